@@ -1,0 +1,170 @@
+// Package contract is what generated code, the engine and the back ends agree
+// on. Programs use it only through the passes that wealdgen writes for them.
+package contract
+
+import "github.com/weald-sim/weald/kernels"
+
+// Pass is a rule bound to its tables, fields and parameters.
+type Pass struct {
+	Rule *Rule
+	// Args has a value for each of Rule.Params.
+	Args []any
+	// Reach returns the part of a Near's reach that belongs to neither row, if there is one.
+	Reach func() float32
+}
+
+// Table is an engine table whose rows are of type T.
+type Table[T any] interface{ HoldsRows(T) }
+
+// Field is an engine field.
+type Field interface{ HoldsCells() }
+
+// Lattice is an engine lattice.
+type Lattice interface{ HoldsPoints() }
+
+// Kind is one of the general passes.
+type Kind string
+
+// The kinds of pass, as directives name them.
+const (
+	Each  Kind = "each"
+	Near  Kind = "near"
+	Cover Kind = "cover"
+	Link  Kind = "link"
+	Spawn Kind = "spawn"
+	Total Kind = "total"
+)
+
+// Rule is a compiled rule.
+type Rule struct {
+	// Name is package.function. It keys the rule's random numbers.
+	Name   string
+	Kind   Kind
+	Params []Param
+	// Kernels are, for a Cover, the placing of discs and then each walk over the
+	// lattice; for a Spawn, the count, the fill and perhaps the parent's update;
+	// and for the other kinds, just one.
+	Kernels []*Kernel
+	// Writes lists the columns of the first argument that the rule changes.
+	Writes []int
+	// Results are the sums and extremes of a Link or Total, in the order of
+	// their terms; or for a Cover, the points taken and perhaps those covered.
+	Results []Result
+	// Faults has the message for each fault code, from 1.
+	Faults []string
+
+	// OwnReach and OtherReach are the columns in a Near's reach, or 0.
+	OwnReach, OtherReach int
+	// Owner is the first column of the ID that a Link follows.
+	Owner int
+	// Ends says that the rule may end rows, and Drops that it may drop children.
+	Ends, Drops bool
+}
+
+// Role is what an argument is to a pass.
+type Role string
+
+// The roles of arguments.
+const (
+	TableRole   Role = "table"
+	FieldRole   Role = "field"
+	LatticeRole Role = "lattice"
+	// ParamsRole is a pointer to values that all rows share.
+	ParamsRole Role = "params"
+	// ArrayRole is a read-only slice.
+	ArrayRole Role = "array"
+	// TotalsRole is a slice, or a pointer to one struct, that receives a Total.
+	TotalsRole Role = "totals"
+)
+
+// Param describes an argument of a pass.
+type Param struct {
+	Name string
+	Role Role
+	// Layout is the Signature of the row, element or struct when the rule was compiled.
+	Layout string
+}
+
+// Reduction is a way of combining terms that does not depend on their order.
+type Reduction string
+
+// The reductions. A result that got no terms is zero.
+const (
+	FloatSum     Reduction = "float sum"
+	IntSum       Reduction = "int sum"
+	FloatHighest Reduction = "float highest"
+	FloatLowest  Reduction = "float lowest"
+	IntHighest   Reduction = "int highest"
+	IntLowest    Reduction = "int lowest"
+)
+
+// IsSum reports whether the reduction adds its terms. The others keep an extreme.
+func (r Reduction) IsSum() bool { return r == FloatSum || r == IntSum }
+
+// IsFloat reports whether the result is a float32.
+func (r Reduction) IsFloat() bool { return r == FloatSum || r == FloatHighest || r == FloatLowest }
+
+// IsLowest reports whether the result is a minimum.
+func (r Reduction) IsLowest() bool { return r == FloatLowest || r == IntLowest }
+
+// Result is a column that many terms are reduced into.
+type Result struct {
+	Column    int
+	Reduction Reduction
+	// Quantum is the exponent of two of a FloatSum's quantum.
+	Quantum int
+	// Overflow is the fault code for an IntSum that does not fit.
+	Overflow uint32
+}
+
+// The columns that every table starts with.
+const (
+	IDLow = iota
+	IDHigh
+	PosX
+	PosY
+	RowColumns
+)
+
+// Env is what the engine tells every kernel.
+type Env struct {
+	Space kernels.Space
+	// Key is the seed of this pass in this step.
+	Key kernels.ID
+	// Reach is the value of Pass.Reach.
+	Reach float32
+	// Apart is 0 when a Near searches its own table, and otherwise so large that no row is taken for another.
+	Apart uint32
+	// Lattice has a Cover's points at the centres of its cells.
+	Lattice kernels.Grid
+}
+
+// Disc is a row's footprint on a lattice.
+type Disc struct {
+	// Column and Row are the lattice point nearest to the centre.
+	Column, Row int32
+	// X and Y are the centre's offset from that point, in lattice spacings.
+	X, Y float32
+	// Span is the radius in lattice spacings, or negative if the disc covers no point.
+	Span float32
+}
+
+// The words of a Disc.
+const (
+	DiscColumn = iota
+	DiscRow
+	DiscX
+	DiscY
+	DiscSpan
+	DiscWords
+)
+
+const (
+	// SpanMargin widens a search so that it finds all that a kernel's own rounding accepts.
+	SpanMargin = 1 + 0x1p-17
+	// MostLaps is how many times around a torus a disc may reach.
+	MostLaps = 4
+	// ShareBits is the number of bits after the point in a row's share of one lattice point.
+	// All the points of a tile must fit in 32 bits.
+	ShareBits = 19
+)

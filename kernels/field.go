@@ -1,0 +1,45 @@
+package kernels
+
+// Field is a raster that a rule reads: temperature, soil, light on the ground.
+type Field struct {
+	Grid
+	// Cells holds the values row by row, from the lower left.
+	Cells []float32
+}
+
+// At returns the value of the cell under a position, or of the nearest cell.
+func (f Field) At(p Pos) float32 { return f.Cells[f.Index(p)] }
+
+// Smooth interpolates between the centres of the four cells around a position.
+// It wraps where the field spans a torus.
+func (f Field) Smooth(p Pos) float32 {
+	column, row, across := f.Locate(p)
+	left, right, east := f.x.straddle(column, across.X, f.Columns)
+	below, above, north := f.y.straddle(row, across.Y, f.Rows)
+	below, above = below*f.Columns, above*f.Columns
+	return blend(
+		blend(f.Cells[below+left], f.Cells[below+right], east),
+		blend(f.Cells[above+left], f.Cells[above+right], east),
+		north)
+}
+
+// straddle returns the cells whose centres lie either side of a point, and the weight of the second.
+func (a axis) straddle(cell int32, across float32, cells int32) (first, second int32, weight float32) {
+	weight = across - 0.5
+	if weight < 0 {
+		cell--
+		weight++
+	}
+	return a.confine(cell, cells), a.confine(cell+1, cells), weight
+}
+
+func blend(a, b, weight float32) float32 { return a + float32((b-a)*weight) }
+
+// Cell is one cell of a field, for a rule that updates, links to or totals a
+// field. Only its Value can be changed.
+type Cell struct {
+	Value       float32
+	Column, Row int32
+	// Pos is the cell's centre.
+	Pos Pos
+}

@@ -1,0 +1,117 @@
+package kernels
+
+import (
+	"math"
+	"math/big"
+)
+
+// Grid lays a raster's cells over a space. Columns run east and rows north,
+// from the lower left cell.
+type Grid struct {
+	Columns, Rows int32
+	CellSize      Offset
+
+	x, y axis
+}
+
+// Raster places a grid in metres from the world's lower left corner.
+type Raster struct {
+	Left, Bottom, Width, Height float64
+	Columns, Rows               int
+}
+
+// NewGrid returns the grid of a raster, whose cells are at least two steps wide.
+func NewGrid(space Space, r Raster) Grid {
+	scale := math.Pow10(int(space.decimals))
+	steps := func(metres float64) int64 { return int64(math.Round(metres * scale)) }
+	return Grid{
+		Columns:  int32(r.Columns),
+		Rows:     int32(r.Rows),
+		CellSize: Offset{X: float32(r.Width / float64(r.Columns)), Y: float32(r.Height / float64(r.Rows))},
+		x:        newAxis(steps(r.Left), steps(r.Width), int64(r.Columns), space.size.X, space.torus),
+		y:        newAxis(steps(r.Bottom), steps(r.Height), int64(r.Rows), space.size.Y, space.torus),
+	}
+}
+
+// Locate returns the cell under a position, which may lie outside the grid, and
+// how far across the cell the position is, from 0 to 1. A position on a border
+// belongs to the cell above it or to its right.
+func (g Grid) Locate(p Pos) (column, row int32, across Offset) {
+	column, across.X = g.x.locate(p.X)
+	row, across.Y = g.y.locate(p.Y)
+	return column, row, across
+}
+
+// Index returns the number of the cell under a position, or of the nearest cell.
+func (g Grid) Index(p Pos) int32 {
+	column, row, _ := g.Locate(p)
+	return g.y.confine(row, g.Rows)*g.Columns + g.x.confine(column, g.Columns)
+}
+
+// Centre returns the position of a cell's centre.
+func (g Grid) Centre(column, row int32) Pos {
+	return Pos{X: g.x.centre(column), Y: g.y.centre(row)}
+}
+
+// axis converts between steps and cells in fixed point. A float32 would put
+// rows of a large world into the wrong cell.
+type axis struct {
+	cellsPerStep wide // with 64 bits after the point
+	firstCell    wide // the cell at step 0, with 32
+	stepsPerCell wide // with 32
+	firstCentre  wide // the step at the centre of cell 0, with 32
+	wraps        bool
+}
+
+func newAxis(start, length, cells int64, worldSize int32, torus bool) axis {
+	return axis{
+		cellsPerStep: ratio(cells, 1, 64, length),
+		firstCell:    ratio(-start, cells, 32, length),
+		stepsPerCell: ratio(length, 1, 32, cells),
+		firstCentre:  ratio(length, 1, 31, cells).plus(wide{high: uint32(start)}),
+		wraps:        torus && length == int64(worldSize),
+	}
+}
+
+// ratio returns a·b·2^shift / divisor, rounded up so that borders fall in the upper cell.
+func ratio(a, b int64, shift uint, divisor int64) wide {
+	n := new(big.Int).Mul(big.NewInt(a), big.NewInt(b))
+	n.Lsh(n, shift).Add(n, big.NewInt(divisor-1)).Div(n, big.NewInt(divisor))
+	bits := n.And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
+	return wide{low: uint32(bits), high: uint32(bits >> 32)}
+}
+
+func (a axis) locate(step int32) (cell int32, across float32) {
+	// The last unit makes up for what times drops.
+	at := a.cellsPerStep.times(uint32(step)).plus(a.firstCell.plus(wide{low: 1}))
+	return int32(at.high), float32(float32(int32(at.low>>8)) * 0x1p-24)
+}
+
+func (a axis) centre(cell int32) int32 {
+	whole := wide{high: a.stepsPerCell.high * uint32(cell)}
+	return int32(wide{high: a.stepsPerCell.low}.times(uint32(cell)).plus(whole).plus(a.firstCentre).high)
+}
+
+// confine returns the cell that stands in for one beyond the edge.
+func (a axis) confine(cell, cells int32) int32 {
+	if a.wraps {
+		cell = wrap(cell, cells)
+	}
+	return max(0, min(cell, cells-1))
+}
+
+// wide is a 64-bit number for targets that have none.
+type wide struct{ low, high uint32 }
+
+func (w wide) plus(other wide) wide {
+	sum := wide{low: w.low + other.low, high: w.high + other.high}
+	if sum.low < other.low {
+		sum.high++
+	}
+	return sum
+}
+
+// times returns w·n / 2³², rounded down.
+func (w wide) times(n uint32) wide {
+	return wide{low: w.high * n, high: mulHigh(w.high, n)}.plus(wide{low: mulHigh(w.low, n)})
+}

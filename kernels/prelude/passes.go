@@ -1,0 +1,103 @@
+package prelude
+
+import (
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/fmath"
+)
+
+// Pair returns the offset to an image of another row, and whether it is in
+// reach. A negative part of the reach counts as zero.
+func Pair(env contract.Env, self, other, shift kernels.Pos, own, others float32) (d kernels.Offset, inReach bool) {
+	// The slack outweighs the roundings, so that a neighbour exactly at the radius counts.
+	const slack = 1 + 0x1p-20
+	d = env.Space.Metres(kernels.Pos{X: other.X - (self.X - shift.X), Y: other.Y - (self.Y - shift.Y)})
+	reach := env.Reach + max(own, 0) + max(others, 0)
+	return d, d.Squared() <= reach*reach*slack
+}
+
+// JointRand returns the stream that a row has for one neighbour or lattice point.
+func JointRand(key, self, other kernels.ID) kernels.Rand {
+	return kernels.NewRand(kernels.Hash(key, self), other)
+}
+
+// ChildID returns the ID of a parent's child.
+func ChildID(key, parent kernels.ID, rank uint32) kernels.ID {
+	// Draws vary the key's low word, so the high word keeps IDs apart from them.
+	return kernels.Hash(kernels.ID{Low: key.Low, High: key.High + 1 + rank}, parent)
+}
+
+// CellAt returns the cell of a grid that has the given number.
+func CellAt(grid kernels.Grid, index int32, value float32) kernels.Cell {
+	row, column := DivideUnsigned(uint32(index), uint32(grid.Columns))
+	return kernels.Cell{Value: value, Column: int32(column), Row: int32(row), Pos: grid.Centre(int32(column), int32(row))}
+}
+
+// Place lays a disc on the lattice. It fails if the disc lies or reaches
+// further than a lattice can count.
+func Place(env contract.Env, stem kernels.Pos, centre kernels.Offset, radius float32) (disc contract.Disc, ok bool) {
+	const slack, furthest = 1 + 0x1p-21, 1 << 22
+	lattice, torus := env.Lattice, env.Space.Torus()
+	column, row, across := lattice.Locate(stem)
+	x := across.X - 0.5 + centre.X*(1/lattice.CellSize.X)
+	y := across.Y - 0.5 + centre.Y*(1/lattice.CellSize.Y)
+	disc.Column, disc.X = anchor(column, x, lattice.Columns, torus)
+	disc.Row, disc.Y = anchor(row, y, lattice.Rows, torus)
+	disc.Span = radius * (slack / min(lattice.CellSize.X, lattice.CellSize.Y))
+
+	widest := float32(furthest)
+	if torus {
+		widest = min(widest, contract.MostLaps*float32(min(lattice.Columns, lattice.Rows)))
+	}
+	ok = disc.Span <= widest && fmath.Abs(x) <= furthest && fmath.Abs(y) <= furthest
+	if !(radius > 0 && max(fmath.Abs(disc.X), fmath.Abs(disc.Y)) <= disc.Span*contract.SpanMargin) {
+		disc.Span = -1
+	}
+	return disc, ok
+}
+
+// anchor returns the lattice line nearest to line+beyond, and what is then left over.
+func anchor(line int32, beyond float32, lines int32, torus bool) (nearest int32, left float32) {
+	whole := fmath.Round(beyond)
+	line += int32(whole)
+	if torus {
+		laps := int32(fmath.Floor(float32(line) * (1 / float32(lines))))
+		line -= laps * lines
+		if line < 0 {
+			line += lines
+		} else if line >= lines {
+			line -= lines
+		}
+	}
+	nearest = max(0, min(line, lines-1))
+	return nearest, beyond - whole + float32(line-nearest)
+}
+
+// Under returns the offset from an image of a disc's centre to a lattice point,
+// and whether the disc covers the point.
+func Under(env contract.Env, disc contract.Disc, shift, point kernels.Pos) (d kernels.Offset, covered bool) {
+	spacing := env.Lattice.CellSize
+	d.X = (float32(point.X-(disc.Column+shift.X)) - disc.X) * spacing.X
+	d.Y = (float32(point.Y-(disc.Row+shift.Y)) - disc.Y) * spacing.Y
+	radius := disc.Span * min(spacing.X, spacing.Y)
+	return d, d.Squared() <= radius*radius
+}
+
+// Weight returns (bid/highest)^exponent in units of 2⁻²⁴.
+func Weight(bid, highest, exponent float32) uint32 {
+	return uint32(min(fmath.Pow(bid/highest, exponent), 1)*0x1p24 + 0.5)
+}
+
+// AddWeight adds a weight to a 64-bit total.
+func AddWeight(low, high, weight uint32) (newLow, newHigh uint32) {
+	if low+weight < weight {
+		high++
+	}
+	return low + weight, high
+}
+
+// Share returns a weight's part of a total, in quanta of a share.
+func Share(weight, low, high uint32) int32 {
+	total := float32(float32(high)*0x1p32) + float32(low)
+	return int32(float32(weight)/total*(1<<contract.ShareBits) + 0.5)
+}

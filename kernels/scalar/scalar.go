@@ -1,0 +1,40 @@
+// Package scalar defines the float32 operations whose meaning Go leaves to the
+// processor or that vector units do otherwise. Portable kernels call it, and
+// the generator folds constants with it.
+//
+// Results too small to be normal numbers are zero, as they are on GPUs.
+package scalar
+
+import "math"
+
+// roundsToNormal is the least magnitude that rounds, in 24 bits, to the smallest normal float32.
+const roundsToNormal = 0x1p-126 * (1 - 0x1p-25)
+
+// Flush returns x, or +0 if it is -0 or subnormal.
+func Flush(x float32) float32 {
+	if math.Float32bits(x)&0x7f800000 == 0 {
+		return 0
+	}
+	return x
+}
+
+// Narrow rounds a product or quotient of float32s that was formed in float64.
+func Narrow(x float64) float32 {
+	if math.Abs(x) < roundsToNormal {
+		return 0
+	}
+	return float32(x)
+}
+
+// Pick returns yes or no, by a condition.
+func Pick[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// Precedes reports whether row a has a lower ID than row b.
+func Precedes(low, high []uint32, a, b uint32) bool {
+	return high[a] < high[b] || high[a] == high[b] && low[a] < low[b]
+}
