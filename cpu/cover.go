@@ -1,0 +1,203 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+const tileSide = contract.TileSide
+
+// coverer works through a lattice tile by tile. A tile's points stay in the cache of the goroutine that owns it.
+type coverer struct {
+	*contract.Walk
+	isa         contract.ISA
+	index       *index
+	calls       []contract.Call
+	column, row []int32
+	x, y, span  []float32
+	// taken serves one launch, and shares several.
+	taken, covered []uint32
+	shares         reducer
+	left           []float32
+}
+
+// Cover implements contract.Backend.
+func (b *Backend) Cover(walk contract.Walk) {
+	b.do(func() {
+		count := walk.Taken.Rows.Count
+		c := &coverer{
+			Walk: &walk, isa: b.isa, index: stateIn[index](&walk.Index.State),
+			column: as[int32](b.words(walk.Disc[contract.DiscColumn])), row: as[int32](b.words(walk.Disc[contract.DiscRow])),
+			x: as[float32](b.words(walk.Disc[contract.DiscX])), y: as[float32](b.words(walk.Disc[contract.DiscY])),
+			span:  as[float32](b.words(walk.Disc[contract.DiscSpan])),
+			taken: b.words(walk.Taken), covered: b.words(walk.Covered), left: as[float32](b.words(walk.Left)),
+		}
+		for _, launch := range walk.Launches {
+			c.calls = append(c.calls, b.prepare(launch))
+		}
+		erase(b, c.taken[:count])
+		erase(b, c.covered[:min(count, len(c.covered))])
+		if c.sharing() {
+			c.shares = b.newReducer(contract.Result{Reduction: contract.FloatSum, Quantum: -contract.ShareBits}, count)
+		}
+
+		size := c.index.area.Size
+		across := pieces(int(size.X), tileSide)
+		b.each(across*pieces(int(size.Y), tileSide), func(w *worker, tile int) {
+			left, bottom := int32(tile%across*tileSide), int32(tile/across*tileSide)
+			w.call.Left, w.call.Bottom, w.call.Right, w.call.Top = left, bottom, min(left+tileSide, size.X), min(bottom+tileSide, size.Y)
+			c.tile(w)
+		})
+
+		if b.failed() {
+			codes := make([]uint32, count)
+			for sorted, row := range c.index.order[:c.index.searchable()] {
+				codes[row] = b.faults[sorted]
+			}
+			b.err = walk.Launches[0].Blame(codes)
+		} else if c.sharing() {
+			b.deliver(c.shares, walk.Taken)
+		}
+	})
+}
+
+func (c *coverer) sharing() bool { return len(c.Launches) > 1 }
+
+func (c *coverer) tile(w *worker) {
+	const discsPerCall = 512
+	call := &w.call
+	c.listDiscs(w)
+	if len(call.Discs) == 0 && c.left == nil {
+		return
+	}
+	words := c.Launches[0].Kernel.Vars * contract.TileWords
+	call.Tile = slices.Grow(call.Tile[:0], words)[:words]
+	clear(call.Tile)
+
+	for i, launch := range c.Launches {
+		w.bind(&c.calls[i])
+		perDisc := launch.Kernel.Tallies * c.isa.Lanes()
+		call.Tallies = slices.Grow(call.Tallies[:0], discsPerCall*perDisc)[:discsPerCall*perDisc]
+		for first := 0; first < len(call.Discs); first += discsPerCall {
+			end := min(first+discsPerCall, len(call.Discs))
+			call.Jobs = w.jobs[first*contract.DiscJobWords : end*contract.DiscJobWords]
+			if launch.Kernel.Code[c.isa](call); perDisc > 0 {
+				c.creditShares(call.Discs[first:end], call.Tallies)
+			}
+		}
+	}
+	w.jobs = w.jobs[:0]
+	if !c.sharing() {
+		c.creditHolders(w)
+	}
+	if c.left != nil {
+		c.poolLeft(call)
+	}
+}
+
+// listDiscs makes a job for each image of a disc that may cover a point of the tile.
+func (c *coverer) listDiscs(w *worker) {
+	call := &w.call
+	tile := box{int64(call.Left), int64(call.Right - 1), int64(call.Bottom), int64(call.Top - 1)}
+	w.runs = w.runs[:0]
+	for i := range c.index.classes {
+		if class := &c.index.classes[i]; !class.empty {
+			// A disc's centre is up to half a spacing from its point, along both axes.
+			w.runs = c.index.search(w.runs, class, tile, int64(class.largest*contract.SpanMargin+1.75))
+		}
+	}
+	_, patchHeight := c.isa.Patch()
+	width, height, lines := call.Right-call.Left, call.Top-call.Bottom, -int32(patchHeight)
+	jobs, discs := w.jobs[:0], call.Discs[:0]
+	for _, r := range w.runs {
+		for row := r.first; row < r.end; row++ {
+			span := c.span[row] * contract.SpanMargin
+			left, right := extent(c.column[row]+r.shiftX-call.Left, c.x[row], span, width)
+			bottom, top := extent(c.row[row]+r.shiftY-call.Bottom, c.y[row], span, height)
+			if left < right && bottom < top {
+				jobs = append(jobs, int32(row), left, right, bottom&lines, top, r.shiftX, r.shiftY, int32(len(discs)))
+				discs = append(discs, row)
+			}
+		}
+	}
+	w.jobs, call.Discs = jobs, discs
+}
+
+// extent returns the lines of a tile that lie within a span of line+offset.
+func extent(line int32, offset, span float32, lines int32) (first, end int32) {
+	// Truncation floors what is positive.
+	const lift = 1 << 24
+	centre := float64(offset) + lift
+	return max(line+lift-int32(2*lift-centre+float64(span)), 0), min(line+int32(centre+float64(span))-lift+1, lines)
+}
+
+func (c *coverer) creditHolders(w *worker) {
+	// Neighbouring points have one holder, and would wait for each other on one counter.
+	const ways = 4
+	counts, holders := w.counters(ways*(len(w.call.Discs)+1)), w.call.Tile[:tileSide*tileSide]
+	for ; len(holders) >= ways; holders = holders[ways:] {
+		counts[ways*holders[0]]++
+		counts[ways*holders[1]+1]++
+		counts[ways*holders[2]+2]++
+		counts[ways*holders[3]+3]++
+	}
+	for _, row := range w.call.Discs {
+		counts = counts[ways:]
+		if points := counts[0] + counts[1] + counts[2] + counts[3]; points > 0 {
+			atomic.AddUint32(&c.taken[c.index.order[row]], uint32(points))
+		}
+	}
+}
+
+func (c *coverer) creditShares(discs, tallies []uint32) {
+	lanes := c.isa.Lanes()
+	for i, row := range discs {
+		var shares int64
+		var points uint32
+		for lane := range lanes {
+			shares += int64(tallies[2*i*lanes+lane])
+			points += tallies[(2*i+1)*lanes+lane]
+		}
+		c.shares.add(c.index.order[row], shares)
+		if c.covered != nil {
+			atomic.AddUint32(&c.covered[c.index.order[row]], points)
+		}
+	}
+}
+
+// poolLeft writes the fraction of points without a holder for each of the tile's cells.
+func (c *coverer) poolLeft(call *contract.Call) {
+	_, patchHeight := c.isa.Patch()
+	columns, width := int(c.index.area.Size.X)/c.Pool, int(call.Right-call.Left)/c.Pool
+	perPoint, together := float32(math.Pow(float64(c.Pool), -2)), min(c.Pool, patchHeight)
+	for y := 0; y < int(call.Top-call.Bottom); y += c.Pool {
+		var held [tileSide]uint32
+		for line := y; line < y+c.Pool; line += together {
+			holders := call.Tile[line/patchHeight*patchHeight*tileSide+line%patchHeight:]
+			countHeld(held[:width], holders, c.Pool, together, patchHeight)
+		}
+		cells := c.left[(int(call.Bottom)+y)/c.Pool*columns+int(call.Left)/c.Pool:][:width]
+		for i := range cells {
+			cells[i] = 1 - float32(float32(held[i])*perPoint)
+		}
+	}
+}
+
+// countHeld adds up, for each cell of a line, the first few holders in each of its columns.
+func countHeld(held, holders []uint32, columns, few, stride int) {
+	if few == stride {
+		columns, few, stride = 1, columns*few, columns*stride
+	}
+	for cell := range held {
+		count := held[cell]
+		for column := cell * columns; column < (cell+1)*columns; column++ {
+			for _, holder := range holders[column*stride:][:few] {
+				count += min(holder, 1)
+			}
+		}
+		held[cell] = count
+	}
+}

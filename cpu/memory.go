@@ -1,0 +1,121 @@
+package cpu
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	system "github.com/pbnjay/memory"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// MemoryLimit returns the bytes of memory that the machine, or the process's control group, has.
+func MemoryLimit() int64 {
+	limit := system.TotalMemory()
+	if group, err := memlimit.FromCgroup(); err == nil {
+		limit = min(limit, group)
+	}
+	if limit == 0 { // the system does not say
+		return math.MaxInt64
+	}
+	return int64(limit)
+}
+
+type memory struct {
+	used, limit int64
+	allocations int
+}
+
+// Memory implements contract.Backend.
+func (m *memory) Memory() (used, limit int64) { return m.used, m.limit }
+
+// grow makes a slice long enough for count elements and the padding, and keeps what it holds.
+func grow[T uint32 | int32 | int64](m *memory, slice *[]T, count int) []T {
+	if count += contract.Padding; len(*slice) < count {
+		// Columns that all began on a page would fight over the same cache sets.
+		stagger := 0
+		if count > 1<<14 {
+			stagger = m.allocations * 5 % 64 * 16
+		}
+		larger := make([]T, stagger+count)[stagger:]
+		size := int(unsafe.Sizeof(larger[0]))
+		preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&larger[0])), count*size))
+		m.used += int64((count - copy(larger, *slice)) * size)
+		m.allocations++
+		*slice = larger
+	}
+	return *slice
+}
+
+type rowsState struct {
+	capacity int
+	// firstNew is where the rows of the last Expand begin.
+	firstNew int
+	// buffers counts the buffers that have memory.
+	buffers int
+	// spares take the place of columns that are rearranged.
+	spares [4][]uint32
+}
+
+// stateIn returns the back end's part of a handle, which it makes on first use.
+func stateIn[T any](state *any) *T {
+	if *state == nil {
+		*state = new(T)
+	}
+	return (*state).(*T)
+}
+
+func stateOf(rows *contract.Rows) *rowsState { return stateIn[rowsState](&rows.State) }
+
+// words returns a buffer's memory, with room for all that its table has room for.
+func (b *Backend) words(buffer *contract.Buffer) []uint32 {
+	if buffer == nil {
+		return nil
+	}
+	rows, words := stateOf(buffer.Rows), stateIn[[]uint32](&buffer.State)
+	if *words == nil {
+		rows.buffers++
+	}
+	return grow(&b.memory, words, rows.capacity)
+}
+
+// Resize implements contract.Backend.
+func (b *Backend) Resize(rows *contract.Rows, count int) {
+	const scratchWords = 8
+	if state := stateOf(rows); count > state.capacity {
+		capacity, err := contract.Enlarge(state.capacity, count, 4*(state.buffers+scratchWords), b.limit-b.used)
+		if err != nil {
+			b.err = err
+			return
+		}
+		state.capacity = capacity
+	}
+	rows.Count = count
+}
+
+// Write implements contract.Backend.
+func (b *Backend) Write(to *contract.Buffer, at int, words []uint32) {
+	b.do(func() { copy(b.words(to)[at:], words) })
+}
+
+// Read implements contract.Backend. It copies nothing.
+func (b *Backend) Read(from *contract.Buffer) ([]uint32, error) {
+	return b.words(from)[:from.Rows.Count], nil
+}
+
+// Fetch implements contract.Backend.
+func (b *Backend) Fetch(from *contract.Buffer, to []uint32) { b.do(func() { copy(to, b.words(from)) }) }
+
+// Clear implements contract.Backend.
+func (b *Backend) Clear(buffer *contract.Buffer) {
+	b.do(func() { erase(b, b.words(buffer)[:buffer.Rows.Count]) })
+}
+
+func erase[T any](b *Backend, values []T) {
+	b.split(len(values), 8*copyRows, func(_ *worker, from, to int) { clear(values[from:to]) })
+}
+
+// as reinterprets words.
+func as[T int32 | float32](words []uint32) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), len(words))
+}

@@ -1,0 +1,161 @@
+package cpu
+
+import (
+	"math"
+	"sort"
+
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/fixed"
+)
+
+// searcher turns neighbouring rows into jobs for a Near kernel. The rows of a
+// job sit in the lanes of a vector, and each candidate is broadcast to them all.
+type searcher struct {
+	*contract.Search
+	other          *index
+	x, y           []int32
+	own            []float32
+	otherX, otherY []int32
+	lanes          int
+}
+
+// Near implements contract.Backend.
+func (b *Backend) Near(search contract.Search) {
+	b.do(func() {
+		const rowsPerTask, jobWordsPerCall = 512, 1024
+		self := stateIn[index](&search.Self.State)
+		s := &searcher{
+			Search: &search, other: stateIn[index](&search.Other.State), lanes: b.isa.Lanes(),
+			x: as[int32](b.words(search.X)), y: as[int32](b.words(search.Y)), own: as[float32](b.words(search.Own)),
+			otherX: as[int32](b.words(search.OtherX)), otherY: as[int32](b.words(search.OtherY)),
+		}
+		shared, code := b.prepare(search.Launch), search.Kernel.Code[b.isa]
+		b.split(search.Rows.Count, rowsPerTask, func(w *worker, from, to int) {
+			call := w.bind(&shared)
+			for stripEnd := from; from < to; {
+				if from == stripEnd {
+					stripEnd = self.stripEnd(from)
+				}
+				end := min(from+s.lanes, stripEnd, to)
+				s.plan(w, from, end)
+				if from = end; from == to || len(w.jobs) > jobWordsPerCall {
+					call.Jobs, w.jobs = w.jobs, w.jobs[:0]
+					code(call)
+				}
+			}
+		})
+		for _, w := range b.workers {
+			if b.account != nil {
+				b.account.Tested += w.tested
+				b.account.Found += int64(w.call.Found)
+			}
+			w.tested, w.call.Found = 0, 0
+		}
+		if b.failed() {
+			b.err = search.Blame(b.faults[:search.Rows.Count])
+		}
+	})
+}
+
+// stripEnd returns the end of the rows that share a strip with the given one.
+func (ix *index) stripEnd(row int) int {
+	block := sort.Search(ix.blocks, func(block int) bool { return int(ix.blockStarts[block+1]) > row })
+	c := &ix.classes[sort.Search(len(ix.classes), func(c int) bool { return ix.classes[c].FirstBlock > block })-1]
+	return int(ix.blockStarts[block+c.BlocksPerStrip-(block-c.FirstBlock)%c.BlocksPerStrip])
+}
+
+func (s *searcher) bounds(from, to int) (around box, own float32) {
+	x, y := s.x[from:to], s.y[from:to]
+	left, right, bottom, top := x[0], x[0], y[0], y[0]
+	for i := range x {
+		left, right, bottom, top = min(left, x[i]), max(right, x[i]), min(bottom, y[i]), max(top, y[i])
+	}
+	if s.own != nil {
+		var largest int32 // positive floats order as their bits do, and negative ones count as zero
+		for _, reach := range s.own[from:to] {
+			largest = max(largest, int32(math.Float32bits(reach)))
+		}
+		own = math.Float32frombits(uint32(largest))
+	}
+	return box{int64(left), int64(right), int64(bottom), int64(top)}, own
+}
+
+// plan appends the jobs for at most a vector of rows.
+func (s *searcher) plan(w *worker, from, to int) {
+	around, own := s.bounds(from, to)
+	area, furthest := &s.other.area, int64(0)
+	shortest := int64(min(area.Size.X, area.Size.Y))
+	w.runs = w.runs[:0]
+	for i := range s.other.classes {
+		c := &s.other.classes[i]
+		if c.empty {
+			continue
+		}
+		reach := s.Shared + own
+		if s.Others {
+			reach += c.largest
+		}
+		distance := int64(min(reach*area.Scale*contract.SpanMargin, 1<<31)) + 1
+		furthest = max(furthest, distance)
+		if area.Torus && 2*distance >= shortest {
+			s.planNearestImages(w, from, to)
+			return
+		}
+		w.runs = s.other.search(w.runs, c, around, distance)
+	}
+
+	candidates := 0
+	for _, r := range w.runs {
+		candidates += int(r.end - r.first)
+	}
+	// Rows that are far apart share few candidates, so all between them would be tested in vain.
+	const manyCandidates = 256
+	if candidates > manyCandidates && around.right-around.left > 8*furthest {
+		s.plan(w, from, (from+to)/2)
+		s.plan(w, (from+to)/2, to)
+		return
+	}
+	w.addJob(from, to)
+}
+
+// planNearestImages serves a reach of half the torus or more, within which a
+// row may appear twice. Each row is given every other at its nearest image.
+func (s *searcher) planNearestImages(w *worker, from, to int) {
+	size := s.other.area.Size
+	for row := from; row < to; row++ {
+		w.runs = w.runs[:0]
+		for other := range uint32(s.other.searchable()) {
+			shiftX, shiftY := nearestShift(s.otherX[other]-s.x[row], size.X), nearestShift(s.otherY[other]-s.y[row], size.Y)
+			if last := len(w.runs) - 1; last >= 0 && w.runs[last].shiftX == shiftX && w.runs[last].shiftY == shiftY {
+				w.runs[last].end++
+			} else {
+				w.runs = append(w.runs, run{other, other + 1, shiftX, shiftY})
+			}
+		}
+		w.addJob(row, row+1)
+	}
+}
+
+// nearestShift agrees with kernels.Space.Between.
+func nearestShift(difference, size int32) int32 {
+	switch {
+	case difference < -(size >> 1):
+		return size
+	case difference >= size-size>>1:
+		return -size
+	}
+	return 0
+}
+
+func (w *worker) addJob(from, to int) {
+	header := len(w.jobs)
+	jobs := append(w.jobs, int32(from), int32(to), 0)
+	for _, r := range w.runs {
+		w.tested += int64(r.end-r.first) * int64(to-from)
+		for first := r.first; first < r.end; first += fixed.SettleEvery {
+			jobs = append(jobs, int32(first), int32(min(first+fixed.SettleEvery, r.end)), r.shiftX, r.shiftY)
+			jobs[header+2]++
+		}
+	}
+	w.jobs = jobs
+}

@@ -1,0 +1,140 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/fixed"
+)
+
+// fewOwners is how many owners a task can keep its own results for.
+const fewOwners = 1024
+
+// reducer holds one result for all owners: the two words of a fixed.Wide, or a rank and a blank.
+type reducer struct {
+	contract.Result
+	isSum bool
+	wide  []int64
+}
+
+// Reduce implements contract.Backend.
+func (b *Backend) Reduce(reduce contract.Reduce) {
+	b.do(func() {
+		owners := b.words(reduce.Owner)[:reduce.Owner.Rows.Count]
+		for i, result := range reduce.Results {
+			terms, count := b.words(reduce.Terms[i]), reduce.Into[i].Rows.Count
+			r := b.newReducer(result, count)
+			b.split(len(owners), copyRows, func(w *worker, first, end int) {
+				w.sums = slices.Grow(w.sums[:0], copyRows+fewOwners)[:copyRows+fewOwners]
+				values := r.widen(w.sums[:end-first], terms[first:end])
+				if count <= fewOwners {
+					r.addByOwner(w.sums[copyRows:][:count], owners[first:end], values)
+				} else {
+					r.addByRun(owners[first:end], values)
+				}
+			})
+			if b.deliver(r, reduce.Into[i]); b.failed() {
+				b.err = reduce.Blame(b.faults[:count])
+				return
+			}
+		}
+	})
+}
+
+func (b *Backend) newReducer(result contract.Result, owners int) reducer {
+	r := reducer{Result: result, isSum: result.Reduction.IsSum(), wide: grow(&b.memory, &b.wide, 2*owners)[:2*owners]}
+	erase(b, r.wide)
+	return r
+}
+
+func (r reducer) widen(values []int64, terms []uint32) []int64 {
+	switch r.Reduction {
+	case contract.FloatSum:
+		perUnit := math.Ldexp(1, -r.Quantum)
+		for i, term := range as[float32](terms) {
+			values[i] = fixed.Quanta(term, perUnit)
+		}
+	case contract.IntSum:
+		for i, term := range as[int32](terms) {
+			values[i] = int64(term)
+		}
+	default:
+		for i, rank := range terms {
+			values[i] = int64(rank)
+		}
+	}
+	return values
+}
+
+func (r reducer) combine(a, b int64) int64 {
+	if r.isSum {
+		return a + b
+	}
+	return max(a, b)
+}
+
+func (r reducer) addByOwner(partial []int64, owners []uint32, values []int64) {
+	clear(partial)
+	for i, owner := range owners {
+		if int(owner) < len(partial) {
+			partial[owner] = r.combine(partial[owner], values[i])
+		}
+	}
+	for owner, value := range partial {
+		r.add(uint32(owner), value)
+	}
+}
+
+// addByRun combines neighbouring rows of one owner before it touches shared memory.
+func (r reducer) addByRun(owners []uint32, values []int64) {
+	var partial int64
+	for i, owner := range owners {
+		partial = r.combine(partial, values[i])
+		if i+1 == len(owners) || owners[i+1] != owner {
+			r.add(owner, partial)
+			partial = 0
+		}
+	}
+}
+
+func (r reducer) add(owner uint32, value int64) {
+	if value == 0 || owner == contract.NoOwner {
+		return
+	}
+	words := r.wide[2*int(owner):]
+	if r.isSum {
+		parts := fixed.Split(value)
+		atomic.AddInt64(&words[0], parts.Upper)
+		atomic.AddInt64(&words[1], parts.Lower)
+		return
+	}
+	for old := atomic.LoadInt64(&words[0]); old < value && !atomic.CompareAndSwapInt64(&words[0], old, value); {
+		old = atomic.LoadInt64(&words[0])
+	}
+}
+
+// deliver writes the finished results to their column.
+func (b *Backend) deliver(r reducer, into *contract.Buffer) {
+	column, faults := b.words(into), grow(&b.memory, &b.faults, into.Rows.Count)
+	quantum := float32(math.Ldexp(1, r.Quantum))
+	isFloat, isLowest := r.Reduction.IsFloat(), r.Reduction.IsLowest()
+	b.split(into.Rows.Count, copyRows, func(w *worker, first, end int) {
+		for owner := first; owner < end; owner++ {
+			sum := fixed.Wide{Upper: r.wide[2*owner], Lower: r.wide[2*owner+1]}
+			switch {
+			case !r.isSum:
+				column[owner] = fixed.Unrank(uint32(sum.Upper), isFloat, isLowest)
+			case isFloat:
+				value, _ := sum.Settled().Float(quantum)
+				column[owner] = math.Float32bits(value)
+			default:
+				value, fits := sum.Settled().Int()
+				if column[owner] = uint32(value); !fits {
+					faults[owner], w.call.Failed = r.Overflow, 1
+				}
+			}
+		}
+	})
+}

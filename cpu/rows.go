@@ -1,0 +1,151 @@
+package cpu
+
+import (
+	"math/bits"
+	"slices"
+	"sync/atomic"
+
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// rearrange gives each column new contents, which move writes piece by piece.
+// It takes a few columns at a time, so that a table needs only as many spares.
+func (b *Backend) rearrange(columns []*contract.Buffer, count int, move func(to, from []uint32, first, end int)) {
+	if len(columns) == 0 {
+		return
+	}
+	rows := stateOf(columns[0].Rows)
+	for group := range slices.Chunk(columns, len(rows.spares)) {
+		var old [len(rows.spares)][]uint32
+		for i, column := range group {
+			old[i] = b.words(column)
+			grow(&b.memory, &rows.spares[i], rows.capacity)
+		}
+		b.split(count, copyRows, func(_ *worker, first, end int) {
+			for i := range group {
+				move(rows.spares[i], old[i], first, end)
+			}
+		})
+		for i, column := range group {
+			*stateIn[[]uint32](&column.State), rows.spares[i] = rows.spares[i], old[i]
+		}
+	}
+}
+
+// offsets returns where each piece's output begins, and then where the last one's ends.
+func (b *Backend) offsets(count int, sizeOf func(first, end int) int) []int {
+	starts := make([]int, pieces(count, copyRows)+1)
+	b.split(count, copyRows, func(_ *worker, first, end int) { starts[first/copyRows+1] = sizeOf(first, end) })
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	return starts
+}
+
+// Remove implements contract.Backend.
+func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
+	b.do(func() {
+		count, marks := dead.Rows.Count, b.words(dead)
+		survivors := grow(&b.memory, &b.order, stateOf(dead.Rows).capacity)
+		starts := b.offsets(count, func(first, end int) int { return listZeros(survivors[first:end], marks[first:end], first) })
+		if starts[len(starts)-1] == count {
+			return
+		}
+		b.rearrange(columns, count, func(to, from []uint32, first, _ int) {
+			piece := first / copyRows
+			gather(to[starts[piece]:starts[piece+1]], from, survivors[first:])
+		})
+		dead.Rows.Count = starts[len(starts)-1]
+	})
+}
+
+// listZeros lists the rows whose mark is zero, and counts them.
+func listZeros(rows, marks []uint32, first int) (count int) {
+	for i, mark := range marks {
+		rows[count] = uint32(first + i)
+		if mark == 0 {
+			count++
+		}
+	}
+	return count
+}
+
+func gather(to, from, rows []uint32) {
+	for i, row := range rows[:len(to)] {
+		to[i] = from[row]
+	}
+}
+
+// Expand implements contract.Backend.
+func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
+	b.do(func() {
+		broods, children := b.words(counts)[:counts.Rows.Count], parent.Rows
+		starts := b.offsets(len(broods), func(first, end int) (total int) {
+			for _, brood := range broods[first:end] {
+				total += int(brood)
+			}
+			return total
+		})
+		firstNew := children.Count
+		stateOf(children).firstNew = firstNew
+		if b.Resize(children, firstNew+starts[len(starts)-1]); b.err != nil {
+			return
+		}
+		parents, ranks := b.words(parent)[firstNew:], b.words(rank)[firstNew:]
+		b.split(len(broods), copyRows, func(_ *worker, first, end int) {
+			from, to := starts[first/copyRows], starts[first/copyRows+1]
+			numberChildren(parents[from:to], ranks[from:to], broods[first:end], first)
+		})
+	})
+}
+
+// numberChildren has no branch on a brood's size, which would be unpredictable:
+// each parent marks where its children would begin, and the last mark there stands.
+func numberChildren(parents, ranks, broods []uint32, first int) {
+	clear(parents)
+	at := 0
+	for i, brood := range broods {
+		if at == len(parents) {
+			break
+		}
+		parents[at] = uint32(first + i + 1)
+		at += int(brood)
+	}
+	var parent, rank uint32
+	for i, mark := range parents {
+		if rank++; mark != 0 {
+			parent, rank = mark-1, 0
+		}
+		parents[i], ranks[i] = parent, rank
+	}
+}
+
+// Find implements contract.Backend, with a hash table of the owners.
+func (b *Backend) Find(names, ids [2]*contract.Buffer, owner *contract.Buffer) {
+	b.do(func() {
+		owners, low, high := ids[0].Rows.Count, b.words(ids[0]), b.words(ids[1])
+		size := bits.Len(uint(2 * owners))
+		slots, mask := grow(&b.memory, &b.order, 1<<size)[:1<<size], uint32(1)<<size-1
+		home := func(low, high uint32) uint32 { return (low ^ high) * 0x9e3779b1 >> (32 - size) }
+		erase(b, slots)
+		b.split(owners, copyRows, func(_ *worker, first, end int) {
+			for row := first; row < end; row++ {
+				slot := home(low[row], high[row])
+				for !atomic.CompareAndSwapUint32(&slots[slot], 0, uint32(row+1)) {
+					slot = (slot + 1) & mask
+				}
+			}
+		})
+
+		nameLow, nameHigh, found := b.words(names[0]), b.words(names[1]), b.words(owner)
+		b.split(owner.Rows.Count, copyRows, func(_ *worker, first, end int) {
+			for row := first; row < end; row++ {
+				slot := home(nameLow[row], nameHigh[row])
+				for slots[slot] != 0 && (low[slots[slot]-1] != nameLow[row] || high[slots[slot]-1] != nameHigh[row]) {
+					slot = (slot + 1) & mask
+				}
+				found[row] = slots[slot] - 1 // an empty slot gives NoOwner
+			}
+		})
+	})
+}

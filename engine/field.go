@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/scalar"
+)
+
+// Extent is a rectangle in map coordinates. The zero Extent stands for the whole world.
+type Extent struct{ Left, Bottom, Width, Height float64 }
+
+// Raster divides an extent into cells. Columns run east and rows north.
+type Raster struct {
+	Extent
+	Columns, Rows int
+}
+
+// Field is a raster of float32 values that rules can read and update.
+type Field struct {
+	*table
+	raster Raster
+}
+
+// NewField adds a field of zeros to a world.
+func (w *World) NewField(raster Raster) (*Field, error) {
+	raster.Extent = w.orWhole(raster.Extent)
+	if err := w.checkRaster(raster, contract.MostRows); err != nil {
+		return nil, fmt.Errorf("field: %w", err)
+	}
+	f := &Field{table: w.newTable("field", layoutOf(reflect.TypeFor[struct{ Value float32 }]())), raster: raster}
+	f.grid = new(w.gridOf(raster))
+	if err := f.resize(raster.Columns * raster.Rows); err != nil {
+		return nil, err
+	}
+	w.tables = append(w.tables, f.table)
+	w.backend.Clear(f.columns[0])
+	return f, w.finish()
+}
+
+func (w *World) orWhole(extent Extent) Extent {
+	if extent == (Extent{}) {
+		return Extent{Left: w.config.OriginX, Bottom: w.config.OriginY, Width: w.config.Width, Height: w.config.Height}
+	}
+	return extent
+}
+
+func (w *World) checkRaster(r Raster, mostCells int) error {
+	const mostAcross, furthest = 1 << 24, 1 << 30
+	step := math.Pow10(-int(w.space.Decimals()))
+	width, height := r.Width/float64(r.Columns), r.Height/float64(r.Rows)
+	switch {
+	case r.Columns < 1 || r.Rows < 1 || max(r.Columns, r.Rows) > mostAcross || r.Columns*r.Rows > mostCells:
+		return fmt.Errorf("it has %d by %d cells, but needs from 1 to %d a side, and at most %d in all", r.Columns, r.Rows, mostAcross, mostCells)
+	case !(min(width, height) >= 2*step && max(width, height) <= longestSide):
+		return fmt.Errorf("its cells are %g m by %g m, but in this world must be from %g to %g m", width, height, 2*step, longestSide)
+	case !(math.Abs(r.Left-w.config.OriginX) < furthest*width && math.Abs(r.Bottom-w.config.OriginY) < furthest*height):
+		return fmt.Errorf("its corner, (%g, %g), is nowhere near the world", r.Left, r.Bottom)
+	}
+	return nil
+}
+
+func (w *World) gridOf(r Raster) kernels.Grid {
+	return kernels.NewGrid(w.space, kernels.Raster{
+		Left: r.Left - w.config.OriginX, Bottom: r.Bottom - w.config.OriginY,
+		Width: r.Width, Height: r.Height, Columns: r.Columns, Rows: r.Rows,
+	})
+}
+
+// HoldsCells lets the compiler check that a pass is given a field.
+func (*Field) HoldsCells() {}
+
+// Raster returns where the field's cells lie.
+func (f *Field) Raster() Raster { return f.raster }
+
+// Cells returns a copy of the values, row by row from the lower left.
+func (f *Field) Cells() ([]float32, error) {
+	columns, err := f.read()
+	if err != nil {
+		return nil, err
+	}
+	cells := make([]float32, len(columns[0]))
+	for i, bits := range columns[0] {
+		cells[i] = math.Float32frombits(bits)
+	}
+	return cells, nil
+}
+
+// Set replaces the values, which come row by row from the lower left.
+func (f *Field) Set(cells []float32) error {
+	if f.world.err != nil {
+		return f.world.err
+	}
+	if len(cells) != f.rows.Count {
+		return fmt.Errorf("a field of %d by %d cells cannot take %d values", f.raster.Columns, f.raster.Rows, len(cells))
+	}
+	words := make([]uint32, len(cells))
+	for i, value := range cells {
+		if !finite(value) {
+			return fmt.Errorf("the cell in column %d, row %d is NaN or infinite", i%f.raster.Columns, i/f.raster.Columns)
+		}
+		words[i] = math.Float32bits(scalar.Flush(value))
+	}
+	f.world.backend.Write(f.columns[0], 0, words)
+	return f.world.finish()
+}

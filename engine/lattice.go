@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// mostPoints bounds a lattice, whose points cost time but no memory.
+const mostPoints = 1 << 40
+
+// LatticeConfig describes the points that a Cover's rows bid for.
+type LatticeConfig struct {
+	// Spacing is the distance between points in metres. It is stretched or shrunk
+	// a little along each axis, so that whole cells fill the extent.
+	Spacing float64
+	// Extent may be set in a closed world. By default it is the whole world.
+	Extent Extent
+	// Jitter shifts all points by up to half a spacing, afresh for each pass,
+	// so that on average a row gets what its area is due. Without it, points
+	// lie at the centres of their cells.
+	Jitter bool
+	// Pool, if not 0, asks for a field of what is left, in cells of Pool by Pool
+	// points. It is a power of two, up to 64.
+	Pool int
+}
+
+// Lattice is a grid of points, such as photons, that exists only while a Cover runs.
+type Lattice struct {
+	world  *World
+	config LatticeConfig
+	raster Raster
+	left   *Field
+}
+
+// NewLattice returns a lattice in the world.
+func (w *World) NewLattice(config LatticeConfig) (*Lattice, error) {
+	extent, pool := w.orWhole(config.Extent), max(config.Pool, 1)
+	switch {
+	case !(config.Spacing > 0):
+		return nil, fmt.Errorf("a lattice's spacing must be positive, not %g", config.Spacing)
+	case config.Pool < 0 || pool > contract.TileSide || bits.OnesCount(uint(pool)) != 1:
+		return nil, fmt.Errorf("a lattice's pool must be 0 or a power of two up to %d, not %d", contract.TileSide, config.Pool)
+	case w.config.Torus && extent != w.orWhole(Extent{}):
+		return nil, fmt.Errorf("a lattice on a torus covers all of it, so it takes no extent")
+	}
+	cells := func(length float64) int {
+		return int(min(max(1, math.Round(length/config.Spacing/float64(pool))), math.MaxInt32))
+	}
+	pooled := Raster{Extent: extent, Columns: cells(extent.Width), Rows: cells(extent.Height)}
+	l := &Lattice{world: w, config: config, raster: Raster{Extent: extent, Columns: pooled.Columns * pool, Rows: pooled.Rows * pool}}
+	err := w.checkRaster(l.raster, mostPoints)
+	if err != nil {
+		return nil, fmt.Errorf("lattice of spacing %g m: %w", config.Spacing, err)
+	}
+	if config.Pool > 0 {
+		l.left, err = w.NewField(pooled)
+	}
+	return l, err
+}
+
+// HoldsPoints lets the compiler check that a pass is given a lattice.
+func (*Lattice) HoldsPoints() {}
+
+// Raster returns the cells that have one point each.
+func (l *Lattice) Raster() Raster { return l.raster }
+
+// Points returns the number of points.
+func (l *Lattice) Points() int { return l.raster.Columns * l.raster.Rows }
+
+// PointArea returns the square metres that each point stands for.
+func (l *Lattice) PointArea() float64 { return l.raster.Width * l.raster.Height / float64(l.Points()) }
+
+// Left returns the field with the fraction of each cell's points that no row took
+// in the last Cover. It is nil unless the lattice has a Pool.
+func (l *Lattice) Left() *Field { return l.left }
+
+// gridFor returns the lattice as the pass with a key sees it.
+func (l *Lattice) gridFor(key kernels.ID) kernels.Grid {
+	raster := l.raster
+	if l.config.Jitter {
+		rng := kernels.NewRand(key, kernels.ID{})
+		raster.Left += float64(float64(rng.Float()-0.5) * (raster.Width / float64(raster.Columns)))
+		raster.Bottom += float64(float64(rng.Float()-0.5) * (raster.Height / float64(raster.Rows)))
+	}
+	return l.world.gridOf(raster)
+}

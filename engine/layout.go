@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/scalar"
+)
+
+// layout is a Go type flattened into words, in the order that wealdgen uses.
+type layout struct {
+	words     []contract.Word
+	offsets   []uintptr
+	size      uintptr
+	signature string
+	err       error
+}
+
+var layouts sync.Map
+
+func layoutOf(t reflect.Type) *layout {
+	if known, ok := layouts.Load(t); ok {
+		return known.(*layout)
+	}
+	l := &layout{size: t.Size()}
+	l.flatten(t, "", 0)
+	l.signature = contract.Signature(l.words)
+	layouts.Store(t, l)
+	return l
+}
+
+func (l *layout) flatten(t reflect.Type, name string, offset uintptr) {
+	switch t.Kind() {
+	case reflect.Struct:
+		for field := range t.Fields() {
+			l.flatten(field.Type, strings.TrimPrefix(name+"."+field.Name, "."), offset+field.Offset)
+		}
+	case reflect.Array:
+		for i := range t.Len() {
+			l.flatten(t.Elem(), fmt.Sprintf("%s[%d]", name, i), offset+uintptr(i)*t.Elem().Size())
+		}
+	case reflect.Float32, reflect.Int32, reflect.Uint32, reflect.Bool:
+		l.words = append(l.words, contract.Word{Name: name, Type: contract.WordType(t.Kind().String())})
+		l.offsets = append(l.offsets, offset)
+	default:
+		l.err = fmt.Errorf("%s is of type %s, but a column is a float32, int32, uint32 or bool", name, t)
+	}
+}
+
+// get returns a word of the value at an address, as kernels want it: without -0 or subnormal numbers.
+func (l *layout) get(value unsafe.Pointer, word int) uint32 {
+	at := unsafe.Add(value, l.offsets[word])
+	switch l.words[word].Type {
+	case contract.Bool:
+		return uint32(*(*uint8)(at))
+	case contract.Float32:
+		return math.Float32bits(scalar.Flush(*(*float32)(at)))
+	}
+	return *(*uint32)(at)
+}
+
+func (l *layout) set(value unsafe.Pointer, word int, bits uint32) {
+	if at := unsafe.Add(value, l.offsets[word]); l.words[word].Type == contract.Bool {
+		*(*bool)(at) = bits != 0
+	} else {
+		*(*uint32)(at) = bits
+	}
+}
+
+func (l *layout) element(first unsafe.Pointer, i int) unsafe.Pointer {
+	return unsafe.Add(first, uintptr(i)*l.size)
+}
+
+// firstNotFinite returns the first word of a value that is NaN or infinite, or -1.
+func (l *layout) firstNotFinite(value unsafe.Pointer) int {
+	for word, offset := range l.offsets {
+		if l.words[word].Type == contract.Float32 && !finite(*(*float32)(unsafe.Add(value, offset))) {
+			return word
+		}
+	}
+	return -1
+}
+
+func finite(x float32) bool { return x-x == 0 }

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/fnv"
+	"time"
+
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// Pass is a rule bound to its arguments. wealdgen writes a function that makes
+// one for each rule. A pass can be run again and again, and reads what its
+// pointers and slices hold each time.
+type Pass = contract.Pass
+
+// Step runs passes in order, and ends the step. Each pass reads the state as it was when that pass began.
+//
+// A step is never left half done, so the context is heeded only before it
+// starts. If arguments are refused nothing has changed. If a rule fails, the error
+// is a [*RuleError], and the world refuses all further use.
+func (w *World) Step(ctx context.Context, passes ...Pass) error {
+	if err := w.Run(ctx, passes...); err != nil {
+		return err
+	}
+	w.step++
+	clear(w.repeats)
+	return nil
+}
+
+// Run is like Step but does not end the step. It serves to set a world up, or to look at it.
+func (w *World) Run(ctx context.Context, passes ...Pass) error {
+	if err := cmp.Or(w.err, ctx.Err()); err != nil {
+		return err
+	}
+	w.costs = nil
+	runs := make([]*run, len(passes))
+	for i, pass := range passes {
+		if pass.Rule == nil {
+			return fmt.Errorf("pass %d is empty", i)
+		}
+		runs[i] = &run{World: w, Pass: pass, position: i}
+		if err := runs[i].bind(); err != nil {
+			return fmt.Errorf("rule %s: %w", pass.Rule.Name, err)
+		}
+	}
+	for _, r := range runs {
+		r.env.Space, r.env.Key = w.space, w.key(r.Rule.Name)
+		r.execute()
+	}
+	w.backend.Measure(nil)
+	if err := w.finish(); err != nil {
+		return err
+	}
+	for _, r := range runs {
+		r.deliverTotals()
+	}
+	return nil
+}
+
+// key seeds a pass. It depends on the rule's name and on how often the rule has
+// run in this step, so adding a pass of another rule changes no draw.
+func (w *World) key(rule string) kernels.ID {
+	name := fnv.New64a()
+	name.Write([]byte(rule))
+	when := kernels.ID{Low: uint32(w.step), High: uint32(w.repeats[rule])}
+	w.repeats[rule]++
+	return kernels.Hash(kernels.Hash(kernels.NewID(w.config.Seed), kernels.NewID(name.Sum64())), when)
+}
+
+// RuleError says that a rule gave a result that has no meaning, such as NaN.
+type RuleError struct {
+	Rule string
+	Step int
+	// ID is the lowest ID of a row that failed, or the number of the first cell or key.
+	ID     kernels.ID
+	Reason string
+
+	subject string
+}
+
+func (e *RuleError) Error() string {
+	return fmt.Sprintf("rule %s failed in step %d, for %s %d: %s", e.Rule, e.Step, e.subject, e.ID.Uint64(), e.Reason)
+}
+
+// blame returns what makes the error when the rule fails for rows of a table.
+func (r *run) blame(t *table) contract.Blame {
+	failure := RuleError{Rule: r.Rule.Name, Step: r.step, subject: t.name}
+	var ids []*contract.Buffer
+	if t.grid == nil {
+		failure.subject += " with id"
+		ids = t.columns[:contract.PosX]
+	} else if t.name == "field" {
+		failure.subject = "cell"
+	}
+	return func(codes []uint32) (err error) {
+		columns := make([][]uint32, len(ids))
+		for i, column := range ids {
+			if columns[i], err = r.backend.Read(column); err != nil {
+				return err
+			}
+		}
+		for row, code := range codes {
+			if code == 0 {
+				continue
+			}
+			id := kernels.NewID(uint64(row))
+			if ids != nil {
+				id = kernels.NewID(idAt(columns, uint32(row)))
+			}
+			if failure.Reason == "" || id.Less(failure.ID) {
+				failure.ID, failure.Reason = id, r.Rule.Faults[code-1]
+			}
+		}
+		return &failure
+	}
+}
+
+// Cost is what one stage of a pass took.
+type Cost struct {
+	// Rule is the rule's name, and Stage is one of sort, rule, find, reduce, expand, remove and upload.
+	Rule, Stage string
+	// Time is measured by the device's own timestamps on a GPU.
+	Time time.Duration
+	// Tested counts the candidate pairs of a Near, and Found those in reach.
+	Tested, Found int64
+	// Uploaded and Downloaded are the bytes that crossed to and from a GPU.
+	Uploaded, Downloaded int64
+}
+
+type stage struct {
+	rule, name string
+	contract.Account
+}
+
+// Costs returns the stages of the last Step or Run in order, if [Hardware].Profile is set.
+func (w *World) Costs() []Cost {
+	costs := make([]Cost, len(w.costs))
+	for i, s := range w.costs {
+		costs[i] = Cost{Rule: s.rule, Stage: s.name, Time: s.Time, Tested: s.Tested, Found: s.Found, Uploaded: s.Uploaded, Downloaded: s.Downloaded}
+	}
+	return costs
+}
+
+// stage charges the operations that follow.
+func (r *run) stage(name string) {
+	if r.config.Profile {
+		s := &stage{rule: r.Rule.Name, name: name}
+		r.costs = append(r.costs, s)
+		r.backend.Measure(&s.Account)
+	}
+}

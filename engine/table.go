@@ -1,0 +1,159 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// table is what tables and fields have in common: columns on a back end.
+type table struct {
+	world   *World
+	name    string
+	layout  *layout
+	rows    *contract.Rows
+	columns []*contract.Buffer
+	// spares are scratch columns that no pass is using.
+	spares []*contract.Buffer
+	// grid is set for a field, whose rows are cells and have no ID.
+	grid *kernels.Grid
+
+	index, discIndex contract.Index
+	// sorted is how index orders the rows, or nil if it is out of date.
+	sorted *ordering
+}
+
+func (w *World) newTable(name string, l *layout) *table {
+	t := &table{world: w, name: name, layout: l, rows: &contract.Rows{}}
+	for range l.words {
+		t.columns = append(t.columns, &contract.Buffer{Rows: t.rows})
+	}
+	return t
+}
+
+// Table holds one kind of entity, a column for each word of T. It grows by itself.
+type Table[T any] struct{ *table }
+
+// NewTable adds an empty table to a world. T is a struct that embeds
+// [kernels.Row] first; its other fields are float32, int32, uint32 and bool, or
+// structs and arrays of them. NewTable panics if it is not.
+func NewTable[T any](w *World) *Table[T] {
+	t := reflect.TypeFor[T]()
+	if t.Kind() != reflect.Struct || t.NumField() == 0 || t.Field(0).Type != reflect.TypeFor[kernels.Row]() {
+		panic(fmt.Sprintf("engine: %s is not a struct that embeds kernels.Row first", t))
+	}
+	l := layoutOf(t)
+	if l.err != nil {
+		panic(fmt.Sprintf("engine: %s: %v", t, l.err))
+	}
+	table := w.newTable(t.Name(), l)
+	w.tables = append(w.tables, table)
+	return &Table[T]{table}
+}
+
+// HoldsRows lets the compiler check that a pass is given a table of the right rows.
+func (*Table[T]) HoldsRows(T) {}
+
+func (t *table) storage() *table { return t }
+
+// Len returns the number of rows.
+func (t *Table[T]) Len() int { return t.rows.Count }
+
+// Add appends rows, all or none. It numbers them upward from the world's last,
+// whatever IDs they came with, and writes the new IDs into the given rows.
+func (t *Table[T]) Add(rows ...T) error {
+	first := unsafe.Pointer(unsafe.SliceData(rows))
+	for i := range rows {
+		row := t.layout.element(first, i)
+		if word := t.layout.firstNotFinite(row); word >= 0 {
+			return fmt.Errorf("%s %d: %s is NaN or infinite", t.name, i, t.layout.words[word].Name)
+		}
+		if !t.world.space.Contains((*kernels.Row)(row).Pos) {
+			return fmt.Errorf("%s %d: its position is outside the world, or not a number", t.name, i)
+		}
+	}
+	return t.append(len(rows), func(word, from int, words []uint32) {
+		for i := range words {
+			row := t.layout.element(first, from+i)
+			if word == contract.IDLow {
+				(*kernels.Row)(row).ID = t.world.nextID(from + i)
+			}
+			words[i] = t.layout.get(row, word)
+		}
+	})
+}
+
+// AddBlank appends rows that have an ID and are otherwise zero, for a rule to
+// fill in. That is faster than Add, and gives the same bits on every machine.
+func (t *Table[T]) AddBlank(count int) error {
+	if count < 0 {
+		return fmt.Errorf("cannot add %d rows of %s", count, t.name)
+	}
+	return t.append(count, func(word, from int, words []uint32) {
+		if clear(words); word <= contract.IDHigh {
+			for i := range words {
+				words[i] = uint32(t.world.nextID(from+i).Uint64() >> (32 * word))
+			}
+		}
+	})
+}
+
+func (w *World) nextID(ahead int) kernels.ID { return kernels.NewID(w.lastID + 1 + uint64(ahead)) }
+
+// append adds rows whose words fill supplies, a piece of one column at a time.
+func (t *table) append(count int, fill func(word, from int, words []uint32)) error {
+	w, before := t.world, t.rows.Count
+	if err := t.resize(before + min(count, 1<<62)); err != nil {
+		return err
+	}
+	const piece = 1 << 14
+	words := make([]uint32, min(count, piece))
+	for from := 0; from < count; from += piece {
+		for word, column := range t.columns {
+			fill(word, from, words[:min(piece, count-from)])
+			w.backend.Write(column, before+from, words[:min(piece, count-from)])
+		}
+	}
+	w.lastID += uint64(count)
+	return w.finish()
+}
+
+// resize refuses, before anything changes, a size that passes could not run at.
+func (t *table) resize(count int) error {
+	w := t.world
+	if w.err != nil {
+		return w.err
+	}
+	words := 2 * len(t.columns)
+	if t.grid == nil {
+		words += 8 // for sorting
+	}
+	if used, limit := w.Memory(); count > t.rows.Count {
+		if _, err := contract.Enlarge(t.rows.Count, count, 4*words, limit-used); err != nil {
+			return fmt.Errorf("%s: %w", t.name, err)
+		}
+	}
+	w.backend.Resize(t.rows, count)
+	t.sorted = nil
+	return w.finish()
+}
+
+// Clear removes all rows.
+func (t *Table[T]) Clear() error { return t.resize(0) }
+
+// read returns all columns, which are valid until the world next changes.
+func (t *table) read() ([][]uint32, error) {
+	if t.world.err != nil {
+		return nil, t.world.err
+	}
+	columns, errs := make([][]uint32, len(t.columns)), make([]error, len(t.columns))
+	for i, column := range t.columns {
+		columns[i], errs[i] = t.world.backend.Read(column)
+	}
+	return columns, errors.Join(slices.Compact(errs)...)
+}

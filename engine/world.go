@@ -1,0 +1,164 @@
+// Package engine runs rules over tables of entities, on the CPU's vector units or on a Vulkan GPU.
+//
+// A [World] holds tables, fields and lattices. wealdgen turns each rule f into
+// a function fPass that binds it to some of them, and [World.Step] runs those
+// passes in order. One seed gives the same bits on every back end.
+//
+// A World is for one goroutine at a time. Any number of worlds can run at once.
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// The limits of a world's shape.
+const (
+	shortestSide = 1e-3
+	longestSide  = 1e8
+	mostSegments = 4096
+)
+
+// ErrNoRoom is wrapped by the errors for more rows than memory or a device holds.
+var ErrNoRoom = contract.ErrNoRoom
+
+var errClosed = errors.New("the world is closed")
+
+// Config describes a world. Only Width and Height are needed.
+type Config struct {
+	// Width and Height are in metres.
+	Width, Height float64
+	// OriginX and OriginY are the map coordinates of the lower left corner.
+	OriginX, OriginY float64
+	// Torus joins opposite edges.
+	Torus bool
+	// Seed decides every random number.
+	Seed uint64
+
+	// Hardware changes how fast the world runs, and never its results.
+	Hardware
+}
+
+// World is a rectangle with all that lives on it.
+type World struct {
+	config  Config
+	space   kernels.Space
+	backend contract.Backend
+	choice  Choice
+	// tables holds the tables and fields, in the order in which they were made.
+	tables []*table
+	step   int
+	// repeats counts each rule's passes in the present step.
+	repeats map[string]int
+	// lastID is the last ID that the host's rows were given.
+	lastID uint64
+	// version changes whenever rows may have.
+	version int
+	copies  map[argument]*hostCopy
+	costs   []*stage
+	// err is why the world can no longer be stepped or read.
+	err error
+}
+
+// NewWorld returns an empty world, which must be closed.
+func NewWorld(config Config) (*World, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	backend, choice, err := config.open()
+	if err != nil {
+		return nil, err
+	}
+	return newWorld(config, backend, choice), nil
+}
+
+func newWorld(config Config, backend contract.Backend, choice Choice) *World {
+	return &World{
+		config: config, space: kernels.NewSpace(config.Width, config.Height, config.Torus),
+		backend: backend, choice: choice, repeats: map[string]int{}, copies: map[argument]*hostCopy{},
+	}
+}
+
+func (c Config) check() error {
+	shorter, longer := min(c.Width, c.Height), max(c.Width, c.Height)
+	switch {
+	case !(shorter >= shortestSide && longer <= longestSide):
+		return fmt.Errorf("the world is %g m by %g m, but each side must be from %g to %g m", c.Width, c.Height, shortestSide, longestSide)
+	case longer > 1e6*shorter:
+		return fmt.Errorf("the world is %g m by %g m, but one side can be at most a million times the other", c.Width, c.Height)
+	case !(math.Abs(c.OriginX) <= 1e12 && math.Abs(c.OriginY) <= 1e12):
+		return fmt.Errorf("the world's origin, (%g, %g), is no place on a map", c.OriginX, c.OriginY)
+	case c.Segments < 0 || c.Segments > mostSegments:
+		return fmt.Errorf("segments is %d, but must be from 1 to %d a side, or 0 for the engine's choice", c.Segments, mostSegments)
+	}
+	return nil
+}
+
+// Close frees the world's memory, goroutines and device.
+func (w *World) Close() {
+	if w.backend != nil {
+		w.backend.Close()
+		for _, t := range w.tables {
+			t.columns, t.spares, t.index, t.discIndex, t.rows = nil, nil, contract.Index{}, contract.Index{}, &contract.Rows{}
+		}
+		w.backend, w.tables, w.copies, w.err = nil, nil, nil, errClosed
+		w.version++
+	}
+}
+
+// Config returns what the world was made with.
+func (w *World) Config() Config { return w.config }
+
+// Space returns the world's shape as rules see it.
+func (w *World) Space() kernels.Space { return w.space }
+
+// Steps returns how many steps have been taken.
+func (w *World) Steps() int { return w.step }
+
+// Memory returns the bytes that the back end holds, and the most that it can.
+func (w *World) Memory() (used, limit int64) {
+	if w.backend == nil {
+		return 0, 0
+	}
+	return w.backend.Memory()
+}
+
+// nowhere is a position that no world contains.
+var nowhere = kernels.Pos{X: math.MinInt32, Y: math.MinInt32}
+
+// At returns a row at a place given in map coordinates, which it wraps on a
+// torus. If the place is outside a closed world, or not a number, [Table.Add] refuses the row.
+func (w *World) At(x, y float64) kernels.Row {
+	size, scale := w.space.Size(), math.Pow10(int(w.space.Decimals()))
+	steps := func(metres float64, size int32) float64 {
+		steps := math.Round(metres * scale)
+		if w.config.Torus && (steps < 0 || steps >= float64(size)) {
+			return math.Mod(math.Mod(steps, float64(size))+float64(size), float64(size))
+		}
+		return steps
+	}
+	east, north := steps(x-w.config.OriginX, size.X), steps(y-w.config.OriginY, size.Y)
+	if !(east >= 0 && east <= float64(size.X) && north >= 0 && north <= float64(size.Y)) {
+		return kernels.Row{Pos: nowhere}
+	}
+	return kernels.Row{Pos: kernels.Pos{X: int32(east), Y: int32(north)}}
+}
+
+// XY returns a position's map coordinates.
+func (w *World) XY(p kernels.Pos) (x, y float64) {
+	scale := math.Pow10(int(w.space.Decimals()))
+	return w.config.OriginX + float64(p.X)/scale, w.config.OriginY + float64(p.Y)/scale
+}
+
+// finish waits for the back end. What fails there leaves the state half changed, so the failure is final.
+func (w *World) finish() error {
+	w.version++
+	if w.err == nil {
+		w.err = w.backend.Finish()
+	}
+	return w.err
+}
