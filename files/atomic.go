@@ -1,0 +1,71 @@
+package files
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// WriteAtomically creates or replaces a file with what write gives. After an
+// error, a kill or a power cut, the path holds the old file or the whole new one.
+// The writer is buffered. A device or a pipe is written directly.
+func WriteAtomically(path string, write func(io.Writer) error) error {
+	err := replace(path, write)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Op != "read" {
+		err = cause.Err // its path is the temporary file's
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+func replace(path string, write func(io.Writer) error) error {
+	old, err := os.Stat(path)
+	if err == nil && !old.Mode().IsRegular() {
+		device, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(buffered(device, write), device.Close())
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+
+	folder := filepath.Dir(path)
+	temporary := filepath.Join(folder, "."+filepath.Base(path)+"."+rand.Text()[:8]+".tmp")
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		_ = file.Chmod(old.Mode().Perm()) // not every file system has permissions
+	}
+	if err = cmp.Or(buffered(file, write), file.Sync(), file.Close()); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary)
+		return err
+	}
+	// Syncing the folder makes the rename last. Windows has no way to.
+	if entries, err := os.Open(folder); err == nil {
+		_, _ = entries.Sync(), entries.Close()
+	}
+	return nil
+}
+
+func buffered(file *os.File, write func(io.Writer) error) error {
+	buffer := bufio.NewWriterSize(file, 1<<16)
+	if err := write(buffer); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}

@@ -1,0 +1,53 @@
+package files
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// SafeText returns text that no spreadsheet runs as a formula, by putting an
+// apostrophe before any that it would. Numbers, such as -1.5 and 007, are left
+// alone. [PlainText] undoes it.
+func SafeText(text string) string {
+	if likeFormula(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// PlainText returns the text that [SafeText] was given.
+func PlainText(cell string) string {
+	if strings.HasPrefix(cell, "'") && likeFormula(cell) {
+		return cell[1:]
+	}
+	return cell
+}
+
+// likeFormula looks past apostrophes, so that text which has its own comes back with them.
+func likeFormula(text string) bool {
+	if text == "" || '0' <= text[0] && text[0] <= '9' {
+		return false
+	}
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r == '\'' || unicode.IsSpace(r) })
+	if len(rest) < 2 || !strings.ContainsRune("=+-@", rune(rest[0])) {
+		return false
+	}
+	if last := rest[len(rest)-1]; last != '.' && (last < '0' || last > '9') {
+		return true // ParseFloat would take -Inf
+	}
+	_, err := strconv.ParseFloat(rest, 64)
+	return err != nil || strings.ContainsAny(rest, "xX_")
+}
+
+// AppendText appends text as one CSV cell: made safe by [SafeText], and quoted where it must be.
+func AppendText(line []byte, text string) []byte {
+	text = SafeText(text)
+	// A spreadsheet may split at semicolons and tabs too.
+	if !strings.ContainsAny(text, ",;\t\"\r\n") {
+		return append(line, text...)
+	}
+	line = append(line, '"')
+	line = append(line, strings.ReplaceAll(text, `"`, `""`)...)
+	return append(line, '"')
+}
