@@ -45,7 +45,10 @@ type portable struct {
 
 // Portable returns a kernel as a Go function, not yet formatted. It uses packages math, contract and scalar.
 func Portable(k *ir.Kernel) string {
-	p := &portable{Kernel: k, Hoisting: k.Hoist()}
+	// Only vectors have lanes to mask, and Go refuses a value that is not used.
+	unmasked := *k
+	unmasked.Live = nil
+	p := &portable{Kernel: k, Hoisting: unmasked.Hoist()}
 	p.line("func %s(c *contract.Call) {", Symbol(k, contract.Portable))
 	for slot := range k.Buffers {
 		p.line("b%d := c.Buffers[%[1]d]", slot)
