@@ -1,0 +1,160 @@
+package sheet
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+func openParquet(data []byte) (*Sheet, error) {
+	var file *parquet.File
+	err := guarded(func() (err error) {
+		file, err = parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	sheet := &Sheet{Size: int(max(0, file.NumRows()))}
+	var spellers []speller
+	for _, column := range file.Root().Columns() {
+		if !column.Leaf() || column.Repeated() {
+			return nil, fmt.Errorf("the column %q holds lists or records, which no cell can: drop or flatten it", column.Name())
+		}
+		sheet.Header, spellers = append(sheet.Header, column.Name()), append(spellers, spellerFor(column.Type().LogicalType()))
+	}
+	sheet.rows = func(visit Visitor) error { return eachParquetRow(file, spellers, visit) }
+	return sheet, nil
+}
+
+// guarded calls the library, which panics on some damaged files.
+func guarded(call func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the Parquet file is damaged: %v", cause)
+		}
+	}()
+	if err = call(); err != nil {
+		return fmt.Errorf("the Parquet file is damaged or cut short: %w", err)
+	}
+	return nil
+}
+
+func eachParquetRow(file *parquet.File, spellers []speller, visit Visitor) error {
+	const batch = 256
+	var reader *parquet.Reader
+	if err := guarded(func() error { reader = parquet.NewReader(file); return nil }); err != nil {
+		return err
+	}
+	width := len(spellers)
+	rows, cells := make([]parquet.Row, batch), make([]string, batch*width)
+	for line := 0; int64(line) < file.NumRows(); {
+		var count int
+		err := guarded(func() (err error) {
+			count, err = reader.ReadRows(rows)
+			clear(cells)
+			for i, row := range rows[:count] {
+				for column, value := range row {
+					if !value.IsNull() {
+						cells[i*width+column] = spellers[column](value)
+					}
+				}
+			}
+			switch {
+			case err != nil && !errors.Is(err, io.EOF):
+				return err
+			case count == 0:
+				return io.ErrUnexpectedEOF
+			}
+			return nil
+		})
+		for i := 0; i < count && err == nil; i++ {
+			line++
+			if row := cells[i*width:][:width]; trim(row) > 0 {
+				err = visit(line, row)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// speller writes a value as a CSV file would have it.
+type speller func(parquet.Value) string
+
+func spellerFor(logical *format.LogicalType) speller {
+	const longestDecimal = 100
+	if logical == nil {
+		return spellPlain
+	}
+	switch t := logical.Value.(type) {
+	case *format.DateType:
+		return func(v parquet.Value) string {
+			return time.Unix(0, 0).UTC().AddDate(0, 0, int(v.Int32())).Format(time.DateOnly)
+		}
+	case *format.TimestampType:
+		return func(v parquet.Value) string {
+			unit := t.Unit.Value.Duration()
+			perSecond := int64(time.Second / unit)
+			return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)).UTC().Format(time.RFC3339Nano)
+		}
+	case *format.DecimalType:
+		if t.Scale <= longestDecimal {
+			return func(v parquet.Value) string { return spellDecimal(v, int(t.Scale)) }
+		}
+	case *format.IntType:
+		if !t.IsSigned && t.BitWidth == 64 {
+			return func(v parquet.Value) string { return strconv.FormatUint(v.Uint64(), 10) }
+		} else if !t.IsSigned {
+			return func(v parquet.Value) string { return strconv.FormatUint(uint64(v.Uint32()), 10) }
+		}
+	}
+	return spellPlain
+}
+
+func spellPlain(v parquet.Value) string {
+	switch v.Kind() {
+	case parquet.Int32, parquet.Int64:
+		return strconv.FormatInt(wholeNumber(v), 10)
+	case parquet.Float:
+		return strconv.FormatFloat(float64(v.Float()), 'f', -1, 32)
+	case parquet.Double:
+		return strconv.FormatFloat(v.Double(), 'f', -1, 64)
+	case parquet.ByteArray, parquet.FixedLenByteArray:
+		if data := v.ByteArray(); !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+			return hex.EncodeToString(data) // a geometry, say
+		}
+	}
+	return v.String()
+}
+
+func wholeNumber(v parquet.Value) int64 {
+	if v.Kind() == parquet.Int32 {
+		return int64(v.Int32())
+	}
+	return v.Int64()
+}
+
+func spellDecimal(v parquet.Value, scale int) string {
+	unscaled := big.NewInt(wholeNumber(v))
+	if v.Kind() == parquet.ByteArray || v.Kind() == parquet.FixedLenByteArray {
+		// Big-endian two's complement.
+		data := v.ByteArray()
+		if unscaled.SetBytes(data); len(data) > 0 && data[0] >= 0x80 {
+			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(data))))
+		}
+	}
+	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
+	return new(big.Rat).SetFrac(unscaled, power).FloatString(scale)
+}

@@ -1,0 +1,150 @@
+package sheet
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+)
+
+const (
+	// The header is looked for in so many lines, each of at most so many bytes.
+	mostTitleLines, longestHeader = 200, 1 << 18
+
+	separators = "\t;,| "
+)
+
+// text is the part of a file from its header on.
+type text struct {
+	data        []byte
+	separator   rune
+	linesBefore int
+}
+
+func openText(data []byte, score func([]string) int) (*Sheet, error) {
+	data, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return nil, errors.New("this is not CSV, TSV or Parquet: it has zero bytes, as text does only in UTF-16 with no byte-order mark")
+	}
+	if bytes.IndexByte(bytes.TrimSpace(data), '\n') < 0 { // Excel's "CSV (Macintosh)"
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
+	t, header := findHeader(data, score)
+	if header == nil {
+		return nil, errors.New("it is empty, or has no header")
+	}
+	return &Sheet{
+		Header: header, Separator: t.separator, Size: bytes.Count(t.data, []byte("\n")),
+		rows: func(visit Visitor) error { return t.each(len(header), visit) },
+	}, nil
+}
+
+// decode turns UTF-8, UTF-16 or Windows-1252 into UTF-8.
+func decode(data []byte) ([]byte, error) {
+	start := slices.IndexFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })
+	if start < 0 {
+		return data, nil
+	}
+	// The library judges by a kilobyte, less its last character, so it is shown one that tells.
+	encoding, _, _ := charset.DetermineEncoding(slices.Concat(data[start:min(start+1024, len(data))], []byte("\n")), "")
+	data, err := encoding.NewDecoder().Bytes(data)
+	return bytes.TrimPrefix(data, []byte("\ufeff")), err
+}
+
+func findHeader(data []byte, score func([]string) int) (best text, header []string) {
+	highest := 0
+	for line := 0; line < mostTitleLines && len(data) > 0; line++ {
+		for _, separator := range separators {
+			t := text{data: data, separator: separator, linesBefore: line}
+			cells, _ := t.reader(data[:min(len(data), longestHeader)]).Read()
+			if trim(cells) == 0 || len(cells) > 2*MostColumns {
+				continue
+			}
+			// Where no line is recognised, the first with several cells makes the best error message.
+			rating := 1 + 2*score(cells)
+			if len(cells) > 1 && separator != ' ' {
+				rating++
+			}
+			if rating > highest {
+				best, header, highest = t, cells, rating
+			}
+		}
+		_, data, _ = bytes.Cut(data, []byte("\n"))
+	}
+	return best, header
+}
+
+func (t text) reader(data []byte) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(data))
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = t.separator, -1, true, t.separator != '\t'
+	return r
+}
+
+// trim removes the cells' padding, and returns their number up to the last that is not empty.
+func trim(cells []string) (filled int) {
+	for i, cell := range cells {
+		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
+			filled = i + 1
+		}
+	}
+	return filled
+}
+
+func (t text) each(width int, visit Visitor) error {
+	r := t.reader(t.data)
+	_, _ = r.Read() // the header
+	padded := make([]string, width)
+	for {
+		cells, line, err := t.next(r)
+		if err != nil || cells == nil {
+			return err
+		}
+		switch filled := trim(cells); {
+		case filled == 0, len(cells) == 1 && strings.HasPrefix(cells[0], "#"):
+			continue
+		case filled > width:
+			return fmt.Errorf("line %d has %d cells, but the header has %d: a cell that holds %q needs quotes", line, filled, width, t.separator)
+		case filled < width && t.separator == ' ':
+			return fmt.Errorf("line %d has %d cells, but the header has %d: between spaces, write a missing value as NA", line, filled, width)
+		case len(cells) != width:
+			clear(padded[copy(padded, cells):])
+			cells = padded
+		}
+		if err := visit(line, cells); err != nil {
+			return err
+		}
+	}
+}
+
+// next returns no cells at the end of the text.
+func (t text) next(r *csv.Reader) (cells []string, line int, err error) {
+	start := r.InputOffset()
+	cells, err = r.Read()
+	if err == nil {
+		line, _ = r.FieldPos(0)
+		return cells, t.linesBefore + line, nil
+	}
+	if errors.Is(err, io.EOF) {
+		return nil, 0, nil
+	}
+	if failure, ok := errors.AsType[*csv.ParseError](err); ok {
+		line = t.linesBefore + failure.StartLine
+	}
+	if !errors.Is(err, csv.ErrBareQuote) {
+		return nil, 0, fmt.Errorf("line %d: a cell opens with a quote but does not end with one", line)
+	}
+	// An inch mark, say. Lazy quotes throughout would let an open quote swallow the rest of the file.
+	lazy := t.reader(t.data[start:r.InputOffset()])
+	lazy.LazyQuotes = true
+	cells, err = lazy.Read()
+	return cells, line, err
+}

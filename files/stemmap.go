@@ -1,0 +1,153 @@
+package files
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/weald-sim/weald/files/internal/sheet"
+	"github.com/weald-sim/weald/models/stand"
+)
+
+// StemOptions says how to read a stem map. The zero value reads positions and
+// statuses. Errors name each option by its flag in the weald command.
+type StemOptions struct {
+	// Want lists the roles to read besides those. A file may lack them: see [StemMap.Need].
+	Want []Role
+	// Columns names the columns whose names are not the usual ones, or [NoColumn].
+	Columns map[Role]string
+	// DBHUnit and XYUnit are mm, cm, m, in or ft, where the header has no unit.
+	// Positions are in metres by default; diameters have no default.
+	DBHUnit, XYUnit string
+	// Where keeps only the rows that match, each as COLUMN=VALUE. Values of one column are alternatives.
+	Where []string
+	// OneStand takes all rows as one stand, whatever plots or censuses they name.
+	OneStand bool
+	// Alive and Dead are further statuses, and Missing further spellings of a missing value.
+	Alive, Dead, Missing []string
+	// Decimal settles numbers like 1,234. By default the file's other numbers do.
+	Decimal DecimalMark
+}
+
+// StemMap is a table of mapped stems, one for each row that was kept.
+type StemMap struct {
+	stand.Stems
+	// Notes tell the user what was missing, left out or converted.
+	Notes []string
+
+	name    string
+	sheet   *sheet.Sheet
+	header  header
+	columns map[Role]int
+	filter  rowFilter
+	numbers numberReader
+	decimal DecimalMark
+	lines   []int32
+	// withoutStatus counts the stems that are absent for want of a status.
+	withoutStatus int
+}
+
+// LoadStemMap reads a stem map from a CSV, TSV or Parquet file.
+func LoadStemMap(path string, options StemOptions) (*StemMap, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return ReadStemMap(file, path, options)
+}
+
+// ReadStemMap is [LoadStemMap] for any reader. Its errors begin with the name.
+func ReadStemMap(r io.Reader, name string, options StemOptions) (*StemMap, error) {
+	m := &StemMap{name: name, columns: map[Role]int{}, numbers: numberReader{stated: options.Decimal, missing: options.Missing}}
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	var err error
+	if m.sheet, err = openSheet(r, options.rateHeader); err == nil {
+		err = m.read(options)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return m, nil
+}
+
+func (o StemOptions) check() error {
+	for _, unit := range [][2]string{{"dbh", o.DBHUnit}, {"xy", o.XYUnit}} {
+		if unit[1] != "" && metresIn[unit[1]] == 0 {
+			return fmt.Errorf("--%s-unit is %q, but must be mm, cm, m, in or ft", unit[0], unit[1])
+		}
+	}
+	if o.Decimal != "" && o.Decimal != DecimalPoint && o.Decimal != DecimalComma {
+		return fmt.Errorf("--decimal is %q, but must be point or comma", o.Decimal)
+	}
+	return nil
+}
+
+// rateHeader counts the roles that the cells of a line could fill. A position outweighs all others.
+func (o StemOptions) rateHeader(cells []string) (roles int) {
+	h := parseHeader(cells)
+	for role := range usualNames {
+		if h.candidates(role, o.Columns[role]) != nil || h.candidates(role, "") != nil {
+			roles++
+		}
+	}
+	if h.candidates(RoleX, o.Columns[RoleX]) != nil && h.candidates(RoleY, o.Columns[RoleY]) != nil {
+		roles += len(usualNames)
+	}
+	return roles
+}
+
+func openSheet(r io.Reader, rateHeader func([]string) int) (*sheet.Sheet, error) {
+	errTooLarge := fmt.Errorf("it is larger than the limit of %d GiB", sheet.MostBytes>>30)
+	var data bytes.Buffer
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			if info.Size() > sheet.MostBytes {
+				return nil, errTooLarge
+			}
+			data.Grow(int(info.Size()) + bytes.MinRead)
+		}
+	}
+	size, err := data.ReadFrom(io.LimitReader(r, sheet.MostBytes+1))
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	if size > sheet.MostBytes || err != nil {
+		return nil, cmp.Or(err, errTooLarge)
+	}
+	return sheet.Open(data.Bytes(), rateHeader)
+}
+
+// Has reports whether a role was wanted and found.
+func (m *StemMap) Has(role Role) bool {
+	_, ok := m.columns[role]
+	return ok
+}
+
+// Need returns an error for the first of the roles that no column fills.
+func (m *StemMap) Need(roles ...Role) error {
+	for _, role := range roles {
+		if !m.Has(role) {
+			return fmt.Errorf("%s: %w", m.name, m.header.lacks(role))
+		}
+	}
+	return nil
+}
+
+// NeedDBHUnit returns an error unless the map has diameters, and they are known in centimetres.
+func (m *StemMap) NeedDBHUnit() error {
+	if m.DBHUnitless {
+		return fmt.Errorf("%s: the result depends on the unit of %q, which the header does not give: pass --dbh-unit mm, cm, m or in",
+			m.name, m.header.names[m.columns[RoleDBH]])
+	}
+	return m.Need(RoleDBH)
+}
+
+// Place says where a stem stands in the file, as in "plot.csv: line 12".
+func (m *StemMap) Place(stem int) string { return m.name + ": " + m.sheet.Place(int(m.lines[stem])) }
