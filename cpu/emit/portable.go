@@ -81,7 +81,7 @@ func (p *portable) nearLoop() {
 	p.line("index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]")
 	p.line("jobs = jobs[contract.BlockJobWords:]")
 	for v := range p.Vars {
-		p.line("var var%d uint32", v)
+		p.line("var var%d uint32\n_ = var%[1]d", v) // a sum of whole numbers leaves one unread
 	}
 	p.define(p.At[ir.PerJob])
 	p.line("for range runs {")
