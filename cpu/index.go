@@ -84,6 +84,8 @@ func (ix *index) segment(c *class, strip int, x int64) uint32 {
 // box is a rectangle that includes its edges.
 type box struct{ left, right, bottom, top int64 }
 
+func (b box) shifted(x, y int64) box { return box{b.left + x, b.right + x, b.bottom + y, b.top + y} }
+
 // run is a range of sorted rows, seen in one image of the world.
 type run struct {
 	first, end     uint32
@@ -98,8 +100,7 @@ func (ix *index) search(runs []run, c *class, around box, distance int64) []run 
 	}
 	for shiftY := floorTo(around.bottom-distance, height); shiftY <= around.top+distance; shiftY += height {
 		for shiftX := floorTo(around.left-distance, width); shiftX <= around.right+distance; shiftX += width {
-			image := box{around.left - shiftX, around.right - shiftX, around.bottom - shiftY, around.top - shiftY}
-			runs = ix.searchImage(runs, c, image, distance, int32(shiftX), int32(shiftY))
+			runs = ix.searchImage(runs, c, around.shifted(-shiftX, -shiftY), distance, int32(shiftX), int32(shiftY))
 		}
 	}
 	return runs
@@ -109,6 +110,9 @@ func floorTo(value, multiple int64) int64 { return value - (value%multiple+multi
 
 func (ix *index) searchImage(runs []run, c *class, around box, distance int64, shiftX, shiftY int32) []run {
 	width, height := int64(ix.area.Size.X), int64(ix.area.Size.Y)
+	if around.top+distance < 0 || around.bottom-distance > height {
+		return runs
+	}
 	lowest, highest := c.strip(uint32(max(around.bottom-distance, 0))), c.strip(uint32(min(around.top+distance, height)))
 	for strip := lowest; strip <= highest; strip++ {
 		// A strip that is further above or below needs less of its width.

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/weald-sim/weald/kernels/contract"
@@ -91,11 +92,7 @@ func (s *searcher) plan(w *worker, from, to int) {
 		if c.empty {
 			continue
 		}
-		reach := s.Shared + own
-		if s.Others {
-			reach += c.largest
-		}
-		distance := int64(min(reach*area.Scale*contract.SpanMargin, 1<<31)) + 1
+		distance := s.distance(own, c)
 		furthest = max(furthest, distance)
 		if area.Torus && 2*distance >= shortest {
 			s.planNearestImages(w, from, to)
@@ -118,22 +115,61 @@ func (s *searcher) plan(w *worker, from, to int) {
 	w.addJob(from, to)
 }
 
+// distance returns how many steps away the rows of a class may be in reach.
+func (s *searcher) distance(own float32, c *class) int64 {
+	reach := s.Shared + own
+	if s.Others {
+		reach += c.largest
+	}
+	return int64(min(reach*s.other.area.Scale*contract.SpanMargin, 1<<31)) + 1
+}
+
 // planNearestImages serves a reach of half the torus or more, within which a
-// row may appear twice. Each row is given every other at its nearest image.
+// row may appear twice. Each row is given the others at their nearest image alone.
 func (s *searcher) planNearestImages(w *worker, from, to int) {
 	size := s.other.area.Size
 	for row := from; row < to; row++ {
 		w.runs = w.runs[:0]
-		for other := range uint32(s.other.searchable()) {
-			shiftX, shiftY := nearestShift(s.otherX[other]-s.x[row], size.X), nearestShift(s.otherY[other]-s.y[row], size.Y)
-			if last := len(w.runs) - 1; last >= 0 && w.runs[last].shiftX == shiftX && w.runs[last].shiftY == shiftY {
+		for _, shiftY := range [...]int32{0, nearerLap(s.y[row], size.Y)} {
+			for _, shiftX := range [...]int32{0, nearerLap(s.x[row], size.X)} {
+				s.searchNearest(w, row, shiftX, shiftY)
+			}
+		}
+		w.addJob(row, row+1)
+	}
+}
+
+// nearerLap returns the shift of the image beyond a position's nearer edge.
+func nearerLap(at, size int32) int32 {
+	if at < size>>1 {
+		return -size
+	}
+	return size
+}
+
+// searchNearest appends the runs of those candidates of a row for which one image is the nearest.
+func (s *searcher) searchNearest(w *worker, row int, shiftX, shiftY int32) {
+	at, own := s.bounds(row, row+1)
+	image, size, kept := at.shifted(-int64(shiftX), -int64(shiftY)), s.other.area.Size, len(w.runs)
+	for i := range s.other.classes {
+		if c := &s.other.classes[i]; !c.empty {
+			w.runs = s.other.searchImage(w.runs, c, image, s.distance(own, c), shiftX, shiftY)
+		}
+	}
+	found := len(w.runs)
+	for _, r := range w.runs[kept:found] {
+		for other := r.first; other < r.end; other++ {
+			if nearestShift(s.otherX[other]-s.x[row], size.X) != shiftX || nearestShift(s.otherY[other]-s.y[row], size.Y) != shiftY {
+				continue
+			}
+			if last := len(w.runs) - 1; last >= found && w.runs[last].end == other {
 				w.runs[last].end++
 			} else {
 				w.runs = append(w.runs, run{other, other + 1, shiftX, shiftY})
 			}
 		}
-		w.addJob(row, row+1)
 	}
+	w.runs = slices.Delete(w.runs, kept, found)
 }
 
 // nearestShift agrees with kernels.Space.Between.
