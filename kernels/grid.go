@@ -57,16 +57,20 @@ func (g Grid) Centre(column, row int32) Pos {
 // rows of a large world into the wrong cell.
 type axis struct {
 	cellsPerStep wide // with 64 bits after the point
-	firstCell    wide // the cell at step 0, with 32
+	firstCell    wide // the cell at the lowest step that an int32 holds, with 32
 	stepsPerCell wide // with 32
 	firstCentre  wide // the step at the centre of cell 0, with 32
 	wraps        bool
 }
 
 func newAxis(start, length, cells int64, worldSize int32, torus bool) axis {
+	// Steps are lifted by 2³¹, since a rule may ask about a position outside a closed world.
+	// The last unit makes up for what times drops.
+	cellsPerStep := ratio(cells, 1, 64, length)
+	lift := cellsPerStep.times(1 << 31)
 	return axis{
-		cellsPerStep: ratio(cells, 1, 64, length),
-		firstCell:    ratio(-start, cells, 32, length),
+		cellsPerStep: cellsPerStep,
+		firstCell:    ratio(-start, cells, 32, length).plus(lift.negated()).plus(wide{low: 1}),
 		stepsPerCell: ratio(length, 1, 32, cells),
 		firstCentre:  ratio(length, 1, 31, cells).plus(wide{high: uint32(start)}),
 		wraps:        torus && length == int64(worldSize),
@@ -82,8 +86,7 @@ func ratio(a, b int64, shift uint, divisor int64) wide {
 }
 
 func (a axis) locate(step int32) (cell int32, across float32) {
-	// The last unit makes up for what times drops.
-	at := a.cellsPerStep.times(uint32(step)).plus(a.firstCell.plus(wide{low: 1}))
+	at := a.cellsPerStep.times(uint32(step) ^ 1<<31).plus(a.firstCell)
 	return int32(at.high), float32(float32(int32(at.low>>8)) * 0x1p-24)
 }
 
@@ -110,6 +113,8 @@ func (w wide) plus(other wide) wide {
 	}
 	return sum
 }
+
+func (w wide) negated() wide { return wide{low: ^w.low, high: ^w.high}.plus(wide{low: 1}) }
 
 // times returns w·n / 2³², rounded down.
 func (w wide) times(n uint32) wide {

@@ -70,11 +70,15 @@ func (s Space) Move(p Pos, by Offset) Pos {
 func (s Space) moveAlong(from int32, metres float32, size int32) int32 {
 	steps := float32(metres * s.stepsPerMetre)
 	if s.torus {
-		laps := fmath.Round(steps * (1 / float32(size)))
+		laps := fmath.Round(float32(steps * (1 / float32(size))))
 		steps -= float32(laps * float32(size))
 	}
-	if !(fmath.Abs(steps) < 1.1*mostSteps) {
-		return -1 // too far for any world, or not a number
+	// What is too far for any world, or not a number, ends where no second move brings it back.
+	if steps >= 1.1*mostSteps {
+		return math.MaxInt32
+	}
+	if !(steps > -1.1*mostSteps) {
+		return math.MinInt32
 	}
 	to := from + int32(fmath.Round(steps))
 	if s.torus {
