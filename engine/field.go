@@ -49,16 +49,19 @@ func (w *World) orWhole(extent Extent) Extent {
 }
 
 func (w *World) checkRaster(r Raster, mostCells int) error {
-	const mostAcross, furthest = 1 << 24, 1 << 30
+	const mostAcross, mostCellsAway, mostStepsAway = 1 << 24, 1 << 29, 1 << 60
 	step := math.Pow10(-int(w.space.Decimals()))
 	width, height := r.Width/float64(r.Columns), r.Height/float64(r.Rows)
+	near := func(corner, length, cell float64) bool {
+		return math.Abs(corner) < mostCellsAway*cell && math.Abs(corner)+length < mostStepsAway*step
+	}
 	switch {
 	case r.Columns < 1 || r.Rows < 1 || max(r.Columns, r.Rows) > mostAcross || r.Columns*r.Rows > mostCells:
 		return fmt.Errorf("it has %d by %d cells, but needs from 1 to %d a side, and at most %d in all", r.Columns, r.Rows, mostAcross, mostCells)
 	case !(min(width, height) >= 2*step && max(width, height) <= longestSide):
 		return fmt.Errorf("its cells are %g m by %g m, but in this world must be from %g to %g m", width, height, 2*step, longestSide)
-	case !(math.Abs(r.Left-w.config.OriginX) < furthest*width && math.Abs(r.Bottom-w.config.OriginY) < furthest*height):
-		return fmt.Errorf("its corner, (%g, %g), is nowhere near the world", r.Left, r.Bottom)
+	case !near(r.Left-w.config.OriginX, r.Width, width) || !near(r.Bottom-w.config.OriginY, r.Height, height):
+		return fmt.Errorf("at %g m by %g m from (%g, %g), it has a corner that is nowhere near the world", r.Width, r.Height, r.Left, r.Bottom)
 	}
 	return nil
 }

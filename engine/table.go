@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -108,7 +109,7 @@ func (w *World) nextID(ahead int) kernels.ID { return kernels.NewID(w.lastID + 1
 // append adds rows whose words fill supplies, a piece of one column at a time.
 func (t *table) append(count int, fill func(word, from int, words []uint32)) error {
 	w, before := t.world, t.rows.Count
-	if err := t.resize(before + min(count, 1<<62)); err != nil {
+	if err := t.resize(before + min(count, math.MaxInt-before)); err != nil {
 		return err
 	}
 	const piece = 1 << 14

@@ -3,6 +3,7 @@ package contract
 import (
 	"errors"
 	"fmt"
+	"math"
 )
 
 // MostRows is the most rows that a table, or cells that a field, can hold.
@@ -15,7 +16,8 @@ var ErrNoRoom = errors.New("not enough memory")
 // It leaves room to grow, where the free bytes allow.
 func Enlarge(capacity, count, bytesPerRow int, free int64) (int, error) {
 	if count > MostRows {
-		return 0, fmt.Errorf("%w: a table holds at most %d rows, and %d would need %s", ErrNoRoom, MostRows, count, Bytes(int64(count)*int64(bytesPerRow)))
+		bytes := Bytes(min(int64(count), math.MaxInt64/int64(bytesPerRow)) * int64(bytesPerRow))
+		return 0, fmt.Errorf("%w: a table holds at most %d rows, and %d would need %s", ErrNoRoom, MostRows, count, bytes)
 	}
 	affordable := min(int64(capacity)+free/int64(bytesPerRow), MostRows)
 	if int64(count) > affordable {
