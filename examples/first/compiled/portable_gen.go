@@ -404,9 +404,13 @@ func crowd_portable(c *contract.Call) {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
 		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
+		_ = var0
 		var var1 uint32
+		_ = var1
 		var var2 uint32
+		_ = var2
 		var var3 uint32
+		_ = var3
 		v48 := b1[index]
 		v49 := b3[index]
 		v81 := index

@@ -1,0 +1,57 @@
+package testrules
+
+import "github.com/weald-sim/weald/kernels"
+
+// NearShared meets the neighbours within a radius.
+//
+//weald:near
+//weald:reach radius
+func NearShared(self *Plant, other Plant, d kernels.Offset, radius float32) { meet(self, other, d) }
+
+// NearOwn meets those within the row's own reach.
+//
+//weald:near
+//weald:reach self.Reach
+func NearOwn(self *Plant, other Plant, d kernels.Offset) { meet(self, other, d) }
+
+// NearOther meets those that reach the row.
+//
+//weald:near
+//weald:reach other.Reach
+func NearOther(self *Plant, other Plant, d kernels.Offset) { meet(self, other, d) }
+
+// NearBoth meets those whose reach comes within a quarter of a metre of the row's.
+//
+//weald:near
+//weald:reach self.Reach + other.Reach + 0.25
+func NearBoth(self *Plant, other Plant, d kernels.Offset) { meet(self, other, d) }
+
+func meet(self *Plant, other Plant, d kernels.Offset) {
+	self.Count++
+	self.Kinds -= other.Kind
+	self.Sum += other.Size / (1 + d.Length())
+	self.East += d.X
+	self.Highest = max(self.Highest, d.Y)
+	self.Lowest = min(self.Lowest, other.Size)
+	if other.Marked {
+		self.Most = max(self.Most, -other.Kind)
+	}
+}
+
+// Largest finds the largest neighbour that is not of kind 0.
+//
+//weald:near
+//weald:reach radius
+func Largest(self *Plant, other Plant, d kernels.Offset, radius float32) (score float32, ok bool) {
+	self.Owner, self.North, self.Marked = other.ID, d.Y, true
+	return other.Size - 4, other.Kind != 0
+}
+
+// Gossip replaces the column that it reads and searches by, and keeps a draw for each pair.
+//
+//weald:near
+//weald:reach other.Reach
+func Gossip(self *Plant, other Plant, rng *kernels.Rand) {
+	self.Reach = min(self.Reach, other.Reach)
+	self.Least += int32(rng.Uint32() >> 24)
+}

@@ -1,0 +1,140 @@
+package engine_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/weald-sim/weald/engine"
+	. "github.com/weald-sim/weald/engine/internal/testrules"
+	"github.com/weald-sim/weald/kernels"
+)
+
+type neighbour struct {
+	*Plant
+	east, north float64
+}
+
+// neighbours tests every pair. sure is false if one lies just beyond the radius, where either answer is right.
+func (g geometry) neighbours(self *Plant, others []Plant, reach func(self, other *Plant) float64) (found []neighbour, sure bool) {
+	for i := range others {
+		other := &others[i]
+		east, north := g.between(self.Pos, other.Pos)
+		distance, radius := math.Sqrt(east*east+north*north), reach(self, other)
+		switch {
+		case other.ID == self.ID:
+		case distance <= radius*(1+0x1p-24): // a radius such as 2.1 is rounded to a float32
+			found = append(found, neighbour{other, east, north})
+		case distance <= radius*(1+1e-6):
+			return nil, false
+		}
+	}
+	return found, true
+}
+
+// checkNear compares each row with what expect makes of its neighbours.
+func checkNear(t *testing.T, s sowing, others, got []Plant, reach func(self, other *Plant) float64, expect func(want *Plant, got Plant, near []neighbour)) {
+	t.Helper()
+	same(t, "rows", len(got), len(s.plants))
+	unsure := 0
+	for i, want := range s.plants {
+		near, sure := s.neighbours(&want, others, reach)
+		if !sure {
+			unsure++
+			continue
+		}
+		expect(&want, got[i], near)
+		same(t, "row", got[i], want)
+	}
+	if unsure > 2+len(got)/50 && s.pattern != gridded {
+		t.Fatalf("the oracle is unsure of %d rows in %d", unsure, len(got))
+	}
+}
+
+func expectMeeting(want *Plant, got Plant, near []neighbour) {
+	var weights, east sum
+	var highest extreme[float64]
+	var lowest extreme[float32]
+	var most extreme[int32]
+	want.Count, want.Kinds = int32(len(near)), 0
+	for _, n := range near {
+		want.Kinds -= n.Kind
+		weights.add(float64(n.Size) / (1 + math.Hypot(n.east, n.north)))
+		east.add(n.east)
+		highest.raise(n.north)
+		lowest.lower(n.Size)
+		if n.Marked {
+			most.raise(-n.Kind)
+		}
+	}
+	want.Sum, want.East, want.Highest = weights.settle(got.Sum), east.settle(got.East), nearly(highest.value).settle(got.Highest)
+	want.Lowest, want.Most = lowest.value, most.value
+}
+
+func ownReach(p *Plant) float64 { return max(0, float64(p.Reach)) }
+
+func (s scene) sharedReach(_, _ *Plant) float64 { return float64(float32(s.reach)) }
+
+func TestNearSumsAndExtremes(t *testing.T) {
+	agree(t, func(st *stage) (got [4][2][]Plant) {
+		for across, other := range []*engine.Table[Plant]{st.first, st.second} {
+			for kind, pass := range []engine.Pass{
+				NearSharedPass(st.first, other, float32(st.reach)), NearOwnPass(st.first, other), NearOtherPass(st.first, other), NearBothPass(st.first, other),
+			} {
+				got[kind][across] = st.step(st.first, pass)
+			}
+		}
+		return got
+	}, func(t *testing.T, s sowing, got [4][2][]Plant) {
+		for kind, reach := range []func(self, other *Plant) float64{
+			s.sharedReach,
+			func(self, _ *Plant) float64 { return ownReach(self) },
+			func(_, other *Plant) float64 { return ownReach(other) },
+			func(self, other *Plant) float64 { return ownReach(self) + ownReach(other) + 0.25 },
+		} {
+			t.Log("kind of reach", kind)
+			checkNear(t, s, s.plants, got[kind][0], reach, expectMeeting)
+			checkNear(t, s, s.others, got[kind][1], reach, expectMeeting)
+		}
+	})
+}
+
+func TestNearKeepsTheBestAndTiesGoToTheLowerID(t *testing.T) {
+	agree(t, func(st *stage) [2][]Plant {
+		return [2][]Plant{
+			st.step(st.first, LargestPass(st.first, st.first, float32(st.reach))),
+			st.step(st.first, LargestPass(st.first, st.second, float32(st.reach))),
+		}
+	}, func(t *testing.T, s sowing, got [2][]Plant) {
+		for i, others := range [][]Plant{s.plants, s.others} {
+			checkNear(t, s, others, got[i], s.sharedReach, func(want *Plant, got Plant, near []neighbour) {
+				best := neighbour{Plant: &Plant{}}
+				for _, n := range near { // in the order of their IDs
+					if n.Kind != 0 && n.Size > best.Size {
+						best = n
+					}
+				}
+				want.Owner, want.North, want.Marked = best.ID, nearly(best.north).settle(got.North), best.ID != kernels.ID{}
+			})
+		}
+	})
+}
+
+func TestNearReadsTheStateFromBeforeThePass(t *testing.T) {
+	agree(t, func(st *stage) [3][]Plant {
+		gossip := GossipPass(st.first, st.first)
+		return [3][]Plant{st.sown, st.step(st.first, gossip), st.step(st.first, gossip)}
+	}, func(t *testing.T, s sowing, got [3][]Plant) {
+		for step := range 2 {
+			s.plants = got[step]
+			checkNear(t, s, s.plants, got[step+1], func(_, other *Plant) float64 { return ownReach(other) }, func(want *Plant, got Plant, near []neighbour) {
+				var lowest extreme[float32]
+				for _, n := range near {
+					lowest.lower(n.Reach)
+				}
+				// Least is a sum of bytes drawn evenly, whose deviation is 74 each.
+				count := float64(len(near))
+				want.Reach, want.Least = lowest.value, int32(sum{127.5 * count, 6 * 74 * math.Sqrt(count)}.settle(float32(got.Least)))
+			})
+		}
+	})
+}
