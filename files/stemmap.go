@@ -151,3 +151,19 @@ func (m *StemMap) NeedDBHUnit() error {
 
 // Place says where a stem stands in the file, as in "plot.csv: line 12".
 func (m *StemMap) Place(stem int) string { return m.name + ": " + m.sheet.Place(int(m.lines[stem])) }
+
+// Explain puts an error of package stand in the file's terms: its line, its columns and the flag that helps.
+func (m *StemMap) Explain(err error) error {
+	if stem, ok := errors.AsType[*stand.StemError](err); ok {
+		return fmt.Errorf("%s: %s", m.Place(stem.Stem), stem.Reason)
+	}
+	switch {
+	case errors.Is(err, stand.ErrNoDBH), errors.Is(err, stand.ErrNoDBHUnit):
+		return cmp.Or(m.NeedDBHUnit(), err)
+	case errors.Is(err, stand.ErrNoHeight):
+		return cmp.Or(m.Need(RoleHeight), err)
+	case errors.Is(err, stand.ErrNoSpecies):
+		return cmp.Or(m.Need(RoleSpecies), err)
+	}
+	return err
+}

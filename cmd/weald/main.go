@@ -46,6 +46,9 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		competeCommand(),
+		describeCommand(),
+		lightCommand(),
 		devicesCommand(),
 	)
 	return root

@@ -4,7 +4,12 @@
 // files.ReadStemMap fills in [Stems] from a spreadsheet. docs/stem-maps.md defines the results.
 package stand
 
-import "math"
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
 
 // Stems is a stem map, as columns of equal length. Only X and Y are needed: a
 // column that the map lacks is nil. A missing number is NaN.
@@ -35,6 +40,76 @@ func (s *Stems) Len() int { return len(s.X) }
 // Standing reports whether a stem is alive and has a position.
 func (s *Stems) Standing(i int) bool {
 	return !math.IsNaN(s.X[i]) && !math.IsNaN(s.Y[i]) && (s.Absent == nil || !s.Absent[i])
+}
+
+func (s *Stems) tree(i int32) int32 {
+	if s.Tree == nil {
+		return i
+	}
+	return s.Tree[i]
+}
+
+// The largest sizes that are believed, all well beyond any tree's.
+const (
+	largestDBH    = 3000 // cm
+	largestHeight = 200  // m
+	largestCrown  = 100  // m
+)
+
+func (s *Stems) check() error {
+	for _, length := range []int{len(s.DBH), len(s.Height), len(s.CrownRadius), len(s.CrownBase), len(s.Tree), len(s.Species), len(s.Absent)} {
+		if length != 0 && length != s.Len() || len(s.Y) != s.Len() {
+			return errors.New("the stems' columns differ in length")
+		}
+	}
+	for _, column := range []struct {
+		name, unit string
+		values     []float64
+		largest    float64
+	}{{"dbh", "cm", s.DBH, largestDBH}, {"height", "m", s.Height, largestHeight}, {"crown radius", "m", s.CrownRadius, largestCrown}} {
+		for i, value := range column.values {
+			if value > column.largest && s.Standing(i) && (column.name != "dbh" || !s.DBHUnitless) {
+				return &StemError{Stem: i, Reason: fmt.Sprintf("a %s of %.6g %s is over the limit of %g %[3]s: is its unit right?", column.name, value, column.unit, column.largest)}
+			}
+		}
+	}
+	if i := slices.IndexFunc(s.Species, func(species int32) bool { return species < NoSpecies || int(species) >= len(s.SpeciesNames) }); i >= 0 {
+		return &StemError{Stem: i, Reason: "its species has no name"}
+	}
+	return nil
+}
+
+// Errors for a map that lacks what a result depends on.
+var (
+	ErrNoDBH     = errors.New("the result needs diameters")
+	ErrNoDBHUnit = errors.New("the result needs diameters in a known unit")
+	ErrNoHeight  = errors.New("the result needs heights")
+	ErrNoSpecies = errors.New("the result needs species")
+)
+
+func (s *Stems) needCentimetres() error {
+	switch {
+	case s.DBH == nil:
+		return ErrNoDBH
+	case s.DBHUnitless:
+		return ErrNoDBHUnit
+	}
+	return nil
+}
+
+// StemError is about one stem, counted from 0.
+type StemError struct {
+	Stem   int
+	Reason string
+}
+
+func (e *StemError) Error() string { return fmt.Sprintf("stem %d: %s", e.Stem, e.Reason) }
+
+// Report holds results for each stem.
+type Report struct {
+	Results []Result
+	// Notes tell the user what was assumed, and what was left empty.
+	Notes []string
 }
 
 // Result is a value for each stem, or NaN where a stem has none.

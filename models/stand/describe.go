@@ -1,0 +1,139 @@
+package stand
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/weald-sim/weald/kernels/compete"
+)
+
+// Structure sums up the stems inside a plot that are alive, mapped and, if the
+// map has diameters, have one above zero. What the map cannot tell is NaN.
+type Structure struct {
+	Stems, Trees int
+	Hectares     float64
+	// Density is in stems a hectare, and BasalArea in m² a hectare.
+	Density, BasalArea float64
+	// MeanDBH and QuadraticMeanDBH are in centimetres.
+	MeanDBH, QuadraticMeanDBH float64
+	// VariationDBH is the sample standard deviation over the mean.
+	VariationDBH float64
+	// The Gini coefficients run from 0, for equal sizes, towards 1.
+	GiniDBH, GiniBasalArea float64
+	// MeanNearest is the mean distance from a tree to the nearest other.
+	MeanNearest float64
+	// ClarkEvans is that over its expectation for a random stand: below 1 if
+	// clumped, above if regular. Donnelly is the same, corrected for a closed plot's edges.
+	ClarkEvans, Donnelly float64
+
+	// Notes tell the user what was assumed.
+	Notes []string
+}
+
+// Describe returns the structure of a stand.
+func Describe(ctx context.Context, stems *Stems, plot Plot) (Structure, error) {
+	if stems.DBHUnitless {
+		return Structure{}, ErrNoDBHUnit
+	}
+	s, err := newSite(stems, plot)
+	if err != nil {
+		return Structure{}, err
+	}
+	if s.edges.area() == 0 {
+		return Structure{}, errors.New("the stems' bounds have no area: give the plot's edges with --extent")
+	}
+	if !s.hasExtent() && !s.Torus {
+		s.note("the area is that of the stems' bounds, which overstates density: give the plot's edges with --extent")
+	}
+	if err := s.open(noBox, 1); err != nil {
+		return Structure{}, err
+	}
+	defer s.world.Close()
+
+	members, none := keep(s.sized(s.DBH), s.inside), math.NaN()
+	d := Structure{
+		Stems: len(members), Hectares: s.edges.area() / 1e4, Notes: s.notes, BasalArea: none, MeanDBH: none,
+		QuadraticMeanDBH: none, VariationDBH: none, GiniDBH: none, GiniBasalArea: none, Donnelly: none,
+	}
+	d.Density = float64(d.Stems) / d.Hectares
+	if s.DBH != nil {
+		if err := d.measureSizes(ctx, s, members); err != nil {
+			return Structure{}, err
+		}
+	}
+	err = d.measureSpacing(ctx, s, members)
+	return d, err
+}
+
+func (d *Structure) measureSizes(ctx context.Context, s *site, stems []int32) error {
+	table, err := s.placeSized(stems, s.DBH, 1)
+	if err != nil {
+		return err
+	}
+	// The first pass finds the mean that the second measures deviations from.
+	var moments compete.Moments
+	count, mean := float64(len(stems)), float32(0)
+	for range 2 {
+		if err := s.world.Run(ctx, compete.SumSizesPass(table, &moments, mean)); err != nil {
+			return err
+		}
+		mean = float32(float64(moments.Sizes.Value()) / max(count, 1))
+	}
+	squares := float64(moments.Squares.Value())
+	d.BasalArea = squares * basalAreaOfUnitStem / d.Hectares
+	d.MeanDBH, d.QuadraticMeanDBH = float64(moments.Sizes.Value())/count, math.Sqrt(squares/count)
+	d.VariationDBH = math.Sqrt(float64(moments.Deviations.Value())/(count-1)) / d.MeanDBH
+
+	sizes := make([]float64, len(stems))
+	for rank, i := range stems {
+		sizes[rank] = s.DBH[i]
+	}
+	slices.Sort(sizes)
+	d.GiniDBH = gini(sizes)
+	for rank, size := range sizes {
+		sizes[rank] = size * size
+	}
+	d.GiniBasalArea = gini(sizes)
+	return nil
+}
+
+// gini returns the mean difference between two of the sorted values, over twice their mean.
+func gini(sorted []float64) float64 {
+	var differences, total float64
+	for rank, value := range sorted {
+		differences += float64(float64(2*rank+1-len(sorted)) * (value - sorted[0]))
+		total += value
+	}
+	return differences / (float64(len(sorted)) * total)
+}
+
+// measureSpacing puts each tree where its first stem is.
+func (d *Structure) measureSpacing(ctx context.Context, s *site, stems []int32) error {
+	trees := stems
+	if s.Tree != nil {
+		seen := map[int32]bool{}
+		trees = keep(stems, func(i int32) bool {
+			first := !seen[s.Tree[i]]
+			seen[s.Tree[i]] = true
+			return first
+		})
+	}
+	distances := s.blank("").Values
+	if err := s.nearest(ctx, trees, distances); err != nil {
+		return err
+	}
+	var sum float64
+	for _, i := range trees {
+		sum += float64(distances[i])
+	}
+	count := float64(len(trees))
+	expected := math.Sqrt(s.edges.area()/count) / 2
+	d.Trees, d.MeanNearest, d.ClarkEvans = len(trees), sum/count, sum/count/expected
+	if !s.Torus {
+		perimeter := 2 * (s.edges.width() + s.edges.height())
+		d.Donnelly = d.MeanNearest / (expected + (0.0514+0.0412/math.Sqrt(count))*perimeter/count)
+	}
+	return nil
+}
