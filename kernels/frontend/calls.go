@@ -12,6 +12,12 @@ import (
 // mostNodes bounds a rule after inlining and unrolling.
 const mostNodes = 200_000
 
+// tooLong is asked at each turn and call. Those count too, since they take time even if they make no node.
+func (m *machine) tooLong() bool {
+	m.unfolded++
+	return max(m.Size(), m.unfolded) > mostNodes
+}
+
 func (m *machine) call(e *ast.CallExpr) []word {
 	if m.frame.info.Types[e.Fun].IsType() {
 		return m.conversion(e)
@@ -39,6 +45,10 @@ func (m *machine) call(e *ast.CallExpr) []word {
 
 func (m *machine) conversion(e *ast.CallExpr) []word {
 	leaves, from := flatten(e, m.typeOf(e)), wordType(m.typeOf(e.Args[0]))
+	_, fromSlice := m.typeOf(e.Args[0]).Underlying().(*types.Slice)
+	if _, toSlice := m.typeOf(e).Underlying().(*types.Slice); fromSlice && !toSlice {
+		refuse(e, "a slice cannot be converted to an array in a rule; index it")
+	}
 	if from == "" || from == reference {
 		return m.eval(e.Args[0])
 	}
@@ -110,7 +120,7 @@ func (m *machine) declaration(at ast.Node, callee *types.Func) function {
 		refuse(at, "%s is not in the rule subset", callee.FullName())
 	case callee.Signature().Variadic():
 		refuse(at, "%s is variadic, which rules and their helpers cannot be", callee.Name())
-	case m.Size() > mostNodes:
+	case m.tooLong():
 		refuse(at, "the rule is too long: over %d operations once its loops and calls are written out", mostNodes)
 	}
 	for caller := m.frame; caller != nil; caller = caller.caller {
@@ -127,6 +137,7 @@ func (m *machine) inline(at ast.Node, callee *types.Func, args []word) []word {
 	f := m.declaration(at, callee)
 	m.enter(callee, f.pkg.TypesInfo, args)
 	defer m.leave()
+	m.frame.call = at
 	for result := range callee.Signature().Results().Variables() {
 		words := m.zero(f.decl, result.Type())
 		if result.Name() == "" {

@@ -12,7 +12,13 @@ import (
 	"github.com/weald-sim/weald/kernels/scalar"
 )
 
-func (m *machine) typeOf(e ast.Expr) types.Type { return m.frame.info.TypeOf(e) }
+func (m *machine) typeOf(e ast.Expr) types.Type {
+	t := m.frame.info.TypeOf(e)
+	if t == nil || t == types.Typ[types.Invalid] {
+		refuse(e, "%s", brokenDeclaration)
+	}
+	return t
+}
 
 // scalar evaluates an expression of one word.
 func (m *machine) scalar(e ast.Expr) *ir.Node {
@@ -27,8 +33,9 @@ func (m *machine) scalar(e ast.Expr) *ir.Node {
 }
 
 func (m *machine) eval(e ast.Expr) []word {
+	t := m.typeOf(e)
 	if value := m.frame.info.Types[e].Value; value != nil {
-		return asWords(m.constant(e, value, flatten(e, m.typeOf(e))[0].Type))
+		return asWords(m.constant(e, value, flatten(e, t)[0].Type))
 	}
 	switch e := e.(type) {
 	case *ast.ParenExpr:
@@ -224,7 +231,7 @@ func (m *machine) unary(e *ast.UnaryExpr) []word {
 	case x.Type == ir.Float:
 		return asWords(m.Do(ir.FromBits, m.Do(ir.Xor, m.Do(ir.Bits, x), m.Int(math.MinInt32))))
 	}
-	return asWords(m.Do(ir.Sub, m.Int(0), x))
+	return asWords(m.operate(e, token.SUB, wordType(m.typeOf(e)), m.Int(0), x))
 }
 
 func (m *machine) binary(e *ast.BinaryExpr) *ir.Node {
@@ -236,7 +243,16 @@ func (m *machine) binary(e *ast.BinaryExpr) *ir.Node {
 	case token.NEQ:
 		return m.Do(ir.Not, m.equal(e, m.eval(e.X), m.eval(e.Y)))
 	}
-	return m.operate(e, e.Op, wordType(m.typeOf(e.X)), m.scalar(e.X), m.scalar(e.Y))
+	return m.operate(e, e.Op, wordType(m.typeOf(e.X)), m.scalar(e.X), m.rightOperand(e.Op, e.Y))
+}
+
+// rightOperand evaluates e. The constant count of a shift may be of any type, and written like 2.0.
+func (m *machine) rightOperand(operator token.Token, e ast.Expr) *ir.Node {
+	if value := m.frame.info.Types[e].Value; value != nil && (operator == token.SHL || operator == token.SHR) {
+		count, _ := constant.Uint64Val(constant.ToInt(value))
+		return m.Int(int(min(count, 32)))
+	}
+	return m.scalar(e)
 }
 
 // shortCircuit keeps the right side's draws and faults from rows that do not reach it.

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/ir"
 )
 
@@ -51,7 +52,7 @@ func (m *machine) unroll(at ast.Stmt, body *ast.BlockStmt, start func(turn int) 
 	e := &exit{loop: true}
 	m.breakable(e, func() {
 		for turn := 0; !m.frame.on.Is(0); turn++ {
-			if turn > mostTurns || m.Size() > mostNodes {
+			if turn > mostTurns || m.tooLong() {
 				refuse(at, "a loop in a rule needs a constant bound, of at most %d turns and %d operations", mostTurns, mostNodes)
 			}
 			taken := start(turn)
@@ -106,6 +107,9 @@ func (m *machine) rangeLoop(s *ast.RangeStmt) {
 		refuse(s, "a loop in a rule needs a constant bound: range over a constant or an array, and break out early")
 	}
 	turns := int(int32(length.Imm))
+	if wordType(m.typeOf(s.X)) == contract.Uint32 {
+		turns = int(length.Imm)
+	}
 	m.unroll(s, s.Body, func(turn int) *ir.Node {
 		if turn < turns {
 			size := len(elements) / turns

@@ -145,7 +145,7 @@ func (l *lowering) runRule() []*ir.Node { return asNodes(l.inline(l.decl, l.obje
 func (l *lowering) evaluate(name string, wanted types.Type) []word {
 	d := l.directives[name]
 	checked := l.pkg.TypesInfo.Types[d.expr]
-	if !types.AssignableTo(checked.Type, wanted) && !types.Identical(checked.Type.Underlying(), wanted) {
+	if !checked.IsValue() || !types.AssignableTo(checked.Type, wanted) && !types.Identical(checked.Type.Underlying(), wanted) {
 		refuse(d, "//weald:%s needs a %s", name, wanted)
 	}
 	for node := range ast.Preorder(d.expr) {

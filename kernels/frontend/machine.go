@@ -21,11 +21,14 @@ type machine struct {
 	faults *[]string
 	// cells counts the cells made so far. Those numbered below frozen cannot be changed.
 	cells, frozen int
+	// unfolded counts the turns and calls that have been written out.
+	unfolded int
 }
 
 // frame is one inlined call.
 type frame struct {
 	caller   *frame
+	call     ast.Node
 	function *types.Func
 	info     *types.Info
 	// on holds for the rows that are running the present statement, of those that made the call.
@@ -35,8 +38,10 @@ type frame struct {
 	exits     []*exit
 }
 
-// word is an *ir.Node; or for a pointer a place; or for a slice an *array.
+// word is an *ir.Node; or for a pointer a place; or for a slice an *array; or for either, null.
 type word any
+
+type null struct{}
 
 // cell is one word of a variable.
 type cell struct {
@@ -100,7 +105,7 @@ func (m *machine) zero(at ast.Node, t types.Type) []word {
 	leaves := flatten(at, t)
 	words := make([]word, len(leaves))
 	for i, leaf := range leaves {
-		if leaf.Type != reference {
+		if words[i] = (null{}); leaf.Type != reference {
 			words[i] = m.Const(nodeType(leaf.Type), 0)
 		}
 	}
@@ -130,6 +135,7 @@ func (m *machine) store(at ast.Node, p place, words []word) {
 
 // changing returns the predicate under which an assignment reaches a cell.
 func (m *machine) changing(at ast.Node, c *cell, when *ir.Node) *ir.Node {
+	at = m.authored(at)
 	if c.fixed != "" {
 		refuse(at, "%s", c.fixed)
 	}
@@ -145,6 +151,14 @@ func (m *machine) changing(at ast.Node, c *cell, when *ir.Node) *ir.Node {
 		}
 	}
 	return when
+}
+
+// authored returns at, or if it lies in package kernels, the call that led there.
+func (m *machine) authored(at ast.Node) ast.Node {
+	for f := m.frame; f.call != nil && f.function.Pkg().Path() == kernelsPath; f = f.caller {
+		at = f.call
+	}
+	return at
 }
 
 func (m *machine) pick(at ast.Node, when *ir.Node, yes, no word) word {

@@ -6,6 +6,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"math"
 
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/ir"
@@ -55,7 +56,10 @@ func lowerNear(s *source) {
 func (s *source) splitReach(e ast.Expr) {
 	info := s.pkg.TypesInfo
 	if value := info.Types[e].Value; value != nil && value.Kind() != constant.Bool && value.Kind() != constant.String {
-		metres, _ := constant.Float32Val(value)
+		metres, _ := constant.Float32Val(constant.Real(value))
+		if metres < 0 || metres > math.MaxFloat32 || constant.Sign(constant.Imag(value)) != 0 {
+			refuse(s.directives["reach"], "a constant in a reach must be a float32, of zero or more")
+		}
 		s.rule.Reach = append(s.rule.Reach, fmt.Sprint(metres))
 		return
 	}

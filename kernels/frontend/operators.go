@@ -71,8 +71,8 @@ func (m *machine) checkConstantInt(at ast.Node, operator token.Token, x, y *ir.N
 		refuse(at, "an int can only count the turns of a loop; use int32")
 	}
 	a, b := float64(int32(x.Imm)), float64(int32(y.Imm))
-	exact := map[token.Token]float64{token.ADD: a + b, token.SUB: a - b, token.MUL: a * b, token.SHL: a * math.Exp2(b)}
-	if math.Abs(exact[operator]) > math.MaxInt32 {
+	exact := map[token.Token]float64{token.ADD: a + b, token.SUB: a - b, token.MUL: a * b, token.QUO: a / b, token.SHL: a * math.Exp2(b)}
+	if math.Abs(exact[operator]) > math.MaxInt32 && b != 0 {
 		refuse(at, "this int does not fit in 32 bits")
 	}
 }

@@ -88,7 +88,7 @@ func (m *machine) broodLoop(s *ast.RangeStmt) bool {
 	}
 	selector, _ := call.Fun.(*ast.SelectorExpr)
 	selection := m.frame.info.Selections[selector]
-	if selection == nil || selection.Obj().(*types.Func).Origin() != m.program.lookup(kernelsPath, "Brood.Add") {
+	if selection == nil || selection.Kind() != types.MethodVal || selection.Obj().(*types.Func).Origin() != m.program.lookup(kernelsPath, "Brood.Add") {
 		return false
 	}
 	b, ok := m.load(s, m.follow(s, m.locate(selector.X)))[0].(*brood)

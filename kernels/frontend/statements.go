@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/ir"
 )
 
@@ -28,8 +29,8 @@ func (m *machine) run(statement ast.Stmt) {
 	case *ast.AssignStmt:
 		m.assignment(s)
 	case *ast.IncDecStmt:
-		one := m.convert(s, m.Int(1), constantInt, wordType(m.typeOf(s.X)))
-		m.update(s, s.X, map[token.Token]token.Token{token.INC: token.ADD, token.DEC: token.SUB}[s.Tok], one)
+		p, t := m.locate(s.X), wordType(m.typeOf(s.X))
+		m.update(s, p, t, map[token.Token]token.Token{token.INC: token.ADD, token.DEC: token.SUB}[s.Tok], m.convert(s, m.Int(1), constantInt, t))
 	case *ast.IfStmt:
 		m.run(s.Init)
 		m.branch(m.scalar(s.Cond), func() { m.run(s.Body) }, func() { m.run(s.Else) })
@@ -74,7 +75,8 @@ func (m *machine) declareVariables(decl *ast.GenDecl) {
 
 func (m *machine) assignment(s *ast.AssignStmt) {
 	if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
-		m.update(s, s.Lhs[0], s.Tok-token.ADD_ASSIGN+token.ADD, m.scalar(s.Rhs[0]))
+		p, operator := m.locate(s.Lhs[0]), s.Tok-token.ADD_ASSIGN+token.ADD
+		m.update(s, p, wordType(m.typeOf(s.Lhs[0])), operator, m.rightOperand(operator, s.Rhs[0]))
 		return
 	}
 	if m.keepExtreme(s) {
@@ -104,8 +106,7 @@ func (m *machine) assignment(s *ast.AssignStmt) {
 }
 
 // update is x op= y.
-func (m *machine) update(at ast.Stmt, target ast.Expr, operator token.Token, y *ir.Node) {
-	p, t := m.locate(target), wordType(m.typeOf(target))
+func (m *machine) update(at ast.Stmt, p place, t contract.WordType, operator token.Token, y *ir.Node) {
 	if p[0].cells[0].sink != nil && (operator == token.ADD || operator == token.SUB) {
 		m.addTerm(at, p, operator, y)
 		return

@@ -11,8 +11,11 @@ import (
 	"github.com/weald-sim/weald/kernels/ir"
 )
 
-// longestArray keeps arrays small, since each element is a register or a column.
-const longestArray = 256
+// Values are kept small, since each word is a register or a column.
+const longestArray, mostWords = 256, 4096
+
+// brokenDeclaration is for what go/types passes over in silence, having reported its cause elsewhere.
+const brokenDeclaration = "this depends on a declaration that does not compile; go vet shows which"
 
 // The types of words that exist only while a rule is lowered.
 const (
@@ -53,6 +56,12 @@ func appendLeaves(leaves []leaf, at ast.Node, t types.Type, name, tag string) []
 		return leaves
 	}
 	typ := wordType(t)
+	if len(leaves) >= mostWords {
+		refuse(at, "a value in a rule has at most %d words; pass a larger table as a slice", mostWords)
+	}
+	if t.Underlying() == types.Typ[types.Invalid] {
+		refuse(at, "%s", brokenDeclaration)
+	}
 	if typ == "" {
 		if name != "" {
 			name = " (of " + name + ")"
