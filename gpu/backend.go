@@ -1,0 +1,173 @@
+package gpu
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/weald-sim/weald/gpu/internal/vk"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// Backend implements contract.Backend.
+type Backend struct {
+	device *device
+	stream *vk.Stream
+	allocator
+	operations []*operation
+	// staged counts the words that queued operations will upload.
+	staged  int
+	account *contract.Account
+	// finishes counts the calls of Finish.
+	finishes int
+	batch
+
+	control, arguments, uploads, downloads memory
+	// faults has a code for each row, and is all zero until one fails.
+	faults memory
+	// The rest is scratch, whose contents last for one operation, or from a Sort to its Cover.
+	keys, ranks, order, shares, sums, state memory
+
+	err error
+}
+
+// operation is work that can be planned more than once, since a halt may come before or within it.
+type operation struct {
+	plan    func(*operation)
+	account *contract.Account
+	// supply gives the operation what a dispatch of it said that it needs.
+	supply func(amount uint32)
+	// blame explains a halt without a need, by the fault codes of blamed rows.
+	blame  contract.Blame
+	blamed *contract.Rows
+
+	// What follows belongs to the latest plan.
+	lastSerial int
+	undo       []func()
+	fetches    []fetch
+	timing
+}
+
+// New opens a back end on the device with a number. A memoryLimit of 0 stands for all that the device has.
+func New(number int, memoryLimit int64) (*Backend, error) {
+	d, err := open(number)
+	if err != nil {
+		return nil, err
+	}
+	return newBackend(d, cmp.Or(memoryLimit, d.Memory))
+}
+
+func newBackend(d *device, memoryLimit int64) (*Backend, error) {
+	stream, err := d.NewStream()
+	if err != nil {
+		return nil, err
+	}
+	return &Backend{device: d, stream: stream, allocator: allocator{limit: memoryLimit, live: map[*vk.Buffer]bool{}}}, nil
+}
+
+// Close implements contract.Backend.
+func (b *Backend) Close() {
+	for buffer := range b.live {
+		b.device.Free(buffer)
+	}
+	b.stream.Close()
+	*b = Backend{}
+}
+
+// Measure implements contract.Backend.
+func (b *Backend) Measure(account *contract.Account) { b.account = account }
+
+func (b *Backend) queue(plan func(*operation)) {
+	b.operations = append(b.operations, &operation{plan: plan, account: b.account})
+}
+
+// Finish implements contract.Backend.
+func (b *Backend) Finish() error {
+	operations := b.operations
+	b.operations, b.staged = nil, 0
+	b.finishes++
+	for len(operations) > 0 && b.err == nil {
+		operations = b.attempt(operations)
+	}
+	return b.err
+}
+
+// attempt runs operations until one halts, and returns those that are still to be done.
+func (b *Backend) attempt(operations []*operation) []*operation {
+	haltedAt, needed := b.run(operations)
+	if b.err != nil {
+		return nil
+	}
+	done := slices.IndexFunc(operations, func(op *operation) bool { return uint32(op.lastSerial) >= haltedAt })
+	if done < 0 {
+		done = len(operations)
+	}
+	for i, op := range operations[:min(done+1, len(operations))] {
+		b.collect(op, i < done)
+	}
+	if done == len(operations) {
+		return nil
+	}
+
+	for _, op := range slices.Backward(operations[done:]) {
+		for _, undo := range slices.Backward(op.undo) {
+			undo()
+		}
+	}
+	switch halted := operations[done]; needed {
+	case 0:
+		codes, err := b.read(&b.faults, halted.blamed.Count)
+		if err == nil {
+			err = halted.blame(codes)
+		}
+		b.err = err
+	case cutShort:
+		b.err = errors.New(b.device.Name + " ends long loops early, and this search spans too many segments for it")
+	default:
+		halted.supply(needed)
+	}
+	return operations[done:]
+}
+
+// cutShort is what a shader needs when its driver has ended a loop early.
+const cutShort = 0xffffffff
+
+// mayFail says whose fault codes the operation's dispatches write, and returns where.
+func (b *Backend) mayFail(op *operation, rows *contract.Rows, blame contract.Blame) address {
+	op.blamed, op.blame = rows, blame
+	if words := b.rows(rows).capacity; b.faults.words() <= words {
+		b.discard(&b.faults)
+		if b.grow(&b.faults, words); b.err == nil {
+			b.commands = append(b.commands, vk.Command{To: b.faults.buffer, Words: b.faults.words()})
+		}
+	}
+	return b.faults.address()
+}
+
+// bindings returns a kernel's own arguments.
+func (b *Backend) bindings(launch contract.Launch) []uint32 {
+	var words []uint32
+	for _, buffer := range launch.Buffers {
+		words = b.appendArgument(words, buffer)
+	}
+	return append(words, launch.Uniforms...)
+}
+
+func kernelShader(launch contract.Launch) shader {
+	return shader{name: launch.Kernel.Name, spirv: &launch.Kernel.SPIRV}
+}
+
+// Map implements contract.Backend.
+func (b *Backend) Map(launch contract.Launch, part contract.Part) {
+	b.queue(func(op *operation) {
+		rows := b.rows(launch.Rows)
+		from, to, most := b.controlWord(zeroWord), rows.count(), rows.most
+		switch part {
+		case contract.OldRows:
+			to = rows.firstNew()
+		case contract.NewRows:
+			from, most = rows.firstNew(), rows.mostNew
+		}
+		b.dispatch(kernelShader(launch), most, b.mayFail(op, launch.Rows, launch.Blame), from, to, b.bindings(launch))
+	})
+}

@@ -1,0 +1,111 @@
+// Package gpu is the back end that runs on a Vulkan device, where all state stays.
+//
+// Operations are queued, and Finish submits them together. Row counts live on the
+// device, so nothing is read back within a step. A dispatch that lacks something,
+// such as room for new rows, halts those after it; the host then supplies it and resumes there.
+package gpu
+
+import (
+	"embed"
+	"fmt"
+	"sync"
+
+	"github.com/weald-sim/weald/gpu/internal/vk"
+)
+
+//go:generate go run ./internal/compileshaders
+
+//go:embed shaders/*.spv
+var shaders embed.FS
+
+// Info describes a Vulkan device.
+type Info struct {
+	// Number is its place among the devices.
+	Number int
+	Name   string
+	// Software is set for a driver that runs on the CPU.
+	Software bool
+	// Rank is higher for the kinds of device that are usually faster.
+	Rank   int
+	Memory int64
+	// Problem says what the device lacks, or is empty.
+	Problem string
+}
+
+// Devices lists the Vulkan devices. If there are none, the error says what to install.
+func Devices() ([]Info, error) {
+	found, err := vk.List()
+	infos := make([]Info, len(found))
+	for i, d := range found {
+		infos[i] = Info{Number: i, Name: d.Name, Software: d.Kind == vk.Software, Rank: int(d.Kind), Memory: d.Memory, Problem: d.Problem}
+	}
+	return infos, err
+}
+
+// device is an open device with the shaders compiled for it, which all worlds share.
+type device struct {
+	*vk.Device
+	// careful says that its shaders have to flush small results themselves.
+	careful   bool
+	pipelines sync.Map
+}
+
+var opened struct {
+	sync.Mutex
+	devices map[int]*device
+}
+
+func open(number int) (*device, error) {
+	opened.Lock()
+	defer opened.Unlock()
+	if d := opened.devices[number]; d != nil {
+		return d, nil
+	}
+	handle, err := vk.Open(number)
+	if err != nil {
+		return nil, err
+	}
+	d := &device{Device: handle}
+	const quickCheck = 4096
+	if d.checkArithmetic(quickCheck) != nil {
+		d.careful = true
+		if err := d.checkArithmetic(quickCheck); err != nil {
+			return nil, fmt.Errorf("%s cannot be trusted: %w", d.Name, err)
+		}
+	}
+	if opened.devices == nil {
+		opened.devices = map[int]*device{}
+	}
+	opened.devices[number] = d
+	return d, nil
+}
+
+// shader is one of the back end's own, by name, or the SPIR-V of a rule's kernel.
+type shader struct {
+	name  string
+	spirv *string
+	// wide makes a Near test for the nearest image.
+	wide bool
+}
+
+func (d *device) pipeline(s shader) (vk.Pipeline, error) {
+	type variant struct {
+		shader
+		careful bool
+	}
+	key := variant{s, d.careful}
+	compile, known := d.pipelines.Load(key)
+	if !known {
+		compile, _ = d.pipelines.LoadOrStore(key, sync.OnceValues(func() (vk.Pipeline, error) {
+			if s.spirv != nil {
+				return d.NewPipeline(*s.spirv, key.careful, s.wide)
+			}
+			spirv, err := shaders.ReadFile("shaders/" + s.name + "_gen.spv")
+			if err != nil {
+				return nil, err
+			}
+			return d.NewPipeline(string(spirv), key.careful)
+		}))
+	}
+	return compile.(func() (vk.Pipeline, error))()
+}

@@ -1,0 +1,77 @@
+// Float operations with the meanings of package scalar. Vulkan rounds sums and
+// products exactly, but not quotients or roots, and leaves subnormal results to the device.
+
+// CAREFUL is set for a device that does not flush results as x86 does.
+layout(constant_id = 0) const bool CAREFUL = false;
+
+const uint SIGN = 0x80000000u, EXPONENT = 0x7f800000u, FRACTION = 0x007fffffu, HIDDEN = 0x00800000u;
+const uint ONE = 0x3f800000u, QUIET_NAN = 0x7fc00000u;
+
+float canonical(const float x) { return (floatBitsToUint(x) & EXPONENT) == 0 ? 0.0 : x; }
+bool isNumber(const float x) { return (floatBitsToUint(x) & ~SIGN) <= EXPONENT; }
+
+float add(const float a, const float b) {
+    precise float sum = a + b;
+    return CAREFUL ? canonical(sum) : sum;
+}
+
+float subtract(const float a, const float b) {
+    precise float difference = a - b;
+    return CAREFUL ? canonical(difference) : difference;
+}
+
+float multiply(const float a, const float b) {
+    precise float product = a * b;
+    if (CAREFUL) {
+        // Whether a product is too small is decided after rounding it to 24 bits, which its double shows.
+        precise float doubled = (a + a) * b;
+        precise float halved = doubled * 0.5;
+        if ((floatBitsToUint(product) & ~SIGN) <= HIDDEN) return (floatBitsToUint(doubled) & ~SIGN) >= 2 * HIDDEN && isNumber(doubled) ? halved : 0.0;
+    }
+    return product;
+}
+
+// The 24-bit significand of an estimate between 1 and 2, give or take a few units.
+uint significand(const float estimate) { return floatBitsToUint(estimate) - ONE + HIDDEN; }
+
+int nearest(const float x) {
+    precise float shifted = x + 12582912.0;
+    return floatBitsToInt(shifted) - 0x4b400000;
+}
+
+// The device's estimate is corrected by its remainder, which is small enough to survive wrapping in 32 bits.
+float divide(const float a, const float b) {
+    uint x = floatBitsToUint(a) & ~SIGN, y = floatBitsToUint(b) & ~SIGN;
+    uint smaller = (x & FRACTION) < (y & FRACTION) ? 1 : 0;
+    uint divisor = y & FRACTION | HIDDEN, dividend = (x & FRACTION | HIDDEN) << smaller;
+    float inverse = 1.0 / uintBitsToFloat(y & FRACTION | ONE);
+    uint quotient = significand(uintBitsToFloat((x & FRACTION | ONE) + (smaller << 23)) * inverse);
+    quotient += nearest(float(int((dividend << 23) - quotient * divisor)) * inverse * (1.0 / HIDDEN));
+    int twiceRemainder = int((dividend << 23) - quotient * divisor) * 2;
+    quotient += int(twiceRemainder > int(divisor)) - int(twiceRemainder < -int(divisor));
+
+    int exponent = clamp(int(x >> 23) - int(y >> 23) + 126 - int(smaller), -2, 254);
+    uint bits = min(uint(exponent << 23) + quotient, EXPONENT);
+    if (exponent < 0 && (exponent << 23) + int(quotient) < int(HIDDEN)) bits = 0;
+    if (max(x - HIDDEN, y - HIDDEN) >= EXPONENT - HIDDEN) {
+        bits = x == EXPONENT || y < HIDDEN ? EXPONENT : 0;
+        if (max(x, y) > EXPONENT || max(x, y) < HIDDEN || min(x, y) == EXPONENT) bits = QUIET_NAN;
+    }
+    return uintBitsToFloat(bits | (floatBitsToUint(a) ^ floatBitsToUint(b)) & SIGN);
+}
+
+float root(const float a) {
+    uint x = floatBitsToUint(a);
+    uint odd = ~x >> 23 & 1;
+    uint square = (x & FRACTION | HIDDEN) << 23 + odd;
+    float reduced = uintBitsToFloat((x & FRACTION | ONE) + (odd << 23));
+    float inverse = inversesqrt(reduced);
+    uint result = significand(reduced * inverse);
+    result += nearest(float(int(square - result * result)) * inverse * (0.5 / HIDDEN));
+    int remainder = int(square - result * result);
+    result += int(remainder > int(result)) - int(remainder <= -int(result));
+
+    uint bits = ((x >> 23) + 125 >> 1 << 23) + result;
+    if (x - HIDDEN >= EXPONENT - HIDDEN) bits = (x & EXPONENT) == 0 ? 0 : x == EXPONENT ? x : QUIET_NAN;
+    return uintBitsToFloat(bits);
+}

@@ -1,0 +1,46 @@
+// The loop of a Cover: an invocation owns a point and visits the discs around it, so bids need no atomics.
+
+#include "slices.glsl"
+#include "sums.glsl"
+#define ORDER INPUT(AFTER_INDEX)
+const uint TAKEN = AFTER_INDEX + 2, SHARES = AFTER_INDEX + 4, COVERED = AFTER_INDEX + 6, LEFT = AFTER_INDEX + 8;
+#define POOL WORD(AFTER_INDEX + 10)
+#define FIRST_TILE WORD(AFTER_INDEX + 11)
+#define END_TILE WORD(AFTER_INDEX + 12)
+#define WALK WORD(AFTER_INDEX + 13)
+#define WALKS WORD(AFTER_INDEX + 14)
+const uint BINDINGS = AFTER_INDEX + 15;
+#include "rule.glsl"
+
+const int TILE_SIDE = 16;
+
+bool isNearest() { return true; }
+
+bool precedes(const Input low, const Input high, const uint holder) {
+    return high.at[other] < high.at[holder] || high.at[other] == high.at[holder] && low.at[other] < low.at[holder];
+}
+
+void tally(const uint share, const uint covered) {
+    uint row = ORDER[other];
+    uvec3 term = uvec3(share, 0, 0);
+    ADD_WIDE(WORDS(SHARES), SUM_WORDS * row, term);
+    if (covered != 0 && ADDRESS(COVERED) != uvec2(0)) atomicAdd(WORDS(COVERED)[row], 1);
+}
+
+#include "search.glsl"
+
+void main() {
+    // Each 32 invocations take a patch of 8 by 4 points, which share most of their discs.
+    uint tile = FIRST_TILE + group(), across = (SIZE.x + TILE_SIDE - 1) / TILE_SIDE, lane = gl_LocalInvocationIndex;
+    point = ivec2(tile % across, tile / across) * TILE_SIDE + ivec2(lane & 7 | lane >> 2 & 8, lane >> 3 & 3 | lane >> 4 & 12);
+    if (tile >= END_TILE || any(greaterThanEqual(point, SIZE)) || halted()) return;
+    begin();
+    resume(invocation(), WALK > 0 || SLICE > 0);
+    // The unit that search adds to each radius covers the offset of a disc from its own point.
+    search(point, 0.0, true, 1.0, ivec2(1 << 26));
+    if (!suspend(invocation(), WALK + 1 < WALKS) || WALK + 1 < WALKS) return;
+
+    uint holder = vars[0];
+    if (holder != 0 && WALKS == 1) atomicAdd(WORDS(TAKEN)[ORDER[holder - 1]], 1);
+    if (holder == 0 && POOL != 0) atomicAdd(WORDS(LEFT)[point.y / POOL * (SIZE.x / POOL) + point.x / POOL], 1);
+}

@@ -1,0 +1,160 @@
+//go:build cgo && (linux || windows) && (amd64 || arm64)
+
+package vk
+
+// #include "direct.h"
+import "C"
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/vulkan-go/vulkan"
+)
+
+// Device is an open device. Several goroutines may use it at once. It lives as
+// long as the process, since opening one and compiling for it are slow.
+type Device struct {
+	physical
+	handle     vulkan.Device
+	setLayout  vulkan.DescriptorSetLayout
+	layout     vulkan.PipelineLayout
+	queue      vulkan.Queue
+	submitting sync.Mutex
+}
+
+// Pipeline is a compiled shader.
+type Pipeline = vulkan.Pipeline
+
+type bufferHandles struct {
+	handle vulkan.Buffer
+	memory vulkan.DeviceMemory
+}
+
+// create calls one of vulkan-go's constructors, and frees its C copy of the description.
+func create[Handle any, Info interface{ Free() }](
+	d *Device, constructor func(vulkan.Device, Info, *vulkan.AllocationCallbacks, *Handle) vulkan.Result, info Info,
+) (Handle, error) {
+	var handle Handle
+	result := constructor(d.handle, info, nil, &handle)
+	info.Free()
+	runtime.KeepAlive(info) // its C copy may point into its slices
+	return handle, check(result, fmt.Sprintf("making a %T", handle))
+}
+
+// Open opens the device that has the given place in List.
+func Open(number int) (*Device, error) {
+	found, err := devices()
+	if err != nil {
+		return nil, err
+	}
+	d := &Device{physical: found[number]}
+	if d.handle, err = typed[vulkan.Device](C.createDevice(raw(d.physical.handle), C.uint32_t(d.family)), "opening "+d.Name); err != nil {
+		return nil, err
+	}
+	var queue vulkan.Queue
+	vulkan.GetDeviceQueue(d.handle, d.family, 0, &queue)
+	d.queue = queue
+	if d.setLayout, err = typed[vulkan.DescriptorSetLayout](C.createArgumentLayout(raw(d.handle)), "describing arguments"); err != nil {
+		return nil, err
+	}
+	d.layout, err = create(d, vulkan.CreatePipelineLayout, &vulkan.PipelineLayoutCreateInfo{
+		SType: vulkan.StructureTypePipelineLayoutCreateInfo, SetLayoutCount: 1, PSetLayouts: []vulkan.DescriptorSetLayout{d.setLayout},
+	})
+	return d, err
+}
+
+// NewPipeline compiles SPIR-V, with up to two specialization constants.
+func (d *Device) NewPipeline(spirv string, constants ...bool) (Pipeline, error) {
+	code := make([]uint32, len(spirv)/4)
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(&code[0])), 4*len(code)), spirv)
+	module, err := create(d, vulkan.CreateShaderModule, &vulkan.ShaderModuleCreateInfo{
+		SType: vulkan.StructureTypeShaderModuleCreateInfo, CodeSize: uint(4 * len(code)), PCode: code,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer vulkan.DestroyShaderModule(d.handle, module, nil)
+	var values [2]C.uint32_t
+	for i, set := range constants {
+		if set {
+			values[i] = 1
+		}
+	}
+	return typed[Pipeline](C.createPipeline(raw(d.handle), raw(d.layout), raw(module), values[0], values[1]), "compiling a shader")
+}
+
+// NewBuffer returns a buffer whose contents are undefined.
+func (d *Device) NewBuffer(words int, use Use) (*Buffer, error) {
+	const deviceAddressUsage = 0x20000
+	b := &Buffer{Words: words}
+	var err error
+	b.handle, err = create(d, vulkan.CreateBuffer, &vulkan.BufferCreateInfo{
+		SType: vulkan.StructureTypeBufferCreateInfo, Size: vulkan.DeviceSize(4 * words),
+		Usage: vulkan.BufferUsageFlags(vulkan.BufferUsageTransferSrcBit | vulkan.BufferUsageTransferDstBit |
+			vulkan.BufferUsageStorageBufferBit | vulkan.BufferUsageUniformBufferBit | deviceAddressUsage),
+	})
+	if err == nil {
+		err = d.back(b, use)
+	}
+	if err != nil {
+		d.Free(b)
+		return nil, err
+	}
+	return b, nil
+}
+
+// back gives a buffer its memory.
+func (d *Device) back(b *Buffer, use Use) (err error) {
+	var needs vulkan.MemoryRequirements
+	vulkan.GetBufferMemoryRequirements(d.handle, b.handle, &needs)
+	needs.Deref()
+	needs.Free()
+	b.memory, err = create(d, vulkan.AllocateMemory, &vulkan.MemoryAllocateInfo{
+		SType: vulkan.StructureTypeMemoryAllocateInfo, PNext: C.addressableMemory(),
+		AllocationSize: needs.Size, MemoryTypeIndex: d.memoryType(needs.MemoryTypeBits, use),
+	})
+	if err != nil {
+		return err
+	}
+	if err := check(vulkan.BindBufferMemory(d.handle, b.handle, b.memory, 0), "binding memory"); err != nil {
+		return err
+	}
+	b.Address = uint64(C.bufferAddress(raw(d.handle), raw(b.handle)))
+	if use == OnDevice {
+		return nil
+	}
+	var mapped unsafe.Pointer
+	if err := check(vulkan.MapMemory(d.handle, b.memory, 0, needs.Size, 0, &mapped), "mapping memory"); err != nil {
+		return err
+	}
+	b.Mapped = unsafe.Slice((*uint32)(mapped), b.Words)
+	return nil
+}
+
+// memoryType picks among the allowed types. The specification promises each
+// buffer one on the device and one that is coherent, and lists plainer types first.
+func (d *Device) memoryType(allowed uint32, use Use) uint32 {
+	const coherent = vulkan.MemoryPropertyHostVisibleBit | vulkan.MemoryPropertyHostCoherentBit
+	for _, wanted := range map[Use][]vulkan.MemoryPropertyFlagBits{
+		OnDevice: {vulkan.MemoryPropertyDeviceLocalBit},
+		Upload:   {coherent},
+		Download: {coherent | vulkan.MemoryPropertyHostCachedBit, coherent},
+	}[use] {
+		for i, flags := range d.memoryTypes {
+			if allowed>>i&1 == 1 && vulkan.MemoryPropertyFlagBits(flags)&wanted == wanted {
+				return uint32(i)
+			}
+		}
+	}
+	return 0
+}
+
+// Free frees a buffer that no running command uses.
+func (d *Device) Free(b *Buffer) {
+	vulkan.DestroyBuffer(d.handle, b.handle, nil)
+	vulkan.FreeMemory(d.handle, b.memory, nil)
+	*b = Buffer{}
+}

@@ -1,0 +1,78 @@
+// Package vk is the thin layer over Vulkan. All that is peculiar to vulkan-go stays inside it.
+//
+// Shaders reach buffers by their device addresses. So a kernel may use any number
+// of columns of any size, and all pipelines share one descriptor, for their arguments.
+package vk
+
+import (
+	"errors"
+	"time"
+)
+
+// ArgumentWords is the most words of arguments that one dispatch has: the least range of a uniform buffer.
+const ArgumentWords = 4096
+
+// ArgumentAlignment is, in words, the coarsest alignment that a device may ask of them.
+const ArgumentAlignment = 64
+
+// GroupSize is the number of invocations in every workgroup.
+const GroupSize = 256
+
+// ErrOutOfMemory is wrapped by the error for a buffer that could not be had.
+var ErrOutOfMemory = errors.New("out of memory")
+
+// Kind is a kind of device, least preferred first.
+type Kind int
+
+// The kinds of device.
+const (
+	Software Kind = iota
+	Other
+	Integrated
+	Discrete
+)
+
+// Info describes a device.
+type Info struct {
+	Name   string
+	Kind   Kind
+	Memory int64
+	// Problem says what the device lacks, or is empty.
+	Problem string
+}
+
+// Use says where a buffer's memory is.
+type Use int
+
+// The uses of buffers.
+const (
+	// OnDevice is memory that the host cannot see.
+	OnDevice Use = iota
+	// Upload and Download are mapped, to be written or read by the host.
+	Upload
+	Download
+)
+
+// Buffer is a buffer of words with memory of its own.
+type Buffer struct {
+	Words   int
+	Address uint64
+	// Mapped is nil for a buffer on the device.
+	Mapped []uint32
+	bufferHandles
+}
+
+// Command is a dispatch, a copy, a fill with zeros, or a timestamp. Each waits for those before it.
+type Command struct {
+	// Pipeline, for a dispatch, runs Groups workgroups with the arguments at a word's offset.
+	Pipeline  Pipeline
+	Groups    [3]uint32
+	Arguments int
+
+	// To, for a copy or a fill, gets Words words. From is nil for a fill.
+	To, From            *Buffer
+	ToAt, FromAt, Words int
+
+	// Stamp, for a timestamp, gets the device's time, or stays zero if it keeps none.
+	Stamp *time.Duration
+}

@@ -1,0 +1,213 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/weald-sim/weald/gpu/internal/vk"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// address is where a word is on the device. Zero stands for no buffer.
+type address uint64
+
+func (a address) plus(words int) address { return a + 4*address(words) }
+
+// memory is a buffer that is replaced when it has to grow.
+type memory struct{ buffer *vk.Buffer }
+
+func (m *memory) words() int {
+	if m.buffer == nil {
+		return 0
+	}
+	return m.buffer.Words
+}
+
+func (m *memory) address() address {
+	if m.buffer == nil {
+		return 0
+	}
+	return address(m.buffer.Address)
+}
+
+type allocator struct {
+	live map[*vk.Buffer]bool
+	// retired buffers are freed when the commands that use them have run.
+	retired          []*vk.Buffer
+	allocated, limit int64
+}
+
+// Memory implements contract.Backend.
+func (a *allocator) Memory() (used, limit int64) { return a.allocated, a.limit }
+
+func (b *Backend) discard(m *memory) {
+	if m.buffer != nil {
+		b.retired, m.buffer = append(b.retired, m.buffer), nil
+	}
+}
+
+func (b *Backend) freeRetired() {
+	for _, buffer := range b.retired {
+		b.allocated -= 4 * int64(buffer.Words)
+		delete(b.live, buffer)
+		b.device.Free(buffer)
+	}
+	b.retired = nil
+}
+
+func (b *Backend) replace(m *memory, words int, use vk.Use) {
+	if b.err != nil {
+		return
+	}
+	buffer, err := b.device.NewBuffer(words, use)
+	if errors.Is(err, vk.ErrOutOfMemory) {
+		err = fmt.Errorf("%w: %s refused %s more, with %s in use", contract.ErrNoRoom, b.device.Name, contract.Bytes(4*words), contract.Bytes(b.allocated))
+	}
+	if b.err = err; err == nil {
+		b.discard(m)
+		m.buffer, b.live[buffer] = buffer, true
+		b.allocated += 4 * int64(words)
+	}
+}
+
+// enlarge makes room, with some to spare, in memory whose contents are not needed.
+func (b *Backend) enlarge(m *memory, words int, use vk.Use) address {
+	if m.words() <= words {
+		b.replace(m, words+words/8+1024, use)
+	}
+	return m.address()
+}
+
+// scratch returns memory on the device whose contents are undefined.
+func (b *Backend) scratch(m *memory, words int) address { return b.enlarge(m, words, vk.OnDevice) }
+
+// grow makes room for more than the given words, and keeps the contents.
+func (b *Backend) grow(m *memory, words int) address {
+	if old := m.buffer; m.words() <= words {
+		if b.replace(m, words+contract.Padding, vk.OnDevice); old != nil && b.err == nil {
+			b.commands = append(b.commands, vk.Command{From: old, To: m.buffer, Words: old.Words})
+		}
+	}
+	return m.address()
+}
+
+type rowsState struct {
+	capacity, buffers int
+	// spares take the place of columns that are rearranged.
+	spares []*memory
+	// lastFirstNew is where the rows of the last Expand begin.
+	lastFirstNew uint32
+
+	// control is the address of the count while a batch is planned, and otherwise 0.
+	control address
+	// most and mostNew bound the count, and the rows of the last Expand, at this point of the plan.
+	most, mostNew int
+}
+
+func (r *rowsState) count() address    { return r.control }
+func (r *rowsState) firstNew() address { return r.control.plus(1) }
+
+// stateIn returns the back end's part of a handle, which it makes on first use.
+func stateIn[T any](state *any) *T {
+	if *state == nil {
+		*state = new(T)
+	}
+	return (*state).(*T)
+}
+
+// rows returns a table's state, and gives it a place in the batch's control block.
+func (b *Backend) rows(rows *contract.Rows) *rowsState {
+	state := stateIn[rowsState](&rows.State)
+	if !slices.Contains(b.used, rows) {
+		word := firstRowsWord + 2*len(b.used)
+		if word+2 > controlWords {
+			b.fail(fmt.Errorf("a step on a GPU can use at most %d tables, fields, arrays and totals", len(b.used)))
+		}
+		state.control, state.most, state.mostNew = b.controlWord(word), rows.Count, rows.Count
+		b.used = append(b.used, rows)
+	}
+	return state
+}
+
+// memoryOf returns a buffer's memory, with room for all that its table has room for.
+func (b *Backend) memoryOf(buffer *contract.Buffer) *memory {
+	m, rows := stateIn[memory](&buffer.State), stateIn[rowsState](&buffer.Rows.State)
+	if m.buffer == nil {
+		rows.buffers++
+	}
+	b.grow(m, rows.capacity)
+	return m
+}
+
+func (b *Backend) addressOf(buffer *contract.Buffer) address {
+	if buffer == nil {
+		return 0
+	}
+	return b.memoryOf(buffer).address()
+}
+
+func (b *Backend) reserve(rows *contract.Rows, count int) {
+	const scratchWords = 8
+	if state := stateIn[rowsState](&rows.State); count > state.capacity && b.err == nil {
+		words := state.buffers + len(state.spares) + scratchWords
+		var capacity int
+		if capacity, b.err = contract.Enlarge(state.capacity, count, 4*words, b.limit-b.allocated); b.err == nil {
+			state.capacity = capacity
+		}
+	}
+}
+
+// Resize implements contract.Backend.
+func (b *Backend) Resize(rows *contract.Rows, count int) {
+	if b.reserve(rows, count); b.err == nil {
+		rows.Count = count
+	}
+}
+
+// transferWords bounds what is staged at once.
+const transferWords = 1 << 22
+
+// Write implements contract.Backend.
+func (b *Backend) Write(to *contract.Buffer, at int, words []uint32) {
+	for piece := range slices.Chunk(words, transferWords) {
+		piece, first := slices.Clone(piece), at
+		b.queue(func(*operation) {
+			target := b.memoryOf(to).buffer
+			b.commands = append(b.commands, b.upload(target, first, piece))
+		})
+		at += len(piece)
+		if b.staged += len(piece); b.staged >= transferWords {
+			b.err = b.Finish()
+		}
+	}
+}
+
+// Fetch implements contract.Backend.
+func (b *Backend) Fetch(from *contract.Buffer, to []uint32) {
+	b.queue(func(op *operation) { b.fetch(op, b.memoryOf(from), 0, to, nil) })
+}
+
+// Read implements contract.Backend.
+func (b *Backend) Read(from *contract.Buffer) ([]uint32, error) {
+	return b.read(stateIn[memory](&from.State), from.Rows.Count)
+}
+
+func (b *Backend) read(from *memory, count int) ([]uint32, error) {
+	words := make([]uint32, count)
+	for at := 0; at < min(count, from.words()) && b.err == nil; at += transferWords {
+		piece := words[at:min(at+transferWords, count, from.words())]
+		b.attempt([]*operation{{account: b.account, plan: func(op *operation) { b.fetch(op, from, at, piece, nil) }}})
+	}
+	return words, b.err
+}
+
+// Clear implements contract.Backend.
+func (b *Backend) Clear(buffer *contract.Buffer) {
+	b.queue(func(*operation) { b.clear(b.addressOf(buffer), b.rows(buffer.Rows).most) })
+}
+
+func (b *Backend) clear(at address, words int) {
+	const wordsEach = 4
+	b.dispatch(shader{name: "clear"}, pieces(words, wordsEach), at, words)
+}

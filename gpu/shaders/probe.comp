@@ -1,0 +1,21 @@
+#version 460
+#include "common.glsl"
+
+// Applies each float operation to pairs of numbers, for the host to compare with its own results.
+
+#include "arithmetic.glsl"
+#define COUNT WORD(FIRST)
+#define PAIRS INPUT(FIRST + 1)
+#define RESULTS WORDS(FIRST + 3)
+const uint OPERATIONS = 10;
+
+void main() {
+    uint i = invocation();
+    if (i >= COUNT) return;
+    float a = uintBitsToFloat(PAIRS[2 * i]), b = uintBitsToFloat(PAIRS[2 * i + 1]);
+    float results[OPERATIONS] = {
+        add(a, b), subtract(a, b), multiply(a, b), divide(a, canonical(b)), root(a), floor(a),
+        add(multiply(a, b), a), a < b ? a : b, float(int(PAIRS[2 * i])), float(!(a <= b)),
+    };
+    for (uint op = 0; op < OPERATIONS; op++) RESULTS[OPERATIONS * i + op] = floatBitsToUint(results[op]);
+}

@@ -1,0 +1,52 @@
+#version 460
+#include "common.glsl"
+
+// Adds rows' terms to their owners. Where owners are few, a workgroup first adds in shared memory.
+
+#include "results.glsl"
+#define COUNT INPUT(FIRST + 2)[0]
+#define OWNER INPUT(FIRST + 4)
+const uint EACH = 16, BINS = 1024;
+
+shared uint bins[SUM_WORDS * BINS];
+
+uvec3 widen(const int value) { return uvec3(value, value >> 31, value >> 31); }
+
+uvec3 quanta(const float term) {
+    float lowShift = multiply(3.0 * LIMB, QUANTUM), highShift = multiply(lowShift, LIMB);
+    float coarse = add(term, highShift), fine = add(subtract(term, subtract(coarse, highShift)), lowShift);
+    int low = floatBitsToInt(fine) - floatBitsToInt(lowShift);
+    int high = floatBitsToInt(coarse) - floatBitsToInt(highShift) + (low >> LIMB_BITS);
+    return uvec3(high << LIMB_BITS | low & LIMB_MASK, high >> 32 - LIMB_BITS, high >> 31);
+}
+
+#define COMBINE(words, first, value) { \
+    if (IS_SUM) ADD_WIDE(words, first, value) else if (value.x != 0) atomicMax(words[first], value.x); \
+}
+
+void main() {
+    if (halted()) return;
+    // Each owner has several bins if there is room, so that fewer invocations meet on one.
+    uint lane = gl_LocalInvocationIndex, copies = min(BINS / max(OWNERS, 1), 32), used = copies * OWNERS;
+    for (uint word = lane; word < SUM_WORDS * used; word += GROUP) bins[word] = 0;
+    barrier();
+    for (uint i = 0; i < EACH; i++) {
+        uint row = (group() * EACH + i) * GROUP + lane;
+        if (row >= COUNT || OWNER[row] == NONE) continue;
+        uvec3 term = IS_SUM && IS_FLOAT ? quanta(uintBitsToFloat(TERMS[row])) : widen(int(TERMS[row]));
+        if (copies > 0) COMBINE(bins, SUM_WORDS * (OWNER[row] * copies + lane % copies), term)
+        else COMBINE(SUMS, SUM_WORDS * OWNER[row], term)
+    }
+    barrier();
+    for (uint owner = lane; owner * copies < used; owner += GROUP) {
+        uvec3 sum = uvec3(0);
+        for (uint bin = SUM_WORDS * owner * copies; bin < SUM_WORDS * (owner + 1) * copies; bin += SUM_WORDS) {
+            uint first, second, third;
+            sum.x = IS_SUM ? uaddCarry(sum.x, bins[bin], first) : max(sum.x, bins[bin]);
+            if (!IS_SUM) continue;
+            sum.y = uaddCarry(uaddCarry(sum.y, first, second), bins[bin + 1], third);
+            sum.z += bins[bin + 2] + second + third;
+        }
+        COMBINE(SUMS, SUM_WORDS * owner, sum)
+    }
+}
