@@ -37,7 +37,7 @@ type Hardware struct {
 	ISA string
 	// Threads is the number of goroutines on the CPU. By default it is GOMAXPROCS.
 	Threads int
-	// Segments divides the world into that many segments a side, for experiments.
+	// Segments divides the world into that many segments a side for Near passes, for experiments.
 	// By default the engine chooses, for each size class.
 	Segments int
 	// MemoryLimit is the most bytes to use. By default it is all that the machine or device has.

@@ -135,7 +135,7 @@ func (r *run) cover(t *table) {
 		Index: &t.discIndex, X: r.buffer(disc(contract.DiscColumn)), Y: r.buffer(disc(contract.DiscRow)), Reach: r.buffer(disc(contract.DiscSpan)),
 		Area: contract.Area{
 			Size:  kernels.Pos{X: r.env.Lattice.Columns, Y: r.env.Lattice.Rows},
-			Torus: r.config.Torus, Scale: 1, Shared: 1, Sides: 1, Segments: r.config.Segments, Discs: true,
+			Torus: r.config.Torus, Scale: 1, Shared: 1, Sides: 1, Discs: true,
 		},
 	}
 	sorted := func(binding contract.Binding) *contract.Buffer {

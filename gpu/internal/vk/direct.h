@@ -1,3 +1,4 @@
+#include <stddef.h>
 #include <stdint.h>
 
 // Handle is any Vulkan handle. On the 64-bit systems that this is built for, all have one size.
