@@ -210,3 +210,18 @@ func FuzzStemMap(f *testing.F) {
 		}
 	})
 }
+
+func TestLongFilesKeepTheirOrderAndTheirFirstError(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("x,y\n")
+	for i := range 50_000 {
+		fmt.Fprintf(&text, "%d,1\n", i)
+	}
+	if csvOf(t, mustReadStems(t, text.String(), StemOptions{})) != text.String() {
+		t.Error("the rows changed")
+	}
+	damaged := strings.Replace(text.String(), "\n5000,", "\nfive,", 1) + "1,2,3\n"
+	if _, err := readStems(damaged, StemOptions{}); err == nil || !strings.Contains(err.Error(), "line 5002") {
+		t.Errorf("got %v, want an error for line 5002", err)
+	}
+}

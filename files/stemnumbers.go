@@ -53,7 +53,7 @@ func (r *numberReader) isMissing(cell string) bool {
 }
 
 func containsFold(list []string, text string) bool {
-	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, text) })
+	return slices.ContainsFunc(list, func(item string) bool { return len(item) == len(text) && strings.EqualFold(item, text) })
 }
 
 // read returns NaN for a missing value.
@@ -71,7 +71,6 @@ func (r *numberReader) read(cell string, line int) (float64, error) {
 // plain respells a number with a decimal point and no marks between thousands, or
 // returns "". It takes a doubtful mark as decimal, which settle must confirm.
 func (r *numberReader) plain(cell string, line int) string {
-	cell = strings.Replace(cell, "−", "-", 1)
 	switch {
 	case r.stated != DecimalComma && isNumeral(cell, '.'):
 		r.point.note(cell, '.', line)
@@ -85,6 +84,8 @@ func (r *numberReader) plain(cell string, line int) string {
 	case r.stated != DecimalPoint && groupedWithComma.MatchString(cell):
 		r.comma.sure = true
 		return ungroup(cell, ',')
+	case strings.HasPrefix(cell, "−"):
+		return r.plain("-"+strings.TrimPrefix(cell, "−"), line)
 	}
 	return ""
 }
@@ -115,7 +116,10 @@ func ungroup(number string, mark rune) string {
 }
 
 func (e *markEvidence) note(number string, mark byte, line int) {
-	digits := strings.TrimLeft(number, "+-")
+	if e.sure && e.line > 0 {
+		return
+	}
+	digits := strings.TrimPrefix(strings.TrimPrefix(number, "-"), "+")
 	switch at := strings.IndexByte(digits, mark); {
 	case at < 0:
 	case at < 1 || at > 3 || digits[0] == '0' || len(digits) != at+4:

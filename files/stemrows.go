@@ -20,13 +20,14 @@ type cellReader struct {
 
 func (m *StemMap) read(options StemOptions) (err error) {
 	m.header = parseHeader(m.sheet.Header)
+	if m.filter, err = newRowFilter(m.header, options.Where); err != nil {
+		return err
+	}
 	readers, err := m.cellReaders(options)
 	if err != nil {
 		return err
 	}
-	if m.filter, err = newRowFilter(m.header, options.Where); err != nil {
-		return err
-	}
+	m.lines = make([]int32, 0, m.expectedRows())
 	if !options.OneStand {
 		readers = append(m.surveyCheckers(), readers...)
 	}
@@ -56,6 +57,14 @@ func (m *StemMap) read(options StemOptions) (err error) {
 	}
 	m.noteGaps()
 	return m.checkProjected(options.XYUnit)
+}
+
+// expectedRows is how many rows to make room for. It trusts the file only so far.
+func (m *StemMap) expectedRows() int {
+	if m.filter != nil {
+		return 0
+	}
+	return min(m.sheet.Size, 1<<24)
 }
 
 func (m *StemMap) cellReaders(options StemOptions) (readers []cellReader, err error) {
@@ -101,9 +110,7 @@ func (m *StemMap) lengthReader(role Role, options StemOptions) (func(string, int
 	const largest = 1e9
 	scale, err := m.scaleOf(role, options)
 	values, signed := m.lengths(role), role == RoleX || role == RoleY
-	if len(options.Where) == 0 {
-		*values = make([]float64, 0, min(m.sheet.Size, 1<<24))
-	}
+	*values = make([]float64, 0, m.expectedRows())
 	return func(cell string, line int) error {
 		value, err := m.numbers.read(cell, line)
 		switch {
@@ -197,10 +204,11 @@ func (m *StemMap) speciesReader() func(string, int) error {
 func (m *StemMap) treeReader() func(string, int) error {
 	// Most ids are small numbers, which need no hashing. Both tables hold a stem plus one.
 	var byNumber []int32
-	byText := map[string]int32{}
+	byText, limit := map[string]int32{}, 4*m.expectedRows()
+	m.Tree = make([]int32, 0, m.expectedRows())
 	return func(cell string, _ int) error {
 		first := int32(len(m.Tree)) + 1
-		switch number, small := smallNumber(cell, 4*min(m.sheet.Size, 1<<24)); {
+		switch number, small := smallNumber(cell, limit); {
 		case m.numbers.isMissing(cell): // a tree by itself
 		case small:
 			byNumber = append(byNumber, make([]int32, max(0, number+1-len(byNumber)))...)

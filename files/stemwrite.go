@@ -35,7 +35,7 @@ func (m *StemMap) WriteCSV(w io.Writer, results ...stand.Result) error {
 		line = line[:0]
 		for _, column := range columns {
 			cell := cells[column.index]
-			if column.measured || column.commas && strings.Contains(cell, ",") {
+			if column.respells(cell) {
 				cell = cmp.Or(numbers.plain(cell, 0), cell)
 			}
 			line = append(AppendText(line, PlainText(cell)), ',')
@@ -68,6 +68,14 @@ type copiedColumn struct {
 	measured, commas bool
 }
 
+// respells reports whether a cell may be a number that is not written plainly.
+func (c copiedColumn) respells(cell string) bool {
+	if c.measured {
+		return c.commas || !isNumeral(cell, '.')
+	}
+	return c.commas && strings.Contains(cell, ",")
+}
+
 // copiedColumns leaves out the columns with neither a name nor a value, which spreadsheets pad a table with.
 func (m *StemMap) copiedColumns() (columns []copiedColumn) {
 	names := m.header.names
@@ -88,7 +96,7 @@ func (m *StemMap) copiedColumns() (columns []copiedColumn) {
 	}
 	for i, name := range names {
 		if name != "" || filled[i] {
-			columns = append(columns, copiedColumn{index: i, measured: measured[i], commas: m.decimal == DecimalComma && !wordy[i]})
+			columns = append(columns, copiedColumn{index: i, measured: measured[i], commas: m.decimal == DecimalComma && (measured[i] || !wordy[i])})
 		}
 	}
 	return columns

@@ -26,7 +26,7 @@ func PlainText(cell string) string {
 
 // likeFormula looks past apostrophes, so that text which has its own comes back with them.
 func likeFormula(text string) bool {
-	if text == "" || '0' <= text[0] && text[0] <= '9' {
+	if text == "" || '0' <= text[0] && text[0] <= '9' || 'A' <= text[0] && text[0] <= 'z' {
 		return false
 	}
 	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r == '\'' || unicode.IsSpace(r) })
@@ -43,11 +43,21 @@ func likeFormula(text string) bool {
 // AppendText appends text as one CSV cell: made safe by [SafeText], and quoted where it must be.
 func AppendText(line []byte, text string) []byte {
 	text = SafeText(text)
-	// A spreadsheet may split at semicolons and tabs too.
-	if !strings.ContainsAny(text, ",;\t\"\r\n") {
+	if !needsQuotes(text) {
 		return append(line, text...)
 	}
 	line = append(line, '"')
 	line = append(line, strings.ReplaceAll(text, `"`, `""`)...)
 	return append(line, '"')
+}
+
+// needsQuotes counts semicolons and tabs, since a spreadsheet may split at those too.
+func needsQuotes(text string) bool {
+	for _, c := range []byte(text) {
+		switch c {
+		case ',', ';', '\t', '"', '\r', '\n':
+			return true
+		}
+	}
+	return false
 }

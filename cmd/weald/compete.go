@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -52,6 +53,8 @@ func competeCommand() *cobra.Command {
 	plot := addPlotFlags(command)
 
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
+		// The heap is nearly all columns of numbers, so collecting often is cheap and saves much memory.
+		defer debug.SetGCPercent(debug.SetGCPercent(25))
 		for _, name := range *indices {
 			options.Indices = append(options.Indices, stand.Index(strings.ToLower(strings.TrimSpace(name))))
 		}

@@ -1,6 +1,7 @@
 package stand
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -149,8 +150,12 @@ var nan = float32(math.NaN())
 // place puts stems into a new table, in their order.
 func place[T any](s *site, stems []int32, row func(stem int32, at kernels.Row) T) (*engine.Table[T], error) {
 	table := engine.NewTable[T](s.world)
+	// Making room first saves copying every column as the table grows.
+	if err := cmp.Or(table.AddBlank(len(stems)), table.Clear()); err != nil {
+		return nil, err
+	}
 	var rows []T
-	for chunk := range slices.Chunk(stems, 1<<20) {
+	for chunk := range slices.Chunk(stems, 1<<17) {
 		rows = slices.Grow(rows[:0], len(chunk))
 		for _, i := range chunk {
 			rows = append(rows, row(i, s.world.At(s.X[i], s.Y[i])))

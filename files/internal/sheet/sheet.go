@@ -54,9 +54,6 @@ func Open(data []byte, score func(cells []string) int) (*Sheet, error) {
 	return sheet, nil
 }
 
-// Each visits the rows that are not empty, in order, until there is an error.
-func (s *Sheet) Each(visit Visitor) error { return s.rows(visit) }
-
 // Place names a row's line as the user would look for it.
 func (s *Sheet) Place(line int) string {
 	if s.Separator == 0 {
