@@ -49,7 +49,12 @@ func Atan(x float32) float32 { return Atan2(x, 1) }
 func Atan2(y, x float32) float32 {
 	// Turn the point by eighths of a circle until it is within π/8 of the x axis.
 	const tanEighth = math.Sqrt2 - 1
-	rise, run := Abs(y), Abs(x)
+	// Sums and differences of the sides must neither overflow nor be flushed to zero.
+	scale := float32(0.5)
+	if max(Abs(x), Abs(y)) < 1e30 {
+		scale = 1 << 24
+	}
+	rise, run := float32(Abs(y)*scale), float32(Abs(x)*scale)
 	var angle float32
 	switch {
 	case rise == 0 && run == 0:
