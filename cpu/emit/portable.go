@@ -114,7 +114,7 @@ func (p *portable) coverLoop() {
 	p.line("for y := disc[3]; y < disc[4]; y++ {")
 	p.define(p.At[ir.PerRun])
 	p.line("for x := disc[1]; x < disc[2]; x++ {")
-	p.line("point := y*contract.TileSide + x")
+	p.line("point := y*contract.TileSide + x\n_ = point")
 	p.visit()
 	for _, assign := range p.Visit {
 		p.line("c.Tile[%d*contract.TileWords+point] = %s", assign.Var, assign.Value)

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,13 +81,15 @@ func binaryOf(name string) (binary string, isShader bool) {
 	return stem + ".spv", isShader
 }
 
+var generatedName = regexp.MustCompile(`_gen(_amd64)?\.(go|s|comp|spv)$`)
+
 // leftovers lists generated files that are no longer wanted.
 func leftovers(dir string, wanted files) []string {
 	var names []string
 	entries, _ := os.ReadDir(filepath.Join(dir, subpackage)) // a folder that is missing has none
 	for _, entry := range entries {
 		name := filepath.Join(subpackage, entry.Name())
-		if _, ok := wanted[strings.Replace(name, "_gen.spv", "_gen.comp", 1)]; !ok && strings.Contains(entry.Name(), "_gen") {
+		if _, ok := wanted[strings.Replace(name, "_gen.spv", "_gen.comp", 1)]; !ok && generatedName.MatchString(name) {
 			names = append(names, name)
 		}
 	}

@@ -124,7 +124,7 @@ func (s *source) readDirectives() {
 		if !isDirective(comment) {
 			continue
 		}
-		name, text, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(comment.Text, directivePrefix)), " ")
+		name, text, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(comment.Text[len(directivePrefix):], "\t", " ")), " ")
 		kind := kinds[s.rule.Kind]
 		switch {
 		case s.rule.Kind == "":
@@ -153,7 +153,7 @@ func (s *source) has(directive string) bool {
 // parse type-checks a directive's expression in the scope of the rule's parameters.
 func (s *source) parse(comment *ast.Comment, text string) ast.Expr {
 	files, at := s.program.files, s.program.files.Position(comment.Pos())
-	located := fmt.Sprintf("/*line %s:%d:%d*/%s", at.Filename, at.Line, at.Column+strings.LastIndex(comment.Text, text), text)
+	located := fmt.Sprintf("/*line %s:%d:%d*/%s", at.Filename, at.Line, at.Column+len(strings.TrimSpace(comment.Text))-len(text), text)
 	expr, err := parser.ParseExprFrom(files, at.Filename, located, 0)
 	if err != nil {
 		refuse(comment, "%q is not a Go expression", text)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -41,9 +42,14 @@ type function struct {
 // load tolerates errors outside the rules, since the package calls generated code that may be stale or missing.
 func load(dir string) (*program, error) {
 	p := &program{files: token.NewFileSet(), packages: map[string]*packages.Package{}, functions: map[*types.Func]function{}}
+	passes, err := filepath.Abs(filepath.Join(dir, PassesFile))
+	if err != nil {
+		return nil, err
+	}
 	config := &packages.Config{
-		Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: dir, Fset: p.files,
-		Env: append(os.Environ(), "CGO_ENABLED=0"), ParseFile: parseUnlessGenerated,
+		Overlay: map[string][]byte{passes: []byte("//go:build ignore\n\npackage ignored\n")},
+		Mode:    packages.LoadAllSyntax | packages.NeedModule, Dir: dir, Fset: p.files,
+		Env: append(os.Environ(), "CGO_ENABLED=0"), ParseFile: parseWhatRulesNeed,
 	}
 	roots, err := packages.Load(config, ".", preludePath, fixedPath)
 	if err != nil {
@@ -69,13 +75,24 @@ func load(dir string) (*program, error) {
 	return p, nil
 }
 
-func parseUnlessGenerated(files *token.FileSet, name string, source []byte) (*ast.File, error) {
+func parseWhatRulesNeed(files *token.FileSet, name string, source []byte) (*ast.File, error) {
 	mode := parser.ParseComments | parser.SkipObjectResolution
 	if filepath.Base(name) == PassesFile || filepath.Base(filepath.Dir(name)) == "compiled" {
 		mode = parser.PackageClauseOnly
 	}
-	return parser.ParseFile(files, name, source, mode)
+	file, err := parser.ParseFile(files, name, source, mode)
+	if file != nil && strings.HasPrefix(name, standardLibrary) {
+		// Checking their bodies would take most of the generator's time, and rules cannot call them.
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				decl.Body = nil
+			}
+		}
+	}
+	return file, err
 }
+
+var standardLibrary = filepath.Join(build.Default.GOROOT, "src") + string(filepath.Separator)
 
 func (p *program) add(pkg *packages.Package) {
 	p.packages[pkg.PkgPath] = pkg

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"strings"
 
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/ir"
@@ -78,7 +79,8 @@ func (s *source) splitReach(e ast.Expr) {
 			s.rule.OtherReach = column
 			return
 		case ok && p.use == paramsUse:
-			s.rule.Reach = append(s.rule.Reach, "float32("+types.ExprString(e)+")")
+			renamed := strings.Replace(types.ExprString(e), p.Name(), s.rule.Params[p.arg].Name, 1)
+			s.rule.Reach = append(s.rule.Reach, "float32("+renamed+")")
 			return
 		}
 	}

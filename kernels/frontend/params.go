@@ -3,6 +3,7 @@ package frontend
 import (
 	"fmt"
 	"go/types"
+	"slices"
 
 	"github.com/weald-sim/weald/kernels/contract"
 )
@@ -139,8 +140,11 @@ func (s *source) useOf(t types.Type, pointer bool) use {
 	return paramsUse
 }
 
+// reserved are the names that the function which makes a pass cannot give its parameters.
+var reserved = []string{"", "_", "any", "float32", "contract", "compiled"}
+
 func (s *source) addArg(name string, role contract.Role, t types.Type, leaves []leaf) {
-	taken := name == "" || name == "_" || name == "contract" || name == "compiled"
+	taken := slices.Contains(reserved, name)
 	for _, earlier := range s.rule.Params {
 		taken = taken || earlier.Name == name
 	}
