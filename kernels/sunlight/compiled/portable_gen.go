@@ -420,6 +420,7 @@ func interceptBid_portable(c *contract.Call) {
 			v273 := scalar.Narrow(float64(v84) * float64(v263))
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v69 := uint32(c.Left + x)
 				v76 := v69 - v75
 				v77 := float32(int32(v76))
@@ -989,6 +990,7 @@ func filterBid_portable(c *contract.Call) {
 			v275 := scalar.Narrow(float64(v84) * float64(v263))
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v69 := uint32(c.Left + x)
 				v76 := v69 - v75
 				v77 := float32(int32(v76))

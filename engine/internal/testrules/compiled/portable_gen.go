@@ -388,6 +388,7 @@ func claimBid_portable(c *contract.Call) {
 			v281 := scalar.Narrow(float64(v101) * float64(v169))
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v86 := uint32(c.Left + x)
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
@@ -804,6 +805,7 @@ func shareHighest_portable(c *contract.Call) {
 			v281 := scalar.Narrow(float64(v101) * float64(v169))
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v86 := uint32(c.Left + x)
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
@@ -936,6 +938,7 @@ func shareWeigh_portable(c *contract.Call) {
 			v281 := scalar.Narrow(float64(v101) * float64(v169))
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v86 := uint32(c.Left + x)
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
@@ -1182,6 +1185,7 @@ func shareShare_portable(c *contract.Call) {
 			v281 := scalar.Narrow(float64(v101) * float64(v169))
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v86 := uint32(c.Left + x)
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
@@ -1828,6 +1832,7 @@ func interceptBid_portable(c *contract.Call) {
 			v286 := v282<<13 | v282>>(32-13)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v86 := uint32(c.Left + x)
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
@@ -4115,6 +4120,7 @@ func failBidBid_portable(c *contract.Call) {
 			v112 := int32(v87) < int32(v111)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v86 := uint32(c.Left + x)
 				v93 := v86 - v92
 				v94 := float32(int32(v93))

@@ -2798,6 +2798,7 @@ func cover3Bid_portable(c *contract.Call) {
 			v1632 := v1615 == v1
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v119 := uint32(c.Left + x)
 				v126 := v119 - v125
 				v127 := float32(int32(v126))
@@ -5955,6 +5956,7 @@ func cover8Bid_portable(c *contract.Call) {
 			v869 := v852 == v1
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
+				_ = point
 				v119 := uint32(c.Left + x)
 				v126 := v119 - v125
 				v127 := float32(int32(v126))
