@@ -19,19 +19,19 @@ var syntax = ir.Syntax{
 	ir.Precedes: "$1 && precedes(Input(ADDRESS(BINDINGS + 2 * $low)), Input(ADDRESS(BINDINGS + 2 * $high)), $0 - 1)",
 
 	ir.FAdd: "add($0, $1)", ir.FSub: "subtract($0, $1)", ir.FMul: "multiply($0, $1)", ir.FDiv: "divide($0, $1)",
-	ir.FMin: "$0 < $1 ? $0 : $1", ir.FMax: "$0 > $1 ? $0 : $1",
+	ir.FMin: "pick($0 < $1, $0, $1)", ir.FMax: "pick($0 > $1, $0, $1)",
 	ir.Sqrt: "root($0)", ir.Floor: "floor($0)", ir.Canonical: "canonical($0)",
 	ir.FLess: "$0 < $1", ir.FLessEq: "$0 <= $1", ir.FEqual: "$0 == $1",
 
 	ir.Add: "$0 + $1", ir.Sub: "$0 - $1", ir.Mul: "$0 * $1", ir.And: "$0 & $1", ir.Or: "$0 | $1", ir.Xor: "$0 ^ $1",
-	ir.ShiftLeft: "$1 < 32 ? $0 << ($1 & 31) : 0", ir.ShiftRight: "$1 < 32 ? $0 >> ($1 & 31) : 0",
+	ir.ShiftLeft: "pick($1 < 32, $0 << ($1 & 31), 0u)", ir.ShiftRight: "pick($1 < 32, $0 >> ($1 & 31), 0u)",
 	ir.ShiftSigned: "uint(int($0) >> min($1, 31))", ir.Rotate: "$0 << $imm | $0 >> 32 - $imm",
 	ir.Min: "uint(min(int($0), int($1)))", ir.Max: "uint(max(int($0), int($1)))",
 	ir.MinUnsigned: "min($0, $1)", ir.MaxUnsigned: "max($0, $1)",
 	ir.Less: "int($0) < int($1)", ir.LessUnsigned: "$0 < $1", ir.Equal: "$0 == $1",
 
 	ir.ToFloat: "float(int($0))", ir.Truncate: "uint(int($0))", ir.Bits: "floatBitsToUint($0)", ir.FromBits: "uintBitsToFloat($0)",
-	ir.Both: "$0 && $1", ir.Either: "$0 || $1", ir.Unless: "$0 && !$1", ir.Not: "!$0", ir.Select: "$0 ? $1 : $2",
+	ir.Both: "$0 && $1", ir.Either: "$0 || $1", ir.Unless: "$0 && !$1", ir.Not: "!$0", ir.Select: "pick($0, $1, $2)",
 }
 
 var typeNames = [...]string{ir.Int: "uint", ir.Float: "float", ir.Bool: "bool"}

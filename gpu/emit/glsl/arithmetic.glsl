@@ -7,28 +7,28 @@ layout(constant_id = 0) const bool CAREFUL = false;
 const uint SIGN = 0x80000000u, EXPONENT = 0x7f800000u, FRACTION = 0x007fffffu, HIDDEN = 0x00800000u;
 const uint ONE = 0x3f800000u, QUIET_NAN = 0x7fc00000u;
 
-float canonical(const float x) { return (floatBitsToUint(x) & EXPONENT) == 0 ? 0.0 : x; }
+// Nothing here branches: branches cost a GPU more than they save, and make some drivers compile for minutes.
+#define pick(condition, yes, no) mix(no, yes, condition)
+#define both(a, b) all(bvec2(a, b))
+
+float canonical(const float x) { return pick((floatBitsToUint(x) & EXPONENT) == 0, 0.0, x); }
 bool isNumber(const float x) { return (floatBitsToUint(x) & ~SIGN) <= EXPONENT; }
 
 float add(const float a, const float b) {
     precise float sum = a + b;
-    return CAREFUL ? canonical(sum) : sum;
+    return pick(CAREFUL, canonical(sum), sum);
 }
 
 float subtract(const float a, const float b) {
     precise float difference = a - b;
-    return CAREFUL ? canonical(difference) : difference;
+    return pick(CAREFUL, canonical(difference), difference);
 }
 
 float multiply(const float a, const float b) {
-    precise float product = a * b;
-    if (CAREFUL) {
-        // Whether a product is too small is decided after rounding it to 24 bits, which its double shows.
-        precise float doubled = (a + a) * b;
-        precise float halved = doubled * 0.5;
-        if ((floatBitsToUint(product) & ~SIGN) <= HIDDEN) return (floatBitsToUint(doubled) & ~SIGN) >= 2 * HIDDEN && isNumber(doubled) ? halved : 0.0;
-    }
-    return product;
+    // Whether a product is too small is decided after rounding it to 24 bits, which its double shows.
+    precise float product = a * b, doubled = (a + a) * b;
+    const uint tiny = pick((floatBitsToUint(doubled) & ~SIGN) == 2 * HIDDEN, floatBitsToUint(doubled) - HIDDEN, 0u);
+    return pick(both(CAREFUL, (floatBitsToUint(product) & ~SIGN) <= HIDDEN), uintBitsToFloat(tiny), product);
 }
 
 // The 24-bit significand of an estimate between 1 and 2, give or take a few units.
@@ -42,7 +42,7 @@ int nearest(const float x) {
 // The device's estimate is corrected by its remainder, which is small enough to survive wrapping in 32 bits.
 float divide(const float a, const float b) {
     uint x = floatBitsToUint(a) & ~SIGN, y = floatBitsToUint(b) & ~SIGN;
-    uint smaller = (x & FRACTION) < (y & FRACTION) ? 1 : 0;
+    uint smaller = uint((x & FRACTION) < (y & FRACTION));
     uint divisor = y & FRACTION | HIDDEN, dividend = (x & FRACTION | HIDDEN) << smaller;
     float inverse = 1.0 / uintBitsToFloat(y & FRACTION | ONE);
     uint quotient = significand(uintBitsToFloat((x & FRACTION | ONE) + (smaller << 23)) * inverse);
@@ -51,13 +51,11 @@ float divide(const float a, const float b) {
     quotient += int(twiceRemainder > int(divisor)) - int(twiceRemainder < -int(divisor));
 
     int exponent = clamp(int(x >> 23) - int(y >> 23) + 126 - int(smaller), -2, 254);
-    uint bits = min(uint(exponent << 23) + quotient, EXPONENT);
-    if (exponent < 0 && (exponent << 23) + int(quotient) < int(HIDDEN)) bits = 0;
-    if (max(x - HIDDEN, y - HIDDEN) >= EXPONENT - HIDDEN) {
-        bits = x == EXPONENT || y < HIDDEN ? EXPONENT : 0;
-        if (max(x, y) > EXPONENT || max(x, y) < HIDDEN || min(x, y) == EXPONENT) bits = QUIET_NAN;
-    }
-    return uintBitsToFloat(bits | (floatBitsToUint(a) ^ floatBitsToUint(b)) & SIGN);
+    uint bits = uint(exponent << 23) + quotient;
+    bits = pick(bits - HIDDEN > SIGN, 0u, min(bits, EXPONENT)) | (floatBitsToUint(a) ^ floatBitsToUint(b)) & SIGN;
+    // With a zero, an infinity or a NaN, a product with the divisor's opposite extreme gives the quotient.
+    precise float special = a * uintBitsToFloat(pick(y > EXPONENT, y, pick(y < HIDDEN, EXPONENT, pick(y == EXPONENT, 0u, ONE))) | floatBitsToUint(b) & SIGN);
+    return pick(max(x - HIDDEN, y - HIDDEN) >= EXPONENT - HIDDEN, special, uintBitsToFloat(bits));
 }
 
 float root(const float a) {
@@ -72,6 +70,6 @@ float root(const float a) {
     result += int(remainder > int(result)) - int(remainder <= -int(result));
 
     uint bits = ((x >> 23) + 125 >> 1 << 23) + result;
-    if (x - HIDDEN >= EXPONENT - HIDDEN) bits = (x & EXPONENT) == 0 ? 0 : x == EXPONENT ? x : QUIET_NAN;
-    return uintBitsToFloat(bits);
+    uint special = pick((x & EXPONENT) == 0, 0u, pick(x == EXPONENT, x, QUIET_NAN));
+    return uintBitsToFloat(pick(x - HIDDEN >= EXPONENT - HIDDEN, special, bits));
 }

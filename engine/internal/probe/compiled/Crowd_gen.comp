@@ -78,7 +78,7 @@ bool visit() {
     float v251 = canonical(v250);
     float v252 = divide(v59, v251);
     float v64 = uintBitsToFloat(0x0u);
-    float v253 = v88 ? v252 : v64;
+    float v253 = pick(v88, v252, v64);
     float v260 = uintBitsToFloat(0x4a400000u);
     float v261 = add(v253, v260);
     float v262 = subtract(v261, v260);
@@ -142,13 +142,13 @@ void end() {
     uint v303 = floatBitsToUint(v302);
     uint v257 = vars[3];
     const uint v297 = 23u;
-    uint v298 = v297 < 32 ? v257 >> (v297 & 31) : 0;
+    uint v298 = pick(v297 < 32, v257 >> (v297 & 31), 0u);
     const uint v5 = 0u;
     bool v299 = v298 == v5;
     const uint v101 = 1u;
-    uint v304 = v299 ? v5 : v101;
-    uint v305 = v86 ? v304 : v5;
+    uint v304 = pick(v299, v5, v101);
+    uint v305 = pick(v86, v304, v5);
     RESULT(6)[index] = v303;
     fail(index, v305);
 }
-// Fingerprint with the library: d4c32a8455daef46
+// Fingerprint with the library: c1d5c6109fd7a291

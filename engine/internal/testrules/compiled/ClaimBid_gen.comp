@@ -33,8 +33,8 @@ void begin() {
     v23 = uintBitsToFloat(v22);
     v87 = uint(point.y);
     v102 = isNumber(v21);
-    v103 = v21 < v23 ? v21 : v23;
-    v104 = v102 ? v103 : v21;
+    v103 = pick(v21 < v23, v21, v23);
+    v104 = pick(v102, v103, v21);
     v111 = 0x7fffffffu;
     v112 = int(v87) < int(v111);
     v113 = 0x7fffffffu;
@@ -102,16 +102,16 @@ bool visit() {
     uint v307 = other;
     const uint v129 = 1u;
     uint v308 = v307 + v129;
-    uint v309 = v306 ? v308 : v295;
+    uint v309 = pick(v306, v308, v295);
     uint v288 = floatBitsToUint(v284);
-    uint v310 = v306 ? v288 : v298;
+    uint v310 = pick(v306, v288, v298);
     const uint v289 = 2139095040u;
     uint v290 = v288 & v289;
     bool v291 = v290 == v289;
     bool v293 = v291 && !v285;
     bool v312 = v116 && v293;
     const uint v128 = 3u;
-    uint v313 = v312 ? v128 : v5;
+    uint v313 = pick(v312, v128, v5);
     vars[0] = v309;
     vars[1] = v310;
     if (v313 != 0) fail(ORDER[other], v313);
@@ -123,4 +123,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 6f2df0e062569534
+// Fingerprint with the library: d8e560db99ee22bb

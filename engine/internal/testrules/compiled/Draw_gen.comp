@@ -99,4 +99,4 @@ void end() {
     RESULT(2)[index] = v235;
     RESULT(3)[index] = v73;
 }
-// Fingerprint with the library: 5ba30993c78fcb59
+// Fingerprint with the library: 9730e24827ebb4ff

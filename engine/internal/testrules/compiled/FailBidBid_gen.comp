@@ -31,8 +31,8 @@ void begin() {
     v23 = uintBitsToFloat(v22);
     v87 = uint(point.y);
     v102 = isNumber(v21);
-    v103 = v21 < v23 ? v21 : v23;
-    v104 = v102 ? v103 : v21;
+    v103 = pick(v21 < v23, v21, v23);
+    v104 = pick(v102, v103, v21);
     v111 = 0x7fffffffu;
     v112 = int(v87) < int(v111);
     v113 = 0x7fffffffu;
@@ -92,15 +92,15 @@ bool visit() {
     uint v296 = other;
     const uint v129 = 1u;
     uint v297 = v296 + v129;
-    uint v298 = v295 ? v297 : v284;
+    uint v298 = pick(v295, v297, v284);
     uint v278 = floatBitsToUint(v277);
-    uint v299 = v295 ? v278 : v287;
+    uint v299 = pick(v295, v278, v287);
     const uint v279 = 2139095040u;
     uint v280 = v278 & v279;
     bool v281 = v280 == v279;
     bool v300 = v116 && v281;
     const uint v128 = 3u;
-    uint v301 = v300 ? v128 : v5;
+    uint v301 = pick(v300, v128, v5);
     vars[0] = v298;
     vars[1] = v299;
     if (v301 != 0) fail(ORDER[other], v301);
@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 4b09d189218078ae
+// Fingerprint with the library: 763b242b483a0cb3

@@ -27,8 +27,8 @@ void end() {
     bool v231 = v223 && v229;
     const uint v122 = 1u;
     const uint v5 = 0u;
-    uint v232 = v231 ? v122 : v5;
+    uint v232 = pick(v231, v122, v5);
     RESULT(1)[index] = v227;
     fail(index, v232);
 }
-// Fingerprint with the library: 9585a749d65b334c
+// Fingerprint with the library: fef4fe0575353c01

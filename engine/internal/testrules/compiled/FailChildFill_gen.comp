@@ -16,7 +16,7 @@ void end() {
     bool v48 = int(v46) < int(v47);
     uint v49 = BUFFER(0)[index];
     const uint v5 = 0u;
-    uint v50 = v48 ? v49 : v5;
+    uint v50 = pick(v48, v49, v5);
     uint v55 = BUFFER(1)[v50];
     float v56 = uintBitsToFloat(v55);
     float v131 = uintBitsToFloat(0x0u);
@@ -25,7 +25,7 @@ void end() {
     bool v249 = v248 == v5;
     bool v254 = v253 && !v249;
     const uint v84 = 1u;
-    uint v256 = v254 ? v84 : v5;
+    uint v256 = pick(v254, v84, v5);
     uint v13 = UNIFORM(1);
     uint v83 = BUFFER(2)[index];
     uint v14 = UNIFORM(2);
@@ -130,7 +130,7 @@ void end() {
     bool v260 = v259 == v258;
     bool v262 = v260 && !v254;
     bool v267 = v48 && v262;
-    uint v268 = v267 ? v84 : v5;
+    uint v268 = pick(v267, v84, v5);
     RESULT(7)[index] = v256;
     RESULT(8)[index] = v243;
     RESULT(9)[index] = v247;
@@ -144,4 +144,4 @@ void end() {
     RESULT(17)[index] = v5;
     fail(index, v268);
 }
-// Fingerprint with the library: c08490d78c84b54d
+// Fingerprint with the library: d30b8da6bc2738fc

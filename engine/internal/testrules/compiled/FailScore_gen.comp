@@ -78,10 +78,10 @@ bool visit() {
     uint v307 = v299 & v306;
     bool v308 = v307 == v306;
     const uint v149 = 1u;
-    uint v310 = v308 ? v149 : v1;
+    uint v310 = pick(v308, v149, v1);
     uint v312 = v1 - v310;
     const uint v5 = 0u;
-    uint v313 = v136 ? v312 : v5;
+    uint v313 = pick(v136, v312, v5);
     uint v314 = max(v311, v313);
     const uint v302 = 31u;
     uint v303 = uint(int(v299) >> min(v302, 31));
@@ -103,13 +103,13 @@ bool visit() {
     bool v328 = v316 < v305;
     bool v329 = v327 || v328;
     bool v330 = v136 && v329;
-    uint v331 = v330 ? v305 : v316;
-    uint v332 = v330 ? v78 : v317;
-    uint v333 = v330 ? v79 : v318;
+    uint v331 = pick(v330, v305, v316);
+    uint v332 = pick(v330, v78, v317);
+    uint v333 = pick(v330, v79, v318);
     uint v334 = vars[4];
-    uint v335 = v330 ? v78 : v334;
+    uint v335 = pick(v330, v78, v334);
     uint v336 = vars[5];
-    uint v337 = v330 ? v79 : v336;
+    uint v337 = pick(v330, v79, v336);
     vars[0] = v314;
     vars[1] = v331;
     vars[2] = v332;
@@ -131,9 +131,9 @@ void end() {
     const uint v182 = 65535u;
     uint v338 = v315 & v182;
     const uint v5 = 0u;
-    uint v339 = v134 ? v338 : v5;
+    uint v339 = pick(v134, v338, v5);
     RESULT(7)[index] = v334;
     RESULT(8)[index] = v336;
     fail(index, v339);
 }
-// Fingerprint with the library: dcfc891dadae05f9
+// Fingerprint with the library: a4077be5ec9bcbc7

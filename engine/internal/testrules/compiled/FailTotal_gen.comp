@@ -26,25 +26,25 @@ void end() {
     bool v83 = v71 < v82;
     const uint v1 = 65536u;
     const uint v85 = 1u;
-    uint v86 = v83 ? v1 : v85;
+    uint v86 = pick(v83, v1, v85);
     float v89 = uintBitsToFloat(0x4a400000u);
     float v90 = add(v81, v89);
     uint v96 = floatBitsToUint(v90);
     const uint v98 = 1245708288u;
     uint v99 = v96 ^ v98;
     const uint v106 = 23u;
-    uint v107 = v106 < 32 ? v99 >> (v106 & 31) : 0;
+    uint v107 = pick(v106 < 32, v99 >> (v106 & 31), 0u);
     const uint v5 = 0u;
     bool v108 = v107 == v5;
     const uint v110 = 2u;
-    uint v111 = v108 ? v1 : v110;
+    uint v111 = pick(v108, v1, v110);
     uint v112 = min(v86, v111);
     const uint v118 = 65535u;
     uint v119 = v112 & v118;
-    uint v120 = v117 ? v119 : v5;
+    uint v120 = pick(v117, v119, v5);
     RESULT(3)[index] = v71;
     RESULT(4)[index] = v114;
     RESULT(5)[index] = v73;
     fail(index, v120);
 }
-// Fingerprint with the library: 9ad9b275d5cbbc30
+// Fingerprint with the library: f2db08c0edfafe95

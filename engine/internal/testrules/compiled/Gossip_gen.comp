@@ -242,7 +242,7 @@ bool visit() {
     float v112 = uintBitsToFloat(0x0u);
     uint v82 = BUFFER(4)[other];
     float v83 = uintBitsToFloat(v82);
-    float v122 = v112 > v83 ? v112 : v83;
+    float v122 = pick(v112 > v83, v112, v83);
     float v123 = add(v16, v122);
     float v127 = multiply(v123, v123);
     float v128 = uintBitsToFloat(0x3f800008u);
@@ -259,10 +259,10 @@ bool visit() {
     uint v308 = v82 & v307;
     bool v309 = v308 == v307;
     const uint v151 = 1u;
-    uint v311 = v309 ? v151 : v1;
+    uint v311 = pick(v309, v151, v1);
     uint v433 = v1 - v311;
     const uint v5 = 0u;
-    uint v434 = v138 ? v433 : v5;
+    uint v434 = pick(v138, v433, v5);
     uint v435 = max(v432, v434);
     const uint v301 = 31u;
     uint v302 = uint(int(v82) >> min(v301, 31));
@@ -271,7 +271,7 @@ bool visit() {
     uint v304 = v82 ^ v303;
     const uint v305 = 4294967295u;
     uint v306 = v304 ^ v305;
-    uint v437 = v138 ? v306 : v5;
+    uint v437 = pick(v138, v306, v5);
     uint v438 = vars[1];
     uint v439 = max(v437, v438);
     uint v450 = vars[2];
@@ -347,8 +347,8 @@ bool visit() {
     uint v423 = v418 + v422;
     uint v428 = v313 + v423;
     const uint v149 = 24u;
-    uint v431 = v149 < 32 ? v428 >> (v149 & 31) : 0;
-    uint v449 = v138 ? v431 : v5;
+    uint v431 = pick(v149 < 32, v428 >> (v149 & 31), 0u);
+    uint v449 = pick(v138, v431, v5);
     const uint v457 = 4194303u;
     uint v458 = v449 & v457;
     uint v459 = v450 + v458;
@@ -386,18 +386,18 @@ void end() {
     bool v440 = v438 == v5;
     const uint v305 = 4294967295u;
     uint v442 = v438 ^ v305;
-    uint v443 = v440 ? v438 : v442;
+    uint v443 = pick(v440, v438, v442);
     uint v444 = v443 ^ v305;
     const uint v301 = 31u;
     uint v445 = uint(int(v444) >> min(v301, 31));
     const uint v299 = 2147483648u;
     uint v446 = v445 | v299;
     uint v447 = v443 ^ v446;
-    uint v448 = v440 ? v5 : v447;
+    uint v448 = pick(v440, v5, v447);
     uint v450 = vars[2];
     uint v451 = vars[3];
     const uint v454 = 22u;
-    uint v466 = v454 < 32 ? v451 << (v454 & 31) : 0;
+    uint v466 = pick(v454 < 32, v451 << (v454 & 31), 0u);
     uint v467 = v450 | v466;
     const uint v1 = 65536u;
     uint v432 = vars[0];
@@ -411,13 +411,13 @@ void end() {
     bool v472 = v451 == v471;
     bool v473 = v469 && v472;
     const uint v152 = 2u;
-    uint v475 = v473 ? v1 : v152;
+    uint v475 = pick(v473, v1, v152);
     uint v476 = min(v436, v475);
     const uint v184 = 65535u;
     uint v477 = v476 & v184;
-    uint v478 = v136 ? v477 : v5;
+    uint v478 = pick(v136, v477, v5);
     RESULT(9)[index] = v448;
     RESULT(10)[index] = v467;
     fail(index, v478);
 }
-// Fingerprint with the library: 3a28497eed262e4a
+// Fingerprint with the library: 38f4225468ef20bf

@@ -12,4 +12,4 @@ void begin() {
 
 void end() {
 }
-// Fingerprint with the library: 25b1d83f72156a39
+// Fingerprint with the library: 56f4022cad690413

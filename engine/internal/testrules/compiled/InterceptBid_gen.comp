@@ -42,8 +42,8 @@ void begin() {
     v23 = uintBitsToFloat(v22);
     v87 = uint(point.y);
     v102 = isNumber(v21);
-    v103 = v21 < v23 ? v21 : v23;
-    v104 = v102 ? v103 : v21;
+    v103 = pick(v21 < v23, v21, v23);
+    v104 = pick(v102, v103, v21);
     v111 = 0x7fffffffu;
     v112 = int(v87) < int(v111);
     v113 = 0x7fffffffu;
@@ -256,7 +256,7 @@ bool visit() {
     uint v390 = v385 + v389;
     uint v395 = v280 + v390;
     const uint v134 = 8u;
-    uint v398 = v134 < 32 ? v395 >> (v134 & 31) : 0;
+    uint v398 = pick(v134 < 32, v395 >> (v134 & 31), 0u);
     float v399 = float(int(v398));
     float v400 = uintBitsToFloat(0x33800000u);
     float v401 = multiply(v399, v400);
@@ -278,14 +278,14 @@ bool visit() {
     bool v421 = v417 || v420;
     uint v422 = other;
     uint v423 = v422 + v129;
-    uint v424 = v421 ? v423 : v410;
-    uint v425 = v421 ? v52 : v413;
+    uint v424 = pick(v421, v423, v410);
+    uint v425 = pick(v421, v52, v413);
     const uint v404 = 2139095040u;
     uint v405 = v52 & v404;
     bool v406 = v405 == v404;
     bool v408 = v402 && v406;
     bool v427 = v116 && v408;
-    uint v428 = v427 ? v128 : v5;
+    uint v428 = pick(v427, v128, v5);
     vars[0] = v424;
     vars[1] = v425;
     if (v428 != 0) fail(ORDER[other], v428);
@@ -297,4 +297,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 53aa1ed2af57cf15
+// Fingerprint with the library: 3d59e3cc6cf72144

@@ -82,9 +82,9 @@ bool visit() {
     bool v300 = v90 == v5;
     bool v314 = v312 && !v300;
     const uint v149 = 1u;
-    uint v315 = v314 ? v149 : v1;
+    uint v315 = pick(v314, v149, v1);
     uint v317 = v1 - v315;
-    uint v318 = v136 ? v317 : v5;
+    uint v318 = pick(v136, v317, v5);
     uint v319 = max(v316, v318);
     bool v333 = v136 && !v300;
     const uint v306 = 31u;
@@ -107,19 +107,19 @@ bool visit() {
     bool v334 = v321 < v309;
     bool v335 = v332 || v334;
     bool v336 = v333 && v335;
-    uint v337 = v336 ? v309 : v321;
-    uint v338 = v336 ? v78 : v322;
-    uint v339 = v336 ? v79 : v323;
+    uint v337 = pick(v336, v309, v321);
+    uint v338 = pick(v336, v78, v322);
+    uint v339 = pick(v336, v79, v323);
     uint v340 = vars[4];
-    uint v341 = v336 ? v78 : v340;
+    uint v341 = pick(v336, v78, v340);
     uint v342 = vars[5];
-    uint v343 = v336 ? v79 : v342;
+    uint v343 = pick(v336, v79, v342);
     float v345 = canonical(v121);
     uint v346 = floatBitsToUint(v345);
     uint v344 = vars[6];
-    uint v347 = v336 ? v346 : v344;
+    uint v347 = pick(v336, v346, v344);
     uint v349 = vars[7];
-    uint v350 = v336 ? v149 : v349;
+    uint v350 = pick(v336, v149, v349);
     vars[0] = v319;
     vars[1] = v337;
     vars[2] = v338;
@@ -146,16 +146,16 @@ void end() {
     uint v353 = v344 & v310;
     bool v354 = v353 == v310;
     const uint v150 = 2u;
-    uint v356 = v354 ? v150 : v1;
+    uint v356 = pick(v354, v150, v1);
     uint v357 = min(v320, v356);
     const uint v182 = 65535u;
     uint v358 = v357 & v182;
     const uint v5 = 0u;
-    uint v359 = v134 ? v358 : v5;
+    uint v359 = pick(v134, v358, v5);
     RESULT(8)[index] = v340;
     RESULT(9)[index] = v342;
     RESULT(10)[index] = v344;
     RESULT(11)[index] = v349;
     fail(index, v359);
 }
-// Fingerprint with the library: 630a6d5349887394
+// Fingerprint with the library: 64a3feea79b8009d

@@ -21,9 +21,9 @@ void end() {
     bool v82 = v80 < v81;
     const uint v5 = 0u;
     const uint v84 = 1u;
-    uint v90 = v82 ? v5 : v84;
-    uint v91 = v88 ? v90 : v5;
+    uint v90 = pick(v82, v5, v84);
+    uint v91 = pick(v88, v90, v5);
     RESULT(1)[index] = v80;
     fail(index, v91);
 }
-// Fingerprint with the library: e78d87163fee58f8
+// Fingerprint with the library: 4dd835ba43f83d0e

@@ -33,8 +33,8 @@ void begin() {
     v23 = uintBitsToFloat(v22);
     v87 = uint(point.y);
     v102 = isNumber(v21);
-    v103 = v21 < v23 ? v21 : v23;
-    v104 = v102 ? v103 : v21;
+    v103 = pick(v21 < v23, v21, v23);
+    v104 = pick(v102, v103, v21);
     v111 = 0x7fffffffu;
     v112 = int(v87) < int(v111);
     v113 = 0x7fffffffu;
@@ -91,16 +91,16 @@ bool visit() {
     const uint v129 = 1u;
     uint v296 = v295 + v129;
     uint v297 = vars[0];
-    uint v298 = v294 ? v296 : v297;
+    uint v298 = pick(v294, v296, v297);
     uint v285 = floatBitsToUint(v284);
-    uint v299 = v294 ? v285 : v291;
+    uint v299 = pick(v294, v285, v291);
     const uint v286 = 2139095040u;
     uint v287 = v285 & v286;
     bool v288 = v287 == v286;
     bool v300 = v116 && v288;
     const uint v128 = 3u;
     const uint v5 = 0u;
-    uint v301 = v300 ? v128 : v5;
+    uint v301 = pick(v300, v128, v5);
     vars[0] = v298;
     vars[1] = v299;
     if (v301 != 0) fail(ORDER[other], v301);
@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: bf0026d89bcd3aba
+// Fingerprint with the library: e2e5f5ef5b9d4ec5

@@ -38,8 +38,8 @@ void begin() {
     v23 = uintBitsToFloat(v22);
     v87 = uint(point.y);
     v102 = isNumber(v21);
-    v103 = v21 < v23 ? v21 : v23;
-    v104 = v102 ? v103 : v21;
+    v103 = pick(v21 < v23, v21, v23);
+    v104 = pick(v102, v103, v21);
     v111 = 0x7fffffffu;
     v112 = int(v87) < int(v111);
     v113 = 0x7fffffffu;
@@ -54,7 +54,7 @@ void begin() {
     v291 = v90 <= v280;
     const uint v1 = 65536u;
     const uint v136 = 4u;
-    v293 = v291 ? v1 : v136;
+    v293 = pick(v291, v1, v136);
 }
 
 void beginRun() {
@@ -124,7 +124,7 @@ bool visit() {
     uint v309 = v306 - v308;
     const uint v310 = 23u;
     uint v311 = uint(int(v309) >> min(v310, 31));
-    uint v312 = v310 < 32 ? v311 << (v310 & 31) : 0;
+    uint v312 = pick(v310 < 32, v311 << (v310 & 31), 0u);
     uint v313 = v306 - v312;
     float v314 = uintBitsToFloat(v313);
     float v315 = subtract(v314, v165);
@@ -153,16 +153,16 @@ bool visit() {
     float v343 = uintBitsToFloat(0x3f318000u);
     float v344 = multiply(v330, v343);
     float v345 = add(v342, v344);
-    float v353 = v348 ? v352 : v345;
-    float v357 = v356 ? v300 : v353;
-    float v361 = v358 ? v360 : v357;
+    float v353 = pick(v348, v352, v345);
+    float v357 = pick(v356, v300, v353);
+    float v361 = pick(v358, v360, v357);
     float v362 = multiply(v280, v361);
     float v399 = uintBitsToFloat(0xc2ae999au);
     bool v400 = v362 < v399;
     float v363 = uintBitsToFloat(0xc2b00000u);
     float v364 = uintBitsToFloat(0x42b20000u);
-    float v365 = v364 < v362 ? v364 : v362;
-    float v366 = v363 > v365 ? v363 : v365;
+    float v365 = pick(v364 < v362, v364, v362);
+    float v366 = pick(v363 > v365, v363, v365);
     float v367 = uintBitsToFloat(0x3fb8aa3bu);
     float v368 = multiply(v366, v367);
     float v369 = uintBitsToFloat(0x4b400000u);
@@ -199,17 +199,17 @@ bool visit() {
     uint v402 = uint(int(v374) >> min(v129, 31));
     const uint v403 = 127u;
     uint v404 = v402 + v403;
-    uint v405 = v310 < 32 ? v404 << (v310 & 31) : 0;
+    uint v405 = pick(v310 < 32, v404 << (v310 & 31), 0u);
     float v406 = uintBitsToFloat(v405);
     float v407 = multiply(v398, v406);
     uint v408 = v374 - v402;
     uint v409 = v408 + v403;
-    uint v410 = v310 < 32 ? v409 << (v310 & 31) : 0;
+    uint v410 = pick(v310 < 32, v409 << (v310 & 31), 0u);
     float v411 = uintBitsToFloat(v410);
     float v412 = multiply(v407, v411);
-    float v413 = v400 ? v90 : v412;
-    float v414 = v304 ? v165 : v413;
-    float v415 = v165 < v414 ? v165 : v414;
+    float v413 = pick(v400, v90, v412);
+    float v414 = pick(v304, v165, v413);
+    float v415 = pick(v165 < v414, v165, v414);
     float v416 = uintBitsToFloat(0x4b800000u);
     float v417 = multiply(v415, v416);
     float v418 = add(v417, v390);
@@ -229,28 +229,28 @@ bool visit() {
     const uint v350 = 2147483648u;
     uint v427 = v426 | v350;
     const uint v421 = 4294967295u;
-    uint v428 = v424 ? v427 : v421;
-    uint v434 = v432 ? v433 : v428;
-    uint v436 = v435 ? v5 : v434;
-    uint v437 = v296 ? v436 : v5;
+    uint v428 = pick(v424, v427, v421);
+    uint v434 = pick(v432, v433, v428);
+    uint v436 = pick(v435, v5, v434);
+    uint v437 = pick(v296, v436, v5);
     uint v438 = vars[2];
     uint v440 = v437 + v438;
     bool v441 = v440 < v437;
     uint v439 = vars[3];
     uint v442 = v439 + v129;
-    uint v443 = v441 ? v442 : v439;
+    uint v443 = pick(v441, v442, v439);
     uint v285 = floatBitsToUint(v284);
     const uint v286 = 2139095040u;
     uint v287 = v285 & v286;
     bool v288 = v287 == v286;
     const uint v130 = 2u;
     const uint v1 = 65536u;
-    uint v290 = v288 ? v130 : v1;
+    uint v290 = pick(v288, v130, v1);
     uint v294 = min(v290, v293);
     bool v445 = v294 == v1;
     bool v446 = v116 && !v445;
     const uint v128 = 3u;
-    uint v447 = v446 ? v128 : v5;
+    uint v447 = pick(v446, v128, v5);
     vars[2] = v440;
     vars[3] = v443;
     if (v447 != 0) fail(ORDER[other], v447);
@@ -262,4 +262,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: ecf4ff41bbd230dc
+// Fingerprint with the library: d0c2ee85b367bca2

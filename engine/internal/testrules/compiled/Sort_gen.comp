@@ -68,7 +68,7 @@ bool visit() {
     if (!v136) return false;
     const uint v149 = 1u;
     const uint v5 = 0u;
-    uint v297 = v136 ? v149 : v5;
+    uint v297 = pick(v136, v149, v5);
     uint v298 = vars[0];
     uint v304 = v297 + v298;
     vars[0] = v304;
@@ -96,7 +96,7 @@ void end() {
     uint v298 = vars[0];
     uint v299 = vars[1];
     const uint v302 = 22u;
-    uint v311 = v302 < 32 ? v299 << (v302 & 31) : 0;
+    uint v311 = pick(v302 < 32, v299 << (v302 & 31), 0u);
     uint v312 = v298 | v311;
     uint v300 = vars[2];
     const uint v313 = 31u;
@@ -109,9 +109,9 @@ void end() {
     bool v319 = v315 && v318;
     const uint v5 = 0u;
     const uint v149 = 1u;
-    uint v322 = v319 ? v5 : v149;
-    uint v323 = v134 ? v322 : v5;
+    uint v322 = pick(v319, v5, v149);
+    uint v323 = pick(v134, v322, v5);
     RESULT(4)[index] = v312;
     fail(index, v323);
 }
-// Fingerprint with the library: f1caf065a3b6c139
+// Fingerprint with the library: b822f2d43062e09c

@@ -15,16 +15,16 @@ void end() {
     const uint v5 = 0u;
     bool v76 = v75 == v5;
     uint v58 = BUFFER(1)[index];
-    uint v82 = v76 ? v5 : v58;
+    uint v82 = pick(v76, v5, v58);
     uint v93 = index;
     uint v94 = 0x7fffffffu;
     bool v95 = int(v93) < int(v94);
     const uint v89 = 536870913u;
     bool v90 = v82 < v89;
     const uint v83 = 1u;
-    uint v97 = v90 ? v5 : v83;
-    uint v98 = v95 ? v97 : v5;
+    uint v97 = pick(v90, v5, v83);
+    uint v98 = pick(v95, v97, v5);
     RESULT(2)[index] = v82;
     fail(index, v98);
 }
-// Fingerprint with the library: bc261b0ef25800f0
+// Fingerprint with the library: 23b1db7c1099dd21

@@ -17,7 +17,7 @@ void end() {
     uint v2 = UNIFORM(1);
     const uint v84 = 1u;
     uint v366 = v2 - v84;
-    uint v368 = v6 ? v2 : v366;
+    uint v368 = pick(v6, v2, v366);
     float v268 = uintBitsToFloat(0xce832156u);
     uint v10 = UNIFORM(2);
     float v11 = uintBitsToFloat(v10);
@@ -25,7 +25,7 @@ void end() {
     uint v47 = 0x7fffffffu;
     bool v48 = int(v46) < int(v47);
     uint v49 = BUFFER(0)[index];
-    uint v50 = v48 ? v49 : v5;
+    uint v50 = pick(v48, v49, v5);
     uint v59 = BUFFER(1)[v50];
     float v60 = uintBitsToFloat(v59);
     float v251 = multiply(v11, v60);
@@ -38,10 +38,10 @@ void end() {
     float v256 = subtract(v254, v255);
     bool v257 = v248 <= v256;
     float v258 = add(v255, v136);
-    float v260 = v257 ? v258 : v255;
+    float v260 = pick(v257, v258, v255);
     float v261 = multiply(v252, v260);
     float v262 = subtract(v251, v261);
-    float v263 = v6 ? v251 : v262;
+    float v263 = pick(v6, v251, v262);
     bool v269 = v268 < v263;
     float v264 = uintBitsToFloat(0x4e832156u);
     bool v265 = v264 <= v263;
@@ -53,7 +53,7 @@ void end() {
     float v276 = subtract(v263, v275);
     bool v277 = v248 <= v276;
     float v278 = add(v275, v136);
-    float v280 = v277 ? v278 : v275;
+    float v280 = pick(v277, v278, v275);
     bool v281 = v138 <= v280;
     bool v282 = !v281;
     float v283 = uintBitsToFloat(0xcf000000u);
@@ -67,9 +67,9 @@ void end() {
     bool v286 = v284 && !v281;
     uint v287 = uint(int(v280));
     const uint v266 = 2147483647u;
-    uint v288 = v286 ? v287 : v266;
-    uint v293 = v292 ? v272 : v288;
-    uint v295 = v294 ? v5 : v293;
+    uint v288 = pick(v286, v287, v266);
+    uint v293 = pick(v292, v272, v288);
+    uint v295 = pick(v294, v5, v293);
     uint v296 = v53 + v295;
     bool v297 = v274 && !v6;
     bool v301 = int(v296) < int(v2);
@@ -79,18 +79,18 @@ void end() {
     bool v303 = v300 && !v301;
     uint v304 = v296 - v2;
     uint v299 = v2 + v296;
-    uint v305 = v303 ? v304 : v299;
-    uint v307 = v306 ? v296 : v305;
+    uint v305 = pick(v303, v304, v299);
+    uint v307 = pick(v306, v296, v305);
     bool v267 = !v265;
     bool v271 = v267 && !v269;
-    uint v273 = v271 ? v272 : v266;
-    uint v308 = v297 ? v307 : v273;
-    uint v310 = v309 ? v296 : v308;
+    uint v273 = pick(v271, v272, v266);
+    uint v308 = pick(v297, v307, v273);
+    uint v310 = pick(v309, v296, v308);
     bool v370 = v368 < v310;
     bool v371 = !v370;
     uint v3 = UNIFORM(3);
     uint v367 = v3 - v84;
-    uint v369 = v6 ? v3 : v367;
+    uint v369 = pick(v6, v3, v367);
     uint v61 = BUFFER(3)[v50];
     float v62 = uintBitsToFloat(v61);
     float v311 = multiply(v11, v62);
@@ -101,10 +101,10 @@ void end() {
     float v316 = subtract(v314, v315);
     bool v317 = v248 <= v316;
     float v318 = add(v315, v136);
-    float v320 = v317 ? v318 : v315;
+    float v320 = pick(v317, v318, v315);
     float v321 = multiply(v312, v320);
     float v322 = subtract(v311, v321);
-    float v323 = v6 ? v311 : v322;
+    float v323 = pick(v6, v311, v322);
     bool v326 = v268 < v323;
     bool v324 = v264 <= v323;
     bool v330 = v326 && !v324;
@@ -114,7 +114,7 @@ void end() {
     float v332 = subtract(v323, v331);
     bool v333 = v248 <= v332;
     float v334 = add(v331, v136);
-    float v336 = v333 ? v334 : v331;
+    float v336 = pick(v333, v334, v331);
     bool v337 = v138 <= v336;
     bool v338 = !v337;
     bool v339 = v283 <= v336;
@@ -124,9 +124,9 @@ void end() {
     bool v347 = v344 && v345;
     bool v341 = v339 && !v337;
     uint v342 = uint(int(v336));
-    uint v343 = v341 ? v342 : v266;
-    uint v348 = v347 ? v272 : v343;
-    uint v350 = v349 ? v5 : v348;
+    uint v343 = pick(v341, v342, v266);
+    uint v348 = pick(v347, v272, v343);
+    uint v350 = pick(v349, v5, v348);
     uint v351 = v54 + v350;
     bool v352 = v330 && !v6;
     bool v356 = int(v351) < int(v3);
@@ -136,16 +136,16 @@ void end() {
     bool v358 = v355 && !v356;
     uint v359 = v351 - v3;
     uint v354 = v3 + v351;
-    uint v360 = v358 ? v359 : v354;
-    uint v362 = v361 ? v351 : v360;
+    uint v360 = pick(v358, v359, v354);
+    uint v362 = pick(v361, v351, v360);
     bool v325 = !v324;
     bool v328 = v325 && !v326;
-    uint v329 = v328 ? v272 : v266;
-    uint v363 = v352 ? v362 : v329;
-    uint v365 = v364 ? v351 : v363;
+    uint v329 = pick(v328, v272, v266);
+    uint v363 = pick(v352, v362, v329);
+    uint v365 = pick(v364, v351, v363);
     bool v372 = v369 < v365;
     bool v374 = v371 && !v372;
-    uint v379 = v374 ? v5 : v84;
+    uint v379 = pick(v374, v5, v84);
     uint v13 = UNIFORM(4);
     uint v83 = BUFFER(5)[index];
     uint v14 = UNIFORM(5);
@@ -248,7 +248,7 @@ void end() {
     bool v383 = v382 == v381;
     bool v385 = v374 && v383;
     bool v390 = v48 && v385;
-    uint v391 = v390 ? v100 : v5;
+    uint v391 = pick(v390, v100, v5);
     RESULT(9)[index] = v379;
     RESULT(10)[index] = v243;
     RESULT(11)[index] = v247;
@@ -273,4 +273,4 @@ void end() {
     RESULT(30)[index] = v84;
     fail(index, v391);
 }
-// Fingerprint with the library: 9f05d2eb60af5778
+// Fingerprint with the library: 88494082016b6ec1

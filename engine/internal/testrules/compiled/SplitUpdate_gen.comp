@@ -16,7 +16,7 @@ void end() {
     bool v87 = v58 == v86;
     const uint v83 = 1u;
     const uint v5 = 0u;
-    uint v89 = v87 ? v83 : v5;
+    uint v89 = pick(v87, v83, v5);
     uint v52 = BUFFER(1)[index];
     float v53 = uintBitsToFloat(v52);
     float v80 = uintBitsToFloat(0x3f000000u);
@@ -35,9 +35,9 @@ void end() {
     bool v102 = int(v100) < int(v101);
     bool v105 = v95 && v102;
     const uint v96 = 2u;
-    uint v106 = v105 ? v96 : v5;
+    uint v106 = pick(v105, v96, v5);
     RESULT(2)[index] = v89;
     RESULT(1)[index] = v99;
     fail(index, v106);
 }
-// Fingerprint with the library: c9348aa1e2174bdb
+// Fingerprint with the library: 14087eaa5699999b

@@ -19,7 +19,7 @@ void end() {
     float v99 = uintBitsToFloat(0x4f800000u);
     float v78 = uintBitsToFloat(0x3f7ffff0u);
     const uint v79 = 16u;
-    uint v80 = v79 < 32 ? v48 >> (v79 & 31) : 0;
+    uint v80 = pick(v79 < 32, v48 >> (v79 & 31), 0u);
     float v81 = float(int(v80));
     float v82 = uintBitsToFloat(0x47800000u);
     float v83 = multiply(v81, v82);
@@ -29,7 +29,7 @@ void end() {
     float v87 = add(v83, v86);
     float v89 = canonical(v87);
     float v90 = divide(v78, v89);
-    uint v92 = v79 < 32 ? v46 >> (v79 & 31) : 0;
+    uint v92 = pick(v79 < 32, v46 >> (v79 & 31), 0u);
     float v93 = float(int(v92));
     float v94 = multiply(v93, v82);
     uint v95 = v46 & v84;
@@ -52,12 +52,12 @@ void end() {
     const uint v109 = 2147483648u;
     uint v110 = v108 | v109;
     const uint v102 = 4294967295u;
-    uint v111 = v106 ? v110 : v102;
-    uint v117 = v115 ? v116 : v111;
-    uint v119 = v118 ? v5 : v117;
+    uint v111 = pick(v106, v110, v102);
+    uint v117 = pick(v115, v116, v111);
+    uint v119 = pick(v118, v5, v117);
     uint v120 = v48 * v119;
     uint v121 = v46 - v120;
-    uint v123 = v79 < 32 ? v121 >> (v79 & 31) : 0;
+    uint v123 = pick(v79 < 32, v121 >> (v79 & 31), 0u);
     float v124 = float(int(v123));
     float v125 = multiply(v124, v82);
     uint v126 = v121 & v84;
@@ -76,23 +76,23 @@ void end() {
     float v135 = subtract(v129, v103);
     uint v136 = uint(int(v135));
     uint v137 = v136 | v109;
-    uint v138 = v134 ? v137 : v102;
-    uint v144 = v142 ? v143 : v138;
-    uint v146 = v145 ? v5 : v144;
+    uint v138 = pick(v134, v137, v102);
+    uint v144 = pick(v142, v143, v138);
+    uint v146 = pick(v145, v5, v144);
     uint v148 = v48 * v146;
     uint v149 = v121 - v148;
     bool v150 = v149 < v48;
     uint v147 = v119 + v146;
     uint v152 = v147 + v122;
-    uint v154 = v150 ? v147 : v152;
+    uint v154 = pick(v150, v147, v152);
     uint v153 = v149 - v48;
-    uint v155 = v150 ? v149 : v153;
+    uint v155 = pick(v150, v149, v153);
     uint v218 = v155 ^ v109;
     uint v247 = 0x7fffffffu;
     bool v248 = int(v46) < int(v247);
     bool v219 = v218 == v5;
     const uint v1 = 65536u;
-    uint v221 = v219 ? v122 : v1;
+    uint v221 = pick(v219, v122, v1);
     float v76 = uintBitsToFloat(v47);
     float v224 = uintBitsToFloat(0x4a400000u);
     float v225 = add(v76, v224);
@@ -100,13 +100,13 @@ void end() {
     const uint v233 = 1245708288u;
     uint v234 = v231 ^ v233;
     const uint v241 = 23u;
-    uint v242 = v241 < 32 ? v234 >> (v241 & 31) : 0;
+    uint v242 = pick(v241 < 32, v234 >> (v241 & 31), 0u);
     bool v243 = v242 == v5;
     const uint v91 = 2u;
-    uint v245 = v243 ? v1 : v91;
+    uint v245 = pick(v243, v1, v91);
     uint v246 = min(v221, v245);
     uint v249 = v246 & v84;
-    uint v250 = v248 ? v249 : v5;
+    uint v250 = pick(v248, v249, v5);
     RESULT(1)[index] = v5;
     RESULT(2)[index] = v47;
     RESULT(3)[index] = v122;
@@ -114,4 +114,4 @@ void end() {
     RESULT(5)[index] = v218;
     fail(index, v250);
 }
-// Fingerprint with the library: c35d5e3174dbe178
+// Fingerprint with the library: a7ea4177d494c72f
