@@ -76,11 +76,11 @@ bool visit() {
     float v249 = divide(v59, v51);
     float v251 = uintBitsToFloat(0x3dcccccdu);
     float v250 = root(v76);
-    float v252 = v251 > v250 ? v251 : v250;
+    float v252 = pick(v251 > v250, v251, v250);
     float v253 = canonical(v252);
     float v254 = divide(v249, v253);
     float v64 = uintBitsToFloat(0x0u);
-    float v255 = v88 ? v254 : v64;
+    float v255 = pick(v88, v254, v64);
     float v262 = uintBitsToFloat(0x4a400000u);
     float v263 = add(v255, v262);
     float v264 = subtract(v263, v262);
@@ -144,13 +144,13 @@ void end() {
     uint v305 = floatBitsToUint(v304);
     uint v259 = vars[3];
     const uint v299 = 23u;
-    uint v300 = v299 < 32 ? v259 >> (v299 & 31) : 0;
+    uint v300 = pick(v299 < 32, v259 >> (v299 & 31), 0u);
     const uint v5 = 0u;
     bool v301 = v300 == v5;
     const uint v101 = 1u;
-    uint v306 = v301 ? v5 : v101;
-    uint v307 = v86 ? v306 : v5;
+    uint v306 = pick(v301, v5, v101);
+    uint v307 = pick(v86, v306, v5);
     RESULT(6)[index] = v305;
     fail(index, v307);
 }
-// Fingerprint with the library: 151909e0a7b6c6e3
+// Fingerprint with the library: ca2217492ab1887b

@@ -100,13 +100,13 @@ void end() {
     uint v263 = v258 + v262;
     uint v268 = v117 + v263;
     const uint v131 = 8u;
-    uint v273 = v131 < 32 ? v268 >> (v131 & 31) : 0;
+    uint v273 = pick(v131 < 32, v268 >> (v131 & 31), 0u);
     float v274 = float(int(v273));
     float v275 = uintBitsToFloat(0x33800000u);
     float v276 = multiply(v274, v275);
     bool v279 = v278 < v276;
     const uint v5 = 0u;
-    uint v281 = v279 ? v5 : v100;
+    uint v281 = pick(v279, v5, v100);
     uint v50 = BUFFER(3)[index];
     float v51 = uintBitsToFloat(v50);
     float v55 = uintBitsToFloat(0xbe4ccccdu);
@@ -116,8 +116,8 @@ void end() {
     float v57 = uintBitsToFloat(0x0u);
     float v58 = uintBitsToFloat(0xc2b00000u);
     float v59 = uintBitsToFloat(0x42b20000u);
-    float v60 = v59 < v56 ? v59 : v56;
-    float v61 = v58 > v60 ? v58 : v60;
+    float v60 = pick(v59 < v56, v59, v56);
+    float v61 = pick(v58 > v60, v58, v60);
     float v62 = uintBitsToFloat(0x3fb8aa3bu);
     float v63 = multiply(v61, v62);
     float v64 = uintBitsToFloat(0x4b400000u);
@@ -157,15 +157,15 @@ void end() {
     const uint v102 = 127u;
     uint v103 = v101 + v102;
     const uint v104 = 23u;
-    uint v105 = v104 < 32 ? v103 << (v104 & 31) : 0;
+    uint v105 = pick(v104 < 32, v103 << (v104 & 31), 0u);
     float v106 = uintBitsToFloat(v105);
     float v107 = multiply(v96, v106);
     uint v108 = v69 - v101;
     uint v109 = v108 + v102;
-    uint v110 = v104 < 32 ? v109 << (v104 & 31) : 0;
+    uint v110 = pick(v104 < 32, v109 << (v104 & 31), 0u);
     float v111 = uintBitsToFloat(v110);
     float v112 = multiply(v107, v111);
-    float v113 = v98 ? v57 : v112;
+    float v113 = pick(v98, v57, v112);
     float v114 = add(v51, v113);
     float v289 = canonical(v114);
     uint v290 = floatBitsToUint(v289);
@@ -178,9 +178,9 @@ void end() {
     uint v292 = 0x7fffffffu;
     bool v293 = int(v291) < int(v292);
     bool v295 = v287 && v293;
-    uint v296 = v295 ? v100 : v5;
+    uint v296 = pick(v295, v100, v5);
     RESULT(4)[index] = v281;
     RESULT(3)[index] = v290;
     fail(index, v296);
 }
-// Fingerprint with the library: 930097d0943c5822
+// Fingerprint with the library: 820d9cd58ee8ee9d

@@ -23,13 +23,13 @@ void end() {
     const uint v67 = 1245708288u;
     uint v68 = v65 ^ v67;
     const uint v75 = 23u;
-    uint v76 = v75 < 32 ? v68 >> (v75 & 31) : 0;
+    uint v76 = pick(v75 < 32, v68 >> (v75 & 31), 0u);
     bool v77 = v76 == v5;
     const uint v79 = 1u;
-    uint v85 = v77 ? v5 : v79;
-    uint v86 = v83 ? v85 : v5;
+    uint v85 = pick(v77, v5, v79);
+    uint v86 = pick(v83, v85, v5);
     RESULT(1)[index] = v5;
     RESULT(2)[index] = v50;
     fail(index, v86);
 }
-// Fingerprint with the library: 79d83dbe3f1c27f2
+// Fingerprint with the library: 90ea6f1f64f207ae

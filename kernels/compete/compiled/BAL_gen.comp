@@ -85,7 +85,7 @@ bool visit() {
     bool v269 = v266 && v268;
     bool v275 = v98 && v269;
     float v74 = uintBitsToFloat(0x0u);
-    float v276 = v275 ? v267 : v74;
+    float v276 = pick(v275, v267, v74);
     float v255 = uintBitsToFloat(0x40c00000u);
     float v283 = add(v276, v255);
     float v284 = subtract(v283, v255);
@@ -104,7 +104,7 @@ bool visit() {
     uint v328 = vars[4];
     bool v272 = v266 && !v268;
     bool v326 = v98 && v272;
-    float v327 = v326 ? v267 : v74;
+    float v327 = pick(v326, v267, v74);
     float v333 = uintBitsToFloat(0x4c400000u);
     float v334 = add(v327, v333);
     float v335 = subtract(v334, v333);
@@ -203,23 +203,23 @@ void end() {
     uint v371 = floatBitsToUint(v370);
     uint v280 = vars[3];
     const uint v319 = 23u;
-    uint v320 = v319 < 32 ? v280 >> (v319 & 31) : 0;
+    uint v320 = pick(v319 < 32, v280 >> (v319 & 31), 0u);
     const uint v5 = 0u;
     bool v321 = v320 == v5;
     const uint v1 = 65536u;
     const uint v111 = 1u;
-    uint v323 = v321 ? v1 : v111;
+    uint v323 = pick(v321, v1, v111);
     uint v331 = vars[7];
-    uint v365 = v319 < 32 ? v331 >> (v319 & 31) : 0;
+    uint v365 = pick(v319 < 32, v331 >> (v319 & 31), 0u);
     bool v366 = v365 == v5;
     const uint v112 = 2u;
-    uint v368 = v366 ? v1 : v112;
+    uint v368 = pick(v366, v1, v112);
     uint v369 = min(v323, v368);
     const uint v144 = 65535u;
     uint v372 = v369 & v144;
-    uint v373 = v96 ? v372 : v5;
+    uint v373 = pick(v96, v372, v5);
     RESULT(8)[index] = v325;
     RESULT(9)[index] = v371;
     fail(index, v373);
 }
-// Fingerprint with the library: f6cda1dd995ca235
+// Fingerprint with the library: d6a9b9e12c06182e

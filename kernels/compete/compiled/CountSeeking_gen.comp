@@ -17,8 +17,8 @@ void end() {
     float v52 = uintBitsToFloat(v51);
     bool v60 = v59 < v52;
     const uint v61 = 1u;
-    uint v62 = v60 ? v61 : v5;
+    uint v62 = pick(v60, v61, v5);
     RESULT(1)[index] = v5;
     RESULT(2)[index] = v62;
 }
-// Fingerprint with the library: 491c618aad65aa70
+// Fingerprint with the library: 37f546b15099beb1

@@ -73,8 +73,8 @@ bool visit() {
     bool v263 = v50 == v63;
     const uint v5 = 0u;
     const uint v111 = 1u;
-    uint v265 = v263 ? v5 : v111;
-    uint v266 = v98 ? v265 : v5;
+    uint v265 = pick(v263, v5, v111);
+    uint v266 = pick(v98, v265, v5);
     const uint v274 = 4194303u;
     uint v275 = v266 & v274;
     uint v276 = v267 + v275;
@@ -108,7 +108,7 @@ void end() {
     uint v267 = vars[0];
     uint v268 = vars[1];
     const uint v271 = 22u;
-    uint v283 = v271 < 32 ? v268 << (v271 & 31) : 0;
+    uint v283 = pick(v271 < 32, v268 << (v271 & 31), 0u);
     uint v284 = v267 | v283;
     uint v269 = vars[2];
     const uint v285 = 31u;
@@ -121,9 +121,9 @@ void end() {
     bool v291 = v287 && v290;
     const uint v5 = 0u;
     const uint v111 = 1u;
-    uint v294 = v291 ? v5 : v111;
-    uint v295 = v96 ? v294 : v5;
+    uint v294 = pick(v291, v5, v111);
+    uint v295 = pick(v96, v294, v5);
     RESULT(6)[index] = v284;
     fail(index, v295);
 }
-// Fingerprint with the library: d398675b2dce252c
+// Fingerprint with the library: b3dddb09b6460112

@@ -76,8 +76,8 @@ bool visit() {
     float v267 = uintBitsToFloat(0x350637bdu);
     float v263 = root(v86);
     bool v264 = isNumber(v263);
-    float v265 = v263 > v262 ? v263 : v262;
-    float v266 = v264 ? v265 : v263;
+    float v265 = pick(v263 > v262, v263, v262);
+    float v266 = pick(v264, v265, v263);
     bool v268 = v267 <= v266;
     uint v63 = BUFFER(5)[other];
     bool v271 = v50 == v63;
@@ -91,7 +91,7 @@ bool visit() {
     bool v276 = v274 && v275;
     bool v284 = v98 && v276;
     float v74 = uintBitsToFloat(0x0u);
-    float v285 = v284 ? v270 : v74;
+    float v285 = pick(v284, v270, v74);
     float v255 = uintBitsToFloat(0x40c00000u);
     float v292 = add(v285, v255);
     float v293 = subtract(v292, v255);
@@ -110,7 +110,7 @@ bool visit() {
     uint v337 = vars[4];
     bool v279 = v274 && !v275;
     bool v335 = v98 && v279;
-    float v336 = v335 ? v270 : v74;
+    float v336 = pick(v335, v270, v74);
     float v342 = uintBitsToFloat(0x4c400000u);
     float v343 = add(v336, v342);
     float v344 = subtract(v343, v342);
@@ -131,7 +131,7 @@ bool visit() {
     bool v381 = v98 && v281;
     const uint v111 = 1u;
     const uint v5 = 0u;
-    uint v382 = v381 ? v111 : v5;
+    uint v382 = pick(v381, v111, v5);
     uint v383 = vars[8];
     uint v387 = v382 + v383;
     vars[0] = v301;
@@ -231,21 +231,21 @@ void end() {
     uint v383 = vars[8];
     uint v384 = vars[9];
     const uint v311 = 22u;
-    uint v394 = v311 < 32 ? v384 << (v311 & 31) : 0;
+    uint v394 = pick(v311 < 32, v384 << (v311 & 31), 0u);
     uint v395 = v383 | v394;
     uint v289 = vars[3];
     const uint v328 = 23u;
-    uint v329 = v328 < 32 ? v289 >> (v328 & 31) : 0;
+    uint v329 = pick(v328 < 32, v289 >> (v328 & 31), 0u);
     const uint v5 = 0u;
     bool v330 = v329 == v5;
     const uint v1 = 65536u;
     const uint v111 = 1u;
-    uint v332 = v330 ? v1 : v111;
+    uint v332 = pick(v330, v1, v111);
     uint v340 = vars[7];
-    uint v374 = v328 < 32 ? v340 >> (v328 & 31) : 0;
+    uint v374 = pick(v328 < 32, v340 >> (v328 & 31), 0u);
     bool v375 = v374 == v5;
     const uint v112 = 2u;
-    uint v377 = v375 ? v1 : v112;
+    uint v377 = pick(v375, v1, v112);
     uint v378 = min(v332, v377);
     uint v385 = vars[10];
     const uint v396 = 31u;
@@ -257,14 +257,14 @@ void end() {
     bool v401 = v384 == v400;
     bool v402 = v398 && v401;
     const uint v110 = 3u;
-    uint v404 = v402 ? v1 : v110;
+    uint v404 = pick(v402, v1, v110);
     uint v405 = min(v378, v404);
     const uint v144 = 65535u;
     uint v406 = v405 & v144;
-    uint v407 = v96 ? v406 : v5;
+    uint v407 = pick(v96, v406, v5);
     RESULT(7)[index] = v334;
     RESULT(8)[index] = v380;
     RESULT(9)[index] = v395;
     fail(index, v407);
 }
-// Fingerprint with the library: f987f63c811e3fc6
+// Fingerprint with the library: deaee65c37fce5cd

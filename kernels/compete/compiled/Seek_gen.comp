@@ -39,7 +39,7 @@ void begin() {
     v51 = BUFFER(4)[index];
     v52 = uintBitsToFloat(v51);
     float v72 = uintBitsToFloat(0x0u);
-    v82 = v72 > v52 ? v72 : v52;
+    v82 = pick(v72 > v52, v72, v52);
     v83 = add(v16, v82);
     v87 = multiply(v83, v83);
     float v88 = uintBitsToFloat(0x3f800008u);
@@ -88,14 +88,14 @@ bool visit() {
     bool v259 = v50 == v62;
     bool v276 = v274 && !v259;
     const uint v111 = 1u;
-    uint v277 = v276 ? v111 : v1;
+    uint v277 = pick(v276, v111, v1);
     uint v280 = v1 - v277;
     const uint v5 = 0u;
-    uint v281 = v98 ? v280 : v5;
+    uint v281 = pick(v98, v280, v5);
     uint v282 = max(v279, v281);
     uint v285 = vars[1];
-    uint v261 = v259 ? v5 : v111;
-    uint v284 = v98 ? v261 : v5;
+    uint v261 = pick(v259, v5, v111);
+    uint v284 = pick(v98, v261, v5);
     const uint v292 = 4194303u;
     uint v293 = v284 & v292;
     uint v294 = v285 + v293;
@@ -110,8 +110,8 @@ bool visit() {
     uint v269 = v263 ^ v268;
     const uint v270 = 4294967295u;
     uint v271 = v269 ^ v270;
-    uint v278 = v259 ? v5 : v271;
-    uint v312 = v98 ? v278 : v5;
+    uint v278 = pick(v259, v5, v271);
+    uint v312 = pick(v98, v278, v5);
     uint v313 = vars[5];
     uint v314 = max(v312, v313);
     vars[0] = v282;
@@ -142,21 +142,21 @@ void end() {
     uint v285 = vars[1];
     uint v286 = vars[2];
     const uint v289 = 22u;
-    uint v301 = v289 < 32 ? v286 << (v289 & 31) : 0;
+    uint v301 = pick(v289 < 32, v286 << (v289 & 31), 0u);
     uint v302 = v285 | v301;
     uint v313 = vars[5];
     const uint v5 = 0u;
     bool v315 = v313 == v5;
     const uint v270 = 4294967295u;
     uint v317 = v313 ^ v270;
-    uint v318 = v315 ? v313 : v317;
+    uint v318 = pick(v315, v313, v317);
     uint v319 = v318 ^ v270;
     const uint v266 = 31u;
     uint v320 = uint(int(v319) >> min(v266, 31));
     const uint v264 = 2147483648u;
     uint v321 = v320 | v264;
     uint v322 = v318 ^ v321;
-    uint v323 = v315 ? v5 : v322;
+    uint v323 = pick(v315, v5, v322);
     const uint v1 = 65536u;
     uint v279 = vars[0];
     uint v283 = v1 - v279;
@@ -169,13 +169,13 @@ void end() {
     bool v307 = v286 == v306;
     bool v308 = v304 && v307;
     const uint v112 = 2u;
-    uint v310 = v308 ? v1 : v112;
+    uint v310 = pick(v308, v1, v112);
     uint v311 = min(v283, v310);
     const uint v144 = 65535u;
     uint v324 = v311 & v144;
-    uint v325 = v96 ? v324 : v5;
+    uint v325 = pick(v96, v324, v5);
     RESULT(7)[index] = v302;
     RESULT(8)[index] = v323;
     fail(index, v325);
 }
-// Fingerprint with the library: c454bca69ce3fd4c
+// Fingerprint with the library: 9b56e96115404785

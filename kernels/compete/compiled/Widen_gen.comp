@@ -19,7 +19,7 @@ void end() {
     uint v55 = BUFFER(1)[index];
     bool v61 = int(v5) < int(v55);
     bool v62 = v60 && v61;
-    float v65 = v62 ? v59 : v52;
+    float v65 = pick(v62, v59, v52);
     float v67 = uintBitsToFloat(0x40400000u);
     float v68 = multiply(v65, v67);
     float v83 = canonical(v68);
@@ -29,7 +29,7 @@ void end() {
     float v63 = root(v57);
     uint v53 = BUFFER(3)[index];
     float v54 = uintBitsToFloat(v53);
-    float v64 = v62 ? v63 : v54;
+    float v64 = pick(v62, v63, v54);
     float v85 = canonical(v64);
     uint v86 = floatBitsToUint(v85);
     uint v87 = index;
@@ -41,18 +41,18 @@ void end() {
     bool v72 = v71 == v70;
     const uint v74 = 1u;
     const uint v1 = 65536u;
-    uint v75 = v72 ? v74 : v1;
+    uint v75 = pick(v72, v74, v1);
     uint v76 = floatBitsToUint(v64);
     uint v77 = v76 & v70;
     bool v78 = v77 == v70;
     const uint v80 = 2u;
-    uint v81 = v78 ? v80 : v1;
+    uint v81 = pick(v78, v80, v1);
     uint v82 = min(v75, v81);
     const uint v90 = 65535u;
     uint v91 = v82 & v90;
-    uint v92 = v89 ? v91 : v5;
+    uint v92 = pick(v89, v91, v5);
     RESULT(0)[index] = v84;
     RESULT(3)[index] = v86;
     fail(index, v92);
 }
-// Fingerprint with the library: d848d088e8be4bbd
+// Fingerprint with the library: 25751242e04e21da

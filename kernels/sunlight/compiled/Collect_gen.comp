@@ -58,19 +58,19 @@ void end() {
     bool v91 = v90 == v89;
     const uint v93 = 1u;
     const uint v1 = 65536u;
-    uint v94 = v91 ? v93 : v1;
+    uint v94 = pick(v91, v93, v1);
     uint v95 = floatBitsToUint(v87);
     uint v96 = v95 & v89;
     bool v97 = v96 == v89;
     const uint v99 = 2u;
-    uint v100 = v97 ? v99 : v1;
+    uint v100 = pick(v97, v99, v1);
     uint v101 = min(v94, v100);
     const uint v109 = 65535u;
     uint v110 = v101 & v109;
     const uint v5 = 0u;
-    uint v111 = v108 ? v110 : v5;
+    uint v111 = pick(v108, v110, v5);
     RESULT(0)[index] = v103;
     RESULT(2)[index] = v105;
     fail(index, v111);
 }
-// Fingerprint with the library: 7322d4d8759a733a
+// Fingerprint with the library: 6de7f950b10e7de9

@@ -49,8 +49,8 @@ void begin() {
     v23 = uintBitsToFloat(v22);
     v70 = uint(point.y);
     v85 = isNumber(v21);
-    v86 = v21 < v23 ? v21 : v23;
-    v87 = v85 ? v86 : v21;
+    v86 = pick(v21 < v23, v21, v23);
+    v87 = pick(v85, v86, v21);
     v94 = 0x7fffffffu;
     v95 = int(v70) < int(v94);
     v96 = 0x7fffffffu;
@@ -288,7 +288,7 @@ bool visit() {
     uint v405 = v400 + v404;
     uint v410 = v295 + v405;
     const uint v117 = 8u;
-    uint v413 = v117 < 32 ? v410 >> (v117 & 31) : 0;
+    uint v413 = pick(v117 < 32, v410 >> (v117 & 31), 0u);
     float v414 = float(int(v413));
     float v415 = uintBitsToFloat(0x33800000u);
     float v416 = multiply(v414, v415);
@@ -300,7 +300,7 @@ bool visit() {
     bool v429 = v419 && !v428;
     uint v54 = BUFFER(9)[other];
     float v55 = uintBitsToFloat(v54);
-    float v286 = v73 > v285 ? v73 : v285;
+    float v286 = pick(v73 > v285, v73, v285);
     float v287 = root(v286);
     float v274 = multiply(v79, v261);
     float v275 = multiply(v84, v263);
@@ -322,15 +322,15 @@ bool visit() {
     bool v438 = v434 || v437;
     uint v439 = other;
     uint v440 = v439 + v112;
-    uint v441 = v438 ? v440 : v427;
+    uint v441 = pick(v438, v440, v427);
     uint v420 = floatBitsToUint(v292);
-    uint v442 = v438 ? v420 : v430;
+    uint v442 = pick(v438, v420, v430);
     const uint v421 = 2139095040u;
     uint v422 = v420 & v421;
     bool v423 = v422 == v421;
     bool v425 = v418 && v423;
     bool v444 = v99 && v425;
-    uint v445 = v444 ? v111 : v5;
+    uint v445 = pick(v444, v111, v5);
     vars[0] = v441;
     vars[1] = v442;
     if (v445 != 0) fail(ORDER[other], v445);
@@ -342,4 +342,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: b9f5d0f87840ad49
+// Fingerprint with the library: d7346b228deb6387

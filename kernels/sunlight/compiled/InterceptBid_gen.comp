@@ -38,8 +38,8 @@ void begin() {
     v23 = uintBitsToFloat(v22);
     v70 = uint(point.y);
     v85 = isNumber(v21);
-    v86 = v21 < v23 ? v21 : v23;
-    v87 = v85 ? v86 : v21;
+    v86 = pick(v21 < v23, v21, v23);
+    v87 = pick(v85, v86, v21);
     v94 = 0x7fffffffu;
     v95 = int(v70) < int(v94);
     v96 = 0x7fffffffu;
@@ -111,7 +111,7 @@ bool visit() {
     bool v302 = v292 && !v301;
     uint v54 = BUFFER(7)[other];
     float v55 = uintBitsToFloat(v54);
-    float v284 = v73 > v283 ? v73 : v283;
+    float v284 = pick(v73 > v283, v73, v283);
     float v285 = root(v284);
     float v272 = multiply(v79, v261);
     float v273 = multiply(v84, v263);
@@ -134,16 +134,16 @@ bool visit() {
     uint v312 = other;
     const uint v112 = 1u;
     uint v313 = v312 + v112;
-    uint v314 = v311 ? v313 : v300;
+    uint v314 = pick(v311, v313, v300);
     uint v293 = floatBitsToUint(v290);
-    uint v315 = v311 ? v293 : v303;
+    uint v315 = pick(v311, v293, v303);
     const uint v294 = 2139095040u;
     uint v295 = v293 & v294;
     bool v296 = v295 == v294;
     bool v298 = v291 && v296;
     bool v317 = v99 && v298;
     const uint v111 = 3u;
-    uint v318 = v317 ? v111 : v5;
+    uint v318 = pick(v317, v111, v5);
     vars[0] = v314;
     vars[1] = v315;
     if (v318 != 0) fail(ORDER[other], v318);
@@ -155,4 +155,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 96882fbeded0aa0c
+// Fingerprint with the library: bf48421120680ec2
