@@ -7,10 +7,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/weald-sim/weald/internal/run"
 )
 
 func main() {
@@ -41,7 +42,7 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "weald",
 		Short:         "Weald simulates plants one by one, on the CPU's vector units or a Vulkan GPU",
-		Version:       version(),
+		Version:       run.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -49,14 +50,9 @@ func rootCommand() *cobra.Command {
 		competeCommand(),
 		describeCommand(),
 		lightCommand(),
+		runCommand(),
+		initCommand(),
 		devicesCommand(),
 	)
 	return root
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "(devel)"
 }

@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/scalar"
+)
+
+// ErrDamaged is wrapped by the errors for a checkpoint that is not as it was written.
+var ErrDamaged = errors.New("the checkpoint is damaged")
+
+func damaged(why string) error { return fmt.Errorf("%w: %s", ErrDamaged, why) }
+
+// Checkpoint is a saved world whose checksum is right.
+type Checkpoint struct {
+	// Config is the saved world's, without its Hardware.
+	Config Config
+	// Steps is how many it had taken.
+	Steps int
+	// Note is what was given to [World.Save].
+	Note []byte
+
+	header  checkpointHeader
+	columns *io.SectionReader
+}
+
+// ReadCheckpoint checks what [World.Save] wrote, which is size bytes long. The
+// rows stay in the source, which must be left as it is until [World.Load] is done.
+func ReadCheckpoint(source io.ReaderAt, size int64) (*Checkpoint, error) {
+	var preamble checkpointPreamble
+	start, end := int64(binary.Size(preamble)), size-sha256.Size
+	if end < start {
+		return nil, damaged("it is cut short")
+	}
+	body := io.NewSectionReader(source, 0, end)
+	if err := binary.Read(body, binary.LittleEndian, &preamble); err != nil {
+		return nil, err
+	}
+	if preamble.Magic != checkpointMagic {
+		return nil, damaged("it does not begin as a Weald checkpoint does")
+	}
+	if err := verify(source, end); err != nil {
+		return nil, err
+	}
+	if preamble.Version != CheckpointVersion {
+		return nil, fmt.Errorf("the checkpoint has format version %d, but this release of Weald reads version %d", preamble.Version, CheckpointVersion)
+	}
+	if room := uint64(end - start); preamble.HeaderLength > room || preamble.NoteLength > room-preamble.HeaderLength {
+		return nil, damaged("its header is longer than itself")
+	}
+
+	text := make([]byte, preamble.HeaderLength+preamble.NoteLength)
+	if _, err := io.ReadFull(body, text); err != nil {
+		return nil, err
+	}
+	start += int64(len(text))
+	c := &Checkpoint{Note: text[preamble.HeaderLength:], columns: io.NewSectionReader(source, start, end-start)}
+	if err := json.Unmarshal(text[:preamble.HeaderLength], &c.header); err != nil {
+		return nil, damaged(err.Error())
+	}
+	world := c.header.World
+	c.Config = Config{Width: world.Width, Height: world.Height, OriginX: world.OriginX, OriginY: world.OriginY, Torus: world.Torus, Seed: world.Seed}
+	if c.Steps = c.header.Steps; c.Steps < 0 || c.Config.check() != nil || !c.header.fills(end-start) {
+		return nil, damaged("its header does not describe its contents")
+	}
+	return c, nil
+}
+
+// verify compares the first bytes of a source with the checksum that follows them.
+func verify(source io.ReaderAt, length int64) error {
+	sum, stated := sha256.New(), make([]byte, sha256.Size)
+	if _, err := io.Copy(sum, io.NewSectionReader(source, 0, length)); err != nil {
+		return err
+	}
+	if _, err := io.ReadFull(io.NewSectionReader(source, length, sha256.Size), stated); err != nil {
+		return err
+	}
+	if !bytes.Equal(sum.Sum(nil), stated) {
+		return damaged("its checksum does not match")
+	}
+	return nil
+}
+
+func (h checkpointHeader) fills(size int64) bool {
+	for _, t := range h.Tables {
+		if t.Rows < 0 || t.Rows > contract.MostRows || size < 0 {
+			return false
+		}
+		size -= 4 * int64(t.Rows) * int64(len(t.Columns))
+	}
+	return size == 0
+}
+
+// Load replaces the world's state with a checkpoint's, on any hardware. The
+// world must have the checkpoint's Config, and the same tables, fields and
+// lattices, made in the same order; if not, nothing changes. After any other
+// error the world refuses all further use.
+func (w *World) Load(c *Checkpoint) error {
+	if w.err != nil {
+		return w.err
+	}
+	if err := w.matches(c.header); err != nil {
+		return fmt.Errorf("the checkpoint is of another world: %w", err)
+	}
+	columns := io.NewSectionReader(c.columns, 0, c.columns.Size())
+	for i, t := range w.tables {
+		if err := t.load(columns, c.header.Tables[i].Rows); err != nil {
+			w.err = err
+			return err
+		}
+	}
+	w.step, w.lastID = c.header.Steps, c.header.LastID
+	clear(w.repeats)
+	maps.Copy(w.repeats, c.header.Repeats)
+	return w.finish()
+}
+
+func (w *World) matches(saved checkpointHeader) error {
+	own := w.checkpointHeader()
+	if saved.World != own.World {
+		return fmt.Errorf("it has %+v, not %+v", saved.World, own.World)
+	}
+	if len(saved.Tables) != len(own.Tables) {
+		return fmt.Errorf("it has %d tables and fields, not %d", len(saved.Tables), len(own.Tables))
+	}
+	for i, t := range saved.Tables {
+		switch want := own.Tables[i]; {
+		case t.Name != want.Name || !slices.Equal(t.Columns, want.Columns):
+			return fmt.Errorf("it has %s %q in place of %s %q", t.Name, t.Columns, want.Name, want.Columns)
+		case w.tables[i].grid != nil && t.Rows != want.Rows:
+			return fmt.Errorf("it has a field of %d cells, not %d", t.Rows, want.Rows)
+		}
+	}
+	return nil
+}
+
+func (t *table) load(from io.Reader, rows int) error {
+	if err := t.resize(rows); err != nil {
+		return err
+	}
+	words, raw := make([]uint32, min(rows, wordsAtOnce)), make([]byte, 4*min(rows, wordsAtOnce))
+	for word, column := range t.columns {
+		allowed := t.allowedIn(word)
+		for first := 0; first < rows; first += wordsAtOnce {
+			piece := words[:min(wordsAtOnce, rows-first)]
+			if _, err := io.ReadFull(from, raw[:4*len(piece)]); err != nil {
+				return err
+			}
+			for i := range piece {
+				if piece[i] = binary.LittleEndian.Uint32(raw[4*i:]); !allowed(piece[i]) {
+					return damaged(fmt.Sprintf("%s %d has an impossible %s", t.name, first+i, t.layout.words[word].Name))
+				}
+			}
+			t.world.backend.Write(column, first, piece)
+		}
+	}
+	return t.world.finish()
+}
+
+// allowedIn returns a test for the values that kernels rely on a column to hold.
+func (t *table) allowedIn(word int) func(bits uint32) bool {
+	switch space, kind := t.world.space, t.layout.words[word].Type; {
+	case kind == contract.Float32:
+		return func(bits uint32) bool {
+			value := math.Float32frombits(bits)
+			return finite(value) && math.Float32bits(scalar.Flush(value)) == bits
+		}
+	case kind == contract.Bool:
+		return func(bits uint32) bool { return bits <= 1 }
+	case word == contract.PosX:
+		return func(bits uint32) bool { return space.Contains(kernels.Pos{X: int32(bits)}) }
+	case word == contract.PosY:
+		return func(bits uint32) bool { return space.Contains(kernels.Pos{Y: int32(bits)}) }
+	}
+	return func(uint32) bool { return true }
+}

@@ -1,0 +1,100 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/files"
+	"github.com/weald-sim/weald/models/woodland"
+)
+
+// note is a run's part of a checkpoint. With it, the checkpoint needs no other file.
+type note struct {
+	ScenarioTOML string
+	Plants       int
+	history
+}
+
+// save writes a checkpoint, and the summary so far.
+func (r *Run) save() error {
+	if r.saved == r.step() {
+		return nil
+	}
+	scenario, err := r.Scenario.TOML()
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(note{ScenarioTOML: string(scenario), Plants: r.Model.Plants.Len(), history: r.history})
+	if err != nil {
+		return err
+	}
+	if err := r.folder.write(checkpointFile, func(w io.Writer) error { return r.Model.World.Save(w, text) }); err != nil {
+		return err
+	}
+	r.saved, r.savedAt = r.step(), time.Now()
+	return r.folder.writeBytes(summaryFile, r.Summary)
+}
+
+// Resume takes up the run in a folder at its checkpoint. If lastStep is not nil, the run ends there instead.
+func Resume(ctx context.Context, path string, lastStep *int, hardware engine.Hardware) (*Run, error) {
+	file := filepath.Join(path, checkpointFile)
+	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is nothing to resume: %s does not exist", file)
+	}
+	folder, err := lockFolder(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{folder: folder, savedAt: time.Now()}
+	if err := r.load(ctx, file, lastStep, hardware); err != nil {
+		folder.close()
+		return nil, fmt.Errorf("cannot resume from %s: %w", file, err)
+	}
+	if err := folder.removeSnapshotsAfter(r.step()); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Run) load(ctx context.Context, path string, lastStep *int, hardware engine.Hardware) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	checkpoint, err := engine.ReadCheckpoint(file, size)
+	if err != nil {
+		return err
+	}
+	var n note
+	if err := json.Unmarshal(checkpoint.Note, &n); err != nil {
+		return fmt.Errorf("weald run did not write it: %w", err)
+	}
+	var settings []string
+	if lastStep != nil {
+		settings = append(settings, fmt.Sprint("steps=", *lastStep))
+	}
+	if r.Scenario, err = files.ParseScenario("its scenario", []byte(n.ScenarioTOML), settings...); err != nil {
+		return err
+	}
+	if r.Scenario.Steps < checkpoint.Steps {
+		return fmt.Errorf("it is at step %d, which is past --steps %d", checkpoint.Steps, r.Scenario.Steps)
+	}
+	r.history, r.saved = n.history, checkpoint.Steps
+	hardware.Work = engine.Work{Rows: n.Plants, Steps: r.Scenario.Steps - checkpoint.Steps}
+	r.Model, err = woodland.Load(ctx, r.Scenario.Config, checkpoint, hardware)
+	return err
+}

@@ -1,0 +1,139 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"github.com/gofrs/flock"
+
+	"github.com/weald-sim/weald/files"
+)
+
+// The files of a run. A snapshot's name has its step after a hyphen.
+const (
+	checkpointFile = "checkpoint.weald"
+	summaryFile    = "summary.csv"
+	recordFile     = "run.json"
+	plantsStem     = "plants"
+	lightStem      = "ground_light"
+	lockFile       = ".weald.lock"
+	freshFolder    = "weald-run"
+)
+
+const resultNames = `checkpoint\.weald|summary\.csv|run\.json|plants\.csv|ground_light\.asc|(?:plants|ground_light)-(\d{6,7})\.(?:csv|parquet|asc)`
+
+var (
+	resultName = regexp.MustCompile(`^(?:` + resultNames + `)$`)
+	// unfinishedName matches what files.WriteAtomically leaves if it is killed.
+	unfinishedName = regexp.MustCompile(`^\.(?:` + resultNames + `)\.\w+\.tmp$`)
+)
+
+// folder holds one run's files. While it is open, no other run can use it.
+type folder struct {
+	path string
+	lock *flock.Flock
+}
+
+func lockFolder(path string) (*folder, error) {
+	f := &folder{path: path, lock: flock.New(filepath.Join(path, lockFile))}
+	switch locked, err := f.lock.TryLock(); {
+	case errors.Is(err, errors.ErrUnsupported): // some network file systems have no locks
+	case err != nil:
+		return nil, fmt.Errorf("cannot write in %s: %w", path, err)
+	case !locked:
+		return nil, fmt.Errorf("another run is writing to %s", path)
+	}
+	return f, nil
+}
+
+// newFolder returns a folder without results, or a fresh one if the path is empty.
+func newFolder(path string, overwrite bool) (f *folder, err error) {
+	if path == "" {
+		path, err = makeFreshFolder()
+	} else {
+		err = os.MkdirAll(path, 0o777)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a folder for the results: %w", err)
+	}
+	if f, err = lockFolder(path); err != nil {
+		return nil, err
+	}
+	if !overwrite {
+		err = checkUnused(path)
+	}
+	if err == nil {
+		err = f.remove(resultName.MatchString)
+	}
+	if err != nil {
+		f.close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func makeFreshFolder() (string, error) {
+	path := freshFolder
+	for n := 2; ; n++ {
+		if err := os.Mkdir(path, 0o777); !errors.Is(err, fs.ErrExist) {
+			return path, err
+		}
+		path = fmt.Sprintf("%s-%d", freshFolder, n)
+	}
+}
+
+// checkUnused refuses a folder in which a run would replace a file.
+func checkUnused(path string) error {
+	entries, err := os.ReadDir(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if resultName.MatchString(entry.Name()) {
+			return fmt.Errorf("%s already holds results (%s): choose another --out, go on with --resume, or replace them with --overwrite", path, entry.Name())
+		}
+	}
+	return err
+}
+
+// removeSnapshotsAfter drops what a broken run wrote beyond its checkpoint.
+func (f *folder) removeSnapshotsAfter(step int) error {
+	return f.remove(func(name string) bool {
+		match := resultName.FindStringSubmatch(name)
+		if match == nil {
+			return false
+		}
+		taken, _ := strconv.Atoi(match[1])
+		return taken > step
+	})
+}
+
+// remove deletes the chosen files, and any that a run left unfinished.
+func (f *folder) remove(chosen func(name string) bool) error {
+	entries, err := os.ReadDir(f.path)
+	for _, entry := range entries {
+		if name := entry.Name(); chosen(name) || unfinishedName.MatchString(name) {
+			err = errors.Join(err, os.Remove(filepath.Join(f.path, name)))
+		}
+	}
+	return err
+}
+
+func (f *folder) write(name string, write func(io.Writer) error) error {
+	return files.WriteAtomically(filepath.Join(f.path, name), write)
+}
+
+func (f *folder) writeBytes(name string, content []byte) error {
+	return f.write(name, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+func (f *folder) close() { _ = f.lock.Unlock() } // the lock also ends with the process

@@ -1,0 +1,147 @@
+// Package run takes a scenario to its last step, and keeps its results and checkpoints in a folder.
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/files"
+	"github.com/weald-sim/weald/models/woodland"
+)
+
+// Run is a scenario under way, which must be closed.
+type Run struct {
+	Scenario *files.Scenario
+	Model    *woodland.Woodland
+
+	history
+	folder *folder
+	// saved is the step of the last checkpoint, or -1, and savedAt its time.
+	saved   int
+	savedAt time.Time
+}
+
+// history is what a run knows beyond its scenario and its world.
+type history struct {
+	// Name is the scenario's, and StemMap the file of first plants, if any.
+	Name, StemMap string
+	Labels        []string
+	Summary       []byte
+	PlantSteps    int64
+	Stepping      time.Duration
+}
+
+// Options says what to start, and where.
+type Options struct {
+	Name     string
+	Scenario *files.Scenario
+	// Stand, if not nil, holds the first plants.
+	Stand    *files.MappedStand
+	Hardware engine.Hardware
+	// Folder is for the results. If it is empty, a fresh one is made.
+	Folder    string
+	Overwrite bool
+}
+
+// Start sets a scenario up. If it is refused, no file has been touched.
+func Start(ctx context.Context, o Options) (_ *Run, err error) {
+	if o.Folder != "" && !o.Overwrite {
+		if err := checkUnused(o.Folder); err != nil {
+			return nil, err
+		}
+	}
+	r := &Run{Scenario: o.Scenario, history: history{Name: o.Name}, saved: -1}
+	if o.Stand == nil {
+		r.Model, err = o.Scenario.Open(ctx, o.Hardware)
+	} else {
+		r.StemMap, r.Labels = o.Stand.Path, o.Stand.Labels
+		o.Hardware.Work = engine.Work{Rows: len(o.Stand.Stems), Steps: o.Scenario.Steps}
+		r.Model, err = woodland.FromStems(ctx, o.Scenario.Config, o.Stand.Stems, o.Hardware)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.folder, err = newFolder(o.Folder, o.Overwrite); err != nil {
+		r.Model.Close()
+		return nil, err
+	}
+	r.Summary = files.SummaryHeader(r.Model)
+	if err := r.observe(); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Folder returns the path of the run's folder.
+func (r *Run) Folder() string { return r.folder.path }
+
+// Close frees the world and the folder.
+func (r *Run) Close() {
+	r.Model.Close()
+	r.folder.close()
+}
+
+// Finish takes the remaining steps, calling stepped after each, and writes the
+// results. If the context ends first, it saves a checkpoint and returns an error.
+func (r *Run) Finish(ctx context.Context, stepped func()) (*Record, error) {
+	for r.step() < r.Scenario.Steps {
+		if ctx.Err() != nil {
+			return nil, r.stopped(errors.Join(errInterrupted, r.save()))
+		}
+		if err := r.advance(ctx); err != nil {
+			return nil, r.stopped(err)
+		}
+		stepped()
+	}
+	if r.Scenario.Output.CheckpointSeconds > 0 {
+		if err := r.save(); err != nil {
+			return nil, r.stopped(err)
+		}
+	}
+	record, err := r.writeResults()
+	if err != nil {
+		return nil, r.stopped(err)
+	}
+	return record, nil
+}
+
+var errInterrupted = errors.New("interrupted")
+
+func (r *Run) step() int { return r.Model.World.Steps() }
+
+func (r *Run) advance(ctx context.Context) error {
+	plants, began := r.Model.Plants.Len(), time.Now()
+	if err := r.Model.Step(context.WithoutCancel(ctx)); err != nil {
+		return err
+	}
+	r.PlantSteps += int64(plants)
+	r.Stepping += time.Since(began)
+	return r.observe()
+}
+
+// observe writes what is due at this step. The checkpoint comes last, so that none is ahead of its snapshots.
+func (r *Run) observe() error {
+	output := r.Scenario.Output
+	r.Summary = files.AppendSummary(r.Summary, r.Model)
+	if output.SnapshotEvery > 0 && r.step()%output.SnapshotEvery == 0 {
+		if err := r.writeSnapshot(fmt.Sprintf("-%06d", r.step()), output.Format); err != nil {
+			return err
+		}
+	}
+	if output.CheckpointSeconds > 0 && time.Since(r.savedAt).Seconds() >= output.CheckpointSeconds {
+		return r.save()
+	}
+	return nil
+}
+
+// stopped adds to an error how to go on.
+func (r *Run) stopped(err error) error {
+	if r.saved < 0 {
+		return err
+	}
+	return fmt.Errorf("%w\nStep %d is saved. Go on from it with: weald run --resume %q", err, r.saved, r.folder.path)
+}

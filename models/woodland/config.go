@@ -1,0 +1,63 @@
+package woodland
+
+import "math"
+
+// Config describes a woodland. Start from [Default], since zero values are not defaults.
+// The tags give each setting's key in a scenario file, and the range that it must lie in.
+type Config struct {
+	Seed    uint64  `toml:"seed" comment:"Decides every random number"`
+	Plants  int     `toml:"plants" range:"0 1e12" comment:"Number of plants at the start"`
+	Start   Start   `toml:"start" comment:"'mixed' for a stand of all ages, or 'bare' for seedlings on bare ground"`
+	Density float64 `toml:"density" range:"1e-6 100" comment:"Plants a square metre, which sizes a world whose width and height are 0"`
+	MinDBH  float32 `toml:"min_dbh" range:"0 2000" comment:"Least diameter of the stems that summaries count, cm"`
+
+	World       World       `toml:"world"`
+	Light       Light       `toml:"light"`
+	Competition Competition `toml:"competition"`
+	Species     []Species   `toml:"species" comment:"The built-in species' values are illustrative, not calibrated."`
+}
+
+// Start is how the first plants are sized.
+type Start string
+
+// The ways to start.
+const (
+	MixedAge   Start = "mixed"
+	BareGround Start = "bare"
+)
+
+// World is the ground that a woodland stands on.
+type World struct {
+	Width  float64 `toml:"width" range:"0 1e6" comment:"In metres. With 0 for both, the world is made to fit the plants"`
+	Height float64 `toml:"height" range:"0 1e6"`
+	Left   float64 `toml:"left" range:"-1e9 1e9" comment:"Map coordinates of the lower left corner, m"`
+	Bottom float64 `toml:"bottom" range:"-1e9 1e9"`
+	Torus  bool    `toml:"torus" comment:"Join opposite edges. Otherwise open ground lies beyond them, and seed that falls there is lost"`
+}
+
+// Light says how the sky is sampled.
+type Light struct {
+	PhotonSpacing float64 `toml:"photon_spacing" range:"0.02 10" comment:"Distance between photons, m"`
+	SkyAngle      float32 `toml:"sky_angle" range:"0 75" comment:"Light comes from within this many degrees of the zenith"`
+	Memory        float32 `toml:"memory" range:"1 100" comment:"Years over which light is averaged"`
+}
+
+// Competition says how neighbours affect each other.
+type Competition struct {
+	RootGap      float32 `toml:"root_gap" range:"0 20" comment:"Widest gap between two crowns across which their roots meet, m"`
+	Soil         float32 `toml:"soil" range:"0 100" comment:"Crowding from any neighbour that overlaps a plant wholly"`
+	Room         float32 `toml:"room" range:"0 100" comment:"Further crowding, if that neighbour is of the same size"`
+	OtherSpecies float32 `toml:"other_species" range:"0 100" comment:"Crowding from another species, relative to a plant's own. Below 1, species coexist more easily"`
+	StressVigour float32 `toml:"stress_vigour" range:"0.001 1" comment:"Vigour at which death from stress is 1/e as likely as with no growth"`
+}
+
+// Size returns the world's width and height in metres. One that is made to fit
+// the plants is a square of whole cells of ground light.
+func (c Config) Size() (width, height float64) {
+	if c.World.Width > 0 {
+		return c.World.Width, c.World.Height
+	}
+	cell := c.Light.PhotonSpacing * photonsPerCell
+	side := math.Ceil(max(math.Sqrt(float64(c.Plants)/c.Density), ShortestSide)/cell) * cell
+	return side, side
+}

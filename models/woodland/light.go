@@ -1,0 +1,113 @@
+package woodland
+
+import (
+	"math"
+
+	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/fmath"
+)
+
+const (
+	// photonsPerCell is the side of a cell of ground light, in photons.
+	photonsPerCell = 4
+	// smallestShade is the least crown radius, in photon spacings, that catches photons often enough to tell its light by them.
+	smallestShade = 1.5
+)
+
+// sky is this year's light.
+type sky struct {
+	// Slant is how far a photon drifts while it falls a metre.
+	Slant kernels.Offset
+	// Weight is this year's part in the running mean of light.
+	Weight float32
+	// SmallestCrown is the radius in metres below which a plant lives by the light on the ground.
+	SmallestCrown float32
+	// PhotonArea is the square metres that a photon stands for.
+	PhotonArea float32
+}
+
+// turn points the sky for a year. The years' directions follow the R2 sequence,
+// so any few in a row spread evenly over the light of a uniform sky.
+func (s *sky) turn(year int, widestDegrees float32) {
+	fraction := func(stride uint32) float32 { return float32(uint32(year)*stride>>8) / (1 << 24) }
+	sine := float32(fmath.Sin(widestDegrees*(math.Pi/180)) * fmath.Sqrt(fraction(0x91e10da5)))
+	north, east := fmath.Sincos(2 * math.Pi * fraction(0xc13fa9a9))
+	s.Slant = kernels.Offset{X: east, Y: north}.Times(tangent(sine))
+}
+
+func tangent(sine float32) float32 { return sine / fmath.Sqrt(1-float32(sine*sine)) }
+
+func (s *sky) shadeRadius(p Plant) float32 {
+	if p.Crown < s.SmallestCrown {
+		return 0
+	}
+	return p.Crown
+}
+
+// catchPhotons gives each photon to the highest crown that stops it. A crown is
+// a translucent disc at the top of its plant, so light falls off by Beer and Lambert's law.
+//
+//weald:cover
+//weald:reach s.shadeRadius(p)
+//weald:centre s.Slant.Times(species[p.Species].Height(p.DBH))
+//weald:taken p.Photons
+func catchPhotons(p Plant, species []Traits, s *sky, rng *kernels.Rand) (height float32, stopped bool) {
+	t := species[p.Species]
+	return t.Height(p.DBH), rng.Float() < t.Opacity
+}
+
+//weald:each
+func lightGround(ground *kernels.Cell, uncaught kernels.Field, s *sky) {
+	ground.Value += s.Weight * (uncaught.At(ground.Pos) - ground.Value)
+}
+
+//weald:each
+func lightPlants(p *Plant, species []Traits, groundLight kernels.Field, s *sky) {
+	if p.Crown < s.SmallestCrown {
+		p.Light = groundLight.Smooth(p.Pos)
+		return
+	}
+	inTheOpen := species[p.Species].Opacity * math.Pi * p.Crown * p.Crown / s.PhotonArea
+	p.Light += s.Weight * (float32(p.Photons)/inTheOpen - p.Light)
+}
+
+// addLight makes the photons, and the field of the light that they bring to the ground.
+func (w *Woodland) addLight() (err error) {
+	light, world := w.config.Light, w.World.Config()
+	cell := float64(light.PhotonSpacing * photonsPerCell)
+	lattice := engine.LatticeConfig{Spacing: light.PhotonSpacing, Jitter: true, Pool: photonsPerCell}
+	ground := engine.Raster{Columns: int(math.Ceil(world.Width / cell)), Rows: int(math.Ceil(world.Height / cell))}
+	if !world.Torus {
+		// Photons also fall beyond the edge, where the shadows of the outermost crowns lie.
+		margin := math.Ceil(w.config.longestShadow() / cell)
+		ground.Extent = around(world, ground, 0, cell)
+		lattice.Extent = around(world, ground, margin, cell)
+	}
+	if w.photons, err = w.World.NewLattice(lattice); err != nil {
+		return err
+	}
+	if world.Torus {
+		ground = w.photons.Left().Raster()
+	}
+	w.sky = sky{Weight: 1 / light.Memory, SmallestCrown: float32(smallestShade * light.PhotonSpacing), PhotonArea: float32(w.photons.PointArea())}
+	w.GroundLight, err = w.World.NewField(ground)
+	return err
+}
+
+// around returns the extent of a raster's square cells, laid from the world's corner, with a margin of more cells.
+func around(world engine.Config, r engine.Raster, margin, cell float64) engine.Extent {
+	return engine.Extent{
+		Left: world.OriginX - float64(margin*cell), Bottom: world.OriginY - float64(margin*cell),
+		Width: (float64(r.Columns) + 2*margin) * cell, Height: (float64(r.Rows) + 2*margin) * cell,
+	}
+}
+
+// longestShadow is the furthest, in metres, that any shade can lie from its stem.
+func (c Config) longestShadow() float64 {
+	slant, longest := tangent(fmath.Sin(c.Light.SkyAngle*(math.Pi/180))), float32(0)
+	for _, s := range c.Species {
+		longest = max(longest, float32(s.MaxHeight*slant)+s.MaxCrown)
+	}
+	return float64(longest) + c.Light.PhotonSpacing
+}

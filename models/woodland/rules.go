@@ -1,0 +1,101 @@
+package woodland
+
+import (
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/fmath"
+)
+
+//go:generate go tool wealdgen
+
+// Plant is an established tree, shrub, fern or clump of herbs.
+type Plant struct {
+	kernels.Row
+	// Species indexes [Config].Species. Age is in years.
+	Species, Age int32
+	// DBH is the stem's diameter in centimetres: at breast height for a tree, and at the base for the rest.
+	DBH float32
+	// Crown is the crown's radius in metres.
+	Crown float32
+	// Photons is how many the crown caught this year.
+	Photons int32
+	// Light is the fraction of full light that reaches the plant, averaged over recent years.
+	Light float32
+	// Crowding is how many times over its neighbours claim its room and soil.
+	Crowding float32
+}
+
+// Seed lies dormant in the soil, where it neither shades nor crowds.
+type Seed struct {
+	kernels.Row
+	Species int32
+}
+
+func (p *Plant) setDBH(dbh float32, t Traits) { p.DBH, p.Crown = dbh, t.crownRadius(dbh) }
+
+//weald:spawn
+func germinate(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, groundLight kernels.Field, rng *kernels.Rand) (dormant bool) {
+	t, sprouts := species[seed.Species], int32(0)
+	if rng.Float() < t.Germination*t.lightFactor(groundLight.At(seed.Pos)) {
+		sprouts = 1
+	}
+	survives := rng.Float() < t.SeedSurvival
+	for seedling := range seedlings.Add(sprouts) {
+		seedling.Species = seed.Species
+		seedling.setDBH(t.SeedlingDBH, t)
+	}
+	return sprouts == 0 && survives
+}
+
+// crowd adds the part of a plant's zone of influence that a neighbour's overlaps.
+// Every neighbour takes soil, but only those of a like size stand in its layer and take room.
+//
+//weald:near
+//weald:reach self.Crown + other.Crown + c.RootGap
+func crowd(self *Plant, other Plant, d kernels.Offset, c *Competition) {
+	own, others := self.Crown+c.RootGap/2, other.Crown+c.RootGap/2
+	smaller := min(own, others)
+	depth := fmath.Clamp(own+others-d.Length(), 0, 2*smaller)
+	overlap := depth * smaller * (0.5 / (own * own))
+	likeness := smaller / max(own, others)
+	if other.Species != self.Species {
+		overlap *= c.OtherSpecies
+	}
+	self.Crowding += overlap * (c.Soil + c.Room*likeness*likeness)
+}
+
+//weald:each
+func grow(p *Plant, species []Traits) {
+	t := species[p.Species]
+	grown := min(p.DBH+t.increment(p.DBH)*t.vigour(*p), t.MaxDBH)
+	p.setDBH(max(p.DBH, grown), t)
+	p.Age++
+}
+
+// scatter bears seed in proportion to basal area, and disperses it by the 2Dt
+// kernel of Clark and others (1999) with a shape of 1, whose scale is then its median.
+//
+//weald:spawn
+func scatter(p Plant, seeds *kernels.Brood[Seed], species []Traits, space kernels.Space, rng *kernels.Rand) {
+	t, crop := species[p.Species], float32(0)
+	if size := t.size(p.DBH); p.DBH >= t.MatureDBH {
+		crop = t.Fecundity * size * size * t.vigour(p)
+	}
+	for seed, birth := range seeds.Add(rng.Round(crop)) {
+		nearer := birth.Float()
+		distance := t.Dispersal * fmath.Sqrt(nearer/(1-nearer))
+		seed.Species, seed.Pos = p.Species, space.Move(p.Pos, birth.Direction().Times(distance))
+		if !space.Contains(seed.Pos) {
+			birth.Drop()
+		}
+	}
+}
+
+// die has a Weibull hazard of age, and a risk that falls exponentially with growth, as in SORTIE.
+//
+//weald:each
+func die(p *Plant, species []Traits, c *Competition, rng *kernels.Rand) (alive bool) {
+	t := species[p.Species]
+	ofAge := 4 * float32(2*p.Age-1) / (t.Lifespan * t.Lifespan) // this year's part of 4·(age/lifespan)²
+	ofStress := t.StressMortality * fmath.Exp(-t.vigour(*p)/c.StressVigour)
+	return rng.Float() < fmath.Exp(-ofAge)*(1-ofStress)
+}

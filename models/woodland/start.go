@@ -1,0 +1,147 @@
+package woodland
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/fmath"
+)
+
+// New returns a woodland whose first plants stand at random.
+func New(ctx context.Context, config Config, hardware engine.Hardware) (*Woodland, error) {
+	return open(ctx, config, hardware, func(w *Woodland) error {
+		if err := w.Plants.AddBlank(config.Plants); err != nil {
+			return err
+		}
+		start := &founding{MixedAge: config.Start == MixedAge}
+		if err := w.World.Run(ctx, foundPass(w.Plants, w.species, config.foundersBefore(), start)); err != nil {
+			return err
+		}
+		return w.settleIn(ctx)
+	})
+}
+
+// Stem is a mapped plant.
+type Stem struct {
+	// X and Y are map coordinates in metres, and DBH is in centimetres.
+	X, Y, DBH float64
+	// Species indexes [Config].Species.
+	Species int
+}
+
+// FromStems returns a woodland that starts from mapped plants, whose IDs count
+// from 1 in the order given. The config must give the world's place and size.
+func FromStems(ctx context.Context, config Config, stems []Stem, hardware engine.Hardware) (*Woodland, error) {
+	if config.World.Width == 0 {
+		return nil, Refuse("world.width", "must be given for mapped plants")
+	}
+	for i, stem := range stems {
+		if err := config.CheckStem(stem); err != nil {
+			return nil, fmt.Errorf("stem %d: %w", i+1, err)
+		}
+	}
+	config.Plants = len(stems)
+	return open(ctx, config, hardware, func(w *Woodland) error {
+		var plants []Plant
+		for piece := range slices.Chunk(stems, 1<<20) {
+			plants = plants[:0]
+			for _, stem := range piece {
+				plants = append(plants, Plant{Row: w.World.At(stem.X, stem.Y), Species: int32(stem.Species), DBH: float32(stem.DBH)})
+			}
+			if err := w.Plants.Add(plants...); err != nil {
+				return err
+			}
+		}
+		return w.settleIn(ctx)
+	})
+}
+
+// CheckStem says why a mapped plant cannot stand in the woodland, if so.
+func (c Config) CheckStem(s Stem) error {
+	const thinnest, thickest, slack = 0.001, 2000, 1e-9 // the slack is for the rounding of an edge's coordinate
+	w := c.World
+	switch {
+	case s.Species < 0 || s.Species >= len(c.Species):
+		return fmt.Errorf("there is no species number %d", s.Species)
+	case !(s.DBH >= thinnest && s.DBH <= thickest):
+		return fmt.Errorf("its dbh is %g cm, but must be from %g to %d", s.DBH, thinnest, thickest)
+	case !(s.X >= w.Left && s.X-w.Left <= w.Width+slack && s.Y >= w.Bottom && s.Y-w.Bottom <= w.Height+slack):
+		return fmt.Errorf("(%.12g, %.12g) is outside the world, which runs from (%.12g, %.12g) to (%.12g, %.12g)",
+			s.X, s.Y, w.Left, w.Bottom, w.Left+w.Width, w.Bottom+w.Height)
+	}
+	return nil
+}
+
+// foundersBefore returns, for each species, how many of the first plants belong to earlier species.
+func (c Config) foundersBefore() []int32 {
+	var total, earlier float64
+	for _, s := range c.Species {
+		total += float64(s.Share)
+	}
+	before := make([]int32, len(c.Species))
+	for i, s := range c.Species {
+		before[i] = int32(math.Round(earlier / total * float64(c.Plants)))
+		earlier += float64(s.Share)
+	}
+	return before
+}
+
+type founding struct{ MixedAge bool }
+
+// found places a first plant. In a mixed-age stand, diameters have de Liocourt's negative exponential distribution.
+//
+//weald:each
+func found(p *Plant, species []Traits, before []int32, start *founding, space kernels.Space, rng *kernels.Rand) {
+	for halving := range int32(speciesBits) {
+		later := p.Species + int32(mostSpecies/2)>>halving
+		if later < int32(len(before)) && before[later] < int32(p.ID.Low) {
+			p.Species = later
+		}
+	}
+	t := species[p.Species]
+	p.Pos, p.DBH = space.Anywhere(rng), t.SeedlingDBH
+	if start.MixedAge {
+		p.DBH = min(t.SeedlingDBH-max(t.StartDBH-t.SeedlingDBH, 0)*fmath.Log(1-rng.Float()), t.MaxDBH)
+	}
+}
+
+// inferFromDBH gives a first plant its crown, and an age that rises with its diameter to half the lifespan.
+//
+//weald:each
+func inferFromDBH(p *Plant, species []Traits) {
+	t := species[p.Species]
+	p.setDBH(p.DBH, t)
+	p.Age = int32(t.Lifespan / 2 * t.size(max(p.DBH-t.SeedlingDBH, 0)))
+}
+
+// settleIn gives the first plants what earlier years would have: an age, a
+// mean of the light from several directions, and one crop of seed in the soil.
+func (w *Woodland) settleIn(ctx context.Context) error {
+	const directions = 6
+	plants, sky := w.Plants, w.sky
+	if err := w.World.Run(ctx, inferFromDBHPass(plants, w.species), crowdPass(plants, plants, &w.config.Competition)); err != nil {
+		return err
+	}
+	for earlier := 1; earlier <= directions; earlier++ {
+		sky.turn(-earlier, w.config.Light.SkyAngle)
+		sky.Weight = 1 / float32(earlier)
+		err := w.World.Run(ctx,
+			catchPhotonsPass(plants, w.species, &sky, w.photons),
+			lightGroundPass(w.GroundLight, w.photons.Left(), &sky),
+			lightPlantsPass(plants, w.species, w.GroundLight, &sky),
+		)
+		if err != nil {
+			return err
+		}
+	}
+	return w.World.Run(ctx, scatterPass(plants, w.Seeds, w.species))
+}
+
+// Load returns the woodland that [engine.World.Save] saved, given the config that it had.
+func Load(ctx context.Context, config Config, checkpoint *engine.Checkpoint, hardware engine.Hardware) (*Woodland, error) {
+	return open(ctx, config, hardware, func(w *Woodland) error { return w.World.Load(checkpoint) })
+}
