@@ -14,10 +14,16 @@ import (
 func hardwareFlags(cmd *cobra.Command) *engine.Hardware {
 	hardware, flags := &engine.Hardware{}, cmd.Flags()
 	flags.StringVar((*string)(&hardware.Backend), "backend", string(engine.Auto), "run on `auto|cpu|gpu`; results are the same on all")
+	tuningFlags(cmd, hardware)
+	return hardware
+}
+
+// tuningFlags are the hardware flags other than --backend.
+func tuningFlags(cmd *cobra.Command, hardware *engine.Hardware) {
+	flags := cmd.Flags()
 	flags.StringVar(&hardware.Device, "device", "", "the Vulkan device's `number` or a part of its name (default: the best)")
 	flags.IntVar(&hardware.Threads, "threads", 0, "use `N` threads on the CPU (default: one for each core)")
 	flags.IntVar(&hardware.Segments, "segments", 0, "divide the world into `D` x D segments (default: the engine chooses)")
-	return hardware
 }
 
 func devicesCommand() *cobra.Command {

@@ -52,6 +52,7 @@ func rootCommand() *cobra.Command {
 		lightCommand(),
 		runCommand(),
 		initCommand(),
+		benchCommand(),
 		devicesCommand(),
 	)
 	return root

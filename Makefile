@@ -1,0 +1,37 @@
+.PHONY: build test generate lint peers
+
+build:
+	go build -o bin/ ./cmd/weald
+
+test:
+	go test ./...
+
+# Needs glslangValidator.
+generate:
+	go generate ./...
+
+lint:
+	go vet ./...
+	golangci-lint run
+
+# The peers need g++, libnanoflann-dev and libembree-dev. Where there is nvcc, CUDA joins them.
+PEER_FLAGS = -std=c++17 -O3 -ffast-math -fopenmp
+NATIVE = -march=native -mprefer-vector-width=512
+EMBREE = $(if $(wildcard /usr/include/embree4),-lembree4,-lembree3)
+PEERS = celllist celllist-avx2 nanoflann embree $(if $(shell command -v nvcc),celllist-cuda)
+
+peers: $(PEERS:%=bin/peers/%)
+	go run ./bench/peers/compare $(COMPARE)
+
+bin/peers:
+	mkdir -p $@
+bin/peers/celllist: bench/peers/celllist.cpp bench/peers/workload.h | bin/peers
+	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@
+bin/peers/celllist-avx2: bench/peers/celllist.cpp bench/peers/workload.h | bin/peers
+	$(CXX) $(PEER_FLAGS) -march=haswell $< -o $@
+bin/peers/nanoflann: bench/peers/kdtree.cpp bench/peers/workload.h | bin/peers
+	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@
+bin/peers/embree: bench/peers/sunlight.cpp bench/peers/workload.h | bin/peers
+	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@ $(EMBREE)
+bin/peers/celllist-cuda: bench/peers/celllist.cu bench/peers/workload.h | bin/peers
+	nvcc -std=c++17 -O3 --use_fast_math -arch=native $< -o $@
