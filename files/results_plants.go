@@ -33,10 +33,10 @@ type plantRecord struct {
 	Height  float32 `parquet:"height_m"`
 	Crown   float32 `parquet:"crown_radius_m"`
 	Light   float32 `parquet:"light"`
-	Label   string  `parquet:"label"`
+	Tag     string  `parquet:"tag"`
 }
 
-const plantsHeader = "id,x,y,species,age,dbh_cm,height_m,crown_radius_m,light,label\n"
+const plantsHeader = "id,x,y,species,age,dbh_cm,height_m,crown_radius_m,light,tag\n"
 
 func (r plantRecord) appendCSV(line []byte) []byte {
 	line = append(strconv.AppendUint(line, r.ID, 10), ',')
@@ -47,18 +47,18 @@ func (r plantRecord) appendCSV(line []byte) []byte {
 	for _, value := range [...]float32{r.DBH, r.Height, r.Crown, r.Light} {
 		line = append(strconv.AppendFloat(line, float64(value), 'g', -1, 32), ',')
 	}
-	return append(AppendText(line, r.Label), '\n')
+	return append(AppendText(line, r.Tag), '\n')
 }
 
 // WritePlants writes a woodland's plants in the order of their IDs, as a stem map.
-// The labels, if any, belong to the first plants, whose IDs count from 1.
-func WritePlants(w io.Writer, format TableFormat, model *woodland.Woodland, labels []string) error {
+// The tags, if any, belong to the first plants, whose IDs count from 1.
+func WritePlants(w io.Writer, format TableFormat, model *woodland.Woodland, tags []string) error {
 	view, err := model.Plants.View()
 	if err != nil {
 		return err
 	}
 	plants := plantTable{
-		view: view, world: model.World, species: model.Species(), labels: labels,
+		view: view, world: model.World, species: model.Species(), tags: tags,
 		stepsPerMetre: math.Pow10(int(model.World.Space().Decimals())),
 	}
 	if format == Parquet {
@@ -76,7 +76,7 @@ type plantTable struct {
 	view          engine.View[woodland.Plant]
 	world         *engine.World
 	species       []woodland.Species
-	labels        []string
+	tags          []string
 	stepsPerMetre float64
 }
 
@@ -88,8 +88,8 @@ func (t *plantTable) record(i int) plantRecord {
 		ID: p.ID.Uint64(), X: t.tidy(x), Y: t.tidy(y), Species: species.Name,
 		Age: p.Age, DBH: p.DBH, Height: species.Height(p.DBH), Crown: p.Crown, Light: p.Light,
 	}
-	if r.ID-1 < uint64(len(t.labels)) {
-		r.Label = t.labels[r.ID-1]
+	if r.ID-1 < uint64(len(t.tags)) {
+		r.Tag = t.tags[r.ID-1]
 	}
 	return r
 }

@@ -124,7 +124,7 @@ func describeType(t reflect.Type) string {
 	case reflect.Bool:
 		return "true or false"
 	case reflect.Int:
-		return "a whole number"
+		return "a whole number, such as 1000"
 	case reflect.Uint64:
 		return "a whole number from 0 to 2^63 - 1"
 	case reflect.Float32, reflect.Float64:

@@ -1,11 +1,141 @@
 package files
 
-import "github.com/weald-sim/weald/models/woodland"
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
 
-// MappedStand is the living stems of a stem map, as a woodland's first plants.
+	"github.com/weald-sim/weald/models/stand"
+	"github.com/weald-sim/weald/models/woodland"
+)
+
+// StandRoles are the columns that [Scenario.Plant] wants of a stem map.
+var StandRoles = []Role{RoleDBH, RoleSpecies, RoleTree}
+
+// anyCode stands in a species map for all codes that have no entry.
+const anyCode = "*"
+
+// MappedStand is the living stems of a stem map, for [woodland.FromStems].
 type MappedStand struct {
-	Path  string
-	Stems []woodland.Stem
-	// Labels holds the map's own name for each stem, if it has any.
-	Labels []string
+	// Source names the stem map.
+	Source string
+	Stems  []woodland.Stem
+	// Tags holds each stem's tree id as the map spells it, if it has any.
+	Tags []string
+	// Notes tell the user what was assumed.
+	Notes []string
+}
+
+// Plant returns the stems of a map that are alive and have a position and a
+// diameter. It makes them the scenario's number of plants, and if its world has no size, lays that around them.
+func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
+	if err := m.NeedDBHUnit(); err != nil {
+		return nil, err
+	}
+	var rows []int
+	for i := range m.Len() {
+		if m.Standing(i) && !math.IsNaN(m.DBH[i]) {
+			rows = append(rows, i)
+		}
+	}
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("%s has no living stem with a position and a diameter", m.name)
+	}
+	tags, err := m.cellsOf(RoleTree)
+	if err != nil {
+		return nil, err
+	}
+
+	mapped := &MappedStand{Source: m.name, Stems: make([]woodland.Stem, 0, len(rows))}
+	if s.Plants = len(rows); s.World.Width == 0 {
+		mapped.Notes = append(mapped.Notes, s.surround(m, rows))
+	}
+	if err := s.Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", m.name, err)
+	}
+	speciesOf, oversized := s.speciesFinder(m), 0
+	for _, i := range rows {
+		stem := woodland.Stem{X: m.X[i], Y: m.Y[i]}
+		if stem.Species, err = speciesOf(i); err == nil {
+			stem.DBH = cmp.Or(m.DBH[i], float64(s.Species[stem.Species].SeedlingDBH))
+			err = s.CheckStem(stem)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", m.Place(i), err)
+		}
+		if float32(stem.DBH) > s.Species[stem.Species].MaxDBH {
+			oversized++
+		}
+		if mapped.Stems = append(mapped.Stems, stem); tags != nil {
+			mapped.Tags = append(mapped.Tags, tags[i])
+		}
+	}
+	if oversized > 0 {
+		mapped.Notes = append(mapped.Notes, countOfRows(oversized)+" thicker than the max_dbh of the species, which will not grow")
+	}
+	return mapped, nil
+}
+
+// surround makes the world the stems' bounds, rounded outward to whole metres, and says so.
+func (s *Scenario) surround(m *StemMap, rows []int) (note string) {
+	w := &s.World
+	span := func(along []float64) (start, length float64) {
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, i := range rows {
+			low, high = min(low, along[i]), max(high, along[i])
+		}
+		start, end := math.Floor(low), math.Ceil(high)
+		if w.Torus && end == high { // a stem on the far edge would be moved to the near one
+			end++
+		}
+		lacking := max(0, woodland.ShortestSide-(end-start))
+		return start - math.Floor(lacking/2), end - start + lacking
+	}
+	w.Left, w.Width = span(m.X)
+	w.Bottom, w.Height = span(m.Y)
+	return fmt.Sprintf("the plot is taken from the stems' bounds, as --extent %.0f,%.0f,%.0f,%.0f; figures a hectare depend on it",
+		w.Left, w.Bottom, w.Left+w.Width, w.Bottom+w.Height)
+}
+
+// speciesFinder returns what gives the index in the scenario of a stem's species.
+func (s *Scenario) speciesFinder(m *StemMap) func(stem int) (int, error) {
+	others := s.SpeciesIndex(s.SpeciesMap[anyCode])
+	byCode := make([]int, len(m.SpeciesNames))
+	for i, code := range m.SpeciesNames {
+		if byCode[i] = s.SpeciesIndex(cmp.Or(s.SpeciesMap[code], code)); byCode[i] < 0 {
+			byCode[i] = others
+		}
+	}
+	example := s.Species[0].Name
+	return func(stem int) (int, error) {
+		switch known := m.Species != nil && m.Species[stem] != stand.NoSpecies; {
+		case known && byCode[m.Species[stem]] >= 0:
+			return byCode[m.Species[stem]], nil
+		case known:
+			code := m.SpeciesNames[m.Species[stem]]
+			lacking := slices.DeleteFunc(slices.Clone(m.SpeciesNames), func(code string) bool { return s.SpeciesIndex(cmp.Or(s.SpeciesMap[code], code)) >= 0 })
+			return 0, fmt.Errorf("the scenario has no species %.40q: map it with --set %.80q or under [species_map], where the code * stands for all others.\n"+
+				"The codes without a species are %s. The scenario has %s", code, "species_map."+code+"="+example, listOf(lacking), s.speciesNames())
+		case others < 0:
+			return 0, fmt.Errorf("the stem has no species: name their column with --species, or give all such stems one with --set 'species_map.*=%s'", example)
+		}
+		return others, nil
+	}
+}
+
+// cellsOf returns each stem's text in a role's column, or nil if there is none.
+func (m *StemMap) cellsOf(role Role) (texts []string, err error) {
+	column, ok := m.columns[role]
+	if !ok {
+		return nil, nil
+	}
+	err = m.sheet.Each(func(_ int, cells []string) error {
+		if m.filter.keeps(cells) {
+			texts = append(texts, strings.Clone(PlainText(cells[column])))
+		}
+		return nil
+	})
+	return texts, err
 }

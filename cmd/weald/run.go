@@ -11,10 +11,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/run"
+	"github.com/weald-sim/weald/models/stand"
 )
 
 // scenarioFlags are the flags that change a scenario.
@@ -52,9 +54,12 @@ func (f *scenarioFlags) load(args []string) (name string, scenario *files.Scenar
 
 type runFlags struct {
 	*scenarioFlags
-	hardware    *engine.Hardware
-	out, resume string
-	overwrite   bool
+	plot                func() (stand.Plot, error)
+	stems               *stemFlags
+	plants, out, resume string
+	overwrite           bool
+	// forStems names the flags that say how to read --plants.
+	forStems []string
 }
 
 func runCommand() *cobra.Command {
@@ -63,13 +68,11 @@ func runCommand() *cobra.Command {
 		Short: "Run a scenario and write its results",
 		Long: "Run a scenario: a TOML file such as weald init writes, or one of " + strings.Join(files.ScenarioNames(), ", ") + ".\n" +
 			"The default is " + files.DefaultScenario + ". Ctrl-C saves the run and stops it.",
-		Example: "  weald run\n  weald run --set plants=1e6 --steps 50 --out million\n  weald run --resume million --steps 100",
-		Args:    cobra.MaximumNArgs(1),
+		Example: "  weald run\n  weald run --set plants=1e6 --steps 50 --out million\n  weald run --resume million --steps 100\n" +
+			"  weald run --plants trees.csv --set species_map.FASY=beech --set 'species_map.*=oak'",
+		Args: cobra.MaximumNArgs(1),
 	}
-	f, flags := &runFlags{scenarioFlags: addScenarioFlags(cmd), hardware: hardwareFlags(cmd)}, cmd.Flags()
-	flags.StringVar(&f.out, "out", "", "write the results in `DIR` (default: a fresh folder, weald-run or weald-run-N)")
-	flags.BoolVar(&f.overwrite, "overwrite", false, "replace the results that --out holds")
-	flags.StringVar(&f.resume, "resume", "", "go on from the checkpoint in `DIR`")
+	f := addRunFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// Nearly all of the heap is columns, which are cheap to mark and dear to keep twice.
 		if os.Getenv("GOGC") == "" {
@@ -85,31 +88,94 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
+func addRunFlags(cmd *cobra.Command) *runFlags {
+	f, flags := &runFlags{scenarioFlags: addScenarioFlags(cmd)}, cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.out, "out", "", "write the results in `DIR` (default: a fresh folder, weald-run or weald-run-N)")
+	flags.BoolVar(&f.overwrite, "overwrite", false, "replace the results that --out holds")
+	flags.StringVar(&f.resume, "resume", "", "go on from the checkpoint in `DIR`")
+	f.plot = addPlotFlags(cmd)
+	cmd.Flag("extent").Usage = "the world's lower left and upper right corners (default: the scenario's, or to fit the plants)"
+	cmd.Flag("torus").Usage = "join the world's opposite edges, or with =false do not (default: the scenario's)"
+	flags.StringVar(&f.plants, "plants", "", "start from the stem map in `FILE`, which the flags below describe")
+
+	reader := &cobra.Command{}
+	f.stems = addStemFlags(reader, files.StandRoles...)
+	reader.Flags().VisitAll(func(flag *pflag.Flag) { f.forStems = append(f.forStems, flag.Name) })
+	flags.AddFlagSet(reader.Flags())
+	return f
+}
+
+// firstGiven returns the name of a matching flag that is on the command line, or nothing.
+func (f *runFlags) firstGiven(matches func(name string) bool) (name string) {
+	f.cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if name == "" && matches(flag.Name) {
+			name = flag.Name
+		}
+	})
+	return name
+}
+
 func (f *runFlags) open(ctx context.Context, args []string) (*run.Run, error) {
-	if f.cmd.Flag("resume").Changed {
-		return f.reopen(ctx, args)
-	}
-	name, scenario, err := f.load(args)
+	plot, err := f.plot()
 	if err != nil {
 		return nil, err
 	}
-	return run.Start(ctx, run.Options{Name: name, Scenario: scenario, Hardware: *f.hardware, Folder: f.out, Overwrite: f.overwrite})
+	if f.cmd.Flag("resume").Changed {
+		return f.reopen(ctx, args, plot.Hardware)
+	}
+	if e := plot.Extent; e != (engine.Extent{}) {
+		f.settings = append(f.settings, fmt.Sprint("world.left=", e.Left), fmt.Sprint("world.bottom=", e.Bottom),
+			fmt.Sprint("world.width=", e.Width), fmt.Sprint("world.height=", e.Height))
+	}
+	if f.cmd.Flag("torus").Changed {
+		f.settings = append(f.settings, fmt.Sprint("world.torus=", plot.Torus))
+	}
+	options := run.Options{Hardware: plot.Hardware, Folder: f.out, Overwrite: f.overwrite}
+	if options.Name, options.Scenario, err = f.load(args); err != nil {
+		return nil, err
+	}
+	if options.Stand, err = f.loadStand(options.Scenario); err != nil {
+		return nil, err
+	}
+	return run.Start(ctx, options)
 }
 
-func (f *runFlags) reopen(ctx context.Context, args []string) (*run.Run, error) {
+// loadStand returns nil if the run does not start from a stem map.
+func (f *runFlags) loadStand(scenario *files.Scenario) (*files.MappedStand, error) {
+	if !f.cmd.Flag("plants").Changed {
+		if name := f.firstGiven(func(name string) bool { return slices.Contains(f.forStems, name) }); name != "" {
+			return nil, fmt.Errorf("--%s describes a stem map, so it needs --plants FILE", name)
+		}
+		return nil, nil
+	}
+	stems, err := f.stems.load(f.cmd, f.plants, files.StandRoles...)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("%w (--plants takes a stem map; for a number of plants, use --set plants=N)", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	mapped, err := scenario.Plant(stems)
+	if err == nil {
+		printNotes(f.cmd, mapped.Notes...)
+	}
+	return mapped, err
+}
+
+func (f *runFlags) reopen(ctx context.Context, args []string, hardware engine.Hardware) (*run.Run, error) {
 	if len(args) > 0 {
 		return nil, errors.New("--resume takes no scenario: the checkpoint has its own")
 	}
-	for _, name := range []string{"seed", "set", "out", "overwrite"} {
-		if f.cmd.Flag(name).Changed {
-			return nil, fmt.Errorf("--%s cannot go with --resume, which continues a run as it was; only --steps and the hardware can change", name)
-		}
+	allowed := []string{"resume", "steps", "backend", "device", "threads", "segments", "profile"}
+	if name := f.firstGiven(func(name string) bool { return !slices.Contains(allowed, name) }); name != "" {
+		return nil, fmt.Errorf("--%s cannot go with --resume, which continues a run as it was: only --steps and the hardware can change", name)
 	}
 	var lastStep *int
 	if f.cmd.Flag("steps").Changed {
 		lastStep = &f.steps
 	}
-	return run.Resume(ctx, f.resume, lastStep, *f.hardware)
+	return run.Resume(ctx, f.resume, lastStep, hardware)
 }
 
 func finish(ctx context.Context, r *run.Run, stdout, stderr io.Writer) error {

@@ -85,7 +85,7 @@ func (r *Run) record() (*Record, error) {
 
 func (r *Run) writeSnapshot(suffix string, format files.TableFormat) error {
 	err := r.folder.write(plantsStem+suffix+"."+string(format), func(w io.Writer) error {
-		return files.WritePlants(w, format, r.Model, r.Labels)
+		return files.WritePlants(w, format, r.Model, r.Tags)
 	})
 	if err != nil {
 		return err

@@ -28,7 +28,7 @@ type Run struct {
 type history struct {
 	// Name is the scenario's, and StemMap the file of first plants, if any.
 	Name, StemMap string
-	Labels        []string
+	Tags          []string
 	Summary       []byte
 	PlantSteps    int64
 	Stepping      time.Duration
@@ -57,9 +57,12 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 	if o.Stand == nil {
 		r.Model, err = o.Scenario.Open(ctx, o.Hardware)
 	} else {
-		r.StemMap, r.Labels = o.Stand.Path, o.Stand.Labels
+		r.StemMap, r.Tags = o.Stand.Source, o.Stand.Tags
 		o.Hardware.Work = engine.Work{Rows: len(o.Stand.Stems), Steps: o.Scenario.Steps}
 		r.Model, err = woodland.FromStems(ctx, o.Scenario.Config, o.Stand.Stems, o.Hardware)
+	}
+	if errors.Is(err, context.Canceled) {
+		return nil, errInterrupted
 	}
 	if err != nil {
 		return nil, err
@@ -97,7 +100,7 @@ func (r *Run) Finish(ctx context.Context, stepped func()) (*Record, error) {
 		}
 		stepped()
 	}
-	if r.Scenario.Output.CheckpointSeconds > 0 {
+	if r.Scenario.Output.CheckpointSeconds > 0 || r.saved >= 0 {
 		if err := r.save(); err != nil {
 			return nil, r.stopped(err)
 		}

@@ -17,7 +17,7 @@ type Traits struct {
 	MaxDBH      float32 `toml:"max_dbh" range:"0.001 2000" comment:"Stem diameter at which growth stops, cm"`
 	BaseHeight  float32 `toml:"base_height" range:"0.001 10" comment:"Height at a diameter of zero, m: breast height for a tree"`
 	MaxHeight   float32 `toml:"max_height" range:"0.001 150" comment:"Height at max_dbh, m"`
-	MaxCrown    float32 `toml:"max_crown" range:"0.001 40" comment:"Crown radius at max_dbh, m"`
+	MaxCrown    float32 `toml:"max_crown" range:"0.001 30" comment:"Crown radius at max_dbh, m"`
 	Opacity     float32 `toml:"opacity" range:"0.01 1" comment:"Chance that the crown stops a photon"`
 
 	Growth        float32 `toml:"growth" range:"0 100" comment:"G of the JABOWA growth equation, m a year"`

@@ -103,7 +103,7 @@ func (w *Woodland) checkRoom() error {
 	cell := w.config.Light.PhotonSpacing * photonsPerCell
 	needed := bytesPerPlant*float64(w.config.Plants) + bytesPerCell*w.Hectares()*10_000/(cell*cell)
 	if _, limit := w.World.Memory(); needed > float64(limit) {
-		return fmt.Errorf("%w: %d plants on %.6g ha need about %.3g GB, but %s has %.3g GB",
+		return fmt.Errorf("%w: %d plants on %.0f ha need about %.1f GB, but %s has %.1f GB",
 			engine.ErrNoRoom, w.config.Plants, w.Hectares(), needed/1e9, w.World.Choice().Device, float64(limit)/1e9)
 	}
 	return nil
