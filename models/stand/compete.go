@@ -26,7 +26,7 @@ const (
 var Indices = []Index{Count, Hegyi, RK1, RK2, BAL, NCI, Overlap, Nearest}
 
 // mostPairs bounds the work. More is taken for a mistake in the radius or its unit.
-const mostPairs = 1e12
+const mostPairs = 1e11
 
 // Competition says which indices to work out.
 type Competition struct {
