@@ -27,6 +27,8 @@ var operations = []struct {
 	{"the lesser of a and b", func(a, b float32) float32 { return scalar.Pick(a < b, a, b) }},
 	{"a's bits as a number", func(a, _ float32) float32 { return float32(int32(math.Float32bits(a))) }},
 	{"!(a <= b)", func(a, b float32) float32 { return scalar.Pick[float32](a <= b, 0, 1) }},
+	{"a * 0", func(a, _ float32) float32 { return product(a, 0) }},
+	{"a - a", func(a, _ float32) float32 { return a - a }},
 }
 
 // probePairs returns every pair of some special numbers, and then random pairs:

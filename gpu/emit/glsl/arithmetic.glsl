@@ -1,7 +1,7 @@
 // Float operations with the meanings of package scalar. Vulkan rounds sums and
 // products exactly, but not quotients or roots, and leaves subnormal results to the device.
 
-// CAREFUL is set for a device that does not flush results as x86 does.
+// CAREFUL is set for a device that does not flush results as x86 does, or that takes 0·x or x - x for 0.
 layout(constant_id = 0) const bool CAREFUL = false;
 
 const uint SIGN = 0x80000000u, EXPONENT = 0x7f800000u, FRACTION = 0x007fffffu, HIDDEN = 0x00800000u;
@@ -14,19 +14,22 @@ const uint ONE = 0x3f800000u, QUIET_NAN = 0x7fc00000u;
 float canonical(const float x) { return pick((floatBitsToUint(x) & EXPONENT) == 0, 0.0, x); }
 bool isNumber(const float x) { return (floatBitsToUint(x) & ~SIGN) <= EXPONENT; }
 
+// Hides a value from the driver's compiler, which cannot know that serial numbers are small.
+float opaque(const float x) { return pick(CAREFUL, uintBitsToFloat(floatBitsToUint(x) ^ SERIAL >> 31), x); }
+
 float add(const float a, const float b) {
     precise float sum = a + b;
     return pick(CAREFUL, canonical(sum), sum);
 }
 
 float subtract(const float a, const float b) {
-    precise float difference = a - b;
+    precise float difference = opaque(a) - b;
     return pick(CAREFUL, canonical(difference), difference);
 }
 
 float multiply(const float a, const float b) {
     // Whether a product is too small is decided after rounding it to 24 bits, which its double shows.
-    precise float product = a * b, doubled = (a + a) * b;
+    precise float product = opaque(a) * opaque(b), doubled = (a + a) * b;
     const uint tiny = pick((floatBitsToUint(doubled) & ~SIGN) == 2 * HIDDEN, floatBitsToUint(doubled) - HIDDEN, 0u);
     return pick(both(CAREFUL, (floatBitsToUint(product) & ~SIGN) <= HIDDEN), uintBitsToFloat(tiny), product);
 }
@@ -54,7 +57,8 @@ float divide(const float a, const float b) {
     uint bits = uint(exponent << 23) + quotient;
     bits = pick(bits - HIDDEN > SIGN, 0u, min(bits, EXPONENT)) | (floatBitsToUint(a) ^ floatBitsToUint(b)) & SIGN;
     // With a zero, an infinity or a NaN, a product with the divisor's opposite extreme gives the quotient.
-    precise float special = a * uintBitsToFloat(pick(y > EXPONENT, y, pick(y < HIDDEN, EXPONENT, pick(y == EXPONENT, 0u, ONE))) | floatBitsToUint(b) & SIGN);
+    uint opposite = pick(y > EXPONENT, y, pick(y < HIDDEN, EXPONENT, pick(y == EXPONENT, 0u, ONE))) | floatBitsToUint(b) & SIGN;
+    precise float special = opaque(a) * opaque(uintBitsToFloat(opposite));
     return pick(max(x - HIDDEN, y - HIDDEN) >= EXPONENT - HIDDEN, special, uintBitsToFloat(bits));
 }
 
