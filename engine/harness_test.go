@@ -71,6 +71,7 @@ type sowing struct {
 // agree plays every scene on one portable thread and has an oracle check what it
 // gives. Each device must then give the same bits, however it divides the work.
 func agree[R any](t *testing.T, play func(*stage) R, oracle func(*testing.T, sowing, R)) {
+	t.Parallel()
 	scenes := slices.Clone(awkwardScenes)
 	for seed := *firstScene; seed < *firstScene+*cpuScenes; seed++ {
 		scenes = append(scenes, randomScene.Example(seed))

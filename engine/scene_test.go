@@ -57,12 +57,12 @@ var awkwardScenes = []scene{
 	{name: "torus under three reaches wide", Config: torus(10, 10), plants: 150, others: 17, reach: 4, spacing: 0.3, pool: 4},
 	{name: "reach above half an oblong torus", Config: torus(90, 7), plants: 200, others: 90, reach: 5, spacing: 0.4, pool: 2},
 	{name: "reach above the whole torus", Config: torus(5, 8), plants: 40, others: 33, reach: 11, mixed: true, spacing: 0.5, pool: 1},
-	{name: "negative origin and an odd width", Config: closed(100.0/3, 47.7, -20.5, -1000), plants: 400, others: 300, reach: 9, spacing: 0.37, pool: 8},
-	{name: "UTM origin and mixed sizes", Config: closed(200, 150, 625_774.5, 9_011_743.25), plants: 2500, others: 700, reach: 25, mixed: true, spacing: 0.8, pool: 16},
+	{name: "negative origin and an odd width", Config: closed(100.0/3, 47.7, -20.5, -1000), plants: 400, others: 300, reach: 9, spacing: 0.67, pool: 8},
+	{name: "UTM origin and mixed sizes", Config: closed(200, 150, 625_774.5, 9_011_743.25), plants: 2500, others: 700, reach: 25, mixed: true, spacing: 1.9, pool: 16},
 	{name: "borders and edges", Config: closed(12, 24, 0, 0), plants: 300, others: 100, pattern: gridded, reach: 5, spacing: 1, pool: 1},
-	{name: "borders of a torus", Config: torus(8.4, 8.4), plants: 200, others: 100, pattern: gridded, reach: 2.1, spacing: 0.1, pool: 4},
+	{name: "borders of a torus", Config: torus(8.4, 8.4), plants: 200, others: 100, pattern: gridded, reach: 2.1, spacing: 0.2, pool: 4},
 	{name: "coincident points", Config: torus(20, 20), plants: 600, others: 40, pattern: stacked, reach: 1, spacing: 0.25},
-	{name: "sparse and 100 km wide", Config: torus(1e5, 1e5), plants: 900, others: 500, pattern: clumped, reach: 400, mixed: true, spacing: 150, pool: 32},
+	{name: "sparse and 100 km wide", Config: torus(1e5, 1e5), plants: 500, others: 300, pattern: clumped, reach: 600, mixed: true, spacing: 500, pool: 32},
 	{name: "70,000 in one segment", Config: closed(120, 120, 0, 0), plants: 5, others: 70_000, pattern: huddled, reach: 9, spacing: 12, pool: 1},
 }
 

@@ -55,12 +55,12 @@ func TestSpawnUpdatesAndEndsParents(t *testing.T) {
 	agree(t, func(st *stage) (got [3][2][]Plant) {
 		got[0] = [2][]Plant{st.step(st.first, SplitPass(st.first, st.second)), must(st.second.Rows())}
 		got[1][0] = st.step(st.second, SplitPass(st.second, st.second))
-		got[2][0] = st.step(st.second, SplitPass(st.second, st.second))
+		got[2][0] = st.step(st.first, SplitPass(st.first, st.first))
 		return got
 	}, func(t *testing.T, s sowing, got [3][2][]Plant) {
 		checkSplit(t, s, s.plants, s.others, append(got[0][0], got[0][1]...))
 		checkSplit(t, s, got[0][1], nil, got[1][0])
-		checkSplit(t, s, got[1][0], nil, got[2][0])
+		checkSplit(t, s, got[0][0], nil, got[2][0])
 	})
 }
 

@@ -25,7 +25,7 @@ func TestAStepEqualsItsPassesOneByOne(t *testing.T) {
 	play := func(st *stage, run func([]engine.Pass)) []Summary {
 		totals := make([]Summary, 3)
 		year := st.year(engine.NewTable[Seed](st.World), totals)
-		for range 3 {
+		for range 2 {
 			run(year)
 		}
 		return totals

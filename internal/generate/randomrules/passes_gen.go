@@ -41,18 +41,3 @@ func each5Pass(c contract.Table[Case], p *Words, list []Words) contract.Pass {
 func near6Pass(c contract.Table[Case], other contract.Table[Case], p *Words, list []Words) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_near6, Args: []any{c, other, p, list}, Reach: func() float32 { return 100 }}
 }
-
-// each7Pass returns the pass that runs each7.
-func each7Pass(c contract.Table[Case], p *Words, list []Words) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_each7, Args: []any{c, p, list}}
-}
-
-// cover8Pass returns the pass that runs cover8.
-func cover8Pass(c contract.Table[Case], p *Words, list []Words, lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_cover8, Args: []any{c, p, list, lattice}}
-}
-
-// each9Pass returns the pass that runs each9.
-func each9Pass(c contract.Table[Case], p *Words, list []Words) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_each9, Args: []any{c, p, list}}
-}

@@ -9,38 +9,15 @@ import (
 
 func rule0(a, b Words, p *Words, list []Words) Words {
 	calls := &counter{b.U[2]}
-	for _, i1 := range a.I {
-		_ = i1
-		a.I[2] = min(b.I[1], b.I[1])
-		a.U[0], a.U[1] = a.U[1], a.U[0]
-		var v2 uint32 = 1
-		_ = v2
-	}
-	var v3 float32 = float32((fmath.Abs(b.F[1])) + float32(b.F[3]/a.F[1]))
-	_ = v3
-	for _, i4 := range a.I {
-		_ = i4
-		a.U[0] -= ((3 | a.U[1]) % a.U[2])
-	}
-	a.U[calls.next()>>1&1] += calls.next() + p.U[0]
-	for i5 := 0; i5 < 3 && a.B[0]; i5++ {
-		_ = i5
-		if by := a.I[a.U[0]&1]; by != 0 {
-			a.I[0] /= by
+	x := [...]float32{a.F[0], fmath.Sqrt(a.F[1]), float32(a.F[2] * 3e38), 0}[a.U[0]&3]
+	var zero float32
+	for _, y := range [...]float32{zero, fmath.Inf(), float32(zero / zero), x, -x, float32(a.I[0] - a.I[0])} {
+		for _, result := range [...]float32{float32(x + y), float32(x - y), float32(x * y), min(x, y), max(y, x)} {
+			a.U[1] = tally(tally(a.U[1], result > 0), result <= 0)
 		}
+		a.U[0] = tally(tally(tally(a.U[0], x < y), !(y <= x)), x != y)
 	}
-	a.F[0], a.F[1] = a.F[1], a.F[0]
-	var v6 int32 = (^min(a.I[1], 3))
-	_ = v6
-	var held [36]float32
-	for i := range held {
-		a.F[2] = float32(i) - a.F[2]
-		held[i] = a.F[2]
-	}
-	for i := range held {
-		last := held[len(held)-1-i]
-		a.F[2] = last / a.F[2]
-	}
+	a.F = [4]float32{float32(zero / x), float32(x / zero), float32(x / fmath.Inf()), float32(x / x)}
 	a.U[2] ^= calls.state
 	return a
 }
@@ -67,6 +44,15 @@ func rule1(a, b Words, p *Words, list []Words) Words {
 		a.F[0] = float32(float32(a.F[0]*0x1p-64) * float32(a.F[2]*p.F[1]))
 	} else {
 		a.F[0], a.F[1] = a.F[1], a.F[0]
+	}
+	var held [36]float32
+	for i := range held {
+		a.F[2] = float32(i) - a.F[2]
+		held[i] = a.F[2]
+	}
+	for i := range held {
+		last := held[len(held)-1-i]
+		a.F[2] = last / a.F[2]
 	}
 	a.U[2] ^= calls.state
 	return a
@@ -142,6 +128,15 @@ func rule3(a, b Words, p *Words, list []Words) Words {
 			a.U[0] /= by
 		}
 	}
+	var held [36]uint32
+	for i := range held {
+		a.U[0] += b.U[1]
+		held[i] = a.U[0]
+	}
+	for i := range held {
+		last := held[len(held)-1-i]
+		a.U[0] = last ^ a.U[0]>>1
+	}
 	a.U[2] ^= calls.state
 	return a
 }
@@ -180,15 +175,6 @@ func rule4(a, b Words, p *Words, list []Words) Words {
 	}
 	a.F[3], a.I[2] = rule4Helper2(&a, b, p, list, calls)
 	a.F[2], a.I[1] = rule4Helper3(&a, *p, p, list, calls)
-	var held [36]uint32
-	for i := range held {
-		a.U[0] += b.U[1]
-		held[i] = a.U[0]
-	}
-	for i := range held {
-		last := held[len(held)-1-i]
-		a.U[0] = last ^ a.U[0]>>1
-	}
 	a.U[2] ^= calls.state
 	return a
 }
@@ -244,14 +230,16 @@ func rule5(a, b Words, p *Words, list []Words) Words {
 		}
 	}
 	a.F[a.U[2]&1] = max(float32(p.F[calls.next()&1]-a.F[3]), float32(a.F[1]*b.F[2]))
-	var held [36]float32
+	var held [10]bool
 	for i := range held {
-		a.F[2] = float32(i) - a.F[2]
-		held[i] = a.F[2]
+		a.U[1] *= 0x9e3779b1
+		held[i] = a.U[1] < b.U[1]
 	}
 	for i := range held {
 		last := held[len(held)-1-i]
-		a.F[2] = last / a.F[2]
+		if a.U[1] += a.U[1] >> 3; last != (a.U[1] > 1<<31) {
+			a.U[1]++
+		}
 	}
 	a.U[2] ^= calls.state
 	return a
@@ -292,140 +280,3 @@ func rule6(a, b Words, p *Words, list []Words) Words {
 func near6(c *Case, other Case, p *Words, list []Words) {
 	c.Result.gather(rule6(c.A, other.B, p, list))
 }
-
-func rule7(a, b Words, p *Words, list []Words) Words {
-	calls := &counter{b.U[2]}
-	if a.I == b.I {
-		a.I[0] &^= ((^a.I[0]) + p.I[1])
-	}
-	a.I[2]--
-	if b.I[0] >= (a.I[0] - 2) {
-		a.I[a.I[1]&1] = ((a.I[2] << (b.I[1])) | (p.I[1] + a.I[2]))
-		for _, i1 := range a.I {
-			_ = i1
-			a.F[0] = float32(a.F[0] + 1)
-			a.F[2] = float32(a.F[3] * a.F[1])
-		}
-		if a.B[1] != b.B[0] {
-			a.U[a.I[1]&1] = (list[min(a.U[2]&63, uint32(len(list))-1)].U[a.I[1]&7] - 3)
-			a.F[1], a.I[1] = rule7Helper2(&a, *p, p, list, calls)
-		} else if a.F[2] < 3e38 {
-			if by := a.I[2]; by != 0 {
-				a.I[0] /= by
-			}
-		} else {
-			a.F[p.I[0]&7] = float32(-1 * a.F[0])
-		}
-	}
-	var held [36]uint32
-	for i := range held {
-		a.U[0] += b.U[0]
-		held[i] = a.U[0]
-	}
-	for i := range held {
-		last := held[len(held)-1-i]
-		a.U[0] = last ^ a.U[0]>>1
-	}
-	a.U[2] ^= calls.state
-	return a
-}
-
-func rule7Helper2(a *Words, b Words, p *Words, list []Words, calls *counter) (x float32, n int32) {
-	if by := a.U[1]; by != 0 {
-		a.U[2] %= by
-	}
-	var v3 uint32 = 3
-	_ = v3
-	return float32(-7.25 + float32(v3)), n + 1
-}
-
-//weald:each
-func each7(c *Case, p *Words, list []Words) { c.Result = rule7(c.A, c.B, p, list).tamed() }
-
-func rule8(a, b Words, p *Words, list []Words) Words {
-	calls := &counter{b.U[2]}
-	a.F[3] = float32(min(a.F[1], 1e-20) * float32(b.F[3]+a.F[1]))
-	for _, i1 := range a.I {
-		_ = i1
-		a.U[calls.next()&1]--
-	}
-	var v2 uint32 = a.U[p.U[calls.next()&1]&1]
-	_ = v2
-	a.F[1] = float32(a.F[3] * list[min(a.U[calls.next()&1]&63, uint32(len(list))-1)].F[b.I[2]&1])
-	if b.B[1] && (a.F[1] >= p.F[1]) {
-		a.U[0] += (-(a.U[0]<<7 | a.U[0]>>25))
-		return a
-	}
-	if list[min(v2&63, uint32(len(list))-1)].I[1] > p.I[0] {
-		if by := b.U[2]; by != 0 {
-			v2 %= by
-		}
-		for i3 := range a.B {
-			_ = i3
-			a.U[2] -= (a.U[0] &^ (v2 >> 21))
-		}
-	} else if b.B[1] {
-		a.I[2] |= a.I[1]
-	} else {
-		a.F[1] = (fmath.Floor((fmath.Floor(b.F[3]))))
-	}
-	var held [10]bool
-	for i := range held {
-		a.U[1] *= 0x9e3779b1
-		held[i] = a.U[1] < b.U[0]
-	}
-	for i := range held {
-		last := held[len(held)-1-i]
-		if a.U[1] += a.U[1] >> 3; last != (a.U[1] > 1<<31) {
-			a.U[1]++
-		}
-	}
-	a.U[2] ^= calls.state
-	return a
-}
-
-//weald:cover
-//weald:reach 100
-//weald:taken c.Taken
-func cover8(c Case, d kernels.Offset, p *Words, list []Words) (float32, bool) {
-	return rule8(c.A, c.B.at(d), p, list).bid()
-}
-
-func rule9(a, b Words, p *Words, list []Words) Words {
-	calls := &counter{b.U[2]}
-	a.U[calls.next()>>1&1] += calls.next() + b.U[2]
-	a.F[1] = float32(a.F[0] * a.F[2])
-	a.F[1] = list[min(a.U[2]&63, uint32(len(list))-1)].F[2]
-	a.U[2] = uint32(calls.next())
-	if b.B[0] && (p.F[0] > b.F[2]) {
-		a.U[calls.next()>>1&1] += calls.next() + a.U[1]
-		return a
-	}
-	if 1000 == max(list[min(b.U[0]&63, uint32(len(list))-1)].I[0], a.I[0]) {
-		a.B[1] = b.B[1]
-	}
-	if b.I[0] <= a.I[2] {
-		a.F[2] = float32((tame(float32(a.F[2]))))
-	} else if a.U == b.U {
-		a.U[2] *= uint32(max(p.F[1], a.F[0]))
-	} else {
-		a.U[calls.next()>>1&1] += calls.next() + a.U[1]
-		a.F[2] = float32(b.F[0] - p.F[3])
-		if p.F[2] > a.F[1] {
-			a.I[0], a.I[1] = a.I[1], a.I[0]
-			if b.B[1] && (a.B[1] && b.B[0]) {
-				a.B[0] = !!a.B[0]
-				return a
-			}
-		} else if a.U[a.I[2]&1] >= calls.next() {
-			a.B[1] = ((a.I[0] << 23) != a.I[1])
-		} else {
-			a.U[0]--
-		}
-	}
-	a.U[2] ^= calls.state
-	return a
-}
-
-//weald:each
-func each9(c *Case, p *Words, list []Words) { c.Result = rule9(c.A, c.B, p, list).tamed() }

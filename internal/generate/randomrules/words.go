@@ -63,9 +63,15 @@ func (w Words) hash() (hash uint32) {
 		hash = (hash+uint32(w.I[i]))*0x9e3779b1 + w.U[i]
 	}
 	for _, b := range w.B {
-		if hash *= 0x9e3779b1; b {
-			hash = ^hash
-		}
+		hash = tally(hash*0x9e3779b1, b)
+	}
+	return hash
+}
+
+// tally adds a bit to a hash.
+func tally(hash uint32, bit bool) uint32 {
+	if hash *= 3; bit {
+		return ^hash
 	}
 	return hash
 }

@@ -369,4 +369,4 @@ void end() {
     RESULT(4)[index] = v462;
     fail(index, v486);
 }
-// Fingerprint with the library: 104a88acf62741e7
+// Fingerprint with the library: 0b9ea5a985a67803

@@ -123,4 +123,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: d8e560db99ee22bb
+// Fingerprint with the library: ff66bcf773ee324f

@@ -312,4 +312,4 @@ void end() {
     RESULT(9)[index] = v371;
     fail(index, v376);
 }
-// Fingerprint with the library: b18771951a44a13a
+// Fingerprint with the library: 883306392f9f15de

@@ -178,4 +178,4 @@ void end() {
     RESULT(6)[index] = v229;
     fail(index, v235);
 }
-// Fingerprint with the library: 91b9792612b9f082
+// Fingerprint with the library: a476ee6f84521a36

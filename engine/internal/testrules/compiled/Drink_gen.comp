@@ -244,4 +244,4 @@ void end() {
     RESULT(8)[index] = v309;
     fail(index, v408);
 }
-// Fingerprint with the library: 3f65bd29e509906e
+// Fingerprint with the library: fd8fb4219c1ff892

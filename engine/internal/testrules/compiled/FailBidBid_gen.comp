@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 763b242b483a0cb3
+// Fingerprint with the library: 770d3a277039539f

@@ -308,4 +308,4 @@ void end() {
     RESULT(7)[index] = v367;
     fail(index, v372);
 }
-// Fingerprint with the library: d0b5542e44d36fd9
+// Fingerprint with the library: 592ea07e99c75815

@@ -14,4 +14,4 @@ void end() {
     const uint v82 = 1u;
     RESULT(0)[index] = v82;
 }
-// Fingerprint with the library: 49b1ba989d1800eb
+// Fingerprint with the library: a8e6a2c362b9f367

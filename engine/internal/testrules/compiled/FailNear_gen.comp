@@ -280,4 +280,4 @@ void end() {
     RESULT(8)[index] = v454;
     fail(index, v466);
 }
-// Fingerprint with the library: 8c00845a9021581d
+// Fingerprint with the library: cb674399d420d109

@@ -136,4 +136,4 @@ void end() {
     RESULT(8)[index] = v336;
     fail(index, v339);
 }
-// Fingerprint with the library: a4077be5ec9bcbc7
+// Fingerprint with the library: ff143152d049da83

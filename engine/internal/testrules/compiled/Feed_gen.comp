@@ -96,4 +96,4 @@ void end() {
     RESULT(13)[index] = v213;
     fail(index, v216);
 }
-// Fingerprint with the library: 025fb94520841a46
+// Fingerprint with the library: a2c72f52cb370f62

@@ -420,4 +420,4 @@ void end() {
     RESULT(10)[index] = v467;
     fail(index, v478);
 }
-// Fingerprint with the library: 38f4225468ef20bf
+// Fingerprint with the library: 3a312e040b14400b

@@ -297,4 +297,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 3d59e3cc6cf72144
+// Fingerprint with the library: e891b8930438eca8

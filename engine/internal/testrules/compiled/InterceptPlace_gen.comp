@@ -308,4 +308,4 @@ void end() {
     RESULT(7)[index] = v369;
     fail(index, v374);
 }
-// Fingerprint with the library: e744ed70a8d54ec8
+// Fingerprint with the library: fc49aa9a4109105c

@@ -365,4 +365,4 @@ void end() {
     RESULT(15)[index] = v509;
     fail(index, v511);
 }
-// Fingerprint with the library: 4c5738bc7f32f15d
+// Fingerprint with the library: 786075f09d68ca09

@@ -487,4 +487,4 @@ void end() {
     RESULT(7)[index] = v590;
     fail(index, v595);
 }
-// Fingerprint with the library: 7560b927d3d9a0e7
+// Fingerprint with the library: b4670964140736db

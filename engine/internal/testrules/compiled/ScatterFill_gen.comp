@@ -300,4 +300,4 @@ void end() {
     RESULT(17)[index] = v5;
     fail(index, v470);
 }
-// Fingerprint with the library: 187daa65ca0615ef
+// Fingerprint with the library: 6df8e3a8da202b63

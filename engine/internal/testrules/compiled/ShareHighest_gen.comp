@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: e2e5f5ef5b9d4ec5
+// Fingerprint with the library: 607283b0ce483dc9

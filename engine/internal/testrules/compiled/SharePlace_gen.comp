@@ -308,4 +308,4 @@ void end() {
     RESULT(7)[index] = v371;
     fail(index, v376);
 }
-// Fingerprint with the library: d947b65671307da2
+// Fingerprint with the library: 4753c6a44c9ee9fe

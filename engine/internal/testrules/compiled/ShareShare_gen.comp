@@ -301,4 +301,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 986397cf01c8375c
+// Fingerprint with the library: 68f4d237937725d0

@@ -262,4 +262,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: d0c2ee85b367bca2
+// Fingerprint with the library: b26dbb02bfc94976

@@ -273,4 +273,4 @@ void end() {
     RESULT(30)[index] = v84;
     fail(index, v391);
 }
-// Fingerprint with the library: 88494082016b6ec1
+// Fingerprint with the library: 263216900e6f62cd

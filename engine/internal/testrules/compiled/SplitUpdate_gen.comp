@@ -40,4 +40,4 @@ void end() {
     RESULT(1)[index] = v99;
     fail(index, v106);
 }
-// Fingerprint with the library: 14087eaa5699999b
+// Fingerprint with the library: ea86e91641b7d74f

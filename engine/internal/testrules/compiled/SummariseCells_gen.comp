@@ -114,4 +114,4 @@ void end() {
     RESULT(5)[index] = v218;
     fail(index, v250);
 }
-// Fingerprint with the library: a7ea4177d494c72f
+// Fingerprint with the library: d24cbf262382fd53

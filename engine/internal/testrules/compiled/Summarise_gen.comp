@@ -202,4 +202,4 @@ void end() {
     RESULT(17)[index] = v138;
     fail(index, v288);
 }
-// Fingerprint with the library: e04e4a25bab8a420
+// Fingerprint with the library: 001b3f2929afd68c

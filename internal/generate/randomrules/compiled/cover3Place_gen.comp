@@ -305,4 +305,4 @@ void end() {
     RESULT(6)[index] = v399;
     fail(index, v404);
 }
-// Fingerprint with the library: f88e2bfd17a50b77
+// Fingerprint with the library: bf84177cce0c839b

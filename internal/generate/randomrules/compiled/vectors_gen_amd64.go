@@ -21,14 +21,6 @@ func init() {
 	kernel_each5.Code[contract.AVX512] = each5_avx512
 	kernel_near6.Code[contract.AVX2] = near6_avx2
 	kernel_near6.Code[contract.AVX512] = near6_avx512
-	kernel_each7.Code[contract.AVX2] = each7_avx2
-	kernel_each7.Code[contract.AVX512] = each7_avx512
-	kernel_cover8Place.Code[contract.AVX2] = cover8Place_avx2
-	kernel_cover8Place.Code[contract.AVX512] = cover8Place_avx512
-	kernel_cover8Bid.Code[contract.AVX2] = cover8Bid_avx2
-	kernel_cover8Bid.Code[contract.AVX512] = cover8Bid_avx512
-	kernel_each9.Code[contract.AVX2] = each9_avx2
-	kernel_each9.Code[contract.AVX512] = each9_avx512
 }
 
 //go:noescape
@@ -78,27 +70,3 @@ func near6_avx2(call *contract.Call)
 
 //go:noescape
 func near6_avx512(call *contract.Call)
-
-//go:noescape
-func each7_avx2(call *contract.Call)
-
-//go:noescape
-func each7_avx512(call *contract.Call)
-
-//go:noescape
-func cover8Place_avx2(call *contract.Call)
-
-//go:noescape
-func cover8Place_avx512(call *contract.Call)
-
-//go:noescape
-func cover8Bid_avx2(call *contract.Call)
-
-//go:noescape
-func cover8Bid_avx512(call *contract.Call)
-
-//go:noescape
-func each9_avx2(call *contract.Call)
-
-//go:noescape
-func each9_avx512(call *contract.Call)

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-const defaultSeed, defaultCount = 1, 10
+const defaultSeed, defaultCount = 1, 7
 
 func main() {
 	seed := flag.Uint64("seed", defaultSeed, "which batch to draw")

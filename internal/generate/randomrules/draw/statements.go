@@ -5,12 +5,14 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 )
 
 // program draws a function and its helpers. The same draws give the rule or its meaning.
 type program struct {
 	*rand.Rand
 	name             string
+	number           int
 	mayFail, meaning bool
 	// names counts the identifiers made so far, and budget the statements still to draw.
 	names, budget int
@@ -28,7 +30,7 @@ type scope struct {
 }
 
 func newProgram(seed uint64, number int, mayFail, meaning bool) *program {
-	p := &program{Rand: rand.New(rand.NewPCG(seed, uint64(number))), mayFail: mayFail, meaning: meaning}
+	p := &program{Rand: rand.New(rand.NewPCG(seed, uint64(number))), number: number, mayFail: mayFail, meaning: meaning}
 	p.name, p.budget = p.spell("rule%d", "meaning%d", number), 6+p.IntN(8)
 	return p
 }
@@ -38,11 +40,13 @@ const shared = "b Words, p *Words, list []Words"
 func (p *program) source() string {
 	p.scope = scope{locals: map[kind][]string{}, jumps: []string{"return a"}}
 	body := ""
-	for p.budget > 0 {
+	for p.budget > 0 && p.number > 0 {
 		body += p.statement()
 	}
-	if p.oneIn(2) {
-		body += p.hoard(pick(p, float, unsigned, boolean))
+	if p.number == 0 {
+		body = p.identities()
+	} else if p.number%2 == 1 {
+		body += p.hoard([...]kind{float, unsigned, boolean}[p.number/2%3])
 	}
 	return fmt.Sprintf("func %s(a, %s) Words {\ncalls := &counter{b.U[2]}\n%sa.U[2] ^= calls.state\nreturn a\n}\n\n%s", p.name, shared, body, p.helpers)
 }
@@ -167,4 +171,23 @@ func (p *program) hoard(k kind) string {
 		return fmt.Sprintf(pattern, 36, k, "a.U[0] += "+p.element("b", k)+"\nheld[i] = a.U[0]", "a.U[0] = last ^ a.U[0]>>1")
 	}
 	return fmt.Sprintf(pattern, 10, k, "a.U[1] *= 0x9e3779b1\nheld[i] = a.U[1] < "+p.element("b", unsigned), "if a.U[1] += a.U[1] >> 3; last != (a.U[1] > 1<<31) {\na.U[1]++\n}")
+}
+
+// identities tries those that hold for numbers but not for NaN or infinity, such as 0·x = 0, which tempt compilers.
+func (p *program) identities() string {
+	operate := func(x, operator, y string) string {
+		return p.spell("float32(%s %s %s)", "operate(%s, '%s', %s)", x, operator, y)
+	}
+	results := []string{operate("x", "+", "y"), operate("x", "-", "y"), operate("x", "*", "y"), "min(x, y)", "max(y, x)"}
+	return fmt.Sprintf(`x := [...]float32{a.F[0], fmath.Sqrt(a.F[1]), %s, 0}[a.U[0]&3]
+var zero float32
+for _, y := range [...]float32{zero, fmath.Inf(), %s, x, -x, float32(a.I[0] - a.I[0])} {
+for _, result := range [...]float32{%s} {
+a.U[1] = tally(tally(a.U[1], result > 0), result <= 0)
+}
+a.U[0] = tally(tally(tally(a.U[0], x < y), !(y <= x)), x != y)
+}
+a.F = [4]float32{%s, %s, %s, %s}
+`, operate("a.F[2]", "*", "3e38"), operate("zero", "/", "zero"), strings.Join(results, ", "),
+		operate("zero", "/", "x"), operate("x", "/", "zero"), operate("x", "/", "fmath.Inf()"), operate("x", "/", "x"))
 }
