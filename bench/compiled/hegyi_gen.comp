@@ -153,4 +153,4 @@ void end() {
     RESULT(6)[index] = v309;
     fail(index, v311);
 }
-// Fingerprint with the library: 8bf86b2d6b8180e8
+// Fingerprint with the library: 5b58e533548165fc

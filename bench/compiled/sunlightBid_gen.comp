@@ -118,4 +118,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: f7797ba83f70b567
+// Fingerprint with the library: cea1bf5767456afb

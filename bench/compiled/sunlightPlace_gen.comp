@@ -308,4 +308,4 @@ void end() {
     RESULT(7)[index] = v344;
     fail(index, v349);
 }
-// Fingerprint with the library: 2c5b376619b8a510
+// Fingerprint with the library: 0cdaff00aef74fb4

@@ -183,4 +183,4 @@ void end() {
     RESULT(3)[index] = v290;
     fail(index, v296);
 }
-// Fingerprint with the library: 820d9cd58ee8ee9d
+// Fingerprint with the library: f501c930e8b2d751

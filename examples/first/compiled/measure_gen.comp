@@ -32,4 +32,4 @@ void end() {
     RESULT(2)[index] = v50;
     fail(index, v86);
 }
-// Fingerprint with the library: 90ea6f1f64f207ae
+// Fingerprint with the library: 507bbaacd8cec302

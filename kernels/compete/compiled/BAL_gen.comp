@@ -222,4 +222,4 @@ void end() {
     RESULT(9)[index] = v371;
     fail(index, v373);
 }
-// Fingerprint with the library: d6a9b9e12c06182e
+// Fingerprint with the library: c94de3df312e99da

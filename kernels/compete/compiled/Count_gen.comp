@@ -126,4 +126,4 @@ void end() {
     RESULT(6)[index] = v284;
     fail(index, v295);
 }
-// Fingerprint with the library: b3dddb09b6460112
+// Fingerprint with the library: ea7c9158b0543ea6

@@ -646,4 +646,4 @@ void end() {
     RESULT(13)[index] = v806;
     fail(index, v808);
 }
-// Fingerprint with the library: 10a7a9d82681acc6
+// Fingerprint with the library: 7a867c95b86ea2c2

@@ -350,4 +350,4 @@ void end() {
     RESULT(9)[index] = v487;
     fail(index, v499);
 }
-// Fingerprint with the library: df6929d94ab5e2ca
+// Fingerprint with the library: ae629eed961e71fe

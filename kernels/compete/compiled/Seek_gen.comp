@@ -178,4 +178,4 @@ void end() {
     RESULT(8)[index] = v323;
     fail(index, v325);
 }
-// Fingerprint with the library: 9b56e96115404785
+// Fingerprint with the library: 8a86e16f349188f9

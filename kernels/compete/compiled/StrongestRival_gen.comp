@@ -316,4 +316,4 @@ void end() {
     RESULT(13)[index] = v464;
     fail(index, v475);
 }
-// Fingerprint with the library: b01deb7fc376440e
+// Fingerprint with the library: 7eaa6c79289c011a

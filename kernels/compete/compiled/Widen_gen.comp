@@ -55,4 +55,4 @@ void end() {
     RESULT(3)[index] = v86;
     fail(index, v92);
 }
-// Fingerprint with the library: 25751242e04e21da
+// Fingerprint with the library: 3444c9f5e89552a6

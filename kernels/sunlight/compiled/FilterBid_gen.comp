@@ -342,4 +342,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: d7346b228deb6387
+// Fingerprint with the library: 2b436660cd53edfb

@@ -327,4 +327,4 @@ void end() {
     RESULT(9)[index] = v370;
     fail(index, v375);
 }
-// Fingerprint with the library: 23d8209617ffca77
+// Fingerprint with the library: 5474392e4a6973c3

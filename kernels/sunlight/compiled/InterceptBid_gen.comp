@@ -155,4 +155,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: bf48421120680ec2
+// Fingerprint with the library: 78cb4ee26304027e

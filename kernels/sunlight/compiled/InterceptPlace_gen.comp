@@ -327,4 +327,4 @@ void end() {
     RESULT(9)[index] = v368;
     fail(index, v373);
 }
-// Fingerprint with the library: b5373dbea409a077
+// Fingerprint with the library: 9a94b2b694f55d13

@@ -327,4 +327,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 296475065e02fa84
+// Fingerprint with the library: 390f949bdc3fa770

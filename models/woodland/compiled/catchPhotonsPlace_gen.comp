@@ -349,4 +349,4 @@ void end() {
     RESULT(10)[index] = v424;
     fail(index, v429);
 }
-// Fingerprint with the library: 4afd0785cfacd980
+// Fingerprint with the library: 11d0ea9bdb2f46ec

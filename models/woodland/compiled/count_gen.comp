@@ -54,4 +54,4 @@ void end() {
     RESULT(5)[index] = v104;
     fail(index, v110);
 }
-// Fingerprint with the library: 99855a1f483ef902
+// Fingerprint with the library: 885fa7db104bb6e6

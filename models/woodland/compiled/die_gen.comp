@@ -374,4 +374,4 @@ void end() {
     RESULT(7)[index] = v526;
     fail(index, v531);
 }
-// Fingerprint with the library: 5311ff87ed7d47a1
+// Fingerprint with the library: ac6e2163608fbefd

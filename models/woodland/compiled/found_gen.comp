@@ -586,4 +586,4 @@ void end() {
     RESULT(7)[index] = v819;
     fail(index, v824);
 }
-// Fingerprint with the library: a4cc5b4dde78acc3
+// Fingerprint with the library: 78268a95ea184e2f

@@ -368,4 +368,4 @@ void end() {
     uint v533 = pick(v531, v5, v84);
     RESULT(7)[index] = v533;
 }
-// Fingerprint with the library: c8b49782050094f8
+// Fingerprint with the library: 42f0896b7bec0e34

@@ -339,4 +339,4 @@ void end() {
     RESULT(6)[index] = v406;
     fail(index, v412);
 }
-// Fingerprint with the library: a3e63ffab37ffea8
+// Fingerprint with the library: 774b7fed3cad3594

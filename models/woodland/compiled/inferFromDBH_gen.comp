@@ -183,4 +183,4 @@ void end() {
     RESULT(4)[index] = v261;
     fail(index, v267);
 }
-// Fingerprint with the library: 3ff32c5218b3db75
+// Fingerprint with the library: 73ff2cacbda88029

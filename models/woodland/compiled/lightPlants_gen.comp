@@ -270,4 +270,4 @@ void end() {
     RESULT(4)[index] = v372;
     fail(index, v377);
 }
-// Fingerprint with the library: 0f33d9900667444d
+// Fingerprint with the library: a6abd92980f15c19

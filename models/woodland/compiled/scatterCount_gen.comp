@@ -315,4 +315,4 @@ void end() {
     RESULT(7)[index] = v450;
     fail(index, v460);
 }
-// Fingerprint with the library: 5424d8eb9197d220
+// Fingerprint with the library: 97b0b84e3197fd7c
