@@ -76,6 +76,9 @@ func TestRuleErrorNamesTheRuleAndTheLowestID(t *testing.T) {
 		{"FailScore", "a score is NaN", 1500, zeros, func(st *stage) engine.Pass { return FailScorePass(st.first, st.first) }},
 		{"FailBid", "bid is NaN", 1501, zeros, failBid},
 		{"FailBid", "too wide", 1501, func(p *Plant) { p.Size = 1e9 }, failBid},
+		{"Share", "exponent is out of range", 1, zeros, func(st *stage) engine.Pass {
+			return SharePass(st.first, &Dome{Exponent: -1}, must(st.NewLattice(engine.LatticeConfig{Spacing: 1})))
+		}},
 		{"FailChild", "Size became NaN", anyID, zeros, failChild(false)},
 		{"Scatter", "number of children is negative", 1501, func(p *Plant) { p.Kind = -1 }, func(st *stage) engine.Pass {
 			return ScatterPass(st.first, engine.NewTable[Seed](st.World), 1)
@@ -174,4 +177,10 @@ func TestTooManyRowsIsErrNoRoom(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestADiscWithMorePointsThanAnInt32CountsFails(t *testing.T) {
+	st := scene{Config: closed(1e5, 1e5, 0, 0)}.stage(t, engine.Hardware{Backend: engine.CPU})
+	st.must(st.first.Add(Plant{Row: st.At(5e4, 5e4), Reach: 1, Size: 3e4}))
+	refused(t, st.Step(t.Context(), failBid(st)), "too wide")
 }

@@ -98,6 +98,16 @@ func TestNearSumsAndExtremes(t *testing.T) {
 	})
 }
 
+func expectLargest(want *Plant, got Plant, near []neighbour) {
+	best := neighbour{Plant: &Plant{}}
+	for _, n := range near { // in the order of their IDs
+		if n.Kind != 0 && n.Size > best.Size {
+			best = n
+		}
+	}
+	want.Owner, want.North, want.Marked = best.ID, nearly(best.north).settle(got.North), best.ID != kernels.ID{}
+}
+
 func TestNearKeepsTheBestAndTiesGoToTheLowerID(t *testing.T) {
 	agree(t, func(st *stage) [2][]Plant {
 		return [2][]Plant{
@@ -106,15 +116,7 @@ func TestNearKeepsTheBestAndTiesGoToTheLowerID(t *testing.T) {
 		}
 	}, func(t *testing.T, s sowing, got [2][]Plant) {
 		for i, others := range [][]Plant{s.plants, s.others} {
-			checkNear(t, s, others, got[i], s.sharedReach, func(want *Plant, got Plant, near []neighbour) {
-				best := neighbour{Plant: &Plant{}}
-				for _, n := range near { // in the order of their IDs
-					if n.Kind != 0 && n.Size > best.Size {
-						best = n
-					}
-				}
-				want.Owner, want.North, want.Marked = best.ID, nearly(best.north).settle(got.North), best.ID != kernels.ID{}
-			})
+			checkNear(t, s, others, got[i], s.sharedReach, expectLargest)
 		}
 	})
 }

@@ -92,10 +92,29 @@ func checkSplit(t *testing.T, s sowing, parents, bystanders, got []Plant) {
 				t.Fatalf("child %d of %+v should be at (%g, %g), but born is %t, at %v", rank, parent, x, y, born, child.Pos)
 			}
 			if born {
-				same(t, "child", child, Plant{Row: child.Row, Owner: parent.ID, Kind: rank, Size: parent.Size / 2, Outcome: Outcome{Marked: true}})
+				same(t, "child", child, Plant{Row: child.Row, Owner: parent.ID, Kind: rank, Reach: parent.Reach, Size: parent.Size / 2, Outcome: Outcome{Marked: true}})
 				accounted++
 			}
 		}
 	}
 	same(t, "children", len(after), accounted)
+}
+
+// Siblings are alike and in one place, and their IDs differ in both words.
+func TestTiesBetweenChildrenGoToTheLowerID(t *testing.T) {
+	type ties struct {
+		Children, Largest []Plant
+		Claims            covering
+	}
+	agree(t, func(st *stage) (got ties) {
+		st.must(st.second.Clear())
+		got.Children = st.step(st.second, SplitPass(st.first, st.second))
+		got.Claims = st.cover(false, func(t *engine.Table[Plant], l *engine.Lattice) engine.Pass { return ClaimPass(t, Dome{}, l) })[1]
+		got.Largest = st.step(st.second, LargestPass(st.second, st.second, float32(st.reach)))
+		return got
+	}, func(t *testing.T, s sowing, got ties) {
+		checkClaims(t, s, got.Children, Dome{}, got.Claims)
+		s.plants = got.Claims.Plants
+		checkNear(t, s, s.plants, got.Largest, s.sharedReach, expectLargest)
+	})
 }

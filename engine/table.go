@@ -130,7 +130,7 @@ func (t *table) resize(count int) error {
 	if w.err != nil {
 		return w.err
 	}
-	words := 2 * len(t.columns)
+	words := len(t.columns) + max(len(t.columns), len(t.spares))
 	if t.grid == nil {
 		words += 8 // for sorting
 	}

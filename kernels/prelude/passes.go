@@ -46,6 +46,9 @@ func Place(env contract.Env, stem kernels.Pos, centre kernels.Offset, radius flo
 	disc.Span = radius * (slack / min(lattice.CellSize.X, lattice.CellSize.Y))
 
 	widest := float32(furthest)
+	if torus || float32(lattice.Columns)*float32(lattice.Rows) >= 0x1p31 {
+		widest = 1 << 14 // so that its points can be counted in an int32
+	}
 	if torus {
 		widest = min(widest, contract.MostLaps*float32(min(lattice.Columns, lattice.Rows)))
 	}

@@ -62,6 +62,7 @@ func Split(parent *Plant, brood *kernels.Brood[Plant], space kernels.Space) (ali
 	if parent.Marked {
 		for child, birth := range brood.Add(parent.Kind) {
 			child.Owner, child.Kind, child.Size, child.Marked = parent.ID, birth.Rank, parent.Size, true
+			child.Reach = parent.Reach
 			if child.Pos = space.Move(child.Pos, parent.Lean); !space.Contains(child.Pos) {
 				birth.Drop()
 			}

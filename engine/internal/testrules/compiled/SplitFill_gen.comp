@@ -3,7 +3,7 @@
 #version 460
 #include "common.glsl"
 #include "arithmetic.glsl"
-const uint BUFFERS = 31, VARS = 0;
+const uint BUFFERS = 32, VARS = 0;
 #include "map.glsl"
 
 
@@ -237,31 +237,42 @@ void end() {
     const uint v107 = 5u;
     uint v246 = v13 + v107;
     uint v247 = v242 + v246;
-    uint v57 = BUFFER(8)[v50];
+    uint v55 = BUFFER(8)[v50];
+    float v56 = uintBitsToFloat(v55);
+    float v393 = canonical(v56);
+    uint v394 = floatBitsToUint(v393);
+    uint v57 = BUFFER(9)[v50];
     float v58 = uintBitsToFloat(v57);
     float v249 = multiply(v58, v248);
-    float v387 = canonical(v249);
-    uint v388 = floatBitsToUint(v387);
-    uint v380 = floatBitsToUint(v249);
-    const uint v381 = 2139095040u;
-    uint v382 = v380 & v381;
-    bool v383 = v382 == v381;
-    bool v385 = v374 && v383;
-    bool v390 = v48 && v385;
-    uint v391 = pick(v390, v100, v5);
-    RESULT(9)[index] = v379;
-    RESULT(10)[index] = v243;
-    RESULT(11)[index] = v247;
-    RESULT(12)[index] = v310;
-    RESULT(13)[index] = v365;
-    RESULT(14)[index] = v5;
-    RESULT(15)[index] = v388;
-    RESULT(16)[index] = v5;
+    float v395 = canonical(v249);
+    uint v396 = floatBitsToUint(v395);
+    const uint v380 = 2139095040u;
+    uint v381 = v55 & v380;
+    bool v382 = v381 == v380;
+    bool v384 = v374 && v382;
+    const uint v1 = 65536u;
+    uint v385 = pick(v384, v100, v1);
+    uint v386 = floatBitsToUint(v249);
+    uint v387 = v386 & v380;
+    bool v388 = v387 == v380;
+    bool v390 = v374 && v388;
+    uint v391 = pick(v390, v98, v1);
+    uint v392 = min(v385, v391);
+    const uint v133 = 65535u;
+    uint v397 = v392 & v133;
+    uint v398 = pick(v48, v397, v5);
+    RESULT(10)[index] = v379;
+    RESULT(11)[index] = v243;
+    RESULT(12)[index] = v247;
+    RESULT(13)[index] = v310;
+    RESULT(14)[index] = v365;
+    RESULT(15)[index] = v394;
+    RESULT(16)[index] = v396;
     RESULT(17)[index] = v5;
-    RESULT(18)[index] = v83;
-    RESULT(19)[index] = v51;
-    RESULT(20)[index] = v52;
-    RESULT(21)[index] = v5;
+    RESULT(18)[index] = v5;
+    RESULT(19)[index] = v83;
+    RESULT(20)[index] = v51;
+    RESULT(21)[index] = v52;
     RESULT(22)[index] = v5;
     RESULT(23)[index] = v5;
     RESULT(24)[index] = v5;
@@ -270,7 +281,8 @@ void end() {
     RESULT(27)[index] = v5;
     RESULT(28)[index] = v5;
     RESULT(29)[index] = v5;
-    RESULT(30)[index] = v84;
-    fail(index, v391);
+    RESULT(30)[index] = v5;
+    RESULT(31)[index] = v84;
+    fail(index, v398);
 }
-// Fingerprint with the library: 263216900e6f62cd
+// Fingerprint with the library: b5b5adceb9456f41

@@ -23,21 +23,20 @@ void end() {
     float v81 = multiply(v53, v80);
     float v84 = uintBitsToFloat(0x3f800000u);
     float v85 = add(v81, v84);
-    float v98 = canonical(v85);
-    uint v99 = floatBitsToUint(v98);
+    float v97 = canonical(v85);
+    uint v98 = floatBitsToUint(v97);
     uint v90 = floatBitsToUint(v85);
     const uint v91 = 2139095040u;
     uint v92 = v90 & v91;
     bool v93 = v92 == v91;
     bool v95 = v93 && !v87;
-    uint v100 = index;
-    uint v101 = 0x7fffffffu;
-    bool v102 = int(v100) < int(v101);
-    bool v105 = v95 && v102;
-    const uint v96 = 2u;
-    uint v106 = pick(v105, v96, v5);
+    uint v99 = index;
+    uint v100 = 0x7fffffffu;
+    bool v101 = int(v99) < int(v100);
+    bool v104 = v95 && v101;
+    uint v105 = pick(v104, v86, v5);
     RESULT(2)[index] = v89;
-    RESULT(1)[index] = v99;
-    fail(index, v106);
+    RESULT(1)[index] = v98;
+    fail(index, v105);
 }
-// Fingerprint with the library: ea86e91641b7d74f
+// Fingerprint with the library: f7cf2e69dff4074b

@@ -142,34 +142,45 @@ TEXT ·claimPlace_avx512(SB), $2176-8
 	VBROADCASTSS 44(CX), Z4
 	VDIVPS       Z4, Z2, Z6
 	VMOVUPS      Z6, 1280(AX)
-	VDIVPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 1344(AX)
+	VDIVPS       Z1, Z2, Z6
+	VMOVUPS      Z6, 1344(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z1
-	VMOVUPS      Z1, Z24
-	VCVTDQ2PS    Z1, Z6
-	VPSUBD       Z5, Z1, Z5
+	VBROADCASTSS 48(CX), Z6
+	VMOVUPS      Z6, Z24
+	VCVTDQ2PS    Z6, Z7
+	VPSUBD       Z5, Z6, Z5
 	VMOVUPS      Z5, 1408(AX)
-	VCMPPS       $0x00, Z3, Z3, K2
+	VCMPPS       $0x00, Z3, Z3, K3
 	VMINPS       Z4, Z3, Z4
-	VPMINSD      Z1, Z0, Z0
-	VDIVPS       Z6, Z2, Z1
-	VMOVUPS      Z1, 1472(AX)
+	VPMINSD      Z6, Z0, Z0
+	VDIVPS       Z7, Z2, Z2
+	VMOVUPS      Z2, 1472(AX)
+	VMULPS       Z7, Z1, Z1
+	VBLENDMPS    Z4, Z3, K3, Z2
 	VCVTDQ2PS    Z0, Z0
-	VBLENDMPS    Z4, Z3, K2, Z1
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z1, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z2, Z3, Z3
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z3, Z1, Z1
+	VMOVUPS      Z1, 1536(AX)
 	MOVL         $0x40800000, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	MOVL         $0x3f800004, (AX)
+	KORW         K2, K3, K2
+	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
-	VDIVPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 1536(AX)
 	MOVL         $0x4a800000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 768(AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, 768(AX)
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
+	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
 	VMOVUPS      Z0, 1600(AX)
 	MOVQ         24(DX), CX
@@ -181,9 +192,6 @@ TEXT ·claimPlace_avx512(SB), $2176-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
 	VMOVUPS      Z0, 1664(AX)
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
@@ -732,41 +740,52 @@ TEXT ·sharePlace_avx512(SB), $2048-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z5
 	VDIVPS       Z5, Z2, Z7
-	VDIVPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 1088(AX)
+	VDIVPS       Z1, Z2, Z8
+	VMOVUPS      Z8, 1088(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z1
-	VMOVUPS      Z1, Z24
-	VCVTDQ2PS    Z1, Z8
-	VPSUBD       Z6, Z1, Z6
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, Z24
+	VCVTDQ2PS    Z8, Z9
+	VPSUBD       Z6, Z8, Z6
 	VMOVUPS      Z6, 1152(AX)
-	VCMPPS       $0x00, Z3, Z3, K2
+	VCMPPS       $0x00, Z3, Z3, K3
 	VMINPS       Z5, Z3, Z5
-	VPMINSD      Z1, Z0, Z0
-	VDIVPS       Z8, Z2, Z1
-	VMOVUPS      Z1, 1216(AX)
+	VPMINSD      Z8, Z0, Z0
+	VDIVPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 1216(AX)
+	VMULPS       Z9, Z1, Z1
+	VBLENDMPS    Z5, Z3, K3, Z2
 	VCVTDQ2PS    Z0, Z0
-	VBLENDMPS    Z5, Z3, K2, Z1
 	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z26
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 1280(AX)
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z2, Z4, Z4
+	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, Z26
-	VMULPS       Z2, Z4, Z3
-	VMOVUPS      Z3, 1280(AX)
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z1, Z3, Z3
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z4, Z1, Z1
+	VMOVUPS      Z1, 1344(AX)
 	MOVL         $0x40800000, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	MOVL         $0x3f800004, (AX)
-	VBROADCASTSS (AX), Z1
-	VDIVPS       Z3, Z1, Z1
-	VMOVUPS      Z1, 1344(AX)
-	VMULPS       Z2, Z7, Z1
+	VMULPS       Z3, Z7, Z1
 	VMOVUPS      Z1, 1408(AX)
-	MOVL         $0x4a800000, (AX)
+	KORW         K2, K3, K2
+	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 640(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, 640(AX)
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
+	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
 	VMOVUPS      Z0, 1472(AX)
 	MOVQ         24(DX), CX
@@ -778,9 +797,6 @@ TEXT ·sharePlace_avx512(SB), $2048-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
 	VMOVUPS      Z0, 1536(AX)
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
@@ -2073,41 +2089,52 @@ TEXT ·interceptPlace_avx512(SB), $2048-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z5
 	VDIVPS       Z5, Z2, Z7
-	VDIVPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 1088(AX)
+	VDIVPS       Z1, Z2, Z8
+	VMOVUPS      Z8, 1088(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z1
-	VMOVUPS      Z1, Z24
-	VCVTDQ2PS    Z1, Z8
-	VPSUBD       Z6, Z1, Z6
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, Z24
+	VCVTDQ2PS    Z8, Z9
+	VPSUBD       Z6, Z8, Z6
 	VMOVUPS      Z6, 1152(AX)
-	VCMPPS       $0x00, Z3, Z3, K2
+	VCMPPS       $0x00, Z3, Z3, K3
 	VMINPS       Z5, Z3, Z5
-	VPMINSD      Z1, Z0, Z0
-	VDIVPS       Z8, Z2, Z1
-	VMOVUPS      Z1, 1216(AX)
+	VPMINSD      Z8, Z0, Z0
+	VDIVPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 1216(AX)
+	VMULPS       Z9, Z1, Z1
+	VBLENDMPS    Z5, Z3, K3, Z2
 	VCVTDQ2PS    Z0, Z0
-	VBLENDMPS    Z5, Z3, K2, Z1
 	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z26
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 1280(AX)
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z2, Z4, Z4
+	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, Z26
-	VMULPS       Z2, Z4, Z3
-	VMOVUPS      Z3, 1280(AX)
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z1, Z3, Z3
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z4, Z1, Z1
+	VMOVUPS      Z1, 1344(AX)
 	MOVL         $0x40800000, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	MOVL         $0x3f800004, (AX)
-	VBROADCASTSS (AX), Z1
-	VDIVPS       Z3, Z1, Z1
-	VMOVUPS      Z1, 1344(AX)
-	VMULPS       Z2, Z7, Z1
+	VMULPS       Z3, Z7, Z1
 	VMOVUPS      Z1, 1408(AX)
-	MOVL         $0x4a800000, (AX)
+	KORW         K2, K3, K2
+	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 640(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, 640(AX)
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
+	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
 	VMOVUPS      Z0, 1472(AX)
 	MOVQ         24(DX), CX
@@ -2119,9 +2146,6 @@ TEXT ·interceptPlace_avx512(SB), $2048-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
 	VMOVUPS      Z0, 1536(AX)
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
@@ -3813,7 +3837,7 @@ sound44:
 
 // func splitFill_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·splitFill_avx512(SB), $1792-8
+TEXT ·splitFill_avx512(SB), $1984-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3830,69 +3854,69 @@ TEXT ·splitFill_avx512(SB), $1792-8
 	KMOVW        K1, 64(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, Z26
+	VMOVUPS      Z0, Z25
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z23
+	VMOVUPS      Z1, 192(AX)
 	VPSUBD       Z1, Z0, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z3
-	VMOVUPS      Z3, Z25
+	VMOVUPS      Z3, Z24
 	VCVTDQ2PS    Z3, Z4
-	VMOVUPS      Z4, 576(AX)
+	VMOVUPS      Z4, 768(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z5
-	VMOVUPS      Z5, Z24
+	VMOVUPS      Z5, 128(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z6
-	VMOVUPS      Z6, 640(AX)
+	VMOVUPS      Z6, 832(AX)
 	VPADDD       Z6, Z5, Z6
-	VMOVUPS      Z6, 704(AX)
+	VMOVUPS      Z6, 896(AX)
 	VBLENDMPS    Z0, Z2, K1, Z2
-	VMOVUPS      Z2, 768(AX)
+	VMOVUPS      Z2, 960(AX)
 	VCVTDQ2PS    Z0, Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 1024(AX)
 	VPSUBD       Z1, Z3, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z6
 	VPADDD       Z1, Z6, Z1
-	VMOVUPS      Z1, 896(AX)
+	VMOVUPS      Z1, 1088(AX)
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z1
 	VPADDD       Z1, Z5, Z1
-	VMOVUPS      Z1, 960(AX)
+	VMOVUPS      Z1, 1152(AX)
 	VBLENDMPS    Z3, Z2, K1, Z1
-	VMOVUPS      Z1, 1024(AX)
+	VMOVUPS      Z1, 1216(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z1
 	VMOVUPS      Z1, Z29
 	VDIVPS       Z4, Z1, Z2
-	VMOVUPS      Z2, 1088(AX)
+	VMOVUPS      Z2, 1280(AX)
 	VDIVPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0xce832156, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 320(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z30
 	MOVL         $0x4e832156, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
@@ -3901,32 +3925,38 @@ TEXT ·splitFill_avx512(SB), $1792-8
 	VMOVUPS      Z0, Z27
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, Z26
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 704(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1600(AX)
 	MOVLQZX      76(DX), CX
 
 loop45:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VMOVUPS      1216(AX), Z1
+	VMOVUPS      1408(AX), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
 	MOVQ         120(BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
-	VPADDD       896(AX), Z0, Z1
+	VPADDD       1088(AX), Z0, Z1
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
 	VBLENDMPS    Z2, Z31, K1, Z2
-	VXORPS       Z1, Z24, Z3
-	VPADDD       1344(AX), Z1, Z4
+	VXORPS       128(AX), Z1, Z3
+	VPADDD       640(AX), Z1, Z4
 	MOVQ         24(BX), SI
 	KXNORW       K0, K0, K2
 	VXORPS       Z5, Z5, Z5
@@ -3943,7 +3973,7 @@ loop45:
 	KXNORW       K0, K0, K2
 	VXORPS       Z8, Z8, Z8
 	VPGATHERDD   (SI)(Z2*4), K2, Z8
-	VXORPS       1280(AX), Z3, Z3
+	VXORPS       1472(AX), Z3, Z3
 	MOVQ         144(BX), SI
 	KXNORW       K0, K0, K2
 	VXORPS       Z9, Z9, Z9
@@ -3952,14 +3982,14 @@ loop45:
 	KXNORW       K0, K0, K2
 	VXORPS       Z10, Z10, Z10
 	VPGATHERDD   (SI)(Z2*4), K2, Z10
-	VPADDD       Z23, Z3, Z11
-	VPADDD       1408(AX), Z3, Z12
-	VMULPS       192(AX), Z5, Z5
-	VMULPS       192(AX), Z7, Z7
-	VPADDD       Z9, Z24, Z13
+	VPADDD       192(AX), Z3, Z11
+	VPADDD       1536(AX), Z3, Z12
+	VMULPS       320(AX), Z5, Z5
+	VMULPS       320(AX), Z7, Z7
+	VPADDD       128(AX), Z9, Z13
 	VPADDD       Z1, Z10, Z14
-	VMULPS       1152(AX), Z5, Z15
-	VMULPS       1088(AX), Z7, Z16
+	VMULPS       1344(AX), Z5, Z15
+	VMULPS       1280(AX), Z7, Z16
 	VPADDD       Z14, Z13, Z13
 	VPROLD       $0x0d, Z14, Z14
 	VRNDSCALEPS  $0x09, Z15, Z17
@@ -3969,80 +3999,84 @@ loop45:
 	KXNORW       K0, K0, K2
 	VXORPS       Z19, Z19, Z19
 	VPGATHERDD   (SI)(Z2*4), K2, Z19
-	VSUBPS       Z17, Z15, Z2
-	VADDPS       Z29, Z17, Z15
+	VSUBPS       Z17, Z15, Z15
+	VADDPS       Z29, Z17, Z20
 	VSUBPS       Z18, Z16, Z16
-	VADDPS       Z29, Z18, Z20
+	VADDPS       Z29, Z18, Z21
 	VPADDD       Z14, Z13, Z13
 	VPROLD       $0x0f, Z14, Z14
-	VCMPPS       $0x02, Z2, Z30, K2
+	VCMPPS       $0x02, Z15, Z30, K2
+	MOVQ         216(BX), SI
+	KXNORW       K0, K0, K3
+	VXORPS       Z15, Z15, Z15
+	VPGATHERDD   (SI)(Z2*4), K3, Z15
 	VCMPPS       $0x02, Z16, Z30, K3
 	VXORPS       Z14, Z13, Z2
 	VPADDD       Z2, Z13, Z13
 	VPROLD       $0x1a, Z2, Z2
-	VBLENDMPS    Z15, Z17, K2, Z14
-	VBLENDMPS    Z20, Z18, K3, Z15
+	VBLENDMPS    Z20, Z17, K2, Z14
+	VBLENDMPS    Z21, Z18, K3, Z16
 	VXORPS       Z2, Z13, Z2
-	VMULPS       832(AX), Z14, Z14
-	VMULPS       576(AX), Z15, Z15
+	VMULPS       1024(AX), Z14, Z14
+	VMULPS       768(AX), Z16, Z16
 	VPADDD       Z2, Z13, Z13
 	VPROLD       $0x06, Z2, Z2
-	VPADDD       Z13, Z1, Z16
+	VPADDD       Z13, Z1, Z17
 	VSUBPS       Z14, Z5, Z14
 	VXORPS       Z2, Z13, Z2
-	VSUBPS       Z15, Z7, Z13
+	VSUBPS       Z16, Z7, Z13
 	VPADDD       Z11, Z2, Z2
 	KMOVW        64(AX), K2
 	VBLENDMPS    Z5, Z14, K2, Z5
 	VBLENDMPS    Z7, Z13, K2, Z7
-	VPADDD       Z2, Z16, Z11
-	VMOVUPS      128(AX), Z13
+	VPADDD       Z2, Z17, Z11
+	VMOVUPS      256(AX), Z13
 	VCMPPS       $0x01, Z5, Z13, K3
-	VMOVUPS      256(AX), Z14
+	VMOVUPS      384(AX), Z14
 	VCMPPS       $0x02, Z5, Z14, K4
-	VRNDSCALEPS  $0x09, Z5, Z15
+	VRNDSCALEPS  $0x09, Z5, Z16
 	VCMPPS       $0x01, Z7, Z13, K5
 	VCMPPS       $0x02, Z7, Z14, K6
 	VRNDSCALEPS  $0x09, Z7, Z13
-	VSUBPS       Z15, Z5, Z5
-	VADDPS       Z29, Z15, Z14
+	VSUBPS       Z16, Z5, Z5
+	VADDPS       Z29, Z16, Z14
 	KANDNW       K3, K4, K7
 	KNOTW        K4, K4
 	VSUBPS       Z13, Z7, Z7
-	VADDPS       Z29, Z13, Z16
-	KMOVW        K1, 1472(AX)
+	VADDPS       Z29, Z13, Z17
+	KMOVW        K1, 1664(AX)
 	KANDW        K2, K7, K1
-	KMOVW        K1, 1536(AX)
+	KMOVW        K1, 1728(AX)
 	VCMPPS       $0x02, Z5, Z30, K1
 	KANDNW       K7, K2, K7
 	KANDNW       K4, K3, K3
 	KANDNW       K5, K6, K4
-	KMOVW        K7, 1600(AX)
+	KMOVW        K7, 1792(AX)
 	VCMPPS       $0x02, Z7, Z30, K7
 	VBLENDMPS    Z28, Z27, K3, Z5
 	KNOTW        K6, K3
-	VBLENDMPS    Z14, Z15, K1, Z7
+	VBLENDMPS    Z14, Z16, K1, Z7
 	KANDW        K2, K4, K1
 	KANDNW       K4, K2, K2
 	KANDNW       K3, K5, K3
-	VMOVUPS      320(AX), Z14
+	VMOVUPS      448(AX), Z14
 	VCMPPS       $0x02, Z7, Z14, K4
-	VMOVUPS      384(AX), Z15
-	VCMPPS       $0x02, Z7, Z15, K5
-	VMOVUPS      448(AX), Z17
-	VCMPPS       $0x01, Z17, Z7, K6
+	VMOVUPS      512(AX), Z16
+	VCMPPS       $0x02, Z7, Z16, K5
+	VMOVUPS      576(AX), Z18
+	VCMPPS       $0x01, Z18, Z7, K6
 	VCVTTPS2DQ   Z7, Z7
-	VBLENDMPS    Z16, Z13, K7, Z13
-	VBLENDMPS    Z28, Z27, K3, Z16
+	VBLENDMPS    Z17, Z13, K7, Z13
+	VBLENDMPS    Z28, Z27, K3, Z17
 	VPROLD       $0x11, Z2, Z2
 	KNOTW        K4, K3
 	KANDNW       K5, K4, K4
 	VCMPPS       $0x02, Z13, Z14, K7
-	KMOVW        K1, 1664(AX)
-	VCMPPS       $0x02, Z13, Z15, K1
+	KMOVW        K1, 1856(AX)
+	VCMPPS       $0x02, Z13, Z16, K1
 	KANDNW       K3, K5, K3
 	VBLENDMPS    Z7, Z27, K4, Z7
-	VCMPPS       $0x01, Z17, Z13, K4
+	VCMPPS       $0x01, Z18, Z13, K4
 	VCVTTPS2DQ   Z13, Z13
 	KANDNW       K3, K6, K5
 	KANDW        K3, K6, K3
@@ -4059,70 +4093,79 @@ loop45:
 	VPADDD       Z7, Z6, Z6
 	VPROLD       $0x1d, Z2, Z2
 	VBLENDMPS    Z28, Z13, K1, Z7
-	VMULPS       Z30, Z19, Z13
-	VPCMPD       $0x01, Z26, Z6, K1
+	VXORPS       Z13, Z13, Z13
+	VADDPS       Z19, Z13, Z13
+	VPCMPD       $0x01, Z25, Z6, K1
 	VPCMPD       $0x01, Z31, Z6, K4
-	VPSUBD       Z26, Z6, Z14
-	VPADDD       Z6, Z26, Z15
+	VPSUBD       Z25, Z6, Z14
+	VPADDD       Z6, Z25, Z16
 	KANDNW       K1, K4, K5
 	KNOTW        K4, K4
 	VBLENDMPS    Z31, Z7, K3, Z7
 	VXORPS       Z2, Z11, Z2
 	KANDNW       K4, K1, K1
-	VXORPS       Z17, Z17, Z17
-	VADDPS       Z13, Z17, Z17
+	VMULPS       Z30, Z15, Z15
 	VPADDD       Z7, Z8, Z7
 	VPADDD       Z2, Z11, Z8
-	VBLENDMPS    Z14, Z15, K1, Z11
+	VBLENDMPS    Z14, Z16, K1, Z11
 	VPROLD       $0x10, Z2, Z2
-	VPCMPD       $0x01, Z25, Z7, K1
+	VPCMPD       $0x01, Z24, Z7, K1
 	VPCMPD       $0x01, Z31, Z7, K3
 	VBLENDMPS    Z6, Z11, K5, Z11
-	VPSUBD       Z25, Z7, Z14
+	VPSUBD       Z24, Z7, Z14
 	KANDNW       K1, K3, K4
 	KNOTW        K3, K3
-	KMOVW        1600(AX), K5
+	KMOVW        1792(AX), K5
 	VBLENDMPS    Z11, Z5, K5, Z5
-	VPADDD       Z7, Z25, Z11
+	VPADDD       Z7, Z24, Z11
 	KANDNW       K3, K1, K1
 	VXORPS       Z2, Z8, Z2
-	KMOVW        1536(AX), K3
+	KMOVW        1728(AX), K3
 	VBLENDMPS    Z6, Z5, K3, Z5
-	VANDPS       512(AX), Z13, Z6
+	VXORPS       Z6, Z6, Z6
+	VADDPS       Z15, Z6, Z6
 	VBLENDMPS    Z14, Z11, K1, Z11
 	VPADDD       Z2, Z8, Z8
-	VMOVUPS      768(AX), Z13
-	VPCMPUD      $0x05, Z5, Z13, K1
+	VMOVUPS      960(AX), Z14
+	VPCMPUD      $0x05, Z5, Z14, K1
 	VPROLD       $0x18, Z2, Z2
 	VBLENDMPS    Z7, Z11, K4, Z11
-	VPADDD       Z8, Z3, Z13
+	VPADDD       Z8, Z3, Z14
 	VXORPS       Z2, Z8, Z2
-	VBLENDMPS    Z11, Z16, K2, Z8
-	VPADDD       704(AX), Z2, Z2
-	KMOVW        1664(AX), K2
-	VBLENDMPS    Z7, Z8, K2, Z7
-	VPADDD       Z2, Z13, Z8
+	VANDPS       Z26, Z19, Z8
+	VBLENDMPS    Z11, Z17, K2, Z11
+	VANDPS       Z26, Z15, Z15
+	VPADDD       896(AX), Z2, Z2
+	KMOVW        1856(AX), K2
+	VBLENDMPS    Z7, Z11, K2, Z7
+	VPADDD       Z2, Z14, Z11
 	VPROLD       $0x0d, Z2, Z2
-	VMOVUPS      1024(AX), Z11
-	VPCMPUD      $0x05, Z7, Z11, K1, K1
-	VXORPS       Z2, Z8, Z2
-	VBLENDMPS    Z31, Z23, K1, Z11
-	VPCMPD       $0x00, 512(AX), Z6, K1, K1
-	VPADDD       Z2, Z8, Z6
+	VMOVUPS      1216(AX), Z14
+	VPCMPUD      $0x05, Z7, Z14, K1, K1
+	VXORPS       Z2, Z11, Z2
+	VMOVUPS      192(AX), Z14
+	VBLENDMPS    Z31, Z14, K1, Z16
+	VPCMPD       $0x00, Z26, Z8, K1, K2
+	VPADDD       Z2, Z11, Z8
 	VPROLD       $0x0f, Z2, Z2
-	KMOVW        1472(AX), K2
-	KANDW        K2, K1, K1
-	VXORPS       Z2, Z6, Z2
-	VBLENDMPS    640(AX), Z31, K1, Z8
-	VPADDD       Z2, Z6, Z6
+	VMOVUPS      704(AX), Z11
+	VBLENDMPS    832(AX), Z11, K2, Z17
+	VPCMPD       $0x00, Z26, Z15, K1, K1
+	VXORPS       Z2, Z8, Z2
+	VBLENDMPS    640(AX), Z11, K1, Z11
+	VPADDD       Z2, Z8, Z8
 	VPROLD       $0x1a, Z2, Z2
-	VXORPS       Z2, Z6, Z2
-	VPADDD       Z2, Z6, Z6
+	VPMINUD      Z11, Z17, Z11
+	VXORPS       Z2, Z8, Z2
+	VANDPS       1600(AX), Z11, Z11
+	VPADDD       Z2, Z8, Z8
 	VPROLD       $0x06, Z2, Z2
-	VPADDD       Z6, Z24, Z13
-	VXORPS       Z2, Z6, Z2
+	KMOVW        1664(AX), K1
+	VBLENDMPS    Z11, Z31, K1, Z11
+	VPADDD       128(AX), Z8, Z15
+	VXORPS       Z2, Z8, Z2
 	VPADDD       Z4, Z2, Z2
-	VPADDD       Z2, Z13, Z4
+	VPADDD       Z2, Z15, Z4
 	VPROLD       $0x11, Z2, Z2
 	VXORPS       Z2, Z4, Z2
 	VPADDD       Z2, Z4, Z4
@@ -4149,56 +4192,56 @@ loop45:
 	VPROLD       $0x06, Z2, Z2
 	VPADDD       Z1, Z3, Z3
 	VXORPS       Z2, Z1, Z1
-	VPADDD       960(AX), Z1, Z1
-	MOVQ         216(BX), SI
-	VMOVUPS      Z11, K2, (SI)(CX*4)
+	VPADDD       1152(AX), Z1, Z1
 	MOVQ         240(BX), SI
-	VMOVUPS      Z3, K2, (SI)(CX*4)
+	VMOVUPS      Z16, K1, (SI)(CX*4)
 	MOVQ         264(BX), SI
-	VMOVUPS      Z1, K2, (SI)(CX*4)
+	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         288(BX), SI
-	VMOVUPS      Z5, K2, (SI)(CX*4)
+	VMOVUPS      Z1, K1, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMOVUPS      Z7, K2, (SI)(CX*4)
+	VMOVUPS      Z5, K1, (SI)(CX*4)
 	MOVQ         336(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z7, K1, (SI)(CX*4)
 	MOVQ         360(BX), SI
-	VMOVUPS      Z17, K2, (SI)(CX*4)
+	VMOVUPS      Z13, K1, (SI)(CX*4)
 	MOVQ         384(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVQ         408(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         432(BX), SI
-	VMOVUPS      Z0, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         456(BX), SI
-	VMOVUPS      Z9, K2, (SI)(CX*4)
+	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVQ         480(BX), SI
-	VMOVUPS      Z10, K2, (SI)(CX*4)
+	VMOVUPS      Z9, K1, (SI)(CX*4)
 	MOVQ         504(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z10, K1, (SI)(CX*4)
 	MOVQ         528(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         552(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         576(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         600(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         624(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         648(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         672(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         696(BX), SI
-	VMOVUPS      Z31, K2, (SI)(CX*4)
+	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         720(BX), SI
-	VMOVUPS      Z23, K2, (SI)(CX*4)
-	VPTESTMD     Z8, Z8, K1
-	KORTESTW     K1, K1
+	VMOVUPS      Z31, K1, (SI)(CX*4)
+	MOVQ         744(BX), SI
+	VMOVUPS      Z14, K1, (SI)(CX*4)
+	VPTESTMD     Z11, Z11, K2
+	KORTESTW     K2, K2
 	JZ           sound46
 	MOVQ         48(DX), SI
-	VMOVUPS      Z8, K2, (SI)(CX*4)
+	VMOVUPS      Z11, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound46:
@@ -4221,13 +4264,13 @@ TEXT ·splitUpdate_avx512(SB), $128-8
 	VLDMXCSR     (AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z29
+	VMOVUPS      Z0, Z31
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z31
+	VMOVUPS      Z0, Z30
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z27
@@ -4236,18 +4279,15 @@ TEXT ·splitUpdate_avx512(SB), $128-8
 	VMOVUPS      Z0, Z26
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z30
+	VMOVUPS      Z0, Z29
 	VBROADCASTSS 80(DX), Z0
 	VMOVUPS      Z0, Z25
-	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z24
 	MOVLQZX      76(DX), CX
 
 loop47:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
-	VPCMPD       $0x00, Z29, Z0, K1
+	VPCMPD       $0x00, Z31, Z0, K1
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	VMULPS       Z27, Z0, Z0
@@ -4255,15 +4295,15 @@ loop47:
 	VBROADCASTSS (AX), Z1
 	VPADDD       laneNumbers<>+0(SB), Z1, Z1
 	VPCMPD       $0x01, Z25, Z1, K2
-	VBLENDMPS    Z28, Z31, K1, Z1
+	VBLENDMPS    Z28, Z30, K1, Z1
 	VADDPS       Z26, Z0, Z0
 	VXORPS       Z2, Z2, Z2
 	VADDPS       Z0, Z2, Z2
-	VANDPS       Z30, Z0, Z0
-	VPCMPD       $0x00, Z30, Z0, K3
+	VANDPS       Z29, Z0, Z0
+	VPCMPD       $0x00, Z29, Z0, K3
 	KANDNW       K3, K1, K1
 	KANDW        K1, K2, K1
-	VBLENDMPS    Z24, Z31, K1, Z0
+	VBLENDMPS    Z31, Z30, K1, Z0
 	MOVQ         48(BX), SI
 	VMOVUPS      Z1, K2, (SI)(CX*4)
 	MOVQ         24(BX), SI
@@ -5342,41 +5382,52 @@ TEXT ·failBidPlace_avx512(SB), $2048-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z5
 	VDIVPS       Z5, Z2, Z7
-	VDIVPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 1088(AX)
+	VDIVPS       Z1, Z2, Z8
+	VMOVUPS      Z8, 1088(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z1
-	VMOVUPS      Z1, Z24
-	VCVTDQ2PS    Z1, Z8
-	VPSUBD       Z6, Z1, Z6
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, Z24
+	VCVTDQ2PS    Z8, Z9
+	VPSUBD       Z6, Z8, Z6
 	VMOVUPS      Z6, 1152(AX)
-	VCMPPS       $0x00, Z3, Z3, K2
+	VCMPPS       $0x00, Z3, Z3, K3
 	VMINPS       Z5, Z3, Z5
-	VPMINSD      Z1, Z0, Z0
-	VDIVPS       Z8, Z2, Z1
-	VMOVUPS      Z1, 1216(AX)
+	VPMINSD      Z8, Z0, Z0
+	VDIVPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 1216(AX)
+	VMULPS       Z9, Z1, Z1
+	VBLENDMPS    Z5, Z3, K3, Z2
 	VCVTDQ2PS    Z0, Z0
-	VBLENDMPS    Z5, Z3, K2, Z1
 	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z26
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 1280(AX)
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z2, Z4, Z4
+	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, Z26
-	VMULPS       Z2, Z4, Z3
-	VMOVUPS      Z3, 1280(AX)
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z1, Z3, Z3
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z4, Z1, Z1
+	VMOVUPS      Z1, 1344(AX)
 	MOVL         $0x40800000, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	MOVL         $0x3f800004, (AX)
-	VBROADCASTSS (AX), Z1
-	VDIVPS       Z3, Z1, Z1
-	VMOVUPS      Z1, 1344(AX)
-	VMULPS       Z2, Z7, Z1
+	VMULPS       Z3, Z7, Z1
 	VMOVUPS      Z1, 1408(AX)
-	MOVL         $0x4a800000, (AX)
+	KORW         K2, K3, K2
+	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 640(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, 640(AX)
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
+	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
 	VMOVUPS      Z0, 1472(AX)
 	MOVQ         24(DX), CX
@@ -5388,9 +5439,6 @@ TEXT ·failBidPlace_avx512(SB), $2048-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
 	VMOVUPS      Z0, 1536(AX)
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22

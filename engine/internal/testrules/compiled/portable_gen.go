@@ -73,16 +73,23 @@ func claimPlace_portable(c *contract.Call) {
 	v324 := scalar.Pick(v322, v323, v21)
 	v325 := scalar.Flush(v324)
 	v326 := scalar.Narrow(float64(v321) / float64(v325))
-	v357 := math.Float32frombits(0x3f800040)
-	v362 := math.Float32frombits(0xbf800000)
-	v373 := end
+	v365 := math.Float32frombits(0x3f800040)
+	v370 := math.Float32frombits(0xbf800000)
+	v381 := end
+	v329 := scalar.Narrow(float64(v217) * float64(v280))
+	v330 := v198 <= v329
+	v331 := v7 || v330
+	v332 := math.Float32frombits(0x46800000)
 	v328 := math.Float32frombits(0x4a800000)
-	v330 := uint32(min(int32(v18), int32(v19)))
-	v331 := float32(int32(v330))
-	v329 := math.Float32frombits(0x40800000)
-	v332 := scalar.Narrow(float64(v331) * float64(v329))
-	v333 := scalar.Pick(v328 < v332, v328, v332)
-	v334 := scalar.Pick(v6, v328, v333)
+	v333 := scalar.Pick(v331, v332, v328)
+	v339 := !math.IsNaN(float64(v333))
+	v336 := uint32(min(int32(v18), int32(v19)))
+	v337 := float32(int32(v336))
+	v335 := math.Float32frombits(0x40800000)
+	v338 := scalar.Narrow(float64(v337) * float64(v335))
+	v340 := scalar.Pick(v333 < v338, v333, v338)
+	v341 := scalar.Pick(v339, v340, v333)
+	v342 := scalar.Pick(v6, v333, v341)
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v85 := v48 ^ v84
@@ -274,55 +281,55 @@ func claimPlace_portable(c *contract.Call) {
 		v255 := v247 - v253
 		v256 := float32(int32(v255))
 		v257 := scalar.Flush(v254 + v256)
-		v366 := scalar.Flush(v257)
-		v367 := math.Float32bits(v366)
+		v374 := scalar.Flush(v257)
+		v375 := math.Float32bits(v374)
 		v317 := scalar.Flush(v191 - v263)
 		v318 := v310 - v316
 		v319 := float32(int32(v318))
 		v320 := scalar.Flush(v317 + v319)
-		v368 := scalar.Flush(v320)
-		v369 := math.Float32bits(v368)
+		v376 := scalar.Flush(v320)
+		v377 := math.Float32bits(v376)
 		v50 := b4[index]
 		v51 := math.Float32frombits(v50)
-		v347 := v78 < v51
-		v348 := math.Float32bits(v257)
-		v349 := v348 & v201
-		v350 := math.Float32frombits(v349)
-		v354 := !math.IsNaN(float64(v350))
-		v351 := math.Float32bits(v320)
-		v352 := v351 & v201
-		v353 := math.Float32frombits(v352)
-		v355 := scalar.Pick(v350 > v353, v350, v353)
-		v356 := scalar.Pick(v354, v355, v350)
+		v355 := v78 < v51
+		v356 := math.Float32bits(v257)
+		v357 := v356 & v201
+		v358 := math.Float32frombits(v357)
+		v362 := !math.IsNaN(float64(v358))
+		v359 := math.Float32bits(v320)
+		v360 := v359 & v201
+		v361 := math.Float32frombits(v360)
+		v363 := scalar.Pick(v358 > v361, v358, v361)
+		v364 := scalar.Pick(v362, v363, v358)
 		v327 := scalar.Narrow(float64(v51) * float64(v326))
-		v358 := scalar.Narrow(float64(v327) * float64(v357))
-		v359 := v356 <= v358
-		v360 := v347 && v359
-		v363 := scalar.Pick(v360, v327, v362)
-		v370 := scalar.Flush(v363)
-		v371 := math.Float32bits(v370)
-		v372 := index
-		v374 := int32(v372) < int32(v373)
-		v335 := v327 <= v334
-		v336 := math.Float32bits(v187)
-		v338 := v336 & v201
-		v339 := math.Float32frombits(v338)
-		v340 := v339 <= v328
-		v341 := v335 && v340
-		v342 := math.Float32bits(v191)
-		v343 := v342 & v201
-		v344 := math.Float32frombits(v343)
-		v345 := v344 <= v328
-		v346 := v341 && v345
-		v375 := scalar.Pick(v346, v5, v121)
-		v376 := scalar.Pick(v374, v375, v5)
+		v366 := scalar.Narrow(float64(v327) * float64(v365))
+		v367 := v364 <= v366
+		v368 := v355 && v367
+		v371 := scalar.Pick(v368, v327, v370)
+		v378 := scalar.Flush(v371)
+		v379 := math.Float32bits(v378)
+		v380 := index
+		v382 := int32(v380) < int32(v381)
+		v343 := v327 <= v342
+		v344 := math.Float32bits(v187)
+		v346 := v344 & v201
+		v347 := math.Float32frombits(v346)
+		v348 := v347 <= v328
+		v349 := v343 && v348
+		v350 := math.Float32bits(v191)
+		v351 := v350 & v201
+		v352 := math.Float32frombits(v351)
+		v353 := v352 <= v328
+		v354 := v349 && v353
+		v383 := scalar.Pick(v354, v5, v121)
+		v384 := scalar.Pick(v382, v383, v5)
 		b5[index] = v253
 		b6[index] = v316
-		b7[index] = v367
-		b8[index] = v369
-		b9[index] = v371
-		if v376 != 0 {
-			c.Faults[index], c.Failed = v376, 1
+		b7[index] = v375
+		b8[index] = v377
+		b9[index] = v379
+		if v384 != 0 {
+			c.Faults[index], c.Failed = v384, 1
 		}
 	}
 }
@@ -501,16 +508,23 @@ func sharePlace_portable(c *contract.Call) {
 	v324 := scalar.Pick(v322, v323, v21)
 	v325 := scalar.Flush(v324)
 	v326 := scalar.Narrow(float64(v321) / float64(v325))
-	v357 := math.Float32frombits(0x3f800040)
-	v362 := math.Float32frombits(0xbf800000)
-	v373 := end
+	v365 := math.Float32frombits(0x3f800040)
+	v370 := math.Float32frombits(0xbf800000)
+	v381 := end
+	v329 := scalar.Narrow(float64(v217) * float64(v280))
+	v330 := v198 <= v329
+	v331 := v7 || v330
+	v332 := math.Float32frombits(0x46800000)
 	v328 := math.Float32frombits(0x4a800000)
-	v330 := uint32(min(int32(v18), int32(v19)))
-	v331 := float32(int32(v330))
-	v329 := math.Float32frombits(0x40800000)
-	v332 := scalar.Narrow(float64(v331) * float64(v329))
-	v333 := scalar.Pick(v328 < v332, v328, v332)
-	v334 := scalar.Pick(v6, v328, v333)
+	v333 := scalar.Pick(v331, v332, v328)
+	v339 := !math.IsNaN(float64(v333))
+	v336 := uint32(min(int32(v18), int32(v19)))
+	v337 := float32(int32(v336))
+	v335 := math.Float32frombits(0x40800000)
+	v338 := scalar.Narrow(float64(v337) * float64(v335))
+	v340 := scalar.Pick(v333 < v338, v333, v338)
+	v341 := scalar.Pick(v339, v340, v333)
+	v342 := scalar.Pick(v6, v333, v341)
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v85 := v48 ^ v84
@@ -696,55 +710,55 @@ func sharePlace_portable(c *contract.Call) {
 		v255 := v247 - v253
 		v256 := float32(int32(v255))
 		v257 := scalar.Flush(v254 + v256)
-		v366 := scalar.Flush(v257)
-		v367 := math.Float32bits(v366)
+		v374 := scalar.Flush(v257)
+		v375 := math.Float32bits(v374)
 		v317 := scalar.Flush(v191 - v263)
 		v318 := v310 - v316
 		v319 := float32(int32(v318))
 		v320 := scalar.Flush(v317 + v319)
-		v368 := scalar.Flush(v320)
-		v369 := math.Float32bits(v368)
+		v376 := scalar.Flush(v320)
+		v377 := math.Float32bits(v376)
 		v50 := b2[index]
 		v51 := math.Float32frombits(v50)
-		v347 := v78 < v51
-		v348 := math.Float32bits(v257)
-		v349 := v348 & v201
-		v350 := math.Float32frombits(v349)
-		v354 := !math.IsNaN(float64(v350))
-		v351 := math.Float32bits(v320)
-		v352 := v351 & v201
-		v353 := math.Float32frombits(v352)
-		v355 := scalar.Pick(v350 > v353, v350, v353)
-		v356 := scalar.Pick(v354, v355, v350)
+		v355 := v78 < v51
+		v356 := math.Float32bits(v257)
+		v357 := v356 & v201
+		v358 := math.Float32frombits(v357)
+		v362 := !math.IsNaN(float64(v358))
+		v359 := math.Float32bits(v320)
+		v360 := v359 & v201
+		v361 := math.Float32frombits(v360)
+		v363 := scalar.Pick(v358 > v361, v358, v361)
+		v364 := scalar.Pick(v362, v363, v358)
 		v327 := scalar.Narrow(float64(v51) * float64(v326))
-		v358 := scalar.Narrow(float64(v327) * float64(v357))
-		v359 := v356 <= v358
-		v360 := v347 && v359
-		v363 := scalar.Pick(v360, v327, v362)
-		v370 := scalar.Flush(v363)
-		v371 := math.Float32bits(v370)
-		v372 := index
-		v374 := int32(v372) < int32(v373)
-		v335 := v327 <= v334
-		v336 := math.Float32bits(v187)
-		v338 := v336 & v201
-		v339 := math.Float32frombits(v338)
-		v340 := v339 <= v328
-		v341 := v335 && v340
-		v342 := math.Float32bits(v191)
-		v343 := v342 & v201
-		v344 := math.Float32frombits(v343)
-		v345 := v344 <= v328
-		v346 := v341 && v345
-		v375 := scalar.Pick(v346, v5, v121)
-		v376 := scalar.Pick(v374, v375, v5)
+		v366 := scalar.Narrow(float64(v327) * float64(v365))
+		v367 := v364 <= v366
+		v368 := v355 && v367
+		v371 := scalar.Pick(v368, v327, v370)
+		v378 := scalar.Flush(v371)
+		v379 := math.Float32bits(v378)
+		v380 := index
+		v382 := int32(v380) < int32(v381)
+		v343 := v327 <= v342
+		v344 := math.Float32bits(v187)
+		v346 := v344 & v201
+		v347 := math.Float32frombits(v346)
+		v348 := v347 <= v328
+		v349 := v343 && v348
+		v350 := math.Float32bits(v191)
+		v351 := v350 & v201
+		v352 := math.Float32frombits(v351)
+		v353 := v352 <= v328
+		v354 := v349 && v353
+		v383 := scalar.Pick(v354, v5, v121)
+		v384 := scalar.Pick(v382, v383, v5)
 		b3[index] = v253
 		b4[index] = v316
-		b5[index] = v367
-		b6[index] = v369
-		b7[index] = v371
-		if v376 != 0 {
-			c.Faults[index], c.Failed = v376, 1
+		b5[index] = v375
+		b6[index] = v377
+		b7[index] = v379
+		if v384 != 0 {
+			c.Faults[index], c.Failed = v384, 1
 		}
 	}
 }
@@ -1429,16 +1443,23 @@ func interceptPlace_portable(c *contract.Call) {
 	v322 := scalar.Pick(v320, v321, v21)
 	v323 := scalar.Flush(v322)
 	v324 := scalar.Narrow(float64(v319) / float64(v323))
-	v355 := math.Float32frombits(0x3f800040)
-	v360 := math.Float32frombits(0xbf800000)
-	v371 := end
+	v363 := math.Float32frombits(0x3f800040)
+	v368 := math.Float32frombits(0xbf800000)
+	v379 := end
+	v327 := scalar.Narrow(float64(v215) * float64(v278))
+	v328 := v196 <= v327
+	v329 := v7 || v328
+	v330 := math.Float32frombits(0x46800000)
 	v326 := math.Float32frombits(0x4a800000)
-	v328 := uint32(min(int32(v18), int32(v19)))
-	v329 := float32(int32(v328))
-	v327 := math.Float32frombits(0x40800000)
-	v330 := scalar.Narrow(float64(v329) * float64(v327))
-	v331 := scalar.Pick(v326 < v330, v326, v330)
-	v332 := scalar.Pick(v6, v326, v331)
+	v331 := scalar.Pick(v329, v330, v326)
+	v337 := !math.IsNaN(float64(v331))
+	v334 := uint32(min(int32(v18), int32(v19)))
+	v335 := float32(int32(v334))
+	v333 := math.Float32frombits(0x40800000)
+	v336 := scalar.Narrow(float64(v335) * float64(v333))
+	v338 := scalar.Pick(v331 < v336, v331, v336)
+	v339 := scalar.Pick(v337, v338, v331)
+	v340 := scalar.Pick(v6, v331, v339)
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v83 := v48 ^ v82
@@ -1624,55 +1645,55 @@ func interceptPlace_portable(c *contract.Call) {
 		v253 := v245 - v251
 		v254 := float32(int32(v253))
 		v255 := scalar.Flush(v252 + v254)
-		v364 := scalar.Flush(v255)
-		v365 := math.Float32bits(v364)
+		v372 := scalar.Flush(v255)
+		v373 := math.Float32bits(v372)
 		v315 := scalar.Flush(v189 - v261)
 		v316 := v308 - v314
 		v317 := float32(int32(v316))
 		v318 := scalar.Flush(v315 + v317)
-		v366 := scalar.Flush(v318)
-		v367 := math.Float32bits(v366)
+		v374 := scalar.Flush(v318)
+		v375 := math.Float32bits(v374)
 		v50 := b2[index]
 		v51 := math.Float32frombits(v50)
-		v345 := v78 < v51
-		v346 := math.Float32bits(v255)
-		v347 := v346 & v199
-		v348 := math.Float32frombits(v347)
-		v352 := !math.IsNaN(float64(v348))
-		v349 := math.Float32bits(v318)
-		v350 := v349 & v199
-		v351 := math.Float32frombits(v350)
-		v353 := scalar.Pick(v348 > v351, v348, v351)
-		v354 := scalar.Pick(v352, v353, v348)
+		v353 := v78 < v51
+		v354 := math.Float32bits(v255)
+		v355 := v354 & v199
+		v356 := math.Float32frombits(v355)
+		v360 := !math.IsNaN(float64(v356))
+		v357 := math.Float32bits(v318)
+		v358 := v357 & v199
+		v359 := math.Float32frombits(v358)
+		v361 := scalar.Pick(v356 > v359, v356, v359)
+		v362 := scalar.Pick(v360, v361, v356)
 		v325 := scalar.Narrow(float64(v51) * float64(v324))
-		v356 := scalar.Narrow(float64(v325) * float64(v355))
-		v357 := v354 <= v356
-		v358 := v345 && v357
-		v361 := scalar.Pick(v358, v325, v360)
-		v368 := scalar.Flush(v361)
-		v369 := math.Float32bits(v368)
-		v370 := index
-		v372 := int32(v370) < int32(v371)
-		v333 := v325 <= v332
-		v334 := math.Float32bits(v185)
-		v336 := v334 & v199
-		v337 := math.Float32frombits(v336)
-		v338 := v337 <= v326
-		v339 := v333 && v338
-		v340 := math.Float32bits(v189)
-		v341 := v340 & v199
-		v342 := math.Float32frombits(v341)
-		v343 := v342 <= v326
-		v344 := v339 && v343
-		v373 := scalar.Pick(v344, v5, v119)
-		v374 := scalar.Pick(v372, v373, v5)
+		v364 := scalar.Narrow(float64(v325) * float64(v363))
+		v365 := v362 <= v364
+		v366 := v353 && v365
+		v369 := scalar.Pick(v366, v325, v368)
+		v376 := scalar.Flush(v369)
+		v377 := math.Float32bits(v376)
+		v378 := index
+		v380 := int32(v378) < int32(v379)
+		v341 := v325 <= v340
+		v342 := math.Float32bits(v185)
+		v344 := v342 & v199
+		v345 := math.Float32frombits(v344)
+		v346 := v345 <= v326
+		v347 := v341 && v346
+		v348 := math.Float32bits(v189)
+		v349 := v348 & v199
+		v350 := math.Float32frombits(v349)
+		v351 := v350 <= v326
+		v352 := v347 && v351
+		v381 := scalar.Pick(v352, v5, v119)
+		v382 := scalar.Pick(v380, v381, v5)
 		b3[index] = v251
 		b4[index] = v314
-		b5[index] = v365
-		b6[index] = v367
-		b7[index] = v369
-		if v374 != 0 {
-			c.Faults[index], c.Failed = v374, 1
+		b5[index] = v373
+		b6[index] = v375
+		b7[index] = v377
+		if v382 != 0 {
+			c.Faults[index], c.Failed = v382, 1
 		}
 	}
 }
@@ -2710,6 +2731,7 @@ func splitFill_portable(c *contract.Call) {
 	b28 := c.Buffers[28]
 	b29 := c.Buffers[29]
 	b30 := c.Buffers[30]
+	b31 := c.Buffers[31]
 	end := uint32(c.To)
 	v4 := c.Uniforms[0]
 	v5 := uint32(0)
@@ -2747,7 +2769,9 @@ func splitFill_portable(c *contract.Call) {
 	v106 := uint32(4)
 	v107 := uint32(5)
 	v246 := v13 + v107
-	v381 := uint32(2139095040)
+	v380 := uint32(2139095040)
+	v1 := uint32(65536)
+	v133 := uint32(65535)
 	for index := uint32(c.From); index < end; index++ {
 		v46 := index
 		v48 := int32(v46) < int32(v47)
@@ -2939,30 +2963,39 @@ func splitFill_portable(c *contract.Call) {
 		v241 := v237<<6 | v237>>(32-6)
 		v242 := v238 ^ v241
 		v247 := v242 + v246
-		v57 := b8[v50]
+		v55 := b8[v50]
+		v56 := math.Float32frombits(v55)
+		v393 := scalar.Flush(v56)
+		v394 := math.Float32bits(v393)
+		v57 := b9[v50]
 		v58 := math.Float32frombits(v57)
 		v249 := scalar.Narrow(float64(v58) * float64(v248))
-		v387 := scalar.Flush(v249)
-		v388 := math.Float32bits(v387)
-		v380 := math.Float32bits(v249)
-		v382 := v380 & v381
-		v383 := v382 == v381
-		v385 := v374 && v383
-		v390 := v48 && v385
-		v391 := scalar.Pick(v390, v100, v5)
-		b9[index] = v379
-		b10[index] = v243
-		b11[index] = v247
-		b12[index] = v310
-		b13[index] = v365
-		b14[index] = v5
-		b15[index] = v388
-		b16[index] = v5
+		v395 := scalar.Flush(v249)
+		v396 := math.Float32bits(v395)
+		v381 := v55 & v380
+		v382 := v381 == v380
+		v384 := v374 && v382
+		v385 := scalar.Pick(v384, v100, v1)
+		v386 := math.Float32bits(v249)
+		v387 := v386 & v380
+		v388 := v387 == v380
+		v390 := v374 && v388
+		v391 := scalar.Pick(v390, v98, v1)
+		v392 := min(v385, v391)
+		v397 := v392 & v133
+		v398 := scalar.Pick(v48, v397, v5)
+		b10[index] = v379
+		b11[index] = v243
+		b12[index] = v247
+		b13[index] = v310
+		b14[index] = v365
+		b15[index] = v394
+		b16[index] = v396
 		b17[index] = v5
-		b18[index] = v83
-		b19[index] = v51
-		b20[index] = v52
-		b21[index] = v5
+		b18[index] = v5
+		b19[index] = v83
+		b20[index] = v51
+		b21[index] = v52
 		b22[index] = v5
 		b23[index] = v5
 		b24[index] = v5
@@ -2971,9 +3004,10 @@ func splitFill_portable(c *contract.Call) {
 		b27[index] = v5
 		b28[index] = v5
 		b29[index] = v5
-		b30[index] = v84
-		if v391 != 0 {
-			c.Faults[index], c.Failed = v391, 1
+		b30[index] = v5
+		b31[index] = v84
+		if v398 != 0 {
+			c.Faults[index], c.Failed = v398, 1
 		}
 	}
 }
@@ -2989,8 +3023,7 @@ func splitUpdate_portable(c *contract.Call) {
 	v80 := math.Float32frombits(0x3f000000)
 	v84 := math.Float32frombits(0x3f800000)
 	v91 := uint32(2139095040)
-	v101 := end
-	v96 := uint32(2)
+	v100 := end
 	for index := uint32(c.From); index < end; index++ {
 		v58 := b0[index]
 		v87 := v58 == v86
@@ -2999,20 +3032,20 @@ func splitUpdate_portable(c *contract.Call) {
 		v53 := math.Float32frombits(v52)
 		v81 := scalar.Narrow(float64(v53) * float64(v80))
 		v85 := scalar.Flush(v81 + v84)
-		v98 := scalar.Flush(v85)
-		v99 := math.Float32bits(v98)
+		v97 := scalar.Flush(v85)
+		v98 := math.Float32bits(v97)
 		v90 := math.Float32bits(v85)
 		v92 := v90 & v91
 		v93 := v92 == v91
 		v95 := v93 && !v87
-		v100 := index
-		v102 := int32(v100) < int32(v101)
-		v105 := v95 && v102
-		v106 := scalar.Pick(v105, v96, v5)
+		v99 := index
+		v101 := int32(v99) < int32(v100)
+		v104 := v95 && v101
+		v105 := scalar.Pick(v104, v86, v5)
 		b2[index] = v89
-		b1[index] = v99
-		if v106 != 0 {
-			c.Faults[index], c.Failed = v106, 1
+		b1[index] = v98
+		if v105 != 0 {
+			c.Faults[index], c.Failed = v105, 1
 		}
 	}
 }
@@ -3813,16 +3846,23 @@ func failBidPlace_portable(c *contract.Call) {
 	v320 := scalar.Pick(v318, v319, v21)
 	v321 := scalar.Flush(v320)
 	v322 := scalar.Narrow(float64(v317) / float64(v321))
-	v353 := math.Float32frombits(0x3f800040)
-	v358 := math.Float32frombits(0xbf800000)
-	v369 := end
+	v361 := math.Float32frombits(0x3f800040)
+	v366 := math.Float32frombits(0xbf800000)
+	v377 := end
+	v325 := scalar.Narrow(float64(v213) * float64(v276))
+	v326 := v194 <= v325
+	v327 := v7 || v326
+	v328 := math.Float32frombits(0x46800000)
 	v324 := math.Float32frombits(0x4a800000)
-	v326 := uint32(min(int32(v18), int32(v19)))
-	v327 := float32(int32(v326))
-	v325 := math.Float32frombits(0x40800000)
-	v328 := scalar.Narrow(float64(v327) * float64(v325))
-	v329 := scalar.Pick(v324 < v328, v324, v328)
-	v330 := scalar.Pick(v6, v324, v329)
+	v329 := scalar.Pick(v327, v328, v324)
+	v335 := !math.IsNaN(float64(v329))
+	v332 := uint32(min(int32(v18), int32(v19)))
+	v333 := float32(int32(v332))
+	v331 := math.Float32frombits(0x40800000)
+	v334 := scalar.Narrow(float64(v333) * float64(v331))
+	v336 := scalar.Pick(v329 < v334, v329, v334)
+	v337 := scalar.Pick(v335, v336, v329)
+	v338 := scalar.Pick(v6, v329, v337)
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v81 := v48 ^ v80
@@ -4008,55 +4048,55 @@ func failBidPlace_portable(c *contract.Call) {
 		v251 := v243 - v249
 		v252 := float32(int32(v251))
 		v253 := scalar.Flush(v250 + v252)
-		v362 := scalar.Flush(v253)
-		v363 := math.Float32bits(v362)
+		v370 := scalar.Flush(v253)
+		v371 := math.Float32bits(v370)
 		v313 := scalar.Flush(v187 - v259)
 		v314 := v306 - v312
 		v315 := float32(int32(v314))
 		v316 := scalar.Flush(v313 + v315)
-		v364 := scalar.Flush(v316)
-		v365 := math.Float32bits(v364)
+		v372 := scalar.Flush(v316)
+		v373 := math.Float32bits(v372)
 		v52 := b2[index]
 		v53 := math.Float32frombits(v52)
-		v343 := v78 < v53
-		v344 := math.Float32bits(v253)
-		v345 := v344 & v197
-		v346 := math.Float32frombits(v345)
-		v350 := !math.IsNaN(float64(v346))
-		v347 := math.Float32bits(v316)
-		v348 := v347 & v197
-		v349 := math.Float32frombits(v348)
-		v351 := scalar.Pick(v346 > v349, v346, v349)
-		v352 := scalar.Pick(v350, v351, v346)
+		v351 := v78 < v53
+		v352 := math.Float32bits(v253)
+		v353 := v352 & v197
+		v354 := math.Float32frombits(v353)
+		v358 := !math.IsNaN(float64(v354))
+		v355 := math.Float32bits(v316)
+		v356 := v355 & v197
+		v357 := math.Float32frombits(v356)
+		v359 := scalar.Pick(v354 > v357, v354, v357)
+		v360 := scalar.Pick(v358, v359, v354)
 		v323 := scalar.Narrow(float64(v53) * float64(v322))
-		v354 := scalar.Narrow(float64(v323) * float64(v353))
-		v355 := v352 <= v354
-		v356 := v343 && v355
-		v359 := scalar.Pick(v356, v323, v358)
-		v366 := scalar.Flush(v359)
-		v367 := math.Float32bits(v366)
-		v368 := index
-		v370 := int32(v368) < int32(v369)
-		v331 := v323 <= v330
-		v332 := math.Float32bits(v183)
-		v334 := v332 & v197
-		v335 := math.Float32frombits(v334)
-		v336 := v335 <= v324
-		v337 := v331 && v336
-		v338 := math.Float32bits(v187)
-		v339 := v338 & v197
-		v340 := math.Float32frombits(v339)
-		v341 := v340 <= v324
-		v342 := v337 && v341
-		v371 := scalar.Pick(v342, v5, v117)
-		v372 := scalar.Pick(v370, v371, v5)
+		v362 := scalar.Narrow(float64(v323) * float64(v361))
+		v363 := v360 <= v362
+		v364 := v351 && v363
+		v367 := scalar.Pick(v364, v323, v366)
+		v374 := scalar.Flush(v367)
+		v375 := math.Float32bits(v374)
+		v376 := index
+		v378 := int32(v376) < int32(v377)
+		v339 := v323 <= v338
+		v340 := math.Float32bits(v183)
+		v342 := v340 & v197
+		v343 := math.Float32frombits(v342)
+		v344 := v343 <= v324
+		v345 := v339 && v344
+		v346 := math.Float32bits(v187)
+		v347 := v346 & v197
+		v348 := math.Float32frombits(v347)
+		v349 := v348 <= v324
+		v350 := v345 && v349
+		v379 := scalar.Pick(v350, v5, v117)
+		v380 := scalar.Pick(v378, v379, v5)
 		b3[index] = v249
 		b4[index] = v312
-		b5[index] = v363
-		b6[index] = v365
-		b7[index] = v367
-		if v372 != 0 {
-			c.Faults[index], c.Failed = v372, 1
+		b5[index] = v371
+		b6[index] = v373
+		b7[index] = v375
+		if v380 != 0 {
+			c.Faults[index], c.Failed = v380, 1
 		}
 	}
 }

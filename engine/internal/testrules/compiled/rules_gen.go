@@ -490,6 +490,7 @@ var Rule_Split = &contract.Rule{
 	},
 	Faults: []string{
 		"its number of children is negative, or more than a table holds",
+		"Reach became NaN or infinite",
 		"Size became NaN or infinite",
 	},
 	Kernels: []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
@@ -523,6 +524,7 @@ var kernel_SplitFill = &contract.Kernel{
 		{From: "rank", Arg: 1, Word: 0},
 		{From: "column", Arg: 0, Word: 0},
 		{From: "column", Arg: 0, Word: 1},
+		{From: "column", Arg: 0, Word: 4},
 		{From: "column", Arg: 0, Word: 5},
 		{From: "dead", Arg: 1, Word: 0},
 		{From: "column", Arg: 1, Word: 0},
