@@ -367,16 +367,23 @@ func sunlightPlace_portable(c *contract.Call) {
 	v297 := scalar.Pick(v295, v296, v21)
 	v298 := scalar.Flush(v297)
 	v299 := scalar.Narrow(float64(v294) / float64(v298))
-	v330 := math.Float32frombits(0x3f800040)
-	v335 := math.Float32frombits(0xbf800000)
-	v346 := end
+	v338 := math.Float32frombits(0x3f800040)
+	v343 := math.Float32frombits(0xbf800000)
+	v354 := end
+	v302 := scalar.Narrow(float64(v190) * float64(v253))
+	v303 := v171 <= v302
+	v304 := v7 || v303
+	v305 := math.Float32frombits(0x46800000)
 	v301 := math.Float32frombits(0x4a800000)
-	v303 := uint32(min(int32(v18), int32(v19)))
-	v304 := float32(int32(v303))
-	v302 := math.Float32frombits(0x40800000)
-	v305 := scalar.Narrow(float64(v304) * float64(v302))
-	v306 := scalar.Pick(v301 < v305, v301, v305)
-	v307 := scalar.Pick(v6, v301, v306)
+	v306 := scalar.Pick(v304, v305, v301)
+	v312 := !math.IsNaN(float64(v306))
+	v309 := uint32(min(int32(v18), int32(v19)))
+	v310 := float32(int32(v309))
+	v308 := math.Float32frombits(0x40800000)
+	v311 := scalar.Narrow(float64(v310) * float64(v308))
+	v313 := scalar.Pick(v306 < v311, v306, v311)
+	v314 := scalar.Pick(v312, v313, v306)
+	v315 := scalar.Pick(v6, v306, v314)
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v58 := v48 ^ v57
@@ -562,55 +569,55 @@ func sunlightPlace_portable(c *contract.Call) {
 		v228 := v220 - v226
 		v229 := float32(int32(v228))
 		v230 := scalar.Flush(v227 + v229)
-		v339 := scalar.Flush(v230)
-		v340 := math.Float32bits(v339)
+		v347 := scalar.Flush(v230)
+		v348 := math.Float32bits(v347)
 		v290 := scalar.Flush(v164 - v236)
 		v291 := v283 - v289
 		v292 := float32(int32(v291))
 		v293 := scalar.Flush(v290 + v292)
-		v341 := scalar.Flush(v293)
-		v342 := math.Float32bits(v341)
+		v349 := scalar.Flush(v293)
+		v350 := math.Float32bits(v349)
 		v52 := b2[index]
 		v53 := math.Float32frombits(v52)
-		v320 := v55 < v53
-		v321 := math.Float32bits(v230)
-		v322 := v321 & v174
-		v323 := math.Float32frombits(v322)
-		v327 := !math.IsNaN(float64(v323))
-		v324 := math.Float32bits(v293)
-		v325 := v324 & v174
-		v326 := math.Float32frombits(v325)
-		v328 := scalar.Pick(v323 > v326, v323, v326)
-		v329 := scalar.Pick(v327, v328, v323)
+		v328 := v55 < v53
+		v329 := math.Float32bits(v230)
+		v330 := v329 & v174
+		v331 := math.Float32frombits(v330)
+		v335 := !math.IsNaN(float64(v331))
+		v332 := math.Float32bits(v293)
+		v333 := v332 & v174
+		v334 := math.Float32frombits(v333)
+		v336 := scalar.Pick(v331 > v334, v331, v334)
+		v337 := scalar.Pick(v335, v336, v331)
 		v300 := scalar.Narrow(float64(v53) * float64(v299))
-		v331 := scalar.Narrow(float64(v300) * float64(v330))
-		v332 := v329 <= v331
-		v333 := v320 && v332
-		v336 := scalar.Pick(v333, v300, v335)
-		v343 := scalar.Flush(v336)
-		v344 := math.Float32bits(v343)
-		v345 := index
-		v347 := int32(v345) < int32(v346)
-		v308 := v300 <= v307
-		v309 := math.Float32bits(v160)
-		v311 := v309 & v174
-		v312 := math.Float32frombits(v311)
-		v313 := v312 <= v301
-		v314 := v308 && v313
-		v315 := math.Float32bits(v164)
-		v316 := v315 & v174
-		v317 := math.Float32frombits(v316)
-		v318 := v317 <= v301
-		v319 := v314 && v318
-		v348 := scalar.Pick(v319, v5, v94)
-		v349 := scalar.Pick(v347, v348, v5)
+		v339 := scalar.Narrow(float64(v300) * float64(v338))
+		v340 := v337 <= v339
+		v341 := v328 && v340
+		v344 := scalar.Pick(v341, v300, v343)
+		v351 := scalar.Flush(v344)
+		v352 := math.Float32bits(v351)
+		v353 := index
+		v355 := int32(v353) < int32(v354)
+		v316 := v300 <= v315
+		v317 := math.Float32bits(v160)
+		v319 := v317 & v174
+		v320 := math.Float32frombits(v319)
+		v321 := v320 <= v301
+		v322 := v316 && v321
+		v323 := math.Float32bits(v164)
+		v324 := v323 & v174
+		v325 := math.Float32frombits(v324)
+		v326 := v325 <= v301
+		v327 := v322 && v326
+		v356 := scalar.Pick(v327, v5, v94)
+		v357 := scalar.Pick(v355, v356, v5)
 		b3[index] = v226
 		b4[index] = v289
-		b5[index] = v340
-		b6[index] = v342
-		b7[index] = v344
-		if v349 != 0 {
-			c.Faults[index], c.Failed = v349, 1
+		b5[index] = v348
+		b6[index] = v350
+		b7[index] = v352
+		if v357 != 0 {
+			c.Faults[index], c.Failed = v357, 1
 		}
 	}
 }

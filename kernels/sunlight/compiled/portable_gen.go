@@ -80,16 +80,23 @@ func interceptPlace_portable(c *contract.Call) {
 	v321 := scalar.Pick(v319, v320, v21)
 	v322 := scalar.Flush(v321)
 	v323 := scalar.Narrow(float64(v318) / float64(v322))
-	v354 := math.Float32frombits(0x3f800040)
-	v359 := math.Float32frombits(0xbf800000)
-	v370 := end
+	v362 := math.Float32frombits(0x3f800040)
+	v367 := math.Float32frombits(0xbf800000)
+	v378 := end
+	v326 := scalar.Narrow(float64(v214) * float64(v277))
+	v327 := v195 <= v326
+	v328 := v7 || v327
+	v329 := math.Float32frombits(0x46800000)
 	v325 := math.Float32frombits(0x4a800000)
-	v327 := uint32(min(int32(v18), int32(v19)))
-	v328 := float32(int32(v327))
-	v326 := math.Float32frombits(0x40800000)
-	v329 := scalar.Narrow(float64(v328) * float64(v326))
-	v330 := scalar.Pick(v325 < v329, v325, v329)
-	v331 := scalar.Pick(v6, v325, v330)
+	v330 := scalar.Pick(v328, v329, v325)
+	v336 := !math.IsNaN(float64(v330))
+	v333 := uint32(min(int32(v18), int32(v19)))
+	v334 := float32(int32(v333))
+	v332 := math.Float32frombits(0x40800000)
+	v335 := scalar.Narrow(float64(v334) * float64(v332))
+	v337 := scalar.Pick(v330 < v335, v330, v335)
+	v338 := scalar.Pick(v336, v337, v330)
+	v339 := scalar.Pick(v6, v330, v338)
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v82 := v48 ^ v69
@@ -282,14 +289,14 @@ func interceptPlace_portable(c *contract.Call) {
 		v252 := v244 - v250
 		v253 := float32(int32(v252))
 		v254 := scalar.Flush(v251 + v253)
-		v363 := scalar.Flush(v254)
-		v364 := math.Float32bits(v363)
+		v371 := scalar.Flush(v254)
+		v372 := math.Float32bits(v371)
 		v314 := scalar.Flush(v188 - v260)
 		v315 := v307 - v313
 		v316 := float32(int32(v315))
 		v317 := scalar.Flush(v314 + v316)
-		v365 := scalar.Flush(v317)
-		v366 := math.Float32bits(v365)
+		v373 := scalar.Flush(v317)
+		v374 := math.Float32bits(v373)
 		v50 := b3[index]
 		v51 := math.Float32frombits(v50)
 		v74 := scalar.Narrow(float64(v51) * float64(v51))
@@ -299,45 +306,45 @@ func interceptPlace_portable(c *contract.Call) {
 		v79 := scalar.Narrow(float64(v75) * float64(v78))
 		v80 := scalar.Flush(v74 + v79)
 		v81 := float32(math.Sqrt(float64(v80)))
-		v344 := v61 < v81
-		v345 := math.Float32bits(v254)
-		v346 := v345 & v198
-		v347 := math.Float32frombits(v346)
-		v351 := !math.IsNaN(float64(v347))
-		v348 := math.Float32bits(v317)
-		v349 := v348 & v198
-		v350 := math.Float32frombits(v349)
-		v352 := scalar.Pick(v347 > v350, v347, v350)
-		v353 := scalar.Pick(v351, v352, v347)
+		v352 := v61 < v81
+		v353 := math.Float32bits(v254)
+		v354 := v353 & v198
+		v355 := math.Float32frombits(v354)
+		v359 := !math.IsNaN(float64(v355))
+		v356 := math.Float32bits(v317)
+		v357 := v356 & v198
+		v358 := math.Float32frombits(v357)
+		v360 := scalar.Pick(v355 > v358, v355, v358)
+		v361 := scalar.Pick(v359, v360, v355)
 		v324 := scalar.Narrow(float64(v81) * float64(v323))
-		v355 := scalar.Narrow(float64(v324) * float64(v354))
-		v356 := v353 <= v355
-		v357 := v344 && v356
-		v360 := scalar.Pick(v357, v324, v359)
-		v367 := scalar.Flush(v360)
-		v368 := math.Float32bits(v367)
-		v369 := index
-		v371 := int32(v369) < int32(v370)
-		v332 := v324 <= v331
-		v333 := math.Float32bits(v184)
-		v335 := v333 & v198
-		v336 := math.Float32frombits(v335)
-		v337 := v336 <= v325
-		v338 := v332 && v337
-		v339 := math.Float32bits(v188)
-		v340 := v339 & v198
-		v341 := math.Float32frombits(v340)
-		v342 := v341 <= v325
-		v343 := v338 && v342
-		v372 := scalar.Pick(v343, v5, v118)
-		v373 := scalar.Pick(v371, v372, v5)
+		v363 := scalar.Narrow(float64(v324) * float64(v362))
+		v364 := v361 <= v363
+		v365 := v352 && v364
+		v368 := scalar.Pick(v365, v324, v367)
+		v375 := scalar.Flush(v368)
+		v376 := math.Float32bits(v375)
+		v377 := index
+		v379 := int32(v377) < int32(v378)
+		v340 := v324 <= v339
+		v341 := math.Float32bits(v184)
+		v343 := v341 & v198
+		v344 := math.Float32frombits(v343)
+		v345 := v344 <= v325
+		v346 := v340 && v345
+		v347 := math.Float32bits(v188)
+		v348 := v347 & v198
+		v349 := math.Float32frombits(v348)
+		v350 := v349 <= v325
+		v351 := v346 && v350
+		v380 := scalar.Pick(v351, v5, v118)
+		v381 := scalar.Pick(v379, v380, v5)
 		b5[index] = v250
 		b6[index] = v313
-		b7[index] = v364
-		b8[index] = v366
-		b9[index] = v368
-		if v373 != 0 {
-			c.Faults[index], c.Failed = v373, 1
+		b7[index] = v372
+		b8[index] = v374
+		b9[index] = v376
+		if v381 != 0 {
+			c.Faults[index], c.Failed = v381, 1
 		}
 	}
 }
@@ -551,16 +558,23 @@ func filterPlace_portable(c *contract.Call) {
 	v323 := scalar.Pick(v321, v322, v21)
 	v324 := scalar.Flush(v323)
 	v325 := scalar.Narrow(float64(v320) / float64(v324))
-	v356 := math.Float32frombits(0x3f800040)
-	v361 := math.Float32frombits(0xbf800000)
-	v372 := end
+	v364 := math.Float32frombits(0x3f800040)
+	v369 := math.Float32frombits(0xbf800000)
+	v380 := end
+	v328 := scalar.Narrow(float64(v216) * float64(v279))
+	v329 := v197 <= v328
+	v330 := v7 || v329
+	v331 := math.Float32frombits(0x46800000)
 	v327 := math.Float32frombits(0x4a800000)
-	v329 := uint32(min(int32(v18), int32(v19)))
-	v330 := float32(int32(v329))
-	v328 := math.Float32frombits(0x40800000)
-	v331 := scalar.Narrow(float64(v330) * float64(v328))
-	v332 := scalar.Pick(v327 < v331, v327, v331)
-	v333 := scalar.Pick(v6, v327, v332)
+	v332 := scalar.Pick(v330, v331, v327)
+	v338 := !math.IsNaN(float64(v332))
+	v335 := uint32(min(int32(v18), int32(v19)))
+	v336 := float32(int32(v335))
+	v334 := math.Float32frombits(0x40800000)
+	v337 := scalar.Narrow(float64(v336) * float64(v334))
+	v339 := scalar.Pick(v332 < v337, v332, v337)
+	v340 := scalar.Pick(v338, v339, v332)
+	v341 := scalar.Pick(v6, v332, v340)
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v84 := v48 ^ v71
@@ -753,14 +767,14 @@ func filterPlace_portable(c *contract.Call) {
 		v254 := v246 - v252
 		v255 := float32(int32(v254))
 		v256 := scalar.Flush(v253 + v255)
-		v365 := scalar.Flush(v256)
-		v366 := math.Float32bits(v365)
+		v373 := scalar.Flush(v256)
+		v374 := math.Float32bits(v373)
 		v316 := scalar.Flush(v190 - v262)
 		v317 := v309 - v315
 		v318 := float32(int32(v317))
 		v319 := scalar.Flush(v316 + v318)
-		v367 := scalar.Flush(v319)
-		v368 := math.Float32bits(v367)
+		v375 := scalar.Flush(v319)
+		v376 := math.Float32bits(v375)
 		v50 := b3[index]
 		v51 := math.Float32frombits(v50)
 		v76 := scalar.Narrow(float64(v51) * float64(v51))
@@ -770,45 +784,45 @@ func filterPlace_portable(c *contract.Call) {
 		v81 := scalar.Narrow(float64(v77) * float64(v80))
 		v82 := scalar.Flush(v76 + v81)
 		v83 := float32(math.Sqrt(float64(v82)))
-		v346 := v61 < v83
-		v347 := math.Float32bits(v256)
-		v348 := v347 & v200
-		v349 := math.Float32frombits(v348)
-		v353 := !math.IsNaN(float64(v349))
-		v350 := math.Float32bits(v319)
-		v351 := v350 & v200
-		v352 := math.Float32frombits(v351)
-		v354 := scalar.Pick(v349 > v352, v349, v352)
-		v355 := scalar.Pick(v353, v354, v349)
+		v354 := v61 < v83
+		v355 := math.Float32bits(v256)
+		v356 := v355 & v200
+		v357 := math.Float32frombits(v356)
+		v361 := !math.IsNaN(float64(v357))
+		v358 := math.Float32bits(v319)
+		v359 := v358 & v200
+		v360 := math.Float32frombits(v359)
+		v362 := scalar.Pick(v357 > v360, v357, v360)
+		v363 := scalar.Pick(v361, v362, v357)
 		v326 := scalar.Narrow(float64(v83) * float64(v325))
-		v357 := scalar.Narrow(float64(v326) * float64(v356))
-		v358 := v355 <= v357
-		v359 := v346 && v358
-		v362 := scalar.Pick(v359, v326, v361)
-		v369 := scalar.Flush(v362)
-		v370 := math.Float32bits(v369)
-		v371 := index
-		v373 := int32(v371) < int32(v372)
-		v334 := v326 <= v333
-		v335 := math.Float32bits(v186)
-		v337 := v335 & v200
-		v338 := math.Float32frombits(v337)
-		v339 := v338 <= v327
-		v340 := v334 && v339
-		v341 := math.Float32bits(v190)
-		v342 := v341 & v200
-		v343 := math.Float32frombits(v342)
-		v344 := v343 <= v327
-		v345 := v340 && v344
-		v374 := scalar.Pick(v345, v5, v120)
-		v375 := scalar.Pick(v373, v374, v5)
+		v365 := scalar.Narrow(float64(v326) * float64(v364))
+		v366 := v363 <= v365
+		v367 := v354 && v366
+		v370 := scalar.Pick(v367, v326, v369)
+		v377 := scalar.Flush(v370)
+		v378 := math.Float32bits(v377)
+		v379 := index
+		v381 := int32(v379) < int32(v380)
+		v342 := v326 <= v341
+		v343 := math.Float32bits(v186)
+		v345 := v343 & v200
+		v346 := math.Float32frombits(v345)
+		v347 := v346 <= v327
+		v348 := v342 && v347
+		v349 := math.Float32bits(v190)
+		v350 := v349 & v200
+		v351 := math.Float32frombits(v350)
+		v352 := v351 <= v327
+		v353 := v348 && v352
+		v382 := scalar.Pick(v353, v5, v120)
+		v383 := scalar.Pick(v381, v382, v5)
 		b5[index] = v252
 		b6[index] = v315
-		b7[index] = v366
-		b8[index] = v368
-		b9[index] = v370
-		if v375 != 0 {
-			c.Faults[index], c.Failed = v375, 1
+		b7[index] = v374
+		b8[index] = v376
+		b9[index] = v378
+		if v383 != 0 {
+			c.Faults[index], c.Failed = v383, 1
 		}
 	}
 }

@@ -140,18 +140,25 @@ func catchPhotonsPlace_portable(c *contract.Call) {
 	v375 := scalar.Pick(v373, v374, v21)
 	v376 := scalar.Flush(v375)
 	v377 := scalar.Narrow(float64(v372) / float64(v376))
-	v408 := math.Float32frombits(0x3f800040)
-	v413 := math.Float32frombits(0xbf800000)
-	v426 := end
+	v416 := math.Float32frombits(0x3f800040)
+	v421 := math.Float32frombits(0xbf800000)
+	v434 := end
 	v1 := uint32(65536)
+	v380 := scalar.Narrow(float64(v268) * float64(v331))
+	v381 := v249 <= v380
+	v382 := v7 || v381
+	v383 := math.Float32frombits(0x46800000)
 	v379 := math.Float32frombits(0x4a800000)
-	v381 := uint32(min(int32(v18), int32(v19)))
-	v382 := float32(int32(v381))
-	v380 := math.Float32frombits(0x40800000)
-	v383 := scalar.Narrow(float64(v382) * float64(v380))
-	v384 := scalar.Pick(v379 < v383, v379, v383)
-	v385 := scalar.Pick(v6, v379, v384)
-	v416 := uint32(2)
+	v384 := scalar.Pick(v382, v383, v379)
+	v390 := !math.IsNaN(float64(v384))
+	v387 := uint32(min(int32(v18), int32(v19)))
+	v388 := float32(int32(v387))
+	v386 := math.Float32frombits(0x40800000)
+	v389 := scalar.Narrow(float64(v388) * float64(v386))
+	v391 := scalar.Pick(v384 < v389, v384, v389)
+	v392 := scalar.Pick(v390, v391, v384)
+	v393 := scalar.Pick(v6, v384, v392)
+	v424 := uint32(2)
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v138 := v48 ^ v137
@@ -366,60 +373,60 @@ func catchPhotonsPlace_portable(c *contract.Call) {
 		v306 := v298 - v304
 		v307 := float32(int32(v306))
 		v308 := scalar.Flush(v305 + v307)
-		v419 := scalar.Flush(v308)
-		v420 := math.Float32bits(v419)
+		v427 := scalar.Flush(v308)
+		v428 := math.Float32bits(v427)
 		v368 := scalar.Flush(v242 - v314)
 		v369 := v361 - v367
 		v370 := float32(int32(v369))
 		v371 := scalar.Flush(v368 + v370)
-		v421 := scalar.Flush(v371)
-		v422 := math.Float32bits(v421)
+		v429 := scalar.Flush(v371)
+		v430 := math.Float32bits(v429)
 		v54 := b5[index]
 		v55 := math.Float32frombits(v54)
 		v134 := v55 < v71
 		v136 := scalar.Pick(v134, v61, v55)
-		v398 := v61 < v136
-		v399 := math.Float32bits(v308)
-		v400 := v399 & v252
-		v401 := math.Float32frombits(v400)
-		v405 := !math.IsNaN(float64(v401))
-		v402 := math.Float32bits(v371)
-		v403 := v402 & v252
-		v404 := math.Float32frombits(v403)
-		v406 := scalar.Pick(v401 > v404, v401, v404)
-		v407 := scalar.Pick(v405, v406, v401)
+		v406 := v61 < v136
+		v407 := math.Float32bits(v308)
+		v408 := v407 & v252
+		v409 := math.Float32frombits(v408)
+		v413 := !math.IsNaN(float64(v409))
+		v410 := math.Float32bits(v371)
+		v411 := v410 & v252
+		v412 := math.Float32frombits(v411)
+		v414 := scalar.Pick(v409 > v412, v409, v412)
+		v415 := scalar.Pick(v413, v414, v409)
 		v378 := scalar.Narrow(float64(v136) * float64(v377))
-		v409 := scalar.Narrow(float64(v378) * float64(v408))
-		v410 := v407 <= v409
-		v411 := v398 && v410
-		v414 := scalar.Pick(v411, v378, v413)
-		v423 := scalar.Flush(v414)
-		v424 := math.Float32bits(v423)
-		v425 := index
-		v427 := int32(v425) < int32(v426)
+		v417 := scalar.Narrow(float64(v378) * float64(v416))
+		v418 := v415 <= v417
+		v419 := v406 && v418
+		v422 := scalar.Pick(v419, v378, v421)
+		v431 := scalar.Flush(v422)
+		v432 := math.Float32bits(v431)
+		v433 := index
+		v435 := int32(v433) < int32(v434)
 		v77 := scalar.Pick(v74, v1, v76)
-		v386 := v378 <= v385
-		v387 := math.Float32bits(v238)
-		v389 := v387 & v252
-		v390 := math.Float32frombits(v389)
-		v391 := v390 <= v379
-		v392 := v386 && v391
-		v393 := math.Float32bits(v242)
-		v394 := v393 & v252
-		v395 := math.Float32frombits(v394)
-		v396 := v395 <= v379
-		v397 := v392 && v396
-		v417 := scalar.Pick(v397, v1, v416)
-		v418 := min(v77, v417)
-		v428 := v418 & v140
-		v429 := scalar.Pick(v427, v428, v5)
+		v394 := v378 <= v393
+		v395 := math.Float32bits(v238)
+		v397 := v395 & v252
+		v398 := math.Float32frombits(v397)
+		v399 := v398 <= v379
+		v400 := v394 && v399
+		v401 := math.Float32bits(v242)
+		v402 := v401 & v252
+		v403 := math.Float32frombits(v402)
+		v404 := v403 <= v379
+		v405 := v400 && v404
+		v425 := scalar.Pick(v405, v1, v424)
+		v426 := min(v77, v425)
+		v436 := v426 & v140
+		v437 := scalar.Pick(v435, v436, v5)
 		b6[index] = v304
 		b7[index] = v367
-		b8[index] = v420
-		b9[index] = v422
-		b10[index] = v424
-		if v429 != 0 {
-			c.Faults[index], c.Failed = v429, 1
+		b8[index] = v428
+		b9[index] = v430
+		b10[index] = v432
+		if v437 != 0 {
+			c.Faults[index], c.Failed = v437, 1
 		}
 	}
 }

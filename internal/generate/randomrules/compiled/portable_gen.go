@@ -1309,18 +1309,25 @@ func cover3Place_portable(c *contract.Call) {
 	v356 := scalar.Narrow(float64(v351) / float64(v355))
 	v113 := math.Float32frombits(0x42c80000)
 	v357 := scalar.Narrow(float64(v356) * float64(v113))
-	v386 := math.Float32frombits(0x3f800040)
-	v387 := scalar.Narrow(float64(v357) * float64(v386))
-	v390 := math.Float32frombits(0xbf800000)
-	v401 := end
+	v394 := math.Float32frombits(0x3f800040)
+	v395 := scalar.Narrow(float64(v357) * float64(v394))
+	v398 := math.Float32frombits(0xbf800000)
+	v409 := end
+	v359 := scalar.Narrow(float64(v247) * float64(v310))
+	v360 := v228 <= v359
+	v361 := v7 || v360
+	v362 := math.Float32frombits(0x46800000)
 	v358 := math.Float32frombits(0x4a800000)
-	v360 := uint32(min(int32(v18), int32(v19)))
-	v361 := float32(int32(v360))
-	v359 := math.Float32frombits(0x40800000)
-	v362 := scalar.Narrow(float64(v361) * float64(v359))
-	v363 := scalar.Pick(v358 < v362, v358, v362)
-	v364 := scalar.Pick(v6, v358, v363)
-	v365 := v357 <= v364
+	v363 := scalar.Pick(v361, v362, v358)
+	v369 := !math.IsNaN(float64(v363))
+	v366 := uint32(min(int32(v18), int32(v19)))
+	v367 := float32(int32(v366))
+	v365 := math.Float32frombits(0x40800000)
+	v368 := scalar.Narrow(float64(v367) * float64(v365))
+	v370 := scalar.Pick(v363 < v368, v363, v368)
+	v371 := scalar.Pick(v369, v370, v363)
+	v372 := scalar.Pick(v6, v363, v371)
+	v373 := v357 <= v372
 	for index := uint32(c.From); index < end; index++ {
 		v48 := b0[index]
 		v115 := v48 ^ v114
@@ -1506,48 +1513,48 @@ func cover3Place_portable(c *contract.Call) {
 		v285 := v277 - v283
 		v286 := float32(int32(v285))
 		v287 := scalar.Flush(v284 + v286)
-		v394 := scalar.Flush(v287)
-		v395 := math.Float32bits(v394)
+		v402 := scalar.Flush(v287)
+		v403 := math.Float32bits(v402)
 		v347 := scalar.Flush(v221 - v293)
 		v348 := v340 - v346
 		v349 := float32(int32(v348))
 		v350 := scalar.Flush(v347 + v349)
-		v396 := scalar.Flush(v350)
-		v397 := math.Float32bits(v396)
-		v377 := math.Float32bits(v287)
-		v378 := v377 & v231
-		v379 := math.Float32frombits(v378)
-		v383 := !math.IsNaN(float64(v379))
-		v380 := math.Float32bits(v350)
+		v404 := scalar.Flush(v350)
+		v405 := math.Float32bits(v404)
+		v385 := math.Float32bits(v287)
+		v386 := v385 & v231
+		v387 := math.Float32frombits(v386)
+		v391 := !math.IsNaN(float64(v387))
+		v388 := math.Float32bits(v350)
+		v389 := v388 & v231
+		v390 := math.Float32frombits(v389)
+		v392 := scalar.Pick(v387 > v390, v387, v390)
+		v393 := scalar.Pick(v391, v392, v387)
+		v396 := v393 <= v395
+		v399 := scalar.Pick(v396, v357, v398)
+		v406 := scalar.Flush(v399)
+		v407 := math.Float32bits(v406)
+		v408 := index
+		v410 := int32(v408) < int32(v409)
+		v374 := math.Float32bits(v217)
+		v376 := v374 & v231
+		v377 := math.Float32frombits(v376)
+		v378 := v377 <= v358
+		v379 := v373 && v378
+		v380 := math.Float32bits(v221)
 		v381 := v380 & v231
 		v382 := math.Float32frombits(v381)
-		v384 := scalar.Pick(v379 > v382, v379, v382)
-		v385 := scalar.Pick(v383, v384, v379)
-		v388 := v385 <= v387
-		v391 := scalar.Pick(v388, v357, v390)
-		v398 := scalar.Flush(v391)
-		v399 := math.Float32bits(v398)
-		v400 := index
-		v402 := int32(v400) < int32(v401)
-		v366 := math.Float32bits(v217)
-		v368 := v366 & v231
-		v369 := math.Float32frombits(v368)
-		v370 := v369 <= v358
-		v371 := v365 && v370
-		v372 := math.Float32bits(v221)
-		v373 := v372 & v231
-		v374 := math.Float32frombits(v373)
-		v375 := v374 <= v358
-		v376 := v371 && v375
-		v403 := scalar.Pick(v376, v5, v151)
-		v404 := scalar.Pick(v402, v403, v5)
+		v383 := v382 <= v358
+		v384 := v379 && v383
+		v411 := scalar.Pick(v384, v5, v151)
+		v412 := scalar.Pick(v410, v411, v5)
 		b2[index] = v283
 		b3[index] = v346
-		b4[index] = v395
-		b5[index] = v397
-		b6[index] = v399
-		if v404 != 0 {
-			c.Faults[index], c.Failed = v404, 1
+		b4[index] = v403
+		b5[index] = v405
+		b6[index] = v407
+		if v412 != 0 {
+			c.Faults[index], c.Failed = v412, 1
 		}
 	}
 }
