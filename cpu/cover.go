@@ -70,7 +70,10 @@ func (c *coverer) tile(w *worker) {
 	const discsPerCall = 512
 	call := &w.call
 	c.listDiscs(w)
-	if len(call.Discs) == 0 && c.left == nil {
+	if len(call.Discs) == 0 {
+		if c.left != nil {
+			c.leaveAll(call)
+		}
 		return
 	}
 	words := c.Launches[0].Kernel.Vars * contract.TileWords
@@ -164,6 +167,16 @@ func (c *coverer) creditShares(discs, tallies []uint32) {
 		c.shares.add(c.index.order[row], shares)
 		if c.covered != nil {
 			atomic.AddUint32(&c.covered[c.index.order[row]], points)
+		}
+	}
+}
+
+// leaveAll is poolLeft for a tile that no disc reaches.
+func (c *coverer) leaveAll(call *contract.Call) {
+	columns := int(c.index.area.Size.X) / c.Pool
+	for row := int(call.Bottom) / c.Pool; row < int(call.Top)/c.Pool; row++ {
+		for column := int(call.Left) / c.Pool; column < int(call.Right)/c.Pool; column++ {
+			c.left[row*columns+column] = 1
 		}
 	}
 }

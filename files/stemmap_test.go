@@ -186,6 +186,23 @@ func TestParquet(t *testing.T) {
 	}
 }
 
+func TestDamagedParquetIsReadOrRefused(t *testing.T) {
+	sample, refused := parquetSample(t), 0
+	for i := range sample {
+		damaged := slices.Clone(sample)
+		damaged[i] ^= 0xff
+		if _, err := readStems(string(damaged), StemOptions{}); err != nil {
+			refused++
+		}
+		if _, err := readStems(string(sample[:i]), StemOptions{}); err == nil {
+			t.Errorf("the first %d bytes were read as a whole file", i)
+		}
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
+	}
+}
+
 // FuzzStemMap checks that whatever is read can be written as strict CSV with no formula in it.
 func FuzzStemMap(f *testing.F) {
 	samples, _ := filepath.Glob("testdata/stems/*")

@@ -79,7 +79,7 @@ func competeCommand() *cobra.Command {
 			}
 		}
 		report, err := stand.Compete(command.Context(), &stems.Stems, options)
-		if errors.Is(err, stand.ErrNoDBH) && slices.Equal(options.Indices, []stand.Index{stand.Hegyi}) {
+		if errors.Is(err, stand.ErrNoDBH) && slices.Contains(options.Indices, stand.Hegyi) {
 			return fmt.Errorf("%w, or compare heights with --size height", stems.Explain(err))
 		}
 		if err != nil {

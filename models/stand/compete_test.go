@@ -108,7 +108,7 @@ func bruteForce(s *Stems, o Competition, i int) map[Index]float64 {
 		want[RK2] += math.Atan(s.DBH[j]/100/d) * ratio
 		want[NCI] += target.Lambda[testSpecies[s.Species[j]]] * math.Pow(s.DBH[j], target.Alpha) / math.Pow(d, target.Beta)
 		if ratio > 1 {
-			want[BAL] += math.Pi * math.Pow(s.DBH[j]/200, 2)
+			want[BAL] += math.Pi * s.DBH[j] * s.DBH[j] / 40000
 		}
 	}
 	return want

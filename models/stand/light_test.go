@@ -39,11 +39,16 @@ func loneTree(base float64) *Stems {
 func TestAnIsolatedCrownGetsItsAnalyticLight(t *testing.T) {
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 		for _, c := range []struct {
-			sun                      Sun
-			base, half, transparency float64
-		}{{Sun{90, 0}, math.NaN(), 3, 0}, {Sun{30, 180}, math.NaN(), 3, 0}, {Sun{10, 65}, 6, 7, 0}, {Sun{55, 290}, 18, 1, 0.4}} {
+			sun                               Sun
+			base, half, transparency, spacing float64
+		}{
+			{Sun{90, 0}, math.NaN(), 3, 0, 0},
+			{Sun{30, 180}, math.NaN(), 3, 0, 1. / 32},
+			{Sun{10, 65}, 6, 7, 0, 1. / 16},
+			{Sun{55, 290}, 18, 1, 0.4, 0},
+		} {
 			stems := loneTree(c.base)
-			lit := mustLight(t, stems, Lighting{Plot: Plot{Hardware: hardware}, Sky: Sky{Sun: &c.sun}, Transparency: c.transparency, Ground: true})
+			lit := mustLight(t, stems, Lighting{Plot: Plot{Hardware: hardware}, Sky: Sky{Sun: &c.sun}, Transparency: c.transparency, Ground: true, Spacing: c.spacing})
 			slant, tolerance := 1/math.Tan(c.sun.Elevation*degree), 0.001+c.transparency/50
 			want := (1 - c.transparency) * math.Pi * 3 * math.Hypot(3, c.half*slant)
 			share, got := float64(lit.Results[0].Values[0]), float64(lit.Results[1].Values[0])

@@ -51,8 +51,8 @@ func guarded(call func() error) (err error) {
 
 func eachParquetRow(file *parquet.File, spellers []speller, visit Visitor) error {
 	const batch = 256
-	var reader *parquet.Reader
-	if err := guarded(func() error { reader = parquet.NewReader(file); return nil }); err != nil {
+	var reader *parquet.GenericReader[any]
+	if err := guarded(func() error { reader = parquet.NewGenericReader[any](file); return nil }); err != nil {
 		return err
 	}
 	width := len(spellers)
