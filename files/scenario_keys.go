@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/weald-sim/weald/models/woodland"
 )
@@ -14,6 +15,9 @@ import (
 // Set changes the setting with a key such as plants, world.torus or
 // species.oak.growth. It leaves [Scenario.Check] to judge the value.
 func (s *Scenario) Set(key, value string) error {
+	if !utf8.ValidString(key) || !utf8.ValidString(value) {
+		return errors.New("it is not UTF-8 text")
+	}
 	table, rest, _ := strings.Cut(key, ".")
 	switch {
 	case strings.EqualFold(table, "species_map") && rest != "":

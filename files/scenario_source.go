@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"reflect"
 	"slices"
@@ -53,6 +54,9 @@ func (source *scenarioSource) decode() (*Scenario, error) {
 	s.Species = nil
 	if err := toml.NewDecoder(bytes.NewReader(source.text)).DisallowUnknownFields().Decode(s); err != nil {
 		return nil, source.explain(err)
+	}
+	if err := source.checkKeysDiffer(); err != nil {
+		return nil, err
 	}
 	if s.Species == nil {
 		s.Species = builtInSpecies
@@ -115,31 +119,61 @@ func (source *scenarioSource) blame(s *Scenario, wrong *woodland.SettingError) e
 	return source.errorAt(source.lineOf(key), wrong)
 }
 
-// lineOf returns the line that gives a key, or else its table, or 0. Tables in an array are known by number.
+// lineOf returns the line that gives a key, or else its table, or 0.
 func (source *scenarioSource) lineOf(key string) int {
-	var parser unstable.Parser
-	parser.Reset(source.text)
-	key = strings.ToLower(key) + "."
-	table, entries, line := "", map[string]int{}, 0
-	for parser.NextExpression() {
-		expression, path := parser.Expression(), ""
-		var place unstable.Range
-		for parts := expression.Key(); parts.Next(); {
-			path, place = path+strings.ToLower(string(parts.Node().Data))+".", parts.Node().Raw
-		}
-		switch expression.Kind {
-		case unstable.Table:
-			table = path
-		case unstable.ArrayTable:
-			table = path + strconv.Itoa(entries[path]) + "."
-			entries[path]++
-			path = table
-		default:
-			path = table + path
-		}
-		if strings.HasPrefix(key, path) {
-			line = parser.Shape(place).Start.Line
+	found, key := -1, strings.ToLower(key)+"."
+	for path, offset := range source.keys() {
+		if strings.HasPrefix(key, strings.ToLower(path)) {
+			found = offset
 		}
 	}
-	return line
+	return source.lineAt(found)
+}
+
+func (source *scenarioSource) lineAt(offset int) int {
+	if offset < 0 {
+		return 0
+	}
+	return 1 + bytes.Count(source.text[:offset], []byte("\n"))
+}
+
+// checkKeysDiffer refuses keys that differ only in case, which the decoder takes for one.
+func (source *scenarioSource) checkKeysDiffer() error {
+	seen := map[string]bool{}
+	for path, offset := range source.keys() {
+		if path = strings.ToLower(path); seen[path] && !strings.HasPrefix(path, "species_map.") {
+			return source.errorAt(source.lineAt(offset), fmt.Errorf("%s is given twice", strings.TrimSuffix(path, ".")))
+		}
+		seen[path] = true
+	}
+	return nil
+}
+
+// keys yields the path of each key and table, with a dot after every part, and
+// its offset in the text. Tables in an array are known by number.
+func (source *scenarioSource) keys() iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		var parser unstable.Parser
+		parser.Reset(source.text)
+		table, entries := "", map[string]int{}
+		for parser.NextExpression() {
+			expression, path, offset := parser.Expression(), "", 0
+			for parts := expression.Key(); parts.Next(); {
+				path, offset = path+string(parts.Node().Data)+".", int(parts.Node().Raw.Offset)
+			}
+			switch expression.Kind {
+			case unstable.Table:
+				table = path
+			case unstable.ArrayTable:
+				table = path + strconv.Itoa(entries[path]) + "."
+				entries[path]++
+				path = table
+			default:
+				path = table + path
+			}
+			if !yield(path, offset) {
+				return
+			}
+		}
+	}
 }

@@ -131,6 +131,9 @@ func (f *runFlags) open(ctx context.Context, args []string) (*run.Run, error) {
 	if f.cmd.Flag("torus").Changed {
 		f.settings = append(f.settings, fmt.Sprint("world.torus=", plot.Torus))
 	}
+	if f.cmd.Flag("plants").Changed {
+		f.settings = append(f.settings, "plants=0") // the stem map will say how many
+	}
 	options := run.Options{Hardware: plot.Hardware, Folder: f.out, Overwrite: f.overwrite}
 	if options.Name, options.Scenario, err = f.load(args); err != nil {
 		return nil, err

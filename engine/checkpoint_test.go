@@ -1,0 +1,136 @@
+package engine_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/enginetest"
+	"github.com/weald-sim/weald/kernels"
+)
+
+type savedRow struct {
+	kernels.Row
+	Size  float32
+	Marks [2]int32
+	Dead  bool
+}
+
+type savedState struct {
+	world *engine.World
+	rows  *engine.Table[savedRow]
+	field *engine.Field
+}
+
+var savedConfig = engine.Config{Width: 30, Height: 20, OriginX: 5e5, OriginY: -7.25, Seed: 1<<63 + 1}
+
+func emptyState(t testing.TB, config engine.Config) savedState {
+	world := enginetest.NewWorld(t, config)
+	rows := engine.NewTable[savedRow](world)
+	field, err := world.NewField(engine.Raster{Columns: 2, Rows: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return savedState{world, rows, field}
+}
+
+func savedBytes(t testing.TB, rows int) (savedState, []byte) {
+	s := emptyState(t, savedConfig)
+	added := make([]savedRow, rows)
+	for i := range added {
+		added[i] = savedRow{s.world.At(5e5+float64(i%31), 1), float32(i) / 3, [2]int32{int32(-i), 7}, i%2 == 0}
+	}
+	var saved bytes.Buffer
+	if err := errors.Join(s.rows.Add(added...), s.field.Set([]float32{0.5, -2}), s.world.Step(t.Context()), s.world.Save(&saved, []byte("note"))); err != nil {
+		t.Fatal(err)
+	}
+	return s, saved.Bytes()
+}
+
+func loadBytes(world *engine.World, saved []byte) error {
+	checkpoint, err := engine.ReadCheckpoint(bytes.NewReader(saved), int64(len(saved)))
+	if err != nil {
+		return err
+	}
+	return world.Load(checkpoint)
+}
+
+func withChecksum(body []byte) []byte {
+	sum := sha256.Sum256(body)
+	return slices.Concat(body, sum[:])
+}
+
+func TestCheckpointRestoresAWorld(t *testing.T) {
+	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
+		for _, rows := range []int{0, 17, 70_000} {
+			original, saved := savedBytes(t, rows)
+			checkpoint, err := engine.ReadCheckpoint(bytes.NewReader(saved), int64(len(saved)))
+			if err != nil || checkpoint.Config != savedConfig || checkpoint.Steps != 1 || string(checkpoint.Note) != "note" {
+				t.Fatalf("read %+v, %v", checkpoint, err)
+			}
+			checkpoint.Config.Hardware = hardware
+			restored := emptyState(t, checkpoint.Config)
+			// Loading replaces what was there, and later rows get the IDs that they would have.
+			err = errors.Join(restored.rows.AddBlank(40), restored.world.Load(checkpoint), restored.rows.AddBlank(1), original.rows.AddBlank(1))
+			got, _ := restored.world.Digest()
+			if want, _ := original.world.Digest(); err != nil || got != want || restored.world.Steps() != 1 {
+				t.Errorf("%d rows: digest %s at step %d, want %s at 1; %v", rows, got, restored.world.Steps(), want, err)
+			}
+		}
+	})
+}
+
+func TestAnyDamageToACheckpointIsFound(t *testing.T) {
+	s, saved := savedBytes(t, 3)
+	for i := range saved {
+		flipped := slices.Clone(saved)
+		flipped[i] ^= 1 << (i % 8)
+		for _, spoilt := range [][]byte{flipped, saved[:i], slices.Concat(saved, saved[:i+1])} {
+			if err := loadBytes(s.world, spoilt); !errors.Is(err, engine.ErrDamaged) {
+				t.Fatalf("at byte %d: %v", i, err)
+			}
+		}
+	}
+}
+
+func TestCheckpointsThatDoNotFitAreRefused(t *testing.T) {
+	_, saved := savedBytes(t, 3)
+	body := string(saved[:len(saved)-sha256.Size])
+	for want, spoilt := range map[string]string{
+		"format version 2":  strings.Replace(body, "CKP\x01", "CKP\x02", 1),
+		"another world":     strings.Replace(body, `"Width":30`, `"Width":31`, 1),
+		"Sise float32":      strings.Replace(body, "Size float32", "Sise float32", 1),
+		"does not describe": strings.Replace(body, `"Rows":3`, `"Rows":9`, 1),
+		"impossible Value":  body[:len(body)-4] + "\x00\x00\xc0\x7f",
+		"impossible Dead":   body[:len(body)-12] + "\x02" + body[len(body)-11:],
+	} {
+		if err := loadBytes(emptyState(t, savedConfig).world, withChecksum([]byte(spoilt))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// The checksum is made to match, or the fuzzer would get no further.
+func FuzzCheckpoint(f *testing.F) {
+	_, saved := savedBytes(f, 3)
+	f.Add(saved[:len(saved)-sha256.Size])
+	f.Fuzz(func(t *testing.T, body []byte) {
+		config := savedConfig
+		config.Hardware = engine.Hardware{Backend: engine.CPU, Threads: 1, MemoryLimit: 1 << 26}
+		s := emptyState(t, config)
+		if loadBytes(s.world, withChecksum(body)) != nil {
+			return
+		}
+		rows, err := s.rows.Rows()
+		if err == nil {
+			err = s.rows.Add(rows...)
+		}
+		if err != nil {
+			t.Errorf("it loaded rows that could not have been added: %v", err)
+		}
+	})
+}

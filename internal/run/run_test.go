@@ -1,0 +1,115 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/files"
+)
+
+var onCPU = engine.Hardware{Backend: engine.CPU}
+
+func options(t *testing.T, folder string, settings ...string) Options {
+	scenario, err := files.LoadScenario(files.DefaultScenario, append([]string{"plants=200", "steps=8"}, settings...)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Options{Scenario: scenario, Hardware: onCPU, Folder: folder}
+}
+
+func started(t *testing.T, folder string, settings ...string) *Run {
+	r, err := Start(t.Context(), options(t, folder, settings...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Close)
+	return r
+}
+
+func finished(t *testing.T, r *Run) *Record {
+	t.Helper()
+	defer r.Close()
+	record, err := r.Finish(t.Context(), func() {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return record
+}
+
+func resumed(t *testing.T, folder string, atStep int) *Run {
+	t.Helper()
+	r, err := Resume(t.Context(), folder, nil, onCPU)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r.step() != atStep {
+		t.Errorf("it resumes at step %d, want %d", r.step(), atStep)
+	}
+	return r
+}
+
+func TestAnInterruptSavesEvenWithCheckpointsOff(t *testing.T) {
+	want, folder := finished(t, started(t, t.TempDir())), t.TempDir()
+	r := started(t, folder, "output.checkpoint_seconds=0")
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	if _, err := r.Finish(ctx, interrupt); !errors.Is(err, errInterrupted) || !strings.Contains(err.Error(), "--resume") {
+		t.Fatal(err)
+	}
+	r.Close()
+	if got := finished(t, resumed(t, folder, 1)); got.Digest != want.Digest || got.PlantSteps != want.PlantSteps {
+		t.Errorf("got %s after %d plant-steps, want %s after %d", got.Digest, got.PlantSteps, want.Digest, want.PlantSteps)
+	}
+}
+
+func TestAFailedWriteCostsOnlyTheStepsSinceTheCheckpoint(t *testing.T) {
+	want, folder := finished(t, started(t, t.TempDir())), t.TempDir()
+	r := started(t, folder, "output.snapshot_every=5", "output.checkpoint_seconds=1e-9")
+	if err := os.Mkdir(filepath.Join(folder, "plants-000005.csv"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := r.Finish(t.Context(), func() {}); err == nil || !strings.Contains(err.Error(), "plants-000005.csv") || !strings.Contains(err.Error(), "Step 4 is saved") {
+		t.Fatal(err)
+	}
+	r.Close()
+	if got := finished(t, resumed(t, folder, 4)); got.Digest != want.Digest {
+		t.Errorf("the digest is %s, want %s", got.Digest, want.Digest)
+	}
+}
+
+func TestTwoRunsCannotShareAFolder(t *testing.T) {
+	folder := t.TempDir()
+	started(t, folder)
+	second := options(t, folder)
+	second.Overwrite = true
+	_, startErr := Start(t.Context(), second)
+	_, resumeErr := Resume(t.Context(), folder, nil, onCPU)
+	for _, err := range []error{startErr, resumeErr} {
+		if err == nil || !strings.Contains(err.Error(), "another run is writing") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+// Every later release must open this checkpoint, so it is never written again.
+func TestAVersion1CheckpointOpens(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS("testdata/version-1")); err != nil {
+		t.Fatal(err)
+	}
+	r, err := Resume(t.Context(), folder, new(5), onCPU)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if digest, err := r.Model.World.Digest(); digest != "06b51dec6b0baea7c1236172c796cf7d" || r.step() != 3 || err != nil {
+		t.Errorf("it has digest %s at step %d; %v", digest, r.step(), err)
+	}
+	if record := finished(t, r); record.Steps != 5 || record.Plants == 0 {
+		t.Errorf("it ends with %d plants at step %d", record.Plants, record.Steps)
+	}
+}
