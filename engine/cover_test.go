@@ -73,9 +73,10 @@ func (g geometry) bids(r engine.Raster, plants []Plant, dome Dome, leaning bool)
 type tally struct{ sure, unsure int }
 
 func (c *tally) add(v verdict) {
-	if v == yes {
+	switch v {
+	case yes:
 		c.sure++
-	} else if v == either {
+	case either:
 		c.unsure++
 	}
 }

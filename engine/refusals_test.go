@@ -60,7 +60,7 @@ func TestRefusedArgumentsChangeNothing(t *testing.T) {
 			"its reach":        {step(LargestPass(st.first, st.first, -1)), step(LargestPass(st.first, st.first, float32(nan))), step(LargestPass(st.first, st.first, float32(inf)))},
 			"Count both":       {step(ClashPass(st.first, st.first))},
 			"run go generate":  {step(stale)},
-			"context canceled": {st.Step(cancelled, DrawPass(st.first))}, //nolint:misspell // Go's own message
+			"context canceled": {st.Step(cancelled, DrawPass(st.first))},
 			"Plant 1: its position": {
 				st.first.Add(sound, Plant{Row: st.At(110.001, 105)}), st.first.Add(sound, Plant{Row: st.At(105, 99.999)}),
 				st.first.Add(sound, Plant{Row: st.At(nan, 105)}), st.first.Add(sound, Plant{Row: st.At(105, inf)}),

@@ -54,7 +54,7 @@ var awkwardScenes = []scene{
 	{name: "no rows", Config: torus(10, 10), reach: 1, spacing: 1, pool: 2},
 	{name: "one row", Config: torus(10, 10), plants: 1, others: 1, reach: 12, spacing: 0.5, pool: 1},
 	{name: "17 rows and no others", Config: closed(10, 10, 0, 0), plants: 17, reach: 4, spacing: 0.1, pool: 64},
-	{name: "torus under three reaches wide", Config: torus(10, 10), plants: 150, others: 17, reach: 4, spacing: 0.3, pool: 4},
+	{name: "torus under three reaches wide", Config: torus(10, 10), plants: 150, others: 17, pattern: uniform, reach: 4, spacing: 0.3, pool: 4},
 	{name: "reach above half an oblong torus", Config: torus(90, 7), plants: 200, others: 90, reach: 5, spacing: 0.4, pool: 2},
 	{name: "reach above the whole torus", Config: torus(5, 8), plants: 40, others: 33, reach: 11, mixed: true, spacing: 0.5, pool: 1},
 	{name: "negative origin and an odd width", Config: closed(100.0/3, 47.7, -20.5, -1000), plants: 400, others: 300, reach: 9, spacing: 0.67, pool: 8},

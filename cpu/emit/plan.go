@@ -113,8 +113,7 @@ func (p *plan) interleave(nodes []*ir.Node) []*ir.Node {
 		pending[n] = true
 	}
 	done, order := map[*ir.Node]int{}, make([]*ir.Node, 0, len(nodes))
-	var startOf func(n *ir.Node) (cycle int, ready bool)
-	startOf = func(n *ir.Node) (cycle int, ready bool) {
+	startOf := func(n *ir.Node) (cycle int, ready bool) {
 		for _, input := range p.inputs(n) {
 			if pending[input] && !p.isCheap(input) {
 				return 0, false

@@ -64,7 +64,7 @@ func passesSource(pkg *frontend.Package) string {
 		if len(rule.Reach) > 0 {
 			fmt.Fprintf(&body, ", Reach: func() float32 { return %s }", strings.Join(rule.Reach, " + "))
 		}
-		body.WriteString("}\n}\n\n")
+		fmt.Fprintf(&body, "}\n}\n\nvar _ = %s // for linters, which cannot see that it runs\n\n", rule.Function)
 	}
 	var paths []string
 	for _, path := range slices.Sorted(maps.Keys(imports)) {

@@ -42,6 +42,9 @@ type function struct {
 // load tolerates errors outside the rules, since the package calls generated code that may be stale or missing.
 func load(dir string) (*program, error) {
 	p := &program{files: token.NewFileSet(), packages: map[string]*packages.Package{}, functions: map[*types.Func]function{}}
+	if _, err := os.ReadDir(dir); err != nil {
+		return nil, err
+	}
 	passes, err := filepath.Abs(filepath.Join(dir, PassesFile))
 	if err != nil {
 		return nil, err
