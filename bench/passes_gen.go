@@ -12,12 +12,18 @@ func hegyiPass(self contract.Table[stem], other contract.Table[stem], radius flo
 	return contract.Pass{Rule: compiled.Rule_hegyi, Args: []any{self, other, &radius}, Reach: func() float32 { return float32(radius) }}
 }
 
+var _ = hegyi // for linters, which cannot see that it runs
+
 // overlapPass returns the pass that runs overlap.
 func overlapPass(self contract.Table[stem], other contract.Table[stem]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_overlap, Args: []any{self, other}}
 }
 
+var _ = overlap // for linters, which cannot see that it runs
+
 // sunlightPass returns the pass that runs sunlight.
 func sunlightPass(self contract.Table[sphere], lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_sunlight, Args: []any{self, lattice}}
 }
+
+var _ = sunlight // for linters, which cannot see that it runs

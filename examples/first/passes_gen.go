@@ -12,17 +12,25 @@ func plantPass(t contract.Table[Tree]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_plant, Args: []any{t}}
 }
 
+var _ = plant // for linters, which cannot see that it runs
+
 // crowdPass returns the pass that runs crowd.
 func crowdPass(self contract.Table[Tree], other contract.Table[Tree]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_crowd, Args: []any{self, other}, Reach: func() float32 { return 6 }}
 }
+
+var _ = crowd // for linters, which cannot see that it runs
 
 // growPass returns the pass that runs grow.
 func growPass(t contract.Table[Tree]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_grow, Args: []any{t}}
 }
 
+var _ = grow // for linters, which cannot see that it runs
+
 // measurePass returns the pass that runs measure.
 func measurePass(t contract.Table[Tree], stand *Stand) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_measure, Args: []any{t, stand}}
 }
+
+var _ = measure // for linters, which cannot see that it runs

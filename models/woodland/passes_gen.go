@@ -12,52 +12,74 @@ func countPass(p contract.Table[Plant], t []tally, rules *censusRules) contract.
 	return contract.Pass{Rule: compiled.Rule_count, Args: []any{p, t, rules}}
 }
 
+var _ = count // for linters, which cannot see that it runs
+
 // catchPhotonsPass returns the pass that runs catchPhotons.
 func catchPhotonsPass(p contract.Table[Plant], species []Traits, s *sky, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_catchPhotons, Args: []any{p, species, s, lattice}}
 }
+
+var _ = catchPhotons // for linters, which cannot see that it runs
 
 // lightGroundPass returns the pass that runs lightGround.
 func lightGroundPass(ground contract.Field, uncaught contract.Field, s *sky) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lightGround, Args: []any{ground, uncaught, s}}
 }
 
+var _ = lightGround // for linters, which cannot see that it runs
+
 // lightPlantsPass returns the pass that runs lightPlants.
 func lightPlantsPass(p contract.Table[Plant], species []Traits, groundLight contract.Field, s *sky) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lightPlants, Args: []any{p, species, groundLight, s}}
 }
+
+var _ = lightPlants // for linters, which cannot see that it runs
 
 // germinatePass returns the pass that runs germinate.
 func germinatePass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_germinate, Args: []any{seed, seedlings, species, groundLight}}
 }
 
+var _ = germinate // for linters, which cannot see that it runs
+
 // crowdPass returns the pass that runs crowd.
 func crowdPass(self contract.Table[Plant], other contract.Table[Plant], c *Competition) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_crowd, Args: []any{self, other, c}, Reach: func() float32 { return float32(c.RootGap) }}
 }
+
+var _ = crowd // for linters, which cannot see that it runs
 
 // growPass returns the pass that runs grow.
 func growPass(p contract.Table[Plant], species []Traits) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_grow, Args: []any{p, species}}
 }
 
+var _ = grow // for linters, which cannot see that it runs
+
 // scatterPass returns the pass that runs scatter.
 func scatterPass(p contract.Table[Plant], seeds contract.Table[Seed], species []Traits) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_scatter, Args: []any{p, seeds, species}}
 }
+
+var _ = scatter // for linters, which cannot see that it runs
 
 // diePass returns the pass that runs die.
 func diePass(p contract.Table[Plant], species []Traits, c *Competition) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_die, Args: []any{p, species, c}}
 }
 
+var _ = die // for linters, which cannot see that it runs
+
 // foundPass returns the pass that runs found.
 func foundPass(p contract.Table[Plant], species []Traits, before []int32, start *founding) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_found, Args: []any{p, species, before, start}}
 }
 
+var _ = found // for linters, which cannot see that it runs
+
 // inferFromDBHPass returns the pass that runs inferFromDBH.
 func inferFromDBHPass(p contract.Table[Plant], species []Traits) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_inferFromDBH, Args: []any{p, species}}
 }
+
+var _ = inferFromDBH // for linters, which cannot see that it runs

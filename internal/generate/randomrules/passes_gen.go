@@ -12,32 +12,46 @@ func each0Pass(c contract.Table[Case], p *Words, list []Words) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_each0, Args: []any{c, p, list}}
 }
 
+var _ = each0 // for linters, which cannot see that it runs
+
 // near1Pass returns the pass that runs near1.
 func near1Pass(c contract.Table[Case], other contract.Table[Case], p *Words, list []Words) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_near1, Args: []any{c, other, p, list}, Reach: func() float32 { return 100 }}
 }
+
+var _ = near1 // for linters, which cannot see that it runs
 
 // each2Pass returns the pass that runs each2.
 func each2Pass(c contract.Table[Case], p *Words, list []Words) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_each2, Args: []any{c, p, list}}
 }
 
+var _ = each2 // for linters, which cannot see that it runs
+
 // cover3Pass returns the pass that runs cover3.
 func cover3Pass(c contract.Table[Case], p *Words, list []Words, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_cover3, Args: []any{c, p, list, lattice}}
 }
+
+var _ = cover3 // for linters, which cannot see that it runs
 
 // each4Pass returns the pass that runs each4.
 func each4Pass(c contract.Table[Case], p *Words, list []Words) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_each4, Args: []any{c, p, list}}
 }
 
+var _ = each4 // for linters, which cannot see that it runs
+
 // each5Pass returns the pass that runs each5.
 func each5Pass(c contract.Table[Case], p *Words, list []Words) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_each5, Args: []any{c, p, list}}
 }
 
+var _ = each5 // for linters, which cannot see that it runs
+
 // near6Pass returns the pass that runs near6.
 func near6Pass(c contract.Table[Case], other contract.Table[Case], p *Words, list []Words) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_near6, Args: []any{c, other, p, list}, Reach: func() float32 { return 100 }}
 }
+
+var _ = near6 // for linters, which cannot see that it runs
