@@ -43,6 +43,7 @@ and a slow device skips the sizes that would take the whole past two minutes.`,
 		Example: `  weald bench
   weald bench even --n 1000000 --shuffle --json
   weald bench dense --input plot.csv --radius 10 --backend cpu`,
+		Args: cobra.ArbitraryArgs,
 		RunE: profiled(o.run),
 	}
 	flags := cmd.Flags()
@@ -58,6 +59,7 @@ and a slow device skips the sizes that would take the whole past two minutes.`,
 	flags.BoolVar(&o.json, "json", false, "print a line of JSON for each result")
 	flags.StringVar(&o.report, "report", "", "write a page with plots to `file` (default: a new one, for a table of several sizes)")
 	profileFlag(cmd)
+	cmd.AddCommand(segmentsCommand())
 	return cmd
 }
 
@@ -148,10 +150,19 @@ func (o *benchOptions) readInput(c bench.Case, _ int) (bench.Workload, error) {
 	return workload, nil
 }
 
+const allBackends engine.Backend = "all"
+
+func checkBackends(flag engine.Backend) error {
+	if flag != allBackends && flag != engine.CPU && flag != engine.GPU {
+		return fmt.Errorf("--backend is %q, but must be all, cpu or gpu", flag)
+	}
+	return nil
+}
+
 // everyDevice lists the hardware that the flags allow, usually fastest first.
 func everyDevice(flags engine.Hardware) ([]engine.Hardware, error) {
-	if flags.Backend != "all" && flags.Backend != engine.CPU && flags.Backend != engine.GPU {
-		return nil, fmt.Errorf("--backend is %q, but must be all, cpu or gpu", flags.Backend)
+	if err := checkBackends(flags.Backend); err != nil {
+		return nil, err
 	}
 	devices, _ := engine.Devices()
 	var gpus, cpus, software []engine.Hardware
@@ -176,6 +187,6 @@ func everyDevice(flags engine.Hardware) ([]engine.Hardware, error) {
 		cpus = []engine.Hardware{{Backend: engine.CPU, Threads: flags.Threads, Segments: flags.Segments}}
 	}
 	return slices.DeleteFunc(slices.Concat(gpus, cpus, software), func(h engine.Hardware) bool {
-		return flags.Backend != "all" && h.Backend != flags.Backend
+		return flags.Backend != allBackends && h.Backend != flags.Backend
 	}), nil
 }

@@ -53,6 +53,7 @@ func rootCommand() *cobra.Command {
 		runCommand(),
 		initCommand(),
 		benchCommand(),
+		profileCommand(),
 		devicesCommand(),
 	)
 	return root
