@@ -73,7 +73,8 @@ func runCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	f := addRunFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	profileFlag(cmd)
+	cmd.RunE = profiled(func(cmd *cobra.Command, args []string) error {
 		// Nearly all of the heap is columns, which are cheap to mark and dear to keep twice.
 		if os.Getenv("GOGC") == "" {
 			defer debug.SetGCPercent(debug.SetGCPercent(10))
@@ -84,7 +85,7 @@ func runCommand() *cobra.Command {
 		}
 		defer r.Close()
 		return finish(cmd.Context(), r, cmd.OutOrStdout(), cmd.ErrOrStderr())
-	}
+	})
 	return cmd
 }
 
