@@ -107,7 +107,7 @@ func (s *searcher) plan(w *worker, from, to int) {
 	}
 	// Rows that are far apart share few candidates, so all between them would be tested in vain.
 	const manyCandidates = 256
-	if candidates > manyCandidates && around.right-around.left > 8*furthest {
+	if candidates > manyCandidates && area.Segments == 0 && around.right-around.left > 8*furthest {
 		s.plan(w, from, (from+to)/2)
 		s.plan(w, (from+to)/2, to)
 		return

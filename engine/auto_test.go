@@ -1,0 +1,47 @@
+package engine
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestAutoNeverTakesASoftwareDriver(t *testing.T) {
+	for _, work := range []Work{{}, {Rows: 1000, Steps: 10}, {Rows: 100_000, Steps: 1_000_000}} {
+		w, err := NewWorld(Config{Width: 1, Height: 1, Hardware: Hardware{Work: work}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if choice := w.Choice(); choice.Software || choice.Reason == "" || work.Rows <= 1000 && choice.Backend != CPU {
+			t.Errorf("for %+v it chose %+v", work, choice)
+		}
+		w.Close()
+	}
+}
+
+func TestAutoTakesAGPUOnlyIfItWouldFinishFirst(t *testing.T) {
+	for _, c := range []struct {
+		onCPU, onGPU time.Duration
+		want         Backend
+		reason       string
+	}{
+		{time.Minute, time.Second, GPU, "60.0 times as fast as the CPU"},
+		{time.Minute, 2 * time.Minute, CPU, "2.0 times as fast as card"},
+		{1200 * time.Millisecond, time.Second, CPU, "too short"},
+	} {
+		if got, reason := faster(c.onCPU, c.onGPU, "card"); got != c.want || !strings.Contains(reason, c.reason) {
+			t.Errorf("%+v: chose %s because %s", c, got, reason)
+		}
+	}
+}
+
+func TestAGPUThatIsNotThereIsNamed(t *testing.T) {
+	_, err := NewWorld(Config{Width: 1, Height: 1, Hardware: Hardware{Backend: GPU, Device: "no such card"}})
+	want := "no such card"
+	if _, noVulkan := Devices(); noVulkan != nil {
+		want = noVulkan.Error()
+	}
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, which lacks %q", err, want)
+	}
+}
