@@ -44,7 +44,7 @@ var builtInScenarios = map[string]struct {
 	steps  int
 	config func() woodland.Config
 }{
-	DefaultScenario:   {300, woodland.Default},
+	DefaultScenario:   {250, woodland.Default},
 	"five-trees":      {258, woodland.FiveTrees},
 	"trees-and-herbs": {50, woodland.TreesAndHerbs},
 }

@@ -20,7 +20,11 @@ import (
 	"github.com/weald-sim/weald/models/woodland"
 )
 
-const longestScenario = 1 << 20
+const (
+	longestScenario = 1 << 20
+	// mostKeys leaves room for the most species. The decoder's time grows with the square of a table's keys.
+	mostKeys = 25_000
+)
 
 func readScenario(path string) ([]byte, error) {
 	file, err := os.Open(path)
@@ -49,14 +53,17 @@ func (source *scenarioSource) errorAt(line int, err error) error {
 }
 
 func (source *scenarioSource) decode() (*Scenario, error) {
+	if len(bytes.TrimSpace(source.text)) == 0 {
+		return nil, source.errorAt(0, errors.New("it is empty; weald init writes a scenario to edit"))
+	}
+	if err := source.checkKeys(); err != nil {
+		return nil, err
+	}
 	s, _ := builtInScenario(DefaultScenario)
 	builtInSpecies := s.Species
 	s.Species = nil
 	if err := toml.NewDecoder(bytes.NewReader(source.text)).DisallowUnknownFields().Decode(s); err != nil {
 		return nil, source.explain(err)
-	}
-	if err := source.checkKeysDiffer(); err != nil {
-		return nil, err
 	}
 	if s.Species == nil {
 		s.Species = builtInSpecies
@@ -137,14 +144,19 @@ func (source *scenarioSource) lineAt(offset int) int {
 	return 1 + bytes.Count(source.text[:offset], []byte("\n"))
 }
 
-// checkKeysDiffer refuses keys that differ only in case, which the decoder takes for one.
-func (source *scenarioSource) checkKeysDiffer() error {
+// checkKeys refuses too many keys, and those that differ only in case, which the decoder would take for one.
+func (source *scenarioSource) checkKeys() error {
 	seen := map[string]bool{}
 	for path, offset := range source.keys() {
-		if path = strings.ToLower(path); seen[path] && !strings.HasPrefix(path, "species_map.") {
+		if lower := strings.ToLower(path); !strings.HasPrefix(lower, "species_map.") { // a stem map's codes keep their case
+			path = lower
+		}
+		if seen[path] {
 			return source.errorAt(source.lineAt(offset), fmt.Errorf("%s is given twice", strings.TrimSuffix(path, ".")))
 		}
-		seen[path] = true
+		if seen[path] = true; len(seen) > mostKeys {
+			return source.errorAt(source.lineAt(offset), fmt.Errorf("a scenario may have at most %d keys", mostKeys))
+		}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -54,6 +55,10 @@ func TestAScenarioChangesOnlyWhatItNames(t *testing.T) {
 func TestBadScenariosNameTheCauseAndTheLine(t *testing.T) {
 	_, whole := scenarioText(t, files.DefaultScenario)
 	oak := "[[species]]\n" + whole[strings.Index(whole, "name = 'oak'"):strings.Index(whole, "[[species]]\nname = 'maple'")]
+	var manyKeys strings.Builder
+	for i := range 30_000 {
+		fmt.Fprintf(&manyKeys, "species_map.%d = 'oak'\n", i)
+	}
 	for text, want := range map[string]string{
 		"\n\nplnts = 3":                     `line 3: unknown key "plnts"; the keys here are model,`,
 		"[world]\nwidht = 3":                `line 2: unknown key "widht"; the keys here are width,`,
@@ -63,12 +68,14 @@ func TestBadScenariosNameTheCauseAndTheLine(t *testing.T) {
 		"light.memory = nan":                "line 1: light.memory is NaN",
 		"plants = 'many'":                   "line 1: plants must be a whole number",
 		"density = 0,5":                     `in "density = 0,5"`,
-		"steps = 1\nsteps = 2":              "line 2: key steps is already defined",
+		"steps = 1\nsteps = 2":              "line 2: steps is given twice",
 		"steps = 1\nSteps = 2":              "line 2: steps is given twice",
 		"model = 'meadow'":                  `line 1: model is "meadow"`,
 		"[output]\nformat = 'xls'":          `line 2: output.format is "xls"`,
 		"[species_map]\nA = 'elm'":          `line 2: species_map.A is "elm"`,
 		"world = {width = 10, height = 10}": "more than the limit of 100 a square metre",
+		" \n":                               "it is empty",
+		manyKeys.String():                   "at most 25000 keys",
 		"species = []":                      "line 1: species has 0 entries",
 		oak + oak:                           "line 24: species.oak.name is given to two species",
 		oak + "[[species]]\nname = 'elm'":   `line 23: species "elm" lacks share, start_dbh`,

@@ -77,7 +77,7 @@ func runCommand() *cobra.Command {
 	cmd.RunE = profiled(func(cmd *cobra.Command, args []string) error {
 		// Nearly all of the heap is columns, which are cheap to mark and dear to keep twice.
 		if os.Getenv("GOGC") == "" {
-			defer debug.SetGCPercent(debug.SetGCPercent(10))
+			defer debug.SetGCPercent(debug.SetGCPercent(5))
 		}
 		r, err := f.open(cmd.Context(), args)
 		if err != nil {

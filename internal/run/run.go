@@ -146,5 +146,5 @@ func (r *Run) stopped(err error) error {
 	if r.saved < 0 {
 		return err
 	}
-	return fmt.Errorf("%w\nStep %d is saved. Go on from it with: weald run --resume %q", err, r.saved, r.folder.path)
+	return fmt.Errorf("%w\nStep %d is saved. Go on from it with: weald run --resume \"%s\"", err, r.saved, r.folder.path)
 }

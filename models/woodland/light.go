@@ -38,7 +38,7 @@ func (s *sky) turn(year int, widestDegrees float32) {
 
 func tangent(sine float32) float32 { return sine / fmath.Sqrt(1-float32(sine*sine)) }
 
-func (s *sky) shadeRadius(p Plant) float32 {
+func (s *sky) shadeRadius(p Plant) float32 { //nolint:unused // a directive calls it
 	if p.Crown < s.SmallestCrown {
 		return 0
 	}
@@ -52,7 +52,7 @@ func (s *sky) shadeRadius(p Plant) float32 {
 //weald:reach s.shadeRadius(p)
 //weald:centre s.Slant.Times(species[p.Species].Height(p.DBH))
 //weald:taken p.Photons
-func catchPhotons(p Plant, species []Traits, s *sky, rng *kernels.Rand) (height float32, stopped bool) {
+func catchPhotons(p Plant, species []Traits, s *sky, rng *kernels.Rand) (height float32, stopped bool) { //nolint:unparam // the directives use s
 	t := species[p.Species]
 	return t.Height(p.DBH), rng.Float() < t.Opacity
 }

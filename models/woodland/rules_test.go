@@ -105,7 +105,8 @@ func TestCrowdingEqualsBruteForce(t *testing.T) {
 				continue
 			}
 			small, large := min(own, other), max(own, other)
-			term := min(1, (own+other-distance)/(2*small)) * math.Pow(small/own, 2) * (float64(k.Soil) + float64(k.Room)*math.Pow(small/large, 2))
+			overlap := min(1, (own+other-distance)/(2*small)) * small * small / (own * own)
+			term := overlap * (float64(k.Soil) + float64(k.Room)*small*small/(large*large))
 			if p.Species != q.Species {
 				term *= float64(k.OtherSpecies)
 			}

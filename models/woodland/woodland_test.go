@@ -170,6 +170,11 @@ func TestASavedWoodlandGoesOnAlikeOnEveryDevice(t *testing.T) {
 		t.Cleanup(w.Close)
 		return w
 	}
+	fewer := c
+	fewer.Species = trees()
+	if _, err := Load(t.Context(), fewer, must(engine.ReadCheckpoint(bytes.NewReader(saved.Bytes()), int64(saved.Len()))), onCPU); err == nil {
+		t.Error("it loads with a config that lacks its species")
+	}
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 		w := resume(t, saved.Bytes(), hardware)
 		if got, _ := w.Census(); got != census {
