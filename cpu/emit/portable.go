@@ -149,7 +149,7 @@ func (p *portable) endRow() {
 
 func (p *portable) fault(row string) {
 	if p.Fault != nil {
-		p.line("if %s != 0 {\nc.Faults[%s], c.Failed = %[1]s, 1\n}", p.Fault, row)
+		p.line("if %s != 0 {\nc.Fail(%s, %[1]s)\n}", p.Fault, row)
 	}
 }
 

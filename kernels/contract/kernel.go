@@ -1,5 +1,7 @@
 package contract
 
+import "sync/atomic"
+
 // Shape is the loop that a kernel's code sits in.
 type Shape string
 
@@ -135,6 +137,12 @@ type Call struct {
 	Tallies []uint32
 	// Left and Bottom are the tile's corner. Right and Top are where it, or the lattice, ends.
 	Left, Bottom, Right, Top int32
+}
+
+// Fail records a row's fault. A disc may fail in several tiles at once.
+func (c *Call) Fail(row, code uint32) {
+	atomic.StoreUint32(&c.Faults[row], code)
+	c.Failed = 1
 }
 
 // The sizes of the entries of Call.Jobs.
