@@ -149,7 +149,7 @@ func hegyi_portable(c *contract.Call) {
 		v311 := scalar.Pick(v86, v310, v5)
 		b6[index] = v309
 		if v311 != 0 {
-			c.Faults[index], c.Failed = v311, 1
+			c.Fail(index, v311)
 		}
 	}
 }
@@ -298,7 +298,7 @@ func overlap_portable(c *contract.Call) {
 		v313 := scalar.Pick(v90, v312, v5)
 		b6[index] = v311
 		if v313 != 0 {
-			c.Faults[index], c.Failed = v313, 1
+			c.Fail(index, v313)
 		}
 	}
 }
@@ -617,7 +617,7 @@ func sunlightPlace_portable(c *contract.Call) {
 		b6[index] = v350
 		b7[index] = v352
 		if v357 != 0 {
-			c.Faults[index], c.Failed = v357, 1
+			c.Fail(index, v357)
 		}
 	}
 }
@@ -722,7 +722,7 @@ func sunlightBid_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v279
 				c.Tile[1*contract.TileWords+point] = v280
 				if v282 != 0 {
-					c.Faults[other], c.Failed = v282, 1
+					c.Fail(other, v282)
 				}
 			}
 		}

@@ -366,7 +366,7 @@ func plant_portable(c *contract.Call) {
 		b3[index] = v401
 		b4[index] = v541
 		if v546 != 0 {
-			c.Faults[index], c.Failed = v546, 1
+			c.Fail(index, v546)
 		}
 	}
 }
@@ -511,7 +511,7 @@ func crowd_portable(c *contract.Call) {
 		v307 := scalar.Pick(v86, v306, v5)
 		b6[index] = v305
 		if v307 != 0 {
-			c.Faults[index], c.Failed = v307, 1
+			c.Fail(index, v307)
 		}
 	}
 }
@@ -695,7 +695,7 @@ func grow_portable(c *contract.Call) {
 		b4[index] = v281
 		b3[index] = v290
 		if v296 != 0 {
-			c.Faults[index], c.Failed = v296, 1
+			c.Fail(index, v296)
 		}
 	}
 }
@@ -726,7 +726,7 @@ func measure_portable(c *contract.Call) {
 		b1[index] = v5
 		b2[index] = v50
 		if v86 != 0 {
-			c.Faults[index], c.Failed = v86, 1
+			c.Fail(index, v86)
 		}
 	}
 }

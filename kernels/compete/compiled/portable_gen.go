@@ -118,7 +118,7 @@ func count_portable(c *contract.Call) {
 		v295 := scalar.Pick(v96, v294, v5)
 		b6[index] = v284
 		if v295 != 0 {
-			c.Faults[index], c.Failed = v295, 1
+			c.Fail(index, v295)
 		}
 	}
 }
@@ -390,7 +390,7 @@ func hegyi_portable(c *contract.Call) {
 		b8[index] = v380
 		b9[index] = v395
 		if v407 != 0 {
-			c.Faults[index], c.Failed = v407, 1
+			c.Fail(index, v407)
 		}
 	}
 }
@@ -744,7 +744,7 @@ func rK1_portable(c *contract.Call) {
 		b8[index] = v471
 		b9[index] = v486
 		if v498 != 0 {
-			c.Faults[index], c.Failed = v498, 1
+			c.Fail(index, v498)
 		}
 	}
 }
@@ -1099,7 +1099,7 @@ func rK2_portable(c *contract.Call) {
 		b8[index] = v472
 		b9[index] = v487
 		if v499 != 0 {
-			c.Faults[index], c.Failed = v499, 1
+			c.Fail(index, v499)
 		}
 	}
 }
@@ -1322,7 +1322,7 @@ func bAL_portable(c *contract.Call) {
 		b8[index] = v325
 		b9[index] = v371
 		if v373 != 0 {
-			c.Faults[index], c.Failed = v373, 1
+			c.Fail(index, v373)
 		}
 	}
 }
@@ -1436,7 +1436,7 @@ func sumSizes_portable(c *contract.Call) {
 		b6[index] = v189
 		b7[index] = v209
 		if v215 != 0 {
-			c.Faults[index], c.Failed = v215, 1
+			c.Fail(index, v215)
 		}
 	}
 }
@@ -1740,7 +1740,7 @@ func strongestRival_portable(c *contract.Call) {
 		b12[index] = v447
 		b13[index] = v464
 		if v475 != 0 {
-			c.Faults[index], c.Failed = v475, 1
+			c.Fail(index, v475)
 		}
 	}
 }
@@ -2042,7 +2042,7 @@ func nCI_portable(c *contract.Call) {
 		v472 := scalar.Pick(v104, v471, v5)
 		b13[index] = v470
 		if v472 != 0 {
-			c.Faults[index], c.Failed = v472, 1
+			c.Fail(index, v472)
 		}
 	}
 }
@@ -2207,7 +2207,7 @@ func seek_portable(c *contract.Call) {
 		b7[index] = v302
 		b8[index] = v323
 		if v325 != 0 {
-			c.Faults[index], c.Failed = v325, 1
+			c.Fail(index, v325)
 		}
 	}
 }
@@ -2262,7 +2262,7 @@ func widen_portable(c *contract.Call) {
 		b0[index] = v84
 		b3[index] = v86
 		if v92 != 0 {
-			c.Faults[index], c.Failed = v92, 1
+			c.Fail(index, v92)
 		}
 	}
 }
@@ -2913,7 +2913,7 @@ func overlap_portable(c *contract.Call) {
 		b12[index] = v760
 		b13[index] = v806
 		if v808 != 0 {
-			c.Faults[index], c.Failed = v808, 1
+			c.Fail(index, v808)
 		}
 	}
 }

@@ -344,7 +344,7 @@ func interceptPlace_portable(c *contract.Call) {
 		b8[index] = v374
 		b9[index] = v376
 		if v381 != 0 {
-			c.Faults[index], c.Failed = v381, 1
+			c.Fail(index, v381)
 		}
 	}
 }
@@ -480,7 +480,7 @@ func interceptBid_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v314
 				c.Tile[1*contract.TileWords+point] = v315
 				if v318 != 0 {
-					c.Faults[other], c.Failed = v318, 1
+					c.Fail(other, v318)
 				}
 			}
 		}
@@ -822,7 +822,7 @@ func filterPlace_portable(c *contract.Call) {
 		b8[index] = v376
 		b9[index] = v378
 		if v383 != 0 {
-			c.Faults[index], c.Failed = v383, 1
+			c.Fail(index, v383)
 		}
 	}
 }
@@ -1129,7 +1129,7 @@ func filterBid_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v441
 				c.Tile[1*contract.TileWords+point] = v442
 				if v445 != 0 {
-					c.Faults[other], c.Failed = v445, 1
+					c.Fail(other, v445)
 				}
 			}
 		}
@@ -1205,7 +1205,7 @@ func collect_portable(c *contract.Call) {
 		b0[index] = v103
 		b2[index] = v105
 		if v111 != 0 {
-			c.Faults[index], c.Failed = v111, 1
+			c.Fail(index, v111)
 		}
 	}
 }
@@ -1501,7 +1501,7 @@ func lightGround_portable(c *contract.Call) {
 		v394 := scalar.Pick(v393, v122, v5)
 		b2[index] = v389
 		if v394 != 0 {
-			c.Faults[index], c.Failed = v394, 1
+			c.Fail(index, v394)
 		}
 	}
 }

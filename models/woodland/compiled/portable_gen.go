@@ -60,7 +60,7 @@ func count_portable(c *contract.Call) {
 		b4[index] = v67
 		b5[index] = v104
 		if v110 != 0 {
-			c.Faults[index], c.Failed = v110, 1
+			c.Fail(index, v110)
 		}
 	}
 }
@@ -426,7 +426,7 @@ func catchPhotonsPlace_portable(c *contract.Call) {
 		b9[index] = v430
 		b10[index] = v432
 		if v437 != 0 {
-			c.Faults[index], c.Failed = v437, 1
+			c.Fail(index, v437)
 		}
 	}
 }
@@ -730,7 +730,7 @@ func catchPhotonsBid_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v471
 				c.Tile[1*contract.TileWords+point] = v472
 				if v475 != 0 {
-					c.Faults[other], c.Failed = v475, 1
+					c.Fail(other, v475)
 				}
 			}
 		}
@@ -1029,7 +1029,7 @@ func lightGround_portable(c *contract.Call) {
 		v399 := scalar.Pick(v398, v122, v5)
 		b2[index] = v394
 		if v399 != 0 {
-			c.Faults[index], c.Failed = v399, 1
+			c.Fail(index, v399)
 		}
 	}
 }
@@ -1304,7 +1304,7 @@ func lightPlants_portable(c *contract.Call) {
 		v377 := scalar.Pick(v375, v376, v5)
 		b4[index] = v372
 		if v377 != 0 {
-			c.Faults[index], c.Failed = v377, 1
+			c.Fail(index, v377)
 		}
 	}
 }
@@ -1673,7 +1673,7 @@ func germinateCount_portable(c *contract.Call) {
 		v537 := scalar.Pick(v535, v536, v5)
 		b7[index] = v525
 		if v537 != 0 {
-			c.Faults[index], c.Failed = v537, 1
+			c.Fail(index, v537)
 		}
 	}
 }
@@ -1953,7 +1953,7 @@ func germinateFill_portable(c *contract.Call) {
 		b17[index] = v5
 		b18[index] = v5
 		if v767 != 0 {
-			c.Faults[index], c.Failed = v767, 1
+			c.Fail(index, v767)
 		}
 	}
 }
@@ -2514,7 +2514,7 @@ func crowd_portable(c *contract.Call) {
 		v361 := scalar.Pick(v104, v360, v5)
 		b8[index] = v359
 		if v361 != 0 {
-			c.Faults[index], c.Failed = v361, 1
+			c.Fail(index, v361)
 		}
 	}
 }
@@ -2864,7 +2864,7 @@ func grow_portable(c *contract.Call) {
 		b1[index] = v404
 		b6[index] = v406
 		if v412 != 0 {
-			c.Faults[index], c.Failed = v412, 1
+			c.Fail(index, v412)
 		}
 	}
 }
@@ -3189,7 +3189,7 @@ func scatterCount_portable(c *contract.Call) {
 		v460 := scalar.Pick(v458, v459, v5)
 		b7[index] = v450
 		if v460 != 0 {
-			c.Faults[index], c.Failed = v460, 1
+			c.Fail(index, v460)
 		}
 	}
 }
@@ -3994,7 +3994,7 @@ func die_portable(c *contract.Call) {
 		v531 := scalar.Pick(v529, v530, v5)
 		b7[index] = v526
 		if v531 != 0 {
-			c.Faults[index], c.Failed = v531, 1
+			c.Fail(index, v531)
 		}
 	}
 }
@@ -4597,7 +4597,7 @@ func found_portable(c *contract.Call) {
 		b2[index] = v231
 		b7[index] = v819
 		if v824 != 0 {
-			c.Faults[index], c.Failed = v824, 1
+			c.Fail(index, v824)
 		}
 	}
 }
@@ -4785,7 +4785,7 @@ func inferFromDBH_portable(c *contract.Call) {
 		b3[index] = v252
 		b4[index] = v261
 		if v267 != 0 {
-			c.Faults[index], c.Failed = v267, 1
+			c.Fail(index, v267)
 		}
 	}
 }

@@ -366,7 +366,7 @@ func scatter_portable(c *contract.Call) {
 		b3[index] = v401
 		b4[index] = v541
 		if v546 != 0 {
-			c.Faults[index], c.Failed = v546, 1
+			c.Fail(index, v546)
 		}
 	}
 }
@@ -509,7 +509,7 @@ func crowd_portable(c *contract.Call) {
 		v305 := scalar.Pick(v86, v304, v5)
 		b6[index] = v303
 		if v305 != 0 {
-			c.Faults[index], c.Failed = v305, 1
+			c.Fail(index, v305)
 		}
 	}
 }
@@ -880,7 +880,7 @@ func wander_portable(c *contract.Call) {
 		b3[index] = v407
 		b4[index] = v462
 		if v486 != 0 {
-			c.Faults[index], c.Failed = v486, 1
+			c.Fail(index, v486)
 		}
 	}
 }

@@ -329,7 +329,7 @@ func claimPlace_portable(c *contract.Call) {
 		b8[index] = v377
 		b9[index] = v379
 		if v384 != 0 {
-			c.Faults[index], c.Failed = v384, 1
+			c.Fail(index, v384)
 		}
 	}
 }
@@ -437,7 +437,7 @@ func claimBid_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v309
 				c.Tile[1*contract.TileWords+point] = v310
 				if v313 != 0 {
-					c.Faults[other], c.Failed = v313, 1
+					c.Fail(other, v313)
 				}
 			}
 		}
@@ -758,7 +758,7 @@ func sharePlace_portable(c *contract.Call) {
 		b6[index] = v377
 		b7[index] = v379
 		if v384 != 0 {
-			c.Faults[index], c.Failed = v384, 1
+			c.Fail(index, v384)
 		}
 	}
 }
@@ -852,7 +852,7 @@ func shareHighest_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v298
 				c.Tile[1*contract.TileWords+point] = v299
 				if v301 != 0 {
-					c.Faults[other], c.Failed = v301, 1
+					c.Fail(other, v301)
 				}
 			}
 		}
@@ -1091,7 +1091,7 @@ func shareWeigh_portable(c *contract.Call) {
 				c.Tile[2*contract.TileWords+point] = v440
 				c.Tile[3*contract.TileWords+point] = v443
 				if v447 != 0 {
-					c.Faults[other], c.Failed = v447, 1
+					c.Fail(other, v447)
 				}
 			}
 		}
@@ -1372,7 +1372,7 @@ func shareShare_portable(c *contract.Call) {
 				tallies[0] += v481
 				tallies[1] += v482
 				if v485 != 0 {
-					c.Faults[other], c.Failed = v485, 1
+					c.Fail(other, v485)
 				}
 			}
 		}
@@ -1693,7 +1693,7 @@ func interceptPlace_portable(c *contract.Call) {
 		b6[index] = v375
 		b7[index] = v377
 		if v382 != 0 {
-			c.Faults[index], c.Failed = v382, 1
+			c.Fail(index, v382)
 		}
 	}
 }
@@ -1960,7 +1960,7 @@ func interceptBid_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v424
 				c.Tile[1*contract.TileWords+point] = v425
 				if v428 != 0 {
-					c.Faults[other], c.Failed = v428, 1
+					c.Fail(other, v428)
 				}
 			}
 		}
@@ -2068,7 +2068,7 @@ func feed_portable(c *contract.Call) {
 		b12[index] = v212
 		b13[index] = v213
 		if v216 != 0 {
-			c.Faults[index], c.Failed = v216, 1
+			c.Fail(index, v216)
 		}
 	}
 }
@@ -2330,7 +2330,7 @@ func drink_portable(c *contract.Call) {
 		b7[index] = v310
 		b8[index] = v309
 		if v408 != 0 {
-			c.Faults[index], c.Failed = v408, 1
+			c.Fail(index, v408)
 		}
 	}
 }
@@ -2354,7 +2354,7 @@ func scatterCount_portable(c *contract.Call) {
 		v91 := scalar.Pick(v88, v90, v5)
 		b1[index] = v80
 		if v91 != 0 {
-			c.Faults[index], c.Failed = v91, 1
+			c.Fail(index, v91)
 		}
 	}
 }
@@ -2668,7 +2668,7 @@ func scatterFill_portable(c *contract.Call) {
 		b16[index] = v468
 		b17[index] = v5
 		if v470 != 0 {
-			c.Faults[index], c.Failed = v470, 1
+			c.Fail(index, v470)
 		}
 	}
 }
@@ -2694,7 +2694,7 @@ func splitCount_portable(c *contract.Call) {
 		v98 := scalar.Pick(v95, v97, v5)
 		b2[index] = v82
 		if v98 != 0 {
-			c.Faults[index], c.Failed = v98, 1
+			c.Fail(index, v98)
 		}
 	}
 }
@@ -3007,7 +3007,7 @@ func splitFill_portable(c *contract.Call) {
 		b30[index] = v5
 		b31[index] = v84
 		if v398 != 0 {
-			c.Faults[index], c.Failed = v398, 1
+			c.Fail(index, v398)
 		}
 	}
 }
@@ -3045,7 +3045,7 @@ func splitUpdate_portable(c *contract.Call) {
 		b2[index] = v89
 		b1[index] = v98
 		if v105 != 0 {
-			c.Faults[index], c.Failed = v105, 1
+			c.Fail(index, v105)
 		}
 	}
 }
@@ -3363,7 +3363,7 @@ func fail_portable(c *contract.Call) {
 		b7[index] = v208
 		b9[index] = v224
 		if v388 != 0 {
-			c.Faults[index], c.Failed = v388, 1
+			c.Fail(index, v388)
 		}
 	}
 }
@@ -3642,7 +3642,7 @@ func failNear_portable(c *contract.Call) {
 		b7[index] = v437
 		b8[index] = v454
 		if v466 != 0 {
-			c.Faults[index], c.Failed = v466, 1
+			c.Fail(index, v466)
 		}
 	}
 }
@@ -3777,7 +3777,7 @@ func failScore_portable(c *contract.Call) {
 		b7[index] = v334
 		b8[index] = v336
 		if v339 != 0 {
-			c.Faults[index], c.Failed = v339, 1
+			c.Fail(index, v339)
 		}
 	}
 }
@@ -4096,7 +4096,7 @@ func failBidPlace_portable(c *contract.Call) {
 		b6[index] = v373
 		b7[index] = v375
 		if v380 != 0 {
-			c.Faults[index], c.Failed = v380, 1
+			c.Fail(index, v380)
 		}
 	}
 }
@@ -4194,7 +4194,7 @@ func failBidBid_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v298
 				c.Tile[1*contract.TileWords+point] = v299
 				if v301 != 0 {
-					c.Faults[other], c.Failed = v301, 1
+					c.Fail(other, v301)
 				}
 			}
 		}
@@ -4363,7 +4363,7 @@ func failChildFill_portable(c *contract.Call) {
 		b16[index] = v5
 		b17[index] = v5
 		if v268 != 0 {
-			c.Faults[index], c.Failed = v268, 1
+			c.Fail(index, v268)
 		}
 	}
 }
@@ -4412,7 +4412,7 @@ func failTotal_portable(c *contract.Call) {
 		b4[index] = v114
 		b5[index] = v73
 		if v120 != 0 {
-			c.Faults[index], c.Failed = v120, 1
+			c.Fail(index, v120)
 		}
 	}
 }
@@ -4441,7 +4441,7 @@ func failCell_portable(c *contract.Call) {
 		v232 := scalar.Pick(v231, v122, v5)
 		b1[index] = v227
 		if v232 != 0 {
-			c.Faults[index], c.Failed = v232, 1
+			c.Fail(index, v232)
 		}
 	}
 }
@@ -4544,7 +4544,7 @@ func sort_portable(c *contract.Call) {
 		v323 := scalar.Pick(v134, v322, v5)
 		b4[index] = v312
 		if v323 != 0 {
-			c.Faults[index], c.Failed = v323, 1
+			c.Fail(index, v323)
 		}
 	}
 }
@@ -4922,7 +4922,7 @@ func nearShared_portable(c *contract.Call) {
 		b12[index] = v491
 		b13[index] = v507
 		if v509 != 0 {
-			c.Faults[index], c.Failed = v509, 1
+			c.Fail(index, v509)
 		}
 	}
 }
@@ -5305,7 +5305,7 @@ func nearOwn_portable(c *contract.Call) {
 		b13[index] = v491
 		b14[index] = v507
 		if v509 != 0 {
-			c.Faults[index], c.Failed = v509, 1
+			c.Fail(index, v509)
 		}
 	}
 }
@@ -5688,7 +5688,7 @@ func nearOther_portable(c *contract.Call) {
 		b13[index] = v491
 		b14[index] = v507
 		if v509 != 0 {
-			c.Faults[index], c.Failed = v509, 1
+			c.Fail(index, v509)
 		}
 	}
 }
@@ -6076,7 +6076,7 @@ func nearBoth_portable(c *contract.Call) {
 		b14[index] = v493
 		b15[index] = v509
 		if v511 != 0 {
-			c.Faults[index], c.Failed = v511, 1
+			c.Fail(index, v511)
 		}
 	}
 }
@@ -6239,7 +6239,7 @@ func largest_portable(c *contract.Call) {
 		b10[index] = v344
 		b11[index] = v349
 		if v359 != 0 {
-			c.Faults[index], c.Failed = v359, 1
+			c.Fail(index, v359)
 		}
 	}
 }
@@ -6564,7 +6564,7 @@ func gossip_portable(c *contract.Call) {
 		b9[index] = v448
 		b10[index] = v467
 		if v478 != 0 {
-			c.Faults[index], c.Failed = v478, 1
+			c.Fail(index, v478)
 		}
 	}
 }
@@ -6746,7 +6746,7 @@ func drift_portable(c *contract.Call) {
 		b5[index] = v228
 		b6[index] = v229
 		if v235 != 0 {
-			c.Faults[index], c.Failed = v235, 1
+			c.Fail(index, v235)
 		}
 	}
 }
@@ -7237,7 +7237,7 @@ func sample_portable(c *contract.Call) {
 		b6[index] = v588
 		b7[index] = v590
 		if v595 != 0 {
-			c.Faults[index], c.Failed = v595, 1
+			c.Fail(index, v595)
 		}
 	}
 }
@@ -7643,7 +7643,7 @@ func slide_portable(c *contract.Call) {
 		v508 := scalar.Pick(v507, v122, v5)
 		b1[index] = v503
 		if v508 != 0 {
-			c.Faults[index], c.Failed = v508, 1
+			c.Fail(index, v508)
 		}
 	}
 }
@@ -7962,7 +7962,7 @@ func summarise_portable(c *contract.Call) {
 		b16[index] = v137
 		b17[index] = v138
 		if v288 != 0 {
-			c.Faults[index], c.Failed = v288, 1
+			c.Fail(index, v288)
 		}
 	}
 }
@@ -8078,7 +8078,7 @@ func summariseCells_portable(c *contract.Call) {
 		b4[index] = v154
 		b5[index] = v218
 		if v250 != 0 {
-			c.Faults[index], c.Failed = v250, 1
+			c.Fail(index, v250)
 		}
 	}
 }

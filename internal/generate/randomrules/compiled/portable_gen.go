@@ -519,7 +519,7 @@ func each0_portable(c *contract.Call) {
 		b22[index] = v665
 		b23[index] = v666
 		if v672 != 0 {
-			c.Faults[index], c.Failed = v672, 1
+			c.Fail(index, v672)
 		}
 	}
 }
@@ -872,7 +872,7 @@ func near1_portable(c *contract.Call) {
 		b20[index] = v737
 		b21[index] = v755
 		if v766 != 0 {
-			c.Faults[index], c.Failed = v766, 1
+			c.Fail(index, v766)
 		}
 	}
 }
@@ -1239,7 +1239,7 @@ func each2_portable(c *contract.Call) {
 		b24[index] = v475
 		b25[index] = v476
 		if v481 != 0 {
-			c.Faults[index], c.Failed = v481, 1
+			c.Fail(index, v481)
 		}
 	}
 }
@@ -1554,7 +1554,7 @@ func cover3Place_portable(c *contract.Call) {
 		b5[index] = v405
 		b6[index] = v407
 		if v412 != 0 {
-			c.Faults[index], c.Failed = v412, 1
+			c.Fail(index, v412)
 		}
 	}
 }
@@ -2829,7 +2829,7 @@ func cover3Bid_portable(c *contract.Call) {
 				c.Tile[0*contract.TileWords+point] = v1749
 				c.Tile[1*contract.TileWords+point] = v1750
 				if v1753 != 0 {
-					c.Faults[other], c.Failed = v1753, 1
+					c.Fail(other, v1753)
 				}
 			}
 		}
@@ -3148,7 +3148,7 @@ func each4_portable(c *contract.Call) {
 		b29[index] = v436
 		b30[index] = v437
 		if v442 != 0 {
-			c.Faults[index], c.Failed = v442, 1
+			c.Fail(index, v442)
 		}
 	}
 }
@@ -3962,7 +3962,7 @@ func each5_portable(c *contract.Call) {
 		b30[index] = v972
 		b31[index] = v973
 		if v978 != 0 {
-			c.Faults[index], c.Failed = v978, 1
+			c.Fail(index, v978)
 		}
 	}
 }
@@ -4316,7 +4316,7 @@ func near6_portable(c *contract.Call) {
 		b18[index] = v627
 		b19[index] = v646
 		if v657 != 0 {
-			c.Faults[index], c.Failed = v657, 1
+			c.Fail(index, v657)
 		}
 	}
 }
