@@ -77,6 +77,9 @@ func agree[R any](t *testing.T, play func(*stage) R, oracle func(*testing.T, sow
 		scenes = append(scenes, randomScene.Example(seed))
 		scenes[len(scenes)-1].name = fmt.Sprint("random ", seed)
 	}
+	if testing.Short() { // as suits the race detector
+		scenes = slices.DeleteFunc(scenes[:len(awkwardScenes)], func(s scene) bool { return s.others > 10_000 })
+	}
 	type outcome struct {
 		Result R
 		Digest string
