@@ -5,12 +5,54 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/weald-sim/weald/gpu/internal/vk"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/fmath"
 	"github.com/weald-sim/weald/kernels/scalar"
 )
 
 func product(a, b float32) float32 { return scalar.Narrow(float64(a) * float64(b)) }
+
+func quotient(a, b float32) float32 { return scalar.Narrow(float64(a) / float64(scalar.Flush(b))) }
+
+// arithmetic holds the constants of arithmetic.glsl.
+type arithmetic struct{ careful, fused bool }
+
+// chooseArithmetic finds the shortest code that gives the CPU's results on the device.
+func (d *device) chooseArithmetic() error {
+	const quickCheck = 4096
+	var err error
+	for _, d.arithmetic = range []arithmetic{{fused: true}, {}, {careful: true, fused: true}, {careful: true}} {
+		if d.fused && d.Kind == vk.Software {
+			continue
+		}
+		if err = d.checkArithmetic(quickCheck); err == nil && d.fused {
+			err = d.proveShortWays()
+		}
+		if err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// proveShortWays runs shaders/prove.comp.
+func (d *device) proveShortWays() error {
+	b, err := newBackend(d, d.Memory)
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	counter, wrong := &contract.Buffer{Rows: &contract.Rows{}}, []uint32{0}
+	b.Resize(counter.Rows, 1)
+	b.Clear(counter)
+	b.queue(func(*operation) { b.dispatch(shader{name: "prove"}, 1<<24, counter) })
+	b.Fetch(counter, wrong)
+	if err := b.Finish(); err != nil || wrong[0] == 0 {
+		return err
+	}
+	return fmt.Errorf("its short reciprocal or root is wrong for %d numbers", wrong[0])
+}
 
 // operations are those of shaders/probe.comp, as the CPU does them.
 var operations = []struct {
@@ -20,7 +62,7 @@ var operations = []struct {
 	{"a + b", func(a, b float32) float32 { return scalar.Flush(a + b) }},
 	{"a - b", func(a, b float32) float32 { return scalar.Flush(a - b) }},
 	{"a * b", product},
-	{"a / b", func(a, b float32) float32 { return scalar.Narrow(float64(a) / float64(scalar.Flush(b))) }},
+	{"a / b", quotient},
 	{"Sqrt(a)", func(a, _ float32) float32 { return fmath.Sqrt(a) }},
 	{"Floor(a)", func(a, _ float32) float32 { return fmath.Floor(a) }},
 	{"a*b + a", func(a, b float32) float32 { return scalar.Flush(product(a, b) + a) }},
@@ -29,6 +71,9 @@ var operations = []struct {
 	{"!(a <= b)", func(a, b float32) float32 { return scalar.Pick[float32](a <= b, 0, 1) }},
 	{"a * 0", func(a, _ float32) float32 { return product(a, 0) }},
 	{"a - a", func(a, _ float32) float32 { return a - a }},
+	{"1 / b", func(_, b float32) float32 { return quotient(1, b) }},
+	{"a / 0.1", func(a, _ float32) float32 { return quotient(a, 0.1) }},
+	{"a / 1.9999999", func(a, _ float32) float32 { return quotient(a, 1.9999999) }},
 }
 
 // probePairs returns every pair of some special numbers, and then random pairs:

@@ -45,8 +45,7 @@ func Devices() ([]Info, error) {
 // device is an open device with the shaders compiled for it, which all worlds share.
 type device struct {
 	*vk.Device
-	// careful says that its shaders have to flush small results themselves.
-	careful   bool
+	arithmetic
 	pipelines sync.Map
 }
 
@@ -66,12 +65,8 @@ func open(number int) (*device, error) {
 		return nil, err
 	}
 	d := &device{Device: handle}
-	const quickCheck = 4096
-	if d.checkArithmetic(quickCheck) != nil {
-		d.careful = true
-		if err := d.checkArithmetic(quickCheck); err != nil {
-			return nil, fmt.Errorf("%s cannot be trusted: %w", d.Name, err)
-		}
+	if err := d.chooseArithmetic(); err != nil {
+		return nil, fmt.Errorf("%s cannot be trusted: %w", d.Name, err)
 	}
 	if opened.devices == nil {
 		opened.devices = map[int]*device{}
@@ -91,20 +86,20 @@ type shader struct {
 func (d *device) pipeline(s shader) (vk.Pipeline, error) {
 	type variant struct {
 		shader
-		careful bool
+		arithmetic
 	}
-	key := variant{s, d.careful}
+	key := variant{s, d.arithmetic}
 	compile, known := d.pipelines.Load(key)
 	if !known {
 		compile, _ = d.pipelines.LoadOrStore(key, sync.OnceValues(func() (vk.Pipeline, error) {
 			if s.spirv != nil {
-				return d.NewPipeline(*s.spirv, key.careful, s.wide)
+				return d.NewPipeline(*s.spirv, key.careful, key.fused, s.wide)
 			}
 			spirv, err := shaders.ReadFile("shaders/" + s.name + "_gen.spv")
 			if err != nil {
 				return nil, err
 			}
-			return d.NewPipeline(string(spirv), key.careful)
+			return d.NewPipeline(string(spirv), key.careful, key.fused)
 		}))
 	}
 	return compile.(func() (vk.Pipeline, error))()

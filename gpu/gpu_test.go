@@ -25,15 +25,15 @@ func TestArithmeticRoundsAsTheCPUDoes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			t.Log("flushes small results itself:", !d.careful)
+			t.Logf("%+v", d.arithmetic)
 			pairs := 1 << 23
 			if info.Software {
 				pairs = 1 << 18
 			}
 			// The careful shaders have to be right on every device, whichever it needs.
-			for _, careful := range []bool{d.careful, true} {
-				if err := (&device{Device: d.Device, careful: careful}).checkArithmetic(pairs); err != nil {
-					t.Errorf("careful %t: %v", careful, err)
+			for _, a := range []arithmetic{d.arithmetic, {careful: true}} {
+				if err := (&device{Device: d.Device, arithmetic: a}).checkArithmetic(pairs); err != nil {
+					t.Errorf("%+v: %v", a, err)
 				}
 			}
 		})

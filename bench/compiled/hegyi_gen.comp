@@ -153,4 +153,4 @@ void end() {
     RESULT(6)[index] = v309;
     fail(index, v311);
 }
-// Fingerprint with the library: 5b58e533548165fc
+// Fingerprint with the library: 88ab3f566ee7185a

@@ -118,4 +118,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: cea1bf5767456afb
+// Fingerprint with the library: 3b5a7e89053cffb4

@@ -315,4 +315,4 @@ void end() {
     RESULT(7)[index] = v352;
     fail(index, v357);
 }
-// Fingerprint with the library: 40140d2c39d1ec94
+// Fingerprint with the library: 824fed9630af6039

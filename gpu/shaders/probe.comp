@@ -7,7 +7,7 @@
 #define COUNT WORD(FIRST)
 #define PAIRS INPUT(FIRST + 1)
 #define RESULTS WORDS(FIRST + 3)
-const uint OPERATIONS = 12;
+const uint OPERATIONS = 15;
 
 void main() {
     uint i = invocation();
@@ -16,7 +16,7 @@ void main() {
     float results[OPERATIONS] = {
         add(a, b), subtract(a, b), multiply(a, b), divide(a, canonical(b)), root(a), floor(a),
         add(multiply(a, b), a), a < b ? a : b, float(int(PAIRS[2 * i])), float(!(a <= b)),
-        multiply(a, 0.0), subtract(a, a),
+        multiply(a, 0.0), subtract(a, a), divide(1.0, canonical(b)), divide(a, 0.1), divide(a, 1.9999999),
     };
     for (uint op = 0; op < OPERATIONS; op++) RESULTS[OPERATIONS * i + op] = floatBitsToUint(results[op]);
 }

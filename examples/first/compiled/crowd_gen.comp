@@ -153,4 +153,4 @@ void end() {
     RESULT(6)[index] = v305;
     fail(index, v307);
 }
-// Fingerprint with the library: 64023b111f2e441f
+// Fingerprint with the library: 873ec7e1efcfdc5d

@@ -183,4 +183,4 @@ void end() {
     RESULT(3)[index] = v290;
     fail(index, v296);
 }
-// Fingerprint with the library: f501c930e8b2d751
+// Fingerprint with the library: e0bc52e276159038

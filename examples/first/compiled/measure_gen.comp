@@ -32,4 +32,4 @@ void end() {
     RESULT(2)[index] = v50;
     fail(index, v86);
 }
-// Fingerprint with the library: 507bbaacd8cec302
+// Fingerprint with the library: a4d2e31b15264933

@@ -361,4 +361,4 @@ void end() {
     RESULT(4)[index] = v541;
     fail(index, v546);
 }
-// Fingerprint with the library: 79bf3e7c2db396da
+// Fingerprint with the library: 3f9650d638abc877

@@ -3,11 +3,13 @@
 
 // CAREFUL is set for a device that does not flush results as x86 does, or that takes 0·x or x - x for 0.
 layout(constant_id = 0) const bool CAREFUL = false;
+// FUSED is set for a device on which the short ways to a quotient and a root have been proved.
+layout(constant_id = 1) const bool FUSED = false;
 
 const uint SIGN = 0x80000000u, EXPONENT = 0x7f800000u, FRACTION = 0x007fffffu, HIDDEN = 0x00800000u;
 const uint ONE = 0x3f800000u, QUIET_NAN = 0x7fc00000u;
 
-// Nothing here branches: branches cost a GPU more than they save, and make some drivers compile for minutes.
+// Only FUSED code branches, since branches make software drivers compile for minutes.
 #define pick(condition, yes, no) mix(no, yes, condition)
 #define both(a, b) all(bvec2(a, b))
 
@@ -43,7 +45,7 @@ int nearest(const float x) {
 }
 
 // The device's estimate is corrected by its remainder, which is small enough to survive wrapping in 32 bits.
-float divide(const float a, const float b) {
+float longDivide(const float a, const float b) {
     uint x = floatBitsToUint(a) & ~SIGN, y = floatBitsToUint(b) & ~SIGN;
     uint smaller = uint((x & FRACTION) < (y & FRACTION));
     uint divisor = y & FRACTION | HIDDEN, dividend = (x & FRACTION | HIDDEN) << smaller;
@@ -62,7 +64,7 @@ float divide(const float a, const float b) {
     return pick(max(x - HIDDEN, y - HIDDEN) >= EXPONENT - HIDDEN, special, uintBitsToFloat(bits));
 }
 
-float root(const float a) {
+float longRoot(const float a) {
     uint x = floatBitsToUint(a);
     uint odd = ~x >> 23 & 1;
     uint square = (x & FRACTION | HIDDEN) << 23 + odd;
@@ -76,4 +78,37 @@ float root(const float a) {
     uint bits = ((x >> 23) + 125 >> 1 << 23) + result;
     uint special = pick((x & EXPONENT) == 0, 0u, pick(x == EXPONENT, x, QUIET_NAN));
     return uintBitsToFloat(pick(x - HIDDEN >= EXPONENT - HIDDEN, special, bits));
+}
+
+// shaders/prove.comp checks, for every significand, that these two round correctly.
+float shortReciprocal(const float b) {
+    float estimate = 1.0 / b;
+    precise float reciprocal = fma(fma(-b, estimate, 1.0), estimate, estimate);
+    return reciprocal;
+}
+
+float shortRoot(const float a) {
+    float inverse = inversesqrt(a);
+    precise float estimate = a * inverse, result = fma(fma(-estimate, estimate, a), 0.5 * inverse, estimate);
+    return result;
+}
+
+// Between these sizes no remainder underflows. An overflow on the way ends in NaN, which is not between them.
+const float SMALL = 1e-21, LARGE = 1e21;
+
+float divide(const float a, const float b) {
+    if (FUSED) {
+        // Markstein's correction, which rounds correctly if the reciprocal does.
+        precise float reciprocal = shortReciprocal(b), estimate = a * reciprocal;
+        precise float quotient = fma(fma(-b, estimate, a), reciprocal, estimate);
+        if (all(bvec3(abs(a) > SMALL, abs(b) < LARGE, abs(quotient) > SMALL))) return quotient;
+    }
+    return longDivide(a, b);
+}
+
+float root(const float a) {
+    if (FUSED) {
+        if (both(a > SMALL, a < LARGE)) return shortRoot(a);
+    }
+    return longRoot(a);
 }

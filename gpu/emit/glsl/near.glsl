@@ -13,7 +13,7 @@ const uint BINDINGS = AFTER_INDEX + 17;
 #include "rule.glsl"
 
 // WIDE is set where the reach may be half the torus or more, so that a row could be met twice.
-layout(constant_id = 1) const bool WIDE = false;
+layout(constant_id = 2) const bool WIDE = false;
 ivec2 here;
 
 bool isNearest() {

@@ -66,7 +66,7 @@ func Open(number int) (*Device, error) {
 	return d, err
 }
 
-// NewPipeline compiles SPIR-V, with up to two specialization constants.
+// NewPipeline compiles SPIR-V, with up to three specialization constants.
 func (d *Device) NewPipeline(spirv string, constants ...bool) (Pipeline, error) {
 	code := make([]uint32, len(spirv)/4)
 	copy(unsafe.Slice((*byte)(unsafe.Pointer(&code[0])), 4*len(code)), spirv)
@@ -77,13 +77,13 @@ func (d *Device) NewPipeline(spirv string, constants ...bool) (Pipeline, error) 
 		return nil, err
 	}
 	defer vulkan.DestroyShaderModule(d.handle, module, nil)
-	var values [2]C.uint32_t
+	var values [3]C.uint32_t
 	for i, set := range constants {
 		if set {
 			values[i] = 1
 		}
 	}
-	return typed[Pipeline](C.createPipeline(raw(d.handle), raw(d.layout), raw(module), values[0], values[1]), "compiling a shader")
+	return typed[Pipeline](C.createPipeline(raw(d.handle), raw(d.layout), raw(module), &values[0]), "compiling a shader")
 }
 
 // NewBuffer returns a buffer whose contents are undefined.

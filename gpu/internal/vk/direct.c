@@ -127,10 +127,9 @@ void setArguments(Handle device, Handle set, Handle buffer, uint64_t range) {
     vk.UpdateDescriptorSets(device, 1, &write, 0, 0);
 }
 
-Created createPipeline(Handle device, Handle layout, Handle module, uint32_t first, uint32_t second) {
-    const uint32_t constants[] = {first, second};
-    struct { uint32_t id, offset; uint64_t size; } entries[] = {{0, 0, 4}, {1, 4, 4}};
-    struct { uint32_t count; const void *entries; uint64_t size; const void *data; } specialization = {2, entries, sizeof constants, constants};
+Created createPipeline(Handle device, Handle layout, Handle module, const uint32_t constants[3]) {
+    struct { uint32_t id, offset; uint64_t size; } entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}};
+    struct { uint32_t count; const void *entries; uint64_t size; const void *data; } specialization = {3, entries, 12, constants};
     struct { CHAIN; uint32_t flags;
              struct { CHAIN; uint32_t flags, stage; Handle module; const char *name; const void *specialization; } stage;
              Handle layout, base; int32_t baseIndex; }

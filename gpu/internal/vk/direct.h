@@ -16,7 +16,7 @@ uint64_t bufferAddress(Handle device, Handle buffer);
 Created createArgumentLayout(Handle device);
 Created createArgumentPool(Handle device);
 void setArguments(Handle device, Handle set, Handle buffer, uint64_t range);
-Created createPipeline(Handle device, Handle layout, Handle module, uint32_t first, uint32_t second);
+Created createPipeline(Handle device, Handle layout, Handle module, const uint32_t constants[3]);
 void barrier(Handle commands, uint32_t fromStages, uint32_t fromAccess, uint32_t toStages, uint32_t toAccess);
 void copyBuffer(Handle commands, Handle from, Handle to, uint64_t fromAt, uint64_t toAt, uint64_t size);
 int32_t submit(Handle queue, Handle commands, Handle fence);

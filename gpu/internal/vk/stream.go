@@ -126,12 +126,23 @@ func (s *Stream) submit(commands []Command) error {
 	result := vulkan.Result(C.submit(raw(s.device.queue), raw(s.commands), raw(s.fence)))
 	s.device.submitting.Unlock()
 	if result == vulkan.Success {
-		result = vulkan.WaitForFences(device, 1, fences, vulkan.True, math.MaxUint64)
+		result = s.wait()
 	}
 	if err := check(result, "running on "+s.device.Name); err != nil || len(stamps) == 0 {
 		return err
 	}
 	return s.readStamps(stamps)
+}
+
+// wait polls before it sleeps, since waking can take longer than a short step. A software driver needs the core.
+func (s *Stream) wait() vulkan.Result {
+	const patience = 2 * time.Millisecond
+	for start := time.Now(); s.device.Kind != Software && time.Since(start) < patience; {
+		if result := vulkan.GetFenceStatus(s.device.handle, s.fence); result != vulkan.NotReady {
+			return result
+		}
+	}
+	return vulkan.WaitForFences(s.device.handle, 1, []vulkan.Fence{s.fence}, vulkan.True, math.MaxUint64)
 }
 
 // scope is one side of a barrier.

@@ -21,4 +21,4 @@ void end() {
     RESULT(1)[index] = v5;
     RESULT(2)[index] = v62;
 }
-// Fingerprint with the library: ac0c5b3464134e65
+// Fingerprint with the library: 108c2b038dcef374

@@ -316,4 +316,4 @@ void end() {
     RESULT(13)[index] = v470;
     fail(index, v472);
 }
-// Fingerprint with the library: 884f7ab5c794fc7c
+// Fingerprint with the library: be3b5047cf101670

@@ -646,4 +646,4 @@ void end() {
     RESULT(13)[index] = v806;
     fail(index, v808);
 }
-// Fingerprint with the library: 7a867c95b86ea2c2
+// Fingerprint with the library: 2cfef98082bd9506

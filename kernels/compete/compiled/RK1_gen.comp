@@ -349,4 +349,4 @@ void end() {
     RESULT(9)[index] = v486;
     fail(index, v498);
 }
-// Fingerprint with the library: 6ae3e649c6ee64a1
+// Fingerprint with the library: cd01ad427fd87b83

@@ -178,4 +178,4 @@ void end() {
     RESULT(8)[index] = v323;
     fail(index, v325);
 }
-// Fingerprint with the library: 8a86e16f349188f9
+// Fingerprint with the library: 5164303fc714f563

@@ -316,4 +316,4 @@ void end() {
     RESULT(13)[index] = v464;
     fail(index, v475);
 }
-// Fingerprint with the library: 7eaa6c79289c011a
+// Fingerprint with the library: df881b8af2cf5976

@@ -110,4 +110,4 @@ void end() {
     RESULT(7)[index] = v209;
     fail(index, v215);
 }
-// Fingerprint with the library: 626b5088eb97194e
+// Fingerprint with the library: 2feba53b329722e1

@@ -55,4 +55,4 @@ void end() {
     RESULT(3)[index] = v86;
     fail(index, v92);
 }
-// Fingerprint with the library: 3444c9f5e89552a6
+// Fingerprint with the library: 59fb19f21423515d

@@ -73,4 +73,4 @@ void end() {
     RESULT(2)[index] = v105;
     fail(index, v111);
 }
-// Fingerprint with the library: 634c651ed5e6fa7d
+// Fingerprint with the library: 4a4919ed85accd68

@@ -342,4 +342,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 2b436660cd53edfb
+// Fingerprint with the library: 9a83edb845f9d4ac

@@ -334,4 +334,4 @@ void end() {
     RESULT(9)[index] = v378;
     fail(index, v383);
 }
-// Fingerprint with the library: 3a88c1d005b6e615
+// Fingerprint with the library: 6596817d28e05db4

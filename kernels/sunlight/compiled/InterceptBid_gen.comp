@@ -155,4 +155,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 78cb4ee26304027e
+// Fingerprint with the library: 315970905deea9f3

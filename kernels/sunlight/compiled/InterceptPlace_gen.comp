@@ -334,4 +334,4 @@ void end() {
     RESULT(9)[index] = v376;
     fail(index, v381);
 }
-// Fingerprint with the library: 546f7cae102c48a9
+// Fingerprint with the library: a8e99a71fb457960

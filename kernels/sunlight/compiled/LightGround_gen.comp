@@ -297,4 +297,4 @@ void end() {
     RESULT(2)[index] = v389;
     fail(index, v394);
 }
-// Fingerprint with the library: f989474dd1f1535e
+// Fingerprint with the library: 5198df5a3dc4bdcb

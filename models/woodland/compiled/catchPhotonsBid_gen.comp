@@ -327,4 +327,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 390f949bdc3fa770
+// Fingerprint with the library: 455c5e95f04a4dd7

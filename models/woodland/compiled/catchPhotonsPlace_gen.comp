@@ -356,4 +356,4 @@ void end() {
     RESULT(10)[index] = v432;
     fail(index, v437);
 }
-// Fingerprint with the library: 52787a39cd0761df
+// Fingerprint with the library: 6abdab8bcf27c31c

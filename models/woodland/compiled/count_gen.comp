@@ -54,4 +54,4 @@ void end() {
     RESULT(5)[index] = v104;
     fail(index, v110);
 }
-// Fingerprint with the library: 885fa7db104bb6e6
+// Fingerprint with the library: 5b165aa73a6876bf

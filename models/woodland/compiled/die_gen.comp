@@ -374,4 +374,4 @@ void end() {
     RESULT(7)[index] = v526;
     fail(index, v531);
 }
-// Fingerprint with the library: ac6e2163608fbefd
+// Fingerprint with the library: 3011d5e120009aac

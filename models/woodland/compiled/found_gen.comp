@@ -586,4 +586,4 @@ void end() {
     RESULT(7)[index] = v819;
     fail(index, v824);
 }
-// Fingerprint with the library: 78268a95ea184e2f
+// Fingerprint with the library: 6080fbef93167258

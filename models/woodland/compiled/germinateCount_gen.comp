@@ -362,4 +362,4 @@ void end() {
     RESULT(7)[index] = v525;
     fail(index, v537);
 }
-// Fingerprint with the library: 29929ef0550bd9d1
+// Fingerprint with the library: 62de0876283e00e4

@@ -262,4 +262,4 @@ void end() {
     RESULT(18)[index] = v5;
     fail(index, v767);
 }
-// Fingerprint with the library: 06a39a633294db29
+// Fingerprint with the library: 9f30ed97da277a5c

@@ -368,4 +368,4 @@ void end() {
     uint v533 = pick(v531, v5, v84);
     RESULT(7)[index] = v533;
 }
-// Fingerprint with the library: 42f0896b7bec0e34
+// Fingerprint with the library: 8bb4cf23c8db6879

@@ -339,4 +339,4 @@ void end() {
     RESULT(6)[index] = v406;
     fail(index, v412);
 }
-// Fingerprint with the library: 774b7fed3cad3594
+// Fingerprint with the library: e90f8df91116f755

@@ -183,4 +183,4 @@ void end() {
     RESULT(4)[index] = v261;
     fail(index, v267);
 }
-// Fingerprint with the library: 73ff2cacbda88029
+// Fingerprint with the library: 2c91b3e244dce77a

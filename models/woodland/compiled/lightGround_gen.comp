@@ -298,4 +298,4 @@ void end() {
     RESULT(2)[index] = v394;
     fail(index, v399);
 }
-// Fingerprint with the library: be975ef87946f40b
+// Fingerprint with the library: 0c5cddf15ddf32b6

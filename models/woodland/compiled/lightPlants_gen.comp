@@ -270,4 +270,4 @@ void end() {
     RESULT(4)[index] = v372;
     fail(index, v377);
 }
-// Fingerprint with the library: a6abd92980f15c19
+// Fingerprint with the library: cc1e4381a0637432

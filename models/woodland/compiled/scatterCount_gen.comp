@@ -315,4 +315,4 @@ void end() {
     RESULT(7)[index] = v450;
     fail(index, v460);
 }
-// Fingerprint with the library: 97b0b84e3197fd7c
+// Fingerprint with the library: 1ea0861dd1fbc501

@@ -413,4 +413,4 @@ void end() {
     RESULT(12)[index] = v881;
     RESULT(13)[index] = v55;
 }
-// Fingerprint with the library: 0e888a134e1f5e48
+// Fingerprint with the library: c5ed713e2b5bc3c3

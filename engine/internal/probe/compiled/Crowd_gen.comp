@@ -151,4 +151,4 @@ void end() {
     RESULT(6)[index] = v303;
     fail(index, v305);
 }
-// Fingerprint with the library: 631a896e611a055d
+// Fingerprint with the library: 5a64a066e44511a3

@@ -369,4 +369,4 @@ void end() {
     RESULT(4)[index] = v462;
     fail(index, v486);
 }
-// Fingerprint with the library: 0b9ea5a985a67803
+// Fingerprint with the library: 455fc92d3851d08a

@@ -123,4 +123,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: ff66bcf773ee324f
+// Fingerprint with the library: 452ff4c6b1f75bcc

@@ -319,4 +319,4 @@ void end() {
     RESULT(9)[index] = v379;
     fail(index, v384);
 }
-// Fingerprint with the library: 868aa8e5bd941f99
+// Fingerprint with the library: ff4e4334334b0a16

@@ -16,4 +16,4 @@ void end() {
     RESULT(1)[index] = v73;
     RESULT(2)[index] = v141;
 }
-// Fingerprint with the library: 9b52b3d314b99355
+// Fingerprint with the library: 39da458429c9f356

@@ -99,4 +99,4 @@ void end() {
     RESULT(2)[index] = v235;
     RESULT(3)[index] = v73;
 }
-// Fingerprint with the library: 5d1014fc03f56a23
+// Fingerprint with the library: d0d1b7506792a1a4

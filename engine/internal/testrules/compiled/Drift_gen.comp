@@ -178,4 +178,4 @@ void end() {
     RESULT(6)[index] = v229;
     fail(index, v235);
 }
-// Fingerprint with the library: a476ee6f84521a36
+// Fingerprint with the library: c6e013205cef44e3

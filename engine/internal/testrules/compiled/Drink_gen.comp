@@ -244,4 +244,4 @@ void end() {
     RESULT(8)[index] = v309;
     fail(index, v408);
 }
-// Fingerprint with the library: fd8fb4219c1ff892
+// Fingerprint with the library: b57612de8fc3cbd1

@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 770d3a277039539f
+// Fingerprint with the library: 12018bd5dc40da66

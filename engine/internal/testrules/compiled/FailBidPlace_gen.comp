@@ -315,4 +315,4 @@ void end() {
     RESULT(7)[index] = v375;
     fail(index, v380);
 }
-// Fingerprint with the library: dffbd67538e45a17
+// Fingerprint with the library: e8b9b8924cd749ba

@@ -31,4 +31,4 @@ void end() {
     RESULT(1)[index] = v227;
     fail(index, v232);
 }
-// Fingerprint with the library: f0962489f80d6805
+// Fingerprint with the library: fb0c4c7fc4ff8d74

@@ -14,4 +14,4 @@ void end() {
     const uint v82 = 1u;
     RESULT(0)[index] = v82;
 }
-// Fingerprint with the library: a8e6a2c362b9f367
+// Fingerprint with the library: bfff24a3e41ebbaa

@@ -144,4 +144,4 @@ void end() {
     RESULT(17)[index] = v5;
     fail(index, v268);
 }
-// Fingerprint with the library: 11e98e2b3ddf6420
+// Fingerprint with the library: 13d7b6b08063c6bb

@@ -280,4 +280,4 @@ void end() {
     RESULT(8)[index] = v454;
     fail(index, v466);
 }
-// Fingerprint with the library: cb674399d420d109
+// Fingerprint with the library: e3ce936ba23fd31f

@@ -47,4 +47,4 @@ void end() {
     RESULT(5)[index] = v73;
     fail(index, v120);
 }
-// Fingerprint with the library: a022a13897601899
+// Fingerprint with the library: cccf7c725c4f8d6e

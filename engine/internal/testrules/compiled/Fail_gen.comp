@@ -310,4 +310,4 @@ void end() {
     RESULT(9)[index] = v224;
     fail(index, v388);
 }
-// Fingerprint with the library: 285f2b67a29337ec
+// Fingerprint with the library: 2e4135131b0d97a7

@@ -96,4 +96,4 @@ void end() {
     RESULT(13)[index] = v213;
     fail(index, v216);
 }
-// Fingerprint with the library: a2c72f52cb370f62
+// Fingerprint with the library: cde50a2f53d9a24d

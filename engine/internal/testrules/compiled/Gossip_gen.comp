@@ -420,4 +420,4 @@ void end() {
     RESULT(10)[index] = v467;
     fail(index, v478);
 }
-// Fingerprint with the library: 3a312e040b14400b
+// Fingerprint with the library: 87b91f3c427c712f

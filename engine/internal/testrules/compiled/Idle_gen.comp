@@ -12,4 +12,4 @@ void begin() {
 
 void end() {
 }
-// Fingerprint with the library: f03a0cf2c8e66dbf
+// Fingerprint with the library: 499abf247c891a40

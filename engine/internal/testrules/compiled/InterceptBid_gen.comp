@@ -297,4 +297,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: e891b8930438eca8
+// Fingerprint with the library: 38e8e39b23b16693

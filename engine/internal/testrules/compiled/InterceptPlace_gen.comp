@@ -315,4 +315,4 @@ void end() {
     RESULT(7)[index] = v377;
     fail(index, v382);
 }
-// Fingerprint with the library: 43b53d1220111802
+// Fingerprint with the library: 230afdfb106e0b17

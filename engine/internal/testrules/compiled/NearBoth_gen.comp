@@ -365,4 +365,4 @@ void end() {
     RESULT(15)[index] = v509;
     fail(index, v511);
 }
-// Fingerprint with the library: 786075f09d68ca09
+// Fingerprint with the library: b09fb3461ed30467

@@ -356,4 +356,4 @@ void end() {
     RESULT(14)[index] = v507;
     fail(index, v509);
 }
-// Fingerprint with the library: 270b98e14866b644
+// Fingerprint with the library: b7964691901b1b26

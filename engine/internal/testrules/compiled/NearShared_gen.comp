@@ -354,4 +354,4 @@ void end() {
     RESULT(13)[index] = v507;
     fail(index, v509);
 }
-// Fingerprint with the library: 77d59ae927a5e278
+// Fingerprint with the library: cd157dc71ab0a73e

@@ -487,4 +487,4 @@ void end() {
     RESULT(7)[index] = v590;
     fail(index, v595);
 }
-// Fingerprint with the library: b4670964140736db
+// Fingerprint with the library: c3f4413aedcad1e8

@@ -26,4 +26,4 @@ void end() {
     RESULT(1)[index] = v80;
     fail(index, v91);
 }
-// Fingerprint with the library: 5d6d92d0a302691a
+// Fingerprint with the library: 1c1ad7fce82ee4f1

@@ -300,4 +300,4 @@ void end() {
     RESULT(17)[index] = v5;
     fail(index, v470);
 }
-// Fingerprint with the library: 6df8e3a8da202b63
+// Fingerprint with the library: b64e22b1b7eda884

@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 607283b0ce483dc9
+// Fingerprint with the library: 2b9f4b3b44cc3b48

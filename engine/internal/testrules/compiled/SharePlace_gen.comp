@@ -315,4 +315,4 @@ void end() {
     RESULT(7)[index] = v379;
     fail(index, v384);
 }
-// Fingerprint with the library: 3336cd2a06f87c01
+// Fingerprint with the library: 603838d4aa12a2c0

@@ -301,4 +301,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 68f4d237937725d0
+// Fingerprint with the library: 3a2101262977183d

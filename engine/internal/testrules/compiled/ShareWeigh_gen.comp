@@ -262,4 +262,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: b26dbb02bfc94976
+// Fingerprint with the library: f69e8e9a4dfcc8cd

@@ -408,4 +408,4 @@ void end() {
     RESULT(1)[index] = v503;
     fail(index, v508);
 }
-// Fingerprint with the library: c60c9bc3d3625c4b
+// Fingerprint with the library: 4405d593cdc84468

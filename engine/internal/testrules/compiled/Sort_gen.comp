@@ -114,4 +114,4 @@ void end() {
     RESULT(4)[index] = v312;
     fail(index, v323);
 }
-// Fingerprint with the library: 502a3176bba11448
+// Fingerprint with the library: bf827ca815db4216

@@ -27,4 +27,4 @@ void end() {
     RESULT(2)[index] = v82;
     fail(index, v98);
 }
-// Fingerprint with the library: b77341d846d7abad
+// Fingerprint with the library: 1fb13edd8979d89c

@@ -285,4 +285,4 @@ void end() {
     RESULT(31)[index] = v84;
     fail(index, v398);
 }
-// Fingerprint with the library: b5b5adceb9456f41
+// Fingerprint with the library: 4f4f4b2b15535ad4

@@ -39,4 +39,4 @@ void end() {
     RESULT(1)[index] = v98;
     fail(index, v105);
 }
-// Fingerprint with the library: f7cf2e69dff4074b
+// Fingerprint with the library: 6cefdcb280262e74

@@ -114,4 +114,4 @@ void end() {
     RESULT(5)[index] = v218;
     fail(index, v250);
 }
-// Fingerprint with the library: d24cbf262382fd53
+// Fingerprint with the library: a25933d67344aa32

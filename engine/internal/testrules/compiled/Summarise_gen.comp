@@ -202,4 +202,4 @@ void end() {
     RESULT(17)[index] = v138;
     fail(index, v288);
 }
-// Fingerprint with the library: 001b3f2929afd68c
+// Fingerprint with the library: af8570f66806fa01

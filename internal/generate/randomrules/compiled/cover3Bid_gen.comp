@@ -1309,4 +1309,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 865d086427fce274
+// Fingerprint with the library: 894b704c798093af

@@ -312,4 +312,4 @@ void end() {
     RESULT(6)[index] = v407;
     fail(index, v412);
 }
-// Fingerprint with the library: 76eee4d184861646
+// Fingerprint with the library: f9fe0939728029cd

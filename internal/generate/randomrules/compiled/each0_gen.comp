@@ -495,4 +495,4 @@ void end() {
     RESULT(23)[index] = v666;
     fail(index, v672);
 }
-// Fingerprint with the library: 3be80fff0145953e
+// Fingerprint with the library: fe085604c0eefa29

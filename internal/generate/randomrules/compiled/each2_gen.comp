@@ -344,4 +344,4 @@ void end() {
     RESULT(25)[index] = v476;
     fail(index, v481);
 }
-// Fingerprint with the library: d4ba94394bc798fd
+// Fingerprint with the library: b6e07c71c2cde8d6

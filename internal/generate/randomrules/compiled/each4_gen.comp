@@ -288,4 +288,4 @@ void end() {
     RESULT(30)[index] = v437;
     fail(index, v442);
 }
-// Fingerprint with the library: ba887022b48f2b1b
+// Fingerprint with the library: d42530470d0ed700

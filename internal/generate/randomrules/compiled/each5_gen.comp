@@ -784,4 +784,4 @@ void end() {
     RESULT(31)[index] = v973;
     fail(index, v978);
 }
-// Fingerprint with the library: 3fa8c47d4c1e050a
+// Fingerprint with the library: 79df0fd25129b9fd
