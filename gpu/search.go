@@ -99,7 +99,8 @@ func (b *Backend) walkLattice(walk contract.Walk, ix *index, slices int, faults,
 		for i, launch := range walk.Launches {
 			for _, slice := range dispatches {
 				b.dispatch(kernelShader(launch), (end-first)*vk.GroupSize, append(append([]any{faults}, slice...),
-					b.order.address(), walk.Taken, shares, walk.Covered, walk.Left, walk.Pool, first, end, i, walks, b.bindings(launch))...)
+					b.order.address(), walk.Taken, shares, walk.Covered, walk.Left, walk.Pool, first, end, i, walks,
+					walk.Disc[contract.DiscColumn], walk.Disc[contract.DiscRow], walk.Disc[contract.DiscSpan], b.bindings(launch))...)
 			}
 		}
 	}

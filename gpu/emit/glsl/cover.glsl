@@ -9,10 +9,10 @@ const uint TAKEN = AFTER_INDEX + 2, SHARES = AFTER_INDEX + 4, COVERED = AFTER_IN
 #define END_TILE WORD(AFTER_INDEX + 12)
 #define WALK WORD(AFTER_INDEX + 13)
 #define WALKS WORD(AFTER_INDEX + 14)
-const uint BINDINGS = AFTER_INDEX + 15;
+#define DISC_POINT(row) ivec2(INPUT(AFTER_INDEX + 15)[row], INPUT(AFTER_INDEX + 17)[row])
+#define DISC_SPAN(row) uintBitsToFloat(INPUT(AFTER_INDEX + 19)[row])
+const uint BINDINGS = AFTER_INDEX + 21;
 #include "rule.glsl"
-
-const int TILE_SIDE = 16;
 
 bool isNearest() { return true; }
 
@@ -28,16 +28,22 @@ void tally(const uint share, const uint covered) {
 }
 
 #include "search.glsl"
+#include "tile.glsl"
 
 void main() {
-    // Each 32 invocations take a patch of 8 by 4 points, which share most of their discs.
-    uint tile = FIRST_TILE + group(), across = (SIZE.x + TILE_SIDE - 1) / TILE_SIDE, lane = gl_LocalInvocationIndex;
-    point = ivec2(tile % across, tile / across) * TILE_SIDE + ivec2(lane & 7 | lane >> 2 & 8, lane >> 3 & 3 | lane >> 4 & 12);
-    if (tile >= END_TILE || any(greaterThanEqual(point, SIZE)) || halted()) return;
+    uint tile = FIRST_TILE + group(), across = (SIZE.x + TILE_SIDE - 1) / TILE_SIDE;
+    if (tile >= END_TILE || halted()) return;
+    ivec2 corner = ivec2(tile % across, tile / across) * TILE_SIDE;
+    bool isListed = listDiscs(corner);
+
+    uint patchNumber = gl_LocalInvocationIndex / PATCH_POINTS, place = gl_LocalInvocationIndex % PATCH_POINTS;
+    point = corner + patchCorner(patchNumber) + ivec2(place % PATCH.x, place / PATCH.x);
+    if (any(greaterThanEqual(point, SIZE))) return;
     begin();
     resume(invocation(), WALK > 0 || SLICE > 0);
-    // The unit that search adds to each radius covers the offset of a disc from its own point.
-    search(point, 0.0, true, 1.0, ivec2(1 << 26));
+    // The unit that both searches add to each radius covers the offset of a disc from its own point.
+    if (!isListed) search(point, 0.0, true, 1.0, ivec2(1 << 26));
+    else if (SLICE == 0) visitListed(patchNumber);
     if (!suspend(invocation(), WALK + 1 < WALKS) || WALK + 1 < WALKS) return;
 
     uint holder = vars[0];

@@ -36,17 +36,23 @@ void searchImage(const Class c, const ivec2 at, const ivec2 distance, const floa
     }
 }
 
+// The shift of the lowest and leftmost image of the area that a search from a corner meets.
+ivec2 firstImage(const ivec2 corner) {
+    ivec2 image = ivec2(0);
+    if (TORUS) {
+        while (corner.x < image.x) image.x -= SIZE.x;
+        while (corner.y < image.y) image.y -= SIZE.y;
+    }
+    return image;
+}
+
 // Searches as far as reach, plus each class's own if `theirs`, but no further than `most` along an axis.
 void search(const ivec2 at, const float reach, const bool theirs, const float scale, const ivec2 most) {
     for (uint number = 0; number < CLASSES; number++) {
         float largest = theirs ? uintBitsToFloat(HEAD[LARGEST + number]) : 0.0;
         float radius = min((reach + largest) * scale * SPAN_MARGIN + 1.0, 2e9);
-        ivec2 distance = min(ivec2(min(radius, 1.1e9)), most), from = ivec2(0), to = ivec2(0);
-        if (TORUS) {
-            while (at.x - distance.x < from.x) from.x -= SIZE.x;
-            while (at.y - distance.y < from.y) from.y -= SIZE.y;
-            to = at + distance;
-        }
+        ivec2 distance = min(ivec2(min(radius, 1.1e9)), most);
+        ivec2 from = firstImage(at - distance), to = TORUS ? at + distance : ivec2(0);
         Class c = sizeClass(number);
         for (shift.y = from.y; shift.y <= to.y; shift.y += SIZE.y) {
             for (shift.x = from.x; shift.x <= to.x; shift.x += SIZE.x) searchImage(c, at - shift, distance, radius);

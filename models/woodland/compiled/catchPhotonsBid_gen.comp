@@ -327,4 +327,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 455c5e95f04a4dd7
+// Fingerprint with the library: b20842912c7c5be7

@@ -209,4 +209,4 @@ void end() {
     RESULT(8)[index] = v359;
     fail(index, v361);
 }
-// Fingerprint with the library: 8828c5d3ae65d2a9
+// Fingerprint with the library: 9412bf42414846e0

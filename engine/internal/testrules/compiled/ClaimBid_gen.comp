@@ -123,4 +123,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 452ff4c6b1f75bcc
+// Fingerprint with the library: 26d307f1562cb350

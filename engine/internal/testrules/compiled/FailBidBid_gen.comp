@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 12018bd5dc40da66
+// Fingerprint with the library: 1d58499a06e94402

@@ -280,4 +280,4 @@ void end() {
     RESULT(8)[index] = v454;
     fail(index, v466);
 }
-// Fingerprint with the library: e3ce936ba23fd31f
+// Fingerprint with the library: 1fd87d86a036fafa

@@ -136,4 +136,4 @@ void end() {
     RESULT(8)[index] = v336;
     fail(index, v339);
 }
-// Fingerprint with the library: 98ec4f4b09d4997d
+// Fingerprint with the library: 509df9e1d8f25d94

@@ -420,4 +420,4 @@ void end() {
     RESULT(10)[index] = v467;
     fail(index, v478);
 }
-// Fingerprint with the library: 87b91f3c427c712f
+// Fingerprint with the library: 05ac4462696980b0

@@ -297,4 +297,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 38e8e39b23b16693
+// Fingerprint with the library: 25d9adfb1d896b17

@@ -158,4 +158,4 @@ void end() {
     RESULT(11)[index] = v349;
     fail(index, v359);
 }
-// Fingerprint with the library: 8841c64219b07015
+// Fingerprint with the library: 7e67555e6f00abb0

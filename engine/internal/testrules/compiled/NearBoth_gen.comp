@@ -365,4 +365,4 @@ void end() {
     RESULT(15)[index] = v509;
     fail(index, v511);
 }
-// Fingerprint with the library: b09fb3461ed30467
+// Fingerprint with the library: c48d7ef7fdf18694

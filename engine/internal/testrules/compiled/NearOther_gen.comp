@@ -356,4 +356,4 @@ void end() {
     RESULT(14)[index] = v507;
     fail(index, v509);
 }
-// Fingerprint with the library: b7964691901b1b26
+// Fingerprint with the library: 7377380751fca2b5

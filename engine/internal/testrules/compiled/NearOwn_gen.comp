@@ -363,4 +363,4 @@ void end() {
     RESULT(14)[index] = v507;
     fail(index, v509);
 }
-// Fingerprint with the library: 87f257aab9e2a8ce
+// Fingerprint with the library: c2ffcd4ec6b02bd5

@@ -354,4 +354,4 @@ void end() {
     RESULT(13)[index] = v507;
     fail(index, v509);
 }
-// Fingerprint with the library: cd157dc71ab0a73e
+// Fingerprint with the library: 462b2d4bfc4dfbab

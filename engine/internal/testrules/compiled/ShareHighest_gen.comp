@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 2b9f4b3b44cc3b48
+// Fingerprint with the library: 461495147751e90c

@@ -301,4 +301,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 3a2101262977183d
+// Fingerprint with the library: d284ba509fc821e1

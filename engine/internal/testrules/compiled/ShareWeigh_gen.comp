@@ -262,4 +262,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: f69e8e9a4dfcc8cd
+// Fingerprint with the library: 68fc87aff354c141

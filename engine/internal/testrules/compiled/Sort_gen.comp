@@ -114,4 +114,4 @@ void end() {
     RESULT(4)[index] = v312;
     fail(index, v323);
 }
-// Fingerprint with the library: bf827ca815db4216
+// Fingerprint with the library: e4baaa4abb1bc223

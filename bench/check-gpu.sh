@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# Checks Weald on a machine with a real GPU, in under ten minutes. It needs neither Go nor the source:
+# `make gpu-kit` fills bin/gpu-kit, and this script runs from a copy of that folder.
+# The peers are built on the spot, with make and nvcc or g++.
+#
+# Usage: ./check-gpu.sh [tests] [targets] [auto] [threads] [sizes] [cpu]     (default: all)
+#
+# It fails if a test or a command does, if digests differ, or if time runs out. Speeds are printed
+# beside their targets. ROWS=20000 rehearses it on small jobs, and then a software driver will do.
+set -uo pipefail
+cd "$(dirname "$0")" || exit
+
+all=(tests targets auto threads sizes cpu)
+rows=${ROWS:-1000000}
+large=$((10 * rows))
+deadline=580
+failures=()
+
+heading() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
+fail() { failures+=("$1"); }
+
+# run SECONDS COMMAND... shows a command and runs it for at most so long.
+run() {
+	local limit=$(($1 < deadline - SECONDS ? $1 : deadline - SECONDS))
+	shift
+	echo "\$ $*"
+	if ((limit <= 0)); then
+		fail "no time was left for $*"
+	else
+		timeout --foreground --kill-after 5 "$limit" "$@" 2>&1 || fail "$* (status $?)"
+	fi
+}
+
+check_tests() {
+	heading "Tests and digests on each Vulkan device"
+	export WEALD_REQUIRE_VULKAN=1
+	run 60 ./gpu.test -test.v -test.run Arithmetic
+	for suite in engine randomrules woodland stand; do
+		run 120 "./$suite.test" -test.run /vulkan
+	done
+}
+
+check_targets() {
+	heading "Against a CUDA cell list: even and dense must reach 0.8x, and mixed 5x"
+	if command -v nvcc >/dev/null; then
+		run 60 make -sB bin/peers/celllist-cuda
+		run 90 ./compare -only '(even|dense|mixed)/celllist-cuda' -rounds 3 -n "$rows"
+	else
+		echo "Left out: there is no nvcc."
+	fi
+	heading "At most 1.06 ms on an H100"
+	run 20 ./weald bench even --radius 4.75 --n "$rows" --backend gpu
+	heading "At least 500 M plant-steps a second on an H100"
+	run 60 ./weald profile --set plants="$large" --steps 20 --backend gpu
+}
+
+# race FLAG... runs woodland on each back end, to show whether auto took the faster.
+race() {
+	local backend digests=() TIMEFORMAT='%R s in all'
+	for backend in auto cpu gpu; do
+		time run 60 ./weald run "$@" --backend "$backend" --out "$scratch/run" >"$scratch/log"
+		grep -E '^\$|Running on|a second|Digest' "$scratch/log"
+		digests+=("$(grep -oE 'Digest [0-9a-f]+' "$scratch/log")")
+		rm -rf "$scratch/run"
+	done
+	[[ ${digests[0]} && ${digests[0]} == "${digests[1]}" && ${digests[0]} == "${digests[2]}" ]] || fail "digests differ for weald run $*"
+}
+
+check_auto() {
+	heading "What auto chooses"
+	race ${ROWS:+--set plants="$rows" --steps 5}
+	race --set plants="$large" --steps 20
+}
+
+check_threads() {
+	heading "Threads: 2 must be 1.8 times as fast as 1, and 16 should be 12 times"
+	for threads in 1 2 16; do
+		run 20 ./weald bench even --n "$rows" --backend cpu --threads "$threads"
+		run 30 ./weald profile --set plants="$rows" --backend cpu --threads "$threads" >"$scratch/log"
+		grep -E '^\$|a second|Digest' "$scratch/log"
+	done
+}
+
+check_sizes() {
+	heading "Where the GPU overtakes, within two minutes"
+	run 120 ./weald bench ${ROWS:+--n "$rows"} --report weald-bench.html
+}
+
+check_cpu() {
+	heading "The CPU against a C++ cell list: it must reach 1.25x"
+	if command -v g++ >/dev/null; then
+		run 30 make -sB bin/peers/celllist
+		run 60 ./compare -only '(even|dense|clumped)/celllist$' -rounds 3 -n "$rows"
+	else
+		echo "Left out: there is no g++."
+	fi
+}
+
+for part; do
+	[[ " ${all[*]} " == *" $part "* ]] || { echo "There is no check called $part. Choose from: ${all[*]}" >&2; exit 2; }
+done
+[[ -x weald ]] || { echo "Run make gpu-kit, and then bin/gpu-kit/check-gpu.sh." >&2; exit 2; }
+
+heading "Hardware"
+devices=$(./weald devices) || exit
+echo "$devices"
+if [[ -z ${ROWS:-} ]] && ! grep -v 'not a GPU' <<<"$devices" | grep -q -- '--backend gpu'; then
+	echo "There is no usable GPU, and a software driver's times would say nothing of one." >&2
+	exit 2
+fi
+
+scratch=$(mktemp -d) || exit
+trap 'rm -rf "$scratch"' EXIT
+for part in ${*:-${all[*]}}; do "check_$part"; done
+
+heading "Done, with ${#failures[@]} failures"
+for failure in "${failures[@]}"; do echo "FAILED: $failure"; done
+((${#failures[@]} == 0))
