@@ -1,4 +1,4 @@
-.PHONY: build test generate lint peers
+.PHONY: build test generate lint peers gpu-kit
 
 build:
 	go build -o bin/ ./cmd/weald
@@ -35,3 +35,12 @@ bin/peers/embree: bench/peers/sunlight.cpp bench/peers/workload.h | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@ $(EMBREE)
 bin/peers/celllist-cuda: bench/peers/celllist.cu bench/peers/workload.h | bin/peers
 	nvcc -std=c++17 -O3 --use_fast_math -arch=native $< -o $@
+
+# A folder to carry to a machine with a GPU, where check-gpu.sh runs every check.
+KIT = bin/gpu-kit
+gpu-kit:
+	mkdir -p $(KIT)/bench/peers
+	go build -ldflags='-s -w' -o $(KIT)/ ./cmd/weald ./bench/peers/compare
+	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./engine ./internal/generate/randomrules ./models/woodland ./models/stand
+	cp Makefile bench/check-gpu.sh $(KIT)/
+	cp bench/peers/celllist.* bench/peers/workload.h $(KIT)/bench/peers/

@@ -31,6 +31,13 @@ run() {
 	fi
 }
 
+# briefly is run, but shows only the main lines of a command that succeeds.
+briefly() {
+	local before=${#failures[@]}
+	run "$@" >"$scratch/log"
+	if ((${#failures[@]} > before)); then cat "$scratch/log"; else grep -E '^\$|Running on|a second|Digest' "$scratch/log"; fi
+}
+
 check_tests() {
 	heading "Tests and digests on each Vulkan device"
 	export WEALD_REQUIRE_VULKAN=1
@@ -58,8 +65,7 @@ check_targets() {
 race() {
 	local backend digests=() TIMEFORMAT='%R s in all'
 	for backend in auto cpu gpu; do
-		time run 60 ./weald run "$@" --backend "$backend" --out "$scratch/run" >"$scratch/log"
-		grep -E '^\$|Running on|a second|Digest' "$scratch/log"
+		time briefly 60 ./weald run "$@" --backend "$backend" --out "$scratch/run"
 		digests+=("$(grep -oE 'Digest [0-9a-f]+' "$scratch/log")")
 		rm -rf "$scratch/run"
 	done
@@ -76,8 +82,7 @@ check_threads() {
 	heading "Threads: 2 must be 1.8 times as fast as 1, and 16 should be 12 times"
 	for threads in 1 2 16; do
 		run 20 ./weald bench even --n "$rows" --backend cpu --threads "$threads"
-		run 30 ./weald profile --set plants="$rows" --backend cpu --threads "$threads" >"$scratch/log"
-		grep -E '^\$|a second|Digest' "$scratch/log"
+		briefly 30 ./weald profile --set plants="$rows" --backend cpu --threads "$threads"
 	done
 }
 

@@ -153,4 +153,4 @@ void end() {
     RESULT(6)[index] = v309;
     fail(index, v311);
 }
-// Fingerprint with the library: 88ab3f566ee7185a
+// Fingerprint with the library: 3efdb442cafffeb3

@@ -158,4 +158,4 @@ void end() {
     RESULT(6)[index] = v311;
     fail(index, v313);
 }
-// Fingerprint with the library: ce9d459eba5de85e
+// Fingerprint with the library: c61be3e9361cd257

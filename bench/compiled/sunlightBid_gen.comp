@@ -118,4 +118,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 3b5a7e89053cffb4
+// Fingerprint with the library: 1dc6a19fdd557098

@@ -153,4 +153,4 @@ void end() {
     RESULT(6)[index] = v305;
     fail(index, v307);
 }
-// Fingerprint with the library: 873ec7e1efcfdc5d
+// Fingerprint with the library: 9f01ef7f8d49ef78

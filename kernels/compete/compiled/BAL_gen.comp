@@ -222,4 +222,4 @@ void end() {
     RESULT(9)[index] = v371;
     fail(index, v373);
 }
-// Fingerprint with the library: 353f36d34661f80e
+// Fingerprint with the library: 883ca000a9117e93

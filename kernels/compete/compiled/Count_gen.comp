@@ -126,4 +126,4 @@ void end() {
     RESULT(6)[index] = v284;
     fail(index, v295);
 }
-// Fingerprint with the library: 1f39133a7e7fd8ac
+// Fingerprint with the library: f15bee22ad734971

@@ -267,4 +267,4 @@ void end() {
     RESULT(9)[index] = v395;
     fail(index, v407);
 }
-// Fingerprint with the library: 289d9a6961aa89df
+// Fingerprint with the library: b825dd4dfc95c1d4

@@ -316,4 +316,4 @@ void end() {
     RESULT(13)[index] = v470;
     fail(index, v472);
 }
-// Fingerprint with the library: be3b5047cf101670
+// Fingerprint with the library: e71f0548264f22bb

@@ -646,4 +646,4 @@ void end() {
     RESULT(13)[index] = v806;
     fail(index, v808);
 }
-// Fingerprint with the library: 2cfef98082bd9506
+// Fingerprint with the library: 81514b5b8c29f5dd

@@ -349,4 +349,4 @@ void end() {
     RESULT(9)[index] = v486;
     fail(index, v498);
 }
-// Fingerprint with the library: cd01ad427fd87b83
+// Fingerprint with the library: f7e973ce57af8506

@@ -350,4 +350,4 @@ void end() {
     RESULT(9)[index] = v487;
     fail(index, v499);
 }
-// Fingerprint with the library: e78808c87ee3f0c0
+// Fingerprint with the library: 858f6fd0a367e565

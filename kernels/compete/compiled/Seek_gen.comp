@@ -178,4 +178,4 @@ void end() {
     RESULT(8)[index] = v323;
     fail(index, v325);
 }
-// Fingerprint with the library: 5164303fc714f563
+// Fingerprint with the library: 5e642b9e3c18b9b2

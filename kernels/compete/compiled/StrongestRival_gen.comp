@@ -316,4 +316,4 @@ void end() {
     RESULT(13)[index] = v464;
     fail(index, v475);
 }
-// Fingerprint with the library: df881b8af2cf5976
+// Fingerprint with the library: 6f58568c8f4af9a7

@@ -342,4 +342,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 9a83edb845f9d4ac
+// Fingerprint with the library: fe8ed72ac200437c

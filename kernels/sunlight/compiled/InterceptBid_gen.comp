@@ -155,4 +155,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 315970905deea9f3
+// Fingerprint with the library: c84d911c695f4863

@@ -151,4 +151,4 @@ void end() {
     RESULT(6)[index] = v303;
     fail(index, v305);
 }
-// Fingerprint with the library: 5a64a066e44511a3
+// Fingerprint with the library: 6e6937ca3b0fe7b6

@@ -1309,4 +1309,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 894b704c798093af
+// Fingerprint with the library: 0d7559fbf02eb887

@@ -379,4 +379,4 @@ void end() {
     RESULT(21)[index] = v755;
     fail(index, v766);
 }
-// Fingerprint with the library: 2fd46532c5be5892
+// Fingerprint with the library: 42dd88277bfbcc59

@@ -451,4 +451,4 @@ void end() {
     RESULT(19)[index] = v646;
     fail(index, v657);
 }
-// Fingerprint with the library: 20fe2d40f977b820
+// Fingerprint with the library: fceae418ea95d8e3
