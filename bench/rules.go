@@ -24,8 +24,8 @@ type sphere struct {
 //weald:near
 //weald:reach radius
 func hegyi(self *stem, other stem, d kernels.Offset, radius float32) {
-	if squared := d.Squared(); squared > 0 {
-		self.Result += other.Size / (self.Size * d.Length())
+	if d.Squared() > 0 {
+		self.Result += other.Size * (1 / self.Size) / d.Length()
 	}
 }
 

@@ -116,12 +116,12 @@ func (c *coverer) listDiscs(w *worker) {
 	width, height, lines := call.Right-call.Left, call.Top-call.Bottom, -int32(patchHeight)
 	jobs, discs := w.jobs[:0], call.Discs[:0]
 	for _, r := range w.runs {
-		for row := r.first; row < r.end; row++ {
+		for row := r.First; row < r.End; row++ {
 			span := c.span[row] * contract.SpanMargin
-			left, right := extent(c.column[row]+r.shiftX-call.Left, c.x[row], span, width)
-			bottom, top := extent(c.row[row]+r.shiftY-call.Bottom, c.y[row], span, height)
+			left, right := extent(c.column[row]+r.ShiftX-call.Left, c.x[row], span, width)
+			bottom, top := extent(c.row[row]+r.ShiftY-call.Bottom, c.y[row], span, height)
 			if left < right && bottom < top {
-				jobs = append(jobs, int32(row), left, right, bottom&lines, top, r.shiftX, r.shiftY, int32(len(discs)))
+				jobs = append(jobs, int32(row), left, right, bottom&lines, top, r.ShiftX, r.ShiftY, int32(len(discs)))
 				discs = append(discs, row)
 			}
 		}

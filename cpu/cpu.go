@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/klauspost/cpuid/v2"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -22,7 +23,7 @@ func Name() string {
 // ISAs lists the instruction sets that this processor runs, slowest first.
 func ISAs() []contract.ISA {
 	isas := []contract.ISA{contract.Portable}
-	if runtime.GOARCH == "amd64" && cpuid.CPU.Supports(cpuid.AVX2, cpuid.POPCNT) {
+	if runtime.GOARCH == "amd64" && cpuid.CPU.Supports(cpuid.AVX2, cpuid.POPCNT, cpuid.BMI2) {
 		isas = append(isas, contract.AVX2)
 		if cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ) {
 			isas = append(isas, contract.AVX512)
@@ -51,7 +52,7 @@ type Backend struct {
 	faults []uint32
 	// order lists where the rows of a rearranged table come from.
 	order []uint32
-	// wide is scratch for sorts and sums.
+	// wide is scratch for sums.
 	wide    []int64
 	account *contract.Account
 	err     error
@@ -59,18 +60,22 @@ type Backend struct {
 
 // worker holds what one goroutine needs to itself.
 type worker struct {
-	call   contract.Call
-	jobs   []int32
-	runs   []run
-	counts []int32
-	sums   []int64
-	tested int64
-	_      [64]byte // keeps neighbours off its cache lines
+	call contract.Call
+	jobs []int32
+	runs []contract.Run
+	// listed is how many of the call's Candidates belong to its jobs.
+	listed   int
+	sieve    contract.Sieve
+	counts   []int32
+	unsorted []uint32
+	sums     []int64
+	tested   int64
+	_        [64]byte // keeps neighbours off its cache lines
 }
 
 // New returns a back end that may use the given number of threads and bytes.
 func New(isa contract.ISA, threads int, memoryLimit int64) *Backend {
-	b := &Backend{isa: isa, pool: newPool(threads), memory: memory{limit: memoryLimit}}
+	b := &Backend{isa: isa, pool: newPool(threads), memory: memory{limit: memoryLimit, frees: map[unsafe.Pointer]func(){}}}
 	for range threads {
 		b.workers = append(b.workers, &worker{})
 	}
@@ -86,6 +91,9 @@ func (b *Backend) Measure(account *contract.Account) { b.account = account }
 // Close implements contract.Backend.
 func (b *Backend) Close() {
 	b.pool.close()
+	for first := range b.frees {
+		b.free(first)
+	}
 	*b = Backend{}
 }
 
@@ -103,11 +111,7 @@ func (b *Backend) do(operation func()) {
 
 // prepare returns the Call that a launch's workers start from.
 func (b *Backend) prepare(launch contract.Launch) contract.Call {
-	call := contract.Call{Uniforms: launch.Uniforms, Faults: grow(&b.memory, &b.faults, stateOf(launch.Rows).capacity)}
-	for _, buffer := range launch.Buffers {
-		call.Buffers = append(call.Buffers, b.words(buffer))
-	}
-	return call
+	return contract.Call{Buffers: b.allWords(launch.Buffers), Uniforms: launch.Uniforms, Faults: grow(&b.memory, &b.faults, stateOf(launch.Rows).capacity)}
 }
 
 // bind readies a worker to call a kernel.

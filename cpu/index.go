@@ -67,6 +67,19 @@ func (c *class) along(x uint32) (block int, across uint32) {
 	return int(scaled >> pointBits), uint32(scaled >> (pointBits - 32))
 }
 
+func (c *class) block(x, y uint32) uint32 {
+	block, _ := c.along(x)
+	return uint32(c.FirstBlock + c.strip(y)*c.BlocksPerStrip + block)
+}
+
+func (ix *index) classAt(block int) *class {
+	c := 0
+	for c+1 < len(ix.classes) && ix.classes[c+1].FirstBlock <= block {
+		c++
+	}
+	return &ix.classes[c]
+}
+
 // segments returns the number of a block's first segment, and how many it has.
 func (ix *index) segments(block int) (first, count uint32) {
 	first = ix.blockStarts[block] >> ix.thinning
@@ -86,14 +99,8 @@ type box struct{ left, right, bottom, top int64 }
 
 func (b box) shifted(x, y int64) box { return box{b.left + x, b.right + x, b.bottom + y, b.top + y} }
 
-// run is a range of sorted rows, seen in one image of the world.
-type run struct {
-	first, end     uint32
-	shiftX, shiftY int32
-}
-
 // search appends the runs that hold all of a class's rows within a distance of a box, in all images.
-func (ix *index) search(runs []run, c *class, around box, distance int64) []run {
+func (ix *index) search(runs []contract.Run, c *class, around box, distance int64) []contract.Run {
 	width, height := int64(ix.area.Size.X), int64(ix.area.Size.Y)
 	if around.left >= distance && around.right+distance < width && around.bottom >= distance && around.top+distance < height || !ix.area.Torus {
 		return ix.searchImage(runs, c, around, distance, 0, 0)
@@ -108,7 +115,7 @@ func (ix *index) search(runs []run, c *class, around box, distance int64) []run 
 
 func floorTo(value, multiple int64) int64 { return value - (value%multiple+multiple)%multiple }
 
-func (ix *index) searchImage(runs []run, c *class, around box, distance int64, shiftX, shiftY int32) []run {
+func (ix *index) searchImage(runs []contract.Run, c *class, around box, distance int64, shiftX, shiftY int32) []contract.Run {
 	width, height := int64(ix.area.Size.X), int64(ix.area.Size.Y)
 	if around.top+distance < 0 || around.bottom-distance > height {
 		return runs
@@ -129,7 +136,7 @@ func (ix *index) searchImage(runs []run, c *class, around box, distance int64, s
 		}
 		first, end := ix.segmentStarts[ix.segment(c, strip, left)], ix.segmentStarts[ix.segment(c, strip, right)+1]
 		if first < end {
-			runs = append(runs, run{first, end, shiftX, shiftY})
+			runs = append(runs, contract.Run{First: first, End: end, ShiftX: shiftX, ShiftY: shiftY})
 		}
 	}
 	return runs

@@ -24,12 +24,22 @@ func MemoryLimit() int64 {
 type memory struct {
 	used, limit int64
 	allocations int
+	// frees has what frees each slice that is outside Go's heap, by its address.
+	frees map[unsafe.Pointer]func()
 }
 
 // Memory implements contract.Backend.
 func (m *memory) Memory() (used, limit int64) { return m.used, m.limit }
 
-// grow makes a slice long enough for count elements and the padding, and keeps what it holds.
+func (m *memory) free(first unsafe.Pointer) {
+	if free := m.frees[first]; free != nil {
+		delete(m.frees, first)
+		free()
+	}
+}
+
+// grow makes a slice long enough for count elements and the padding, and keeps
+// what it holds. If it has to move, other copies of the slice become invalid.
 func grow[T uint32 | int32 | int64](m *memory, slice *[]T, count int) []T {
 	if count += contract.Padding; len(*slice) < count {
 		// Columns that all began on a page would fight over the same cache sets.
@@ -37,10 +47,16 @@ func grow[T uint32 | int32 | int64](m *memory, slice *[]T, count int) []T {
 		if count > 1<<14 {
 			stagger = m.allocations * 5 % 64 * 16
 		}
-		larger := make([]T, stagger+count)[stagger:]
-		size := int(unsafe.Sizeof(larger[0]))
-		preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&larger[0])), count*size))
+		size := int(unsafe.Sizeof((*slice)[0]))
+		var larger []T
+		if pages, free := mapPages((stagger + count) * size); pages != nil {
+			larger = unsafe.Slice((*T)(unsafe.Pointer(&pages[stagger*size])), count)
+			m.frees[unsafe.Pointer(&larger[0])] = free
+		} else {
+			larger = make([]T, stagger+count)[stagger:]
+		}
 		m.used += int64((count - copy(larger, *slice)) * size)
+		m.free(unsafe.Pointer(unsafe.SliceData(*slice)))
 		m.allocations++
 		*slice = larger
 	}
@@ -53,8 +69,8 @@ type rowsState struct {
 	firstNew int
 	// buffers counts the buffers that have memory.
 	buffers int
-	// spares take the place of columns that are rearranged.
-	spares [4][]uint32
+	// spare takes the place of a column that is rearranged.
+	spare []uint32
 }
 
 // stateIn returns the back end's part of a handle, which it makes on first use.
@@ -77,6 +93,14 @@ func (b *Backend) words(buffer *contract.Buffer) []uint32 {
 		rows.buffers++
 	}
 	return grow(&b.memory, words, rows.capacity)
+}
+
+func (b *Backend) allWords(buffers []*contract.Buffer) [][]uint32 {
+	all := make([][]uint32, len(buffers))
+	for i, buffer := range buffers {
+		all[i] = b.words(buffer)
+	}
+	return all
 }
 
 // Resize implements contract.Backend.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/weald-sim/weald/cpu/internal/vector"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/fixed"
 )
@@ -17,30 +18,32 @@ type searcher struct {
 	x, y           []int32
 	own            []float32
 	otherX, otherY []int32
-	lanes          int
+	isa            contract.ISA
 }
 
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
 	b.do(func() {
-		const rowsPerTask, jobWordsPerCall = 512, 1024
+		const rowsPerTask, candidatesPerCall = 512, 2048
 		self := stateIn[index](&search.Self.State)
 		s := &searcher{
-			Search: &search, other: stateIn[index](&search.Other.State), lanes: b.isa.Lanes(),
+			Search: &search, other: stateIn[index](&search.Other.State), isa: b.isa,
 			x: as[int32](b.words(search.X)), y: as[int32](b.words(search.Y)), own: as[float32](b.words(search.Own)),
 			otherX: as[int32](b.words(search.OtherX)), otherY: as[int32](b.words(search.OtherY)),
 		}
+		sieve := contract.Sieve{Positions: [2][]int32{s.otherX, s.otherY}, Reach: as[float32](b.words(search.Others))}
 		shared, code := b.prepare(search.Launch), search.Kernel.Code[b.isa]
 		b.split(search.Rows.Count, rowsPerTask, func(w *worker, from, to int) {
 			call := w.bind(&shared)
+			call.Counting, w.sieve = b.account != nil, sieve
 			for stripEnd := from; from < to; {
 				if from == stripEnd {
 					stripEnd = self.stripEnd(from)
 				}
-				end := min(from+s.lanes, stripEnd, to)
+				end := min(from+s.isa.Lanes(), stripEnd, to)
 				s.plan(w, from, end)
-				if from = end; from == to || len(w.jobs) > jobWordsPerCall {
-					call.Jobs, w.jobs = w.jobs, w.jobs[:0]
+				if from = end; from == to || w.listed > candidatesPerCall {
+					call.Jobs, w.jobs, w.listed = w.jobs, w.jobs[:0], 0
 					code(call)
 				}
 			}
@@ -61,7 +64,7 @@ func (b *Backend) Near(search contract.Search) {
 // stripEnd returns the end of the rows that share a strip with the given one.
 func (ix *index) stripEnd(row int) int {
 	block := sort.Search(ix.blocks, func(block int) bool { return int(ix.blockStarts[block+1]) > row })
-	c := &ix.classes[sort.Search(len(ix.classes), func(c int) bool { return ix.classes[c].FirstBlock > block })-1]
+	c := ix.classAt(block)
 	return int(ix.blockStarts[block+c.BlocksPerStrip-(block-c.FirstBlock)%c.BlocksPerStrip])
 }
 
@@ -101,24 +104,20 @@ func (s *searcher) plan(w *worker, from, to int) {
 		w.runs = s.other.search(w.runs, c, around, distance)
 	}
 
-	candidates := 0
-	for _, r := range w.runs {
-		candidates += int(r.end - r.first)
-	}
 	// Rows that are far apart share few candidates, so all between them would be tested in vain.
 	const manyCandidates = 256
-	if candidates > manyCandidates && area.Segments == 0 && around.right-around.left > 8*furthest {
+	if around.right-around.left > 8*furthest && area.Segments == 0 && countRows(w.runs) > manyCandidates {
 		s.plan(w, from, (from+to)/2)
 		s.plan(w, (from+to)/2, to)
 		return
 	}
-	w.addJob(from, to)
+	s.addJob(w, from, to, around, own)
 }
 
 // distance returns how many steps away the rows of a class may be in reach.
 func (s *searcher) distance(own float32, c *class) int64 {
 	reach := s.Shared + own
-	if s.Others {
+	if s.Others != nil {
 		reach += c.largest
 	}
 	return int64(min(reach*s.other.area.Scale*contract.SpanMargin, 1<<31)) + 1
@@ -135,7 +134,8 @@ func (s *searcher) planNearestImages(w *worker, from, to int) {
 				s.searchNearest(w, row, shiftX, shiftY)
 			}
 		}
-		w.addJob(row, row+1)
+		at, own := s.bounds(row, row+1)
+		s.addJob(w, row, row+1, at, own)
 	}
 }
 
@@ -158,14 +158,14 @@ func (s *searcher) searchNearest(w *worker, row int, shiftX, shiftY int32) {
 	}
 	found := len(w.runs)
 	for _, r := range w.runs[kept:found] {
-		for other := r.first; other < r.end; other++ {
+		for other := r.First; other < r.End; other++ {
 			if nearestShift(s.otherX[other]-s.x[row], size.X) != shiftX || nearestShift(s.otherY[other]-s.y[row], size.Y) != shiftY {
 				continue
 			}
-			if last := len(w.runs) - 1; last >= found && w.runs[last].end == other {
-				w.runs[last].end++
+			if last := len(w.runs) - 1; last >= found && w.runs[last].End == other {
+				w.runs[last].End++
 			} else {
-				w.runs = append(w.runs, run{other, other + 1, shiftX, shiftY})
+				w.runs = append(w.runs, contract.Run{First: other, End: other + 1, ShiftX: shiftX, ShiftY: shiftY})
 			}
 		}
 	}
@@ -183,15 +183,37 @@ func nearestShift(difference, size int32) int32 {
 	return 0
 }
 
-func (w *worker) addJob(from, to int) {
-	header := len(w.jobs)
-	jobs := append(w.jobs, int32(from), int32(to), 0)
-	for _, r := range w.runs {
-		w.tested += int64(r.end-r.first) * int64(to-from)
-		for first := r.first; first < r.end; first += fixed.SettleEvery {
-			jobs = append(jobs, int32(first), int32(min(first+fixed.SettleEvery, r.end)), r.shiftX, r.shiftY)
+// addJob lists the candidates that pass a sieve around some rows. Each costs a
+// whole vector's visit, while the sieve tests a vector of them at once.
+func (s *searcher) addJob(w *worker, from, to int, around box, own float32) {
+	header, scale := len(w.jobs), s.other.area.Scale*contract.SpanMargin
+	jobs, call, sieve := append(w.jobs, int32(from), int32(to), 0), &w.call, &w.sieve
+	if needed := w.listed + countRows(w.runs) + contract.Padding; len(call.Candidates) < needed {
+		call.Candidates = append(call.Candidates, make([]uint32, needed)...)
+	}
+	sieve.Half = [2]int32{int32((around.right - around.left + 1) / 2), int32((around.top - around.bottom + 1) / 2)}
+	sieve.Base, sieve.Scale = (s.Shared+own)*scale+1, scale
+
+	for runs := w.runs; len(runs) > 0; {
+		shiftX, shiftY, alike := runs[0].ShiftX, runs[0].ShiftY, 1
+		for alike < len(runs) && runs[alike].ShiftX == shiftX && runs[alike].ShiftY == shiftY {
+			alike++
+		}
+		sieve.Centre = [2]int32{int32(around.left) + sieve.Half[0] - shiftX, int32(around.bottom) + sieve.Half[1] - shiftY}
+		end := w.listed + vector.Sift(s.isa, sieve, runs[:alike], call.Candidates[w.listed:])
+		w.tested += int64(end-w.listed) * int64(to-from)
+		for ; w.listed < end; w.listed = min(w.listed+fixed.SettleEvery, end) {
+			jobs = append(jobs, int32(w.listed), int32(min(w.listed+fixed.SettleEvery, end)), shiftX, shiftY)
 			jobs[header+2]++
 		}
+		runs = runs[alike:]
 	}
 	w.jobs = jobs
+}
+
+func countRows(runs []contract.Run) (rows int) {
+	for _, r := range runs {
+		rows += int(r.End - r.First)
+	}
+	return rows
 }

@@ -2,33 +2,19 @@ package cpu
 
 import (
 	"math/bits"
-	"slices"
 	"sync/atomic"
 
+	"github.com/weald-sim/weald/cpu/internal/vector"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
-// rearrange gives each column new contents, which move writes piece by piece.
-// It takes a few columns at a time, so that a table needs only as many spares.
-func (b *Backend) rearrange(columns []*contract.Buffer, count int, move func(to, from []uint32, first, end int)) {
-	if len(columns) == 0 {
-		return
-	}
-	rows := stateOf(columns[0].Rows)
-	for group := range slices.Chunk(columns, len(rows.spares)) {
-		var old [len(rows.spares)][]uint32
-		for i, column := range group {
-			old[i] = b.words(column)
-			grow(&b.memory, &rows.spares[i], rows.capacity)
-		}
-		b.split(count, copyRows, func(_ *worker, first, end int) {
-			for i := range group {
-				move(rows.spares[i], old[i], first, end)
-			}
-		})
-		for i, column := range group {
-			*stateIn[[]uint32](&column.State), rows.spares[i] = rows.spares[i], old[i]
-		}
+// rearrange gives columns new contents, which move writes. Each goes where the one
+// before it came from, which is still in the cache, so a table needs only one spare.
+func (b *Backend) rearrange(columns []*contract.Buffer, move func(to, from []uint32)) {
+	for _, column := range columns {
+		rows, old := stateOf(column.Rows), b.words(column)
+		move(grow(&b.memory, &rows.spare, rows.capacity), old)
+		*stateIn[[]uint32](&column.State), rows.spare = rows.spare, old
 	}
 }
 
@@ -46,34 +32,26 @@ func (b *Backend) offsets(count int, sizeOf func(first, end int) int) []int {
 func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
 	b.do(func() {
 		count, marks := dead.Rows.Count, b.words(dead)
-		survivors := grow(&b.memory, &b.order, stateOf(dead.Rows).capacity)
-		starts := b.offsets(count, func(first, end int) int { return listZeros(survivors[first:end], marks[first:end], first) })
+		starts := b.offsets(count, func(first, end int) int { return countZeros(marks[first:end]) })
 		if starts[len(starts)-1] == count {
 			return
 		}
-		b.rearrange(columns, count, func(to, from []uint32, first, _ int) {
-			piece := first / copyRows
-			gather(to[starts[piece]:starts[piece+1]], from, survivors[first:])
+		b.rearrange(columns, func(to, from []uint32) {
+			b.split(count, copyRows, func(_ *worker, first, _ int) {
+				vector.Compress(b.isa, to[starts[first/copyRows]:starts[first/copyRows+1]], from[first:], marks[first:])
+			})
 		})
 		dead.Rows.Count = starts[len(starts)-1]
 	})
 }
 
-// listZeros lists the rows whose mark is zero, and counts them.
-func listZeros(rows, marks []uint32, first int) (count int) {
-	for i, mark := range marks {
-		rows[count] = uint32(first + i)
+func countZeros(marks []uint32) (count int) {
+	for _, mark := range marks {
 		if mark == 0 {
 			count++
 		}
 	}
 	return count
-}
-
-func gather(to, from, rows []uint32) {
-	for i, row := range rows[:len(to)] {
-		to[i] = from[row]
-	}
 }
 
 // Expand implements contract.Backend.

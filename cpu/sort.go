@@ -18,25 +18,36 @@ func (b *Backend) Sort(sort contract.Sort) {
 		habit := contract.Habit{Lanes: b.isa.Lanes(), MostStrips: 1 << 16, MostBlocks: 1 << 18}
 		ix.lay(sort.Area, census, contract.NewLayout(sort.Area, census, habit))
 
-		capacity := stateOf(sort.X.Rows).capacity
-		entries := grow(&b.memory, &b.wide, capacity)
-		ix.order = grow(&b.memory, &b.order, capacity)
-		b.deal(ix, keys, entries[:count])
-		b.sortBlocks(ix, entries)
+		rows := stateOf(sort.X.Rows)
+		ix.order = grow(&b.memory, &b.order, rows.capacity)
+		grow(&b.memory, &ix.segmentStarts, rows.capacity>>ix.thinning+roomy(ix.blocks))
+		b.deal(ix, keys, grow(&b.memory, &rows.spare, rows.capacity)[:count])
 
-		b.rearrange(sort.Move, count, func(to, from []uint32, first, end int) { gather(to[first:end], from, ix.order[first:]) })
-		var originals, copies [][]uint32
-		for i := range sort.Copy {
-			originals, copies = append(originals, b.words(sort.Copy[i])), append(copies, b.words(sort.Copies[i]))
+		// Sorting the blocks reads X, which comes first, so it moves that column too.
+		sorted := false
+		move := func(to, from []uint32) {
+			if !sorted {
+				b.sortBlocks(ix, to, from)
+				sorted = true
+				return
+			}
+			b.split(ix.searchable(), copyRows, func(_ *worker, first, end int) { gather(to[first:end], from, ix.order[first:]) })
 		}
-		if len(copies) > 0 {
-			b.split(ix.searchable(), copyRows, func(_ *worker, first, end int) {
-				for i := range copies {
-					gather(copies[i][first:end], originals[i], ix.order[first:])
-				}
-			})
+		b.rearrange(sort.Move, move)
+		for i, column := range sort.Copy {
+			move(b.words(sort.Copies[i]), b.words(column))
 		}
 	})
+}
+
+func gather(to, from, rows []uint32) {
+	rows = rows[:len(to)]
+	for ; len(rows) >= 4 && len(to) >= 4; rows, to = rows[4:], to[4:] {
+		to[0], to[1], to[2], to[3] = from[rows[0]], from[rows[1]], from[rows[2]], from[rows[3]]
+	}
+	for i, row := range rows {
+		to[i] = from[row]
+	}
 }
 
 // roomy rounds up a count that changes from step to step, so that its memory seldom has to.
@@ -79,13 +90,13 @@ func (b *Backend) census(reach []uint32, count int, discs bool) *contract.Census
 // parts returns how many equal parts to count rows in.
 func (b *Backend) parts(count int) int { return max(1, min(len(b.workers), count/copyRows)) }
 
-// deal fills entries block by block. An entry is a row, and above it how far across its block it lies.
-func (b *Backend) deal(ix *index, keys keys, entries []int64) {
-	count, parts := len(entries), b.parts(len(entries))
+// deal lists the rows block by block in the index's order. It has a word of scratch for each row.
+func (b *Backend) deal(ix *index, keys keys, blocks []uint32) {
+	count, parts := len(blocks), b.parts(len(blocks))
 	cursors := make([][]int32, parts)
 	b.each(parts, func(_ *worker, part int) {
 		cursors[part] = b.workers[part].counters(ix.blocks)
-		ix.dealRows(keys, part*count/parts, (part+1)*count/parts, cursors[part], nil)
+		ix.countBlocks(cursors[part], blocks[part*count/parts:(part+1)*count/parts], keys, part*count/parts)
 	})
 	starts, total := grow(&b.memory, &ix.blockStarts, roomy(ix.blocks+1)), int32(0)
 	for block := range ix.blocks {
@@ -96,23 +107,31 @@ func (b *Backend) deal(ix *index, keys keys, entries []int64) {
 	}
 	starts[ix.blocks] = uint32(total)
 	b.each(parts, func(_ *worker, part int) {
-		ix.dealRows(keys, part*count/parts, (part+1)*count/parts, cursors[part], entries)
+		order, cursors, first := ix.order, cursors[part], part*count/parts
+		for i, block := range blocks[first : (part+1)*count/parts] {
+			order[cursors[block]] = uint32(first + i)
+			cursors[block]++
+		}
 	})
 }
 
-// dealRows advances each row's block's cursor, and writes the row's entry there if there are entries.
-func (ix *index) dealRows(keys keys, first, end int, cursors []int32, entries []int64) {
-	c, y := &ix.classes[0], keys.y[first:end]
-	for i, x := range keys.x[first:end] {
-		if keys.reach != nil {
-			c = &ix.classes[ix.classOf[keys.reach[first+i]>>23]]
+// countBlocks finds the blocks of the rows from first on, and counts them.
+func (ix *index) countBlocks(counts []int32, blocks []uint32, keys keys, first int) {
+	x, y := keys.x[first:][:len(blocks)], keys.y[first:][:len(blocks)]
+	if keys.reach == nil {
+		c := ix.classes[0]
+		for i := range blocks {
+			block := c.block(x[i], y[i])
+			blocks[i] = block
+			counts[block]++
 		}
-		block, across := c.along(x)
-		cursor := &cursors[c.FirstBlock+c.strip(y[i])*c.BlocksPerStrip+block]
-		if entries != nil {
-			entries[*cursor] = int64(across)<<32 | int64(first+i)
-		}
-		*cursor++
+		return
+	}
+	classes, classOf := ix.classes, &ix.classOf
+	for i, reach := range keys.reach[first:][:len(blocks)] {
+		block := classes[classOf[reach>>23]].block(x[i], y[i])
+		blocks[i] = block
+		counts[block]++
 	}
 }
 
@@ -123,33 +142,56 @@ func (w *worker) counters(count int) []int32 {
 	return w.counts
 }
 
-func (b *Backend) sortBlocks(ix *index, entries []int64) {
+// sortBlocks sorts each block's part of the order by segment, and x into sortedX.
+func (b *Backend) sortBlocks(ix *index, sortedX, x []uint32) {
 	blocks := ix.blocks - 1
-	segments, _ := ix.segments(blocks)
-	grow(&b.memory, &ix.segmentStarts, len(entries)>>ix.thinning+roomy(ix.blocks))
-	ix.segmentStarts[segments] = uint32(ix.searchable())
 	b.split(blocks, pieces(blocks, 1+ix.searchable()/copyRows), func(w *worker, first, end int) {
 		for block := first; block < end; block++ {
-			ix.sortBlock(w, block, entries[ix.blockStarts[block]:ix.blockStarts[block+1]])
+			ix.sortBlock(w, block, sortedX, x)
 		}
 	})
+	segments, _ := ix.segments(blocks)
+	ix.segmentStarts[segments] = uint32(ix.searchable())
 }
 
-func (ix *index) sortBlock(w *worker, block int, entries []int64) {
+func (ix *index) sortBlock(w *worker, block int, sortedX, x []uint32) {
 	first, count := ix.segments(block)
+	start, end := ix.blockStarts[block], ix.blockStarts[block+1]
+	order, size := ix.order[start:end], int(end-start)
+	w.unsorted = slices.Grow(w.unsorted[:0], 3*size)
+	rows, xs, segments := w.unsorted[:size], w.unsorted[size:2*size], w.unsorted[2*size:3*size]
+	copy(rows, order)
+	gather(xs, x, rows)
+
 	cursors := w.counters(int(count))
-	for _, entry := range entries {
-		cursors[segmentAt(uint32(entry>>32), count)]++
+	ix.classAt(block).countSegments(cursors, segments, xs)
+	starts, total := ix.segmentStarts[first:][:len(cursors)], int32(0)
+	for segment, inSegment := range cursors {
+		starts[segment], cursors[segment] = start+uint32(total), total
+		total += inSegment
 	}
-	starts, total := ix.segmentStarts[first:][:count], ix.blockStarts[block]
-	for segment, rows := range cursors {
-		starts[segment], cursors[segment] = total, int32(total)
-		total += uint32(rows)
+	place(order, sortedX[start:end], rows, xs, segments, cursors)
+}
+
+// The loops of a sort are kept apart, so that each has all the registers.
+//
+//go:noinline
+func (c *class) countSegments(counts []int32, segments, xs []uint32) {
+	scale := class{scaleX: c.scaleX}
+	for i, x := range xs[:len(segments)] {
+		_, across := scale.along(x)
+		segment := segmentAt(across, uint32(len(counts)))
+		segments[i] = segment
+		counts[segment]++
 	}
-	order := ix.order
-	for _, entry := range entries {
-		cursor := &cursors[segmentAt(uint32(entry>>32), count)]
-		order[*cursor] = uint32(entry)
-		*cursor++
+}
+
+//go:noinline
+func place(order, sortedX, rows, xs, segments []uint32, cursors []int32) {
+	sortedX, rows, xs = sortedX[:len(order)], rows[:len(segments)], xs[:len(segments)]
+	for i, segment := range segments {
+		at := cursors[segment]
+		cursors[segment] = at + 1
+		order[at], sortedX[at] = rows[i], xs[i]
 	}
 }

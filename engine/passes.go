@@ -92,7 +92,7 @@ func (r *run) near(self, other *table) {
 		Launch: r.launch(0, self, r.buffer), Self: &self.index, Other: &other.index,
 		X: self.columns[contract.PosX], Y: self.columns[contract.PosY], Own: self.optional(rule.OwnReach),
 		OtherX: other.columns[contract.PosX], OtherY: other.columns[contract.PosY],
-		Shared: r.env.Reach, Others: rule.OtherReach != 0,
+		Shared: r.env.Reach, Others: other.optional(rule.OtherReach),
 	})
 }
 
@@ -101,13 +101,13 @@ func (r *run) sort(t *table, by ordering) {
 		return
 	}
 	t.sorted = &by
-	var move []*contract.Buffer
+	move := []*contract.Buffer{t.columns[contract.PosX]}
 	for word, column := range t.columns {
 		// What the rule is about to replace unread can stay behind.
 		read := slices.ContainsFunc(r.Rule.Kernels[0].Buffers, func(b contract.Binding) bool {
 			return b.From == contract.FromColumn && b.Word == word && r.args[b.Arg].table == t
 		})
-		if read || t != r.args[0].table || !slices.Contains(r.Rule.Writes, word) {
+		if word != contract.PosX && (read || t != r.args[0].table || !slices.Contains(r.Rule.Writes, word)) {
 			move = append(move, column)
 		}
 	}

@@ -38,7 +38,7 @@ func (b *Backend) Near(search contract.Search) {
 		for _, slice := range b.slicing(ix, slices, rows.most, search.Kernel.Vars, false) {
 			b.dispatch(program, rows.most, append(append([]any{faults}, slice...),
 				rows.count(), search.X, search.Y, search.OtherX, search.OtherY, search.Own, pairs,
-				search.Shared, search.Others, ix.area.Scale, b.bindings(search.Launch))...)
+				search.Shared, search.Others != nil, ix.area.Scale, b.bindings(search.Launch))...)
 		}
 		if op.account != nil {
 			counts := make([]uint32, 2*counters)

@@ -43,171 +43,356 @@ DATA ones<>+28(SB)/4, $0xffffffff
 GLOBL ones<>(SB), RODATA|NOPTR, $32
 
 // func hegyi_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·hegyi_avx2(SB), $608-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·hegyi_avx2(SB), $1024-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y0
 	VMULPS       Y0, Y0, Y0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Y1
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, Y8
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 96(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, Y11
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 32(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 256(AX)
+	VMOVUPS      Y0, 352(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y10
-	MOVL         $0x4a400000, (AX)
+	VMOVUPS      Y0, 128(AX)
+	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y9
-	MOVL         $0x3f400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y0, 384(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 64(AX)
 	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 288(AX)
-	MOVL         $0x003fffff, (AX)
+	VMOVUPS      Y0, 160(AX)
+	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 320(AX)
-	MOVL         $0x4a800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 352(AX)
-	MOVL         $0x33800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
-	MOVL         $0x00000000, (AX)
+	VMOVUPS      Y0, 192(AX)
+	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 416(AX)
-	MOVL         $0x00000001, (AX)
+	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 448(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 480(AX)
+	MOVL         $0x33800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 512(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 544(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 576(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
 job1:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VBROADCASTSS 4(DI), Y1
+	VPADDD       352(AX), Y0, Y1
+	VMOVUPS      Y1, 224(AX)
+	MOVQ         120(BX), R8
+	VMOVUPS      (R8)(CX*4), Y1
+	VMOVUPS      384(AX), Y2
+	VDIVPS       Y1, Y2, Y1
+	VMOVUPS      Y1, 256(AX)
+	VBROADCASTSS 4(SI), Y1
 	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 96(AX)
-	VPADDD       256(AX), Y0, Y0
-	VMOVUPS      Y0, 128(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 480(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 512(AX)
-	MOVQ         120(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      Y2, 608(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 640(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 672(AX)
 	VXORPS       Y0, Y0, Y0
 	VMOVUPS      Y0, Y15
 	VMOVUPS      Y0, Y14
 	VMOVUPS      Y0, Y13
 	VMOVUPS      Y0, Y12
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
 run2:
-	DECQ         R8
+	DECQ         DI
 	JS           searched3
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      480(AX), Y1
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      640(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 192(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      512(AX), Y1
+	VMOVUPS      Y0, 288(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      672(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y0, 320(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop4:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       192(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       224(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      128(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
+several4:
+	CMPQ         R8, $-4
+	JG           singly5
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       288(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       320(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     224(AX), Y2, Y3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPSUBD       288(AX), Y2, Y2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VPSUBD       320(AX), Y4, Y4
+	VBROADCASTSS 4(R10)(R8*4), Y5
+	VPCMPEQD     224(AX), Y5, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VPSUBD       288(AX), Y5, Y5
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VPSUBD       320(AX), Y7, Y7
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      96(AX), Y2
-	VPANDN       Y2, Y4, Y2
-	VMULPS       Y0, Y11, Y0
-	VMULPS       Y1, Y11, Y1
+	VCVTDQ2PS    Y2, Y2
+	VBROADCASTSS 8(R10)(R8*4), Y8
+	VPCMPEQD     224(AX), Y8, Y9
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y7, Y7
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y8
+	VPSUBD       288(AX), Y8, Y8
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y10
+	VPSUBD       320(AX), Y10, Y10
+	VBROADCASTSS 12(R10)(R8*4), Y11
+	VMOVUPS      Y9, 704(AX)
+	VPCMPEQD     224(AX), Y11, Y9
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMULPS       256(AX), Y11, Y11
+	VMOVUPS      Y11, 736(AX)
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMULPS       256(AX), Y11, Y11
+	VCVTDQ2PS    Y8, Y8
+	VMOVUPS      Y11, 768(AX)
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMULPS       256(AX), Y11, Y11
+	VMOVUPS      Y11, 800(AX)
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMULPS       256(AX), Y11, Y11
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       32(AX), Y4, Y4
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       32(AX), Y7, Y7
+	VMULPS       32(AX), Y8, Y8
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       32(AX), Y10, Y10
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y10, Y10, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y7, Y5, Y4
+	VCMPPS       $0x02, 96(AX), Y0, Y5
+	VMOVUPS      128(AX), Y7
+	VCMPPS       $0x01, Y0, Y7, Y10
+	VSQRTPS      Y0, Y0
+	VMOVUPS      Y11, 832(AX)
+	VCMPPS       $0x02, 96(AX), Y2, Y11
+	VMOVUPS      Y0, 864(AX)
+	VCMPPS       $0x02, 96(AX), Y4, Y0
+	VADDPS       Y1, Y8, Y1
+	VCMPPS       $0x01, Y2, Y7, Y8
+	VSQRTPS      Y2, Y2
+	VMOVUPS      Y2, 896(AX)
+	VCMPPS       $0x01, Y4, Y7, Y2
+	VSQRTPS      Y4, Y4
+	VPANDN       Y5, Y3, Y3
+	CMPB         144(DX), $0x00
+	JNE          count7
+
+counted8:
+	VCMPPS  $0x02, 96(AX), Y1, Y5
+	VMOVUPS Y4, 928(AX)
+	VCMPPS  $0x01, Y1, Y7, Y4
+	VSQRTPS Y1, Y1
+	VPANDN  Y11, Y6, Y6
+	CMPB    144(DX), $0x00
+	JNE     count9
+
+counted10:
+	VMOVUPS 704(AX), Y7
+	VPANDN  Y0, Y7, Y0
+	CMPB    144(DX), $0x00
+	JNE     count11
+
+counted12:
+	VPAND  Y3, Y10, Y3
+	VPAND  Y6, Y8, Y6
+	VPAND  Y0, Y2, Y0
+	VPANDN Y5, Y9, Y2
+	CMPB   144(DX), $0x00
+	JNE    count13
+
+counted14:
+	VPAND   Y2, Y4, Y2
+	VMOVUPS 736(AX), Y4
+	VDIVPS  864(AX), Y4, Y4
+	VMOVUPS 768(AX), Y5
+	VDIVPS  896(AX), Y5, Y5
+	VMOVUPS 800(AX), Y7
+	VDIVPS  928(AX), Y7, Y7
+	VMOVUPS 832(AX), Y8
+	VDIVPS  Y1, Y8, Y1
+	VANDPS  Y4, Y3, Y3
+	VADDPS  64(AX), Y3, Y4
+	VANDPS  Y5, Y6, Y5
+	VANDPS  Y7, Y0, Y0
+	VADDPS  64(AX), Y5, Y6
+	VADDPS  64(AX), Y0, Y7
+	VANDPS  Y1, Y2, Y1
+	VSUBPS  64(AX), Y4, Y2
+	VPADDD  Y4, Y14, Y8
+	VXORPS  192(AX), Y4, Y4
+	VADDPS  64(AX), Y1, Y9
+	VSUBPS  64(AX), Y6, Y10
+	VSUBPS  64(AX), Y7, Y11
+	VPADDD  Y6, Y8, Y8
+	VORPS   Y4, Y12, Y4
+	VSUBPS  Y2, Y3, Y2
+	VXORPS  192(AX), Y6, Y3
+	VXORPS  192(AX), Y7, Y6
+	VMOVUPS Y6, 832(AX)
+	VSUBPS  64(AX), Y9, Y6
+	VPADDD  Y7, Y8, Y7
+	VXORPS  192(AX), Y9, Y8
+	VSUBPS  Y10, Y5, Y5
+	VSUBPS  Y11, Y0, Y0
+	VORPS   Y3, Y4, Y3
+	VADDPS  160(AX), Y2, Y2
+	VPADDD  Y9, Y7, Y14
+	VSUBPS  Y6, Y1, Y1
+	VORPS   832(AX), Y3, Y3
+	VADDPS  160(AX), Y5, Y4
+	VADDPS  160(AX), Y0, Y0
+	VPADDD  Y2, Y15, Y2
+	VORPS   Y8, Y3, Y12
+	VADDPS  160(AX), Y1, Y1
+	VPADDD  Y4, Y2, Y2
+	VPADDD  Y0, Y2, Y0
+	VPADDD  Y1, Y0, Y15
+	ADDQ    $0x04, R9
+	ADDQ    $0x04, R8
+	JNZ     several4
+	JMP     ran6
+
+singly5:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       288(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       320(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     224(AX), Y2, Y3
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VCMPPS       $0x02, Y8, Y0, Y1
-	VPAND        Y1, Y2, Y1
-	VCMPPS       $0x01, Y0, Y10, Y2
+	VCMPPS       $0x02, 96(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y1
+	CMPB         144(DX), $0x00
+	JNE          count16
+
+counted17:
+	VMOVUPS      128(AX), Y2
+	VCMPPS       $0x01, Y0, Y2, Y3
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VMULPS       256(AX), Y2, Y2
 	VSQRTPS      Y0, Y0
-	VPAND        Y1, Y2, Y2
-	VMULPS       160(AX), Y0, Y0
-	VXORPS       Y3, Y3, Y3
-	VADDPS       Y0, Y3, Y3
-	MOVQ         96(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VDIVPS       Y3, Y0, Y0
-	VBLENDVPS    Y2, Y0, Y10, Y0
-	VADDPS       Y9, Y0, Y2
-	VSUBPS       Y9, Y2, Y3
-	VPADDD       Y2, Y14, Y4
-	VXORPS       64(AX), Y2, Y2
+	VPAND        Y1, Y3, Y3
+	VDIVPS       Y0, Y2, Y0
+	VANDPS       Y0, Y3, Y0
+	VADDPS       64(AX), Y0, Y2
+	VSUBPS       64(AX), Y2, Y3
+	VPADDD       Y2, Y14, Y14
+	VXORPS       192(AX), Y2, Y2
+	VORPS        Y2, Y12, Y12
 	VSUBPS       Y3, Y0, Y0
-	VORPS        Y2, Y12, Y2
-	VADDPS       32(AX), Y0, Y0
-	VPADDD       Y0, Y15, Y0
+	VADDPS       160(AX), Y0, Y0
+	VPADDD       Y0, Y15, Y15
 	INCQ         R9
-	VMOVMSKPS    Y1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y0, Y15
-	VMOVUPS      Y4, Y14
-	VMOVUPS      Y2, Y12
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop4
+	INCQ         R8
+	JNZ          singly5
+
+ran6:
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Y0
-	VPMULLD      288(AX), Y0, Y1
-	VPMULLD      64(AX), Y0, Y0
+	VPMULLD      416(AX), Y0, Y1
+	VPMULLD      192(AX), Y0, Y0
 	VPSUBD       Y1, Y15, Y1
-	VANDPS       320(AX), Y1, Y2
+	VANDPS       448(AX), Y1, Y2
 	VPSUBD       Y0, Y14, Y0
 	VPSRAD       $0x16, Y1, Y1
 	VPADDD       Y1, Y0, Y0
-	VANDPS       320(AX), Y0, Y1
+	VANDPS       448(AX), Y0, Y1
 	VPSRAD       $0x16, Y0, Y0
 	VPADDD       Y0, Y13, Y0
 	VMOVUPS      Y2, Y15
 	VMOVUPS      Y1, Y14
 	VMOVUPS      Y0, Y13
-	ADDQ         $0x10, DI
+	ADDQ         $0x10, SI
 	JMP          run2
 
 searched3:
@@ -215,245 +400,538 @@ searched3:
 	VCVTDQ2PS  Y14, Y1
 	VCVTDQ2PS  Y15, Y2
 	VPSRLD     $0x17, Y12, Y3
-	VMOVUPS    416(AX), Y4
-	VPCMPEQD   Y4, Y3, Y5
-	VMULPS     352(AX), Y0, Y0
-	VMOVUPS    448(AX), Y3
-	VBLENDVPS  Y5, Y4, Y3, Y3
-	VMOVUPS    96(AX), Y5
-	VBLENDVPS  Y5, Y3, Y4, Y3
+	VPCMPEQD   544(AX), Y3, Y4
+	VMULPS     480(AX), Y0, Y0
+	VMOVUPS    576(AX), Y3
+	VBLENDVPS  Y4, 544(AX), Y3, Y3
+	VMOVUPS    608(AX), Y4
+	VANDPS     Y3, Y4, Y3
 	VADDPS     Y1, Y0, Y0
-	VMULPS     352(AX), Y0, Y0
+	VMULPS     480(AX), Y0, Y0
 	VADDPS     Y2, Y0, Y0
-	VMULPS     384(AX), Y0, Y0
+	VMULPS     512(AX), Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VADDPS     Y0, Y1, Y1
-	MOVQ       144(SI), DX
-	VMASKMOVPS Y1, Y5, (DX)(CX*4)
+	MOVQ       144(BX), DI
+	VMASKMOVPS Y1, Y4, (DI)(CX*4)
 	VPTEST     Y3, Y3
-	JZ         sound6
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y3, Y5, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
+	JZ         sound18
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y3, Y4, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
 
-sound6:
-	CMPQ     DI, 8(AX)
+sound18:
+	CMPQ     SI, 8(AX)
 	JB       job1
-	ADDQ     R10, 112(BX)
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count7:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y3, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted8
+
+count9:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y6, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted10
+
+count11:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y0, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted12
+
+count13:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y2, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted14
+
+count16:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y1, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted17
+
 // func overlap_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·overlap_avx2(SB), $672-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·overlap_avx2(SB), $1120-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, Y10
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 64(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y0, 384(AX)
 	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y11
-	MOVL         $0x3f800008, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y8
-	MOVQ         24(BX), CX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 320(AX)
-	MOVL         $0x4a400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y9
-	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 32(AX)
+	MOVL         $0x3f800008, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 128(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      Y0, 416(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      Y0, 96(AX)
 	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 352(AX)
-	MOVL         $0x003fffff, (AX)
+	VMOVUPS      Y0, 160(AX)
+	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
-	MOVL         $0x4a800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 416(AX)
-	MOVL         $0x33800000, (AX)
+	VMOVUPS      Y0, 192(AX)
+	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 448(AX)
-	MOVL         $0x00000000, (AX)
+	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 480(AX)
-	MOVL         $0x00000001, (AX)
+	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 512(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	MOVL         $0x33800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 544(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 576(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 608(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job7:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 96(AX)
-	VMAXPS       Y0, Y11, Y0
+job19:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      32(AX), Y1
+	VMAXPS       Y0, Y1, Y0
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y1
 	VPADDD       laneNumbers<>+0(SB), Y1, Y1
-	VBROADCASTSS 4(DI), Y2
-	VPCMPGTD     Y1, Y2, Y3
-	VMOVUPS      Y3, 128(AX)
-	VADDPS       288(AX), Y0, Y0
-	VMOVUPS      Y0, 160(AX)
-	VPADDD       320(AX), Y1, Y0
-	VMOVUPS      Y0, 192(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 544(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 576(AX)
+	VPADDD       416(AX), Y1, Y2
+	VMOVUPS      Y2, 256(AX)
+	VADDPS       384(AX), Y0, Y0
+	VMOVUPS      Y0, 288(AX)
+	VBROADCASTSS 4(SI), Y0
+	VPCMPGTD     Y1, Y0, Y2
+	VMOVUPS      Y2, 640(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 672(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 704(AX)
 	VXORPS       Y0, Y0, Y0
 	VMOVUPS      Y0, Y15
 	VMOVUPS      Y0, Y14
 	VMOVUPS      Y0, Y13
 	VMOVUPS      Y0, Y12
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run8:
-	DECQ         R8
-	JS           searched9
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      544(AX), Y1
+run20:
+	DECQ         DI
+	JS           searched21
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      672(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      576(AX), Y1
+	VMOVUPS      Y0, 320(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      704(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 256(AX)
+	VMOVUPS      Y0, 352(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop10:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       224(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       256(AX), Y1, Y1
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VMAXPS       Y2, Y11, Y3
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y4
-	VMOVUPS      192(AX), Y5
-	VPCMPEQD     Y4, Y5, Y6
+several22:
+	CMPQ         R8, $-4
+	JG           singly23
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       320(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       352(AX), Y1, Y1
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VMOVUPS      32(AX), Y3
+	VMAXPS       Y2, Y3, Y4
+	VBROADCASTSS (R10)(R8*4), Y5
+	VPCMPEQD     256(AX), Y5, Y6
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VPSUBD       320(AX), Y5, Y5
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VPSUBD       352(AX), Y7, Y7
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y8
+	VMAXPS       Y8, Y3, Y9
+	VBROADCASTSS 4(R10)(R8*4), Y10
+	VPCMPEQD     256(AX), Y10, Y11
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VADDPS       160(AX), Y3, Y3
-	VMOVUPS      128(AX), Y4
-	VPANDN       Y4, Y6, Y4
-	VMULPS       Y0, Y10, Y0
-	VMULPS       Y1, Y10, Y1
-	VMULPS       Y3, Y3, Y3
+	VADDPS       288(AX), Y4, Y4
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y10
+	VPSUBD       320(AX), Y10, Y10
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y7, Y7
+	VADDPS       288(AX), Y9, Y9
+	VMOVUPS      Y11, 736(AX)
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VPSUBD       352(AX), Y11, Y11
+	VCVTDQ2PS    Y10, Y10
+	VMOVUPS      Y6, 768(AX)
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VMOVUPS      Y8, 800(AX)
+	VMAXPS       Y6, Y3, Y8
+	VMOVUPS      Y6, 832(AX)
+	VBROADCASTSS 8(R10)(R8*4), Y6
+	VMOVUPS      Y2, 864(AX)
+	VPCMPEQD     256(AX), Y6, Y2
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VPSUBD       320(AX), Y6, Y6
+	VMULPS       Y4, Y4, Y4
+	VCVTDQ2PS    Y11, Y11
+	VMOVUPS      Y2, 896(AX)
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPSUBD       352(AX), Y2, Y2
+	VMOVUPS      Y11, 928(AX)
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMOVUPS      Y4, 960(AX)
+	VMAXPS       Y11, Y3, Y4
+	VMULPS       64(AX), Y0, Y0
+	VMULPS       64(AX), Y1, Y1
+	VMULPS       Y9, Y9, Y9
+	VADDPS       288(AX), Y8, Y8
+	VMULPS       64(AX), Y5, Y5
+	VMULPS       64(AX), Y7, Y7
+	VCVTDQ2PS    Y6, Y6
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(AX), Y10, Y10
+	VADDPS       288(AX), Y4, Y4
+	VBROADCASTSS 12(R10)(R8*4), Y3
+	VMOVUPS      Y11, 992(AX)
+	VPCMPEQD     256(AX), Y3, Y11
+	VMOVUPS      864(AX), Y3
+	VADDPS       224(AX), Y3, Y3
+	VMOVUPS      Y3, 864(AX)
+	VMOVUPS      128(AX), Y3
+	VMOVUPS      Y11, 1024(AX)
+	VMULPS       960(AX), Y3, Y11
+	VMOVUPS      Y11, 960(AX)
+	VMOVUPS      928(AX), Y11
+	VMULPS       64(AX), Y11, Y11
+	VMULPS       Y8, Y8, Y8
+	VMOVUPS      Y8, 928(AX)
+	VMOVUPS      800(AX), Y8
+	VADDPS       224(AX), Y8, Y8
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
-	VMULPS       Y8, Y3, Y3
+	VMULPS       Y3, Y9, Y9
+	VMOVUPS      Y8, 800(AX)
+	VMOVUPS      832(AX), Y8
+	VADDPS       224(AX), Y8, Y8
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y7, Y7, Y7
+	VMULPS       64(AX), Y6, Y6
+	VMULPS       64(AX), Y2, Y2
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y4, Y4, Y4
+	VMOVUPS      Y8, 832(AX)
+	VMOVUPS      992(AX), Y8
+	VADDPS       224(AX), Y8, Y8
+	VMULPS       Y11, Y11, Y11
+	VMOVUPS      Y8, 992(AX)
+	VMULPS       928(AX), Y3, Y8
 	VADDPS       Y1, Y0, Y0
-	VCMPPS       $0x02, Y3, Y0, Y1
-	VPAND        Y1, Y4, Y1
-	VCMPPS       $0x01, Y0, Y11, Y3
-	VADDPS       96(AX), Y2, Y2
+	VADDPS       Y7, Y5, Y1
+	VMULPS       Y6, Y6, Y5
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y3, Y4, Y3
+	VCMPPS       $0x02, 960(AX), Y0, Y4
+	VADDPS       Y11, Y10, Y6
+	VMOVUPS      32(AX), Y7
+	VCMPPS       $0x01, Y0, Y7, Y10
 	VSQRTPS      Y0, Y0
-	VPAND        Y1, Y3, Y3
-	VSUBPS       Y0, Y2, Y0
-	VMAXPS       Y0, Y11, Y0
-	VBLENDVPS    Y3, Y0, Y11, Y0
-	VADDPS       Y9, Y0, Y2
-	VSUBPS       Y9, Y2, Y3
-	VPADDD       Y2, Y14, Y4
-	VXORPS       64(AX), Y2, Y2
-	VSUBPS       Y3, Y0, Y0
-	VORPS        Y2, Y12, Y2
-	VADDPS       32(AX), Y0, Y0
-	VPADDD       Y0, Y15, Y0
-	INCQ         R9
-	VMOVMSKPS    Y1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y0, Y15
-	VMOVUPS      Y4, Y14
-	VMOVUPS      Y2, Y12
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop10
+	VCMPPS       $0x02, Y9, Y1, Y11
+	VCMPPS       $0x01, Y1, Y7, Y9
+	VSQRTPS      Y1, Y1
+	VADDPS       Y2, Y5, Y2
+	VCMPPS       $0x02, Y8, Y6, Y5
+	VCMPPS       $0x01, Y6, Y7, Y8
+	VSQRTPS      Y6, Y6
+	VMOVUPS      Y6, 960(AX)
+	VMOVUPS      768(AX), Y6
+	VPANDN       Y4, Y6, Y4
+	CMPB         144(DX), $0x00
+	JNE          count25
+
+counted26:
+	VMOVUPS 736(AX), Y6
+	VPANDN  Y11, Y6, Y6
+	CMPB    144(DX), $0x00
+	JNE     count27
+
+counted28:
+	VCMPPS  $0x02, Y3, Y2, Y11
+	VCMPPS  $0x01, Y2, Y7, Y3
+	VSQRTPS Y2, Y2
+	VPAND   Y4, Y10, Y4
+	VMOVUPS 896(AX), Y10
+	VPANDN  Y5, Y10, Y5
+	CMPB    144(DX), $0x00
+	JNE     count29
+
+counted30:
+	VPAND   Y6, Y9, Y6
+	VMOVUPS 1024(AX), Y9
+	VPANDN  Y11, Y9, Y9
+	CMPB    144(DX), $0x00
+	JNE     count31
+
+counted32:
+	VPAND   Y5, Y8, Y5
+	VPAND   Y9, Y3, Y3
+	VMOVUPS 864(AX), Y8
+	VSUBPS  Y0, Y8, Y0
+	VMOVUPS 800(AX), Y8
+	VSUBPS  Y1, Y8, Y1
+	VMAXPS  Y0, Y7, Y0
+	VMOVUPS 832(AX), Y8
+	VSUBPS  960(AX), Y8, Y8
+	VMAXPS  Y1, Y7, Y1
+	VANDPS  Y0, Y4, Y0
+	VMOVUPS 992(AX), Y4
+	VSUBPS  Y2, Y4, Y2
+	VANDPS  Y1, Y6, Y1
+	VMAXPS  Y8, Y7, Y4
+	VADDPS  96(AX), Y0, Y6
+	VADDPS  96(AX), Y1, Y8
+	VANDPS  Y4, Y5, Y4
+	VMAXPS  Y2, Y7, Y2
+	VSUBPS  96(AX), Y6, Y5
+	VADDPS  96(AX), Y4, Y7
+	VANDPS  Y2, Y3, Y2
+	VPADDD  Y6, Y14, Y3
+	VSUBPS  96(AX), Y8, Y9
+	VXORPS  192(AX), Y6, Y6
+	VXORPS  192(AX), Y8, Y10
+	VADDPS  96(AX), Y2, Y11
+	VPADDD  Y8, Y3, Y3
+	VSUBPS  Y5, Y0, Y0
+	VSUBPS  96(AX), Y7, Y5
+	VORPS   Y6, Y12, Y6
+	VXORPS  192(AX), Y7, Y8
+	VSUBPS  Y9, Y1, Y1
+	VPADDD  Y7, Y3, Y3
+	VSUBPS  96(AX), Y11, Y7
+	VORPS   Y10, Y6, Y6
+	VXORPS  192(AX), Y11, Y9
+	VADDPS  160(AX), Y0, Y0
+	VSUBPS  Y5, Y4, Y4
+	VPADDD  Y11, Y3, Y14
+	VADDPS  160(AX), Y1, Y1
+	VORPS   Y8, Y6, Y3
+	VSUBPS  Y7, Y2, Y2
+	VPADDD  Y0, Y15, Y0
+	VADDPS  160(AX), Y4, Y4
+	VORPS   Y9, Y3, Y12
+	VPADDD  Y1, Y0, Y0
+	VADDPS  160(AX), Y2, Y1
+	VPADDD  Y4, Y0, Y0
+	VPADDD  Y1, Y0, Y15
+	ADDQ    $0x04, R9
+	ADDQ    $0x04, R8
+	JNZ     several22
+	JMP     ran24
+
+singly23:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       320(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       352(AX), Y1, Y1
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VMOVUPS      32(AX), Y3
+	VMAXPS       Y2, Y3, Y4
+	VBROADCASTSS (R10)(R8*4), Y5
+	VPCMPEQD     256(AX), Y5, Y6
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VADDPS       288(AX), Y4, Y4
+	VMULPS       Y4, Y4, Y4
+	VMULPS       64(AX), Y0, Y0
+	VMULPS       64(AX), Y1, Y1
+	VMULPS       128(AX), Y4, Y4
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VCMPPS       $0x02, Y4, Y0, Y1
+	VPANDN       Y1, Y6, Y1
+	CMPB         144(DX), $0x00
+	JNE          count34
+
+counted35:
+	VCMPPS  $0x01, Y0, Y3, Y4
+	VADDPS  224(AX), Y2, Y2
+	VSQRTPS Y0, Y0
+	VPAND   Y1, Y4, Y4
+	VSUBPS  Y0, Y2, Y0
+	VMAXPS  Y0, Y3, Y0
+	VANDPS  Y0, Y4, Y0
+	VADDPS  96(AX), Y0, Y2
+	VSUBPS  96(AX), Y2, Y3
+	VPADDD  Y2, Y14, Y14
+	VXORPS  192(AX), Y2, Y2
+	VORPS   Y2, Y12, Y12
+	VSUBPS  Y3, Y0, Y0
+	VADDPS  160(AX), Y0, Y0
+	VPADDD  Y0, Y15, Y15
+	INCQ    R9
+	INCQ    R8
+	JNZ     singly23
+
+ran24:
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Y0
-	VPMULLD      352(AX), Y0, Y1
-	VPMULLD      64(AX), Y0, Y0
+	VPMULLD      448(AX), Y0, Y1
+	VPMULLD      192(AX), Y0, Y0
 	VPSUBD       Y1, Y15, Y1
-	VANDPS       384(AX), Y1, Y2
+	VANDPS       480(AX), Y1, Y2
 	VPSUBD       Y0, Y14, Y0
 	VPSRAD       $0x16, Y1, Y1
 	VPADDD       Y1, Y0, Y0
-	VANDPS       384(AX), Y0, Y1
+	VANDPS       480(AX), Y0, Y1
 	VPSRAD       $0x16, Y0, Y0
 	VPADDD       Y0, Y13, Y0
 	VMOVUPS      Y2, Y15
 	VMOVUPS      Y1, Y14
 	VMOVUPS      Y0, Y13
-	ADDQ         $0x10, DI
-	JMP          run8
+	ADDQ         $0x10, SI
+	JMP          run20
 
-searched9:
+searched21:
 	VCVTDQ2PS  Y13, Y0
 	VCVTDQ2PS  Y14, Y1
 	VCVTDQ2PS  Y15, Y2
 	VPSRLD     $0x17, Y12, Y3
-	VMOVUPS    480(AX), Y4
-	VPCMPEQD   Y4, Y3, Y5
-	VMULPS     416(AX), Y0, Y0
-	VMOVUPS    512(AX), Y3
-	VBLENDVPS  Y5, Y4, Y3, Y3
-	VMOVUPS    128(AX), Y5
-	VBLENDVPS  Y5, Y3, Y4, Y3
+	VPCMPEQD   576(AX), Y3, Y4
+	VMULPS     512(AX), Y0, Y0
+	VMOVUPS    608(AX), Y3
+	VBLENDVPS  Y4, 576(AX), Y3, Y3
+	VMOVUPS    640(AX), Y4
+	VANDPS     Y3, Y4, Y3
 	VADDPS     Y1, Y0, Y0
-	VMULPS     416(AX), Y0, Y0
+	VMULPS     512(AX), Y0, Y0
 	VADDPS     Y2, Y0, Y0
-	VMULPS     448(AX), Y0, Y0
+	VMULPS     544(AX), Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VADDPS     Y0, Y1, Y1
-	MOVQ       144(SI), DX
-	VMASKMOVPS Y1, Y5, (DX)(CX*4)
+	MOVQ       144(BX), DI
+	VMASKMOVPS Y1, Y4, (DI)(CX*4)
 	VPTEST     Y3, Y3
-	JZ         sound12
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y3, Y5, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
+	JZ         sound36
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y3, Y4, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
 
-sound12:
-	CMPQ     DI, 8(AX)
-	JB       job7
-	ADDQ     R10, 112(BX)
+sound36:
+	CMPQ     SI, 8(AX)
+	JB       job19
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count25:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y4, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted26
+
+count27:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y6, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted28
+
+count29:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y5, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted30
+
+count31:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y9, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted32
+
+count34:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y1, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted35
+
 // func sunlightPlace_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·sunlightPlace_avx2(SB), $1632-8
+TEXT ·sunlightPlace_avx2(SB), $1568-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -483,77 +961,77 @@ TEXT ·sunlightPlace_avx2(SB), $1632-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Y4
 	VDIVPS       Y4, Y3, Y5
-	VPXOR        ones<>+0(SB), Y2, Y6
-	VMOVUPS      Y6, 512(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y7
-	VMOVUPS      Y7, 96(AX)
-	VANDPS       Y7, Y0, Y0
-	VMOVUPS      Y0, 544(AX)
-	VANDPS       Y7, Y1, Y0
-	VMOVUPS      Y0, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Y0
-	VMOVUPS      Y0, 256(AX)
-	VCVTDQ2PS    Y0, Y1
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y8
-	VMOVUPS      Y8, 160(AX)
-	VPSUBD       Y8, Y0, Y9
-	VMOVUPS      Y9, 896(AX)
+	VBROADCASTSS 24(CX), Y6
+	VMOVUPS      Y6, 256(AX)
+	VCVTDQ2PS    Y6, Y7
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y9
-	VPSRLD       $0x10, Y9, Y10
-	VMOVUPS      Y10, 608(AX)
-	VANDPS       Y7, Y9, Y9
-	VMOVUPS      Y9, 640(AX)
+	VBROADCASTSS 36(CX), Y8
+	VPSRLD       $0x10, Y8, Y9
+	VMOVUPS      Y9, 512(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Y9
-	VMOVUPS      Y9, 928(AX)
+	VMOVUPS      Y9, 896(AX)
 	VPSRLD       $0x10, Y9, Y10
-	VMOVUPS      Y10, 672(AX)
-	VANDPS       Y7, Y9, Y7
-	VMOVUPS      Y7, 704(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Y7
-	VDIVPS       Y7, Y3, Y9
-	VDIVPS       Y1, Y3, Y10
-	VMOVUPS      Y10, 960(AX)
+	VMOVUPS      Y10, 544(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 48(CX), Y10
 	VMOVUPS      Y10, 288(AX)
 	VCVTDQ2PS    Y10, Y11
-	VPSUBD       Y8, Y10, Y8
-	VMOVUPS      Y8, 992(AX)
-	VCMPPS       $0x00, Y4, Y4, Y8
-	VMINPS       Y7, Y4, Y7
-	VPMINSD      Y10, Y0, Y0
+	VPXOR        ones<>+0(SB), Y2, Y12
+	VMOVUPS      Y12, 576(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y13
+	VMOVUPS      Y13, 96(AX)
+	VANDPS       Y13, Y0, Y0
+	VMOVUPS      Y0, 608(AX)
+	VANDPS       Y13, Y1, Y0
+	VMOVUPS      Y0, 640(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 160(AX)
+	VPSUBD       Y0, Y6, Y1
+	VMOVUPS      Y1, 928(AX)
+	VANDPS       Y13, Y8, Y1
+	VMOVUPS      Y1, 672(AX)
+	VANDPS       Y13, Y9, Y1
+	VMOVUPS      Y1, 704(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 44(CX), Y1
+	VDIVPS       Y1, Y3, Y8
+	VPSUBD       Y0, Y10, Y0
+	VMOVUPS      Y0, 960(AX)
+	VCMPPS       $0x00, Y4, Y4, Y0
+	VMINPS       Y1, Y4, Y1
+	VPMINSD      Y10, Y6, Y6
+	VDIVPS       Y7, Y3, Y9
+	VMOVUPS      Y9, 992(AX)
 	VDIVPS       Y11, Y3, Y3
 	VMOVUPS      Y3, 1024(AX)
-	VMULPS       Y11, Y1, Y1
-	VBLENDVPS    Y8, Y7, Y4, Y3
-	VCVTDQ2PS    Y0, Y0
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y4
-	VMOVUPS      Y4, 192(AX)
-	VMULPS       Y4, Y5, Y5
-	VMOVUPS      Y5, 1056(AX)
-	VXORPS       Y5, Y5, Y5
-	VADDPS       Y3, Y5, Y5
+	VMULPS       Y11, Y7, Y3
+	VCVTDQ2PS    Y6, Y6
+	VBLENDVPS    Y0, Y1, Y4, Y0
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y3
-	VMOVUPS      Y3, 320(AX)
-	VCMPPS       $0x02, Y1, Y3, Y7
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Y1
-	VDIVPS       Y5, Y1, Y1
-	VMOVUPS      Y1, 1088(AX)
+	VMOVUPS      Y1, 320(AX)
+	VCMPPS       $0x02, Y3, Y1, Y4
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y0, Y1, Y1
 	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMULPS       Y1, Y0, Y0
-	VMULPS       Y4, Y9, Y1
-	VMOVUPS      Y1, 1120(AX)
-	VPOR         Y6, Y7, Y1
+	VBROADCASTSS (AX), Y0
+	VMULPS       Y0, Y6, Y0
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 192(AX)
+	VMULPS       Y3, Y5, Y5
+	VMOVUPS      Y5, 1056(AX)
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Y5
+	VDIVPS       Y1, Y5, Y1
+	VMOVUPS      Y1, 1088(AX)
+	VPOR         Y12, Y4, Y1
+	VMULPS       Y3, Y8, Y3
+	VMOVUPS      Y3, 1120(AX)
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Y3
 	MOVL         $0x4a800000, (AX)
@@ -602,7 +1080,7 @@ TEXT ·sunlightPlace_avx2(SB), $1632-8
 	VMOVUPS      Y0, 1312(AX)
 	MOVLQZX      76(DX), CX
 
-loop13:
+loop37:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Y0
 	VXORPS       128(AX), Y0, Y0
@@ -612,276 +1090,269 @@ loop13:
 	VPMULLD      864(AX), Y0, Y2
 	VPSRLD       $0x10, Y0, Y3
 	VANDPS       96(AX), Y0, Y0
-	VPMULLD      928(AX), Y1, Y4
-	VPMULLD      416(AX), Y3, Y5
-	VPMULLD      544(AX), Y3, Y6
-	VPMULLD      416(AX), Y0, Y7
-	VPMULLD      544(AX), Y0, Y8
-	VPMULLD      448(AX), Y3, Y9
-	VPMULLD      448(AX), Y0, Y10
-	VPMULLD      576(AX), Y0, Y0
-	VPMULLD      576(AX), Y3, Y3
-	VPSRLD       $0x10, Y1, Y11
-	VANDPS       96(AX), Y1, Y1
-	VPSRLD       $0x10, Y8, Y8
-	VPMULLD      608(AX), Y11, Y12
-	VPMULLD      608(AX), Y1, Y13
-	VPMULLD      640(AX), Y1, Y14
-	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x10, Y0, Y0
-	VPMULLD      640(AX), Y11, Y8
-	VPMULLD      672(AX), Y11, Y15
-	VMOVUPS      Y15, 1344(AX)
-	VPSRLD       $0x10, Y7, Y15
-	VANDPS       96(AX), Y7, Y7
-	VPADDD       Y0, Y10, Y0
-	VPMULLD      672(AX), Y1, Y10
-	VPADDD       Y15, Y5, Y5
-	VPADDD       Y7, Y6, Y6
-	VPSRLD       $0x10, Y0, Y7
-	VANDPS       96(AX), Y0, Y0
-	VPSRLD       $0x10, Y6, Y6
-	VPSRLD       $0x10, Y14, Y14
-	VPADDD       Y7, Y9, Y7
-	VPADDD       Y0, Y3, Y0
-	VPADDD       Y6, Y5, Y3
-	VPADDD       Y14, Y13, Y5
-	VPSRLD       $0x10, Y0, Y0
-	VPMULLD      704(AX), Y1, Y1
-	VPADDD       Y3, Y2, Y2
-	VPSRLD       $0x10, Y5, Y6
-	VPADDD       Y0, Y7, Y0
-	VANDPS       96(AX), Y5, Y5
-	VPADDD       768(AX), Y2, Y7
-	VPMAXUD      Y3, Y2, Y9
-	VPCMPEQD     Y2, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VPADDD       160(AX), Y0, Y2
-	VPADDD       Y6, Y12, Y3
-	VMOVUPS      768(AX), Y6
-	VPMAXUD      Y6, Y7, Y12
-	VPCMPEQD     Y7, Y12, Y12
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VPSRLD       $0x08, Y7, Y6
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VPADDD       Y5, Y8, Y2
-	VCVTDQ2PS    Y6, Y5
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       1184(AX), Y0, Y0
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y1, Y10, Y1
-	VPMULLD      704(AX), Y11, Y6
-	VPADDD       160(AX), Y0, Y7
-	VPADDD       Y2, Y3, Y2
-	VMULPS       800(AX), Y5, Y3
+	VPMULLD      896(AX), Y1, Y4
 	VPSRLD       $0x10, Y1, Y5
-	VBLENDVPS    Y12, Y7, Y0, Y0
-	VPADDD       Y2, Y4, Y4
-	VPADDD       1344(AX), Y5, Y5
 	VANDPS       96(AX), Y1, Y1
-	VPADDD       832(AX), Y4, Y7
-	VPMAXUD      Y2, Y4, Y8
-	VPCMPEQD     Y4, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VSUBPS       352(AX), Y3, Y2
-	VPADDD       Y1, Y6, Y1
-	VMOVUPS      832(AX), Y3
-	VPMAXUD      Y3, Y7, Y4
-	VPCMPEQD     Y7, Y4, Y4
-	VPXOR        ones<>+0(SB), Y4, Y4
-	VPSRLD       $0x08, Y7, Y3
+	VPMULLD      416(AX), Y3, Y6
+	VPMULLD      416(AX), Y0, Y7
+	VPMULLD      608(AX), Y0, Y8
+	VPMULLD      608(AX), Y3, Y9
+	VPMULLD      448(AX), Y3, Y10
+	VPMULLD      448(AX), Y0, Y11
+	VPMULLD      640(AX), Y0, Y0
+	VPMULLD      640(AX), Y3, Y3
+	VPMULLD      512(AX), Y5, Y12
+	VPMULLD      512(AX), Y1, Y13
+	VPMULLD      672(AX), Y1, Y14
+	VPMULLD      672(AX), Y5, Y15
+	VMOVUPS      Y4, 1344(AX)
+	VPMULLD      544(AX), Y5, Y4
+	VMOVUPS      Y2, 1376(AX)
+	VPMULLD      544(AX), Y1, Y2
+	VPMULLD      704(AX), Y1, Y1
+	VPMULLD      704(AX), Y5, Y5
+	VPSRLD       $0x10, Y8, Y8
+	VPSRLD       $0x10, Y0, Y0
+	VPADDD       Y8, Y7, Y7
+	VPSRLD       $0x10, Y14, Y8
+	VPADDD       Y0, Y11, Y0
 	VPSRLD       $0x10, Y1, Y1
 	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Y6
-	VMOVUPS      192(AX), Y7
-	VCMPPS       $0x01, Y6, Y7, Y9
-	VADDPS       1056(AX), Y2, Y2
-	VCVTDQ2PS    Y3, Y3
-	VPADDD       Y1, Y5, Y1
-	VMULPS       1088(AX), Y6, Y5
+	VMOVUPS      (SI)(CX*4), Y11
+	VMOVUPS      192(AX), Y14
+	VMOVUPS      Y5, 1408(AX)
+	VCMPPS       $0x01, Y11, Y14, Y5
+	VMOVUPS      Y5, 1440(AX)
+	VPSRLD       $0x10, Y7, Y5
+	VANDPS       96(AX), Y7, Y7
+	VPADDD       Y8, Y13, Y8
+	VPSRLD       $0x10, Y0, Y13
+	VANDPS       96(AX), Y0, Y0
+	VPADDD       Y1, Y2, Y1
+	VMULPS       1088(AX), Y11, Y2
+	VPADDD       Y5, Y6, Y5
+	VPADDD       Y7, Y9, Y6
+	VPSRLD       $0x10, Y8, Y7
+	VANDPS       96(AX), Y8, Y8
+	VPADDD       Y13, Y10, Y9
+	VPADDD       Y0, Y3, Y0
+	VPSRLD       $0x10, Y1, Y3
+	VANDPS       96(AX), Y1, Y1
+	VPSRLD       $0x10, Y6, Y6
+	VPADDD       Y7, Y12, Y7
+	VPADDD       Y8, Y15, Y8
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y6
-	VPADDD       laneNumbers<>+0(SB), Y6, Y6
-	VMOVUPS      1312(AX), Y10
-	VPCMPGTD     Y6, Y10, Y11
-	VROUNDPS     $0x09, Y2, Y6
-	VPADDD       160(AX), Y1, Y10
-	VMULPS       800(AX), Y3, Y3
-	VANDPS       64(AX), Y2, Y12
-	VSUBPS       Y6, Y2, Y13
-	VADDPS       480(AX), Y6, Y14
-	VBLENDVPS    Y8, Y10, Y1, Y1
-	VMULPS       1248(AX), Y5, Y8
-	VMOVUPS      1152(AX), Y10
-	VCMPPS       $0x02, Y10, Y5, Y15
-	VMOVUPS      736(AX), Y10
-	VMOVUPS      Y5, 1344(AX)
-	VCMPPS       $0x02, Y10, Y12, Y5
-	VMOVUPS      352(AX), Y12
-	VMOVUPS      Y9, 1376(AX)
-	VCMPPS       $0x02, Y13, Y12, Y9
+	VBROADCASTSS (AX), Y10
+	VPADDD       laneNumbers<>+0(SB), Y10, Y10
+	VMOVUPS      1312(AX), Y11
+	VPCMPGTD     Y10, Y11, Y12
+	VPSRLD       $0x10, Y0, Y0
+	VPADDD       Y3, Y4, Y3
+	VPADDD       1408(AX), Y1, Y1
+	VMULPS       1248(AX), Y2, Y4
+	VPADDD       Y6, Y5, Y5
+	VPSRLD       $0x10, Y8, Y6
+	VCMPPS       $0x02, 1152(AX), Y2, Y8
+	VPADDD       Y0, Y9, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       1376(AX), Y5, Y9
+	VPADDD       Y6, Y7, Y6
+	VPADDD       160(AX), Y0, Y7
+	VPADDD       Y1, Y3, Y1
+	VPADDD       768(AX), Y9, Y3
+	VPMAXUD      Y5, Y9, Y10
+	VPCMPEQD     Y9, Y10, Y10
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VPADDD       1344(AX), Y6, Y5
+	VPADDD       160(AX), Y1, Y9
+	VPMAXUD      768(AX), Y3, Y11
+	VPCMPEQD     Y3, Y11, Y11
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VBLENDVPS    Y10, Y7, Y0, Y0
+	VPSRLD       $0x08, Y3, Y3
+	VPADDD       832(AX), Y5, Y7
+	VPMAXUD      Y6, Y5, Y10
+	VPCMPEQD     Y5, Y10, Y10
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VPADDD       1184(AX), Y0, Y0
+	VCVTDQ2PS    Y3, Y3
+	VPMAXUD      832(AX), Y7, Y5
+	VPCMPEQD     Y7, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPSRLD       $0x08, Y7, Y6
+	VBLENDVPS    Y10, Y9, Y1, Y1
+	VPADDD       160(AX), Y0, Y7
+	VCVTDQ2PS    Y6, Y6
 	VPADDD       1216(AX), Y1, Y1
-	VSUBPS       Y12, Y3, Y3
-	VPADDD       160(AX), Y1, Y13
-	VPAND        Y15, Y5, Y5
-	VBLENDVPS    Y9, Y14, Y6, Y6
-	VBLENDVPS    Y4, Y13, Y1, Y1
-	VADDPS       1120(AX), Y3, Y3
-	VMOVUPS      320(AX), Y4
-	VCMPPS       $0x02, Y6, Y4, Y9
-	VMOVUPS      384(AX), Y13
-	VCMPPS       $0x02, Y6, Y13, Y14
-	VCMPPS       $0x01, Y7, Y6, Y15
-	VMOVUPS      Y8, 1408(AX)
-	VCVTTPS2DQ   Y6, Y8
-	VMOVUPS      Y1, 1440(AX)
-	VROUNDPS     $0x09, Y3, Y1
-	VSUBPS       Y6, Y2, Y2
-	VANDPS       64(AX), Y3, Y6
-	VMOVUPS      Y2, 1472(AX)
-	VPXOR        ones<>+0(SB), Y9, Y2
-	VPANDN       Y14, Y9, Y9
-	VMOVUPS      Y11, 1504(AX)
-	VSUBPS       Y1, Y3, Y11
-	VMOVUPS      Y3, 1536(AX)
-	VADDPS       480(AX), Y1, Y3
-	VPANDN       Y2, Y14, Y2
-	VMOVUPS      64(AX), Y14
-	VBLENDVPS    Y9, Y8, Y14, Y8
-	VCMPPS       $0x02, Y10, Y6, Y9
-	VPANDN       Y2, Y15, Y6
-	VPAND        Y2, Y15, Y2
-	VCMPPS       $0x02, Y11, Y12, Y10
-	VBLENDVPS    Y2, 128(AX), Y8, Y2
-	VPAND        Y5, Y9, Y5
-	VBLENDVPS    Y6, 32(AX), Y2, Y2
-	VBLENDVPS    Y10, Y3, Y1, Y1
+	VBLENDVPS    Y11, Y7, Y0, Y0
+	VMULPS       800(AX), Y3, Y3
+	VPADDD       160(AX), Y1, Y7
+	VMULPS       800(AX), Y6, Y6
+	VBLENDVPS    Y5, Y7, Y1, Y1
+	VSUBPS       352(AX), Y3, Y3
+	VSUBPS       352(AX), Y6, Y5
+	VADDPS       1056(AX), Y3, Y3
+	VADDPS       1120(AX), Y5, Y5
+	VROUNDPS     $0x09, Y3, Y6
+	VANDPS       64(AX), Y3, Y7
+	VSUBPS       Y6, Y3, Y9
+	VADDPS       480(AX), Y6, Y10
+	VROUNDPS     $0x09, Y5, Y11
+	VCMPPS       $0x02, 736(AX), Y7, Y13
+	VANDPS       64(AX), Y5, Y7
+	VSUBPS       Y11, Y5, Y15
+	VMOVUPS      Y2, 1344(AX)
+	VADDPS       480(AX), Y11, Y2
+	VMOVUPS      Y4, 1376(AX)
+	VMOVUPS      352(AX), Y4
+	VMOVUPS      Y1, 1408(AX)
+	VCMPPS       $0x02, Y9, Y4, Y1
+	VCMPPS       $0x02, 736(AX), Y7, Y9
+	VPAND        Y8, Y13, Y7
+	VCMPPS       $0x02, Y15, Y4, Y8
+	VBLENDVPS    Y1, Y10, Y6, Y1
+	VPAND        Y7, Y9, Y4
+	VMOVUPS      320(AX), Y6
+	VCMPPS       $0x02, Y1, Y6, Y7
+	VMOVUPS      384(AX), Y9
+	VCMPPS       $0x02, Y1, Y9, Y10
+	VCMPPS       $0x01, Y14, Y1, Y13
+	VCVTTPS2DQ   Y1, Y15
+	VBLENDVPS    Y8, Y2, Y11, Y2
+	VSUBPS       Y1, Y3, Y1
 	VMOVUPS      160(AX), Y3
-	VBLENDVPS    Y5, 32(AX), Y3, Y3
-	VPADDD       Y2, Y0, Y0
-	VCMPPS       $0x02, Y1, Y4, Y2
-	VCMPPS       $0x02, Y1, Y13, Y5
-	VCVTDQ2PS    Y0, Y6
-	VCMPPS       $0x01, Y7, Y1, Y8
-	VCVTTPS2DQ   Y1, Y9
-	VMOVUPS      1536(AX), Y10
-	VSUBPS       Y1, Y10, Y1
-	VMOVUPS      1504(AX), Y10
-	VMOVUPS      32(AX), Y11
-	VBLENDVPS    Y10, Y3, Y11, Y3
-	VPXOR        ones<>+0(SB), Y2, Y12
-	VPANDN       Y5, Y2, Y2
-	VMULPS       960(AX), Y6, Y6
-	VPANDN       Y12, Y5, Y5
-	VBLENDVPS    Y2, Y9, Y14, Y2
-	VPANDN       Y5, Y8, Y9
-	VPAND        Y5, Y8, Y5
-	VROUNDPS     $0x09, Y6, Y6
-	VBLENDVPS    Y5, 128(AX), Y2, Y2
-	VCMPPS       $0x02, Y6, Y4, Y5
-	VCMPPS       $0x02, Y6, Y13, Y8
-	VCMPPS       $0x01, Y7, Y6, Y12
-	VCVTTPS2DQ   Y6, Y6
-	VBLENDVPS    Y9, Y11, Y2, Y2
-	VPXOR        ones<>+0(SB), Y5, Y9
-	VPANDN       Y8, Y5, Y5
-	VPADDD       1440(AX), Y2, Y2
-	VPANDN       Y9, Y8, Y8
-	VBLENDVPS    Y5, Y6, Y14, Y5
-	VCVTDQ2PS    Y2, Y6
-	VPANDN       Y8, Y12, Y9
-	VPAND        Y8, Y12, Y8
-	VBLENDVPS    Y8, 128(AX), Y5, Y5
-	VMULPS       1024(AX), Y6, Y6
-	VBLENDVPS    Y9, Y11, Y5, Y5
-	VPMULLD      256(AX), Y5, Y5
-	VROUNDPS     $0x09, Y6, Y6
-	VCMPPS       $0x02, Y6, Y4, Y8
-	VCMPPS       $0x02, Y6, Y13, Y4
-	VCMPPS       $0x01, Y7, Y6, Y9
-	VCVTTPS2DQ   Y6, Y6
-	VPSUBD       Y5, Y0, Y5
-	VMOVUPS      224(AX), Y7
-	VBLENDVPS    Y7, Y0, Y5, Y0
-	VPXOR        ones<>+0(SB), Y8, Y5
-	VPANDN       Y4, Y8, Y8
-	VPCMPGTD     Y0, Y11, Y12
-	VPADDD       256(AX), Y0, Y13
-	VPANDN       Y5, Y4, Y4
-	VBLENDVPS    Y8, Y6, Y14, Y5
-	VMOVUPS      512(AX), Y6
-	VPANDN       Y6, Y12, Y8
-	VPANDN       Y12, Y7, Y12
-	VPANDN       Y4, Y9, Y15
-	VPAND        Y4, Y9, Y4
-	VBLENDVPS    Y12, Y13, Y0, Y0
-	VBLENDVPS    Y4, 128(AX), Y5, Y4
-	VMOVUPS      256(AX), Y5
-	VPCMPGTD     Y0, Y5, Y9
-	VPSUBD       Y5, Y0, Y5
-	VBLENDVPS    Y15, Y11, Y4, Y4
-	VPANDN       Y8, Y9, Y8
-	VPMULLD      288(AX), Y4, Y4
-	VBLENDVPS    Y8, Y5, Y0, Y0
-	VPMINSD      896(AX), Y0, Y5
-	VPMAXSD      Y11, Y5, Y5
-	VPSUBD       Y4, Y2, Y4
-	VBLENDVPS    Y7, Y2, Y4, Y2
-	VPSUBD       Y5, Y0, Y0
-	VPCMPGTD     Y2, Y11, Y4
-	VPADDD       288(AX), Y2, Y8
+	VBLENDVPS    Y4, 32(AX), Y3, Y3
+	VCMPPS       $0x02, Y2, Y6, Y4
+	VCMPPS       $0x02, Y2, Y9, Y8
+	VCMPPS       $0x01, Y14, Y2, Y11
+	VMOVUPS      Y1, 1472(AX)
+	VCVTTPS2DQ   Y2, Y1
+	VPXOR        ones<>+0(SB), Y7, Y14
+	VPANDN       Y10, Y7, Y7
+	VSUBPS       Y2, Y5, Y2
+	VANDPS       Y3, Y12, Y3
+	VPANDN       Y14, Y10, Y5
+	VMOVUPS      64(AX), Y10
+	VBLENDVPS    Y7, Y15, Y10, Y7
+	VPXOR        ones<>+0(SB), Y4, Y14
+	VPANDN       Y8, Y4, Y4
+	VPANDN       Y5, Y13, Y15
+	VPAND        Y5, Y13, Y5
+	VPANDN       Y14, Y8, Y8
+	VBLENDVPS    Y4, Y1, Y10, Y1
+	VBLENDVPS    Y5, 128(AX), Y7, Y4
+	VPANDN       Y8, Y11, Y5
+	VPAND        Y8, Y11, Y7
+	VBLENDVPS    Y15, 32(AX), Y4, Y4
+	VBLENDVPS    Y7, 128(AX), Y1, Y1
+	VPADDD       Y4, Y0, Y0
+	VBLENDVPS    Y5, 32(AX), Y1, Y1
+	VCVTDQ2PS    Y0, Y4
+	VPADDD       1408(AX), Y1, Y1
+	VCVTDQ2PS    Y1, Y5
+	VMULPS       992(AX), Y4, Y4
+	VMULPS       1024(AX), Y5, Y5
+	VROUNDPS     $0x09, Y4, Y4
+	VCMPPS       $0x02, Y4, Y6, Y7
+	VCMPPS       $0x02, Y4, Y9, Y8
+	VCMPPS       $0x01, 192(AX), Y4, Y11
+	VCVTTPS2DQ   Y4, Y4
+	VROUNDPS     $0x09, Y5, Y5
+	VCMPPS       $0x02, Y5, Y6, Y13
+	VCMPPS       $0x02, Y5, Y9, Y6
+	VCMPPS       $0x01, 192(AX), Y5, Y9
+	VCVTTPS2DQ   Y5, Y5
+	VPXOR        ones<>+0(SB), Y7, Y14
+	VPANDN       Y8, Y7, Y7
+	VPANDN       Y14, Y8, Y8
+	VBLENDVPS    Y7, Y4, Y10, Y4
+	VPXOR        ones<>+0(SB), Y13, Y7
+	VPANDN       Y6, Y13, Y13
+	VPANDN       Y8, Y11, Y14
+	VPAND        Y8, Y11, Y8
+	VPANDN       Y7, Y6, Y6
+	VBLENDVPS    Y13, Y5, Y10, Y5
+	VBLENDVPS    Y8, 128(AX), Y4, Y4
+	VPANDN       Y6, Y9, Y7
+	VPAND        Y6, Y9, Y6
+	VBLENDVPS    Y14, 32(AX), Y4, Y4
+	VBLENDVPS    Y6, 128(AX), Y5, Y5
+	VPMULLD      256(AX), Y4, Y4
+	VBLENDVPS    Y7, 32(AX), Y5, Y5
+	VPMULLD      288(AX), Y5, Y5
+	VPSUBD       Y4, Y0, Y4
+	VMOVUPS      224(AX), Y6
+	VBLENDVPS    Y6, Y0, Y4, Y0
+	VPSUBD       Y5, Y1, Y4
+	VMOVUPS      32(AX), Y5
+	VPCMPGTD     Y0, Y5, Y7
+	VPADDD       256(AX), Y0, Y8
+	VBLENDVPS    Y6, Y1, Y4, Y1
+	VMOVUPS      576(AX), Y4
+	VPANDN       Y4, Y7, Y9
+	VPANDN       Y7, Y6, Y7
+	VPCMPGTD     Y1, Y5, Y11
+	VPADDD       288(AX), Y1, Y13
+	VBLENDVPS    Y7, Y8, Y0, Y0
+	VPANDN       Y4, Y11, Y4
+	VPANDN       Y11, Y6, Y6
+	VMOVUPS      256(AX), Y7
+	VPCMPGTD     Y0, Y7, Y8
+	VPSUBD       Y7, Y0, Y7
+	VBLENDVPS    Y6, Y13, Y1, Y1
+	VPANDN       Y9, Y8, Y6
+	VMOVUPS      288(AX), Y8
+	VPCMPGTD     Y1, Y8, Y9
+	VPSUBD       Y8, Y1, Y8
+	VBLENDVPS    Y6, Y7, Y0, Y0
+	VPANDN       Y4, Y9, Y4
+	VPMINSD      928(AX), Y0, Y6
+	VBLENDVPS    Y4, Y8, Y1, Y1
+	VPMAXSD      Y5, Y6, Y4
+	VPMINSD      960(AX), Y1, Y6
+	VPSUBD       Y4, Y0, Y0
+	VPMAXSD      Y5, Y6, Y5
 	VCVTDQ2PS    Y0, Y0
-	VPANDN       Y6, Y4, Y6
-	VPANDN       Y4, Y7, Y4
-	VBLENDVPS    Y4, Y8, Y2, Y2
+	VPSUBD       Y5, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
 	VADDPS       1472(AX), Y0, Y0
-	VMOVUPS      288(AX), Y4
-	VPCMPGTD     Y2, Y4, Y7
-	VPSUBD       Y4, Y2, Y4
-	VPANDN       Y6, Y7, Y6
+	VXORPS       Y6, Y6, Y6
+	VADDPS       Y0, Y6, Y6
+	VADDPS       Y1, Y2, Y1
+	VANDPS       Y10, Y0, Y0
+	VCMPPS       $0x00, Y0, Y0, Y2
 	VXORPS       Y7, Y7, Y7
-	VADDPS       Y0, Y7, Y7
-	VANDPS       Y14, Y0, Y0
-	VBLENDVPS    Y6, Y4, Y2, Y2
-	VCMPPS       $0x00, Y0, Y0, Y4
-	VPMINSD      992(AX), Y2, Y6
-	VPMAXSD      Y11, Y6, Y6
-	VPSUBD       Y6, Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y1, Y2, Y2
-	VANDPS       Y14, Y1, Y1
+	VADDPS       Y1, Y7, Y7
+	VANDPS       Y10, Y1, Y1
 	VMAXPS       Y1, Y0, Y1
-	VBLENDVPS    Y4, Y1, Y0, Y0
-	VMOVUPS      1408(AX), Y1
-	VCMPPS       $0x02, Y1, Y0, Y4
-	VMOVUPS      1376(AX), Y0
-	VPAND        Y0, Y4, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VCMPPS       $0x02, 1376(AX), Y0, Y1
+	VMOVUPS      1440(AX), Y0
+	VPAND        Y0, Y1, Y0
 	VMOVUPS      1280(AX), Y1
 	VBLENDVPS    Y0, 1344(AX), Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVQ         72(BX), SI
-	VMASKMOVPS   Y5, Y10, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y12, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMASKMOVPS   Y6, Y10, (SI)(CX*4)
+	VMASKMOVPS   Y5, Y12, (SI)(CX*4)
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y7, Y10, (SI)(CX*4)
+	VMASKMOVPS   Y6, Y12, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y2, Y10, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y12, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y1, Y10, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y12, (SI)(CX*4)
 	VPTEST       Y3, Y3
-	JZ           sound14
+	JZ           sound38
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y3, Y10, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y12, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound14:
+sound38:
 	ADDL     $0x08, CX
 	CMPL     CX, 80(DX)
-	JL       loop13
+	JL       loop37
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
@@ -896,10 +1367,10 @@ TEXT ·sunlightBid_avx2(SB), $576-8
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         168(DX), CX
+	MOVQ         200(DX), CX
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y14
 	VCMPPS       $0x00, Y0, Y0, Y1
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y2
@@ -907,13 +1378,13 @@ TEXT ·sunlightBid_avx2(SB), $576-8
 	VMINPS       Y2, Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, 256(AX)
-	VBROADCASTSS 204(DX), Y0
+	VBROADCASTSS 236(DX), Y0
 	VMOVUPS      Y0, 288(AX)
-	VBROADCASTSS 200(DX), Y0
-	VMOVUPS      Y0, Y12
+	VBROADCASTSS 232(DX), Y0
+	VMOVUPS      Y0, Y13
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y15
+	VMOVUPS      Y0, Y12
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, Y11
@@ -922,7 +1393,7 @@ TEXT ·sunlightBid_avx2(SB), $576-8
 	VMOVUPS      Y0, 320(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y14
+	VMOVUPS      Y0, Y15
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, Y10
@@ -931,7 +1402,7 @@ TEXT ·sunlightBid_avx2(SB), $576-8
 	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job15:
+job39:
 	MOVLQZX      (SI), CX
 	MOVQ         (BX), DI
 	VBROADCASTSS (DI)(CX*4), Y0
@@ -967,8 +1438,8 @@ job15:
 	VXORPS       Y0, Y0, Y0
 	MOVLQZX      12(SI), R8
 
-loop16:
-	MOVLQZX      196(DX), DI
+loop40:
+	MOVLQZX      228(DX), DI
 	ADDL         R8, DI
 	MOVL         DI, (AX)
 	VBROADCASTSS (AX), Y0
@@ -986,102 +1457,100 @@ loop16:
 	IMUL3Q       $0x00000040, R8, R9
 	LEAQ         (R9)(DI*2), R9
 	SHLQ         $0x02, R9
-	ADDQ         120(DX), R9
+	ADDQ         152(DX), R9
 
-loop17:
-	MOVLQZX      192(DX), R10
+loop41:
+	MOVLQZX      224(DX), R10
 	ADDL         DI, R10
 	MOVL         R10, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       patchX<>+0(SB), Y0, Y0
 	VPSUBD       Y9, Y0, Y1
 	VCVTDQ2PS    Y1, Y1
-	VPCMPGTD     Y0, Y12, Y2
+	VPCMPGTD     Y0, Y13, Y2
 	VMOVUPS      160(AX), Y0
 	VPAND        Y0, Y2, Y0
 	VSUBPS       96(AX), Y1, Y1
-	VMULPS       Y1, Y13, Y1
+	VMULPS       Y1, Y14, Y1
 	VMULPS       Y1, Y1, Y1
 	VADDPS       192(AX), Y1, Y1
-	VMOVUPS      64(AX), Y2
-	VCMPPS       $0x02, Y2, Y1, Y3
-	VPAND        Y3, Y0, Y0
-	VMOVUPS      (R9), Y2
-	VPCMPEQD     Y15, Y2, Y3
+	VCMPPS       $0x02, 64(AX), Y1, Y2
+	VPAND        Y2, Y0, Y0
+	VPCMPEQD     (R9), Y12, Y2
 	VSUBPS       Y1, Y8, Y1
-	VPANDN       Y0, Y3, Y3
+	VPANDN       Y0, Y2, Y2
 	VMAXPS       Y1, Y11, Y1
 	VSQRTPS      Y1, Y1
 	VADDPS       128(AX), Y1, Y1
-	VMOVUPS      16704(R9), Y4
-	VCMPPS       $0x00, Y4, Y1, Y5
-	VCMPPS       $0x02, Y4, Y1, Y6
-	VANDPS       Y14, Y1, Y7
+	VCMPPS       $0x00, 16704(R9), Y1, Y3
+	VCMPPS       $0x02, 16704(R9), Y1, Y4
+	VANDPS       Y15, Y1, Y5
+	VPCMPEQD     Y15, Y5, Y6
+	VPAND        Y2, Y3, Y3
+	VPAND        Y2, Y4, Y2
+	VPAND        Y0, Y6, Y4
+	VMOVUPS      (R9), Y5
 	VMOVUPS      Y1, 416(AX)
-	VPCMPEQD     Y14, Y7, Y1
-	VPAND        Y3, Y5, Y5
-	VPAND        Y3, Y6, Y3
-	VPAND        Y0, Y1, Y1
-	VMOVUPS      Y1, 448(AX)
+	VMOVUPS      Y4, 448(AX)
 	VMOVUPS      Y0, 480(AX)
-	VMOVUPS      Y5, Y0
-	VPTEST       Y5, Y5
-	JZ           untied19
-	MOVQ         144(DX), R10
-	VMOVUPS      Y5, Y1
+	VMOVUPS      Y3, Y0
+	VPTEST       Y3, Y3
+	JZ           untied43
+	MOVQ         176(DX), R10
+	VMOVUPS      Y3, Y4
 	VXORPS       Y6, Y6, Y6
-	VPGATHERDD   Y1, -4(R10)(Y2*4), Y6
+	VPGATHERDD   Y4, -4(R10)(Y5*4), Y6
 	MOVQ         168(BX), R10
-	VMOVUPS      Y5, Y1
+	VMOVUPS      Y3, Y4
 	VXORPS       Y7, Y7, Y7
-	VPGATHERDD   Y1, (R10)(Y6*4), Y7
+	VPGATHERDD   Y4, (R10)(Y6*4), Y7
 	MOVQ         168(BX), R10
-	VBROADCASTSS (R10)(CX*4), Y4
-	VPMAXUD      Y7, Y4, Y0
-	VPCMPEQD     Y4, Y0, Y0
+	VBROADCASTSS (R10)(CX*4), Y1
+	VPMAXUD      Y7, Y1, Y0
+	VPCMPEQD     Y1, Y0, Y0
 	VPXOR        ones<>+0(SB), Y0, Y0
 	MOVQ         192(BX), R10
-	VMOVUPS      Y5, Y1
+	VMOVUPS      Y3, Y4
 	VXORPS       Y7, Y7, Y7
-	VPGATHERDD   Y1, (R10)(Y6*4), Y7
+	VPGATHERDD   Y4, (R10)(Y6*4), Y7
 	MOVQ         192(BX), R10
-	VBROADCASTSS (R10)(CX*4), Y4
-	VPCMPEQD     Y7, Y4, Y1
-	VPAND        Y0, Y1, Y0
-	VPMAXUD      Y7, Y4, Y1
-	VPCMPEQD     Y4, Y1, Y1
-	VPXOR        ones<>+0(SB), Y1, Y1
-	VPOR         Y0, Y1, Y0
-	VPAND        Y0, Y5, Y0
+	VBROADCASTSS (R10)(CX*4), Y1
+	VPCMPEQD     Y7, Y1, Y4
+	VPAND        Y0, Y4, Y0
+	VPMAXUD      Y7, Y1, Y4
+	VPCMPEQD     Y1, Y4, Y4
+	VPXOR        ones<>+0(SB), Y4, Y4
+	VPOR         Y0, Y4, Y0
+	VPAND        Y0, Y3, Y0
 
-untied19:
+untied43:
 	VMOVUPS   480(AX), Y1
-	VPANDN    Y1, Y3, Y3
-	VMOVUPS   448(AX), Y4
-	VBLENDVPS Y4, Y10, Y15, Y4
-	VPOR      Y0, Y3, Y0
-	VBLENDVPS Y0, 32(AX), Y2, Y2
-	VMOVUPS   16704(R9), Y3
-	VBLENDVPS Y0, 416(AX), Y3, Y0
-	VPTEST    Y4, Y4
-	JZ        sound20
+	VPANDN    Y1, Y2, Y2
+	VMOVUPS   448(AX), Y3
+	VANDPS    Y10, Y3, Y3
+	VPOR      Y0, Y2, Y0
+	VBLENDVPS Y0, 32(AX), Y5, Y2
+	VMOVUPS   16704(R9), Y4
+	VBLENDVPS Y0, 416(AX), Y4, Y0
+	VPTEST    Y3, Y3
+	JZ        sound44
 	MOVQ      48(DX), R10
 	MOVL      $0x00000003, (R10)(CX*4)
 	MOVL      $0x00000001, 72(DX)
 
-sound20:
+sound44:
 	VMOVUPS  Y2, (R9)
 	VMOVUPS  Y0, 16704(R9)
 	ADDQ     $0x20, R9
 	ADDL     $0x04, DI
 	CMPL     DI, 8(SI)
-	JL       loop17
+	JL       loop41
 	ADDL     $0x02, R8
 	CMPL     R8, 16(SI)
-	JL       loop16
+	JL       loop40
 	ADDQ     $0x20, SI
 	CMPQ     SI, 8(AX)
-	JB       job15
+	JB       job39
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET

@@ -75,34 +75,37 @@ DATA ones<>+60(SB)/4, $0xffffffff
 GLOBL ones<>(SB), RODATA|NOPTR, $64
 
 // func hegyi_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·hegyi_avx512(SB), $704-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·hegyi_avx512(SB), $832-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
 	VMULPS       Z0, Z0, Z0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, Z24
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, Z25
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z27
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
 	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z26
+	VMOVUPS      Z0, Z24
+	MOVL         $0x3f800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z25
+	VMOVUPS      Z0, Z26
 	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
@@ -111,79 +114,238 @@ TEXT ·hegyi_avx512(SB), $704-8
 	VMOVUPS      Z0, Z22
 	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Z0, 512(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
 job1:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VBROADCASTSS 4(DI), Z1
+	VPADDD       64(AX), Z0, Z1
+	VMOVUPS      Z1, Z21
+	MOVQ         120(BX), R8
+	VMOVUPS      (R8)(CX*4), Z1
+	VMOVUPS      128(AX), Z2
+	VDIVPS       Z1, Z2, Z1
+	VMOVUPS      Z1, Z20
+	VBROADCASTSS 4(SI), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, K7
-	VPADDD       64(AX), Z0, Z0
-	VMOVUPS      Z0, Z21
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 512(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 576(AX)
-	MOVQ         120(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, Z20
+	KMOVW        K1, 576(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 640(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 704(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
 	VMOVUPS      Z0, Z29
 	VMOVUPS      Z0, Z28
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
 run2:
-	DECQ         R8
+	DECQ         DI
 	JS           searched3
-	VBROADCASTSS 8(DI), Z0
-	VMOVUPS      512(AX), Z1
+	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      640(AX), Z1
 	VPSUBD       Z0, Z1, Z0
 	VMOVUPS      Z0, Z19
-	VBROADCASTSS 12(DI), Z0
-	VMOVUPS      576(AX), Z1
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      704(AX), Z1
 	VPSUBD       Z0, Z1, Z0
 	VMOVUPS      Z0, Z18
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop4:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
+several4:
+	CMPQ         R8, $-4
+	JG           singly5
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
 	VPSUBD       Z19, Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
 	VPSUBD       Z18, Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VPCMPD       $0x04, Z2, Z21, K7, K1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPSUBD       Z19, Z2, Z2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VPSUBD       Z18, Z3, Z3
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPSUBD       Z19, Z4, Z4
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPSUBD       Z18, Z5, Z5
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPSUBD       Z19, Z6, Z6
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z7
+	VPSUBD       Z18, Z7, Z7
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VMULPS       Z20, Z8, Z8
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z9
+	VMULPS       Z20, Z9, Z9
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z10
+	VMULPS       Z20, Z10, Z10
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z11
+	VMULPS       Z20, Z11, Z11
+	VMULPS       Z0, Z27, Z0
+	VMULPS       Z1, Z27, Z1
+	VMULPS       Z2, Z27, Z2
+	VMULPS       Z3, Z27, Z3
+	VMULPS       Z4, Z27, Z4
+	VMULPS       Z5, Z27, Z5
+	VMULPS       Z6, Z27, Z6
+	VMULPS       Z7, Z27, Z7
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z6, Z6, Z6
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z3, Z2, Z1
+	VADDPS       Z5, Z4, Z2
+	VADDPS       Z7, Z6, Z3
+	VCMPPS       $0x02, Z25, Z0, K1
+	VCMPPS       $0x02, Z25, Z1, K2
+	VSQRTPS      Z0, Z4
+	VSQRTPS      Z1, Z5
+	VCMPPS       $0x02, Z25, Z2, K3
+	VCMPPS       $0x02, Z25, Z3, K4
+	VSQRTPS      Z2, Z6
+	VSQRTPS      Z3, Z7
+	VBROADCASTSS (R10)(R8*4), Z12
+	VPCMPD       $0x04, Z12, Z21, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count7
+
+counted8:
+	VBROADCASTSS 4(R10)(R8*4), Z12
+	VPCMPD       $0x04, Z12, Z21, K2, K2
+	CMPB         144(DX), $0x00
+	JNE          count9
+
+counted10:
+	VBROADCASTSS 8(R10)(R8*4), Z12
+	VPCMPD       $0x04, Z12, Z21, K3, K3
+	CMPB         144(DX), $0x00
+	JNE          count11
+
+counted12:
+	VBROADCASTSS 12(R10)(R8*4), Z12
+	VPCMPD       $0x04, Z12, Z21, K4, K4
+	CMPB         144(DX), $0x00
+	JNE          count13
+
+counted14:
+	VCMPPS     $0x01, Z0, Z24, K1, K1
+	VCMPPS     $0x01, Z1, Z24, K2, K2
+	VCMPPS     $0x01, Z2, Z24, K3, K3
+	VCMPPS     $0x01, Z3, Z24, K4, K4
+	VDIVPS.Z   Z4, Z8, K1, Z0
+	VDIVPS.Z   Z5, Z9, K2, Z1
+	VDIVPS.Z   Z6, Z10, K3, Z2
+	VDIVPS.Z   Z7, Z11, K4, Z3
+	VADDPS     Z26, Z0, Z4
+	VADDPS     Z26, Z1, Z5
+	VADDPS     Z26, Z2, Z6
+	VADDPS     Z26, Z3, Z7
+	VSUBPS     Z26, Z4, Z8
+	VSUBPS     Z26, Z5, Z9
+	VPADDD     Z4, Z30, Z10
+	VMOVUPS    Z28, Z11
+	VPTERNLOGD $0xf6, Z22, Z4, Z11
+	VSUBPS     Z26, Z6, Z4
+	VSUBPS     Z26, Z7, Z12
+	VPADDD     Z5, Z10, Z10
+	VMOVUPS    Z11, Z13
+	VPTERNLOGD $0xf6, Z22, Z5, Z13
+	VSUBPS     Z8, Z0, Z0
+	VSUBPS     Z9, Z1, Z1
+	VSUBPS     Z4, Z2, Z2
+	VSUBPS     Z12, Z3, Z3
+	VPADDD     Z6, Z10, Z4
+	VMOVUPS    Z13, Z5
+	VPTERNLOGD $0xf6, Z22, Z6, Z5
+	VADDPS     Z23, Z0, Z0
+	VADDPS     Z23, Z1, Z1
+	VPADDD     Z7, Z4, Z30
+	VMOVUPS    Z5, Z4
+	VPTERNLOGD $0xf6, Z22, Z7, Z4
+	VADDPS     Z23, Z2, Z2
+	VADDPS     Z23, Z3, Z3
+	VPADDD     Z0, Z31, Z0
+	VPADDD     Z1, Z0, Z0
+	VPADDD     Z2, Z0, Z0
+	VPADDD     Z3, Z0, Z31
+	VMOVUPS    Z4, Z28
+	ADDQ       $0x04, R9
+	ADDQ       $0x04, R8
+	JNZ        several4
+	JMP        ran6
+
+singly5:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       Z19, Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       Z18, Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z27, Z0
@@ -191,236 +353,33 @@ loop4:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z24, Z0, K1, K1
-	VCMPPS       $0x01, Z0, Z26, K1, K2
+	VCMPPS       $0x02, Z25, Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VPCMPD       $0x04, Z1, Z21, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count16
+
+counted17:
+	VCMPPS       $0x01, Z0, Z24, K1, K2
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VMULPS       Z20, Z1, Z1
 	VSQRTPS      Z0, Z0
-	VMULPS       Z0, Z20, Z0
-	VXORPS       Z1, Z1, Z1
-	VADDPS       Z0, Z1, Z1
-	MOVQ         96(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VDIVPS       Z1, Z0, Z0
-	VBLENDMPS    Z0, Z26, K2, Z0
-	VADDPS       Z25, Z0, Z1
-	VSUBPS       Z25, Z1, Z2
-	VPADDD       Z1, Z30, Z3
-	VXORPS       Z22, Z1, Z1
+	VDIVPS.Z     Z0, Z1, K2, Z0
+	VADDPS       Z26, Z0, Z1
+	VSUBPS       Z26, Z1, Z2
+	VPADDD       Z1, Z30, Z30
+	VMOVUPS      Z28, Z3
+	VPTERNLOGD   $0xf6, Z22, Z1, Z3
 	VSUBPS       Z2, Z0, Z0
-	VORPS        Z1, Z28, Z1
 	VADDPS       Z23, Z0, Z0
-	VPADDD       Z0, Z31, Z0
+	VPADDD       Z0, Z31, Z31
 	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z0, Z31
-	VMOVUPS      Z3, Z30
-	VMOVUPS      Z1, Z28
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop4
-	MOVL         R9, (AX)
-	VBROADCASTSS (AX), Z0
-	VPMULLD      128(AX), Z0, Z1
-	VPMULLD      Z22, Z0, Z0
-	VPSUBD       Z1, Z31, Z1
-	VANDPS       192(AX), Z1, Z2
-	VPSUBD       Z0, Z30, Z0
-	VPSRAD       $0x16, Z1, Z1
-	VPADDD       Z1, Z0, Z0
-	VANDPS       192(AX), Z0, Z1
-	VPSRAD       $0x16, Z0, Z0
-	VPADDD       Z0, Z29, Z0
-	VMOVUPS      Z2, Z31
-	VMOVUPS      Z1, Z30
-	VMOVUPS      Z0, Z29
-	ADDQ         $0x10, DI
-	JMP          run2
+	VMOVUPS      Z3, Z28
+	INCQ         R8
+	JNZ          singly5
 
-searched3:
-	VCVTDQ2PS Z29, Z0
-	VCVTDQ2PS Z30, Z1
-	VCVTDQ2PS Z31, Z2
-	VPSRLD    $0x17, Z28, Z3
-	VMOVUPS   384(AX), Z4
-	VPCMPD    $0x00, Z4, Z3, K1
-	VMULPS    256(AX), Z0, Z0
-	VMOVUPS   448(AX), Z3
-	VBLENDMPS Z4, Z3, K1, Z3
-	VBLENDMPS Z3, Z4, K7, Z3
-	VADDPS    Z1, Z0, Z0
-	VMULPS    256(AX), Z0, Z0
-	VADDPS    Z2, Z0, Z0
-	VMULPS    320(AX), Z0, Z0
-	VXORPS    Z1, Z1, Z1
-	VADDPS    Z0, Z1, Z1
-	MOVQ      144(SI), DX
-	VMOVUPS   Z1, K7, (DX)(CX*4)
-	VPTESTMD  Z3, Z3, K1
-	KORTESTW  K1, K1
-	JZ        sound6
-	MOVQ      48(BX), DX
-	VMOVUPS   Z3, K7, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
-
-sound6:
-	CMPQ     DI, 8(AX)
-	JB       job1
-	ADDQ     R10, 112(BX)
-	VLDMXCSR 4(AX)
-	VZEROUPPER
-	RET
-
-// func overlap_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·overlap_avx512(SB), $768-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	VSTMXCSR     4(AX)
-	MOVL         $0x00009fc0, (AX)
-	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, Z26
-	MOVQ         24(BX), CX
-	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 64(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	MOVL         $0x3f800008, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z24
-	MOVQ         24(BX), CX
-	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 128(AX)
-	MOVL         $0x4a400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z25
-	MOVL         $0x3f400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
-	MOVL         $0x4a400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z22
-	MOVL         $0x3f400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
-	MOVL         $0x003fffff, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
-	MOVL         $0x4a800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
-	MOVL         $0x33800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
-	MOVQ         CX, 8(AX)
-
-job7:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, Z21
-	VMAXPS       Z0, Z27, Z0
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z1
-	VPADDD       laneNumbers<>+0(SB), Z1, Z1
-	VBROADCASTSS 4(DI), Z2
-	VPCMPD       $0x01, Z2, Z1, K1
-	KMOVW        K1, K7
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, Z20
-	VPADDD       128(AX), Z1, Z0
-	VMOVUPS      Z0, Z19
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 576(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 640(AX)
-	VXORPS       Z0, Z0, Z0
-	VMOVUPS      Z0, Z31
-	VMOVUPS      Z0, Z30
-	VMOVUPS      Z0, Z29
-	VMOVUPS      Z0, Z28
-	ADDQ         $0x0c, DI
-
-run8:
-	DECQ         R8
-	JS           searched9
-	VBROADCASTSS 8(DI), Z0
-	VMOVUPS      576(AX), Z1
-	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, Z18
-	VBROADCASTSS 12(DI), Z0
-	VMOVUPS      640(AX), Z1
-	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, Z17
-	XORQ         R9, R9
-	MOVLQZX      (DI), DX
-
-loop10:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       Z18, Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       Z17, Z1, Z1
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z2
-	VMAXPS       Z2, Z27, Z3
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z4
-	VPCMPD       $0x04, Z4, Z19, K7, K1
-	VCVTDQ2PS    Z0, Z0
-	VCVTDQ2PS    Z1, Z1
-	VADDPS       Z3, Z20, Z3
-	VMULPS       Z0, Z26, Z0
-	VMULPS       Z1, Z26, Z1
-	VMULPS       Z3, Z3, Z3
-	VMULPS       Z0, Z0, Z0
-	VMULPS       Z1, Z1, Z1
-	VMULPS       Z24, Z3, Z3
-	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z3, Z0, K1, K1
-	VCMPPS       $0x01, Z0, Z27, K1, K2
-	VADDPS       Z2, Z21, Z1
-	VSQRTPS      Z0, Z0
-	VSUBPS       Z0, Z1, Z0
-	VMAXPS       Z0, Z27, Z0
-	VBLENDMPS    Z0, Z27, K2, Z0
-	VADDPS       Z25, Z0, Z1
-	VSUBPS       Z25, Z1, Z2
-	VPADDD       Z1, Z30, Z3
-	VXORPS       Z22, Z1, Z1
-	VSUBPS       Z2, Z0, Z0
-	VORPS        Z1, Z28, Z1
-	VADDPS       Z23, Z0, Z0
-	VPADDD       Z0, Z31, Z0
-	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z0, Z31
-	VMOVUPS      Z3, Z30
-	VMOVUPS      Z1, Z28
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop10
+ran6:
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
 	VPMULLD      192(AX), Z0, Z1
@@ -436,46 +395,502 @@ loop10:
 	VMOVUPS      Z2, Z31
 	VMOVUPS      Z1, Z30
 	VMOVUPS      Z0, Z29
-	ADDQ         $0x10, DI
-	JMP          run8
+	ADDQ         $0x10, SI
+	JMP          run2
 
-searched9:
+searched3:
 	VCVTDQ2PS Z29, Z0
 	VCVTDQ2PS Z30, Z1
 	VCVTDQ2PS Z31, Z2
 	VPSRLD    $0x17, Z28, Z3
-	VMOVUPS   448(AX), Z4
-	VPCMPD    $0x00, Z4, Z3, K1
+	VPCMPD    $0x00, 448(AX), Z3, K1
 	VMULPS    320(AX), Z0, Z0
 	VMOVUPS   512(AX), Z3
-	VBLENDMPS Z4, Z3, K1, Z3
-	VBLENDMPS Z3, Z4, K7, Z3
+	VBLENDMPS 448(AX), Z3, K1, Z3
+	KMOVW     576(AX), K1
+	VMOVUPS   448(AX), Z4
+	VBLENDMPS Z3, Z4, K1, Z3
 	VADDPS    Z1, Z0, Z0
 	VMULPS    320(AX), Z0, Z0
 	VADDPS    Z2, Z0, Z0
 	VMULPS    384(AX), Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VADDPS    Z0, Z1, Z1
-	MOVQ      144(SI), DX
-	VMOVUPS   Z1, K7, (DX)(CX*4)
-	VPTESTMD  Z3, Z3, K1
-	KORTESTW  K1, K1
-	JZ        sound12
-	MOVQ      48(BX), DX
-	VMOVUPS   Z3, K7, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	MOVQ      144(BX), DI
+	VMOVUPS   Z1, K1, (DI)(CX*4)
+	VPTESTMD  Z3, Z3, K2
+	KORTESTW  K2, K2
+	JZ        sound18
+	MOVQ      48(DX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound12:
-	CMPQ     DI, 8(AX)
-	JB       job7
-	ADDQ     R10, 112(BX)
+sound18:
+	CMPQ     SI, 8(AX)
+	JB       job1
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count7:
+	MOVLQZX 16(AX), R12
+	KMOVW   K1, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted8
+
+count9:
+	MOVLQZX 16(AX), R12
+	KMOVW   K2, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted10
+
+count11:
+	MOVLQZX 16(AX), R12
+	KMOVW   K3, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted12
+
+count13:
+	MOVLQZX 16(AX), R12
+	KMOVW   K4, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted14
+
+count16:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted17
+
+// func overlap_avx512(call *byte)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·overlap_avx512(SB), $896-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VSTMXCSR     4(AX)
+	MOVL         $0x00009fc0, (AX)
+	VLDMXCSR     (AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      Z0, Z26
+	MOVQ         24(DX), CX
+	VBROADCASTSS 4(CX), Z0
+	VMOVUPS      Z0, 128(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z27
+	MOVL         $0x3f800008, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z24
+	MOVQ         24(DX), CX
+	VBROADCASTSS 8(CX), Z0
+	VMOVUPS      Z0, 192(AX)
+	MOVL         $0x4a400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z25
+	MOVL         $0x3f400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z23
+	MOVL         $0x4a400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z22
+	MOVL         $0x3f400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 256(AX)
+	MOVL         $0x003fffff, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 320(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 384(AX)
+	MOVL         $0x33800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 448(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 512(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 576(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
+	MOVQ         CX, 8(AX)
+
+job19:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, Z21
+	VMAXPS       Z0, Z27, Z0
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z1
+	VPADDD       laneNumbers<>+0(SB), Z1, Z1
+	VPADDD       192(AX), Z1, Z2
+	VMOVUPS      Z2, Z20
+	VADDPS       128(AX), Z0, Z0
+	VMOVUPS      Z0, Z19
+	VBROADCASTSS 4(SI), Z0
+	VPCMPD       $0x01, Z0, Z1, K1
+	KMOVW        K1, 640(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 704(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 768(AX)
+	VXORPS       Z0, Z0, Z0
+	VMOVUPS      Z0, Z31
+	VMOVUPS      Z0, Z30
+	VMOVUPS      Z0, Z29
+	VMOVUPS      Z0, Z28
+	ADDQ         $0x0c, SI
+
+run20:
+	DECQ         DI
+	JS           searched21
+	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      704(AX), Z1
+	VPSUBD       Z0, Z1, Z0
+	VMOVUPS      Z0, Z18
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      768(AX), Z1
+	VPSUBD       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
+	XORQ         R9, R9
+
+several22:
+	CMPQ         R8, $-4
+	JG           singly23
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       Z18, Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       64(AX), Z1, Z1
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VMAXPS       Z2, Z27, Z3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPSUBD       Z18, Z4, Z4
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPSUBD       64(AX), Z5, Z5
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VMAXPS       Z6, Z27, Z7
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPSUBD       Z18, Z8, Z8
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z9
+	VPSUBD       64(AX), Z9, Z9
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z3, Z19, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VADDPS       Z7, Z19, Z7
+	VCVTDQ2PS    Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z10
+	VMAXPS       Z10, Z27, Z11
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z12
+	VPSUBD       Z18, Z12, Z12
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z13
+	VPSUBD       64(AX), Z13, Z13
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z14
+	VMAXPS       Z14, Z27, Z15
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z2, Z21, Z2
+	VADDPS       Z6, Z21, Z6
+	VADDPS       Z10, Z21, Z10
+	VMULPS       Z0, Z26, Z0
+	VMULPS       Z1, Z26, Z1
+	VMULPS       Z4, Z26, Z4
+	VMULPS       Z7, Z7, Z7
+	VMULPS       Z5, Z26, Z5
+	VMULPS       Z8, Z26, Z8
+	VMULPS       Z9, Z26, Z9
+	VADDPS       Z11, Z19, Z11
+	VCVTDQ2PS    Z12, Z12
+	VCVTDQ2PS    Z13, Z13
+	VADDPS       Z15, Z19, Z15
+	VADDPS       Z14, Z21, Z14
+	VMULPS       Z24, Z3, Z3
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z24, Z7, Z7
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z8, Z8, Z8
+	VMULPS       Z9, Z9, Z9
+	VMULPS       Z11, Z11, Z11
+	VMULPS       Z12, Z26, Z12
+	VMULPS       Z13, Z26, Z13
+	VMULPS       Z15, Z15, Z15
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z5, Z4, Z1
+	VADDPS       Z9, Z8, Z4
+	VMULPS       Z24, Z11, Z5
+	VMULPS       Z12, Z12, Z8
+	VMULPS       Z13, Z13, Z9
+	VMULPS       Z24, Z15, Z11
+	VCMPPS       $0x02, Z3, Z0, K1
+	VSQRTPS      Z0, Z3
+	VCMPPS       $0x02, Z7, Z1, K2
+	VSQRTPS      Z1, Z7
+	VSQRTPS      Z4, Z12
+	VCMPPS       $0x02, Z5, Z4, K3
+	VADDPS       Z9, Z8, Z5
+	VBROADCASTSS (R10)(R8*4), Z8
+	VPCMPD       $0x04, Z8, Z20, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count25
+
+counted26:
+	VBROADCASTSS 4(R10)(R8*4), Z8
+	VPCMPD       $0x04, Z8, Z20, K2, K2
+	CMPB         144(DX), $0x00
+	JNE          count27
+
+counted28:
+	VBROADCASTSS 8(R10)(R8*4), Z8
+	VPCMPD       $0x04, Z8, Z20, K3, K3
+	CMPB         144(DX), $0x00
+	JNE          count29
+
+counted30:
+	VCMPPS       $0x02, Z11, Z5, K4
+	VCMPPS       $0x01, Z0, Z27, K1, K1
+	VSQRTPS      Z5, Z0
+	VCMPPS       $0x01, Z1, Z27, K2, K2
+	VCMPPS       $0x01, Z4, Z27, K3, K3
+	VBROADCASTSS 12(R10)(R8*4), Z1
+	VPCMPD       $0x04, Z1, Z20, K4, K4
+	CMPB         144(DX), $0x00
+	JNE          count31
+
+counted32:
+	VCMPPS     $0x01, Z5, Z27, K4, K4
+	VSUBPS     Z3, Z2, Z1
+	VSUBPS     Z7, Z6, Z2
+	VSUBPS     Z12, Z10, Z3
+	VMAXPS.Z   Z1, Z27, K1, Z1
+	VMAXPS.Z   Z2, Z27, K2, Z2
+	VMAXPS.Z   Z3, Z27, K3, Z3
+	VADDPS     Z25, Z1, Z4
+	VADDPS     Z25, Z2, Z5
+	VADDPS     Z25, Z3, Z6
+	VSUBPS     Z0, Z14, Z0
+	VSUBPS     Z25, Z4, Z7
+	VPADDD     Z4, Z30, Z8
+	VMOVUPS    Z28, Z9
+	VPTERNLOGD $0xf6, Z22, Z4, Z9
+	VSUBPS     Z25, Z5, Z4
+	VSUBPS     Z25, Z6, Z10
+	VMAXPS.Z   Z0, Z27, K4, Z0
+	VPADDD     Z5, Z8, Z8
+	VMOVUPS    Z9, Z11
+	VPTERNLOGD $0xf6, Z22, Z5, Z11
+	VSUBPS     Z7, Z1, Z1
+	VADDPS     Z25, Z0, Z5
+	VSUBPS     Z4, Z2, Z2
+	VSUBPS     Z10, Z3, Z3
+	VPADDD     Z6, Z8, Z4
+	VMOVUPS    Z11, Z7
+	VPTERNLOGD $0xf6, Z22, Z6, Z7
+	VADDPS     Z23, Z1, Z1
+	VSUBPS     Z25, Z5, Z6
+	VPADDD     Z5, Z4, Z30
+	VMOVUPS    Z7, Z4
+	VPTERNLOGD $0xf6, Z22, Z5, Z4
+	VADDPS     Z23, Z2, Z2
+	VADDPS     Z23, Z3, Z3
+	VPADDD     Z1, Z31, Z1
+	VSUBPS     Z6, Z0, Z0
+	VPADDD     Z2, Z1, Z1
+	VADDPS     Z23, Z0, Z0
+	VPADDD     Z3, Z1, Z1
+	VPADDD     Z0, Z1, Z31
+	VMOVUPS    Z4, Z28
+	ADDQ       $0x04, R9
+	ADDQ       $0x04, R8
+	JNZ        several22
+	JMP        ran24
+
+singly23:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       Z18, Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       64(AX), Z1, Z1
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VMAXPS       Z2, Z27, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z3, Z19, Z3
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z0, Z26, Z0
+	VMULPS       Z1, Z26, Z1
+	VMULPS       Z24, Z3, Z3
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VCMPPS       $0x02, Z3, Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VPCMPD       $0x04, Z1, Z20, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count34
+
+counted35:
+	VCMPPS     $0x01, Z0, Z27, K1, K2
+	VADDPS     Z2, Z21, Z1
+	VSQRTPS    Z0, Z0
+	VSUBPS     Z0, Z1, Z0
+	VMAXPS.Z   Z0, Z27, K2, Z0
+	VADDPS     Z25, Z0, Z1
+	VSUBPS     Z25, Z1, Z2
+	VPADDD     Z1, Z30, Z30
+	VMOVUPS    Z28, Z3
+	VPTERNLOGD $0xf6, Z22, Z1, Z3
+	VSUBPS     Z2, Z0, Z0
+	VADDPS     Z23, Z0, Z0
+	VPADDD     Z0, Z31, Z31
+	INCQ       R9
+	VMOVUPS    Z3, Z28
+	INCQ       R8
+	JNZ        singly23
+
+ran24:
+	MOVL         R9, (AX)
+	VBROADCASTSS (AX), Z0
+	VPMULLD      256(AX), Z0, Z1
+	VPMULLD      Z22, Z0, Z0
+	VPSUBD       Z1, Z31, Z1
+	VANDPS       320(AX), Z1, Z2
+	VPSUBD       Z0, Z30, Z0
+	VPSRAD       $0x16, Z1, Z1
+	VPADDD       Z1, Z0, Z0
+	VANDPS       320(AX), Z0, Z1
+	VPSRAD       $0x16, Z0, Z0
+	VPADDD       Z0, Z29, Z0
+	VMOVUPS      Z2, Z31
+	VMOVUPS      Z1, Z30
+	VMOVUPS      Z0, Z29
+	ADDQ         $0x10, SI
+	JMP          run20
+
+searched21:
+	VCVTDQ2PS Z29, Z0
+	VCVTDQ2PS Z30, Z1
+	VCVTDQ2PS Z31, Z2
+	VPSRLD    $0x17, Z28, Z3
+	VPCMPD    $0x00, 512(AX), Z3, K1
+	VMULPS    384(AX), Z0, Z0
+	VMOVUPS   576(AX), Z3
+	VBLENDMPS 512(AX), Z3, K1, Z3
+	KMOVW     640(AX), K1
+	VMOVUPS   512(AX), Z4
+	VBLENDMPS Z3, Z4, K1, Z3
+	VADDPS    Z1, Z0, Z0
+	VMULPS    384(AX), Z0, Z0
+	VADDPS    Z2, Z0, Z0
+	VMULPS    448(AX), Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VADDPS    Z0, Z1, Z1
+	MOVQ      144(BX), DI
+	VMOVUPS   Z1, K1, (DI)(CX*4)
+	VPTESTMD  Z3, Z3, K2
+	KORTESTW  K2, K2
+	JZ        sound36
+	MOVQ      48(DX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
+
+sound36:
+	CMPQ     SI, 8(AX)
+	JB       job19
+	VLDMXCSR 4(AX)
+	VZEROUPPER
+	RET
+
+count25:
+	MOVLQZX 16(AX), R12
+	KMOVW   K1, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted26
+
+count27:
+	MOVLQZX 16(AX), R12
+	KMOVW   K2, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted28
+
+count29:
+	MOVLQZX 16(AX), R12
+	KMOVW   K3, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted30
+
+count31:
+	MOVLQZX 16(AX), R12
+	KMOVW   K4, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted32
+
+count34:
+	MOVLQZX 16(AX), R12
+	KMOVW   K1, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted35
+
 // func sunlightPlace_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sunlightPlace_avx512(SB), $2048-8
+TEXT ·sunlightPlace_avx512(SB), $2112-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -496,112 +911,112 @@ TEXT ·sunlightPlace_avx512(SB), $2048-8
 	VMOVUPS      Z1, Z20
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 896(AX)
+	VMOVUPS      Z1, 960(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, Z19
+	VMOVUPS      Z2, 128(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z2, 192(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z3
 	VDIVPS       Z3, Z2, Z4
-	KNOTW        K1, K2
-	KMOVW        K2, 192(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z5
-	VMOVUPS      Z5, Z29
-	VANDPS       Z5, Z0, Z0
-	VMOVUPS      Z0, 256(AX)
-	VANDPS       Z5, Z1, Z0
-	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Z0
-	VMOVUPS      Z0, Z25
-	VCVTDQ2PS    Z0, Z1
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z6
-	VMOVUPS      Z6, Z27
-	VPSUBD       Z6, Z0, Z7
-	VMOVUPS      Z7, 960(AX)
+	VBROADCASTSS 24(CX), Z5
+	VMOVUPS      Z5, Z25
+	VCVTDQ2PS    Z5, Z6
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z7
 	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 384(AX)
-	VANDPS       Z5, Z7, Z7
-	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 256(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Z7
-	VMOVUPS      Z7, 1024(AX)
-	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 512(AX)
-	VANDPS       Z5, Z7, Z5
-	VMOVUPS      Z5, 576(AX)
+	VBROADCASTSS 32(CX), Z8
+	VMOVUPS      Z8, 1024(AX)
+	VPSRLD       $0x10, Z8, Z9
+	VMOVUPS      Z9, 320(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Z5
-	VDIVPS       Z5, Z2, Z7
-	VDIVPS       Z1, Z2, Z8
-	VMOVUPS      Z8, 1088(AX)
+	VBROADCASTSS 48(CX), Z9
+	VMOVUPS      Z9, Z24
+	VCVTDQ2PS    Z9, Z10
+	KNOTW        K1, K2
+	KMOVW        K2, 384(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z11
+	VMOVUPS      Z11, Z29
+	VANDPS       Z11, Z0, Z0
+	VMOVUPS      Z0, 448(AX)
+	VANDPS       Z11, Z1, Z0
+	VMOVUPS      Z0, 512(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z27
+	VPSUBD       Z0, Z5, Z1
+	VMOVUPS      Z1, 1088(AX)
+	VANDPS       Z11, Z7, Z1
+	VMOVUPS      Z1, 576(AX)
+	VANDPS       Z11, Z8, Z1
+	VMOVUPS      Z1, 640(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z8
-	VMOVUPS      Z8, Z24
-	VCVTDQ2PS    Z8, Z9
-	VPSUBD       Z6, Z8, Z6
-	VMOVUPS      Z6, 1152(AX)
+	VBROADCASTSS 44(CX), Z1
+	VDIVPS       Z1, Z2, Z7
+	VPSUBD       Z0, Z9, Z0
+	VMOVUPS      Z0, 1152(AX)
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z5, Z3, Z5
-	VPMINSD      Z8, Z0, Z0
-	VDIVPS       Z9, Z2, Z2
-	VMOVUPS      Z2, 1216(AX)
-	VMULPS       Z9, Z1, Z1
-	VBLENDMPS    Z5, Z3, K3, Z2
-	VCVTDQ2PS    Z0, Z0
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, Z26
-	VMULPS       Z3, Z4, Z4
-	VMOVUPS      Z4, 1280(AX)
-	VXORPS       Z4, Z4, Z4
-	VADDPS       Z2, Z4, Z4
+	VMINPS       Z1, Z3, Z0
+	VPMINSD      Z9, Z5, Z1
+	VDIVPS       Z6, Z2, Z5
+	VMOVUPS      Z5, 1216(AX)
+	VDIVPS       Z10, Z2, Z2
+	VMOVUPS      Z2, 1280(AX)
+	VMULPS       Z10, Z6, Z2
+	VCVTDQ2PS    Z1, Z1
+	VBLENDMPS    Z0, Z3, K3, Z0
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, Z23
-	VCMPPS       $0x02, Z1, Z2, K3
-	MOVL         $0x3f800004, (AX)
-	VBROADCASTSS (AX), Z1
-	VDIVPS       Z4, Z1, Z1
-	VMOVUPS      Z1, 1344(AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z23
+	VCMPPS       $0x02, Z2, Z3, K3
+	VXORPS       Z2, Z2, Z2
+	VADDPS       Z0, Z2, Z2
 	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMULPS       Z0, Z1, Z0
+	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z1
-	VMULPS       Z1, Z0, Z0
-	VMULPS       Z3, Z7, Z1
-	VMOVUPS      Z1, 1408(AX)
+	VMOVUPS      Z1, Z26
+	VMULPS       Z1, Z4, Z3
+	VMOVUPS      Z3, 1344(AX)
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z3
+	VDIVPS       Z2, Z3, Z2
+	VMOVUPS      Z2, 1408(AX)
 	KORW         K2, K3, K2
+	VMULPS       Z1, Z7, Z1
+	VMOVUPS      Z1, 1472(AX)
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 640(AX)
+	VMOVUPS      Z2, 704(AX)
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
 	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
@@ -610,270 +1025,267 @@ TEXT ·sunlightPlace_avx512(SB), $2048-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
-	VBROADCASTSS 80(DX), Z0
 	VMOVUPS      Z0, 1792(AX)
+	VBROADCASTSS 80(DX), Z0
+	VMOVUPS      Z0, 1856(AX)
 	MOVLQZX      76(DX), CX
 
-loop13:
+loop37:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	VXORPS       Z28, Z0, Z0
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	VXORPS       Z28, Z1, Z1
-	VPMULLD      896(AX), Z0, Z2
+	VPMULLD      960(AX), Z0, Z2
 	VPSRLD       $0x10, Z0, Z3
 	VANDPS       Z29, Z0, Z0
 	VPMULLD      1024(AX), Z1, Z4
-	VPMULLD      Z20, Z3, Z5
-	VPMULLD      256(AX), Z3, Z6
-	VPMULLD      Z20, Z0, Z7
-	VPMULLD      256(AX), Z0, Z8
-	VPMULLD      Z3, Z19, Z9
-	VPMULLD      Z0, Z19, Z10
-	VPMULLD      320(AX), Z0, Z0
-	VPMULLD      320(AX), Z3, Z3
-	VPSRLD       $0x10, Z1, Z11
-	VANDPS       Z29, Z1, Z1
-	VPSRLD       $0x10, Z8, Z8
-	VPMULLD      384(AX), Z11, Z12
-	VPMULLD      384(AX), Z1, Z13
-	VPMULLD      448(AX), Z1, Z14
-	VPADDD       Z8, Z7, Z7
-	VPSRLD       $0x10, Z0, Z0
-	VPMULLD      448(AX), Z11, Z8
-	VPMULLD      512(AX), Z11, Z15
-	VPSRLD       $0x10, Z7, Z16
-	VANDPS       Z29, Z7, Z7
-	VPADDD       Z0, Z10, Z0
-	VPMULLD      512(AX), Z1, Z10
-	VPADDD       Z16, Z5, Z5
-	VPADDD       Z7, Z6, Z6
-	VPSRLD       $0x10, Z0, Z7
-	VANDPS       Z29, Z0, Z0
-	VPSRLD       $0x10, Z6, Z6
-	VPSRLD       $0x10, Z14, Z14
-	VPADDD       Z7, Z9, Z7
-	VPADDD       Z0, Z3, Z0
-	VPADDD       Z6, Z5, Z3
-	VPADDD       Z14, Z13, Z5
-	VPSRLD       $0x10, Z0, Z0
-	VPMULLD      576(AX), Z1, Z1
-	VPADDD       Z3, Z2, Z2
-	VPSRLD       $0x10, Z5, Z6
-	VPADDD       Z0, Z7, Z0
-	VANDPS       Z29, Z5, Z5
-	VPADDD       704(AX), Z2, Z7
-	VPCMPUD      $0x01, Z3, Z2, K1
-	VPADDD       Z27, Z0, Z2
-	VPADDD       Z6, Z12, Z3
-	VMOVUPS      704(AX), Z6
-	VPCMPUD      $0x01, Z6, Z7, K2
-	VPSRLD       $0x08, Z7, Z6
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VPADDD       Z5, Z8, Z2
-	VCVTDQ2PS    Z6, Z5
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       1536(AX), Z0, Z0
-	VPSRLD       $0x10, Z2, Z2
-	VPADDD       Z1, Z10, Z1
-	VPMULLD      576(AX), Z11, Z6
-	VPADDD       Z27, Z0, Z7
-	VPADDD       Z2, Z3, Z2
-	VMULPS       768(AX), Z5, Z3
 	VPSRLD       $0x10, Z1, Z5
-	VBLENDMPS    Z7, Z0, K2, Z0
-	VPADDD       Z2, Z4, Z4
-	VPADDD       Z5, Z15, Z5
 	VANDPS       Z29, Z1, Z1
-	VPADDD       832(AX), Z4, Z7
-	VPCMPUD      $0x01, Z2, Z4, K1
-	VSUBPS       Z22, Z3, Z2
-	VPADDD       Z1, Z6, Z1
-	VMOVUPS      832(AX), Z3
-	VPCMPUD      $0x01, Z3, Z7, K2
-	VPSRLD       $0x08, Z7, Z3
-	VPSRLD       $0x10, Z1, Z1
+	VPMULLD      Z20, Z3, Z6
+	VPMULLD      Z20, Z0, Z7
+	VPMULLD      448(AX), Z0, Z8
+	VPMULLD      448(AX), Z3, Z9
+	VPMULLD      128(AX), Z3, Z10
+	VPMULLD      128(AX), Z0, Z11
+	VPMULLD      512(AX), Z0, Z0
+	VPMULLD      512(AX), Z3, Z3
+	VPMULLD      256(AX), Z5, Z12
+	VPMULLD      256(AX), Z1, Z13
+	VPMULLD      576(AX), Z1, Z14
+	VPMULLD      576(AX), Z5, Z15
+	VPMULLD      320(AX), Z5, Z16
+	VPMULLD      320(AX), Z1, Z17
+	VPMULLD      640(AX), Z1, Z1
+	VPMULLD      640(AX), Z5, Z5
+	VPSRLD       $0x10, Z8, Z8
+	VPSRLD       $0x10, Z0, Z0
+	VPADDD       Z8, Z7, Z7
+	VPSRLD       $0x10, Z14, Z8
 	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Z4
-	VCMPPS       $0x01, Z4, Z26, K3
-	VADDPS       1280(AX), Z2, Z2
-	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      (SI)(CX*4), Z14
+	VCMPPS       $0x01, Z14, Z26, K1
+	VPADDD       Z0, Z11, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z7, Z11
+	VANDPS       Z29, Z7, Z7
+	VPADDD       Z8, Z13, Z8
+	VMULPS       1408(AX), Z14, Z13
+	VPSRLD       $0x10, Z0, Z14
+	VANDPS       Z29, Z0, Z0
+	VPADDD       Z1, Z17, Z1
+	VPADDD       Z11, Z6, Z6
+	VPADDD       Z7, Z9, Z7
+	VPSRLD       $0x10, Z8, Z9
+	VANDPS       Z29, Z8, Z8
+	VPADDD       Z14, Z10, Z10
+	VPADDD       Z0, Z3, Z0
+	VPSRLD       $0x10, Z1, Z3
+	VANDPS       Z29, Z1, Z1
+	VPSRLD       $0x10, Z7, Z7
+	VPADDD       Z9, Z12, Z9
+	VPADDD       Z8, Z15, Z8
+	VMULPS       1728(AX), Z13, Z11
+	VPSRLD       $0x10, Z0, Z0
+	VPADDD       Z3, Z16, Z3
 	VPADDD       Z1, Z5, Z1
-	VMULPS       1344(AX), Z4, Z4
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z5
 	VPADDD       laneNumbers<>+0(SB), Z5, Z5
-	VMOVUPS      1792(AX), Z6
-	VPCMPD       $0x01, Z6, Z5, K4
-	VRNDSCALEPS  $0x09, Z2, Z5
-	VPADDD       Z27, Z1, Z6
-	VMULPS       768(AX), Z3, Z3
-	VANDPS       Z30, Z2, Z7
-	VSUBPS       Z5, Z2, Z8
-	VADDPS       128(AX), Z5, Z9
-	VBLENDMPS    Z6, Z1, K1, Z1
-	VMULPS       1664(AX), Z4, Z6
-	VMOVUPS      1472(AX), Z10
-	VCMPPS       $0x02, Z10, Z4, K1
-	VCMPPS       $0x02, Z8, Z22, K5
-	VPADDD       1600(AX), Z1, Z1
+	VMOVUPS      1856(AX), Z12
+	VPCMPD       $0x01, Z12, Z5, K2
+	VPADDD       Z7, Z6, Z5
+	VPSRLD       $0x10, Z8, Z6
+	VCMPPS       $0x02, 1536(AX), Z13, K3
+	VPADDD       Z0, Z10, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       Z5, Z2, Z2
+	VPADDD       Z6, Z9, Z6
+	VPADDD       Z27, Z0, Z7
+	VPADDD       Z1, Z3, Z1
+	VPADDD       768(AX), Z2, Z3
+	VPCMPUD      $0x01, Z5, Z2, K4
+	VPADDD       Z6, Z4, Z2
+	VPADDD       Z27, Z1, Z4
+	VPCMPUD      $0x01, 768(AX), Z3, K5
+	VBLENDMPS    Z7, Z0, K4, Z0
+	VPSRLD       $0x08, Z3, Z3
+	VPADDD       896(AX), Z2, Z5
+	VPCMPUD      $0x01, Z6, Z2, K4
+	VPADDD       1600(AX), Z0, Z0
+	VCVTDQ2PS    Z3, Z2
+	VPCMPUD      $0x01, 896(AX), Z5, K6
+	VPSRLD       $0x08, Z5, Z3
+	VBLENDMPS    Z4, Z1, K4, Z1
+	VPADDD       Z27, Z0, Z4
+	VCVTDQ2PS    Z3, Z3
+	VPADDD       1664(AX), Z1, Z1
+	VBLENDMPS    Z4, Z0, K5, Z0
+	VMULPS       832(AX), Z2, Z2
+	VPADDD       Z27, Z1, Z4
+	VMULPS       832(AX), Z3, Z3
+	VBLENDMPS    Z4, Z1, K6, Z1
+	VSUBPS       Z22, Z2, Z2
 	VSUBPS       Z22, Z3, Z3
-	VPADDD       Z27, Z1, Z8
-	VCMPPS       $0x02, 640(AX), Z7, K1, K1
-	VBLENDMPS    Z9, Z5, K5, Z5
-	VBLENDMPS    Z8, Z1, K2, Z1
-	VADDPS       1408(AX), Z3, Z3
-	VCMPPS       $0x02, Z5, Z23, K2
-	VCMPPS       $0x02, Z5, Z21, K5
-	VCMPPS       $0x01, Z26, Z5, K6
-	VCVTTPS2DQ   Z5, Z7
+	VADDPS       1344(AX), Z2, Z2
+	VADDPS       1472(AX), Z3, Z3
+	VRNDSCALEPS  $0x09, Z2, Z4
+	VANDPS       Z30, Z2, Z5
+	VSUBPS       Z4, Z2, Z6
+	VADDPS       192(AX), Z4, Z7
 	VRNDSCALEPS  $0x09, Z3, Z8
-	VSUBPS       Z5, Z2, Z2
+	VCMPPS       $0x02, 704(AX), Z5, K3, K3
 	VANDPS       Z30, Z3, Z5
-	KNOTW        K2, K7
-	KANDNW       K5, K2, K2
 	VSUBPS       Z8, Z3, Z9
-	VADDPS       128(AX), Z8, Z10
-	KANDNW       K7, K5, K5
-	VBLENDMPS    Z7, Z30, K2, Z7
-	VCMPPS       $0x02, 640(AX), Z5, K1, K1
-	KANDNW       K5, K6, K2
-	KANDW        K5, K6, K5
-	VCMPPS       $0x02, Z9, Z22, K6
-	VBLENDMPS    Z31, Z27, K1, Z5
-	VBLENDMPS    Z28, Z7, K5, Z7
-	VBLENDMPS    Z5, Z31, K4, Z5
-	VBLENDMPS    Z31, Z7, K2, Z7
-	VBLENDMPS    Z10, Z8, K6, Z8
-	VPADDD       Z7, Z0, Z0
-	VCMPPS       $0x02, Z8, Z23, K1
-	VCMPPS       $0x02, Z8, Z21, K2
-	VCVTDQ2PS    Z0, Z7
-	VCMPPS       $0x01, Z26, Z8, K5
-	VCVTTPS2DQ   Z8, Z9
-	VSUBPS       Z8, Z3, Z3
-	KNOTW        K1, K6
-	KANDNW       K2, K1, K1
-	VMULPS       1088(AX), Z7, Z7
-	KANDNW       K6, K2, K2
-	VBLENDMPS    Z9, Z30, K1, Z8
-	KANDNW       K2, K5, K1
-	KANDW        K2, K5, K2
-	VRNDSCALEPS  $0x09, Z7, Z7
-	VBLENDMPS    Z28, Z8, K2, Z8
-	VCMPPS       $0x02, Z7, Z23, K2
-	VCMPPS       $0x02, Z7, Z21, K5
-	VCMPPS       $0x01, Z26, Z7, K6
-	VCVTTPS2DQ   Z7, Z7
-	VBLENDMPS    Z31, Z8, K1, Z8
-	KNOTW        K2, K1
-	KANDNW       K5, K2, K2
-	VPADDD       Z8, Z1, Z1
-	KANDNW       K1, K5, K1
-	VBLENDMPS    Z7, Z30, K2, Z7
-	VCVTDQ2PS    Z1, Z8
-	KANDNW       K1, K6, K2
+	VADDPS       192(AX), Z8, Z10
+	VCMPPS       $0x02, Z6, Z22, K4
+	VCMPPS       $0x02, 704(AX), Z5, K3, K3
+	VCMPPS       $0x02, Z9, Z22, K5
+	VBLENDMPS    Z31, Z27, K3, Z5
+	VBLENDMPS    Z7, Z4, K4, Z4
+	VBLENDMPS    Z5, Z31, K2, Z5
+	VCMPPS       $0x02, Z4, Z23, K3
+	VCMPPS       $0x02, Z4, Z21, K4
+	VCMPPS       $0x01, Z26, Z4, K6
+	VCVTTPS2DQ   Z4, Z6
+	VBLENDMPS    Z10, Z8, K5, Z7
+	VSUBPS       Z4, Z2, Z2
+	VCMPPS       $0x02, Z7, Z23, K5
+	VCMPPS       $0x02, Z7, Z21, K7
+	KMOVW        K2, 1920(AX)
+	VCMPPS       $0x01, Z26, Z7, K2
+	VCVTTPS2DQ   Z7, Z4
+	KMOVW        K1, 1984(AX)
+	KNOTW        K3, K1
+	KANDNW       K4, K3, K3
+	VSUBPS       Z7, Z3, Z3
+	KANDNW       K1, K4, K1
+	VBLENDMPS    Z6, Z30, K3, Z6
+	KNOTW        K5, K3
+	KANDNW       K7, K5, K4
+	KANDNW       K1, K6, K5
 	KANDW        K1, K6, K1
-	VBLENDMPS    Z28, Z7, K1, Z7
-	VMULPS       1216(AX), Z8, Z8
-	VBLENDMPS    Z31, Z7, K2, Z7
-	VPMULLD      Z7, Z25, Z7
-	VRNDSCALEPS  $0x09, Z8, Z8
-	VCMPPS       $0x02, Z8, Z23, K1
-	VCMPPS       $0x02, Z8, Z21, K2
-	VCMPPS       $0x01, Z26, Z8, K5
-	VCVTTPS2DQ   Z8, Z8
-	VPSUBD       Z7, Z0, Z7
-	KMOVW        64(AX), K6
-	VBLENDMPS    Z0, Z7, K6, Z0
+	KANDNW       K3, K7, K3
+	VBLENDMPS    Z4, Z30, K4, Z4
+	VBLENDMPS    Z28, Z6, K1, Z6
+	KANDNW       K3, K2, K1
+	KANDW        K3, K2, K2
+	VBLENDMPS    Z31, Z6, K5, Z6
+	VBLENDMPS    Z28, Z4, K2, Z4
+	VPADDD       Z6, Z0, Z0
+	VBLENDMPS    Z31, Z4, K1, Z4
+	VCVTDQ2PS    Z0, Z6
+	VPADDD       Z4, Z1, Z1
+	VCVTDQ2PS    Z1, Z4
+	VMULPS       1216(AX), Z6, Z6
+	VMULPS       1280(AX), Z4, Z4
+	VRNDSCALEPS  $0x09, Z6, Z6
+	VCMPPS       $0x02, Z6, Z23, K1
+	VCMPPS       $0x02, Z6, Z21, K2
+	VCMPPS       $0x01, Z26, Z6, K3
+	VCVTTPS2DQ   Z6, Z6
+	VRNDSCALEPS  $0x09, Z4, Z4
+	VCMPPS       $0x02, Z4, Z23, K4
+	VCMPPS       $0x02, Z4, Z21, K5
+	VCMPPS       $0x01, Z26, Z4, K6
+	VCVTTPS2DQ   Z4, Z4
 	KNOTW        K1, K7
 	KANDNW       K2, K1, K1
-	KMOVW        K4, 1856(AX)
-	VPCMPD       $0x01, Z31, Z0, K4
-	VPADDD       Z0, Z25, Z7
 	KANDNW       K7, K2, K2
-	VBLENDMPS    Z8, Z30, K1, Z8
-	KMOVW        192(AX), K1
-	KANDNW       K1, K4, K7
-	KANDNW       K4, K6, K4
-	KMOVW        K3, 1920(AX)
-	KANDNW       K2, K5, K3
-	KANDW        K2, K5, K2
-	VBLENDMPS    Z7, Z0, K4, Z0
-	VBLENDMPS    Z28, Z8, K2, Z7
-	VPCMPD       $0x05, Z25, Z0, K7, K2
-	VPSUBD       Z25, Z0, Z8
-	VBLENDMPS    Z31, Z7, K3, Z7
-	VBLENDMPS    Z8, Z0, K2, Z0
-	VPMULLD      Z7, Z24, Z7
-	VPMINSD      960(AX), Z0, Z8
-	VPMAXSD      Z31, Z8, Z8
-	VPSUBD       Z7, Z1, Z7
-	VPSUBD       Z8, Z0, Z0
-	VBLENDMPS    Z1, Z7, K6, Z1
+	VBLENDMPS    Z6, Z30, K1, Z6
+	KNOTW        K4, K1
+	KANDNW       K5, K4, K4
+	KANDNW       K2, K3, K7
+	KANDW        K2, K3, K2
+	KANDNW       K1, K5, K1
+	VBLENDMPS    Z4, Z30, K4, Z4
+	VBLENDMPS    Z28, Z6, K2, Z6
+	KANDNW       K1, K6, K2
+	KANDW        K1, K6, K1
+	VBLENDMPS    Z31, Z6, K7, Z6
+	VBLENDMPS    Z28, Z4, K1, Z4
+	VPMULLD      Z6, Z25, Z6
+	VBLENDMPS    Z31, Z4, K2, Z4
+	VPMULLD      Z4, Z24, Z4
+	VPSUBD       Z6, Z0, Z6
+	KMOVW        64(AX), K1
+	VBLENDMPS    Z0, Z6, K1, Z0
+	VPSUBD       Z4, Z1, Z4
+	VPCMPD       $0x01, Z31, Z0, K2
+	VPADDD       Z0, Z25, Z6
+	VBLENDMPS    Z1, Z4, K1, Z1
+	KMOVW        384(AX), K3
+	KANDNW       K3, K2, K4
+	KANDNW       K2, K1, K2
+	VPCMPD       $0x01, Z31, Z1, K5
+	VPADDD       Z1, Z24, Z4
+	VBLENDMPS    Z6, Z0, K2, Z0
+	KANDNW       K3, K5, K2
+	KANDNW       K5, K1, K1
+	VPCMPD       $0x05, Z25, Z0, K4, K3
+	VPSUBD       Z25, Z0, Z6
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBLENDMPS    Z6, Z0, K3, Z0
+	VPCMPD       $0x05, Z24, Z1, K2, K1
+	VPSUBD       Z24, Z1, Z4
+	VPMINSD      1088(AX), Z0, Z6
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VPMAXSD      Z31, Z6, Z4
+	VPMINSD      1152(AX), Z1, Z6
+	VPSUBD       Z4, Z0, Z0
+	VPMAXSD      Z31, Z6, Z6
 	VCVTDQ2PS    Z0, Z0
-	VPCMPD       $0x01, Z31, Z1, K2
-	VPADDD       Z1, Z24, Z7
-	KANDNW       K1, K2, K1
-	KANDNW       K2, K6, K2
-	VADDPS       Z0, Z2, Z0
-	VBLENDMPS    Z7, Z1, K2, Z1
-	VPCMPD       $0x05, Z24, Z1, K1, K1
-	VPSUBD       Z24, Z1, Z2
-	VXORPS       Z7, Z7, Z7
-	VADDPS       Z0, Z7, Z7
-	VANDPS       Z30, Z0, Z0
-	VBLENDMPS    Z2, Z1, K1, Z1
-	VCMPPS       $0x00, Z0, Z0, K1
-	VPMINSD      1152(AX), Z1, Z2
-	VPMAXSD      Z31, Z2, Z2
-	VPSUBD       Z2, Z1, Z1
+	VPSUBD       Z6, Z1, Z1
 	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z0, Z2, Z0
+	VXORPS       Z2, Z2, Z2
+	VADDPS       Z0, Z2, Z2
 	VADDPS       Z1, Z3, Z1
+	VANDPS       Z30, Z0, Z0
+	VCMPPS       $0x00, Z0, Z0, K1
 	VXORPS       Z3, Z3, Z3
 	VADDPS       Z1, Z3, Z3
 	VANDPS       Z30, Z1, Z1
 	VMAXPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
-	KMOVW        1920(AX), K1
-	VCMPPS       $0x02, Z6, Z0, K1, K1
-	VMOVUPS      1728(AX), Z0
-	VBLENDMPS    Z4, Z0, K1, Z0
+	KMOVW        1984(AX), K1
+	VCMPPS       $0x02, Z11, Z0, K1, K1
+	VMOVUPS      1792(AX), Z0
+	VBLENDMPS    Z13, Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	KMOVW        1856(AX), K1
+	KMOVW        1920(AX), K1
 	MOVQ         72(BX), SI
-	VMOVUPS      Z8, K1, (SI)(CX*4)
+	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMOVUPS      Z2, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVQ         120(BX), SI
-	VMOVUPS      Z7, K1, (SI)(CX*4)
+	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
 	VPTESTMD     Z5, Z5, K2
 	KORTESTW     K2, K2
-	JZ           sound14
+	JZ           sound38
 	MOVQ         48(DX), SI
 	VMOVUPS      Z5, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound14:
+sound38:
 	ADDL     $0x10, CX
 	CMPL     CX, 80(DX)
-	JL       loop13
+	JL       loop37
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
@@ -888,7 +1300,7 @@ TEXT ·sunlightBid_avx512(SB), $512-8
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         168(DX), CX
+	MOVQ         200(DX), CX
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z29
@@ -899,9 +1311,9 @@ TEXT ·sunlightBid_avx512(SB), $512-8
 	VMINPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
 	VMOVUPS      Z0, 128(AX)
-	VBROADCASTSS 204(DX), Z0
+	VBROADCASTSS 236(DX), Z0
 	VMOVUPS      Z0, 192(AX)
-	VBROADCASTSS 200(DX), Z0
+	VBROADCASTSS 232(DX), Z0
 	VMOVUPS      Z0, Z28
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
@@ -923,7 +1335,7 @@ TEXT ·sunlightBid_avx512(SB), $512-8
 	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job15:
+job39:
 	MOVLQZX      (SI), CX
 	MOVQ         (BX), DI
 	VBROADCASTSS (DI)(CX*4), Z0
@@ -959,8 +1371,8 @@ job15:
 	VXORPS       Z0, Z0, Z0
 	MOVLQZX      12(SI), R8
 
-loop16:
-	MOVLQZX      196(DX), DI
+loop40:
+	MOVLQZX      228(DX), DI
 	ADDL         R8, DI
 	MOVL         DI, (AX)
 	VBROADCASTSS (AX), Z0
@@ -978,10 +1390,10 @@ loop16:
 	IMUL3Q       $0x00000040, R8, R9
 	LEAQ         (R9)(DI*4), R9
 	SHLQ         $0x02, R9
-	ADDQ         120(DX), R9
+	ADDQ         152(DX), R9
 
-loop17:
-	MOVLQZX      192(DX), R10
+loop41:
+	MOVLQZX      224(DX), R10
 	ADDL         DI, R10
 	MOVL         R10, (AX)
 	VBROADCASTSS (AX), Z0
@@ -1005,8 +1417,8 @@ loop17:
 	VANDPS       Z30, Z0, Z2
 	KMOVW        K3, K5
 	KORTESTW     K3, K3
-	JZ           untied19
-	MOVQ         144(DX), R10
+	JZ           untied43
+	MOVQ         176(DX), R10
 	KMOVW        K3, K4
 	VXORPS       Z3, Z3, Z3
 	VPGATHERDD   -4(R10)(Z1*4), K4, Z3
@@ -1029,7 +1441,7 @@ loop17:
 	KORW         K5, K4, K5
 	KANDW        K5, K3, K5
 
-untied19:
+untied43:
 	KANDNW    K1, K2, K2
 	VPCMPD    $0x00, Z30, Z2, K1, K3
 	KORW      K5, K2, K2
@@ -1039,24 +1451,24 @@ untied19:
 	VBLENDMPS Z0, Z3, K2, Z0
 	VPTESTMD  Z2, Z2, K2
 	KORTESTW  K2, K2
-	JZ        sound20
+	JZ        sound44
 	MOVQ      48(DX), R10
 	MOVL      $0x00000003, (R10)(CX*4)
 	MOVL      $0x00000001, 72(DX)
 
-sound20:
+sound44:
 	VMOVUPS  Z1, (R9)
 	VMOVUPS  Z0, 16704(R9)
 	ADDQ     $0x40, R9
 	ADDL     $0x04, DI
 	CMPL     DI, 8(SI)
-	JL       loop17
+	JL       loop41
 	ADDL     $0x04, R8
 	CMPL     R8, 16(SI)
-	JL       loop16
+	JL       loop40
 	ADDQ     $0x20, SI
 	CMPQ     SI, 8(AX)
-	JB       job15
+	JB       job39
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET

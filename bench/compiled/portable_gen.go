@@ -26,17 +26,18 @@ func hegyi_portable(c *contract.Call) {
 	v79 := scalar.Narrow(float64(v77) * float64(v78))
 	v17 := c.Uniforms[2]
 	v64 := math.Float32frombits(0x0)
-	v266 := math.Float32frombits(0x4a400000)
-	v271 := math.Float32frombits(0x3f400000)
-	v277 := uint32(1245708288)
-	v283 := uint32(1061158912)
-	v291 := uint32(4194303)
-	v286 := uint32(22)
-	v295 := math.Float32frombits(0x4a800000)
-	v264 := math.Float32frombits(0x33800000)
-	v303 := uint32(23)
+	v91 := math.Float32frombits(0x3f800000)
+	v106 := math.Float32frombits(0x4a400000)
+	v111 := math.Float32frombits(0x3f400000)
+	v117 := uint32(1245708288)
+	v123 := uint32(1061158912)
+	v131 := uint32(4194303)
+	v126 := uint32(22)
+	v135 := math.Float32frombits(0x4a800000)
+	v104 := math.Float32frombits(0x33800000)
+	v143 := uint32(23)
 	v5 := uint32(0)
-	v101 := uint32(1)
+	v147 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
 		jobs = jobs[contract.BlockJobWords:]
@@ -51,11 +52,12 @@ func hegyi_portable(c *contract.Call) {
 		v48 := b1[index]
 		v49 := b3[index]
 		v81 := index
-		v85 := end
-		v86 := int32(v81) < int32(v85)
 		v82 := v17 + v81
 		v50 := b5[index]
 		v51 := math.Float32frombits(v50)
+		v92 := scalar.Narrow(float64(v91) / float64(v51))
+		v151 := end
+		v152 := int32(v81) < int32(v151)
 		for range runs {
 			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
 			jobs = jobs[contract.RunJobWords:]
@@ -63,7 +65,7 @@ func hegyi_portable(c *contract.Call) {
 			v66 := v48 - v62
 			v63 := uint32(shift[1])
 			v68 := v49 - v63
-			for other := first; other < last; other++ {
+			for _, other := range c.Candidates[first:last] {
 				v56 := b0[other]
 				v67 := v56 - v66
 				v70 := float32(int32(v67))
@@ -78,78 +80,76 @@ func hegyi_portable(c *contract.Call) {
 				v80 := v76 <= v79
 				v83 := other
 				v84 := v82 == v83
-				v87 := v86 && !v84
-				v88 := v80 && v87
-				if !v88 {
+				v85 := v80 && !v84
+				if !v85 {
 					continue
 				}
-				v260 := var0
-				v251 := v64 < v76
-				v258 := v88 && v251
+				v100 := var0
+				v90 := v64 < v76
+				v98 := v85 && v90
 				v58 := b4[other]
 				v59 := math.Float32frombits(v58)
-				v252 := float32(math.Sqrt(float64(v76)))
-				v253 := scalar.Narrow(float64(v51) * float64(v252))
-				v254 := scalar.Flush(v253)
-				v255 := scalar.Narrow(float64(v59) / float64(v254))
-				v259 := scalar.Pick(v258, v255, v64)
-				v267 := scalar.Flush(v259 + v266)
-				v268 := scalar.Flush(v267 - v266)
-				v269 := scalar.Flush(v259 - v268)
-				v272 := scalar.Flush(v269 + v271)
-				v275 := math.Float32bits(v272)
-				v276 := v260 + v275
-				v261 := var1
-				v273 := math.Float32bits(v267)
-				v274 := v261 + v273
-				v263 := var3
-				v278 := v273 ^ v277
-				v279 := v263 | v278
+				v93 := scalar.Narrow(float64(v59) * float64(v92))
+				v94 := float32(math.Sqrt(float64(v76)))
+				v95 := scalar.Narrow(float64(v93) / float64(v94))
+				v99 := scalar.Pick(v98, v95, v64)
+				v107 := scalar.Flush(v99 + v106)
+				v108 := scalar.Flush(v107 - v106)
+				v109 := scalar.Flush(v99 - v108)
+				v112 := scalar.Flush(v109 + v111)
+				v115 := math.Float32bits(v112)
+				v116 := v100 + v115
+				v101 := var1
+				v113 := math.Float32bits(v107)
+				v114 := v101 + v113
+				v103 := var3
+				v118 := v113 ^ v117
+				v119 := v103 | v118
 				visits++
-				var0 = v276
-				var1 = v274
-				var3 = v279
+				var0 = v116
+				var1 = v114
+				var3 = v119
 			}
-			v260 := var0
-			v280 := visits
-			v284 := v280 * v283
-			v285 := v260 - v284
-			v292 := v285 & v291
-			v261 := var1
-			v281 := v280 * v277
-			v282 := v261 - v281
-			v287 := uint32(int32(v285) >> v286)
-			v288 := v282 + v287
-			v293 := v288 & v291
-			v262 := var2
-			v289 := uint32(int32(v288) >> v286)
-			v290 := v262 + v289
-			var0 = v292
-			var1 = v293
-			var2 = v290
+			v100 := var0
+			v120 := visits
+			v124 := v120 * v123
+			v125 := v100 - v124
+			v132 := v125 & v131
+			v101 := var1
+			v121 := v120 * v117
+			v122 := v101 - v121
+			v127 := uint32(int32(v125) >> v126)
+			v128 := v122 + v127
+			v133 := v128 & v131
+			v102 := var2
+			v129 := uint32(int32(v128) >> v126)
+			v130 := v102 + v129
+			var0 = v132
+			var1 = v133
+			var2 = v130
 			c.Found += uint64(visits)
 		}
-		v262 := var2
-		v294 := float32(int32(v262))
-		v296 := scalar.Narrow(float64(v294) * float64(v295))
-		v261 := var1
-		v297 := float32(int32(v261))
-		v298 := scalar.Flush(v296 + v297)
-		v299 := scalar.Narrow(float64(v298) * float64(v295))
-		v260 := var0
-		v300 := float32(int32(v260))
-		v301 := scalar.Flush(v299 + v300)
-		v302 := scalar.Narrow(float64(v301) * float64(v264))
-		v308 := scalar.Flush(v302)
-		v309 := math.Float32bits(v308)
-		v263 := var3
-		v304 := v263 >> v303
-		v305 := v304 == v5
-		v310 := scalar.Pick(v305, v5, v101)
-		v311 := scalar.Pick(v86, v310, v5)
-		b6[index] = v309
-		if v311 != 0 {
-			c.Fail(index, v311)
+		v102 := var2
+		v134 := float32(int32(v102))
+		v136 := scalar.Narrow(float64(v134) * float64(v135))
+		v101 := var1
+		v137 := float32(int32(v101))
+		v138 := scalar.Flush(v136 + v137)
+		v139 := scalar.Narrow(float64(v138) * float64(v135))
+		v100 := var0
+		v140 := float32(int32(v100))
+		v141 := scalar.Flush(v139 + v140)
+		v142 := scalar.Narrow(float64(v141) * float64(v104))
+		v149 := scalar.Flush(v142)
+		v150 := math.Float32bits(v149)
+		v103 := var3
+		v144 := v103 >> v143
+		v145 := v144 == v5
+		v154 := scalar.Pick(v145, v5, v147)
+		v155 := scalar.Pick(v152, v154, v5)
+		b6[index] = v150
+		if v155 != 0 {
+			c.Fail(index, v155)
 		}
 	}
 }
@@ -169,17 +169,17 @@ func overlap_portable(c *contract.Call) {
 	v64 := math.Float32frombits(0x0)
 	v82 := math.Float32frombits(0x3f800008)
 	v17 := c.Uniforms[2]
-	v268 := math.Float32frombits(0x4a400000)
-	v273 := math.Float32frombits(0x3f400000)
-	v279 := uint32(1245708288)
-	v285 := uint32(1061158912)
-	v293 := uint32(4194303)
-	v288 := uint32(22)
-	v297 := math.Float32frombits(0x4a800000)
-	v266 := math.Float32frombits(0x33800000)
-	v305 := uint32(23)
+	v107 := math.Float32frombits(0x4a400000)
+	v112 := math.Float32frombits(0x3f400000)
+	v118 := uint32(1245708288)
+	v124 := uint32(1061158912)
+	v132 := uint32(4194303)
+	v127 := uint32(22)
+	v136 := math.Float32frombits(0x4a800000)
+	v105 := math.Float32frombits(0x33800000)
+	v144 := uint32(23)
 	v5 := uint32(0)
-	v105 := uint32(1)
+	v148 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
 		jobs = jobs[contract.BlockJobWords:]
@@ -198,9 +198,9 @@ func overlap_portable(c *contract.Call) {
 		v74 := scalar.Pick(v64 > v51, v64, v51)
 		v75 := scalar.Flush(v16 + v74)
 		v85 := index
-		v89 := end
-		v90 := int32(v85) < int32(v89)
 		v86 := v17 + v85
+		v152 := end
+		v153 := int32(v85) < int32(v152)
 		for range runs {
 			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
 			jobs = jobs[contract.RunJobWords:]
@@ -208,7 +208,7 @@ func overlap_portable(c *contract.Call) {
 			v66 := v48 - v62
 			v63 := uint32(shift[1])
 			v68 := v49 - v63
-			for other := first; other < last; other++ {
+			for _, other := range c.Candidates[first:last] {
 				v56 := b0[other]
 				v67 := v56 - v66
 				v70 := float32(int32(v67))
@@ -229,76 +229,75 @@ func overlap_portable(c *contract.Call) {
 				v84 := v80 <= v83
 				v87 := other
 				v88 := v86 == v87
-				v91 := v90 && !v88
-				v92 := v84 && v91
-				if !v92 {
+				v89 := v84 && !v88
+				if !v89 {
 					continue
 				}
-				v262 := var0
-				v253 := v64 < v80
-				v260 := v92 && v253
-				v254 := scalar.Flush(v51 + v59)
-				v255 := float32(math.Sqrt(float64(v80)))
-				v256 := scalar.Flush(v254 - v255)
-				v257 := scalar.Pick(v64 > v256, v64, v256)
-				v261 := scalar.Pick(v260, v257, v64)
-				v269 := scalar.Flush(v261 + v268)
-				v270 := scalar.Flush(v269 - v268)
-				v271 := scalar.Flush(v261 - v270)
-				v274 := scalar.Flush(v271 + v273)
-				v277 := math.Float32bits(v274)
-				v278 := v262 + v277
-				v263 := var1
-				v275 := math.Float32bits(v269)
-				v276 := v263 + v275
-				v265 := var3
-				v280 := v275 ^ v279
-				v281 := v265 | v280
+				v101 := var0
+				v92 := v64 < v80
+				v99 := v89 && v92
+				v93 := scalar.Flush(v51 + v59)
+				v94 := float32(math.Sqrt(float64(v80)))
+				v95 := scalar.Flush(v93 - v94)
+				v96 := scalar.Pick(v64 > v95, v64, v95)
+				v100 := scalar.Pick(v99, v96, v64)
+				v108 := scalar.Flush(v100 + v107)
+				v109 := scalar.Flush(v108 - v107)
+				v110 := scalar.Flush(v100 - v109)
+				v113 := scalar.Flush(v110 + v112)
+				v116 := math.Float32bits(v113)
+				v117 := v101 + v116
+				v102 := var1
+				v114 := math.Float32bits(v108)
+				v115 := v102 + v114
+				v104 := var3
+				v119 := v114 ^ v118
+				v120 := v104 | v119
 				visits++
-				var0 = v278
-				var1 = v276
-				var3 = v281
+				var0 = v117
+				var1 = v115
+				var3 = v120
 			}
-			v262 := var0
-			v282 := visits
-			v286 := v282 * v285
-			v287 := v262 - v286
-			v294 := v287 & v293
-			v263 := var1
-			v283 := v282 * v279
-			v284 := v263 - v283
-			v289 := uint32(int32(v287) >> v288)
-			v290 := v284 + v289
-			v295 := v290 & v293
-			v264 := var2
-			v291 := uint32(int32(v290) >> v288)
-			v292 := v264 + v291
-			var0 = v294
-			var1 = v295
-			var2 = v292
+			v101 := var0
+			v121 := visits
+			v125 := v121 * v124
+			v126 := v101 - v125
+			v133 := v126 & v132
+			v102 := var1
+			v122 := v121 * v118
+			v123 := v102 - v122
+			v128 := uint32(int32(v126) >> v127)
+			v129 := v123 + v128
+			v134 := v129 & v132
+			v103 := var2
+			v130 := uint32(int32(v129) >> v127)
+			v131 := v103 + v130
+			var0 = v133
+			var1 = v134
+			var2 = v131
 			c.Found += uint64(visits)
 		}
-		v264 := var2
-		v296 := float32(int32(v264))
-		v298 := scalar.Narrow(float64(v296) * float64(v297))
-		v263 := var1
-		v299 := float32(int32(v263))
-		v300 := scalar.Flush(v298 + v299)
-		v301 := scalar.Narrow(float64(v300) * float64(v297))
-		v262 := var0
-		v302 := float32(int32(v262))
-		v303 := scalar.Flush(v301 + v302)
-		v304 := scalar.Narrow(float64(v303) * float64(v266))
-		v310 := scalar.Flush(v304)
-		v311 := math.Float32bits(v310)
-		v265 := var3
-		v306 := v265 >> v305
-		v307 := v306 == v5
-		v312 := scalar.Pick(v307, v5, v105)
-		v313 := scalar.Pick(v90, v312, v5)
-		b6[index] = v311
-		if v313 != 0 {
-			c.Fail(index, v313)
+		v103 := var2
+		v135 := float32(int32(v103))
+		v137 := scalar.Narrow(float64(v135) * float64(v136))
+		v102 := var1
+		v138 := float32(int32(v102))
+		v139 := scalar.Flush(v137 + v138)
+		v140 := scalar.Narrow(float64(v139) * float64(v136))
+		v101 := var0
+		v141 := float32(int32(v101))
+		v142 := scalar.Flush(v140 + v141)
+		v143 := scalar.Narrow(float64(v142) * float64(v105))
+		v150 := scalar.Flush(v143)
+		v151 := math.Float32bits(v150)
+		v104 := var3
+		v145 := v104 >> v144
+		v146 := v145 == v5
+		v155 := scalar.Pick(v146, v5, v148)
+		v156 := scalar.Pick(v153, v155, v5)
+		b6[index] = v151
+		if v156 != 0 {
+			c.Fail(index, v156)
 		}
 	}
 }
@@ -644,9 +643,9 @@ func sunlightBid_portable(c *contract.Call) {
 	v90 := end
 	v5 := uint32(0)
 	v67 := math.Float32frombits(0x0)
-	v106 := uint32(1)
-	v260 := uint32(2139095040)
-	v105 := uint32(3)
+	v121 := uint32(1)
+	v102 := uint32(2139095040)
+	v126 := uint32(3)
 	for job := range len(c.Jobs) / contract.DiscJobWords {
 		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(disc[0]), disc[5:]
@@ -668,9 +667,9 @@ func sunlightBid_portable(c *contract.Call) {
 		v51 := math.Float32frombits(v50)
 		v52 := b6[other]
 		v53 := math.Float32frombits(v52)
-		v254 := scalar.Narrow(float64(v53) * float64(v53))
-		v277 := uint32(disc[7])
-		v278 := v277 + v106
+		v96 := scalar.Narrow(float64(v53) * float64(v53))
+		v120 := uint32(disc[7])
+		v122 := v120 + v121
 		for y := disc[3]; y < disc[4]; y++ {
 			v64 := uint32(c.Bottom + y)
 			v75 := v64 - v74
@@ -696,33 +695,33 @@ func sunlightBid_portable(c *contract.Call) {
 				if !v93 {
 					continue
 				}
-				v265 := c.Tile[0*contract.TileWords+point]
-				v266 := v265 == v5
-				v267 := v93 && !v266
-				v255 := scalar.Flush(v254 - v85)
-				v256 := scalar.Pick(v67 > v255, v67, v255)
-				v257 := float32(math.Sqrt(float64(v256)))
-				v258 := scalar.Flush(v51 + v257)
-				v268 := c.Tile[1*contract.TileWords+point]
-				v269 := math.Float32frombits(v268)
-				v270 := v258 == v269
-				v271 := v267 && v270
-				v272 := v271 && scalar.Precedes(b7, b8, other, c.Discs[v265-1])
-				v273 := v258 <= v269
-				v274 := v267 && v273
-				v275 := v93 && !v274
-				v276 := v272 || v275
-				v279 := scalar.Pick(v276, v278, v265)
-				v259 := math.Float32bits(v258)
-				v280 := scalar.Pick(v276, v259, v268)
-				v261 := v259 & v260
-				v262 := v261 == v260
-				v281 := v93 && v262
-				v282 := scalar.Pick(v281, v105, v5)
-				c.Tile[0*contract.TileWords+point] = v279
-				c.Tile[1*contract.TileWords+point] = v280
-				if v282 != 0 {
-					c.Fail(other, v282)
+				v108 := c.Tile[0*contract.TileWords+point]
+				v109 := v108 == v5
+				v110 := v93 && !v109
+				v97 := scalar.Flush(v96 - v85)
+				v98 := scalar.Pick(v67 > v97, v67, v97)
+				v99 := float32(math.Sqrt(float64(v98)))
+				v100 := scalar.Flush(v51 + v99)
+				v111 := c.Tile[1*contract.TileWords+point]
+				v112 := math.Float32frombits(v111)
+				v113 := v100 == v112
+				v114 := v110 && v113
+				v115 := v114 && scalar.Precedes(b7, b8, other, c.Discs[v108-1])
+				v116 := v100 <= v112
+				v117 := v110 && v116
+				v118 := v93 && !v117
+				v119 := v115 || v118
+				v123 := scalar.Pick(v119, v122, v108)
+				v101 := math.Float32bits(v100)
+				v124 := scalar.Pick(v119, v101, v111)
+				v103 := v101 & v102
+				v104 := v103 == v102
+				v125 := v93 && v104
+				v127 := scalar.Pick(v125, v126, v5)
+				c.Tile[0*contract.TileWords+point] = v123
+				c.Tile[1*contract.TileWords+point] = v124
+				if v127 != 0 {
+					c.Fail(other, v127)
 				}
 			}
 		}

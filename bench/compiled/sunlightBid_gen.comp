@@ -72,44 +72,44 @@ bool visit() {
     bool v87 = v85 <= v86;
     bool v93 = v87 && v92;
     if (!v93) return false;
-    uint v265 = vars[0];
+    uint v108 = vars[0];
     const uint v5 = 0u;
-    bool v266 = v265 == v5;
-    bool v267 = v93 && !v266;
+    bool v109 = v108 == v5;
+    bool v110 = v93 && !v109;
     uint v50 = BUFFER(5)[other];
     float v51 = uintBitsToFloat(v50);
     float v67 = uintBitsToFloat(0x0u);
     uint v52 = BUFFER(6)[other];
     float v53 = uintBitsToFloat(v52);
-    float v254 = multiply(v53, v53);
-    float v255 = subtract(v254, v85);
-    float v256 = pick(v67 > v255, v67, v255);
-    float v257 = root(v256);
-    float v258 = add(v51, v257);
-    uint v268 = vars[1];
-    float v269 = uintBitsToFloat(v268);
-    bool v270 = v258 == v269;
-    bool v271 = v267 && v270;
-    bool v272 = v271 && precedes(Input(ADDRESS(BINDINGS + 2 * 7)), Input(ADDRESS(BINDINGS + 2 * 8)), v265 - 1);
-    bool v273 = v258 <= v269;
-    bool v274 = v267 && v273;
-    bool v275 = v93 && !v274;
-    bool v276 = v272 || v275;
-    uint v277 = other;
-    const uint v106 = 1u;
-    uint v278 = v277 + v106;
-    uint v279 = pick(v276, v278, v265);
-    uint v259 = floatBitsToUint(v258);
-    uint v280 = pick(v276, v259, v268);
-    const uint v260 = 2139095040u;
-    uint v261 = v259 & v260;
-    bool v262 = v261 == v260;
-    bool v281 = v93 && v262;
-    const uint v105 = 3u;
-    uint v282 = pick(v281, v105, v5);
-    vars[0] = v279;
-    vars[1] = v280;
-    if (v282 != 0) fail(ORDER[other], v282);
+    float v96 = multiply(v53, v53);
+    float v97 = subtract(v96, v85);
+    float v98 = pick(v67 > v97, v67, v97);
+    float v99 = root(v98);
+    float v100 = add(v51, v99);
+    uint v111 = vars[1];
+    float v112 = uintBitsToFloat(v111);
+    bool v113 = v100 == v112;
+    bool v114 = v110 && v113;
+    bool v115 = v114 && precedes(Input(ADDRESS(BINDINGS + 2 * 7)), Input(ADDRESS(BINDINGS + 2 * 8)), v108 - 1);
+    bool v116 = v100 <= v112;
+    bool v117 = v110 && v116;
+    bool v118 = v93 && !v117;
+    bool v119 = v115 || v118;
+    uint v120 = other;
+    const uint v121 = 1u;
+    uint v122 = v120 + v121;
+    uint v123 = pick(v119, v122, v108);
+    uint v101 = floatBitsToUint(v100);
+    uint v124 = pick(v119, v101, v111);
+    const uint v102 = 2139095040u;
+    uint v103 = v101 & v102;
+    bool v104 = v103 == v102;
+    bool v125 = v93 && v104;
+    const uint v126 = 3u;
+    uint v127 = pick(v125, v126, v5);
+    vars[0] = v123;
+    vars[1] = v124;
+    if (v127 != 0) fail(ORDER[other], v127);
     return true;
 }
 
@@ -118,4 +118,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 1dc6a19fdd557098
+// Fingerprint with the library: f6d23ece58a260ca

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -20,6 +21,11 @@ type block struct {
 	spilled map[*ir.Node]operand.Mem
 	// vacant lists spill slots whose values are dead.
 	vacant []operand.Mem
+	// rows holds the candidate that was read last, by its number.
+	rows map[uint32]reg.Register
+	// assigns are what the block is for, and counted are the guards of its pairs.
+	assigns []ir.Assign
+	counted []*ir.Node
 	// locked registers belong to the present step.
 	locked map[reg.Register]bool
 }
@@ -43,11 +49,14 @@ func (f *function) newBlock(nodes, roots []*ir.Node) *block {
 
 func (b *block) run(nodes []*ir.Node) {
 	for _, n := range nodes {
-		if len(b.uses[n]) > 0 || b.homes[n] != nil {
+		if len(b.uses[n]) > 0 || b.homes[n] != nil || slices.Contains(b.counted, n) {
 			b.unlock()
 			b.instruction(n)
 			if home := b.homes[n]; home != nil {
 				b.move(b.classOf(n), b.held[n], home)
+			}
+			if slices.Contains(b.counted, n) {
+				b.count(b.held[n])
 			}
 		}
 		for _, value := range append(b.inputs(n), n) {
@@ -123,8 +132,26 @@ func (b *block) result(n *ir.Node) reg.Register {
 		b.release(input)
 		read, b.vacant = append(read, b.vacant[vacant:]...), b.vacant[:vacant]
 	}
-	register := b.fresh(n)
-	b.vacant = append(b.vacant, read...)
+	defer func() { b.vacant = append(b.vacant, read...) }()
+	if register := b.variableFor(n); register != nil {
+		b.held[n] = register
+		return register
+	}
+	return b.fresh(n)
+}
+
+// variableFor returns the register of the variable that a node is assigned to, if its old value is no longer needed.
+func (b *block) variableFor(n *ir.Node) reg.Register {
+	i := slices.IndexFunc(b.assigns, func(assign ir.Assign) bool { return plain(assign.Value) == n })
+	if i < 0 {
+		return nil
+	}
+	for old, uses := range b.uses {
+		if old.Op == ir.Var && int(old.Imm) == b.assigns[i].Var && len(uses) > 0 {
+			return nil
+		}
+	}
+	register, _ := b.vars[b.assigns[i].Var].(reg.Register)
 	return register
 }
 

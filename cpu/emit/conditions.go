@@ -27,7 +27,13 @@ func (b *block) condition(n *ir.Node, in []*ir.Node) {
 	case comparison != nil:
 		b.fusedComparison(n, comparison, in)
 	case isComparison(n):
-		x, y := b.register(in[0]), b.register(in[1])
+		if ir.Commutes(n.Op) && b.inMemory(in[0]) {
+			in[0], in[1] = in[1], in[0]
+		}
+		x, y := b.register(in[0]), b.operand(in[1])
+		if n.Op == ir.Less {
+			y = b.register(in[1])
+		}
 		b.compare(n.Op, x, y, b.fresh(n))
 	case n.Op == ir.Precedes:
 		b.precedes(n, b.register(in[0]), b.register(in[1]))
@@ -66,8 +72,8 @@ func (a *assembler) compareToMask(op ir.Op, operands ...operand.Op) {
 	}
 }
 
-// compare needs a result that is neither x nor y.
-func (a *assembler) compare(op ir.Op, x, y, result reg.Register) {
+// compare needs a result that is neither x nor y, and for Less a y in a register.
+func (a *assembler) compare(op ir.Op, x reg.Register, y operand.Op, result reg.Register) {
 	switch {
 	case a.masks:
 		a.compareToMask(op, predicates[op], y, x, result)

@@ -32,6 +32,12 @@ var constantShifts = map[ir.Op]mnemonic{
 	ir.ShiftLeft: (*build.Context).VPSLLD, ir.ShiftRight: (*build.Context).VPSRLD, ir.ShiftSigned: (*build.Context).VPSRAD,
 }
 
+// zeroing lists the operations that can give zero where a mask is off.
+var zeroing = map[ir.Op]func(c *build.Context, y, x, mask, result operand.Op){
+	ir.FAdd: (*build.Context).VADDPS_Z, ir.FSub: (*build.Context).VSUBPS_Z, ir.FMul: (*build.Context).VMULPS_Z,
+	ir.FDiv: (*build.Context).VDIVPS_Z, ir.FMin: (*build.Context).VMINPS_Z, ir.FMax: (*build.Context).VMAXPS_Z,
+}
+
 func isShift(op ir.Op) bool { return constantShifts[op] != nil }
 
 // instruction emits the code of one node.
@@ -42,6 +48,8 @@ func (b *block) instruction(n *ir.Node) {
 		b.condition(n, in)
 	case len(in) == 0:
 		b.supply(n)
+	case b.fused[n] != nil:
+		b.fusedArithmetic(n, in)
 	case isShift(n.Op) && len(in) == 1:
 		x := b.register(in[0])
 		constantShifts[n.Op](b.Context, operand.U8(n.Args[1].Imm), x, b.result(n))
@@ -59,12 +67,29 @@ func (b *block) instruction(n *ir.Node) {
 	}
 }
 
+func (b *block) fusedArithmetic(n *ir.Node, in []*ir.Node) {
+	const firstOrXorOfOthers = 0xf6
+	x, y, third := b.register(in[0]), b.operand(in[1]), b.register(in[2])
+	if n.Op == ir.Select {
+		zeroing[b.fused[n].Op](b.Context, y, x, third, b.result(n))
+		return
+	}
+	result := b.fresh(n)
+	b.move(vectors, third, result)
+	b.VPTERNLOGD(operand.U8(firstOrXorOfOthers), y, x, result)
+}
+
 // special emits the operations that take several instructions, or different ones in each set.
 func (b *block) special(n *ir.Node, in []*ir.Node) {
 	const roundDown = 9
 	x := b.register(in[0])
 	switch n.Op {
 	case ir.Select:
+		if len(in) == 2 { // the other side is zero
+			yes := b.operand(in[1])
+			b.VANDPS(yes, x, b.result(n))
+			return
+		}
 		no, yes := b.register(in[2]), b.operand(in[1])
 		if b.masks {
 			b.VBLENDMPS(yes, no, x, b.result(n))
@@ -113,7 +138,9 @@ func (b *block) supply(n *ir.Node) {
 	case ir.Load:
 		b.move(vectors, b.word(b.Buffer(n.Ref), b.index), result)
 	case ir.Other:
-		b.broadcast(b.word(b.Buffer(n.Ref), b.other), result)
+		b.broadcast(b.word(b.Buffer(n.Ref), b.visited(n)), result)
+	case ir.OtherIndex:
+		b.broadcast(b.scalars[n.Op].(operand.Mem).Offset(4*int(n.Imm)), result)
 	case ir.Index:
 		b.broadcast(b.index.As32(), result)
 		b.VPADDD(b.laneNumbers, result, result)
@@ -126,6 +153,17 @@ func (b *block) supply(n *ir.Node) {
 	}
 }
 
+// visited returns the row that an Other reads.
+func (b *block) visited(n *ir.Node) reg.Register {
+	if b.Shape == contract.CoverShape {
+		return b.other
+	}
+	if b.rows[n.Imm] == nil {
+		b.rows = map[uint32]reg.Register{n.Imm: b.load32(b.scalars[ir.OtherIndex].(operand.Mem).Offset(4 * int(n.Imm)))}
+	}
+	return b.rows[n.Imm]
+}
+
 func (b *block) point(n *ir.Node, corner uintptr, patch operand.Mem, result reg.Register) {
 	at := b.load32(b.field(corner)).As32()
 	b.ADDL(b.scalars[n.Op], at)
@@ -136,8 +174,8 @@ func (b *block) point(n *ir.Node, corner uintptr, patch operand.Mem, result reg.
 // broadcast goes through memory, which takes no vector port.
 func (b *block) broadcast(word operand.Op, result reg.Register) {
 	if !operand.IsMem(word) {
-		b.MOVL(word, b.scratchWord(0))
-		word = b.scratchWord(0)
+		b.MOVL(word, b.scratchWord(temporaryWord))
+		word = b.scratchWord(temporaryWord)
 	}
 	b.VBROADCASTSS(word, result)
 }

@@ -25,6 +25,8 @@ type function struct {
 	vars  []operand.Op
 	// free lists the registers that are not a home.
 	free [2][]reg.Register
+	// outOfLine emits the code that seldom runs.
+	outOfLine []func()
 }
 
 var call contract.Call
@@ -62,6 +64,13 @@ func (f *function) slot() operand.Mem {
 }
 
 // The frame's first slot holds scalars.
+const (
+	temporaryWord   = 0
+	callersModeWord = 1
+	jobsEndWord     = 2 // and 3
+	liveLanesWord   = 4
+)
+
 func (f *function) scratchWord(i int) operand.Mem { return operand.Mem{Base: f.frame, Disp: 4 * i} }
 
 func (a *assembler) kernel(k *ir.Kernel) {
@@ -78,9 +87,9 @@ func (a *assembler) kernel(k *ir.Kernel) {
 	f.slot()
 	f.giveHomes()
 
-	a.VSTMXCSR(f.scratchWord(1))
-	a.MOVL(operand.U32(flushToZero), f.scratchWord(0))
-	a.VLDMXCSR(f.scratchWord(0))
+	a.VSTMXCSR(f.scratchWord(callersModeWord))
+	a.MOVL(operand.U32(flushToZero), f.scratchWord(temporaryWord))
+	a.VLDMXCSR(f.scratchWord(temporaryWord))
 	switch k.Shape {
 	case contract.MapShape:
 		f.mapLoop()
@@ -89,9 +98,12 @@ func (a *assembler) kernel(k *ir.Kernel) {
 	case contract.CoverShape:
 		f.coverLoop()
 	}
-	a.VLDMXCSR(f.scratchWord(1))
+	a.VLDMXCSR(f.scratchWord(callersModeWord))
 	a.VZEROUPPER()
 	a.RET()
+	for _, emit := range f.outOfLine {
+		emit()
+	}
 	a.AllocLocal(f.frameBytes + alignment)
 }
 
@@ -111,10 +123,10 @@ func (f *function) eachJob(cursor reg.GPVirtual, body func()) {
 	end, again := f.load64(jobs.Offset(8)), f.label("job")
 	f.MOVQ(jobs, cursor)
 	f.LEAQ(operand.Mem{Base: cursor, Index: end, Scale: 4}, end)
-	f.MOVQ(end, f.scratchWord(2))
+	f.MOVQ(end, f.scratchWord(jobsEndWord))
 	f.here(again)
 	body()
-	f.CMPQ(cursor, f.scratchWord(2))
+	f.CMPQ(cursor, f.scratchWord(jobsEndWord))
 	f.JB(again)
 }
 
@@ -127,15 +139,15 @@ func (f *function) mapLoop() {
 }
 
 func (f *function) nearLoop() {
-	job, runs, visits, found := f.GP64(), f.GP64(), f.GP64(), f.GP64()
+	job, runs := f.GP64(), f.GP64()
 	entry := func(i int) operand.Mem { return operand.Mem{Base: job, Disp: 4 * i} }
-	f.scalars = map[ir.Op]operand.Op{
-		ir.End: entry(1), ir.ShiftX: entry(2), ir.ShiftY: entry(3), ir.OtherIndex: f.other.As32(), ir.Visits: visits.As32(),
-	}
+	f.scalars = map[ir.Op]operand.Op{ir.End: entry(1), ir.ShiftX: entry(2), ir.ShiftY: entry(3)}
 	f.hoist(ir.PerCall)
-	f.XORQ(found, found)
 	f.eachJob(job, func() {
 		f.MOVLQZX(entry(0), f.index)
+		f.MOVLQZX(entry(1), runs)
+		f.SUBQ(f.index, runs)
+		f.MOVL(runs.As32(), f.scratchWord(liveLanesWord))
 		f.MOVLQZX(entry(2), runs)
 		f.hoist(ir.PerJob)
 		f.clear(f.vars)
@@ -146,14 +158,7 @@ func (f *function) nearLoop() {
 		f.DECQ(runs)
 		f.JS(done)
 		f.hoist(ir.PerRun)
-		f.XORQ(visits, visits)
-		f.MOVLQZX(entry(0), f.other)
-		f.repeat(f.other, 1, entry(1), func() {
-			f.visit(func(b *block) {
-				f.INCQ(visits)
-				f.ADDQ(f.countLanes(b.register(f.Guard)), found)
-			})
-		})
+		f.visitRun(f.load32(entry(0)), f.load32(entry(1)))
 		settle := f.newBlock(f.settle, ir.Values(f.Settle))
 		settle.run(f.settle)
 		settle.assign(f.Settle)
@@ -163,7 +168,48 @@ func (f *function) nearLoop() {
 		f.here(done)
 		f.endRows()
 	})
-	f.ADDQ(found, f.field(unsafe.Offsetof(call.Found)))
+}
+
+// visitRun visits candidates several at a time while there are enough, and then singly.
+func (f *function) visitRun(first, end reg.GPVirtual) {
+	list, visits := f.load64(f.field(unsafe.Offsetof(call.Candidates))), f.GP64()
+	f.LEAQ(operand.Mem{Base: list, Index: end, Scale: 4}, list)
+	f.SUBQ(end, first) // so that it counts up to zero
+	f.XORQ(visits, visits)
+	f.scalars[ir.OtherIndex], f.scalars[ir.Visits] = operand.Mem{Base: list, Index: first, Scale: 4}, visits.As32()
+	several, singly, done := f.label("several"), f.label("singly"), f.label("ran")
+
+	if count := len(f.several.guards); count > 0 {
+		f.here(several)
+		f.CMPQ(first, operand.I8(-count))
+		f.JG(singly)
+		b := f.newBlock(f.several.nodes, ir.Values(f.several.assigns))
+		b.assigns, b.counted = f.several.assigns, f.several.guards
+		b.run(f.several.nodes)
+		b.assign(f.several.assigns)
+		f.ADDQ(operand.U8(count), visits)
+		f.ADDQ(operand.U8(count), first)
+		f.JNZ(several)
+		f.JMP(done)
+	}
+	f.here(singly)
+	f.visit(func(*block) { f.INCQ(visits) })
+	f.INCQ(first)
+	f.JNZ(singly)
+	f.here(done)
+}
+
+// count adds the lanes where a guard holds to Call.Found, out of line, since only profiles ask for it.
+func (f *function) count(guard reg.Register) {
+	away, back := f.label("count"), f.label("counted")
+	f.CMPB(f.field(unsafe.Offsetof(call.Counting)), operand.U8(0))
+	f.JNE(away)
+	f.here(back)
+	f.outOfLine = append(f.outOfLine, func() {
+		f.here(away)
+		f.ADDQ(f.countLive(guard), f.field(unsafe.Offsetof(call.Found)))
+		f.JMP(back)
+	})
 }
 
 func (f *function) coverLoop() {
@@ -223,7 +269,11 @@ func (f *function) clear(homes []operand.Op) {
 func (f *function) visit(effects func(*block)) {
 	const worthSkipping = 48
 	b, skip := f.newBlock(append(f.guard, f.rest...), f.VisitRoots()), f.label("visited")
+	if f.Shape == contract.NearShape {
+		b.counted = []*ir.Node{f.Guard}
+	}
 	b.run(f.guard)
+	b.assigns = f.Visit
 	if len(f.rest) > worthSkipping {
 		f.jumpIfNone(b.register(f.Guard), skip)
 	}
@@ -233,15 +283,17 @@ func (f *function) visit(effects func(*block)) {
 	f.here(skip)
 }
 
-func (f *function) countLanes(condition reg.Register) reg.GPVirtual {
-	count := f.GP64()
+// countLive counts the lanes where a condition holds, other than the idle ones.
+func (f *function) countLive(condition reg.Register) reg.GPVirtual {
+	lanes, live := f.GP64(), f.load32(f.scratchWord(liveLanesWord))
 	if f.masks {
-		f.KMOVW(condition, count.As32())
+		f.KMOVW(condition, lanes.As32())
 	} else {
-		f.VMOVMSKPS(condition, count.As32())
+		f.VMOVMSKPS(condition, lanes.As32())
 	}
-	f.POPCNTQ(count, count)
-	return count
+	f.BZHIQ(live, lanes, lanes)
+	f.POPCNTQ(lanes, lanes)
+	return lanes
 }
 
 // endRows stores the results of a vector of rows.

@@ -7,6 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/ir"
+	"github.com/weald-sim/weald/kernels/scalar"
 )
 
 // plan lists, for each part of a kernel's loop, the nodes that become instructions.
@@ -15,14 +16,23 @@ type plan struct {
 	ir.Hoisting
 	outer                    [ir.PerVisit][]*ir.Node
 	guard, rest, settle, end []*ir.Node
-	// fused maps a logical node to the comparison that its one instruction also does.
+	hasMasks                 bool
+	// several is a Near's visit for several candidates at once, if it is short enough.
+	several visits
+	// fused maps a node to the argument that its one AVX-512 instruction also works out.
 	fused map[*ir.Node]*ir.Node
 }
 
 func newPlan(k *ir.Kernel, masks bool) *plan {
-	p := &plan{Kernel: k, Hoisting: k.Hoist(), fused: map[*ir.Node]*ir.Node{}}
+	p := &plan{Kernel: k, Hoisting: k.Hoist(), hasMasks: masks, fused: map[*ir.Node]*ir.Node{}}
+	if k.Shape == contract.NearShape {
+		const mostNodes, mostVisits = 200, 4
+		if count := min(mostNodes/len(ir.Order(k.VisitRoots(), p.Hoisted)), mostVisits); count > 1 {
+			p.several = unroll(k, p.Hoisting, count)
+		}
+	}
 	if masks {
-		p.fuseComparisons()
+		p.fuse()
 	}
 	for level, nodes := range p.At {
 		p.outer[level] = p.instructions(nodes)
@@ -31,6 +41,7 @@ func newPlan(k *ir.Kernel, masks bool) *plan {
 		guard, rest := k.VisitOrder(p.Hoisting)
 		p.guard, p.rest = p.instructions(guard), p.instructions(rest)
 	}
+	p.several.nodes = p.instructions(ir.Order(p.several.roots(), p.Hoisted))
 	p.settle = p.instructions(ir.Order(ir.Values(k.Settle), p.Hoisted))
 	if k.Shape != contract.CoverShape {
 		p.end = p.instructions(ir.Order(append(k.EndRoots(), k.Live), p.Hoisted))
@@ -48,8 +59,8 @@ func plain(n *ir.Node) *ir.Node {
 
 func isComparison(n *ir.Node) bool { _, ok := predicates[n.Op]; return ok }
 
-func (p *plan) fuseComparisons() {
-	roots := p.Roots()
+func (p *plan) fuse() {
+	roots := append(p.Roots(), p.several.roots()...)
 	all, users := ir.Order(roots, nil), map[*ir.Node]int{}
 	for _, n := range all {
 		roots = append(roots, n.Args...)
@@ -58,18 +69,27 @@ func (p *plan) fuseComparisons() {
 		users[n]++
 	}
 	for _, n := range all {
-		candidates := n.Args
-		if n.Op == ir.Unless {
-			candidates = n.Args[1:]
-		} else if n.Op != ir.Both && n.Op != ir.Not {
-			continue
-		}
-		for _, arg := range candidates {
-			if isComparison(arg) && users[arg] == 1 && p.Level(arg) == p.Level(n) {
+		for i, arg := range n.Args {
+			if users[arg] == 1 && p.Level(arg) == p.Level(n) && p.fused[arg] == nil && fuses(n, i) {
 				p.fused[n] = arg
 			}
 		}
 	}
+}
+
+// fuses reports whether one instruction can do a node and one of its arguments.
+func fuses(n *ir.Node, i int) bool {
+	switch arg := n.Args[i]; n.Op {
+	case ir.Both, ir.Not:
+		return isComparison(arg)
+	case ir.Unless:
+		return isComparison(arg) && i == 1
+	case ir.Or:
+		return arg.Op == ir.Xor
+	case ir.Select:
+		return i == 1 && n.Args[2].Is(0) && zeroing[arg.Op] != nil
+	}
+	return false
 }
 
 // inputs returns the values that a node's instructions read from vector or mask registers.
@@ -78,8 +98,13 @@ func (p *plan) inputs(n *ir.Node) []*ir.Node {
 	if n.Op == ir.Lookup || isShift(n.Op) && n.Args[1].Op == ir.Const {
 		args = args[:1]
 	}
-	if comparison := p.fused[n]; comparison != nil {
-		args = slices.Concat(comparison.Args, slices.DeleteFunc(slices.Clone(args), func(arg *ir.Node) bool { return arg == comparison }))
+	if !p.hasMasks && n.Op == ir.Select && n.Args[2].Is(0) {
+		args = args[:2]
+	}
+	if inner := p.fused[n]; inner != nil && n.Op == ir.Select {
+		args = slices.Concat(inner.Args, args[:1])
+	} else if inner != nil {
+		args = slices.Concat(inner.Args, slices.DeleteFunc(slices.Clone(args), func(arg *ir.Node) bool { return arg == inner }))
 	}
 	inputs := make([]*ir.Node, len(args))
 	for i, arg := range args {
@@ -90,8 +115,8 @@ func (p *plan) inputs(n *ir.Node) []*ir.Node {
 
 func (p *plan) instructions(nodes []*ir.Node) []*ir.Node {
 	absorbed := map[*ir.Node]bool{}
-	for _, comparison := range p.fused {
-		absorbed[comparison] = true
+	for _, inner := range p.fused {
+		absorbed[inner] = true
 	}
 	return p.interleave(slices.DeleteFunc(slices.Clone(nodes), func(n *ir.Node) bool {
 		return plain(n) != n || absorbed[n] || n.Op == ir.Var
@@ -107,7 +132,7 @@ var latencies = map[ir.Op]int{
 // interleave mixes independent chains, such as two exponentials. A processor
 // overlaps only what is near together, and depth-first order lays chains end to end.
 func (p *plan) interleave(nodes []*ir.Node) []*ir.Node {
-	const lookahead, issueWidth = 160, 2
+	const lookahead, issueWidth = 160, 4
 	pending := map[*ir.Node]bool{}
 	for _, n := range nodes {
 		pending[n] = true
@@ -129,7 +154,7 @@ func (p *plan) interleave(nodes []*ir.Node) []*ir.Node {
 				issue(input, 0)
 			}
 		}
-		done[n], pending[n], order = cycle+cmp.Or(latencies[n.Op], 2), false, append(order, n)
+		done[n], pending[n], order = cycle+latency(n), false, append(order, n)
 	}
 
 	for now := 0; len(nodes) > 0; now++ {
@@ -147,6 +172,8 @@ func (p *plan) interleave(nodes []*ir.Node) []*ir.Node {
 	return order
 }
 
+func latency(n *ir.Node) int { return cmp.Or(latencies[n.Op], 2) }
+
 // isCheap reports whether a node waits for nothing, so that doing it early would only tie up a register.
 func (p *plan) isCheap(n *ir.Node) bool { return len(p.inputs(n)) == 0 }
 
@@ -156,6 +183,8 @@ func (f *function) giveHomes() {
 	innermost, roots := append(f.guard, f.rest...), f.VisitRoots()
 	if f.Shape == contract.MapShape {
 		innermost, roots = f.end, f.EndRoots()
+	} else if len(f.several.nodes) > 0 {
+		innermost, roots = f.several.nodes, ir.Values(f.several.assigns)
 	}
 	needed, hot := f.pressure(innermost, roots), map[*ir.Node]int{}
 	for _, n := range innermost {
@@ -167,9 +196,9 @@ func (f *function) giveHomes() {
 		f.free[c] = f.registers(class(c))
 	}
 	leastFree := [...]int{vectors: 8, conditions: 5}
-	home := func(c class, wanted bool) operand.Op {
+	home := func(c class, keepFree int) operand.Op {
 		last := len(f.free[c]) - 1
-		if !wanted || last < max(needed[c], leastFree[c]) {
+		if last < max(keepFree, leastFree[c]) {
 			return f.slot()
 		}
 		register := f.free[c][last]
@@ -179,14 +208,15 @@ func (f *function) giveHomes() {
 
 	if f.Shape == contract.NearShape {
 		for range f.Vars {
-			f.vars = append(f.vars, home(vectors, true))
+			f.vars = append(f.vars, home(vectors, 0))
 		}
 	}
 	f.homes = map[*ir.Node]operand.Op{}
 	escaping := f.escaping()
 	slices.SortStableFunc(escaping, func(a, b *ir.Node) int { return hot[b] - hot[a] })
 	for _, n := range escaping {
-		f.homes[n] = home(f.classOf(n), hot[n] > 0)
+		c := f.classOf(n)
+		f.homes[n] = home(c, scalar.Pick(hot[n] > 0, needed[c], len(f.free[c])))
 	}
 }
 

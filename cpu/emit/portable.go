@@ -88,7 +88,7 @@ func (p *portable) nearLoop() {
 	p.line("first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)")
 	p.line("jobs = jobs[contract.RunJobWords:]")
 	p.define(p.At[ir.PerRun])
-	p.line("for other := first; other < last; other++ {")
+	p.line("for _, other := range c.Candidates[first:last] {")
 	p.visit()
 	p.line("visits++")
 	p.assign(p.Visit)

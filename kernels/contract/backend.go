@@ -95,7 +95,7 @@ type Sort struct {
 	// Reach is each row's float32 part of the reach, or nil.
 	Reach *Buffer
 	Area  Area
-	// Move are sorted in place. X and Y are among them, unless they are among Copy.
+	// Move are sorted in place. X is the first of them, or if there are none, of Copy.
 	Move []*Buffer
 	// Copy are left as they are, and sorted into Copies.
 	Copy, Copies []*Buffer
@@ -126,8 +126,8 @@ type Search struct {
 	OtherX, OtherY *Buffer
 	// Shared is the part of the reach that belongs to neither row.
 	Shared float32
-	// Others says that the reach includes the column that Other is sorted by.
-	Others bool
+	// Others is the searched rows' part of the reach, by which Other is sorted, or nil.
+	Others *Buffer
 }
 
 // Walk runs a Cover's kernels over a lattice, one after another at each point.

@@ -120,14 +120,17 @@ type Call struct {
 
 	// Jobs of a Near are, for each block of at most one vector of rows: its first
 	// row, its end and its number of runs; and then for each run of at most
-	// fixed.SettleEvery candidates: the first, the end and the shift of their image.
+	// fixed.SettleEvery Candidates: the first, the end and the shift of their image.
 	//
 	// Jobs of a Cover are, for each disc: its row; the left, right, bottom and top
 	// of its patches, in points from the tile's corner; the shift of its image; and its
 	// index in Discs, which stands for the row as a point's holder.
 	Jobs []int32
-	// Found counts the pairs in reach.
-	Found uint64
+	// Candidates lists the rows that a Near visits.
+	Candidates []uint32
+	// Found counts the pairs in reach, if Counting is set.
+	Found    uint64
+	Counting bool
 
 	// Tile holds a Cover's Vars, in lines of one patch's height, column by column.
 	Tile []uint32
@@ -151,3 +154,17 @@ const (
 	RunJobWords   = 4
 	DiscJobWords  = 8
 )
+
+// Run is a range of sorted rows, seen in one image of the world.
+type Run struct {
+	First, End     uint32
+	ShiftX, ShiftY int32
+}
+
+// Sieve picks the rows that are within Base, plus Scale times their own Reach if there is one, of a box.
+type Sieve struct {
+	Positions    [2][]int32
+	Reach        []float32
+	Centre, Half [2]int32
+	Base, Scale  float32
+}

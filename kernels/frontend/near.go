@@ -31,7 +31,7 @@ func lowerNear(s *source) {
 	pair := l.prelude(s.decl, "Pair", l.env, posOf(before), posOf(other), l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY),
 		part(before, s.rule.OwnReach), part(other, s.rule.OtherReach))
 	itself := l.Do(ir.Equal, l.Do(ir.Add, l.Leaf(ir.Index), l.envField("Apart")[0].(*ir.Node)), l.Leaf(ir.OtherIndex))
-	guard := l.Do(ir.Both, l.Do(ir.Unless, l.live(), itself), pair[2])
+	guard := l.Do(ir.Unless, pair[2], itself)
 	l.kernel.Guard = guard
 
 	l.subjects = []place{self, l.readOnly(other, "a near rule cannot change the neighbour")}

@@ -146,11 +146,16 @@ func (k *Kernel) Hoist() Hoisting {
 	return h
 }
 
-// Level returns a node's level.
-func (h Hoisting) Level(n *Node) Level { return h.levels[n] }
+// Level returns a node's level. That of a node made since is PerVisit.
+func (h Hoisting) Level(n *Node) Level {
+	if level, known := h.levels[n]; known {
+		return level
+	}
+	return PerVisit
+}
 
 // Hoisted reports whether a node is worked out ahead of the innermost loop.
-func (h Hoisting) Hoisted(n *Node) bool { return h.levels[n] < PerVisit }
+func (h Hoisting) Hoisted(n *Node) bool { return h.Level(n) < PerVisit }
 
 var leafLevels = map[contract.Shape]map[Op]Level{
 	contract.MapShape: {Index: PerVisit, Load: PerVisit},

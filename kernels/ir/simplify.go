@@ -44,6 +44,19 @@ func isCanonical(n *Node) bool {
 		from := n.Args[0].Op
 		return from == Load || from == Other || from == Uniform || from == Lookup
 	}
+	return isPositive(n)
+}
+
+// isPositive reports whether a value is sure to be +0, a normal number above it, or NaN.
+func isPositive(n *Node) bool {
+	switch n.Op {
+	case FMul:
+		return n.Args[0] == n.Args[1]
+	case FAdd:
+		return isPositive(n.Args[0]) && isPositive(n.Args[1])
+	case Sqrt:
+		return isPositive(n.Args[0])
+	}
 	return false
 }
 

@@ -18,7 +18,8 @@ func Pair(env contract.Env, self, other, shift kernels.Pos, own, others float32)
 
 // JointRand returns the stream that a row has for one neighbour or lattice point.
 func JointRand(key, self, other kernels.ID) kernels.Rand {
-	return kernels.NewRand(kernels.Hash(key, self), other)
+	// Draws count in a key's low word and the host's IDs in theirs, so the words cross over.
+	return kernels.NewRand(kernels.ID{Low: key.Low ^ self.High, High: key.High ^ self.Low}, other)
 }
 
 // ChildID returns the ID of a parent's child.

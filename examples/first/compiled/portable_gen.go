@@ -387,19 +387,19 @@ func crowd_portable(c *contract.Call) {
 	v78 := math.Float32frombits(0x3f800008)
 	v79 := scalar.Narrow(float64(v77) * float64(v78))
 	v17 := c.Uniforms[2]
-	v251 := math.Float32frombits(0x3dcccccd)
+	v90 := math.Float32frombits(0x3dcccccd)
 	v64 := math.Float32frombits(0x0)
-	v262 := math.Float32frombits(0x4a400000)
-	v267 := math.Float32frombits(0x3f400000)
-	v273 := uint32(1245708288)
-	v279 := uint32(1061158912)
-	v287 := uint32(4194303)
-	v282 := uint32(22)
-	v291 := math.Float32frombits(0x4a800000)
-	v260 := math.Float32frombits(0x33800000)
-	v299 := uint32(23)
+	v101 := math.Float32frombits(0x4a400000)
+	v106 := math.Float32frombits(0x3f400000)
+	v112 := uint32(1245708288)
+	v118 := uint32(1061158912)
+	v126 := uint32(4194303)
+	v121 := uint32(22)
+	v130 := math.Float32frombits(0x4a800000)
+	v99 := math.Float32frombits(0x33800000)
+	v138 := uint32(23)
 	v5 := uint32(0)
-	v101 := uint32(1)
+	v142 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
 		jobs = jobs[contract.BlockJobWords:]
@@ -414,11 +414,11 @@ func crowd_portable(c *contract.Call) {
 		v48 := b1[index]
 		v49 := b3[index]
 		v81 := index
-		v85 := end
-		v86 := int32(v81) < int32(v85)
 		v82 := v17 + v81
 		v50 := b5[index]
 		v51 := math.Float32frombits(v50)
+		v146 := end
+		v147 := int32(v81) < int32(v146)
 		for range runs {
 			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
 			jobs = jobs[contract.RunJobWords:]
@@ -426,7 +426,7 @@ func crowd_portable(c *contract.Call) {
 			v66 := v48 - v62
 			v63 := uint32(shift[1])
 			v68 := v49 - v63
-			for other := first; other < last; other++ {
+			for _, other := range c.Candidates[first:last] {
 				v56 := b0[other]
 				v67 := v56 - v66
 				v70 := float32(int32(v67))
@@ -441,77 +441,76 @@ func crowd_portable(c *contract.Call) {
 				v80 := v76 <= v79
 				v83 := other
 				v84 := v82 == v83
-				v87 := v86 && !v84
-				v88 := v80 && v87
-				if !v88 {
+				v85 := v80 && !v84
+				if !v85 {
 					continue
 				}
-				v256 := var0
+				v95 := var0
 				v58 := b4[other]
 				v59 := math.Float32frombits(v58)
-				v249 := scalar.Narrow(float64(v59) / float64(v51))
-				v250 := float32(math.Sqrt(float64(v76)))
-				v252 := scalar.Pick(v251 > v250, v251, v250)
-				v253 := scalar.Flush(v252)
-				v254 := scalar.Narrow(float64(v249) / float64(v253))
-				v255 := scalar.Pick(v88, v254, v64)
-				v263 := scalar.Flush(v255 + v262)
-				v264 := scalar.Flush(v263 - v262)
-				v265 := scalar.Flush(v255 - v264)
-				v268 := scalar.Flush(v265 + v267)
-				v271 := math.Float32bits(v268)
-				v272 := v256 + v271
-				v257 := var1
-				v269 := math.Float32bits(v263)
-				v270 := v257 + v269
-				v259 := var3
-				v274 := v269 ^ v273
-				v275 := v259 | v274
+				v88 := scalar.Narrow(float64(v59) / float64(v51))
+				v89 := float32(math.Sqrt(float64(v76)))
+				v91 := scalar.Pick(v90 > v89, v90, v89)
+				v92 := scalar.Flush(v91)
+				v93 := scalar.Narrow(float64(v88) / float64(v92))
+				v94 := scalar.Pick(v85, v93, v64)
+				v102 := scalar.Flush(v94 + v101)
+				v103 := scalar.Flush(v102 - v101)
+				v104 := scalar.Flush(v94 - v103)
+				v107 := scalar.Flush(v104 + v106)
+				v110 := math.Float32bits(v107)
+				v111 := v95 + v110
+				v96 := var1
+				v108 := math.Float32bits(v102)
+				v109 := v96 + v108
+				v98 := var3
+				v113 := v108 ^ v112
+				v114 := v98 | v113
 				visits++
-				var0 = v272
-				var1 = v270
-				var3 = v275
+				var0 = v111
+				var1 = v109
+				var3 = v114
 			}
-			v256 := var0
-			v276 := visits
-			v280 := v276 * v279
-			v281 := v256 - v280
-			v288 := v281 & v287
-			v257 := var1
-			v277 := v276 * v273
-			v278 := v257 - v277
-			v283 := uint32(int32(v281) >> v282)
-			v284 := v278 + v283
-			v289 := v284 & v287
-			v258 := var2
-			v285 := uint32(int32(v284) >> v282)
-			v286 := v258 + v285
-			var0 = v288
-			var1 = v289
-			var2 = v286
+			v95 := var0
+			v115 := visits
+			v119 := v115 * v118
+			v120 := v95 - v119
+			v127 := v120 & v126
+			v96 := var1
+			v116 := v115 * v112
+			v117 := v96 - v116
+			v122 := uint32(int32(v120) >> v121)
+			v123 := v117 + v122
+			v128 := v123 & v126
+			v97 := var2
+			v124 := uint32(int32(v123) >> v121)
+			v125 := v97 + v124
+			var0 = v127
+			var1 = v128
+			var2 = v125
 			c.Found += uint64(visits)
 		}
-		v258 := var2
-		v290 := float32(int32(v258))
-		v292 := scalar.Narrow(float64(v290) * float64(v291))
-		v257 := var1
-		v293 := float32(int32(v257))
-		v294 := scalar.Flush(v292 + v293)
-		v295 := scalar.Narrow(float64(v294) * float64(v291))
-		v256 := var0
-		v296 := float32(int32(v256))
-		v297 := scalar.Flush(v295 + v296)
-		v298 := scalar.Narrow(float64(v297) * float64(v260))
-		v304 := scalar.Flush(v298)
-		v305 := math.Float32bits(v304)
-		v259 := var3
-		v300 := v259 >> v299
-		v301 := v300 == v5
-		v306 := scalar.Pick(v301, v5, v101)
-		v307 := scalar.Pick(v86, v306, v5)
-		b6[index] = v305
-		if v307 != 0 {
-			c.Fail(index, v307)
+		v97 := var2
+		v129 := float32(int32(v97))
+		v131 := scalar.Narrow(float64(v129) * float64(v130))
+		v96 := var1
+		v132 := float32(int32(v96))
+		v133 := scalar.Flush(v131 + v132)
+		v134 := scalar.Narrow(float64(v133) * float64(v130))
+		v95 := var0
+		v135 := float32(int32(v95))
+		v136 := scalar.Flush(v134 + v135)
+		v137 := scalar.Narrow(float64(v136) * float64(v99))
+		v144 := scalar.Flush(v137)
+		v145 := math.Float32bits(v144)
+		v98 := var3
+		v139 := v98 >> v138
+		v140 := v139 == v5
+		v149 := scalar.Pick(v140, v5, v142)
+		v150 := scalar.Pick(v147, v149, v5)
+		b6[index] = v145
+		if v150 != 0 {
+			c.Fail(index, v150)
 		}
 	}
 }

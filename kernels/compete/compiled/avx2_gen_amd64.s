@@ -43,136 +43,286 @@ DATA ones<>+28(SB)/4, $0xffffffff
 GLOBL ones<>(SB), RODATA|NOPTR, $32
 
 // func count_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·count_avx2(SB), $384-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·count_avx2(SB), $672-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y0
 	VMULPS       Y0, Y0, Y0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Y1
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, Y9
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 64(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, Y11
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 32(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y0, 320(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y10
+	VMOVUPS      Y0, 96(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y8
+	VMOVUPS      Y0, 128(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 32(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Y0, 160(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
 job1:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VBROADCASTSS 4(DI), Y1
+	VPADDD       320(AX), Y0, Y1
+	VMOVUPS      Y1, 192(AX)
+	VBROADCASTSS 4(SI), Y1
 	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 64(AX)
-	VPADDD       224(AX), Y0, Y0
-	VMOVUPS      Y0, 96(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 256(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 288(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 128(AX)
+	VMOVUPS      Y2, 352(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 384(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 416(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 224(AX)
 	VXORPS       Y0, Y0, Y0
 	VMOVUPS      Y0, Y15
 	VMOVUPS      Y0, Y14
 	VMOVUPS      Y0, Y13
 	VMOVUPS      Y0, Y12
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
 run2:
-	DECQ         R8
+	DECQ         DI
 	JS           searched3
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      256(AX), Y1
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      384(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      288(AX), Y1
+	VMOVUPS      Y0, 256(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      416(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 192(AX)
+	VMOVUPS      Y0, 288(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop4:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       160(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       192(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      96(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
+several4:
+	CMPQ         R8, $-4
+	JG           singly5
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       256(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       288(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     192(AX), Y2, Y3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPSUBD       256(AX), Y2, Y2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VPSUBD       288(AX), Y4, Y4
+	VBROADCASTSS 4(R10)(R8*4), Y5
+	VPCMPEQD     192(AX), Y5, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VPSUBD       256(AX), Y5, Y5
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VPSUBD       288(AX), Y7, Y7
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      64(AX), Y2
-	VPANDN       Y2, Y4, Y2
-	VMULPS       Y0, Y11, Y0
-	VMULPS       Y1, Y11, Y1
+	VCVTDQ2PS    Y2, Y2
+	VBROADCASTSS 8(R10)(R8*4), Y8
+	VPCMPEQD     192(AX), Y8, Y9
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y7, Y7
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y8
+	VPSUBD       256(AX), Y8, Y8
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y10
+	VPSUBD       288(AX), Y10, Y10
+	VBROADCASTSS 12(R10)(R8*4), Y11
+	VMOVUPS      Y9, 448(AX)
+	VPCMPEQD     192(AX), Y11, Y9
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMOVUPS      Y9, 480(AX)
+	VPCMPEQD     224(AX), Y11, Y9
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMOVUPS      Y6, 512(AX)
+	VPCMPEQD     224(AX), Y11, Y6
+	VCVTDQ2PS    Y8, Y8
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMOVUPS      Y3, 544(AX)
+	VPCMPEQD     224(AX), Y11, Y3
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMOVUPS      Y8, 576(AX)
+	VPCMPEQD     224(AX), Y11, Y8
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       32(AX), Y4, Y4
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       32(AX), Y7, Y7
+	VMOVUPS      128(AX), Y11
+	VBLENDVPS    Y9, 96(AX), Y11, Y9
+	VBLENDVPS    Y6, 96(AX), Y11, Y6
+	VBLENDVPS    Y3, 96(AX), Y11, Y3
+	VBLENDVPS    Y8, 96(AX), Y11, Y8
+	VMOVUPS      576(AX), Y11
+	VMULPS       32(AX), Y11, Y11
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       32(AX), Y10, Y10
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y10, Y10, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y7, Y5, Y4
+	VCMPPS       $0x02, 64(AX), Y0, Y5
+	VCMPPS       $0x02, 64(AX), Y2, Y0
+	VCMPPS       $0x02, 64(AX), Y4, Y2
+	VADDPS       Y1, Y11, Y1
+	VMOVUPS      544(AX), Y4
+	VPANDN       Y5, Y4, Y4
+	CMPB         144(DX), $0x00
+	JNE          count7
+
+counted8:
+	VCMPPS  $0x02, 64(AX), Y1, Y5
+	VMOVUPS 512(AX), Y1
+	VPANDN  Y0, Y1, Y0
+	CMPB    144(DX), $0x00
+	JNE     count9
+
+counted10:
+	VMOVUPS 448(AX), Y1
+	VPANDN  Y2, Y1, Y1
+	CMPB    144(DX), $0x00
+	JNE     count11
+
+counted12:
+	VANDPS  Y9, Y4, Y2
+	VANDPS  Y6, Y0, Y0
+	VANDPS  Y3, Y1, Y1
+	VMOVUPS 480(AX), Y3
+	VPANDN  Y5, Y3, Y3
+	CMPB    144(DX), $0x00
+	JNE     count13
+
+counted14:
+	VANDPS 160(AX), Y2, Y4
+	VPSRAD $0x16, Y2, Y2
+	VANDPS 160(AX), Y0, Y5
+	VANDPS 160(AX), Y1, Y6
+	VPSRAD $0x16, Y0, Y0
+	VPSRAD $0x16, Y1, Y1
+	VPADDD Y4, Y15, Y4
+	VANDPS Y8, Y3, Y3
+	VPADDD Y2, Y14, Y2
+	VPADDD Y5, Y4, Y4
+	VANDPS 160(AX), Y3, Y5
+	VPADDD Y0, Y2, Y0
+	VPSRAD $0x16, Y3, Y2
+	VPADDD Y6, Y4, Y3
+	VPADDD Y1, Y0, Y0
+	VPADDD Y5, Y3, Y15
+	VPADDD Y2, Y0, Y14
+	ADDQ   $0x04, R9
+	ADDQ   $0x04, R8
+	JNZ    several4
+	JMP    ran6
+
+singly5:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       256(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       288(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     192(AX), Y2, Y3
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VCMPPS       $0x02, Y9, Y0, Y1
-	VPAND        Y1, Y2, Y0
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VMOVUPS      128(AX), Y2
-	VPCMPEQD     Y1, Y2, Y3
-	VBLENDVPS    Y3, Y10, Y8, Y1
-	VBLENDVPS    Y0, Y1, Y10, Y1
-	VANDPS       32(AX), Y1, Y2
+	VCMPPS       $0x02, 64(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y0
+	CMPB         144(DX), $0x00
+	JNE          count16
+
+counted17:
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPCMPEQD     224(AX), Y1, Y2
+	VMOVUPS      128(AX), Y1
+	VBLENDVPS    Y2, 96(AX), Y1, Y1
+	VANDPS       Y1, Y0, Y1
+	VANDPS       160(AX), Y1, Y2
 	VPSRAD       $0x16, Y1, Y1
-	VPADDD       Y2, Y15, Y2
-	VPADDD       Y1, Y14, Y1
+	VPADDD       Y2, Y15, Y15
+	VPADDD       Y1, Y14, Y14
 	INCQ         R9
-	VMOVMSKPS    Y0, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y2, Y15
-	VMOVUPS      Y1, Y14
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop4
-	VANDPS       32(AX), Y15, Y0
-	VPSRAD       $0x16, Y15, Y1
-	VPADDD       Y1, Y14, Y1
-	VANDPS       32(AX), Y1, Y2
-	VPSRAD       $0x16, Y1, Y1
-	VPADDD       Y1, Y13, Y1
-	VMOVUPS      Y0, Y15
-	VMOVUPS      Y2, Y14
-	VMOVUPS      Y1, Y13
-	ADDQ         $0x10, DI
-	JMP          run2
+	INCQ         R8
+	JNZ          singly5
+
+ran6:
+	VANDPS  160(AX), Y15, Y0
+	VPSRAD  $0x16, Y15, Y1
+	VPADDD  Y1, Y14, Y1
+	VANDPS  160(AX), Y1, Y2
+	VPSRAD  $0x16, Y1, Y1
+	VPADDD  Y1, Y13, Y1
+	VMOVUPS Y0, Y15
+	VMOVUPS Y2, Y14
+	VMOVUPS Y1, Y13
+	ADDQ    $0x10, SI
+	JMP     run2
 
 searched3:
 	VPSLLD     $0x16, Y14, Y0
@@ -180,1576 +330,2213 @@ searched3:
 	VPSRAD     $0x1f, Y0, Y1
 	VPSRAD     $0x16, Y0, Y2
 	VPCMPEQD   Y1, Y13, Y3
-	VANDPS     32(AX), Y2, Y1
+	VANDPS     160(AX), Y2, Y1
 	VPCMPEQD   Y1, Y14, Y2
 	VPAND      Y3, Y2, Y1
-	VBLENDVPS  Y1, Y10, Y8, Y1
-	VMOVUPS    64(AX), Y2
-	VBLENDVPS  Y2, Y1, Y10, Y1
-	MOVQ       144(SI), DX
-	VMASKMOVPS Y0, Y2, (DX)(CX*4)
-	VPTEST     Y1, Y1
-	JZ         sound6
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y1, Y2, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
-
-sound6:
-	CMPQ     DI, 8(AX)
-	JB       job1
-	ADDQ     R10, 112(BX)
-	VLDMXCSR 4(AX)
-	VZEROUPPER
-	RET
-
-// func hegyi_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·hegyi_avx2(SB), $1376-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	VSTMXCSR     4(AX)
-	MOVL         $0x00009fc0, (AX)
-	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS 4(CX), Y0
-	VMULPS       Y0, Y0, Y0
-	MOVL         $0x3f800008, (AX)
-	VBROADCASTSS (AX), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 416(AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, 288(AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 896(AX)
-	MOVL         $0x350637bd, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 448(AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      Y0, 480(AX)
-	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 512(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 320(AX)
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 352(AX)
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 544(AX)
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 576(AX)
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
-	MOVL         $0x41400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 608(AX)
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 672(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 704(AX)
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 928(AX)
-	MOVL         $0x003fffff, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 960(AX)
-	MOVL         $0x41400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 992(AX)
-	MOVL         $0x4a800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1024(AX)
-	MOVL         $0x2a000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1056(AX)
-	MOVL         $0x35800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1088(AX)
-	MOVL         $0x00010000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1120(AX)
-	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1152(AX)
-	MOVL         $0x00000003, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1184(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1216(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
-	MOVQ         CX, 8(AX)
-
-job7:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y0
-	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VBROADCASTSS 4(DI), Y1
-	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 736(AX)
-	VPADDD       896(AX), Y0, Y0
-	VMOVUPS      Y0, 768(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1248(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1280(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 800(AX)
-	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, Y15
-	VMOVUPS      Y0, Y14
-	VMOVUPS      Y0, Y13
-	VMOVUPS      Y0, Y12
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      Y0, 224(AX)
-	VMOVUPS      Y0, 256(AX)
-	ADDQ         $0x0c, DI
-
-run8:
-	DECQ         R8
-	JS           searched9
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      1248(AX), Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 832(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      1280(AX), Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 864(AX)
-	XORQ         R9, R9
-	MOVLQZX      (DI), DX
-
-loop10:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       832(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       864(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      768(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      736(AX), Y2
-	VPANDN       Y2, Y4, Y2
-	VMULPS       288(AX), Y0, Y0
-	VMULPS       288(AX), Y1, Y1
-	VMULPS       Y0, Y0, Y0
-	VMULPS       Y1, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      416(AX), Y1
-	VCMPPS       $0x02, Y1, Y0, Y3
-	VPAND        Y3, Y2, Y1
-	VSQRTPS      Y0, Y0
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VMOVUPS      800(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
-	VPXOR        ones<>+0(SB), Y4, Y2
-	VCMPPS       $0x00, Y0, Y0, Y3
-	VMAXPS       480(AX), Y0, Y5
-	VBLENDVPS    Y3, Y5, Y0, Y0
-	VMOVUPS      448(AX), Y3
-	VCMPPS       $0x02, Y0, Y3, Y5
-	VXORPS       Y3, Y3, Y3
-	VADDPS       Y0, Y3, Y3
-	MOVQ         144(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VDIVPS       Y3, Y0, Y0
-	VPANDN       Y5, Y4, Y3
-	VPANDN       Y2, Y5, Y2
-	VPAND        Y1, Y2, Y2
-	VMOVUPS      704(AX), Y4
-	VBLENDVPS    Y2, 672(AX), Y4, Y2
-	VPADDD       160(AX), Y2, Y2
-	VMOVUPS      512(AX), Y4
-	VCMPPS       $0x01, Y4, Y0, Y5
-	VPAND        Y3, Y5, Y4
-	VPANDN       Y3, Y5, Y3
-	VPAND        Y1, Y4, Y4
-	VPAND        Y1, Y3, Y3
-	VMOVUPS      320(AX), Y5
-	VBLENDVPS    Y4, Y0, Y5, Y4
-	VBLENDVPS    Y3, Y0, Y5, Y0
-	VADDPS       352(AX), Y4, Y3
-	VADDPS       384(AX), Y0, Y5
-	VSUBPS       352(AX), Y3, Y6
-	VPADDD       Y3, Y14, Y7
-	VXORPS       576(AX), Y3, Y3
-	VSUBPS       384(AX), Y5, Y8
-	VPADDD       64(AX), Y5, Y9
-	VXORPS       640(AX), Y5, Y5
-	VSUBPS       Y6, Y4, Y4
-	VORPS        Y3, Y12, Y3
-	VSUBPS       Y8, Y0, Y0
-	VORPS        128(AX), Y5, Y5
-	VADDPS       544(AX), Y4, Y4
-	VADDPS       608(AX), Y0, Y0
-	VPADDD       Y4, Y15, Y4
-	VPADDD       32(AX), Y0, Y0
-	INCQ         R9
-	VMOVMSKPS    Y1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y4, Y15
-	VMOVUPS      Y7, Y14
-	VMOVUPS      Y3, Y12
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y9, 64(AX)
-	VMOVUPS      Y5, 128(AX)
-	VMOVUPS      Y2, 160(AX)
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop10
-	MOVL         R9, (AX)
-	VBROADCASTSS (AX), Y0
-	VPMULLD      928(AX), Y0, Y1
-	VMOVUPS      960(AX), Y2
-	VANDPS       160(AX), Y2, Y3
-	VMOVUPS      160(AX), Y4
-	VPSRAD       $0x16, Y4, Y4
-	VPMULLD      576(AX), Y0, Y5
-	VPMULLD      992(AX), Y0, Y6
-	VPMULLD      640(AX), Y0, Y0
-	VPADDD       192(AX), Y4, Y4
-	VPSUBD       Y1, Y15, Y1
-	VANDPS       Y2, Y4, Y7
-	VPSRAD       $0x16, Y4, Y4
-	VANDPS       Y2, Y1, Y8
-	VPSUBD       Y5, Y14, Y5
-	VPSRAD       $0x16, Y1, Y1
-	VMOVUPS      32(AX), Y9
-	VPSUBD       Y6, Y9, Y6
-	VMOVUPS      64(AX), Y9
-	VPSUBD       Y0, Y9, Y0
-	VPADDD       224(AX), Y4, Y4
-	VPADDD       Y1, Y5, Y1
-	VANDPS       Y2, Y6, Y5
-	VPSRAD       $0x16, Y6, Y6
-	VANDPS       Y2, Y1, Y9
-	VPSRAD       $0x16, Y1, Y1
-	VPADDD       Y6, Y0, Y0
-	VPADDD       Y1, Y13, Y1
-	VANDPS       Y2, Y0, Y2
-	VPSRAD       $0x16, Y0, Y0
-	VPADDD       96(AX), Y0, Y0
-	VMOVUPS      Y8, Y15
-	VMOVUPS      Y9, Y14
-	VMOVUPS      Y1, Y13
-	VMOVUPS      Y5, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      Y3, 160(AX)
-	VMOVUPS      Y7, 192(AX)
-	VMOVUPS      Y4, 224(AX)
-	ADDQ         $0x10, DI
-	JMP          run8
-
-searched9:
-	VCVTDQ2PS  Y13, Y0
-	VCVTDQ2PS  Y14, Y1
-	VCVTDQ2PS  Y15, Y2
-	VCVTDQ2PS  96(AX), Y3
-	VCVTDQ2PS  64(AX), Y4
-	VCVTDQ2PS  32(AX), Y5
-	VMOVUPS    192(AX), Y6
-	VPSLLD     $0x16, Y6, Y7
-	VPSRLD     $0x17, Y12, Y8
-	VMULPS     1024(AX), Y0, Y0
-	VMOVUPS    128(AX), Y9
-	VPSRLD     $0x17, Y9, Y9
-	VMULPS     1024(AX), Y3, Y3
-	VORPS      160(AX), Y7, Y7
-	VMOVUPS    704(AX), Y10
-	VPCMPEQD   Y10, Y8, Y11
-	VPCMPEQD   Y10, Y9, Y8
-	VPSRAD     $0x1f, Y7, Y9
-	VPSRAD     $0x16, Y7, Y10
-	VADDPS     Y1, Y0, Y0
-	VMOVUPS    672(AX), Y1
-	VBLENDVPS  Y11, 1120(AX), Y1, Y1
-	VADDPS     Y4, Y3, Y3
-	VMOVUPS    1152(AX), Y4
-	VBLENDVPS  Y8, 1120(AX), Y4, Y4
-	VMOVUPS    224(AX), Y8
-	VPCMPEQD   Y9, Y8, Y11
-	VANDPS     960(AX), Y10, Y8
-	VMULPS     1024(AX), Y0, Y0
-	VPMINUD    Y4, Y1, Y1
-	VMULPS     1024(AX), Y3, Y3
-	VPCMPEQD   Y8, Y6, Y4
-	VPAND      Y11, Y4, Y4
-	VADDPS     Y2, Y0, Y0
-	VADDPS     Y5, Y3, Y2
-	VMOVUPS    1184(AX), Y3
-	VBLENDVPS  Y4, 1120(AX), Y3, Y3
-	VMULPS     1056(AX), Y0, Y0
-	VPMINUD    Y3, Y1, Y1
-	VMULPS     1088(AX), Y2, Y2
-	VANDPS     1216(AX), Y1, Y1
-	VXORPS     Y3, Y3, Y3
-	VADDPS     Y0, Y3, Y3
-	VMOVUPS    736(AX), Y0
-	VMOVUPS    704(AX), Y4
-	VBLENDVPS  Y0, Y1, Y4, Y1
-	VXORPS     Y4, Y4, Y4
-	VADDPS     Y2, Y4, Y4
-	MOVQ       168(SI), DX
-	VMASKMOVPS Y3, Y0, (DX)(CX*4)
-	MOVQ       192(SI), DX
-	VMASKMOVPS Y4, Y0, (DX)(CX*4)
-	MOVQ       216(SI), DX
-	VMASKMOVPS Y7, Y0, (DX)(CX*4)
-	VPTEST     Y1, Y1
-	JZ         sound12
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y1, Y0, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
-
-sound12:
-	CMPQ     DI, 8(AX)
-	JB       job7
-	ADDQ     R10, 112(BX)
-	VLDMXCSR 4(AX)
-	VZEROUPPER
-	RET
-
-// func rK1_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·rK1_avx2(SB), $2016-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	VSTMXCSR     4(AX)
-	MOVL         $0x00009fc0, (AX)
-	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS 4(CX), Y0
-	VMULPS       Y0, Y0, Y0
-	MOVL         $0x3f800008, (AX)
-	VBROADCASTSS (AX), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, 384(AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 1536(AX)
-	MOVL         $0x350637bd, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      Y0, 672(AX)
-	MOVL         $0x3c23d70a, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 704(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 352(AX)
-	MOVL         $0x40490fdb, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 736(AX)
-	MOVL         $0x7fffffff, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 416(AX)
-	MOVL         $0x7149f2ca, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 768(AX)
-	MOVL         $0x4b800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 800(AX)
-	MOVL         $0x3f000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 832(AX)
-	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 448(AX)
-	MOVL         $0x3ed413cd, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 480(AX)
-	MOVL         $0x80000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 512(AX)
-	MOVL         $0x3f490fdb, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 864(AX)
-	MOVL         $0x3fc90fdb, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 896(AX)
-	MOVL         $0x3d70f0f1, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 928(AX)
-	MOVL         $0xbd888889, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 960(AX)
-	MOVL         $0x3d9d89d9, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 992(AX)
-	MOVL         $0xbdba2e8c, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1024(AX)
-	MOVL         $0x3de38e39, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1056(AX)
-	MOVL         $0xbe124925, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1088(AX)
-	MOVL         $0x3e4ccccd, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1120(AX)
-	MOVL         $0xbeaaaaab, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1152(AX)
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 544(AX)
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1184(AX)
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1216(AX)
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 576(AX)
-	MOVL         $0x41400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1248(AX)
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1280(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1312(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1344(AX)
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1568(AX)
-	MOVL         $0x003fffff, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1600(AX)
-	MOVL         $0x41400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1632(AX)
-	MOVL         $0x4a800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1664(AX)
-	MOVL         $0x2a000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1696(AX)
-	MOVL         $0x35800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1728(AX)
-	MOVL         $0x00010000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1760(AX)
-	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1792(AX)
-	MOVL         $0x00000003, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1824(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1856(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
-	MOVQ         CX, 8(AX)
-
-job13:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y0
-	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VBROADCASTSS 4(DI), Y1
-	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 1376(AX)
-	VPADDD       1536(AX), Y0, Y0
-	VMOVUPS      Y0, 1408(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1888(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1920(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1440(AX)
-	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, Y15
-	VMOVUPS      Y0, Y14
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      Y0, 224(AX)
-	VMOVUPS      Y0, 256(AX)
-	VMOVUPS      Y0, 288(AX)
-	VMOVUPS      Y0, 320(AX)
-	ADDQ         $0x0c, DI
-
-run14:
-	DECQ         R8
-	JS           searched15
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      1888(AX), Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1472(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      1920(AX), Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1504(AX)
-	XORQ         R9, R9
-	MOVLQZX      (DI), DX
-
-loop16:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       1472(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       1504(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      1408(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      1376(AX), Y2
-	VPANDN       Y2, Y4, Y2
-	VMULPS       384(AX), Y0, Y0
-	VMULPS       384(AX), Y1, Y1
-	VMULPS       Y0, Y0, Y0
-	VMULPS       Y1, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      608(AX), Y1
-	VCMPPS       $0x02, Y1, Y0, Y3
-	VPAND        Y3, Y2, Y1
-	VPTEST       Y1, Y1
-	JZ           visited17
-	VSQRTPS      Y0, Y0
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VMOVUPS      1440(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
-	MOVQ         144(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VMULPS       704(AX), Y2, Y2
-	VPXOR        ones<>+0(SB), Y4, Y3
-	VMOVUPS      352(AX), Y5
-	VCMPPS       $0x01, Y5, Y2, Y6
-	VANDPS       416(AX), Y2, Y2
-	VCMPPS       $0x00, Y0, Y0, Y7
-	VMAXPS       672(AX), Y0, Y8
-	VBLENDVPS    Y7, Y8, Y0, Y0
-	VMOVUPS      640(AX), Y7
-	VCMPPS       $0x02, Y0, Y7, Y8
-	VCMPPS       $0x01, Y5, Y0, Y7
-	VANDPS       416(AX), Y0, Y0
-	VCMPPS       $0x00, Y0, Y0, Y9
-	VMAXPS       Y2, Y0, Y10
-	VPANDN       Y8, Y4, Y4
-	VPANDN       Y3, Y8, Y3
-	VPAND        Y1, Y3, Y3
-	VBLENDVPS    Y9, Y10, Y0, Y8
-	VMOVUPS      1344(AX), Y9
-	VBLENDVPS    Y3, 1312(AX), Y9, Y3
-	VMOVUPS      768(AX), Y9
-	VCMPPS       $0x01, Y9, Y8, Y10
-	VPADDD       224(AX), Y3, Y3
-	VMOVUPS      832(AX), Y8
-	VBLENDVPS    Y10, 800(AX), Y8, Y8
-	VMULPS       Y8, Y2, Y2
-	VMULPS       Y8, Y0, Y0
-	VCMPPS       $0x00, Y5, Y2, Y8
-	VCMPPS       $0x00, Y5, Y0, Y9
-	VMULPS       480(AX), Y2, Y10
-	VPAND        Y8, Y9, Y8
-	VPXOR        ones<>+0(SB), Y8, Y9
-	VBLENDVPS    Y8, 448(AX), Y0, Y0
-	VCMPPS       $0x01, Y10, Y0, Y11
-	VXORPS       512(AX), Y0, Y10
-	VPANDN       Y9, Y11, Y9
-	VPANDN       Y11, Y8, Y8
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y8, Y10, Y2, Y2
-	VBLENDVPS    Y8, 896(AX), Y5, Y8
-	VMULPS       480(AX), Y0, Y10
-	VSUBPS       Y0, Y2, Y11
-	VADDPS       Y0, Y2, Y12
-	VCMPPS       $0x01, Y2, Y10, Y13
-	VPAND        Y9, Y13, Y9
-	VBLENDVPS    Y9, 864(AX), Y8, Y8
-	VBLENDVPS    Y9, Y11, Y2, Y2
-	VBLENDVPS    Y9, Y12, Y0, Y0
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y0, Y9, Y9
-	VDIVPS       Y9, Y2, Y0
-	VMULPS       Y0, Y0, Y2
-	VMULPS       Y2, Y0, Y9
-	VMULPS       928(AX), Y2, Y10
-	VADDPS       960(AX), Y10, Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       992(AX), Y10, Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       1024(AX), Y10, Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       1056(AX), Y10, Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       1088(AX), Y10, Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       1120(AX), Y10, Y10
-	VMULPS       Y10, Y2, Y2
-	VADDPS       1152(AX), Y2, Y2
-	VMULPS       Y2, Y9, Y2
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y0, Y8, Y0
-	VMOVUPS      736(AX), Y2
-	VSUBPS       Y0, Y2, Y2
-	VBLENDVPS    Y7, Y2, Y0, Y0
-	VXORPS       512(AX), Y0, Y2
-	VBLENDVPS    Y6, Y2, Y0, Y0
-	VMOVUPS      448(AX), Y2
-	VCMPPS       $0x01, Y2, Y0, Y6
-	VPAND        Y4, Y6, Y2
-	VPANDN       Y4, Y6, Y4
-	VPAND        Y1, Y2, Y2
-	VPAND        Y1, Y4, Y4
-	VBLENDVPS    Y2, Y0, Y5, Y2
-	VBLENDVPS    Y4, Y0, Y5, Y0
-	VADDPS       544(AX), Y2, Y4
-	VADDPS       576(AX), Y0, Y5
-	VSUBPS       544(AX), Y4, Y6
-	VPADDD       Y4, Y14, Y7
-	VXORPS       1216(AX), Y4, Y4
-	VSUBPS       576(AX), Y5, Y8
-	VPADDD       128(AX), Y5, Y9
-	VXORPS       1280(AX), Y5, Y5
-	VSUBPS       Y6, Y2, Y2
-	VORPS        64(AX), Y4, Y4
-	VSUBPS       Y8, Y0, Y0
-	VORPS        192(AX), Y5, Y5
-	VADDPS       1184(AX), Y2, Y2
-	VADDPS       1248(AX), Y0, Y0
-	VPADDD       Y2, Y15, Y2
-	VPADDD       96(AX), Y0, Y0
-	INCQ         R9
-	VMOVMSKPS    Y1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y2, Y15
-	VMOVUPS      Y7, Y14
-	VMOVUPS      Y4, 64(AX)
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      Y9, 128(AX)
-	VMOVUPS      Y5, 192(AX)
-	VMOVUPS      Y3, 224(AX)
-
-visited17:
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop16
-	MOVL         R9, (AX)
-	VBROADCASTSS (AX), Y0
-	VPMULLD      1568(AX), Y0, Y1
-	VMOVUPS      1600(AX), Y2
-	VANDPS       224(AX), Y2, Y3
-	VMOVUPS      224(AX), Y4
-	VPSRAD       $0x16, Y4, Y4
-	VPMULLD      1216(AX), Y0, Y5
-	VPMULLD      1632(AX), Y0, Y6
-	VPMULLD      1280(AX), Y0, Y0
-	VPADDD       256(AX), Y4, Y4
-	VPSUBD       Y1, Y15, Y1
-	VANDPS       Y2, Y4, Y7
-	VPSRAD       $0x16, Y4, Y4
-	VANDPS       Y2, Y1, Y8
-	VPSUBD       Y5, Y14, Y5
-	VPSRAD       $0x16, Y1, Y1
-	VMOVUPS      96(AX), Y9
-	VPSUBD       Y6, Y9, Y6
-	VMOVUPS      128(AX), Y9
-	VPSUBD       Y0, Y9, Y0
-	VPADDD       288(AX), Y4, Y4
-	VPADDD       Y1, Y5, Y1
-	VANDPS       Y2, Y6, Y5
-	VPSRAD       $0x16, Y6, Y6
-	VANDPS       Y2, Y1, Y9
-	VPSRAD       $0x16, Y1, Y1
-	VPADDD       Y6, Y0, Y0
-	VPADDD       32(AX), Y1, Y1
-	VANDPS       Y2, Y0, Y2
-	VPSRAD       $0x16, Y0, Y0
-	VPADDD       160(AX), Y0, Y0
-	VMOVUPS      Y8, Y15
-	VMOVUPS      Y9, Y14
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y5, 96(AX)
-	VMOVUPS      Y2, 128(AX)
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      Y3, 224(AX)
-	VMOVUPS      Y7, 256(AX)
-	VMOVUPS      Y4, 288(AX)
-	ADDQ         $0x10, DI
-	JMP          run14
-
-searched15:
-	VCVTDQ2PS  32(AX), Y0
-	VCVTDQ2PS  Y14, Y1
-	VCVTDQ2PS  Y15, Y2
-	VCVTDQ2PS  160(AX), Y3
-	VCVTDQ2PS  128(AX), Y4
-	VCVTDQ2PS  96(AX), Y5
-	VMOVUPS    256(AX), Y6
-	VPSLLD     $0x16, Y6, Y7
-	VMOVUPS    64(AX), Y8
-	VPSRLD     $0x17, Y8, Y8
-	VMULPS     1664(AX), Y0, Y0
-	VMOVUPS    192(AX), Y9
-	VPSRLD     $0x17, Y9, Y9
-	VMULPS     1664(AX), Y3, Y3
-	VORPS      224(AX), Y7, Y7
-	VMOVUPS    1344(AX), Y10
-	VPCMPEQD   Y10, Y8, Y11
-	VPCMPEQD   Y10, Y9, Y8
-	VPSRAD     $0x1f, Y7, Y9
-	VPSRAD     $0x16, Y7, Y12
-	VADDPS     Y1, Y0, Y0
-	VMOVUPS    1312(AX), Y1
-	VBLENDVPS  Y11, 1760(AX), Y1, Y1
-	VADDPS     Y4, Y3, Y3
-	VMOVUPS    1792(AX), Y4
-	VBLENDVPS  Y8, 1760(AX), Y4, Y4
-	VMOVUPS    288(AX), Y8
-	VPCMPEQD   Y9, Y8, Y11
-	VANDPS     1600(AX), Y12, Y8
-	VMULPS     1664(AX), Y0, Y0
-	VPMINUD    Y4, Y1, Y1
-	VMULPS     1664(AX), Y3, Y3
-	VPCMPEQD   Y8, Y6, Y4
-	VPAND      Y11, Y4, Y4
-	VADDPS     Y2, Y0, Y0
-	VADDPS     Y5, Y3, Y2
-	VMOVUPS    1824(AX), Y3
-	VBLENDVPS  Y4, 1760(AX), Y3, Y3
-	VMULPS     1696(AX), Y0, Y0
-	VPMINUD    Y3, Y1, Y1
-	VMULPS     1728(AX), Y2, Y2
-	VANDPS     1856(AX), Y1, Y1
-	VXORPS     Y3, Y3, Y3
-	VADDPS     Y0, Y3, Y3
-	VMOVUPS    1376(AX), Y0
-	VBLENDVPS  Y0, Y1, Y10, Y1
-	VXORPS     Y4, Y4, Y4
-	VADDPS     Y2, Y4, Y4
-	MOVQ       168(SI), DX
-	VMASKMOVPS Y3, Y0, (DX)(CX*4)
-	MOVQ       192(SI), DX
-	VMASKMOVPS Y4, Y0, (DX)(CX*4)
-	MOVQ       216(SI), DX
-	VMASKMOVPS Y7, Y0, (DX)(CX*4)
+	VMOVUPS    128(AX), Y2
+	VBLENDVPS  Y1, 96(AX), Y2, Y1
+	VMOVUPS    352(AX), Y2
+	VANDPS     Y1, Y2, Y1
+	MOVQ       144(BX), DI
+	VMASKMOVPS Y0, Y2, (DI)(CX*4)
 	VPTEST     Y1, Y1
 	JZ         sound18
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y1, Y0, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y1, Y2, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
 
 sound18:
-	CMPQ     DI, 8(AX)
-	JB       job13
-	ADDQ     R10, 112(BX)
+	CMPQ     SI, 8(AX)
+	JB       job1
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
-// func rK2_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·rK2_avx2(SB), $2048-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+count7:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y4, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted8
+
+count9:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y0, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted10
+
+count11:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y1, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted12
+
+count13:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y3, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted14
+
+count16:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y0, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted17
+
+// func hegyi_avx2(call *byte)
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·hegyi_avx2(SB), $1888-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y0
 	VMULPS       Y0, Y0, Y0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Y1
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 256(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, 416(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 160(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 1568(AX)
+	VMOVUPS      Y0, 672(AX)
 	MOVL         $0x350637bd, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 672(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 288(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      Y0, 704(AX)
-	MOVL         $0x3c23d70a, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 736(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
-	MOVL         $0x40490fdb, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 768(AX)
-	MOVL         $0x7fffffff, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 448(AX)
-	MOVL         $0x7149f2ca, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 800(AX)
-	MOVL         $0x4b800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 832(AX)
-	MOVL         $0x3f000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 864(AX)
+	VMOVUPS      Y0, 320(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 480(AX)
-	MOVL         $0x3ed413cd, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 512(AX)
-	MOVL         $0x80000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 544(AX)
-	MOVL         $0x3f490fdb, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 896(AX)
-	MOVL         $0x3fc90fdb, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 928(AX)
-	MOVL         $0x3d70f0f1, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 960(AX)
-	MOVL         $0xbd888889, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 992(AX)
-	MOVL         $0x3d9d89d9, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1024(AX)
-	MOVL         $0xbdba2e8c, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1056(AX)
-	MOVL         $0x3de38e39, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1088(AX)
-	MOVL         $0xbe124925, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1120(AX)
-	MOVL         $0x3e4ccccd, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1152(AX)
-	MOVL         $0xbeaaaaab, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1184(AX)
+	VMOVUPS      Y0, 352(AX)
 	MOVL         $0x40c00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 576(AX)
+	VMOVUPS      Y0, 192(AX)
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1216(AX)
+	VMOVUPS      Y0, 384(AX)
 	MOVL         $0x40c00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1248(AX)
+	VMOVUPS      Y0, 416(AX)
 	MOVL         $0x4c400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 608(AX)
+	VMOVUPS      Y0, 224(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1280(AX)
+	VMOVUPS      Y0, 448(AX)
 	MOVL         $0x4c400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1312(AX)
+	VMOVUPS      Y0, 480(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1344(AX)
+	VMOVUPS      Y0, 512(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1376(AX)
+	VMOVUPS      Y0, 704(AX)
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1600(AX)
+	VMOVUPS      Y0, 736(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1632(AX)
+	VMOVUPS      Y0, 768(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1664(AX)
+	VMOVUPS      Y0, 800(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1696(AX)
+	VMOVUPS      Y0, 832(AX)
 	MOVL         $0x2a000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1728(AX)
+	VMOVUPS      Y0, 864(AX)
 	MOVL         $0x35800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1760(AX)
+	VMOVUPS      Y0, 896(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1792(AX)
+	VMOVUPS      Y0, 928(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1824(AX)
+	VMOVUPS      Y0, 960(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1856(AX)
+	VMOVUPS      Y0, 992(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1888(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Y0, 1024(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
 job19:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VBROADCASTSS 4(DI), Y1
+	VPADDD       672(AX), Y0, Y1
+	VMOVUPS      Y1, 544(AX)
+	VBROADCASTSS 4(SI), Y1
 	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 1408(AX)
-	VPADDD       1568(AX), Y0, Y0
-	VMOVUPS      Y0, 1440(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1920(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1952(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1472(AX)
-	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, Y15
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      Y0, 224(AX)
-	VMOVUPS      Y0, 256(AX)
-	VMOVUPS      Y0, 288(AX)
-	VMOVUPS      Y0, 320(AX)
-	VMOVUPS      Y0, 352(AX)
-	ADDQ         $0x0c, DI
-
-run20:
-	DECQ         R8
-	JS           searched21
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      1920(AX), Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1504(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      1952(AX), Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1536(AX)
-	XORQ         R9, R9
-	MOVLQZX      (DI), DX
-
-loop22:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       1504(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       1536(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      1440(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      1408(AX), Y2
-	VPANDN       Y2, Y4, Y2
-	VMULPS       416(AX), Y0, Y0
-	VMULPS       416(AX), Y1, Y1
-	VMULPS       Y0, Y0, Y0
-	VMULPS       Y1, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      640(AX), Y1
-	VCMPPS       $0x02, Y1, Y0, Y3
-	VPAND        Y3, Y2, Y1
-	VPTEST       Y1, Y1
-	JZ           visited23
-	VSQRTPS      Y0, Y0
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VMOVUPS      1472(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
-	MOVQ         144(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VMULPS       736(AX), Y2, Y3
-	VPXOR        ones<>+0(SB), Y4, Y5
-	VMOVUPS      384(AX), Y6
-	VCMPPS       $0x01, Y6, Y3, Y7
-	VANDPS       448(AX), Y3, Y3
-	VCMPPS       $0x00, Y0, Y0, Y8
-	VMAXPS       704(AX), Y0, Y9
-	VBLENDVPS    Y8, Y9, Y0, Y0
-	VMOVUPS      672(AX), Y8
-	VCMPPS       $0x02, Y0, Y8, Y9
-	VCMPPS       $0x01, Y6, Y0, Y8
-	VANDPS       448(AX), Y0, Y0
-	VCMPPS       $0x00, Y0, Y0, Y10
-	VMAXPS       Y3, Y0, Y11
-	VPANDN       Y9, Y4, Y4
-	VPANDN       Y5, Y9, Y5
-	VPAND        Y1, Y5, Y5
-	VBLENDVPS    Y10, Y11, Y0, Y9
-	VMOVUPS      1376(AX), Y10
-	VBLENDVPS    Y5, 1344(AX), Y10, Y5
-	VMOVUPS      800(AX), Y10
-	VCMPPS       $0x01, Y10, Y9, Y11
-	VPADDD       256(AX), Y5, Y5
-	VMOVUPS      864(AX), Y9
-	VBLENDVPS    Y11, 832(AX), Y9, Y9
-	VMULPS       Y9, Y3, Y3
-	VMULPS       Y9, Y0, Y0
-	VCMPPS       $0x00, Y6, Y3, Y9
-	VCMPPS       $0x00, Y6, Y0, Y10
-	VMULPS       512(AX), Y3, Y11
-	VPAND        Y9, Y10, Y9
-	VPXOR        ones<>+0(SB), Y9, Y10
-	VBLENDVPS    Y9, 480(AX), Y0, Y0
-	VCMPPS       $0x01, Y11, Y0, Y12
-	VXORPS       544(AX), Y0, Y11
-	VPANDN       Y10, Y12, Y10
-	VPANDN       Y12, Y9, Y9
-	VBLENDVPS    Y9, Y3, Y0, Y0
-	VBLENDVPS    Y9, Y11, Y3, Y3
-	VBLENDVPS    Y9, 928(AX), Y6, Y9
-	VMULPS       512(AX), Y0, Y11
-	VSUBPS       Y0, Y3, Y12
-	VADDPS       Y0, Y3, Y13
-	VCMPPS       $0x01, Y3, Y11, Y14
-	VPAND        Y10, Y14, Y10
-	VBLENDVPS    Y10, 896(AX), Y9, Y9
-	VBLENDVPS    Y10, Y12, Y3, Y3
-	VBLENDVPS    Y10, Y13, Y0, Y0
-	VXORPS       Y10, Y10, Y10
-	VADDPS       Y0, Y10, Y10
-	VDIVPS       Y10, Y3, Y0
-	VMULPS       Y0, Y0, Y3
-	VMULPS       Y3, Y0, Y10
-	VMULPS       960(AX), Y3, Y11
-	VADDPS       992(AX), Y11, Y11
-	VMULPS       Y11, Y3, Y11
-	VADDPS       1024(AX), Y11, Y11
-	VMULPS       Y11, Y3, Y11
-	VADDPS       1056(AX), Y11, Y11
-	VMULPS       Y11, Y3, Y11
-	VADDPS       1088(AX), Y11, Y11
-	VMULPS       Y11, Y3, Y11
-	VADDPS       1120(AX), Y11, Y11
-	VMULPS       Y11, Y3, Y11
-	VADDPS       1152(AX), Y11, Y11
-	VMULPS       Y11, Y3, Y3
-	VADDPS       1184(AX), Y3, Y3
-	VMULPS       Y3, Y10, Y3
-	VADDPS       Y3, Y0, Y0
-	VADDPS       Y0, Y9, Y0
-	VMOVUPS      768(AX), Y3
-	VSUBPS       Y0, Y3, Y3
-	VBLENDVPS    Y8, Y3, Y0, Y0
-	VXORPS       544(AX), Y0, Y3
-	VBLENDVPS    Y7, Y3, Y0, Y0
-	VMULPS       Y0, Y2, Y0
-	VMOVUPS      480(AX), Y2
-	VCMPPS       $0x01, Y2, Y0, Y3
-	VPAND        Y4, Y3, Y2
-	VPANDN       Y4, Y3, Y3
-	VPAND        Y1, Y2, Y2
-	VPAND        Y1, Y3, Y3
-	VBLENDVPS    Y2, Y0, Y6, Y2
-	VBLENDVPS    Y3, Y0, Y6, Y0
-	VADDPS       576(AX), Y2, Y3
-	VADDPS       608(AX), Y0, Y4
-	VSUBPS       576(AX), Y3, Y6
-	VPADDD       32(AX), Y3, Y7
-	VXORPS       1248(AX), Y3, Y3
-	VSUBPS       608(AX), Y4, Y8
-	VPADDD       160(AX), Y4, Y9
-	VXORPS       1312(AX), Y4, Y4
-	VSUBPS       Y6, Y2, Y2
-	VORPS        96(AX), Y3, Y3
-	VSUBPS       Y8, Y0, Y0
-	VORPS        224(AX), Y4, Y4
-	VADDPS       1216(AX), Y2, Y2
-	VADDPS       1280(AX), Y0, Y0
-	VPADDD       Y2, Y15, Y2
-	VPADDD       128(AX), Y0, Y0
-	INCQ         R9
-	VMOVMSKPS    Y1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y2, Y15
-	VMOVUPS      Y7, 32(AX)
-	VMOVUPS      Y3, 96(AX)
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y9, 160(AX)
-	VMOVUPS      Y4, 224(AX)
-	VMOVUPS      Y5, 256(AX)
-
-visited23:
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop22
-	MOVL         R9, (AX)
-	VBROADCASTSS (AX), Y0
-	VPMULLD      1600(AX), Y0, Y1
-	VMOVUPS      1632(AX), Y2
-	VANDPS       256(AX), Y2, Y3
-	VMOVUPS      256(AX), Y4
-	VPSRAD       $0x16, Y4, Y4
-	VPMULLD      1248(AX), Y0, Y5
-	VPMULLD      1664(AX), Y0, Y6
-	VPMULLD      1312(AX), Y0, Y0
-	VPADDD       288(AX), Y4, Y4
-	VPSUBD       Y1, Y15, Y1
-	VANDPS       Y2, Y4, Y7
-	VPSRAD       $0x16, Y4, Y4
-	VANDPS       Y2, Y1, Y8
-	VMOVUPS      32(AX), Y9
-	VPSUBD       Y5, Y9, Y5
-	VPSRAD       $0x16, Y1, Y1
-	VMOVUPS      128(AX), Y9
-	VPSUBD       Y6, Y9, Y6
-	VMOVUPS      160(AX), Y9
-	VPSUBD       Y0, Y9, Y0
-	VPADDD       320(AX), Y4, Y4
-	VPADDD       Y1, Y5, Y1
-	VANDPS       Y2, Y6, Y5
-	VPSRAD       $0x16, Y6, Y6
-	VANDPS       Y2, Y1, Y9
-	VPSRAD       $0x16, Y1, Y1
-	VPADDD       Y6, Y0, Y0
-	VPADDD       64(AX), Y1, Y1
-	VANDPS       Y2, Y0, Y2
-	VPSRAD       $0x16, Y0, Y0
-	VPADDD       192(AX), Y0, Y0
-	VMOVUPS      Y8, Y15
-	VMOVUPS      Y9, 32(AX)
-	VMOVUPS      Y1, 64(AX)
-	VMOVUPS      Y5, 128(AX)
-	VMOVUPS      Y2, 160(AX)
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      Y3, 256(AX)
-	VMOVUPS      Y7, 288(AX)
-	VMOVUPS      Y4, 320(AX)
-	ADDQ         $0x10, DI
-	JMP          run20
-
-searched21:
-	VCVTDQ2PS  64(AX), Y0
-	VCVTDQ2PS  32(AX), Y1
-	VCVTDQ2PS  Y15, Y2
-	VCVTDQ2PS  192(AX), Y3
-	VCVTDQ2PS  160(AX), Y4
-	VCVTDQ2PS  128(AX), Y5
-	VMOVUPS    288(AX), Y6
-	VPSLLD     $0x16, Y6, Y7
-	VMOVUPS    96(AX), Y8
-	VPSRLD     $0x17, Y8, Y8
-	VMULPS     1696(AX), Y0, Y0
-	VMOVUPS    224(AX), Y9
-	VPSRLD     $0x17, Y9, Y9
-	VMULPS     1696(AX), Y3, Y3
-	VORPS      256(AX), Y7, Y7
-	VMOVUPS    1376(AX), Y10
-	VPCMPEQD   Y10, Y8, Y11
-	VPCMPEQD   Y10, Y9, Y8
-	VPSRAD     $0x1f, Y7, Y9
-	VPSRAD     $0x16, Y7, Y12
-	VADDPS     Y1, Y0, Y0
-	VMOVUPS    1344(AX), Y1
-	VBLENDVPS  Y11, 1792(AX), Y1, Y1
-	VADDPS     Y4, Y3, Y3
-	VMOVUPS    1824(AX), Y4
-	VBLENDVPS  Y8, 1792(AX), Y4, Y4
-	VMOVUPS    320(AX), Y8
-	VPCMPEQD   Y9, Y8, Y11
-	VANDPS     1632(AX), Y12, Y8
-	VMULPS     1696(AX), Y0, Y0
-	VPMINUD    Y4, Y1, Y1
-	VMULPS     1696(AX), Y3, Y3
-	VPCMPEQD   Y8, Y6, Y4
-	VPAND      Y11, Y4, Y4
-	VADDPS     Y2, Y0, Y0
-	VADDPS     Y5, Y3, Y2
-	VMOVUPS    1856(AX), Y3
-	VBLENDVPS  Y4, 1792(AX), Y3, Y3
-	VMULPS     1728(AX), Y0, Y0
-	VPMINUD    Y3, Y1, Y1
-	VMULPS     1760(AX), Y2, Y2
-	VANDPS     1888(AX), Y1, Y1
-	VXORPS     Y3, Y3, Y3
-	VADDPS     Y0, Y3, Y3
-	VMOVUPS    1408(AX), Y0
-	VBLENDVPS  Y0, Y1, Y10, Y1
-	VXORPS     Y4, Y4, Y4
-	VADDPS     Y2, Y4, Y4
-	MOVQ       168(SI), DX
-	VMASKMOVPS Y3, Y0, (DX)(CX*4)
-	MOVQ       192(SI), DX
-	VMASKMOVPS Y4, Y0, (DX)(CX*4)
-	MOVQ       216(SI), DX
-	VMASKMOVPS Y7, Y0, (DX)(CX*4)
-	VPTEST     Y1, Y1
-	JZ         sound24
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y1, Y0, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
-
-sound24:
-	CMPQ     DI, 8(AX)
-	JB       job19
-	ADDQ     R10, 112(BX)
-	VLDMXCSR 4(AX)
-	VZEROUPPER
-	RET
-
-// func bAL_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·bAL_avx2(SB), $1152-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
-	LEAQ         63(SP), AX
-	ANDQ         $-64, AX
-	VSTMXCSR     4(AX)
-	MOVL         $0x00009fc0, (AX)
-	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS 4(CX), Y0
-	VMULPS       Y0, Y0, Y0
-	MOVL         $0x3f800008, (AX)
-	VBROADCASTSS (AX), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 256(AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, 128(AX)
-	MOVQ         24(BX), CX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 288(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 192(AX)
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 320(AX)
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 352(AX)
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 224(AX)
-	MOVL         $0x41400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 416(AX)
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 672(AX)
-	MOVL         $0x003fffff, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 704(AX)
-	MOVL         $0x41400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 736(AX)
-	MOVL         $0x4a800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 768(AX)
-	MOVL         $0x2a000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 800(AX)
-	MOVL         $0x35800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 832(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 864(AX)
-	MOVL         $0x00010000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 896(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 928(AX)
-	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 960(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 992(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
-	MOVQ         CX, 8(AX)
-
-job25:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y0
-	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VBROADCASTSS 4(DI), Y1
-	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 448(AX)
-	VPADDD       640(AX), Y0, Y0
-	VMOVUPS      Y0, 480(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1024(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1056(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 512(AX)
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 544(AX)
+	VMOVUPS      Y2, 1056(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1088(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1120(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 576(AX)
 	VXORPS       Y0, Y0, Y0
 	VMOVUPS      Y0, Y15
 	VMOVUPS      Y0, Y14
 	VMOVUPS      Y0, Y13
 	VMOVUPS      Y0, Y12
 	VMOVUPS      Y0, Y11
+	VMOVUPS      Y0, Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, Y8
 	VMOVUPS      Y0, 32(AX)
 	VMOVUPS      Y0, 64(AX)
 	VMOVUPS      Y0, 96(AX)
-	ADDQ         $0x0c, DI
+	VMOVUPS      Y0, 128(AX)
+	ADDQ         $0x0c, SI
 
-run26:
-	DECQ         R8
-	JS           searched27
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      1024(AX), Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 576(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      1056(AX), Y1
+run20:
+	DECQ         DI
+	JS           searched21
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      1088(AX), Y1
 	VPSUBD       Y0, Y1, Y0
 	VMOVUPS      Y0, 608(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      1120(AX), Y1
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      Y0, 640(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop28:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       576(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       608(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      480(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
+several22:
+	CMPQ         R8, $-3
+	JG           singly23
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       608(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       640(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     544(AX), Y2, Y3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPSUBD       608(AX), Y2, Y2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VPSUBD       640(AX), Y4, Y4
+	VBROADCASTSS 4(R10)(R8*4), Y5
+	VPCMPEQD     544(AX), Y5, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VPSUBD       608(AX), Y5, Y5
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VPSUBD       640(AX), Y7, Y7
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      448(AX), Y2
-	VPANDN       Y2, Y4, Y2
-	VMULPS       128(AX), Y0, Y0
-	VMULPS       128(AX), Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      Y6, 1152(AX)
+	VBROADCASTSS 8(R10)(R8*4), Y6
+	VMOVUPS      Y3, 1184(AX)
+	VPCMPEQD     544(AX), Y6, Y3
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y7, Y6
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VMOVUPS      Y3, 1216(AX)
+	VPCMPEQD     576(AX), Y7, Y3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VMOVUPS      Y6, 1248(AX)
+	VPCMPEQD     576(AX), Y7, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VMOVUPS      Y6, 1280(AX)
+	VPCMPEQD     576(AX), Y7, Y6
+	VPXOR        ones<>+0(SB), Y3, Y7
+	VMULPS       160(AX), Y0, Y0
+	VMULPS       160(AX), Y1, Y1
+	VMULPS       160(AX), Y2, Y2
+	VMOVUPS      Y7, 1312(AX)
+	VPXOR        ones<>+0(SB), Y6, Y7
+	VMULPS       160(AX), Y4, Y4
+	VMULPS       160(AX), Y5, Y5
+	VMOVUPS      Y7, 1344(AX)
+	VMOVUPS      1248(AX), Y7
+	VMULPS       160(AX), Y7, Y7
+	VMOVUPS      Y6, 1248(AX)
+	VMOVUPS      1280(AX), Y6
+	VMOVUPS      Y3, 1376(AX)
+	VPXOR        ones<>+0(SB), Y6, Y3
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y7, Y7, Y7
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y4, Y2, Y1
+	VADDPS       Y7, Y5, Y2
+	VCMPPS       $0x02, 256(AX), Y0, Y4
+	VSQRTPS      Y0, Y0
+	VCMPPS       $0x02, 256(AX), Y1, Y5
+	VCMPPS       $0x02, 256(AX), Y2, Y7
+	VSQRTPS      Y1, Y1
+	VSQRTPS      Y2, Y2
+	VMOVUPS      Y3, 1408(AX)
+	VMOVUPS      1184(AX), Y3
+	VPANDN       Y4, Y3, Y3
+	CMPB         144(DX), $0x00
+	JNE          count25
+
+counted26:
+	VMOVUPS 1152(AX), Y4
+	VPANDN  Y5, Y4, Y4
+	CMPB    144(DX), $0x00
+	JNE     count27
+
+counted28:
+	VMOVUPS 1216(AX), Y5
+	VPANDN  Y7, Y5, Y5
+	CMPB    144(DX), $0x00
+	JNE     count29
+
+counted30:
+	VCMPPS       $0x00, Y0, Y0, Y7
+	VMOVUPS      Y4, 1216(AX)
+	VMAXPS       320(AX), Y0, Y4
+	VMOVUPS      Y5, 1152(AX)
+	VCMPPS       $0x00, Y1, Y1, Y5
+	VMOVUPS      Y3, 1184(AX)
+	VMAXPS       320(AX), Y1, Y3
+	VCMPPS       $0x00, Y2, Y2, Y6
+	VMOVUPS      Y6, 1440(AX)
+	VMAXPS       320(AX), Y2, Y6
+	VBLENDVPS    Y7, Y4, Y0, Y0
+	VBLENDVPS    Y5, Y3, Y1, Y1
+	VMOVUPS      1440(AX), Y3
+	VBLENDVPS    Y3, Y6, Y2, Y2
+	VMOVUPS      288(AX), Y3
+	VCMPPS       $0x02, Y0, Y3, Y4
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VCMPPS       $0x02, Y1, Y3, Y0
+	VXORPS       Y6, Y6, Y6
+	VADDPS       Y1, Y6, Y6
+	VCMPPS       $0x02, Y2, Y3, Y1
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y2, Y3, Y3
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VDIVPS       Y5, Y2, Y2
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VDIVPS       Y6, Y5, Y5
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VDIVPS       Y3, Y6, Y3
+	VMOVUPS      1376(AX), Y6
+	VPANDN       Y4, Y6, Y6
+	VMOVUPS      1312(AX), Y7
+	VPANDN       Y7, Y4, Y4
+	VMOVUPS      1280(AX), Y7
+	VPANDN       Y0, Y7, Y7
+	VMOVUPS      Y7, 1280(AX)
+	VMOVUPS      1248(AX), Y7
+	VPANDN       Y1, Y7, Y7
+	VMOVUPS      Y7, 1248(AX)
+	VMOVUPS      1344(AX), Y7
+	VPANDN       Y7, Y1, Y1
+	VMOVUPS      1408(AX), Y7
+	VPANDN       Y7, Y0, Y0
+	VMOVUPS      1184(AX), Y7
+	VPAND        Y7, Y4, Y4
+	VMOVUPS      1152(AX), Y7
+	VPAND        Y7, Y1, Y1
+	VMOVUPS      1216(AX), Y7
+	VPAND        Y7, Y0, Y0
+	VANDPS       512(AX), Y4, Y4
+	VANDPS       512(AX), Y1, Y1
+	VANDPS       512(AX), Y0, Y0
+	VPADDD       32(AX), Y4, Y4
+	VPADDD       Y4, Y0, Y0
+	VCMPPS       $0x01, 352(AX), Y2, Y4
+	VPADDD       Y0, Y1, Y0
+	VCMPPS       $0x01, 352(AX), Y5, Y1
+	VMOVUPS      Y0, 1408(AX)
+	VCMPPS       $0x01, 352(AX), Y3, Y0
+	VMOVUPS      Y3, 1344(AX)
+	VPAND        Y6, Y4, Y3
+	VPANDN       Y6, Y4, Y4
+	VMOVUPS      1280(AX), Y6
+	VMOVUPS      Y5, 1312(AX)
+	VPAND        Y6, Y1, Y5
+	VMOVUPS      Y2, 1376(AX)
+	VMOVUPS      1248(AX), Y2
+	VMOVUPS      Y5, 1440(AX)
+	VPAND        Y2, Y0, Y5
+	VPANDN       Y6, Y1, Y1
+	VPANDN       Y2, Y0, Y0
+	VMOVUPS      1184(AX), Y2
+	VPAND        Y2, Y3, Y3
+	VPAND        Y2, Y4, Y2
+	VMOVUPS      1440(AX), Y4
+	VPAND        Y7, Y4, Y4
+	VMOVUPS      1152(AX), Y6
+	VPAND        Y6, Y5, Y5
+	VPAND        Y7, Y1, Y1
+	VPAND        Y6, Y0, Y0
+	VANDPS       1376(AX), Y3, Y3
+	VANDPS       1376(AX), Y2, Y2
+	VANDPS       1312(AX), Y4, Y4
+	VANDPS       1344(AX), Y5, Y5
+	VANDPS       1312(AX), Y1, Y1
+	VANDPS       1344(AX), Y0, Y0
+	VADDPS       192(AX), Y3, Y6
+	VADDPS       224(AX), Y2, Y7
+	VMOVUPS      Y2, 1344(AX)
+	VADDPS       192(AX), Y4, Y2
+	VMOVUPS      Y4, 1312(AX)
+	VADDPS       192(AX), Y5, Y4
+	VMOVUPS      Y5, 1376(AX)
+	VADDPS       224(AX), Y1, Y5
+	VMOVUPS      Y1, 1152(AX)
+	VADDPS       224(AX), Y0, Y1
+	VMOVUPS      Y0, 1216(AX)
+	VSUBPS       192(AX), Y6, Y0
+	VMOVUPS      Y0, 1440(AX)
+	VPADDD       Y6, Y14, Y0
+	VXORPS       416(AX), Y6, Y6
+	VMOVUPS      Y3, 1184(AX)
+	VSUBPS       224(AX), Y7, Y3
+	VMOVUPS      Y7, 1248(AX)
+	VSUBPS       192(AX), Y2, Y7
+	VMOVUPS      Y7, 1280(AX)
+	VSUBPS       192(AX), Y4, Y7
+	VMOVUPS      Y7, 1472(AX)
+	VXORPS       416(AX), Y2, Y7
+	VMOVUPS      Y7, 1504(AX)
+	VXORPS       416(AX), Y4, Y7
+	VPADDD       Y2, Y0, Y0
+	VORPS        Y6, Y12, Y2
+	VSUBPS       224(AX), Y5, Y6
+	VMOVUPS      Y7, 1536(AX)
+	VSUBPS       224(AX), Y1, Y7
+	VMOVUPS      Y1, 1568(AX)
+	VMOVUPS      1184(AX), Y1
+	VSUBPS       1440(AX), Y1, Y1
+	VMOVUPS      Y1, 1440(AX)
+	VMOVUPS      1344(AX), Y1
+	VSUBPS       Y3, Y1, Y1
+	VPADDD       1248(AX), Y10, Y3
+	VMOVUPS      Y1, 1344(AX)
+	VMOVUPS      480(AX), Y1
+	VMOVUPS      Y3, 1184(AX)
+	VXORPS       1248(AX), Y1, Y3
+	VMOVUPS      1312(AX), Y1
+	VSUBPS       1280(AX), Y1, Y1
+	VMOVUPS      Y1, 1280(AX)
+	VMOVUPS      1376(AX), Y1
+	VSUBPS       1472(AX), Y1, Y1
+	VPADDD       Y4, Y0, Y14
+	VORPS        1504(AX), Y2, Y0
+	VMOVUPS      1152(AX), Y2
+	VSUBPS       Y6, Y2, Y2
+	VMOVUPS      1216(AX), Y4
+	VSUBPS       Y7, Y4, Y4
+	VPADDD       1184(AX), Y5, Y6
+	VORPS        Y3, Y8, Y3
+	VMOVUPS      384(AX), Y7
+	VMOVUPS      Y3, 1184(AX)
+	VADDPS       1440(AX), Y7, Y3
+	VORPS        1536(AX), Y0, Y12
+	VMOVUPS      448(AX), Y0
+	VMOVUPS      Y3, 1536(AX)
+	VADDPS       1344(AX), Y0, Y3
+	VXORPS       480(AX), Y5, Y5
+	VMOVUPS      Y3, 1344(AX)
+	VADDPS       1280(AX), Y7, Y3
+	VADDPS       Y7, Y1, Y1
+	VPADDD       1568(AX), Y6, Y10
+	VMOVUPS      480(AX), Y6
+	VXORPS       1568(AX), Y6, Y6
+	VADDPS       Y0, Y2, Y2
+	VADDPS       Y0, Y4, Y0
+	VORPS        1184(AX), Y5, Y4
+	VPADDD       1536(AX), Y15, Y5
+	VPADDD       1344(AX), Y11, Y7
+	VORPS        Y6, Y4, Y8
+	VPADDD       Y3, Y5, Y3
+	VPADDD       Y2, Y7, Y2
+	VPADDD       Y1, Y3, Y15
+	VPADDD       Y0, Y2, Y11
+	VMOVUPS      1408(AX), Y0
+	VMOVUPS      Y0, 32(AX)
+	ADDQ         $0x03, R9
+	ADDQ         $0x03, R8
+	JNZ          several22
+	JMP          ran24
+
+singly23:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       608(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       640(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     544(AX), Y2, Y3
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       160(AX), Y0, Y0
+	VMULPS       160(AX), Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      256(AX), Y1
-	VCMPPS       $0x02, Y1, Y0, Y3
-	VPAND        Y3, Y2, Y0
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VMOVUPS      512(AX), Y2
-	VCMPPS       $0x01, Y1, Y2, Y3
-	MOVQ         168(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VMOVUPS      544(AX), Y4
-	VPCMPEQD     Y2, Y4, Y5
-	VMULPS       Y1, Y1, Y1
-	VPANDN       Y3, Y5, Y2
-	VMOVUPS      288(AX), Y3
-	VCMPPS       $0x01, Y3, Y1, Y4
-	VPAND        Y2, Y4, Y3
-	VPANDN       Y2, Y4, Y2
-	VPAND        Y0, Y3, Y3
-	VPAND        Y0, Y2, Y2
-	VMOVUPS      160(AX), Y4
-	VBLENDVPS    Y3, Y1, Y4, Y3
-	VBLENDVPS    Y2, Y1, Y4, Y1
-	VADDPS       192(AX), Y3, Y2
-	VADDPS       224(AX), Y1, Y4
-	VSUBPS       192(AX), Y2, Y5
-	VPADDD       Y2, Y14, Y6
-	VXORPS       352(AX), Y2, Y2
-	VSUBPS       224(AX), Y4, Y7
-	VPADDD       32(AX), Y4, Y8
-	VXORPS       416(AX), Y4, Y4
-	VSUBPS       Y5, Y3, Y3
-	VORPS        Y2, Y12, Y2
-	VSUBPS       Y7, Y1, Y1
-	VORPS        96(AX), Y4, Y4
-	VADDPS       320(AX), Y3, Y3
-	VADDPS       384(AX), Y1, Y1
-	VPADDD       Y3, Y15, Y3
-	VPADDD       Y1, Y11, Y1
+	VCMPPS       $0x02, 256(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y1
+	CMPB         144(DX), $0x00
+	JNE          count32
+
+counted33:
+	VSQRTPS      Y0, Y0
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPCMPEQD     576(AX), Y2, Y3
+	VPXOR        ones<>+0(SB), Y3, Y2
+	VCMPPS       $0x00, Y0, Y0, Y4
+	VMAXPS       320(AX), Y0, Y5
+	VBLENDVPS    Y4, Y5, Y0, Y0
+	VMOVUPS      288(AX), Y4
+	VCMPPS       $0x02, Y0, Y4, Y5
+	VXORPS       Y4, Y4, Y4
+	VADDPS       Y0, Y4, Y4
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VDIVPS       Y4, Y0, Y0
+	VPANDN       Y5, Y3, Y3
+	VPANDN       Y2, Y5, Y2
+	VPAND        Y1, Y2, Y2
+	VANDPS       512(AX), Y2, Y2
+	VPADDD       32(AX), Y2, Y2
+	VCMPPS       $0x01, 352(AX), Y0, Y4
+	VPAND        Y3, Y4, Y5
+	VPANDN       Y3, Y4, Y3
+	VPAND        Y1, Y5, Y4
+	VPAND        Y1, Y3, Y3
+	VANDPS       Y0, Y4, Y4
+	VANDPS       Y0, Y3, Y0
+	VADDPS       192(AX), Y4, Y3
+	VADDPS       224(AX), Y0, Y5
+	VSUBPS       192(AX), Y3, Y6
+	VPADDD       Y3, Y14, Y14
+	VXORPS       416(AX), Y3, Y3
+	VSUBPS       224(AX), Y5, Y7
+	VPADDD       Y5, Y10, Y10
+	VXORPS       480(AX), Y5, Y5
+	VORPS        Y3, Y12, Y12
+	VSUBPS       Y6, Y4, Y3
+	VSUBPS       Y7, Y0, Y0
+	VORPS        Y5, Y8, Y8
+	VADDPS       384(AX), Y3, Y3
+	VADDPS       448(AX), Y0, Y0
+	VPADDD       Y3, Y15, Y15
+	VPADDD       Y0, Y11, Y11
 	INCQ         R9
-	VMOVMSKPS    Y0, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y3, Y15
-	VMOVUPS      Y6, Y14
-	VMOVUPS      Y2, Y12
-	VMOVUPS      Y1, Y11
-	VMOVUPS      Y8, 32(AX)
-	VMOVUPS      Y4, 96(AX)
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop28
+	VMOVUPS      Y2, 32(AX)
+	INCQ         R8
+	JNZ          singly23
+
+ran24:
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Y0
-	VPMULLD      672(AX), Y0, Y1
-	VPMULLD      352(AX), Y0, Y2
-	VPMULLD      736(AX), Y0, Y3
-	VPMULLD      416(AX), Y0, Y0
+	VPMULLD      736(AX), Y0, Y1
+	VMOVUPS      768(AX), Y2
+	VANDPS       32(AX), Y2, Y3
+	VMOVUPS      32(AX), Y4
+	VPSRAD       $0x16, Y4, Y4
+	VPMULLD      416(AX), Y0, Y5
+	VPMULLD      800(AX), Y0, Y6
+	VPMULLD      480(AX), Y0, Y0
+	VPADDD       64(AX), Y4, Y4
+	VANDPS       Y2, Y4, Y7
+	VPSRAD       $0x16, Y4, Y4
 	VPSUBD       Y1, Y15, Y1
-	VANDPS       704(AX), Y1, Y4
+	VPADDD       96(AX), Y4, Y4
+	VMOVUPS      Y3, 1600(AX)
+	VANDPS       Y2, Y1, Y3
+	VPSUBD       Y5, Y14, Y5
+	VPSRAD       $0x16, Y1, Y1
+	VPSUBD       Y6, Y11, Y6
+	VPSUBD       Y0, Y10, Y0
+	VPADDD       Y1, Y5, Y1
+	VANDPS       Y2, Y6, Y5
+	VPSRAD       $0x16, Y6, Y6
+	VMOVUPS      Y3, 1632(AX)
+	VANDPS       Y2, Y1, Y3
+	VPSRAD       $0x16, Y1, Y1
+	VPADDD       Y6, Y0, Y0
+	VPADDD       Y1, Y13, Y1
+	VANDPS       Y2, Y0, Y2
+	VPSRAD       $0x16, Y0, Y0
+	VPADDD       Y0, Y9, Y0
+	VMOVUPS      1632(AX), Y6
+	VMOVUPS      Y6, Y15
+	VMOVUPS      Y3, Y14
+	VMOVUPS      Y1, Y13
+	VMOVUPS      Y5, Y11
+	VMOVUPS      Y2, Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, 1664(AX)
+	VMOVUPS      1600(AX), Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	ADDQ         $0x10, SI
+	JMP          run20
+
+searched21:
+	VCVTDQ2PS  Y13, Y0
+	VCVTDQ2PS  Y14, Y1
+	VCVTDQ2PS  Y15, Y2
+	VCVTDQ2PS  Y9, Y3
+	VCVTDQ2PS  Y10, Y4
+	VCVTDQ2PS  Y11, Y5
+	VMOVUPS    64(AX), Y6
+	VPSLLD     $0x16, Y6, Y7
+	VMOVUPS    Y5, 1696(AX)
+	VPSRLD     $0x17, Y12, Y5
+	VMOVUPS    Y2, 1728(AX)
+	VPSRLD     $0x17, Y8, Y2
+	VORPS      32(AX), Y7, Y7
+	VPCMPEQD   704(AX), Y5, Y6
+	VMULPS     832(AX), Y0, Y0
+	VMULPS     832(AX), Y3, Y3
+	VPCMPEQD   704(AX), Y2, Y5
+	VMOVUPS    512(AX), Y2
+	VBLENDVPS  Y6, 928(AX), Y2, Y2
+	VPSRAD     $0x1f, Y7, Y6
+	VMOVUPS    Y2, 1760(AX)
+	VPSRAD     $0x16, Y7, Y2
+	VMOVUPS    Y7, 1792(AX)
+	VMOVUPS    960(AX), Y7
+	VBLENDVPS  Y5, 928(AX), Y7, Y5
+	VPCMPEQD   96(AX), Y6, Y7
+	VANDPS     768(AX), Y2, Y2
+	VADDPS     Y1, Y0, Y0
+	VADDPS     Y4, Y3, Y1
+	VPMINUD    1760(AX), Y5, Y3
+	VPCMPEQD   64(AX), Y2, Y4
+	VMULPS     832(AX), Y0, Y0
+	VMULPS     832(AX), Y1, Y1
+	VPAND      Y7, Y4, Y2
+	VMOVUPS    992(AX), Y4
+	VBLENDVPS  Y2, 928(AX), Y4, Y2
+	VADDPS     1728(AX), Y0, Y0
+	VADDPS     1696(AX), Y1, Y1
+	VPMINUD    Y2, Y3, Y2
+	VANDPS     1024(AX), Y2, Y2
+	VMULPS     864(AX), Y0, Y0
+	VMULPS     896(AX), Y1, Y1
+	VMOVUPS    1056(AX), Y3
+	VANDPS     Y2, Y3, Y2
+	VXORPS     Y4, Y4, Y4
+	VADDPS     Y0, Y4, Y4
+	VXORPS     Y0, Y0, Y0
+	VADDPS     Y1, Y0, Y0
+	MOVQ       168(BX), DI
+	VMASKMOVPS Y4, Y3, (DI)(CX*4)
+	MOVQ       192(BX), DI
+	VMASKMOVPS Y0, Y3, (DI)(CX*4)
+	VMOVUPS    1792(AX), Y1
+	MOVQ       216(BX), DI
+	VMASKMOVPS Y1, Y3, (DI)(CX*4)
+	VPTEST     Y2, Y2
+	JZ         sound34
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y2, Y3, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
+
+sound34:
+	CMPQ     SI, 8(AX)
+	JB       job19
+	VLDMXCSR 4(AX)
+	VZEROUPPER
+	RET
+
+count25:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y3, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted26
+
+count27:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y4, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted28
+
+count29:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y5, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted30
+
+count32:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y1, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted33
+
+// func rK1_avx2(call *byte)
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·rK1_avx2(SB), $2208-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VSTMXCSR     4(AX)
+	MOVL         $0x00009fc0, (AX)
+	VLDMXCSR     (AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 4(CX), Y0
+	VMULPS       Y0, Y0, Y0
+	MOVL         $0x3f800008, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 416(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 192(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      Y0, 1280(AX)
+	MOVL         $0x350637bd, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 448(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      Y0, 480(AX)
+	MOVL         $0x3c23d70a, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 512(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 160(AX)
+	MOVL         $0x40490fdb, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 544(AX)
+	MOVL         $0x7fffffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 224(AX)
+	MOVL         $0x7149f2ca, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 576(AX)
+	MOVL         $0x4b800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 608(AX)
+	MOVL         $0x3f000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 640(AX)
+	MOVL         $0x3f800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 256(AX)
+	MOVL         $0x3ed413cd, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 288(AX)
+	MOVL         $0x80000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 320(AX)
+	MOVL         $0x3f490fdb, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 672(AX)
+	MOVL         $0x3fc90fdb, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 704(AX)
+	MOVL         $0x3d70f0f1, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 736(AX)
+	MOVL         $0xbd888889, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 768(AX)
+	MOVL         $0x3d9d89d9, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 800(AX)
+	MOVL         $0xbdba2e8c, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 832(AX)
+	MOVL         $0x3de38e39, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 864(AX)
+	MOVL         $0xbe124925, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 896(AX)
+	MOVL         $0x3e4ccccd, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 928(AX)
+	MOVL         $0xbeaaaaab, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 960(AX)
+	MOVL         $0x40c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 352(AX)
+	MOVL         $0x35c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 992(AX)
+	MOVL         $0x40c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1024(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 384(AX)
+	MOVL         $0x41400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1056(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1088(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1120(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1312(AX)
+	MOVL         $0x35c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1344(AX)
+	MOVL         $0x003fffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1376(AX)
+	MOVL         $0x41400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1408(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1440(AX)
+	MOVL         $0x2a000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1472(AX)
+	MOVL         $0x35800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1504(AX)
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1536(AX)
+	MOVL         $0x00000002, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1568(AX)
+	MOVL         $0x00000003, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1600(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1632(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
+	MOVQ         CX, 8(AX)
+
+job35:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y0
+	VPADDD       laneNumbers<>+0(SB), Y0, Y0
+	VPADDD       1280(AX), Y0, Y1
+	VMOVUPS      Y1, 1152(AX)
+	VBROADCASTSS 4(SI), Y1
+	VPCMPGTD     Y0, Y1, Y2
+	VMOVUPS      Y2, 1664(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1696(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1728(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1184(AX)
+	VXORPS       Y0, Y0, Y0
+	VMOVUPS      Y0, Y15
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y12
+	VMOVUPS      Y0, Y11
+	VMOVUPS      Y0, Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      Y0, 128(AX)
+	ADDQ         $0x0c, SI
+
+run36:
+	DECQ         DI
+	JS           searched37
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      1696(AX), Y1
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      Y0, 1216(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      1728(AX), Y1
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      Y0, 1248(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
+	XORQ         R9, R9
+
+singly39:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       1216(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       1248(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     1152(AX), Y2, Y3
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       192(AX), Y0, Y0
+	VMULPS       192(AX), Y1, Y1
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VCMPPS       $0x02, 416(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y1
+	CMPB         144(DX), $0x00
+	JNE          count42
+
+counted43:
+	VPTEST       Y1, Y1
+	JZ           visited41
+	VSQRTPS      Y0, Y0
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPCMPEQD     1184(AX), Y2, Y3
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VMULPS       512(AX), Y2, Y2
+	VPXOR        ones<>+0(SB), Y3, Y4
+	VCMPPS       $0x01, 160(AX), Y2, Y5
+	VANDPS       224(AX), Y2, Y2
+	VCMPPS       $0x00, Y0, Y0, Y6
+	VMAXPS       480(AX), Y0, Y7
+	VBLENDVPS    Y6, Y7, Y0, Y0
+	VMOVUPS      448(AX), Y6
+	VCMPPS       $0x02, Y0, Y6, Y7
+	VCMPPS       $0x01, 160(AX), Y0, Y6
+	VANDPS       224(AX), Y0, Y0
+	VMOVUPS      Y5, 1760(AX)
+	VCMPPS       $0x00, Y0, Y0, Y5
+	VMOVUPS      Y6, 1792(AX)
+	VMAXPS       Y2, Y0, Y6
+	VPANDN       Y7, Y3, Y3
+	VPANDN       Y4, Y7, Y4
+	VBLENDVPS    Y5, Y6, Y0, Y5
+	VPAND        Y1, Y4, Y4
+	VCMPPS       $0x01, 576(AX), Y5, Y6
+	VANDPS       1120(AX), Y4, Y4
+	VPADDD       32(AX), Y4, Y4
+	VMOVUPS      640(AX), Y5
+	VBLENDVPS    Y6, 608(AX), Y5, Y5
+	VMULPS       Y5, Y2, Y2
+	VMULPS       Y5, Y0, Y0
+	VCMPPS       $0x00, 160(AX), Y2, Y5
+	VCMPPS       $0x00, 160(AX), Y0, Y6
+	VMULPS       288(AX), Y2, Y7
+	VPAND        Y5, Y6, Y5
+	VPXOR        ones<>+0(SB), Y5, Y6
+	VBLENDVPS    Y5, 256(AX), Y0, Y0
+	VMOVUPS      Y4, 1824(AX)
+	VCMPPS       $0x01, Y7, Y0, Y4
+	VXORPS       320(AX), Y0, Y7
+	VPANDN       Y6, Y4, Y6
+	VPANDN       Y4, Y5, Y4
+	VBLENDVPS    Y4, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y7, Y2, Y2
+	VANDPS       704(AX), Y4, Y4
+	VMULPS       288(AX), Y0, Y5
+	VSUBPS       Y0, Y2, Y7
+	VMOVUPS      Y1, 1856(AX)
+	VADDPS       Y0, Y2, Y1
+	VMOVUPS      Y3, 1888(AX)
+	VCMPPS       $0x01, Y2, Y5, Y3
+	VPAND        Y6, Y3, Y3
+	VBLENDVPS    Y3, 672(AX), Y4, Y4
+	VBLENDVPS    Y3, Y7, Y2, Y2
+	VBLENDVPS    Y3, Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y0, Y1, Y1
+	VDIVPS       Y1, Y2, Y0
+	VMULPS       Y0, Y0, Y1
+	VMULPS       Y1, Y0, Y2
+	VMULPS       736(AX), Y1, Y3
+	VADDPS       768(AX), Y3, Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       800(AX), Y3, Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       832(AX), Y3, Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       864(AX), Y3, Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       896(AX), Y3, Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       928(AX), Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VADDPS       960(AX), Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y0
+	VMOVUPS      544(AX), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMOVUPS      1792(AX), Y2
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VXORPS       320(AX), Y0, Y1
+	VMOVUPS      1760(AX), Y2
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VCMPPS       $0x01, 256(AX), Y0, Y1
+	VMOVUPS      1888(AX), Y2
+	VPAND        Y2, Y1, Y3
+	VPANDN       Y2, Y1, Y1
+	VMOVUPS      1856(AX), Y2
+	VPAND        Y2, Y3, Y3
+	VPAND        Y2, Y1, Y1
+	VANDPS       Y0, Y3, Y3
+	VANDPS       Y0, Y1, Y0
+	VADDPS       352(AX), Y3, Y1
+	VADDPS       384(AX), Y0, Y4
+	VSUBPS       352(AX), Y1, Y5
+	VPADDD       Y1, Y14, Y14
+	VXORPS       1024(AX), Y1, Y1
+	VSUBPS       384(AX), Y4, Y6
+	VPADDD       Y4, Y10, Y10
+	VXORPS       1088(AX), Y4, Y4
+	VORPS        Y1, Y12, Y12
+	VSUBPS       Y5, Y3, Y1
+	VSUBPS       Y6, Y0, Y0
+	VORPS        Y4, Y8, Y8
+	VADDPS       992(AX), Y1, Y1
+	VADDPS       1056(AX), Y0, Y0
+	VPADDD       Y1, Y15, Y15
+	VPADDD       Y0, Y11, Y11
+	INCQ         R9
+	VMOVUPS      1824(AX), Y0
+	VMOVUPS      Y0, 32(AX)
+
+visited41:
+	INCQ         R8
+	JNZ          singly39
+	MOVL         R9, (AX)
+	VBROADCASTSS (AX), Y0
+	VPMULLD      1344(AX), Y0, Y1
+	VMOVUPS      1376(AX), Y2
+	VANDPS       32(AX), Y2, Y3
+	VMOVUPS      32(AX), Y4
+	VPSRAD       $0x16, Y4, Y4
+	VPMULLD      1024(AX), Y0, Y5
+	VPMULLD      1408(AX), Y0, Y6
+	VPMULLD      1088(AX), Y0, Y0
+	VPADDD       64(AX), Y4, Y4
+	VANDPS       Y2, Y4, Y7
+	VPSRAD       $0x16, Y4, Y4
+	VPSUBD       Y1, Y15, Y1
+	VPADDD       96(AX), Y4, Y4
+	VMOVUPS      Y3, 1920(AX)
+	VANDPS       Y2, Y1, Y3
+	VPSUBD       Y5, Y14, Y5
+	VPSRAD       $0x16, Y1, Y1
+	VPSUBD       Y6, Y11, Y6
+	VPSUBD       Y0, Y10, Y0
+	VPADDD       Y1, Y5, Y1
+	VANDPS       Y2, Y6, Y5
+	VPSRAD       $0x16, Y6, Y6
+	VMOVUPS      Y3, 1952(AX)
+	VANDPS       Y2, Y1, Y3
+	VPSRAD       $0x16, Y1, Y1
+	VPADDD       Y6, Y0, Y0
+	VPADDD       Y1, Y13, Y1
+	VANDPS       Y2, Y0, Y2
+	VPSRAD       $0x16, Y0, Y0
+	VPADDD       Y0, Y9, Y0
+	VMOVUPS      1952(AX), Y6
+	VMOVUPS      Y6, Y15
+	VMOVUPS      Y3, Y14
+	VMOVUPS      Y1, Y13
+	VMOVUPS      Y5, Y11
+	VMOVUPS      Y2, Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, 1984(AX)
+	VMOVUPS      1920(AX), Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	ADDQ         $0x10, SI
+	JMP          run36
+
+searched37:
+	VCVTDQ2PS  Y13, Y0
+	VCVTDQ2PS  Y14, Y1
+	VCVTDQ2PS  Y15, Y2
+	VCVTDQ2PS  Y9, Y3
+	VCVTDQ2PS  Y10, Y4
+	VCVTDQ2PS  Y11, Y5
+	VMOVUPS    64(AX), Y6
+	VPSLLD     $0x16, Y6, Y7
+	VMOVUPS    Y5, 2016(AX)
+	VPSRLD     $0x17, Y12, Y5
+	VMOVUPS    Y2, 2048(AX)
+	VPSRLD     $0x17, Y8, Y2
+	VORPS      32(AX), Y7, Y7
+	VPCMPEQD   1312(AX), Y5, Y6
+	VMULPS     1440(AX), Y0, Y0
+	VMULPS     1440(AX), Y3, Y3
+	VPCMPEQD   1312(AX), Y2, Y5
+	VMOVUPS    1120(AX), Y2
+	VBLENDVPS  Y6, 1536(AX), Y2, Y2
+	VPSRAD     $0x1f, Y7, Y6
+	VMOVUPS    Y2, 2080(AX)
+	VPSRAD     $0x16, Y7, Y2
+	VMOVUPS    Y7, 2112(AX)
+	VMOVUPS    1568(AX), Y7
+	VBLENDVPS  Y5, 1536(AX), Y7, Y5
+	VPCMPEQD   96(AX), Y6, Y7
+	VANDPS     1376(AX), Y2, Y2
+	VADDPS     Y1, Y0, Y0
+	VADDPS     Y4, Y3, Y1
+	VPMINUD    2080(AX), Y5, Y3
+	VPCMPEQD   64(AX), Y2, Y4
+	VMULPS     1440(AX), Y0, Y0
+	VMULPS     1440(AX), Y1, Y1
+	VPAND      Y7, Y4, Y2
+	VMOVUPS    1600(AX), Y4
+	VBLENDVPS  Y2, 1536(AX), Y4, Y2
+	VADDPS     2048(AX), Y0, Y0
+	VADDPS     2016(AX), Y1, Y1
+	VPMINUD    Y2, Y3, Y2
+	VANDPS     1632(AX), Y2, Y2
+	VMULPS     1472(AX), Y0, Y0
+	VMULPS     1504(AX), Y1, Y1
+	VMOVUPS    1664(AX), Y3
+	VANDPS     Y2, Y3, Y2
+	VXORPS     Y4, Y4, Y4
+	VADDPS     Y0, Y4, Y4
+	VXORPS     Y0, Y0, Y0
+	VADDPS     Y1, Y0, Y0
+	MOVQ       168(BX), DI
+	VMASKMOVPS Y4, Y3, (DI)(CX*4)
+	MOVQ       192(BX), DI
+	VMASKMOVPS Y0, Y3, (DI)(CX*4)
+	VMOVUPS    2112(AX), Y1
+	MOVQ       216(BX), DI
+	VMASKMOVPS Y1, Y3, (DI)(CX*4)
+	VPTEST     Y2, Y2
+	JZ         sound44
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y2, Y3, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
+
+sound44:
+	CMPQ     SI, 8(AX)
+	JB       job35
+	VLDMXCSR 4(AX)
+	VZEROUPPER
+	RET
+
+count42:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y1, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted43
+
+// func rK2_avx2(call *byte)
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·rK2_avx2(SB), $2240-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VSTMXCSR     4(AX)
+	MOVL         $0x00009fc0, (AX)
+	VLDMXCSR     (AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 4(CX), Y0
+	VMULPS       Y0, Y0, Y0
+	MOVL         $0x3f800008, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 416(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 192(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      Y0, 1280(AX)
+	MOVL         $0x350637bd, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 448(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      Y0, 480(AX)
+	MOVL         $0x3c23d70a, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 512(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 160(AX)
+	MOVL         $0x40490fdb, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 544(AX)
+	MOVL         $0x7fffffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 224(AX)
+	MOVL         $0x7149f2ca, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 576(AX)
+	MOVL         $0x4b800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 608(AX)
+	MOVL         $0x3f000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 640(AX)
+	MOVL         $0x3f800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 256(AX)
+	MOVL         $0x3ed413cd, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 288(AX)
+	MOVL         $0x80000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 320(AX)
+	MOVL         $0x3f490fdb, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 672(AX)
+	MOVL         $0x3fc90fdb, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 704(AX)
+	MOVL         $0x3d70f0f1, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 736(AX)
+	MOVL         $0xbd888889, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 768(AX)
+	MOVL         $0x3d9d89d9, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 800(AX)
+	MOVL         $0xbdba2e8c, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 832(AX)
+	MOVL         $0x3de38e39, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 864(AX)
+	MOVL         $0xbe124925, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 896(AX)
+	MOVL         $0x3e4ccccd, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 928(AX)
+	MOVL         $0xbeaaaaab, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 960(AX)
+	MOVL         $0x40c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 352(AX)
+	MOVL         $0x35c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 992(AX)
+	MOVL         $0x40c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1024(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 384(AX)
+	MOVL         $0x41400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1056(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1088(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1120(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1312(AX)
+	MOVL         $0x35c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1344(AX)
+	MOVL         $0x003fffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1376(AX)
+	MOVL         $0x41400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1408(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1440(AX)
+	MOVL         $0x2a000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1472(AX)
+	MOVL         $0x35800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1504(AX)
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1536(AX)
+	MOVL         $0x00000002, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1568(AX)
+	MOVL         $0x00000003, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1600(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 1632(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
+	MOVQ         CX, 8(AX)
+
+job45:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y0
+	VPADDD       laneNumbers<>+0(SB), Y0, Y0
+	VPADDD       1280(AX), Y0, Y1
+	VMOVUPS      Y1, 1152(AX)
+	VBROADCASTSS 4(SI), Y1
+	VPCMPGTD     Y0, Y1, Y2
+	VMOVUPS      Y2, 1664(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1696(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1728(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1184(AX)
+	VXORPS       Y0, Y0, Y0
+	VMOVUPS      Y0, Y15
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y12
+	VMOVUPS      Y0, Y11
+	VMOVUPS      Y0, Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, Y8
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      Y0, 128(AX)
+	ADDQ         $0x0c, SI
+
+run46:
+	DECQ         DI
+	JS           searched47
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      1696(AX), Y1
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      Y0, 1216(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      1728(AX), Y1
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      Y0, 1248(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
+	XORQ         R9, R9
+
+singly49:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       1216(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       1248(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     1152(AX), Y2, Y3
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       192(AX), Y0, Y0
+	VMULPS       192(AX), Y1, Y1
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VCMPPS       $0x02, 416(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y1
+	CMPB         144(DX), $0x00
+	JNE          count52
+
+counted53:
+	VPTEST       Y1, Y1
+	JZ           visited51
+	VSQRTPS      Y0, Y0
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPCMPEQD     1184(AX), Y2, Y3
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VMULPS       512(AX), Y2, Y4
+	VPXOR        ones<>+0(SB), Y3, Y5
+	VCMPPS       $0x01, 160(AX), Y4, Y6
+	VANDPS       224(AX), Y4, Y4
+	VCMPPS       $0x00, Y0, Y0, Y7
+	VMOVUPS      Y2, 1760(AX)
+	VMAXPS       480(AX), Y0, Y2
+	VBLENDVPS    Y7, Y2, Y0, Y0
+	VMOVUPS      448(AX), Y2
+	VCMPPS       $0x02, Y0, Y2, Y7
+	VCMPPS       $0x01, 160(AX), Y0, Y2
+	VANDPS       224(AX), Y0, Y0
+	VMOVUPS      Y6, 1792(AX)
+	VCMPPS       $0x00, Y0, Y0, Y6
+	VMOVUPS      Y2, 1824(AX)
+	VMAXPS       Y4, Y0, Y2
+	VPANDN       Y7, Y3, Y3
+	VPANDN       Y5, Y7, Y5
+	VBLENDVPS    Y6, Y2, Y0, Y2
+	VPAND        Y1, Y5, Y5
+	VCMPPS       $0x01, 576(AX), Y2, Y6
+	VANDPS       1120(AX), Y5, Y2
+	VPADDD       32(AX), Y2, Y2
+	VMOVUPS      640(AX), Y5
+	VBLENDVPS    Y6, 608(AX), Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VMULPS       Y5, Y0, Y0
+	VCMPPS       $0x00, 160(AX), Y4, Y5
+	VCMPPS       $0x00, 160(AX), Y0, Y6
+	VMULPS       288(AX), Y4, Y7
+	VPAND        Y5, Y6, Y5
+	VPXOR        ones<>+0(SB), Y5, Y6
+	VBLENDVPS    Y5, 256(AX), Y0, Y0
+	VMOVUPS      Y2, 1856(AX)
+	VCMPPS       $0x01, Y7, Y0, Y2
+	VXORPS       320(AX), Y0, Y7
+	VPANDN       Y6, Y2, Y6
+	VPANDN       Y2, Y5, Y2
+	VBLENDVPS    Y2, Y4, Y0, Y0
+	VBLENDVPS    Y2, Y7, Y4, Y4
+	VANDPS       704(AX), Y2, Y2
+	VMULPS       288(AX), Y0, Y5
+	VSUBPS       Y0, Y4, Y7
+	VMOVUPS      Y1, 1888(AX)
+	VADDPS       Y0, Y4, Y1
+	VMOVUPS      Y3, 1920(AX)
+	VCMPPS       $0x01, Y4, Y5, Y3
+	VPAND        Y6, Y3, Y3
+	VBLENDVPS    Y3, 672(AX), Y2, Y2
+	VBLENDVPS    Y3, Y7, Y4, Y4
+	VBLENDVPS    Y3, Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y0, Y1, Y1
+	VDIVPS       Y1, Y4, Y0
+	VMULPS       Y0, Y0, Y1
+	VMULPS       Y1, Y0, Y3
+	VMULPS       736(AX), Y1, Y4
+	VADDPS       768(AX), Y4, Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       800(AX), Y4, Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       832(AX), Y4, Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       864(AX), Y4, Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       896(AX), Y4, Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       928(AX), Y4, Y4
+	VMULPS       Y4, Y1, Y1
+	VADDPS       960(AX), Y1, Y1
+	VMULPS       Y1, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VMOVUPS      544(AX), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMOVUPS      1824(AX), Y2
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VXORPS       320(AX), Y0, Y1
+	VMOVUPS      1792(AX), Y2
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMULPS       1760(AX), Y0, Y0
+	VCMPPS       $0x01, 256(AX), Y0, Y1
+	VMOVUPS      1920(AX), Y2
+	VPAND        Y2, Y1, Y3
+	VPANDN       Y2, Y1, Y1
+	VMOVUPS      1888(AX), Y2
+	VPAND        Y2, Y3, Y3
+	VPAND        Y2, Y1, Y1
+	VANDPS       Y0, Y3, Y3
+	VANDPS       Y0, Y1, Y0
+	VADDPS       352(AX), Y3, Y1
+	VADDPS       384(AX), Y0, Y4
+	VSUBPS       352(AX), Y1, Y5
+	VPADDD       Y1, Y14, Y14
+	VXORPS       1024(AX), Y1, Y1
+	VSUBPS       384(AX), Y4, Y6
+	VPADDD       Y4, Y10, Y10
+	VXORPS       1088(AX), Y4, Y4
+	VORPS        Y1, Y12, Y12
+	VSUBPS       Y5, Y3, Y1
+	VSUBPS       Y6, Y0, Y0
+	VORPS        Y4, Y8, Y8
+	VADDPS       992(AX), Y1, Y1
+	VADDPS       1056(AX), Y0, Y0
+	VPADDD       Y1, Y15, Y15
+	VPADDD       Y0, Y11, Y11
+	INCQ         R9
+	VMOVUPS      1856(AX), Y0
+	VMOVUPS      Y0, 32(AX)
+
+visited51:
+	INCQ         R8
+	JNZ          singly49
+	MOVL         R9, (AX)
+	VBROADCASTSS (AX), Y0
+	VPMULLD      1344(AX), Y0, Y1
+	VMOVUPS      1376(AX), Y2
+	VANDPS       32(AX), Y2, Y3
+	VMOVUPS      32(AX), Y4
+	VPSRAD       $0x16, Y4, Y4
+	VPMULLD      1024(AX), Y0, Y5
+	VPMULLD      1408(AX), Y0, Y6
+	VPMULLD      1088(AX), Y0, Y0
+	VPADDD       64(AX), Y4, Y4
+	VANDPS       Y2, Y4, Y7
+	VPSRAD       $0x16, Y4, Y4
+	VPSUBD       Y1, Y15, Y1
+	VPADDD       96(AX), Y4, Y4
+	VMOVUPS      Y3, 1952(AX)
+	VANDPS       Y2, Y1, Y3
+	VPSUBD       Y5, Y14, Y5
+	VPSRAD       $0x16, Y1, Y1
+	VPSUBD       Y6, Y11, Y6
+	VPSUBD       Y0, Y10, Y0
+	VPADDD       Y1, Y5, Y1
+	VANDPS       Y2, Y6, Y5
+	VPSRAD       $0x16, Y6, Y6
+	VMOVUPS      Y3, 1984(AX)
+	VANDPS       Y2, Y1, Y3
+	VPSRAD       $0x16, Y1, Y1
+	VPADDD       Y6, Y0, Y0
+	VPADDD       Y1, Y13, Y1
+	VANDPS       Y2, Y0, Y2
+	VPSRAD       $0x16, Y0, Y0
+	VPADDD       Y0, Y9, Y0
+	VMOVUPS      1984(AX), Y6
+	VMOVUPS      Y6, Y15
+	VMOVUPS      Y3, Y14
+	VMOVUPS      Y1, Y13
+	VMOVUPS      Y5, Y11
+	VMOVUPS      Y2, Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, 2016(AX)
+	VMOVUPS      1952(AX), Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	ADDQ         $0x10, SI
+	JMP          run46
+
+searched47:
+	VCVTDQ2PS  Y13, Y0
+	VCVTDQ2PS  Y14, Y1
+	VCVTDQ2PS  Y15, Y2
+	VCVTDQ2PS  Y9, Y3
+	VCVTDQ2PS  Y10, Y4
+	VCVTDQ2PS  Y11, Y5
+	VMOVUPS    64(AX), Y6
+	VPSLLD     $0x16, Y6, Y7
+	VMOVUPS    Y5, 2048(AX)
+	VPSRLD     $0x17, Y12, Y5
+	VMOVUPS    Y2, 2080(AX)
+	VPSRLD     $0x17, Y8, Y2
+	VORPS      32(AX), Y7, Y7
+	VPCMPEQD   1312(AX), Y5, Y6
+	VMULPS     1440(AX), Y0, Y0
+	VMULPS     1440(AX), Y3, Y3
+	VPCMPEQD   1312(AX), Y2, Y5
+	VMOVUPS    1120(AX), Y2
+	VBLENDVPS  Y6, 1536(AX), Y2, Y2
+	VPSRAD     $0x1f, Y7, Y6
+	VMOVUPS    Y2, 2112(AX)
+	VPSRAD     $0x16, Y7, Y2
+	VMOVUPS    Y7, 2144(AX)
+	VMOVUPS    1568(AX), Y7
+	VBLENDVPS  Y5, 1536(AX), Y7, Y5
+	VPCMPEQD   96(AX), Y6, Y7
+	VANDPS     1376(AX), Y2, Y2
+	VADDPS     Y1, Y0, Y0
+	VADDPS     Y4, Y3, Y1
+	VPMINUD    2112(AX), Y5, Y3
+	VPCMPEQD   64(AX), Y2, Y4
+	VMULPS     1440(AX), Y0, Y0
+	VMULPS     1440(AX), Y1, Y1
+	VPAND      Y7, Y4, Y2
+	VMOVUPS    1600(AX), Y4
+	VBLENDVPS  Y2, 1536(AX), Y4, Y2
+	VADDPS     2080(AX), Y0, Y0
+	VADDPS     2048(AX), Y1, Y1
+	VPMINUD    Y2, Y3, Y2
+	VANDPS     1632(AX), Y2, Y2
+	VMULPS     1472(AX), Y0, Y0
+	VMULPS     1504(AX), Y1, Y1
+	VMOVUPS    1664(AX), Y3
+	VANDPS     Y2, Y3, Y2
+	VXORPS     Y4, Y4, Y4
+	VADDPS     Y0, Y4, Y4
+	VXORPS     Y0, Y0, Y0
+	VADDPS     Y1, Y0, Y0
+	MOVQ       168(BX), DI
+	VMASKMOVPS Y4, Y3, (DI)(CX*4)
+	MOVQ       192(BX), DI
+	VMASKMOVPS Y0, Y3, (DI)(CX*4)
+	VMOVUPS    2144(AX), Y1
+	MOVQ       216(BX), DI
+	VMASKMOVPS Y1, Y3, (DI)(CX*4)
+	VPTEST     Y2, Y2
+	JZ         sound54
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y2, Y3, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
+
+sound54:
+	CMPQ     SI, 8(AX)
+	JB       job45
+	VLDMXCSR 4(AX)
+	VZEROUPPER
+	RET
+
+count52:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y1, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted53
+
+// func bAL_avx2(call *byte)
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·bAL_avx2(SB), $1472-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VSTMXCSR     4(AX)
+	MOVL         $0x00009fc0, (AX)
+	VLDMXCSR     (AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 4(CX), Y0
+	VMULPS       Y0, Y0, Y0
+	MOVL         $0x3f800008, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 128(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 32(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      Y0, 480(AX)
+	MOVL         $0x3f800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 160(AX)
+	MOVL         $0x40c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 64(AX)
+	MOVL         $0x35c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 192(AX)
+	MOVL         $0x40c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 224(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 96(AX)
+	MOVL         $0x41400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 256(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 288(AX)
+	MOVL         $0x35c00000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 512(AX)
+	MOVL         $0x003fffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 544(AX)
+	MOVL         $0x41400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 576(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 608(AX)
+	MOVL         $0x2a000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 640(AX)
+	MOVL         $0x35800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 672(AX)
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 704(AX)
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 736(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 768(AX)
+	MOVL         $0x00000002, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 800(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 832(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
+	MOVQ         CX, 8(AX)
+
+job55:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y0
+	VPADDD       laneNumbers<>+0(SB), Y0, Y0
+	VPADDD       480(AX), Y0, Y1
+	VMOVUPS      Y1, 320(AX)
+	VBROADCASTSS 4(SI), Y1
+	VPCMPGTD     Y0, Y1, Y2
+	VMOVUPS      Y2, 864(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 896(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 928(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 352(AX)
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 384(AX)
+	VXORPS       Y0, Y0, Y0
+	VMOVUPS      Y0, Y15
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y12
+	VMOVUPS      Y0, Y11
+	VMOVUPS      Y0, Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, Y8
+	ADDQ         $0x0c, SI
+
+run56:
+	DECQ         DI
+	JS           searched57
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      896(AX), Y1
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      Y0, 416(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      928(AX), Y1
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      Y0, 448(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
+	XORQ         R9, R9
+
+several58:
+	CMPQ         R8, $-3
+	JG           singly59
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       416(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       448(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     320(AX), Y2, Y3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPSUBD       416(AX), Y2, Y2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VPSUBD       448(AX), Y4, Y4
+	VBROADCASTSS 4(R10)(R8*4), Y5
+	VPCMPEQD     320(AX), Y5, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VPSUBD       416(AX), Y5, Y5
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VPSUBD       448(AX), Y7, Y7
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      Y6, 960(AX)
+	VBROADCASTSS 8(R10)(R8*4), Y6
+	VMOVUPS      Y3, 992(AX)
+	VPCMPEQD     320(AX), Y6, Y3
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y7, Y6
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VMOVUPS      Y3, 1024(AX)
+	VMOVUPS      352(AX), Y3
+	VMOVUPS      Y6, 1056(AX)
+	VCMPPS       $0x01, Y7, Y3, Y6
+	VMOVUPS      Y6, 1088(AX)
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VMOVUPS      Y5, 1120(AX)
+	VPCMPEQD     384(AX), Y6, Y5
+	VMULPS       Y7, Y7, Y6
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VMOVUPS      Y6, 1152(AX)
+	VCMPPS       $0x01, Y7, Y3, Y6
+	VMOVUPS      Y6, 1184(AX)
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VMOVUPS      Y5, 1216(AX)
+	VPCMPEQD     384(AX), Y6, Y5
+	VMULPS       Y7, Y7, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VMOVUPS      Y6, 1248(AX)
+	VCMPPS       $0x01, Y7, Y3, Y6
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VMOVUPS      Y6, 1280(AX)
+	VPCMPEQD     384(AX), Y3, Y6
+	VMULPS       Y7, Y7, Y3
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
+	VMULPS       32(AX), Y4, Y4
+	VMOVUPS      1120(AX), Y7
+	VMULPS       32(AX), Y7, Y7
+	VMOVUPS      Y7, 1120(AX)
+	VMOVUPS      1056(AX), Y7
+	VMULPS       32(AX), Y7, Y7
+	VMOVUPS      Y7, 1056(AX)
+	VMOVUPS      1088(AX), Y7
+	VMOVUPS      Y4, 1312(AX)
+	VMOVUPS      1216(AX), Y4
+	VPANDN       Y7, Y4, Y4
+	VMOVUPS      1152(AX), Y7
+	VMOVUPS      Y4, 1216(AX)
+	VCMPPS       $0x01, 160(AX), Y7, Y4
+	VMOVUPS      1184(AX), Y7
+	VPANDN       Y7, Y5, Y5
+	VMOVUPS      1248(AX), Y7
+	VMOVUPS      Y5, 1184(AX)
+	VCMPPS       $0x01, 160(AX), Y7, Y5
+	VMOVUPS      1280(AX), Y7
+	VPANDN       Y7, Y6, Y6
+	VCMPPS       $0x01, 160(AX), Y3, Y7
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      Y3, 1280(AX)
+	VMOVUPS      1312(AX), Y3
+	VMULPS       Y3, Y3, Y3
+	VMOVUPS      Y2, 1312(AX)
+	VMOVUPS      1120(AX), Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      Y2, 1120(AX)
+	VMOVUPS      1056(AX), Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPS      Y2, 1056(AX)
+	VMOVUPS      1216(AX), Y2
+	VMOVUPS      Y3, 1088(AX)
+	VPAND        Y2, Y4, Y3
+	VPANDN       Y2, Y4, Y2
+	VMOVUPS      1184(AX), Y4
+	VMOVUPS      Y2, 1216(AX)
+	VPAND        Y4, Y5, Y2
+	VMOVUPS      Y2, 1344(AX)
+	VPAND        Y6, Y7, Y2
+	VPANDN       Y4, Y5, Y4
+	VPANDN       Y6, Y7, Y5
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      1088(AX), Y1
+	VADDPS       1312(AX), Y1, Y1
+	VMOVUPS      1056(AX), Y6
+	VADDPS       1120(AX), Y6, Y6
+	VCMPPS       $0x02, 128(AX), Y0, Y7
+	VCMPPS       $0x02, 128(AX), Y1, Y0
+	VCMPPS       $0x02, 128(AX), Y6, Y1
+	VMOVUPS      992(AX), Y6
+	VPANDN       Y7, Y6, Y6
+	CMPB         144(DX), $0x00
+	JNE          count61
+
+counted62:
+	VMOVUPS 960(AX), Y7
+	VPANDN  Y0, Y7, Y0
+	CMPB    144(DX), $0x00
+	JNE     count63
+
+counted64:
+	VMOVUPS 1024(AX), Y7
+	VPANDN  Y1, Y7, Y1
+	CMPB    144(DX), $0x00
+	JNE     count65
+
+counted66:
+	VPAND   Y6, Y3, Y3
+	VMOVUPS 1216(AX), Y7
+	VPAND   Y6, Y7, Y6
+	VMOVUPS 1344(AX), Y7
+	VPAND   Y0, Y7, Y7
+	VPAND   Y1, Y2, Y2
+	VPAND   Y0, Y4, Y0
+	VPAND   Y1, Y5, Y1
+	VANDPS  1152(AX), Y3, Y3
+	VANDPS  1152(AX), Y6, Y4
+	VANDPS  1248(AX), Y7, Y5
+	VANDPS  1280(AX), Y2, Y2
+	VANDPS  1248(AX), Y0, Y0
+	VANDPS  1280(AX), Y1, Y1
+	VADDPS  64(AX), Y3, Y6
+	VADDPS  96(AX), Y4, Y7
+	VMOVUPS Y4, 1280(AX)
+	VADDPS  64(AX), Y5, Y4
+	VMOVUPS Y5, 1248(AX)
+	VADDPS  64(AX), Y2, Y5
+	VMOVUPS Y2, 1152(AX)
+	VADDPS  96(AX), Y0, Y2
+	VMOVUPS Y0, 1344(AX)
+	VADDPS  96(AX), Y1, Y0
+	VMOVUPS Y1, 1216(AX)
+	VSUBPS  64(AX), Y6, Y1
+	VMOVUPS Y1, 1024(AX)
+	VPADDD  Y6, Y14, Y1
+	VXORPS  224(AX), Y6, Y6
+	VMOVUPS Y3, 960(AX)
+	VSUBPS  96(AX), Y7, Y3
+	VMOVUPS Y7, 992(AX)
+	VSUBPS  64(AX), Y4, Y7
+	VMOVUPS Y7, 1056(AX)
+	VSUBPS  64(AX), Y5, Y7
+	VMOVUPS Y7, 1120(AX)
+	VXORPS  224(AX), Y4, Y7
+	VMOVUPS Y7, 1088(AX)
+	VXORPS  224(AX), Y5, Y7
+	VPADDD  Y4, Y1, Y1
+	VORPS   Y6, Y12, Y4
+	VSUBPS  96(AX), Y2, Y6
+	VMOVUPS Y7, 1312(AX)
+	VSUBPS  96(AX), Y0, Y7
+	VMOVUPS Y0, 1184(AX)
+	VMOVUPS 960(AX), Y0
+	VSUBPS  1024(AX), Y0, Y0
+	VMOVUPS Y0, 1024(AX)
+	VMOVUPS 1280(AX), Y0
+	VSUBPS  Y3, Y0, Y0
+	VPADDD  992(AX), Y10, Y3
+	VMOVUPS Y0, 1280(AX)
+	VMOVUPS 288(AX), Y0
+	VMOVUPS Y2, 960(AX)
+	VXORPS  992(AX), Y0, Y2
+	VMOVUPS 1248(AX), Y0
+	VSUBPS  1056(AX), Y0, Y0
+	VMOVUPS Y0, 1056(AX)
+	VMOVUPS 1152(AX), Y0
+	VSUBPS  1120(AX), Y0, Y0
+	VPADDD  Y5, Y1, Y14
+	VORPS   1088(AX), Y4, Y1
+	VMOVUPS 1344(AX), Y4
+	VSUBPS  Y6, Y4, Y4
+	VMOVUPS 1216(AX), Y5
+	VSUBPS  Y7, Y5, Y5
+	VPADDD  960(AX), Y3, Y3
+	VORPS   Y2, Y8, Y2
+	VMOVUPS 192(AX), Y6
+	VADDPS  1024(AX), Y6, Y7
+	VORPS   1312(AX), Y1, Y12
+	VMOVUPS 256(AX), Y1
+	VMOVUPS Y7, 1312(AX)
+	VADDPS  1280(AX), Y1, Y7
+	VMOVUPS Y7, 1280(AX)
+	VMOVUPS 288(AX), Y7
+	VMOVUPS Y2, 1024(AX)
+	VXORPS  960(AX), Y7, Y2
+	VMOVUPS Y2, 960(AX)
+	VADDPS  1056(AX), Y6, Y2
+	VADDPS  Y6, Y0, Y0
+	VPADDD  1184(AX), Y3, Y10
+	VXORPS  1184(AX), Y7, Y3
+	VADDPS  Y1, Y4, Y4
+	VADDPS  Y1, Y5, Y1
+	VMOVUPS 960(AX), Y5
+	VORPS   1024(AX), Y5, Y5
+	VPADDD  1312(AX), Y15, Y6
+	VPADDD  1280(AX), Y11, Y7
+	VORPS   Y3, Y5, Y8
+	VPADDD  Y2, Y6, Y2
+	VPADDD  Y4, Y7, Y3
+	VPADDD  Y0, Y2, Y15
+	VPADDD  Y1, Y3, Y11
+	ADDQ    $0x03, R9
+	ADDQ    $0x03, R8
+	JNZ     several58
+	JMP     ran60
+
+singly59:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       416(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       448(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     320(AX), Y2, Y3
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VCMPPS       $0x02, 128(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y0
+	CMPB         144(DX), $0x00
+	JNE          count68
+
+counted69:
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VMOVUPS      352(AX), Y2
+	VCMPPS       $0x01, Y1, Y2, Y3
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPCMPEQD     384(AX), Y2, Y4
+	VMULPS       Y1, Y1, Y1
+	VPANDN       Y3, Y4, Y2
+	VCMPPS       $0x01, 160(AX), Y1, Y3
+	VPAND        Y2, Y3, Y4
+	VPANDN       Y2, Y3, Y2
+	VPAND        Y0, Y4, Y3
+	VPAND        Y0, Y2, Y2
+	VANDPS       Y1, Y3, Y3
+	VANDPS       Y1, Y2, Y1
+	VADDPS       64(AX), Y3, Y2
+	VADDPS       96(AX), Y1, Y4
+	VSUBPS       64(AX), Y2, Y5
+	VPADDD       Y2, Y14, Y14
+	VXORPS       224(AX), Y2, Y2
+	VSUBPS       96(AX), Y4, Y6
+	VPADDD       Y4, Y10, Y10
+	VXORPS       288(AX), Y4, Y4
+	VORPS        Y2, Y12, Y12
+	VSUBPS       Y5, Y3, Y2
+	VSUBPS       Y6, Y1, Y1
+	VORPS        Y4, Y8, Y8
+	VADDPS       192(AX), Y2, Y2
+	VADDPS       256(AX), Y1, Y1
+	VPADDD       Y2, Y15, Y15
+	VPADDD       Y1, Y11, Y11
+	INCQ         R9
+	INCQ         R8
+	JNZ          singly59
+
+ran60:
+	MOVL         R9, (AX)
+	VBROADCASTSS (AX), Y0
+	VPMULLD      512(AX), Y0, Y1
+	VPMULLD      224(AX), Y0, Y2
+	VPMULLD      576(AX), Y0, Y3
+	VPMULLD      288(AX), Y0, Y0
+	VPSUBD       Y1, Y15, Y1
+	VANDPS       544(AX), Y1, Y4
 	VPSUBD       Y2, Y14, Y2
 	VPSRAD       $0x16, Y1, Y1
 	VPSUBD       Y3, Y11, Y3
-	VMOVUPS      32(AX), Y5
-	VPSUBD       Y0, Y5, Y0
+	VPSUBD       Y0, Y10, Y0
 	VPADDD       Y1, Y2, Y1
-	VANDPS       704(AX), Y3, Y2
+	VANDPS       544(AX), Y3, Y2
 	VPSRAD       $0x16, Y3, Y3
-	VANDPS       704(AX), Y1, Y5
+	VANDPS       544(AX), Y1, Y5
 	VPSRAD       $0x16, Y1, Y1
 	VPADDD       Y3, Y0, Y0
 	VPADDD       Y1, Y13, Y1
-	VANDPS       704(AX), Y0, Y3
+	VANDPS       544(AX), Y0, Y3
 	VPSRAD       $0x16, Y0, Y0
-	VPADDD       64(AX), Y0, Y0
+	VPADDD       Y0, Y9, Y0
 	VMOVUPS      Y4, Y15
 	VMOVUPS      Y5, Y14
 	VMOVUPS      Y1, Y13
 	VMOVUPS      Y2, Y11
-	VMOVUPS      Y3, 32(AX)
-	VMOVUPS      Y0, 64(AX)
-	ADDQ         $0x10, DI
-	JMP          run26
+	VMOVUPS      Y3, Y10
+	VMOVUPS      Y0, Y9
+	ADDQ         $0x10, SI
+	JMP          run56
 
-searched27:
+searched57:
 	VCVTDQ2PS  Y13, Y0
 	VCVTDQ2PS  Y14, Y1
 	VCVTDQ2PS  Y15, Y2
-	VCVTDQ2PS  64(AX), Y3
-	VCVTDQ2PS  32(AX), Y4
+	VCVTDQ2PS  Y9, Y3
+	VCVTDQ2PS  Y10, Y4
 	VCVTDQ2PS  Y11, Y5
 	VPSRLD     $0x17, Y12, Y6
-	VMOVUPS    96(AX), Y7
-	VPSRLD     $0x17, Y7, Y7
-	VMULPS     768(AX), Y0, Y0
-	VMULPS     768(AX), Y3, Y3
-	VMOVUPS    864(AX), Y8
-	VPCMPEQD   Y8, Y6, Y9
-	VPCMPEQD   Y8, Y7, Y6
-	VMOVUPS    928(AX), Y7
-	VBLENDVPS  Y9, 896(AX), Y7, Y7
+	VPSRLD     $0x17, Y8, Y7
+	VMOVUPS    Y5, 1376(AX)
+	VPCMPEQD   704(AX), Y6, Y5
+	VPCMPEQD   704(AX), Y7, Y6
+	VMULPS     608(AX), Y0, Y0
+	VMULPS     608(AX), Y3, Y3
+	VMOVUPS    768(AX), Y7
+	VBLENDVPS  Y5, 736(AX), Y7, Y5
+	VMOVUPS    800(AX), Y7
+	VBLENDVPS  Y6, 736(AX), Y7, Y6
+	VPMINUD    Y6, Y5, Y5
 	VADDPS     Y1, Y0, Y0
-	VMOVUPS    960(AX), Y1
-	VBLENDVPS  Y6, 896(AX), Y1, Y1
-	VADDPS     Y4, Y3, Y3
-	VPMINUD    Y1, Y7, Y1
-	VMULPS     768(AX), Y0, Y0
-	VMULPS     768(AX), Y3, Y3
-	VANDPS     992(AX), Y1, Y1
-	VMOVUPS    448(AX), Y4
-	VBLENDVPS  Y4, Y1, Y8, Y1
+	VADDPS     Y4, Y3, Y1
+	VANDPS     832(AX), Y5, Y3
+	VMULPS     608(AX), Y0, Y0
+	VMULPS     608(AX), Y1, Y1
+	VMOVUPS    864(AX), Y4
+	VANDPS     Y3, Y4, Y3
 	VADDPS     Y2, Y0, Y0
-	VADDPS     Y5, Y3, Y2
-	VMULPS     800(AX), Y0, Y0
-	VMULPS     832(AX), Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VADDPS     Y0, Y3, Y3
+	VADDPS     1376(AX), Y1, Y1
+	VMULPS     640(AX), Y0, Y0
+	VMULPS     672(AX), Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VADDPS     Y0, Y2, Y2
 	VXORPS     Y0, Y0, Y0
-	VADDPS     Y2, Y0, Y0
-	MOVQ       192(SI), DX
-	VMASKMOVPS Y3, Y4, (DX)(CX*4)
-	MOVQ       216(SI), DX
-	VMASKMOVPS Y0, Y4, (DX)(CX*4)
-	VPTEST     Y1, Y1
-	JZ         sound30
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y1, Y4, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
+	VADDPS     Y1, Y0, Y0
+	MOVQ       192(BX), DI
+	VMASKMOVPS Y2, Y4, (DI)(CX*4)
+	MOVQ       216(BX), DI
+	VMASKMOVPS Y0, Y4, (DI)(CX*4)
+	VPTEST     Y3, Y3
+	JZ         sound70
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y3, Y4, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
 
-sound30:
-	CMPQ     DI, 8(AX)
-	JB       job25
-	ADDQ     R10, 112(BX)
+sound70:
+	CMPQ     SI, 8(AX)
+	JB       job55
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
+
+count61:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y6, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted62
+
+count63:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y0, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted64
+
+count65:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y1, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted66
+
+count68:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y0, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted69
 
 // func sumSizes_avx2(call *byte)
 // Requires: AVX, AVX2
@@ -1766,10 +2553,10 @@ TEXT ·sumSizes_avx2(SB), $608-8
 	VMOVUPS      Y0, Y15
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      Y0, 64(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y0, 96(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, 256(AX)
@@ -1783,7 +2570,7 @@ TEXT ·sumSizes_avx2(SB), $608-8
 	VMOVUPS      Y0, 160(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      Y0, 32(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 320(AX)
@@ -1813,1036 +2600,1032 @@ TEXT ·sumSizes_avx2(SB), $608-8
 	VMOVUPS      Y0, 512(AX)
 	MOVLQZX      76(DX), CX
 
-loop31:
+loop71:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Y0
-	VMOVUPS      96(AX), Y1
-	VCMPPS       $0x01, Y1, Y0, Y2
+	VCMPPS       $0x01, 64(AX), Y0, Y1
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y3
-	VPADDD       laneNumbers<>+0(SB), Y3, Y3
-	VMOVUPS      288(AX), Y4
-	VPCMPGTD     Y3, Y4, Y5
-	VMULPS       Y0, Y0, Y3
-	VSUBPS       256(AX), Y0, Y4
-	VMOVUPS      32(AX), Y6
-	VBLENDVPS    Y2, Y0, Y6, Y7
-	VBLENDVPS    Y2, Y6, Y0, Y0
-	VMULPS       Y4, Y4, Y2
-	VXORPS       Y4, Y4, Y4
-	VADDPS       Y7, Y4, Y4
-	VXORPS       Y8, Y8, Y8
-	VADDPS       Y0, Y8, Y8
-	VCMPPS       $0x01, Y1, Y3, Y9
-	VADDPS       128(AX), Y7, Y7
+	VBROADCASTSS (AX), Y2
+	VPADDD       laneNumbers<>+0(SB), Y2, Y2
+	VMOVUPS      288(AX), Y3
+	VPCMPGTD     Y2, Y3, Y4
+	VMULPS       Y0, Y0, Y2
+	VSUBPS       256(AX), Y0, Y3
+	VANDPS       Y0, Y1, Y5
+	VBLENDVPS    Y1, 96(AX), Y0, Y0
+	VMULPS       Y3, Y3, Y1
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y5, Y3, Y3
+	VXORPS       Y6, Y6, Y6
+	VADDPS       Y0, Y6, Y6
+	VCMPPS       $0x01, 64(AX), Y2, Y7
+	VADDPS       128(AX), Y5, Y5
 	VADDPS       192(AX), Y0, Y0
-	VCMPPS       $0x01, Y1, Y2, Y10
-	VXORPS       160(AX), Y7, Y1
-	VBLENDVPS    Y9, Y3, Y6, Y7
-	VBLENDVPS    Y9, Y6, Y3, Y3
-	VPSRLD       $0x17, Y1, Y1
+	VCMPPS       $0x01, 64(AX), Y1, Y8
+	VXORPS       160(AX), Y5, Y5
+	VANDPS       Y2, Y7, Y9
+	VBLENDVPS    Y7, 96(AX), Y2, Y2
 	VXORPS       224(AX), Y0, Y0
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y7, Y9, Y9
-	VXORPS       Y11, Y11, Y11
-	VADDPS       Y3, Y11, Y11
-	VBLENDVPS    Y10, Y2, Y6, Y12
-	VBLENDVPS    Y10, Y6, Y2, Y2
-	VPCMPEQD     Y15, Y1, Y6
-	VPSRLD       $0x17, Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y12, Y1, Y1
+	VPSRLD       $0x17, Y5, Y5
+	VXORPS       Y7, Y7, Y7
+	VADDPS       Y9, Y7, Y7
 	VXORPS       Y10, Y10, Y10
 	VADDPS       Y2, Y10, Y10
-	VMOVUPS      320(AX), Y13
-	VBLENDVPS    Y6, 64(AX), Y13, Y6
-	VPCMPEQD     Y15, Y0, Y13
-	VADDPS       128(AX), Y7, Y0
-	VADDPS       192(AX), Y3, Y3
-	VMOVUPS      352(AX), Y7
-	VBLENDVPS    Y13, 64(AX), Y7, Y7
-	VADDPS       128(AX), Y12, Y12
-	VADDPS       192(AX), Y2, Y2
-	VPMINUD      Y7, Y6, Y6
-	VXORPS       160(AX), Y0, Y0
-	VXORPS       224(AX), Y3, Y3
-	VXORPS       160(AX), Y12, Y7
 	VPSRLD       $0x17, Y0, Y0
+	VADDPS       128(AX), Y9, Y9
+	VANDPS       Y1, Y8, Y11
+	VBLENDVPS    Y8, 96(AX), Y1, Y1
+	VPCMPEQD     Y15, Y5, Y8
+	VADDPS       192(AX), Y2, Y2
+	VPCMPEQD     Y15, Y0, Y5
+	VXORPS       Y0, Y0, Y0
+	VADDPS       Y11, Y0, Y0
+	VXORPS       Y12, Y12, Y12
+	VADDPS       Y1, Y12, Y12
+	VMOVUPS      320(AX), Y13
+	VBLENDVPS    Y8, 32(AX), Y13, Y8
+	VXORPS       160(AX), Y9, Y9
+	VMOVUPS      352(AX), Y13
+	VBLENDVPS    Y5, 32(AX), Y13, Y5
 	VXORPS       224(AX), Y2, Y2
-	VPSRLD       $0x17, Y3, Y3
-	VPSRLD       $0x17, Y7, Y7
-	VPCMPEQD     Y15, Y0, Y12
-	VPSRLD       $0x17, Y2, Y0
-	VPCMPEQD     Y15, Y3, Y2
-	VPCMPEQD     Y15, Y7, Y3
-	VMOVUPS      384(AX), Y7
-	VBLENDVPS    Y12, 64(AX), Y7, Y7
-	VPCMPEQD     Y15, Y0, Y12
-	VMOVUPS      416(AX), Y0
-	VBLENDVPS    Y2, 64(AX), Y0, Y0
+	VADDPS       128(AX), Y11, Y11
+	VADDPS       192(AX), Y1, Y1
+	VPSRLD       $0x17, Y9, Y9
+	VPMINUD      Y5, Y8, Y5
+	VPSRLD       $0x17, Y2, Y2
+	VPCMPEQD     Y15, Y9, Y8
+	VXORPS       160(AX), Y11, Y9
+	VXORPS       224(AX), Y1, Y1
+	VPCMPEQD     Y15, Y2, Y11
+	VMOVUPS      384(AX), Y2
+	VBLENDVPS    Y8, 32(AX), Y2, Y2
+	VPSRLD       $0x17, Y9, Y8
+	VPSRLD       $0x17, Y1, Y1
+	VMOVUPS      416(AX), Y9
+	VBLENDVPS    Y11, 32(AX), Y9, Y9
+	VPMINUD      Y2, Y5, Y2
+	VPCMPEQD     Y15, Y8, Y5
+	VPCMPEQD     Y15, Y1, Y8
+	VPMINUD      Y9, Y2, Y1
 	VMOVUPS      448(AX), Y2
-	VBLENDVPS    Y3, 64(AX), Y2, Y2
-	VPMINUD      Y7, Y6, Y3
-	VMOVUPS      480(AX), Y6
-	VBLENDVPS    Y12, 64(AX), Y6, Y6
-	VPMINUD      Y0, Y3, Y0
-	VPMINUD      Y2, Y0, Y0
-	VPMINUD      Y6, Y0, Y0
-	VANDPS       512(AX), Y0, Y0
-	VBLENDVPS    Y5, Y0, Y15, Y0
+	VBLENDVPS    Y5, 32(AX), Y2, Y2
+	VMOVUPS      480(AX), Y5
+	VBLENDVPS    Y8, 32(AX), Y5, Y5
+	VPMINUD      Y2, Y1, Y1
+	VPMINUD      Y5, Y1, Y1
+	VANDPS       512(AX), Y1, Y1
+	VANDPS       Y1, Y4, Y1
 	MOVQ         24(BX), SI
-	VMASKMOVPS   Y15, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y15, Y4, (SI)(CX*4)
 	MOVQ         48(BX), SI
-	VMASKMOVPS   Y4, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y4, (SI)(CX*4)
 	MOVQ         72(BX), SI
-	VMASKMOVPS   Y8, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y6, Y4, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMASKMOVPS   Y9, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y4, (SI)(CX*4)
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y11, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y10, Y4, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y1, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y0, Y4, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y10, Y5, (SI)(CX*4)
-	VPTEST       Y0, Y0
-	JZ           sound32
+	VMASKMOVPS   Y12, Y4, (SI)(CX*4)
+	VPTEST       Y1, Y1
+	JZ           sound72
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y0, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y4, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound32:
+sound72:
 	ADDL     $0x08, CX
 	CMPL     CX, 80(DX)
-	JL       loop31
+	JL       loop71
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
 // func strongestRival_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·strongestRival_avx2(SB), $2144-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·strongestRival_avx2(SB), $2048-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y0
 	VMULPS       Y0, Y0, Y0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Y1
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 384(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, 352(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 128(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 1728(AX)
+	VMOVUPS      Y0, 1472(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 256(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 32(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      Y0, 1760(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 1504(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Y0
-	VMOVUPS      Y0, 640(AX)
+	VMOVUPS      Y0, 416(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
+	VMOVUPS      Y0, 160(AX)
 	MOVL         $0x350637bd, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 416(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 192(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      Y0, 672(AX)
+	VMOVUPS      Y0, 448(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y0, 64(AX)
 	MOVL         $0x7f7fffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 704(AX)
+	VMOVUPS      Y0, 480(AX)
 	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 736(AX)
+	VMOVUPS      Y0, 512(AX)
 	MOVL         $0xff800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 768(AX)
+	VMOVUPS      Y0, 544(AX)
 	MOVL         $0x3f3504f3, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 800(AX)
+	VMOVUPS      Y0, 576(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y0, 96(AX)
 	MOVL         $0x3e638e39, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 832(AX)
+	VMOVUPS      Y0, 608(AX)
 	MOVL         $0x3e924925, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 864(AX)
+	VMOVUPS      Y0, 640(AX)
 	MOVL         $0x3ecccccd, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 896(AX)
+	VMOVUPS      Y0, 672(AX)
 	MOVL         $0x3f2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 928(AX)
+	VMOVUPS      Y0, 704(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 448(AX)
+	VMOVUPS      Y0, 224(AX)
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 480(AX)
+	VMOVUPS      Y0, 256(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 960(AX)
+	VMOVUPS      Y0, 736(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 992(AX)
+	VMOVUPS      Y0, 768(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1024(AX)
+	VMOVUPS      Y0, 800(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1056(AX)
+	VMOVUPS      Y0, 832(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 512(AX)
+	VMOVUPS      Y0, 288(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1088(AX)
+	VMOVUPS      Y0, 864(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1120(AX)
+	VMOVUPS      Y0, 896(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1152(AX)
+	VMOVUPS      Y0, 928(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1184(AX)
+	VMOVUPS      Y0, 960(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1216(AX)
+	VMOVUPS      Y0, 992(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1248(AX)
+	VMOVUPS      Y0, 1024(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1280(AX)
+	VMOVUPS      Y0, 1056(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 544(AX)
+	VMOVUPS      Y0, 320(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y0, 1536(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1312(AX)
+	VMOVUPS      Y0, 1088(AX)
 	MOVL         $0x7fffffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1344(AX)
+	VMOVUPS      Y0, 1120(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 576(AX)
+	VMOVUPS      Y0, 352(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1376(AX)
+	VMOVUPS      Y0, 1152(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1408(AX)
+	VMOVUPS      Y0, 1184(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1792(AX)
+	VMOVUPS      Y0, 1568(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1824(AX)
+	VMOVUPS      Y0, 1600(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1856(AX)
+	VMOVUPS      Y0, 1632(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1888(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Y0, 1664(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job33:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+job73:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VBROADCASTSS 4(DI), Y1
+	VPADDD       1472(AX), Y0, Y1
+	VMOVUPS      Y1, 1216(AX)
+	MOVQ         120(BX), R8
+	VMOVUPS      (R8)(CX*4), Y1
+	VPMULLD      1504(AX), Y1, Y1
+	VMOVUPS      Y1, 1248(AX)
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Y1
+	VMOVUPS      Y1, 1280(AX)
+	VCMPPS       $0x00, 64(AX), Y1, Y2
+	VMOVUPS      Y2, 1312(AX)
+	VBROADCASTSS 4(SI), Y1
 	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 1440(AX)
-	MOVQ         120(SI), DX
-	VMOVUPS      (DX)(CX*4), Y1
-	VPMULLD      1760(AX), Y1, Y1
-	VMOVUPS      Y1, 1472(AX)
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Y1
-	VMOVUPS      Y1, 1504(AX)
-	VMOVUPS      288(AX), Y2
-	VCMPPS       $0x00, Y2, Y1, Y3
-	VMOVUPS      Y3, 1536(AX)
-	VPADDD       1728(AX), Y0, Y0
-	VMOVUPS      Y0, 1568(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1920(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1952(AX)
-	MOVQ         168(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1600(AX)
-	MOVQ         216(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1632(AX)
+	VMOVUPS      Y2, 1696(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1728(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1760(AX)
+	MOVQ         168(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1344(AX)
+	MOVQ         216(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1376(AX)
 	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      Y0, 192(AX)
-	ADDQ         $0x0c, DI
+	VMOVUPS      Y0, Y15
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y12
+	VMOVUPS      Y0, Y11
+	VMOVUPS      Y0, Y10
+	ADDQ         $0x0c, SI
 
-run34:
-	DECQ         R8
-	JS           searched35
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      1920(AX), Y1
+run74:
+	DECQ         DI
+	JS           searched75
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      1728(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1664(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      1952(AX), Y1
+	VMOVUPS      Y0, 1408(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      1760(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1696(AX)
+	VMOVUPS      Y0, 1440(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop36:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       1664(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       1696(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      1568(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
+singly77:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       1408(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       1440(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     1216(AX), Y2, Y3
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      1440(AX), Y2
-	VPANDN       Y2, Y4, Y2
-	VMULPS       352(AX), Y0, Y0
-	VMULPS       352(AX), Y1, Y1
+	VMULPS       128(AX), Y0, Y0
+	VMULPS       128(AX), Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      608(AX), Y1
-	VCMPPS       $0x02, Y1, Y0, Y3
-	VPAND        Y3, Y2, Y1
+	VCMPPS       $0x02, 384(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y1
+	CMPB         144(DX), $0x00
+	JNE          count80
+
+counted81:
 	VPTEST       Y1, Y1
-	JZ           visited37
-	MOVQ         96(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VPADDD       1472(AX), Y2, Y2
+	JZ           visited79
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPADDD       1248(AX), Y2, Y2
 	VSQRTPS      Y0, Y0
-	MOVQ         192(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y3
-	VMOVUPS      1600(AX), Y4
-	VPCMPEQD     Y3, Y4, Y5
-	MOVQ         240(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y3
-	VMULPS       1632(AX), Y3, Y3
-	VMOVUPS      640(AX), Y4
-	VPMAXUD      Y4, Y2, Y6
-	VPCMPEQD     Y2, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VPXOR        ones<>+0(SB), Y5, Y4
-	VMOVUPS      384(AX), Y7
-	VBLENDVPS    Y6, 256(AX), Y7, Y8
-	VMOVUPS      224(AX), Y9
-	VBLENDVPS    Y6, Y2, Y9, Y2
-	VANDPS       1312(AX), Y2, Y6
-	VPSUBD       Y6, Y2, Y2
-	VPADDD       Y2, Y6, Y2
-	MOVQ         264(SI), R11
-	MOVQ         24(BX), R12
+	MOVQ         192(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VPCMPEQD     1344(AX), Y3, Y4
+	MOVQ         240(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VMULPS       1376(AX), Y3, Y3
+	VPMAXUD      416(AX), Y2, Y5
+	VPCMPEQD     Y2, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPXOR        ones<>+0(SB), Y4, Y6
+	VMOVUPS      160(AX), Y7
+	VBLENDVPS    Y5, 32(AX), Y7, Y8
+	VANDPS       Y2, Y5, Y2
+	VANDPS       1088(AX), Y2, Y5
+	VPSUBD       Y5, Y2, Y2
+	VPADDD       Y2, Y5, Y2
+	VMOVUPS      Y8, 1792(AX)
+	MOVQ         264(BX), R11
+	MOVQ         24(DX), R12
 	CMPL         16(R12), $0x10
-	JA           long38
-	VPERMD       (R11), Y2, Y10
-	VPERMD       32(R11), Y2, Y11
-	VPSLLD       $0x1c, Y2, Y6
-	VBLENDVPS    Y6, Y11, Y10, Y10
-	JMP          found39
+	JA           long82
+	VPERMD       (R11), Y2, Y9
+	VPERMD       32(R11), Y2, Y8
+	VPSLLD       $0x1c, Y2, Y5
+	VBLENDVPS    Y5, Y8, Y9, Y9
+	JMP          found83
 
-long38:
-	VPCMPEQD   Y6, Y6, Y6
-	VXORPS     Y10, Y10, Y10
-	VPGATHERDD Y6, (R11)(Y2*4), Y10
+long82:
+	VPCMPEQD   Y5, Y5, Y5
+	VXORPS     Y9, Y9, Y9
+	VPGATHERDD Y5, (R11)(Y2*4), Y9
 
-found39:
+found83:
 	VCMPPS    $0x00, Y0, Y0, Y2
-	VMAXPS    672(AX), Y0, Y6
-	VBLENDVPS Y2, Y6, Y0, Y0
-	VMOVUPS   416(AX), Y2
-	VCMPPS    $0x02, Y0, Y2, Y6
+	VMAXPS    448(AX), Y0, Y5
+	VBLENDVPS Y2, Y5, Y0, Y0
+	VMOVUPS   192(AX), Y2
+	VCMPPS    $0x02, Y0, Y2, Y5
 	VMAXPS    Y0, Y2, Y0
-	VMOVUPS   288(AX), Y2
-	VCMPPS    $0x01, Y0, Y2, Y11
-	VMOVUPS   704(AX), Y12
-	VCMPPS    $0x02, Y12, Y0, Y13
-	VCMPPS    $0x00, Y2, Y0, Y12
-	VPSUBD    800(AX), Y0, Y14
-	VMOVUPS   1536(AX), Y15
-	VPOR      Y6, Y15, Y6
-	VPSRAD    $0x17, Y14, Y14
+	VMOVUPS   64(AX), Y2
+	VCMPPS    $0x01, Y0, Y2, Y8
+	VMOVUPS   Y9, 1824(AX)
+	VCMPPS    $0x02, 480(AX), Y0, Y9
+	VMOVUPS   Y3, 1856(AX)
+	VCMPPS    $0x00, Y2, Y0, Y3
+	VPSUBD    576(AX), Y0, Y2
+	VMOVUPS   1312(AX), Y7
+	VPOR      Y5, Y7, Y5
+	VPSRAD    $0x17, Y2, Y2
+	VPANDN    Y5, Y4, Y4
+	VPAND     Y8, Y9, Y7
+	VPSLLD    $0x17, Y2, Y9
+	VCVTDQ2PS Y2, Y2
 	VPANDN    Y6, Y5, Y5
-	VPAND     Y11, Y13, Y13
-	VPSLLD    $0x17, Y14, Y15
-	VCVTDQ2PS Y14, Y14
-	VMOVUPS   Y8, 1984(AX)
-	VPXOR     ones<>+0(SB), Y13, Y8
-	VPANDN    Y12, Y13, Y13
-	VPSUBD    Y15, Y0, Y15
-	VMOVUPS   Y10, 2016(AX)
-	VPAND     Y1, Y5, Y10
-	VPANDN    Y8, Y12, Y8
-	VPANDN    Y4, Y6, Y4
-	VSUBPS    320(AX), Y15, Y6
-	VADDPS    320(AX), Y15, Y12
-	VPANDN    Y8, Y11, Y15
-	VPAND     Y11, Y8, Y8
-	VMULPS    448(AX), Y14, Y11
-	VMULPS    480(AX), Y14, Y14
-	VMOVUPS   Y10, 2048(AX)
-	VXORPS    Y10, Y10, Y10
-	VADDPS    Y12, Y10, Y10
-	VPAND     Y1, Y4, Y4
-	VDIVPS    Y10, Y6, Y6
-	VBLENDVPS Y4, Y7, Y9, Y4
-	VPADDD    96(AX), Y4, Y4
-	VADDPS    Y6, Y6, Y7
-	VMULPS    Y6, Y6, Y10
-	VMULPS    832(AX), Y10, Y12
-	VMULPS    Y10, Y6, Y6
-	VADDPS    864(AX), Y12, Y12
-	VMULPS    Y12, Y10, Y12
-	VADDPS    896(AX), Y12, Y12
-	VMULPS    Y12, Y10, Y10
-	VADDPS    928(AX), Y10, Y10
-	VMULPS    Y6, Y10, Y6
-	VADDPS    Y6, Y7, Y6
-	VADDPS    Y11, Y6, Y6
-	VADDPS    Y14, Y6, Y6
-	VBLENDVPS Y13, 768(AX), Y6, Y6
-	VBLENDVPS Y8, Y0, Y6, Y0
-	VBLENDVPS Y15, 736(AX), Y0, Y0
-	VMULPS    1504(AX), Y0, Y0
-	VSUBPS    Y0, Y3, Y0
-	VMOVUPS   960(AX), Y3
-	VCMPPS    $0x01, Y3, Y0, Y6
-	VMOVUPS   1024(AX), Y3
-	VMINPS    Y0, Y3, Y0
-	VMOVUPS   992(AX), Y3
-	VMAXPS    Y0, Y3, Y0
-	VMULPS    1056(AX), Y0, Y3
-	VADDPS    512(AX), Y3, Y3
-	VSUBPS    512(AX), Y3, Y7
-	VPSUBD    1280(AX), Y3, Y3
-	VPSRAD    $0x01, Y3, Y8
-	VMULPS    480(AX), Y7, Y10
-	VMULPS    448(AX), Y7, Y7
-	VPADDD    544(AX), Y8, Y11
-	VPSUBD    Y8, Y3, Y3
-	VPSLLD    $0x17, Y11, Y8
-	VPADDD    544(AX), Y3, Y3
-	VSUBPS    Y10, Y0, Y0
-	VPSLLD    $0x17, Y3, Y3
-	VSUBPS    Y7, Y0, Y0
-	VMULPS    Y0, Y0, Y7
-	VMULPS    1088(AX), Y0, Y10
-	VMULPS    1152(AX), Y0, Y11
-	VMULPS    1216(AX), Y0, Y12
-	VADDPS    1120(AX), Y10, Y10
-	VADDPS    1184(AX), Y11, Y11
-	VADDPS    1248(AX), Y12, Y12
-	VMULPS    Y12, Y7, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    Y11, Y7, Y11
-	VADDPS    Y11, Y10, Y10
-	VMULPS    Y10, Y7, Y7
-	VADDPS    Y7, Y0, Y0
-	VADDPS    320(AX), Y0, Y0
-	VMULPS    Y8, Y0, Y0
-	VMULPS    Y3, Y0, Y0
-	VBLENDVPS Y6, Y2, Y0, Y0
-	VMULPS    2016(AX), Y0, Y0
-	VANDPS    1344(AX), Y0, Y0
-	VXORPS    Y2, Y2, Y2
-	VADDPS    Y0, Y2, Y2
-	VANDPS    576(AX), Y2, Y0
-	VPSRAD    $0x1f, Y2, Y3
-	VMOVUPS   576(AX), Y6
-	VPCMPEQD  Y6, Y0, Y7
-	VORPS     1408(AX), Y3, Y0
-	VPAND     Y5, Y7, Y3
-	VXORPS    Y0, Y2, Y0
-	VMOVUPS   256(AX), Y2
-	VBLENDVPS Y3, 1376(AX), Y2, Y3
-	VMOVUPS   2048(AX), Y5
-	VBLENDVPS Y5, Y0, Y9, Y0
-	VPMINUD   1984(AX), Y3, Y3
-	VPMAXUD   64(AX), Y0, Y0
-	VPSUBD    Y3, Y2, Y2
-	VBLENDVPS Y1, Y2, Y9, Y2
-	VPMAXUD   32(AX), Y2, Y2
+	VPXOR     ones<>+0(SB), Y7, Y6
+	VPANDN    Y3, Y7, Y7
+	VPSUBD    Y9, Y0, Y9
+	VMOVUPS   Y0, 1888(AX)
+	VPAND     Y1, Y4, Y0
+	VPAND     Y1, Y5, Y5
+	VPANDN    Y6, Y3, Y3
+	VSUBPS    96(AX), Y9, Y6
+	VADDPS    96(AX), Y9, Y9
+	VMOVUPS   Y1, 1920(AX)
+	VMULPS    224(AX), Y2, Y1
+	VMULPS    256(AX), Y2, Y2
+	VANDPS    160(AX), Y5, Y5
+	VMOVUPS   Y0, 1952(AX)
+	VPANDN    Y3, Y8, Y0
+	VPAND     Y8, Y3, Y3
+	VXORPS    Y8, Y8, Y8
+	VADDPS    Y9, Y8, Y8
+	VPADDD    Y13, Y5, Y13
+	VDIVPS    Y8, Y6, Y5
+	VADDPS    Y5, Y5, Y6
+	VMULPS    Y5, Y5, Y8
+	VMULPS    608(AX), Y8, Y9
+	VMULPS    Y8, Y5, Y5
+	VADDPS    640(AX), Y9, Y9
+	VMULPS    Y9, Y8, Y9
+	VADDPS    672(AX), Y9, Y9
+	VMULPS    Y9, Y8, Y8
+	VADDPS    704(AX), Y8, Y8
+	VMULPS    Y5, Y8, Y5
+	VADDPS    Y5, Y6, Y5
+	VADDPS    Y1, Y5, Y1
+	VADDPS    Y2, Y1, Y1
+	VBLENDVPS Y7, 544(AX), Y1, Y1
+	VBLENDVPS Y3, 1888(AX), Y1, Y1
+	VBLENDVPS Y0, 512(AX), Y1, Y0
+	VMULPS    1280(AX), Y0, Y0
+	VMOVUPS   1856(AX), Y1
+	VSUBPS    Y0, Y1, Y0
+	VCMPPS    $0x01, 736(AX), Y0, Y1
+	VMOVUPS   800(AX), Y2
+	VMINPS    Y0, Y2, Y0
+	VMOVUPS   768(AX), Y2
+	VMAXPS    Y0, Y2, Y0
+	VMULPS    832(AX), Y0, Y2
+	VADDPS    288(AX), Y2, Y2
+	VSUBPS    288(AX), Y2, Y3
+	VPSUBD    1056(AX), Y2, Y2
+	VPSRAD    $0x01, Y2, Y5
+	VMULPS    256(AX), Y3, Y6
+	VMULPS    224(AX), Y3, Y3
+	VPADDD    320(AX), Y5, Y7
+	VPSUBD    Y5, Y2, Y2
+	VPSLLD    $0x17, Y7, Y5
+	VPADDD    320(AX), Y2, Y2
+	VSUBPS    Y6, Y0, Y0
+	VPSLLD    $0x17, Y2, Y2
+	VSUBPS    Y3, Y0, Y0
+	VMULPS    Y0, Y0, Y3
+	VMULPS    864(AX), Y0, Y6
+	VMULPS    928(AX), Y0, Y7
+	VMULPS    992(AX), Y0, Y8
+	VADDPS    896(AX), Y6, Y6
+	VADDPS    960(AX), Y7, Y7
+	VADDPS    1024(AX), Y8, Y8
+	VMULPS    Y8, Y3, Y8
+	VADDPS    Y8, Y7, Y7
+	VMULPS    Y7, Y3, Y7
+	VADDPS    Y7, Y6, Y6
+	VMULPS    Y6, Y3, Y3
+	VADDPS    Y3, Y0, Y0
+	VADDPS    96(AX), Y0, Y0
+	VMULPS    Y5, Y0, Y0
+	VMULPS    Y2, Y0, Y0
+	VBLENDVPS Y1, 64(AX), Y0, Y0
+	VMULPS    1824(AX), Y0, Y0
+	VANDPS    1120(AX), Y0, Y0
+	VXORPS    Y1, Y1, Y1
+	VADDPS    Y0, Y1, Y1
+	VANDPS    352(AX), Y1, Y0
+	VPSRAD    $0x1f, Y1, Y2
+	VPCMPEQD  352(AX), Y0, Y3
+	VORPS     1184(AX), Y2, Y0
+	VPAND     Y4, Y3, Y2
+	VXORPS    Y0, Y1, Y0
+	VMOVUPS   32(AX), Y1
+	VBLENDVPS Y2, 1152(AX), Y1, Y2
+	VMOVUPS   1952(AX), Y3
+	VANDPS    Y0, Y3, Y0
+	VPMINUD   1792(AX), Y2, Y2
+	VPMAXUD   Y14, Y0, Y14
+	VPSUBD    Y2, Y1, Y0
+	VMOVUPS   1920(AX), Y1
+	VANDPS    Y0, Y1, Y0
+	VPMAXUD   Y0, Y15, Y15
 	INCQ      R9
-	VMOVMSKPS Y1, R11
-	POPCNTQ   R11, R11
-	ADDQ      R11, R10
-	VMOVUPS   Y2, 32(AX)
-	VMOVUPS   Y0, 64(AX)
-	VMOVUPS   Y4, 96(AX)
 
-visited37:
-	ADDL    $0x01, DX
-	CMPL    DX, 4(DI)
-	JL      loop36
-	VMOVUPS 1792(AX), Y0
-	VANDPS  96(AX), Y0, Y1
-	VMOVUPS 96(AX), Y2
-	VPSRAD  $0x16, Y2, Y2
-	VPADDD  128(AX), Y2, Y2
-	VANDPS  Y0, Y2, Y0
-	VPSRAD  $0x16, Y2, Y2
-	VPADDD  160(AX), Y2, Y2
-	VMOVUPS Y1, 96(AX)
-	VMOVUPS Y0, 128(AX)
-	VMOVUPS Y2, 160(AX)
-	ADDQ    $0x10, DI
-	JMP     run34
+visited79:
+	INCQ    R8
+	JNZ     singly77
+	VANDPS  1568(AX), Y13, Y0
+	VPSRAD  $0x16, Y13, Y1
+	VPADDD  Y1, Y12, Y1
+	VANDPS  1568(AX), Y1, Y2
+	VPSRAD  $0x16, Y1, Y1
+	VPADDD  Y1, Y11, Y1
+	VMOVUPS Y0, Y13
+	VMOVUPS Y2, Y12
+	VMOVUPS Y1, Y11
+	ADDQ    $0x10, SI
+	JMP     run74
 
-searched35:
-	VMOVUPS    64(AX), Y0
-	VMOVUPS    224(AX), Y1
-	VPCMPEQD   Y1, Y0, Y2
-	VXORPS     1824(AX), Y0, Y3
-	VMOVUPS    128(AX), Y4
-	VPSLLD     $0x16, Y4, Y5
-	VMOVUPS    256(AX), Y6
-	VPSUBD     32(AX), Y6, Y7
-	VPSRAD     $0x1f, Y3, Y3
-	VORPS      96(AX), Y5, Y5
-	VORPS      1408(AX), Y3, Y3
-	VPSRAD     $0x1f, Y5, Y8
-	VPSRAD     $0x16, Y5, Y9
-	VXORPS     Y3, Y0, Y0
-	VMOVUPS    160(AX), Y3
-	VPCMPEQD   Y8, Y3, Y10
-	VANDPS     1792(AX), Y9, Y3
-	VBLENDVPS  Y2, Y1, Y0, Y0
-	VPCMPEQD   Y3, Y4, Y2
-	VPAND      Y10, Y2, Y2
-	VMOVUPS    1856(AX), Y3
-	VBLENDVPS  Y2, Y6, Y3, Y2
-	VPMINUD    Y2, Y7, Y2
-	VANDPS     1888(AX), Y2, Y2
-	VMOVUPS    1440(AX), Y3
-	VBLENDVPS  Y3, Y2, Y1, Y1
-	MOVQ       288(SI), DX
-	VMASKMOVPS Y0, Y3, (DX)(CX*4)
-	MOVQ       312(SI), DX
-	VMASKMOVPS Y5, Y3, (DX)(CX*4)
+searched75:
+	VPCMPEQD   1536(AX), Y14, Y0
+	VXORPS     1600(AX), Y14, Y1
+	VPSLLD     $0x16, Y12, Y2
+	VMOVUPS    32(AX), Y3
+	VPSUBD     Y15, Y3, Y4
+	VPSRAD     $0x1f, Y1, Y1
+	VORPS      Y2, Y13, Y2
+	VORPS      1184(AX), Y1, Y1
+	VPSRAD     $0x1f, Y2, Y5
+	VPSRAD     $0x16, Y2, Y6
+	VXORPS     Y1, Y14, Y1
+	VPCMPEQD   Y5, Y11, Y7
+	VANDPS     1568(AX), Y6, Y5
+	VBLENDVPS  Y0, 1536(AX), Y1, Y0
+	VPCMPEQD   Y5, Y12, Y1
+	VPAND      Y7, Y1, Y1
+	VMOVUPS    1632(AX), Y5
+	VBLENDVPS  Y1, Y3, Y5, Y1
+	VPMINUD    Y1, Y4, Y1
+	VANDPS     1664(AX), Y1, Y1
+	VMOVUPS    1696(AX), Y3
+	VANDPS     Y1, Y3, Y1
+	MOVQ       288(BX), DI
+	VMASKMOVPS Y0, Y3, (DI)(CX*4)
+	MOVQ       312(BX), DI
+	VMASKMOVPS Y2, Y3, (DI)(CX*4)
 	VPTEST     Y1, Y1
-	JZ         sound40
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y1, Y3, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
+	JZ         sound84
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y1, Y3, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
 
-sound40:
-	CMPQ     DI, 8(AX)
-	JB       job33
-	ADDQ     R10, 112(BX)
+sound84:
+	CMPQ     SI, 8(AX)
+	JB       job73
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count80:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y1, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted81
+
 // func nCI_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·nCI_avx2(SB), $2080-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·nCI_avx2(SB), $2016-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y0
 	VMULPS       Y0, Y0, Y0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Y1
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 544(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 352(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, 256(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 96(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 1696(AX)
+	VMOVUPS      Y0, 1472(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 288(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 128(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      Y0, 1728(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 1504(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Y0
-	VMOVUPS      Y0, 576(AX)
+	VMOVUPS      Y0, 384(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 608(AX)
+	VMOVUPS      Y0, 416(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y0, 1536(AX)
 	MOVL         $0x350637bd, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 352(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 160(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      Y0, 640(AX)
+	VMOVUPS      Y0, 448(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 192(AX)
+	VMOVUPS      Y0, 32(AX)
 	MOVL         $0x7f7fffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 672(AX)
+	VMOVUPS      Y0, 480(AX)
 	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 704(AX)
+	VMOVUPS      Y0, 512(AX)
 	MOVL         $0xff800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 736(AX)
+	VMOVUPS      Y0, 544(AX)
 	MOVL         $0x3f3504f3, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 768(AX)
+	VMOVUPS      Y0, 576(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y0, 64(AX)
 	MOVL         $0x3e638e39, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 800(AX)
+	VMOVUPS      Y0, 608(AX)
 	MOVL         $0x3e924925, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 832(AX)
+	VMOVUPS      Y0, 640(AX)
 	MOVL         $0x3ecccccd, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 864(AX)
+	VMOVUPS      Y0, 672(AX)
 	MOVL         $0x3f2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 896(AX)
+	VMOVUPS      Y0, 704(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
+	VMOVUPS      Y0, 192(AX)
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 416(AX)
+	VMOVUPS      Y0, 224(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 928(AX)
+	VMOVUPS      Y0, 736(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 960(AX)
+	VMOVUPS      Y0, 768(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 992(AX)
+	VMOVUPS      Y0, 800(AX)
 	MOVL         $0x3fb8aa3b, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 832(AX)
+	MOVL         $0x4b400000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 256(AX)
+	MOVL         $0x3e2aaaab, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 864(AX)
+	MOVL         $0x3f000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 896(AX)
+	MOVL         $0x3c088889, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 928(AX)
+	MOVL         $0x3d2aaaab, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 960(AX)
+	MOVL         $0x39500d01, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 992(AX)
+	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 1024(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 448(AX)
-	MOVL         $0x3e2aaaab, (AX)
-	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 1056(AX)
-	MOVL         $0x3f000000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1088(AX)
-	MOVL         $0x3c088889, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1120(AX)
-	MOVL         $0x3d2aaaab, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1152(AX)
-	MOVL         $0x39500d01, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1184(AX)
-	MOVL         $0x3ab60b61, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1216(AX)
-	MOVL         $0x4b400000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1248(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 480(AX)
+	VMOVUPS      Y0, 288(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1280(AX)
+	VMOVUPS      Y0, 1088(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 512(AX)
+	VMOVUPS      Y0, 320(AX)
 	MOVL         $0x36400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1312(AX)
+	VMOVUPS      Y0, 1120(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1344(AX)
+	VMOVUPS      Y0, 1152(AX)
 	MOVL         $0x36400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1760(AX)
+	VMOVUPS      Y0, 1568(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1792(AX)
+	VMOVUPS      Y0, 1600(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1824(AX)
+	VMOVUPS      Y0, 1632(AX)
 	MOVL         $0x2a800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1856(AX)
+	VMOVUPS      Y0, 1664(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1888(AX)
+	VMOVUPS      Y0, 1696(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1920(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Y0, 1728(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job41:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+job85:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VBROADCASTSS 4(DI), Y1
+	VPADDD       1472(AX), Y0, Y1
+	VMOVUPS      Y1, 1184(AX)
+	MOVQ         120(BX), R8
+	VMOVUPS      (R8)(CX*4), Y1
+	VPMULLD      1504(AX), Y1, Y1
+	VMOVUPS      Y1, 1216(AX)
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Y1
+	VMOVUPS      Y1, 1248(AX)
+	VCMPPS       $0x00, 32(AX), Y1, Y2
+	VMOVUPS      Y2, 1280(AX)
+	VBROADCASTSS 4(SI), Y1
 	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 1376(AX)
-	MOVQ         120(SI), DX
-	VMOVUPS      (DX)(CX*4), Y1
-	VPMULLD      1728(AX), Y1, Y1
-	VMOVUPS      Y1, 1408(AX)
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Y1
-	VMOVUPS      Y1, 1440(AX)
-	VMOVUPS      192(AX), Y2
-	VCMPPS       $0x00, Y2, Y1, Y3
-	VMOVUPS      Y3, 1472(AX)
-	VPADDD       1696(AX), Y0, Y0
-	VMOVUPS      Y0, 1504(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1952(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1984(AX)
-	MOVQ         168(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1536(AX)
-	MOVQ         216(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1568(AX)
-	MOVQ         288(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1600(AX)
+	VMOVUPS      Y2, 1760(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1792(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1824(AX)
+	MOVQ         168(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1312(AX)
+	MOVQ         216(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1344(AX)
+	MOVQ         288(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1376(AX)
 	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y0, 160(AX)
-	ADDQ         $0x0c, DI
+	VMOVUPS      Y0, Y15
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y12
+	VMOVUPS      Y0, Y11
+	ADDQ         $0x0c, SI
 
-run42:
-	DECQ         R8
-	JS           searched43
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      1952(AX), Y1
+run86:
+	DECQ         DI
+	JS           searched87
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      1792(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1632(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      1984(AX), Y1
+	VMOVUPS      Y0, 1408(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      1824(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1664(AX)
+	VMOVUPS      Y0, 1440(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop44:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       1632(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
-	VPSUBD       1664(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      1504(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
+singly89:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       1408(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       1440(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     1184(AX), Y2, Y3
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      1376(AX), Y2
-	VPANDN       Y2, Y4, Y2
-	VMULPS       256(AX), Y0, Y0
-	VMULPS       256(AX), Y1, Y1
+	VMULPS       96(AX), Y0, Y0
+	VMULPS       96(AX), Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      544(AX), Y1
-	VCMPPS       $0x02, Y1, Y0, Y3
-	VPAND        Y3, Y2, Y1
+	VCMPPS       $0x02, 352(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y1
+	CMPB         144(DX), $0x00
+	JNE          count92
+
+counted93:
 	VPTEST       Y1, Y1
-	JZ           visited45
-	MOVQ         96(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VPADDD       1408(AX), Y2, Y2
+	JZ           visited91
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPADDD       1216(AX), Y2, Y2
 	VSQRTPS      Y0, Y0
-	MOVQ         192(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y3
-	VMOVUPS      1536(AX), Y4
-	VPCMPEQD     Y3, Y4, Y5
-	MOVQ         240(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y3
-	VMULPS       1568(AX), Y3, Y3
-	VMOVUPS      576(AX), Y4
-	VPMAXUD      Y4, Y2, Y6
-	VPCMPEQD     Y2, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VMOVUPS      608(AX), Y4
-	VBLENDVPS    Y6, 288(AX), Y4, Y4
-	VMOVUPS      320(AX), Y7
-	VBLENDVPS    Y6, Y2, Y7, Y2
-	VMOVUPS      288(AX), Y6
-	VPSUBD       Y4, Y6, Y4
-	VANDPS       1280(AX), Y2, Y6
-	VBLENDVPS    Y1, Y4, Y7, Y4
+	MOVQ         192(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VPCMPEQD     1312(AX), Y3, Y4
+	MOVQ         240(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VMULPS       1344(AX), Y3, Y3
+	VPMAXUD      384(AX), Y2, Y5
+	VPCMPEQD     Y2, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VMOVUPS      416(AX), Y6
+	VBLENDVPS    Y5, 128(AX), Y6, Y6
+	VANDPS       Y2, Y5, Y2
+	VMOVUPS      128(AX), Y5
+	VPSUBD       Y6, Y5, Y5
+	VANDPS       1088(AX), Y2, Y6
+	VANDPS       Y5, Y1, Y5
 	VPSUBD       Y6, Y2, Y2
-	VPMAXUD      32(AX), Y4, Y4
+	VPMAXUD      Y5, Y15, Y15
 	VPADDD       Y2, Y6, Y2
-	MOVQ         264(SI), R11
-	MOVQ         24(BX), R12
+	MOVQ         264(BX), R11
+	MOVQ         24(DX), R12
 	CMPL         16(R12), $0x10
-	JA           long46
-	VPERMD       (R11), Y2, Y7
-	VPERMD       32(R11), Y2, Y8
-	VPSLLD       $0x1c, Y2, Y6
-	VBLENDVPS    Y6, Y8, Y7, Y7
-	JMP          found47
+	JA           long94
+	VPERMD       (R11), Y2, Y6
+	VPERMD       32(R11), Y2, Y7
+	VPSLLD       $0x1c, Y2, Y5
+	VBLENDVPS    Y5, Y7, Y6, Y6
+	JMP          found95
 
-long46:
-	VPCMPEQD   Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
-	VPGATHERDD Y6, (R11)(Y2*4), Y7
+long94:
+	VPCMPEQD   Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VPGATHERDD Y5, (R11)(Y2*4), Y6
 
-found47:
+found95:
 	VCMPPS    $0x00, Y0, Y0, Y2
-	VMAXPS    640(AX), Y0, Y6
-	VBLENDVPS Y2, Y6, Y0, Y0
-	VMOVUPS   352(AX), Y2
-	VCMPPS    $0x02, Y0, Y2, Y6
+	VMAXPS    448(AX), Y0, Y5
+	VBLENDVPS Y2, Y5, Y0, Y0
+	VMOVUPS   160(AX), Y2
+	VCMPPS    $0x02, Y0, Y2, Y5
 	VMAXPS    Y0, Y2, Y0
-	VMOVUPS   192(AX), Y2
-	VCMPPS    $0x01, Y0, Y2, Y8
-	VMOVUPS   672(AX), Y9
-	VCMPPS    $0x02, Y9, Y0, Y10
+	VMOVUPS   32(AX), Y2
+	VCMPPS    $0x01, Y0, Y2, Y7
+	VCMPPS    $0x02, 480(AX), Y0, Y8
 	VCMPPS    $0x00, Y2, Y0, Y9
-	VPSUBD    768(AX), Y0, Y11
-	VMOVUPS   1472(AX), Y12
-	VPOR      Y6, Y12, Y6
-	VPSRAD    $0x17, Y11, Y11
-	VPANDN    Y6, Y5, Y5
-	VPAND     Y8, Y10, Y6
-	VPSLLD    $0x17, Y11, Y10
-	VCVTDQ2PS Y11, Y11
-	VPXOR     ones<>+0(SB), Y6, Y12
-	VPANDN    Y9, Y6, Y6
-	VPSUBD    Y10, Y0, Y10
-	VPANDN    Y12, Y9, Y9
-	VSUBPS    224(AX), Y10, Y12
-	VADDPS    224(AX), Y10, Y10
-	VPANDN    Y9, Y8, Y13
-	VPAND     Y8, Y9, Y8
-	VMULPS    384(AX), Y11, Y9
-	VMULPS    416(AX), Y11, Y11
-	VXORPS    Y14, Y14, Y14
-	VADDPS    Y10, Y14, Y14
-	VDIVPS    Y14, Y12, Y10
-	VADDPS    Y10, Y10, Y12
-	VMULPS    Y10, Y10, Y14
-	VMULPS    800(AX), Y14, Y15
-	VMULPS    Y14, Y10, Y10
-	VADDPS    832(AX), Y15, Y15
-	VMULPS    Y15, Y14, Y15
-	VADDPS    864(AX), Y15, Y15
-	VMULPS    Y15, Y14, Y14
-	VADDPS    896(AX), Y14, Y14
-	VMULPS    Y10, Y14, Y10
-	VADDPS    Y10, Y12, Y10
-	VADDPS    Y9, Y10, Y9
-	VADDPS    Y11, Y9, Y9
-	VBLENDVPS Y6, 736(AX), Y9, Y6
-	VBLENDVPS Y8, Y0, Y6, Y0
-	VBLENDVPS Y13, 704(AX), Y0, Y0
-	VMULPS    1440(AX), Y0, Y0
-	VSUBPS    Y0, Y3, Y0
-	VMOVUPS   928(AX), Y3
-	VCMPPS    $0x01, Y3, Y0, Y6
-	VMOVUPS   992(AX), Y3
-	VMINPS    Y0, Y3, Y0
-	VMOVUPS   960(AX), Y3
-	VMAXPS    Y0, Y3, Y0
-	VMULPS    1024(AX), Y0, Y3
-	VADDPS    448(AX), Y3, Y3
-	VSUBPS    448(AX), Y3, Y8
-	VPSUBD    1248(AX), Y3, Y3
-	VPSRAD    $0x01, Y3, Y9
-	VMULPS    416(AX), Y8, Y10
-	VMULPS    384(AX), Y8, Y8
-	VPADDD    480(AX), Y9, Y11
-	VPSUBD    Y9, Y3, Y3
-	VPSLLD    $0x17, Y11, Y9
-	VPADDD    480(AX), Y3, Y3
-	VSUBPS    Y10, Y0, Y0
-	VPSLLD    $0x17, Y3, Y3
-	VSUBPS    Y8, Y0, Y0
-	VMULPS    Y0, Y0, Y8
-	VMULPS    1056(AX), Y0, Y10
-	VMULPS    1120(AX), Y0, Y11
-	VMULPS    1184(AX), Y0, Y12
-	VADDPS    1088(AX), Y10, Y10
-	VADDPS    1152(AX), Y11, Y11
-	VADDPS    1216(AX), Y12, Y12
-	VMULPS    Y12, Y8, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    Y11, Y8, Y11
-	VADDPS    Y11, Y10, Y10
+	VPSUBD    576(AX), Y0, Y10
+	VMOVUPS   Y1, 1856(AX)
+	VMOVUPS   1280(AX), Y1
+	VPOR      Y5, Y1, Y1
+	VPSRAD    $0x17, Y10, Y5
+	VPANDN    Y1, Y4, Y1
+	VPAND     Y7, Y8, Y4
+	VPSLLD    $0x17, Y5, Y8
+	VCVTDQ2PS Y5, Y5
+	VPXOR     ones<>+0(SB), Y4, Y10
+	VPANDN    Y9, Y4, Y4
+	VPSUBD    Y8, Y0, Y8
+	VPANDN    Y10, Y9, Y9
+	VSUBPS    64(AX), Y8, Y10
+	VADDPS    64(AX), Y8, Y8
+	VMOVUPS   Y1, 1888(AX)
+	VMULPS    192(AX), Y5, Y1
+	VMULPS    224(AX), Y5, Y5
+	VMOVUPS   Y6, 1920(AX)
+	VPANDN    Y9, Y7, Y6
+	VPAND     Y7, Y9, Y7
+	VXORPS    Y9, Y9, Y9
+	VADDPS    Y8, Y9, Y9
+	VDIVPS    Y9, Y10, Y8
+	VADDPS    Y8, Y8, Y9
+	VMULPS    Y8, Y8, Y10
+	VMULPS    608(AX), Y10, Y2
 	VMULPS    Y10, Y8, Y8
-	VADDPS    Y8, Y0, Y0
-	VADDPS    224(AX), Y0, Y0
-	VMULPS    Y9, Y0, Y0
-	VMULPS    Y3, Y0, Y0
-	VBLENDVPS Y6, Y2, Y0, Y0
-	VMULPS    Y7, Y0, Y0
-	VCMPPS    $0x00, Y2, Y0, Y3
-	VDIVPS    1600(AX), Y0, Y0
-	VPANDN    Y5, Y3, Y3
-	VPAND     Y1, Y3, Y3
-	VBLENDVPS Y3, Y0, Y2, Y0
-	VADDPS    512(AX), Y0, Y2
-	VSUBPS    512(AX), Y2, Y3
-	VPADDD    96(AX), Y2, Y5
-	VXORPS    1344(AX), Y2, Y2
+	VADDPS    640(AX), Y2, Y2
+	VMULPS    Y2, Y10, Y2
+	VADDPS    672(AX), Y2, Y2
+	VMULPS    Y2, Y10, Y2
+	VADDPS    704(AX), Y2, Y2
+	VMULPS    Y8, Y2, Y2
+	VADDPS    Y2, Y9, Y2
+	VADDPS    Y1, Y2, Y1
+	VADDPS    Y5, Y1, Y1
+	VBLENDVPS Y4, 544(AX), Y1, Y1
+	VBLENDVPS Y7, Y0, Y1, Y0
+	VBLENDVPS Y6, 512(AX), Y0, Y0
+	VMULPS    1248(AX), Y0, Y0
+	VSUBPS    Y0, Y3, Y0
+	VCMPPS    $0x01, 736(AX), Y0, Y1
+	VMOVUPS   800(AX), Y2
+	VMINPS    Y0, Y2, Y0
+	VMOVUPS   768(AX), Y2
+	VMAXPS    Y0, Y2, Y0
+	VMULPS    832(AX), Y0, Y2
+	VADDPS    256(AX), Y2, Y2
+	VSUBPS    256(AX), Y2, Y3
+	VPSUBD    1056(AX), Y2, Y2
+	VPSRAD    $0x01, Y2, Y4
+	VMULPS    224(AX), Y3, Y5
+	VMULPS    192(AX), Y3, Y3
+	VPADDD    288(AX), Y4, Y6
+	VPSUBD    Y4, Y2, Y2
+	VPSLLD    $0x17, Y6, Y4
+	VPADDD    288(AX), Y2, Y2
+	VSUBPS    Y5, Y0, Y0
+	VPSLLD    $0x17, Y2, Y2
 	VSUBPS    Y3, Y0, Y0
-	VORPS     160(AX), Y2, Y2
-	VADDPS    1312(AX), Y0, Y0
-	VPADDD    64(AX), Y0, Y0
+	VMULPS    Y0, Y0, Y3
+	VMULPS    864(AX), Y0, Y5
+	VMULPS    928(AX), Y0, Y6
+	VMULPS    992(AX), Y0, Y7
+	VADDPS    896(AX), Y5, Y5
+	VADDPS    960(AX), Y6, Y6
+	VADDPS    1024(AX), Y7, Y7
+	VMULPS    Y7, Y3, Y7
+	VADDPS    Y7, Y6, Y6
+	VMULPS    Y6, Y3, Y6
+	VADDPS    Y6, Y5, Y5
+	VMULPS    Y5, Y3, Y3
+	VADDPS    Y3, Y0, Y0
+	VADDPS    64(AX), Y0, Y0
+	VMULPS    Y4, Y0, Y0
+	VMULPS    Y2, Y0, Y0
+	VBLENDVPS Y1, 32(AX), Y0, Y0
+	VMULPS    1920(AX), Y0, Y0
+	VCMPPS    $0x00, 32(AX), Y0, Y1
+	VDIVPS    1376(AX), Y0, Y0
+	VMOVUPS   1888(AX), Y2
+	VPANDN    Y2, Y1, Y1
+	VMOVUPS   1856(AX), Y2
+	VPAND     Y2, Y1, Y1
+	VANDPS    Y0, Y1, Y0
+	VADDPS    320(AX), Y0, Y1
+	VSUBPS    320(AX), Y1, Y3
+	VPADDD    Y1, Y13, Y13
+	VXORPS    1152(AX), Y1, Y1
+	VORPS     Y1, Y11, Y11
+	VSUBPS    Y3, Y0, Y0
+	VADDPS    1120(AX), Y0, Y0
+	VPADDD    Y0, Y14, Y14
 	INCQ      R9
-	VMOVMSKPS Y1, R11
-	POPCNTQ   R11, R11
-	ADDQ      R11, R10
-	VMOVUPS   Y4, 32(AX)
-	VMOVUPS   Y0, 64(AX)
-	VMOVUPS   Y5, 96(AX)
-	VMOVUPS   Y2, 160(AX)
 
-visited45:
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop44
+visited91:
+	INCQ         R8
+	JNZ          singly89
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Y0
-	VPMULLD      1760(AX), Y0, Y1
-	VPMULLD      1344(AX), Y0, Y0
-	VMOVUPS      64(AX), Y2
-	VPSUBD       Y1, Y2, Y1
-	VANDPS       1792(AX), Y1, Y2
-	VMOVUPS      96(AX), Y3
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      1568(AX), Y0, Y1
+	VPMULLD      1152(AX), Y0, Y0
+	VPSUBD       Y1, Y14, Y1
+	VANDPS       1600(AX), Y1, Y2
+	VPSUBD       Y0, Y13, Y0
 	VPSRAD       $0x16, Y1, Y1
 	VPADDD       Y1, Y0, Y0
-	VANDPS       1792(AX), Y0, Y1
+	VANDPS       1600(AX), Y0, Y1
 	VPSRAD       $0x16, Y0, Y0
-	VPADDD       128(AX), Y0, Y0
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y1, 96(AX)
-	VMOVUPS      Y0, 128(AX)
-	ADDQ         $0x10, DI
-	JMP          run42
+	VPADDD       Y0, Y12, Y0
+	VMOVUPS      Y2, Y14
+	VMOVUPS      Y1, Y13
+	VMOVUPS      Y0, Y12
+	ADDQ         $0x10, SI
+	JMP          run86
 
-searched43:
-	VCVTDQ2PS  128(AX), Y0
-	VCVTDQ2PS  96(AX), Y1
-	VCVTDQ2PS  64(AX), Y2
-	VMOVUPS    288(AX), Y3
-	VPSUBD     32(AX), Y3, Y4
-	VMOVUPS    160(AX), Y5
-	VPSRLD     $0x17, Y5, Y5
-	VMULPS     1824(AX), Y0, Y0
-	VMOVUPS    320(AX), Y6
-	VPCMPEQD   Y6, Y5, Y7
-	VMOVUPS    1888(AX), Y5
-	VBLENDVPS  Y7, Y3, Y5, Y3
+searched87:
+	VCVTDQ2PS  Y12, Y0
+	VCVTDQ2PS  Y13, Y1
+	VCVTDQ2PS  Y14, Y2
+	VMOVUPS    128(AX), Y3
+	VPSUBD     Y15, Y3, Y4
+	VPSRLD     $0x17, Y11, Y5
+	VPCMPEQD   1536(AX), Y5, Y6
+	VMULPS     1632(AX), Y0, Y0
+	VMOVUPS    1696(AX), Y5
+	VBLENDVPS  Y6, Y3, Y5, Y3
+	VPMINUD    Y3, Y4, Y3
 	VADDPS     Y1, Y0, Y0
-	VPMINUD    Y3, Y4, Y1
-	VANDPS     1920(AX), Y1, Y1
-	VMULPS     1824(AX), Y0, Y0
-	VMOVUPS    1376(AX), Y3
-	VBLENDVPS  Y3, Y1, Y6, Y1
+	VANDPS     1728(AX), Y3, Y1
+	VMULPS     1632(AX), Y0, Y0
+	VMOVUPS    1760(AX), Y3
+	VANDPS     Y1, Y3, Y1
 	VADDPS     Y2, Y0, Y0
-	VMULPS     1856(AX), Y0, Y0
+	VMULPS     1664(AX), Y0, Y0
 	VXORPS     Y2, Y2, Y2
 	VADDPS     Y0, Y2, Y2
-	MOVQ       312(SI), DX
-	VMASKMOVPS Y2, Y3, (DX)(CX*4)
+	MOVQ       312(BX), DI
+	VMASKMOVPS Y2, Y3, (DI)(CX*4)
 	VPTEST     Y1, Y1
-	JZ         sound48
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y1, Y3, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
+	JZ         sound96
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y1, Y3, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
 
-sound48:
-	CMPQ     DI, 8(AX)
-	JB       job41
-	ADDQ     R10, 112(BX)
+sound96:
+	CMPQ     SI, 8(AX)
+	JB       job85
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count92:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y1, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted93
+
 // func seek_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·seek_avx2(SB), $768-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·seek_avx2(SB), $1408-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, 32(AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y0
 	VMOVUPS      Y0, 448(AX)
 	MOVL         $0x00000000, (AX)
@@ -2851,7 +3634,7 @@ TEXT ·seek_avx2(SB), $768-8
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 512(AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Y0
 	VMOVUPS      Y0, 544(AX)
 	MOVL         $0x00010000, (AX)
@@ -2865,55 +3648,57 @@ TEXT ·seek_avx2(SB), $768-8
 	VMOVUPS      Y0, 128(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, 160(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      Y0, 192(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 192(AX)
+	VMOVUPS      Y0, 224(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y0, 256(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 576(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 608(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job49:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
+job97:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
 	VMOVUPS      480(AX), Y1
 	VMAXPS       Y0, Y1, Y0
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y1
 	VPADDD       laneNumbers<>+0(SB), Y1, Y1
-	VBROADCASTSS 4(DI), Y2
-	VPCMPGTD     Y1, Y2, Y3
-	VMOVUPS      Y3, 256(AX)
+	VPADDD       544(AX), Y1, Y2
+	VMOVUPS      Y2, 288(AX)
 	VADDPS       448(AX), Y0, Y0
-	VPADDD       544(AX), Y1, Y1
-	VMOVUPS      Y1, 288(AX)
+	VBROADCASTSS 4(SI), Y2
+	VPCMPGTD     Y1, Y2, Y3
+	VMOVUPS      Y3, 640(AX)
 	VMULPS       Y0, Y0, Y0
 	VMULPS       512(AX), Y0, Y0
 	VMOVUPS      Y0, 320(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
 	VMOVUPS      Y0, 672(AX)
-	MOVQ         120(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 704(AX)
+	MOVQ         120(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
 	VMOVUPS      Y0, 352(AX)
 	VXORPS       Y0, Y0, Y0
 	VMOVUPS      Y0, Y15
@@ -2922,139 +3707,431 @@ job49:
 	VMOVUPS      Y0, Y12
 	VMOVUPS      Y0, Y11
 	VMOVUPS      Y0, Y10
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run50:
-	DECQ         R8
-	JS           searched51
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      640(AX), Y1
-	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 384(AX)
-	VBROADCASTSS 12(DI), Y0
+run98:
+	DECQ         DI
+	JS           searched99
+	VBROADCASTSS 8(SI), Y0
 	VMOVUPS      672(AX), Y1
 	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      Y0, 384(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      704(AX), Y1
+	VPSUBD       Y0, Y1, Y0
 	VMOVUPS      Y0, 416(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop52:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
+several100:
+	CMPQ         R8, $-4
+	JG           singly101
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
 	VPSUBD       384(AX), Y0, Y0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y1
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
 	VPSUBD       416(AX), Y1, Y1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      288(AX), Y3
-	VPCMPEQD     Y2, Y3, Y4
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     288(AX), Y2, Y3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPSUBD       384(AX), Y2, Y2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VPSUBD       416(AX), Y4, Y4
+	VBROADCASTSS 4(R10)(R8*4), Y5
+	VPCMPEQD     288(AX), Y5, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VPSUBD       384(AX), Y5, Y5
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VPSUBD       416(AX), Y7, Y7
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VMOVUPS      256(AX), Y2
-	VPANDN       Y2, Y4, Y2
+	VCVTDQ2PS    Y2, Y2
+	VBROADCASTSS 8(R10)(R8*4), Y8
+	VPCMPEQD     288(AX), Y8, Y9
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y7, Y7
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y8
+	VPSUBD       384(AX), Y8, Y8
+	VMOVUPS      Y9, 736(AX)
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y9
+	VPSUBD       416(AX), Y9, Y9
+	VMOVUPS      Y6, 768(AX)
+	VBROADCASTSS 12(R10)(R8*4), Y6
+	VMOVUPS      Y3, 800(AX)
+	VPCMPEQD     288(AX), Y6, Y3
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VMOVUPS      Y3, 832(AX)
+	VPCMPEQD     352(AX), Y6, Y3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VMOVUPS      Y3, 864(AX)
+	VPCMPEQD     352(AX), Y6, Y3
+	VCVTDQ2PS    Y8, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y8
+	VMOVUPS      Y6, 896(AX)
+	VPCMPEQD     352(AX), Y8, Y6
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y8
+	VMOVUPS      Y6, 928(AX)
+	VPCMPEQD     352(AX), Y8, Y6
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
+	VCVTDQ2PS    Y9, Y8
+	VMULPS       32(AX), Y4, Y4
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       32(AX), Y7, Y7
+	VMOVUPS      864(AX), Y9
+	VMOVUPS      Y7, 960(AX)
+	VMOVUPS      128(AX), Y7
+	VMOVUPS      Y5, 992(AX)
+	VBLENDVPS    Y9, 160(AX), Y7, Y5
+	VMOVUPS      Y5, 1024(AX)
+	VBLENDVPS    Y3, 160(AX), Y7, Y5
+	VMOVUPS      Y5, 1056(AX)
+	VMOVUPS      928(AX), Y5
+	VMOVUPS      Y3, 1088(AX)
+	VBLENDVPS    Y5, 160(AX), Y7, Y3
+	VMOVUPS      Y3, 1120(AX)
+	VBLENDVPS    Y6, 160(AX), Y7, Y3
+	VMOVUPS      Y3, 1152(AX)
+	VMOVUPS      896(AX), Y3
+	VMULPS       32(AX), Y3, Y3
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       32(AX), Y8, Y8
+	VMULPS       Y4, Y4, Y4
+	VMOVUPS      Y6, 896(AX)
+	VMOVUPS      992(AX), Y6
+	VMULPS       Y6, Y6, Y6
+	VMOVUPS      960(AX), Y5
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y8, Y8, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y6, Y4
+	VCMPPS       $0x02, 320(AX), Y0, Y5
+	VANDPS       96(AX), Y0, Y6
+	VPSRAD       $0x1f, Y0, Y8
+	VMOVUPS      Y0, 960(AX)
+	VCMPPS       $0x02, 320(AX), Y2, Y0
+	VCMPPS       $0x02, 320(AX), Y4, Y7
+	VADDPS       Y1, Y3, Y1
+	VANDPS       96(AX), Y2, Y3
+	VMOVUPS      Y7, 992(AX)
+	VPCMPEQD     96(AX), Y6, Y7
+	VANDPS       96(AX), Y4, Y6
+	VMOVUPS      Y0, 1184(AX)
+	VPSRAD       $0x1f, Y4, Y0
+	VMOVUPS      Y4, 1216(AX)
+	VPSRAD       $0x1f, Y2, Y4
+	VMOVUPS      Y2, 1248(AX)
+	VPCMPEQD     96(AX), Y3, Y2
+	VORPS        224(AX), Y8, Y3
+	VMOVUPS      800(AX), Y8
+	VPANDN       Y5, Y8, Y5
+	CMPB         144(DX), $0x00
+	JNE          count103
+
+counted104:
+	VCMPPS   $0x02, 320(AX), Y1, Y8
+	VPANDN   Y7, Y9, Y7
+	VPCMPEQD 96(AX), Y6, Y9
+	VMOVUPS  1184(AX), Y6
+	VMOVUPS  Y3, 800(AX)
+	VMOVUPS  768(AX), Y3
+	VPANDN   Y6, Y3, Y3
+	CMPB     144(DX), $0x00
+	JNE      count105
+
+counted106:
+	VMOVUPS 992(AX), Y6
+	VMOVUPS Y4, 768(AX)
+	VMOVUPS 736(AX), Y4
+	VPANDN  Y6, Y4, Y4
+	CMPB    144(DX), $0x00
+	JNE     count107
+
+counted108:
+	VMOVUPS   1088(AX), Y6
+	VPANDN    Y2, Y6, Y2
+	VANDPS    96(AX), Y1, Y6
+	VMOVUPS   Y0, 736(AX)
+	VMOVUPS   64(AX), Y0
+	VBLENDVPS Y7, 128(AX), Y0, Y7
+	VMOVUPS   Y7, 992(AX)
+	VMOVUPS   928(AX), Y7
+	VPANDN    Y9, Y7, Y9
+	VANDPS    1024(AX), Y5, Y7
+	VMOVUPS   Y5, 1024(AX)
+	VPSRAD    $0x1f, Y1, Y5
+	VBLENDVPS Y2, 128(AX), Y0, Y2
+	VMOVUPS   Y1, 1184(AX)
+	VPCMPEQD  96(AX), Y6, Y1
+	VANDPS    1056(AX), Y3, Y6
+	VMOVUPS   Y5, 1056(AX)
+	VANDPS    1120(AX), Y4, Y5
+	VMOVUPS   Y4, 1120(AX)
+	VMOVUPS   832(AX), Y4
+	VPANDN    Y8, Y4, Y4
+	CMPB      144(DX), $0x00
+	JNE       count109
+
+counted110:
+	VPSUBD    992(AX), Y0, Y8
+	VBLENDVPS Y9, 128(AX), Y0, Y9
+	VMOVUPS   Y3, 992(AX)
+	VANDPS    192(AX), Y7, Y3
+	VPSUBD    Y2, Y0, Y2
+	VMOVUPS   Y7, 832(AX)
+	VMOVUPS   896(AX), Y7
+	VPANDN    Y1, Y7, Y1
+	VANDPS    192(AX), Y6, Y7
+	VMOVUPS   Y7, 1280(AX)
+	VANDPS    192(AX), Y5, Y7
+	VMOVUPS   Y7, 1312(AX)
+	VMOVUPS   1024(AX), Y7
+	VANDPS    Y8, Y7, Y8
+	VPSUBD    Y9, Y0, Y9
+	VPADDD    Y3, Y14, Y3
+	VANDPS    1152(AX), Y4, Y7
+	VMOVUPS   Y4, 1152(AX)
+	VMOVUPS   992(AX), Y4
+	VANDPS    Y2, Y4, Y2
+	VBLENDVPS Y1, 128(AX), Y0, Y1
+	VMOVUPS   832(AX), Y4
+	VPSRAD    $0x16, Y4, Y4
+	VPSRAD    $0x16, Y6, Y6
+	VPMAXUD   Y8, Y15, Y8
+	VMOVUPS   Y6, 832(AX)
+	VMOVUPS   1120(AX), Y6
+	VANDPS    Y9, Y6, Y9
+	VPADDD    1280(AX), Y3, Y3
+	VANDPS    192(AX), Y7, Y6
+	VPSUBD    Y1, Y0, Y0
+	VPADDD    Y4, Y13, Y1
+	VPSRAD    $0x16, Y5, Y4
+	VPSRAD    $0x16, Y7, Y5
+	VPMAXUD   Y2, Y8, Y2
+	VPADDD    1312(AX), Y3, Y3
+	VMOVUPS   224(AX), Y7
+	VORPS     1056(AX), Y7, Y8
+	VMOVUPS   Y5, 1056(AX)
+	VORPS     736(AX), Y7, Y5
+	VMOVUPS   Y4, 736(AX)
+	VMOVUPS   1152(AX), Y4
+	VANDPS    Y0, Y4, Y0
+	VPADDD    832(AX), Y1, Y1
+	VORPS     768(AX), Y7, Y7
+	VMOVUPS   800(AX), Y4
+	VXORPS    960(AX), Y4, Y4
+	VPMAXUD   Y9, Y2, Y2
+	VPADDD    Y6, Y3, Y14
+	VXORPS    1184(AX), Y8, Y3
+	VXORPS    1216(AX), Y5, Y5
+	VPADDD    736(AX), Y1, Y1
+	VXORPS    1248(AX), Y7, Y6
+	VXORPS    256(AX), Y4, Y4
+	VPMAXUD   Y0, Y2, Y15
+	VXORPS    256(AX), Y3, Y0
+	VXORPS    256(AX), Y5, Y2
+	VPADDD    1056(AX), Y1, Y13
+	VXORPS    256(AX), Y6, Y1
+	VMOVUPS   864(AX), Y3
+	VBLENDVPS Y3, 160(AX), Y4, Y3
+	VMOVUPS   896(AX), Y4
+	VBLENDVPS Y4, 160(AX), Y0, Y0
+	VMOVUPS   928(AX), Y4
+	VBLENDVPS Y4, 160(AX), Y2, Y2
+	VMOVUPS   1088(AX), Y4
+	VBLENDVPS Y4, 160(AX), Y1, Y1
+	VMOVUPS   1024(AX), Y4
+	VANDPS    Y3, Y4, Y3
+	VMOVUPS   1152(AX), Y4
+	VANDPS    Y0, Y4, Y0
+	VMOVUPS   1120(AX), Y4
+	VANDPS    Y2, Y4, Y2
+	VMOVUPS   992(AX), Y4
+	VANDPS    Y1, Y4, Y1
+	VPMAXUD   Y10, Y3, Y3
+	VPMAXUD   Y3, Y1, Y1
+	VPMAXUD   Y1, Y2, Y1
+	VPMAXUD   Y1, Y0, Y10
+	ADDQ      $0x04, R9
+	ADDQ      $0x04, R8
+	JNZ       several100
+	JMP       ran102
+
+singly101:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       384(AX), Y0, Y0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPSUBD       416(AX), Y1, Y1
+	VBROADCASTSS (R10)(R8*4), Y2
+	VPCMPEQD     288(AX), Y2, Y3
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       32(AX), Y0, Y0
 	VMULPS       32(AX), Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      320(AX), Y1
-	VCMPPS       $0x02, Y1, Y0, Y3
-	VPAND        Y3, Y2, Y1
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y0, Y2, Y2
-	MOVQ         144(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VMOVUPS      352(AX), Y3
-	VPCMPEQD     Y0, Y3, Y4
-	VANDPS       96(AX), Y2, Y0
-	VMOVUPS      128(AX), Y3
-	VBLENDVPS    Y4, Y9, Y3, Y5
-	VPSRAD       $0x1f, Y2, Y6
-	VMOVUPS      96(AX), Y7
-	VPCMPEQD     Y7, Y0, Y8
-	VBLENDVPS    Y1, Y5, Y9, Y0
-	VORPS        192(AX), Y6, Y5
-	VPANDN       Y8, Y4, Y6
-	VANDPS       160(AX), Y0, Y7
-	VPSRAD       $0x16, Y0, Y0
-	VXORPS       Y5, Y2, Y2
-	VMOVUPS      64(AX), Y5
-	VBLENDVPS    Y6, Y3, Y5, Y3
-	VPADDD       Y7, Y14, Y6
-	VPADDD       Y0, Y13, Y0
-	VXORPS       224(AX), Y2, Y2
-	VPSUBD       Y3, Y5, Y3
-	VBLENDVPS    Y4, Y9, Y2, Y2
-	VBLENDVPS    Y1, Y3, Y9, Y3
-	VBLENDVPS    Y1, Y2, Y9, Y2
-	VPMAXUD      Y3, Y15, Y3
-	VPMAXUD      Y10, Y2, Y2
-	INCQ         R9
-	VMOVMSKPS    Y1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y3, Y15
-	VMOVUPS      Y6, Y14
-	VMOVUPS      Y0, Y13
-	VMOVUPS      Y2, Y10
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop52
-	VANDPS       160(AX), Y14, Y0
-	VPSRAD       $0x16, Y14, Y1
-	VPADDD       Y1, Y13, Y1
-	VANDPS       160(AX), Y1, Y2
-	VPSRAD       $0x16, Y1, Y1
-	VPADDD       Y1, Y12, Y1
-	VMOVUPS      Y0, Y14
-	VMOVUPS      Y2, Y13
-	VMOVUPS      Y1, Y12
-	ADDQ         $0x10, DI
-	JMP          run50
+	VCMPPS       $0x02, 320(AX), Y0, Y1
+	VPANDN       Y1, Y3, Y1
+	CMPB         144(DX), $0x00
+	JNE          count112
 
-searched51:
+counted113:
+	VANDPS       96(AX), Y0, Y2
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VPCMPEQD     352(AX), Y3, Y4
+	VPSRAD       $0x1f, Y0, Y3
+	VPCMPEQD     96(AX), Y2, Y5
+	VMOVUPS      128(AX), Y2
+	VBLENDVPS    Y4, 160(AX), Y2, Y6
+	VORPS        224(AX), Y3, Y3
+	VPANDN       Y5, Y4, Y5
+	VANDPS       Y6, Y1, Y6
+	VXORPS       Y3, Y0, Y0
+	VMOVUPS      64(AX), Y3
+	VBLENDVPS    Y5, Y2, Y3, Y2
+	VANDPS       192(AX), Y6, Y5
+	VPSRAD       $0x16, Y6, Y6
+	VXORPS       256(AX), Y0, Y0
+	VPSUBD       Y2, Y3, Y2
+	VPADDD       Y5, Y14, Y14
+	VPADDD       Y6, Y13, Y13
+	VBLENDVPS    Y4, 160(AX), Y0, Y0
+	VANDPS       Y2, Y1, Y2
+	VANDPS       Y0, Y1, Y0
+	VPMAXUD      Y2, Y15, Y15
+	VPMAXUD      Y10, Y0, Y10
+	INCQ         R9
+	INCQ         R8
+	JNZ          singly101
+
+ran102:
+	VANDPS  192(AX), Y14, Y0
+	VPSRAD  $0x16, Y14, Y1
+	VPADDD  Y1, Y13, Y1
+	VANDPS  192(AX), Y1, Y2
+	VPSRAD  $0x16, Y1, Y1
+	VPADDD  Y1, Y12, Y1
+	VMOVUPS Y0, Y14
+	VMOVUPS Y2, Y13
+	VMOVUPS Y1, Y12
+	ADDQ    $0x10, SI
+	JMP     run98
+
+searched99:
 	VPSLLD     $0x16, Y13, Y0
-	VPCMPEQD   Y9, Y10, Y1
-	VXORPS     224(AX), Y10, Y2
+	VPCMPEQD   160(AX), Y10, Y1
+	VXORPS     256(AX), Y10, Y2
 	VMOVUPS    64(AX), Y3
 	VPSUBD     Y15, Y3, Y4
 	VORPS      Y0, Y14, Y0
 	VBLENDVPS  Y1, Y10, Y2, Y2
-	VPSRAD     $0x1f, Y0, Y5
-	VPSRAD     $0x16, Y0, Y6
-	VXORPS     224(AX), Y2, Y7
-	VPCMPEQD   Y5, Y12, Y8
-	VANDPS     160(AX), Y6, Y5
-	VPSRAD     $0x1f, Y7, Y6
-	VPCMPEQD   Y5, Y13, Y7
-	VORPS      192(AX), Y6, Y5
-	VPAND      Y8, Y7, Y6
+	VXORPS     256(AX), Y2, Y5
+	VPSRAD     $0x1f, Y0, Y6
+	VPSRAD     $0x16, Y0, Y7
+	VPSRAD     $0x1f, Y5, Y5
+	VPCMPEQD   Y6, Y12, Y8
+	VANDPS     192(AX), Y7, Y6
+	VORPS      224(AX), Y5, Y5
+	VPCMPEQD   Y6, Y13, Y7
 	VXORPS     Y5, Y2, Y2
-	VMOVUPS    576(AX), Y5
-	VBLENDVPS  Y6, Y3, Y5, Y3
-	VBLENDVPS  Y1, Y9, Y2, Y1
-	VPMINUD    Y3, Y4, Y2
+	VPAND      Y8, Y7, Y5
+	VBLENDVPS  Y1, 160(AX), Y2, Y1
+	VMOVUPS    576(AX), Y2
+	VBLENDVPS  Y5, Y3, Y2, Y2
+	VPMINUD    Y2, Y4, Y2
 	VANDPS     608(AX), Y2, Y2
-	VMOVUPS    256(AX), Y3
-	VBLENDVPS  Y3, Y2, Y9, Y2
-	MOVQ       168(SI), DX
-	VMASKMOVPS Y0, Y3, (DX)(CX*4)
-	MOVQ       192(SI), DX
-	VMASKMOVPS Y1, Y3, (DX)(CX*4)
+	VMOVUPS    640(AX), Y3
+	VANDPS     Y2, Y3, Y2
+	MOVQ       168(BX), DI
+	VMASKMOVPS Y0, Y3, (DI)(CX*4)
+	MOVQ       192(BX), DI
+	VMASKMOVPS Y1, Y3, (DI)(CX*4)
 	VPTEST     Y2, Y2
-	JZ         sound54
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y2, Y3, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
+	JZ         sound114
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y2, Y3, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
 
-sound54:
-	CMPQ     DI, 8(AX)
-	JB       job49
-	ADDQ     R10, 112(BX)
+sound114:
+	CMPQ     SI, 8(AX)
+	JB       job97
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
+
+count103:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y5, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted104
+
+count105:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y3, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted106
+
+count107:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y4, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted108
+
+count109:
+	MOVLQZX   16(AX), R12
+	VMOVMSKPS Y4, R11
+	BZHIQ     R12, R11, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, 136(DX)
+	JMP       counted110
+
+count112:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y1, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted113
 
 // func widen_avx2(call *byte)
 // Requires: AVX, AVX2
@@ -3071,7 +4148,7 @@ TEXT ·widen_avx2(SB), $128-8
 	VMOVUPS      Y0, Y14
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y12
 	MOVL         $0x40400000, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, Y11
@@ -3085,7 +4162,7 @@ TEXT ·widen_avx2(SB), $128-8
 	VMOVUPS      Y0, Y9
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y12
+	VMOVUPS      Y0, Y13
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, Y8
@@ -3094,13 +4171,13 @@ TEXT ·widen_avx2(SB), $128-8
 	VMOVUPS      Y0, 32(AX)
 	MOVLQZX      76(DX), CX
 
-loop55:
+loop115:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Y0
 	VCMPPS       $0x01, Y0, Y14, Y1
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Y2
-	VPCMPGTD     Y13, Y2, Y3
+	VPCMPGTD     Y12, Y2, Y3
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Y2
 	VSQRTPS      Y2, Y2
@@ -3115,39 +4192,39 @@ loop55:
 	VADDPS       Y0, Y3, Y3
 	VANDPS       Y15, Y0, Y0
 	VPCMPEQD     Y15, Y0, Y4
-	VBLENDVPS    Y4, Y9, Y12, Y0
 	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Y4
-	VBLENDVPS    Y1, Y2, Y4, Y1
+	VMOVUPS      (SI)(CX*4), Y0
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y9, Y13, Y1
 	VXORPS       Y2, Y2, Y2
-	VADDPS       Y1, Y2, Y2
-	VANDPS       Y15, Y1, Y1
-	VPCMPEQD     Y15, Y1, Y4
-	VBLENDVPS    Y4, Y8, Y12, Y1
-	VPMINUD      Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y2
+	VANDPS       Y15, Y0, Y0
+	VPCMPEQD     Y15, Y0, Y4
+	VBLENDVPS    Y4, Y8, Y13, Y0
+	VPMINUD      Y0, Y1, Y0
 	VANDPS       32(AX), Y0, Y0
-	VBLENDVPS    Y5, Y0, Y13, Y0
+	VANDPS       Y0, Y5, Y0
 	MOVQ         (BX), SI
 	VMASKMOVPS   Y3, Y5, (SI)(CX*4)
 	MOVQ         72(BX), SI
 	VMASKMOVPS   Y2, Y5, (SI)(CX*4)
 	VPTEST       Y0, Y0
-	JZ           sound56
+	JZ           sound116
 	MOVQ         48(DX), SI
 	VMASKMOVPS   Y0, Y5, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound56:
+sound116:
 	ADDL     $0x08, CX
 	CMPL     CX, 80(DX)
-	JL       loop55
+	JL       loop115
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
 // func countSeeking_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·countSeeking_avx2(SB), $96-8
+TEXT ·countSeeking_avx2(SB), $128-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3157,864 +4234,928 @@ TEXT ·countSeeking_avx2(SB), $96-8
 	VLDMXCSR     (AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y15
+	VMOVUPS      Y0, 32(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y14
+	VMOVUPS      Y0, Y15
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y14
 	VBROADCASTSS 80(DX), Y0
-	VMOVUPS      Y0, Y12
+	VMOVUPS      Y0, Y13
 	MOVLQZX      76(DX), CX
 
-loop57:
+loop117:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Y0
-	VCMPPS       $0x01, Y0, Y14, Y1
+	VCMPPS       $0x01, Y0, Y15, Y1
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
-	VPCMPGTD     Y0, Y12, Y2
-	VBLENDVPS    Y1, Y13, Y15, Y0
+	VPCMPGTD     Y0, Y13, Y2
+	VANDPS       Y14, Y1, Y0
+	VMOVUPS      32(AX), Y1
 	MOVQ         24(BX), SI
-	VMASKMOVPS   Y15, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
 	MOVQ         48(BX), SI
 	VMASKMOVPS   Y0, Y2, (SI)(CX*4)
 	ADDL         $0x08, CX
 	CMPL         CX, 80(DX)
-	JL           loop57
+	JL           loop117
 	VLDMXCSR     4(AX)
 	VZEROUPPER
 	RET
 
 // func overlap_avx2(call *byte)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, BMI2, POPCNT
 TEXT ·overlap_avx2(SB), $3360-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Y0
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 416(AX)
+	VMOVUPS      Y1, 160(AX)
 	VPCMPEQD     Y1, Y0, Y2
-	VMOVUPS      Y2, 768(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y2, 512(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, 448(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 192(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      Y0, 2560(AX)
+	VMOVUPS      Y0, 2272(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y0, 32(AX)
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1856(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 1600(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      Y0, 2592(AX)
+	VMOVUPS      Y0, 2304(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 672(AX)
+	VMOVUPS      Y0, 416(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 480(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 224(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Y0
-	VMOVUPS      Y0, 1888(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Y0, 1632(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      Y0, 1920(AX)
+	VMOVUPS      Y0, 1664(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1952(AX)
+	VMOVUPS      Y0, 1696(AX)
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1984(AX)
+	VMOVUPS      Y0, 1728(AX)
 	MOVL         $0x40000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2016(AX)
+	VMOVUPS      Y0, 1760(AX)
 	MOVL         $0x40490fdb, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 704(AX)
+	VMOVUPS      Y0, 448(AX)
 	MOVL         $0x7fffffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 352(AX)
+	VMOVUPS      Y0, 96(AX)
 	MOVL         $0x7149f2ca, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 800(AX)
+	VMOVUPS      Y0, 544(AX)
 	MOVL         $0x4b800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 832(AX)
+	VMOVUPS      Y0, 576(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 736(AX)
+	VMOVUPS      Y0, 480(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y0, 64(AX)
 	MOVL         $0x3ed413cd, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 512(AX)
+	VMOVUPS      Y0, 256(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
+	VMOVUPS      Y0, 128(AX)
 	MOVL         $0x3f490fdb, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 864(AX)
+	VMOVUPS      Y0, 608(AX)
 	MOVL         $0x3fc90fdb, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 896(AX)
+	VMOVUPS      Y0, 640(AX)
 	MOVL         $0x3d70f0f1, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 928(AX)
+	VMOVUPS      Y0, 672(AX)
 	MOVL         $0xbd888889, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 960(AX)
+	VMOVUPS      Y0, 704(AX)
 	MOVL         $0x3d9d89d9, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 992(AX)
+	VMOVUPS      Y0, 736(AX)
 	MOVL         $0xbdba2e8c, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1024(AX)
+	VMOVUPS      Y0, 768(AX)
 	MOVL         $0x3de38e39, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1056(AX)
+	VMOVUPS      Y0, 800(AX)
 	MOVL         $0xbe124925, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1088(AX)
+	VMOVUPS      Y0, 832(AX)
 	MOVL         $0x3e4ccccd, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1120(AX)
+	VMOVUPS      Y0, 864(AX)
 	MOVL         $0xbeaaaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1152(AX)
+	VMOVUPS      Y0, 896(AX)
 	MOVL         $0x40800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1184(AX)
+	VMOVUPS      Y0, 928(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1216(AX)
+	VMOVUPS      Y0, 960(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 544(AX)
+	VMOVUPS      Y0, 288(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1248(AX)
+	VMOVUPS      Y0, 992(AX)
 	MOVL         $0x3638ef1d, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 576(AX)
+	VMOVUPS      Y0, 320(AX)
 	MOVL         $0x3f22f983, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1280(AX)
+	VMOVUPS      Y0, 1024(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 608(AX)
+	VMOVUPS      Y0, 352(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1312(AX)
+	VMOVUPS      Y0, 1056(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1344(AX)
+	VMOVUPS      Y0, 1088(AX)
 	MOVL         $0x461c4000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1376(AX)
+	VMOVUPS      Y0, 1120(AX)
 	MOVL         $0x3fc90000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1408(AX)
+	VMOVUPS      Y0, 1152(AX)
 	MOVL         $0x39fda000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1440(AX)
+	VMOVUPS      Y0, 1184(AX)
 	MOVL         $0x33a22169, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1472(AX)
+	VMOVUPS      Y0, 1216(AX)
 	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1504(AX)
+	VMOVUPS      Y0, 1248(AX)
 	MOVL         $0xb9500d01, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1536(AX)
+	VMOVUPS      Y0, 1280(AX)
 	MOVL         $0xbe2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1568(AX)
+	VMOVUPS      Y0, 1312(AX)
 	MOVL         $0x37d00d01, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1600(AX)
+	VMOVUPS      Y0, 1344(AX)
 	MOVL         $0xbab60b61, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1632(AX)
+	VMOVUPS      Y0, 1376(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1664(AX)
+	VMOVUPS      Y0, 1408(AX)
 	MOVL         $0xbf000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1696(AX)
+	VMOVUPS      Y0, 1440(AX)
 	MOVL         $0x43800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2048(AX)
+	VMOVUPS      Y0, 1792(AX)
 	MOVL         $0x40c00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1728(AX)
+	VMOVUPS      Y0, 1472(AX)
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2080(AX)
+	VMOVUPS      Y0, 1824(AX)
 	MOVL         $0x40c00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2112(AX)
+	VMOVUPS      Y0, 1856(AX)
 	MOVL         $0x4c400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 1760(AX)
+	VMOVUPS      Y0, 1504(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2144(AX)
+	VMOVUPS      Y0, 1888(AX)
 	MOVL         $0x4c400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2176(AX)
+	VMOVUPS      Y0, 1920(AX)
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2624(AX)
+	VMOVUPS      Y0, 2336(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2656(AX)
+	VMOVUPS      Y0, 2368(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2688(AX)
+	VMOVUPS      Y0, 2400(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2720(AX)
+	VMOVUPS      Y0, 2432(AX)
 	MOVL         $0x2a000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2752(AX)
+	VMOVUPS      Y0, 2464(AX)
 	MOVL         $0x35800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2784(AX)
+	VMOVUPS      Y0, 2496(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 2816(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Y0, 2528(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job58:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 640(AX)
-	VMOVUPS      288(AX), Y1
+job118:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 384(AX)
+	VMOVUPS      32(AX), Y1
 	VMAXPS       Y0, Y1, Y1
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y2
 	VPADDD       laneNumbers<>+0(SB), Y2, Y2
-	VBROADCASTSS 4(DI), Y3
-	VPCMPGTD     Y2, Y3, Y4
-	VMOVUPS      Y4, 2208(AX)
-	VADDPS       2560(AX), Y1, Y1
-	VMOVUPS      Y1, 2240(AX)
-	VPADDD       2592(AX), Y2, Y1
-	VMOVUPS      Y1, 2272(AX)
+	VPADDD       2304(AX), Y2, Y3
+	VMOVUPS      Y3, 1952(AX)
+	VADDPS       2272(AX), Y1, Y1
+	VMOVUPS      Y1, 1984(AX)
 	VADDPS       Y0, Y0, Y1
-	VMOVUPS      Y1, 2304(AX)
+	VMOVUPS      Y1, 2016(AX)
 	VCMPPS       $0x00, Y0, Y0, Y1
-	VMOVUPS      Y1, 2336(AX)
-	VMULPS       736(AX), Y0, Y1
+	VMOVUPS      Y1, 2048(AX)
+	VMULPS       480(AX), Y0, Y1
+	VBROADCASTSS 4(SI), Y3
+	VPCMPGTD     Y2, Y3, Y4
+	VMOVUPS      Y4, 2560(AX)
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 2368(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1792(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 1824(AX)
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 2400(AX)
-	MOVQ         192(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 2432(AX)
-	MOVQ         240(SI), DX
-	VMOVUPS      (DX)(CX*4), Y0
-	VMOVUPS      Y0, 2464(AX)
+	VMOVUPS      Y0, 2080(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1536(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 1568(AX)
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 2112(AX)
+	MOVQ         192(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 2144(AX)
+	MOVQ         240(BX), R8
+	VMOVUPS      (R8)(CX*4), Y0
+	VMOVUPS      Y0, 2176(AX)
 	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      Y0, 224(AX)
-	VMOVUPS      Y0, 256(AX)
-	ADDQ         $0x0c, DI
+	VMOVUPS      Y0, Y15
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y0, Y13
+	VMOVUPS      Y0, Y12
+	VMOVUPS      Y0, Y11
+	VMOVUPS      Y0, Y10
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, Y8
+	ADDQ         $0x0c, SI
 
-run59:
-	DECQ         R8
-	JS           searched60
-	VBROADCASTSS 8(DI), Y0
-	VMOVUPS      1792(AX), Y1
+run119:
+	DECQ         DI
+	JS           searched120
+	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      1536(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 2496(AX)
-	VBROADCASTSS 12(DI), Y0
-	VMOVUPS      1824(AX), Y1
+	VMOVUPS      Y0, 2208(AX)
+	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      1568(AX), Y1
 	VPSUBD       Y0, Y1, Y0
-	VMOVUPS      Y0, 2528(AX)
+	VMOVUPS      Y0, 2240(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop61:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Y0
-	VPSUBD       2496(AX), Y0, Y1
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y2
-	VPSUBD       2528(AX), Y2, Y3
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y4
-	VMOVUPS      288(AX), Y5
+singly122:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Y0
+	VPSUBD       2208(AX), Y0, Y1
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VPSUBD       2240(AX), Y2, Y3
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VMOVUPS      32(AX), Y5
 	VMAXPS       Y4, Y5, Y6
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Y7
-	VMOVUPS      2272(AX), Y8
-	VPCMPEQD     Y7, Y8, Y9
+	VBROADCASTSS (R10)(R8*4), Y7
+	VPCMPEQD     1952(AX), Y7, Y5
 	VCVTDQ2PS    Y1, Y1
 	VCVTDQ2PS    Y3, Y3
-	VADDPS       2240(AX), Y6, Y6
-	VMOVUPS      2208(AX), Y7
-	VPANDN       Y7, Y9, Y7
-	VMULPS       448(AX), Y1, Y1
-	VMULPS       448(AX), Y3, Y3
+	VADDPS       1984(AX), Y6, Y6
 	VMULPS       Y6, Y6, Y6
+	VMULPS       192(AX), Y1, Y1
+	VMULPS       192(AX), Y3, Y3
+	VMULPS       1600(AX), Y6, Y6
 	VMULPS       Y1, Y1, Y1
 	VMULPS       Y3, Y3, Y3
-	VMULPS       1856(AX), Y6, Y6
 	VADDPS       Y3, Y1, Y1
 	VCMPPS       $0x02, Y6, Y1, Y3
-	VPAND        Y3, Y7, Y3
-	VPTEST       Y3, Y3
-	JZ           visited62
-	MOVQ         168(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y6
-	VPADDD       2400(AX), Y6, Y6
-	VMOVUPS      1792(AX), Y7
-	VPSUBD       Y0, Y7, Y8
-	VPSUBD       Y7, Y0, Y0
-	VMOVUPS      1824(AX), Y7
-	VPSUBD       Y2, Y7, Y9
-	VPSRLD       $0x10, Y6, Y10
-	VANDPS       672(AX), Y6, Y11
-	VPMULLD      Y6, Y6, Y6
-	VPMAXSD      Y0, Y8, Y0
-	VPMULLD      Y10, Y10, Y8
-	VPSLLD       $0x01, Y11, Y12
-	VPMULLD      Y11, Y11, Y13
-	VMOVUPS      1888(AX), Y14
-	VPSUBD       Y0, Y14, Y14
-	VPMULLD      Y12, Y10, Y12
-	VPSUBD       Y7, Y2, Y2
-	VPMINSD      Y14, Y0, Y7
-	MOVQ         216(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y14
-	VADDPS       2432(AX), Y14, Y14
-	VPMAXSD      Y2, Y9, Y2
-	VCVTDQ2PS    Y10, Y9
-	VMOVUPS      768(AX), Y10
-	VBLENDVPS    Y10, Y0, Y7, Y0
-	VCVTDQ2PS    Y11, Y7
-	VPSRLD       $0x10, Y13, Y11
-	VMOVUPS      1920(AX), Y13
-	VPSUBD       Y2, Y13, Y13
-	VPMULLD      Y0, Y0, Y15
-	VMOVUPS      Y3, 2848(AX)
-	VPSRLD       $0x10, Y0, Y3
-	VPADDD       Y11, Y12, Y11
-	VANDPS       672(AX), Y0, Y0
-	VPMULLD      Y3, Y3, Y12
-	VPMINSD      Y13, Y2, Y13
-	VPSRLD       $0x10, Y11, Y11
-	VPSLLD       $0x01, Y0, Y5
-	VPMULLD      Y0, Y0, Y0
-	VBLENDVPS    Y10, Y2, Y13, Y2
-	VPADDD       Y11, Y8, Y8
-	VPMAXUD      Y15, Y6, Y10
-	VPCMPEQD     Y6, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPMULLD      Y5, Y3, Y3
-	VPSUBD       Y15, Y6, Y5
-	VPMULLD      Y2, Y2, Y6
-	VPSRLD       $0x10, Y2, Y11
-	VANDPS       672(AX), Y2, Y2
-	VMULPS       1984(AX), Y9, Y9
-	VPSRLD       $0x10, Y0, Y0
-	VPMULLD      Y11, Y11, Y13
-	VPSLLD       $0x01, Y2, Y15
-	VPMULLD      Y2, Y2, Y2
-	VPADDD       Y0, Y3, Y0
-	VSQRTPS      Y1, Y1
-	VPMAXUD      Y6, Y5, Y3
-	VPCMPEQD     Y5, Y3, Y3
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VPMULLD      Y15, Y11, Y11
-	VPSRLD       $0x10, Y0, Y0
-	VPSUBD       Y6, Y5, Y5
-	VADDPS       Y7, Y9, Y6
-	VADDPS       640(AX), Y4, Y7
-	VPADDD       Y0, Y12, Y0
-	VPSRLD       $0x10, Y2, Y2
-	VPSRLD       $0x1f, Y5, Y9
-	VCVTDQ2PS    Y5, Y5
-	VPADDD       480(AX), Y0, Y12
-	VPADDD       Y2, Y11, Y2
-	VMULPS       2016(AX), Y6, Y6
-	MOVQ         264(SI), R11
-	VBROADCASTSS (R11)(DX*4), Y11
-	VMOVUPS      2464(AX), Y15
-	VMOVUPS      Y5, 2880(AX)
-	VPCMPEQD     Y11, Y15, Y5
-	VBLENDVPS    Y10, Y12, Y0, Y0
-	VPSRLD       $0x10, Y2, Y2
-	VADDPS       Y4, Y4, Y10
-	VMOVUPS      640(AX), Y11
-	VMINPS       Y4, Y11, Y12
-	VPSUBD       Y0, Y8, Y0
-	VPADDD       Y2, Y13, Y2
-	VADDPS       Y6, Y14, Y6
-	VMOVUPS      2336(AX), Y8
-	VBLENDVPS    Y8, Y12, Y11, Y8
-	VPADDD       480(AX), Y2, Y12
-	VMULPS       704(AX), Y8, Y13
-	VBLENDVPS    Y3, Y12, Y2, Y2
-	VMULPS       Y6, Y14, Y3
-	VPSUBD       Y2, Y0, Y0
-	VADDPS       Y7, Y1, Y2
-	VMULPS       Y13, Y8, Y6
-	VADDPS       Y1, Y11, Y1
-	VPADDD       Y9, Y0, Y0
-	VXORPS       Y7, Y7, Y7
-	VADDPS       Y2, Y7, Y7
-	VCVTDQ2PS    Y0, Y0
-	VADDPS       Y1, Y4, Y1
-	VMULPS       1952(AX), Y0, Y0
-	VADDPS       2880(AX), Y0, Y0
-	VADDPS       Y3, Y0, Y0
-	VMULPS       448(AX), Y0, Y0
-	VMULPS       448(AX), Y0, Y0
-	VDIVPS       Y7, Y0, Y0
-	VMOVUPS      288(AX), Y2
-	VCMPPS       $0x01, Y0, Y2, Y3
-	VSUBPS       Y0, Y10, Y7
-	VMOVUPS      2304(AX), Y8
-	VSUBPS       Y0, Y8, Y8
-	VCMPPS       $0x02, Y2, Y7, Y9
-	VMULPS       Y7, Y0, Y10
 	VPANDN       Y3, Y5, Y3
-	VCMPPS       $0x02, Y2, Y8, Y5
-	VMULPS       Y1, Y8, Y11
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y1, Y7, Y1
-	VSQRTPS      Y10, Y7
-	VPOR         Y9, Y5, Y5
-	VSQRTPS      Y11, Y8
-	VSQRTPS      Y0, Y0
+	CMPB         144(DX), $0x00
+	JNE          count125
+
+counted126:
+	VPTEST       Y3, Y3
+	JZ           visited124
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VPADDD       2112(AX), Y5, Y5
+	VMOVUPS      1536(AX), Y6
+	VPSUBD       Y0, Y6, Y7
+	VPSUBD       Y6, Y0, Y0
+	VMOVUPS      1568(AX), Y6
+	VMOVUPS      Y3, 2592(AX)
+	VPSUBD       Y2, Y6, Y3
+	VPSUBD       Y6, Y2, Y2
+	MOVQ         216(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VADDPS       2144(AX), Y6, Y6
 	VSQRTPS      Y1, Y1
-	VCMPPS       $0x01, Y2, Y7, Y9
-	VANDPS       352(AX), Y7, Y7
-	VCMPPS       $0x01, Y2, Y8, Y10
-	VANDPS       352(AX), Y8, Y8
-	VCMPPS       $0x01, Y2, Y0, Y11
-	VCMPPS       $0x01, Y2, Y1, Y12
-	VCMPPS       $0x00, Y8, Y8, Y13
-	VMAXPS       Y7, Y8, Y14
-	VANDPS       352(AX), Y0, Y0
-	VANDPS       352(AX), Y1, Y1
-	VCMPPS       $0x00, Y1, Y1, Y15
+	VMOVUPS      Y6, 2624(AX)
+	VADDPS       384(AX), Y4, Y6
+	VMOVUPS      Y1, 2656(AX)
+	VPSRLD       $0x10, Y5, Y1
+	VMOVUPS      Y6, 2688(AX)
+	VANDPS       416(AX), Y5, Y6
+	VPMULLD      Y5, Y5, Y5
+	VPMAXSD      Y0, Y7, Y0
+	VPMAXSD      Y2, Y3, Y2
+	MOVQ         264(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VPCMPEQD     2176(AX), Y3, Y7
+	VADDPS       Y4, Y4, Y3
+	VMOVUPS      Y7, 2720(AX)
+	VMOVUPS      384(AX), Y7
+	VMOVUPS      Y3, 2752(AX)
+	VMINPS       Y4, Y7, Y3
+	VMOVUPS      Y4, 2784(AX)
+	VPMULLD      Y1, Y1, Y4
+	VMOVUPS      Y5, 2816(AX)
+	VPSLLD       $0x01, Y6, Y5
+	VMOVUPS      Y4, 2848(AX)
+	VPMULLD      Y6, Y6, Y4
+	VMOVUPS      Y4, 2880(AX)
+	VMOVUPS      1632(AX), Y4
+	VPSUBD       Y0, Y4, Y4
+	VMOVUPS      Y0, 2912(AX)
+	VMOVUPS      1664(AX), Y0
+	VPSUBD       Y2, Y0, Y0
+	VMOVUPS      Y0, 2944(AX)
+	VCVTDQ2PS    Y1, Y0
+	VCVTDQ2PS    Y6, Y6
+	VMOVUPS      Y6, 2976(AX)
+	VMOVUPS      2048(AX), Y6
+	VBLENDVPS    Y6, Y3, Y7, Y3
+	VPMULLD      Y5, Y1, Y1
+	VPMINSD      2912(AX), Y4, Y4
+	VPMINSD      2944(AX), Y2, Y5
+	VMULPS       448(AX), Y3, Y6
+	VMOVUPS      512(AX), Y7
+	VBLENDVPS    Y7, 2912(AX), Y4, Y4
+	VMOVUPS      Y3, 2912(AX)
+	VMOVUPS      2880(AX), Y3
+	VPSRLD       $0x10, Y3, Y3
+	VBLENDVPS    Y7, Y2, Y5, Y2
+	VMULPS       1728(AX), Y0, Y0
+	VPMULLD      Y4, Y4, Y5
+	VPSRLD       $0x10, Y4, Y7
+	VANDPS       416(AX), Y4, Y4
+	VPADDD       Y3, Y1, Y1
+	VPMULLD      Y2, Y2, Y3
 	VMOVUPS      Y3, 2880(AX)
-	VMAXPS       Y0, Y1, Y3
-	VBLENDVPS    Y13, Y14, Y8, Y13
-	VMOVUPS      800(AX), Y14
-	VMOVUPS      Y5, 2912(AX)
-	VCMPPS       $0x01, Y14, Y13, Y5
-	VBLENDVPS    Y15, Y3, Y1, Y3
-	VCMPPS       $0x01, Y14, Y3, Y13
-	VMOVUPS      736(AX), Y3
-	VBLENDVPS    Y5, 832(AX), Y3, Y5
-	VMULPS       Y5, Y7, Y7
-	VMULPS       Y5, Y8, Y5
-	VBLENDVPS    Y13, 832(AX), Y3, Y8
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y8, Y1, Y1
-	VCMPPS       $0x00, Y2, Y7, Y8
-	VCMPPS       $0x00, Y2, Y5, Y13
-	VMULPS       512(AX), Y7, Y14
-	VCMPPS       $0x00, Y2, Y0, Y15
-	VMOVUPS      Y6, 2944(AX)
-	VCMPPS       $0x00, Y2, Y1, Y6
-	VPAND        Y8, Y13, Y8
-	VMULPS       512(AX), Y0, Y13
-	VMOVUPS      Y11, 2976(AX)
-	VPXOR        ones<>+0(SB), Y8, Y11
-	VBLENDVPS    Y8, 320(AX), Y5, Y5
-	VPAND        Y15, Y6, Y6
-	VCMPPS       $0x01, Y14, Y5, Y15
-	VXORPS       384(AX), Y5, Y14
-	VMOVUPS      Y12, 3008(AX)
-	VPXOR        ones<>+0(SB), Y6, Y12
-	VBLENDVPS    Y6, 320(AX), Y1, Y1
-	VMOVUPS      Y9, 3040(AX)
-	VCMPPS       $0x01, Y13, Y1, Y9
-	VXORPS       384(AX), Y1, Y13
-	VPANDN       Y11, Y15, Y11
-	VPANDN       Y15, Y8, Y8
-	VBLENDVPS    Y8, Y7, Y5, Y5
-	VBLENDVPS    Y8, Y14, Y7, Y7
-	VBLENDVPS    Y8, 896(AX), Y2, Y8
-	VPANDN       Y12, Y9, Y12
-	VMULPS       512(AX), Y5, Y14
-	VSUBPS       Y5, Y7, Y15
-	VMOVUPS      Y10, 3072(AX)
-	VADDPS       Y5, Y7, Y10
-	VPANDN       Y9, Y6, Y6
-	VBLENDVPS    Y6, Y0, Y1, Y1
-	VBLENDVPS    Y6, Y13, Y0, Y0
-	VCMPPS       $0x01, Y7, Y14, Y9
-	VBLENDVPS    Y6, 896(AX), Y2, Y6
-	VMULPS       512(AX), Y1, Y13
-	VSUBPS       Y1, Y0, Y14
-	VADDPS       Y1, Y0, Y2
-	VPAND        Y11, Y9, Y9
-	VCMPPS       $0x01, Y0, Y13, Y11
-	VBLENDVPS    Y9, 864(AX), Y8, Y8
-	VBLENDVPS    Y9, Y15, Y7, Y7
-	VBLENDVPS    Y9, Y10, Y5, Y5
-	VMULPS       Y3, Y4, Y3
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y5, Y9, Y9
-	VPAND        Y12, Y11, Y5
-	VDIVPS       Y9, Y7, Y7
-	VBLENDVPS    Y5, 864(AX), Y6, Y6
-	VBLENDVPS    Y5, Y14, Y0, Y0
-	VBLENDVPS    Y5, Y2, Y1, Y1
-	VMULPS       Y3, Y4, Y2
-	VXORPS       Y3, Y3, Y3
-	VADDPS       Y1, Y3, Y3
-	VDIVPS       Y3, Y0, Y0
-	VMULPS       Y7, Y7, Y1
-	VMULPS       Y1, Y7, Y3
-	VMULPS       928(AX), Y1, Y4
-	VMULPS       Y0, Y0, Y5
-	VADDPS       960(AX), Y4, Y4
-	VMULPS       Y5, Y0, Y9
-	VMULPS       928(AX), Y5, Y10
-	VMULPS       Y4, Y1, Y4
-	VADDPS       960(AX), Y10, Y10
-	VADDPS       992(AX), Y4, Y4
-	VMULPS       Y10, Y5, Y10
-	VMULPS       Y4, Y1, Y4
-	VADDPS       992(AX), Y10, Y10
-	VADDPS       1024(AX), Y4, Y4
-	VMULPS       Y10, Y5, Y10
-	VMULPS       Y4, Y1, Y4
-	VADDPS       1024(AX), Y10, Y10
-	VADDPS       1056(AX), Y4, Y4
-	VMULPS       Y10, Y5, Y10
-	VMULPS       Y4, Y1, Y4
-	VADDPS       1056(AX), Y10, Y10
-	VADDPS       1088(AX), Y4, Y4
-	VMULPS       Y10, Y5, Y10
-	VMULPS       Y4, Y1, Y4
-	VADDPS       1088(AX), Y10, Y10
-	VADDPS       1120(AX), Y4, Y4
-	VMULPS       Y10, Y5, Y10
-	VMULPS       Y4, Y1, Y1
-	VADDPS       1120(AX), Y10, Y4
-	VADDPS       1152(AX), Y1, Y1
-	VMULPS       Y4, Y5, Y4
-	VMULPS       Y1, Y3, Y1
-	VADDPS       1152(AX), Y4, Y3
-	VADDPS       Y1, Y7, Y1
-	VMULPS       Y3, Y9, Y3
-	VADDPS       Y1, Y8, Y1
-	VADDPS       Y3, Y0, Y0
-	VMOVUPS      704(AX), Y3
-	VSUBPS       Y1, Y3, Y4
-	VADDPS       Y0, Y6, Y0
-	VMOVUPS      3072(AX), Y5
-	VBLENDVPS    Y5, Y4, Y1, Y1
-	VXORPS       384(AX), Y1, Y4
+	VPSRLD       $0x10, Y2, Y3
+	VANDPS       416(AX), Y2, Y2
+	VMOVUPS      Y5, 2944(AX)
+	VPMULLD      Y7, Y7, Y5
+	VMOVUPS      Y5, 3008(AX)
+	VPSLLD       $0x01, Y4, Y5
+	VPMULLD      Y4, Y4, Y4
+	VMULPS       2912(AX), Y6, Y6
+	VPSRLD       $0x10, Y1, Y1
+	VMOVUPS      Y6, 2912(AX)
+	VPMULLD      Y3, Y3, Y6
+	VMOVUPS      Y6, 3040(AX)
+	VPSLLD       $0x01, Y2, Y6
+	VPMULLD      Y2, Y2, Y2
+	VPMULLD      Y5, Y7, Y5
+	VADDPS       2976(AX), Y0, Y0
+	VPADDD       2848(AX), Y1, Y1
+	VMOVUPS      2816(AX), Y7
+	VMOVUPS      Y1, 2848(AX)
+	VPMAXUD      2944(AX), Y7, Y1
+	VPCMPEQD     Y7, Y1, Y1
+	VPXOR        ones<>+0(SB), Y1, Y1
+	VPSUBD       2944(AX), Y7, Y7
+	VPMULLD      Y6, Y3, Y3
+	VPSRLD       $0x10, Y4, Y4
+	VPMAXUD      2880(AX), Y7, Y6
+	VPCMPEQD     Y7, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSUBD       2880(AX), Y7, Y7
+	VMULPS       1760(AX), Y0, Y0
+	VPSRLD       $0x10, Y2, Y2
+	VMOVUPS      Y6, 2880(AX)
+	VMOVUPS      2688(AX), Y6
+	VADDPS       2656(AX), Y6, Y6
+	VMOVUPS      Y1, 2688(AX)
+	VMOVUPS      2656(AX), Y1
+	VADDPS       384(AX), Y1, Y1
+	VPADDD       Y4, Y5, Y4
+	VPSRLD       $0x1f, Y7, Y5
+	VCVTDQ2PS    Y7, Y7
+	VPADDD       Y2, Y3, Y2
+	VPSRLD       $0x10, Y4, Y3
+	VADDPS       2624(AX), Y0, Y0
+	VXORPS       Y4, Y4, Y4
+	VADDPS       Y6, Y4, Y4
+	VADDPS       2784(AX), Y1, Y1
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       3008(AX), Y3, Y3
+	VPADDD       3040(AX), Y2, Y2
+	VMULPS       2624(AX), Y0, Y0
+	VPADDD       224(AX), Y3, Y6
+	VMOVUPS      Y1, 2624(AX)
+	VPADDD       224(AX), Y2, Y1
+	VMOVUPS      Y4, 3040(AX)
+	VMOVUPS      2688(AX), Y4
+	VBLENDVPS    Y4, Y6, Y3, Y3
+	VMOVUPS      2880(AX), Y4
+	VBLENDVPS    Y4, Y1, Y2, Y1
+	VMOVUPS      2848(AX), Y2
+	VPSUBD       Y3, Y2, Y2
+	VPSUBD       Y1, Y2, Y1
+	VPADDD       Y5, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       1696(AX), Y1, Y1
+	VADDPS       Y7, Y1, Y1
+	VADDPS       Y0, Y1, Y0
+	VMULPS       192(AX), Y0, Y0
+	VMULPS       192(AX), Y0, Y0
+	VDIVPS       3040(AX), Y0, Y0
+	VMOVUPS      32(AX), Y1
+	VCMPPS       $0x01, Y0, Y1, Y2
+	VMOVUPS      2752(AX), Y3
 	VSUBPS       Y0, Y3, Y3
-	VMOVUPS      3040(AX), Y5
-	VBLENDVPS    Y5, Y4, Y1, Y1
-	VMOVUPS      3008(AX), Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
-	VMULPS       1184(AX), Y1, Y1
-	VXORPS       384(AX), Y0, Y3
-	VMOVUPS      2976(AX), Y4
-	VBLENDVPS    Y4, Y3, Y0, Y0
-	VMULPS       Y1, Y1, Y3
-	VMULPS       1280(AX), Y1, Y4
-	VANDPS       352(AX), Y1, Y5
-	VMULPS       1184(AX), Y0, Y0
-	VMOVUPS      1376(AX), Y6
-	VCMPPS       $0x02, Y6, Y5, Y7
-	VMOVUPS      320(AX), Y5
-	VCMPPS       $0x01, Y5, Y3, Y8
-	VMULPS       Y3, Y1, Y9
-	VMULPS       576(AX), Y3, Y10
-	VADDPS       608(AX), Y4, Y4
-	VMULPS       Y0, Y0, Y11
-	VMULPS       1280(AX), Y0, Y12
-	VANDPS       352(AX), Y0, Y13
-	VPSUBD       1312(AX), Y4, Y14
-	VSUBPS       608(AX), Y4, Y4
-	VMOVUPS      1248(AX), Y15
-	VSUBPS       Y10, Y15, Y10
-	VMOVUPS      Y2, 2976(AX)
-	VCMPPS       $0x02, Y6, Y13, Y2
-	VANDPS       1344(AX), Y14, Y6
-	VANDPS       480(AX), Y14, Y13
-	VMULPS       1408(AX), Y4, Y14
-	VMOVUPS      Y8, 3008(AX)
-	VMULPS       1440(AX), Y4, Y8
-	VMULPS       Y10, Y3, Y10
-	VMOVUPS      Y2, 3040(AX)
-	VMOVUPS      416(AX), Y2
-	VMOVUPS      Y9, 3072(AX)
-	VPCMPEQD     Y2, Y6, Y9
-	VPCMPEQD     Y2, Y13, Y6
-	VMULPS       1472(AX), Y4, Y4
-	VCMPPS       $0x01, Y5, Y11, Y13
-	VMOVUPS      Y13, 3104(AX)
-	VMULPS       Y11, Y0, Y13
-	VSUBPS       Y14, Y1, Y14
-	VMOVUPS      Y1, 3136(AX)
-	VMULPS       576(AX), Y11, Y1
-	VMOVUPS      Y9, 3168(AX)
-	VMOVUPS      544(AX), Y9
-	VSUBPS       Y10, Y9, Y10
-	VADDPS       608(AX), Y12, Y12
-	VSUBPS       Y8, Y14, Y8
-	VMULPS       Y10, Y3, Y3
-	VSUBPS       Y1, Y15, Y1
-	VPSUBD       1312(AX), Y12, Y10
-	VSUBPS       608(AX), Y12, Y12
-	VSUBPS       Y4, Y8, Y4
-	VMULPS       Y1, Y11, Y1
-	VANDPS       1344(AX), Y10, Y8
-	VMOVUPS      1216(AX), Y14
-	VSUBPS       Y3, Y14, Y3
-	VANDPS       480(AX), Y10, Y10
-	VMOVUPS      1504(AX), Y15
-	VBLENDVPS    Y7, Y4, Y15, Y4
-	VPCMPEQD     Y2, Y8, Y7
-	VPCMPEQD     Y2, Y10, Y8
-	VMULPS       1408(AX), Y12, Y2
-	VMULPS       3072(AX), Y3, Y3
-	VMULPS       Y4, Y4, Y10
-	VSUBPS       Y1, Y9, Y1
-	VMOVUPS      Y7, 3072(AX)
-	VMULPS       1440(AX), Y12, Y7
-	VMULPS       1472(AX), Y12, Y12
-	VSUBPS       Y2, Y0, Y2
-	VMOVUPS      Y0, 3200(AX)
-	VMULPS       Y10, Y4, Y0
-	VMOVUPS      Y8, 3232(AX)
-	VMULPS       576(AX), Y10, Y8
-	VMOVUPS      Y3, 3264(AX)
-	VMULPS       1600(AX), Y10, Y3
-	VMULPS       Y1, Y11, Y1
-	VSUBPS       Y7, Y2, Y2
-	VADDPS       1536(AX), Y8, Y7
-	VADDPS       1632(AX), Y3, Y3
-	VSUBPS       Y1, Y14, Y1
-	VSUBPS       Y12, Y2, Y2
-	VMULPS       Y7, Y10, Y7
-	VMULPS       Y3, Y10, Y3
-	VMULPS       Y1, Y13, Y1
-	VMOVUPS      3040(AX), Y8
-	VBLENDVPS    Y8, Y2, Y15, Y2
-	VADDPS       Y9, Y7, Y7
-	VMULPS       Y2, Y2, Y8
-	VADDPS       1664(AX), Y3, Y3
-	VMULPS       Y7, Y10, Y7
-	VMULPS       Y3, Y10, Y3
-	VMULPS       Y8, Y2, Y11
-	VMULPS       576(AX), Y8, Y12
-	VMULPS       1600(AX), Y8, Y13
-	VADDPS       1568(AX), Y7, Y7
-	VADDPS       1696(AX), Y3, Y3
-	VADDPS       1536(AX), Y12, Y12
-	VADDPS       1632(AX), Y13, Y13
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y3, Y10, Y3
-	VMULPS       Y12, Y8, Y7
-	VMULPS       Y13, Y8, Y10
-	VADDPS       Y0, Y4, Y0
-	VADDPS       Y5, Y3, Y3
-	VADDPS       Y9, Y7, Y4
-	VADDPS       1664(AX), Y10, Y7
-	VBLENDVPS    Y6, Y0, Y3, Y0
-	VMULPS       Y4, Y8, Y3
-	VMULPS       Y7, Y8, Y4
-	VXORPS       384(AX), Y0, Y6
-	VMOVUPS      3168(AX), Y7
-	VBLENDVPS    Y7, Y0, Y6, Y0
-	VADDPS       1568(AX), Y3, Y3
-	VADDPS       1696(AX), Y4, Y4
-	VMOVUPS      3136(AX), Y6
-	VSUBPS       Y0, Y6, Y0
-	VMULPS       Y3, Y11, Y3
-	VMULPS       Y4, Y8, Y4
+	VMOVUPS      2016(AX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VCMPPS       $0x02, Y1, Y3, Y5
+	VCMPPS       $0x02, Y1, Y4, Y6
+	VMULPS       Y3, Y0, Y7
+	VMULPS       2624(AX), Y4, Y1
+	VMOVUPS      Y1, 2752(AX)
+	VMOVUPS      2720(AX), Y1
+	VPANDN       Y2, Y1, Y1
+	VMULPS       Y4, Y0, Y0
+	VMULPS       2624(AX), Y3, Y2
+	VPOR         Y5, Y6, Y3
+	VSQRTPS      Y7, Y4
+	VSQRTPS      2752(AX), Y5
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y2, Y2
+	VCMPPS       $0x01, 32(AX), Y4, Y6
+	VCMPPS       $0x01, 32(AX), Y5, Y7
+	VANDPS       96(AX), Y4, Y4
+	VANDPS       96(AX), Y5, Y5
+	VMOVUPS      Y1, 2752(AX)
+	VCMPPS       $0x01, 32(AX), Y0, Y1
+	VMOVUPS      Y3, 2624(AX)
+	VCMPPS       $0x01, 32(AX), Y2, Y3
+	VANDPS       96(AX), Y0, Y0
+	VANDPS       96(AX), Y2, Y2
+	VMOVUPS      Y1, 2720(AX)
+	VCMPPS       $0x00, Y5, Y5, Y1
+	VMOVUPS      Y6, 3040(AX)
+	VMAXPS       Y4, Y5, Y6
+	VMOVUPS      Y3, 2848(AX)
+	VCMPPS       $0x00, Y2, Y2, Y3
+	VMOVUPS      Y7, 2880(AX)
+	VMAXPS       Y0, Y2, Y7
+	VBLENDVPS    Y1, Y6, Y5, Y1
+	VBLENDVPS    Y3, Y7, Y2, Y3
+	VCMPPS       $0x01, 544(AX), Y1, Y6
+	VCMPPS       $0x01, 544(AX), Y3, Y1
+	VMOVUPS      480(AX), Y3
+	VBLENDVPS    Y6, 576(AX), Y3, Y6
+	VBLENDVPS    Y1, 576(AX), Y3, Y1
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y1, Y0, Y0
+	VMULPS       Y1, Y2, Y1
+	VCMPPS       $0x00, 32(AX), Y4, Y2
+	VCMPPS       $0x00, 32(AX), Y5, Y6
+	VMULPS       256(AX), Y4, Y7
+	VCMPPS       $0x00, 32(AX), Y0, Y3
+	VMOVUPS      Y4, 2688(AX)
+	VCMPPS       $0x00, 32(AX), Y1, Y4
+	VMOVUPS      Y7, 3008(AX)
+	VMULPS       256(AX), Y0, Y7
+	VPAND        Y2, Y6, Y2
+	VPAND        Y3, Y4, Y3
+	VPXOR        ones<>+0(SB), Y2, Y4
+	VBLENDVPS    Y2, 64(AX), Y5, Y5
+	VPXOR        ones<>+0(SB), Y3, Y6
+	VBLENDVPS    Y3, 64(AX), Y1, Y1
+	VMOVUPS      Y0, 2656(AX)
+	VCMPPS       $0x01, 3008(AX), Y5, Y0
+	VMOVUPS      Y3, 3008(AX)
+	VXORPS       128(AX), Y5, Y3
+	VMOVUPS      Y3, 2944(AX)
+	VCMPPS       $0x01, Y7, Y1, Y3
+	VXORPS       128(AX), Y1, Y7
+	VPANDN       Y4, Y0, Y4
+	VPANDN       Y0, Y2, Y0
+	VPANDN       Y6, Y3, Y2
 	VMOVUPS      3008(AX), Y6
-	VBLENDVPS    Y6, 3264(AX), Y0, Y0
-	VMULPS       2368(AX), Y0, Y0
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y5, Y4, Y3
-	VMOVUPS      3232(AX), Y4
-	VBLENDVPS    Y4, Y2, Y3, Y2
-	VXORPS       384(AX), Y2, Y3
-	VMOVUPS      3072(AX), Y4
-	VBLENDVPS    Y4, Y2, Y3, Y2
-	VMOVUPS      3200(AX), Y3
-	VSUBPS       Y2, Y3, Y2
-	VMOVUPS      3104(AX), Y3
-	VBLENDVPS    Y3, Y1, Y2, Y1
-	VMULPS       2976(AX), Y1, Y1
+	VPANDN       Y3, Y6, Y3
+	VBLENDVPS    Y0, 2688(AX), Y5, Y5
+	VMOVUPS      2688(AX), Y6
+	VBLENDVPS    Y0, 2944(AX), Y6, Y6
+	VANDPS       640(AX), Y0, Y0
+	VBLENDVPS    Y3, 2656(AX), Y1, Y1
+	VMOVUPS      Y0, 2688(AX)
+	VMOVUPS      2656(AX), Y0
+	VBLENDVPS    Y3, Y7, Y0, Y0
+	VANDPS       640(AX), Y3, Y3
+	VMULPS       256(AX), Y5, Y7
+	VMOVUPS      Y3, 2656(AX)
+	VSUBPS       Y5, Y6, Y3
+	VMOVUPS      Y3, 2944(AX)
+	VADDPS       Y5, Y6, Y3
+	VMOVUPS      Y3, 3008(AX)
+	VMULPS       256(AX), Y1, Y3
+	VMOVUPS      Y5, 2816(AX)
+	VSUBPS       Y1, Y0, Y5
+	VMOVUPS      Y5, 2976(AX)
+	VADDPS       Y1, Y0, Y5
+	VMOVUPS      Y1, 3072(AX)
+	VCMPPS       $0x01, Y6, Y7, Y1
+	VCMPPS       $0x01, Y0, Y3, Y7
+	VPAND        Y4, Y1, Y1
+	VPAND        Y2, Y7, Y2
+	VMOVUPS      480(AX), Y3
+	VMULPS       2784(AX), Y3, Y3
+	VMOVUPS      2688(AX), Y4
+	VBLENDVPS    Y1, 608(AX), Y4, Y4
+	VBLENDVPS    Y1, 2944(AX), Y6, Y6
+	VMOVUPS      2816(AX), Y7
+	VBLENDVPS    Y1, 3008(AX), Y7, Y1
+	VMOVUPS      2656(AX), Y7
+	VBLENDVPS    Y2, 608(AX), Y7, Y7
+	VBLENDVPS    Y2, 2976(AX), Y0, Y0
+	VMOVUPS      Y7, 2976(AX)
+	VMOVUPS      3072(AX), Y7
+	VBLENDVPS    Y2, Y5, Y7, Y2
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y1, Y5, Y5
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y2, Y1, Y1
+	VMULPS       2784(AX), Y3, Y2
+	VDIVPS       Y5, Y6, Y3
+	VDIVPS       Y1, Y0, Y0
+	VMULPS       Y3, Y3, Y1
+	VMULPS       Y0, Y0, Y5
+	VMULPS       Y1, Y3, Y6
+	VMULPS       672(AX), Y1, Y7
+	VMOVUPS      Y2, 2784(AX)
+	VMULPS       Y5, Y0, Y2
+	VMOVUPS      Y4, 3072(AX)
+	VMULPS       672(AX), Y5, Y4
+	VADDPS       704(AX), Y7, Y7
+	VADDPS       704(AX), Y4, Y4
+	VMULPS       Y7, Y1, Y7
+	VMULPS       Y4, Y5, Y4
+	VADDPS       736(AX), Y7, Y7
+	VADDPS       736(AX), Y4, Y4
+	VMULPS       Y7, Y1, Y7
+	VMULPS       Y4, Y5, Y4
+	VADDPS       768(AX), Y7, Y7
+	VADDPS       768(AX), Y4, Y4
+	VMULPS       Y7, Y1, Y7
+	VMULPS       Y4, Y5, Y4
+	VADDPS       800(AX), Y7, Y7
+	VADDPS       800(AX), Y4, Y4
+	VMULPS       Y7, Y1, Y7
+	VMULPS       Y4, Y5, Y4
+	VADDPS       832(AX), Y7, Y7
+	VADDPS       832(AX), Y4, Y4
+	VMULPS       Y7, Y1, Y7
+	VMULPS       Y4, Y5, Y4
+	VADDPS       864(AX), Y7, Y7
+	VADDPS       864(AX), Y4, Y4
+	VMULPS       Y7, Y1, Y1
+	VMULPS       Y4, Y5, Y4
+	VADDPS       896(AX), Y1, Y1
+	VADDPS       896(AX), Y4, Y4
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y1, Y3, Y1
+	VADDPS       Y2, Y0, Y0
+	VADDPS       3072(AX), Y1, Y1
+	VADDPS       2976(AX), Y0, Y0
+	VMOVUPS      448(AX), Y2
+	VSUBPS       Y1, Y2, Y3
+	VSUBPS       Y0, Y2, Y2
+	VMOVUPS      2880(AX), Y4
+	VBLENDVPS    Y4, Y3, Y1, Y1
+	VMOVUPS      2848(AX), Y3
+	VBLENDVPS    Y3, Y2, Y0, Y0
+	VXORPS       128(AX), Y1, Y2
+	VXORPS       128(AX), Y0, Y3
+	VMOVUPS      3040(AX), Y4
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      2720(AX), Y2
+	VBLENDVPS    Y2, Y3, Y0, Y0
+	VMULPS       928(AX), Y1, Y1
+	VMULPS       928(AX), Y0, Y0
+	VMULPS       Y1, Y1, Y2
+	VMULPS       1024(AX), Y1, Y3
+	VANDPS       96(AX), Y1, Y4
+	VMULPS       Y0, Y0, Y5
+	VMULPS       1024(AX), Y0, Y6
+	VANDPS       96(AX), Y0, Y7
+	VMOVUPS      Y6, 2720(AX)
+	VCMPPS       $0x02, 1120(AX), Y4, Y6
+	VCMPPS       $0x02, 1120(AX), Y7, Y4
+	VCMPPS       $0x01, 64(AX), Y2, Y7
+	VMOVUPS      Y7, 3040(AX)
+	VMULPS       Y2, Y1, Y7
+	VMOVUPS      Y4, 2848(AX)
+	VMULPS       320(AX), Y2, Y4
+	VADDPS       352(AX), Y3, Y3
+	VMOVUPS      Y7, 2880(AX)
+	VCMPPS       $0x01, 64(AX), Y5, Y7
+	VMOVUPS      Y7, 2976(AX)
+	VMULPS       Y5, Y0, Y7
+	VMOVUPS      Y7, 3072(AX)
+	VMULPS       320(AX), Y5, Y7
+	VMOVUPS      Y6, 2656(AX)
+	VMOVUPS      352(AX), Y6
+	VMOVUPS      Y0, 2816(AX)
+	VADDPS       2720(AX), Y6, Y0
+	VMOVUPS      Y1, 2720(AX)
+	VPSUBD       1056(AX), Y3, Y1
+	VSUBPS       Y6, Y3, Y3
+	VMOVUPS      Y5, 3008(AX)
+	VMOVUPS      992(AX), Y5
+	VSUBPS       Y4, Y5, Y4
+	VMOVUPS      Y2, 2944(AX)
+	VPSUBD       1056(AX), Y0, Y2
+	VSUBPS       Y6, Y0, Y0
+	VANDPS       1088(AX), Y1, Y6
+	VANDPS       224(AX), Y1, Y1
+	VSUBPS       Y7, Y5, Y5
+	VMULPS       1152(AX), Y3, Y7
+	VMOVUPS      Y7, 2688(AX)
+	VMULPS       1184(AX), Y3, Y7
+	VMULPS       1216(AX), Y3, Y3
+	VMOVUPS      Y3, 3104(AX)
+	VANDPS       1088(AX), Y2, Y3
+	VMULPS       2944(AX), Y4, Y4
+	VMOVUPS      Y7, 3136(AX)
+	VPCMPEQD     160(AX), Y6, Y7
+	VPCMPEQD     160(AX), Y1, Y6
+	VANDPS       224(AX), Y2, Y1
+	VMULPS       3008(AX), Y5, Y2
+	VPCMPEQD     160(AX), Y3, Y5
+	VMULPS       1152(AX), Y0, Y3
+	VMOVUPS      Y5, 3168(AX)
+	VMULPS       1184(AX), Y0, Y5
+	VMOVUPS      Y7, 3200(AX)
+	VPCMPEQD     160(AX), Y1, Y7
+	VMULPS       1216(AX), Y0, Y0
+	VMOVUPS      2720(AX), Y1
+	VMOVUPS      Y7, 3232(AX)
+	VSUBPS       2688(AX), Y1, Y7
+	VMOVUPS      288(AX), Y1
+	VSUBPS       Y4, Y1, Y4
+	VSUBPS       Y2, Y1, Y2
+	VMOVUPS      Y6, 2688(AX)
+	VMOVUPS      2816(AX), Y6
+	VSUBPS       Y3, Y6, Y3
+	VSUBPS       3136(AX), Y7, Y7
+	VMULPS       2944(AX), Y4, Y4
+	VMULPS       3008(AX), Y2, Y2
+	VSUBPS       Y5, Y3, Y3
+	VSUBPS       3104(AX), Y7, Y5
+	VMOVUPS      960(AX), Y7
+	VSUBPS       Y4, Y7, Y4
+	VSUBPS       Y0, Y3, Y0
+	VMOVUPS      2656(AX), Y3
+	VMOVUPS      1248(AX), Y6
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VSUBPS       Y2, Y7, Y2
+	VMULPS       2880(AX), Y4, Y4
+	VMULPS       Y3, Y3, Y5
+	VMOVUPS      2848(AX), Y7
+	VBLENDVPS    Y7, Y0, Y6, Y0
+	VMULPS       3072(AX), Y2, Y2
+	VMULPS       Y0, Y0, Y6
+	VMULPS       Y5, Y3, Y7
+	VMOVUPS      Y2, 3072(AX)
+	VMULPS       320(AX), Y5, Y2
+	VMOVUPS      Y4, 2848(AX)
+	VMULPS       1344(AX), Y5, Y4
+	VMOVUPS      Y3, 2880(AX)
+	VMULPS       Y6, Y0, Y3
+	VMOVUPS      Y0, 2656(AX)
+	VMULPS       320(AX), Y6, Y0
+	VMOVUPS      Y3, 3104(AX)
+	VMULPS       1344(AX), Y6, Y3
+	VADDPS       1280(AX), Y2, Y2
+	VADDPS       1376(AX), Y4, Y4
+	VADDPS       1280(AX), Y0, Y0
+	VADDPS       1376(AX), Y3, Y3
+	VMULPS       Y2, Y5, Y2
+	VMULPS       Y4, Y5, Y4
+	VMULPS       Y0, Y6, Y0
+	VMULPS       Y3, Y6, Y3
+	VADDPS       Y1, Y2, Y2
+	VADDPS       1408(AX), Y4, Y4
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      2912(AX), Y1
-	VBLENDVPS    Y1, 2944(AX), Y0, Y0
-	VMULPS       2048(AX), Y0, Y0
-	VCMPPS       $0x01, Y5, Y0, Y1
-	VMOVUPS      2880(AX), Y2
+	VADDPS       1408(AX), Y3, Y1
+	VMULPS       Y2, Y5, Y2
+	VMULPS       Y4, Y5, Y3
+	VMULPS       Y0, Y6, Y0
+	VMULPS       Y1, Y6, Y1
+	VADDPS       1312(AX), Y2, Y2
+	VADDPS       1440(AX), Y3, Y3
+	VADDPS       1312(AX), Y0, Y0
+	VADDPS       1440(AX), Y1, Y1
+	VMULPS       Y2, Y7, Y2
+	VMULPS       Y3, Y5, Y3
+	VMULPS       3104(AX), Y0, Y0
+	VMULPS       Y1, Y6, Y1
+	VADDPS       2880(AX), Y2, Y2
+	VADDPS       64(AX), Y3, Y3
+	VADDPS       2656(AX), Y0, Y0
+	VADDPS       64(AX), Y1, Y1
+	VMOVUPS      2688(AX), Y4
+	VBLENDVPS    Y4, Y2, Y3, Y2
+	VXORPS       128(AX), Y2, Y3
+	VMOVUPS      3232(AX), Y4
+	VBLENDVPS    Y4, Y0, Y1, Y0
+	VMOVUPS      3200(AX), Y1
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VXORPS       128(AX), Y0, Y2
+	VMOVUPS      2720(AX), Y3
+	VSUBPS       Y1, Y3, Y1
+	VMOVUPS      3168(AX), Y3
+	VBLENDVPS    Y3, Y0, Y2, Y0
+	VMOVUPS      2816(AX), Y2
+	VSUBPS       Y0, Y2, Y0
+	VMOVUPS      3040(AX), Y2
+	VBLENDVPS    Y2, 2848(AX), Y1, Y1
+	VMULPS       2080(AX), Y1, Y1
+	VMOVUPS      2976(AX), Y2
+	VBLENDVPS    Y2, 3072(AX), Y0, Y0
+	VMULPS       2784(AX), Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      2624(AX), Y1
+	VBLENDVPS    Y1, 2912(AX), Y0, Y0
+	VMULPS       1792(AX), Y0, Y0
+	VCMPPS       $0x01, 64(AX), Y0, Y1
+	VMOVUPS      2752(AX), Y2
 	VPAND        Y2, Y1, Y3
 	VPANDN       Y2, Y1, Y1
-	VMOVUPS      2848(AX), Y2
+	VMOVUPS      2592(AX), Y2
 	VPAND        Y2, Y3, Y3
 	VPAND        Y2, Y1, Y1
-	VMOVUPS      288(AX), Y4
-	VBLENDVPS    Y3, Y0, Y4, Y3
-	VBLENDVPS    Y1, Y0, Y4, Y0
-	VADDPS       1728(AX), Y3, Y1
-	VADDPS       1760(AX), Y0, Y4
-	VSUBPS       1728(AX), Y1, Y5
-	VPADDD       64(AX), Y1, Y6
-	VXORPS       2112(AX), Y1, Y1
-	VSUBPS       1760(AX), Y4, Y7
-	VPADDD       192(AX), Y4, Y8
-	VXORPS       2176(AX), Y4, Y4
-	VSUBPS       Y5, Y3, Y3
-	VORPS        128(AX), Y1, Y1
-	VSUBPS       Y7, Y0, Y0
-	VORPS        256(AX), Y4, Y4
-	VADDPS       2080(AX), Y3, Y3
-	VADDPS       2144(AX), Y0, Y0
-	VPADDD       32(AX), Y3, Y3
-	VPADDD       160(AX), Y0, Y0
+	VANDPS       Y0, Y3, Y3
+	VANDPS       Y0, Y1, Y0
+	VADDPS       1472(AX), Y3, Y1
+	VADDPS       1504(AX), Y0, Y4
+	VSUBPS       1472(AX), Y1, Y5
+	VPADDD       Y1, Y14, Y14
+	VXORPS       1856(AX), Y1, Y1
+	VSUBPS       1504(AX), Y4, Y6
+	VPADDD       Y4, Y10, Y10
+	VXORPS       1920(AX), Y4, Y4
+	VORPS        Y1, Y12, Y12
+	VSUBPS       Y5, Y3, Y1
+	VSUBPS       Y6, Y0, Y0
+	VORPS        Y4, Y8, Y8
+	VADDPS       1824(AX), Y1, Y1
+	VADDPS       1888(AX), Y0, Y0
+	VPADDD       Y1, Y15, Y15
+	VPADDD       Y0, Y11, Y11
 	INCQ         R9
-	VMOVMSKPS    Y2, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Y3, 32(AX)
-	VMOVUPS      Y6, 64(AX)
-	VMOVUPS      Y1, 128(AX)
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      Y8, 192(AX)
-	VMOVUPS      Y4, 256(AX)
 
-visited62:
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop61
+visited124:
+	INCQ         R8
+	JNZ          singly122
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Y0
-	VPMULLD      2624(AX), Y0, Y1
-	VPMULLD      2112(AX), Y0, Y2
-	VPMULLD      2688(AX), Y0, Y3
-	VPMULLD      2176(AX), Y0, Y0
-	VMOVUPS      32(AX), Y4
-	VPSUBD       Y1, Y4, Y1
-	VANDPS       2656(AX), Y1, Y4
-	VMOVUPS      64(AX), Y5
-	VPSUBD       Y2, Y5, Y2
+	VPMULLD      2336(AX), Y0, Y1
+	VPMULLD      1856(AX), Y0, Y2
+	VPMULLD      2400(AX), Y0, Y3
+	VPMULLD      1920(AX), Y0, Y0
+	VPSUBD       Y1, Y15, Y1
+	VANDPS       2368(AX), Y1, Y4
+	VPSUBD       Y2, Y14, Y2
 	VPSRAD       $0x16, Y1, Y1
-	VMOVUPS      160(AX), Y5
-	VPSUBD       Y3, Y5, Y3
-	VMOVUPS      192(AX), Y5
-	VPSUBD       Y0, Y5, Y0
+	VPSUBD       Y3, Y11, Y3
+	VPSUBD       Y0, Y10, Y0
 	VPADDD       Y1, Y2, Y1
-	VANDPS       2656(AX), Y3, Y2
+	VANDPS       2368(AX), Y3, Y2
 	VPSRAD       $0x16, Y3, Y3
-	VANDPS       2656(AX), Y1, Y5
+	VANDPS       2368(AX), Y1, Y5
 	VPSRAD       $0x16, Y1, Y1
 	VPADDD       Y3, Y0, Y0
-	VPADDD       96(AX), Y1, Y1
-	VANDPS       2656(AX), Y0, Y3
+	VPADDD       Y1, Y13, Y1
+	VANDPS       2368(AX), Y0, Y3
 	VPSRAD       $0x16, Y0, Y0
-	VPADDD       224(AX), Y0, Y0
-	VMOVUPS      Y4, 32(AX)
-	VMOVUPS      Y5, 64(AX)
-	VMOVUPS      Y1, 96(AX)
-	VMOVUPS      Y2, 160(AX)
-	VMOVUPS      Y3, 192(AX)
-	VMOVUPS      Y0, 224(AX)
-	ADDQ         $0x10, DI
-	JMP          run59
+	VPADDD       Y0, Y9, Y0
+	VMOVUPS      Y4, Y15
+	VMOVUPS      Y5, Y14
+	VMOVUPS      Y1, Y13
+	VMOVUPS      Y2, Y11
+	VMOVUPS      Y3, Y10
+	VMOVUPS      Y0, Y9
+	ADDQ         $0x10, SI
+	JMP          run119
 
-searched60:
-	VCVTDQ2PS  96(AX), Y0
-	VCVTDQ2PS  64(AX), Y1
-	VCVTDQ2PS  32(AX), Y2
-	VCVTDQ2PS  224(AX), Y3
-	VCVTDQ2PS  192(AX), Y4
-	VCVTDQ2PS  160(AX), Y5
-	VMOVUPS    128(AX), Y6
-	VPSRLD     $0x17, Y6, Y6
-	VMOVUPS    256(AX), Y7
-	VPSRLD     $0x17, Y7, Y7
-	VMULPS     2720(AX), Y0, Y0
-	VMULPS     2720(AX), Y3, Y3
-	VMOVUPS    416(AX), Y8
-	VPCMPEQD   Y8, Y6, Y9
-	VPCMPEQD   Y8, Y7, Y6
-	VMOVUPS    480(AX), Y7
-	VBLENDVPS  Y9, 2816(AX), Y7, Y7
+searched120:
+	VCVTDQ2PS  Y13, Y0
+	VCVTDQ2PS  Y14, Y1
+	VCVTDQ2PS  Y15, Y2
+	VCVTDQ2PS  Y9, Y3
+	VCVTDQ2PS  Y10, Y4
+	VCVTDQ2PS  Y11, Y5
+	VPSRLD     $0x17, Y12, Y6
+	VPSRLD     $0x17, Y8, Y7
+	VMOVUPS    Y5, 3264(AX)
+	VPCMPEQD   160(AX), Y6, Y5
+	VPCMPEQD   160(AX), Y7, Y6
+	VMULPS     2432(AX), Y0, Y0
+	VMULPS     2432(AX), Y3, Y3
+	VMOVUPS    224(AX), Y7
+	VBLENDVPS  Y5, 2528(AX), Y7, Y5
+	VMOVUPS    1088(AX), Y7
+	VBLENDVPS  Y6, 2528(AX), Y7, Y6
+	VPMINUD    Y6, Y5, Y5
 	VADDPS     Y1, Y0, Y0
-	VMOVUPS    1344(AX), Y1
-	VBLENDVPS  Y6, 2816(AX), Y1, Y1
-	VADDPS     Y4, Y3, Y3
-	VPMINUD    Y1, Y7, Y1
-	VMULPS     2720(AX), Y0, Y0
-	VMULPS     2720(AX), Y3, Y3
-	VANDPS     672(AX), Y1, Y1
-	VMOVUPS    2208(AX), Y4
-	VBLENDVPS  Y4, Y1, Y8, Y1
+	VADDPS     Y4, Y3, Y1
+	VANDPS     416(AX), Y5, Y3
+	VMULPS     2432(AX), Y0, Y0
+	VMULPS     2432(AX), Y1, Y1
+	VMOVUPS    2560(AX), Y4
+	VANDPS     Y3, Y4, Y3
 	VADDPS     Y2, Y0, Y0
-	VADDPS     Y5, Y3, Y2
-	VMULPS     2752(AX), Y0, Y0
-	VMULPS     2784(AX), Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VADDPS     Y0, Y3, Y3
+	VADDPS     3264(AX), Y1, Y1
+	VMULPS     2464(AX), Y0, Y0
+	VMULPS     2496(AX), Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VADDPS     Y0, Y2, Y2
 	VXORPS     Y0, Y0, Y0
-	VADDPS     Y2, Y0, Y0
-	MOVQ       288(SI), DX
-	VMASKMOVPS Y3, Y4, (DX)(CX*4)
-	MOVQ       312(SI), DX
-	VMASKMOVPS Y0, Y4, (DX)(CX*4)
-	VPTEST     Y1, Y1
-	JZ         sound63
-	MOVQ       48(BX), DX
-	VMASKMOVPS Y1, Y4, (DX)(CX*4)
-	MOVL       $0x00000001, 72(BX)
+	VADDPS     Y1, Y0, Y0
+	MOVQ       288(BX), DI
+	VMASKMOVPS Y2, Y4, (DI)(CX*4)
+	MOVQ       312(BX), DI
+	VMASKMOVPS Y0, Y4, (DI)(CX*4)
+	VPTEST     Y3, Y3
+	JZ         sound127
+	MOVQ       48(DX), DI
+	VMASKMOVPS Y3, Y4, (DI)(CX*4)
+	MOVL       $0x00000001, 72(DX)
 
-sound63:
-	CMPQ     DI, 8(AX)
-	JB       job58
-	ADDQ     R10, 112(BX)
+sound127:
+	CMPQ     SI, 8(AX)
+	JB       job118
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
+
+count125:
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y3, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
+	JMP       counted126

@@ -75,26 +75,26 @@ DATA ones<>+60(SB)/4, $0xffffffff
 GLOBL ones<>(SB), RODATA|NOPTR, $64
 
 // func count_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·count_avx512(SB), $320-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·count_avx512(SB), $384-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
 	VMULPS       Z0, Z0, Z0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, Z25
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z27
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
 	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x00000000, (AX)
@@ -106,63 +106,199 @@ TEXT ·count_avx512(SB), $320-8
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
 job1:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VBROADCASTSS 4(DI), Z1
+	VPADDD       64(AX), Z0, Z1
+	VMOVUPS      Z1, Z22
+	VBROADCASTSS 4(SI), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, K7
-	VPADDD       64(AX), Z0, Z0
-	VMOVUPS      Z0, Z22
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 128(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	KMOVW        K1, 128(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 192(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 256(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, Z21
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
 	VMOVUPS      Z0, Z29
 	VMOVUPS      Z0, Z28
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
 run2:
-	DECQ         R8
+	DECQ         DI
 	JS           searched3
-	VBROADCASTSS 8(DI), Z0
-	VMOVUPS      128(AX), Z1
-	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, Z20
-	VBROADCASTSS 12(DI), Z0
+	VBROADCASTSS 8(SI), Z0
 	VMOVUPS      192(AX), Z1
 	VPSUBD       Z0, Z1, Z0
+	VMOVUPS      Z0, Z20
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      256(AX), Z1
+	VPSUBD       Z0, Z1, Z0
 	VMOVUPS      Z0, Z19
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop4:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
+several4:
+	CMPQ         R8, $-4
+	JG           singly5
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
 	VPSUBD       Z20, Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
 	VPSUBD       Z19, Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VPCMPD       $0x04, Z2, Z22, K7, K1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPSUBD       Z20, Z2, Z2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VPSUBD       Z19, Z3, Z3
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPSUBD       Z20, Z4, Z4
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPSUBD       Z19, Z5, Z5
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPSUBD       Z20, Z6, Z6
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z7
+	VPSUBD       Z19, Z7, Z7
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, Z8, Z21, K1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, Z8, Z21, K2
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, Z8, Z21, K3
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, Z8, Z21, K4
+	VMULPS       Z0, Z27, Z0
+	VMULPS       Z1, Z27, Z1
+	VMULPS       Z2, Z27, Z2
+	VMULPS       Z3, Z27, Z3
+	VMULPS       Z4, Z27, Z4
+	VMULPS       Z5, Z27, Z5
+	VMULPS       Z6, Z27, Z6
+	VMULPS       Z7, Z27, Z7
+	VBLENDMPS    Z26, Z24, K1, Z8
+	VBLENDMPS    Z26, Z24, K2, Z9
+	VBLENDMPS    Z26, Z24, K3, Z10
+	VBLENDMPS    Z26, Z24, K4, Z11
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z6, Z6, Z6
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z3, Z2, Z1
+	VADDPS       Z5, Z4, Z2
+	VADDPS       Z7, Z6, Z3
+	VCMPPS       $0x02, Z25, Z0, K1
+	VCMPPS       $0x02, Z25, Z1, K2
+	VCMPPS       $0x02, Z25, Z2, K3
+	VCMPPS       $0x02, Z25, Z3, K4
+	VBROADCASTSS (R10)(R8*4), Z0
+	VPCMPD       $0x04, Z0, Z22, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count7
+
+counted8:
+	VBROADCASTSS 4(R10)(R8*4), Z0
+	VPCMPD       $0x04, Z0, Z22, K2, K2
+	CMPB         144(DX), $0x00
+	JNE          count9
+
+counted10:
+	VBROADCASTSS 8(R10)(R8*4), Z0
+	VPCMPD       $0x04, Z0, Z22, K3, K3
+	CMPB         144(DX), $0x00
+	JNE          count11
+
+counted12:
+	VBROADCASTSS 12(R10)(R8*4), Z0
+	VPCMPD       $0x04, Z0, Z22, K4, K4
+	CMPB         144(DX), $0x00
+	JNE          count13
+
+counted14:
+	VBLENDMPS Z8, Z26, K1, Z0
+	VBLENDMPS Z9, Z26, K2, Z1
+	VBLENDMPS Z10, Z26, K3, Z2
+	VBLENDMPS Z11, Z26, K4, Z3
+	VANDPS    Z23, Z0, Z4
+	VANDPS    Z23, Z1, Z5
+	VPSRAD    $0x16, Z0, Z0
+	VPSRAD    $0x16, Z1, Z1
+	VANDPS    Z23, Z2, Z6
+	VANDPS    Z23, Z3, Z7
+	VPSRAD    $0x16, Z2, Z2
+	VPSRAD    $0x16, Z3, Z3
+	VPADDD    Z4, Z31, Z4
+	VPADDD    Z0, Z30, Z0
+	VPADDD    Z5, Z4, Z4
+	VPADDD    Z1, Z0, Z0
+	VPADDD    Z6, Z4, Z1
+	VPADDD    Z2, Z0, Z0
+	VPADDD    Z7, Z1, Z31
+	VPADDD    Z3, Z0, Z30
+	ADDQ      $0x04, R9
+	ADDQ      $0x04, R8
+	JNZ       several4
+	JMP       ran6
+
+singly5:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       Z20, Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       Z19, Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z27, Z0
@@ -170,36 +306,38 @@ loop4:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z25, Z0, K1, K1
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
+	VCMPPS       $0x02, Z25, Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z0
+	VPCMPD       $0x04, Z0, Z22, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count16
+
+counted17:
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
 	VPCMPD       $0x00, Z0, Z21, K2
 	VBLENDMPS    Z26, Z24, K2, Z0
 	VBLENDMPS    Z0, Z26, K1, Z0
 	VANDPS       Z23, Z0, Z1
 	VPSRAD       $0x16, Z0, Z0
-	VPADDD       Z1, Z31, Z1
-	VPADDD       Z0, Z30, Z0
+	VPADDD       Z1, Z31, Z31
+	VPADDD       Z0, Z30, Z30
 	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z1, Z31
-	VMOVUPS      Z0, Z30
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop4
-	VANDPS       Z23, Z31, Z0
-	VPSRAD       $0x16, Z31, Z1
-	VPADDD       Z1, Z30, Z1
-	VANDPS       Z23, Z1, Z2
-	VPSRAD       $0x16, Z1, Z1
-	VPADDD       Z1, Z29, Z1
-	VMOVUPS      Z0, Z31
-	VMOVUPS      Z2, Z30
-	VMOVUPS      Z1, Z29
-	ADDQ         $0x10, DI
-	JMP          run2
+	INCQ         R8
+	JNZ          singly5
+
+ran6:
+	VANDPS  Z23, Z31, Z0
+	VPSRAD  $0x16, Z31, Z1
+	VPADDD  Z1, Z30, Z1
+	VANDPS  Z23, Z1, Z2
+	VPSRAD  $0x16, Z1, Z1
+	VPADDD  Z1, Z29, Z1
+	VMOVUPS Z0, Z31
+	VMOVUPS Z2, Z30
+	VMOVUPS Z1, Z29
+	ADDQ    $0x10, SI
+	JMP     run2
 
 searched3:
 	VPSLLD    $0x16, Z30, Z0
@@ -210,139 +348,181 @@ searched3:
 	VANDPS    Z23, Z2, Z1
 	VPCMPD    $0x00, Z1, Z30, K1, K1
 	VBLENDMPS Z26, Z24, K1, Z1
-	VBLENDMPS Z1, Z26, K7, Z1
-	MOVQ      144(SI), DX
-	VMOVUPS   Z0, K7, (DX)(CX*4)
-	VPTESTMD  Z1, Z1, K1
-	KORTESTW  K1, K1
-	JZ        sound6
-	MOVQ      48(BX), DX
-	VMOVUPS   Z1, K7, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	KMOVW     128(AX), K1
+	VBLENDMPS Z1, Z26, K1, Z1
+	MOVQ      144(BX), DI
+	VMOVUPS   Z0, K1, (DI)(CX*4)
+	VPTESTMD  Z1, Z1, K2
+	KORTESTW  K2, K2
+	JZ        sound18
+	MOVQ      48(DX), DI
+	VMOVUPS   Z1, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound6:
-	CMPQ     DI, 8(AX)
+sound18:
+	CMPQ     SI, 8(AX)
 	JB       job1
-	ADDQ     R10, 112(BX)
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count7:
+	MOVLQZX 16(AX), R12
+	KMOVW   K1, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted8
+
+count9:
+	MOVLQZX 16(AX), R12
+	KMOVW   K2, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted10
+
+count11:
+	MOVLQZX 16(AX), R12
+	KMOVW   K3, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted12
+
+count13:
+	MOVLQZX 16(AX), R12
+	KMOVW   K4, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted14
+
+count16:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted17
+
 // func hegyi_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·hegyi_avx512(SB), $1536-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·hegyi_avx512(SB), $2496-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
 	VMULPS       Z0, Z0, Z0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, Z15
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 320(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, Z19
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 64(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x350637bd, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z14
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 384(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      Z0, Z13
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z12
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z18
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z17
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z11
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z16
-	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 128(AX)
-	MOVL         $0x4c400000, (AX)
+	MOVL         $0x40c00000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 192(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
-	MOVL         $0x003fffff, (AX)
+	VMOVUPS      Z0, 576(AX)
+	MOVL         $0x40c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 640(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 704(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 768(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 832(AX)
-	MOVL         $0x4a800000, (AX)
+	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 896(AX)
-	MOVL         $0x2a000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
-	MOVL         $0x35800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
-	MOVL         $0x00010000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
-	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
-	MOVL         $0x00000003, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
-	MOVL         $0x0000ffff, (AX)
+	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 1280(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	MOVL         $0x003fffff, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1344(AX)
+	MOVL         $0x41400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1408(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1472(AX)
+	MOVL         $0x2a000000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1536(AX)
+	MOVL         $0x35800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1600(AX)
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1664(AX)
+	MOVL         $0x00000002, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1728(AX)
+	MOVL         $0x00000003, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1792(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1856(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job7:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+job19:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VBROADCASTSS 4(DI), Z1
+	VPADDD       1216(AX), Z0, Z1
+	VMOVUPS      Z1, 960(AX)
+	VBROADCASTSS 4(SI), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, K7
-	VPADDD       640(AX), Z0, Z0
-	VMOVUPS      Z0, 384(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 1344(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 1408(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 448(AX)
+	KMOVW        K1, 1920(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1984(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 2048(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1024(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -356,125 +536,353 @@ job7:
 	VMOVUPS      Z0, Z22
 	VMOVUPS      Z0, Z21
 	VMOVUPS      Z0, Z20
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run8:
-	DECQ         R8
-	JS           searched9
-	VBROADCASTSS 8(DI), Z0
-	VMOVUPS      1344(AX), Z1
+run20:
+	DECQ         DI
+	JS           searched21
+	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      1984(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 512(AX)
-	VBROADCASTSS 12(DI), Z0
-	VMOVUPS      1408(AX), Z1
+	VMOVUPS      Z0, 1088(AX)
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      2048(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 1152(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop10:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       512(AX), Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       576(AX), Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      384(AX), Z3
-	VPCMPD       $0x04, Z2, Z3, K7, K1
+several22:
+	CMPQ         R8, $-3
+	JG           singly23
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       1088(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       1152(AX), Z1, Z1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPSUBD       1088(AX), Z2, Z2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VPSUBD       1152(AX), Z3, Z3
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPSUBD       1088(AX), Z4, Z4
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPSUBD       1152(AX), Z5, Z5
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPCMPD       $0x00, 1024(AX), Z6, K1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPCMPD       $0x00, 1024(AX), Z6, K2
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       Z0, Z19, Z0
-	VMULPS       Z1, Z19, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPCMPD       $0x00, 1024(AX), Z6, K3
+	KNOTW        K2, K4
+	KNOTW        K1, K5
+	KNOTW        K3, K6
+	VMULPS       64(AX), Z0, Z0
+	VMULPS       64(AX), Z1, Z1
+	VMULPS       64(AX), Z2, Z2
+	VMULPS       64(AX), Z3, Z3
+	VMULPS       64(AX), Z4, Z4
+	VMULPS       64(AX), Z5, Z5
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z3, Z2, Z1
+	VADDPS       Z5, Z4, Z2
+	VCMPPS       $0x02, 320(AX), Z0, K7
+	KMOVW        K6, 2112(AX)
+	VCMPPS       $0x02, 320(AX), Z1, K6
+	VSQRTPS      Z0, Z0
+	VSQRTPS      Z1, Z1
+	KMOVW        K3, 2176(AX)
+	VCMPPS       $0x02, 320(AX), Z2, K3
+	VSQRTPS      Z2, Z2
+	VBROADCASTSS (R10)(R8*4), Z3
+	VMOVUPS      960(AX), Z4
+	VPCMPD       $0x04, Z3, Z4, K7, K7
+	CMPB         144(DX), $0x00
+	JNE          count25
+
+counted26:
+	VBROADCASTSS 4(R10)(R8*4), Z3
+	VPCMPD       $0x04, Z3, Z4, K6, K6
+	CMPB         144(DX), $0x00
+	JNE          count27
+
+counted28:
+	VBROADCASTSS 8(R10)(R8*4), Z3
+	VPCMPD       $0x04, Z3, Z4, K3, K3
+	CMPB         144(DX), $0x00
+	JNE          count29
+
+counted30:
+	KMOVW        K3, 2240(AX)
+	VCMPPS       $0x00, Z0, Z0, K3
+	VMAXPS       448(AX), Z0, Z3
+	KMOVW        K7, 2304(AX)
+	VCMPPS       $0x00, Z1, Z1, K7
+	VMAXPS       448(AX), Z1, Z4
+	KMOVW        K6, 2368(AX)
+	VCMPPS       $0x00, Z2, Z2, K6
+	VMAXPS       448(AX), Z2, Z5
+	VBLENDMPS    Z3, Z0, K3, Z0
+	VBLENDMPS    Z4, Z1, K7, Z1
+	VBLENDMPS    Z5, Z2, K6, Z2
+	VMOVUPS      384(AX), Z3
+	VCMPPS       $0x02, Z0, Z3, K3
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z0, Z4, Z4
+	VCMPPS       $0x02, Z1, Z3, K6
+	VXORPS       Z0, Z0, Z0
+	VADDPS       Z1, Z0, Z0
+	VCMPPS       $0x02, Z2, Z3, K7
+	VXORPS       Z1, Z1, Z1
+	VADDPS       Z2, Z1, Z1
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VDIVPS       Z4, Z2, Z2
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VDIVPS       Z0, Z3, Z0
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VDIVPS       Z1, Z3, Z1
+	KANDNW       K3, K1, K1
+	KANDNW       K6, K2, K2
+	KANDNW       K4, K6, K4
+	KANDNW       K5, K3, K3
+	KMOVW        2176(AX), K5
+	KANDNW       K7, K5, K5
+	KMOVW        2112(AX), K6
+	KANDNW       K6, K7, K6
+	KMOVW        2368(AX), K7
+	KANDW        K7, K4, K4
+	KMOVW        2304(AX), K7
+	KANDW        K7, K3, K3
+	KMOVW        2240(AX), K7
+	KANDW        K7, K6, K6
+	VMOVUPS      896(AX), Z3
+	VBLENDMPS    832(AX), Z3, K4, Z4
+	VBLENDMPS    832(AX), Z3, K3, Z5
+	VBLENDMPS    832(AX), Z3, K6, Z3
+	VPADDD       Z23, Z5, Z5
+	VPADDD       Z5, Z4, Z4
+	VCMPPS       $0x01, 512(AX), Z2, K3
+	VCMPPS       $0x01, 512(AX), Z0, K4
+	VPADDD       Z4, Z3, Z23
+	VCMPPS       $0x01, 512(AX), Z1, K6
+	KANDW        K1, K3, K7
+	KMOVW        K7, 2112(AX)
+	KANDW        K2, K4, K7
+	KANDNW       K1, K3, K1
+	KANDNW       K2, K4, K2
+	KANDW        K5, K6, K3
+	KANDNW       K5, K6, K4
+	KMOVW        2304(AX), K5
+	KMOVW        2112(AX), K6
+	KANDW        K5, K6, K6
+	KMOVW        K6, 2112(AX)
+	KMOVW        2368(AX), K6
+	KANDW        K6, K7, K7
+	KANDW        K5, K1, K1
+	KANDW        K6, K2, K2
+	KMOVW        2240(AX), K5
+	KANDW        K5, K3, K3
+	KANDW        K5, K4, K4
+	KMOVW        2112(AX), K5
+	VMOVUPS      128(AX), Z3
+	VBLENDMPS    Z2, Z3, K5, Z4
+	VBLENDMPS    Z0, Z3, K7, Z5
+	VBLENDMPS    Z2, Z3, K1, Z2
+	VBLENDMPS    Z0, Z3, K2, Z0
+	VBLENDMPS    Z1, Z3, K3, Z6
+	VBLENDMPS    Z1, Z3, K4, Z1
+	VADDPS       192(AX), Z4, Z3
+	VADDPS       192(AX), Z5, Z7
+	VADDPS       256(AX), Z2, Z8
+	VADDPS       256(AX), Z0, Z9
+	VADDPS       192(AX), Z6, Z10
+	VADDPS       256(AX), Z1, Z11
+	VSUBPS       192(AX), Z3, Z12
+	VSUBPS       192(AX), Z7, Z13
+	VPADDD       Z3, Z30, Z14
+	VMOVUPS      Z28, Z15
+	VPTERNLOGD   $0xf6, 640(AX), Z3, Z15
+	VSUBPS       192(AX), Z10, Z3
+	VSUBPS       256(AX), Z8, Z16
+	VSUBPS       256(AX), Z9, Z17
+	VSUBPS       256(AX), Z11, Z18
+	VPADDD       Z7, Z14, Z14
+	VMOVUPS      Z15, Z19
+	VPTERNLOGD   $0xf6, 640(AX), Z7, Z19
+	VPADDD       Z8, Z26, Z7
+	VMOVUPS      Z24, Z15
+	VPTERNLOGD   $0xf6, 768(AX), Z8, Z15
+	VSUBPS       Z12, Z4, Z4
+	VSUBPS       Z13, Z5, Z5
+	VSUBPS       Z3, Z6, Z3
+	VPADDD       Z10, Z14, Z30
+	VMOVUPS      Z19, Z6
+	VPTERNLOGD   $0xf6, 640(AX), Z10, Z6
+	VSUBPS       Z16, Z2, Z2
+	VSUBPS       Z17, Z0, Z0
+	VSUBPS       Z18, Z1, Z1
+	VPADDD       Z9, Z7, Z7
+	VMOVUPS      Z15, Z8
+	VPTERNLOGD   $0xf6, 768(AX), Z9, Z8
+	VADDPS       576(AX), Z4, Z4
+	VADDPS       576(AX), Z5, Z5
+	VADDPS       576(AX), Z3, Z3
+	VADDPS       704(AX), Z2, Z2
+	VPADDD       Z11, Z7, Z26
+	VMOVUPS      Z8, Z7
+	VPTERNLOGD   $0xf6, 768(AX), Z11, Z7
+	VADDPS       704(AX), Z0, Z0
+	VADDPS       704(AX), Z1, Z1
+	VPADDD       Z4, Z31, Z4
+	VPADDD       Z2, Z27, Z2
+	VPADDD       Z5, Z4, Z4
+	VPADDD       Z0, Z2, Z0
+	VPADDD       Z3, Z4, Z31
+	VPADDD       Z1, Z0, Z27
+	VMOVUPS      Z6, Z28
+	VMOVUPS      Z7, Z24
+	ADDQ         $0x03, R9
+	ADDQ         $0x03, R8
+	JNZ          several22
+	JMP          ran24
+
+singly23:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       1088(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       1152(AX), Z1, Z1
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       64(AX), Z0, Z0
+	VMULPS       64(AX), Z1, Z1
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z15, Z0, K1, K1
+	VCMPPS       $0x02, 320(AX), Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VMOVUPS      960(AX), Z2
+	VPCMPD       $0x04, Z1, Z2, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count32
+
+counted33:
 	VSQRTPS      Z0, Z0
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VMOVUPS      448(AX), Z2
-	VPCMPD       $0x00, Z1, Z2, K2
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPCMPD       $0x00, 1024(AX), Z1, K2
 	KNOTW        K2, K3
 	VCMPPS       $0x00, Z0, Z0, K4
-	VMAXPS       Z13, Z0, Z1
+	VMAXPS       448(AX), Z0, Z1
 	VBLENDMPS    Z1, Z0, K4, Z0
-	VCMPPS       $0x02, Z0, Z14, K4
+	VMOVUPS      384(AX), Z1
+	VCMPPS       $0x02, Z0, Z1, K4
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	MOVQ         144(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
 	VDIVPS       Z1, Z0, Z0
 	KANDNW       K4, K2, K2
 	KANDNW       K3, K4, K3
 	KANDW        K1, K3, K3
-	VMOVUPS      320(AX), Z1
-	VBLENDMPS    256(AX), Z1, K3, Z1
-	VPADDD       Z23, Z1, Z1
-	VCMPPS       $0x01, Z12, Z0, K3
+	VMOVUPS      896(AX), Z1
+	VBLENDMPS    832(AX), Z1, K3, Z1
+	VPADDD       Z23, Z1, Z23
+	VCMPPS       $0x01, 512(AX), Z0, K3
 	KANDW        K2, K3, K4
 	KANDNW       K2, K3, K2
 	KANDW        K1, K4, K3
 	KANDW        K1, K2, K2
-	VBLENDMPS    Z0, Z18, K3, Z2
-	VBLENDMPS    Z0, Z18, K2, Z0
-	VADDPS       Z17, Z2, Z3
-	VADDPS       Z16, Z0, Z4
-	VSUBPS       Z17, Z3, Z5
-	VPADDD       Z3, Z30, Z6
-	VXORPS       64(AX), Z3, Z3
-	VSUBPS       Z16, Z4, Z7
-	VPADDD       Z4, Z26, Z8
-	VXORPS       192(AX), Z4, Z4
-	VSUBPS       Z5, Z2, Z2
-	VORPS        Z3, Z28, Z3
-	VSUBPS       Z7, Z0, Z0
-	VORPS        Z4, Z24, Z4
-	VADDPS       Z11, Z2, Z2
-	VADDPS       128(AX), Z0, Z0
-	VPADDD       Z2, Z31, Z2
-	VPADDD       Z0, Z27, Z0
+	VMOVUPS      128(AX), Z1
+	VBLENDMPS    Z0, Z1, K3, Z2
+	VBLENDMPS    Z0, Z1, K2, Z0
+	VADDPS       192(AX), Z2, Z1
+	VADDPS       256(AX), Z0, Z3
+	VSUBPS       192(AX), Z1, Z4
+	VPADDD       Z1, Z30, Z30
+	VMOVUPS      Z28, Z5
+	VPTERNLOGD   $0xf6, 640(AX), Z1, Z5
+	VSUBPS       256(AX), Z3, Z1
+	VPADDD       Z3, Z26, Z26
+	VMOVUPS      Z24, Z6
+	VPTERNLOGD   $0xf6, 768(AX), Z3, Z6
+	VSUBPS       Z4, Z2, Z2
+	VSUBPS       Z1, Z0, Z0
+	VADDPS       576(AX), Z2, Z1
+	VADDPS       704(AX), Z0, Z0
+	VPADDD       Z1, Z31, Z31
+	VPADDD       Z0, Z27, Z27
 	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z2, Z31
-	VMOVUPS      Z6, Z30
-	VMOVUPS      Z3, Z28
-	VMOVUPS      Z0, Z27
-	VMOVUPS      Z8, Z26
-	VMOVUPS      Z4, Z24
-	VMOVUPS      Z1, Z23
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop10
+	VMOVUPS      Z5, Z28
+	VMOVUPS      Z6, Z24
+	INCQ         R8
+	JNZ          singly23
+
+ran24:
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
-	VPMULLD      704(AX), Z0, Z1
-	VANDPS       768(AX), Z23, Z2
+	VPMULLD      1280(AX), Z0, Z1
+	VANDPS       1344(AX), Z23, Z2
 	VPSRAD       $0x16, Z23, Z3
-	VPMULLD      64(AX), Z0, Z4
-	VPMULLD      832(AX), Z0, Z5
-	VPMULLD      192(AX), Z0, Z0
+	VPMULLD      640(AX), Z0, Z4
+	VPMULLD      1408(AX), Z0, Z5
+	VPMULLD      768(AX), Z0, Z0
 	VPADDD       Z3, Z22, Z3
-	VPSUBD       Z1, Z31, Z1
-	VANDPS       768(AX), Z3, Z6
+	VANDPS       1344(AX), Z3, Z6
 	VPSRAD       $0x16, Z3, Z3
-	VANDPS       768(AX), Z1, Z7
+	VPSUBD       Z1, Z31, Z1
+	VPADDD       Z3, Z21, Z3
+	VANDPS       1344(AX), Z1, Z7
 	VPSUBD       Z4, Z30, Z4
 	VPSRAD       $0x16, Z1, Z1
 	VPSUBD       Z5, Z27, Z5
 	VPSUBD       Z0, Z26, Z0
-	VPADDD       Z3, Z21, Z3
 	VPADDD       Z1, Z4, Z1
-	VANDPS       768(AX), Z5, Z4
+	VANDPS       1344(AX), Z5, Z4
 	VPSRAD       $0x16, Z5, Z5
-	VANDPS       768(AX), Z1, Z8
+	VANDPS       1344(AX), Z1, Z8
 	VPSRAD       $0x16, Z1, Z1
 	VPADDD       Z5, Z0, Z0
 	VPADDD       Z1, Z29, Z1
-	VANDPS       768(AX), Z0, Z5
+	VANDPS       1344(AX), Z0, Z5
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z0, Z25, Z0
 	VMOVUPS      Z7, Z31
@@ -486,10 +894,10 @@ loop10:
 	VMOVUPS      Z2, Z23
 	VMOVUPS      Z6, Z22
 	VMOVUPS      Z3, Z21
-	ADDQ         $0x10, DI
-	JMP          run8
+	ADDQ         $0x10, SI
+	JMP          run20
 
-searched9:
+searched21:
 	VCVTDQ2PS Z29, Z0
 	VCVTDQ2PS Z30, Z1
 	VCVTDQ2PS Z31, Z2
@@ -498,88 +906,120 @@ searched9:
 	VCVTDQ2PS Z27, Z5
 	VPSLLD    $0x16, Z22, Z6
 	VPSRLD    $0x17, Z28, Z7
-	VMULPS    896(AX), Z0, Z0
 	VPSRLD    $0x17, Z24, Z8
-	VMULPS    896(AX), Z3, Z3
 	VORPS     Z6, Z23, Z6
-	VMOVUPS   320(AX), Z9
-	VPCMPD    $0x00, Z9, Z7, K1
-	VPCMPD    $0x00, Z9, Z8, K2
-	VPSRAD    $0x1f, Z6, Z7
-	VPSRAD    $0x16, Z6, Z8
+	VPCMPD    $0x00, 896(AX), Z7, K1
+	VMULPS    1472(AX), Z0, Z0
+	VMULPS    1472(AX), Z3, Z3
+	VPCMPD    $0x00, 896(AX), Z8, K2
+	VMOVUPS   832(AX), Z7
+	VBLENDMPS 1664(AX), Z7, K1, Z7
+	VPSRAD    $0x1f, Z6, Z8
+	VPSRAD    $0x16, Z6, Z9
+	VMOVUPS   1728(AX), Z10
+	VBLENDMPS 1664(AX), Z10, K2, Z10
+	VPCMPD    $0x00, Z8, Z21, K1
+	VANDPS    1344(AX), Z9, Z8
 	VADDPS    Z1, Z0, Z0
-	VMOVUPS   256(AX), Z1
-	VBLENDMPS 1088(AX), Z1, K1, Z1
-	VADDPS    Z4, Z3, Z3
-	VMOVUPS   1152(AX), Z4
-	VBLENDMPS 1088(AX), Z4, K2, Z4
-	VPCMPD    $0x00, Z7, Z21, K1
-	VANDPS    768(AX), Z8, Z7
-	VMULPS    896(AX), Z0, Z0
-	VPMINUD   Z4, Z1, Z1
-	VMULPS    896(AX), Z3, Z3
-	VPCMPD    $0x00, Z7, Z22, K1, K1
-	VMOVUPS   1216(AX), Z4
-	VBLENDMPS 1088(AX), Z4, K1, Z4
+	VADDPS    Z4, Z3, Z1
+	VPMINUD   Z10, Z7, Z3
+	VPCMPD    $0x00, Z8, Z22, K1, K1
+	VMULPS    1472(AX), Z0, Z0
+	VMULPS    1472(AX), Z1, Z1
+	VMOVUPS   1792(AX), Z4
+	VBLENDMPS 1664(AX), Z4, K1, Z4
+	VPMINUD   Z4, Z3, Z3
 	VADDPS    Z2, Z0, Z0
-	VADDPS    Z5, Z3, Z2
-	VPMINUD   Z4, Z1, Z1
-	VMULPS    960(AX), Z0, Z0
-	VANDPS    1280(AX), Z1, Z1
-	VMULPS    1024(AX), Z2, Z2
-	VBLENDMPS Z1, Z9, K7, Z1
+	VADDPS    Z5, Z1, Z1
+	VANDPS    1856(AX), Z3, Z2
+	KMOVW     1920(AX), K1
+	VMOVUPS   896(AX), Z3
+	VBLENDMPS Z2, Z3, K1, Z2
+	VMULPS    1536(AX), Z0, Z0
+	VMULPS    1600(AX), Z1, Z1
 	VXORPS    Z3, Z3, Z3
 	VADDPS    Z0, Z3, Z3
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z2, Z0, Z0
-	MOVQ      168(SI), DX
-	VMOVUPS   Z3, K7, (DX)(CX*4)
-	MOVQ      192(SI), DX
-	VMOVUPS   Z0, K7, (DX)(CX*4)
-	MOVQ      216(SI), DX
-	VMOVUPS   Z6, K7, (DX)(CX*4)
-	VPTESTMD  Z1, Z1, K1
-	KORTESTW  K1, K1
-	JZ        sound12
-	MOVQ      48(BX), DX
-	VMOVUPS   Z1, K7, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	VADDPS    Z1, Z0, Z0
+	MOVQ      168(BX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
+	MOVQ      192(BX), DI
+	VMOVUPS   Z0, K1, (DI)(CX*4)
+	MOVQ      216(BX), DI
+	VMOVUPS   Z6, K1, (DI)(CX*4)
+	VPTESTMD  Z2, Z2, K2
+	KORTESTW  K2, K2
+	JZ        sound34
+	MOVQ      48(DX), DI
+	VMOVUPS   Z2, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound12:
-	CMPQ     DI, 8(AX)
-	JB       job7
-	ADDQ     R10, 112(BX)
+sound34:
+	CMPQ     SI, 8(AX)
+	JB       job19
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count25:
+	MOVLQZX 16(AX), R12
+	KMOVW   K7, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted26
+
+count27:
+	MOVLQZX 16(AX), R12
+	KMOVW   K6, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted28
+
+count29:
+	MOVLQZX 16(AX), R12
+	KMOVW   K3, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted30
+
+count32:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted33
+
 // func rK1_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
 TEXT ·rK1_avx512(SB), $2752-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
 	VMULPS       Z0, Z0, Z0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, Z11
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z18
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x350637bd, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 64(AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x3c23d70a, (AX)
@@ -668,60 +1108,62 @@ TEXT ·rK1_avx512(SB), $2752-8
 	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x2a000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x35800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2496(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Z0, 2432(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job13:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+job35:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VBROADCASTSS 4(DI), Z1
+	VPADDD       1792(AX), Z0, Z1
+	VMOVUPS      Z1, 1536(AX)
+	VBROADCASTSS 4(SI), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, 1536(AX)
-	VPADDD       1856(AX), Z0, Z0
-	VMOVUPS      Z0, 1600(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	KMOVW        K1, 2496(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 2560(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 2624(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 1664(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1600(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -735,34 +1177,34 @@ job13:
 	VMOVUPS      Z0, Z22
 	VMOVUPS      Z0, Z21
 	VMOVUPS      Z0, Z20
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run14:
-	DECQ         R8
-	JS           searched15
-	VBROADCASTSS 8(DI), Z0
+run36:
+	DECQ         DI
+	JS           searched37
+	VBROADCASTSS 8(SI), Z0
 	VMOVUPS      2560(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 1728(AX)
-	VBROADCASTSS 12(DI), Z0
+	VMOVUPS      Z0, 1664(AX)
+	VBROADCASTSS 12(SI), Z0
 	VMOVUPS      2624(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop16:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       1728(AX), Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       1792(AX), Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      1600(AX), Z3
-	KMOVW        1536(AX), K1
-	VPCMPD       $0x04, Z2, Z3, K1, K1
+singly39:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       1664(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       1728(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z18, Z0
@@ -770,16 +1212,22 @@ loop16:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z11, Z0, K1, K1
+	VCMPPS       $0x02, Z11, Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VMOVUPS      1536(AX), Z2
+	VPCMPD       $0x04, Z1, Z2, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count42
+
+counted43:
 	KORTESTW     K1, K1
-	JZ           visited17
+	JZ           visited41
 	VSQRTPS      Z0, Z0
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VMOVUPS      1664(AX), Z2
-	VPCMPD       $0x00, Z1, Z2, K2
-	MOVQ         144(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPCMPD       $0x00, 1600(AX), Z1, K2
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
 	VMULPS       192(AX), Z1, Z1
 	KNOTW        K2, K3
 	VCMPPS       $0x01, Z19, Z1, K4
@@ -795,58 +1243,57 @@ loop16:
 	VMAXPS       Z1, Z0, Z2
 	KANDNW       K5, K2, K2
 	KANDNW       K3, K5, K3
-	KANDW        K1, K3, K3
 	VBLENDMPS    Z2, Z0, K7, Z2
-	VMOVUPS      1472(AX), Z3
-	VBLENDMPS    1408(AX), Z3, K3, Z3
-	VMOVUPS      320(AX), Z4
-	VCMPPS       $0x01, Z4, Z2, K3
-	VPADDD       Z23, Z3, Z2
-	VMOVUPS      448(AX), Z3
-	VBLENDMPS    384(AX), Z3, K3, Z3
-	VMULPS       Z3, Z1, Z1
-	VMULPS       Z3, Z0, Z0
+	KANDW        K1, K3, K3
+	VCMPPS       $0x01, 320(AX), Z2, K5
+	VMOVUPS      1472(AX), Z2
+	VBLENDMPS    1408(AX), Z2, K3, Z2
+	VPADDD       Z23, Z2, Z23
+	VMOVUPS      448(AX), Z2
+	VBLENDMPS    384(AX), Z2, K5, Z2
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z2, Z0, Z0
 	VCMPPS       $0x00, Z19, Z1, K3
-	VMULPS       Z15, Z1, Z3
+	VMULPS       Z15, Z1, Z2
 	VCMPPS       $0x00, Z19, Z0, K3, K3
 	KNOTW        K3, K5
 	VBLENDMPS    Z16, Z0, K3, Z0
-	VCMPPS       $0x01, Z3, Z0, K7
-	VXORPS       Z14, Z0, Z3
+	VCMPPS       $0x01, Z2, Z0, K7
+	VXORPS       Z14, Z0, Z2
 	KANDNW       K5, K7, K5
 	KANDNW       K7, K3, K3
 	VBLENDMPS    Z1, Z0, K3, Z0
-	VBLENDMPS    Z3, Z1, K3, Z1
-	VBLENDMPS    576(AX), Z19, K3, Z3
-	VMULPS       Z15, Z0, Z4
-	VSUBPS       Z0, Z1, Z5
-	VADDPS       Z0, Z1, Z6
-	VCMPPS       $0x01, Z1, Z4, K5, K3
-	VBLENDMPS    512(AX), Z3, K3, Z3
-	VBLENDMPS    Z5, Z1, K3, Z1
-	VBLENDMPS    Z6, Z0, K3, Z0
-	VXORPS       Z4, Z4, Z4
-	VADDPS       Z0, Z4, Z4
-	VDIVPS       Z4, Z1, Z0
+	VBLENDMPS    Z2, Z1, K3, Z1
+	VBLENDMPS    576(AX), Z19, K3, Z2
+	VMULPS       Z15, Z0, Z3
+	VSUBPS       Z0, Z1, Z4
+	VADDPS       Z0, Z1, Z5
+	VCMPPS       $0x01, Z1, Z3, K5, K3
+	VBLENDMPS    512(AX), Z2, K3, Z2
+	VBLENDMPS    Z4, Z1, K3, Z1
+	VBLENDMPS    Z5, Z0, K3, Z0
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z0, Z3, Z3
+	VDIVPS       Z3, Z1, Z0
 	VMULPS       Z0, Z0, Z1
-	VMULPS       Z1, Z0, Z4
-	VMULPS       640(AX), Z1, Z5
-	VADDPS       704(AX), Z5, Z5
-	VMULPS       Z5, Z1, Z5
-	VADDPS       768(AX), Z5, Z5
-	VMULPS       Z5, Z1, Z5
-	VADDPS       832(AX), Z5, Z5
-	VMULPS       Z5, Z1, Z5
-	VADDPS       896(AX), Z5, Z5
-	VMULPS       Z5, Z1, Z5
-	VADDPS       960(AX), Z5, Z5
-	VMULPS       Z5, Z1, Z5
-	VADDPS       1024(AX), Z5, Z5
-	VMULPS       Z5, Z1, Z1
+	VMULPS       Z1, Z0, Z3
+	VMULPS       640(AX), Z1, Z4
+	VADDPS       704(AX), Z4, Z4
+	VMULPS       Z4, Z1, Z4
+	VADDPS       768(AX), Z4, Z4
+	VMULPS       Z4, Z1, Z4
+	VADDPS       832(AX), Z4, Z4
+	VMULPS       Z4, Z1, Z4
+	VADDPS       896(AX), Z4, Z4
+	VMULPS       Z4, Z1, Z4
+	VADDPS       960(AX), Z4, Z4
+	VMULPS       Z4, Z1, Z4
+	VADDPS       1024(AX), Z4, Z4
+	VMULPS       Z4, Z1, Z1
 	VADDPS       1088(AX), Z1, Z1
-	VMULPS       Z1, Z4, Z1
+	VMULPS       Z1, Z3, Z1
 	VADDPS       Z1, Z0, Z0
-	VADDPS       Z0, Z3, Z0
+	VADDPS       Z0, Z2, Z0
 	VMOVUPS      256(AX), Z1
 	VSUBPS       Z0, Z1, Z1
 	VBLENDMPS    Z1, Z0, K6, Z0
@@ -859,64 +1306,55 @@ loop16:
 	KANDW        K1, K2, K2
 	VBLENDMPS    Z0, Z19, K3, Z1
 	VBLENDMPS    Z0, Z19, K2, Z0
-	VADDPS       Z13, Z1, Z3
-	VADDPS       Z12, Z0, Z4
-	VSUBPS       Z13, Z3, Z5
-	VPADDD       Z3, Z30, Z6
-	VXORPS       1216(AX), Z3, Z3
-	VSUBPS       Z12, Z4, Z7
-	VPADDD       Z4, Z26, Z8
-	VXORPS       1344(AX), Z4, Z4
-	VSUBPS       Z5, Z1, Z1
-	VORPS        Z3, Z28, Z3
-	VSUBPS       Z7, Z0, Z0
-	VORPS        Z4, Z24, Z4
+	VADDPS       Z13, Z1, Z2
+	VADDPS       Z12, Z0, Z3
+	VSUBPS       Z13, Z2, Z4
+	VPADDD       Z2, Z30, Z30
+	VMOVUPS      Z28, Z5
+	VPTERNLOGD   $0xf6, 1216(AX), Z2, Z5
+	VSUBPS       Z12, Z3, Z2
+	VPADDD       Z3, Z26, Z26
+	VMOVUPS      Z24, Z6
+	VPTERNLOGD   $0xf6, 1344(AX), Z3, Z6
+	VSUBPS       Z4, Z1, Z1
+	VSUBPS       Z2, Z0, Z0
 	VADDPS       1152(AX), Z1, Z1
 	VADDPS       1280(AX), Z0, Z0
-	VPADDD       Z1, Z31, Z1
-	VPADDD       Z0, Z27, Z0
+	VPADDD       Z1, Z31, Z31
+	VPADDD       Z0, Z27, Z27
 	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z1, Z31
-	VMOVUPS      Z6, Z30
-	VMOVUPS      Z3, Z28
-	VMOVUPS      Z0, Z27
-	VMOVUPS      Z8, Z26
-	VMOVUPS      Z4, Z24
-	VMOVUPS      Z2, Z23
+	VMOVUPS      Z5, Z28
+	VMOVUPS      Z6, Z24
 
-visited17:
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop16
+visited41:
+	INCQ         R8
+	JNZ          singly39
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
-	VPMULLD      1920(AX), Z0, Z1
-	VANDPS       1984(AX), Z23, Z2
+	VPMULLD      1856(AX), Z0, Z1
+	VANDPS       1920(AX), Z23, Z2
 	VPSRAD       $0x16, Z23, Z3
 	VPMULLD      1216(AX), Z0, Z4
-	VPMULLD      2048(AX), Z0, Z5
+	VPMULLD      1984(AX), Z0, Z5
 	VPMULLD      1344(AX), Z0, Z0
 	VPADDD       Z3, Z22, Z3
-	VPSUBD       Z1, Z31, Z1
-	VANDPS       1984(AX), Z3, Z6
+	VANDPS       1920(AX), Z3, Z6
 	VPSRAD       $0x16, Z3, Z3
-	VANDPS       1984(AX), Z1, Z7
+	VPSUBD       Z1, Z31, Z1
+	VPADDD       Z3, Z21, Z3
+	VANDPS       1920(AX), Z1, Z7
 	VPSUBD       Z4, Z30, Z4
 	VPSRAD       $0x16, Z1, Z1
 	VPSUBD       Z5, Z27, Z5
 	VPSUBD       Z0, Z26, Z0
-	VPADDD       Z3, Z21, Z3
 	VPADDD       Z1, Z4, Z1
-	VANDPS       1984(AX), Z5, Z4
+	VANDPS       1920(AX), Z5, Z4
 	VPSRAD       $0x16, Z5, Z5
-	VANDPS       1984(AX), Z1, Z8
+	VANDPS       1920(AX), Z1, Z8
 	VPSRAD       $0x16, Z1, Z1
 	VPADDD       Z5, Z0, Z0
 	VPADDD       Z1, Z29, Z1
-	VANDPS       1984(AX), Z0, Z5
+	VANDPS       1920(AX), Z0, Z5
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z0, Z25, Z0
 	VMOVUPS      Z7, Z31
@@ -928,10 +1366,10 @@ visited17:
 	VMOVUPS      Z2, Z23
 	VMOVUPS      Z6, Z22
 	VMOVUPS      Z3, Z21
-	ADDQ         $0x10, DI
-	JMP          run14
+	ADDQ         $0x10, SI
+	JMP          run36
 
-searched15:
+searched37:
 	VCVTDQ2PS Z29, Z0
 	VCVTDQ2PS Z30, Z1
 	VCVTDQ2PS Z31, Z2
@@ -940,89 +1378,96 @@ searched15:
 	VCVTDQ2PS Z27, Z5
 	VPSLLD    $0x16, Z22, Z6
 	VPSRLD    $0x17, Z28, Z7
-	VMULPS    2112(AX), Z0, Z0
 	VPSRLD    $0x17, Z24, Z8
-	VMULPS    2112(AX), Z3, Z3
 	VORPS     Z6, Z23, Z6
-	VMOVUPS   1472(AX), Z9
-	VPCMPD    $0x00, Z9, Z7, K1
-	VPCMPD    $0x00, Z9, Z8, K2
-	VPSRAD    $0x1f, Z6, Z7
-	VPSRAD    $0x16, Z6, Z8
+	VPCMPD    $0x00, 1472(AX), Z7, K1
+	VMULPS    2048(AX), Z0, Z0
+	VMULPS    2048(AX), Z3, Z3
+	VPCMPD    $0x00, 1472(AX), Z8, K2
+	VMOVUPS   1408(AX), Z7
+	VBLENDMPS 2240(AX), Z7, K1, Z7
+	VPSRAD    $0x1f, Z6, Z8
+	VPSRAD    $0x16, Z6, Z9
+	VMOVUPS   2304(AX), Z10
+	VBLENDMPS 2240(AX), Z10, K2, Z10
+	VPCMPD    $0x00, Z8, Z21, K1
+	VANDPS    1920(AX), Z9, Z8
 	VADDPS    Z1, Z0, Z0
-	VMOVUPS   1408(AX), Z1
-	VBLENDMPS 2304(AX), Z1, K1, Z1
-	VADDPS    Z4, Z3, Z3
+	VADDPS    Z4, Z3, Z1
+	VPMINUD   Z10, Z7, Z3
+	VPCMPD    $0x00, Z8, Z22, K1, K1
+	VMULPS    2048(AX), Z0, Z0
+	VMULPS    2048(AX), Z1, Z1
 	VMOVUPS   2368(AX), Z4
-	VBLENDMPS 2304(AX), Z4, K2, Z4
-	VPCMPD    $0x00, Z7, Z21, K1
-	VANDPS    1984(AX), Z8, Z7
-	VMULPS    2112(AX), Z0, Z0
-	VPMINUD   Z4, Z1, Z1
-	VMULPS    2112(AX), Z3, Z3
-	VPCMPD    $0x00, Z7, Z22, K1, K1
-	VMOVUPS   2432(AX), Z4
-	VBLENDMPS 2304(AX), Z4, K1, Z4
+	VBLENDMPS 2240(AX), Z4, K1, Z4
+	VPMINUD   Z4, Z3, Z3
 	VADDPS    Z2, Z0, Z0
-	VADDPS    Z5, Z3, Z2
-	VPMINUD   Z4, Z1, Z1
-	VMULPS    2176(AX), Z0, Z0
-	VANDPS    2496(AX), Z1, Z1
-	VMULPS    2240(AX), Z2, Z2
-	KMOVW     1536(AX), K1
-	VBLENDMPS Z1, Z9, K1, Z1
+	VADDPS    Z5, Z1, Z1
+	VANDPS    2432(AX), Z3, Z2
+	KMOVW     2496(AX), K1
+	VMOVUPS   1472(AX), Z3
+	VBLENDMPS Z2, Z3, K1, Z2
+	VMULPS    2112(AX), Z0, Z0
+	VMULPS    2176(AX), Z1, Z1
 	VXORPS    Z3, Z3, Z3
 	VADDPS    Z0, Z3, Z3
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z2, Z0, Z0
-	MOVQ      168(SI), DX
-	VMOVUPS   Z3, K1, (DX)(CX*4)
-	MOVQ      192(SI), DX
-	VMOVUPS   Z0, K1, (DX)(CX*4)
-	MOVQ      216(SI), DX
-	VMOVUPS   Z6, K1, (DX)(CX*4)
-	VPTESTMD  Z1, Z1, K2
+	VADDPS    Z1, Z0, Z0
+	MOVQ      168(BX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
+	MOVQ      192(BX), DI
+	VMOVUPS   Z0, K1, (DI)(CX*4)
+	MOVQ      216(BX), DI
+	VMOVUPS   Z6, K1, (DI)(CX*4)
+	VPTESTMD  Z2, Z2, K2
 	KORTESTW  K2, K2
-	JZ        sound18
-	MOVQ      48(BX), DX
-	VMOVUPS   Z1, K1, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	JZ        sound44
+	MOVQ      48(DX), DI
+	VMOVUPS   Z2, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound18:
-	CMPQ     DI, 8(AX)
-	JB       job13
-	ADDQ     R10, 112(BX)
+sound44:
+	CMPQ     SI, 8(AX)
+	JB       job35
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count42:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted43
+
 // func rK2_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
 TEXT ·rK2_avx512(SB), $2752-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
 	VMULPS       Z0, Z0, Z0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, Z11
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z18
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x350637bd, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 64(AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x3c23d70a, (AX)
@@ -1111,60 +1556,62 @@ TEXT ·rK2_avx512(SB), $2752-8
 	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x2a000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x35800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2496(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Z0, 2432(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job19:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+job45:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VBROADCASTSS 4(DI), Z1
+	VPADDD       1792(AX), Z0, Z1
+	VMOVUPS      Z1, 1536(AX)
+	VBROADCASTSS 4(SI), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, 1536(AX)
-	VPADDD       1856(AX), Z0, Z0
-	VMOVUPS      Z0, 1600(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	KMOVW        K1, 2496(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 2560(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 2624(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 1664(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1600(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -1178,34 +1625,34 @@ job19:
 	VMOVUPS      Z0, Z22
 	VMOVUPS      Z0, Z21
 	VMOVUPS      Z0, Z20
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run20:
-	DECQ         R8
-	JS           searched21
-	VBROADCASTSS 8(DI), Z0
+run46:
+	DECQ         DI
+	JS           searched47
+	VBROADCASTSS 8(SI), Z0
 	VMOVUPS      2560(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 1728(AX)
-	VBROADCASTSS 12(DI), Z0
+	VMOVUPS      Z0, 1664(AX)
+	VBROADCASTSS 12(SI), Z0
 	VMOVUPS      2624(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop22:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       1728(AX), Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       1792(AX), Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      1600(AX), Z3
-	KMOVW        1536(AX), K1
-	VPCMPD       $0x04, Z2, Z3, K1, K1
+singly49:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       1664(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       1728(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z18, Z0
@@ -1213,16 +1660,22 @@ loop22:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z11, Z0, K1, K1
+	VCMPPS       $0x02, Z11, Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VMOVUPS      1536(AX), Z2
+	VPCMPD       $0x04, Z1, Z2, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count52
+
+counted53:
 	KORTESTW     K1, K1
-	JZ           visited23
+	JZ           visited51
 	VSQRTPS      Z0, Z0
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VMOVUPS      1664(AX), Z2
-	VPCMPD       $0x00, Z1, Z2, K2
-	MOVQ         144(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPCMPD       $0x00, 1600(AX), Z1, K2
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
 	VMULPS       192(AX), Z1, Z2
 	KNOTW        K2, K3
 	VCMPPS       $0x01, Z19, Z2, K4
@@ -1238,58 +1691,57 @@ loop22:
 	VMAXPS       Z2, Z0, Z3
 	KANDNW       K5, K2, K2
 	KANDNW       K3, K5, K3
-	KANDW        K1, K3, K3
 	VBLENDMPS    Z3, Z0, K7, Z3
-	VMOVUPS      1472(AX), Z4
-	VBLENDMPS    1408(AX), Z4, K3, Z4
-	VMOVUPS      320(AX), Z5
-	VCMPPS       $0x01, Z5, Z3, K3
-	VPADDD       Z23, Z4, Z3
-	VMOVUPS      448(AX), Z4
-	VBLENDMPS    384(AX), Z4, K3, Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z0, Z0
+	KANDW        K1, K3, K3
+	VCMPPS       $0x01, 320(AX), Z3, K5
+	VMOVUPS      1472(AX), Z3
+	VBLENDMPS    1408(AX), Z3, K3, Z3
+	VPADDD       Z23, Z3, Z23
+	VMOVUPS      448(AX), Z3
+	VBLENDMPS    384(AX), Z3, K5, Z3
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z3, Z0, Z0
 	VCMPPS       $0x00, Z19, Z2, K3
-	VMULPS       Z15, Z2, Z4
+	VMULPS       Z15, Z2, Z3
 	VCMPPS       $0x00, Z19, Z0, K3, K3
 	KNOTW        K3, K5
 	VBLENDMPS    Z16, Z0, K3, Z0
-	VCMPPS       $0x01, Z4, Z0, K7
-	VXORPS       Z14, Z0, Z4
+	VCMPPS       $0x01, Z3, Z0, K7
+	VXORPS       Z14, Z0, Z3
 	KANDNW       K5, K7, K5
 	KANDNW       K7, K3, K3
 	VBLENDMPS    Z2, Z0, K3, Z0
-	VBLENDMPS    Z4, Z2, K3, Z2
-	VBLENDMPS    576(AX), Z19, K3, Z4
-	VMULPS       Z15, Z0, Z5
-	VSUBPS       Z0, Z2, Z6
-	VADDPS       Z0, Z2, Z7
-	VCMPPS       $0x01, Z2, Z5, K5, K3
-	VBLENDMPS    512(AX), Z4, K3, Z4
-	VBLENDMPS    Z6, Z2, K3, Z2
-	VBLENDMPS    Z7, Z0, K3, Z0
-	VXORPS       Z5, Z5, Z5
-	VADDPS       Z0, Z5, Z5
-	VDIVPS       Z5, Z2, Z0
+	VBLENDMPS    Z3, Z2, K3, Z2
+	VBLENDMPS    576(AX), Z19, K3, Z3
+	VMULPS       Z15, Z0, Z4
+	VSUBPS       Z0, Z2, Z5
+	VADDPS       Z0, Z2, Z6
+	VCMPPS       $0x01, Z2, Z4, K5, K3
+	VBLENDMPS    512(AX), Z3, K3, Z3
+	VBLENDMPS    Z5, Z2, K3, Z2
+	VBLENDMPS    Z6, Z0, K3, Z0
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z0, Z4, Z4
+	VDIVPS       Z4, Z2, Z0
 	VMULPS       Z0, Z0, Z2
-	VMULPS       Z2, Z0, Z5
-	VMULPS       640(AX), Z2, Z6
-	VADDPS       704(AX), Z6, Z6
-	VMULPS       Z6, Z2, Z6
-	VADDPS       768(AX), Z6, Z6
-	VMULPS       Z6, Z2, Z6
-	VADDPS       832(AX), Z6, Z6
-	VMULPS       Z6, Z2, Z6
-	VADDPS       896(AX), Z6, Z6
-	VMULPS       Z6, Z2, Z6
-	VADDPS       960(AX), Z6, Z6
-	VMULPS       Z6, Z2, Z6
-	VADDPS       1024(AX), Z6, Z6
-	VMULPS       Z6, Z2, Z2
+	VMULPS       Z2, Z0, Z4
+	VMULPS       640(AX), Z2, Z5
+	VADDPS       704(AX), Z5, Z5
+	VMULPS       Z5, Z2, Z5
+	VADDPS       768(AX), Z5, Z5
+	VMULPS       Z5, Z2, Z5
+	VADDPS       832(AX), Z5, Z5
+	VMULPS       Z5, Z2, Z5
+	VADDPS       896(AX), Z5, Z5
+	VMULPS       Z5, Z2, Z5
+	VADDPS       960(AX), Z5, Z5
+	VMULPS       Z5, Z2, Z5
+	VADDPS       1024(AX), Z5, Z5
+	VMULPS       Z5, Z2, Z2
 	VADDPS       1088(AX), Z2, Z2
-	VMULPS       Z2, Z5, Z2
+	VMULPS       Z2, Z4, Z2
 	VADDPS       Z2, Z0, Z0
-	VADDPS       Z0, Z4, Z0
+	VADDPS       Z0, Z3, Z0
 	VMOVUPS      256(AX), Z2
 	VSUBPS       Z0, Z2, Z2
 	VBLENDMPS    Z2, Z0, K6, Z0
@@ -1304,63 +1756,54 @@ loop22:
 	VBLENDMPS    Z0, Z19, K3, Z1
 	VBLENDMPS    Z0, Z19, K2, Z0
 	VADDPS       Z13, Z1, Z2
-	VADDPS       Z12, Z0, Z4
-	VSUBPS       Z13, Z2, Z5
-	VPADDD       Z2, Z30, Z6
-	VXORPS       1216(AX), Z2, Z2
-	VSUBPS       Z12, Z4, Z7
-	VPADDD       Z4, Z26, Z8
-	VXORPS       1344(AX), Z4, Z4
-	VSUBPS       Z5, Z1, Z1
-	VORPS        Z2, Z28, Z2
-	VSUBPS       Z7, Z0, Z0
-	VORPS        Z4, Z24, Z4
+	VADDPS       Z12, Z0, Z3
+	VSUBPS       Z13, Z2, Z4
+	VPADDD       Z2, Z30, Z30
+	VMOVUPS      Z28, Z5
+	VPTERNLOGD   $0xf6, 1216(AX), Z2, Z5
+	VSUBPS       Z12, Z3, Z2
+	VPADDD       Z3, Z26, Z26
+	VMOVUPS      Z24, Z6
+	VPTERNLOGD   $0xf6, 1344(AX), Z3, Z6
+	VSUBPS       Z4, Z1, Z1
+	VSUBPS       Z2, Z0, Z0
 	VADDPS       1152(AX), Z1, Z1
 	VADDPS       1280(AX), Z0, Z0
-	VPADDD       Z1, Z31, Z1
-	VPADDD       Z0, Z27, Z0
+	VPADDD       Z1, Z31, Z31
+	VPADDD       Z0, Z27, Z27
 	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z1, Z31
-	VMOVUPS      Z6, Z30
-	VMOVUPS      Z2, Z28
-	VMOVUPS      Z0, Z27
-	VMOVUPS      Z8, Z26
-	VMOVUPS      Z4, Z24
-	VMOVUPS      Z3, Z23
+	VMOVUPS      Z5, Z28
+	VMOVUPS      Z6, Z24
 
-visited23:
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop22
+visited51:
+	INCQ         R8
+	JNZ          singly49
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
-	VPMULLD      1920(AX), Z0, Z1
-	VANDPS       1984(AX), Z23, Z2
+	VPMULLD      1856(AX), Z0, Z1
+	VANDPS       1920(AX), Z23, Z2
 	VPSRAD       $0x16, Z23, Z3
 	VPMULLD      1216(AX), Z0, Z4
-	VPMULLD      2048(AX), Z0, Z5
+	VPMULLD      1984(AX), Z0, Z5
 	VPMULLD      1344(AX), Z0, Z0
 	VPADDD       Z3, Z22, Z3
-	VPSUBD       Z1, Z31, Z1
-	VANDPS       1984(AX), Z3, Z6
+	VANDPS       1920(AX), Z3, Z6
 	VPSRAD       $0x16, Z3, Z3
-	VANDPS       1984(AX), Z1, Z7
+	VPSUBD       Z1, Z31, Z1
+	VPADDD       Z3, Z21, Z3
+	VANDPS       1920(AX), Z1, Z7
 	VPSUBD       Z4, Z30, Z4
 	VPSRAD       $0x16, Z1, Z1
 	VPSUBD       Z5, Z27, Z5
 	VPSUBD       Z0, Z26, Z0
-	VPADDD       Z3, Z21, Z3
 	VPADDD       Z1, Z4, Z1
-	VANDPS       1984(AX), Z5, Z4
+	VANDPS       1920(AX), Z5, Z4
 	VPSRAD       $0x16, Z5, Z5
-	VANDPS       1984(AX), Z1, Z8
+	VANDPS       1920(AX), Z1, Z8
 	VPSRAD       $0x16, Z1, Z1
 	VPADDD       Z5, Z0, Z0
 	VPADDD       Z1, Z29, Z1
-	VANDPS       1984(AX), Z0, Z5
+	VANDPS       1920(AX), Z0, Z5
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z0, Z25, Z0
 	VMOVUPS      Z7, Z31
@@ -1372,10 +1815,10 @@ visited23:
 	VMOVUPS      Z2, Z23
 	VMOVUPS      Z6, Z22
 	VMOVUPS      Z3, Z21
-	ADDQ         $0x10, DI
-	JMP          run20
+	ADDQ         $0x10, SI
+	JMP          run46
 
-searched21:
+searched47:
 	VCVTDQ2PS Z29, Z0
 	VCVTDQ2PS Z30, Z1
 	VCVTDQ2PS Z31, Z2
@@ -1384,88 +1827,95 @@ searched21:
 	VCVTDQ2PS Z27, Z5
 	VPSLLD    $0x16, Z22, Z6
 	VPSRLD    $0x17, Z28, Z7
-	VMULPS    2112(AX), Z0, Z0
 	VPSRLD    $0x17, Z24, Z8
-	VMULPS    2112(AX), Z3, Z3
 	VORPS     Z6, Z23, Z6
-	VMOVUPS   1472(AX), Z9
-	VPCMPD    $0x00, Z9, Z7, K1
-	VPCMPD    $0x00, Z9, Z8, K2
-	VPSRAD    $0x1f, Z6, Z7
-	VPSRAD    $0x16, Z6, Z8
+	VPCMPD    $0x00, 1472(AX), Z7, K1
+	VMULPS    2048(AX), Z0, Z0
+	VMULPS    2048(AX), Z3, Z3
+	VPCMPD    $0x00, 1472(AX), Z8, K2
+	VMOVUPS   1408(AX), Z7
+	VBLENDMPS 2240(AX), Z7, K1, Z7
+	VPSRAD    $0x1f, Z6, Z8
+	VPSRAD    $0x16, Z6, Z9
+	VMOVUPS   2304(AX), Z10
+	VBLENDMPS 2240(AX), Z10, K2, Z10
+	VPCMPD    $0x00, Z8, Z21, K1
+	VANDPS    1920(AX), Z9, Z8
 	VADDPS    Z1, Z0, Z0
-	VMOVUPS   1408(AX), Z1
-	VBLENDMPS 2304(AX), Z1, K1, Z1
-	VADDPS    Z4, Z3, Z3
+	VADDPS    Z4, Z3, Z1
+	VPMINUD   Z10, Z7, Z3
+	VPCMPD    $0x00, Z8, Z22, K1, K1
+	VMULPS    2048(AX), Z0, Z0
+	VMULPS    2048(AX), Z1, Z1
 	VMOVUPS   2368(AX), Z4
-	VBLENDMPS 2304(AX), Z4, K2, Z4
-	VPCMPD    $0x00, Z7, Z21, K1
-	VANDPS    1984(AX), Z8, Z7
-	VMULPS    2112(AX), Z0, Z0
-	VPMINUD   Z4, Z1, Z1
-	VMULPS    2112(AX), Z3, Z3
-	VPCMPD    $0x00, Z7, Z22, K1, K1
-	VMOVUPS   2432(AX), Z4
-	VBLENDMPS 2304(AX), Z4, K1, Z4
+	VBLENDMPS 2240(AX), Z4, K1, Z4
+	VPMINUD   Z4, Z3, Z3
 	VADDPS    Z2, Z0, Z0
-	VADDPS    Z5, Z3, Z2
-	VPMINUD   Z4, Z1, Z1
-	VMULPS    2176(AX), Z0, Z0
-	VANDPS    2496(AX), Z1, Z1
-	VMULPS    2240(AX), Z2, Z2
-	KMOVW     1536(AX), K1
-	VBLENDMPS Z1, Z9, K1, Z1
+	VADDPS    Z5, Z1, Z1
+	VANDPS    2432(AX), Z3, Z2
+	KMOVW     2496(AX), K1
+	VMOVUPS   1472(AX), Z3
+	VBLENDMPS Z2, Z3, K1, Z2
+	VMULPS    2112(AX), Z0, Z0
+	VMULPS    2176(AX), Z1, Z1
 	VXORPS    Z3, Z3, Z3
 	VADDPS    Z0, Z3, Z3
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z2, Z0, Z0
-	MOVQ      168(SI), DX
-	VMOVUPS   Z3, K1, (DX)(CX*4)
-	MOVQ      192(SI), DX
-	VMOVUPS   Z0, K1, (DX)(CX*4)
-	MOVQ      216(SI), DX
-	VMOVUPS   Z6, K1, (DX)(CX*4)
-	VPTESTMD  Z1, Z1, K2
+	VADDPS    Z1, Z0, Z0
+	MOVQ      168(BX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
+	MOVQ      192(BX), DI
+	VMOVUPS   Z0, K1, (DI)(CX*4)
+	MOVQ      216(BX), DI
+	VMOVUPS   Z6, K1, (DI)(CX*4)
+	VPTESTMD  Z2, Z2, K2
 	KORTESTW  K2, K2
-	JZ        sound24
-	MOVQ      48(BX), DX
-	VMOVUPS   Z1, K1, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	JZ        sound54
+	MOVQ      48(DX), DI
+	VMOVUPS   Z2, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound24:
-	CMPQ     DI, 8(AX)
-	JB       job19
-	ADDQ     R10, 112(BX)
+sound54:
+	CMPQ     SI, 8(AX)
+	JB       job45
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count52:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted53
+
 // func bAL_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·bAL_avx512(SB), $1088-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·bAL_avx512(SB), $2048-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
 	VMULPS       Z0, Z0, Z0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, Z19
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 128(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z23
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z18
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
@@ -1474,81 +1924,83 @@ TEXT ·bAL_avx512(SB), $1088-8
 	VMOVUPS      Z0, Z21
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z17
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x40c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z16
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z20
-	MOVL         $0x41400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z15
-	MOVL         $0x4c400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z14
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
-	MOVL         $0x003fffff, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
-	MOVL         $0x41400000, (AX)
-	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 320(AX)
-	MOVL         $0x4a800000, (AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 64(AX)
+	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 384(AX)
-	MOVL         $0x2a000000, (AX)
+	MOVL         $0x4c400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 448(AX)
+	MOVL         $0x35c00000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 896(AX)
+	MOVL         $0x003fffff, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 960(AX)
+	MOVL         $0x41400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1024(AX)
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1088(AX)
+	MOVL         $0x2a000000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x35800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Z0, 1536(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job25:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+job55:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VBROADCASTSS 4(DI), Z1
+	VPADDD       832(AX), Z0, Z1
+	VMOVUPS      Z1, 512(AX)
+	VBROADCASTSS 4(SI), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, K7
-	VPADDD       128(AX), Z0, Z0
-	VMOVUPS      Z0, Z13
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 896(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 960(AX)
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, Z12
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, Z11
+	KMOVW        K1, 1600(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1664(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1728(AX)
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 576(AX)
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 640(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -1558,32 +2010,214 @@ job25:
 	VMOVUPS      Z0, Z26
 	VMOVUPS      Z0, Z25
 	VMOVUPS      Z0, Z24
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run26:
-	DECQ         R8
-	JS           searched27
-	VBROADCASTSS 8(DI), Z0
-	VMOVUPS      896(AX), Z1
+run56:
+	DECQ         DI
+	JS           searched57
+	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      1664(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, Z10
-	VBROADCASTSS 12(DI), Z0
-	VMOVUPS      960(AX), Z1
+	VMOVUPS      Z0, 704(AX)
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      1728(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, 768(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop28:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       Z10, Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       64(AX), Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VPCMPD       $0x04, Z2, Z13, K7, K1
+several58:
+	CMPQ         R8, $-3
+	JG           singly59
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       704(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       768(AX), Z1, Z1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPSUBD       704(AX), Z2, Z2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VPSUBD       768(AX), Z3, Z3
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPSUBD       704(AX), Z4, Z4
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPSUBD       768(AX), Z5, Z5
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VMOVUPS      576(AX), Z7
+	VCMPPS       $0x01, Z6, Z7, K1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VCMPPS       $0x01, Z8, Z7, K2
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z6, Z6, Z6
+	VMULPS       Z8, Z8, Z8
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z9
+	VCMPPS       $0x01, Z9, Z7, K3
+	VMULPS       Z9, Z9, Z7
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z9
+	VMOVUPS      640(AX), Z10
+	VPCMPD       $0x04, Z9, Z10, K1, K1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z9
+	VPCMPD       $0x04, Z9, Z10, K2, K2
+	VMULPS       Z0, Z23, Z0
+	VMULPS       Z1, Z23, Z1
+	VMULPS       Z2, Z23, Z2
+	VMULPS       Z3, Z23, Z3
+	VMULPS       Z4, Z23, Z4
+	VMULPS       Z5, Z23, Z5
+	VCMPPS       $0x01, 192(AX), Z6, K4
+	VCMPPS       $0x01, 192(AX), Z8, K5
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z9
+	VPCMPD       $0x04, Z9, Z10, K3, K3
+	VCMPPS       $0x01, 192(AX), Z7, K6
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	KANDW        K1, K4, K7
+	KMOVW        K7, 1792(AX)
+	KANDW        K2, K5, K7
+	KMOVW        K7, 1856(AX)
+	KANDW        K3, K6, K7
+	KANDNW       K1, K4, K1
+	KANDNW       K2, K5, K2
+	KANDNW       K3, K6, K3
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z3, Z2, Z1
+	VADDPS       Z5, Z4, Z2
+	VCMPPS       $0x02, 128(AX), Z0, K4
+	VCMPPS       $0x02, 128(AX), Z1, K5
+	VCMPPS       $0x02, 128(AX), Z2, K6
+	VBROADCASTSS (R10)(R8*4), Z0
+	VMOVUPS      512(AX), Z1
+	VPCMPD       $0x04, Z0, Z1, K4, K4
+	CMPB         144(DX), $0x00
+	JNE          count61
+
+counted62:
+	VBROADCASTSS 4(R10)(R8*4), Z0
+	VPCMPD       $0x04, Z0, Z1, K5, K5
+	CMPB         144(DX), $0x00
+	JNE          count63
+
+counted64:
+	VBROADCASTSS 8(R10)(R8*4), Z0
+	VPCMPD       $0x04, Z0, Z1, K6, K6
+	CMPB         144(DX), $0x00
+	JNE          count65
+
+counted66:
+	KMOVW      K3, 1920(AX)
+	KMOVW      1792(AX), K3
+	KANDW      K4, K3, K3
+	KMOVW      K3, 1792(AX)
+	KMOVW      1856(AX), K3
+	KANDW      K5, K3, K3
+	KANDW      K4, K1, K1
+	KANDW      K5, K2, K2
+	KANDW      K6, K7, K4
+	KMOVW      1920(AX), K5
+	KANDW      K6, K5, K5
+	KMOVW      1792(AX), K6
+	VBLENDMPS  Z6, Z22, K6, Z0
+	VBLENDMPS  Z8, Z22, K3, Z1
+	VBLENDMPS  Z6, Z22, K1, Z2
+	VBLENDMPS  Z8, Z22, K2, Z3
+	VBLENDMPS  Z7, Z22, K4, Z4
+	VBLENDMPS  Z7, Z22, K5, Z5
+	VADDPS     Z21, Z0, Z6
+	VADDPS     Z21, Z1, Z7
+	VADDPS     64(AX), Z2, Z8
+	VADDPS     64(AX), Z3, Z9
+	VADDPS     Z21, Z4, Z10
+	VADDPS     64(AX), Z5, Z11
+	VSUBPS     Z21, Z6, Z12
+	VSUBPS     Z21, Z7, Z13
+	VPADDD     Z6, Z30, Z14
+	VMOVUPS    Z28, Z15
+	VPTERNLOGD $0xf6, 320(AX), Z6, Z15
+	VSUBPS     Z21, Z10, Z6
+	VSUBPS     64(AX), Z8, Z16
+	VSUBPS     64(AX), Z9, Z17
+	VSUBPS     64(AX), Z11, Z18
+	VPADDD     Z7, Z14, Z14
+	VMOVUPS    Z15, Z19
+	VPTERNLOGD $0xf6, 320(AX), Z7, Z19
+	VPADDD     Z8, Z26, Z7
+	VMOVUPS    Z24, Z15
+	VPTERNLOGD $0xf6, 448(AX), Z8, Z15
+	VSUBPS     Z12, Z0, Z0
+	VSUBPS     Z13, Z1, Z1
+	VSUBPS     Z6, Z4, Z4
+	VPADDD     Z10, Z14, Z30
+	VMOVUPS    Z19, Z6
+	VPTERNLOGD $0xf6, 320(AX), Z10, Z6
+	VSUBPS     Z16, Z2, Z2
+	VSUBPS     Z17, Z3, Z3
+	VSUBPS     Z18, Z5, Z5
+	VPADDD     Z9, Z7, Z7
+	VMOVUPS    Z15, Z8
+	VPTERNLOGD $0xf6, 448(AX), Z9, Z8
+	VADDPS     256(AX), Z0, Z0
+	VADDPS     256(AX), Z1, Z1
+	VADDPS     256(AX), Z4, Z4
+	VADDPS     384(AX), Z2, Z2
+	VPADDD     Z11, Z7, Z26
+	VMOVUPS    Z8, Z7
+	VPTERNLOGD $0xf6, 448(AX), Z11, Z7
+	VADDPS     384(AX), Z3, Z3
+	VADDPS     384(AX), Z5, Z5
+	VPADDD     Z0, Z31, Z0
+	VPADDD     Z2, Z27, Z2
+	VPADDD     Z1, Z0, Z0
+	VPADDD     Z3, Z2, Z1
+	VPADDD     Z4, Z0, Z31
+	VPADDD     Z5, Z1, Z27
+	VMOVUPS    Z6, Z28
+	VMOVUPS    Z7, Z24
+	ADDQ       $0x03, R9
+	ADDQ       $0x03, R8
+	JNZ        several58
+	JMP        ran60
+
+singly59:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       704(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       768(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z23, Z0
@@ -1591,15 +2225,24 @@ loop28:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z19, Z0, K1, K1
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VCMPPS       $0x01, Z0, Z12, K2
+	VCMPPS       $0x02, 128(AX), Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z0
+	VMOVUPS      512(AX), Z1
+	VPCMPD       $0x04, Z0, Z1, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count68
+
+counted69:
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VMOVUPS      576(AX), Z1
+	VCMPPS       $0x01, Z0, Z1, K2
 	VMULPS       Z0, Z0, Z0
-	MOVQ         168(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPCMPD       $0x04, Z1, Z11, K2, K2
-	VCMPPS       $0x01, Z18, Z0, K3
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VMOVUPS      640(AX), Z2
+	VPCMPD       $0x04, Z1, Z2, K2, K2
+	VCMPPS       $0x01, 192(AX), Z0, K3
 	KANDW        K2, K3, K4
 	KANDNW       K2, K3, K2
 	KANDW        K1, K4, K3
@@ -1607,54 +2250,48 @@ loop28:
 	VBLENDMPS    Z0, Z22, K3, Z1
 	VBLENDMPS    Z0, Z22, K2, Z0
 	VADDPS       Z21, Z1, Z2
-	VADDPS       Z20, Z0, Z3
+	VADDPS       64(AX), Z0, Z3
 	VSUBPS       Z21, Z2, Z4
-	VPADDD       Z2, Z30, Z5
-	VXORPS       Z16, Z2, Z2
-	VSUBPS       Z20, Z3, Z6
-	VPADDD       Z3, Z26, Z7
-	VXORPS       Z14, Z3, Z3
+	VPADDD       Z2, Z30, Z30
+	VMOVUPS      Z28, Z5
+	VPTERNLOGD   $0xf6, 320(AX), Z2, Z5
+	VSUBPS       64(AX), Z3, Z2
+	VPADDD       Z3, Z26, Z26
+	VMOVUPS      Z24, Z6
+	VPTERNLOGD   $0xf6, 448(AX), Z3, Z6
 	VSUBPS       Z4, Z1, Z1
-	VORPS        Z2, Z28, Z2
-	VSUBPS       Z6, Z0, Z0
-	VORPS        Z3, Z24, Z3
-	VADDPS       Z17, Z1, Z1
-	VADDPS       Z15, Z0, Z0
-	VPADDD       Z1, Z31, Z1
-	VPADDD       Z0, Z27, Z0
+	VSUBPS       Z2, Z0, Z0
+	VADDPS       256(AX), Z1, Z1
+	VADDPS       384(AX), Z0, Z0
+	VPADDD       Z1, Z31, Z31
+	VPADDD       Z0, Z27, Z27
 	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z1, Z31
-	VMOVUPS      Z5, Z30
-	VMOVUPS      Z2, Z28
-	VMOVUPS      Z0, Z27
-	VMOVUPS      Z7, Z26
-	VMOVUPS      Z3, Z24
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop28
+	VMOVUPS      Z5, Z28
+	VMOVUPS      Z6, Z24
+	INCQ         R8
+	JNZ          singly59
+
+ran60:
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
-	VPMULLD      192(AX), Z0, Z1
-	VPMULLD      Z16, Z0, Z2
-	VPMULLD      320(AX), Z0, Z3
-	VPMULLD      Z14, Z0, Z0
+	VPMULLD      896(AX), Z0, Z1
+	VPMULLD      320(AX), Z0, Z2
+	VPMULLD      1024(AX), Z0, Z3
+	VPMULLD      448(AX), Z0, Z0
 	VPSUBD       Z1, Z31, Z1
-	VANDPS       256(AX), Z1, Z4
+	VANDPS       960(AX), Z1, Z4
 	VPSUBD       Z2, Z30, Z2
 	VPSRAD       $0x16, Z1, Z1
 	VPSUBD       Z3, Z27, Z3
 	VPSUBD       Z0, Z26, Z0
 	VPADDD       Z1, Z2, Z1
-	VANDPS       256(AX), Z3, Z2
+	VANDPS       960(AX), Z3, Z2
 	VPSRAD       $0x16, Z3, Z3
-	VANDPS       256(AX), Z1, Z5
+	VANDPS       960(AX), Z1, Z5
 	VPSRAD       $0x16, Z1, Z1
 	VPADDD       Z3, Z0, Z0
 	VPADDD       Z1, Z29, Z1
-	VANDPS       256(AX), Z0, Z3
+	VANDPS       960(AX), Z0, Z3
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z0, Z25, Z0
 	VMOVUPS      Z4, Z31
@@ -1663,10 +2300,10 @@ loop28:
 	VMOVUPS      Z2, Z27
 	VMOVUPS      Z3, Z26
 	VMOVUPS      Z0, Z25
-	ADDQ         $0x10, DI
-	JMP          run26
+	ADDQ         $0x10, SI
+	JMP          run56
 
-searched27:
+searched57:
 	VCVTDQ2PS Z29, Z0
 	VCVTDQ2PS Z30, Z1
 	VCVTDQ2PS Z31, Z2
@@ -1675,48 +2312,80 @@ searched27:
 	VCVTDQ2PS Z27, Z5
 	VPSRLD    $0x17, Z28, Z6
 	VPSRLD    $0x17, Z24, Z7
-	VMULPS    384(AX), Z0, Z0
-	VMULPS    384(AX), Z3, Z3
-	VMOVUPS   576(AX), Z8
-	VPCMPD    $0x00, Z8, Z6, K1
-	VPCMPD    $0x00, Z8, Z7, K2
-	VMOVUPS   704(AX), Z6
-	VBLENDMPS 640(AX), Z6, K1, Z6
+	VPCMPD    $0x00, 1280(AX), Z6, K1
+	VPCMPD    $0x00, 1280(AX), Z7, K2
+	VMULPS    1088(AX), Z0, Z0
+	VMULPS    1088(AX), Z3, Z3
+	VMOVUPS   1408(AX), Z6
+	VBLENDMPS 1344(AX), Z6, K1, Z6
+	VMOVUPS   1472(AX), Z7
+	VBLENDMPS 1344(AX), Z7, K2, Z7
+	VPMINUD   Z7, Z6, Z6
 	VADDPS    Z1, Z0, Z0
-	VMOVUPS   768(AX), Z1
-	VBLENDMPS 640(AX), Z1, K2, Z1
-	VADDPS    Z4, Z3, Z3
-	VPMINUD   Z1, Z6, Z1
-	VMULPS    384(AX), Z0, Z0
-	VMULPS    384(AX), Z3, Z3
-	VANDPS    832(AX), Z1, Z1
-	VBLENDMPS Z1, Z8, K7, Z1
+	VADDPS    Z4, Z3, Z1
+	VANDPS    1536(AX), Z6, Z3
+	VMULPS    1088(AX), Z0, Z0
+	VMULPS    1088(AX), Z1, Z1
+	KMOVW     1600(AX), K1
+	VMOVUPS   1280(AX), Z4
+	VBLENDMPS Z3, Z4, K1, Z3
 	VADDPS    Z2, Z0, Z0
-	VADDPS    Z5, Z3, Z2
-	VMULPS    448(AX), Z0, Z0
-	VMULPS    512(AX), Z2, Z2
-	VXORPS    Z3, Z3, Z3
-	VADDPS    Z0, Z3, Z3
+	VADDPS    Z5, Z1, Z1
+	VMULPS    1152(AX), Z0, Z0
+	VMULPS    1216(AX), Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VADDPS    Z0, Z2, Z2
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z2, Z0, Z0
-	MOVQ      192(SI), DX
-	VMOVUPS   Z3, K7, (DX)(CX*4)
-	MOVQ      216(SI), DX
-	VMOVUPS   Z0, K7, (DX)(CX*4)
-	VPTESTMD  Z1, Z1, K1
-	KORTESTW  K1, K1
-	JZ        sound30
-	MOVQ      48(BX), DX
-	VMOVUPS   Z1, K7, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	VADDPS    Z1, Z0, Z0
+	MOVQ      192(BX), DI
+	VMOVUPS   Z2, K1, (DI)(CX*4)
+	MOVQ      216(BX), DI
+	VMOVUPS   Z0, K1, (DI)(CX*4)
+	VPTESTMD  Z3, Z3, K2
+	KORTESTW  K2, K2
+	JZ        sound70
+	MOVQ      48(DX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound30:
-	CMPQ     DI, 8(AX)
-	JB       job25
-	ADDQ     R10, 112(BX)
+sound70:
+	CMPQ     SI, 8(AX)
+	JB       job55
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
+
+count61:
+	MOVLQZX 16(AX), R12
+	KMOVW   K4, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted62
+
+count63:
+	MOVLQZX 16(AX), R12
+	KMOVW   K5, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted64
+
+count65:
+	MOVLQZX 16(AX), R12
+	KMOVW   K6, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted66
+
+count68:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted69
 
 // func sumSizes_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1780,7 +2449,7 @@ TEXT ·sumSizes_avx512(SB), $128-8
 	VMOVUPS      Z0, Z15
 	MOVLQZX      76(DX), CX
 
-loop31:
+loop71:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	VCMPPS       $0x01, Z28, Z0, K1
@@ -1804,50 +2473,50 @@ loop31:
 	VXORPS       Z26, Z3, Z3
 	VBLENDMPS    Z1, Z30, K1, Z6
 	VBLENDMPS    Z30, Z1, K1, Z1
-	VPSRLD       $0x17, Z3, Z3
 	VXORPS       Z24, Z0, Z0
+	VPSRLD       $0x17, Z3, Z3
 	VXORPS       Z7, Z7, Z7
 	VADDPS       Z6, Z7, Z7
 	VXORPS       Z8, Z8, Z8
 	VADDPS       Z1, Z8, Z8
+	VPSRLD       $0x17, Z0, Z0
+	VADDPS       Z27, Z6, Z6
 	VBLENDMPS    Z2, Z30, K3, Z9
 	VBLENDMPS    Z30, Z2, K3, Z2
 	VPCMPD       $0x00, Z31, Z3, K1
-	VPSRLD       $0x17, Z0, Z0
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z9, Z3, Z3
-	VXORPS       Z10, Z10, Z10
-	VADDPS       Z2, Z10, Z10
-	VBLENDMPS    Z29, Z21, K1, Z11
-	VPCMPD       $0x00, Z31, Z0, K1
-	VADDPS       Z27, Z6, Z0
 	VADDPS       Z25, Z1, Z1
-	VBLENDMPS    Z29, Z20, K1, Z6
+	VPCMPD       $0x00, Z31, Z0, K3
+	VXORPS       Z0, Z0, Z0
+	VADDPS       Z9, Z0, Z0
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z2, Z3, Z3
+	VBLENDMPS    Z29, Z21, K1, Z10
+	VXORPS       Z26, Z6, Z6
+	VBLENDMPS    Z29, Z20, K3, Z11
+	VXORPS       Z24, Z1, Z1
 	VADDPS       Z27, Z9, Z9
 	VADDPS       Z25, Z2, Z2
-	VPMINUD      Z6, Z11, Z6
-	VXORPS       Z26, Z0, Z0
-	VXORPS       Z24, Z1, Z1
-	VXORPS       Z26, Z9, Z9
-	VPSRLD       $0x17, Z0, Z0
-	VXORPS       Z24, Z2, Z2
+	VPSRLD       $0x17, Z6, Z6
+	VPMINUD      Z11, Z10, Z10
 	VPSRLD       $0x17, Z1, Z1
-	VPSRLD       $0x17, Z9, Z9
-	VPCMPD       $0x00, Z31, Z0, K1
-	VPSRLD       $0x17, Z2, Z0
+	VPCMPD       $0x00, Z31, Z6, K1
+	VXORPS       Z26, Z9, Z6
+	VXORPS       Z24, Z2, Z2
 	VPCMPD       $0x00, Z31, Z1, K3
-	VPCMPD       $0x00, Z31, Z9, K4
 	VBLENDMPS    Z29, Z19, K1, Z1
-	VPCMPD       $0x00, Z31, Z0, K1
-	VBLENDMPS    Z29, Z18, K3, Z0
-	VBLENDMPS    Z29, Z17, K4, Z2
-	VPMINUD      Z1, Z6, Z1
-	VBLENDMPS    Z29, Z16, K1, Z6
-	VPMINUD      Z0, Z1, Z0
-	VPMINUD      Z2, Z0, Z0
-	VPMINUD      Z6, Z0, Z0
-	VANDPS       Z15, Z0, Z0
-	VBLENDMPS    Z0, Z31, K2, Z0
+	VPSRLD       $0x17, Z6, Z6
+	VPSRLD       $0x17, Z2, Z2
+	VBLENDMPS    Z29, Z18, K3, Z9
+	VPMINUD      Z1, Z10, Z1
+	VPCMPD       $0x00, Z31, Z6, K1
+	VPCMPD       $0x00, Z31, Z2, K3
+	VPMINUD      Z9, Z1, Z1
+	VBLENDMPS    Z29, Z17, K1, Z2
+	VBLENDMPS    Z29, Z16, K3, Z6
+	VPMINUD      Z2, Z1, Z1
+	VPMINUD      Z6, Z1, Z1
+	VANDPS       Z15, Z1, Z1
+	VBLENDMPS    Z1, Z31, K2, Z1
 	MOVQ         24(BX), SI
 	VMOVUPS      Z31, K2, (SI)(CX*4)
 	MOVQ         48(BX), SI
@@ -1859,54 +2528,54 @@ loop31:
 	MOVQ         120(BX), SI
 	VMOVUPS      Z8, K2, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMOVUPS      Z3, K2, (SI)(CX*4)
-	MOVQ         168(BX), SI
-	VMOVUPS      Z10, K2, (SI)(CX*4)
-	VPTESTMD     Z0, Z0, K1
-	KORTESTW     K1, K1
-	JZ           sound32
-	MOVQ         48(DX), SI
 	VMOVUPS      Z0, K2, (SI)(CX*4)
+	MOVQ         168(BX), SI
+	VMOVUPS      Z3, K2, (SI)(CX*4)
+	VPTESTMD     Z1, Z1, K1
+	KORTESTW     K1, K1
+	JZ           sound72
+	MOVQ         48(DX), SI
+	VMOVUPS      Z1, K2, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound32:
+sound72:
 	ADDL     $0x10, CX
 	CMPL     CX, 80(DX)
-	JL       loop31
+	JL       loop71
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
 // func strongestRival_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·strongestRival_avx512(SB), $2944-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·strongestRival_avx512(SB), $2880-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
 	VMULPS       Z0, Z0, Z0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, Z13
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z21
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z24
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      Z0, 2304(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 2240(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
 	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x00000001, (AX)
@@ -1915,7 +2584,7 @@ TEXT ·strongestRival_avx512(SB), $2944-8
 	MOVL         $0x350637bd, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z19
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
 	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x00000000, (AX)
@@ -2013,54 +2682,56 @@ TEXT ·strongestRival_avx512(SB), $2944-8
 	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2496(AX)
+	VMOVUPS      Z0, 2432(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2560(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Z0, 2496(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job33:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+job73:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VBROADCASTSS 4(DI), Z1
-	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, 1664(AX)
-	MOVQ         120(SI), DX
-	VMOVUPS      (DX)(CX*4), Z1
-	VPMULLD      2304(AX), Z1, Z1
+	VPADDD       2176(AX), Z0, Z1
+	VMOVUPS      Z1, 1664(AX)
+	MOVQ         120(BX), R8
+	VMOVUPS      (R8)(CX*4), Z1
+	VPMULLD      2240(AX), Z1, Z1
 	VMOVUPS      Z1, 1728(AX)
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Z1
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Z1
 	VMOVUPS      Z1, 1792(AX)
 	VCMPPS       $0x00, Z23, Z1, K1
 	KMOVW        K1, 1856(AX)
-	VPADDD       2240(AX), Z0, Z0
-	VMOVUPS      Z0, 1920(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	VBROADCASTSS 4(SI), Z1
+	VPCMPD       $0x01, Z1, Z0, K1
+	KMOVW        K1, 2560(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 2624(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 2688(AX)
-	MOVQ         168(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	MOVQ         168(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1920(AX)
+	MOVQ         216(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 1984(AX)
-	MOVQ         216(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 2048(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -2068,34 +2739,34 @@ job33:
 	VMOVUPS      Z0, Z28
 	VMOVUPS      Z0, Z27
 	VMOVUPS      Z0, Z26
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run34:
-	DECQ         R8
-	JS           searched35
-	VBROADCASTSS 8(DI), Z0
+run74:
+	DECQ         DI
+	JS           searched75
+	VBROADCASTSS 8(SI), Z0
 	VMOVUPS      2624(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 2112(AX)
-	VBROADCASTSS 12(DI), Z0
+	VMOVUPS      Z0, 2048(AX)
+	VBROADCASTSS 12(SI), Z0
 	VMOVUPS      2688(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2112(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop36:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       2112(AX), Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       2176(AX), Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      1920(AX), Z3
-	KMOVW        1664(AX), K1
-	VPCMPD       $0x04, Z2, Z3, K1, K1
+singly77:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       2048(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       2112(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z21, Z0
@@ -2103,41 +2774,46 @@ loop36:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z13, Z0, K1, K1
+	VCMPPS       $0x02, Z13, Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VMOVUPS      1664(AX), Z2
+	VPCMPD       $0x04, Z1, Z2, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count80
+
+counted81:
 	KORTESTW     K1, K1
-	JZ           visited37
-	MOVQ         96(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
+	JZ           visited79
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
 	VPADDD       1728(AX), Z1, Z1
 	VSQRTPS      Z0, Z0
-	MOVQ         192(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z2
-	VMOVUPS      1984(AX), Z3
-	VPCMPD       $0x00, Z2, Z3, K2
-	MOVQ         240(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z2
-	VMULPS       2048(AX), Z2, Z2
-	VMOVUPS      64(AX), Z3
-	VPCMPUD      $0x01, Z3, Z1, K3
+	MOVQ         192(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPCMPD       $0x00, 1920(AX), Z2, K2
+	MOVQ         240(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VMULPS       1984(AX), Z2, Z2
+	VPCMPUD      $0x01, 64(AX), Z1, K3
 	KNOTW        K2, K4
 	VBLENDMPS    Z24, Z20, K3, Z3
 	VBLENDMPS    Z1, Z25, K3, Z1
 	VANDPS       1408(AX), Z1, Z4
 	VPSUBD       Z4, Z1, Z1
 	VPADDD       Z1, Z4, Z1
-	MOVQ         264(SI), R11
-	MOVQ         24(BX), R12
+	MOVQ         264(BX), R11
+	MOVQ         24(DX), R12
 	CMPL         16(R12), $0x10
-	JA           long38
+	JA           long82
 	VPERMD       (R11), Z1, Z4
-	JMP          found39
+	JMP          found83
 
-long38:
+long82:
 	KXNORW     K0, K0, K3
 	VXORPS     Z4, Z4, Z4
 	VPGATHERDD (R11)(Z1*4), K3, Z4
 
-found39:
+found83:
 	VCMPPS    $0x00, Z0, Z0, K3
 	VMAXPS    128(AX), Z0, Z1
 	VBLENDMPS Z1, Z0, K3, Z0
@@ -2153,48 +2829,45 @@ found39:
 	VCMPPS    $0x02, 192(AX), Z0, K5, K7
 	VPSLLD    $0x17, Z1, Z5
 	VCVTDQ2PS Z1, Z1
-	KMOVW     K5, 2752(AX)
-	KNOTW     K7, K5
+	KANDNW    K4, K3, K3
+	KNOTW     K7, K4
 	KANDNW    K6, K7, K7
 	VPSUBD    Z5, Z0, Z5
-	KMOVW     K7, 2816(AX)
+	KMOVW     K7, 2752(AX)
 	KANDW     K1, K2, K7
-	KANDNW    K5, K6, K5
-	KANDNW    K4, K3, K3
+	KANDW     K1, K3, K3
+	KANDNW    K4, K6, K4
 	VSUBPS    Z22, Z5, Z6
 	VADDPS    Z22, Z5, Z5
-	KMOVW     2752(AX), K4
-	KANDNW    K5, K4, K6
-	KANDW     K4, K5, K4
 	VMULPS    Z18, Z1, Z7
 	VMULPS    Z17, Z1, Z1
-	VXORPS    Z8, Z8, Z8
-	VADDPS    Z5, Z8, Z8
-	KANDW     K1, K3, K3
-	VDIVPS    Z8, Z6, Z5
-	VBLENDMPS Z20, Z25, K3, Z6
-	VPADDD    Z29, Z6, Z6
-	VADDPS    Z5, Z5, Z8
-	VMULPS    Z5, Z5, Z9
-	VMULPS    448(AX), Z9, Z10
-	VMULPS    Z9, Z5, Z5
-	VADDPS    512(AX), Z10, Z10
-	VMULPS    Z10, Z9, Z10
-	VADDPS    576(AX), Z10, Z10
-	VMULPS    Z10, Z9, Z9
-	VADDPS    640(AX), Z9, Z9
-	VMULPS    Z5, Z9, Z5
-	VADDPS    Z5, Z8, Z5
+	VBLENDMPS Z20, Z25, K3, Z8
+	KANDNW    K4, K5, K3
+	KANDW     K5, K4, K4
+	VXORPS    Z9, Z9, Z9
+	VADDPS    Z5, Z9, Z9
+	VPADDD    Z29, Z8, Z29
+	VDIVPS    Z9, Z6, Z5
+	VADDPS    Z5, Z5, Z6
+	VMULPS    Z5, Z5, Z8
+	VMULPS    448(AX), Z8, Z9
+	VMULPS    Z8, Z5, Z5
+	VADDPS    512(AX), Z9, Z9
+	VMULPS    Z9, Z8, Z9
+	VADDPS    576(AX), Z9, Z9
+	VMULPS    Z9, Z8, Z8
+	VADDPS    640(AX), Z8, Z8
+	VMULPS    Z5, Z8, Z5
+	VADDPS    Z5, Z6, Z5
 	VADDPS    Z7, Z5, Z5
 	VADDPS    Z1, Z5, Z1
-	KMOVW     2816(AX), K3
-	VBLENDMPS 320(AX), Z1, K3, Z1
+	KMOVW     2752(AX), K5
+	VBLENDMPS 320(AX), Z1, K5, Z1
 	VBLENDMPS Z0, Z1, K4, Z0
-	VBLENDMPS 256(AX), Z0, K6, Z0
+	VBLENDMPS 256(AX), Z0, K3, Z0
 	VMULPS    1792(AX), Z0, Z0
 	VSUBPS    Z0, Z2, Z0
-	VMOVUPS   704(AX), Z1
-	VCMPPS    $0x01, Z1, Z0, K3
+	VCMPPS    $0x01, 704(AX), Z0, K3
 	VMOVUPS   832(AX), Z1
 	VMINPS    Z0, Z1, Z0
 	VMOVUPS   768(AX), Z1
@@ -2204,27 +2877,27 @@ found39:
 	VSUBPS    Z16, Z1, Z2
 	VPSUBD    1344(AX), Z1, Z1
 	VPSRAD    $0x01, Z1, Z5
-	VMULPS    Z17, Z2, Z7
+	VMULPS    Z17, Z2, Z6
 	VMULPS    Z18, Z2, Z2
-	VPADDD    Z15, Z5, Z8
+	VPADDD    Z15, Z5, Z7
 	VPSUBD    Z5, Z1, Z1
-	VPSLLD    $0x17, Z8, Z5
+	VPSLLD    $0x17, Z7, Z5
 	VPADDD    Z15, Z1, Z1
-	VSUBPS    Z7, Z0, Z0
+	VSUBPS    Z6, Z0, Z0
 	VPSLLD    $0x17, Z1, Z1
 	VSUBPS    Z2, Z0, Z0
 	VMULPS    Z0, Z0, Z2
-	VMULPS    960(AX), Z0, Z7
-	VMULPS    1088(AX), Z0, Z8
-	VMULPS    1216(AX), Z0, Z9
-	VADDPS    1024(AX), Z7, Z7
-	VADDPS    1152(AX), Z8, Z8
-	VADDPS    1280(AX), Z9, Z9
-	VMULPS    Z9, Z2, Z9
-	VADDPS    Z9, Z8, Z8
+	VMULPS    960(AX), Z0, Z6
+	VMULPS    1088(AX), Z0, Z7
+	VMULPS    1216(AX), Z0, Z8
+	VADDPS    1024(AX), Z6, Z6
+	VADDPS    1152(AX), Z7, Z7
+	VADDPS    1280(AX), Z8, Z8
 	VMULPS    Z8, Z2, Z8
 	VADDPS    Z8, Z7, Z7
-	VMULPS    Z7, Z2, Z2
+	VMULPS    Z7, Z2, Z7
+	VADDPS    Z7, Z6, Z6
+	VMULPS    Z6, Z2, Z2
 	VADDPS    Z2, Z0, Z0
 	VADDPS    Z22, Z0, Z0
 	VMULPS    Z5, Z0, Z0
@@ -2243,36 +2916,29 @@ found39:
 	VPMINUD   Z2, Z3, Z1
 	VBLENDMPS Z0, Z25, K7, Z0
 	VPSUBD    Z1, Z24, Z1
-	VPMAXUD   Z30, Z0, Z0
-	VBLENDMPS Z1, Z25, K1, Z1
-	VPMAXUD   Z1, Z31, Z1
+	VPMAXUD   Z30, Z0, Z30
+	VBLENDMPS Z1, Z25, K1, Z0
+	VPMAXUD   Z0, Z31, Z31
 	INCQ      R9
-	KMOVW     K1, R11
-	POPCNTQ   R11, R11
-	ADDQ      R11, R10
-	VMOVUPS   Z1, Z31
-	VMOVUPS   Z0, Z30
-	VMOVUPS   Z6, Z29
 
-visited37:
-	ADDL    $0x01, DX
-	CMPL    DX, 4(DI)
-	JL      loop36
-	VANDPS  2368(AX), Z29, Z0
+visited79:
+	INCQ    R8
+	JNZ     singly77
+	VANDPS  2304(AX), Z29, Z0
 	VPSRAD  $0x16, Z29, Z1
 	VPADDD  Z1, Z28, Z1
-	VANDPS  2368(AX), Z1, Z2
+	VANDPS  2304(AX), Z1, Z2
 	VPSRAD  $0x16, Z1, Z1
 	VPADDD  Z1, Z27, Z1
 	VMOVUPS Z0, Z29
 	VMOVUPS Z2, Z28
 	VMOVUPS Z1, Z27
-	ADDQ    $0x10, DI
-	JMP     run34
+	ADDQ    $0x10, SI
+	JMP     run74
 
-searched35:
+searched75:
 	VPCMPD    $0x00, Z25, Z30, K1
-	VXORPS    2432(AX), Z30, Z0
+	VXORPS    2368(AX), Z30, Z0
 	VPSLLD    $0x16, Z28, Z1
 	VPSUBD    Z31, Z24, Z2
 	VPSRAD    $0x1f, Z0, Z0
@@ -2282,64 +2948,71 @@ searched35:
 	VPSRAD    $0x16, Z1, Z4
 	VXORPS    Z0, Z30, Z0
 	VPCMPD    $0x00, Z3, Z27, K2
-	VANDPS    2368(AX), Z4, Z3
+	VANDPS    2304(AX), Z4, Z3
 	VBLENDMPS Z25, Z0, K1, Z0
 	VPCMPD    $0x00, Z3, Z28, K2, K1
-	VMOVUPS   2496(AX), Z3
+	VMOVUPS   2432(AX), Z3
 	VBLENDMPS Z24, Z3, K1, Z3
 	VPMINUD   Z3, Z2, Z2
-	VANDPS    2560(AX), Z2, Z2
-	KMOVW     1664(AX), K1
+	VANDPS    2496(AX), Z2, Z2
+	KMOVW     2560(AX), K1
 	VBLENDMPS Z2, Z25, K1, Z2
-	MOVQ      288(SI), DX
-	VMOVUPS   Z0, K1, (DX)(CX*4)
-	MOVQ      312(SI), DX
-	VMOVUPS   Z1, K1, (DX)(CX*4)
+	MOVQ      288(BX), DI
+	VMOVUPS   Z0, K1, (DI)(CX*4)
+	MOVQ      312(BX), DI
+	VMOVUPS   Z1, K1, (DI)(CX*4)
 	VPTESTMD  Z2, Z2, K2
 	KORTESTW  K2, K2
-	JZ        sound40
-	MOVQ      48(BX), DX
-	VMOVUPS   Z2, K1, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	JZ        sound84
+	MOVQ      48(DX), DI
+	VMOVUPS   Z2, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound40:
-	CMPQ     DI, 8(AX)
-	JB       job33
-	ADDQ     R10, 112(BX)
+sound84:
+	CMPQ     SI, 8(AX)
+	JB       job73
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count80:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted81
+
 // func nCI_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
 TEXT ·nCI_avx512(SB), $2816-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
 	VMULPS       Z0, Z0, Z0
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, Z15
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z24
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      Z0, 2176(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 2112(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
 	VMOVUPS      Z0, Z14
 	MOVL         $0x00000001, (AX)
@@ -2351,7 +3024,7 @@ TEXT ·nCI_avx512(SB), $2816-8
 	MOVL         $0x350637bd, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
 	VMOVUPS      Z0, Z12
 	MOVL         $0x00000000, (AX)
@@ -2443,97 +3116,99 @@ TEXT ·nCI_avx512(SB), $2816-8
 	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x36400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0x2a800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2496(AX)
+	VMOVUPS      Z0, 2432(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2560(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Z0, 2496(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job41:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
+job85:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VBROADCASTSS 4(DI), Z1
-	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, 1472(AX)
-	MOVQ         120(SI), DX
-	VMOVUPS      (DX)(CX*4), Z1
-	VPMULLD      2176(AX), Z1, Z1
+	VPADDD       2048(AX), Z0, Z1
+	VMOVUPS      Z1, 1472(AX)
+	MOVQ         120(BX), R8
+	VMOVUPS      (R8)(CX*4), Z1
+	VPMULLD      2112(AX), Z1, Z1
 	VMOVUPS      Z1, 1536(AX)
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Z1
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Z1
 	VMOVUPS      Z1, 1600(AX)
 	VCMPPS       $0x00, Z26, Z1, K1
 	KMOVW        K1, 1664(AX)
-	VPADDD       2112(AX), Z0, Z0
-	VMOVUPS      Z0, 1728(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	VBROADCASTSS 4(SI), Z1
+	VPCMPD       $0x01, Z1, Z0, K1
+	KMOVW        K1, 2560(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 2624(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 2688(AX)
-	MOVQ         168(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	MOVQ         168(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1728(AX)
+	MOVQ         216(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 1792(AX)
-	MOVQ         216(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	MOVQ         288(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 1856(AX)
-	MOVQ         288(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 1920(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
 	VMOVUPS      Z0, Z29
 	VMOVUPS      Z0, Z28
 	VMOVUPS      Z0, Z27
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run42:
-	DECQ         R8
-	JS           searched43
-	VBROADCASTSS 8(DI), Z0
+run86:
+	DECQ         DI
+	JS           searched87
+	VBROADCASTSS 8(SI), Z0
 	VMOVUPS      2624(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 1984(AX)
-	VBROADCASTSS 12(DI), Z0
+	VMOVUPS      Z0, 1920(AX)
+	VBROADCASTSS 12(SI), Z0
 	VMOVUPS      2688(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 1984(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop44:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       1984(AX), Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       2048(AX), Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      1728(AX), Z3
-	KMOVW        1472(AX), K1
-	VPCMPD       $0x04, Z2, Z3, K1, K1
+singly89:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       1920(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       1984(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z24, Z0
@@ -2541,16 +3216,23 @@ loop44:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z15, Z0, K1, K1
+	VCMPPS       $0x02, Z15, Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VMOVUPS      1472(AX), Z2
+	VPCMPD       $0x04, Z1, Z2, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count92
+
+counted93:
 	KORTESTW     K1, K1
-	JZ           visited45
-	MOVQ         96(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
+	JZ           visited91
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
 	VPADDD       1536(AX), Z1, Z1
 	VSQRTPS      Z0, Z0
-	MOVQ         240(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z2
-	VMULPS       1856(AX), Z2, Z2
+	MOVQ         240(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VMULPS       1792(AX), Z2, Z2
 	VPCMPUD      $0x01, Z14, Z1, K2
 	VBLENDMPS    Z23, Z13, K2, Z3
 	VBLENDMPS    Z1, Z22, K2, Z1
@@ -2558,21 +3240,21 @@ loop44:
 	VANDPS       1280(AX), Z1, Z4
 	VBLENDMPS    Z3, Z22, K1, Z3
 	VPSUBD       Z4, Z1, Z1
-	VPMAXUD      Z3, Z31, Z3
+	VPMAXUD      Z3, Z31, Z31
 	VPADDD       Z1, Z4, Z1
-	MOVQ         264(SI), R11
-	MOVQ         24(BX), R12
-	CMPL         16(R12), $0x10
-	JA           long46
-	VPERMD       (R11), Z1, Z4
-	JMP          found47
+	MOVQ         264(BX), R12
+	MOVQ         24(DX), R13
+	CMPL         16(R13), $0x10
+	JA           long94
+	VPERMD       (R12), Z1, Z3
+	JMP          found95
 
-long46:
+long94:
 	KXNORW     K0, K0, K2
-	VXORPS     Z4, Z4, Z4
-	VPGATHERDD (R11)(Z1*4), K2, Z4
+	VXORPS     Z3, Z3, Z3
+	VPGATHERDD (R12)(Z1*4), K2, Z3
 
-found47:
+found95:
 	VCMPPS       $0x00, Z0, Z0, K2
 	VMAXPS       Z12, Z0, Z1
 	VBLENDMPS    Z1, Z0, K2, Z0
@@ -2584,46 +3266,45 @@ found47:
 	KMOVW        1664(AX), K5
 	KORW         K2, K5, K2
 	VPSRAD       $0x17, Z1, Z1
-	MOVQ         192(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z5
-	VMOVUPS      1792(AX), Z6
-	VPCMPD       $0x04, Z5, Z6, K2, K2
+	MOVQ         192(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VMOVUPS      1728(AX), Z5
+	VPCMPD       $0x04, Z4, Z5, K2, K2
 	VCMPPS       $0x02, 64(AX), Z0, K3, K5
-	VPSLLD       $0x17, Z1, Z5
+	VPSLLD       $0x17, Z1, Z4
 	VCVTDQ2PS    Z1, Z1
 	KNOTW        K5, K6
 	KANDNW       K4, K5, K5
-	VPSUBD       Z5, Z0, Z5
+	VPSUBD       Z4, Z0, Z4
 	KANDNW       K6, K4, K4
-	VSUBPS       Z25, Z5, Z6
-	VADDPS       Z25, Z5, Z5
+	VSUBPS       Z25, Z4, Z5
+	VADDPS       Z25, Z4, Z4
+	VMULPS       Z20, Z1, Z6
+	VMULPS       Z19, Z1, Z1
 	KANDNW       K4, K3, K6
 	KANDW        K3, K4, K3
-	VMULPS       Z20, Z1, Z7
-	VMULPS       Z19, Z1, Z1
-	VXORPS       Z8, Z8, Z8
-	VADDPS       Z5, Z8, Z8
-	VDIVPS       Z8, Z6, Z5
-	VADDPS       Z5, Z5, Z6
-	VMULPS       Z5, Z5, Z8
-	VMULPS       320(AX), Z8, Z9
-	VMULPS       Z8, Z5, Z5
-	VADDPS       384(AX), Z9, Z9
-	VMULPS       Z9, Z8, Z9
-	VADDPS       448(AX), Z9, Z9
-	VMULPS       Z9, Z8, Z8
-	VADDPS       512(AX), Z8, Z8
-	VMULPS       Z5, Z8, Z5
-	VADDPS       Z5, Z6, Z5
-	VADDPS       Z7, Z5, Z5
-	VADDPS       Z1, Z5, Z1
+	VXORPS       Z7, Z7, Z7
+	VADDPS       Z4, Z7, Z7
+	VDIVPS       Z7, Z5, Z4
+	VADDPS       Z4, Z4, Z5
+	VMULPS       Z4, Z4, Z7
+	VMULPS       320(AX), Z7, Z8
+	VMULPS       Z7, Z4, Z4
+	VADDPS       384(AX), Z8, Z8
+	VMULPS       Z8, Z7, Z8
+	VADDPS       448(AX), Z8, Z8
+	VMULPS       Z8, Z7, Z7
+	VADDPS       512(AX), Z7, Z7
+	VMULPS       Z4, Z7, Z4
+	VADDPS       Z4, Z5, Z4
+	VADDPS       Z6, Z4, Z4
+	VADDPS       Z1, Z4, Z1
 	VBLENDMPS    192(AX), Z1, K5, Z1
 	VBLENDMPS    Z0, Z1, K3, Z0
 	VBLENDMPS    128(AX), Z0, K6, Z0
 	VMULPS       1600(AX), Z0, Z0
 	VSUBPS       Z0, Z2, Z0
-	VMOVUPS      576(AX), Z1
-	VCMPPS       $0x01, Z1, Z0, K3
+	VCMPPS       $0x01, 576(AX), Z0, K3
 	VMOVUPS      704(AX), Z1
 	VMINPS       Z0, Z1, Z0
 	VMOVUPS      640(AX), Z1
@@ -2632,139 +3313,138 @@ found47:
 	VADDPS       Z18, Z1, Z1
 	VSUBPS       Z18, Z1, Z2
 	VPSUBD       1216(AX), Z1, Z1
-	VPSRAD       $0x01, Z1, Z5
-	VMULPS       Z19, Z2, Z6
+	VPSRAD       $0x01, Z1, Z4
+	VMULPS       Z19, Z2, Z5
 	VMULPS       Z20, Z2, Z2
-	VPADDD       Z17, Z5, Z7
-	VPSUBD       Z5, Z1, Z1
-	VPSLLD       $0x17, Z7, Z5
+	VPADDD       Z17, Z4, Z6
+	VPSUBD       Z4, Z1, Z1
+	VPSLLD       $0x17, Z6, Z4
 	VPADDD       Z17, Z1, Z1
-	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z5, Z0, Z0
 	VPSLLD       $0x17, Z1, Z1
 	VSUBPS       Z2, Z0, Z0
 	VMULPS       Z0, Z0, Z2
-	VMULPS       832(AX), Z0, Z6
-	VMULPS       960(AX), Z0, Z7
-	VMULPS       1088(AX), Z0, Z8
-	VADDPS       896(AX), Z6, Z6
-	VADDPS       1024(AX), Z7, Z7
-	VADDPS       1152(AX), Z8, Z8
-	VMULPS       Z8, Z2, Z8
-	VADDPS       Z8, Z7, Z7
+	VMULPS       832(AX), Z0, Z5
+	VMULPS       960(AX), Z0, Z6
+	VMULPS       1088(AX), Z0, Z7
+	VADDPS       896(AX), Z5, Z5
+	VADDPS       1024(AX), Z6, Z6
+	VADDPS       1152(AX), Z7, Z7
 	VMULPS       Z7, Z2, Z7
 	VADDPS       Z7, Z6, Z6
-	VMULPS       Z6, Z2, Z2
+	VMULPS       Z6, Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z25, Z0, Z0
-	VMULPS       Z5, Z0, Z0
+	VMULPS       Z4, Z0, Z0
 	VMULPS       Z1, Z0, Z0
 	VBLENDMPS    Z26, Z0, K3, Z0
-	VMULPS       Z4, Z0, Z0
+	VMULPS       Z3, Z0, Z0
 	VCMPPS       $0x04, Z26, Z0, K2, K2
-	VDIVPS       1920(AX), Z0, Z0
 	KANDW        K1, K2, K2
-	VBLENDMPS    Z0, Z26, K2, Z0
+	VDIVPS.Z     1856(AX), Z0, K2, Z0
 	VADDPS       Z16, Z0, Z1
 	VSUBPS       Z16, Z1, Z2
-	VPADDD       Z1, Z29, Z4
-	VXORPS       1408(AX), Z1, Z1
+	VPADDD       Z1, Z29, Z29
+	VMOVUPS      Z27, Z3
+	VPTERNLOGD   $0xf6, 1408(AX), Z1, Z3
 	VSUBPS       Z2, Z0, Z0
-	VORPS        Z1, Z27, Z1
 	VADDPS       1344(AX), Z0, Z0
-	VPADDD       Z0, Z30, Z0
+	VPADDD       Z0, Z30, Z30
 	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z3, Z31
-	VMOVUPS      Z0, Z30
-	VMOVUPS      Z4, Z29
-	VMOVUPS      Z1, Z27
+	VMOVUPS      Z3, Z27
 
-visited45:
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop44
+visited91:
+	INCQ         R8
+	JNZ          singly89
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
-	VPMULLD      2240(AX), Z0, Z1
+	VPMULLD      2176(AX), Z0, Z1
 	VPMULLD      1408(AX), Z0, Z0
 	VPSUBD       Z1, Z30, Z1
-	VANDPS       2304(AX), Z1, Z2
+	VANDPS       2240(AX), Z1, Z2
 	VPSUBD       Z0, Z29, Z0
 	VPSRAD       $0x16, Z1, Z1
 	VPADDD       Z1, Z0, Z0
-	VANDPS       2304(AX), Z0, Z1
+	VANDPS       2240(AX), Z0, Z1
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z0, Z28, Z0
 	VMOVUPS      Z2, Z30
 	VMOVUPS      Z1, Z29
 	VMOVUPS      Z0, Z28
-	ADDQ         $0x10, DI
-	JMP          run42
+	ADDQ         $0x10, SI
+	JMP          run86
 
-searched43:
+searched87:
 	VCVTDQ2PS Z28, Z0
 	VCVTDQ2PS Z29, Z1
 	VCVTDQ2PS Z30, Z2
 	VPSUBD    Z31, Z23, Z3
 	VPSRLD    $0x17, Z27, Z4
-	VMULPS    2368(AX), Z0, Z0
 	VPCMPD    $0x00, Z22, Z4, K1
-	VMOVUPS   2496(AX), Z4
+	VMULPS    2304(AX), Z0, Z0
+	VMOVUPS   2432(AX), Z4
 	VBLENDMPS Z23, Z4, K1, Z4
+	VPMINUD   Z4, Z3, Z3
 	VADDPS    Z1, Z0, Z0
-	VPMINUD   Z4, Z3, Z1
-	VANDPS    2560(AX), Z1, Z1
-	VMULPS    2368(AX), Z0, Z0
-	KMOVW     1472(AX), K1
+	VANDPS    2496(AX), Z3, Z1
+	VMULPS    2304(AX), Z0, Z0
+	KMOVW     2560(AX), K1
 	VBLENDMPS Z1, Z22, K1, Z1
 	VADDPS    Z2, Z0, Z0
-	VMULPS    2432(AX), Z0, Z0
+	VMULPS    2368(AX), Z0, Z0
 	VXORPS    Z2, Z2, Z2
 	VADDPS    Z0, Z2, Z2
-	MOVQ      312(SI), DX
-	VMOVUPS   Z2, K1, (DX)(CX*4)
+	MOVQ      312(BX), DI
+	VMOVUPS   Z2, K1, (DI)(CX*4)
 	VPTESTMD  Z1, Z1, K2
 	KORTESTW  K2, K2
-	JZ        sound48
-	MOVQ      48(BX), DX
-	VMOVUPS   Z1, K1, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	JZ        sound96
+	MOVQ      48(DX), DI
+	VMOVUPS   Z1, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound48:
-	CMPQ     DI, 8(AX)
-	JB       job41
-	ADDQ     R10, 112(BX)
+sound96:
+	CMPQ     SI, 8(AX)
+	JB       job85
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count92:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted93
+
 // func seek_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·seek_avx512(SB), $640-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·seek_avx512(SB), $1728-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z24
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 768(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
@@ -2773,59 +3453,61 @@ TEXT ·seek_avx512(SB), $640-8
 	VMOVUPS      Z0, Z22
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z21
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z25
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z20
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z19
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z18
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Z0, 960(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job49:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      128(AX), Z1
+job97:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      704(AX), Z1
 	VMAXPS       Z0, Z1, Z0
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z1
 	VPADDD       laneNumbers<>+0(SB), Z1, Z1
-	VBROADCASTSS 4(DI), Z2
+	VPADDD       832(AX), Z1, Z2
+	VMOVUPS      Z2, 320(AX)
+	VADDPS       640(AX), Z0, Z0
+	VBROADCASTSS 4(SI), Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	KMOVW        K1, K7
-	VADDPS       64(AX), Z0, Z0
-	VPADDD       256(AX), Z1, Z1
-	VMOVUPS      Z1, Z17
+	KMOVW        K1, 1024(AX)
 	VMULPS       Z0, Z0, Z0
-	VMULPS       192(AX), Z0, Z0
-	VMOVUPS      Z0, Z16
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	VMULPS       768(AX), Z0, Z0
+	VMOVUPS      Z0, 384(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1088(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1152(AX)
+	MOVQ         120(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 448(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 512(AX)
-	MOVQ         120(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, Z15
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -2833,32 +3515,243 @@ job49:
 	VMOVUPS      Z0, Z28
 	VMOVUPS      Z0, Z27
 	VMOVUPS      Z0, Z26
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run50:
-	DECQ         R8
-	JS           searched51
-	VBROADCASTSS 8(DI), Z0
-	VMOVUPS      448(AX), Z1
+run98:
+	DECQ         DI
+	JS           searched99
+	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      1088(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, Z14
-	VBROADCASTSS 12(DI), Z0
-	VMOVUPS      512(AX), Z1
+	VMOVUPS      Z0, 512(AX)
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      1152(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, Z13
+	VMOVUPS      Z0, 576(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop52:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       Z14, Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       Z13, Z1, Z1
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z2
-	VPCMPD       $0x04, Z2, Z17, K7, K1
+several100:
+	CMPQ         R8, $-4
+	JG           singly101
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       512(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       576(AX), Z1, Z1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPSUBD       512(AX), Z2, Z2
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VPSUBD       576(AX), Z3, Z3
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPSUBD       512(AX), Z4, Z4
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPSUBD       576(AX), Z5, Z5
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPSUBD       512(AX), Z6, Z6
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z7
+	VPSUBD       576(AX), Z7, Z7
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, 448(AX), Z8, K1
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, 448(AX), Z8, K2
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, 448(AX), Z8, K3
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, 448(AX), Z8, K4
+	VMULPS       Z0, Z24, Z0
+	VMULPS       Z1, Z24, Z1
+	VMULPS       Z2, Z24, Z2
+	VMULPS       Z3, Z24, Z3
+	VMULPS       Z4, Z24, Z4
+	VMULPS       Z5, Z24, Z5
+	VMULPS       Z6, Z24, Z6
+	VMULPS       Z7, Z24, Z7
+	VMOVUPS      64(AX), Z8
+	VBLENDMPS    Z25, Z8, K1, Z9
+	VBLENDMPS    Z25, Z8, K2, Z10
+	VBLENDMPS    Z25, Z8, K3, Z11
+	VBLENDMPS    Z25, Z8, K4, Z12
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z6, Z6, Z6
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z3, Z2, Z1
+	VADDPS       Z5, Z4, Z2
+	VADDPS       Z7, Z6, Z3
+	VCMPPS       $0x02, 384(AX), Z0, K5
+	VCMPPS       $0x02, 384(AX), Z1, K6
+	VANDPS       Z22, Z0, Z4
+	VANDPS       Z22, Z1, Z5
+	VCMPPS       $0x02, 384(AX), Z2, K7
+	KMOVW        K4, 1216(AX)
+	VCMPPS       $0x02, 384(AX), Z3, K4
+	VANDPS       Z22, Z2, Z6
+	VANDPS       Z22, Z3, Z7
+	KMOVW        K3, 1280(AX)
+	VPCMPD       $0x00, Z22, Z4, K3
+	KMOVW        K4, 1344(AX)
+	VPCMPD       $0x00, Z22, Z5, K4
+	VPSRAD       $0x1f, Z3, Z4
+	VPSRAD       $0x1f, Z2, Z5
+	KMOVW        K7, 1408(AX)
+	VPCMPD       $0x00, Z22, Z6, K7
+	KMOVW        K7, 1472(AX)
+	VPCMPD       $0x00, Z22, Z7, K7
+	VPSRAD       $0x1f, Z1, Z6
+	VPSRAD       $0x1f, Z0, Z7
+	VBROADCASTSS (R10)(R8*4), Z13
+	VMOVUPS      320(AX), Z14
+	VPCMPD       $0x04, Z13, Z14, K5, K5
+	CMPB         144(DX), $0x00
+	JNE          count103
+
+counted104:
+	VBROADCASTSS 4(R10)(R8*4), Z13
+	VPCMPD       $0x04, Z13, Z14, K6, K6
+	CMPB         144(DX), $0x00
+	JNE          count105
+
+counted106:
+	KANDNW       K3, K1, K3
+	KANDNW       K4, K2, K4
+	VBROADCASTSS 8(R10)(R8*4), Z13
+	KMOVW        K1, 1536(AX)
+	KMOVW        1408(AX), K1
+	VPCMPD       $0x04, Z13, Z14, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count107
+
+counted108:
+	VBROADCASTSS 12(R10)(R8*4), Z13
+	KMOVW        K2, 1408(AX)
+	KMOVW        1344(AX), K2
+	VPCMPD       $0x04, Z13, Z14, K2, K2
+	CMPB         144(DX), $0x00
+	JNE          count109
+
+counted110:
+	KMOVW     K2, 1344(AX)
+	KMOVW     1472(AX), K2
+	KMOVW     K1, 1600(AX)
+	KMOVW     1280(AX), K1
+	KANDNW    K2, K1, K2
+	KMOVW     1216(AX), K1
+	KANDNW    K7, K1, K7
+	VBLENDMPS Z8, Z23, K3, Z13
+	VBLENDMPS Z8, Z23, K4, Z14
+	VBLENDMPS Z9, Z25, K5, Z9
+	VBLENDMPS Z10, Z25, K6, Z10
+	VBLENDMPS Z8, Z23, K2, Z15
+	VBLENDMPS Z8, Z23, K7, Z8
+	KMOVW     1600(AX), K2
+	VBLENDMPS Z11, Z25, K2, Z11
+	KMOVW     1344(AX), K3
+	VBLENDMPS Z12, Z25, K3, Z12
+	VPSUBD    Z13, Z23, Z13
+	VPSUBD    Z14, Z23, Z14
+	VANDPS    128(AX), Z9, Z16
+	VANDPS    128(AX), Z10, Z17
+	VPSUBD    Z15, Z23, Z15
+	VPSUBD    Z8, Z23, Z8
+	VANDPS    128(AX), Z11, Z18
+	VANDPS    128(AX), Z12, Z19
+	VBLENDMPS Z13, Z25, K5, Z13
+	VBLENDMPS Z14, Z25, K6, Z14
+	VPADDD    Z16, Z30, Z16
+	VPSRAD    $0x16, Z9, Z9
+	VBLENDMPS Z15, Z25, K2, Z15
+	VBLENDMPS Z8, Z25, K3, Z8
+	VPSRAD    $0x16, Z10, Z10
+	VPSRAD    $0x16, Z11, Z11
+	VPMAXUD   Z13, Z31, Z13
+	VPADDD    Z17, Z16, Z16
+	VPADDD    Z9, Z29, Z9
+	VPSRAD    $0x16, Z12, Z12
+	VORPS     192(AX), Z4, Z4
+	VORPS     192(AX), Z5, Z5
+	VORPS     192(AX), Z6, Z6
+	VORPS     192(AX), Z7, Z7
+	VPMAXUD   Z14, Z13, Z13
+	VPADDD    Z18, Z16, Z14
+	VPADDD    Z10, Z9, Z9
+	VXORPS    Z4, Z3, Z3
+	VXORPS    Z5, Z2, Z2
+	VXORPS    Z6, Z1, Z1
+	VXORPS    Z7, Z0, Z0
+	VPMAXUD   Z15, Z13, Z4
+	VPADDD    Z19, Z14, Z30
+	VPADDD    Z11, Z9, Z5
+	VXORPS    256(AX), Z3, Z3
+	VXORPS    256(AX), Z2, Z2
+	VXORPS    256(AX), Z1, Z1
+	VXORPS    256(AX), Z0, Z0
+	VPMAXUD   Z8, Z4, Z31
+	VPADDD    Z12, Z5, Z29
+	VBLENDMPS Z25, Z3, K1, Z3
+	KMOVW     1280(AX), K1
+	VBLENDMPS Z25, Z2, K1, Z2
+	KMOVW     1408(AX), K1
+	VBLENDMPS Z25, Z1, K1, Z1
+	KMOVW     1536(AX), K1
+	VBLENDMPS Z25, Z0, K1, Z0
+	VBLENDMPS Z3, Z25, K3, Z3
+	VBLENDMPS Z2, Z25, K2, Z2
+	VBLENDMPS Z1, Z25, K6, Z1
+	VBLENDMPS Z0, Z25, K5, Z0
+	VPMAXUD   Z26, Z0, Z0
+	VPMAXUD   Z0, Z1, Z0
+	VPMAXUD   Z0, Z2, Z0
+	VPMAXUD   Z0, Z3, Z26
+	ADDQ      $0x04, R9
+	ADDQ      $0x04, R8
+	JNZ       several100
+	JMP       ran102
+
+singly101:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       512(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       576(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z24, Z0
@@ -2866,95 +3759,135 @@ loop52:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z16, Z0, K1, K1
-	VXORPS       Z1, Z1, Z1
-	VADDPS       Z0, Z1, Z1
-	MOVQ         144(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPCMPD       $0x00, Z0, Z15, K2
-	VANDPS       Z22, Z1, Z0
-	VBLENDMPS    Z25, Z21, K2, Z2
-	VPSRAD       $0x1f, Z1, Z3
-	VPCMPD       $0x00, Z22, Z0, K3
-	VBLENDMPS    Z2, Z25, K1, Z0
-	VORPS        Z19, Z3, Z2
-	KANDNW       K3, K2, K3
-	VANDPS       Z20, Z0, Z3
-	VPSRAD       $0x16, Z0, Z0
-	VXORPS       Z2, Z1, Z1
-	VBLENDMPS    Z21, Z23, K3, Z2
-	VPADDD       Z3, Z30, Z3
-	VPADDD       Z0, Z29, Z0
-	VXORPS       Z18, Z1, Z1
-	VPSUBD       Z2, Z23, Z2
-	VBLENDMPS    Z25, Z1, K2, Z1
-	VBLENDMPS    Z2, Z25, K1, Z2
-	VBLENDMPS    Z1, Z25, K1, Z1
-	VPMAXUD      Z2, Z31, Z2
-	VPMAXUD      Z26, Z1, Z1
-	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z2, Z31
-	VMOVUPS      Z3, Z30
-	VMOVUPS      Z0, Z29
-	VMOVUPS      Z1, Z26
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop52
-	VANDPS       Z20, Z30, Z0
-	VPSRAD       $0x16, Z30, Z1
-	VPADDD       Z1, Z29, Z1
-	VANDPS       Z20, Z1, Z2
-	VPSRAD       $0x16, Z1, Z1
-	VPADDD       Z1, Z28, Z1
-	VMOVUPS      Z0, Z30
-	VMOVUPS      Z2, Z29
-	VMOVUPS      Z1, Z28
-	ADDQ         $0x10, DI
-	JMP          run50
+	VCMPPS       $0x02, 384(AX), Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VMOVUPS      320(AX), Z2
+	VPCMPD       $0x04, Z1, Z2, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count112
 
-searched51:
+counted113:
+	VANDPS       Z22, Z0, Z1
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPCMPD       $0x00, 448(AX), Z2, K2
+	VPSRAD       $0x1f, Z0, Z2
+	VPCMPD       $0x00, Z22, Z1, K3
+	VMOVUPS      64(AX), Z1
+	VBLENDMPS    Z25, Z1, K2, Z3
+	VORPS        192(AX), Z2, Z2
+	KANDNW       K3, K2, K3
+	VBLENDMPS    Z3, Z25, K1, Z3
+	VXORPS       Z2, Z0, Z0
+	VBLENDMPS    Z1, Z23, K3, Z1
+	VANDPS       128(AX), Z3, Z2
+	VPSRAD       $0x16, Z3, Z3
+	VXORPS       256(AX), Z0, Z0
+	VPSUBD       Z1, Z23, Z1
+	VPADDD       Z2, Z30, Z30
+	VPADDD       Z3, Z29, Z29
+	VBLENDMPS    Z25, Z0, K2, Z0
+	VBLENDMPS    Z1, Z25, K1, Z1
+	VBLENDMPS    Z0, Z25, K1, Z0
+	VPMAXUD      Z1, Z31, Z31
+	VPMAXUD      Z26, Z0, Z26
+	INCQ         R9
+	INCQ         R8
+	JNZ          singly101
+
+ran102:
+	VANDPS  128(AX), Z30, Z0
+	VPSRAD  $0x16, Z30, Z1
+	VPADDD  Z1, Z29, Z1
+	VANDPS  128(AX), Z1, Z2
+	VPSRAD  $0x16, Z1, Z1
+	VPADDD  Z1, Z28, Z1
+	VMOVUPS Z0, Z30
+	VMOVUPS Z2, Z29
+	VMOVUPS Z1, Z28
+	ADDQ    $0x10, SI
+	JMP     run98
+
+searched99:
 	VPSLLD    $0x16, Z29, Z0
 	VPCMPD    $0x00, Z25, Z26, K1
-	VXORPS    Z18, Z26, Z1
+	VXORPS    256(AX), Z26, Z1
 	VPSUBD    Z31, Z23, Z2
 	VORPS     Z0, Z30, Z0
 	VBLENDMPS Z26, Z1, K1, Z1
-	VPSRAD    $0x1f, Z0, Z3
-	VPSRAD    $0x16, Z0, Z4
-	VXORPS    Z18, Z1, Z5
-	VPCMPD    $0x00, Z3, Z28, K2
-	VANDPS    Z20, Z4, Z3
-	VPSRAD    $0x1f, Z5, Z4
-	VPCMPD    $0x00, Z3, Z29, K2, K2
-	VORPS     Z19, Z4, Z3
-	VMOVUPS   320(AX), Z4
-	VBLENDMPS Z23, Z4, K2, Z4
+	VXORPS    256(AX), Z1, Z3
+	VPSRAD    $0x1f, Z0, Z4
+	VPSRAD    $0x16, Z0, Z5
+	VPSRAD    $0x1f, Z3, Z3
+	VPCMPD    $0x00, Z4, Z28, K2
+	VANDPS    128(AX), Z5, Z4
+	VORPS     192(AX), Z3, Z3
+	VPCMPD    $0x00, Z4, Z29, K2, K2
 	VXORPS    Z3, Z1, Z1
-	VPMINUD   Z4, Z2, Z2
+	VMOVUPS   896(AX), Z3
+	VBLENDMPS Z23, Z3, K2, Z3
 	VBLENDMPS Z25, Z1, K1, Z1
-	VANDPS    384(AX), Z2, Z2
-	VBLENDMPS Z2, Z25, K7, Z2
-	MOVQ      168(SI), DX
-	VMOVUPS   Z0, K7, (DX)(CX*4)
-	MOVQ      192(SI), DX
-	VMOVUPS   Z1, K7, (DX)(CX*4)
-	VPTESTMD  Z2, Z2, K1
-	KORTESTW  K1, K1
-	JZ        sound54
-	MOVQ      48(BX), DX
-	VMOVUPS   Z2, K7, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	VPMINUD   Z3, Z2, Z2
+	VANDPS    960(AX), Z2, Z2
+	KMOVW     1024(AX), K1
+	VBLENDMPS Z2, Z25, K1, Z2
+	MOVQ      168(BX), DI
+	VMOVUPS   Z0, K1, (DI)(CX*4)
+	MOVQ      192(BX), DI
+	VMOVUPS   Z1, K1, (DI)(CX*4)
+	VPTESTMD  Z2, Z2, K2
+	KORTESTW  K2, K2
+	JZ        sound114
+	MOVQ      48(DX), DI
+	VMOVUPS   Z2, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound54:
-	CMPQ     DI, 8(AX)
-	JB       job49
-	ADDQ     R10, 112(BX)
+sound114:
+	CMPQ     SI, 8(AX)
+	JB       job97
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
+
+count103:
+	MOVLQZX 16(AX), R12
+	KMOVW   K5, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted104
+
+count105:
+	MOVLQZX 16(AX), R12
+	KMOVW   K6, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted106
+
+count107:
+	MOVLQZX 16(AX), R12
+	KMOVW   K1, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted108
+
+count109:
+	MOVLQZX 16(AX), R12
+	KMOVW   K2, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted110
+
+count112:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted113
 
 // func widen_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -2994,7 +3927,7 @@ TEXT ·widen_avx512(SB), $128-8
 	VMOVUPS      Z0, Z23
 	MOVLQZX      76(DX), CX
 
-loop55:
+loop115:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	VCMPPS       $0x01, Z0, Z30, K1
@@ -3032,15 +3965,15 @@ loop55:
 	VMOVUPS      Z3, K2, (SI)(CX*4)
 	VPTESTMD     Z0, Z0, K1
 	KORTESTW     K1, K1
-	JZ           sound56
+	JZ           sound116
 	MOVQ         48(DX), SI
 	VMOVUPS      Z0, K2, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound56:
+sound116:
 	ADDL     $0x10, CX
 	CMPL     CX, 80(DX)
-	JL       loop55
+	JL       loop115
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
@@ -3068,7 +4001,7 @@ TEXT ·countSeeking_avx512(SB), $128-8
 	VMOVUPS      Z0, Z28
 	MOVLQZX      76(DX), CX
 
-loop57:
+loop117:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	VCMPPS       $0x01, Z0, Z30, K1
@@ -3083,265 +4016,267 @@ loop57:
 	VMOVUPS      Z0, K2, (SI)(CX*4)
 	ADDL         $0x10, CX
 	CMPL         CX, 80(DX)
-	JL           loop57
+	JL           loop117
 	VLDMXCSR     4(AX)
 	VZEROUPPER
 	RET
 
 // func overlap_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·overlap_avx512(SB), $5248-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·overlap_avx512(SB), $5568-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z19
+	VMOVUPS      Z1, 256(AX)
 	VPCMPD       $0x00, Z1, Z0, K1
-	KMOVW        K1, 640(AX)
-	MOVQ         24(BX), CX
+	KMOVW        K1, 960(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, Z18
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 320(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 4224(AX)
+	VMOVUPS      Z0, 4480(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2816(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 3136(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 4288(AX)
+	VMOVUPS      Z0, 4544(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 384(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 2880(AX)
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 3200(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 2944(AX)
+	VMOVUPS      Z0, 3264(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3008(AX)
+	VMOVUPS      Z0, 3328(AX)
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3072(AX)
+	VMOVUPS      Z0, 3392(AX)
 	MOVL         $0x40000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3136(AX)
+	VMOVUPS      Z0, 3456(AX)
 	MOVL         $0x40490fdb, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x7fffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z21
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x7149f2ca, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x4b800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z22
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x3ed413cd, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z20
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x3f490fdb, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x3fc90fdb, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x3d70f0f1, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0xbd888889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0x3d9d89d9, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0xbdba2e8c, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x3de38e39, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0xbe124925, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3e4ccccd, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0xbeaaaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x40800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x3638ef1d, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x3f22f983, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1664(AX)
-	MOVL         $0x4b400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
-	MOVL         $0x4b400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
-	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
-	MOVL         $0x461c4000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1856(AX)
-	MOVL         $0x3fc90000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1920(AX)
-	MOVL         $0x39fda000, (AX)
-	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 1984(AX)
-	MOVL         $0x33a22169, (AX)
+	MOVL         $0x4b400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 640(AX)
+	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2048(AX)
-	MOVL         $0x7fc00000, (AX)
+	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2112(AX)
-	MOVL         $0xb9500d01, (AX)
+	MOVL         $0x461c4000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2176(AX)
-	MOVL         $0xbe2aaaab, (AX)
+	MOVL         $0x3fc90000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2240(AX)
-	MOVL         $0x37d00d01, (AX)
+	MOVL         $0x39fda000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2304(AX)
-	MOVL         $0xbab60b61, (AX)
+	MOVL         $0x33a22169, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2368(AX)
-	MOVL         $0x3d2aaaab, (AX)
+	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2432(AX)
-	MOVL         $0xbf000000, (AX)
+	MOVL         $0xb9500d01, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2496(AX)
-	MOVL         $0x43800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3200(AX)
-	MOVL         $0x40c00000, (AX)
+	MOVL         $0xbe2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2560(AX)
-	MOVL         $0x35c00000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3264(AX)
-	MOVL         $0x40c00000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3328(AX)
-	MOVL         $0x4c400000, (AX)
+	MOVL         $0x37d00d01, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 2624(AX)
-	MOVL         $0x41400000, (AX)
+	MOVL         $0xbab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3392(AX)
-	MOVL         $0x4c400000, (AX)
+	VMOVUPS      Z0, 2688(AX)
+	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3456(AX)
+	VMOVUPS      Z0, 2752(AX)
+	MOVL         $0xbf000000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 2816(AX)
+	MOVL         $0x43800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 3520(AX)
+	MOVL         $0x40c00000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 2880(AX)
 	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 4352(AX)
-	MOVL         $0x003fffff, (AX)
+	VMOVUPS      Z0, 3584(AX)
+	MOVL         $0x40c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 4416(AX)
+	VMOVUPS      Z0, 3648(AX)
+	MOVL         $0x4c400000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 2944(AX)
 	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 4480(AX)
-	MOVL         $0x4a800000, (AX)
+	VMOVUPS      Z0, 3712(AX)
+	MOVL         $0x4c400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 4544(AX)
-	MOVL         $0x2a000000, (AX)
+	VMOVUPS      Z0, 3776(AX)
+	MOVL         $0x35c00000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 4608(AX)
-	MOVL         $0x35800000, (AX)
+	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 4672(AX)
-	MOVL         $0x00010000, (AX)
+	MOVL         $0x41400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 4736(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	MOVL         $0x4a800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 4800(AX)
+	MOVL         $0x2a000000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 4864(AX)
+	MOVL         $0x35800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 4928(AX)
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 4992(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
-job58:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 384(AX)
+job118:
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 704(AX)
 	VMAXPS       Z0, Z23, Z1
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z2
 	VPADDD       laneNumbers<>+0(SB), Z2, Z2
-	VBROADCASTSS 4(DI), Z3
-	VPCMPD       $0x01, Z3, Z2, K1
-	KMOVW        K1, 3520(AX)
-	VADDPS       4224(AX), Z1, Z1
-	VMOVUPS      Z1, 3584(AX)
-	VPADDD       4288(AX), Z2, Z1
-	VMOVUPS      Z1, 3648(AX)
+	VPADDD       4544(AX), Z2, Z3
+	VMOVUPS      Z3, 3840(AX)
+	VADDPS       4480(AX), Z1, Z1
+	VMOVUPS      Z1, 3904(AX)
 	VADDPS       Z0, Z0, Z1
-	VMOVUPS      Z1, 3712(AX)
+	VMOVUPS      Z1, 3968(AX)
 	VCMPPS       $0x00, Z0, Z0, K1
-	KMOVW        K1, 3776(AX)
-	VMULPS       576(AX), Z0, Z1
+	KMOVW        K1, 4032(AX)
+	VMULPS       896(AX), Z0, Z1
+	VBROADCASTSS 4(SI), Z3
+	VPCMPD       $0x01, Z3, Z2, K1
+	KMOVW        K1, 5056(AX)
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 3840(AX)
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 2688(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 2752(AX)
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 3904(AX)
-	MOVQ         192(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 3968(AX)
-	MOVQ         240(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 4032(AX)
+	VMOVUPS      Z0, 4096(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 3008(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 3072(AX)
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 4160(AX)
+	MOVQ         192(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 4224(AX)
+	MOVQ         240(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 4288(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -3351,466 +4286,464 @@ job58:
 	VMOVUPS      Z0, Z26
 	VMOVUPS      Z0, Z25
 	VMOVUPS      Z0, Z24
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
-run59:
-	DECQ         R8
-	JS           searched60
-	VBROADCASTSS 8(DI), Z0
-	VMOVUPS      2688(AX), Z1
+run119:
+	DECQ         DI
+	JS           searched120
+	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      3008(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 4096(AX)
-	VBROADCASTSS 12(DI), Z0
-	VMOVUPS      2752(AX), Z1
+	VMOVUPS      Z0, 4352(AX)
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      3072(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 4160(AX)
+	VMOVUPS      Z0, 4416(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop61:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       4096(AX), Z0, Z1
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z2
-	VPSUBD       4160(AX), Z2, Z3
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z4
+singly122:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       4352(AX), Z0, Z1
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPSUBD       4416(AX), Z2, Z3
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
 	VMAXPS       Z4, Z23, Z5
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z6
-	VMOVUPS      3648(AX), Z7
-	KMOVW        3520(AX), K1
-	VPCMPD       $0x04, Z6, Z7, K1, K1
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z3, Z3
-	VADDPS       3584(AX), Z5, Z5
-	VMULPS       Z1, Z18, Z1
-	VMULPS       Z3, Z18, Z3
+	VADDPS       3904(AX), Z5, Z5
 	VMULPS       Z5, Z5, Z5
+	VMULPS       320(AX), Z1, Z1
+	VMULPS       320(AX), Z3, Z3
+	VMULPS       3136(AX), Z5, Z5
 	VMULPS       Z1, Z1, Z1
 	VMULPS       Z3, Z3, Z3
-	VMULPS       2816(AX), Z5, Z5
 	VADDPS       Z3, Z1, Z1
-	VCMPPS       $0x02, Z5, Z1, K1, K1
+	VCMPPS       $0x02, Z5, Z1, K1
+	VBROADCASTSS (R10)(R8*4), Z3
+	VMOVUPS      3840(AX), Z5
+	VPCMPD       $0x04, Z3, Z5, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count125
+
+counted126:
 	KORTESTW     K1, K1
-	JZ           visited62
-	MOVQ         168(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z3
-	VPADDD       3904(AX), Z3, Z3
-	VMOVUPS      2688(AX), Z5
+	JZ           visited124
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VPADDD       4160(AX), Z3, Z3
+	VMOVUPS      3008(AX), Z5
 	VPSUBD       Z0, Z5, Z6
 	VPSUBD       Z5, Z0, Z0
-	VMOVUPS      2752(AX), Z5
+	VMOVUPS      3072(AX), Z5
 	VPSUBD       Z2, Z5, Z7
-	VPSRLD       $0x10, Z3, Z8
-	VANDPS       448(AX), Z3, Z9
+	VPSUBD       Z5, Z2, Z2
+	MOVQ         216(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VADDPS       4224(AX), Z5, Z5
+	VSQRTPS      Z1, Z1
+	VADDPS       704(AX), Z4, Z8
+	VPSRLD       $0x10, Z3, Z9
+	VANDPS       768(AX), Z3, Z10
 	VPMULLD      Z3, Z3, Z3
 	VPMAXSD      Z0, Z6, Z0
-	VPMULLD      Z8, Z8, Z6
-	VPSLLD       $0x01, Z9, Z10
-	VPMULLD      Z9, Z9, Z11
-	VMOVUPS      2880(AX), Z12
-	VPSUBD       Z0, Z12, Z12
-	VPMULLD      Z10, Z8, Z10
-	VPSUBD       Z5, Z2, Z2
-	VPMINSD      Z12, Z0, Z5
-	MOVQ         216(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z12
-	VADDPS       3968(AX), Z12, Z12
 	VPMAXSD      Z2, Z7, Z2
-	VCVTDQ2PS    Z8, Z7
-	KMOVW        640(AX), K2
-	VBLENDMPS    Z0, Z5, K2, Z0
-	VCVTDQ2PS    Z9, Z5
-	VPSRLD       $0x10, Z11, Z8
-	VMOVUPS      2944(AX), Z9
-	VPSUBD       Z2, Z9, Z9
-	VPMULLD      Z0, Z0, Z11
-	VPSRLD       $0x10, Z0, Z13
-	VPADDD       Z8, Z10, Z8
-	VANDPS       448(AX), Z0, Z0
-	VPMULLD      Z13, Z13, Z10
-	VPMINSD      Z9, Z2, Z9
-	VPSRLD       $0x10, Z8, Z8
-	VPSLLD       $0x01, Z0, Z14
+	VADDPS       Z4, Z4, Z6
+	VMOVUPS      704(AX), Z7
+	VMINPS       Z4, Z7, Z11
+	VPMULLD      Z9, Z9, Z12
+	VPSLLD       $0x01, Z10, Z13
+	VPMULLD      Z10, Z10, Z14
+	VMOVUPS      3200(AX), Z15
+	VPSUBD       Z0, Z15, Z15
+	VMOVUPS      3264(AX), Z16
+	VPSUBD       Z2, Z16, Z16
+	VCVTDQ2PS    Z9, Z17
+	VCVTDQ2PS    Z10, Z10
+	KMOVW        4032(AX), K2
+	VBLENDMPS    Z11, Z7, K2, Z11
+	VPMULLD      Z13, Z9, Z9
+	VPMINSD      Z15, Z0, Z13
+	VPMINSD      Z16, Z2, Z15
+	VMULPS       832(AX), Z11, Z16
+	KMOVW        960(AX), K2
+	VBLENDMPS    Z0, Z13, K2, Z0
+	VPSRLD       $0x10, Z14, Z13
+	VBLENDMPS    Z2, Z15, K2, Z2
+	VMULPS       3392(AX), Z17, Z14
+	VPMULLD      Z0, Z0, Z15
+	VPSRLD       $0x10, Z0, Z17
+	VANDPS       768(AX), Z0, Z0
+	VPADDD       Z13, Z9, Z9
+	VPMULLD      Z2, Z2, Z13
+	VPSRLD       $0x10, Z2, Z18
+	VANDPS       768(AX), Z2, Z2
+	VPMULLD      Z17, Z17, Z19
+	VPSLLD       $0x01, Z0, Z20
 	VPMULLD      Z0, Z0, Z0
-	VBLENDMPS    Z2, Z9, K2, Z2
-	VPADDD       Z8, Z6, Z6
-	VPCMPUD      $0x01, Z11, Z3, K2
-	VPMULLD      Z14, Z13, Z8
-	VPSUBD       Z11, Z3, Z3
-	VPMULLD      Z2, Z2, Z9
-	VPSRLD       $0x10, Z2, Z11
-	VANDPS       448(AX), Z2, Z2
-	VMULPS       3072(AX), Z7, Z7
-	VPSRLD       $0x10, Z0, Z0
-	VPMULLD      Z11, Z11, Z13
-	VPSLLD       $0x01, Z2, Z14
+	VMULPS       Z16, Z11, Z11
+	VPSRLD       $0x10, Z9, Z9
+	VPMULLD      Z18, Z18, Z16
+	VPSLLD       $0x01, Z2, Z21
 	VPMULLD      Z2, Z2, Z2
-	VPADDD       Z0, Z8, Z0
-	VSQRTPS      Z1, Z1
-	VPCMPUD      $0x01, Z9, Z3, K3
-	VPMULLD      Z14, Z11, Z8
+	VPMULLD      Z20, Z17, Z17
+	VADDPS       Z10, Z14, Z10
+	VPADDD       Z9, Z12, Z9
+	VPCMPUD      $0x01, Z15, Z3, K2
+	VPSUBD       Z15, Z3, Z3
+	VPMULLD      Z21, Z18, Z12
 	VPSRLD       $0x10, Z0, Z0
-	VPSUBD       Z9, Z3, Z3
-	VADDPS       Z5, Z7, Z5
-	VADDPS       384(AX), Z4, Z7
-	VPADDD       Z0, Z10, Z0
+	VPCMPUD      $0x01, Z13, Z3, K3
+	VPSUBD       Z13, Z3, Z3
+	VMULPS       3456(AX), Z10, Z10
 	VPSRLD       $0x10, Z2, Z2
-	VPSRLD       $0x1f, Z3, Z9
+	VADDPS       Z8, Z1, Z8
+	VADDPS       Z1, Z7, Z1
+	VPADDD       Z0, Z17, Z0
+	VPSRLD       $0x1f, Z3, Z7
 	VCVTDQ2PS    Z3, Z3
-	VPADDD       64(AX), Z0, Z10
-	VPADDD       Z2, Z8, Z2
-	VMULPS       3136(AX), Z5, Z5
-	VADDPS       Z4, Z4, Z8
-	VBLENDMPS    Z10, Z0, K2, Z0
-	VPSRLD       $0x10, Z2, Z2
-	VMOVUPS      384(AX), Z10
-	VMINPS       Z4, Z10, Z11
-	VPSUBD       Z0, Z6, Z0
-	VPADDD       Z2, Z13, Z2
-	VADDPS       Z5, Z12, Z5
-	KMOVW        3776(AX), K2
-	VBLENDMPS    Z11, Z10, K2, Z6
-	VPADDD       64(AX), Z2, Z11
-	VMULPS       512(AX), Z6, Z13
-	VBLENDMPS    Z11, Z2, K3, Z2
-	VMULPS       Z5, Z12, Z5
-	VPSUBD       Z2, Z0, Z0
-	VADDPS       Z7, Z1, Z2
-	VMULPS       Z13, Z6, Z6
-	VADDPS       Z1, Z10, Z1
-	VPADDD       Z9, Z0, Z0
-	VXORPS       Z7, Z7, Z7
-	VADDPS       Z2, Z7, Z7
-	VCVTDQ2PS    Z0, Z0
+	VPADDD       Z2, Z12, Z2
+	VPSRLD       $0x10, Z0, Z0
+	VADDPS       Z10, Z5, Z10
+	VXORPS       Z12, Z12, Z12
+	VADDPS       Z8, Z12, Z12
 	VADDPS       Z1, Z4, Z1
-	VMULPS       3008(AX), Z0, Z0
+	VPSRLD       $0x10, Z2, Z2
+	VPADDD       Z0, Z19, Z0
+	VPADDD       Z2, Z16, Z2
+	VMULPS       Z10, Z5, Z5
+	VPADDD       384(AX), Z0, Z8
+	VPADDD       384(AX), Z2, Z10
+	VBLENDMPS    Z8, Z0, K2, Z0
+	VBLENDMPS    Z10, Z2, K3, Z2
+	VPSUBD       Z0, Z9, Z0
+	VPSUBD       Z2, Z0, Z0
+	VPADDD       Z7, Z0, Z0
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       3328(AX), Z0, Z0
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z5, Z0, Z0
-	VMULPS       Z0, Z18, Z0
-	VMULPS       Z0, Z18, Z0
-	VDIVPS       Z7, Z0, Z0
+	VMULPS       320(AX), Z0, Z0
+	VMULPS       320(AX), Z0, Z0
+	VDIVPS       Z12, Z0, Z0
 	VCMPPS       $0x01, Z0, Z23, K2
-	VSUBPS       Z0, Z8, Z2
-	VMOVUPS      3712(AX), Z3
+	VSUBPS       Z0, Z6, Z2
+	VMOVUPS      3968(AX), Z3
 	VSUBPS       Z0, Z3, Z3
 	VCMPPS       $0x02, Z23, Z2, K3
-	VMULPS       Z2, Z0, Z5
-	MOVQ         264(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z7
-	VMOVUPS      4032(AX), Z8
-	VPCMPD       $0x04, Z7, Z8, K2, K2
 	VCMPPS       $0x02, Z23, Z3, K4
-	VMULPS       Z1, Z3, Z7
+	VMULPS       Z2, Z0, Z5
+	VMULPS       Z1, Z3, Z6
+	MOVQ         264(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z7
+	VMOVUPS      4288(AX), Z8
+	VPCMPD       $0x04, Z7, Z8, K2, K2
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z1, Z2, Z1
-	VSQRTPS      Z5, Z2
 	KORW         K3, K4, K3
-	VSQRTPS      Z7, Z3
+	VSQRTPS      Z5, Z2
+	VSQRTPS      Z6, Z3
 	VSQRTPS      Z0, Z0
 	VSQRTPS      Z1, Z1
 	VCMPPS       $0x01, Z23, Z2, K4
-	VANDPS       Z21, Z2, Z2
 	VCMPPS       $0x01, Z23, Z3, K5
-	VANDPS       Z21, Z3, Z3
+	VANDPS       128(AX), Z2, Z2
+	VANDPS       128(AX), Z3, Z3
 	VCMPPS       $0x01, Z23, Z0, K6
 	VCMPPS       $0x01, Z23, Z1, K7
-	KMOVW        K1, 4800(AX)
+	VANDPS       128(AX), Z0, Z0
+	VANDPS       128(AX), Z1, Z1
+	KMOVW        K1, 5120(AX)
 	VCMPPS       $0x00, Z3, Z3, K1
 	VMAXPS       Z2, Z3, Z5
-	VANDPS       Z21, Z0, Z0
-	VANDPS       Z21, Z1, Z1
-	KMOVW        K2, 4864(AX)
+	KMOVW        K2, 5184(AX)
 	VCMPPS       $0x00, Z1, Z1, K2
-	VMAXPS       Z0, Z1, Z7
+	VMAXPS       Z0, Z1, Z6
 	VBLENDMPS    Z5, Z3, K1, Z5
-	VMOVUPS      704(AX), Z8
-	VCMPPS       $0x01, Z8, Z5, K1
-	VBLENDMPS    Z7, Z1, K2, Z5
-	VCMPPS       $0x01, Z8, Z5, K2
-	VMOVUPS      576(AX), Z5
-	VBLENDMPS    768(AX), Z5, K1, Z7
-	VMULPS       Z7, Z2, Z2
-	VMULPS       Z7, Z3, Z3
-	VBLENDMPS    768(AX), Z5, K2, Z7
+	VBLENDMPS    Z6, Z1, K2, Z6
+	VCMPPS       $0x01, 1024(AX), Z5, K1
+	VCMPPS       $0x01, 1024(AX), Z6, K2
+	VMOVUPS      896(AX), Z5
+	VBLENDMPS    1088(AX), Z5, K1, Z6
+	VBLENDMPS    1088(AX), Z5, K2, Z7
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z6, Z3, Z3
 	VMULPS       Z7, Z0, Z0
 	VMULPS       Z7, Z1, Z1
 	VCMPPS       $0x00, Z23, Z2, K1
-	VMULPS       128(AX), Z2, Z7
+	VMULPS       448(AX), Z2, Z6
 	VCMPPS       $0x00, Z23, Z0, K2
-	VMULPS       128(AX), Z0, Z8
+	VMULPS       448(AX), Z0, Z7
 	VCMPPS       $0x00, Z23, Z3, K1, K1
-	KMOVW        K3, 4928(AX)
-	KNOTW        K1, K3
-	VBLENDMPS    Z22, Z3, K1, Z3
 	VCMPPS       $0x00, Z23, Z1, K2, K2
-	KMOVW        K6, 4992(AX)
-	VCMPPS       $0x01, Z7, Z3, K6
-	VXORPS       Z20, Z3, Z7
-	KMOVW        K7, 5056(AX)
-	KNOTW        K2, K7
-	VBLENDMPS    Z22, Z1, K2, Z1
-	KMOVW        K4, 5120(AX)
-	VCMPPS       $0x01, Z8, Z1, K4
-	VXORPS       Z20, Z1, Z8
-	KANDNW       K3, K6, K3
-	KANDNW       K6, K1, K1
+	KMOVW        K3, 5248(AX)
+	KNOTW        K1, K3
+	VBLENDMPS    64(AX), Z3, K1, Z3
+	KMOVW        K6, 5312(AX)
+	KNOTW        K2, K6
+	VBLENDMPS    64(AX), Z1, K2, Z1
+	KMOVW        K4, 5376(AX)
+	VCMPPS       $0x01, Z6, Z3, K4
+	VXORPS       192(AX), Z3, Z6
+	KMOVW        K7, 5440(AX)
+	VCMPPS       $0x01, Z7, Z1, K7
+	VXORPS       192(AX), Z1, Z7
+	KANDNW       K3, K4, K3
+	KANDNW       K4, K1, K1
+	KANDNW       K6, K7, K4
+	KANDNW       K7, K2, K2
 	VBLENDMPS    Z2, Z3, K1, Z3
-	VBLENDMPS    Z7, Z2, K1, Z2
-	VBLENDMPS    896(AX), Z23, K1, Z7
-	KANDNW       K7, K4, K1
-	VMULPS       128(AX), Z3, Z9
-	VSUBPS       Z3, Z2, Z10
-	VADDPS       Z3, Z2, Z11
-	KANDNW       K4, K2, K2
+	VBLENDMPS    Z6, Z2, K1, Z2
+	VBLENDMPS    1216(AX), Z23, K1, Z6
 	VBLENDMPS    Z0, Z1, K2, Z1
-	VBLENDMPS    Z8, Z0, K2, Z0
-	VCMPPS       $0x01, Z2, Z9, K3, K3
-	VBLENDMPS    896(AX), Z23, K2, Z8
-	VMULPS       128(AX), Z1, Z9
-	VSUBPS       Z1, Z0, Z12
-	VBLENDMPS    832(AX), Z7, K3, Z7
-	VBLENDMPS    Z10, Z2, K3, Z2
-	VBLENDMPS    Z11, Z3, K3, Z3
-	VADDPS       Z1, Z0, Z10
+	VBLENDMPS    Z7, Z0, K2, Z0
+	VBLENDMPS    1216(AX), Z23, K2, Z7
+	VMULPS       448(AX), Z3, Z8
+	VSUBPS       Z3, Z2, Z9
+	VADDPS       Z3, Z2, Z10
+	VMULPS       448(AX), Z1, Z12
+	VSUBPS       Z1, Z0, Z13
+	VADDPS       Z1, Z0, Z14
+	VCMPPS       $0x01, Z2, Z8, K3, K1
+	VCMPPS       $0x01, Z0, Z12, K4, K2
 	VMULPS       Z5, Z4, Z5
-	VXORPS       Z11, Z11, Z11
-	VADDPS       Z3, Z11, Z11
-	VCMPPS       $0x01, Z0, Z9, K1, K1
-	VDIVPS       Z11, Z2, Z2
-	VBLENDMPS    832(AX), Z8, K1, Z3
-	VBLENDMPS    Z12, Z0, K1, Z0
-	VBLENDMPS    Z10, Z1, K1, Z1
-	VMULPS       Z5, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VADDPS       Z1, Z5, Z5
-	VDIVPS       Z5, Z0, Z0
-	VMULPS       Z2, Z2, Z1
-	VMULPS       Z1, Z2, Z5
-	VMULPS       960(AX), Z1, Z8
-	VMULPS       Z0, Z0, Z9
-	VADDPS       1024(AX), Z8, Z8
-	VMULPS       Z9, Z0, Z10
-	VMULPS       960(AX), Z9, Z11
-	VMULPS       Z8, Z1, Z8
-	VADDPS       1024(AX), Z11, Z11
-	VADDPS       1088(AX), Z8, Z8
-	VMULPS       Z11, Z9, Z11
-	VMULPS       Z8, Z1, Z8
-	VADDPS       1088(AX), Z11, Z11
-	VADDPS       1152(AX), Z8, Z8
-	VMULPS       Z11, Z9, Z11
-	VMULPS       Z8, Z1, Z8
-	VADDPS       1152(AX), Z11, Z11
-	VADDPS       1216(AX), Z8, Z8
-	VMULPS       Z11, Z9, Z11
-	VMULPS       Z8, Z1, Z8
-	VADDPS       1216(AX), Z11, Z11
-	VADDPS       1280(AX), Z8, Z8
-	VMULPS       Z11, Z9, Z11
-	VMULPS       Z8, Z1, Z8
-	VADDPS       1280(AX), Z11, Z11
+	VBLENDMPS    1152(AX), Z6, K1, Z6
+	VBLENDMPS    Z9, Z2, K1, Z2
+	VBLENDMPS    Z10, Z3, K1, Z3
+	VBLENDMPS    1152(AX), Z7, K2, Z7
+	VBLENDMPS    Z13, Z0, K2, Z0
+	VBLENDMPS    Z14, Z1, K2, Z1
+	VXORPS       Z8, Z8, Z8
+	VADDPS       Z3, Z8, Z8
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z1, Z3, Z3
+	VMULPS       Z5, Z4, Z1
+	VDIVPS       Z8, Z2, Z2
+	VDIVPS       Z3, Z0, Z0
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z0, Z0, Z4
+	VMULPS       Z3, Z2, Z5
+	VMULPS       1280(AX), Z3, Z8
+	VMULPS       Z4, Z0, Z9
+	VMULPS       1280(AX), Z4, Z10
 	VADDPS       1344(AX), Z8, Z8
-	VMULPS       Z11, Z9, Z11
-	VMULPS       Z8, Z1, Z1
-	VADDPS       1344(AX), Z11, Z8
-	VADDPS       1408(AX), Z1, Z1
-	VMULPS       Z8, Z9, Z8
-	VMULPS       Z1, Z5, Z1
-	VADDPS       1408(AX), Z8, Z5
-	VADDPS       Z1, Z2, Z1
-	VMULPS       Z5, Z10, Z2
-	VADDPS       Z1, Z7, Z1
-	VADDPS       Z2, Z0, Z0
-	VMOVUPS      512(AX), Z2
-	VSUBPS       Z1, Z2, Z5
-	VADDPS       Z0, Z3, Z0
-	VBLENDMPS    Z5, Z1, K5, Z1
-	VXORPS       Z20, Z1, Z3
-	VSUBPS       Z0, Z2, Z2
-	KMOVW        5120(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	KMOVW        5056(AX), K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VMULPS       1472(AX), Z1, Z1
-	VXORPS       Z20, Z0, Z2
-	KMOVW        4992(AX), K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VMULPS       Z1, Z1, Z2
-	VMULPS       1664(AX), Z1, Z3
-	VANDPS       Z21, Z1, Z5
-	VMULPS       1472(AX), Z0, Z0
-	VMOVUPS      1856(AX), Z7
-	VCMPPS       $0x02, Z7, Z5, K1
-	VCMPPS       $0x01, Z22, Z2, K2
-	VMULPS       Z2, Z1, Z5
-	VMULPS       256(AX), Z2, Z8
-	VADDPS       320(AX), Z3, Z3
-	VMULPS       Z0, Z0, Z9
-	VMULPS       1664(AX), Z0, Z10
-	VANDPS       Z21, Z0, Z11
-	VPSUBD       1728(AX), Z3, Z12
-	VSUBPS       320(AX), Z3, Z3
-	VMOVUPS      1600(AX), Z13
+	VADDPS       1344(AX), Z10, Z10
+	VMULPS       Z8, Z3, Z8
+	VMULPS       Z10, Z4, Z10
+	VADDPS       1408(AX), Z8, Z8
+	VADDPS       1408(AX), Z10, Z10
+	VMULPS       Z8, Z3, Z8
+	VMULPS       Z10, Z4, Z10
+	VADDPS       1472(AX), Z8, Z8
+	VADDPS       1472(AX), Z10, Z10
+	VMULPS       Z8, Z3, Z8
+	VMULPS       Z10, Z4, Z10
+	VADDPS       1536(AX), Z8, Z8
+	VADDPS       1536(AX), Z10, Z10
+	VMULPS       Z8, Z3, Z8
+	VMULPS       Z10, Z4, Z10
+	VADDPS       1600(AX), Z8, Z8
+	VADDPS       1600(AX), Z10, Z10
+	VMULPS       Z8, Z3, Z8
+	VMULPS       Z10, Z4, Z10
+	VADDPS       1664(AX), Z8, Z8
+	VADDPS       1664(AX), Z10, Z10
+	VMULPS       Z8, Z3, Z3
+	VMULPS       Z10, Z4, Z4
+	VADDPS       1728(AX), Z3, Z3
+	VADDPS       1728(AX), Z4, Z4
+	VMULPS       Z3, Z5, Z3
+	VMULPS       Z4, Z9, Z4
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z2, Z6, Z2
+	VADDPS       Z0, Z7, Z0
+	VMOVUPS      832(AX), Z3
+	VSUBPS       Z2, Z3, Z4
+	VSUBPS       Z0, Z3, Z3
+	VBLENDMPS    Z4, Z2, K5, Z2
+	KMOVW        5440(AX), K1
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VXORPS       192(AX), Z2, Z3
+	VXORPS       192(AX), Z0, Z4
+	KMOVW        5376(AX), K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	KMOVW        5312(AX), K1
+	VBLENDMPS    Z4, Z0, K1, Z0
+	VMULPS       1792(AX), Z2, Z2
+	VMULPS       1792(AX), Z0, Z0
+	VMULPS       Z2, Z2, Z3
+	VMULPS       1984(AX), Z2, Z4
+	VANDPS       128(AX), Z2, Z5
+	VMULPS       Z0, Z0, Z6
+	VMULPS       1984(AX), Z0, Z7
+	VANDPS       128(AX), Z0, Z8
+	VCMPPS       $0x02, 2176(AX), Z5, K1
+	VCMPPS       $0x02, 2176(AX), Z8, K2
+	VCMPPS       $0x01, 64(AX), Z3, K3
+	VMULPS       Z3, Z2, Z5
+	VMULPS       576(AX), Z3, Z8
+	VADDPS       640(AX), Z4, Z4
+	VCMPPS       $0x01, 64(AX), Z6, K4
+	VMULPS       Z6, Z0, Z9
+	VMULPS       576(AX), Z6, Z10
+	VADDPS       640(AX), Z7, Z7
+	VPSUBD       2048(AX), Z4, Z12
+	VSUBPS       640(AX), Z4, Z4
+	VMOVUPS      1920(AX), Z13
 	VSUBPS       Z8, Z13, Z8
-	VCMPPS       $0x02, Z7, Z11, K3
-	VANDPS       1792(AX), Z12, Z7
-	VANDPS       64(AX), Z12, Z11
-	VMULPS       1920(AX), Z3, Z12
-	VMULPS       1984(AX), Z3, Z14
-	VMULPS       Z8, Z2, Z8
-	VPCMPD       $0x00, Z19, Z7, K4
-	VPCMPD       $0x00, Z19, Z11, K5
-	VMULPS       2048(AX), Z3, Z3
-	VCMPPS       $0x01, Z22, Z9, K6
-	VMULPS       Z9, Z0, Z7
-	VSUBPS       Z12, Z1, Z11
-	VMULPS       256(AX), Z9, Z12
-	VMOVUPS      192(AX), Z15
-	VSUBPS       Z8, Z15, Z8
-	VADDPS       320(AX), Z10, Z10
-	VSUBPS       Z14, Z11, Z11
-	VMULPS       Z8, Z2, Z2
-	VSUBPS       Z12, Z13, Z8
-	VPSUBD       1728(AX), Z10, Z12
-	VSUBPS       320(AX), Z10, Z10
-	VSUBPS       Z3, Z11, Z3
-	VMULPS       Z8, Z9, Z8
-	VANDPS       1792(AX), Z12, Z11
-	VMOVUPS      1536(AX), Z13
-	VSUBPS       Z2, Z13, Z2
-	VANDPS       64(AX), Z12, Z12
-	VMOVUPS      2112(AX), Z14
-	VBLENDMPS    Z3, Z14, K1, Z3
-	VPCMPD       $0x00, Z19, Z11, K1
-	VPCMPD       $0x00, Z19, Z12, K7
-	VMULPS       1920(AX), Z10, Z11
-	VMULPS       Z2, Z5, Z2
-	VMULPS       Z3, Z3, Z5
-	VSUBPS       Z8, Z15, Z8
-	VMULPS       1984(AX), Z10, Z12
-	VMULPS       2048(AX), Z10, Z10
-	VSUBPS       Z11, Z0, Z11
-	VMULPS       Z5, Z3, Z16
-	VMULPS       256(AX), Z5, Z17
-	VMOVUPS      Z6, 4992(AX)
-	VMULPS       2304(AX), Z5, Z6
-	VMULPS       Z8, Z9, Z8
-	VSUBPS       Z12, Z11, Z9
-	VADDPS       2176(AX), Z17, Z11
-	VADDPS       2368(AX), Z6, Z6
+	VPSUBD       2048(AX), Z7, Z14
+	VSUBPS       640(AX), Z7, Z7
+	VANDPS       2112(AX), Z12, Z15
+	VANDPS       384(AX), Z12, Z12
+	VSUBPS       Z10, Z13, Z10
+	VMULPS       2240(AX), Z4, Z13
+	VMULPS       2304(AX), Z4, Z16
+	VMULPS       2368(AX), Z4, Z4
+	VANDPS       2112(AX), Z14, Z17
+	VMULPS       Z8, Z3, Z8
+	VPCMPD       $0x00, 256(AX), Z15, K5
+	VPCMPD       $0x00, 256(AX), Z12, K6
+	VANDPS       384(AX), Z14, Z12
+	VMULPS       Z10, Z6, Z10
+	VPCMPD       $0x00, 256(AX), Z17, K7
+	VMULPS       2240(AX), Z7, Z14
+	VMULPS       2304(AX), Z7, Z15
+	KMOVW        K4, 5312(AX)
+	VPCMPD       $0x00, 256(AX), Z12, K4
+	VMULPS       2368(AX), Z7, Z7
+	VSUBPS       Z13, Z2, Z12
+	VMOVUPS      512(AX), Z13
 	VSUBPS       Z8, Z13, Z8
-	VSUBPS       Z10, Z9, Z9
-	VMULPS       Z11, Z5, Z10
-	VMULPS       Z6, Z5, Z6
-	VMULPS       Z8, Z7, Z7
-	VBLENDMPS    Z9, Z14, K3, Z8
-	VADDPS       Z15, Z10, Z9
-	VMULPS       Z8, Z8, Z10
-	VADDPS       2432(AX), Z6, Z6
-	VMULPS       Z9, Z5, Z9
-	VMULPS       Z6, Z5, Z6
-	VMULPS       Z10, Z8, Z11
-	VMULPS       256(AX), Z10, Z12
-	VMULPS       2304(AX), Z10, Z13
-	VADDPS       2240(AX), Z9, Z9
-	VADDPS       2496(AX), Z6, Z6
-	VADDPS       2176(AX), Z12, Z12
-	VADDPS       2368(AX), Z13, Z13
-	VMULPS       Z9, Z16, Z9
-	VMULPS       Z6, Z5, Z5
-	VMULPS       Z12, Z10, Z6
-	VMULPS       Z13, Z10, Z12
-	VADDPS       Z9, Z3, Z3
-	VADDPS       Z22, Z5, Z5
-	VADDPS       Z15, Z6, Z6
-	VADDPS       2432(AX), Z12, Z9
-	VBLENDMPS    Z3, Z5, K5, Z3
-	VMULPS       Z6, Z10, Z5
-	VMULPS       Z9, Z10, Z6
-	VXORPS       Z20, Z3, Z9
-	VBLENDMPS    Z3, Z9, K4, Z3
-	VADDPS       2240(AX), Z5, Z5
-	VADDPS       2496(AX), Z6, Z6
-	VSUBPS       Z3, Z1, Z1
-	VMULPS       Z5, Z11, Z3
-	VMULPS       Z6, Z10, Z5
-	VBLENDMPS    Z2, Z1, K2, Z1
-	VMULPS       3840(AX), Z1, Z1
-	VADDPS       Z3, Z8, Z2
-	VADDPS       Z22, Z5, Z3
-	VBLENDMPS    Z2, Z3, K7, Z2
-	VXORPS       Z20, Z2, Z3
-	VBLENDMPS    Z2, Z3, K1, Z2
-	VSUBPS       Z2, Z0, Z0
-	VBLENDMPS    Z7, Z0, K6, Z0
-	VMULPS       Z4, Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	KMOVW        4928(AX), K1
-	VBLENDMPS    4992(AX), Z0, K1, Z0
-	VMULPS       3200(AX), Z0, Z0
-	VCMPPS       $0x01, Z22, Z0, K1
-	KMOVW        4864(AX), K2
+	VSUBPS       Z10, Z13, Z10
+	VSUBPS       Z14, Z0, Z14
+	VSUBPS       Z16, Z12, Z12
+	VMULPS       Z8, Z3, Z3
+	VMULPS       Z10, Z6, Z6
+	VSUBPS       Z15, Z14, Z8
+	VSUBPS       Z4, Z12, Z4
+	VMOVUPS      1856(AX), Z10
+	VSUBPS       Z3, Z10, Z3
+	VSUBPS       Z7, Z8, Z7
+	VMOVUPS      2432(AX), Z8
+	VBLENDMPS    Z4, Z8, K1, Z4
+	VSUBPS       Z6, Z10, Z6
+	VMULPS       Z3, Z5, Z3
+	VMULPS       Z4, Z4, Z5
+	VBLENDMPS    Z7, Z8, K2, Z7
+	VMULPS       Z6, Z9, Z6
+	VMULPS       Z7, Z7, Z8
+	VMULPS       Z5, Z4, Z9
+	VMULPS       576(AX), Z5, Z10
+	VMULPS       2624(AX), Z5, Z12
+	VMULPS       Z8, Z7, Z14
+	VMULPS       576(AX), Z8, Z15
+	VMULPS       2624(AX), Z8, Z16
+	VADDPS       2496(AX), Z10, Z10
+	VADDPS       2688(AX), Z12, Z12
+	VADDPS       2496(AX), Z15, Z15
+	VADDPS       2688(AX), Z16, Z16
+	VMULPS       Z10, Z5, Z10
+	VMULPS       Z12, Z5, Z12
+	VMULPS       Z15, Z8, Z15
+	VMULPS       Z16, Z8, Z16
+	VADDPS       Z13, Z10, Z10
+	VADDPS       2752(AX), Z12, Z12
+	VADDPS       Z13, Z15, Z13
+	VADDPS       2752(AX), Z16, Z15
+	VMULPS       Z10, Z5, Z10
+	VMULPS       Z12, Z5, Z12
+	VMULPS       Z13, Z8, Z13
+	VMULPS       Z15, Z8, Z15
+	VADDPS       2560(AX), Z10, Z10
+	VADDPS       2816(AX), Z12, Z12
+	VADDPS       2560(AX), Z13, Z13
+	VADDPS       2816(AX), Z15, Z15
+	VMULPS       Z10, Z9, Z9
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z13, Z14, Z10
+	VMULPS       Z15, Z8, Z8
+	VADDPS       Z9, Z4, Z4
+	VADDPS       64(AX), Z5, Z5
+	VADDPS       Z10, Z7, Z7
+	VADDPS       64(AX), Z8, Z8
+	VBLENDMPS    Z4, Z5, K6, Z4
+	VXORPS       192(AX), Z4, Z5
+	VBLENDMPS    Z7, Z8, K4, Z7
+	VBLENDMPS    Z4, Z5, K5, Z4
+	VXORPS       192(AX), Z7, Z5
+	VSUBPS       Z4, Z2, Z2
+	VBLENDMPS    Z7, Z5, K7, Z4
+	VSUBPS       Z4, Z0, Z0
+	VBLENDMPS    Z3, Z2, K3, Z2
+	VMULPS       4096(AX), Z2, Z2
+	KMOVW        5312(AX), K1
+	VBLENDMPS    Z6, Z0, K1, Z0
+	VMULPS       Z1, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	KMOVW        5248(AX), K1
+	VBLENDMPS    Z11, Z0, K1, Z0
+	VMULPS       3520(AX), Z0, Z0
+	VCMPPS       $0x01, 64(AX), Z0, K1
+	KMOVW        5184(AX), K2
 	KANDW        K2, K1, K3
 	KANDNW       K2, K1, K1
-	KMOVW        4800(AX), K2
+	KMOVW        5120(AX), K2
 	KANDW        K2, K3, K3
 	KANDW        K2, K1, K1
 	VBLENDMPS    Z0, Z23, K3, Z1
 	VBLENDMPS    Z0, Z23, K1, Z0
-	VADDPS       2560(AX), Z1, Z2
-	VADDPS       2624(AX), Z0, Z3
-	VSUBPS       2560(AX), Z2, Z4
-	VPADDD       Z2, Z30, Z5
-	VXORPS       3328(AX), Z2, Z2
-	VSUBPS       2624(AX), Z3, Z6
-	VPADDD       Z3, Z26, Z7
-	VXORPS       3456(AX), Z3, Z3
+	VADDPS       2880(AX), Z1, Z2
+	VADDPS       2944(AX), Z0, Z3
+	VSUBPS       2880(AX), Z2, Z4
+	VPADDD       Z2, Z30, Z30
+	VMOVUPS      Z28, Z5
+	VPTERNLOGD   $0xf6, 3648(AX), Z2, Z5
+	VSUBPS       2944(AX), Z3, Z2
+	VPADDD       Z3, Z26, Z26
+	VMOVUPS      Z24, Z6
+	VPTERNLOGD   $0xf6, 3776(AX), Z3, Z6
 	VSUBPS       Z4, Z1, Z1
-	VORPS        Z2, Z28, Z2
-	VSUBPS       Z6, Z0, Z0
-	VORPS        Z3, Z24, Z3
-	VADDPS       3264(AX), Z1, Z1
-	VADDPS       3392(AX), Z0, Z0
-	VPADDD       Z1, Z31, Z1
-	VPADDD       Z0, Z27, Z0
+	VSUBPS       Z2, Z0, Z0
+	VADDPS       3584(AX), Z1, Z1
+	VADDPS       3712(AX), Z0, Z0
+	VPADDD       Z1, Z31, Z31
+	VPADDD       Z0, Z27, Z27
 	INCQ         R9
-	KMOVW        K2, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z1, Z31
-	VMOVUPS      Z5, Z30
-	VMOVUPS      Z2, Z28
-	VMOVUPS      Z0, Z27
-	VMOVUPS      Z7, Z26
-	VMOVUPS      Z3, Z24
+	VMOVUPS      Z5, Z28
+	VMOVUPS      Z6, Z24
 
-visited62:
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop61
+visited124:
+	INCQ         R8
+	JNZ          singly122
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
-	VPMULLD      4352(AX), Z0, Z1
-	VPMULLD      3328(AX), Z0, Z2
-	VPMULLD      4480(AX), Z0, Z3
-	VPMULLD      3456(AX), Z0, Z0
+	VPMULLD      4608(AX), Z0, Z1
+	VPMULLD      3648(AX), Z0, Z2
+	VPMULLD      4736(AX), Z0, Z3
+	VPMULLD      3776(AX), Z0, Z0
 	VPSUBD       Z1, Z31, Z1
-	VANDPS       4416(AX), Z1, Z4
+	VANDPS       4672(AX), Z1, Z4
 	VPSUBD       Z2, Z30, Z2
 	VPSRAD       $0x16, Z1, Z1
 	VPSUBD       Z3, Z27, Z3
 	VPSUBD       Z0, Z26, Z0
 	VPADDD       Z1, Z2, Z1
-	VANDPS       4416(AX), Z3, Z2
+	VANDPS       4672(AX), Z3, Z2
 	VPSRAD       $0x16, Z3, Z3
-	VANDPS       4416(AX), Z1, Z5
+	VANDPS       4672(AX), Z1, Z5
 	VPSRAD       $0x16, Z1, Z1
 	VPADDD       Z3, Z0, Z0
 	VPADDD       Z1, Z29, Z1
-	VANDPS       4416(AX), Z0, Z3
+	VANDPS       4672(AX), Z0, Z3
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z0, Z25, Z0
 	VMOVUPS      Z4, Z31
@@ -3819,10 +4752,10 @@ visited62:
 	VMOVUPS      Z2, Z27
 	VMOVUPS      Z3, Z26
 	VMOVUPS      Z0, Z25
-	ADDQ         $0x10, DI
-	JMP          run59
+	ADDQ         $0x10, SI
+	JMP          run119
 
-searched60:
+searched120:
 	VCVTDQ2PS Z29, Z0
 	VCVTDQ2PS Z30, Z1
 	VCVTDQ2PS Z31, Z2
@@ -3831,45 +4764,53 @@ searched60:
 	VCVTDQ2PS Z27, Z5
 	VPSRLD    $0x17, Z28, Z6
 	VPSRLD    $0x17, Z24, Z7
-	VMULPS    4544(AX), Z0, Z0
-	VMULPS    4544(AX), Z3, Z3
-	VPCMPD    $0x00, Z19, Z6, K1
-	VPCMPD    $0x00, Z19, Z7, K2
-	VMOVUPS   64(AX), Z6
-	VBLENDMPS 4736(AX), Z6, K1, Z6
+	VPCMPD    $0x00, 256(AX), Z6, K1
+	VPCMPD    $0x00, 256(AX), Z7, K2
+	VMULPS    4800(AX), Z0, Z0
+	VMULPS    4800(AX), Z3, Z3
+	VMOVUPS   384(AX), Z6
+	VBLENDMPS 4992(AX), Z6, K1, Z6
+	VMOVUPS   2112(AX), Z7
+	VBLENDMPS 4992(AX), Z7, K2, Z7
+	VPMINUD   Z7, Z6, Z6
 	VADDPS    Z1, Z0, Z0
-	VMOVUPS   1792(AX), Z1
-	VBLENDMPS 4736(AX), Z1, K2, Z1
-	VADDPS    Z4, Z3, Z3
-	VPMINUD   Z1, Z6, Z1
-	VMULPS    4544(AX), Z0, Z0
-	VMULPS    4544(AX), Z3, Z3
-	VANDPS    448(AX), Z1, Z1
-	KMOVW     3520(AX), K1
-	VBLENDMPS Z1, Z19, K1, Z1
+	VADDPS    Z4, Z3, Z1
+	VANDPS    768(AX), Z6, Z3
+	VMULPS    4800(AX), Z0, Z0
+	VMULPS    4800(AX), Z1, Z1
+	KMOVW     5056(AX), K1
+	VMOVUPS   256(AX), Z4
+	VBLENDMPS Z3, Z4, K1, Z3
 	VADDPS    Z2, Z0, Z0
-	VADDPS    Z5, Z3, Z2
-	VMULPS    4608(AX), Z0, Z0
-	VMULPS    4672(AX), Z2, Z2
-	VXORPS    Z3, Z3, Z3
-	VADDPS    Z0, Z3, Z3
+	VADDPS    Z5, Z1, Z1
+	VMULPS    4864(AX), Z0, Z0
+	VMULPS    4928(AX), Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VADDPS    Z0, Z2, Z2
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z2, Z0, Z0
-	MOVQ      288(SI), DX
-	VMOVUPS   Z3, K1, (DX)(CX*4)
-	MOVQ      312(SI), DX
-	VMOVUPS   Z0, K1, (DX)(CX*4)
-	VPTESTMD  Z1, Z1, K2
+	VADDPS    Z1, Z0, Z0
+	MOVQ      288(BX), DI
+	VMOVUPS   Z2, K1, (DI)(CX*4)
+	MOVQ      312(BX), DI
+	VMOVUPS   Z0, K1, (DI)(CX*4)
+	VPTESTMD  Z3, Z3, K2
 	KORTESTW  K2, K2
-	JZ        sound63
-	MOVQ      48(BX), DX
-	VMOVUPS   Z1, K1, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	JZ        sound127
+	MOVQ      48(DX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound63:
-	CMPQ     DI, 8(AX)
-	JB       job58
-	ADDQ     R10, 112(BX)
+sound127:
+	CMPQ     SI, 8(AX)
+	JB       job118
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
+
+count125:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted126

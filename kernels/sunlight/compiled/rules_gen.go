@@ -164,8 +164,8 @@ var kernel_FilterBid = &contract.Kernel{
 		{From: "disc", Arg: 0, Word: 4},
 		{From: "column", Arg: 0, Word: 4},
 		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 0},
 		{From: "column", Arg: 0, Word: 1},
+		{From: "column", Arg: 0, Word: 0},
 		{From: "column", Arg: 0, Word: 6},
 	},
 	Uniforms: []contract.Binding{

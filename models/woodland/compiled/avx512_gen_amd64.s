@@ -96,29 +96,26 @@ TEXT ·count_avx512(SB), $128-8
 	MOVL         $0x38a4b5be, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z27
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z26
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, Z25
+	VMOVUPS      Z0, Z26
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, Z24
+	VMOVUPS      Z0, Z25
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z29
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
+	VMOVUPS      Z0, Z24
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z22
+	VMOVUPS      Z0, Z23
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z21
+	VMOVUPS      Z0, Z22
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z20
+	VMOVUPS      Z0, Z21
 	MOVLQZX      76(DX), CX
 
 loop1:
@@ -128,24 +125,23 @@ loop1:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z1
 	VPADDD       laneNumbers<>+0(SB), Z1, Z1
-	VPCMPD       $0x01, Z25, Z1, K2
+	VPCMPD       $0x01, Z26, Z1, K2
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
-	VPCMPUD      $0x01, Z24, Z1, K3
+	VPCMPUD      $0x01, Z25, Z1, K3
 	VMULPS       Z27, Z0, Z2
 	VBLENDMPS    Z29, Z30, K3, Z3
 	VBLENDMPS    Z30, Z31, K1, Z4
-	VMULPS       Z2, Z0, Z0
-	VBLENDMPS    Z0, Z26, K1, Z0
+	VMULPS.Z     Z2, Z0, K1, Z0
 	VXORPS       Z2, Z2, Z2
 	VADDPS       Z0, Z2, Z2
-	VADDPS       Z23, Z0, Z0
-	VXORPS       Z22, Z0, Z0
+	VADDPS       Z24, Z0, Z0
+	VXORPS       Z23, Z0, Z0
 	VPSRLD       $0x17, Z0, Z0
 	VPCMPD       $0x00, Z31, Z0, K1
-	VBLENDMPS    Z29, Z21, K1, Z0
+	VBLENDMPS    Z29, Z22, K1, Z0
 	VPMINUD      Z0, Z3, Z0
-	VANDPS       Z20, Z0, Z0
+	VANDPS       Z21, Z0, Z0
 	VBLENDMPS    Z0, Z31, K2, Z0
 	MOVQ         48(BX), SI
 	VMOVUPS      Z1, K2, (SI)(CX*4)
@@ -172,7 +168,7 @@ sound2:
 
 // func catchPhotonsPlace_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·catchPhotonsPlace_avx512(SB), $2624-8
+TEXT ·catchPhotonsPlace_avx512(SB), $2880-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -190,128 +186,128 @@ TEXT ·catchPhotonsPlace_avx512(SB), $2624-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	VPSRLD       $0x10, Z0, Z1
-	VMOVUPS      Z1, Z19
+	VMOVUPS      Z1, 256(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 960(AX)
+	VMOVUPS      Z1, 1152(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z2, 320(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, Z20
+	VMOVUPS      Z2, 192(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z3
 	VDIVPS       Z3, Z2, Z4
-	VMOVUPS      Z4, 1024(AX)
-	KNOTW        K1, K2
-	KMOVW        K2, 192(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z4
-	VMOVUPS      Z4, Z29
-	VANDPS       Z4, Z0, Z0
-	VMOVUPS      Z0, 256(AX)
-	VANDPS       Z4, Z1, Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z4, 1216(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, Z25
-	VCVTDQ2PS    Z0, Z1
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z5
-	VMOVUPS      Z5, Z26
-	VPSUBD       Z5, Z0, Z6
-	VMOVUPS      Z6, 1088(AX)
+	VBROADCASTSS 32(CX), Z4
+	VMOVUPS      Z4, Z25
+	VCVTDQ2PS    Z4, Z5
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z6
 	VPSRLD       $0x10, Z6, Z7
 	VMOVUPS      Z7, 384(AX)
-	VANDPS       Z4, Z6, Z6
-	VMOVUPS      Z6, 448(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Z6
-	VMOVUPS      Z6, 1152(AX)
-	VPSRLD       $0x10, Z6, Z7
-	VMOVUPS      Z7, 512(AX)
-	VANDPS       Z4, Z6, Z4
-	VMOVUPS      Z4, 576(AX)
+	VBROADCASTSS 40(CX), Z7
+	VMOVUPS      Z7, 1280(AX)
+	VPSRLD       $0x10, Z7, Z8
+	VMOVUPS      Z8, 448(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Z4
-	VDIVPS       Z4, Z2, Z6
-	VMOVUPS      Z6, 1216(AX)
+	VBROADCASTSS 60(CX), Z8
+	VMOVUPS      Z8, Z24
+	VCVTDQ2PS    Z8, Z9
+	KNOTW        K1, K2
+	KMOVW        K2, 512(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z10
+	VMOVUPS      Z10, Z29
+	VANDPS       Z10, Z0, Z0
+	VMOVUPS      Z0, 576(AX)
+	VANDPS       Z10, Z1, Z0
+	VMOVUPS      Z0, 640(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z26
+	VPSUBD       Z0, Z4, Z1
+	VMOVUPS      Z1, 1344(AX)
+	VANDPS       Z10, Z6, Z1
+	VMOVUPS      Z1, 704(AX)
+	VANDPS       Z10, Z7, Z1
+	VMOVUPS      Z1, 768(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 56(CX), Z1
 	VDIVPS       Z1, Z2, Z6
-	VMOVUPS      Z6, 1280(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 60(CX), Z6
-	VMOVUPS      Z6, Z24
-	VCVTDQ2PS    Z6, Z7
-	VPSUBD       Z5, Z6, Z5
-	VMOVUPS      Z5, 1344(AX)
+	VMOVUPS      Z6, 1408(AX)
+	VPSUBD       Z0, Z8, Z0
+	VMOVUPS      Z0, 1472(AX)
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z4, Z3, Z4
-	VPMINSD      Z6, Z0, Z0
-	VDIVPS       Z7, Z2, Z2
-	VMOVUPS      Z2, 1408(AX)
-	VMULPS       Z7, Z1, Z1
-	VBLENDMPS    Z4, Z3, K3, Z2
-	VCVTDQ2PS    Z0, Z0
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z2, Z3, Z3
+	VMINPS       Z1, Z3, Z0
+	VPMINSD      Z8, Z4, Z1
+	VDIVPS       Z5, Z2, Z4
+	VMOVUPS      Z4, 1536(AX)
+	VDIVPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 1600(AX)
+	VMULPS       Z9, Z5, Z2
+	VCVTDQ2PS    Z1, Z1
+	VBLENDMPS    Z0, Z3, K3, Z0
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, Z23
-	VCMPPS       $0x02, Z1, Z2, K3
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z23
+	VCMPPS       $0x02, Z2, Z3, K3
+	VXORPS       Z2, Z2, Z2
+	VADDPS       Z0, Z2, Z2
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMULPS       Z0, Z1, Z0
 	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Z1
-	VDIVPS       Z3, Z1, Z1
-	VMOVUPS      Z1, 1472(AX)
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMULPS       Z1, Z0, Z0
+	VDIVPS       Z2, Z1, Z1
+	VMOVUPS      Z1, 1664(AX)
 	KORW         K2, K3, K2
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 640(AX)
+	VMOVUPS      Z2, 832(AX)
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
 	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x40000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z21
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z27
@@ -320,30 +316,30 @@ TEXT ·catchPhotonsPlace_avx512(SB), $2624-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 48(CX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 52(CX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 64(CX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2432(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2496(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2560(AX)
 	MOVLQZX      76(DX), CX
 
 loop3:
@@ -352,313 +348,314 @@ loop3:
 	VXORPS    Z28, Z0, Z0
 	MOVQ      24(BX), SI
 	VMOVUPS   (SI)(CX*4), Z1
-	VMOVUPS   1728(AX), Z2
-	VPCMPUD   $0x01, Z2, Z1, K1
+	VPCMPUD   $0x01, 1920(AX), Z1, K1
 	MOVQ      96(BX), SI
 	VMOVUPS   (SI)(CX*4), Z2
 	VXORPS    Z28, Z2, Z2
-	VPMULLD   960(AX), Z0, Z3
+	VPMULLD   1152(AX), Z0, Z3
 	VPSRLD    $0x10, Z0, Z4
 	VANDPS    Z29, Z0, Z0
 	VBLENDMPS Z1, Z31, K1, Z1
-	VPMULLD   Z19, Z4, Z5
-	VPMULLD   256(AX), Z4, Z6
-	VPMULLD   Z19, Z0, Z7
-	VPMULLD   256(AX), Z0, Z8
-	VPMULLD   128(AX), Z4, Z9
-	VPMULLD   128(AX), Z0, Z10
-	VPMULLD   320(AX), Z0, Z0
-	VPMULLD   320(AX), Z4, Z4
-	VANDPS    1792(AX), Z1, Z11
-	VPMULLD   1152(AX), Z2, Z12
-	VPSRLD    $0x10, Z2, Z13
+	VPMULLD   1280(AX), Z2, Z5
+	VPSRLD    $0x10, Z2, Z6
 	VANDPS    Z29, Z2, Z2
-	VPSRLD    $0x10, Z8, Z8
-	VPSUBD    Z11, Z1, Z1
-	VPMULLD   384(AX), Z13, Z14
+	VPMULLD   256(AX), Z4, Z7
+	VPMULLD   256(AX), Z0, Z8
+	VPMULLD   576(AX), Z0, Z9
+	VPMULLD   576(AX), Z4, Z10
+	VPMULLD   320(AX), Z4, Z11
+	VPMULLD   320(AX), Z0, Z12
+	VPMULLD   640(AX), Z0, Z0
+	VPMULLD   640(AX), Z4, Z4
+	VANDPS    1984(AX), Z1, Z13
+	VPMULLD   384(AX), Z6, Z14
 	VPMULLD   384(AX), Z2, Z15
-	VPADDD    Z8, Z7, Z7
+	VPMULLD   704(AX), Z2, Z16
+	VPMULLD   704(AX), Z6, Z17
+	VPMULLD   448(AX), Z6, Z18
+	VPMULLD   448(AX), Z2, Z19
+	VPMULLD   768(AX), Z2, Z2
+	VPSUBD    Z13, Z1, Z1
+	VPMULLD   768(AX), Z6, Z6
+	VPSRLD    $0x10, Z9, Z9
 	VPSRLD    $0x10, Z0, Z0
-	VPMULLD   1856(AX), Z1, Z1
-	VPMULLD   448(AX), Z2, Z8
-	VPSRLD    $0x10, Z7, Z16
-	VANDPS    Z29, Z7, Z7
-	VPADDD    Z0, Z10, Z0
-	VPMULLD   448(AX), Z13, Z10
-	VPADDD    Z16, Z5, Z5
-	VPADDD    Z7, Z6, Z6
-	VPSRLD    $0x10, Z0, Z7
+	VPMULLD   2048(AX), Z1, Z1
+	VPADDD    Z9, Z8, Z8
+	VPSRLD    $0x10, Z16, Z9
+	VPADDD    Z0, Z12, Z0
+	VPSRLD    $0x10, Z2, Z2
+	VPSRLD    $0x10, Z8, Z12
+	VANDPS    Z29, Z8, Z8
+	VPADDD    Z9, Z15, Z9
+	VPSRLD    $0x10, Z0, Z15
 	VANDPS    Z29, Z0, Z0
-	VPSRLD    $0x10, Z6, Z6
-	VPADDD    Z1, Z11, Z1
-	VPADDD    Z7, Z9, Z7
+	VPADDD    Z2, Z19, Z2
+	VPADDD    Z12, Z7, Z7
+	VPADDD    Z8, Z10, Z8
+	VPADDD    Z1, Z13, Z1
+	VPSRLD    $0x10, Z9, Z10
+	VPADDD    Z15, Z11, Z11
 	VPADDD    Z0, Z4, Z0
-	VPADDD    Z6, Z5, Z4
+	VANDPS    Z29, Z9, Z4
+	VPSRLD    $0x10, Z2, Z9
+	VPSRLD    $0x10, Z8, Z8
 	MOVQ      48(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      24(DI), $0x10
 	JA        long4
-	VPERMD    256(SI), Z1, Z5
+	VPERMD    256(SI), Z1, Z12
 	JMP       found5
 
 long4:
 	KXNORW     K0, K0, K2
-	VXORPS     Z5, Z5, Z5
-	VPGATHERDD 256(SI)(Z1*4), K2, Z5
+	VXORPS     Z12, Z12, Z12
+	VPGATHERDD 256(SI)(Z1*4), K2, Z12
 
 found5:
-	VPSRLD $0x10, Z0, Z0
 	MOVQ   48(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   24(DI), $0x10
 	JA     long6
-	VPERMD 320(SI), Z1, Z6
+	VPERMD 320(SI), Z1, Z13
 	JMP    found7
 
 long6:
 	KXNORW     K0, K0, K2
-	VXORPS     Z6, Z6, Z6
-	VPGATHERDD 320(SI)(Z1*4), K2, Z6
+	VXORPS     Z13, Z13, Z13
+	VPGATHERDD 320(SI)(Z1*4), K2, Z13
 
 found7:
-	VPADDD Z4, Z3, Z3
 	MOVQ   48(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   24(DI), $0x10
 	JA     long8
-	VPERMD 192(SI), Z1, Z9
+	VPERMD 192(SI), Z1, Z15
 	JMP    found9
 
 long8:
 	KXNORW     K0, K0, K2
-	VXORPS     Z9, Z9, Z9
-	VPGATHERDD 192(SI)(Z1*4), K2, Z9
+	VXORPS     Z15, Z15, Z15
+	VPGATHERDD 192(SI)(Z1*4), K2, Z15
 
 found9:
-	VPADDD       Z0, Z7, Z0
-	VPSRLD       $0x10, Z8, Z1
-	VPADDD       704(AX), Z3, Z7
-	VPCMPUD      $0x01, Z4, Z3, K2
-	VPADDD       Z26, Z0, Z3
-	VPADDD       Z1, Z15, Z1
-	VMOVUPS      704(AX), Z4
-	VPCMPUD      $0x01, Z4, Z7, K3
-	VPSRLD       $0x08, Z7, Z4
-	VBLENDMPS    Z3, Z0, K2, Z0
-	VSUBPS       Z5, Z6, Z3
-	VCVTDQ2PS    Z4, Z4
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Z6
-	VDIVPS       Z9, Z6, Z6
-	VPADDD       1600(AX), Z0, Z0
-	VPSRLD       $0x10, Z1, Z7
-	VANDPS       Z29, Z1, Z1
-	VPMULLD      512(AX), Z13, Z8
-	VPADDD       Z26, Z0, Z9
-	VPADDD       Z7, Z14, Z7
-	VMULPS       768(AX), Z4, Z4
-	VPADDD       Z1, Z10, Z1
-	VBLENDMPS    Z9, Z0, K3, Z0
-	VPMULLD      512(AX), Z2, Z9
-	VPSRLD       $0x10, Z1, Z1
-	VPMULLD      576(AX), Z2, Z2
-	VPMULLD      576(AX), Z13, Z10
+	VPSRLD       $0x10, Z0, Z0
+	VPADDD       Z10, Z14, Z1
+	VPADDD       Z4, Z17, Z4
+	VPADDD       Z9, Z18, Z9
+	VPADDD       Z8, Z7, Z7
+	VANDPS       Z29, Z2, Z2
 	MOVQ         120(BX), SI
-	VMOVUPS      (SI)(CX*4), Z11
-	VMOVUPS      2112(AX), Z13
-	VCMPPS       $0x01, Z13, Z11, K2
-	VSUBPS       Z22, Z4, Z4
-	VPADDD       Z1, Z7, Z1
+	VMOVUPS      (SI)(CX*4), Z8
+	VCMPPS       $0x01, 2304(AX), Z8, K2
+	VPADDD       Z0, Z11, Z0
+	VPSRLD       $0x10, Z4, Z4
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z7
-	VPADDD       laneNumbers<>+0(SB), Z7, Z7
-	VMOVUPS      2304(AX), Z13
-	VPCMPD       $0x01, Z13, Z7, K3
-	VBLENDMPS    896(AX), Z26, K1, Z7
-	VPADDD       Z1, Z12, Z12
-	VPSRLD       $0x10, Z2, Z2
-	VBLENDMPS    Z27, Z11, K2, Z11
-	VMINPS       Z6, Z20, Z6
-	VPADDD       832(AX), Z12, Z13
-	VPCMPUD      $0x01, Z1, Z12, K1
-	VPADDD       Z2, Z9, Z1
-	VMOVUPS      1920(AX), Z2
-	VSUBPS       Z6, Z2, Z2
-	VMOVUPS      832(AX), Z9
-	VPCMPUD      $0x01, Z9, Z13, K2
-	VPSRLD       $0x10, Z1, Z9
-	VANDPS       Z29, Z1, Z1
-	VPSRLD       $0x08, Z13, Z12
-	VCMPPS       $0x01, Z11, Z27, K4
-	VMULPS       Z2, Z6, Z2
-	VPADDD       Z9, Z8, Z6
-	VPADDD       Z1, Z10, Z1
-	VCVTDQ2PS    Z12, Z8
-	VMULPS       1472(AX), Z11, Z9
-	VPSRLD       $0x10, Z1, Z1
-	VMULPS       Z2, Z3, Z2
-	VPADDD       Z1, Z6, Z1
-	VMULPS       768(AX), Z8, Z3
-	VMULPS       2176(AX), Z9, Z6
-	VMOVUPS      1536(AX), Z8
-	VCMPPS       $0x02, Z8, Z9, K5
-	VPADDD       Z26, Z1, Z8
-	VADDPS       Z2, Z5, Z2
-	VBLENDMPS    Z8, Z1, K1, Z1
-	VSUBPS       Z22, Z3, Z3
-	VMULPS       1664(AX), Z2, Z5
-	VPADDD       1984(AX), Z1, Z1
-	VMULPS       2048(AX), Z2, Z2
-	VPADDD       Z26, Z1, Z8
-	VMULPS       1024(AX), Z5, Z5
-	VBLENDMPS    Z8, Z1, K2, Z1
-	VMULPS       1216(AX), Z2, Z2
-	VADDPS       Z5, Z4, Z4
-	VADDPS       Z2, Z3, Z2
-	VRNDSCALEPS  $0x09, Z4, Z3
-	VANDPS       Z30, Z4, Z5
-	VRNDSCALEPS  $0x09, Z2, Z8
-	VANDPS       Z30, Z2, Z10
-	VSUBPS       Z3, Z4, Z11
-	VADDPS       Z20, Z3, Z12
-	VSUBPS       Z8, Z2, Z13
-	VADDPS       Z20, Z8, Z14
-	VCMPPS       $0x02, 640(AX), Z5, K5, K1
-	VCMPPS       $0x02, Z11, Z22, K2
-	VCMPPS       $0x02, Z13, Z22, K5
-	VCMPPS       $0x02, 640(AX), Z10, K1, K1
-	VMOVUPS      2368(AX), Z5
-	VBLENDMPS    896(AX), Z5, K1, Z5
-	VBLENDMPS    Z12, Z3, K2, Z3
-	VBLENDMPS    Z14, Z8, K5, Z8
-	VPMINUD      Z5, Z7, Z5
-	VCMPPS       $0x02, Z3, Z23, K1
-	VCMPPS       $0x02, Z3, Z21, K2
-	VCMPPS       $0x01, Z27, Z3, K5
-	VCVTTPS2DQ   Z3, Z7
-	VCMPPS       $0x02, Z8, Z23, K6
-	VCMPPS       $0x02, Z8, Z21, K7
-	KMOVW        K4, 2432(AX)
-	VCMPPS       $0x01, Z27, Z8, K4
-	VCVTTPS2DQ   Z8, Z10
-	KMOVW        K3, 2496(AX)
-	KNOTW        K1, K3
-	KANDNW       K2, K1, K1
-	VSUBPS       Z3, Z4, Z3
-	VSUBPS       Z8, Z2, Z2
-	KANDNW       K3, K2, K2
-	VBLENDMPS    Z7, Z30, K1, Z4
-	KNOTW        K6, K1
-	KANDNW       K7, K6, K3
-	KANDNW       K2, K5, K6
-	KANDW        K2, K5, K2
-	KANDNW       K1, K7, K1
-	VBLENDMPS    Z10, Z30, K3, Z7
-	VBLENDMPS    Z28, Z4, K2, Z4
-	VANDPS       Z29, Z5, Z5
-	KANDNW       K1, K4, K2
-	KANDW        K1, K4, K1
-	VBLENDMPS    Z31, Z4, K6, Z4
-	KMOVW        2496(AX), K3
-	VBLENDMPS    Z5, Z31, K3, Z5
-	VBLENDMPS    Z28, Z7, K1, Z7
-	VPADDD       Z4, Z0, Z0
-	VBLENDMPS    Z31, Z7, K2, Z4
-	VCVTDQ2PS    Z0, Z7
+	VBROADCASTSS (AX), Z10
+	VPADDD       laneNumbers<>+0(SB), Z10, Z10
+	VMOVUPS      2496(AX), Z11
+	VPCMPD       $0x01, Z11, Z10, K3
+	VBLENDMPS    1088(AX), Z26, K1, Z10
+	VPADDD       Z7, Z3, Z3
+	VPADDD       Z2, Z6, Z2
+	VPADDD       Z26, Z0, Z6
 	VPADDD       Z4, Z1, Z1
-	VCVTDQ2PS    Z1, Z4
-	VMULPS       1280(AX), Z7, Z7
-	VMULPS       1408(AX), Z4, Z4
-	VRNDSCALEPS  $0x09, Z7, Z7
-	VCMPPS       $0x02, Z7, Z23, K1
-	VCMPPS       $0x02, Z7, Z21, K2
+	VPADDD       896(AX), Z3, Z4
+	VPCMPUD      $0x01, Z7, Z3, K1
+	VSUBPS       Z12, Z13, Z3
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Z7
+	VDIVPS       Z15, Z7, Z7
+	VPADDD       Z1, Z5, Z5
+	VPSRLD       $0x10, Z2, Z2
+	VBLENDMPS    Z27, Z8, K2, Z8
+	VPCMPUD      $0x01, 896(AX), Z4, K2
+	VBLENDMPS    Z6, Z0, K1, Z0
+	VPSRLD       $0x08, Z4, Z4
+	VPADDD       1024(AX), Z5, Z6
+	VPCMPUD      $0x01, Z1, Z5, K1
+	VPADDD       Z2, Z9, Z1
+	VCMPPS       $0x01, Z8, Z27, K4
+	VPADDD       1792(AX), Z0, Z0
+	VCVTDQ2PS    Z4, Z2
+	VMULPS       1664(AX), Z8, Z4
+	VPCMPUD      $0x01, 1024(AX), Z6, K5
+	VPADDD       Z26, Z1, Z5
+	VPSRLD       $0x08, Z6, Z6
+	VPADDD       Z26, Z0, Z8
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCVTDQ2PS    Z6, Z5
+	VBLENDMPS    Z8, Z0, K2, Z0
+	VMULPS       960(AX), Z2, Z2
+	VMULPS       2368(AX), Z4, Z6
+	VCMPPS       $0x02, 1728(AX), Z4, K1
+	VPADDD       2176(AX), Z1, Z1
+	VPADDD       Z26, Z1, Z8
+	VMULPS       960(AX), Z5, Z5
+	VSUBPS       Z22, Z2, Z2
+	VMOVUPS      192(AX), Z9
+	VMINPS       Z7, Z9, Z7
+	VBLENDMPS    Z8, Z1, K5, Z1
+	VMOVUPS      2112(AX), Z8
+	VSUBPS       Z7, Z8, Z8
+	VSUBPS       Z22, Z5, Z5
+	VMULPS       Z8, Z7, Z7
+	VMULPS       Z7, Z3, Z3
+	VADDPS       Z3, Z12, Z3
+	VMULPS       1856(AX), Z3, Z7
+	VMULPS       2240(AX), Z3, Z3
+	VMULPS       1216(AX), Z7, Z7
+	VMULPS       1408(AX), Z3, Z3
+	VADDPS       Z7, Z2, Z2
+	VADDPS       Z3, Z5, Z3
+	VRNDSCALEPS  $0x09, Z2, Z5
+	VRNDSCALEPS  $0x09, Z3, Z7
+	VANDPS       Z30, Z2, Z8
+	VANDPS       Z30, Z3, Z11
+	VSUBPS       Z5, Z2, Z12
+	VADDPS       Z9, Z5, Z13
+	VSUBPS       Z7, Z3, Z14
+	VADDPS       Z9, Z7, Z9
+	VCMPPS       $0x02, 832(AX), Z8, K1, K1
+	VCMPPS       $0x02, Z12, Z22, K2
+	VCMPPS       $0x02, Z14, Z22, K5
+	VCMPPS       $0x02, 832(AX), Z11, K1, K1
+	VMOVUPS      2560(AX), Z8
+	VBLENDMPS    1088(AX), Z8, K1, Z8
+	VBLENDMPS    Z13, Z5, K2, Z5
+	VBLENDMPS    Z9, Z7, K5, Z7
+	VPMINUD      Z8, Z10, Z8
+	VCMPPS       $0x02, Z5, Z23, K1
+	VMOVUPS      128(AX), Z9
+	VCMPPS       $0x02, Z5, Z9, K2
+	VCMPPS       $0x01, Z27, Z5, K5
+	VCVTTPS2DQ   Z5, Z10
+	VCMPPS       $0x02, Z7, Z23, K6
+	VCMPPS       $0x02, Z7, Z9, K7
+	KMOVW        K4, 2624(AX)
 	VCMPPS       $0x01, Z27, Z7, K4
-	VCVTTPS2DQ   Z7, Z7
-	VRNDSCALEPS  $0x09, Z4, Z4
-	KNOTW        K1, K5
+	VCVTTPS2DQ   Z7, Z11
+	VSUBPS       Z5, Z2, Z2
+	VSUBPS       Z7, Z3, Z3
+	VANDPS       Z29, Z8, Z5
+	KMOVW        K4, 2688(AX)
+	KNOTW        K1, K4
 	KANDNW       K2, K1, K1
-	VCMPPS       $0x02, Z4, Z23, K6
-	VCMPPS       $0x02, Z4, Z21, K7
-	KANDNW       K5, K2, K2
-	VBLENDMPS    Z7, Z30, K1, Z7
-	VCMPPS       $0x01, Z27, Z4, K1
-	VCVTTPS2DQ   Z4, Z4
-	KANDNW       K2, K4, K5
-	KANDW        K2, K4, K2
-	KNOTW        K6, K4
+	VBLENDMPS    Z5, Z31, K3, Z5
+	KMOVW        K3, 2752(AX)
+	KNOTW        K6, K3
 	KANDNW       K7, K6, K6
+	KANDNW       K4, K2, K2
+	VBLENDMPS    Z10, Z30, K1, Z7
+	KANDNW       K3, K7, K1
+	VBLENDMPS    Z11, Z30, K6, Z8
+	KANDNW       K2, K5, K3
+	KANDW        K2, K5, K2
+	KMOVW        2688(AX), K4
+	KANDNW       K1, K4, K5
+	KANDW        K1, K4, K1
 	VBLENDMPS    Z28, Z7, K2, Z7
-	KANDNW       K4, K7, K2
-	VBLENDMPS    Z4, Z30, K6, Z4
-	VBLENDMPS    Z31, Z7, K5, Z7
-	KANDNW       K2, K1, K4
-	KANDW        K2, K1, K1
+	VBLENDMPS    Z28, Z8, K1, Z8
+	VBLENDMPS    Z31, Z7, K3, Z7
+	VBLENDMPS    Z31, Z8, K5, Z8
+	VPADDD       Z7, Z0, Z0
+	VPADDD       Z8, Z1, Z1
+	VCVTDQ2PS    Z0, Z7
+	VCVTDQ2PS    Z1, Z8
+	VMULPS       1536(AX), Z7, Z7
+	VMULPS       1600(AX), Z8, Z8
+	VRNDSCALEPS  $0x09, Z7, Z7
+	VRNDSCALEPS  $0x09, Z8, Z8
+	VCMPPS       $0x02, Z7, Z23, K1
+	VCMPPS       $0x02, Z7, Z9, K2
+	VCMPPS       $0x01, Z27, Z7, K3
+	VCVTTPS2DQ   Z7, Z7
+	VCMPPS       $0x02, Z8, Z23, K4
+	VCMPPS       $0x02, Z8, Z9, K5
+	VCMPPS       $0x01, Z27, Z8, K6
+	VCVTTPS2DQ   Z8, Z8
+	KNOTW        K1, K7
+	KANDNW       K2, K1, K1
+	KMOVW        K6, 2688(AX)
+	KNOTW        K4, K6
+	KANDNW       K5, K4, K4
+	KANDNW       K7, K2, K2
+	VBLENDMPS    Z7, Z30, K1, Z7
+	KANDNW       K6, K5, K1
+	VBLENDMPS    Z8, Z30, K4, Z8
+	KANDNW       K2, K3, K4
+	KANDW        K2, K3, K2
+	KMOVW        2688(AX), K3
+	KANDNW       K1, K3, K5
+	KANDW        K1, K3, K1
+	VBLENDMPS    Z28, Z7, K2, Z7
+	VBLENDMPS    Z28, Z8, K1, Z8
+	VBLENDMPS    Z31, Z7, K4, Z7
+	VBLENDMPS    Z31, Z8, K5, Z8
 	VPMULLD      Z7, Z25, Z7
-	VBLENDMPS    Z28, Z4, K1, Z4
-	VBLENDMPS    Z31, Z4, K4, Z4
+	VPMULLD      Z8, Z24, Z8
 	VPSUBD       Z7, Z0, Z7
-	VPMULLD      Z4, Z24, Z4
+	VPSUBD       Z8, Z1, Z8
 	KMOVW        64(AX), K1
 	VBLENDMPS    Z0, Z7, K1, Z0
+	VBLENDMPS    Z1, Z8, K1, Z1
 	VPCMPD       $0x01, Z31, Z0, K2
 	VPADDD       Z0, Z25, Z7
-	VPSUBD       Z4, Z1, Z4
-	KMOVW        192(AX), K4
+	VPCMPD       $0x01, Z31, Z1, K3
+	VPADDD       Z1, Z24, Z8
+	KMOVW        512(AX), K4
 	KANDNW       K4, K2, K5
 	KANDNW       K2, K1, K2
-	VBLENDMPS    Z1, Z4, K1, Z1
+	KANDNW       K4, K3, K4
+	KANDNW       K3, K1, K1
 	VBLENDMPS    Z7, Z0, K2, Z0
-	VPCMPD       $0x01, Z31, Z1, K2
-	VPADDD       Z1, Z24, Z4
-	VPCMPD       $0x05, Z25, Z0, K5, K5
+	VBLENDMPS    Z8, Z1, K1, Z1
+	VPCMPD       $0x05, Z25, Z0, K5, K1
 	VPSUBD       Z25, Z0, Z7
-	KANDNW       K4, K2, K4
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z7, Z0, K5, Z0
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPMINSD      1088(AX), Z0, Z4
-	VPCMPD       $0x05, Z24, Z1, K4, K1
-	VPSUBD       Z24, Z1, Z7
-	VPMAXSD      Z31, Z4, Z4
-	VBLENDMPS    Z7, Z1, K1, Z1
-	VPSUBD       Z4, Z0, Z0
-	VPMINSD      1344(AX), Z1, Z7
-	VCVTDQ2PS    Z0, Z0
+	VPCMPD       $0x05, Z24, Z1, K4, K2
+	VPSUBD       Z24, Z1, Z8
+	VBLENDMPS    Z7, Z0, K1, Z0
+	VBLENDMPS    Z8, Z1, K2, Z1
+	VPMINSD      1344(AX), Z0, Z7
+	VPMINSD      1472(AX), Z1, Z8
 	VPMAXSD      Z31, Z7, Z7
-	VPSUBD       Z7, Z1, Z1
-	VADDPS       Z0, Z3, Z0
+	VPMAXSD      Z31, Z8, Z8
+	VPSUBD       Z7, Z0, Z0
+	VPSUBD       Z8, Z1, Z1
+	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z0, Z3, Z3
-	VANDPS       Z30, Z0, Z0
-	VADDPS       Z1, Z2, Z1
-	VCMPPS       $0x00, Z0, Z0, K1
+	VADDPS       Z0, Z2, Z0
+	VADDPS       Z1, Z3, Z1
 	VXORPS       Z2, Z2, Z2
-	VADDPS       Z1, Z2, Z2
+	VADDPS       Z0, Z2, Z2
+	VANDPS       Z30, Z0, Z0
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z1, Z3, Z3
 	VANDPS       Z30, Z1, Z1
+	VCMPPS       $0x00, Z0, Z0, K1
 	VMAXPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
-	KMOVW        2432(AX), K1
+	KMOVW        2624(AX), K1
 	VCMPPS       $0x02, Z6, Z0, K1, K1
-	VMOVUPS      2240(AX), Z0
-	VBLENDMPS    Z9, Z0, K1, Z0
+	VMOVUPS      2432(AX), Z0
+	VBLENDMPS    Z4, Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
+	KMOVW        2752(AX), K1
 	MOVQ         144(BX), SI
-	VMOVUPS      Z4, K3, (SI)(CX*4)
+	VMOVUPS      Z7, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMOVUPS      Z7, K3, (SI)(CX*4)
+	VMOVUPS      Z8, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMOVUPS      Z3, K3, (SI)(CX*4)
+	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         216(BX), SI
-	VMOVUPS      Z2, K3, (SI)(CX*4)
+	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         240(BX), SI
-	VMOVUPS      Z1, K3, (SI)(CX*4)
-	VPTESTMD     Z5, Z5, K1
-	KORTESTW     K1, K1
+	VMOVUPS      Z1, K1, (SI)(CX*4)
+	VPTESTMD     Z5, Z5, K2
+	KORTESTW     K2, K2
 	JZ           sound10
 	MOVQ         48(DX), SI
-	VMOVUPS      Z5, K3, (SI)(CX*4)
+	VMOVUPS      Z5, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound10:
@@ -671,7 +668,7 @@ sound10:
 
 // func catchPhotonsBid_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·catchPhotonsBid_avx512(SB), $1600-8
+TEXT ·catchPhotonsBid_avx512(SB), $1216-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -679,84 +676,69 @@ TEXT ·catchPhotonsBid_avx512(SB), $1600-8
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         168(DX), CX
+	MOVQ         200(DX), CX
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z25
 	VCMPPS       $0x00, Z0, Z0, K1
 	MOVQ         24(DX), CX
-	VBROADCASTSS 8(CX), Z1
+	VBROADCASTSS 4(CX), Z1
 	VMOVUPS      Z1, 128(AX)
+	VMINPS       Z1, Z0, Z1
+	VBLENDMPS    Z1, Z0, K1, Z0
+	VMOVUPS      Z0, 192(AX)
+	VBROADCASTSS 236(DX), Z0
+	VMOVUPS      Z0, 256(AX)
+	VBROADCASTSS 232(DX), Z0
+	VMOVUPS      Z0, Z24
 	MOVQ         24(DX), CX
-	VBROADCASTSS 12(CX), Z2
-	VMOVUPS      Z2, 192(AX)
-	VXORPS       Z2, Z1, Z3
+	VBROADCASTSS 8(CX), Z0
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 4(CX), Z4
-	VMOVUPS      Z4, 256(AX)
-	VMINPS       Z4, Z0, Z4
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x1bd11bda, (AX)
-	VBROADCASTSS (AX), Z5
-	VMOVUPS      Z5, 320(AX)
-	VXORPS       Z5, Z3, Z3
-	VMOVUPS      Z3, 384(AX)
-	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Z5
-	VMOVUPS      Z5, 448(AX)
-	VPADDD       Z5, Z1, Z5
-	VMOVUPS      Z5, 512(AX)
-	MOVL         $0x00000003, (AX)
-	VBROADCASTSS (AX), Z5
-	VMOVUPS      Z5, Z24
-	VPADDD       Z5, Z2, Z2
-	VMOVUPS      Z2, 576(AX)
-	VBLENDMPS    Z4, Z0, K1, Z0
-	VMOVUPS      Z0, 640(AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
-	VPADDD       Z0, Z3, Z0
-	VMOVUPS      Z0, 768(AX)
-	MOVL         $0x00000004, (AX)
+	VMOVUPS      Z0, 512(AX)
+	MOVL         $0x00000002, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 576(AX)
+	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
-	VPADDD       Z0, Z3, Z0
-	VMOVUPS      Z0, 832(AX)
-	MOVL         $0x00000005, (AX)
+	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
-	VPADDD       Z0, Z1, Z0
-	VMOVUPS      Z0, 896(AX)
-	VBROADCASTSS 204(DX), Z0
-	VMOVUPS      Z0, 960(AX)
-	VBROADCASTSS 200(DX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z30
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x40000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z29
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVQ         96(DX), CX
 	MOVQ         88(DX), SI
 	LEAQ         (SI)(CX*4), CX
@@ -773,221 +755,149 @@ job11:
 	VBROADCASTSS (DI)(CX*4), Z0
 	VBROADCASTSS 24(SI), Z1
 	VPADDD       Z1, Z0, Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVQ         96(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z0
-	VMULPS       640(AX), Z0, Z0
+	VMULPS       192(AX), Z0, Z0
 	MOVQ         120(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z1
-	VPADDD       128(AX), Z1, Z1
+	VXORPS       320(AX), Z1, Z1
+	VMOVUPS      Z1, Z28
 	MOVQ         144(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z2
-	VPADDD       192(AX), Z2, Z2
+	VXORPS       384(AX), Z2, Z2
+	VMOVUPS      Z2, Z27
 	MOVQ         168(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z3
-	VMOVUPS      1024(AX), Z4
-	VPCMPUD      $0x01, Z4, Z3, K1
+	VPCMPUD      $0x01, 640(AX), Z3, K1
 	VBROADCASTSS 28(SI), Z4
-	VPADDD       704(AX), Z4, Z4
+	VPADDD       512(AX), Z4, Z4
 	VMOVUPS      Z4, Z19
-	VPADDD       Z2, Z1, Z1
-	VPROLD       $0x0d, Z2, Z2
-	VMULPS       Z0, Z0, Z0
-	VMOVUPS      Z0, Z18
-	VBLENDMPS    Z3, Z30, K1, Z0
-	VXORPS       Z2, Z1, Z2
-	VMOVUPS      704(AX), Z3
-	VBLENDMPS    Z29, Z3, K1, Z4
-	VMOVUPS      Z4, Z17
-	VANDPS       1088(AX), Z0, Z4
-	VPADDD       Z2, Z1, Z1
-	VPROLD       $0x0f, Z2, Z2
-	VPSUBD       Z4, Z0, Z0
-	VXORPS       Z2, Z1, Z2
-	VPMULLD      1152(AX), Z0, Z0
-	VPADDD       Z2, Z1, Z1
-	VPROLD       $0x1a, Z2, Z2
-	VXORPS       Z2, Z1, Z2
-	VPADDD       Z2, Z1, Z1
-	VPROLD       $0x06, Z2, Z2
-	VPADDD       Z0, Z4, Z0
-	VPADDD       192(AX), Z1, Z4
+	VPADDD       576(AX), Z1, Z4
+	VMOVUPS      Z4, Z18
 	VXORPS       Z2, Z1, Z1
+	VPADDD       Z23, Z2, Z2
+	VMOVUPS      Z2, Z17
+	VBLENDMPS    Z3, Z30, K1, Z2
+	VMOVUPS      512(AX), Z3
+	VBLENDMPS    Z29, Z3, K1, Z4
+	VMOVUPS      Z4, Z16
+	VMULPS       Z0, Z0, Z0
+	VMOVUPS      Z0, Z15
+	VXORPS       448(AX), Z1, Z0
+	VMOVUPS      Z0, Z26
+	VANDPS       704(AX), Z2, Z1
+	VPADDD       Z3, Z0, Z3
+	VMOVUPS      Z3, Z14
+	VPADDD       Z22, Z0, Z0
+	VMOVUPS      Z0, Z13
+	VPSUBD       Z1, Z2, Z0
+	VPMULLD      768(AX), Z0, Z0
+	VPADDD       Z0, Z1, Z0
 	MOVQ         192(BX), DI
 	MOVQ         24(DX), R8
 	CMPL         16(R8), $0x10
 	JA           long12
-	VPERMD       448(DI), Z0, Z2
+	VPERMD       448(DI), Z0, Z1
 	JMP          found13
 
 long12:
 	KXNORW     K0, K0, K1
-	VXORPS     Z2, Z2, Z2
-	VPGATHERDD 448(DI)(Z0*4), K1, Z2
+	VXORPS     Z1, Z1, Z1
+	VPGATHERDD 448(DI)(Z0*4), K1, Z1
 
 found13:
-	VMOVUPS Z2, Z16
+	VMOVUPS Z1, Z12
 	MOVQ    192(BX), DI
 	MOVQ    24(DX), R8
 	CMPL    16(R8), $0x10
 	JA      long14
-	VPERMD  256(DI), Z0, Z2
+	VPERMD  256(DI), Z0, Z1
 	JMP     found15
 
 long14:
 	KXNORW     K0, K0, K1
-	VXORPS     Z2, Z2, Z2
-	VPGATHERDD 256(DI)(Z0*4), K1, Z2
+	VXORPS     Z1, Z1, Z1
+	VPGATHERDD 256(DI)(Z0*4), K1, Z1
 
 found15:
-	VPADDD 768(AX), Z1, Z1
 	MOVQ   192(BX), DI
 	MOVQ   24(DX), R8
 	CMPL   16(R8), $0x10
 	JA     long16
-	VPERMD 320(DI), Z0, Z5
+	VPERMD 320(DI), Z0, Z2
 	JMP    found17
 
 long16:
 	KXNORW     K0, K0, K1
-	VXORPS     Z5, Z5, Z5
-	VPGATHERDD 320(DI)(Z0*4), K1, Z5
+	VXORPS     Z2, Z2, Z2
+	VPGATHERDD 320(DI)(Z0*4), K1, Z2
 
 found17:
 	MOVQ   192(BX), DI
 	MOVQ   24(DX), R8
 	CMPL   16(R8), $0x10
 	JA     long18
-	VPERMD 192(DI), Z0, Z6
+	VPERMD 192(DI), Z0, Z3
 	JMP    found19
 
 long18:
 	KXNORW     K0, K0, K1
-	VXORPS     Z6, Z6, Z6
-	VPGATHERDD 192(DI)(Z0*4), K1, Z6
+	VXORPS     Z3, Z3, Z3
+	VPGATHERDD 192(DI)(Z0*4), K1, Z3
 
 found19:
-	VPADDD       Z1, Z4, Z0
-	VPROLD       $0x11, Z1, Z1
-	VXORPS       Z1, Z0, Z1
-	VPADDD       Z1, Z0, Z0
-	VPROLD       $0x1d, Z1, Z1
-	VSUBPS       Z2, Z5, Z4
+	VSUBPS       Z1, Z2, Z0
 	MOVQ         216(BX), DI
-	VBROADCASTSS (DI)(CX*4), Z5
-	VDIVPS       Z6, Z5, Z5
-	VXORPS       Z1, Z0, Z1
-	VPADDD       Z1, Z0, Z0
-	VPROLD       $0x10, Z1, Z1
-	VXORPS       Z1, Z0, Z1
-	VPADDD       Z1, Z0, Z0
-	VPROLD       $0x18, Z1, Z1
-	VPADDD       384(AX), Z0, Z6
-	VXORPS       Z1, Z0, Z0
-	VPADDD       512(AX), Z0, Z0
-	VMOVUPS      1216(AX), Z1
-	VMINPS       Z5, Z1, Z1
-	VPADDD       Z0, Z6, Z5
-	VPROLD       $0x0d, Z0, Z0
-	VMOVUPS      1280(AX), Z6
-	VSUBPS       Z1, Z6, Z6
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x0f, Z0, Z0
-	VMULPS       Z6, Z1, Z1
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x1a, Z0, Z0
-	VMULPS       Z1, Z4, Z1
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z0, Z5, Z4
-	VPROLD       $0x06, Z0, Z0
-	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, Z31
-	VPADDD       128(AX), Z4, Z2
-	VXORPS       Z0, Z4, Z0
-	VPADDD       576(AX), Z0, Z0
-	VANDPS       1344(AX), Z1, Z1
-	VPADDD       Z0, Z2, Z2
-	VPROLD       $0x11, Z0, Z0
-	VMOVUPS      1344(AX), Z4
-	VPCMPD       $0x00, Z4, Z1, K1
+	VBROADCASTSS (DI)(CX*4), Z2
+	VDIVPS       Z3, Z2, Z2
+	VMOVUPS      832(AX), Z3
+	VMINPS       Z2, Z3, Z2
+	VMOVUPS      896(AX), Z3
+	VSUBPS       Z2, Z3, Z3
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z2, Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VMOVUPS      Z0, Z31
+	VANDPS       960(AX), Z0, Z0
+	VPCMPD       $0x00, 960(AX), Z0, K1
 	KMOVW        K1, K7
-	VXORPS       Z0, Z2, Z0
-	VPADDD       Z0, Z2, Z1
-	VPROLD       $0x1d, Z0, Z0
-	VXORPS       Z0, Z1, Z0
-	VPADDD       Z0, Z1, Z1
-	VPROLD       $0x10, Z0, Z0
-	VXORPS       Z0, Z1, Z0
-	VPADDD       Z0, Z1, Z1
-	VPROLD       $0x18, Z0, Z0
-	VPADDD       192(AX), Z1, Z2
-	VXORPS       Z0, Z1, Z0
-	VPADDD       832(AX), Z0, Z0
-	VPADDD       Z0, Z2, Z1
-	VPROLD       $0x0d, Z0, Z0
-	VXORPS       Z0, Z1, Z0
-	VPADDD       Z0, Z1, Z1
-	VPROLD       $0x0f, Z0, Z0
-	VXORPS       Z0, Z1, Z0
-	VPADDD       Z0, Z1, Z1
-	VPROLD       $0x1a, Z0, Z0
-	VXORPS       Z0, Z1, Z0
-	VPADDD       Z0, Z1, Z1
-	VPROLD       $0x06, Z0, Z0
-	VPADDD       384(AX), Z1, Z2
-	VMOVUPS      Z2, Z28
-	VXORPS       Z0, Z1, Z0
-	VPADDD       896(AX), Z0, Z0
-	VMOVUPS      Z0, Z27
-	VPADDD       448(AX), Z2, Z1
-	VMOVUPS      Z1, Z15
-	VXORPS       Z0, Z2, Z1
-	VPADDD       Z24, Z0, Z0
-	VMOVUPS      Z0, Z14
-	VXORPS       320(AX), Z1, Z0
-	VMOVUPS      Z0, Z26
-	VPADDD       Z3, Z0, Z1
-	VMOVUPS      Z1, Z13
-	VPADDD       Z23, Z0, Z0
-	VMOVUPS      Z0, Z12
 	MOVQ         24(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z0
 	VMOVUPS      Z0, Z11
 	MOVQ         72(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1088(AX)
 	VXORPS       Z0, Z0, Z0
 	MOVLQZX      12(SI), R8
 
 loop20:
-	MOVLQZX      196(DX), DI
+	MOVLQZX      228(DX), DI
 	ADDL         R8, DI
 	MOVL         DI, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       patchY<>+0(SB), Z0, Z0
-	VPSUBD       1408(AX), Z0, Z1
+	VPSUBD       1024(AX), Z0, Z1
 	VCVTDQ2PS    Z1, Z1
-	VMOVUPS      960(AX), Z2
+	VMOVUPS      256(AX), Z2
 	VPCMPD       $0x01, Z2, Z0, K1
 	KMOVW        K1, 64(AX)
 	VPADDD       Z27, Z0, Z0
 	VMOVUPS      Z0, Z10
 	VPROLD       $0x0d, Z0, Z0
 	VMOVUPS      Z0, Z9
-	VSUBPS       1472(AX), Z1, Z0
-	VMULPS       256(AX), Z0, Z0
+	VSUBPS       1088(AX), Z1, Z0
+	VMULPS       128(AX), Z0, Z0
 	VMULPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z8
 	MOVLQZX      4(SI), DI
 	IMUL3Q       $0x00000040, R8, R9
 	LEAQ         (R9)(DI*4), R9
 	SHLQ         $0x02, R9
-	ADDQ         120(DX), R9
+	ADDQ         152(DX), R9
 
 loop21:
-	MOVLQZX      192(DX), R10
+	MOVLQZX      224(DX), R10
 	ADDL         DI, R10
 	MOVL         R10, (AX)
 	VBROADCASTSS (AX), Z0
@@ -995,12 +905,12 @@ loop21:
 	VPSUBD       Z20, Z0, Z1
 	VCVTDQ2PS    Z1, Z1
 	KMOVW        64(AX), K1
-	VPCMPD       $0x01, Z22, Z0, K1, K1
+	VPCMPD       $0x01, Z24, Z0, K1, K1
 	VSUBPS       Z11, Z1, Z1
 	VMULPS       Z1, Z25, Z1
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z8, Z1, Z1
-	VCMPPS       $0x02, Z18, Z1, K1, K1
+	VCMPPS       $0x02, Z15, Z1, K1, K1
 	KORTESTW     K1, K1
 	JZ           visited22
 	VPADDD       Z28, Z0, Z0
@@ -1016,7 +926,7 @@ loop21:
 	VPROLD       $0x06, Z1, Z1
 	VPADDD       Z0, Z27, Z2
 	VXORPS       Z1, Z0, Z0
-	VPADDD       Z13, Z0, Z0
+	VPADDD       Z14, Z0, Z0
 	VPADDD       Z0, Z2, Z1
 	VPROLD       $0x11, Z0, Z0
 	VXORPS       Z0, Z1, Z0
@@ -1030,7 +940,7 @@ loop21:
 	VPROLD       $0x18, Z0, Z0
 	VPADDD       Z1, Z26, Z2
 	VXORPS       Z0, Z1, Z0
-	VPADDD       Z15, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPADDD       Z0, Z2, Z1
 	VPROLD       $0x0d, Z0, Z0
 	VXORPS       Z0, Z1, Z0
@@ -1044,7 +954,7 @@ loop21:
 	VPROLD       $0x06, Z0, Z0
 	VPADDD       Z1, Z28, Z2
 	VXORPS       Z0, Z1, Z0
-	VPADDD       Z14, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPADDD       Z0, Z2, Z1
 	VPROLD       $0x11, Z0, Z0
 	VXORPS       Z0, Z1, Z0
@@ -1058,7 +968,7 @@ loop21:
 	VPROLD       $0x18, Z0, Z0
 	VPADDD       Z1, Z27, Z2
 	VXORPS       Z0, Z1, Z0
-	VPADDD       Z12, Z0, Z0
+	VPADDD       Z13, Z0, Z0
 	VPADDD       Z0, Z2, Z1
 	VPROLD       $0x0d, Z0, Z0
 	VXORPS       Z0, Z1, Z0
@@ -1073,34 +983,34 @@ loop21:
 	VPSRLD       $0x08, Z0, Z0
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z21, Z0, Z0
-	VCMPPS       $0x01, Z16, Z0, K2
+	VCMPPS       $0x01, Z12, Z0, K2
 	KANDW        K1, K2, K3
 	KANDW        K2, K7, K2
 	VMOVUPS      (R9), Z0
 	VPCMPD       $0x04, Z30, Z0, K3, K4
-	VBLENDMPS    Z24, Z29, K2, Z1
+	VBLENDMPS    Z23, Z29, K2, Z1
 	VCMPPS       $0x00, 16704(R9), Z31, K4, K2
 	VCMPPS       $0x02, 16704(R9), Z31, K4, K4
-	VPMINUD      Z1, Z17, Z1
+	VPMINUD      Z1, Z16, Z1
 	KMOVW        K2, K6
 	KORTESTW     K2, K2
 	JZ           untied23
-	MOVQ         144(DX), R10
+	MOVQ         176(DX), R10
 	KMOVW        K2, K5
 	VXORPS       Z2, Z2, Z2
 	VPGATHERDD   -4(R10)(Z0*4), K5, Z2
-	MOVQ         120(BX), R10
+	MOVQ         144(BX), R10
 	KMOVW        K2, K5
 	VXORPS       Z3, Z3, Z3
 	VPGATHERDD   (R10)(Z2*4), K5, Z3
-	MOVQ         120(BX), R10
+	MOVQ         144(BX), R10
 	VBROADCASTSS (R10)(CX*4), Z4
 	VPCMPUD      $0x01, Z3, Z4, K6
-	MOVQ         144(BX), R10
+	MOVQ         120(BX), R10
 	KMOVW        K2, K5
 	VXORPS       Z3, Z3, Z3
 	VPGATHERDD   (R10)(Z2*4), K5, Z3
-	MOVQ         144(BX), R10
+	MOVQ         120(BX), R10
 	VBROADCASTSS (R10)(CX*4), Z4
 	VPCMPD       $0x00, Z3, Z4, K5
 	KANDW        K6, K5, K6
@@ -1112,7 +1022,7 @@ untied23:
 	KANDNW    K3, K4, K2
 	VPCMPD    $0x04, Z29, Z1, K1, K3
 	KORW      K6, K2, K2
-	VBLENDMPS Z23, Z30, K3, Z1
+	VBLENDMPS Z22, Z30, K3, Z1
 	VBLENDMPS Z19, Z0, K2, Z0
 	VMOVUPS   16704(R9), Z2
 	VBLENDMPS Z31, Z2, K2, Z2
@@ -1144,7 +1054,7 @@ visited22:
 
 // func lightGround_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·lightGround_avx512(SB), $1920-8
+TEXT ·lightGround_avx512(SB), $2304-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1158,138 +1068,138 @@ TEXT ·lightGround_avx512(SB), $1920-8
 	VBROADCASTSS (AX), Z1
 	VMOVUPS      Z1, Z29
 	VPCMPD       $0x00, Z1, Z0, K1
-	KMOVW        K1, 832(AX)
+	KMOVW        K1, 1216(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
 	VMOVUPS      Z0, Z28
 	VPSRLD       $0x10, Z0, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z3
-	VMOVUPS      Z3, 896(AX)
+	VMOVUPS      Z3, 1280(AX)
 	VPSRLD       $0x10, Z3, Z4
 	VMOVUPS      Z4, Z23
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z4
 	VPSRLD       $0x10, Z4, Z5
 	VMOVUPS      Z5, Z22
+	MOVQ         24(DX), CX
+	VBROADCASTSS 16(CX), Z5
+	VMOVUPS      Z5, 1344(AX)
+	VPSRLD       $0x10, Z5, Z6
+	VMOVUPS      Z6, Z21
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Z6
+	VMOVUPS      Z6, Z24
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z7
+	VMOVUPS      Z7, Z31
+	VPSUBD       Z7, Z6, Z6
+	VMOVUPS      Z6, 1408(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 68(CX), Z6
+	VMOVUPS      Z6, 1472(AX)
+	VPSRLD       $0x10, Z6, Z8
+	VMOVUPS      Z8, Z20
+	MOVQ         24(DX), CX
+	VBROADCASTSS 80(CX), Z8
+	VPSRLD       $0x10, Z8, Z9
+	VMOVUPS      Z9, 64(AX)
 	VCVTDQ2PS    Z2, Z2
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z5
-	VMOVUPS      Z5, Z31
-	VANDPS       Z5, Z0, Z0
-	VANDPS       Z5, Z3, Z3
-	VMOVUPS      Z3, Z21
-	VANDPS       Z5, Z4, Z3
-	VMOVUPS      Z3, Z20
-	VCVTDQ2PS    Z0, Z0
-	MOVQ         24(DX), CX
-	VBROADCASTSS 16(CX), Z3
-	VMOVUPS      Z3, 960(AX)
-	VPSRLD       $0x10, Z3, Z4
-	VMOVUPS      Z4, Z19
-	VANDPS       Z5, Z3, Z3
-	VMOVUPS      Z3, Z18
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z3
-	VMOVUPS      Z3, Z24
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z4
-	VMOVUPS      Z4, Z30
-	VPSUBD       Z4, Z3, Z3
-	VMOVUPS      Z3, 1024(AX)
-	MOVL         $0x47800000, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, Z17
-	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS (AX), Z9
+	VMOVUPS      Z9, Z30
+	VANDPS       Z9, Z0, Z0
+	VANDPS       Z9, Z3, Z3
+	VMOVUPS      Z3, 128(AX)
+	VANDPS       Z9, Z4, Z3
+	VMOVUPS      Z3, 192(AX)
+	VANDPS       Z9, Z5, Z3
+	VMOVUPS      Z3, 256(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 52(CX), Z3
 	VPCMPD       $0x00, Z1, Z3, K1
-	KMOVW        K1, 1088(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 68(CX), Z1
-	VMOVUPS      Z1, 1152(AX)
-	VPSRLD       $0x10, Z1, Z3
-	VMOVUPS      Z3, Z16
-	VANDPS       Z5, Z1, Z1
-	VMOVUPS      Z1, Z15
-	MOVQ         24(DX), CX
-	VBROADCASTSS 80(CX), Z1
-	VPSRLD       $0x10, Z1, Z3
-	VMOVUPS      Z3, Z14
-	VANDPS       Z5, Z1, Z1
-	VMOVUPS      Z1, 64(AX)
+	KMOVW        K1, 1536(AX)
+	VANDPS       Z9, Z6, Z1
+	VMOVUPS      Z1, 320(AX)
+	VANDPS       Z9, Z8, Z1
+	VMOVUPS      Z1, 384(AX)
+	VCVTDQ2PS    Z0, Z0
 	MOVQ         24(DX), CX
 	VBROADCASTSS 60(CX), Z1
-	VMOVUPS      Z1, 1216(AX)
+	VMOVUPS      Z1, 1600(AX)
 	VPSRLD       $0x10, Z1, Z3
-	VMOVUPS      Z3, 128(AX)
-	VANDPS       Z5, Z1, Z1
-	VMOVUPS      Z1, 192(AX)
-	VADDPS       Z0, Z2, Z0
+	VMOVUPS      Z3, 448(AX)
+	VANDPS       Z9, Z1, Z1
+	VMOVUPS      Z1, 512(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z1
 	VMOVUPS      Z1, Z27
-	VPSUBD       Z4, Z1, Z1
-	VMOVUPS      Z1, 1280(AX)
+	VPSUBD       Z7, Z1, Z1
+	VMOVUPS      Z1, 1664(AX)
+	MOVL         $0x47800000, (AX)
+	VBROADCASTSS (AX), Z1
+	VMOVUPS      Z1, 576(AX)
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z0, Z1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
 	MOVL         $0x3f7ffff0, (AX)
 	VBROADCASTSS (AX), Z0
 	VDIVPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z25
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 56(CX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 64(CX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 72(CX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 76(CX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 84(CX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1152(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVLQZX      76(DX), CX
 
 loop25:
@@ -1298,15 +1208,15 @@ loop25:
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
 	VPSRLD       $0x10, Z0, Z1
 	VCVTDQ2PS    Z1, Z1
-	VANDPS       Z31, Z0, Z2
+	VANDPS       Z30, Z0, Z2
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z17, Z1, Z1
+	VMULPS       576(AX), Z1, Z1
 	VADDPS       Z2, Z1, Z1
-	VMULPS       256(AX), Z1, Z1
-	VMOVUPS      448(AX), Z2
+	VMULPS       640(AX), Z1, Z1
+	VMOVUPS      832(AX), Z2
 	VCMPPS       $0x02, Z1, Z2, K1
 	VCMPPS       $0x02, Z1, Z26, K2
-	VMOVUPS      512(AX), Z3
+	VMOVUPS      896(AX), Z3
 	VCMPPS       $0x01, Z1, Z3, K3
 	VCVTTPS2DQ   Z1, Z4
 	VSUBPS       Z26, Z1, Z1
@@ -1317,19 +1227,19 @@ loop25:
 	KANDNW       K2, K3, K4
 	KANDW        K2, K3, K2
 	VORPS        Z25, Z1, Z1
-	VMOVUPS      576(AX), Z5
+	VMOVUPS      960(AX), Z5
 	VBLENDMPS    Z1, Z5, K1, Z1
 	VBLENDMPS    Z4, Z1, K2, Z1
 	VBLENDMPS    Z29, Z1, K4, Z1
 	VPMULLD      Z1, Z28, Z4
 	VPSUBD       Z4, Z0, Z4
 	VPSRLD       $0x10, Z4, Z6
-	VANDPS       Z31, Z4, Z7
+	VANDPS       Z30, Z4, Z7
 	VCVTDQ2PS    Z6, Z6
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       Z17, Z6, Z6
+	VMULPS       576(AX), Z6, Z6
 	VADDPS       Z7, Z6, Z6
-	VMULPS       256(AX), Z6, Z6
+	VMULPS       640(AX), Z6, Z6
 	VCMPPS       $0x02, Z6, Z2, K1
 	VCMPPS       $0x02, Z6, Z26, K2
 	VCMPPS       $0x01, Z6, Z3, K3
@@ -1347,195 +1257,191 @@ loop25:
 	VBLENDMPS    Z29, Z2, K4, Z2
 	VPMULLD      Z2, Z28, Z3
 	VPADDD       Z2, Z1, Z1
-	VPADDD       Z30, Z1, Z2
+	VPADDD       Z31, Z1, Z2
 	VPSUBD       Z3, Z4, Z3
 	VPCMPUD      $0x01, Z28, Z3, K1
 	VPSUBD       Z28, Z3, Z4
 	VBLENDMPS    Z1, Z2, K1, Z1
 	VBLENDMPS    Z3, Z4, K1, Z2
-	VPMULLD      896(AX), Z1, Z3
-	VPMULLD      1472(AX), Z1, Z4
+	VPMULLD      1280(AX), Z1, Z3
+	VPMULLD      1856(AX), Z1, Z4
 	VPSRLD       $0x10, Z1, Z5
-	VANDPS       Z31, Z1, Z1
-	VPMULLD      1152(AX), Z2, Z6
-	VPMULLD      1664(AX), Z2, Z7
-	VPMULLD      Z5, Z23, Z8
-	VPMULLD      Z1, Z23, Z9
-	VPMULLD      Z1, Z21, Z1
-	VPMULLD      Z5, Z21, Z5
-	VPADDD       384(AX), Z3, Z10
-	VPCMPUD      $0x01, Z29, Z3, K1
-	VPSRLD       $0x10, Z2, Z3
-	VANDPS       Z31, Z2, Z2
-	VMOVUPS      384(AX), Z11
-	VPCMPUD      $0x01, Z11, Z10, K2
-	VPADDD       704(AX), Z6, Z10
+	VANDPS       Z30, Z1, Z1
+	VPMULLD      1472(AX), Z2, Z6
+	VPMULLD      2048(AX), Z2, Z7
+	VPSRLD       $0x10, Z2, Z8
+	VANDPS       Z30, Z2, Z2
+	VPMULLD      Z5, Z23, Z9
+	VPMULLD      Z1, Z23, Z10
+	VPMULLD      128(AX), Z1, Z1
+	VPMULLD      128(AX), Z5, Z5
+	VPMULLD      Z8, Z20, Z11
+	VPMULLD      Z2, Z20, Z12
+	VPMULLD      320(AX), Z2, Z2
+	VPMULLD      320(AX), Z8, Z8
+	VMOVUPS      2176(AX), Z13
+	VPCMPD       $0x01, Z13, Z0, K1
+	VPADDD       768(AX), Z3, Z0
+	VPCMPUD      $0x01, Z29, Z3, K2
+	VPADDD       1088(AX), Z6, Z3
 	VPCMPUD      $0x01, Z29, Z6, K3
-	VPMULLD      Z3, Z16, Z6
-	VPSRLD       $0x10, Z1, Z1
-	VMOVUPS      704(AX), Z11
-	VPCMPUD      $0x01, Z11, Z10, K4
-	VPMULLD      Z2, Z16, Z10
-	VPMULLD      Z2, Z15, Z2
-	VPADDD       Z1, Z9, Z1
-	VPMULLD      Z3, Z15, Z3
-	VMOVUPS      1792(AX), Z9
-	VPCMPD       $0x01, Z9, Z0, K5
+	VPCMPUD      $0x01, 768(AX), Z0, K4
 	VPSRLD       $0x10, Z1, Z0
-	VANDPS       Z31, Z1, Z1
-	VPADDD       Z0, Z8, Z0
-	VPADDD       Z1, Z5, Z1
-	VPSRLD       $0x10, Z2, Z2
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z2, Z10, Z2
-	VPADDD       Z1, Z0, Z0
+	VPCMPUD      $0x01, 1088(AX), Z3, K5
 	VPSRLD       $0x10, Z2, Z1
-	VANDPS       Z31, Z2, Z2
-	VPADDD       Z30, Z0, Z5
-	VPADDD       Z1, Z6, Z1
-	VPADDD       Z2, Z3, Z2
-	VBLENDMPS    Z5, Z0, K1, Z0
-	VPSRLD       $0x10, Z2, Z2
-	VPADDD       Z0, Z4, Z0
-	VPADDD       Z2, Z1, Z1
-	VPADDD       Z30, Z0, Z2
-	VPADDD       Z30, Z1, Z3
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VBLENDMPS    Z3, Z1, K3, Z1
-	VPADDD       1408(AX), Z0, Z0
-	VPADDD       Z1, Z7, Z1
-	VPADDD       Z30, Z0, Z2
-	VPADDD       Z30, Z1, Z3
+	VPADDD       Z0, Z10, Z0
+	VPADDD       Z1, Z12, Z1
+	VPSRLD       $0x10, Z0, Z2
+	VANDPS       Z30, Z0, Z0
+	VPSRLD       $0x10, Z1, Z3
+	VANDPS       Z30, Z1, Z1
+	VPADDD       Z2, Z9, Z2
+	VPADDD       Z0, Z5, Z0
+	VPADDD       Z3, Z11, Z3
+	VPADDD       Z1, Z8, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       Z0, Z2, Z0
+	VPADDD       Z1, Z3, Z1
+	VPADDD       Z31, Z0, Z2
+	VPADDD       Z31, Z1, Z3
 	VBLENDMPS    Z2, Z0, K2, Z0
 	VBLENDMPS    Z3, Z1, K3, Z1
+	VPADDD       Z0, Z4, Z0
+	VPADDD       Z1, Z7, Z1
+	VPADDD       Z31, Z0, Z2
+	VPADDD       Z31, Z1, Z3
+	VBLENDMPS    Z2, Z0, K2, Z0
+	VBLENDMPS    Z3, Z1, K3, Z1
+	VPADDD       1792(AX), Z0, Z0
+	VPADDD       1984(AX), Z1, Z1
+	VPADDD       Z31, Z0, Z2
+	VPADDD       Z31, Z1, Z3
+	VBLENDMPS    Z2, Z0, K4, Z0
+	VBLENDMPS    Z3, Z1, K5, Z1
 	VXORPS       Z25, Z0, Z0
-	VPADDD       1600(AX), Z1, Z1
-	VPMULLD      960(AX), Z0, Z2
-	VPSRLD       $0x10, Z0, Z3
-	VANDPS       Z31, Z0, Z0
-	VPADDD       Z30, Z1, Z4
-	VPMULLD      Z22, Z3, Z5
-	VPMULLD      Z20, Z3, Z6
-	VPMULLD      Z22, Z0, Z7
-	VPMULLD      Z20, Z0, Z8
-	VPMULLD      Z3, Z19, Z9
-	VPMULLD      Z0, Z19, Z10
-	VPMULLD      Z0, Z18, Z0
-	VPMULLD      Z3, Z18, Z3
-	VBLENDMPS    Z4, Z1, K4, Z1
-	VPSRLD       $0x10, Z8, Z4
 	VXORPS       Z25, Z1, Z1
-	VPADDD       Z4, Z7, Z4
-	VPSRLD       $0x10, Z0, Z0
-	VPMULLD      1216(AX), Z1, Z7
-	VPSRLD       $0x10, Z1, Z8
-	VPSRLD       $0x10, Z4, Z11
-	VANDPS       Z31, Z4, Z4
-	VPADDD       Z0, Z10, Z0
-	VPMULLD      Z14, Z8, Z10
-	VPADDD       Z11, Z5, Z5
-	VPADDD       Z4, Z6, Z4
-	VPSRLD       $0x10, Z0, Z6
-	VANDPS       Z31, Z0, Z0
-	VPSRLD       $0x10, Z4, Z4
-	VANDPS       Z31, Z1, Z1
-	VPADDD       Z6, Z9, Z6
-	VPADDD       Z0, Z3, Z0
-	VPADDD       Z4, Z5, Z3
-	VPMULLD      Z14, Z1, Z4
-	VPSRLD       $0x10, Z0, Z0
-	VPMULLD      64(AX), Z1, Z5
-	VPADDD       Z3, Z2, Z2
-	VPMULLD      64(AX), Z8, Z9
-	VPADDD       Z0, Z6, Z0
-	VPMULLD      128(AX), Z8, Z6
-	VPADDD       320(AX), Z2, Z11
-	VPCMPUD      $0x01, Z3, Z2, K1
-	VPADDD       Z30, Z0, Z2
-	VPMULLD      128(AX), Z1, Z3
-	VMOVUPS      320(AX), Z12
-	VPCMPUD      $0x01, Z12, Z11, K2
-	VPSRLD       $0x10, Z5, Z5
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VPMULLD      192(AX), Z1, Z1
-	VPADDD       Z5, Z4, Z2
-	VPMULLD      192(AX), Z8, Z4
-	VPADDD       1536(AX), Z0, Z0
-	VPSRLD       $0x10, Z2, Z5
-	VANDPS       Z31, Z2, Z2
-	VPADDD       Z30, Z0, Z8
-	VPADDD       Z5, Z10, Z5
-	VPADDD       Z2, Z9, Z2
-	VBLENDMPS    Z8, Z0, K2, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z2, Z2
-	VPCMPD       $0x01, Z24, Z0, K1
-	VPCMPD       $0x01, Z29, Z0, K2
-	VPSUBD       Z24, Z0, Z8
-	VPADDD       Z0, Z24, Z9
-	KANDNW       K1, K2, K3
-	KNOTW        K2, K2
-	VPADDD       Z2, Z5, Z2
-	VPADDD       Z1, Z3, Z1
-	KANDNW       K2, K1, K1
-	VPADDD       Z2, Z7, Z3
+	VPMULLD      1344(AX), Z0, Z2
+	VPSRLD       $0x10, Z0, Z3
+	VANDPS       Z30, Z0, Z0
+	VPMULLD      1600(AX), Z1, Z4
 	VPSRLD       $0x10, Z1, Z5
-	VBLENDMPS    Z8, Z9, K1, Z7
-	VANDPS       Z31, Z1, Z1
-	VPADDD       640(AX), Z3, Z8
-	VPCMPUD      $0x01, Z2, Z3, K1
-	VBLENDMPS    Z0, Z7, K3, Z2
-	VPADDD       Z5, Z6, Z3
-	VMOVUPS      640(AX), Z5
-	VPCMPUD      $0x01, Z5, Z8, K2
-	VPADDD       Z1, Z4, Z1
-	KMOVW        832(AX), K3
-	VBLENDMPS    Z0, Z2, K3, Z0
+	VANDPS       Z30, Z1, Z1
+	VPMULLD      Z22, Z3, Z6
+	VPMULLD      Z22, Z0, Z7
+	VPMULLD      192(AX), Z0, Z8
+	VPMULLD      192(AX), Z3, Z9
+	VPMULLD      Z3, Z21, Z10
+	VPMULLD      Z0, Z21, Z11
+	VPMULLD      256(AX), Z0, Z0
+	VPMULLD      256(AX), Z3, Z3
+	VPMULLD      64(AX), Z5, Z12
+	VPMULLD      64(AX), Z1, Z13
+	VPMULLD      384(AX), Z1, Z14
+	VPMULLD      384(AX), Z5, Z15
+	VPMULLD      448(AX), Z5, Z16
+	VPMULLD      448(AX), Z1, Z17
+	VPMULLD      512(AX), Z1, Z1
+	VPMULLD      512(AX), Z5, Z5
+	VPSRLD       $0x10, Z8, Z8
+	VPSRLD       $0x10, Z0, Z0
+	VPADDD       Z8, Z7, Z7
+	VPSRLD       $0x10, Z14, Z8
+	VPADDD       Z0, Z11, Z0
 	VPSRLD       $0x10, Z1, Z1
-	VPMINSD      1024(AX), Z0, Z0
+	VPSRLD       $0x10, Z7, Z11
+	VANDPS       Z30, Z7, Z7
+	VPADDD       Z8, Z13, Z8
+	VPSRLD       $0x10, Z0, Z13
+	VANDPS       Z30, Z0, Z0
+	VPADDD       Z1, Z17, Z1
+	VPADDD       Z11, Z6, Z6
+	VPADDD       Z7, Z9, Z7
+	VPSRLD       $0x10, Z8, Z9
+	VANDPS       Z30, Z8, Z8
+	VPADDD       Z13, Z10, Z10
+	VPADDD       Z0, Z3, Z0
+	VPSRLD       $0x10, Z1, Z3
+	VANDPS       Z30, Z1, Z1
+	VPSRLD       $0x10, Z7, Z7
+	VPADDD       Z9, Z12, Z9
+	VPADDD       Z8, Z15, Z8
+	VPSRLD       $0x10, Z0, Z0
+	VPADDD       Z3, Z16, Z3
+	VPADDD       Z1, Z5, Z1
+	VPADDD       Z7, Z6, Z5
+	VPSRLD       $0x10, Z8, Z6
+	VPADDD       Z0, Z10, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       Z5, Z2, Z2
+	VPADDD       Z6, Z9, Z6
+	VPADDD       Z31, Z0, Z7
 	VPADDD       Z1, Z3, Z1
-	VPMAXSD      Z29, Z0, Z0
-	VPADDD       Z30, Z1, Z2
-	VPMULLD      Z0, Z27, Z0
-	VBLENDMPS    Z2, Z1, K1, Z1
-	VPADDD       1728(AX), Z1, Z1
-	VPADDD       Z30, Z1, Z2
-	VBLENDMPS    Z2, Z1, K2, Z1
-	VPCMPD       $0x01, Z27, Z1, K1
-	VPCMPD       $0x01, Z29, Z1, K2
+	VPADDD       704(AX), Z2, Z3
+	VPCMPUD      $0x01, Z5, Z2, K2
+	VPADDD       Z6, Z4, Z2
+	VPADDD       Z31, Z1, Z4
+	VPCMPUD      $0x01, 704(AX), Z3, K3
+	VBLENDMPS    Z7, Z0, K2, Z0
+	VPADDD       1024(AX), Z2, Z3
+	VPCMPUD      $0x01, Z6, Z2, K2
+	VPADDD       1920(AX), Z0, Z0
+	VPCMPUD      $0x01, 1024(AX), Z3, K4
+	VBLENDMPS    Z4, Z1, K2, Z1
+	VPADDD       Z31, Z0, Z2
+	VPADDD       2112(AX), Z1, Z1
+	VBLENDMPS    Z2, Z0, K3, Z0
+	VPADDD       Z31, Z1, Z2
+	VPCMPD       $0x01, Z24, Z0, K2
+	VPCMPD       $0x01, Z29, Z0, K3
+	VPSUBD       Z24, Z0, Z3
+	VPADDD       Z0, Z24, Z4
+	VBLENDMPS    Z2, Z1, K4, Z1
+	KANDNW       K2, K3, K4
+	KNOTW        K3, K3
+	VPCMPD       $0x01, Z27, Z1, K5
+	VPCMPD       $0x01, Z29, Z1, K6
 	VPSUBD       Z27, Z1, Z2
-	VPADDD       Z1, Z27, Z3
-	KANDNW       K1, K2, K3
-	KNOTW        K2, K2
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z2, Z3, K1, Z2
+	VPADDD       Z1, Z27, Z5
+	KANDNW       K3, K2, K2
+	KANDNW       K5, K6, K3
+	KNOTW        K6, K6
+	VBLENDMPS    Z3, Z4, K2, Z3
+	KANDNW       K6, K5, K2
+	VBLENDMPS    Z0, Z3, K4, Z3
+	VBLENDMPS    Z2, Z5, K2, Z2
+	KMOVW        1216(AX), K2
+	VBLENDMPS    Z0, Z3, K2, Z0
 	VBLENDMPS    Z1, Z2, K3, Z2
-	KMOVW        1088(AX), K1
-	VBLENDMPS    Z1, Z2, K1, Z1
-	VPMINSD      1280(AX), Z1, Z1
+	VPMINSD      1408(AX), Z0, Z0
+	KMOVW        1536(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VPMAXSD      Z29, Z0, Z0
+	VPMINSD      1664(AX), Z1, Z1
+	VPMULLD      Z0, Z27, Z0
 	VPMAXSD      Z29, Z1, Z1
 	VPADDD       Z1, Z0, Z0
 	MOVQ         24(BX), SI
-	KXNORW       K0, K0, K1
+	KXNORW       K0, K0, K2
 	VXORPS       Z1, Z1, Z1
-	VPGATHERDD   (SI)(Z0*4), K1, Z1
+	VPGATHERDD   (SI)(Z0*4), K2, Z1
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	VSUBPS       Z0, Z1, Z1
-	VMULPS       1344(AX), Z1, Z1
+	VMULPS       1728(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	VANDPS       768(AX), Z0, Z0
-	VPCMPD       $0x00, 768(AX), Z0, K5, K1
-	VBLENDMPS    Z30, Z29, K1, Z0
+	VANDPS       1152(AX), Z0, Z0
+	VPCMPD       $0x00, 1152(AX), Z0, K1, K2
+	VBLENDMPS    Z31, Z29, K2, Z0
 	MOVQ         48(BX), SI
-	VMOVUPS      Z1, K5, (SI)(CX*4)
-	VPTESTMD     Z0, Z0, K1
-	KORTESTW     K1, K1
+	VMOVUPS      Z1, K1, (SI)(CX*4)
+	VPTESTMD     Z0, Z0, K2
+	KORTESTW     K2, K2
 	JZ           sound26
 	MOVQ         48(DX), SI
-	VMOVUPS      Z0, K5, (SI)(CX*4)
+	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound26:
@@ -1548,7 +1454,7 @@ sound26:
 
 // func lightPlants_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·lightPlants_avx512(SB), $2240-8
+TEXT ·lightPlants_avx512(SB), $2304-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1569,7 +1475,7 @@ TEXT ·lightPlants_avx512(SB), $2240-8
 	VMOVUPS      Z2, Z26
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z2
-	VMOVUPS      Z2, 1088(AX)
+	VMOVUPS      Z2, 1216(AX)
 	VPSRLD       $0x10, Z2, Z3
 	VMOVUPS      Z3, Z25
 	MOVQ         24(DX), CX
@@ -1580,347 +1486,339 @@ TEXT ·lightPlants_avx512(SB), $2240-8
 	VMOVUPS      Z4, Z30
 	VPSUBD       Z4, Z3, Z3
 	VMOVUPS      Z3, Z24
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Z3
+	VPSRLD       $0x10, Z3, Z5
+	VMOVUPS      Z5, 128(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Z5
+	VMOVUPS      Z5, 1280(AX)
+	VPSRLD       $0x10, Z5, Z6
+	VMOVUPS      Z6, 192(AX)
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, Z28
-	VANDPS       Z3, Z0, Z0
-	VMOVUPS      Z0, Z23
-	VANDPS       Z3, Z2, Z0
-	VMOVUPS      Z0, Z22
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, Z28
+	VANDPS       Z6, Z0, Z0
+	VMOVUPS      Z0, 256(AX)
+	VANDPS       Z6, Z2, Z0
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
 	VPCMPD       $0x00, Z1, Z0, K1
-	KMOVW        K1, 128(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Z0
-	VPSRLD       $0x10, Z0, Z1
-	VMOVUPS      Z1, 192(AX)
-	VANDPS       Z3, Z0, Z0
-	VMOVUPS      Z0, 256(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Z0
-	VMOVUPS      Z0, 1152(AX)
-	VPSRLD       $0x10, Z0, Z1
-	VMOVUPS      Z1, 320(AX)
-	VANDPS       Z3, Z0, Z0
-	VMOVUPS      Z0, 384(AX)
+	KMOVW        K1, 384(AX)
+	VANDPS       Z6, Z3, Z0
+	VMOVUPS      Z0, 448(AX)
+	VANDPS       Z6, Z5, Z0
+	VMOVUPS      Z0, 512(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 48(CX), Z0
 	VMOVUPS      Z0, Z27
 	VPSUBD       Z4, Z0, Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 1280(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Z0
 	VMOVUPS      Z0, 832(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 1344(AX)
-	MOVL         $0x3f800000, (AX)
+	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 896(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Z0
+	VBROADCASTSS 20(CX), Z0
 	VMOVUPS      Z0, 1408(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Z0
-	VMOVUPS      Z0, 1472(AX)
-	MOVL         $0x0000000f, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
-	MOVL         $0x00000013, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
-	MOVL         $0x40490fdb, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1664(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 60(CX), Z0
-	VMOVUPS      Z0, 1728(AX)
-	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1792(AX)
-	MOVL         $0x00010000, (AX)
-	VBROADCASTSS (AX), Z0
+	VBROADCASTSS 32(CX), Z0
 	VMOVUPS      Z0, 960(AX)
-	MOVL         $0x7f800000, (AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 44(CX), Z0
+	VMOVUPS      Z0, 1472(AX)
+	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 1024(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 52(CX), Z0
+	VMOVUPS      Z0, 1536(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 56(CX), Z0
+	VMOVUPS      Z0, 1600(AX)
+	MOVL         $0x0000000f, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1664(AX)
+	MOVL         $0x00000013, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1728(AX)
+	MOVL         $0x40490fdb, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1792(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 60(CX), Z0
+	VMOVUPS      Z0, 1856(AX)
+	VBROADCASTSS 80(DX), Z0
+	VMOVUPS      Z0, 1920(AX)
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1088(AX)
+	MOVL         $0x7f800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVLQZX      76(DX), CX
 
 loop27:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
-	VMOVUPS      1216(AX), Z1
-	VCMPPS       $0x01, Z1, Z0, K1
+	VCMPPS       $0x01, 1344(AX), Z0, K1
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
-	VXORPS       576(AX), Z1, Z1
+	VXORPS       704(AX), Z1, Z1
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
-	VXORPS       576(AX), Z2, Z2
-	VPMULLD      1088(AX), Z1, Z3
+	VXORPS       704(AX), Z2, Z2
+	VPMULLD      1216(AX), Z1, Z3
 	VPSRLD       $0x10, Z1, Z4
 	VANDPS       Z28, Z1, Z1
-	VPMULLD      1152(AX), Z2, Z5
-	VPMULLD      Z26, Z4, Z6
-	VPMULLD      Z23, Z4, Z7
-	VPMULLD      Z26, Z1, Z8
-	VPMULLD      Z23, Z1, Z9
-	VPMULLD      Z4, Z25, Z10
-	VPMULLD      Z1, Z25, Z11
-	VPMULLD      Z1, Z22, Z1
-	VPMULLD      Z4, Z22, Z4
-	VPSRLD       $0x10, Z2, Z12
+	VPMULLD      1280(AX), Z2, Z5
+	VPSRLD       $0x10, Z2, Z6
 	VANDPS       Z28, Z2, Z2
 	MOVQ         120(BX), SI
-	VMOVUPS      (SI)(CX*4), Z13
-	VCVTDQ2PS    Z13, Z13
+	VMOVUPS      (SI)(CX*4), Z7
+	VCVTDQ2PS    Z7, Z7
 	MOVQ         144(BX), SI
-	VMOVUPS      (SI)(CX*4), Z14
-	VMOVUPS      1472(AX), Z15
-	VPCMPUD      $0x01, Z15, Z14, K2
-	VPSRLD       $0x10, Z9, Z9
-	VPMULLD      192(AX), Z12, Z15
-	VPMULLD      192(AX), Z2, Z16
-	VPMULLD      256(AX), Z2, Z17
-	VPADDD       Z9, Z8, Z8
-	VPSRLD       $0x10, Z1, Z1
-	VPMULLD      256(AX), Z12, Z9
-	VPMULLD      320(AX), Z12, Z18
-	VPSRLD       $0x10, Z8, Z19
-	VANDPS       Z28, Z8, Z8
-	VPADDD       Z1, Z11, Z1
-	VPMULLD      320(AX), Z2, Z11
-	VPADDD       Z19, Z6, Z6
-	VPADDD       Z8, Z7, Z7
-	VPSRLD       $0x10, Z1, Z8
-	VANDPS       Z28, Z1, Z1
-	VPSRLD       $0x10, Z7, Z7
-	VPSRLD       $0x10, Z17, Z17
-	VPADDD       Z8, Z10, Z8
-	VPADDD       Z1, Z4, Z1
-	VPADDD       Z7, Z6, Z4
-	VPADDD       Z17, Z16, Z6
-	VPSRLD       $0x10, Z1, Z1
-	VPMULLD      384(AX), Z2, Z2
-	VPADDD       Z4, Z3, Z3
-	VPSRLD       $0x10, Z6, Z7
-	VPADDD       Z1, Z8, Z1
-	VANDPS       Z28, Z6, Z6
-	VPADDD       512(AX), Z3, Z8
-	VPCMPUD      $0x01, Z4, Z3, K3
-	VPADDD       Z30, Z1, Z3
-	VPADDD       Z7, Z15, Z4
-	VPSRLD       $0x08, Z8, Z7
-	VMOVUPS      512(AX), Z10
-	VPCMPUD      $0x01, Z10, Z8, K4
-	VBLENDMPS    Z3, Z1, K3, Z1
-	VPADDD       Z6, Z9, Z3
-	VCVTDQ2PS    Z7, Z6
-	VPSRLD       $0x10, Z2, Z2
-	VPADDD       1280(AX), Z1, Z1
-	VPSRLD       $0x10, Z3, Z3
-	VPADDD       Z2, Z11, Z2
-	VPMULLD      384(AX), Z12, Z7
-	VPADDD       Z30, Z1, Z8
-	VPADDD       Z3, Z4, Z3
-	VMULPS       640(AX), Z6, Z4
-	VPSRLD       $0x10, Z2, Z6
-	VBLENDMPS    Z8, Z1, K4, Z1
-	VPADDD       Z3, Z5, Z5
-	VPADDD       Z6, Z18, Z6
-	VANDPS       Z28, Z2, Z2
-	VPSUBD       Z30, Z1, Z8
-	VPADDD       832(AX), Z5, Z9
-	VSUBPS       704(AX), Z4, Z4
-	VPCMPUD      $0x01, Z3, Z5, K3
-	VPSRLD       $0x08, Z9, Z3
-	VMOVUPS      832(AX), Z5
-	VPCMPUD      $0x01, Z5, Z9, K4
-	VPADDD       Z2, Z7, Z2
-	VBLENDMPS    Z14, Z31, K2, Z5
-	VMOVUPS      768(AX), Z7
-	VCMPPS       $0x01, Z7, Z4, K5
-	VCVTDQ2PS    Z3, Z3
-	VPSRLD       $0x10, Z2, Z2
-	VADDPS       896(AX), Z4, Z9
-	VANDPS       1536(AX), Z5, Z10
+	VMOVUPS      (SI)(CX*4), Z8
+	VPCMPUD      $0x01, 1600(AX), Z8, K2
+	VPMULLD      Z26, Z4, Z9
+	VPMULLD      Z26, Z1, Z10
+	VPMULLD      256(AX), Z1, Z11
+	VPMULLD      256(AX), Z4, Z12
+	VPMULLD      Z4, Z25, Z13
+	VPMULLD      Z1, Z25, Z14
+	VPMULLD      320(AX), Z1, Z1
+	VPMULLD      320(AX), Z4, Z4
+	VPMULLD      128(AX), Z6, Z15
+	VPMULLD      128(AX), Z2, Z16
+	VPMULLD      448(AX), Z2, Z17
+	VPMULLD      448(AX), Z6, Z18
+	VPMULLD      192(AX), Z6, Z19
+	VPMULLD      192(AX), Z2, Z20
+	VPMULLD      512(AX), Z2, Z2
+	VPMULLD      512(AX), Z6, Z6
+	VBLENDMPS    Z8, Z31, K2, Z8
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z11
-	VPADDD       laneNumbers<>+0(SB), Z11, Z11
-	VMOVUPS      1792(AX), Z12
-	VPCMPD       $0x01, Z12, Z11, K6
+	VBROADCASTSS (AX), Z21
+	VPADDD       laneNumbers<>+0(SB), Z21, Z21
+	VMOVUPS      1920(AX), Z22
+	VPCMPD       $0x01, Z22, Z21, K3
+	KNOTW        K1, K4
+	VPSRLD       $0x10, Z11, Z11
+	VPSRLD       $0x10, Z1, Z1
+	VANDPS       1664(AX), Z8, Z21
+	KANDNW       K4, K2, K2
+	VPADDD       Z11, Z10, Z10
+	VPSRLD       $0x10, Z17, Z11
+	VPADDD       Z1, Z14, Z1
+	VPSRLD       $0x10, Z2, Z2
+	VPSUBD       Z21, Z8, Z8
+	VMOVUPS      1088(AX), Z14
+	VBLENDMPS    Z30, Z14, K2, Z17
+	VPSRLD       $0x10, Z10, Z22
+	VANDPS       Z28, Z10, Z10
+	VPADDD       Z11, Z16, Z11
+	VPSRLD       $0x10, Z1, Z16
+	VANDPS       Z28, Z1, Z1
+	VPADDD       Z2, Z20, Z2
+	VPMULLD      1728(AX), Z8, Z8
+	VPADDD       Z22, Z9, Z9
+	VPADDD       Z10, Z12, Z10
+	VPSRLD       $0x10, Z11, Z12
+	VANDPS       Z28, Z11, Z11
+	VPADDD       Z16, Z13, Z13
+	VPADDD       Z1, Z4, Z1
+	VPSRLD       $0x10, Z2, Z4
+	VANDPS       Z28, Z2, Z2
+	VPSRLD       $0x10, Z10, Z10
+	VPADDD       Z12, Z15, Z12
+	VPADDD       Z11, Z18, Z11
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       Z4, Z19, Z4
 	VPADDD       Z2, Z6, Z2
-	KNOTW        K1, K7
-	VBLENDMPS    Z8, Z1, K5, Z1
-	VMULPS       640(AX), Z3, Z3
-	VPADDD       Z30, Z2, Z6
-	VBLENDMPS    Z9, Z4, K5, Z4
-	VPCMPD       $0x01, Z29, Z1, K5
-	KMOVW        K6, 1920(AX)
-	VPCMPD       $0x01, Z31, Z1, K6
-	VPSUBD       Z29, Z1, Z8
-	VPADDD       Z1, Z29, Z9
-	KMOVW        K1, 1984(AX)
-	KANDNW       K5, K6, K1
-	KNOTW        K6, K6
-	VSUBPS       704(AX), Z3, Z3
-	VBLENDMPS    Z6, Z2, K3, Z2
-	KANDNW       K6, K5, K3
-	VPADDD       Z30, Z1, Z6
-	VPADDD       1344(AX), Z2, Z2
-	VPSUBD       Z10, Z5, Z5
-	VBLENDMPS    Z8, Z9, K3, Z8
-	VCMPPS       $0x01, Z7, Z3, K3
-	VPADDD       Z30, Z2, Z7
-	VPCMPD       $0x01, Z29, Z6, K5
-	VBLENDMPS    Z1, Z8, K1, Z8
-	VPCMPD       $0x01, Z31, Z6, K1
-	VBLENDMPS    Z7, Z2, K4, Z2
-	VPSUBD       Z29, Z6, Z7
-	KMOVW        64(AX), K4
-	VBLENDMPS    Z1, Z8, K4, Z1
-	KANDNW       K5, K1, K6
-	VPSUBD       Z30, Z2, Z8
-	KNOTW        K1, K1
-	VPMINSD      Z24, Z1, Z1
-	VPADDD       Z6, Z29, Z9
-	VBLENDMPS    Z8, Z2, K3, Z2
-	KANDNW       K1, K5, K1
-	VPMAXSD      Z31, Z1, Z1
-	VADDPS       896(AX), Z3, Z8
-	VPCMPD       $0x01, Z27, Z2, K5
-	KMOVW        K2, 2048(AX)
-	VPCMPD       $0x01, Z31, Z2, K2
-	VPSUBD       Z27, Z2, Z11
-	VPADDD       Z2, Z27, Z12
-	KMOVW        K7, 2112(AX)
-	KANDNW       K5, K2, K7
-	KNOTW        K2, K2
-	VBLENDMPS    Z7, Z9, K1, Z7
-	VBLENDMPS    Z8, Z3, K3, Z3
-	KANDNW       K2, K5, K1
-	VPADDD       Z30, Z2, Z8
-	VBLENDMPS    Z6, Z7, K6, Z7
-	VPMULLD      1600(AX), Z5, Z5
-	VBLENDMPS    Z11, Z12, K1, Z9
-	VPCMPD       $0x01, Z27, Z8, K1
-	VBLENDMPS    Z6, Z7, K4, Z6
-	VPCMPD       $0x01, Z31, Z8, K2
-	VBLENDMPS    Z2, Z9, K7, Z7
-	VPSUBD       Z27, Z8, Z9
-	VPMINSD      Z6, Z24, Z6
-	KANDNW       K1, K2, K3
-	KMOVW        128(AX), K4
-	VBLENDMPS    Z2, Z7, K4, Z2
-	KNOTW        K2, K2
-	VPMAXSD      Z31, Z6, Z6
-	VPADDD       Z8, Z27, Z7
-	VPMINSD      448(AX), Z2, Z2
-	KANDNW       K2, K1, K1
-	VPADDD       Z5, Z10, Z5
-	KMOVW        2112(AX), K2
-	KMOVW        2048(AX), K5
-	KANDNW       K2, K5, K2
-	VPMAXSD      Z31, Z2, Z2
-	VBLENDMPS    Z9, Z7, K1, Z7
+	VPADDD       Z10, Z9, Z6
+	VPSRLD       $0x10, Z11, Z9
+	VPADDD       Z8, Z21, Z8
+	VPADDD       Z1, Z13, Z1
+	VPSRLD       $0x10, Z2, Z2
+	VPADDD       Z6, Z3, Z3
+	VPADDD       Z9, Z12, Z9
 	MOVQ         168(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         56(DI), $0x10
 	JA           long28
-	VPERMD       448(SI), Z5, Z9
+	VPERMD       448(SI), Z8, Z10
 	JMP          found29
 
 long28:
-	KXNORW     K0, K0, K1
-	VXORPS     Z9, Z9, Z9
-	VPGATHERDD 448(SI)(Z5*4), K1, Z9
+	KXNORW     K0, K0, K2
+	VXORPS     Z10, Z10, Z10
+	VPGATHERDD 448(SI)(Z8*4), K2, Z10
 
 found29:
-	VMOVUPS    960(AX), Z5
-	VBLENDMPS  Z30, Z5, K2, Z10
+	VPADDD     Z30, Z1, Z8
+	VPADDD     Z2, Z4, Z2
+	VPADDD     640(AX), Z3, Z4
+	VPCMPUD    $0x01, Z6, Z3, K2
+	VPADDD     Z9, Z5, Z3
+	VPADDD     Z30, Z2, Z5
+	VPSRLD     $0x08, Z4, Z6
+	VPCMPUD    $0x01, 640(AX), Z4, K4
+	VBLENDMPS  Z8, Z1, K2, Z1
+	VPADDD     960(AX), Z3, Z4
+	VPCMPUD    $0x01, Z9, Z3, K2
+	VCVTDQ2PS  Z6, Z3
+	VPADDD     1408(AX), Z1, Z1
+	VPSRLD     $0x08, Z4, Z6
+	VPCMPUD    $0x01, 960(AX), Z4, K5
+	VBLENDMPS  Z5, Z2, K2, Z2
+	VMULPS     1792(AX), Z10, Z4
+	VPADDD     Z30, Z1, Z5
+	VCVTDQ2PS  Z6, Z6
+	VPADDD     1472(AX), Z2, Z2
+	VMULPS     768(AX), Z3, Z3
+	VBLENDMPS  Z5, Z1, K4, Z1
+	VPADDD     Z30, Z2, Z5
+	VMULPS     Z4, Z0, Z4
+	VPSUBD     Z30, Z1, Z8
+	VMULPS     768(AX), Z6, Z6
+	VBLENDMPS  Z5, Z2, K5, Z2
+	VSUBPS     832(AX), Z3, Z3
+	VPSUBD     Z30, Z2, Z5
+	VMULPS     Z4, Z0, Z0
+	VSUBPS     832(AX), Z6, Z4
+	VCMPPS     $0x01, 896(AX), Z3, K2
+	VADDPS     1024(AX), Z3, Z6
+	VCMPPS     $0x01, 896(AX), Z4, K4
+	VADDPS     1024(AX), Z4, Z9
+	VDIVPS     1856(AX), Z0, Z0
+	VBLENDMPS  Z8, Z1, K2, Z1
+	VBLENDMPS  Z6, Z3, K2, Z3
+	VPCMPD     $0x01, Z29, Z1, K2
+	VPCMPD     $0x01, Z31, Z1, K5
+	VPSUBD     Z29, Z1, Z6
+	VPADDD     Z1, Z29, Z8
+	VBLENDMPS  Z5, Z2, K4, Z2
+	VPADDD     Z30, Z1, Z5
+	VBLENDMPS  Z9, Z4, K4, Z4
+	KANDNW     K2, K5, K4
+	KNOTW      K5, K5
+	VPCMPD     $0x01, Z27, Z2, K6
+	VPCMPD     $0x01, Z31, Z2, K7
+	VPSUBD     Z27, Z2, Z9
+	VPADDD     Z2, Z27, Z10
+	KANDNW     K5, K2, K2
+	VPCMPD     $0x01, Z29, Z5, K5
+	KMOVW      K3, 2048(AX)
+	VPCMPD     $0x01, Z31, Z5, K3
+	VPSUBD     Z29, Z5, Z11
+	KMOVW      K1, 2112(AX)
+	KANDNW     K6, K7, K1
+	KNOTW      K7, K7
+	VPADDD     Z5, Z29, Z12
+	VPADDD     Z30, Z2, Z13
+	VBLENDMPS  Z6, Z8, K2, Z6
+	KANDNW     K5, K3, K2
+	KNOTW      K3, K3
+	KANDNW     K7, K6, K6
+	VPCMPD     $0x01, Z27, Z13, K7
+	KMOVW      K2, 2176(AX)
+	VPCMPD     $0x01, Z31, Z13, K2
+	VPSUBD     Z27, Z13, Z8
+	VBLENDMPS  Z1, Z6, K4, Z6
+	KANDNW     K3, K5, K3
+	VPADDD     Z13, Z27, Z15
+	VXORPS     Z16, Z16, Z16
+	VADDPS     Z0, Z16, Z16
+	VBLENDMPS  Z9, Z10, K6, Z0
+	KANDNW     K7, K2, K4
+	KNOTW      K2, K2
+	KMOVW      64(AX), K5
+	VBLENDMPS  Z1, Z6, K5, Z1
+	VBLENDMPS  Z11, Z12, K3, Z6
+	VDIVPS     Z16, Z7, Z7
+	VBLENDMPS  Z2, Z0, K1, Z0
+	KANDNW     K2, K7, K1
+	VPMINSD    Z24, Z1, Z1
+	KMOVW      2176(AX), K2
+	VBLENDMPS  Z5, Z6, K2, Z6
+	KMOVW      384(AX), K2
+	VBLENDMPS  Z2, Z0, K2, Z0
+	VBLENDMPS  Z8, Z15, K1, Z2
+	VPMAXSD    Z31, Z1, Z1
+	VBLENDMPS  Z5, Z6, K5, Z5
+	VPMINSD    576(AX), Z0, Z0
+	VBLENDMPS  Z13, Z2, K4, Z2
+	VPMINSD    Z5, Z24, Z5
+	VPMAXSD    Z31, Z0, Z0
+	VBLENDMPS  Z13, Z2, K2, Z2
+	VPMAXSD    Z31, Z5, Z5
+	VPMULLD    Z0, Z29, Z0
+	VPMINSD    576(AX), Z2, Z2
+	VPMAXSD    Z31, Z2, Z2
 	VPMULLD    Z2, Z29, Z2
-	VBLENDMPS  Z8, Z7, K3, Z7
-	VBLENDMPS  Z8, Z7, K4, Z7
-	VPMINSD    448(AX), Z7, Z7
-	VPADDD     Z2, Z1, Z8
-	VPADDD     Z2, Z6, Z2
-	VPMAXSD    Z31, Z7, Z7
-	VMULPS     1664(AX), Z9, Z9
-	MOVQ       72(BX), SI
-	KXNORW     K0, K0, K1
-	VXORPS     Z11, Z11, Z11
-	VPGATHERDD (SI)(Z8*4), K1, Z11
+	VPADDD     Z0, Z1, Z6
+	VPADDD     Z0, Z5, Z0
 	MOVQ       72(BX), SI
 	KXNORW     K0, K0, K1
 	VXORPS     Z8, Z8, Z8
-	VPGATHERDD (SI)(Z2*4), K1, Z8
-	VPMULLD    Z7, Z29, Z2
-	VMULPS     Z9, Z0, Z7
-	VPADDD     Z2, Z1, Z1
-	VPADDD     Z2, Z6, Z2
-	VMULPS     Z7, Z0, Z0
+	VPGATHERDD (SI)(Z6*4), K1, Z8
 	MOVQ       72(BX), SI
 	KXNORW     K0, K0, K1
 	VXORPS     Z6, Z6, Z6
-	VPGATHERDD (SI)(Z1*4), K1, Z6
+	VPGATHERDD (SI)(Z0*4), K1, Z6
+	VPADDD     Z2, Z1, Z0
+	VPADDD     Z2, Z5, Z1
 	MOVQ       72(BX), SI
 	KXNORW     K0, K0, K1
-	VXORPS     Z1, Z1, Z1
-	VPGATHERDD (SI)(Z2*4), K1, Z1
-	VDIVPS     1728(AX), Z0, Z0
 	VXORPS     Z2, Z2, Z2
-	VADDPS     Z0, Z2, Z2
-	VDIVPS     Z2, Z13, Z0
-	VSUBPS     Z11, Z8, Z2
-	VMULPS     Z2, Z4, Z2
-	VADDPS     Z2, Z11, Z2
-	VSUBPS     Z6, Z1, Z1
-	VMULPS     Z1, Z4, Z1
-	VADDPS     Z1, Z6, Z1
-	VSUBPS     Z2, Z1, Z1
+	VPGATHERDD (SI)(Z0*4), K1, Z2
+	MOVQ       72(BX), SI
+	KXNORW     K0, K0, K1
+	VXORPS     Z0, Z0, Z0
+	VPGATHERDD (SI)(Z1*4), K1, Z0
+	VSUBPS     Z8, Z6, Z1
 	VMULPS     Z1, Z3, Z1
-	VADDPS     Z1, Z2, Z1
-	MOVQ       96(BX), SI
-	VMOVUPS    (SI)(CX*4), Z2
-	KMOVW      1984(AX), K1
-	VBLENDMPS  Z1, Z2, K1, Z2
 	VSUBPS     Z2, Z0, Z0
-	VMULPS     1408(AX), Z0, Z0
+	VADDPS     Z1, Z8, Z1
+	VMULPS     Z0, Z3, Z0
 	VADDPS     Z0, Z2, Z0
-	VBLENDMPS  Z1, Z0, K1, Z0
+	VSUBPS     Z1, Z0, Z0
+	VMULPS     Z0, Z4, Z0
+	VADDPS     Z0, Z1, Z0
+	MOVQ       96(BX), SI
+	VMOVUPS    (SI)(CX*4), Z1
+	KMOVW      2112(AX), K1
+	VBLENDMPS  Z0, Z1, K1, Z1
+	VSUBPS     Z1, Z7, Z2
+	VMULPS     1536(AX), Z2, Z2
+	VADDPS     Z2, Z1, Z1
+	VBLENDMPS  Z0, Z1, K1, Z0
 	VXORPS     Z1, Z1, Z1
 	VADDPS     Z0, Z1, Z1
-	VANDPS     1024(AX), Z0, Z0
-	VMOVUPS    1024(AX), Z2
-	VPCMPD     $0x00, Z2, Z0, K1
-	VBLENDMPS  1856(AX), Z5, K1, Z0
-	VPMINUD    Z0, Z10, Z0
+	VANDPS     1152(AX), Z0, Z0
+	VPCMPD     $0x00, 1152(AX), Z0, K1
+	VBLENDMPS  1984(AX), Z14, K1, Z0
+	VPMINUD    Z0, Z17, Z0
 	VANDPS     Z28, Z0, Z0
-	KMOVW      1920(AX), K1
+	KMOVW      2048(AX), K1
 	VBLENDMPS  Z0, Z31, K1, Z0
 	MOVQ       96(BX), SI
 	VMOVUPS    Z1, K1, (SI)(CX*4)
@@ -1941,7 +1839,7 @@ sound30:
 
 // func germinateCount_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·germinateCount_avx512(SB), $2688-8
+TEXT ·germinateCount_avx512(SB), $3072-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1951,10 +1849,10 @@ TEXT ·germinateCount_avx512(SB), $2688-8
 	VLDMXCSR     (AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, Z20
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z1
-	VMOVUPS      Z1, Z24
+	VMOVUPS      Z1, 64(AX)
 	VXORPS       Z1, Z0, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z3
@@ -1962,489 +1860,488 @@ TEXT ·germinateCount_avx512(SB), $2688-8
 	VBROADCASTSS (AX), Z4
 	VMOVUPS      Z4, Z31
 	VPCMPD       $0x00, Z4, Z3, K1
-	KMOVW        K1, K7
+	KMOVW        K1, 1920(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z3
 	VPSRLD       $0x10, Z3, Z5
-	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z5, 384(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z5
-	VMOVUPS      Z5, 1600(AX)
+	VMOVUPS      Z5, 1984(AX)
 	VPSRLD       $0x10, Z5, Z6
+	VMOVUPS      Z6, 448(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Z6
 	VMOVUPS      Z6, 128(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z7
+	VMOVUPS      Z7, Z30
+	VPSUBD       Z7, Z6, Z6
+	VMOVUPS      Z6, 2048(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 52(CX), Z6
+	VPSRLD       $0x10, Z6, Z8
+	VMOVUPS      Z8, 512(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, 2112(AX)
+	VPSRLD       $0x10, Z8, Z9
+	VMOVUPS      Z9, 576(AX)
 	MOVL         $0x1bd11bda, (AX)
-	VBROADCASTSS (AX), Z6
-	VXORPS       Z6, Z2, Z2
-	VMOVUPS      Z2, 192(AX)
+	VBROADCASTSS (AX), Z9
+	VXORPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 640(AX)
 	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Z6
-	VPADDD       Z6, Z0, Z0
-	VMOVUPS      Z0, 1664(AX)
+	VBROADCASTSS (AX), Z9
+	VPADDD       Z9, Z0, Z0
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       Z0, Z1, Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z30
+	VMOVUPS      Z0, Z29
 	VANDPS       Z0, Z3, Z1
-	VMOVUPS      Z1, 256(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z29
-	VPADDD       Z1, Z2, Z3
-	VMOVUPS      Z3, 1792(AX)
+	VMOVUPS      Z1, 704(AX)
+	VANDPS       Z0, Z5, Z1
+	VMOVUPS      Z1, 768(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Z1
+	VPCMPD       $0x00, Z4, Z1, K1
+	KMOVW        K1, 2304(AX)
+	VANDPS       Z0, Z6, Z1
+	VMOVUPS      Z1, 832(AX)
+	VANDPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 896(AX)
+	VPADDD       Z7, Z2, Z0
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Z3
-	VPADDD       Z3, Z2, Z2
-	VMOVUPS      Z2, 1856(AX)
-	VANDPS       Z0, Z5, Z2
-	VMOVUPS      Z2, 320(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Z2
-	VMOVUPS      Z2, Z23
-	VPSUBD       Z1, Z2, Z2
-	VMOVUPS      Z2, 1920(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Z2
-	VPCMPD       $0x00, Z4, Z2, K1
-	KMOVW        K1, 1984(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Z2
-	VPSRLD       $0x10, Z2, Z3
-	VMOVUPS      Z3, 384(AX)
-	VANDPS       Z0, Z2, Z2
-	VMOVUPS      Z2, 448(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z2
-	VMOVUPS      Z2, 2048(AX)
-	VPSRLD       $0x10, Z2, Z3
-	VMOVUPS      Z3, 512(AX)
-	VANDPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 576(AX)
+	VBROADCASTSS (AX), Z0
+	VPADDD       Z0, Z2, Z0
+	VMOVUPS      Z0, 2432(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	VMOVUPS      Z0, Z27
-	VPSUBD       Z1, Z0, Z0
-	VMOVUPS      Z0, 2112(AX)
+	VPSUBD       Z7, Z0, Z0
+	VMOVUPS      Z0, 2496(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2560(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2624(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2688(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2752(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z22
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z21
+	VMOVUPS      Z0, 256(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2816(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 56(CX), Z0
-	VMOVUPS      Z0, 2496(AX)
+	VMOVUPS      Z0, 2880(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z25
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2560(AX)
+	VMOVUPS      Z0, 2944(AX)
 	MOVLQZX      76(DX), CX
 
 loop31:
 	MOVQ      (BX), SI
 	VMOVUPS   (SI)(CX*4), Z0
-	VPADDD    Z0, Z20, Z0
+	VPADDD    320(AX), Z0, Z0
 	MOVQ      24(BX), SI
 	VMOVUPS   (SI)(CX*4), Z1
-	VPADDD    Z1, Z24, Z1
+	VPADDD    64(AX), Z1, Z1
 	MOVQ      48(BX), SI
 	VMOVUPS   (SI)(CX*4), Z2
-	VMOVUPS   2240(AX), Z3
-	VPCMPUD   $0x01, Z3, Z2, K1
+	VPCMPUD   $0x01, 2624(AX), Z2, K1
 	MOVQ      96(BX), SI
 	VMOVUPS   (SI)(CX*4), Z3
-	VXORPS    Z21, Z3, Z3
+	VXORPS    256(AX), Z3, Z3
+	MOVQ      120(BX), SI
+	VMOVUPS   (SI)(CX*4), Z4
+	VXORPS    256(AX), Z4, Z4
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x0d, Z1, Z1
 	VBLENDMPS Z2, Z31, K1, Z2
-	VPMULLD   1600(AX), Z3, Z4
+	VPMULLD   1984(AX), Z3, Z5
+	VPSRLD    $0x10, Z3, Z6
+	VANDPS    Z29, Z3, Z3
+	VPMULLD   2112(AX), Z4, Z7
+	VPSRLD    $0x10, Z4, Z8
 	VXORPS    Z1, Z0, Z1
-	VPSRLD    $0x10, Z3, Z5
-	VANDPS    2304(AX), Z2, Z6
-	VANDPS    Z30, Z3, Z3
+	VANDPS    2688(AX), Z2, Z9
+	VANDPS    Z29, Z4, Z4
+	VPMULLD   384(AX), Z6, Z10
+	VPMULLD   384(AX), Z3, Z11
+	VPMULLD   704(AX), Z3, Z12
+	VPMULLD   704(AX), Z6, Z13
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x0f, Z1, Z1
-	VPSUBD    Z6, Z2, Z2
-	VPMULLD   64(AX), Z5, Z7
+	VPSUBD    Z9, Z2, Z2
+	VPMULLD   448(AX), Z6, Z14
+	VPMULLD   448(AX), Z3, Z15
+	VPMULLD   768(AX), Z3, Z3
+	VPMULLD   768(AX), Z6, Z6
+	VPMULLD   512(AX), Z8, Z16
 	VXORPS    Z1, Z0, Z1
-	VPMULLD   64(AX), Z3, Z8
-	VPMULLD   2368(AX), Z2, Z2
-	VPMULLD   256(AX), Z3, Z9
+	VPMULLD   2752(AX), Z2, Z2
+	VPMULLD   512(AX), Z4, Z17
+	VPMULLD   832(AX), Z4, Z18
+	VPMULLD   832(AX), Z8, Z19
+	VPMULLD   576(AX), Z8, Z20
+	VPMULLD   576(AX), Z4, Z21
+	VPMULLD   896(AX), Z4, Z4
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x1a, Z1, Z1
-	VPMULLD   256(AX), Z5, Z10
-	VPMULLD   128(AX), Z5, Z11
+	VPSRLD    $0x10, Z12, Z12
+	VPMULLD   896(AX), Z8, Z8
 	VXORPS    Z1, Z0, Z1
-	VPMULLD   128(AX), Z3, Z12
-	VPMULLD   320(AX), Z3, Z3
-	VPMULLD   320(AX), Z5, Z5
+	VPADDD    Z12, Z11, Z11
+	VPSRLD    $0x10, Z3, Z3
+	VPADDD    Z2, Z9, Z2
+	VPSRLD    $0x10, Z18, Z9
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x06, Z1, Z1
-	VPADDD    Z2, Z6, Z2
-	VPSRLD    $0x10, Z9, Z6
-	VPADDD    Z0, Z24, Z9
-	VXORPS    Z1, Z0, Z0
+	VPSRLD    $0x10, Z11, Z12
+	VANDPS    Z29, Z11, Z11
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long32
-	VPERMD    1088(SI), Z2, Z1
+	VPERMD    1088(SI), Z2, Z18
 	JMP       found33
 
 long32:
 	KXNORW     K0, K0, K2
-	VXORPS     Z1, Z1, Z1
-	VPGATHERDD 1088(SI)(Z2*4), K2, Z1
+	VXORPS     Z18, Z18, Z18
+	VPGATHERDD 1088(SI)(Z2*4), K2, Z18
 
 found33:
 	MOVQ   72(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   8(DI), $0x10
 	JA     long34
-	VPERMD 640(SI), Z2, Z13
+	VPERMD 640(SI), Z2, Z22
 	JMP    found35
 
 long34:
 	KXNORW     K0, K0, K2
-	VXORPS     Z13, Z13, Z13
-	VPGATHERDD 640(SI)(Z2*4), K2, Z13
+	VXORPS     Z22, Z22, Z22
+	VPGATHERDD 640(SI)(Z2*4), K2, Z22
 
 found35:
-	VPADDD    1792(AX), Z0, Z0
-	VPADDD    Z6, Z8, Z6
-	VPSRLD    $0x10, Z3, Z3
-	MOVQ      120(BX), SI
-	VMOVUPS   (SI)(CX*4), Z8
-	VXORPS    Z21, Z8, Z8
-	VPADDD    Z0, Z9, Z9
-	VPROLD    $0x11, Z0, Z0
-	VPSRLD    $0x10, Z6, Z14
-	VANDPS    Z30, Z6, Z6
-	VXORPS    Z0, Z9, Z0
-	VPADDD    Z3, Z12, Z3
-	VXORPS    Z21, Z13, Z12
-	VPADDD    Z14, Z7, Z7
-	VPADDD    Z0, Z9, Z9
-	VPROLD    $0x1d, Z0, Z0
-	VPADDD    Z6, Z10, Z6
-	VPSRLD    $0x10, Z3, Z10
-	VXORPS    Z0, Z9, Z0
-	VANDPS    Z30, Z3, Z3
-	VPSRLD    $0x10, Z6, Z6
-	VPADDD    Z10, Z11, Z10
-	VPADDD    Z0, Z9, Z9
-	VPROLD    $0x10, Z0, Z0
-	VPADDD    Z6, Z7, Z6
-	VPADDD    Z3, Z5, Z3
-	VXORPS    Z0, Z9, Z0
-	VPMULLD   2048(AX), Z8, Z5
-	VPADDD    Z6, Z4, Z4
-	VPSRLD    $0x10, Z3, Z3
-	VPADDD    Z0, Z9, Z7
-	VPROLD    $0x18, Z0, Z0
-	VPADDD    640(AX), Z4, Z9
-	VPCMPUD   $0x01, Z6, Z4, K2
-	VPADDD    192(AX), Z7, Z4
-	VXORPS    Z0, Z7, Z0
-	VMOVUPS   640(AX), Z6
-	VPCMPUD   $0x01, Z6, Z9, K3
-	VPADDD    Z3, Z10, Z3
-	VPADDD    1664(AX), Z0, Z0
-	VPSRLD    $0x10, Z8, Z6
-	VPADDD    Z29, Z3, Z7
-	VANDPS    Z30, Z8, Z8
-	VPADDD    Z0, Z4, Z4
-	VPROLD    $0x0d, Z0, Z0
-	VBLENDMPS Z7, Z3, K2, Z3
-	VPMULLD   384(AX), Z6, Z7
-	VXORPS    Z0, Z4, Z0
-	VPMULLD   384(AX), Z8, Z9
-	VPADDD    2432(AX), Z3, Z3
-	VPMULLD   448(AX), Z8, Z10
-	VPADDD    Z0, Z4, Z4
-	VPROLD    $0x0f, Z0, Z0
-	VPADDD    Z29, Z3, Z11
-	VPMULLD   448(AX), Z6, Z13
-	VXORPS    Z0, Z4, Z0
-	VPMULLD   512(AX), Z6, Z14
-	VBLENDMPS Z11, Z3, K3, Z3
-	VPMULLD   512(AX), Z8, Z11
-	VPADDD    Z0, Z4, Z4
-	VPROLD    $0x1a, Z0, Z0
-	VPCMPD    $0x01, Z23, Z3, K2
-	VPCMPD    $0x01, Z31, Z3, K3
-	VXORPS    Z0, Z4, Z0
-	VPSUBD    Z23, Z3, Z15
-	KANDNW    K2, K3, K4
-	KNOTW     K3, K3
-	VPADDD    Z0, Z4, Z4
-	VPROLD    $0x06, Z0, Z0
-	KANDNW    K3, K2, K2
-	VPADDD    Z3, Z23, Z16
-	VPADDD    Z4, Z20, Z17
-	VXORPS    Z0, Z4, Z0
-	VBLENDMPS Z15, Z16, K2, Z4
-	VPSRLD    $0x10, Z10, Z10
-	VPADDD    1728(AX), Z0, Z0
-	VPMULLD   576(AX), Z8, Z8
-	VBLENDMPS Z3, Z4, K4, Z4
-	VPADDD    Z10, Z9, Z9
-	VPADDD    Z0, Z17, Z10
-	VPROLD    $0x11, Z0, Z0
-	VBLENDMPS Z3, Z4, K7, Z3
-	VPSRLD    $0x10, Z9, Z4
-	VXORPS    Z0, Z10, Z0
-	VANDPS    Z30, Z9, Z9
-	VPMINSD   1920(AX), Z3, Z3
-	VPADDD    Z4, Z7, Z4
-	VPADDD    Z0, Z10, Z7
-	VPROLD    $0x1d, Z0, Z0
-	VPMAXSD   Z31, Z3, Z3
-	VPADDD    Z9, Z13, Z9
-	VXORPS    Z0, Z7, Z0
-	VPSRLD    $0x10, Z8, Z8
-	VPMULLD   Z3, Z27, Z3
-	VPSRLD    $0x10, Z9, Z9
-	VPADDD    Z0, Z7, Z7
-	VPROLD    $0x10, Z0, Z0
-	VPADDD    Z9, Z4, Z4
-	VPADDD    Z8, Z11, Z8
-	VXORPS    Z0, Z7, Z0
-	VPMULLD   576(AX), Z6, Z6
-	VPADDD    Z4, Z5, Z5
-	VPSRLD    $0x10, Z8, Z9
-	VPADDD    Z0, Z7, Z7
-	VPROLD    $0x18, Z0, Z0
-	VPADDD    704(AX), Z5, Z10
-	VPCMPUD   $0x01, Z4, Z5, K2
-	VPADDD    Z7, Z24, Z4
-	VXORPS    Z0, Z7, Z0
-	VMOVUPS   704(AX), Z5
-	VPCMPUD   $0x01, Z5, Z10, K3
-	VPADDD    Z9, Z14, Z5
-	VPADDD    1856(AX), Z0, Z0
-	VANDPS    Z30, Z8, Z7
-	MOVQ      72(BX), SI
-	MOVQ      24(DX), DI
-	CMPL      8(DI), $0x10
-	JA        long36
-	VPERMD    576(SI), Z2, Z8
-	JMP       found37
+	VPADDD Z3, Z15, Z3
+	VPADDD Z9, Z17, Z9
+	VPADDD 64(AX), Z0, Z15
+	VXORPS Z1, Z0, Z0
+	VPADDD Z12, Z10, Z1
+	VPADDD Z11, Z13, Z10
+	VPSRLD $0x10, Z3, Z11
+	VANDPS Z29, Z3, Z3
+	VPSRLD $0x10, Z9, Z12
+	VANDPS Z29, Z9, Z9
+	VPADDD 2368(AX), Z0, Z0
+	VPSRLD $0x10, Z10, Z10
+	VPSRLD $0x10, Z4, Z4
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   8(DI), $0x10
+	JA     long36
+	VPERMD 576(SI), Z2, Z13
+	JMP    found37
 
 long36:
-	KXNORW     K0, K0, K4
-	VXORPS     Z8, Z8, Z8
-	VPGATHERDD 576(SI)(Z2*4), K4, Z8
+	KXNORW     K0, K0, K2
+	VXORPS     Z13, Z13, Z13
+	VPGATHERDD 576(SI)(Z2*4), K2, Z13
 
 found37:
+	VPADDD       Z11, Z14, Z2
+	VPADDD       Z3, Z6, Z3
+	VPADDD       Z12, Z16, Z6
+	VPADDD       Z9, Z19, Z9
+	VPADDD       Z0, Z15, Z11
+	VPROLD       $0x11, Z0, Z0
+	VPADDD       Z10, Z1, Z1
+	VPADDD       Z4, Z21, Z4
+	VXORPS       256(AX), Z22, Z10
+	VPSRLD       $0x10, Z3, Z3
+	VPSRLD       $0x10, Z9, Z9
+	VXORPS       Z0, Z11, Z0
+	VPADDD       Z1, Z5, Z5
+	VPSRLD       $0x10, Z4, Z12
+	VANDPS       Z29, Z4, Z4
+	VPADDD       Z3, Z2, Z2
+	VPADDD       Z9, Z6, Z3
+	VPADDD       Z0, Z11, Z6
+	VPROLD       $0x1d, Z0, Z0
+	VPADDD       960(AX), Z5, Z9
+	VPCMPUD      $0x01, Z1, Z5, K2
+	VPADDD       Z30, Z2, Z1
+	VPADDD       Z3, Z7, Z5
+	VPADDD       Z12, Z20, Z7
+	VPADDD       Z4, Z8, Z4
+	VXORPS       Z0, Z6, Z0
+	VPCMPUD      $0x01, 960(AX), Z9, K3
+	VSUBPS       Z13, Z28, Z8
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VPADDD       1024(AX), Z5, Z2
+	VPCMPUD      $0x01, Z3, Z5, K2
+	VPSRLD       $0x10, Z4, Z3
+	VPADDD       Z0, Z6, Z4
+	VPROLD       $0x10, Z0, Z0
+	VPADDD       2816(AX), Z1, Z1
+	VPCMPUD      $0x01, 1024(AX), Z2, K4
+	VPADDD       Z3, Z7, Z2
+	VMULPS       Z8, Z10, Z3
+	VXORPS       Z0, Z4, Z0
+	VPADDD       Z30, Z1, Z5
+	VPADDD       Z30, Z2, Z6
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z2
-	VPADDD       laneNumbers<>+0(SB), Z2, Z2
-	VMOVUPS      2560(AX), Z9
-	VPCMPD       $0x01, Z9, Z2, K4
-	VPADDD       Z0, Z4, Z2
+	VBROADCASTSS (AX), Z7
+	VPADDD       laneNumbers<>+0(SB), Z7, Z7
+	VMOVUPS      2944(AX), Z8
+	VPCMPD       $0x01, Z8, Z7, K5
+	VBLENDMPS    Z31, Z30, K1, Z7
+	VPADDD       Z0, Z4, Z4
+	VPROLD       $0x18, Z0, Z0
+	VBLENDMPS    Z5, Z1, K3, Z1
+	VBLENDMPS    Z6, Z2, K2, Z2
+	VCMPPS       $0x01, 1088(AX), Z3, K1
+	VMOVUPS      1216(AX), Z5
+	VMINPS       Z3, Z5, Z3
+	VPADDD       640(AX), Z4, Z6
+	VXORPS       Z0, Z4, Z0
+	VBLENDMPS    Z7, Z31, K5, Z4
+	VMOVUPS      128(AX), Z7
+	VPCMPD       $0x01, Z7, Z1, K2
+	VPCMPD       $0x01, Z31, Z1, K3
+	VPSUBD       Z7, Z1, Z8
+	VPADDD       Z1, Z7, Z7
+	VPADDD       2176(AX), Z0, Z0
+	VPADDD       2880(AX), Z2, Z2
+	VMOVUPS      1152(AX), Z9
+	VMAXPS       Z3, Z9, Z3
+	KANDNW       K2, K3, K6
+	KNOTW        K3, K3
+	VPADDD       Z0, Z6, Z6
 	VPROLD       $0x0d, Z0, Z0
-	VPADDD       Z7, Z6, Z4
-	VBLENDMPS    Z31, Z29, K1, Z6
-	VXORPS       Z0, Z2, Z0
-	VPSRLD       $0x10, Z4, Z4
-	VBLENDMPS    Z6, Z31, K4, Z6
-	VPADDD       Z0, Z2, Z2
+	VPADDD       Z30, Z2, Z11
+	VMULPS       1280(AX), Z3, Z12
+	KANDNW       K3, K2, K2
+	VXORPS       Z0, Z6, Z0
+	VBLENDMPS    Z11, Z2, K4, Z2
+	VBLENDMPS    Z8, Z7, K2, Z7
+	VPADDD       Z0, Z6, Z6
 	VPROLD       $0x0f, Z0, Z0
-	VPADDD       Z4, Z5, Z4
-	VSUBPS       Z8, Z28, Z5
-	VXORPS       Z0, Z2, Z0
-	VPADDD       Z29, Z4, Z7
-	VPADDD       Z0, Z2, Z2
-	VPROLD       $0x1a, Z0, Z0
-	VBLENDMPS    Z7, Z4, K2, Z4
-	VMULPS       Z5, Z12, Z5
-	VXORPS       Z0, Z2, Z0
-	VPADDD       2496(AX), Z4, Z4
-	VPADDD       Z0, Z2, Z0
-	VPADDD       Z29, Z4, Z2
-	VMOVUPS      768(AX), Z7
-	VCMPPS       $0x01, Z7, Z5, K1
-	VPADDD       192(AX), Z0, Z0
-	VMOVUPS      896(AX), Z9
-	VMINPS       Z5, Z9, Z5
-	VBLENDMPS    Z2, Z4, K3, Z2
-	VPSRLD       $0x08, Z0, Z0
-	VMOVUPS      832(AX), Z4
-	VMAXPS       Z5, Z4, Z5
 	VPCMPD       $0x01, Z27, Z2, K2
 	VPCMPD       $0x01, Z31, Z2, K3
-	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z27, Z2, Z10
-	KANDNW       K2, K3, K5
-	KNOTW        K3, K3
+	VBLENDMPS    Z1, Z7, K6, Z7
+	VPSUBD       Z27, Z2, Z8
 	VPADDD       Z2, Z27, Z11
-	VMULPS       960(AX), Z5, Z13
+	VADDPS       Z26, Z12, Z12
+	VXORPS       Z0, Z6, Z0
+	KANDNW       K2, K3, K4
+	KNOTW        K3, K3
+	KMOVW        1920(AX), K6
+	VBLENDMPS    Z1, Z7, K6, Z1
+	VPADDD       Z0, Z6, Z6
+	VPROLD       $0x1a, Z0, Z0
 	KANDNW       K3, K2, K2
-	VMULPS       2176(AX), Z0, Z0
-	VBLENDMPS    Z10, Z11, K2, Z10
-	VADDPS       Z26, Z13, Z11
-	VBLENDMPS    Z2, Z10, K5, Z10
-	KMOVW        1984(AX), K2
-	VBLENDMPS    Z2, Z10, K2, Z2
-	VSUBPS       Z26, Z11, Z10
-	VPSUBD       1536(AX), Z11, Z11
-	VPMINSD      2112(AX), Z2, Z2
-	VMULPS       1024(AX), Z10, Z13
-	VMULPS       1088(AX), Z10, Z10
+	VSUBPS       Z26, Z12, Z7
+	VPMINSD      2048(AX), Z1, Z1
+	VPSUBD       1856(AX), Z12, Z12
+	VXORPS       Z0, Z6, Z0
+	VBLENDMPS    Z8, Z11, K2, Z8
+	VPMAXSD      Z31, Z1, Z1
+	VMULPS       1344(AX), Z7, Z11
+	VMULPS       1408(AX), Z7, Z7
+	VPSRAD       $0x01, Z12, Z14
+	VPADDD       Z0, Z6, Z6
+	VPROLD       $0x06, Z0, Z0
+	VBLENDMPS    Z2, Z8, K4, Z8
+	VPMULLD      Z1, Z27, Z1
+	VPADDD       Z25, Z14, Z15
+	VPSUBD       Z14, Z12, Z12
+	VPADDD       320(AX), Z6, Z14
+	VXORPS       Z0, Z6, Z0
+	KMOVW        2304(AX), K2
+	VBLENDMPS    Z2, Z8, K2, Z2
+	VSUBPS       Z11, Z3, Z3
+	VPSLLD       $0x17, Z15, Z6
+	VPADDD       Z25, Z12, Z8
+	VPADDD       2240(AX), Z0, Z0
+	VPMINSD      2496(AX), Z2, Z2
+	VPSLLD       $0x17, Z8, Z8
+	VPADDD       Z0, Z14, Z11
+	VPROLD       $0x11, Z0, Z0
 	VPMAXSD      Z31, Z2, Z2
-	VPSRAD       $0x01, Z11, Z14
-	VPADDD       Z2, Z3, Z2
-	VPADDD       Z25, Z14, Z3
-	VSUBPS       Z13, Z5, Z5
-	VPSUBD       Z14, Z11, Z11
+	VSUBPS       Z7, Z3, Z3
+	VXORPS       Z0, Z11, Z0
+	VPADDD       Z2, Z1, Z1
+	VMULPS       Z3, Z3, Z2
+	VMULPS       1472(AX), Z3, Z7
+	VMULPS       1600(AX), Z3, Z12
+	VMULPS       1728(AX), Z3, Z14
+	VPADDD       Z0, Z11, Z11
+	VPROLD       $0x1d, Z0, Z0
 	MOVQ         144(BX), SI
 	KXNORW       K0, K0, K2
-	VXORPS       Z13, Z13, Z13
-	VPGATHERDD   (SI)(Z2*4), K2, Z13
-	VPSLLD       $0x17, Z3, Z2
-	VPADDD       Z25, Z11, Z3
-	VSUBPS       Z10, Z5, Z5
-	VPSLLD       $0x17, Z3, Z3
-	VMULPS       Z5, Z5, Z10
-	VMULPS       1152(AX), Z5, Z11
-	VMULPS       1280(AX), Z5, Z14
-	VMULPS       1408(AX), Z5, Z15
-	VADDPS       1216(AX), Z11, Z11
-	VADDPS       1344(AX), Z14, Z14
-	VADDPS       1472(AX), Z15, Z15
-	VMULPS       Z15, Z10, Z15
-	VADDPS       Z15, Z14, Z14
-	VMULPS       Z14, Z10, Z14
-	VADDPS       Z14, Z11, Z11
-	VMULPS       Z11, Z10, Z10
-	VADDPS       Z10, Z5, Z5
-	VADDPS       Z28, Z5, Z5
-	VMULPS       Z2, Z5, Z2
-	VSUBPS       Z8, Z13, Z5
-	VMULPS       Z3, Z2, Z2
-	VMULPS       Z5, Z12, Z3
-	VBLENDMPS    Z22, Z2, K1, Z2
-	VCMPPS       $0x01, Z7, Z3, K1
-	VMINPS       Z3, Z9, Z3
-	VSUBPS       Z2, Z28, Z2
-	VMAXPS       Z3, Z4, Z3
-	VMULPS       960(AX), Z3, Z4
-	VXORPS       Z5, Z5, Z5
-	VADDPS       Z2, Z5, Z5
-	VADDPS       Z26, Z4, Z2
-	VSUBPS       Z26, Z2, Z4
-	VPSUBD       1536(AX), Z2, Z2
-	VPSRAD       $0x01, Z2, Z7
-	VMULPS       1024(AX), Z4, Z8
-	VMULPS       1088(AX), Z4, Z4
-	VPADDD       Z25, Z7, Z9
-	VPSUBD       Z7, Z2, Z2
-	VPSLLD       $0x17, Z9, Z7
+	VXORPS       Z15, Z15, Z15
+	VPGATHERDD   (SI)(Z1*4), K2, Z15
+	VXORPS       Z0, Z11, Z0
+	VADDPS       1536(AX), Z7, Z1
+	VADDPS       1664(AX), Z12, Z7
+	VADDPS       1792(AX), Z14, Z12
+	VPADDD       Z0, Z11, Z11
+	VPROLD       $0x10, Z0, Z0
+	VXORPS       Z0, Z11, Z0
+	VMULPS       Z12, Z2, Z12
+	VPADDD       Z0, Z11, Z11
+	VPROLD       $0x18, Z0, Z0
+	VPADDD       64(AX), Z11, Z14
+	VXORPS       Z0, Z11, Z0
+	VADDPS       Z12, Z7, Z7
+	VPADDD       2432(AX), Z0, Z0
+	VMULPS       Z7, Z2, Z7
+	VPADDD       Z0, Z14, Z11
+	VPROLD       $0x0d, Z0, Z0
+	VXORPS       Z0, Z11, Z0
+	VADDPS       Z7, Z1, Z1
+	VPADDD       Z0, Z11, Z7
+	VPROLD       $0x0f, Z0, Z0
+	VXORPS       Z0, Z7, Z0
+	VMULPS       Z1, Z2, Z1
+	VPADDD       Z0, Z7, Z2
+	VPROLD       $0x1a, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VADDPS       Z1, Z3, Z1
+	VPADDD       Z0, Z2, Z0
+	VADDPS       Z28, Z1, Z1
+	VPADDD       640(AX), Z0, Z0
+	VPSRLD       $0x08, Z0, Z0
+	VMULPS       Z6, Z1, Z1
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z8, Z1, Z1
+	VMULPS       2560(AX), Z0, Z0
+	VBLENDMPS    192(AX), Z1, K1, Z1
+	VSUBPS       Z13, Z15, Z2
+	VSUBPS       Z1, Z28, Z1
+	VMULPS       Z2, Z10, Z2
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z1, Z3, Z3
+	VCMPPS       $0x01, 1088(AX), Z2, K1
+	VMINPS       Z2, Z5, Z1
+	VMAXPS       Z1, Z9, Z1
+	VMULPS       1280(AX), Z1, Z2
+	VADDPS       Z26, Z2, Z2
+	VSUBPS       Z26, Z2, Z5
+	VPSUBD       1856(AX), Z2, Z2
+	VPSRAD       $0x01, Z2, Z6
+	VMULPS       1344(AX), Z5, Z7
+	VMULPS       1408(AX), Z5, Z5
+	VPADDD       Z25, Z6, Z8
+	VPSUBD       Z6, Z2, Z2
+	VPSLLD       $0x17, Z8, Z6
 	VPADDD       Z25, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
+	VSUBPS       Z7, Z1, Z1
 	VPSLLD       $0x17, Z2, Z2
-	VSUBPS       Z4, Z3, Z3
-	VMULPS       Z3, Z3, Z4
-	VMULPS       1152(AX), Z3, Z8
-	VMULPS       1280(AX), Z3, Z9
-	VMULPS       1408(AX), Z3, Z10
-	VADDPS       1216(AX), Z8, Z8
-	VADDPS       1344(AX), Z9, Z9
-	VADDPS       1472(AX), Z10, Z10
-	VMULPS       Z10, Z4, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS       Z9, Z4, Z9
+	VSUBPS       Z5, Z1, Z1
+	VMULPS       Z1, Z1, Z5
+	VMULPS       1472(AX), Z1, Z7
+	VMULPS       1600(AX), Z1, Z8
+	VMULPS       1728(AX), Z1, Z9
+	VADDPS       1536(AX), Z7, Z7
+	VADDPS       1664(AX), Z8, Z8
+	VADDPS       1792(AX), Z9, Z9
+	VMULPS       Z9, Z5, Z9
 	VADDPS       Z9, Z8, Z8
-	VMULPS       Z8, Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	VADDPS       Z28, Z3, Z3
-	VMULPS       Z7, Z3, Z3
-	VMULPS       Z2, Z3, Z2
-	VBLENDMPS    Z22, Z2, K1, Z2
-	VSUBPS       Z2, Z28, Z2
-	VDIVPS       Z5, Z2, Z2
-	VMINPS       Z2, Z28, Z2
-	VMAXPS       Z2, Z22, Z2
+	VMULPS       Z8, Z5, Z8
+	VADDPS       Z8, Z7, Z7
+	VMULPS       Z7, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VADDPS       Z28, Z1, Z1
+	VMULPS       Z6, Z1, Z1
 	VMULPS       Z2, Z1, Z1
+	VBLENDMPS    192(AX), Z1, K1, Z1
+	VSUBPS       Z1, Z28, Z1
+	VDIVPS       Z3, Z1, Z1
+	VMINPS       Z1, Z28, Z1
+	VMOVUPS      192(AX), Z2
+	VMAXPS       Z1, Z2, Z1
+	VMULPS       Z1, Z18, Z1
 	VCMPPS       $0x01, Z1, Z0, K1
-	VBLENDMPS    Z29, Z31, K1, Z0
+	VBLENDMPS    Z30, Z31, K1, Z0
 	MOVQ         168(BX), SI
-	VMOVUPS      Z0, K4, (SI)(CX*4)
-	VPTESTMD     Z6, Z6, K1
+	VMOVUPS      Z0, K5, (SI)(CX*4)
+	VPTESTMD     Z4, Z4, K1
 	KORTESTW     K1, K1
 	JZ           sound38
 	MOVQ         48(DX), SI
-	VMOVUPS      Z6, K4, (SI)(CX*4)
+	VMOVUPS      Z4, K5, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound38:
@@ -2457,7 +2354,7 @@ sound38:
 
 // func germinateFill_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·germinateFill_avx512(SB), $1920-8
+TEXT ·germinateFill_avx512(SB), $2048-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -2469,26 +2366,26 @@ TEXT ·germinateFill_avx512(SB), $1920-8
 	VBROADCASTSS 4(CX), Z0
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z19
+	VMOVUPS      Z1, 64(AX)
 	VPADDD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z18
+	VMOVUPS      Z0, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z29
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z1, 192(AX)
 	VPADDD       Z1, Z0, Z1
-	VMOVUPS      Z1, 128(AX)
+	VMOVUPS      Z1, 256(AX)
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z1
 	VPADDD       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 384(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
@@ -2497,16 +2394,16 @@ TEXT ·germinateFill_avx512(SB), $1920-8
 	VMOVUPS      Z0, Z26
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z31
@@ -2515,25 +2412,25 @@ TEXT ·germinateFill_avx512(SB), $1920-8
 	VMOVUPS      Z0, Z27
 	MOVL         $0x7f7fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0xff800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x3f3504f3, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x3e638e39, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x3e924925, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0x3ecccccd, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x3f2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z25
@@ -2545,40 +2442,40 @@ TEXT ·germinateFill_avx512(SB), $1920-8
 	VMOVUPS      Z0, Z23
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
@@ -2590,24 +2487,24 @@ TEXT ·germinateFill_avx512(SB), $1920-8
 	VMOVUPS      Z0, Z20
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVLQZX      76(DX), CX
 
 loop39:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       128(AX), Z0, Z0
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z1
 	VPADDD       laneNumbers<>+0(SB), Z1, Z1
-	VMOVUPS      320(AX), Z2
+	VMOVUPS      448(AX), Z2
 	VPCMPD       $0x01, Z2, Z1, K1
 	VXORPS       Z0, Z29, Z1
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
 	VBLENDMPS    Z2, Z28, K1, Z2
 	VPADDD       Z26, Z0, Z3
-	VXORPS       256(AX), Z1, Z1
+	VXORPS       384(AX), Z1, Z1
 	MOVQ         48(BX), SI
 	KXNORW       K0, K0, K2
 	VXORPS       Z4, Z4, Z4
@@ -2620,223 +2517,221 @@ loop39:
 	KXNORW       K0, K0, K2
 	VXORPS       Z6, Z6, Z6
 	VPGATHERDD   (SI)(Z2*4), K2, Z6
-	VPADDD       Z19, Z1, Z7
-	VPADDD       384(AX), Z1, Z8
 	MOVQ         120(BX), SI
 	KXNORW       K0, K0, K2
-	VXORPS       Z9, Z9, Z9
-	VPGATHERDD   (SI)(Z2*4), K2, Z9
+	VXORPS       Z7, Z7, Z7
+	VPGATHERDD   (SI)(Z2*4), K2, Z7
 	MOVQ         144(BX), SI
 	KXNORW       K0, K0, K2
-	VXORPS       Z10, Z10, Z10
-	VPGATHERDD   (SI)(Z2*4), K2, Z10
-	VPADDD       Z4, Z29, Z2
-	VPADDD       Z0, Z5, Z4
-	VPADDD       Z4, Z2, Z2
-	VPROLD       $0x0d, Z4, Z4
-	VMOVUPS      448(AX), Z5
-	VPCMPUD      $0x01, Z5, Z10, K2
-	VXORPS       Z4, Z2, Z4
-	VBLENDMPS    Z10, Z28, K2, Z5
-	VPADDD       Z4, Z2, Z2
-	VPROLD       $0x0f, Z4, Z4
-	VANDPS       512(AX), Z5, Z11
-	VXORPS       Z4, Z2, Z4
-	VPSUBD       Z11, Z5, Z5
-	VPADDD       Z4, Z2, Z2
-	VPROLD       $0x1a, Z4, Z4
-	VPMULLD      576(AX), Z5, Z5
-	VXORPS       Z4, Z2, Z4
-	VPADDD       Z4, Z2, Z2
-	VPROLD       $0x06, Z4, Z4
-	VPADDD       Z2, Z0, Z12
-	VXORPS       Z4, Z2, Z2
-	VPADDD       Z5, Z11, Z4
-	VPADDD       Z7, Z2, Z2
+	VXORPS       Z8, Z8, Z8
+	VPGATHERDD   (SI)(Z2*4), K2, Z8
+	VPADDD       64(AX), Z1, Z2
+	VPADDD       512(AX), Z1, Z9
+	VPADDD       Z4, Z29, Z4
+	VPADDD       Z0, Z5, Z5
+	VPCMPUD      $0x01, 576(AX), Z8, K2
+	VPADDD       Z5, Z4, Z4
+	VPROLD       $0x0d, Z5, Z5
+	VBLENDMPS    Z8, Z28, K2, Z10
+	VXORPS       Z5, Z4, Z5
+	VANDPS       640(AX), Z10, Z11
+	VPADDD       Z5, Z4, Z4
+	VPROLD       $0x0f, Z5, Z5
+	VPSUBD       Z11, Z10, Z10
+	VXORPS       Z5, Z4, Z5
+	VPMULLD      704(AX), Z10, Z10
+	VPADDD       Z5, Z4, Z4
+	VPROLD       $0x1a, Z5, Z5
+	VXORPS       Z5, Z4, Z5
+	VPADDD       Z5, Z4, Z4
+	VPROLD       $0x06, Z5, Z5
+	VPADDD       Z10, Z11, Z10
+	VPADDD       Z4, Z0, Z11
+	VXORPS       Z5, Z4, Z4
 	MOVQ         168(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         8(DI), $0x10
 	JA           long40
-	VPERMD       128(SI), Z4, Z5
+	VPERMD       128(SI), Z10, Z5
 	JMP          found41
 
 long40:
 	KXNORW     K0, K0, K2
 	VXORPS     Z5, Z5, Z5
-	VPGATHERDD 128(SI)(Z4*4), K2, Z5
+	VPGATHERDD 128(SI)(Z10*4), K2, Z5
 
 found41:
 	MOVQ   168(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   8(DI), $0x10
 	JA     long42
-	VPERMD 384(SI), Z4, Z7
+	VPERMD 384(SI), Z10, Z12
 	JMP    found43
 
 long42:
 	KXNORW     K0, K0, K2
-	VXORPS     Z7, Z7, Z7
-	VPGATHERDD 384(SI)(Z4*4), K2, Z7
+	VXORPS     Z12, Z12, Z12
+	VPGATHERDD 384(SI)(Z10*4), K2, Z12
 
 found43:
-	VPADDD Z2, Z12, Z11
-	VPROLD $0x11, Z2, Z2
 	MOVQ   168(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   8(DI), $0x10
 	JA     long44
-	VPERMD 192(SI), Z4, Z12
+	VPERMD 192(SI), Z10, Z13
 	JMP    found45
 
 long44:
 	KXNORW     K0, K0, K2
-	VXORPS     Z12, Z12, Z12
-	VPGATHERDD 192(SI)(Z4*4), K2, Z12
+	VXORPS     Z13, Z13, Z13
+	VPGATHERDD 192(SI)(Z10*4), K2, Z13
 
 found45:
-	VXORPS    Z2, Z11, Z2
+	VPADDD    Z2, Z4, Z2
 	VPADDD    Z2, Z11, Z4
-	VPROLD    $0x1d, Z2, Z2
-	VANDPS    Z30, Z5, Z11
+	VPROLD    $0x11, Z2, Z2
 	VXORPS    Z2, Z4, Z2
-	VDIVPS    Z12, Z5, Z12
-	VPCMPD    $0x00, Z30, Z11, K2
+	VANDPS    Z30, Z5, Z10
+	VDIVPS    Z13, Z5, Z11
+	VPADDD    Z2, Z4, Z4
+	VPROLD    $0x1d, Z2, Z2
+	VPCMPD    $0x00, Z30, Z10, K2
+	VXORPS    Z2, Z4, Z2
+	VBLENDMPS 192(AX), Z20, K2, Z10
 	VPADDD    Z2, Z4, Z4
 	VPROLD    $0x10, Z2, Z2
-	VBLENDMPS 64(AX), Z20, K2, Z11
 	VXORPS    Z2, Z4, Z2
 	VPADDD    Z2, Z4, Z4
 	VPROLD    $0x18, Z2, Z2
 	VPADDD    Z4, Z1, Z13
 	VXORPS    Z2, Z4, Z2
-	VPADDD    128(AX), Z2, Z2
-	VPADDD    Z2, Z13, Z4
+	VMINPS    Z11, Z31, Z4
+	VPADDD    256(AX), Z2, Z2
+	VCMPPS    $0x00, Z31, Z4, K2
+	VCMPPS    $0x01, Z4, Z27, K3
+	VCMPPS    $0x00, Z27, Z4, K4
+	VPSUBD    960(AX), Z4, Z11
+	VPADDD    Z2, Z13, Z13
 	VPROLD    $0x0d, Z2, Z2
-	VMINPS    Z12, Z31, Z12
-	VXORPS    Z2, Z4, Z2
-	VCMPPS    $0x00, Z31, Z12, K2
-	VCMPPS    $0x01, Z12, Z27, K3
-	VPADDD    Z2, Z4, Z4
+	VPSRAD    $0x17, Z11, Z11
+	VXORPS    Z2, Z13, Z2
+	VCMPPS    $0x02, 768(AX), Z4, K3, K5
+	VPSLLD    $0x17, Z11, Z14
+	VCVTDQ2PS Z11, Z11
+	VPADDD    Z2, Z13, Z13
 	VPROLD    $0x0f, Z2, Z2
-	VCMPPS    $0x00, Z27, Z12, K4
-	VPSUBD    832(AX), Z12, Z13
-	VXORPS    Z2, Z4, Z2
-	VCMPPS    $0x02, 640(AX), Z12, K3, K5
-	VPSRAD    $0x17, Z13, Z13
-	VPADDD    Z2, Z4, Z4
-	VPROLD    $0x1a, Z2, Z2
 	KNOTW     K5, K6
 	KANDNW    K4, K5, K5
-	VXORPS    Z2, Z4, Z2
-	VPSLLD    $0x17, Z13, Z14
+	VPSUBD    Z14, Z4, Z14
+	VXORPS    Z2, Z13, Z2
 	KANDNW    K6, K4, K4
-	VCVTDQ2PS Z13, Z13
-	VPADDD    Z2, Z4, Z4
-	VPROLD    $0x06, Z2, Z2
+	VSUBPS    Z31, Z14, Z15
+	VADDPS    Z31, Z14, Z14
+	VMULPS    Z24, Z11, Z16
+	VPADDD    Z2, Z13, Z13
+	VPROLD    $0x1a, Z2, Z2
+	VMULPS    Z23, Z11, Z11
 	KANDNW    K4, K3, K6
 	KANDW     K3, K4, K3
-	VPADDD    Z4, Z29, Z15
-	VXORPS    Z2, Z4, Z2
-	VPSUBD    Z14, Z12, Z4
-	VMULPS    Z24, Z13, Z14
+	VXORPS    Z2, Z13, Z2
+	VXORPS    Z17, Z17, Z17
+	VADDPS    Z14, Z17, Z17
+	VPADDD    Z2, Z13, Z13
+	VPROLD    $0x06, Z2, Z2
+	VDIVPS    Z17, Z15, Z14
+	VPADDD    Z13, Z29, Z15
+	VXORPS    Z2, Z13, Z2
 	VPADDD    Z3, Z2, Z2
-	VMULPS    Z23, Z13, Z3
-	VSUBPS    Z31, Z4, Z13
-	VADDPS    Z31, Z4, Z4
-	VPADDD    Z2, Z15, Z15
+	VPADDD    Z2, Z15, Z3
 	VPROLD    $0x11, Z2, Z2
-	VXORPS    Z2, Z15, Z2
-	VXORPS    Z16, Z16, Z16
-	VADDPS    Z4, Z16, Z16
-	VPADDD    Z2, Z15, Z4
+	VXORPS    Z2, Z3, Z2
+	VPADDD    Z2, Z3, Z3
 	VPROLD    $0x1d, Z2, Z2
-	VDIVPS    Z16, Z13, Z13
-	VXORPS    Z2, Z4, Z2
-	VPADDD    Z2, Z4, Z4
+	VXORPS    Z2, Z3, Z2
+	VADDPS    Z14, Z14, Z13
+	VMULPS    Z14, Z14, Z15
+	VPADDD    Z2, Z3, Z3
 	VPROLD    $0x10, Z2, Z2
-	VXORPS    Z2, Z4, Z2
-	VPADDD    Z2, Z4, Z4
+	VXORPS    Z2, Z3, Z2
+	VMULPS    1024(AX), Z15, Z17
+	VMULPS    Z15, Z14, Z14
+	VPADDD    Z2, Z3, Z3
 	VPROLD    $0x18, Z2, Z2
-	VPADDD    Z4, Z0, Z0
-	VXORPS    Z2, Z4, Z2
-	VPADDD    Z8, Z2, Z2
-	VADDPS    Z13, Z13, Z4
-	VMULPS    Z13, Z13, Z8
+	VPADDD    Z3, Z0, Z0
+	VXORPS    Z2, Z3, Z2
+	VADDPS    1088(AX), Z17, Z3
+	VPADDD    Z9, Z2, Z2
+	VMULPS    Z3, Z15, Z3
 	VPADDD    Z2, Z0, Z0
 	VPROLD    $0x0d, Z2, Z2
 	VXORPS    Z2, Z0, Z2
-	VMULPS    896(AX), Z8, Z15
-	VMULPS    Z8, Z13, Z13
+	VADDPS    1152(AX), Z3, Z3
 	VPADDD    Z2, Z0, Z0
 	VPROLD    $0x0f, Z2, Z2
 	VXORPS    Z2, Z0, Z2
-	VADDPS    960(AX), Z15, Z15
+	VMULPS    Z3, Z15, Z3
 	VPADDD    Z2, Z0, Z0
 	VPROLD    $0x1a, Z2, Z2
 	VXORPS    Z2, Z0, Z2
-	VMULPS    Z15, Z8, Z15
+	VADDPS    Z25, Z3, Z3
 	VPADDD    Z2, Z0, Z0
 	VPROLD    $0x06, Z2, Z2
+	VMULPS    Z14, Z3, Z3
 	VPADDD    Z0, Z1, Z1
 	VXORPS    Z2, Z0, Z0
-	VADDPS    1024(AX), Z15, Z2
-	VPADDD    192(AX), Z0, Z0
-	VMULPS    Z2, Z8, Z2
-	VADDPS    Z25, Z2, Z2
-	VMULPS    Z13, Z2, Z2
-	VADDPS    Z2, Z4, Z2
-	VADDPS    Z14, Z2, Z2
-	VADDPS    Z3, Z2, Z2
-	VBLENDMPS 768(AX), Z2, K5, Z2
-	VBLENDMPS Z12, Z2, K3, Z2
-	VBLENDMPS 704(AX), Z2, K6, Z2
+	VPADDD    320(AX), Z0, Z0
+	VADDPS    Z3, Z13, Z2
+	VADDPS    Z16, Z2, Z2
+	VADDPS    Z11, Z2, Z2
+	VBLENDMPS 896(AX), Z2, K5, Z2
+	VBLENDMPS Z4, Z2, K3, Z2
+	VBLENDMPS 832(AX), Z2, K6, Z2
 	VMULPS    Z25, Z2, Z2
-	VMOVUPS   1088(AX), Z3
-	VCMPPS    $0x01, Z3, Z2, K3
-	VMOVUPS   1216(AX), Z3
+	VCMPPS    $0x01, 1216(AX), Z2, K3
+	VMOVUPS   1344(AX), Z3
 	VMINPS    Z2, Z3, Z2
-	VMOVUPS   1152(AX), Z3
+	VMOVUPS   1280(AX), Z3
 	VMAXPS    Z2, Z3, Z2
-	VMULPS    1280(AX), Z2, Z3
+	VMULPS    1408(AX), Z2, Z3
 	VADDPS    Z22, Z3, Z3
 	VSUBPS    Z22, Z3, Z4
-	VPSUBD    1728(AX), Z3, Z3
-	VPSRAD    $0x01, Z3, Z8
-	VMULPS    Z23, Z4, Z12
+	VPSUBD    1856(AX), Z3, Z3
+	VPSRAD    $0x01, Z3, Z9
+	VMULPS    Z23, Z4, Z11
 	VMULPS    Z24, Z4, Z4
-	VPADDD    Z21, Z8, Z13
-	VPSUBD    Z8, Z3, Z3
-	VPSLLD    $0x17, Z13, Z8
+	VPADDD    Z21, Z9, Z13
+	VPSUBD    Z9, Z3, Z3
+	VPSLLD    $0x17, Z13, Z9
 	VPADDD    Z21, Z3, Z3
-	VSUBPS    Z12, Z2, Z2
+	VSUBPS    Z11, Z2, Z2
 	VPSLLD    $0x17, Z3, Z3
 	VSUBPS    Z4, Z2, Z2
 	VMULPS    Z2, Z2, Z4
-	VMULPS    1344(AX), Z2, Z12
-	VMULPS    1472(AX), Z2, Z13
-	VMULPS    1600(AX), Z2, Z14
-	VADDPS    1408(AX), Z12, Z12
-	VADDPS    1536(AX), Z13, Z13
-	VADDPS    1664(AX), Z14, Z14
+	VMULPS    1472(AX), Z2, Z11
+	VMULPS    1600(AX), Z2, Z13
+	VMULPS    1728(AX), Z2, Z14
+	VADDPS    1536(AX), Z11, Z11
+	VADDPS    1664(AX), Z13, Z13
+	VADDPS    1792(AX), Z14, Z14
 	VMULPS    Z14, Z4, Z14
 	VADDPS    Z14, Z13, Z13
 	VMULPS    Z13, Z4, Z13
-	VADDPS    Z13, Z12, Z12
-	VMULPS    Z12, Z4, Z4
+	VADDPS    Z13, Z11, Z11
+	VMULPS    Z11, Z4, Z4
 	VADDPS    Z4, Z2, Z2
 	VADDPS    Z31, Z2, Z2
-	VMULPS    Z8, Z2, Z2
+	VMULPS    Z9, Z2, Z2
 	VMULPS    Z3, Z2, Z2
 	VBLENDMPS Z27, Z2, K3, Z2
 	VBLENDMPS Z31, Z2, K2, Z2
-	VMULPS    Z2, Z7, Z2
+	VMULPS    Z2, Z12, Z2
 	VXORPS    Z3, Z3, Z3
 	VADDPS    Z2, Z3, Z3
 	VANDPS    Z30, Z2, Z2
 	VPCMPD    $0x00, Z30, Z2, K2
 	VBLENDMPS Z26, Z20, K2, Z2
-	VPMINUD   Z2, Z11, Z2
-	VANDPS    1792(AX), Z2, Z2
+	VPMINUD   Z2, Z10, Z2
+	VANDPS    1920(AX), Z2, Z2
 	VBLENDMPS Z2, Z28, K1, Z2
 	MOVQ      192(BX), SI
 	VMOVUPS   Z1, K1, (SI)(CX*4)
@@ -2845,9 +2740,9 @@ found45:
 	MOVQ      240(BX), SI
 	VMOVUPS   Z6, K1, (SI)(CX*4)
 	MOVQ      264(BX), SI
-	VMOVUPS   Z9, K1, (SI)(CX*4)
+	VMOVUPS   Z7, K1, (SI)(CX*4)
 	MOVQ      288(BX), SI
-	VMOVUPS   Z10, K1, (SI)(CX*4)
+	VMOVUPS   Z8, K1, (SI)(CX*4)
 	MOVQ      312(BX), SI
 	VMOVUPS   Z28, K1, (SI)(CX*4)
 	MOVQ      336(BX), SI
@@ -2877,7 +2772,7 @@ sound46:
 
 // func germinateUpdate_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·germinateUpdate_avx512(SB), $2688-8
+TEXT ·germinateUpdate_avx512(SB), $3200-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -2887,10 +2782,10 @@ TEXT ·germinateUpdate_avx512(SB), $2688-8
 	VLDMXCSR     (AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, Z20
+	VMOVUPS      Z0, 384(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z1
-	VMOVUPS      Z1, Z24
+	VMOVUPS      Z1, 128(AX)
 	VXORPS       Z1, Z0, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z3
@@ -2898,506 +2793,505 @@ TEXT ·germinateUpdate_avx512(SB), $2688-8
 	VBROADCASTSS (AX), Z4
 	VMOVUPS      Z4, Z31
 	VPCMPD       $0x00, Z4, Z3, K1
-	KMOVW        K1, K7
+	KMOVW        K1, 2048(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z3
 	VPSRLD       $0x10, Z3, Z5
-	VMOVUPS      Z5, Z19
+	VMOVUPS      Z5, 448(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z5
-	VMOVUPS      Z5, 1600(AX)
+	VMOVUPS      Z5, 2112(AX)
 	VPSRLD       $0x10, Z5, Z6
-	VMOVUPS      Z6, 64(AX)
+	VMOVUPS      Z6, 512(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Z6
+	VMOVUPS      Z6, 192(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z7
+	VMOVUPS      Z7, Z28
+	VPSUBD       Z7, Z6, Z6
+	VMOVUPS      Z6, 2176(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 52(CX), Z6
+	VPSRLD       $0x10, Z6, Z8
+	VMOVUPS      Z8, 576(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, 2240(AX)
+	VPSRLD       $0x10, Z8, Z9
+	VMOVUPS      Z9, 640(AX)
 	MOVL         $0x1bd11bda, (AX)
-	VBROADCASTSS (AX), Z6
-	VXORPS       Z6, Z2, Z2
-	VMOVUPS      Z2, 128(AX)
+	VBROADCASTSS (AX), Z9
+	VXORPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 704(AX)
 	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Z6
-	VPADDD       Z6, Z0, Z6
-	VMOVUPS      Z6, 1664(AX)
+	VBROADCASTSS (AX), Z9
+	VPADDD       Z9, Z0, Z9
+	VMOVUPS      Z9, 2304(AX)
 	MOVL         $0x00000003, (AX)
-	VBROADCASTSS (AX), Z6
-	VPADDD       Z6, Z1, Z1
-	VMOVUPS      Z1, 1728(AX)
+	VBROADCASTSS (AX), Z9
+	VPADDD       Z9, Z1, Z1
+	VMOVUPS      Z1, 2368(AX)
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z1
 	VPADDD       Z1, Z0, Z0
-	VMOVUPS      Z0, 1792(AX)
-	MOVL         $0x00000001, (AX)
+	VMOVUPS      Z0, 2432(AX)
+	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z28
-	VPADDD       Z0, Z2, Z1
-	VMOVUPS      Z1, 1856(AX)
+	VMOVUPS      Z0, Z30
+	VANDPS       Z0, Z3, Z1
+	VMOVUPS      Z1, 768(AX)
+	VANDPS       Z0, Z5, Z1
+	VMOVUPS      Z1, 832(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Z1
+	VPCMPD       $0x00, Z4, Z1, K1
+	KMOVW        K1, 2496(AX)
+	VANDPS       Z0, Z6, Z1
+	VMOVUPS      Z1, 896(AX)
+	VPADDD       Z7, Z2, Z1
+	VMOVUPS      Z1, 2560(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z1
 	VPADDD       Z1, Z2, Z1
-	VMOVUPS      Z1, 1920(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z30
-	VANDPS       Z1, Z3, Z2
-	VMOVUPS      Z2, 192(AX)
-	VANDPS       Z1, Z5, Z2
-	VMOVUPS      Z2, 256(AX)
+	VMOVUPS      Z1, 2624(AX)
+	VANDPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 960(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Z2
-	VMOVUPS      Z2, Z23
-	VPSUBD       Z0, Z2, Z2
-	VMOVUPS      Z2, 1984(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Z2
-	VPCMPD       $0x00, Z4, Z2, K1
-	KMOVW        K1, 2048(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Z2
-	VPSRLD       $0x10, Z2, Z3
-	VMOVUPS      Z3, 320(AX)
-	VANDPS       Z1, Z2, Z2
-	VMOVUPS      Z2, 384(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z2
-	VMOVUPS      Z2, 2112(AX)
-	VPSRLD       $0x10, Z2, Z3
-	VMOVUPS      Z3, 448(AX)
-	VANDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 512(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 12(CX), Z1
-	VMOVUPS      Z1, Z27
-	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 2176(AX)
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      Z0, Z27
+	VPSUBD       Z7, Z0, Z0
+	VMOVUPS      Z0, 2688(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2752(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2816(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2880(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z22
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z29
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z21
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2944(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 56(CX), Z0
-	VMOVUPS      Z0, 2496(AX)
+	VMOVUPS      Z0, 3008(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z25
+	VMOVUPS      Z0, 64(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2560(AX)
+	VMOVUPS      Z0, 3072(AX)
 	MOVLQZX      76(DX), CX
 
 loop47:
 	MOVQ      (BX), SI
 	VMOVUPS   (SI)(CX*4), Z0
-	VPADDD    Z0, Z20, Z0
+	VPADDD    384(AX), Z0, Z0
 	MOVQ      24(BX), SI
 	VMOVUPS   (SI)(CX*4), Z1
-	VPADDD    Z1, Z24, Z1
+	VPADDD    128(AX), Z1, Z1
 	MOVQ      48(BX), SI
 	VMOVUPS   (SI)(CX*4), Z2
-	VMOVUPS   2240(AX), Z3
-	VPCMPUD   $0x01, Z3, Z2, K1
+	VPCMPUD   $0x01, 2752(AX), Z2, K1
 	MOVQ      96(BX), SI
 	VMOVUPS   (SI)(CX*4), Z3
-	VXORPS    Z21, Z3, Z3
+	VXORPS    320(AX), Z3, Z3
+	MOVQ      120(BX), SI
+	VMOVUPS   (SI)(CX*4), Z4
+	VXORPS    320(AX), Z4, Z4
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x0d, Z1, Z1
 	VBLENDMPS Z2, Z31, K1, Z2
-	VPMULLD   1600(AX), Z3, Z4
-	VXORPS    Z1, Z0, Z1
-	VPSRLD    $0x10, Z3, Z5
-	VANDPS    2304(AX), Z2, Z6
+	VPMULLD   2112(AX), Z3, Z5
+	VPSRLD    $0x10, Z3, Z6
 	VANDPS    Z30, Z3, Z3
+	VPMULLD   2240(AX), Z4, Z7
+	VPSRLD    $0x10, Z4, Z8
+	VXORPS    Z1, Z0, Z1
+	VANDPS    2816(AX), Z2, Z9
+	VANDPS    Z30, Z4, Z4
+	VPMULLD   448(AX), Z6, Z10
+	VPMULLD   448(AX), Z3, Z11
+	VPMULLD   768(AX), Z3, Z12
+	VPMULLD   768(AX), Z6, Z13
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x0f, Z1, Z1
-	VPSUBD    Z6, Z2, Z2
-	VPMULLD   Z19, Z5, Z7
+	VPSUBD    Z9, Z2, Z2
+	VPMULLD   512(AX), Z6, Z14
+	VPMULLD   512(AX), Z3, Z15
+	VPMULLD   832(AX), Z3, Z3
+	VPMULLD   832(AX), Z6, Z6
+	VPMULLD   576(AX), Z8, Z16
 	VXORPS    Z1, Z0, Z1
-	VPMULLD   Z19, Z3, Z8
-	VPMULLD   2368(AX), Z2, Z2
-	VPMULLD   192(AX), Z3, Z9
+	VPMULLD   2880(AX), Z2, Z2
+	VPMULLD   576(AX), Z4, Z17
+	VPMULLD   896(AX), Z4, Z18
+	VPMULLD   896(AX), Z8, Z19
+	VPMULLD   640(AX), Z8, Z20
+	VPMULLD   640(AX), Z4, Z21
+	VPMULLD   960(AX), Z4, Z4
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x1a, Z1, Z1
-	VPMULLD   192(AX), Z5, Z10
-	VPMULLD   64(AX), Z5, Z11
+	VPSRLD    $0x10, Z12, Z12
+	VPMULLD   960(AX), Z8, Z8
 	VXORPS    Z1, Z0, Z1
-	VPMULLD   64(AX), Z3, Z12
-	VPMULLD   256(AX), Z3, Z3
-	VPMULLD   256(AX), Z5, Z5
+	VPADDD    Z12, Z11, Z11
+	VPSRLD    $0x10, Z3, Z3
+	VPADDD    Z2, Z9, Z2
+	VPSRLD    $0x10, Z18, Z9
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x06, Z1, Z1
-	VPADDD    Z2, Z6, Z2
-	VPSRLD    $0x10, Z9, Z6
-	VPADDD    Z0, Z24, Z9
-	VXORPS    Z1, Z0, Z0
+	VPSRLD    $0x10, Z11, Z12
+	VANDPS    Z30, Z11, Z11
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long48
-	VPERMD    1152(SI), Z2, Z1
+	VPERMD    1152(SI), Z2, Z18
 	JMP       found49
 
 long48:
 	KXNORW     K0, K0, K1
-	VXORPS     Z1, Z1, Z1
-	VPGATHERDD 1152(SI)(Z2*4), K1, Z1
+	VXORPS     Z18, Z18, Z18
+	VPGATHERDD 1152(SI)(Z2*4), K1, Z18
 
 found49:
 	MOVQ   72(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   8(DI), $0x10
 	JA     long50
-	VPERMD 1088(SI), Z2, Z13
+	VPERMD 1088(SI), Z2, Z22
 	JMP    found51
 
 long50:
 	KXNORW     K0, K0, K1
-	VXORPS     Z13, Z13, Z13
-	VPGATHERDD 1088(SI)(Z2*4), K1, Z13
+	VXORPS     Z22, Z22, Z22
+	VPGATHERDD 1088(SI)(Z2*4), K1, Z22
 
 found51:
-	VPADDD 1856(AX), Z0, Z0
 	MOVQ   72(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   8(DI), $0x10
 	JA     long52
-	VPERMD 640(SI), Z2, Z14
+	VPERMD 640(SI), Z2, Z23
 	JMP    found53
 
 long52:
 	KXNORW     K0, K0, K1
-	VXORPS     Z14, Z14, Z14
-	VPGATHERDD 640(SI)(Z2*4), K1, Z14
+	VXORPS     Z23, Z23, Z23
+	VPGATHERDD 640(SI)(Z2*4), K1, Z23
 
 found53:
-	VPADDD  Z6, Z8, Z6
-	VPSRLD  $0x10, Z3, Z3
-	VPADDD  Z0, Z9, Z8
-	VPROLD  $0x11, Z0, Z0
-	VPSRLD  $0x10, Z6, Z9
-	VANDPS  Z30, Z6, Z6
-	VXORPS  Z0, Z8, Z0
-	VPADDD  Z3, Z12, Z3
-	VPADDD  Z9, Z7, Z7
-	VPADDD  Z6, Z10, Z6
-	VPADDD  Z0, Z8, Z8
-	VPROLD  $0x1d, Z0, Z0
-	VXORPS  Z21, Z14, Z9
-	VPSRLD  $0x10, Z6, Z6
-	VXORPS  Z0, Z8, Z0
-	VPSRLD  $0x10, Z3, Z10
-	VPADDD  Z6, Z7, Z6
-	VANDPS  Z30, Z3, Z3
-	VPADDD  Z0, Z8, Z7
-	VPROLD  $0x10, Z0, Z0
-	VPADDD  Z6, Z4, Z4
-	VPADDD  Z10, Z11, Z8
-	VXORPS  Z0, Z7, Z0
-	VPADDD  Z3, Z5, Z3
-	VPADDD  640(AX), Z4, Z5
-	VPCMPUD $0x01, Z6, Z4, K1
-	VPADDD  Z0, Z7, Z4
-	VPROLD  $0x18, Z0, Z0
-	VMOVUPS 640(AX), Z6
-	VPCMPUD $0x01, Z6, Z5, K2
-	VPSRLD  $0x10, Z3, Z3
-	VPADDD  128(AX), Z4, Z5
-	VXORPS  Z0, Z4, Z0
-	VPADDD  Z3, Z8, Z3
-	MOVQ    120(BX), SI
-	VMOVUPS (SI)(CX*4), Z4
-	VXORPS  Z21, Z4, Z4
-	VPADDD  1664(AX), Z0, Z0
-	MOVQ    72(BX), SI
-	MOVQ    24(DX), DI
-	CMPL    8(DI), $0x10
-	JA      long54
-	VPERMD  576(SI), Z2, Z6
-	JMP     found55
+	VPADDD Z3, Z15, Z3
+	VPADDD 128(AX), Z0, Z15
+	VXORPS Z1, Z0, Z0
+	VPADDD Z12, Z10, Z1
+	VPADDD Z11, Z13, Z10
+	VPSRLD $0x10, Z3, Z11
+	VANDPS Z30, Z3, Z3
+	VPADDD Z9, Z17, Z9
+	VPSRLD $0x10, Z4, Z4
+	VPADDD 2560(AX), Z0, Z0
+	VPSRLD $0x10, Z10, Z10
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   8(DI), $0x10
+	JA     long54
+	VPERMD 576(SI), Z2, Z12
+	JMP    found55
 
 long54:
-	KXNORW     K0, K0, K3
-	VXORPS     Z6, Z6, Z6
-	VPGATHERDD 576(SI)(Z2*4), K3, Z6
+	KXNORW     K0, K0, K1
+	VXORPS     Z12, Z12, Z12
+	VPGATHERDD 576(SI)(Z2*4), K1, Z12
 
 found55:
-	VPADDD       Z28, Z3, Z2
-	VPMULLD      2112(AX), Z4, Z7
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x0d, Z0, Z0
-	VBLENDMPS    Z2, Z3, K1, Z2
-	VPSRLD       $0x10, Z4, Z3
-	VXORPS       Z0, Z5, Z0
-	VANDPS       Z30, Z4, Z4
-	VPADDD       2432(AX), Z2, Z2
-	VPMULLD      320(AX), Z3, Z8
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x0f, Z0, Z0
-	VPADDD       Z28, Z2, Z10
-	VPMULLD      320(AX), Z4, Z11
-	VXORPS       Z0, Z5, Z0
-	VPMULLD      384(AX), Z4, Z12
-	VBLENDMPS    Z10, Z2, K2, Z2
-	VPMULLD      384(AX), Z3, Z10
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x1a, Z0, Z0
-	VPCMPD       $0x01, Z23, Z2, K1
-	VPCMPD       $0x01, Z31, Z2, K2
-	VXORPS       Z0, Z5, Z0
-	VPSUBD       Z23, Z2, Z14
-	KANDNW       K1, K2, K3
-	KNOTW        K2, K2
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x06, Z0, Z0
-	KANDNW       K2, K1, K1
-	VPADDD       Z2, Z23, Z15
-	VPADDD       Z5, Z20, Z16
-	VXORPS       Z0, Z5, Z0
-	VBLENDMPS    Z14, Z15, K1, Z5
-	VPSRLD       $0x10, Z12, Z12
-	VPADDD       1728(AX), Z0, Z0
-	VPMULLD      448(AX), Z3, Z14
-	VBLENDMPS    Z2, Z5, K3, Z5
-	VPADDD       Z12, Z11, Z11
-	VPADDD       Z0, Z16, Z12
+	VPADDD       Z11, Z14, Z2
+	VPADDD       Z3, Z6, Z3
+	VPSRLD       $0x10, Z9, Z6
+	VANDPS       Z30, Z9, Z9
+	VPADDD       Z0, Z15, Z11
 	VPROLD       $0x11, Z0, Z0
-	VBLENDMPS    Z2, Z5, K7, Z2
-	VPSRLD       $0x10, Z11, Z5
-	VXORPS       Z0, Z12, Z0
-	VANDPS       Z30, Z11, Z11
-	VPMINSD      1984(AX), Z2, Z2
-	VPADDD       Z5, Z8, Z5
-	VPADDD       Z0, Z12, Z8
-	VPROLD       $0x1d, Z0, Z0
-	VPMAXSD      Z31, Z2, Z2
-	VPADDD       Z11, Z10, Z10
-	VXORPS       Z0, Z8, Z0
-	VPMULLD      448(AX), Z4, Z11
-	VPMULLD      Z2, Z27, Z2
-	VPSRLD       $0x10, Z10, Z10
-	VPADDD       Z0, Z8, Z8
-	VPROLD       $0x10, Z0, Z0
-	VPADDD       Z10, Z5, Z5
-	VPMULLD      512(AX), Z4, Z4
-	VXORPS       Z0, Z8, Z0
-	VPMULLD      512(AX), Z3, Z3
-	VPADDD       Z5, Z7, Z7
-	VSUBPS       Z6, Z29, Z10
-	VPADDD       Z0, Z8, Z8
-	VPROLD       $0x18, Z0, Z0
-	VPADDD       704(AX), Z7, Z12
-	VPCMPUD      $0x01, Z5, Z7, K1
-	VPADDD       Z8, Z24, Z5
-	VXORPS       Z0, Z8, Z0
-	VMOVUPS      704(AX), Z7
-	VPCMPUD      $0x01, Z7, Z12, K2
-	VPSRLD       $0x10, Z4, Z4
-	VPADDD       1920(AX), Z0, Z0
-	VMULPS       Z10, Z9, Z7
-	VPADDD       Z4, Z11, Z4
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z8
-	VPADDD       laneNumbers<>+0(SB), Z8, Z8
-	VMOVUPS      2560(AX), Z10
-	VPCMPD       $0x01, Z10, Z8, K3
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x0d, Z0, Z0
-	VPSRLD       $0x10, Z4, Z8
-	VANDPS       Z30, Z4, Z4
-	VXORPS       Z0, Z5, Z0
-	VMOVUPS      768(AX), Z10
-	VCMPPS       $0x01, Z10, Z7, K4
-	VPADDD       Z8, Z14, Z8
-	VPADDD       Z4, Z3, Z3
-	VPADDD       Z0, Z5, Z4
-	VPROLD       $0x0f, Z0, Z0
+	VPADDD       Z10, Z1, Z1
+	VPADDD       Z4, Z21, Z4
+	VXORPS       320(AX), Z23, Z10
 	VPSRLD       $0x10, Z3, Z3
-	VMOVUPS      896(AX), Z5
-	VMINPS       Z7, Z5, Z7
+	VPADDD       Z6, Z16, Z6
+	VPADDD       Z9, Z19, Z9
+	VXORPS       Z0, Z11, Z0
+	VPADDD       Z1, Z5, Z5
+	VPSRLD       $0x10, Z4, Z13
+	VANDPS       Z30, Z4, Z4
+	VPADDD       Z3, Z2, Z2
+	VPSRLD       $0x10, Z9, Z3
+	VPADDD       Z0, Z11, Z9
+	VPROLD       $0x1d, Z0, Z0
+	VPADDD       1088(AX), Z5, Z11
+	VPCMPUD      $0x01, Z1, Z5, K1
+	VPADDD       Z28, Z2, Z1
+	VPADDD       Z3, Z6, Z3
+	VPADDD       Z13, Z20, Z5
+	VPADDD       Z4, Z8, Z4
+	VXORPS       Z0, Z9, Z0
+	VPCMPUD      $0x01, 1088(AX), Z11, K2
+	VSUBPS       Z12, Z29, Z6
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VPADDD       Z3, Z7, Z2
+	VPSRLD       $0x10, Z4, Z4
+	VPADDD       Z0, Z9, Z7
+	VPROLD       $0x10, Z0, Z0
+	VPADDD       2944(AX), Z1, Z1
+	VPADDD       1152(AX), Z2, Z8
+	VPCMPUD      $0x01, Z3, Z2, K1
+	VPADDD       Z4, Z5, Z2
+	VXORPS       Z0, Z7, Z0
+	VMULPS       Z6, Z10, Z3
+	VPADDD       Z28, Z1, Z4
+	VPCMPUD      $0x01, 1152(AX), Z8, K3
+	VPADDD       Z28, Z2, Z5
+	VPADDD       Z0, Z7, Z6
+	VPROLD       $0x18, Z0, Z0
+	VBLENDMPS    Z4, Z1, K2, Z1
+	VBLENDMPS    Z5, Z2, K1, Z2
+	VPADDD       704(AX), Z6, Z4
+	VXORPS       Z0, Z6, Z0
+	VCMPPS       $0x01, 1216(AX), Z3, K1
+	VMOVUPS      1344(AX), Z5
+	VMINPS       Z3, Z5, Z3
+	VMOVUPS      192(AX), Z6
+	VPCMPD       $0x01, Z6, Z1, K2
+	VPCMPD       $0x01, Z31, Z1, K4
+	VPSUBD       Z6, Z1, Z7
+	VPADDD       Z1, Z6, Z6
+	VPADDD       2304(AX), Z0, Z0
+	VPADDD       3008(AX), Z2, Z2
+	VMOVUPS      1280(AX), Z8
+	VMAXPS       Z3, Z8, Z3
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z9
+	VPADDD       laneNumbers<>+0(SB), Z9, Z9
+	VMOVUPS      3072(AX), Z11
+	VPCMPD       $0x01, Z11, Z9, K5
+	KANDNW       K2, K4, K6
+	KNOTW        K4, K4
+	VPADDD       Z0, Z4, Z4
+	VPROLD       $0x0d, Z0, Z0
+	VPADDD       Z28, Z2, Z9
+	VMULPS       1408(AX), Z3, Z11
+	KANDNW       K4, K2, K2
 	VXORPS       Z0, Z4, Z0
-	VPADDD       Z3, Z8, Z3
-	VMOVUPS      832(AX), Z8
-	VMAXPS       Z7, Z8, Z7
+	VBLENDMPS    Z9, Z2, K3, Z2
+	VBLENDMPS    Z7, Z6, K2, Z6
+	VPADDD       Z0, Z4, Z4
+	VPROLD       $0x0f, Z0, Z0
+	VPCMPD       $0x01, Z27, Z2, K2
+	VPCMPD       $0x01, Z31, Z2, K3
+	VBLENDMPS    Z1, Z6, K6, Z6
+	VPSUBD       Z27, Z2, Z7
+	VPADDD       Z2, Z27, Z9
+	VADDPS       Z26, Z11, Z11
+	VXORPS       Z0, Z4, Z0
+	KANDNW       K2, K3, K4
+	KNOTW        K3, K3
+	KMOVW        2048(AX), K6
+	VBLENDMPS    Z1, Z6, K6, Z1
 	VPADDD       Z0, Z4, Z4
 	VPROLD       $0x1a, Z0, Z0
-	VPADDD       Z28, Z3, Z11
-	VMULPS       960(AX), Z7, Z12
+	KANDNW       K3, K2, K2
+	VSUBPS       Z26, Z11, Z6
+	VPMINSD      2176(AX), Z1, Z1
+	VPSUBD       1984(AX), Z11, Z11
 	VXORPS       Z0, Z4, Z0
-	VBLENDMPS    Z11, Z3, K1, Z3
+	VBLENDMPS    Z7, Z9, K2, Z7
+	VPMAXSD      Z31, Z1, Z1
+	VMULPS       1472(AX), Z6, Z9
+	VMULPS       1536(AX), Z6, Z6
+	VPSRAD       $0x01, Z11, Z13
 	VPADDD       Z0, Z4, Z4
 	VPROLD       $0x06, Z0, Z0
-	VPADDD       2496(AX), Z3, Z3
-	VADDPS       Z26, Z12, Z11
+	VBLENDMPS    Z2, Z7, K4, Z7
+	VPMULLD      Z1, Z27, Z1
+	VPADDD       64(AX), Z13, Z14
+	VPSUBD       Z13, Z11, Z11
+	VPADDD       384(AX), Z4, Z13
 	VXORPS       Z0, Z4, Z0
-	VPADDD       128(AX), Z4, Z4
-	VPADDD       Z28, Z3, Z12
-	VPADDD       1792(AX), Z0, Z0
-	VPSRLD       $0x08, Z4, Z4
-	VBLENDMPS    Z12, Z3, K2, Z3
-	VSUBPS       Z26, Z11, Z12
-	VPSRLD       $0x08, Z0, Z0
-	VCVTDQ2PS    Z4, Z4
-	VPCMPD       $0x01, Z27, Z3, K1
-	VPCMPD       $0x01, Z31, Z3, K2
-	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z27, Z3, Z14
-	KANDNW       K1, K2, K5
-	KNOTW        K2, K2
-	VMULPS       576(AX), Z4, Z4
-	VPADDD       Z3, Z27, Z15
-	KANDNW       K2, K1, K1
-	VMULPS       1024(AX), Z12, Z16
-	VMULPS       576(AX), Z0, Z0
-	VMULPS       1088(AX), Z12, Z12
-	VBLENDMPS    Z14, Z15, K1, Z14
-	VPSUBD       1536(AX), Z11, Z11
-	VBLENDMPS    Z3, Z14, K5, Z14
-	VSUBPS       Z16, Z7, Z7
-	VCMPPS       $0x01, Z1, Z0, K1
-	VPSRAD       $0x01, Z11, Z0
-	KMOVW        2048(AX), K2
-	VBLENDMPS    Z3, Z14, K2, Z1
-	VSUBPS       Z12, Z7, Z3
-	VPADDD       Z25, Z0, Z7
-	VPMINSD      2176(AX), Z1, Z1
-	VPSUBD       Z0, Z11, Z0
+	KMOVW        2496(AX), K2
+	VBLENDMPS    Z2, Z7, K2, Z2
+	VSUBPS       Z9, Z3, Z3
+	VPSLLD       $0x17, Z14, Z4
+	VPADDD       64(AX), Z11, Z7
+	VPADDD       2368(AX), Z0, Z0
+	VPMINSD      2688(AX), Z2, Z2
 	VPSLLD       $0x17, Z7, Z7
-	VPMAXSD      Z31, Z1, Z1
-	VMULPS       Z3, Z3, Z11
-	VMULPS       1152(AX), Z3, Z12
-	VMULPS       1280(AX), Z3, Z14
-	VPADDD       Z1, Z2, Z1
-	VMULPS       1408(AX), Z3, Z2
-	VPADDD       Z25, Z0, Z0
+	VPADDD       Z0, Z13, Z9
+	VPROLD       $0x11, Z0, Z0
+	VPMAXSD      Z31, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VXORPS       Z0, Z9, Z0
+	VPADDD       Z2, Z1, Z1
+	VMULPS       Z3, Z3, Z2
+	VMULPS       1600(AX), Z3, Z6
+	VMULPS       1728(AX), Z3, Z11
+	VMULPS       1856(AX), Z3, Z13
+	VPADDD       Z0, Z9, Z9
+	VPROLD       $0x1d, Z0, Z0
 	MOVQ         144(BX), SI
 	KXNORW       K0, K0, K2
-	VXORPS       Z15, Z15, Z15
-	VPGATHERDD   (SI)(Z1*4), K2, Z15
-	VADDPS       1216(AX), Z12, Z1
-	VADDPS       1344(AX), Z14, Z12
-	VADDPS       1472(AX), Z2, Z2
-	VPSLLD       $0x17, Z0, Z0
-	VMULPS       Z2, Z11, Z2
-	VADDPS       Z2, Z12, Z2
-	VMULPS       Z2, Z11, Z2
-	VADDPS       Z2, Z1, Z1
-	VMULPS       Z1, Z11, Z1
+	VXORPS       Z14, Z14, Z14
+	VPGATHERDD   (SI)(Z1*4), K2, Z14
+	VXORPS       Z0, Z9, Z0
+	VADDPS       1664(AX), Z6, Z1
+	VADDPS       1792(AX), Z11, Z6
+	VADDPS       1920(AX), Z13, Z11
+	VPADDD       Z0, Z9, Z9
+	VPROLD       $0x10, Z0, Z0
+	VXORPS       Z0, Z9, Z0
+	VMULPS       Z11, Z2, Z11
+	VPADDD       Z0, Z9, Z9
+	VPROLD       $0x18, Z0, Z0
+	VPADDD       128(AX), Z9, Z13
+	VXORPS       Z0, Z9, Z0
+	VADDPS       Z11, Z6, Z6
+	VPADDD       2624(AX), Z0, Z0
+	VMULPS       Z6, Z2, Z6
+	VPADDD       Z0, Z13, Z9
+	VPROLD       $0x0d, Z0, Z0
+	VXORPS       Z0, Z9, Z0
+	VADDPS       Z6, Z1, Z1
+	VPADDD       Z0, Z9, Z6
+	VPROLD       $0x0f, Z0, Z0
+	VXORPS       Z0, Z6, Z0
+	VMULPS       Z1, Z2, Z1
+	VPADDD       Z0, Z6, Z2
+	VPROLD       $0x1a, Z0, Z0
+	VXORPS       Z0, Z2, Z0
 	VADDPS       Z1, Z3, Z1
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x06, Z0, Z0
 	VADDPS       Z29, Z1, Z1
+	VXORPS       Z0, Z2, Z0
+	VPADDD       704(AX), Z2, Z2
+	VPADDD       2432(AX), Z0, Z0
+	VPSRLD       $0x08, Z2, Z2
+	VMULPS       Z4, Z1, Z1
+	VPSRLD       $0x08, Z0, Z0
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z7, Z1, Z1
-	VMULPS       Z0, Z1, Z0
-	VBLENDMPS    Z22, Z0, K4, Z0
-	VSUBPS       Z0, Z29, Z0
-	VSUBPS       Z6, Z15, Z1
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VMULPS       Z1, Z9, Z0
-	VCMPPS       $0x01, Z10, Z0, K2
+	VMULPS       1024(AX), Z2, Z2
+	VMULPS       1024(AX), Z0, Z0
+	VBLENDMPS    256(AX), Z1, K1, Z1
+	VSUBPS       Z12, Z14, Z3
+	VSUBPS       Z1, Z29, Z1
+	VCMPPS       $0x01, Z18, Z0, K1
+	VMULPS       Z3, Z10, Z0
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z1, Z3, Z3
+	VCMPPS       $0x01, 1216(AX), Z0, K2
 	VMINPS       Z0, Z5, Z0
 	VMAXPS       Z0, Z8, Z0
-	VMULPS       960(AX), Z0, Z1
+	VMULPS       1408(AX), Z0, Z1
 	VADDPS       Z26, Z1, Z1
-	VSUBPS       Z26, Z1, Z3
-	VPSUBD       1536(AX), Z1, Z1
+	VSUBPS       Z26, Z1, Z4
+	VPSUBD       1984(AX), Z1, Z1
 	VPSRAD       $0x01, Z1, Z5
-	VMULPS       1024(AX), Z3, Z6
-	VMULPS       1088(AX), Z3, Z3
-	VPADDD       Z25, Z5, Z7
+	VMULPS       1472(AX), Z4, Z6
+	VMULPS       1536(AX), Z4, Z4
+	VPADDD       64(AX), Z5, Z7
 	VPSUBD       Z5, Z1, Z1
 	VPSLLD       $0x17, Z7, Z5
-	VPADDD       Z25, Z1, Z1
+	VPADDD       64(AX), Z1, Z1
 	VSUBPS       Z6, Z0, Z0
 	VPSLLD       $0x17, Z1, Z1
-	VSUBPS       Z3, Z0, Z0
-	VMULPS       Z0, Z0, Z3
-	VMULPS       1152(AX), Z0, Z6
-	VMULPS       1280(AX), Z0, Z7
-	VMULPS       1408(AX), Z0, Z8
-	VADDPS       1216(AX), Z6, Z6
-	VADDPS       1344(AX), Z7, Z7
-	VADDPS       1472(AX), Z8, Z8
-	VMULPS       Z8, Z3, Z8
+	VSUBPS       Z4, Z0, Z0
+	VMULPS       Z0, Z0, Z4
+	VMULPS       1600(AX), Z0, Z6
+	VMULPS       1728(AX), Z0, Z7
+	VMULPS       1856(AX), Z0, Z8
+	VADDPS       1664(AX), Z6, Z6
+	VADDPS       1792(AX), Z7, Z7
+	VADDPS       1920(AX), Z8, Z8
+	VMULPS       Z8, Z4, Z8
 	VADDPS       Z8, Z7, Z7
-	VMULPS       Z7, Z3, Z7
+	VMULPS       Z7, Z4, Z7
 	VADDPS       Z7, Z6, Z6
-	VMULPS       Z6, Z3, Z3
-	VADDPS       Z3, Z0, Z0
+	VMULPS       Z6, Z4, Z4
+	VADDPS       Z4, Z0, Z0
 	VADDPS       Z29, Z0, Z0
 	VMULPS       Z5, Z0, Z0
 	VMULPS       Z1, Z0, Z0
-	VBLENDMPS    Z22, Z0, K2, Z0
+	VBLENDMPS    256(AX), Z0, K2, Z0
 	VSUBPS       Z0, Z29, Z0
-	VDIVPS       Z2, Z0, Z0
+	VDIVPS       Z3, Z0, Z0
 	VMINPS       Z0, Z29, Z0
-	VMAXPS       Z0, Z22, Z0
-	VMULPS       Z0, Z13, Z0
-	VCMPPS       $0x05, Z0, Z4, K1, K1
+	VMOVUPS      256(AX), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMULPS       Z0, Z22, Z0
+	VCMPPS       $0x05, Z0, Z2, K1, K1
 	VBLENDMPS    Z31, Z28, K1, Z0
 	MOVQ         168(BX), SI
-	VMOVUPS      Z0, K3, (SI)(CX*4)
+	VMOVUPS      Z0, K5, (SI)(CX*4)
 	ADDL         $0x10, CX
 	CMPL         CX, 80(DX)
 	JL           loop47
@@ -3406,172 +3300,386 @@ found55:
 	RET
 
 // func crowd_avx512(call *byte)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·crowd_avx512(SB), $832-8
-	MOVQ         call+0(FP), BX
-	MOVQ         (BX), SI
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·crowd_avx512(SB), $1792-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VSTMXCSR     4(AX)
 	MOVL         $0x00009fc0, (AX)
 	VLDMXCSR     (AX)
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z1, 832(AX)
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, Z23
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, Z25
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, Z26
+	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z26
+	VMOVUPS      Z0, Z25
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x40000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
-	MOVQ         24(BX), CX
+	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, Z20
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 128(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, Z19
-	MOVQ         24(BX), CX
+	VMOVUPS      Z0, 192(AX)
+	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z0
-	VMOVUPS      Z0, Z18
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z24
 	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z17
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z16
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
-	XORQ         R10, R10
-	MOVQ         96(BX), CX
-	MOVQ         88(BX), DI
-	LEAQ         (DI)(CX*4), CX
+	VMOVUPS      Z0, 1344(AX)
+	MOVQ         96(DX), CX
+	MOVQ         88(DX), SI
+	LEAQ         (SI)(CX*4), CX
 	MOVQ         CX, 8(AX)
 
 job56:
-	MOVLQZX      (DI), CX
-	MOVLQZX      8(DI), R8
-	MOVQ         96(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMAXPS       Z0, Z26, Z1
+	MOVLQZX      (SI), CX
+	MOVLQZX      4(SI), DI
+	SUBQ         CX, DI
+	MOVL         DI, 16(AX)
+	MOVLQZX      8(SI), DI
+	MOVQ         96(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMAXPS       Z0, Z25, Z1
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z2
 	VPADDD       laneNumbers<>+0(SB), Z2, Z2
-	VBROADCASTSS 4(DI), Z3
-	VPCMPD       $0x01, Z3, Z2, K1
-	KMOVW        K1, K6
-	VADDPS       128(AX), Z1, Z1
-	VMOVUPS      Z1, Z15
-	VPADDD       192(AX), Z2, Z1
-	VMOVUPS      Z1, Z14
+	VPADDD       960(AX), Z2, Z3
+	VMOVUPS      Z3, 448(AX)
+	VADDPS       896(AX), Z1, Z1
+	VMOVUPS      Z1, 512(AX)
 	VADDPS       Z23, Z0, Z0
 	VMOVUPS      Z0, Z27
+	VBROADCASTSS 4(SI), Z1
+	VPCMPD       $0x01, Z1, Z2, K1
+	KMOVW        K1, 1408(AX)
 	VCMPPS       $0x00, Z0, Z0, K1
-	KMOVW        K1, K7
+	KMOVW        K1, 64(AX)
 	VMULPS       Z0, Z0, Z0
-	VXORPS       Z1, Z1, Z1
-	VADDPS       Z0, Z1, Z1
-	VMOVUPS      64(AX), Z0
-	VDIVPS       Z1, Z0, Z0
-	VMOVUPS      Z0, Z13
-	MOVQ         24(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
+	VMOVUPS      832(AX), Z1
+	VDIVPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(AX)
+	MOVQ         24(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1472(AX)
+	MOVQ         72(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
+	VMOVUPS      Z0, 1536(AX)
+	MOVQ         144(BX), R8
+	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, 640(AX)
-	MOVQ         72(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, 704(AX)
-	MOVQ         144(SI), DX
-	VMOVUPS      (DX)(CX*4), Z0
-	VMOVUPS      Z0, Z12
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
 	VMOVUPS      Z0, Z29
 	VMOVUPS      Z0, Z28
-	ADDQ         $0x0c, DI
+	ADDQ         $0x0c, SI
 
 run57:
-	DECQ         R8
+	DECQ         DI
 	JS           searched58
-	VBROADCASTSS 8(DI), Z0
-	VMOVUPS      640(AX), Z1
+	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      1472(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, Z11
-	VBROADCASTSS 12(DI), Z0
-	VMOVUPS      704(AX), Z1
+	VMOVUPS      Z0, 704(AX)
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      1536(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, Z10
+	VMOVUPS      Z0, 768(AX)
+	MOVLQZX      (SI), R8
+	MOVLQZX      4(SI), R9
+	MOVQ         112(DX), R10
+	LEAQ         (R10)(R9*4), R10
+	SUBQ         R9, R8
 	XORQ         R9, R9
-	MOVLQZX      (DI), DX
 
-loop59:
-	MOVQ         (SI), R11
-	VBROADCASTSS (R11)(DX*4), Z0
-	VPSUBD       Z11, Z0, Z0
-	MOVQ         48(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPSUBD       Z10, Z1, Z1
-	MOVQ         120(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z2
-	VMAXPS       Z2, Z26, Z3
-	MOVL         DX, (AX)
-	VBROADCASTSS (AX), Z4
-	VPCMPD       $0x04, Z4, Z14, K6, K1
+several59:
+	CMPQ         R8, $-3
+	JG           singly60
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       704(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       768(AX), Z1, Z1
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VMAXPS       Z2, Z25, Z3
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPSUBD       704(AX), Z4, Z4
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPSUBD       768(AX), Z5, Z5
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VMAXPS       Z6, Z25, Z7
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPSUBD       704(AX), Z8, Z8
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z9
+	VPSUBD       768(AX), Z9, Z9
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
-	VADDPS       Z3, Z15, Z3
-	VMULPS       Z0, Z25, Z0
-	VMULPS       Z1, Z25, Z1
+	VADDPS       512(AX), Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VADDPS       512(AX), Z7, Z7
+	VCVTDQ2PS    Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z10
+	VMAXPS       Z10, Z25, Z11
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z12
+	VPCMPD       $0x00, 640(AX), Z12, K1
+	VADDPS       Z23, Z2, Z2
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z12
+	VPCMPD       $0x00, 640(AX), Z12, K2
 	VMULPS       Z3, Z3, Z3
+	VADDPS       Z23, Z6, Z6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z12
+	VPCMPD       $0x00, 640(AX), Z12, K3
+	VADDPS       Z23, Z10, Z10
+	VMULPS       Z0, Z26, Z0
+	VMULPS       Z1, Z26, Z1
+	VMULPS       Z4, Z26, Z4
+	VMULPS       Z7, Z7, Z7
+	VMULPS       Z5, Z26, Z5
+	VMULPS       Z8, Z26, Z8
+	VMULPS       Z9, Z26, Z9
+	VADDPS       512(AX), Z11, Z11
+	VMINPS       Z2, Z27, Z12
+	VADDPS       Z2, Z27, Z13
+	VMAXPS       Z2, Z27, Z2
+	VMINPS       Z6, Z27, Z14
+	VMULPS       Z22, Z3, Z3
+	VADDPS       Z6, Z27, Z15
+	VMAXPS       Z6, Z27, Z6
+	VMINPS       Z10, Z27, Z16
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
-	VMULPS       Z22, Z3, Z3
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z8, Z8, Z8
+	VMULPS       Z9, Z9, Z9
+	VMULPS       Z11, Z11, Z11
+	KMOVW        64(AX), K4
+	VBLENDMPS    Z12, Z27, K4, Z12
+	VBLENDMPS    Z2, Z27, K4, Z2
+	VBLENDMPS    Z14, Z27, K4, Z14
+	VBLENDMPS    Z6, Z27, K4, Z6
+	VBLENDMPS    Z16, Z27, K4, Z16
+	VADDPS       Z10, Z27, Z17
+	VMAXPS       Z10, Z27, Z10
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, Z3, Z0, K1, K1
-	MOVQ         168(SI), R11
-	VBROADCASTSS (R11)(DX*4), Z1
-	VPCMPD       $0x00, Z1, Z12, K2
+	VMULPS       Z21, Z12, Z1
+	VXORPS       Z18, Z18, Z18
+	VADDPS       Z2, Z18, Z18
+	VMULPS       Z21, Z14, Z2
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z9, Z8, Z5
+	VMULPS       Z22, Z11, Z8
+	VXORPS       Z9, Z9, Z9
+	VADDPS       Z6, Z9, Z9
+	VDIVPS       Z18, Z12, Z6
+	VMULPS       Z21, Z16, Z11
+	VBLENDMPS    Z10, Z27, K4, Z10
+	VCMPPS       $0x02, Z3, Z0, K4
+	VSQRTPS      Z0, Z0
+	VDIVPS       Z9, Z14, Z3
+	VCMPPS       $0x02, Z7, Z4, K5
+	VSQRTPS      Z4, Z4
+	VSQRTPS      Z5, Z7
+	VXORPS       Z9, Z9, Z9
+	VADDPS       Z10, Z9, Z9
+	VCMPPS       $0x02, Z8, Z5, K6
+	VDIVPS       Z9, Z16, Z5
+	VBROADCASTSS (R10)(R8*4), Z8
+	VMOVUPS      448(AX), Z9
+	VPCMPD       $0x04, Z8, Z9, K4, K4
+	CMPB         144(DX), $0x00
+	JNE          count62
+
+counted63:
+	VBROADCASTSS 4(R10)(R8*4), Z8
+	VPCMPD       $0x04, Z8, Z9, K5, K5
+	CMPB         144(DX), $0x00
+	JNE          count64
+
+counted65:
+	VBROADCASTSS 8(R10)(R8*4), Z8
+	VPCMPD       $0x04, Z8, Z9, K6, K6
+	CMPB         144(DX), $0x00
+	JNE          count66
+
+counted67:
+	VMULPS     256(AX), Z6, Z8
+	VMULPS     256(AX), Z3, Z9
+	VMULPS     Z8, Z6, Z6
+	VMULPS     256(AX), Z5, Z8
+	VSUBPS     Z0, Z13, Z0
+	VMULPS     Z9, Z3, Z3
+	VSUBPS     Z4, Z15, Z4
+	VSUBPS     Z7, Z17, Z7
+	VCMPPS     $0x00, Z0, Z0, K7
+	VMINPS     Z1, Z0, Z1
+	VADDPS     192(AX), Z6, Z6
+	VMULPS     Z8, Z5, Z5
+	KMOVW      K6, 1600(AX)
+	VCMPPS     $0x00, Z4, Z4, K6
+	VMINPS     Z2, Z4, Z2
+	VADDPS     192(AX), Z3, Z3
+	KMOVW      K5, 1664(AX)
+	VCMPPS     $0x00, Z7, Z7, K5
+	VMINPS     Z11, Z7, Z8
+	VBLENDMPS  Z1, Z0, K7, Z0
+	VADDPS     192(AX), Z5, Z1
+	VBLENDMPS  Z2, Z4, K6, Z2
+	VBLENDMPS  Z8, Z7, K5, Z4
+	VMAXPS     Z0, Z25, Z0
+	VMAXPS     Z2, Z25, Z2
+	VMAXPS     Z4, Z25, Z4
+	VMULPS     Z0, Z12, Z0
+	VMULPS     Z2, Z14, Z2
+	VMULPS     Z4, Z16, Z4
+	VMULPS     576(AX), Z0, Z0
+	VMULPS     576(AX), Z2, Z2
+	VMULPS     576(AX), Z4, Z4
+	VMULPS     128(AX), Z0, Z5
+	VMULPS     128(AX), Z2, Z7
+	VMULPS     128(AX), Z4, Z8
+	VBLENDMPS  Z0, Z5, K1, Z0
+	VBLENDMPS  Z2, Z7, K2, Z2
+	VBLENDMPS  Z4, Z8, K3, Z4
+	VMULPS.Z   Z6, Z0, K4, Z0
+	KMOVW      1664(AX), K1
+	VMULPS.Z   Z3, Z2, K1, Z2
+	KMOVW      1600(AX), K1
+	VMULPS.Z   Z1, Z4, K1, Z1
+	VADDPS     Z24, Z0, Z3
+	VADDPS     Z24, Z2, Z4
+	VADDPS     Z24, Z1, Z5
+	VSUBPS     Z24, Z3, Z6
+	VPADDD     Z3, Z30, Z7
+	VMOVUPS    Z28, Z8
+	VPTERNLOGD $0xf6, 384(AX), Z3, Z8
+	VSUBPS     Z24, Z4, Z3
+	VSUBPS     Z24, Z5, Z9
+	VPADDD     Z4, Z7, Z7
+	VMOVUPS    Z8, Z10
+	VPTERNLOGD $0xf6, 384(AX), Z4, Z10
+	VSUBPS     Z6, Z0, Z0
+	VSUBPS     Z3, Z2, Z2
+	VSUBPS     Z9, Z1, Z1
+	VPADDD     Z5, Z7, Z30
+	VMOVUPS    Z10, Z3
+	VPTERNLOGD $0xf6, 384(AX), Z5, Z3
+	VADDPS     320(AX), Z0, Z0
+	VADDPS     320(AX), Z2, Z2
+	VADDPS     320(AX), Z1, Z1
+	VPADDD     Z0, Z31, Z0
+	VPADDD     Z2, Z0, Z0
+	VPADDD     Z1, Z0, Z31
+	VMOVUPS    Z3, Z28
+	ADDQ       $0x03, R9
+	ADDQ       $0x03, R8
+	JNZ        several59
+	JMP        ran61
+
+singly60:
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z0
+	VPSUBD       704(AX), Z0, Z0
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPSUBD       768(AX), Z1, Z1
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VMAXPS       Z2, Z25, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       512(AX), Z3, Z3
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z0, Z26, Z0
+	VMULPS       Z1, Z26, Z1
+	VMULPS       Z22, Z3, Z3
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VCMPPS       $0x02, Z3, Z0, K1
+	VBROADCASTSS (R10)(R8*4), Z1
+	VMOVUPS      448(AX), Z3
+	VPCMPD       $0x04, Z1, Z3, K1, K1
+	CMPB         144(DX), $0x00
+	JNE          count69
+
+counted70:
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VPCMPD       $0x00, 640(AX), Z1, K2
 	VADDPS       Z23, Z2, Z1
 	VSQRTPS      Z0, Z0
 	VMINPS       Z1, Z27, Z2
 	VADDPS       Z1, Z27, Z3
 	VMAXPS       Z1, Z27, Z1
-	VBLENDMPS    Z2, Z27, K7, Z2
-	VBLENDMPS    Z1, Z27, K7, Z1
+	KMOVW        64(AX), K3
+	VBLENDMPS    Z2, Z27, K3, Z2
+	VBLENDMPS    Z1, Z27, K3, Z1
 	VMULPS       Z21, Z2, Z4
 	VXORPS       Z5, Z5, Z5
 	VADDPS       Z1, Z5, Z5
@@ -3579,51 +3687,46 @@ loop59:
 	VSUBPS       Z0, Z3, Z0
 	VCMPPS       $0x00, Z0, Z0, K3
 	VMINPS       Z4, Z0, Z3
-	VMULPS       Z1, Z18, Z4
+	VMULPS       256(AX), Z1, Z4
 	VBLENDMPS    Z3, Z0, K3, Z0
-	VMAXPS       Z0, Z26, Z0
+	VMAXPS       Z0, Z25, Z0
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z0, Z2, Z0
-	VADDPS       Z1, Z19, Z1
-	VMULPS       Z13, Z0, Z0
-	VMULPS       Z0, Z20, Z2
+	VADDPS       192(AX), Z1, Z1
+	VMULPS       576(AX), Z0, Z0
+	VMULPS       128(AX), Z0, Z2
 	VBLENDMPS    Z0, Z2, K2, Z0
-	VMULPS       Z1, Z0, Z0
-	VBLENDMPS    Z0, Z26, K1, Z0
+	VMULPS.Z     Z1, Z0, K1, Z0
 	VADDPS       Z24, Z0, Z1
 	VSUBPS       Z24, Z1, Z2
-	VPADDD       Z1, Z30, Z3
-	VXORPS       Z16, Z1, Z1
+	VPADDD       Z1, Z30, Z30
+	VMOVUPS      Z28, Z3
+	VPTERNLOGD   $0xf6, 384(AX), Z1, Z3
 	VSUBPS       Z2, Z0, Z0
-	VORPS        Z1, Z28, Z1
-	VADDPS       Z17, Z0, Z0
-	VPADDD       Z0, Z31, Z0
+	VADDPS       320(AX), Z0, Z0
+	VPADDD       Z0, Z31, Z31
 	INCQ         R9
-	KMOVW        K1, R11
-	POPCNTQ      R11, R11
-	ADDQ         R11, R10
-	VMOVUPS      Z0, Z31
-	VMOVUPS      Z3, Z30
-	VMOVUPS      Z1, Z28
-	ADDL         $0x01, DX
-	CMPL         DX, 4(DI)
-	JL           loop59
+	VMOVUPS      Z3, Z28
+	INCQ         R8
+	JNZ          singly60
+
+ran61:
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
-	VPMULLD      256(AX), Z0, Z1
-	VPMULLD      Z16, Z0, Z0
+	VPMULLD      1024(AX), Z0, Z1
+	VPMULLD      384(AX), Z0, Z0
 	VPSUBD       Z1, Z31, Z1
-	VANDPS       320(AX), Z1, Z2
+	VANDPS       1088(AX), Z1, Z2
 	VPSUBD       Z0, Z30, Z0
 	VPSRAD       $0x16, Z1, Z1
 	VPADDD       Z1, Z0, Z0
-	VANDPS       320(AX), Z0, Z1
+	VANDPS       1088(AX), Z0, Z1
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z0, Z29, Z0
 	VMOVUPS      Z2, Z31
 	VMOVUPS      Z1, Z30
 	VMOVUPS      Z0, Z29
-	ADDQ         $0x10, DI
+	ADDQ         $0x10, SI
 	JMP          run57
 
 searched58:
@@ -3631,38 +3734,70 @@ searched58:
 	VCVTDQ2PS Z30, Z1
 	VCVTDQ2PS Z31, Z2
 	VPSRLD    $0x17, Z28, Z3
-	VMOVUPS   512(AX), Z4
-	VPCMPD    $0x00, Z4, Z3, K1
-	VMULPS    384(AX), Z0, Z0
-	VMOVUPS   576(AX), Z3
-	VBLENDMPS Z4, Z3, K1, Z3
-	VBLENDMPS Z3, Z4, K6, Z3
+	VPCMPD    $0x00, 1280(AX), Z3, K1
+	VMULPS    1152(AX), Z0, Z0
+	VMOVUPS   1344(AX), Z3
+	VBLENDMPS 1280(AX), Z3, K1, Z3
+	KMOVW     1408(AX), K1
+	VMOVUPS   1280(AX), Z4
+	VBLENDMPS Z3, Z4, K1, Z3
 	VADDPS    Z1, Z0, Z0
-	VMULPS    384(AX), Z0, Z0
+	VMULPS    1152(AX), Z0, Z0
 	VADDPS    Z2, Z0, Z0
-	VMULPS    448(AX), Z0, Z0
+	VMULPS    1216(AX), Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VADDPS    Z0, Z1, Z1
-	MOVQ      192(SI), DX
-	VMOVUPS   Z1, K6, (DX)(CX*4)
-	VPTESTMD  Z3, Z3, K1
-	KORTESTW  K1, K1
-	JZ        sound61
-	MOVQ      48(BX), DX
-	VMOVUPS   Z3, K6, (DX)(CX*4)
-	MOVL      $0x00000001, 72(BX)
+	MOVQ      192(BX), DI
+	VMOVUPS   Z1, K1, (DI)(CX*4)
+	VPTESTMD  Z3, Z3, K2
+	KORTESTW  K2, K2
+	JZ        sound71
+	MOVQ      48(DX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
+	MOVL      $0x00000001, 72(DX)
 
-sound61:
-	CMPQ     DI, 8(AX)
+sound71:
+	CMPQ     SI, 8(AX)
 	JB       job56
-	ADDQ     R10, 112(BX)
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
+count62:
+	MOVLQZX 16(AX), R12
+	KMOVW   K4, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted63
+
+count64:
+	MOVLQZX 16(AX), R12
+	KMOVW   K5, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted65
+
+count66:
+	MOVLQZX 16(AX), R12
+	KMOVW   K6, R11
+	BZHIQ   R12, R11, R11
+	POPCNTQ R11, R11
+	ADDQ    R11, 136(DX)
+	JMP     counted67
+
+count69:
+	MOVLQZX 16(AX), R13
+	KMOVW   K1, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
+	JMP     counted70
+
 // func grow_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·grow_avx512(SB), $2304-8
+TEXT ·grow_avx512(SB), $2560-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3672,394 +3807,393 @@ TEXT ·grow_avx512(SB), $2304-8
 	VLDMXCSR     (AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z31
 	MOVL         $0x40000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z28
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x4b400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z30
-	MOVL         $0x3f318000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 64(AX)
+	MOVL         $0x3f318000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 256(AX)
+	MOVL         $0xb95e8083, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z29
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x7f7fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0xff800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x3f3504f3, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x3e638e39, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0x3e924925, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x3ecccccd, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x3f2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1472(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVLQZX      76(DX), CX
 
-loop62:
+loop72:
 	MOVQ      (BX), SI
 	VMOVUPS   (SI)(CX*4), Z0
-	VPADDD    1024(AX), Z0, Z0
+	VPADDD    1280(AX), Z0, Z0
 	MOVQ      24(BX), SI
 	VMOVUPS   (SI)(CX*4), Z1
 	VCMPPS    $0x00, Z1, Z1, K1
 	MOVQ      48(BX), SI
 	VMOVUPS   (SI)(CX*4), Z2
-	VMOVUPS   1280(AX), Z3
-	VPCMPUD   $0x01, Z3, Z2, K2
-	VMOVUPS   1088(AX), Z3
+	VPCMPUD   $0x01, 1536(AX), Z2, K2
+	VMOVUPS   1344(AX), Z3
 	VBLENDMPS Z2, Z3, K2, Z2
-	VANDPS    1344(AX), Z2, Z4
+	VANDPS    1600(AX), Z2, Z4
 	VPSUBD    Z4, Z2, Z2
-	VPMULLD   1408(AX), Z2, Z2
+	VPMULLD   1664(AX), Z2, Z2
 	VPADDD    Z2, Z4, Z2
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      (DI), $0x10
-	JA        long63
+	JA        long73
 	VPERMD    512(SI), Z2, Z4
-	JMP       found64
-
-long63:
-	KXNORW     K0, K0, K3
-	VXORPS     Z4, Z4, Z4
-	VPGATHERDD 512(SI)(Z2*4), K3, Z4
-
-found64:
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   (DI), $0x10
-	JA     long65
-	VPERMD 192(SI), Z2, Z5
-	JMP    found66
-
-long65:
-	KXNORW     K0, K0, K3
-	VXORPS     Z5, Z5, Z5
-	VPGATHERDD 192(SI)(Z2*4), K3, Z5
-
-found66:
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   (DI), $0x10
-	JA     long67
-	VPERMD 256(SI), Z2, Z6
-	JMP    found68
-
-long67:
-	KXNORW     K0, K0, K3
-	VXORPS     Z6, Z6, Z6
-	VPGATHERDD 256(SI)(Z2*4), K3, Z6
-
-found68:
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   (DI), $0x10
-	JA     long69
-	VPERMD 320(SI), Z2, Z7
-	JMP    found70
-
-long69:
-	KXNORW     K0, K0, K3
-	VXORPS     Z7, Z7, Z7
-	VPGATHERDD 320(SI)(Z2*4), K3, Z7
-
-found70:
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   (DI), $0x10
-	JA     long71
-	VPERMD 640(SI), Z2, Z8
-	JMP    found72
-
-long71:
-	KXNORW     K0, K0, K3
-	VXORPS     Z8, Z8, Z8
-	VPGATHERDD 640(SI)(Z2*4), K3, Z8
-
-found72:
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   (DI), $0x10
-	JA     long73
-	VPERMD 576(SI), Z2, Z9
-	JMP    found74
+	JMP       found74
 
 long73:
 	KXNORW     K0, K0, K3
-	VXORPS     Z9, Z9, Z9
-	VPGATHERDD 576(SI)(Z2*4), K3, Z9
+	VXORPS     Z4, Z4, Z4
+	VPGATHERDD 512(SI)(Z2*4), K3, Z4
 
 found74:
 	MOVQ   72(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   (DI), $0x10
 	JA     long75
-	VPERMD 704(SI), Z2, Z10
+	VPERMD 192(SI), Z2, Z5
 	JMP    found76
 
 long75:
 	KXNORW     K0, K0, K3
-	VXORPS     Z10, Z10, Z10
-	VPGATHERDD 704(SI)(Z2*4), K3, Z10
+	VXORPS     Z5, Z5, Z5
+	VPGATHERDD 192(SI)(Z2*4), K3, Z5
 
 found76:
 	MOVQ   72(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   (DI), $0x10
 	JA     long77
-	VPERMD 384(SI), Z2, Z11
+	VPERMD 256(SI), Z2, Z6
 	JMP    found78
 
 long77:
 	KXNORW     K0, K0, K3
+	VXORPS     Z6, Z6, Z6
+	VPGATHERDD 256(SI)(Z2*4), K3, Z6
+
+found78:
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   (DI), $0x10
+	JA     long79
+	VPERMD 320(SI), Z2, Z7
+	JMP    found80
+
+long79:
+	KXNORW     K0, K0, K3
+	VXORPS     Z7, Z7, Z7
+	VPGATHERDD 320(SI)(Z2*4), K3, Z7
+
+found80:
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   (DI), $0x10
+	JA     long81
+	VPERMD 640(SI), Z2, Z8
+	JMP    found82
+
+long81:
+	KXNORW     K0, K0, K3
+	VXORPS     Z8, Z8, Z8
+	VPGATHERDD 640(SI)(Z2*4), K3, Z8
+
+found82:
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   (DI), $0x10
+	JA     long83
+	VPERMD 576(SI), Z2, Z9
+	JMP    found84
+
+long83:
+	KXNORW     K0, K0, K3
+	VXORPS     Z9, Z9, Z9
+	VPGATHERDD 576(SI)(Z2*4), K3, Z9
+
+found84:
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   (DI), $0x10
+	JA     long85
+	VPERMD 704(SI), Z2, Z10
+	JMP    found86
+
+long85:
+	KXNORW     K0, K0, K3
+	VXORPS     Z10, Z10, Z10
+	VPGATHERDD 704(SI)(Z2*4), K3, Z10
+
+found86:
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   (DI), $0x10
+	JA     long87
+	VPERMD 384(SI), Z2, Z11
+	JMP    found88
+
+long87:
+	KXNORW     K0, K0, K3
 	VXORPS     Z11, Z11, Z11
 	VPGATHERDD 384(SI)(Z2*4), K3, Z11
 
-found78:
+found88:
 	VMULPS       Z4, Z1, Z2
 	VDIVPS       Z5, Z1, Z4
 	VSUBPS       Z6, Z7, Z12
-	VXORPS       1152(AX), Z8, Z8
+	VXORPS       1408(AX), Z8, Z8
 	MOVQ         96(BX), SI
 	VMOVUPS      (SI)(CX*4), Z13
 	VSUBPS       Z9, Z13, Z13
 	VSUBPS       Z9, Z31, Z9
-	VXORPS       1152(AX), Z10, Z10
-	VMULPS       896(AX), Z12, Z14
-	VMULPS       Z13, Z8, Z13
+	VXORPS       1408(AX), Z10, Z10
+	VMULPS       1152(AX), Z12, Z14
 	MOVQ         120(BX), SI
 	VMOVUPS      (SI)(CX*4), Z15
 	VMULPS       Z10, Z15, Z10
+	VMULPS       Z13, Z8, Z13
 	VMULPS       Z9, Z8, Z8
-	VMOVUPS      128(AX), Z9
-	VCMPPS       $0x01, Z9, Z13, K3
-	VMOVUPS      256(AX), Z15
-	VMINPS       Z13, Z15, Z13
-	VCMPPS       $0x01, Z9, Z8, K4
-	VMINPS       Z8, Z15, Z8
-	VMOVUPS      192(AX), Z16
-	VMAXPS       Z13, Z16, Z13
-	VCMPPS       $0x01, Z9, Z10, K5
+	VCMPPS       $0x01, 384(AX), Z10, K3
+	VMOVUPS      512(AX), Z9
+	VMINPS       Z10, Z9, Z10
+	VCMPPS       $0x01, 384(AX), Z13, K4
+	VMINPS       Z13, Z9, Z13
+	VCMPPS       $0x01, 384(AX), Z8, K5
+	VMINPS       Z8, Z9, Z8
+	VMOVUPS      448(AX), Z15
+	VMAXPS       Z10, Z15, Z10
+	VMAXPS       Z13, Z15, Z13
+	VMAXPS       Z8, Z15, Z8
+	VMULPS       576(AX), Z10, Z16
 	VMINPS       Z4, Z31, Z4
-	VMAXPS       Z8, Z16, Z8
-	VMULPS       320(AX), Z13, Z17
-	VMINPS       Z10, Z15, Z10
-	VMOVUPS      896(AX), Z18
-	VSUBPS       Z4, Z18, Z19
+	VMULPS       576(AX), Z13, Z17
+	VMULPS       576(AX), Z8, Z18
+	VMOVUPS      1152(AX), Z19
+	VSUBPS       Z4, Z19, Z20
 	VMULPS       Z14, Z4, Z14
-	VSUBPS       Z4, Z31, Z20
-	VMULPS       320(AX), Z8, Z21
-	VMAXPS       Z10, Z16, Z10
-	VMULPS       Z19, Z4, Z19
-	VADDPS       Z30, Z17, Z17
-	VMULPS       Z20, Z14, Z14
-	VMULPS       320(AX), Z10, Z20
-	VADDPS       Z30, Z21, Z21
-	VSUBPS       Z30, Z17, Z22
-	VPSUBD       768(AX), Z17, Z17
-	VMULPS       Z19, Z12, Z12
-	VPSRAD       $0x01, Z17, Z19
-	VSUBPS       Z30, Z21, Z23
-	VMULPS       Z27, Z22, Z24
-	VMULPS       64(AX), Z22, Z22
-	VPADDD       Z29, Z19, Z25
-	VPSUBD       Z19, Z17, Z17
+	VSUBPS       Z4, Z31, Z21
+	VADDPS       64(AX), Z16, Z16
+	VADDPS       64(AX), Z17, Z17
+	VADDPS       64(AX), Z18, Z18
+	VMULPS       Z20, Z4, Z20
+	VMULPS       Z21, Z14, Z14
+	VSUBPS       64(AX), Z16, Z21
+	VPSUBD       1024(AX), Z16, Z16
+	VSUBPS       64(AX), Z17, Z22
+	VPSUBD       1024(AX), Z17, Z17
+	VSUBPS       64(AX), Z18, Z23
+	VPSUBD       1024(AX), Z18, Z18
+	VPSRAD       $0x01, Z16, Z24
+	VMULPS       Z20, Z12, Z12
+	VPSRAD       $0x01, Z17, Z20
+	VPSRAD       $0x01, Z18, Z25
+	VMULPS       256(AX), Z21, Z26
+	VMULPS       256(AX), Z22, Z27
+	VMULPS       320(AX), Z22, Z22
+	VMULPS       256(AX), Z23, Z28
+	VMULPS       320(AX), Z23, Z23
+	VPADDD       128(AX), Z20, Z29
+	VPSUBD       Z20, Z17, Z17
+	VPADDD       128(AX), Z25, Z20
+	VPSUBD       Z25, Z18, Z18
+	VMULPS       320(AX), Z21, Z21
+	VPADDD       128(AX), Z24, Z25
+	VPSUBD       Z24, Z16, Z16
 	VADDPS       Z12, Z6, Z6
-	VMULPS       Z27, Z23, Z12
-	VPSLLD       $0x17, Z25, Z19
-	VPADDD       Z29, Z17, Z17
-	VSUBPS       Z24, Z13, Z13
-	VMULPS       64(AX), Z23, Z23
-	VMULPS       Z6, Z4, Z4
-	VMULPS       Z18, Z6, Z6
+	VPSLLD       $0x17, Z29, Z12
+	VPADDD       128(AX), Z17, Z17
+	VPSLLD       $0x17, Z20, Z20
+	VSUBPS       Z27, Z13, Z13
+	VSUBPS       Z28, Z8, Z8
+	VPADDD       128(AX), Z18, Z18
+	VSUBPS       Z26, Z10, Z10
 	VPSLLD       $0x17, Z17, Z17
-	VSUBPS       Z12, Z8, Z8
-	VSUBPS       Z22, Z13, Z12
-	VPSUBD       768(AX), Z21, Z13
-	VADDPS       Z30, Z20, Z18
+	VPSLLD       $0x17, Z25, Z24
+	VPADDD       128(AX), Z16, Z16
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z25
+	VPADDD       laneNumbers<>+0(SB), Z25, Z25
+	VMOVUPS      2176(AX), Z26
+	VPCMPD       $0x01, Z26, Z25, K6
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z19, Z6, Z6
+	VPSLLD       $0x17, Z18, Z18
+	VMOVUPS      1280(AX), Z19
+	VBLENDMPS    1216(AX), Z19, K2, Z19
+	VSUBPS       Z22, Z13, Z13
+	VSUBPS       Z23, Z8, Z8
+	VSUBPS       Z21, Z10, Z10
+	VPSLLD       $0x17, Z16, Z16
 	VDIVPS       Z7, Z4, Z4
 	VADDPS       Z6, Z14, Z6
-	VMULPS       Z12, Z12, Z7
-	VMULPS       384(AX), Z12, Z14
-	VMULPS       512(AX), Z12, Z20
-	VMULPS       640(AX), Z12, Z21
-	VXORPS       Z22, Z22, Z22
-	VADDPS       Z6, Z22, Z22
-	VSUBPS       Z23, Z8, Z6
-	VPSRAD       $0x01, Z13, Z8
-	VSUBPS       Z30, Z18, Z23
-	VADDPS       448(AX), Z14, Z14
-	VPSUBD       768(AX), Z18, Z18
-	VADDPS       576(AX), Z20, Z20
-	VADDPS       704(AX), Z21, Z21
-	VMULPS       Z6, Z6, Z24
-	VMULPS       384(AX), Z6, Z25
-	VMULPS       512(AX), Z6, Z26
-	VMOVUPS      Z0, 2176(AX)
-	VMULPS       640(AX), Z6, Z0
-	VMULPS       Z21, Z7, Z21
-	VPADDD       Z29, Z8, Z3
-	VPSUBD       Z8, Z13, Z8
-	VMULPS       Z27, Z23, Z13
-	VADDPS       448(AX), Z25, Z25
-	VPSLLD       $0x17, Z3, Z3
+	VMULPS       Z13, Z13, Z7
+	VMULPS       640(AX), Z13, Z14
+	VMULPS       768(AX), Z13, Z21
+	VMULPS       896(AX), Z13, Z22
+	VMULPS       Z8, Z8, Z23
+	VMULPS       640(AX), Z8, Z25
+	VMULPS       768(AX), Z8, Z26
+	VMULPS       896(AX), Z8, Z27
+	VMULPS       Z10, Z10, Z28
+	VMULPS       640(AX), Z10, Z29
+	VXORPS       Z30, Z30, Z30
+	VADDPS       Z6, Z30, Z30
+	VMULPS       768(AX), Z10, Z6
+	VMOVUPS      Z0, 2432(AX)
+	VMULPS       896(AX), Z10, Z0
+	VADDPS       704(AX), Z14, Z14
+	VADDPS       832(AX), Z21, Z21
+	VADDPS       960(AX), Z22, Z22
+	VADDPS       704(AX), Z25, Z25
+	VADDPS       832(AX), Z26, Z26
+	VADDPS       960(AX), Z27, Z27
+	VADDPS       704(AX), Z29, Z29
+	VADDPS       832(AX), Z6, Z6
+	VADDPS       960(AX), Z0, Z0
+	VMULPS       Z22, Z7, Z22
+	VMULPS       Z27, Z23, Z27
+	VMULPS       Z0, Z28, Z0
 	VSUBPS       Z4, Z31, Z4
-	VADDPS       576(AX), Z26, Z26
-	VADDPS       Z21, Z20, Z20
-	VADDPS       704(AX), Z0, Z0
-	VPADDD       Z29, Z8, Z8
-	VSUBPS       Z13, Z10, Z10
-	VMULPS       Z4, Z2, Z2
-	VMULPS       64(AX), Z23, Z4
-	VMULPS       Z20, Z7, Z13
-	VMULPS       Z0, Z24, Z0
-	VPSLLD       $0x17, Z8, Z8
-	VPSRAD       $0x01, Z18, Z20
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z21
-	VPADDD       laneNumbers<>+0(SB), Z21, Z21
-	VMOVUPS      1920(AX), Z23
-	VPCMPD       $0x01, Z23, Z21, K6
-	VMOVUPS      1024(AX), Z21
-	VBLENDMPS    960(AX), Z21, K2, Z21
-	VDIVPS       Z22, Z2, Z2
-	VSUBPS       Z4, Z10, Z4
-	VADDPS       Z13, Z14, Z10
-	VADDPS       Z0, Z26, Z0
-	VPADDD       Z29, Z20, Z13
-	VPSUBD       Z20, Z18, Z14
-	VMULPS       Z4, Z4, Z18
-	VMULPS       384(AX), Z4, Z20
-	VMULPS       Z10, Z7, Z7
-	VMULPS       Z0, Z24, Z0
-	VMULPS       512(AX), Z4, Z10
-	VMULPS       640(AX), Z4, Z22
-	VPSLLD       $0x17, Z13, Z13
-	VPADDD       Z29, Z14, Z14
-	VADDPS       448(AX), Z20, Z20
-	VADDPS       Z7, Z12, Z7
-	VADDPS       Z0, Z25, Z0
-	VADDPS       576(AX), Z10, Z10
-	VADDPS       704(AX), Z22, Z12
-	VPSLLD       $0x17, Z14, Z14
-	VADDPS       Z31, Z7, Z7
-	VMULPS       Z0, Z24, Z0
-	VMULPS       Z12, Z18, Z12
-	VMULPS       Z19, Z7, Z7
+	VADDPS       Z22, Z21, Z21
+	VADDPS       Z27, Z26, Z22
 	VADDPS       Z0, Z6, Z0
-	VADDPS       Z12, Z10, Z6
-	VMULPS       Z17, Z7, Z7
-	VADDPS       Z31, Z0, Z0
-	VMULPS       Z6, Z18, Z6
-	VMULPS       Z3, Z0, Z0
-	VBLENDMPS    Z28, Z7, K3, Z3
-	VADDPS       Z6, Z20, Z6
-	VSUBPS       Z3, Z31, Z3
-	VMULPS       Z8, Z0, Z0
-	VMULPS       Z6, Z18, Z6
-	VBLENDMPS    Z28, Z0, K4, Z0
-	VADDPS       Z6, Z4, Z4
-	VSUBPS       Z0, Z31, Z0
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z21, Z7, Z4
+	VMULPS       Z22, Z23, Z6
+	VMULPS       Z0, Z28, Z0
+	VDIVPS       Z30, Z2, Z2
+	VADDPS       Z4, Z14, Z4
+	VADDPS       Z6, Z25, Z6
+	VADDPS       Z0, Z29, Z0
+	VMULPS       Z4, Z7, Z4
+	VMULPS       Z6, Z23, Z6
+	VMULPS       Z0, Z28, Z0
+	VADDPS       Z4, Z13, Z4
+	VADDPS       Z6, Z8, Z6
+	VADDPS       Z0, Z10, Z0
 	VADDPS       Z31, Z4, Z4
-	VXORPS       Z6, Z6, Z6
-	VADDPS       Z0, Z6, Z6
-	VDIVPS       Z6, Z3, Z0
-	VMULPS       Z13, Z4, Z3
-	VMULPS       Z14, Z3, Z3
-	VBLENDMPS    Z28, Z3, K5, Z3
-	VMINPS       Z0, Z31, Z0
-	VMAXPS       Z0, Z28, Z0
-	VMULPS       Z3, Z0, Z0
+	VADDPS       Z31, Z6, Z6
+	VADDPS       Z31, Z0, Z0
+	VMULPS       Z12, Z4, Z4
+	VMULPS       Z20, Z6, Z6
+	VMULPS       Z24, Z0, Z0
+	VMULPS       Z17, Z4, Z4
+	VMULPS       Z18, Z6, Z6
+	VMULPS       Z16, Z0, Z0
+	VBLENDMPS    192(AX), Z4, K4, Z4
+	VBLENDMPS    192(AX), Z6, K5, Z6
+	VSUBPS       Z4, Z31, Z4
+	VBLENDMPS    192(AX), Z0, K3, Z0
+	VSUBPS       Z6, Z31, Z6
+	VXORPS       Z7, Z7, Z7
+	VADDPS       Z6, Z7, Z7
+	VDIVPS       Z7, Z4, Z4
+	VMINPS       Z4, Z31, Z4
+	VMOVUPS      192(AX), Z6
+	VMAXPS       Z4, Z6, Z4
+	VMULPS       Z0, Z4, Z0
 	VMULPS       Z0, Z2, Z0
 	VADDPS       Z0, Z1, Z0
 	VCMPPS       $0x00, Z0, Z0, K2
@@ -4070,97 +4204,95 @@ found78:
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
 	VDIVPS       Z5, Z0, Z2
-	VANDPS       832(AX), Z0, Z0
-	VMOVUPS      832(AX), Z3
-	VPCMPD       $0x00, Z3, Z0, K1
-	VMOVUPS      960(AX), Z0
-	VBLENDMPS    1984(AX), Z0, K1, Z4
-	VPMINUD      Z4, Z21, Z4
+	VANDPS       1088(AX), Z0, Z0
+	VPCMPD       $0x00, 1088(AX), Z0, K1
+	VMOVUPS      1216(AX), Z0
+	VBLENDMPS    2240(AX), Z0, K1, Z4
+	VPMINUD      Z4, Z19, Z4
 	VMINPS       Z2, Z31, Z2
 	VCMPPS       $0x00, Z31, Z2, K1
-	VCMPPS       $0x01, Z2, Z28, K2
-	VCMPPS       $0x00, Z28, Z2, K3
-	VPSUBD       1664(AX), Z2, Z5
+	VCMPPS       $0x01, Z2, Z6, K2
+	VCMPPS       $0x00, Z6, Z2, K3
+	VPSUBD       1920(AX), Z2, Z5
 	VPSRAD       $0x17, Z5, Z5
-	VCMPPS       $0x02, 1472(AX), Z2, K2, K4
-	VPSLLD       $0x17, Z5, Z6
+	VCMPPS       $0x02, 1728(AX), Z2, K2, K4
+	VPSLLD       $0x17, Z5, Z7
 	VCVTDQ2PS    Z5, Z5
 	KNOTW        K4, K5
 	KANDNW       K3, K4, K4
-	VPSUBD       Z6, Z2, Z6
+	VPSUBD       Z7, Z2, Z7
 	KANDNW       K5, K3, K3
-	VSUBPS       Z31, Z6, Z7
-	VADDPS       Z31, Z6, Z6
+	VSUBPS       Z31, Z7, Z8
+	VADDPS       Z31, Z7, Z7
+	VMULPS       320(AX), Z5, Z10
+	VMULPS       256(AX), Z5, Z5
 	KANDNW       K3, K2, K5
 	KANDW        K2, K3, K2
-	VMULPS       64(AX), Z5, Z8
-	VMULPS       Z27, Z5, Z5
-	VXORPS       Z10, Z10, Z10
-	VADDPS       Z6, Z10, Z10
-	VDIVPS       Z10, Z7, Z6
-	VADDPS       Z6, Z6, Z7
-	VMULPS       Z6, Z6, Z10
-	VMULPS       1728(AX), Z10, Z12
-	VMULPS       Z10, Z6, Z6
-	VADDPS       1792(AX), Z12, Z12
-	VMULPS       Z12, Z10, Z12
-	VADDPS       1856(AX), Z12, Z12
-	VMULPS       Z12, Z10, Z10
-	VADDPS       1216(AX), Z10, Z10
-	VMULPS       Z6, Z10, Z6
-	VADDPS       Z6, Z7, Z6
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z5, Z6, Z5
-	VBLENDMPS    1600(AX), Z5, K4, Z5
+	VXORPS       Z12, Z12, Z12
+	VADDPS       Z7, Z12, Z12
+	VDIVPS       Z12, Z8, Z7
+	VADDPS       Z7, Z7, Z8
+	VMULPS       Z7, Z7, Z12
+	VMULPS       1984(AX), Z12, Z13
+	VMULPS       Z12, Z7, Z7
+	VADDPS       2048(AX), Z13, Z13
+	VMULPS       Z13, Z12, Z13
+	VADDPS       2112(AX), Z13, Z13
+	VMULPS       Z13, Z12, Z12
+	VADDPS       1472(AX), Z12, Z12
+	VMULPS       Z7, Z12, Z7
+	VADDPS       Z7, Z8, Z7
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z5, Z7, Z5
+	VBLENDMPS    1856(AX), Z5, K4, Z5
 	VBLENDMPS    Z2, Z5, K2, Z2
-	VBLENDMPS    1536(AX), Z2, K5, Z2
-	VMULPS       1216(AX), Z2, Z2
-	VCMPPS       $0x01, Z9, Z2, K2
-	VMINPS       Z2, Z15, Z2
-	VMAXPS       Z2, Z16, Z2
-	VMULPS       320(AX), Z2, Z5
-	VADDPS       Z30, Z5, Z5
-	VSUBPS       Z30, Z5, Z6
-	VPSUBD       768(AX), Z5, Z5
-	VPSRAD       $0x01, Z5, Z7
-	VMULPS       Z27, Z6, Z8
-	VMULPS       64(AX), Z6, Z6
-	VPADDD       Z29, Z7, Z9
-	VPSUBD       Z7, Z5, Z5
-	VPSLLD       $0x17, Z9, Z7
-	VPADDD       Z29, Z5, Z5
-	VSUBPS       Z8, Z2, Z2
+	VBLENDMPS    1792(AX), Z2, K5, Z2
+	VMULPS       1472(AX), Z2, Z2
+	VCMPPS       $0x01, 384(AX), Z2, K2
+	VMINPS       Z2, Z9, Z2
+	VMAXPS       Z2, Z15, Z2
+	VMULPS       576(AX), Z2, Z5
+	VADDPS       64(AX), Z5, Z5
+	VSUBPS       64(AX), Z5, Z7
+	VPSUBD       1024(AX), Z5, Z5
+	VPSRAD       $0x01, Z5, Z8
+	VMULPS       256(AX), Z7, Z9
+	VMULPS       320(AX), Z7, Z7
+	VPADDD       128(AX), Z8, Z10
+	VPSUBD       Z8, Z5, Z5
+	VPSLLD       $0x17, Z10, Z8
+	VPADDD       128(AX), Z5, Z5
+	VSUBPS       Z9, Z2, Z2
 	VPSLLD       $0x17, Z5, Z5
-	VSUBPS       Z6, Z2, Z2
-	VMULPS       Z2, Z2, Z6
-	VMULPS       384(AX), Z2, Z8
-	VMULPS       512(AX), Z2, Z9
-	VMULPS       640(AX), Z2, Z10
-	VADDPS       448(AX), Z8, Z8
-	VADDPS       576(AX), Z9, Z9
-	VADDPS       704(AX), Z10, Z10
-	VMULPS       Z10, Z6, Z10
+	VSUBPS       Z7, Z2, Z2
+	VMULPS       Z2, Z2, Z7
+	VMULPS       640(AX), Z2, Z9
+	VMULPS       768(AX), Z2, Z10
+	VMULPS       896(AX), Z2, Z12
+	VADDPS       704(AX), Z9, Z9
+	VADDPS       832(AX), Z10, Z10
+	VADDPS       960(AX), Z12, Z12
+	VMULPS       Z12, Z7, Z12
+	VADDPS       Z12, Z10, Z10
+	VMULPS       Z10, Z7, Z10
 	VADDPS       Z10, Z9, Z9
-	VMULPS       Z9, Z6, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS       Z8, Z6, Z6
-	VADDPS       Z6, Z2, Z2
+	VMULPS       Z9, Z7, Z7
+	VADDPS       Z7, Z2, Z2
 	VADDPS       Z31, Z2, Z2
-	VMULPS       Z7, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VMULPS       Z5, Z2, Z2
-	VBLENDMPS    Z28, Z2, K2, Z2
+	VBLENDMPS    Z6, Z2, K2, Z2
 	VBLENDMPS    Z31, Z2, K1, Z2
 	VMULPS       Z2, Z11, Z2
 	VXORPS       Z5, Z5, Z5
 	VADDPS       Z2, Z5, Z5
-	VANDPS       Z3, Z2, Z2
-	VPCMPD       $0x00, Z3, Z2, K1
-	VBLENDMPS    2048(AX), Z0, K1, Z0
+	VANDPS       1088(AX), Z2, Z2
+	VPCMPD       $0x00, 1088(AX), Z2, K1
+	VBLENDMPS    2304(AX), Z0, K1, Z0
 	VPMINUD      Z0, Z4, Z0
-	VANDPS       2112(AX), Z0, Z0
-	VMOVUPS      1088(AX), Z2
-	VBLENDMPS    Z0, Z2, K6, Z0
-	VMOVUPS      2176(AX), Z2
+	VANDPS       2368(AX), Z0, Z0
+	VBLENDMPS    Z0, Z3, K6, Z0
+	VMOVUPS      2432(AX), Z2
 	MOVQ         (BX), SI
 	VMOVUPS      Z2, K6, (SI)(CX*4)
 	MOVQ         24(BX), SI
@@ -4169,22 +4301,22 @@ found78:
 	VMOVUPS      Z5, K6, (SI)(CX*4)
 	VPTESTMD     Z0, Z0, K1
 	KORTESTW     K1, K1
-	JZ           sound79
+	JZ           sound89
 	MOVQ         48(DX), SI
 	VMOVUPS      Z0, K6, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound79:
+sound89:
 	ADDL     $0x10, CX
 	CMPL     CX, 80(DX)
-	JL       loop62
+	JL       loop72
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
 // func scatterCount_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scatterCount_avx512(SB), $1920-8
+TEXT ·scatterCount_avx512(SB), $2304-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4194,7 +4326,7 @@ TEXT ·scatterCount_avx512(SB), $1920-8
 	VLDMXCSR     (AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z1
 	VMOVUPS      Z1, Z27
@@ -4202,464 +4334,464 @@ TEXT ·scatterCount_avx512(SB), $1920-8
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z3
 	VXORPS       Z3, Z2, Z2
-	VMOVUPS      Z2, 704(AX)
+	VMOVUPS      Z2, 1088(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, 832(AX)
+	VMOVUPS      Z3, 1216(AX)
 	VPADDD       Z3, Z0, Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 1408(AX)
 	VPADDD       Z0, Z2, Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       Z0, Z2, Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z26
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z31
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z30
+	VMOVUPS      Z0, Z28
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z25
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z24
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z22
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z21
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z29
+	VMOVUPS      Z0, Z30
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z28
+	VMOVUPS      Z0, Z29
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x7fffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1984(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x20000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVLQZX      76(DX), CX
 
-loop80:
+loop90:
 	MOVQ      (BX), SI
 	VMOVUPS   (SI)(CX*4), Z0
-	VPADDD    640(AX), Z0, Z0
+	VPADDD    1024(AX), Z0, Z0
 	MOVQ      24(BX), SI
 	VMOVUPS   (SI)(CX*4), Z1
 	VPADDD    Z1, Z27, Z1
 	MOVQ      48(BX), SI
 	VMOVUPS   (SI)(CX*4), Z2
-	VMOVUPS   1344(AX), Z3
-	VPCMPUD   $0x01, Z3, Z2, K1
+	VPCMPUD   $0x01, 1728(AX), Z2, K1
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x0d, Z1, Z1
-	VBLENDMPS Z2, Z26, K1, Z2
+	VMOVUPS   64(AX), Z3
+	VBLENDMPS Z2, Z3, K1, Z2
 	VXORPS    Z1, Z0, Z1
-	VANDPS    1408(AX), Z2, Z3
+	VANDPS    1792(AX), Z2, Z4
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x0f, Z1, Z1
-	VPSUBD    Z3, Z2, Z2
+	VPSUBD    Z4, Z2, Z2
 	VXORPS    Z1, Z0, Z1
-	VPMULLD   1472(AX), Z2, Z2
+	VPMULLD   1856(AX), Z2, Z2
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x1a, Z1, Z1
 	VXORPS    Z1, Z0, Z1
+	VPADDD    Z2, Z4, Z2
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x06, Z1, Z1
-	VPADDD    Z2, Z3, Z2
-	VPADDD    Z0, Z27, Z3
-	VXORPS    Z1, Z0, Z0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
-	JA        long81
-	VPERMD    896(SI), Z2, Z1
-	JMP       found82
-
-long81:
-	KXNORW     K0, K0, K2
-	VXORPS     Z1, Z1, Z1
-	VPGATHERDD 896(SI)(Z2*4), K2, Z1
-
-found82:
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   8(DI), $0x10
-	JA     long83
-	VPERMD 192(SI), Z2, Z4
-	JMP    found84
-
-long83:
-	KXNORW     K0, K0, K2
-	VXORPS     Z4, Z4, Z4
-	VPGATHERDD 192(SI)(Z2*4), K2, Z4
-
-found84:
-	VPADDD 1088(AX), Z0, Z0
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   8(DI), $0x10
-	JA     long85
-	VPERMD 960(SI), Z2, Z5
-	JMP    found86
-
-long85:
-	KXNORW     K0, K0, K2
-	VXORPS     Z5, Z5, Z5
-	VPGATHERDD 960(SI)(Z2*4), K2, Z5
-
-found86:
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   8(DI), $0x10
-	JA     long87
-	VPERMD 640(SI), Z2, Z6
-	JMP    found88
-
-long87:
-	KXNORW     K0, K0, K2
-	VXORPS     Z6, Z6, Z6
-	VPGATHERDD 640(SI)(Z2*4), K2, Z6
-
-found88:
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   8(DI), $0x10
-	JA     long89
-	VPERMD 576(SI), Z2, Z7
-	JMP    found90
-
-long89:
-	KXNORW     K0, K0, K2
-	VXORPS     Z7, Z7, Z7
-	VPGATHERDD 576(SI)(Z2*4), K2, Z7
-
-found90:
-	VPADDD Z0, Z3, Z3
-	VPROLD $0x11, Z0, Z0
-	MOVQ   72(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   8(DI), $0x10
-	JA     long91
-	VPERMD 704(SI), Z2, Z8
-	JMP    found92
+	JA        long91
+	VPERMD    896(SI), Z2, Z4
+	JMP       found92
 
 long91:
 	KXNORW     K0, K0, K2
-	VXORPS     Z8, Z8, Z8
-	VPGATHERDD 704(SI)(Z2*4), K2, Z8
+	VXORPS     Z4, Z4, Z4
+	VPGATHERDD 896(SI)(Z2*4), K2, Z4
 
 found92:
-	VXORPS       Z0, Z3, Z0
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z2
-	VCMPPS       $0x02, Z2, Z1, K2
-	VDIVPS       Z4, Z2, Z1
-	VPADDD       Z0, Z3, Z2
-	VPROLD       $0x1d, Z0, Z0
-	VXORPS       Z25, Z6, Z3
-	MOVQ         120(BX), SI
-	VMOVUPS      (SI)(CX*4), Z4
-	VSUBPS       Z7, Z4, Z4
-	VXORPS       Z0, Z2, Z0
-	VSUBPS       Z7, Z31, Z6
-	VXORPS       Z25, Z8, Z7
-	VPADDD       Z0, Z2, Z2
-	VPROLD       $0x10, Z0, Z0
-	VMULPS       Z4, Z3, Z4
-	VMULPS       Z6, Z3, Z3
-	VXORPS       Z0, Z2, Z0
-	MOVQ         144(BX), SI
-	VMOVUPS      (SI)(CX*4), Z6
-	VMULPS       Z7, Z6, Z6
-	VPADDD       Z0, Z2, Z2
-	VPROLD       $0x18, Z0, Z0
-	VCMPPS       $0x01, Z24, Z4, K3
-	VMINPS       Z4, Z22, Z4
-	VPADDD       704(AX), Z2, Z7
-	VXORPS       Z0, Z2, Z0
-	VMINPS       Z1, Z31, Z1
-	VMAXPS       Z4, Z23, Z2
-	VPADDD       896(AX), Z0, Z0
-	VCMPPS       $0x01, Z24, Z3, K4
-	VMULPS       Z1, Z5, Z4
-	VMULPS       Z21, Z2, Z5
-	VPADDD       Z0, Z7, Z7
-	VPROLD       $0x0d, Z0, Z0
-	VMINPS       Z3, Z22, Z3
-	VCMPPS       $0x01, Z24, Z6, K5
-	VXORPS       Z0, Z7, Z0
-	VMINPS       Z6, Z22, Z6
-	VMULPS       Z4, Z1, Z1
-	VADDPS       Z29, Z5, Z4
-	VPADDD       Z0, Z7, Z5
-	VPROLD       $0x0f, Z0, Z0
-	VMAXPS       Z3, Z23, Z3
-	VMAXPS       Z6, Z23, Z6
-	VXORPS       Z0, Z5, Z0
-	VSUBPS       Z29, Z4, Z7
-	VPSUBD       576(AX), Z4, Z4
-	VMULPS       Z21, Z3, Z8
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x1a, Z0, Z0
-	VMULPS       64(AX), Z7, Z9
-	VMULPS       128(AX), Z7, Z7
-	VXORPS       Z0, Z5, Z0
-	VPSRAD       $0x01, Z4, Z10
-	VADDPS       Z29, Z8, Z8
-	VMULPS       Z21, Z6, Z11
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x06, Z0, Z0
-	VSUBPS       Z9, Z2, Z2
-	VPADDD       Z28, Z10, Z9
-	VPADDD       640(AX), Z5, Z12
-	VXORPS       Z0, Z5, Z0
-	VPSLLD       $0x17, Z9, Z5
-	VPSUBD       Z10, Z4, Z4
-	VPADDD       960(AX), Z0, Z0
-	VSUBPS       Z7, Z2, Z2
-	VPADDD       Z28, Z4, Z4
-	VSUBPS       Z29, Z8, Z7
-	VPADDD       Z0, Z12, Z9
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   8(DI), $0x10
+	JA     long93
+	VPERMD 192(SI), Z2, Z5
+	JMP    found94
+
+long93:
+	KXNORW     K0, K0, K2
+	VXORPS     Z5, Z5, Z5
+	VPGATHERDD 192(SI)(Z2*4), K2, Z5
+
+found94:
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   8(DI), $0x10
+	JA     long95
+	VPERMD 960(SI), Z2, Z6
+	JMP    found96
+
+long95:
+	KXNORW     K0, K0, K2
+	VXORPS     Z6, Z6, Z6
+	VPGATHERDD 960(SI)(Z2*4), K2, Z6
+
+found96:
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   8(DI), $0x10
+	JA     long97
+	VPERMD 640(SI), Z2, Z7
+	JMP    found98
+
+long97:
+	KXNORW     K0, K0, K2
+	VXORPS     Z7, Z7, Z7
+	VPGATHERDD 640(SI)(Z2*4), K2, Z7
+
+found98:
+	VPADDD Z0, Z27, Z8
+	VXORPS Z1, Z0, Z0
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   8(DI), $0x10
+	JA     long99
+	VPERMD 576(SI), Z2, Z1
+	JMP    found100
+
+long99:
+	KXNORW     K0, K0, K2
+	VXORPS     Z1, Z1, Z1
+	VPGATHERDD 576(SI)(Z2*4), K2, Z1
+
+found100:
+	MOVQ   72(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   8(DI), $0x10
+	JA     long101
+	VPERMD 704(SI), Z2, Z9
+	JMP    found102
+
+long101:
+	KXNORW     K0, K0, K2
+	VXORPS     Z9, Z9, Z9
+	VPGATHERDD 704(SI)(Z2*4), K2, Z9
+
+found102:
+	VPADDD       1472(AX), Z0, Z0
+	VPADDD       Z0, Z8, Z2
 	VPROLD       $0x11, Z0, Z0
-	VMULPS       Z2, Z2, Z10
-	VMULPS       192(AX), Z2, Z12
-	VXORPS       Z0, Z9, Z0
-	VMULPS       320(AX), Z2, Z13
-	VMULPS       448(AX), Z2, Z14
-	VPSLLD       $0x17, Z4, Z4
-	VPADDD       Z0, Z9, Z9
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Z8
+	VCMPPS       $0x02, Z8, Z4, K2
+	VDIVPS       Z5, Z8, Z4
+	VXORPS       128(AX), Z7, Z5
+	VXORPS       Z0, Z2, Z0
+	MOVQ         120(BX), SI
+	VMOVUPS      (SI)(CX*4), Z7
+	VSUBPS       Z1, Z7, Z7
+	VSUBPS       Z1, Z31, Z1
+	VXORPS       128(AX), Z9, Z8
+	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x1d, Z0, Z0
-	VADDPS       256(AX), Z12, Z12
-	VMULPS       64(AX), Z7, Z15
-	VXORPS       Z0, Z9, Z0
-	VADDPS       384(AX), Z13, Z13
-	VADDPS       512(AX), Z14, Z14
-	VMULPS       128(AX), Z7, Z7
-	VPADDD       Z0, Z9, Z9
+	MOVQ         144(BX), SI
+	VMOVUPS      (SI)(CX*4), Z9
+	VMULPS       Z8, Z9, Z8
+	VMULPS       Z7, Z5, Z7
+	VMULPS       Z1, Z5, Z1
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x10, Z0, Z0
-	VSUBPS       Z15, Z3, Z3
-	VPSUBD       576(AX), Z8, Z8
-	VXORPS       Z0, Z9, Z0
-	VMULPS       Z14, Z10, Z14
-	VPSRAD       $0x01, Z8, Z15
-	VADDPS       Z29, Z11, Z11
-	VPADDD       Z0, Z9, Z9
+	VCMPPS       $0x01, 192(AX), Z8, K3
+	VMOVUPS      320(AX), Z5
+	VMINPS       Z8, Z5, Z8
+	VCMPPS       $0x01, 192(AX), Z7, K4
+	VMINPS       Z7, Z5, Z7
+	VCMPPS       $0x01, 192(AX), Z1, K5
+	VMINPS       Z1, Z5, Z1
+	VXORPS       Z0, Z2, Z0
+	VMOVUPS      256(AX), Z5
+	VMAXPS       Z8, Z5, Z8
+	VMAXPS       Z7, Z5, Z7
+	VMAXPS       Z1, Z5, Z1
+	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x18, Z0, Z0
-	VSUBPS       Z7, Z3, Z3
-	VPADDD       Z28, Z15, Z7
-	VPADDD       Z9, Z27, Z16
-	VXORPS       Z0, Z9, Z0
-	VADDPS       Z14, Z13, Z9
-	VPSLLD       $0x17, Z7, Z7
-	VPADDD       1152(AX), Z0, Z0
-	VMULPS       Z3, Z3, Z13
-	VMULPS       192(AX), Z3, Z14
-	VMULPS       320(AX), Z3, Z17
-	VPADDD       Z0, Z16, Z16
-	VPROLD       $0x0d, Z0, Z0
-	VMULPS       Z9, Z10, Z9
-	VMULPS       448(AX), Z3, Z18
-	VXORPS       Z0, Z16, Z0
-	VPSUBD       Z15, Z8, Z8
-	VADDPS       256(AX), Z14, Z14
-	VADDPS       384(AX), Z17, Z15
-	VPADDD       Z0, Z16, Z16
-	VPROLD       $0x0f, Z0, Z0
-	VADDPS       Z9, Z12, Z9
-	VADDPS       512(AX), Z18, Z12
-	VXORPS       Z0, Z16, Z0
-	VPADDD       Z28, Z8, Z8
-	VSUBPS       Z29, Z11, Z17
-	VPSUBD       576(AX), Z11, Z11
-	VPADDD       Z0, Z16, Z16
-	VPROLD       $0x1a, Z0, Z0
-	VMULPS       Z9, Z10, Z9
-	VMULPS       Z12, Z13, Z10
-	VXORPS       Z0, Z16, Z0
-	VPSLLD       $0x17, Z8, Z8
-	VMULPS       64(AX), Z17, Z12
-	VMULPS       128(AX), Z17, Z17
-	VPADDD       Z0, Z16, Z0
-	VPSRAD       $0x01, Z11, Z16
-	VADDPS       Z9, Z2, Z2
-	VADDPS       Z10, Z15, Z9
-	VPADDD       704(AX), Z0, Z0
-	VPADDD       Z28, Z16, Z10
-	VSUBPS       Z12, Z6, Z6
-	VPSUBD       Z16, Z11, Z11
-	VPSRLD       $0x08, Z0, Z0
-	VADDPS       Z31, Z2, Z2
-	VMULPS       Z9, Z13, Z9
-	VPSLLD       $0x17, Z10, Z10
-	VCVTDQ2PS    Z0, Z0
-	VSUBPS       Z17, Z6, Z6
-	VMULPS       Z5, Z2, Z2
-	VPADDD       Z28, Z11, Z5
+	VMULPS       384(AX), Z8, Z5
+	VMINPS       Z4, Z31, Z4
+	VMULPS       384(AX), Z7, Z9
+	VMULPS       384(AX), Z1, Z10
+	VPADDD       1088(AX), Z2, Z11
+	VXORPS       Z0, Z2, Z0
+	VMULPS       Z4, Z6, Z2
+	VPADDD       1280(AX), Z0, Z0
+	VADDPS       Z30, Z5, Z5
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z11
-	VPADDD       laneNumbers<>+0(SB), Z11, Z11
-	VMOVUPS      1664(AX), Z12
-	VPCMPD       $0x01, Z12, Z11, K6
-	VMOVUPS      1024(AX), Z11
-	VBLENDMPS    768(AX), Z11, K1, Z11
-	VADDPS       Z9, Z14, Z9
-	VMULPS       Z6, Z6, Z12
-	VMULPS       1280(AX), Z0, Z0
-	VMULPS       192(AX), Z6, Z14
-	VMULPS       Z4, Z2, Z2
-	VMULPS       320(AX), Z6, Z4
-	VMULPS       Z9, Z13, Z9
-	VMULPS       448(AX), Z6, Z13
+	VBROADCASTSS (AX), Z6
+	VPADDD       laneNumbers<>+0(SB), Z6, Z6
+	VMOVUPS      2048(AX), Z12
+	VPCMPD       $0x01, Z12, Z6, K6
+	VMOVUPS      1408(AX), Z6
+	VBLENDMPS    1152(AX), Z6, K1, Z6
+	VADDPS       Z30, Z9, Z9
+	VADDPS       Z30, Z10, Z10
+	VPADDD       Z0, Z11, Z11
+	VPROLD       $0x0d, Z0, Z0
+	VMULPS       Z2, Z4, Z2
+	VSUBPS       Z30, Z5, Z4
+	VPSUBD       960(AX), Z5, Z5
+	VXORPS       Z0, Z11, Z0
+	VSUBPS       Z30, Z9, Z12
+	VPSUBD       960(AX), Z9, Z9
+	VSUBPS       Z30, Z10, Z13
+	VPSUBD       960(AX), Z10, Z10
+	VPSRAD       $0x01, Z5, Z14
+	VPADDD       Z0, Z11, Z11
+	VPROLD       $0x0f, Z0, Z0
+	VPSRAD       $0x01, Z9, Z15
+	VMULPS       448(AX), Z4, Z16
+	VMULPS       448(AX), Z12, Z17
+	VMULPS       512(AX), Z12, Z12
+	VMULPS       448(AX), Z13, Z18
+	VMULPS       512(AX), Z13, Z13
+	VXORPS       Z0, Z11, Z0
+	VPADDD       Z29, Z15, Z19
+	VPSUBD       Z15, Z9, Z9
+	VPSRAD       $0x01, Z10, Z15
+	VMULPS       512(AX), Z4, Z4
+	VPADDD       Z29, Z14, Z20
+	VPSUBD       Z14, Z5, Z5
+	VPADDD       Z0, Z11, Z11
+	VPROLD       $0x1a, Z0, Z0
+	VPSLLD       $0x17, Z19, Z14
+	VPADDD       Z29, Z9, Z9
+	VSUBPS       Z17, Z7, Z7
+	VSUBPS       Z18, Z1, Z1
+	VPADDD       Z29, Z15, Z17
+	VPSUBD       Z15, Z10, Z10
+	VXORPS       Z0, Z11, Z0
+	VPSLLD       $0x17, Z9, Z9
+	VSUBPS       Z16, Z8, Z8
+	VPSLLD       $0x17, Z20, Z15
+	VPSLLD       $0x17, Z17, Z16
+	VPADDD       Z29, Z10, Z10
+	VPADDD       Z29, Z5, Z5
+	VPADDD       Z0, Z11, Z11
+	VPROLD       $0x06, Z0, Z0
+	VSUBPS       Z12, Z7, Z7
+	VSUBPS       Z13, Z1, Z1
+	VPSLLD       $0x17, Z10, Z10
+	VSUBPS       Z4, Z8, Z4
 	VPSLLD       $0x17, Z5, Z5
-	VADDPS       256(AX), Z14, Z14
-	VBLENDMPS    Z30, Z2, K3, Z2
-	VADDPS       384(AX), Z4, Z4
-	VADDPS       Z9, Z3, Z3
-	VADDPS       512(AX), Z13, Z9
-	VSUBPS       Z2, Z31, Z2
-	VADDPS       Z31, Z3, Z3
-	VMULPS       Z9, Z12, Z9
-	VMULPS       Z7, Z3, Z3
-	VADDPS       Z9, Z4, Z4
-	VMULPS       Z8, Z3, Z3
-	VMULPS       Z4, Z12, Z4
-	VBLENDMPS    Z30, Z3, K4, Z3
-	VADDPS       Z4, Z14, Z4
-	VSUBPS       Z3, Z31, Z3
-	VMULPS       Z4, Z12, Z4
+	VPADDD       1024(AX), Z11, Z8
+	VXORPS       Z0, Z11, Z0
+	VMULPS       Z7, Z7, Z11
+	VMULPS       576(AX), Z7, Z12
+	VMULPS       704(AX), Z7, Z13
+	VMULPS       832(AX), Z7, Z17
+	VPADDD       1344(AX), Z0, Z0
+	VMULPS       Z1, Z1, Z18
+	VMULPS       576(AX), Z1, Z19
+	VMULPS       704(AX), Z1, Z20
+	VMULPS       832(AX), Z1, Z21
+	VMULPS       Z4, Z4, Z22
+	VMULPS       576(AX), Z4, Z23
+	VMULPS       704(AX), Z4, Z24
+	VPADDD       Z0, Z8, Z8
+	VPROLD       $0x11, Z0, Z0
+	VMULPS       832(AX), Z4, Z25
+	VADDPS       640(AX), Z12, Z12
+	VADDPS       768(AX), Z13, Z13
+	VADDPS       896(AX), Z17, Z17
+	VXORPS       Z0, Z8, Z0
+	VADDPS       640(AX), Z19, Z19
+	VADDPS       768(AX), Z20, Z20
+	VADDPS       896(AX), Z21, Z21
+	VADDPS       640(AX), Z23, Z23
+	VADDPS       768(AX), Z24, Z24
+	VPADDD       Z0, Z8, Z8
+	VPROLD       $0x1d, Z0, Z0
+	VMULPS       Z17, Z11, Z17
+	VADDPS       896(AX), Z25, Z25
+	VXORPS       Z0, Z8, Z0
+	VMULPS       Z21, Z18, Z21
+	VMULPS       Z25, Z22, Z25
+	VPADDD       Z0, Z8, Z8
+	VPROLD       $0x10, Z0, Z0
+	VADDPS       Z17, Z13, Z13
+	VXORPS       Z0, Z8, Z0
+	VADDPS       Z21, Z20, Z17
+	VMULPS       Z13, Z11, Z13
+	VADDPS       Z25, Z24, Z20
+	VPADDD       Z0, Z8, Z8
+	VPROLD       $0x18, Z0, Z0
+	VMULPS       Z17, Z18, Z17
+	VPADDD       Z8, Z27, Z21
+	VXORPS       Z0, Z8, Z0
+	VMULPS       Z20, Z22, Z8
+	VADDPS       Z13, Z12, Z12
+	VPADDD       1536(AX), Z0, Z0
+	VADDPS       Z17, Z19, Z13
+	VPADDD       Z0, Z21, Z17
+	VPROLD       $0x0d, Z0, Z0
+	VMULPS       Z12, Z11, Z11
+	VADDPS       Z8, Z23, Z8
+	VXORPS       Z0, Z17, Z0
+	VMULPS       Z13, Z18, Z12
+	VMULPS       Z8, Z22, Z8
+	VPADDD       Z0, Z17, Z13
+	VPROLD       $0x0f, Z0, Z0
+	VADDPS       Z11, Z7, Z7
+	VXORPS       Z0, Z13, Z0
+	VADDPS       Z12, Z1, Z1
+	VADDPS       Z31, Z7, Z7
+	VADDPS       Z8, Z4, Z4
+	VPADDD       Z0, Z13, Z8
+	VPROLD       $0x1a, Z0, Z0
+	VADDPS       Z31, Z1, Z1
+	VXORPS       Z0, Z8, Z0
+	VMULPS       Z14, Z7, Z7
+	VADDPS       Z31, Z4, Z4
+	VPADDD       Z0, Z8, Z0
+	VMULPS       Z16, Z1, Z1
+	VMULPS       Z15, Z4, Z4
+	VPADDD       1088(AX), Z0, Z0
+	VMULPS       Z9, Z7, Z7
+	VPSRLD       $0x08, Z0, Z0
+	VMULPS       Z10, Z1, Z1
+	VMULPS       Z5, Z4, Z4
+	VCVTDQ2PS    Z0, Z0
+	VBLENDMPS    Z28, Z7, K4, Z5
+	VSUBPS       Z5, Z31, Z5
+	VBLENDMPS    Z28, Z1, K5, Z1
+	VBLENDMPS    Z28, Z4, K3, Z4
+	VMULPS       1664(AX), Z0, Z0
+	VSUBPS       Z1, Z31, Z1
 	VXORPS       Z7, Z7, Z7
-	VADDPS       Z3, Z7, Z7
-	VDIVPS       Z7, Z2, Z2
-	VADDPS       Z4, Z6, Z3
-	VADDPS       Z31, Z3, Z3
-	VMULPS       Z10, Z3, Z3
-	VMULPS       Z5, Z3, Z3
-	VMINPS       Z2, Z31, Z2
-	VMAXPS       Z2, Z30, Z2
-	VBLENDMPS    Z30, Z3, K5, Z3
-	VMULPS       Z3, Z2, Z2
-	VMULPS       Z2, Z1, Z1
-	VBLENDMPS    Z1, Z30, K2, Z1
+	VADDPS       Z1, Z7, Z7
+	VDIVPS       Z7, Z5, Z1
+	VMINPS       Z1, Z31, Z1
+	VMAXPS       Z1, Z28, Z1
+	VMULPS       Z4, Z1, Z1
+	VMULPS.Z     Z1, Z2, K2, Z1
 	VRNDSCALEPS  $0x09, Z1, Z2
 	VSUBPS       Z2, Z1, Z1
-	VADDPS       Z31, Z2, Z3
+	VADDPS       Z31, Z2, Z4
 	VCMPPS       $0x01, Z1, Z0, K1
-	VBLENDMPS    Z3, Z2, K1, Z0
-	VMOVUPS      1216(AX), Z1
+	VBLENDMPS    Z4, Z2, K1, Z0
+	VMOVUPS      1600(AX), Z1
 	VCMPPS       $0x02, Z0, Z1, K1
-	VMOVUPS      1536(AX), Z1
+	VMOVUPS      1920(AX), Z1
 	VCMPPS       $0x02, Z0, Z1, K2
-	VCMPPS       $0x01, Z30, Z0, K3
+	VCMPPS       $0x01, Z28, Z0, K3
 	VCVTTPS2DQ   Z0, Z0
 	KNOTW        K1, K4
 	KANDNW       K2, K1, K1
 	KANDNW       K4, K2, K2
-	VMOVUPS      1600(AX), Z1
+	VMOVUPS      1984(AX), Z1
 	VBLENDMPS    Z0, Z1, K1, Z0
 	KANDNW       K2, K3, K1
 	KANDW        K2, K3, K2
-	VBLENDMPS    Z25, Z0, K2, Z0
-	VBLENDMPS    Z26, Z0, K1, Z0
-	VMOVUPS      1728(AX), Z1
-	VPCMPUD      $0x01, Z1, Z0, K1
-	VMOVUPS      832(AX), Z1
-	VBLENDMPS    768(AX), Z1, K1, Z1
-	VPMINUD      Z1, Z11, Z1
-	VANDPS       1792(AX), Z1, Z1
-	VBLENDMPS    Z1, Z26, K6, Z1
+	VBLENDMPS    128(AX), Z0, K2, Z0
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VPCMPUD      $0x01, 2112(AX), Z0, K1
+	VMOVUPS      1216(AX), Z1
+	VBLENDMPS    1152(AX), Z1, K1, Z1
+	VPMINUD      Z1, Z6, Z1
+	VANDPS       2176(AX), Z1, Z1
+	VBLENDMPS    Z1, Z3, K6, Z1
 	MOVQ         168(BX), SI
 	VMOVUPS      Z0, K6, (SI)(CX*4)
 	VPTESTMD     Z1, Z1, K1
 	KORTESTW     K1, K1
-	JZ           sound93
+	JZ           sound103
 	MOVQ         48(DX), SI
 	VMOVUPS      Z1, K6, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound93:
+sound103:
 	ADDL     $0x10, CX
 	CMPL     CX, 80(DX)
-	JL       loop80
+	JL       loop90
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
 // func scatterFill_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scatterFill_avx512(SB), $3136-8
+TEXT ·scatterFill_avx512(SB), $3008-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4695,13 +4827,13 @@ TEXT ·scatterFill_avx512(SB), $3136-8
 	VMOVUPS      Z7, 384(AX)
 	VBLENDMPS    Z0, Z2, K1, Z2
 	VMOVUPS      Z2, 448(AX)
-	VPADDD       Z1, Z4, Z2
-	VMOVUPS      Z2, 512(AX)
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 576(AX)
+	VMOVUPS      Z2, 512(AX)
 	VXORPS       Z2, Z5, Z2
 	VMOVUPS      Z2, Z21
+	VPADDD       Z1, Z4, Z5
+	VMOVUPS      Z5, 576(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z5
 	VMOVUPS      Z5, 640(AX)
@@ -4716,24 +4848,24 @@ TEXT ·scatterFill_avx512(SB), $3136-8
 	VMOVUPS      Z3, 704(AX)
 	VPADDD       Z3, Z4, Z3
 	VMOVUPS      Z3, 768(AX)
-	VPADDD       Z1, Z2, Z3
-	VMOVUPS      Z3, 832(AX)
-	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, 896(AX)
-	VPADDD       Z3, Z2, Z2
-	VMOVUPS      Z2, 960(AX)
 	VCVTDQ2PS    Z0, Z0
-	VMOVUPS      Z0, 1024(AX)
-	VPSUBD       Z1, Z6, Z1
+	VMOVUPS      Z0, 832(AX)
+	VPSUBD       Z1, Z6, Z3
+	VPADDD       Z1, Z2, Z1
+	VMOVUPS      Z1, 896(AX)
+	MOVL         $0x00000004, (AX)
+	VBROADCASTSS (AX), Z1
+	VMOVUPS      Z1, 960(AX)
+	VPADDD       Z1, Z2, Z1
+	VMOVUPS      Z1, 1024(AX)
 	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, Z29
-	VDIVPS       Z7, Z2, Z3
-	VMOVUPS      Z3, 1088(AX)
-	VBLENDMPS    Z6, Z1, K1, Z1
-	VMOVUPS      Z1, 1152(AX)
-	VDIVPS       Z0, Z2, Z0
+	VBROADCASTSS (AX), Z1
+	VMOVUPS      Z1, Z29
+	VDIVPS       Z7, Z1, Z2
+	VMOVUPS      Z2, 1088(AX)
+	VBLENDMPS    Z6, Z3, K1, Z2
+	VMOVUPS      Z2, 1152(AX)
+	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0xce832156, (AX)
 	VBROADCASTSS (AX), Z0
@@ -4829,7 +4961,7 @@ TEXT ·scatterFill_avx512(SB), $3136-8
 	VMOVUPS      Z0, 320(AX)
 	MOVLQZX      76(DX), CX
 
-loop94:
+loop104:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
@@ -4837,7 +4969,7 @@ loop94:
 	VPCMPD       $0x01, Z1, Z0, K1
 	MOVQ         72(BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
-	VPADDD       512(AX), Z0, Z0
+	VPADDD       576(AX), Z0, Z0
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	VBLENDMPS    Z1, Z31, K1, Z1
@@ -4847,7 +4979,7 @@ loop94:
 	KXNORW       K0, K0, K2
 	VXORPS       Z4, Z4, Z4
 	VPGATHERDD   (SI)(Z1*4), K2, Z4
-	VXORPS       576(AX), Z2, Z2
+	VXORPS       512(AX), Z2, Z2
 	MOVQ         96(BX), SI
 	KXNORW       K0, K0, K2
 	VXORPS       Z5, Z5, Z5
@@ -4857,9 +4989,8 @@ loop94:
 	VXORPS       Z6, Z6, Z6
 	VPGATHERDD   (SI)(Z1*4), K2, Z6
 	VPADDD       Z24, Z2, Z7
-	VPADDD       896(AX), Z2, Z8
-	VMOVUPS      1344(AX), Z9
-	VPCMPUD      $0x01, Z9, Z4, K2
+	VPADDD       960(AX), Z2, Z8
+	VPCMPUD      $0x01, 1344(AX), Z4, K2
 	VPADDD       Z5, Z28, Z5
 	VPADDD       Z0, Z6, Z6
 	VBLENDMPS    Z4, Z31, K2, Z9
@@ -4874,23 +5005,23 @@ loop94:
 	VXORPS       Z6, Z5, Z6
 	VPADDD       Z6, Z5, Z5
 	VPROLD       $0x1a, Z6, Z6
-	VPADDD       Z9, Z10, Z9
 	VXORPS       Z6, Z5, Z6
+	VPADDD       Z9, Z10, Z9
+	VPADDD       Z6, Z5, Z5
+	VPROLD       $0x06, Z6, Z6
 	MOVQ         48(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         12(DI), $0x10
-	JA           long95
+	JA           long105
 	VPERMD       1024(SI), Z9, Z10
-	JMP          found96
+	JMP          found106
 
-long95:
+long105:
 	KXNORW     K0, K0, K2
 	VXORPS     Z10, Z10, Z10
 	VPGATHERDD 1024(SI)(Z9*4), K2, Z10
 
-found96:
-	VPADDD      Z6, Z5, Z5
-	VPROLD      $0x06, Z6, Z6
+found106:
 	VPADDD      Z5, Z0, Z9
 	VXORPS      Z6, Z5, Z5
 	VPADDD      Z7, Z5, Z5
@@ -4969,7 +5100,7 @@ found96:
 	VPROLD      $0x06, Z5, Z5
 	VPADDD      Z3, Z23, Z7
 	VXORPS      Z5, Z3, Z3
-	VPADDD      832(AX), Z3, Z3
+	VPADDD      896(AX), Z3, Z3
 	VPADDD      Z3, Z7, Z5
 	VPROLD      $0x11, Z3, Z3
 	VXORPS      Z3, Z5, Z3
@@ -5015,7 +5146,7 @@ found96:
 	VPROLD      $0x18, Z1, Z1
 	VPADDD      Z3, Z23, Z5
 	VXORPS      Z1, Z3, Z1
-	VPADDD      960(AX), Z1, Z1
+	VPADDD      1024(AX), Z1, Z1
 	VPADDD      Z1, Z5, Z3
 	VPROLD      $0x0d, Z1, Z1
 	VXORPS      Z1, Z3, Z1
@@ -5043,8 +5174,7 @@ found96:
 	VDIVPS      Z8, Z3, Z3
 	VMULPS      1600(AX), Z1, Z5
 	VANDPS      Z27, Z1, Z8
-	VMOVUPS     1728(AX), Z9
-	VCMPPS      $0x02, Z9, Z8, K2
+	VCMPPS      $0x02, 1728(AX), Z8, K2
 	VADDPS      Z15, Z5, Z5
 	VPSUBD      1664(AX), Z5, Z8
 	VSUBPS      Z15, Z5, Z5
@@ -5052,10 +5182,10 @@ found96:
 	VANDPS      Z24, Z8, Z8
 	VMULPS      1792(AX), Z5, Z11
 	VMULPS      1856(AX), Z5, Z12
+	VMULPS      1920(AX), Z5, Z5
 	VSQRTPS     Z3, Z3
 	VPCMPD      $0x00, Z31, Z9, K3
 	VPCMPD      $0x00, Z31, Z8, K4
-	VMULPS      1920(AX), Z5, Z5
 	VSUBPS      Z11, Z1, Z1
 	VSUBPS      Z12, Z1, Z1
 	VSUBPS      Z5, Z1, Z1
@@ -5104,7 +5234,7 @@ found96:
 	VBLENDMPS   Z11, Z9, K2, Z5
 	VBLENDMPS   Z12, Z10, K3, Z8
 	VMULPS      384(AX), Z5, Z5
-	VMULPS      1024(AX), Z8, Z8
+	VMULPS      832(AX), Z8, Z8
 	VSUBPS      Z5, Z1, Z5
 	VSUBPS      Z8, Z3, Z8
 	KMOVW       64(AX), K2
@@ -5121,94 +5251,91 @@ found96:
 	VADDPS      Z29, Z8, Z9
 	VSUBPS      Z5, Z3, Z3
 	VADDPS      Z29, Z5, Z10
-	KANDNW      K5, K6, K7
-	KNOTW       K6, K6
+	KANDNW      K3, K4, K7
+	KNOTW       K4, K4
 	KMOVW       K1, 2560(AX)
-	KANDNW      K3, K4, K1
-	KMOVW       K3, 2624(AX)
-	VCMPPS      $0x02, Z1, Z26, K3
-	KMOVW       K4, 2688(AX)
-	KANDW       K2, K7, K4
-	KMOVW       K4, 2752(AX)
-	VCMPPS      $0x02, Z3, Z26, K4
+	VCMPPS      $0x02, Z1, Z26, K1
+	KMOVW       K1, 2624(AX)
+	KANDNW      K5, K6, K1
+	KNOTW       K6, K6
+	KMOVW       K5, 2688(AX)
+	KANDW       K2, K7, K5
 	KANDNW      K7, K2, K7
-	KANDNW      K6, K5, K5
-	KANDW       K2, K1, K6
-	KANDNW      K1, K2, K1
-	VBLENDMPS   Z30, Z27, K5, Z1
-	VBLENDMPS   Z9, Z8, K3, Z3
-	VBLENDMPS   Z10, Z5, K4, Z5
-	KMOVW       2688(AX), K2
-	KNOTW       K2, K2
-	VMOVUPS     192(AX), Z8
-	VCMPPS      $0x02, Z3, Z8, K3
-	VMOVUPS     256(AX), Z9
-	VCMPPS      $0x02, Z3, Z9, K4
-	VCMPPS      $0x02, Z5, Z8, K5
-	KMOVW       K6, 2688(AX)
-	VCMPPS      $0x02, Z5, Z9, K6
-	VMOVUPS     320(AX), Z8
-	KMOVW       K1, 2816(AX)
-	VCMPPS      $0x01, Z8, Z5, K1
-	VCVTTPS2DQ  Z5, Z5
-	KMOVW       K7, 2880(AX)
-	VCMPPS      $0x01, Z8, Z3, K7
-	VCVTTPS2DQ  Z3, Z3
-	KMOVW       K1, 2944(AX)
-	KNOTW       K3, K1
+	KMOVW       K5, 2752(AX)
+	VCMPPS      $0x02, Z3, Z26, K5
 	KANDNW      K4, K3, K3
-	KMOVW       K3, 3008(AX)
-	KNOTW       K5, K3
-	KANDNW      K6, K5, K5
-	KANDNW      K1, K4, K1
-	KMOVW       2624(AX), K4
-	KANDNW      K2, K4, K2
-	KANDNW      K3, K6, K3
-	VBLENDMPS   Z5, Z27, K5, Z5
-	KANDNW      K1, K7, K4
-	KANDW       K1, K7, K1
-	KMOVW       2944(AX), K5
-	KANDNW      K3, K5, K6
-	KANDW       K3, K5, K3
-	KMOVW       3008(AX), K5
-	VBLENDMPS   Z3, Z27, K5, Z3
-	VBLENDMPS   Z30, Z27, K2, Z8
-	VBLENDMPS   Z30, Z5, K3, Z5
-	VBLENDMPS   Z30, Z3, K1, Z3
-	VBLENDMPS   Z31, Z5, K6, Z5
-	VBLENDMPS   Z31, Z3, K4, Z3
-	VPADDD      Z5, Z6, Z5
-	VPADDD      Z3, Z7, Z3
-	VPCMPD      $0x01, Z25, Z5, K1
-	VPCMPD      $0x01, Z31, Z5, K2
-	VPSUBD      Z25, Z5, Z6
-	VPADDD      Z5, Z25, Z7
-	KANDNW      K1, K2, K3
-	KNOTW       K2, K2
-	VPCMPD      $0x01, Z22, Z3, K4
-	VPCMPD      $0x01, Z31, Z3, K5
-	KANDNW      K2, K1, K1
-	VPSUBD      Z22, Z3, Z9
-	KANDNW      K4, K5, K2
-	KNOTW       K5, K5
-	VBLENDMPS   Z6, Z7, K1, Z6
-	VPADDD      Z3, Z22, Z7
-	KANDNW      K5, K4, K1
-	VBLENDMPS   Z5, Z6, K3, Z6
-	VBLENDMPS   Z9, Z7, K1, Z7
-	KMOVW       2880(AX), K1
-	VBLENDMPS   Z6, Z1, K1, Z1
-	VBLENDMPS   Z3, Z7, K2, Z6
-	KMOVW       2752(AX), K1
-	VBLENDMPS   Z5, Z1, K1, Z1
-	KMOVW       2816(AX), K1
-	VBLENDMPS   Z6, Z8, K1, Z5
-	VMOVUPS     448(AX), Z6
-	VPCMPUD     $0x05, Z1, Z6, K1
+	KANDW       K2, K1, K4
+	KANDNW      K1, K2, K1
 	KMOVW       2688(AX), K2
-	VBLENDMPS   Z3, Z5, K2, Z3
+	KANDNW      K6, K2, K2
+	KMOVW       2624(AX), K6
+	VBLENDMPS   Z9, Z8, K6, Z1
+	VBLENDMPS   Z30, Z27, K3, Z3
+	VBLENDMPS   Z30, Z27, K2, Z8
+	VBLENDMPS   Z10, Z5, K5, Z5
+	VMOVUPS     192(AX), Z9
+	VCMPPS      $0x02, Z1, Z9, K2
+	VMOVUPS     256(AX), Z10
+	VCMPPS      $0x02, Z1, Z10, K3
+	VCMPPS      $0x01, 320(AX), Z1, K5
+	VCVTTPS2DQ  Z1, Z1
+	VCMPPS      $0x02, Z5, Z9, K6
+	KMOVW       K4, 2624(AX)
+	VCMPPS      $0x02, Z5, Z10, K4
+	KMOVW       K1, 2688(AX)
+	VCMPPS      $0x01, 320(AX), Z5, K1
+	VCVTTPS2DQ  Z5, Z5
+	KMOVW       K7, 2816(AX)
+	KNOTW       K2, K7
+	KANDNW      K3, K2, K2
+	KMOVW       K1, 2880(AX)
+	KNOTW       K6, K1
+	KANDNW      K4, K6, K6
+	KANDNW      K7, K3, K3
+	VBLENDMPS   Z1, Z27, K2, Z1
+	KANDNW      K1, K4, K1
+	VBLENDMPS   Z5, Z27, K6, Z5
+	KANDNW      K3, K5, K2
+	KANDW       K3, K5, K3
+	KMOVW       2880(AX), K4
+	KANDNW      K1, K4, K5
+	KANDW       K1, K4, K1
+	VBLENDMPS   Z30, Z1, K3, Z1
+	VBLENDMPS   Z30, Z5, K1, Z5
+	VBLENDMPS   Z31, Z1, K2, Z1
+	VBLENDMPS   Z31, Z5, K5, Z5
+	VPADDD      Z1, Z7, Z1
+	VPADDD      Z5, Z6, Z5
+	VPCMPD      $0x01, Z22, Z1, K1
+	VPCMPD      $0x01, Z31, Z1, K2
+	VPSUBD      Z22, Z1, Z6
+	VPADDD      Z1, Z22, Z7
+	VPCMPD      $0x01, Z25, Z5, K3
+	VPCMPD      $0x01, Z31, Z5, K4
+	VPSUBD      Z25, Z5, Z9
+	VPADDD      Z5, Z25, Z10
+	KANDNW      K1, K2, K5
+	KNOTW       K2, K2
+	KANDNW      K3, K4, K6
+	KNOTW       K4, K4
+	KANDNW      K2, K1, K1
+	KANDNW      K4, K3, K2
+	VBLENDMPS   Z6, Z7, K1, Z6
+	VBLENDMPS   Z9, Z10, K2, Z7
+	VBLENDMPS   Z1, Z6, K5, Z6
+	VBLENDMPS   Z5, Z7, K6, Z7
+	KMOVW       2816(AX), K1
+	VBLENDMPS   Z6, Z3, K1, Z3
+	KMOVW       2688(AX), K1
+	VBLENDMPS   Z7, Z8, K1, Z6
+	KMOVW       2752(AX), K1
+	VBLENDMPS   Z1, Z3, K1, Z1
+	KMOVW       2624(AX), K1
+	VBLENDMPS   Z5, Z6, K1, Z3
+	VMOVUPS     448(AX), Z5
+	VPCMPUD     $0x05, Z3, Z5, K1
 	VMOVUPS     1152(AX), Z5
-	VPCMPUD     $0x05, Z3, Z5, K1, K1
+	VPCMPUD     $0x05, Z1, Z5, K1, K1
 	VBLENDMPS   Z31, Z24, K1, Z5
 	KMOVW       2560(AX), K1
 	MOVQ        192(BX), SI
@@ -5218,21 +5345,21 @@ found96:
 	MOVQ        240(BX), SI
 	VMOVUPS     Z0, K1, (SI)(CX*4)
 	MOVQ        264(BX), SI
-	VMOVUPS     Z1, K1, (SI)(CX*4)
-	MOVQ        288(BX), SI
 	VMOVUPS     Z3, K1, (SI)(CX*4)
+	MOVQ        288(BX), SI
+	VMOVUPS     Z1, K1, (SI)(CX*4)
 	MOVQ        312(BX), SI
 	VMOVUPS     Z4, K1, (SI)(CX*4)
 	ADDL        $0x10, CX
 	CMPL        CX, 80(DX)
-	JL          loop94
+	JL          loop104
 	VLDMXCSR    4(AX)
 	VZEROUPPER
 	RET
 
 // func die_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·die_avx512(SB), $1664-8
+TEXT ·die_avx512(SB), $2304-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -5242,498 +5369,502 @@ TEXT ·die_avx512(SB), $1664-8
 	VLDMXCSR     (AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z1
-	VMOVUPS      Z1, 640(AX)
+	VMOVUPS      Z1, 1216(AX)
 	VXORPS       Z1, Z0, Z2
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z3
 	VXORPS       Z3, Z2, Z2
-	VMOVUPS      Z2, 832(AX)
+	VMOVUPS      Z2, 1408(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z3
 	VPADDD       Z3, Z0, Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 1280(AX)
 	VPADDD       Z0, Z2, Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       Z0, Z2, Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x40800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z28
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z26
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z25
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z24
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z31
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z22
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z30
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z29
+	VMOVUPS      Z0, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 2048(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVLQZX      76(DX), CX
 
-loop97:
+loop107:
 	MOVQ      (BX), SI
 	VMOVUPS   (SI)(CX*4), Z0
-	VPADDD    768(AX), Z0, Z0
+	VPADDD    1344(AX), Z0, Z0
 	MOVQ      24(BX), SI
 	VMOVUPS   (SI)(CX*4), Z1
-	VPADDD    640(AX), Z1, Z1
+	VPADDD    1216(AX), Z1, Z1
 	MOVQ      48(BX), SI
 	VMOVUPS   (SI)(CX*4), Z2
 	VPSLLD    $0x01, Z2, Z2
 	MOVQ      72(BX), SI
 	VMOVUPS   (SI)(CX*4), Z3
-	VMOVUPS   1280(AX), Z4
-	VPCMPUD   $0x01, Z4, Z3, K1
+	VPCMPUD   $0x01, 1856(AX), Z3, K1
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x0d, Z1, Z1
-	VPSUBD    704(AX), Z2, Z2
-	VMOVUPS   512(AX), Z4
+	VPSUBD    1280(AX), Z2, Z2
+	VMOVUPS   1088(AX), Z4
 	VBLENDMPS Z3, Z4, K1, Z3
 	VXORPS    Z1, Z0, Z1
 	VCVTDQ2PS Z2, Z2
-	VANDPS    1344(AX), Z3, Z5
+	VANDPS    1920(AX), Z3, Z5
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x0f, Z1, Z1
 	VPSUBD    Z5, Z3, Z3
 	VXORPS    Z1, Z0, Z1
-	VMULPS    1216(AX), Z2, Z2
-	VPMULLD   1408(AX), Z3, Z3
+	VMULPS    1792(AX), Z2, Z2
+	VPMULLD   1984(AX), Z3, Z3
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x1a, Z1, Z1
 	VXORPS    Z1, Z0, Z1
+	VPADDD    Z3, Z5, Z3
 	VPADDD    Z1, Z0, Z0
 	VPROLD    $0x06, Z1, Z1
-	VPADDD    Z3, Z5, Z3
-	VPADDD    640(AX), Z0, Z5
-	VXORPS    Z1, Z0, Z0
 	MOVQ      96(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
-	JA        long98
-	VPERMD    768(SI), Z3, Z1
-	JMP       found99
+	JA        long108
+	VPERMD    768(SI), Z3, Z5
+	JMP       found109
 
-long98:
+long108:
 	KXNORW     K0, K0, K2
-	VXORPS     Z1, Z1, Z1
-	VPGATHERDD 768(SI)(Z3*4), K2, Z1
+	VXORPS     Z5, Z5, Z5
+	VPGATHERDD 768(SI)(Z3*4), K2, Z5
 
-found99:
+found109:
 	MOVQ   96(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   8(DI), $0x10
-	JA     long100
+	JA     long110
 	VPERMD 832(SI), Z3, Z6
-	JMP    found101
+	JMP    found111
 
-long100:
+long110:
 	KXNORW     K0, K0, K2
 	VXORPS     Z6, Z6, Z6
 	VPGATHERDD 832(SI)(Z3*4), K2, Z6
 
-found101:
-	VPADDD 1024(AX), Z0, Z0
+found111:
 	MOVQ   96(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   8(DI), $0x10
-	JA     long102
+	JA     long112
 	VPERMD 640(SI), Z3, Z7
-	JMP    found103
+	JMP    found113
 
-long102:
+long112:
 	KXNORW     K0, K0, K2
 	VXORPS     Z7, Z7, Z7
 	VPGATHERDD 640(SI)(Z3*4), K2, Z7
 
-found103:
+found113:
 	MOVQ   96(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   8(DI), $0x10
-	JA     long104
+	JA     long114
 	VPERMD 576(SI), Z3, Z8
-	JMP    found105
+	JMP    found115
 
-long104:
+long114:
 	KXNORW     K0, K0, K2
 	VXORPS     Z8, Z8, Z8
 	VPGATHERDD 576(SI)(Z3*4), K2, Z8
 
-found105:
-	VPADDD  Z0, Z5, Z5
+found115:
+	VPADDD  1216(AX), Z0, Z9
+	VXORPS  Z1, Z0, Z0
+	VPADDD  1600(AX), Z0, Z0
+	VPADDD  Z0, Z9, Z1
 	VPROLD  $0x11, Z0, Z0
-	VXORPS  Z0, Z5, Z0
-	VMULPS  Z1, Z1, Z1
-	VPADDD  Z0, Z5, Z5
-	VPROLD  $0x1d, Z0, Z0
-	VXORPS  576(AX), Z7, Z7
+	VMULPS  Z5, Z5, Z5
+	VXORPS  1152(AX), Z7, Z7
 	MOVQ    120(BX), SI
 	VMOVUPS (SI)(CX*4), Z9
 	VSUBPS  Z8, Z9, Z9
-	VXORPS  Z0, Z5, Z0
-	VSUBPS  Z8, Z30, Z8
-	VXORPS  Z10, Z10, Z10
-	VADDPS  Z1, Z10, Z10
-	VPADDD  Z0, Z5, Z1
-	VPROLD  $0x10, Z0, Z0
-	VDIVPS  Z10, Z2, Z2
-	VMULPS  Z9, Z7, Z5
+	VMOVUPS 64(AX), Z10
+	VSUBPS  Z8, Z10, Z8
 	VXORPS  Z0, Z1, Z0
+	VPADDD  Z0, Z1, Z1
+	VPROLD  $0x1d, Z0, Z0
+	VMULPS  Z9, Z7, Z9
 	VMULPS  Z8, Z7, Z7
+	VDIVPS  Z5, Z2, Z2
+	VXORPS  Z0, Z1, Z0
+	VPADDD  Z0, Z1, Z1
+	VPROLD  $0x10, Z0, Z0
+	VCMPPS  $0x01, 256(AX), Z9, K2
+	VMOVUPS 384(AX), Z5
+	VMINPS  Z9, Z5, Z8
+	VCMPPS  $0x01, 256(AX), Z7, K3
+	VMINPS  Z7, Z5, Z7
 	MOVQ    96(BX), SI
 	MOVQ    24(DX), DI
 	CMPL    8(DI), $0x10
-	JA      long106
-	VPERMD  704(SI), Z3, Z8
-	JMP     found107
+	JA      long116
+	VPERMD  704(SI), Z3, Z9
+	JMP     found117
 
-long106:
-	KXNORW     K0, K0, K2
-	VXORPS     Z8, Z8, Z8
-	VPGATHERDD 704(SI)(Z3*4), K2, Z8
+long116:
+	KXNORW     K0, K0, K4
+	VXORPS     Z9, Z9, Z9
+	VPGATHERDD 704(SI)(Z3*4), K4, Z9
 
-found107:
+found117:
+	VXORPS       Z0, Z1, Z0
+	VMOVUPS      320(AX), Z3
+	VMAXPS       Z8, Z3, Z8
+	VMAXPS       Z7, Z3, Z7
 	VPADDD       Z0, Z1, Z1
 	VPROLD       $0x18, Z0, Z0
-	VCMPPS       $0x01, Z27, Z5, K2
-	VMINPS       Z5, Z25, Z3
-	VPADDD       832(AX), Z1, Z5
+	VMULPS       448(AX), Z8, Z11
+	VMULPS       448(AX), Z7, Z12
+	VPADDD       1408(AX), Z1, Z13
 	VXORPS       Z0, Z1, Z0
-	VMAXPS       Z3, Z26, Z1
-	VCMPPS       $0x01, Z27, Z7, K3
-	VPADDD       896(AX), Z0, Z0
-	VMINPS       Z7, Z25, Z3
-	VMULPS       Z24, Z1, Z7
-	VXORPS       576(AX), Z8, Z8
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x0d, Z0, Z0
-	VMAXPS       Z3, Z26, Z3
+	VXORPS       1152(AX), Z9, Z1
+	VPADDD       1472(AX), Z0, Z0
+	VADDPS       Z31, Z11, Z9
+	VXORPS       1152(AX), Z2, Z2
+	VADDPS       Z31, Z12, Z11
 	MOVQ         144(BX), SI
-	VMOVUPS      (SI)(CX*4), Z9
-	VMULPS       Z8, Z9, Z8
-	VXORPS       Z0, Z5, Z0
-	VXORPS       576(AX), Z2, Z2
-	VADDPS       Z31, Z7, Z7
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x0f, Z0, Z0
-	VCMPPS       $0x01, Z27, Z2, K4
-	VMINPS       Z2, Z25, Z2
-	VXORPS       Z0, Z5, Z0
-	VSUBPS       Z31, Z7, Z9
-	VMAXPS       Z2, Z26, Z2
-	VPSUBD       448(AX), Z7, Z7
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x1a, Z0, Z0
-	VMULPS       Z24, Z2, Z10
-	VMULPS       Z23, Z9, Z11
-	VXORPS       Z0, Z5, Z0
-	VMULPS       Z22, Z9, Z9
-	VPSRAD       $0x01, Z7, Z12
-	VMULPS       Z24, Z3, Z13
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x06, Z0, Z0
-	VADDPS       Z31, Z10, Z10
-	VSUBPS       Z11, Z1, Z1
-	VPADDD       768(AX), Z5, Z11
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z29, Z12, Z5
-	VPSUBD       Z12, Z7, Z7
-	VPADDD       960(AX), Z0, Z0
-	VSUBPS       Z31, Z10, Z12
-	VPSUBD       448(AX), Z10, Z10
-	VSUBPS       Z9, Z1, Z1
-	VPADDD       Z0, Z11, Z9
-	VPROLD       $0x11, Z0, Z0
-	VMULPS       Z23, Z12, Z11
-	VMULPS       Z22, Z12, Z12
-	VXORPS       Z0, Z9, Z0
-	VPSRAD       $0x01, Z10, Z14
-	VMULPS       Z1, Z1, Z15
-	VMULPS       64(AX), Z1, Z16
-	VPADDD       Z0, Z9, Z9
-	VPROLD       $0x1d, Z0, Z0
-	VSUBPS       Z11, Z2, Z2
-	VPADDD       Z29, Z14, Z11
-	VXORPS       Z0, Z9, Z0
-	VPSUBD       Z14, Z10, Z10
-	VPSLLD       $0x17, Z11, Z11
-	VADDPS       128(AX), Z16, Z14
-	VPADDD       Z0, Z9, Z9
-	VPROLD       $0x10, Z0, Z0
-	VSUBPS       Z12, Z2, Z2
-	VPADDD       Z29, Z10, Z10
-	VXORPS       Z0, Z9, Z0
-	VMULPS       192(AX), Z1, Z12
-	VPSLLD       $0x17, Z10, Z10
-	VMULPS       320(AX), Z1, Z16
-	VPADDD       Z0, Z9, Z9
-	VPROLD       $0x18, Z0, Z0
-	VMULPS       Z2, Z2, Z17
-	VMULPS       64(AX), Z2, Z18
-	VPADDD       640(AX), Z9, Z19
-	VXORPS       Z0, Z9, Z0
-	VMULPS       192(AX), Z2, Z9
-	VMULPS       320(AX), Z2, Z20
-	VPADDD       1088(AX), Z0, Z0
-	VADDPS       256(AX), Z12, Z12
-	VADDPS       128(AX), Z18, Z18
-	VADDPS       384(AX), Z16, Z16
-	VPADDD       Z0, Z19, Z19
+	VMOVUPS      (SI)(CX*4), Z12
+	VMULPS       Z1, Z12, Z1
+	VPADDD       Z0, Z13, Z12
 	VPROLD       $0x0d, Z0, Z0
-	VADDPS       256(AX), Z9, Z9
-	VADDPS       384(AX), Z20, Z20
-	VXORPS       Z0, Z19, Z0
-	VMULPS       Z16, Z15, Z16
-	VPSLLD       $0x17, Z5, Z5
-	VPADDD       Z29, Z7, Z7
-	VPADDD       Z0, Z19, Z19
+	VCMPPS       $0x01, 256(AX), Z2, K4
+	VMINPS       Z2, Z5, Z2
+	VSUBPS       Z31, Z9, Z13
+	VPSUBD       1024(AX), Z9, Z9
+	VXORPS       Z0, Z12, Z0
+	VSUBPS       Z31, Z11, Z14
+	VPSUBD       1024(AX), Z11, Z11
+	VMAXPS       Z2, Z3, Z2
+	VPSRAD       $0x01, Z9, Z15
+	VCMPPS       $0x01, 256(AX), Z1, K5
+	VMINPS       Z1, Z5, Z1
+	VPADDD       Z0, Z12, Z12
 	VPROLD       $0x0f, Z0, Z0
-	VMULPS       Z20, Z17, Z20
-	VPSLLD       $0x17, Z7, Z7
-	VXORPS       Z0, Z19, Z0
-	VADDPS       Z16, Z12, Z12
-	VADDPS       Z31, Z13, Z13
-	VCMPPS       $0x01, Z27, Z8, K5
-	VPADDD       Z0, Z19, Z16
+	VMULPS       512(AX), Z13, Z16
+	VMULPS       576(AX), Z13, Z13
+	VMULPS       448(AX), Z2, Z17
+	VPADDD       128(AX), Z15, Z18
+	VPSUBD       Z15, Z9, Z9
+	VMULPS       512(AX), Z14, Z15
+	VXORPS       Z0, Z12, Z0
+	VMULPS       576(AX), Z14, Z14
+	VPSRAD       $0x01, Z11, Z19
+	VMAXPS       Z1, Z3, Z1
+	VPSLLD       $0x17, Z18, Z18
+	VPADDD       128(AX), Z9, Z9
+	VPADDD       Z0, Z12, Z12
 	VPROLD       $0x1a, Z0, Z0
-	VADDPS       Z20, Z9, Z9
-	VMULPS       Z12, Z15, Z12
-	VXORPS       Z0, Z16, Z0
-	VSUBPS       Z31, Z13, Z19
-	VPSUBD       448(AX), Z13, Z13
-	VMINPS       Z8, Z25, Z8
-	VPADDD       Z0, Z16, Z0
-	VMULPS       Z9, Z17, Z9
-	VADDPS       Z12, Z14, Z12
-	VMULPS       Z23, Z19, Z14
-	VPADDD       832(AX), Z0, Z0
-	VMULPS       Z22, Z19, Z16
-	VPSRAD       $0x01, Z13, Z19
-	VMAXPS       Z8, Z26, Z8
-	VPSRLD       $0x08, Z0, Z0
-	VADDPS       Z9, Z18, Z9
-	VMULPS       Z12, Z15, Z12
-	VSUBPS       Z14, Z3, Z3
-	VCVTDQ2PS    Z0, Z0
-	VPADDD       Z29, Z19, Z14
-	VMULPS       Z9, Z17, Z9
-	VPSUBD       Z19, Z13, Z13
-	VSUBPS       Z16, Z3, Z3
-	VPSLLD       $0x17, Z14, Z14
-	VADDPS       Z12, Z1, Z1
-	VPADDD       Z29, Z13, Z12
-	VMULPS       1152(AX), Z0, Z0
-	VMULPS       Z24, Z8, Z13
-	VADDPS       Z9, Z2, Z2
-	VMULPS       Z3, Z3, Z9
-	VADDPS       Z30, Z1, Z1
-	VMULPS       64(AX), Z3, Z15
-	VMULPS       192(AX), Z3, Z16
-	VMULPS       320(AX), Z3, Z17
-	VADDPS       Z30, Z2, Z2
-	VPSLLD       $0x17, Z12, Z12
-	VMULPS       Z5, Z1, Z1
-	VADDPS       Z31, Z13, Z5
-	VADDPS       128(AX), Z15, Z13
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z15
-	VPADDD       laneNumbers<>+0(SB), Z15, Z15
-	VMOVUPS      1536(AX), Z18
-	VPCMPD       $0x01, Z18, Z15, K6
-	VMULPS       Z11, Z2, Z2
-	VADDPS       256(AX), Z16, Z11
-	VADDPS       384(AX), Z17, Z15
-	VSUBPS       Z31, Z5, Z16
-	VMULPS       Z7, Z1, Z1
-	VPSUBD       448(AX), Z5, Z5
-	VMOVUPS      704(AX), Z7
-	VBLENDMPS    Z4, Z7, K1, Z17
-	VMULPS       Z10, Z2, Z2
-	VMULPS       Z15, Z9, Z10
-	VMULPS       Z23, Z16, Z15
-	VMULPS       Z22, Z16, Z16
-	VBLENDMPS    Z28, Z1, K2, Z1
-	VPSRAD       $0x01, Z5, Z18
-	VBLENDMPS    Z17, Z4, K6, Z17
-	VBLENDMPS    Z28, Z2, K4, Z2
-	VSUBPS       Z1, Z30, Z1
-	VADDPS       Z10, Z11, Z10
-	VSUBPS       Z15, Z8, Z8
-	VPADDD       Z29, Z18, Z11
-	VPSUBD       Z18, Z5, Z5
-	VMULPS       Z10, Z9, Z10
 	VSUBPS       Z16, Z8, Z8
+	VPADDD       128(AX), Z19, Z16
+	VADDPS       Z31, Z17, Z17
+	VPSLLD       $0x17, Z9, Z9
+	VSUBPS       Z15, Z7, Z7
+	VPSUBD       Z19, Z11, Z11
+	VXORPS       Z0, Z12, Z0
+	VPSLLD       $0x17, Z16, Z15
+	VMULPS       448(AX), Z1, Z16
+	VSUBPS       Z13, Z8, Z8
+	VPADDD       128(AX), Z11, Z11
+	VPADDD       Z0, Z12, Z12
+	VPROLD       $0x06, Z0, Z0
+	VSUBPS       Z31, Z17, Z13
+	VPSUBD       1024(AX), Z17, Z17
+	VSUBPS       Z14, Z7, Z7
 	VPSLLD       $0x17, Z11, Z11
-	VPADDD       Z29, Z5, Z5
-	VMULPS       Z8, Z8, Z15
-	VMULPS       64(AX), Z8, Z16
-	VADDPS       Z10, Z13, Z10
-	VMULPS       192(AX), Z8, Z13
-	VMULPS       320(AX), Z8, Z18
-	VPSLLD       $0x17, Z5, Z5
-	VMULPS       Z10, Z9, Z9
-	VADDPS       128(AX), Z16, Z10
-	VADDPS       256(AX), Z13, Z13
-	VADDPS       384(AX), Z18, Z16
-	VADDPS       Z9, Z3, Z3
-	VMULPS       Z16, Z15, Z9
-	VADDPS       Z30, Z3, Z3
-	VADDPS       Z9, Z13, Z9
-	VMULPS       Z14, Z3, Z3
-	VMULPS       Z9, Z15, Z9
-	VMULPS       Z12, Z3, Z3
-	VADDPS       Z9, Z10, Z9
-	VBLENDMPS    Z28, Z3, K3, Z3
-	VMULPS       Z9, Z15, Z9
-	VSUBPS       Z3, Z30, Z3
-	VXORPS       Z10, Z10, Z10
-	VADDPS       Z3, Z10, Z10
-	VADDPS       Z9, Z8, Z3
-	VDIVPS       Z10, Z1, Z1
-	VADDPS       Z30, Z3, Z3
-	VMULPS       Z11, Z3, Z3
-	VMULPS       Z5, Z3, Z3
-	VMINPS       Z1, Z30, Z1
-	VBLENDMPS    Z28, Z3, K5, Z3
-	VMAXPS       Z1, Z28, Z1
-	VMULPS       Z3, Z1, Z1
-	VXORPS       576(AX), Z1, Z1
-	VDIVPS       1472(AX), Z1, Z1
-	VCMPPS       $0x01, Z27, Z1, K1
-	VMINPS       Z1, Z25, Z1
-	VMAXPS       Z1, Z26, Z1
-	VMULPS       Z24, Z1, Z3
+	VPADDD       1344(AX), Z12, Z14
+	VXORPS       Z0, Z12, Z0
+	VPSRAD       $0x01, Z17, Z12
+	VMULPS       Z8, Z8, Z19
+	VMULPS       512(AX), Z13, Z20
+	VMULPS       576(AX), Z13, Z13
+	VMULPS       640(AX), Z8, Z21
+	VMULPS       768(AX), Z8, Z22
+	VPADDD       1536(AX), Z0, Z0
+	VPADDD       128(AX), Z12, Z23
+	VPSUBD       Z12, Z17, Z12
+	VMULPS       896(AX), Z8, Z17
+	VMULPS       Z7, Z7, Z24
+	VMULPS       640(AX), Z7, Z25
+	VMULPS       768(AX), Z7, Z26
+	VMULPS       896(AX), Z7, Z27
+	VPADDD       Z0, Z14, Z14
+	VPROLD       $0x11, Z0, Z0
+	VPSLLD       $0x17, Z23, Z23
+	VPADDD       128(AX), Z12, Z12
+	VSUBPS       Z20, Z2, Z2
+	VADDPS       704(AX), Z21, Z20
+	VADDPS       832(AX), Z22, Z21
+	VADDPS       Z31, Z16, Z16
+	VXORPS       Z0, Z14, Z0
+	VPSLLD       $0x17, Z12, Z12
+	VADDPS       960(AX), Z17, Z17
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z22
+	VPADDD       laneNumbers<>+0(SB), Z22, Z22
+	VMOVUPS      2112(AX), Z28
+	VPCMPD       $0x01, Z28, Z22, K6
+	VADDPS       704(AX), Z25, Z22
+	VADDPS       832(AX), Z26, Z25
+	VADDPS       960(AX), Z27, Z26
+	VMOVUPS      1280(AX), Z27
+	VBLENDMPS    Z4, Z27, K1, Z28
+	VPADDD       Z0, Z14, Z14
+	VPROLD       $0x1d, Z0, Z0
+	VSUBPS       Z13, Z2, Z2
+	VSUBPS       Z31, Z16, Z13
+	VMULPS       Z17, Z19, Z17
+	VPSUBD       1024(AX), Z16, Z16
+	VBLENDMPS    Z28, Z4, K6, Z28
+	VXORPS       Z0, Z14, Z0
+	VMULPS       Z26, Z24, Z26
+	VMULPS       Z2, Z2, Z29
+	VMULPS       640(AX), Z2, Z30
+	VMOVUPS      Z28, 2176(AX)
+	VMULPS       768(AX), Z2, Z28
+	VMULPS       896(AX), Z2, Z4
+	VPADDD       Z0, Z14, Z14
+	VPROLD       $0x10, Z0, Z0
+	VMULPS       512(AX), Z13, Z27
+	VMULPS       576(AX), Z13, Z13
+	VADDPS       Z17, Z21, Z17
+	VPSRAD       $0x01, Z16, Z21
+	VXORPS       Z0, Z14, Z0
+	VADDPS       Z26, Z25, Z25
+	VADDPS       704(AX), Z30, Z26
+	VADDPS       832(AX), Z28, Z28
+	VADDPS       960(AX), Z4, Z4
+	VPADDD       128(AX), Z21, Z30
+	VPADDD       Z0, Z14, Z14
+	VPROLD       $0x18, Z0, Z0
+	VMULPS       Z17, Z19, Z17
+	VSUBPS       Z27, Z1, Z1
+	VMULPS       Z25, Z24, Z25
+	VPSLLD       $0x17, Z30, Z27
+	VPSUBD       Z21, Z16, Z16
+	VPADDD       1216(AX), Z14, Z21
+	VXORPS       Z0, Z14, Z0
+	VMULPS       Z4, Z29, Z4
+	VSUBPS       Z13, Z1, Z1
+	VPADDD       128(AX), Z16, Z13
+	VPADDD       1664(AX), Z0, Z0
+	VADDPS       Z17, Z20, Z14
+	VADDPS       Z25, Z22, Z16
+	VPSLLD       $0x17, Z13, Z13
+	VPADDD       Z0, Z21, Z17
+	VPROLD       $0x0d, Z0, Z0
+	VADDPS       Z4, Z28, Z4
+	VMULPS       Z1, Z1, Z20
+	VMULPS       Z14, Z19, Z14
+	VMULPS       640(AX), Z1, Z19
+	VMULPS       768(AX), Z1, Z21
+	VMULPS       896(AX), Z1, Z22
+	VXORPS       Z0, Z17, Z0
+	VMULPS       Z16, Z24, Z16
+	VMULPS       Z4, Z29, Z4
+	VPADDD       Z0, Z17, Z17
+	VPROLD       $0x0f, Z0, Z0
+	VADDPS       Z14, Z8, Z8
+	VADDPS       704(AX), Z19, Z14
+	VADDPS       832(AX), Z21, Z19
+	VADDPS       960(AX), Z22, Z21
+	VXORPS       Z0, Z17, Z0
+	VADDPS       Z16, Z7, Z7
+	VADDPS       Z4, Z26, Z4
+	VPADDD       Z0, Z17, Z16
+	VPROLD       $0x1a, Z0, Z0
+	VADDPS       Z10, Z8, Z8
+	VMULPS       Z21, Z20, Z17
+	VADDPS       Z10, Z7, Z7
+	VXORPS       Z0, Z16, Z0
+	VMULPS       Z4, Z29, Z4
+	VMULPS       Z18, Z8, Z8
+	VPADDD       Z0, Z16, Z0
+	VMULPS       Z15, Z7, Z7
+	VADDPS       Z17, Z19, Z15
+	VPADDD       1408(AX), Z0, Z0
+	VADDPS       Z4, Z2, Z2
+	VMULPS       Z9, Z8, Z4
+	VMULPS       Z15, Z20, Z8
+	VPSRLD       $0x08, Z0, Z0
+	VMULPS       Z11, Z7, Z7
+	VADDPS       Z10, Z2, Z2
+	VCVTDQ2PS    Z0, Z0
+	VBLENDMPS    192(AX), Z4, K2, Z4
+	VADDPS       Z8, Z14, Z8
+	VMULPS       Z23, Z2, Z2
+	VBLENDMPS    192(AX), Z7, K3, Z7
+	VSUBPS       Z4, Z10, Z4
+	VMULPS       1728(AX), Z0, Z0
+	VSUBPS       Z7, Z10, Z7
+	VMULPS       Z8, Z20, Z8
+	VMULPS       Z12, Z2, Z2
+	VXORPS       Z9, Z9, Z9
+	VADDPS       Z7, Z9, Z9
+	VADDPS       Z8, Z1, Z1
+	VDIVPS       Z9, Z4, Z4
+	VBLENDMPS    192(AX), Z2, K4, Z2
+	VADDPS       Z10, Z1, Z1
+	VMULPS       Z27, Z1, Z1
+	VMULPS       Z13, Z1, Z1
+	VMINPS       Z4, Z10, Z4
+	VBLENDMPS    192(AX), Z1, K5, Z1
+	VMOVUPS      192(AX), Z7
+	VMAXPS       Z4, Z7, Z4
+	VMULPS       Z1, Z4, Z1
+	VXORPS       1152(AX), Z1, Z1
+	VDIVPS       2048(AX), Z1, Z1
+	VCMPPS       $0x01, 256(AX), Z1, K1
+	VMINPS       Z1, Z5, Z1
+	VMAXPS       Z1, Z3, Z1
+	VMULPS       448(AX), Z1, Z3
 	VADDPS       Z31, Z3, Z3
-	VSUBPS       Z31, Z3, Z5
-	VPSUBD       448(AX), Z3, Z3
-	VPSRAD       $0x01, Z3, Z8
-	VMULPS       Z23, Z5, Z9
-	VMULPS       Z22, Z5, Z5
-	VPADDD       Z29, Z8, Z10
-	VPSUBD       Z8, Z3, Z3
-	VPSLLD       $0x17, Z10, Z8
-	VPADDD       Z29, Z3, Z3
-	VSUBPS       Z9, Z1, Z1
+	VSUBPS       Z31, Z3, Z4
+	VPSUBD       1024(AX), Z3, Z3
+	VPSRAD       $0x01, Z3, Z5
+	VMULPS       512(AX), Z4, Z8
+	VMULPS       576(AX), Z4, Z4
+	VPADDD       128(AX), Z5, Z9
+	VPSUBD       Z5, Z3, Z3
+	VPSLLD       $0x17, Z9, Z5
+	VPADDD       128(AX), Z3, Z3
+	VSUBPS       Z8, Z1, Z1
 	VPSLLD       $0x17, Z3, Z3
-	VSUBPS       Z5, Z1, Z1
-	VMULPS       Z1, Z1, Z5
-	VMULPS       64(AX), Z1, Z9
-	VMULPS       192(AX), Z1, Z10
-	VMULPS       320(AX), Z1, Z11
-	VADDPS       128(AX), Z9, Z9
-	VADDPS       256(AX), Z10, Z10
-	VADDPS       384(AX), Z11, Z11
-	VMULPS       Z11, Z5, Z11
-	VADDPS       Z11, Z10, Z10
-	VMULPS       Z10, Z5, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS       Z9, Z5, Z5
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z30, Z1, Z1
-	VMULPS       Z8, Z1, Z1
+	VSUBPS       Z4, Z1, Z1
+	VMULPS       Z1, Z1, Z4
+	VMULPS       640(AX), Z1, Z8
+	VMULPS       768(AX), Z1, Z9
+	VMULPS       896(AX), Z1, Z11
+	VADDPS       704(AX), Z8, Z8
+	VADDPS       832(AX), Z9, Z9
+	VADDPS       960(AX), Z11, Z11
+	VMULPS       Z11, Z4, Z11
+	VADDPS       Z11, Z9, Z9
+	VMULPS       Z9, Z4, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS       Z8, Z4, Z4
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z10, Z1, Z1
+	VMULPS       Z5, Z1, Z1
 	VMULPS       Z3, Z1, Z1
-	VBLENDMPS    Z28, Z1, K1, Z1
+	VBLENDMPS    Z7, Z1, K1, Z1
 	VMULPS       Z1, Z6, Z1
-	VSUBPS       Z1, Z30, Z1
+	VSUBPS       Z1, Z10, Z1
 	VMULPS       Z1, Z2, Z1
 	VCMPPS       $0x01, Z1, Z0, K1
-	VBLENDMPS    Z4, Z7, K1, Z0
+	VMOVUPS      1280(AX), Z0
+	VBLENDMPS    1088(AX), Z0, K1, Z0
 	MOVQ         168(BX), SI
 	VMOVUPS      Z0, K6, (SI)(CX*4)
-	VPTESTMD     Z17, Z17, K1
+	VMOVUPS      2176(AX), Z1
+	VPTESTMD     Z1, Z1, K1
 	KORTESTW     K1, K1
-	JZ           sound108
+	JZ           sound118
 	MOVQ         48(DX), SI
-	VMOVUPS      Z17, K6, (SI)(CX*4)
+	VMOVUPS      Z1, K6, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
-sound108:
+sound118:
 	ADDL     $0x10, CX
 	CMPL     CX, 80(DX)
-	JL       loop97
+	JL       loop107
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
 // func found_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·found_avx512(SB), $3584-8
+TEXT ·found_avx512(SB), $3776-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -5743,100 +5874,100 @@ TEXT ·found_avx512(SB), $3584-8
 	VLDMXCSR     (AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
 	VMOVUPS      Z1, Z25
 	VXORPS       Z1, Z0, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z3
-	VMOVUPS      Z3, 1024(AX)
+	VMOVUPS      Z3, 1088(AX)
 	VPSRLD       $0x10, Z3, Z4
-	VMOVUPS      Z4, Z24
+	VMOVUPS      Z4, 64(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z4
-	VMOVUPS      Z4, 1088(AX)
+	VMOVUPS      Z4, 1152(AX)
 	VPSRLD       $0x10, Z4, Z5
-	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z5, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z5
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z6
 	VMOVUPS      Z6, Z28
 	VPCMPD       $0x00, Z6, Z5, K1
-	KMOVW        K1, 1152(AX)
+	KMOVW        K1, 1216(AX)
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z5
 	VXORPS       Z5, Z2, Z2
-	VMOVUPS      Z2, 576(AX)
+	VMOVUPS      Z2, 640(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z7
-	VMOVUPS      Z7, 640(AX)
+	VMOVUPS      Z7, 704(AX)
 	VPADDD       Z7, Z0, Z8
-	VMOVUPS      Z8, 256(AX)
+	VMOVUPS      Z8, 320(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z9
-	VMOVUPS      Z9, 1216(AX)
+	VMOVUPS      Z9, 1280(AX)
 	VPADDD       Z9, Z1, Z9
-	VMOVUPS      Z9, 320(AX)
+	VMOVUPS      Z9, 384(AX)
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z9
 	VPADDD       Z9, Z0, Z10
-	VMOVUPS      Z10, 1280(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z10
-	VMOVUPS      Z10, Z30
-	VPADDD       Z10, Z2, Z11
-	VMOVUPS      Z11, 1344(AX)
-	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Z11
-	VMOVUPS      Z11, 704(AX)
-	VPADDD       Z11, Z2, Z2
-	VMOVUPS      Z2, 1408(AX)
+	VMOVUPS      Z10, 1344(AX)
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, Z26
-	VANDPS       Z2, Z3, Z12
-	VMOVUPS      Z12, 128(AX)
-	VPADDD       Z10, Z0, Z0
-	VMOVUPS      Z0, 768(AX)
-	VANDPS       Z2, Z4, Z2
-	VMOVUPS      Z2, 192(AX)
-	VXORPS       Z8, Z1, Z2
-	VXORPS       Z0, Z1, Z1
-	VPADDD       Z7, Z0, Z12
-	VMOVUPS      Z12, 1472(AX)
-	VPADDD       Z9, Z0, Z0
-	VMOVUPS      Z0, 1536(AX)
-	VXORPS       Z5, Z2, Z0
-	VMOVUPS      Z0, 832(AX)
-	VXORPS       Z5, Z1, Z1
-	VMOVUPS      Z1, 896(AX)
-	VPADDD       Z7, Z8, Z2
-	VMOVUPS      Z2, 1600(AX)
-	VPADDD       Z10, Z0, Z2
-	VMOVUPS      Z2, 1664(AX)
+	VBROADCASTSS (AX), Z10
+	VMOVUPS      Z10, Z26
+	VANDPS       Z10, Z3, Z11
+	VMOVUPS      Z11, 192(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z11
+	VMOVUPS      Z11, Z30
 	VPADDD       Z11, Z0, Z0
-	VMOVUPS      Z0, 1728(AX)
-	VPADDD       Z10, Z1, Z0
-	VMOVUPS      Z0, 1792(AX)
-	VPADDD       Z11, Z1, Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 768(AX)
+	VANDPS       Z10, Z4, Z10
+	VMOVUPS      Z10, 256(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 28(CX), Z0
-	VPCMPD       $0x00, Z6, Z0, K1
-	VPSUBD       Z10, Z3, Z0
-	VPSUBD       Z10, Z4, Z1
+	VBROADCASTSS 28(CX), Z10
+	VPCMPD       $0x00, Z6, Z10, K1
+	VPADDD       Z11, Z2, Z6
+	VMOVUPS      Z6, 1408(AX)
+	MOVL         $0x00000004, (AX)
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, 832(AX)
+	VPADDD       Z6, Z2, Z2
+	VMOVUPS      Z2, 1472(AX)
+	VXORPS       Z8, Z1, Z2
+	VPADDD       Z7, Z8, Z8
+	VMOVUPS      Z8, 1536(AX)
+	VXORPS       Z0, Z1, Z1
+	VPADDD       Z7, Z0, Z7
+	VMOVUPS      Z7, 1600(AX)
+	VPADDD       Z9, Z0, Z0
+	VMOVUPS      Z0, 1664(AX)
+	VPSUBD       Z11, Z3, Z0
+	VXORPS       Z5, Z2, Z2
+	VMOVUPS      Z2, 896(AX)
+	VPSUBD       Z11, Z4, Z7
+	VXORPS       Z5, Z1, Z1
+	VMOVUPS      Z1, 960(AX)
 	VBLENDMPS    Z3, Z0, K1, Z0
+	VMOVUPS      Z0, 1728(AX)
+	VPADDD       Z11, Z2, Z0
+	VMOVUPS      Z0, 1792(AX)
+	VPADDD       Z6, Z2, Z0
+	VMOVUPS      Z0, 1856(AX)
+	VBLENDMPS    Z4, Z7, K1, Z0
 	VMOVUPS      Z0, 1920(AX)
-	VBLENDMPS    Z4, Z1, K1, Z0
+	VPADDD       Z11, Z1, Z0
 	VMOVUPS      Z0, 1984(AX)
+	VPADDD       Z6, Z1, Z0
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x00000010, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x00000200, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
 	VMOVUPS      Z0, Z31
@@ -5845,78 +5976,78 @@ TEXT ·found_avx512(SB), $3584-8
 	VMOVUPS      Z0, Z27
 	MOVL         $0x00000100, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVL         $0x00000080, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0x00000040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0x00000020, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2432(AX)
 	MOVL         $0x00000008, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2496(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z0
-	VMOVUPS      Z0, 2496(AX)
+	VMOVUPS      Z0, 2560(AX)
 	MOVL         $0x00000013, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2560(AX)
+	VMOVUPS      Z0, 2624(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2624(AX)
+	VMOVUPS      Z0, 2688(AX)
 	MOVL         $0x7f7fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2688(AX)
+	VMOVUPS      Z0, 2752(AX)
 	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2752(AX)
+	VMOVUPS      Z0, 2816(AX)
 	MOVL         $0xff800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2816(AX)
+	VMOVUPS      Z0, 2880(AX)
 	MOVL         $0x3f3504f3, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2880(AX)
+	VMOVUPS      Z0, 2944(AX)
 	MOVL         $0x3e638e39, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2944(AX)
+	VMOVUPS      Z0, 3008(AX)
 	MOVL         $0x3e924925, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3008(AX)
+	VMOVUPS      Z0, 3072(AX)
 	MOVL         $0x3ecccccd, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3072(AX)
+	VMOVUPS      Z0, 3136(AX)
 	MOVL         $0x3f2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3136(AX)
+	VMOVUPS      Z0, 3200(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3200(AX)
+	VMOVUPS      Z0, 3264(AX)
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 3264(AX)
-	VBROADCASTSS 80(DX), Z0
 	VMOVUPS      Z0, 3328(AX)
+	VBROADCASTSS 80(DX), Z0
+	VMOVUPS      Z0, 3392(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z29
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVLQZX      76(DX), CX
 
-loop109:
+loop119:
 	MOVQ      (BX), SI
 	VMOVUPS   (SI)(CX*4), Z0
-	VPADDD    512(AX), Z0, Z1
+	VPADDD    576(AX), Z0, Z1
 	MOVQ      24(BX), SI
 	VMOVUPS   (SI)(CX*4), Z2
 	VPADDD    Z2, Z25, Z2
@@ -5944,12 +6075,12 @@ loop109:
 	VXORPS    Z5, Z1, Z1
 	VPADDD    Z6, Z4, Z4
 	VPROLD    $0x06, Z6, Z5
-	VPADDD    1344(AX), Z1, Z1
+	VPADDD    1408(AX), Z1, Z1
 	VPADDD    Z4, Z25, Z6
 	VXORPS    Z5, Z4, Z4
 	VPADDD    Z1, Z7, Z5
 	VPROLD    $0x11, Z1, Z1
-	VPADDD    1792(AX), Z4, Z4
+	VPADDD    1984(AX), Z4, Z4
 	VXORPS    Z1, Z5, Z1
 	VPADDD    Z4, Z6, Z6
 	VPROLD    $0x11, Z4, Z4
@@ -5970,631 +6101,633 @@ loop109:
 	VXORPS    Z4, Z6, Z4
 	MOVQ      48(BX), SI
 	VMOVUPS   (SI)(CX*4), Z7
-	VPADDD    2112(AX), Z7, Z8
-	VPADDD    576(AX), Z5, Z9
+	VPADDD    2176(AX), Z7, Z8
+	VPADDD    640(AX), Z5, Z9
 	VXORPS    Z1, Z5, Z1
 	VPADDD    Z4, Z6, Z5
 	VPROLD    $0x18, Z4, Z4
-	VPADDD    256(AX), Z1, Z1
 	VPCMPD    $0x01, Z31, Z8, K1
-	VPADDD    896(AX), Z5, Z6
-	VXORPS    Z4, Z5, Z4
-	VPADDD    Z1, Z9, Z5
-	VPROLD    $0x0d, Z1, Z1
-	VPADDD    1472(AX), Z4, Z4
 	VPCMPUD   $0x01, Z31, Z8, K2
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z6, Z6
-	VPROLD    $0x0d, Z4, Z4
-	VPADDD    Z1, Z5, Z5
-	VPROLD    $0x0f, Z1, Z1
-	VXORPS    Z4, Z6, Z4
-	VBLENDMPS Z8, Z28, K2, Z9
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z6, Z6
-	VPROLD    $0x0f, Z4, Z4
-	VPADDD    Z1, Z5, Z5
-	VPROLD    $0x1a, Z1, Z1
-	VXORPS    Z4, Z6, Z4
-	VANDPS    Z27, Z9, Z10
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z6, Z6
-	VPROLD    $0x1a, Z4, Z4
-	VPADDD    Z1, Z5, Z5
-	VPROLD    $0x06, Z1, Z1
-	VXORPS    Z4, Z6, Z4
-	VPSUBD    Z10, Z9, Z9
-	VPADDD    512(AX), Z5, Z11
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z6, Z5
-	VPROLD    $0x06, Z4, Z4
 	VPADDD    320(AX), Z1, Z1
-	VPADDD    Z9, Z10, Z6
-	VPADDD    768(AX), Z5, Z9
+	VPADDD    960(AX), Z5, Z6
 	VXORPS    Z4, Z5, Z4
-	VPADDD    Z1, Z11, Z5
-	VPROLD    $0x11, Z1, Z1
-	VPADDD    320(AX), Z4, Z4
-	MOVQ      72(BX), SI
-	MOVQ      24(DX), DI
-	CMPL      16(DI), $0x10
-	JA        long110
-	VPERMD    (SI), Z6, Z10
-	JMP       found111
-
-long110:
-	KXNORW     K0, K0, K3
-	VXORPS     Z10, Z10, Z10
-	VPGATHERDD (SI)(Z6*4), K3, Z10
-
-found111:
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z9, Z6
-	VPROLD    $0x11, Z4, Z4
-	VPADDD    Z1, Z5, Z5
-	VPROLD    $0x1d, Z1, Z1
-	VXORPS    Z4, Z6, Z4
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z6, Z6
-	VPROLD    $0x1d, Z4, Z4
-	VPADDD    Z1, Z5, Z5
-	VPROLD    $0x10, Z1, Z1
-	VXORPS    Z4, Z6, Z4
-	VPCMPD    $0x01, Z0, Z10, K1, K3
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z6, Z6
-	VPROLD    $0x10, Z4, Z4
-	VPADDD    Z1, Z5, Z5
-	VPROLD    $0x18, Z1, Z1
-	VXORPS    Z4, Z6, Z4
-	VBLENDMPS Z8, Z7, K3, Z7
-	VPADDD    Z5, Z25, Z8
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z6, Z5
-	VPROLD    $0x18, Z4, Z4
-	VPADDD    1408(AX), Z1, Z1
-	VPADDD    2176(AX), Z7, Z6
-	VPADDD    Z5, Z25, Z9
-	VXORPS    Z4, Z5, Z4
-	VPADDD    Z1, Z8, Z5
+	VBLENDMPS Z8, Z28, K2, Z5
+	VPADDD    Z1, Z9, Z9
 	VPROLD    $0x0d, Z1, Z1
-	VPADDD    1856(AX), Z4, Z4
-	VPCMPD    $0x01, Z31, Z6, K3
-	VXORPS    Z1, Z5, Z1
-	VPCMPUD   $0x01, Z31, Z6, K4
-	VPADDD    Z4, Z9, Z8
+	VPADDD    1600(AX), Z4, Z4
+	VANDPS    Z27, Z5, Z10
+	VXORPS    Z1, Z9, Z1
+	VPADDD    Z4, Z6, Z6
 	VPROLD    $0x0d, Z4, Z4
-	VPADDD    Z1, Z5, Z5
+	VPSUBD    Z10, Z5, Z5
+	VPADDD    Z1, Z9, Z9
 	VPROLD    $0x0f, Z1, Z1
-	VXORPS    Z4, Z8, Z4
-	VBLENDMPS Z6, Z28, K4, Z9
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z8, Z8
+	VXORPS    Z4, Z6, Z4
+	VPADDD    Z5, Z10, Z5
+	VXORPS    Z1, Z9, Z1
+	VPADDD    Z4, Z6, Z6
 	VPROLD    $0x0f, Z4, Z4
-	VPADDD    Z1, Z5, Z5
-	VPROLD    $0x1a, Z1, Z1
-	VXORPS    Z4, Z8, Z4
-	VANDPS    Z27, Z9, Z10
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z8, Z8
-	VPROLD    $0x1a, Z4, Z4
-	VPADDD    Z1, Z5, Z5
-	VPROLD    $0x06, Z1, Z1
-	VXORPS    Z4, Z8, Z4
-	VPSUBD    Z10, Z9, Z9
-	VPADDD    576(AX), Z5, Z11
-	VXORPS    Z1, Z5, Z1
-	VPADDD    Z4, Z8, Z5
-	VPROLD    $0x06, Z4, Z4
-	VPMULLD   1024(AX), Z11, Z8
-	VPADDD    1280(AX), Z1, Z1
-	VPSRLD    $0x10, Z11, Z12
-	VANDPS    Z26, Z11, Z11
-	VPSRLD    $0x10, Z1, Z13
-	VANDPS    Z26, Z1, Z1
-	VPMULLD   Z24, Z12, Z14
-	VPMULLD   128(AX), Z12, Z12
-	VPMULLD   Z13, Z24, Z15
-	VPMULLD   128(AX), Z13, Z13
-	VPMULLD   128(AX), Z1, Z16
-	VPMULLD   Z1, Z24, Z1
-	VPMULLD   128(AX), Z11, Z17
-	VPMULLD   Z24, Z11, Z11
-	VPADDD    896(AX), Z5, Z18
-	VXORPS    Z4, Z5, Z4
-	VPADDD    Z9, Z10, Z5
-	VPADDD    256(AX), Z0, Z9
-	VPMULLD   1088(AX), Z18, Z10
-	VPADDD    1536(AX), Z4, Z4
-	VPSRLD    $0x10, Z16, Z16
-	VPSRLD    $0x10, Z18, Z19
-	VPSRLD    $0x10, Z17, Z17
-	VPSRLD    $0x10, Z4, Z20
-	VPADDD    Z16, Z13, Z13
-	VANDPS    Z26, Z4, Z4
-	VPADDD    Z17, Z12, Z12
-	VPMULLD   64(AX), Z20, Z16
-	VPSRLD    $0x10, Z13, Z17
-	VANDPS    Z26, Z13, Z13
-	VPSRLD    $0x10, Z12, Z21
-	VANDPS    Z26, Z12, Z12
-	VPADDD    Z17, Z15, Z15
-	VPADDD    Z13, Z1, Z1
-	VPADDD    Z21, Z14, Z13
-	VPADDD    Z12, Z11, Z11
-	VPSRLD    $0x10, Z1, Z1
-	VPMULLD   192(AX), Z20, Z12
-	VPSRLD    $0x10, Z11, Z11
-	VPMULLD   192(AX), Z4, Z14
-	VPADDD    Z1, Z15, Z1
-	VPMULLD   64(AX), Z4, Z4
-	VPADDD    Z11, Z13, Z11
-	VPMULLD   64(AX), Z19, Z13
-	VPADDD    Z1, Z8, Z8
-	VPMULLD   192(AX), Z19, Z15
-	VPADDD    Z30, Z11, Z17
-	VANDPS    Z26, Z18, Z18
-	VPCMPUD   $0x01, Z1, Z8, K5
-	VPSRLD    $0x10, Z14, Z1
-	VPMULLD   192(AX), Z18, Z8
-	VPMULLD   64(AX), Z18, Z14
-	VBLENDMPS Z17, Z11, K5, Z11
-	VPADDD    Z1, Z12, Z1
-	MOVQ      72(BX), SI
-	MOVQ      24(DX), DI
-	CMPL      16(DI), $0x10
-	JA        long112
-	VPERMD    (SI), Z5, Z12
-	JMP       found113
-
-long112:
-	KXNORW     K0, K0, K5
-	VXORPS     Z12, Z12, Z12
-	VPGATHERDD (SI)(Z5*4), K5, Z12
-
-found113:
-	VPADDD    Z9, Z2, Z2
-	VPSRLD    $0x10, Z1, Z5
-	VANDPS    Z26, Z1, Z1
-	VXORPS    Z2, Z3, Z3
-	VPADDD    Z5, Z16, Z5
-	VPADDD    Z1, Z4, Z1
-	VPSRLD    $0x10, Z8, Z4
-	VPADDD    Z3, Z2, Z2
-	VPSRLD    $0x10, Z1, Z1
-	VPROLD    $0x0f, Z3, Z3
-	VPADDD    Z4, Z15, Z4
-	VPCMPD    $0x01, Z0, Z12, K3, K5
-	VPADDD    Z1, Z5, Z1
-	VXORPS    Z3, Z2, Z3
-	VPSRLD    $0x10, Z4, Z5
-	VANDPS    Z26, Z4, Z4
-	VPADDD    Z1, Z10, Z8
-	VBLENDMPS Z6, Z7, K5, Z6
-	VPADDD    Z5, Z13, Z5
-	VPADDD    Z4, Z14, Z4
-	VPCMPUD   $0x01, Z1, Z8, K5
-	VPADDD    2240(AX), Z6, Z1
-	VPSRLD    $0x10, Z4, Z4
-	VPADDD    Z3, Z2, Z2
-	VPCMPD    $0x01, Z31, Z1, K6
-	VPCMPUD   $0x01, Z31, Z1, K7
-	VPADDD    Z4, Z5, Z4
-	VPROLD    $0x1a, Z3, Z3
-	VBLENDMPS Z1, Z28, K7, Z5
-	VPADDD    Z30, Z4, Z7
-	VXORPS    Z3, Z2, Z3
-	VANDPS    Z27, Z5, Z8
-	VBLENDMPS Z7, Z4, K5, Z4
-	VPADDD    Z3, Z2, Z2
-	VPSUBD    Z8, Z5, Z5
-	VPROLD    $0x06, Z3, Z3
-	VPADDD    Z2, Z25, Z7
-	VPADDD    Z5, Z8, Z5
-	VXORPS    Z3, Z2, Z2
-	MOVQ      72(BX), SI
-	MOVQ      24(DX), DI
-	CMPL      16(DI), $0x10
-	JA        long114
-	VPERMD    (SI), Z5, Z3
-	JMP       found115
-
-long114:
-	KXNORW     K0, K0, K5
-	VXORPS     Z3, Z3, Z3
-	VPGATHERDD (SI)(Z5*4), K5, Z3
-
-found115:
-	VPADDD    1664(AX), Z2, Z2
-	VPADDD    Z2, Z7, Z5
-	VPROLD    $0x11, Z2, Z2
-	VXORPS    Z2, Z5, Z2
-	VPCMPD    $0x01, Z0, Z3, K6, K5
-	VPADDD    Z2, Z5, Z3
-	VPROLD    $0x1d, Z2, Z2
-	VBLENDMPS Z1, Z6, K5, Z1
-	VXORPS    Z2, Z3, Z2
-	VPADDD    2304(AX), Z1, Z5
-	VPADDD    Z2, Z3, Z3
-	VPROLD    $0x10, Z2, Z2
-	VPCMPD    $0x01, Z31, Z5, K5
-	KMOVW     K5, 3392(AX)
-	VPCMPUD   $0x01, Z31, Z5, K5
-	VXORPS    Z2, Z3, Z2
-	VBLENDMPS Z5, Z28, K5, Z6
-	VPADDD    Z2, Z3, Z3
-	VPROLD    $0x18, Z2, Z2
-	VANDPS    Z27, Z6, Z7
-	VPADDD    832(AX), Z3, Z8
-	VXORPS    Z2, Z3, Z2
-	VPSUBD    Z7, Z6, Z3
-	VPADDD    1600(AX), Z2, Z2
-	VPADDD    Z3, Z7, Z3
-	VPADDD    Z2, Z8, Z6
-	VPROLD    $0x0d, Z2, Z2
-	KMOVW     K5, 3456(AX)
-	MOVQ      72(BX), SI
-	MOVQ      24(DX), DI
-	CMPL      16(DI), $0x10
-	JA        long116
-	VPERMD    (SI), Z3, Z7
-	JMP       found117
-
-long116:
-	KXNORW     K0, K0, K5
-	VXORPS     Z7, Z7, Z7
-	VPGATHERDD (SI)(Z3*4), K5, Z7
-
-found117:
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z3
-	VPADDD       laneNumbers<>+0(SB), Z3, Z3
-	VMOVUPS      3328(AX), Z8
-	VPCMPD       $0x01, Z8, Z3, K5
-	VXORPS       Z2, Z6, Z2
-	KANDNW       K1, K2, K1
-	KANDNW       K3, K4, K2
-	KANDNW       K6, K7, K3
-	VPADDD       Z2, Z6, Z3
-	VPROLD       $0x0f, Z2, Z2
-	VBLENDMPS    Z30, Z29, K1, Z6
-	VBLENDMPS    Z30, Z29, K2, Z8
-	VXORPS       Z2, Z3, Z2
-	VBLENDMPS    Z30, Z29, K3, Z9
-	KMOVW        3392(AX), K1
-	VPCMPD       $0x01, Z0, Z7, K1, K2
-	VPMINUD      Z8, Z6, Z6
-	VPADDD       Z2, Z3, Z3
-	VPROLD       $0x1a, Z2, Z2
-	VBLENDMPS    Z5, Z1, K2, Z1
-	VPMINUD      Z9, Z6, Z5
-	VXORPS       Z2, Z3, Z2
-	KMOVW        3456(AX), K2
-	KANDNW       K1, K2, K1
-	VPADDD       2368(AX), Z1, Z6
-	VPADDD       Z2, Z3, Z3
-	VPROLD       $0x06, Z2, Z2
-	VPCMPD       $0x01, Z31, Z6, K2
-	VPCMPUD      $0x01, Z31, Z6, K3
-	VPADDD       256(AX), Z3, Z7
-	VXORPS       Z2, Z3, Z2
-	VBLENDMPS    Z6, Z28, K3, Z3
-	VBLENDMPS    Z30, Z29, K1, Z8
-	VPADDD       320(AX), Z2, Z2
-	KANDNW       K2, K3, K1
-	VANDPS       Z27, Z3, Z9
-	VPMINUD      Z8, Z5, Z5
-	VPADDD       Z2, Z7, Z7
-	VPROLD       $0x11, Z2, Z2
-	VPSUBD       Z9, Z3, Z3
-	VBLENDMPS    Z30, Z29, K1, Z8
-	VXORPS       Z2, Z7, Z2
-	VMOVUPS      1920(AX), Z10
-	VPCMPUD      $0x05, Z11, Z10, K1
-	VPADDD       Z3, Z9, Z3
-	VPMINUD      Z8, Z5, Z5
-	VPADDD       Z2, Z7, Z7
-	VPROLD       $0x1d, Z2, Z2
-	MOVQ         72(BX), SI
-	MOVQ         24(DX), DI
-	CMPL         16(DI), $0x10
-	JA           long118
-	VPERMD       (SI), Z3, Z8
-	JMP          found119
-
-long118:
-	KXNORW     K0, K0, K3
-	VXORPS     Z8, Z8, Z8
-	VPGATHERDD (SI)(Z3*4), K3, Z8
-
-found119:
-	VMOVUPS   1984(AX), Z3
-	VPCMPUD   $0x05, Z4, Z3, K1, K1
-	VXORPS    Z2, Z7, Z2
-	VMOVUPS   704(AX), Z3
-	VBLENDMPS Z29, Z3, K1, Z9
-	VPADDD    Z2, Z7, Z7
-	VPROLD    $0x10, Z2, Z2
-	VXORPS    Z2, Z7, Z2
-	VPCMPD    $0x01, Z0, Z8, K2, K1
-	VPADDD    Z2, Z7, Z7
-	VPROLD    $0x18, Z2, Z2
-	VBLENDMPS Z6, Z1, K1, Z1
-	VPADDD    Z7, Z25, Z6
-	VXORPS    Z2, Z7, Z2
-	VPADDD    2048(AX), Z1, Z7
-	VPADDD    1728(AX), Z2, Z2
-	VPCMPD    $0x01, Z31, Z7, K1
-	VPCMPUD   $0x01, Z31, Z7, K2
-	VPADDD    Z2, Z6, Z6
-	VPROLD    $0x0d, Z2, Z2
-	VBLENDMPS Z7, Z28, K2, Z8
-	KANDNW    K1, K2, K2
-	VXORPS    Z2, Z6, Z2
-	VANDPS    Z27, Z8, Z10
-	VBLENDMPS Z30, Z29, K2, Z12
-	VPADDD    Z2, Z6, Z6
-	VPROLD    $0x0f, Z2, Z2
-	VPSUBD    Z10, Z8, Z8
-	VPMINUD   Z12, Z5, Z5
-	VXORPS    Z2, Z6, Z2
-	VPADDD    Z8, Z10, Z8
-	VPADDD    Z2, Z6, Z6
-	VPROLD    $0x1a, Z2, Z2
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long120
-	VPERMD    (SI), Z8, Z10
+	VPERMD    (SI), Z5, Z10
 	JMP       found121
 
 long120:
-	KXNORW     K0, K0, K2
+	KXNORW     K0, K0, K3
 	VXORPS     Z10, Z10, Z10
-	VPGATHERDD (SI)(Z8*4), K2, Z10
+	VPGATHERDD (SI)(Z5*4), K3, Z10
 
 found121:
-	VXORPS    Z2, Z6, Z2
-	VPADDD    Z2, Z6, Z2
-	VPADDD    832(AX), Z2, Z2
-	VPCMPD    $0x01, Z0, Z10, K1, K1
-	VPSRLD    $0x08, Z2, Z2
-	VBLENDMPS Z7, Z1, K1, Z1
-	VCVTDQ2PS Z2, Z2
-	VPADDD    2432(AX), Z1, Z6
-	VPCMPD    $0x01, Z31, Z6, K1
-	VPCMPUD   $0x01, Z31, Z6, K2
-	VMULPS    2624(AX), Z2, Z2
-	VBLENDMPS Z6, Z28, K2, Z7
-	KANDNW    K1, K2, K2
-	VANDPS    Z27, Z7, Z8
-	VBLENDMPS Z30, Z29, K2, Z10
-	VMOVUPS   448(AX), Z12
-	VSUBPS    Z2, Z12, Z2
-	VPSUBD    Z8, Z7, Z7
-	VPMINUD   Z10, Z5, Z5
-	VPADDD    Z7, Z8, Z7
-	VMOVUPS   384(AX), Z8
-	VCMPPS    $0x01, Z2, Z8, K2
-	VCMPPS    $0x00, Z8, Z2, K3
-	VPSUBD    2880(AX), Z2, Z10
+	VPADDD    Z1, Z9, Z5
+	VPROLD    $0x1a, Z1, Z1
+	VXORPS    Z4, Z6, Z4
+	VXORPS    Z1, Z5, Z1
+	VPADDD    Z4, Z6, Z6
+	VPROLD    $0x1a, Z4, Z4
+	VPADDD    Z1, Z5, Z5
+	VPROLD    $0x06, Z1, Z1
+	VXORPS    Z4, Z6, Z4
+	VPCMPD    $0x01, Z0, Z10, K1, K3
+	VPADDD    576(AX), Z5, Z9
+	VXORPS    Z1, Z5, Z1
+	VPADDD    Z4, Z6, Z5
+	VPROLD    $0x06, Z4, Z4
+	VBLENDMPS Z8, Z7, K3, Z6
+	VPADDD    384(AX), Z1, Z1
+	VPADDD    768(AX), Z5, Z7
+	VXORPS    Z4, Z5, Z4
+	VPADDD    2240(AX), Z6, Z5
+	VPADDD    Z1, Z9, Z8
+	VPROLD    $0x11, Z1, Z1
+	VPADDD    384(AX), Z4, Z4
+	VPCMPD    $0x01, Z31, Z5, K3
+	VPCMPUD   $0x01, Z31, Z5, K4
+	VXORPS    Z1, Z8, Z1
+	VPADDD    Z4, Z7, Z7
+	VPROLD    $0x11, Z4, Z4
+	VBLENDMPS Z5, Z28, K4, Z9
+	VPADDD    Z1, Z8, Z8
+	VPROLD    $0x1d, Z1, Z1
+	VXORPS    Z4, Z7, Z4
+	VANDPS    Z27, Z9, Z10
+	VXORPS    Z1, Z8, Z1
+	VPADDD    Z4, Z7, Z7
+	VPROLD    $0x1d, Z4, Z4
+	VPSUBD    Z10, Z9, Z9
+	VPADDD    Z1, Z8, Z8
+	VPROLD    $0x10, Z1, Z1
+	VXORPS    Z4, Z7, Z4
+	VPADDD    Z9, Z10, Z9
+	VXORPS    Z1, Z8, Z1
+	VPADDD    Z4, Z7, Z7
+	VPROLD    $0x10, Z4, Z4
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long122
-	VPERMD    (SI), Z7, Z13
+	VPERMD    (SI), Z9, Z10
 	JMP       found123
 
 long122:
-	KXNORW     K0, K0, K4
-	VXORPS     Z13, Z13, Z13
-	VPGATHERDD (SI)(Z7*4), K4, Z13
+	KXNORW     K0, K0, K5
+	VXORPS     Z10, Z10, Z10
+	VPGATHERDD (SI)(Z9*4), K5, Z10
 
 found123:
-	VPSRAD    $0x17, Z10, Z7
-	VCMPPS    $0x02, 2688(AX), Z2, K2, K4
-	VPSLLD    $0x17, Z7, Z10
-	VCVTDQ2PS Z7, Z7
-	KNOTW     K4, K6
-	KANDNW    K3, K4, K4
-	VPSUBD    Z10, Z2, Z10
-	VPCMPD    $0x01, Z0, Z13, K1, K1
-	KANDNW    K6, K3, K3
-	VSUBPS    Z12, Z10, Z13
-	VADDPS    Z12, Z10, Z10
-	VBLENDMPS Z6, Z1, K1, Z1
-	KANDNW    K3, K2, K1
-	KANDW     K2, K3, K2
-	VMULPS    3200(AX), Z7, Z6
-	VPADDD    Z3, Z1, Z3
-	VXORPS    Z12, Z12, Z12
-	VADDPS    Z10, Z12, Z12
-	VMULPS    3264(AX), Z7, Z7
-	VPCMPD    $0x01, Z31, Z3, K3
-	VPCMPUD   $0x01, Z31, Z3, K6
-	VDIVPS    Z12, Z13, Z10
-	VBLENDMPS Z3, Z28, K6, Z12
-	KANDNW    K3, K6, K6
-	VANDPS    Z27, Z12, Z13
-	VBLENDMPS Z30, Z29, K6, Z14
-	VPSUBD    Z13, Z12, Z12
-	VPMINUD   Z14, Z5, Z5
-	VPADDD    Z12, Z13, Z12
+	VPADDD    Z1, Z8, Z8
+	VPROLD    $0x18, Z1, Z1
+	VXORPS    Z4, Z7, Z4
+	VPADDD    Z8, Z25, Z9
+	VXORPS    Z1, Z8, Z1
+	VPADDD    Z4, Z7, Z7
+	VPROLD    $0x18, Z4, Z4
+	VPADDD    1472(AX), Z1, Z1
+	VPADDD    Z7, Z25, Z8
+	VXORPS    Z4, Z7, Z4
+	VPCMPD    $0x01, Z0, Z10, K3, K5
+	VPADDD    Z1, Z9, Z7
+	VPROLD    $0x0d, Z1, Z1
+	VPADDD    2048(AX), Z4, Z4
+	VBLENDMPS Z5, Z6, K5, Z5
+	VXORPS    Z1, Z7, Z1
+	VPADDD    Z4, Z8, Z6
+	VPROLD    $0x0d, Z4, Z4
+	VPADDD    2304(AX), Z5, Z8
+	VPADDD    Z1, Z7, Z7
+	VPROLD    $0x0f, Z1, Z1
+	VXORPS    Z4, Z6, Z4
+	VPCMPD    $0x01, Z31, Z8, K5
+	VPCMPUD   $0x01, Z31, Z8, K6
+	VXORPS    Z1, Z7, Z1
+	VPADDD    Z4, Z6, Z6
+	VPROLD    $0x0f, Z4, Z4
+	VBLENDMPS Z8, Z28, K6, Z9
+	VPADDD    Z1, Z7, Z7
+	VPROLD    $0x1a, Z1, Z1
+	VXORPS    Z4, Z6, Z4
+	VANDPS    Z27, Z9, Z10
+	VXORPS    Z1, Z7, Z1
+	VPADDD    Z4, Z6, Z6
+	VPROLD    $0x1a, Z4, Z4
+	VPSUBD    Z10, Z9, Z9
+	VPADDD    Z1, Z7, Z7
+	VPROLD    $0x06, Z1, Z1
+	VXORPS    Z4, Z6, Z4
+	VPADDD    320(AX), Z0, Z11
+	VPADDD    Z9, Z10, Z9
+	VPADDD    640(AX), Z7, Z10
+	VXORPS    Z1, Z7, Z1
+	VPADDD    Z4, Z6, Z6
+	VPROLD    $0x06, Z4, Z4
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long124
-	VPERMD    (SI), Z12, Z13
+	VPERMD    (SI), Z9, Z7
 	JMP       found125
 
 long124:
-	KXNORW     K0, K0, K6
-	VXORPS     Z13, Z13, Z13
-	VPGATHERDD (SI)(Z12*4), K6, Z13
+	KXNORW     K0, K0, K7
+	VXORPS     Z7, Z7, Z7
+	VPGATHERDD (SI)(Z9*4), K7, Z7
 
 found125:
-	VADDPS    Z10, Z10, Z12
-	VMULPS    Z10, Z10, Z14
-	VPCMPD    $0x01, Z0, Z13, K3, K3
-	VMULPS    2944(AX), Z14, Z13
-	VMULPS    Z14, Z10, Z10
-	VBLENDMPS Z3, Z1, K3, Z1
-	VPADDD    640(AX), Z1, Z3
-	VADDPS    3008(AX), Z13, Z13
-	VPCMPD    $0x01, Z31, Z3, K3
-	VPCMPUD   $0x01, Z31, Z3, K6
-	VBLENDMPS Z3, Z28, K6, Z15
-	VMULPS    Z13, Z14, Z13
-	KANDNW    K3, K6, K6
-	VANDPS    Z27, Z15, Z16
-	VBLENDMPS Z30, Z29, K6, Z17
-	VPSUBD    Z16, Z15, Z15
-	VADDPS    3072(AX), Z13, Z13
-	VPMINUD   Z17, Z5, Z5
-	VPADDD    Z15, Z16, Z15
-	VMULPS    Z13, Z14, Z13
+	VPADDD    Z11, Z2, Z2
+	VPMULLD   1088(AX), Z10, Z9
+	VPADDD    1344(AX), Z1, Z1
+	VPSRLD    $0x10, Z10, Z11
+	VANDPS    Z26, Z10, Z10
+	VPADDD    960(AX), Z6, Z12
+	VXORPS    Z4, Z6, Z4
+	VXORPS    Z2, Z3, Z3
+	VPSRLD    $0x10, Z1, Z6
+	VANDPS    Z26, Z1, Z1
+	VPMULLD   64(AX), Z11, Z13
+	VPMULLD   192(AX), Z11, Z11
+	VPMULLD   192(AX), Z10, Z14
+	VPMULLD   64(AX), Z10, Z10
+	VPMULLD   1152(AX), Z12, Z15
+	VPADDD    1664(AX), Z4, Z4
+	VPMULLD   64(AX), Z6, Z16
+	VPMULLD   192(AX), Z6, Z6
+	VPMULLD   192(AX), Z1, Z17
+	VPMULLD   64(AX), Z1, Z1
+	VPSRLD    $0x10, Z4, Z18
+	VANDPS    Z26, Z4, Z4
+	VPSRLD    $0x10, Z12, Z19
+	VANDPS    Z26, Z12, Z12
+	VPCMPD    $0x01, Z0, Z7, K5, K7
+	VPADDD    Z3, Z2, Z2
+	VPROLD    $0x0f, Z3, Z3
+	VPMULLD   128(AX), Z18, Z7
+	VPMULLD   256(AX), Z18, Z18
+	VPMULLD   256(AX), Z4, Z20
+	VPMULLD   128(AX), Z4, Z4
+	VPSRLD    $0x10, Z14, Z14
+	VPMULLD   128(AX), Z19, Z21
+	VPMULLD   256(AX), Z19, Z19
+	VPMULLD   256(AX), Z12, Z22
+	VPSRLD    $0x10, Z17, Z17
+	VPMULLD   128(AX), Z12, Z12
+	VBLENDMPS Z8, Z5, K7, Z5
+	VXORPS    Z3, Z2, Z3
+	VPADDD    Z14, Z11, Z8
+	VPADDD    Z17, Z6, Z6
+	VPADDD    2368(AX), Z5, Z11
+	VPADDD    Z3, Z2, Z2
+	VPROLD    $0x1a, Z3, Z3
+	VPSRLD    $0x10, Z8, Z14
+	VANDPS    Z26, Z8, Z8
+	VPSRLD    $0x10, Z20, Z17
+	VPSRLD    $0x10, Z6, Z20
+	VANDPS    Z26, Z6, Z6
+	VPSRLD    $0x10, Z22, Z22
+	VPCMPD    $0x01, Z31, Z11, K7
+	VPADDD    Z14, Z13, Z13
+	VPADDD    Z8, Z10, Z8
+	VPADDD    Z17, Z18, Z10
+	KMOVW     K5, 3456(AX)
+	VPCMPUD   $0x01, Z31, Z11, K5
+	VPADDD    Z20, Z16, Z14
+	VPADDD    Z6, Z1, Z1
+	VPADDD    Z22, Z19, Z6
+	VXORPS    Z3, Z2, Z3
+	VPSRLD    $0x10, Z8, Z8
+	VPSRLD    $0x10, Z10, Z16
+	VANDPS    Z26, Z10, Z10
+	VBLENDMPS Z11, Z28, K5, Z17
+	VPSRLD    $0x10, Z1, Z1
+	VPSRLD    $0x10, Z6, Z18
+	VANDPS    Z26, Z6, Z6
+	VPADDD    Z3, Z2, Z2
+	VPADDD    Z8, Z13, Z8
+	VPADDD    Z16, Z7, Z7
+	VPADDD    Z10, Z4, Z4
+	VANDPS    Z27, Z17, Z10
+	VPADDD    Z1, Z14, Z1
+	VPADDD    Z18, Z21, Z13
+	VPADDD    Z6, Z12, Z6
+	VPADDD    Z2, Z25, Z12
+	VPADDD    Z30, Z8, Z14
+	VPSRLD    $0x10, Z4, Z4
+	VPSUBD    Z10, Z17, Z16
+	VPROLD    $0x06, Z3, Z3
+	VPADDD    Z1, Z9, Z9
+	VPSRLD    $0x10, Z6, Z6
+	VPADDD    Z4, Z7, Z4
+	VPADDD    Z16, Z10, Z7
+	VXORPS    Z3, Z2, Z2
+	KMOVW     K5, 3520(AX)
+	VPCMPUD   $0x01, Z1, Z9, K5
+	VPADDD    Z6, Z13, Z1
+	VPADDD    Z4, Z15, Z3
+	KMOVW     K6, 3584(AX)
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long126
-	VPERMD    (SI), Z15, Z14
+	VPERMD    (SI), Z7, Z6
 	JMP       found127
 
 long126:
 	KXNORW     K0, K0, K6
-	VXORPS     Z14, Z14, Z14
-	VPGATHERDD (SI)(Z15*4), K6, Z14
+	VXORPS     Z6, Z6, Z6
+	VPGATHERDD (SI)(Z7*4), K6, Z6
 
 found127:
-	VADDPS    3136(AX), Z13, Z13
-	VPCMPD    $0x01, Z0, Z14, K3, K3
-	VMULPS    Z10, Z13, Z10
-	VBLENDMPS Z3, Z1, K3, Z1
-	VPADDD    Z30, Z1, Z3
-	VADDPS    Z10, Z12, Z10
-	VPCMPD    $0x01, Z31, Z3, K3
-	VPCMPUD   $0x01, Z31, Z3, K6
-	VADDPS    Z6, Z10, Z6
-	VBLENDMPS Z3, Z28, K6, Z10
-	KANDNW    K3, K6, K6
-	VANDPS    Z27, Z10, Z12
-	VADDPS    Z7, Z6, Z6
-	VBLENDMPS Z30, Z29, K6, Z7
-	VPSUBD    Z12, Z10, Z10
-	VBLENDMPS 2816(AX), Z6, K4, Z6
-	VPMINUD   Z7, Z5, Z5
-	VPADDD    Z10, Z12, Z7
-	VBLENDMPS Z2, Z6, K2, Z2
-	MOVQ      72(BX), SI
-	MOVQ      24(DX), DI
-	CMPL      16(DI), $0x10
-	JA        long128
-	VPERMD    (SI), Z7, Z6
-	JMP       found129
+	VPADDD       1792(AX), Z2, Z2
+	VBLENDMPS    Z14, Z8, K5, Z7
+	VPADDD       Z30, Z1, Z8
+	VPCMPUD      $0x01, Z4, Z3, K5
+	VPADDD       Z2, Z12, Z3
+	VPROLD       $0x11, Z2, Z2
+	VBLENDMPS    Z8, Z1, K5, Z1
+	VXORPS       Z2, Z3, Z2
+	VPCMPD       $0x01, Z0, Z6, K7, K5
+	VPADDD       Z2, Z3, Z3
+	VPROLD       $0x1d, Z2, Z2
+	VBLENDMPS    Z11, Z5, K5, Z4
+	VXORPS       Z2, Z3, Z2
+	VPADDD       2432(AX), Z4, Z5
+	VPADDD       Z2, Z3, Z3
+	VPROLD       $0x10, Z2, Z2
+	VPCMPD       $0x01, Z31, Z5, K5
+	VPCMPUD      $0x01, Z31, Z5, K6
+	VXORPS       Z2, Z3, Z2
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z6
+	VPADDD       laneNumbers<>+0(SB), Z6, Z6
+	VMOVUPS      3392(AX), Z8
+	KMOVW        K5, 3648(AX)
+	VPCMPD       $0x01, Z8, Z6, K5
+	KANDNW       K1, K2, K1
+	KANDNW       K3, K4, K2
+	VBLENDMPS    Z5, Z28, K6, Z6
+	VPADDD       Z2, Z3, Z3
+	VPROLD       $0x18, Z2, Z2
+	KMOVW        3456(AX), K3
+	KMOVW        3584(AX), K4
+	KANDNW       K3, K4, K3
+	VBLENDMPS    Z30, Z29, K1, Z8
+	VBLENDMPS    Z30, Z29, K2, Z9
+	KMOVW        3520(AX), K1
+	KANDNW       K7, K1, K1
+	VANDPS       Z27, Z6, Z10
+	VPADDD       896(AX), Z3, Z11
+	VXORPS       Z2, Z3, Z2
+	VBLENDMPS    Z30, Z29, K3, Z3
+	VPMINUD      Z9, Z8, Z8
+	VBLENDMPS    Z30, Z29, K1, Z9
+	KMOVW        3648(AX), K1
+	KANDNW       K1, K6, K2
+	VPSUBD       Z10, Z6, Z6
+	VPADDD       1536(AX), Z2, Z2
+	VPMINUD      Z3, Z8, Z3
+	VBLENDMPS    Z30, Z29, K2, Z8
+	VPADDD       Z6, Z10, Z6
+	VPADDD       Z2, Z11, Z10
+	VPROLD       $0x0d, Z2, Z2
+	VPMINUD      Z9, Z3, Z3
+	MOVQ         72(BX), SI
+	MOVQ         24(DX), DI
+	CMPL         16(DI), $0x10
+	JA           long128
+	VPERMD       (SI), Z6, Z9
+	JMP          found129
 
 long128:
 	KXNORW     K0, K0, K2
-	VXORPS     Z6, Z6, Z6
-	VPGATHERDD (SI)(Z7*4), K2, Z6
+	VXORPS     Z9, Z9, Z9
+	VPGATHERDD (SI)(Z6*4), K2, Z9
 
 found129:
-	VBLENDMPS 2752(AX), Z2, K1, Z2
-	VPCMPD    $0x01, Z0, Z6, K3, K1
-	VBLENDMPS Z3, Z1, K1, Z0
-	VMOVUPS   2496(AX), Z1
-	VPCMPUD   $0x01, Z1, Z0, K1
-	VBLENDMPS Z0, Z28, K1, Z1
-	VMOVUPS   640(AX), Z3
-	VBLENDMPS Z29, Z3, K1, Z3
-	VANDPS    Z27, Z1, Z6
-	VPMINUD   Z3, Z5, Z3
-	VPSUBD    Z6, Z1, Z1
-	VPMULLD   2560(AX), Z1, Z1
-	VPADDD    Z1, Z6, Z1
-	MOVQ      96(BX), SI
+	VXORPS    Z2, Z10, Z2
+	VPMINUD   Z8, Z3, Z3
+	VPADDD    Z2, Z10, Z6
+	VPROLD    $0x0f, Z2, Z2
+	VXORPS    Z2, Z6, Z2
+	VPCMPD    $0x01, Z0, Z9, K1, K1
+	VPADDD    Z2, Z6, Z6
+	VPROLD    $0x1a, Z2, Z2
+	VBLENDMPS Z5, Z4, K1, Z4
+	VXORPS    Z2, Z6, Z2
+	VMOVUPS   1728(AX), Z5
+	VPCMPUD   $0x05, Z7, Z5, K1
+	VPADDD    2112(AX), Z4, Z5
+	VPADDD    Z2, Z6, Z6
+	VPROLD    $0x06, Z2, Z2
+	VMOVUPS   1920(AX), Z8
+	VPCMPUD   $0x05, Z1, Z8, K1, K1
+	VPCMPD    $0x01, Z31, Z5, K2
+	VPCMPUD   $0x01, Z31, Z5, K3
+	VPADDD    320(AX), Z6, Z8
+	VXORPS    Z2, Z6, Z2
+	VMOVUPS   832(AX), Z6
+	VBLENDMPS Z29, Z6, K1, Z9
+	VBLENDMPS Z5, Z28, K3, Z10
+	VPADDD    384(AX), Z2, Z2
+	KANDNW    K2, K3, K1
+	VANDPS    Z27, Z10, Z11
+	VPADDD    Z2, Z8, Z8
+	VPROLD    $0x11, Z2, Z2
+	VBLENDMPS Z30, Z29, K1, Z12
+	VPSUBD    Z11, Z10, Z10
+	VXORPS    Z2, Z8, Z2
+	VPMINUD   Z12, Z3, Z3
+	VPADDD    Z10, Z11, Z10
+	VPADDD    Z2, Z8, Z8
+	VPROLD    $0x1d, Z2, Z2
+	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
-	CMPL      24(DI), $0x10
+	CMPL      16(DI), $0x10
 	JA        long130
-	VPERMD    128(SI), Z1, Z5
+	VPERMD    (SI), Z10, Z11
 	JMP       found131
 
 long130:
 	KXNORW     K0, K0, K1
-	VXORPS     Z5, Z5, Z5
-	VPGATHERDD 128(SI)(Z1*4), K1, Z5
+	VXORPS     Z11, Z11, Z11
+	VPGATHERDD (SI)(Z10*4), K1, Z11
 
 found131:
-	MOVQ   96(BX), SI
-	MOVQ   24(DX), DI
-	CMPL   24(DI), $0x10
-	JA     long132
-	VPERMD 64(SI), Z1, Z6
-	JMP    found133
+	VXORPS    Z2, Z8, Z2
+	VPADDD    Z2, Z8, Z8
+	VPROLD    $0x10, Z2, Z2
+	VXORPS    Z2, Z8, Z2
+	VPCMPD    $0x01, Z0, Z11, K2, K1
+	VPADDD    Z2, Z8, Z8
+	VPROLD    $0x18, Z2, Z2
+	VBLENDMPS Z5, Z4, K1, Z4
+	VPADDD    Z8, Z25, Z5
+	VXORPS    Z2, Z8, Z2
+	VPADDD    2496(AX), Z4, Z8
+	VPADDD    1856(AX), Z2, Z2
+	VPCMPD    $0x01, Z31, Z8, K1
+	VPCMPUD   $0x01, Z31, Z8, K2
+	VPADDD    Z2, Z5, Z5
+	VPROLD    $0x0d, Z2, Z2
+	VBLENDMPS Z8, Z28, K2, Z10
+	VXORPS    Z2, Z5, Z2
+	KANDNW    K1, K2, K2
+	VANDPS    Z27, Z10, Z11
+	VPADDD    Z2, Z5, Z5
+	VPROLD    $0x0f, Z2, Z2
+	VBLENDMPS Z30, Z29, K2, Z12
+	VPSUBD    Z11, Z10, Z10
+	VXORPS    Z2, Z5, Z2
+	VPMINUD   Z12, Z3, Z3
+	VPADDD    Z10, Z11, Z10
+	VPADDD    Z2, Z5, Z5
+	VPROLD    $0x1a, Z2, Z2
+	MOVQ      72(BX), SI
+	MOVQ      24(DX), DI
+	CMPL      16(DI), $0x10
+	JA        long132
+	VPERMD    (SI), Z10, Z11
+	JMP       found133
 
 long132:
-	KXNORW     K0, K0, K1
-	VXORPS     Z6, Z6, Z6
-	VPGATHERDD 64(SI)(Z1*4), K1, Z6
+	KXNORW     K0, K0, K2
+	VXORPS     Z11, Z11, Z11
+	VPGATHERDD (SI)(Z10*4), K2, Z11
 
 found133:
+	VXORPS    Z2, Z5, Z2
+	VPADDD    Z2, Z5, Z2
+	VPADDD    896(AX), Z2, Z2
+	VPCMPD    $0x01, Z0, Z11, K1, K1
+	VPSRLD    $0x08, Z2, Z2
+	VBLENDMPS Z8, Z4, K1, Z4
+	VCVTDQ2PS Z2, Z2
+	VPADDD    Z6, Z4, Z5
+	VPCMPD    $0x01, Z31, Z5, K1
+	VPCMPUD   $0x01, Z31, Z5, K2
+	VMULPS    2688(AX), Z2, Z2
+	VBLENDMPS Z5, Z28, K2, Z6
+	KANDNW    K1, K2, K2
+	VANDPS    Z27, Z6, Z8
+	VMOVUPS   512(AX), Z10
+	VSUBPS    Z2, Z10, Z2
+	VBLENDMPS Z30, Z29, K2, Z11
+	VPSUBD    Z8, Z6, Z6
+	VPMINUD   Z11, Z3, Z3
+	VMOVUPS   448(AX), Z11
+	VCMPPS    $0x01, Z2, Z11, K2
+	VCMPPS    $0x00, Z11, Z2, K3
+	VPSUBD    2944(AX), Z2, Z12
+	VPADDD    Z6, Z8, Z6
+	VPSRAD    $0x17, Z12, Z8
+	MOVQ      72(BX), SI
+	MOVQ      24(DX), DI
+	CMPL      16(DI), $0x10
+	JA        long134
+	VPERMD    (SI), Z6, Z12
+	JMP       found135
+
+long134:
+	KXNORW     K0, K0, K4
+	VXORPS     Z12, Z12, Z12
+	VPGATHERDD (SI)(Z6*4), K4, Z12
+
+found135:
+	VCMPPS    $0x02, 2752(AX), Z2, K2, K4
+	VPSLLD    $0x17, Z8, Z6
+	VCVTDQ2PS Z8, Z8
+	KNOTW     K4, K6
+	KANDNW    K3, K4, K4
+	VPSUBD    Z6, Z2, Z6
+	KANDNW    K6, K3, K3
+	VSUBPS    Z10, Z6, Z13
+	VADDPS    Z10, Z6, Z6
+	VMULPS    3264(AX), Z8, Z10
+	VPCMPD    $0x01, Z0, Z12, K1, K1
+	VMULPS    3328(AX), Z8, Z8
+	KANDNW    K3, K2, K6
+	KANDW     K2, K3, K2
+	VBLENDMPS Z5, Z4, K1, Z4
+	VXORPS    Z5, Z5, Z5
+	VADDPS    Z6, Z5, Z5
+	VPADDD    704(AX), Z4, Z6
+	VDIVPS    Z5, Z13, Z5
+	VPCMPD    $0x01, Z31, Z6, K1
+	VPCMPUD   $0x01, Z31, Z6, K3
+	VBLENDMPS Z6, Z28, K3, Z12
+	KANDNW    K1, K3, K3
+	VANDPS    Z27, Z12, Z13
+	VBLENDMPS Z30, Z29, K3, Z14
+	VPSUBD    Z13, Z12, Z12
+	VPMINUD   Z14, Z3, Z3
+	VPADDD    Z12, Z13, Z12
+	MOVQ      72(BX), SI
+	MOVQ      24(DX), DI
+	CMPL      16(DI), $0x10
+	JA        long136
+	VPERMD    (SI), Z12, Z13
+	JMP       found137
+
+long136:
+	KXNORW     K0, K0, K3
+	VXORPS     Z13, Z13, Z13
+	VPGATHERDD (SI)(Z12*4), K3, Z13
+
+found137:
+	VADDPS    Z5, Z5, Z12
+	VMULPS    Z5, Z5, Z14
+	VMULPS    3008(AX), Z14, Z15
+	VMULPS    Z14, Z5, Z5
+	VPCMPD    $0x01, Z0, Z13, K1, K1
+	VBLENDMPS Z6, Z4, K1, Z4
+	VADDPS    3072(AX), Z15, Z6
+	VPADDD    Z30, Z4, Z13
+	VMULPS    Z6, Z14, Z6
+	VPCMPD    $0x01, Z31, Z13, K1
+	VPCMPUD   $0x01, Z31, Z13, K3
+	VBLENDMPS Z13, Z28, K3, Z15
+	KANDNW    K1, K3, K3
+	VADDPS    3136(AX), Z6, Z6
+	VANDPS    Z27, Z15, Z16
+	VBLENDMPS Z30, Z29, K3, Z17
+	VPSUBD    Z16, Z15, Z15
+	VMULPS    Z6, Z14, Z6
+	VPMINUD   Z17, Z3, Z3
+	VPADDD    Z15, Z16, Z14
+	MOVQ      72(BX), SI
+	MOVQ      24(DX), DI
+	CMPL      16(DI), $0x10
+	JA        long138
+	VPERMD    (SI), Z14, Z15
+	JMP       found139
+
+long138:
+	KXNORW     K0, K0, K3
+	VXORPS     Z15, Z15, Z15
+	VPGATHERDD (SI)(Z14*4), K3, Z15
+
+found139:
+	VADDPS    3200(AX), Z6, Z6
+	VMULPS    Z5, Z6, Z5
+	VPCMPD    $0x01, Z0, Z15, K1, K1
+	VADDPS    Z5, Z12, Z0
+	VBLENDMPS Z13, Z4, K1, Z4
+	VPCMPUD   $0x01, 2560(AX), Z4, K1
+	VADDPS    Z10, Z0, Z0
+	VBLENDMPS Z4, Z28, K1, Z5
+	VMOVUPS   704(AX), Z6
+	VBLENDMPS Z29, Z6, K1, Z6
+	VADDPS    Z8, Z0, Z0
+	VANDPS    Z27, Z5, Z8
+	VPMINUD   Z6, Z3, Z3
+	VPSUBD    Z8, Z5, Z5
+	VBLENDMPS 2880(AX), Z0, K4, Z0
+	VPMULLD   2624(AX), Z5, Z5
+	VBLENDMPS Z2, Z0, K2, Z0
+	VBLENDMPS 2816(AX), Z0, K6, Z0
+	VPADDD    Z5, Z8, Z2
+	MOVQ      96(BX), SI
+	MOVQ      24(DX), DI
+	CMPL      24(DI), $0x10
+	JA        long140
+	VPERMD    128(SI), Z2, Z5
+	JMP       found141
+
+long140:
+	KXNORW     K0, K0, K1
+	VXORPS     Z5, Z5, Z5
+	VPGATHERDD 128(SI)(Z2*4), K1, Z5
+
+found141:
 	MOVQ   96(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   24(DI), $0x10
-	JA     long134
-	VPERMD 192(SI), Z1, Z7
-	JMP    found135
+	JA     long142
+	VPERMD 64(SI), Z2, Z6
+	JMP    found143
 
-long134:
+long142:
 	KXNORW     K0, K0, K1
-	VXORPS     Z7, Z7, Z7
-	VPGATHERDD 192(SI)(Z1*4), K1, Z7
+	VXORPS     Z6, Z6, Z6
+	VPGATHERDD 64(SI)(Z2*4), K1, Z6
 
-found135:
-	VSUBPS    Z5, Z6, Z1
-	VMAXPS    Z1, Z8, Z1
-	VMULPS    Z2, Z1, Z1
-	VSUBPS    Z1, Z5, Z1
-	VCMPPS    $0x00, Z1, Z1, K1
-	VMINPS    Z7, Z1, Z2
-	VBLENDMPS Z2, Z1, K1, Z1
-	KMOVW     1152(AX), K1
-	VBLENDMPS Z5, Z1, K1, Z1
+found143:
+	MOVQ   96(BX), SI
+	MOVQ   24(DX), DI
+	CMPL   24(DI), $0x10
+	JA     long144
+	VPERMD 192(SI), Z2, Z8
+	JMP    found145
+
+long144:
+	KXNORW     K0, K0, K1
+	VXORPS     Z8, Z8, Z8
+	VPGATHERDD 192(SI)(Z2*4), K1, Z8
+
+found145:
+	VSUBPS    Z5, Z6, Z2
+	VMAXPS    Z2, Z11, Z2
+	VMULPS    Z0, Z2, Z0
+	VSUBPS    Z0, Z5, Z0
+	VCMPPS    $0x00, Z0, Z0, K1
+	VMINPS    Z8, Z0, Z2
+	VBLENDMPS Z2, Z0, K1, Z0
+	KMOVW     1216(AX), K1
+	VBLENDMPS Z5, Z0, K1, Z0
 	VXORPS    Z2, Z2, Z2
-	VADDPS    Z1, Z2, Z2
-	VANDPS    960(AX), Z1, Z1
-	VMOVUPS   960(AX), Z5
-	VPCMPD    $0x00, Z5, Z1, K1
-	VBLENDMPS 1216(AX), Z29, K1, Z1
-	VPMINUD   Z1, Z3, Z1
-	VPMINUD   Z9, Z1, Z1
-	VANDPS    Z26, Z1, Z1
-	VBLENDMPS Z1, Z28, K5, Z1
+	VADDPS    Z0, Z2, Z2
+	VANDPS    1024(AX), Z0, Z0
+	VPCMPD    $0x00, 1024(AX), Z0, K1
+	VBLENDMPS 1280(AX), Z29, K1, Z0
+	VPMINUD   Z0, Z3, Z0
+	VPMINUD   Z9, Z0, Z0
+	VANDPS    Z26, Z0, Z0
+	VBLENDMPS Z0, Z28, K5, Z0
 	MOVQ      120(BX), SI
-	VMOVUPS   Z11, K5, (SI)(CX*4)
+	VMOVUPS   Z7, K5, (SI)(CX*4)
 	MOVQ      144(BX), SI
-	VMOVUPS   Z4, K5, (SI)(CX*4)
+	VMOVUPS   Z1, K5, (SI)(CX*4)
 	MOVQ      48(BX), SI
-	VMOVUPS   Z0, K5, (SI)(CX*4)
+	VMOVUPS   Z4, K5, (SI)(CX*4)
 	MOVQ      168(BX), SI
 	VMOVUPS   Z2, K5, (SI)(CX*4)
-	VPTESTMD  Z1, Z1, K1
+	VPTESTMD  Z0, Z0, K1
 	KORTESTW  K1, K1
-	JZ        sound136
+	JZ        sound146
 	MOVQ      48(DX), SI
-	VMOVUPS   Z1, K5, (SI)(CX*4)
+	VMOVUPS   Z0, K5, (SI)(CX*4)
 	MOVL      $0x00000001, 72(DX)
 
-sound136:
+sound146:
 	ADDL     $0x10, CX
 	CMPL     CX, 80(DX)
-	JL       loop109
+	JL       loop119
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET
 
 // func inferFromDBH_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·inferFromDBH_avx512(SB), $1536-8
+TEXT ·inferFromDBH_avx512(SB), $1472-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -6720,7 +6853,7 @@ TEXT ·inferFromDBH_avx512(SB), $1536-8
 	VMOVUPS      Z0, 1216(AX)
 	MOVLQZX      76(DX), CX
 
-loop137:
+loop147:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
 	VPCMPUD      $0x01, Z19, Z0, K1
@@ -6739,55 +6872,55 @@ loop137:
 	MOVQ         24(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         (DI), $0x10
-	JA           long138
+	JA           long148
 	VPERMD       768(SI), Z0, Z2
-	JMP          found139
+	JMP          found149
 
-long138:
+long148:
 	KXNORW     K0, K0, K1
 	VXORPS     Z2, Z2, Z2
 	VPGATHERDD 768(SI)(Z0*4), K1, Z2
 
-found139:
+found149:
 	MOVQ   24(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   (DI), $0x10
-	JA     long140
+	JA     long150
 	VPERMD 128(SI), Z0, Z3
-	JMP    found141
+	JMP    found151
 
-long140:
+long150:
 	KXNORW     K0, K0, K1
 	VXORPS     Z3, Z3, Z3
 	VPGATHERDD 128(SI)(Z0*4), K1, Z3
 
-found141:
+found151:
 	MOVQ   24(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   (DI), $0x10
-	JA     long142
+	JA     long152
 	VPERMD 192(SI), Z0, Z4
-	JMP    found143
+	JMP    found153
 
-long142:
+long152:
 	KXNORW     K0, K0, K1
 	VXORPS     Z4, Z4, Z4
 	VPGATHERDD 192(SI)(Z0*4), K1, Z4
 
-found143:
+found153:
 	MOVQ   24(BX), SI
 	MOVQ   24(DX), DI
 	CMPL   (DI), $0x10
-	JA     long144
+	JA     long154
 	VPERMD 384(SI), Z0, Z5
-	JMP    found145
+	JMP    found155
 
-long144:
+long154:
 	KXNORW     K0, K0, K1
 	VXORPS     Z5, Z5, Z5
 	VPGATHERDD 384(SI)(Z0*4), K1, Z5
 
-found145:
+found155:
 	VMULPS     Z28, Z2, Z0
 	MOVQ       48(BX), SI
 	VMOVUPS    (SI)(CX*4), Z2
@@ -6800,60 +6933,57 @@ found145:
 	VCMPPS     $0x01, Z2, Z30, K3
 	VCMPPS     $0x00, Z30, Z2, K4
 	VPSUBD     128(AX), Z2, Z4
-	VMINPS     Z3, Z31, Z3
 	VPSRAD     $0x17, Z4, Z4
-	VMULPS     Z3, Z0, Z0
+	VMINPS     Z3, Z31, Z3
 	VCMPPS     $0x02, Z13, Z2, K3, K5
-	VPSLLD     $0x17, Z4, Z3
+	VPSLLD     $0x17, Z4, Z6
 	VCVTDQ2PS  Z4, Z4
+	VMULPS     Z3, Z0, Z0
 	KNOTW      K5, K6
 	KANDNW     K4, K5, K5
-	VPSUBD     Z3, Z2, Z3
-	VCMPPS     $0x02, Z0, Z20, K7
-	KMOVW      K2, 1280(AX)
-	VCMPPS     $0x02, Z0, Z16, K2
-	KMOVW      K1, 1344(AX)
-	VCMPPS     $0x01, Z30, Z0, K1
-	VCVTTPS2DQ Z0, Z0
+	VPSUBD     Z6, Z2, Z3
 	KANDNW     K6, K4, K4
 	VSUBPS     Z31, Z3, Z6
 	VADDPS     Z31, Z3, Z3
 	VMULPS     Z26, Z4, Z7
-	KNOTW      K7, K6
-	KANDNW     K2, K7, K7
-	KMOVW      K5, 1408(AX)
-	KANDNW     K4, K3, K5
+	VCMPPS     $0x02, Z0, Z20, K6
+	VCMPPS     $0x02, Z0, Z16, K7
+	KMOVW      K2, 1280(AX)
+	VCMPPS     $0x01, Z30, Z0, K2
+	VCVTTPS2DQ Z0, Z0
+	KMOVW      K1, 1344(AX)
+	KANDNW     K4, K3, K1
 	KANDW      K3, K4, K3
-	KANDNW     K6, K2, K2
-	VBLENDMPS  Z0, Z14, K7, Z0
+	VMULPS     Z25, Z4, Z4
 	VXORPS     Z8, Z8, Z8
 	VADDPS     Z3, Z8, Z8
-	VMULPS     Z25, Z4, Z3
-	KANDNW     K2, K1, K4
-	KANDW      K2, K1, K1
-	VDIVPS     Z8, Z6, Z4
-	VBLENDMPS  Z15, Z0, K1, Z0
-	VBLENDMPS  Z29, Z0, K4, Z0
-	VADDPS     Z4, Z4, Z6
-	VMULPS     Z4, Z4, Z8
+	KNOTW      K6, K4
+	KANDNW     K7, K6, K6
+	VDIVPS     Z8, Z6, Z3
+	KANDNW     K4, K7, K4
+	VBLENDMPS  Z0, Z14, K6, Z0
+	KANDNW     K4, K2, K6
+	KANDW      K4, K2, K2
+	VBLENDMPS  Z15, Z0, K2, Z0
+	VBLENDMPS  Z29, Z0, K6, Z0
+	VADDPS     Z3, Z3, Z6
+	VMULPS     Z3, Z3, Z8
 	VMULPS     192(AX), Z8, Z9
-	VMULPS     Z8, Z4, Z4
+	VMULPS     Z8, Z3, Z3
 	VADDPS     256(AX), Z9, Z9
 	VMULPS     Z9, Z8, Z9
 	VADDPS     320(AX), Z9, Z9
 	VMULPS     Z9, Z8, Z8
 	VADDPS     Z27, Z8, Z8
-	VMULPS     Z4, Z8, Z4
-	VADDPS     Z4, Z6, Z4
-	VADDPS     Z7, Z4, Z4
-	VADDPS     Z3, Z4, Z3
-	KMOVW      1408(AX), K1
-	VBLENDMPS  64(AX), Z3, K1, Z3
+	VMULPS     Z3, Z8, Z3
+	VADDPS     Z3, Z6, Z3
+	VADDPS     Z7, Z3, Z3
+	VADDPS     Z4, Z3, Z3
+	VBLENDMPS  64(AX), Z3, K5, Z3
 	VBLENDMPS  Z2, Z3, K3, Z2
-	VBLENDMPS  Z12, Z2, K5, Z2
+	VBLENDMPS  Z12, Z2, K1, Z2
 	VMULPS     Z27, Z2, Z2
-	VMOVUPS    384(AX), Z3
-	VCMPPS     $0x01, Z3, Z2, K1
+	VCMPPS     $0x01, 384(AX), Z2, K1
 	VMOVUPS    512(AX), Z3
 	VMINPS     Z2, Z3, Z2
 	VMOVUPS    448(AX), Z3
@@ -6907,15 +7037,15 @@ found145:
 	VMOVUPS    Z3, K1, (SI)(CX*4)
 	VPTESTMD   Z1, Z1, K2
 	KORTESTW   K2, K2
-	JZ         sound146
+	JZ         sound156
 	MOVQ       48(DX), SI
 	VMOVUPS    Z1, K1, (SI)(CX*4)
 	MOVL       $0x00000001, 72(DX)
 
-sound146:
+sound156:
 	ADDL     $0x10, CX
 	CMPL     CX, 80(DX)
-	JL       loop137
+	JL       loop147
 	VLDMXCSR 4(AX)
 	VZEROUPPER
 	RET

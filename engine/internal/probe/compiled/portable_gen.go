@@ -388,17 +388,17 @@ func crowd_portable(c *contract.Call) {
 	v79 := scalar.Narrow(float64(v77) * float64(v78))
 	v17 := c.Uniforms[2]
 	v64 := math.Float32frombits(0x0)
-	v260 := math.Float32frombits(0x4a400000)
-	v265 := math.Float32frombits(0x3f400000)
-	v271 := uint32(1245708288)
-	v277 := uint32(1061158912)
-	v285 := uint32(4194303)
-	v280 := uint32(22)
-	v289 := math.Float32frombits(0x4a800000)
-	v258 := math.Float32frombits(0x33800000)
-	v297 := uint32(23)
+	v99 := math.Float32frombits(0x4a400000)
+	v104 := math.Float32frombits(0x3f400000)
+	v110 := uint32(1245708288)
+	v116 := uint32(1061158912)
+	v124 := uint32(4194303)
+	v119 := uint32(22)
+	v128 := math.Float32frombits(0x4a800000)
+	v97 := math.Float32frombits(0x33800000)
+	v136 := uint32(23)
 	v5 := uint32(0)
-	v101 := uint32(1)
+	v140 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
 		jobs = jobs[contract.BlockJobWords:]
@@ -413,11 +413,11 @@ func crowd_portable(c *contract.Call) {
 		v48 := b1[index]
 		v49 := b3[index]
 		v81 := index
-		v85 := end
-		v86 := int32(v81) < int32(v85)
 		v82 := v17 + v81
 		v50 := b5[index]
 		v51 := math.Float32frombits(v50)
+		v144 := end
+		v145 := int32(v81) < int32(v144)
 		for range runs {
 			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
 			jobs = jobs[contract.RunJobWords:]
@@ -425,7 +425,7 @@ func crowd_portable(c *contract.Call) {
 			v66 := v48 - v62
 			v63 := uint32(shift[1])
 			v68 := v49 - v63
-			for other := first; other < last; other++ {
+			for _, other := range c.Candidates[first:last] {
 				v56 := b0[other]
 				v67 := v56 - v66
 				v70 := float32(int32(v67))
@@ -440,76 +440,75 @@ func crowd_portable(c *contract.Call) {
 				v80 := v76 <= v79
 				v83 := other
 				v84 := v82 == v83
-				v87 := v86 && !v84
-				v88 := v80 && v87
-				if !v88 {
+				v85 := v80 && !v84
+				if !v85 {
 					continue
 				}
-				v254 := var0
+				v93 := var0
 				v58 := b4[other]
 				v59 := math.Float32frombits(v58)
-				v249 := float32(math.Sqrt(float64(v76)))
-				v250 := scalar.Flush(v51 + v249)
-				v251 := scalar.Flush(v250)
-				v252 := scalar.Narrow(float64(v59) / float64(v251))
-				v253 := scalar.Pick(v88, v252, v64)
-				v261 := scalar.Flush(v253 + v260)
-				v262 := scalar.Flush(v261 - v260)
-				v263 := scalar.Flush(v253 - v262)
-				v266 := scalar.Flush(v263 + v265)
-				v269 := math.Float32bits(v266)
-				v270 := v254 + v269
-				v255 := var1
-				v267 := math.Float32bits(v261)
-				v268 := v255 + v267
-				v257 := var3
-				v272 := v267 ^ v271
-				v273 := v257 | v272
+				v88 := float32(math.Sqrt(float64(v76)))
+				v89 := scalar.Flush(v51 + v88)
+				v90 := scalar.Flush(v89)
+				v91 := scalar.Narrow(float64(v59) / float64(v90))
+				v92 := scalar.Pick(v85, v91, v64)
+				v100 := scalar.Flush(v92 + v99)
+				v101 := scalar.Flush(v100 - v99)
+				v102 := scalar.Flush(v92 - v101)
+				v105 := scalar.Flush(v102 + v104)
+				v108 := math.Float32bits(v105)
+				v109 := v93 + v108
+				v94 := var1
+				v106 := math.Float32bits(v100)
+				v107 := v94 + v106
+				v96 := var3
+				v111 := v106 ^ v110
+				v112 := v96 | v111
 				visits++
-				var0 = v270
-				var1 = v268
-				var3 = v273
+				var0 = v109
+				var1 = v107
+				var3 = v112
 			}
-			v254 := var0
-			v274 := visits
-			v278 := v274 * v277
-			v279 := v254 - v278
-			v286 := v279 & v285
-			v255 := var1
-			v275 := v274 * v271
-			v276 := v255 - v275
-			v281 := uint32(int32(v279) >> v280)
-			v282 := v276 + v281
-			v287 := v282 & v285
-			v256 := var2
-			v283 := uint32(int32(v282) >> v280)
-			v284 := v256 + v283
-			var0 = v286
-			var1 = v287
-			var2 = v284
+			v93 := var0
+			v113 := visits
+			v117 := v113 * v116
+			v118 := v93 - v117
+			v125 := v118 & v124
+			v94 := var1
+			v114 := v113 * v110
+			v115 := v94 - v114
+			v120 := uint32(int32(v118) >> v119)
+			v121 := v115 + v120
+			v126 := v121 & v124
+			v95 := var2
+			v122 := uint32(int32(v121) >> v119)
+			v123 := v95 + v122
+			var0 = v125
+			var1 = v126
+			var2 = v123
 			c.Found += uint64(visits)
 		}
-		v256 := var2
-		v288 := float32(int32(v256))
-		v290 := scalar.Narrow(float64(v288) * float64(v289))
-		v255 := var1
-		v291 := float32(int32(v255))
-		v292 := scalar.Flush(v290 + v291)
-		v293 := scalar.Narrow(float64(v292) * float64(v289))
-		v254 := var0
-		v294 := float32(int32(v254))
-		v295 := scalar.Flush(v293 + v294)
-		v296 := scalar.Narrow(float64(v295) * float64(v258))
-		v302 := scalar.Flush(v296)
-		v303 := math.Float32bits(v302)
-		v257 := var3
-		v298 := v257 >> v297
-		v299 := v298 == v5
-		v304 := scalar.Pick(v299, v5, v101)
-		v305 := scalar.Pick(v86, v304, v5)
-		b6[index] = v303
-		if v305 != 0 {
-			c.Fail(index, v305)
+		v95 := var2
+		v127 := float32(int32(v95))
+		v129 := scalar.Narrow(float64(v127) * float64(v128))
+		v94 := var1
+		v130 := float32(int32(v94))
+		v131 := scalar.Flush(v129 + v130)
+		v132 := scalar.Narrow(float64(v131) * float64(v128))
+		v93 := var0
+		v133 := float32(int32(v93))
+		v134 := scalar.Flush(v132 + v133)
+		v135 := scalar.Narrow(float64(v134) * float64(v97))
+		v142 := scalar.Flush(v135)
+		v143 := math.Float32bits(v142)
+		v96 := var3
+		v137 := v96 >> v136
+		v138 := v137 == v5
+		v147 := scalar.Pick(v138, v5, v140)
+		v148 := scalar.Pick(v145, v147, v5)
+		b6[index] = v143
+		if v148 != 0 {
+			c.Fail(index, v148)
 		}
 	}
 }

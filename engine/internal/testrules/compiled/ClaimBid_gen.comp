@@ -20,8 +20,8 @@ bool v112;
 uint v113;
 bool v114;
 bool v115;
-uint v277;
-float v278;
+uint v119;
+float v120;
 uint v88;
 uint v89;
 
@@ -40,8 +40,8 @@ void begin() {
     v113 = 0x7fffffffu;
     v114 = int(v86) < int(v113);
     v115 = v112 && v114;
-    v277 = UNIFORM(2);
-    v278 = uintBitsToFloat(v277);
+    v119 = UNIFORM(2);
+    v120 = uintBitsToFloat(v119);
 }
 
 void beginRun() {
@@ -76,45 +76,45 @@ bool visit() {
     bool v110 = v108 <= v109;
     bool v116 = v110 && v115;
     if (!v116) return false;
-    uint v295 = vars[0];
+    uint v139 = vars[0];
     uint v58 = BUFFER(5)[other];
     const uint v5 = 0u;
-    bool v285 = v58 == v5;
-    bool v287 = v116 && !v285;
-    bool v296 = v295 == v5;
-    bool v297 = v287 && !v296;
+    bool v128 = v58 == v5;
+    bool v130 = v116 && !v128;
+    bool v140 = v139 == v5;
+    bool v141 = v130 && !v140;
     uint v52 = BUFFER(6)[other];
     float v53 = uintBitsToFloat(v52);
-    float v169 = uintBitsToFloat(0x40000000u);
-    float v281 = multiply(v101, v169);
-    float v282 = add(v96, v281);
-    float v283 = multiply(v278, v282);
-    float v284 = subtract(v53, v283);
-    uint v298 = vars[1];
-    float v299 = uintBitsToFloat(v298);
-    bool v300 = v284 == v299;
-    bool v301 = v297 && v300;
-    bool v302 = v301 && precedes(Input(ADDRESS(BINDINGS + 2 * 7)), Input(ADDRESS(BINDINGS + 2 * 8)), v295 - 1);
-    bool v303 = v284 <= v299;
-    bool v304 = v297 && v303;
-    bool v305 = v287 && !v304;
-    bool v306 = v302 || v305;
-    uint v307 = other;
-    const uint v129 = 1u;
-    uint v308 = v307 + v129;
-    uint v309 = pick(v306, v308, v295);
-    uint v288 = floatBitsToUint(v284);
-    uint v310 = pick(v306, v288, v298);
-    const uint v289 = 2139095040u;
-    uint v290 = v288 & v289;
-    bool v291 = v290 == v289;
-    bool v293 = v291 && !v285;
-    bool v312 = v116 && v293;
-    const uint v128 = 3u;
-    uint v313 = pick(v312, v128, v5);
-    vars[0] = v309;
-    vars[1] = v310;
-    if (v313 != 0) fail(ORDER[other], v313);
+    float v123 = uintBitsToFloat(0x40000000u);
+    float v124 = multiply(v101, v123);
+    float v125 = add(v96, v124);
+    float v126 = multiply(v120, v125);
+    float v127 = subtract(v53, v126);
+    uint v142 = vars[1];
+    float v143 = uintBitsToFloat(v142);
+    bool v144 = v127 == v143;
+    bool v145 = v141 && v144;
+    bool v146 = v145 && precedes(Input(ADDRESS(BINDINGS + 2 * 7)), Input(ADDRESS(BINDINGS + 2 * 8)), v139 - 1);
+    bool v147 = v127 <= v143;
+    bool v148 = v141 && v147;
+    bool v149 = v130 && !v148;
+    bool v150 = v146 || v149;
+    uint v151 = other;
+    const uint v152 = 1u;
+    uint v153 = v151 + v152;
+    uint v154 = pick(v150, v153, v139);
+    uint v131 = floatBitsToUint(v127);
+    uint v155 = pick(v150, v131, v142);
+    const uint v132 = 2139095040u;
+    uint v133 = v131 & v132;
+    bool v134 = v133 == v132;
+    bool v136 = v134 && !v128;
+    bool v157 = v116 && v136;
+    const uint v158 = 3u;
+    uint v159 = pick(v157, v158, v5);
+    vars[0] = v154;
+    vars[1] = v155;
+    if (v159 != 0) fail(ORDER[other], v159);
     return true;
 }
 
@@ -123,4 +123,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 26d307f1562cb350
+// Fingerprint with the library: f5b73e5aa7e828d7

@@ -72,38 +72,38 @@ bool visit() {
     bool v110 = v108 <= v109;
     bool v116 = v110 && v115;
     if (!v116) return false;
-    uint v284 = vars[0];
+    uint v128 = vars[0];
     const uint v5 = 0u;
-    bool v285 = v284 == v5;
-    bool v286 = v116 && !v285;
-    float v165 = uintBitsToFloat(0x3f800000u);
+    bool v129 = v128 == v5;
+    bool v130 = v116 && !v129;
+    float v119 = uintBitsToFloat(0x3f800000u);
     uint v50 = BUFFER(5)[other];
     float v51 = uintBitsToFloat(v50);
-    float v277 = divide(v165, v51);
-    uint v287 = vars[1];
-    float v288 = uintBitsToFloat(v287);
-    bool v289 = v277 == v288;
-    bool v290 = v286 && v289;
-    bool v291 = v290 && precedes(Input(ADDRESS(BINDINGS + 2 * 6)), Input(ADDRESS(BINDINGS + 2 * 7)), v284 - 1);
-    bool v292 = v277 <= v288;
-    bool v293 = v286 && v292;
-    bool v294 = v116 && !v293;
-    bool v295 = v291 || v294;
-    uint v296 = other;
-    const uint v129 = 1u;
-    uint v297 = v296 + v129;
-    uint v298 = pick(v295, v297, v284);
-    uint v278 = floatBitsToUint(v277);
-    uint v299 = pick(v295, v278, v287);
-    const uint v279 = 2139095040u;
-    uint v280 = v278 & v279;
-    bool v281 = v280 == v279;
-    bool v300 = v116 && v281;
-    const uint v128 = 3u;
-    uint v301 = pick(v300, v128, v5);
-    vars[0] = v298;
-    vars[1] = v299;
-    if (v301 != 0) fail(ORDER[other], v301);
+    float v120 = divide(v119, v51);
+    uint v131 = vars[1];
+    float v132 = uintBitsToFloat(v131);
+    bool v133 = v120 == v132;
+    bool v134 = v130 && v133;
+    bool v135 = v134 && precedes(Input(ADDRESS(BINDINGS + 2 * 6)), Input(ADDRESS(BINDINGS + 2 * 7)), v128 - 1);
+    bool v136 = v120 <= v132;
+    bool v137 = v130 && v136;
+    bool v138 = v116 && !v137;
+    bool v139 = v135 || v138;
+    uint v140 = other;
+    const uint v141 = 1u;
+    uint v142 = v140 + v141;
+    uint v143 = pick(v139, v142, v128);
+    uint v121 = floatBitsToUint(v120);
+    uint v144 = pick(v139, v121, v131);
+    const uint v122 = 2139095040u;
+    uint v123 = v121 & v122;
+    bool v124 = v123 == v122;
+    bool v145 = v116 && v124;
+    const uint v146 = 3u;
+    uint v147 = pick(v145, v146, v5);
+    vars[0] = v143;
+    vars[1] = v144;
+    if (v147 != 0) fail(ORDER[other], v147);
     return true;
 }
 
@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 1d58499a06e94402
+// Fingerprint with the library: 9c99a2ada235edab

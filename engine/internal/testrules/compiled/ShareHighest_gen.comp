@@ -20,8 +20,8 @@ bool v112;
 uint v113;
 bool v114;
 bool v115;
-uint v277;
-float v278;
+uint v119;
+float v120;
 uint v88;
 uint v89;
 
@@ -40,8 +40,8 @@ void begin() {
     v113 = 0x7fffffffu;
     v114 = int(v86) < int(v113);
     v115 = v112 && v114;
-    v277 = UNIFORM(2);
-    v278 = uintBitsToFloat(v277);
+    v119 = UNIFORM(2);
+    v120 = uintBitsToFloat(v119);
 }
 
 void beginRun() {
@@ -76,34 +76,34 @@ bool visit() {
     bool v110 = v108 <= v109;
     bool v116 = v110 && v115;
     if (!v116) return false;
-    uint v291 = vars[1];
-    float v292 = uintBitsToFloat(v291);
+    uint v135 = vars[1];
+    float v136 = uintBitsToFloat(v135);
     uint v52 = BUFFER(5)[other];
     float v53 = uintBitsToFloat(v52);
-    float v169 = uintBitsToFloat(0x40000000u);
-    float v281 = multiply(v101, v169);
-    float v282 = add(v96, v281);
-    float v283 = multiply(v278, v282);
-    float v284 = subtract(v53, v283);
-    bool v293 = v292 < v284;
-    bool v294 = v116 && v293;
-    uint v295 = other;
-    const uint v129 = 1u;
-    uint v296 = v295 + v129;
-    uint v297 = vars[0];
-    uint v298 = pick(v294, v296, v297);
-    uint v285 = floatBitsToUint(v284);
-    uint v299 = pick(v294, v285, v291);
-    const uint v286 = 2139095040u;
-    uint v287 = v285 & v286;
-    bool v288 = v287 == v286;
-    bool v300 = v116 && v288;
-    const uint v128 = 3u;
+    float v123 = uintBitsToFloat(0x40000000u);
+    float v124 = multiply(v101, v123);
+    float v125 = add(v96, v124);
+    float v126 = multiply(v120, v125);
+    float v127 = subtract(v53, v126);
+    bool v137 = v136 < v127;
+    bool v138 = v116 && v137;
+    uint v139 = other;
+    const uint v140 = 1u;
+    uint v141 = v139 + v140;
+    uint v142 = vars[0];
+    uint v143 = pick(v138, v141, v142);
+    uint v128 = floatBitsToUint(v127);
+    uint v144 = pick(v138, v128, v135);
+    const uint v129 = 2139095040u;
+    uint v130 = v128 & v129;
+    bool v131 = v130 == v129;
+    bool v145 = v116 && v131;
+    const uint v146 = 3u;
     const uint v5 = 0u;
-    uint v301 = pick(v300, v128, v5);
-    vars[0] = v298;
-    vars[1] = v299;
-    if (v301 != 0) fail(ORDER[other], v301);
+    uint v147 = pick(v145, v146, v5);
+    vars[0] = v143;
+    vars[1] = v144;
+    if (v147 != 0) fail(ORDER[other], v147);
     return true;
 }
 
@@ -112,4 +112,4 @@ void settle() {
 
 void end() {
 }
-// Fingerprint with the library: 461495147751e90c
+// Fingerprint with the library: 33d6c281932214bb

@@ -14,10 +14,8 @@ uint v15;
 float v16;
 float v125;
 float v127;
-uint v129;
-uint v133;
-bool v134;
 uint v17;
+uint v129;
 uint v130;
 uint v110;
 uint v114;
@@ -34,10 +32,8 @@ void begin() {
     v125 = multiply(v16, v16);
     float v126 = uintBitsToFloat(0x3f800008u);
     v127 = multiply(v125, v126);
-    v129 = index;
-    v133 = 0x7fffffffu;
-    v134 = int(v129) < int(v133);
     v17 = UNIFORM(2);
+    v129 = index;
     v130 = v17 + v129;
 }
 
@@ -63,55 +59,56 @@ bool visit() {
     bool v128 = v124 <= v127;
     uint v131 = other;
     bool v132 = v130 == v131;
-    bool v135 = v134 && !v132;
-    bool v136 = v128 && v135;
-    if (!v136) return false;
-    const uint v149 = 1u;
+    bool v133 = v128 && !v132;
+    if (!v133) return false;
+    const uint v136 = 1u;
     const uint v5 = 0u;
-    uint v297 = pick(v136, v149, v5);
-    uint v298 = vars[0];
-    uint v304 = v297 + v298;
-    vars[0] = v304;
+    uint v137 = pick(v133, v136, v5);
+    uint v138 = vars[0];
+    uint v144 = v137 + v138;
+    vars[0] = v144;
     return true;
 }
 
 void settle() {
-    uint v298 = vars[0];
-    const uint v303 = 4194303u;
-    uint v309 = v298 & v303;
-    uint v299 = vars[1];
-    const uint v302 = 22u;
-    uint v305 = uint(int(v298) >> min(v302, 31));
-    uint v306 = v299 + v305;
-    uint v310 = v306 & v303;
-    uint v300 = vars[2];
-    uint v307 = uint(int(v306) >> min(v302, 31));
-    uint v308 = v300 + v307;
-    vars[0] = v309;
-    vars[1] = v310;
-    vars[2] = v308;
+    uint v138 = vars[0];
+    const uint v143 = 4194303u;
+    uint v149 = v138 & v143;
+    uint v139 = vars[1];
+    const uint v142 = 22u;
+    uint v145 = uint(int(v138) >> min(v142, 31));
+    uint v146 = v139 + v145;
+    uint v150 = v146 & v143;
+    uint v140 = vars[2];
+    uint v147 = uint(int(v146) >> min(v142, 31));
+    uint v148 = v140 + v147;
+    vars[0] = v149;
+    vars[1] = v150;
+    vars[2] = v148;
 }
 
 void end() {
-    uint v298 = vars[0];
-    uint v299 = vars[1];
-    const uint v302 = 22u;
-    uint v311 = pick(v302 < 32, v299 << (v302 & 31), 0u);
-    uint v312 = v298 | v311;
-    uint v300 = vars[2];
-    const uint v313 = 31u;
-    uint v314 = uint(int(v312) >> min(v313, 31));
-    bool v315 = v300 == v314;
-    uint v316 = uint(int(v312) >> min(v302, 31));
-    const uint v303 = 4194303u;
-    uint v317 = v316 & v303;
-    bool v318 = v299 == v317;
-    bool v319 = v315 && v318;
+    uint v138 = vars[0];
+    uint v139 = vars[1];
+    const uint v142 = 22u;
+    uint v151 = pick(v142 < 32, v139 << (v142 & 31), 0u);
+    uint v152 = v138 | v151;
+    uint v162 = 0x7fffffffu;
+    bool v163 = int(v129) < int(v162);
+    uint v140 = vars[2];
+    const uint v153 = 31u;
+    uint v154 = uint(int(v152) >> min(v153, 31));
+    bool v155 = v140 == v154;
+    uint v156 = uint(int(v152) >> min(v142, 31));
+    const uint v143 = 4194303u;
+    uint v157 = v156 & v143;
+    bool v158 = v139 == v157;
+    bool v159 = v155 && v158;
     const uint v5 = 0u;
-    const uint v149 = 1u;
-    uint v322 = pick(v319, v5, v149);
-    uint v323 = pick(v134, v322, v5);
-    RESULT(4)[index] = v312;
-    fail(index, v323);
+    const uint v136 = 1u;
+    uint v165 = pick(v159, v5, v136);
+    uint v166 = pick(v163, v165, v5);
+    RESULT(4)[index] = v152;
+    fail(index, v166);
 }
-// Fingerprint with the library: e4baaa4abb1bc223
+// Fingerprint with the library: 52e7e94426ab2ae9
