@@ -24,7 +24,7 @@ type searcher struct {
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
 	b.do(func() {
-		const rowsPerTask, candidatesPerCall = 512, 2048
+		const rowsPerTask, candidatesPerCall = 512, 4096
 		self := stateIn[index](&search.Self.State)
 		s := &searcher{
 			Search: &search, other: stateIn[index](&search.Other.State), isa: b.isa,

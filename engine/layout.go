@@ -16,6 +16,7 @@ import (
 type layout struct {
 	words     []contract.Word
 	offsets   []uintptr
+	kinds     []reflect.Kind
 	size      uintptr
 	signature string
 	err       error
@@ -46,7 +47,7 @@ func (l *layout) flatten(t reflect.Type, name string, offset uintptr) {
 		}
 	case reflect.Float32, reflect.Int32, reflect.Uint32, reflect.Bool:
 		l.words = append(l.words, contract.Word{Name: name, Type: contract.WordType(t.Kind().String())})
-		l.offsets = append(l.offsets, offset)
+		l.offsets, l.kinds = append(l.offsets, offset), append(l.kinds, t.Kind())
 	default:
 		l.err = fmt.Errorf("%s is of type %s, but a column is a float32, int32, uint32 or bool", name, t)
 	}
@@ -55,17 +56,17 @@ func (l *layout) flatten(t reflect.Type, name string, offset uintptr) {
 // get returns a word of the value at an address, as kernels want it: without -0 or subnormal numbers.
 func (l *layout) get(value unsafe.Pointer, word int) uint32 {
 	at := unsafe.Add(value, l.offsets[word])
-	switch l.words[word].Type {
-	case contract.Bool:
+	switch l.kinds[word] {
+	case reflect.Bool:
 		return uint32(*(*uint8)(at))
-	case contract.Float32:
+	case reflect.Float32:
 		return math.Float32bits(scalar.Flush(*(*float32)(at)))
 	}
 	return *(*uint32)(at)
 }
 
 func (l *layout) set(value unsafe.Pointer, word int, bits uint32) {
-	if at := unsafe.Add(value, l.offsets[word]); l.words[word].Type == contract.Bool {
+	if at := unsafe.Add(value, l.offsets[word]); l.kinds[word] == reflect.Bool {
 		*(*bool)(at) = bits != 0
 	} else {
 		*(*uint32)(at) = bits
@@ -79,7 +80,7 @@ func (l *layout) element(first unsafe.Pointer, i int) unsafe.Pointer {
 // firstNotFinite returns the first word of a value that is NaN or infinite, or -1.
 func (l *layout) firstNotFinite(value unsafe.Pointer) int {
 	for word, offset := range l.offsets {
-		if l.words[word].Type == contract.Float32 && !finite(*(*float32)(unsafe.Add(value, offset))) {
+		if l.kinds[word] == reflect.Float32 && !finite(*(*float32)(unsafe.Add(value, offset))) {
 			return word
 		}
 	}

@@ -132,7 +132,7 @@ var latencies = map[ir.Op]int{
 // interleave mixes independent chains, such as two exponentials. A processor
 // overlaps only what is near together, and depth-first order lays chains end to end.
 func (p *plan) interleave(nodes []*ir.Node) []*ir.Node {
-	const lookahead, issueWidth = 160, 4
+	const lookahead, issueWidth = 160, 2
 	pending := map[*ir.Node]bool{}
 	for _, n := range nodes {
 		pending[n] = true

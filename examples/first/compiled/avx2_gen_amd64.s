@@ -44,7 +44,7 @@ GLOBL ones<>(SB), RODATA|NOPTR, $32
 
 // func plant_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·plant_avx2(SB), $1344-8
+TEXT ·plant_avx2(SB), $1248-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -91,49 +91,49 @@ TEXT ·plant_avx2(SB), $1344-8
 	VBROADCASTSS (AX), Y9
 	VPADDD       Y9, Y0, Y10
 	VMOVUPS      Y10, 640(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y10
-	VMOVUPS      Y10, 32(AX)
-	VANDPS       Y10, Y3, Y11
-	VMOVUPS      Y11, 160(AX)
 	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y11
-	VMOVUPS      Y11, 288(AX)
-	VPADDD       Y11, Y0, Y0
-	VMOVUPS      Y0, 384(AX)
-	VANDPS       Y10, Y4, Y10
-	VMOVUPS      Y10, 192(AX)
-	VPSUBD       Y11, Y3, Y10
-	VPADDD       Y11, Y2, Y12
-	VMOVUPS      Y12, 672(AX)
+	VBROADCASTSS (AX), Y10
+	VMOVUPS      Y10, 288(AX)
+	VPADDD       Y10, Y2, Y11
+	VMOVUPS      Y11, 672(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Y12
-	VPADDD       Y12, Y2, Y2
+	VBROADCASTSS (AX), Y11
+	VPADDD       Y11, Y2, Y2
 	VMOVUPS      Y2, 704(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y2
+	VMOVUPS      Y2, 32(AX)
+	VANDPS       Y2, Y3, Y12
+	VMOVUPS      Y12, 160(AX)
+	VPADDD       Y10, Y0, Y0
+	VMOVUPS      Y0, 384(AX)
+	VANDPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 192(AX)
 	VXORPS       Y8, Y1, Y2
-	VPADDD       Y6, Y8, Y8
-	VMOVUPS      Y8, 736(AX)
 	VXORPS       Y0, Y1, Y1
-	VPADDD       Y6, Y0, Y6
-	VMOVUPS      Y6, 768(AX)
+	VPADDD       Y6, Y0, Y12
+	VMOVUPS      Y12, 736(AX)
 	VPADDD       Y9, Y0, Y0
-	VMOVUPS      Y0, 800(AX)
-	VBLENDVPS    Y7, Y3, Y10, Y0
-	VMOVUPS      Y0, 832(AX)
+	VMOVUPS      Y0, 768(AX)
 	VXORPS       Y5, Y2, Y0
 	VMOVUPS      Y0, 416(AX)
-	VPSUBD       Y11, Y4, Y2
 	VXORPS       Y5, Y1, Y1
 	VMOVUPS      Y1, 448(AX)
-	VPADDD       Y11, Y0, Y3
-	VMOVUPS      Y3, 864(AX)
-	VPADDD       Y12, Y0, Y0
+	VPADDD       Y6, Y8, Y2
+	VMOVUPS      Y2, 800(AX)
+	VPADDD       Y10, Y0, Y2
+	VMOVUPS      Y2, 832(AX)
+	VPADDD       Y11, Y0, Y0
+	VMOVUPS      Y0, 864(AX)
+	VPADDD       Y10, Y1, Y0
 	VMOVUPS      Y0, 896(AX)
-	VBLENDVPS    Y7, Y4, Y2, Y0
-	VMOVUPS      Y0, 928(AX)
 	VPADDD       Y11, Y1, Y0
+	VMOVUPS      Y0, 928(AX)
+	VPSUBD       Y10, Y3, Y0
+	VPSUBD       Y10, Y4, Y1
+	VBLENDVPS    Y7, Y3, Y0, Y0
 	VMOVUPS      Y0, 960(AX)
-	VPADDD       Y12, Y1, Y0
+	VBLENDVPS    Y7, Y4, Y1, Y0
 	VMOVUPS      Y0, 992(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Y0
@@ -203,7 +203,7 @@ loop1:
 	VPSRLD       $0x0f, Y1, Y7
 	VPSLLD       $0x11, Y1, Y1
 	VPOR         Y7, Y1, Y1
-	VPADDD       960(AX), Y3, Y3
+	VPADDD       896(AX), Y3, Y3
 	VXORPS       Y1, Y6, Y1
 	VPADDD       Y3, Y5, Y5
 	VPSRLD       $0x0f, Y3, Y7
@@ -241,342 +241,339 @@ loop1:
 	VPSRLD       $0x08, Y3, Y6
 	VPSLLD       $0x18, Y3, Y3
 	VPOR         Y6, Y3, Y3
-	VPADDD       Y0, Y2, Y0
 	VPADDD       224(AX), Y1, Y1
+	VPADDD       Y0, Y2, Y0
 	VPADDD       448(AX), Y5, Y2
 	VXORPS       Y3, Y5, Y3
-	VXORPS       Y0, Y4, Y4
 	VPADDD       Y1, Y7, Y5
 	VPSRLD       $0x13, Y1, Y6
 	VPSLLD       $0x0d, Y1, Y1
 	VPOR         Y6, Y1, Y1
-	VPADDD       768(AX), Y3, Y3
-	VPADDD       Y4, Y0, Y0
-	VPSRLD       $0x11, Y4, Y6
-	VPSLLD       $0x0f, Y4, Y4
-	VPOR         Y6, Y4, Y4
+	VPADDD       736(AX), Y3, Y3
+	VXORPS       Y0, Y4, Y4
 	VXORPS       Y1, Y5, Y1
 	VPADDD       Y3, Y2, Y2
 	VPSRLD       $0x13, Y3, Y6
 	VPSLLD       $0x0d, Y3, Y3
 	VPOR         Y6, Y3, Y3
-	VXORPS       Y4, Y0, Y4
 	VPADDD       Y1, Y5, Y5
 	VPSRLD       $0x11, Y1, Y6
 	VPSLLD       $0x0f, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y3, Y2, Y3
 	VPADDD       Y4, Y0, Y0
-	VPSRLD       $0x06, Y4, Y6
-	VPSLLD       $0x1a, Y4, Y4
-	VPOR         Y6, Y4, Y4
 	VXORPS       Y1, Y5, Y1
+	VPSRLD       $0x11, Y4, Y6
+	VPSLLD       $0x0f, Y4, Y4
+	VPOR         Y6, Y4, Y4
 	VPADDD       Y3, Y2, Y2
 	VPSRLD       $0x11, Y3, Y6
 	VPSLLD       $0x0f, Y3, Y3
 	VPOR         Y6, Y3, Y3
-	VXORPS       Y4, Y0, Y4
 	VPADDD       Y1, Y5, Y5
 	VPSRLD       $0x06, Y1, Y6
 	VPSLLD       $0x1a, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y3, Y2, Y3
-	VPADDD       Y4, Y0, Y0
-	VPSRLD       $0x1a, Y4, Y6
-	VPSLLD       $0x06, Y4, Y4
-	VPOR         Y6, Y4, Y4
+	VXORPS       Y4, Y0, Y4
 	VXORPS       Y1, Y5, Y1
 	VPADDD       Y3, Y2, Y2
 	VPSRLD       $0x06, Y3, Y6
 	VPSLLD       $0x1a, Y3, Y3
 	VPOR         Y6, Y3, Y3
-	VPADDD       64(AX), Y0, Y6
-	VXORPS       Y4, Y0, Y0
-	VPADDD       Y1, Y5, Y4
-	VPSRLD       $0x1a, Y1, Y5
+	VPADDD       Y1, Y5, Y5
+	VPSRLD       $0x1a, Y1, Y6
 	VPSLLD       $0x06, Y1, Y1
-	VPOR         Y5, Y1, Y1
+	VPOR         Y6, Y1, Y1
 	VXORPS       Y3, Y2, Y3
-	VPADDD       864(AX), Y0, Y0
-	VPADDD       320(AX), Y4, Y5
-	VXORPS       Y1, Y4, Y1
+	VPADDD       Y4, Y0, Y0
+	VPADDD       320(AX), Y5, Y6
+	VXORPS       Y1, Y5, Y1
 	VPADDD       Y3, Y2, Y2
-	VPSRLD       $0x1a, Y3, Y4
+	VPSRLD       $0x1a, Y3, Y5
 	VPSLLD       $0x06, Y3, Y3
-	VPOR         Y4, Y3, Y3
-	VPADDD       Y0, Y6, Y4
-	VPSRLD       $0x0f, Y0, Y6
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VPOR         Y5, Y3, Y3
 	VPADDD       256(AX), Y1, Y1
-	VPADDD       384(AX), Y2, Y6
+	VPSRLD       $0x06, Y4, Y5
+	VPSLLD       $0x1a, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VPADDD       384(AX), Y2, Y5
 	VXORPS       Y3, Y2, Y2
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y1, Y5, Y3
-	VPSRLD       $0x0f, Y1, Y5
+	VPADDD       Y1, Y6, Y3
+	VPSRLD       $0x0f, Y1, Y6
 	VPSLLD       $0x11, Y1, Y1
-	VPOR         Y5, Y1, Y1
+	VPOR         Y6, Y1, Y1
 	VPADDD       256(AX), Y2, Y2
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x03, Y0, Y5
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y5, Y0, Y0
+	VXORPS       Y4, Y0, Y4
 	VXORPS       Y1, Y3, Y1
-	VPADDD       Y2, Y6, Y5
+	VPADDD       Y2, Y5, Y5
 	VPSRLD       $0x0f, Y2, Y6
 	VPSLLD       $0x11, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
 	VPSRLD       $0x03, Y1, Y6
 	VPSLLD       $0x1d, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x10, Y0, Y6
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VPADDD       Y4, Y0, Y0
 	VXORPS       Y1, Y3, Y1
+	VPSRLD       $0x1a, Y4, Y6
+	VPSLLD       $0x06, Y4, Y4
+	VPOR         Y6, Y4, Y4
 	VPADDD       Y2, Y5, Y5
 	VPSRLD       $0x03, Y2, Y6
 	VPSLLD       $0x1d, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
 	VPSRLD       $0x10, Y1, Y6
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y6
-	VPADDD       laneNumbers<>+0(SB), Y6, Y6
-	VMOVUPS      1088(AX), Y7
-	VPCMPGTD     Y6, Y7, Y8
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x08, Y0, Y6
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VPADDD       64(AX), Y0, Y6
 	VXORPS       Y1, Y3, Y1
-	VPADDD       Y2, Y5, Y5
-	VPSRLD       $0x10, Y2, Y6
+	VXORPS       Y4, Y0, Y0
+	VPADDD       Y2, Y5, Y4
+	VPSRLD       $0x10, Y2, Y5
 	VPSLLD       $0x10, Y2, Y2
-	VPOR         Y6, Y2, Y2
-	VPADDD       416(AX), Y4, Y6
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y1, Y3, Y3
-	VPSRLD       $0x08, Y1, Y4
-	VPSLLD       $0x18, Y1, Y1
-	VPOR         Y4, Y1, Y1
-	VXORPS       Y2, Y5, Y2
-	VPADDD       736(AX), Y0, Y0
-	VPADDD       64(AX), Y3, Y4
-	VXORPS       Y1, Y3, Y1
-	VPADDD       Y2, Y5, Y3
-	VPSRLD       $0x08, Y2, Y5
-	VPSLLD       $0x18, Y2, Y2
 	VPOR         Y5, Y2, Y2
-	VPADDD       Y0, Y6, Y5
-	VPSRLD       $0x13, Y0, Y6
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VPADDD       Y1, Y3, Y3
+	VPSRLD       $0x08, Y1, Y5
+	VPSLLD       $0x18, Y1, Y1
+	VPOR         Y5, Y1, Y1
+	VXORPS       Y2, Y4, Y2
+	VPADDD       832(AX), Y0, Y0
+	VPADDD       64(AX), Y3, Y5
+	VXORPS       Y1, Y3, Y1
+	VPADDD       Y2, Y4, Y3
+	VPSRLD       $0x08, Y2, Y4
+	VPSLLD       $0x18, Y2, Y2
+	VPOR         Y4, Y2, Y2
 	VPADDD       704(AX), Y1, Y1
+	VPADDD       Y0, Y6, Y4
 	VPADDD       64(AX), Y3, Y6
 	VXORPS       Y2, Y3, Y2
-	VXORPS       Y0, Y5, Y0
-	VPADDD       Y1, Y4, Y3
-	VPSRLD       $0x13, Y1, Y4
+	VPADDD       Y1, Y5, Y3
+	VPSRLD       $0x13, Y1, Y5
 	VPSLLD       $0x0d, Y1, Y1
-	VPOR         Y4, Y1, Y1
-	VPADDD       992(AX), Y2, Y2
-	VPADDD       Y0, Y5, Y4
-	VPSRLD       $0x11, Y0, Y5
-	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y5, Y1, Y1
+	VPADDD       928(AX), Y2, Y2
+	VPSRLD       $0x0f, Y0, Y5
+	VPSLLD       $0x11, Y0, Y0
 	VPOR         Y5, Y0, Y0
 	VXORPS       Y1, Y3, Y1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y5
+	VPADDD       laneNumbers<>+0(SB), Y5, Y5
+	VMOVUPS      1088(AX), Y7
+	VPCMPGTD     Y5, Y7, Y8
 	VPADDD       Y2, Y6, Y5
 	VPSRLD       $0x13, Y2, Y6
 	VPSLLD       $0x0d, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
 	VPSRLD       $0x11, Y1, Y6
 	VPSLLD       $0x0f, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x06, Y0, Y6
-	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VXORPS       Y0, Y4, Y0
 	VXORPS       Y1, Y3, Y1
 	VPADDD       Y2, Y5, Y5
 	VPSRLD       $0x11, Y2, Y6
 	VPSLLD       $0x0f, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
 	VPSRLD       $0x06, Y1, Y6
 	VPSLLD       $0x1a, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
 	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x1a, Y0, Y6
-	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y6, Y0, Y0
 	VXORPS       Y1, Y3, Y1
+	VPSRLD       $0x03, Y0, Y6
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y6, Y0, Y0
 	VPADDD       Y2, Y5, Y5
 	VPSRLD       $0x06, Y2, Y6
 	VPSLLD       $0x1a, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VPADDD       224(AX), Y4, Y6
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
-	VPSRLD       $0x1a, Y1, Y4
+	VPSRLD       $0x1a, Y1, Y6
 	VPSLLD       $0x06, Y1, Y1
-	VPOR         Y4, Y1, Y1
+	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
-	VPADDD       256(AX), Y0, Y0
-	VPADDD       352(AX), Y3, Y4
+	VXORPS       Y0, Y4, Y0
+	VPADDD       352(AX), Y3, Y6
 	VXORPS       Y1, Y3, Y1
 	VPADDD       Y2, Y5, Y3
 	VPSRLD       $0x1a, Y2, Y5
 	VPSLLD       $0x06, Y2, Y2
 	VPOR         Y5, Y2, Y2
-	VPADDD       Y0, Y6, Y5
-	VPSRLD       $0x0f, Y0, Y6
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y6, Y0, Y0
-	VPMULLD      544(AX), Y4, Y6
+	VPMULLD      544(AX), Y6, Y5
 	VPADDD       640(AX), Y1, Y1
-	VPSRLD       $0x10, Y4, Y7
-	VANDPS       32(AX), Y4, Y4
-	VPADDD       448(AX), Y3, Y9
-	VXORPS       Y2, Y3, Y2
-	VXORPS       Y0, Y5, Y0
-	VPSRLD       $0x10, Y1, Y3
+	VPSRLD       $0x10, Y6, Y7
+	VANDPS       32(AX), Y6, Y6
+	VPSRLD       $0x10, Y1, Y9
 	VANDPS       32(AX), Y1, Y1
 	VPMULLD      96(AX), Y7, Y10
 	VPMULLD      160(AX), Y7, Y7
-	VPMULLD      160(AX), Y4, Y11
-	VPMULLD      96(AX), Y4, Y4
-	VPMULLD      576(AX), Y9, Y12
-	VPADDD       800(AX), Y2, Y2
-	VPMULLD      96(AX), Y3, Y13
-	VPMULLD      160(AX), Y3, Y3
-	VPMULLD      160(AX), Y1, Y14
+	VPMULLD      96(AX), Y9, Y11
+	VPMULLD      160(AX), Y9, Y9
+	VPMULLD      160(AX), Y1, Y12
 	VPMULLD      96(AX), Y1, Y1
-	VPSRLD       $0x10, Y2, Y15
-	VANDPS       32(AX), Y2, Y2
-	VMOVUPS      Y8, 1120(AX)
-	VPSRLD       $0x10, Y9, Y8
-	VANDPS       32(AX), Y9, Y9
-	VPADDD       Y0, Y5, Y5
-	VMOVUPS      Y12, 1152(AX)
-	VPSRLD       $0x03, Y0, Y12
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VPMULLD      128(AX), Y15, Y12
-	VPMULLD      192(AX), Y15, Y15
-	VMOVUPS      Y6, 1184(AX)
-	VPMULLD      192(AX), Y2, Y6
-	VPMULLD      128(AX), Y2, Y2
-	VPSRLD       $0x10, Y11, Y11
-	VMOVUPS      Y2, 1216(AX)
-	VPMULLD      128(AX), Y8, Y2
-	VPMULLD      192(AX), Y8, Y8
-	VMOVUPS      Y2, 1248(AX)
-	VPMULLD      192(AX), Y9, Y2
-	VPSRLD       $0x10, Y14, Y14
-	VPMULLD      128(AX), Y9, Y9
-	VXORPS       Y0, Y5, Y0
-	VPADDD       Y11, Y7, Y7
-	VPADDD       Y14, Y3, Y3
-	VPADDD       Y0, Y5, Y5
-	VPSRLD       $0x10, Y0, Y11
+	VPMULLD      160(AX), Y6, Y13
+	VPMULLD      96(AX), Y6, Y6
+	VPADDD       448(AX), Y3, Y14
+	VXORPS       Y2, Y3, Y2
+	VPADDD       Y0, Y4, Y3
+	VPSRLD       $0x10, Y0, Y4
 	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y11, Y0, Y0
-	VPSRLD       $0x10, Y7, Y11
-	VANDPS       32(AX), Y7, Y7
-	VPSRLD       $0x10, Y6, Y6
-	VPSRLD       $0x10, Y3, Y14
-	VANDPS       32(AX), Y3, Y3
-	VPSRLD       $0x10, Y2, Y2
-	VXORPS       Y0, Y5, Y0
-	VPADDD       Y11, Y10, Y10
-	VPADDD       Y7, Y4, Y4
-	VPADDD       Y6, Y15, Y6
-	VPADDD       Y14, Y13, Y7
-	VPADDD       Y3, Y1, Y1
-	VPADDD       Y2, Y8, Y2
-	VPADDD       Y0, Y5, Y3
-	VPSRLD       $0x10, Y4, Y4
-	VPSRLD       $0x10, Y6, Y5
-	VANDPS       32(AX), Y6, Y6
-	VPSRLD       $0x08, Y0, Y8
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y8, Y0, Y0
-	VPSRLD       $0x10, Y1, Y1
+	VPOR         Y4, Y0, Y0
+	VPMULLD      576(AX), Y14, Y4
+	VPADDD       768(AX), Y2, Y2
+	VPSRLD       $0x10, Y12, Y12
+	VPSRLD       $0x10, Y14, Y15
+	VPSRLD       $0x10, Y13, Y13
+	VMOVUPS      Y8, 1120(AX)
 	VPSRLD       $0x10, Y2, Y8
+	VPADDD       Y12, Y9, Y9
 	VANDPS       32(AX), Y2, Y2
-	VPADDD       64(AX), Y3, Y11
+	VPADDD       Y13, Y7, Y7
+	VPMULLD      128(AX), Y8, Y12
+	VPSRLD       $0x10, Y9, Y13
+	VANDPS       32(AX), Y9, Y9
+	VMOVUPS      Y4, 1152(AX)
+	VPSRLD       $0x10, Y7, Y4
+	VANDPS       32(AX), Y7, Y7
+	VPADDD       Y13, Y11, Y11
+	VPADDD       Y9, Y1, Y1
 	VPADDD       Y4, Y10, Y4
-	VPADDD       Y5, Y12, Y5
-	VPADDD       1216(AX), Y6, Y6
-	VXORPS       Y0, Y3, Y0
-	VPADDD       Y1, Y7, Y1
-	VPADDD       1248(AX), Y8, Y3
-	VPADDD       Y2, Y9, Y2
-	VPADDD       288(AX), Y4, Y7
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x10, Y1, Y1
+	VPMULLD      192(AX), Y8, Y7
 	VPSRLD       $0x10, Y6, Y6
-	VPADDD       896(AX), Y0, Y0
-	VPADDD       1184(AX), Y1, Y8
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y6, Y5, Y5
-	VPADDD       Y0, Y11, Y6
-	VPSRLD       $0x13, Y0, Y9
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VPMAXUD      Y1, Y8, Y9
-	VPCMPEQD     Y8, Y9, Y9
+	VPMULLD      192(AX), Y2, Y8
+	VPADDD       Y1, Y11, Y1
+	VPMULLD      128(AX), Y2, Y2
+	VPADDD       Y6, Y4, Y4
+	VPMULLD      128(AX), Y15, Y6
+	VPADDD       Y1, Y5, Y5
+	VPMULLD      192(AX), Y15, Y9
+	VPADDD       288(AX), Y4, Y10
+	VANDPS       32(AX), Y14, Y11
+	VPMAXUD      Y1, Y5, Y13
+	VPCMPEQD     Y5, Y13, Y13
+	VPXOR        ones<>+0(SB), Y13, Y13
+	VPSRLD       $0x10, Y8, Y1
+	VPMULLD      192(AX), Y11, Y5
+	VPMULLD      128(AX), Y11, Y8
+	VBLENDVPS    Y13, Y10, Y4, Y4
+	VPADDD       Y1, Y7, Y1
+	VXORPS       Y0, Y3, Y0
+	VPSRLD       $0x10, Y1, Y7
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x08, Y0, Y10
+	VPSLLD       $0x18, Y0, Y0
+	VPOR         Y10, Y0, Y0
+	VPADDD       Y7, Y12, Y7
+	VPADDD       Y1, Y2, Y1
+	VPSRLD       $0x10, Y5, Y2
+	VPADDD       416(AX), Y3, Y5
+	VPSRLD       $0x10, Y1, Y1
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y2, Y9, Y2
+	VMOVUPS      960(AX), Y3
+	VPMAXUD      Y4, Y3, Y9
+	VPCMPEQD     Y3, Y9, Y9
 	VPXOR        ones<>+0(SB), Y9, Y9
-	VPADDD       Y2, Y3, Y1
-	VPADDD       1152(AX), Y5, Y2
-	VXORPS       Y0, Y6, Y0
-	VBLENDVPS    Y9, Y7, Y4, Y3
-	VPADDD       288(AX), Y1, Y4
-	VPMAXUD      Y5, Y2, Y7
-	VPCMPEQD     Y2, Y7, Y7
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VPADDD       Y0, Y6, Y2
+	VPADDD       Y1, Y7, Y1
+	VPADDD       800(AX), Y0, Y0
+	VPSRLD       $0x10, Y2, Y3
+	VANDPS       32(AX), Y2, Y2
+	VPADDD       1152(AX), Y1, Y7
+	VPADDD       Y0, Y5, Y5
+	VPADDD       Y3, Y6, Y3
+	VPADDD       Y2, Y8, Y2
+	VPMAXUD      Y1, Y7, Y6
+	VPCMPEQD     Y7, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSRLD       $0x13, Y0, Y1
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y1, Y0, Y0
+	VPSRLD       $0x10, Y2, Y1
+	VPXOR        ones<>+0(SB), Y9, Y2
+	VXORPS       Y0, Y5, Y0
+	VPADDD       Y1, Y3, Y1
+	VPADDD       Y0, Y5, Y3
 	VPSRLD       $0x11, Y0, Y5
 	VPSLLD       $0x0f, Y0, Y0
 	VPOR         Y5, Y0, Y0
-	VMOVUPS      832(AX), Y5
-	VPMAXUD      Y3, Y5, Y6
-	VPCMPEQD     Y5, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VBLENDVPS    Y7, Y4, Y1, Y1
-	VXORPS       Y0, Y2, Y0
-	VPXOR        ones<>+0(SB), Y6, Y4
-	VPADDD       Y0, Y2, Y2
+	VPADDD       288(AX), Y1, Y5
+	VXORPS       Y0, Y3, Y0
+	VBLENDVPS    Y6, Y5, Y1, Y1
+	VPADDD       Y0, Y3, Y3
 	VPSRLD       $0x06, Y0, Y5
 	VPSLLD       $0x1a, Y0, Y0
 	VPOR         Y5, Y0, Y0
-	VMOVUPS      928(AX), Y5
+	VMOVUPS      992(AX), Y5
 	VPMAXUD      Y1, Y5, Y6
 	VPCMPEQD     Y5, Y6, Y6
 	VPXOR        ones<>+0(SB), Y6, Y6
-	VXORPS       Y0, Y2, Y0
-	VPANDN       Y4, Y6, Y4
-	VPADDD       Y0, Y2, Y0
-	VMOVUPS      608(AX), Y2
-	VBLENDVPS    Y4, 512(AX), Y2, Y2
+	VXORPS       Y0, Y3, Y0
+	VPANDN       Y2, Y6, Y2
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x1a, Y0, Y5
+	VPSLLD       $0x06, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VMOVUPS      608(AX), Y5
+	VBLENDVPS    Y2, 512(AX), Y5, Y2
+	VPADDD       224(AX), Y3, Y5
+	VXORPS       Y0, Y3, Y0
+	VPADDD       256(AX), Y0, Y0
+	VPADDD       Y0, Y5, Y3
+	VPSRLD       $0x0f, Y0, Y5
+	VPSLLD       $0x11, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x03, Y0, Y5
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x10, Y0, Y5
+	VPSLLD       $0x10, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x08, Y0, Y5
+	VPSLLD       $0x18, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VPADDD       64(AX), Y3, Y5
+	VXORPS       Y0, Y3, Y0
+	VPADDD       864(AX), Y0, Y0
+	VPADDD       Y0, Y5, Y3
+	VPSRLD       $0x13, Y0, Y5
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x11, Y0, Y5
+	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x06, Y0, Y5
+	VPSLLD       $0x1a, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y0
 	VPADDD       416(AX), Y0, Y0
 	VPSRLD       $0x08, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       1024(AX), Y0, Y0
 	VADDPS       1056(AX), Y0, Y0
-	VXORPS       Y4, Y4, Y4
-	VADDPS       Y0, Y4, Y4
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y0, Y3, Y3
 	VANDPS       480(AX), Y0, Y0
 	VPCMPEQD     480(AX), Y0, Y5
 	VMOVUPS      512(AX), Y0
@@ -586,11 +583,11 @@ loop1:
 	VMOVUPS      1120(AX), Y2
 	VANDPS       Y0, Y2, Y0
 	MOVQ         48(BX), SI
-	VMASKMOVPS   Y3, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
 	MOVQ         72(BX), SI
 	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y2, (SI)(CX*4)
 	VPTEST       Y0, Y0
 	JZ           sound2
 	MOVQ         48(DX), SI
@@ -607,7 +604,7 @@ sound2:
 
 // func crowd_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·crowd_avx2(SB), $864-8
+TEXT ·crowd_avx2(SB), $800-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -727,6 +724,9 @@ several6:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
 	VPSUBD       288(AX), Y2, Y2
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y4
 	VPSUBD       320(AX), Y4, Y4
@@ -736,155 +736,146 @@ several6:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
 	VPSUBD       288(AX), Y5, Y5
+	VCVTDQ2PS    Y4, Y4
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y7
 	VPSUBD       320(AX), Y7, Y7
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS 8(R10)(R8*4), Y8
-	VPCMPEQD     224(AX), Y8, Y9
-	VCVTDQ2PS    Y4, Y4
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS 8(R10)(R8*4), Y8
+	VPCMPEQD     224(AX), Y8, Y9
+	VMULPS       32(AX), Y4, Y4
 	MOVLQZX      12(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y8
 	VPSUBD       288(AX), Y8, Y8
-	MOVQ         48(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y10
-	VPSUBD       320(AX), Y10, Y10
-	VBROADCASTSS 12(R10)(R8*4), Y11
-	VMOVUPS      Y9, 672(AX)
-	VPCMPEQD     224(AX), Y11, Y9
-	MOVLQZX      (R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y11
-	VDIVPS       256(AX), Y11, Y11
-	VMOVUPS      Y11, 704(AX)
-	MOVLQZX      4(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y11
-	VDIVPS       256(AX), Y11, Y11
-	VCVTDQ2PS    Y8, Y8
-	VMOVUPS      Y11, 736(AX)
-	MOVLQZX      8(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y11
-	VDIVPS       256(AX), Y11, Y11
-	VMOVUPS      Y11, 768(AX)
-	MOVLQZX      12(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y11
-	VDIVPS       256(AX), Y11, Y11
-	VMULPS       32(AX), Y0, Y0
-	VMULPS       32(AX), Y1, Y1
-	VMULPS       32(AX), Y2, Y2
-	VCVTDQ2PS    Y10, Y10
-	VMULPS       32(AX), Y4, Y4
-	VMULPS       32(AX), Y5, Y5
-	VMULPS       32(AX), Y7, Y7
-	VMULPS       32(AX), Y8, Y8
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VMULPS       Y2, Y2, Y2
-	VMULPS       32(AX), Y10, Y10
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       32(AX), Y7, Y7
+	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y4, Y4, Y4
-	VMULPS       Y5, Y5, Y5
-	VMULPS       Y7, Y7, Y7
-	VMULPS       Y8, Y8, Y8
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y10
+	VPSUBD       320(AX), Y10, Y10
 	VADDPS       Y1, Y0, Y0
-	VMULPS       Y10, Y10, Y1
+	VBROADCASTSS 12(R10)(R8*4), Y1
+	VPCMPEQD     224(AX), Y1, Y11
+	VMULPS       Y5, Y5, Y1
+	VCVTDQ2PS    Y10, Y5
+	VMULPS       Y7, Y7, Y7
+	VMULPS       32(AX), Y8, Y8
+	VCMPPS       $0x02, 96(AX), Y0, Y10
 	VADDPS       Y4, Y2, Y2
-	VADDPS       Y7, Y5, Y4
-	VCMPPS       $0x02, 96(AX), Y0, Y5
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VDIVPS       256(AX), Y4, Y4
 	VSQRTPS      Y0, Y0
-	VCMPPS       $0x02, 96(AX), Y2, Y7
-	VCMPPS       $0x02, 96(AX), Y4, Y10
-	VADDPS       Y1, Y8, Y1
-	VSQRTPS      Y2, Y2
-	VSQRTPS      Y4, Y4
-	VPANDN       Y5, Y3, Y3
+	VMULPS       32(AX), Y5, Y5
+	VMOVUPS      Y4, 672(AX)
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VDIVPS       256(AX), Y4, Y4
+	VMOVUPS      Y4, 704(AX)
+	VCMPPS       $0x02, 96(AX), Y2, Y4
+	VADDPS       Y7, Y1, Y1
+	VPANDN       Y10, Y3, Y3
 	CMPB         144(DX), $0x00
 	JNE          count9
 
 counted10:
-	VCMPPS  $0x02, 96(AX), Y1, Y5
-	VSQRTPS Y1, Y1
-	VPANDN  Y7, Y6, Y6
-	CMPB    144(DX), $0x00
-	JNE     count11
+	VMULPS       Y8, Y8, Y7
+	VSQRTPS      Y2, Y2
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y8
+	VDIVPS       256(AX), Y8, Y8
+	VCMPPS       $0x02, 96(AX), Y1, Y10
+	VMULPS       Y5, Y5, Y5
+	VPANDN       Y4, Y6, Y4
+	CMPB         144(DX), $0x00
+	JNE          count11
 
 counted12:
-	VMOVUPS 672(AX), Y7
-	VPANDN  Y10, Y7, Y7
-	CMPB    144(DX), $0x00
-	JNE     count13
+	VSQRTPS      Y1, Y1
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VDIVPS       256(AX), Y6, Y6
+	VPANDN       Y10, Y9, Y9
+	CMPB         144(DX), $0x00
+	JNE          count13
 
 counted14:
-	VPANDN Y5, Y9, Y5
-	CMPB   144(DX), $0x00
-	JNE    count15
+	VADDPS  Y5, Y7, Y5
+	VCMPPS  $0x02, 96(AX), Y5, Y7
+	VSQRTPS Y5, Y5
+	VPANDN  Y7, Y11, Y7
+	CMPB    144(DX), $0x00
+	JNE     count15
 
 counted16:
-	VMOVUPS 128(AX), Y8
-	VMAXPS  Y0, Y8, Y0
-	VMAXPS  Y2, Y8, Y2
-	VXORPS  Y9, Y9, Y9
-	VADDPS  Y0, Y9, Y9
-	VMAXPS  Y4, Y8, Y0
-	VXORPS  Y4, Y4, Y4
-	VADDPS  Y2, Y4, Y4
+	VMOVUPS 128(AX), Y10
+	VMAXPS  Y0, Y10, Y0
+	VXORPS  Y11, Y11, Y11
+	VADDPS  Y0, Y11, Y11
+	VMOVUPS 672(AX), Y0
+	VDIVPS  Y11, Y0, Y0
+	VMAXPS  Y2, Y10, Y2
+	VXORPS  Y11, Y11, Y11
+	VADDPS  Y2, Y11, Y11
+	VMAXPS  Y1, Y10, Y1
 	VMOVUPS 704(AX), Y2
-	VDIVPS  Y9, Y2, Y2
-	VXORPS  Y9, Y9, Y9
-	VADDPS  Y0, Y9, Y9
-	VMAXPS  Y1, Y8, Y0
-	VMOVUPS 736(AX), Y1
-	VDIVPS  Y4, Y1, Y1
-	VMOVUPS 768(AX), Y4
-	VDIVPS  Y9, Y4, Y4
+	VDIVPS  Y11, Y2, Y2
+	VXORPS  Y11, Y11, Y11
+	VADDPS  Y1, Y11, Y11
+	VDIVPS  Y11, Y8, Y1
+	VMAXPS  Y5, Y10, Y5
 	VXORPS  Y8, Y8, Y8
-	VADDPS  Y0, Y8, Y8
-	VDIVPS  Y8, Y11, Y0
-	VANDPS  Y2, Y3, Y2
-	VANDPS  Y1, Y6, Y1
-	VADDPS  64(AX), Y2, Y3
-	VANDPS  Y4, Y7, Y4
-	VADDPS  64(AX), Y1, Y6
-	VADDPS  64(AX), Y4, Y7
-	VANDPS  Y0, Y5, Y0
-	VSUBPS  64(AX), Y3, Y5
-	VPADDD  Y3, Y14, Y8
-	VXORPS  192(AX), Y3, Y3
-	VSUBPS  64(AX), Y6, Y9
-	VADDPS  64(AX), Y0, Y10
-	VXORPS  192(AX), Y6, Y11
-	VMOVUPS Y0, 768(AX)
-	VSUBPS  64(AX), Y7, Y0
-	VPADDD  Y6, Y8, Y6
-	VORPS   Y3, Y12, Y3
-	VXORPS  192(AX), Y7, Y8
-	VSUBPS  Y5, Y2, Y2
-	VSUBPS  Y9, Y1, Y1
-	VSUBPS  64(AX), Y10, Y5
-	VPADDD  Y7, Y6, Y6
-	VORPS   Y11, Y3, Y3
-	VSUBPS  Y0, Y4, Y0
-	VXORPS  192(AX), Y10, Y4
-	VADDPS  160(AX), Y2, Y2
-	VPADDD  Y10, Y6, Y14
-	VORPS   Y8, Y3, Y3
-	VADDPS  160(AX), Y1, Y1
-	VMOVUPS 768(AX), Y6
-	VSUBPS  Y5, Y6, Y5
+	VADDPS  Y5, Y8, Y8
+	VANDPS  Y0, Y3, Y0
+	VDIVPS  Y8, Y6, Y3
+	VADDPS  64(AX), Y0, Y5
+	VANDPS  Y2, Y4, Y2
+	VSUBPS  64(AX), Y5, Y4
+	VPADDD  Y5, Y14, Y6
+	VADDPS  64(AX), Y2, Y8
+	VANDPS  Y1, Y9, Y1
+	VXORPS  192(AX), Y5, Y5
+	VSUBPS  Y4, Y0, Y0
+	VADDPS  64(AX), Y1, Y4
+	VSUBPS  64(AX), Y8, Y9
+	VPADDD  Y8, Y6, Y6
+	VORPS   Y5, Y12, Y5
+	VXORPS  192(AX), Y8, Y8
 	VADDPS  160(AX), Y0, Y0
-	VORPS   Y4, Y3, Y12
-	VPADDD  Y2, Y15, Y2
-	VADDPS  160(AX), Y5, Y3
-	VPADDD  Y1, Y2, Y1
-	VPADDD  Y0, Y1, Y0
-	VPADDD  Y3, Y0, Y15
+	VSUBPS  64(AX), Y4, Y10
+	VSUBPS  Y9, Y2, Y2
+	VANDPS  Y3, Y7, Y3
+	VPADDD  Y4, Y6, Y6
+	VORPS   Y8, Y5, Y5
+	VPADDD  Y0, Y15, Y0
+	VSUBPS  Y10, Y1, Y1
+	VADDPS  160(AX), Y2, Y2
+	VADDPS  64(AX), Y3, Y7
+	VXORPS  192(AX), Y4, Y4
+	VADDPS  160(AX), Y1, Y1
+	VPADDD  Y2, Y0, Y0
+	VSUBPS  64(AX), Y7, Y2
+	VPADDD  Y7, Y6, Y14
+	VORPS   Y4, Y5, Y4
+	VPADDD  Y1, Y0, Y0
+	VXORPS  192(AX), Y7, Y1
+	VSUBPS  Y2, Y3, Y2
+	VORPS   Y1, Y4, Y12
+	VADDPS  160(AX), Y2, Y1
+	VPADDD  Y1, Y0, Y15
 	ADDQ    $0x04, R9
 	ADDQ    $0x04, R8
 	JNZ     several6
@@ -927,8 +918,8 @@ counted19:
 	VSUBPS       64(AX), Y2, Y3
 	VPADDD       Y2, Y14, Y14
 	VXORPS       192(AX), Y2, Y2
-	VORPS        Y2, Y12, Y12
 	VSUBPS       Y3, Y0, Y0
+	VORPS        Y2, Y12, Y12
 	VADDPS       160(AX), Y0, Y0
 	VPADDD       Y0, Y15, Y15
 	INCQ         R9
@@ -996,7 +987,7 @@ count9:
 
 count11:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y6, R11
+	VMOVMSKPS Y4, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -1004,7 +995,7 @@ count11:
 
 count13:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y7, R11
+	VMOVMSKPS Y9, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -1012,7 +1003,7 @@ count13:
 
 count15:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y5, R11
+	VMOVMSKPS Y7, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -1028,7 +1019,7 @@ count18:
 
 // func grow_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·grow_avx2(SB), $1056-8
+TEXT ·grow_avx2(SB), $1024-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1038,7 +1029,7 @@ TEXT ·grow_avx2(SB), $1056-8
 	VLDMXCSR     (AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y0, Y14
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y1
 	VMOVUPS      Y1, Y15
@@ -1046,264 +1037,264 @@ TEXT ·grow_avx2(SB), $1056-8
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Y3
 	VXORPS       Y3, Y2, Y2
-	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y2, 32(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Y3
 	VPADDD       Y3, Y0, Y0
-	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y0, 192(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       Y0, Y1, Y0
-	VMOVUPS      Y0, 256(AX)
+	VMOVUPS      Y0, 224(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      Y0, 64(AX)
 	VPADDD       Y0, Y2, Y0
-	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y0, 256(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       Y0, Y2, Y0
-	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y0, 288(AX)
 	MOVL         $0x3ba3d70a, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 352(AX)
+	VMOVUPS      Y0, 320(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 384(AX)
+	VMOVUPS      Y0, 352(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 416(AX)
+	VMOVUPS      Y0, 384(AX)
 	MOVL         $0xbe4ccccd, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 448(AX)
+	VMOVUPS      Y0, 416(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 480(AX)
+	VMOVUPS      Y0, 448(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 512(AX)
+	VMOVUPS      Y0, 480(AX)
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 544(AX)
+	VMOVUPS      Y0, 512(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 576(AX)
+	VMOVUPS      Y0, 544(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 608(AX)
+	VMOVUPS      Y0, 576(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 128(AX)
+	VMOVUPS      Y0, 96(AX)
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 640(AX)
+	VMOVUPS      Y0, 608(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 672(AX)
+	VMOVUPS      Y0, 640(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 704(AX)
+	VMOVUPS      Y0, 672(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 736(AX)
+	VMOVUPS      Y0, 704(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 768(AX)
+	VMOVUPS      Y0, 736(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 800(AX)
+	VMOVUPS      Y0, 768(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 832(AX)
+	VMOVUPS      Y0, 800(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 864(AX)
+	VMOVUPS      Y0, 832(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 896(AX)
+	VMOVUPS      Y0, 864(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 928(AX)
+	VMOVUPS      Y0, 896(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      Y0, 128(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 192(AX)
+	VMOVUPS      Y0, 160(AX)
 	VBROADCASTSS 80(DX), Y0
-	VMOVUPS      Y0, 960(AX)
+	VMOVUPS      Y0, 928(AX)
 	MOVLQZX      76(DX), CX
 
 loop21:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Y0
-	VMULPS       352(AX), Y0, Y1
+	VMULPS       320(AX), Y0, Y1
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Y2
-	VPADDD       32(AX), Y2, Y2
+	VPADDD       Y2, Y14, Y2
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Y3
 	VPADDD       Y3, Y15, Y3
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y4
 	VPADDD       laneNumbers<>+0(SB), Y4, Y4
-	VMOVUPS      960(AX), Y5
+	VMOVUPS      928(AX), Y5
 	VPCMPGTD     Y4, Y5, Y6
+	VMULPS       416(AX), Y0, Y0
 	VPADDD       Y3, Y2, Y2
 	VPSRLD       $0x13, Y3, Y4
 	VPSLLD       $0x0d, Y3, Y3
 	VPOR         Y4, Y3, Y3
-	VMULPS       448(AX), Y0, Y0
 	VXORPS       Y3, Y2, Y3
-	VPADDD       Y3, Y2, Y2
-	VPSRLD       $0x11, Y3, Y4
-	VPSLLD       $0x0f, Y3, Y3
-	VPOR         Y4, Y3, Y3
-	VCMPPS       $0x01, 480(AX), Y0, Y4
-	VMOVUPS      576(AX), Y5
-	VMINPS       Y0, Y5, Y0
-	VXORPS       Y3, Y2, Y3
+	VCMPPS       $0x01, 448(AX), Y0, Y4
 	VMOVUPS      544(AX), Y5
-	VMAXPS       Y0, Y5, Y0
+	VMINPS       Y0, Y5, Y0
 	VPADDD       Y3, Y2, Y2
-	VPSRLD       $0x06, Y3, Y5
-	VPSLLD       $0x1a, Y3, Y3
+	VPSRLD       $0x11, Y3, Y5
+	VPSLLD       $0x0f, Y3, Y3
 	VPOR         Y5, Y3, Y3
-	VMULPS       608(AX), Y0, Y5
+	VMOVUPS      512(AX), Y5
+	VMAXPS       Y0, Y5, Y0
 	VXORPS       Y3, Y2, Y3
+	VMULPS       576(AX), Y0, Y5
+	VPADDD       Y3, Y2, Y2
+	VPSRLD       $0x06, Y3, Y7
+	VPSLLD       $0x1a, Y3, Y3
+	VPOR         Y7, Y3, Y3
+	VXORPS       Y3, Y2, Y3
+	VADDPS       96(AX), Y5, Y5
 	VPADDD       Y3, Y2, Y2
 	VPSRLD       $0x1a, Y3, Y7
 	VPSLLD       $0x06, Y3, Y3
 	VPOR         Y7, Y3, Y3
-	VADDPS       128(AX), Y5, Y5
 	VPADDD       Y2, Y15, Y7
 	VXORPS       Y3, Y2, Y2
-	VSUBPS       128(AX), Y5, Y3
-	VPSUBD       928(AX), Y5, Y5
-	VPADDD       288(AX), Y2, Y2
+	VSUBPS       96(AX), Y5, Y3
+	VPSUBD       896(AX), Y5, Y5
+	VPADDD       256(AX), Y2, Y2
 	VPSRAD       $0x01, Y5, Y8
 	VPADDD       Y2, Y7, Y7
 	VPSRLD       $0x0f, Y2, Y9
 	VPSLLD       $0x11, Y2, Y2
 	VPOR         Y9, Y2, Y2
-	VMULPS       640(AX), Y3, Y9
-	VMULPS       672(AX), Y3, Y3
-	VPADDD       160(AX), Y8, Y10
+	VMULPS       608(AX), Y3, Y9
+	VMULPS       640(AX), Y3, Y3
+	VXORPS       Y2, Y7, Y2
+	VPADDD       128(AX), Y8, Y10
 	VPSUBD       Y8, Y5, Y5
-	VXORPS       Y2, Y7, Y2
-	VPSLLD       $0x17, Y10, Y8
-	VPADDD       160(AX), Y5, Y5
 	VPADDD       Y2, Y7, Y7
-	VPSRLD       $0x03, Y2, Y10
+	VPSRLD       $0x03, Y2, Y8
 	VPSLLD       $0x1d, Y2, Y2
-	VPOR         Y10, Y2, Y2
+	VPOR         Y8, Y2, Y2
 	VSUBPS       Y9, Y0, Y0
-	VPSLLD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y10, Y8
 	VXORPS       Y2, Y7, Y2
-	VSUBPS       Y3, Y0, Y0
-	VPADDD       Y2, Y7, Y3
-	VPSRLD       $0x10, Y2, Y7
+	VPADDD       128(AX), Y5, Y5
+	VPADDD       Y2, Y7, Y7
+	VPSRLD       $0x10, Y2, Y9
 	VPSLLD       $0x10, Y2, Y2
-	VPOR         Y7, Y2, Y2
-	VXORPS       Y2, Y3, Y2
-	VMULPS       Y0, Y0, Y7
-	VMULPS       704(AX), Y0, Y9
-	VMULPS       768(AX), Y0, Y10
-	VMULPS       832(AX), Y0, Y11
-	VPADDD       Y2, Y3, Y3
-	VPSRLD       $0x08, Y2, Y12
+	VPOR         Y9, Y2, Y2
+	VSUBPS       Y3, Y0, Y0
+	VPSLLD       $0x17, Y5, Y3
+	VXORPS       Y2, Y7, Y2
+	VPADDD       Y2, Y7, Y5
+	VPSRLD       $0x08, Y2, Y7
 	VPSLLD       $0x18, Y2, Y2
-	VPOR         Y12, Y2, Y2
-	VPADDD       64(AX), Y3, Y12
-	VXORPS       Y2, Y3, Y2
-	VADDPS       736(AX), Y9, Y3
-	VADDPS       800(AX), Y10, Y9
-	VADDPS       864(AX), Y11, Y10
-	VPADDD       224(AX), Y2, Y2
-	VPADDD       Y2, Y12, Y11
+	VPOR         Y7, Y2, Y2
+	VMULPS       Y0, Y0, Y7
+	VMULPS       672(AX), Y0, Y9
+	VPADDD       32(AX), Y5, Y10
+	VXORPS       Y2, Y5, Y2
+	VMULPS       736(AX), Y0, Y5
+	VMULPS       800(AX), Y0, Y11
+	VPADDD       192(AX), Y2, Y2
+	VADDPS       704(AX), Y9, Y9
+	VPADDD       Y2, Y10, Y10
 	VPSRLD       $0x13, Y2, Y12
 	VPSLLD       $0x0d, Y2, Y2
 	VPOR         Y12, Y2, Y2
-	VMULPS       Y10, Y7, Y10
-	VXORPS       Y2, Y11, Y2
-	VPADDD       Y2, Y11, Y11
+	VADDPS       768(AX), Y5, Y5
+	VADDPS       832(AX), Y11, Y11
+	VXORPS       Y2, Y10, Y2
+	VPADDD       Y2, Y10, Y10
 	VPSRLD       $0x11, Y2, Y12
 	VPSLLD       $0x0f, Y2, Y2
 	VPOR         Y12, Y2, Y2
-	VADDPS       Y10, Y9, Y9
-	VXORPS       Y2, Y11, Y2
-	VMULPS       Y9, Y7, Y9
-	VPADDD       Y2, Y11, Y10
-	VPSRLD       $0x06, Y2, Y11
-	VPSLLD       $0x1a, Y2, Y2
-	VPOR         Y11, Y2, Y2
+	VMULPS       Y11, Y7, Y11
 	VXORPS       Y2, Y10, Y2
-	VADDPS       Y9, Y3, Y3
-	VPADDD       Y2, Y10, Y9
-	VPSRLD       $0x1a, Y2, Y10
+	VPADDD       Y2, Y10, Y10
+	VPSRLD       $0x06, Y2, Y12
+	VPSLLD       $0x1a, Y2, Y2
+	VPOR         Y12, Y2, Y2
+	VADDPS       Y11, Y5, Y5
+	VXORPS       Y2, Y10, Y2
+	VPADDD       Y2, Y10, Y10
+	VPSRLD       $0x1a, Y2, Y11
 	VPSLLD       $0x06, Y2, Y2
-	VPOR         Y10, Y2, Y2
-	VPADDD       32(AX), Y9, Y10
-	VXORPS       Y2, Y9, Y2
-	VMULPS       Y3, Y7, Y3
-	VPADDD       256(AX), Y2, Y2
-	VPADDD       Y2, Y10, Y7
-	VPSRLD       $0x0f, Y2, Y9
+	VPOR         Y11, Y2, Y2
+	VMULPS       Y5, Y7, Y5
+	VPADDD       Y10, Y14, Y11
+	VXORPS       Y2, Y10, Y2
+	VPADDD       224(AX), Y2, Y2
+	VADDPS       Y5, Y9, Y5
+	VPADDD       Y2, Y11, Y9
+	VPSRLD       $0x0f, Y2, Y10
 	VPSLLD       $0x11, Y2, Y2
-	VPOR         Y9, Y2, Y2
-	VADDPS       Y3, Y0, Y0
-	VXORPS       Y2, Y7, Y2
-	VADDPS       896(AX), Y0, Y0
-	VPADDD       Y2, Y7, Y3
-	VPSRLD       $0x03, Y2, Y7
+	VPOR         Y10, Y2, Y2
+	VXORPS       Y2, Y9, Y2
+	VMULPS       Y5, Y7, Y5
+	VPADDD       Y2, Y9, Y7
+	VPSRLD       $0x03, Y2, Y9
 	VPSLLD       $0x1d, Y2, Y2
-	VPOR         Y7, Y2, Y2
-	VXORPS       Y2, Y3, Y2
-	VMULPS       Y8, Y0, Y0
-	VPADDD       Y2, Y3, Y3
+	VPOR         Y9, Y2, Y2
+	VXORPS       Y2, Y7, Y2
+	VADDPS       Y5, Y0, Y0
+	VPADDD       Y2, Y7, Y5
 	VPSRLD       $0x10, Y2, Y7
 	VPSLLD       $0x10, Y2, Y2
 	VPOR         Y7, Y2, Y2
-	VXORPS       Y2, Y3, Y2
-	VMULPS       Y5, Y0, Y0
-	VPADDD       Y2, Y3, Y3
-	VPSRLD       $0x08, Y2, Y5
+	VADDPS       864(AX), Y0, Y0
+	VXORPS       Y2, Y5, Y2
+	VPADDD       Y2, Y5, Y5
+	VPSRLD       $0x08, Y2, Y7
 	VPSLLD       $0x18, Y2, Y2
-	VPOR         Y5, Y2, Y2
-	VPADDD       Y3, Y15, Y5
-	VXORPS       Y2, Y3, Y2
-	VBLENDVPS    Y4, 512(AX), Y0, Y0
-	VPADDD       320(AX), Y2, Y2
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Y3
-	VADDPS       Y0, Y3, Y0
-	VPADDD       Y2, Y5, Y3
-	VPSRLD       $0x13, Y2, Y4
+	VPOR         Y7, Y2, Y2
+	VMULPS       Y8, Y0, Y0
+	VPADDD       Y5, Y15, Y7
+	VXORPS       Y2, Y5, Y2
+	VPADDD       288(AX), Y2, Y2
+	VMULPS       Y3, Y0, Y0
+	VPADDD       Y2, Y7, Y3
+	VPSRLD       $0x13, Y2, Y5
 	VPSLLD       $0x0d, Y2, Y2
+	VPOR         Y5, Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VBLENDVPS    Y4, 480(AX), Y0, Y0
+	VPADDD       Y2, Y3, Y3
+	VPSRLD       $0x11, Y2, Y4
+	VPSLLD       $0x0f, Y2, Y2
+	VPOR         Y4, Y2, Y2
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Y4
+	VADDPS       Y0, Y4, Y0
+	VXORPS       Y2, Y3, Y2
+	VPADDD       Y2, Y3, Y3
+	VPSRLD       $0x06, Y2, Y4
+	VPSLLD       $0x1a, Y2, Y2
 	VPOR         Y4, Y2, Y2
 	VXORPS       Y4, Y4, Y4
 	VADDPS       Y0, Y4, Y4
-	VANDPS       192(AX), Y0, Y0
+	VANDPS       160(AX), Y0, Y0
 	VXORPS       Y2, Y3, Y2
-	VPCMPEQD     192(AX), Y0, Y5
+	VPCMPEQD     160(AX), Y0, Y5
 	VPADDD       Y2, Y3, Y0
-	VPSRLD       $0x11, Y2, Y3
-	VPSLLD       $0x0f, Y2, Y2
-	VPOR         Y3, Y2, Y2
-	VXORPS       Y2, Y0, Y2
-	VPADDD       Y2, Y0, Y0
-	VPSRLD       $0x06, Y2, Y3
-	VPSLLD       $0x1a, Y2, Y2
-	VPOR         Y3, Y2, Y2
-	VXORPS       Y2, Y0, Y2
-	VPADDD       Y2, Y0, Y0
-	VPADDD       64(AX), Y0, Y0
+	VPADDD       32(AX), Y0, Y0
 	VPSRLD       $0x08, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       384(AX), Y0, Y0
+	VMULPS       352(AX), Y0, Y0
 	VCMPPS       $0x01, Y0, Y1, Y2
-	VMOVUPS      96(AX), Y0
-	VBLENDVPS    Y2, 416(AX), Y0, Y1
+	VMOVUPS      64(AX), Y0
+	VBLENDVPS    Y2, 384(AX), Y0, Y1
 	VPAND        Y2, Y5, Y2
 	VPAND        Y2, Y6, Y2
 	VANDPS       Y0, Y2, Y0

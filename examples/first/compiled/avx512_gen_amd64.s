@@ -76,7 +76,7 @@ GLOBL ones<>(SB), RODATA|NOPTR, $64
 
 // func plant_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·plant_avx512(SB), $1728-8
+TEXT ·plant_avx512(SB), $1536-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -93,27 +93,27 @@ TEXT ·plant_avx512(SB), $1728-8
 	VXORPS       Z1, Z0, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z3
-	VMOVUPS      Z3, 448(AX)
+	VMOVUPS      Z3, 256(AX)
 	VPSRLD       $0x10, Z3, Z4
 	VMOVUPS      Z4, Z29
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z4
-	VMOVUPS      Z4, 512(AX)
+	VMOVUPS      Z4, 320(AX)
 	VPSRLD       $0x10, Z4, Z5
 	VMOVUPS      Z5, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z5
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z6
-	VMOVUPS      Z6, 576(AX)
+	VMOVUPS      Z6, 384(AX)
 	VPCMPD       $0x00, Z6, Z5, K1
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z5
 	VXORPS       Z5, Z2, Z2
-	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z2, Z21
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z6
-	VMOVUPS      Z6, 640(AX)
+	VMOVUPS      Z6, 448(AX)
 	VPADDD       Z6, Z0, Z7
 	VMOVUPS      Z7, Z25
 	MOVL         $0x00000003, (AX)
@@ -123,65 +123,65 @@ TEXT ·plant_avx512(SB), $1728-8
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z8
 	VPADDD       Z8, Z0, Z9
-	VMOVUPS      Z9, 704(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z9
-	VMOVUPS      Z9, Z31
-	VANDPS       Z9, Z3, Z10
-	VMOVUPS      Z10, Z27
+	VMOVUPS      Z9, 512(AX)
 	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z10
-	VMOVUPS      Z10, Z23
-	VPADDD       Z10, Z0, Z0
-	VMOVUPS      Z0, 128(AX)
-	VANDPS       Z9, Z4, Z9
-	VMOVUPS      Z9, Z26
-	VPSUBD       Z10, Z3, Z9
-	VPADDD       Z10, Z2, Z11
-	VMOVUPS      Z11, 768(AX)
+	VBROADCASTSS (AX), Z9
+	VMOVUPS      Z9, Z23
+	VPADDD       Z9, Z2, Z10
+	VMOVUPS      Z10, 576(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Z11
-	VPADDD       Z11, Z2, Z2
-	VMOVUPS      Z2, 832(AX)
+	VBROADCASTSS (AX), Z10
+	VPADDD       Z10, Z2, Z2
+	VMOVUPS      Z2, 640(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z31
+	VANDPS       Z2, Z3, Z11
+	VMOVUPS      Z11, Z27
+	VPADDD       Z9, Z0, Z0
+	VMOVUPS      Z0, Z20
+	VANDPS       Z2, Z4, Z2
+	VMOVUPS      Z2, Z26
 	VXORPS       Z7, Z1, Z2
-	VPADDD       Z6, Z7, Z7
-	VMOVUPS      Z7, 896(AX)
 	VXORPS       Z0, Z1, Z1
-	VPADDD       Z6, Z0, Z6
-	VMOVUPS      Z6, 960(AX)
+	VPADDD       Z6, Z0, Z11
+	VMOVUPS      Z11, 704(AX)
 	VPADDD       Z8, Z0, Z0
-	VMOVUPS      Z0, 1024(AX)
-	VBLENDMPS    Z3, Z9, K1, Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 768(AX)
 	VXORPS       Z5, Z2, Z0
-	VMOVUPS      Z0, 192(AX)
-	VPSUBD       Z10, Z4, Z2
+	VMOVUPS      Z0, Z19
 	VXORPS       Z5, Z1, Z1
-	VMOVUPS      Z1, 256(AX)
-	VPADDD       Z10, Z0, Z3
-	VMOVUPS      Z3, 1152(AX)
-	VPADDD       Z11, Z0, Z0
-	VMOVUPS      Z0, 1216(AX)
-	VBLENDMPS    Z4, Z2, K1, Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z1, 64(AX)
+	VPADDD       Z6, Z7, Z2
+	VMOVUPS      Z2, 832(AX)
+	VPADDD       Z9, Z0, Z2
+	VMOVUPS      Z2, 896(AX)
+	VPADDD       Z10, Z0, Z0
+	VMOVUPS      Z0, 960(AX)
+	VPADDD       Z9, Z1, Z0
+	VMOVUPS      Z0, 1024(AX)
 	VPADDD       Z10, Z1, Z0
-	VMOVUPS      Z0, 1344(AX)
-	VPADDD       Z11, Z1, Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1088(AX)
+	VPSUBD       Z9, Z3, Z0
+	VPSUBD       Z9, Z4, Z1
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VMOVUPS      Z0, 1152(AX)
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1344(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVLQZX      76(DX), CX
 
 loop1:
@@ -193,7 +193,7 @@ loop1:
 	VPADDD       Z2, Z30, Z2
 	VPADDD       Z2, Z1, Z1
 	VPROLD       $0x0d, Z2, Z3
-	VPADDD       128(AX), Z0, Z4
+	VPADDD       Z20, Z0, Z4
 	VXORPS       Z3, Z1, Z5
 	VPADDD       Z4, Z2, Z4
 	VPADDD       Z5, Z1, Z1
@@ -215,12 +215,12 @@ loop1:
 	VXORPS       Z5, Z1, Z1
 	VPADDD       Z6, Z4, Z4
 	VPROLD       $0x06, Z6, Z5
-	VPADDD       768(AX), Z1, Z1
+	VPADDD       576(AX), Z1, Z1
 	VPADDD       Z4, Z30, Z6
 	VXORPS       Z5, Z4, Z4
 	VPADDD       Z1, Z7, Z5
 	VPROLD       $0x11, Z1, Z1
-	VPADDD       1344(AX), Z4, Z4
+	VPADDD       1024(AX), Z4, Z4
 	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z6, Z6
 	VPROLD       $0x11, Z4, Z4
@@ -240,257 +240,257 @@ loop1:
 	VPROLD       $0x18, Z1, Z1
 	VXORPS       Z4, Z6, Z4
 	VPADDD       Z25, Z0, Z0
-	VPADDD       64(AX), Z5, Z7
+	VPADDD       Z5, Z21, Z7
 	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z6, Z5
 	VPROLD       $0x18, Z4, Z4
-	VPADDD       Z0, Z2, Z0
 	VPADDD       Z25, Z1, Z1
-	VPADDD       256(AX), Z5, Z2
+	VPADDD       Z0, Z2, Z0
+	VPADDD       64(AX), Z5, Z2
 	VXORPS       Z4, Z5, Z4
-	VXORPS       Z0, Z3, Z3
 	VPADDD       Z1, Z7, Z5
 	VPROLD       $0x0d, Z1, Z1
-	VPADDD       960(AX), Z4, Z4
-	VPADDD       Z3, Z0, Z0
-	VPROLD       $0x0f, Z3, Z3
+	VPADDD       704(AX), Z4, Z4
+	VXORPS       Z0, Z3, Z3
 	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z2, Z2
 	VPROLD       $0x0d, Z4, Z4
-	VXORPS       Z3, Z0, Z3
 	VPADDD       Z1, Z5, Z5
 	VPROLD       $0x0f, Z1, Z1
 	VXORPS       Z4, Z2, Z4
 	VPADDD       Z3, Z0, Z0
-	VPROLD       $0x1a, Z3, Z3
 	VXORPS       Z1, Z5, Z1
+	VPROLD       $0x0f, Z3, Z3
 	VPADDD       Z4, Z2, Z2
 	VPROLD       $0x0f, Z4, Z4
-	VXORPS       Z3, Z0, Z3
 	VPADDD       Z1, Z5, Z5
 	VPROLD       $0x1a, Z1, Z1
 	VXORPS       Z4, Z2, Z4
-	VPADDD       Z3, Z0, Z0
-	VPROLD       $0x06, Z3, Z3
+	VXORPS       Z3, Z0, Z3
 	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z2, Z2
 	VPROLD       $0x1a, Z4, Z4
-	VPADDD       Z0, Z30, Z6
-	VXORPS       Z3, Z0, Z0
-	VPADDD       Z1, Z5, Z3
+	VPADDD       Z1, Z5, Z5
 	VPROLD       $0x06, Z1, Z1
 	VXORPS       Z4, Z2, Z4
-	VPADDD       1152(AX), Z0, Z0
-	VPADDD       Z3, Z22, Z5
-	VXORPS       Z1, Z3, Z1
+	VPADDD       Z3, Z0, Z0
+	VPADDD       Z5, Z22, Z6
+	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z2, Z2
-	VPROLD       $0x06, Z4, Z3
-	VPADDD       Z0, Z6, Z4
-	VPROLD       $0x11, Z0, Z0
+	VPROLD       $0x06, Z4, Z4
 	VPADDD       Z24, Z1, Z1
-	VPADDD       128(AX), Z2, Z6
-	VXORPS       Z3, Z2, Z2
-	VXORPS       Z0, Z4, Z0
-	VPADDD       Z1, Z5, Z3
+	VPROLD       $0x1a, Z3, Z3
+	VPADDD       Z2, Z20, Z5
+	VXORPS       Z4, Z2, Z2
+	VPADDD       Z1, Z6, Z4
 	VPROLD       $0x11, Z1, Z1
 	VPADDD       Z2, Z24, Z2
-	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x1d, Z0, Z0
-	VXORPS       Z1, Z3, Z1
-	VPADDD       Z2, Z6, Z5
+	VXORPS       Z3, Z0, Z3
+	VXORPS       Z1, Z4, Z1
+	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x11, Z2, Z2
-	VXORPS       Z0, Z4, Z0
-	VPADDD       Z1, Z3, Z3
+	VPADDD       Z1, Z4, Z4
 	VPROLD       $0x1d, Z1, Z1
 	VXORPS       Z2, Z5, Z2
-	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x10, Z0, Z0
-	VXORPS       Z1, Z3, Z1
+	VPADDD       Z3, Z0, Z0
+	VXORPS       Z1, Z4, Z1
+	VPROLD       $0x06, Z3, Z3
 	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x1d, Z2, Z2
-	VXORPS       Z0, Z4, Z0
-	VPADDD       Z1, Z3, Z3
+	VPADDD       Z1, Z4, Z4
 	VPROLD       $0x10, Z1, Z1
 	VXORPS       Z2, Z5, Z2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z6
-	VPADDD       laneNumbers<>+0(SB), Z6, Z6
-	VMOVUPS      1600(AX), Z7
-	VPCMPD       $0x01, Z7, Z6, K1
-	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x18, Z0, Z0
-	VXORPS       Z1, Z3, Z1
-	VPADDD       Z2, Z5, Z5
-	VPROLD       $0x10, Z2, Z2
-	VPADDD       192(AX), Z4, Z6
-	VXORPS       Z0, Z4, Z0
-	VPADDD       Z1, Z3, Z3
-	VPROLD       $0x18, Z1, Z1
-	VXORPS       Z2, Z5, Z2
-	VPADDD       896(AX), Z0, Z0
-	VPADDD       Z3, Z30, Z4
-	VXORPS       Z1, Z3, Z1
+	VPADDD       Z0, Z30, Z6
+	VXORPS       Z1, Z4, Z1
+	VXORPS       Z3, Z0, Z0
 	VPADDD       Z2, Z5, Z3
+	VPROLD       $0x10, Z2, Z2
+	VPADDD       Z1, Z4, Z4
+	VPROLD       $0x18, Z1, Z1
+	VXORPS       Z2, Z3, Z2
+	VPADDD       896(AX), Z0, Z0
+	VPADDD       Z4, Z30, Z5
+	VXORPS       Z1, Z4, Z1
+	VPADDD       Z2, Z3, Z3
 	VPROLD       $0x18, Z2, Z2
-	VPADDD       Z0, Z6, Z5
-	VPROLD       $0x0d, Z0, Z0
-	VPADDD       832(AX), Z1, Z1
+	VPADDD       640(AX), Z1, Z1
+	VPADDD       Z0, Z6, Z4
 	VPADDD       Z3, Z30, Z6
 	VXORPS       Z2, Z3, Z2
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z1, Z4, Z3
+	VPADDD       Z1, Z5, Z3
 	VPROLD       $0x0d, Z1, Z1
-	VPADDD       1408(AX), Z2, Z2
-	VPADDD       Z0, Z5, Z4
-	VPROLD       $0x0f, Z0, Z0
+	VPADDD       1088(AX), Z2, Z2
+	VPROLD       $0x11, Z0, Z0
 	VXORPS       Z1, Z3, Z1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z5
+	VPADDD       laneNumbers<>+0(SB), Z5, Z5
+	VMOVUPS      1408(AX), Z7
+	VPCMPD       $0x01, Z7, Z5, K1
 	VPADDD       Z2, Z6, Z5
 	VPROLD       $0x0d, Z2, Z2
-	VXORPS       Z0, Z4, Z0
 	VPADDD       Z1, Z3, Z3
 	VPROLD       $0x0f, Z1, Z1
 	VXORPS       Z2, Z5, Z2
-	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x1a, Z0, Z0
+	VXORPS       Z0, Z4, Z0
 	VXORPS       Z1, Z3, Z1
 	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x0f, Z2, Z2
-	VXORPS       Z0, Z4, Z0
 	VPADDD       Z1, Z3, Z3
 	VPROLD       $0x1a, Z1, Z1
 	VXORPS       Z2, Z5, Z2
 	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x06, Z0, Z0
 	VXORPS       Z1, Z3, Z1
+	VPROLD       $0x1d, Z0, Z0
 	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x1a, Z2, Z2
-	VPADDD       Z4, Z25, Z6
-	VXORPS       Z0, Z4, Z0
 	VPADDD       Z1, Z3, Z3
 	VPROLD       $0x06, Z1, Z1
 	VXORPS       Z2, Z5, Z2
-	VPADDD       Z0, Z24, Z0
-	VPADDD       64(AX), Z3, Z4
+	VXORPS       Z0, Z4, Z0
+	VPADDD       Z3, Z21, Z6
 	VXORPS       Z1, Z3, Z1
 	VPADDD       Z2, Z5, Z3
 	VPROLD       $0x06, Z2, Z2
-	VPADDD       Z0, Z6, Z5
-	VPROLD       $0x11, Z0, Z0
-	VPMULLD      448(AX), Z4, Z6
-	VPADDD       704(AX), Z1, Z1
-	VPSRLD       $0x10, Z4, Z7
-	VANDPS       Z31, Z4, Z4
-	VPADDD       256(AX), Z3, Z8
-	VXORPS       Z2, Z3, Z2
-	VXORPS       Z0, Z5, Z0
-	VPSRLD       $0x10, Z1, Z3
+	VPMULLD      256(AX), Z6, Z5
+	VPADDD       512(AX), Z1, Z1
+	VPSRLD       $0x10, Z6, Z7
+	VANDPS       Z31, Z6, Z6
+	VPSRLD       $0x10, Z1, Z8
 	VANDPS       Z31, Z1, Z1
 	VPMULLD      Z29, Z7, Z9
 	VPMULLD      Z27, Z7, Z7
-	VPMULLD      Z27, Z4, Z10
-	VPMULLD      Z29, Z4, Z4
-	VPMULLD      512(AX), Z8, Z11
-	VPADDD       1024(AX), Z2, Z2
-	VPMULLD      Z3, Z29, Z12
-	VPMULLD      Z3, Z27, Z3
-	VPMULLD      Z1, Z27, Z13
+	VPMULLD      Z8, Z29, Z10
+	VPMULLD      Z8, Z27, Z8
+	VPMULLD      Z1, Z27, Z11
 	VPMULLD      Z1, Z29, Z1
-	VPSRLD       $0x10, Z2, Z14
-	VANDPS       Z31, Z2, Z2
-	VPSRLD       $0x10, Z8, Z15
-	VANDPS       Z31, Z8, Z8
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x1d, Z0, Z0
-	VPMULLD      Z14, Z28, Z16
-	VPMULLD      Z14, Z26, Z14
-	VPMULLD      Z2, Z26, Z17
-	VPMULLD      Z2, Z28, Z2
-	VPSRLD       $0x10, Z10, Z10
-	VPMULLD      Z28, Z15, Z18
-	VPMULLD      Z26, Z15, Z15
-	VPMULLD      Z26, Z8, Z19
-	VPSRLD       $0x10, Z13, Z13
-	VPMULLD      Z28, Z8, Z8
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z10, Z7, Z7
-	VPADDD       Z13, Z3, Z3
-	VPADDD       Z0, Z5, Z5
+	VPMULLD      Z27, Z6, Z12
+	VPMULLD      Z29, Z6, Z6
+	VPADDD       64(AX), Z3, Z13
+	VXORPS       Z2, Z3, Z2
+	VPADDD       Z0, Z4, Z3
 	VPROLD       $0x10, Z0, Z0
-	VPSRLD       $0x10, Z7, Z10
+	VPMULLD      320(AX), Z13, Z4
+	VPADDD       768(AX), Z2, Z2
+	VPSRLD       $0x10, Z11, Z11
+	VPSRLD       $0x10, Z13, Z14
+	VPSRLD       $0x10, Z12, Z12
+	VPSRLD       $0x10, Z2, Z15
+	VPADDD       Z11, Z8, Z8
+	VANDPS       Z31, Z2, Z2
+	VPADDD       Z12, Z7, Z7
+	VPMULLD      Z15, Z28, Z11
+	VPSRLD       $0x10, Z8, Z12
+	VANDPS       Z31, Z8, Z8
+	VPSRLD       $0x10, Z7, Z16
 	VANDPS       Z31, Z7, Z7
-	VPSRLD       $0x10, Z17, Z13
-	VPSRLD       $0x10, Z3, Z17
-	VANDPS       Z31, Z3, Z3
-	VPSRLD       $0x10, Z19, Z19
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z10, Z9, Z9
-	VPADDD       Z7, Z4, Z4
-	VPADDD       Z13, Z14, Z7
-	VPADDD       Z17, Z12, Z10
-	VPADDD       Z3, Z1, Z1
-	VPADDD       Z19, Z15, Z3
-	VPADDD       Z0, Z5, Z5
-	VPSRLD       $0x10, Z4, Z4
-	VPSRLD       $0x10, Z7, Z12
-	VANDPS       Z31, Z7, Z7
-	VPROLD       $0x18, Z0, Z0
+	VPADDD       Z12, Z10, Z10
+	VPADDD       Z8, Z1, Z1
+	VPADDD       Z16, Z9, Z8
+	VPADDD       Z7, Z6, Z6
 	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z3, Z13
-	VANDPS       Z31, Z3, Z3
-	VPADDD       Z5, Z30, Z14
-	VPADDD       Z4, Z9, Z4
-	VPADDD       Z12, Z16, Z9
-	VPADDD       Z7, Z2, Z2
-	VXORPS       Z0, Z5, Z0
+	VPMULLD      Z15, Z26, Z7
+	VPSRLD       $0x10, Z6, Z6
+	VPMULLD      Z2, Z26, Z9
 	VPADDD       Z1, Z10, Z1
-	VPADDD       Z13, Z18, Z5
+	VPMULLD      Z2, Z28, Z2
+	VPADDD       Z6, Z8, Z6
+	VPMULLD      Z28, Z14, Z8
+	VPADDD       Z1, Z5, Z5
+	VPMULLD      Z26, Z14, Z10
+	VPADDD       Z23, Z6, Z12
+	VANDPS       Z31, Z13, Z13
+	VPCMPUD      $0x01, Z1, Z5, K2
+	VPSRLD       $0x10, Z9, Z1
+	VPMULLD      Z26, Z13, Z5
+	VPMULLD      Z28, Z13, Z9
+	VBLENDMPS    Z12, Z6, K2, Z6
+	VPADDD       Z1, Z7, Z1
+	VXORPS       Z0, Z3, Z0
+	VPSRLD       $0x10, Z1, Z7
+	VANDPS       Z31, Z1, Z1
+	VPADDD       Z0, Z3, Z3
+	VPROLD       $0x18, Z0, Z0
+	VPADDD       Z7, Z11, Z7
+	VPADDD       Z1, Z2, Z1
+	VPSRLD       $0x10, Z5, Z2
+	VPADDD       Z3, Z19, Z5
+	VPSRLD       $0x10, Z1, Z1
+	VXORPS       Z0, Z3, Z0
+	VPADDD       Z2, Z10, Z2
+	VMOVUPS      1152(AX), Z3
+	VPCMPUD      $0x05, Z6, Z3, K2
+	VPADDD       Z1, Z7, Z1
+	VPADDD       832(AX), Z0, Z0
+	VPSRLD       $0x10, Z2, Z3
+	VANDPS       Z31, Z2, Z2
+	VPADDD       Z1, Z4, Z4
+	VPADDD       Z0, Z5, Z5
 	VPADDD       Z3, Z8, Z3
-	VPADDD       Z23, Z4, Z7
-	VPSRLD       $0x10, Z2, Z2
-	VPADDD       1216(AX), Z0, Z0
-	VPADDD       Z1, Z6, Z6
-	VPSRLD       $0x10, Z3, Z3
 	VPADDD       Z2, Z9, Z2
-	VPADDD       Z0, Z14, Z8
+	VPCMPUD      $0x01, Z1, Z4, K3
 	VPROLD       $0x0d, Z0, Z0
-	VPCMPUD      $0x01, Z1, Z6, K2
-	VPADDD       Z3, Z5, Z1
-	VPADDD       Z2, Z11, Z3
-	VXORPS       Z0, Z8, Z0
-	VBLENDMPS    Z7, Z4, K2, Z4
-	VPADDD       Z23, Z1, Z5
-	VPCMPUD      $0x01, Z2, Z3, K2
-	VPADDD       Z0, Z8, Z2
+	VPSRLD       $0x10, Z2, Z1
+	VXORPS       Z0, Z5, Z0
+	VPADDD       Z1, Z3, Z1
+	VPADDD       Z0, Z5, Z2
 	VPROLD       $0x0f, Z0, Z0
-	VMOVUPS      1088(AX), Z3
-	VPCMPUD      $0x05, Z4, Z3, K3
-	VBLENDMPS    Z5, Z1, K2, Z1
+	VPADDD       Z23, Z1, Z3
+	VXORPS       Z0, Z2, Z0
+	VBLENDMPS    Z3, Z1, K3, Z1
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x1a, Z0, Z0
+	VMOVUPS      1216(AX), Z3
+	VPCMPUD      $0x05, Z1, Z3, K2, K2
+	VXORPS       Z0, Z2, Z0
+	VMOVUPS      448(AX), Z3
+	VBLENDMPS    192(AX), Z3, K2, Z3
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x06, Z0, Z0
+	VPADDD       Z2, Z25, Z4
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z24, Z0
+	VPADDD       Z0, Z4, Z2
+	VPROLD       $0x11, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x1d, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x10, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x18, Z0, Z0
+	VPADDD       Z2, Z30, Z4
+	VXORPS       Z0, Z2, Z0
+	VPADDD       960(AX), Z0, Z0
+	VPADDD       Z0, Z4, Z2
+	VPROLD       $0x0d, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x0f, Z0, Z0
 	VXORPS       Z0, Z2, Z0
 	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x1a, Z0, Z0
-	VMOVUPS      1280(AX), Z3
-	VPCMPUD      $0x05, Z1, Z3, K3, K2
 	VXORPS       Z0, Z2, Z0
-	VMOVUPS      640(AX), Z3
-	VBLENDMPS    384(AX), Z3, K2, Z3
 	VPADDD       Z0, Z2, Z0
-	VPADDD       192(AX), Z0, Z0
+	VPADDD       Z0, Z19, Z0
 	VPSRLD       $0x08, Z0, Z0
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       1472(AX), Z0, Z0
-	VADDPS       1536(AX), Z0, Z0
+	VMULPS       1280(AX), Z0, Z0
+	VADDPS       1344(AX), Z0, Z0
 	VXORPS       Z2, Z2, Z2
 	VADDPS       Z0, Z2, Z2
-	VANDPS       320(AX), Z0, Z0
-	VPCMPD       $0x00, 320(AX), Z0, K2
-	VMOVUPS      384(AX), Z0
+	VANDPS       128(AX), Z0, Z0
+	VPCMPD       $0x00, 128(AX), Z0, K2
+	VMOVUPS      192(AX), Z0
 	VBLENDMPS    Z23, Z0, K2, Z0
 	VPMINUD      Z3, Z0, Z0
 	VANDPS       Z31, Z0, Z0
-	VMOVUPS      576(AX), Z3
+	VMOVUPS      384(AX), Z3
 	VBLENDMPS    Z0, Z3, K1, Z0
 	MOVQ         48(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVQ         72(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
 	MOVQ         96(BX), SI
@@ -633,6 +633,10 @@ several6:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z3
 	VPSUBD       Z18, Z3, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z4
@@ -647,131 +651,127 @@ several6:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z7
 	VPSUBD       Z18, Z7, Z7
-	VCVTDQ2PS    Z0, Z0
-	VCVTDQ2PS    Z1, Z1
-	VCVTDQ2PS    Z2, Z2
-	VCVTDQ2PS    Z3, Z3
-	VCVTDQ2PS    Z4, Z4
-	VCVTDQ2PS    Z5, Z5
-	VCVTDQ2PS    Z6, Z6
-	VCVTDQ2PS    Z7, Z7
-	MOVLQZX      (R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z8
-	VDIVPS       Z20, Z8, Z8
-	MOVLQZX      4(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z9
-	VDIVPS       Z20, Z9, Z9
-	MOVLQZX      8(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z10
-	VDIVPS       Z20, Z10, Z10
-	MOVLQZX      12(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z11
-	VDIVPS       Z20, Z11, Z11
 	VMULPS       Z0, Z27, Z0
 	VMULPS       Z1, Z27, Z1
 	VMULPS       Z2, Z27, Z2
 	VMULPS       Z3, Z27, Z3
-	VMULPS       Z4, Z27, Z4
-	VMULPS       Z5, Z27, Z5
-	VMULPS       Z6, Z27, Z6
-	VMULPS       Z7, Z27, Z7
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VMULPS       Z2, Z2, Z2
 	VMULPS       Z3, Z3, Z3
+	VMULPS       Z4, Z27, Z4
+	VMULPS       Z5, Z27, Z5
+	VMULPS       Z6, Z27, Z6
+	VMULPS       Z7, Z27, Z7
+	VADDPS       Z1, Z0, Z0
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z1
+	VDIVPS       Z20, Z1, Z1
+	VADDPS       Z3, Z2, Z2
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z3
+	VDIVPS       Z20, Z3, Z3
 	VMULPS       Z4, Z4, Z4
 	VMULPS       Z5, Z5, Z5
-	VMULPS       Z6, Z6, Z6
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z1, Z0, Z0
-	VADDPS       Z3, Z2, Z1
-	VADDPS       Z5, Z4, Z2
-	VADDPS       Z7, Z6, Z3
 	VCMPPS       $0x02, Z25, Z0, K1
-	VCMPPS       $0x02, Z25, Z1, K2
+	VMULPS       Z6, Z6, Z6
+	VCMPPS       $0x02, Z25, Z2, K2
+	VMULPS       Z7, Z7, Z7
 	VSQRTPS      Z0, Z0
-	VSQRTPS      Z1, Z1
-	VCMPPS       $0x02, Z25, Z2, K3
-	VCMPPS       $0x02, Z25, Z3, K4
 	VSQRTPS      Z2, Z2
-	VSQRTPS      Z3, Z3
-	VBROADCASTSS (R10)(R8*4), Z4
-	VPCMPD       $0x04, Z4, Z21, K1, K1
+	VADDPS       Z5, Z4, Z4
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VDIVPS       Z20, Z5, Z5
+	VBROADCASTSS (R10)(R8*4), Z8
+	VPCMPD       $0x04, Z8, Z21, K1, K1
 	CMPB         144(DX), $0x00
 	JNE          count9
 
 counted10:
-	VBROADCASTSS 4(R10)(R8*4), Z4
-	VPCMPD       $0x04, Z4, Z21, K2, K2
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VDIVPS       Z20, Z8, Z8
+	VBROADCASTSS 4(R10)(R8*4), Z9
+	VPCMPD       $0x04, Z9, Z21, K2, K2
 	CMPB         144(DX), $0x00
 	JNE          count11
 
 counted12:
-	VBROADCASTSS 8(R10)(R8*4), Z4
-	VPCMPD       $0x04, Z4, Z21, K3, K3
+	VADDPS       Z7, Z6, Z6
+	VCMPPS       $0x02, Z25, Z4, K3
+	VSQRTPS      Z4, Z4
+	VCMPPS       $0x02, Z25, Z6, K4
+	VSQRTPS      Z6, Z6
+	VBROADCASTSS 8(R10)(R8*4), Z7
+	VPCMPD       $0x04, Z7, Z21, K3, K3
 	CMPB         144(DX), $0x00
 	JNE          count13
 
 counted14:
-	VBROADCASTSS 12(R10)(R8*4), Z4
-	VPCMPD       $0x04, Z4, Z21, K4, K4
+	VBROADCASTSS 12(R10)(R8*4), Z7
+	VPCMPD       $0x04, Z7, Z21, K4, K4
 	CMPB         144(DX), $0x00
 	JNE          count15
 
 counted16:
 	VMAXPS     Z0, Z24, Z0
-	VMAXPS     Z1, Z24, Z1
 	VMAXPS     Z2, Z24, Z2
-	VMAXPS     Z3, Z24, Z3
-	VXORPS     Z4, Z4, Z4
-	VADDPS     Z0, Z4, Z4
+	VXORPS     Z7, Z7, Z7
+	VADDPS     Z0, Z7, Z7
 	VXORPS     Z0, Z0, Z0
-	VADDPS     Z1, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VADDPS     Z2, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VADDPS     Z3, Z2, Z2
-	VDIVPS.Z   Z4, Z8, K1, Z3
-	VDIVPS.Z   Z0, Z9, K2, Z0
-	VDIVPS.Z   Z1, Z10, K3, Z1
-	VDIVPS.Z   Z2, Z11, K4, Z2
-	VADDPS     Z26, Z3, Z4
-	VADDPS     Z26, Z0, Z5
-	VADDPS     Z26, Z1, Z6
-	VADDPS     Z26, Z2, Z7
-	VSUBPS     Z26, Z4, Z8
-	VSUBPS     Z26, Z5, Z9
-	VPADDD     Z4, Z30, Z10
-	VMOVUPS    Z28, Z11
-	VPTERNLOGD $0xf6, Z22, Z4, Z11
-	VSUBPS     Z26, Z6, Z4
-	VSUBPS     Z26, Z7, Z12
-	VPADDD     Z5, Z10, Z10
-	VMOVUPS    Z11, Z13
-	VPTERNLOGD $0xf6, Z22, Z5, Z13
-	VSUBPS     Z8, Z3, Z3
+	VADDPS     Z2, Z0, Z0
+	VDIVPS.Z   Z7, Z1, K1, Z1
+	VDIVPS.Z   Z0, Z3, K2, Z0
+	VMAXPS     Z4, Z24, Z2
+	VADDPS     Z26, Z1, Z3
+	VADDPS     Z26, Z0, Z4
+	VXORPS     Z7, Z7, Z7
+	VADDPS     Z2, Z7, Z7
+	VMAXPS     Z6, Z24, Z2
+	VSUBPS     Z26, Z3, Z6
+	VSUBPS     Z26, Z4, Z9
+	VDIVPS.Z   Z7, Z5, K3, Z5
+	VXORPS     Z7, Z7, Z7
+	VADDPS     Z2, Z7, Z7
+	VPADDD     Z3, Z30, Z2
+	VMOVUPS    Z28, Z10
+	VPTERNLOGD $0xf6, Z22, Z3, Z10
+	VSUBPS     Z6, Z1, Z1
 	VSUBPS     Z9, Z0, Z0
-	VSUBPS     Z4, Z1, Z1
-	VSUBPS     Z12, Z2, Z2
-	VPADDD     Z6, Z10, Z4
-	VMOVUPS    Z13, Z5
-	VPTERNLOGD $0xf6, Z22, Z6, Z5
-	VADDPS     Z23, Z3, Z3
-	VADDPS     Z23, Z0, Z0
-	VPADDD     Z7, Z4, Z30
-	VMOVUPS    Z5, Z4
-	VPTERNLOGD $0xf6, Z22, Z7, Z4
+	VADDPS     Z26, Z5, Z3
+	VDIVPS.Z   Z7, Z8, K4, Z6
+	VPADDD     Z4, Z2, Z2
+	VMOVUPS    Z10, Z7
+	VPTERNLOGD $0xf6, Z22, Z4, Z7
 	VADDPS     Z23, Z1, Z1
-	VADDPS     Z23, Z2, Z2
-	VPADDD     Z3, Z31, Z3
-	VPADDD     Z0, Z3, Z0
-	VPADDD     Z1, Z0, Z0
+	VADDPS     Z23, Z0, Z0
+	VSUBPS     Z26, Z3, Z4
+	VADDPS     Z26, Z6, Z8
+	VPADDD     Z3, Z2, Z2
+	VMOVUPS    Z7, Z9
+	VPTERNLOGD $0xf6, Z22, Z3, Z9
+	VPADDD     Z1, Z31, Z1
+	VSUBPS     Z4, Z5, Z3
+	VSUBPS     Z26, Z8, Z4
+	VPADDD     Z0, Z1, Z0
+	VPADDD     Z8, Z2, Z30
+	VMOVUPS    Z9, Z1
+	VPTERNLOGD $0xf6, Z22, Z8, Z1
+	VADDPS     Z23, Z3, Z2
+	VSUBPS     Z4, Z6, Z3
+	VPADDD     Z2, Z0, Z0
+	VADDPS     Z23, Z3, Z2
 	VPADDD     Z2, Z0, Z31
-	VMOVUPS    Z4, Z28
+	VMOVUPS    Z1, Z28
 	ADDQ       $0x04, R9
 	ADDQ       $0x04, R8
 	JNZ        several6
@@ -915,7 +915,7 @@ count18:
 
 // func grow_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·grow_avx512(SB), $896-8
+TEXT ·grow_avx512(SB), $832-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -977,40 +977,40 @@ TEXT ·grow_avx512(SB), $896-8
 	VMOVUPS      Z0, Z13
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, Z12
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z25
@@ -1018,7 +1018,7 @@ TEXT ·grow_avx512(SB), $896-8
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z24
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVLQZX      76(DX), CX
 
 loop21:
@@ -1034,113 +1034,113 @@ loop21:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z4
 	VPADDD       laneNumbers<>+0(SB), Z4, Z4
-	VMOVUPS      768(AX), Z5
+	VMOVUPS      704(AX), Z5
 	VPCMPD       $0x01, Z5, Z4, K1
+	VMULPS       Z17, Z0, Z0
 	VPADDD       Z3, Z2, Z2
 	VPROLD       $0x0d, Z3, Z3
-	VMULPS       Z17, Z0, Z0
 	VXORPS       Z3, Z2, Z3
-	VPADDD       Z3, Z2, Z2
-	VPROLD       $0x0f, Z3, Z3
 	VCMPPS       $0x01, Z16, Z0, K2
 	VMINPS       Z0, Z13, Z0
-	VXORPS       Z3, Z2, Z3
+	VPADDD       Z3, Z2, Z2
+	VPROLD       $0x0f, Z3, Z3
 	VMAXPS       Z0, Z14, Z0
+	VXORPS       Z3, Z2, Z3
+	VMULPS       Z12, Z0, Z4
 	VPADDD       Z3, Z2, Z2
 	VPROLD       $0x1a, Z3, Z3
-	VMULPS       64(AX), Z0, Z4
 	VXORPS       Z3, Z2, Z3
+	VADDPS       Z26, Z4, Z4
 	VPADDD       Z3, Z2, Z2
 	VPROLD       $0x06, Z3, Z3
-	VADDPS       Z26, Z4, Z4
 	VPADDD       Z2, Z31, Z5
 	VXORPS       Z3, Z2, Z2
 	VSUBPS       Z26, Z4, Z3
-	VPSUBD       704(AX), Z4, Z4
+	VPSUBD       640(AX), Z4, Z4
 	VPADDD       Z21, Z2, Z2
 	VPSRAD       $0x01, Z4, Z6
 	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x11, Z2, Z2
-	VMULPS       128(AX), Z3, Z7
-	VMULPS       192(AX), Z3, Z3
+	VMULPS       64(AX), Z3, Z7
+	VMULPS       128(AX), Z3, Z3
+	VXORPS       Z2, Z5, Z2
 	VPADDD       Z25, Z6, Z8
 	VPSUBD       Z6, Z4, Z4
-	VXORPS       Z2, Z5, Z2
-	VPSLLD       $0x17, Z8, Z6
-	VPADDD       Z25, Z4, Z4
 	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x1d, Z2, Z2
 	VSUBPS       Z7, Z0, Z0
-	VPSLLD       $0x17, Z4, Z4
+	VPSLLD       $0x17, Z8, Z6
 	VXORPS       Z2, Z5, Z2
+	VPADDD       Z25, Z4, Z4
+	VPADDD       Z2, Z5, Z5
+	VPROLD       $0x10, Z2, Z2
 	VSUBPS       Z3, Z0, Z0
-	VPADDD       Z2, Z5, Z3
-	VPROLD       $0x10, Z2, Z2
-	VXORPS       Z2, Z3, Z2
-	VMULPS       Z0, Z0, Z5
-	VMULPS       256(AX), Z0, Z7
-	VMULPS       384(AX), Z0, Z8
-	VMULPS       512(AX), Z0, Z9
-	VPADDD       Z2, Z3, Z3
-	VPROLD       $0x18, Z2, Z2
-	VPADDD       Z3, Z29, Z10
-	VXORPS       Z2, Z3, Z2
-	VADDPS       320(AX), Z7, Z3
-	VADDPS       448(AX), Z8, Z7
-	VADDPS       576(AX), Z9, Z8
-	VPADDD       Z23, Z2, Z2
-	VPADDD       Z2, Z10, Z9
-	VPROLD       $0x0d, Z2, Z2
-	VMULPS       Z8, Z5, Z8
-	VXORPS       Z2, Z9, Z2
-	VPADDD       Z2, Z9, Z9
-	VPROLD       $0x0f, Z2, Z2
-	VADDPS       Z8, Z7, Z7
-	VXORPS       Z2, Z9, Z2
-	VMULPS       Z7, Z5, Z7
-	VPADDD       Z2, Z9, Z8
-	VPROLD       $0x1a, Z2, Z2
-	VXORPS       Z2, Z8, Z2
-	VADDPS       Z7, Z3, Z3
-	VPADDD       Z2, Z8, Z7
-	VPROLD       $0x06, Z2, Z2
-	VPADDD       Z7, Z30, Z8
-	VXORPS       Z2, Z7, Z2
-	VMULPS       Z3, Z5, Z3
-	VPADDD       Z22, Z2, Z2
-	VPADDD       Z2, Z8, Z5
-	VPROLD       $0x11, Z2, Z2
-	VADDPS       Z3, Z0, Z0
+	VPSLLD       $0x17, Z4, Z3
 	VXORPS       Z2, Z5, Z2
-	VADDPS       640(AX), Z0, Z0
-	VPADDD       Z2, Z5, Z3
-	VPROLD       $0x1d, Z2, Z2
-	VXORPS       Z2, Z3, Z2
-	VMULPS       Z6, Z0, Z0
-	VPADDD       Z2, Z3, Z3
-	VPROLD       $0x10, Z2, Z2
-	VXORPS       Z2, Z3, Z2
-	VMULPS       Z4, Z0, Z0
-	VPADDD       Z2, Z3, Z3
+	VPADDD       Z2, Z5, Z4
 	VPROLD       $0x18, Z2, Z2
-	VPADDD       Z3, Z31, Z4
+	VMULPS       Z0, Z0, Z5
+	VMULPS       192(AX), Z0, Z7
+	VPADDD       Z4, Z29, Z8
+	VXORPS       Z2, Z4, Z2
+	VMULPS       320(AX), Z0, Z4
+	VMULPS       448(AX), Z0, Z9
+	VPADDD       Z23, Z2, Z2
+	VADDPS       256(AX), Z7, Z7
+	VPADDD       Z2, Z8, Z8
+	VPROLD       $0x0d, Z2, Z2
+	VADDPS       384(AX), Z4, Z4
+	VADDPS       512(AX), Z9, Z9
+	VXORPS       Z2, Z8, Z2
+	VPADDD       Z2, Z8, Z8
+	VPROLD       $0x0f, Z2, Z2
+	VMULPS       Z9, Z5, Z9
+	VXORPS       Z2, Z8, Z2
+	VPADDD       Z2, Z8, Z8
+	VPROLD       $0x1a, Z2, Z2
+	VADDPS       Z9, Z4, Z4
+	VXORPS       Z2, Z8, Z2
+	VPADDD       Z2, Z8, Z8
+	VPROLD       $0x06, Z2, Z2
+	VMULPS       Z4, Z5, Z4
+	VPADDD       Z8, Z30, Z9
+	VXORPS       Z2, Z8, Z2
+	VPADDD       Z22, Z2, Z2
+	VADDPS       Z4, Z7, Z4
+	VPADDD       Z2, Z9, Z7
+	VPROLD       $0x11, Z2, Z2
+	VXORPS       Z2, Z7, Z2
+	VMULPS       Z4, Z5, Z4
+	VPADDD       Z2, Z7, Z5
+	VPROLD       $0x1d, Z2, Z2
+	VXORPS       Z2, Z5, Z2
+	VADDPS       Z4, Z0, Z0
+	VPADDD       Z2, Z5, Z4
+	VPROLD       $0x10, Z2, Z2
+	VADDPS       576(AX), Z0, Z0
+	VXORPS       Z2, Z4, Z2
+	VPADDD       Z2, Z4, Z4
+	VPROLD       $0x18, Z2, Z2
+	VMULPS       Z6, Z0, Z0
+	VPADDD       Z4, Z31, Z5
+	VXORPS       Z2, Z4, Z2
+	VPADDD       Z20, Z2, Z2
+	VMULPS       Z3, Z0, Z0
+	VPADDD       Z2, Z5, Z3
+	VPROLD       $0x0d, Z2, Z2
 	VXORPS       Z2, Z3, Z2
 	VBLENDMPS    Z15, Z0, K2, Z0
-	VPADDD       Z20, Z2, Z2
+	VPADDD       Z2, Z3, Z3
+	VPROLD       $0x0f, Z2, Z2
 	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Z3
-	VADDPS       Z0, Z3, Z0
-	VPADDD       Z2, Z4, Z3
-	VPROLD       $0x0d, Z2, Z2
+	VMOVUPS      (SI)(CX*4), Z4
+	VADDPS       Z0, Z4, Z0
+	VXORPS       Z2, Z3, Z2
+	VPADDD       Z2, Z3, Z3
+	VPROLD       $0x1a, Z2, Z2
 	VXORPS       Z4, Z4, Z4
 	VADDPS       Z0, Z4, Z4
 	VANDPS       Z24, Z0, Z0
-	VXORPS       Z2, Z3, Z2
-	VPADDD       Z2, Z3, Z3
-	VPROLD       $0x0f, Z2, Z2
-	VXORPS       Z2, Z3, Z2
-	VPADDD       Z2, Z3, Z3
-	VPROLD       $0x1a, Z2, Z2
 	VXORPS       Z2, Z3, Z2
 	VPADDD       Z2, Z3, Z2
 	VPADDD       Z2, Z29, Z2

@@ -75,81 +75,81 @@ TEXT ·interceptPlace_avx2(SB), $1664-8
 	VBROADCASTSS 24(CX), Y4
 	VDIVPS       Y4, Y3, Y5
 	VMOVUPS      Y5, 896(AX)
+	VPXOR        ones<>+0(SB), Y2, Y5
+	VMOVUPS      Y5, 512(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y6
+	VMOVUPS      Y6, 128(AX)
+	VANDPS       Y6, Y0, Y0
+	VMOVUPS      Y0, 544(AX)
+	VANDPS       Y6, Y1, Y0
+	VMOVUPS      Y0, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 28(CX), Y5
-	VMOVUPS      Y5, 256(AX)
-	VCVTDQ2PS    Y5, Y6
+	VBROADCASTSS 28(CX), Y0
+	VMOVUPS      Y0, 256(AX)
+	VCVTDQ2PS    Y0, Y1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 160(AX)
+	VPSUBD       Y7, Y0, Y8
+	VMOVUPS      Y8, 928(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Y7
-	VPSRLD       $0x10, Y7, Y8
-	VMOVUPS      Y8, 512(AX)
+	VBROADCASTSS 40(CX), Y8
+	VPSRLD       $0x10, Y8, Y9
+	VMOVUPS      Y9, 608(AX)
+	VANDPS       Y6, Y8, Y8
+	VMOVUPS      Y8, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Y8
-	VMOVUPS      Y8, 928(AX)
+	VMOVUPS      Y8, 960(AX)
 	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 544(AX)
+	VMOVUPS      Y9, 672(AX)
+	VANDPS       Y6, Y8, Y6
+	VMOVUPS      Y6, 704(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Y9
-	VMOVUPS      Y9, 288(AX)
-	VCVTDQ2PS    Y9, Y10
-	VPXOR        ones<>+0(SB), Y2, Y11
-	VMOVUPS      Y11, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y12
-	VMOVUPS      Y12, 128(AX)
-	VANDPS       Y12, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	VANDPS       Y12, Y1, Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
-	VPSUBD       Y0, Y5, Y1
-	VMOVUPS      Y1, 960(AX)
-	VANDPS       Y12, Y7, Y1
-	VMOVUPS      Y1, 672(AX)
-	VANDPS       Y12, Y8, Y1
-	VMOVUPS      Y1, 704(AX)
+	VBROADCASTSS 52(CX), Y6
+	VDIVPS       Y6, Y3, Y8
+	VMOVUPS      Y8, 992(AX)
+	VDIVPS       Y1, Y3, Y8
+	VMOVUPS      Y8, 1024(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Y1
-	VDIVPS       Y1, Y3, Y7
-	VMOVUPS      Y7, 992(AX)
-	VPSUBD       Y0, Y9, Y0
-	VMOVUPS      Y0, 1024(AX)
+	VBROADCASTSS 56(CX), Y8
+	VMOVUPS      Y8, 288(AX)
+	VCVTDQ2PS    Y8, Y9
+	VPSUBD       Y7, Y8, Y7
+	VMOVUPS      Y7, 1056(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      Y0, 1056(AX)
-	VMULPS       Y0, Y0, Y0
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Y7
+	VBROADCASTSS 20(CX), Y7
 	VMOVUPS      Y7, 1088(AX)
 	VMULPS       Y7, Y7, Y7
-	VCMPPS       $0x00, Y4, Y4, Y8
-	VMINPS       Y1, Y4, Y1
-	VDIVPS       Y6, Y3, Y12
-	VMOVUPS      Y12, 1120(AX)
-	VDIVPS       Y10, Y3, Y3
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Y10
+	VMOVUPS      Y10, 1120(AX)
+	VMULPS       Y10, Y10, Y10
+	VCMPPS       $0x00, Y4, Y4, Y11
+	VMINPS       Y6, Y4, Y6
+	VPMINSD      Y8, Y0, Y0
+	VDIVPS       Y9, Y3, Y3
 	VMOVUPS      Y3, 1152(AX)
-	VMULPS       Y10, Y6, Y3
-	VPMINSD      Y9, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VADDPS       Y7, Y0, Y0
-	VMOVUPS      Y0, 1184(AX)
-	VBLENDVPS    Y8, Y1, Y4, Y0
+	VMULPS       Y9, Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VADDPS       Y10, Y7, Y3
+	VMOVUPS      Y3, 1184(AX)
+	VBLENDVPS    Y11, Y6, Y4, Y3
+	VXORPS       Y4, Y4, Y4
+	VADDPS       Y3, Y4, Y4
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 320(AX)
-	VCMPPS       $0x02, Y3, Y1, Y4
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y0, Y1, Y1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMULPS       Y0, Y5, Y0
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Y3
-	VDIVPS       Y1, Y3, Y1
+	VMOVUPS      Y3, 320(AX)
+	VCMPPS       $0x02, Y1, Y3, Y6
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Y1
+	VDIVPS       Y4, Y1, Y1
 	VMOVUPS      Y1, 1216(AX)
-	VPOR         Y11, Y4, Y1
+	VPOR         Y5, Y6, Y1
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Y3
 	MOVL         $0x4a800000, (AX)
@@ -214,276 +214,276 @@ loop1:
 	VPMULLD      864(AX), Y0, Y3
 	VPSRLD       $0x10, Y0, Y4
 	VANDPS       128(AX), Y0, Y0
-	VMULPS       1056(AX), Y1, Y5
-	VPMULLD      928(AX), Y2, Y6
-	VPSRLD       $0x10, Y2, Y7
-	VANDPS       128(AX), Y2, Y2
-	VMULPS       1088(AX), Y1, Y1
-	VPMULLD      416(AX), Y4, Y8
-	VPMULLD      416(AX), Y0, Y9
-	VPMULLD      608(AX), Y0, Y10
-	VPMULLD      608(AX), Y4, Y11
-	VPMULLD      448(AX), Y4, Y12
-	VPMULLD      448(AX), Y0, Y13
-	VPMULLD      640(AX), Y0, Y0
-	VPMULLD      640(AX), Y4, Y4
+	VMULPS       1088(AX), Y1, Y5
+	VPMULLD      416(AX), Y4, Y6
+	VPMULLD      544(AX), Y4, Y7
+	VPMULLD      416(AX), Y0, Y8
+	VPMULLD      544(AX), Y0, Y9
+	VPMULLD      448(AX), Y4, Y10
+	VPMULLD      448(AX), Y0, Y11
+	VPMULLD      576(AX), Y0, Y0
+	VPMULLD      576(AX), Y4, Y4
 	VMULPS       896(AX), Y5, Y5
-	VPMULLD      512(AX), Y7, Y14
-	VPMULLD      512(AX), Y2, Y15
-	VMOVUPS      Y5, 1440(AX)
-	VPMULLD      672(AX), Y2, Y5
-	VMOVUPS      Y6, 1472(AX)
-	VPMULLD      672(AX), Y7, Y6
-	VMOVUPS      Y3, 1504(AX)
-	VPMULLD      544(AX), Y7, Y3
-	VMOVUPS      Y3, 1536(AX)
-	VPMULLD      544(AX), Y2, Y3
-	VPMULLD      704(AX), Y2, Y2
-	VPMULLD      704(AX), Y7, Y7
-	VMULPS       992(AX), Y1, Y1
-	VPSRLD       $0x10, Y10, Y10
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y10, Y9, Y9
-	VPSRLD       $0x10, Y5, Y5
-	VPADDD       Y0, Y13, Y0
-	VPSRLD       $0x10, Y2, Y2
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Y10
-	VMULPS       Y10, Y10, Y10
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Y13
-	VMULPS       Y13, Y13, Y13
-	VMOVUPS      Y1, 1568(AX)
-	VPSRLD       $0x10, Y9, Y1
-	VANDPS       128(AX), Y9, Y9
-	VPADDD       Y5, Y15, Y5
-	VPSRLD       $0x10, Y0, Y15
-	VANDPS       128(AX), Y0, Y0
-	VPADDD       Y2, Y3, Y2
-	VPADDD       Y1, Y8, Y1
-	VPADDD       Y9, Y11, Y3
-	VPSRLD       $0x10, Y5, Y8
-	VANDPS       128(AX), Y5, Y5
-	VPADDD       Y15, Y12, Y9
-	VPADDD       Y0, Y4, Y0
-	VPSRLD       $0x10, Y2, Y4
+	VPMULLD      960(AX), Y2, Y12
+	VPSRLD       $0x10, Y2, Y13
 	VANDPS       128(AX), Y2, Y2
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       Y8, Y14, Y8
-	VPADDD       Y5, Y6, Y5
-	VMULPS       1184(AX), Y13, Y6
+	VPSRLD       $0x10, Y9, Y9
+	VMULPS       1120(AX), Y1, Y1
+	VPMULLD      608(AX), Y13, Y14
+	VPMULLD      608(AX), Y2, Y15
+	VPADDD       Y9, Y8, Y8
 	VPSRLD       $0x10, Y0, Y0
-	VPADDD       1536(AX), Y4, Y4
-	VPADDD       Y2, Y7, Y2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y7
-	VPADDD       laneNumbers<>+0(SB), Y7, Y7
-	VMOVUPS      1408(AX), Y11
-	VPCMPGTD     Y7, Y11, Y12
-	VPADDD       Y3, Y1, Y1
-	VPSRLD       $0x10, Y5, Y3
-	VPADDD       Y0, Y9, Y0
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       1504(AX), Y1, Y5
-	VPADDD       Y3, Y8, Y3
-	VADDPS       Y6, Y10, Y6
-	VPADDD       160(AX), Y0, Y7
-	VPADDD       Y2, Y4, Y2
-	VPADDD       768(AX), Y5, Y4
-	VPMAXUD      Y1, Y5, Y8
-	VPCMPEQD     Y5, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VPADDD       1472(AX), Y3, Y1
-	VPADDD       160(AX), Y2, Y5
-	VSQRTPS      Y6, Y6
-	VPMAXUD      768(AX), Y4, Y9
-	VPCMPEQD     Y4, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VBLENDVPS    Y8, Y7, Y0, Y0
-	VPSRLD       $0x08, Y4, Y4
-	VPADDD       832(AX), Y1, Y7
-	VPMAXUD      Y3, Y1, Y8
-	VPCMPEQD     Y1, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VPADDD       1280(AX), Y0, Y0
-	VCVTDQ2PS    Y4, Y1
-	VPMAXUD      832(AX), Y7, Y3
-	VPCMPEQD     Y7, Y3, Y3
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VPSRLD       $0x08, Y7, Y4
-	VBLENDVPS    Y8, Y5, Y2, Y2
-	VPADDD       160(AX), Y0, Y5
-	VCVTDQ2PS    Y4, Y4
-	VPADDD       1312(AX), Y2, Y2
-	VBLENDVPS    Y9, Y5, Y0, Y0
-	VMULPS       800(AX), Y1, Y1
-	VPADDD       160(AX), Y2, Y5
-	VMULPS       800(AX), Y4, Y4
-	VBLENDVPS    Y3, Y5, Y2, Y2
-	VSUBPS       352(AX), Y1, Y1
-	VSUBPS       352(AX), Y4, Y3
-	VADDPS       1440(AX), Y1, Y1
-	VADDPS       1568(AX), Y3, Y3
-	VMOVUPS      192(AX), Y4
-	VCMPPS       $0x01, Y6, Y4, Y5
-	VMULPS       1216(AX), Y6, Y6
-	VROUNDPS     $0x09, Y1, Y7
-	VANDPS       64(AX), Y1, Y8
-	VSUBPS       Y7, Y1, Y9
-	VADDPS       480(AX), Y7, Y10
-	VROUNDPS     $0x09, Y3, Y11
-	VCMPPS       $0x02, 736(AX), Y8, Y13
-	VMULPS       1344(AX), Y6, Y8
-	VCMPPS       $0x02, 1248(AX), Y6, Y14
-	VANDPS       64(AX), Y3, Y15
-	VMOVUPS      Y6, 1568(AX)
-	VSUBPS       Y11, Y3, Y6
+	VPMULLD      640(AX), Y2, Y9
 	VMOVUPS      Y5, 1440(AX)
-	VADDPS       480(AX), Y11, Y5
-	VMOVUPS      Y8, 1472(AX)
+	VPMULLD      640(AX), Y13, Y5
+	VMOVUPS      Y12, 1472(AX)
+	VPSRLD       $0x10, Y8, Y12
+	VANDPS       128(AX), Y8, Y8
+	VPADDD       Y0, Y11, Y0
+	VPMULLD      672(AX), Y13, Y11
+	VPADDD       Y12, Y6, Y6
+	VPADDD       Y8, Y7, Y7
+	VPSRLD       $0x10, Y0, Y8
+	VANDPS       128(AX), Y0, Y0
+	VPSRLD       $0x10, Y7, Y7
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       Y8, Y10, Y8
+	VPADDD       Y0, Y4, Y0
+	VPADDD       Y7, Y6, Y4
+	VPADDD       Y9, Y15, Y6
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      672(AX), Y2, Y7
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x10, Y6, Y9
+	VPADDD       Y0, Y8, Y0
+	VANDPS       128(AX), Y6, Y6
+	VPADDD       768(AX), Y3, Y8
+	VPMAXUD      Y4, Y3, Y10
+	VPCMPEQD     Y3, Y10, Y10
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VPADDD       160(AX), Y0, Y3
+	VPADDD       Y9, Y14, Y4
+	VPMAXUD      768(AX), Y8, Y9
+	VPCMPEQD     Y8, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VPSRLD       $0x08, Y8, Y8
+	VBLENDVPS    Y10, Y3, Y0, Y0
+	VPADDD       Y6, Y5, Y3
+	VCVTDQ2PS    Y8, Y5
+	VPMULLD      704(AX), Y2, Y2
+	VPADDD       1280(AX), Y0, Y0
+	VPSRLD       $0x10, Y3, Y3
+	VPMULLD      704(AX), Y13, Y6
+	VMULPS       992(AX), Y1, Y1
+	VPADDD       160(AX), Y0, Y8
+	VPADDD       Y3, Y4, Y3
+	VMULPS       800(AX), Y5, Y4
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Y5
+	VMULPS       Y5, Y5, Y5
+	VBLENDVPS    Y9, Y8, Y0, Y0
+	VPADDD       1472(AX), Y3, Y8
+	VPSRLD       $0x10, Y2, Y2
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Y9
+	VMULPS       Y9, Y9, Y9
+	VPADDD       832(AX), Y8, Y10
+	VPMAXUD      Y3, Y8, Y12
+	VPCMPEQD     Y8, Y12, Y12
+	VPXOR        ones<>+0(SB), Y12, Y12
+	VSUBPS       352(AX), Y4, Y3
+	VPADDD       Y2, Y7, Y2
+	VPMAXUD      832(AX), Y10, Y4
+	VPCMPEQD     Y10, Y4, Y4
+	VPXOR        ones<>+0(SB), Y4, Y4
+	VPSRLD       $0x08, Y10, Y7
+	VPSRLD       $0x10, Y2, Y8
+	VANDPS       128(AX), Y2, Y2
+	VADDPS       1440(AX), Y3, Y3
+	VCVTDQ2PS    Y7, Y7
+	VPADDD       Y8, Y11, Y8
+	VPADDD       Y2, Y6, Y2
+	VMULPS       1184(AX), Y9, Y6
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y9
+	VPADDD       laneNumbers<>+0(SB), Y9, Y9
+	VMOVUPS      1408(AX), Y10
+	VPCMPGTD     Y9, Y10, Y11
+	VROUNDPS     $0x09, Y3, Y9
+	VPSRLD       $0x10, Y2, Y2
+	VMULPS       800(AX), Y7, Y7
+	VANDPS       64(AX), Y3, Y10
+	VSUBPS       Y9, Y3, Y13
+	VADDPS       480(AX), Y9, Y14
+	VPADDD       Y2, Y8, Y2
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x02, 736(AX), Y10, Y6
 	VMOVUPS      352(AX), Y8
-	VMOVUPS      Y2, 1504(AX)
-	VCMPPS       $0x02, Y9, Y8, Y2
-	VCMPPS       $0x02, 736(AX), Y15, Y9
-	VCMPPS       $0x02, Y6, Y8, Y15
-	VPAND        Y14, Y13, Y6
-	VBLENDVPS    Y2, Y10, Y7, Y2
-	VPAND        Y6, Y9, Y6
+	VCMPPS       $0x02, Y13, Y8, Y10
+	VPADDD       160(AX), Y2, Y13
+	VSUBPS       Y8, Y7, Y7
+	VSQRTPS      Y5, Y5
+	VBLENDVPS    Y12, Y13, Y2, Y2
+	VBLENDVPS    Y10, Y14, Y9, Y9
+	VPADDD       1312(AX), Y2, Y2
+	VADDPS       Y1, Y7, Y1
 	VMOVUPS      320(AX), Y7
-	VCMPPS       $0x02, Y2, Y7, Y8
-	VMOVUPS      384(AX), Y9
-	VCMPPS       $0x02, Y2, Y9, Y10
-	VCMPPS       $0x01, Y4, Y2, Y13
-	VCVTTPS2DQ   Y2, Y14
-	VBLENDVPS    Y15, Y5, Y11, Y5
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      160(AX), Y2
-	VBLENDVPS    Y6, 32(AX), Y2, Y2
-	VCMPPS       $0x02, Y5, Y7, Y6
-	VCMPPS       $0x02, Y5, Y9, Y11
-	VCMPPS       $0x01, Y4, Y5, Y15
-	VMOVUPS      Y1, 1536(AX)
-	VCVTTPS2DQ   Y5, Y1
-	VPXOR        ones<>+0(SB), Y8, Y4
-	VPANDN       Y10, Y8, Y8
-	VSUBPS       Y5, Y3, Y3
-	VANDPS       Y2, Y12, Y2
-	VPANDN       Y4, Y10, Y4
-	VMOVUPS      64(AX), Y5
-	VBLENDVPS    Y8, Y14, Y5, Y8
-	VPXOR        ones<>+0(SB), Y6, Y10
-	VPANDN       Y11, Y6, Y6
-	VPANDN       Y4, Y13, Y14
-	VPAND        Y4, Y13, Y4
-	VPANDN       Y10, Y11, Y10
-	VBLENDVPS    Y6, Y1, Y5, Y1
-	VBLENDVPS    Y4, 96(AX), Y8, Y4
-	VPANDN       Y10, Y15, Y6
-	VPAND        Y10, Y15, Y8
-	VBLENDVPS    Y14, 32(AX), Y4, Y4
-	VBLENDVPS    Y8, 96(AX), Y1, Y1
-	VPADDD       Y4, Y0, Y0
-	VBLENDVPS    Y6, 32(AX), Y1, Y1
-	VCVTDQ2PS    Y0, Y4
-	VPADDD       1504(AX), Y1, Y1
-	VCVTDQ2PS    Y1, Y6
-	VMULPS       1120(AX), Y4, Y4
-	VMULPS       1152(AX), Y6, Y6
-	VROUNDPS     $0x09, Y4, Y4
-	VCMPPS       $0x02, Y4, Y7, Y8
-	VCMPPS       $0x02, Y4, Y9, Y10
-	VCMPPS       $0x01, 192(AX), Y4, Y11
-	VCVTTPS2DQ   Y4, Y4
-	VROUNDPS     $0x09, Y6, Y6
-	VCMPPS       $0x02, Y6, Y7, Y13
-	VCMPPS       $0x02, Y6, Y9, Y7
-	VCMPPS       $0x01, 192(AX), Y6, Y9
-	VCVTTPS2DQ   Y6, Y6
-	VPXOR        ones<>+0(SB), Y8, Y14
-	VPANDN       Y10, Y8, Y8
-	VPANDN       Y14, Y10, Y10
-	VBLENDVPS    Y8, Y4, Y5, Y4
-	VPXOR        ones<>+0(SB), Y13, Y8
-	VPANDN       Y7, Y13, Y13
-	VPANDN       Y10, Y11, Y14
-	VPAND        Y10, Y11, Y10
-	VPANDN       Y8, Y7, Y7
-	VBLENDVPS    Y13, Y6, Y5, Y6
-	VBLENDVPS    Y10, 96(AX), Y4, Y4
-	VPANDN       Y7, Y9, Y8
-	VPAND        Y7, Y9, Y7
-	VBLENDVPS    Y14, 32(AX), Y4, Y4
-	VBLENDVPS    Y7, 96(AX), Y6, Y6
-	VPMULLD      256(AX), Y4, Y4
-	VBLENDVPS    Y8, 32(AX), Y6, Y6
-	VPMULLD      288(AX), Y6, Y6
-	VPSUBD       Y4, Y0, Y4
-	VMOVUPS      224(AX), Y7
-	VBLENDVPS    Y7, Y0, Y4, Y0
-	VPSUBD       Y6, Y1, Y4
-	VMOVUPS      32(AX), Y6
-	VPCMPGTD     Y0, Y6, Y8
-	VPADDD       256(AX), Y0, Y9
-	VBLENDVPS    Y7, Y1, Y4, Y1
-	VMOVUPS      576(AX), Y4
-	VPANDN       Y4, Y8, Y10
-	VPANDN       Y8, Y7, Y8
-	VPCMPGTD     Y1, Y6, Y11
-	VPADDD       288(AX), Y1, Y13
-	VBLENDVPS    Y8, Y9, Y0, Y0
-	VPANDN       Y4, Y11, Y4
-	VPANDN       Y11, Y7, Y7
-	VMOVUPS      256(AX), Y8
-	VPCMPGTD     Y0, Y8, Y9
-	VPSUBD       Y8, Y0, Y8
-	VBLENDVPS    Y7, Y13, Y1, Y1
-	VPANDN       Y10, Y9, Y7
-	VMOVUPS      288(AX), Y9
-	VPCMPGTD     Y1, Y9, Y10
-	VPSUBD       Y9, Y1, Y9
-	VBLENDVPS    Y7, Y8, Y0, Y0
-	VPANDN       Y4, Y10, Y4
-	VPMINSD      960(AX), Y0, Y7
-	VBLENDVPS    Y4, Y9, Y1, Y1
-	VPMAXSD      Y6, Y7, Y4
-	VPMINSD      1024(AX), Y1, Y7
+	VCMPPS       $0x02, Y9, Y7, Y10
+	VMOVUPS      384(AX), Y12
+	VCMPPS       $0x02, Y9, Y12, Y13
+	VCMPPS       $0x01, 192(AX), Y9, Y14
+	VCVTTPS2DQ   Y9, Y15
+	VMOVUPS      Y11, 1440(AX)
+	VPADDD       160(AX), Y2, Y11
+	VMOVUPS      Y6, 1472(AX)
+	VROUNDPS     $0x09, Y1, Y6
+	VSUBPS       Y9, Y3, Y3
+	VANDPS       64(AX), Y1, Y9
+	VMOVUPS      Y3, 1504(AX)
+	VPXOR        ones<>+0(SB), Y10, Y3
+	VPANDN       Y13, Y10, Y10
+	VBLENDVPS    Y4, Y11, Y2, Y2
+	VSUBPS       Y6, Y1, Y4
+	VPANDN       Y3, Y13, Y3
+	VMOVUPS      64(AX), Y11
+	VBLENDVPS    Y10, Y15, Y11, Y10
+	VADDPS       480(AX), Y6, Y13
+	VCMPPS       $0x02, 736(AX), Y9, Y15
+	VPANDN       Y3, Y14, Y9
+	VPAND        Y3, Y14, Y3
+	VCMPPS       $0x02, Y4, Y8, Y14
+	VBLENDVPS    Y3, 96(AX), Y10, Y3
+	VMOVUPS      192(AX), Y4
+	VCMPPS       $0x01, Y5, Y4, Y8
+	VMULPS       1216(AX), Y5, Y5
+	VBLENDVPS    Y9, 32(AX), Y3, Y3
+	VBLENDVPS    Y14, Y13, Y6, Y6
+	VPADDD       Y3, Y0, Y0
+	VCMPPS       $0x02, Y6, Y7, Y3
+	VCMPPS       $0x02, Y6, Y12, Y9
+	VCVTDQ2PS    Y0, Y10
+	VCMPPS       $0x01, Y4, Y6, Y13
+	VCVTTPS2DQ   Y6, Y14
+	VSUBPS       Y6, Y1, Y1
+	VMULPS       1344(AX), Y5, Y6
+	VMOVUPS      Y8, 1536(AX)
+	VCMPPS       $0x02, 1248(AX), Y5, Y8
+	VMOVUPS      Y5, 1568(AX)
+	VPXOR        ones<>+0(SB), Y3, Y5
+	VPANDN       Y9, Y3, Y3
+	VMULPS       1024(AX), Y10, Y10
+	VPANDN       Y5, Y9, Y5
+	VBLENDVPS    Y3, Y14, Y11, Y3
+	VMOVUPS      1472(AX), Y9
+	VPAND        Y8, Y9, Y8
+	VPANDN       Y5, Y13, Y9
+	VPAND        Y5, Y13, Y5
+	VROUNDPS     $0x09, Y10, Y10
+	VPAND        Y8, Y15, Y8
+	VBLENDVPS    Y5, 96(AX), Y3, Y3
+	VCMPPS       $0x02, Y10, Y7, Y5
+	VCMPPS       $0x02, Y10, Y12, Y13
+	VCMPPS       $0x01, Y4, Y10, Y14
+	VCVTTPS2DQ   Y10, Y10
+	VBLENDVPS    Y9, 32(AX), Y3, Y3
+	VMOVUPS      160(AX), Y9
+	VBLENDVPS    Y8, 32(AX), Y9, Y8
+	VPXOR        ones<>+0(SB), Y5, Y9
+	VPANDN       Y13, Y5, Y5
+	VPADDD       Y3, Y2, Y2
+	VMOVUPS      1440(AX), Y3
+	VANDPS       Y8, Y3, Y8
+	VPANDN       Y9, Y13, Y9
+	VBLENDVPS    Y5, Y10, Y11, Y5
+	VCVTDQ2PS    Y2, Y10
+	VPANDN       Y9, Y14, Y13
+	VPAND        Y9, Y14, Y9
+	VBLENDVPS    Y9, 96(AX), Y5, Y5
+	VMULPS       1152(AX), Y10, Y9
+	VBLENDVPS    Y13, 32(AX), Y5, Y5
+	VPMULLD      256(AX), Y5, Y5
+	VROUNDPS     $0x09, Y9, Y9
+	VCMPPS       $0x02, Y9, Y7, Y10
+	VCMPPS       $0x02, Y9, Y12, Y7
+	VCMPPS       $0x01, Y4, Y9, Y12
+	VCVTTPS2DQ   Y9, Y4
+	VPSUBD       Y5, Y0, Y5
+	VMOVUPS      224(AX), Y9
+	VBLENDVPS    Y9, Y0, Y5, Y0
+	VPXOR        ones<>+0(SB), Y10, Y5
+	VPANDN       Y7, Y10, Y10
+	VMOVUPS      32(AX), Y13
+	VPCMPGTD     Y0, Y13, Y14
+	VPADDD       256(AX), Y0, Y15
+	VPANDN       Y5, Y7, Y5
+	VBLENDVPS    Y10, Y4, Y11, Y4
+	VMOVUPS      512(AX), Y7
+	VPANDN       Y7, Y14, Y10
+	VPANDN       Y14, Y9, Y14
+	VPANDN       Y5, Y12, Y3
+	VPAND        Y5, Y12, Y5
+	VBLENDVPS    Y14, Y15, Y0, Y0
+	VBLENDVPS    Y5, 96(AX), Y4, Y4
+	VMOVUPS      256(AX), Y5
+	VPCMPGTD     Y0, Y5, Y12
+	VPSUBD       Y5, Y0, Y5
+	VBLENDVPS    Y3, Y13, Y4, Y3
+	VPANDN       Y10, Y12, Y4
+	VPMULLD      288(AX), Y3, Y3
+	VBLENDVPS    Y4, Y5, Y0, Y0
+	VPMINSD      928(AX), Y0, Y4
+	VPMAXSD      Y13, Y4, Y4
+	VPSUBD       Y3, Y2, Y3
+	VBLENDVPS    Y9, Y2, Y3, Y2
 	VPSUBD       Y4, Y0, Y0
-	VPMAXSD      Y6, Y7, Y6
+	VPCMPGTD     Y2, Y13, Y3
+	VPADDD       288(AX), Y2, Y5
 	VCVTDQ2PS    Y0, Y0
-	VPSUBD       Y6, Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VADDPS       1536(AX), Y0, Y0
+	VPANDN       Y7, Y3, Y7
+	VPANDN       Y3, Y9, Y3
+	VBLENDVPS    Y3, Y5, Y2, Y2
+	VADDPS       1504(AX), Y0, Y0
+	VMOVUPS      288(AX), Y3
+	VPCMPGTD     Y2, Y3, Y5
+	VPSUBD       Y3, Y2, Y3
+	VPANDN       Y7, Y5, Y5
 	VXORPS       Y7, Y7, Y7
 	VADDPS       Y0, Y7, Y7
-	VADDPS       Y1, Y3, Y1
-	VANDPS       Y5, Y0, Y0
+	VANDPS       Y11, Y0, Y0
+	VBLENDVPS    Y5, Y3, Y2, Y2
 	VCMPPS       $0x00, Y0, Y0, Y3
-	VXORPS       Y8, Y8, Y8
-	VADDPS       Y1, Y8, Y8
-	VANDPS       Y5, Y1, Y1
+	VPMINSD      1056(AX), Y2, Y5
+	VPMAXSD      Y13, Y5, Y5
+	VPSUBD       Y5, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VANDPS       Y11, Y1, Y1
 	VMAXPS       Y1, Y0, Y1
 	VBLENDVPS    Y3, Y1, Y0, Y0
-	VCMPPS       $0x02, 1472(AX), Y0, Y1
-	VMOVUPS      1440(AX), Y0
+	VCMPPS       $0x02, Y6, Y0, Y1
+	VMOVUPS      1536(AX), Y0
 	VPAND        Y0, Y1, Y0
 	VMOVUPS      1376(AX), Y1
 	VBLENDVPS    Y0, 1568(AX), Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
+	VMOVUPS      1440(AX), Y0
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y4, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y0, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y6, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y5, Y0, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y7, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y0, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMASKMOVPS   Y8, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y0, (SI)(CX*4)
 	MOVQ         216(BX), SI
-	VMASKMOVPS   Y1, Y12, (SI)(CX*4)
-	VPTEST       Y2, Y2
+	VMASKMOVPS   Y1, Y0, (SI)(CX*4)
+	VPTEST       Y8, Y8
 	JZ           sound2
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y2, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y8, Y0, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound2:
@@ -764,81 +764,81 @@ TEXT ·filterPlace_avx2(SB), $1664-8
 	VBROADCASTSS 24(CX), Y4
 	VDIVPS       Y4, Y3, Y5
 	VMOVUPS      Y5, 896(AX)
+	VPXOR        ones<>+0(SB), Y2, Y5
+	VMOVUPS      Y5, 512(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y6
+	VMOVUPS      Y6, 128(AX)
+	VANDPS       Y6, Y0, Y0
+	VMOVUPS      Y0, 544(AX)
+	VANDPS       Y6, Y1, Y0
+	VMOVUPS      Y0, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 28(CX), Y5
-	VMOVUPS      Y5, 256(AX)
-	VCVTDQ2PS    Y5, Y6
+	VBROADCASTSS 28(CX), Y0
+	VMOVUPS      Y0, 256(AX)
+	VCVTDQ2PS    Y0, Y1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 160(AX)
+	VPSUBD       Y7, Y0, Y8
+	VMOVUPS      Y8, 928(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Y7
-	VPSRLD       $0x10, Y7, Y8
-	VMOVUPS      Y8, 512(AX)
+	VBROADCASTSS 40(CX), Y8
+	VPSRLD       $0x10, Y8, Y9
+	VMOVUPS      Y9, 608(AX)
+	VANDPS       Y6, Y8, Y8
+	VMOVUPS      Y8, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Y8
-	VMOVUPS      Y8, 928(AX)
+	VMOVUPS      Y8, 960(AX)
 	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 544(AX)
+	VMOVUPS      Y9, 672(AX)
+	VANDPS       Y6, Y8, Y6
+	VMOVUPS      Y6, 704(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Y9
-	VMOVUPS      Y9, 288(AX)
-	VCVTDQ2PS    Y9, Y10
-	VPXOR        ones<>+0(SB), Y2, Y11
-	VMOVUPS      Y11, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y12
-	VMOVUPS      Y12, 128(AX)
-	VANDPS       Y12, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	VANDPS       Y12, Y1, Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
-	VPSUBD       Y0, Y5, Y1
-	VMOVUPS      Y1, 960(AX)
-	VANDPS       Y12, Y7, Y1
-	VMOVUPS      Y1, 672(AX)
-	VANDPS       Y12, Y8, Y1
-	VMOVUPS      Y1, 704(AX)
+	VBROADCASTSS 52(CX), Y6
+	VDIVPS       Y6, Y3, Y8
+	VMOVUPS      Y8, 992(AX)
+	VDIVPS       Y1, Y3, Y8
+	VMOVUPS      Y8, 1024(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Y1
-	VDIVPS       Y1, Y3, Y7
-	VMOVUPS      Y7, 992(AX)
-	VPSUBD       Y0, Y9, Y0
-	VMOVUPS      Y0, 1024(AX)
+	VBROADCASTSS 56(CX), Y8
+	VMOVUPS      Y8, 288(AX)
+	VCVTDQ2PS    Y8, Y9
+	VPSUBD       Y7, Y8, Y7
+	VMOVUPS      Y7, 1056(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      Y0, 1056(AX)
-	VMULPS       Y0, Y0, Y0
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Y7
+	VBROADCASTSS 20(CX), Y7
 	VMOVUPS      Y7, 1088(AX)
 	VMULPS       Y7, Y7, Y7
-	VCMPPS       $0x00, Y4, Y4, Y8
-	VMINPS       Y1, Y4, Y1
-	VDIVPS       Y6, Y3, Y12
-	VMOVUPS      Y12, 1120(AX)
-	VDIVPS       Y10, Y3, Y3
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Y10
+	VMOVUPS      Y10, 1120(AX)
+	VMULPS       Y10, Y10, Y10
+	VCMPPS       $0x00, Y4, Y4, Y11
+	VMINPS       Y6, Y4, Y6
+	VPMINSD      Y8, Y0, Y0
+	VDIVPS       Y9, Y3, Y3
 	VMOVUPS      Y3, 1152(AX)
-	VMULPS       Y10, Y6, Y3
-	VPMINSD      Y9, Y5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VADDPS       Y7, Y0, Y0
-	VMOVUPS      Y0, 1184(AX)
-	VBLENDVPS    Y8, Y1, Y4, Y0
+	VMULPS       Y9, Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VADDPS       Y10, Y7, Y3
+	VMOVUPS      Y3, 1184(AX)
+	VBLENDVPS    Y11, Y6, Y4, Y3
+	VXORPS       Y4, Y4, Y4
+	VADDPS       Y3, Y4, Y4
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 320(AX)
-	VCMPPS       $0x02, Y3, Y1, Y4
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y0, Y1, Y1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMULPS       Y0, Y5, Y0
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Y3
-	VDIVPS       Y1, Y3, Y1
+	VMOVUPS      Y3, 320(AX)
+	VCMPPS       $0x02, Y1, Y3, Y6
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Y1
+	VDIVPS       Y4, Y1, Y1
 	VMOVUPS      Y1, 1216(AX)
-	VPOR         Y11, Y4, Y1
+	VPOR         Y5, Y6, Y1
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Y3
 	MOVL         $0x4a800000, (AX)
@@ -903,276 +903,276 @@ loop9:
 	VPMULLD      864(AX), Y0, Y3
 	VPSRLD       $0x10, Y0, Y4
 	VANDPS       128(AX), Y0, Y0
-	VMULPS       1056(AX), Y1, Y5
-	VPMULLD      928(AX), Y2, Y6
-	VPSRLD       $0x10, Y2, Y7
-	VANDPS       128(AX), Y2, Y2
-	VMULPS       1088(AX), Y1, Y1
-	VPMULLD      416(AX), Y4, Y8
-	VPMULLD      416(AX), Y0, Y9
-	VPMULLD      608(AX), Y0, Y10
-	VPMULLD      608(AX), Y4, Y11
-	VPMULLD      448(AX), Y4, Y12
-	VPMULLD      448(AX), Y0, Y13
-	VPMULLD      640(AX), Y0, Y0
-	VPMULLD      640(AX), Y4, Y4
+	VMULPS       1088(AX), Y1, Y5
+	VPMULLD      416(AX), Y4, Y6
+	VPMULLD      544(AX), Y4, Y7
+	VPMULLD      416(AX), Y0, Y8
+	VPMULLD      544(AX), Y0, Y9
+	VPMULLD      448(AX), Y4, Y10
+	VPMULLD      448(AX), Y0, Y11
+	VPMULLD      576(AX), Y0, Y0
+	VPMULLD      576(AX), Y4, Y4
 	VMULPS       896(AX), Y5, Y5
-	VPMULLD      512(AX), Y7, Y14
-	VPMULLD      512(AX), Y2, Y15
-	VMOVUPS      Y5, 1440(AX)
-	VPMULLD      672(AX), Y2, Y5
-	VMOVUPS      Y6, 1472(AX)
-	VPMULLD      672(AX), Y7, Y6
-	VMOVUPS      Y3, 1504(AX)
-	VPMULLD      544(AX), Y7, Y3
-	VMOVUPS      Y3, 1536(AX)
-	VPMULLD      544(AX), Y2, Y3
-	VPMULLD      704(AX), Y2, Y2
-	VPMULLD      704(AX), Y7, Y7
-	VMULPS       992(AX), Y1, Y1
-	VPSRLD       $0x10, Y10, Y10
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y10, Y9, Y9
-	VPSRLD       $0x10, Y5, Y5
-	VPADDD       Y0, Y13, Y0
-	VPSRLD       $0x10, Y2, Y2
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Y10
-	VMULPS       Y10, Y10, Y10
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Y13
-	VMULPS       Y13, Y13, Y13
-	VMOVUPS      Y1, 1568(AX)
-	VPSRLD       $0x10, Y9, Y1
-	VANDPS       128(AX), Y9, Y9
-	VPADDD       Y5, Y15, Y5
-	VPSRLD       $0x10, Y0, Y15
-	VANDPS       128(AX), Y0, Y0
-	VPADDD       Y2, Y3, Y2
-	VPADDD       Y1, Y8, Y1
-	VPADDD       Y9, Y11, Y3
-	VPSRLD       $0x10, Y5, Y8
-	VANDPS       128(AX), Y5, Y5
-	VPADDD       Y15, Y12, Y9
-	VPADDD       Y0, Y4, Y0
-	VPSRLD       $0x10, Y2, Y4
+	VPMULLD      960(AX), Y2, Y12
+	VPSRLD       $0x10, Y2, Y13
 	VANDPS       128(AX), Y2, Y2
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       Y8, Y14, Y8
-	VPADDD       Y5, Y6, Y5
-	VMULPS       1184(AX), Y13, Y6
+	VPSRLD       $0x10, Y9, Y9
+	VMULPS       1120(AX), Y1, Y1
+	VPMULLD      608(AX), Y13, Y14
+	VPMULLD      608(AX), Y2, Y15
+	VPADDD       Y9, Y8, Y8
 	VPSRLD       $0x10, Y0, Y0
-	VPADDD       1536(AX), Y4, Y4
-	VPADDD       Y2, Y7, Y2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y7
-	VPADDD       laneNumbers<>+0(SB), Y7, Y7
-	VMOVUPS      1408(AX), Y11
-	VPCMPGTD     Y7, Y11, Y12
-	VPADDD       Y3, Y1, Y1
-	VPSRLD       $0x10, Y5, Y3
-	VPADDD       Y0, Y9, Y0
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       1504(AX), Y1, Y5
-	VPADDD       Y3, Y8, Y3
-	VADDPS       Y6, Y10, Y6
-	VPADDD       160(AX), Y0, Y7
-	VPADDD       Y2, Y4, Y2
-	VPADDD       768(AX), Y5, Y4
-	VPMAXUD      Y1, Y5, Y8
-	VPCMPEQD     Y5, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VPADDD       1472(AX), Y3, Y1
-	VPADDD       160(AX), Y2, Y5
-	VSQRTPS      Y6, Y6
-	VPMAXUD      768(AX), Y4, Y9
-	VPCMPEQD     Y4, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VBLENDVPS    Y8, Y7, Y0, Y0
-	VPSRLD       $0x08, Y4, Y4
-	VPADDD       832(AX), Y1, Y7
-	VPMAXUD      Y3, Y1, Y8
-	VPCMPEQD     Y1, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VPADDD       1280(AX), Y0, Y0
-	VCVTDQ2PS    Y4, Y1
-	VPMAXUD      832(AX), Y7, Y3
-	VPCMPEQD     Y7, Y3, Y3
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VPSRLD       $0x08, Y7, Y4
-	VBLENDVPS    Y8, Y5, Y2, Y2
-	VPADDD       160(AX), Y0, Y5
-	VCVTDQ2PS    Y4, Y4
-	VPADDD       1312(AX), Y2, Y2
-	VBLENDVPS    Y9, Y5, Y0, Y0
-	VMULPS       800(AX), Y1, Y1
-	VPADDD       160(AX), Y2, Y5
-	VMULPS       800(AX), Y4, Y4
-	VBLENDVPS    Y3, Y5, Y2, Y2
-	VSUBPS       352(AX), Y1, Y1
-	VSUBPS       352(AX), Y4, Y3
-	VADDPS       1440(AX), Y1, Y1
-	VADDPS       1568(AX), Y3, Y3
-	VMOVUPS      192(AX), Y4
-	VCMPPS       $0x01, Y6, Y4, Y5
-	VMULPS       1216(AX), Y6, Y6
-	VROUNDPS     $0x09, Y1, Y7
-	VANDPS       64(AX), Y1, Y8
-	VSUBPS       Y7, Y1, Y9
-	VADDPS       480(AX), Y7, Y10
-	VROUNDPS     $0x09, Y3, Y11
-	VCMPPS       $0x02, 736(AX), Y8, Y13
-	VMULPS       1344(AX), Y6, Y8
-	VCMPPS       $0x02, 1248(AX), Y6, Y14
-	VANDPS       64(AX), Y3, Y15
-	VMOVUPS      Y6, 1568(AX)
-	VSUBPS       Y11, Y3, Y6
+	VPMULLD      640(AX), Y2, Y9
 	VMOVUPS      Y5, 1440(AX)
-	VADDPS       480(AX), Y11, Y5
-	VMOVUPS      Y8, 1472(AX)
+	VPMULLD      640(AX), Y13, Y5
+	VMOVUPS      Y12, 1472(AX)
+	VPSRLD       $0x10, Y8, Y12
+	VANDPS       128(AX), Y8, Y8
+	VPADDD       Y0, Y11, Y0
+	VPMULLD      672(AX), Y13, Y11
+	VPADDD       Y12, Y6, Y6
+	VPADDD       Y8, Y7, Y7
+	VPSRLD       $0x10, Y0, Y8
+	VANDPS       128(AX), Y0, Y0
+	VPSRLD       $0x10, Y7, Y7
+	VPSRLD       $0x10, Y9, Y9
+	VPADDD       Y8, Y10, Y8
+	VPADDD       Y0, Y4, Y0
+	VPADDD       Y7, Y6, Y4
+	VPADDD       Y9, Y15, Y6
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      672(AX), Y2, Y7
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x10, Y6, Y9
+	VPADDD       Y0, Y8, Y0
+	VANDPS       128(AX), Y6, Y6
+	VPADDD       768(AX), Y3, Y8
+	VPMAXUD      Y4, Y3, Y10
+	VPCMPEQD     Y3, Y10, Y10
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VPADDD       160(AX), Y0, Y3
+	VPADDD       Y9, Y14, Y4
+	VPMAXUD      768(AX), Y8, Y9
+	VPCMPEQD     Y8, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VPSRLD       $0x08, Y8, Y8
+	VBLENDVPS    Y10, Y3, Y0, Y0
+	VPADDD       Y6, Y5, Y3
+	VCVTDQ2PS    Y8, Y5
+	VPMULLD      704(AX), Y2, Y2
+	VPADDD       1280(AX), Y0, Y0
+	VPSRLD       $0x10, Y3, Y3
+	VPMULLD      704(AX), Y13, Y6
+	VMULPS       992(AX), Y1, Y1
+	VPADDD       160(AX), Y0, Y8
+	VPADDD       Y3, Y4, Y3
+	VMULPS       800(AX), Y5, Y4
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Y5
+	VMULPS       Y5, Y5, Y5
+	VBLENDVPS    Y9, Y8, Y0, Y0
+	VPADDD       1472(AX), Y3, Y8
+	VPSRLD       $0x10, Y2, Y2
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Y9
+	VMULPS       Y9, Y9, Y9
+	VPADDD       832(AX), Y8, Y10
+	VPMAXUD      Y3, Y8, Y12
+	VPCMPEQD     Y8, Y12, Y12
+	VPXOR        ones<>+0(SB), Y12, Y12
+	VSUBPS       352(AX), Y4, Y3
+	VPADDD       Y2, Y7, Y2
+	VPMAXUD      832(AX), Y10, Y4
+	VPCMPEQD     Y10, Y4, Y4
+	VPXOR        ones<>+0(SB), Y4, Y4
+	VPSRLD       $0x08, Y10, Y7
+	VPSRLD       $0x10, Y2, Y8
+	VANDPS       128(AX), Y2, Y2
+	VADDPS       1440(AX), Y3, Y3
+	VCVTDQ2PS    Y7, Y7
+	VPADDD       Y8, Y11, Y8
+	VPADDD       Y2, Y6, Y2
+	VMULPS       1184(AX), Y9, Y6
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y9
+	VPADDD       laneNumbers<>+0(SB), Y9, Y9
+	VMOVUPS      1408(AX), Y10
+	VPCMPGTD     Y9, Y10, Y11
+	VROUNDPS     $0x09, Y3, Y9
+	VPSRLD       $0x10, Y2, Y2
+	VMULPS       800(AX), Y7, Y7
+	VANDPS       64(AX), Y3, Y10
+	VSUBPS       Y9, Y3, Y13
+	VADDPS       480(AX), Y9, Y14
+	VPADDD       Y2, Y8, Y2
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x02, 736(AX), Y10, Y6
 	VMOVUPS      352(AX), Y8
-	VMOVUPS      Y2, 1504(AX)
-	VCMPPS       $0x02, Y9, Y8, Y2
-	VCMPPS       $0x02, 736(AX), Y15, Y9
-	VCMPPS       $0x02, Y6, Y8, Y15
-	VPAND        Y14, Y13, Y6
-	VBLENDVPS    Y2, Y10, Y7, Y2
-	VPAND        Y6, Y9, Y6
+	VCMPPS       $0x02, Y13, Y8, Y10
+	VPADDD       160(AX), Y2, Y13
+	VSUBPS       Y8, Y7, Y7
+	VSQRTPS      Y5, Y5
+	VBLENDVPS    Y12, Y13, Y2, Y2
+	VBLENDVPS    Y10, Y14, Y9, Y9
+	VPADDD       1312(AX), Y2, Y2
+	VADDPS       Y1, Y7, Y1
 	VMOVUPS      320(AX), Y7
-	VCMPPS       $0x02, Y2, Y7, Y8
-	VMOVUPS      384(AX), Y9
-	VCMPPS       $0x02, Y2, Y9, Y10
-	VCMPPS       $0x01, Y4, Y2, Y13
-	VCVTTPS2DQ   Y2, Y14
-	VBLENDVPS    Y15, Y5, Y11, Y5
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      160(AX), Y2
-	VBLENDVPS    Y6, 32(AX), Y2, Y2
-	VCMPPS       $0x02, Y5, Y7, Y6
-	VCMPPS       $0x02, Y5, Y9, Y11
-	VCMPPS       $0x01, Y4, Y5, Y15
-	VMOVUPS      Y1, 1536(AX)
-	VCVTTPS2DQ   Y5, Y1
-	VPXOR        ones<>+0(SB), Y8, Y4
-	VPANDN       Y10, Y8, Y8
-	VSUBPS       Y5, Y3, Y3
-	VANDPS       Y2, Y12, Y2
-	VPANDN       Y4, Y10, Y4
-	VMOVUPS      64(AX), Y5
-	VBLENDVPS    Y8, Y14, Y5, Y8
-	VPXOR        ones<>+0(SB), Y6, Y10
-	VPANDN       Y11, Y6, Y6
-	VPANDN       Y4, Y13, Y14
-	VPAND        Y4, Y13, Y4
-	VPANDN       Y10, Y11, Y10
-	VBLENDVPS    Y6, Y1, Y5, Y1
-	VBLENDVPS    Y4, 96(AX), Y8, Y4
-	VPANDN       Y10, Y15, Y6
-	VPAND        Y10, Y15, Y8
-	VBLENDVPS    Y14, 32(AX), Y4, Y4
-	VBLENDVPS    Y8, 96(AX), Y1, Y1
-	VPADDD       Y4, Y0, Y0
-	VBLENDVPS    Y6, 32(AX), Y1, Y1
-	VCVTDQ2PS    Y0, Y4
-	VPADDD       1504(AX), Y1, Y1
-	VCVTDQ2PS    Y1, Y6
-	VMULPS       1120(AX), Y4, Y4
-	VMULPS       1152(AX), Y6, Y6
-	VROUNDPS     $0x09, Y4, Y4
-	VCMPPS       $0x02, Y4, Y7, Y8
-	VCMPPS       $0x02, Y4, Y9, Y10
-	VCMPPS       $0x01, 192(AX), Y4, Y11
-	VCVTTPS2DQ   Y4, Y4
-	VROUNDPS     $0x09, Y6, Y6
-	VCMPPS       $0x02, Y6, Y7, Y13
-	VCMPPS       $0x02, Y6, Y9, Y7
-	VCMPPS       $0x01, 192(AX), Y6, Y9
-	VCVTTPS2DQ   Y6, Y6
-	VPXOR        ones<>+0(SB), Y8, Y14
-	VPANDN       Y10, Y8, Y8
-	VPANDN       Y14, Y10, Y10
-	VBLENDVPS    Y8, Y4, Y5, Y4
-	VPXOR        ones<>+0(SB), Y13, Y8
-	VPANDN       Y7, Y13, Y13
-	VPANDN       Y10, Y11, Y14
-	VPAND        Y10, Y11, Y10
-	VPANDN       Y8, Y7, Y7
-	VBLENDVPS    Y13, Y6, Y5, Y6
-	VBLENDVPS    Y10, 96(AX), Y4, Y4
-	VPANDN       Y7, Y9, Y8
-	VPAND        Y7, Y9, Y7
-	VBLENDVPS    Y14, 32(AX), Y4, Y4
-	VBLENDVPS    Y7, 96(AX), Y6, Y6
-	VPMULLD      256(AX), Y4, Y4
-	VBLENDVPS    Y8, 32(AX), Y6, Y6
-	VPMULLD      288(AX), Y6, Y6
-	VPSUBD       Y4, Y0, Y4
-	VMOVUPS      224(AX), Y7
-	VBLENDVPS    Y7, Y0, Y4, Y0
-	VPSUBD       Y6, Y1, Y4
-	VMOVUPS      32(AX), Y6
-	VPCMPGTD     Y0, Y6, Y8
-	VPADDD       256(AX), Y0, Y9
-	VBLENDVPS    Y7, Y1, Y4, Y1
-	VMOVUPS      576(AX), Y4
-	VPANDN       Y4, Y8, Y10
-	VPANDN       Y8, Y7, Y8
-	VPCMPGTD     Y1, Y6, Y11
-	VPADDD       288(AX), Y1, Y13
-	VBLENDVPS    Y8, Y9, Y0, Y0
-	VPANDN       Y4, Y11, Y4
-	VPANDN       Y11, Y7, Y7
-	VMOVUPS      256(AX), Y8
-	VPCMPGTD     Y0, Y8, Y9
-	VPSUBD       Y8, Y0, Y8
-	VBLENDVPS    Y7, Y13, Y1, Y1
-	VPANDN       Y10, Y9, Y7
-	VMOVUPS      288(AX), Y9
-	VPCMPGTD     Y1, Y9, Y10
-	VPSUBD       Y9, Y1, Y9
-	VBLENDVPS    Y7, Y8, Y0, Y0
-	VPANDN       Y4, Y10, Y4
-	VPMINSD      960(AX), Y0, Y7
-	VBLENDVPS    Y4, Y9, Y1, Y1
-	VPMAXSD      Y6, Y7, Y4
-	VPMINSD      1024(AX), Y1, Y7
+	VCMPPS       $0x02, Y9, Y7, Y10
+	VMOVUPS      384(AX), Y12
+	VCMPPS       $0x02, Y9, Y12, Y13
+	VCMPPS       $0x01, 192(AX), Y9, Y14
+	VCVTTPS2DQ   Y9, Y15
+	VMOVUPS      Y11, 1440(AX)
+	VPADDD       160(AX), Y2, Y11
+	VMOVUPS      Y6, 1472(AX)
+	VROUNDPS     $0x09, Y1, Y6
+	VSUBPS       Y9, Y3, Y3
+	VANDPS       64(AX), Y1, Y9
+	VMOVUPS      Y3, 1504(AX)
+	VPXOR        ones<>+0(SB), Y10, Y3
+	VPANDN       Y13, Y10, Y10
+	VBLENDVPS    Y4, Y11, Y2, Y2
+	VSUBPS       Y6, Y1, Y4
+	VPANDN       Y3, Y13, Y3
+	VMOVUPS      64(AX), Y11
+	VBLENDVPS    Y10, Y15, Y11, Y10
+	VADDPS       480(AX), Y6, Y13
+	VCMPPS       $0x02, 736(AX), Y9, Y15
+	VPANDN       Y3, Y14, Y9
+	VPAND        Y3, Y14, Y3
+	VCMPPS       $0x02, Y4, Y8, Y14
+	VBLENDVPS    Y3, 96(AX), Y10, Y3
+	VMOVUPS      192(AX), Y4
+	VCMPPS       $0x01, Y5, Y4, Y8
+	VMULPS       1216(AX), Y5, Y5
+	VBLENDVPS    Y9, 32(AX), Y3, Y3
+	VBLENDVPS    Y14, Y13, Y6, Y6
+	VPADDD       Y3, Y0, Y0
+	VCMPPS       $0x02, Y6, Y7, Y3
+	VCMPPS       $0x02, Y6, Y12, Y9
+	VCVTDQ2PS    Y0, Y10
+	VCMPPS       $0x01, Y4, Y6, Y13
+	VCVTTPS2DQ   Y6, Y14
+	VSUBPS       Y6, Y1, Y1
+	VMULPS       1344(AX), Y5, Y6
+	VMOVUPS      Y8, 1536(AX)
+	VCMPPS       $0x02, 1248(AX), Y5, Y8
+	VMOVUPS      Y5, 1568(AX)
+	VPXOR        ones<>+0(SB), Y3, Y5
+	VPANDN       Y9, Y3, Y3
+	VMULPS       1024(AX), Y10, Y10
+	VPANDN       Y5, Y9, Y5
+	VBLENDVPS    Y3, Y14, Y11, Y3
+	VMOVUPS      1472(AX), Y9
+	VPAND        Y8, Y9, Y8
+	VPANDN       Y5, Y13, Y9
+	VPAND        Y5, Y13, Y5
+	VROUNDPS     $0x09, Y10, Y10
+	VPAND        Y8, Y15, Y8
+	VBLENDVPS    Y5, 96(AX), Y3, Y3
+	VCMPPS       $0x02, Y10, Y7, Y5
+	VCMPPS       $0x02, Y10, Y12, Y13
+	VCMPPS       $0x01, Y4, Y10, Y14
+	VCVTTPS2DQ   Y10, Y10
+	VBLENDVPS    Y9, 32(AX), Y3, Y3
+	VMOVUPS      160(AX), Y9
+	VBLENDVPS    Y8, 32(AX), Y9, Y8
+	VPXOR        ones<>+0(SB), Y5, Y9
+	VPANDN       Y13, Y5, Y5
+	VPADDD       Y3, Y2, Y2
+	VMOVUPS      1440(AX), Y3
+	VANDPS       Y8, Y3, Y8
+	VPANDN       Y9, Y13, Y9
+	VBLENDVPS    Y5, Y10, Y11, Y5
+	VCVTDQ2PS    Y2, Y10
+	VPANDN       Y9, Y14, Y13
+	VPAND        Y9, Y14, Y9
+	VBLENDVPS    Y9, 96(AX), Y5, Y5
+	VMULPS       1152(AX), Y10, Y9
+	VBLENDVPS    Y13, 32(AX), Y5, Y5
+	VPMULLD      256(AX), Y5, Y5
+	VROUNDPS     $0x09, Y9, Y9
+	VCMPPS       $0x02, Y9, Y7, Y10
+	VCMPPS       $0x02, Y9, Y12, Y7
+	VCMPPS       $0x01, Y4, Y9, Y12
+	VCVTTPS2DQ   Y9, Y4
+	VPSUBD       Y5, Y0, Y5
+	VMOVUPS      224(AX), Y9
+	VBLENDVPS    Y9, Y0, Y5, Y0
+	VPXOR        ones<>+0(SB), Y10, Y5
+	VPANDN       Y7, Y10, Y10
+	VMOVUPS      32(AX), Y13
+	VPCMPGTD     Y0, Y13, Y14
+	VPADDD       256(AX), Y0, Y15
+	VPANDN       Y5, Y7, Y5
+	VBLENDVPS    Y10, Y4, Y11, Y4
+	VMOVUPS      512(AX), Y7
+	VPANDN       Y7, Y14, Y10
+	VPANDN       Y14, Y9, Y14
+	VPANDN       Y5, Y12, Y3
+	VPAND        Y5, Y12, Y5
+	VBLENDVPS    Y14, Y15, Y0, Y0
+	VBLENDVPS    Y5, 96(AX), Y4, Y4
+	VMOVUPS      256(AX), Y5
+	VPCMPGTD     Y0, Y5, Y12
+	VPSUBD       Y5, Y0, Y5
+	VBLENDVPS    Y3, Y13, Y4, Y3
+	VPANDN       Y10, Y12, Y4
+	VPMULLD      288(AX), Y3, Y3
+	VBLENDVPS    Y4, Y5, Y0, Y0
+	VPMINSD      928(AX), Y0, Y4
+	VPMAXSD      Y13, Y4, Y4
+	VPSUBD       Y3, Y2, Y3
+	VBLENDVPS    Y9, Y2, Y3, Y2
 	VPSUBD       Y4, Y0, Y0
-	VPMAXSD      Y6, Y7, Y6
+	VPCMPGTD     Y2, Y13, Y3
+	VPADDD       288(AX), Y2, Y5
 	VCVTDQ2PS    Y0, Y0
-	VPSUBD       Y6, Y1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VADDPS       1536(AX), Y0, Y0
+	VPANDN       Y7, Y3, Y7
+	VPANDN       Y3, Y9, Y3
+	VBLENDVPS    Y3, Y5, Y2, Y2
+	VADDPS       1504(AX), Y0, Y0
+	VMOVUPS      288(AX), Y3
+	VPCMPGTD     Y2, Y3, Y5
+	VPSUBD       Y3, Y2, Y3
+	VPANDN       Y7, Y5, Y5
 	VXORPS       Y7, Y7, Y7
 	VADDPS       Y0, Y7, Y7
-	VADDPS       Y1, Y3, Y1
-	VANDPS       Y5, Y0, Y0
+	VANDPS       Y11, Y0, Y0
+	VBLENDVPS    Y5, Y3, Y2, Y2
 	VCMPPS       $0x00, Y0, Y0, Y3
-	VXORPS       Y8, Y8, Y8
-	VADDPS       Y1, Y8, Y8
-	VANDPS       Y5, Y1, Y1
+	VPMINSD      1056(AX), Y2, Y5
+	VPMAXSD      Y13, Y5, Y5
+	VPSUBD       Y5, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VANDPS       Y11, Y1, Y1
 	VMAXPS       Y1, Y0, Y1
 	VBLENDVPS    Y3, Y1, Y0, Y0
-	VCMPPS       $0x02, 1472(AX), Y0, Y1
-	VMOVUPS      1440(AX), Y0
+	VCMPPS       $0x02, Y6, Y0, Y1
+	VMOVUPS      1536(AX), Y0
 	VPAND        Y0, Y1, Y0
 	VMOVUPS      1376(AX), Y1
 	VBLENDVPS    Y0, 1568(AX), Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
+	VMOVUPS      1440(AX), Y0
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y4, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y0, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y6, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y5, Y0, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y7, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y0, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMASKMOVPS   Y8, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y0, (SI)(CX*4)
 	MOVQ         216(BX), SI
-	VMASKMOVPS   Y1, Y12, (SI)(CX*4)
-	VPTEST       Y2, Y2
+	VMASKMOVPS   Y1, Y0, (SI)(CX*4)
+	VPTEST       Y8, Y8
 	JZ           sound10
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y2, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y8, Y0, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound10:
@@ -1296,9 +1296,9 @@ job11:
 	VXORPS       Y4, Y3, Y5
 	VPADDD       1152(AX), Y3, Y3
 	VMOVUPS      Y3, 384(AX)
-	VPADDD       192(AX), Y4, Y3
-	VMOVUPS      Y3, 416(AX)
 	VMULPS       Y0, Y0, Y0
+	VMOVUPS      Y0, 416(AX)
+	VPADDD       192(AX), Y4, Y0
 	VMOVUPS      Y0, 448(AX)
 	VXORPS       1088(AX), Y5, Y0
 	VMOVUPS      Y0, 32(AX)
@@ -1374,7 +1374,7 @@ loop13:
 	VMULPS       64(AX), Y1, Y1
 	VMULPS       Y1, Y1, Y3
 	VADDPS       800(AX), Y3, Y3
-	VCMPPS       $0x02, 448(AX), Y3, Y4
+	VCMPPS       $0x02, 416(AX), Y3, Y4
 	VPAND        Y4, Y2, Y2
 	VPTEST       Y2, Y2
 	JZ           visited14
@@ -1388,31 +1388,31 @@ loop13:
 	VSUBPS       832(AX), Y4, Y4
 	VXORPS       768(AX), Y0, Y5
 	VADDPS       864(AX), Y1, Y1
+	VMULPS       Y4, Y4, Y4
 	VPADDD       Y5, Y0, Y0
 	VPSRLD       $0x11, Y5, Y7
 	VPSLLD       $0x0f, Y5, Y5
 	VPOR         Y7, Y5, Y5
-	VMULPS       Y4, Y4, Y4
 	VXORPS       Y5, Y0, Y5
+	VMOVUPS      608(AX), Y7
+	VSUBPS       Y4, Y7, Y4
 	VPADDD       Y5, Y0, Y0
 	VPSRLD       $0x06, Y5, Y7
 	VPSLLD       $0x1a, Y5, Y5
 	VPOR         Y7, Y5, Y5
-	VMOVUPS      608(AX), Y7
-	VSUBPS       Y4, Y7, Y4
-	VXORPS       Y5, Y0, Y5
 	VSUBPS       Y3, Y4, Y3
-	VPADDD       Y5, Y0, Y0
-	VPSRLD       $0x1a, Y5, Y4
-	VPSLLD       $0x06, Y5, Y5
-	VPOR         Y4, Y5, Y5
-	VPADDD       Y0, Y12, Y4
-	VXORPS       Y5, Y0, Y0
+	VXORPS       Y5, Y0, Y4
+	VPADDD       Y4, Y0, Y0
+	VPSRLD       $0x1a, Y4, Y5
+	VPSLLD       $0x06, Y4, Y4
+	VPOR         Y5, Y4, Y4
 	VCMPPS       $0x02, Y3, Y15, Y5
 	VMAXPS       Y3, Y15, Y3
-	VPADDD       480(AX), Y0, Y0
+	VPADDD       Y0, Y12, Y7
+	VXORPS       Y4, Y0, Y0
 	VSQRTPS      Y3, Y3
-	VPADDD       Y0, Y4, Y4
+	VPADDD       480(AX), Y0, Y0
+	VPADDD       Y0, Y7, Y4
 	VPSRLD       $0x0f, Y0, Y7
 	VPSLLD       $0x11, Y0, Y0
 	VPOR         Y7, Y0, Y0
@@ -1431,24 +1431,24 @@ loop13:
 	VPSRLD       $0x08, Y0, Y7
 	VPSLLD       $0x18, Y0, Y0
 	VPOR         Y7, Y0, Y0
-	VPADDD       32(AX), Y4, Y7
-	VXORPS       Y0, Y4, Y0
 	VSUBPS       Y1, Y3, Y1
+	VPADDD       32(AX), Y4, Y3
+	VXORPS       Y0, Y4, Y0
 	VPADDD       384(AX), Y0, Y0
-	VPADDD       Y0, Y7, Y3
+	VMULPS       576(AX), Y1, Y1
+	VPADDD       Y0, Y3, Y3
 	VPSRLD       $0x13, Y0, Y4
 	VPSLLD       $0x0d, Y0, Y0
 	VPOR         Y4, Y0, Y0
-	VMULPS       576(AX), Y1, Y1
 	VXORPS       Y0, Y3, Y0
+	VADDPS       672(AX), Y1, Y1
 	VPADDD       Y0, Y3, Y3
 	VPSRLD       $0x11, Y0, Y4
 	VPSLLD       $0x0f, Y0, Y0
 	VPOR         Y4, Y0, Y0
-	VADDPS       672(AX), Y1, Y1
-	VXORPS       Y0, Y3, Y0
 	VCMPPS       $0x00, 16704(R9), Y1, Y4
 	VCMPPS       $0x02, 16704(R9), Y1, Y7
+	VXORPS       Y0, Y3, Y0
 	VANDPS       Y14, Y1, Y8
 	VPADDD       Y0, Y3, Y3
 	VPSRLD       $0x06, Y0, Y9
@@ -1462,7 +1462,7 @@ loop13:
 	VPOR         Y8, Y0, Y0
 	VPADDD       Y3, Y13, Y8
 	VXORPS       Y0, Y3, Y0
-	VPADDD       416(AX), Y0, Y0
+	VPADDD       448(AX), Y0, Y0
 	VPADDD       Y0, Y8, Y3
 	VPSRLD       $0x0f, Y0, Y8
 	VPSLLD       $0x11, Y0, Y0
@@ -1646,8 +1646,8 @@ loop17:
 	VADDPS       Y3, Y1, Y1
 	VXORPS       Y3, Y3, Y3
 	VADDPS       Y0, Y3, Y3
-	VSQRTPS      Y1, Y1
 	VANDPS       Y15, Y0, Y0
+	VSQRTPS      Y1, Y1
 	VPCMPEQD     Y15, Y0, Y4
 	VBLENDVPS    Y4, Y8, Y14, Y0
 	VMULPS       Y1, Y2, Y1
@@ -1683,7 +1683,7 @@ sound18:
 
 // func lightGround_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·lightGround_avx2(SB), $1664-8
+TEXT ·lightGround_avx2(SB), $1568-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1711,65 +1711,65 @@ TEXT ·lightGround_avx2(SB), $1664-8
 	VBROADCASTSS 40(CX), Y4
 	VPSRLD       $0x10, Y4, Y5
 	VMOVUPS      Y5, 320(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 16(CX), Y5
-	VMOVUPS      Y5, 1056(AX)
-	VPSRLD       $0x10, Y5, Y6
-	VMOVUPS      Y6, 352(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Y6
-	VMOVUPS      Y6, 256(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y7
-	VMOVUPS      Y7, 32(AX)
-	VPSUBD       Y7, Y6, Y6
-	VMOVUPS      Y6, 1088(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 68(CX), Y6
-	VMOVUPS      Y6, 1120(AX)
-	VPSRLD       $0x10, Y6, Y8
-	VMOVUPS      Y8, 384(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 80(CX), Y8
-	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 416(AX)
 	VCVTDQ2PS    Y2, Y2
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y9
-	VMOVUPS      Y9, 64(AX)
-	VANDPS       Y9, Y0, Y0
-	VANDPS       Y9, Y3, Y3
+	VBROADCASTSS (AX), Y5
+	VMOVUPS      Y5, 32(AX)
+	VANDPS       Y5, Y0, Y0
+	VANDPS       Y5, Y3, Y3
+	VMOVUPS      Y3, 352(AX)
+	VANDPS       Y5, Y4, Y3
+	VMOVUPS      Y3, 384(AX)
+	VCVTDQ2PS    Y0, Y0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 16(CX), Y3
+	VMOVUPS      Y3, 1056(AX)
+	VPSRLD       $0x10, Y3, Y4
+	VMOVUPS      Y4, 416(AX)
+	VANDPS       Y5, Y3, Y3
 	VMOVUPS      Y3, 448(AX)
-	VANDPS       Y9, Y4, Y3
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Y3
+	VMOVUPS      Y3, 256(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y4
+	VMOVUPS      Y4, 64(AX)
+	VPSUBD       Y4, Y3, Y3
+	VMOVUPS      Y3, 1088(AX)
+	MOVL         $0x47800000, (AX)
+	VBROADCASTSS (AX), Y3
 	VMOVUPS      Y3, 480(AX)
-	VANDPS       Y9, Y5, Y3
-	VMOVUPS      Y3, 512(AX)
+	VMULPS       Y3, Y2, Y2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 52(CX), Y3
-	VPCMPEQD     Y1, Y3, Y4
-	VMOVUPS      Y4, 1152(AX)
-	VANDPS       Y9, Y6, Y1
+	VPCMPEQD     Y1, Y3, Y6
+	VMOVUPS      Y6, 1120(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 68(CX), Y1
+	VMOVUPS      Y1, 1152(AX)
+	VPSRLD       $0x10, Y1, Y3
+	VMOVUPS      Y3, 512(AX)
+	VANDPS       Y5, Y1, Y1
 	VMOVUPS      Y1, 544(AX)
-	VANDPS       Y9, Y8, Y1
-	VMOVUPS      Y1, 576(AX)
-	VCVTDQ2PS    Y0, Y0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 80(CX), Y1
+	VPSRLD       $0x10, Y1, Y3
+	VMOVUPS      Y3, 576(AX)
+	VANDPS       Y5, Y1, Y1
+	VMOVUPS      Y1, 608(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 60(CX), Y1
 	VMOVUPS      Y1, 1184(AX)
 	VPSRLD       $0x10, Y1, Y3
-	VMOVUPS      Y3, 608(AX)
-	VANDPS       Y9, Y1, Y1
-	VMOVUPS      Y1, 640(AX)
+	VMOVUPS      Y3, 640(AX)
+	VANDPS       Y5, Y1, Y1
+	VMOVUPS      Y1, 672(AX)
+	VADDPS       Y0, Y2, Y0
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y1
 	VMOVUPS      Y1, 160(AX)
-	VPSUBD       Y7, Y1, Y1
+	VPSUBD       Y4, Y1, Y1
 	VMOVUPS      Y1, 1216(AX)
-	MOVL         $0x47800000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 672(AX)
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y0, Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVL         $0x3f7ffff0, (AX)
@@ -1837,9 +1837,9 @@ loop19:
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
 	VPSRLD       $0x10, Y0, Y1
 	VCVTDQ2PS    Y1, Y1
-	VANDPS       64(AX), Y0, Y2
+	VANDPS       32(AX), Y0, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       672(AX), Y1, Y1
+	VMULPS       480(AX), Y1, Y1
 	VADDPS       Y2, Y1, Y1
 	VMULPS       704(AX), Y1, Y1
 	VMOVUPS      800(AX), Y2
@@ -1864,10 +1864,10 @@ loop19:
 	VPMULLD      128(AX), Y1, Y3
 	VPSUBD       Y3, Y0, Y3
 	VPSRLD       $0x10, Y3, Y5
-	VANDPS       64(AX), Y3, Y8
+	VANDPS       32(AX), Y3, Y8
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y8, Y8
-	VMULPS       672(AX), Y5, Y5
+	VMULPS       480(AX), Y5, Y5
 	VADDPS       Y8, Y5, Y5
 	VMULPS       704(AX), Y5, Y5
 	VCMPPS       $0x02, Y5, Y2, Y8
@@ -1887,7 +1887,7 @@ loop19:
 	VBLENDVPS    Y5, 96(AX), Y2, Y2
 	VPMULLD      128(AX), Y2, Y4
 	VPADDD       Y2, Y1, Y1
-	VPADDD       32(AX), Y1, Y2
+	VPADDD       64(AX), Y1, Y2
 	VPSUBD       Y4, Y3, Y3
 	VPMAXUD      128(AX), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y4
@@ -1898,182 +1898,179 @@ loop19:
 	VPMULLD      1024(AX), Y1, Y3
 	VPMULLD      1312(AX), Y1, Y4
 	VPSRLD       $0x10, Y1, Y5
-	VANDPS       64(AX), Y1, Y1
-	VPMULLD      1120(AX), Y2, Y6
+	VANDPS       32(AX), Y1, Y1
+	VPMULLD      1152(AX), Y2, Y6
 	VPMULLD      1408(AX), Y2, Y7
-	VPSRLD       $0x10, Y2, Y8
-	VANDPS       64(AX), Y2, Y2
-	VPMULLD      288(AX), Y5, Y9
-	VPMULLD      288(AX), Y1, Y10
-	VPMULLD      448(AX), Y1, Y1
-	VPMULLD      448(AX), Y5, Y5
-	VPMULLD      384(AX), Y8, Y11
-	VPMULLD      384(AX), Y2, Y12
-	VPMULLD      544(AX), Y2, Y2
-	VPMULLD      544(AX), Y8, Y8
-	VMOVUPS      1472(AX), Y13
-	VPCMPGTD     Y0, Y13, Y14
-	VPADDD       768(AX), Y3, Y0
-	VPMAXUD      96(AX), Y3, Y13
-	VPCMPEQD     Y3, Y13, Y13
+	VPMULLD      288(AX), Y5, Y8
+	VPMULLD      288(AX), Y1, Y9
+	VPMULLD      352(AX), Y1, Y1
+	VPMULLD      352(AX), Y5, Y5
+	VPADDD       768(AX), Y3, Y10
+	VPMAXUD      96(AX), Y3, Y11
+	VPCMPEQD     Y3, Y11, Y11
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VPSRLD       $0x10, Y2, Y3
+	VANDPS       32(AX), Y2, Y2
+	VPMAXUD      768(AX), Y10, Y12
+	VPCMPEQD     Y10, Y12, Y12
+	VPXOR        ones<>+0(SB), Y12, Y12
+	VPADDD       928(AX), Y6, Y10
+	VPMAXUD      96(AX), Y6, Y13
+	VPCMPEQD     Y6, Y13, Y13
 	VPXOR        ones<>+0(SB), Y13, Y13
-	VPADDD       928(AX), Y6, Y3
-	VPMAXUD      96(AX), Y6, Y15
-	VPCMPEQD     Y6, Y15, Y15
-	VPXOR        ones<>+0(SB), Y15, Y15
-	VPMAXUD      768(AX), Y0, Y6
-	VPCMPEQD     Y0, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
+	VPMULLD      512(AX), Y3, Y6
+	VPSRLD       $0x10, Y1, Y1
+	VPMAXUD      928(AX), Y10, Y14
+	VPCMPEQD     Y10, Y14, Y14
+	VPXOR        ones<>+0(SB), Y14, Y14
+	VPMULLD      512(AX), Y2, Y10
+	VPMULLD      544(AX), Y2, Y2
+	VPADDD       Y1, Y9, Y1
+	VPMULLD      544(AX), Y3, Y3
+	VMOVUPS      1472(AX), Y9
+	VPCMPGTD     Y0, Y9, Y15
 	VPSRLD       $0x10, Y1, Y0
-	VPMAXUD      928(AX), Y3, Y1
-	VPCMPEQD     Y3, Y1, Y1
-	VPXOR        ones<>+0(SB), Y1, Y1
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       Y0, Y8, Y0
+	VPADDD       Y1, Y5, Y1
 	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y0, Y10, Y0
-	VPADDD       Y2, Y12, Y2
-	VPSRLD       $0x10, Y0, Y3
-	VANDPS       64(AX), Y0, Y0
-	VPSRLD       $0x10, Y2, Y10
-	VANDPS       64(AX), Y2, Y2
-	VPADDD       Y3, Y9, Y3
-	VPADDD       Y0, Y5, Y0
-	VPADDD       Y10, Y11, Y5
-	VPADDD       Y2, Y8, Y2
-	VPSRLD       $0x10, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       Y2, Y10, Y2
+	VPADDD       Y1, Y0, Y0
+	VPSRLD       $0x10, Y2, Y1
+	VANDPS       32(AX), Y2, Y2
+	VPADDD       64(AX), Y0, Y5
+	VPADDD       Y1, Y6, Y1
+	VPADDD       Y2, Y3, Y2
+	VBLENDVPS    Y11, Y5, Y0, Y0
 	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y0, Y3, Y0
-	VPADDD       Y2, Y5, Y2
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       32(AX), Y2, Y5
-	VBLENDVPS    Y13, Y3, Y0, Y0
-	VBLENDVPS    Y15, Y5, Y2, Y2
 	VPADDD       Y0, Y4, Y0
-	VPADDD       Y2, Y7, Y2
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       32(AX), Y2, Y4
-	VBLENDVPS    Y13, Y3, Y0, Y0
-	VBLENDVPS    Y15, Y4, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPADDD       64(AX), Y0, Y2
+	VPADDD       64(AX), Y1, Y3
+	VBLENDVPS    Y11, Y2, Y0, Y0
+	VBLENDVPS    Y13, Y3, Y1, Y1
 	VPADDD       1280(AX), Y0, Y0
-	VPADDD       1376(AX), Y2, Y2
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       32(AX), Y2, Y4
-	VBLENDVPS    Y6, Y3, Y0, Y0
-	VBLENDVPS    Y1, Y4, Y2, Y1
+	VPADDD       Y1, Y7, Y1
+	VPADDD       64(AX), Y0, Y2
+	VPADDD       64(AX), Y1, Y3
+	VBLENDVPS    Y12, Y2, Y0, Y0
+	VBLENDVPS    Y13, Y3, Y1, Y1
 	VXORPS       224(AX), Y0, Y0
-	VXORPS       224(AX), Y1, Y1
+	VPADDD       1376(AX), Y1, Y1
 	VPMULLD      1056(AX), Y0, Y2
 	VPSRLD       $0x10, Y0, Y3
-	VANDPS       64(AX), Y0, Y0
-	VPMULLD      1184(AX), Y1, Y4
-	VPSRLD       $0x10, Y1, Y5
-	VANDPS       64(AX), Y1, Y1
-	VPMULLD      320(AX), Y3, Y6
+	VANDPS       32(AX), Y0, Y0
+	VPADDD       64(AX), Y1, Y4
+	VPMULLD      320(AX), Y3, Y5
+	VPMULLD      384(AX), Y3, Y6
 	VPMULLD      320(AX), Y0, Y7
-	VPMULLD      480(AX), Y0, Y8
-	VPMULLD      480(AX), Y3, Y9
-	VPMULLD      352(AX), Y3, Y10
-	VPMULLD      352(AX), Y0, Y11
-	VPMULLD      512(AX), Y0, Y0
-	VPMULLD      512(AX), Y3, Y3
-	VPMULLD      416(AX), Y5, Y12
-	VPMULLD      416(AX), Y1, Y13
-	VPMULLD      576(AX), Y1, Y15
-	VMOVUPS      Y14, 1504(AX)
-	VPMULLD      576(AX), Y5, Y14
-	VMOVUPS      Y4, 1536(AX)
-	VPMULLD      608(AX), Y5, Y4
-	VMOVUPS      Y2, 1568(AX)
-	VPMULLD      608(AX), Y1, Y2
-	VPMULLD      640(AX), Y1, Y1
-	VPMULLD      640(AX), Y5, Y5
-	VPSRLD       $0x10, Y8, Y8
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x10, Y15, Y8
-	VPADDD       Y0, Y11, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y7, Y11
-	VANDPS       64(AX), Y7, Y7
-	VPADDD       Y8, Y13, Y8
-	VPSRLD       $0x10, Y0, Y13
-	VANDPS       64(AX), Y0, Y0
-	VPADDD       Y1, Y2, Y1
-	VPADDD       Y11, Y6, Y2
-	VPADDD       Y7, Y9, Y6
-	VPSRLD       $0x10, Y8, Y7
-	VANDPS       64(AX), Y8, Y8
-	VPADDD       Y13, Y10, Y9
-	VPADDD       Y0, Y3, Y0
-	VPSRLD       $0x10, Y1, Y3
-	VANDPS       64(AX), Y1, Y1
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       Y7, Y12, Y7
-	VPADDD       Y8, Y14, Y8
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y3, Y4, Y3
-	VPADDD       Y1, Y5, Y1
-	VPADDD       Y6, Y2, Y2
+	VPMULLD      384(AX), Y0, Y8
+	VPMULLD      416(AX), Y3, Y9
+	VPMULLD      416(AX), Y0, Y10
+	VPMULLD      448(AX), Y0, Y0
+	VPMULLD      448(AX), Y3, Y3
+	VBLENDVPS    Y14, Y4, Y1, Y1
 	VPSRLD       $0x10, Y8, Y4
-	VPADDD       Y0, Y9, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       1568(AX), Y2, Y5
+	VXORPS       224(AX), Y1, Y1
 	VPADDD       Y4, Y7, Y4
-	VPADDD       32(AX), Y0, Y6
-	VPADDD       Y1, Y3, Y1
-	VPADDD       736(AX), Y5, Y3
-	VPMAXUD      Y2, Y5, Y7
-	VPCMPEQD     Y5, Y7, Y7
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VPADDD       1536(AX), Y4, Y2
-	VPADDD       32(AX), Y1, Y5
-	VPMAXUD      736(AX), Y3, Y8
-	VPCMPEQD     Y3, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VBLENDVPS    Y7, Y6, Y0, Y0
-	VPADDD       896(AX), Y2, Y3
-	VPMAXUD      Y4, Y2, Y6
-	VPCMPEQD     Y2, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      1184(AX), Y1, Y7
+	VPSRLD       $0x10, Y1, Y8
+	VPSRLD       $0x10, Y4, Y11
+	VANDPS       32(AX), Y4, Y4
+	VPADDD       Y0, Y10, Y0
+	VPMULLD      576(AX), Y8, Y10
+	VPADDD       Y11, Y5, Y5
+	VPADDD       Y4, Y6, Y4
+	VPSRLD       $0x10, Y0, Y6
+	VANDPS       32(AX), Y0, Y0
+	VPSRLD       $0x10, Y4, Y4
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       Y6, Y9, Y6
+	VPADDD       Y0, Y3, Y0
+	VPADDD       Y4, Y5, Y3
+	VPMULLD      576(AX), Y1, Y4
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      608(AX), Y1, Y5
+	VPADDD       Y3, Y2, Y2
+	VPMULLD      608(AX), Y8, Y9
+	VPADDD       Y0, Y6, Y0
+	VPMULLD      640(AX), Y8, Y6
+	VPADDD       736(AX), Y2, Y11
+	VPMAXUD      Y3, Y2, Y12
+	VPCMPEQD     Y2, Y12, Y12
+	VPXOR        ones<>+0(SB), Y12, Y12
+	VPADDD       64(AX), Y0, Y2
+	VPMULLD      640(AX), Y1, Y3
+	VPMAXUD      736(AX), Y11, Y13
+	VPCMPEQD     Y11, Y13, Y13
+	VPXOR        ones<>+0(SB), Y13, Y13
+	VPSRLD       $0x10, Y5, Y5
+	VBLENDVPS    Y12, Y2, Y0, Y0
+	VPMULLD      672(AX), Y1, Y1
+	VPADDD       Y5, Y4, Y2
+	VPMULLD      672(AX), Y8, Y4
 	VPADDD       1344(AX), Y0, Y0
-	VPMAXUD      896(AX), Y3, Y2
-	VPCMPEQD     Y3, Y2, Y2
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VBLENDVPS    Y6, Y5, Y1, Y1
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       1440(AX), Y1, Y1
-	VBLENDVPS    Y8, Y3, Y0, Y0
-	VPADDD       32(AX), Y1, Y3
-	VMOVUPS      256(AX), Y4
-	VPCMPGTD     Y0, Y4, Y5
-	VMOVUPS      96(AX), Y6
-	VPCMPGTD     Y0, Y6, Y7
-	VPSUBD       Y4, Y0, Y8
-	VPADDD       Y0, Y4, Y4
-	VBLENDVPS    Y2, Y3, Y1, Y1
-	VPANDN       Y5, Y7, Y2
-	VPXOR        ones<>+0(SB), Y7, Y3
-	VMOVUPS      160(AX), Y7
-	VPCMPGTD     Y1, Y7, Y9
-	VPCMPGTD     Y1, Y6, Y10
-	VPSUBD       Y7, Y1, Y11
-	VPADDD       Y1, Y7, Y12
-	VPANDN       Y3, Y5, Y3
-	VPANDN       Y9, Y10, Y5
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VBLENDVPS    Y3, Y8, Y4, Y3
-	VPANDN       Y10, Y9, Y4
-	VBLENDVPS    Y2, Y0, Y3, Y2
-	VBLENDVPS    Y4, Y11, Y12, Y3
+	VPSRLD       $0x10, Y2, Y5
+	VANDPS       32(AX), Y2, Y2
+	VPADDD       64(AX), Y0, Y8
+	VPADDD       Y5, Y10, Y5
+	VPADDD       Y2, Y9, Y2
+	VBLENDVPS    Y13, Y8, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y2, Y2
+	VMOVUPS      256(AX), Y8
+	VPCMPGTD     Y0, Y8, Y9
+	VMOVUPS      96(AX), Y10
+	VPCMPGTD     Y0, Y10, Y11
+	VPSUBD       Y8, Y0, Y12
+	VPADDD       Y0, Y8, Y8
+	VPANDN       Y9, Y11, Y13
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VPADDD       Y2, Y5, Y2
+	VPADDD       Y1, Y3, Y1
+	VPANDN       Y11, Y9, Y3
+	VPADDD       Y2, Y7, Y5
+	VPSRLD       $0x10, Y1, Y7
+	VBLENDVPS    Y3, Y12, Y8, Y3
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       896(AX), Y5, Y8
+	VPMAXUD      Y2, Y5, Y9
+	VPCMPEQD     Y5, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VBLENDVPS    Y13, Y0, Y3, Y2
+	VPADDD       Y7, Y6, Y3
+	VPMAXUD      896(AX), Y8, Y5
+	VPCMPEQD     Y8, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPADDD       Y1, Y4, Y1
 	VMOVUPS      992(AX), Y4
 	VBLENDVPS    Y4, Y0, Y2, Y0
-	VBLENDVPS    Y5, Y1, Y3, Y2
+	VPSRLD       $0x10, Y1, Y1
 	VPMINSD      1088(AX), Y0, Y0
-	VMOVUPS      1152(AX), Y3
+	VPADDD       Y1, Y3, Y1
+	VPMAXSD      Y10, Y0, Y0
+	VPADDD       64(AX), Y1, Y2
+	VPMULLD      160(AX), Y0, Y0
+	VBLENDVPS    Y9, Y2, Y1, Y1
+	VPADDD       1440(AX), Y1, Y1
+	VPADDD       64(AX), Y1, Y2
+	VBLENDVPS    Y5, Y2, Y1, Y1
+	VMOVUPS      160(AX), Y2
+	VPCMPGTD     Y1, Y2, Y3
+	VPCMPGTD     Y1, Y10, Y4
+	VPSUBD       Y2, Y1, Y5
+	VPADDD       Y1, Y2, Y2
+	VPANDN       Y3, Y4, Y6
+	VPXOR        ones<>+0(SB), Y4, Y4
+	VPANDN       Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y2, Y2
+	VBLENDVPS    Y6, Y1, Y2, Y2
+	VMOVUPS      1120(AX), Y3
 	VBLENDVPS    Y3, Y1, Y2, Y1
-	VPMAXSD      Y6, Y0, Y0
 	VPMINSD      1216(AX), Y1, Y1
-	VPMULLD      Y0, Y7, Y0
-	VPMAXSD      Y6, Y1, Y1
+	VPMAXSD      Y10, Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	MOVQ         24(BX), SI
 	VPCMPEQD     Y1, Y1, Y1
@@ -2087,15 +2084,14 @@ loop19:
 	VADDPS       Y0, Y1, Y1
 	VANDPS       960(AX), Y0, Y0
 	VPCMPEQD     960(AX), Y0, Y2
-	VMOVUPS      1504(AX), Y0
-	VPAND        Y2, Y0, Y2
-	VANDPS       32(AX), Y2, Y2
+	VPAND        Y2, Y15, Y0
+	VANDPS       64(AX), Y0, Y0
 	MOVQ         48(BX), SI
-	VMASKMOVPS   Y1, Y0, (SI)(CX*4)
-	VPTEST       Y2, Y2
+	VMASKMOVPS   Y1, Y15, (SI)(CX*4)
+	VPTEST       Y0, Y0
 	JZ           sound20
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y2, Y0, (SI)(CX*4)
+	VMASKMOVPS   Y0, Y15, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound20:

@@ -76,7 +76,7 @@ GLOBL ones<>(SB), RODATA|NOPTR, $64
 
 // func interceptPlace_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·interceptPlace_avx512(SB), $2496-8
+TEXT ·interceptPlace_avx512(SB), $2304-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -94,123 +94,123 @@ TEXT ·interceptPlace_avx512(SB), $2496-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	VPSRLD       $0x10, Z0, Z1
-	VMOVUPS      Z1, 256(AX)
+	VMOVUPS      Z1, Z20
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 1152(AX)
+	VMOVUPS      Z1, 960(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, 320(AX)
+	VMOVUPS      Z2, 128(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 384(AX)
+	VMOVUPS      Z2, 192(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z3
 	VDIVPS       Z3, Z2, Z4
-	VMOVUPS      Z4, 1216(AX)
+	VMOVUPS      Z4, 1024(AX)
+	KNOTW        K1, K2
+	KMOVW        K2, 256(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z4
+	VMOVUPS      Z4, Z28
+	VANDPS       Z4, Z0, Z0
+	VMOVUPS      Z0, 320(AX)
+	VANDPS       Z4, Z1, Z0
+	VMOVUPS      Z0, 384(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 28(CX), Z4
-	VMOVUPS      Z4, Z25
-	VCVTDQ2PS    Z4, Z5
+	VBROADCASTSS 28(CX), Z0
+	VMOVUPS      Z0, Z25
+	VCVTDQ2PS    Z0, Z1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z5
+	VMOVUPS      Z5, Z27
+	VPSUBD       Z5, Z0, Z6
+	VMOVUPS      Z6, 1088(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z6
 	VPSRLD       $0x10, Z6, Z7
 	VMOVUPS      Z7, 448(AX)
+	VANDPS       Z4, Z6, Z6
+	VMOVUPS      Z6, 512(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Z7
-	VMOVUPS      Z7, 1280(AX)
-	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 512(AX)
+	VBROADCASTSS 36(CX), Z6
+	VMOVUPS      Z6, 1152(AX)
+	VPSRLD       $0x10, Z6, Z7
+	VMOVUPS      Z7, 576(AX)
+	VANDPS       Z4, Z6, Z4
+	VMOVUPS      Z4, 640(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Z8
-	VMOVUPS      Z8, Z24
-	VCVTDQ2PS    Z8, Z9
-	KNOTW        K1, K2
-	KMOVW        K2, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z10
-	VMOVUPS      Z10, Z28
-	VANDPS       Z10, Z0, Z0
-	VMOVUPS      Z0, 640(AX)
-	VANDPS       Z10, Z1, Z0
-	VMOVUPS      Z0, 704(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	VPSUBD       Z0, Z4, Z1
-	VMOVUPS      Z1, 1344(AX)
-	VANDPS       Z10, Z6, Z1
-	VMOVUPS      Z1, 768(AX)
-	VANDPS       Z10, Z7, Z1
-	VMOVUPS      Z1, 832(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Z1
+	VBROADCASTSS 52(CX), Z4
+	VDIVPS       Z4, Z2, Z6
+	VMOVUPS      Z6, 1216(AX)
 	VDIVPS       Z1, Z2, Z6
-	VMOVUPS      Z6, 1408(AX)
-	VPSUBD       Z0, Z8, Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z6, 1280(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 1536(AX)
-	VMULPS       Z0, Z0, Z0
+	VBROADCASTSS 56(CX), Z6
+	VMOVUPS      Z6, Z24
+	VCVTDQ2PS    Z6, Z7
+	VPSUBD       Z5, Z6, Z5
+	VMOVUPS      Z5, 1344(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z6
-	VMOVUPS      Z6, 1600(AX)
-	VMULPS       Z6, Z6, Z6
+	VBROADCASTSS 20(CX), Z5
+	VMOVUPS      Z5, 1408(AX)
+	VMULPS       Z5, Z5, Z5
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, 1472(AX)
+	VMULPS       Z8, Z8, Z8
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z1, Z3, Z1
-	VDIVPS       Z5, Z2, Z7
-	VMOVUPS      Z7, 1664(AX)
-	VDIVPS       Z9, Z2, Z2
-	VMOVUPS      Z2, 1728(AX)
-	VMULPS       Z9, Z5, Z2
-	VPMINSD      Z8, Z4, Z4
-	VCVTDQ2PS    Z4, Z4
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS      Z0, 1792(AX)
-	VBLENDMPS    Z1, Z3, K3, Z0
+	VMINPS       Z4, Z3, Z4
+	VPMINSD      Z6, Z0, Z0
+	VDIVPS       Z7, Z2, Z2
+	VMOVUPS      Z2, 1536(AX)
+	VMULPS       Z7, Z1, Z1
+	VCVTDQ2PS    Z0, Z0
+	VADDPS       Z8, Z5, Z2
+	VMOVUPS      Z2, 1600(AX)
+	VBLENDMPS    Z4, Z3, K3, Z2
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z2, Z3, Z3
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z23
-	VCMPPS       $0x02, Z2, Z1, K3
-	VXORPS       Z1, Z1, Z1
-	VADDPS       Z0, Z1, Z1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMULPS       Z0, Z4, Z0
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Z2
-	VDIVPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 1856(AX)
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z1
+	VMULPS       Z1, Z0, Z0
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z3, Z1, Z1
+	VMOVUPS      Z1, 1664(AX)
 	KORW         K2, K3, K2
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 896(AX)
+	VMOVUPS      Z2, 704(AX)
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
 	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z29
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, Z21
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
@@ -219,18 +219,18 @@ TEXT ·interceptPlace_avx512(SB), $2496-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 1984(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVLQZX      76(DX), CX
 
 loop1:
@@ -243,255 +243,251 @@ loop1:
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
 	VXORPS       Z29, Z2, Z2
-	VPMULLD      1152(AX), Z0, Z3
+	VPMULLD      960(AX), Z0, Z3
 	VPSRLD       $0x10, Z0, Z4
 	VANDPS       Z28, Z0, Z0
-	VMULPS       1536(AX), Z1, Z5
-	VPMULLD      1280(AX), Z2, Z6
-	VPSRLD       $0x10, Z2, Z7
-	VANDPS       Z28, Z2, Z2
-	VMULPS       1600(AX), Z1, Z1
-	VPMULLD      256(AX), Z4, Z8
-	VPMULLD      256(AX), Z0, Z9
-	VPMULLD      640(AX), Z0, Z10
-	VPMULLD      640(AX), Z4, Z11
-	VPMULLD      320(AX), Z4, Z12
-	VPMULLD      320(AX), Z0, Z13
-	VPMULLD      704(AX), Z0, Z0
-	VPMULLD      704(AX), Z4, Z4
-	VMULPS       1216(AX), Z5, Z5
-	VPMULLD      448(AX), Z7, Z14
-	VPMULLD      448(AX), Z2, Z15
-	VPMULLD      768(AX), Z2, Z16
-	VPMULLD      768(AX), Z7, Z17
-	VPMULLD      512(AX), Z7, Z18
-	VPMULLD      512(AX), Z2, Z19
-	VPMULLD      832(AX), Z2, Z2
-	VPMULLD      832(AX), Z7, Z7
-	VMULPS       1408(AX), Z1, Z1
-	VPSRLD       $0x10, Z10, Z10
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z10, Z9, Z9
-	VPSRLD       $0x10, Z16, Z10
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Z16
-	VMULPS       Z16, Z16, Z16
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z20
-	VMULPS       Z20, Z20, Z20
-	VPADDD       Z0, Z13, Z0
-	VPSRLD       $0x10, Z2, Z2
-	VPSRLD       $0x10, Z9, Z13
-	VANDPS       Z28, Z9, Z9
-	VPADDD       Z10, Z15, Z10
-	VPSRLD       $0x10, Z0, Z15
-	VANDPS       Z28, Z0, Z0
-	VPADDD       Z2, Z19, Z2
-	VPADDD       Z13, Z8, Z8
-	VPADDD       Z9, Z11, Z9
-	VPSRLD       $0x10, Z10, Z11
-	VANDPS       Z28, Z10, Z10
-	VPADDD       Z15, Z12, Z12
-	VPADDD       Z0, Z4, Z0
-	VPSRLD       $0x10, Z2, Z4
+	VMULPS       1408(AX), Z1, Z5
+	VPMULLD      Z20, Z4, Z6
+	VPMULLD      320(AX), Z4, Z7
+	VPMULLD      Z20, Z0, Z8
+	VPMULLD      320(AX), Z0, Z9
+	VPMULLD      128(AX), Z4, Z10
+	VPMULLD      128(AX), Z0, Z11
+	VPMULLD      384(AX), Z0, Z0
+	VPMULLD      384(AX), Z4, Z4
+	VMULPS       1024(AX), Z5, Z5
+	VPMULLD      1152(AX), Z2, Z12
+	VPSRLD       $0x10, Z2, Z13
 	VANDPS       Z28, Z2, Z2
 	VPSRLD       $0x10, Z9, Z9
-	VPADDD       Z11, Z14, Z11
-	VPADDD       Z10, Z17, Z10
-	VMULPS       1792(AX), Z20, Z13
+	VMULPS       1472(AX), Z1, Z1
+	VPMULLD      448(AX), Z13, Z14
+	VPMULLD      448(AX), Z2, Z15
+	VPADDD       Z9, Z8, Z8
 	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z4, Z18, Z4
-	VPADDD       Z2, Z7, Z2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z7
-	VPADDD       laneNumbers<>+0(SB), Z7, Z7
-	VMOVUPS      2240(AX), Z14
-	VPCMPD       $0x01, Z14, Z7, K1
-	VPADDD       Z9, Z8, Z7
-	VPSRLD       $0x10, Z10, Z8
-	VPADDD       Z0, Z12, Z0
+	VPMULLD      512(AX), Z2, Z9
+	VPMULLD      512(AX), Z13, Z16
+	VPSRLD       $0x10, Z8, Z17
+	VANDPS       Z28, Z8, Z8
+	VPADDD       Z0, Z11, Z0
+	VPMULLD      576(AX), Z13, Z11
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z8, Z7, Z7
+	VPSRLD       $0x10, Z0, Z8
+	VANDPS       Z28, Z0, Z0
+	VPSRLD       $0x10, Z7, Z7
+	VPSRLD       $0x10, Z9, Z9
+	VPADDD       Z8, Z10, Z8
+	VPADDD       Z0, Z4, Z0
+	VPADDD       Z7, Z6, Z4
+	VPADDD       Z9, Z15, Z6
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      576(AX), Z2, Z7
+	VPADDD       Z4, Z3, Z3
+	VPSRLD       $0x10, Z6, Z9
+	VPADDD       Z0, Z8, Z0
+	VANDPS       Z28, Z6, Z6
+	VPADDD       768(AX), Z3, Z8
+	VPCMPUD      $0x01, Z4, Z3, K1
+	VPADDD       Z27, Z0, Z3
+	VPADDD       Z9, Z14, Z4
+	VPCMPUD      $0x01, 768(AX), Z8, K2
+	VPSRLD       $0x08, Z8, Z8
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VPADDD       Z6, Z16, Z3
+	VCVTDQ2PS    Z8, Z6
+	VPMULLD      640(AX), Z2, Z2
+	VPADDD       1792(AX), Z0, Z0
+	VPSRLD       $0x10, Z3, Z3
+	VPMULLD      640(AX), Z13, Z8
+	VMULPS       1216(AX), Z1, Z1
+	VPADDD       Z27, Z0, Z9
+	VPADDD       Z3, Z4, Z3
+	VMULPS       832(AX), Z6, Z4
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Z6
+	VMULPS       Z6, Z6, Z6
+	VBLENDMPS    Z9, Z0, K2, Z0
+	VPADDD       Z3, Z12, Z9
 	VPSRLD       $0x10, Z2, Z2
-	VPADDD       Z7, Z3, Z3
-	VPADDD       Z8, Z11, Z8
-	VADDPS       Z13, Z16, Z9
-	VPADDD       Z27, Z0, Z10
-	VPADDD       Z2, Z4, Z2
-	VPADDD       960(AX), Z3, Z4
-	VPCMPUD      $0x01, Z7, Z3, K2
-	VPADDD       Z8, Z6, Z3
-	VPADDD       Z27, Z2, Z6
-	VSQRTPS      Z9, Z7
-	VPCMPUD      $0x01, 960(AX), Z4, K3
-	VBLENDMPS    Z10, Z0, K2, Z0
-	VPSRLD       $0x08, Z4, Z4
-	VPADDD       1088(AX), Z3, Z9
-	VPCMPUD      $0x01, Z8, Z3, K2
-	VPADDD       1984(AX), Z0, Z0
-	VCVTDQ2PS    Z4, Z3
-	VPCMPUD      $0x01, 1088(AX), Z9, K4
-	VPSRLD       $0x08, Z9, Z4
-	VBLENDMPS    Z6, Z2, K2, Z2
-	VPADDD       Z27, Z0, Z6
-	VCVTDQ2PS    Z4, Z4
-	VPADDD       2048(AX), Z2, Z2
-	VBLENDMPS    Z6, Z0, K3, Z0
-	VMULPS       1024(AX), Z3, Z3
-	VPADDD       Z27, Z2, Z6
-	VMULPS       1024(AX), Z4, Z4
-	VBLENDMPS    Z6, Z2, K4, Z2
-	VSUBPS       128(AX), Z3, Z3
-	VSUBPS       128(AX), Z4, Z4
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Z10
+	VMULPS       Z10, Z10, Z10
+	VPADDD       896(AX), Z9, Z12
+	VPCMPUD      $0x01, Z3, Z9, K1
+	VSUBPS       Z22, Z4, Z3
+	VPADDD       Z2, Z7, Z2
+	VPCMPUD      $0x01, 896(AX), Z12, K2
+	VPSRLD       $0x08, Z12, Z4
+	VPSRLD       $0x10, Z2, Z7
+	VANDPS       Z28, Z2, Z2
 	VADDPS       Z5, Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VPADDD       Z7, Z11, Z5
+	VPADDD       Z2, Z8, Z2
+	VMULPS       1600(AX), Z10, Z7
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z8
+	VPADDD       laneNumbers<>+0(SB), Z8, Z8
+	VMOVUPS      2048(AX), Z9
+	VPCMPD       $0x01, Z9, Z8, K3
+	VRNDSCALEPS  $0x09, Z3, Z8
+	VPSRLD       $0x10, Z2, Z2
+	VMULPS       832(AX), Z4, Z4
+	VANDPS       Z30, Z3, Z9
+	VSUBPS       Z8, Z3, Z10
+	VADDPS       192(AX), Z8, Z11
+	VPADDD       Z2, Z5, Z2
+	VADDPS       Z7, Z6, Z5
+	VCMPPS       $0x02, Z10, Z22, K4
+	VPADDD       Z27, Z2, Z6
+	VSUBPS       Z22, Z4, Z4
+	VSQRTPS      Z5, Z5
+	VBLENDMPS    Z6, Z2, K1, Z2
+	VBLENDMPS    Z11, Z8, K4, Z6
+	VPADDD       1856(AX), Z2, Z2
 	VADDPS       Z1, Z4, Z1
-	VCMPPS       $0x01, Z7, Z26, K2
-	VMULPS       1856(AX), Z7, Z4
-	VRNDSCALEPS  $0x09, Z3, Z5
-	VANDPS       Z30, Z3, Z6
-	VSUBPS       Z5, Z3, Z7
-	VADDPS       384(AX), Z5, Z8
-	VRNDSCALEPS  $0x09, Z1, Z9
-	VANDPS       Z30, Z1, Z10
-	VMULPS       2112(AX), Z4, Z11
-	VCMPPS       $0x02, 1920(AX), Z4, K3
-	VSUBPS       Z9, Z1, Z12
-	VADDPS       384(AX), Z9, Z13
-	VMOVUPS      128(AX), Z14
-	VCMPPS       $0x02, Z7, Z14, K4
-	VCMPPS       $0x02, Z12, Z14, K5
-	VCMPPS       $0x02, 896(AX), Z6, K3, K3
-	VBLENDMPS    Z8, Z5, K4, Z5
-	VCMPPS       $0x02, 896(AX), Z10, K3, K3
-	VCMPPS       $0x02, Z5, Z23, K4
-	VMOVUPS      192(AX), Z6
-	VCMPPS       $0x02, Z5, Z6, K6
-	VCMPPS       $0x01, Z26, Z5, K7
-	VCVTTPS2DQ   Z5, Z7
-	VBLENDMPS    Z13, Z9, K5, Z8
-	VSUBPS       Z5, Z3, Z3
-	VBLENDMPS    Z31, Z27, K3, Z5
-	VCMPPS       $0x02, Z8, Z23, K3
-	VCMPPS       $0x02, Z8, Z6, K5
-	KMOVW        K2, 2304(AX)
-	VCMPPS       $0x01, Z26, Z8, K2
-	VCVTTPS2DQ   Z8, Z9
-	KMOVW        K2, 2368(AX)
-	KNOTW        K4, K2
-	KANDNW       K6, K4, K4
-	VSUBPS       Z8, Z1, Z1
-	VBLENDMPS    Z5, Z31, K1, Z5
-	KANDNW       K2, K6, K2
-	VBLENDMPS    Z7, Z30, K4, Z7
-	KNOTW        K3, K4
-	KANDNW       K5, K3, K3
-	KANDNW       K2, K7, K6
-	KANDW        K2, K7, K2
-	KANDNW       K4, K5, K4
-	VBLENDMPS    Z9, Z30, K3, Z8
-	VBLENDMPS    Z29, Z7, K2, Z7
-	KMOVW        2368(AX), K2
-	KANDNW       K4, K2, K3
-	KANDW        K4, K2, K2
-	VBLENDMPS    Z31, Z7, K6, Z7
-	VBLENDMPS    Z29, Z8, K2, Z8
-	VPADDD       Z7, Z0, Z0
-	VBLENDMPS    Z31, Z8, K3, Z7
-	VCVTDQ2PS    Z0, Z8
-	VPADDD       Z7, Z2, Z2
-	VCVTDQ2PS    Z2, Z7
-	VMULPS       1664(AX), Z8, Z8
-	VMULPS       1728(AX), Z7, Z7
+	VCMPPS       $0x02, Z6, Z23, K1
+	VCMPPS       $0x02, Z6, Z21, K4
+	VCMPPS       $0x01, Z26, Z6, K5
+	VCVTTPS2DQ   Z6, Z4
+	VPADDD       Z27, Z2, Z7
+	VRNDSCALEPS  $0x09, Z1, Z8
+	VSUBPS       Z6, Z3, Z3
+	VANDPS       Z30, Z1, Z6
+	KNOTW        K1, K6
+	KANDNW       K4, K1, K1
+	VBLENDMPS    Z7, Z2, K2, Z2
+	VSUBPS       Z8, Z1, Z7
+	KANDNW       K6, K4, K2
+	VBLENDMPS    Z4, Z30, K1, Z4
+	VADDPS       192(AX), Z8, Z10
+	KANDNW       K2, K5, K1
+	KANDW        K2, K5, K2
+	VCMPPS       $0x02, Z7, Z22, K4
+	VBLENDMPS    Z29, Z4, K2, Z4
+	VCMPPS       $0x01, Z5, Z26, K2
+	VMULPS       1664(AX), Z5, Z5
+	VBLENDMPS    Z31, Z4, K1, Z4
+	VBLENDMPS    Z10, Z8, K4, Z7
+	VPADDD       Z4, Z0, Z0
+	VCMPPS       $0x02, Z7, Z23, K1
+	VCMPPS       $0x02, Z7, Z21, K4
+	VCVTDQ2PS    Z0, Z4
+	VCMPPS       $0x01, Z26, Z7, K5
+	VCVTTPS2DQ   Z7, Z8
+	VSUBPS       Z7, Z1, Z1
+	VMULPS       1920(AX), Z5, Z7
+	VCMPPS       $0x02, 1728(AX), Z5, K6
+	KNOTW        K1, K7
+	KANDNW       K4, K1, K1
+	VMULPS       1280(AX), Z4, Z4
+	KANDNW       K7, K4, K4
+	VBLENDMPS    Z8, Z30, K1, Z8
+	VCMPPS       $0x02, 704(AX), Z9, K6, K1
+	KANDNW       K4, K5, K6
+	KANDW        K4, K5, K4
+	VRNDSCALEPS  $0x09, Z4, Z4
+	VCMPPS       $0x02, 704(AX), Z6, K1, K1
+	VBLENDMPS    Z29, Z8, K4, Z6
+	VCMPPS       $0x02, Z4, Z23, K4
+	VCMPPS       $0x02, Z4, Z21, K5
+	VCMPPS       $0x01, Z26, Z4, K7
+	VCVTTPS2DQ   Z4, Z4
+	VBLENDMPS    Z31, Z6, K6, Z6
+	VBLENDMPS    Z31, Z27, K1, Z8
+	KNOTW        K4, K1
+	KANDNW       K5, K4, K4
+	VPADDD       Z6, Z2, Z2
+	VBLENDMPS    Z8, Z31, K3, Z6
+	KANDNW       K1, K5, K1
+	VBLENDMPS    Z4, Z30, K4, Z4
+	VCVTDQ2PS    Z2, Z8
+	KANDNW       K1, K7, K4
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z29, Z4, K1, Z4
+	VMULPS       1536(AX), Z8, Z8
+	VBLENDMPS    Z31, Z4, K4, Z4
+	VPMULLD      Z4, Z25, Z4
 	VRNDSCALEPS  $0x09, Z8, Z8
-	VCMPPS       $0x02, Z8, Z23, K2
-	VCMPPS       $0x02, Z8, Z6, K3
-	VCMPPS       $0x01, Z26, Z8, K4
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K4
+	VCMPPS       $0x01, Z26, Z8, K5
 	VCVTTPS2DQ   Z8, Z8
-	VRNDSCALEPS  $0x09, Z7, Z7
-	VCMPPS       $0x02, Z7, Z23, K5
-	VCMPPS       $0x02, Z7, Z6, K6
-	VCMPPS       $0x01, Z26, Z7, K7
-	VCVTTPS2DQ   Z7, Z6
-	KMOVW        K1, 2368(AX)
-	KNOTW        K2, K1
-	KANDNW       K3, K2, K2
-	KANDNW       K1, K3, K1
-	VBLENDMPS    Z8, Z30, K2, Z7
-	KNOTW        K5, K2
-	KANDNW       K6, K5, K3
-	KANDNW       K1, K4, K5
-	KANDW        K1, K4, K1
-	KANDNW       K2, K6, K2
-	VBLENDMPS    Z6, Z30, K3, Z6
-	VBLENDMPS    Z29, Z7, K1, Z7
-	KANDNW       K2, K7, K1
-	KANDW        K2, K7, K2
-	VBLENDMPS    Z31, Z7, K5, Z7
-	VBLENDMPS    Z29, Z6, K2, Z6
-	VPMULLD      Z7, Z25, Z7
-	VBLENDMPS    Z31, Z6, K1, Z6
-	VPMULLD      Z6, Z24, Z6
-	VPSUBD       Z7, Z0, Z7
-	KMOVW        64(AX), K1
-	VBLENDMPS    Z0, Z7, K1, Z0
-	VPSUBD       Z6, Z2, Z6
-	VPCMPD       $0x01, Z31, Z0, K2
-	VPADDD       Z0, Z25, Z7
-	VBLENDMPS    Z2, Z6, K1, Z2
-	KMOVW        576(AX), K3
-	KANDNW       K3, K2, K4
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x01, Z31, Z2, K5
-	VPADDD       Z2, Z24, Z6
-	VBLENDMPS    Z7, Z0, K2, Z0
-	KANDNW       K3, K5, K2
-	KANDNW       K5, K1, K1
-	VPCMPD       $0x05, Z25, Z0, K4, K3
-	VPSUBD       Z25, Z0, Z7
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VBLENDMPS    Z7, Z0, K3, Z0
-	VPCMPD       $0x05, Z24, Z2, K2, K1
-	VPSUBD       Z24, Z2, Z6
-	VPMINSD      1344(AX), Z0, Z7
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VPMAXSD      Z31, Z7, Z6
-	VPMINSD      1472(AX), Z2, Z7
-	VPSUBD       Z6, Z0, Z0
-	VPMAXSD      Z31, Z7, Z7
+	VPSUBD       Z4, Z0, Z4
+	KMOVW        64(AX), K6
+	VBLENDMPS    Z0, Z4, K6, Z0
+	KNOTW        K1, K7
+	KANDNW       K4, K1, K1
+	KMOVW        K3, 2112(AX)
+	VPCMPD       $0x01, Z31, Z0, K3
+	VPADDD       Z0, Z25, Z4
+	KANDNW       K7, K4, K4
+	VBLENDMPS    Z8, Z30, K1, Z8
+	KMOVW        256(AX), K1
+	KANDNW       K1, K3, K7
+	KANDNW       K3, K6, K3
+	KMOVW        K2, 2176(AX)
+	KANDNW       K4, K5, K2
+	KANDW        K4, K5, K4
+	VBLENDMPS    Z4, Z0, K3, Z0
+	VBLENDMPS    Z29, Z8, K4, Z4
+	VPCMPD       $0x05, Z25, Z0, K7, K3
+	VPSUBD       Z25, Z0, Z8
+	VBLENDMPS    Z31, Z4, K2, Z4
+	VBLENDMPS    Z8, Z0, K3, Z0
+	VPMULLD      Z4, Z24, Z4
+	VPMINSD      1088(AX), Z0, Z8
+	VPMAXSD      Z31, Z8, Z8
+	VPSUBD       Z4, Z2, Z4
+	VPSUBD       Z8, Z0, Z0
+	VBLENDMPS    Z2, Z4, K6, Z2
 	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z7, Z2, Z2
-	VCVTDQ2PS    Z2, Z2
+	VPCMPD       $0x01, Z31, Z2, K2
+	VPADDD       Z2, Z24, Z4
+	KANDNW       K1, K2, K1
+	KANDNW       K2, K6, K2
 	VADDPS       Z0, Z3, Z0
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z0, Z3, Z3
-	VADDPS       Z2, Z1, Z1
+	VBLENDMPS    Z4, Z2, K2, Z2
+	VPCMPD       $0x05, Z24, Z2, K1, K1
+	VPSUBD       Z24, Z2, Z3
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z0, Z4, Z4
 	VANDPS       Z30, Z0, Z0
+	VBLENDMPS    Z3, Z2, K1, Z2
 	VCMPPS       $0x00, Z0, Z0, K1
+	VPMINSD      1344(AX), Z2, Z3
+	VPMAXSD      Z31, Z3, Z3
+	VPSUBD       Z3, Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VADDPS       Z2, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VADDPS       Z1, Z2, Z2
 	VANDPS       Z30, Z1, Z1
 	VMAXPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
-	KMOVW        2304(AX), K1
-	VCMPPS       $0x02, Z11, Z0, K1, K1
-	VMOVUPS      2176(AX), Z0
-	VBLENDMPS    Z4, Z0, K1, Z0
+	KMOVW        2176(AX), K1
+	VCMPPS       $0x02, Z7, Z0, K1, K1
+	VMOVUPS      1984(AX), Z0
+	VBLENDMPS    Z5, Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	KMOVW        2368(AX), K1
+	KMOVW        2112(AX), K1
 	MOVQ         120(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
+	VMOVUPS      Z8, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMOVUPS      Z7, K1, (SI)(CX*4)
-	MOVQ         168(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
+	MOVQ         168(BX), SI
+	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         216(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
-	VPTESTMD     Z5, Z5, K2
+	VPTESTMD     Z6, Z6, K2
 	KORTESTW     K2, K2
 	JZ           sound2
 	MOVQ         48(DX), SI
-	VMOVUPS      Z5, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound2:
@@ -727,7 +723,7 @@ sound8:
 
 // func filterPlace_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·filterPlace_avx512(SB), $2496-8
+TEXT ·filterPlace_avx512(SB), $2304-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -745,123 +741,123 @@ TEXT ·filterPlace_avx512(SB), $2496-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	VPSRLD       $0x10, Z0, Z1
-	VMOVUPS      Z1, 256(AX)
+	VMOVUPS      Z1, Z20
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 1152(AX)
+	VMOVUPS      Z1, 960(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, 320(AX)
+	VMOVUPS      Z2, 128(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 384(AX)
+	VMOVUPS      Z2, 192(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z3
 	VDIVPS       Z3, Z2, Z4
-	VMOVUPS      Z4, 1216(AX)
+	VMOVUPS      Z4, 1024(AX)
+	KNOTW        K1, K2
+	KMOVW        K2, 256(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z4
+	VMOVUPS      Z4, Z28
+	VANDPS       Z4, Z0, Z0
+	VMOVUPS      Z0, 320(AX)
+	VANDPS       Z4, Z1, Z0
+	VMOVUPS      Z0, 384(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 28(CX), Z4
-	VMOVUPS      Z4, Z25
-	VCVTDQ2PS    Z4, Z5
+	VBROADCASTSS 28(CX), Z0
+	VMOVUPS      Z0, Z25
+	VCVTDQ2PS    Z0, Z1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z5
+	VMOVUPS      Z5, Z27
+	VPSUBD       Z5, Z0, Z6
+	VMOVUPS      Z6, 1088(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z6
 	VPSRLD       $0x10, Z6, Z7
 	VMOVUPS      Z7, 448(AX)
+	VANDPS       Z4, Z6, Z6
+	VMOVUPS      Z6, 512(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Z7
-	VMOVUPS      Z7, 1280(AX)
-	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 512(AX)
+	VBROADCASTSS 36(CX), Z6
+	VMOVUPS      Z6, 1152(AX)
+	VPSRLD       $0x10, Z6, Z7
+	VMOVUPS      Z7, 576(AX)
+	VANDPS       Z4, Z6, Z4
+	VMOVUPS      Z4, 640(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Z8
-	VMOVUPS      Z8, Z24
-	VCVTDQ2PS    Z8, Z9
-	KNOTW        K1, K2
-	KMOVW        K2, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z10
-	VMOVUPS      Z10, Z28
-	VANDPS       Z10, Z0, Z0
-	VMOVUPS      Z0, 640(AX)
-	VANDPS       Z10, Z1, Z0
-	VMOVUPS      Z0, 704(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	VPSUBD       Z0, Z4, Z1
-	VMOVUPS      Z1, 1344(AX)
-	VANDPS       Z10, Z6, Z1
-	VMOVUPS      Z1, 768(AX)
-	VANDPS       Z10, Z7, Z1
-	VMOVUPS      Z1, 832(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Z1
+	VBROADCASTSS 52(CX), Z4
+	VDIVPS       Z4, Z2, Z6
+	VMOVUPS      Z6, 1216(AX)
 	VDIVPS       Z1, Z2, Z6
-	VMOVUPS      Z6, 1408(AX)
-	VPSUBD       Z0, Z8, Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z6, 1280(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 1536(AX)
-	VMULPS       Z0, Z0, Z0
+	VBROADCASTSS 56(CX), Z6
+	VMOVUPS      Z6, Z24
+	VCVTDQ2PS    Z6, Z7
+	VPSUBD       Z5, Z6, Z5
+	VMOVUPS      Z5, 1344(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z6
-	VMOVUPS      Z6, 1600(AX)
-	VMULPS       Z6, Z6, Z6
+	VBROADCASTSS 20(CX), Z5
+	VMOVUPS      Z5, 1408(AX)
+	VMULPS       Z5, Z5, Z5
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, 1472(AX)
+	VMULPS       Z8, Z8, Z8
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z1, Z3, Z1
-	VDIVPS       Z5, Z2, Z7
-	VMOVUPS      Z7, 1664(AX)
-	VDIVPS       Z9, Z2, Z2
-	VMOVUPS      Z2, 1728(AX)
-	VMULPS       Z9, Z5, Z2
-	VPMINSD      Z8, Z4, Z4
-	VCVTDQ2PS    Z4, Z4
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS      Z0, 1792(AX)
-	VBLENDMPS    Z1, Z3, K3, Z0
+	VMINPS       Z4, Z3, Z4
+	VPMINSD      Z6, Z0, Z0
+	VDIVPS       Z7, Z2, Z2
+	VMOVUPS      Z2, 1536(AX)
+	VMULPS       Z7, Z1, Z1
+	VCVTDQ2PS    Z0, Z0
+	VADDPS       Z8, Z5, Z2
+	VMOVUPS      Z2, 1600(AX)
+	VBLENDMPS    Z4, Z3, K3, Z2
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z2, Z3, Z3
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z23
-	VCMPPS       $0x02, Z2, Z1, K3
-	VXORPS       Z1, Z1, Z1
-	VADDPS       Z0, Z1, Z1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMULPS       Z0, Z4, Z0
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Z2
-	VDIVPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 1856(AX)
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z1
+	VMULPS       Z1, Z0, Z0
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z3, Z1, Z1
+	VMOVUPS      Z1, 1664(AX)
 	KORW         K2, K3, K2
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 896(AX)
+	VMOVUPS      Z2, 704(AX)
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
 	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z29
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, Z21
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
@@ -870,18 +866,18 @@ TEXT ·filterPlace_avx512(SB), $2496-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 1984(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVLQZX      76(DX), CX
 
 loop9:
@@ -894,255 +890,251 @@ loop9:
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
 	VXORPS       Z29, Z2, Z2
-	VPMULLD      1152(AX), Z0, Z3
+	VPMULLD      960(AX), Z0, Z3
 	VPSRLD       $0x10, Z0, Z4
 	VANDPS       Z28, Z0, Z0
-	VMULPS       1536(AX), Z1, Z5
-	VPMULLD      1280(AX), Z2, Z6
-	VPSRLD       $0x10, Z2, Z7
-	VANDPS       Z28, Z2, Z2
-	VMULPS       1600(AX), Z1, Z1
-	VPMULLD      256(AX), Z4, Z8
-	VPMULLD      256(AX), Z0, Z9
-	VPMULLD      640(AX), Z0, Z10
-	VPMULLD      640(AX), Z4, Z11
-	VPMULLD      320(AX), Z4, Z12
-	VPMULLD      320(AX), Z0, Z13
-	VPMULLD      704(AX), Z0, Z0
-	VPMULLD      704(AX), Z4, Z4
-	VMULPS       1216(AX), Z5, Z5
-	VPMULLD      448(AX), Z7, Z14
-	VPMULLD      448(AX), Z2, Z15
-	VPMULLD      768(AX), Z2, Z16
-	VPMULLD      768(AX), Z7, Z17
-	VPMULLD      512(AX), Z7, Z18
-	VPMULLD      512(AX), Z2, Z19
-	VPMULLD      832(AX), Z2, Z2
-	VPMULLD      832(AX), Z7, Z7
-	VMULPS       1408(AX), Z1, Z1
-	VPSRLD       $0x10, Z10, Z10
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z10, Z9, Z9
-	VPSRLD       $0x10, Z16, Z10
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Z16
-	VMULPS       Z16, Z16, Z16
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z20
-	VMULPS       Z20, Z20, Z20
-	VPADDD       Z0, Z13, Z0
-	VPSRLD       $0x10, Z2, Z2
-	VPSRLD       $0x10, Z9, Z13
-	VANDPS       Z28, Z9, Z9
-	VPADDD       Z10, Z15, Z10
-	VPSRLD       $0x10, Z0, Z15
-	VANDPS       Z28, Z0, Z0
-	VPADDD       Z2, Z19, Z2
-	VPADDD       Z13, Z8, Z8
-	VPADDD       Z9, Z11, Z9
-	VPSRLD       $0x10, Z10, Z11
-	VANDPS       Z28, Z10, Z10
-	VPADDD       Z15, Z12, Z12
-	VPADDD       Z0, Z4, Z0
-	VPSRLD       $0x10, Z2, Z4
+	VMULPS       1408(AX), Z1, Z5
+	VPMULLD      Z20, Z4, Z6
+	VPMULLD      320(AX), Z4, Z7
+	VPMULLD      Z20, Z0, Z8
+	VPMULLD      320(AX), Z0, Z9
+	VPMULLD      128(AX), Z4, Z10
+	VPMULLD      128(AX), Z0, Z11
+	VPMULLD      384(AX), Z0, Z0
+	VPMULLD      384(AX), Z4, Z4
+	VMULPS       1024(AX), Z5, Z5
+	VPMULLD      1152(AX), Z2, Z12
+	VPSRLD       $0x10, Z2, Z13
 	VANDPS       Z28, Z2, Z2
 	VPSRLD       $0x10, Z9, Z9
-	VPADDD       Z11, Z14, Z11
-	VPADDD       Z10, Z17, Z10
-	VMULPS       1792(AX), Z20, Z13
+	VMULPS       1472(AX), Z1, Z1
+	VPMULLD      448(AX), Z13, Z14
+	VPMULLD      448(AX), Z2, Z15
+	VPADDD       Z9, Z8, Z8
 	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z4, Z18, Z4
-	VPADDD       Z2, Z7, Z2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z7
-	VPADDD       laneNumbers<>+0(SB), Z7, Z7
-	VMOVUPS      2240(AX), Z14
-	VPCMPD       $0x01, Z14, Z7, K1
-	VPADDD       Z9, Z8, Z7
-	VPSRLD       $0x10, Z10, Z8
-	VPADDD       Z0, Z12, Z0
+	VPMULLD      512(AX), Z2, Z9
+	VPMULLD      512(AX), Z13, Z16
+	VPSRLD       $0x10, Z8, Z17
+	VANDPS       Z28, Z8, Z8
+	VPADDD       Z0, Z11, Z0
+	VPMULLD      576(AX), Z13, Z11
+	VPADDD       Z17, Z6, Z6
+	VPADDD       Z8, Z7, Z7
+	VPSRLD       $0x10, Z0, Z8
+	VANDPS       Z28, Z0, Z0
+	VPSRLD       $0x10, Z7, Z7
+	VPSRLD       $0x10, Z9, Z9
+	VPADDD       Z8, Z10, Z8
+	VPADDD       Z0, Z4, Z0
+	VPADDD       Z7, Z6, Z4
+	VPADDD       Z9, Z15, Z6
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      576(AX), Z2, Z7
+	VPADDD       Z4, Z3, Z3
+	VPSRLD       $0x10, Z6, Z9
+	VPADDD       Z0, Z8, Z0
+	VANDPS       Z28, Z6, Z6
+	VPADDD       768(AX), Z3, Z8
+	VPCMPUD      $0x01, Z4, Z3, K1
+	VPADDD       Z27, Z0, Z3
+	VPADDD       Z9, Z14, Z4
+	VPCMPUD      $0x01, 768(AX), Z8, K2
+	VPSRLD       $0x08, Z8, Z8
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VPADDD       Z6, Z16, Z3
+	VCVTDQ2PS    Z8, Z6
+	VPMULLD      640(AX), Z2, Z2
+	VPADDD       1792(AX), Z0, Z0
+	VPSRLD       $0x10, Z3, Z3
+	VPMULLD      640(AX), Z13, Z8
+	VMULPS       1216(AX), Z1, Z1
+	VPADDD       Z27, Z0, Z9
+	VPADDD       Z3, Z4, Z3
+	VMULPS       832(AX), Z6, Z4
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Z6
+	VMULPS       Z6, Z6, Z6
+	VBLENDMPS    Z9, Z0, K2, Z0
+	VPADDD       Z3, Z12, Z9
 	VPSRLD       $0x10, Z2, Z2
-	VPADDD       Z7, Z3, Z3
-	VPADDD       Z8, Z11, Z8
-	VADDPS       Z13, Z16, Z9
-	VPADDD       Z27, Z0, Z10
-	VPADDD       Z2, Z4, Z2
-	VPADDD       960(AX), Z3, Z4
-	VPCMPUD      $0x01, Z7, Z3, K2
-	VPADDD       Z8, Z6, Z3
-	VPADDD       Z27, Z2, Z6
-	VSQRTPS      Z9, Z7
-	VPCMPUD      $0x01, 960(AX), Z4, K3
-	VBLENDMPS    Z10, Z0, K2, Z0
-	VPSRLD       $0x08, Z4, Z4
-	VPADDD       1088(AX), Z3, Z9
-	VPCMPUD      $0x01, Z8, Z3, K2
-	VPADDD       1984(AX), Z0, Z0
-	VCVTDQ2PS    Z4, Z3
-	VPCMPUD      $0x01, 1088(AX), Z9, K4
-	VPSRLD       $0x08, Z9, Z4
-	VBLENDMPS    Z6, Z2, K2, Z2
-	VPADDD       Z27, Z0, Z6
-	VCVTDQ2PS    Z4, Z4
-	VPADDD       2048(AX), Z2, Z2
-	VBLENDMPS    Z6, Z0, K3, Z0
-	VMULPS       1024(AX), Z3, Z3
-	VPADDD       Z27, Z2, Z6
-	VMULPS       1024(AX), Z4, Z4
-	VBLENDMPS    Z6, Z2, K4, Z2
-	VSUBPS       128(AX), Z3, Z3
-	VSUBPS       128(AX), Z4, Z4
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Z10
+	VMULPS       Z10, Z10, Z10
+	VPADDD       896(AX), Z9, Z12
+	VPCMPUD      $0x01, Z3, Z9, K1
+	VSUBPS       Z22, Z4, Z3
+	VPADDD       Z2, Z7, Z2
+	VPCMPUD      $0x01, 896(AX), Z12, K2
+	VPSRLD       $0x08, Z12, Z4
+	VPSRLD       $0x10, Z2, Z7
+	VANDPS       Z28, Z2, Z2
 	VADDPS       Z5, Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VPADDD       Z7, Z11, Z5
+	VPADDD       Z2, Z8, Z2
+	VMULPS       1600(AX), Z10, Z7
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z8
+	VPADDD       laneNumbers<>+0(SB), Z8, Z8
+	VMOVUPS      2048(AX), Z9
+	VPCMPD       $0x01, Z9, Z8, K3
+	VRNDSCALEPS  $0x09, Z3, Z8
+	VPSRLD       $0x10, Z2, Z2
+	VMULPS       832(AX), Z4, Z4
+	VANDPS       Z30, Z3, Z9
+	VSUBPS       Z8, Z3, Z10
+	VADDPS       192(AX), Z8, Z11
+	VPADDD       Z2, Z5, Z2
+	VADDPS       Z7, Z6, Z5
+	VCMPPS       $0x02, Z10, Z22, K4
+	VPADDD       Z27, Z2, Z6
+	VSUBPS       Z22, Z4, Z4
+	VSQRTPS      Z5, Z5
+	VBLENDMPS    Z6, Z2, K1, Z2
+	VBLENDMPS    Z11, Z8, K4, Z6
+	VPADDD       1856(AX), Z2, Z2
 	VADDPS       Z1, Z4, Z1
-	VCMPPS       $0x01, Z7, Z26, K2
-	VMULPS       1856(AX), Z7, Z4
-	VRNDSCALEPS  $0x09, Z3, Z5
-	VANDPS       Z30, Z3, Z6
-	VSUBPS       Z5, Z3, Z7
-	VADDPS       384(AX), Z5, Z8
-	VRNDSCALEPS  $0x09, Z1, Z9
-	VANDPS       Z30, Z1, Z10
-	VMULPS       2112(AX), Z4, Z11
-	VCMPPS       $0x02, 1920(AX), Z4, K3
-	VSUBPS       Z9, Z1, Z12
-	VADDPS       384(AX), Z9, Z13
-	VMOVUPS      128(AX), Z14
-	VCMPPS       $0x02, Z7, Z14, K4
-	VCMPPS       $0x02, Z12, Z14, K5
-	VCMPPS       $0x02, 896(AX), Z6, K3, K3
-	VBLENDMPS    Z8, Z5, K4, Z5
-	VCMPPS       $0x02, 896(AX), Z10, K3, K3
-	VCMPPS       $0x02, Z5, Z23, K4
-	VMOVUPS      192(AX), Z6
-	VCMPPS       $0x02, Z5, Z6, K6
-	VCMPPS       $0x01, Z26, Z5, K7
-	VCVTTPS2DQ   Z5, Z7
-	VBLENDMPS    Z13, Z9, K5, Z8
-	VSUBPS       Z5, Z3, Z3
-	VBLENDMPS    Z31, Z27, K3, Z5
-	VCMPPS       $0x02, Z8, Z23, K3
-	VCMPPS       $0x02, Z8, Z6, K5
-	KMOVW        K2, 2304(AX)
-	VCMPPS       $0x01, Z26, Z8, K2
-	VCVTTPS2DQ   Z8, Z9
-	KMOVW        K2, 2368(AX)
-	KNOTW        K4, K2
-	KANDNW       K6, K4, K4
-	VSUBPS       Z8, Z1, Z1
-	VBLENDMPS    Z5, Z31, K1, Z5
-	KANDNW       K2, K6, K2
-	VBLENDMPS    Z7, Z30, K4, Z7
-	KNOTW        K3, K4
-	KANDNW       K5, K3, K3
-	KANDNW       K2, K7, K6
-	KANDW        K2, K7, K2
-	KANDNW       K4, K5, K4
-	VBLENDMPS    Z9, Z30, K3, Z8
-	VBLENDMPS    Z29, Z7, K2, Z7
-	KMOVW        2368(AX), K2
-	KANDNW       K4, K2, K3
-	KANDW        K4, K2, K2
-	VBLENDMPS    Z31, Z7, K6, Z7
-	VBLENDMPS    Z29, Z8, K2, Z8
-	VPADDD       Z7, Z0, Z0
-	VBLENDMPS    Z31, Z8, K3, Z7
-	VCVTDQ2PS    Z0, Z8
-	VPADDD       Z7, Z2, Z2
-	VCVTDQ2PS    Z2, Z7
-	VMULPS       1664(AX), Z8, Z8
-	VMULPS       1728(AX), Z7, Z7
+	VCMPPS       $0x02, Z6, Z23, K1
+	VCMPPS       $0x02, Z6, Z21, K4
+	VCMPPS       $0x01, Z26, Z6, K5
+	VCVTTPS2DQ   Z6, Z4
+	VPADDD       Z27, Z2, Z7
+	VRNDSCALEPS  $0x09, Z1, Z8
+	VSUBPS       Z6, Z3, Z3
+	VANDPS       Z30, Z1, Z6
+	KNOTW        K1, K6
+	KANDNW       K4, K1, K1
+	VBLENDMPS    Z7, Z2, K2, Z2
+	VSUBPS       Z8, Z1, Z7
+	KANDNW       K6, K4, K2
+	VBLENDMPS    Z4, Z30, K1, Z4
+	VADDPS       192(AX), Z8, Z10
+	KANDNW       K2, K5, K1
+	KANDW        K2, K5, K2
+	VCMPPS       $0x02, Z7, Z22, K4
+	VBLENDMPS    Z29, Z4, K2, Z4
+	VCMPPS       $0x01, Z5, Z26, K2
+	VMULPS       1664(AX), Z5, Z5
+	VBLENDMPS    Z31, Z4, K1, Z4
+	VBLENDMPS    Z10, Z8, K4, Z7
+	VPADDD       Z4, Z0, Z0
+	VCMPPS       $0x02, Z7, Z23, K1
+	VCMPPS       $0x02, Z7, Z21, K4
+	VCVTDQ2PS    Z0, Z4
+	VCMPPS       $0x01, Z26, Z7, K5
+	VCVTTPS2DQ   Z7, Z8
+	VSUBPS       Z7, Z1, Z1
+	VMULPS       1920(AX), Z5, Z7
+	VCMPPS       $0x02, 1728(AX), Z5, K6
+	KNOTW        K1, K7
+	KANDNW       K4, K1, K1
+	VMULPS       1280(AX), Z4, Z4
+	KANDNW       K7, K4, K4
+	VBLENDMPS    Z8, Z30, K1, Z8
+	VCMPPS       $0x02, 704(AX), Z9, K6, K1
+	KANDNW       K4, K5, K6
+	KANDW        K4, K5, K4
+	VRNDSCALEPS  $0x09, Z4, Z4
+	VCMPPS       $0x02, 704(AX), Z6, K1, K1
+	VBLENDMPS    Z29, Z8, K4, Z6
+	VCMPPS       $0x02, Z4, Z23, K4
+	VCMPPS       $0x02, Z4, Z21, K5
+	VCMPPS       $0x01, Z26, Z4, K7
+	VCVTTPS2DQ   Z4, Z4
+	VBLENDMPS    Z31, Z6, K6, Z6
+	VBLENDMPS    Z31, Z27, K1, Z8
+	KNOTW        K4, K1
+	KANDNW       K5, K4, K4
+	VPADDD       Z6, Z2, Z2
+	VBLENDMPS    Z8, Z31, K3, Z6
+	KANDNW       K1, K5, K1
+	VBLENDMPS    Z4, Z30, K4, Z4
+	VCVTDQ2PS    Z2, Z8
+	KANDNW       K1, K7, K4
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z29, Z4, K1, Z4
+	VMULPS       1536(AX), Z8, Z8
+	VBLENDMPS    Z31, Z4, K4, Z4
+	VPMULLD      Z4, Z25, Z4
 	VRNDSCALEPS  $0x09, Z8, Z8
-	VCMPPS       $0x02, Z8, Z23, K2
-	VCMPPS       $0x02, Z8, Z6, K3
-	VCMPPS       $0x01, Z26, Z8, K4
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K4
+	VCMPPS       $0x01, Z26, Z8, K5
 	VCVTTPS2DQ   Z8, Z8
-	VRNDSCALEPS  $0x09, Z7, Z7
-	VCMPPS       $0x02, Z7, Z23, K5
-	VCMPPS       $0x02, Z7, Z6, K6
-	VCMPPS       $0x01, Z26, Z7, K7
-	VCVTTPS2DQ   Z7, Z6
-	KMOVW        K1, 2368(AX)
-	KNOTW        K2, K1
-	KANDNW       K3, K2, K2
-	KANDNW       K1, K3, K1
-	VBLENDMPS    Z8, Z30, K2, Z7
-	KNOTW        K5, K2
-	KANDNW       K6, K5, K3
-	KANDNW       K1, K4, K5
-	KANDW        K1, K4, K1
-	KANDNW       K2, K6, K2
-	VBLENDMPS    Z6, Z30, K3, Z6
-	VBLENDMPS    Z29, Z7, K1, Z7
-	KANDNW       K2, K7, K1
-	KANDW        K2, K7, K2
-	VBLENDMPS    Z31, Z7, K5, Z7
-	VBLENDMPS    Z29, Z6, K2, Z6
-	VPMULLD      Z7, Z25, Z7
-	VBLENDMPS    Z31, Z6, K1, Z6
-	VPMULLD      Z6, Z24, Z6
-	VPSUBD       Z7, Z0, Z7
-	KMOVW        64(AX), K1
-	VBLENDMPS    Z0, Z7, K1, Z0
-	VPSUBD       Z6, Z2, Z6
-	VPCMPD       $0x01, Z31, Z0, K2
-	VPADDD       Z0, Z25, Z7
-	VBLENDMPS    Z2, Z6, K1, Z2
-	KMOVW        576(AX), K3
-	KANDNW       K3, K2, K4
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x01, Z31, Z2, K5
-	VPADDD       Z2, Z24, Z6
-	VBLENDMPS    Z7, Z0, K2, Z0
-	KANDNW       K3, K5, K2
-	KANDNW       K5, K1, K1
-	VPCMPD       $0x05, Z25, Z0, K4, K3
-	VPSUBD       Z25, Z0, Z7
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VBLENDMPS    Z7, Z0, K3, Z0
-	VPCMPD       $0x05, Z24, Z2, K2, K1
-	VPSUBD       Z24, Z2, Z6
-	VPMINSD      1344(AX), Z0, Z7
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VPMAXSD      Z31, Z7, Z6
-	VPMINSD      1472(AX), Z2, Z7
-	VPSUBD       Z6, Z0, Z0
-	VPMAXSD      Z31, Z7, Z7
+	VPSUBD       Z4, Z0, Z4
+	KMOVW        64(AX), K6
+	VBLENDMPS    Z0, Z4, K6, Z0
+	KNOTW        K1, K7
+	KANDNW       K4, K1, K1
+	KMOVW        K3, 2112(AX)
+	VPCMPD       $0x01, Z31, Z0, K3
+	VPADDD       Z0, Z25, Z4
+	KANDNW       K7, K4, K4
+	VBLENDMPS    Z8, Z30, K1, Z8
+	KMOVW        256(AX), K1
+	KANDNW       K1, K3, K7
+	KANDNW       K3, K6, K3
+	KMOVW        K2, 2176(AX)
+	KANDNW       K4, K5, K2
+	KANDW        K4, K5, K4
+	VBLENDMPS    Z4, Z0, K3, Z0
+	VBLENDMPS    Z29, Z8, K4, Z4
+	VPCMPD       $0x05, Z25, Z0, K7, K3
+	VPSUBD       Z25, Z0, Z8
+	VBLENDMPS    Z31, Z4, K2, Z4
+	VBLENDMPS    Z8, Z0, K3, Z0
+	VPMULLD      Z4, Z24, Z4
+	VPMINSD      1088(AX), Z0, Z8
+	VPMAXSD      Z31, Z8, Z8
+	VPSUBD       Z4, Z2, Z4
+	VPSUBD       Z8, Z0, Z0
+	VBLENDMPS    Z2, Z4, K6, Z2
 	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z7, Z2, Z2
-	VCVTDQ2PS    Z2, Z2
+	VPCMPD       $0x01, Z31, Z2, K2
+	VPADDD       Z2, Z24, Z4
+	KANDNW       K1, K2, K1
+	KANDNW       K2, K6, K2
 	VADDPS       Z0, Z3, Z0
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z0, Z3, Z3
-	VADDPS       Z2, Z1, Z1
+	VBLENDMPS    Z4, Z2, K2, Z2
+	VPCMPD       $0x05, Z24, Z2, K1, K1
+	VPSUBD       Z24, Z2, Z3
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z0, Z4, Z4
 	VANDPS       Z30, Z0, Z0
+	VBLENDMPS    Z3, Z2, K1, Z2
 	VCMPPS       $0x00, Z0, Z0, K1
+	VPMINSD      1344(AX), Z2, Z3
+	VPMAXSD      Z31, Z3, Z3
+	VPSUBD       Z3, Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VADDPS       Z2, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VADDPS       Z1, Z2, Z2
 	VANDPS       Z30, Z1, Z1
 	VMAXPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
-	KMOVW        2304(AX), K1
-	VCMPPS       $0x02, Z11, Z0, K1, K1
-	VMOVUPS      2176(AX), Z0
-	VBLENDMPS    Z4, Z0, K1, Z0
+	KMOVW        2176(AX), K1
+	VCMPPS       $0x02, Z7, Z0, K1, K1
+	VMOVUPS      1984(AX), Z0
+	VBLENDMPS    Z5, Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	KMOVW        2368(AX), K1
+	KMOVW        2112(AX), K1
 	MOVQ         120(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
+	VMOVUPS      Z8, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMOVUPS      Z7, K1, (SI)(CX*4)
-	MOVQ         168(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
+	MOVQ         168(BX), SI
+	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         216(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
-	VPTESTMD     Z5, Z5, K2
+	VPTESTMD     Z6, Z6, K2
 	KORTESTW     K2, K2
 	JZ           sound10
 	MOVQ         48(DX), SI
-	VMOVUPS      Z5, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound10:
@@ -1266,9 +1258,9 @@ job11:
 	VXORPS       Z4, Z3, Z5
 	VPADDD       1024(AX), Z3, Z3
 	VMOVUPS      Z3, Z16
-	VPADDD       Z21, Z4, Z3
-	VMOVUPS      Z3, Z15
 	VMULPS       Z0, Z0, Z0
+	VMOVUPS      Z0, Z15
+	VPADDD       Z21, Z4, Z0
 	VMOVUPS      Z0, Z14
 	VXORPS       896(AX), Z5, Z0
 	VMOVUPS      Z0, Z26
@@ -1340,7 +1332,7 @@ loop13:
 	VMULPS       Z1, Z25, Z1
 	VMULPS       Z1, Z1, Z2
 	VADDPS       320(AX), Z2, Z2
-	VCMPPS       $0x02, Z14, Z2, K1, K1
+	VCMPPS       $0x02, Z15, Z2, K1, K1
 	KORTESTW     K1, K1
 	JZ           visited14
 	VMULPS       Z23, Z1, Z3
@@ -1351,23 +1343,23 @@ loop13:
 	VSUBPS       384(AX), Z3, Z3
 	VXORPS       256(AX), Z0, Z4
 	VADDPS       448(AX), Z1, Z1
+	VMULPS       Z3, Z3, Z3
 	VPADDD       Z4, Z0, Z0
 	VPROLD       $0x0f, Z4, Z4
-	VMULPS       Z3, Z3, Z3
 	VXORPS       Z4, Z0, Z4
+	VSUBPS       Z3, Z9, Z3
 	VPADDD       Z4, Z0, Z0
 	VPROLD       $0x1a, Z4, Z4
-	VSUBPS       Z3, Z9, Z3
-	VXORPS       Z4, Z0, Z4
 	VSUBPS       Z2, Z3, Z2
-	VPADDD       Z4, Z0, Z0
-	VPROLD       $0x06, Z4, Z3
-	VPADDD       Z0, Z27, Z4
-	VXORPS       Z3, Z0, Z0
+	VXORPS       Z4, Z0, Z3
+	VPADDD       Z3, Z0, Z0
+	VPROLD       $0x06, Z3, Z3
 	VCMPPS       $0x02, Z2, Z31, K2
 	VMAXPS       Z2, Z31, Z2
-	VPADDD       Z13, Z0, Z0
+	VPADDD       Z0, Z27, Z4
+	VXORPS       Z3, Z0, Z0
 	VSQRTPS      Z2, Z2
+	VPADDD       Z13, Z0, Z0
 	VPADDD       Z0, Z4, Z3
 	VPROLD       $0x11, Z0, Z0
 	VXORPS       Z0, Z3, Z0
@@ -1379,19 +1371,19 @@ loop13:
 	VXORPS       Z0, Z3, Z0
 	VPADDD       Z0, Z3, Z3
 	VPROLD       $0x18, Z0, Z0
-	VPADDD       Z3, Z26, Z4
-	VXORPS       Z0, Z3, Z0
 	VSUBPS       Z1, Z2, Z1
+	VPADDD       Z3, Z26, Z2
+	VXORPS       Z0, Z3, Z0
 	VPADDD       Z16, Z0, Z0
-	VPADDD       Z0, Z4, Z2
-	VPROLD       $0x0d, Z0, Z0
 	VMULPS       Z10, Z1, Z1
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x0d, Z0, Z0
 	VXORPS       Z0, Z2, Z0
+	VADDPS       64(AX), Z1, Z1
 	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x0f, Z0, Z0
-	VADDPS       64(AX), Z1, Z1
-	VXORPS       Z0, Z2, Z0
 	VANDPS       Z29, Z1, Z3
+	VXORPS       Z0, Z2, Z0
 	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x1a, Z0, Z0
 	VXORPS       Z0, Z2, Z0
@@ -1399,7 +1391,7 @@ loop13:
 	VPROLD       $0x06, Z0, Z0
 	VPADDD       Z2, Z28, Z4
 	VXORPS       Z0, Z2, Z0
-	VPADDD       Z15, Z0, Z0
+	VPADDD       Z14, Z0, Z0
 	VPADDD       Z0, Z4, Z2
 	VPROLD       $0x11, Z0, Z0
 	VXORPS       Z0, Z2, Z0
@@ -1568,8 +1560,8 @@ loop17:
 	VADDPS       Z3, Z1, Z1
 	VXORPS       Z3, Z3, Z3
 	VADDPS       Z0, Z3, Z3
-	VSQRTPS      Z1, Z1
 	VANDPS       Z31, Z0, Z0
+	VSQRTPS      Z1, Z1
 	VPCMPD       $0x00, Z31, Z0, K2
 	VBLENDMPS    Z24, Z30, K2, Z0
 	VMULPS       Z1, Z2, Z1
@@ -1606,7 +1598,7 @@ sound18:
 
 // func lightGround_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·lightGround_avx512(SB), $2304-8
+TEXT ·lightGround_avx512(SB), $1920-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1620,138 +1612,138 @@ TEXT ·lightGround_avx512(SB), $2304-8
 	VBROADCASTSS (AX), Z1
 	VMOVUPS      Z1, Z29
 	VPCMPD       $0x00, Z1, Z0, K1
-	KMOVW        K1, 1216(AX)
+	KMOVW        K1, 832(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
 	VMOVUPS      Z0, Z28
 	VPSRLD       $0x10, Z0, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z3
-	VMOVUPS      Z3, 1280(AX)
+	VMOVUPS      Z3, 896(AX)
 	VPSRLD       $0x10, Z3, Z4
 	VMOVUPS      Z4, Z23
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z4
 	VPSRLD       $0x10, Z4, Z5
 	VMOVUPS      Z5, Z22
-	MOVQ         24(DX), CX
-	VBROADCASTSS 16(CX), Z5
-	VMOVUPS      Z5, 1344(AX)
-	VPSRLD       $0x10, Z5, Z6
-	VMOVUPS      Z6, Z21
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z6
-	VMOVUPS      Z6, Z24
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z7
-	VMOVUPS      Z7, Z31
-	VPSUBD       Z7, Z6, Z6
-	VMOVUPS      Z6, 1408(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 68(CX), Z6
-	VMOVUPS      Z6, 1472(AX)
-	VPSRLD       $0x10, Z6, Z8
-	VMOVUPS      Z8, Z20
-	MOVQ         24(DX), CX
-	VBROADCASTSS 80(CX), Z8
-	VPSRLD       $0x10, Z8, Z9
-	VMOVUPS      Z9, 64(AX)
 	VCVTDQ2PS    Z2, Z2
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z9
-	VMOVUPS      Z9, Z30
-	VANDPS       Z9, Z0, Z0
-	VANDPS       Z9, Z3, Z3
-	VMOVUPS      Z3, 128(AX)
-	VANDPS       Z9, Z4, Z3
-	VMOVUPS      Z3, 192(AX)
-	VANDPS       Z9, Z5, Z3
-	VMOVUPS      Z3, 256(AX)
+	VBROADCASTSS (AX), Z5
+	VMOVUPS      Z5, Z31
+	VANDPS       Z5, Z0, Z0
+	VANDPS       Z5, Z3, Z3
+	VMOVUPS      Z3, Z21
+	VANDPS       Z5, Z4, Z3
+	VMOVUPS      Z3, Z20
+	VCVTDQ2PS    Z0, Z0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 16(CX), Z3
+	VMOVUPS      Z3, 960(AX)
+	VPSRLD       $0x10, Z3, Z4
+	VMOVUPS      Z4, Z19
+	VANDPS       Z5, Z3, Z3
+	VMOVUPS      Z3, Z18
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Z3
+	VMOVUPS      Z3, Z24
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z4
+	VMOVUPS      Z4, Z30
+	VPSUBD       Z4, Z3, Z3
+	VMOVUPS      Z3, 1024(AX)
+	MOVL         $0x47800000, (AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z17
+	VMULPS       Z3, Z2, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 52(CX), Z3
 	VPCMPD       $0x00, Z1, Z3, K1
-	KMOVW        K1, 1536(AX)
-	VANDPS       Z9, Z6, Z1
-	VMOVUPS      Z1, 320(AX)
-	VANDPS       Z9, Z8, Z1
-	VMOVUPS      Z1, 384(AX)
-	VCVTDQ2PS    Z0, Z0
+	KMOVW        K1, 1088(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 68(CX), Z1
+	VMOVUPS      Z1, 1152(AX)
+	VPSRLD       $0x10, Z1, Z3
+	VMOVUPS      Z3, Z16
+	VANDPS       Z5, Z1, Z1
+	VMOVUPS      Z1, Z15
+	MOVQ         24(DX), CX
+	VBROADCASTSS 80(CX), Z1
+	VPSRLD       $0x10, Z1, Z3
+	VMOVUPS      Z3, Z14
+	VANDPS       Z5, Z1, Z1
+	VMOVUPS      Z1, 64(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 60(CX), Z1
-	VMOVUPS      Z1, 1600(AX)
+	VMOVUPS      Z1, 1216(AX)
 	VPSRLD       $0x10, Z1, Z3
-	VMOVUPS      Z3, 448(AX)
-	VANDPS       Z9, Z1, Z1
-	VMOVUPS      Z1, 512(AX)
+	VMOVUPS      Z3, 128(AX)
+	VANDPS       Z5, Z1, Z1
+	VMOVUPS      Z1, 192(AX)
+	VADDPS       Z0, Z2, Z0
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z1
 	VMOVUPS      Z1, Z27
-	VPSUBD       Z7, Z1, Z1
-	VMOVUPS      Z1, 1664(AX)
-	MOVL         $0x47800000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 576(AX)
-	VMULPS       Z1, Z2, Z1
-	VADDPS       Z0, Z1, Z0
+	VPSUBD       Z4, Z1, Z1
+	VMOVUPS      Z1, 1280(AX)
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
 	MOVL         $0x3f7ffff0, (AX)
 	VBROADCASTSS (AX), Z0
 	VDIVPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z25
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 56(CX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 64(CX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 72(CX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 76(CX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 84(CX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 768(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVLQZX      76(DX), CX
 
 loop19:
@@ -1760,15 +1752,15 @@ loop19:
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
 	VPSRLD       $0x10, Z0, Z1
 	VCVTDQ2PS    Z1, Z1
-	VANDPS       Z30, Z0, Z2
+	VANDPS       Z31, Z0, Z2
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       576(AX), Z1, Z1
+	VMULPS       Z17, Z1, Z1
 	VADDPS       Z2, Z1, Z1
-	VMULPS       640(AX), Z1, Z1
-	VMOVUPS      832(AX), Z2
+	VMULPS       256(AX), Z1, Z1
+	VMOVUPS      448(AX), Z2
 	VCMPPS       $0x02, Z1, Z2, K1
 	VCMPPS       $0x02, Z1, Z26, K2
-	VMOVUPS      896(AX), Z3
+	VMOVUPS      512(AX), Z3
 	VCMPPS       $0x01, Z1, Z3, K3
 	VCVTTPS2DQ   Z1, Z4
 	VSUBPS       Z26, Z1, Z1
@@ -1779,19 +1771,19 @@ loop19:
 	KANDNW       K2, K3, K4
 	KANDW        K2, K3, K2
 	VORPS        Z25, Z1, Z1
-	VMOVUPS      960(AX), Z5
+	VMOVUPS      576(AX), Z5
 	VBLENDMPS    Z1, Z5, K1, Z1
 	VBLENDMPS    Z4, Z1, K2, Z1
 	VBLENDMPS    Z29, Z1, K4, Z1
 	VPMULLD      Z1, Z28, Z4
 	VPSUBD       Z4, Z0, Z4
 	VPSRLD       $0x10, Z4, Z6
-	VANDPS       Z30, Z4, Z7
+	VANDPS       Z31, Z4, Z7
 	VCVTDQ2PS    Z6, Z6
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       576(AX), Z6, Z6
+	VMULPS       Z17, Z6, Z6
 	VADDPS       Z7, Z6, Z6
-	VMULPS       640(AX), Z6, Z6
+	VMULPS       256(AX), Z6, Z6
 	VCMPPS       $0x02, Z6, Z2, K1
 	VCMPPS       $0x02, Z6, Z26, K2
 	VCMPPS       $0x01, Z6, Z3, K3
@@ -1809,190 +1801,190 @@ loop19:
 	VBLENDMPS    Z29, Z2, K4, Z2
 	VPMULLD      Z2, Z28, Z3
 	VPADDD       Z2, Z1, Z1
-	VPADDD       Z31, Z1, Z2
+	VPADDD       Z30, Z1, Z2
 	VPSUBD       Z3, Z4, Z3
 	VPCMPUD      $0x01, Z28, Z3, K1
 	VPSUBD       Z28, Z3, Z4
 	VBLENDMPS    Z1, Z2, K1, Z1
 	VBLENDMPS    Z3, Z4, K1, Z2
-	VPMULLD      1280(AX), Z1, Z3
-	VPMULLD      1856(AX), Z1, Z4
+	VPMULLD      896(AX), Z1, Z3
+	VPMULLD      1472(AX), Z1, Z4
 	VPSRLD       $0x10, Z1, Z5
-	VANDPS       Z30, Z1, Z1
-	VPMULLD      1472(AX), Z2, Z6
-	VPMULLD      2048(AX), Z2, Z7
-	VPSRLD       $0x10, Z2, Z8
-	VANDPS       Z30, Z2, Z2
-	VPMULLD      Z5, Z23, Z9
-	VPMULLD      Z1, Z23, Z10
-	VPMULLD      128(AX), Z1, Z1
-	VPMULLD      128(AX), Z5, Z5
-	VPMULLD      Z8, Z20, Z11
-	VPMULLD      Z2, Z20, Z12
-	VPMULLD      320(AX), Z2, Z2
-	VPMULLD      320(AX), Z8, Z8
-	VMOVUPS      2176(AX), Z13
-	VPCMPD       $0x01, Z13, Z0, K1
-	VPADDD       768(AX), Z3, Z0
-	VPCMPUD      $0x01, Z29, Z3, K2
-	VPADDD       1088(AX), Z6, Z3
+	VANDPS       Z31, Z1, Z1
+	VPMULLD      1152(AX), Z2, Z6
+	VPMULLD      1664(AX), Z2, Z7
+	VPMULLD      Z5, Z23, Z8
+	VPMULLD      Z1, Z23, Z9
+	VPMULLD      Z1, Z21, Z1
+	VPMULLD      Z5, Z21, Z5
+	VPADDD       384(AX), Z3, Z10
+	VPCMPUD      $0x01, Z29, Z3, K1
+	VPSRLD       $0x10, Z2, Z3
+	VANDPS       Z31, Z2, Z2
+	VPCMPUD      $0x01, 384(AX), Z10, K2
+	VPADDD       704(AX), Z6, Z10
 	VPCMPUD      $0x01, Z29, Z6, K3
-	VPCMPUD      $0x01, 768(AX), Z0, K4
+	VPMULLD      Z3, Z16, Z6
+	VPSRLD       $0x10, Z1, Z1
+	VPCMPUD      $0x01, 704(AX), Z10, K4
+	VPMULLD      Z2, Z16, Z10
+	VPMULLD      Z2, Z15, Z2
+	VPADDD       Z1, Z9, Z1
+	VPMULLD      Z3, Z15, Z3
+	VMOVUPS      1792(AX), Z9
+	VPCMPD       $0x01, Z9, Z0, K5
 	VPSRLD       $0x10, Z1, Z0
-	VPCMPUD      $0x01, 1088(AX), Z3, K5
-	VPSRLD       $0x10, Z2, Z1
-	VPADDD       Z0, Z10, Z0
-	VPADDD       Z1, Z12, Z1
-	VPSRLD       $0x10, Z0, Z2
-	VANDPS       Z30, Z0, Z0
-	VPSRLD       $0x10, Z1, Z3
-	VANDPS       Z30, Z1, Z1
-	VPADDD       Z2, Z9, Z2
-	VPADDD       Z0, Z5, Z0
-	VPADDD       Z3, Z11, Z3
-	VPADDD       Z1, Z8, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z0, Z2, Z0
-	VPADDD       Z1, Z3, Z1
-	VPADDD       Z31, Z0, Z2
-	VPADDD       Z31, Z1, Z3
-	VBLENDMPS    Z2, Z0, K2, Z0
-	VBLENDMPS    Z3, Z1, K3, Z1
-	VPADDD       Z0, Z4, Z0
-	VPADDD       Z1, Z7, Z1
-	VPADDD       Z31, Z0, Z2
-	VPADDD       Z31, Z1, Z3
-	VBLENDMPS    Z2, Z0, K2, Z0
-	VBLENDMPS    Z3, Z1, K3, Z1
-	VPADDD       1792(AX), Z0, Z0
-	VPADDD       1984(AX), Z1, Z1
-	VPADDD       Z31, Z0, Z2
-	VPADDD       Z31, Z1, Z3
-	VBLENDMPS    Z2, Z0, K4, Z0
-	VBLENDMPS    Z3, Z1, K5, Z1
-	VXORPS       Z25, Z0, Z0
-	VXORPS       Z25, Z1, Z1
-	VPMULLD      1344(AX), Z0, Z2
-	VPSRLD       $0x10, Z0, Z3
-	VANDPS       Z30, Z0, Z0
-	VPMULLD      1600(AX), Z1, Z4
-	VPSRLD       $0x10, Z1, Z5
-	VANDPS       Z30, Z1, Z1
-	VPMULLD      Z22, Z3, Z6
-	VPMULLD      Z22, Z0, Z7
-	VPMULLD      192(AX), Z0, Z8
-	VPMULLD      192(AX), Z3, Z9
-	VPMULLD      Z3, Z21, Z10
-	VPMULLD      Z0, Z21, Z11
-	VPMULLD      256(AX), Z0, Z0
-	VPMULLD      256(AX), Z3, Z3
-	VPMULLD      64(AX), Z5, Z12
-	VPMULLD      64(AX), Z1, Z13
-	VPMULLD      384(AX), Z1, Z14
-	VPMULLD      384(AX), Z5, Z15
-	VPMULLD      448(AX), Z5, Z16
-	VPMULLD      448(AX), Z1, Z17
-	VPMULLD      512(AX), Z1, Z1
-	VPMULLD      512(AX), Z5, Z5
-	VPSRLD       $0x10, Z8, Z8
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z8, Z7, Z7
-	VPSRLD       $0x10, Z14, Z8
-	VPADDD       Z0, Z11, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z7, Z11
-	VANDPS       Z30, Z7, Z7
-	VPADDD       Z8, Z13, Z8
-	VPSRLD       $0x10, Z0, Z13
-	VANDPS       Z30, Z0, Z0
-	VPADDD       Z1, Z17, Z1
-	VPADDD       Z11, Z6, Z6
-	VPADDD       Z7, Z9, Z7
-	VPSRLD       $0x10, Z8, Z9
-	VANDPS       Z30, Z8, Z8
-	VPADDD       Z13, Z10, Z10
-	VPADDD       Z0, Z3, Z0
-	VPSRLD       $0x10, Z1, Z3
-	VANDPS       Z30, Z1, Z1
-	VPSRLD       $0x10, Z7, Z7
-	VPADDD       Z9, Z12, Z9
-	VPADDD       Z8, Z15, Z8
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z3, Z16, Z3
+	VANDPS       Z31, Z1, Z1
+	VPADDD       Z0, Z8, Z0
 	VPADDD       Z1, Z5, Z1
-	VPADDD       Z7, Z6, Z5
-	VPSRLD       $0x10, Z8, Z6
-	VPADDD       Z0, Z10, Z0
+	VPSRLD       $0x10, Z2, Z2
 	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z5, Z2, Z2
+	VPADDD       Z2, Z10, Z2
+	VPADDD       Z1, Z0, Z0
+	VPSRLD       $0x10, Z2, Z1
+	VANDPS       Z31, Z2, Z2
+	VPADDD       Z30, Z0, Z5
+	VPADDD       Z1, Z6, Z1
+	VPADDD       Z2, Z3, Z2
+	VBLENDMPS    Z5, Z0, K1, Z0
+	VPSRLD       $0x10, Z2, Z2
+	VPADDD       Z0, Z4, Z0
+	VPADDD       Z2, Z1, Z1
+	VPADDD       Z30, Z0, Z2
+	VPADDD       Z30, Z1, Z3
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VBLENDMPS    Z3, Z1, K3, Z1
+	VPADDD       1408(AX), Z0, Z0
+	VPADDD       Z1, Z7, Z1
+	VPADDD       Z30, Z0, Z2
+	VPADDD       Z30, Z1, Z3
+	VBLENDMPS    Z2, Z0, K2, Z0
+	VBLENDMPS    Z3, Z1, K3, Z1
+	VXORPS       Z25, Z0, Z0
+	VPADDD       1600(AX), Z1, Z1
+	VPMULLD      960(AX), Z0, Z2
+	VPSRLD       $0x10, Z0, Z3
+	VANDPS       Z31, Z0, Z0
+	VPADDD       Z30, Z1, Z4
+	VPMULLD      Z22, Z3, Z5
+	VPMULLD      Z20, Z3, Z6
+	VPMULLD      Z22, Z0, Z7
+	VPMULLD      Z20, Z0, Z8
+	VPMULLD      Z3, Z19, Z9
+	VPMULLD      Z0, Z19, Z10
+	VPMULLD      Z0, Z18, Z0
+	VPMULLD      Z3, Z18, Z3
+	VBLENDMPS    Z4, Z1, K4, Z1
+	VPSRLD       $0x10, Z8, Z4
+	VXORPS       Z25, Z1, Z1
+	VPADDD       Z4, Z7, Z4
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      1216(AX), Z1, Z7
+	VPSRLD       $0x10, Z1, Z8
+	VPSRLD       $0x10, Z4, Z11
+	VANDPS       Z31, Z4, Z4
+	VPADDD       Z0, Z10, Z0
+	VPMULLD      Z14, Z8, Z10
+	VPADDD       Z11, Z5, Z5
+	VPADDD       Z4, Z6, Z4
+	VPSRLD       $0x10, Z0, Z6
+	VANDPS       Z31, Z0, Z0
+	VPSRLD       $0x10, Z4, Z4
+	VANDPS       Z31, Z1, Z1
 	VPADDD       Z6, Z9, Z6
-	VPADDD       Z31, Z0, Z7
+	VPADDD       Z0, Z3, Z0
+	VPADDD       Z4, Z5, Z3
+	VPMULLD      Z14, Z1, Z4
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      64(AX), Z1, Z5
+	VPADDD       Z3, Z2, Z2
+	VPMULLD      64(AX), Z8, Z9
+	VPADDD       Z0, Z6, Z0
+	VPMULLD      128(AX), Z8, Z6
+	VPADDD       320(AX), Z2, Z11
+	VPCMPUD      $0x01, Z3, Z2, K1
+	VPADDD       Z30, Z0, Z2
+	VPMULLD      128(AX), Z1, Z3
+	VPCMPUD      $0x01, 320(AX), Z11, K2
+	VPSRLD       $0x10, Z5, Z5
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VPMULLD      192(AX), Z1, Z1
+	VPADDD       Z5, Z4, Z2
+	VPMULLD      192(AX), Z8, Z4
+	VPADDD       1536(AX), Z0, Z0
+	VPSRLD       $0x10, Z2, Z5
+	VANDPS       Z31, Z2, Z2
+	VPADDD       Z30, Z0, Z8
+	VPADDD       Z5, Z10, Z5
+	VPADDD       Z2, Z9, Z2
+	VBLENDMPS    Z8, Z0, K2, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z2, Z2
+	VPCMPD       $0x01, Z24, Z0, K1
+	VPCMPD       $0x01, Z29, Z0, K2
+	VPSUBD       Z24, Z0, Z8
+	VPADDD       Z0, Z24, Z9
+	KANDNW       K1, K2, K3
+	KNOTW        K2, K2
+	VPADDD       Z2, Z5, Z2
 	VPADDD       Z1, Z3, Z1
-	VPADDD       704(AX), Z2, Z3
-	VPCMPUD      $0x01, Z5, Z2, K2
-	VPADDD       Z6, Z4, Z2
-	VPADDD       Z31, Z1, Z4
-	VPCMPUD      $0x01, 704(AX), Z3, K3
-	VBLENDMPS    Z7, Z0, K2, Z0
-	VPADDD       1024(AX), Z2, Z3
-	VPCMPUD      $0x01, Z6, Z2, K2
-	VPADDD       1920(AX), Z0, Z0
-	VPCMPUD      $0x01, 1024(AX), Z3, K4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPADDD       Z31, Z0, Z2
-	VPADDD       2112(AX), Z1, Z1
-	VBLENDMPS    Z2, Z0, K3, Z0
-	VPADDD       Z31, Z1, Z2
-	VPCMPD       $0x01, Z24, Z0, K2
-	VPCMPD       $0x01, Z29, Z0, K3
-	VPSUBD       Z24, Z0, Z3
-	VPADDD       Z0, Z24, Z4
-	VBLENDMPS    Z2, Z1, K4, Z1
-	KANDNW       K2, K3, K4
-	KNOTW        K3, K3
-	VPCMPD       $0x01, Z27, Z1, K5
-	VPCMPD       $0x01, Z29, Z1, K6
-	VPSUBD       Z27, Z1, Z2
-	VPADDD       Z1, Z27, Z5
-	KANDNW       K3, K2, K2
-	KANDNW       K5, K6, K3
-	KNOTW        K6, K6
-	VBLENDMPS    Z3, Z4, K2, Z3
-	KANDNW       K6, K5, K2
-	VBLENDMPS    Z0, Z3, K4, Z3
-	VBLENDMPS    Z2, Z5, K2, Z2
-	KMOVW        1216(AX), K2
-	VBLENDMPS    Z0, Z3, K2, Z0
-	VBLENDMPS    Z1, Z2, K3, Z2
-	VPMINSD      1408(AX), Z0, Z0
-	KMOVW        1536(AX), K2
-	VBLENDMPS    Z1, Z2, K2, Z1
+	KANDNW       K2, K1, K1
+	VPADDD       Z2, Z7, Z3
+	VPSRLD       $0x10, Z1, Z5
+	VBLENDMPS    Z8, Z9, K1, Z7
+	VANDPS       Z31, Z1, Z1
+	VPADDD       640(AX), Z3, Z8
+	VPCMPUD      $0x01, Z2, Z3, K1
+	VBLENDMPS    Z0, Z7, K3, Z2
+	VPADDD       Z5, Z6, Z3
+	VPCMPUD      $0x01, 640(AX), Z8, K2
+	VPADDD       Z1, Z4, Z1
+	KMOVW        832(AX), K3
+	VBLENDMPS    Z0, Z2, K3, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPMINSD      1024(AX), Z0, Z0
+	VPADDD       Z1, Z3, Z1
 	VPMAXSD      Z29, Z0, Z0
-	VPMINSD      1664(AX), Z1, Z1
+	VPADDD       Z30, Z1, Z2
 	VPMULLD      Z0, Z27, Z0
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VPADDD       1728(AX), Z1, Z1
+	VPADDD       Z30, Z1, Z2
+	VBLENDMPS    Z2, Z1, K2, Z1
+	VPCMPD       $0x01, Z27, Z1, K1
+	VPCMPD       $0x01, Z29, Z1, K2
+	VPSUBD       Z27, Z1, Z2
+	VPADDD       Z1, Z27, Z3
+	KANDNW       K1, K2, K3
+	KNOTW        K2, K2
+	KANDNW       K2, K1, K1
+	VBLENDMPS    Z2, Z3, K1, Z2
+	VBLENDMPS    Z1, Z2, K3, Z2
+	KMOVW        1088(AX), K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VPMINSD      1280(AX), Z1, Z1
 	VPMAXSD      Z29, Z1, Z1
 	VPADDD       Z1, Z0, Z0
 	MOVQ         24(BX), SI
-	KXNORW       K0, K0, K2
+	KXNORW       K0, K0, K1
 	VXORPS       Z1, Z1, Z1
-	VPGATHERDD   (SI)(Z0*4), K2, Z1
-	VMULPS       1728(AX), Z1, Z0
+	VPGATHERDD   (SI)(Z0*4), K1, Z1
+	VMULPS       1344(AX), Z1, Z0
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	VADDPS       Z0, Z1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	VANDPS       1152(AX), Z0, Z0
-	VPCMPD       $0x00, 1152(AX), Z0, K1, K2
-	VBLENDMPS    Z31, Z29, K2, Z0
+	VANDPS       768(AX), Z0, Z0
+	VPCMPD       $0x00, 768(AX), Z0, K5, K1
+	VBLENDMPS    Z30, Z29, K1, Z0
 	MOVQ         48(BX), SI
-	VMOVUPS      Z1, K1, (SI)(CX*4)
-	VPTESTMD     Z0, Z0, K2
-	KORTESTW     K2, K2
+	VMOVUPS      Z1, K5, (SI)(CX*4)
+	VPTESTMD     Z0, Z0, K1
+	KORTESTW     K1, K1
 	JZ           sound20
 	MOVQ         48(DX), SI
-	VMOVUPS      Z0, K1, (SI)(CX*4)
+	VMOVUPS      Z0, K5, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound20:

@@ -139,7 +139,7 @@ sound2:
 
 // func catchPhotonsPlace_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·catchPhotonsPlace_avx2(SB), $1856-8
+TEXT ·catchPhotonsPlace_avx2(SB), $1888-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -170,71 +170,71 @@ TEXT ·catchPhotonsPlace_avx2(SB), $1856-8
 	VBROADCASTSS 28(CX), Y4
 	VDIVPS       Y4, Y3, Y5
 	VMOVUPS      Y5, 928(AX)
+	VPXOR        ones<>+0(SB), Y2, Y5
+	VMOVUPS      Y5, 512(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y6
+	VMOVUPS      Y6, 96(AX)
+	VANDPS       Y6, Y0, Y0
+	VMOVUPS      Y0, 544(AX)
+	VANDPS       Y6, Y1, Y0
+	VMOVUPS      Y0, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Y5
-	VMOVUPS      Y5, 256(AX)
-	VCVTDQ2PS    Y5, Y6
+	VBROADCASTSS 32(CX), Y0
+	VMOVUPS      Y0, 256(AX)
+	VCVTDQ2PS    Y0, Y1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 192(AX)
+	VPSUBD       Y7, Y0, Y8
+	VMOVUPS      Y8, 960(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Y7
-	VPSRLD       $0x10, Y7, Y8
-	VMOVUPS      Y8, 512(AX)
+	VBROADCASTSS 44(CX), Y8
+	VPSRLD       $0x10, Y8, Y9
+	VMOVUPS      Y9, 608(AX)
+	VANDPS       Y6, Y8, Y8
+	VMOVUPS      Y8, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Y8
-	VMOVUPS      Y8, 960(AX)
+	VMOVUPS      Y8, 992(AX)
 	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 544(AX)
+	VMOVUPS      Y9, 672(AX)
+	VANDPS       Y6, Y8, Y6
+	VMOVUPS      Y6, 704(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 60(CX), Y9
-	VMOVUPS      Y9, 288(AX)
-	VCVTDQ2PS    Y9, Y10
-	VPXOR        ones<>+0(SB), Y2, Y11
-	VMOVUPS      Y11, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y12
-	VMOVUPS      Y12, 96(AX)
-	VANDPS       Y12, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	VANDPS       Y12, Y1, Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 192(AX)
-	VPSUBD       Y0, Y5, Y1
-	VMOVUPS      Y1, 992(AX)
-	VANDPS       Y12, Y7, Y1
-	VMOVUPS      Y1, 672(AX)
-	VANDPS       Y12, Y8, Y1
-	VMOVUPS      Y1, 704(AX)
+	VBROADCASTSS 56(CX), Y6
+	VDIVPS       Y6, Y3, Y8
+	VMOVUPS      Y8, 1024(AX)
+	VDIVPS       Y1, Y3, Y8
+	VMOVUPS      Y8, 1056(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Y1
-	VDIVPS       Y1, Y3, Y7
-	VMOVUPS      Y7, 1024(AX)
-	VPSUBD       Y0, Y9, Y0
-	VMOVUPS      Y0, 1056(AX)
-	VCMPPS       $0x00, Y4, Y4, Y0
-	VMINPS       Y1, Y4, Y1
-	VPMINSD      Y9, Y5, Y5
-	VDIVPS       Y6, Y3, Y7
+	VBROADCASTSS 60(CX), Y8
+	VMOVUPS      Y8, 288(AX)
+	VCVTDQ2PS    Y8, Y9
+	VPSUBD       Y7, Y8, Y7
 	VMOVUPS      Y7, 1088(AX)
-	VDIVPS       Y10, Y3, Y3
+	VCMPPS       $0x00, Y4, Y4, Y7
+	VMINPS       Y6, Y4, Y6
+	VPMINSD      Y8, Y0, Y0
+	VDIVPS       Y9, Y3, Y3
 	VMOVUPS      Y3, 1120(AX)
-	VMULPS       Y10, Y6, Y3
-	VCVTDQ2PS    Y5, Y5
-	VBLENDVPS    Y0, Y1, Y4, Y0
+	VMULPS       Y9, Y1, Y1
+	VBLENDVPS    Y7, Y6, Y4, Y3
+	VCVTDQ2PS    Y0, Y0
+	VXORPS       Y4, Y4, Y4
+	VADDPS       Y3, Y4, Y4
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 320(AX)
-	VCMPPS       $0x02, Y3, Y1, Y4
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y0, Y1, Y1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMULPS       Y0, Y5, Y0
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Y3
-	VDIVPS       Y1, Y3, Y1
+	VMOVUPS      Y3, 320(AX)
+	VCMPPS       $0x02, Y1, Y3, Y6
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Y1
+	VDIVPS       Y4, Y1, Y1
 	VMOVUPS      Y1, 1152(AX)
-	VPOR         Y11, Y4, Y1
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VPOR         Y5, Y6, Y1
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Y3
 	MOVL         $0x4a800000, (AX)
@@ -329,343 +329,339 @@ loop3:
 	VPSRLD    $0x10, Y0, Y5
 	VANDPS    96(AX), Y0, Y0
 	VANDPS    Y1, Y2, Y1
-	VPMULLD   960(AX), Y3, Y6
-	VPSRLD    $0x10, Y3, Y7
+	VPMULLD   448(AX), Y5, Y6
+	VPMULLD   544(AX), Y5, Y7
+	VPMULLD   448(AX), Y0, Y8
+	VPMULLD   544(AX), Y0, Y9
+	VPMULLD   480(AX), Y5, Y10
+	VPMULLD   480(AX), Y0, Y11
+	VPMULLD   576(AX), Y0, Y0
+	VPMULLD   576(AX), Y5, Y5
+	VANDPS    1312(AX), Y1, Y12
+	VPMULLD   992(AX), Y3, Y13
+	VPSRLD    $0x10, Y3, Y14
 	VANDPS    96(AX), Y3, Y3
-	VPMULLD   448(AX), Y5, Y8
-	VPMULLD   448(AX), Y0, Y9
-	VPMULLD   608(AX), Y0, Y10
-	VPMULLD   608(AX), Y5, Y11
-	VPMULLD   480(AX), Y5, Y12
-	VPMULLD   480(AX), Y0, Y13
-	VPMULLD   640(AX), Y0, Y0
-	VPMULLD   640(AX), Y5, Y5
-	VANDPS    1312(AX), Y1, Y14
-	VPMULLD   512(AX), Y7, Y15
-	VMOVUPS   Y6, 1632(AX)
-	VPMULLD   512(AX), Y3, Y6
-	VMOVUPS   Y2, 1664(AX)
-	VPMULLD   672(AX), Y3, Y2
-	VMOVUPS   Y4, 1696(AX)
-	VPMULLD   672(AX), Y7, Y4
-	VMOVUPS   Y4, 1728(AX)
-	VPMULLD   544(AX), Y7, Y4
-	VMOVUPS   Y4, 1760(AX)
-	VPMULLD   544(AX), Y3, Y4
-	VPMULLD   704(AX), Y3, Y3
-	VPSUBD    Y14, Y1, Y1
-	VPMULLD   704(AX), Y7, Y7
-	VPSRLD    $0x10, Y10, Y10
+	VPSRLD    $0x10, Y9, Y9
+	VPSUBD    Y12, Y1, Y1
+	VPMULLD   608(AX), Y14, Y15
+	VMOVUPS   Y13, 1632(AX)
+	VPMULLD   608(AX), Y3, Y13
+	VPADDD    Y9, Y8, Y8
 	VPSRLD    $0x10, Y0, Y0
 	VPMULLD   1344(AX), Y1, Y1
-	VPADDD    Y10, Y9, Y9
-	VPSRLD    $0x10, Y2, Y2
-	VPADDD    Y0, Y13, Y0
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y9, Y10
-	VANDPS    96(AX), Y9, Y9
+	VPMULLD   640(AX), Y3, Y9
+	VMOVUPS   Y2, 1664(AX)
+	VPSRLD    $0x10, Y8, Y2
+	VANDPS    96(AX), Y8, Y8
+	VPADDD    Y0, Y11, Y0
+	VPMULLD   640(AX), Y14, Y11
 	VPADDD    Y2, Y6, Y2
-	VPSRLD    $0x10, Y0, Y6
+	VPADDD    Y8, Y7, Y6
+	VPSRLD    $0x10, Y0, Y7
 	VANDPS    96(AX), Y0, Y0
-	VPADDD    Y3, Y4, Y3
-	VPADDD    Y10, Y8, Y4
-	VPADDD    Y9, Y11, Y8
-	VPADDD    Y1, Y14, Y1
-	VPSRLD    $0x10, Y2, Y9
-	VPADDD    Y6, Y12, Y6
+	VPSRLD    $0x10, Y6, Y6
+	VPADDD    Y1, Y12, Y1
+	VPADDD    Y7, Y10, Y7
 	VPADDD    Y0, Y5, Y0
-	VANDPS    96(AX), Y2, Y2
-	VPSRLD    $0x10, Y3, Y5
-	VPSRLD    $0x10, Y8, Y8
+	VPADDD    Y6, Y2, Y2
 	MOVQ      48(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      24(DI), $0x10
 	JA        long4
-	VPERMD    256(SI), Y1, Y11
-	VPERMD    288(SI), Y1, Y12
-	VPSLLD    $0x1c, Y1, Y10
-	VBLENDVPS Y10, Y12, Y11, Y11
+	VPERMD    256(SI), Y1, Y6
+	VPERMD    288(SI), Y1, Y8
+	VPSLLD    $0x1c, Y1, Y5
+	VBLENDVPS Y5, Y8, Y6, Y6
 	JMP       found5
 
 long4:
-	VPCMPEQD   Y10, Y10, Y10
-	VXORPS     Y11, Y11, Y11
-	VPGATHERDD Y10, 256(SI)(Y1*4), Y11
+	VPCMPEQD   Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VPGATHERDD Y5, 256(SI)(Y1*4), Y6
 
 found5:
+	VPSRLD    $0x10, Y0, Y0
 	MOVQ      48(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      24(DI), $0x10
 	JA        long6
-	VPERMD    320(SI), Y1, Y12
-	VPERMD    352(SI), Y1, Y13
-	VPSLLD    $0x1c, Y1, Y10
-	VBLENDVPS Y10, Y13, Y12, Y12
+	VPERMD    320(SI), Y1, Y8
+	VPERMD    352(SI), Y1, Y10
+	VPSLLD    $0x1c, Y1, Y5
+	VBLENDVPS Y5, Y10, Y8, Y8
 	JMP       found7
 
 long6:
-	VPCMPEQD   Y10, Y10, Y10
-	VXORPS     Y12, Y12, Y12
-	VPGATHERDD Y10, 320(SI)(Y1*4), Y12
+	VPCMPEQD   Y5, Y5, Y5
+	VXORPS     Y8, Y8, Y8
+	VPGATHERDD Y5, 320(SI)(Y1*4), Y8
 
 found7:
+	VPADDD    Y2, Y4, Y4
 	MOVQ      48(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      24(DI), $0x10
 	JA        long8
-	VPERMD    192(SI), Y1, Y13
-	VPERMD    224(SI), Y1, Y14
-	VPSLLD    $0x1c, Y1, Y10
-	VBLENDVPS Y10, Y14, Y13, Y13
+	VPERMD    192(SI), Y1, Y10
+	VPERMD    224(SI), Y1, Y12
+	VPSLLD    $0x1c, Y1, Y5
+	VBLENDVPS Y5, Y12, Y10, Y10
 	JMP       found9
 
 long8:
-	VPCMPEQD   Y10, Y10, Y10
-	VXORPS     Y13, Y13, Y13
-	VPGATHERDD Y10, 192(SI)(Y1*4), Y13
+	VPCMPEQD   Y5, Y5, Y5
+	VXORPS     Y10, Y10, Y10
+	VPGATHERDD Y5, 192(SI)(Y1*4), Y10
 
 found9:
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y9, Y15, Y1
-	VPADDD       1728(AX), Y2, Y2
-	VPADDD       1760(AX), Y5, Y5
-	VPADDD       Y8, Y4, Y4
-	VANDPS       96(AX), Y3, Y3
-	MOVQ         120(BX), SI
-	VMOVUPS      (SI)(CX*4), Y8
-	VCMPPS       $0x01, 1472(AX), Y8, Y9
-	VPADDD       Y0, Y6, Y0
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       1696(AX), Y4, Y6
-	VPADDD       Y3, Y7, Y3
-	VPADDD       192(AX), Y0, Y7
-	VPADDD       Y2, Y1, Y1
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y2
-	VPADDD       laneNumbers<>+0(SB), Y2, Y2
-	VMOVUPS      1568(AX), Y10
-	VPCMPGTD     Y2, Y10, Y14
-	VMOVUPS      1664(AX), Y2
-	VMOVUPS      192(AX), Y10
-	VBLENDVPS    Y2, 864(AX), Y10, Y2
-	VPADDD       768(AX), Y6, Y15
-	VMOVUPS      Y14, 1664(AX)
-	VPMAXUD      Y4, Y6, Y14
-	VPCMPEQD     Y6, Y14, Y14
-	VPXOR        ones<>+0(SB), Y14, Y14
-	VSUBPS       Y11, Y12, Y4
+	VPADDD       Y0, Y7, Y0
+	VPSRLD       $0x10, Y9, Y1
+	VPADDD       768(AX), Y4, Y5
+	VPMAXUD      Y2, Y4, Y7
+	VPCMPEQD     Y4, Y7, Y7
+	VPXOR        ones<>+0(SB), Y7, Y7
+	VPADDD       192(AX), Y0, Y2
+	VPADDD       Y1, Y13, Y1
+	VPMAXUD      768(AX), Y5, Y4
+	VPCMPEQD     Y5, Y4, Y4
+	VPXOR        ones<>+0(SB), Y4, Y4
+	VPSRLD       $0x08, Y5, Y5
+	VBLENDVPS    Y7, Y2, Y0, Y0
+	VSUBPS       Y6, Y8, Y2
+	VCVTDQ2PS    Y5, Y5
 	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Y6
-	VDIVPS       Y13, Y6, Y6
-	VPADDD       1632(AX), Y1, Y12
-	VPSRLD       $0x10, Y3, Y3
-	VBLENDVPS    Y9, 160(AX), Y8, Y8
-	VPMAXUD      768(AX), Y15, Y9
-	VPCMPEQD     Y15, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VBLENDVPS    Y14, Y7, Y0, Y0
-	VPSRLD       $0x08, Y15, Y7
-	VPADDD       832(AX), Y12, Y13
-	VPMAXUD      Y1, Y12, Y14
-	VPCMPEQD     Y12, Y14, Y14
-	VPXOR        ones<>+0(SB), Y14, Y14
-	VPADDD       Y3, Y5, Y1
-	VMOVUPS      160(AX), Y3
-	VCMPPS       $0x01, Y8, Y3, Y5
+	VMOVUPS      (SI)(CX*4), Y7
+	VDIVPS       Y10, Y7, Y7
 	VPADDD       1216(AX), Y0, Y0
-	VCVTDQ2PS    Y7, Y7
-	VMULPS       1152(AX), Y8, Y8
-	VPMAXUD      832(AX), Y13, Y12
-	VPCMPEQD     Y13, Y12, Y12
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VPADDD       Y10, Y1, Y15
-	VPSRLD       $0x08, Y13, Y13
-	VMOVUPS      Y5, 1632(AX)
-	VPADDD       Y10, Y0, Y5
-	VBLENDVPS    Y14, Y15, Y1, Y1
-	VCVTDQ2PS    Y13, Y13
-	VBLENDVPS    Y9, Y5, Y0, Y0
-	VMULPS       800(AX), Y7, Y5
-	VMULPS       1504(AX), Y8, Y7
-	VCMPPS       $0x02, 1184(AX), Y8, Y9
-	VPADDD       1408(AX), Y1, Y1
-	VPADDD       Y10, Y1, Y10
-	VMULPS       800(AX), Y13, Y13
+	VPSRLD       $0x10, Y1, Y8
+	VANDPS       96(AX), Y1, Y1
+	VPMULLD      672(AX), Y14, Y9
+	VPADDD       192(AX), Y0, Y10
+	VPADDD       Y8, Y15, Y8
+	VMULPS       800(AX), Y5, Y5
+	VPADDD       Y1, Y11, Y1
+	VBLENDVPS    Y4, Y10, Y0, Y0
+	VPMULLD      672(AX), Y3, Y4
+	VPSRLD       $0x10, Y1, Y1
+	VPMULLD      704(AX), Y3, Y3
+	VPMULLD      704(AX), Y14, Y10
+	MOVQ         120(BX), SI
+	VMOVUPS      (SI)(CX*4), Y11
+	VCMPPS       $0x01, 1472(AX), Y11, Y12
 	VSUBPS       352(AX), Y5, Y5
-	VMOVUPS      416(AX), Y14
-	VMINPS       Y6, Y14, Y6
-	VBLENDVPS    Y12, Y10, Y1, Y1
-	VMOVUPS      1376(AX), Y10
-	VSUBPS       Y6, Y10, Y10
-	VSUBPS       352(AX), Y13, Y12
-	VMULPS       Y10, Y6, Y6
-	VMULPS       Y6, Y4, Y4
-	VADDPS       Y4, Y11, Y4
-	VMULPS       1248(AX), Y4, Y6
-	VMULPS       1440(AX), Y4, Y4
-	VMULPS       928(AX), Y6, Y6
-	VMULPS       1024(AX), Y4, Y4
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y4, Y12, Y4
-	VROUNDPS     $0x09, Y5, Y6
-	VROUNDPS     $0x09, Y4, Y10
-	VANDPS       64(AX), Y5, Y11
-	VANDPS       64(AX), Y4, Y12
-	VSUBPS       Y6, Y5, Y13
-	VADDPS       Y14, Y6, Y15
+	VPADDD       Y1, Y8, Y1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y8
+	VPADDD       laneNumbers<>+0(SB), Y8, Y8
+	VMOVUPS      1568(AX), Y13
+	VPCMPGTD     Y8, Y13, Y14
+	VMOVUPS      1664(AX), Y8
+	VMOVUPS      192(AX), Y13
+	VBLENDVPS    Y8, 864(AX), Y13, Y8
+	VPADDD       1632(AX), Y1, Y15
+	VPSRLD       $0x10, Y3, Y3
+	VBLENDVPS    Y12, 160(AX), Y11, Y11
+	VMOVUPS      416(AX), Y12
+	VMINPS       Y7, Y12, Y7
+	VMOVUPS      Y14, 1632(AX)
+	VPADDD       832(AX), Y15, Y14
+	VMOVUPS      Y0, 1664(AX)
+	VPMAXUD      Y1, Y15, Y0
+	VPCMPEQD     Y15, Y0, Y0
+	VPXOR        ones<>+0(SB), Y0, Y0
+	VPADDD       Y3, Y4, Y1
+	VMOVUPS      1376(AX), Y3
+	VSUBPS       Y7, Y3, Y3
+	VPMAXUD      832(AX), Y14, Y4
+	VPCMPEQD     Y14, Y4, Y4
+	VPXOR        ones<>+0(SB), Y4, Y4
+	VPSRLD       $0x10, Y1, Y15
+	VANDPS       96(AX), Y1, Y1
+	VPSRLD       $0x08, Y14, Y14
 	VMOVUPS      Y8, 1696(AX)
-	VSUBPS       Y10, Y4, Y8
-	VADDPS       Y14, Y10, Y14
-	VMOVUPS      Y7, 1760(AX)
-	VCMPPS       $0x02, 736(AX), Y11, Y7
-	VCMPPS       $0x02, 736(AX), Y12, Y11
-	VMOVUPS      352(AX), Y12
-	VMOVUPS      Y1, 1728(AX)
-	VCMPPS       $0x02, Y13, Y12, Y1
-	VCMPPS       $0x02, Y8, Y12, Y13
-	VPAND        Y9, Y7, Y7
-	VBLENDVPS    Y1, Y15, Y6, Y1
-	VBLENDVPS    Y13, Y14, Y10, Y6
-	VPAND        Y7, Y11, Y7
-	VMOVUPS      320(AX), Y8
-	VCMPPS       $0x02, Y1, Y8, Y9
+	VMOVUPS      160(AX), Y8
+	VCMPPS       $0x01, Y11, Y8, Y12
+	VMULPS       Y3, Y7, Y3
+	VPADDD       Y15, Y9, Y7
+	VPADDD       Y1, Y10, Y1
+	VCVTDQ2PS    Y14, Y9
+	VMULPS       1152(AX), Y11, Y10
+	VPSRLD       $0x10, Y1, Y1
+	VMULPS       Y3, Y2, Y2
+	VPADDD       Y1, Y7, Y1
+	VMULPS       800(AX), Y9, Y3
+	VMULPS       1504(AX), Y10, Y7
+	VCMPPS       $0x02, 1184(AX), Y10, Y9
+	VPADDD       Y13, Y1, Y11
+	VADDPS       Y2, Y6, Y2
+	VBLENDVPS    Y0, Y11, Y1, Y0
+	VSUBPS       352(AX), Y3, Y1
+	VMULPS       1248(AX), Y2, Y3
+	VPADDD       1408(AX), Y0, Y0
+	VMULPS       1440(AX), Y2, Y2
+	VPADDD       Y13, Y0, Y6
+	VMULPS       928(AX), Y3, Y3
+	VBLENDVPS    Y4, Y6, Y0, Y0
+	VMULPS       1024(AX), Y2, Y2
+	VADDPS       Y3, Y5, Y3
+	VADDPS       Y2, Y1, Y1
+	VROUNDPS     $0x09, Y3, Y2
+	VANDPS       64(AX), Y3, Y4
+	VROUNDPS     $0x09, Y1, Y5
+	VANDPS       64(AX), Y1, Y6
+	VSUBPS       Y2, Y3, Y11
+	VADDPS       416(AX), Y2, Y13
+	VSUBPS       Y5, Y1, Y14
+	VADDPS       416(AX), Y5, Y15
+	VMOVUPS      Y10, 1728(AX)
+	VCMPPS       $0x02, 736(AX), Y4, Y10
+	VCMPPS       $0x02, 736(AX), Y6, Y4
+	VMOVUPS      352(AX), Y6
+	VMOVUPS      Y12, 1760(AX)
+	VCMPPS       $0x02, Y11, Y6, Y12
+	VCMPPS       $0x02, Y14, Y6, Y11
+	VPAND        Y9, Y10, Y6
+	VBLENDVPS    Y12, Y13, Y2, Y2
+	VBLENDVPS    Y11, Y15, Y5, Y5
+	VPAND        Y6, Y4, Y4
+	VMOVUPS      320(AX), Y6
+	VCMPPS       $0x02, Y2, Y6, Y9
 	VMOVUPS      384(AX), Y10
-	VCMPPS       $0x02, Y1, Y10, Y11
-	VCMPPS       $0x01, Y3, Y1, Y12
-	VCVTTPS2DQ   Y1, Y13
-	VCMPPS       $0x02, Y6, Y8, Y14
-	VCMPPS       $0x02, Y6, Y10, Y15
-	VCMPPS       $0x01, Y3, Y6, Y10
-	VCVTTPS2DQ   Y6, Y3
-	VSUBPS       Y1, Y5, Y1
-	VSUBPS       Y6, Y4, Y4
-	VMOVUPS      1600(AX), Y5
-	VBLENDVPS    Y7, 864(AX), Y5, Y5
-	VPXOR        ones<>+0(SB), Y9, Y6
-	VPANDN       Y11, Y9, Y7
-	VPMINUD      Y5, Y2, Y2
-	VPXOR        ones<>+0(SB), Y14, Y5
-	VPANDN       Y15, Y14, Y9
-	VPANDN       Y6, Y11, Y6
-	VMOVUPS      64(AX), Y11
-	VBLENDVPS    Y7, Y13, Y11, Y7
-	VANDPS       96(AX), Y2, Y2
-	VPANDN       Y5, Y15, Y5
-	VBLENDVPS    Y9, Y3, Y11, Y3
-	VPANDN       Y6, Y12, Y9
-	VPAND        Y6, Y12, Y6
-	VMOVUPS      1664(AX), Y12
-	VANDPS       Y2, Y12, Y2
-	VPANDN       Y5, Y10, Y13
-	VPAND        Y5, Y10, Y5
-	VBLENDVPS    Y6, 128(AX), Y7, Y6
-	VBLENDVPS    Y5, 128(AX), Y3, Y3
-	VBLENDVPS    Y9, 32(AX), Y6, Y5
+	VCMPPS       $0x02, Y2, Y10, Y11
+	VCMPPS       $0x01, Y8, Y2, Y12
+	VCVTTPS2DQ   Y2, Y13
+	VCMPPS       $0x02, Y5, Y6, Y14
+	VCMPPS       $0x02, Y5, Y10, Y15
+	VMOVUPS      Y7, 1792(AX)
+	VCMPPS       $0x01, Y8, Y5, Y7
+	VCVTTPS2DQ   Y5, Y8
+	VPXOR        ones<>+0(SB), Y9, Y10
+	VPANDN       Y11, Y9, Y9
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y5, Y1, Y1
+	VPANDN       Y10, Y11, Y3
+	VMOVUPS      64(AX), Y5
+	VBLENDVPS    Y9, Y13, Y5, Y9
+	VPXOR        ones<>+0(SB), Y14, Y10
+	VPANDN       Y15, Y14, Y11
+	VPANDN       Y3, Y12, Y13
+	VPAND        Y3, Y12, Y3
+	VPANDN       Y10, Y15, Y10
+	VBLENDVPS    Y11, Y8, Y5, Y8
+	VBLENDVPS    Y3, 128(AX), Y9, Y3
+	VMOVUPS      1600(AX), Y9
+	VBLENDVPS    Y4, 864(AX), Y9, Y4
+	VPANDN       Y10, Y7, Y9
+	VPAND        Y10, Y7, Y7
 	VBLENDVPS    Y13, 32(AX), Y3, Y3
-	VPADDD       Y5, Y0, Y0
-	VPADDD       1728(AX), Y3, Y3
-	VCVTDQ2PS    Y0, Y5
-	VCVTDQ2PS    Y3, Y6
-	VMULPS       1088(AX), Y5, Y5
-	VMULPS       1120(AX), Y6, Y6
-	VROUNDPS     $0x09, Y5, Y5
-	VROUNDPS     $0x09, Y6, Y6
-	VCMPPS       $0x02, Y5, Y8, Y7
-	VMOVUPS      384(AX), Y9
-	VCMPPS       $0x02, Y5, Y9, Y10
-	VCMPPS       $0x01, 160(AX), Y5, Y13
-	VCVTTPS2DQ   Y5, Y5
-	VCMPPS       $0x02, Y6, Y8, Y14
-	VCMPPS       $0x02, Y6, Y9, Y8
-	VCMPPS       $0x01, 160(AX), Y6, Y9
-	VCVTTPS2DQ   Y6, Y6
-	VPXOR        ones<>+0(SB), Y7, Y15
-	VPANDN       Y10, Y7, Y7
-	VMOVUPS      Y2, 1728(AX)
-	VPXOR        ones<>+0(SB), Y14, Y2
-	VPANDN       Y8, Y14, Y14
-	VPANDN       Y15, Y10, Y10
-	VBLENDVPS    Y7, Y5, Y11, Y5
-	VPANDN       Y2, Y8, Y2
-	VBLENDVPS    Y14, Y6, Y11, Y6
-	VPANDN       Y10, Y13, Y7
-	VPAND        Y10, Y13, Y8
-	VPANDN       Y2, Y9, Y10
-	VPAND        Y2, Y9, Y2
-	VBLENDVPS    Y8, 128(AX), Y5, Y5
-	VBLENDVPS    Y2, 128(AX), Y6, Y2
-	VBLENDVPS    Y7, 32(AX), Y5, Y5
-	VBLENDVPS    Y10, 32(AX), Y2, Y2
-	VPMULLD      256(AX), Y5, Y5
-	VPMULLD      288(AX), Y2, Y2
-	VPSUBD       Y5, Y0, Y5
-	VPSUBD       Y2, Y3, Y2
-	VMOVUPS      224(AX), Y6
-	VBLENDVPS    Y6, Y0, Y5, Y0
-	VBLENDVPS    Y6, Y3, Y2, Y2
-	VMOVUPS      32(AX), Y3
-	VPCMPGTD     Y0, Y3, Y5
-	VPADDD       256(AX), Y0, Y7
-	VPCMPGTD     Y2, Y3, Y8
-	VPADDD       288(AX), Y2, Y9
-	VMOVUPS      576(AX), Y10
-	VPANDN       Y10, Y5, Y13
-	VPANDN       Y5, Y6, Y5
-	VPANDN       Y10, Y8, Y10
-	VPANDN       Y8, Y6, Y6
-	VBLENDVPS    Y5, Y7, Y0, Y0
-	VBLENDVPS    Y6, Y9, Y2, Y2
-	VMOVUPS      256(AX), Y5
-	VPCMPGTD     Y0, Y5, Y6
-	VPSUBD       Y5, Y0, Y5
-	VMOVUPS      288(AX), Y7
-	VPCMPGTD     Y2, Y7, Y8
-	VPSUBD       Y7, Y2, Y7
+	VPMINUD      1696(AX), Y4, Y4
+	VBLENDVPS    Y7, 128(AX), Y8, Y7
+	VPADDD       1664(AX), Y3, Y3
+	VANDPS       96(AX), Y4, Y4
+	VBLENDVPS    Y9, 32(AX), Y7, Y7
+	VCVTDQ2PS    Y3, Y8
+	VMOVUPS      1632(AX), Y9
+	VANDPS       Y4, Y9, Y4
+	VPADDD       Y7, Y0, Y0
+	VCVTDQ2PS    Y0, Y7
+	VMULPS       1056(AX), Y8, Y8
+	VMULPS       1120(AX), Y7, Y7
+	VROUNDPS     $0x09, Y8, Y8
+	VCMPPS       $0x02, Y8, Y6, Y10
+	VMOVUPS      384(AX), Y11
+	VCMPPS       $0x02, Y8, Y11, Y12
+	VCMPPS       $0x01, 160(AX), Y8, Y13
+	VCVTTPS2DQ   Y8, Y8
+	VROUNDPS     $0x09, Y7, Y7
+	VPXOR        ones<>+0(SB), Y10, Y14
+	VPANDN       Y12, Y10, Y10
+	VCMPPS       $0x02, Y7, Y6, Y15
+	VCMPPS       $0x02, Y7, Y11, Y6
+	VPANDN       Y14, Y12, Y11
+	VBLENDVPS    Y10, Y8, Y5, Y8
+	VCMPPS       $0x01, 160(AX), Y7, Y10
+	VCVTTPS2DQ   Y7, Y7
+	VPANDN       Y11, Y13, Y12
+	VPAND        Y11, Y13, Y11
+	VPXOR        ones<>+0(SB), Y15, Y13
+	VPANDN       Y6, Y15, Y14
+	VBLENDVPS    Y11, 128(AX), Y8, Y8
 	VPANDN       Y13, Y6, Y6
-	VPANDN       Y10, Y8, Y8
-	VBLENDVPS    Y6, Y5, Y0, Y0
-	VBLENDVPS    Y8, Y7, Y2, Y2
-	VPMINSD      992(AX), Y0, Y5
-	VPMINSD      1056(AX), Y2, Y6
-	VPMAXSD      Y3, Y5, Y5
-	VPMAXSD      Y3, Y6, Y3
-	VPSUBD       Y5, Y0, Y0
-	VPSUBD       Y3, Y2, Y2
+	VBLENDVPS    Y14, Y7, Y5, Y7
+	VBLENDVPS    Y12, 32(AX), Y8, Y8
+	VPANDN       Y6, Y10, Y11
+	VPAND        Y6, Y10, Y6
+	VPMULLD      256(AX), Y8, Y8
+	VBLENDVPS    Y6, 128(AX), Y7, Y6
+	VBLENDVPS    Y11, 32(AX), Y6, Y6
+	VPSUBD       Y8, Y3, Y7
+	VPMULLD      288(AX), Y6, Y6
+	VMOVUPS      224(AX), Y8
+	VBLENDVPS    Y8, Y3, Y7, Y3
+	VMOVUPS      32(AX), Y7
+	VPCMPGTD     Y3, Y7, Y10
+	VPADDD       256(AX), Y3, Y11
+	VPSUBD       Y6, Y0, Y6
+	VMOVUPS      512(AX), Y12
+	VPANDN       Y12, Y10, Y13
+	VPANDN       Y10, Y8, Y10
+	VBLENDVPS    Y8, Y0, Y6, Y0
+	VBLENDVPS    Y10, Y11, Y3, Y3
+	VPCMPGTD     Y0, Y7, Y6
+	VPADDD       288(AX), Y0, Y10
+	VMOVUPS      256(AX), Y11
+	VPCMPGTD     Y3, Y11, Y14
+	VPSUBD       Y11, Y3, Y11
+	VPANDN       Y12, Y6, Y12
+	VPANDN       Y6, Y8, Y6
+	VPANDN       Y13, Y14, Y8
+	VBLENDVPS    Y6, Y10, Y0, Y0
+	VBLENDVPS    Y8, Y11, Y3, Y3
+	VMOVUPS      288(AX), Y6
+	VPCMPGTD     Y0, Y6, Y8
+	VPSUBD       Y6, Y0, Y6
+	VPMINSD      960(AX), Y3, Y10
+	VPANDN       Y12, Y8, Y8
+	VPMAXSD      Y7, Y10, Y10
+	VBLENDVPS    Y8, Y6, Y0, Y0
+	VPSUBD       Y10, Y3, Y3
+	VPMINSD      1088(AX), Y0, Y6
+	VCVTDQ2PS    Y3, Y3
+	VPMAXSD      Y7, Y6, Y6
+	VPSUBD       Y6, Y0, Y0
+	VADDPS       Y3, Y2, Y2
 	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y2, Y3, Y3
+	VANDPS       Y5, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VADDPS       Y2, Y4, Y1
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y0, Y2, Y2
-	VANDPS       Y11, Y0, Y0
-	VXORPS       Y4, Y4, Y4
-	VADDPS       Y1, Y4, Y4
-	VANDPS       Y11, Y1, Y1
-	VCMPPS       $0x00, Y0, Y0, Y6
-	VMAXPS       Y1, Y0, Y1
-	VBLENDVPS    Y6, Y1, Y0, Y0
-	VCMPPS       $0x02, 1760(AX), Y0, Y1
-	VMOVUPS      1632(AX), Y0
+	VCMPPS       $0x00, Y2, Y2, Y1
+	VXORPS       Y7, Y7, Y7
+	VADDPS       Y0, Y7, Y7
+	VANDPS       Y5, Y0, Y0
+	VMAXPS       Y0, Y2, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	VCMPPS       $0x02, 1792(AX), Y0, Y1
+	VMOVUPS      1760(AX), Y0
 	VPAND        Y0, Y1, Y0
 	VMOVUPS      1536(AX), Y1
-	VBLENDVPS    Y0, 1696(AX), Y1, Y0
+	VBLENDVPS    Y0, 1728(AX), Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y5, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y10, Y9, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y3, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y6, Y9, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMASKMOVPS   Y2, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y9, (SI)(CX*4)
 	MOVQ         216(BX), SI
-	VMASKMOVPS   Y4, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y9, (SI)(CX*4)
 	MOVQ         240(BX), SI
-	VMASKMOVPS   Y1, Y12, (SI)(CX*4)
-	VMOVUPS      1728(AX), Y0
-	VPTEST       Y0, Y0
+	VMASKMOVPS   Y1, Y9, (SI)(CX*4)
+	VPTEST       Y4, Y4
 	JZ           sound10
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y0, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y9, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound10:
@@ -782,30 +778,30 @@ job11:
 	VPMAXUD      896(AX), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y4
 	VPXOR        ones<>+0(SB), Y4, Y4
+	VPADDD       864(AX), Y1, Y5
+	VMOVUPS      Y5, 192(AX)
 	VBROADCASTSS 28(SI), Y5
 	VPADDD       832(AX), Y5, Y5
-	VMOVUPS      Y5, 192(AX)
-	VPADDD       864(AX), Y1, Y5
 	VMOVUPS      Y5, 224(AX)
 	VXORPS       Y2, Y1, Y1
 	VPADDD       32(AX), Y2, Y2
 	VMOVUPS      Y2, 256(AX)
-	VANDPS       Y3, Y4, Y2
-	VMOVUPS      832(AX), Y3
-	VBLENDVPS    Y4, Y14, Y3, Y4
-	VMOVUPS      Y4, 288(AX)
 	VMULPS       Y0, Y0, Y0
-	VMOVUPS      Y0, 320(AX)
-	VXORPS       800(AX), Y1, Y0
-	VMOVUPS      Y0, Y11
-	VANDPS       928(AX), Y2, Y1
-	VPADDD       Y3, Y0, Y3
-	VMOVUPS      Y3, 352(AX)
-	VPADDD       64(AX), Y0, Y0
-	VMOVUPS      Y0, 384(AX)
-	VPSUBD       Y1, Y2, Y0
+	VMOVUPS      Y0, 288(AX)
+	VANDPS       Y3, Y4, Y0
+	VXORPS       800(AX), Y1, Y1
+	VMOVUPS      Y1, Y11
+	VMOVUPS      832(AX), Y2
+	VBLENDVPS    Y4, Y14, Y2, Y3
+	VMOVUPS      Y3, 320(AX)
+	VANDPS       928(AX), Y0, Y3
+	VPADDD       Y2, Y1, Y2
+	VMOVUPS      Y2, 352(AX)
+	VPADDD       64(AX), Y1, Y1
+	VMOVUPS      Y1, 384(AX)
+	VPSUBD       Y3, Y0, Y0
 	VPMULLD      960(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y0
+	VPADDD       Y0, Y3, Y0
 	MOVQ         192(BX), DI
 	MOVQ         24(DX), R8
 	CMPL         16(R8), $0x10
@@ -937,7 +933,7 @@ loop21:
 	VMULPS       Y1, Y10, Y1
 	VMULPS       Y1, Y1, Y1
 	VADDPS       608(AX), Y1, Y1
-	VCMPPS       $0x02, 320(AX), Y1, Y3
+	VCMPPS       $0x02, 288(AX), Y1, Y3
 	VPAND        Y3, Y2, Y1
 	VPTEST       Y1, Y1
 	JZ           visited22
@@ -986,7 +982,7 @@ loop21:
 	VPOR         Y6, Y0, Y0
 	VPADDD       Y5, Y11, Y6
 	VXORPS       Y0, Y5, Y0
-	VPADDD       224(AX), Y0, Y0
+	VPADDD       192(AX), Y0, Y0
 	VPADDD       Y0, Y6, Y5
 	VPSRLD       $0x13, Y0, Y6
 	VPSLLD       $0x0d, Y0, Y0
@@ -1059,7 +1055,7 @@ loop21:
 	VBLENDVPS    Y5, 32(AX), Y14, Y5
 	VPAND        Y3, Y2, Y2
 	VPAND        Y3, Y4, Y3
-	VPMINUD      288(AX), Y5, Y4
+	VPMINUD      320(AX), Y5, Y4
 	VMOVUPS      (R9), Y5
 	VMOVUPS      Y1, 1152(AX)
 	VMOVUPS      Y4, 1184(AX)
@@ -1099,7 +1095,7 @@ untied23:
 	VPOR      Y4, Y0, Y0
 	VMOVUPS   1152(AX), Y2
 	VPANDN    Y2, Y1, Y1
-	VBLENDVPS Y0, 192(AX), Y5, Y3
+	VBLENDVPS Y0, 224(AX), Y5, Y3
 	VMOVUPS   16704(R9), Y4
 	VBLENDVPS Y0, Y15, Y4, Y0
 	VANDPS    64(AX), Y1, Y1
@@ -1130,7 +1126,7 @@ visited22:
 
 // func lightGround_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·lightGround_avx2(SB), $1664-8
+TEXT ·lightGround_avx2(SB), $1568-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1158,65 +1154,65 @@ TEXT ·lightGround_avx2(SB), $1664-8
 	VBROADCASTSS 40(CX), Y4
 	VPSRLD       $0x10, Y4, Y5
 	VMOVUPS      Y5, 320(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 16(CX), Y5
-	VMOVUPS      Y5, 1056(AX)
-	VPSRLD       $0x10, Y5, Y6
-	VMOVUPS      Y6, 352(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Y6
-	VMOVUPS      Y6, 256(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y7
-	VMOVUPS      Y7, 32(AX)
-	VPSUBD       Y7, Y6, Y6
-	VMOVUPS      Y6, 1088(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 68(CX), Y6
-	VMOVUPS      Y6, 1120(AX)
-	VPSRLD       $0x10, Y6, Y8
-	VMOVUPS      Y8, 384(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 80(CX), Y8
-	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 416(AX)
 	VCVTDQ2PS    Y2, Y2
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y9
-	VMOVUPS      Y9, 64(AX)
-	VANDPS       Y9, Y0, Y0
-	VANDPS       Y9, Y3, Y3
+	VBROADCASTSS (AX), Y5
+	VMOVUPS      Y5, 32(AX)
+	VANDPS       Y5, Y0, Y0
+	VANDPS       Y5, Y3, Y3
+	VMOVUPS      Y3, 352(AX)
+	VANDPS       Y5, Y4, Y3
+	VMOVUPS      Y3, 384(AX)
+	VCVTDQ2PS    Y0, Y0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 16(CX), Y3
+	VMOVUPS      Y3, 1056(AX)
+	VPSRLD       $0x10, Y3, Y4
+	VMOVUPS      Y4, 416(AX)
+	VANDPS       Y5, Y3, Y3
 	VMOVUPS      Y3, 448(AX)
-	VANDPS       Y9, Y4, Y3
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Y3
+	VMOVUPS      Y3, 256(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y4
+	VMOVUPS      Y4, 64(AX)
+	VPSUBD       Y4, Y3, Y3
+	VMOVUPS      Y3, 1088(AX)
+	MOVL         $0x47800000, (AX)
+	VBROADCASTSS (AX), Y3
 	VMOVUPS      Y3, 480(AX)
-	VANDPS       Y9, Y5, Y3
-	VMOVUPS      Y3, 512(AX)
+	VMULPS       Y3, Y2, Y2
 	MOVQ         24(DX), CX
 	VBROADCASTSS 52(CX), Y3
-	VPCMPEQD     Y1, Y3, Y4
-	VMOVUPS      Y4, 1152(AX)
-	VANDPS       Y9, Y6, Y1
+	VPCMPEQD     Y1, Y3, Y6
+	VMOVUPS      Y6, 1120(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 68(CX), Y1
+	VMOVUPS      Y1, 1152(AX)
+	VPSRLD       $0x10, Y1, Y3
+	VMOVUPS      Y3, 512(AX)
+	VANDPS       Y5, Y1, Y1
 	VMOVUPS      Y1, 544(AX)
-	VANDPS       Y9, Y8, Y1
-	VMOVUPS      Y1, 576(AX)
-	VCVTDQ2PS    Y0, Y0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 80(CX), Y1
+	VPSRLD       $0x10, Y1, Y3
+	VMOVUPS      Y3, 576(AX)
+	VANDPS       Y5, Y1, Y1
+	VMOVUPS      Y1, 608(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 60(CX), Y1
 	VMOVUPS      Y1, 1184(AX)
 	VPSRLD       $0x10, Y1, Y3
-	VMOVUPS      Y3, 608(AX)
-	VANDPS       Y9, Y1, Y1
-	VMOVUPS      Y1, 640(AX)
+	VMOVUPS      Y3, 640(AX)
+	VANDPS       Y5, Y1, Y1
+	VMOVUPS      Y1, 672(AX)
+	VADDPS       Y0, Y2, Y0
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Y1
 	VMOVUPS      Y1, 160(AX)
-	VPSUBD       Y7, Y1, Y1
+	VPSUBD       Y4, Y1, Y1
 	VMOVUPS      Y1, 1216(AX)
-	MOVL         $0x47800000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 672(AX)
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y0, Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVL         $0x3f7ffff0, (AX)
@@ -1284,9 +1280,9 @@ loop25:
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
 	VPSRLD       $0x10, Y0, Y1
 	VCVTDQ2PS    Y1, Y1
-	VANDPS       64(AX), Y0, Y2
+	VANDPS       32(AX), Y0, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       672(AX), Y1, Y1
+	VMULPS       480(AX), Y1, Y1
 	VADDPS       Y2, Y1, Y1
 	VMULPS       704(AX), Y1, Y1
 	VMOVUPS      800(AX), Y2
@@ -1311,10 +1307,10 @@ loop25:
 	VPMULLD      128(AX), Y1, Y3
 	VPSUBD       Y3, Y0, Y3
 	VPSRLD       $0x10, Y3, Y5
-	VANDPS       64(AX), Y3, Y8
+	VANDPS       32(AX), Y3, Y8
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y8, Y8
-	VMULPS       672(AX), Y5, Y5
+	VMULPS       480(AX), Y5, Y5
 	VADDPS       Y8, Y5, Y5
 	VMULPS       704(AX), Y5, Y5
 	VCMPPS       $0x02, Y5, Y2, Y8
@@ -1334,7 +1330,7 @@ loop25:
 	VBLENDVPS    Y5, 96(AX), Y2, Y2
 	VPMULLD      128(AX), Y2, Y4
 	VPADDD       Y2, Y1, Y1
-	VPADDD       32(AX), Y1, Y2
+	VPADDD       64(AX), Y1, Y2
 	VPSUBD       Y4, Y3, Y3
 	VPMAXUD      128(AX), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y4
@@ -1345,182 +1341,179 @@ loop25:
 	VPMULLD      1024(AX), Y1, Y3
 	VPMULLD      1312(AX), Y1, Y4
 	VPSRLD       $0x10, Y1, Y5
-	VANDPS       64(AX), Y1, Y1
-	VPMULLD      1120(AX), Y2, Y6
+	VANDPS       32(AX), Y1, Y1
+	VPMULLD      1152(AX), Y2, Y6
 	VPMULLD      1408(AX), Y2, Y7
-	VPSRLD       $0x10, Y2, Y8
-	VANDPS       64(AX), Y2, Y2
-	VPMULLD      288(AX), Y5, Y9
-	VPMULLD      288(AX), Y1, Y10
-	VPMULLD      448(AX), Y1, Y1
-	VPMULLD      448(AX), Y5, Y5
-	VPMULLD      384(AX), Y8, Y11
-	VPMULLD      384(AX), Y2, Y12
-	VPMULLD      544(AX), Y2, Y2
-	VPMULLD      544(AX), Y8, Y8
-	VMOVUPS      1472(AX), Y13
-	VPCMPGTD     Y0, Y13, Y14
-	VPADDD       768(AX), Y3, Y0
-	VPMAXUD      96(AX), Y3, Y13
-	VPCMPEQD     Y3, Y13, Y13
+	VPMULLD      288(AX), Y5, Y8
+	VPMULLD      288(AX), Y1, Y9
+	VPMULLD      352(AX), Y1, Y1
+	VPMULLD      352(AX), Y5, Y5
+	VPADDD       768(AX), Y3, Y10
+	VPMAXUD      96(AX), Y3, Y11
+	VPCMPEQD     Y3, Y11, Y11
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VPSRLD       $0x10, Y2, Y3
+	VANDPS       32(AX), Y2, Y2
+	VPMAXUD      768(AX), Y10, Y12
+	VPCMPEQD     Y10, Y12, Y12
+	VPXOR        ones<>+0(SB), Y12, Y12
+	VPADDD       928(AX), Y6, Y10
+	VPMAXUD      96(AX), Y6, Y13
+	VPCMPEQD     Y6, Y13, Y13
 	VPXOR        ones<>+0(SB), Y13, Y13
-	VPADDD       928(AX), Y6, Y3
-	VPMAXUD      96(AX), Y6, Y15
-	VPCMPEQD     Y6, Y15, Y15
-	VPXOR        ones<>+0(SB), Y15, Y15
-	VPMAXUD      768(AX), Y0, Y6
-	VPCMPEQD     Y0, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
+	VPMULLD      512(AX), Y3, Y6
+	VPSRLD       $0x10, Y1, Y1
+	VPMAXUD      928(AX), Y10, Y14
+	VPCMPEQD     Y10, Y14, Y14
+	VPXOR        ones<>+0(SB), Y14, Y14
+	VPMULLD      512(AX), Y2, Y10
+	VPMULLD      544(AX), Y2, Y2
+	VPADDD       Y1, Y9, Y1
+	VPMULLD      544(AX), Y3, Y3
+	VMOVUPS      1472(AX), Y9
+	VPCMPGTD     Y0, Y9, Y15
 	VPSRLD       $0x10, Y1, Y0
-	VPMAXUD      928(AX), Y3, Y1
-	VPCMPEQD     Y3, Y1, Y1
-	VPXOR        ones<>+0(SB), Y1, Y1
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       Y0, Y8, Y0
+	VPADDD       Y1, Y5, Y1
 	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y0, Y10, Y0
-	VPADDD       Y2, Y12, Y2
-	VPSRLD       $0x10, Y0, Y3
-	VANDPS       64(AX), Y0, Y0
-	VPSRLD       $0x10, Y2, Y10
-	VANDPS       64(AX), Y2, Y2
-	VPADDD       Y3, Y9, Y3
-	VPADDD       Y0, Y5, Y0
-	VPADDD       Y10, Y11, Y5
-	VPADDD       Y2, Y8, Y2
-	VPSRLD       $0x10, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       Y2, Y10, Y2
+	VPADDD       Y1, Y0, Y0
+	VPSRLD       $0x10, Y2, Y1
+	VANDPS       32(AX), Y2, Y2
+	VPADDD       64(AX), Y0, Y5
+	VPADDD       Y1, Y6, Y1
+	VPADDD       Y2, Y3, Y2
+	VBLENDVPS    Y11, Y5, Y0, Y0
 	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y0, Y3, Y0
-	VPADDD       Y2, Y5, Y2
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       32(AX), Y2, Y5
-	VBLENDVPS    Y13, Y3, Y0, Y0
-	VBLENDVPS    Y15, Y5, Y2, Y2
 	VPADDD       Y0, Y4, Y0
-	VPADDD       Y2, Y7, Y2
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       32(AX), Y2, Y4
-	VBLENDVPS    Y13, Y3, Y0, Y0
-	VBLENDVPS    Y15, Y4, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPADDD       64(AX), Y0, Y2
+	VPADDD       64(AX), Y1, Y3
+	VBLENDVPS    Y11, Y2, Y0, Y0
+	VBLENDVPS    Y13, Y3, Y1, Y1
 	VPADDD       1280(AX), Y0, Y0
-	VPADDD       1376(AX), Y2, Y2
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       32(AX), Y2, Y4
-	VBLENDVPS    Y6, Y3, Y0, Y0
-	VBLENDVPS    Y1, Y4, Y2, Y1
+	VPADDD       Y1, Y7, Y1
+	VPADDD       64(AX), Y0, Y2
+	VPADDD       64(AX), Y1, Y3
+	VBLENDVPS    Y12, Y2, Y0, Y0
+	VBLENDVPS    Y13, Y3, Y1, Y1
 	VXORPS       224(AX), Y0, Y0
-	VXORPS       224(AX), Y1, Y1
+	VPADDD       1376(AX), Y1, Y1
 	VPMULLD      1056(AX), Y0, Y2
 	VPSRLD       $0x10, Y0, Y3
-	VANDPS       64(AX), Y0, Y0
-	VPMULLD      1184(AX), Y1, Y4
-	VPSRLD       $0x10, Y1, Y5
-	VANDPS       64(AX), Y1, Y1
-	VPMULLD      320(AX), Y3, Y6
+	VANDPS       32(AX), Y0, Y0
+	VPADDD       64(AX), Y1, Y4
+	VPMULLD      320(AX), Y3, Y5
+	VPMULLD      384(AX), Y3, Y6
 	VPMULLD      320(AX), Y0, Y7
-	VPMULLD      480(AX), Y0, Y8
-	VPMULLD      480(AX), Y3, Y9
-	VPMULLD      352(AX), Y3, Y10
-	VPMULLD      352(AX), Y0, Y11
-	VPMULLD      512(AX), Y0, Y0
-	VPMULLD      512(AX), Y3, Y3
-	VPMULLD      416(AX), Y5, Y12
-	VPMULLD      416(AX), Y1, Y13
-	VPMULLD      576(AX), Y1, Y15
-	VMOVUPS      Y14, 1504(AX)
-	VPMULLD      576(AX), Y5, Y14
-	VMOVUPS      Y4, 1536(AX)
-	VPMULLD      608(AX), Y5, Y4
-	VMOVUPS      Y2, 1568(AX)
-	VPMULLD      608(AX), Y1, Y2
-	VPMULLD      640(AX), Y1, Y1
-	VPMULLD      640(AX), Y5, Y5
-	VPSRLD       $0x10, Y8, Y8
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x10, Y15, Y8
-	VPADDD       Y0, Y11, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y7, Y11
-	VANDPS       64(AX), Y7, Y7
-	VPADDD       Y8, Y13, Y8
-	VPSRLD       $0x10, Y0, Y13
-	VANDPS       64(AX), Y0, Y0
-	VPADDD       Y1, Y2, Y1
-	VPADDD       Y11, Y6, Y2
-	VPADDD       Y7, Y9, Y6
-	VPSRLD       $0x10, Y8, Y7
-	VANDPS       64(AX), Y8, Y8
-	VPADDD       Y13, Y10, Y9
-	VPADDD       Y0, Y3, Y0
-	VPSRLD       $0x10, Y1, Y3
-	VANDPS       64(AX), Y1, Y1
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       Y7, Y12, Y7
-	VPADDD       Y8, Y14, Y8
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y3, Y4, Y3
-	VPADDD       Y1, Y5, Y1
-	VPADDD       Y6, Y2, Y2
+	VPMULLD      384(AX), Y0, Y8
+	VPMULLD      416(AX), Y3, Y9
+	VPMULLD      416(AX), Y0, Y10
+	VPMULLD      448(AX), Y0, Y0
+	VPMULLD      448(AX), Y3, Y3
+	VBLENDVPS    Y14, Y4, Y1, Y1
 	VPSRLD       $0x10, Y8, Y4
-	VPADDD       Y0, Y9, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       1568(AX), Y2, Y5
+	VXORPS       224(AX), Y1, Y1
 	VPADDD       Y4, Y7, Y4
-	VPADDD       32(AX), Y0, Y6
-	VPADDD       Y1, Y3, Y1
-	VPADDD       736(AX), Y5, Y3
-	VPMAXUD      Y2, Y5, Y7
-	VPCMPEQD     Y5, Y7, Y7
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VPADDD       1536(AX), Y4, Y2
-	VPADDD       32(AX), Y1, Y5
-	VPMAXUD      736(AX), Y3, Y8
-	VPCMPEQD     Y3, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VBLENDVPS    Y7, Y6, Y0, Y0
-	VPADDD       896(AX), Y2, Y3
-	VPMAXUD      Y4, Y2, Y6
-	VPCMPEQD     Y2, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      1184(AX), Y1, Y7
+	VPSRLD       $0x10, Y1, Y8
+	VPSRLD       $0x10, Y4, Y11
+	VANDPS       32(AX), Y4, Y4
+	VPADDD       Y0, Y10, Y0
+	VPMULLD      576(AX), Y8, Y10
+	VPADDD       Y11, Y5, Y5
+	VPADDD       Y4, Y6, Y4
+	VPSRLD       $0x10, Y0, Y6
+	VANDPS       32(AX), Y0, Y0
+	VPSRLD       $0x10, Y4, Y4
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       Y6, Y9, Y6
+	VPADDD       Y0, Y3, Y0
+	VPADDD       Y4, Y5, Y3
+	VPMULLD      576(AX), Y1, Y4
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      608(AX), Y1, Y5
+	VPADDD       Y3, Y2, Y2
+	VPMULLD      608(AX), Y8, Y9
+	VPADDD       Y0, Y6, Y0
+	VPMULLD      640(AX), Y8, Y6
+	VPADDD       736(AX), Y2, Y11
+	VPMAXUD      Y3, Y2, Y12
+	VPCMPEQD     Y2, Y12, Y12
+	VPXOR        ones<>+0(SB), Y12, Y12
+	VPADDD       64(AX), Y0, Y2
+	VPMULLD      640(AX), Y1, Y3
+	VPMAXUD      736(AX), Y11, Y13
+	VPCMPEQD     Y11, Y13, Y13
+	VPXOR        ones<>+0(SB), Y13, Y13
+	VPSRLD       $0x10, Y5, Y5
+	VBLENDVPS    Y12, Y2, Y0, Y0
+	VPMULLD      672(AX), Y1, Y1
+	VPADDD       Y5, Y4, Y2
+	VPMULLD      672(AX), Y8, Y4
 	VPADDD       1344(AX), Y0, Y0
-	VPMAXUD      896(AX), Y3, Y2
-	VPCMPEQD     Y3, Y2, Y2
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VBLENDVPS    Y6, Y5, Y1, Y1
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       1440(AX), Y1, Y1
-	VBLENDVPS    Y8, Y3, Y0, Y0
-	VPADDD       32(AX), Y1, Y3
-	VMOVUPS      256(AX), Y4
-	VPCMPGTD     Y0, Y4, Y5
-	VMOVUPS      96(AX), Y6
-	VPCMPGTD     Y0, Y6, Y7
-	VPSUBD       Y4, Y0, Y8
-	VPADDD       Y0, Y4, Y4
-	VBLENDVPS    Y2, Y3, Y1, Y1
-	VPANDN       Y5, Y7, Y2
-	VPXOR        ones<>+0(SB), Y7, Y3
-	VMOVUPS      160(AX), Y7
-	VPCMPGTD     Y1, Y7, Y9
-	VPCMPGTD     Y1, Y6, Y10
-	VPSUBD       Y7, Y1, Y11
-	VPADDD       Y1, Y7, Y12
-	VPANDN       Y3, Y5, Y3
-	VPANDN       Y9, Y10, Y5
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VBLENDVPS    Y3, Y8, Y4, Y3
-	VPANDN       Y10, Y9, Y4
-	VBLENDVPS    Y2, Y0, Y3, Y2
-	VBLENDVPS    Y4, Y11, Y12, Y3
+	VPSRLD       $0x10, Y2, Y5
+	VANDPS       32(AX), Y2, Y2
+	VPADDD       64(AX), Y0, Y8
+	VPADDD       Y5, Y10, Y5
+	VPADDD       Y2, Y9, Y2
+	VBLENDVPS    Y13, Y8, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y2, Y2
+	VMOVUPS      256(AX), Y8
+	VPCMPGTD     Y0, Y8, Y9
+	VMOVUPS      96(AX), Y10
+	VPCMPGTD     Y0, Y10, Y11
+	VPSUBD       Y8, Y0, Y12
+	VPADDD       Y0, Y8, Y8
+	VPANDN       Y9, Y11, Y13
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VPADDD       Y2, Y5, Y2
+	VPADDD       Y1, Y3, Y1
+	VPANDN       Y11, Y9, Y3
+	VPADDD       Y2, Y7, Y5
+	VPSRLD       $0x10, Y1, Y7
+	VBLENDVPS    Y3, Y12, Y8, Y3
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       896(AX), Y5, Y8
+	VPMAXUD      Y2, Y5, Y9
+	VPCMPEQD     Y5, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VBLENDVPS    Y13, Y0, Y3, Y2
+	VPADDD       Y7, Y6, Y3
+	VPMAXUD      896(AX), Y8, Y5
+	VPCMPEQD     Y8, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPADDD       Y1, Y4, Y1
 	VMOVUPS      992(AX), Y4
 	VBLENDVPS    Y4, Y0, Y2, Y0
-	VBLENDVPS    Y5, Y1, Y3, Y2
+	VPSRLD       $0x10, Y1, Y1
 	VPMINSD      1088(AX), Y0, Y0
-	VMOVUPS      1152(AX), Y3
+	VPADDD       Y1, Y3, Y1
+	VPMAXSD      Y10, Y0, Y0
+	VPADDD       64(AX), Y1, Y2
+	VPMULLD      160(AX), Y0, Y0
+	VBLENDVPS    Y9, Y2, Y1, Y1
+	VPADDD       1440(AX), Y1, Y1
+	VPADDD       64(AX), Y1, Y2
+	VBLENDVPS    Y5, Y2, Y1, Y1
+	VMOVUPS      160(AX), Y2
+	VPCMPGTD     Y1, Y2, Y3
+	VPCMPGTD     Y1, Y10, Y4
+	VPSUBD       Y2, Y1, Y5
+	VPADDD       Y1, Y2, Y2
+	VPANDN       Y3, Y4, Y6
+	VPXOR        ones<>+0(SB), Y4, Y4
+	VPANDN       Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y2, Y2
+	VBLENDVPS    Y6, Y1, Y2, Y2
+	VMOVUPS      1120(AX), Y3
 	VBLENDVPS    Y3, Y1, Y2, Y1
-	VPMAXSD      Y6, Y0, Y0
 	VPMINSD      1216(AX), Y1, Y1
-	VPMULLD      Y0, Y7, Y0
-	VPMAXSD      Y6, Y1, Y1
+	VPMAXSD      Y10, Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	MOVQ         24(BX), SI
 	VPCMPEQD     Y1, Y1, Y1
@@ -1535,15 +1528,14 @@ loop25:
 	VADDPS       Y0, Y1, Y1
 	VANDPS       960(AX), Y0, Y0
 	VPCMPEQD     960(AX), Y0, Y2
-	VMOVUPS      1504(AX), Y0
-	VPAND        Y2, Y0, Y2
-	VANDPS       32(AX), Y2, Y2
+	VPAND        Y2, Y15, Y0
+	VANDPS       64(AX), Y0, Y0
 	MOVQ         48(BX), SI
-	VMASKMOVPS   Y1, Y0, (SI)(CX*4)
-	VPTEST       Y2, Y2
+	VMASKMOVPS   Y1, Y15, (SI)(CX*4)
+	VPTEST       Y0, Y0
 	JZ           sound26
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y2, Y0, (SI)(CX*4)
+	VMASKMOVPS   Y0, Y15, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound26:
@@ -1556,7 +1548,7 @@ sound26:
 
 // func lightPlants_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·lightPlants_avx2(SB), $1664-8
+TEXT ·lightPlants_avx2(SB), $1632-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1588,29 +1580,29 @@ TEXT ·lightPlants_avx2(SB), $1664-8
 	VMOVUPS      Y4, 32(AX)
 	VPSUBD       Y4, Y3, Y3
 	VMOVUPS      Y3, 288(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Y3
-	VPSRLD       $0x10, Y3, Y5
-	VMOVUPS      Y5, 320(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y5
-	VMOVUPS      Y5, 896(AX)
-	VPSRLD       $0x10, Y5, Y6
-	VMOVUPS      Y6, 352(AX)
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y6
-	VMOVUPS      Y6, 128(AX)
-	VANDPS       Y6, Y0, Y0
-	VMOVUPS      Y0, 384(AX)
-	VANDPS       Y6, Y2, Y0
-	VMOVUPS      Y0, 416(AX)
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 128(AX)
+	VANDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, 320(AX)
+	VANDPS       Y3, Y2, Y0
+	VMOVUPS      Y0, 352(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Y0
 	VPCMPEQD     Y1, Y0, Y2
-	VMOVUPS      Y2, 448(AX)
-	VANDPS       Y6, Y3, Y0
-	VMOVUPS      Y0, 480(AX)
-	VANDPS       Y6, Y5, Y0
+	VMOVUPS      Y2, 384(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Y0
+	VPSRLD       $0x10, Y0, Y1
+	VMOVUPS      Y1, 416(AX)
+	VANDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, 448(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Y0
+	VMOVUPS      Y0, 896(AX)
+	VPSRLD       $0x10, Y0, Y1
+	VMOVUPS      Y1, 480(AX)
+	VANDPS       Y3, Y0, Y0
 	VMOVUPS      Y0, 512(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 48(CX), Y0
@@ -1692,270 +1684,265 @@ loop27:
 	VPSRLD       $0x10, Y2, Y5
 	VANDPS       128(AX), Y2, Y2
 	VPMULLD      896(AX), Y3, Y6
-	VPSRLD       $0x10, Y3, Y7
+	VPMULLD      224(AX), Y5, Y7
+	VPMULLD      320(AX), Y5, Y8
+	VPMULLD      224(AX), Y2, Y9
+	VPMULLD      320(AX), Y2, Y10
+	VPMULLD      256(AX), Y5, Y11
+	VPMULLD      256(AX), Y2, Y12
+	VPMULLD      352(AX), Y2, Y2
+	VPMULLD      352(AX), Y5, Y5
+	VPSRLD       $0x10, Y3, Y13
 	VANDPS       128(AX), Y3, Y3
 	MOVQ         120(BX), SI
-	VMOVUPS      (SI)(CX*4), Y8
-	VCVTDQ2PS    Y8, Y8
+	VMOVUPS      (SI)(CX*4), Y14
+	VCVTDQ2PS    Y14, Y14
 	MOVQ         144(BX), SI
-	VMOVUPS      (SI)(CX*4), Y9
-	VPMAXUD      1056(AX), Y9, Y10
-	VPCMPEQD     Y9, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPMULLD      224(AX), Y5, Y11
-	VPMULLD      224(AX), Y2, Y12
-	VPMULLD      384(AX), Y2, Y13
-	VPMULLD      384(AX), Y5, Y14
-	VPMULLD      256(AX), Y5, Y15
-	VMOVUPS      Y8, 1280(AX)
-	VPMULLD      256(AX), Y2, Y8
-	VPMULLD      416(AX), Y2, Y2
-	VPMULLD      416(AX), Y5, Y5
+	VMOVUPS      (SI)(CX*4), Y15
+	VMOVUPS      Y14, 1280(AX)
+	VPMAXUD      1056(AX), Y15, Y14
+	VPCMPEQD     Y15, Y14, Y14
+	VPXOR        ones<>+0(SB), Y14, Y14
+	VPSRLD       $0x10, Y10, Y10
 	VMOVUPS      Y0, 1312(AX)
-	VPMULLD      320(AX), Y7, Y0
-	VMOVUPS      Y6, 1344(AX)
-	VPMULLD      320(AX), Y3, Y6
-	VMOVUPS      Y4, 1376(AX)
-	VPMULLD      480(AX), Y3, Y4
-	VMOVUPS      Y0, 1408(AX)
-	VPMULLD      480(AX), Y7, Y0
-	VMOVUPS      Y0, 1440(AX)
-	VPMULLD      352(AX), Y7, Y0
-	VMOVUPS      Y0, 1472(AX)
-	VPMULLD      352(AX), Y3, Y0
-	VPMULLD      512(AX), Y3, Y3
-	VPMULLD      512(AX), Y7, Y7
-	VANDPS       Y9, Y10, Y9
-	VMOVUPS      Y7, 1504(AX)
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y7
-	VPADDD       laneNumbers<>+0(SB), Y7, Y7
-	VMOVUPS      Y5, 1536(AX)
-	VMOVUPS      1216(AX), Y5
-	VMOVUPS      Y15, 1568(AX)
-	VPCMPGTD     Y7, Y5, Y15
-	VPXOR        ones<>+0(SB), Y1, Y5
-	VPSRLD       $0x10, Y13, Y7
+	VPMULLD      416(AX), Y13, Y0
+	VMOVUPS      Y1, 1344(AX)
+	VPMULLD      416(AX), Y3, Y1
+	VMOVUPS      Y14, 1376(AX)
+	VPMULLD      448(AX), Y3, Y14
+	VPADDD       Y10, Y9, Y9
 	VPSRLD       $0x10, Y2, Y2
-	VANDPS       1088(AX), Y9, Y13
-	VPANDN       Y5, Y10, Y5
-	VPADDD       Y7, Y12, Y7
-	VPSRLD       $0x10, Y4, Y4
-	VPADDD       Y2, Y8, Y2
-	VPSRLD       $0x10, Y3, Y3
-	VPSUBD       Y13, Y9, Y8
-	VMOVUPS      800(AX), Y9
-	VBLENDVPS    Y5, 32(AX), Y9, Y5
-	VPSRLD       $0x10, Y7, Y10
-	VANDPS       128(AX), Y7, Y7
-	VPADDD       Y4, Y6, Y4
-	VPSRLD       $0x10, Y2, Y6
+	VPMULLD      448(AX), Y13, Y10
+	VMOVUPS      Y15, 1408(AX)
+	VPMULLD      480(AX), Y13, Y15
+	VMOVUPS      Y15, 1440(AX)
+	VPSRLD       $0x10, Y9, Y15
+	VANDPS       128(AX), Y9, Y9
+	VPADDD       Y2, Y12, Y2
+	VPMULLD      480(AX), Y3, Y12
+	VPADDD       Y15, Y7, Y7
+	VPADDD       Y9, Y8, Y8
+	VPSRLD       $0x10, Y2, Y9
 	VANDPS       128(AX), Y2, Y2
-	VPADDD       Y3, Y0, Y0
-	VPMULLD      1120(AX), Y8, Y3
-	VPADDD       Y10, Y11, Y8
-	VPADDD       Y7, Y14, Y7
-	VPSRLD       $0x10, Y4, Y10
-	VANDPS       128(AX), Y4, Y4
-	VPADDD       1568(AX), Y6, Y6
-	VPADDD       1536(AX), Y2, Y2
-	VPSRLD       $0x10, Y0, Y11
-	VANDPS       128(AX), Y0, Y0
-	VPSRLD       $0x10, Y7, Y7
-	VPADDD       1408(AX), Y10, Y10
-	VPADDD       1440(AX), Y4, Y4
+	VPSRLD       $0x10, Y8, Y8
+	VPSRLD       $0x10, Y14, Y14
+	VPADDD       Y9, Y11, Y9
+	VPADDD       Y2, Y5, Y2
+	VPADDD       Y8, Y7, Y5
+	VPADDD       Y14, Y1, Y1
 	VPSRLD       $0x10, Y2, Y2
-	VPADDD       1472(AX), Y11, Y11
-	VPADDD       1504(AX), Y0, Y0
-	VPADDD       Y7, Y8, Y7
-	VPSRLD       $0x10, Y4, Y4
-	VPADDD       Y3, Y13, Y3
-	VPADDD       Y2, Y6, Y2
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       1376(AX), Y7, Y6
-	VPADDD       Y4, Y10, Y4
+	VPMULLD      512(AX), Y3, Y3
+	VPADDD       Y5, Y4, Y4
+	VPSRLD       $0x10, Y1, Y7
+	VPADDD       Y2, Y9, Y2
+	VANDPS       128(AX), Y1, Y1
+	VPADDD       576(AX), Y4, Y8
+	VPMAXUD      Y5, Y4, Y9
+	VPCMPEQD     Y4, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VPADDD       32(AX), Y2, Y4
+	VPADDD       Y7, Y0, Y0
+	VPSRLD       $0x08, Y8, Y5
+	VPMAXUD      576(AX), Y8, Y7
+	VPCMPEQD     Y8, Y7, Y7
+	VPXOR        ones<>+0(SB), Y7, Y7
+	VBLENDVPS    Y9, Y4, Y2, Y2
+	VPADDD       Y1, Y10, Y1
+	VCVTDQ2PS    Y5, Y4
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       960(AX), Y2, Y2
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       Y3, Y12, Y3
+	VPMULLD      512(AX), Y13, Y5
+	VPADDD       32(AX), Y2, Y8
+	VPADDD       Y1, Y0, Y0
+	VMULPS       640(AX), Y4, Y1
+	VPSRLD       $0x10, Y3, Y4
+	VBLENDVPS    Y7, Y8, Y2, Y2
+	VPADDD       Y0, Y6, Y6
+	VPADDD       1440(AX), Y4, Y4
+	VANDPS       128(AX), Y3, Y3
+	VPSUBD       32(AX), Y2, Y7
+	VPADDD       736(AX), Y6, Y8
+	VSUBPS       672(AX), Y1, Y1
+	VPMAXUD      Y0, Y6, Y9
+	VPCMPEQD     Y6, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VPSRLD       $0x08, Y8, Y0
+	VPMAXUD      736(AX), Y8, Y6
+	VPCMPEQD     Y8, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPADDD       Y3, Y5, Y3
+	VMOVUPS      1376(AX), Y5
+	VANDPS       1408(AX), Y5, Y8
+	VCMPPS       $0x01, 704(AX), Y1, Y10
+	VCVTDQ2PS    Y0, Y0
+	VPSRLD       $0x10, Y3, Y3
+	VADDPS       768(AX), Y1, Y11
+	VANDPS       1088(AX), Y8, Y12
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y13
+	VPADDD       laneNumbers<>+0(SB), Y13, Y13
+	VMOVUPS      1216(AX), Y14
+	VPCMPGTD     Y13, Y14, Y15
+	VPADDD       Y3, Y4, Y3
+	VMOVUPS      1344(AX), Y4
+	VPXOR        ones<>+0(SB), Y4, Y13
+	VBLENDVPS    Y10, Y7, Y2, Y2
+	VMULPS       640(AX), Y0, Y0
+	VPADDD       32(AX), Y3, Y7
+	VBLENDVPS    Y10, Y11, Y1, Y1
+	VMOVUPS      96(AX), Y10
+	VPCMPGTD     Y2, Y10, Y11
+	VMOVUPS      64(AX), Y14
+	VMOVUPS      Y15, 1408(AX)
+	VPCMPGTD     Y2, Y14, Y15
+	VPSUBD       Y10, Y2, Y4
+	VMOVUPS      Y1, 1440(AX)
+	VPADDD       Y2, Y10, Y1
+	VPANDN       Y11, Y15, Y5
+	VPXOR        ones<>+0(SB), Y15, Y15
+	VSUBPS       672(AX), Y0, Y0
+	VBLENDVPS    Y9, Y7, Y3, Y3
+	VPANDN       Y15, Y11, Y7
+	VPADDD       32(AX), Y2, Y9
+	VPADDD       992(AX), Y3, Y3
+	VPSUBD       Y12, Y8, Y8
+	VBLENDVPS    Y7, Y4, Y1, Y1
+	VCMPPS       $0x01, 704(AX), Y0, Y4
+	VPADDD       32(AX), Y3, Y7
+	VPCMPGTD     Y9, Y10, Y11
+	VBLENDVPS    Y5, Y2, Y1, Y1
+	VPCMPGTD     Y9, Y14, Y5
+	VBLENDVPS    Y6, Y7, Y3, Y3
+	VPSUBD       Y10, Y9, Y6
+	VMOVUPS      192(AX), Y7
+	VBLENDVPS    Y7, Y2, Y1, Y1
+	VPANDN       Y11, Y5, Y2
+	VPSUBD       32(AX), Y3, Y15
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPMINSD      288(AX), Y1, Y1
+	VMOVUPS      Y13, 1472(AX)
+	VPADDD       Y9, Y10, Y13
+	VBLENDVPS    Y4, Y15, Y3, Y3
+	VPANDN       Y5, Y11, Y5
+	VPMAXSD      Y14, Y1, Y1
+	VADDPS       768(AX), Y0, Y11
+	VMOVUPS      160(AX), Y15
+	VMOVUPS      Y1, 1504(AX)
+	VPCMPGTD     Y3, Y15, Y1
+	VPCMPGTD     Y3, Y14, Y10
+	VMOVUPS      Y12, 1536(AX)
+	VPSUBD       Y15, Y3, Y12
+	VPADDD       Y3, Y15, Y14
+	VPANDN       Y1, Y10, Y7
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VBLENDVPS    Y5, Y6, Y13, Y5
+	VBLENDVPS    Y4, Y11, Y0, Y0
+	VPANDN       Y10, Y1, Y1
+	VPADDD       32(AX), Y3, Y4
+	VBLENDVPS    Y2, Y9, Y5, Y2
+	VPMULLD      1120(AX), Y8, Y5
+	VBLENDVPS    Y1, Y12, Y14, Y1
+	VPCMPGTD     Y4, Y15, Y6
+	VMOVUPS      192(AX), Y8
+	VBLENDVPS    Y8, Y9, Y2, Y2
+	VMOVUPS      64(AX), Y8
+	VPCMPGTD     Y4, Y8, Y9
+	VBLENDVPS    Y7, Y3, Y1, Y1
+	VPSUBD       Y15, Y4, Y7
+	VPMINSD      288(AX), Y2, Y2
+	VPANDN       Y6, Y9, Y10
+	VMOVUPS      384(AX), Y11
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VPXOR        ones<>+0(SB), Y9, Y3
+	VPMAXSD      Y8, Y2, Y2
+	VPADDD       Y4, Y15, Y9
+	VPMINSD      544(AX), Y1, Y1
+	VPANDN       Y3, Y6, Y3
+	VPADDD       1536(AX), Y5, Y5
+	VMOVUPS      1472(AX), Y6
+	VMOVUPS      1376(AX), Y12
+	VPANDN       Y6, Y12, Y6
+	VPMAXSD      Y8, Y1, Y1
+	VBLENDVPS    Y3, Y7, Y9, Y3
 	MOVQ         168(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         56(DI), $0x10
 	JA           long28
-	VPERMD       448(SI), Y3, Y10
-	VPERMD       480(SI), Y3, Y12
-	VPSLLD       $0x1c, Y3, Y8
-	VBLENDVPS    Y8, Y12, Y10, Y10
+	VPERMD       448(SI), Y5, Y9
+	VPERMD       480(SI), Y5, Y12
+	VPSLLD       $0x1c, Y5, Y7
+	VBLENDVPS    Y7, Y12, Y9, Y9
 	JMP          found29
 
 long28:
-	VPCMPEQD   Y8, Y8, Y8
-	VXORPS     Y10, Y10, Y10
-	VPGATHERDD Y8, 448(SI)(Y3*4), Y10
+	VPCMPEQD   Y7, Y7, Y7
+	VXORPS     Y9, Y9, Y9
+	VPGATHERDD Y7, 448(SI)(Y5*4), Y9
 
 found29:
-	VPADDD     32(AX), Y2, Y3
-	VPADDD     Y0, Y11, Y0
-	VPADDD     576(AX), Y6, Y8
-	VPMAXUD    Y7, Y6, Y11
-	VPCMPEQD   Y6, Y11, Y11
-	VPXOR      ones<>+0(SB), Y11, Y11
-	VPADDD     1344(AX), Y4, Y6
-	VPADDD     32(AX), Y0, Y7
-	VPSRLD     $0x08, Y8, Y12
-	VPMAXUD    576(AX), Y8, Y13
-	VPCMPEQD   Y8, Y13, Y13
-	VPXOR      ones<>+0(SB), Y13, Y13
-	VBLENDVPS  Y11, Y3, Y2, Y2
-	VPADDD     736(AX), Y6, Y3
-	VPMAXUD    Y4, Y6, Y8
-	VPCMPEQD   Y6, Y8, Y8
-	VPXOR      ones<>+0(SB), Y8, Y8
-	VCVTDQ2PS  Y12, Y4
-	VPADDD     960(AX), Y2, Y2
-	VPSRLD     $0x08, Y3, Y6
-	VPMAXUD    736(AX), Y3, Y11
-	VPCMPEQD   Y3, Y11, Y11
-	VPXOR      ones<>+0(SB), Y11, Y11
-	VBLENDVPS  Y8, Y7, Y0, Y0
-	VMULPS     1152(AX), Y10, Y3
-	VPADDD     32(AX), Y2, Y7
-	VCVTDQ2PS  Y6, Y6
-	VPADDD     992(AX), Y0, Y0
-	VMULPS     640(AX), Y4, Y4
-	VBLENDVPS  Y13, Y7, Y2, Y2
-	VPADDD     32(AX), Y0, Y7
-	VMULPS     1312(AX), Y3, Y3
-	VPSUBD     32(AX), Y2, Y8
-	VMULPS     640(AX), Y6, Y6
-	VBLENDVPS  Y11, Y7, Y0, Y0
-	VSUBPS     672(AX), Y4, Y4
-	VPSUBD     32(AX), Y0, Y7
-	VMULPS     1312(AX), Y3, Y3
-	VSUBPS     672(AX), Y6, Y6
-	VCMPPS     $0x01, 704(AX), Y4, Y10
-	VADDPS     768(AX), Y4, Y11
-	VCMPPS     $0x01, 704(AX), Y6, Y12
-	VADDPS     768(AX), Y6, Y13
-	VDIVPS     1184(AX), Y3, Y3
-	VBLENDVPS  Y10, Y8, Y2, Y2
-	VBLENDVPS  Y10, Y11, Y4, Y4
-	VMOVUPS    96(AX), Y8
-	VPCMPGTD   Y2, Y8, Y10
-	VMOVUPS    64(AX), Y11
-	VPCMPGTD   Y2, Y11, Y14
-	VMOVUPS    Y15, 1312(AX)
-	VPSUBD     Y8, Y2, Y15
-	VMOVUPS    Y5, 1344(AX)
-	VPADDD     Y2, Y8, Y5
-	VBLENDVPS  Y12, Y7, Y0, Y0
-	VPADDD     32(AX), Y2, Y7
-	VBLENDVPS  Y12, Y13, Y6, Y6
-	VPANDN     Y10, Y14, Y12
-	VPXOR      ones<>+0(SB), Y14, Y13
-	VMOVUPS    160(AX), Y14
-	VPCMPGTD   Y0, Y14, Y9
-	VMOVUPS    Y1, 1376(AX)
-	VPCMPGTD   Y0, Y11, Y1
-	VMOVUPS    Y6, 1504(AX)
-	VPSUBD     Y14, Y0, Y6
-	VMOVUPS    Y4, 1472(AX)
-	VPADDD     Y0, Y14, Y4
-	VPANDN     Y13, Y10, Y10
-	VPCMPGTD   Y7, Y8, Y13
-	VMOVUPS    Y4, 1440(AX)
-	VPCMPGTD   Y7, Y11, Y4
-	VMOVUPS    Y6, 1408(AX)
-	VPSUBD     Y8, Y7, Y6
-	VMOVUPS    Y6, 1536(AX)
-	VPANDN     Y9, Y1, Y6
-	VPXOR      ones<>+0(SB), Y1, Y1
-	VMOVUPS    Y6, 1568(AX)
-	VPADDD     Y7, Y8, Y6
-	VPADDD     32(AX), Y0, Y8
-	VBLENDVPS  Y10, Y15, Y5, Y5
-	VPANDN     Y13, Y4, Y10
-	VPXOR      ones<>+0(SB), Y4, Y4
-	VPANDN     Y1, Y9, Y1
-	VPCMPGTD   Y8, Y14, Y9
-	VPCMPGTD   Y8, Y11, Y15
-	VPSUBD     Y14, Y8, Y11
-	VBLENDVPS  Y12, Y2, Y5, Y5
-	VPANDN     Y4, Y13, Y4
-	VPADDD     Y8, Y14, Y12
-	VXORPS     Y13, Y13, Y13
-	VADDPS     Y3, Y13, Y13
-	VMOVUPS    1440(AX), Y3
-	VBLENDVPS  Y1, 1408(AX), Y3, Y1
-	VPANDN     Y9, Y15, Y3
-	VPXOR      ones<>+0(SB), Y15, Y14
-	VMOVUPS    192(AX), Y15
-	VBLENDVPS  Y15, Y2, Y5, Y2
-	VBLENDVPS  Y4, 1536(AX), Y6, Y4
-	VMOVUPS    1280(AX), Y5
-	VDIVPS     Y13, Y5, Y5
-	VMOVUPS    1568(AX), Y6
-	VBLENDVPS  Y6, Y0, Y1, Y1
-	VPANDN     Y14, Y9, Y6
-	VPMINSD    288(AX), Y2, Y2
-	VBLENDVPS  Y10, Y7, Y4, Y4
-	VMOVUPS    448(AX), Y9
-	VBLENDVPS  Y9, Y0, Y1, Y0
-	VBLENDVPS  Y6, Y11, Y12, Y1
-	VPMAXSD    64(AX), Y2, Y2
-	VBLENDVPS  Y15, Y7, Y4, Y4
-	VPMINSD    544(AX), Y0, Y0
-	VBLENDVPS  Y3, Y8, Y1, Y1
-	VPMINSD    288(AX), Y4, Y3
-	VPMAXSD    64(AX), Y0, Y0
-	VBLENDVPS  Y9, Y8, Y1, Y1
-	VPMAXSD    64(AX), Y3, Y3
-	VPMULLD    96(AX), Y0, Y0
-	VPMINSD    544(AX), Y1, Y1
-	VPMAXSD    64(AX), Y1, Y1
+	VMOVUPS    800(AX), Y5
+	VBLENDVPS  Y6, 32(AX), Y5, Y6
 	VPMULLD    96(AX), Y1, Y1
-	VPADDD     Y0, Y2, Y4
-	VPADDD     Y0, Y3, Y0
+	VBLENDVPS  Y10, Y4, Y3, Y3
+	VBLENDVPS  Y11, Y4, Y3, Y3
+	VPMINSD    544(AX), Y3, Y3
+	VPADDD     1504(AX), Y1, Y4
+	VPADDD     Y1, Y2, Y1
+	VPMAXSD    Y8, Y3, Y3
+	VMULPS     1152(AX), Y9, Y7
 	MOVQ       72(BX), SI
-	VPCMPEQD   Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
-	VPGATHERDD Y6, (SI)(Y4*4), Y7
+	VPCMPEQD   Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VPGATHERDD Y8, (SI)(Y4*4), Y9
 	MOVQ       72(BX), SI
 	VPCMPEQD   Y4, Y4, Y4
-	VXORPS     Y6, Y6, Y6
-	VPGATHERDD Y4, (SI)(Y0*4), Y6
-	VPADDD     Y1, Y2, Y0
-	VPADDD     Y1, Y3, Y1
+	VXORPS     Y8, Y8, Y8
+	VPGATHERDD Y4, (SI)(Y1*4), Y8
+	VPMULLD    96(AX), Y3, Y1
+	VMULPS     1312(AX), Y7, Y3
+	VPADDD     1504(AX), Y1, Y4
+	VPADDD     Y1, Y2, Y1
+	VMULPS     1312(AX), Y3, Y2
 	MOVQ       72(BX), SI
-	VPCMPEQD   Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VPGATHERDD Y2, (SI)(Y0*4), Y3
+	VPCMPEQD   Y3, Y3, Y3
+	VXORPS     Y7, Y7, Y7
+	VPGATHERDD Y3, (SI)(Y4*4), Y7
 	MOVQ       72(BX), SI
-	VPCMPEQD   Y0, Y0, Y0
+	VPCMPEQD   Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VPGATHERDD Y3, (SI)(Y1*4), Y4
+	VDIVPS     1184(AX), Y2, Y1
 	VXORPS     Y2, Y2, Y2
-	VPGATHERDD Y0, (SI)(Y1*4), Y2
-	VSUBPS     Y7, Y6, Y0
-	VMULPS     1472(AX), Y0, Y0
-	VSUBPS     Y3, Y2, Y1
-	VADDPS     Y0, Y7, Y0
-	VMULPS     1472(AX), Y1, Y1
-	VADDPS     Y1, Y3, Y1
-	VSUBPS     Y0, Y1, Y1
-	VMULPS     1504(AX), Y1, Y1
-	VADDPS     Y1, Y0, Y0
+	VADDPS     Y1, Y2, Y2
+	VMOVUPS    1280(AX), Y1
+	VDIVPS     Y2, Y1, Y1
+	VSUBPS     Y9, Y8, Y2
+	VMULPS     1440(AX), Y2, Y2
+	VADDPS     Y2, Y9, Y2
+	VSUBPS     Y7, Y4, Y3
+	VMULPS     1440(AX), Y3, Y3
+	VADDPS     Y3, Y7, Y3
+	VSUBPS     Y2, Y3, Y3
+	VMULPS     Y3, Y0, Y0
+	VADDPS     Y0, Y2, Y0
 	MOVQ       96(BX), SI
-	VMOVUPS    (SI)(CX*4), Y1
-	VMOVUPS    1376(AX), Y2
-	VBLENDVPS  Y2, Y0, Y1, Y1
-	VSUBPS     Y1, Y5, Y3
-	VMULPS     1024(AX), Y3, Y3
-	VADDPS     Y3, Y1, Y1
-	VBLENDVPS  Y2, Y0, Y1, Y0
+	VMOVUPS    (SI)(CX*4), Y2
+	VMOVUPS    1344(AX), Y3
+	VBLENDVPS  Y3, Y0, Y2, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     1024(AX), Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VBLENDVPS  Y3, Y0, Y1, Y0
 	VXORPS     Y1, Y1, Y1
 	VADDPS     Y0, Y1, Y1
 	VANDPS     832(AX), Y0, Y0
 	VPCMPEQD   832(AX), Y0, Y2
-	VMOVUPS    800(AX), Y0
-	VBLENDVPS  Y2, 1248(AX), Y0, Y0
-	VPMINUD    1344(AX), Y0, Y0
+	VBLENDVPS  Y2, 1248(AX), Y5, Y0
+	VPMINUD    Y0, Y6, Y0
 	VANDPS     128(AX), Y0, Y0
-	VMOVUPS    1312(AX), Y2
+	VMOVUPS    1408(AX), Y2
 	VANDPS     Y0, Y2, Y0
 	MOVQ       96(BX), SI
 	VMASKMOVPS Y1, Y2, (SI)(CX*4)
@@ -1975,7 +1962,7 @@ sound30:
 
 // func germinateCount_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·germinateCount_avx2(SB), $2112-8
+TEXT ·germinateCount_avx2(SB), $2016-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -2006,60 +1993,60 @@ TEXT ·germinateCount_avx2(SB), $2112-8
 	VMOVUPS      Y5, 1216(AX)
 	VPSRLD       $0x10, Y5, Y6
 	VMOVUPS      Y6, 448(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y6
-	VMOVUPS      Y6, 288(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y7
-	VMOVUPS      Y7, 32(AX)
-	VPSUBD       Y7, Y6, Y6
-	VMOVUPS      Y6, 1248(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Y6
-	VPSRLD       $0x10, Y6, Y8
-	VMOVUPS      Y8, 480(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Y8
-	VMOVUPS      Y8, 1280(AX)
-	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 512(AX)
 	MOVL         $0x1bd11bda, (AX)
-	VBROADCASTSS (AX), Y9
-	VXORPS       Y9, Y2, Y2
-	VMOVUPS      Y2, 544(AX)
+	VBROADCASTSS (AX), Y6
+	VXORPS       Y6, Y2, Y2
+	VMOVUPS      Y2, 480(AX)
 	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Y9
-	VPADDD       Y9, Y0, Y0
-	VMOVUPS      Y0, 1312(AX)
+	VBROADCASTSS (AX), Y6
+	VPADDD       Y6, Y0, Y0
+	VMOVUPS      Y0, 1248(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       Y0, Y1, Y0
-	VMOVUPS      Y0, 1344(AX)
+	VMOVUPS      Y0, 1280(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      Y0, 32(AX)
 	VANDPS       Y0, Y3, Y1
-	VMOVUPS      Y1, 576(AX)
-	VANDPS       Y0, Y5, Y1
-	VMOVUPS      Y1, 608(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Y1
-	VPCMPEQD     Y4, Y1, Y3
-	VMOVUPS      Y3, 1376(AX)
-	VANDPS       Y0, Y6, Y1
-	VMOVUPS      Y1, 640(AX)
-	VANDPS       Y0, Y8, Y0
-	VMOVUPS      Y0, 672(AX)
-	VPADDD       Y7, Y2, Y0
-	VMOVUPS      Y0, 1408(AX)
+	VMOVUPS      Y1, 512(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      Y1, 64(AX)
+	VPADDD       Y1, Y2, Y3
+	VMOVUPS      Y3, 1312(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Y0
-	VPADDD       Y0, Y2, Y0
-	VMOVUPS      Y0, 1440(AX)
+	VBROADCASTSS (AX), Y3
+	VPADDD       Y3, Y2, Y2
+	VMOVUPS      Y2, 1344(AX)
+	VANDPS       Y0, Y5, Y2
+	VMOVUPS      Y2, 544(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Y2
+	VMOVUPS      Y2, 288(AX)
+	VPSUBD       Y1, Y2, Y2
+	VMOVUPS      Y2, 1376(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Y2
+	VPCMPEQD     Y4, Y2, Y3
+	VMOVUPS      Y3, 1408(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 52(CX), Y2
+	VPSRLD       $0x10, Y2, Y3
+	VMOVUPS      Y3, 576(AX)
+	VANDPS       Y0, Y2, Y2
+	VMOVUPS      Y2, 608(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Y2
+	VMOVUPS      Y2, 1440(AX)
+	VPSRLD       $0x10, Y2, Y3
+	VMOVUPS      Y3, 640(AX)
+	VANDPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 672(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Y0
 	VMOVUPS      Y0, 160(AX)
-	VPSUBD       Y7, Y0, Y0
+	VPSUBD       Y1, Y0, Y0
 	VMOVUPS      Y0, 1472(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Y0
@@ -2158,403 +2145,396 @@ loop31:
 	MOVQ      96(BX), SI
 	VMOVUPS   (SI)(CX*4), Y4
 	VXORPS    352(AX), Y4, Y4
-	MOVQ      120(BX), SI
-	VMOVUPS   (SI)(CX*4), Y5
-	VXORPS    352(AX), Y5, Y5
 	VPADDD    Y1, Y0, Y0
-	VPSRLD    $0x13, Y1, Y6
+	VPSRLD    $0x13, Y1, Y5
 	VPSLLD    $0x0d, Y1, Y1
-	VPOR      Y6, Y1, Y1
+	VPOR      Y5, Y1, Y1
 	VANDPS    Y2, Y3, Y2
-	VPMULLD   1216(AX), Y4, Y6
-	VPSRLD    $0x10, Y4, Y7
-	VANDPS    64(AX), Y4, Y4
-	VPMULLD   1280(AX), Y5, Y8
-	VPSRLD    $0x10, Y5, Y9
+	VPMULLD   1216(AX), Y4, Y5
 	VXORPS    Y1, Y0, Y1
-	VANDPS    1568(AX), Y2, Y10
-	VANDPS    64(AX), Y5, Y5
-	VPMULLD   416(AX), Y7, Y11
-	VPMULLD   416(AX), Y4, Y12
-	VPMULLD   576(AX), Y4, Y13
-	VPMULLD   576(AX), Y7, Y14
+	VPSRLD    $0x10, Y4, Y6
+	VANDPS    1568(AX), Y2, Y7
+	VANDPS    32(AX), Y4, Y4
 	VPADDD    Y1, Y0, Y0
-	VPSRLD    $0x11, Y1, Y15
+	VPSRLD    $0x11, Y1, Y8
 	VPSLLD    $0x0f, Y1, Y1
-	VPOR      Y15, Y1, Y1
-	VPSUBD    Y10, Y2, Y2
-	VPMULLD   448(AX), Y7, Y15
-	VMOVUPS   Y3, 1728(AX)
-	VPMULLD   448(AX), Y4, Y3
-	VPMULLD   608(AX), Y4, Y4
-	VPMULLD   608(AX), Y7, Y7
-	VMOVUPS   Y8, 1760(AX)
-	VPMULLD   480(AX), Y9, Y8
+	VPOR      Y8, Y1, Y1
+	VPSUBD    Y7, Y2, Y2
+	VPMULLD   416(AX), Y6, Y8
 	VXORPS    Y1, Y0, Y1
+	VPMULLD   416(AX), Y4, Y9
 	VPMULLD   1600(AX), Y2, Y2
-	VMOVUPS   Y6, 1792(AX)
-	VPMULLD   480(AX), Y5, Y6
-	VMOVUPS   Y8, 1824(AX)
-	VPMULLD   640(AX), Y5, Y8
-	VMOVUPS   Y7, 1856(AX)
-	VPMULLD   640(AX), Y9, Y7
-	VMOVUPS   Y7, 1888(AX)
-	VPMULLD   512(AX), Y9, Y7
-	VMOVUPS   Y7, 1920(AX)
-	VPMULLD   512(AX), Y5, Y7
-	VPMULLD   672(AX), Y5, Y5
+	VPMULLD   512(AX), Y4, Y10
 	VPADDD    Y1, Y0, Y0
-	VMOVUPS   Y7, 1952(AX)
-	VPSRLD    $0x06, Y1, Y7
+	VPSRLD    $0x06, Y1, Y11
 	VPSLLD    $0x1a, Y1, Y1
-	VPOR      Y7, Y1, Y1
-	VPSRLD    $0x10, Y13, Y7
-	VPMULLD   672(AX), Y9, Y9
+	VPOR      Y11, Y1, Y1
+	VPMULLD   512(AX), Y6, Y11
+	VPMULLD   448(AX), Y6, Y12
 	VXORPS    Y1, Y0, Y1
-	VPADDD    Y7, Y12, Y7
-	VPSRLD    $0x10, Y4, Y4
-	VPADDD    Y2, Y10, Y2
-	VPSRLD    $0x10, Y8, Y8
+	VPMULLD   448(AX), Y4, Y13
+	VPMULLD   544(AX), Y4, Y4
+	VPMULLD   544(AX), Y6, Y6
 	VPADDD    Y1, Y0, Y0
-	VPSRLD    $0x1a, Y1, Y10
+	VPSRLD    $0x1a, Y1, Y14
 	VPSLLD    $0x06, Y1, Y1
-	VPOR      Y10, Y1, Y1
-	VPSRLD    $0x10, Y7, Y10
-	VANDPS    64(AX), Y7, Y7
-	VMOVUPS   Y9, 1984(AX)
+	VPOR      Y14, Y1, Y1
+	VPADDD    Y2, Y7, Y2
+	VPSRLD    $0x10, Y10, Y7
+	VPADDD    256(AX), Y0, Y10
+	VXORPS    Y1, Y0, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long32
-	VPERMD    1088(SI), Y2, Y13
-	VPERMD    1120(SI), Y2, Y9
-	VPSLLD    $0x1c, Y2, Y12
-	VBLENDVPS Y12, Y9, Y13, Y13
+	VPERMD    1088(SI), Y2, Y14
+	VPERMD    1120(SI), Y2, Y15
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y15, Y14, Y14
 	JMP       found33
 
 long32:
-	VPCMPEQD   Y12, Y12, Y12
-	VXORPS     Y13, Y13, Y13
-	VPGATHERDD Y12, 1088(SI)(Y2*4), Y13
+	VPCMPEQD   Y1, Y1, Y1
+	VXORPS     Y14, Y14, Y14
+	VPGATHERDD Y1, 1088(SI)(Y2*4), Y14
 
 found33:
-	VMOVUPS   Y13, 2016(AX)
+	VMOVUPS   Y14, 1728(AX)
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long34
-	VPERMD    640(SI), Y2, Y12
-	VPERMD    672(SI), Y2, Y13
-	VPSLLD    $0x1c, Y2, Y9
-	VBLENDVPS Y9, Y13, Y12, Y12
+	VPERMD    640(SI), Y2, Y15
+	VPERMD    672(SI), Y2, Y14
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y14, Y15, Y15
 	JMP       found35
 
 long34:
-	VPCMPEQD   Y9, Y9, Y9
-	VXORPS     Y12, Y12, Y12
-	VPGATHERDD Y9, 640(SI)(Y2*4), Y12
+	VPCMPEQD   Y1, Y1, Y1
+	VXORPS     Y15, Y15, Y15
+	VPGATHERDD Y1, 640(SI)(Y2*4), Y15
 
 found35:
-	VPADDD    Y4, Y3, Y3
-	VPADDD    Y8, Y6, Y4
-	VPADDD    256(AX), Y0, Y6
-	VXORPS    Y1, Y0, Y0
-	VPADDD    Y10, Y11, Y1
-	VPADDD    Y7, Y14, Y7
-	VPSRLD    $0x10, Y3, Y8
-	VANDPS    64(AX), Y3, Y3
-	VPSRLD    $0x10, Y4, Y9
-	VANDPS    64(AX), Y4, Y4
-	VPADDD    1408(AX), Y0, Y0
+	VPADDD    1312(AX), Y0, Y0
+	VPADDD    Y7, Y9, Y1
+	VPSRLD    $0x10, Y4, Y4
+	MOVQ      120(BX), SI
+	VMOVUPS   (SI)(CX*4), Y7
+	VXORPS    352(AX), Y7, Y7
+	VPADDD    Y0, Y10, Y9
+	VPSRLD    $0x0f, Y0, Y10
+	VPSLLD    $0x11, Y0, Y0
+	VPOR      Y10, Y0, Y0
+	VPSRLD    $0x10, Y1, Y10
+	VANDPS    32(AX), Y1, Y1
+	VXORPS    Y0, Y9, Y0
+	VPADDD    Y4, Y13, Y4
+	VXORPS    352(AX), Y15, Y13
+	VPADDD    Y10, Y8, Y8
+	VPADDD    Y0, Y9, Y9
+	VPSRLD    $0x03, Y0, Y10
+	VPSLLD    $0x1d, Y0, Y0
+	VPOR      Y10, Y0, Y0
+	VPADDD    Y1, Y11, Y1
+	VPSRLD    $0x10, Y4, Y10
+	VXORPS    Y0, Y9, Y0
+	VANDPS    32(AX), Y4, Y4
+	VPSRLD    $0x10, Y1, Y1
+	VPADDD    Y10, Y12, Y10
+	VPADDD    Y0, Y9, Y9
+	VPSRLD    $0x10, Y0, Y11
+	VPSLLD    $0x10, Y0, Y0
+	VPOR      Y11, Y0, Y0
+	VPADDD    Y1, Y8, Y1
+	VPADDD    Y4, Y6, Y4
+	VXORPS    Y0, Y9, Y0
+	VPMULLD   1440(AX), Y7, Y6
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x10, Y4, Y4
+	VPADDD    Y0, Y9, Y8
+	VPSRLD    $0x08, Y0, Y9
+	VPSLLD    $0x18, Y0, Y0
+	VPOR      Y9, Y0, Y0
+	VPADDD    704(AX), Y5, Y9
+	VPMAXUD   Y1, Y5, Y11
+	VPCMPEQD  Y5, Y11, Y11
+	VPXOR     ones<>+0(SB), Y11, Y11
+	VPADDD    480(AX), Y8, Y1
+	VXORPS    Y0, Y8, Y0
+	VPMAXUD   704(AX), Y9, Y5
+	VPCMPEQD  Y9, Y5, Y5
+	VPXOR     ones<>+0(SB), Y5, Y5
+	VPADDD    Y4, Y10, Y4
+	VPADDD    1248(AX), Y0, Y0
+	VPSRLD    $0x10, Y7, Y8
+	VPADDD    64(AX), Y4, Y9
+	VANDPS    32(AX), Y7, Y7
+	VPADDD    Y0, Y1, Y1
+	VPSRLD    $0x13, Y0, Y10
+	VPSLLD    $0x0d, Y0, Y0
+	VPOR      Y10, Y0, Y0
+	VBLENDVPS Y11, Y9, Y4, Y4
+	VPMULLD   576(AX), Y8, Y9
+	VXORPS    Y0, Y1, Y0
+	VPMULLD   576(AX), Y7, Y10
+	VPADDD    1632(AX), Y4, Y4
+	VPMULLD   608(AX), Y7, Y11
+	VPADDD    Y0, Y1, Y1
+	VPSRLD    $0x11, Y0, Y12
+	VPSLLD    $0x0f, Y0, Y0
+	VPOR      Y12, Y0, Y0
+	VPADDD    64(AX), Y4, Y12
+	VPMULLD   608(AX), Y8, Y14
+	VXORPS    Y0, Y1, Y0
+	VPMULLD   640(AX), Y8, Y15
+	VBLENDVPS Y5, Y12, Y4, Y4
+	VPMULLD   640(AX), Y7, Y5
+	VPADDD    Y0, Y1, Y1
+	VPSRLD    $0x06, Y0, Y12
+	VPSLLD    $0x1a, Y0, Y0
+	VPOR      Y12, Y0, Y0
+	VMOVUPS   288(AX), Y12
+	VMOVUPS   Y13, 1760(AX)
+	VPCMPGTD  Y4, Y12, Y13
+	VMOVUPS   Y3, 1792(AX)
+	VMOVUPS   128(AX), Y3
+	VMOVUPS   Y2, 1824(AX)
+	VPCMPGTD  Y4, Y3, Y2
+	VXORPS    Y0, Y1, Y0
+	VMOVUPS   Y15, 1856(AX)
+	VPSUBD    Y12, Y4, Y15
+	VMOVUPS   Y6, 1888(AX)
+	VPANDN    Y13, Y2, Y6
+	VPXOR     ones<>+0(SB), Y2, Y2
+	VPADDD    Y0, Y1, Y1
+	VMOVUPS   Y8, 1920(AX)
+	VPSRLD    $0x1a, Y0, Y8
+	VPSLLD    $0x06, Y0, Y0
+	VPOR      Y8, Y0, Y0
+	VPANDN    Y2, Y13, Y2
+	VPADDD    Y4, Y12, Y8
+	VPADDD    384(AX), Y1, Y12
+	VXORPS    Y0, Y1, Y0
+	VBLENDVPS Y2, Y15, Y8, Y1
+	VPSRLD    $0x10, Y11, Y2
+	VPADDD    1280(AX), Y0, Y0
+	VPMULLD   672(AX), Y7, Y7
+	VBLENDVPS Y6, Y4, Y1, Y1
+	VPADDD    Y2, Y10, Y2
+	VPADDD    Y0, Y12, Y6
+	VPSRLD    $0x0f, Y0, Y8
+	VPSLLD    $0x11, Y0, Y0
+	VPOR      Y8, Y0, Y0
+	VMOVUPS   1184(AX), Y8
+	VBLENDVPS Y8, Y4, Y1, Y1
+	VPSRLD    $0x10, Y2, Y4
+	VXORPS    Y0, Y6, Y0
+	VANDPS    32(AX), Y2, Y2
+	VPMINSD   1376(AX), Y1, Y1
+	VPADDD    Y4, Y9, Y4
+	VPADDD    Y0, Y6, Y6
+	VPSRLD    $0x03, Y0, Y8
+	VPSLLD    $0x1d, Y0, Y0
+	VPOR      Y8, Y0, Y0
+	VPMAXSD   Y3, Y1, Y1
+	VPADDD    Y2, Y14, Y2
+	VXORPS    Y0, Y6, Y0
 	VPSRLD    $0x10, Y7, Y7
-	VPSRLD    $0x10, Y5, Y5
+	VPMULLD   160(AX), Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPADDD    Y0, Y6, Y6
+	VPSRLD    $0x10, Y0, Y8
+	VPSLLD    $0x10, Y0, Y0
+	VPOR      Y8, Y0, Y0
+	VPADDD    Y2, Y4, Y2
+	VPADDD    Y7, Y5, Y4
+	VXORPS    Y0, Y6, Y0
+	VMOVUPS   1920(AX), Y5
+	VPMULLD   672(AX), Y5, Y5
+	VPADDD    1888(AX), Y2, Y7
+	VPSRLD    $0x10, Y4, Y8
+	VPADDD    Y0, Y6, Y6
+	VPSRLD    $0x08, Y0, Y9
+	VPSLLD    $0x18, Y0, Y0
+	VPOR      Y9, Y0, Y0
+	VPADDD    736(AX), Y7, Y9
+	VPMAXUD   Y2, Y7, Y10
+	VPCMPEQD  Y7, Y10, Y10
+	VPXOR     ones<>+0(SB), Y10, Y10
+	VPADDD    256(AX), Y6, Y2
+	VXORPS    Y0, Y6, Y0
+	VPMAXUD   736(AX), Y9, Y6
+	VPCMPEQD  Y9, Y6, Y6
+	VPXOR     ones<>+0(SB), Y6, Y6
+	VPADDD    1856(AX), Y8, Y7
+	VPADDD    1344(AX), Y0, Y0
+	VANDPS    32(AX), Y4, Y4
+	VMOVUPS   1824(AX), Y8
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long36
-	VPERMD    576(SI), Y2, Y11
-	VPERMD    608(SI), Y2, Y13
-	VPSLLD    $0x1c, Y2, Y10
-	VBLENDVPS Y10, Y13, Y11, Y11
+	VPERMD    576(SI), Y8, Y11
+	VPERMD    608(SI), Y8, Y12
+	VPSLLD    $0x1c, Y8, Y9
+	VBLENDVPS Y9, Y12, Y11, Y11
 	JMP       found37
 
 long36:
-	VPCMPEQD   Y10, Y10, Y10
+	VPCMPEQD   Y9, Y9, Y9
 	VXORPS     Y11, Y11, Y11
-	VPGATHERDD Y10, 576(SI)(Y2*4), Y11
+	VPGATHERDD Y9, 576(SI)(Y8*4), Y11
 
 found37:
-	VPADDD       Y8, Y15, Y2
-	VPADDD       1856(AX), Y3, Y3
-	VPADDD       1824(AX), Y9, Y8
-	VPADDD       1888(AX), Y4, Y4
-	VPADDD       Y0, Y6, Y6
-	VPSRLD       $0x0f, Y0, Y9
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VPADDD       Y7, Y1, Y1
-	VPADDD       1952(AX), Y5, Y5
-	VXORPS       352(AX), Y12, Y7
-	VPSRLD       $0x10, Y3, Y3
-	VPSRLD       $0x10, Y4, Y4
-	VXORPS       Y0, Y6, Y0
-	VPADDD       1792(AX), Y1, Y9
-	VPSRLD       $0x10, Y5, Y10
-	VANDPS       64(AX), Y5, Y5
-	VPADDD       Y3, Y2, Y2
-	VPADDD       Y4, Y8, Y3
-	VPADDD       Y0, Y6, Y4
-	VPSRLD       $0x03, Y0, Y6
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y6, Y0, Y0
-	VPADDD       704(AX), Y9, Y6
-	VPMAXUD      Y1, Y9, Y8
-	VPCMPEQD     Y9, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VPADDD       32(AX), Y2, Y1
-	VPADDD       1760(AX), Y3, Y9
-	VPADDD       1920(AX), Y10, Y10
-	VPADDD       1984(AX), Y5, Y5
-	VXORPS       Y0, Y4, Y0
-	VPMAXUD      704(AX), Y6, Y12
-	VPCMPEQD     Y6, Y12, Y12
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VMOVUPS      96(AX), Y6
-	VSUBPS       Y11, Y6, Y13
-	VBLENDVPS    Y8, Y1, Y2, Y1
-	VPADDD       736(AX), Y9, Y2
-	VPMAXUD      Y3, Y9, Y8
-	VPCMPEQD     Y9, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VPSRLD       $0x10, Y5, Y3
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x10, Y0, Y5
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VPADDD       1632(AX), Y1, Y1
-	VPMAXUD      736(AX), Y2, Y5
-	VPCMPEQD     Y2, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VPADDD       Y3, Y10, Y2
-	VMULPS       Y13, Y7, Y3
-	VXORPS       Y0, Y4, Y0
-	VPADDD       32(AX), Y1, Y9
-	VPADDD       32(AX), Y2, Y10
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y13
-	VPADDD       laneNumbers<>+0(SB), Y13, Y13
-	VMOVUPS      1696(AX), Y14
-	VPCMPGTD     Y13, Y14, Y15
-	VMOVUPS      1728(AX), Y13
-	VMOVUPS      32(AX), Y14
-	VBLENDVPS    Y13, 128(AX), Y14, Y13
-	VPADDD       Y0, Y4, Y4
-	VMOVUPS      Y7, 1728(AX)
-	VPSRLD       $0x08, Y0, Y7
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y7, Y0, Y0
-	VBLENDVPS    Y12, Y9, Y1, Y1
-	VBLENDVPS    Y8, Y10, Y2, Y2
-	VCMPPS       $0x01, 768(AX), Y3, Y7
-	VMOVUPS      832(AX), Y8
-	VMINPS       Y3, Y8, Y3
-	VPADDD       544(AX), Y4, Y9
-	VXORPS       Y0, Y4, Y0
-	VANDPS       Y13, Y15, Y4
-	VMOVUPS      288(AX), Y10
-	VPCMPGTD     Y1, Y10, Y12
-	VMOVUPS      128(AX), Y13
-	VMOVUPS      Y4, 1984(AX)
-	VPCMPGTD     Y1, Y13, Y4
-	VMOVUPS      Y15, 1920(AX)
-	VPSUBD       Y10, Y1, Y15
-	VPADDD       Y1, Y10, Y10
-	VPADDD       1312(AX), Y0, Y0
-	VPADDD       1664(AX), Y2, Y2
-	VMOVUPS      800(AX), Y8
-	VMAXPS       Y3, Y8, Y3
-	VPANDN       Y12, Y4, Y8
-	VPXOR        ones<>+0(SB), Y4, Y4
-	VPADDD       Y0, Y9, Y9
-	VMOVUPS      Y11, 1760(AX)
-	VPSRLD       $0x13, Y0, Y11
+	VBROADCASTSS (AX), Y8
+	VPADDD       laneNumbers<>+0(SB), Y8, Y8
+	VMOVUPS      1696(AX), Y9
+	VPCMPGTD     Y8, Y9, Y12
+	VPADDD       Y0, Y2, Y2
+	VPSRLD       $0x13, Y0, Y8
 	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y11, Y0, Y0
-	VPADDD       Y14, Y2, Y11
-	VMULPS       864(AX), Y3, Y14
-	VPANDN       Y4, Y12, Y4
-	VXORPS       Y0, Y9, Y0
-	VBLENDVPS    Y5, Y11, Y2, Y2
-	VBLENDVPS    Y4, Y15, Y10, Y4
-	VPADDD       Y0, Y9, Y5
+	VPOR         Y8, Y0, Y0
+	VPADDD       Y4, Y5, Y4
+	VMOVUPS      1792(AX), Y5
+	VMOVUPS      64(AX), Y8
+	VBLENDVPS    Y5, Y3, Y8, Y5
+	VXORPS       Y0, Y2, Y0
+	VPSRLD       $0x10, Y4, Y4
+	VANDPS       Y5, Y12, Y5
+	VPADDD       Y0, Y2, Y2
 	VPSRLD       $0x11, Y0, Y9
 	VPSLLD       $0x0f, Y0, Y0
 	VPOR         Y9, Y0, Y0
-	VMOVUPS      160(AX), Y9
-	VPCMPGTD     Y2, Y9, Y10
-	VPCMPGTD     Y2, Y13, Y11
-	VBLENDVPS    Y8, Y1, Y4, Y4
-	VPSUBD       Y9, Y2, Y8
-	VPADDD       Y2, Y9, Y12
-	VADDPS       192(AX), Y14, Y14
-	VXORPS       Y0, Y5, Y0
-	VPANDN       Y10, Y11, Y15
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VMOVUPS      Y7, 1792(AX)
-	VMOVUPS      1184(AX), Y7
-	VBLENDVPS    Y7, Y1, Y4, Y1
-	VPADDD       Y0, Y5, Y4
-	VPSRLD       $0x06, Y0, Y5
-	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VPANDN       Y11, Y10, Y5
-	VSUBPS       192(AX), Y14, Y7
-	VPMINSD      1248(AX), Y1, Y1
-	VPSUBD       1152(AX), Y14, Y10
-	VXORPS       Y0, Y4, Y0
-	VBLENDVPS    Y5, Y8, Y12, Y5
-	VPMAXSD      Y13, Y1, Y1
-	VMULPS       896(AX), Y7, Y8
-	VMULPS       928(AX), Y7, Y7
-	VPSRAD       $0x01, Y10, Y11
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x1a, Y0, Y12
-	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VBLENDVPS    Y15, Y2, Y5, Y5
-	VPMULLD      Y1, Y9, Y1
-	VPADDD       224(AX), Y11, Y9
-	VPSUBD       Y11, Y10, Y10
-	VPADDD       384(AX), Y4, Y11
-	VXORPS       Y0, Y4, Y0
-	VMOVUPS      1376(AX), Y4
-	VBLENDVPS    Y4, Y2, Y5, Y2
-	VSUBPS       Y8, Y3, Y3
-	VPSLLD       $0x17, Y9, Y4
-	VPADDD       224(AX), Y10, Y5
-	VPADDD       1344(AX), Y0, Y0
-	VPMINSD      1472(AX), Y2, Y2
-	VPSLLD       $0x17, Y5, Y5
-	VPADDD       Y0, Y11, Y8
-	VPSRLD       $0x0f, Y0, Y9
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VPMAXSD      Y13, Y2, Y2
-	VSUBPS       Y7, Y3, Y3
-	VXORPS       Y0, Y8, Y0
-	VPADDD       Y2, Y1, Y1
-	VMULPS       Y3, Y3, Y2
-	VMULPS       960(AX), Y3, Y7
-	VMULPS       1024(AX), Y3, Y9
-	VMULPS       1088(AX), Y3, Y10
-	VPADDD       Y0, Y8, Y8
-	VPSRLD       $0x03, Y0, Y11
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y11, Y0, Y0
-	MOVQ         144(BX), SI
-	VPCMPEQD     Y11, Y11, Y11
-	VXORPS       Y12, Y12, Y12
-	VPGATHERDD   Y11, (SI)(Y1*4), Y12
-	VXORPS       Y0, Y8, Y0
-	VADDPS       992(AX), Y7, Y1
-	VADDPS       1056(AX), Y9, Y7
-	VADDPS       1120(AX), Y10, Y9
-	VPADDD       Y0, Y8, Y8
-	VPSRLD       $0x10, Y0, Y10
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y10, Y0, Y0
-	VXORPS       Y0, Y8, Y0
-	VMULPS       Y9, Y2, Y9
-	VPADDD       Y0, Y8, Y8
-	VPSRLD       $0x08, Y0, Y10
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y10, Y0, Y0
-	VPADDD       256(AX), Y8, Y10
-	VXORPS       Y0, Y8, Y0
-	VADDPS       Y9, Y7, Y7
-	VPADDD       1440(AX), Y0, Y0
-	VMULPS       Y7, Y2, Y7
-	VPADDD       Y0, Y10, Y8
-	VPSRLD       $0x13, Y0, Y9
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VXORPS       Y0, Y8, Y0
-	VADDPS       Y7, Y1, Y1
-	VPADDD       Y0, Y8, Y7
-	VPSRLD       $0x11, Y0, Y8
-	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y8, Y0, Y0
-	VXORPS       Y0, Y7, Y0
-	VMULPS       Y1, Y2, Y1
-	VPADDD       Y0, Y7, Y2
-	VPSRLD       $0x06, Y0, Y7
-	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y7, Y0, Y0
+	VPADDD       Y4, Y7, Y4
+	VMOVUPS      96(AX), Y7
+	VSUBPS       Y11, Y7, Y9
 	VXORPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y1
+	VPADDD       Y8, Y4, Y13
+	VPADDD       Y0, Y2, Y2
+	VPSRLD       $0x06, Y0, Y14
+	VPSLLD       $0x1a, Y0, Y0
+	VPOR         Y14, Y0, Y0
+	VBLENDVPS    Y10, Y13, Y4, Y4
+	VMULPS       1760(AX), Y9, Y9
+	VXORPS       Y0, Y2, Y0
+	VPADDD       1664(AX), Y4, Y4
 	VPADDD       Y0, Y2, Y0
-	VADDPS       Y6, Y1, Y1
-	VPADDD       544(AX), Y0, Y0
+	VPADDD       Y8, Y4, Y2
+	VCMPPS       $0x01, 768(AX), Y9, Y10
+	VPADDD       480(AX), Y0, Y0
+	VMOVUPS      832(AX), Y13
+	VMINPS       Y9, Y13, Y9
+	VBLENDVPS    Y6, Y2, Y4, Y2
 	VPSRLD       $0x08, Y0, Y0
-	VMULPS       Y4, Y1, Y1
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y5, Y1, Y1
-	VMULPS       1504(AX), Y0, Y0
-	VMOVUPS      1792(AX), Y2
-	VBLENDVPS    Y2, 320(AX), Y1, Y1
-	VSUBPS       1760(AX), Y12, Y2
-	VSUBPS       Y1, Y6, Y1
-	VMULPS       1728(AX), Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VADDPS       Y1, Y3, Y3
-	VCMPPS       $0x01, 768(AX), Y2, Y1
-	VMOVUPS      832(AX), Y4
-	VMINPS       Y2, Y4, Y2
 	VMOVUPS      800(AX), Y4
+	VMAXPS       Y9, Y4, Y6
+	VMOVUPS      160(AX), Y9
+	VPCMPGTD     Y2, Y9, Y14
+	VPCMPGTD     Y2, Y3, Y15
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      Y5, 1792(AX)
+	VPSUBD       Y9, Y2, Y5
+	VMOVUPS      Y12, 1824(AX)
+	VPANDN       Y14, Y15, Y12
+	VPXOR        ones<>+0(SB), Y15, Y15
+	VPADDD       Y2, Y9, Y9
+	VMULPS       864(AX), Y6, Y8
+	VPANDN       Y15, Y14, Y14
+	VMULPS       1504(AX), Y0, Y0
+	VBLENDVPS    Y14, Y5, Y9, Y5
+	VADDPS       192(AX), Y8, Y8
+	VBLENDVPS    Y12, Y2, Y5, Y5
+	VMOVUPS      1408(AX), Y9
+	VBLENDVPS    Y9, Y2, Y5, Y2
+	VSUBPS       192(AX), Y8, Y5
+	VPSUBD       1152(AX), Y8, Y8
+	VPMINSD      1472(AX), Y2, Y2
+	VMULPS       896(AX), Y5, Y9
+	VMULPS       928(AX), Y5, Y5
+	VPMAXSD      Y3, Y2, Y2
+	VPSRAD       $0x01, Y8, Y3
+	VPADDD       Y2, Y1, Y1
+	VPADDD       224(AX), Y3, Y2
+	VSUBPS       Y9, Y6, Y6
+	VPSUBD       Y3, Y8, Y3
+	MOVQ         144(BX), SI
+	VPCMPEQD     Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VPGATHERDD   Y8, (SI)(Y1*4), Y9
+	VPSLLD       $0x17, Y2, Y1
+	VPADDD       224(AX), Y3, Y2
+	VSUBPS       Y5, Y6, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y3, Y3, Y5
+	VMULPS       960(AX), Y3, Y6
+	VMULPS       1024(AX), Y3, Y8
+	VMULPS       1088(AX), Y3, Y12
+	VADDPS       992(AX), Y6, Y6
+	VADDPS       1056(AX), Y8, Y8
+	VADDPS       1120(AX), Y12, Y12
+	VMULPS       Y12, Y5, Y12
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Y8, Y5, Y8
+	VADDPS       Y8, Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y7, Y3, Y3
+	VMULPS       Y1, Y3, Y1
+	VSUBPS       Y11, Y9, Y3
+	VMULPS       Y2, Y1, Y1
+	VMULPS       1760(AX), Y3, Y2
+	VBLENDVPS    Y10, 320(AX), Y1, Y1
+	VCMPPS       $0x01, 768(AX), Y2, Y3
+	VMINPS       Y2, Y13, Y2
+	VSUBPS       Y1, Y7, Y1
 	VMAXPS       Y2, Y4, Y2
 	VMULPS       864(AX), Y2, Y4
-	VADDPS       192(AX), Y4, Y4
-	VSUBPS       192(AX), Y4, Y5
-	VPSUBD       1152(AX), Y4, Y4
-	VPSRAD       $0x01, Y4, Y7
-	VMULPS       896(AX), Y5, Y8
-	VMULPS       928(AX), Y5, Y5
-	VPADDD       224(AX), Y7, Y9
-	VPSUBD       Y7, Y4, Y4
-	VPSLLD       $0x17, Y9, Y7
-	VPADDD       224(AX), Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y1, Y5, Y5
+	VADDPS       192(AX), Y4, Y1
+	VSUBPS       192(AX), Y1, Y4
+	VPSUBD       1152(AX), Y1, Y1
+	VPSRAD       $0x01, Y1, Y6
+	VMULPS       896(AX), Y4, Y8
+	VMULPS       928(AX), Y4, Y4
+	VPADDD       224(AX), Y6, Y9
+	VPSUBD       Y6, Y1, Y1
+	VPSLLD       $0x17, Y9, Y6
+	VPADDD       224(AX), Y1, Y1
 	VSUBPS       Y8, Y2, Y2
-	VPSLLD       $0x17, Y4, Y4
-	VSUBPS       Y5, Y2, Y2
-	VMULPS       Y2, Y2, Y5
+	VPSLLD       $0x17, Y1, Y1
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y2, Y2, Y4
 	VMULPS       960(AX), Y2, Y8
 	VMULPS       1024(AX), Y2, Y9
 	VMULPS       1088(AX), Y2, Y10
 	VADDPS       992(AX), Y8, Y8
 	VADDPS       1056(AX), Y9, Y9
 	VADDPS       1120(AX), Y10, Y10
-	VMULPS       Y10, Y5, Y10
+	VMULPS       Y10, Y4, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       Y9, Y5, Y9
+	VMULPS       Y9, Y4, Y9
 	VADDPS       Y9, Y8, Y8
-	VMULPS       Y8, Y5, Y5
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y6, Y2, Y2
-	VMULPS       Y7, Y2, Y2
-	VMULPS       Y4, Y2, Y2
-	VBLENDVPS    Y1, 320(AX), Y2, Y1
-	VSUBPS       Y1, Y6, Y1
-	VDIVPS       Y3, Y1, Y1
-	VMINPS       Y1, Y6, Y1
+	VMULPS       Y8, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y7, Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VBLENDVPS    Y3, 320(AX), Y1, Y1
+	VSUBPS       Y1, Y7, Y1
+	VDIVPS       Y5, Y1, Y1
+	VMINPS       Y1, Y7, Y1
 	VMOVUPS      320(AX), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMULPS       2016(AX), Y1, Y1
+	VMULPS       1728(AX), Y1, Y1
 	VCMPPS       $0x01, Y1, Y0, Y2
-	VANDPS       32(AX), Y2, Y0
-	VMOVUPS      1920(AX), Y1
+	VANDPS       64(AX), Y2, Y0
+	VMOVUPS      1824(AX), Y1
 	MOVQ         168(BX), SI
 	VMASKMOVPS   Y0, Y1, (SI)(CX*4)
-	VMOVUPS      1984(AX), Y2
+	VMOVUPS      1792(AX), Y2
 	VPTEST       Y2, Y2
 	JZ           sound38
 	MOVQ         48(DX), SI
@@ -2734,238 +2714,238 @@ loop39:
 	VPCMPEQD     Y5, Y5, Y5
 	VXORPS       Y8, Y8, Y8
 	VPGATHERDD   Y5, (SI)(Y2*4), Y8
+	VPADDD       384(AX), Y1, Y5
+	VPADDD       608(AX), Y1, Y9
 	MOVQ         120(BX), SI
-	VPCMPEQD     Y5, Y5, Y5
-	VXORPS       Y9, Y9, Y9
-	VPGATHERDD   Y5, (SI)(Y2*4), Y9
+	VPCMPEQD     Y10, Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	VPGATHERDD   Y10, (SI)(Y2*4), Y11
 	MOVQ         144(BX), SI
-	VPCMPEQD     Y5, Y5, Y5
-	VXORPS       Y10, Y10, Y10
-	VPGATHERDD   Y5, (SI)(Y2*4), Y10
-	VPADDD       384(AX), Y1, Y2
-	VPADDD       608(AX), Y1, Y5
-	VPADDD       96(AX), Y6, Y6
-	VPADDD       Y0, Y7, Y7
-	VPMAXUD      640(AX), Y10, Y11
-	VPCMPEQD     Y10, Y11, Y11
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VPADDD       Y7, Y6, Y6
-	VPSRLD       $0x13, Y7, Y12
-	VPSLLD       $0x0d, Y7, Y7
-	VPOR         Y12, Y7, Y7
-	VANDPS       Y10, Y11, Y11
-	VXORPS       Y7, Y6, Y7
-	VANDPS       672(AX), Y11, Y12
-	VPADDD       Y7, Y6, Y6
-	VPSRLD       $0x11, Y7, Y13
-	VPSLLD       $0x0f, Y7, Y7
-	VPOR         Y13, Y7, Y7
-	VPSUBD       Y12, Y11, Y11
-	VXORPS       Y7, Y6, Y7
-	VPMULLD      704(AX), Y11, Y11
-	VPADDD       Y7, Y6, Y6
-	VPSRLD       $0x06, Y7, Y13
-	VPSLLD       $0x1a, Y7, Y7
-	VPOR         Y13, Y7, Y7
-	VXORPS       Y7, Y6, Y7
-	VPADDD       Y7, Y6, Y6
-	VPSRLD       $0x1a, Y7, Y13
-	VPSLLD       $0x06, Y7, Y7
-	VPOR         Y13, Y7, Y7
-	VPADDD       Y11, Y12, Y11
-	VPADDD       Y6, Y0, Y12
-	VXORPS       Y7, Y6, Y6
+	VPCMPEQD     Y10, Y10, Y10
+	VXORPS       Y12, Y12, Y12
+	VPGATHERDD   Y10, (SI)(Y2*4), Y12
+	VPADDD       96(AX), Y6, Y2
+	VPADDD       Y0, Y7, Y6
+	VPADDD       Y6, Y2, Y2
+	VPSRLD       $0x13, Y6, Y7
+	VPSLLD       $0x0d, Y6, Y6
+	VPOR         Y7, Y6, Y6
+	VPMAXUD      640(AX), Y12, Y7
+	VPCMPEQD     Y12, Y7, Y7
+	VPXOR        ones<>+0(SB), Y7, Y7
+	VXORPS       Y6, Y2, Y6
+	VANDPS       Y12, Y7, Y7
+	VPADDD       Y6, Y2, Y2
+	VPSRLD       $0x11, Y6, Y10
+	VPSLLD       $0x0f, Y6, Y6
+	VPOR         Y10, Y6, Y6
+	VANDPS       672(AX), Y7, Y10
+	VXORPS       Y6, Y2, Y6
+	VPSUBD       Y10, Y7, Y7
+	VPADDD       Y6, Y2, Y2
+	VPSRLD       $0x06, Y6, Y13
+	VPSLLD       $0x1a, Y6, Y6
+	VPOR         Y13, Y6, Y6
+	VPMULLD      704(AX), Y7, Y7
+	VXORPS       Y6, Y2, Y6
+	VPADDD       Y6, Y2, Y2
+	VPSRLD       $0x1a, Y6, Y13
+	VPSLLD       $0x06, Y6, Y6
+	VPOR         Y13, Y6, Y6
+	VPADDD       Y2, Y0, Y13
+	VXORPS       Y6, Y2, Y2
+	VPADDD       Y7, Y10, Y6
+	VPADDD       Y5, Y2, Y2
 	MOVQ         168(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         8(DI), $0x10
 	JA           long40
-	VPERMD       128(SI), Y11, Y13
-	VPERMD       160(SI), Y11, Y14
-	VPSLLD       $0x1c, Y11, Y7
-	VBLENDVPS    Y7, Y14, Y13, Y13
+	VPERMD       128(SI), Y6, Y7
+	VPERMD       160(SI), Y6, Y10
+	VPSLLD       $0x1c, Y6, Y5
+	VBLENDVPS    Y5, Y10, Y7, Y7
 	JMP          found41
 
 long40:
-	VPCMPEQD   Y7, Y7, Y7
-	VXORPS     Y13, Y13, Y13
-	VPGATHERDD Y7, 128(SI)(Y11*4), Y13
+	VPCMPEQD   Y5, Y5, Y5
+	VXORPS     Y7, Y7, Y7
+	VPGATHERDD Y5, 128(SI)(Y6*4), Y7
 
 found41:
 	MOVQ      168(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long42
-	VPERMD    384(SI), Y11, Y14
-	VPERMD    416(SI), Y11, Y15
-	VPSLLD    $0x1c, Y11, Y7
-	VBLENDVPS Y7, Y15, Y14, Y14
+	VPERMD    384(SI), Y6, Y10
+	VPERMD    416(SI), Y6, Y14
+	VPSLLD    $0x1c, Y6, Y5
+	VBLENDVPS Y5, Y14, Y10, Y10
 	JMP       found43
 
 long42:
-	VPCMPEQD   Y7, Y7, Y7
-	VXORPS     Y14, Y14, Y14
-	VPGATHERDD Y7, 384(SI)(Y11*4), Y14
+	VPCMPEQD   Y5, Y5, Y5
+	VXORPS     Y10, Y10, Y10
+	VPGATHERDD Y5, 384(SI)(Y6*4), Y10
 
 found43:
-	VMOVUPS   Y8, 1376(AX)
+	VPADDD    Y2, Y13, Y5
+	VPSRLD    $0x0f, Y2, Y13
+	VPSLLD    $0x11, Y2, Y2
+	VPOR      Y13, Y2, Y2
 	MOVQ      168(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long44
-	VPERMD    192(SI), Y11, Y15
-	VPERMD    224(SI), Y11, Y8
-	VPSLLD    $0x1c, Y11, Y7
-	VBLENDVPS Y7, Y8, Y15, Y15
+	VPERMD    192(SI), Y6, Y14
+	VPERMD    224(SI), Y6, Y15
+	VPSLLD    $0x1c, Y6, Y13
+	VBLENDVPS Y13, Y15, Y14, Y14
 	JMP       found45
 
 long44:
-	VPCMPEQD   Y7, Y7, Y7
-	VXORPS     Y15, Y15, Y15
-	VPGATHERDD Y7, 192(SI)(Y11*4), Y15
+	VPCMPEQD   Y13, Y13, Y13
+	VXORPS     Y14, Y14, Y14
+	VPGATHERDD Y13, 192(SI)(Y6*4), Y14
 
 found45:
-	VPADDD     Y2, Y6, Y2
-	VPADDD     Y2, Y12, Y6
-	VPSRLD     $0x0f, Y2, Y7
-	VPSLLD     $0x11, Y2, Y2
-	VPOR       Y7, Y2, Y2
-	VXORPS     Y2, Y6, Y2
-	VANDPS     64(AX), Y13, Y7
-	VDIVPS     Y15, Y13, Y8
-	VPADDD     Y2, Y6, Y6
-	VPSRLD     $0x03, Y2, Y11
+	VXORPS     Y2, Y5, Y2
+	VPADDD     Y2, Y5, Y5
+	VPSRLD     $0x03, Y2, Y6
 	VPSLLD     $0x1d, Y2, Y2
-	VPOR       Y11, Y2, Y2
-	VPCMPEQD   64(AX), Y7, Y11
-	VXORPS     Y2, Y6, Y2
-	VMOVUPS    352(AX), Y7
-	VBLENDVPS  Y11, 448(AX), Y7, Y11
-	VPADDD     Y2, Y6, Y6
-	VPSRLD     $0x10, Y2, Y12
+	VPOR       Y6, Y2, Y2
+	VANDPS     64(AX), Y7, Y6
+	VXORPS     Y2, Y5, Y2
+	VDIVPS     Y14, Y7, Y13
+	VPCMPEQD   64(AX), Y6, Y14
+	VPADDD     Y2, Y5, Y5
+	VPSRLD     $0x10, Y2, Y6
 	VPSLLD     $0x10, Y2, Y2
-	VPOR       Y12, Y2, Y2
-	VXORPS     Y2, Y6, Y2
-	VPADDD     Y2, Y6, Y6
-	VPSRLD     $0x08, Y2, Y12
+	VPOR       Y6, Y2, Y2
+	VMOVUPS    352(AX), Y6
+	VBLENDVPS  Y14, 448(AX), Y6, Y14
+	VXORPS     Y2, Y5, Y2
+	VPADDD     Y2, Y5, Y5
+	VPSRLD     $0x08, Y2, Y15
 	VPSLLD     $0x18, Y2, Y2
-	VPOR       Y12, Y2, Y2
-	VPADDD     Y6, Y1, Y12
-	VXORPS     Y2, Y6, Y2
-	VMOVUPS    32(AX), Y6
-	VMINPS     Y8, Y6, Y8
+	VPOR       Y15, Y2, Y2
+	VPADDD     Y5, Y1, Y15
+	VXORPS     Y2, Y5, Y2
 	VPADDD     480(AX), Y2, Y2
-	VCMPPS     $0x00, Y6, Y8, Y15
-	VMOVUPS    Y9, 1408(AX)
-	VMOVUPS    128(AX), Y9
-	VMOVUPS    Y10, 1440(AX)
-	VCMPPS     $0x01, Y8, Y9, Y10
-	VMOVUPS    Y13, 1472(AX)
-	VCMPPS     $0x02, 736(AX), Y8, Y13
-	VMOVUPS    Y3, 1504(AX)
-	VCMPPS     $0x00, Y9, Y8, Y3
-	VPADDD     Y2, Y12, Y12
-	VMOVUPS    Y11, 1536(AX)
-	VPSRLD     $0x13, Y2, Y11
+	VPADDD     Y2, Y15, Y5
+	VPSRLD     $0x13, Y2, Y15
 	VPSLLD     $0x0d, Y2, Y2
-	VPOR       Y11, Y2, Y2
-	VPSUBD     832(AX), Y8, Y11
-	VXORPS     Y2, Y12, Y2
-	VPSRAD     $0x17, Y11, Y11
-	VPAND      Y10, Y13, Y13
-	VPADDD     Y2, Y12, Y12
-	VPSRLD     $0x11, Y2, Y7
+	VPOR       Y15, Y2, Y2
+	VMOVUPS    32(AX), Y15
+	VMINPS     Y13, Y15, Y13
+	VXORPS     Y2, Y5, Y2
+	VMOVUPS    Y7, 1376(AX)
+	VCMPPS     $0x00, Y15, Y13, Y7
+	VMOVUPS    Y8, 1408(AX)
+	VMOVUPS    128(AX), Y8
+	VMOVUPS    Y11, 1440(AX)
+	VCMPPS     $0x01, Y13, Y8, Y11
+	VPADDD     Y2, Y5, Y5
+	VMOVUPS    Y12, 1472(AX)
+	VPSRLD     $0x11, Y2, Y12
 	VPSLLD     $0x0f, Y2, Y2
-	VPOR       Y7, Y2, Y2
-	VPSLLD     $0x17, Y11, Y7
-	VCVTDQ2PS  Y11, Y11
-	VMOVUPS    Y14, 1568(AX)
-	VPXOR      ones<>+0(SB), Y13, Y14
-	VPANDN     Y3, Y13, Y13
-	VXORPS     Y2, Y12, Y2
-	VPSUBD     Y7, Y8, Y7
-	VPANDN     Y14, Y3, Y3
-	VPADDD     Y2, Y12, Y12
-	VPSRLD     $0x06, Y2, Y14
-	VPSLLD     $0x1a, Y2, Y2
-	VPOR       Y14, Y2, Y2
-	VSUBPS     Y6, Y7, Y14
-	VADDPS     Y6, Y7, Y7
-	VMOVUPS    Y15, 1600(AX)
-	VPANDN     Y3, Y10, Y15
-	VPAND      Y10, Y3, Y3
-	VMULPS     224(AX), Y11, Y10
-	VMULPS     256(AX), Y11, Y11
-	VXORPS     Y2, Y12, Y2
-	VXORPS     Y9, Y9, Y9
-	VADDPS     Y7, Y9, Y9
-	VPADDD     Y2, Y12, Y7
-	VPSRLD     $0x1a, Y2, Y12
-	VPSLLD     $0x06, Y2, Y2
 	VPOR       Y12, Y2, Y2
-	VDIVPS     Y9, Y14, Y9
-	VPADDD     96(AX), Y7, Y12
-	VXORPS     Y2, Y7, Y2
+	VCMPPS     $0x02, 736(AX), Y13, Y12
+	VMOVUPS    Y3, 1504(AX)
+	VCMPPS     $0x00, Y8, Y13, Y3
+	VXORPS     Y2, Y5, Y2
+	VMOVUPS    Y14, 1536(AX)
+	VPSUBD     832(AX), Y13, Y14
+	VPADDD     Y2, Y5, Y5
+	VPSRLD     $0x06, Y2, Y6
+	VPSLLD     $0x1a, Y2, Y2
+	VPOR       Y6, Y2, Y2
+	VPAND      Y11, Y12, Y6
+	VPSRAD     $0x17, Y14, Y12
+	VXORPS     Y2, Y5, Y2
+	VPXOR      ones<>+0(SB), Y6, Y14
+	VPANDN     Y3, Y6, Y6
+	VPADDD     Y2, Y5, Y5
+	VMOVUPS    Y10, 1568(AX)
+	VPSRLD     $0x1a, Y2, Y10
+	VPSLLD     $0x06, Y2, Y2
+	VPOR       Y10, Y2, Y2
+	VPANDN     Y14, Y3, Y3
+	VPSLLD     $0x17, Y12, Y10
+	VPADDD     96(AX), Y5, Y14
+	VXORPS     Y2, Y5, Y2
+	VPANDN     Y3, Y11, Y5
+	VPAND      Y11, Y3, Y3
 	VPADDD     Y4, Y2, Y2
-	VPADDD     Y2, Y12, Y4
-	VPSRLD     $0x0f, Y2, Y7
+	VPSUBD     Y10, Y13, Y4
+	VCVTDQ2PS  Y12, Y10
+	VPADDD     Y2, Y14, Y11
+	VPSRLD     $0x0f, Y2, Y12
 	VPSLLD     $0x11, Y2, Y2
-	VPOR       Y7, Y2, Y2
-	VXORPS     Y2, Y4, Y2
-	VPADDD     Y2, Y4, Y4
+	VPOR       Y12, Y2, Y2
+	VSUBPS     Y15, Y4, Y12
+	VADDPS     Y15, Y4, Y4
+	VXORPS     Y2, Y11, Y2
+	VMULPS     224(AX), Y10, Y14
+	VMULPS     256(AX), Y10, Y10
+	VPADDD     Y2, Y11, Y11
+	VMOVUPS    Y7, 1600(AX)
 	VPSRLD     $0x03, Y2, Y7
 	VPSLLD     $0x1d, Y2, Y2
 	VPOR       Y7, Y2, Y2
-	VXORPS     Y2, Y4, Y2
-	VADDPS     Y9, Y9, Y7
-	VMULPS     Y9, Y9, Y12
-	VPADDD     Y2, Y4, Y4
-	VPSRLD     $0x10, Y2, Y14
+	VXORPS     Y7, Y7, Y7
+	VADDPS     Y4, Y7, Y7
+	VXORPS     Y2, Y11, Y2
+	VDIVPS     Y7, Y12, Y4
+	VPADDD     Y2, Y11, Y7
+	VPSRLD     $0x10, Y2, Y11
 	VPSLLD     $0x10, Y2, Y2
-	VPOR       Y14, Y2, Y2
-	VXORPS     Y2, Y4, Y2
-	VMULPS     864(AX), Y12, Y14
-	VMULPS     Y12, Y9, Y9
-	VPADDD     Y2, Y4, Y4
-	VPSRLD     $0x08, Y2, Y6
+	VPOR       Y11, Y2, Y2
+	VXORPS     Y2, Y7, Y2
+	VPADDD     Y2, Y7, Y7
+	VPSRLD     $0x08, Y2, Y11
 	VPSLLD     $0x18, Y2, Y2
-	VPOR       Y6, Y2, Y2
-	VPADDD     Y4, Y0, Y0
-	VXORPS     Y2, Y4, Y2
-	VADDPS     896(AX), Y14, Y4
-	VPADDD     Y5, Y2, Y2
+	VPOR       Y11, Y2, Y2
+	VPADDD     Y7, Y0, Y0
+	VXORPS     Y2, Y7, Y2
+	VPADDD     Y9, Y2, Y2
 	VPADDD     Y2, Y0, Y0
-	VPSRLD     $0x13, Y2, Y5
+	VPSRLD     $0x13, Y2, Y7
 	VPSLLD     $0x0d, Y2, Y2
-	VPOR       Y5, Y2, Y2
-	VMULPS     Y4, Y12, Y4
+	VPOR       Y7, Y2, Y2
+	VADDPS     Y4, Y4, Y7
+	VMULPS     Y4, Y4, Y9
 	VXORPS     Y2, Y0, Y2
 	VPADDD     Y2, Y0, Y0
-	VPSRLD     $0x11, Y2, Y5
+	VPSRLD     $0x11, Y2, Y11
 	VPSLLD     $0x0f, Y2, Y2
-	VPOR       Y5, Y2, Y2
-	VADDPS     928(AX), Y4, Y4
+	VPOR       Y11, Y2, Y2
+	VMULPS     864(AX), Y9, Y11
+	VMULPS     Y9, Y4, Y4
 	VXORPS     Y2, Y0, Y2
-	VMULPS     Y4, Y12, Y4
 	VPADDD     Y2, Y0, Y0
-	VPSRLD     $0x06, Y2, Y5
+	VPSRLD     $0x06, Y2, Y12
 	VPSLLD     $0x1a, Y2, Y2
-	VPOR       Y5, Y2, Y2
+	VPOR       Y12, Y2, Y2
+	VADDPS     896(AX), Y11, Y11
 	VXORPS     Y2, Y0, Y2
-	VADDPS     192(AX), Y4, Y4
 	VPADDD     Y2, Y0, Y0
-	VPSRLD     $0x1a, Y2, Y5
+	VPSRLD     $0x1a, Y2, Y12
 	VPSLLD     $0x06, Y2, Y2
-	VPOR       Y5, Y2, Y2
+	VPOR       Y12, Y2, Y2
+	VMULPS     Y11, Y9, Y11
 	VPADDD     Y0, Y1, Y1
 	VXORPS     Y2, Y0, Y0
-	VMULPS     Y9, Y4, Y2
 	VPADDD     512(AX), Y0, Y0
+	VADDPS     928(AX), Y11, Y2
+	VMULPS     Y2, Y9, Y2
+	VADDPS     192(AX), Y2, Y2
+	VMULPS     Y4, Y2, Y2
 	VADDPS     Y2, Y7, Y2
+	VADDPS     Y14, Y2, Y2
 	VADDPS     Y10, Y2, Y2
-	VADDPS     Y11, Y2, Y2
-	VBLENDVPS  Y13, 800(AX), Y2, Y2
-	VBLENDVPS  Y3, Y8, Y2, Y2
-	VBLENDVPS  Y15, 768(AX), Y2, Y2
+	VBLENDVPS  Y6, 800(AX), Y2, Y2
+	VBLENDVPS  Y3, Y13, Y2, Y2
+	VBLENDVPS  Y5, 768(AX), Y2, Y2
 	VMULPS     192(AX), Y2, Y2
 	VCMPPS     $0x01, 960(AX), Y2, Y3
 	VMOVUPS    1024(AX), Y4
@@ -2979,32 +2959,32 @@ found45:
 	VPSRAD     $0x01, Y4, Y6
 	VMULPS     256(AX), Y5, Y7
 	VMULPS     224(AX), Y5, Y5
-	VPADDD     320(AX), Y6, Y8
+	VPADDD     320(AX), Y6, Y9
 	VPSUBD     Y6, Y4, Y4
-	VPSLLD     $0x17, Y8, Y6
+	VPSLLD     $0x17, Y9, Y6
 	VPADDD     320(AX), Y4, Y4
 	VSUBPS     Y7, Y2, Y2
 	VPSLLD     $0x17, Y4, Y4
 	VSUBPS     Y5, Y2, Y2
 	VMULPS     Y2, Y2, Y5
 	VMULPS     1088(AX), Y2, Y7
-	VMULPS     1152(AX), Y2, Y8
-	VMULPS     1216(AX), Y2, Y9
+	VMULPS     1152(AX), Y2, Y9
+	VMULPS     1216(AX), Y2, Y10
 	VADDPS     1120(AX), Y7, Y7
-	VADDPS     1184(AX), Y8, Y8
-	VADDPS     1248(AX), Y9, Y9
+	VADDPS     1184(AX), Y9, Y9
+	VADDPS     1248(AX), Y10, Y10
+	VMULPS     Y10, Y5, Y10
+	VADDPS     Y10, Y9, Y9
 	VMULPS     Y9, Y5, Y9
-	VADDPS     Y9, Y8, Y8
-	VMULPS     Y8, Y5, Y8
-	VADDPS     Y8, Y7, Y7
+	VADDPS     Y9, Y7, Y7
 	VMULPS     Y7, Y5, Y5
 	VADDPS     Y5, Y2, Y2
-	VADDPS     32(AX), Y2, Y2
+	VADDPS     Y15, Y2, Y2
 	VMULPS     Y6, Y2, Y2
 	VMULPS     Y4, Y2, Y2
-	VBLENDVPS  Y3, 128(AX), Y2, Y2
+	VBLENDVPS  Y3, Y8, Y2, Y2
 	VMOVUPS    1600(AX), Y3
-	VBLENDVPS  Y3, 32(AX), Y2, Y2
+	VBLENDVPS  Y3, Y15, Y2, Y2
 	VMULPS     1568(AX), Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VADDPS     Y2, Y3, Y3
@@ -3020,19 +3000,19 @@ found45:
 	VMASKMOVPS Y1, Y4, (SI)(CX*4)
 	MOVQ       216(BX), SI
 	VMASKMOVPS Y0, Y4, (SI)(CX*4)
-	VMOVUPS    1376(AX), Y5
+	VMOVUPS    1408(AX), Y5
 	MOVQ       240(BX), SI
 	VMASKMOVPS Y5, Y4, (SI)(CX*4)
-	VMOVUPS    1408(AX), Y6
+	VMOVUPS    1440(AX), Y6
 	MOVQ       264(BX), SI
 	VMASKMOVPS Y6, Y4, (SI)(CX*4)
-	VMOVUPS    1440(AX), Y7
+	VMOVUPS    1472(AX), Y7
 	MOVQ       288(BX), SI
 	VMASKMOVPS Y7, Y4, (SI)(CX*4)
 	VMOVUPS    1344(AX), Y8
 	MOVQ       312(BX), SI
 	VMASKMOVPS Y8, Y4, (SI)(CX*4)
-	VMOVUPS    1472(AX), Y9
+	VMOVUPS    1376(AX), Y9
 	MOVQ       336(BX), SI
 	VMASKMOVPS Y9, Y4, (SI)(CX*4)
 	MOVQ       360(BX), SI
@@ -3059,7 +3039,7 @@ sound46:
 
 // func germinateUpdate_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·germinateUpdate_avx2(SB), $2144-8
+TEXT ·germinateUpdate_avx2(SB), $1984-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3090,64 +3070,64 @@ TEXT ·germinateUpdate_avx2(SB), $2144-8
 	VMOVUPS      Y5, 1248(AX)
 	VPSRLD       $0x10, Y5, Y6
 	VMOVUPS      Y6, 448(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y6
-	VMOVUPS      Y6, 288(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y7
-	VMOVUPS      Y7, 128(AX)
-	VPSUBD       Y7, Y6, Y6
-	VMOVUPS      Y6, 1280(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 52(CX), Y6
-	VPSRLD       $0x10, Y6, Y8
-	VMOVUPS      Y8, 480(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Y8
-	VMOVUPS      Y8, 1312(AX)
-	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 512(AX)
 	MOVL         $0x1bd11bda, (AX)
-	VBROADCASTSS (AX), Y9
-	VXORPS       Y9, Y2, Y2
-	VMOVUPS      Y2, 544(AX)
+	VBROADCASTSS (AX), Y6
+	VXORPS       Y6, Y2, Y2
+	VMOVUPS      Y2, 480(AX)
 	MOVL         $0x00000002, (AX)
-	VBROADCASTSS (AX), Y9
-	VPADDD       Y9, Y0, Y9
-	VMOVUPS      Y9, 1344(AX)
+	VBROADCASTSS (AX), Y6
+	VPADDD       Y6, Y0, Y6
+	VMOVUPS      Y6, 1280(AX)
 	MOVL         $0x00000003, (AX)
-	VBROADCASTSS (AX), Y9
-	VPADDD       Y9, Y1, Y1
-	VMOVUPS      Y1, 1376(AX)
+	VBROADCASTSS (AX), Y6
+	VPADDD       Y6, Y1, Y1
+	VMOVUPS      Y1, 1312(AX)
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Y1
 	VPADDD       Y1, Y0, Y0
-	VMOVUPS      Y0, 1408(AX)
-	MOVL         $0x0000ffff, (AX)
+	VMOVUPS      Y0, 1344(AX)
+	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 32(AX)
-	VANDPS       Y0, Y3, Y1
-	VMOVUPS      Y1, 576(AX)
-	VANDPS       Y0, Y5, Y1
-	VMOVUPS      Y1, 608(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Y1
-	VPCMPEQD     Y4, Y1, Y3
-	VMOVUPS      Y3, 1440(AX)
-	VANDPS       Y0, Y6, Y1
-	VMOVUPS      Y1, 640(AX)
-	VPADDD       Y7, Y2, Y1
-	VMOVUPS      Y1, 1472(AX)
+	VMOVUPS      Y0, 128(AX)
+	VPADDD       Y0, Y2, Y1
+	VMOVUPS      Y1, 1376(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Y1
 	VPADDD       Y1, Y2, Y1
-	VMOVUPS      Y1, 1504(AX)
-	VANDPS       Y0, Y8, Y0
-	VMOVUPS      Y0, 672(AX)
+	VMOVUPS      Y1, 1408(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      Y1, 32(AX)
+	VANDPS       Y1, Y3, Y2
+	VMOVUPS      Y2, 512(AX)
+	VANDPS       Y1, Y5, Y2
+	VMOVUPS      Y2, 544(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      Y0, 160(AX)
-	VPSUBD       Y7, Y0, Y0
+	VBROADCASTSS 36(CX), Y2
+	VMOVUPS      Y2, 288(AX)
+	VPSUBD       Y0, Y2, Y2
+	VMOVUPS      Y2, 1440(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Y2
+	VPCMPEQD     Y4, Y2, Y3
+	VMOVUPS      Y3, 1472(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 52(CX), Y2
+	VPSRLD       $0x10, Y2, Y3
+	VMOVUPS      Y3, 576(AX)
+	VANDPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 608(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Y2
+	VMOVUPS      Y2, 1504(AX)
+	VPSRLD       $0x10, Y2, Y3
+	VMOVUPS      Y3, 640(AX)
+	VANDPS       Y1, Y2, Y1
+	VMOVUPS      Y1, 672(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 12(CX), Y1
+	VMOVUPS      Y1, 160(AX)
+	VPSUBD       Y0, Y1, Y0
 	VMOVUPS      Y0, 1536(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Y0
@@ -3246,422 +3226,412 @@ loop47:
 	MOVQ      96(BX), SI
 	VMOVUPS   (SI)(CX*4), Y4
 	VXORPS    352(AX), Y4, Y4
-	MOVQ      120(BX), SI
-	VMOVUPS   (SI)(CX*4), Y5
-	VXORPS    352(AX), Y5, Y5
 	VPADDD    Y1, Y0, Y0
-	VPSRLD    $0x13, Y1, Y6
+	VPSRLD    $0x13, Y1, Y5
 	VPSLLD    $0x0d, Y1, Y1
-	VPOR      Y6, Y1, Y1
+	VPOR      Y5, Y1, Y1
 	VANDPS    Y2, Y3, Y2
 	VPMULLD   1248(AX), Y4, Y3
-	VPSRLD    $0x10, Y4, Y6
+	VXORPS    Y1, Y0, Y1
+	VPSRLD    $0x10, Y4, Y5
+	VANDPS    1600(AX), Y2, Y6
 	VANDPS    32(AX), Y4, Y4
-	VPMULLD   1312(AX), Y5, Y7
-	VPSRLD    $0x10, Y5, Y8
-	VXORPS    Y1, Y0, Y1
-	VANDPS    1600(AX), Y2, Y9
-	VANDPS    32(AX), Y5, Y5
-	VPMULLD   416(AX), Y6, Y10
-	VPMULLD   416(AX), Y4, Y11
-	VPMULLD   576(AX), Y4, Y12
-	VPMULLD   576(AX), Y6, Y13
 	VPADDD    Y1, Y0, Y0
-	VPSRLD    $0x11, Y1, Y14
+	VPSRLD    $0x11, Y1, Y7
 	VPSLLD    $0x0f, Y1, Y1
-	VPOR      Y14, Y1, Y1
-	VPSUBD    Y9, Y2, Y2
-	VPMULLD   448(AX), Y6, Y14
-	VPMULLD   448(AX), Y4, Y15
-	VPMULLD   608(AX), Y4, Y4
-	VPMULLD   608(AX), Y6, Y6
-	VMOVUPS   Y7, 1760(AX)
-	VPMULLD   480(AX), Y8, Y7
+	VPOR      Y7, Y1, Y1
+	VPSUBD    Y6, Y2, Y2
+	VPMULLD   416(AX), Y5, Y7
 	VXORPS    Y1, Y0, Y1
+	VPMULLD   416(AX), Y4, Y8
 	VPMULLD   1632(AX), Y2, Y2
-	VMOVUPS   Y3, 1792(AX)
-	VPMULLD   480(AX), Y5, Y3
-	VMOVUPS   Y7, 1824(AX)
-	VPMULLD   640(AX), Y5, Y7
-	VMOVUPS   Y6, 1856(AX)
-	VPMULLD   640(AX), Y8, Y6
-	VMOVUPS   Y6, 1888(AX)
-	VPMULLD   512(AX), Y8, Y6
-	VMOVUPS   Y6, 1920(AX)
-	VPMULLD   512(AX), Y5, Y6
-	VPMULLD   672(AX), Y5, Y5
+	VPMULLD   512(AX), Y4, Y9
 	VPADDD    Y1, Y0, Y0
-	VMOVUPS   Y6, 1952(AX)
-	VPSRLD    $0x06, Y1, Y6
+	VPSRLD    $0x06, Y1, Y10
 	VPSLLD    $0x1a, Y1, Y1
-	VPOR      Y6, Y1, Y1
-	VPSRLD    $0x10, Y12, Y6
-	VPMULLD   672(AX), Y8, Y8
+	VPOR      Y10, Y1, Y1
+	VPMULLD   512(AX), Y5, Y10
+	VPMULLD   448(AX), Y5, Y11
 	VXORPS    Y1, Y0, Y1
-	VPADDD    Y6, Y11, Y6
-	VPSRLD    $0x10, Y4, Y4
-	VPADDD    Y2, Y9, Y2
-	VPSRLD    $0x10, Y7, Y7
+	VPMULLD   448(AX), Y4, Y12
+	VPMULLD   544(AX), Y4, Y4
+	VPMULLD   544(AX), Y5, Y5
 	VPADDD    Y1, Y0, Y0
-	VPSRLD    $0x1a, Y1, Y9
+	VPSRLD    $0x1a, Y1, Y13
 	VPSLLD    $0x06, Y1, Y1
-	VPOR      Y9, Y1, Y1
-	VPSRLD    $0x10, Y6, Y9
-	VANDPS    32(AX), Y6, Y6
-	VMOVUPS   Y8, 1984(AX)
+	VPOR      Y13, Y1, Y1
+	VPADDD    Y2, Y6, Y2
+	VPSRLD    $0x10, Y9, Y6
+	VPADDD    256(AX), Y0, Y9
+	VXORPS    Y1, Y0, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long48
-	VPERMD    1152(SI), Y2, Y12
-	VPERMD    1184(SI), Y2, Y8
-	VPSLLD    $0x1c, Y2, Y11
-	VBLENDVPS Y11, Y8, Y12, Y12
+	VPERMD    1152(SI), Y2, Y13
+	VPERMD    1184(SI), Y2, Y14
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y14, Y13, Y13
 	JMP       found49
 
 long48:
-	VPCMPEQD   Y11, Y11, Y11
-	VXORPS     Y12, Y12, Y12
-	VPGATHERDD Y11, 1152(SI)(Y2*4), Y12
+	VPCMPEQD   Y1, Y1, Y1
+	VXORPS     Y13, Y13, Y13
+	VPGATHERDD Y1, 1152(SI)(Y2*4), Y13
 
 found49:
-	VMOVUPS   Y12, 2016(AX)
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long50
-	VPERMD    1088(SI), Y2, Y11
-	VPERMD    1120(SI), Y2, Y12
-	VPSLLD    $0x1c, Y2, Y8
-	VBLENDVPS Y8, Y12, Y11, Y11
+	VPERMD    1088(SI), Y2, Y14
+	VPERMD    1120(SI), Y2, Y15
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y15, Y14, Y14
 	JMP       found51
 
 long50:
-	VPCMPEQD   Y8, Y8, Y8
-	VXORPS     Y11, Y11, Y11
-	VPGATHERDD Y8, 1088(SI)(Y2*4), Y11
+	VPCMPEQD   Y1, Y1, Y1
+	VXORPS     Y14, Y14, Y14
+	VPGATHERDD Y1, 1088(SI)(Y2*4), Y14
 
 found51:
-	VMOVUPS   Y11, 2048(AX)
+	VPADDD    1376(AX), Y0, Y0
+	VMOVUPS   Y14, 1760(AX)
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long52
-	VPERMD    640(SI), Y2, Y12
-	VPERMD    672(SI), Y2, Y11
-	VPSLLD    $0x1c, Y2, Y8
-	VBLENDVPS Y8, Y11, Y12, Y12
+	VPERMD    640(SI), Y2, Y15
+	VPERMD    672(SI), Y2, Y14
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y14, Y15, Y15
 	JMP       found53
 
 long52:
-	VPCMPEQD   Y8, Y8, Y8
-	VXORPS     Y12, Y12, Y12
-	VPGATHERDD Y8, 640(SI)(Y2*4), Y12
+	VPCMPEQD   Y1, Y1, Y1
+	VXORPS     Y15, Y15, Y15
+	VPGATHERDD Y1, 640(SI)(Y2*4), Y15
 
 found53:
-	VPADDD    Y4, Y15, Y4
-	VPADDD    256(AX), Y0, Y8
-	VXORPS    Y1, Y0, Y0
-	VPADDD    Y9, Y10, Y1
-	VPADDD    Y6, Y13, Y6
+	VPADDD    Y6, Y8, Y1
+	VPSRLD    $0x10, Y4, Y4
+	VPADDD    Y0, Y9, Y6
+	VPSRLD    $0x0f, Y0, Y8
+	VPSLLD    $0x11, Y0, Y0
+	VPOR      Y8, Y0, Y0
+	VPSRLD    $0x10, Y1, Y8
+	VANDPS    32(AX), Y1, Y1
+	VXORPS    Y0, Y6, Y0
+	VPADDD    Y4, Y12, Y4
+	VPADDD    Y8, Y7, Y7
+	VPADDD    Y1, Y10, Y1
+	VPADDD    Y0, Y6, Y6
+	VPSRLD    $0x03, Y0, Y8
+	VPSLLD    $0x1d, Y0, Y0
+	VPOR      Y8, Y0, Y0
+	VXORPS    352(AX), Y15, Y8
+	VPSRLD    $0x10, Y1, Y1
+	VXORPS    Y0, Y6, Y0
 	VPSRLD    $0x10, Y4, Y9
+	VPADDD    Y1, Y7, Y1
 	VANDPS    32(AX), Y4, Y4
-	VPADDD    Y7, Y3, Y3
-	VPSRLD    $0x10, Y5, Y5
-	VPADDD    1472(AX), Y0, Y0
-	VPSRLD    $0x10, Y6, Y6
+	VPADDD    Y0, Y6, Y6
+	VPSRLD    $0x10, Y0, Y7
+	VPSLLD    $0x10, Y0, Y0
+	VPOR      Y7, Y0, Y0
+	VPADDD    Y1, Y3, Y3
+	VPADDD    Y9, Y11, Y7
+	VXORPS    Y0, Y6, Y0
+	VPADDD    Y4, Y5, Y4
+	VPADDD    736(AX), Y3, Y5
+	VPMAXUD   Y1, Y3, Y9
+	VPCMPEQD  Y3, Y9, Y9
+	VPXOR     ones<>+0(SB), Y9, Y9
+	VPADDD    Y0, Y6, Y1
+	VPSRLD    $0x08, Y0, Y3
+	VPSLLD    $0x18, Y0, Y0
+	VPOR      Y3, Y0, Y0
+	VPMAXUD   736(AX), Y5, Y3
+	VPCMPEQD  Y5, Y3, Y3
+	VPXOR     ones<>+0(SB), Y3, Y3
+	VPSRLD    $0x10, Y4, Y4
+	VPADDD    480(AX), Y1, Y5
+	VXORPS    Y0, Y1, Y0
+	VPADDD    Y4, Y7, Y1
+	MOVQ      120(BX), SI
+	VMOVUPS   (SI)(CX*4), Y4
+	VXORPS    352(AX), Y4, Y4
+	VPADDD    1280(AX), Y0, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long54
-	VPERMD    576(SI), Y2, Y10
-	VPERMD    608(SI), Y2, Y11
-	VPSLLD    $0x1c, Y2, Y7
-	VBLENDVPS Y7, Y11, Y10, Y10
+	VPERMD    576(SI), Y2, Y7
+	VPERMD    608(SI), Y2, Y10
+	VPSLLD    $0x1c, Y2, Y6
+	VBLENDVPS Y6, Y10, Y7, Y7
 	JMP       found55
 
 long54:
-	VPCMPEQD   Y7, Y7, Y7
-	VXORPS     Y10, Y10, Y10
-	VPGATHERDD Y7, 576(SI)(Y2*4), Y10
+	VPCMPEQD   Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VPGATHERDD Y6, 576(SI)(Y2*4), Y7
 
 found55:
-	VPADDD       Y9, Y14, Y2
-	VPADDD       1856(AX), Y4, Y4
-	VPSRLD       $0x10, Y3, Y7
-	VANDPS       32(AX), Y3, Y3
-	VPADDD       Y0, Y8, Y8
-	VPSRLD       $0x0f, Y0, Y9
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VPADDD       Y6, Y1, Y1
-	VPADDD       1952(AX), Y5, Y5
-	VXORPS       352(AX), Y12, Y6
-	VPSRLD       $0x10, Y4, Y4
-	VPADDD       1824(AX), Y7, Y7
-	VPADDD       1888(AX), Y3, Y3
-	VXORPS       Y0, Y8, Y0
-	VPADDD       1792(AX), Y1, Y9
-	VPSRLD       $0x10, Y5, Y11
-	VANDPS       32(AX), Y5, Y5
-	VPADDD       Y4, Y2, Y2
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       Y0, Y8, Y4
-	VPSRLD       $0x03, Y0, Y8
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y8, Y0, Y0
-	VPADDD       736(AX), Y9, Y8
-	VPMAXUD      Y1, Y9, Y12
-	VPCMPEQD     Y9, Y12, Y12
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VPADDD       128(AX), Y2, Y1
-	VPADDD       Y3, Y7, Y3
-	VPADDD       1920(AX), Y11, Y7
-	VPADDD       1984(AX), Y5, Y5
-	VXORPS       Y0, Y4, Y0
-	VPMAXUD      736(AX), Y8, Y9
-	VPCMPEQD     Y8, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VMOVUPS      64(AX), Y8
-	VSUBPS       Y10, Y8, Y11
-	VBLENDVPS    Y12, Y1, Y2, Y1
-	VPADDD       1760(AX), Y3, Y2
-	VPSRLD       $0x10, Y5, Y5
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x10, Y0, Y12
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y12, Y0, Y0
+	VPADDD       128(AX), Y1, Y2
+	VPMULLD      1504(AX), Y4, Y6
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x13, Y0, Y10
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y10, Y0, Y0
+	VBLENDVPS    Y9, Y2, Y1, Y1
+	VPSRLD       $0x10, Y4, Y2
+	VXORPS       Y0, Y5, Y0
+	VANDPS       32(AX), Y4, Y4
 	VPADDD       1664(AX), Y1, Y1
-	VPADDD       768(AX), Y2, Y12
-	VPMAXUD      Y3, Y2, Y13
-	VPCMPEQD     Y2, Y13, Y13
+	VPMULLD      576(AX), Y2, Y9
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x11, Y0, Y10
+	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y10, Y0, Y0
+	VPADDD       128(AX), Y1, Y10
+	VPMULLD      576(AX), Y4, Y11
+	VXORPS       Y0, Y5, Y0
+	VPMULLD      608(AX), Y4, Y12
+	VBLENDVPS    Y3, Y10, Y1, Y1
+	VPMULLD      608(AX), Y2, Y3
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x06, Y0, Y10
+	VPSLLD       $0x1a, Y0, Y0
+	VPOR         Y10, Y0, Y0
+	VMOVUPS      288(AX), Y10
+	VPCMPGTD     Y1, Y10, Y14
+	VMOVUPS      96(AX), Y15
+	VMOVUPS      Y13, 1792(AX)
+	VPCMPGTD     Y1, Y15, Y13
+	VXORPS       Y0, Y5, Y0
+	VMOVUPS      Y8, 1824(AX)
+	VPSUBD       Y10, Y1, Y8
+	VMOVUPS      Y7, 1856(AX)
+	VPANDN       Y14, Y13, Y7
 	VPXOR        ones<>+0(SB), Y13, Y13
-	VPADDD       Y5, Y7, Y2
-	VXORPS       Y0, Y4, Y0
-	VMULPS       Y11, Y6, Y3
-	VPADDD       128(AX), Y1, Y5
-	VPMAXUD      768(AX), Y12, Y7
-	VPCMPEQD     Y12, Y7, Y7
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VPADDD       128(AX), Y2, Y11
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x08, Y0, Y12
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VBLENDVPS    Y9, Y5, Y1, Y1
-	VBLENDVPS    Y13, Y11, Y2, Y2
-	VPADDD       544(AX), Y4, Y5
-	VXORPS       Y0, Y4, Y0
-	VCMPPS       $0x01, 800(AX), Y3, Y4
-	VMOVUPS      864(AX), Y9
-	VMINPS       Y3, Y9, Y3
-	VMOVUPS      288(AX), Y11
-	VPCMPGTD     Y1, Y11, Y12
-	VMOVUPS      96(AX), Y13
-	VPCMPGTD     Y1, Y13, Y14
-	VPSUBD       Y11, Y1, Y15
-	VPADDD       Y1, Y11, Y11
-	VPADDD       1344(AX), Y0, Y0
-	VPADDD       1696(AX), Y2, Y2
-	VMOVUPS      832(AX), Y9
-	VMAXPS       Y3, Y9, Y3
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y9
-	VPADDD       laneNumbers<>+0(SB), Y9, Y9
-	VMOVUPS      Y6, 1760(AX)
-	VMOVUPS      1728(AX), Y6
-	VMOVUPS      Y10, 1984(AX)
-	VPCMPGTD     Y9, Y6, Y10
-	VPANDN       Y12, Y14, Y6
-	VPXOR        ones<>+0(SB), Y14, Y9
 	VPADDD       Y0, Y5, Y5
-	VPSRLD       $0x13, Y0, Y14
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y14, Y0, Y0
-	VPADDD       128(AX), Y2, Y14
-	VMOVUPS      Y10, 1920(AX)
-	VMULPS       896(AX), Y3, Y10
-	VPANDN       Y9, Y12, Y9
-	VXORPS       Y0, Y5, Y0
-	VBLENDVPS    Y7, Y14, Y2, Y2
-	VBLENDVPS    Y9, Y15, Y11, Y7
-	VPADDD       Y0, Y5, Y5
-	VPSRLD       $0x11, Y0, Y9
-	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VMOVUPS      160(AX), Y9
-	VPCMPGTD     Y2, Y9, Y11
-	VPCMPGTD     Y2, Y13, Y12
-	VBLENDVPS    Y6, Y1, Y7, Y6
-	VPSUBD       Y9, Y2, Y7
-	VPADDD       Y2, Y9, Y14
-	VADDPS       192(AX), Y10, Y10
-	VXORPS       Y0, Y5, Y0
-	VPANDN       Y11, Y12, Y15
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VMOVUPS      Y4, 1792(AX)
-	VMOVUPS      1216(AX), Y4
-	VBLENDVPS    Y4, Y1, Y6, Y1
-	VPADDD       Y0, Y5, Y4
-	VPSRLD       $0x06, Y0, Y5
-	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VPANDN       Y12, Y11, Y5
-	VSUBPS       192(AX), Y10, Y6
-	VPMINSD      1280(AX), Y1, Y1
-	VPSUBD       1184(AX), Y10, Y10
-	VXORPS       Y0, Y4, Y0
-	VBLENDVPS    Y5, Y7, Y14, Y5
-	VPMAXSD      Y13, Y1, Y1
-	VMULPS       928(AX), Y6, Y7
-	VMULPS       960(AX), Y6, Y6
-	VPSRAD       $0x01, Y10, Y11
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x1a, Y0, Y12
+	VMOVUPS      Y6, 1888(AX)
+	VPSRLD       $0x1a, Y0, Y6
 	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VBLENDVPS    Y15, Y2, Y5, Y5
-	VPMULLD      Y1, Y9, Y1
-	VPADDD       224(AX), Y11, Y9
-	VPSUBD       Y11, Y10, Y10
-	VPADDD       384(AX), Y4, Y11
-	VXORPS       Y0, Y4, Y0
-	VMOVUPS      1440(AX), Y4
-	VBLENDVPS    Y4, Y2, Y5, Y2
-	VSUBPS       Y7, Y3, Y3
-	VPSLLD       $0x17, Y9, Y4
-	VPADDD       224(AX), Y10, Y5
-	VPADDD       1376(AX), Y0, Y0
-	VPMINSD      1536(AX), Y2, Y2
-	VPSLLD       $0x17, Y5, Y5
-	VPADDD       Y0, Y11, Y7
-	VPSRLD       $0x0f, Y0, Y9
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VPMAXSD      Y13, Y2, Y2
-	VSUBPS       Y6, Y3, Y3
-	VXORPS       Y0, Y7, Y0
-	VPADDD       Y2, Y1, Y1
-	VMULPS       Y3, Y3, Y2
-	VMULPS       992(AX), Y3, Y6
-	VMULPS       1056(AX), Y3, Y9
-	VMULPS       1120(AX), Y3, Y10
-	VPADDD       Y0, Y7, Y7
-	VPSRLD       $0x03, Y0, Y11
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y11, Y0, Y0
-	MOVQ         144(BX), SI
-	VPCMPEQD     Y11, Y11, Y11
-	VXORPS       Y12, Y12, Y12
-	VPGATHERDD   Y11, (SI)(Y1*4), Y12
-	VXORPS       Y0, Y7, Y0
-	VADDPS       1024(AX), Y6, Y1
-	VADDPS       1088(AX), Y9, Y6
-	VADDPS       1152(AX), Y10, Y9
-	VPADDD       Y0, Y7, Y7
-	VPSRLD       $0x10, Y0, Y10
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y10, Y0, Y0
-	VXORPS       Y0, Y7, Y0
-	VMULPS       Y9, Y2, Y9
-	VPADDD       Y0, Y7, Y7
-	VPSRLD       $0x08, Y0, Y10
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y10, Y0, Y0
-	VPADDD       256(AX), Y7, Y10
-	VXORPS       Y0, Y7, Y0
-	VADDPS       Y9, Y6, Y6
-	VPADDD       1504(AX), Y0, Y0
-	VMULPS       Y6, Y2, Y6
-	VPADDD       Y0, Y10, Y7
-	VPSRLD       $0x13, Y0, Y9
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VXORPS       Y0, Y7, Y0
-	VADDPS       Y6, Y1, Y1
-	VPADDD       Y0, Y7, Y6
-	VPSRLD       $0x11, Y0, Y7
-	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y7, Y0, Y0
-	VXORPS       Y0, Y6, Y0
-	VMULPS       Y1, Y2, Y1
-	VPADDD       Y0, Y6, Y2
-	VPSRLD       $0x06, Y0, Y6
-	VPSLLD       $0x1a, Y0, Y0
 	VPOR         Y6, Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y1
-	VPADDD       Y0, Y2, Y2
-	VPSRLD       $0x1a, Y0, Y3
-	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y3, Y0, Y0
-	VADDPS       Y8, Y1, Y1
-	VXORPS       Y0, Y2, Y0
-	VPADDD       544(AX), Y2, Y2
+	VPANDN       Y13, Y14, Y6
+	VPADDD       Y1, Y10, Y10
+	VPADDD       384(AX), Y5, Y13
+	VXORPS       Y0, Y5, Y0
+	VBLENDVPS    Y6, Y8, Y10, Y5
+	VPSRLD       $0x10, Y12, Y6
+	VPADDD       1312(AX), Y0, Y0
+	VPMULLD      640(AX), Y2, Y8
+	VBLENDVPS    Y7, Y1, Y5, Y5
+	VPADDD       Y6, Y11, Y6
+	VPADDD       Y0, Y13, Y7
+	VPSRLD       $0x0f, Y0, Y10
+	VPSLLD       $0x11, Y0, Y0
+	VPOR         Y10, Y0, Y0
+	VMOVUPS      1216(AX), Y10
+	VBLENDVPS    Y10, Y1, Y5, Y1
+	VPSRLD       $0x10, Y6, Y5
+	VXORPS       Y0, Y7, Y0
+	VANDPS       32(AX), Y6, Y6
+	VPMINSD      1440(AX), Y1, Y1
+	VPADDD       Y5, Y9, Y5
+	VPADDD       Y0, Y7, Y7
+	VPSRLD       $0x03, Y0, Y9
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y9, Y0, Y0
+	VPMAXSD      Y15, Y1, Y1
+	VPADDD       Y6, Y3, Y3
+	VXORPS       Y0, Y7, Y0
+	VPMULLD      640(AX), Y4, Y6
+	VPMULLD      160(AX), Y1, Y1
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       Y0, Y7, Y7
+	VPSRLD       $0x10, Y0, Y9
+	VPSLLD       $0x10, Y0, Y0
+	VPOR         Y9, Y0, Y0
+	VPADDD       Y3, Y5, Y3
+	VPMULLD      672(AX), Y4, Y4
+	VXORPS       Y0, Y7, Y0
+	VPMULLD      672(AX), Y2, Y2
+	VPADDD       1888(AX), Y3, Y5
+	VMOVUPS      64(AX), Y9
+	VSUBPS       1856(AX), Y9, Y10
+	VPADDD       Y0, Y7, Y7
+	VPSRLD       $0x08, Y0, Y11
+	VPSLLD       $0x18, Y0, Y0
+	VPOR         Y11, Y0, Y0
+	VPADDD       768(AX), Y5, Y11
+	VPMAXUD      Y3, Y5, Y12
+	VPCMPEQD     Y5, Y12, Y12
+	VPXOR        ones<>+0(SB), Y12, Y12
+	VPADDD       256(AX), Y7, Y3
+	VXORPS       Y0, Y7, Y0
+	VPMAXUD      768(AX), Y11, Y5
+	VPCMPEQD     Y11, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPSRLD       $0x10, Y4, Y4
 	VPADDD       1408(AX), Y0, Y0
-	VPSRLD       $0x08, Y2, Y2
-	VMULPS       Y4, Y1, Y1
+	VMULPS       1824(AX), Y10, Y7
+	VPADDD       Y4, Y6, Y4
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y6
+	VPADDD       laneNumbers<>+0(SB), Y6, Y6
+	VMOVUPS      1728(AX), Y10
+	VPCMPGTD     Y6, Y10, Y11
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x13, Y0, Y6
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y6, Y0, Y0
+	VPSRLD       $0x10, Y4, Y6
+	VANDPS       32(AX), Y4, Y4
+	VXORPS       Y0, Y3, Y0
+	VCMPPS       $0x01, 800(AX), Y7, Y10
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x11, Y0, Y4
+	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y4, Y0, Y0
+	VPSRLD       $0x10, Y2, Y2
+	VMOVUPS      864(AX), Y4
+	VMINPS       Y7, Y4, Y7
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y2, Y6, Y2
+	VMOVUPS      832(AX), Y6
+	VMAXPS       Y7, Y6, Y7
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x06, Y0, Y8
+	VPSLLD       $0x1a, Y0, Y0
+	VPOR         Y8, Y0, Y0
+	VPADDD       128(AX), Y2, Y8
+	VMULPS       896(AX), Y7, Y13
+	VXORPS       Y0, Y3, Y0
+	VBLENDVPS    Y12, Y8, Y2, Y2
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x1a, Y0, Y8
+	VPSLLD       $0x06, Y0, Y0
+	VPOR         Y8, Y0, Y0
+	VPADDD       1696(AX), Y2, Y2
+	VADDPS       192(AX), Y13, Y8
+	VXORPS       Y0, Y3, Y0
+	VPADDD       480(AX), Y3, Y3
+	VPADDD       128(AX), Y2, Y12
+	VPADDD       1344(AX), Y0, Y0
+	VPSRLD       $0x08, Y3, Y3
+	VBLENDVPS    Y5, Y12, Y2, Y2
+	VSUBPS       192(AX), Y8, Y5
 	VPSRLD       $0x08, Y0, Y0
-	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      160(AX), Y12
+	VPCMPGTD     Y2, Y12, Y13
+	VPCMPGTD     Y2, Y15, Y14
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y5, Y1, Y1
-	VMULPS       704(AX), Y2, Y2
+	VMOVUPS      Y11, 1888(AX)
+	VPSUBD       Y12, Y2, Y11
+	VPANDN       Y13, Y14, Y6
+	VPXOR        ones<>+0(SB), Y14, Y14
+	VMULPS       704(AX), Y3, Y3
+	VPADDD       Y2, Y12, Y12
+	VPANDN       Y14, Y13, Y13
+	VMULPS       928(AX), Y5, Y14
 	VMULPS       704(AX), Y0, Y0
-	VMOVUPS      1792(AX), Y3
-	VBLENDVPS    Y3, 320(AX), Y1, Y1
-	VSUBPS       1984(AX), Y12, Y3
-	VSUBPS       Y1, Y8, Y1
-	VCMPPS       $0x01, 2016(AX), Y0, Y4
-	VMULPS       1760(AX), Y3, Y0
-	VXORPS       Y3, Y3, Y3
-	VADDPS       Y1, Y3, Y3
+	VMULPS       960(AX), Y5, Y5
+	VBLENDVPS    Y13, Y11, Y12, Y11
+	VPSUBD       1184(AX), Y8, Y8
+	VBLENDVPS    Y6, Y2, Y11, Y6
+	VSUBPS       Y14, Y7, Y7
+	VCMPPS       $0x01, 1792(AX), Y0, Y11
+	VPSRAD       $0x01, Y8, Y0
+	VMOVUPS      1472(AX), Y12
+	VBLENDVPS    Y12, Y2, Y6, Y2
+	VSUBPS       Y5, Y7, Y5
+	VPADDD       224(AX), Y0, Y6
+	VPMINSD      1536(AX), Y2, Y2
+	VPSUBD       Y0, Y8, Y0
+	VPSLLD       $0x17, Y6, Y6
+	VPMAXSD      Y15, Y2, Y2
+	VMULPS       Y5, Y5, Y7
+	VMULPS       992(AX), Y5, Y8
+	VMULPS       1056(AX), Y5, Y12
+	VPADDD       Y2, Y1, Y1
+	VMULPS       1120(AX), Y5, Y2
+	VPADDD       224(AX), Y0, Y0
+	MOVQ         144(BX), SI
+	VPCMPEQD     Y13, Y13, Y13
+	VXORPS       Y14, Y14, Y14
+	VPGATHERDD   Y13, (SI)(Y1*4), Y14
+	VADDPS       1024(AX), Y8, Y1
+	VADDPS       1088(AX), Y12, Y8
+	VADDPS       1152(AX), Y2, Y2
+	VPSLLD       $0x17, Y0, Y0
+	VMULPS       Y2, Y7, Y2
+	VADDPS       Y2, Y8, Y2
+	VMULPS       Y2, Y7, Y2
+	VADDPS       Y2, Y1, Y1
+	VMULPS       Y1, Y7, Y1
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y9, Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VBLENDVPS    Y10, 320(AX), Y0, Y0
+	VSUBPS       Y0, Y9, Y0
+	VSUBPS       1856(AX), Y14, Y1
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y0, Y2, Y2
+	VMULPS       1824(AX), Y1, Y0
 	VCMPPS       $0x01, 800(AX), Y0, Y1
-	VMOVUPS      864(AX), Y5
-	VMINPS       Y0, Y5, Y0
-	VMOVUPS      832(AX), Y5
-	VMAXPS       Y0, Y5, Y0
-	VMULPS       896(AX), Y0, Y5
-	VADDPS       192(AX), Y5, Y5
-	VSUBPS       192(AX), Y5, Y6
-	VPSUBD       1184(AX), Y5, Y5
-	VPSRAD       $0x01, Y5, Y7
-	VMULPS       928(AX), Y6, Y9
-	VMULPS       960(AX), Y6, Y6
-	VPADDD       224(AX), Y7, Y10
-	VPSUBD       Y7, Y5, Y5
-	VPSLLD       $0x17, Y10, Y7
-	VPADDD       224(AX), Y5, Y5
-	VSUBPS       Y9, Y0, Y0
-	VPSLLD       $0x17, Y5, Y5
-	VSUBPS       Y6, Y0, Y0
-	VMULPS       Y0, Y0, Y6
-	VMULPS       992(AX), Y0, Y9
-	VMULPS       1056(AX), Y0, Y10
-	VMULPS       1120(AX), Y0, Y11
-	VADDPS       1024(AX), Y9, Y9
-	VADDPS       1088(AX), Y10, Y10
-	VADDPS       1152(AX), Y11, Y11
-	VMULPS       Y11, Y6, Y11
-	VADDPS       Y11, Y10, Y10
-	VMULPS       Y10, Y6, Y10
-	VADDPS       Y10, Y9, Y9
-	VMULPS       Y9, Y6, Y6
-	VADDPS       Y6, Y0, Y0
-	VADDPS       Y8, Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y5, Y0, Y0
+	VMINPS       Y0, Y4, Y0
+	VMOVUPS      832(AX), Y4
+	VMAXPS       Y0, Y4, Y0
+	VMULPS       896(AX), Y0, Y4
+	VADDPS       192(AX), Y4, Y4
+	VSUBPS       192(AX), Y4, Y5
+	VPSUBD       1184(AX), Y4, Y4
+	VPSRAD       $0x01, Y4, Y6
+	VMULPS       928(AX), Y5, Y7
+	VMULPS       960(AX), Y5, Y5
+	VPADDD       224(AX), Y6, Y8
+	VPSUBD       Y6, Y4, Y4
+	VPSLLD       $0x17, Y8, Y6
+	VPADDD       224(AX), Y4, Y4
+	VSUBPS       Y7, Y0, Y0
+	VPSLLD       $0x17, Y4, Y4
+	VSUBPS       Y5, Y0, Y0
+	VMULPS       Y0, Y0, Y5
+	VMULPS       992(AX), Y0, Y7
+	VMULPS       1056(AX), Y0, Y8
+	VMULPS       1120(AX), Y0, Y10
+	VADDPS       1024(AX), Y7, Y7
+	VADDPS       1088(AX), Y8, Y8
+	VADDPS       1152(AX), Y10, Y10
+	VMULPS       Y10, Y5, Y10
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y8, Y5, Y8
+	VADDPS       Y8, Y7, Y7
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VADDPS       Y9, Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VMULPS       Y4, Y0, Y0
 	VBLENDVPS    Y1, 320(AX), Y0, Y0
-	VSUBPS       Y0, Y8, Y0
-	VDIVPS       Y3, Y0, Y0
-	VMINPS       Y0, Y8, Y0
+	VSUBPS       Y0, Y9, Y0
+	VDIVPS       Y2, Y0, Y0
+	VMINPS       Y0, Y9, Y0
 	VMOVUPS      320(AX), Y1
 	VMAXPS       Y0, Y1, Y0
-	VMULPS       2048(AX), Y0, Y0
-	VCMPPS       $0x01, Y0, Y2, Y1
-	VPANDN       Y4, Y1, Y0
+	VMULPS       1760(AX), Y0, Y0
+	VCMPPS       $0x01, Y0, Y3, Y1
+	VPANDN       Y11, Y1, Y0
 	VMOVUPS      128(AX), Y1
-	VBLENDVPS    Y0, Y13, Y1, Y0
-	VMOVUPS      1920(AX), Y1
+	VBLENDVPS    Y0, Y15, Y1, Y0
+	VMOVUPS      1888(AX), Y1
 	MOVQ         168(BX), SI
 	VMASKMOVPS   Y0, Y1, (SI)(CX*4)
 	ADDL         $0x08, CX
@@ -3673,7 +3643,7 @@ found55:
 
 // func crowd_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·crowd_avx2(SB), $1568-8
+TEXT ·crowd_avx2(SB), $1472-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3825,6 +3795,9 @@ several59:
 	VMAXPS       Y2, Y3, Y4
 	VBROADCASTSS (R10)(R8*4), Y5
 	VPCMPEQD     448(AX), Y5, Y6
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VADDPS       480(AX), Y4, Y4
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
@@ -3835,221 +3808,205 @@ several59:
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y8
 	VMAXPS       Y8, Y3, Y9
+	VCVTDQ2PS    Y5, Y5
 	VBROADCASTSS 4(R10)(R8*4), Y10
 	VPCMPEQD     448(AX), Y10, Y11
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VADDPS       480(AX), Y4, Y4
+	VMULPS       64(AX), Y0, Y0
+	VMULPS       64(AX), Y1, Y1
+	VMULPS       Y4, Y4, Y4
+	VCVTDQ2PS    Y7, Y7
+	VADDPS       480(AX), Y9, Y9
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y10
 	VPSUBD       576(AX), Y10, Y10
-	VCVTDQ2PS    Y5, Y5
-	VCVTDQ2PS    Y7, Y7
-	VADDPS       480(AX), Y9, Y9
-	VMOVUPS      Y11, 1024(AX)
-	MOVQ         48(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y11
-	VPSUBD       608(AX), Y11, Y11
-	VCVTDQ2PS    Y10, Y10
-	VMOVUPS      Y6, 1056(AX)
-	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y6
-	VMOVUPS      Y10, 1088(AX)
-	VMAXPS       Y6, Y3, Y10
-	VBROADCASTSS 8(R10)(R8*4), Y3
-	VMOVUPS      Y6, 1120(AX)
-	VPCMPEQD     448(AX), Y3, Y6
-	MOVLQZX      (R10)(R8*4), R11
-	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
-	VMOVUPS      Y6, 1152(AX)
-	VPCMPEQD     544(AX), Y3, Y6
-	VMULPS       Y4, Y4, Y3
-	VCVTDQ2PS    Y11, Y4
-	VADDPS       192(AX), Y2, Y2
-	MOVLQZX      4(R10)(R8*4), R11
-	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y11
-	VMOVUPS      Y6, 1184(AX)
-	VPCMPEQD     544(AX), Y11, Y6
-	VMULPS       64(AX), Y0, Y0
-	VMULPS       64(AX), Y1, Y1
-	VMULPS       Y9, Y9, Y9
-	VADDPS       480(AX), Y10, Y10
 	VMULPS       64(AX), Y5, Y5
-	VMULPS       64(AX), Y7, Y7
-	VADDPS       192(AX), Y8, Y8
-	MOVLQZX      8(R10)(R8*4), R11
-	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y11
-	VMOVUPS      Y6, 1216(AX)
-	VPCMPEQD     544(AX), Y11, Y6
-	VMOVUPS      1088(AX), Y11
-	VMULPS       64(AX), Y11, Y11
-	VMOVUPS      Y6, 1088(AX)
-	VMOVUPS      32(AX), Y6
-	VMOVUPS      Y11, 1248(AX)
-	VMINPS       Y2, Y6, Y11
-	VMOVUPS      Y8, 1280(AX)
-	VADDPS       Y2, Y6, Y8
-	VMAXPS       Y2, Y6, Y2
-	VMULPS       224(AX), Y3, Y3
-	VMULPS       64(AX), Y4, Y4
-	VMULPS       Y10, Y10, Y10
-	VMOVUPS      Y8, 1312(AX)
-	VMOVUPS      192(AX), Y8
-	VADDPS       1120(AX), Y8, Y8
+	VMOVUPS      Y8, 1024(AX)
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y8
+	VPSUBD       608(AX), Y8, Y8
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
-	VMULPS       224(AX), Y9, Y9
-	VMOVUPS      Y9, 1120(AX)
-	VMOVUPS      160(AX), Y9
-	VBLENDVPS    Y9, Y11, Y6, Y11
+	VMULPS       224(AX), Y4, Y4
+	VMULPS       64(AX), Y7, Y7
+	VMULPS       Y9, Y9, Y9
+	VCVTDQ2PS    Y10, Y10
 	VMULPS       Y5, Y5, Y5
-	VMULPS       Y7, Y7, Y7
-	VBLENDVPS    Y9, Y2, Y6, Y2
-	VMOVUPS      Y3, 1344(AX)
-	VMINPS       1280(AX), Y6, Y3
-	VMOVUPS      Y5, 1376(AX)
-	VMOVUPS      1248(AX), Y5
-	VMULPS       Y5, Y5, Y5
-	VMOVUPS      Y5, 1248(AX)
-	VMULPS       256(AX), Y11, Y5
-	VMOVUPS      Y5, 1408(AX)
-	VADDPS       1280(AX), Y6, Y5
-	VMOVUPS      Y5, 1440(AX)
-	VMAXPS       1280(AX), Y6, Y5
-	VMULPS       Y4, Y4, Y4
-	VMULPS       224(AX), Y10, Y10
-	VMOVUPS      Y10, 1280(AX)
-	VXORPS       Y10, Y10, Y10
-	VADDPS       Y2, Y10, Y10
-	VBLENDVPS    Y9, Y3, Y6, Y2
+	VCVTDQ2PS    Y8, Y8
 	VADDPS       Y1, Y0, Y0
-	VBLENDVPS    Y9, Y5, Y6, Y1
-	VMINPS       Y8, Y6, Y3
-	VADDPS       Y8, Y6, Y5
-	VADDPS       1376(AX), Y7, Y7
-	VDIVPS       Y10, Y11, Y10
-	VMOVUPS      Y11, 1376(AX)
-	VMULPS       256(AX), Y2, Y11
-	VMAXPS       Y8, Y6, Y8
-	VMOVUPS      Y11, 1472(AX)
-	VXORPS       Y11, Y11, Y11
-	VADDPS       Y1, Y11, Y11
-	VBLENDVPS    Y9, Y3, Y6, Y1
-	VCMPPS       $0x02, 1344(AX), Y0, Y3
-	VADDPS       1248(AX), Y4, Y4
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VMOVUPS      Y11, 1056(AX)
+	VMAXPS       Y1, Y3, Y11
+	VMULPS       Y7, Y7, Y7
+	VBROADCASTSS 8(R10)(R8*4), Y3
+	VMOVUPS      Y1, 1088(AX)
+	VPCMPEQD     448(AX), Y3, Y1
+	VMULPS       224(AX), Y9, Y3
+	VMULPS       64(AX), Y10, Y9
+	VCMPPS       $0x02, Y4, Y0, Y10
+	VMULPS       64(AX), Y8, Y4
+	VADDPS       480(AX), Y11, Y8
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y11
+	VMOVUPS      Y1, 1120(AX)
+	VPCMPEQD     544(AX), Y11, Y1
+	VADDPS       Y7, Y5, Y5
+	VADDPS       192(AX), Y2, Y2
+	VMULPS       Y9, Y9, Y7
 	VSQRTPS      Y0, Y0
-	VBLENDVPS    Y9, Y8, Y6, Y6
-	VCMPPS       $0x02, 1120(AX), Y7, Y8
-	VSQRTPS      Y7, Y7
-	VDIVPS       Y11, Y2, Y9
-	VMULPS       256(AX), Y1, Y11
-	VMOVUPS      Y2, 1120(AX)
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y6, Y2, Y2
-	VCMPPS       $0x02, 1280(AX), Y4, Y6
-	VSQRTPS      Y4, Y4
-	VMOVUPS      Y11, 1280(AX)
-	VMOVUPS      1056(AX), Y11
-	VPANDN       Y3, Y11, Y3
+	VPANDN       Y10, Y6, Y6
 	CMPB         144(DX), $0x00
 	JNE          count62
 
 counted63:
-	VDIVPS  Y2, Y1, Y2
-	VMOVUPS 1024(AX), Y11
-	VPANDN  Y8, Y11, Y8
-	CMPB    144(DX), $0x00
-	JNE     count64
+	VMULPS       Y4, Y4, Y4
+	VCMPPS       $0x02, Y3, Y5, Y9
+	VMULPS       Y8, Y8, Y3
+	VMOVUPS      32(AX), Y8
+	VMINPS       Y2, Y8, Y10
+	VADDPS       Y2, Y8, Y11
+	VMAXPS       Y2, Y8, Y2
+	VMOVUPS      Y6, 1152(AX)
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VMOVUPS      Y1, 1184(AX)
+	VPCMPEQD     544(AX), Y6, Y1
+	VADDPS       Y4, Y7, Y4
+	VMOVUPS      160(AX), Y6
+	VBLENDVPS    Y6, Y10, Y8, Y7
+	VMOVUPS      1056(AX), Y10
+	VPANDN       Y9, Y10, Y9
+	CMPB         144(DX), $0x00
+	JNE          count64
 
 counted65:
-	VMOVUPS 1152(AX), Y11
-	VPANDN  Y6, Y11, Y6
-	CMPB    144(DX), $0x00
-	JNE     count66
+	VMULPS       224(AX), Y3, Y3
+	VMULPS       256(AX), Y7, Y10
+	VBLENDVPS    Y6, Y2, Y8, Y2
+	VMOVUPS      Y9, 1056(AX)
+	VMOVUPS      192(AX), Y9
+	VMOVUPS      Y1, 1216(AX)
+	VADDPS       1024(AX), Y9, Y1
+	VSQRTPS      Y5, Y5
+	VMOVUPS      Y5, 1024(AX)
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y2, Y5, Y5
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y2
+	VMOVUPS      Y10, 1248(AX)
+	VPCMPEQD     544(AX), Y2, Y10
+	VCMPPS       $0x02, Y3, Y4, Y2
+	VADDPS       1088(AX), Y9, Y3
+	VDIVPS       Y5, Y7, Y5
+	VMINPS       Y1, Y8, Y9
+	VMOVUPS      Y10, 1088(AX)
+	VADDPS       Y1, Y8, Y10
+	VMAXPS       Y1, Y8, Y1
+	VBLENDVPS    Y6, Y9, Y8, Y9
+	VMOVUPS      Y7, 1280(AX)
+	VMINPS       Y3, Y8, Y7
+	VMOVUPS      Y10, 1312(AX)
+	VMOVUPS      1120(AX), Y10
+	VPANDN       Y2, Y10, Y2
+	CMPB         144(DX), $0x00
+	JNE          count66
 
 counted67:
-	VMULPS    352(AX), Y10, Y11
-	VMOVUPS   Y6, 1152(AX)
-	VMULPS    352(AX), Y9, Y6
-	VMULPS    Y11, Y10, Y10
-	VMOVUPS   1312(AX), Y11
+	VBLENDVPS Y6, Y1, Y8, Y1
+	VMULPS    256(AX), Y9, Y10
+	VBLENDVPS Y6, Y7, Y8, Y7
 	VSUBPS    Y0, Y11, Y0
-	VMULPS    352(AX), Y2, Y11
-	VMOVUPS   Y8, 1312(AX)
-	VMOVUPS   1440(AX), Y8
-	VSUBPS    Y7, Y8, Y7
-	VMULPS    Y6, Y9, Y6
-	VADDPS    320(AX), Y10, Y8
-	VCMPPS    $0x00, Y0, Y0, Y9
-	VMINPS    1408(AX), Y0, Y10
-	VSUBPS    Y4, Y5, Y4
-	VCMPPS    $0x00, Y7, Y7, Y5
-	VMOVUPS   Y3, 1408(AX)
-	VMINPS    1472(AX), Y7, Y3
-	VMULPS    Y11, Y2, Y2
-	VADDPS    320(AX), Y6, Y6
-	VCMPPS    $0x00, Y4, Y4, Y11
-	VMOVUPS   Y6, 1472(AX)
-	VMINPS    1280(AX), Y4, Y6
-	VBLENDVPS Y9, Y10, Y0, Y0
-	VBLENDVPS Y5, Y3, Y7, Y3
-	VADDPS    320(AX), Y2, Y2
-	VMOVUPS   96(AX), Y5
-	VMAXPS    Y0, Y5, Y0
-	VMAXPS    Y3, Y5, Y3
-	VBLENDVPS Y11, Y6, Y4, Y4
-	VMULPS    1376(AX), Y0, Y0
-	VMULPS    1120(AX), Y3, Y3
-	VMAXPS    Y4, Y5, Y4
-	VMULPS    Y4, Y1, Y1
+	VXORPS    Y11, Y11, Y11
+	VADDPS    Y1, Y11, Y11
+	VADDPS    Y3, Y8, Y1
+	VSQRTPS   Y4, Y4
+	VDIVPS    Y11, Y9, Y11
+	VMOVUPS   Y2, 1120(AX)
+	VMULPS    256(AX), Y7, Y2
+	VMOVUPS   Y2, 1344(AX)
+	VCMPPS    $0x00, Y0, Y0, Y2
+	VMOVUPS   Y9, 1376(AX)
+	VMINPS    1248(AX), Y0, Y9
+	VMAXPS    Y3, Y8, Y3
+	VBLENDVPS Y6, Y3, Y8, Y3
+	VBLENDVPS Y2, Y9, Y0, Y0
+	VMULPS    352(AX), Y5, Y2
+	VMOVUPS   1312(AX), Y6
+	VSUBPS    1024(AX), Y6, Y6
+	VXORPS    Y8, Y8, Y8
+	VADDPS    Y3, Y8, Y8
+	VMOVUPS   96(AX), Y3
+	VMAXPS    Y0, Y3, Y0
+	VDIVPS    Y8, Y7, Y8
+	VMULPS    1280(AX), Y0, Y0
+	VMULPS    Y2, Y5, Y2
+	VCMPPS    $0x00, Y6, Y6, Y5
+	VMINPS    Y10, Y6, Y9
+	VMULPS    352(AX), Y11, Y10
 	VMULPS    512(AX), Y0, Y0
-	VMULPS    512(AX), Y3, Y3
-	VMULPS    512(AX), Y1, Y1
-	VMULPS    288(AX), Y0, Y4
-	VMULPS    288(AX), Y3, Y5
-	VMULPS    288(AX), Y1, Y6
-	VMOVUPS   1184(AX), Y7
-	VBLENDVPS Y7, Y0, Y4, Y0
-	VMOVUPS   1216(AX), Y4
-	VBLENDVPS Y4, Y3, Y5, Y3
-	VMULPS    Y8, Y0, Y0
-	VMULPS    1472(AX), Y3, Y3
-	VMOVUPS   1088(AX), Y4
-	VBLENDVPS Y4, Y1, Y6, Y1
-	VMULPS    Y2, Y1, Y1
-	VMOVUPS   1408(AX), Y2
-	VANDPS    Y0, Y2, Y0
-	VMOVUPS   1312(AX), Y2
-	VANDPS    Y3, Y2, Y2
-	VADDPS    128(AX), Y0, Y3
-	VADDPS    128(AX), Y2, Y4
+	VADDPS    320(AX), Y2, Y2
+	VBLENDVPS Y5, Y9, Y6, Y5
+	VSUBPS    Y4, Y1, Y1
+	VMAXPS    Y5, Y3, Y4
+	VMULPS    Y10, Y11, Y5
+	VMULPS    288(AX), Y0, Y6
+	VMULPS    1376(AX), Y4, Y4
+	VCMPPS    $0x00, Y1, Y1, Y9
+	VMINPS    1344(AX), Y1, Y10
+	VADDPS    320(AX), Y5, Y5
+	VMULPS    352(AX), Y8, Y11
+	VMOVUPS   Y5, 1344(AX)
+	VMOVUPS   1184(AX), Y5
+	VBLENDVPS Y5, Y0, Y6, Y0
+	VMULPS    512(AX), Y4, Y4
+	VBLENDVPS Y9, Y10, Y1, Y1
+	VMULPS    Y2, Y0, Y0
+	VMAXPS    Y1, Y3, Y1
+	VMULPS    Y11, Y8, Y2
+	VMULPS    288(AX), Y4, Y3
+	VMULPS    Y1, Y7, Y1
 	VMOVUPS   1152(AX), Y5
-	VANDPS    Y1, Y5, Y1
-	VSUBPS    128(AX), Y3, Y5
-	VADDPS    128(AX), Y1, Y6
-	VPADDD    Y3, Y14, Y7
-	VXORPS    416(AX), Y3, Y3
-	VSUBPS    128(AX), Y4, Y8
-	VXORPS    416(AX), Y4, Y9
-	VPADDD    Y4, Y7, Y4
-	VORPS     Y3, Y12, Y3
-	VSUBPS    Y5, Y0, Y0
-	VSUBPS    128(AX), Y6, Y5
-	VXORPS    416(AX), Y6, Y7
-	VSUBPS    Y8, Y2, Y2
-	VPADDD    Y6, Y4, Y14
-	VORPS     Y9, Y3, Y3
+	VANDPS    Y0, Y5, Y0
+	VADDPS    320(AX), Y2, Y2
+	VADDPS    128(AX), Y0, Y5
+	VMOVUPS   1216(AX), Y6
+	VBLENDVPS Y6, Y4, Y3, Y3
+	VMULPS    512(AX), Y1, Y1
+	VSUBPS    128(AX), Y5, Y4
+	VMULPS    1344(AX), Y3, Y3
+	VPADDD    Y5, Y14, Y6
+	VXORPS    416(AX), Y5, Y5
+	VMULPS    288(AX), Y1, Y7
+	VSUBPS    Y4, Y0, Y0
+	VORPS     Y5, Y12, Y4
+	VMOVUPS   1056(AX), Y5
+	VANDPS    Y3, Y5, Y3
 	VADDPS    384(AX), Y0, Y0
-	VSUBPS    Y5, Y1, Y1
-	VORPS     Y7, Y3, Y12
-	VADDPS    384(AX), Y2, Y2
+	VADDPS    128(AX), Y3, Y5
+	VMOVUPS   1088(AX), Y8
+	VBLENDVPS Y8, Y1, Y7, Y1
 	VPADDD    Y0, Y15, Y0
+	VSUBPS    128(AX), Y5, Y7
+	VMULPS    Y2, Y1, Y1
+	VPADDD    Y5, Y6, Y2
+	VXORPS    416(AX), Y5, Y5
+	VSUBPS    Y7, Y3, Y3
+	VORPS     Y5, Y4, Y4
+	VMOVUPS   1120(AX), Y5
+	VANDPS    Y1, Y5, Y1
+	VADDPS    384(AX), Y3, Y3
+	VADDPS    128(AX), Y1, Y5
+	VPADDD    Y3, Y0, Y0
+	VSUBPS    128(AX), Y5, Y3
+	VPADDD    Y5, Y2, Y14
+	VXORPS    416(AX), Y5, Y2
+	VSUBPS    Y3, Y1, Y1
+	VORPS     Y2, Y4, Y12
 	VADDPS    384(AX), Y1, Y1
-	VPADDD    Y2, Y0, Y0
 	VPADDD    Y1, Y0, Y15
 	ADDQ      $0x03, R9
 	ADDQ      $0x03, R8
@@ -4073,12 +4030,12 @@ singly60:
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
 	VADDPS       480(AX), Y4, Y4
-	VMULPS       Y4, Y4, Y4
 	VMULPS       64(AX), Y0, Y0
 	VMULPS       64(AX), Y1, Y1
-	VMULPS       224(AX), Y4, Y4
+	VMULPS       Y4, Y4, Y4
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
+	VMULPS       224(AX), Y4, Y4
 	VADDPS       Y1, Y0, Y0
 	VCMPPS       $0x02, Y4, Y0, Y1
 	VPANDN       Y1, Y6, Y1
@@ -4120,8 +4077,8 @@ counted70:
 	VSUBPS       128(AX), Y2, Y3
 	VPADDD       Y2, Y14, Y14
 	VXORPS       416(AX), Y2, Y2
-	VORPS        Y2, Y12, Y12
 	VSUBPS       Y3, Y0, Y0
+	VORPS        Y2, Y12, Y12
 	VADDPS       384(AX), Y0, Y0
 	VPADDD       Y0, Y15, Y15
 	INCQ         R9
@@ -4181,7 +4138,7 @@ sound71:
 
 count62:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y3, R11
+	VMOVMSKPS Y6, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -4189,7 +4146,7 @@ count62:
 
 count64:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y8, R11
+	VMOVMSKPS Y9, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -4197,7 +4154,7 @@ count64:
 
 count66:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y6, R11
+	VMOVMSKPS Y2, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -4213,7 +4170,7 @@ count69:
 
 // func grow_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·grow_avx2(SB), $1888-8
+TEXT ·grow_avx2(SB), $1760-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4490,293 +4447,288 @@ found88:
 	VXORPS       704(AX), Y12, Y12
 	VMOVUPS      Y0, 1216(AX)
 	VMULPS       608(AX), Y6, Y0
+	VMULPS       Y14, Y10, Y14
 	VMOVUPS      Y13, 1248(AX)
 	MOVQ         120(BX), SI
 	VMOVUPS      (SI)(CX*4), Y13
 	VMULPS       Y12, Y13, Y12
-	VMULPS       Y14, Y10, Y13
 	VMULPS       Y11, Y10, Y10
-	VCMPPS       $0x01, 224(AX), Y12, Y11
-	VMOVUPS      288(AX), Y14
-	VMINPS       Y12, Y14, Y12
+	VCMPPS       $0x01, 224(AX), Y14, Y11
+	VMOVUPS      288(AX), Y13
+	VMINPS       Y14, Y13, Y14
 	VMOVUPS      Y2, 1280(AX)
-	VCMPPS       $0x01, 224(AX), Y13, Y2
-	VMINPS       Y13, Y14, Y13
+	VCMPPS       $0x01, 224(AX), Y10, Y2
+	VMINPS       Y10, Y13, Y10
 	VMOVUPS      Y7, 1312(AX)
-	VCMPPS       $0x01, 224(AX), Y10, Y7
-	VMINPS       Y10, Y14, Y10
-	VMOVUPS      256(AX), Y14
-	VMAXPS       Y12, Y14, Y12
-	VMAXPS       Y13, Y14, Y13
-	VMAXPS       Y10, Y14, Y10
-	VMULPS       320(AX), Y12, Y14
-	VMINPS       Y5, Y15, Y5
+	VMOVUPS      256(AX), Y7
+	VMAXPS       Y14, Y7, Y14
 	VMOVUPS      Y1, 1344(AX)
-	VMULPS       320(AX), Y13, Y1
-	VMOVUPS      Y11, 1376(AX)
-	VMULPS       320(AX), Y10, Y11
-	VMOVUPS      Y7, 1408(AX)
-	VMOVUPS      608(AX), Y7
-	VMOVUPS      Y2, 1440(AX)
-	VSUBPS       Y5, Y7, Y2
+	VCMPPS       $0x01, 224(AX), Y12, Y1
+	VMINPS       Y5, Y15, Y5
+	VMAXPS       Y10, Y7, Y10
+	VMOVUPS      Y1, 1376(AX)
+	VMULPS       320(AX), Y14, Y1
+	VMINPS       Y12, Y13, Y12
+	VMOVUPS      608(AX), Y13
+	VMOVUPS      Y2, 1408(AX)
+	VSUBPS       Y5, Y13, Y2
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      Y3, 1472(AX)
-	VSUBPS       Y5, Y15, Y3
-	VADDPS       64(AX), Y14, Y14
-	VADDPS       64(AX), Y1, Y1
-	VADDPS       64(AX), Y11, Y11
+	VMOVUPS      Y11, 1440(AX)
+	VSUBPS       Y5, Y15, Y11
+	VMOVUPS      Y4, 1472(AX)
+	VMULPS       320(AX), Y10, Y4
+	VMAXPS       Y12, Y7, Y12
 	VMULPS       Y2, Y5, Y2
-	VMULPS       Y3, Y0, Y0
-	VSUBPS       64(AX), Y14, Y3
-	VPSUBD       544(AX), Y14, Y14
-	VSUBPS       64(AX), Y1, Y15
+	VADDPS       64(AX), Y1, Y1
+	VMULPS       Y11, Y0, Y0
+	VMULPS       320(AX), Y12, Y11
+	VADDPS       64(AX), Y4, Y4
+	VSUBPS       64(AX), Y1, Y7
 	VPSUBD       544(AX), Y1, Y1
-	VMOVUPS      Y0, 1504(AX)
-	VSUBPS       64(AX), Y11, Y0
-	VPSUBD       544(AX), Y11, Y11
-	VMOVUPS      Y9, 1536(AX)
-	VPSRAD       $0x01, Y14, Y9
 	VMULPS       Y2, Y6, Y2
 	VPSRAD       $0x01, Y1, Y6
-	VMOVUPS      Y4, 1568(AX)
-	VPSRAD       $0x01, Y11, Y4
-	VMULPS       160(AX), Y3, Y7
-	VMOVUPS      Y5, 1600(AX)
-	VMULPS       160(AX), Y15, Y5
-	VMULPS       192(AX), Y15, Y15
-	VMOVUPS      Y15, 1632(AX)
-	VMULPS       160(AX), Y0, Y15
-	VMULPS       192(AX), Y0, Y0
-	VMOVUPS      Y0, 1664(AX)
-	VPADDD       96(AX), Y6, Y0
-	VPSUBD       Y6, Y1, Y1
-	VPADDD       96(AX), Y4, Y6
-	VPSUBD       Y4, Y11, Y4
-	VMULPS       192(AX), Y3, Y3
-	VPADDD       96(AX), Y9, Y11
-	VPSUBD       Y9, Y14, Y9
-	VADDPS       Y2, Y8, Y2
-	VPSLLD       $0x17, Y0, Y0
-	VPADDD       96(AX), Y1, Y1
-	VPSLLD       $0x17, Y6, Y6
-	VSUBPS       Y5, Y13, Y5
-	VSUBPS       Y15, Y10, Y8
-	VPADDD       96(AX), Y4, Y4
-	VSUBPS       Y7, Y12, Y7
-	VPSLLD       $0x17, Y1, Y1
-	VPSLLD       $0x17, Y11, Y10
-	VPADDD       96(AX), Y9, Y9
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y11
-	VPADDD       laneNumbers<>+0(SB), Y11, Y11
-	VMOVUPS      1088(AX), Y12
-	VPCMPGTD     Y11, Y12, Y13
-	VMULPS       1600(AX), Y2, Y11
-	VMULPS       608(AX), Y2, Y2
-	VPSLLD       $0x17, Y4, Y4
-	VMOVUPS      1568(AX), Y12
-	VMOVUPS      672(AX), Y14
-	VBLENDVPS    Y12, 640(AX), Y14, Y12
-	VSUBPS       1632(AX), Y5, Y5
-	VSUBPS       1664(AX), Y8, Y8
-	VSUBPS       Y3, Y7, Y3
-	VPSLLD       $0x17, Y9, Y7
-	VDIVPS       1536(AX), Y11, Y9
-	VADDPS       1504(AX), Y2, Y2
-	VMULPS       Y5, Y5, Y11
-	VMULPS       352(AX), Y5, Y14
-	VMULPS       416(AX), Y5, Y15
-	VMOVUPS      Y13, 1504(AX)
-	VMULPS       480(AX), Y5, Y13
+	VMOVUPS      Y3, 1504(AX)
+	VSUBPS       64(AX), Y4, Y3
 	VMOVUPS      Y12, 1536(AX)
-	VMULPS       Y8, Y8, Y12
-	VMOVUPS      Y7, 1664(AX)
-	VMULPS       352(AX), Y8, Y7
-	VMOVUPS      Y4, 1632(AX)
-	VMULPS       416(AX), Y8, Y4
-	VMOVUPS      Y1, 1568(AX)
-	VMULPS       480(AX), Y8, Y1
-	VMOVUPS      Y10, 1600(AX)
-	VMULPS       Y3, Y3, Y10
-	VMOVUPS      Y6, 1696(AX)
-	VMULPS       352(AX), Y3, Y6
-	VMOVUPS      Y0, 1728(AX)
-	VXORPS       Y0, Y0, Y0
+	VMULPS       160(AX), Y7, Y12
+	VMULPS       192(AX), Y7, Y7
+	VPADDD       96(AX), Y6, Y15
+	VPSUBD       Y6, Y1, Y1
+	VADDPS       Y2, Y8, Y2
+	VMULPS       160(AX), Y3, Y6
+	VPSLLD       $0x17, Y15, Y8
+	VPADDD       96(AX), Y1, Y1
+	VSUBPS       Y12, Y14, Y12
+	VMULPS       192(AX), Y3, Y3
+	VMULPS       Y2, Y5, Y5
+	VMULPS       Y13, Y2, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y7, Y12, Y7
+	VPSUBD       544(AX), Y4, Y4
+	VADDPS       64(AX), Y11, Y10
+	VDIVPS       Y9, Y5, Y5
 	VADDPS       Y2, Y0, Y0
-	VMULPS       416(AX), Y3, Y2
-	VMOVUPS      Y8, 1760(AX)
-	VMULPS       480(AX), Y3, Y8
-	VADDPS       384(AX), Y14, Y14
-	VADDPS       448(AX), Y15, Y15
-	VADDPS       512(AX), Y13, Y13
-	VADDPS       384(AX), Y7, Y7
-	VADDPS       448(AX), Y4, Y4
-	VADDPS       512(AX), Y1, Y1
-	VADDPS       384(AX), Y6, Y6
-	VADDPS       448(AX), Y2, Y2
+	VMULPS       Y7, Y7, Y2
+	VMULPS       352(AX), Y7, Y9
+	VMULPS       416(AX), Y7, Y11
+	VMULPS       480(AX), Y7, Y12
+	VXORPS       Y13, Y13, Y13
+	VADDPS       Y0, Y13, Y13
+	VSUBPS       Y3, Y6, Y0
+	VPSRAD       $0x01, Y4, Y3
+	VSUBPS       64(AX), Y10, Y6
+	VADDPS       384(AX), Y9, Y9
+	VPSUBD       544(AX), Y10, Y10
+	VADDPS       448(AX), Y11, Y11
+	VADDPS       512(AX), Y12, Y12
+	VMULPS       Y0, Y0, Y14
+	VMULPS       352(AX), Y0, Y15
+	VMOVUPS      Y1, 1568(AX)
+	VMULPS       416(AX), Y0, Y1
+	VMOVUPS      Y8, 1600(AX)
+	VMULPS       480(AX), Y0, Y8
+	VMULPS       Y12, Y2, Y12
+	VMOVUPS      Y0, 1632(AX)
+	VPADDD       96(AX), Y3, Y0
+	VPSUBD       Y3, Y4, Y3
+	VMULPS       160(AX), Y6, Y4
+	VADDPS       384(AX), Y15, Y15
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      Y0, 1664(AX)
+	VMOVUPS      32(AX), Y0
+	VSUBPS       Y5, Y0, Y5
+	VADDPS       448(AX), Y1, Y1
+	VADDPS       Y12, Y11, Y11
 	VADDPS       512(AX), Y8, Y8
-	VMULPS       Y13, Y11, Y13
-	VMULPS       Y1, Y12, Y1
-	VMULPS       Y8, Y10, Y8
-	VMOVUPS      Y3, 1792(AX)
-	VMOVUPS      32(AX), Y3
-	VSUBPS       Y9, Y3, Y9
-	VADDPS       Y13, Y15, Y13
-	VADDPS       Y1, Y4, Y1
-	VADDPS       Y8, Y2, Y2
-	VMULPS       1472(AX), Y9, Y4
-	VMULPS       Y13, Y11, Y8
-	VMULPS       Y1, Y12, Y1
-	VMULPS       Y2, Y10, Y2
-	VDIVPS       Y0, Y4, Y0
-	VADDPS       Y8, Y14, Y4
-	VADDPS       Y1, Y7, Y1
-	VADDPS       Y2, Y6, Y2
-	VMULPS       Y4, Y11, Y4
-	VMULPS       Y1, Y12, Y1
-	VMULPS       Y2, Y10, Y2
-	VADDPS       Y4, Y5, Y4
-	VADDPS       1760(AX), Y1, Y1
-	VADDPS       1792(AX), Y2, Y2
-	VADDPS       Y3, Y4, Y4
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y3, Y2, Y2
-	VMULPS       1728(AX), Y4, Y4
-	VMULPS       1696(AX), Y1, Y1
+	VPADDD       96(AX), Y3, Y3
+	VMOVUPS      1536(AX), Y12
+	VSUBPS       Y4, Y12, Y4
+	VMULPS       1504(AX), Y5, Y5
+	VMULPS       192(AX), Y6, Y6
+	VMULPS       Y11, Y2, Y11
+	VMULPS       Y8, Y14, Y8
+	VPSLLD       $0x17, Y3, Y3
+	VPSRAD       $0x01, Y10, Y12
+	VMOVUPS      Y3, 1504(AX)
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y3
+	VPADDD       laneNumbers<>+0(SB), Y3, Y3
+	VMOVUPS      1088(AX), Y0
+	VMOVUPS      Y15, 1536(AX)
+	VPCMPGTD     Y3, Y0, Y15
+	VMOVUPS      1472(AX), Y0
+	VMOVUPS      672(AX), Y3
+	VBLENDVPS    Y0, 640(AX), Y3, Y0
+	VDIVPS       Y13, Y5, Y3
+	VSUBPS       Y6, Y4, Y4
+	VADDPS       Y11, Y9, Y5
+	VADDPS       Y8, Y1, Y1
+	VPADDD       96(AX), Y12, Y6
+	VPSUBD       Y12, Y10, Y8
+	VMULPS       Y4, Y4, Y9
+	VMULPS       352(AX), Y4, Y10
+	VMULPS       Y5, Y2, Y2
+	VMULPS       Y1, Y14, Y1
+	VMULPS       416(AX), Y4, Y5
+	VMULPS       480(AX), Y4, Y11
+	VPSLLD       $0x17, Y6, Y6
+	VPADDD       96(AX), Y8, Y8
+	VADDPS       384(AX), Y10, Y10
+	VADDPS       Y2, Y7, Y2
+	VADDPS       1536(AX), Y1, Y1
+	VADDPS       448(AX), Y5, Y5
+	VADDPS       512(AX), Y11, Y7
+	VPSLLD       $0x17, Y8, Y8
+	VADDPS       32(AX), Y2, Y2
+	VMULPS       Y1, Y14, Y1
+	VMULPS       Y7, Y9, Y7
 	VMULPS       1600(AX), Y2, Y2
-	VMULPS       1568(AX), Y4, Y4
-	VMULPS       1632(AX), Y1, Y1
-	VMULPS       1664(AX), Y2, Y2
-	VMOVUPS      1440(AX), Y5
-	VBLENDVPS    Y5, 128(AX), Y4, Y4
-	VMOVUPS      1408(AX), Y5
-	VBLENDVPS    Y5, 128(AX), Y1, Y1
-	VSUBPS       Y4, Y3, Y4
-	VMOVUPS      1376(AX), Y5
-	VBLENDVPS    Y5, 128(AX), Y2, Y2
-	VSUBPS       Y1, Y3, Y1
+	VADDPS       1632(AX), Y1, Y1
+	VADDPS       Y7, Y5, Y5
+	VMULPS       1568(AX), Y2, Y2
+	VADDPS       32(AX), Y1, Y1
+	VMULPS       Y5, Y9, Y5
+	VMULPS       1664(AX), Y1, Y1
+	VMOVUPS      1440(AX), Y7
+	VBLENDVPS    Y7, 128(AX), Y2, Y2
+	VADDPS       Y5, Y10, Y5
+	VMOVUPS      32(AX), Y7
+	VSUBPS       Y2, Y7, Y2
+	VMULPS       1504(AX), Y1, Y1
+	VMULPS       Y5, Y9, Y5
+	VMOVUPS      1408(AX), Y9
+	VBLENDVPS    Y9, 128(AX), Y1, Y1
+	VADDPS       Y5, Y4, Y4
+	VSUBPS       Y1, Y7, Y1
+	VADDPS       Y7, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VADDPS       Y1, Y5, Y5
-	VDIVPS       Y5, Y4, Y1
-	VMINPS       Y1, Y3, Y1
+	VDIVPS       Y5, Y2, Y1
+	VMULPS       Y6, Y4, Y2
+	VMULPS       Y8, Y2, Y2
+	VMOVUPS      1376(AX), Y4
+	VBLENDVPS    Y4, 128(AX), Y2, Y2
+	VMINPS       Y1, Y7, Y1
 	VMOVUPS      128(AX), Y4
 	VMAXPS       Y1, Y4, Y1
 	VMULPS       Y2, Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	VADDPS       1344(AX), Y0, Y0
-	VCMPPS       $0x00, Y0, Y0, Y1
-	VMINPS       1312(AX), Y0, Y2
-	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      1344(AX), Y1
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      1280(AX), Y2
-	VBLENDVPS    Y2, Y0, Y1, Y0
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y0, Y1, Y1
-	VDIVPS       1312(AX), Y0, Y2
-	VANDPS       576(AX), Y0, Y0
-	VPCMPEQD     576(AX), Y0, Y5
-	VMOVUPS      640(AX), Y0
-	VBLENDVPS    Y5, 1120(AX), Y0, Y5
-	VPMINUD      1536(AX), Y5, Y5
-	VMINPS       Y2, Y3, Y2
-	VCMPPS       $0x00, Y3, Y2, Y6
-	VCMPPS       $0x01, Y2, Y4, Y7
-	VCMPPS       $0x02, 864(AX), Y2, Y8
-	VCMPPS       $0x00, Y4, Y2, Y9
-	VPSUBD       960(AX), Y2, Y10
+	VMULPS       Y1, Y3, Y1
+	VADDPS       1344(AX), Y1, Y1
+	VCMPPS       $0x00, Y1, Y1, Y2
+	VMINPS       1312(AX), Y1, Y3
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VMOVUPS      1344(AX), Y2
+	VMAXPS       Y1, Y2, Y1
+	VMOVUPS      1280(AX), Y3
+	VBLENDVPS    Y3, Y1, Y2, Y1
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VDIVPS       1312(AX), Y1, Y3
+	VANDPS       576(AX), Y1, Y1
+	VPCMPEQD     576(AX), Y1, Y5
+	VMOVUPS      640(AX), Y1
+	VBLENDVPS    Y5, 1120(AX), Y1, Y5
+	VPMINUD      Y5, Y0, Y0
+	VMINPS       Y3, Y7, Y3
+	VCMPPS       $0x00, Y7, Y3, Y5
+	VCMPPS       $0x01, Y3, Y4, Y6
+	VCMPPS       $0x02, 864(AX), Y3, Y8
+	VCMPPS       $0x00, Y4, Y3, Y9
+	VPSUBD       960(AX), Y3, Y10
 	VPSRAD       $0x17, Y10, Y10
-	VPAND        Y7, Y8, Y8
+	VPAND        Y6, Y8, Y8
 	VPSLLD       $0x17, Y10, Y11
 	VCVTDQ2PS    Y10, Y10
 	VPXOR        ones<>+0(SB), Y8, Y12
 	VPANDN       Y9, Y8, Y8
-	VPSUBD       Y11, Y2, Y11
+	VPSUBD       Y11, Y3, Y11
 	VPANDN       Y12, Y9, Y9
-	VSUBPS       Y3, Y11, Y12
-	VADDPS       Y3, Y11, Y11
-	VMULPS       192(AX), Y10, Y13
+	VSUBPS       Y7, Y11, Y12
+	VADDPS       Y7, Y11, Y11
+	VPANDN       Y9, Y6, Y13
+	VPAND        Y6, Y9, Y6
+	VMULPS       192(AX), Y10, Y9
 	VMULPS       160(AX), Y10, Y10
-	VPANDN       Y9, Y7, Y14
-	VPAND        Y7, Y9, Y7
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y11, Y9, Y9
-	VDIVPS       Y9, Y12, Y9
-	VADDPS       Y9, Y9, Y11
-	VMULPS       Y9, Y9, Y12
-	VMULPS       992(AX), Y12, Y15
-	VMULPS       Y12, Y9, Y9
-	VADDPS       1024(AX), Y15, Y15
-	VMULPS       Y15, Y12, Y15
-	VADDPS       1056(AX), Y15, Y15
-	VMULPS       Y15, Y12, Y12
-	VADDPS       736(AX), Y12, Y12
-	VMULPS       Y9, Y12, Y9
-	VADDPS       Y9, Y11, Y9
-	VADDPS       Y13, Y9, Y9
-	VADDPS       Y10, Y9, Y9
-	VBLENDVPS    Y8, 928(AX), Y9, Y8
-	VBLENDVPS    Y7, Y2, Y8, Y2
-	VBLENDVPS    Y14, 896(AX), Y2, Y2
-	VMULPS       736(AX), Y2, Y2
-	VCMPPS       $0x01, 224(AX), Y2, Y7
-	VMOVUPS      288(AX), Y8
-	VMINPS       Y2, Y8, Y2
-	VMOVUPS      256(AX), Y8
-	VMAXPS       Y2, Y8, Y2
-	VMULPS       320(AX), Y2, Y8
-	VADDPS       64(AX), Y8, Y8
-	VSUBPS       64(AX), Y8, Y9
-	VPSUBD       544(AX), Y8, Y8
-	VPSRAD       $0x01, Y8, Y10
-	VMULPS       160(AX), Y9, Y11
-	VMULPS       192(AX), Y9, Y9
-	VPADDD       96(AX), Y10, Y12
-	VPSUBD       Y10, Y8, Y8
-	VPSLLD       $0x17, Y12, Y10
-	VPADDD       96(AX), Y8, Y8
-	VSUBPS       Y11, Y2, Y2
-	VPSLLD       $0x17, Y8, Y8
-	VSUBPS       Y9, Y2, Y2
-	VMULPS       Y2, Y2, Y9
-	VMULPS       352(AX), Y2, Y11
-	VMULPS       416(AX), Y2, Y12
-	VMULPS       480(AX), Y2, Y13
-	VADDPS       384(AX), Y11, Y11
-	VADDPS       448(AX), Y12, Y12
-	VADDPS       512(AX), Y13, Y13
-	VMULPS       Y13, Y9, Y13
-	VADDPS       Y13, Y12, Y12
-	VMULPS       Y12, Y9, Y12
-	VADDPS       Y12, Y11, Y11
-	VMULPS       Y11, Y9, Y9
+	VXORPS       Y14, Y14, Y14
+	VADDPS       Y11, Y14, Y14
+	VDIVPS       Y14, Y12, Y11
+	VADDPS       Y11, Y11, Y12
+	VMULPS       Y11, Y11, Y14
+	VMOVUPS      Y2, 1312(AX)
+	VMULPS       992(AX), Y14, Y2
+	VMULPS       Y14, Y11, Y11
+	VADDPS       1024(AX), Y2, Y2
+	VMULPS       Y2, Y14, Y2
+	VADDPS       1056(AX), Y2, Y2
+	VMULPS       Y2, Y14, Y2
+	VADDPS       736(AX), Y2, Y2
+	VMULPS       Y11, Y2, Y2
+	VADDPS       Y2, Y12, Y2
 	VADDPS       Y9, Y2, Y2
-	VADDPS       Y3, Y2, Y2
-	VMULPS       Y10, Y2, Y2
-	VMULPS       Y8, Y2, Y2
-	VBLENDVPS    Y7, Y4, Y2, Y2
+	VADDPS       Y10, Y2, Y2
+	VBLENDVPS    Y8, 928(AX), Y2, Y2
 	VBLENDVPS    Y6, Y3, Y2, Y2
+	VBLENDVPS    Y13, 896(AX), Y2, Y2
+	VMULPS       736(AX), Y2, Y2
+	VCMPPS       $0x01, 224(AX), Y2, Y3
+	VMOVUPS      288(AX), Y6
+	VMINPS       Y2, Y6, Y2
+	VMOVUPS      256(AX), Y6
+	VMAXPS       Y2, Y6, Y2
+	VMULPS       320(AX), Y2, Y6
+	VADDPS       64(AX), Y6, Y6
+	VSUBPS       64(AX), Y6, Y8
+	VPSUBD       544(AX), Y6, Y6
+	VPSRAD       $0x01, Y6, Y9
+	VMULPS       160(AX), Y8, Y10
+	VMULPS       192(AX), Y8, Y8
+	VPADDD       96(AX), Y9, Y11
+	VPSUBD       Y9, Y6, Y6
+	VPSLLD       $0x17, Y11, Y9
+	VPADDD       96(AX), Y6, Y6
+	VSUBPS       Y10, Y2, Y2
+	VPSLLD       $0x17, Y6, Y6
+	VSUBPS       Y8, Y2, Y2
+	VMULPS       Y2, Y2, Y8
+	VMULPS       352(AX), Y2, Y10
+	VMULPS       416(AX), Y2, Y11
+	VMULPS       480(AX), Y2, Y12
+	VADDPS       384(AX), Y10, Y10
+	VADDPS       448(AX), Y11, Y11
+	VADDPS       512(AX), Y12, Y12
+	VMULPS       Y12, Y8, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y11, Y8, Y11
+	VADDPS       Y11, Y10, Y10
+	VMULPS       Y10, Y8, Y8
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y7, Y2, Y2
+	VMULPS       Y9, Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VBLENDVPS    Y5, Y7, Y2, Y2
 	VMULPS       1248(AX), Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VADDPS       Y2, Y3, Y3
 	VANDPS       576(AX), Y2, Y2
 	VPCMPEQD     576(AX), Y2, Y4
-	VBLENDVPS    Y4, 1152(AX), Y0, Y0
-	VPMINUD      Y0, Y5, Y0
+	VBLENDVPS    Y4, 1152(AX), Y1, Y1
+	VPMINUD      Y1, Y0, Y0
 	VANDPS       1184(AX), Y0, Y0
-	VMOVUPS      1504(AX), Y2
-	VANDPS       Y0, Y2, Y0
-	VMOVUPS      1216(AX), Y4
+	VANDPS       Y0, Y15, Y0
+	VMOVUPS      1216(AX), Y1
 	MOVQ         (BX), SI
-	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y15, (SI)(CX*4)
+	VMOVUPS      1312(AX), Y2
 	MOVQ         24(BX), SI
-	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y15, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y3, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y15, (SI)(CX*4)
 	VPTEST       Y0, Y0
 	JZ           sound89
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y0, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y0, Y15, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound89:
@@ -4789,7 +4741,7 @@ sound89:
 
 // func scatterCount_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·scatterCount_avx2(SB), $1824-8
+TEXT ·scatterCount_avx2(SB), $1632-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4948,25 +4900,27 @@ loop90:
 	VPSLLD    $0x1a, Y1, Y1
 	VPOR      Y5, Y1, Y1
 	VXORPS    Y1, Y0, Y1
-	VPADDD    Y2, Y4, Y2
 	VPADDD    Y1, Y0, Y0
-	VPSRLD    $0x1a, Y1, Y4
+	VPSRLD    $0x1a, Y1, Y5
 	VPSLLD    $0x06, Y1, Y1
-	VPOR      Y4, Y1, Y1
+	VPOR      Y5, Y1, Y1
+	VPADDD    Y2, Y4, Y2
+	VPADDD    160(AX), Y0, Y4
+	VXORPS    Y1, Y0, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long91
 	VPERMD    896(SI), Y2, Y5
 	VPERMD    928(SI), Y2, Y6
-	VPSLLD    $0x1c, Y2, Y4
-	VBLENDVPS Y4, Y6, Y5, Y5
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y6, Y5, Y5
 	JMP       found92
 
 long91:
-	VPCMPEQD   Y4, Y4, Y4
+	VPCMPEQD   Y1, Y1, Y1
 	VXORPS     Y5, Y5, Y5
-	VPGATHERDD Y4, 896(SI)(Y2*4), Y5
+	VPGATHERDD Y1, 896(SI)(Y2*4), Y5
 
 found92:
 	MOVQ      72(BX), SI
@@ -4975,30 +4929,31 @@ found92:
 	JA        long93
 	VPERMD    192(SI), Y2, Y6
 	VPERMD    224(SI), Y2, Y7
-	VPSLLD    $0x1c, Y2, Y4
-	VBLENDVPS Y4, Y7, Y6, Y6
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y7, Y6, Y6
 	JMP       found94
 
 long93:
-	VPCMPEQD   Y4, Y4, Y4
+	VPCMPEQD   Y1, Y1, Y1
 	VXORPS     Y6, Y6, Y6
-	VPGATHERDD Y4, 192(SI)(Y2*4), Y6
+	VPGATHERDD Y1, 192(SI)(Y2*4), Y6
 
 found94:
+	VPADDD    864(AX), Y0, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long95
 	VPERMD    960(SI), Y2, Y7
 	VPERMD    992(SI), Y2, Y8
-	VPSLLD    $0x1c, Y2, Y4
-	VBLENDVPS Y4, Y8, Y7, Y7
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y8, Y7, Y7
 	JMP       found96
 
 long95:
-	VPCMPEQD   Y4, Y4, Y4
+	VPCMPEQD   Y1, Y1, Y1
 	VXORPS     Y7, Y7, Y7
-	VPGATHERDD Y4, 960(SI)(Y2*4), Y7
+	VPGATHERDD Y1, 960(SI)(Y2*4), Y7
 
 found96:
 	MOVQ      72(BX), SI
@@ -5007,18 +4962,16 @@ found96:
 	JA        long97
 	VPERMD    640(SI), Y2, Y8
 	VPERMD    672(SI), Y2, Y9
-	VPSLLD    $0x1c, Y2, Y4
-	VBLENDVPS Y4, Y9, Y8, Y8
+	VPSLLD    $0x1c, Y2, Y1
+	VBLENDVPS Y1, Y9, Y8, Y8
 	JMP       found98
 
 long97:
-	VPCMPEQD   Y4, Y4, Y4
+	VPCMPEQD   Y1, Y1, Y1
 	VXORPS     Y8, Y8, Y8
-	VPGATHERDD Y4, 640(SI)(Y2*4), Y8
+	VPGATHERDD Y1, 640(SI)(Y2*4), Y8
 
 found98:
-	VPADDD    160(AX), Y0, Y4
-	VXORPS    Y1, Y0, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
@@ -5035,275 +4988,266 @@ long99:
 	VPGATHERDD Y1, 576(SI)(Y2*4), Y9
 
 found100:
+	VPADDD    Y0, Y4, Y1
+	VPSRLD    $0x0f, Y0, Y4
+	VPSLLD    $0x11, Y0, Y0
+	VPOR      Y4, Y0, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long101
 	VPERMD    704(SI), Y2, Y10
 	VPERMD    736(SI), Y2, Y11
-	VPSLLD    $0x1c, Y2, Y1
-	VBLENDVPS Y1, Y11, Y10, Y10
+	VPSLLD    $0x1c, Y2, Y4
+	VBLENDVPS Y4, Y11, Y10, Y10
 	JMP       found102
 
 long101:
-	VPCMPEQD   Y1, Y1, Y1
+	VPCMPEQD   Y4, Y4, Y4
 	VXORPS     Y10, Y10, Y10
-	VPGATHERDD Y1, 704(SI)(Y2*4), Y10
+	VPGATHERDD Y4, 704(SI)(Y2*4), Y10
 
 found102:
-	VPADDD       864(AX), Y0, Y0
-	VPADDD       Y0, Y4, Y1
-	VPSRLD       $0x0f, Y0, Y2
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y2, Y0, Y0
+	VXORPS       Y0, Y1, Y0
 	MOVQ         96(BX), SI
 	VMOVUPS      (SI)(CX*4), Y2
 	VCMPPS       $0x02, Y2, Y5, Y4
 	VDIVPS       Y6, Y2, Y2
+	VPADDD       Y0, Y1, Y1
+	VPSRLD       $0x03, Y0, Y5
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y5, Y0, Y0
 	VXORPS       192(AX), Y8, Y5
-	VXORPS       Y0, Y1, Y0
 	MOVQ         120(BX), SI
 	VMOVUPS      (SI)(CX*4), Y6
 	VSUBPS       Y9, Y6, Y6
+	VXORPS       Y0, Y1, Y0
 	VMOVUPS      32(AX), Y8
 	VSUBPS       Y9, Y8, Y9
 	VXORPS       192(AX), Y10, Y10
 	VPADDD       Y0, Y1, Y1
-	VPSRLD       $0x03, Y0, Y11
-	VPSLLD       $0x1d, Y0, Y0
+	VPSRLD       $0x10, Y0, Y11
+	VPSLLD       $0x10, Y0, Y0
 	VPOR         Y11, Y0, Y0
-	MOVQ         144(BX), SI
-	VMOVUPS      (SI)(CX*4), Y11
-	VMULPS       Y10, Y11, Y10
 	VMULPS       Y6, Y5, Y6
 	VMULPS       Y9, Y5, Y5
 	VXORPS       Y0, Y1, Y0
+	MOVQ         144(BX), SI
+	VMOVUPS      (SI)(CX*4), Y9
+	VMULPS       Y10, Y9, Y9
 	VPADDD       Y0, Y1, Y1
-	VPSRLD       $0x10, Y0, Y9
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VCMPPS       $0x01, 224(AX), Y10, Y9
-	VMOVUPS      288(AX), Y11
-	VMINPS       Y10, Y11, Y10
-	VCMPPS       $0x01, 224(AX), Y6, Y12
-	VMINPS       Y6, Y11, Y6
-	VCMPPS       $0x01, 224(AX), Y5, Y13
-	VMINPS       Y5, Y11, Y5
-	VXORPS       Y0, Y1, Y0
-	VMOVUPS      256(AX), Y11
-	VMAXPS       Y10, Y11, Y10
-	VMAXPS       Y6, Y11, Y6
-	VMAXPS       Y5, Y11, Y5
-	VPADDD       Y0, Y1, Y1
-	VPSRLD       $0x08, Y0, Y11
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y11, Y0, Y0
-	VMULPS       320(AX), Y10, Y11
-	VMINPS       Y2, Y8, Y2
-	VMULPS       320(AX), Y6, Y14
-	VMULPS       320(AX), Y5, Y15
-	VMOVUPS      Y4, 1280(AX)
-	VPADDD       672(AX), Y1, Y4
-	VXORPS       Y0, Y1, Y0
-	VMULPS       Y2, Y7, Y1
-	VPADDD       768(AX), Y0, Y0
-	VADDPS       64(AX), Y11, Y7
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y11
-	VPADDD       laneNumbers<>+0(SB), Y11, Y11
-	VMOVUPS      Y9, 1312(AX)
-	VMOVUPS      1184(AX), Y9
-	VMOVUPS      Y13, 1344(AX)
-	VPCMPGTD     Y11, Y9, Y13
-	VMOVUPS      832(AX), Y9
-	VBLENDVPS    Y3, 704(AX), Y9, Y3
-	VADDPS       64(AX), Y14, Y9
-	VADDPS       64(AX), Y15, Y11
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x13, Y0, Y14
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y14, Y0, Y0
-	VMULPS       Y1, Y2, Y1
-	VSUBPS       64(AX), Y7, Y2
-	VPSUBD       608(AX), Y7, Y7
-	VXORPS       Y0, Y4, Y0
-	VSUBPS       64(AX), Y9, Y14
-	VPSUBD       608(AX), Y9, Y9
-	VSUBPS       64(AX), Y11, Y15
-	VPSUBD       608(AX), Y11, Y11
-	VMOVUPS      Y13, 1376(AX)
-	VPSRAD       $0x01, Y7, Y13
-	VPADDD       Y0, Y4, Y4
-	VMOVUPS      Y3, 1408(AX)
-	VPSRLD       $0x11, Y0, Y3
-	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y3, Y0, Y0
-	VPSRAD       $0x01, Y9, Y3
-	VMOVUPS      Y1, 1440(AX)
-	VMULPS       352(AX), Y2, Y1
-	VMOVUPS      Y12, 1472(AX)
-	VMULPS       352(AX), Y14, Y12
-	VMULPS       384(AX), Y14, Y14
-	VMULPS       352(AX), Y15, Y8
-	VMULPS       384(AX), Y15, Y15
-	VXORPS       Y0, Y4, Y0
-	VMOVUPS      Y15, 1504(AX)
-	VPADDD       96(AX), Y3, Y15
-	VPSUBD       Y3, Y9, Y3
-	VPSRAD       $0x01, Y11, Y9
-	VMULPS       384(AX), Y2, Y2
-	VMOVUPS      Y2, 1536(AX)
-	VPADDD       96(AX), Y13, Y2
-	VPSUBD       Y13, Y7, Y7
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x06, Y0, Y13
-	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y13, Y0, Y0
-	VPSLLD       $0x17, Y15, Y13
-	VPADDD       96(AX), Y3, Y3
-	VSUBPS       Y12, Y6, Y6
-	VSUBPS       Y8, Y5, Y5
-	VPADDD       96(AX), Y9, Y8
-	VPSUBD       Y9, Y11, Y9
-	VXORPS       Y0, Y4, Y0
-	VPSLLD       $0x17, Y3, Y3
-	VSUBPS       Y1, Y10, Y1
-	VPSLLD       $0x17, Y2, Y2
-	VPSLLD       $0x17, Y8, Y8
-	VPADDD       96(AX), Y9, Y9
-	VPADDD       96(AX), Y7, Y7
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x1a, Y0, Y10
-	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y10, Y0, Y0
-	VSUBPS       Y14, Y6, Y6
-	VSUBPS       1504(AX), Y5, Y5
-	VPSLLD       $0x17, Y9, Y9
-	VSUBPS       1536(AX), Y1, Y1
-	VPSLLD       $0x17, Y7, Y7
-	VPADDD       640(AX), Y4, Y10
-	VXORPS       Y0, Y4, Y0
-	VMULPS       Y6, Y6, Y4
-	VMULPS       416(AX), Y6, Y11
-	VMULPS       480(AX), Y6, Y12
-	VMULPS       544(AX), Y6, Y14
-	VPADDD       800(AX), Y0, Y0
-	VMULPS       Y5, Y5, Y15
-	VMOVUPS      Y7, 1536(AX)
-	VMULPS       416(AX), Y5, Y7
-	VMOVUPS      Y9, 1504(AX)
-	VMULPS       480(AX), Y5, Y9
-	VMOVUPS      Y3, 1568(AX)
-	VMULPS       544(AX), Y5, Y3
-	VMOVUPS      Y2, 1600(AX)
-	VMULPS       Y1, Y1, Y2
-	VMOVUPS      Y8, 1632(AX)
-	VMULPS       416(AX), Y1, Y8
-	VMOVUPS      Y13, 1664(AX)
-	VMULPS       480(AX), Y1, Y13
-	VPADDD       Y0, Y10, Y10
-	VMOVUPS      Y5, 1696(AX)
-	VPSRLD       $0x0f, Y0, Y5
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VMULPS       544(AX), Y1, Y5
-	VADDPS       448(AX), Y11, Y11
-	VADDPS       512(AX), Y12, Y12
-	VADDPS       576(AX), Y14, Y14
-	VXORPS       Y0, Y10, Y0
-	VADDPS       448(AX), Y7, Y7
-	VADDPS       512(AX), Y9, Y9
-	VADDPS       576(AX), Y3, Y3
-	VADDPS       448(AX), Y8, Y8
-	VADDPS       512(AX), Y13, Y13
-	VPADDD       Y0, Y10, Y10
-	VMOVUPS      Y1, 1728(AX)
-	VPSRLD       $0x03, Y0, Y1
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y1, Y0, Y0
-	VMULPS       Y14, Y4, Y1
-	VADDPS       576(AX), Y5, Y5
-	VXORPS       Y0, Y10, Y0
-	VMULPS       Y3, Y15, Y3
-	VMULPS       Y5, Y2, Y5
-	VPADDD       Y0, Y10, Y10
-	VPSRLD       $0x10, Y0, Y14
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y14, Y0, Y0
-	VADDPS       Y1, Y12, Y1
-	VXORPS       Y0, Y10, Y0
-	VADDPS       Y3, Y9, Y3
-	VMULPS       Y1, Y4, Y1
-	VADDPS       Y5, Y13, Y5
-	VPADDD       Y0, Y10, Y9
 	VPSRLD       $0x08, Y0, Y10
 	VPSLLD       $0x18, Y0, Y0
 	VPOR         Y10, Y0, Y0
-	VMULPS       Y3, Y15, Y3
-	VPADDD       160(AX), Y9, Y10
-	VXORPS       Y0, Y9, Y0
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y1, Y11, Y1
-	VPADDD       896(AX), Y0, Y0
-	VADDPS       Y3, Y7, Y3
-	VPADDD       Y0, Y10, Y7
-	VPSRLD       $0x13, Y0, Y9
+	VCMPPS       $0x01, 224(AX), Y6, Y10
+	VMOVUPS      288(AX), Y11
+	VMINPS       Y6, Y11, Y6
+	VPADDD       672(AX), Y1, Y12
+	VXORPS       Y0, Y1, Y0
+	VMINPS       Y2, Y8, Y1
+	VMOVUPS      256(AX), Y2
+	VMAXPS       Y6, Y2, Y6
+	VPADDD       768(AX), Y0, Y0
+	VCMPPS       $0x01, 224(AX), Y5, Y13
+	VMULPS       Y1, Y7, Y7
+	VMULPS       320(AX), Y6, Y14
+	VPADDD       Y0, Y12, Y12
+	VPSRLD       $0x13, Y0, Y15
 	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VMULPS       Y1, Y4, Y1
-	VADDPS       Y5, Y8, Y4
-	VXORPS       Y0, Y7, Y0
-	VMULPS       Y3, Y15, Y3
-	VMULPS       Y4, Y2, Y2
-	VPADDD       Y0, Y7, Y4
-	VPSRLD       $0x11, Y0, Y5
+	VPOR         Y15, Y0, Y0
+	VMINPS       Y5, Y11, Y5
+	VCMPPS       $0x01, 224(AX), Y9, Y15
+	VXORPS       Y0, Y12, Y0
+	VMINPS       Y9, Y11, Y9
+	VMULPS       Y7, Y1, Y1
+	VADDPS       64(AX), Y14, Y7
+	VPADDD       Y0, Y12, Y11
+	VPSRLD       $0x11, Y0, Y12
 	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VADDPS       Y1, Y6, Y1
-	VXORPS       Y0, Y4, Y0
-	VADDPS       1696(AX), Y3, Y3
-	VADDPS       32(AX), Y1, Y1
-	VADDPS       1728(AX), Y2, Y2
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x06, Y0, Y5
+	VPOR         Y12, Y0, Y0
+	VMAXPS       Y5, Y2, Y5
+	VMAXPS       Y9, Y2, Y2
+	VXORPS       Y0, Y11, Y0
+	VSUBPS       64(AX), Y7, Y9
+	VPSUBD       608(AX), Y7, Y7
+	VMULPS       320(AX), Y5, Y12
+	VPADDD       Y0, Y11, Y11
+	VPSRLD       $0x06, Y0, Y14
 	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VADDPS       32(AX), Y3, Y3
-	VXORPS       Y0, Y4, Y0
-	VMULPS       1664(AX), Y1, Y1
-	VADDPS       32(AX), Y2, Y2
-	VPADDD       Y0, Y4, Y0
-	VMULPS       1632(AX), Y3, Y3
-	VMULPS       1600(AX), Y2, Y2
+	VPOR         Y14, Y0, Y0
+	VMULPS       352(AX), Y9, Y14
+	VMULPS       384(AX), Y9, Y9
+	VXORPS       Y0, Y11, Y0
+	VMOVUPS      Y4, 1280(AX)
+	VPSRAD       $0x01, Y7, Y4
+	VADDPS       64(AX), Y12, Y12
+	VMOVUPS      Y1, 1312(AX)
+	VMULPS       320(AX), Y2, Y1
+	VPADDD       Y0, Y11, Y11
+	VMOVUPS      Y15, 1344(AX)
+	VPSRLD       $0x1a, Y0, Y15
+	VPSLLD       $0x06, Y0, Y0
+	VPOR         Y15, Y0, Y0
+	VSUBPS       Y14, Y6, Y6
+	VPADDD       96(AX), Y4, Y14
+	VPADDD       640(AX), Y11, Y15
+	VXORPS       Y0, Y11, Y0
+	VPSLLD       $0x17, Y14, Y11
+	VPSUBD       Y4, Y7, Y4
+	VPADDD       800(AX), Y0, Y0
+	VSUBPS       Y9, Y6, Y6
+	VPADDD       96(AX), Y4, Y4
+	VSUBPS       64(AX), Y12, Y7
+	VPADDD       Y0, Y15, Y9
+	VPSRLD       $0x0f, Y0, Y14
+	VPSLLD       $0x11, Y0, Y0
+	VPOR         Y14, Y0, Y0
+	VMULPS       Y6, Y6, Y14
+	VMULPS       416(AX), Y6, Y15
+	VXORPS       Y0, Y9, Y0
+	VMOVUPS      Y13, 1376(AX)
+	VMULPS       480(AX), Y6, Y13
+	VMOVUPS      Y10, 1408(AX)
+	VMULPS       544(AX), Y6, Y10
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y0, Y9, Y9
+	VMOVUPS      Y4, 1440(AX)
+	VPSRLD       $0x03, Y0, Y4
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y4, Y0, Y0
+	VADDPS       448(AX), Y15, Y4
+	VMULPS       352(AX), Y7, Y15
+	VXORPS       Y0, Y9, Y0
+	VADDPS       512(AX), Y13, Y13
+	VADDPS       576(AX), Y10, Y10
+	VMULPS       384(AX), Y7, Y7
+	VPADDD       Y0, Y9, Y9
+	VMOVUPS      Y3, 1472(AX)
+	VPSRLD       $0x10, Y0, Y3
+	VPSLLD       $0x10, Y0, Y0
+	VPOR         Y3, Y0, Y0
+	VSUBPS       Y15, Y5, Y3
+	VPSUBD       608(AX), Y12, Y5
+	VXORPS       Y0, Y9, Y0
+	VMULPS       Y10, Y14, Y10
+	VPSRAD       $0x01, Y5, Y12
+	VADDPS       64(AX), Y1, Y1
+	VPADDD       Y0, Y9, Y9
+	VPSRLD       $0x08, Y0, Y15
+	VPSLLD       $0x18, Y0, Y0
+	VPOR         Y15, Y0, Y0
+	VSUBPS       Y7, Y3, Y3
+	VPADDD       96(AX), Y12, Y7
+	VPADDD       160(AX), Y9, Y15
+	VXORPS       Y0, Y9, Y0
+	VADDPS       Y10, Y13, Y9
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       896(AX), Y0, Y0
+	VMULPS       Y3, Y3, Y10
+	VMULPS       416(AX), Y3, Y13
+	VMOVUPS      Y7, 1504(AX)
+	VMULPS       480(AX), Y3, Y7
+	VPADDD       Y0, Y15, Y15
+	VMOVUPS      Y11, 1536(AX)
+	VPSRLD       $0x13, Y0, Y11
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y11, Y0, Y0
+	VMULPS       Y9, Y14, Y9
+	VMULPS       544(AX), Y3, Y11
+	VXORPS       Y0, Y15, Y0
+	VPSUBD       Y12, Y5, Y5
+	VADDPS       448(AX), Y13, Y12
+	VADDPS       512(AX), Y7, Y7
+	VPADDD       Y0, Y15, Y13
+	VPSRLD       $0x11, Y0, Y15
+	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y15, Y0, Y0
+	VADDPS       Y9, Y4, Y4
+	VADDPS       576(AX), Y11, Y9
+	VXORPS       Y0, Y13, Y0
+	VPADDD       96(AX), Y5, Y5
+	VSUBPS       64(AX), Y1, Y11
+	VPSUBD       608(AX), Y1, Y1
+	VPADDD       Y0, Y13, Y13
+	VPSRLD       $0x06, Y0, Y15
+	VPSLLD       $0x1a, Y0, Y0
+	VPOR         Y15, Y0, Y0
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y9, Y10, Y9
+	VXORPS       Y0, Y13, Y0
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       352(AX), Y11, Y14
+	VMULPS       384(AX), Y11, Y11
+	VPADDD       Y0, Y13, Y0
+	VPSRAD       $0x01, Y1, Y13
+	VADDPS       Y4, Y6, Y4
+	VADDPS       Y9, Y7, Y6
 	VPADDD       672(AX), Y0, Y0
-	VMULPS       1568(AX), Y1, Y1
+	VPADDD       96(AX), Y13, Y7
+	VSUBPS       Y14, Y2, Y2
+	VPSUBD       Y13, Y1, Y1
 	VPSRLD       $0x08, Y0, Y0
-	VMULPS       1504(AX), Y3, Y3
-	VMULPS       1536(AX), Y2, Y2
+	VADDPS       Y8, Y4, Y4
+	VMULPS       Y6, Y10, Y6
+	VPSLLD       $0x17, Y7, Y7
 	VCVTDQ2PS    Y0, Y0
-	VMOVUPS      1472(AX), Y4
-	VBLENDVPS    Y4, 128(AX), Y1, Y1
-	VMOVUPS      32(AX), Y4
-	VSUBPS       Y1, Y4, Y1
-	VMOVUPS      1344(AX), Y5
-	VBLENDVPS    Y5, 128(AX), Y3, Y3
-	VMOVUPS      1312(AX), Y5
-	VBLENDVPS    Y5, 128(AX), Y2, Y2
+	VSUBPS       Y11, Y2, Y2
+	VMULPS       1536(AX), Y4, Y4
+	VPADDD       96(AX), Y1, Y1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y9
+	VPADDD       laneNumbers<>+0(SB), Y9, Y9
+	VMOVUPS      1184(AX), Y11
+	VPCMPGTD     Y9, Y11, Y13
+	VMOVUPS      1472(AX), Y9
+	VMOVUPS      832(AX), Y11
+	VBLENDVPS    Y9, 704(AX), Y11, Y9
+	VADDPS       Y6, Y12, Y6
+	VMULPS       Y2, Y2, Y11
 	VMULPS       960(AX), Y0, Y0
-	VSUBPS       Y3, Y4, Y3
-	VXORPS       Y5, Y5, Y5
-	VADDPS       Y3, Y5, Y5
-	VDIVPS       Y5, Y1, Y1
-	VMINPS       Y1, Y4, Y1
+	VMULPS       416(AX), Y2, Y12
+	VMULPS       1440(AX), Y4, Y4
+	VMULPS       480(AX), Y2, Y14
+	VMULPS       Y6, Y10, Y6
+	VMULPS       544(AX), Y2, Y10
+	VPSLLD       $0x17, Y1, Y1
+	VADDPS       448(AX), Y12, Y12
+	VMOVUPS      1408(AX), Y15
+	VBLENDVPS    Y15, 128(AX), Y4, Y4
+	VADDPS       512(AX), Y14, Y14
+	VADDPS       Y6, Y3, Y3
+	VADDPS       576(AX), Y10, Y6
+	VSUBPS       Y4, Y8, Y4
+	VADDPS       Y8, Y3, Y3
+	VMULPS       Y6, Y11, Y6
+	VMULPS       1504(AX), Y3, Y3
+	VADDPS       Y6, Y14, Y6
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y6, Y11, Y5
+	VMOVUPS      1376(AX), Y6
+	VBLENDVPS    Y6, 128(AX), Y3, Y3
+	VADDPS       Y5, Y12, Y5
+	VSUBPS       Y3, Y8, Y3
+	VMULPS       Y5, Y11, Y5
+	VXORPS       Y6, Y6, Y6
+	VADDPS       Y3, Y6, Y6
+	VDIVPS       Y6, Y4, Y3
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y8, Y2, Y2
+	VMULPS       Y7, Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMINPS       Y3, Y8, Y2
 	VMOVUPS      128(AX), Y3
-	VMAXPS       Y1, Y3, Y1
-	VMULPS       Y2, Y1, Y1
-	VMULPS       1440(AX), Y1, Y1
+	VMAXPS       Y2, Y3, Y2
+	VMOVUPS      1344(AX), Y4
+	VBLENDVPS    Y4, Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	VMULPS       1312(AX), Y1, Y1
 	VMOVUPS      1280(AX), Y2
 	VANDPS       Y1, Y2, Y1
 	VROUNDPS     $0x09, Y1, Y2
 	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y4, Y2, Y4
+	VADDPS       Y8, Y2, Y4
 	VCMPPS       $0x01, Y1, Y0, Y5
 	VBLENDVPS    Y5, Y4, Y2, Y0
 	VMOVUPS      928(AX), Y1
@@ -5326,16 +5270,15 @@ found102:
 	VPXOR        ones<>+0(SB), Y1, Y1
 	VMOVUPS      736(AX), Y2
 	VBLENDVPS    Y1, 704(AX), Y2, Y1
-	VPMINUD      1408(AX), Y1, Y1
+	VPMINUD      Y1, Y9, Y1
 	VANDPS       1248(AX), Y1, Y1
-	VMOVUPS      1376(AX), Y2
-	VANDPS       Y1, Y2, Y1
+	VANDPS       Y1, Y13, Y1
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y0, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y0, Y13, (SI)(CX*4)
 	VPTEST       Y1, Y1
 	JZ           sound103
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y13, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound103:
@@ -5348,7 +5291,7 @@ sound103:
 
 // func scatterFill_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·scatterFill_avx2(SB), $2112-8
+TEXT ·scatterFill_avx2(SB), $2144-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -5384,13 +5327,13 @@ TEXT ·scatterFill_avx2(SB), $2112-8
 	VMOVUPS      Y8, 736(AX)
 	VBLENDVPS    Y2, Y0, Y3, Y3
 	VMOVUPS      Y3, 768(AX)
+	VPADDD       Y1, Y5, Y3
+	VMOVUPS      Y3, 800(AX)
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Y3
-	VMOVUPS      Y3, 800(AX)
+	VMOVUPS      Y3, 832(AX)
 	VXORPS       Y3, Y6, Y3
 	VMOVUPS      Y3, 384(AX)
-	VPADDD       Y1, Y5, Y6
-	VMOVUPS      Y6, 832(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Y6
 	VMOVUPS      Y6, 864(AX)
@@ -5405,24 +5348,24 @@ TEXT ·scatterFill_avx2(SB), $2112-8
 	VMOVUPS      Y4, 896(AX)
 	VPADDD       Y4, Y5, Y4
 	VMOVUPS      Y4, 928(AX)
-	VCVTDQ2PS    Y0, Y0
-	VMOVUPS      Y0, 960(AX)
-	VPSUBD       Y1, Y7, Y4
-	VPADDD       Y1, Y3, Y1
-	VMOVUPS      Y1, 992(AX)
+	VPADDD       Y1, Y3, Y4
+	VMOVUPS      Y4, 960(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 1024(AX)
-	VPADDD       Y1, Y3, Y1
-	VMOVUPS      Y1, 1056(AX)
+	VBROADCASTSS (AX), Y4
+	VMOVUPS      Y4, 992(AX)
+	VPADDD       Y4, Y3, Y3
+	VMOVUPS      Y3, 1024(AX)
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      Y0, 1056(AX)
+	VPSUBD       Y1, Y7, Y1
 	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 128(AX)
-	VDIVPS       Y8, Y1, Y3
-	VMOVUPS      Y3, 1088(AX)
-	VBLENDVPS    Y2, Y7, Y4, Y2
-	VMOVUPS      Y2, 1120(AX)
-	VDIVPS       Y0, Y1, Y0
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 128(AX)
+	VDIVPS       Y8, Y3, Y4
+	VMOVUPS      Y4, 1088(AX)
+	VBLENDVPS    Y2, Y7, Y1, Y1
+	VMOVUPS      Y1, 1120(AX)
+	VDIVPS       Y0, Y3, Y0
 	VMOVUPS      Y0, 1152(AX)
 	MOVL         $0xce832156, (AX)
 	VBROADCASTSS (AX), Y0
@@ -5526,7 +5469,7 @@ loop104:
 	VPCMPGTD     Y0, Y1, Y2
 	MOVQ         72(BX), SI
 	VMOVUPS      (SI)(CX*4), Y0
-	VPADDD       832(AX), Y0, Y0
+	VPADDD       800(AX), Y0, Y0
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Y1
 	VANDPS       Y1, Y2, Y1
@@ -5536,7 +5479,7 @@ loop104:
 	VPCMPEQD     Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VPGATHERDD   Y5, (SI)(Y1*4), Y6
-	VXORPS       800(AX), Y3, Y3
+	VXORPS       832(AX), Y3, Y3
 	MOVQ         96(BX), SI
 	VPCMPEQD     Y5, Y5, Y5
 	VXORPS       Y7, Y7, Y7
@@ -5546,7 +5489,7 @@ loop104:
 	VXORPS       Y8, Y8, Y8
 	VPGATHERDD   Y5, (SI)(Y1*4), Y8
 	VPADDD       288(AX), Y3, Y5
-	VPADDD       1024(AX), Y3, Y9
+	VPADDD       992(AX), Y3, Y9
 	VPMAXUD      1216(AX), Y6, Y10
 	VPCMPEQD     Y6, Y10, Y10
 	VPXOR        ones<>+0(SB), Y10, Y10
@@ -5570,12 +5513,8 @@ loop104:
 	VPSRLD       $0x06, Y8, Y12
 	VPSLLD       $0x1a, Y8, Y8
 	VPOR         Y12, Y8, Y8
-	VXORPS       Y8, Y7, Y8
 	VPADDD       Y10, Y11, Y10
-	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x1a, Y8, Y11
-	VPSLLD       $0x06, Y8, Y8
-	VPOR         Y11, Y8, Y8
+	VXORPS       Y8, Y7, Y8
 	MOVQ         48(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         12(DI), $0x10
@@ -5592,6 +5531,10 @@ long105:
 	VPGATHERDD Y11, 1024(SI)(Y10*4), Y12
 
 found106:
+	VPADDD     Y8, Y7, Y7
+	VPSRLD     $0x1a, Y8, Y10
+	VPSLLD     $0x06, Y8, Y8
+	VPOR       Y10, Y8, Y8
 	VPADDD     Y7, Y0, Y10
 	VXORPS     Y8, Y7, Y7
 	VPADDD     Y5, Y7, Y5
@@ -5710,7 +5653,7 @@ found106:
 	VPOR       Y7, Y5, Y5
 	VPADDD     320(AX), Y4, Y7
 	VXORPS     Y5, Y4, Y4
-	VPADDD     992(AX), Y4, Y4
+	VPADDD     960(AX), Y4, Y4
 	VPADDD     Y4, Y7, Y5
 	VPSRLD     $0x0f, Y4, Y7
 	VPSLLD     $0x11, Y4, Y4
@@ -5780,7 +5723,7 @@ found106:
 	VPOR       Y5, Y1, Y1
 	VPADDD     320(AX), Y4, Y5
 	VXORPS     Y1, Y4, Y1
-	VPADDD     1056(AX), Y1, Y1
+	VPADDD     1024(AX), Y1, Y1
 	VPADDD     Y1, Y5, Y4
 	VPSRLD     $0x13, Y1, Y5
 	VPSLLD     $0x0d, Y1, Y1
@@ -5825,11 +5768,11 @@ found106:
 	VANDPS     288(AX), Y10, Y10
 	VMULPS     1440(AX), Y7, Y14
 	VMULPS     1472(AX), Y7, Y15
-	VMULPS     1504(AX), Y7, Y7
 	VSQRTPS    Y4, Y4
 	VMOVUPS    Y0, 1824(AX)
 	VPCMPEQD   32(AX), Y13, Y0
 	VPCMPEQD   32(AX), Y10, Y13
+	VMULPS     1504(AX), Y7, Y7
 	VSUBPS     Y14, Y1, Y1
 	VSUBPS     Y15, Y1, Y1
 	VSUBPS     Y7, Y1, Y1
@@ -5879,7 +5822,7 @@ found106:
 	VBLENDVPS  Y15, Y12, Y10, Y7
 	VBLENDVPS  Y4, Y13, Y11, Y4
 	VMULPS     736(AX), Y7, Y7
-	VMULPS     960(AX), Y4, Y4
+	VMULPS     1056(AX), Y4, Y4
 	VSUBPS     Y7, Y1, Y7
 	VSUBPS     Y4, Y0, Y4
 	VMOVUPS    96(AX), Y10
@@ -5899,94 +5842,96 @@ found106:
 	VSUBPS     Y11, Y0, Y0
 	VADDPS     Y5, Y11, Y5
 	VMOVUPS    Y3, 1888(AX)
-	VPANDN     Y7, Y12, Y3
-	VPXOR      ones<>+0(SB), Y12, Y12
+	VPANDN     Y15, Y4, Y3
+	VPXOR      ones<>+0(SB), Y4, Y4
 	VMOVUPS    Y6, 1920(AX)
-	VCMPPS     $0x02, Y1, Y14, Y6
-	VPANDN     Y15, Y4, Y1
-	VPXOR      ones<>+0(SB), Y4, Y4
-	VMOVUPS    Y8, 1952(AX)
-	VPAND      Y10, Y3, Y8
-	VPANDN     Y3, Y10, Y3
-	VMOVUPS    Y8, 1984(AX)
-	VCMPPS     $0x02, Y0, Y14, Y8
-	VPANDN     Y12, Y7, Y0
-	VPAND      Y10, Y1, Y7
-	VPANDN     Y1, Y10, Y1
-	VPANDN     Y4, Y15, Y4
-	VBLENDVPS  Y6, Y2, Y13, Y2
-	VMOVUPS    192(AX), Y6
-	VBLENDVPS  Y0, 64(AX), Y6, Y0
-	VBLENDVPS  Y4, 64(AX), Y6, Y4
-	VBLENDVPS  Y8, Y5, Y11, Y5
-	VMOVUPS    640(AX), Y8
-	VCMPPS     $0x02, Y2, Y8, Y10
-	VMOVUPS    672(AX), Y11
-	VCMPPS     $0x02, Y2, Y11, Y12
-	VCMPPS     $0x01, 704(AX), Y2, Y13
+	VPANDN     Y7, Y12, Y6
+	VMOVUPS    Y9, 1952(AX)
+	VCMPPS     $0x02, Y1, Y14, Y9
+	VPAND      Y10, Y3, Y1
+	VMOVUPS    Y1, 1984(AX)
+	VCMPPS     $0x02, Y0, Y14, Y1
+	VPANDN     Y3, Y10, Y0
+	VPANDN     Y4, Y15, Y3
+	VPAND      Y10, Y6, Y4
+	VPANDN     Y6, Y10, Y6
+	VMOVUPS    192(AX), Y10
+	VBLENDVPS  Y3, 64(AX), Y10, Y3
+	VBLENDVPS  Y9, Y2, Y13, Y2
+	VBLENDVPS  Y1, Y5, Y11, Y1
+	VPXOR      ones<>+0(SB), Y12, Y5
+	VMOVUPS    640(AX), Y9
+	VCMPPS     $0x02, Y2, Y9, Y11
+	VMOVUPS    672(AX), Y12
+	VCMPPS     $0x02, Y2, Y12, Y13
+	VCMPPS     $0x02, Y1, Y9, Y14
+	VCMPPS     $0x02, Y1, Y12, Y9
+	VCMPPS     $0x01, 704(AX), Y1, Y12
+	VCVTTPS2DQ Y1, Y1
+	VCMPPS     $0x01, 704(AX), Y2, Y15
 	VCVTTPS2DQ Y2, Y2
-	VCMPPS     $0x02, Y5, Y8, Y14
-	VCMPPS     $0x02, Y5, Y11, Y8
-	VCMPPS     $0x01, 704(AX), Y5, Y11
-	VCVTTPS2DQ Y5, Y5
-	VPXOR      ones<>+0(SB), Y10, Y15
-	VPANDN     Y12, Y10, Y10
-	VMOVUPS    Y7, 2016(AX)
-	VPXOR      ones<>+0(SB), Y14, Y7
-	VPANDN     Y8, Y14, Y14
-	VPANDN     Y15, Y12, Y12
-	VBLENDVPS  Y10, Y2, Y6, Y2
-	VPANDN     Y7, Y8, Y7
-	VBLENDVPS  Y14, Y5, Y6, Y5
-	VPANDN     Y12, Y13, Y6
-	VPAND      Y12, Y13, Y8
-	VPANDN     Y7, Y11, Y10
-	VPAND      Y7, Y11, Y7
-	VBLENDVPS  Y8, 64(AX), Y2, Y2
-	VBLENDVPS  Y7, 64(AX), Y5, Y5
-	VBLENDVPS  Y6, 32(AX), Y2, Y2
-	VBLENDVPS  Y10, 32(AX), Y5, Y5
-	VPADDD     Y2, Y9, Y2
-	VPADDD     1952(AX), Y5, Y5
-	VMOVUPS    352(AX), Y6
-	VPCMPGTD   Y2, Y6, Y7
-	VMOVUPS    32(AX), Y8
-	VPCMPGTD   Y2, Y8, Y9
-	VPSUBD     Y6, Y2, Y10
-	VPADDD     Y2, Y6, Y6
-	VMOVUPS    256(AX), Y11
-	VPCMPGTD   Y5, Y11, Y12
-	VPCMPGTD   Y5, Y8, Y13
-	VPSUBD     Y11, Y5, Y14
-	VPADDD     Y5, Y11, Y11
-	VPANDN     Y7, Y9, Y15
-	VPXOR      ones<>+0(SB), Y9, Y9
-	VPANDN     Y12, Y13, Y8
+	VMOVUPS    Y4, 2016(AX)
+	VPXOR      ones<>+0(SB), Y11, Y4
+	VPANDN     Y13, Y11, Y11
+	VMOVUPS    Y6, 2048(AX)
+	VPXOR      ones<>+0(SB), Y14, Y6
+	VPANDN     Y9, Y14, Y14
+	VPANDN     Y4, Y13, Y4
+	VPANDN     Y5, Y7, Y5
+	VPANDN     Y6, Y9, Y6
+	VBLENDVPS  Y14, Y1, Y10, Y1
+	VPANDN     Y4, Y15, Y7
+	VPAND      Y4, Y15, Y4
+	VPANDN     Y6, Y12, Y9
+	VPAND      Y6, Y12, Y6
+	VBLENDVPS  Y11, Y2, Y10, Y2
+	VBLENDVPS  Y5, 64(AX), Y10, Y5
+	VBLENDVPS  Y6, 64(AX), Y1, Y1
+	VBLENDVPS  Y4, 64(AX), Y2, Y2
+	VBLENDVPS  Y9, 32(AX), Y1, Y1
+	VBLENDVPS  Y7, 32(AX), Y2, Y2
+	VPADDD     Y1, Y8, Y1
+	VPADDD     1952(AX), Y2, Y2
+	VMOVUPS    256(AX), Y4
+	VPCMPGTD   Y1, Y4, Y6
+	VMOVUPS    32(AX), Y7
+	VPCMPGTD   Y1, Y7, Y8
+	VPSUBD     Y4, Y1, Y9
+	VPADDD     Y1, Y4, Y4
+	VPANDN     Y6, Y8, Y10
+	VPXOR      ones<>+0(SB), Y8, Y8
+	VMOVUPS    352(AX), Y11
+	VPCMPGTD   Y2, Y11, Y12
+	VPCMPGTD   Y2, Y7, Y13
+	VPANDN     Y8, Y6, Y6
+	VPSUBD     Y11, Y2, Y8
+	VPANDN     Y12, Y13, Y14
 	VPXOR      ones<>+0(SB), Y13, Y13
-	VPANDN     Y9, Y7, Y7
+	VBLENDVPS  Y6, Y9, Y4, Y4
+	VPADDD     Y2, Y11, Y6
 	VPANDN     Y13, Y12, Y9
-	VBLENDVPS  Y7, Y10, Y6, Y6
-	VBLENDVPS  Y9, Y14, Y11, Y7
-	VBLENDVPS  Y15, Y2, Y6, Y6
-	VBLENDVPS  Y8, Y5, Y7, Y7
-	VBLENDVPS  Y3, Y6, Y0, Y0
-	VBLENDVPS  Y1, Y7, Y4, Y1
-	VMOVUPS    1984(AX), Y3
-	VBLENDVPS  Y3, Y2, Y0, Y0
-	VMOVUPS    2016(AX), Y2
-	VBLENDVPS  Y2, Y5, Y1, Y1
-	VMOVUPS    1120(AX), Y2
-	VPMAXUD    Y0, Y2, Y3
-	VPCMPEQD   Y2, Y3, Y3
-	VPXOR      ones<>+0(SB), Y3, Y3
-	VMOVUPS    768(AX), Y2
-	VPMAXUD    Y1, Y2, Y4
-	VPCMPEQD   Y2, Y4, Y4
+	VBLENDVPS  Y10, Y1, Y4, Y4
+	VBLENDVPS  Y9, Y8, Y6, Y6
+	VBLENDVPS  Y0, Y4, Y3, Y0
+	VBLENDVPS  Y14, Y2, Y6, Y3
+	VMOVUPS    1984(AX), Y4
+	VBLENDVPS  Y4, Y1, Y0, Y0
+	VMOVUPS    2048(AX), Y1
+	VBLENDVPS  Y1, Y3, Y5, Y1
+	VMOVUPS    768(AX), Y3
+	VPMAXUD    Y0, Y3, Y4
+	VPCMPEQD   Y3, Y4, Y4
 	VPXOR      ones<>+0(SB), Y4, Y4
+	VMOVUPS    2016(AX), Y3
+	VBLENDVPS  Y3, Y2, Y1, Y1
 	VPXOR      ones<>+0(SB), Y4, Y2
-	VPANDN     Y2, Y3, Y2
+	VMOVUPS    1120(AX), Y3
+	VPMAXUD    Y1, Y3, Y4
+	VPCMPEQD   Y3, Y4, Y4
+	VPXOR      ones<>+0(SB), Y4, Y4
+	VPANDN     Y2, Y4, Y2
 	VMOVUPS    288(AX), Y3
-	VBLENDVPS  Y2, 32(AX), Y3, Y2
+	VBLENDVPS  Y2, Y7, Y3, Y2
 	VMOVUPS    1856(AX), Y3
 	MOVQ       192(BX), SI
 	VMASKMOVPS Y2, Y3, (SI)(CX*4)
@@ -5997,9 +5942,9 @@ found106:
 	MOVQ       240(BX), SI
 	VMASKMOVPS Y5, Y3, (SI)(CX*4)
 	MOVQ       264(BX), SI
-	VMASKMOVPS Y1, Y3, (SI)(CX*4)
-	MOVQ       288(BX), SI
 	VMASKMOVPS Y0, Y3, (SI)(CX*4)
+	MOVQ       288(BX), SI
+	VMASKMOVPS Y1, Y3, (SI)(CX*4)
 	VMOVUPS    1920(AX), Y6
 	MOVQ       312(BX), SI
 	VMASKMOVPS Y6, Y3, (SI)(CX*4)
@@ -6012,7 +5957,7 @@ found106:
 
 // func die_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·die_avx2(SB), $1792-8
+TEXT ·die_avx2(SB), $1536-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -6164,25 +6109,27 @@ loop107:
 	VPSLLD    $0x1a, Y1, Y1
 	VPOR      Y6, Y1, Y1
 	VXORPS    Y1, Y0, Y1
-	VPADDD    Y3, Y5, Y3
 	VPADDD    Y1, Y0, Y0
-	VPSRLD    $0x1a, Y1, Y5
+	VPSRLD    $0x1a, Y1, Y6
 	VPSLLD    $0x06, Y1, Y1
-	VPOR      Y5, Y1, Y1
+	VPOR      Y6, Y1, Y1
+	VPADDD    Y3, Y5, Y3
+	VPADDD    608(AX), Y0, Y5
+	VXORPS    Y1, Y0, Y0
 	MOVQ      96(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long108
 	VPERMD    768(SI), Y3, Y6
 	VPERMD    800(SI), Y3, Y7
-	VPSLLD    $0x1c, Y3, Y5
-	VBLENDVPS Y5, Y7, Y6, Y6
+	VPSLLD    $0x1c, Y3, Y1
+	VBLENDVPS Y1, Y7, Y6, Y6
 	JMP       found109
 
 long108:
-	VPCMPEQD   Y5, Y5, Y5
+	VPCMPEQD   Y1, Y1, Y1
 	VXORPS     Y6, Y6, Y6
-	VPGATHERDD Y5, 768(SI)(Y3*4), Y6
+	VPGATHERDD Y1, 768(SI)(Y3*4), Y6
 
 found109:
 	MOVQ      96(BX), SI
@@ -6191,30 +6138,31 @@ found109:
 	JA        long110
 	VPERMD    832(SI), Y3, Y7
 	VPERMD    864(SI), Y3, Y8
-	VPSLLD    $0x1c, Y3, Y5
-	VBLENDVPS Y5, Y8, Y7, Y7
+	VPSLLD    $0x1c, Y3, Y1
+	VBLENDVPS Y1, Y8, Y7, Y7
 	JMP       found111
 
 long110:
-	VPCMPEQD   Y5, Y5, Y5
+	VPCMPEQD   Y1, Y1, Y1
 	VXORPS     Y7, Y7, Y7
-	VPGATHERDD Y5, 832(SI)(Y3*4), Y7
+	VPGATHERDD Y1, 832(SI)(Y3*4), Y7
 
 found111:
+	VPADDD    832(AX), Y0, Y0
 	MOVQ      96(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long112
 	VPERMD    640(SI), Y3, Y8
 	VPERMD    672(SI), Y3, Y9
-	VPSLLD    $0x1c, Y3, Y5
-	VBLENDVPS Y5, Y9, Y8, Y8
+	VPSLLD    $0x1c, Y3, Y1
+	VBLENDVPS Y1, Y9, Y8, Y8
 	JMP       found113
 
 long112:
-	VPCMPEQD   Y5, Y5, Y5
+	VPCMPEQD   Y1, Y1, Y1
 	VXORPS     Y8, Y8, Y8
-	VPGATHERDD Y5, 640(SI)(Y3*4), Y8
+	VPGATHERDD Y1, 640(SI)(Y3*4), Y8
 
 found113:
 	MOVQ      96(BX), SI
@@ -6223,366 +6171,357 @@ found113:
 	JA        long114
 	VPERMD    576(SI), Y3, Y9
 	VPERMD    608(SI), Y3, Y10
-	VPSLLD    $0x1c, Y3, Y5
-	VBLENDVPS Y5, Y10, Y9, Y9
+	VPSLLD    $0x1c, Y3, Y1
+	VBLENDVPS Y1, Y10, Y9, Y9
 	JMP       found115
 
 long114:
-	VPCMPEQD   Y5, Y5, Y5
+	VPCMPEQD   Y1, Y1, Y1
 	VXORPS     Y9, Y9, Y9
-	VPGATHERDD Y5, 576(SI)(Y3*4), Y9
+	VPGATHERDD Y1, 576(SI)(Y3*4), Y9
 
 found115:
-	VPADDD    608(AX), Y0, Y5
-	VXORPS    Y1, Y0, Y0
-	VPADDD    832(AX), Y0, Y0
 	VPADDD    Y0, Y5, Y1
 	VPSRLD    $0x0f, Y0, Y5
 	VPSLLD    $0x11, Y0, Y0
 	VPOR      Y5, Y0, Y0
+	VXORPS    Y0, Y1, Y0
 	VMULPS    Y6, Y6, Y5
+	VPADDD    Y0, Y1, Y1
+	VPSRLD    $0x03, Y0, Y6
+	VPSLLD    $0x1d, Y0, Y0
+	VPOR      Y6, Y0, Y0
 	VXORPS    576(AX), Y8, Y6
 	MOVQ      120(BX), SI
 	VMOVUPS   (SI)(CX*4), Y8
 	VSUBPS    Y9, Y8, Y8
+	VXORPS    Y0, Y1, Y0
 	VMOVUPS   64(AX), Y10
 	VSUBPS    Y9, Y10, Y9
-	VXORPS    Y0, Y1, Y0
-	VPADDD    Y0, Y1, Y1
-	VPSRLD    $0x03, Y0, Y11
-	VPSLLD    $0x1d, Y0, Y0
-	VPOR      Y11, Y0, Y0
-	VMULPS    Y8, Y6, Y8
-	VMULPS    Y9, Y6, Y6
 	VDIVPS    Y5, Y2, Y2
-	VXORPS    Y0, Y1, Y0
 	VPADDD    Y0, Y1, Y1
 	VPSRLD    $0x10, Y0, Y5
 	VPSLLD    $0x10, Y0, Y0
 	VPOR      Y5, Y0, Y0
-	VCMPPS    $0x01, 160(AX), Y8, Y5
-	VMOVUPS   224(AX), Y9
-	VMINPS    Y8, Y9, Y8
-	VCMPPS    $0x01, 160(AX), Y6, Y11
-	VMINPS    Y6, Y9, Y6
+	VMULPS    Y8, Y6, Y5
+	VMULPS    Y9, Y6, Y6
+	VXORPS    Y0, Y1, Y0
 	MOVQ      96(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      8(DI), $0x10
 	JA        long116
-	VPERMD    704(SI), Y3, Y13
-	VPERMD    736(SI), Y3, Y14
-	VPSLLD    $0x1c, Y3, Y12
-	VBLENDVPS Y12, Y14, Y13, Y13
+	VPERMD    704(SI), Y3, Y9
+	VPERMD    736(SI), Y3, Y11
+	VPSLLD    $0x1c, Y3, Y8
+	VBLENDVPS Y8, Y11, Y9, Y9
 	JMP       found117
 
 long116:
-	VPCMPEQD   Y12, Y12, Y12
-	VXORPS     Y13, Y13, Y13
-	VPGATHERDD Y12, 704(SI)(Y3*4), Y13
+	VPCMPEQD   Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VPGATHERDD Y8, 704(SI)(Y3*4), Y9
 
 found117:
-	VXORPS       Y0, Y1, Y0
-	VMOVUPS      192(AX), Y3
-	VMAXPS       Y8, Y3, Y8
-	VMAXPS       Y6, Y3, Y6
 	VPADDD       Y0, Y1, Y1
-	VPSRLD       $0x08, Y0, Y12
+	VPSRLD       $0x08, Y0, Y3
 	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VMULPS       256(AX), Y8, Y12
-	VMULPS       256(AX), Y6, Y14
-	VPADDD       704(AX), Y1, Y15
+	VPOR         Y3, Y0, Y0
+	VCMPPS       $0x01, 160(AX), Y5, Y3
+	VMOVUPS      224(AX), Y8
+	VMINPS       Y5, Y8, Y5
+	VPADDD       704(AX), Y1, Y11
 	VXORPS       Y0, Y1, Y0
-	VXORPS       576(AX), Y13, Y1
+	VMOVUPS      192(AX), Y1
+	VMAXPS       Y5, Y1, Y5
+	VCMPPS       $0x01, 160(AX), Y6, Y12
 	VPADDD       768(AX), Y0, Y0
-	VADDPS       32(AX), Y12, Y12
+	VMINPS       Y6, Y8, Y6
+	VMULPS       256(AX), Y5, Y13
+	VXORPS       576(AX), Y9, Y9
+	VPADDD       Y0, Y11, Y11
+	VPSRLD       $0x13, Y0, Y14
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y14, Y0, Y0
 	VXORPS       576(AX), Y2, Y2
-	VADDPS       32(AX), Y14, Y13
+	VMAXPS       Y6, Y1, Y6
+	VXORPS       Y0, Y11, Y0
 	MOVQ         144(BX), SI
 	VMOVUPS      (SI)(CX*4), Y14
-	VMULPS       Y1, Y14, Y1
-	VPADDD       Y0, Y15, Y14
-	VPSRLD       $0x13, Y0, Y15
-	VPSLLD       $0x0d, Y0, Y0
+	VMULPS       Y9, Y14, Y9
+	VCMPPS       $0x01, 160(AX), Y2, Y14
+	VMINPS       Y2, Y8, Y2
+	VPADDD       Y0, Y11, Y11
+	VPSRLD       $0x11, Y0, Y15
+	VPSLLD       $0x0f, Y0, Y0
 	VPOR         Y15, Y0, Y0
-	VCMPPS       $0x01, 160(AX), Y2, Y15
-	VMINPS       Y2, Y9, Y2
+	VMAXPS       Y2, Y1, Y2
+	VADDPS       32(AX), Y13, Y13
+	VXORPS       Y0, Y11, Y0
+	VMULPS       256(AX), Y6, Y15
 	VMOVUPS      Y7, 1120(AX)
-	VSUBPS       32(AX), Y12, Y7
-	VPSUBD       544(AX), Y12, Y12
-	VXORPS       Y0, Y14, Y0
-	VMOVUPS      Y15, 1152(AX)
-	VSUBPS       32(AX), Y13, Y15
-	VPSUBD       544(AX), Y13, Y13
-	VMAXPS       Y2, Y3, Y2
-	VMOVUPS      Y11, 1184(AX)
-	VPSRAD       $0x01, Y12, Y11
-	VMOVUPS      Y5, 1216(AX)
-	VCMPPS       $0x01, 160(AX), Y1, Y5
-	VMINPS       Y1, Y9, Y1
-	VPADDD       Y0, Y14, Y14
-	VPSRLD       $0x11, Y0, Y9
-	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VMULPS       288(AX), Y7, Y9
-	VMULPS       320(AX), Y7, Y7
-	VMOVUPS      Y5, 1248(AX)
-	VMULPS       256(AX), Y2, Y5
-	VPADDD       96(AX), Y11, Y10
-	VPSUBD       Y11, Y12, Y11
-	VMULPS       288(AX), Y15, Y12
-	VXORPS       Y0, Y14, Y0
-	VMULPS       320(AX), Y15, Y15
-	VMOVUPS      Y4, 1280(AX)
-	VPSRAD       $0x01, Y13, Y4
-	VMAXPS       Y1, Y3, Y1
-	VPSLLD       $0x17, Y10, Y10
-	VPADDD       96(AX), Y11, Y11
-	VPADDD       Y0, Y14, Y14
-	VPSRLD       $0x06, Y0, Y3
-	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y3, Y0, Y0
-	VSUBPS       Y9, Y8, Y3
-	VPADDD       96(AX), Y4, Y8
-	VADDPS       32(AX), Y5, Y5
-	VPSLLD       $0x17, Y11, Y9
-	VSUBPS       Y12, Y6, Y6
-	VPSUBD       Y4, Y13, Y4
-	VXORPS       Y0, Y14, Y0
-	VPSLLD       $0x17, Y8, Y8
-	VMULPS       256(AX), Y1, Y11
-	VSUBPS       Y7, Y3, Y3
-	VPADDD       96(AX), Y4, Y4
-	VPADDD       Y0, Y14, Y7
-	VPSRLD       $0x1a, Y0, Y12
-	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VSUBPS       32(AX), Y5, Y12
-	VPSUBD       544(AX), Y5, Y5
-	VSUBPS       Y15, Y6, Y6
-	VPSLLD       $0x17, Y4, Y4
-	VPADDD       672(AX), Y7, Y13
-	VXORPS       Y0, Y7, Y0
-	VPSRAD       $0x01, Y5, Y7
-	VMULPS       Y3, Y3, Y14
-	VMULPS       288(AX), Y12, Y15
-	VMULPS       320(AX), Y12, Y12
-	VMOVUPS      Y4, 1312(AX)
-	VMULPS       352(AX), Y3, Y4
-	VMOVUPS      Y9, 1344(AX)
-	VMULPS       416(AX), Y3, Y9
-	VPADDD       800(AX), Y0, Y0
-	VMOVUPS      Y8, 1376(AX)
-	VPADDD       96(AX), Y7, Y8
-	VPSUBD       Y7, Y5, Y5
-	VMULPS       480(AX), Y3, Y7
-	VMOVUPS      Y10, 1408(AX)
-	VMULPS       Y6, Y6, Y10
-	VMOVUPS      Y3, 1440(AX)
-	VMULPS       352(AX), Y6, Y3
-	VMOVUPS      Y1, 1472(AX)
-	VMULPS       416(AX), Y6, Y1
-	VMOVUPS      Y10, 1504(AX)
-	VMULPS       480(AX), Y6, Y10
-	VPADDD       Y0, Y13, Y13
-	VMOVUPS      Y6, 1536(AX)
-	VPSRLD       $0x0f, Y0, Y6
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y6, Y0, Y0
-	VPSLLD       $0x17, Y8, Y6
-	VPADDD       96(AX), Y5, Y5
-	VSUBPS       Y15, Y2, Y2
-	VADDPS       384(AX), Y4, Y4
-	VADDPS       448(AX), Y9, Y8
-	VADDPS       32(AX), Y11, Y9
-	VXORPS       Y0, Y13, Y0
-	VPSLLD       $0x17, Y5, Y5
-	VADDPS       512(AX), Y7, Y7
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y11
-	VPADDD       laneNumbers<>+0(SB), Y11, Y11
-	VMOVUPS      1088(AX), Y15
-	VMOVUPS      Y5, 1568(AX)
-	VPCMPGTD     Y11, Y15, Y5
-	VADDPS       384(AX), Y3, Y3
-	VADDPS       448(AX), Y1, Y1
-	VADDPS       512(AX), Y10, Y10
-	VMOVUPS      1280(AX), Y11
-	VMOVUPS      640(AX), Y15
-	VBLENDVPS    Y11, 736(AX), Y15, Y11
-	VPADDD       Y0, Y13, Y13
-	VPSRLD       $0x03, Y0, Y15
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y15, Y0, Y0
-	VSUBPS       Y12, Y2, Y2
-	VSUBPS       32(AX), Y9, Y12
-	VMULPS       Y7, Y14, Y7
-	VPSUBD       544(AX), Y9, Y9
-	VANDPS       Y11, Y5, Y11
-	VXORPS       Y0, Y13, Y0
-	VMULPS       1504(AX), Y10, Y10
-	VMULPS       Y2, Y2, Y15
-	VMOVUPS      Y5, 1280(AX)
-	VMULPS       352(AX), Y2, Y5
-	VMOVUPS      Y11, 1600(AX)
-	VMULPS       416(AX), Y2, Y11
-	VMOVUPS      Y6, 1632(AX)
-	VMULPS       480(AX), Y2, Y6
-	VPADDD       Y0, Y13, Y13
-	VMOVUPS      Y2, 1664(AX)
-	VPSRLD       $0x10, Y0, Y2
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y2, Y0, Y0
-	VMULPS       288(AX), Y12, Y2
-	VMULPS       320(AX), Y12, Y12
-	VADDPS       Y7, Y8, Y7
-	VPSRAD       $0x01, Y9, Y8
-	VXORPS       Y0, Y13, Y0
-	VADDPS       Y10, Y1, Y1
-	VADDPS       384(AX), Y5, Y5
-	VADDPS       448(AX), Y11, Y10
-	VADDPS       512(AX), Y6, Y6
-	VPADDD       96(AX), Y8, Y11
-	VPADDD       Y0, Y13, Y13
-	VMOVUPS      Y5, 1696(AX)
-	VPSRLD       $0x08, Y0, Y5
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VMULPS       Y7, Y14, Y5
-	VMOVUPS      1472(AX), Y7
-	VSUBPS       Y2, Y7, Y2
-	VMULPS       1504(AX), Y1, Y1
-	VPSLLD       $0x17, Y11, Y7
-	VPSUBD       Y8, Y9, Y8
-	VPADDD       608(AX), Y13, Y9
-	VXORPS       Y0, Y13, Y0
-	VMULPS       Y6, Y15, Y6
-	VSUBPS       Y12, Y2, Y2
-	VPADDD       96(AX), Y8, Y8
-	VPADDD       864(AX), Y0, Y0
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y1, Y3, Y1
-	VPSLLD       $0x17, Y8, Y3
-	VPADDD       Y0, Y9, Y5
-	VPSRLD       $0x13, Y0, Y8
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y8, Y0, Y0
-	VADDPS       Y6, Y10, Y6
-	VMULPS       Y2, Y2, Y8
-	VMULPS       Y4, Y14, Y4
-	VMULPS       352(AX), Y2, Y9
-	VMULPS       416(AX), Y2, Y10
-	VMULPS       480(AX), Y2, Y11
-	VXORPS       Y0, Y5, Y0
-	VMULPS       1504(AX), Y1, Y1
-	VMULPS       Y6, Y15, Y6
-	VPADDD       Y0, Y5, Y5
-	VPSRLD       $0x11, Y0, Y12
-	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VADDPS       1440(AX), Y4, Y4
-	VADDPS       384(AX), Y9, Y9
-	VADDPS       448(AX), Y10, Y10
-	VADDPS       512(AX), Y11, Y11
-	VXORPS       Y0, Y5, Y0
-	VADDPS       1536(AX), Y1, Y1
-	VADDPS       1696(AX), Y6, Y6
-	VPADDD       Y0, Y5, Y5
+	VMULPS       256(AX), Y2, Y7
+	VMOVUPS      Y12, 1152(AX)
+	VCMPPS       $0x01, 160(AX), Y9, Y12
+	VPADDD       Y0, Y11, Y11
+	VMOVUPS      Y12, 1184(AX)
 	VPSRLD       $0x06, Y0, Y12
 	VPSLLD       $0x1a, Y0, Y0
 	VPOR         Y12, Y0, Y0
-	VADDPS       64(AX), Y4, Y4
-	VMULPS       Y11, Y8, Y11
-	VADDPS       64(AX), Y1, Y1
-	VXORPS       Y0, Y5, Y0
-	VMULPS       Y6, Y15, Y6
-	VMULPS       1408(AX), Y4, Y4
-	VPADDD       Y0, Y5, Y0
-	VMULPS       1376(AX), Y1, Y1
-	VADDPS       Y11, Y10, Y5
+	VSUBPS       32(AX), Y13, Y12
+	VPSUBD       544(AX), Y13, Y13
+	VXORPS       Y0, Y11, Y0
+	VADDPS       32(AX), Y15, Y15
+	VADDPS       32(AX), Y7, Y7
+	VMOVUPS      Y14, 1216(AX)
+	VPSRAD       $0x01, Y13, Y14
+	VPADDD       Y0, Y11, Y11
+	VMOVUPS      Y3, 1248(AX)
+	VPSRLD       $0x1a, Y0, Y3
+	VPSLLD       $0x06, Y0, Y0
+	VPOR         Y3, Y0, Y0
+	VMULPS       288(AX), Y12, Y3
+	VMULPS       320(AX), Y12, Y12
+	VMOVUPS      Y4, 1280(AX)
+	VPADDD       672(AX), Y11, Y4
+	VXORPS       Y0, Y11, Y0
+	VSUBPS       32(AX), Y7, Y11
+	VPSUBD       544(AX), Y7, Y7
+	VPADDD       800(AX), Y0, Y0
+	VPADDD       96(AX), Y14, Y1
+	VPSRAD       $0x01, Y7, Y8
+	VSUBPS       Y3, Y5, Y3
+	VPADDD       Y0, Y4, Y4
+	VPSRLD       $0x0f, Y0, Y5
+	VPSLLD       $0x11, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VMULPS       288(AX), Y11, Y5
+	VMULPS       320(AX), Y11, Y11
+	VXORPS       Y0, Y4, Y0
+	VMOVUPS      Y9, 1312(AX)
+	VPADDD       96(AX), Y8, Y9
+	VPSUBD       Y8, Y7, Y7
+	VSUBPS       Y12, Y3, Y3
+	VPADDD       Y0, Y4, Y4
+	VPSRLD       $0x03, Y0, Y8
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y8, Y0, Y0
+	VSUBPS       Y5, Y2, Y2
+	VPSLLD       $0x17, Y9, Y5
+	VXORPS       Y0, Y4, Y0
+	VPADDD       96(AX), Y7, Y7
+	VMULPS       Y3, Y3, Y8
+	VMULPS       352(AX), Y3, Y9
+	VPADDD       Y0, Y4, Y4
+	VPSRLD       $0x10, Y0, Y12
+	VPSLLD       $0x10, Y0, Y0
+	VPOR         Y12, Y0, Y0
+	VSUBPS       Y11, Y2, Y2
+	VPSLLD       $0x17, Y7, Y7
+	VXORPS       Y0, Y4, Y0
+	VMULPS       416(AX), Y3, Y11
+	VADDPS       384(AX), Y9, Y9
+	VMULPS       480(AX), Y3, Y12
+	VPADDD       Y0, Y4, Y4
+	VMOVUPS      Y7, 1344(AX)
+	VPSRLD       $0x08, Y0, Y7
+	VPSLLD       $0x18, Y0, Y0
+	VPOR         Y7, Y0, Y0
+	VMULPS       Y2, Y2, Y7
+	VMOVUPS      Y5, 1376(AX)
+	VMULPS       352(AX), Y2, Y5
+	VPADDD       608(AX), Y4, Y10
+	VXORPS       Y0, Y4, Y0
+	VMULPS       416(AX), Y2, Y4
+	VMOVUPS      Y3, 1408(AX)
+	VMULPS       480(AX), Y2, Y3
+	VPADDD       864(AX), Y0, Y0
+	VADDPS       448(AX), Y11, Y11
+	VADDPS       384(AX), Y5, Y5
+	VADDPS       512(AX), Y12, Y12
+	VPADDD       Y0, Y10, Y10
+	VMOVUPS      Y2, 1440(AX)
+	VPSRLD       $0x13, Y0, Y2
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y2, Y0, Y0
+	VADDPS       448(AX), Y4, Y2
+	VADDPS       512(AX), Y3, Y3
+	VXORPS       Y0, Y10, Y0
+	VMULPS       Y12, Y8, Y4
+	VPSLLD       $0x17, Y1, Y1
+	VPSUBD       Y14, Y13, Y12
+	VPADDD       Y0, Y10, Y10
+	VPSRLD       $0x11, Y0, Y13
+	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y13, Y0, Y0
+	VMULPS       Y3, Y7, Y3
+	VPADDD       96(AX), Y12, Y12
+	VXORPS       Y0, Y10, Y0
+	VADDPS       Y4, Y11, Y4
+	VPSLLD       $0x17, Y12, Y11
+	VSUBPS       32(AX), Y15, Y12
+	VPADDD       Y0, Y10, Y10
+	VPSRLD       $0x06, Y0, Y13
+	VPSLLD       $0x1a, Y0, Y0
+	VPOR         Y13, Y0, Y0
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y4, Y8, Y3
+	VXORPS       Y0, Y10, Y0
+	VMULPS       288(AX), Y12, Y4
+	VMULPS       320(AX), Y12, Y12
+	VPSUBD       544(AX), Y15, Y13
+	VPADDD       Y0, Y10, Y0
+	VMULPS       Y2, Y7, Y2
+	VADDPS       Y3, Y9, Y3
+	VPSRAD       $0x01, Y13, Y9
 	VPADDD       704(AX), Y0, Y0
-	VADDPS       1664(AX), Y6, Y6
-	VMULPS       1344(AX), Y4, Y4
-	VMULPS       Y5, Y8, Y5
+	VSUBPS       Y4, Y6, Y4
+	VPADDD       96(AX), Y9, Y6
+	VPSUBD       Y9, Y13, Y9
 	VPSRLD       $0x08, Y0, Y0
-	VMULPS       1312(AX), Y1, Y1
-	VADDPS       64(AX), Y6, Y6
+	VADDPS       Y2, Y5, Y2
+	VMULPS       Y3, Y8, Y3
+	VSUBPS       Y12, Y4, Y4
 	VCVTDQ2PS    Y0, Y0
-	VMOVUPS      1216(AX), Y10
-	VBLENDVPS    Y10, 128(AX), Y4, Y4
-	VADDPS       Y5, Y9, Y5
-	VMULPS       1632(AX), Y6, Y6
-	VMOVUPS      1184(AX), Y9
-	VBLENDVPS    Y9, 128(AX), Y1, Y1
-	VMOVUPS      64(AX), Y9
-	VSUBPS       Y4, Y9, Y4
+	VPSLLD       $0x17, Y6, Y5
+	VMULPS       Y2, Y7, Y2
+	VPADDD       96(AX), Y9, Y6
+	VMULPS       Y4, Y4, Y7
+	VMULPS       352(AX), Y4, Y8
+	VADDPS       1408(AX), Y3, Y3
+	VMULPS       416(AX), Y4, Y9
 	VMULPS       896(AX), Y0, Y0
-	VSUBPS       Y1, Y9, Y1
-	VMULPS       Y5, Y8, Y5
-	VMULPS       1568(AX), Y6, Y6
-	VXORPS       Y8, Y8, Y8
-	VADDPS       Y1, Y8, Y8
-	VADDPS       Y5, Y2, Y1
-	VDIVPS       Y8, Y4, Y2
-	VMOVUPS      1152(AX), Y4
-	VBLENDVPS    Y4, 128(AX), Y6, Y4
-	VADDPS       Y9, Y1, Y1
-	VMULPS       Y7, Y1, Y1
-	VMULPS       Y3, Y1, Y1
-	VMINPS       Y2, Y9, Y2
-	VMOVUPS      1248(AX), Y3
-	VBLENDVPS    Y3, 128(AX), Y1, Y1
-	VMOVUPS      128(AX), Y3
-	VMAXPS       Y2, Y3, Y2
-	VMULPS       Y1, Y2, Y1
-	VXORPS       576(AX), Y1, Y1
-	VDIVPS       1056(AX), Y1, Y1
-	VCMPPS       $0x01, 160(AX), Y1, Y2
-	VMOVUPS      224(AX), Y5
-	VMINPS       Y1, Y5, Y1
-	VMOVUPS      192(AX), Y5
-	VMAXPS       Y1, Y5, Y1
-	VMULPS       256(AX), Y1, Y5
-	VADDPS       32(AX), Y5, Y5
-	VSUBPS       32(AX), Y5, Y6
-	VPSUBD       544(AX), Y5, Y5
-	VPSRAD       $0x01, Y5, Y7
-	VMULPS       288(AX), Y6, Y8
-	VMULPS       320(AX), Y6, Y6
-	VPADDD       96(AX), Y7, Y10
-	VPSUBD       Y7, Y5, Y5
-	VPSLLD       $0x17, Y10, Y7
-	VPADDD       96(AX), Y5, Y5
-	VSUBPS       Y8, Y1, Y1
-	VPSLLD       $0x17, Y5, Y5
-	VSUBPS       Y6, Y1, Y1
-	VMULPS       Y1, Y1, Y6
-	VMULPS       352(AX), Y1, Y8
-	VMULPS       416(AX), Y1, Y10
-	VMULPS       480(AX), Y1, Y11
+	VMULPS       480(AX), Y4, Y10
+	VADDPS       1440(AX), Y2, Y2
+	VPSLLD       $0x17, Y6, Y6
+	VADDPS       64(AX), Y3, Y3
 	VADDPS       384(AX), Y8, Y8
-	VADDPS       448(AX), Y10, Y10
-	VADDPS       512(AX), Y11, Y11
-	VMULPS       Y11, Y6, Y11
-	VADDPS       Y11, Y10, Y10
-	VMULPS       Y10, Y6, Y10
-	VADDPS       Y10, Y8, Y8
-	VMULPS       Y8, Y6, Y6
-	VADDPS       Y6, Y1, Y1
-	VADDPS       Y9, Y1, Y1
-	VMULPS       Y7, Y1, Y1
-	VMULPS       Y5, Y1, Y1
-	VBLENDVPS    Y2, Y3, Y1, Y1
-	VMULPS       1120(AX), Y1, Y1
-	VSUBPS       Y1, Y9, Y1
-	VMULPS       Y1, Y4, Y1
-	VCMPPS       $0x01, Y1, Y0, Y2
+	VADDPS       448(AX), Y9, Y9
+	VMOVUPS      224(AX), Y12
+	VMINPS       1312(AX), Y12, Y13
+	VADDPS       64(AX), Y2, Y2
+	VADDPS       512(AX), Y10, Y10
+	VMULPS       Y1, Y3, Y1
+	VMOVUPS      192(AX), Y3
+	VMAXPS       Y13, Y3, Y13
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y14
+	VPADDD       laneNumbers<>+0(SB), Y14, Y14
+	VMOVUPS      1088(AX), Y15
+	VMOVUPS      Y0, 1312(AX)
+	VPCMPGTD     Y14, Y15, Y0
+	VMOVUPS      1280(AX), Y14
+	VMOVUPS      640(AX), Y15
+	VBLENDVPS    Y14, 736(AX), Y15, Y14
+	VMULPS       1376(AX), Y2, Y2
+	VMULPS       Y10, Y7, Y10
+	VMULPS       256(AX), Y13, Y15
+	VANDPS       Y14, Y0, Y14
+	VMULPS       Y11, Y1, Y1
+	VMULPS       1344(AX), Y2, Y2
+	VADDPS       Y10, Y9, Y9
+	VADDPS       32(AX), Y15, Y10
+	VMOVUPS      1248(AX), Y11
+	VBLENDVPS    Y11, 128(AX), Y1, Y1
+	VMULPS       Y9, Y7, Y9
+	VMOVUPS      1216(AX), Y11
+	VBLENDVPS    Y11, 128(AX), Y2, Y2
+	VMOVUPS      64(AX), Y11
+	VSUBPS       Y1, Y11, Y1
+	VSUBPS       32(AX), Y10, Y15
+	VPSUBD       544(AX), Y10, Y10
+	VADDPS       Y9, Y8, Y8
+	VPSRAD       $0x01, Y10, Y9
+	VMOVUPS      Y0, 1216(AX)
+	VMULPS       288(AX), Y15, Y0
+	VMULPS       320(AX), Y15, Y15
+	VMOVUPS      Y14, 1248(AX)
+	VPADDD       96(AX), Y9, Y14
+	VPSUBD       Y9, Y10, Y9
+	VMULPS       Y8, Y7, Y7
+	VPSLLD       $0x17, Y14, Y8
+	VPADDD       96(AX), Y9, Y9
+	VSUBPS       Y0, Y13, Y0
+	VPSLLD       $0x17, Y9, Y9
+	VADDPS       Y7, Y4, Y4
+	VSUBPS       Y15, Y0, Y0
+	VADDPS       Y11, Y4, Y4
+	VMULPS       Y0, Y0, Y7
+	VMULPS       352(AX), Y0, Y10
+	VMULPS       416(AX), Y0, Y13
+	VMULPS       480(AX), Y0, Y14
+	VMULPS       Y5, Y4, Y4
+	VADDPS       384(AX), Y10, Y5
+	VADDPS       448(AX), Y13, Y10
+	VADDPS       512(AX), Y14, Y13
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y13, Y7, Y6
+	VMOVUPS      1152(AX), Y13
+	VBLENDVPS    Y13, 128(AX), Y4, Y4
+	VSUBPS       Y4, Y11, Y4
+	VADDPS       Y6, Y10, Y6
+	VXORPS       Y10, Y10, Y10
+	VADDPS       Y4, Y10, Y10
+	VMULPS       Y6, Y7, Y4
+	VDIVPS       Y10, Y1, Y1
+	VADDPS       Y4, Y5, Y4
+	VMULPS       Y4, Y7, Y4
+	VADDPS       Y4, Y0, Y0
+	VMINPS       Y1, Y11, Y1
+	VADDPS       Y11, Y0, Y0
+	VMOVUPS      128(AX), Y4
+	VMAXPS       Y1, Y4, Y1
+	VMULPS       Y8, Y0, Y0
+	VMULPS       Y9, Y0, Y0
+	VMOVUPS      1184(AX), Y5
+	VBLENDVPS    Y5, Y4, Y0, Y0
+	VMULPS       Y0, Y1, Y0
+	VXORPS       576(AX), Y0, Y0
+	VDIVPS       1056(AX), Y0, Y0
+	VCMPPS       $0x01, 160(AX), Y0, Y1
+	VMINPS       Y0, Y12, Y0
+	VMAXPS       Y0, Y3, Y0
+	VMULPS       256(AX), Y0, Y3
+	VADDPS       32(AX), Y3, Y3
+	VSUBPS       32(AX), Y3, Y5
+	VPSUBD       544(AX), Y3, Y3
+	VPSRAD       $0x01, Y3, Y6
+	VMULPS       288(AX), Y5, Y7
+	VMULPS       320(AX), Y5, Y5
+	VPADDD       96(AX), Y6, Y8
+	VPSUBD       Y6, Y3, Y3
+	VPSLLD       $0x17, Y8, Y6
+	VPADDD       96(AX), Y3, Y3
+	VSUBPS       Y7, Y0, Y0
+	VPSLLD       $0x17, Y3, Y3
+	VSUBPS       Y5, Y0, Y0
+	VMULPS       Y0, Y0, Y5
+	VMULPS       352(AX), Y0, Y7
+	VMULPS       416(AX), Y0, Y8
+	VMULPS       480(AX), Y0, Y9
+	VADDPS       384(AX), Y7, Y7
+	VADDPS       448(AX), Y8, Y8
+	VADDPS       512(AX), Y9, Y9
+	VMULPS       Y9, Y5, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       Y8, Y5, Y8
+	VADDPS       Y8, Y7, Y7
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VADDPS       Y11, Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VMULPS       Y3, Y0, Y0
+	VBLENDVPS    Y1, Y4, Y0, Y0
+	VMULPS       1120(AX), Y0, Y0
+	VSUBPS       Y0, Y11, Y0
+	VMULPS       Y0, Y2, Y0
+	VMOVUPS      1312(AX), Y1
+	VCMPPS       $0x01, Y0, Y1, Y2
 	VMOVUPS      640(AX), Y0
 	VBLENDVPS    Y2, 736(AX), Y0, Y0
-	VMOVUPS      1280(AX), Y1
+	VMOVUPS      1216(AX), Y1
 	MOVQ         168(BX), SI
 	VMASKMOVPS   Y0, Y1, (SI)(CX*4)
-	VMOVUPS      1600(AX), Y2
+	VMOVUPS      1248(AX), Y2
 	VPTEST       Y2, Y2
 	JZ           sound118
 	MOVQ         48(DX), SI
@@ -6599,7 +6538,7 @@ sound118:
 
 // func found_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·found_avx2(SB), $2432-8
+TEXT ·found_avx2(SB), $2336-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -6648,53 +6587,53 @@ TEXT ·found_avx2(SB), $2432-8
 	VBROADCASTSS (AX), Y9
 	VPADDD       Y9, Y0, Y10
 	VMOVUPS      Y10, 864(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y10
-	VMOVUPS      Y10, 160(AX)
-	VANDPS       Y10, Y3, Y11
-	VMOVUPS      Y11, 288(AX)
 	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y11
-	VMOVUPS      Y11, 64(AX)
-	VPADDD       Y11, Y0, Y0
-	VMOVUPS      Y0, 576(AX)
-	VANDPS       Y10, Y4, Y10
-	VMOVUPS      Y10, 320(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 28(CX), Y10
-	VPCMPEQD     Y6, Y10, Y12
-	VPADDD       Y11, Y2, Y6
-	VMOVUPS      Y6, 896(AX)
+	VBROADCASTSS (AX), Y10
+	VMOVUPS      Y10, 64(AX)
+	VPADDD       Y10, Y2, Y11
+	VMOVUPS      Y11, 896(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Y6
-	VMOVUPS      Y6, 608(AX)
-	VPADDD       Y6, Y2, Y2
+	VBROADCASTSS (AX), Y11
+	VMOVUPS      Y11, 576(AX)
+	VPADDD       Y11, Y2, Y2
 	VMOVUPS      Y2, 928(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y2
+	VMOVUPS      Y2, 160(AX)
+	VANDPS       Y2, Y3, Y12
+	VMOVUPS      Y12, 288(AX)
+	VPADDD       Y10, Y0, Y0
+	VMOVUPS      Y0, 608(AX)
+	VANDPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 320(AX)
 	VXORPS       Y8, Y1, Y2
-	VPADDD       Y7, Y8, Y8
-	VMOVUPS      Y8, 960(AX)
 	VXORPS       Y0, Y1, Y1
-	VPADDD       Y7, Y0, Y7
-	VMOVUPS      Y7, 992(AX)
+	VPADDD       Y7, Y0, Y12
+	VMOVUPS      Y12, 960(AX)
 	VPADDD       Y9, Y0, Y0
-	VMOVUPS      Y0, 1024(AX)
-	VPSUBD       Y11, Y3, Y0
-	VXORPS       Y5, Y2, Y2
-	VMOVUPS      Y2, 640(AX)
-	VPSUBD       Y11, Y4, Y7
+	VMOVUPS      Y0, 992(AX)
+	VXORPS       Y5, Y2, Y0
+	VMOVUPS      Y0, 640(AX)
 	VXORPS       Y5, Y1, Y1
 	VMOVUPS      Y1, 672(AX)
-	VBLENDVPS    Y12, Y3, Y0, Y0
-	VMOVUPS      Y0, 1056(AX)
-	VPADDD       Y11, Y2, Y0
+	VPADDD       Y7, Y8, Y2
+	VMOVUPS      Y2, 1024(AX)
+	VPADDD       Y10, Y0, Y2
+	VMOVUPS      Y2, 1056(AX)
+	VPADDD       Y11, Y0, Y0
 	VMOVUPS      Y0, 1088(AX)
-	VPADDD       Y6, Y2, Y0
+	VPADDD       Y10, Y1, Y0
 	VMOVUPS      Y0, 1120(AX)
-	VBLENDVPS    Y12, Y4, Y7, Y0
-	VMOVUPS      Y0, 1152(AX)
 	VPADDD       Y11, Y1, Y0
+	VMOVUPS      Y0, 1152(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 28(CX), Y0
+	VPCMPEQD     Y6, Y0, Y1
+	VPSUBD       Y10, Y3, Y0
+	VPSUBD       Y10, Y4, Y2
+	VBLENDVPS    Y1, Y3, Y0, Y0
 	VMOVUPS      Y0, 1184(AX)
-	VPADDD       Y6, Y1, Y0
+	VBLENDVPS    Y1, Y4, Y2, Y0
 	VMOVUPS      Y0, 1216(AX)
 	MOVL         $0x00000010, (AX)
 	VBROADCASTSS (AX), Y0
@@ -6789,7 +6728,7 @@ loop119:
 	VPSRLD    $0x13, Y2, Y3
 	VPSLLD    $0x0d, Y2, Y4
 	VPOR      Y3, Y4, Y4
-	VPADDD    576(AX), Y0, Y3
+	VPADDD    608(AX), Y0, Y3
 	VXORPS    Y4, Y1, Y5
 	VPADDD    Y3, Y2, Y3
 	VPADDD    Y5, Y1, Y1
@@ -6830,7 +6769,7 @@ loop119:
 	VPSRLD    $0x0f, Y1, Y7
 	VPSLLD    $0x11, Y1, Y1
 	VPOR      Y7, Y1, Y1
-	VPADDD    1184(AX), Y3, Y3
+	VPADDD    1120(AX), Y3, Y3
 	VXORPS    Y1, Y6, Y1
 	VPADDD    Y3, Y5, Y5
 	VPSRLD    $0x0f, Y3, Y7
@@ -6870,730 +6809,722 @@ loop119:
 	VPSRLD    $0x08, Y3, Y6
 	VPSLLD    $0x18, Y3, Y3
 	VPOR      Y6, Y3, Y3
+	VPADDD    352(AX), Y1, Y1
 	VMOVUPS   32(AX), Y6
 	VPCMPGTD  Y8, Y6, Y10
-	VPMAXUD   Y6, Y8, Y11
-	VPCMPEQD  Y8, Y11, Y11
-	VPXOR     ones<>+0(SB), Y11, Y11
-	VPADDD    352(AX), Y1, Y1
-	VPADDD    672(AX), Y5, Y12
+	VPADDD    672(AX), Y5, Y11
 	VXORPS    Y3, Y5, Y3
-	VANDPS    Y8, Y11, Y5
-	VPADDD    Y1, Y9, Y9
-	VPSRLD    $0x13, Y1, Y13
+	VPADDD    Y1, Y9, Y5
+	VPSRLD    $0x13, Y1, Y9
 	VPSLLD    $0x0d, Y1, Y1
-	VPOR      Y13, Y1, Y1
-	VPADDD    992(AX), Y3, Y3
-	VANDPS    128(AX), Y5, Y13
-	VXORPS    Y1, Y9, Y1
-	VPADDD    Y3, Y12, Y12
-	VPSRLD    $0x13, Y3, Y14
+	VPOR      Y9, Y1, Y1
+	VPADDD    960(AX), Y3, Y3
+	VPMAXUD   Y6, Y8, Y9
+	VPCMPEQD  Y8, Y9, Y9
+	VPXOR     ones<>+0(SB), Y9, Y9
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y11, Y11
+	VPSRLD    $0x13, Y3, Y12
 	VPSLLD    $0x0d, Y3, Y3
-	VPOR      Y14, Y3, Y3
-	VPSUBD    Y13, Y5, Y5
-	VPADDD    Y1, Y9, Y9
-	VPSRLD    $0x11, Y1, Y14
+	VPOR      Y12, Y3, Y3
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x11, Y1, Y12
 	VPSLLD    $0x0f, Y1, Y1
-	VPOR      Y14, Y1, Y1
-	VXORPS    Y3, Y12, Y3
-	VPADDD    Y5, Y13, Y5
-	VXORPS    Y1, Y9, Y1
-	VPADDD    Y3, Y12, Y12
+	VPOR      Y12, Y1, Y1
+	VXORPS    Y3, Y11, Y3
+	VANDPS    Y8, Y9, Y12
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y11, Y11
 	VPSRLD    $0x11, Y3, Y13
 	VPSLLD    $0x0f, Y3, Y3
 	VPOR      Y13, Y3, Y3
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x06, Y1, Y13
+	VPSLLD    $0x1a, Y1, Y1
+	VPOR      Y13, Y1, Y1
+	VXORPS    Y3, Y11, Y3
+	VANDPS    128(AX), Y12, Y13
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y11, Y11
+	VPSRLD    $0x06, Y3, Y14
+	VPSLLD    $0x1a, Y3, Y3
+	VPOR      Y14, Y3, Y3
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x1a, Y1, Y14
+	VPSLLD    $0x06, Y1, Y1
+	VPOR      Y14, Y1, Y1
+	VXORPS    Y3, Y11, Y3
+	VPSUBD    Y13, Y12, Y12
+	VPADDD    480(AX), Y5, Y14
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y11, Y5
+	VPSRLD    $0x1a, Y3, Y11
+	VPSLLD    $0x06, Y3, Y3
+	VPOR      Y11, Y3, Y3
+	VPADDD    384(AX), Y1, Y1
+	VPADDD    Y12, Y13, Y11
+	VPADDD    608(AX), Y5, Y12
+	VXORPS    Y3, Y5, Y3
+	VPADDD    Y1, Y14, Y5
+	VPSRLD    $0x0f, Y1, Y13
+	VPSLLD    $0x11, Y1, Y1
+	VPOR      Y13, Y1, Y1
+	VPADDD    384(AX), Y3, Y3
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long120
-	VPERMD    (SI), Y5, Y14
-	VPERMD    32(SI), Y5, Y15
-	VPSLLD    $0x1c, Y5, Y13
+	VPERMD    (SI), Y11, Y14
+	VPERMD    32(SI), Y11, Y15
+	VPSLLD    $0x1c, Y11, Y13
 	VBLENDVPS Y13, Y15, Y14, Y14
 	JMP       found121
 
 long120:
 	VPCMPEQD   Y13, Y13, Y13
 	VXORPS     Y14, Y14, Y14
-	VPGATHERDD Y13, (SI)(Y5*4), Y14
+	VPGATHERDD Y13, (SI)(Y11*4), Y14
 
 found121:
-	VPADDD    Y1, Y9, Y5
-	VPSRLD    $0x06, Y1, Y9
-	VPSLLD    $0x1a, Y1, Y1
-	VPOR      Y9, Y1, Y1
-	VXORPS    Y3, Y12, Y3
 	VXORPS    Y1, Y5, Y1
-	VPADDD    Y3, Y12, Y9
-	VPSRLD    $0x06, Y3, Y12
-	VPSLLD    $0x1a, Y3, Y3
-	VPOR      Y12, Y3, Y3
-	VPADDD    Y1, Y5, Y5
-	VPSRLD    $0x1a, Y1, Y12
-	VPSLLD    $0x06, Y1, Y1
-	VPOR      Y12, Y1, Y1
-	VXORPS    Y3, Y9, Y3
-	VPCMPGTD  Y14, Y0, Y12
-	VPADDD    480(AX), Y5, Y13
-	VXORPS    Y1, Y5, Y1
-	VPADDD    Y3, Y9, Y5
-	VPSRLD    $0x1a, Y3, Y9
-	VPSLLD    $0x06, Y3, Y3
-	VPOR      Y9, Y3, Y3
-	VPAND     Y10, Y12, Y9
-	VPADDD    384(AX), Y1, Y1
-	VPADDD    576(AX), Y5, Y12
-	VXORPS    Y3, Y5, Y3
-	VBLENDVPS Y9, Y8, Y7, Y5
-	VPADDD    Y1, Y13, Y7
-	VPSRLD    $0x0f, Y1, Y8
-	VPSLLD    $0x11, Y1, Y1
-	VPOR      Y8, Y1, Y1
-	VPADDD    384(AX), Y3, Y3
-	VPADDD    1312(AX), Y5, Y8
-	VXORPS    Y1, Y7, Y1
-	VPADDD    Y3, Y12, Y9
+	VPADDD    Y3, Y12, Y11
 	VPSRLD    $0x0f, Y3, Y12
 	VPSLLD    $0x11, Y3, Y3
 	VPOR      Y12, Y3, Y3
-	VPCMPGTD  Y8, Y6, Y12
-	VPMAXUD   Y6, Y8, Y13
-	VPCMPEQD  Y8, Y13, Y13
-	VPXOR     ones<>+0(SB), Y13, Y13
-	VPADDD    Y1, Y7, Y7
-	VPSRLD    $0x03, Y1, Y14
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x03, Y1, Y12
 	VPSLLD    $0x1d, Y1, Y1
-	VPOR      Y14, Y1, Y1
-	VXORPS    Y3, Y9, Y3
-	VANDPS    Y8, Y13, Y14
-	VXORPS    Y1, Y7, Y1
-	VPADDD    Y3, Y9, Y9
-	VPSRLD    $0x03, Y3, Y15
+	VPOR      Y12, Y1, Y1
+	VXORPS    Y3, Y11, Y3
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y11, Y11
+	VPSRLD    $0x03, Y3, Y12
 	VPSLLD    $0x1d, Y3, Y3
-	VPOR      Y15, Y3, Y3
-	VANDPS    128(AX), Y14, Y15
-	VPADDD    Y1, Y7, Y7
-	VMOVUPS   Y13, 1920(AX)
-	VPSRLD    $0x10, Y1, Y13
+	VPOR      Y12, Y3, Y3
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x10, Y1, Y12
 	VPSLLD    $0x10, Y1, Y1
-	VPOR      Y13, Y1, Y1
-	VXORPS    Y3, Y9, Y3
-	VPSUBD    Y15, Y14, Y13
-	VXORPS    Y1, Y7, Y1
-	VPADDD    Y3, Y9, Y9
-	VPSRLD    $0x10, Y3, Y14
+	VPOR      Y12, Y1, Y1
+	VXORPS    Y3, Y11, Y3
+	VPCMPGTD  Y14, Y0, Y12
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y11, Y11
+	VPSRLD    $0x10, Y3, Y13
 	VPSLLD    $0x10, Y3, Y3
-	VPOR      Y14, Y3, Y3
-	VPADDD    Y13, Y15, Y13
-	VPADDD    Y1, Y7, Y7
-	VPSRLD    $0x08, Y1, Y14
-	VPSLLD    $0x18, Y1, Y1
-	VPOR      Y14, Y1, Y1
-	VXORPS    Y3, Y9, Y3
-	VMOVUPS   Y10, 1952(AX)
-	MOVQ      72(BX), SI
-	MOVQ      24(DX), DI
-	CMPL      16(DI), $0x10
-	JA        long122
-	VPERMD    (SI), Y13, Y15
-	VPERMD    32(SI), Y13, Y10
-	VPSLLD    $0x1c, Y13, Y14
-	VBLENDVPS Y14, Y10, Y15, Y15
-	JMP       found123
-
-long122:
-	VPCMPEQD   Y14, Y14, Y14
-	VXORPS     Y15, Y15, Y15
-	VPGATHERDD Y14, (SI)(Y13*4), Y15
-
-found123:
-	VPADDD    192(AX), Y7, Y10
-	VXORPS    Y1, Y7, Y1
-	VPADDD    Y3, Y9, Y7
-	VPSRLD    $0x08, Y3, Y9
-	VPSLLD    $0x18, Y3, Y3
-	VPOR      Y9, Y3, Y3
-	VPADDD    928(AX), Y1, Y1
-	VPADDD    192(AX), Y7, Y9
-	VXORPS    Y3, Y7, Y3
-	VPADDD    Y1, Y10, Y7
-	VPSRLD    $0x13, Y1, Y10
-	VPSLLD    $0x0d, Y1, Y1
-	VPOR      Y10, Y1, Y1
-	VPADDD    1216(AX), Y3, Y3
-	VPCMPGTD  Y15, Y0, Y10
-	VXORPS    Y1, Y7, Y1
-	VPADDD    Y3, Y9, Y9
-	VPSRLD    $0x13, Y3, Y13
-	VPSLLD    $0x0d, Y3, Y3
 	VPOR      Y13, Y3, Y3
-	VPAND     Y12, Y10, Y10
-	VPADDD    Y1, Y7, Y7
-	VPSRLD    $0x11, Y1, Y13
-	VPSLLD    $0x0f, Y1, Y1
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x08, Y1, Y13
+	VPSLLD    $0x18, Y1, Y1
 	VPOR      Y13, Y1, Y1
-	VXORPS    Y3, Y9, Y3
-	VBLENDVPS Y10, Y8, Y5, Y5
-	VXORPS    Y1, Y7, Y1
-	VPADDD    Y3, Y9, Y8
-	VPSRLD    $0x11, Y3, Y9
-	VPSLLD    $0x0f, Y3, Y3
-	VPOR      Y9, Y3, Y3
-	VPADDD    1344(AX), Y5, Y9
-	VPADDD    Y1, Y7, Y7
-	VPSRLD    $0x06, Y1, Y10
-	VPSLLD    $0x1a, Y1, Y1
-	VPOR      Y10, Y1, Y1
-	VXORPS    Y3, Y8, Y3
-	VPCMPGTD  Y9, Y6, Y10
-	VPMAXUD   Y6, Y9, Y13
-	VPCMPEQD  Y9, Y13, Y13
-	VPXOR     ones<>+0(SB), Y13, Y13
-	VXORPS    Y1, Y7, Y1
+	VXORPS    Y3, Y11, Y3
+	VPAND     Y10, Y12, Y12
+	VPADDD    192(AX), Y5, Y13
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y11, Y5
+	VPSRLD    $0x08, Y3, Y11
+	VPSLLD    $0x18, Y3, Y3
+	VPOR      Y11, Y3, Y3
+	VPADDD    928(AX), Y1, Y1
+	VBLENDVPS Y12, Y8, Y7, Y7
+	VPADDD    192(AX), Y5, Y8
+	VXORPS    Y3, Y5, Y3
+	VPADDD    Y1, Y13, Y5
+	VPSRLD    $0x13, Y1, Y11
+	VPSLLD    $0x0d, Y1, Y1
+	VPOR      Y11, Y1, Y1
+	VPADDD    1152(AX), Y3, Y3
+	VPADDD    1312(AX), Y7, Y11
+	VXORPS    Y1, Y5, Y1
 	VPADDD    Y3, Y8, Y8
-	VPSRLD    $0x06, Y3, Y14
-	VPSLLD    $0x1a, Y3, Y3
+	VPSRLD    $0x13, Y3, Y12
+	VPSLLD    $0x0d, Y3, Y3
+	VPOR      Y12, Y3, Y3
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x11, Y1, Y12
+	VPSLLD    $0x0f, Y1, Y1
+	VPOR      Y12, Y1, Y1
+	VXORPS    Y3, Y8, Y3
+	VPCMPGTD  Y11, Y6, Y12
+	VXORPS    Y1, Y5, Y1
+	VPMAXUD   Y6, Y11, Y13
+	VPCMPEQD  Y11, Y13, Y13
+	VPXOR     ones<>+0(SB), Y13, Y13
+	VPADDD    Y3, Y8, Y8
+	VPSRLD    $0x11, Y3, Y14
+	VPSLLD    $0x0f, Y3, Y3
 	VPOR      Y14, Y3, Y3
-	VANDPS    Y9, Y13, Y14
-	VPADDD    Y1, Y7, Y7
+	VPADDD    Y1, Y5, Y5
+	VPSRLD    $0x06, Y1, Y14
+	VPSLLD    $0x1a, Y1, Y1
+	VPOR      Y14, Y1, Y1
+	VXORPS    Y3, Y8, Y3
+	VANDPS    Y11, Y13, Y14
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y8, Y8
+	VPSRLD    $0x06, Y3, Y15
+	VPSLLD    $0x1a, Y3, Y3
+	VPOR      Y15, Y3, Y3
+	VPADDD    Y1, Y5, Y5
 	VPSRLD    $0x1a, Y1, Y15
 	VPSLLD    $0x06, Y1, Y1
 	VPOR      Y15, Y1, Y1
 	VXORPS    Y3, Y8, Y3
 	VANDPS    128(AX), Y14, Y15
-	VMOVUPS   Y13, 1984(AX)
-	VPADDD    512(AX), Y7, Y13
-	VXORPS    Y1, Y7, Y1
-	VPADDD    Y3, Y8, Y7
+	VMOVUPS   Y13, 1920(AX)
+	VPADDD    512(AX), Y5, Y13
+	VXORPS    Y1, Y5, Y1
+	VPADDD    Y3, Y8, Y5
 	VPSRLD    $0x1a, Y3, Y8
 	VPSLLD    $0x06, Y3, Y3
 	VPOR      Y8, Y3, Y3
-	VPSUBD    Y15, Y14, Y8
-	VPMULLD   736(AX), Y13, Y14
+	VPMULLD   736(AX), Y13, Y8
 	VPADDD    864(AX), Y1, Y1
-	VMOVUPS   Y12, 2016(AX)
-	VPSRLD    $0x10, Y13, Y12
+	VMOVUPS   Y9, 1952(AX)
+	VPSRLD    $0x10, Y13, Y9
 	VANDPS    160(AX), Y13, Y13
-	VMOVUPS   Y11, 2048(AX)
-	VPADDD    672(AX), Y7, Y11
-	VXORPS    Y3, Y7, Y3
-	VPADDD    Y8, Y15, Y7
-	VPADDD    352(AX), Y0, Y8
-	VPSRLD    $0x10, Y1, Y15
+	VMOVUPS   Y10, 1984(AX)
+	VPSRLD    $0x10, Y1, Y10
 	VANDPS    160(AX), Y1, Y1
-	VMOVUPS   Y14, 2080(AX)
-	VPMULLD   224(AX), Y12, Y14
-	VPMULLD   288(AX), Y12, Y12
-	VPMULLD   288(AX), Y13, Y6
-	VPMULLD   224(AX), Y13, Y13
-	VMOVUPS   Y5, 2112(AX)
-	VPMULLD   768(AX), Y11, Y5
-	VPADDD    1024(AX), Y3, Y3
-	VMOVUPS   Y5, 2144(AX)
-	VPMULLD   224(AX), Y15, Y5
-	VPMULLD   288(AX), Y15, Y15
-	VMOVUPS   Y9, 2176(AX)
-	VPMULLD   288(AX), Y1, Y9
+	VPMULLD   224(AX), Y9, Y6
+	VPMULLD   288(AX), Y9, Y9
+	VMOVUPS   Y7, 2016(AX)
+	VPMULLD   224(AX), Y10, Y7
+	VPMULLD   288(AX), Y10, Y10
+	VMOVUPS   Y11, 2048(AX)
+	VPMULLD   288(AX), Y1, Y11
 	VPMULLD   224(AX), Y1, Y1
-	VMOVUPS   Y1, 2208(AX)
-	VPSRLD    $0x10, Y3, Y1
+	VMOVUPS   Y12, 2080(AX)
+	VPMULLD   288(AX), Y13, Y12
+	VPMULLD   224(AX), Y13, Y13
+	VMOVUPS   Y4, 2112(AX)
+	VPADDD    672(AX), Y5, Y4
+	VXORPS    Y3, Y5, Y3
+	VPSUBD    Y15, Y14, Y5
+	VPADDD    352(AX), Y0, Y14
+	VMOVUPS   Y0, 2144(AX)
+	VPMULLD   768(AX), Y4, Y0
+	VPADDD    992(AX), Y3, Y3
+	VPSRLD    $0x10, Y11, Y11
+	VMOVUPS   Y0, 2176(AX)
+	VPSRLD    $0x10, Y4, Y0
+	VPSRLD    $0x10, Y12, Y12
+	VMOVUPS   Y2, 2208(AX)
+	VPSRLD    $0x10, Y3, Y2
+	VPADDD    Y11, Y10, Y10
 	VANDPS    160(AX), Y3, Y3
-	VMOVUPS   Y5, 2240(AX)
-	VPSRLD    $0x10, Y11, Y5
-	VANDPS    160(AX), Y11, Y11
-	VMOVUPS   Y10, 2272(AX)
-	VMOVUPS   Y13, 2304(AX)
-	VMOVUPS   Y14, 2336(AX)
+	VPADDD    Y12, Y9, Y9
+	VPMULLD   256(AX), Y2, Y11
+	VPSRLD    $0x10, Y10, Y12
+	VANDPS    160(AX), Y10, Y10
+	VMOVUPS   Y11, 2240(AX)
+	VPSRLD    $0x10, Y9, Y11
+	VANDPS    160(AX), Y9, Y9
+	VPADDD    Y12, Y7, Y7
+	VPADDD    Y10, Y1, Y1
+	VPADDD    Y11, Y6, Y6
+	VPADDD    Y9, Y13, Y9
+	VPSRLD    $0x10, Y1, Y1
+	VPMULLD   320(AX), Y2, Y2
+	VPSRLD    $0x10, Y9, Y9
+	VPMULLD   320(AX), Y3, Y10
+	VPADDD    Y1, Y7, Y1
+	VPMULLD   256(AX), Y3, Y3
+	VPADDD    Y9, Y6, Y6
+	VPMULLD   256(AX), Y0, Y7
+	VPADDD    Y1, Y8, Y8
+	VPMULLD   320(AX), Y0, Y0
+	VPADDD    64(AX), Y6, Y9
+	VANDPS    160(AX), Y4, Y4
+	VPMAXUD   Y1, Y8, Y11
+	VPCMPEQD  Y8, Y11, Y11
+	VPXOR     ones<>+0(SB), Y11, Y11
+	VPSRLD    $0x10, Y10, Y1
+	VPMULLD   320(AX), Y4, Y8
+	VPMULLD   256(AX), Y4, Y4
+	VBLENDVPS Y11, Y9, Y6, Y6
+	VPADDD    Y1, Y2, Y1
+	VPADDD    Y5, Y15, Y2
+	VPADDD    2208(AX), Y14, Y5
+	VPSRLD    $0x10, Y1, Y9
+	VANDPS    160(AX), Y1, Y1
+	MOVQ      72(BX), SI
+	MOVQ      24(DX), DI
+	CMPL      16(DI), $0x10
+	JA        long122
+	VPERMD    (SI), Y2, Y11
+	VPERMD    32(SI), Y2, Y12
+	VPSLLD    $0x1c, Y2, Y10
+	VBLENDVPS Y10, Y12, Y11, Y11
+	JMP       found123
+
+long122:
+	VPCMPEQD   Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	VPGATHERDD Y10, (SI)(Y2*4), Y11
+
+found123:
+	VXORPS    2112(AX), Y5, Y2
+	VPADDD    2240(AX), Y9, Y9
+	VPADDD    Y1, Y3, Y1
+	VPSRLD    $0x10, Y8, Y3
+	VPADDD    Y2, Y5, Y5
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x11, Y2, Y8
+	VPSLLD    $0x0f, Y2, Y2
+	VPOR      Y8, Y2, Y2
+	VPADDD    Y3, Y0, Y0
+	VPADDD    Y1, Y9, Y1
+	VXORPS    Y2, Y5, Y2
+	VPSRLD    $0x10, Y0, Y3
+	VANDPS    160(AX), Y0, Y0
+	VPADDD    2176(AX), Y1, Y8
+	VMOVUPS   2144(AX), Y9
+	VPCMPGTD  Y11, Y9, Y10
+	VPADDD    Y3, Y7, Y3
+	VPADDD    Y0, Y4, Y0
+	VPMAXUD   Y1, Y8, Y4
+	VPCMPEQD  Y8, Y4, Y4
+	VPXOR     ones<>+0(SB), Y4, Y4
+	VMOVUPS   2080(AX), Y1
+	VPAND     Y1, Y10, Y7
+	VPSRLD    $0x10, Y0, Y0
+	VPADDD    Y2, Y5, Y5
+	VMOVUPS   2016(AX), Y8
+	VBLENDVPS Y7, 2048(AX), Y8, Y7
+	VPSRLD    $0x06, Y2, Y8
+	VPSLLD    $0x1a, Y2, Y2
+	VPOR      Y8, Y2, Y2
+	VPADDD    Y0, Y3, Y0
+	VPADDD    1344(AX), Y7, Y3
+	VXORPS    Y2, Y5, Y2
+	VPADDD    64(AX), Y0, Y8
+	VMOVUPS   32(AX), Y10
+	VPCMPGTD  Y3, Y10, Y11
+	VPMAXUD   Y10, Y3, Y12
+	VPCMPEQD  Y3, Y12, Y12
+	VPXOR     ones<>+0(SB), Y12, Y12
+	VBLENDVPS Y4, Y8, Y0, Y0
+	VPADDD    Y2, Y5, Y4
+	VANDPS    Y3, Y12, Y5
+	VPSRLD    $0x1a, Y2, Y8
+	VPSLLD    $0x06, Y2, Y2
+	VPOR      Y8, Y2, Y2
+	VPADDD    192(AX), Y4, Y8
+	VANDPS    128(AX), Y5, Y13
+	VXORPS    Y2, Y4, Y2
+	VPSUBD    Y13, Y5, Y4
+	VPADDD    1056(AX), Y2, Y2
+	VPADDD    Y4, Y13, Y4
+	VPADDD    Y2, Y8, Y5
+	VPSRLD    $0x0f, Y2, Y8
+	VPSLLD    $0x11, Y2, Y2
+	VPOR      Y8, Y2, Y2
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long124
-	VPERMD    (SI), Y7, Y13
-	VPERMD    32(SI), Y7, Y14
-	VPSLLD    $0x1c, Y7, Y10
-	VBLENDVPS Y10, Y14, Y13, Y13
+	VPERMD    (SI), Y4, Y13
+	VPERMD    32(SI), Y4, Y14
+	VPSLLD    $0x1c, Y4, Y8
+	VBLENDVPS Y8, Y14, Y13, Y13
 	JMP       found125
 
 long124:
-	VPCMPEQD   Y10, Y10, Y10
+	VPCMPEQD   Y8, Y8, Y8
 	VXORPS     Y13, Y13, Y13
-	VPGATHERDD Y10, (SI)(Y7*4), Y13
+	VPGATHERDD Y8, (SI)(Y4*4), Y13
 
 found125:
-	VPADDD    Y8, Y2, Y2
-	VPMULLD   256(AX), Y1, Y7
-	VPMULLD   320(AX), Y1, Y1
-	VPMULLD   320(AX), Y3, Y8
-	VPMULLD   256(AX), Y3, Y3
-	VPSRLD    $0x10, Y6, Y6
-	VPMULLD   256(AX), Y5, Y10
-	VPMULLD   320(AX), Y5, Y5
-	VPMULLD   320(AX), Y11, Y14
-	VPSRLD    $0x10, Y9, Y9
-	VPMULLD   256(AX), Y11, Y11
-	VXORPS    Y2, Y4, Y4
-	VPADDD    Y6, Y12, Y6
-	VPADDD    Y9, Y15, Y9
-	VPADDD    Y4, Y2, Y2
-	VPSRLD    $0x11, Y4, Y12
-	VPSLLD    $0x0f, Y4, Y4
-	VPOR      Y12, Y4, Y4
-	VPSRLD    $0x10, Y6, Y12
-	VANDPS    160(AX), Y6, Y6
-	VPSRLD    $0x10, Y8, Y8
-	VPCMPGTD  Y13, Y0, Y15
-	VPSRLD    $0x10, Y9, Y13
-	VANDPS    160(AX), Y9, Y9
-	VPSRLD    $0x10, Y14, Y14
-	VXORPS    Y4, Y2, Y4
-	VPADDD    2336(AX), Y12, Y12
-	VPADDD    2304(AX), Y6, Y6
-	VPADDD    Y8, Y1, Y1
-	VMOVUPS   2272(AX), Y8
-	VPAND     Y8, Y15, Y15
-	VPADDD    2240(AX), Y13, Y13
-	VPADDD    2208(AX), Y9, Y9
-	VPADDD    Y14, Y5, Y5
-	VPADDD    Y4, Y2, Y2
-	VPSRLD    $0x10, Y6, Y6
-	VPSRLD    $0x10, Y1, Y14
-	VANDPS    160(AX), Y1, Y1
-	VMOVUPS   2112(AX), Y8
-	VBLENDVPS Y15, 2176(AX), Y8, Y8
-	VPSRLD    $0x10, Y9, Y9
-	VPSRLD    $0x10, Y5, Y15
-	VANDPS    160(AX), Y5, Y5
-	VMOVUPS   Y0, 2112(AX)
-	VPSRLD    $0x06, Y4, Y0
-	VPSLLD    $0x1a, Y4, Y4
-	VPOR      Y0, Y4, Y4
-	VPADDD    Y6, Y12, Y0
-	VPADDD    Y14, Y7, Y6
-	VPADDD    Y1, Y3, Y1
-	VPADDD    1376(AX), Y8, Y3
-	VPADDD    Y9, Y13, Y7
-	VPADDD    Y15, Y10, Y9
-	VPADDD    Y5, Y11, Y5
-	VXORPS    Y4, Y2, Y4
-	VPADDD    64(AX), Y0, Y10
-	VPSRLD    $0x10, Y1, Y1
-	VMOVUPS   32(AX), Y11
-	VPCMPGTD  Y3, Y11, Y12
-	VPMAXUD   Y11, Y3, Y13
-	VPCMPEQD  Y3, Y13, Y13
-	VPXOR     ones<>+0(SB), Y13, Y13
-	VPADDD    2080(AX), Y7, Y14
-	VPSRLD    $0x10, Y5, Y5
-	VPADDD    Y4, Y2, Y2
-	VPSRLD    $0x1a, Y4, Y15
-	VPSLLD    $0x06, Y4, Y4
-	VPOR      Y15, Y4, Y4
-	VPADDD    Y1, Y6, Y1
-	VANDPS    Y3, Y13, Y6
-	VPMAXUD   Y7, Y14, Y15
-	VPCMPEQD  Y14, Y15, Y15
-	VPXOR     ones<>+0(SB), Y15, Y15
-	VPADDD    Y5, Y9, Y5
-	VPADDD    192(AX), Y2, Y7
-	VXORPS    Y4, Y2, Y2
-	VPADDD    2144(AX), Y1, Y4
-	VANDPS    128(AX), Y6, Y9
-	VBLENDVPS Y15, Y10, Y0, Y0
-	VPADDD    64(AX), Y5, Y10
-	VPADDD    1088(AX), Y2, Y2
-	VPMAXUD   Y1, Y4, Y14
-	VPCMPEQD  Y4, Y14, Y14
-	VPXOR     ones<>+0(SB), Y14, Y14
-	VPSUBD    Y9, Y6, Y1
-	VPADDD    Y2, Y7, Y4
-	VPSRLD    $0x0f, Y2, Y6
-	VPSLLD    $0x11, Y2, Y2
-	VPOR      Y6, Y2, Y2
-	VBLENDVPS Y14, Y10, Y5, Y5
-	VPADDD    Y1, Y9, Y1
+	VXORPS    Y2, Y5, Y2
+	VPADDD    Y2, Y5, Y4
+	VPSRLD    $0x03, Y2, Y5
+	VPSLLD    $0x1d, Y2, Y2
+	VPOR      Y5, Y2, Y2
 	VXORPS    Y2, Y4, Y2
+	VPCMPGTD  Y13, Y9, Y5
+	VPADDD    Y2, Y4, Y4
+	VPSRLD    $0x10, Y2, Y8
+	VPSLLD    $0x10, Y2, Y2
+	VPOR      Y8, Y2, Y2
+	VPAND     Y11, Y5, Y5
+	VXORPS    Y2, Y4, Y2
+	VBLENDVPS Y5, Y3, Y7, Y3
+	VPADDD    Y2, Y4, Y4
+	VPSRLD    $0x08, Y2, Y5
+	VPSLLD    $0x18, Y2, Y2
+	VPOR      Y5, Y2, Y2
+	VPADDD    1376(AX), Y3, Y5
+	VPADDD    640(AX), Y4, Y7
+	VXORPS    Y2, Y4, Y2
+	VPCMPGTD  Y5, Y10, Y4
+	VPMAXUD   Y10, Y5, Y8
+	VPCMPEQD  Y5, Y8, Y8
+	VPXOR     ones<>+0(SB), Y8, Y8
+	VPADDD    1024(AX), Y2, Y2
+	VANDPS    Y5, Y8, Y13
+	VPADDD    Y2, Y7, Y7
+	VPSRLD    $0x13, Y2, Y14
+	VPSLLD    $0x0d, Y2, Y2
+	VPOR      Y14, Y2, Y2
+	VANDPS    128(AX), Y13, Y14
+	VXORPS    Y2, Y7, Y2
+	VPSUBD    Y14, Y13, Y13
+	VPADDD    Y2, Y7, Y7
+	VPSRLD    $0x11, Y2, Y15
+	VPSLLD    $0x0f, Y2, Y2
+	VPOR      Y15, Y2, Y2
+	VPADDD    Y13, Y14, Y13
+	VXORPS    Y2, Y7, Y2
+	VMOVUPS   Y0, 2016(AX)
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long126
-	VPERMD    (SI), Y1, Y7
-	VPERMD    32(SI), Y1, Y9
-	VPSLLD    $0x1c, Y1, Y6
-	VBLENDVPS Y6, Y9, Y7, Y7
+	VPERMD    (SI), Y13, Y15
+	VPERMD    32(SI), Y13, Y0
+	VPSLLD    $0x1c, Y13, Y14
+	VBLENDVPS Y14, Y0, Y15, Y15
 	JMP       found127
 
 long126:
-	VPCMPEQD   Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
-	VPGATHERDD Y6, (SI)(Y1*4), Y7
+	VPCMPEQD   Y14, Y14, Y14
+	VXORPS     Y15, Y15, Y15
+	VPGATHERDD Y14, (SI)(Y13*4), Y15
 
 found127:
-	VPADDD       Y2, Y4, Y1
-	VPSRLD       $0x03, Y2, Y4
-	VPSLLD       $0x1d, Y2, Y2
-	VPOR         Y4, Y2, Y2
-	VXORPS       Y2, Y1, Y2
-	VPADDD       Y2, Y1, Y1
-	VPSRLD       $0x10, Y2, Y4
-	VPSLLD       $0x10, Y2, Y2
-	VPOR         Y4, Y2, Y2
-	VMOVUPS      2112(AX), Y4
-	VPCMPGTD     Y7, Y4, Y6
-	VXORPS       Y2, Y1, Y2
-	VPAND        Y12, Y6, Y6
-	VPADDD       Y2, Y1, Y1
-	VPSRLD       $0x08, Y2, Y7
-	VPSLLD       $0x18, Y2, Y2
+	VPADDD       Y2, Y7, Y0
+	VPSRLD       $0x06, Y2, Y7
+	VPSLLD       $0x1a, Y2, Y2
 	VPOR         Y7, Y2, Y2
-	VBLENDVPS    Y6, Y3, Y8, Y3
-	VPADDD       640(AX), Y1, Y6
-	VXORPS       Y2, Y1, Y1
-	VPADDD       1408(AX), Y3, Y2
-	VPADDD       960(AX), Y1, Y1
-	VPCMPGTD     Y2, Y11, Y7
-	VPMAXUD      Y11, Y2, Y8
-	VPCMPEQD     Y2, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VPADDD       Y1, Y6, Y6
-	VPSRLD       $0x13, Y1, Y9
-	VPSLLD       $0x0d, Y1, Y1
-	VPOR         Y9, Y1, Y1
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y9
-	VPADDD       laneNumbers<>+0(SB), Y9, Y9
-	VMOVUPS      1888(AX), Y10
-	VPCMPGTD     Y9, Y10, Y14
-	VMOVUPS      1952(AX), Y9
-	VMOVUPS      2048(AX), Y10
-	VPANDN       Y9, Y10, Y9
-	VANDPS       Y2, Y8, Y10
-	VMOVUPS      2016(AX), Y15
-	VMOVUPS      Y14, 2048(AX)
-	VMOVUPS      1920(AX), Y14
-	VPANDN       Y15, Y14, Y14
-	VXORPS       Y1, Y6, Y1
-	VMOVUPS      96(AX), Y15
-	VBLENDVPS    Y9, 64(AX), Y15, Y9
-	VMOVUPS      2272(AX), Y11
-	VMOVUPS      Y2, 1920(AX)
-	VMOVUPS      1984(AX), Y2
-	VPANDN       Y11, Y2, Y2
-	VANDPS       128(AX), Y10, Y11
-	VBLENDVPS    Y14, 64(AX), Y15, Y14
-	VPANDN       Y12, Y13, Y12
-	VPADDD       Y1, Y6, Y6
-	VPSRLD       $0x11, Y1, Y13
-	VPSLLD       $0x0f, Y1, Y1
-	VPOR         Y13, Y1, Y1
-	VBLENDVPS    Y2, 64(AX), Y15, Y2
-	VPANDN       Y7, Y8, Y8
-	VPSUBD       Y11, Y10, Y10
-	VPMINUD      Y14, Y9, Y9
-	VBLENDVPS    Y12, 64(AX), Y15, Y12
-	VXORPS       Y1, Y6, Y1
-	VBLENDVPS    Y8, 64(AX), Y15, Y8
-	VPADDD       Y10, Y11, Y10
-	VPMINUD      Y2, Y9, Y2
-	VPADDD       Y1, Y6, Y6
-	VPSRLD       $0x06, Y1, Y9
-	VPSLLD       $0x1a, Y1, Y1
-	VPOR         Y9, Y1, Y1
+	VBROADCASTSS (AX), Y7
+	VPADDD       laneNumbers<>+0(SB), Y7, Y7
+	VMOVUPS      1888(AX), Y13
+	VPCMPGTD     Y7, Y13, Y14
+	VMOVUPS      1984(AX), Y7
+	VMOVUPS      1952(AX), Y13
+	VPANDN       Y7, Y13, Y7
+	VXORPS       Y2, Y0, Y2
+	VMOVUPS      1920(AX), Y13
+	VPANDN       Y1, Y13, Y1
+	VMOVUPS      96(AX), Y13
+	VBLENDVPS    Y7, 64(AX), Y13, Y7
+	VPANDN       Y11, Y12, Y11
+	VPADDD       Y2, Y0, Y0
+	VPSRLD       $0x1a, Y2, Y12
+	VPSLLD       $0x06, Y2, Y2
+	VPOR         Y12, Y2, Y2
+	VPCMPGTD     Y15, Y9, Y12
+	VBLENDVPS    Y1, 64(AX), Y13, Y1
+	VPADDD       352(AX), Y0, Y15
+	VXORPS       Y2, Y0, Y0
+	VPAND        Y4, Y12, Y2
+	VPMINUD      Y1, Y7, Y1
+	VPADDD       384(AX), Y0, Y0
+	VBLENDVPS    Y11, 64(AX), Y13, Y7
+	VBLENDVPS    Y2, Y5, Y3, Y2
+	VPANDN       Y4, Y8, Y3
+	VPADDD       Y0, Y15, Y4
+	VPSRLD       $0x0f, Y0, Y5
+	VPSLLD       $0x11, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VPADDD       1408(AX), Y2, Y5
+	VPMINUD      Y7, Y1, Y1
+	VXORPS       Y0, Y4, Y0
+	VBLENDVPS    Y3, 64(AX), Y13, Y3
+	VPCMPGTD     Y5, Y10, Y7
+	VPMAXUD      Y10, Y5, Y8
+	VPCMPEQD     Y5, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VPADDD       Y0, Y4, Y4
+	VPSRLD       $0x03, Y0, Y11
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y11, Y0, Y0
+	VANDPS       Y5, Y8, Y11
+	VPMINUD      Y3, Y1, Y1
+	VXORPS       Y0, Y4, Y0
+	VPANDN       Y7, Y8, Y3
+	VANDPS       128(AX), Y11, Y8
+	VPADDD       Y0, Y4, Y4
+	VPSRLD       $0x10, Y0, Y12
+	VPSLLD       $0x10, Y0, Y0
+	VPOR         Y12, Y0, Y0
+	VPSUBD       Y8, Y11, Y11
+	VBLENDVPS    Y3, 64(AX), Y13, Y3
+	VXORPS       Y0, Y4, Y0
+	VMOVUPS      1184(AX), Y12
+	VPMAXUD      Y6, Y12, Y15
+	VPCMPEQD     Y12, Y15, Y15
+	VPXOR        ones<>+0(SB), Y15, Y15
+	VPADDD       Y11, Y8, Y8
+	VPMINUD      Y3, Y1, Y1
+	VPADDD       Y0, Y4, Y3
+	VPSRLD       $0x08, Y0, Y4
+	VPSLLD       $0x18, Y0, Y0
+	VPOR         Y4, Y0, Y0
 	MOVQ         72(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         16(DI), $0x10
 	JA           long128
-	VPERMD       (SI), Y10, Y11
-	VPERMD       32(SI), Y10, Y13
-	VPSLLD       $0x1c, Y10, Y9
-	VBLENDVPS    Y9, Y13, Y11, Y11
+	VPERMD       (SI), Y8, Y11
+	VPERMD       32(SI), Y8, Y12
+	VPSLLD       $0x1c, Y8, Y4
+	VBLENDVPS    Y4, Y12, Y11, Y11
 	JMP          found129
 
 long128:
-	VPCMPEQD   Y9, Y9, Y9
+	VPCMPEQD   Y4, Y4, Y4
 	VXORPS     Y11, Y11, Y11
-	VPGATHERDD Y9, (SI)(Y10*4), Y11
+	VPGATHERDD Y4, (SI)(Y8*4), Y11
 
 found129:
-	VPMINUD   Y12, Y2, Y2
-	VXORPS    Y1, Y6, Y1
-	VPMINUD   Y8, Y2, Y2
-	VPADDD    Y1, Y6, Y6
-	VPSRLD    $0x1a, Y1, Y8
-	VPSLLD    $0x06, Y1, Y1
-	VPOR      Y8, Y1, Y1
-	VPADDD    352(AX), Y6, Y8
-	VXORPS    Y1, Y6, Y1
-	VPCMPGTD  Y11, Y4, Y6
-	VPADDD    384(AX), Y1, Y1
-	VPAND     Y7, Y6, Y6
-	VPADDD    Y1, Y8, Y7
-	VPSRLD    $0x0f, Y1, Y8
-	VPSLLD    $0x11, Y1, Y1
-	VPOR      Y8, Y1, Y1
-	VMOVUPS   1056(AX), Y8
-	VPMAXUD   Y0, Y8, Y9
-	VPCMPEQD  Y8, Y9, Y9
-	VPXOR     ones<>+0(SB), Y9, Y9
-	VMOVUPS   1152(AX), Y8
-	VPMAXUD   Y5, Y8, Y10
-	VPCMPEQD  Y8, Y10, Y10
-	VPXOR     ones<>+0(SB), Y10, Y10
-	VBLENDVPS Y6, 1920(AX), Y3, Y3
-	VXORPS    Y1, Y7, Y1
-	VPXOR     ones<>+0(SB), Y9, Y6
-	VPADDD    1248(AX), Y3, Y8
-	VPADDD    Y1, Y7, Y7
-	VPSRLD    $0x03, Y1, Y9
-	VPSLLD    $0x1d, Y1, Y1
-	VPOR      Y9, Y1, Y1
-	VPANDN    Y6, Y10, Y6
-	VMOVUPS   32(AX), Y9
-	VPCMPGTD  Y8, Y9, Y10
-	VPMAXUD   Y9, Y8, Y11
-	VPCMPEQD  Y8, Y11, Y11
-	VPXOR     ones<>+0(SB), Y11, Y11
-	VXORPS    Y1, Y7, Y1
-	VMOVUPS   608(AX), Y12
-	VBLENDVPS Y6, Y15, Y12, Y6
-	VANDPS    Y8, Y11, Y13
-	VPANDN    Y10, Y11, Y11
-	VPADDD    Y1, Y7, Y7
-	VPSRLD    $0x10, Y1, Y14
-	VPSLLD    $0x10, Y1, Y1
-	VPOR      Y14, Y1, Y1
-	VANDPS    128(AX), Y13, Y14
-	VBLENDVPS Y11, 64(AX), Y15, Y11
-	VXORPS    Y1, Y7, Y1
-	VPSUBD    Y14, Y13, Y13
-	VPMINUD   Y11, Y2, Y2
-	VPADDD    Y1, Y7, Y7
-	VPSRLD    $0x08, Y1, Y11
-	VPSLLD    $0x18, Y1, Y1
-	VPOR      Y11, Y1, Y1
-	VPADDD    Y13, Y14, Y11
-	VPADDD    192(AX), Y7, Y13
-	VXORPS    Y1, Y7, Y1
-	VMOVUPS   Y0, 1920(AX)
+	VPXOR     ones<>+0(SB), Y15, Y4
+	VPADDD    192(AX), Y3, Y8
+	VXORPS    Y0, Y3, Y0
+	VMOVUPS   1216(AX), Y3
+	VPMAXUD   2016(AX), Y3, Y12
+	VPCMPEQD  Y3, Y12, Y12
+	VPXOR     ones<>+0(SB), Y12, Y12
+	VPADDD    1088(AX), Y0, Y0
+	VPANDN    Y4, Y12, Y3
+	VPADDD    Y0, Y8, Y4
+	VPSRLD    $0x13, Y0, Y8
+	VPSLLD    $0x0d, Y0, Y0
+	VPOR      Y8, Y0, Y0
+	VPCMPGTD  Y11, Y9, Y8
+	VMOVUPS   576(AX), Y11
+	VBLENDVPS Y3, Y13, Y11, Y3
+	VXORPS    Y0, Y4, Y0
+	VPAND     Y7, Y8, Y7
+	VPADDD    Y0, Y4, Y4
+	VPSRLD    $0x11, Y0, Y8
+	VPSLLD    $0x0f, Y0, Y0
+	VPOR      Y8, Y0, Y0
+	VBLENDVPS Y7, Y5, Y2, Y2
+	VXORPS    Y0, Y4, Y0
+	VPADDD    1248(AX), Y2, Y5
+	VPADDD    Y0, Y4, Y4
+	VPSRLD    $0x06, Y0, Y7
+	VPSLLD    $0x1a, Y0, Y0
+	VPOR      Y7, Y0, Y0
+	VPCMPGTD  Y5, Y10, Y7
+	VPMAXUD   Y10, Y5, Y8
+	VPCMPEQD  Y5, Y8, Y8
+	VPXOR     ones<>+0(SB), Y8, Y8
+	VXORPS    Y0, Y4, Y0
+	VANDPS    Y5, Y8, Y12
+	VPANDN    Y7, Y8, Y8
+	VPADDD    Y0, Y4, Y0
+	VANDPS    128(AX), Y12, Y4
+	VBLENDVPS Y8, 64(AX), Y13, Y8
+	VPADDD    640(AX), Y0, Y0
+	VPSUBD    Y4, Y12, Y12
+	VPMINUD   Y8, Y1, Y1
+	VPSRLD    $0x08, Y0, Y0
+	VPADDD    Y12, Y4, Y4
+	VCVTDQ2PS Y0, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long130
-	VPERMD    (SI), Y11, Y14
-	VPERMD    32(SI), Y11, Y0
-	VPSLLD    $0x1c, Y11, Y7
-	VBLENDVPS Y7, Y0, Y14, Y14
+	VPERMD    (SI), Y4, Y12
+	VPERMD    32(SI), Y4, Y15
+	VPSLLD    $0x1c, Y4, Y8
+	VBLENDVPS Y8, Y15, Y12, Y12
 	JMP       found131
 
 long130:
-	VPCMPEQD   Y7, Y7, Y7
-	VXORPS     Y14, Y14, Y14
-	VPGATHERDD Y7, (SI)(Y11*4), Y14
+	VPCMPEQD   Y8, Y8, Y8
+	VXORPS     Y12, Y12, Y12
+	VPGATHERDD Y8, (SI)(Y4*4), Y12
 
 found131:
-	VPADDD    1120(AX), Y1, Y0
-	VPADDD    Y0, Y13, Y1
-	VPSRLD    $0x13, Y0, Y7
-	VPSLLD    $0x0d, Y0, Y0
-	VPOR      Y7, Y0, Y0
-	VXORPS    Y0, Y1, Y0
-	VPCMPGTD  Y14, Y4, Y7
-	VPADDD    Y0, Y1, Y1
-	VPSRLD    $0x11, Y0, Y11
-	VPSLLD    $0x0f, Y0, Y0
-	VPOR      Y11, Y0, Y0
-	VPAND     Y10, Y7, Y7
-	VXORPS    Y0, Y1, Y0
-	VBLENDVPS Y7, Y8, Y3, Y3
-	VPADDD    Y0, Y1, Y1
-	VPSRLD    $0x06, Y0, Y7
-	VPSLLD    $0x1a, Y0, Y0
-	VPOR      Y7, Y0, Y0
-	VPADDD    1440(AX), Y3, Y7
-	VXORPS    Y0, Y1, Y0
-	VPCMPGTD  Y7, Y9, Y8
-	VPMAXUD   Y9, Y7, Y10
-	VPCMPEQD  Y7, Y10, Y10
-	VPXOR     ones<>+0(SB), Y10, Y10
-	VPADDD    Y0, Y1, Y0
-	VANDPS    Y7, Y10, Y1
-	VPANDN    Y8, Y10, Y10
-	VPADDD    640(AX), Y0, Y0
-	VANDPS    128(AX), Y1, Y11
-	VBLENDVPS Y10, 64(AX), Y15, Y10
-	VPSRLD    $0x08, Y0, Y0
-	VPSUBD    Y11, Y1, Y1
-	VPMINUD   Y10, Y2, Y2
-	VCVTDQ2PS Y0, Y0
-	VPADDD    Y1, Y11, Y1
+	VMULPS    1536(AX), Y0, Y0
+	VPCMPGTD  Y12, Y9, Y4
+	VMOVUPS   448(AX), Y8
+	VSUBPS    Y0, Y8, Y0
+	VPAND     Y7, Y4, Y4
+	VBLENDVPS Y4, Y5, Y2, Y2
+	VMOVUPS   416(AX), Y4
+	VCMPPS    $0x01, Y0, Y4, Y5
+	VCMPPS    $0x02, 1568(AX), Y0, Y7
+	VCMPPS    $0x00, Y4, Y0, Y12
+	VPADDD    1440(AX), Y2, Y15
+	VMOVUPS   Y6, 1920(AX)
+	VPSUBD    1664(AX), Y0, Y6
+	VMOVUPS   Y14, 2080(AX)
+	VPCMPGTD  Y15, Y10, Y14
+	VMOVUPS   Y3, 1952(AX)
+	VPMAXUD   Y10, Y15, Y3
+	VPCMPEQD  Y15, Y3, Y3
+	VPXOR     ones<>+0(SB), Y3, Y3
+	VPAND     Y5, Y7, Y7
+	VPSRAD    $0x17, Y6, Y6
+	VANDPS    Y15, Y3, Y4
+	VPANDN    Y14, Y3, Y3
+	VPXOR     ones<>+0(SB), Y7, Y10
+	VPANDN    Y12, Y7, Y7
+	VMOVUPS   Y7, 1984(AX)
+	VANDPS    128(AX), Y4, Y7
+	VPSLLD    $0x17, Y6, Y11
+	VPANDN    Y10, Y12, Y10
+	VCVTDQ2PS Y6, Y6
+	VPSUBD    Y7, Y4, Y4
+	VPSUBD    Y11, Y0, Y11
+	VPANDN    Y10, Y5, Y12
+	VPAND     Y5, Y10, Y5
+	VPADDD    Y4, Y7, Y4
+	VSUBPS    Y8, Y11, Y7
+	VADDPS    Y8, Y11, Y8
+	VMULPS    1824(AX), Y6, Y10
+	VMOVUPS   Y12, 2048(AX)
+	VMOVUPS   Y0, 2176(AX)
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long132
-	VPERMD    (SI), Y1, Y11
-	VPERMD    32(SI), Y1, Y13
-	VPSLLD    $0x1c, Y1, Y10
-	VBLENDVPS Y10, Y13, Y11, Y11
+	VPERMD    (SI), Y4, Y12
+	VPERMD    32(SI), Y4, Y0
+	VPSLLD    $0x1c, Y4, Y11
+	VBLENDVPS Y11, Y0, Y12, Y12
 	JMP       found133
 
 long132:
-	VPCMPEQD   Y10, Y10, Y10
-	VXORPS     Y11, Y11, Y11
-	VPGATHERDD Y10, (SI)(Y1*4), Y11
+	VPCMPEQD   Y11, Y11, Y11
+	VXORPS     Y12, Y12, Y12
+	VPGATHERDD Y11, (SI)(Y4*4), Y12
 
 found133:
-	VMULPS    1536(AX), Y0, Y0
-	VMOVUPS   448(AX), Y1
-	VSUBPS    Y0, Y1, Y0
-	VPCMPGTD  Y11, Y4, Y10
-	VPAND     Y8, Y10, Y8
-	VMOVUPS   416(AX), Y10
-	VCMPPS    $0x01, Y0, Y10, Y11
-	VCMPPS    $0x02, 1568(AX), Y0, Y13
-	VCMPPS    $0x00, Y10, Y0, Y14
-	VMOVUPS   Y5, 1984(AX)
-	VPSUBD    1664(AX), Y0, Y5
-	VBLENDVPS Y8, Y7, Y3, Y3
-	VPSRAD    $0x17, Y5, Y5
-	VPADDD    Y12, Y3, Y7
-	VPAND     Y11, Y13, Y8
-	VPSLLD    $0x17, Y5, Y12
-	VCVTDQ2PS Y5, Y5
-	VPCMPGTD  Y7, Y9, Y13
-	VMOVUPS   Y6, 2272(AX)
-	VPMAXUD   Y9, Y7, Y6
-	VPCMPEQD  Y7, Y6, Y6
-	VPXOR     ones<>+0(SB), Y6, Y6
-	VPXOR     ones<>+0(SB), Y8, Y10
-	VPANDN    Y14, Y8, Y8
-	VPSUBD    Y12, Y0, Y12
-	VMOVUPS   Y0, 2016(AX)
-	VANDPS    Y7, Y6, Y0
-	VPANDN    Y10, Y14, Y10
-	VPANDN    Y13, Y6, Y6
-	VSUBPS    Y1, Y12, Y14
-	VADDPS    Y1, Y12, Y1
-	VMULPS    1824(AX), Y5, Y12
-	VMULPS    1856(AX), Y5, Y5
-	VMOVUPS   Y8, 1952(AX)
-	VANDPS    128(AX), Y0, Y8
-	VMOVUPS   Y5, 2144(AX)
-	VPANDN    Y10, Y11, Y5
-	VPAND     Y11, Y10, Y10
-	VBLENDVPS Y6, 64(AX), Y15, Y6
-	VPSUBD    Y8, Y0, Y0
-	VXORPS    Y11, Y11, Y11
-	VADDPS    Y1, Y11, Y11
-	VPMINUD   Y6, Y2, Y1
-	VPADDD    Y0, Y8, Y0
-	VDIVPS    Y11, Y14, Y2
+	VMULPS    1856(AX), Y6, Y0
+	VBLENDVPS Y3, 64(AX), Y13, Y3
+	VXORPS    Y4, Y4, Y4
+	VADDPS    Y8, Y4, Y4
+	VPMINUD   Y3, Y1, Y1
+	VDIVPS    Y4, Y7, Y3
+	VPCMPGTD  Y12, Y9, Y4
+	VPAND     Y14, Y4, Y4
+	VBLENDVPS Y4, Y15, Y2, Y2
+	VPADDD    576(AX), Y2, Y4
+	VMOVUPS   32(AX), Y6
+	VPCMPGTD  Y4, Y6, Y7
+	VPMAXUD   Y6, Y4, Y8
+	VPCMPEQD  Y4, Y8, Y8
+	VPXOR     ones<>+0(SB), Y8, Y8
+	VANDPS    Y4, Y8, Y11
+	VADDPS    Y3, Y3, Y12
+	VMULPS    Y3, Y3, Y14
+	VPANDN    Y7, Y8, Y8
+	VANDPS    128(AX), Y11, Y15
+	VBLENDVPS Y8, 64(AX), Y13, Y8
+	VPSUBD    Y15, Y11, Y11
+	VMOVUPS   Y5, 2240(AX)
+	VMULPS    1696(AX), Y14, Y5
+	VMULPS    Y14, Y3, Y3
+	VPADDD    Y11, Y15, Y11
+	VPMINUD   Y8, Y1, Y1
+	VMOVUPS   Y0, 2112(AX)
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long134
-	VPERMD    (SI), Y0, Y8
-	VPERMD    32(SI), Y0, Y11
-	VPSLLD    $0x1c, Y0, Y6
-	VBLENDVPS Y6, Y11, Y8, Y8
+	VPERMD    (SI), Y11, Y15
+	VPERMD    32(SI), Y11, Y0
+	VPSLLD    $0x1c, Y11, Y8
+	VBLENDVPS Y8, Y0, Y15, Y15
 	JMP       found135
 
 long134:
-	VPCMPEQD   Y6, Y6, Y6
-	VXORPS     Y8, Y8, Y8
-	VPGATHERDD Y6, (SI)(Y0*4), Y8
+	VPCMPEQD   Y8, Y8, Y8
+	VXORPS     Y15, Y15, Y15
+	VPGATHERDD Y8, (SI)(Y11*4), Y15
 
 found135:
-	VPCMPGTD  Y8, Y4, Y0
-	VPAND     Y13, Y0, Y0
-	VBLENDVPS Y0, Y7, Y3, Y0
-	VADDPS    Y2, Y2, Y3
-	VMULPS    Y2, Y2, Y6
-	VPADDD    544(AX), Y0, Y7
-	VPCMPGTD  Y7, Y9, Y8
-	VPMAXUD   Y9, Y7, Y11
-	VPCMPEQD  Y7, Y11, Y11
-	VPXOR     ones<>+0(SB), Y11, Y11
-	VMULPS    1696(AX), Y6, Y13
-	VMULPS    Y6, Y2, Y2
-	VANDPS    Y7, Y11, Y14
-	VPANDN    Y8, Y11, Y11
-	VMOVUPS   Y5, 2080(AX)
-	VANDPS    128(AX), Y14, Y5
-	VADDPS    1728(AX), Y13, Y13
-	VBLENDVPS Y11, 64(AX), Y15, Y11
-	VPSUBD    Y5, Y14, Y14
-	VPMINUD   Y11, Y1, Y1
-	VMULPS    Y13, Y6, Y11
-	VPADDD    Y14, Y5, Y5
-	VMOVUPS   Y10, 2176(AX)
+	VADDPS    1728(AX), Y5, Y0
+	VMULPS    Y0, Y14, Y0
+	VPCMPGTD  Y15, Y9, Y5
+	VPAND     Y7, Y5, Y5
+	VADDPS    1760(AX), Y0, Y0
+	VBLENDVPS Y5, Y4, Y2, Y2
+	VMULPS    Y0, Y14, Y0
+	VPADDD    544(AX), Y2, Y4
+	VPCMPGTD  Y4, Y6, Y5
+	VPMAXUD   Y6, Y4, Y7
+	VPCMPEQD  Y4, Y7, Y7
+	VPXOR     ones<>+0(SB), Y7, Y7
+	VADDPS    1792(AX), Y0, Y0
+	VANDPS    Y4, Y7, Y8
+	VPANDN    Y5, Y7, Y7
+	VANDPS    128(AX), Y8, Y11
+	VMULPS    Y3, Y0, Y0
+	VBLENDVPS Y7, 64(AX), Y13, Y3
+	VPSUBD    Y11, Y8, Y7
+	VPMINUD   Y3, Y1, Y1
+	VPADDD    Y7, Y11, Y3
+	VADDPS    Y0, Y12, Y0
 	MOVQ      72(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      16(DI), $0x10
 	JA        long136
-	VPERMD    (SI), Y5, Y14
-	VPERMD    32(SI), Y5, Y10
-	VPSLLD    $0x1c, Y5, Y13
-	VBLENDVPS Y13, Y10, Y14, Y14
+	VPERMD    (SI), Y3, Y8
+	VPERMD    32(SI), Y3, Y11
+	VPSLLD    $0x1c, Y3, Y7
+	VBLENDVPS Y7, Y11, Y8, Y8
 	JMP       found137
 
 long136:
-	VPCMPEQD   Y13, Y13, Y13
-	VXORPS     Y14, Y14, Y14
-	VPGATHERDD Y13, (SI)(Y5*4), Y14
-
-found137:
-	VADDPS    1760(AX), Y11, Y5
-	VMULPS    Y5, Y6, Y5
-	VPCMPGTD  Y14, Y4, Y6
-	VPAND     Y8, Y6, Y6
-	VADDPS    1792(AX), Y5, Y5
-	VBLENDVPS Y6, Y7, Y0, Y0
-	VMULPS    Y2, Y5, Y2
-	VPADDD    64(AX), Y0, Y5
-	VPCMPGTD  Y5, Y9, Y6
-	VPMAXUD   Y9, Y5, Y7
-	VPCMPEQD  Y5, Y7, Y7
-	VPXOR     ones<>+0(SB), Y7, Y7
-	VADDPS    Y2, Y3, Y2
-	VANDPS    Y5, Y7, Y3
-	VPANDN    Y6, Y7, Y7
-	VANDPS    128(AX), Y3, Y8
-	VADDPS    Y12, Y2, Y2
-	VBLENDVPS Y7, 64(AX), Y15, Y7
-	VPSUBD    Y8, Y3, Y3
-	VPMINUD   Y7, Y1, Y1
-	VADDPS    2144(AX), Y2, Y2
-	VPADDD    Y3, Y8, Y3
-	MOVQ      72(BX), SI
-	MOVQ      24(DX), DI
-	CMPL      16(DI), $0x10
-	JA        long138
-	VPERMD    (SI), Y3, Y8
-	VPERMD    32(SI), Y3, Y9
-	VPSLLD    $0x1c, Y3, Y7
-	VBLENDVPS Y7, Y9, Y8, Y8
-	JMP       found139
-
-long138:
 	VPCMPEQD   Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	VPGATHERDD Y7, (SI)(Y3*4), Y8
 
+found137:
+	VADDPS    Y10, Y0, Y0
+	VADDPS    2112(AX), Y0, Y0
+	VPCMPGTD  Y8, Y9, Y3
+	VMOVUPS   1984(AX), Y7
+	VBLENDVPS Y7, 1632(AX), Y0, Y0
+	VPAND     Y5, Y3, Y3
+	VMOVUPS   2240(AX), Y5
+	VBLENDVPS Y5, 2176(AX), Y0, Y0
+	VBLENDVPS Y3, Y4, Y2, Y2
+	VMOVUPS   2048(AX), Y3
+	VBLENDVPS Y3, 1600(AX), Y0, Y0
+	VPADDD    64(AX), Y2, Y3
+	VPCMPGTD  Y3, Y6, Y4
+	VPMAXUD   Y6, Y3, Y5
+	VPCMPEQD  Y3, Y5, Y5
+	VPXOR     ones<>+0(SB), Y5, Y5
+	VANDPS    Y3, Y5, Y6
+	VPANDN    Y4, Y5, Y5
+	VANDPS    128(AX), Y6, Y7
+	VBLENDVPS Y5, 64(AX), Y13, Y5
+	VPSUBD    Y7, Y6, Y6
+	VPMINUD   Y5, Y1, Y1
+	VPADDD    Y6, Y7, Y5
+	MOVQ      72(BX), SI
+	MOVQ      24(DX), DI
+	CMPL      16(DI), $0x10
+	JA        long138
+	VPERMD    (SI), Y5, Y7
+	VPERMD    32(SI), Y5, Y8
+	VPSLLD    $0x1c, Y5, Y6
+	VBLENDVPS Y6, Y8, Y7, Y7
+	JMP       found139
+
+long138:
+	VPCMPEQD   Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VPGATHERDD Y6, (SI)(Y5*4), Y7
+
 found139:
-	VMOVUPS   1952(AX), Y3
-	VBLENDVPS Y3, 1632(AX), Y2, Y2
-	VMOVUPS   2176(AX), Y3
-	VBLENDVPS Y3, 2016(AX), Y2, Y2
-	VMOVUPS   2080(AX), Y3
-	VBLENDVPS Y3, 1600(AX), Y2, Y2
-	VPCMPGTD  Y8, Y4, Y3
-	VPAND     Y6, Y3, Y3
-	VBLENDVPS Y3, Y5, Y0, Y0
-	VPMAXUD   1472(AX), Y0, Y3
-	VPCMPEQD  Y0, Y3, Y3
+	VPCMPGTD  Y7, Y9, Y5
+	VPAND     Y4, Y5, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
+	VPMAXUD   1472(AX), Y2, Y3
+	VPCMPEQD  Y2, Y3, Y3
 	VPXOR     ones<>+0(SB), Y3, Y3
-	VANDPS    Y0, Y3, Y4
+	VANDPS    Y2, Y3, Y4
 	VMOVUPS   544(AX), Y5
-	VBLENDVPS Y3, Y15, Y5, Y3
+	VBLENDVPS Y3, Y13, Y5, Y3
 	VANDPS    128(AX), Y4, Y5
 	VPMINUD   Y3, Y1, Y1
 	VPSUBD    Y5, Y4, Y3
@@ -7650,37 +7581,37 @@ found145:
 	VSUBPS     Y5, Y6, Y3
 	VMOVUPS    416(AX), Y4
 	VMAXPS     Y3, Y4, Y3
-	VMULPS     Y2, Y3, Y2
-	VSUBPS     Y2, Y5, Y2
-	VCMPPS     $0x00, Y2, Y2, Y3
-	VMINPS     Y7, Y2, Y4
-	VBLENDVPS  Y3, Y4, Y2, Y2
+	VMULPS     Y0, Y3, Y0
+	VSUBPS     Y0, Y5, Y0
+	VCMPPS     $0x00, Y0, Y0, Y3
+	VMINPS     Y7, Y0, Y4
+	VBLENDVPS  Y3, Y4, Y0, Y0
 	VMOVUPS    800(AX), Y3
-	VBLENDVPS  Y3, Y5, Y2, Y2
+	VBLENDVPS  Y3, Y5, Y0, Y0
 	VXORPS     Y3, Y3, Y3
-	VADDPS     Y2, Y3, Y3
-	VANDPS     704(AX), Y2, Y2
-	VPCMPEQD   704(AX), Y2, Y4
-	VBLENDVPS  Y4, 832(AX), Y15, Y2
-	VPMINUD    Y2, Y1, Y1
-	VPMINUD    2272(AX), Y1, Y1
-	VANDPS     160(AX), Y1, Y1
-	VMOVUPS    2048(AX), Y2
-	VANDPS     Y1, Y2, Y1
+	VADDPS     Y0, Y3, Y3
+	VANDPS     704(AX), Y0, Y0
+	VPCMPEQD   704(AX), Y0, Y4
+	VBLENDVPS  Y4, 832(AX), Y13, Y0
+	VPMINUD    Y0, Y1, Y0
+	VPMINUD    1952(AX), Y0, Y0
+	VANDPS     160(AX), Y0, Y0
+	VMOVUPS    2080(AX), Y1
+	VANDPS     Y0, Y1, Y0
 	VMOVUPS    1920(AX), Y4
 	MOVQ       120(BX), SI
-	VMASKMOVPS Y4, Y2, (SI)(CX*4)
-	VMOVUPS    1984(AX), Y5
+	VMASKMOVPS Y4, Y1, (SI)(CX*4)
+	VMOVUPS    2016(AX), Y5
 	MOVQ       144(BX), SI
-	VMASKMOVPS Y5, Y2, (SI)(CX*4)
+	VMASKMOVPS Y5, Y1, (SI)(CX*4)
 	MOVQ       48(BX), SI
-	VMASKMOVPS Y0, Y2, (SI)(CX*4)
+	VMASKMOVPS Y2, Y1, (SI)(CX*4)
 	MOVQ       168(BX), SI
-	VMASKMOVPS Y3, Y2, (SI)(CX*4)
-	VPTEST     Y1, Y1
+	VMASKMOVPS Y3, Y1, (SI)(CX*4)
+	VPTEST     Y0, Y0
 	JZ         sound146
 	MOVQ       48(DX), SI
-	VMASKMOVPS Y1, Y2, (SI)(CX*4)
+	VMASKMOVPS Y0, Y1, (SI)(CX*4)
 	MOVL       $0x00000001, 72(DX)
 
 sound146:
@@ -7693,7 +7624,7 @@ sound146:
 
 // func inferFromDBH_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·inferFromDBH_avx2(SB), $1472-8
+TEXT ·inferFromDBH_avx2(SB), $1440-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -7915,61 +7846,60 @@ found155:
 	VCMPPS     $0x01, Y2, Y5, Y9
 	VCMPPS     $0x02, 608(AX), Y2, Y10
 	VCMPPS     $0x00, Y5, Y2, Y11
-	VPSUBD     704(AX), Y2, Y12
 	VMINPS     Y3, Y6, Y3
-	VPSRAD     $0x17, Y12, Y12
-	VPAND      Y9, Y10, Y10
+	VPSUBD     704(AX), Y2, Y12
 	VMULPS     Y3, Y0, Y0
-	VPSLLD     $0x17, Y12, Y3
-	VCVTDQ2PS  Y12, Y12
+	VPSRAD     $0x17, Y12, Y3
+	VPAND      Y9, Y10, Y10
+	VPSLLD     $0x17, Y3, Y12
+	VCVTDQ2PS  Y3, Y3
 	VPXOR      ones<>+0(SB), Y10, Y13
 	VPANDN     Y11, Y10, Y10
-	VPSUBD     Y3, Y2, Y3
-	VPANDN     Y13, Y11, Y11
-	VMOVUPS    352(AX), Y13
-	VCMPPS     $0x02, Y0, Y13, Y14
-	VMOVUPS    512(AX), Y13
-	VCMPPS     $0x02, Y0, Y13, Y15
-	VCMPPS     $0x01, Y5, Y0, Y13
-	VCVTTPS2DQ Y0, Y0
+	VMOVUPS    352(AX), Y14
+	VCMPPS     $0x02, Y0, Y14, Y15
+	VMOVUPS    512(AX), Y14
 	VMOVUPS    Y4, 1280(AX)
-	VPANDN     Y11, Y9, Y4
-	VPAND      Y9, Y11, Y9
-	VSUBPS     Y6, Y3, Y11
-	VADDPS     Y6, Y3, Y3
+	VCMPPS     $0x02, Y0, Y14, Y4
+	VCMPPS     $0x01, Y5, Y0, Y14
+	VCVTTPS2DQ Y0, Y0
+	VPANDN     Y13, Y11, Y11
+	VPSUBD     Y12, Y2, Y12
+	VMULPS     160(AX), Y3, Y13
+	VMULPS     192(AX), Y3, Y3
 	VMOVUPS    Y1, 1312(AX)
-	VMULPS     160(AX), Y12, Y1
-	VMULPS     192(AX), Y12, Y12
+	VPXOR      ones<>+0(SB), Y15, Y1
+	VPANDN     Y4, Y15, Y15
 	VMOVUPS    Y7, 1344(AX)
-	VPXOR      ones<>+0(SB), Y14, Y7
-	VPANDN     Y15, Y14, Y14
-	VMOVUPS    Y8, 1376(AX)
-	VXORPS     Y8, Y8, Y8
-	VADDPS     Y3, Y8, Y8
-	VPANDN     Y7, Y15, Y3
-	VMOVUPS    576(AX), Y7
-	VBLENDVPS  Y14, Y0, Y7, Y0
-	VDIVPS     Y8, Y11, Y7
-	VPANDN     Y3, Y13, Y8
-	VPAND      Y3, Y13, Y3
-	VBLENDVPS  Y3, 544(AX), Y0, Y0
-	VBLENDVPS  Y8, 416(AX), Y0, Y0
-	VADDPS     Y7, Y7, Y3
-	VMULPS     Y7, Y7, Y8
-	VMULPS     736(AX), Y8, Y11
-	VMULPS     Y8, Y7, Y7
-	VADDPS     768(AX), Y11, Y11
-	VMULPS     Y11, Y8, Y11
-	VADDPS     800(AX), Y11, Y11
-	VMULPS     Y11, Y8, Y8
-	VADDPS     128(AX), Y8, Y8
-	VMULPS     Y7, Y8, Y7
-	VADDPS     Y7, Y3, Y3
-	VADDPS     Y1, Y3, Y1
-	VADDPS     Y12, Y1, Y1
+	VPANDN     Y11, Y9, Y7
+	VPAND      Y9, Y11, Y9
+	VPANDN     Y1, Y4, Y1
+	VMOVUPS    576(AX), Y4
+	VBLENDVPS  Y15, Y0, Y4, Y0
+	VSUBPS     Y6, Y12, Y4
+	VADDPS     Y6, Y12, Y11
+	VPANDN     Y1, Y14, Y12
+	VPAND      Y1, Y14, Y1
+	VBLENDVPS  Y1, 544(AX), Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VADDPS     Y11, Y1, Y1
+	VBLENDVPS  Y12, 416(AX), Y0, Y0
+	VDIVPS     Y1, Y4, Y1
+	VADDPS     Y1, Y1, Y4
+	VMULPS     Y1, Y1, Y11
+	VMULPS     736(AX), Y11, Y12
+	VMULPS     Y11, Y1, Y1
+	VADDPS     768(AX), Y12, Y12
+	VMULPS     Y12, Y11, Y12
+	VADDPS     800(AX), Y12, Y12
+	VMULPS     Y12, Y11, Y11
+	VADDPS     128(AX), Y11, Y11
+	VMULPS     Y1, Y11, Y1
+	VADDPS     Y1, Y4, Y1
+	VADDPS     Y13, Y1, Y1
+	VADDPS     Y3, Y1, Y1
 	VBLENDVPS  Y10, 672(AX), Y1, Y1
 	VBLENDVPS  Y9, Y2, Y1, Y1
-	VBLENDVPS  Y4, 640(AX), Y1, Y1
+	VBLENDVPS  Y7, 640(AX), Y1, Y1
 	VMULPS     128(AX), Y1, Y1
 	VCMPPS     $0x01, 832(AX), Y1, Y2
 	VMOVUPS    896(AX), Y3
@@ -7981,34 +7911,33 @@ found155:
 	VSUBPS     224(AX), Y3, Y4
 	VPSUBD     1120(AX), Y3, Y3
 	VPSRAD     $0x01, Y3, Y7
-	VMULPS     192(AX), Y4, Y8
+	VMULPS     192(AX), Y4, Y9
 	VMULPS     160(AX), Y4, Y4
-	VPADDD     256(AX), Y7, Y9
+	VPADDD     256(AX), Y7, Y10
 	VPSUBD     Y7, Y3, Y3
-	VPSLLD     $0x17, Y9, Y7
+	VPSLLD     $0x17, Y10, Y7
 	VPADDD     256(AX), Y3, Y3
-	VSUBPS     Y8, Y1, Y1
+	VSUBPS     Y9, Y1, Y1
 	VPSLLD     $0x17, Y3, Y3
 	VSUBPS     Y4, Y1, Y1
 	VMULPS     Y1, Y1, Y4
-	VMULPS     960(AX), Y1, Y8
-	VMULPS     992(AX), Y1, Y9
-	VMULPS     1056(AX), Y1, Y10
-	VADDPS     96(AX), Y8, Y8
-	VADDPS     1024(AX), Y9, Y9
-	VADDPS     1088(AX), Y10, Y10
+	VMULPS     960(AX), Y1, Y9
+	VMULPS     992(AX), Y1, Y10
+	VMULPS     1056(AX), Y1, Y11
+	VADDPS     96(AX), Y9, Y9
+	VADDPS     1024(AX), Y10, Y10
+	VADDPS     1088(AX), Y11, Y11
+	VMULPS     Y11, Y4, Y11
+	VADDPS     Y11, Y10, Y10
 	VMULPS     Y10, Y4, Y10
 	VADDPS     Y10, Y9, Y9
-	VMULPS     Y9, Y4, Y9
-	VADDPS     Y9, Y8, Y8
-	VMULPS     Y8, Y4, Y4
+	VMULPS     Y9, Y4, Y4
 	VADDPS     Y4, Y1, Y1
 	VADDPS     Y6, Y1, Y1
 	VMULPS     Y7, Y1, Y1
 	VMULPS     Y3, Y1, Y1
 	VBLENDVPS  Y2, Y5, Y1, Y1
-	VMOVUPS    1376(AX), Y2
-	VBLENDVPS  Y2, Y6, Y1, Y1
+	VBLENDVPS  Y8, Y6, Y1, Y1
 	VMULPS     1344(AX), Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VADDPS     Y1, Y2, Y2

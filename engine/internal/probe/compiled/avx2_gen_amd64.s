@@ -44,7 +44,7 @@ GLOBL ones<>(SB), RODATA|NOPTR, $32
 
 // func scatter_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·scatter_avx2(SB), $1344-8
+TEXT ·scatter_avx2(SB), $1248-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -91,49 +91,49 @@ TEXT ·scatter_avx2(SB), $1344-8
 	VBROADCASTSS (AX), Y9
 	VPADDD       Y9, Y0, Y10
 	VMOVUPS      Y10, 640(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y10
-	VMOVUPS      Y10, 32(AX)
-	VANDPS       Y10, Y3, Y11
-	VMOVUPS      Y11, 160(AX)
 	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y11
-	VMOVUPS      Y11, 288(AX)
-	VPADDD       Y11, Y0, Y0
-	VMOVUPS      Y0, 384(AX)
-	VANDPS       Y10, Y4, Y10
-	VMOVUPS      Y10, 192(AX)
-	VPSUBD       Y11, Y3, Y10
-	VPADDD       Y11, Y2, Y12
-	VMOVUPS      Y12, 672(AX)
+	VBROADCASTSS (AX), Y10
+	VMOVUPS      Y10, 288(AX)
+	VPADDD       Y10, Y2, Y11
+	VMOVUPS      Y11, 672(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Y12
-	VPADDD       Y12, Y2, Y2
+	VBROADCASTSS (AX), Y11
+	VPADDD       Y11, Y2, Y2
 	VMOVUPS      Y2, 704(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y2
+	VMOVUPS      Y2, 32(AX)
+	VANDPS       Y2, Y3, Y12
+	VMOVUPS      Y12, 160(AX)
+	VPADDD       Y10, Y0, Y0
+	VMOVUPS      Y0, 384(AX)
+	VANDPS       Y2, Y4, Y2
+	VMOVUPS      Y2, 192(AX)
 	VXORPS       Y8, Y1, Y2
-	VPADDD       Y6, Y8, Y8
-	VMOVUPS      Y8, 736(AX)
 	VXORPS       Y0, Y1, Y1
-	VPADDD       Y6, Y0, Y6
-	VMOVUPS      Y6, 768(AX)
+	VPADDD       Y6, Y0, Y12
+	VMOVUPS      Y12, 736(AX)
 	VPADDD       Y9, Y0, Y0
-	VMOVUPS      Y0, 800(AX)
-	VBLENDVPS    Y7, Y3, Y10, Y0
-	VMOVUPS      Y0, 832(AX)
+	VMOVUPS      Y0, 768(AX)
 	VXORPS       Y5, Y2, Y0
 	VMOVUPS      Y0, 416(AX)
-	VPSUBD       Y11, Y4, Y2
 	VXORPS       Y5, Y1, Y1
 	VMOVUPS      Y1, 448(AX)
-	VPADDD       Y11, Y0, Y3
-	VMOVUPS      Y3, 864(AX)
-	VPADDD       Y12, Y0, Y0
+	VPADDD       Y6, Y8, Y2
+	VMOVUPS      Y2, 800(AX)
+	VPADDD       Y10, Y0, Y2
+	VMOVUPS      Y2, 832(AX)
+	VPADDD       Y11, Y0, Y0
+	VMOVUPS      Y0, 864(AX)
+	VPADDD       Y10, Y1, Y0
 	VMOVUPS      Y0, 896(AX)
-	VBLENDVPS    Y7, Y4, Y2, Y0
-	VMOVUPS      Y0, 928(AX)
 	VPADDD       Y11, Y1, Y0
+	VMOVUPS      Y0, 928(AX)
+	VPSUBD       Y10, Y3, Y0
+	VPSUBD       Y10, Y4, Y1
+	VBLENDVPS    Y7, Y3, Y0, Y0
 	VMOVUPS      Y0, 960(AX)
-	VPADDD       Y12, Y1, Y0
+	VBLENDVPS    Y7, Y4, Y1, Y0
 	VMOVUPS      Y0, 992(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Y0
@@ -203,7 +203,7 @@ loop1:
 	VPSRLD       $0x0f, Y1, Y7
 	VPSLLD       $0x11, Y1, Y1
 	VPOR         Y7, Y1, Y1
-	VPADDD       960(AX), Y3, Y3
+	VPADDD       896(AX), Y3, Y3
 	VXORPS       Y1, Y6, Y1
 	VPADDD       Y3, Y5, Y5
 	VPSRLD       $0x0f, Y3, Y7
@@ -241,342 +241,339 @@ loop1:
 	VPSRLD       $0x08, Y3, Y6
 	VPSLLD       $0x18, Y3, Y3
 	VPOR         Y6, Y3, Y3
-	VPADDD       Y0, Y2, Y0
 	VPADDD       224(AX), Y1, Y1
+	VPADDD       Y0, Y2, Y0
 	VPADDD       448(AX), Y5, Y2
 	VXORPS       Y3, Y5, Y3
-	VXORPS       Y0, Y4, Y4
 	VPADDD       Y1, Y7, Y5
 	VPSRLD       $0x13, Y1, Y6
 	VPSLLD       $0x0d, Y1, Y1
 	VPOR         Y6, Y1, Y1
-	VPADDD       768(AX), Y3, Y3
-	VPADDD       Y4, Y0, Y0
-	VPSRLD       $0x11, Y4, Y6
-	VPSLLD       $0x0f, Y4, Y4
-	VPOR         Y6, Y4, Y4
+	VPADDD       736(AX), Y3, Y3
+	VXORPS       Y0, Y4, Y4
 	VXORPS       Y1, Y5, Y1
 	VPADDD       Y3, Y2, Y2
 	VPSRLD       $0x13, Y3, Y6
 	VPSLLD       $0x0d, Y3, Y3
 	VPOR         Y6, Y3, Y3
-	VXORPS       Y4, Y0, Y4
 	VPADDD       Y1, Y5, Y5
 	VPSRLD       $0x11, Y1, Y6
 	VPSLLD       $0x0f, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y3, Y2, Y3
 	VPADDD       Y4, Y0, Y0
-	VPSRLD       $0x06, Y4, Y6
-	VPSLLD       $0x1a, Y4, Y4
-	VPOR         Y6, Y4, Y4
 	VXORPS       Y1, Y5, Y1
+	VPSRLD       $0x11, Y4, Y6
+	VPSLLD       $0x0f, Y4, Y4
+	VPOR         Y6, Y4, Y4
 	VPADDD       Y3, Y2, Y2
 	VPSRLD       $0x11, Y3, Y6
 	VPSLLD       $0x0f, Y3, Y3
 	VPOR         Y6, Y3, Y3
-	VXORPS       Y4, Y0, Y4
 	VPADDD       Y1, Y5, Y5
 	VPSRLD       $0x06, Y1, Y6
 	VPSLLD       $0x1a, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y3, Y2, Y3
-	VPADDD       Y4, Y0, Y0
-	VPSRLD       $0x1a, Y4, Y6
-	VPSLLD       $0x06, Y4, Y4
-	VPOR         Y6, Y4, Y4
+	VXORPS       Y4, Y0, Y4
 	VXORPS       Y1, Y5, Y1
 	VPADDD       Y3, Y2, Y2
 	VPSRLD       $0x06, Y3, Y6
 	VPSLLD       $0x1a, Y3, Y3
 	VPOR         Y6, Y3, Y3
-	VPADDD       64(AX), Y0, Y6
-	VXORPS       Y4, Y0, Y0
-	VPADDD       Y1, Y5, Y4
-	VPSRLD       $0x1a, Y1, Y5
+	VPADDD       Y1, Y5, Y5
+	VPSRLD       $0x1a, Y1, Y6
 	VPSLLD       $0x06, Y1, Y1
-	VPOR         Y5, Y1, Y1
+	VPOR         Y6, Y1, Y1
 	VXORPS       Y3, Y2, Y3
-	VPADDD       864(AX), Y0, Y0
-	VPADDD       320(AX), Y4, Y5
-	VXORPS       Y1, Y4, Y1
+	VPADDD       Y4, Y0, Y0
+	VPADDD       320(AX), Y5, Y6
+	VXORPS       Y1, Y5, Y1
 	VPADDD       Y3, Y2, Y2
-	VPSRLD       $0x1a, Y3, Y4
+	VPSRLD       $0x1a, Y3, Y5
 	VPSLLD       $0x06, Y3, Y3
-	VPOR         Y4, Y3, Y3
-	VPADDD       Y0, Y6, Y4
-	VPSRLD       $0x0f, Y0, Y6
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VPOR         Y5, Y3, Y3
 	VPADDD       256(AX), Y1, Y1
-	VPADDD       384(AX), Y2, Y6
+	VPSRLD       $0x06, Y4, Y5
+	VPSLLD       $0x1a, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VPADDD       384(AX), Y2, Y5
 	VXORPS       Y3, Y2, Y2
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y1, Y5, Y3
-	VPSRLD       $0x0f, Y1, Y5
+	VPADDD       Y1, Y6, Y3
+	VPSRLD       $0x0f, Y1, Y6
 	VPSLLD       $0x11, Y1, Y1
-	VPOR         Y5, Y1, Y1
+	VPOR         Y6, Y1, Y1
 	VPADDD       256(AX), Y2, Y2
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x03, Y0, Y5
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y5, Y0, Y0
+	VXORPS       Y4, Y0, Y4
 	VXORPS       Y1, Y3, Y1
-	VPADDD       Y2, Y6, Y5
+	VPADDD       Y2, Y5, Y5
 	VPSRLD       $0x0f, Y2, Y6
 	VPSLLD       $0x11, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
 	VPSRLD       $0x03, Y1, Y6
 	VPSLLD       $0x1d, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x10, Y0, Y6
-	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VPADDD       Y4, Y0, Y0
 	VXORPS       Y1, Y3, Y1
+	VPSRLD       $0x1a, Y4, Y6
+	VPSLLD       $0x06, Y4, Y4
+	VPOR         Y6, Y4, Y4
 	VPADDD       Y2, Y5, Y5
 	VPSRLD       $0x03, Y2, Y6
 	VPSLLD       $0x1d, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
 	VPSRLD       $0x10, Y1, Y6
 	VPSLLD       $0x10, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y6
-	VPADDD       laneNumbers<>+0(SB), Y6, Y6
-	VMOVUPS      1088(AX), Y7
-	VPCMPGTD     Y6, Y7, Y8
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x08, Y0, Y6
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VPADDD       64(AX), Y0, Y6
 	VXORPS       Y1, Y3, Y1
-	VPADDD       Y2, Y5, Y5
-	VPSRLD       $0x10, Y2, Y6
+	VXORPS       Y4, Y0, Y0
+	VPADDD       Y2, Y5, Y4
+	VPSRLD       $0x10, Y2, Y5
 	VPSLLD       $0x10, Y2, Y2
-	VPOR         Y6, Y2, Y2
-	VPADDD       416(AX), Y4, Y6
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y1, Y3, Y3
-	VPSRLD       $0x08, Y1, Y4
-	VPSLLD       $0x18, Y1, Y1
-	VPOR         Y4, Y1, Y1
-	VXORPS       Y2, Y5, Y2
-	VPADDD       736(AX), Y0, Y0
-	VPADDD       64(AX), Y3, Y4
-	VXORPS       Y1, Y3, Y1
-	VPADDD       Y2, Y5, Y3
-	VPSRLD       $0x08, Y2, Y5
-	VPSLLD       $0x18, Y2, Y2
 	VPOR         Y5, Y2, Y2
-	VPADDD       Y0, Y6, Y5
-	VPSRLD       $0x13, Y0, Y6
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VPADDD       Y1, Y3, Y3
+	VPSRLD       $0x08, Y1, Y5
+	VPSLLD       $0x18, Y1, Y1
+	VPOR         Y5, Y1, Y1
+	VXORPS       Y2, Y4, Y2
+	VPADDD       832(AX), Y0, Y0
+	VPADDD       64(AX), Y3, Y5
+	VXORPS       Y1, Y3, Y1
+	VPADDD       Y2, Y4, Y3
+	VPSRLD       $0x08, Y2, Y4
+	VPSLLD       $0x18, Y2, Y2
+	VPOR         Y4, Y2, Y2
 	VPADDD       704(AX), Y1, Y1
+	VPADDD       Y0, Y6, Y4
 	VPADDD       64(AX), Y3, Y6
 	VXORPS       Y2, Y3, Y2
-	VXORPS       Y0, Y5, Y0
-	VPADDD       Y1, Y4, Y3
-	VPSRLD       $0x13, Y1, Y4
+	VPADDD       Y1, Y5, Y3
+	VPSRLD       $0x13, Y1, Y5
 	VPSLLD       $0x0d, Y1, Y1
-	VPOR         Y4, Y1, Y1
-	VPADDD       992(AX), Y2, Y2
-	VPADDD       Y0, Y5, Y4
-	VPSRLD       $0x11, Y0, Y5
-	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y5, Y1, Y1
+	VPADDD       928(AX), Y2, Y2
+	VPSRLD       $0x0f, Y0, Y5
+	VPSLLD       $0x11, Y0, Y0
 	VPOR         Y5, Y0, Y0
 	VXORPS       Y1, Y3, Y1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y5
+	VPADDD       laneNumbers<>+0(SB), Y5, Y5
+	VMOVUPS      1088(AX), Y7
+	VPCMPGTD     Y5, Y7, Y8
 	VPADDD       Y2, Y6, Y5
 	VPSRLD       $0x13, Y2, Y6
 	VPSLLD       $0x0d, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
 	VPSRLD       $0x11, Y1, Y6
 	VPSLLD       $0x0f, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x06, Y0, Y6
-	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y6, Y0, Y0
+	VXORPS       Y0, Y4, Y0
 	VXORPS       Y1, Y3, Y1
 	VPADDD       Y2, Y5, Y5
 	VPSRLD       $0x11, Y2, Y6
 	VPSLLD       $0x0f, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
 	VPSRLD       $0x06, Y1, Y6
 	VPSLLD       $0x1a, Y1, Y1
 	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
 	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x1a, Y0, Y6
-	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y6, Y0, Y0
 	VXORPS       Y1, Y3, Y1
+	VPSRLD       $0x03, Y0, Y6
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y6, Y0, Y0
 	VPADDD       Y2, Y5, Y5
 	VPSRLD       $0x06, Y2, Y6
 	VPSLLD       $0x1a, Y2, Y2
 	VPOR         Y6, Y2, Y2
-	VPADDD       224(AX), Y4, Y6
-	VXORPS       Y0, Y4, Y0
 	VPADDD       Y1, Y3, Y3
-	VPSRLD       $0x1a, Y1, Y4
+	VPSRLD       $0x1a, Y1, Y6
 	VPSLLD       $0x06, Y1, Y1
-	VPOR         Y4, Y1, Y1
+	VPOR         Y6, Y1, Y1
 	VXORPS       Y2, Y5, Y2
-	VPADDD       256(AX), Y0, Y0
-	VPADDD       352(AX), Y3, Y4
+	VXORPS       Y0, Y4, Y0
+	VPADDD       352(AX), Y3, Y6
 	VXORPS       Y1, Y3, Y1
 	VPADDD       Y2, Y5, Y3
 	VPSRLD       $0x1a, Y2, Y5
 	VPSLLD       $0x06, Y2, Y2
 	VPOR         Y5, Y2, Y2
-	VPADDD       Y0, Y6, Y5
-	VPSRLD       $0x0f, Y0, Y6
-	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y6, Y0, Y0
-	VPMULLD      544(AX), Y4, Y6
+	VPMULLD      544(AX), Y6, Y5
 	VPADDD       640(AX), Y1, Y1
-	VPSRLD       $0x10, Y4, Y7
-	VANDPS       32(AX), Y4, Y4
-	VPADDD       448(AX), Y3, Y9
-	VXORPS       Y2, Y3, Y2
-	VXORPS       Y0, Y5, Y0
-	VPSRLD       $0x10, Y1, Y3
+	VPSRLD       $0x10, Y6, Y7
+	VANDPS       32(AX), Y6, Y6
+	VPSRLD       $0x10, Y1, Y9
 	VANDPS       32(AX), Y1, Y1
 	VPMULLD      96(AX), Y7, Y10
 	VPMULLD      160(AX), Y7, Y7
-	VPMULLD      160(AX), Y4, Y11
-	VPMULLD      96(AX), Y4, Y4
-	VPMULLD      576(AX), Y9, Y12
-	VPADDD       800(AX), Y2, Y2
-	VPMULLD      96(AX), Y3, Y13
-	VPMULLD      160(AX), Y3, Y3
-	VPMULLD      160(AX), Y1, Y14
+	VPMULLD      96(AX), Y9, Y11
+	VPMULLD      160(AX), Y9, Y9
+	VPMULLD      160(AX), Y1, Y12
 	VPMULLD      96(AX), Y1, Y1
-	VPSRLD       $0x10, Y2, Y15
-	VANDPS       32(AX), Y2, Y2
-	VMOVUPS      Y8, 1120(AX)
-	VPSRLD       $0x10, Y9, Y8
-	VANDPS       32(AX), Y9, Y9
-	VPADDD       Y0, Y5, Y5
-	VMOVUPS      Y12, 1152(AX)
-	VPSRLD       $0x03, Y0, Y12
-	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VPMULLD      128(AX), Y15, Y12
-	VPMULLD      192(AX), Y15, Y15
-	VMOVUPS      Y6, 1184(AX)
-	VPMULLD      192(AX), Y2, Y6
-	VPMULLD      128(AX), Y2, Y2
-	VPSRLD       $0x10, Y11, Y11
-	VMOVUPS      Y2, 1216(AX)
-	VPMULLD      128(AX), Y8, Y2
-	VPMULLD      192(AX), Y8, Y8
-	VMOVUPS      Y2, 1248(AX)
-	VPMULLD      192(AX), Y9, Y2
-	VPSRLD       $0x10, Y14, Y14
-	VPMULLD      128(AX), Y9, Y9
-	VXORPS       Y0, Y5, Y0
-	VPADDD       Y11, Y7, Y7
-	VPADDD       Y14, Y3, Y3
-	VPADDD       Y0, Y5, Y5
-	VPSRLD       $0x10, Y0, Y11
+	VPMULLD      160(AX), Y6, Y13
+	VPMULLD      96(AX), Y6, Y6
+	VPADDD       448(AX), Y3, Y14
+	VXORPS       Y2, Y3, Y2
+	VPADDD       Y0, Y4, Y3
+	VPSRLD       $0x10, Y0, Y4
 	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y11, Y0, Y0
-	VPSRLD       $0x10, Y7, Y11
-	VANDPS       32(AX), Y7, Y7
-	VPSRLD       $0x10, Y6, Y6
-	VPSRLD       $0x10, Y3, Y14
-	VANDPS       32(AX), Y3, Y3
-	VPSRLD       $0x10, Y2, Y2
-	VXORPS       Y0, Y5, Y0
-	VPADDD       Y11, Y10, Y10
-	VPADDD       Y7, Y4, Y4
-	VPADDD       Y6, Y15, Y6
-	VPADDD       Y14, Y13, Y7
-	VPADDD       Y3, Y1, Y1
-	VPADDD       Y2, Y8, Y2
-	VPADDD       Y0, Y5, Y3
-	VPSRLD       $0x10, Y4, Y4
-	VPSRLD       $0x10, Y6, Y5
-	VANDPS       32(AX), Y6, Y6
-	VPSRLD       $0x08, Y0, Y8
-	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y8, Y0, Y0
-	VPSRLD       $0x10, Y1, Y1
+	VPOR         Y4, Y0, Y0
+	VPMULLD      576(AX), Y14, Y4
+	VPADDD       768(AX), Y2, Y2
+	VPSRLD       $0x10, Y12, Y12
+	VPSRLD       $0x10, Y14, Y15
+	VPSRLD       $0x10, Y13, Y13
+	VMOVUPS      Y8, 1120(AX)
 	VPSRLD       $0x10, Y2, Y8
+	VPADDD       Y12, Y9, Y9
 	VANDPS       32(AX), Y2, Y2
-	VPADDD       64(AX), Y3, Y11
+	VPADDD       Y13, Y7, Y7
+	VPMULLD      128(AX), Y8, Y12
+	VPSRLD       $0x10, Y9, Y13
+	VANDPS       32(AX), Y9, Y9
+	VMOVUPS      Y4, 1152(AX)
+	VPSRLD       $0x10, Y7, Y4
+	VANDPS       32(AX), Y7, Y7
+	VPADDD       Y13, Y11, Y11
+	VPADDD       Y9, Y1, Y1
 	VPADDD       Y4, Y10, Y4
-	VPADDD       Y5, Y12, Y5
-	VPADDD       1216(AX), Y6, Y6
-	VXORPS       Y0, Y3, Y0
-	VPADDD       Y1, Y7, Y1
-	VPADDD       1248(AX), Y8, Y3
-	VPADDD       Y2, Y9, Y2
-	VPADDD       288(AX), Y4, Y7
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x10, Y1, Y1
+	VPMULLD      192(AX), Y8, Y7
 	VPSRLD       $0x10, Y6, Y6
-	VPADDD       896(AX), Y0, Y0
-	VPADDD       1184(AX), Y1, Y8
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y6, Y5, Y5
-	VPADDD       Y0, Y11, Y6
-	VPSRLD       $0x13, Y0, Y9
-	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VPMAXUD      Y1, Y8, Y9
-	VPCMPEQD     Y8, Y9, Y9
+	VPMULLD      192(AX), Y2, Y8
+	VPADDD       Y1, Y11, Y1
+	VPMULLD      128(AX), Y2, Y2
+	VPADDD       Y6, Y4, Y4
+	VPMULLD      128(AX), Y15, Y6
+	VPADDD       Y1, Y5, Y5
+	VPMULLD      192(AX), Y15, Y9
+	VPADDD       288(AX), Y4, Y10
+	VANDPS       32(AX), Y14, Y11
+	VPMAXUD      Y1, Y5, Y13
+	VPCMPEQD     Y5, Y13, Y13
+	VPXOR        ones<>+0(SB), Y13, Y13
+	VPSRLD       $0x10, Y8, Y1
+	VPMULLD      192(AX), Y11, Y5
+	VPMULLD      128(AX), Y11, Y8
+	VBLENDVPS    Y13, Y10, Y4, Y4
+	VPADDD       Y1, Y7, Y1
+	VXORPS       Y0, Y3, Y0
+	VPSRLD       $0x10, Y1, Y7
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x08, Y0, Y10
+	VPSLLD       $0x18, Y0, Y0
+	VPOR         Y10, Y0, Y0
+	VPADDD       Y7, Y12, Y7
+	VPADDD       Y1, Y2, Y1
+	VPSRLD       $0x10, Y5, Y2
+	VPADDD       416(AX), Y3, Y5
+	VPSRLD       $0x10, Y1, Y1
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y2, Y9, Y2
+	VMOVUPS      960(AX), Y3
+	VPMAXUD      Y4, Y3, Y9
+	VPCMPEQD     Y3, Y9, Y9
 	VPXOR        ones<>+0(SB), Y9, Y9
-	VPADDD       Y2, Y3, Y1
-	VPADDD       1152(AX), Y5, Y2
-	VXORPS       Y0, Y6, Y0
-	VBLENDVPS    Y9, Y7, Y4, Y3
-	VPADDD       288(AX), Y1, Y4
-	VPMAXUD      Y5, Y2, Y7
-	VPCMPEQD     Y2, Y7, Y7
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VPADDD       Y0, Y6, Y2
+	VPADDD       Y1, Y7, Y1
+	VPADDD       800(AX), Y0, Y0
+	VPSRLD       $0x10, Y2, Y3
+	VANDPS       32(AX), Y2, Y2
+	VPADDD       1152(AX), Y1, Y7
+	VPADDD       Y0, Y5, Y5
+	VPADDD       Y3, Y6, Y3
+	VPADDD       Y2, Y8, Y2
+	VPMAXUD      Y1, Y7, Y6
+	VPCMPEQD     Y7, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSRLD       $0x13, Y0, Y1
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y1, Y0, Y0
+	VPSRLD       $0x10, Y2, Y1
+	VPXOR        ones<>+0(SB), Y9, Y2
+	VXORPS       Y0, Y5, Y0
+	VPADDD       Y1, Y3, Y1
+	VPADDD       Y0, Y5, Y3
 	VPSRLD       $0x11, Y0, Y5
 	VPSLLD       $0x0f, Y0, Y0
 	VPOR         Y5, Y0, Y0
-	VMOVUPS      832(AX), Y5
-	VPMAXUD      Y3, Y5, Y6
-	VPCMPEQD     Y5, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VBLENDVPS    Y7, Y4, Y1, Y1
-	VXORPS       Y0, Y2, Y0
-	VPXOR        ones<>+0(SB), Y6, Y4
-	VPADDD       Y0, Y2, Y2
+	VPADDD       288(AX), Y1, Y5
+	VXORPS       Y0, Y3, Y0
+	VBLENDVPS    Y6, Y5, Y1, Y1
+	VPADDD       Y0, Y3, Y3
 	VPSRLD       $0x06, Y0, Y5
 	VPSLLD       $0x1a, Y0, Y0
 	VPOR         Y5, Y0, Y0
-	VMOVUPS      928(AX), Y5
+	VMOVUPS      992(AX), Y5
 	VPMAXUD      Y1, Y5, Y6
 	VPCMPEQD     Y5, Y6, Y6
 	VPXOR        ones<>+0(SB), Y6, Y6
-	VXORPS       Y0, Y2, Y0
-	VPANDN       Y4, Y6, Y4
-	VPADDD       Y0, Y2, Y0
-	VMOVUPS      608(AX), Y2
-	VBLENDVPS    Y4, 512(AX), Y2, Y2
+	VXORPS       Y0, Y3, Y0
+	VPANDN       Y2, Y6, Y2
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x1a, Y0, Y5
+	VPSLLD       $0x06, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VMOVUPS      608(AX), Y5
+	VBLENDVPS    Y2, 512(AX), Y5, Y2
+	VPADDD       224(AX), Y3, Y5
+	VXORPS       Y0, Y3, Y0
+	VPADDD       256(AX), Y0, Y0
+	VPADDD       Y0, Y5, Y3
+	VPSRLD       $0x0f, Y0, Y5
+	VPSLLD       $0x11, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x03, Y0, Y5
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x10, Y0, Y5
+	VPSLLD       $0x10, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x08, Y0, Y5
+	VPSLLD       $0x18, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VPADDD       64(AX), Y3, Y5
+	VXORPS       Y0, Y3, Y0
+	VPADDD       864(AX), Y0, Y0
+	VPADDD       Y0, Y5, Y3
+	VPSRLD       $0x13, Y0, Y5
+	VPSLLD       $0x0d, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x11, Y0, Y5
+	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y3
+	VPSRLD       $0x06, Y0, Y5
+	VPSLLD       $0x1a, Y0, Y0
+	VPOR         Y5, Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPADDD       Y0, Y3, Y0
 	VPADDD       416(AX), Y0, Y0
 	VPSRLD       $0x08, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
 	VMULPS       1024(AX), Y0, Y0
 	VADDPS       1056(AX), Y0, Y0
-	VXORPS       Y4, Y4, Y4
-	VADDPS       Y0, Y4, Y4
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y0, Y3, Y3
 	VANDPS       480(AX), Y0, Y0
 	VPCMPEQD     480(AX), Y0, Y5
 	VMOVUPS      512(AX), Y0
@@ -586,11 +583,11 @@ loop1:
 	VMOVUPS      1120(AX), Y2
 	VANDPS       Y0, Y2, Y0
 	MOVQ         48(BX), SI
-	VMASKMOVPS   Y3, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
 	MOVQ         72(BX), SI
 	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y2, (SI)(CX*4)
 	VPTEST       Y0, Y0
 	JZ           sound2
 	MOVQ         48(DX), SI
@@ -607,7 +604,7 @@ sound2:
 
 // func crowd_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·crowd_avx2(SB), $736-8
+TEXT ·crowd_avx2(SB), $704-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -724,6 +721,9 @@ several6:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
 	VPSUBD       256(AX), Y2, Y2
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y4
 	VPSUBD       288(AX), Y4, Y4
@@ -733,144 +733,137 @@ several6:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
 	VPSUBD       256(AX), Y5, Y5
+	VCVTDQ2PS    Y4, Y4
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y7
 	VPSUBD       288(AX), Y7, Y7
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS 8(R10)(R8*4), Y8
-	VPCMPEQD     192(AX), Y8, Y9
-	VCVTDQ2PS    Y4, Y4
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS 8(R10)(R8*4), Y8
+	VPCMPEQD     192(AX), Y8, Y9
+	VMULPS       32(AX), Y4, Y4
 	MOVLQZX      12(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y8
 	VPSUBD       256(AX), Y8, Y8
-	MOVQ         48(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y10
-	VPSUBD       288(AX), Y10, Y10
-	VBROADCASTSS 12(R10)(R8*4), Y11
-	VMOVUPS      Y9, 640(AX)
-	VPCMPEQD     192(AX), Y11, Y9
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       32(AX), Y0, Y0
-	VMULPS       32(AX), Y1, Y1
-	VMULPS       32(AX), Y2, Y2
-	VCVTDQ2PS    Y10, Y10
-	VMULPS       32(AX), Y4, Y4
-	VMULPS       32(AX), Y5, Y5
-	VMULPS       32(AX), Y7, Y7
-	VMULPS       32(AX), Y8, Y8
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VMULPS       Y2, Y2, Y2
-	VMULPS       32(AX), Y10, Y10
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       32(AX), Y7, Y7
+	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y4, Y4, Y4
-	VMULPS       Y5, Y5, Y5
-	VMULPS       Y7, Y7, Y7
-	VMULPS       Y8, Y8, Y8
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y10
+	VPSUBD       288(AX), Y10, Y10
 	VADDPS       Y1, Y0, Y0
-	VMULPS       Y10, Y10, Y1
+	VBROADCASTSS 12(R10)(R8*4), Y1
+	VPCMPEQD     192(AX), Y1, Y11
+	VMULPS       Y5, Y5, Y1
+	VCVTDQ2PS    Y10, Y5
+	VMULPS       Y7, Y7, Y7
+	VMULPS       32(AX), Y8, Y8
+	VCMPPS       $0x02, 96(AX), Y0, Y10
 	VADDPS       Y4, Y2, Y2
-	VADDPS       Y7, Y5, Y4
-	VCMPPS       $0x02, 96(AX), Y0, Y5
 	VSQRTPS      Y0, Y0
-	VCMPPS       $0x02, 96(AX), Y2, Y7
-	VCMPPS       $0x02, 96(AX), Y4, Y10
-	VADDPS       Y1, Y8, Y1
-	VSQRTPS      Y2, Y2
-	VSQRTPS      Y4, Y4
-	VPANDN       Y5, Y3, Y3
+	VMULPS       32(AX), Y5, Y4
+	VCMPPS       $0x02, 96(AX), Y2, Y5
+	VADDPS       Y7, Y1, Y1
+	VPANDN       Y10, Y3, Y3
 	CMPB         144(DX), $0x00
 	JNE          count9
 
 counted10:
-	VCMPPS  $0x02, 96(AX), Y1, Y5
-	VSQRTPS Y1, Y1
-	VPANDN  Y7, Y6, Y6
+	VMULPS  Y8, Y8, Y7
+	VSQRTPS Y2, Y2
+	VCMPPS  $0x02, 96(AX), Y1, Y8
+	VMULPS  Y4, Y4, Y4
+	VPANDN  Y5, Y6, Y5
 	CMPB    144(DX), $0x00
 	JNE     count11
 
 counted12:
-	VMOVUPS 640(AX), Y7
-	VPANDN  Y10, Y7, Y7
+	VSQRTPS Y1, Y1
+	VPANDN  Y8, Y9, Y6
 	CMPB    144(DX), $0x00
 	JNE     count13
 
 counted14:
-	VPANDN Y5, Y9, Y5
-	CMPB   144(DX), $0x00
-	JNE    count15
+	VADDPS  Y4, Y7, Y4
+	VCMPPS  $0x02, 96(AX), Y4, Y7
+	VSQRTPS Y4, Y4
+	VPANDN  Y7, Y11, Y7
+	CMPB    144(DX), $0x00
+	JNE     count15
 
 counted16:
 	VADDPS       224(AX), Y0, Y0
-	VADDPS       224(AX), Y2, Y2
-	VADDPS       224(AX), Y4, Y4
 	VXORPS       Y8, Y8, Y8
 	VADDPS       Y0, Y8, Y8
-	VXORPS       Y0, Y0, Y0
-	VADDPS       Y2, Y0, Y0
-	VADDPS       224(AX), Y1, Y1
+	VADDPS       224(AX), Y2, Y0
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
 	VDIVPS       Y8, Y2, Y2
+	VADDPS       224(AX), Y1, Y1
 	VXORPS       Y8, Y8, Y8
-	VADDPS       Y4, Y8, Y8
+	VADDPS       Y0, Y8, Y8
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y4
-	VDIVPS       Y0, Y4, Y0
-	MOVLQZX      8(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y4
-	VDIVPS       Y8, Y4, Y4
+	VBROADCASTSS (R12)(R11*4), Y0
+	VDIVPS       Y8, Y0, Y0
 	VXORPS       Y8, Y8, Y8
 	VADDPS       Y1, Y8, Y8
-	MOVLQZX      12(R10)(R8*4), R11
+	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y1
 	VDIVPS       Y8, Y1, Y1
+	VADDPS       224(AX), Y4, Y4
+	VXORPS       Y8, Y8, Y8
+	VADDPS       Y4, Y8, Y8
 	VANDPS       Y2, Y3, Y2
-	VANDPS       Y0, Y6, Y0
-	VADDPS       64(AX), Y2, Y3
-	VANDPS       Y4, Y7, Y4
-	VADDPS       64(AX), Y0, Y6
-	VADDPS       64(AX), Y4, Y7
-	VANDPS       Y1, Y5, Y1
-	VSUBPS       64(AX), Y3, Y5
-	VPADDD       Y3, Y14, Y8
-	VXORPS       160(AX), Y3, Y3
-	VSUBPS       64(AX), Y6, Y9
-	VADDPS       64(AX), Y1, Y10
-	VXORPS       160(AX), Y6, Y11
-	VMOVUPS      Y1, 640(AX)
-	VSUBPS       64(AX), Y7, Y1
-	VPADDD       Y6, Y8, Y6
-	VORPS        Y3, Y12, Y3
-	VXORPS       160(AX), Y7, Y8
+	MOVLQZX      12(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VDIVPS       Y8, Y3, Y3
+	VADDPS       64(AX), Y2, Y4
+	VANDPS       Y0, Y5, Y0
+	VSUBPS       64(AX), Y4, Y5
+	VPADDD       Y4, Y14, Y8
+	VADDPS       64(AX), Y0, Y9
+	VANDPS       Y1, Y6, Y1
+	VXORPS       160(AX), Y4, Y4
 	VSUBPS       Y5, Y2, Y2
-	VSUBPS       Y9, Y0, Y0
-	VSUBPS       64(AX), Y10, Y5
-	VPADDD       Y7, Y6, Y6
-	VORPS        Y11, Y3, Y3
-	VSUBPS       Y1, Y4, Y1
-	VXORPS       160(AX), Y10, Y4
+	VADDPS       64(AX), Y1, Y5
+	VSUBPS       64(AX), Y9, Y6
+	VPADDD       Y9, Y8, Y8
+	VORPS        Y4, Y12, Y4
+	VXORPS       160(AX), Y9, Y9
 	VADDPS       128(AX), Y2, Y2
-	VPADDD       Y10, Y6, Y14
-	VORPS        Y8, Y3, Y3
-	VADDPS       128(AX), Y0, Y0
-	VMOVUPS      640(AX), Y6
-	VSUBPS       Y5, Y6, Y5
-	VADDPS       128(AX), Y1, Y1
-	VORPS        Y4, Y3, Y12
+	VSUBPS       64(AX), Y5, Y10
+	VSUBPS       Y6, Y0, Y0
+	VANDPS       Y3, Y7, Y3
+	VPADDD       Y5, Y8, Y6
+	VORPS        Y9, Y4, Y4
 	VPADDD       Y2, Y15, Y2
-	VADDPS       128(AX), Y5, Y3
+	VSUBPS       Y10, Y1, Y1
+	VADDPS       128(AX), Y0, Y0
+	VADDPS       64(AX), Y3, Y7
+	VXORPS       160(AX), Y5, Y5
+	VADDPS       128(AX), Y1, Y1
 	VPADDD       Y0, Y2, Y0
+	VSUBPS       64(AX), Y7, Y2
+	VPADDD       Y7, Y6, Y14
+	VORPS        Y5, Y4, Y4
 	VPADDD       Y1, Y0, Y0
-	VPADDD       Y3, Y0, Y15
+	VXORPS       160(AX), Y7, Y1
+	VSUBPS       Y2, Y3, Y2
+	VORPS        Y1, Y4, Y12
+	VADDPS       128(AX), Y2, Y1
+	VPADDD       Y1, Y0, Y15
 	ADDQ         $0x04, R9
 	ADDQ         $0x04, R8
 	JNZ          several6
@@ -911,8 +904,8 @@ counted19:
 	VSUBPS       64(AX), Y2, Y3
 	VPADDD       Y2, Y14, Y14
 	VXORPS       160(AX), Y2, Y2
-	VORPS        Y2, Y12, Y12
 	VSUBPS       Y3, Y0, Y0
+	VORPS        Y2, Y12, Y12
 	VADDPS       128(AX), Y0, Y0
 	VPADDD       Y0, Y15, Y15
 	INCQ         R9
@@ -980,7 +973,7 @@ count9:
 
 count11:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y6, R11
+	VMOVMSKPS Y5, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -988,7 +981,7 @@ count11:
 
 count13:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y7, R11
+	VMOVMSKPS Y6, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -996,7 +989,7 @@ count13:
 
 count15:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y5, R11
+	VMOVMSKPS Y7, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -1064,24 +1057,24 @@ TEXT ·wander_avx2(SB), $2208-8
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      Y0, 352(AX)
-	VPSUBD       Y0, Y3, Y1
-	VPSUBD       Y0, Y6, Y8
-	VPADDD       Y0, Y2, Y0
-	VMOVUPS      Y0, 992(AX)
+	VPADDD       Y0, Y2, Y1
+	VMOVUPS      Y1, 992(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Y0
-	VPADDD       Y0, Y2, Y0
-	VMOVUPS      Y0, 1024(AX)
+	VBROADCASTSS (AX), Y1
+	VPADDD       Y1, Y2, Y1
+	VMOVUPS      Y1, 1024(AX)
 	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 128(AX)
-	VDIVPS       Y4, Y0, Y2
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      Y1, 128(AX)
+	VDIVPS       Y4, Y1, Y2
 	VMOVUPS      Y2, 1056(AX)
-	VDIVPS       Y7, Y0, Y0
-	VMOVUPS      Y0, 1088(AX)
-	VBLENDVPS    Y5, Y3, Y1, Y0
-	VMOVUPS      Y0, 1120(AX)
-	VBLENDVPS    Y5, Y6, Y8, Y0
+	VDIVPS       Y7, Y1, Y1
+	VMOVUPS      Y1, 1088(AX)
+	VPSUBD       Y0, Y3, Y1
+	VPSUBD       Y0, Y6, Y0
+	VBLENDVPS    Y5, Y3, Y1, Y1
+	VMOVUPS      Y1, 1120(AX)
+	VBLENDVPS    Y5, Y6, Y0, Y0
 	VMOVUPS      Y0, 1152(AX)
 	MOVL         $0x3a83126f, (AX)
 	VBROADCASTSS (AX), Y0
@@ -1240,109 +1233,109 @@ loop21:
 	VPSRLD       $0x1a, Y1, Y5
 	VPSLLD       $0x06, Y1, Y1
 	VPOR         Y5, Y1, Y1
-	VSUBPS       224(AX), Y4, Y5
-	VPSUBD       576(AX), Y4, Y4
-	VPADDD       256(AX), Y0, Y6
+	VPADDD       256(AX), Y0, Y5
 	VXORPS       Y1, Y0, Y0
-	VPSRAD       $0x01, Y4, Y1
+	VSUBPS       224(AX), Y4, Y1
+	VPSUBD       576(AX), Y4, Y4
 	VPADDD       992(AX), Y0, Y0
-	VMULPS       1792(AX), Y5, Y7
-	VMULPS       1824(AX), Y5, Y5
-	VPADDD       672(AX), Y1, Y8
-	VPSUBD       Y1, Y4, Y1
-	VPADDD       Y0, Y6, Y4
-	VPSRLD       $0x0f, Y0, Y6
+	VPSRAD       $0x01, Y4, Y6
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x0f, Y0, Y7
 	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y6, Y0, Y0
-	VPSLLD       $0x17, Y8, Y6
-	VPADDD       672(AX), Y1, Y1
-	VXORPS       Y0, Y4, Y0
-	VSUBPS       Y7, Y2, Y2
-	VPSLLD       $0x17, Y1, Y1
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x03, Y0, Y7
-	VPSLLD       $0x1d, Y0, Y0
 	VPOR         Y7, Y0, Y0
-	VSUBPS       Y5, Y2, Y2
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x10, Y0, Y5
+	VMULPS       1792(AX), Y1, Y7
+	VMULPS       1824(AX), Y1, Y1
+	VXORPS       Y0, Y5, Y0
+	VPADDD       672(AX), Y6, Y8
+	VPSUBD       Y6, Y4, Y4
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x03, Y0, Y6
+	VPSLLD       $0x1d, Y0, Y0
+	VPOR         Y6, Y0, Y0
+	VSUBPS       Y7, Y2, Y2
+	VPSLLD       $0x17, Y8, Y6
+	VXORPS       Y0, Y5, Y0
+	VPADDD       672(AX), Y4, Y4
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x10, Y0, Y7
 	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VMULPS       Y2, Y2, Y5
-	VMULPS       1856(AX), Y2, Y7
-	VMULPS       640(AX), Y2, Y8
-	VMULPS       1888(AX), Y2, Y9
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x08, Y0, Y10
+	VPOR         Y7, Y0, Y0
+	VSUBPS       Y1, Y2, Y1
+	VPSLLD       $0x17, Y4, Y2
+	VXORPS       Y0, Y5, Y0
+	VPADDD       Y0, Y5, Y4
+	VPSRLD       $0x08, Y0, Y5
 	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y10, Y0, Y0
-	VADDPS       192(AX), Y7, Y7
-	VADDPS       608(AX), Y8, Y8
-	VADDPS       1920(AX), Y9, Y9
-	VPADDD       448(AX), Y4, Y10
+	VPOR         Y5, Y0, Y0
+	VMULPS       Y1, Y1, Y5
+	VMULPS       1856(AX), Y1, Y7
+	VPADDD       448(AX), Y4, Y8
 	VXORPS       Y0, Y4, Y0
+	VMULPS       640(AX), Y1, Y4
+	VMULPS       1888(AX), Y1, Y9
 	VPADDD       896(AX), Y0, Y0
-	VMULPS       Y9, Y5, Y4
-	VPADDD       Y0, Y10, Y9
+	VADDPS       192(AX), Y7, Y7
+	VPADDD       Y0, Y8, Y8
 	VPSRLD       $0x13, Y0, Y10
 	VPSLLD       $0x0d, Y0, Y0
 	VPOR         Y10, Y0, Y0
-	VXORPS       Y0, Y9, Y0
-	VADDPS       Y4, Y8, Y4
-	VPADDD       Y0, Y9, Y8
-	VPSRLD       $0x11, Y0, Y9
-	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VMULPS       Y4, Y5, Y4
+	VADDPS       608(AX), Y4, Y4
+	VADDPS       1920(AX), Y9, Y9
 	VXORPS       Y0, Y8, Y0
 	VPADDD       Y0, Y8, Y8
-	VPSRLD       $0x06, Y0, Y9
-	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VADDPS       Y4, Y7, Y4
+	VPSRLD       $0x11, Y0, Y10
+	VPSLLD       $0x0f, Y0, Y0
+	VPOR         Y10, Y0, Y0
+	VMULPS       Y9, Y5, Y9
 	VXORPS       Y0, Y8, Y0
-	VPADDD       Y0, Y8, Y7
-	VPSRLD       $0x1a, Y0, Y8
+	VPADDD       Y0, Y8, Y8
+	VPSRLD       $0x06, Y0, Y10
+	VPSLLD       $0x1a, Y0, Y0
+	VPOR         Y10, Y0, Y0
+	VADDPS       Y9, Y4, Y4
+	VXORPS       Y0, Y8, Y0
+	VPADDD       Y0, Y8, Y8
+	VPSRLD       $0x1a, Y0, Y9
 	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y8, Y0, Y0
+	VPOR         Y9, Y0, Y0
 	VMULPS       Y4, Y5, Y4
-	VPADDD       416(AX), Y7, Y5
-	VXORPS       Y0, Y7, Y0
+	VPADDD       416(AX), Y8, Y9
+	VXORPS       Y0, Y8, Y0
 	VPADDD       928(AX), Y0, Y0
-	VADDPS       Y4, Y2, Y2
-	VPADDD       Y0, Y5, Y4
-	VPSRLD       $0x0f, Y0, Y5
+	VADDPS       Y4, Y7, Y4
+	VPADDD       Y0, Y9, Y7
+	VPSRLD       $0x0f, Y0, Y8
 	VPSLLD       $0x11, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VADDPS       128(AX), Y2, Y2
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x03, Y0, Y5
+	VPOR         Y8, Y0, Y0
+	VXORPS       Y0, Y7, Y0
+	VMULPS       Y4, Y5, Y4
+	VPADDD       Y0, Y7, Y5
+	VPSRLD       $0x03, Y0, Y7
 	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y5, Y0, Y0
-	VMULPS       Y6, Y2, Y2
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y0, Y4, Y4
+	VPOR         Y7, Y0, Y0
+	VXORPS       Y0, Y5, Y0
+	VADDPS       Y4, Y1, Y1
+	VPADDD       Y0, Y5, Y4
 	VPSRLD       $0x10, Y0, Y5
 	VPSLLD       $0x10, Y0, Y0
 	VPOR         Y5, Y0, Y0
-	VMULPS       Y1, Y2, Y1
+	VADDPS       128(AX), Y1, Y1
 	VXORPS       Y0, Y4, Y0
-	VPADDD       Y0, Y4, Y2
-	VPSRLD       $0x08, Y0, Y4
+	VPADDD       Y0, Y4, Y4
+	VPSRLD       $0x08, Y0, Y5
 	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y4, Y0, Y0
-	VBLENDVPS    Y3, 384(AX), Y1, Y1
-	VPADDD       256(AX), Y2, Y3
-	VXORPS       Y0, Y2, Y0
+	VPOR         Y5, Y0, Y0
+	VMULPS       Y6, Y1, Y1
+	VPADDD       256(AX), Y4, Y5
+	VXORPS       Y0, Y4, Y0
 	VPADDD       1024(AX), Y0, Y0
-	VPADDD       Y0, Y3, Y2
-	VPSRLD       $0x13, Y0, Y3
+	VMULPS       Y2, Y1, Y1
+	VPADDD       Y0, Y5, Y2
+	VPSRLD       $0x13, Y0, Y4
 	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y3, Y0, Y0
+	VPOR         Y4, Y0, Y0
 	VXORPS       Y0, Y2, Y0
+	VBLENDVPS    Y3, 384(AX), Y1, Y1
 	VPADDD       Y0, Y2, Y2
 	VPSRLD       $0x11, Y0, Y3
 	VPSLLD       $0x0f, Y0, Y0
@@ -1386,9 +1379,9 @@ loop21:
 	VANDPS       Y6, Y3, Y3
 	VMULPS       1312(AX), Y0, Y10
 	VMULPS       1344(AX), Y0, Y11
-	VMULPS       1376(AX), Y0, Y0
 	VPCMPEQD     32(AX), Y9, Y12
 	VPCMPEQD     32(AX), Y3, Y9
+	VMULPS       1376(AX), Y0, Y0
 	VSUBPS       Y10, Y2, Y2
 	VSUBPS       Y11, Y2, Y2
 	VSUBPS       Y0, Y2, Y0
@@ -1456,96 +1449,96 @@ loop21:
 	VSUBPS       Y9, Y1, Y1
 	VADDPS       128(AX), Y9, Y15
 	VMOVUPS      Y7, 1984(AX)
-	VPANDN       Y3, Y10, Y7
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VCMPPS       $0x02, Y0, Y12, Y6
-	VPANDN       Y13, Y2, Y0
+	VPANDN       Y13, Y2, Y7
 	VPXOR        ones<>+0(SB), Y2, Y2
+	VPANDN       Y3, Y10, Y6
 	VMOVUPS      Y5, 2016(AX)
-	VPAND        Y8, Y7, Y5
-	VPANDN       Y7, Y8, Y7
+	VCMPPS       $0x02, Y0, Y12, Y5
+	VPAND        Y8, Y7, Y0
 	VMOVUPS      Y4, 2048(AX)
 	VCMPPS       $0x02, Y1, Y12, Y4
-	VPANDN       Y10, Y3, Y1
-	VPAND        Y8, Y0, Y3
-	VPANDN       Y0, Y8, Y0
+	VPANDN       Y7, Y8, Y1
 	VPANDN       Y2, Y13, Y2
-	VBLENDVPS    Y6, Y14, Y11, Y6
+	VPAND        Y8, Y6, Y7
+	VPANDN       Y6, Y8, Y6
 	VMOVUPS      160(AX), Y8
-	VBLENDVPS    Y1, 64(AX), Y8, Y1
 	VBLENDVPS    Y2, 64(AX), Y8, Y2
+	VBLENDVPS    Y5, Y14, Y11, Y5
 	VBLENDVPS    Y4, Y15, Y9, Y4
-	VMOVUPS      736(AX), Y9
-	VCMPPS       $0x02, Y6, Y9, Y10
-	VMOVUPS      768(AX), Y11
-	VCMPPS       $0x02, Y6, Y11, Y12
-	VCMPPS       $0x01, 384(AX), Y6, Y13
-	VCVTTPS2DQ   Y6, Y6
-	VCMPPS       $0x02, Y4, Y9, Y14
-	VCMPPS       $0x02, Y4, Y11, Y9
-	VCMPPS       $0x01, 384(AX), Y4, Y11
+	VPXOR        ones<>+0(SB), Y10, Y9
+	VMOVUPS      736(AX), Y10
+	VCMPPS       $0x02, Y5, Y10, Y11
+	VMOVUPS      768(AX), Y12
+	VCMPPS       $0x02, Y5, Y12, Y13
+	VCMPPS       $0x02, Y4, Y10, Y14
+	VCMPPS       $0x02, Y4, Y12, Y10
+	VCMPPS       $0x01, 384(AX), Y4, Y12
 	VCVTTPS2DQ   Y4, Y4
-	VPXOR        ones<>+0(SB), Y10, Y15
-	VPANDN       Y12, Y10, Y10
-	VMOVUPS      Y3, 2080(AX)
-	VPXOR        ones<>+0(SB), Y14, Y3
-	VPANDN       Y9, Y14, Y14
-	VPANDN       Y15, Y12, Y12
-	VBLENDVPS    Y10, Y6, Y8, Y6
-	VPANDN       Y3, Y9, Y3
+	VCMPPS       $0x01, 384(AX), Y5, Y15
+	VCVTTPS2DQ   Y5, Y5
+	VMOVUPS      Y7, 2080(AX)
+	VPXOR        ones<>+0(SB), Y11, Y7
+	VPANDN       Y13, Y11, Y11
+	VMOVUPS      Y6, 2112(AX)
+	VPXOR        ones<>+0(SB), Y14, Y6
+	VPANDN       Y10, Y14, Y14
+	VPANDN       Y7, Y13, Y7
+	VPANDN       Y9, Y3, Y3
+	VPANDN       Y6, Y10, Y6
 	VBLENDVPS    Y14, Y4, Y8, Y4
-	VPANDN       Y12, Y13, Y8
-	VPAND        Y12, Y13, Y9
-	VPANDN       Y3, Y11, Y10
-	VPAND        Y3, Y11, Y3
-	VBLENDVPS    Y9, 64(AX), Y6, Y6
-	VBLENDVPS    Y3, 64(AX), Y4, Y3
-	VBLENDVPS    Y8, 32(AX), Y6, Y4
-	VBLENDVPS    Y10, 32(AX), Y3, Y3
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Y6
-	VPADDD       Y4, Y6, Y4
+	VPANDN       Y7, Y15, Y9
+	VPAND        Y7, Y15, Y7
+	VPANDN       Y6, Y12, Y10
+	VPAND        Y6, Y12, Y6
+	VBLENDVPS    Y11, Y5, Y8, Y5
+	VBLENDVPS    Y3, 64(AX), Y8, Y3
+	VBLENDVPS    Y6, 64(AX), Y4, Y4
+	VBLENDVPS    Y7, 64(AX), Y5, Y5
+	VBLENDVPS    Y10, 32(AX), Y4, Y4
+	VBLENDVPS    Y9, 32(AX), Y5, Y5
 	MOVQ         72(BX), SI
 	VMOVUPS      (SI)(CX*4), Y6
-	VPADDD       Y3, Y6, Y3
-	VMOVUPS      320(AX), Y6
-	VPCMPGTD     Y4, Y6, Y8
-	VMOVUPS      32(AX), Y9
-	VPCMPGTD     Y4, Y9, Y10
-	VPSUBD       Y6, Y4, Y11
+	VPADDD       Y4, Y6, Y4
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Y6
+	VPADDD       Y5, Y6, Y5
+	VMOVUPS      288(AX), Y6
+	VPCMPGTD     Y4, Y6, Y7
+	VMOVUPS      32(AX), Y8
+	VPCMPGTD     Y4, Y8, Y9
+	VPSUBD       Y6, Y4, Y10
 	VPADDD       Y4, Y6, Y6
-	VMOVUPS      288(AX), Y12
-	VPCMPGTD     Y3, Y12, Y13
-	VPCMPGTD     Y3, Y9, Y14
-	VPSUBD       Y12, Y3, Y9
-	VPADDD       Y3, Y12, Y12
-	VPANDN       Y8, Y10, Y15
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VMOVUPS      Y5, 2112(AX)
-	VPANDN       Y13, Y14, Y5
+	VPANDN       Y7, Y9, Y11
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VMOVUPS      320(AX), Y12
+	VPCMPGTD     Y5, Y12, Y13
+	VPCMPGTD     Y5, Y8, Y14
+	VPANDN       Y9, Y7, Y7
+	VPSUBD       Y12, Y5, Y8
+	VPANDN       Y13, Y14, Y9
 	VPXOR        ones<>+0(SB), Y14, Y14
-	VPANDN       Y10, Y8, Y8
+	VBLENDVPS    Y7, Y10, Y6, Y6
+	VPADDD       Y5, Y12, Y7
 	VPANDN       Y14, Y13, Y10
-	VBLENDVPS    Y8, Y11, Y6, Y6
-	VBLENDVPS    Y10, Y9, Y12, Y8
-	VBLENDVPS    Y15, Y4, Y6, Y6
-	VBLENDVPS    Y5, Y3, Y8, Y5
-	VBLENDVPS    Y7, Y6, Y1, Y1
-	VBLENDVPS    Y0, Y5, Y2, Y0
-	VMOVUPS      2112(AX), Y2
-	VBLENDVPS    Y2, Y4, Y1, Y1
-	VMOVUPS      2080(AX), Y2
-	VBLENDVPS    Y2, Y3, Y0, Y0
-	VMOVUPS      1152(AX), Y2
-	VPMAXUD      Y1, Y2, Y3
+	VBLENDVPS    Y11, Y4, Y6, Y6
+	VBLENDVPS    Y10, Y8, Y7, Y7
+	VBLENDVPS    Y1, Y6, Y2, Y1
+	VBLENDVPS    Y9, Y5, Y7, Y2
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMOVUPS      2112(AX), Y1
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVUPS      1120(AX), Y2
+	VPMAXUD      Y0, Y2, Y3
 	VPCMPEQD     Y2, Y3, Y3
 	VPXOR        ones<>+0(SB), Y3, Y3
-	VMOVUPS      1120(AX), Y2
-	VPMAXUD      Y0, Y2, Y4
-	VPCMPEQD     Y2, Y4, Y4
+	VMOVUPS      2080(AX), Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VPXOR        ones<>+0(SB), Y3, Y2
+	VMOVUPS      1152(AX), Y3
+	VPMAXUD      Y1, Y3, Y4
+	VPCMPEQD     Y3, Y4, Y4
 	VPXOR        ones<>+0(SB), Y4, Y4
-	VPXOR        ones<>+0(SB), Y4, Y2
-	VPANDN       Y2, Y3, Y2
+	VPANDN       Y2, Y4, Y2
 	VMOVUPS      2048(AX), Y3
 	VPANDN       Y3, Y2, Y2
 	VMOVUPS      2016(AX), Y3

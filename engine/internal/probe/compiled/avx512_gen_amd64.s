@@ -76,7 +76,7 @@ GLOBL ones<>(SB), RODATA|NOPTR, $64
 
 // func scatter_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scatter_avx512(SB), $1728-8
+TEXT ·scatter_avx512(SB), $1536-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -93,27 +93,27 @@ TEXT ·scatter_avx512(SB), $1728-8
 	VXORPS       Z1, Z0, Z2
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z3
-	VMOVUPS      Z3, 448(AX)
+	VMOVUPS      Z3, 256(AX)
 	VPSRLD       $0x10, Z3, Z4
 	VMOVUPS      Z4, Z29
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z4
-	VMOVUPS      Z4, 512(AX)
+	VMOVUPS      Z4, 320(AX)
 	VPSRLD       $0x10, Z4, Z5
 	VMOVUPS      Z5, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z5
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z6
-	VMOVUPS      Z6, 576(AX)
+	VMOVUPS      Z6, 384(AX)
 	VPCMPD       $0x00, Z6, Z5, K1
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z5
 	VXORPS       Z5, Z2, Z2
-	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z2, Z21
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z6
-	VMOVUPS      Z6, 640(AX)
+	VMOVUPS      Z6, 448(AX)
 	VPADDD       Z6, Z0, Z7
 	VMOVUPS      Z7, Z25
 	MOVL         $0x00000003, (AX)
@@ -123,65 +123,65 @@ TEXT ·scatter_avx512(SB), $1728-8
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z8
 	VPADDD       Z8, Z0, Z9
-	VMOVUPS      Z9, 704(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z9
-	VMOVUPS      Z9, Z31
-	VANDPS       Z9, Z3, Z10
-	VMOVUPS      Z10, Z27
+	VMOVUPS      Z9, 512(AX)
 	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z10
-	VMOVUPS      Z10, Z23
-	VPADDD       Z10, Z0, Z0
-	VMOVUPS      Z0, 128(AX)
-	VANDPS       Z9, Z4, Z9
-	VMOVUPS      Z9, Z26
-	VPSUBD       Z10, Z3, Z9
-	VPADDD       Z10, Z2, Z11
-	VMOVUPS      Z11, 768(AX)
+	VBROADCASTSS (AX), Z9
+	VMOVUPS      Z9, Z23
+	VPADDD       Z9, Z2, Z10
+	VMOVUPS      Z10, 576(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Z11
-	VPADDD       Z11, Z2, Z2
-	VMOVUPS      Z2, 832(AX)
+	VBROADCASTSS (AX), Z10
+	VPADDD       Z10, Z2, Z2
+	VMOVUPS      Z2, 640(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z31
+	VANDPS       Z2, Z3, Z11
+	VMOVUPS      Z11, Z27
+	VPADDD       Z9, Z0, Z0
+	VMOVUPS      Z0, Z20
+	VANDPS       Z2, Z4, Z2
+	VMOVUPS      Z2, Z26
 	VXORPS       Z7, Z1, Z2
-	VPADDD       Z6, Z7, Z7
-	VMOVUPS      Z7, 896(AX)
 	VXORPS       Z0, Z1, Z1
-	VPADDD       Z6, Z0, Z6
-	VMOVUPS      Z6, 960(AX)
+	VPADDD       Z6, Z0, Z11
+	VMOVUPS      Z11, 704(AX)
 	VPADDD       Z8, Z0, Z0
-	VMOVUPS      Z0, 1024(AX)
-	VBLENDMPS    Z3, Z9, K1, Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 768(AX)
 	VXORPS       Z5, Z2, Z0
-	VMOVUPS      Z0, 192(AX)
-	VPSUBD       Z10, Z4, Z2
+	VMOVUPS      Z0, Z19
 	VXORPS       Z5, Z1, Z1
-	VMOVUPS      Z1, 256(AX)
-	VPADDD       Z10, Z0, Z3
-	VMOVUPS      Z3, 1152(AX)
-	VPADDD       Z11, Z0, Z0
-	VMOVUPS      Z0, 1216(AX)
-	VBLENDMPS    Z4, Z2, K1, Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z1, 64(AX)
+	VPADDD       Z6, Z7, Z2
+	VMOVUPS      Z2, 832(AX)
+	VPADDD       Z9, Z0, Z2
+	VMOVUPS      Z2, 896(AX)
+	VPADDD       Z10, Z0, Z0
+	VMOVUPS      Z0, 960(AX)
+	VPADDD       Z9, Z1, Z0
+	VMOVUPS      Z0, 1024(AX)
 	VPADDD       Z10, Z1, Z0
-	VMOVUPS      Z0, 1344(AX)
-	VPADDD       Z11, Z1, Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1088(AX)
+	VPSUBD       Z9, Z3, Z0
+	VPSUBD       Z9, Z4, Z1
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VMOVUPS      Z0, 1152(AX)
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1344(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVLQZX      76(DX), CX
 
 loop1:
@@ -193,7 +193,7 @@ loop1:
 	VPADDD       Z2, Z30, Z2
 	VPADDD       Z2, Z1, Z1
 	VPROLD       $0x0d, Z2, Z3
-	VPADDD       128(AX), Z0, Z4
+	VPADDD       Z20, Z0, Z4
 	VXORPS       Z3, Z1, Z5
 	VPADDD       Z4, Z2, Z4
 	VPADDD       Z5, Z1, Z1
@@ -215,12 +215,12 @@ loop1:
 	VXORPS       Z5, Z1, Z1
 	VPADDD       Z6, Z4, Z4
 	VPROLD       $0x06, Z6, Z5
-	VPADDD       768(AX), Z1, Z1
+	VPADDD       576(AX), Z1, Z1
 	VPADDD       Z4, Z30, Z6
 	VXORPS       Z5, Z4, Z4
 	VPADDD       Z1, Z7, Z5
 	VPROLD       $0x11, Z1, Z1
-	VPADDD       1344(AX), Z4, Z4
+	VPADDD       1024(AX), Z4, Z4
 	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z6, Z6
 	VPROLD       $0x11, Z4, Z4
@@ -240,257 +240,257 @@ loop1:
 	VPROLD       $0x18, Z1, Z1
 	VXORPS       Z4, Z6, Z4
 	VPADDD       Z25, Z0, Z0
-	VPADDD       64(AX), Z5, Z7
+	VPADDD       Z5, Z21, Z7
 	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z6, Z5
 	VPROLD       $0x18, Z4, Z4
-	VPADDD       Z0, Z2, Z0
 	VPADDD       Z25, Z1, Z1
-	VPADDD       256(AX), Z5, Z2
+	VPADDD       Z0, Z2, Z0
+	VPADDD       64(AX), Z5, Z2
 	VXORPS       Z4, Z5, Z4
-	VXORPS       Z0, Z3, Z3
 	VPADDD       Z1, Z7, Z5
 	VPROLD       $0x0d, Z1, Z1
-	VPADDD       960(AX), Z4, Z4
-	VPADDD       Z3, Z0, Z0
-	VPROLD       $0x0f, Z3, Z3
+	VPADDD       704(AX), Z4, Z4
+	VXORPS       Z0, Z3, Z3
 	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z2, Z2
 	VPROLD       $0x0d, Z4, Z4
-	VXORPS       Z3, Z0, Z3
 	VPADDD       Z1, Z5, Z5
 	VPROLD       $0x0f, Z1, Z1
 	VXORPS       Z4, Z2, Z4
 	VPADDD       Z3, Z0, Z0
-	VPROLD       $0x1a, Z3, Z3
 	VXORPS       Z1, Z5, Z1
+	VPROLD       $0x0f, Z3, Z3
 	VPADDD       Z4, Z2, Z2
 	VPROLD       $0x0f, Z4, Z4
-	VXORPS       Z3, Z0, Z3
 	VPADDD       Z1, Z5, Z5
 	VPROLD       $0x1a, Z1, Z1
 	VXORPS       Z4, Z2, Z4
-	VPADDD       Z3, Z0, Z0
-	VPROLD       $0x06, Z3, Z3
+	VXORPS       Z3, Z0, Z3
 	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z2, Z2
 	VPROLD       $0x1a, Z4, Z4
-	VPADDD       Z0, Z30, Z6
-	VXORPS       Z3, Z0, Z0
-	VPADDD       Z1, Z5, Z3
+	VPADDD       Z1, Z5, Z5
 	VPROLD       $0x06, Z1, Z1
 	VXORPS       Z4, Z2, Z4
-	VPADDD       1152(AX), Z0, Z0
-	VPADDD       Z3, Z22, Z5
-	VXORPS       Z1, Z3, Z1
+	VPADDD       Z3, Z0, Z0
+	VPADDD       Z5, Z22, Z6
+	VXORPS       Z1, Z5, Z1
 	VPADDD       Z4, Z2, Z2
-	VPROLD       $0x06, Z4, Z3
-	VPADDD       Z0, Z6, Z4
-	VPROLD       $0x11, Z0, Z0
+	VPROLD       $0x06, Z4, Z4
 	VPADDD       Z24, Z1, Z1
-	VPADDD       128(AX), Z2, Z6
-	VXORPS       Z3, Z2, Z2
-	VXORPS       Z0, Z4, Z0
-	VPADDD       Z1, Z5, Z3
+	VPROLD       $0x1a, Z3, Z3
+	VPADDD       Z2, Z20, Z5
+	VXORPS       Z4, Z2, Z2
+	VPADDD       Z1, Z6, Z4
 	VPROLD       $0x11, Z1, Z1
 	VPADDD       Z2, Z24, Z2
-	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x1d, Z0, Z0
-	VXORPS       Z1, Z3, Z1
-	VPADDD       Z2, Z6, Z5
+	VXORPS       Z3, Z0, Z3
+	VXORPS       Z1, Z4, Z1
+	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x11, Z2, Z2
-	VXORPS       Z0, Z4, Z0
-	VPADDD       Z1, Z3, Z3
+	VPADDD       Z1, Z4, Z4
 	VPROLD       $0x1d, Z1, Z1
 	VXORPS       Z2, Z5, Z2
-	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x10, Z0, Z0
-	VXORPS       Z1, Z3, Z1
+	VPADDD       Z3, Z0, Z0
+	VXORPS       Z1, Z4, Z1
+	VPROLD       $0x06, Z3, Z3
 	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x1d, Z2, Z2
-	VXORPS       Z0, Z4, Z0
-	VPADDD       Z1, Z3, Z3
+	VPADDD       Z1, Z4, Z4
 	VPROLD       $0x10, Z1, Z1
 	VXORPS       Z2, Z5, Z2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z6
-	VPADDD       laneNumbers<>+0(SB), Z6, Z6
-	VMOVUPS      1600(AX), Z7
-	VPCMPD       $0x01, Z7, Z6, K1
-	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x18, Z0, Z0
-	VXORPS       Z1, Z3, Z1
-	VPADDD       Z2, Z5, Z5
-	VPROLD       $0x10, Z2, Z2
-	VPADDD       192(AX), Z4, Z6
-	VXORPS       Z0, Z4, Z0
-	VPADDD       Z1, Z3, Z3
-	VPROLD       $0x18, Z1, Z1
-	VXORPS       Z2, Z5, Z2
-	VPADDD       896(AX), Z0, Z0
-	VPADDD       Z3, Z30, Z4
-	VXORPS       Z1, Z3, Z1
+	VPADDD       Z0, Z30, Z6
+	VXORPS       Z1, Z4, Z1
+	VXORPS       Z3, Z0, Z0
 	VPADDD       Z2, Z5, Z3
+	VPROLD       $0x10, Z2, Z2
+	VPADDD       Z1, Z4, Z4
+	VPROLD       $0x18, Z1, Z1
+	VXORPS       Z2, Z3, Z2
+	VPADDD       896(AX), Z0, Z0
+	VPADDD       Z4, Z30, Z5
+	VXORPS       Z1, Z4, Z1
+	VPADDD       Z2, Z3, Z3
 	VPROLD       $0x18, Z2, Z2
-	VPADDD       Z0, Z6, Z5
-	VPROLD       $0x0d, Z0, Z0
-	VPADDD       832(AX), Z1, Z1
+	VPADDD       640(AX), Z1, Z1
+	VPADDD       Z0, Z6, Z4
 	VPADDD       Z3, Z30, Z6
 	VXORPS       Z2, Z3, Z2
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z1, Z4, Z3
+	VPADDD       Z1, Z5, Z3
 	VPROLD       $0x0d, Z1, Z1
-	VPADDD       1408(AX), Z2, Z2
-	VPADDD       Z0, Z5, Z4
-	VPROLD       $0x0f, Z0, Z0
+	VPADDD       1088(AX), Z2, Z2
+	VPROLD       $0x11, Z0, Z0
 	VXORPS       Z1, Z3, Z1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z5
+	VPADDD       laneNumbers<>+0(SB), Z5, Z5
+	VMOVUPS      1408(AX), Z7
+	VPCMPD       $0x01, Z7, Z5, K1
 	VPADDD       Z2, Z6, Z5
 	VPROLD       $0x0d, Z2, Z2
-	VXORPS       Z0, Z4, Z0
 	VPADDD       Z1, Z3, Z3
 	VPROLD       $0x0f, Z1, Z1
 	VXORPS       Z2, Z5, Z2
-	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x1a, Z0, Z0
+	VXORPS       Z0, Z4, Z0
 	VXORPS       Z1, Z3, Z1
 	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x0f, Z2, Z2
-	VXORPS       Z0, Z4, Z0
 	VPADDD       Z1, Z3, Z3
 	VPROLD       $0x1a, Z1, Z1
 	VXORPS       Z2, Z5, Z2
 	VPADDD       Z0, Z4, Z4
-	VPROLD       $0x06, Z0, Z0
 	VXORPS       Z1, Z3, Z1
+	VPROLD       $0x1d, Z0, Z0
 	VPADDD       Z2, Z5, Z5
 	VPROLD       $0x1a, Z2, Z2
-	VPADDD       Z4, Z25, Z6
-	VXORPS       Z0, Z4, Z0
 	VPADDD       Z1, Z3, Z3
 	VPROLD       $0x06, Z1, Z1
 	VXORPS       Z2, Z5, Z2
-	VPADDD       Z0, Z24, Z0
-	VPADDD       64(AX), Z3, Z4
+	VXORPS       Z0, Z4, Z0
+	VPADDD       Z3, Z21, Z6
 	VXORPS       Z1, Z3, Z1
 	VPADDD       Z2, Z5, Z3
 	VPROLD       $0x06, Z2, Z2
-	VPADDD       Z0, Z6, Z5
-	VPROLD       $0x11, Z0, Z0
-	VPMULLD      448(AX), Z4, Z6
-	VPADDD       704(AX), Z1, Z1
-	VPSRLD       $0x10, Z4, Z7
-	VANDPS       Z31, Z4, Z4
-	VPADDD       256(AX), Z3, Z8
-	VXORPS       Z2, Z3, Z2
-	VXORPS       Z0, Z5, Z0
-	VPSRLD       $0x10, Z1, Z3
+	VPMULLD      256(AX), Z6, Z5
+	VPADDD       512(AX), Z1, Z1
+	VPSRLD       $0x10, Z6, Z7
+	VANDPS       Z31, Z6, Z6
+	VPSRLD       $0x10, Z1, Z8
 	VANDPS       Z31, Z1, Z1
 	VPMULLD      Z29, Z7, Z9
 	VPMULLD      Z27, Z7, Z7
-	VPMULLD      Z27, Z4, Z10
-	VPMULLD      Z29, Z4, Z4
-	VPMULLD      512(AX), Z8, Z11
-	VPADDD       1024(AX), Z2, Z2
-	VPMULLD      Z3, Z29, Z12
-	VPMULLD      Z3, Z27, Z3
-	VPMULLD      Z1, Z27, Z13
+	VPMULLD      Z8, Z29, Z10
+	VPMULLD      Z8, Z27, Z8
+	VPMULLD      Z1, Z27, Z11
 	VPMULLD      Z1, Z29, Z1
-	VPSRLD       $0x10, Z2, Z14
-	VANDPS       Z31, Z2, Z2
-	VPSRLD       $0x10, Z8, Z15
-	VANDPS       Z31, Z8, Z8
-	VPADDD       Z0, Z5, Z5
-	VPROLD       $0x1d, Z0, Z0
-	VPMULLD      Z14, Z28, Z16
-	VPMULLD      Z14, Z26, Z14
-	VPMULLD      Z2, Z26, Z17
-	VPMULLD      Z2, Z28, Z2
-	VPSRLD       $0x10, Z10, Z10
-	VPMULLD      Z28, Z15, Z18
-	VPMULLD      Z26, Z15, Z15
-	VPMULLD      Z26, Z8, Z19
-	VPSRLD       $0x10, Z13, Z13
-	VPMULLD      Z28, Z8, Z8
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z10, Z7, Z7
-	VPADDD       Z13, Z3, Z3
-	VPADDD       Z0, Z5, Z5
+	VPMULLD      Z27, Z6, Z12
+	VPMULLD      Z29, Z6, Z6
+	VPADDD       64(AX), Z3, Z13
+	VXORPS       Z2, Z3, Z2
+	VPADDD       Z0, Z4, Z3
 	VPROLD       $0x10, Z0, Z0
-	VPSRLD       $0x10, Z7, Z10
+	VPMULLD      320(AX), Z13, Z4
+	VPADDD       768(AX), Z2, Z2
+	VPSRLD       $0x10, Z11, Z11
+	VPSRLD       $0x10, Z13, Z14
+	VPSRLD       $0x10, Z12, Z12
+	VPSRLD       $0x10, Z2, Z15
+	VPADDD       Z11, Z8, Z8
+	VANDPS       Z31, Z2, Z2
+	VPADDD       Z12, Z7, Z7
+	VPMULLD      Z15, Z28, Z11
+	VPSRLD       $0x10, Z8, Z12
+	VANDPS       Z31, Z8, Z8
+	VPSRLD       $0x10, Z7, Z16
 	VANDPS       Z31, Z7, Z7
-	VPSRLD       $0x10, Z17, Z13
-	VPSRLD       $0x10, Z3, Z17
-	VANDPS       Z31, Z3, Z3
-	VPSRLD       $0x10, Z19, Z19
-	VXORPS       Z0, Z5, Z0
-	VPADDD       Z10, Z9, Z9
-	VPADDD       Z7, Z4, Z4
-	VPADDD       Z13, Z14, Z7
-	VPADDD       Z17, Z12, Z10
-	VPADDD       Z3, Z1, Z1
-	VPADDD       Z19, Z15, Z3
-	VPADDD       Z0, Z5, Z5
-	VPSRLD       $0x10, Z4, Z4
-	VPSRLD       $0x10, Z7, Z12
-	VANDPS       Z31, Z7, Z7
-	VPROLD       $0x18, Z0, Z0
+	VPADDD       Z12, Z10, Z10
+	VPADDD       Z8, Z1, Z1
+	VPADDD       Z16, Z9, Z8
+	VPADDD       Z7, Z6, Z6
 	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z3, Z13
-	VANDPS       Z31, Z3, Z3
-	VPADDD       Z5, Z30, Z14
-	VPADDD       Z4, Z9, Z4
-	VPADDD       Z12, Z16, Z9
-	VPADDD       Z7, Z2, Z2
-	VXORPS       Z0, Z5, Z0
+	VPMULLD      Z15, Z26, Z7
+	VPSRLD       $0x10, Z6, Z6
+	VPMULLD      Z2, Z26, Z9
 	VPADDD       Z1, Z10, Z1
-	VPADDD       Z13, Z18, Z5
+	VPMULLD      Z2, Z28, Z2
+	VPADDD       Z6, Z8, Z6
+	VPMULLD      Z28, Z14, Z8
+	VPADDD       Z1, Z5, Z5
+	VPMULLD      Z26, Z14, Z10
+	VPADDD       Z23, Z6, Z12
+	VANDPS       Z31, Z13, Z13
+	VPCMPUD      $0x01, Z1, Z5, K2
+	VPSRLD       $0x10, Z9, Z1
+	VPMULLD      Z26, Z13, Z5
+	VPMULLD      Z28, Z13, Z9
+	VBLENDMPS    Z12, Z6, K2, Z6
+	VPADDD       Z1, Z7, Z1
+	VXORPS       Z0, Z3, Z0
+	VPSRLD       $0x10, Z1, Z7
+	VANDPS       Z31, Z1, Z1
+	VPADDD       Z0, Z3, Z3
+	VPROLD       $0x18, Z0, Z0
+	VPADDD       Z7, Z11, Z7
+	VPADDD       Z1, Z2, Z1
+	VPSRLD       $0x10, Z5, Z2
+	VPADDD       Z3, Z19, Z5
+	VPSRLD       $0x10, Z1, Z1
+	VXORPS       Z0, Z3, Z0
+	VPADDD       Z2, Z10, Z2
+	VMOVUPS      1152(AX), Z3
+	VPCMPUD      $0x05, Z6, Z3, K2
+	VPADDD       Z1, Z7, Z1
+	VPADDD       832(AX), Z0, Z0
+	VPSRLD       $0x10, Z2, Z3
+	VANDPS       Z31, Z2, Z2
+	VPADDD       Z1, Z4, Z4
+	VPADDD       Z0, Z5, Z5
 	VPADDD       Z3, Z8, Z3
-	VPADDD       Z23, Z4, Z7
-	VPSRLD       $0x10, Z2, Z2
-	VPADDD       1216(AX), Z0, Z0
-	VPADDD       Z1, Z6, Z6
-	VPSRLD       $0x10, Z3, Z3
 	VPADDD       Z2, Z9, Z2
-	VPADDD       Z0, Z14, Z8
+	VPCMPUD      $0x01, Z1, Z4, K3
 	VPROLD       $0x0d, Z0, Z0
-	VPCMPUD      $0x01, Z1, Z6, K2
-	VPADDD       Z3, Z5, Z1
-	VPADDD       Z2, Z11, Z3
-	VXORPS       Z0, Z8, Z0
-	VBLENDMPS    Z7, Z4, K2, Z4
-	VPADDD       Z23, Z1, Z5
-	VPCMPUD      $0x01, Z2, Z3, K2
-	VPADDD       Z0, Z8, Z2
+	VPSRLD       $0x10, Z2, Z1
+	VXORPS       Z0, Z5, Z0
+	VPADDD       Z1, Z3, Z1
+	VPADDD       Z0, Z5, Z2
 	VPROLD       $0x0f, Z0, Z0
-	VMOVUPS      1088(AX), Z3
-	VPCMPUD      $0x05, Z4, Z3, K3
-	VBLENDMPS    Z5, Z1, K2, Z1
+	VPADDD       Z23, Z1, Z3
+	VXORPS       Z0, Z2, Z0
+	VBLENDMPS    Z3, Z1, K3, Z1
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x1a, Z0, Z0
+	VMOVUPS      1216(AX), Z3
+	VPCMPUD      $0x05, Z1, Z3, K2, K2
+	VXORPS       Z0, Z2, Z0
+	VMOVUPS      448(AX), Z3
+	VBLENDMPS    192(AX), Z3, K2, Z3
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x06, Z0, Z0
+	VPADDD       Z2, Z25, Z4
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z24, Z0
+	VPADDD       Z0, Z4, Z2
+	VPROLD       $0x11, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x1d, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x10, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x18, Z0, Z0
+	VPADDD       Z2, Z30, Z4
+	VXORPS       Z0, Z2, Z0
+	VPADDD       960(AX), Z0, Z0
+	VPADDD       Z0, Z4, Z2
+	VPROLD       $0x0d, Z0, Z0
+	VXORPS       Z0, Z2, Z0
+	VPADDD       Z0, Z2, Z2
+	VPROLD       $0x0f, Z0, Z0
 	VXORPS       Z0, Z2, Z0
 	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x1a, Z0, Z0
-	VMOVUPS      1280(AX), Z3
-	VPCMPUD      $0x05, Z1, Z3, K3, K2
 	VXORPS       Z0, Z2, Z0
-	VMOVUPS      640(AX), Z3
-	VBLENDMPS    384(AX), Z3, K2, Z3
 	VPADDD       Z0, Z2, Z0
-	VPADDD       192(AX), Z0, Z0
+	VPADDD       Z0, Z19, Z0
 	VPSRLD       $0x08, Z0, Z0
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       1472(AX), Z0, Z0
-	VADDPS       1536(AX), Z0, Z0
+	VMULPS       1280(AX), Z0, Z0
+	VADDPS       1344(AX), Z0, Z0
 	VXORPS       Z2, Z2, Z2
 	VADDPS       Z0, Z2, Z2
-	VANDPS       320(AX), Z0, Z0
-	VPCMPD       $0x00, 320(AX), Z0, K2
-	VMOVUPS      384(AX), Z0
+	VANDPS       128(AX), Z0, Z0
+	VPCMPD       $0x00, 128(AX), Z0, K2
+	VMOVUPS      192(AX), Z0
 	VBLENDMPS    Z23, Z0, K2, Z0
 	VPMINUD      Z3, Z0, Z0
 	VANDPS       Z31, Z0, Z0
-	VMOVUPS      576(AX), Z3
+	VMOVUPS      384(AX), Z3
 	VBLENDMPS    Z0, Z3, K1, Z0
 	MOVQ         48(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVQ         72(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
 	MOVQ         96(BX), SI
@@ -630,6 +630,10 @@ several6:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z3
 	VPSUBD       Z19, Z3, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z4
@@ -644,54 +648,50 @@ several6:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z7
 	VPSUBD       Z19, Z7, Z7
-	VCVTDQ2PS    Z0, Z0
-	VCVTDQ2PS    Z1, Z1
-	VCVTDQ2PS    Z2, Z2
-	VCVTDQ2PS    Z3, Z3
-	VCVTDQ2PS    Z4, Z4
-	VCVTDQ2PS    Z5, Z5
-	VCVTDQ2PS    Z6, Z6
-	VCVTDQ2PS    Z7, Z7
 	VMULPS       Z0, Z27, Z0
 	VMULPS       Z1, Z27, Z1
 	VMULPS       Z2, Z27, Z2
 	VMULPS       Z3, Z27, Z3
-	VMULPS       Z4, Z27, Z4
-	VMULPS       Z5, Z27, Z5
-	VMULPS       Z6, Z27, Z6
-	VMULPS       Z7, Z27, Z7
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VMULPS       Z2, Z2, Z2
 	VMULPS       Z3, Z3, Z3
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z5, Z5, Z5
-	VMULPS       Z6, Z6, Z6
-	VMULPS       Z7, Z7, Z7
+	VMULPS       Z4, Z27, Z4
+	VMULPS       Z5, Z27, Z5
+	VMULPS       Z6, Z27, Z6
+	VMULPS       Z7, Z27, Z7
 	VADDPS       Z1, Z0, Z0
 	VADDPS       Z3, Z2, Z1
-	VADDPS       Z5, Z4, Z2
-	VADDPS       Z7, Z6, Z3
+	VMULPS       Z4, Z4, Z2
+	VMULPS       Z5, Z5, Z3
 	VCMPPS       $0x02, Z25, Z0, K1
+	VMULPS       Z6, Z6, Z4
 	VCMPPS       $0x02, Z25, Z1, K2
+	VMULPS       Z7, Z7, Z5
 	VSQRTPS      Z0, Z0
 	VSQRTPS      Z1, Z1
-	VCMPPS       $0x02, Z25, Z2, K3
-	VCMPPS       $0x02, Z25, Z3, K4
-	VSQRTPS      Z2, Z2
-	VSQRTPS      Z3, Z3
-	VBROADCASTSS (R10)(R8*4), Z4
-	VPCMPD       $0x04, Z4, Z22, K1, K1
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS (R10)(R8*4), Z3
+	VPCMPD       $0x04, Z3, Z22, K1, K1
 	CMPB         144(DX), $0x00
 	JNE          count9
 
 counted10:
-	VBROADCASTSS 4(R10)(R8*4), Z4
-	VPCMPD       $0x04, Z4, Z22, K2, K2
+	VBROADCASTSS 4(R10)(R8*4), Z3
+	VPCMPD       $0x04, Z3, Z22, K2, K2
 	CMPB         144(DX), $0x00
 	JNE          count11
 
 counted12:
+	VADDPS       Z5, Z4, Z3
+	VCMPPS       $0x02, Z25, Z2, K3
+	VSQRTPS      Z2, Z2
+	VCMPPS       $0x02, Z25, Z3, K4
+	VSQRTPS      Z3, Z3
 	VBROADCASTSS 8(R10)(R8*4), Z4
 	VPCMPD       $0x04, Z4, Z22, K3, K3
 	CMPB         144(DX), $0x00
@@ -706,65 +706,65 @@ counted14:
 counted16:
 	VADDPS       Z0, Z21, Z0
 	VADDPS       Z1, Z21, Z1
-	VADDPS       Z2, Z21, Z2
-	VADDPS       Z3, Z21, Z3
 	VXORPS       Z4, Z4, Z4
 	VADDPS       Z0, Z4, Z4
 	VXORPS       Z0, Z0, Z0
 	VADDPS       Z1, Z0, Z0
-	VXORPS       Z1, Z1, Z1
-	VADDPS       Z2, Z1, Z1
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z21, Z1
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z3
-	VDIVPS.Z     Z4, Z3, K1, Z3
+	VBROADCASTSS (R12)(R11*4), Z2
+	VDIVPS.Z     Z4, Z2, K1, Z2
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z4
 	VDIVPS.Z     Z0, Z4, K2, Z0
+	VADDPS       Z3, Z21, Z3
+	VADDPS       Z26, Z2, Z4
+	VADDPS       Z26, Z0, Z5
+	VXORPS       Z6, Z6, Z6
+	VADDPS       Z1, Z6, Z6
+	VXORPS       Z1, Z1, Z1
+	VADDPS       Z3, Z1, Z1
+	VSUBPS       Z26, Z4, Z3
+	VSUBPS       Z26, Z5, Z7
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z4
-	VDIVPS.Z     Z1, Z4, K3, Z1
+	VBROADCASTSS (R12)(R11*4), Z8
+	VDIVPS.Z     Z6, Z8, K3, Z6
 	MOVLQZX      12(R10)(R8*4), R11
 	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z4
-	VDIVPS.Z     Z2, Z4, K4, Z2
-	VADDPS       Z26, Z3, Z4
-	VADDPS       Z26, Z0, Z5
-	VADDPS       Z26, Z1, Z6
-	VADDPS       Z26, Z2, Z7
-	VSUBPS       Z26, Z4, Z8
-	VSUBPS       Z26, Z5, Z9
-	VPADDD       Z4, Z30, Z10
-	VMOVUPS      Z28, Z11
-	VPTERNLOGD   $0xf6, Z23, Z4, Z11
-	VSUBPS       Z26, Z6, Z4
-	VSUBPS       Z26, Z7, Z12
-	VPADDD       Z5, Z10, Z10
-	VMOVUPS      Z11, Z13
-	VPTERNLOGD   $0xf6, Z23, Z5, Z13
-	VSUBPS       Z8, Z3, Z3
-	VSUBPS       Z9, Z0, Z0
-	VSUBPS       Z4, Z1, Z1
-	VSUBPS       Z12, Z2, Z2
-	VPADDD       Z6, Z10, Z4
-	VMOVUPS      Z13, Z5
-	VPTERNLOGD   $0xf6, Z23, Z6, Z5
-	VADDPS       Z24, Z3, Z3
-	VADDPS       Z24, Z0, Z0
-	VPADDD       Z7, Z4, Z30
-	VMOVUPS      Z5, Z4
-	VPTERNLOGD   $0xf6, Z23, Z7, Z4
-	VADDPS       Z24, Z1, Z1
+	VBROADCASTSS (R12)(R11*4), Z8
+	VDIVPS.Z     Z1, Z8, K4, Z1
+	VPADDD       Z4, Z30, Z8
+	VMOVUPS      Z28, Z9
+	VPTERNLOGD   $0xf6, Z23, Z4, Z9
+	VSUBPS       Z3, Z2, Z2
+	VSUBPS       Z7, Z0, Z0
+	VADDPS       Z26, Z6, Z3
+	VADDPS       Z26, Z1, Z4
+	VPADDD       Z5, Z8, Z7
+	VMOVUPS      Z9, Z8
+	VPTERNLOGD   $0xf6, Z23, Z5, Z8
 	VADDPS       Z24, Z2, Z2
-	VPADDD       Z3, Z31, Z3
-	VPADDD       Z0, Z3, Z0
-	VPADDD       Z1, Z0, Z0
-	VPADDD       Z2, Z0, Z31
-	VMOVUPS      Z4, Z28
+	VADDPS       Z24, Z0, Z0
+	VSUBPS       Z26, Z3, Z5
+	VSUBPS       Z26, Z4, Z9
+	VPADDD       Z3, Z7, Z7
+	VMOVUPS      Z8, Z10
+	VPTERNLOGD   $0xf6, Z23, Z3, Z10
+	VPADDD       Z2, Z31, Z2
+	VSUBPS       Z5, Z6, Z3
+	VSUBPS       Z9, Z1, Z1
+	VPADDD       Z0, Z2, Z0
+	VPADDD       Z4, Z7, Z30
+	VMOVUPS      Z10, Z2
+	VPTERNLOGD   $0xf6, Z23, Z4, Z2
+	VADDPS       Z24, Z3, Z3
+	VADDPS       Z24, Z1, Z1
+	VPADDD       Z3, Z0, Z0
+	VPADDD       Z1, Z0, Z31
+	VMOVUPS      Z2, Z28
 	ADDQ         $0x04, R9
 	ADDQ         $0x04, R8
 	JNZ          several6
@@ -907,7 +907,7 @@ count18:
 
 // func wander_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·wander_avx512(SB), $3200-8
+TEXT ·wander_avx512(SB), $3264-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -933,54 +933,54 @@ TEXT ·wander_avx512(SB), $3200-8
 	VBROADCASTSS 16(CX), Z3
 	VMOVUPS      Z3, Z24
 	VCVTDQ2PS    Z3, Z4
-	VMOVUPS      Z4, 320(AX)
+	VMOVUPS      Z4, 256(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z5
 	VMOVUPS      Z5, Z23
 	VCVTDQ2PS    Z5, Z6
-	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z6, 320(AX)
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z7
 	VXORPS       Z7, Z2, Z2
 	VMOVUPS      Z2, Z19
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z7
-	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z7, 384(AX)
 	VPADDD       Z7, Z0, Z7
-	VMOVUPS      Z7, 512(AX)
+	VMOVUPS      Z7, 448(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z7
 	VPADDD       Z7, Z1, Z1
-	VMOVUPS      Z1, 576(AX)
+	VMOVUPS      Z1, 512(AX)
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z1
 	VPADDD       Z1, Z0, Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
-	VPSUBD       Z0, Z3, Z1
-	VPSUBD       Z0, Z5, Z7
-	VPADDD       Z0, Z2, Z0
-	VMOVUPS      Z0, 704(AX)
+	VPADDD       Z0, Z2, Z1
+	VMOVUPS      Z1, 640(AX)
 	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Z0
-	VPADDD       Z0, Z2, Z0
-	VMOVUPS      Z0, 768(AX)
+	VBROADCASTSS (AX), Z1
+	VPADDD       Z1, Z2, Z1
+	VMOVUPS      Z1, 704(AX)
 	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z29
-	VDIVPS       Z4, Z0, Z2
-	VMOVUPS      Z2, 832(AX)
-	VDIVPS       Z6, Z0, Z0
-	VMOVUPS      Z0, 896(AX)
-	VBLENDMPS    Z3, Z1, K1, Z0
+	VBROADCASTSS (AX), Z1
+	VMOVUPS      Z1, Z29
+	VDIVPS       Z4, Z1, Z2
+	VMOVUPS      Z2, 768(AX)
+	VDIVPS       Z6, Z1, Z1
+	VMOVUPS      Z1, 832(AX)
+	VPSUBD       Z0, Z3, Z1
+	VPSUBD       Z0, Z5, Z0
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VMOVUPS      Z1, 896(AX)
+	VBLENDMPS    Z5, Z0, K1, Z0
 	VMOVUPS      Z0, 960(AX)
-	VBLENDMPS    Z5, Z7, K1, Z0
-	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x3a83126f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z18
@@ -992,10 +992,10 @@ TEXT ·wander_avx512(SB), $3200-8
 	VMOVUPS      Z0, Z16
 	MOVL         $0x40c90fdb, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0x3f22f983, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x4b400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
@@ -1007,96 +1007,96 @@ TEXT ·wander_avx512(SB), $3200-8
 	VMOVUPS      Z0, Z28
 	MOVL         $0x461c4000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x3fc90000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x39fda000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0x33a22169, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x37d00d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0xbab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3d2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z14
 	MOVL         $0xbf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x3638ef1d, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0xb9500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x3c088889, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z13
 	MOVL         $0xbe2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z30
 	MOVL         $0xbdcccccd, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0xc2ae999a, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
 	MOVL         $0xc2b00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x42b20000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x3fb8aa3b, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x3f318000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVL         $0xb95e8083, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2368(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0x3e2aaaab, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z27
 	MOVL         $0x39500d01, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2496(AX)
+	VMOVUPS      Z0, 2432(AX)
 	MOVL         $0x3ab60b61, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2560(AX)
+	VMOVUPS      Z0, 2496(AX)
 	MOVL         $0x0000007f, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z12
 	MOVL         $0x4e832156, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, Z11
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 192(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2624(AX)
+	VMOVUPS      Z0, 2560(AX)
 	MOVLQZX      76(DX), CX
 
 loop21:
@@ -1108,102 +1108,102 @@ loop21:
 	VPADDD       Z1, Z25, Z1
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
-	VMULPS       1984(AX), Z2, Z2
+	VMULPS       1920(AX), Z2, Z2
 	VPADDD       Z1, Z0, Z0
 	VPROLD       $0x0d, Z1, Z1
 	VXORPS       Z1, Z0, Z1
-	VCMPPS       $0x01, 2048(AX), Z2, K1
-	VMOVUPS      2176(AX), Z3
+	VCMPPS       $0x01, 1984(AX), Z2, K1
+	VMOVUPS      2112(AX), Z3
 	VMINPS       Z2, Z3, Z2
 	VPADDD       Z1, Z0, Z0
 	VPROLD       $0x0f, Z1, Z1
-	VMOVUPS      2112(AX), Z3
+	VMOVUPS      2048(AX), Z3
 	VMAXPS       Z2, Z3, Z2
 	VXORPS       Z1, Z0, Z1
-	VMULPS       2240(AX), Z2, Z3
+	VMULPS       2176(AX), Z2, Z3
 	VPADDD       Z1, Z0, Z0
 	VPROLD       $0x1a, Z1, Z1
 	VXORPS       Z1, Z0, Z1
 	VADDPS       Z26, Z3, Z3
 	VPADDD       Z1, Z0, Z0
 	VPROLD       $0x06, Z1, Z1
-	VSUBPS       Z26, Z3, Z4
-	VPSUBD       Z15, Z3, Z3
-	VPADDD       Z0, Z25, Z5
+	VPADDD       Z0, Z25, Z4
 	VXORPS       Z1, Z0, Z0
-	VPSRAD       $0x01, Z3, Z1
-	VPADDD       704(AX), Z0, Z0
-	VMULPS       2304(AX), Z4, Z6
-	VMULPS       2368(AX), Z4, Z4
-	VPADDD       Z12, Z1, Z7
-	VPSUBD       Z1, Z3, Z1
-	VPADDD       Z0, Z5, Z3
+	VSUBPS       Z26, Z3, Z1
+	VPSUBD       Z15, Z3, Z3
+	VPADDD       640(AX), Z0, Z0
+	VPSRAD       $0x01, Z3, Z5
+	VPADDD       Z0, Z4, Z4
 	VPROLD       $0x11, Z0, Z0
-	VPSLLD       $0x17, Z7, Z5
-	VPADDD       Z12, Z1, Z1
-	VXORPS       Z0, Z3, Z0
-	VSUBPS       Z6, Z2, Z2
-	VPSLLD       $0x17, Z1, Z1
-	VPADDD       Z0, Z3, Z3
+	VMULPS       2240(AX), Z1, Z6
+	VMULPS       2304(AX), Z1, Z1
+	VXORPS       Z0, Z4, Z0
+	VPADDD       Z12, Z5, Z7
+	VPSUBD       Z5, Z3, Z3
+	VPADDD       Z0, Z4, Z4
 	VPROLD       $0x1d, Z0, Z0
-	VSUBPS       Z4, Z2, Z2
-	VXORPS       Z0, Z3, Z0
-	VPADDD       Z0, Z3, Z3
+	VSUBPS       Z6, Z2, Z2
+	VPSLLD       $0x17, Z7, Z5
+	VXORPS       Z0, Z4, Z0
+	VPADDD       Z12, Z3, Z3
+	VPADDD       Z0, Z4, Z4
 	VPROLD       $0x10, Z0, Z0
-	VMULPS       Z2, Z2, Z4
-	VMULPS       2432(AX), Z2, Z6
-	VMULPS       Z13, Z2, Z7
-	VMULPS       2496(AX), Z2, Z8
-	VXORPS       Z0, Z3, Z0
-	VPADDD       Z0, Z3, Z3
+	VSUBPS       Z1, Z2, Z1
+	VPSLLD       $0x17, Z3, Z2
+	VXORPS       Z0, Z4, Z0
+	VPADDD       Z0, Z4, Z3
 	VPROLD       $0x18, Z0, Z0
-	VADDPS       Z27, Z6, Z6
-	VADDPS       Z14, Z7, Z7
-	VADDPS       2560(AX), Z8, Z8
-	VPADDD       Z3, Z19, Z9
+	VMULPS       Z1, Z1, Z4
+	VMULPS       2368(AX), Z1, Z6
+	VPADDD       Z3, Z19, Z7
 	VXORPS       Z0, Z3, Z0
-	VPADDD       512(AX), Z0, Z0
-	VMULPS       Z8, Z4, Z3
-	VPADDD       Z0, Z9, Z8
+	VMULPS       Z13, Z1, Z3
+	VMULPS       2432(AX), Z1, Z8
+	VPADDD       448(AX), Z0, Z0
+	VADDPS       Z27, Z6, Z6
+	VPADDD       Z0, Z7, Z7
 	VPROLD       $0x0d, Z0, Z0
-	VXORPS       Z0, Z8, Z0
-	VADDPS       Z3, Z7, Z3
-	VPADDD       Z0, Z8, Z7
+	VADDPS       Z14, Z3, Z3
+	VADDPS       2496(AX), Z8, Z8
+	VXORPS       Z0, Z7, Z0
+	VPADDD       Z0, Z7, Z7
 	VPROLD       $0x0f, Z0, Z0
-	VMULPS       Z3, Z4, Z3
+	VMULPS       Z8, Z4, Z8
 	VXORPS       Z0, Z7, Z0
 	VPADDD       Z0, Z7, Z7
 	VPROLD       $0x1a, Z0, Z0
-	VADDPS       Z3, Z6, Z3
+	VADDPS       Z8, Z3, Z3
 	VXORPS       Z0, Z7, Z0
-	VPADDD       Z0, Z7, Z6
+	VPADDD       Z0, Z7, Z7
 	VPROLD       $0x06, Z0, Z0
 	VMULPS       Z3, Z4, Z3
-	VPADDD       Z6, Z20, Z4
-	VXORPS       Z0, Z6, Z0
-	VPADDD       576(AX), Z0, Z0
-	VADDPS       Z3, Z2, Z2
-	VPADDD       Z0, Z4, Z3
+	VPADDD       Z7, Z20, Z8
+	VXORPS       Z0, Z7, Z0
+	VPADDD       512(AX), Z0, Z0
+	VADDPS       Z3, Z6, Z3
+	VPADDD       Z0, Z8, Z6
 	VPROLD       $0x11, Z0, Z0
-	VADDPS       Z29, Z2, Z2
-	VXORPS       Z0, Z3, Z0
-	VPADDD       Z0, Z3, Z3
+	VXORPS       Z0, Z6, Z0
+	VMULPS       Z3, Z4, Z3
+	VPADDD       Z0, Z6, Z4
 	VPROLD       $0x1d, Z0, Z0
-	VMULPS       Z5, Z2, Z2
+	VXORPS       Z0, Z4, Z0
+	VADDPS       Z3, Z1, Z1
+	VPADDD       Z0, Z4, Z3
+	VPROLD       $0x10, Z0, Z0
+	VADDPS       Z29, Z1, Z1
 	VXORPS       Z0, Z3, Z0
 	VPADDD       Z0, Z3, Z3
-	VPROLD       $0x10, Z0, Z0
-	VMULPS       Z1, Z2, Z1
-	VXORPS       Z0, Z3, Z0
-	VPADDD       Z0, Z3, Z2
 	VPROLD       $0x18, Z0, Z0
-	VBLENDMPS    Z21, Z1, K1, Z1
-	VPADDD       Z2, Z25, Z3
-	VXORPS       Z0, Z2, Z0
-	VPADDD       768(AX), Z0, Z0
-	VPADDD       Z0, Z3, Z2
+	VMULPS       Z5, Z1, Z1
+	VPADDD       Z3, Z25, Z4
+	VXORPS       Z0, Z3, Z0
+	VPADDD       704(AX), Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VPADDD       Z0, Z4, Z2
 	VPROLD       $0x0d, Z0, Z0
 	VXORPS       Z0, Z2, Z0
+	VBLENDMPS    Z21, Z1, K1, Z1
 	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x0f, Z0, Z0
 	VXORPS       Z0, Z2, Z0
@@ -1212,56 +1212,56 @@ loop21:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z3
 	VPADDD       laneNumbers<>+0(SB), Z3, Z3
-	VMOVUPS      2624(AX), Z4
+	VMOVUPS      2560(AX), Z4
 	VPCMPD       $0x01, Z4, Z3, K1
 	VXORPS       Z0, Z2, Z0
 	VPADDD       Z0, Z2, Z2
 	VPROLD       $0x06, Z0, Z0
 	VXORPS       Z0, Z2, Z0
 	VPADDD       Z2, Z19, Z2
-	VPADDD       640(AX), Z0, Z0
+	VPADDD       576(AX), Z0, Z0
 	VPSRLD       $0x08, Z2, Z2
 	VPSRLD       $0x08, Z0, Z0
 	VCVTDQ2PS    Z2, Z2
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z18, Z2, Z2
 	VMULPS       Z18, Z0, Z0
-	VMULPS       1152(AX), Z2, Z2
-	VMOVUPS      1088(AX), Z3
+	VMULPS       1088(AX), Z2, Z2
+	VMOVUPS      1024(AX), Z3
 	VCMPPS       $0x01, Z0, Z3, K2
-	VMULPS       1216(AX), Z2, Z0
+	VMULPS       1152(AX), Z2, Z0
 	VANDPS       Z28, Z2, Z3
 	VBLENDMPS    Z31, Z22, K2, Z4
-	VCMPPS       $0x02, 1280(AX), Z3, K3
+	VCMPPS       $0x02, 1216(AX), Z3, K3
 	VADDPS       Z26, Z0, Z0
 	VPSUBD       Z15, Z0, Z3
 	VSUBPS       Z26, Z0, Z0
-	VANDPS       448(AX), Z3, Z5
+	VANDPS       384(AX), Z3, Z5
 	VANDPS       Z22, Z3, Z3
-	VMULPS       1344(AX), Z0, Z6
-	VMULPS       1408(AX), Z0, Z7
-	VMULPS       1472(AX), Z0, Z0
+	VMULPS       1280(AX), Z0, Z6
+	VMULPS       1344(AX), Z0, Z7
 	VPCMPD       $0x00, Z31, Z5, K4
 	VPCMPD       $0x00, Z31, Z3, K5
+	VMULPS       1408(AX), Z0, Z0
 	VSUBPS       Z6, Z2, Z2
 	VSUBPS       Z7, Z2, Z2
 	VSUBPS       Z0, Z2, Z0
-	VMOVUPS      1536(AX), Z2
+	VMOVUPS      1472(AX), Z2
 	VBLENDMPS    Z0, Z2, K3, Z0
 	VMULPS       Z0, Z0, Z2
-	VMULPS       1600(AX), Z2, Z3
+	VMULPS       1536(AX), Z2, Z3
 	VMULPS       Z2, Z0, Z5
-	VMULPS       1792(AX), Z2, Z6
-	VADDPS       1664(AX), Z3, Z3
-	VADDPS       1856(AX), Z6, Z6
+	VMULPS       1728(AX), Z2, Z6
+	VADDPS       1600(AX), Z3, Z3
+	VADDPS       1792(AX), Z6, Z6
 	VMULPS       Z3, Z2, Z3
 	VMULPS       Z6, Z2, Z6
 	VADDPS       Z14, Z3, Z3
 	VADDPS       Z13, Z6, Z6
 	VMULPS       Z3, Z2, Z3
 	VMULPS       Z6, Z2, Z6
-	VADDPS       1728(AX), Z3, Z3
-	VADDPS       1920(AX), Z6, Z6
+	VADDPS       1664(AX), Z3, Z3
+	VADDPS       1856(AX), Z6, Z6
 	VMULPS       Z3, Z2, Z2
 	VMULPS       Z6, Z5, Z3
 	VADDPS       Z29, Z2, Z2
@@ -1277,8 +1277,8 @@ loop21:
 	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z16, Z0
 	VMULPS       Z1, Z16, Z1
-	VMULPS       896(AX), Z0, Z2
-	VMULPS       832(AX), Z1, Z3
+	VMULPS       832(AX), Z0, Z2
+	VMULPS       768(AX), Z1, Z3
 	VRNDSCALEPS  $0x09, Z2, Z5
 	VRNDSCALEPS  $0x09, Z3, Z6
 	VSUBPS       Z5, Z2, Z2
@@ -1289,125 +1289,126 @@ loop21:
 	VCMPPS       $0x02, Z3, Z27, K4
 	VBLENDMPS    Z7, Z5, K3, Z2
 	VBLENDMPS    Z8, Z6, K4, Z3
-	VMULPS       384(AX), Z2, Z2
-	VMULPS       320(AX), Z3, Z3
+	VMULPS       320(AX), Z2, Z2
+	VMULPS       256(AX), Z3, Z3
 	VSUBPS       Z2, Z0, Z2
 	VSUBPS       Z3, Z1, Z3
 	KMOVW        64(AX), K3
 	VBLENDMPS    Z0, Z2, K3, Z0
 	VBLENDMPS    Z1, Z3, K3, Z1
 	VCMPPS       $0x01, Z0, Z17, K4
-	VMOVUPS      128(AX), Z2
-	VCMPPS       $0x02, Z0, Z2, K5
-	VRNDSCALEPS  $0x09, Z0, Z3
+	VCMPPS       $0x02, Z0, Z11, K5
+	VRNDSCALEPS  $0x09, Z0, Z2
 	VCMPPS       $0x01, Z1, Z17, K6
-	VCMPPS       $0x02, Z1, Z2, K7
-	VRNDSCALEPS  $0x09, Z1, Z2
-	VSUBPS       Z3, Z0, Z0
-	VADDPS       Z29, Z3, Z5
-	VSUBPS       Z2, Z1, Z1
-	VADDPS       Z29, Z2, Z6
-	KMOVW        K1, 2688(AX)
-	KANDNW       K4, K5, K1
-	KNOTW        K5, K5
-	KMOVW        K2, 2752(AX)
-	VCMPPS       $0x02, Z0, Z27, K2
-	KMOVW        K2, 2816(AX)
-	KANDNW       K6, K7, K2
+	VCMPPS       $0x02, Z1, Z11, K7
+	VRNDSCALEPS  $0x09, Z1, Z3
+	VSUBPS       Z2, Z0, Z0
+	VADDPS       Z29, Z2, Z5
+	VSUBPS       Z3, Z1, Z1
+	VADDPS       Z29, Z3, Z6
+	KMOVW        K1, 2624(AX)
+	KANDNW       K6, K7, K1
 	KNOTW        K7, K7
-	KMOVW        K6, 2880(AX)
-	KANDW        K3, K1, K6
-	KANDNW       K1, K3, K1
-	KMOVW        K6, 2944(AX)
-	VCMPPS       $0x02, Z1, Z27, K6
-	KANDNW       K5, K4, K4
-	KANDW        K3, K2, K5
-	KANDNW       K2, K3, K2
-	KMOVW        2880(AX), K3
-	KANDNW       K7, K3, K3
-	KMOVW        2816(AX), K7
-	VBLENDMPS    Z5, Z3, K7, Z0
-	VBLENDMPS    Z30, Z28, K4, Z1
-	VBLENDMPS    Z30, Z28, K3, Z3
-	VBLENDMPS    Z6, Z2, K6, Z2
-	VMOVUPS      192(AX), Z5
-	VCMPPS       $0x02, Z0, Z5, K3
-	VMOVUPS      256(AX), Z6
-	VCMPPS       $0x02, Z0, Z6, K4
-	VCMPPS       $0x01, Z21, Z0, K6
-	VCVTTPS2DQ   Z0, Z0
-	VCMPPS       $0x02, Z2, Z5, K7
+	KMOVW        K2, 2688(AX)
+	KANDNW       K4, K5, K2
+	KMOVW        K4, 2752(AX)
+	VCMPPS       $0x02, Z0, Z27, K4
 	KMOVW        K5, 2816(AX)
-	VCMPPS       $0x02, Z2, Z6, K5
-	KMOVW        K2, 2880(AX)
+	KANDW        K3, K1, K5
+	KMOVW        K5, 2880(AX)
+	VCMPPS       $0x02, Z1, Z27, K5
+	KANDNW       K1, K3, K1
+	KANDNW       K7, K6, K6
+	KANDW        K3, K2, K7
+	KANDNW       K2, K3, K2
+	VBLENDMPS    Z30, Z28, K6, Z0
+	VBLENDMPS    Z5, Z2, K4, Z1
+	VBLENDMPS    Z6, Z3, K5, Z2
+	KMOVW        2816(AX), K3
+	KNOTW        K3, K3
+	VMOVUPS      128(AX), Z3
+	VCMPPS       $0x02, Z1, Z3, K4
+	VMOVUPS      192(AX), Z5
+	VCMPPS       $0x02, Z1, Z5, K5
+	VCMPPS       $0x02, Z2, Z3, K6
+	KMOVW        K7, 2816(AX)
+	VCMPPS       $0x02, Z2, Z5, K7
+	KMOVW        K2, 2944(AX)
 	VCMPPS       $0x01, Z21, Z2, K2
 	VCVTTPS2DQ   Z2, Z2
 	KMOVW        K1, 3008(AX)
-	KNOTW        K3, K1
-	KANDNW       K4, K3, K3
+	VCMPPS       $0x01, Z21, Z1, K1
+	VCVTTPS2DQ   Z1, Z1
 	KMOVW        K2, 3072(AX)
-	KNOTW        K7, K2
-	KANDNW       K5, K7, K7
-	KANDNW       K1, K4, K1
-	VBLENDMPS    Z0, Z28, K3, Z0
+	KNOTW        K4, K2
+	KANDNW       K5, K4, K4
+	KMOVW        K4, 3136(AX)
+	KNOTW        K6, K4
+	KANDNW       K7, K6, K6
 	KANDNW       K2, K5, K2
-	VBLENDMPS    Z2, Z28, K7, Z2
-	KANDNW       K1, K6, K3
-	KANDW        K1, K6, K1
-	KMOVW        3072(AX), K4
-	KANDNW       K2, K4, K5
-	KANDW        K2, K4, K2
-	VBLENDMPS    Z30, Z0, K1, Z0
+	KMOVW        2752(AX), K5
+	KANDNW       K3, K5, K3
+	KANDNW       K4, K7, K4
+	VBLENDMPS    Z2, Z28, K6, Z2
+	KANDNW       K2, K1, K5
+	KANDW        K2, K1, K1
+	KMOVW        3072(AX), K2
+	KANDNW       K4, K2, K6
+	KANDW        K4, K2, K2
+	KMOVW        3136(AX), K4
+	VBLENDMPS    Z1, Z28, K4, Z1
+	VBLENDMPS    Z30, Z28, K3, Z3
 	VBLENDMPS    Z30, Z2, K2, Z2
-	VBLENDMPS    Z31, Z0, K3, Z0
-	VBLENDMPS    Z31, Z2, K5, Z2
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z5
-	VPADDD       Z0, Z5, Z0
+	VBLENDMPS    Z30, Z1, K1, Z1
+	VBLENDMPS    Z31, Z2, K6, Z2
+	VBLENDMPS    Z31, Z1, K5, Z1
 	MOVQ         72(BX), SI
 	VMOVUPS      (SI)(CX*4), Z5
 	VPADDD       Z2, Z5, Z2
-	VPCMPD       $0x01, Z23, Z0, K1
-	VPCMPD       $0x01, Z31, Z0, K2
-	VPSUBD       Z23, Z0, Z5
-	VPADDD       Z0, Z23, Z6
-	VPCMPD       $0x01, Z24, Z2, K3
-	VPCMPD       $0x01, Z31, Z2, K4
-	VPSUBD       Z24, Z2, Z7
-	VPADDD       Z2, Z24, Z8
-	KANDNW       K1, K2, K5
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Z5
+	VPADDD       Z1, Z5, Z1
+	VPCMPD       $0x01, Z24, Z2, K1
+	VPCMPD       $0x01, Z31, Z2, K2
+	VPSUBD       Z24, Z2, Z5
+	VPADDD       Z2, Z24, Z6
+	KANDNW       K1, K2, K3
 	KNOTW        K2, K2
-	KANDNW       K3, K4, K6
-	KNOTW        K4, K4
+	VPCMPD       $0x01, Z23, Z1, K4
+	VPCMPD       $0x01, Z31, Z1, K5
 	KANDNW       K2, K1, K1
-	KANDNW       K4, K3, K2
+	VPSUBD       Z23, Z1, Z7
+	KANDNW       K4, K5, K2
+	KNOTW        K5, K5
 	VBLENDMPS    Z5, Z6, K1, Z5
-	VBLENDMPS    Z7, Z8, K2, Z6
-	VBLENDMPS    Z0, Z5, K5, Z5
-	VBLENDMPS    Z2, Z6, K6, Z6
+	VPADDD       Z1, Z23, Z6
+	KANDNW       K5, K4, K1
+	VBLENDMPS    Z2, Z5, K3, Z5
+	VBLENDMPS    Z7, Z6, K1, Z6
 	KMOVW        3008(AX), K1
-	VBLENDMPS    Z5, Z1, K1, Z1
+	VBLENDMPS    Z5, Z0, K1, Z0
+	VBLENDMPS    Z1, Z6, K2, Z5
 	KMOVW        2880(AX), K1
-	VBLENDMPS    Z6, Z3, K1, Z3
+	VBLENDMPS    Z2, Z0, K1, Z0
 	KMOVW        2944(AX), K1
-	VBLENDMPS    Z0, Z1, K1, Z0
-	KMOVW        2816(AX), K1
-	VBLENDMPS    Z2, Z3, K1, Z1
+	VBLENDMPS    Z5, Z3, K1, Z2
+	VMOVUPS      896(AX), Z3
+	VPCMPUD      $0x05, Z0, Z3, K1
+	KMOVW        2816(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z1
 	VMOVUPS      960(AX), Z2
-	VPCMPUD      $0x05, Z1, Z2, K1
-	VMOVUPS      1024(AX), Z2
-	VPCMPUD      $0x05, Z0, Z2, K1, K1
-	KMOVW        2752(AX), K2
-	KANDNW       K2, K1, K1
+	VPCMPUD      $0x05, Z1, Z2, K1, K1
 	KMOVW        2688(AX), K2
+	KANDNW       K2, K1, K1
+	KMOVW        2624(AX), K2
 	KANDW        K1, K2, K1
 	VBLENDMPS    Z22, Z31, K1, Z2
 	MOVQ         120(BX), SI
 	VMOVUPS      Z4, K2, (SI)(CX*4)
 	MOVQ         72(BX), SI
-	VMOVUPS      Z1, K2, (SI)(CX*4)
-	MOVQ         96(BX), SI
 	VMOVUPS      Z0, K2, (SI)(CX*4)
+	MOVQ         96(BX), SI
+	VMOVUPS      Z1, K2, (SI)(CX*4)
 	VPTESTMD     Z2, Z2, K1
 	KORTESTW     K1, K1
 	JZ           sound22

@@ -75,71 +75,71 @@ TEXT ·claimPlace_avx2(SB), $1600-8
 	VBROADCASTSS 20(CX), Y4
 	VDIVPS       Y4, Y3, Y5
 	VMOVUPS      Y5, 896(AX)
+	VPXOR        ones<>+0(SB), Y2, Y5
+	VMOVUPS      Y5, 512(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y6
+	VMOVUPS      Y6, 96(AX)
+	VANDPS       Y6, Y0, Y0
+	VMOVUPS      Y0, 544(AX)
+	VANDPS       Y6, Y1, Y0
+	VMOVUPS      Y0, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Y5
-	VMOVUPS      Y5, 256(AX)
-	VCVTDQ2PS    Y5, Y6
+	VBROADCASTSS 24(CX), Y0
+	VMOVUPS      Y0, 256(AX)
+	VCVTDQ2PS    Y0, Y1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 160(AX)
+	VPSUBD       Y7, Y0, Y8
+	VMOVUPS      Y8, 928(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y7
-	VPSRLD       $0x10, Y7, Y8
-	VMOVUPS      Y8, 512(AX)
+	VBROADCASTSS 36(CX), Y8
+	VPSRLD       $0x10, Y8, Y9
+	VMOVUPS      Y9, 608(AX)
+	VANDPS       Y6, Y8, Y8
+	VMOVUPS      Y8, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Y8
-	VMOVUPS      Y8, 928(AX)
+	VMOVUPS      Y8, 960(AX)
 	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 544(AX)
+	VMOVUPS      Y9, 672(AX)
+	VANDPS       Y6, Y8, Y6
+	VMOVUPS      Y6, 704(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Y9
-	VMOVUPS      Y9, 288(AX)
-	VCVTDQ2PS    Y9, Y10
-	VPXOR        ones<>+0(SB), Y2, Y11
-	VMOVUPS      Y11, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y12
-	VMOVUPS      Y12, 96(AX)
-	VANDPS       Y12, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	VANDPS       Y12, Y1, Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
-	VPSUBD       Y0, Y5, Y1
-	VMOVUPS      Y1, 960(AX)
-	VANDPS       Y12, Y7, Y1
-	VMOVUPS      Y1, 672(AX)
-	VANDPS       Y12, Y8, Y1
-	VMOVUPS      Y1, 704(AX)
+	VBROADCASTSS 44(CX), Y6
+	VDIVPS       Y6, Y3, Y8
+	VMOVUPS      Y8, 992(AX)
+	VDIVPS       Y1, Y3, Y8
+	VMOVUPS      Y8, 1024(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Y1
-	VDIVPS       Y1, Y3, Y7
-	VMOVUPS      Y7, 992(AX)
-	VPSUBD       Y0, Y9, Y0
-	VMOVUPS      Y0, 1024(AX)
-	VCMPPS       $0x00, Y4, Y4, Y0
-	VMINPS       Y1, Y4, Y1
-	VPMINSD      Y9, Y5, Y5
-	VDIVPS       Y6, Y3, Y7
+	VBROADCASTSS 48(CX), Y8
+	VMOVUPS      Y8, 288(AX)
+	VCVTDQ2PS    Y8, Y9
+	VPSUBD       Y7, Y8, Y7
 	VMOVUPS      Y7, 1056(AX)
-	VDIVPS       Y10, Y3, Y3
+	VCMPPS       $0x00, Y4, Y4, Y7
+	VMINPS       Y6, Y4, Y6
+	VPMINSD      Y8, Y0, Y0
+	VDIVPS       Y9, Y3, Y3
 	VMOVUPS      Y3, 1088(AX)
-	VMULPS       Y10, Y6, Y3
-	VCVTDQ2PS    Y5, Y5
-	VBLENDVPS    Y0, Y1, Y4, Y0
+	VMULPS       Y9, Y1, Y1
+	VBLENDVPS    Y7, Y6, Y4, Y3
+	VCVTDQ2PS    Y0, Y0
+	VXORPS       Y4, Y4, Y4
+	VADDPS       Y3, Y4, Y4
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 320(AX)
-	VCMPPS       $0x02, Y3, Y1, Y4
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y0, Y1, Y1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMULPS       Y0, Y5, Y0
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Y3
-	VDIVPS       Y1, Y3, Y1
+	VMOVUPS      Y3, 320(AX)
+	VCMPPS       $0x02, Y1, Y3, Y6
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Y1
+	VDIVPS       Y4, Y1, Y1
 	VMOVUPS      Y1, 1120(AX)
-	VPOR         Y11, Y4, Y1
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VPOR         Y5, Y6, Y1
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Y3
 	MOVL         $0x4a800000, (AX)
@@ -207,265 +207,265 @@ loop1:
 	VPMULLD      864(AX), Y0, Y4
 	VPSRLD       $0x10, Y0, Y5
 	VANDPS       96(AX), Y0, Y0
-	VPMULLD      928(AX), Y2, Y6
-	VPSRLD       $0x10, Y2, Y7
-	VANDPS       96(AX), Y2, Y2
-	VPMULLD      416(AX), Y5, Y8
+	VPMULLD      960(AX), Y2, Y6
+	VPMULLD      416(AX), Y5, Y7
+	VPMULLD      544(AX), Y5, Y8
 	VPMULLD      416(AX), Y0, Y9
-	VPMULLD      608(AX), Y0, Y10
-	VPMULLD      608(AX), Y5, Y11
-	VPMULLD      448(AX), Y5, Y12
-	VPMULLD      448(AX), Y0, Y13
-	VPMULLD      640(AX), Y0, Y0
-	VPMULLD      640(AX), Y5, Y5
-	VPMULLD      512(AX), Y7, Y14
-	VPMULLD      512(AX), Y2, Y15
-	VMOVUPS      Y3, 1344(AX)
-	VPMULLD      672(AX), Y2, Y3
-	VMOVUPS      Y1, 1376(AX)
-	VPMULLD      672(AX), Y7, Y1
-	VMOVUPS      Y6, 1408(AX)
-	VPMULLD      544(AX), Y7, Y6
-	VMOVUPS      Y4, 1440(AX)
-	VPMULLD      544(AX), Y2, Y4
-	VPMULLD      704(AX), Y2, Y2
-	VPMULLD      704(AX), Y7, Y7
+	VPMULLD      544(AX), Y0, Y10
+	VPMULLD      448(AX), Y5, Y11
+	VPMULLD      448(AX), Y0, Y12
+	VPMULLD      576(AX), Y0, Y0
+	VPMULLD      576(AX), Y5, Y5
+	VPSRLD       $0x10, Y2, Y13
+	VANDPS       96(AX), Y2, Y2
 	VPSRLD       $0x10, Y10, Y10
-	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      608(AX), Y13, Y14
+	VPMULLD      608(AX), Y2, Y15
+	VMOVUPS      Y3, 1344(AX)
+	VPMULLD      640(AX), Y2, Y3
 	VPADDD       Y10, Y9, Y9
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      640(AX), Y13, Y10
+	VMOVUPS      Y1, 1376(AX)
+	VPMULLD      672(AX), Y13, Y1
+	VMOVUPS      Y1, 1408(AX)
+	VPSRLD       $0x10, Y9, Y1
+	VANDPS       96(AX), Y9, Y9
+	VPADDD       Y0, Y12, Y0
+	VPMULLD      672(AX), Y2, Y12
+	VPADDD       Y1, Y7, Y1
+	VPADDD       Y9, Y8, Y7
+	VPSRLD       $0x10, Y0, Y8
+	VANDPS       96(AX), Y0, Y0
+	VPSRLD       $0x10, Y7, Y7
 	VPSRLD       $0x10, Y3, Y3
-	VPADDD       Y0, Y13, Y0
+	VPADDD       Y8, Y11, Y8
+	VPADDD       Y0, Y5, Y0
+	VPADDD       Y7, Y1, Y1
+	VPADDD       Y3, Y15, Y3
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      704(AX), Y2, Y2
+	VPADDD       Y1, Y4, Y4
+	VPSRLD       $0x10, Y3, Y5
+	VPADDD       Y0, Y8, Y0
+	VANDPS       96(AX), Y3, Y3
+	VPADDD       768(AX), Y4, Y7
+	VPMAXUD      Y1, Y4, Y8
+	VPCMPEQD     Y4, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VPADDD       160(AX), Y0, Y1
+	VPADDD       Y5, Y14, Y4
+	VPMAXUD      768(AX), Y7, Y5
+	VPCMPEQD     Y7, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPSRLD       $0x08, Y7, Y7
+	VBLENDVPS    Y8, Y1, Y0, Y0
+	VPADDD       Y3, Y10, Y1
+	VCVTDQ2PS    Y7, Y3
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       1184(AX), Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       Y2, Y12, Y2
+	VPMULLD      704(AX), Y13, Y7
+	VPADDD       160(AX), Y0, Y8
+	VPADDD       Y1, Y4, Y1
+	VMULPS       800(AX), Y3, Y3
+	VPSRLD       $0x10, Y2, Y4
+	VBLENDVPS    Y5, Y8, Y0, Y0
+	VPADDD       Y1, Y6, Y5
+	VPADDD       1408(AX), Y4, Y4
+	VANDPS       96(AX), Y2, Y2
+	VPADDD       832(AX), Y5, Y6
+	VPMAXUD      Y1, Y5, Y8
+	VPCMPEQD     Y5, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VSUBPS       352(AX), Y3, Y1
+	VPADDD       Y2, Y7, Y2
+	VPMAXUD      832(AX), Y6, Y3
+	VPCMPEQD     Y6, Y3, Y3
+	VPXOR        ones<>+0(SB), Y3, Y3
+	VPSRLD       $0x08, Y6, Y5
 	VPSRLD       $0x10, Y2, Y2
 	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Y10
-	VMOVUPS      192(AX), Y13
-	VMOVUPS      Y7, 1472(AX)
-	VCMPPS       $0x01, Y10, Y13, Y7
-	VMOVUPS      Y7, 1504(AX)
-	VPSRLD       $0x10, Y9, Y7
-	VANDPS       96(AX), Y9, Y9
-	VPADDD       Y3, Y15, Y3
-	VPSRLD       $0x10, Y0, Y15
-	VANDPS       96(AX), Y0, Y0
-	VPADDD       Y2, Y4, Y2
-	VMULPS       1120(AX), Y10, Y4
-	VPADDD       Y7, Y8, Y7
-	VPADDD       Y9, Y11, Y8
-	VPSRLD       $0x10, Y3, Y9
-	VANDPS       96(AX), Y3, Y3
-	VPADDD       Y15, Y12, Y10
-	VPADDD       Y0, Y5, Y0
-	VPSRLD       $0x10, Y2, Y5
-	VANDPS       96(AX), Y2, Y2
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y9, Y14, Y9
-	VPADDD       Y3, Y1, Y1
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y3
-	VPADDD       laneNumbers<>+0(SB), Y3, Y3
-	VMOVUPS      1312(AX), Y11
-	VPCMPGTD     Y3, Y11, Y12
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y5, Y6, Y3
-	VPADDD       1472(AX), Y2, Y2
-	VMULPS       1248(AX), Y4, Y5
-	VPADDD       Y8, Y7, Y6
-	VPSRLD       $0x10, Y1, Y1
-	VCMPPS       $0x02, 1152(AX), Y4, Y7
-	VPADDD       Y0, Y10, Y0
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       1440(AX), Y6, Y8
-	VPADDD       Y1, Y9, Y1
-	VPADDD       160(AX), Y0, Y9
-	VPADDD       Y2, Y3, Y2
-	VPADDD       768(AX), Y8, Y3
-	VPMAXUD      Y6, Y8, Y10
-	VPCMPEQD     Y8, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPADDD       1408(AX), Y1, Y6
-	VPADDD       160(AX), Y2, Y8
-	VPMAXUD      768(AX), Y3, Y11
-	VPCMPEQD     Y3, Y11, Y11
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VBLENDVPS    Y10, Y9, Y0, Y0
-	VPSRLD       $0x08, Y3, Y3
-	VPADDD       832(AX), Y6, Y9
-	VPMAXUD      Y1, Y6, Y10
-	VPCMPEQD     Y6, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPADDD       1184(AX), Y0, Y0
-	VCVTDQ2PS    Y3, Y1
-	VPMAXUD      832(AX), Y9, Y3
-	VPCMPEQD     Y9, Y3, Y3
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VPSRLD       $0x08, Y9, Y6
-	VBLENDVPS    Y10, Y8, Y2, Y2
-	VPADDD       160(AX), Y0, Y8
-	VCVTDQ2PS    Y6, Y6
-	VPADDD       1216(AX), Y2, Y2
-	VBLENDVPS    Y11, Y8, Y0, Y0
-	VMULPS       800(AX), Y1, Y1
-	VPADDD       160(AX), Y2, Y8
-	VMULPS       800(AX), Y6, Y6
-	VBLENDVPS    Y3, Y8, Y2, Y2
-	VSUBPS       352(AX), Y1, Y1
-	VSUBPS       352(AX), Y6, Y3
+	VMOVUPS      (SI)(CX*4), Y6
+	VMOVUPS      192(AX), Y7
+	VCMPPS       $0x01, Y6, Y7, Y9
 	VADDPS       1376(AX), Y1, Y1
-	VADDPS       1344(AX), Y3, Y3
+	VCVTDQ2PS    Y5, Y5
+	VPADDD       Y2, Y4, Y2
+	VMULPS       1120(AX), Y6, Y4
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y6
+	VPADDD       laneNumbers<>+0(SB), Y6, Y6
+	VMOVUPS      1312(AX), Y10
+	VPCMPGTD     Y6, Y10, Y11
 	VROUNDPS     $0x09, Y1, Y6
-	VANDPS       64(AX), Y1, Y8
-	VSUBPS       Y6, Y1, Y9
-	VADDPS       480(AX), Y6, Y10
-	VROUNDPS     $0x09, Y3, Y11
-	VCMPPS       $0x02, 736(AX), Y8, Y14
-	VANDPS       64(AX), Y3, Y8
-	VSUBPS       Y11, Y3, Y15
-	VMOVUPS      Y4, 1344(AX)
-	VADDPS       480(AX), Y11, Y4
-	VMOVUPS      Y5, 1376(AX)
-	VMOVUPS      352(AX), Y5
-	VMOVUPS      Y2, 1408(AX)
-	VCMPPS       $0x02, Y9, Y5, Y2
-	VCMPPS       $0x02, 736(AX), Y8, Y9
-	VPAND        Y7, Y14, Y7
-	VCMPPS       $0x02, Y15, Y5, Y8
-	VBLENDVPS    Y2, Y10, Y6, Y2
-	VPAND        Y7, Y9, Y5
-	VMOVUPS      320(AX), Y6
-	VCMPPS       $0x02, Y2, Y6, Y7
-	VMOVUPS      384(AX), Y9
-	VCMPPS       $0x02, Y2, Y9, Y10
-	VCMPPS       $0x01, Y13, Y2, Y14
-	VCVTTPS2DQ   Y2, Y15
-	VBLENDVPS    Y8, Y4, Y11, Y4
-	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      160(AX), Y2
-	VBLENDVPS    Y5, 32(AX), Y2, Y2
-	VCMPPS       $0x02, Y4, Y6, Y5
-	VCMPPS       $0x02, Y4, Y9, Y8
-	VCMPPS       $0x01, Y13, Y4, Y11
+	VPADDD       160(AX), Y2, Y10
+	VMULPS       800(AX), Y5, Y5
+	VANDPS       64(AX), Y1, Y12
+	VSUBPS       Y6, Y1, Y13
+	VADDPS       480(AX), Y6, Y14
+	VBLENDVPS    Y8, Y10, Y2, Y2
+	VMULPS       1248(AX), Y4, Y8
+	VCMPPS       $0x02, 1152(AX), Y4, Y10
+	VCMPPS       $0x02, 736(AX), Y12, Y15
+	VMOVUPS      352(AX), Y12
+	VMOVUPS      Y4, 1376(AX)
+	VCMPPS       $0x02, Y13, Y12, Y4
+	VPADDD       1216(AX), Y2, Y2
+	VSUBPS       Y12, Y5, Y5
+	VPADDD       160(AX), Y2, Y13
+	VPAND        Y10, Y15, Y10
+	VBLENDVPS    Y4, Y14, Y6, Y4
+	VBLENDVPS    Y3, Y13, Y2, Y2
+	VADDPS       1344(AX), Y5, Y3
+	VMOVUPS      320(AX), Y5
+	VCMPPS       $0x02, Y4, Y5, Y6
+	VMOVUPS      384(AX), Y13
+	VCMPPS       $0x02, Y4, Y13, Y14
+	VCMPPS       $0x01, Y7, Y4, Y15
+	VMOVUPS      Y9, 1344(AX)
+	VCVTTPS2DQ   Y4, Y9
+	VMOVUPS      Y8, 1408(AX)
+	VROUNDPS     $0x09, Y3, Y8
+	VSUBPS       Y4, Y1, Y1
+	VANDPS       64(AX), Y3, Y4
 	VMOVUPS      Y1, 1440(AX)
-	VCVTTPS2DQ   Y4, Y1
-	VPXOR        ones<>+0(SB), Y7, Y13
-	VPANDN       Y10, Y7, Y7
+	VPXOR        ones<>+0(SB), Y6, Y1
+	VPANDN       Y14, Y6, Y6
+	VMOVUPS      Y2, 1472(AX)
+	VSUBPS       Y8, Y3, Y2
+	VMOVUPS      Y11, 1504(AX)
+	VADDPS       480(AX), Y8, Y11
+	VPANDN       Y1, Y14, Y1
+	VMOVUPS      64(AX), Y14
+	VBLENDVPS    Y6, Y9, Y14, Y6
+	VCMPPS       $0x02, 736(AX), Y4, Y9
+	VPANDN       Y1, Y15, Y4
+	VPAND        Y1, Y15, Y1
+	VCMPPS       $0x02, Y2, Y12, Y15
+	VBLENDVPS    Y1, 128(AX), Y6, Y1
+	VPAND        Y10, Y9, Y2
+	VBLENDVPS    Y4, 32(AX), Y1, Y1
+	VBLENDVPS    Y15, Y11, Y8, Y4
+	VMOVUPS      160(AX), Y6
+	VBLENDVPS    Y2, 32(AX), Y6, Y2
+	VPADDD       Y1, Y0, Y0
+	VCMPPS       $0x02, Y4, Y5, Y1
+	VCMPPS       $0x02, Y4, Y13, Y6
+	VCVTDQ2PS    Y0, Y8
+	VCMPPS       $0x01, Y7, Y4, Y9
+	VCVTTPS2DQ   Y4, Y10
 	VSUBPS       Y4, Y3, Y3
-	VANDPS       Y2, Y12, Y2
-	VPANDN       Y13, Y10, Y4
-	VMOVUPS      64(AX), Y10
-	VBLENDVPS    Y7, Y15, Y10, Y7
-	VPXOR        ones<>+0(SB), Y5, Y13
-	VPANDN       Y8, Y5, Y5
-	VPANDN       Y4, Y14, Y15
-	VPAND        Y4, Y14, Y4
-	VPANDN       Y13, Y8, Y8
-	VBLENDVPS    Y5, Y1, Y10, Y1
-	VBLENDVPS    Y4, 128(AX), Y7, Y4
-	VPANDN       Y8, Y11, Y5
-	VPAND        Y8, Y11, Y7
-	VBLENDVPS    Y15, 32(AX), Y4, Y4
-	VBLENDVPS    Y7, 128(AX), Y1, Y1
-	VPADDD       Y4, Y0, Y0
-	VBLENDVPS    Y5, 32(AX), Y1, Y1
-	VCVTDQ2PS    Y0, Y4
-	VPADDD       1408(AX), Y1, Y1
-	VCVTDQ2PS    Y1, Y5
-	VMULPS       1056(AX), Y4, Y4
-	VMULPS       1088(AX), Y5, Y5
-	VROUNDPS     $0x09, Y4, Y4
-	VCMPPS       $0x02, Y4, Y6, Y7
-	VCMPPS       $0x02, Y4, Y9, Y8
-	VCMPPS       $0x01, 192(AX), Y4, Y11
-	VCVTTPS2DQ   Y4, Y4
-	VROUNDPS     $0x09, Y5, Y5
-	VCMPPS       $0x02, Y5, Y6, Y13
-	VCMPPS       $0x02, Y5, Y9, Y6
-	VCMPPS       $0x01, 192(AX), Y5, Y9
-	VCVTTPS2DQ   Y5, Y5
-	VPXOR        ones<>+0(SB), Y7, Y14
-	VPANDN       Y8, Y7, Y7
-	VPANDN       Y14, Y8, Y8
-	VBLENDVPS    Y7, Y4, Y10, Y4
-	VPXOR        ones<>+0(SB), Y13, Y7
-	VPANDN       Y6, Y13, Y13
-	VPANDN       Y8, Y11, Y14
-	VPAND        Y8, Y11, Y8
-	VPANDN       Y7, Y6, Y6
-	VBLENDVPS    Y13, Y5, Y10, Y5
-	VBLENDVPS    Y8, 128(AX), Y4, Y4
-	VPANDN       Y6, Y9, Y7
-	VPAND        Y6, Y9, Y6
-	VBLENDVPS    Y14, 32(AX), Y4, Y4
-	VBLENDVPS    Y6, 128(AX), Y5, Y5
-	VPMULLD      256(AX), Y4, Y4
-	VBLENDVPS    Y7, 32(AX), Y5, Y5
-	VPMULLD      288(AX), Y5, Y5
-	VPSUBD       Y4, Y0, Y4
-	VMOVUPS      224(AX), Y6
-	VBLENDVPS    Y6, Y0, Y4, Y0
-	VPSUBD       Y5, Y1, Y4
-	VMOVUPS      32(AX), Y5
-	VPCMPGTD     Y0, Y5, Y7
-	VPADDD       256(AX), Y0, Y8
-	VBLENDVPS    Y6, Y1, Y4, Y1
-	VMOVUPS      576(AX), Y4
-	VPANDN       Y4, Y7, Y9
-	VPANDN       Y7, Y6, Y7
-	VPCMPGTD     Y1, Y5, Y11
-	VPADDD       288(AX), Y1, Y13
-	VBLENDVPS    Y7, Y8, Y0, Y0
-	VPANDN       Y4, Y11, Y4
+	VMOVUPS      1504(AX), Y4
+	VANDPS       Y2, Y4, Y2
+	VPXOR        ones<>+0(SB), Y1, Y11
+	VPANDN       Y6, Y1, Y1
+	VMULPS       1024(AX), Y8, Y8
 	VPANDN       Y11, Y6, Y6
-	VMOVUPS      256(AX), Y7
-	VPCMPGTD     Y0, Y7, Y8
-	VPSUBD       Y7, Y0, Y7
-	VBLENDVPS    Y6, Y13, Y1, Y1
-	VPANDN       Y9, Y8, Y6
-	VMOVUPS      288(AX), Y8
-	VPCMPGTD     Y1, Y8, Y9
-	VPSUBD       Y8, Y1, Y8
-	VBLENDVPS    Y6, Y7, Y0, Y0
-	VPANDN       Y4, Y9, Y4
-	VPMINSD      960(AX), Y0, Y6
-	VBLENDVPS    Y4, Y8, Y1, Y1
-	VPMAXSD      Y5, Y6, Y4
-	VPMINSD      1024(AX), Y1, Y6
-	VPSUBD       Y4, Y0, Y0
-	VPMAXSD      Y5, Y6, Y5
+	VBLENDVPS    Y1, Y10, Y14, Y1
+	VPANDN       Y6, Y9, Y10
+	VPAND        Y6, Y9, Y6
+	VROUNDPS     $0x09, Y8, Y8
+	VBLENDVPS    Y6, 128(AX), Y1, Y1
+	VCMPPS       $0x02, Y8, Y5, Y6
+	VCMPPS       $0x02, Y8, Y13, Y9
+	VCMPPS       $0x01, Y7, Y8, Y11
+	VCVTTPS2DQ   Y8, Y8
+	VBLENDVPS    Y10, 32(AX), Y1, Y1
+	VPXOR        ones<>+0(SB), Y6, Y10
+	VPANDN       Y9, Y6, Y6
+	VPADDD       1472(AX), Y1, Y1
+	VPANDN       Y10, Y9, Y9
+	VBLENDVPS    Y6, Y8, Y14, Y6
+	VCVTDQ2PS    Y1, Y8
+	VPANDN       Y9, Y11, Y10
+	VPAND        Y9, Y11, Y9
+	VBLENDVPS    Y9, 128(AX), Y6, Y6
+	VMULPS       1088(AX), Y8, Y8
+	VBLENDVPS    Y10, 32(AX), Y6, Y6
+	VPMULLD      256(AX), Y6, Y6
+	VROUNDPS     $0x09, Y8, Y8
+	VCMPPS       $0x02, Y8, Y5, Y9
+	VCMPPS       $0x02, Y8, Y13, Y5
+	VCMPPS       $0x01, Y7, Y8, Y10
+	VCVTTPS2DQ   Y8, Y7
+	VPSUBD       Y6, Y0, Y6
+	VMOVUPS      224(AX), Y8
+	VBLENDVPS    Y8, Y0, Y6, Y0
+	VPXOR        ones<>+0(SB), Y9, Y6
+	VPANDN       Y5, Y9, Y9
+	VMOVUPS      32(AX), Y11
+	VPCMPGTD     Y0, Y11, Y12
+	VPADDD       256(AX), Y0, Y13
+	VPANDN       Y6, Y5, Y5
+	VBLENDVPS    Y9, Y7, Y14, Y6
+	VMOVUPS      512(AX), Y7
+	VPANDN       Y7, Y12, Y9
+	VPANDN       Y12, Y8, Y12
+	VPANDN       Y5, Y10, Y15
+	VPAND        Y5, Y10, Y5
+	VBLENDVPS    Y12, Y13, Y0, Y0
+	VBLENDVPS    Y5, 128(AX), Y6, Y5
+	VMOVUPS      256(AX), Y6
+	VPCMPGTD     Y0, Y6, Y10
+	VPSUBD       Y6, Y0, Y6
+	VBLENDVPS    Y15, Y11, Y5, Y5
+	VPANDN       Y9, Y10, Y9
+	VPMULLD      288(AX), Y5, Y5
+	VBLENDVPS    Y9, Y6, Y0, Y0
+	VPMINSD      928(AX), Y0, Y6
+	VPMAXSD      Y11, Y6, Y6
+	VPSUBD       Y5, Y1, Y5
+	VBLENDVPS    Y8, Y1, Y5, Y1
+	VPSUBD       Y6, Y0, Y0
+	VPCMPGTD     Y1, Y11, Y5
+	VPADDD       288(AX), Y1, Y9
 	VCVTDQ2PS    Y0, Y0
-	VPSUBD       Y5, Y1, Y1
-	VCVTDQ2PS    Y1, Y1
+	VPANDN       Y7, Y5, Y7
+	VPANDN       Y5, Y8, Y5
+	VBLENDVPS    Y5, Y9, Y1, Y1
 	VADDPS       1440(AX), Y0, Y0
-	VXORPS       Y6, Y6, Y6
-	VADDPS       Y0, Y6, Y6
+	VMOVUPS      288(AX), Y5
+	VPCMPGTD     Y1, Y5, Y8
+	VPSUBD       Y5, Y1, Y5
+	VPANDN       Y7, Y8, Y7
+	VXORPS       Y8, Y8, Y8
+	VADDPS       Y0, Y8, Y8
+	VANDPS       Y14, Y0, Y0
+	VBLENDVPS    Y7, Y5, Y1, Y1
+	VCMPPS       $0x00, Y0, Y0, Y5
+	VPMINSD      1056(AX), Y1, Y7
+	VPMAXSD      Y11, Y7, Y7
+	VPSUBD       Y7, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
 	VADDPS       Y1, Y3, Y1
-	VANDPS       Y10, Y0, Y0
-	VCMPPS       $0x00, Y0, Y0, Y3
-	VXORPS       Y7, Y7, Y7
-	VADDPS       Y1, Y7, Y7
-	VANDPS       Y10, Y1, Y1
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y1, Y3, Y3
+	VANDPS       Y14, Y1, Y1
 	VMAXPS       Y1, Y0, Y1
-	VBLENDVPS    Y3, Y1, Y0, Y0
-	VCMPPS       $0x02, 1376(AX), Y0, Y1
-	VMOVUPS      1504(AX), Y0
+	VBLENDVPS    Y5, Y1, Y0, Y0
+	VCMPPS       $0x02, 1408(AX), Y0, Y1
+	VMOVUPS      1344(AX), Y0
 	VPAND        Y0, Y1, Y0
 	VMOVUPS      1280(AX), Y1
-	VBLENDVPS    Y0, 1344(AX), Y1, Y0
+	VBLENDVPS    Y0, 1376(AX), Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y4, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y6, Y4, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y5, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y4, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y6, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y8, Y4, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMASKMOVPS   Y7, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y4, (SI)(CX*4)
 	MOVQ         216(BX), SI
-	VMASKMOVPS   Y1, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y4, (SI)(CX*4)
 	VPTEST       Y2, Y2
 	JZ           sound2
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y2, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y4, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound2:
@@ -683,7 +683,7 @@ sound8:
 
 // func sharePlace_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·sharePlace_avx2(SB), $1568-8
+TEXT ·sharePlace_avx2(SB), $1600-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -713,77 +713,77 @@ TEXT ·sharePlace_avx2(SB), $1568-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Y4
 	VDIVPS       Y4, Y3, Y5
+	VPXOR        ones<>+0(SB), Y2, Y6
+	VMOVUPS      Y6, 512(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 96(AX)
+	VANDPS       Y7, Y0, Y0
+	VMOVUPS      Y0, 544(AX)
+	VANDPS       Y7, Y1, Y0
+	VMOVUPS      Y0, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Y6
-	VMOVUPS      Y6, 256(AX)
-	VCVTDQ2PS    Y6, Y7
+	VBROADCASTSS 24(CX), Y0
+	VMOVUPS      Y0, 256(AX)
+	VCVTDQ2PS    Y0, Y1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y8
+	VMOVUPS      Y8, 160(AX)
+	VPSUBD       Y8, Y0, Y9
+	VMOVUPS      Y9, 896(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y8
-	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 512(AX)
+	VBROADCASTSS 36(CX), Y9
+	VPSRLD       $0x10, Y9, Y10
+	VMOVUPS      Y10, 608(AX)
+	VANDPS       Y7, Y9, Y9
+	VMOVUPS      Y9, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Y9
-	VMOVUPS      Y9, 896(AX)
+	VMOVUPS      Y9, 928(AX)
 	VPSRLD       $0x10, Y9, Y10
-	VMOVUPS      Y10, 544(AX)
+	VMOVUPS      Y10, 672(AX)
+	VANDPS       Y7, Y9, Y7
+	VMOVUPS      Y7, 704(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 44(CX), Y7
+	VDIVPS       Y7, Y3, Y9
+	VDIVPS       Y1, Y3, Y10
+	VMOVUPS      Y10, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 48(CX), Y10
 	VMOVUPS      Y10, 288(AX)
 	VCVTDQ2PS    Y10, Y11
-	VPXOR        ones<>+0(SB), Y2, Y12
-	VMOVUPS      Y12, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y13
-	VMOVUPS      Y13, 96(AX)
-	VANDPS       Y13, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	VANDPS       Y13, Y1, Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
-	VPSUBD       Y0, Y6, Y1
-	VMOVUPS      Y1, 928(AX)
-	VANDPS       Y13, Y8, Y1
-	VMOVUPS      Y1, 672(AX)
-	VANDPS       Y13, Y9, Y1
-	VMOVUPS      Y1, 704(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Y1
-	VDIVPS       Y1, Y3, Y8
-	VPSUBD       Y0, Y10, Y0
-	VMOVUPS      Y0, 960(AX)
-	VCMPPS       $0x00, Y4, Y4, Y0
-	VMINPS       Y1, Y4, Y1
-	VPMINSD      Y10, Y6, Y6
-	VDIVPS       Y7, Y3, Y9
-	VMOVUPS      Y9, 992(AX)
+	VPSUBD       Y8, Y10, Y8
+	VMOVUPS      Y8, 992(AX)
+	VCMPPS       $0x00, Y4, Y4, Y8
+	VMINPS       Y7, Y4, Y7
+	VPMINSD      Y10, Y0, Y0
 	VDIVPS       Y11, Y3, Y3
 	VMOVUPS      Y3, 1024(AX)
-	VMULPS       Y11, Y7, Y3
-	VCVTDQ2PS    Y6, Y6
-	VBLENDVPS    Y0, Y1, Y4, Y0
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 320(AX)
-	VCMPPS       $0x02, Y3, Y1, Y4
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y0, Y1, Y1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMULPS       Y0, Y6, Y0
+	VMULPS       Y11, Y1, Y1
+	VBLENDVPS    Y8, Y7, Y4, Y3
+	VCVTDQ2PS    Y0, Y0
 	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y3
-	VMOVUPS      Y3, 192(AX)
-	VMULPS       Y3, Y5, Y5
+	VBROADCASTSS (AX), Y4
+	VMOVUPS      Y4, 192(AX)
+	VMULPS       Y4, Y5, Y5
 	VMOVUPS      Y5, 1056(AX)
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y3, Y5, Y5
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 320(AX)
+	VCMPPS       $0x02, Y1, Y3, Y7
 	MOVL         $0x3f800004, (AX)
-	VBROADCASTSS (AX), Y5
-	VDIVPS       Y1, Y5, Y1
+	VBROADCASTSS (AX), Y1
+	VDIVPS       Y5, Y1, Y1
 	VMOVUPS      Y1, 1088(AX)
-	VPOR         Y12, Y4, Y1
-	VMULPS       Y3, Y8, Y3
-	VMOVUPS      Y3, 1120(AX)
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMULPS       Y4, Y9, Y1
+	VMOVUPS      Y1, 1120(AX)
+	VPOR         Y6, Y7, Y1
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Y3
 	MOVL         $0x4a800000, (AX)
@@ -842,263 +842,263 @@ loop9:
 	VPMULLD      864(AX), Y0, Y2
 	VPSRLD       $0x10, Y0, Y3
 	VANDPS       96(AX), Y0, Y0
-	VPMULLD      896(AX), Y1, Y4
-	VPSRLD       $0x10, Y1, Y5
-	VANDPS       96(AX), Y1, Y1
-	VPMULLD      416(AX), Y3, Y6
+	VPMULLD      928(AX), Y1, Y4
+	VPMULLD      416(AX), Y3, Y5
+	VPMULLD      544(AX), Y3, Y6
 	VPMULLD      416(AX), Y0, Y7
-	VPMULLD      608(AX), Y0, Y8
-	VPMULLD      608(AX), Y3, Y9
-	VPMULLD      448(AX), Y3, Y10
-	VPMULLD      448(AX), Y0, Y11
-	VPMULLD      640(AX), Y0, Y0
-	VPMULLD      640(AX), Y3, Y3
-	VPMULLD      512(AX), Y5, Y12
-	VPMULLD      512(AX), Y1, Y13
-	VPMULLD      672(AX), Y1, Y14
-	VPMULLD      672(AX), Y5, Y15
-	VMOVUPS      Y4, 1344(AX)
-	VPMULLD      544(AX), Y5, Y4
-	VMOVUPS      Y2, 1376(AX)
-	VPMULLD      544(AX), Y1, Y2
-	VPMULLD      704(AX), Y1, Y1
-	VPMULLD      704(AX), Y5, Y5
+	VPMULLD      544(AX), Y0, Y8
+	VPMULLD      448(AX), Y3, Y9
+	VPMULLD      448(AX), Y0, Y10
+	VPMULLD      576(AX), Y0, Y0
+	VPMULLD      576(AX), Y3, Y3
+	VPSRLD       $0x10, Y1, Y11
+	VANDPS       96(AX), Y1, Y1
 	VPSRLD       $0x10, Y8, Y8
-	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      608(AX), Y11, Y12
+	VPMULLD      608(AX), Y1, Y13
+	VPMULLD      640(AX), Y1, Y14
 	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x10, Y14, Y8
-	VPADDD       Y0, Y11, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      640(AX), Y11, Y8
+	VPMULLD      672(AX), Y11, Y15
+	VMOVUPS      Y15, 1344(AX)
+	VPSRLD       $0x10, Y7, Y15
+	VANDPS       96(AX), Y7, Y7
+	VPADDD       Y0, Y10, Y0
+	VPMULLD      672(AX), Y1, Y10
+	VPADDD       Y15, Y5, Y5
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x10, Y0, Y7
+	VANDPS       96(AX), Y0, Y0
+	VPSRLD       $0x10, Y6, Y6
+	VPSRLD       $0x10, Y14, Y14
+	VPADDD       Y7, Y9, Y7
+	VPADDD       Y0, Y3, Y0
+	VPADDD       Y6, Y5, Y3
+	VPADDD       Y14, Y13, Y5
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      704(AX), Y1, Y1
+	VPADDD       Y3, Y2, Y2
+	VPSRLD       $0x10, Y5, Y6
+	VPADDD       Y0, Y7, Y0
+	VANDPS       96(AX), Y5, Y5
+	VPADDD       768(AX), Y2, Y7
+	VPMAXUD      Y3, Y2, Y9
+	VPCMPEQD     Y2, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VPADDD       160(AX), Y0, Y2
+	VPADDD       Y6, Y12, Y3
+	VPMAXUD      768(AX), Y7, Y6
+	VPCMPEQD     Y7, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSRLD       $0x08, Y7, Y7
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VPADDD       Y5, Y8, Y2
+	VCVTDQ2PS    Y7, Y5
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       1184(AX), Y0, Y0
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       Y1, Y10, Y1
+	VPMULLD      704(AX), Y11, Y7
+	VPADDD       160(AX), Y0, Y8
+	VPADDD       Y2, Y3, Y2
+	VMULPS       800(AX), Y5, Y3
+	VPSRLD       $0x10, Y1, Y5
+	VBLENDVPS    Y6, Y8, Y0, Y0
+	VPADDD       Y2, Y4, Y4
+	VPADDD       1344(AX), Y5, Y5
+	VANDPS       96(AX), Y1, Y1
+	VPADDD       832(AX), Y4, Y6
+	VPMAXUD      Y2, Y4, Y8
+	VPCMPEQD     Y4, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VSUBPS       352(AX), Y3, Y2
+	VPADDD       Y1, Y7, Y1
+	VPMAXUD      832(AX), Y6, Y3
+	VPCMPEQD     Y6, Y3, Y3
+	VPXOR        ones<>+0(SB), Y3, Y3
+	VPSRLD       $0x08, Y6, Y4
 	VPSRLD       $0x10, Y1, Y1
 	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Y11
-	VMOVUPS      192(AX), Y14
-	VMOVUPS      Y5, 1408(AX)
-	VCMPPS       $0x01, Y11, Y14, Y5
-	VMOVUPS      Y5, 1440(AX)
-	VPSRLD       $0x10, Y7, Y5
-	VANDPS       96(AX), Y7, Y7
-	VPADDD       Y8, Y13, Y8
-	VPSRLD       $0x10, Y0, Y13
-	VANDPS       96(AX), Y0, Y0
-	VPADDD       Y1, Y2, Y1
-	VMULPS       1088(AX), Y11, Y2
-	VPADDD       Y5, Y6, Y5
-	VPADDD       Y7, Y9, Y6
-	VPSRLD       $0x10, Y8, Y7
-	VANDPS       96(AX), Y8, Y8
-	VPADDD       Y13, Y10, Y9
-	VPADDD       Y0, Y3, Y0
-	VPSRLD       $0x10, Y1, Y3
-	VANDPS       96(AX), Y1, Y1
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       Y7, Y12, Y7
-	VPADDD       Y8, Y15, Y8
+	VMOVUPS      (SI)(CX*4), Y6
+	VMOVUPS      192(AX), Y7
+	VCMPPS       $0x01, Y6, Y7, Y9
+	VADDPS       1056(AX), Y2, Y2
+	VCVTDQ2PS    Y4, Y4
+	VPADDD       Y1, Y5, Y1
+	VMULPS       1088(AX), Y6, Y5
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y10
-	VPADDD       laneNumbers<>+0(SB), Y10, Y10
-	VMOVUPS      1312(AX), Y11
-	VPCMPGTD     Y10, Y11, Y12
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y3, Y4, Y3
-	VPADDD       1408(AX), Y1, Y1
-	VMULPS       1248(AX), Y2, Y4
-	VPADDD       Y6, Y5, Y5
-	VPSRLD       $0x10, Y8, Y6
-	VCMPPS       $0x02, 1152(AX), Y2, Y8
-	VPADDD       Y0, Y9, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       1376(AX), Y5, Y9
-	VPADDD       Y6, Y7, Y6
-	VPADDD       160(AX), Y0, Y7
-	VPADDD       Y1, Y3, Y1
-	VPADDD       768(AX), Y9, Y3
-	VPMAXUD      Y5, Y9, Y10
-	VPCMPEQD     Y9, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPADDD       1344(AX), Y6, Y5
-	VPADDD       160(AX), Y1, Y9
-	VPMAXUD      768(AX), Y3, Y11
-	VPCMPEQD     Y3, Y11, Y11
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VBLENDVPS    Y10, Y7, Y0, Y0
-	VPSRLD       $0x08, Y3, Y3
-	VPADDD       832(AX), Y5, Y7
-	VPMAXUD      Y6, Y5, Y10
-	VPCMPEQD     Y5, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPADDD       1184(AX), Y0, Y0
-	VCVTDQ2PS    Y3, Y3
-	VPMAXUD      832(AX), Y7, Y5
-	VPCMPEQD     Y7, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VPSRLD       $0x08, Y7, Y6
-	VBLENDVPS    Y10, Y9, Y1, Y1
-	VPADDD       160(AX), Y0, Y7
-	VCVTDQ2PS    Y6, Y6
+	VBROADCASTSS (AX), Y6
+	VPADDD       laneNumbers<>+0(SB), Y6, Y6
+	VMOVUPS      1312(AX), Y10
+	VPCMPGTD     Y6, Y10, Y11
+	VROUNDPS     $0x09, Y2, Y6
+	VPADDD       160(AX), Y1, Y10
+	VMULPS       800(AX), Y4, Y4
+	VANDPS       64(AX), Y2, Y12
+	VSUBPS       Y6, Y2, Y13
+	VADDPS       480(AX), Y6, Y14
+	VBLENDVPS    Y8, Y10, Y1, Y1
+	VMULPS       1248(AX), Y5, Y8
+	VCMPPS       $0x02, 1152(AX), Y5, Y10
+	VCMPPS       $0x02, 736(AX), Y12, Y15
+	VMOVUPS      352(AX), Y12
+	VMOVUPS      Y5, 1344(AX)
+	VCMPPS       $0x02, Y13, Y12, Y5
 	VPADDD       1216(AX), Y1, Y1
-	VBLENDVPS    Y11, Y7, Y0, Y0
-	VMULPS       800(AX), Y3, Y3
-	VPADDD       160(AX), Y1, Y7
-	VMULPS       800(AX), Y6, Y6
-	VBLENDVPS    Y5, Y7, Y1, Y1
-	VSUBPS       352(AX), Y3, Y3
-	VSUBPS       352(AX), Y6, Y5
-	VADDPS       1056(AX), Y3, Y3
-	VADDPS       1120(AX), Y5, Y5
-	VROUNDPS     $0x09, Y3, Y6
-	VANDPS       64(AX), Y3, Y7
-	VSUBPS       Y6, Y3, Y9
-	VADDPS       480(AX), Y6, Y10
-	VROUNDPS     $0x09, Y5, Y11
-	VCMPPS       $0x02, 736(AX), Y7, Y13
-	VANDPS       64(AX), Y5, Y7
-	VSUBPS       Y11, Y5, Y15
-	VMOVUPS      Y2, 1344(AX)
-	VADDPS       480(AX), Y11, Y2
-	VMOVUPS      Y4, 1376(AX)
-	VMOVUPS      352(AX), Y4
-	VMOVUPS      Y1, 1408(AX)
-	VCMPPS       $0x02, Y9, Y4, Y1
-	VCMPPS       $0x02, 736(AX), Y7, Y9
-	VPAND        Y8, Y13, Y7
-	VCMPPS       $0x02, Y15, Y4, Y8
-	VBLENDVPS    Y1, Y10, Y6, Y1
-	VPAND        Y7, Y9, Y4
-	VMOVUPS      320(AX), Y6
-	VCMPPS       $0x02, Y1, Y6, Y7
-	VMOVUPS      384(AX), Y9
-	VCMPPS       $0x02, Y1, Y9, Y10
-	VCMPPS       $0x01, Y14, Y1, Y13
-	VCVTTPS2DQ   Y1, Y15
-	VBLENDVPS    Y8, Y2, Y11, Y2
-	VSUBPS       Y1, Y3, Y1
-	VMOVUPS      160(AX), Y3
-	VBLENDVPS    Y4, 32(AX), Y3, Y3
-	VCMPPS       $0x02, Y2, Y6, Y4
-	VCMPPS       $0x02, Y2, Y9, Y8
-	VCMPPS       $0x01, Y14, Y2, Y11
+	VSUBPS       Y12, Y4, Y4
+	VPADDD       160(AX), Y1, Y13
+	VPAND        Y10, Y15, Y10
+	VBLENDVPS    Y5, Y14, Y6, Y5
+	VBLENDVPS    Y3, Y13, Y1, Y1
+	VADDPS       1120(AX), Y4, Y3
+	VMOVUPS      320(AX), Y4
+	VCMPPS       $0x02, Y5, Y4, Y6
+	VMOVUPS      384(AX), Y13
+	VCMPPS       $0x02, Y5, Y13, Y14
+	VCMPPS       $0x01, Y7, Y5, Y15
+	VMOVUPS      Y9, 1376(AX)
+	VCVTTPS2DQ   Y5, Y9
+	VMOVUPS      Y8, 1408(AX)
+	VROUNDPS     $0x09, Y3, Y8
+	VSUBPS       Y5, Y2, Y2
+	VANDPS       64(AX), Y3, Y5
+	VMOVUPS      Y2, 1440(AX)
+	VPXOR        ones<>+0(SB), Y6, Y2
+	VPANDN       Y14, Y6, Y6
 	VMOVUPS      Y1, 1472(AX)
-	VCVTTPS2DQ   Y2, Y1
-	VPXOR        ones<>+0(SB), Y7, Y14
-	VPANDN       Y10, Y7, Y7
-	VSUBPS       Y2, Y5, Y2
-	VANDPS       Y3, Y12, Y3
-	VPANDN       Y14, Y10, Y5
-	VMOVUPS      64(AX), Y10
-	VBLENDVPS    Y7, Y15, Y10, Y7
-	VPXOR        ones<>+0(SB), Y4, Y14
-	VPANDN       Y8, Y4, Y4
-	VPANDN       Y5, Y13, Y15
-	VPAND        Y5, Y13, Y5
-	VPANDN       Y14, Y8, Y8
-	VBLENDVPS    Y4, Y1, Y10, Y1
-	VBLENDVPS    Y5, 128(AX), Y7, Y4
-	VPANDN       Y8, Y11, Y5
-	VPAND        Y8, Y11, Y7
-	VBLENDVPS    Y15, 32(AX), Y4, Y4
-	VBLENDVPS    Y7, 128(AX), Y1, Y1
-	VPADDD       Y4, Y0, Y0
+	VSUBPS       Y8, Y3, Y1
+	VMOVUPS      Y11, 1504(AX)
+	VADDPS       480(AX), Y8, Y11
+	VPANDN       Y2, Y14, Y2
+	VMOVUPS      64(AX), Y14
+	VBLENDVPS    Y6, Y9, Y14, Y6
+	VCMPPS       $0x02, 736(AX), Y5, Y9
+	VPANDN       Y2, Y15, Y5
+	VPAND        Y2, Y15, Y2
+	VCMPPS       $0x02, Y1, Y12, Y15
+	VBLENDVPS    Y2, 128(AX), Y6, Y1
+	VPAND        Y10, Y9, Y2
 	VBLENDVPS    Y5, 32(AX), Y1, Y1
-	VCVTDQ2PS    Y0, Y4
-	VPADDD       1408(AX), Y1, Y1
-	VCVTDQ2PS    Y1, Y5
-	VMULPS       992(AX), Y4, Y4
-	VMULPS       1024(AX), Y5, Y5
-	VROUNDPS     $0x09, Y4, Y4
-	VCMPPS       $0x02, Y4, Y6, Y7
-	VCMPPS       $0x02, Y4, Y9, Y8
-	VCMPPS       $0x01, 192(AX), Y4, Y11
-	VCVTTPS2DQ   Y4, Y4
-	VROUNDPS     $0x09, Y5, Y5
-	VCMPPS       $0x02, Y5, Y6, Y13
-	VCMPPS       $0x02, Y5, Y9, Y6
-	VCMPPS       $0x01, 192(AX), Y5, Y9
-	VCVTTPS2DQ   Y5, Y5
-	VPXOR        ones<>+0(SB), Y7, Y14
-	VPANDN       Y8, Y7, Y7
-	VPANDN       Y14, Y8, Y8
-	VBLENDVPS    Y7, Y4, Y10, Y4
-	VPXOR        ones<>+0(SB), Y13, Y7
-	VPANDN       Y6, Y13, Y13
-	VPANDN       Y8, Y11, Y14
-	VPAND        Y8, Y11, Y8
-	VPANDN       Y7, Y6, Y6
-	VBLENDVPS    Y13, Y5, Y10, Y5
-	VBLENDVPS    Y8, 128(AX), Y4, Y4
-	VPANDN       Y6, Y9, Y7
-	VPAND        Y6, Y9, Y6
-	VBLENDVPS    Y14, 32(AX), Y4, Y4
-	VBLENDVPS    Y6, 128(AX), Y5, Y5
-	VPMULLD      256(AX), Y4, Y4
-	VBLENDVPS    Y7, 32(AX), Y5, Y5
-	VPMULLD      288(AX), Y5, Y5
-	VPSUBD       Y4, Y0, Y4
-	VMOVUPS      224(AX), Y6
-	VBLENDVPS    Y6, Y0, Y4, Y0
-	VPSUBD       Y5, Y1, Y4
-	VMOVUPS      32(AX), Y5
-	VPCMPGTD     Y0, Y5, Y7
-	VPADDD       256(AX), Y0, Y8
-	VBLENDVPS    Y6, Y1, Y4, Y1
-	VMOVUPS      576(AX), Y4
-	VPANDN       Y4, Y7, Y9
-	VPANDN       Y7, Y6, Y7
-	VPCMPGTD     Y1, Y5, Y11
-	VPADDD       288(AX), Y1, Y13
-	VBLENDVPS    Y7, Y8, Y0, Y0
-	VPANDN       Y4, Y11, Y4
+	VBLENDVPS    Y15, Y11, Y8, Y5
+	VMOVUPS      160(AX), Y6
+	VBLENDVPS    Y2, 32(AX), Y6, Y2
+	VPADDD       Y1, Y0, Y0
+	VCMPPS       $0x02, Y5, Y4, Y1
+	VCMPPS       $0x02, Y5, Y13, Y6
+	VCVTDQ2PS    Y0, Y8
+	VCMPPS       $0x01, Y7, Y5, Y9
+	VCVTTPS2DQ   Y5, Y10
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      1504(AX), Y5
+	VANDPS       Y2, Y5, Y2
+	VPXOR        ones<>+0(SB), Y1, Y11
+	VPANDN       Y6, Y1, Y1
+	VMULPS       960(AX), Y8, Y8
 	VPANDN       Y11, Y6, Y6
-	VMOVUPS      256(AX), Y7
-	VPCMPGTD     Y0, Y7, Y8
-	VPSUBD       Y7, Y0, Y7
-	VBLENDVPS    Y6, Y13, Y1, Y1
-	VPANDN       Y9, Y8, Y6
-	VMOVUPS      288(AX), Y8
-	VPCMPGTD     Y1, Y8, Y9
-	VPSUBD       Y8, Y1, Y8
-	VBLENDVPS    Y6, Y7, Y0, Y0
-	VPANDN       Y4, Y9, Y4
-	VPMINSD      928(AX), Y0, Y6
-	VBLENDVPS    Y4, Y8, Y1, Y1
-	VPMAXSD      Y5, Y6, Y4
-	VPMINSD      960(AX), Y1, Y6
-	VPSUBD       Y4, Y0, Y0
-	VPMAXSD      Y5, Y6, Y5
+	VBLENDVPS    Y1, Y10, Y14, Y1
+	VPANDN       Y6, Y9, Y10
+	VPAND        Y6, Y9, Y6
+	VROUNDPS     $0x09, Y8, Y8
+	VBLENDVPS    Y6, 128(AX), Y1, Y1
+	VCMPPS       $0x02, Y8, Y4, Y6
+	VCMPPS       $0x02, Y8, Y13, Y9
+	VCMPPS       $0x01, Y7, Y8, Y11
+	VCVTTPS2DQ   Y8, Y8
+	VBLENDVPS    Y10, 32(AX), Y1, Y1
+	VPXOR        ones<>+0(SB), Y6, Y10
+	VPANDN       Y9, Y6, Y6
+	VPADDD       1472(AX), Y1, Y1
+	VPANDN       Y10, Y9, Y9
+	VBLENDVPS    Y6, Y8, Y14, Y6
+	VCVTDQ2PS    Y1, Y8
+	VPANDN       Y9, Y11, Y10
+	VPAND        Y9, Y11, Y9
+	VBLENDVPS    Y9, 128(AX), Y6, Y6
+	VMULPS       1024(AX), Y8, Y8
+	VBLENDVPS    Y10, 32(AX), Y6, Y6
+	VPMULLD      256(AX), Y6, Y6
+	VROUNDPS     $0x09, Y8, Y8
+	VCMPPS       $0x02, Y8, Y4, Y9
+	VCMPPS       $0x02, Y8, Y13, Y4
+	VCMPPS       $0x01, Y7, Y8, Y10
+	VCVTTPS2DQ   Y8, Y7
+	VPSUBD       Y6, Y0, Y6
+	VMOVUPS      224(AX), Y8
+	VBLENDVPS    Y8, Y0, Y6, Y0
+	VPXOR        ones<>+0(SB), Y9, Y6
+	VPANDN       Y4, Y9, Y9
+	VMOVUPS      32(AX), Y11
+	VPCMPGTD     Y0, Y11, Y12
+	VPADDD       256(AX), Y0, Y13
+	VPANDN       Y6, Y4, Y4
+	VBLENDVPS    Y9, Y7, Y14, Y6
+	VMOVUPS      512(AX), Y7
+	VPANDN       Y7, Y12, Y9
+	VPANDN       Y12, Y8, Y12
+	VPANDN       Y4, Y10, Y15
+	VPAND        Y4, Y10, Y4
+	VBLENDVPS    Y12, Y13, Y0, Y0
+	VBLENDVPS    Y4, 128(AX), Y6, Y4
+	VMOVUPS      256(AX), Y6
+	VPCMPGTD     Y0, Y6, Y10
+	VPSUBD       Y6, Y0, Y6
+	VBLENDVPS    Y15, Y11, Y4, Y4
+	VPANDN       Y9, Y10, Y9
+	VPMULLD      288(AX), Y4, Y4
+	VBLENDVPS    Y9, Y6, Y0, Y0
+	VPMINSD      896(AX), Y0, Y6
+	VPMAXSD      Y11, Y6, Y6
+	VPSUBD       Y4, Y1, Y4
+	VBLENDVPS    Y8, Y1, Y4, Y1
+	VPSUBD       Y6, Y0, Y0
+	VPCMPGTD     Y1, Y11, Y4
+	VPADDD       288(AX), Y1, Y9
 	VCVTDQ2PS    Y0, Y0
-	VPSUBD       Y5, Y1, Y1
+	VPANDN       Y7, Y4, Y7
+	VPANDN       Y4, Y8, Y4
+	VBLENDVPS    Y4, Y9, Y1, Y1
+	VADDPS       1440(AX), Y0, Y0
+	VMOVUPS      288(AX), Y4
+	VPCMPGTD     Y1, Y4, Y8
+	VPSUBD       Y4, Y1, Y4
+	VPANDN       Y7, Y8, Y7
+	VXORPS       Y8, Y8, Y8
+	VADDPS       Y0, Y8, Y8
+	VANDPS       Y14, Y0, Y0
+	VBLENDVPS    Y7, Y4, Y1, Y1
+	VCMPPS       $0x00, Y0, Y0, Y4
+	VPMINSD      992(AX), Y1, Y7
+	VPMAXSD      Y11, Y7, Y7
+	VPSUBD       Y7, Y1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VADDPS       1472(AX), Y0, Y0
-	VXORPS       Y6, Y6, Y6
-	VADDPS       Y0, Y6, Y6
-	VADDPS       Y1, Y2, Y1
-	VANDPS       Y10, Y0, Y0
-	VCMPPS       $0x00, Y0, Y0, Y2
-	VXORPS       Y7, Y7, Y7
-	VADDPS       Y1, Y7, Y7
-	VANDPS       Y10, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y1, Y3, Y3
+	VANDPS       Y14, Y1, Y1
 	VMAXPS       Y1, Y0, Y1
-	VBLENDVPS    Y2, Y1, Y0, Y0
-	VCMPPS       $0x02, 1376(AX), Y0, Y1
-	VMOVUPS      1440(AX), Y0
+	VBLENDVPS    Y4, Y1, Y0, Y0
+	VCMPPS       $0x02, 1408(AX), Y0, Y1
+	VMOVUPS      1376(AX), Y0
 	VPAND        Y0, Y1, Y0
 	VMOVUPS      1280(AX), Y1
 	VBLENDVPS    Y0, 1344(AX), Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVQ         72(BX), SI
-	VMASKMOVPS   Y4, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y6, Y5, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMASKMOVPS   Y5, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y5, (SI)(CX*4)
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y6, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y8, Y5, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y7, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y5, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y1, Y12, (SI)(CX*4)
-	VPTEST       Y3, Y3
+	VMASKMOVPS   Y1, Y5, (SI)(CX*4)
+	VPTEST       Y2, Y2
 	JZ           sound10
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y3, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y5, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound10:
@@ -1515,9 +1515,9 @@ loop18:
 	VCMPPS       $0x00, Y4, Y3, Y9
 	VPSUBD       672(AX), Y3, Y10
 	VANDPS       1344(AX), Y5, Y5
-	VPSRAD       $0x17, Y10, Y10
 	VMOVUPS      416(AX), Y11
 	VPOR         Y11, Y6, Y6
+	VPSRAD       $0x17, Y10, Y10
 	VPAND        Y7, Y8, Y8
 	VPSLLD       $0x17, Y10, Y11
 	VCVTDQ2PS    Y10, Y10
@@ -1527,29 +1527,29 @@ loop18:
 	VPANDN       Y12, Y9, Y9
 	VSUBPS       32(AX), Y11, Y12
 	VADDPS       32(AX), Y11, Y11
-	VMULPS       128(AX), Y10, Y13
-	VMULPS       160(AX), Y10, Y10
-	VPANDN       Y9, Y7, Y14
+	VPANDN       Y9, Y7, Y13
 	VPAND        Y7, Y9, Y7
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y11, Y9, Y9
-	VDIVPS       Y9, Y12, Y9
-	VADDPS       Y9, Y9, Y11
-	VMULPS       Y9, Y9, Y12
-	VMULPS       704(AX), Y12, Y15
-	VMULPS       Y12, Y9, Y9
+	VMULPS       128(AX), Y10, Y9
+	VMULPS       160(AX), Y10, Y10
+	VXORPS       Y14, Y14, Y14
+	VADDPS       Y11, Y14, Y14
+	VDIVPS       Y14, Y12, Y11
+	VADDPS       Y11, Y11, Y12
+	VMULPS       Y11, Y11, Y14
+	VMULPS       704(AX), Y14, Y15
+	VMULPS       Y14, Y11, Y11
 	VADDPS       736(AX), Y15, Y15
-	VMULPS       Y15, Y12, Y15
+	VMULPS       Y15, Y14, Y15
 	VADDPS       768(AX), Y15, Y15
-	VMULPS       Y15, Y12, Y12
-	VADDPS       800(AX), Y12, Y12
-	VMULPS       Y9, Y12, Y9
+	VMULPS       Y15, Y14, Y14
+	VADDPS       800(AX), Y14, Y14
+	VMULPS       Y11, Y14, Y11
+	VADDPS       Y11, Y12, Y11
 	VADDPS       Y9, Y11, Y9
-	VADDPS       Y13, Y9, Y9
 	VADDPS       Y10, Y9, Y9
 	VBLENDVPS    Y8, 640(AX), Y9, Y8
 	VBLENDVPS    Y7, Y3, Y8, Y3
-	VBLENDVPS    Y14, 608(AX), Y3, Y3
+	VBLENDVPS    Y13, 608(AX), Y3, Y3
 	VMULPS       384(AX), Y3, Y3
 	VCMPPS       $0x01, 832(AX), Y3, Y7
 	VMOVUPS      896(AX), Y8
@@ -1895,14 +1895,14 @@ loop23:
 	VMOVUPS      33408(R9), Y5
 	VPSRLD       $0x10, Y5, Y6
 	VANDPS       192(AX), Y5, Y5
+	VMULPS       672(AX), Y1, Y1
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       672(AX), Y1, Y1
 	VCVTDQ2PS    Y6, Y6
 	VCVTDQ2PS    Y5, Y5
-	VMULPS       160(AX), Y4, Y4
 	VMOVUPS      1632(AX), Y7
 	VSUBPS       Y1, Y7, Y1
+	VMULPS       160(AX), Y4, Y4
 	VMULPS       160(AX), Y6, Y6
 	VMOVUPS      32(AX), Y7
 	VCMPPS       $0x01, Y1, Y7, Y8
@@ -1911,26 +1911,26 @@ loop23:
 	VANDPS       480(AX), Y1, Y1
 	VADDPS       Y5, Y6, Y4
 	VPCMPEQD     480(AX), Y1, Y5
-	VMULPS       256(AX), Y2, Y1
-	VPAND        Y0, Y8, Y2
+	VPAND        Y0, Y8, Y1
+	VMULPS       256(AX), Y2, Y2
 	VMOVUPS      224(AX), Y6
 	VBLENDVPS    Y5, 1472(AX), Y6, Y5
-	VANDPS       1280(AX), Y2, Y8
+	VANDPS       1280(AX), Y1, Y8
 	VPMINUD      608(AX), Y5, Y5
-	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
 	VPCMPEQD     Y6, Y5, Y4
 	VXORPS       Y5, Y5, Y5
-	VADDPS       Y1, Y5, Y5
-	VPANDN       Y0, Y4, Y1
+	VADDPS       Y2, Y5, Y5
+	VPANDN       Y0, Y4, Y2
 	VCMPPS       $0x00, 64(AX), Y3, Y4
 	VCMPPS       $0x01, Y3, Y7, Y6
 	VCMPPS       $0x02, 704(AX), Y3, Y9
 	VCMPPS       $0x00, Y7, Y3, Y10
 	VPSUBD       800(AX), Y3, Y11
-	VANDPS       1504(AX), Y1, Y1
-	VPSRAD       $0x17, Y11, Y11
+	VANDPS       1504(AX), Y2, Y2
 	VMOVUPS      576(AX), Y12
 	VPOR         Y12, Y4, Y4
+	VPSRAD       $0x17, Y11, Y11
 	VPAND        Y6, Y9, Y9
 	VPSLLD       $0x17, Y11, Y12
 	VCVTDQ2PS    Y11, Y11
@@ -1940,30 +1940,30 @@ loop23:
 	VPANDN       Y13, Y10, Y10
 	VSUBPS       64(AX), Y12, Y13
 	VADDPS       64(AX), Y12, Y12
-	VMULPS       288(AX), Y11, Y14
-	VMULPS       320(AX), Y11, Y11
-	VPANDN       Y10, Y6, Y15
+	VPANDN       Y10, Y6, Y14
 	VPAND        Y6, Y10, Y6
-	VXORPS       Y10, Y10, Y10
-	VADDPS       Y12, Y10, Y10
-	VDIVPS       Y10, Y13, Y10
-	VADDPS       Y10, Y10, Y12
-	VMULPS       Y10, Y10, Y13
+	VMULPS       288(AX), Y11, Y10
+	VMULPS       320(AX), Y11, Y11
+	VXORPS       Y15, Y15, Y15
+	VADDPS       Y12, Y15, Y15
+	VDIVPS       Y15, Y13, Y12
+	VADDPS       Y12, Y12, Y13
+	VMULPS       Y12, Y12, Y15
 	VMOVUPS      Y0, 1952(AX)
-	VMULPS       832(AX), Y13, Y0
-	VMULPS       Y13, Y10, Y10
+	VMULPS       832(AX), Y15, Y0
+	VMULPS       Y15, Y12, Y12
 	VADDPS       864(AX), Y0, Y0
-	VMULPS       Y0, Y13, Y0
+	VMULPS       Y0, Y15, Y0
 	VADDPS       896(AX), Y0, Y0
-	VMULPS       Y0, Y13, Y0
+	VMULPS       Y0, Y15, Y0
 	VADDPS       928(AX), Y0, Y0
-	VMULPS       Y10, Y0, Y0
-	VADDPS       Y0, Y12, Y0
-	VADDPS       Y14, Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VADDPS       Y0, Y13, Y0
+	VADDPS       Y10, Y0, Y0
 	VADDPS       Y11, Y0, Y0
 	VBLENDVPS    Y9, 768(AX), Y0, Y0
 	VBLENDVPS    Y6, Y3, Y0, Y0
-	VBLENDVPS    Y15, 736(AX), Y0, Y0
+	VBLENDVPS    Y14, 736(AX), Y0, Y0
 	VMULPS       544(AX), Y0, Y0
 	VCMPPS       $0x01, 960(AX), Y0, Y3
 	VMOVUPS      1024(AX), Y6
@@ -2024,7 +2024,7 @@ loop23:
 	VBLENDVPS    Y4, Y0, Y9, Y0
 	VBLENDVPS    Y6, Y10, Y0, Y0
 	VBLENDVPS    Y11, 416(AX), Y0, Y0
-	VANDPS       Y0, Y2, Y0
+	VANDPS       Y0, Y1, Y0
 	VPSRLD       $0x10, Y0, Y4
 	VANDPS       192(AX), Y0, Y0
 	VCVTDQ2PS    Y4, Y4
@@ -2048,12 +2048,12 @@ loop23:
 	VPAND        Y5, Y3, Y3
 	VBLENDVPS    Y3, 448(AX), Y0, Y0
 	VBLENDVPS    Y4, 416(AX), Y0, Y0
-	VANDPS       Y0, Y2, Y0
-	VPADDD       (R10), Y0, Y2
-	VMOVUPS      Y2, (R10)
-	VPADDD       32(R10), Y8, Y2
-	VMOVUPS      Y2, 32(R10)
-	VPTEST       Y1, Y1
+	VANDPS       Y0, Y1, Y0
+	VPADDD       (R10), Y0, Y1
+	VMOVUPS      Y1, (R10)
+	VPADDD       32(R10), Y8, Y1
+	VMOVUPS      Y1, 32(R10)
+	VPTEST       Y2, Y2
 	JZ           sound25
 	MOVQ         48(DX), R11
 	MOVL         $0x00000003, (R11)(CX*4)
@@ -2078,7 +2078,7 @@ visited24:
 
 // func interceptPlace_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·interceptPlace_avx2(SB), $1568-8
+TEXT ·interceptPlace_avx2(SB), $1600-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -2108,77 +2108,77 @@ TEXT ·interceptPlace_avx2(SB), $1568-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Y4
 	VDIVPS       Y4, Y3, Y5
+	VPXOR        ones<>+0(SB), Y2, Y6
+	VMOVUPS      Y6, 512(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 96(AX)
+	VANDPS       Y7, Y0, Y0
+	VMOVUPS      Y0, 544(AX)
+	VANDPS       Y7, Y1, Y0
+	VMOVUPS      Y0, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Y6
-	VMOVUPS      Y6, 256(AX)
-	VCVTDQ2PS    Y6, Y7
+	VBROADCASTSS 24(CX), Y0
+	VMOVUPS      Y0, 256(AX)
+	VCVTDQ2PS    Y0, Y1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y8
+	VMOVUPS      Y8, 160(AX)
+	VPSUBD       Y8, Y0, Y9
+	VMOVUPS      Y9, 896(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y8
-	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 512(AX)
+	VBROADCASTSS 36(CX), Y9
+	VPSRLD       $0x10, Y9, Y10
+	VMOVUPS      Y10, 608(AX)
+	VANDPS       Y7, Y9, Y9
+	VMOVUPS      Y9, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Y9
-	VMOVUPS      Y9, 896(AX)
+	VMOVUPS      Y9, 928(AX)
 	VPSRLD       $0x10, Y9, Y10
-	VMOVUPS      Y10, 544(AX)
+	VMOVUPS      Y10, 672(AX)
+	VANDPS       Y7, Y9, Y7
+	VMOVUPS      Y7, 704(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 44(CX), Y7
+	VDIVPS       Y7, Y3, Y9
+	VDIVPS       Y1, Y3, Y10
+	VMOVUPS      Y10, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 48(CX), Y10
 	VMOVUPS      Y10, 288(AX)
 	VCVTDQ2PS    Y10, Y11
-	VPXOR        ones<>+0(SB), Y2, Y12
-	VMOVUPS      Y12, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y13
-	VMOVUPS      Y13, 96(AX)
-	VANDPS       Y13, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	VANDPS       Y13, Y1, Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
-	VPSUBD       Y0, Y6, Y1
-	VMOVUPS      Y1, 928(AX)
-	VANDPS       Y13, Y8, Y1
-	VMOVUPS      Y1, 672(AX)
-	VANDPS       Y13, Y9, Y1
-	VMOVUPS      Y1, 704(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Y1
-	VDIVPS       Y1, Y3, Y8
-	VPSUBD       Y0, Y10, Y0
-	VMOVUPS      Y0, 960(AX)
-	VCMPPS       $0x00, Y4, Y4, Y0
-	VMINPS       Y1, Y4, Y1
-	VPMINSD      Y10, Y6, Y6
-	VDIVPS       Y7, Y3, Y9
-	VMOVUPS      Y9, 992(AX)
+	VPSUBD       Y8, Y10, Y8
+	VMOVUPS      Y8, 992(AX)
+	VCMPPS       $0x00, Y4, Y4, Y8
+	VMINPS       Y7, Y4, Y7
+	VPMINSD      Y10, Y0, Y0
 	VDIVPS       Y11, Y3, Y3
 	VMOVUPS      Y3, 1024(AX)
-	VMULPS       Y11, Y7, Y3
-	VCVTDQ2PS    Y6, Y6
-	VBLENDVPS    Y0, Y1, Y4, Y0
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 320(AX)
-	VCMPPS       $0x02, Y3, Y1, Y4
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y0, Y1, Y1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMULPS       Y0, Y6, Y0
+	VMULPS       Y11, Y1, Y1
+	VBLENDVPS    Y8, Y7, Y4, Y3
+	VCVTDQ2PS    Y0, Y0
 	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y3
-	VMOVUPS      Y3, 192(AX)
-	VMULPS       Y3, Y5, Y5
+	VBROADCASTSS (AX), Y4
+	VMOVUPS      Y4, 192(AX)
+	VMULPS       Y4, Y5, Y5
 	VMOVUPS      Y5, 1056(AX)
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y3, Y5, Y5
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 320(AX)
+	VCMPPS       $0x02, Y1, Y3, Y7
 	MOVL         $0x3f800004, (AX)
-	VBROADCASTSS (AX), Y5
-	VDIVPS       Y1, Y5, Y1
+	VBROADCASTSS (AX), Y1
+	VDIVPS       Y5, Y1, Y1
 	VMOVUPS      Y1, 1088(AX)
-	VPOR         Y12, Y4, Y1
-	VMULPS       Y3, Y8, Y3
-	VMOVUPS      Y3, 1120(AX)
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMULPS       Y4, Y9, Y1
+	VMOVUPS      Y1, 1120(AX)
+	VPOR         Y6, Y7, Y1
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Y3
 	MOVL         $0x4a800000, (AX)
@@ -2237,263 +2237,263 @@ loop26:
 	VPMULLD      864(AX), Y0, Y2
 	VPSRLD       $0x10, Y0, Y3
 	VANDPS       96(AX), Y0, Y0
-	VPMULLD      896(AX), Y1, Y4
-	VPSRLD       $0x10, Y1, Y5
-	VANDPS       96(AX), Y1, Y1
-	VPMULLD      416(AX), Y3, Y6
+	VPMULLD      928(AX), Y1, Y4
+	VPMULLD      416(AX), Y3, Y5
+	VPMULLD      544(AX), Y3, Y6
 	VPMULLD      416(AX), Y0, Y7
-	VPMULLD      608(AX), Y0, Y8
-	VPMULLD      608(AX), Y3, Y9
-	VPMULLD      448(AX), Y3, Y10
-	VPMULLD      448(AX), Y0, Y11
-	VPMULLD      640(AX), Y0, Y0
-	VPMULLD      640(AX), Y3, Y3
-	VPMULLD      512(AX), Y5, Y12
-	VPMULLD      512(AX), Y1, Y13
-	VPMULLD      672(AX), Y1, Y14
-	VPMULLD      672(AX), Y5, Y15
-	VMOVUPS      Y4, 1344(AX)
-	VPMULLD      544(AX), Y5, Y4
-	VMOVUPS      Y2, 1376(AX)
-	VPMULLD      544(AX), Y1, Y2
-	VPMULLD      704(AX), Y1, Y1
-	VPMULLD      704(AX), Y5, Y5
+	VPMULLD      544(AX), Y0, Y8
+	VPMULLD      448(AX), Y3, Y9
+	VPMULLD      448(AX), Y0, Y10
+	VPMULLD      576(AX), Y0, Y0
+	VPMULLD      576(AX), Y3, Y3
+	VPSRLD       $0x10, Y1, Y11
+	VANDPS       96(AX), Y1, Y1
 	VPSRLD       $0x10, Y8, Y8
-	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      608(AX), Y11, Y12
+	VPMULLD      608(AX), Y1, Y13
+	VPMULLD      640(AX), Y1, Y14
 	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x10, Y14, Y8
-	VPADDD       Y0, Y11, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      640(AX), Y11, Y8
+	VPMULLD      672(AX), Y11, Y15
+	VMOVUPS      Y15, 1344(AX)
+	VPSRLD       $0x10, Y7, Y15
+	VANDPS       96(AX), Y7, Y7
+	VPADDD       Y0, Y10, Y0
+	VPMULLD      672(AX), Y1, Y10
+	VPADDD       Y15, Y5, Y5
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x10, Y0, Y7
+	VANDPS       96(AX), Y0, Y0
+	VPSRLD       $0x10, Y6, Y6
+	VPSRLD       $0x10, Y14, Y14
+	VPADDD       Y7, Y9, Y7
+	VPADDD       Y0, Y3, Y0
+	VPADDD       Y6, Y5, Y3
+	VPADDD       Y14, Y13, Y5
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      704(AX), Y1, Y1
+	VPADDD       Y3, Y2, Y2
+	VPSRLD       $0x10, Y5, Y6
+	VPADDD       Y0, Y7, Y0
+	VANDPS       96(AX), Y5, Y5
+	VPADDD       768(AX), Y2, Y7
+	VPMAXUD      Y3, Y2, Y9
+	VPCMPEQD     Y2, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VPADDD       160(AX), Y0, Y2
+	VPADDD       Y6, Y12, Y3
+	VPMAXUD      768(AX), Y7, Y6
+	VPCMPEQD     Y7, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSRLD       $0x08, Y7, Y7
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VPADDD       Y5, Y8, Y2
+	VCVTDQ2PS    Y7, Y5
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       1184(AX), Y0, Y0
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       Y1, Y10, Y1
+	VPMULLD      704(AX), Y11, Y7
+	VPADDD       160(AX), Y0, Y8
+	VPADDD       Y2, Y3, Y2
+	VMULPS       800(AX), Y5, Y3
+	VPSRLD       $0x10, Y1, Y5
+	VBLENDVPS    Y6, Y8, Y0, Y0
+	VPADDD       Y2, Y4, Y4
+	VPADDD       1344(AX), Y5, Y5
+	VANDPS       96(AX), Y1, Y1
+	VPADDD       832(AX), Y4, Y6
+	VPMAXUD      Y2, Y4, Y8
+	VPCMPEQD     Y4, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VSUBPS       352(AX), Y3, Y2
+	VPADDD       Y1, Y7, Y1
+	VPMAXUD      832(AX), Y6, Y3
+	VPCMPEQD     Y6, Y3, Y3
+	VPXOR        ones<>+0(SB), Y3, Y3
+	VPSRLD       $0x08, Y6, Y4
 	VPSRLD       $0x10, Y1, Y1
 	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Y11
-	VMOVUPS      192(AX), Y14
-	VMOVUPS      Y5, 1408(AX)
-	VCMPPS       $0x01, Y11, Y14, Y5
-	VMOVUPS      Y5, 1440(AX)
-	VPSRLD       $0x10, Y7, Y5
-	VANDPS       96(AX), Y7, Y7
-	VPADDD       Y8, Y13, Y8
-	VPSRLD       $0x10, Y0, Y13
-	VANDPS       96(AX), Y0, Y0
-	VPADDD       Y1, Y2, Y1
-	VMULPS       1088(AX), Y11, Y2
-	VPADDD       Y5, Y6, Y5
-	VPADDD       Y7, Y9, Y6
-	VPSRLD       $0x10, Y8, Y7
-	VANDPS       96(AX), Y8, Y8
-	VPADDD       Y13, Y10, Y9
-	VPADDD       Y0, Y3, Y0
-	VPSRLD       $0x10, Y1, Y3
-	VANDPS       96(AX), Y1, Y1
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       Y7, Y12, Y7
-	VPADDD       Y8, Y15, Y8
+	VMOVUPS      (SI)(CX*4), Y6
+	VMOVUPS      192(AX), Y7
+	VCMPPS       $0x01, Y6, Y7, Y9
+	VADDPS       1056(AX), Y2, Y2
+	VCVTDQ2PS    Y4, Y4
+	VPADDD       Y1, Y5, Y1
+	VMULPS       1088(AX), Y6, Y5
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y10
-	VPADDD       laneNumbers<>+0(SB), Y10, Y10
-	VMOVUPS      1312(AX), Y11
-	VPCMPGTD     Y10, Y11, Y12
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y3, Y4, Y3
-	VPADDD       1408(AX), Y1, Y1
-	VMULPS       1248(AX), Y2, Y4
-	VPADDD       Y6, Y5, Y5
-	VPSRLD       $0x10, Y8, Y6
-	VCMPPS       $0x02, 1152(AX), Y2, Y8
-	VPADDD       Y0, Y9, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       1376(AX), Y5, Y9
-	VPADDD       Y6, Y7, Y6
-	VPADDD       160(AX), Y0, Y7
-	VPADDD       Y1, Y3, Y1
-	VPADDD       768(AX), Y9, Y3
-	VPMAXUD      Y5, Y9, Y10
-	VPCMPEQD     Y9, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPADDD       1344(AX), Y6, Y5
-	VPADDD       160(AX), Y1, Y9
-	VPMAXUD      768(AX), Y3, Y11
-	VPCMPEQD     Y3, Y11, Y11
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VBLENDVPS    Y10, Y7, Y0, Y0
-	VPSRLD       $0x08, Y3, Y3
-	VPADDD       832(AX), Y5, Y7
-	VPMAXUD      Y6, Y5, Y10
-	VPCMPEQD     Y5, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPADDD       1184(AX), Y0, Y0
-	VCVTDQ2PS    Y3, Y3
-	VPMAXUD      832(AX), Y7, Y5
-	VPCMPEQD     Y7, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VPSRLD       $0x08, Y7, Y6
-	VBLENDVPS    Y10, Y9, Y1, Y1
-	VPADDD       160(AX), Y0, Y7
-	VCVTDQ2PS    Y6, Y6
+	VBROADCASTSS (AX), Y6
+	VPADDD       laneNumbers<>+0(SB), Y6, Y6
+	VMOVUPS      1312(AX), Y10
+	VPCMPGTD     Y6, Y10, Y11
+	VROUNDPS     $0x09, Y2, Y6
+	VPADDD       160(AX), Y1, Y10
+	VMULPS       800(AX), Y4, Y4
+	VANDPS       64(AX), Y2, Y12
+	VSUBPS       Y6, Y2, Y13
+	VADDPS       480(AX), Y6, Y14
+	VBLENDVPS    Y8, Y10, Y1, Y1
+	VMULPS       1248(AX), Y5, Y8
+	VCMPPS       $0x02, 1152(AX), Y5, Y10
+	VCMPPS       $0x02, 736(AX), Y12, Y15
+	VMOVUPS      352(AX), Y12
+	VMOVUPS      Y5, 1344(AX)
+	VCMPPS       $0x02, Y13, Y12, Y5
 	VPADDD       1216(AX), Y1, Y1
-	VBLENDVPS    Y11, Y7, Y0, Y0
-	VMULPS       800(AX), Y3, Y3
-	VPADDD       160(AX), Y1, Y7
-	VMULPS       800(AX), Y6, Y6
-	VBLENDVPS    Y5, Y7, Y1, Y1
-	VSUBPS       352(AX), Y3, Y3
-	VSUBPS       352(AX), Y6, Y5
-	VADDPS       1056(AX), Y3, Y3
-	VADDPS       1120(AX), Y5, Y5
-	VROUNDPS     $0x09, Y3, Y6
-	VANDPS       64(AX), Y3, Y7
-	VSUBPS       Y6, Y3, Y9
-	VADDPS       480(AX), Y6, Y10
-	VROUNDPS     $0x09, Y5, Y11
-	VCMPPS       $0x02, 736(AX), Y7, Y13
-	VANDPS       64(AX), Y5, Y7
-	VSUBPS       Y11, Y5, Y15
-	VMOVUPS      Y2, 1344(AX)
-	VADDPS       480(AX), Y11, Y2
-	VMOVUPS      Y4, 1376(AX)
-	VMOVUPS      352(AX), Y4
-	VMOVUPS      Y1, 1408(AX)
-	VCMPPS       $0x02, Y9, Y4, Y1
-	VCMPPS       $0x02, 736(AX), Y7, Y9
-	VPAND        Y8, Y13, Y7
-	VCMPPS       $0x02, Y15, Y4, Y8
-	VBLENDVPS    Y1, Y10, Y6, Y1
-	VPAND        Y7, Y9, Y4
-	VMOVUPS      320(AX), Y6
-	VCMPPS       $0x02, Y1, Y6, Y7
-	VMOVUPS      384(AX), Y9
-	VCMPPS       $0x02, Y1, Y9, Y10
-	VCMPPS       $0x01, Y14, Y1, Y13
-	VCVTTPS2DQ   Y1, Y15
-	VBLENDVPS    Y8, Y2, Y11, Y2
-	VSUBPS       Y1, Y3, Y1
-	VMOVUPS      160(AX), Y3
-	VBLENDVPS    Y4, 32(AX), Y3, Y3
-	VCMPPS       $0x02, Y2, Y6, Y4
-	VCMPPS       $0x02, Y2, Y9, Y8
-	VCMPPS       $0x01, Y14, Y2, Y11
+	VSUBPS       Y12, Y4, Y4
+	VPADDD       160(AX), Y1, Y13
+	VPAND        Y10, Y15, Y10
+	VBLENDVPS    Y5, Y14, Y6, Y5
+	VBLENDVPS    Y3, Y13, Y1, Y1
+	VADDPS       1120(AX), Y4, Y3
+	VMOVUPS      320(AX), Y4
+	VCMPPS       $0x02, Y5, Y4, Y6
+	VMOVUPS      384(AX), Y13
+	VCMPPS       $0x02, Y5, Y13, Y14
+	VCMPPS       $0x01, Y7, Y5, Y15
+	VMOVUPS      Y9, 1376(AX)
+	VCVTTPS2DQ   Y5, Y9
+	VMOVUPS      Y8, 1408(AX)
+	VROUNDPS     $0x09, Y3, Y8
+	VSUBPS       Y5, Y2, Y2
+	VANDPS       64(AX), Y3, Y5
+	VMOVUPS      Y2, 1440(AX)
+	VPXOR        ones<>+0(SB), Y6, Y2
+	VPANDN       Y14, Y6, Y6
 	VMOVUPS      Y1, 1472(AX)
-	VCVTTPS2DQ   Y2, Y1
-	VPXOR        ones<>+0(SB), Y7, Y14
-	VPANDN       Y10, Y7, Y7
-	VSUBPS       Y2, Y5, Y2
-	VANDPS       Y3, Y12, Y3
-	VPANDN       Y14, Y10, Y5
-	VMOVUPS      64(AX), Y10
-	VBLENDVPS    Y7, Y15, Y10, Y7
-	VPXOR        ones<>+0(SB), Y4, Y14
-	VPANDN       Y8, Y4, Y4
-	VPANDN       Y5, Y13, Y15
-	VPAND        Y5, Y13, Y5
-	VPANDN       Y14, Y8, Y8
-	VBLENDVPS    Y4, Y1, Y10, Y1
-	VBLENDVPS    Y5, 128(AX), Y7, Y4
-	VPANDN       Y8, Y11, Y5
-	VPAND        Y8, Y11, Y7
-	VBLENDVPS    Y15, 32(AX), Y4, Y4
-	VBLENDVPS    Y7, 128(AX), Y1, Y1
-	VPADDD       Y4, Y0, Y0
+	VSUBPS       Y8, Y3, Y1
+	VMOVUPS      Y11, 1504(AX)
+	VADDPS       480(AX), Y8, Y11
+	VPANDN       Y2, Y14, Y2
+	VMOVUPS      64(AX), Y14
+	VBLENDVPS    Y6, Y9, Y14, Y6
+	VCMPPS       $0x02, 736(AX), Y5, Y9
+	VPANDN       Y2, Y15, Y5
+	VPAND        Y2, Y15, Y2
+	VCMPPS       $0x02, Y1, Y12, Y15
+	VBLENDVPS    Y2, 128(AX), Y6, Y1
+	VPAND        Y10, Y9, Y2
 	VBLENDVPS    Y5, 32(AX), Y1, Y1
-	VCVTDQ2PS    Y0, Y4
-	VPADDD       1408(AX), Y1, Y1
-	VCVTDQ2PS    Y1, Y5
-	VMULPS       992(AX), Y4, Y4
-	VMULPS       1024(AX), Y5, Y5
-	VROUNDPS     $0x09, Y4, Y4
-	VCMPPS       $0x02, Y4, Y6, Y7
-	VCMPPS       $0x02, Y4, Y9, Y8
-	VCMPPS       $0x01, 192(AX), Y4, Y11
-	VCVTTPS2DQ   Y4, Y4
-	VROUNDPS     $0x09, Y5, Y5
-	VCMPPS       $0x02, Y5, Y6, Y13
-	VCMPPS       $0x02, Y5, Y9, Y6
-	VCMPPS       $0x01, 192(AX), Y5, Y9
-	VCVTTPS2DQ   Y5, Y5
-	VPXOR        ones<>+0(SB), Y7, Y14
-	VPANDN       Y8, Y7, Y7
-	VPANDN       Y14, Y8, Y8
-	VBLENDVPS    Y7, Y4, Y10, Y4
-	VPXOR        ones<>+0(SB), Y13, Y7
-	VPANDN       Y6, Y13, Y13
-	VPANDN       Y8, Y11, Y14
-	VPAND        Y8, Y11, Y8
-	VPANDN       Y7, Y6, Y6
-	VBLENDVPS    Y13, Y5, Y10, Y5
-	VBLENDVPS    Y8, 128(AX), Y4, Y4
-	VPANDN       Y6, Y9, Y7
-	VPAND        Y6, Y9, Y6
-	VBLENDVPS    Y14, 32(AX), Y4, Y4
-	VBLENDVPS    Y6, 128(AX), Y5, Y5
-	VPMULLD      256(AX), Y4, Y4
-	VBLENDVPS    Y7, 32(AX), Y5, Y5
-	VPMULLD      288(AX), Y5, Y5
-	VPSUBD       Y4, Y0, Y4
-	VMOVUPS      224(AX), Y6
-	VBLENDVPS    Y6, Y0, Y4, Y0
-	VPSUBD       Y5, Y1, Y4
-	VMOVUPS      32(AX), Y5
-	VPCMPGTD     Y0, Y5, Y7
-	VPADDD       256(AX), Y0, Y8
-	VBLENDVPS    Y6, Y1, Y4, Y1
-	VMOVUPS      576(AX), Y4
-	VPANDN       Y4, Y7, Y9
-	VPANDN       Y7, Y6, Y7
-	VPCMPGTD     Y1, Y5, Y11
-	VPADDD       288(AX), Y1, Y13
-	VBLENDVPS    Y7, Y8, Y0, Y0
-	VPANDN       Y4, Y11, Y4
+	VBLENDVPS    Y15, Y11, Y8, Y5
+	VMOVUPS      160(AX), Y6
+	VBLENDVPS    Y2, 32(AX), Y6, Y2
+	VPADDD       Y1, Y0, Y0
+	VCMPPS       $0x02, Y5, Y4, Y1
+	VCMPPS       $0x02, Y5, Y13, Y6
+	VCVTDQ2PS    Y0, Y8
+	VCMPPS       $0x01, Y7, Y5, Y9
+	VCVTTPS2DQ   Y5, Y10
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      1504(AX), Y5
+	VANDPS       Y2, Y5, Y2
+	VPXOR        ones<>+0(SB), Y1, Y11
+	VPANDN       Y6, Y1, Y1
+	VMULPS       960(AX), Y8, Y8
 	VPANDN       Y11, Y6, Y6
-	VMOVUPS      256(AX), Y7
-	VPCMPGTD     Y0, Y7, Y8
-	VPSUBD       Y7, Y0, Y7
-	VBLENDVPS    Y6, Y13, Y1, Y1
-	VPANDN       Y9, Y8, Y6
-	VMOVUPS      288(AX), Y8
-	VPCMPGTD     Y1, Y8, Y9
-	VPSUBD       Y8, Y1, Y8
-	VBLENDVPS    Y6, Y7, Y0, Y0
-	VPANDN       Y4, Y9, Y4
-	VPMINSD      928(AX), Y0, Y6
-	VBLENDVPS    Y4, Y8, Y1, Y1
-	VPMAXSD      Y5, Y6, Y4
-	VPMINSD      960(AX), Y1, Y6
-	VPSUBD       Y4, Y0, Y0
-	VPMAXSD      Y5, Y6, Y5
+	VBLENDVPS    Y1, Y10, Y14, Y1
+	VPANDN       Y6, Y9, Y10
+	VPAND        Y6, Y9, Y6
+	VROUNDPS     $0x09, Y8, Y8
+	VBLENDVPS    Y6, 128(AX), Y1, Y1
+	VCMPPS       $0x02, Y8, Y4, Y6
+	VCMPPS       $0x02, Y8, Y13, Y9
+	VCMPPS       $0x01, Y7, Y8, Y11
+	VCVTTPS2DQ   Y8, Y8
+	VBLENDVPS    Y10, 32(AX), Y1, Y1
+	VPXOR        ones<>+0(SB), Y6, Y10
+	VPANDN       Y9, Y6, Y6
+	VPADDD       1472(AX), Y1, Y1
+	VPANDN       Y10, Y9, Y9
+	VBLENDVPS    Y6, Y8, Y14, Y6
+	VCVTDQ2PS    Y1, Y8
+	VPANDN       Y9, Y11, Y10
+	VPAND        Y9, Y11, Y9
+	VBLENDVPS    Y9, 128(AX), Y6, Y6
+	VMULPS       1024(AX), Y8, Y8
+	VBLENDVPS    Y10, 32(AX), Y6, Y6
+	VPMULLD      256(AX), Y6, Y6
+	VROUNDPS     $0x09, Y8, Y8
+	VCMPPS       $0x02, Y8, Y4, Y9
+	VCMPPS       $0x02, Y8, Y13, Y4
+	VCMPPS       $0x01, Y7, Y8, Y10
+	VCVTTPS2DQ   Y8, Y7
+	VPSUBD       Y6, Y0, Y6
+	VMOVUPS      224(AX), Y8
+	VBLENDVPS    Y8, Y0, Y6, Y0
+	VPXOR        ones<>+0(SB), Y9, Y6
+	VPANDN       Y4, Y9, Y9
+	VMOVUPS      32(AX), Y11
+	VPCMPGTD     Y0, Y11, Y12
+	VPADDD       256(AX), Y0, Y13
+	VPANDN       Y6, Y4, Y4
+	VBLENDVPS    Y9, Y7, Y14, Y6
+	VMOVUPS      512(AX), Y7
+	VPANDN       Y7, Y12, Y9
+	VPANDN       Y12, Y8, Y12
+	VPANDN       Y4, Y10, Y15
+	VPAND        Y4, Y10, Y4
+	VBLENDVPS    Y12, Y13, Y0, Y0
+	VBLENDVPS    Y4, 128(AX), Y6, Y4
+	VMOVUPS      256(AX), Y6
+	VPCMPGTD     Y0, Y6, Y10
+	VPSUBD       Y6, Y0, Y6
+	VBLENDVPS    Y15, Y11, Y4, Y4
+	VPANDN       Y9, Y10, Y9
+	VPMULLD      288(AX), Y4, Y4
+	VBLENDVPS    Y9, Y6, Y0, Y0
+	VPMINSD      896(AX), Y0, Y6
+	VPMAXSD      Y11, Y6, Y6
+	VPSUBD       Y4, Y1, Y4
+	VBLENDVPS    Y8, Y1, Y4, Y1
+	VPSUBD       Y6, Y0, Y0
+	VPCMPGTD     Y1, Y11, Y4
+	VPADDD       288(AX), Y1, Y9
 	VCVTDQ2PS    Y0, Y0
-	VPSUBD       Y5, Y1, Y1
+	VPANDN       Y7, Y4, Y7
+	VPANDN       Y4, Y8, Y4
+	VBLENDVPS    Y4, Y9, Y1, Y1
+	VADDPS       1440(AX), Y0, Y0
+	VMOVUPS      288(AX), Y4
+	VPCMPGTD     Y1, Y4, Y8
+	VPSUBD       Y4, Y1, Y4
+	VPANDN       Y7, Y8, Y7
+	VXORPS       Y8, Y8, Y8
+	VADDPS       Y0, Y8, Y8
+	VANDPS       Y14, Y0, Y0
+	VBLENDVPS    Y7, Y4, Y1, Y1
+	VCMPPS       $0x00, Y0, Y0, Y4
+	VPMINSD      992(AX), Y1, Y7
+	VPMAXSD      Y11, Y7, Y7
+	VPSUBD       Y7, Y1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VADDPS       1472(AX), Y0, Y0
-	VXORPS       Y6, Y6, Y6
-	VADDPS       Y0, Y6, Y6
-	VADDPS       Y1, Y2, Y1
-	VANDPS       Y10, Y0, Y0
-	VCMPPS       $0x00, Y0, Y0, Y2
-	VXORPS       Y7, Y7, Y7
-	VADDPS       Y1, Y7, Y7
-	VANDPS       Y10, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y1, Y3, Y3
+	VANDPS       Y14, Y1, Y1
 	VMAXPS       Y1, Y0, Y1
-	VBLENDVPS    Y2, Y1, Y0, Y0
-	VCMPPS       $0x02, 1376(AX), Y0, Y1
-	VMOVUPS      1440(AX), Y0
+	VBLENDVPS    Y4, Y1, Y0, Y0
+	VCMPPS       $0x02, 1408(AX), Y0, Y1
+	VMOVUPS      1376(AX), Y0
 	VPAND        Y0, Y1, Y0
 	VMOVUPS      1280(AX), Y1
 	VBLENDVPS    Y0, 1344(AX), Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVQ         72(BX), SI
-	VMASKMOVPS   Y4, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y6, Y5, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMASKMOVPS   Y5, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y5, (SI)(CX*4)
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y6, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y8, Y5, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y7, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y5, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y1, Y12, (SI)(CX*4)
-	VPTEST       Y3, Y3
+	VMASKMOVPS   Y1, Y5, (SI)(CX*4)
+	VPTEST       Y2, Y2
 	JZ           sound27
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y3, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y5, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound27:
@@ -2593,18 +2593,18 @@ job28:
 	VBROADCASTSS 28(SI), Y3
 	VPADDD       736(AX), Y3, Y3
 	VMOVUPS      Y3, 160(AX)
+	VPADDD       768(AX), Y1, Y3
+	VMOVUPS      Y3, 192(AX)
 	MOVQ         168(BX), DI
 	VBROADCASTSS (DI)(CX*4), Y3
 	VMOVUPS      Y3, Y15
 	VANDPS       832(AX), Y3, Y3
-	VPADDD       768(AX), Y1, Y4
-	VMOVUPS      Y4, 192(AX)
 	VXORPS       Y2, Y1, Y1
 	VPADDD       Y9, Y2, Y2
 	VMOVUPS      Y2, 224(AX)
-	VPCMPEQD     832(AX), Y3, Y2
-	VMOVUPS      Y2, 256(AX)
 	VMULPS       Y0, Y0, Y0
+	VMOVUPS      Y0, 256(AX)
+	VPCMPEQD     832(AX), Y3, Y0
 	VMOVUPS      Y0, 288(AX)
 	VXORPS       704(AX), Y1, Y0
 	VMOVUPS      Y0, Y12
@@ -2663,7 +2663,7 @@ loop30:
 	VMULPS       Y1, Y11, Y1
 	VMULPS       Y1, Y1, Y1
 	VADDPS       512(AX), Y1, Y1
-	VCMPPS       $0x02, 288(AX), Y1, Y3
+	VCMPPS       $0x02, 256(AX), Y1, Y3
 	VPAND        Y3, Y2, Y1
 	VPTEST       Y1, Y1
 	JZ           visited31
@@ -2779,7 +2779,7 @@ loop30:
 	VMULPS       32(AX), Y0, Y0
 	VCMPPS       $0x01, 64(AX), Y0, Y5
 	VPAND        Y1, Y5, Y0
-	VMOVUPS      256(AX), Y6
+	VMOVUPS      288(AX), Y6
 	VPAND        Y5, Y6, Y5
 	VPANDN       Y0, Y3, Y3
 	VPAND        Y1, Y5, Y5
@@ -2920,80 +2920,80 @@ loop34:
 	MOVQ         72(BX), SI
 	VMOVUPS      (SI)(CX*4), Y5
 	VPCMPEQD     192(AX), Y5, Y6
-	MOVQ         (BX), SI
-	VMOVUPS      (SI)(CX*4), Y8
-	VADDPS       288(AX), Y8, Y9
 	VORPS        160(AX), Y1, Y1
 	VXORPS       160(AX), Y4, Y4
 	VPANDN       Y7, Y6, Y6
-	VPCMPEQD     Y3, Y2, Y10
-	VANDPS       32(AX), Y0, Y11
-	VXORPS       Y1, Y0, Y0
-	VPXOR        ones<>+0(SB), Y10, Y1
+	VPCMPEQD     Y3, Y2, Y8
+	VXORPS       Y1, Y0, Y1
+	VANDPS       32(AX), Y0, Y0
+	VPXOR        ones<>+0(SB), Y8, Y8
 	VANDPS       Y5, Y6, Y5
-	VANDPS       128(AX), Y6, Y10
-	VPCMPEQD     32(AX), Y11, Y12
-	VPCMPEQD     Y3, Y4, Y11
-	VXORPS       320(AX), Y9, Y9
-	VXORPS       192(AX), Y0, Y0
-	VPOR         Y6, Y1, Y1
+	VXORPS       192(AX), Y1, Y1
+	VANDPS       128(AX), Y6, Y9
+	VPOR         Y6, Y8, Y8
 	MOVQ         96(BX), SI
-	VPCMPEQD     Y13, Y13, Y13
-	VXORPS       Y14, Y14, Y14
-	VPGATHERDD   Y13, (SI)(Y5*4), Y14
-	MOVQ         120(BX), SI
-	VPCMPEQD     Y13, Y13, Y13
-	VXORPS       Y15, Y15, Y15
-	VPGATHERDD   Y13, (SI)(Y5*4), Y15
-	VMOVUPS      96(AX), Y5
-	VBLENDVPS    Y12, 128(AX), Y5, Y12
-	VBLENDVPS    Y11, 256(AX), Y5, Y11
-	VPSRLD       $0x17, Y9, Y9
-	VMOVUPS      128(AX), Y13
-	VBLENDVPS    Y1, Y3, Y13, Y13
-	VPMINUD      Y11, Y12, Y11
-	VPCMPEQD     Y3, Y9, Y12
-	VMOVUPS      352(AX), Y3
-	VBLENDVPS    Y12, Y5, Y3, Y3
-	VPMINUD      Y3, Y11, Y3
-	VANDPS       Y14, Y6, Y9
-	VANDPS       Y15, Y6, Y6
+	VPCMPEQD     Y10, Y10, Y10
 	VXORPS       Y11, Y11, Y11
-	VADDPS       Y9, Y11, Y11
+	VPGATHERDD   Y10, (SI)(Y5*4), Y11
+	MOVQ         120(BX), SI
+	VPCMPEQD     Y10, Y10, Y10
+	VXORPS       Y12, Y12, Y12
+	VPGATHERDD   Y10, (SI)(Y5*4), Y12
+	VPCMPEQD     32(AX), Y0, Y5
+	VMOVUPS      128(AX), Y0
+	VBLENDVPS    Y8, Y3, Y0, Y10
+	VPCMPEQD     Y3, Y4, Y13
+	VMOVUPS      96(AX), Y14
+	VBLENDVPS    Y5, Y0, Y14, Y0
+	MOVQ         (BX), SI
+	VMOVUPS      (SI)(CX*4), Y5
+	VADDPS       288(AX), Y5, Y15
+	VBLENDVPS    Y13, 256(AX), Y14, Y13
+	VPMINUD      Y13, Y0, Y0
+	VXORPS       320(AX), Y15, Y13
+	VPSRLD       $0x17, Y13, Y13
+	VPCMPEQD     Y3, Y13, Y15
+	VMOVUPS      352(AX), Y3
+	VBLENDVPS    Y15, Y14, Y3, Y3
+	VPMINUD      Y3, Y0, Y0
+	VANDPS       Y11, Y6, Y3
+	VANDPS       Y12, Y6, Y6
+	VXORPS       Y11, Y11, Y11
+	VADDPS       Y3, Y11, Y11
+	VANDPS       32(AX), Y3, Y3
 	VXORPS       Y12, Y12, Y12
 	VADDPS       Y6, Y12, Y12
-	VANDPS       32(AX), Y9, Y9
 	VANDPS       32(AX), Y6, Y6
-	VPCMPEQD     32(AX), Y9, Y14
-	VPCMPEQD     32(AX), Y6, Y9
-	VPAND        Y1, Y14, Y6
-	VPAND        Y1, Y9, Y1
-	VBLENDVPS    Y6, 384(AX), Y5, Y6
-	VBLENDVPS    Y1, 416(AX), Y5, Y1
-	VPMINUD      Y6, Y3, Y3
-	VPMINUD      Y1, Y3, Y1
-	VANDPS       448(AX), Y1, Y1
-	VANDPS       Y1, Y7, Y1
+	VPCMPEQD     32(AX), Y3, Y13
+	VPCMPEQD     32(AX), Y6, Y3
+	VPAND        Y8, Y13, Y6
+	VPAND        Y8, Y3, Y3
+	VBLENDVPS    Y6, 384(AX), Y14, Y6
+	VBLENDVPS    Y3, 416(AX), Y14, Y3
+	VPMINUD      Y6, Y0, Y0
+	VPMINUD      Y3, Y0, Y0
+	VANDPS       448(AX), Y0, Y0
+	VANDPS       Y0, Y7, Y0
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y8, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y5, Y7, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y0, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y7, (SI)(CX*4)
 	MOVQ         192(BX), SI
 	VMASKMOVPS   Y2, Y7, (SI)(CX*4)
 	MOVQ         216(BX), SI
 	VMASKMOVPS   Y4, Y7, (SI)(CX*4)
 	MOVQ         240(BX), SI
-	VMASKMOVPS   Y13, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
 	MOVQ         264(BX), SI
 	VMASKMOVPS   Y11, Y7, (SI)(CX*4)
 	MOVQ         288(BX), SI
 	VMASKMOVPS   Y12, Y7, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
-	VPTEST       Y1, Y1
+	VMASKMOVPS   Y9, Y7, (SI)(CX*4)
+	VPTEST       Y0, Y0
 	JZ           sound35
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y1, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y0, Y7, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound35:
@@ -3042,7 +3042,7 @@ loop36:
 
 // func drink_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·drink_avx2(SB), $1440-8
+TEXT ·drink_avx2(SB), $1376-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3074,44 +3074,44 @@ TEXT ·drink_avx2(SB), $1440-8
 	VMOVUPS      Y4, 128(AX)
 	VPSUBD       Y4, Y3, Y3
 	VMOVUPS      Y3, 864(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Y3
-	VPSRLD       $0x10, Y3, Y5
-	VMOVUPS      Y5, 320(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y5
-	VMOVUPS      Y5, 896(AX)
-	VPSRLD       $0x10, Y5, Y6
-	VMOVUPS      Y6, 352(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS (CX), Y6
-	VMOVUPS      Y6, 64(AX)
-	VPSRLD       $0x10, Y6, Y7
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y8
-	VMOVUPS      Y8, 32(AX)
-	VANDPS       Y8, Y0, Y0
-	VMOVUPS      Y0, 384(AX)
-	VANDPS       Y8, Y2, Y0
-	VMOVUPS      Y0, 416(AX)
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 32(AX)
+	VANDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, 320(AX)
+	VANDPS       Y3, Y2, Y0
+	VMOVUPS      Y0, 352(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Y0
 	VPCMPEQD     Y1, Y0, Y2
-	VMOVUPS      Y2, 928(AX)
-	VANDPS       Y8, Y3, Y0
-	VMOVUPS      Y0, 448(AX)
-	VANDPS       Y8, Y5, Y0
+	VMOVUPS      Y2, 896(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Y0
+	VPSRLD       $0x10, Y0, Y1
+	VMOVUPS      Y1, 384(AX)
+	VANDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, 416(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Y0
+	VMOVUPS      Y0, 928(AX)
+	VPSRLD       $0x10, Y0, Y1
+	VMOVUPS      Y1, 448(AX)
+	VANDPS       Y3, Y0, Y0
 	VMOVUPS      Y0, 480(AX)
-	VPSUBD       Y4, Y6, Y0
-	VMOVUPS      Y0, 960(AX)
-	VCVTDQ2PS    Y7, Y0
-	VANDPS       Y8, Y6, Y1
+	MOVQ         24(DX), CX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 64(AX)
+	VPSUBD       Y4, Y0, Y1
+	VMOVUPS      Y1, 960(AX)
+	VPSRLD       $0x10, Y0, Y1
+	VANDPS       Y3, Y0, Y0
 	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y0, Y0
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Y2
 	VMOVUPS      Y2, 512(AX)
-	VMULPS       Y2, Y0, Y0
-	VADDPS       Y1, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y0, Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVL         $0x3f7ffff0, (AX)
@@ -3182,214 +3182,212 @@ loop37:
 	VPMULLD      832(AX), Y0, Y5
 	VPSRLD       $0x10, Y0, Y6
 	VANDPS       32(AX), Y0, Y0
-	VPMULLD      896(AX), Y1, Y7
-	VPSRLD       $0x10, Y1, Y8
+	VPMULLD      928(AX), Y1, Y7
+	VPMULLD      256(AX), Y6, Y8
+	VPMULLD      320(AX), Y6, Y9
+	VPMULLD      256(AX), Y0, Y10
+	VPMULLD      320(AX), Y0, Y11
+	VPMULLD      288(AX), Y6, Y12
+	VPMULLD      288(AX), Y0, Y13
+	VPMULLD      352(AX), Y0, Y0
+	VPMULLD      352(AX), Y6, Y6
+	VPSRLD       $0x10, Y1, Y14
 	VANDPS       32(AX), Y1, Y1
 	VXORPS       1120(AX), Y3, Y3
-	VPMULLD      256(AX), Y6, Y9
-	VPMULLD      256(AX), Y0, Y10
-	VPMULLD      384(AX), Y0, Y11
-	VPMULLD      384(AX), Y6, Y12
-	VPMULLD      288(AX), Y6, Y13
-	VPMULLD      288(AX), Y0, Y14
-	VPMULLD      416(AX), Y0, Y0
-	VPMULLD      416(AX), Y6, Y6
-	VPMULLD      320(AX), Y8, Y15
-	VMOVUPS      Y2, 1184(AX)
-	VPMULLD      320(AX), Y1, Y2
-	VMOVUPS      Y4, 1216(AX)
-	VPMULLD      448(AX), Y1, Y4
-	VMOVUPS      Y7, 1248(AX)
-	VPMULLD      448(AX), Y8, Y7
-	VMOVUPS      Y5, 1280(AX)
-	VPMULLD      352(AX), Y8, Y5
-	VMOVUPS      Y5, 1312(AX)
-	VPMULLD      352(AX), Y1, Y5
-	VPMULLD      480(AX), Y1, Y1
-	VPMULLD      480(AX), Y8, Y8
-	VPSRLD       $0x17, Y3, Y3
 	VPSRLD       $0x10, Y11, Y11
+	VPMULLD      384(AX), Y14, Y15
+	VMOVUPS      Y2, 1184(AX)
+	VPMULLD      384(AX), Y1, Y2
+	VMOVUPS      Y4, 1216(AX)
+	VPMULLD      416(AX), Y1, Y4
+	VPADDD       Y11, Y10, Y10
 	VPSRLD       $0x10, Y0, Y0
-	VMOVUPS      Y8, 1344(AX)
-	VPCMPEQD     96(AX), Y3, Y8
-	VPADDD       Y11, Y10, Y3
-	VPSRLD       $0x10, Y4, Y4
-	VPADDD       Y0, Y14, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VMOVUPS      128(AX), Y10
-	VBLENDVPS    Y8, 736(AX), Y10, Y8
-	VPSRLD       $0x10, Y3, Y11
-	VANDPS       32(AX), Y3, Y3
-	VPADDD       Y4, Y2, Y2
-	VPSRLD       $0x10, Y0, Y4
+	VPMULLD      416(AX), Y14, Y11
+	VMOVUPS      Y7, 1248(AX)
+	VPMULLD      448(AX), Y14, Y7
+	VMOVUPS      Y7, 1280(AX)
+	VPSRLD       $0x10, Y10, Y7
+	VANDPS       32(AX), Y10, Y10
+	VPADDD       Y0, Y13, Y0
+	VPMULLD      448(AX), Y1, Y13
+	VPADDD       Y7, Y8, Y7
+	VPADDD       Y10, Y9, Y8
+	VPSRLD       $0x10, Y0, Y9
 	VANDPS       32(AX), Y0, Y0
-	VPADDD       Y1, Y5, Y1
-	VPADDD       Y11, Y9, Y5
-	VPADDD       Y3, Y12, Y3
-	VPSRLD       $0x10, Y2, Y9
-	VANDPS       32(AX), Y2, Y2
-	VPADDD       Y4, Y13, Y4
+	VPSRLD       $0x10, Y8, Y8
+	VPSRLD       $0x10, Y4, Y4
+	VPADDD       Y9, Y12, Y9
 	VPADDD       Y0, Y6, Y0
-	VPSRLD       $0x10, Y1, Y6
-	VANDPS       32(AX), Y1, Y1
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       Y9, Y15, Y9
-	VPADDD       Y2, Y7, Y2
+	VPADDD       Y8, Y7, Y6
+	VPADDD       Y4, Y2, Y2
 	VPSRLD       $0x10, Y0, Y0
-	VPADDD       1312(AX), Y6, Y6
-	VPADDD       1344(AX), Y1, Y1
-	VPADDD       Y3, Y5, Y3
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y0, Y4, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       1280(AX), Y3, Y4
-	VPADDD       Y2, Y9, Y2
-	VPADDD       Y10, Y0, Y5
-	VPADDD       Y1, Y6, Y1
-	VPADDD       576(AX), Y4, Y6
-	VPMAXUD      Y3, Y4, Y7
-	VPCMPEQD     Y4, Y7, Y7
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VPADDD       1248(AX), Y2, Y3
-	VPADDD       Y10, Y1, Y4
-	VPMAXUD      576(AX), Y6, Y9
-	VPCMPEQD     Y6, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VBLENDVPS    Y7, Y5, Y0, Y0
-	VPADDD       608(AX), Y3, Y5
-	VPMAXUD      Y2, Y3, Y6
-	VPCMPEQD     Y3, Y6, Y6
+	VPMULLD      480(AX), Y1, Y1
+	VPADDD       Y6, Y5, Y4
+	VPSRLD       $0x10, Y2, Y5
+	VPADDD       Y0, Y9, Y0
+	VANDPS       32(AX), Y2, Y2
+	VPADDD       576(AX), Y4, Y7
+	VPMAXUD      Y6, Y4, Y8
+	VPCMPEQD     Y4, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VPADDD       128(AX), Y0, Y4
+	VPADDD       Y5, Y15, Y5
+	VPMAXUD      576(AX), Y7, Y6
+	VPCMPEQD     Y7, Y6, Y6
 	VPXOR        ones<>+0(SB), Y6, Y6
+	VPADDD       Y2, Y11, Y2
+	VBLENDVPS    Y8, Y4, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y2, Y2
+	VPMULLD      480(AX), Y14, Y4
 	VPADDD       992(AX), Y0, Y0
-	VPMAXUD      608(AX), Y5, Y2
-	VPCMPEQD     Y5, Y2, Y2
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VBLENDVPS    Y6, Y4, Y1, Y1
-	VPADDD       Y10, Y0, Y3
-	VPADDD       1024(AX), Y1, Y1
-	VBLENDVPS    Y9, Y3, Y0, Y0
-	VPADDD       Y10, Y1, Y3
-	VMOVUPS      224(AX), Y4
-	VPCMPGTD     Y0, Y4, Y5
-	VMOVUPS      96(AX), Y6
-	VPCMPGTD     Y0, Y6, Y7
-	VPSUBD       Y4, Y0, Y9
-	VPADDD       Y0, Y4, Y4
-	VBLENDVPS    Y2, Y3, Y1, Y1
-	VPANDN       Y5, Y7, Y2
-	VPXOR        ones<>+0(SB), Y7, Y3
-	VMOVUPS      64(AX), Y7
-	VPCMPGTD     Y1, Y7, Y11
-	VPCMPGTD     Y1, Y6, Y12
-	VPSUBD       Y7, Y1, Y13
-	VPADDD       Y1, Y7, Y14
-	VPANDN       Y3, Y5, Y3
-	VPANDN       Y11, Y12, Y5
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VBLENDVPS    Y3, Y9, Y4, Y3
-	VPANDN       Y12, Y11, Y4
-	VBLENDVPS    Y2, Y0, Y3, Y2
-	VBLENDVPS    Y4, Y13, Y14, Y3
-	VMOVUPS      800(AX), Y4
-	VBLENDVPS    Y4, Y0, Y2, Y0
-	VBLENDVPS    Y5, Y1, Y3, Y2
+	VPADDD       Y1, Y13, Y1
+	VPADDD       Y2, Y5, Y2
+	VPSRLD       $0x17, Y3, Y3
+	VPADDD       128(AX), Y0, Y5
+	VPSRLD       $0x10, Y1, Y7
+	VPADDD       1248(AX), Y2, Y8
+	VANDPS       32(AX), Y1, Y1
+	VBLENDVPS    Y6, Y5, Y0, Y0
+	VPADDD       1280(AX), Y7, Y5
+	VPADDD       608(AX), Y8, Y6
+	VPMAXUD      Y2, Y8, Y7
+	VPCMPEQD     Y8, Y7, Y7
+	VPXOR        ones<>+0(SB), Y7, Y7
+	VMOVUPS      224(AX), Y2
+	VPCMPGTD     Y0, Y2, Y8
+	VMOVUPS      96(AX), Y9
+	VPCMPGTD     Y0, Y9, Y10
+	VPSUBD       Y2, Y0, Y11
+	VPADDD       Y0, Y2, Y2
+	VPANDN       Y8, Y10, Y12
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VPMAXUD      608(AX), Y6, Y13
+	VPCMPEQD     Y6, Y13, Y13
+	VPXOR        ones<>+0(SB), Y13, Y13
+	VPADDD       Y1, Y4, Y1
+	VPANDN       Y10, Y8, Y4
+	VPCMPEQD     Y9, Y3, Y6
+	VPSRLD       $0x10, Y1, Y1
+	VBLENDVPS    Y4, Y11, Y2, Y2
+	VMOVUPS      128(AX), Y3
+	VBLENDVPS    Y6, 736(AX), Y3, Y4
+	VPADDD       Y1, Y5, Y1
+	VBLENDVPS    Y12, Y0, Y2, Y2
+	VPADDD       Y3, Y1, Y5
+	VMOVUPS      800(AX), Y6
+	VBLENDVPS    Y6, Y0, Y2, Y0
+	VBLENDVPS    Y7, Y5, Y1, Y1
 	VPMINSD      864(AX), Y0, Y0
-	VMOVUPS      928(AX), Y3
-	VBLENDVPS    Y3, Y1, Y2, Y1
-	VPMAXSD      Y6, Y0, Y0
+	VPADDD       1024(AX), Y1, Y1
+	VPMAXSD      Y9, Y0, Y0
+	VPADDD       Y3, Y1, Y2
+	VPMULLD      64(AX), Y0, Y0
+	VBLENDVPS    Y13, Y2, Y1, Y1
+	VMOVUPS      64(AX), Y2
+	VPCMPGTD     Y1, Y2, Y5
+	VPCMPGTD     Y1, Y9, Y6
+	VPSUBD       Y2, Y1, Y7
+	VPADDD       Y1, Y2, Y8
+	VPANDN       Y5, Y6, Y10
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPANDN       Y6, Y5, Y5
+	VBLENDVPS    Y5, Y7, Y8, Y5
+	VBLENDVPS    Y10, Y1, Y5, Y5
+	VMOVUPS      896(AX), Y6
+	VBLENDVPS    Y6, Y1, Y5, Y1
 	VPMINSD      960(AX), Y1, Y1
-	VPMULLD      Y0, Y7, Y0
-	VPMAXSD      Y6, Y1, Y1
+	VPMAXSD      Y9, Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	MOVQ         72(BX), SI
 	VPCMPEQD     Y1, Y1, Y1
-	VXORPS       Y2, Y2, Y2
-	VPGATHERDD   Y1, (SI)(Y0*4), Y2
+	VXORPS       Y5, Y5, Y5
+	VPGATHERDD   Y1, (SI)(Y0*4), Y5
 	VPSRLD       $0x10, Y0, Y1
-	VANDPS       32(AX), Y0, Y3
+	VANDPS       32(AX), Y0, Y6
 	VCVTDQ2PS    Y1, Y1
-	VCVTDQ2PS    Y3, Y3
+	VCVTDQ2PS    Y6, Y6
 	VMULPS       512(AX), Y1, Y1
-	VADDPS       Y3, Y1, Y1
+	VADDPS       Y6, Y1, Y1
 	VMULPS       544(AX), Y1, Y1
-	VMOVUPS      640(AX), Y3
-	VCMPPS       $0x02, Y1, Y3, Y4
-	VMOVUPS      192(AX), Y5
-	VCMPPS       $0x02, Y1, Y5, Y9
+	VMOVUPS      640(AX), Y6
+	VCMPPS       $0x02, Y1, Y6, Y7
+	VMOVUPS      192(AX), Y8
+	VCMPPS       $0x02, Y1, Y8, Y10
 	VMOVUPS      672(AX), Y11
 	VCMPPS       $0x01, Y1, Y11, Y12
 	VCVTTPS2DQ   Y1, Y13
-	VSUBPS       Y5, Y1, Y1
-	VPXOR        ones<>+0(SB), Y4, Y14
-	VPANDN       Y9, Y4, Y4
+	VSUBPS       Y8, Y1, Y1
+	VPXOR        ones<>+0(SB), Y7, Y14
+	VPANDN       Y10, Y7, Y7
 	VCVTTPS2DQ   Y1, Y1
-	VPANDN       Y14, Y9, Y9
-	VPANDN       Y9, Y12, Y14
-	VPAND        Y9, Y12, Y9
+	VPANDN       Y14, Y10, Y10
+	VPANDN       Y10, Y12, Y14
+	VPAND        Y10, Y12, Y10
 	VORPS        160(AX), Y1, Y1
 	VMOVUPS      704(AX), Y12
-	VBLENDVPS    Y4, Y1, Y12, Y1
-	VBLENDVPS    Y9, Y13, Y1, Y1
-	VBLENDVPS    Y14, Y6, Y1, Y1
-	VPMULLD      Y1, Y7, Y4
-	VPSUBD       Y4, Y0, Y4
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y2, Y9, Y9
-	VPSRLD       $0x10, Y4, Y13
-	VANDPS       32(AX), Y4, Y14
-	VANDPS       768(AX), Y2, Y2
-	VCVTDQ2PS    Y13, Y13
-	VCVTDQ2PS    Y14, Y14
-	VPCMPEQD     768(AX), Y2, Y15
-	VMOVUPS      736(AX), Y2
-	VBLENDVPS    Y15, 1152(AX), Y2, Y2
-	VMULPS       512(AX), Y13, Y13
-	VPMINUD      Y2, Y8, Y2
-	VANDPS       32(AX), Y2, Y2
-	VADDPS       Y14, Y13, Y8
-	VMOVUPS      1216(AX), Y13
-	VANDPS       Y2, Y13, Y2
-	VMULPS       544(AX), Y8, Y8
-	VCMPPS       $0x02, Y8, Y3, Y14
-	VCMPPS       $0x02, Y8, Y5, Y3
-	VCMPPS       $0x01, Y8, Y11, Y15
-	VCVTTPS2DQ   Y8, Y11
-	VSUBPS       Y5, Y8, Y5
-	VPXOR        ones<>+0(SB), Y14, Y8
-	VPANDN       Y3, Y14, Y14
+	VBLENDVPS    Y7, Y1, Y12, Y1
+	VBLENDVPS    Y10, Y13, Y1, Y1
+	VBLENDVPS    Y14, Y9, Y1, Y1
+	VPMULLD      Y1, Y2, Y7
+	VPSUBD       Y7, Y0, Y7
+	VXORPS       Y10, Y10, Y10
+	VADDPS       Y5, Y10, Y10
+	VANDPS       768(AX), Y5, Y5
+	VPSRLD       $0x10, Y7, Y13
+	VANDPS       32(AX), Y7, Y14
+	VPCMPEQD     768(AX), Y5, Y15
+	VCVTDQ2PS    Y13, Y5
+	VCVTDQ2PS    Y14, Y13
+	VMOVUPS      736(AX), Y14
+	VBLENDVPS    Y15, 1152(AX), Y14, Y14
+	VPMINUD      Y14, Y4, Y4
+	VMULPS       512(AX), Y5, Y5
+	VANDPS       32(AX), Y4, Y4
+	VMOVUPS      1216(AX), Y14
+	VANDPS       Y4, Y14, Y4
+	VADDPS       Y13, Y5, Y5
+	VMULPS       544(AX), Y5, Y5
+	VCMPPS       $0x02, Y5, Y6, Y13
+	VCMPPS       $0x02, Y5, Y8, Y6
+	VCMPPS       $0x01, Y5, Y11, Y15
+	VCVTTPS2DQ   Y5, Y11
+	VSUBPS       Y8, Y5, Y5
+	VPXOR        ones<>+0(SB), Y13, Y8
+	VPANDN       Y6, Y13, Y13
 	VCVTTPS2DQ   Y5, Y5
-	VPANDN       Y8, Y3, Y3
-	VPANDN       Y3, Y15, Y8
-	VPAND        Y3, Y15, Y3
+	VPANDN       Y8, Y6, Y6
+	VPANDN       Y6, Y15, Y8
+	VPAND        Y6, Y15, Y6
 	VORPS        160(AX), Y5, Y5
-	VBLENDVPS    Y14, Y5, Y12, Y5
-	VBLENDVPS    Y3, Y11, Y5, Y3
-	VBLENDVPS    Y8, Y6, Y3, Y3
-	VPMULLD      Y3, Y7, Y5
-	VPADDD       Y3, Y1, Y1
-	VPADDD       Y10, Y1, Y3
-	VPSUBD       Y5, Y4, Y4
-	VPMAXUD      Y7, Y4, Y5
-	VPCMPEQD     Y4, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VPSUBD       Y7, Y4, Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VBLENDVPS    Y5, Y1, Y3, Y1
+	VBLENDVPS    Y13, Y5, Y12, Y5
+	VBLENDVPS    Y6, Y11, Y5, Y5
+	VBLENDVPS    Y8, Y9, Y5, Y5
+	VPMULLD      Y5, Y2, Y6
+	VPADDD       Y5, Y1, Y1
+	VPADDD       Y3, Y1, Y3
+	VPSUBD       Y6, Y7, Y5
+	VPMAXUD      Y2, Y5, Y6
+	VPCMPEQD     Y5, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSUBD       Y2, Y5, Y2
+	VBLENDVPS    Y6, Y5, Y2, Y2
+	VBLENDVPS    Y6, Y1, Y3, Y1
 	MOVQ         96(BX), SI
-	VMASKMOVPS   Y0, Y13, (SI)(CX*4)
+	VMASKMOVPS   Y0, Y14, (SI)(CX*4)
 	VMOVUPS      1184(AX), Y3
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y3, Y13, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y14, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y9, Y13, (SI)(CX*4)
+	VMASKMOVPS   Y10, Y14, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y4, Y13, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y14, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMASKMOVPS   Y1, Y13, (SI)(CX*4)
-	VPTEST       Y2, Y2
+	VMASKMOVPS   Y1, Y14, (SI)(CX*4)
+	VPTEST       Y4, Y4
 	JZ           sound38
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y2, Y13, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y14, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound38:
@@ -3457,7 +3455,7 @@ sound40:
 
 // func scatterFill_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·scatterFill_avx2(SB), $1280-8
+TEXT ·scatterFill_avx2(SB), $1248-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3565,376 +3563,375 @@ loop41:
 	VPCMPEQD     Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
 	VPGATHERDD   Y8, (SI)(Y6*4), Y9
+	VPSRLD       $0x10, Y1, Y8
+	VANDPS       288(AX), Y1, Y10
+	VXORPS       704(AX), Y7, Y7
 	MOVQ         72(BX), SI
-	VPCMPEQD     Y8, Y8, Y8
-	VXORPS       Y10, Y10, Y10
-	VPGATHERDD   Y8, (SI)(Y6*4), Y10
-	VPADDD       64(AX), Y5, Y8
-	MOVQ         96(BX), SI
 	VPCMPEQD     Y11, Y11, Y11
 	VXORPS       Y12, Y12, Y12
 	VPGATHERDD   Y11, (SI)(Y6*4), Y12
+	VCVTDQ2PS    Y8, Y8
+	VCVTDQ2PS    Y10, Y10
+	VPADDD       256(AX), Y7, Y11
+	VPADDD       64(AX), Y5, Y13
+	VPADDD       768(AX), Y7, Y14
+	MOVQ         96(BX), SI
+	VMOVUPS      Y4, 896(AX)
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y4, Y4, Y4
+	VPGATHERDD   Y15, (SI)(Y6*4), Y4
 	MOVQ         120(BX), SI
-	VPCMPEQD     Y11, Y11, Y11
-	VXORPS       Y13, Y13, Y13
-	VPGATHERDD   Y11, (SI)(Y6*4), Y13
+	VMOVUPS      Y4, 928(AX)
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y4, Y4, Y4
+	VPGATHERDD   Y15, (SI)(Y6*4), Y4
 	MOVQ         144(BX), SI
-	VPCMPEQD     Y11, Y11, Y11
-	VXORPS       Y14, Y14, Y14
-	VPGATHERDD   Y11, (SI)(Y6*4), Y14
-	VPSRLD       $0x10, Y1, Y6
-	VANDPS       288(AX), Y1, Y11
-	VXORPS       704(AX), Y7, Y7
-	VCVTDQ2PS    Y6, Y6
-	VCVTDQ2PS    Y11, Y11
-	VPADDD       256(AX), Y7, Y15
-	VMOVUPS      Y12, 896(AX)
-	VPADDD       768(AX), Y7, Y12
-	VMULPS       448(AX), Y6, Y6
-	VADDPS       Y11, Y6, Y6
-	VMULPS       480(AX), Y6, Y6
-	VMOVUPS      416(AX), Y11
-	VMOVUPS      Y13, 928(AX)
-	VCMPPS       $0x02, Y6, Y11, Y13
 	VMOVUPS      Y4, 960(AX)
-	VMOVUPS      128(AX), Y4
-	VMOVUPS      Y12, 992(AX)
-	VCMPPS       $0x02, Y6, Y4, Y12
-	VMOVUPS      Y14, 1024(AX)
-	VMOVUPS      160(AX), Y14
-	VMOVUPS      Y0, 1056(AX)
-	VCMPPS       $0x01, Y6, Y14, Y0
-	VMOVUPS      Y8, 1088(AX)
-	VCVTTPS2DQ   Y6, Y8
-	VSUBPS       Y4, Y6, Y6
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y4, Y4, Y4
+	VPGATHERDD   Y15, (SI)(Y6*4), Y4
+	VMULPS       448(AX), Y8, Y6
+	VADDPS       Y10, Y6, Y6
+	VMULPS       480(AX), Y6, Y6
+	VMOVUPS      416(AX), Y8
+	VCMPPS       $0x02, Y6, Y8, Y10
+	VMOVUPS      128(AX), Y15
+	VMOVUPS      Y14, 992(AX)
+	VCMPPS       $0x02, Y6, Y15, Y14
+	VMOVUPS      Y4, 1024(AX)
+	VMOVUPS      160(AX), Y4
+	VMOVUPS      Y13, 1056(AX)
+	VCMPPS       $0x01, Y6, Y4, Y13
+	VMOVUPS      Y0, 1088(AX)
+	VCVTTPS2DQ   Y6, Y0
+	VSUBPS       Y15, Y6, Y6
 	VMOVUPS      Y3, 1120(AX)
-	VPXOR        ones<>+0(SB), Y13, Y3
-	VPANDN       Y12, Y13, Y13
+	VPXOR        ones<>+0(SB), Y10, Y3
+	VPANDN       Y14, Y10, Y10
 	VCVTTPS2DQ   Y6, Y6
-	VPANDN       Y3, Y12, Y3
-	VPANDN       Y3, Y0, Y12
-	VPAND        Y3, Y0, Y0
-	VORPS        512(AX), Y6, Y3
-	VMOVUPS      544(AX), Y6
-	VBLENDVPS    Y13, Y3, Y6, Y3
-	VBLENDVPS    Y0, Y8, Y3, Y0
-	VBLENDVPS    Y12, Y2, Y0, Y0
+	VPANDN       Y3, Y14, Y3
+	VPANDN       Y3, Y13, Y14
+	VPAND        Y3, Y13, Y3
+	VORPS        512(AX), Y6, Y6
+	VMOVUPS      544(AX), Y13
+	VBLENDVPS    Y10, Y6, Y13, Y6
+	VBLENDVPS    Y3, Y0, Y6, Y0
+	VBLENDVPS    Y14, Y2, Y0, Y0
 	VPMULLD      64(AX), Y0, Y3
 	VPSUBD       Y3, Y1, Y1
 	VPADDD       96(AX), Y9, Y3
-	VPADDD       Y5, Y10, Y8
-	VPSRLD       $0x10, Y1, Y12
-	VANDPS       288(AX), Y1, Y13
-	VPADDD       Y8, Y3, Y3
-	VMOVUPS      Y10, 1152(AX)
-	VPSRLD       $0x13, Y8, Y10
-	VPSLLD       $0x0d, Y8, Y8
-	VPOR         Y10, Y8, Y8
-	VCVTDQ2PS    Y12, Y10
-	VCVTDQ2PS    Y13, Y12
-	VXORPS       Y8, Y3, Y8
-	VPADDD       Y8, Y3, Y3
-	VPSRLD       $0x11, Y8, Y13
-	VPSLLD       $0x0f, Y8, Y8
-	VPOR         Y13, Y8, Y8
-	VMULPS       448(AX), Y10, Y10
-	VXORPS       Y8, Y3, Y8
-	VPADDD       Y8, Y3, Y3
-	VPSRLD       $0x06, Y8, Y13
-	VPSLLD       $0x1a, Y8, Y8
-	VPOR         Y13, Y8, Y8
-	VADDPS       Y12, Y10, Y10
-	VXORPS       Y8, Y3, Y8
-	VPADDD       Y8, Y3, Y3
-	VPSRLD       $0x1a, Y8, Y12
-	VPSLLD       $0x06, Y8, Y8
-	VPOR         Y12, Y8, Y8
-	VMULPS       480(AX), Y10, Y10
-	VPADDD       Y3, Y5, Y12
-	VXORPS       Y8, Y3, Y3
-	VPADDD       Y15, Y3, Y3
-	VCMPPS       $0x02, Y10, Y11, Y8
-	VCMPPS       $0x02, Y10, Y4, Y11
-	VCMPPS       $0x01, Y10, Y14, Y13
-	VCVTTPS2DQ   Y10, Y15
-	VSUBPS       Y4, Y10, Y4
-	VPADDD       Y3, Y12, Y10
-	VPSRLD       $0x0f, Y3, Y12
+	VPSRLD       $0x10, Y1, Y6
+	VANDPS       288(AX), Y1, Y10
+	VPADDD       Y5, Y12, Y14
+	VCVTDQ2PS    Y6, Y6
+	VCVTDQ2PS    Y10, Y10
+	VPADDD       Y14, Y3, Y3
+	VMOVUPS      Y12, 1152(AX)
+	VPSRLD       $0x13, Y14, Y12
+	VPSLLD       $0x0d, Y14, Y14
+	VPOR         Y12, Y14, Y14
+	VXORPS       Y14, Y3, Y12
+	VMULPS       448(AX), Y6, Y6
+	VPADDD       Y12, Y3, Y3
+	VPSRLD       $0x11, Y12, Y14
+	VPSLLD       $0x0f, Y12, Y12
+	VPOR         Y14, Y12, Y12
+	VXORPS       Y12, Y3, Y12
+	VADDPS       Y10, Y6, Y6
+	VPADDD       Y12, Y3, Y3
+	VPSRLD       $0x06, Y12, Y10
+	VPSLLD       $0x1a, Y12, Y12
+	VPOR         Y10, Y12, Y12
+	VMULPS       480(AX), Y6, Y6
+	VXORPS       Y12, Y3, Y10
+	VPADDD       Y10, Y3, Y3
+	VPSRLD       $0x1a, Y10, Y12
+	VPSLLD       $0x06, Y10, Y10
+	VPOR         Y12, Y10, Y10
+	VCMPPS       $0x02, Y6, Y8, Y12
+	VCMPPS       $0x02, Y6, Y15, Y8
+	VCMPPS       $0x01, Y6, Y4, Y14
+	VCVTTPS2DQ   Y6, Y4
+	VSUBPS       Y15, Y6, Y6
+	VPADDD       Y3, Y5, Y15
+	VXORPS       Y10, Y3, Y3
+	VPXOR        ones<>+0(SB), Y12, Y10
+	VPANDN       Y8, Y12, Y12
+	VCVTTPS2DQ   Y6, Y6
+	VPADDD       Y11, Y3, Y3
+	VPANDN       Y10, Y8, Y8
+	VPADDD       Y3, Y15, Y10
+	VPSRLD       $0x0f, Y3, Y11
 	VPSLLD       $0x11, Y3, Y3
-	VPOR         Y12, Y3, Y3
+	VPOR         Y11, Y3, Y3
+	VPANDN       Y8, Y14, Y11
+	VPAND        Y8, Y14, Y8
+	VORPS        512(AX), Y6, Y6
 	VXORPS       Y3, Y10, Y3
-	VPXOR        ones<>+0(SB), Y8, Y12
-	VPANDN       Y11, Y8, Y8
-	VCVTTPS2DQ   Y4, Y4
+	VBLENDVPS    Y12, Y6, Y13, Y6
 	VPADDD       Y3, Y10, Y10
-	VMOVUPS      Y5, 1184(AX)
-	VPSRLD       $0x03, Y3, Y5
+	VPSRLD       $0x03, Y3, Y12
 	VPSLLD       $0x1d, Y3, Y3
-	VPOR         Y5, Y3, Y3
-	VPANDN       Y12, Y11, Y5
-	VXORPS       Y3, Y10, Y3
-	VPANDN       Y5, Y13, Y11
-	VPAND        Y5, Y13, Y5
-	VORPS        512(AX), Y4, Y4
-	VPADDD       Y3, Y10, Y10
-	VPSRLD       $0x10, Y3, Y12
-	VPSLLD       $0x10, Y3, Y3
 	VPOR         Y12, Y3, Y3
 	VBLENDVPS    Y8, Y4, Y6, Y4
 	VXORPS       Y3, Y10, Y3
-	VBLENDVPS    Y5, Y15, Y4, Y4
-	VPADDD       Y3, Y10, Y5
-	VPSRLD       $0x08, Y3, Y6
-	VPSLLD       $0x18, Y3, Y3
-	VPOR         Y6, Y3, Y3
 	VBLENDVPS    Y11, Y2, Y4, Y4
-	VPADDD       Y5, Y7, Y6
-	VXORPS       Y3, Y5, Y3
-	VPMULLD      64(AX), Y4, Y5
+	VPADDD       Y3, Y10, Y6
+	VPSRLD       $0x10, Y3, Y8
+	VPSLLD       $0x10, Y3, Y3
+	VPOR         Y8, Y3, Y3
+	VPMULLD      64(AX), Y4, Y8
 	VPADDD       Y4, Y0, Y0
-	VPADDD       352(AX), Y3, Y3
+	VXORPS       Y3, Y6, Y3
 	VPADDD       256(AX), Y0, Y4
 	VPADDD       Y3, Y6, Y6
-	VPSRLD       $0x13, Y3, Y8
-	VPSLLD       $0x0d, Y3, Y3
-	VPOR         Y8, Y3, Y3
-	VPSUBD       Y5, Y1, Y1
+	VPSRLD       $0x08, Y3, Y10
+	VPSLLD       $0x18, Y3, Y3
+	VPOR         Y10, Y3, Y3
+	VPSUBD       Y8, Y1, Y1
+	VPADDD       Y6, Y7, Y8
 	VXORPS       Y3, Y6, Y3
-	VPMAXUD      64(AX), Y1, Y5
-	VPCMPEQD     Y1, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VPADDD       Y3, Y6, Y1
-	VPSRLD       $0x11, Y3, Y6
-	VPSLLD       $0x0f, Y3, Y3
-	VPOR         Y6, Y3, Y3
-	VBLENDVPS    Y5, Y0, Y4, Y0
-	VXORPS       Y3, Y1, Y3
+	VPMAXUD      64(AX), Y1, Y6
+	VPCMPEQD     Y1, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPADDD       352(AX), Y3, Y1
+	VBLENDVPS    Y6, Y0, Y4, Y0
+	VPADDD       Y1, Y8, Y3
+	VPSRLD       $0x13, Y1, Y4
+	VPSLLD       $0x0d, Y1, Y1
+	VPOR         Y4, Y1, Y1
 	VPSUBD       Y0, Y2, Y4
-	VPADDD       Y3, Y1, Y1
-	VPSRLD       $0x06, Y3, Y5
-	VPSLLD       $0x1a, Y3, Y3
-	VPOR         Y5, Y3, Y3
-	VMOVUPS      1120(AX), Y5
-	VBLENDVPS    Y5, Y4, Y0, Y0
-	VXORPS       Y3, Y1, Y3
+	VXORPS       Y1, Y3, Y1
+	VMOVUPS      1120(AX), Y6
+	VBLENDVPS    Y6, Y4, Y0, Y0
+	VPADDD       Y1, Y3, Y3
+	VPSRLD       $0x11, Y1, Y4
+	VPSLLD       $0x0f, Y1, Y1
+	VPOR         Y4, Y1, Y1
 	VPMULLD      64(AX), Y0, Y0
-	VPADDD       Y3, Y1, Y1
-	VPSRLD       $0x1a, Y3, Y4
-	VPSLLD       $0x06, Y3, Y3
-	VPOR         Y4, Y3, Y3
-	VPADDD       96(AX), Y1, Y4
-	VXORPS       Y3, Y1, Y1
-	VPADDD       1088(AX), Y1, Y1
-	VMOVUPS      1056(AX), Y3
-	VPSUBD       Y0, Y3, Y0
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x0f, Y1, Y5
-	VPSLLD       $0x11, Y1, Y1
-	VPOR         Y5, Y1, Y1
-	VPCMPEQD     320(AX), Y0, Y5
-	VXORPS       Y1, Y4, Y0
-	VANDPS       256(AX), Y5, Y1
-	VBLENDVPS    Y5, Y2, Y9, Y6
-	VMOVUPS      1152(AX), Y8
-	VBLENDVPS    Y5, Y2, Y8, Y8
-	VBLENDVPS    Y5, Y2, Y3, Y3
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x03, Y0, Y9
+	VXORPS       Y1, Y3, Y1
+	VPADDD       Y1, Y3, Y3
+	VPSRLD       $0x06, Y1, Y4
+	VPSLLD       $0x1a, Y1, Y1
+	VPOR         Y4, Y1, Y1
+	VMOVUPS      1088(AX), Y4
+	VPSUBD       Y0, Y4, Y0
+	VXORPS       Y1, Y3, Y1
+	VPCMPEQD     320(AX), Y0, Y6
+	VPADDD       Y1, Y3, Y0
+	VPSRLD       $0x1a, Y1, Y3
+	VPSLLD       $0x06, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VANDPS       256(AX), Y6, Y3
+	VPADDD       96(AX), Y0, Y8
+	VXORPS       Y1, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y9, Y1
+	VMOVUPS      1152(AX), Y9
+	VBLENDVPS    Y6, Y2, Y9, Y9
+	VBLENDVPS    Y6, Y2, Y4, Y4
+	VPADDD       1056(AX), Y0, Y0
+	VMOVUPS      1024(AX), Y10
+	VBLENDVPS    Y6, 160(AX), Y10, Y10
+	VPADDD       Y0, Y8, Y8
+	VPSRLD       $0x0f, Y0, Y11
+	VPSLLD       $0x11, Y0, Y0
+	VPOR         Y11, Y0, Y0
+	VXORPS       Y11, Y11, Y11
+	VADDPS       Y10, Y11, Y11
+	VANDPS       192(AX), Y10, Y10
+	VXORPS       Y0, Y8, Y0
+	VPCMPEQD     192(AX), Y10, Y12
+	VPADDD       Y0, Y8, Y8
+	VPSRLD       $0x03, Y0, Y10
 	VPSLLD       $0x1d, Y0, Y0
-	VPOR         Y9, Y0, Y0
-	VMOVUPS      1024(AX), Y9
-	VBLENDVPS    Y5, Y14, Y9, Y9
-	VXORPS       Y0, Y4, Y0
-	VXORPS       Y10, Y10, Y10
-	VADDPS       Y9, Y10, Y10
-	VANDPS       192(AX), Y9, Y9
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x10, Y0, Y11
+	VPOR         Y10, Y0, Y0
+	VPANDN       Y12, Y6, Y10
+	VXORPS       Y0, Y8, Y0
+	VMOVUPS      576(AX), Y12
+	VBLENDVPS    Y10, 320(AX), Y12, Y10
+	VPADDD       Y0, Y8, Y8
+	VPSRLD       $0x10, Y0, Y13
 	VPSLLD       $0x10, Y0, Y0
-	VPOR         Y11, Y0, Y0
-	VPCMPEQD     192(AX), Y9, Y11
-	VXORPS       Y0, Y4, Y0
-	VPANDN       Y11, Y5, Y9
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x08, Y0, Y11
+	VPOR         Y13, Y0, Y0
+	VXORPS       Y0, Y8, Y0
+	VPADDD       Y0, Y8, Y8
+	VPSRLD       $0x08, Y0, Y13
 	VPSLLD       $0x18, Y0, Y0
-	VPOR         Y11, Y0, Y0
-	VMOVUPS      576(AX), Y11
-	VBLENDVPS    Y9, 320(AX), Y11, Y9
-	VPADDD       1184(AX), Y4, Y12
-	VXORPS       Y0, Y4, Y0
+	VPOR         Y13, Y0, Y0
+	VPADDD       Y8, Y5, Y5
+	VXORPS       Y0, Y8, Y0
 	VPADDD       992(AX), Y0, Y0
-	VPADDD       Y0, Y12, Y4
-	VPSRLD       $0x13, Y0, Y12
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x13, Y0, Y8
 	VPSLLD       $0x0d, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x11, Y0, Y12
+	VPOR         Y8, Y0, Y0
+	VXORPS       Y0, Y5, Y0
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x11, Y0, Y8
 	VPSLLD       $0x0f, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x06, Y0, Y12
+	VPOR         Y8, Y0, Y0
+	VXORPS       Y0, Y5, Y0
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x06, Y0, Y8
 	VPSLLD       $0x1a, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VXORPS       Y0, Y4, Y0
-	VPADDD       Y0, Y4, Y4
-	VPSRLD       $0x1a, Y0, Y12
+	VPOR         Y8, Y0, Y0
+	VXORPS       Y0, Y5, Y0
+	VPADDD       Y0, Y5, Y5
+	VPSRLD       $0x1a, Y0, Y8
 	VPSLLD       $0x06, Y0, Y0
-	VPOR         Y12, Y0, Y0
-	VPADDD       Y4, Y7, Y7
-	VXORPS       Y0, Y4, Y0
+	VPOR         Y8, Y0, Y0
+	VPADDD       Y5, Y7, Y7
+	VXORPS       Y0, Y5, Y0
 	VPADDD       640(AX), Y0, Y0
-	VPADDD       96(AX), Y7, Y4
-	VPADDD       224(AX), Y0, Y12
-	VPADDD       Y12, Y4, Y4
-	VPSRLD       $0x13, Y12, Y13
-	VPSLLD       $0x0d, Y12, Y12
-	VPOR         Y13, Y12, Y12
-	VXORPS       Y12, Y4, Y12
-	VPADDD       Y12, Y4, Y4
-	VPSRLD       $0x11, Y12, Y13
-	VPSLLD       $0x0f, Y12, Y12
-	VPOR         Y13, Y12, Y12
-	VXORPS       Y12, Y4, Y12
-	VPADDD       Y12, Y4, Y4
-	VPSRLD       $0x06, Y12, Y13
-	VPSLLD       $0x1a, Y12, Y12
-	VPOR         Y13, Y12, Y12
-	VXORPS       Y12, Y4, Y12
-	VPADDD       Y12, Y4, Y4
-	VPSRLD       $0x1a, Y12, Y13
-	VPSLLD       $0x06, Y12, Y12
-	VPOR         Y13, Y12, Y12
-	VPADDD       224(AX), Y4, Y13
-	VXORPS       Y12, Y4, Y4
-	VPADDD       736(AX), Y4, Y4
-	VPADDD       Y4, Y13, Y12
-	VPSRLD       $0x0f, Y4, Y13
-	VPSLLD       $0x11, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x03, Y4, Y13
-	VPSLLD       $0x1d, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x10, Y4, Y13
-	VPSLLD       $0x10, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x08, Y4, Y13
-	VPSLLD       $0x18, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VPADDD       384(AX), Y12, Y13
-	VXORPS       Y4, Y12, Y4
-	VPADDD       352(AX), Y4, Y4
-	VPADDD       Y4, Y13, Y12
-	VPSRLD       $0x13, Y4, Y13
-	VPSLLD       $0x0d, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x11, Y4, Y13
-	VPSLLD       $0x0f, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x06, Y4, Y13
-	VPSLLD       $0x1a, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x1a, Y4, Y13
-	VPSLLD       $0x06, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VPADDD       96(AX), Y12, Y13
-	VXORPS       Y4, Y12, Y4
-	VPADDD       672(AX), Y4, Y4
-	VPADDD       Y4, Y13, Y12
-	VPSRLD       $0x0f, Y4, Y13
-	VPSLLD       $0x11, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x03, Y4, Y13
-	VPSLLD       $0x1d, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x10, Y4, Y13
-	VPSLLD       $0x10, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x08, Y4, Y13
-	VPSLLD       $0x18, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VPADDD       224(AX), Y12, Y13
-	VXORPS       Y4, Y12, Y4
-	VPADDD       800(AX), Y4, Y4
-	VPADDD       Y4, Y13, Y12
-	VPSRLD       $0x13, Y4, Y13
-	VPSLLD       $0x0d, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x11, Y4, Y13
-	VPSLLD       $0x0f, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y12
-	VPSRLD       $0x06, Y4, Y13
-	VPSLLD       $0x1a, Y4, Y4
-	VPOR         Y13, Y4, Y4
-	VXORPS       Y4, Y12, Y4
-	VPADDD       Y4, Y12, Y4
-	VPADDD       384(AX), Y4, Y4
-	VPSRLD       $0x08, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       864(AX), Y4, Y4
-	VBLENDVPS    Y5, Y14, Y4, Y4
-	VXORPS       Y12, Y12, Y12
-	VADDPS       Y4, Y12, Y12
-	VANDPS       192(AX), Y4, Y4
-	VPCMPEQD     192(AX), Y4, Y13
-	VPANDN       Y13, Y5, Y4
-	VBLENDVPS    Y4, 64(AX), Y11, Y4
-	VPMINUD      Y4, Y9, Y4
-	VANDPS       288(AX), Y4, Y4
-	VMOVUPS      960(AX), Y5
-	VANDPS       Y4, Y5, Y4
+	VPADDD       96(AX), Y7, Y5
+	VPADDD       224(AX), Y0, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRLD       $0x13, Y8, Y13
+	VPSLLD       $0x0d, Y8, Y8
+	VPOR         Y13, Y8, Y8
+	VXORPS       Y8, Y5, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRLD       $0x11, Y8, Y13
+	VPSLLD       $0x0f, Y8, Y8
+	VPOR         Y13, Y8, Y8
+	VXORPS       Y8, Y5, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRLD       $0x06, Y8, Y13
+	VPSLLD       $0x1a, Y8, Y8
+	VPOR         Y13, Y8, Y8
+	VXORPS       Y8, Y5, Y8
+	VPADDD       Y8, Y5, Y5
+	VPSRLD       $0x1a, Y8, Y13
+	VPSLLD       $0x06, Y8, Y8
+	VPOR         Y13, Y8, Y8
+	VPADDD       224(AX), Y5, Y13
+	VXORPS       Y8, Y5, Y5
+	VPADDD       736(AX), Y5, Y5
+	VPADDD       Y5, Y13, Y8
+	VPSRLD       $0x0f, Y5, Y13
+	VPSLLD       $0x11, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x03, Y5, Y13
+	VPSLLD       $0x1d, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x10, Y5, Y13
+	VPSLLD       $0x10, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x08, Y5, Y13
+	VPSLLD       $0x18, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VPADDD       384(AX), Y8, Y13
+	VXORPS       Y5, Y8, Y5
+	VPADDD       352(AX), Y5, Y5
+	VPADDD       Y5, Y13, Y8
+	VPSRLD       $0x13, Y5, Y13
+	VPSLLD       $0x0d, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y5, Y13
+	VPSLLD       $0x0f, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x06, Y5, Y13
+	VPSLLD       $0x1a, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x1a, Y5, Y13
+	VPSLLD       $0x06, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VPADDD       96(AX), Y8, Y13
+	VXORPS       Y5, Y8, Y5
+	VPADDD       672(AX), Y5, Y5
+	VPADDD       Y5, Y13, Y8
+	VPSRLD       $0x0f, Y5, Y13
+	VPSLLD       $0x11, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x03, Y5, Y13
+	VPSLLD       $0x1d, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x10, Y5, Y13
+	VPSLLD       $0x10, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x08, Y5, Y13
+	VPSLLD       $0x18, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VPADDD       224(AX), Y8, Y13
+	VXORPS       Y5, Y8, Y5
+	VPADDD       800(AX), Y5, Y5
+	VPADDD       Y5, Y13, Y8
+	VPSRLD       $0x13, Y5, Y13
+	VPSLLD       $0x0d, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x11, Y5, Y13
+	VPSLLD       $0x0f, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y8
+	VPSRLD       $0x06, Y5, Y13
+	VPSLLD       $0x1a, Y5, Y5
+	VPOR         Y13, Y5, Y5
+	VXORPS       Y5, Y8, Y5
+	VPADDD       Y5, Y8, Y5
+	VPADDD       384(AX), Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       864(AX), Y5, Y5
+	VBLENDVPS    Y6, 160(AX), Y5, Y5
+	VXORPS       Y8, Y8, Y8
+	VADDPS       Y5, Y8, Y8
+	VANDPS       192(AX), Y5, Y5
+	VPCMPEQD     192(AX), Y5, Y13
+	VPANDN       Y13, Y6, Y5
+	VBLENDVPS    Y5, 64(AX), Y12, Y5
+	VPMINUD      Y5, Y10, Y5
+	VANDPS       288(AX), Y5, Y5
+	VMOVUPS      896(AX), Y6
+	VANDPS       Y5, Y6, Y5
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y1, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y6, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMASKMOVPS   Y7, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y6, (SI)(CX*4)
 	MOVQ         216(BX), SI
-	VMASKMOVPS   Y0, Y5, (SI)(CX*4)
-	VMOVUPS      896(AX), Y9
+	VMASKMOVPS   Y0, Y6, (SI)(CX*4)
+	VMOVUPS      928(AX), Y10
 	MOVQ         240(BX), SI
-	VMASKMOVPS   Y9, Y5, (SI)(CX*4)
-	VMOVUPS      928(AX), Y11
+	VMASKMOVPS   Y10, Y6, (SI)(CX*4)
+	VMOVUPS      960(AX), Y12
 	MOVQ         264(BX), SI
-	VMASKMOVPS   Y11, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y12, Y6, (SI)(CX*4)
 	MOVQ         288(BX), SI
-	VMASKMOVPS   Y6, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y6, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMASKMOVPS   Y8, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y9, Y6, (SI)(CX*4)
 	MOVQ         336(BX), SI
-	VMASKMOVPS   Y3, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y6, (SI)(CX*4)
 	MOVQ         360(BX), SI
-	VMASKMOVPS   Y10, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y11, Y6, (SI)(CX*4)
 	MOVQ         384(BX), SI
-	VMASKMOVPS   Y12, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y8, Y6, (SI)(CX*4)
 	MOVQ         408(BX), SI
-	VMASKMOVPS   Y2, Y5, (SI)(CX*4)
-	VPTEST       Y4, Y4
+	VMASKMOVPS   Y2, Y6, (SI)(CX*4)
+	VPTEST       Y5, Y5
 	JZ           sound42
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y4, Y5, (SI)(CX*4)
+	VMASKMOVPS   Y5, Y6, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound42:
@@ -4002,7 +3999,7 @@ sound44:
 
 // func splitFill_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·splitFill_avx2(SB), $1664-8
+TEXT ·splitFill_avx2(SB), $1632-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4153,340 +4150,328 @@ loop45:
 	VMULPS       416(AX), Y9, Y9
 	VPADDD       320(AX), Y11, Y14
 	VPADDD       Y1, Y12, Y15
-	VPADDD       Y15, Y14, Y14
 	VMOVUPS      Y0, 1088(AX)
-	VPSRLD       $0x13, Y15, Y0
-	VPSLLD       $0x0d, Y15, Y15
-	VPOR         Y0, Y15, Y15
 	VMULPS       928(AX), Y7, Y0
 	VMOVUPS      Y11, 1120(AX)
 	VMULPS       896(AX), Y9, Y11
-	VXORPS       Y15, Y14, Y15
 	VPADDD       Y15, Y14, Y14
 	VMOVUPS      Y12, 1152(AX)
-	VPSRLD       $0x11, Y15, Y12
-	VPSLLD       $0x0f, Y15, Y15
+	VPSRLD       $0x13, Y15, Y12
+	VPSLLD       $0x0d, Y15, Y15
 	VPOR         Y12, Y15, Y15
 	VROUNDPS     $0x09, Y0, Y12
-	VMOVUPS      Y2, 1184(AX)
-	VROUNDPS     $0x09, Y11, Y2
-	MOVQ         192(BX), SI
-	VMOVUPS      Y13, 1216(AX)
-	VMOVUPS      Y5, 1248(AX)
-	VPCMPEQD     Y13, Y13, Y13
-	VXORPS       Y5, Y5, Y5
-	VPGATHERDD   Y13, (SI)(Y3*4), Y5
-	MOVQ         216(BX), SI
-	VMOVUPS      Y10, 1280(AX)
-	VPCMPEQD     Y13, Y13, Y13
-	VXORPS       Y10, Y10, Y10
-	VPGATHERDD   Y13, (SI)(Y3*4), Y10
-	VXORPS       Y15, Y14, Y3
+	VXORPS       Y15, Y14, Y15
+	VMOVUPS      Y13, 1184(AX)
+	VROUNDPS     $0x09, Y11, Y13
 	VSUBPS       Y12, Y0, Y0
-	VADDPS       128(AX), Y12, Y13
-	VSUBPS       Y2, Y11, Y11
-	VADDPS       128(AX), Y2, Y15
-	VPADDD       Y3, Y14, Y14
-	VMOVUPS      Y8, 1312(AX)
-	VPSRLD       $0x06, Y3, Y8
-	VPSLLD       $0x1a, Y3, Y3
-	VPOR         Y8, Y3, Y3
-	VMOVUPS      96(AX), Y8
-	VMOVUPS      Y10, 1344(AX)
-	VCMPPS       $0x02, Y0, Y8, Y10
-	VCMPPS       $0x02, Y11, Y8, Y0
-	VXORPS       Y3, Y14, Y3
-	VPADDD       Y3, Y14, Y11
-	VPSRLD       $0x1a, Y3, Y14
-	VPSLLD       $0x06, Y3, Y3
-	VPOR         Y14, Y3, Y3
-	VBLENDVPS    Y10, Y13, Y12, Y10
-	VBLENDVPS    Y0, Y15, Y2, Y0
-	VPADDD       Y11, Y1, Y2
-	VXORPS       Y3, Y11, Y3
-	VMULPS       768(AX), Y10, Y10
+	VMOVUPS      Y5, 1216(AX)
+	VADDPS       128(AX), Y12, Y5
+	VSUBPS       Y13, Y11, Y11
+	VMOVUPS      Y2, 1248(AX)
+	VADDPS       128(AX), Y13, Y2
+	VPADDD       Y15, Y14, Y14
+	VMOVUPS      Y4, 1280(AX)
+	VPSRLD       $0x11, Y15, Y4
+	VPSLLD       $0x0f, Y15, Y15
+	VPOR         Y4, Y15, Y15
+	VMOVUPS      96(AX), Y4
+	VMOVUPS      Y10, 1312(AX)
+	VCMPPS       $0x02, Y0, Y4, Y10
+	MOVQ         192(BX), SI
+	VMOVUPS      Y8, 1344(AX)
+	VPCMPEQD     Y0, Y0, Y0
+	VXORPS       Y8, Y8, Y8
+	VPGATHERDD   Y0, (SI)(Y3*4), Y8
+	VCMPPS       $0x02, Y11, Y4, Y0
+	VXORPS       Y15, Y14, Y11
+	MOVQ         216(BX), SI
+	VMOVUPS      Y8, 1376(AX)
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y8, Y8, Y8
+	VPGATHERDD   Y15, (SI)(Y3*4), Y8
+	VPADDD       Y11, Y14, Y3
+	VPSRLD       $0x06, Y11, Y14
+	VPSLLD       $0x1a, Y11, Y11
+	VPOR         Y14, Y11, Y11
+	VBLENDVPS    Y10, Y5, Y12, Y5
+	VBLENDVPS    Y0, Y2, Y13, Y0
+	VXORPS       Y11, Y3, Y2
+	VMULPS       768(AX), Y5, Y5
 	VMULPS       640(AX), Y0, Y0
-	VPADDD       Y6, Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	VPSRLD       $0x0f, Y3, Y6
-	VPSLLD       $0x11, Y3, Y3
-	VPOR         Y6, Y3, Y3
-	VSUBPS       Y10, Y7, Y6
-	VSUBPS       Y0, Y9, Y0
-	VXORPS       Y3, Y2, Y3
-	VPADDD       Y3, Y2, Y2
-	VPSRLD       $0x03, Y3, Y10
-	VPSLLD       $0x1d, Y3, Y3
-	VPOR         Y10, Y3, Y3
-	VMOVUPS      32(AX), Y10
-	VBLENDVPS    Y10, Y7, Y6, Y6
-	VBLENDVPS    Y10, Y9, Y0, Y0
-	VXORPS       Y3, Y2, Y3
-	VMOVUPS      384(AX), Y7
-	VCMPPS       $0x01, Y6, Y7, Y9
-	VMOVUPS      448(AX), Y11
-	VCMPPS       $0x02, Y6, Y11, Y12
-	VROUNDPS     $0x09, Y6, Y13
-	VCMPPS       $0x01, Y0, Y7, Y14
-	VCMPPS       $0x02, Y0, Y11, Y7
-	VROUNDPS     $0x09, Y0, Y11
-	VPADDD       Y3, Y2, Y2
-	VPSRLD       $0x10, Y3, Y15
-	VPSLLD       $0x10, Y3, Y3
-	VPOR         Y15, Y3, Y3
-	VSUBPS       Y13, Y6, Y6
-	VADDPS       128(AX), Y13, Y15
-	VSUBPS       Y11, Y0, Y0
-	VMOVUPS      Y1, 1376(AX)
-	VADDPS       128(AX), Y11, Y1
-	VXORPS       Y3, Y2, Y3
-	VMOVUPS      Y5, 1408(AX)
-	VPANDN       Y9, Y12, Y5
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VMOVUPS      Y1, 1440(AX)
-	VCMPPS       $0x02, Y6, Y8, Y1
-	VPANDN       Y14, Y7, Y6
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VPADDD       Y3, Y2, Y2
-	VMOVUPS      Y11, 1472(AX)
-	VPAND        Y10, Y5, Y11
-	VPANDN       Y5, Y10, Y5
-	VPANDN       Y12, Y9, Y9
-	VCMPPS       $0x02, Y0, Y8, Y12
-	VPAND        Y10, Y6, Y0
-	VPANDN       Y6, Y10, Y6
-	VPANDN       Y7, Y14, Y7
-	VPADDD       Y2, Y4, Y10
-	VMOVUPS      192(AX), Y14
-	VBLENDVPS    Y9, 160(AX), Y14, Y9
-	VMOVUPS      Y4, 1504(AX)
-	VPSRLD       $0x08, Y3, Y4
-	VPSLLD       $0x18, Y3, Y3
-	VPOR         Y4, Y3, Y3
-	VBLENDVPS    Y1, Y15, Y13, Y1
-	VBLENDVPS    Y7, 160(AX), Y14, Y4
-	VMOVUPS      1472(AX), Y7
-	VBLENDVPS    Y12, 1440(AX), Y7, Y7
-	VXORPS       Y3, Y2, Y2
-	VMOVUPS      480(AX), Y3
-	VCMPPS       $0x02, Y1, Y3, Y12
-	VMOVUPS      512(AX), Y13
-	VCMPPS       $0x02, Y1, Y13, Y15
-	VMOVUPS      Y0, 1472(AX)
-	VCMPPS       $0x01, 544(AX), Y1, Y0
-	VCVTTPS2DQ   Y1, Y1
-	VMOVUPS      Y11, 1440(AX)
-	VCMPPS       $0x02, Y7, Y3, Y11
-	VCMPPS       $0x02, Y7, Y13, Y3
-	VCMPPS       $0x01, 544(AX), Y7, Y13
-	VCVTTPS2DQ   Y7, Y7
-	VPADDD       704(AX), Y2, Y2
-	VMOVUPS      Y4, 1536(AX)
-	VPXOR        ones<>+0(SB), Y12, Y4
-	VPANDN       Y15, Y12, Y12
-	VPADDD       Y2, Y10, Y10
-	VMOVUPS      Y6, 1568(AX)
-	VPSRLD       $0x13, Y2, Y6
-	VPSLLD       $0x0d, Y2, Y2
-	VPOR         Y6, Y2, Y2
-	VPXOR        ones<>+0(SB), Y11, Y6
-	VPANDN       Y3, Y11, Y11
-	VPANDN       Y4, Y15, Y4
-	VBLENDVPS    Y12, Y1, Y14, Y1
-	VXORPS       Y2, Y10, Y2
-	VPANDN       Y6, Y3, Y3
-	VBLENDVPS    Y11, Y7, Y14, Y6
-	VPANDN       Y4, Y0, Y7
-	VPAND        Y4, Y0, Y0
-	VPADDD       Y2, Y10, Y4
-	VPSRLD       $0x11, Y2, Y10
-	VPSLLD       $0x0f, Y2, Y2
+	VPADDD       Y2, Y3, Y3
+	VPSRLD       $0x1a, Y2, Y10
+	VPSLLD       $0x06, Y2, Y2
 	VPOR         Y10, Y2, Y2
-	VPANDN       Y3, Y13, Y10
-	VPAND        Y3, Y13, Y3
-	VMOVUPS      1408(AX), Y11
-	VXORPS       Y12, Y12, Y12
-	VADDPS       Y11, Y12, Y12
-	VMULPS       1344(AX), Y8, Y8
-	VBLENDVPS    Y0, 160(AX), Y1, Y0
-	VXORPS       Y2, Y4, Y1
-	VANDPS       224(AX), Y11, Y2
-	VBLENDVPS    Y3, 160(AX), Y6, Y3
-	VBLENDVPS    Y7, 64(AX), Y0, Y0
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x06, Y1, Y6
-	VPSLLD       $0x1a, Y1, Y1
-	VPOR         Y6, Y1, Y1
-	VPCMPEQD     224(AX), Y2, Y6
-	VBLENDVPS    Y10, 64(AX), Y3, Y2
-	VXORPS       Y3, Y3, Y3
-	VADDPS       Y8, Y3, Y3
-	VANDPS       224(AX), Y8, Y7
+	VPADDD       Y3, Y1, Y10
+	VSUBPS       Y5, Y7, Y5
+	VXORPS       Y2, Y3, Y2
+	VSUBPS       Y0, Y9, Y0
+	VPADDD       Y6, Y2, Y2
+	VMOVUPS      32(AX), Y3
+	VBLENDVPS    Y3, Y7, Y5, Y5
+	VBLENDVPS    Y3, Y9, Y0, Y0
+	VPADDD       Y2, Y10, Y6
+	VMOVUPS      384(AX), Y7
+	VCMPPS       $0x01, Y5, Y7, Y9
+	VMOVUPS      448(AX), Y10
+	VCMPPS       $0x02, Y5, Y10, Y11
+	VROUNDPS     $0x09, Y5, Y12
+	VCMPPS       $0x01, Y0, Y7, Y13
+	VCMPPS       $0x02, Y0, Y10, Y7
+	VROUNDPS     $0x09, Y0, Y10
+	VSUBPS       Y12, Y5, Y5
+	VADDPS       128(AX), Y12, Y14
+	VPANDN       Y9, Y11, Y15
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VSUBPS       Y10, Y0, Y0
+	VMOVUPS      Y1, 1408(AX)
+	VADDPS       128(AX), Y10, Y1
+	VMOVUPS      Y8, 1440(AX)
+	VPAND        Y3, Y15, Y8
+	VMOVUPS      Y8, 1472(AX)
+	VCMPPS       $0x02, Y5, Y4, Y8
+	VPANDN       Y15, Y3, Y5
+	VPANDN       Y11, Y9, Y9
+	VPANDN       Y13, Y7, Y11
+	VCMPPS       $0x02, Y0, Y4, Y15
+	VMOVUPS      192(AX), Y0
+	VBLENDVPS    Y9, 160(AX), Y0, Y9
+	VPXOR        ones<>+0(SB), Y7, Y7
+	VBLENDVPS    Y8, Y14, Y12, Y8
+	VPAND        Y3, Y11, Y12
+	VPANDN       Y11, Y3, Y3
+	VPANDN       Y7, Y13, Y7
+	VMOVUPS      480(AX), Y11
+	VCMPPS       $0x02, Y8, Y11, Y13
+	VMOVUPS      512(AX), Y14
+	VMOVUPS      Y12, 1504(AX)
+	VCMPPS       $0x02, Y8, Y14, Y12
+	VMOVUPS      Y3, 1536(AX)
+	VCMPPS       $0x01, 544(AX), Y8, Y3
+	VCVTTPS2DQ   Y8, Y8
+	VBLENDVPS    Y15, Y1, Y10, Y1
+	VBLENDVPS    Y7, 160(AX), Y0, Y7
+	VPSRLD       $0x0f, Y2, Y10
+	VPSLLD       $0x11, Y2, Y2
+	VPOR         Y10, Y2, Y2
+	VPXOR        ones<>+0(SB), Y13, Y10
+	VPANDN       Y12, Y13, Y13
+	VCMPPS       $0x02, Y1, Y11, Y15
+	VCMPPS       $0x02, Y1, Y14, Y11
+	VPANDN       Y10, Y12, Y10
+	VBLENDVPS    Y13, Y8, Y0, Y8
+	VCMPPS       $0x01, 544(AX), Y1, Y12
+	VCVTTPS2DQ   Y1, Y1
+	VPANDN       Y10, Y3, Y13
+	VPAND        Y10, Y3, Y3
+	VPXOR        ones<>+0(SB), Y15, Y10
+	VPANDN       Y11, Y15, Y14
+	VBLENDVPS    Y3, 160(AX), Y8, Y3
+	VXORPS       Y2, Y6, Y2
+	VPANDN       Y10, Y11, Y8
+	VBLENDVPS    Y14, Y1, Y0, Y0
+	VBLENDVPS    Y13, 64(AX), Y3, Y1
+	VPADDD       Y2, Y6, Y3
+	VPANDN       Y8, Y12, Y6
+	VPAND        Y8, Y12, Y8
+	VPADDD       1344(AX), Y1, Y1
+	VPSRLD       $0x03, Y2, Y10
+	VPSLLD       $0x1d, Y2, Y2
+	VPOR         Y10, Y2, Y2
+	VBLENDVPS    Y8, 160(AX), Y0, Y0
+	VMOVUPS      1376(AX), Y8
+	VXORPS       Y10, Y10, Y10
+	VADDPS       Y8, Y10, Y10
+	VMOVUPS      256(AX), Y11
+	VPCMPGTD     Y1, Y11, Y12
+	VMOVUPS      64(AX), Y13
+	VPCMPGTD     Y1, Y13, Y14
+	VPSUBD       Y11, Y1, Y15
+	VPADDD       Y1, Y11, Y11
+	VMOVUPS      Y10, 1344(AX)
+	VPANDN       Y12, Y14, Y10
+	VPXOR        ones<>+0(SB), Y14, Y14
+	VBLENDVPS    Y6, Y13, Y0, Y0
+	VXORPS       Y2, Y3, Y2
+	VPANDN       Y14, Y12, Y6
+	VMULPS       1440(AX), Y4, Y4
 	VPADDD       1312(AX), Y0, Y0
-	VXORPS       Y1, Y4, Y1
-	VPADDD       1280(AX), Y2, Y2
-	VPCMPEQD     224(AX), Y7, Y8
-	VMOVUPS      256(AX), Y7
-	VPCMPGTD     Y0, Y7, Y10
-	VMOVUPS      64(AX), Y11
-	VPCMPGTD     Y0, Y11, Y13
-	VPSUBD       Y7, Y0, Y14
-	VPADDD       Y0, Y7, Y7
-	VMOVUPS      288(AX), Y15
-	VMOVUPS      Y3, 1280(AX)
-	VPCMPGTD     Y2, Y15, Y3
-	VMOVUPS      Y12, 1312(AX)
-	VPCMPGTD     Y2, Y11, Y12
-	VMOVUPS      Y8, 1408(AX)
-	VPSUBD       Y15, Y2, Y8
-	VPADDD       Y2, Y15, Y15
-	VMOVUPS      Y6, 1344(AX)
-	VPANDN       Y10, Y13, Y6
-	VPXOR        ones<>+0(SB), Y13, Y13
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x1a, Y1, Y11
-	VPSLLD       $0x06, Y1, Y1
-	VPOR         Y11, Y1, Y1
-	VPANDN       Y3, Y12, Y11
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VPANDN       Y13, Y10, Y10
-	VPADDD       320(AX), Y4, Y13
-	VXORPS       Y1, Y4, Y1
-	VPANDN       Y12, Y3, Y3
-	VBLENDVPS    Y10, Y14, Y7, Y4
-	VPADDD       1248(AX), Y1, Y1
-	VBLENDVPS    Y3, Y8, Y15, Y3
-	VBLENDVPS    Y6, Y0, Y4, Y4
-	VPADDD       Y1, Y13, Y6
-	VPSRLD       $0x0f, Y1, Y7
-	VPSLLD       $0x11, Y1, Y1
-	VPOR         Y7, Y1, Y1
-	VBLENDVPS    Y11, Y2, Y3, Y3
-	VBLENDVPS    Y5, Y4, Y9, Y4
-	VXORPS       Y1, Y6, Y1
-	VMOVUPS      1568(AX), Y5
-	VMOVUPS      1536(AX), Y7
-	VBLENDVPS    Y5, Y3, Y7, Y3
-	VMOVUPS      1440(AX), Y5
-	VBLENDVPS    Y5, Y0, Y4, Y0
-	VPADDD       Y1, Y6, Y4
-	VPSRLD       $0x03, Y1, Y5
-	VPSLLD       $0x1d, Y1, Y1
-	VPOR         Y5, Y1, Y1
-	VMOVUPS      1472(AX), Y5
-	VBLENDVPS    Y5, Y2, Y3, Y2
-	VMOVUPS      736(AX), Y3
-	VPMAXUD      Y0, Y3, Y5
-	VPCMPEQD     Y3, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VXORPS       Y1, Y4, Y1
-	VMOVUPS      864(AX), Y3
-	VPMAXUD      Y2, Y3, Y6
-	VPCMPEQD     Y3, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VPXOR        ones<>+0(SB), Y5, Y3
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x10, Y1, Y5
-	VPSLLD       $0x10, Y1, Y1
-	VPOR         Y5, Y1, Y1
-	VPANDN       Y3, Y6, Y3
-	VXORPS       Y1, Y4, Y1
-	VMOVUPS      352(AX), Y5
-	VBLENDVPS    Y3, 64(AX), Y5, Y6
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x08, Y1, Y7
-	VPSLLD       $0x18, Y1, Y1
-	VPOR         Y7, Y1, Y1
-	VMOVUPS      1344(AX), Y7
-	VPAND        Y3, Y7, Y7
-	VMOVUPS      1408(AX), Y8
-	VPAND        Y3, Y8, Y3
-	VPADDD       1376(AX), Y4, Y8
-	VXORPS       Y1, Y4, Y1
-	VMOVUPS      608(AX), Y4
-	VBLENDVPS    Y7, 672(AX), Y4, Y7
-	VBLENDVPS    Y3, 576(AX), Y4, Y3
-	VPADDD       1216(AX), Y1, Y1
-	VPMINUD      Y3, Y7, Y3
-	VPADDD       Y1, Y8, Y4
-	VPSRLD       $0x13, Y1, Y7
-	VPSLLD       $0x0d, Y1, Y1
-	VPOR         Y7, Y1, Y1
+	VPADDD       Y2, Y3, Y3
+	VBLENDVPS    Y6, Y15, Y11, Y6
+	VPSRLD       $0x10, Y2, Y11
+	VPSLLD       $0x10, Y2, Y2
+	VPOR         Y11, Y2, Y2
+	VMOVUPS      288(AX), Y11
+	VPCMPGTD     Y0, Y11, Y12
+	VPCMPGTD     Y0, Y13, Y14
+	VBLENDVPS    Y10, Y1, Y6, Y6
+	VPSUBD       Y11, Y0, Y10
+	VPANDN       Y12, Y14, Y15
+	VPXOR        ones<>+0(SB), Y14, Y14
+	VBLENDVPS    Y5, Y6, Y9, Y5
+	VPADDD       Y0, Y11, Y6
+	VPANDN       Y14, Y12, Y9
+	VXORPS       Y2, Y3, Y2
+	VMOVUPS      1472(AX), Y11
+	VBLENDVPS    Y11, Y1, Y5, Y1
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y4, Y5, Y5
+	VBLENDVPS    Y9, Y10, Y6, Y6
+	VPADDD       Y2, Y3, Y3
+	VMOVUPS      736(AX), Y9
+	VPMAXUD      Y1, Y9, Y10
+	VPCMPEQD     Y9, Y10, Y10
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VPSRLD       $0x08, Y2, Y9
+	VPSLLD       $0x18, Y2, Y2
+	VPOR         Y9, Y2, Y2
+	VBLENDVPS    Y15, Y0, Y6, Y6
+	VPADDD       1280(AX), Y3, Y9
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VXORPS       Y2, Y3, Y2
+	VMOVUPS      1536(AX), Y3
+	VBLENDVPS    Y3, Y6, Y7, Y3
+	VANDPS       224(AX), Y8, Y6
+	VPADDD       704(AX), Y2, Y2
+	VANDPS       224(AX), Y4, Y4
+	VMOVUPS      1504(AX), Y7
+	VBLENDVPS    Y7, Y0, Y3, Y0
+	VPCMPEQD     224(AX), Y6, Y3
+	VPADDD       Y2, Y9, Y6
+	VPSRLD       $0x13, Y2, Y7
+	VPSLLD       $0x0d, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VMOVUPS      864(AX), Y7
+	VPMAXUD      Y0, Y7, Y8
+	VPCMPEQD     Y7, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VPCMPEQD     224(AX), Y4, Y7
+	VXORPS       Y2, Y6, Y2
+	VPANDN       Y10, Y8, Y4
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x11, Y2, Y8
+	VPSLLD       $0x0f, Y2, Y2
+	VPOR         Y8, Y2, Y2
+	VMOVUPS      352(AX), Y8
+	VBLENDVPS    Y4, Y13, Y8, Y9
+	VPAND        Y4, Y3, Y3
+	VXORPS       Y2, Y6, Y2
+	VPAND        Y4, Y7, Y4
+	VMOVUPS      608(AX), Y7
+	VBLENDVPS    Y3, 672(AX), Y7, Y3
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x06, Y2, Y10
+	VPSLLD       $0x1a, Y2, Y2
+	VPOR         Y10, Y2, Y2
+	VBLENDVPS    Y4, 576(AX), Y7, Y4
+	VXORPS       Y2, Y6, Y2
+	VPMINUD      Y4, Y3, Y3
+	VPADDD       Y2, Y6, Y4
+	VPSRLD       $0x1a, Y2, Y6
+	VPSLLD       $0x06, Y2, Y2
+	VPOR         Y6, Y2, Y2
 	VANDPS       1056(AX), Y3, Y3
-	VXORPS       Y1, Y4, Y1
-	VMOVUPS      1184(AX), Y7
-	VANDPS       Y3, Y7, Y3
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x11, Y1, Y8
-	VPSLLD       $0x0f, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VXORPS       Y1, Y4, Y1
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x06, Y1, Y8
-	VPSLLD       $0x1a, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VXORPS       Y1, Y4, Y1
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x1a, Y1, Y8
-	VPSLLD       $0x06, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VPADDD       1504(AX), Y4, Y8
-	VXORPS       Y1, Y4, Y1
-	VPADDD       832(AX), Y1, Y1
+	VPADDD       320(AX), Y4, Y6
+	VXORPS       Y2, Y4, Y2
+	VMOVUPS      1248(AX), Y4
+	VANDPS       Y3, Y4, Y3
+	VPADDD       1216(AX), Y2, Y2
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x0f, Y2, Y7
+	VPSLLD       $0x11, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VXORPS       Y2, Y6, Y2
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x03, Y2, Y7
+	VPSLLD       $0x1d, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VXORPS       Y2, Y6, Y2
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x10, Y2, Y7
+	VPSLLD       $0x10, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VXORPS       Y2, Y6, Y2
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x08, Y2, Y7
+	VPSLLD       $0x18, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VPADDD       1408(AX), Y6, Y7
+	VXORPS       Y2, Y6, Y2
+	VPADDD       1184(AX), Y2, Y2
+	VPADDD       Y2, Y7, Y6
+	VPSRLD       $0x13, Y2, Y7
+	VPSLLD       $0x0d, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VXORPS       Y2, Y6, Y2
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x11, Y2, Y7
+	VPSLLD       $0x0f, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VXORPS       Y2, Y6, Y2
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x06, Y2, Y7
+	VPSLLD       $0x1a, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VXORPS       Y2, Y6, Y2
+	VPADDD       Y2, Y6, Y6
+	VPSRLD       $0x1a, Y2, Y7
+	VPSLLD       $0x06, Y2, Y2
+	VPOR         Y7, Y2, Y2
+	VPADDD       1280(AX), Y6, Y7
+	VXORPS       Y2, Y6, Y2
+	VPADDD       832(AX), Y2, Y2
 	MOVQ         240(BX), SI
-	VMASKMOVPS   Y6, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y9, Y4, (SI)(CX*4)
 	MOVQ         264(BX), SI
-	VMASKMOVPS   Y8, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y4, (SI)(CX*4)
 	MOVQ         288(BX), SI
-	VMASKMOVPS   Y1, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y4, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMASKMOVPS   Y0, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y4, (SI)(CX*4)
 	MOVQ         336(BX), SI
-	VMASKMOVPS   Y2, Y7, (SI)(CX*4)
-	VMOVUPS      1312(AX), Y4
+	VMASKMOVPS   Y0, Y4, (SI)(CX*4)
+	VMOVUPS      1344(AX), Y6
 	MOVQ         360(BX), SI
-	VMASKMOVPS   Y4, Y7, (SI)(CX*4)
-	VMOVUPS      1280(AX), Y9
+	VMASKMOVPS   Y6, Y4, (SI)(CX*4)
 	MOVQ         384(BX), SI
-	VMASKMOVPS   Y9, Y7, (SI)(CX*4)
-	VMOVUPS      64(AX), Y10
+	VMASKMOVPS   Y5, Y4, (SI)(CX*4)
 	MOVQ         408(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         432(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
-	VMOVUPS      1088(AX), Y11
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
+	VMOVUPS      1088(AX), Y10
 	MOVQ         456(BX), SI
-	VMASKMOVPS   Y11, Y7, (SI)(CX*4)
-	VMOVUPS      1120(AX), Y12
+	VMASKMOVPS   Y10, Y4, (SI)(CX*4)
+	VMOVUPS      1120(AX), Y11
 	MOVQ         480(BX), SI
-	VMASKMOVPS   Y12, Y7, (SI)(CX*4)
-	VMOVUPS      1152(AX), Y13
+	VMASKMOVPS   Y11, Y4, (SI)(CX*4)
+	VMOVUPS      1152(AX), Y12
 	MOVQ         504(BX), SI
-	VMASKMOVPS   Y13, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y12, Y4, (SI)(CX*4)
 	MOVQ         528(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         552(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         576(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         600(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         624(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         648(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         672(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         696(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         720(BX), SI
-	VMASKMOVPS   Y10, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y13, Y4, (SI)(CX*4)
 	MOVQ         744(BX), SI
-	VMASKMOVPS   Y5, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y8, Y4, (SI)(CX*4)
 	VPTEST       Y3, Y3
 	JZ           sound46
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y3, Y7, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y4, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound46:
@@ -4566,7 +4551,7 @@ sound48:
 
 // func fail_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·fail_avx2(SB), $2176-8
+TEXT ·fail_avx2(SB), $2112-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4598,22 +4583,22 @@ TEXT ·fail_avx2(SB), $2176-8
 	VBROADCASTSS (AX), Y7
 	VMOVUPS      Y7, 160(AX)
 	VMULPS       Y7, Y6, Y6
+	VPXOR        ones<>+0(SB), Y2, Y8
+	VMOVUPS      Y8, 736(AX)
+	MOVL         $0x00000007, (AX)
+	VBROADCASTSS (AX), Y8
+	VMOVUPS      Y8, 480(AX)
+	VPCMPEQD     Y8, Y0, Y9
+	VMOVUPS      Y9, 768(AX)
+	MOVL         $0x00000006, (AX)
+	VBROADCASTSS (AX), Y8
+	VMOVUPS      Y8, 800(AX)
+	VPCMPEQD     Y8, Y0, Y9
+	VMOVUPS      Y9, 832(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Y8
 	VMOVUPS      Y8, 320(AX)
 	VCVTDQ2PS    Y8, Y9
-	VPXOR        ones<>+0(SB), Y2, Y10
-	VMOVUPS      Y10, 736(AX)
-	MOVL         $0x00000007, (AX)
-	VBROADCASTSS (AX), Y10
-	VMOVUPS      Y10, 480(AX)
-	VPCMPEQD     Y10, Y0, Y11
-	VMOVUPS      Y11, 768(AX)
-	MOVL         $0x00000006, (AX)
-	VBROADCASTSS (AX), Y10
-	VMOVUPS      Y10, 800(AX)
-	VPCMPEQD     Y10, Y0, Y11
-	VMOVUPS      Y11, 832(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Y10
 	VMOVUPS      Y10, 64(AX)
@@ -4623,93 +4608,93 @@ TEXT ·fail_avx2(SB), $2176-8
 	VMOVUPS      Y12, 352(AX)
 	VPCMPEQD     Y12, Y0, Y13
 	VMOVUPS      Y13, 864(AX)
-	MOVL         $0x00000003, (AX)
+	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Y12
 	VMOVUPS      Y12, 384(AX)
-	VPCMPEQD     Y12, Y0, Y13
-	VMOVUPS      Y13, 896(AX)
-	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Y12
-	VMOVUPS      Y12, 928(AX)
-	VPCMPEQD     Y12, Y0, Y13
-	VMOVUPS      Y13, 960(AX)
-	MOVL         $0x00000005, (AX)
-	VBROADCASTSS (AX), Y12
-	VMOVUPS      Y12, 992(AX)
-	VPCMPEQD     Y12, Y0, Y13
-	VMOVUPS      Y13, 1024(AX)
-	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 416(AX)
-	VDIVPS       Y5, Y0, Y5
-	VMOVUPS      Y5, 1056(AX)
-	VPOR         Y11, Y2, Y2
-	VMOVUPS      Y2, 1088(AX)
-	VPSUBD       Y10, Y1, Y2
-	VPSUBD       Y10, Y8, Y5
-	VDIVPS       Y9, Y0, Y10
-	VBLENDVPS    Y4, Y1, Y2, Y1
-	VMOVUPS      Y1, 1120(AX)
-	VBLENDVPS    Y4, Y8, Y5, Y1
-	VMOVUPS      Y1, 1152(AX)
-	VMULPS       Y10, Y6, Y1
-	VROUNDPS     $0x09, Y1, Y2
-	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y0, Y2, Y5
-	MOVL         $0x3f000000, (AX)
-	VBROADCASTSS (AX), Y8
-	VMOVUPS      Y8, 512(AX)
-	VCMPPS       $0x02, Y1, Y8, Y10
-	VBLENDVPS    Y10, Y5, Y2, Y1
-	VMULPS       Y1, Y9, Y1
-	VSUBPS       Y1, Y6, Y1
-	VBLENDVPS    Y4, Y6, Y1, Y1
-	MOVL         $0xce832156, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      Y2, 1184(AX)
-	VCMPPS       $0x01, Y1, Y2, Y5
-	MOVL         $0x4e832156, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      Y2, 1216(AX)
-	VCMPPS       $0x02, Y1, Y2, Y6
-	VROUNDPS     $0x09, Y1, Y2
-	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VPANDN       Y5, Y6, Y9
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VCMPPS       $0x02, Y1, Y8, Y10
-	VPAND        Y4, Y9, Y1
-	VMOVUPS      Y1, 1248(AX)
-	VPANDN       Y9, Y4, Y1
-	VMOVUPS      Y1, 1280(AX)
-	VPANDN       Y6, Y5, Y1
-	MOVL         $0x80000000, (AX)
-	VBROADCASTSS (AX), Y4
-	VMOVUPS      Y4, 192(AX)
-	MOVL         $0x7fffffff, (AX)
+	VDIVPS       Y5, Y12, Y5
+	VMOVUPS      Y5, 896(AX)
+	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Y5
-	VMOVUPS      Y5, 544(AX)
-	VBLENDVPS    Y1, Y4, Y5, Y1
-	VMOVUPS      Y1, 1312(AX)
-	VBLENDVPS    Y10, Y0, Y2, Y0
+	VMOVUPS      Y5, 416(AX)
+	VPCMPEQD     Y5, Y0, Y13
+	VMOVUPS      Y13, 928(AX)
+	VPOR         Y11, Y2, Y2
+	VMOVUPS      Y2, 960(AX)
+	MOVL         $0x00000004, (AX)
+	VBROADCASTSS (AX), Y2
+	VMOVUPS      Y2, 992(AX)
+	VPCMPEQD     Y2, Y0, Y5
+	VMOVUPS      Y5, 1024(AX)
+	VDIVPS       Y9, Y12, Y2
+	MOVL         $0x00000005, (AX)
+	VBROADCASTSS (AX), Y5
+	VMOVUPS      Y5, 1056(AX)
+	VPCMPEQD     Y5, Y0, Y11
+	VMOVUPS      Y11, 1088(AX)
+	VPSUBD       Y10, Y1, Y0
+	VPSUBD       Y10, Y8, Y5
+	VBLENDVPS    Y4, Y1, Y0, Y0
+	VMOVUPS      Y0, 1120(AX)
+	VBLENDVPS    Y4, Y8, Y5, Y0
+	VMOVUPS      Y0, 1152(AX)
+	VMULPS       Y2, Y6, Y0
+	VROUNDPS     $0x09, Y0, Y1
+	VSUBPS       Y1, Y0, Y0
+	VADDPS       Y12, Y1, Y2
+	MOVL         $0x3f000000, (AX)
+	VBROADCASTSS (AX), Y5
+	VMOVUPS      Y5, 512(AX)
+	VCMPPS       $0x02, Y0, Y5, Y8
+	VBLENDVPS    Y8, Y2, Y1, Y0
+	VMULPS       Y0, Y9, Y0
+	VSUBPS       Y0, Y6, Y0
+	VBLENDVPS    Y4, Y6, Y0, Y0
+	MOVL         $0xce832156, (AX)
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      Y1, 1184(AX)
+	VCMPPS       $0x01, Y0, Y1, Y2
+	MOVL         $0x4e832156, (AX)
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      Y1, 1216(AX)
+	VCMPPS       $0x02, Y0, Y1, Y6
+	VROUNDPS     $0x09, Y0, Y1
+	VSUBPS       Y1, Y0, Y0
+	VADDPS       Y12, Y1, Y8
+	VPANDN       Y2, Y6, Y9
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPAND        Y4, Y9, Y10
+	VMOVUPS      Y10, 1248(AX)
+	VCMPPS       $0x02, Y0, Y5, Y10
+	VPANDN       Y9, Y4, Y0
+	VMOVUPS      Y0, 1280(AX)
+	VPANDN       Y6, Y2, Y0
+	MOVL         $0x80000000, (AX)
+	VBROADCASTSS (AX), Y2
+	VMOVUPS      Y2, 192(AX)
+	MOVL         $0x7fffffff, (AX)
+	VBROADCASTSS (AX), Y4
+	VMOVUPS      Y4, 544(AX)
+	VBLENDVPS    Y0, Y2, Y4, Y0
+	VMOVUPS      Y0, 1312(AX)
+	VBLENDVPS    Y10, Y8, Y1, Y0
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Y1
 	VMOVUPS      Y1, 128(AX)
-	VCMPPS       $0x02, Y0, Y1, Y2
+	VCMPPS       $0x02, Y0, Y1, Y5
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Y1
 	VMOVUPS      Y1, 1344(AX)
 	VCMPPS       $0x02, Y0, Y1, Y6
 	VCMPPS       $0x01, Y7, Y0, Y1
 	VCVTTPS2DQ   Y0, Y0
-	VPXOR        ones<>+0(SB), Y2, Y7
-	VPANDN       Y6, Y2, Y2
+	VPXOR        ones<>+0(SB), Y5, Y7
+	VPANDN       Y6, Y5, Y5
 	VPANDN       Y7, Y6, Y6
-	VBLENDVPS    Y2, Y0, Y5, Y0
-	VPANDN       Y6, Y1, Y2
+	VBLENDVPS    Y5, Y0, Y4, Y0
+	VPANDN       Y6, Y1, Y4
 	VPAND        Y6, Y1, Y1
-	VBLENDVPS    Y1, Y4, Y0, Y0
-	VBLENDVPS    Y2, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y3, Y0, Y0
 	VMOVUPS      Y0, 1376(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Y0
@@ -4768,311 +4753,309 @@ loop49:
 	VPCMPGTD     Y6, Y10, Y11
 	VMOVUPS      32(AX), Y12
 	VPCMPGTD     Y6, Y12, Y13
-	VPSUBD       Y10, Y6, Y14
-	VPADDD       Y6, Y10, Y10
-	VDIVPS       Y2, Y2, Y15
+	VMOVUPS      736(AX), Y14
+	VPOR         Y7, Y14, Y7
+	VMOVUPS      832(AX), Y14
+	VPOR         Y8, Y14, Y14
+	VPANDN       Y11, Y13, Y15
+	VPXOR        ones<>+0(SB), Y13, Y13
 	VMOVUPS      Y9, 1568(AX)
-	VMOVUPS      416(AX), Y9
-	VDIVPS       Y2, Y9, Y2
-	VMOVUPS      736(AX), Y3
-	VPOR         Y7, Y3, Y3
-	VMOVUPS      832(AX), Y7
-	VPOR         Y8, Y7, Y7
-	VPANDN       Y11, Y13, Y9
-	VPXOR        ones<>+0(SB), Y13, Y13
-	VMOVUPS      Y5, 1600(AX)
-	VMOVUPS      1088(AX), Y5
-	VPOR         Y8, Y5, Y5
-	VMOVUPS      Y7, 1632(AX)
-	VMOVUPS      864(AX), Y7
-	VPOR         Y8, Y7, Y7
-	VMOVUPS      Y2, 1664(AX)
-	VMOVUPS      896(AX), Y2
-	VPOR         Y8, Y2, Y2
-	VMOVUPS      Y7, 1696(AX)
-	VXORPS       480(AX), Y0, Y7
-	VMOVUPS      Y5, 1728(AX)
-	VMOVUPS      64(AX), Y5
-	VMOVUPS      Y15, 1760(AX)
-	VBLENDVPS    Y3, Y12, Y5, Y15
+	VMOVUPS      64(AX), Y9
+	VBLENDVPS    Y7, Y12, Y9, Y3
+	VMOVUPS      Y3, 1600(AX)
+	VPSUBD       Y10, Y6, Y3
 	VPANDN       Y13, Y11, Y11
-	VPSUBD       Y0, Y12, Y13
-	VMOVUPS      Y15, 1792(AX)
-	VMOVUPS      960(AX), Y15
-	VPOR         Y8, Y15, Y15
-	VMOVUPS      Y3, 1824(AX)
-	VPCMPGTD     Y7, Y12, Y3
-	VPSUBD       Y5, Y0, Y7
-	VMOVUPS      Y3, 1856(AX)
-	VMOVUPS      1024(AX), Y3
-	VPOR         Y8, Y3, Y3
-	VPAND        Y1, Y2, Y1
-	VBLENDVPS    Y11, Y14, Y10, Y8
-	VPMAXSD      Y13, Y0, Y0
-	VPCMPEQD     352(AX), Y7, Y10
-	VPCMPEQD     Y5, Y7, Y11
-	VPMAXUD      1472(AX), Y7, Y13
-	VPCMPEQD     Y7, Y13, Y13
-	VPXOR        ones<>+0(SB), Y13, Y13
-	VMOVUPS      96(AX), Y14
-	VBLENDVPS    Y1, Y5, Y14, Y1
-	VBLENDVPS    Y9, Y6, Y8, Y8
-	VPSRLD       $0x10, Y0, Y9
-	VMOVUPS      Y2, 1888(AX)
-	VANDPS       448(AX), Y0, Y2
-	VMOVUPS      Y0, 1920(AX)
-	VPMAXUD      384(AX), Y7, Y0
-	VPCMPEQD     Y7, Y0, Y0
-	VPXOR        ones<>+0(SB), Y0, Y0
-	VBLENDVPS    Y11, 352(AX), Y5, Y11
-	VANDPS       Y7, Y13, Y7
-	VPANDN       Y3, Y13, Y13
+	VPADDD       Y6, Y10, Y10
+	VMOVUPS      960(AX), Y13
+	VPOR         Y8, Y13, Y13
+	VMOVUPS      Y7, 1632(AX)
+	VDIVPS       Y2, Y2, Y7
+	VBLENDVPS    Y11, Y3, Y10, Y3
+	VMOVUPS      864(AX), Y10
+	VPOR         Y8, Y10, Y10
+	VMOVUPS      384(AX), Y11
+	VDIVPS       Y2, Y11, Y2
+	VMOVUPS      Y1, 1664(AX)
+	VMOVUPS      928(AX), Y1
+	VPOR         Y8, Y1, Y1
+	VBLENDVPS    Y15, Y6, Y3, Y3
+	VXORPS       480(AX), Y0, Y15
 	VMULPS       704(AX), Y4, Y4
-	VMOVUPS      1280(AX), Y5
-	VMOVUPS      1312(AX), Y12
-	VBLENDVPS    Y5, Y8, Y12, Y5
-	VCVTDQ2PS    Y9, Y8
-	VCVTDQ2PS    Y2, Y2
-	VBLENDVPS    Y10, 384(AX), Y11, Y9
-	VANDPS       1504(AX), Y7, Y10
-	VPANDN       Y15, Y0, Y0
-	VBLENDVPS    Y13, 384(AX), Y14, Y11
-	VMOVUPS      1248(AX), Y12
-	VBLENDVPS    Y12, Y6, Y5, Y5
+	VMOVUPS      Y1, 1696(AX)
+	VPSUBD       Y0, Y12, Y1
+	VMOVUPS      Y2, 1728(AX)
+	VMOVUPS      1280(AX), Y2
+	VMOVUPS      Y10, 1760(AX)
+	VMOVUPS      1312(AX), Y10
+	VBLENDVPS    Y2, Y3, Y10, Y2
+	VPCMPGTD     Y15, Y12, Y3
+	VPMAXSD      Y1, Y0, Y1
+	VMOVUPS      1024(AX), Y10
+	VPOR         Y8, Y10, Y10
+	VMOVUPS      1248(AX), Y15
+	VBLENDVPS    Y15, Y6, Y2, Y2
+	VPSUBD       Y9, Y0, Y0
+	VMULPS       896(AX), Y4, Y6
+	VPSRLD       $0x10, Y1, Y15
+	VBLENDVPS    Y14, Y2, Y5, Y2
+	VANDPS       448(AX), Y1, Y5
+	VCVTDQ2PS    Y15, Y15
+	VMOVUPS      Y3, 1792(AX)
+	VPCMPEQD     352(AX), Y0, Y3
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      Y14, 1824(AX)
+	VPCMPEQD     Y9, Y0, Y14
+	VMOVUPS      Y1, 1856(AX)
+	VROUNDPS     $0x09, Y6, Y1
 	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Y6
-	VMOVUPS      1728(AX), Y12
-	VBLENDVPS    Y12, 1760(AX), Y6, Y6
-	MOVQ         120(BX), SI
 	VMOVUPS      (SI)(CX*4), Y12
-	VMOVUPS      1696(AX), Y13
-	VBLENDVPS    Y13, 1664(AX), Y12, Y12
+	VBLENDVPS    Y13, Y7, Y12, Y7
+	VBLENDVPS    Y14, 352(AX), Y9, Y12
+	VMOVUPS      1088(AX), Y13
+	VPOR         Y8, Y13, Y8
+	VSUBPS       Y1, Y6, Y6
+	VADDPS       Y11, Y1, Y13
+	VXORPS       Y14, Y14, Y14
+	VADDPS       Y7, Y14, Y14
+	VMOVUPS      Y14, 1888(AX)
+	MOVQ         120(BX), SI
+	VMOVUPS      (SI)(CX*4), Y14
+	VMOVUPS      1760(AX), Y11
+	VBLENDVPS    Y11, 1728(AX), Y14, Y11
+	VMULPS       608(AX), Y15, Y14
+	VBLENDVPS    Y3, 416(AX), Y12, Y3
+	VMOVUPS      512(AX), Y12
+	VCMPPS       $0x02, Y6, Y12, Y15
+	VXORPS       Y6, Y6, Y6
+	VADDPS       Y11, Y6, Y6
+	VMOVUPS      Y6, 1728(AX)
 	MOVQ         168(BX), SI
-	VMOVUPS      (SI)(CX*4), Y13
-	VBLENDVPS    Y15, Y9, Y13, Y9
-	VPSUBD       Y10, Y7, Y7
-	VMULPS       1056(AX), Y4, Y13
-	VMOVUPS      1632(AX), Y15
-	VMOVUPS      Y9, 1664(AX)
-	VMOVUPS      1600(AX), Y9
-	VBLENDVPS    Y15, Y5, Y9, Y5
-	VMULPS       608(AX), Y8, Y8
-	VBLENDVPS    Y0, 352(AX), Y14, Y0
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y6, Y9, Y9
-	VMOVUPS      Y9, 1600(AX)
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y12, Y9, Y9
-	VPADDD       Y7, Y10, Y7
-	VANDPS       224(AX), Y6, Y6
-	VPMINUD      Y0, Y1, Y0
-	VANDPS       224(AX), Y12, Y1
-	VMOVUPS      1152(AX), Y10
-	VPMAXUD      Y5, Y10, Y12
-	VPCMPEQD     Y10, Y12, Y12
+	VMOVUPS      (SI)(CX*4), Y6
+	VBLENDVPS    Y10, Y3, Y6, Y3
+	VPMAXUD      1472(AX), Y0, Y6
+	VPCMPEQD     Y0, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VMOVUPS      Y3, 1760(AX)
+	VMOVUPS      1664(AX), Y3
+	VMOVUPS      1696(AX), Y12
+	VPAND        Y3, Y12, Y3
+	VPMAXUD      416(AX), Y0, Y12
+	VPCMPEQD     Y0, Y12, Y12
 	VPXOR        ones<>+0(SB), Y12, Y12
-	VMOVUPS      Y5, 1696(AX)
-	VMOVUPS      Y9, 1760(AX)
+	VADDPS       Y5, Y14, Y5
+	VANDPS       Y0, Y6, Y0
+	VBLENDVPS    Y15, Y13, Y1, Y1
+	VMOVUPS      96(AX), Y13
+	VBLENDVPS    Y3, Y9, Y13, Y3
+	VANDPS       1504(AX), Y0, Y14
+	VPANDN       Y10, Y12, Y10
+	VMULPS       672(AX), Y1, Y1
+	VXORPS       Y12, Y12, Y12
+	VADDPS       Y5, Y12, Y12
+	VPSUBD       Y14, Y0, Y0
+	VBLENDVPS    Y10, 352(AX), Y13, Y5
+	VMOVUPS      1408(AX), Y10
+	VDIVPS       Y12, Y10, Y10
+	VPANDN       Y8, Y6, Y6
+	VPADDD       Y0, Y14, Y0
+	VPMINUD      Y5, Y3, Y3
+	VSUBPS       Y1, Y4, Y1
+	VBLENDVPS    Y6, 416(AX), Y13, Y5
 	MOVQ         192(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         20(DI), $0x10
 	JA           long50
-	VPERMD       (SI), Y7, Y5
-	VPERMD       32(SI), Y7, Y9
-	VPSLLD       $0x1c, Y7, Y10
-	VBLENDVPS    Y10, Y9, Y5, Y5
+	VPERMD       (SI), Y0, Y12
+	VPERMD       32(SI), Y0, Y14
+	VPSLLD       $0x1c, Y0, Y6
+	VBLENDVPS    Y6, Y14, Y12, Y12
 	JMP          found51
 
 long50:
-	VPCMPEQD   Y10, Y10, Y10
-	VXORPS     Y5, Y5, Y5
-	VPGATHERDD Y10, (SI)(Y7*4), Y5
+	VPCMPEQD   Y6, Y6, Y6
+	VXORPS     Y12, Y12, Y12
+	VPGATHERDD Y6, (SI)(Y0*4), Y12
 
 found51:
-	VPCMPEQD   224(AX), Y6, Y7
-	VROUNDPS   $0x09, Y13, Y6
-	VADDPS     Y2, Y8, Y2
-	VPMINUD    Y11, Y0, Y0
-	VPCMPEQD   224(AX), Y1, Y8
-	VMOVUPS    1824(AX), Y1
-	VPAND      Y1, Y7, Y7
-	VSUBPS     Y6, Y13, Y9
-	VADDPS     416(AX), Y6, Y10
-	VPAND      Y1, Y8, Y8
-	VXORPS     Y11, Y11, Y11
-	VADDPS     Y2, Y11, Y11
-	VBLENDVPS  Y7, 928(AX), Y14, Y2
-	VBLENDVPS  Y8, 992(AX), Y14, Y7
-	VMOVUPS    512(AX), Y8
-	VCMPPS     $0x02, Y9, Y8, Y13
-	VMOVUPS    1408(AX), Y9
-	VDIVPS     Y11, Y9, Y9
-	MOVQ       216(BX), SI
-	VMOVUPS    (SI)(CX*4), Y11
-	VBLENDVPS  Y3, Y5, Y11, Y3
-	VPMINUD    Y2, Y0, Y0
-	VPMINUD    Y7, Y0, Y0
-	VBLENDVPS  Y13, Y10, Y6, Y2
-	VMULPS     672(AX), Y2, Y2
-	VSUBPS     Y2, Y4, Y2
-	VMULPS     1440(AX), Y9, Y5
+	VANDPS     224(AX), Y7, Y0
+	VPMINUD    Y5, Y3, Y3
+	VANDPS     224(AX), Y11, Y5
 	VMOVUPS    256(AX), Y6
-	VBLENDVPS  Y6, Y4, Y2, Y2
-	VMOVUPS    1184(AX), Y4
-	VCMPPS     $0x01, Y2, Y4, Y7
-	VMOVUPS    1216(AX), Y4
-	VCMPPS     $0x02, Y2, Y4, Y10
-	VROUNDPS   $0x09, Y2, Y4
-	VMOVUPS    576(AX), Y11
-	VCMPPS     $0x02, Y5, Y11, Y13
-	VMOVUPS    Y3, 1728(AX)
-	VMOVUPS    128(AX), Y3
-	VMOVUPS    Y0, 1952(AX)
-	VCMPPS     $0x02, Y5, Y3, Y0
-	VMOVUPS    160(AX), Y14
-	VCMPPS     $0x01, Y5, Y14, Y1
-	VMOVUPS    Y12, 1984(AX)
-	VCVTTPS2DQ Y5, Y12
-	VSUBPS     Y4, Y2, Y2
-	VADDPS     416(AX), Y4, Y11
-	VSUBPS     Y3, Y5, Y5
-	VPANDN     Y7, Y10, Y15
-	VPXOR      ones<>+0(SB), Y10, Y10
-	VMOVUPS    Y9, 2016(AX)
-	VCMPPS     $0x02, Y2, Y8, Y9
-	VPXOR      ones<>+0(SB), Y13, Y2
-	VPANDN     Y0, Y13, Y8
-	VCVTTPS2DQ Y5, Y5
-	VPAND      Y6, Y15, Y13
-	VPANDN     Y15, Y6, Y6
-	VPANDN     Y10, Y7, Y7
-	VPANDN     Y2, Y0, Y0
-	VMOVUPS    544(AX), Y2
-	VBLENDVPS  Y7, 192(AX), Y2, Y7
-	VBLENDVPS  Y9, Y11, Y4, Y4
-	VPANDN     Y0, Y1, Y9
-	VPAND      Y0, Y1, Y0
-	VORPS      192(AX), Y5, Y1
-	VCMPPS     $0x02, Y4, Y3, Y5
-	VMOVUPS    1344(AX), Y10
-	VCMPPS     $0x02, Y4, Y10, Y11
-	VCMPPS     $0x01, Y14, Y4, Y10
-	VCVTTPS2DQ Y4, Y4
-	VMOVUPS    640(AX), Y15
-	VBLENDVPS  Y8, Y1, Y15, Y1
-	VBLENDVPS  Y0, Y12, Y1, Y0
-	VPXOR      ones<>+0(SB), Y5, Y1
-	VPANDN     Y11, Y5, Y5
-	VBLENDVPS  Y9, 32(AX), Y0, Y0
-	VPANDN     Y1, Y11, Y1
-	VBLENDVPS  Y5, Y4, Y2, Y2
-	VPMULLD    1920(AX), Y0, Y4
-	VPANDN     Y1, Y10, Y5
-	VPAND      Y1, Y10, Y1
-	VBLENDVPS  Y1, 192(AX), Y2, Y1
-	VBLENDVPS  Y5, 32(AX), Y1, Y1
-	VMOVUPS    480(AX), Y2
-	VPSUBD     Y4, Y2, Y2
-	MOVQ       48(BX), SI
-	VMOVUPS    (SI)(CX*4), Y4
-	VPADDD     Y1, Y4, Y1
-	VPSRLD     $0x10, Y2, Y5
-	VANDPS     448(AX), Y2, Y8
-	VMOVUPS    288(AX), Y9
-	VPCMPGTD   Y1, Y9, Y10
-	VMOVUPS    32(AX), Y11
-	VPCMPGTD   Y1, Y11, Y12
-	VMOVUPS    Y2, 2048(AX)
-	VPSUBD     Y9, Y1, Y2
-	VPADDD     Y1, Y9, Y9
-	VCVTDQ2PS  Y5, Y5
-	VCVTDQ2PS  Y8, Y8
-	VMOVUPS    Y0, 2080(AX)
-	VPANDN     Y10, Y12, Y0
-	VPXOR      ones<>+0(SB), Y12, Y12
-	VPANDN     Y12, Y10, Y10
-	VMULPS     608(AX), Y5, Y5
-	VBLENDVPS  Y10, Y2, Y9, Y2
-	VBLENDVPS  Y0, Y1, Y2, Y0
-	VADDPS     Y8, Y5, Y2
-	VBLENDVPS  Y6, Y0, Y7, Y0
-	VBLENDVPS  Y13, Y1, Y0, Y0
-	VMULPS     2016(AX), Y2, Y1
-	VMOVUPS    1632(AX), Y2
-	VBLENDVPS  Y2, Y0, Y4, Y0
-	VMOVUPS    576(AX), Y2
-	VCMPPS     $0x02, Y1, Y2, Y4
-	VCMPPS     $0x02, Y1, Y3, Y2
-	VCMPPS     $0x01, Y1, Y14, Y5
-	VCVTTPS2DQ Y1, Y6
-	VSUBPS     Y3, Y1, Y1
-	VMOVUPS    1120(AX), Y3
-	VPMAXUD    Y0, Y3, Y7
-	VPCMPEQD   Y3, Y7, Y7
+	VBLENDVPS  Y6, Y4, Y1, Y1
+	VPCMPEQD   224(AX), Y0, Y4
+	VPCMPEQD   224(AX), Y5, Y0
+	VMOVUPS    1152(AX), Y5
+	VPMAXUD    Y2, Y5, Y7
+	VPCMPEQD   Y5, Y7, Y7
 	VPXOR      ones<>+0(SB), Y7, Y7
-	VPXOR      ones<>+0(SB), Y7, Y3
-	VPXOR      ones<>+0(SB), Y4, Y7
-	VPANDN     Y2, Y4, Y4
-	VCVTTPS2DQ Y1, Y1
-	VMOVUPS    1984(AX), Y8
-	VPANDN     Y3, Y8, Y3
-	VPANDN     Y7, Y2, Y2
-	VMOVUPS    1824(AX), Y7
-	VPANDN     Y7, Y3, Y3
-	VPANDN     Y2, Y5, Y7
-	VPAND      Y2, Y5, Y2
-	VORPS      192(AX), Y1, Y1
-	VMOVUPS    96(AX), Y5
-	VBLENDVPS  Y3, 800(AX), Y5, Y3
-	VBLENDVPS  Y4, Y1, Y15, Y1
-	VPMINUD    1952(AX), Y3, Y3
-	VBLENDVPS  Y2, Y6, Y1, Y1
-	VANDPS     448(AX), Y3, Y2
-	VBLENDVPS  Y7, Y11, Y1, Y1
-	VMOVUPS    1568(AX), Y3
-	VANDPS     Y2, Y3, Y2
-	VPMULLD    1920(AX), Y1, Y4
-	VPADDD     2080(AX), Y1, Y1
-	VPADDD     64(AX), Y1, Y5
-	VMOVUPS    2048(AX), Y6
-	VPSUBD     Y4, Y6, Y4
-	VPMAXUD    1920(AX), Y4, Y6
-	VPCMPEQD   Y4, Y6, Y6
-	VPXOR      ones<>+0(SB), Y6, Y6
-	VBLENDVPS  Y6, Y1, Y5, Y1
-	VPSUBD     Y1, Y11, Y4
-	VMOVUPS    1856(AX), Y5
-	VBLENDVPS  Y5, Y4, Y1, Y1
-	MOVQ       144(BX), SI
-	VMOVUPS    (SI)(CX*4), Y4
-	VMOVUPS    1888(AX), Y5
-	VBLENDVPS  Y5, Y1, Y4, Y1
-	VMOVUPS    1792(AX), Y4
-	MOVQ       240(BX), SI
-	VMASKMOVPS Y4, Y3, (SI)(CX*4)
-	MOVQ       48(BX), SI
-	VMASKMOVPS Y0, Y3, (SI)(CX*4)
-	VMOVUPS    1696(AX), Y5
-	MOVQ       72(BX), SI
-	VMASKMOVPS Y5, Y3, (SI)(CX*4)
-	VMOVUPS    1600(AX), Y6
-	MOVQ       96(BX), SI
-	VMASKMOVPS Y6, Y3, (SI)(CX*4)
-	VMOVUPS    1760(AX), Y7
-	MOVQ       120(BX), SI
-	VMASKMOVPS Y7, Y3, (SI)(CX*4)
-	MOVQ       144(BX), SI
-	VMASKMOVPS Y1, Y3, (SI)(CX*4)
-	VMOVUPS    1664(AX), Y8
-	MOVQ       168(BX), SI
-	VMASKMOVPS Y8, Y3, (SI)(CX*4)
-	VMOVUPS    1728(AX), Y9
+	VMOVUPS    1184(AX), Y5
+	VCMPPS     $0x01, Y1, Y5, Y11
+	VMOVUPS    1216(AX), Y5
+	VCMPPS     $0x02, Y1, Y5, Y14
+	VROUNDPS   $0x09, Y1, Y5
+	VMOVUPS    1632(AX), Y15
+	VPAND      Y15, Y4, Y4
+	VMOVUPS    Y2, 1664(AX)
 	MOVQ       216(BX), SI
-	VMASKMOVPS Y9, Y3, (SI)(CX*4)
-	VPTEST     Y2, Y2
+	VMOVUPS    (SI)(CX*4), Y2
+	VBLENDVPS  Y8, Y12, Y2, Y2
+	VPAND      Y15, Y0, Y0
+	VSUBPS     Y5, Y1, Y1
+	VADDPS     384(AX), Y5, Y8
+	VPANDN     Y11, Y14, Y12
+	VPXOR      ones<>+0(SB), Y14, Y14
+	VMOVUPS    Y2, 1920(AX)
+	VMULPS     1440(AX), Y10, Y2
+	VBLENDVPS  Y4, 992(AX), Y13, Y4
+	VPAND      Y6, Y12, Y9
+	VMOVUPS    Y10, 1952(AX)
+	VMOVUPS    512(AX), Y10
+	VCMPPS     $0x02, Y1, Y10, Y15
+	VPANDN     Y12, Y6, Y1
+	VPANDN     Y14, Y11, Y6
+	VPMINUD    Y4, Y3, Y3
+	VBLENDVPS  Y0, 1056(AX), Y13, Y0
+	VMOVUPS    544(AX), Y4
+	VBLENDVPS  Y6, 192(AX), Y4, Y6
+	VMOVUPS    576(AX), Y10
+	VCMPPS     $0x02, Y2, Y10, Y11
+	VBLENDVPS  Y15, Y8, Y5, Y5
+	VMOVUPS    128(AX), Y8
+	VCMPPS     $0x02, Y2, Y8, Y12
+	VMOVUPS    160(AX), Y14
+	VCMPPS     $0x01, Y2, Y14, Y15
+	VCVTTPS2DQ Y2, Y10
+	VCMPPS     $0x02, Y5, Y8, Y13
+	VMOVUPS    Y7, 1984(AX)
+	VMOVUPS    1344(AX), Y7
+	VMOVUPS    Y9, 2016(AX)
+	VCMPPS     $0x02, Y5, Y7, Y9
+	VCMPPS     $0x01, Y14, Y5, Y7
+	VCVTTPS2DQ Y5, Y5
+	VPXOR      ones<>+0(SB), Y11, Y14
+	VPANDN     Y12, Y11, Y11
+	VSUBPS     Y8, Y2, Y2
+	VPMINUD    Y0, Y3, Y0
+	VPXOR      ones<>+0(SB), Y13, Y3
+	VPANDN     Y9, Y13, Y13
+	VPANDN     Y14, Y12, Y12
+	VPANDN     Y3, Y9, Y3
+	VBLENDVPS  Y13, Y5, Y4, Y4
+	VPANDN     Y12, Y15, Y5
+	VPAND      Y12, Y15, Y9
+	VPANDN     Y3, Y7, Y12
+	VPAND      Y3, Y7, Y3
+	VCVTTPS2DQ Y2, Y2
+	VBLENDVPS  Y3, 192(AX), Y4, Y3
+	VBLENDVPS  Y12, 32(AX), Y3, Y3
+	VORPS      192(AX), Y2, Y2
+	MOVQ       48(BX), SI
+	VMOVUPS    (SI)(CX*4), Y4
+	VPADDD     Y3, Y4, Y3
+	VMOVUPS    640(AX), Y7
+	VBLENDVPS  Y11, Y2, Y7, Y2
+	VMOVUPS    288(AX), Y11
+	VPCMPGTD   Y3, Y11, Y12
+	VMOVUPS    32(AX), Y13
+	VPCMPGTD   Y3, Y13, Y14
+	VPSUBD     Y11, Y3, Y15
+	VPADDD     Y3, Y11, Y11
+	VPANDN     Y12, Y14, Y7
+	VPXOR      ones<>+0(SB), Y14, Y14
+	VBLENDVPS  Y9, Y10, Y2, Y2
+	VPANDN     Y14, Y12, Y9
+	VBLENDVPS  Y5, Y13, Y2, Y2
+	VBLENDVPS  Y9, Y15, Y11, Y5
+	VPMULLD    1856(AX), Y2, Y9
+	VBLENDVPS  Y7, Y3, Y5, Y5
+	VBLENDVPS  Y1, Y5, Y6, Y1
+	VMOVUPS    2016(AX), Y5
+	VBLENDVPS  Y5, Y3, Y1, Y1
+	VMOVUPS    480(AX), Y3
+	VPSUBD     Y9, Y3, Y3
+	VMOVUPS    1824(AX), Y5
+	VBLENDVPS  Y5, Y1, Y4, Y1
+	VPSRLD     $0x10, Y3, Y4
+	VANDPS     448(AX), Y3, Y5
+	VCVTDQ2PS  Y4, Y4
+	VMOVUPS    1120(AX), Y6
+	VPMAXUD    Y1, Y6, Y7
+	VPCMPEQD   Y6, Y7, Y7
+	VPXOR      ones<>+0(SB), Y7, Y7
+	VCVTDQ2PS  Y5, Y5
+	VPXOR      ones<>+0(SB), Y7, Y6
+	VMULPS     608(AX), Y4, Y4
+	VMOVUPS    1984(AX), Y7
+	VPANDN     Y6, Y7, Y6
+	VMOVUPS    1632(AX), Y7
+	VPANDN     Y7, Y6, Y6
+	VADDPS     Y5, Y4, Y4
+	VMOVUPS    96(AX), Y5
+	VBLENDVPS  Y6, 800(AX), Y5, Y5
+	VPMINUD    Y5, Y0, Y0
+	VMULPS     1952(AX), Y4, Y4
+	VANDPS     448(AX), Y0, Y0
+	VMOVUPS    1568(AX), Y5
+	VANDPS     Y0, Y5, Y0
+	VMOVUPS    576(AX), Y6
+	VCMPPS     $0x02, Y4, Y6, Y7
+	VCMPPS     $0x02, Y4, Y8, Y6
+	VMOVUPS    160(AX), Y9
+	VCMPPS     $0x01, Y4, Y9, Y10
+	VCVTTPS2DQ Y4, Y9
+	VSUBPS     Y8, Y4, Y4
+	VPXOR      ones<>+0(SB), Y7, Y8
+	VPANDN     Y6, Y7, Y7
+	VCVTTPS2DQ Y4, Y4
+	VPANDN     Y8, Y6, Y6
+	VPANDN     Y6, Y10, Y8
+	VPAND      Y6, Y10, Y6
+	VORPS      192(AX), Y4, Y4
+	VMOVUPS    640(AX), Y10
+	VBLENDVPS  Y7, Y4, Y10, Y4
+	VBLENDVPS  Y6, Y9, Y4, Y4
+	VBLENDVPS  Y8, Y13, Y4, Y4
+	VPMULLD    1856(AX), Y4, Y6
+	VPADDD     Y4, Y2, Y2
+	VPADDD     64(AX), Y2, Y4
+	VPSUBD     Y6, Y3, Y3
+	VPMAXUD    1856(AX), Y3, Y6
+	VPCMPEQD   Y3, Y6, Y6
+	VPXOR      ones<>+0(SB), Y6, Y6
+	VBLENDVPS  Y6, Y2, Y4, Y2
+	VPSUBD     Y2, Y13, Y3
+	VMOVUPS    1792(AX), Y4
+	VBLENDVPS  Y4, Y3, Y2, Y2
+	MOVQ       144(BX), SI
+	VMOVUPS    (SI)(CX*4), Y3
+	VMOVUPS    1696(AX), Y4
+	VBLENDVPS  Y4, Y2, Y3, Y2
+	VMOVUPS    1600(AX), Y3
+	MOVQ       240(BX), SI
+	VMASKMOVPS Y3, Y5, (SI)(CX*4)
+	MOVQ       48(BX), SI
+	VMASKMOVPS Y1, Y5, (SI)(CX*4)
+	VMOVUPS    1664(AX), Y4
+	MOVQ       72(BX), SI
+	VMASKMOVPS Y4, Y5, (SI)(CX*4)
+	VMOVUPS    1888(AX), Y6
+	MOVQ       96(BX), SI
+	VMASKMOVPS Y6, Y5, (SI)(CX*4)
+	VMOVUPS    1728(AX), Y7
+	MOVQ       120(BX), SI
+	VMASKMOVPS Y7, Y5, (SI)(CX*4)
+	MOVQ       144(BX), SI
+	VMASKMOVPS Y2, Y5, (SI)(CX*4)
+	VMOVUPS    1760(AX), Y8
+	MOVQ       168(BX), SI
+	VMASKMOVPS Y8, Y5, (SI)(CX*4)
+	VMOVUPS    1920(AX), Y9
+	MOVQ       216(BX), SI
+	VMASKMOVPS Y9, Y5, (SI)(CX*4)
+	VPTEST     Y0, Y0
 	JZ         sound52
 	MOVQ       48(DX), SI
-	VMASKMOVPS Y2, Y3, (SI)(CX*4)
+	VMASKMOVPS Y0, Y5, (SI)(CX*4)
 	MOVL       $0x00000001, 72(DX)
 
 sound52:
@@ -5270,36 +5253,36 @@ counted61:
 	VPCMPGTD     Y3, Y5, Y7
 	VPMAXSD      Y6, Y1, Y1
 	VPSRLD       $0x10, Y4, Y3
-	VANDPS       160(AX), Y4, Y6
 	VANDPS       Y2, Y0, Y2
+	VANDPS       160(AX), Y4, Y6
 	VMOVUPS      Y7, 1056(AX)
 	VPSRLD       $0x10, Y1, Y7
 	VMOVUPS      Y4, 1088(AX)
 	VANDPS       160(AX), Y1, Y4
-	VCVTDQ2PS    Y3, Y3
-	VCVTDQ2PS    Y6, Y6
 	VPMAXUD      Y2, Y15, Y15
-	VCVTDQ2PS    Y7, Y2
+	VCVTDQ2PS    Y3, Y2
+	VCVTDQ2PS    Y7, Y3
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       128(AX), Y3, Y3
+	VCVTDQ2PS    Y6, Y6
 	VANDPS       1024(AX), Y0, Y7
 	VMULPS       128(AX), Y2, Y2
+	VMULPS       128(AX), Y3, Y3
 	VMOVUPS      Y0, 1024(AX)
 	VADDPS       320(AX), Y7, Y0
-	VADDPS       Y6, Y3, Y3
-	VADDPS       Y4, Y2, Y2
-	VSUBPS       320(AX), Y0, Y4
+	VADDPS       Y6, Y2, Y2
+	VSUBPS       320(AX), Y0, Y6
 	VPADDD       Y0, Y13, Y13
 	VXORPS       544(AX), Y0, Y0
+	VADDPS       Y4, Y3, Y3
+	VSUBPS       Y6, Y7, Y4
 	VORPS        Y0, Y11, Y11
 	VXORPS       Y0, Y0, Y0
-	VADDPS       Y2, Y0, Y0
-	VSUBPS       Y4, Y7, Y2
+	VADDPS       Y3, Y0, Y0
+	VADDPS       512(AX), Y4, Y3
 	VMOVUPS      576(AX), Y4
 	VDIVPS       Y0, Y4, Y0
-	VADDPS       512(AX), Y2, Y2
-	VPADDD       Y2, Y14, Y14
-	VMULPS       Y3, Y0, Y2
+	VPADDD       Y3, Y14, Y14
+	VMULPS       Y2, Y0, Y2
 	VMOVUPS      352(AX), Y3
 	VCMPPS       $0x02, Y2, Y3, Y4
 	VMOVUPS      96(AX), Y6
@@ -5381,13 +5364,13 @@ visited59:
 	VPSRAD       $0x16, Y10, Y3
 	VPMULLD      544(AX), Y0, Y0
 	VPADDD       Y3, Y9, Y3
+	VPSUBD       Y1, Y14, Y1
 	VANDPS       608(AX), Y3, Y4
 	VPSRAD       $0x16, Y3, Y3
-	VPSUBD       Y1, Y14, Y1
-	VPADDD       Y3, Y8, Y3
 	VANDPS       608(AX), Y1, Y5
 	VPSUBD       Y0, Y13, Y0
 	VPSRAD       $0x16, Y1, Y1
+	VPADDD       Y3, Y8, Y3
 	VPADDD       Y1, Y0, Y0
 	VANDPS       608(AX), Y0, Y1
 	VPSRAD       $0x16, Y0, Y0
@@ -5410,8 +5393,8 @@ searched55:
 	VPSUBD     Y15, Y4, Y5
 	VPSRLD     $0x17, Y11, Y6
 	VORPS      Y3, Y10, Y3
-	VPCMPEQD   64(AX), Y6, Y7
 	VMULPS     800(AX), Y0, Y0
+	VPCMPEQD   64(AX), Y6, Y7
 	VPSRAD     $0x1f, Y3, Y6
 	VMOVUPS    Y2, 1184(AX)
 	VPSRAD     $0x16, Y3, Y2
@@ -5420,15 +5403,15 @@ searched55:
 	VBLENDVPS  Y7, Y4, Y3, Y3
 	VPCMPEQD   Y6, Y8, Y7
 	VANDPS     608(AX), Y2, Y2
-	VPMINUD    Y3, Y5, Y3
 	VADDPS     Y1, Y0, Y0
-	VPCMPEQD   Y2, Y9, Y1
-	VPAND      Y7, Y1, Y1
+	VPMINUD    Y3, Y5, Y1
+	VPCMPEQD   Y2, Y9, Y3
 	VMULPS     800(AX), Y0, Y0
-	VMOVUPS    896(AX), Y2
-	VBLENDVPS  Y1, Y4, Y2, Y1
-	VPMINUD    Y1, Y3, Y1
+	VPAND      Y7, Y3, Y2
+	VMOVUPS    896(AX), Y3
+	VBLENDVPS  Y2, Y4, Y3, Y2
 	VADDPS     1184(AX), Y0, Y0
+	VPMINUD    Y2, Y1, Y1
 	VANDPS     160(AX), Y1, Y1
 	VMULPS     832(AX), Y0, Y0
 	VMOVUPS    928(AX), Y2
@@ -5463,7 +5446,7 @@ count60:
 
 // func failScore_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·failScore_avx2(SB), $864-8
+TEXT ·failScore_avx2(SB), $800-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -5570,6 +5553,9 @@ several66:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
 	VPSUBD       288(AX), Y2, Y2
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y4
 	VPSUBD       320(AX), Y4, Y4
@@ -5579,212 +5565,204 @@ several66:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
 	VPSUBD       288(AX), Y5, Y5
+	VCVTDQ2PS    Y4, Y4
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y7
 	VPSUBD       320(AX), Y7, Y7
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS 8(R10)(R8*4), Y8
-	VPCMPEQD     256(AX), Y8, Y9
-	VCVTDQ2PS    Y4, Y4
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS 8(R10)(R8*4), Y8
+	VPCMPEQD     256(AX), Y8, Y9
+	VMULPS       32(AX), Y4, Y4
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y8
 	VMOVUPS      Y9, 512(AX)
 	VMOVUPS      160(AX), Y9
 	VDIVPS       Y8, Y9, Y8
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       32(AX), Y7, Y7
 	VMOVUPS      Y6, 544(AX)
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y6
 	VDIVPS       Y6, Y9, Y6
-	VMOVUPS      Y3, 576(AX)
+	VMULPS       Y4, Y4, Y4
+	VMOVUPS      Y6, 576(AX)
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
-	VDIVPS       Y3, Y9, Y3
+	VBROADCASTSS (R12)(R11*4), Y6
+	VDIVPS       Y6, Y9, Y6
+	VADDPS       Y1, Y0, Y0
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y9
-	VMOVUPS      Y3, 608(AX)
-	VPMAXUD      Y12, Y9, Y3
-	VPCMPEQD     Y9, Y3, Y3
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VMOVUPS      Y6, 640(AX)
-	VPCMPEQD     Y12, Y9, Y6
-	VMOVUPS      Y9, 672(AX)
-	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y9
-	VMOVUPS      Y8, 704(AX)
-	VPMAXUD      Y13, Y9, Y8
-	VPCMPEQD     Y9, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VMULPS       32(AX), Y0, Y0
-	VMULPS       32(AX), Y1, Y1
-	VMULPS       32(AX), Y2, Y2
-	VMULPS       32(AX), Y4, Y4
-	VMULPS       32(AX), Y5, Y5
-	VMULPS       32(AX), Y7, Y7
-	VPAND        Y6, Y8, Y6
-	VPOR         Y3, Y6, Y3
-	VMULPS       Y0, Y0, Y0
-	VMULPS       Y1, Y1, Y1
-	VMULPS       Y2, Y2, Y2
-	VMULPS       Y4, Y4, Y4
+	VBROADCASTSS (R12)(R11*4), Y1
+	VPMAXUD      Y12, Y1, Y9
+	VPCMPEQD     Y1, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
 	VMULPS       Y5, Y5, Y5
-	VMULPS       Y7, Y7, Y6
-	VADDPS       Y1, Y0, Y0
-	VADDPS       Y4, Y2, Y1
-	VADDPS       Y6, Y5, Y2
-	VMOVUPS      704(AX), Y4
-	VXORPS       Y5, Y5, Y5
-	VADDPS       Y4, Y5, Y5
-	VMOVUPS      640(AX), Y4
-	VXORPS       Y6, Y6, Y6
-	VADDPS       Y4, Y6, Y6
-	VMOVUPS      608(AX), Y4
-	VXORPS       Y7, Y7, Y7
-	VADDPS       Y4, Y7, Y7
+	VMOVUPS      Y6, 608(AX)
+	VPCMPEQD     Y12, Y1, Y6
+	VMULPS       Y7, Y7, Y7
+	VMOVUPS      Y1, 640(AX)
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VMOVUPS      Y9, 672(AX)
+	VPMAXUD      Y13, Y1, Y9
+	VPCMPEQD     Y1, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VMOVUPS      Y1, 704(AX)
+	VCMPPS       $0x02, 128(AX), Y0, Y1
+	VADDPS       Y4, Y2, Y0
+	VPAND        Y6, Y9, Y2
 	VCMPPS       $0x02, 128(AX), Y0, Y4
-	VANDPS       96(AX), Y5, Y0
-	VPSRAD       $0x1f, Y5, Y8
-	VMOVUPS      Y9, 608(AX)
-	VCMPPS       $0x02, 128(AX), Y1, Y9
-	VCMPPS       $0x02, 128(AX), Y2, Y1
-	VANDPS       96(AX), Y6, Y2
-	VMOVUPS      Y3, 640(AX)
-	VANDPS       96(AX), Y7, Y3
-	VMOVUPS      Y5, 704(AX)
-	VPCMPEQD     96(AX), Y0, Y5
-	VPSRAD       $0x1f, Y7, Y0
-	VMOVUPS      Y7, 736(AX)
-	VPSRAD       $0x1f, Y6, Y7
-	VORPS        224(AX), Y8, Y8
-	VMOVUPS      Y8, 768(AX)
-	VPCMPEQD     96(AX), Y2, Y8
-	VPCMPEQD     96(AX), Y3, Y2
-	VMOVUPS      576(AX), Y3
-	VPANDN       Y4, Y3, Y3
+	VADDPS       Y7, Y5, Y0
+	VPANDN       Y1, Y3, Y1
 	CMPB         144(DX), $0x00
 	JNE          count69
 
 counted70:
-	VMOVUPS   64(AX), Y4
-	VBLENDVPS Y5, 192(AX), Y4, Y5
-	VORPS     224(AX), Y0, Y0
-	VORPS     224(AX), Y7, Y7
-	VMOVUPS   Y3, 576(AX)
-	VMOVUPS   544(AX), Y3
-	VPANDN    Y9, Y3, Y3
-	CMPB      144(DX), $0x00
-	JNE       count71
+	VXORPS  Y3, Y3, Y3
+	VADDPS  Y8, Y3, Y3
+	VMOVUPS 672(AX), Y5
+	VPOR    Y5, Y2, Y2
+	VCMPPS  $0x02, 128(AX), Y0, Y5
+	VANDPS  96(AX), Y3, Y0
+	VMOVUPS 544(AX), Y6
+	VPANDN  Y4, Y6, Y4
+	CMPB    144(DX), $0x00
+	JNE     count71
 
 counted72:
-	VMOVUPS 512(AX), Y9
-	VPANDN  Y1, Y9, Y1
-	CMPB    144(DX), $0x00
-	JNE     count73
+	VMOVUPS  576(AX), Y6
+	VXORPS   Y7, Y7, Y7
+	VADDPS   Y6, Y7, Y7
+	VPCMPEQD 96(AX), Y0, Y6
+	VMOVUPS  608(AX), Y0
+	VXORPS   Y8, Y8, Y8
+	VADDPS   Y0, Y8, Y8
+	VANDPS   96(AX), Y7, Y0
+	VPSRAD   $0x1f, Y7, Y9
+	VMOVUPS  Y2, 608(AX)
+	VMOVUPS  512(AX), Y2
+	VPANDN   Y5, Y2, Y2
+	CMPB     144(DX), $0x00
+	JNE      count73
 
 counted74:
-	VBLENDVPS    Y8, 192(AX), Y4, Y8
-	VBLENDVPS    Y2, 192(AX), Y4, Y2
-	VPSUBD       Y5, Y4, Y5
-	VXORPS       736(AX), Y0, Y0
-	VXORPS       Y7, Y6, Y6
-	VMOVUPS      768(AX), Y7
-	VXORPS       704(AX), Y7, Y7
-	VPSUBD       Y8, Y4, Y8
-	VPSUBD       Y2, Y4, Y2
-	VMOVUPS      576(AX), Y4
-	VANDPS       Y5, Y4, Y5
-	VPCMPEQD     Y14, Y7, Y9
-	VMOVUPS      Y0, 768(AX)
-	VPMAXUD      Y7, Y14, Y0
-	VPCMPEQD     Y14, Y0, Y0
-	VPXOR        ones<>+0(SB), Y0, Y0
-	VANDPS       Y8, Y3, Y8
-	VANDPS       Y2, Y1, Y2
-	VPMAXUD      Y5, Y15, Y5
-	VMOVUPS      Y1, 704(AX)
-	VMOVUPS      640(AX), Y1
-	VPAND        Y9, Y1, Y1
-	VPMAXUD      Y8, Y5, Y5
-	VPOR         Y1, Y0, Y0
-	VPMAXUD      Y2, Y5, Y15
-	VPAND        Y4, Y0, Y0
-	VBLENDVPS    Y0, Y7, Y14, Y1
-	VBLENDVPS    Y0, 672(AX), Y12, Y2
-	VBLENDVPS    Y0, 608(AX), Y13, Y4
-	VBLENDVPS    Y0, 608(AX), Y11, Y5
-	VBLENDVPS    Y0, 672(AX), Y10, Y0
-	VPCMPEQD     Y1, Y6, Y7
+	VMOVUPS      64(AX), Y5
+	VBLENDVPS    Y6, 192(AX), Y5, Y6
+	VMOVUPS      Y7, 512(AX)
+	VPCMPEQD     96(AX), Y0, Y7
+	VANDPS       96(AX), Y8, Y0
+	VPSUBD       Y6, Y5, Y6
+	VMOVUPS      Y2, 576(AX)
+	VPSRAD       $0x1f, Y8, Y2
+	VBLENDVPS    Y7, 192(AX), Y5, Y7
+	VMOVUPS      Y3, 544(AX)
+	VPCMPEQD     96(AX), Y0, Y3
+	VANDPS       Y6, Y1, Y0
+	VORPS        224(AX), Y2, Y2
+	VPSUBD       Y7, Y5, Y6
+	VBLENDVPS    Y3, 192(AX), Y5, Y3
+	VPMAXUD      Y0, Y15, Y0
+	VXORPS       Y2, Y8, Y2
+	VANDPS       Y6, Y4, Y6
+	VPSUBD       Y3, Y5, Y3
+	VORPS        224(AX), Y9, Y5
+	VMOVUPS      544(AX), Y7
+	VPSRAD       $0x1f, Y7, Y8
+	VPMAXUD      Y6, Y0, Y0
+	VMOVUPS      576(AX), Y6
+	VANDPS       Y3, Y6, Y3
+	VXORPS       512(AX), Y5, Y5
+	VORPS        224(AX), Y8, Y8
+	VPMAXUD      Y3, Y0, Y15
+	VXORPS       Y8, Y7, Y0
+	VPCMPEQD     Y14, Y0, Y3
+	VPMAXUD      Y0, Y14, Y7
+	VPCMPEQD     Y14, Y7, Y7
+	VPXOR        ones<>+0(SB), Y7, Y7
+	VMOVUPS      608(AX), Y8
+	VPAND        Y3, Y8, Y3
+	VPOR         Y3, Y7, Y3
+	VPAND        Y1, Y3, Y1
+	VBLENDVPS    Y1, Y0, Y14, Y0
+	VBLENDVPS    Y1, 640(AX), Y12, Y3
+	VBLENDVPS    Y1, 704(AX), Y13, Y7
+	VBLENDVPS    Y1, 704(AX), Y11, Y8
+	VPCMPEQD     Y0, Y5, Y9
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y8
-	VPMAXUD      Y2, Y8, Y9
-	VPCMPEQD     Y8, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VMOVUPS      Y0, 672(AX)
-	VPCMPEQD     Y2, Y8, Y0
+	VBROADCASTSS (R12)(R11*4), Y6
+	VMOVUPS      Y2, 704(AX)
+	VPMAXUD      Y3, Y6, Y2
+	VPCMPEQD     Y6, Y2, Y2
+	VPXOR        ones<>+0(SB), Y2, Y2
+	VMOVUPS      Y8, 608(AX)
+	VPCMPEQD     Y3, Y6, Y8
+	VMOVUPS      Y3, 544(AX)
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y3
+	VMOVUPS      Y6, 512(AX)
+	VPMAXUD      Y7, Y3, Y6
+	VPCMPEQD     Y3, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VMOVUPS      Y3, 672(AX)
+	VPMAXUD      Y5, Y0, Y3
+	VPCMPEQD     Y0, Y3, Y3
+	VPXOR        ones<>+0(SB), Y3, Y3
+	VBLENDVPS    Y1, 640(AX), Y10, Y1
+	VPAND        Y8, Y6, Y6
+	VPOR         Y2, Y6, Y2
+	VPAND        Y9, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPAND        Y4, Y2, Y2
+	VBLENDVPS    Y2, Y5, Y0, Y0
+	VMOVUPS      544(AX), Y3
+	VBLENDVPS    Y2, 512(AX), Y3, Y3
+	VBLENDVPS    Y2, 672(AX), Y7, Y4
+	VMOVUPS      608(AX), Y5
+	VBLENDVPS    Y2, 672(AX), Y5, Y5
+	VPCMPEQD     704(AX), Y0, Y6
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y7
+	VPMAXUD      Y3, Y7, Y8
+	VPCMPEQD     Y7, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VPCMPEQD     Y3, Y7, Y9
 	VMOVUPS      Y5, 608(AX)
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
-	VMOVUPS      Y2, 576(AX)
-	VPMAXUD      Y4, Y5, Y2
-	VPCMPEQD     Y5, Y2, Y2
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VMOVUPS      Y4, 640(AX)
-	VPMAXUD      Y6, Y1, Y4
-	VPCMPEQD     Y1, Y4, Y4
-	VPXOR        ones<>+0(SB), Y4, Y4
-	VPAND        Y0, Y2, Y0
-	VPOR         Y9, Y0, Y0
-	VPAND        Y7, Y0, Y0
-	VPOR         Y0, Y4, Y0
-	VPAND        Y3, Y0, Y0
-	VBLENDVPS    Y0, Y6, Y1, Y1
-	VMOVUPS      576(AX), Y2
-	VBLENDVPS    Y0, Y8, Y2, Y2
-	VMOVUPS      640(AX), Y3
-	VBLENDVPS    Y0, Y5, Y3, Y3
-	VMOVUPS      608(AX), Y4
-	VBLENDVPS    Y0, Y5, Y4, Y4
-	VMOVUPS      672(AX), Y5
-	VBLENDVPS    Y0, Y8, Y5, Y0
-	VPCMPEQD     768(AX), Y1, Y5
-	MOVLQZX      8(R10)(R8*4), R11
-	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y6
-	VPMAXUD      Y2, Y6, Y7
-	VPCMPEQD     Y6, Y7, Y7
+	VMOVUPS      Y3, 672(AX)
+	VPMAXUD      Y4, Y5, Y3
+	VPCMPEQD     Y5, Y3, Y3
+	VPXOR        ones<>+0(SB), Y3, Y3
+	VMOVUPS      Y7, 544(AX)
+	VPMAXUD      704(AX), Y0, Y7
+	VPCMPEQD     Y0, Y7, Y7
 	VPXOR        ones<>+0(SB), Y7, Y7
-	VPCMPEQD     Y2, Y6, Y8
-	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y9
-	VMOVUPS      Y0, 672(AX)
-	VPMAXUD      Y3, Y9, Y0
-	VPCMPEQD     Y9, Y0, Y0
-	VPXOR        ones<>+0(SB), Y0, Y0
-	VMOVUPS      Y4, 608(AX)
-	VPMAXUD      768(AX), Y1, Y4
-	VPCMPEQD     Y1, Y4, Y4
-	VPXOR        ones<>+0(SB), Y4, Y4
-	VPAND        Y8, Y0, Y0
-	VPOR         Y7, Y0, Y0
-	VPAND        Y5, Y0, Y0
-	VPOR         Y0, Y4, Y0
-	VMOVUPS      704(AX), Y4
-	VPAND        Y4, Y0, Y0
-	VBLENDVPS    Y0, 768(AX), Y1, Y14
-	VBLENDVPS    Y0, Y9, Y3, Y13
-	VBLENDVPS    Y0, Y6, Y2, Y12
-	VMOVUPS      608(AX), Y1
-	VBLENDVPS    Y0, Y9, Y1, Y11
-	VMOVUPS      672(AX), Y1
-	VBLENDVPS    Y0, Y6, Y1, Y10
+	VBLENDVPS    Y2, 512(AX), Y1, Y1
+	VPAND        Y9, Y3, Y2
+	VPOR         Y8, Y2, Y2
+	VPAND        Y6, Y2, Y2
+	VPOR         Y2, Y7, Y2
+	VMOVUPS      576(AX), Y3
+	VPAND        Y3, Y2, Y2
+	VBLENDVPS    Y2, 704(AX), Y0, Y14
+	VBLENDVPS    Y2, Y5, Y4, Y13
+	VMOVUPS      672(AX), Y0
+	VBLENDVPS    Y2, 544(AX), Y0, Y12
+	VMOVUPS      608(AX), Y0
+	VBLENDVPS    Y2, Y5, Y0, Y11
+	VBLENDVPS    Y2, 544(AX), Y1, Y10
 	ADDQ         $0x03, R9
 	ADDQ         $0x03, R8
 	JNZ          several66
@@ -5887,7 +5865,7 @@ sound78:
 
 count69:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y3, R11
+	VMOVMSKPS Y1, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -5895,7 +5873,7 @@ count69:
 
 count71:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y3, R11
+	VMOVMSKPS Y4, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -5903,7 +5881,7 @@ count71:
 
 count73:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y1, R11
+	VMOVMSKPS Y2, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -5919,7 +5897,7 @@ count76:
 
 // func failBidPlace_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·failBidPlace_avx2(SB), $1568-8
+TEXT ·failBidPlace_avx2(SB), $1600-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -5949,77 +5927,77 @@ TEXT ·failBidPlace_avx2(SB), $1568-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Y4
 	VDIVPS       Y4, Y3, Y5
+	VPXOR        ones<>+0(SB), Y2, Y6
+	VMOVUPS      Y6, 512(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 96(AX)
+	VANDPS       Y7, Y0, Y0
+	VMOVUPS      Y0, 544(AX)
+	VANDPS       Y7, Y1, Y0
+	VMOVUPS      Y0, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Y6
-	VMOVUPS      Y6, 256(AX)
-	VCVTDQ2PS    Y6, Y7
+	VBROADCASTSS 24(CX), Y0
+	VMOVUPS      Y0, 256(AX)
+	VCVTDQ2PS    Y0, Y1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y8
+	VMOVUPS      Y8, 160(AX)
+	VPSUBD       Y8, Y0, Y9
+	VMOVUPS      Y9, 896(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y8
-	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 512(AX)
+	VBROADCASTSS 36(CX), Y9
+	VPSRLD       $0x10, Y9, Y10
+	VMOVUPS      Y10, 608(AX)
+	VANDPS       Y7, Y9, Y9
+	VMOVUPS      Y9, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Y9
-	VMOVUPS      Y9, 896(AX)
+	VMOVUPS      Y9, 928(AX)
 	VPSRLD       $0x10, Y9, Y10
-	VMOVUPS      Y10, 544(AX)
+	VMOVUPS      Y10, 672(AX)
+	VANDPS       Y7, Y9, Y7
+	VMOVUPS      Y7, 704(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 44(CX), Y7
+	VDIVPS       Y7, Y3, Y9
+	VDIVPS       Y1, Y3, Y10
+	VMOVUPS      Y10, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 48(CX), Y10
 	VMOVUPS      Y10, 288(AX)
 	VCVTDQ2PS    Y10, Y11
-	VPXOR        ones<>+0(SB), Y2, Y12
-	VMOVUPS      Y12, 576(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y13
-	VMOVUPS      Y13, 96(AX)
-	VANDPS       Y13, Y0, Y0
-	VMOVUPS      Y0, 608(AX)
-	VANDPS       Y13, Y1, Y0
-	VMOVUPS      Y0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 160(AX)
-	VPSUBD       Y0, Y6, Y1
-	VMOVUPS      Y1, 928(AX)
-	VANDPS       Y13, Y8, Y1
-	VMOVUPS      Y1, 672(AX)
-	VANDPS       Y13, Y9, Y1
-	VMOVUPS      Y1, 704(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Y1
-	VDIVPS       Y1, Y3, Y8
-	VPSUBD       Y0, Y10, Y0
-	VMOVUPS      Y0, 960(AX)
-	VCMPPS       $0x00, Y4, Y4, Y0
-	VMINPS       Y1, Y4, Y1
-	VPMINSD      Y10, Y6, Y6
-	VDIVPS       Y7, Y3, Y9
-	VMOVUPS      Y9, 992(AX)
+	VPSUBD       Y8, Y10, Y8
+	VMOVUPS      Y8, 992(AX)
+	VCMPPS       $0x00, Y4, Y4, Y8
+	VMINPS       Y7, Y4, Y7
+	VPMINSD      Y10, Y0, Y0
 	VDIVPS       Y11, Y3, Y3
 	VMOVUPS      Y3, 1024(AX)
-	VMULPS       Y11, Y7, Y3
-	VCVTDQ2PS    Y6, Y6
-	VBLENDVPS    Y0, Y1, Y4, Y0
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y1
-	VMOVUPS      Y1, 320(AX)
-	VCMPPS       $0x02, Y3, Y1, Y4
-	VXORPS       Y1, Y1, Y1
-	VADDPS       Y0, Y1, Y1
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMULPS       Y0, Y6, Y0
+	VMULPS       Y11, Y1, Y1
+	VBLENDVPS    Y8, Y7, Y4, Y3
+	VCVTDQ2PS    Y0, Y0
 	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Y3
-	VMOVUPS      Y3, 192(AX)
-	VMULPS       Y3, Y5, Y5
+	VBROADCASTSS (AX), Y4
+	VMOVUPS      Y4, 192(AX)
+	VMULPS       Y4, Y5, Y5
 	VMOVUPS      Y5, 1056(AX)
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y3, Y5, Y5
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 320(AX)
+	VCMPPS       $0x02, Y1, Y3, Y7
 	MOVL         $0x3f800004, (AX)
-	VBROADCASTSS (AX), Y5
-	VDIVPS       Y1, Y5, Y1
+	VBROADCASTSS (AX), Y1
+	VDIVPS       Y5, Y1, Y1
 	VMOVUPS      Y1, 1088(AX)
-	VPOR         Y12, Y4, Y1
-	VMULPS       Y3, Y8, Y3
-	VMOVUPS      Y3, 1120(AX)
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMULPS       Y4, Y9, Y1
+	VMOVUPS      Y1, 1120(AX)
+	VPOR         Y6, Y7, Y1
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Y3
 	MOVL         $0x4a800000, (AX)
@@ -6078,263 +6056,263 @@ loop79:
 	VPMULLD      864(AX), Y0, Y2
 	VPSRLD       $0x10, Y0, Y3
 	VANDPS       96(AX), Y0, Y0
-	VPMULLD      896(AX), Y1, Y4
-	VPSRLD       $0x10, Y1, Y5
-	VANDPS       96(AX), Y1, Y1
-	VPMULLD      416(AX), Y3, Y6
+	VPMULLD      928(AX), Y1, Y4
+	VPMULLD      416(AX), Y3, Y5
+	VPMULLD      544(AX), Y3, Y6
 	VPMULLD      416(AX), Y0, Y7
-	VPMULLD      608(AX), Y0, Y8
-	VPMULLD      608(AX), Y3, Y9
-	VPMULLD      448(AX), Y3, Y10
-	VPMULLD      448(AX), Y0, Y11
-	VPMULLD      640(AX), Y0, Y0
-	VPMULLD      640(AX), Y3, Y3
-	VPMULLD      512(AX), Y5, Y12
-	VPMULLD      512(AX), Y1, Y13
-	VPMULLD      672(AX), Y1, Y14
-	VPMULLD      672(AX), Y5, Y15
-	VMOVUPS      Y4, 1344(AX)
-	VPMULLD      544(AX), Y5, Y4
-	VMOVUPS      Y2, 1376(AX)
-	VPMULLD      544(AX), Y1, Y2
-	VPMULLD      704(AX), Y1, Y1
-	VPMULLD      704(AX), Y5, Y5
+	VPMULLD      544(AX), Y0, Y8
+	VPMULLD      448(AX), Y3, Y9
+	VPMULLD      448(AX), Y0, Y10
+	VPMULLD      576(AX), Y0, Y0
+	VPMULLD      576(AX), Y3, Y3
+	VPSRLD       $0x10, Y1, Y11
+	VANDPS       96(AX), Y1, Y1
 	VPSRLD       $0x10, Y8, Y8
-	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      608(AX), Y11, Y12
+	VPMULLD      608(AX), Y1, Y13
+	VPMULLD      640(AX), Y1, Y14
 	VPADDD       Y8, Y7, Y7
-	VPSRLD       $0x10, Y14, Y8
-	VPADDD       Y0, Y11, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      640(AX), Y11, Y8
+	VPMULLD      672(AX), Y11, Y15
+	VMOVUPS      Y15, 1344(AX)
+	VPSRLD       $0x10, Y7, Y15
+	VANDPS       96(AX), Y7, Y7
+	VPADDD       Y0, Y10, Y0
+	VPMULLD      672(AX), Y1, Y10
+	VPADDD       Y15, Y5, Y5
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x10, Y0, Y7
+	VANDPS       96(AX), Y0, Y0
+	VPSRLD       $0x10, Y6, Y6
+	VPSRLD       $0x10, Y14, Y14
+	VPADDD       Y7, Y9, Y7
+	VPADDD       Y0, Y3, Y0
+	VPADDD       Y6, Y5, Y3
+	VPADDD       Y14, Y13, Y5
+	VPSRLD       $0x10, Y0, Y0
+	VPMULLD      704(AX), Y1, Y1
+	VPADDD       Y3, Y2, Y2
+	VPSRLD       $0x10, Y5, Y6
+	VPADDD       Y0, Y7, Y0
+	VANDPS       96(AX), Y5, Y5
+	VPADDD       768(AX), Y2, Y7
+	VPMAXUD      Y3, Y2, Y9
+	VPCMPEQD     Y2, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VPADDD       160(AX), Y0, Y2
+	VPADDD       Y6, Y12, Y3
+	VPMAXUD      768(AX), Y7, Y6
+	VPCMPEQD     Y7, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPSRLD       $0x08, Y7, Y7
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VPADDD       Y5, Y8, Y2
+	VCVTDQ2PS    Y7, Y5
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       1184(AX), Y0, Y0
+	VPSRLD       $0x10, Y2, Y2
+	VPADDD       Y1, Y10, Y1
+	VPMULLD      704(AX), Y11, Y7
+	VPADDD       160(AX), Y0, Y8
+	VPADDD       Y2, Y3, Y2
+	VMULPS       800(AX), Y5, Y3
+	VPSRLD       $0x10, Y1, Y5
+	VBLENDVPS    Y6, Y8, Y0, Y0
+	VPADDD       Y2, Y4, Y4
+	VPADDD       1344(AX), Y5, Y5
+	VANDPS       96(AX), Y1, Y1
+	VPADDD       832(AX), Y4, Y6
+	VPMAXUD      Y2, Y4, Y8
+	VPCMPEQD     Y4, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VSUBPS       352(AX), Y3, Y2
+	VPADDD       Y1, Y7, Y1
+	VPMAXUD      832(AX), Y6, Y3
+	VPCMPEQD     Y6, Y3, Y3
+	VPXOR        ones<>+0(SB), Y3, Y3
+	VPSRLD       $0x08, Y6, Y4
 	VPSRLD       $0x10, Y1, Y1
 	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Y11
-	VMOVUPS      192(AX), Y14
-	VMOVUPS      Y5, 1408(AX)
-	VCMPPS       $0x01, Y11, Y14, Y5
-	VMOVUPS      Y5, 1440(AX)
-	VPSRLD       $0x10, Y7, Y5
-	VANDPS       96(AX), Y7, Y7
-	VPADDD       Y8, Y13, Y8
-	VPSRLD       $0x10, Y0, Y13
-	VANDPS       96(AX), Y0, Y0
-	VPADDD       Y1, Y2, Y1
-	VMULPS       1088(AX), Y11, Y2
-	VPADDD       Y5, Y6, Y5
-	VPADDD       Y7, Y9, Y6
-	VPSRLD       $0x10, Y8, Y7
-	VANDPS       96(AX), Y8, Y8
-	VPADDD       Y13, Y10, Y9
-	VPADDD       Y0, Y3, Y0
-	VPSRLD       $0x10, Y1, Y3
-	VANDPS       96(AX), Y1, Y1
-	VPSRLD       $0x10, Y6, Y6
-	VPADDD       Y7, Y12, Y7
-	VPADDD       Y8, Y15, Y8
+	VMOVUPS      (SI)(CX*4), Y6
+	VMOVUPS      192(AX), Y7
+	VCMPPS       $0x01, Y6, Y7, Y9
+	VADDPS       1056(AX), Y2, Y2
+	VCVTDQ2PS    Y4, Y4
+	VPADDD       Y1, Y5, Y1
+	VMULPS       1088(AX), Y6, Y5
 	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y10
-	VPADDD       laneNumbers<>+0(SB), Y10, Y10
-	VMOVUPS      1312(AX), Y11
-	VPCMPGTD     Y10, Y11, Y12
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y3, Y4, Y3
-	VPADDD       1408(AX), Y1, Y1
-	VMULPS       1248(AX), Y2, Y4
-	VPADDD       Y6, Y5, Y5
-	VPSRLD       $0x10, Y8, Y6
-	VCMPPS       $0x02, 1152(AX), Y2, Y8
-	VPADDD       Y0, Y9, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       1376(AX), Y5, Y9
-	VPADDD       Y6, Y7, Y6
-	VPADDD       160(AX), Y0, Y7
-	VPADDD       Y1, Y3, Y1
-	VPADDD       768(AX), Y9, Y3
-	VPMAXUD      Y5, Y9, Y10
-	VPCMPEQD     Y9, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPADDD       1344(AX), Y6, Y5
-	VPADDD       160(AX), Y1, Y9
-	VPMAXUD      768(AX), Y3, Y11
-	VPCMPEQD     Y3, Y11, Y11
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VBLENDVPS    Y10, Y7, Y0, Y0
-	VPSRLD       $0x08, Y3, Y3
-	VPADDD       832(AX), Y5, Y7
-	VPMAXUD      Y6, Y5, Y10
-	VPCMPEQD     Y5, Y10, Y10
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPADDD       1184(AX), Y0, Y0
-	VCVTDQ2PS    Y3, Y3
-	VPMAXUD      832(AX), Y7, Y5
-	VPCMPEQD     Y7, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VPSRLD       $0x08, Y7, Y6
-	VBLENDVPS    Y10, Y9, Y1, Y1
-	VPADDD       160(AX), Y0, Y7
-	VCVTDQ2PS    Y6, Y6
+	VBROADCASTSS (AX), Y6
+	VPADDD       laneNumbers<>+0(SB), Y6, Y6
+	VMOVUPS      1312(AX), Y10
+	VPCMPGTD     Y6, Y10, Y11
+	VROUNDPS     $0x09, Y2, Y6
+	VPADDD       160(AX), Y1, Y10
+	VMULPS       800(AX), Y4, Y4
+	VANDPS       64(AX), Y2, Y12
+	VSUBPS       Y6, Y2, Y13
+	VADDPS       480(AX), Y6, Y14
+	VBLENDVPS    Y8, Y10, Y1, Y1
+	VMULPS       1248(AX), Y5, Y8
+	VCMPPS       $0x02, 1152(AX), Y5, Y10
+	VCMPPS       $0x02, 736(AX), Y12, Y15
+	VMOVUPS      352(AX), Y12
+	VMOVUPS      Y5, 1344(AX)
+	VCMPPS       $0x02, Y13, Y12, Y5
 	VPADDD       1216(AX), Y1, Y1
-	VBLENDVPS    Y11, Y7, Y0, Y0
-	VMULPS       800(AX), Y3, Y3
-	VPADDD       160(AX), Y1, Y7
-	VMULPS       800(AX), Y6, Y6
-	VBLENDVPS    Y5, Y7, Y1, Y1
-	VSUBPS       352(AX), Y3, Y3
-	VSUBPS       352(AX), Y6, Y5
-	VADDPS       1056(AX), Y3, Y3
-	VADDPS       1120(AX), Y5, Y5
-	VROUNDPS     $0x09, Y3, Y6
-	VANDPS       64(AX), Y3, Y7
-	VSUBPS       Y6, Y3, Y9
-	VADDPS       480(AX), Y6, Y10
-	VROUNDPS     $0x09, Y5, Y11
-	VCMPPS       $0x02, 736(AX), Y7, Y13
-	VANDPS       64(AX), Y5, Y7
-	VSUBPS       Y11, Y5, Y15
-	VMOVUPS      Y2, 1344(AX)
-	VADDPS       480(AX), Y11, Y2
-	VMOVUPS      Y4, 1376(AX)
-	VMOVUPS      352(AX), Y4
-	VMOVUPS      Y1, 1408(AX)
-	VCMPPS       $0x02, Y9, Y4, Y1
-	VCMPPS       $0x02, 736(AX), Y7, Y9
-	VPAND        Y8, Y13, Y7
-	VCMPPS       $0x02, Y15, Y4, Y8
-	VBLENDVPS    Y1, Y10, Y6, Y1
-	VPAND        Y7, Y9, Y4
-	VMOVUPS      320(AX), Y6
-	VCMPPS       $0x02, Y1, Y6, Y7
-	VMOVUPS      384(AX), Y9
-	VCMPPS       $0x02, Y1, Y9, Y10
-	VCMPPS       $0x01, Y14, Y1, Y13
-	VCVTTPS2DQ   Y1, Y15
-	VBLENDVPS    Y8, Y2, Y11, Y2
-	VSUBPS       Y1, Y3, Y1
-	VMOVUPS      160(AX), Y3
-	VBLENDVPS    Y4, 32(AX), Y3, Y3
-	VCMPPS       $0x02, Y2, Y6, Y4
-	VCMPPS       $0x02, Y2, Y9, Y8
-	VCMPPS       $0x01, Y14, Y2, Y11
+	VSUBPS       Y12, Y4, Y4
+	VPADDD       160(AX), Y1, Y13
+	VPAND        Y10, Y15, Y10
+	VBLENDVPS    Y5, Y14, Y6, Y5
+	VBLENDVPS    Y3, Y13, Y1, Y1
+	VADDPS       1120(AX), Y4, Y3
+	VMOVUPS      320(AX), Y4
+	VCMPPS       $0x02, Y5, Y4, Y6
+	VMOVUPS      384(AX), Y13
+	VCMPPS       $0x02, Y5, Y13, Y14
+	VCMPPS       $0x01, Y7, Y5, Y15
+	VMOVUPS      Y9, 1376(AX)
+	VCVTTPS2DQ   Y5, Y9
+	VMOVUPS      Y8, 1408(AX)
+	VROUNDPS     $0x09, Y3, Y8
+	VSUBPS       Y5, Y2, Y2
+	VANDPS       64(AX), Y3, Y5
+	VMOVUPS      Y2, 1440(AX)
+	VPXOR        ones<>+0(SB), Y6, Y2
+	VPANDN       Y14, Y6, Y6
 	VMOVUPS      Y1, 1472(AX)
-	VCVTTPS2DQ   Y2, Y1
-	VPXOR        ones<>+0(SB), Y7, Y14
-	VPANDN       Y10, Y7, Y7
-	VSUBPS       Y2, Y5, Y2
-	VANDPS       Y3, Y12, Y3
-	VPANDN       Y14, Y10, Y5
-	VMOVUPS      64(AX), Y10
-	VBLENDVPS    Y7, Y15, Y10, Y7
-	VPXOR        ones<>+0(SB), Y4, Y14
-	VPANDN       Y8, Y4, Y4
-	VPANDN       Y5, Y13, Y15
-	VPAND        Y5, Y13, Y5
-	VPANDN       Y14, Y8, Y8
-	VBLENDVPS    Y4, Y1, Y10, Y1
-	VBLENDVPS    Y5, 128(AX), Y7, Y4
-	VPANDN       Y8, Y11, Y5
-	VPAND        Y8, Y11, Y7
-	VBLENDVPS    Y15, 32(AX), Y4, Y4
-	VBLENDVPS    Y7, 128(AX), Y1, Y1
-	VPADDD       Y4, Y0, Y0
+	VSUBPS       Y8, Y3, Y1
+	VMOVUPS      Y11, 1504(AX)
+	VADDPS       480(AX), Y8, Y11
+	VPANDN       Y2, Y14, Y2
+	VMOVUPS      64(AX), Y14
+	VBLENDVPS    Y6, Y9, Y14, Y6
+	VCMPPS       $0x02, 736(AX), Y5, Y9
+	VPANDN       Y2, Y15, Y5
+	VPAND        Y2, Y15, Y2
+	VCMPPS       $0x02, Y1, Y12, Y15
+	VBLENDVPS    Y2, 128(AX), Y6, Y1
+	VPAND        Y10, Y9, Y2
 	VBLENDVPS    Y5, 32(AX), Y1, Y1
-	VCVTDQ2PS    Y0, Y4
-	VPADDD       1408(AX), Y1, Y1
-	VCVTDQ2PS    Y1, Y5
-	VMULPS       992(AX), Y4, Y4
-	VMULPS       1024(AX), Y5, Y5
-	VROUNDPS     $0x09, Y4, Y4
-	VCMPPS       $0x02, Y4, Y6, Y7
-	VCMPPS       $0x02, Y4, Y9, Y8
-	VCMPPS       $0x01, 192(AX), Y4, Y11
-	VCVTTPS2DQ   Y4, Y4
-	VROUNDPS     $0x09, Y5, Y5
-	VCMPPS       $0x02, Y5, Y6, Y13
-	VCMPPS       $0x02, Y5, Y9, Y6
-	VCMPPS       $0x01, 192(AX), Y5, Y9
-	VCVTTPS2DQ   Y5, Y5
-	VPXOR        ones<>+0(SB), Y7, Y14
-	VPANDN       Y8, Y7, Y7
-	VPANDN       Y14, Y8, Y8
-	VBLENDVPS    Y7, Y4, Y10, Y4
-	VPXOR        ones<>+0(SB), Y13, Y7
-	VPANDN       Y6, Y13, Y13
-	VPANDN       Y8, Y11, Y14
-	VPAND        Y8, Y11, Y8
-	VPANDN       Y7, Y6, Y6
-	VBLENDVPS    Y13, Y5, Y10, Y5
-	VBLENDVPS    Y8, 128(AX), Y4, Y4
-	VPANDN       Y6, Y9, Y7
-	VPAND        Y6, Y9, Y6
-	VBLENDVPS    Y14, 32(AX), Y4, Y4
-	VBLENDVPS    Y6, 128(AX), Y5, Y5
-	VPMULLD      256(AX), Y4, Y4
-	VBLENDVPS    Y7, 32(AX), Y5, Y5
-	VPMULLD      288(AX), Y5, Y5
-	VPSUBD       Y4, Y0, Y4
-	VMOVUPS      224(AX), Y6
-	VBLENDVPS    Y6, Y0, Y4, Y0
-	VPSUBD       Y5, Y1, Y4
-	VMOVUPS      32(AX), Y5
-	VPCMPGTD     Y0, Y5, Y7
-	VPADDD       256(AX), Y0, Y8
-	VBLENDVPS    Y6, Y1, Y4, Y1
-	VMOVUPS      576(AX), Y4
-	VPANDN       Y4, Y7, Y9
-	VPANDN       Y7, Y6, Y7
-	VPCMPGTD     Y1, Y5, Y11
-	VPADDD       288(AX), Y1, Y13
-	VBLENDVPS    Y7, Y8, Y0, Y0
-	VPANDN       Y4, Y11, Y4
+	VBLENDVPS    Y15, Y11, Y8, Y5
+	VMOVUPS      160(AX), Y6
+	VBLENDVPS    Y2, 32(AX), Y6, Y2
+	VPADDD       Y1, Y0, Y0
+	VCMPPS       $0x02, Y5, Y4, Y1
+	VCMPPS       $0x02, Y5, Y13, Y6
+	VCVTDQ2PS    Y0, Y8
+	VCMPPS       $0x01, Y7, Y5, Y9
+	VCVTTPS2DQ   Y5, Y10
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      1504(AX), Y5
+	VANDPS       Y2, Y5, Y2
+	VPXOR        ones<>+0(SB), Y1, Y11
+	VPANDN       Y6, Y1, Y1
+	VMULPS       960(AX), Y8, Y8
 	VPANDN       Y11, Y6, Y6
-	VMOVUPS      256(AX), Y7
-	VPCMPGTD     Y0, Y7, Y8
-	VPSUBD       Y7, Y0, Y7
-	VBLENDVPS    Y6, Y13, Y1, Y1
-	VPANDN       Y9, Y8, Y6
-	VMOVUPS      288(AX), Y8
-	VPCMPGTD     Y1, Y8, Y9
-	VPSUBD       Y8, Y1, Y8
-	VBLENDVPS    Y6, Y7, Y0, Y0
-	VPANDN       Y4, Y9, Y4
-	VPMINSD      928(AX), Y0, Y6
-	VBLENDVPS    Y4, Y8, Y1, Y1
-	VPMAXSD      Y5, Y6, Y4
-	VPMINSD      960(AX), Y1, Y6
-	VPSUBD       Y4, Y0, Y0
-	VPMAXSD      Y5, Y6, Y5
+	VBLENDVPS    Y1, Y10, Y14, Y1
+	VPANDN       Y6, Y9, Y10
+	VPAND        Y6, Y9, Y6
+	VROUNDPS     $0x09, Y8, Y8
+	VBLENDVPS    Y6, 128(AX), Y1, Y1
+	VCMPPS       $0x02, Y8, Y4, Y6
+	VCMPPS       $0x02, Y8, Y13, Y9
+	VCMPPS       $0x01, Y7, Y8, Y11
+	VCVTTPS2DQ   Y8, Y8
+	VBLENDVPS    Y10, 32(AX), Y1, Y1
+	VPXOR        ones<>+0(SB), Y6, Y10
+	VPANDN       Y9, Y6, Y6
+	VPADDD       1472(AX), Y1, Y1
+	VPANDN       Y10, Y9, Y9
+	VBLENDVPS    Y6, Y8, Y14, Y6
+	VCVTDQ2PS    Y1, Y8
+	VPANDN       Y9, Y11, Y10
+	VPAND        Y9, Y11, Y9
+	VBLENDVPS    Y9, 128(AX), Y6, Y6
+	VMULPS       1024(AX), Y8, Y8
+	VBLENDVPS    Y10, 32(AX), Y6, Y6
+	VPMULLD      256(AX), Y6, Y6
+	VROUNDPS     $0x09, Y8, Y8
+	VCMPPS       $0x02, Y8, Y4, Y9
+	VCMPPS       $0x02, Y8, Y13, Y4
+	VCMPPS       $0x01, Y7, Y8, Y10
+	VCVTTPS2DQ   Y8, Y7
+	VPSUBD       Y6, Y0, Y6
+	VMOVUPS      224(AX), Y8
+	VBLENDVPS    Y8, Y0, Y6, Y0
+	VPXOR        ones<>+0(SB), Y9, Y6
+	VPANDN       Y4, Y9, Y9
+	VMOVUPS      32(AX), Y11
+	VPCMPGTD     Y0, Y11, Y12
+	VPADDD       256(AX), Y0, Y13
+	VPANDN       Y6, Y4, Y4
+	VBLENDVPS    Y9, Y7, Y14, Y6
+	VMOVUPS      512(AX), Y7
+	VPANDN       Y7, Y12, Y9
+	VPANDN       Y12, Y8, Y12
+	VPANDN       Y4, Y10, Y15
+	VPAND        Y4, Y10, Y4
+	VBLENDVPS    Y12, Y13, Y0, Y0
+	VBLENDVPS    Y4, 128(AX), Y6, Y4
+	VMOVUPS      256(AX), Y6
+	VPCMPGTD     Y0, Y6, Y10
+	VPSUBD       Y6, Y0, Y6
+	VBLENDVPS    Y15, Y11, Y4, Y4
+	VPANDN       Y9, Y10, Y9
+	VPMULLD      288(AX), Y4, Y4
+	VBLENDVPS    Y9, Y6, Y0, Y0
+	VPMINSD      896(AX), Y0, Y6
+	VPMAXSD      Y11, Y6, Y6
+	VPSUBD       Y4, Y1, Y4
+	VBLENDVPS    Y8, Y1, Y4, Y1
+	VPSUBD       Y6, Y0, Y0
+	VPCMPGTD     Y1, Y11, Y4
+	VPADDD       288(AX), Y1, Y9
 	VCVTDQ2PS    Y0, Y0
-	VPSUBD       Y5, Y1, Y1
+	VPANDN       Y7, Y4, Y7
+	VPANDN       Y4, Y8, Y4
+	VBLENDVPS    Y4, Y9, Y1, Y1
+	VADDPS       1440(AX), Y0, Y0
+	VMOVUPS      288(AX), Y4
+	VPCMPGTD     Y1, Y4, Y8
+	VPSUBD       Y4, Y1, Y4
+	VPANDN       Y7, Y8, Y7
+	VXORPS       Y8, Y8, Y8
+	VADDPS       Y0, Y8, Y8
+	VANDPS       Y14, Y0, Y0
+	VBLENDVPS    Y7, Y4, Y1, Y1
+	VCMPPS       $0x00, Y0, Y0, Y4
+	VPMINSD      992(AX), Y1, Y7
+	VPMAXSD      Y11, Y7, Y7
+	VPSUBD       Y7, Y1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VADDPS       1472(AX), Y0, Y0
-	VXORPS       Y6, Y6, Y6
-	VADDPS       Y0, Y6, Y6
-	VADDPS       Y1, Y2, Y1
-	VANDPS       Y10, Y0, Y0
-	VCMPPS       $0x00, Y0, Y0, Y2
-	VXORPS       Y7, Y7, Y7
-	VADDPS       Y1, Y7, Y7
-	VANDPS       Y10, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y1, Y3, Y3
+	VANDPS       Y14, Y1, Y1
 	VMAXPS       Y1, Y0, Y1
-	VBLENDVPS    Y2, Y1, Y0, Y0
-	VCMPPS       $0x02, 1376(AX), Y0, Y1
-	VMOVUPS      1440(AX), Y0
+	VBLENDVPS    Y4, Y1, Y0, Y0
+	VCMPPS       $0x02, 1408(AX), Y0, Y1
+	VMOVUPS      1376(AX), Y0
 	VPAND        Y0, Y1, Y0
 	VMOVUPS      1280(AX), Y1
 	VBLENDVPS    Y0, 1344(AX), Y1, Y0
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
 	MOVQ         72(BX), SI
-	VMASKMOVPS   Y4, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y6, Y5, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMASKMOVPS   Y5, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y7, Y5, (SI)(CX*4)
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y6, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y8, Y5, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y7, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y3, Y5, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y1, Y12, (SI)(CX*4)
-	VPTEST       Y3, Y3
+	VMASKMOVPS   Y1, Y5, (SI)(CX*4)
+	VPTEST       Y2, Y2
 	JZ           sound80
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y3, Y12, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y5, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound80:
@@ -6654,170 +6632,170 @@ loop88:
 	VPCMPEQD     Y5, Y5, Y5
 	VXORPS       Y8, Y8, Y8
 	VPGATHERDD   Y5, (SI)(Y1*4), Y8
+	VPADDD       32(AX), Y3, Y5
+	VPADDD       384(AX), Y3, Y9
 	MOVQ         120(BX), SI
-	VPCMPEQD     Y5, Y5, Y5
-	VXORPS       Y9, Y9, Y9
-	VPGATHERDD   Y5, (SI)(Y1*4), Y9
+	VPCMPEQD     Y10, Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	VPGATHERDD   Y10, (SI)(Y1*4), Y11
 	MOVQ         144(BX), SI
-	VPCMPEQD     Y5, Y5, Y5
-	VXORPS       Y10, Y10, Y10
-	VPGATHERDD   Y5, (SI)(Y1*4), Y10
-	VPADDD       32(AX), Y3, Y1
-	VPADDD       384(AX), Y3, Y5
-	VCMPPS       $0x00, 288(AX), Y6, Y11
-	VPADDD       64(AX), Y7, Y7
-	VPADDD       Y0, Y8, Y8
+	VPCMPEQD     Y10, Y10, Y10
 	VXORPS       Y12, Y12, Y12
-	VADDPS       Y6, Y12, Y12
-	VPADDD       Y8, Y7, Y6
-	VPSRLD       $0x13, Y8, Y7
-	VPSLLD       $0x0d, Y8, Y8
-	VPOR         Y7, Y8, Y8
-	VMOVUPS      416(AX), Y7
-	VDIVPS       Y12, Y7, Y7
-	VMOVUPS      128(AX), Y12
-	VPANDN       Y11, Y12, Y11
-	VXORPS       Y8, Y6, Y8
-	VANDPS       32(AX), Y11, Y12
-	VPADDD       Y8, Y6, Y6
-	VPSRLD       $0x11, Y8, Y13
-	VPSLLD       $0x0f, Y8, Y8
-	VPOR         Y13, Y8, Y8
-	VXORPS       Y8, Y6, Y8
-	VPADDD       Y8, Y6, Y6
-	VPSRLD       $0x06, Y8, Y13
-	VPSLLD       $0x1a, Y8, Y8
-	VPOR         Y13, Y8, Y8
-	VXORPS       Y8, Y6, Y8
-	VPADDD       Y8, Y6, Y6
-	VPSRLD       $0x1a, Y8, Y13
-	VPSLLD       $0x06, Y8, Y8
-	VPOR         Y13, Y8, Y8
+	VPGATHERDD   Y10, (SI)(Y1*4), Y12
+	VCMPPS       $0x00, 288(AX), Y6, Y1
+	VXORPS       Y10, Y10, Y10
+	VADDPS       Y6, Y10, Y10
+	VPADDD       64(AX), Y7, Y6
+	VPADDD       Y0, Y8, Y7
+	VMOVUPS      416(AX), Y8
+	VDIVPS       Y10, Y8, Y8
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x13, Y7, Y10
+	VPSLLD       $0x0d, Y7, Y7
+	VPOR         Y10, Y7, Y7
+	VMOVUPS      128(AX), Y10
+	VPANDN       Y1, Y10, Y1
+	VXORPS       Y7, Y6, Y7
+	VANDPS       32(AX), Y1, Y10
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x11, Y7, Y13
+	VPSLLD       $0x0f, Y7, Y7
+	VPOR         Y13, Y7, Y7
+	VXORPS       Y7, Y6, Y7
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x06, Y7, Y13
+	VPSLLD       $0x1a, Y7, Y7
+	VPOR         Y13, Y7, Y7
+	VXORPS       Y7, Y6, Y7
 	VXORPS       Y13, Y13, Y13
-	VADDPS       Y7, Y13, Y13
-	VANDPS       96(AX), Y7, Y7
-	VPADDD       Y6, Y0, Y14
-	VXORPS       Y8, Y6, Y6
-	VPCMPEQD     96(AX), Y7, Y8
-	VPADDD       Y1, Y6, Y1
-	VPANDN       Y8, Y11, Y6
-	VPADDD       Y1, Y14, Y7
-	VPSRLD       $0x0f, Y1, Y8
-	VPSLLD       $0x11, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VPAND        Y2, Y6, Y6
-	VXORPS       Y1, Y7, Y1
-	VANDPS       32(AX), Y6, Y6
-	VPADDD       Y1, Y7, Y7
-	VPSRLD       $0x03, Y1, Y8
-	VPSLLD       $0x1d, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VXORPS       Y1, Y7, Y1
-	VPADDD       Y1, Y7, Y7
-	VPSRLD       $0x10, Y1, Y8
-	VPSLLD       $0x10, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VXORPS       Y1, Y7, Y1
-	VPADDD       Y1, Y7, Y7
-	VPSRLD       $0x08, Y1, Y8
-	VPSLLD       $0x18, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VPADDD       Y7, Y3, Y8
-	VXORPS       Y1, Y7, Y1
-	VPADDD       192(AX), Y1, Y1
-	VPADDD       Y1, Y8, Y7
-	VPSRLD       $0x13, Y1, Y8
-	VPSLLD       $0x0d, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VXORPS       Y1, Y7, Y1
-	VPADDD       Y1, Y7, Y7
-	VPSRLD       $0x11, Y1, Y8
-	VPSLLD       $0x0f, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VXORPS       Y1, Y7, Y1
-	VPADDD       Y1, Y7, Y7
-	VPSRLD       $0x06, Y1, Y8
-	VPSLLD       $0x1a, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VXORPS       Y1, Y7, Y1
-	VPADDD       Y1, Y7, Y7
-	VPSRLD       $0x1a, Y1, Y8
-	VPSLLD       $0x06, Y1, Y1
-	VPOR         Y8, Y1, Y1
-	VPADDD       64(AX), Y7, Y8
-	VXORPS       Y1, Y7, Y1
-	VPADDD       Y4, Y1, Y1
-	VPADDD       Y1, Y8, Y4
-	VPSRLD       $0x0f, Y1, Y7
-	VPSLLD       $0x11, Y1, Y1
-	VPOR         Y7, Y1, Y1
-	VXORPS       Y1, Y4, Y1
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x03, Y1, Y7
-	VPSLLD       $0x1d, Y1, Y1
-	VPOR         Y7, Y1, Y1
-	VXORPS       Y1, Y4, Y1
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x10, Y1, Y7
-	VPSLLD       $0x10, Y1, Y1
-	VPOR         Y7, Y1, Y1
-	VXORPS       Y1, Y4, Y1
-	VPADDD       Y1, Y4, Y4
-	VPSRLD       $0x08, Y1, Y7
-	VPSLLD       $0x18, Y1, Y1
-	VPOR         Y7, Y1, Y1
+	VADDPS       Y8, Y13, Y13
+	VANDPS       96(AX), Y8, Y8
+	VPADDD       Y7, Y6, Y6
+	VPSRLD       $0x1a, Y7, Y14
+	VPSLLD       $0x06, Y7, Y7
+	VPOR         Y14, Y7, Y7
+	VPCMPEQD     96(AX), Y8, Y14
+	VPADDD       Y6, Y0, Y8
+	VXORPS       Y7, Y6, Y6
+	VPANDN       Y14, Y1, Y1
+	VPADDD       Y5, Y6, Y5
+	VPAND        Y2, Y1, Y1
+	VPADDD       Y5, Y8, Y6
+	VPSRLD       $0x0f, Y5, Y7
+	VPSLLD       $0x11, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VANDPS       32(AX), Y1, Y1
+	VXORPS       Y5, Y6, Y5
+	VPADDD       Y5, Y6, Y6
+	VPSRLD       $0x03, Y5, Y7
+	VPSLLD       $0x1d, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VXORPS       Y5, Y6, Y5
+	VPADDD       Y5, Y6, Y6
+	VPSRLD       $0x10, Y5, Y7
+	VPSLLD       $0x10, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VXORPS       Y5, Y6, Y5
+	VPADDD       Y5, Y6, Y6
+	VPSRLD       $0x08, Y5, Y7
+	VPSLLD       $0x18, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VPADDD       Y6, Y3, Y7
+	VXORPS       Y5, Y6, Y5
+	VPADDD       192(AX), Y5, Y5
+	VPADDD       Y5, Y7, Y6
+	VPSRLD       $0x13, Y5, Y7
+	VPSLLD       $0x0d, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VXORPS       Y5, Y6, Y5
+	VPADDD       Y5, Y6, Y6
+	VPSRLD       $0x11, Y5, Y7
+	VPSLLD       $0x0f, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VXORPS       Y5, Y6, Y5
+	VPADDD       Y5, Y6, Y6
+	VPSRLD       $0x06, Y5, Y7
+	VPSLLD       $0x1a, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VXORPS       Y5, Y6, Y5
+	VPADDD       Y5, Y6, Y6
+	VPSRLD       $0x1a, Y5, Y7
+	VPSLLD       $0x06, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VPADDD       64(AX), Y6, Y7
+	VXORPS       Y5, Y6, Y5
+	VPADDD       Y4, Y5, Y4
+	VPADDD       Y4, Y7, Y5
+	VPSRLD       $0x0f, Y4, Y6
+	VPSLLD       $0x11, Y4, Y4
+	VPOR         Y6, Y4, Y4
+	VXORPS       Y4, Y5, Y4
+	VPADDD       Y4, Y5, Y5
+	VPSRLD       $0x03, Y4, Y6
+	VPSLLD       $0x1d, Y4, Y4
+	VPOR         Y6, Y4, Y4
+	VXORPS       Y4, Y5, Y4
+	VPADDD       Y4, Y5, Y5
+	VPSRLD       $0x10, Y4, Y6
+	VPSLLD       $0x10, Y4, Y4
+	VPOR         Y6, Y4, Y4
+	VXORPS       Y4, Y5, Y4
+	VPADDD       Y4, Y5, Y5
+	VPSRLD       $0x08, Y4, Y6
+	VPSLLD       $0x18, Y4, Y4
+	VPOR         Y6, Y4, Y4
+	VPADDD       Y5, Y0, Y0
+	VXORPS       Y4, Y5, Y4
+	VPADDD       Y9, Y4, Y4
 	VPADDD       Y4, Y0, Y0
-	VXORPS       Y1, Y4, Y1
-	VPADDD       Y5, Y1, Y1
-	VPADDD       Y1, Y0, Y0
-	VPSRLD       $0x13, Y1, Y4
-	VPSLLD       $0x0d, Y1, Y1
-	VPOR         Y4, Y1, Y1
-	VXORPS       Y1, Y0, Y1
-	VPADDD       Y1, Y0, Y0
-	VPSRLD       $0x11, Y1, Y4
-	VPSLLD       $0x0f, Y1, Y1
-	VPOR         Y4, Y1, Y1
-	VXORPS       Y1, Y0, Y1
-	VPADDD       Y1, Y0, Y0
-	VPSRLD       $0x06, Y1, Y4
-	VPSLLD       $0x1a, Y1, Y1
-	VPOR         Y4, Y1, Y1
-	VXORPS       Y1, Y0, Y1
-	VPADDD       Y1, Y0, Y0
-	VPSRLD       $0x1a, Y1, Y4
-	VPSLLD       $0x06, Y1, Y1
-	VPOR         Y4, Y1, Y1
+	VPSRLD       $0x13, Y4, Y5
+	VPSLLD       $0x0d, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VXORPS       Y4, Y0, Y4
+	VPADDD       Y4, Y0, Y0
+	VPSRLD       $0x11, Y4, Y5
+	VPSLLD       $0x0f, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VXORPS       Y4, Y0, Y4
+	VPADDD       Y4, Y0, Y0
+	VPSRLD       $0x06, Y4, Y5
+	VPSLLD       $0x1a, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VXORPS       Y4, Y0, Y4
+	VPADDD       Y4, Y0, Y0
+	VPSRLD       $0x1a, Y4, Y5
+	VPSLLD       $0x06, Y4, Y4
+	VPOR         Y5, Y4, Y4
 	VPADDD       Y0, Y3, Y3
-	VXORPS       Y1, Y0, Y0
+	VXORPS       Y4, Y0, Y0
 	VPADDD       224(AX), Y0, Y0
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y12, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y10, Y2, (SI)(CX*4)
 	MOVQ         192(BX), SI
 	VMASKMOVPS   Y3, Y2, (SI)(CX*4)
 	MOVQ         216(BX), SI
 	VMASKMOVPS   Y0, Y2, (SI)(CX*4)
 	MOVQ         240(BX), SI
-	VMASKMOVPS   Y9, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y11, Y2, (SI)(CX*4)
 	MOVQ         264(BX), SI
-	VMASKMOVPS   Y10, Y2, (SI)(CX*4)
-	VMOVUPS      448(AX), Y1
+	VMASKMOVPS   Y12, Y2, (SI)(CX*4)
+	VMOVUPS      448(AX), Y4
 	MOVQ         288(BX), SI
-	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
 	MOVQ         336(BX), SI
-	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
 	MOVQ         360(BX), SI
 	VMASKMOVPS   Y13, Y2, (SI)(CX*4)
 	MOVQ         384(BX), SI
-	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
 	MOVQ         408(BX), SI
-	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
-	VPTEST       Y6, Y6
+	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
+	VPTEST       Y1, Y1
 	JZ           sound89
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y6, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound89:
@@ -6971,7 +6949,7 @@ sound93:
 
 // func sort_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·sort_avx2(SB), $512-8
+TEXT ·sort_avx2(SB), $480-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -7067,6 +7045,9 @@ several97:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
 	VPSUBD       160(AX), Y2, Y2
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y4
 	VPSUBD       192(AX), Y4, Y4
@@ -7076,82 +7057,77 @@ several97:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
 	VPSUBD       160(AX), Y5, Y5
+	VCVTDQ2PS    Y4, Y4
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y7
 	VPSUBD       192(AX), Y7, Y7
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS 8(R10)(R8*4), Y8
-	VPCMPEQD     128(AX), Y8, Y9
-	VCVTDQ2PS    Y4, Y4
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS 8(R10)(R8*4), Y8
+	VPCMPEQD     128(AX), Y8, Y9
+	VMULPS       32(AX), Y4, Y4
 	MOVLQZX      12(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y8
 	VPSUBD       160(AX), Y8, Y8
-	MOVQ         48(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y10
-	VPSUBD       192(AX), Y10, Y10
-	VBROADCASTSS 12(R10)(R8*4), Y11
-	VMOVUPS      Y9, 416(AX)
-	VPCMPEQD     128(AX), Y11, Y9
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       32(AX), Y0, Y0
-	VMULPS       32(AX), Y1, Y1
-	VMULPS       32(AX), Y2, Y2
-	VCVTDQ2PS    Y10, Y10
-	VMULPS       32(AX), Y4, Y4
-	VMULPS       32(AX), Y5, Y5
-	VMULPS       32(AX), Y7, Y7
-	VMULPS       32(AX), Y8, Y8
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VMULPS       Y2, Y2, Y2
-	VMULPS       32(AX), Y10, Y10
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       32(AX), Y7, Y7
+	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y4, Y4, Y4
-	VMULPS       Y5, Y5, Y5
-	VMULPS       Y7, Y7, Y7
-	VMULPS       Y8, Y8, Y8
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y10
+	VPSUBD       192(AX), Y10, Y10
 	VADDPS       Y1, Y0, Y0
-	VMULPS       Y10, Y10, Y1
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y7, Y5, Y4
-	VCMPPS       $0x02, 64(AX), Y0, Y5
-	VCMPPS       $0x02, 64(AX), Y2, Y0
-	VCMPPS       $0x02, 64(AX), Y4, Y2
-	VADDPS       Y1, Y8, Y1
-	VPANDN       Y5, Y3, Y3
+	VBROADCASTSS 12(R10)(R8*4), Y1
+	VPCMPEQD     128(AX), Y1, Y11
+	VMULPS       Y5, Y5, Y1
+	VCVTDQ2PS    Y10, Y5
+	VMULPS       Y7, Y7, Y7
+	VMULPS       32(AX), Y8, Y8
+	VCMPPS       $0x02, 64(AX), Y0, Y10
+	VADDPS       Y4, Y2, Y0
+	VMULPS       32(AX), Y5, Y2
+	VCMPPS       $0x02, 64(AX), Y0, Y4
+	VADDPS       Y7, Y1, Y0
+	VPANDN       Y10, Y3, Y1
 	CMPB         144(DX), $0x00
 	JNE          count100
 
 counted101:
-	VCMPPS $0x02, 64(AX), Y1, Y4
-	VPANDN Y0, Y6, Y0
+	VMULPS Y8, Y8, Y3
+	VCMPPS $0x02, 64(AX), Y0, Y5
+	VMULPS Y2, Y2, Y0
+	VPANDN Y4, Y6, Y2
 	CMPB   144(DX), $0x00
 	JNE    count102
 
 counted103:
-	VMOVUPS 416(AX), Y1
-	VPANDN  Y2, Y1, Y1
-	CMPB    144(DX), $0x00
-	JNE     count104
+	VANDPS 96(AX), Y1, Y1
+	VANDPS 96(AX), Y2, Y2
+	VPADDD Y15, Y1, Y1
+	VPANDN Y5, Y9, Y4
+	CMPB   144(DX), $0x00
+	JNE    count104
 
 counted105:
-	VANDPS 96(AX), Y3, Y2
-	VANDPS 96(AX), Y1, Y1
-	VANDPS 96(AX), Y0, Y0
-	VPANDN Y4, Y9, Y3
+	VADDPS Y0, Y3, Y0
+	VPADDD Y1, Y2, Y1
+	VANDPS 96(AX), Y4, Y2
+	VCMPPS $0x02, 64(AX), Y0, Y3
+	VPADDD Y1, Y2, Y0
+	VPANDN Y3, Y11, Y1
 	CMPB   144(DX), $0x00
 	JNE    count106
 
 counted107:
-	VPADDD Y15, Y2, Y2
-	VANDPS 96(AX), Y3, Y3
-	VPADDD Y2, Y0, Y0
-	VPADDD Y0, Y1, Y0
-	VPADDD Y0, Y3, Y15
+	VANDPS 96(AX), Y1, Y1
+	VPADDD Y0, Y1, Y15
 	ADDQ   $0x04, R9
 	ADDQ   $0x04, R8
 	JNZ    several97
@@ -7229,7 +7205,7 @@ sound111:
 
 count100:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y3, R11
+	VMOVMSKPS Y1, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -7237,7 +7213,7 @@ count100:
 
 count102:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y0, R11
+	VMOVMSKPS Y2, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -7245,7 +7221,7 @@ count102:
 
 count104:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y1, R11
+	VMOVMSKPS Y4, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -7253,7 +7229,7 @@ count104:
 
 count106:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y3, R11
+	VMOVMSKPS Y1, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -7269,7 +7245,7 @@ count109:
 
 // func nearShared_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·nearShared_avx2(SB), $3008-8
+TEXT ·nearShared_avx2(SB), $2624-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -7435,6 +7411,9 @@ several115:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
 	VPSUBD       928(AX), Y2, Y2
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y4
 	VPSUBD       960(AX), Y4, Y4
@@ -7444,263 +7423,245 @@ several115:
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
 	VANDPS       448(AX), Y5, Y7
-	VMOVUPS      Y6, 1376(AX)
+	VCVTDQ2PS    Y4, Y4
+	VMOVUPS      Y5, 1376(AX)
 	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y6
-	VMOVUPS      Y3, 1408(AX)
-	VMOVUPS      480(AX), Y3
-	VPSUBD       Y6, Y3, Y6
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VMOVUPS      Y2, 1440(AX)
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMOVUPS      Y6, 1408(AX)
+	VMOVUPS      480(AX), Y6
+	VPSUBD       Y5, Y6, Y5
+	VMULPS       576(AX), Y0, Y0
+	VMULPS       576(AX), Y1, Y1
+	VMULPS       576(AX), Y2, Y2
+	VMOVUPS      Y3, 1440(AX)
+	VPCMPEQD     448(AX), Y7, Y3
+	VXORPS       544(AX), Y5, Y7
+	VMOVUPS      Y5, 1472(AX)
 	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y2
-	VMOVUPS      Y1, 1472(AX)
-	VPCMPEQD     Y3, Y2, Y1
-	VCVTDQ2PS    Y4, Y2
-	VPCMPEQD     448(AX), Y7, Y4
-	VXORPS       544(AX), Y6, Y7
-	VMOVUPS      Y6, 1504(AX)
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMOVUPS      Y7, 1504(AX)
+	VPCMPEQD     Y6, Y5, Y7
+	VMULPS       576(AX), Y4, Y4
+	VMOVUPS      416(AX), Y5
+	VBLENDVPS    Y3, 736(AX), Y5, Y3
+	VMOVUPS      Y3, 1536(AX)
+	VMULPS       Y0, Y0, Y3
+	VMOVUPS      Y0, 1568(AX)
+	VMULPS       Y1, Y1, Y0
+	VMULPS       Y2, Y2, Y5
+	VMOVUPS      Y2, 1600(AX)
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VPCMPEQD     1504(AX), Y6, Y1
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y6
-	VMOVUPS      Y2, 1536(AX)
-	VANDPS       448(AX), Y6, Y2
-	VMOVUPS      Y0, 1568(AX)
-	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y0
-	VPSUBD       Y0, Y3, Y0
-	VMOVUPS      Y0, 1600(AX)
-	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y0
-	VMOVUPS      Y1, 1632(AX)
-	VPCMPEQD     Y3, Y0, Y1
-	VPSRAD       $0x1f, Y6, Y0
+	VMOVUPS      Y5, 1632(AX)
+	VANDPS       448(AX), Y6, Y5
 	VMOVUPS      Y6, 1664(AX)
-	VPSRAD       $0x1f, Y5, Y6
-	VMOVUPS      Y5, 1696(AX)
-	VMOVUPS      416(AX), Y5
-	VBLENDVPS    Y4, 736(AX), Y5, Y4
-	VMOVUPS      Y4, 1728(AX)
-	VPCMPEQD     Y3, Y7, Y4
-	VMOVUPS      Y1, 1760(AX)
-	VPCMPEQD     448(AX), Y2, Y1
-	VMOVUPS      1632(AX), Y2
-	VBLENDVPS    Y2, Y3, Y7, Y7
+	VMULPS       Y4, Y4, Y6
+	VMOVUPS      Y6, 1696(AX)
+	VANDPS       448(AX), Y2, Y6
+	VADDPS       Y0, Y3, Y0
+	VPANDN       Y1, Y7, Y1
+	VPCMPEQD     448(AX), Y6, Y3
+	VXORPS       Y6, Y6, Y6
+	VADDPS       Y4, Y6, Y6
+	VMOVUPS      416(AX), Y4
+	VBLENDVPS    Y1, 768(AX), Y4, Y1
+	VMOVUPS      Y7, 1728(AX)
+	VPCMPEQD     448(AX), Y5, Y7
+	VCMPPS       $0x02, 704(AX), Y0, Y5
+	VMOVUPS      Y2, 1760(AX)
+	VMOVUPS      1696(AX), Y2
+	VADDPS       1632(AX), Y2, Y2
+	VBLENDVPS    Y3, 608(AX), Y4, Y3
+	VMOVUPS      Y0, 1696(AX)
+	VANDPS       448(AX), Y6, Y0
+	VBLENDVPS    Y7, 736(AX), Y4, Y7
+	VMOVUPS      Y6, 1632(AX)
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
 	VMOVUPS      Y7, 1792(AX)
-	VMOVUPS      1568(AX), Y7
-	VMULPS       576(AX), Y7, Y7
-	VMOVUPS      Y7, 1568(AX)
-	VMOVUPS      1472(AX), Y7
-	VMULPS       576(AX), Y7, Y7
-	VMOVUPS      Y7, 1472(AX)
-	VMOVUPS      1440(AX), Y7
-	VMULPS       576(AX), Y7, Y7
-	VMOVUPS      Y7, 1440(AX)
-	VMOVUPS      544(AX), Y7
-	VMOVUPS      Y6, 1824(AX)
-	VXORPS       1600(AX), Y7, Y6
-	VMOVUPS      1536(AX), Y3
-	VMULPS       576(AX), Y3, Y3
-	VPANDN       Y4, Y2, Y2
-	VBLENDVPS    Y1, 736(AX), Y5, Y1
-	VORPS        Y7, Y0, Y0
-	VPCMPEQD     480(AX), Y6, Y4
-	VMOVUPS      Y1, 1632(AX)
-	VORPS        1824(AX), Y7, Y1
-	VMOVUPS      1760(AX), Y7
-	VBLENDVPS    Y7, 480(AX), Y6, Y6
-	VBLENDVPS    Y2, 768(AX), Y5, Y2
-	VXORPS       1664(AX), Y0, Y0
-	VMOVUPS      Y6, 1824(AX)
-	VMOVUPS      1568(AX), Y6
-	VMOVUPS      Y2, 1536(AX)
-	VMULPS       Y6, Y6, Y2
-	VMOVUPS      1472(AX), Y6
-	VMOVUPS      Y2, 1856(AX)
-	VMULPS       Y6, Y6, Y2
-	VMOVUPS      Y2, 1888(AX)
-	VMOVUPS      1440(AX), Y2
-	VMULPS       Y2, Y2, Y5
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y6, Y2, Y2
-	VMULPS       Y3, Y3, Y6
-	VMOVUPS      Y5, 1472(AX)
-	VXORPS       Y5, Y5, Y5
-	VADDPS       Y3, Y5, Y5
-	VPANDN       Y4, Y7, Y3
-	VXORPS       832(AX), Y0, Y0
-	VANDPS       448(AX), Y2, Y4
-	VPSRAD       $0x1f, Y2, Y7
-	VXORPS       1696(AX), Y1, Y1
-	VMOVUPS      Y0, 1760(AX)
-	VANDPS       448(AX), Y5, Y0
-	VMOVUPS      Y2, 1920(AX)
-	VMOVUPS      416(AX), Y2
-	VBLENDVPS    Y3, 768(AX), Y2, Y3
-	VMOVUPS      Y3, 1952(AX)
-	VPSRAD       $0x1f, Y5, Y3
-	VMOVUPS      Y5, 1984(AX)
-	VMOVUPS      1888(AX), Y5
-	VADDPS       1856(AX), Y5, Y5
-	VMOVUPS      Y5, 1888(AX)
-	VPCMPEQD     448(AX), Y4, Y5
-	VORPS        544(AX), Y7, Y4
-	VXORPS       832(AX), Y1, Y1
-	VADDPS       1472(AX), Y6, Y6
-	VPCMPEQD     448(AX), Y0, Y7
-	VORPS        544(AX), Y3, Y0
-	VBLENDVPS    Y5, 608(AX), Y2, Y3
-	VXORPS       1920(AX), Y4, Y4
-	VMOVUPS      1888(AX), Y5
-	VMOVUPS      Y1, 1920(AX)
-	VCMPPS       $0x02, 704(AX), Y5, Y1
-	VBLENDVPS    Y7, 608(AX), Y2, Y7
-	VSQRTPS      Y5, Y5
-	VXORPS       1984(AX), Y0, Y0
-	VMOVUPS      Y5, 1984(AX)
-	VCMPPS       $0x02, 704(AX), Y6, Y5
-	VPMINUD      1728(AX), Y3, Y3
-	VSQRTPS      Y6, Y6
-	VPMINUD      1632(AX), Y7, Y7
+	VMOVUPS      480(AX), Y7
+	VPSUBD       Y6, Y7, Y6
+	VCMPPS       $0x02, 704(AX), Y2, Y7
 	VPMINUD      1536(AX), Y3, Y3
-	VMOVUPS      Y6, 1536(AX)
-	VMOVUPS      1408(AX), Y6
-	VPANDN       Y1, Y6, Y1
+	VMOVUPS      Y2, 1536(AX)
+	VMOVUPS      1440(AX), Y2
+	VPANDN       Y5, Y2, Y2
 	CMPB         144(DX), $0x00
 	JNE          count118
 
 counted119:
-	VPMINUD 1952(AX), Y7, Y6
-	VMOVUPS 1376(AX), Y7
-	VPANDN  Y5, Y7, Y5
-	CMPB    144(DX), $0x00
-	JNE     count120
+	VPCMPEQD     448(AX), Y0, Y5
+	VPMINUD      Y1, Y3, Y0
+	VXORPS       544(AX), Y6, Y1
+	VBLENDVPS    Y5, 608(AX), Y4, Y3
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMOVUPS      Y6, 1440(AX)
+	VPCMPEQD     480(AX), Y5, Y6
+	VMOVUPS      1408(AX), Y5
+	VPANDN       Y7, Y5, Y5
+	CMPB         144(DX), $0x00
+	JNE          count120
 
 counted121:
-	VPSUBD  Y3, Y2, Y3
-	VPSUBD  Y6, Y2, Y2
-	VANDPS  1568(AX), Y1, Y6
-	VANDPS  Y4, Y1, Y4
-	VANDPS  1920(AX), Y1, Y7
-	VANDPS  Y3, Y1, Y3
-	VMOVUPS Y1, 1920(AX)
-	VANDPS  1440(AX), Y5, Y1
-	VANDPS  Y0, Y5, Y0
-	VMOVUPS Y0, 1440(AX)
-	VANDPS  1760(AX), Y5, Y0
-	VANDPS  Y2, Y5, Y2
-	VMOVUPS Y2, 1760(AX)
-	VADDPS  512(AX), Y6, Y2
-	VPMAXUD 64(AX), Y4, Y4
-	VPMAXUD 96(AX), Y7, Y7
-	VPMAXUD Y3, Y15, Y3
-	VMOVUPS Y6, 1568(AX)
-	VADDPS  512(AX), Y1, Y6
-	VMOVUPS Y1, 1376(AX)
-	VANDPS  608(AX), Y5, Y1
-	VMOVUPS Y1, 1952(AX)
-	VMOVUPS 1920(AX), Y1
-	VMOVUPS Y6, 1408(AX)
-	VANDPS  608(AX), Y1, Y6
-	VPMAXUD 1440(AX), Y4, Y4
-	VPMAXUD Y7, Y0, Y0
-	VANDPS  1504(AX), Y1, Y7
-	VMOVUPS Y0, 1504(AX)
-	VANDPS  1600(AX), Y5, Y0
-	VPMAXUD 1760(AX), Y3, Y15
-	VSUBPS  512(AX), Y2, Y3
-	VMOVUPS Y4, 1760(AX)
-	VPADDD  Y2, Y9, Y4
-	VXORPS  672(AX), Y2, Y2
-	VMOVUPS 1408(AX), Y1
-	VMOVUPS Y5, 1600(AX)
-	VSUBPS  512(AX), Y1, Y5
-	VMOVUPS Y5, 1440(AX)
-	VXORPS  672(AX), Y1, Y5
-	VPADDD  128(AX), Y6, Y6
-	VMOVUPS Y5, 1632(AX)
-	VANDPS  864(AX), Y7, Y5
-	VPADDD  Y1, Y4, Y9
-	VORPS   32(AX), Y2, Y1
-	VANDPS  864(AX), Y0, Y2
-	VPSRAD  $0x16, Y7, Y4
-	VMOVUPS 1568(AX), Y7
-	VSUBPS  Y3, Y7, Y3
-	VPADDD  1952(AX), Y6, Y6
-	VPADDD  256(AX), Y5, Y5
-	VPSRAD  $0x16, Y0, Y0
-	VMOVUPS 1376(AX), Y7
-	VSUBPS  1440(AX), Y7, Y7
-	VORPS   1632(AX), Y1, Y1
-	VPADDD  288(AX), Y4, Y4
-	VMOVUPS Y1, 1632(AX)
-	VMOVUPS 1600(AX), Y1
-	VMOVUPS Y6, 1440(AX)
-	VANDPS  1824(AX), Y1, Y6
-	VMOVUPS 800(AX), Y1
-	VMOVUPS Y6, 1824(AX)
-	VADDPS  1984(AX), Y1, Y6
-	VPADDD  Y2, Y5, Y2
-	VMOVUPS 1920(AX), Y5
-	VMOVUPS Y2, 1984(AX)
-	VANDPS  1792(AX), Y5, Y2
-	VADDPS  1536(AX), Y1, Y1
-	VADDPS  640(AX), Y3, Y3
-	VPADDD  Y0, Y4, Y0
-	VADDPS  640(AX), Y7, Y4
-	VPMAXUD 384(AX), Y2, Y2
-	VXORPS  Y7, Y7, Y7
-	VADDPS  Y6, Y7, Y7
-	VXORPS  Y6, Y6, Y6
-	VADDPS  Y1, Y6, Y6
-	VPADDD  Y3, Y10, Y1
-	VPMAXUD 1824(AX), Y2, Y2
-	VMOVUPS 1696(AX), Y3
-	VDIVPS  Y7, Y3, Y3
-	VMOVUPS 1664(AX), Y7
-	VDIVPS  Y6, Y7, Y6
-	VPADDD  Y4, Y1, Y10
-	VANDPS  Y3, Y5, Y1
-	VMOVUPS 1600(AX), Y3
-	VANDPS  Y6, Y3, Y3
-	VADDPS  512(AX), Y1, Y4
-	VADDPS  512(AX), Y3, Y5
-	VSUBPS  512(AX), Y4, Y6
-	VPADDD  Y4, Y13, Y7
-	VXORPS  672(AX), Y4, Y4
-	VMOVUPS Y0, 1600(AX)
-	VSUBPS  512(AX), Y5, Y0
-	VMOVUPS Y2, 1920(AX)
-	VXORPS  672(AX), Y5, Y2
-	VPADDD  Y5, Y7, Y13
-	VORPS   Y4, Y11, Y4
-	VSUBPS  Y6, Y1, Y1
-	VSUBPS  Y0, Y3, Y0
-	VORPS   Y2, Y4, Y11
-	VADDPS  640(AX), Y1, Y1
-	VADDPS  640(AX), Y0, Y0
-	VPADDD  Y1, Y14, Y1
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS 1632(AX), Y0
-	VMOVUPS Y0, 32(AX)
-	VMOVUPS 1760(AX), Y1
-	VMOVUPS Y1, 64(AX)
-	VMOVUPS 1504(AX), Y2
-	VMOVUPS Y2, 96(AX)
-	VMOVUPS 1440(AX), Y3
-	VMOVUPS Y3, 128(AX)
-	VMOVUPS 1984(AX), Y4
-	VMOVUPS Y4, 256(AX)
-	VMOVUPS 1600(AX), Y5
-	VMOVUPS Y5, 288(AX)
-	VMOVUPS 1920(AX), Y6
-	VMOVUPS Y6, 384(AX)
-	ADDQ    $0x02, R9
-	ADDQ    $0x02, R8
-	JNZ     several115
-	JMP     ran117
+	VPSUBD    Y0, Y4, Y0
+	VPMINUD   1792(AX), Y3, Y3
+	VPCMPEQD  480(AX), Y1, Y7
+	VANDPS    Y0, Y2, Y0
+	VMOVUPS   Y1, 1792(AX)
+	VSQRTPS   1696(AX), Y1
+	VPANDN    Y7, Y6, Y7
+	VMOVUPS   Y6, 1696(AX)
+	VSQRTPS   1536(AX), Y6
+	VPMAXUD   Y0, Y15, Y0
+	VMOVUPS   Y6, 1536(AX)
+	VANDPS    1568(AX), Y2, Y6
+	VBLENDVPS Y7, 768(AX), Y4, Y7
+	VMOVUPS   Y2, 1568(AX)
+	VANDPS    1600(AX), Y5, Y2
+	VMOVUPS   Y1, 1600(AX)
+	VADDPS    512(AX), Y6, Y1
+	VMOVUPS   Y0, 1408(AX)
+	VMOVUPS   1632(AX), Y0
+	VMOVUPS   Y6, 1824(AX)
+	VPSRAD    $0x1f, Y0, Y6
+	VPMINUD   Y7, Y3, Y3
+	VADDPS    512(AX), Y2, Y7
+	VORPS     544(AX), Y6, Y6
+	VMOVUPS   1760(AX), Y0
+	VMOVUPS   Y6, 1856(AX)
+	VPSRAD    $0x1f, Y0, Y6
+	VPSUBD    Y3, Y4, Y3
+	VSUBPS    512(AX), Y1, Y4
+	VSUBPS    512(AX), Y7, Y0
+	VMOVUPS   Y6, 1888(AX)
+	VPADDD    Y1, Y9, Y6
+	VANDPS    Y3, Y5, Y3
+	VXORPS    672(AX), Y1, Y1
+	VMOVUPS   Y5, 1920(AX)
+	VMOVUPS   1824(AX), Y5
+	VSUBPS    Y4, Y5, Y4
+	VPADDD    Y7, Y6, Y9
+	VPMAXUD   1408(AX), Y3, Y15
+	VSUBPS    Y0, Y2, Y0
+	VORPS     32(AX), Y1, Y1
+	VXORPS    672(AX), Y7, Y2
+	VADDPS    640(AX), Y4, Y3
+	VMOVUPS   1856(AX), Y4
+	VXORPS    1632(AX), Y4, Y4
+	VADDPS    640(AX), Y0, Y0
+	VORPS     Y2, Y1, Y1
+	VMOVUPS   1920(AX), Y2
+	VANDPS    Y4, Y2, Y4
+	VMOVUPS   544(AX), Y5
+	VORPS     1888(AX), Y5, Y6
+	VMOVUPS   800(AX), Y7
+	VMOVUPS   Y1, 1888(AX)
+	VADDPS    1600(AX), Y7, Y1
+	VPADDD    Y3, Y10, Y3
+	VADDPS    1536(AX), Y7, Y7
+	VXORPS    1760(AX), Y6, Y6
+	VPADDD    Y0, Y3, Y10
+	VMOVUPS   1664(AX), Y0
+	VPSRAD    $0x1f, Y0, Y3
+	VXORPS    Y2, Y2, Y2
+	VADDPS    Y1, Y2, Y2
+	VMOVUPS   1568(AX), Y1
+	VANDPS    Y6, Y1, Y6
+	VXORPS    Y1, Y1, Y1
+	VADDPS    Y7, Y1, Y1
+	VORPS     Y5, Y3, Y3
+	VMOVUPS   1376(AX), Y7
+	VDIVPS    Y2, Y7, Y2
+	VPMAXUD   64(AX), Y6, Y6
+	VDIVPS    Y1, Y0, Y1
+	VXORPS    Y3, Y0, Y0
+	VPMAXUD   Y6, Y4, Y3
+	VPSRAD    $0x1f, Y7, Y4
+	VXORPS    832(AX), Y0, Y0
+	VMOVUPS   1920(AX), Y6
+	VMOVUPS   Y3, 1664(AX)
+	VANDPS    608(AX), Y6, Y3
+	VORPS     Y5, Y4, Y4
+	VMOVUPS   1568(AX), Y5
+	VMOVUPS   Y1, 1760(AX)
+	VANDPS    608(AX), Y5, Y1
+	VANDPS    Y0, Y6, Y0
+	VMOVUPS   Y0, 1536(AX)
+	VANDPS    1472(AX), Y5, Y0
+	VXORPS    Y4, Y7, Y4
+	VPADDD    128(AX), Y1, Y1
+	VANDPS    864(AX), Y0, Y7
+	VMOVUPS   Y2, 1376(AX)
+	VANDPS    1440(AX), Y6, Y2
+	VXORPS    832(AX), Y4, Y4
+	VPADDD    Y1, Y3, Y1
+	VPADDD    256(AX), Y7, Y3
+	VANDPS    864(AX), Y2, Y7
+	VANDPS    Y4, Y5, Y4
+	VPSRAD    $0x16, Y0, Y0
+	VPADDD    Y7, Y3, Y3
+	VPSRAD    $0x16, Y2, Y2
+	VANDPS    1376(AX), Y5, Y7
+	VPMAXUD   96(AX), Y4, Y4
+	VMOVUPS   Y1, 1376(AX)
+	VANDPS    1760(AX), Y6, Y1
+	VPADDD    288(AX), Y0, Y0
+	VMOVUPS   Y3, 1760(AX)
+	VADDPS    512(AX), Y7, Y3
+	VPMAXUD   1536(AX), Y4, Y4
+	VMOVUPS   Y4, 1536(AX)
+	VADDPS    512(AX), Y1, Y4
+	VPADDD    Y2, Y0, Y0
+	VMOVUPS   1696(AX), Y2
+	VMOVUPS   Y0, 1440(AX)
+	VMOVUPS   1792(AX), Y0
+	VBLENDVPS Y2, 480(AX), Y0, Y0
+	VMOVUPS   1728(AX), Y2
+	VMOVUPS   1504(AX), Y5
+	VBLENDVPS Y2, 480(AX), Y5, Y2
+	VSUBPS    512(AX), Y3, Y5
+	VMOVUPS   Y2, 1504(AX)
+	VPADDD    Y3, Y13, Y2
+	VMOVUPS   Y0, 1728(AX)
+	VSUBPS    512(AX), Y4, Y0
+	VXORPS    672(AX), Y3, Y3
+	VPADDD    Y4, Y2, Y13
+	VXORPS    672(AX), Y4, Y2
+	VSUBPS    Y5, Y7, Y4
+	VORPS     Y3, Y11, Y3
+	VSUBPS    Y0, Y1, Y0
+	VANDPS    1728(AX), Y6, Y1
+	VORPS     Y2, Y3, Y11
+	VMOVUPS   1568(AX), Y2
+	VANDPS    1504(AX), Y2, Y2
+	VADDPS    640(AX), Y4, Y3
+	VADDPS    640(AX), Y0, Y0
+	VPMAXUD   384(AX), Y2, Y2
+	VPADDD    Y3, Y14, Y3
+	VPMAXUD   Y2, Y1, Y1
+	VPADDD    Y0, Y3, Y14
+	VMOVUPS   1888(AX), Y0
+	VMOVUPS   Y0, 32(AX)
+	VMOVUPS   1664(AX), Y2
+	VMOVUPS   Y2, 64(AX)
+	VMOVUPS   1536(AX), Y3
+	VMOVUPS   Y3, 96(AX)
+	VMOVUPS   1376(AX), Y4
+	VMOVUPS   Y4, 128(AX)
+	VMOVUPS   1760(AX), Y5
+	VMOVUPS   Y5, 256(AX)
+	VMOVUPS   1440(AX), Y6
+	VMOVUPS   Y6, 288(AX)
+	VMOVUPS   Y1, 384(AX)
+	ADDQ      $0x02, R9
+	ADDQ      $0x02, R8
+	JNZ       several115
+	JMP       ran117
 
 singly116:
 	MOVLQZX      (R10)(R8*4), R11
@@ -7736,105 +7697,98 @@ counted124:
 	VBROADCASTSS (R12)(R11*4), Y6
 	VMOVUPS      480(AX), Y7
 	VPSUBD       Y6, Y7, Y6
-	VMOVUPS      Y1, 2016(AX)
+	VMOVUPS      Y1, 1952(AX)
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y1
-	VMOVUPS      Y6, 2048(AX)
-	VPCMPEQD     Y7, Y1, Y6
-	VSQRTPS      Y2, Y1
-	VANDPS       Y0, Y3, Y0
-	VANDPS       608(AX), Y3, Y2
-	VMOVUPS      Y1, 2080(AX)
+	VMOVUPS      Y0, 1984(AX)
+	VPCMPEQD     Y7, Y1, Y0
 	VANDPS       448(AX), Y4, Y1
-	VMOVUPS      Y6, 2112(AX)
-	VPCMPEQD     448(AX), Y5, Y6
-	VMOVUPS      544(AX), Y5
-	VXORPS       2048(AX), Y5, Y7
-	VPSRAD       $0x1f, Y4, Y5
-	VMOVUPS      Y4, 2144(AX)
-	VADDPS       512(AX), Y0, Y4
-	VMOVUPS      Y0, 2176(AX)
-	VMOVUPS      2016(AX), Y0
-	VMOVUPS      Y4, 2208(AX)
-	VPSRAD       $0x1f, Y0, Y4
-	VPADDD       128(AX), Y2, Y2
-	VMOVUPS      Y2, 2240(AX)
-	VANDPS       2048(AX), Y3, Y2
-	VMOVUPS      Y3, 2048(AX)
-	VPCMPEQD     448(AX), Y1, Y3
+	VMOVUPS      Y0, 2016(AX)
+	VPCMPEQD     448(AX), Y5, Y0
+	VXORPS       544(AX), Y6, Y5
+	VSQRTPS      Y2, Y2
+	VMOVUPS      Y2, 2048(AX)
+	VPCMPEQD     448(AX), Y1, Y2
 	VMOVUPS      416(AX), Y1
-	VBLENDVPS    Y6, 736(AX), Y1, Y6
-	VMOVUPS      Y6, 2272(AX)
-	VPCMPEQD     480(AX), Y7, Y6
-	VORPS        544(AX), Y5, Y5
-	VORPS        544(AX), Y4, Y4
-	VANDPS       864(AX), Y2, Y0
-	VPSRAD       $0x16, Y2, Y2
-	VMOVUPS      Y2, 2304(AX)
-	VMOVUPS      2112(AX), Y2
-	VBLENDVPS    Y2, 480(AX), Y7, Y7
-	VBLENDVPS    Y3, 608(AX), Y1, Y3
-	VPANDN       Y6, Y2, Y2
-	VMOVUPS      2208(AX), Y6
-	VMOVUPS      Y7, 2112(AX)
-	VSUBPS       512(AX), Y6, Y7
-	VPADDD       Y6, Y9, Y9
-	VXORPS       672(AX), Y6, Y6
-	VXORPS       2144(AX), Y5, Y5
-	VXORPS       2016(AX), Y4, Y4
-	VPADDD       256(AX), Y0, Y0
-	VPMINUD      2272(AX), Y3, Y3
-	VBLENDVPS    Y2, 768(AX), Y1, Y2
-	VMOVUPS      Y0, 2272(AX)
-	VMOVUPS      2304(AX), Y0
-	VPADDD       288(AX), Y0, Y0
-	VMOVUPS      Y0, 2304(AX)
-	VMOVUPS      2048(AX), Y0
-	VANDPS       2112(AX), Y0, Y1
-	VMOVUPS      Y1, 2112(AX)
-	VMOVUPS      2176(AX), Y1
+	VBLENDVPS    Y0, 736(AX), Y1, Y0
+	VMOVUPS      Y6, 2080(AX)
+	VPCMPEQD     Y7, Y5, Y6
+	VMOVUPS      Y5, 2112(AX)
+	VANDPS       1984(AX), Y3, Y5
+	VBLENDVPS    Y2, 608(AX), Y1, Y2
+	VPSRAD       $0x1f, Y4, Y7
+	VMOVUPS      Y3, 1984(AX)
+	VMOVUPS      2016(AX), Y3
+	VPANDN       Y6, Y3, Y6
+	VADDPS       512(AX), Y5, Y3
+	VPMINUD      Y0, Y2, Y0
+	VORPS        544(AX), Y7, Y2
+	VBLENDVPS    Y6, 768(AX), Y1, Y6
+	VMOVUPS      1952(AX), Y7
+	VMOVUPS      Y5, 2144(AX)
+	VPSRAD       $0x1f, Y7, Y5
+	VSUBPS       512(AX), Y3, Y7
+	VPADDD       Y3, Y9, Y9
+	VPMINUD      Y6, Y0, Y0
+	VXORPS       672(AX), Y3, Y3
+	VXORPS       Y2, Y4, Y2
+	VORPS        544(AX), Y5, Y4
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      2144(AX), Y1
 	VSUBPS       Y7, Y1, Y1
-	VORPS        32(AX), Y6, Y6
-	VANDPS       Y5, Y0, Y5
-	VXORPS       832(AX), Y4, Y4
-	VPMINUD      Y2, Y3, Y2
-	VMOVUPS      384(AX), Y3
-	VPMAXUD      2112(AX), Y3, Y3
-	VPMAXUD      64(AX), Y5, Y5
-	VANDPS       Y4, Y0, Y4
-	VMOVUPS      416(AX), Y7
-	VPSUBD       Y2, Y7, Y2
+	VORPS        32(AX), Y3, Y3
+	VMOVUPS      1984(AX), Y5
+	VANDPS       Y2, Y5, Y2
+	VANDPS       Y0, Y5, Y0
+	VXORPS       1952(AX), Y4, Y4
 	VADDPS       640(AX), Y1, Y1
-	VPMAXUD      96(AX), Y4, Y4
-	VANDPS       Y2, Y0, Y2
+	VPMAXUD      64(AX), Y2, Y2
+	VPMAXUD      Y0, Y15, Y15
+	VXORPS       832(AX), Y4, Y0
+	VANDPS       608(AX), Y5, Y4
+	VANDPS       2080(AX), Y5, Y6
+	VMOVUPS      800(AX), Y7
+	VADDPS       2048(AX), Y7, Y7
 	VPADDD       Y1, Y10, Y10
-	VPMAXUD      Y2, Y15, Y15
-	VMOVUPS      800(AX), Y1
-	VADDPS       2080(AX), Y1, Y1
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y1, Y2, Y2
-	VMOVUPS      2016(AX), Y1
-	VDIVPS       Y2, Y1, Y1
-	VANDPS       Y1, Y0, Y1
-	VADDPS       512(AX), Y1, Y2
-	VSUBPS       512(AX), Y2, Y7
-	VPADDD       Y2, Y13, Y13
-	VXORPS       672(AX), Y2, Y2
-	VORPS        Y2, Y11, Y11
-	VSUBPS       Y7, Y1, Y1
-	VADDPS       640(AX), Y1, Y1
-	VPADDD       Y1, Y14, Y14
+	VANDPS       Y0, Y5, Y0
+	VPADDD       128(AX), Y4, Y1
+	VANDPS       864(AX), Y6, Y4
+	VPSRAD       $0x16, Y6, Y6
+	VMOVUPS      Y1, 2048(AX)
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y7, Y1, Y1
+	VPMAXUD      96(AX), Y0, Y0
+	VPADDD       256(AX), Y4, Y4
+	VPADDD       288(AX), Y6, Y6
+	VMOVUPS      1952(AX), Y7
+	VDIVPS       Y1, Y7, Y1
+	VMOVUPS      2016(AX), Y7
+	VMOVUPS      Y0, 1952(AX)
+	VMOVUPS      2112(AX), Y0
+	VBLENDVPS    Y7, 480(AX), Y0, Y0
+	VANDPS       Y0, Y5, Y0
+	VPMAXUD      384(AX), Y0, Y0
+	VANDPS       Y1, Y5, Y1
+	VADDPS       512(AX), Y1, Y7
+	VMOVUPS      Y0, 2112(AX)
+	VSUBPS       512(AX), Y7, Y0
+	VPADDD       Y7, Y13, Y13
+	VXORPS       672(AX), Y7, Y7
+	VSUBPS       Y0, Y1, Y0
+	VORPS        Y7, Y11, Y11
+	VADDPS       640(AX), Y0, Y0
+	VPADDD       Y0, Y14, Y14
 	INCQ         R9
-	VMOVUPS      Y6, 32(AX)
-	VMOVUPS      Y5, 64(AX)
-	VMOVUPS      Y4, 96(AX)
-	VMOVUPS      2240(AX), Y1
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      1952(AX), Y0
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      2048(AX), Y1
 	VMOVUPS      Y1, 128(AX)
-	VMOVUPS      2272(AX), Y2
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      2304(AX), Y7
-	VMOVUPS      Y7, 288(AX)
-	VMOVUPS      Y3, 384(AX)
+	VMOVUPS      Y4, 256(AX)
+	VMOVUPS      Y6, 288(AX)
+	VMOVUPS      2112(AX), Y7
+	VMOVUPS      Y7, 384(AX)
 
 visited122:
 	INCQ R8
@@ -7849,55 +7803,54 @@ ran117:
 	VMOVUPS      128(AX), Y4
 	VPSRAD       $0x16, Y4, Y4
 	VANDPS       256(AX), Y2, Y5
+	VPMULLD      672(AX), Y0, Y0
 	VMOVUPS      256(AX), Y6
 	VPSRAD       $0x16, Y6, Y6
-	VPMULLD      672(AX), Y0, Y0
 	VPADDD       160(AX), Y4, Y4
 	VPADDD       288(AX), Y6, Y6
-	VANDPS       Y2, Y4, Y7
-	VPSRAD       $0x16, Y4, Y4
-	VMOVUPS      Y3, 2336(AX)
-	VPSUBD       Y1, Y14, Y3
+	VPSUBD       Y1, Y14, Y7
 	VPSUBD       Y1, Y10, Y1
-	VMOVUPS      Y5, 2368(AX)
-	VANDPS       Y2, Y6, Y5
-	VPSRAD       $0x16, Y6, Y6
-	VPADDD       192(AX), Y4, Y4
-	VMOVUPS      Y4, 2400(AX)
-	VANDPS       Y2, Y3, Y4
-	VMOVUPS      Y4, 2432(AX)
-	VPSUBD       Y0, Y13, Y4
-	VPSRAD       $0x16, Y3, Y3
-	VMOVUPS      Y5, 2464(AX)
+	VMOVUPS      Y3, 2176(AX)
+	VANDPS       Y2, Y4, Y3
+	VPSRAD       $0x16, Y4, Y4
+	VMOVUPS      Y3, 2208(AX)
+	VANDPS       Y2, Y7, Y3
+	VMOVUPS      Y3, 2240(AX)
+	VPSUBD       Y0, Y13, Y3
+	VPSRAD       $0x16, Y7, Y7
+	VMOVUPS      Y5, 2272(AX)
 	VANDPS       Y2, Y1, Y5
 	VPSUBD       Y0, Y9, Y0
 	VPSRAD       $0x16, Y1, Y1
-	VPADDD       320(AX), Y6, Y6
-	VPADDD       Y3, Y4, Y3
+	VPADDD       Y7, Y3, Y3
+	VPADDD       192(AX), Y4, Y4
 	VPADDD       Y1, Y0, Y0
-	VANDPS       Y2, Y3, Y1
+	VANDPS       Y2, Y6, Y1
+	VANDPS       Y2, Y3, Y7
 	VPSRAD       $0x16, Y3, Y3
 	VANDPS       Y2, Y0, Y2
 	VPSRAD       $0x16, Y0, Y0
 	VPADDD       Y3, Y12, Y3
+	VPSRAD       $0x16, Y6, Y6
 	VPADDD       Y0, Y8, Y0
-	VMOVUPS      2432(AX), Y4
-	VMOVUPS      Y4, Y14
-	VMOVUPS      Y1, Y13
+	VPADDD       320(AX), Y6, Y6
+	VMOVUPS      Y0, 2304(AX)
+	VMOVUPS      2240(AX), Y0
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y7, Y13
 	VMOVUPS      Y3, Y12
 	VMOVUPS      Y5, Y10
 	VMOVUPS      Y2, Y9
+	VMOVUPS      2304(AX), Y0
 	VMOVUPS      Y0, Y8
-	VMOVUPS      Y0, 2496(AX)
-	VMOVUPS      2336(AX), Y0
+	VMOVUPS      2176(AX), Y0
 	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y7, 160(AX)
-	VMOVUPS      2400(AX), Y0
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      2368(AX), Y0
+	VMOVUPS      2208(AX), Y0
+	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      Y4, 192(AX)
+	VMOVUPS      2272(AX), Y0
 	VMOVUPS      Y0, 256(AX)
-	VMOVUPS      2464(AX), Y0
-	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y1, 288(AX)
 	VMOVUPS      Y6, 320(AX)
 	ADDQ         $0x10, SI
 	JMP          run113
@@ -7911,137 +7864,127 @@ searched114:
 	VCVTDQ2PS  Y10, Y5
 	VMOVUPS    480(AX), Y6
 	VPCMPEQD   64(AX), Y6, Y7
-	VMOVUPS    Y5, 2528(AX)
+	VMOVUPS    Y5, 2336(AX)
 	VMOVUPS    832(AX), Y5
-	VMOVUPS    Y2, 2560(AX)
+	VMOVUPS    Y2, 2368(AX)
 	VXORPS     64(AX), Y5, Y2
-	VMOVUPS    Y7, 2592(AX)
-	VPCMPEQD   96(AX), Y6, Y7
-	VMOVUPS    Y4, 2624(AX)
-	VXORPS     96(AX), Y5, Y4
-	VMOVUPS    Y1, 2656(AX)
-	VMOVUPS    160(AX), Y1
-	VPSLLD     $0x16, Y1, Y5
-	VMOVUPS    288(AX), Y1
-	VMOVUPS    Y5, 2688(AX)
-	VPSLLD     $0x16, Y1, Y5
-	VPSRAD     $0x1f, Y2, Y2
-	VPCMPEQD   384(AX), Y6, Y1
-	VMOVUPS    Y1, 2720(AX)
-	VMOVUPS    544(AX), Y1
-	VXORPS     384(AX), Y1, Y6
-	VMOVUPS    Y6, 2752(AX)
-	VMOVUPS    416(AX), Y6
-	VMOVUPS    Y5, 2784(AX)
-	VPSUBD     Y15, Y6, Y5
 	VMULPS     1056(AX), Y0, Y0
+	VMOVUPS    Y7, 2400(AX)
+	VPCMPEQD   96(AX), Y6, Y7
 	VMULPS     1056(AX), Y3, Y3
-	VBLENDVPS  Y7, 96(AX), Y4, Y4
-	VMOVUPS    Y7, 2816(AX)
-	VMOVUPS    2688(AX), Y7
-	VORPS      128(AX), Y7, Y7
-	VORPS      Y1, Y2, Y2
-	VMOVUPS    Y5, 2688(AX)
-	VMOVUPS    2784(AX), Y5
-	VORPS      256(AX), Y5, Y5
-	VMOVUPS    2720(AX), Y1
-	VMOVUPS    2752(AX), Y6
-	VBLENDVPS  Y1, 480(AX), Y6, Y1
-	VPSRLD     $0x17, Y11, Y6
-	VMOVUPS    Y1, 2752(AX)
-	VXORPS     832(AX), Y4, Y1
-	VMOVUPS    Y4, 2720(AX)
-	VMOVUPS    32(AX), Y4
-	VPSRLD     $0x17, Y4, Y4
-	VMOVUPS    Y4, 2784(AX)
-	VPSRAD     $0x1f, Y7, Y4
-	VMOVUPS    Y4, 2848(AX)
-	VPSRAD     $0x16, Y7, Y4
+	VPSRAD     $0x1f, Y2, Y2
+	VXORPS     96(AX), Y5, Y6
+	VMOVUPS    160(AX), Y5
+	VMOVUPS    Y3, 2432(AX)
+	VPSLLD     $0x16, Y5, Y3
+	VORPS      544(AX), Y2, Y2
+	VMOVUPS    288(AX), Y5
+	VMOVUPS    Y3, 2464(AX)
+	VPSLLD     $0x16, Y5, Y3
+	VADDPS     Y1, Y0, Y0
+	VBLENDVPS  Y7, 96(AX), Y6, Y1
+	VADDPS     2432(AX), Y4, Y4
 	VXORPS     64(AX), Y2, Y2
-	VMOVUPS    Y7, 2880(AX)
-	VPCMPEQD   480(AX), Y6, Y7
-	VPSRAD     $0x1f, Y5, Y6
-	VMOVUPS    Y6, 2912(AX)
-	VPSRAD     $0x16, Y5, Y6
-	VADDPS     2656(AX), Y0, Y0
-	VADDPS     2624(AX), Y3, Y3
-	VPSRAD     $0x1f, Y1, Y1
-	VMOVUPS    Y5, 2624(AX)
-	VMOVUPS    480(AX), Y5
-	VMOVUPS    Y3, 2656(AX)
-	VPCMPEQD   2784(AX), Y5, Y3
-	VMOVUPS    Y0, 2784(AX)
-	VMOVUPS    2592(AX), Y0
-	VBLENDVPS  Y0, Y5, Y2, Y0
-	VMOVUPS    1120(AX), Y2
-	VBLENDVPS  Y7, 416(AX), Y2, Y2
-	VMOVUPS    2848(AX), Y7
-	VMOVUPS    Y0, 2592(AX)
-	VPCMPEQD   192(AX), Y7, Y0
-	VANDPS     864(AX), Y4, Y4
-	VORPS      544(AX), Y1, Y1
-	VMOVUPS    1152(AX), Y7
-	VBLENDVPS  Y3, 416(AX), Y7, Y3
-	VMOVUPS    2912(AX), Y7
-	VPCMPEQD   320(AX), Y7, Y5
-	VANDPS     864(AX), Y6, Y6
-	VMOVUPS    1056(AX), Y7
-	VMOVUPS    Y5, 2912(AX)
-	VMULPS     2784(AX), Y7, Y5
-	VMULPS     2656(AX), Y7, Y7
-	VPMINUD    2688(AX), Y2, Y2
-	VMOVUPS    Y7, 2688(AX)
-	VPCMPEQD   160(AX), Y4, Y7
-	VXORPS     2720(AX), Y1, Y1
-	VPCMPEQD   288(AX), Y6, Y4
-	VPMINUD    Y3, Y2, Y2
-	VPAND      Y0, Y7, Y0
-	VMOVUPS    2816(AX), Y3
-	VBLENDVPS  Y3, 480(AX), Y1, Y1
-	VMOVUPS    2912(AX), Y3
-	VPAND      Y3, Y4, Y3
-	VADDPS     2560(AX), Y5, Y4
-	VMOVUPS    2528(AX), Y5
-	VADDPS     2688(AX), Y5, Y5
-	VMOVUPS    1184(AX), Y6
-	VBLENDVPS  Y0, 416(AX), Y6, Y0
-	VMOVUPS    1216(AX), Y6
-	VBLENDVPS  Y3, 416(AX), Y6, Y3
-	VPMINUD    Y0, Y2, Y0
-	VMULPS     1088(AX), Y4, Y2
-	VMULPS     1088(AX), Y5, Y4
-	VPMINUD    Y3, Y0, Y0
-	VANDPS     1248(AX), Y0, Y0
-	VXORPS     Y3, Y3, Y3
-	VADDPS     Y2, Y3, Y3
-	VXORPS     Y2, Y2, Y2
-	VADDPS     Y4, Y2, Y2
-	VMOVUPS    1280(AX), Y4
-	VANDPS     Y0, Y4, Y0
-	MOVQ       168(BX), DI
-	VMASKMOVPS Y3, Y4, (DI)(CX*4)
-	MOVQ       192(BX), DI
-	VMASKMOVPS Y2, Y4, (DI)(CX*4)
-	VMOVUPS    2592(AX), Y5
-	MOVQ       216(BX), DI
-	VMASKMOVPS Y5, Y4, (DI)(CX*4)
-	MOVQ       240(BX), DI
-	VMASKMOVPS Y1, Y4, (DI)(CX*4)
-	VMOVUPS    2880(AX), Y6
-	MOVQ       264(BX), DI
-	VMASKMOVPS Y6, Y4, (DI)(CX*4)
-	VMOVUPS    2624(AX), Y7
-	MOVQ       288(BX), DI
-	VMASKMOVPS Y7, Y4, (DI)(CX*4)
+	VXORPS     832(AX), Y1, Y6
+	VMOVUPS    2464(AX), Y5
+	VORPS      128(AX), Y5, Y5
+	VMULPS     1056(AX), Y0, Y0
+	VMOVUPS    Y5, 2464(AX)
+	VMOVUPS    2400(AX), Y5
+	VBLENDVPS  Y5, 480(AX), Y2, Y2
+	VMULPS     1056(AX), Y4, Y4
+	VPSRAD     $0x1f, Y6, Y5
+	VORPS      256(AX), Y3, Y3
+	VMOVUPS    480(AX), Y6
+	VMOVUPS    Y2, 2400(AX)
+	VPCMPEQD   384(AX), Y6, Y2
+	VORPS      544(AX), Y5, Y5
+	VMOVUPS    Y3, 2432(AX)
+	VMOVUPS    544(AX), Y3
+	VXORPS     384(AX), Y3, Y3
+	VADDPS     2368(AX), Y0, Y0
+	VMOVUPS    Y7, 2368(AX)
+	VMOVUPS    416(AX), Y7
+	VMOVUPS    Y0, 2496(AX)
+	VPSUBD     Y15, Y7, Y0
+	VADDPS     2336(AX), Y4, Y4
+	VXORPS     Y5, Y1, Y1
+	VBLENDVPS  Y2, Y6, Y3, Y2
+	VPSRLD     $0x17, Y11, Y3
+	VMOVUPS    1088(AX), Y5
+	VMOVUPS    Y2, 2336(AX)
+	VMULPS     2496(AX), Y5, Y2
+	VMOVUPS    Y0, 2496(AX)
+	VMOVUPS    2368(AX), Y0
+	VBLENDVPS  Y0, Y6, Y1, Y0
+	VMULPS     Y5, Y4, Y1
+	VPCMPEQD   Y6, Y3, Y4
+	VMOVUPS    32(AX), Y3
+	VPSRLD     $0x17, Y3, Y3
+	VMOVUPS    2464(AX), Y5
+	VMOVUPS    Y0, 2368(AX)
+	VPSRAD     $0x1f, Y5, Y0
 	VMOVUPS    Y0, 2528(AX)
-	VMOVUPS    2752(AX), Y0
+	VMOVUPS    1120(AX), Y0
+	VBLENDVPS  Y4, Y7, Y0, Y0
+	VPSRAD     $0x16, Y5, Y4
+	VXORPS     Y5, Y5, Y5
+	VADDPS     Y2, Y5, Y5
+	VPCMPEQD   Y6, Y3, Y2
+	VXORPS     Y3, Y3, Y3
+	VADDPS     Y1, Y3, Y3
+	VPMINUD    2496(AX), Y0, Y0
+	VMOVUPS    1152(AX), Y1
+	VBLENDVPS  Y2, Y7, Y1, Y1
+	VMOVUPS    2528(AX), Y2
+	VPCMPEQD   192(AX), Y2, Y6
+	VANDPS     864(AX), Y4, Y2
+	VMOVUPS    2432(AX), Y4
+	VMOVUPS    Y3, 2528(AX)
+	VPSRAD     $0x1f, Y4, Y3
+	VPMINUD    Y1, Y0, Y0
+	VPSRAD     $0x16, Y4, Y1
+	VPCMPEQD   160(AX), Y2, Y4
+	VPCMPEQD   320(AX), Y3, Y2
+	VANDPS     864(AX), Y1, Y1
+	VPAND      Y6, Y4, Y3
+	VPCMPEQD   288(AX), Y1, Y4
+	VMOVUPS    1184(AX), Y1
+	VBLENDVPS  Y3, Y7, Y1, Y1
+	VPAND      Y2, Y4, Y2
+	VPMINUD    Y1, Y0, Y0
+	VMOVUPS    1216(AX), Y1
+	VBLENDVPS  Y2, Y7, Y1, Y1
+	VPMINUD    Y1, Y0, Y0
+	VANDPS     1248(AX), Y0, Y0
+	VMOVUPS    1280(AX), Y1
+	VANDPS     Y0, Y1, Y0
+	MOVQ       168(BX), DI
+	VMASKMOVPS Y5, Y1, (DI)(CX*4)
+	VMOVUPS    2528(AX), Y2
+	MOVQ       192(BX), DI
+	VMASKMOVPS Y2, Y1, (DI)(CX*4)
+	VMOVUPS    2400(AX), Y3
+	MOVQ       216(BX), DI
+	VMASKMOVPS Y3, Y1, (DI)(CX*4)
+	VMOVUPS    2368(AX), Y4
+	MOVQ       240(BX), DI
+	VMASKMOVPS Y4, Y1, (DI)(CX*4)
+	VMOVUPS    2464(AX), Y6
+	MOVQ       264(BX), DI
+	VMASKMOVPS Y6, Y1, (DI)(CX*4)
+	VMOVUPS    2432(AX), Y7
+	MOVQ       288(BX), DI
+	VMASKMOVPS Y7, Y1, (DI)(CX*4)
+	VMOVUPS    Y0, 2496(AX)
+	VMOVUPS    2336(AX), Y0
 	MOVQ       312(BX), DI
-	VMASKMOVPS Y0, Y4, (DI)(CX*4)
-	VMOVUPS    2528(AX), Y0
+	VMASKMOVPS Y0, Y1, (DI)(CX*4)
+	VMOVUPS    2496(AX), Y0
 	VPTEST     Y0, Y0
 	JZ         sound125
 	MOVQ       48(DX), DI
-	VMASKMOVPS Y0, Y4, (DI)(CX*4)
+	VMASKMOVPS Y0, Y1, (DI)(CX*4)
 	MOVL       $0x00000001, 72(DX)
 
 sound125:
@@ -8052,11 +7995,11 @@ sound125:
 	RET
 
 count118:
-	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y1, R11
-	BZHIQ     R12, R11, R11
-	POPCNTQ   R11, R11
-	ADDQ      R11, 136(DX)
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y2, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
 	JMP       counted119
 
 count120:
@@ -8077,7 +8020,7 @@ count123:
 
 // func nearOwn_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·nearOwn_avx2(SB), $3104-8
+TEXT ·nearOwn_avx2(SB), $2720-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -8253,6 +8196,9 @@ several129:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
 	VPSUBD       928(AX), Y2, Y2
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y4
 	VPSUBD       960(AX), Y4, Y4
@@ -8262,263 +8208,245 @@ several129:
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
 	VANDPS       448(AX), Y5, Y7
-	VMOVUPS      Y6, 1472(AX)
+	VCVTDQ2PS    Y4, Y4
+	VMOVUPS      Y5, 1472(AX)
 	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y6
-	VMOVUPS      Y3, 1504(AX)
-	VMOVUPS      480(AX), Y3
-	VPSUBD       Y6, Y3, Y6
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VCVTDQ2PS    Y2, Y2
-	VMOVUPS      Y2, 1536(AX)
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMOVUPS      Y6, 1504(AX)
+	VMOVUPS      480(AX), Y6
+	VPSUBD       Y5, Y6, Y5
+	VMULPS       576(AX), Y0, Y0
+	VMULPS       576(AX), Y1, Y1
+	VMULPS       576(AX), Y2, Y2
+	VMOVUPS      Y3, 1536(AX)
+	VPCMPEQD     448(AX), Y7, Y3
+	VXORPS       544(AX), Y5, Y7
+	VMOVUPS      Y5, 1568(AX)
 	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y2
-	VMOVUPS      Y1, 1568(AX)
-	VPCMPEQD     Y3, Y2, Y1
-	VCVTDQ2PS    Y4, Y2
-	VPCMPEQD     448(AX), Y7, Y4
-	VXORPS       544(AX), Y6, Y7
-	VMOVUPS      Y6, 1600(AX)
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMOVUPS      Y7, 1600(AX)
+	VPCMPEQD     Y6, Y5, Y7
+	VMULPS       576(AX), Y4, Y4
+	VMOVUPS      416(AX), Y5
+	VBLENDVPS    Y3, 704(AX), Y5, Y3
+	VMOVUPS      Y3, 1632(AX)
+	VMULPS       Y0, Y0, Y3
+	VMOVUPS      Y0, 1664(AX)
+	VMULPS       Y1, Y1, Y0
+	VMULPS       Y2, Y2, Y5
+	VMOVUPS      Y2, 1696(AX)
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VPCMPEQD     1600(AX), Y6, Y1
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y6
-	VMOVUPS      Y2, 1632(AX)
-	VANDPS       448(AX), Y6, Y2
-	VMOVUPS      Y0, 1664(AX)
-	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y0
-	VPSUBD       Y0, Y3, Y0
-	VMOVUPS      Y0, 1696(AX)
-	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y0
-	VMOVUPS      Y1, 1728(AX)
-	VPCMPEQD     Y3, Y0, Y1
-	VPSRAD       $0x1f, Y6, Y0
+	VMOVUPS      Y5, 1728(AX)
+	VANDPS       448(AX), Y6, Y5
 	VMOVUPS      Y6, 1760(AX)
-	VPSRAD       $0x1f, Y5, Y6
-	VMOVUPS      Y5, 1792(AX)
-	VMOVUPS      416(AX), Y5
-	VBLENDVPS    Y4, 704(AX), Y5, Y4
-	VMOVUPS      Y4, 1824(AX)
-	VPCMPEQD     Y3, Y7, Y4
-	VMOVUPS      Y1, 1856(AX)
-	VPCMPEQD     448(AX), Y2, Y1
-	VMOVUPS      1728(AX), Y2
-	VBLENDVPS    Y2, Y3, Y7, Y7
+	VMULPS       Y4, Y4, Y6
+	VMOVUPS      Y6, 1792(AX)
+	VANDPS       448(AX), Y2, Y6
+	VADDPS       Y0, Y3, Y0
+	VPANDN       Y1, Y7, Y1
+	VPCMPEQD     448(AX), Y6, Y3
+	VXORPS       Y6, Y6, Y6
+	VADDPS       Y4, Y6, Y6
+	VMOVUPS      416(AX), Y4
+	VBLENDVPS    Y1, 736(AX), Y4, Y1
+	VMOVUPS      Y7, 1824(AX)
+	VPCMPEQD     448(AX), Y5, Y7
+	VCMPPS       $0x02, 896(AX), Y0, Y5
+	VMOVUPS      Y2, 1856(AX)
+	VMOVUPS      1792(AX), Y2
+	VADDPS       1728(AX), Y2, Y2
+	VBLENDVPS    Y3, 608(AX), Y4, Y3
+	VMOVUPS      Y0, 1792(AX)
+	VANDPS       448(AX), Y6, Y0
+	VBLENDVPS    Y7, 704(AX), Y4, Y7
+	VMOVUPS      Y6, 1728(AX)
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
 	VMOVUPS      Y7, 1888(AX)
-	VMOVUPS      1664(AX), Y7
-	VMULPS       576(AX), Y7, Y7
-	VMOVUPS      Y7, 1664(AX)
-	VMOVUPS      1568(AX), Y7
-	VMULPS       576(AX), Y7, Y7
-	VMOVUPS      Y7, 1568(AX)
-	VMOVUPS      1536(AX), Y7
-	VMULPS       576(AX), Y7, Y7
-	VMOVUPS      Y7, 1536(AX)
-	VMOVUPS      544(AX), Y7
-	VMOVUPS      Y6, 1920(AX)
-	VXORPS       1696(AX), Y7, Y6
-	VMOVUPS      1632(AX), Y3
-	VMULPS       576(AX), Y3, Y3
-	VPANDN       Y4, Y2, Y2
-	VBLENDVPS    Y1, 704(AX), Y5, Y1
-	VORPS        Y7, Y0, Y0
-	VPCMPEQD     480(AX), Y6, Y4
-	VMOVUPS      Y1, 1728(AX)
-	VORPS        1920(AX), Y7, Y1
-	VMOVUPS      1856(AX), Y7
-	VBLENDVPS    Y7, 480(AX), Y6, Y6
-	VBLENDVPS    Y2, 736(AX), Y5, Y2
-	VXORPS       1760(AX), Y0, Y0
-	VMOVUPS      Y6, 1920(AX)
-	VMOVUPS      1664(AX), Y6
-	VMOVUPS      Y2, 1632(AX)
-	VMULPS       Y6, Y6, Y2
-	VMOVUPS      1568(AX), Y6
-	VMOVUPS      Y2, 1952(AX)
-	VMULPS       Y6, Y6, Y2
-	VMOVUPS      Y2, 1984(AX)
-	VMOVUPS      1536(AX), Y2
-	VMULPS       Y2, Y2, Y5
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y6, Y2, Y2
-	VMULPS       Y3, Y3, Y6
-	VMOVUPS      Y5, 1568(AX)
-	VXORPS       Y5, Y5, Y5
-	VADDPS       Y3, Y5, Y5
-	VPANDN       Y4, Y7, Y3
-	VXORPS       800(AX), Y0, Y0
-	VANDPS       448(AX), Y2, Y4
-	VPSRAD       $0x1f, Y2, Y7
-	VXORPS       1792(AX), Y1, Y1
-	VMOVUPS      Y0, 1856(AX)
-	VANDPS       448(AX), Y5, Y0
-	VMOVUPS      Y2, 2016(AX)
-	VMOVUPS      416(AX), Y2
-	VBLENDVPS    Y3, 736(AX), Y2, Y3
-	VMOVUPS      Y3, 2048(AX)
-	VPSRAD       $0x1f, Y5, Y3
-	VMOVUPS      Y5, 2080(AX)
-	VMOVUPS      1984(AX), Y5
-	VADDPS       1952(AX), Y5, Y5
-	VMOVUPS      Y5, 1984(AX)
-	VPCMPEQD     448(AX), Y4, Y5
-	VORPS        544(AX), Y7, Y4
-	VXORPS       800(AX), Y1, Y1
-	VADDPS       1568(AX), Y6, Y6
-	VPCMPEQD     448(AX), Y0, Y7
-	VORPS        544(AX), Y3, Y0
-	VBLENDVPS    Y5, 608(AX), Y2, Y3
-	VXORPS       2016(AX), Y4, Y4
-	VMOVUPS      1984(AX), Y5
-	VMOVUPS      Y1, 2016(AX)
-	VCMPPS       $0x02, 896(AX), Y5, Y1
-	VBLENDVPS    Y7, 608(AX), Y2, Y7
-	VSQRTPS      Y5, Y5
-	VXORPS       2080(AX), Y0, Y0
-	VMOVUPS      Y5, 2080(AX)
-	VCMPPS       $0x02, 896(AX), Y6, Y5
-	VPMINUD      1824(AX), Y3, Y3
-	VSQRTPS      Y6, Y6
-	VPMINUD      1728(AX), Y7, Y7
+	VMOVUPS      480(AX), Y7
+	VPSUBD       Y6, Y7, Y6
+	VCMPPS       $0x02, 896(AX), Y2, Y7
 	VPMINUD      1632(AX), Y3, Y3
-	VMOVUPS      Y6, 1632(AX)
-	VMOVUPS      1504(AX), Y6
-	VPANDN       Y1, Y6, Y1
+	VMOVUPS      Y2, 1632(AX)
+	VMOVUPS      1536(AX), Y2
+	VPANDN       Y5, Y2, Y2
 	CMPB         144(DX), $0x00
 	JNE          count132
 
 counted133:
-	VPMINUD 2048(AX), Y7, Y6
-	VMOVUPS 1472(AX), Y7
-	VPANDN  Y5, Y7, Y5
-	CMPB    144(DX), $0x00
-	JNE     count134
+	VPCMPEQD     448(AX), Y0, Y5
+	VPMINUD      Y1, Y3, Y0
+	VXORPS       544(AX), Y6, Y1
+	VBLENDVPS    Y5, 608(AX), Y4, Y3
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMOVUPS      Y6, 1536(AX)
+	VPCMPEQD     480(AX), Y5, Y6
+	VMOVUPS      1504(AX), Y5
+	VPANDN       Y7, Y5, Y5
+	CMPB         144(DX), $0x00
+	JNE          count134
 
 counted135:
-	VPSUBD  Y3, Y2, Y3
-	VPSUBD  Y6, Y2, Y2
-	VANDPS  1664(AX), Y1, Y6
-	VANDPS  Y4, Y1, Y4
-	VANDPS  2016(AX), Y1, Y7
-	VANDPS  Y3, Y1, Y3
-	VMOVUPS Y1, 2016(AX)
-	VANDPS  1536(AX), Y5, Y1
-	VANDPS  Y0, Y5, Y0
-	VMOVUPS Y0, 1536(AX)
-	VANDPS  1856(AX), Y5, Y0
-	VANDPS  Y2, Y5, Y2
-	VMOVUPS Y2, 1856(AX)
-	VADDPS  512(AX), Y6, Y2
-	VPMAXUD 64(AX), Y4, Y4
-	VPMAXUD 96(AX), Y7, Y7
-	VPMAXUD Y3, Y15, Y3
-	VMOVUPS Y6, 1664(AX)
-	VADDPS  512(AX), Y1, Y6
-	VMOVUPS Y1, 1472(AX)
-	VANDPS  608(AX), Y5, Y1
-	VMOVUPS Y1, 2048(AX)
-	VMOVUPS 2016(AX), Y1
-	VMOVUPS Y6, 1504(AX)
-	VANDPS  608(AX), Y1, Y6
-	VPMAXUD 1536(AX), Y4, Y4
-	VPMAXUD Y7, Y0, Y0
-	VANDPS  1600(AX), Y1, Y7
-	VMOVUPS Y0, 1600(AX)
-	VANDPS  1696(AX), Y5, Y0
-	VPMAXUD 1856(AX), Y3, Y15
-	VSUBPS  512(AX), Y2, Y3
-	VMOVUPS Y4, 1856(AX)
-	VPADDD  Y2, Y9, Y4
-	VXORPS  672(AX), Y2, Y2
-	VMOVUPS 1504(AX), Y1
-	VMOVUPS Y5, 1696(AX)
-	VSUBPS  512(AX), Y1, Y5
-	VMOVUPS Y5, 1536(AX)
-	VXORPS  672(AX), Y1, Y5
-	VPADDD  128(AX), Y6, Y6
-	VMOVUPS Y5, 1728(AX)
-	VANDPS  832(AX), Y7, Y5
-	VPADDD  Y1, Y4, Y9
-	VORPS   32(AX), Y2, Y1
-	VANDPS  832(AX), Y0, Y2
-	VPSRAD  $0x16, Y7, Y4
-	VMOVUPS 1664(AX), Y7
-	VSUBPS  Y3, Y7, Y3
-	VPADDD  2048(AX), Y6, Y6
-	VPADDD  256(AX), Y5, Y5
-	VPSRAD  $0x16, Y0, Y0
-	VMOVUPS 1472(AX), Y7
-	VSUBPS  1536(AX), Y7, Y7
-	VORPS   1728(AX), Y1, Y1
-	VPADDD  288(AX), Y4, Y4
-	VMOVUPS Y1, 1728(AX)
-	VMOVUPS 1696(AX), Y1
-	VMOVUPS Y6, 1536(AX)
-	VANDPS  1920(AX), Y1, Y6
-	VMOVUPS 768(AX), Y1
-	VMOVUPS Y6, 1920(AX)
-	VADDPS  2080(AX), Y1, Y6
-	VPADDD  Y2, Y5, Y2
-	VMOVUPS 2016(AX), Y5
-	VMOVUPS Y2, 2080(AX)
-	VANDPS  1888(AX), Y5, Y2
-	VADDPS  1632(AX), Y1, Y1
-	VADDPS  640(AX), Y3, Y3
-	VPADDD  Y0, Y4, Y0
-	VADDPS  640(AX), Y7, Y4
-	VPMAXUD 384(AX), Y2, Y2
-	VXORPS  Y7, Y7, Y7
-	VADDPS  Y6, Y7, Y7
-	VXORPS  Y6, Y6, Y6
-	VADDPS  Y1, Y6, Y6
-	VPADDD  Y3, Y10, Y1
-	VPMAXUD 1920(AX), Y2, Y2
-	VMOVUPS 1792(AX), Y3
-	VDIVPS  Y7, Y3, Y3
-	VMOVUPS 1760(AX), Y7
-	VDIVPS  Y6, Y7, Y6
-	VPADDD  Y4, Y1, Y10
-	VANDPS  Y3, Y5, Y1
-	VMOVUPS 1696(AX), Y3
-	VANDPS  Y6, Y3, Y3
-	VADDPS  512(AX), Y1, Y4
-	VADDPS  512(AX), Y3, Y5
-	VSUBPS  512(AX), Y4, Y6
-	VPADDD  Y4, Y13, Y7
-	VXORPS  672(AX), Y4, Y4
-	VMOVUPS Y0, 1696(AX)
-	VSUBPS  512(AX), Y5, Y0
-	VMOVUPS Y2, 2016(AX)
-	VXORPS  672(AX), Y5, Y2
-	VPADDD  Y5, Y7, Y13
-	VORPS   Y4, Y11, Y4
-	VSUBPS  Y6, Y1, Y1
-	VSUBPS  Y0, Y3, Y0
-	VORPS   Y2, Y4, Y11
-	VADDPS  640(AX), Y1, Y1
-	VADDPS  640(AX), Y0, Y0
-	VPADDD  Y1, Y14, Y1
-	VPADDD  Y0, Y1, Y14
-	VMOVUPS 1728(AX), Y0
-	VMOVUPS Y0, 32(AX)
-	VMOVUPS 1856(AX), Y1
-	VMOVUPS Y1, 64(AX)
-	VMOVUPS 1600(AX), Y2
-	VMOVUPS Y2, 96(AX)
-	VMOVUPS 1536(AX), Y3
-	VMOVUPS Y3, 128(AX)
-	VMOVUPS 2080(AX), Y4
-	VMOVUPS Y4, 256(AX)
-	VMOVUPS 1696(AX), Y5
-	VMOVUPS Y5, 288(AX)
-	VMOVUPS 2016(AX), Y6
-	VMOVUPS Y6, 384(AX)
-	ADDQ    $0x02, R9
-	ADDQ    $0x02, R8
-	JNZ     several129
-	JMP     ran131
+	VPSUBD    Y0, Y4, Y0
+	VPMINUD   1888(AX), Y3, Y3
+	VPCMPEQD  480(AX), Y1, Y7
+	VANDPS    Y0, Y2, Y0
+	VMOVUPS   Y1, 1888(AX)
+	VSQRTPS   1792(AX), Y1
+	VPANDN    Y7, Y6, Y7
+	VMOVUPS   Y6, 1792(AX)
+	VSQRTPS   1632(AX), Y6
+	VPMAXUD   Y0, Y15, Y0
+	VMOVUPS   Y6, 1632(AX)
+	VANDPS    1664(AX), Y2, Y6
+	VBLENDVPS Y7, 736(AX), Y4, Y7
+	VMOVUPS   Y2, 1664(AX)
+	VANDPS    1696(AX), Y5, Y2
+	VMOVUPS   Y1, 1696(AX)
+	VADDPS    512(AX), Y6, Y1
+	VMOVUPS   Y0, 1504(AX)
+	VMOVUPS   1728(AX), Y0
+	VMOVUPS   Y6, 1920(AX)
+	VPSRAD    $0x1f, Y0, Y6
+	VPMINUD   Y7, Y3, Y3
+	VADDPS    512(AX), Y2, Y7
+	VORPS     544(AX), Y6, Y6
+	VMOVUPS   1856(AX), Y0
+	VMOVUPS   Y6, 1952(AX)
+	VPSRAD    $0x1f, Y0, Y6
+	VPSUBD    Y3, Y4, Y3
+	VSUBPS    512(AX), Y1, Y4
+	VSUBPS    512(AX), Y7, Y0
+	VMOVUPS   Y6, 1984(AX)
+	VPADDD    Y1, Y9, Y6
+	VANDPS    Y3, Y5, Y3
+	VXORPS    672(AX), Y1, Y1
+	VMOVUPS   Y5, 2016(AX)
+	VMOVUPS   1920(AX), Y5
+	VSUBPS    Y4, Y5, Y4
+	VPADDD    Y7, Y6, Y9
+	VPMAXUD   1504(AX), Y3, Y15
+	VSUBPS    Y0, Y2, Y0
+	VORPS     32(AX), Y1, Y1
+	VXORPS    672(AX), Y7, Y2
+	VADDPS    640(AX), Y4, Y3
+	VMOVUPS   1952(AX), Y4
+	VXORPS    1728(AX), Y4, Y4
+	VADDPS    640(AX), Y0, Y0
+	VORPS     Y2, Y1, Y1
+	VMOVUPS   2016(AX), Y2
+	VANDPS    Y4, Y2, Y4
+	VMOVUPS   544(AX), Y5
+	VORPS     1984(AX), Y5, Y6
+	VMOVUPS   768(AX), Y7
+	VMOVUPS   Y1, 1984(AX)
+	VADDPS    1696(AX), Y7, Y1
+	VPADDD    Y3, Y10, Y3
+	VADDPS    1632(AX), Y7, Y7
+	VXORPS    1856(AX), Y6, Y6
+	VPADDD    Y0, Y3, Y10
+	VMOVUPS   1760(AX), Y0
+	VPSRAD    $0x1f, Y0, Y3
+	VXORPS    Y2, Y2, Y2
+	VADDPS    Y1, Y2, Y2
+	VMOVUPS   1664(AX), Y1
+	VANDPS    Y6, Y1, Y6
+	VXORPS    Y1, Y1, Y1
+	VADDPS    Y7, Y1, Y1
+	VORPS     Y5, Y3, Y3
+	VMOVUPS   1472(AX), Y7
+	VDIVPS    Y2, Y7, Y2
+	VPMAXUD   64(AX), Y6, Y6
+	VDIVPS    Y1, Y0, Y1
+	VXORPS    Y3, Y0, Y0
+	VPMAXUD   Y6, Y4, Y3
+	VPSRAD    $0x1f, Y7, Y4
+	VXORPS    800(AX), Y0, Y0
+	VMOVUPS   2016(AX), Y6
+	VMOVUPS   Y3, 1760(AX)
+	VANDPS    608(AX), Y6, Y3
+	VORPS     Y5, Y4, Y4
+	VMOVUPS   1664(AX), Y5
+	VMOVUPS   Y1, 1856(AX)
+	VANDPS    608(AX), Y5, Y1
+	VANDPS    Y0, Y6, Y0
+	VMOVUPS   Y0, 1632(AX)
+	VANDPS    1568(AX), Y5, Y0
+	VXORPS    Y4, Y7, Y4
+	VPADDD    128(AX), Y1, Y1
+	VANDPS    832(AX), Y0, Y7
+	VMOVUPS   Y2, 1472(AX)
+	VANDPS    1536(AX), Y6, Y2
+	VXORPS    800(AX), Y4, Y4
+	VPADDD    Y1, Y3, Y1
+	VPADDD    256(AX), Y7, Y3
+	VANDPS    832(AX), Y2, Y7
+	VANDPS    Y4, Y5, Y4
+	VPSRAD    $0x16, Y0, Y0
+	VPADDD    Y7, Y3, Y3
+	VPSRAD    $0x16, Y2, Y2
+	VANDPS    1472(AX), Y5, Y7
+	VPMAXUD   96(AX), Y4, Y4
+	VMOVUPS   Y1, 1472(AX)
+	VANDPS    1856(AX), Y6, Y1
+	VPADDD    288(AX), Y0, Y0
+	VMOVUPS   Y3, 1856(AX)
+	VADDPS    512(AX), Y7, Y3
+	VPMAXUD   1632(AX), Y4, Y4
+	VMOVUPS   Y4, 1632(AX)
+	VADDPS    512(AX), Y1, Y4
+	VPADDD    Y2, Y0, Y0
+	VMOVUPS   1792(AX), Y2
+	VMOVUPS   Y0, 1536(AX)
+	VMOVUPS   1888(AX), Y0
+	VBLENDVPS Y2, 480(AX), Y0, Y0
+	VMOVUPS   1824(AX), Y2
+	VMOVUPS   1600(AX), Y5
+	VBLENDVPS Y2, 480(AX), Y5, Y2
+	VSUBPS    512(AX), Y3, Y5
+	VMOVUPS   Y2, 1600(AX)
+	VPADDD    Y3, Y13, Y2
+	VMOVUPS   Y0, 1824(AX)
+	VSUBPS    512(AX), Y4, Y0
+	VXORPS    672(AX), Y3, Y3
+	VPADDD    Y4, Y2, Y13
+	VXORPS    672(AX), Y4, Y2
+	VSUBPS    Y5, Y7, Y4
+	VORPS     Y3, Y11, Y3
+	VSUBPS    Y0, Y1, Y0
+	VANDPS    1824(AX), Y6, Y1
+	VORPS     Y2, Y3, Y11
+	VMOVUPS   1664(AX), Y2
+	VANDPS    1600(AX), Y2, Y2
+	VADDPS    640(AX), Y4, Y3
+	VADDPS    640(AX), Y0, Y0
+	VPMAXUD   384(AX), Y2, Y2
+	VPADDD    Y3, Y14, Y3
+	VPMAXUD   Y2, Y1, Y1
+	VPADDD    Y0, Y3, Y14
+	VMOVUPS   1984(AX), Y0
+	VMOVUPS   Y0, 32(AX)
+	VMOVUPS   1760(AX), Y2
+	VMOVUPS   Y2, 64(AX)
+	VMOVUPS   1632(AX), Y3
+	VMOVUPS   Y3, 96(AX)
+	VMOVUPS   1472(AX), Y4
+	VMOVUPS   Y4, 128(AX)
+	VMOVUPS   1856(AX), Y5
+	VMOVUPS   Y5, 256(AX)
+	VMOVUPS   1536(AX), Y6
+	VMOVUPS   Y6, 288(AX)
+	VMOVUPS   Y1, 384(AX)
+	ADDQ      $0x02, R9
+	ADDQ      $0x02, R8
+	JNZ       several129
+	JMP       ran131
 
 singly130:
 	MOVLQZX      (R10)(R8*4), R11
@@ -8554,105 +8482,98 @@ counted138:
 	VBROADCASTSS (R12)(R11*4), Y6
 	VMOVUPS      480(AX), Y7
 	VPSUBD       Y6, Y7, Y6
-	VMOVUPS      Y1, 2112(AX)
+	VMOVUPS      Y1, 2048(AX)
 	MOVQ         168(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y1
-	VMOVUPS      Y6, 2144(AX)
-	VPCMPEQD     Y7, Y1, Y6
-	VSQRTPS      Y2, Y1
-	VANDPS       Y0, Y3, Y0
-	VANDPS       608(AX), Y3, Y2
-	VMOVUPS      Y1, 2176(AX)
+	VMOVUPS      Y0, 2080(AX)
+	VPCMPEQD     Y7, Y1, Y0
 	VANDPS       448(AX), Y4, Y1
-	VMOVUPS      Y6, 2208(AX)
-	VPCMPEQD     448(AX), Y5, Y6
-	VMOVUPS      544(AX), Y5
-	VXORPS       2144(AX), Y5, Y7
-	VPSRAD       $0x1f, Y4, Y5
-	VMOVUPS      Y4, 2240(AX)
-	VADDPS       512(AX), Y0, Y4
-	VMOVUPS      Y0, 2272(AX)
-	VMOVUPS      2112(AX), Y0
-	VMOVUPS      Y4, 2304(AX)
-	VPSRAD       $0x1f, Y0, Y4
-	VPADDD       128(AX), Y2, Y2
-	VMOVUPS      Y2, 2336(AX)
-	VANDPS       2144(AX), Y3, Y2
-	VMOVUPS      Y3, 2144(AX)
-	VPCMPEQD     448(AX), Y1, Y3
+	VMOVUPS      Y0, 2112(AX)
+	VPCMPEQD     448(AX), Y5, Y0
+	VXORPS       544(AX), Y6, Y5
+	VSQRTPS      Y2, Y2
+	VMOVUPS      Y2, 2144(AX)
+	VPCMPEQD     448(AX), Y1, Y2
 	VMOVUPS      416(AX), Y1
-	VBLENDVPS    Y6, 704(AX), Y1, Y6
-	VMOVUPS      Y6, 2368(AX)
-	VPCMPEQD     480(AX), Y7, Y6
-	VORPS        544(AX), Y5, Y5
-	VORPS        544(AX), Y4, Y4
-	VANDPS       832(AX), Y2, Y0
-	VPSRAD       $0x16, Y2, Y2
-	VMOVUPS      Y2, 2400(AX)
-	VMOVUPS      2208(AX), Y2
-	VBLENDVPS    Y2, 480(AX), Y7, Y7
-	VBLENDVPS    Y3, 608(AX), Y1, Y3
-	VPANDN       Y6, Y2, Y2
-	VMOVUPS      2304(AX), Y6
-	VMOVUPS      Y7, 2208(AX)
-	VSUBPS       512(AX), Y6, Y7
-	VPADDD       Y6, Y9, Y9
-	VXORPS       672(AX), Y6, Y6
-	VXORPS       2240(AX), Y5, Y5
-	VXORPS       2112(AX), Y4, Y4
-	VPADDD       256(AX), Y0, Y0
-	VPMINUD      2368(AX), Y3, Y3
-	VBLENDVPS    Y2, 736(AX), Y1, Y2
-	VMOVUPS      Y0, 2368(AX)
-	VMOVUPS      2400(AX), Y0
-	VPADDD       288(AX), Y0, Y0
-	VMOVUPS      Y0, 2400(AX)
-	VMOVUPS      2144(AX), Y0
-	VANDPS       2208(AX), Y0, Y1
-	VMOVUPS      Y1, 2208(AX)
-	VMOVUPS      2272(AX), Y1
+	VBLENDVPS    Y0, 704(AX), Y1, Y0
+	VMOVUPS      Y6, 2176(AX)
+	VPCMPEQD     Y7, Y5, Y6
+	VMOVUPS      Y5, 2208(AX)
+	VANDPS       2080(AX), Y3, Y5
+	VBLENDVPS    Y2, 608(AX), Y1, Y2
+	VPSRAD       $0x1f, Y4, Y7
+	VMOVUPS      Y3, 2080(AX)
+	VMOVUPS      2112(AX), Y3
+	VPANDN       Y6, Y3, Y6
+	VADDPS       512(AX), Y5, Y3
+	VPMINUD      Y0, Y2, Y0
+	VORPS        544(AX), Y7, Y2
+	VBLENDVPS    Y6, 736(AX), Y1, Y6
+	VMOVUPS      2048(AX), Y7
+	VMOVUPS      Y5, 2240(AX)
+	VPSRAD       $0x1f, Y7, Y5
+	VSUBPS       512(AX), Y3, Y7
+	VPADDD       Y3, Y9, Y9
+	VPMINUD      Y6, Y0, Y0
+	VXORPS       672(AX), Y3, Y3
+	VXORPS       Y2, Y4, Y2
+	VORPS        544(AX), Y5, Y4
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      2240(AX), Y1
 	VSUBPS       Y7, Y1, Y1
-	VORPS        32(AX), Y6, Y6
-	VANDPS       Y5, Y0, Y5
-	VXORPS       800(AX), Y4, Y4
-	VPMINUD      Y2, Y3, Y2
-	VMOVUPS      384(AX), Y3
-	VPMAXUD      2208(AX), Y3, Y3
-	VPMAXUD      64(AX), Y5, Y5
-	VANDPS       Y4, Y0, Y4
-	VMOVUPS      416(AX), Y7
-	VPSUBD       Y2, Y7, Y2
+	VORPS        32(AX), Y3, Y3
+	VMOVUPS      2080(AX), Y5
+	VANDPS       Y2, Y5, Y2
+	VANDPS       Y0, Y5, Y0
+	VXORPS       2048(AX), Y4, Y4
 	VADDPS       640(AX), Y1, Y1
-	VPMAXUD      96(AX), Y4, Y4
-	VANDPS       Y2, Y0, Y2
+	VPMAXUD      64(AX), Y2, Y2
+	VPMAXUD      Y0, Y15, Y15
+	VXORPS       800(AX), Y4, Y0
+	VANDPS       608(AX), Y5, Y4
+	VANDPS       2176(AX), Y5, Y6
+	VMOVUPS      768(AX), Y7
+	VADDPS       2144(AX), Y7, Y7
 	VPADDD       Y1, Y10, Y10
-	VPMAXUD      Y2, Y15, Y15
-	VMOVUPS      768(AX), Y1
-	VADDPS       2176(AX), Y1, Y1
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y1, Y2, Y2
-	VMOVUPS      2112(AX), Y1
-	VDIVPS       Y2, Y1, Y1
-	VANDPS       Y1, Y0, Y1
-	VADDPS       512(AX), Y1, Y2
-	VSUBPS       512(AX), Y2, Y7
-	VPADDD       Y2, Y13, Y13
-	VXORPS       672(AX), Y2, Y2
-	VORPS        Y2, Y11, Y11
-	VSUBPS       Y7, Y1, Y1
-	VADDPS       640(AX), Y1, Y1
-	VPADDD       Y1, Y14, Y14
+	VANDPS       Y0, Y5, Y0
+	VPADDD       128(AX), Y4, Y1
+	VANDPS       832(AX), Y6, Y4
+	VPSRAD       $0x16, Y6, Y6
+	VMOVUPS      Y1, 2144(AX)
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y7, Y1, Y1
+	VPMAXUD      96(AX), Y0, Y0
+	VPADDD       256(AX), Y4, Y4
+	VPADDD       288(AX), Y6, Y6
+	VMOVUPS      2048(AX), Y7
+	VDIVPS       Y1, Y7, Y1
+	VMOVUPS      2112(AX), Y7
+	VMOVUPS      Y0, 2048(AX)
+	VMOVUPS      2208(AX), Y0
+	VBLENDVPS    Y7, 480(AX), Y0, Y0
+	VANDPS       Y0, Y5, Y0
+	VPMAXUD      384(AX), Y0, Y0
+	VANDPS       Y1, Y5, Y1
+	VADDPS       512(AX), Y1, Y7
+	VMOVUPS      Y0, 2208(AX)
+	VSUBPS       512(AX), Y7, Y0
+	VPADDD       Y7, Y13, Y13
+	VXORPS       672(AX), Y7, Y7
+	VSUBPS       Y0, Y1, Y0
+	VORPS        Y7, Y11, Y11
+	VADDPS       640(AX), Y0, Y0
+	VPADDD       Y0, Y14, Y14
 	INCQ         R9
-	VMOVUPS      Y6, 32(AX)
-	VMOVUPS      Y5, 64(AX)
-	VMOVUPS      Y4, 96(AX)
-	VMOVUPS      2336(AX), Y1
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      2048(AX), Y0
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      2144(AX), Y1
 	VMOVUPS      Y1, 128(AX)
-	VMOVUPS      2368(AX), Y2
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      2400(AX), Y7
-	VMOVUPS      Y7, 288(AX)
-	VMOVUPS      Y3, 384(AX)
+	VMOVUPS      Y4, 256(AX)
+	VMOVUPS      Y6, 288(AX)
+	VMOVUPS      2208(AX), Y7
+	VMOVUPS      Y7, 384(AX)
 
 visited136:
 	INCQ R8
@@ -8667,55 +8588,54 @@ ran131:
 	VMOVUPS      128(AX), Y4
 	VPSRAD       $0x16, Y4, Y4
 	VANDPS       256(AX), Y2, Y5
+	VPMULLD      672(AX), Y0, Y0
 	VMOVUPS      256(AX), Y6
 	VPSRAD       $0x16, Y6, Y6
-	VPMULLD      672(AX), Y0, Y0
 	VPADDD       160(AX), Y4, Y4
 	VPADDD       288(AX), Y6, Y6
-	VANDPS       Y2, Y4, Y7
-	VPSRAD       $0x16, Y4, Y4
-	VMOVUPS      Y3, 2432(AX)
-	VPSUBD       Y1, Y14, Y3
+	VPSUBD       Y1, Y14, Y7
 	VPSUBD       Y1, Y10, Y1
-	VMOVUPS      Y5, 2464(AX)
-	VANDPS       Y2, Y6, Y5
-	VPSRAD       $0x16, Y6, Y6
-	VPADDD       192(AX), Y4, Y4
-	VMOVUPS      Y4, 2496(AX)
-	VANDPS       Y2, Y3, Y4
-	VMOVUPS      Y4, 2528(AX)
-	VPSUBD       Y0, Y13, Y4
-	VPSRAD       $0x16, Y3, Y3
-	VMOVUPS      Y5, 2560(AX)
+	VMOVUPS      Y3, 2272(AX)
+	VANDPS       Y2, Y4, Y3
+	VPSRAD       $0x16, Y4, Y4
+	VMOVUPS      Y3, 2304(AX)
+	VANDPS       Y2, Y7, Y3
+	VMOVUPS      Y3, 2336(AX)
+	VPSUBD       Y0, Y13, Y3
+	VPSRAD       $0x16, Y7, Y7
+	VMOVUPS      Y5, 2368(AX)
 	VANDPS       Y2, Y1, Y5
 	VPSUBD       Y0, Y9, Y0
 	VPSRAD       $0x16, Y1, Y1
-	VPADDD       320(AX), Y6, Y6
-	VPADDD       Y3, Y4, Y3
+	VPADDD       Y7, Y3, Y3
+	VPADDD       192(AX), Y4, Y4
 	VPADDD       Y1, Y0, Y0
-	VANDPS       Y2, Y3, Y1
+	VANDPS       Y2, Y6, Y1
+	VANDPS       Y2, Y3, Y7
 	VPSRAD       $0x16, Y3, Y3
 	VANDPS       Y2, Y0, Y2
 	VPSRAD       $0x16, Y0, Y0
 	VPADDD       Y3, Y12, Y3
+	VPSRAD       $0x16, Y6, Y6
 	VPADDD       Y0, Y8, Y0
-	VMOVUPS      2528(AX), Y4
-	VMOVUPS      Y4, Y14
-	VMOVUPS      Y1, Y13
+	VPADDD       320(AX), Y6, Y6
+	VMOVUPS      Y0, 2400(AX)
+	VMOVUPS      2336(AX), Y0
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y7, Y13
 	VMOVUPS      Y3, Y12
 	VMOVUPS      Y5, Y10
 	VMOVUPS      Y2, Y9
+	VMOVUPS      2400(AX), Y0
 	VMOVUPS      Y0, Y8
-	VMOVUPS      Y0, 2592(AX)
-	VMOVUPS      2432(AX), Y0
+	VMOVUPS      2272(AX), Y0
 	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y7, 160(AX)
-	VMOVUPS      2496(AX), Y0
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      2464(AX), Y0
+	VMOVUPS      2304(AX), Y0
+	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      Y4, 192(AX)
+	VMOVUPS      2368(AX), Y0
 	VMOVUPS      Y0, 256(AX)
-	VMOVUPS      2560(AX), Y0
-	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y1, 288(AX)
 	VMOVUPS      Y6, 320(AX)
 	ADDQ         $0x10, SI
 	JMP          run127
@@ -8729,137 +8649,127 @@ searched128:
 	VCVTDQ2PS  Y10, Y5
 	VMOVUPS    480(AX), Y6
 	VPCMPEQD   64(AX), Y6, Y7
-	VMOVUPS    Y5, 2624(AX)
+	VMOVUPS    Y5, 2432(AX)
 	VMOVUPS    800(AX), Y5
-	VMOVUPS    Y2, 2656(AX)
+	VMOVUPS    Y2, 2464(AX)
 	VXORPS     64(AX), Y5, Y2
-	VMOVUPS    Y7, 2688(AX)
-	VPCMPEQD   96(AX), Y6, Y7
-	VMOVUPS    Y4, 2720(AX)
-	VXORPS     96(AX), Y5, Y4
-	VMOVUPS    Y1, 2752(AX)
-	VMOVUPS    160(AX), Y1
-	VPSLLD     $0x16, Y1, Y5
-	VMOVUPS    288(AX), Y1
-	VMOVUPS    Y5, 2784(AX)
-	VPSLLD     $0x16, Y1, Y5
-	VPSRAD     $0x1f, Y2, Y2
-	VPCMPEQD   384(AX), Y6, Y1
-	VMOVUPS    Y1, 2816(AX)
-	VMOVUPS    544(AX), Y1
-	VXORPS     384(AX), Y1, Y6
-	VMOVUPS    Y6, 2848(AX)
-	VMOVUPS    416(AX), Y6
-	VMOVUPS    Y5, 2880(AX)
-	VPSUBD     Y15, Y6, Y5
 	VMULPS     1152(AX), Y0, Y0
+	VMOVUPS    Y7, 2496(AX)
+	VPCMPEQD   96(AX), Y6, Y7
 	VMULPS     1152(AX), Y3, Y3
-	VBLENDVPS  Y7, 96(AX), Y4, Y4
-	VMOVUPS    Y7, 2912(AX)
-	VMOVUPS    2784(AX), Y7
-	VORPS      128(AX), Y7, Y7
-	VORPS      Y1, Y2, Y2
-	VMOVUPS    Y5, 2784(AX)
-	VMOVUPS    2880(AX), Y5
-	VORPS      256(AX), Y5, Y5
-	VMOVUPS    2816(AX), Y1
-	VMOVUPS    2848(AX), Y6
-	VBLENDVPS  Y1, 480(AX), Y6, Y1
-	VPSRLD     $0x17, Y11, Y6
-	VMOVUPS    Y1, 2848(AX)
-	VXORPS     800(AX), Y4, Y1
-	VMOVUPS    Y4, 2816(AX)
-	VMOVUPS    32(AX), Y4
-	VPSRLD     $0x17, Y4, Y4
-	VMOVUPS    Y4, 2880(AX)
-	VPSRAD     $0x1f, Y7, Y4
-	VMOVUPS    Y4, 2944(AX)
-	VPSRAD     $0x16, Y7, Y4
+	VPSRAD     $0x1f, Y2, Y2
+	VXORPS     96(AX), Y5, Y6
+	VMOVUPS    160(AX), Y5
+	VMOVUPS    Y3, 2528(AX)
+	VPSLLD     $0x16, Y5, Y3
+	VORPS      544(AX), Y2, Y2
+	VMOVUPS    288(AX), Y5
+	VMOVUPS    Y3, 2560(AX)
+	VPSLLD     $0x16, Y5, Y3
+	VADDPS     Y1, Y0, Y0
+	VBLENDVPS  Y7, 96(AX), Y6, Y1
+	VADDPS     2528(AX), Y4, Y4
 	VXORPS     64(AX), Y2, Y2
-	VMOVUPS    Y7, 2976(AX)
-	VPCMPEQD   480(AX), Y6, Y7
-	VPSRAD     $0x1f, Y5, Y6
-	VMOVUPS    Y6, 3008(AX)
-	VPSRAD     $0x16, Y5, Y6
-	VADDPS     2752(AX), Y0, Y0
-	VADDPS     2720(AX), Y3, Y3
-	VPSRAD     $0x1f, Y1, Y1
-	VMOVUPS    Y5, 2720(AX)
-	VMOVUPS    480(AX), Y5
-	VMOVUPS    Y3, 2752(AX)
-	VPCMPEQD   2880(AX), Y5, Y3
-	VMOVUPS    Y0, 2880(AX)
-	VMOVUPS    2688(AX), Y0
-	VBLENDVPS  Y0, Y5, Y2, Y0
-	VMOVUPS    1216(AX), Y2
-	VBLENDVPS  Y7, 416(AX), Y2, Y2
-	VMOVUPS    2944(AX), Y7
-	VMOVUPS    Y0, 2688(AX)
-	VPCMPEQD   192(AX), Y7, Y0
-	VANDPS     832(AX), Y4, Y4
-	VORPS      544(AX), Y1, Y1
-	VMOVUPS    1248(AX), Y7
-	VBLENDVPS  Y3, 416(AX), Y7, Y3
-	VMOVUPS    3008(AX), Y7
-	VPCMPEQD   320(AX), Y7, Y5
-	VANDPS     832(AX), Y6, Y6
-	VMOVUPS    1152(AX), Y7
-	VMOVUPS    Y5, 3008(AX)
-	VMULPS     2880(AX), Y7, Y5
-	VMULPS     2752(AX), Y7, Y7
-	VPMINUD    2784(AX), Y2, Y2
-	VMOVUPS    Y7, 2784(AX)
-	VPCMPEQD   160(AX), Y4, Y7
-	VXORPS     2816(AX), Y1, Y1
-	VPCMPEQD   288(AX), Y6, Y4
-	VPMINUD    Y3, Y2, Y2
-	VPAND      Y0, Y7, Y0
-	VMOVUPS    2912(AX), Y3
-	VBLENDVPS  Y3, 480(AX), Y1, Y1
-	VMOVUPS    3008(AX), Y3
-	VPAND      Y3, Y4, Y3
-	VADDPS     2656(AX), Y5, Y4
-	VMOVUPS    2624(AX), Y5
-	VADDPS     2784(AX), Y5, Y5
-	VMOVUPS    1280(AX), Y6
-	VBLENDVPS  Y0, 416(AX), Y6, Y0
-	VMOVUPS    1312(AX), Y6
-	VBLENDVPS  Y3, 416(AX), Y6, Y3
-	VPMINUD    Y0, Y2, Y0
-	VMULPS     1184(AX), Y4, Y2
-	VMULPS     1184(AX), Y5, Y4
-	VPMINUD    Y3, Y0, Y0
-	VANDPS     1344(AX), Y0, Y0
-	VXORPS     Y3, Y3, Y3
-	VADDPS     Y2, Y3, Y3
-	VXORPS     Y2, Y2, Y2
-	VADDPS     Y4, Y2, Y2
-	VMOVUPS    1376(AX), Y4
-	VANDPS     Y0, Y4, Y0
-	MOVQ       192(BX), DI
-	VMASKMOVPS Y3, Y4, (DI)(CX*4)
-	MOVQ       216(BX), DI
-	VMASKMOVPS Y2, Y4, (DI)(CX*4)
-	VMOVUPS    2688(AX), Y5
-	MOVQ       240(BX), DI
-	VMASKMOVPS Y5, Y4, (DI)(CX*4)
-	MOVQ       264(BX), DI
-	VMASKMOVPS Y1, Y4, (DI)(CX*4)
-	VMOVUPS    2976(AX), Y6
-	MOVQ       288(BX), DI
-	VMASKMOVPS Y6, Y4, (DI)(CX*4)
-	VMOVUPS    2720(AX), Y7
-	MOVQ       312(BX), DI
-	VMASKMOVPS Y7, Y4, (DI)(CX*4)
+	VXORPS     800(AX), Y1, Y6
+	VMOVUPS    2560(AX), Y5
+	VORPS      128(AX), Y5, Y5
+	VMULPS     1152(AX), Y0, Y0
+	VMOVUPS    Y5, 2560(AX)
+	VMOVUPS    2496(AX), Y5
+	VBLENDVPS  Y5, 480(AX), Y2, Y2
+	VMULPS     1152(AX), Y4, Y4
+	VPSRAD     $0x1f, Y6, Y5
+	VORPS      256(AX), Y3, Y3
+	VMOVUPS    480(AX), Y6
+	VMOVUPS    Y2, 2496(AX)
+	VPCMPEQD   384(AX), Y6, Y2
+	VORPS      544(AX), Y5, Y5
+	VMOVUPS    Y3, 2528(AX)
+	VMOVUPS    544(AX), Y3
+	VXORPS     384(AX), Y3, Y3
+	VADDPS     2464(AX), Y0, Y0
+	VMOVUPS    Y7, 2464(AX)
+	VMOVUPS    416(AX), Y7
+	VMOVUPS    Y0, 2592(AX)
+	VPSUBD     Y15, Y7, Y0
+	VADDPS     2432(AX), Y4, Y4
+	VXORPS     Y5, Y1, Y1
+	VBLENDVPS  Y2, Y6, Y3, Y2
+	VPSRLD     $0x17, Y11, Y3
+	VMOVUPS    1184(AX), Y5
+	VMOVUPS    Y2, 2432(AX)
+	VMULPS     2592(AX), Y5, Y2
+	VMOVUPS    Y0, 2592(AX)
+	VMOVUPS    2464(AX), Y0
+	VBLENDVPS  Y0, Y6, Y1, Y0
+	VMULPS     Y5, Y4, Y1
+	VPCMPEQD   Y6, Y3, Y4
+	VMOVUPS    32(AX), Y3
+	VPSRLD     $0x17, Y3, Y3
+	VMOVUPS    2560(AX), Y5
+	VMOVUPS    Y0, 2464(AX)
+	VPSRAD     $0x1f, Y5, Y0
 	VMOVUPS    Y0, 2624(AX)
-	VMOVUPS    2848(AX), Y0
+	VMOVUPS    1216(AX), Y0
+	VBLENDVPS  Y4, Y7, Y0, Y0
+	VPSRAD     $0x16, Y5, Y4
+	VXORPS     Y5, Y5, Y5
+	VADDPS     Y2, Y5, Y5
+	VPCMPEQD   Y6, Y3, Y2
+	VXORPS     Y3, Y3, Y3
+	VADDPS     Y1, Y3, Y3
+	VPMINUD    2592(AX), Y0, Y0
+	VMOVUPS    1248(AX), Y1
+	VBLENDVPS  Y2, Y7, Y1, Y1
+	VMOVUPS    2624(AX), Y2
+	VPCMPEQD   192(AX), Y2, Y6
+	VANDPS     832(AX), Y4, Y2
+	VMOVUPS    2528(AX), Y4
+	VMOVUPS    Y3, 2624(AX)
+	VPSRAD     $0x1f, Y4, Y3
+	VPMINUD    Y1, Y0, Y0
+	VPSRAD     $0x16, Y4, Y1
+	VPCMPEQD   160(AX), Y2, Y4
+	VPCMPEQD   320(AX), Y3, Y2
+	VANDPS     832(AX), Y1, Y1
+	VPAND      Y6, Y4, Y3
+	VPCMPEQD   288(AX), Y1, Y4
+	VMOVUPS    1280(AX), Y1
+	VBLENDVPS  Y3, Y7, Y1, Y1
+	VPAND      Y2, Y4, Y2
+	VPMINUD    Y1, Y0, Y0
+	VMOVUPS    1312(AX), Y1
+	VBLENDVPS  Y2, Y7, Y1, Y1
+	VPMINUD    Y1, Y0, Y0
+	VANDPS     1344(AX), Y0, Y0
+	VMOVUPS    1376(AX), Y1
+	VANDPS     Y0, Y1, Y0
+	MOVQ       192(BX), DI
+	VMASKMOVPS Y5, Y1, (DI)(CX*4)
+	VMOVUPS    2624(AX), Y2
+	MOVQ       216(BX), DI
+	VMASKMOVPS Y2, Y1, (DI)(CX*4)
+	VMOVUPS    2496(AX), Y3
+	MOVQ       240(BX), DI
+	VMASKMOVPS Y3, Y1, (DI)(CX*4)
+	VMOVUPS    2464(AX), Y4
+	MOVQ       264(BX), DI
+	VMASKMOVPS Y4, Y1, (DI)(CX*4)
+	VMOVUPS    2560(AX), Y6
+	MOVQ       288(BX), DI
+	VMASKMOVPS Y6, Y1, (DI)(CX*4)
+	VMOVUPS    2528(AX), Y7
+	MOVQ       312(BX), DI
+	VMASKMOVPS Y7, Y1, (DI)(CX*4)
+	VMOVUPS    Y0, 2592(AX)
+	VMOVUPS    2432(AX), Y0
 	MOVQ       336(BX), DI
-	VMASKMOVPS Y0, Y4, (DI)(CX*4)
-	VMOVUPS    2624(AX), Y0
+	VMASKMOVPS Y0, Y1, (DI)(CX*4)
+	VMOVUPS    2592(AX), Y0
 	VPTEST     Y0, Y0
 	JZ         sound139
 	MOVQ       48(DX), DI
-	VMASKMOVPS Y0, Y4, (DI)(CX*4)
+	VMASKMOVPS Y0, Y1, (DI)(CX*4)
 	MOVL       $0x00000001, 72(DX)
 
 sound139:
@@ -8870,11 +8780,11 @@ sound139:
 	RET
 
 count132:
-	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y1, R11
-	BZHIQ     R12, R11, R11
-	POPCNTQ   R11, R11
-	ADDQ      R11, 136(DX)
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y2, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
 	JMP       counted133
 
 count134:
@@ -8895,7 +8805,7 @@ count137:
 
 // func nearOther_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·nearOther_avx2(SB), $2432-8
+TEXT ·nearOther_avx2(SB), $2112-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -9064,12 +8974,12 @@ singly144:
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
 	VADDPS       704(AX), Y2, Y2
-	VMULPS       Y2, Y2, Y2
 	VMULPS       576(AX), Y0, Y0
 	VMULPS       576(AX), Y1, Y1
-	VMULPS       768(AX), Y2, Y2
+	VMULPS       Y2, Y2, Y2
 	VMULPS       Y0, Y0, Y3
 	VMULPS       Y1, Y1, Y5
+	VMULPS       768(AX), Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VCMPPS       $0x02, Y2, Y3, Y5
 	VPANDN       Y5, Y4, Y2
@@ -9091,102 +9001,95 @@ counted148:
 	VMOVUPS      Y1, 1440(AX)
 	MOVQ         168(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y1
-	VMOVUPS      Y6, 1472(AX)
-	VPCMPEQD     Y7, Y1, Y6
-	VSQRTPS      Y3, Y1
-	VANDPS       Y0, Y2, Y0
-	VANDPS       608(AX), Y2, Y3
-	VMOVUPS      Y1, 1504(AX)
+	VMOVUPS      Y0, 1472(AX)
+	VPCMPEQD     Y7, Y1, Y0
 	VANDPS       448(AX), Y4, Y1
-	VMOVUPS      Y6, 1536(AX)
-	VPCMPEQD     448(AX), Y5, Y6
-	VMOVUPS      544(AX), Y5
-	VXORPS       1472(AX), Y5, Y7
-	VPSRAD       $0x1f, Y4, Y5
-	VMOVUPS      Y4, 1568(AX)
-	VADDPS       512(AX), Y0, Y4
-	VMOVUPS      Y0, 1600(AX)
-	VMOVUPS      1440(AX), Y0
-	VMOVUPS      Y4, 1632(AX)
-	VPSRAD       $0x1f, Y0, Y4
-	VPADDD       128(AX), Y3, Y3
-	VMOVUPS      Y3, 1664(AX)
-	VANDPS       1472(AX), Y2, Y3
-	VMOVUPS      Y2, 1472(AX)
-	VPCMPEQD     448(AX), Y1, Y2
+	VMOVUPS      Y0, 1504(AX)
+	VPCMPEQD     448(AX), Y5, Y0
+	VXORPS       544(AX), Y6, Y5
+	VSQRTPS      Y3, Y3
+	VMOVUPS      Y3, 1536(AX)
+	VPCMPEQD     448(AX), Y1, Y3
 	VMOVUPS      416(AX), Y1
-	VBLENDVPS    Y6, 800(AX), Y1, Y6
-	VMOVUPS      Y6, 1696(AX)
-	VPCMPEQD     480(AX), Y7, Y6
-	VORPS        544(AX), Y5, Y5
-	VORPS        544(AX), Y4, Y4
-	VANDPS       928(AX), Y3, Y0
-	VPSRAD       $0x16, Y3, Y3
-	VMOVUPS      Y3, 1728(AX)
-	VMOVUPS      1536(AX), Y3
-	VBLENDVPS    Y3, 480(AX), Y7, Y7
-	VBLENDVPS    Y2, 608(AX), Y1, Y2
-	VPANDN       Y6, Y3, Y3
-	VMOVUPS      1632(AX), Y6
-	VMOVUPS      Y7, 1536(AX)
-	VSUBPS       512(AX), Y6, Y7
-	VPADDD       Y6, Y9, Y9
-	VXORPS       672(AX), Y6, Y6
-	VXORPS       1568(AX), Y5, Y5
-	VXORPS       1440(AX), Y4, Y4
-	VPADDD       256(AX), Y0, Y0
-	VPMINUD      1696(AX), Y2, Y2
-	VBLENDVPS    Y3, 832(AX), Y1, Y3
-	VMOVUPS      Y0, 1696(AX)
-	VMOVUPS      1728(AX), Y0
-	VPADDD       288(AX), Y0, Y0
-	VMOVUPS      Y0, 1728(AX)
-	VMOVUPS      1472(AX), Y0
-	VANDPS       1536(AX), Y0, Y1
-	VMOVUPS      Y1, 1536(AX)
-	VMOVUPS      1600(AX), Y1
-	VSUBPS       Y7, Y1, Y1
-	VORPS        32(AX), Y6, Y6
-	VANDPS       Y5, Y0, Y5
-	VXORPS       896(AX), Y4, Y4
-	VPMINUD      Y3, Y2, Y2
-	VMOVUPS      384(AX), Y3
-	VPMAXUD      1536(AX), Y3, Y3
-	VPMAXUD      64(AX), Y5, Y5
-	VANDPS       Y4, Y0, Y4
-	VMOVUPS      416(AX), Y7
-	VPSUBD       Y2, Y7, Y2
-	VADDPS       640(AX), Y1, Y1
-	VPMAXUD      96(AX), Y4, Y4
-	VANDPS       Y2, Y0, Y2
-	VPADDD       Y1, Y10, Y10
-	VPMAXUD      Y2, Y15, Y15
-	VMOVUPS      864(AX), Y1
-	VADDPS       1504(AX), Y1, Y1
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y1, Y2, Y2
-	VMOVUPS      1440(AX), Y1
-	VDIVPS       Y2, Y1, Y1
-	VANDPS       Y1, Y0, Y1
-	VADDPS       512(AX), Y1, Y2
+	VBLENDVPS    Y0, 800(AX), Y1, Y0
+	VMOVUPS      Y6, 1568(AX)
+	VPCMPEQD     Y7, Y5, Y6
+	VMOVUPS      Y5, 1600(AX)
+	VANDPS       1472(AX), Y2, Y5
+	VBLENDVPS    Y3, 608(AX), Y1, Y3
+	VPSRAD       $0x1f, Y4, Y7
+	VMOVUPS      Y2, 1472(AX)
+	VMOVUPS      1504(AX), Y2
+	VPANDN       Y6, Y2, Y6
+	VADDPS       512(AX), Y5, Y2
+	VPMINUD      Y0, Y3, Y0
+	VORPS        544(AX), Y7, Y3
+	VBLENDVPS    Y6, 832(AX), Y1, Y6
+	VMOVUPS      1440(AX), Y7
+	VMOVUPS      Y5, 1632(AX)
+	VPSRAD       $0x1f, Y7, Y5
 	VSUBPS       512(AX), Y2, Y7
-	VPADDD       Y2, Y13, Y13
+	VPADDD       Y2, Y9, Y9
+	VPMINUD      Y6, Y0, Y0
 	VXORPS       672(AX), Y2, Y2
-	VORPS        Y2, Y11, Y11
+	VXORPS       Y3, Y4, Y3
+	VORPS        544(AX), Y5, Y4
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      1632(AX), Y1
 	VSUBPS       Y7, Y1, Y1
+	VORPS        32(AX), Y2, Y2
+	VMOVUPS      1472(AX), Y5
+	VANDPS       Y3, Y5, Y3
+	VANDPS       Y0, Y5, Y0
+	VXORPS       1440(AX), Y4, Y4
 	VADDPS       640(AX), Y1, Y1
-	VPADDD       Y1, Y14, Y14
+	VPMAXUD      64(AX), Y3, Y3
+	VPMAXUD      Y0, Y15, Y15
+	VXORPS       896(AX), Y4, Y0
+	VANDPS       608(AX), Y5, Y4
+	VANDPS       1568(AX), Y5, Y6
+	VMOVUPS      864(AX), Y7
+	VADDPS       1536(AX), Y7, Y7
+	VPADDD       Y1, Y10, Y10
+	VANDPS       Y0, Y5, Y0
+	VPADDD       128(AX), Y4, Y1
+	VANDPS       928(AX), Y6, Y4
+	VPSRAD       $0x16, Y6, Y6
+	VMOVUPS      Y1, 1536(AX)
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y7, Y1, Y1
+	VPMAXUD      96(AX), Y0, Y0
+	VPADDD       256(AX), Y4, Y4
+	VPADDD       288(AX), Y6, Y6
+	VMOVUPS      1440(AX), Y7
+	VDIVPS       Y1, Y7, Y1
+	VMOVUPS      1504(AX), Y7
+	VMOVUPS      Y0, 1440(AX)
+	VMOVUPS      1600(AX), Y0
+	VBLENDVPS    Y7, 480(AX), Y0, Y0
+	VANDPS       Y0, Y5, Y0
+	VPMAXUD      384(AX), Y0, Y0
+	VANDPS       Y1, Y5, Y1
+	VADDPS       512(AX), Y1, Y7
+	VMOVUPS      Y0, 1600(AX)
+	VSUBPS       512(AX), Y7, Y0
+	VPADDD       Y7, Y13, Y13
+	VXORPS       672(AX), Y7, Y7
+	VSUBPS       Y0, Y1, Y0
+	VORPS        Y7, Y11, Y11
+	VADDPS       640(AX), Y0, Y0
+	VPADDD       Y0, Y14, Y14
 	INCQ         R9
-	VMOVUPS      Y6, 32(AX)
-	VMOVUPS      Y5, 64(AX)
-	VMOVUPS      Y4, 96(AX)
-	VMOVUPS      1664(AX), Y1
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      1440(AX), Y0
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      1536(AX), Y1
 	VMOVUPS      Y1, 128(AX)
-	VMOVUPS      1696(AX), Y2
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      1728(AX), Y7
-	VMOVUPS      Y7, 288(AX)
-	VMOVUPS      Y3, 384(AX)
+	VMOVUPS      Y4, 256(AX)
+	VMOVUPS      Y6, 288(AX)
+	VMOVUPS      1600(AX), Y7
+	VMOVUPS      Y7, 384(AX)
 
 visited146:
 	INCQ         R8
@@ -9199,55 +9102,54 @@ visited146:
 	VMOVUPS      128(AX), Y4
 	VPSRAD       $0x16, Y4, Y4
 	VANDPS       256(AX), Y2, Y5
+	VPMULLD      672(AX), Y0, Y0
 	VMOVUPS      256(AX), Y6
 	VPSRAD       $0x16, Y6, Y6
-	VPMULLD      672(AX), Y0, Y0
 	VPADDD       160(AX), Y4, Y4
 	VPADDD       288(AX), Y6, Y6
-	VANDPS       Y2, Y4, Y7
-	VPSRAD       $0x16, Y4, Y4
-	VMOVUPS      Y3, 1760(AX)
-	VPSUBD       Y1, Y14, Y3
+	VPSUBD       Y1, Y14, Y7
 	VPSUBD       Y1, Y10, Y1
-	VMOVUPS      Y5, 1792(AX)
-	VANDPS       Y2, Y6, Y5
-	VPSRAD       $0x16, Y6, Y6
-	VPADDD       192(AX), Y4, Y4
-	VMOVUPS      Y4, 1824(AX)
-	VANDPS       Y2, Y3, Y4
-	VMOVUPS      Y4, 1856(AX)
-	VPSUBD       Y0, Y13, Y4
-	VPSRAD       $0x16, Y3, Y3
-	VMOVUPS      Y5, 1888(AX)
+	VMOVUPS      Y3, 1664(AX)
+	VANDPS       Y2, Y4, Y3
+	VPSRAD       $0x16, Y4, Y4
+	VMOVUPS      Y3, 1696(AX)
+	VANDPS       Y2, Y7, Y3
+	VMOVUPS      Y3, 1728(AX)
+	VPSUBD       Y0, Y13, Y3
+	VPSRAD       $0x16, Y7, Y7
+	VMOVUPS      Y5, 1760(AX)
 	VANDPS       Y2, Y1, Y5
 	VPSUBD       Y0, Y9, Y0
 	VPSRAD       $0x16, Y1, Y1
-	VPADDD       320(AX), Y6, Y6
-	VPADDD       Y3, Y4, Y3
+	VPADDD       Y7, Y3, Y3
+	VPADDD       192(AX), Y4, Y4
 	VPADDD       Y1, Y0, Y0
-	VANDPS       Y2, Y3, Y1
+	VANDPS       Y2, Y6, Y1
+	VANDPS       Y2, Y3, Y7
 	VPSRAD       $0x16, Y3, Y3
 	VANDPS       Y2, Y0, Y2
 	VPSRAD       $0x16, Y0, Y0
 	VPADDD       Y3, Y12, Y3
+	VPSRAD       $0x16, Y6, Y6
 	VPADDD       Y0, Y8, Y0
-	VMOVUPS      1856(AX), Y4
-	VMOVUPS      Y4, Y14
-	VMOVUPS      Y1, Y13
+	VPADDD       320(AX), Y6, Y6
+	VMOVUPS      Y0, 1792(AX)
+	VMOVUPS      1728(AX), Y0
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y7, Y13
 	VMOVUPS      Y3, Y12
 	VMOVUPS      Y5, Y10
 	VMOVUPS      Y2, Y9
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y0, 1920(AX)
-	VMOVUPS      1760(AX), Y0
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y7, 160(AX)
-	VMOVUPS      1824(AX), Y0
-	VMOVUPS      Y0, 192(AX)
 	VMOVUPS      1792(AX), Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      1664(AX), Y0
+	VMOVUPS      Y0, 128(AX)
+	VMOVUPS      1696(AX), Y0
+	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      Y4, 192(AX)
+	VMOVUPS      1760(AX), Y0
 	VMOVUPS      Y0, 256(AX)
-	VMOVUPS      1888(AX), Y0
-	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y1, 288(AX)
 	VMOVUPS      Y6, 320(AX)
 	ADDQ         $0x10, SI
 	JMP          run141
@@ -9261,137 +9163,127 @@ searched142:
 	VCVTDQ2PS  Y10, Y5
 	VMOVUPS    480(AX), Y6
 	VPCMPEQD   64(AX), Y6, Y7
-	VMOVUPS    Y5, 1952(AX)
+	VMOVUPS    Y5, 1824(AX)
 	VMOVUPS    896(AX), Y5
-	VMOVUPS    Y2, 1984(AX)
+	VMOVUPS    Y2, 1856(AX)
 	VXORPS     64(AX), Y5, Y2
-	VMOVUPS    Y7, 2016(AX)
-	VPCMPEQD   96(AX), Y6, Y7
-	VMOVUPS    Y4, 2048(AX)
-	VXORPS     96(AX), Y5, Y4
-	VMOVUPS    Y1, 2080(AX)
-	VMOVUPS    160(AX), Y1
-	VPSLLD     $0x16, Y1, Y5
-	VMOVUPS    288(AX), Y1
-	VMOVUPS    Y5, 2112(AX)
-	VPSLLD     $0x16, Y1, Y5
-	VPSRAD     $0x1f, Y2, Y2
-	VPCMPEQD   384(AX), Y6, Y1
-	VMOVUPS    Y1, 2144(AX)
-	VMOVUPS    544(AX), Y1
-	VXORPS     384(AX), Y1, Y6
-	VMOVUPS    Y6, 2176(AX)
-	VMOVUPS    416(AX), Y6
-	VMOVUPS    Y5, 2208(AX)
-	VPSUBD     Y15, Y6, Y5
 	VMULPS     1120(AX), Y0, Y0
+	VMOVUPS    Y7, 1888(AX)
+	VPCMPEQD   96(AX), Y6, Y7
 	VMULPS     1120(AX), Y3, Y3
-	VBLENDVPS  Y7, 96(AX), Y4, Y4
-	VMOVUPS    Y7, 2240(AX)
-	VMOVUPS    2112(AX), Y7
-	VORPS      128(AX), Y7, Y7
-	VORPS      Y1, Y2, Y2
-	VMOVUPS    Y5, 2112(AX)
-	VMOVUPS    2208(AX), Y5
-	VORPS      256(AX), Y5, Y5
-	VMOVUPS    2144(AX), Y1
-	VMOVUPS    2176(AX), Y6
-	VBLENDVPS  Y1, 480(AX), Y6, Y1
-	VPSRLD     $0x17, Y11, Y6
-	VMOVUPS    Y1, 2176(AX)
-	VXORPS     896(AX), Y4, Y1
-	VMOVUPS    Y4, 2144(AX)
-	VMOVUPS    32(AX), Y4
-	VPSRLD     $0x17, Y4, Y4
-	VMOVUPS    Y4, 2208(AX)
-	VPSRAD     $0x1f, Y7, Y4
-	VMOVUPS    Y4, 2272(AX)
-	VPSRAD     $0x16, Y7, Y4
+	VPSRAD     $0x1f, Y2, Y2
+	VXORPS     96(AX), Y5, Y6
+	VMOVUPS    160(AX), Y5
+	VMOVUPS    Y3, 1920(AX)
+	VPSLLD     $0x16, Y5, Y3
+	VORPS      544(AX), Y2, Y2
+	VMOVUPS    288(AX), Y5
+	VMOVUPS    Y3, 1952(AX)
+	VPSLLD     $0x16, Y5, Y3
+	VADDPS     Y1, Y0, Y0
+	VBLENDVPS  Y7, 96(AX), Y6, Y1
+	VADDPS     1920(AX), Y4, Y4
 	VXORPS     64(AX), Y2, Y2
-	VMOVUPS    Y7, 2304(AX)
-	VPCMPEQD   480(AX), Y6, Y7
-	VPSRAD     $0x1f, Y5, Y6
-	VMOVUPS    Y6, 2336(AX)
-	VPSRAD     $0x16, Y5, Y6
-	VADDPS     2080(AX), Y0, Y0
-	VADDPS     2048(AX), Y3, Y3
-	VPSRAD     $0x1f, Y1, Y1
-	VMOVUPS    Y5, 2048(AX)
-	VMOVUPS    480(AX), Y5
-	VMOVUPS    Y3, 2080(AX)
-	VPCMPEQD   2208(AX), Y5, Y3
-	VMOVUPS    Y0, 2208(AX)
-	VMOVUPS    2016(AX), Y0
-	VBLENDVPS  Y0, Y5, Y2, Y0
-	VMOVUPS    1184(AX), Y2
-	VBLENDVPS  Y7, 416(AX), Y2, Y2
-	VMOVUPS    2272(AX), Y7
-	VMOVUPS    Y0, 2016(AX)
-	VPCMPEQD   192(AX), Y7, Y0
-	VANDPS     928(AX), Y4, Y4
-	VORPS      544(AX), Y1, Y1
-	VMOVUPS    1216(AX), Y7
-	VBLENDVPS  Y3, 416(AX), Y7, Y3
-	VMOVUPS    2336(AX), Y7
-	VPCMPEQD   320(AX), Y7, Y5
-	VANDPS     928(AX), Y6, Y6
-	VMOVUPS    1120(AX), Y7
-	VMOVUPS    Y5, 2336(AX)
-	VMULPS     2208(AX), Y7, Y5
-	VMULPS     2080(AX), Y7, Y7
-	VPMINUD    2112(AX), Y2, Y2
-	VMOVUPS    Y7, 2112(AX)
-	VPCMPEQD   160(AX), Y4, Y7
-	VXORPS     2144(AX), Y1, Y1
-	VPCMPEQD   288(AX), Y6, Y4
-	VPMINUD    Y3, Y2, Y2
-	VPAND      Y0, Y7, Y0
-	VMOVUPS    2240(AX), Y3
-	VBLENDVPS  Y3, 480(AX), Y1, Y1
-	VMOVUPS    2336(AX), Y3
-	VPAND      Y3, Y4, Y3
-	VADDPS     1984(AX), Y5, Y4
+	VXORPS     896(AX), Y1, Y6
 	VMOVUPS    1952(AX), Y5
-	VADDPS     2112(AX), Y5, Y5
-	VMOVUPS    1248(AX), Y6
-	VBLENDVPS  Y0, 416(AX), Y6, Y0
-	VMOVUPS    1280(AX), Y6
-	VBLENDVPS  Y3, 416(AX), Y6, Y3
-	VPMINUD    Y0, Y2, Y0
-	VMULPS     1152(AX), Y4, Y2
-	VMULPS     1152(AX), Y5, Y4
-	VPMINUD    Y3, Y0, Y0
-	VANDPS     1312(AX), Y0, Y0
+	VORPS      128(AX), Y5, Y5
+	VMULPS     1120(AX), Y0, Y0
+	VMOVUPS    Y5, 1952(AX)
+	VMOVUPS    1888(AX), Y5
+	VBLENDVPS  Y5, 480(AX), Y2, Y2
+	VMULPS     1120(AX), Y4, Y4
+	VPSRAD     $0x1f, Y6, Y5
+	VORPS      256(AX), Y3, Y3
+	VMOVUPS    480(AX), Y6
+	VMOVUPS    Y2, 1888(AX)
+	VPCMPEQD   384(AX), Y6, Y2
+	VORPS      544(AX), Y5, Y5
+	VMOVUPS    Y3, 1920(AX)
+	VMOVUPS    544(AX), Y3
+	VXORPS     384(AX), Y3, Y3
+	VADDPS     1856(AX), Y0, Y0
+	VMOVUPS    Y7, 1856(AX)
+	VMOVUPS    416(AX), Y7
+	VMOVUPS    Y0, 1984(AX)
+	VPSUBD     Y15, Y7, Y0
+	VADDPS     1824(AX), Y4, Y4
+	VXORPS     Y5, Y1, Y1
+	VBLENDVPS  Y2, Y6, Y3, Y2
+	VPSRLD     $0x17, Y11, Y3
+	VMOVUPS    1152(AX), Y5
+	VMOVUPS    Y2, 1824(AX)
+	VMULPS     1984(AX), Y5, Y2
+	VMOVUPS    Y0, 1984(AX)
+	VMOVUPS    1856(AX), Y0
+	VBLENDVPS  Y0, Y6, Y1, Y0
+	VMULPS     Y5, Y4, Y1
+	VPCMPEQD   Y6, Y3, Y4
+	VMOVUPS    32(AX), Y3
+	VPSRLD     $0x17, Y3, Y3
+	VMOVUPS    1952(AX), Y5
+	VMOVUPS    Y0, 1856(AX)
+	VPSRAD     $0x1f, Y5, Y0
+	VMOVUPS    Y0, 2016(AX)
+	VMOVUPS    1184(AX), Y0
+	VBLENDVPS  Y4, Y7, Y0, Y0
+	VPSRAD     $0x16, Y5, Y4
+	VXORPS     Y5, Y5, Y5
+	VADDPS     Y2, Y5, Y5
+	VPCMPEQD   Y6, Y3, Y2
 	VXORPS     Y3, Y3, Y3
-	VADDPS     Y2, Y3, Y3
-	VXORPS     Y2, Y2, Y2
-	VADDPS     Y4, Y2, Y2
-	VMOVUPS    1344(AX), Y4
-	VANDPS     Y0, Y4, Y0
+	VADDPS     Y1, Y3, Y3
+	VPMINUD    1984(AX), Y0, Y0
+	VMOVUPS    1216(AX), Y1
+	VBLENDVPS  Y2, Y7, Y1, Y1
+	VMOVUPS    2016(AX), Y2
+	VPCMPEQD   192(AX), Y2, Y6
+	VANDPS     928(AX), Y4, Y2
+	VMOVUPS    1920(AX), Y4
+	VMOVUPS    Y3, 2016(AX)
+	VPSRAD     $0x1f, Y4, Y3
+	VPMINUD    Y1, Y0, Y0
+	VPSRAD     $0x16, Y4, Y1
+	VPCMPEQD   160(AX), Y2, Y4
+	VPCMPEQD   320(AX), Y3, Y2
+	VANDPS     928(AX), Y1, Y1
+	VPAND      Y6, Y4, Y3
+	VPCMPEQD   288(AX), Y1, Y4
+	VMOVUPS    1248(AX), Y1
+	VBLENDVPS  Y3, Y7, Y1, Y1
+	VPAND      Y2, Y4, Y2
+	VPMINUD    Y1, Y0, Y0
+	VMOVUPS    1280(AX), Y1
+	VBLENDVPS  Y2, Y7, Y1, Y1
+	VPMINUD    Y1, Y0, Y0
+	VANDPS     1312(AX), Y0, Y0
+	VMOVUPS    1344(AX), Y1
+	VANDPS     Y0, Y1, Y0
 	MOVQ       192(BX), DI
-	VMASKMOVPS Y3, Y4, (DI)(CX*4)
+	VMASKMOVPS Y5, Y1, (DI)(CX*4)
+	VMOVUPS    2016(AX), Y2
 	MOVQ       216(BX), DI
-	VMASKMOVPS Y2, Y4, (DI)(CX*4)
-	VMOVUPS    2016(AX), Y5
+	VMASKMOVPS Y2, Y1, (DI)(CX*4)
+	VMOVUPS    1888(AX), Y3
 	MOVQ       240(BX), DI
-	VMASKMOVPS Y5, Y4, (DI)(CX*4)
+	VMASKMOVPS Y3, Y1, (DI)(CX*4)
+	VMOVUPS    1856(AX), Y4
 	MOVQ       264(BX), DI
-	VMASKMOVPS Y1, Y4, (DI)(CX*4)
-	VMOVUPS    2304(AX), Y6
+	VMASKMOVPS Y4, Y1, (DI)(CX*4)
+	VMOVUPS    1952(AX), Y6
 	MOVQ       288(BX), DI
-	VMASKMOVPS Y6, Y4, (DI)(CX*4)
-	VMOVUPS    2048(AX), Y7
+	VMASKMOVPS Y6, Y1, (DI)(CX*4)
+	VMOVUPS    1920(AX), Y7
 	MOVQ       312(BX), DI
-	VMASKMOVPS Y7, Y4, (DI)(CX*4)
-	VMOVUPS    Y0, 1952(AX)
-	VMOVUPS    2176(AX), Y0
+	VMASKMOVPS Y7, Y1, (DI)(CX*4)
+	VMOVUPS    Y0, 1984(AX)
+	VMOVUPS    1824(AX), Y0
 	MOVQ       336(BX), DI
-	VMASKMOVPS Y0, Y4, (DI)(CX*4)
-	VMOVUPS    1952(AX), Y0
+	VMASKMOVPS Y0, Y1, (DI)(CX*4)
+	VMOVUPS    1984(AX), Y0
 	VPTEST     Y0, Y0
 	JZ         sound149
 	MOVQ       48(DX), DI
-	VMASKMOVPS Y0, Y4, (DI)(CX*4)
+	VMASKMOVPS Y0, Y1, (DI)(CX*4)
 	MOVL       $0x00000001, 72(DX)
 
 sound149:
@@ -9411,7 +9303,7 @@ count147:
 
 // func nearBoth_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·nearBoth_avx2(SB), $2464-8
+TEXT ·nearBoth_avx2(SB), $2144-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -9586,12 +9478,12 @@ singly154:
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
 	VADDPS       960(AX), Y2, Y2
-	VMULPS       Y2, Y2, Y2
 	VMULPS       576(AX), Y0, Y0
 	VMULPS       576(AX), Y1, Y1
-	VMULPS       736(AX), Y2, Y2
+	VMULPS       Y2, Y2, Y2
 	VMULPS       Y0, Y0, Y3
 	VMULPS       Y1, Y1, Y5
+	VMULPS       736(AX), Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VCMPPS       $0x02, Y2, Y3, Y5
 	VPANDN       Y5, Y4, Y2
@@ -9613,102 +9505,95 @@ counted158:
 	VMOVUPS      Y1, 1472(AX)
 	MOVQ         192(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y1
-	VMOVUPS      Y6, 1504(AX)
-	VPCMPEQD     Y7, Y1, Y6
-	VSQRTPS      Y3, Y1
-	VANDPS       Y0, Y2, Y0
-	VANDPS       608(AX), Y2, Y3
-	VMOVUPS      Y1, 1536(AX)
+	VMOVUPS      Y0, 1504(AX)
+	VPCMPEQD     Y7, Y1, Y0
 	VANDPS       448(AX), Y4, Y1
-	VMOVUPS      Y6, 1568(AX)
-	VPCMPEQD     448(AX), Y5, Y6
-	VMOVUPS      544(AX), Y5
-	VXORPS       1504(AX), Y5, Y7
-	VPSRAD       $0x1f, Y4, Y5
-	VMOVUPS      Y4, 1600(AX)
-	VADDPS       512(AX), Y0, Y4
-	VMOVUPS      Y0, 1632(AX)
-	VMOVUPS      1472(AX), Y0
-	VMOVUPS      Y4, 1664(AX)
-	VPSRAD       $0x1f, Y0, Y4
-	VPADDD       128(AX), Y3, Y3
-	VMOVUPS      Y3, 1696(AX)
-	VANDPS       1504(AX), Y2, Y3
-	VMOVUPS      Y2, 1504(AX)
-	VPCMPEQD     448(AX), Y1, Y2
+	VMOVUPS      Y0, 1536(AX)
+	VPCMPEQD     448(AX), Y5, Y0
+	VXORPS       544(AX), Y6, Y5
+	VSQRTPS      Y3, Y3
+	VMOVUPS      Y3, 1568(AX)
+	VPCMPEQD     448(AX), Y1, Y3
 	VMOVUPS      416(AX), Y1
-	VBLENDVPS    Y6, 768(AX), Y1, Y6
-	VMOVUPS      Y6, 1728(AX)
-	VPCMPEQD     480(AX), Y7, Y6
-	VORPS        544(AX), Y5, Y5
-	VORPS        544(AX), Y4, Y4
-	VANDPS       896(AX), Y3, Y0
-	VPSRAD       $0x16, Y3, Y3
-	VMOVUPS      Y3, 1760(AX)
-	VMOVUPS      1568(AX), Y3
-	VBLENDVPS    Y3, 480(AX), Y7, Y7
-	VBLENDVPS    Y2, 608(AX), Y1, Y2
-	VPANDN       Y6, Y3, Y3
-	VMOVUPS      1664(AX), Y6
-	VMOVUPS      Y7, 1568(AX)
-	VSUBPS       512(AX), Y6, Y7
-	VPADDD       Y6, Y9, Y9
-	VXORPS       672(AX), Y6, Y6
-	VXORPS       1600(AX), Y5, Y5
-	VXORPS       1472(AX), Y4, Y4
-	VPADDD       256(AX), Y0, Y0
-	VPMINUD      1728(AX), Y2, Y2
-	VBLENDVPS    Y3, 800(AX), Y1, Y3
-	VMOVUPS      Y0, 1728(AX)
-	VMOVUPS      1760(AX), Y0
-	VPADDD       288(AX), Y0, Y0
-	VMOVUPS      Y0, 1760(AX)
-	VMOVUPS      1504(AX), Y0
-	VANDPS       1568(AX), Y0, Y1
-	VMOVUPS      Y1, 1568(AX)
-	VMOVUPS      1632(AX), Y1
-	VSUBPS       Y7, Y1, Y1
-	VORPS        32(AX), Y6, Y6
-	VANDPS       Y5, Y0, Y5
-	VXORPS       864(AX), Y4, Y4
-	VPMINUD      Y3, Y2, Y2
-	VMOVUPS      384(AX), Y3
-	VPMAXUD      1568(AX), Y3, Y3
-	VPMAXUD      64(AX), Y5, Y5
-	VANDPS       Y4, Y0, Y4
-	VMOVUPS      416(AX), Y7
-	VPSUBD       Y2, Y7, Y2
-	VADDPS       640(AX), Y1, Y1
-	VPMAXUD      96(AX), Y4, Y4
-	VANDPS       Y2, Y0, Y2
-	VPADDD       Y1, Y10, Y10
-	VPMAXUD      Y2, Y15, Y15
-	VMOVUPS      832(AX), Y1
-	VADDPS       1536(AX), Y1, Y1
-	VXORPS       Y2, Y2, Y2
-	VADDPS       Y1, Y2, Y2
-	VMOVUPS      1472(AX), Y1
-	VDIVPS       Y2, Y1, Y1
-	VANDPS       Y1, Y0, Y1
-	VADDPS       512(AX), Y1, Y2
+	VBLENDVPS    Y0, 768(AX), Y1, Y0
+	VMOVUPS      Y6, 1600(AX)
+	VPCMPEQD     Y7, Y5, Y6
+	VMOVUPS      Y5, 1632(AX)
+	VANDPS       1504(AX), Y2, Y5
+	VBLENDVPS    Y3, 608(AX), Y1, Y3
+	VPSRAD       $0x1f, Y4, Y7
+	VMOVUPS      Y2, 1504(AX)
+	VMOVUPS      1536(AX), Y2
+	VPANDN       Y6, Y2, Y6
+	VADDPS       512(AX), Y5, Y2
+	VPMINUD      Y0, Y3, Y0
+	VORPS        544(AX), Y7, Y3
+	VBLENDVPS    Y6, 800(AX), Y1, Y6
+	VMOVUPS      1472(AX), Y7
+	VMOVUPS      Y5, 1664(AX)
+	VPSRAD       $0x1f, Y7, Y5
 	VSUBPS       512(AX), Y2, Y7
-	VPADDD       Y2, Y13, Y13
+	VPADDD       Y2, Y9, Y9
+	VPMINUD      Y6, Y0, Y0
 	VXORPS       672(AX), Y2, Y2
-	VORPS        Y2, Y11, Y11
+	VXORPS       Y3, Y4, Y3
+	VORPS        544(AX), Y5, Y4
+	VPSUBD       Y0, Y1, Y0
+	VMOVUPS      1664(AX), Y1
 	VSUBPS       Y7, Y1, Y1
+	VORPS        32(AX), Y2, Y2
+	VMOVUPS      1504(AX), Y5
+	VANDPS       Y3, Y5, Y3
+	VANDPS       Y0, Y5, Y0
+	VXORPS       1472(AX), Y4, Y4
 	VADDPS       640(AX), Y1, Y1
-	VPADDD       Y1, Y14, Y14
+	VPMAXUD      64(AX), Y3, Y3
+	VPMAXUD      Y0, Y15, Y15
+	VXORPS       864(AX), Y4, Y0
+	VANDPS       608(AX), Y5, Y4
+	VANDPS       1600(AX), Y5, Y6
+	VMOVUPS      832(AX), Y7
+	VADDPS       1568(AX), Y7, Y7
+	VPADDD       Y1, Y10, Y10
+	VANDPS       Y0, Y5, Y0
+	VPADDD       128(AX), Y4, Y1
+	VANDPS       896(AX), Y6, Y4
+	VPSRAD       $0x16, Y6, Y6
+	VMOVUPS      Y1, 1568(AX)
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y7, Y1, Y1
+	VPMAXUD      96(AX), Y0, Y0
+	VPADDD       256(AX), Y4, Y4
+	VPADDD       288(AX), Y6, Y6
+	VMOVUPS      1472(AX), Y7
+	VDIVPS       Y1, Y7, Y1
+	VMOVUPS      1536(AX), Y7
+	VMOVUPS      Y0, 1472(AX)
+	VMOVUPS      1632(AX), Y0
+	VBLENDVPS    Y7, 480(AX), Y0, Y0
+	VANDPS       Y0, Y5, Y0
+	VPMAXUD      384(AX), Y0, Y0
+	VANDPS       Y1, Y5, Y1
+	VADDPS       512(AX), Y1, Y7
+	VMOVUPS      Y0, 1632(AX)
+	VSUBPS       512(AX), Y7, Y0
+	VPADDD       Y7, Y13, Y13
+	VXORPS       672(AX), Y7, Y7
+	VSUBPS       Y0, Y1, Y0
+	VORPS        Y7, Y11, Y11
+	VADDPS       640(AX), Y0, Y0
+	VPADDD       Y0, Y14, Y14
 	INCQ         R9
-	VMOVUPS      Y6, 32(AX)
-	VMOVUPS      Y5, 64(AX)
-	VMOVUPS      Y4, 96(AX)
-	VMOVUPS      1696(AX), Y1
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      1472(AX), Y0
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      1568(AX), Y1
 	VMOVUPS      Y1, 128(AX)
-	VMOVUPS      1728(AX), Y2
-	VMOVUPS      Y2, 256(AX)
-	VMOVUPS      1760(AX), Y7
-	VMOVUPS      Y7, 288(AX)
-	VMOVUPS      Y3, 384(AX)
+	VMOVUPS      Y4, 256(AX)
+	VMOVUPS      Y6, 288(AX)
+	VMOVUPS      1632(AX), Y7
+	VMOVUPS      Y7, 384(AX)
 
 visited156:
 	INCQ         R8
@@ -9721,55 +9606,54 @@ visited156:
 	VMOVUPS      128(AX), Y4
 	VPSRAD       $0x16, Y4, Y4
 	VANDPS       256(AX), Y2, Y5
+	VPMULLD      672(AX), Y0, Y0
 	VMOVUPS      256(AX), Y6
 	VPSRAD       $0x16, Y6, Y6
-	VPMULLD      672(AX), Y0, Y0
 	VPADDD       160(AX), Y4, Y4
 	VPADDD       288(AX), Y6, Y6
-	VANDPS       Y2, Y4, Y7
-	VPSRAD       $0x16, Y4, Y4
-	VMOVUPS      Y3, 1792(AX)
-	VPSUBD       Y1, Y14, Y3
+	VPSUBD       Y1, Y14, Y7
 	VPSUBD       Y1, Y10, Y1
-	VMOVUPS      Y5, 1824(AX)
-	VANDPS       Y2, Y6, Y5
-	VPSRAD       $0x16, Y6, Y6
-	VPADDD       192(AX), Y4, Y4
-	VMOVUPS      Y4, 1856(AX)
-	VANDPS       Y2, Y3, Y4
-	VMOVUPS      Y4, 1888(AX)
-	VPSUBD       Y0, Y13, Y4
-	VPSRAD       $0x16, Y3, Y3
-	VMOVUPS      Y5, 1920(AX)
+	VMOVUPS      Y3, 1696(AX)
+	VANDPS       Y2, Y4, Y3
+	VPSRAD       $0x16, Y4, Y4
+	VMOVUPS      Y3, 1728(AX)
+	VANDPS       Y2, Y7, Y3
+	VMOVUPS      Y3, 1760(AX)
+	VPSUBD       Y0, Y13, Y3
+	VPSRAD       $0x16, Y7, Y7
+	VMOVUPS      Y5, 1792(AX)
 	VANDPS       Y2, Y1, Y5
 	VPSUBD       Y0, Y9, Y0
 	VPSRAD       $0x16, Y1, Y1
-	VPADDD       320(AX), Y6, Y6
-	VPADDD       Y3, Y4, Y3
+	VPADDD       Y7, Y3, Y3
+	VPADDD       192(AX), Y4, Y4
 	VPADDD       Y1, Y0, Y0
-	VANDPS       Y2, Y3, Y1
+	VANDPS       Y2, Y6, Y1
+	VANDPS       Y2, Y3, Y7
 	VPSRAD       $0x16, Y3, Y3
 	VANDPS       Y2, Y0, Y2
 	VPSRAD       $0x16, Y0, Y0
 	VPADDD       Y3, Y12, Y3
+	VPSRAD       $0x16, Y6, Y6
 	VPADDD       Y0, Y8, Y0
-	VMOVUPS      1888(AX), Y4
-	VMOVUPS      Y4, Y14
-	VMOVUPS      Y1, Y13
+	VPADDD       320(AX), Y6, Y6
+	VMOVUPS      Y0, 1824(AX)
+	VMOVUPS      1760(AX), Y0
+	VMOVUPS      Y0, Y14
+	VMOVUPS      Y7, Y13
 	VMOVUPS      Y3, Y12
 	VMOVUPS      Y5, Y10
 	VMOVUPS      Y2, Y9
-	VMOVUPS      Y0, Y8
-	VMOVUPS      Y0, 1952(AX)
-	VMOVUPS      1792(AX), Y0
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      Y7, 160(AX)
-	VMOVUPS      1856(AX), Y0
-	VMOVUPS      Y0, 192(AX)
 	VMOVUPS      1824(AX), Y0
+	VMOVUPS      Y0, Y8
+	VMOVUPS      1696(AX), Y0
+	VMOVUPS      Y0, 128(AX)
+	VMOVUPS      1728(AX), Y0
+	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      Y4, 192(AX)
+	VMOVUPS      1792(AX), Y0
 	VMOVUPS      Y0, 256(AX)
-	VMOVUPS      1920(AX), Y0
-	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y1, 288(AX)
 	VMOVUPS      Y6, 320(AX)
 	ADDQ         $0x10, SI
 	JMP          run151
@@ -9783,137 +9667,127 @@ searched152:
 	VCVTDQ2PS  Y10, Y5
 	VMOVUPS    480(AX), Y6
 	VPCMPEQD   64(AX), Y6, Y7
-	VMOVUPS    Y5, 1984(AX)
+	VMOVUPS    Y5, 1856(AX)
 	VMOVUPS    864(AX), Y5
-	VMOVUPS    Y2, 2016(AX)
+	VMOVUPS    Y2, 1888(AX)
 	VXORPS     64(AX), Y5, Y2
-	VMOVUPS    Y7, 2048(AX)
-	VPCMPEQD   96(AX), Y6, Y7
-	VMOVUPS    Y4, 2080(AX)
-	VXORPS     96(AX), Y5, Y4
-	VMOVUPS    Y1, 2112(AX)
-	VMOVUPS    160(AX), Y1
-	VPSLLD     $0x16, Y1, Y5
-	VMOVUPS    288(AX), Y1
-	VMOVUPS    Y5, 2144(AX)
-	VPSLLD     $0x16, Y1, Y5
-	VPSRAD     $0x1f, Y2, Y2
-	VPCMPEQD   384(AX), Y6, Y1
-	VMOVUPS    Y1, 2176(AX)
-	VMOVUPS    544(AX), Y1
-	VXORPS     384(AX), Y1, Y6
-	VMOVUPS    Y6, 2208(AX)
-	VMOVUPS    416(AX), Y6
-	VMOVUPS    Y5, 2240(AX)
-	VPSUBD     Y15, Y6, Y5
 	VMULPS     1152(AX), Y0, Y0
+	VMOVUPS    Y7, 1920(AX)
+	VPCMPEQD   96(AX), Y6, Y7
 	VMULPS     1152(AX), Y3, Y3
-	VBLENDVPS  Y7, 96(AX), Y4, Y4
-	VMOVUPS    Y7, 2272(AX)
-	VMOVUPS    2144(AX), Y7
-	VORPS      128(AX), Y7, Y7
-	VORPS      Y1, Y2, Y2
-	VMOVUPS    Y5, 2144(AX)
-	VMOVUPS    2240(AX), Y5
-	VORPS      256(AX), Y5, Y5
-	VMOVUPS    2176(AX), Y1
-	VMOVUPS    2208(AX), Y6
-	VBLENDVPS  Y1, 480(AX), Y6, Y1
-	VPSRLD     $0x17, Y11, Y6
-	VMOVUPS    Y1, 2208(AX)
-	VXORPS     864(AX), Y4, Y1
-	VMOVUPS    Y4, 2176(AX)
-	VMOVUPS    32(AX), Y4
-	VPSRLD     $0x17, Y4, Y4
-	VMOVUPS    Y4, 2240(AX)
-	VPSRAD     $0x1f, Y7, Y4
-	VMOVUPS    Y4, 2304(AX)
-	VPSRAD     $0x16, Y7, Y4
+	VPSRAD     $0x1f, Y2, Y2
+	VXORPS     96(AX), Y5, Y6
+	VMOVUPS    160(AX), Y5
+	VMOVUPS    Y3, 1952(AX)
+	VPSLLD     $0x16, Y5, Y3
+	VORPS      544(AX), Y2, Y2
+	VMOVUPS    288(AX), Y5
+	VMOVUPS    Y3, 1984(AX)
+	VPSLLD     $0x16, Y5, Y3
+	VADDPS     Y1, Y0, Y0
+	VBLENDVPS  Y7, 96(AX), Y6, Y1
+	VADDPS     1952(AX), Y4, Y4
 	VXORPS     64(AX), Y2, Y2
-	VMOVUPS    Y7, 2336(AX)
-	VPCMPEQD   480(AX), Y6, Y7
-	VPSRAD     $0x1f, Y5, Y6
-	VMOVUPS    Y6, 2368(AX)
-	VPSRAD     $0x16, Y5, Y6
-	VADDPS     2112(AX), Y0, Y0
-	VADDPS     2080(AX), Y3, Y3
-	VPSRAD     $0x1f, Y1, Y1
-	VMOVUPS    Y5, 2080(AX)
-	VMOVUPS    480(AX), Y5
-	VMOVUPS    Y3, 2112(AX)
-	VPCMPEQD   2240(AX), Y5, Y3
-	VMOVUPS    Y0, 2240(AX)
-	VMOVUPS    2048(AX), Y0
-	VBLENDVPS  Y0, Y5, Y2, Y0
-	VMOVUPS    1216(AX), Y2
-	VBLENDVPS  Y7, 416(AX), Y2, Y2
-	VMOVUPS    2304(AX), Y7
-	VMOVUPS    Y0, 2048(AX)
-	VPCMPEQD   192(AX), Y7, Y0
-	VANDPS     896(AX), Y4, Y4
-	VORPS      544(AX), Y1, Y1
-	VMOVUPS    1248(AX), Y7
-	VBLENDVPS  Y3, 416(AX), Y7, Y3
-	VMOVUPS    2368(AX), Y7
-	VPCMPEQD   320(AX), Y7, Y5
-	VANDPS     896(AX), Y6, Y6
-	VMOVUPS    1152(AX), Y7
-	VMOVUPS    Y5, 2368(AX)
-	VMULPS     2240(AX), Y7, Y5
-	VMULPS     2112(AX), Y7, Y7
-	VPMINUD    2144(AX), Y2, Y2
-	VMOVUPS    Y7, 2144(AX)
-	VPCMPEQD   160(AX), Y4, Y7
-	VXORPS     2176(AX), Y1, Y1
-	VPCMPEQD   288(AX), Y6, Y4
-	VPMINUD    Y3, Y2, Y2
-	VPAND      Y0, Y7, Y0
-	VMOVUPS    2272(AX), Y3
-	VBLENDVPS  Y3, 480(AX), Y1, Y1
-	VMOVUPS    2368(AX), Y3
-	VPAND      Y3, Y4, Y3
-	VADDPS     2016(AX), Y5, Y4
+	VXORPS     864(AX), Y1, Y6
 	VMOVUPS    1984(AX), Y5
-	VADDPS     2144(AX), Y5, Y5
-	VMOVUPS    1280(AX), Y6
-	VBLENDVPS  Y0, 416(AX), Y6, Y0
-	VMOVUPS    1312(AX), Y6
-	VBLENDVPS  Y3, 416(AX), Y6, Y3
-	VPMINUD    Y0, Y2, Y0
-	VMULPS     1184(AX), Y4, Y2
-	VMULPS     1184(AX), Y5, Y4
-	VPMINUD    Y3, Y0, Y0
-	VANDPS     1344(AX), Y0, Y0
+	VORPS      128(AX), Y5, Y5
+	VMULPS     1152(AX), Y0, Y0
+	VMOVUPS    Y5, 1984(AX)
+	VMOVUPS    1920(AX), Y5
+	VBLENDVPS  Y5, 480(AX), Y2, Y2
+	VMULPS     1152(AX), Y4, Y4
+	VPSRAD     $0x1f, Y6, Y5
+	VORPS      256(AX), Y3, Y3
+	VMOVUPS    480(AX), Y6
+	VMOVUPS    Y2, 1920(AX)
+	VPCMPEQD   384(AX), Y6, Y2
+	VORPS      544(AX), Y5, Y5
+	VMOVUPS    Y3, 1952(AX)
+	VMOVUPS    544(AX), Y3
+	VXORPS     384(AX), Y3, Y3
+	VADDPS     1888(AX), Y0, Y0
+	VMOVUPS    Y7, 1888(AX)
+	VMOVUPS    416(AX), Y7
+	VMOVUPS    Y0, 2016(AX)
+	VPSUBD     Y15, Y7, Y0
+	VADDPS     1856(AX), Y4, Y4
+	VXORPS     Y5, Y1, Y1
+	VBLENDVPS  Y2, Y6, Y3, Y2
+	VPSRLD     $0x17, Y11, Y3
+	VMOVUPS    1184(AX), Y5
+	VMOVUPS    Y2, 1856(AX)
+	VMULPS     2016(AX), Y5, Y2
+	VMOVUPS    Y0, 2016(AX)
+	VMOVUPS    1888(AX), Y0
+	VBLENDVPS  Y0, Y6, Y1, Y0
+	VMULPS     Y5, Y4, Y1
+	VPCMPEQD   Y6, Y3, Y4
+	VMOVUPS    32(AX), Y3
+	VPSRLD     $0x17, Y3, Y3
+	VMOVUPS    1984(AX), Y5
+	VMOVUPS    Y0, 1888(AX)
+	VPSRAD     $0x1f, Y5, Y0
+	VMOVUPS    Y0, 2048(AX)
+	VMOVUPS    1216(AX), Y0
+	VBLENDVPS  Y4, Y7, Y0, Y0
+	VPSRAD     $0x16, Y5, Y4
+	VXORPS     Y5, Y5, Y5
+	VADDPS     Y2, Y5, Y5
+	VPCMPEQD   Y6, Y3, Y2
 	VXORPS     Y3, Y3, Y3
-	VADDPS     Y2, Y3, Y3
-	VXORPS     Y2, Y2, Y2
-	VADDPS     Y4, Y2, Y2
-	VMOVUPS    1376(AX), Y4
-	VANDPS     Y0, Y4, Y0
+	VADDPS     Y1, Y3, Y3
+	VPMINUD    2016(AX), Y0, Y0
+	VMOVUPS    1248(AX), Y1
+	VBLENDVPS  Y2, Y7, Y1, Y1
+	VMOVUPS    2048(AX), Y2
+	VPCMPEQD   192(AX), Y2, Y6
+	VANDPS     896(AX), Y4, Y2
+	VMOVUPS    1952(AX), Y4
+	VMOVUPS    Y3, 2048(AX)
+	VPSRAD     $0x1f, Y4, Y3
+	VPMINUD    Y1, Y0, Y0
+	VPSRAD     $0x16, Y4, Y1
+	VPCMPEQD   160(AX), Y2, Y4
+	VPCMPEQD   320(AX), Y3, Y2
+	VANDPS     896(AX), Y1, Y1
+	VPAND      Y6, Y4, Y3
+	VPCMPEQD   288(AX), Y1, Y4
+	VMOVUPS    1280(AX), Y1
+	VBLENDVPS  Y3, Y7, Y1, Y1
+	VPAND      Y2, Y4, Y2
+	VPMINUD    Y1, Y0, Y0
+	VMOVUPS    1312(AX), Y1
+	VBLENDVPS  Y2, Y7, Y1, Y1
+	VPMINUD    Y1, Y0, Y0
+	VANDPS     1344(AX), Y0, Y0
+	VMOVUPS    1376(AX), Y1
+	VANDPS     Y0, Y1, Y0
 	MOVQ       216(BX), DI
-	VMASKMOVPS Y3, Y4, (DI)(CX*4)
+	VMASKMOVPS Y5, Y1, (DI)(CX*4)
+	VMOVUPS    2048(AX), Y2
 	MOVQ       240(BX), DI
-	VMASKMOVPS Y2, Y4, (DI)(CX*4)
-	VMOVUPS    2048(AX), Y5
+	VMASKMOVPS Y2, Y1, (DI)(CX*4)
+	VMOVUPS    1920(AX), Y3
 	MOVQ       264(BX), DI
-	VMASKMOVPS Y5, Y4, (DI)(CX*4)
+	VMASKMOVPS Y3, Y1, (DI)(CX*4)
+	VMOVUPS    1888(AX), Y4
 	MOVQ       288(BX), DI
-	VMASKMOVPS Y1, Y4, (DI)(CX*4)
-	VMOVUPS    2336(AX), Y6
+	VMASKMOVPS Y4, Y1, (DI)(CX*4)
+	VMOVUPS    1984(AX), Y6
 	MOVQ       312(BX), DI
-	VMASKMOVPS Y6, Y4, (DI)(CX*4)
-	VMOVUPS    2080(AX), Y7
+	VMASKMOVPS Y6, Y1, (DI)(CX*4)
+	VMOVUPS    1952(AX), Y7
 	MOVQ       336(BX), DI
-	VMASKMOVPS Y7, Y4, (DI)(CX*4)
-	VMOVUPS    Y0, 1984(AX)
-	VMOVUPS    2208(AX), Y0
+	VMASKMOVPS Y7, Y1, (DI)(CX*4)
+	VMOVUPS    Y0, 2016(AX)
+	VMOVUPS    1856(AX), Y0
 	MOVQ       360(BX), DI
-	VMASKMOVPS Y0, Y4, (DI)(CX*4)
-	VMOVUPS    1984(AX), Y0
+	VMASKMOVPS Y0, Y1, (DI)(CX*4)
+	VMOVUPS    2016(AX), Y0
 	VPTEST     Y0, Y0
 	JZ         sound159
 	MOVQ       48(DX), DI
-	VMASKMOVPS Y0, Y4, (DI)(CX*4)
+	VMASKMOVPS Y0, Y1, (DI)(CX*4)
 	MOVL       $0x00000001, 72(DX)
 
 sound159:
@@ -9933,7 +9807,7 @@ count157:
 
 // func largest_avx2(call *byte)
 // Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·largest_avx2(SB), $1472-8
+TEXT ·largest_avx2(SB), $1120-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -10048,6 +9922,9 @@ several163:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
 	VPSUBD       320(AX), Y2, Y2
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y4
 	VPSUBD       352(AX), Y4, Y4
@@ -10057,292 +9934,258 @@ several163:
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Y5
 	VPSUBD       320(AX), Y5, Y5
+	VCVTDQ2PS    Y4, Y4
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y7
 	VPSUBD       352(AX), Y7, Y7
-	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y1, Y1
-	VCVTDQ2PS    Y2, Y2
+	VMULPS       32(AX), Y0, Y0
+	VMULPS       32(AX), Y1, Y1
+	VMULPS       32(AX), Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y7, Y7
 	VMOVUPS      Y6, 576(AX)
 	VBROADCASTSS 8(R10)(R8*4), Y6
 	VMOVUPS      Y3, 608(AX)
 	VPCMPEQD     288(AX), Y6, Y3
-	VCVTDQ2PS    Y4, Y4
-	VCVTDQ2PS    Y5, Y5
-	VCVTDQ2PS    Y7, Y6
+	VMULPS       32(AX), Y4, Y4
 	MOVLQZX      (R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y7
-	VSUBPS       192(AX), Y7, Y7
-	VMOVUPS      Y3, 640(AX)
-	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
-	VMOVUPS      Y6, 672(AX)
-	VPCMPEQD     224(AX), Y3, Y6
-	MOVLQZX      4(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
-	VSUBPS       192(AX), Y3, Y3
-	VMOVUPS      Y6, 704(AX)
-	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y6
-	VMOVUPS      Y3, 736(AX)
-	VPCMPEQD     224(AX), Y6, Y3
-	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y6
 	VSUBPS       192(AX), Y6, Y6
-	VMOVUPS      Y3, 768(AX)
-	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
-	VMOVUPS      Y6, 800(AX)
-	VPCMPEQD     224(AX), Y3, Y6
-	MOVLQZX      (R10)(R8*4), R11
-	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
-	VMOVUPS      Y6, 832(AX)
-	VPMAXUD      Y12, Y3, Y6
-	VPCMPEQD     Y3, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, 864(AX)
-	VPCMPEQD     Y12, Y3, Y6
-	VMOVUPS      Y3, 896(AX)
-	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
-	VMOVUPS      Y6, 928(AX)
-	VPMAXUD      Y13, Y3, Y6
-	VPCMPEQD     Y3, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VMULPS       32(AX), Y0, Y0
-	VMULPS       32(AX), Y1, Y1
-	VMULPS       32(AX), Y2, Y2
-	VMOVUPS      Y3, 960(AX)
-	VXORPS       Y3, Y3, Y3
-	VADDPS       Y7, Y3, Y3
-	VMULPS       32(AX), Y4, Y4
-	VMULPS       32(AX), Y5, Y5
-	VMOVUPS      672(AX), Y7
-	VMULPS       32(AX), Y7, Y7
-	VMOVUPS      Y7, 672(AX)
-	VMOVUPS      736(AX), Y7
-	VMOVUPS      Y5, 992(AX)
-	VXORPS       Y5, Y5, Y5
-	VADDPS       Y7, Y5, Y5
-	VANDPS       96(AX), Y3, Y7
-	VMOVUPS      Y4, 736(AX)
-	VMOVUPS      800(AX), Y4
-	VMOVUPS      Y7, 1024(AX)
-	VXORPS       Y7, Y7, Y7
-	VADDPS       Y4, Y7, Y7
-	VPSRAD       $0x1f, Y3, Y4
-	VMOVUPS      Y3, 800(AX)
-	VMOVUPS      928(AX), Y3
-	VPAND        Y3, Y6, Y3
-	VANDPS       96(AX), Y5, Y6
-	VMOVUPS      Y3, 928(AX)
-	VPSRAD       $0x1f, Y5, Y3
 	VMULPS       Y0, Y0, Y0
-	VMOVUPS      Y5, 1056(AX)
-	VMULPS       Y1, Y1, Y5
+	VMOVUPS      Y3, 640(AX)
+	VMULPS       Y1, Y1, Y3
 	VMULPS       Y2, Y2, Y2
-	VMOVUPS      Y1, 1088(AX)
-	VMOVUPS      96(AX), Y1
-	VMOVUPS      Y2, 1120(AX)
-	VPCMPEQD     1024(AX), Y1, Y2
-	VMOVUPS      Y0, 1024(AX)
-	VMOVUPS      736(AX), Y0
-	VMOVUPS      Y5, 1152(AX)
-	VMULPS       Y0, Y0, Y5
-	VMOVUPS      992(AX), Y0
-	VMULPS       Y0, Y0, Y0
-	VMOVUPS      Y0, 992(AX)
-	VMOVUPS      672(AX), Y0
-	VMOVUPS      Y5, 1184(AX)
-	VMULPS       Y0, Y0, Y5
-	VMOVUPS      Y5, 1216(AX)
-	VPCMPEQD     Y1, Y6, Y5
-	VMOVUPS      704(AX), Y6
-	VPANDN       Y2, Y6, Y2
-	VANDPS       Y1, Y7, Y6
-	VPSRAD       $0x1f, Y7, Y1
-	VORPS        256(AX), Y3, Y3
-	VMOVUPS      Y7, 1248(AX)
-	VMOVUPS      768(AX), Y7
-	VPANDN       Y5, Y7, Y5
-	VORPS        256(AX), Y4, Y4
-	VMOVUPS      864(AX), Y7
-	VMOVUPS      Y4, 1280(AX)
-	VMOVUPS      928(AX), Y4
-	VPOR         Y7, Y4, Y4
-	VXORPS       Y7, Y7, Y7
-	VADDPS       Y0, Y7, Y7
-	VMOVUPS      1152(AX), Y0
-	VADDPS       1024(AX), Y0, Y0
-	VMOVUPS      Y7, 1152(AX)
-	VMOVUPS      64(AX), Y7
-	VBLENDVPS    Y2, 128(AX), Y7, Y2
-	VMOVUPS      Y4, 1024(AX)
-	VPCMPEQD     96(AX), Y6, Y4
-	VORPS        256(AX), Y1, Y1
-	VMOVUPS      1184(AX), Y6
-	VADDPS       1120(AX), Y6, Y6
-	VMOVUPS      Y6, 1184(AX)
-	VMOVUPS      1216(AX), Y6
-	VADDPS       992(AX), Y6, Y6
-	VBLENDVPS    Y5, 128(AX), Y7, Y5
-	VXORPS       1056(AX), Y3, Y3
-	VPSUBD       Y2, Y7, Y2
-	VMOVUPS      Y3, 1056(AX)
-	VMOVUPS      832(AX), Y3
-	VPANDN       Y4, Y3, Y4
-	VXORPS       1248(AX), Y1, Y1
-	VMOVUPS      Y1, 1248(AX)
-	VMOVUPS      1280(AX), Y1
-	VXORPS       800(AX), Y1, Y1
+	VMULPS       32(AX), Y5, Y5
+	VMULPS       32(AX), Y7, Y7
+	VMOVUPS      Y1, 672(AX)
+	VXORPS       Y1, Y1, Y1
+	VADDPS       Y6, Y1, Y1
+	VMULPS       Y4, Y4, Y6
+	VMOVUPS      Y4, 704(AX)
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VMOVUPS      Y2, 736(AX)
+	VPCMPEQD     224(AX), Y4, Y2
+	VADDPS       Y3, Y0, Y0
+	VANDPS       96(AX), Y1, Y3
+	VMULPS       Y5, Y5, Y4
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VSUBPS       192(AX), Y5, Y5
+	VMOVUPS      Y1, 768(AX)
+	VMULPS       Y7, Y7, Y1
+	VMOVUPS      Y7, 800(AX)
+	VPCMPEQD     96(AX), Y3, Y7
 	VCMPPS       $0x02, 160(AX), Y0, Y3
-	VPSUBD       Y5, Y7, Y0
-	VMOVUPS      736(AX), Y5
-	VMOVUPS      Y0, 1280(AX)
-	VXORPS       Y0, Y0, Y0
-	VADDPS       Y5, Y0, Y0
-	VMOVUPS      1088(AX), Y5
-	VMOVUPS      Y0, 736(AX)
-	VXORPS       Y0, Y0, Y0
-	VADDPS       Y5, Y0, Y0
-	VMOVUPS      1184(AX), Y5
-	VMOVUPS      Y0, 1088(AX)
-	VCMPPS       $0x02, 160(AX), Y5, Y0
-	VCMPPS       $0x02, 160(AX), Y6, Y5
-	VBLENDVPS    Y4, 128(AX), Y7, Y4
-	VPCMPEQD     Y14, Y1, Y6
-	VMOVUPS      Y2, 1184(AX)
-	VPMAXUD      Y1, Y14, Y2
-	VPCMPEQD     Y14, Y2, Y2
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VPSUBD       Y4, Y7, Y4
-	VMOVUPS      1024(AX), Y7
-	VPAND        Y6, Y7, Y6
-	VMOVUPS      608(AX), Y7
-	VPANDN       Y3, Y7, Y3
+	VADDPS       736(AX), Y6, Y0
+	VPANDN       Y7, Y2, Y6
+	VXORPS       Y7, Y7, Y7
+	VADDPS       Y5, Y7, Y7
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMOVUPS      Y2, 736(AX)
+	VPCMPEQD     224(AX), Y5, Y2
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VSUBPS       192(AX), Y5, Y5
+	VMOVUPS      Y2, 832(AX)
+	VCMPPS       $0x02, 160(AX), Y0, Y2
+	VADDPS       Y1, Y4, Y0
+	VMOVUPS      608(AX), Y1
+	VPANDN       Y3, Y1, Y1
 	CMPB         144(DX), $0x00
 	JNE          count166
 
 counted167:
-	VMOVUPS 576(AX), Y7
-	VPANDN  Y0, Y7, Y0
-	CMPB    144(DX), $0x00
-	JNE     count168
+	VMOVUPS   64(AX), Y3
+	VBLENDVPS Y6, 128(AX), Y3, Y4
+	VANDPS    96(AX), Y7, Y6
+	VMOVUPS   Y7, 608(AX)
+	VXORPS    Y7, Y7, Y7
+	VADDPS    Y5, Y7, Y7
+	VCMPPS    $0x02, 160(AX), Y0, Y5
+	VPSUBD    Y4, Y3, Y0
+	VMOVUPS   576(AX), Y4
+	VPANDN    Y2, Y4, Y2
+	CMPB      144(DX), $0x00
+	JNE       count168
 
 counted169:
-	VMOVUPS 640(AX), Y7
-	VPANDN  Y5, Y7, Y5
-	CMPB    144(DX), $0x00
-	JNE     count170
+	VPCMPEQD     96(AX), Y6, Y4
+	VANDPS       Y0, Y1, Y0
+	VANDPS       96(AX), Y7, Y6
+	VMOVUPS      Y1, 576(AX)
+	VMOVUPS      832(AX), Y1
+	VPANDN       Y4, Y1, Y4
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y1
+	VMOVUPS      Y2, 864(AX)
+	VPCMPEQD     224(AX), Y1, Y2
+	VMOVUPS      640(AX), Y1
+	VPANDN       Y5, Y1, Y1
+	CMPB         144(DX), $0x00
+	JNE          count170
 
 counted171:
-	VPOR         Y6, Y2, Y2
-	VANDPS       1184(AX), Y3, Y6
-	VMOVUPS      704(AX), Y7
-	VPANDN       Y3, Y7, Y3
-	VANDPS       1280(AX), Y0, Y7
-	VANDPS       Y4, Y5, Y4
-	VMOVUPS      Y4, 1280(AX)
-	VMOVUPS      832(AX), Y4
-	VPANDN       Y5, Y4, Y4
-	VMOVUPS      768(AX), Y5
-	VPANDN       Y0, Y5, Y0
-	VPMAXUD      Y6, Y15, Y5
-	VPAND        Y3, Y2, Y2
-	VPMAXUD      Y7, Y5, Y3
-	VBLENDVPS    Y2, Y1, Y14, Y1
-	VBLENDVPS    Y2, 896(AX), Y12, Y5
-	VBLENDVPS    Y2, 960(AX), Y13, Y6
-	VBLENDVPS    Y2, 960(AX), Y11, Y7
-	VMOVUPS      Y4, 960(AX)
-	VBLENDVPS    Y2, 896(AX), Y10, Y4
-	VMOVUPS      Y4, 896(AX)
-	VBLENDVPS    Y2, 1088(AX), Y9, Y4
-	VBLENDVPS    Y2, 128(AX), Y8, Y2
-	VPMAXUD      1280(AX), Y3, Y15
-	VPCMPEQD     1056(AX), Y1, Y3
-	VMOVUPS      Y2, 1280(AX)
+	VPMAXUD      Y0, Y15, Y0
+	VBLENDVPS    Y4, 128(AX), Y3, Y4
+	VPCMPEQD     96(AX), Y6, Y5
+	VPANDN       Y1, Y2, Y6
+	VMOVUPS      Y6, 640(AX)
+	VPSRAD       $0x1f, Y7, Y6
+	VPSUBD       Y4, Y3, Y4
+	VPANDN       Y5, Y2, Y2
+	VORPS        256(AX), Y6, Y5
+	VMOVUPS      864(AX), Y6
+	VMOVUPS      Y1, 896(AX)
+	VMOVUPS      832(AX), Y1
+	VPANDN       Y6, Y1, Y1
+	VANDPS       Y4, Y6, Y4
+	VBLENDVPS    Y2, 128(AX), Y3, Y2
+	VXORPS       Y5, Y7, Y5
+	VMOVUPS      608(AX), Y6
+	VPSRAD       $0x1f, Y6, Y7
+	VPMAXUD      Y4, Y0, Y0
+	VPSUBD       Y2, Y3, Y2
+	VORPS        256(AX), Y7, Y3
+	VMOVUPS      576(AX), Y4
+	VMOVUPS      736(AX), Y7
+	VPANDN       Y4, Y7, Y4
+	VMOVUPS      896(AX), Y7
+	VANDPS       Y2, Y7, Y2
+	VMOVUPS      768(AX), Y7
+	VMOVUPS      Y5, 896(AX)
+	VPSRAD       $0x1f, Y7, Y5
+	VXORPS       Y3, Y6, Y3
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y6
+	VMOVUPS      Y1, 608(AX)
+	VPMAXUD      Y12, Y6, Y1
+	VPCMPEQD     Y6, Y1, Y1
+	VPXOR        ones<>+0(SB), Y1, Y1
+	VPMAXUD      Y2, Y0, Y15
+	VORPS        256(AX), Y5, Y0
+	VPCMPEQD     Y12, Y6, Y2
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMOVUPS      Y3, 736(AX)
+	VPMAXUD      Y13, Y5, Y3
+	VPCMPEQD     Y5, Y3, Y3
+	VPXOR        ones<>+0(SB), Y3, Y3
+	VXORPS       Y0, Y7, Y0
+	VMOVUPS      800(AX), Y7
+	VMOVUPS      Y5, 768(AX)
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y7, Y5, Y5
+	VPAND        Y2, Y3, Y2
+	VMOVUPS      704(AX), Y3
+	VXORPS       Y7, Y7, Y7
+	VADDPS       Y3, Y7, Y7
+	VPCMPEQD     Y14, Y0, Y3
+	VMOVUPS      Y5, 704(AX)
+	VPMAXUD      Y0, Y14, Y5
+	VPCMPEQD     Y14, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPOR         Y1, Y2, Y1
+	VMOVUPS      672(AX), Y2
+	VMOVUPS      Y7, 800(AX)
+	VXORPS       Y7, Y7, Y7
+	VADDPS       Y2, Y7, Y7
+	VPAND        Y3, Y1, Y1
+	VPOR         Y1, Y5, Y1
+	VPAND        Y4, Y1, Y1
+	VBLENDVPS    Y1, Y0, Y14, Y0
+	VBLENDVPS    Y1, Y6, Y12, Y2
+	VBLENDVPS    Y1, 768(AX), Y13, Y3
+	VBLENDVPS    Y1, 768(AX), Y11, Y4
+	VPCMPEQD     736(AX), Y0, Y5
+	VMOVUPS      Y4, 768(AX)
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Y4
+	VMOVUPS      Y5, 672(AX)
+	VPMAXUD      Y2, Y4, Y5
+	VPCMPEQD     Y4, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, 576(AX)
+	VPCMPEQD     Y2, Y4, Y5
+	VMOVUPS      Y2, 864(AX)
+	MOVQ         168(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y2
-	VMOVUPS      Y4, 1088(AX)
-	VPMAXUD      Y5, Y2, Y4
+	VMOVUPS      Y4, 832(AX)
+	VPMAXUD      Y3, Y2, Y4
 	VPCMPEQD     Y2, Y4, Y4
 	VPXOR        ones<>+0(SB), Y4, Y4
-	VMOVUPS      Y7, 768(AX)
-	VPCMPEQD     Y5, Y2, Y7
-	VMOVUPS      Y2, 832(AX)
-	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y2
-	VMOVUPS      Y5, 704(AX)
-	VPMAXUD      Y6, Y2, Y5
-	VPCMPEQD     Y2, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VMOVUPS      Y2, 1184(AX)
-	VPMAXUD      1056(AX), Y1, Y2
-	VPCMPEQD     Y1, Y2, Y2
+	VMOVUPS      Y2, 928(AX)
+	VPMAXUD      736(AX), Y0, Y2
+	VPCMPEQD     Y0, Y2, Y2
 	VPXOR        ones<>+0(SB), Y2, Y2
-	VPAND        Y7, Y5, Y5
-	VPOR         Y4, Y5, Y4
-	VPAND        Y3, Y4, Y3
-	VPOR         Y3, Y2, Y2
-	VPAND        Y0, Y2, Y0
-	VBLENDVPS    Y0, 1056(AX), Y1, Y1
-	VMOVUPS      704(AX), Y2
-	VBLENDVPS    Y0, 832(AX), Y2, Y2
-	VBLENDVPS    Y0, 1184(AX), Y6, Y3
-	VMOVUPS      768(AX), Y4
-	VBLENDVPS    Y0, 1184(AX), Y4, Y4
-	VMOVUPS      896(AX), Y5
-	VBLENDVPS    Y0, 832(AX), Y5, Y5
-	VMOVUPS      1088(AX), Y6
-	VBLENDVPS    Y0, 736(AX), Y6, Y6
-	VMOVUPS      1280(AX), Y7
-	VBLENDVPS    Y0, 128(AX), Y7, Y0
-	VPCMPEQD     1248(AX), Y1, Y7
-	VMOVUPS      Y0, 1280(AX)
+	VBLENDVPS    Y1, Y6, Y10, Y6
+	VPAND        Y5, Y4, Y4
+	VBLENDVPS    Y1, Y7, Y9, Y5
+	VBLENDVPS    Y1, 128(AX), Y8, Y1
+	VMOVUPS      576(AX), Y7
+	VPOR         Y7, Y4, Y4
+	VMOVUPS      672(AX), Y7
+	VPAND        Y7, Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VMOVUPS      608(AX), Y4
+	VPAND        Y4, Y2, Y2
+	VBLENDVPS    Y2, 736(AX), Y0, Y0
+	VMOVUPS      864(AX), Y4
+	VBLENDVPS    Y2, 832(AX), Y4, Y4
+	VBLENDVPS    Y2, 928(AX), Y3, Y3
+	VMOVUPS      768(AX), Y7
+	VBLENDVPS    Y2, 928(AX), Y7, Y7
+	VMOVUPS      Y7, 768(AX)
+	VPCMPEQD     896(AX), Y0, Y7
+	VMOVUPS      Y7, 928(AX)
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Y0
-	VMOVUPS      Y6, 1088(AX)
-	VPMAXUD      Y2, Y0, Y6
-	VPCMPEQD     Y0, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VMOVUPS      Y5, 736(AX)
-	VPCMPEQD     Y2, Y0, Y5
-	VMOVUPS      Y4, 896(AX)
+	VBROADCASTSS (R12)(R11*4), Y7
+	VMOVUPS      Y1, 864(AX)
+	VPMAXUD      Y4, Y7, Y1
+	VPCMPEQD     Y7, Y1, Y1
+	VPXOR        ones<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 736(AX)
+	VPCMPEQD     Y4, Y7, Y1
+	VMOVUPS      Y4, 608(AX)
 	MOVQ         168(BX), R12
 	VBROADCASTSS (R12)(R11*4), Y4
-	VMOVUPS      Y0, 832(AX)
-	VPMAXUD      Y3, Y4, Y0
-	VPCMPEQD     Y4, Y0, Y0
-	VPXOR        ones<>+0(SB), Y0, Y0
-	VMOVUPS      Y2, 768(AX)
-	VPMAXUD      1248(AX), Y1, Y2
-	VPCMPEQD     Y1, Y2, Y2
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VPAND        Y5, Y0, Y0
-	VPOR         Y6, Y0, Y0
-	VPAND        Y7, Y0, Y0
-	VPOR         Y0, Y2, Y0
-	VMOVUPS      960(AX), Y2
-	VPAND        Y2, Y0, Y0
-	VBLENDVPS    Y0, 1248(AX), Y1, Y14
-	VBLENDVPS    Y0, Y4, Y3, Y13
-	VMOVUPS      768(AX), Y1
-	VBLENDVPS    Y0, 832(AX), Y1, Y12
-	VMOVUPS      896(AX), Y1
-	VBLENDVPS    Y0, Y4, Y1, Y11
-	VMOVUPS      736(AX), Y1
-	VBLENDVPS    Y0, 832(AX), Y1, Y10
-	VMOVUPS      1088(AX), Y1
-	VBLENDVPS    Y0, 1152(AX), Y1, Y9
-	VMOVUPS      1280(AX), Y1
-	VBLENDVPS    Y0, 128(AX), Y1, Y8
+	VMOVUPS      Y7, 672(AX)
+	VPMAXUD      Y3, Y4, Y7
+	VPCMPEQD     Y4, Y7, Y7
+	VPXOR        ones<>+0(SB), Y7, Y7
+	VMOVUPS      Y3, 576(AX)
+	VPMAXUD      896(AX), Y0, Y3
+	VPCMPEQD     Y0, Y3, Y3
+	VPXOR        ones<>+0(SB), Y3, Y3
+	VBLENDVPS    Y2, 832(AX), Y6, Y6
+	VPAND        Y1, Y7, Y1
+	VBLENDVPS    Y2, 800(AX), Y5, Y5
+	VMOVUPS      864(AX), Y7
+	VBLENDVPS    Y2, 128(AX), Y7, Y2
+	VMOVUPS      736(AX), Y7
+	VPOR         Y7, Y1, Y1
+	VMOVUPS      928(AX), Y7
+	VPAND        Y7, Y1, Y1
+	VPOR         Y1, Y3, Y1
+	VMOVUPS      640(AX), Y3
+	VPAND        Y3, Y1, Y1
+	VBLENDVPS    Y1, 896(AX), Y0, Y14
+	VMOVUPS      576(AX), Y0
+	VBLENDVPS    Y1, Y4, Y0, Y13
+	VMOVUPS      608(AX), Y0
+	VBLENDVPS    Y1, 672(AX), Y0, Y12
+	VMOVUPS      768(AX), Y0
+	VBLENDVPS    Y1, Y4, Y0, Y11
+	VBLENDVPS    Y1, 672(AX), Y6, Y10
+	VBLENDVPS    Y1, 704(AX), Y5, Y9
+	VBLENDVPS    Y1, 128(AX), Y2, Y8
 	ADDQ         $0x03, R9
 	ADDQ         $0x03, R8
 	JNZ          several163
@@ -10387,19 +10230,19 @@ counted174:
 	VPMAXUD      Y13, Y6, Y7
 	VPCMPEQD     Y6, Y7, Y7
 	VPXOR        ones<>+0(SB), Y7, Y7
-	VMOVUPS      Y6, 1312(AX)
-	VXORPS       Y6, Y6, Y6
-	VADDPS       Y1, Y6, Y6
-	VPANDN       Y0, Y4, Y1
-	VMOVUPS      Y6, 1344(AX)
+	VMOVUPS      Y6, 960(AX)
+	VPANDN       Y0, Y4, Y6
+	VMOVUPS      Y6, 992(AX)
 	VPCMPEQD     Y12, Y3, Y6
-	VMOVUPS      Y3, 1376(AX)
+	VMOVUPS      Y3, 1024(AX)
 	VXORPS       Y3, Y3, Y3
 	VADDPS       Y2, Y3, Y3
-	VPAND        Y6, Y7, Y2
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VPAND        Y6, Y7, Y1
 	VANDPS       96(AX), Y3, Y6
 	VPSRAD       $0x1f, Y3, Y7
-	VPOR         Y5, Y2, Y2
+	VPOR         Y5, Y1, Y1
 	VPCMPEQD     96(AX), Y6, Y5
 	VORPS        256(AX), Y7, Y6
 	VPANDN       Y5, Y4, Y4
@@ -10411,17 +10254,18 @@ counted174:
 	VPCMPEQD     Y14, Y7, Y7
 	VPXOR        ones<>+0(SB), Y7, Y7
 	VPSUBD       Y4, Y5, Y4
-	VPAND        Y6, Y2, Y2
+	VPAND        Y6, Y1, Y1
 	VANDPS       Y4, Y0, Y4
-	VPOR         Y2, Y7, Y2
+	VPOR         Y1, Y7, Y1
 	VPMAXUD      Y4, Y15, Y15
-	VPAND        Y1, Y2, Y1
+	VMOVUPS      992(AX), Y4
+	VPAND        Y4, Y1, Y1
 	VBLENDVPS    Y1, Y3, Y14, Y14
-	VBLENDVPS    Y1, 1312(AX), Y13, Y13
-	VBLENDVPS    Y1, 1376(AX), Y12, Y12
-	VBLENDVPS    Y1, 1312(AX), Y11, Y11
-	VBLENDVPS    Y1, 1376(AX), Y10, Y10
-	VBLENDVPS    Y1, 1344(AX), Y9, Y9
+	VBLENDVPS    Y1, 960(AX), Y13, Y13
+	VBLENDVPS    Y1, 1024(AX), Y12, Y12
+	VBLENDVPS    Y1, 960(AX), Y11, Y11
+	VBLENDVPS    Y1, 1024(AX), Y10, Y10
+	VBLENDVPS    Y1, Y2, Y9, Y9
 	VBLENDVPS    Y1, 128(AX), Y8, Y8
 	INCQ         R9
 	INCQ         R8
@@ -10463,24 +10307,24 @@ sound175:
 	RET
 
 count166:
-	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y3, R11
-	BZHIQ     R12, R11, R11
-	POPCNTQ   R11, R11
-	ADDQ      R11, 136(DX)
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y1, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
 	JMP       counted167
 
 count168:
-	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y0, R11
-	BZHIQ     R12, R11, R11
-	POPCNTQ   R11, R11
-	ADDQ      R11, 136(DX)
+	MOVLQZX   16(AX), R13
+	VMOVMSKPS Y2, R12
+	BZHIQ     R13, R12, R12
+	POPCNTQ   R12, R12
+	ADDQ      R12, 136(DX)
 	JMP       counted169
 
 count170:
 	MOVLQZX   16(AX), R12
-	VMOVMSKPS Y5, R11
+	VMOVMSKPS Y1, R11
 	BZHIQ     R12, R11, R11
 	POPCNTQ   R11, R11
 	ADDQ      R11, 136(DX)
@@ -10585,15 +10429,15 @@ job176:
 	VMOVUPS      (R8)(CX*4), Y2
 	VXORPS       704(AX), Y2, Y2
 	VMOVUPS      Y2, Y9
-	VXORPS       Y2, Y1, Y3
-	VPADDD       768(AX), Y1, Y1
-	VMOVUPS      Y1, 416(AX)
+	VPADDD       768(AX), Y1, Y3
+	VMOVUPS      Y3, 416(AX)
+	VBROADCASTSS 4(SI), Y3
+	VPCMPGTD     Y0, Y3, Y4
+	VMOVUPS      Y4, 896(AX)
+	VXORPS       Y2, Y1, Y0
 	VPADDD       800(AX), Y2, Y1
 	VMOVUPS      Y1, 448(AX)
-	VBROADCASTSS 4(SI), Y1
-	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      Y2, 896(AX)
-	VXORPS       736(AX), Y3, Y0
+	VXORPS       736(AX), Y0, Y0
 	VMOVUPS      Y0, 128(AX)
 	VPADDD       256(AX), Y0, Y1
 	VMOVUPS      Y1, 480(AX)
@@ -10649,12 +10493,12 @@ singly180:
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
 	VADDPS       160(AX), Y3, Y3
-	VMULPS       Y3, Y3, Y3
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
-	VMULPS       224(AX), Y3, Y3
+	VMULPS       Y3, Y3, Y3
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
+	VMULPS       224(AX), Y3, Y3
 	VADDPS       Y1, Y0, Y0
 	VCMPPS       $0x02, Y3, Y0, Y1
 	VPANDN       Y1, Y5, Y0
@@ -10865,7 +10709,7 @@ count183:
 
 // func drift_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·drift_avx2(SB), $1184-8
+TEXT ·drift_avx2(SB), $1120-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -10973,166 +10817,162 @@ loop186:
 	VPADDD       laneNumbers<>+0(SB), Y4, Y4
 	VMOVUPS      800(AX), Y6
 	VPCMPGTD     Y4, Y6, Y7
-	VXORPS       Y4, Y4, Y4
-	VADDPS       Y2, Y4, Y4
+	VMULPS       736(AX), Y0, Y4
+	VMULPS       704(AX), Y1, Y6
+	VXORPS       Y8, Y8, Y8
+	VADDPS       Y2, Y8, Y8
 	VANDPS       256(AX), Y5, Y5
 	VANDPS       512(AX), Y2, Y2
-	VMULPS       736(AX), Y0, Y6
-	VMULPS       704(AX), Y1, Y8
-	VPCMPEQD     512(AX), Y2, Y9
-	VROUNDPS     $0x09, Y6, Y2
-	VROUNDPS     $0x09, Y8, Y10
-	VSUBPS       Y2, Y6, Y6
-	VADDPS       96(AX), Y2, Y11
-	VSUBPS       Y10, Y8, Y8
+	VROUNDPS     $0x09, Y4, Y9
+	VROUNDPS     $0x09, Y6, Y10
+	VPCMPEQD     512(AX), Y2, Y11
+	VSUBPS       Y9, Y4, Y2
+	VADDPS       96(AX), Y9, Y4
+	VSUBPS       Y10, Y6, Y6
 	VADDPS       96(AX), Y10, Y12
 	VMOVUPS      128(AX), Y13
-	VCMPPS       $0x02, Y6, Y13, Y14
-	VCMPPS       $0x02, Y8, Y13, Y6
-	VBLENDVPS    Y14, Y11, Y2, Y2
-	VBLENDVPS    Y6, Y12, Y10, Y6
-	VMULPS       640(AX), Y2, Y2
-	VMULPS       576(AX), Y6, Y6
-	VSUBPS       Y2, Y0, Y2
-	VSUBPS       Y6, Y1, Y6
-	VMOVUPS      64(AX), Y8
-	VBLENDVPS    Y8, Y0, Y2, Y0
-	VBLENDVPS    Y8, Y1, Y6, Y1
+	VCMPPS       $0x02, Y2, Y13, Y14
+	VCMPPS       $0x02, Y6, Y13, Y2
+	VBLENDVPS    Y14, Y4, Y9, Y4
+	VBLENDVPS    Y2, Y12, Y10, Y2
+	VMULPS       640(AX), Y4, Y4
+	VMULPS       576(AX), Y2, Y2
+	VSUBPS       Y4, Y0, Y4
+	VSUBPS       Y2, Y1, Y2
+	VMOVUPS      64(AX), Y6
+	VBLENDVPS    Y6, Y0, Y4, Y0
+	VBLENDVPS    Y6, Y1, Y2, Y1
 	VMOVUPS      320(AX), Y2
-	VCMPPS       $0x01, Y0, Y2, Y6
-	VMOVUPS      384(AX), Y10
-	VCMPPS       $0x02, Y0, Y10, Y11
+	VCMPPS       $0x01, Y0, Y2, Y4
+	VMOVUPS      384(AX), Y9
+	VCMPPS       $0x02, Y0, Y9, Y10
 	VROUNDPS     $0x09, Y0, Y12
 	VCMPPS       $0x01, Y1, Y2, Y14
-	VCMPPS       $0x02, Y1, Y10, Y2
-	VROUNDPS     $0x09, Y1, Y10
+	VCMPPS       $0x02, Y1, Y9, Y2
+	VROUNDPS     $0x09, Y1, Y9
 	VSUBPS       Y12, Y0, Y0
 	VADDPS       96(AX), Y12, Y15
-	VSUBPS       Y10, Y1, Y1
-	VMOVUPS      Y4, 896(AX)
-	VADDPS       96(AX), Y10, Y4
-	VMOVUPS      Y5, 928(AX)
-	VPANDN       Y6, Y11, Y5
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VMOVUPS      Y7, 960(AX)
-	VCMPPS       $0x02, Y0, Y13, Y7
-	VPANDN       Y14, Y2, Y0
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VMOVUPS      Y9, 992(AX)
-	VPAND        Y8, Y5, Y9
-	VPANDN       Y5, Y8, Y5
-	VPANDN       Y11, Y6, Y6
-	VCMPPS       $0x02, Y1, Y13, Y11
-	VPAND        Y8, Y0, Y1
-	VPANDN       Y0, Y8, Y0
-	VPANDN       Y2, Y14, Y2
-	VMOVUPS      192(AX), Y8
-	VBLENDVPS    Y6, 160(AX), Y8, Y6
-	VBLENDVPS    Y7, Y15, Y12, Y7
-	VBLENDVPS    Y2, 160(AX), Y8, Y2
-	VBLENDVPS    Y11, Y4, Y10, Y4
-	VMOVUPS      416(AX), Y10
-	VCMPPS       $0x02, Y7, Y10, Y11
-	VMOVUPS      448(AX), Y12
-	VCMPPS       $0x02, Y7, Y12, Y13
-	VCMPPS       $0x01, 480(AX), Y7, Y14
-	VCVTTPS2DQ   Y7, Y7
-	VCMPPS       $0x02, Y4, Y10, Y15
-	VCMPPS       $0x02, Y4, Y12, Y10
-	VCMPPS       $0x01, 480(AX), Y4, Y12
-	VCVTTPS2DQ   Y4, Y4
-	VMOVUPS      Y3, 1024(AX)
-	VPXOR        ones<>+0(SB), Y11, Y3
-	VPANDN       Y13, Y11, Y11
-	VMOVUPS      Y1, 1056(AX)
-	VPXOR        ones<>+0(SB), Y15, Y1
-	VPANDN       Y10, Y15, Y15
-	VPANDN       Y3, Y13, Y3
-	VBLENDVPS    Y11, Y7, Y8, Y7
-	VPANDN       Y1, Y10, Y1
-	VBLENDVPS    Y15, Y4, Y8, Y4
-	VPANDN       Y3, Y14, Y8
-	VPAND        Y3, Y14, Y3
-	VPANDN       Y1, Y12, Y10
-	VPAND        Y1, Y12, Y1
-	VBLENDVPS    Y3, 160(AX), Y7, Y3
-	VBLENDVPS    Y1, 160(AX), Y4, Y1
-	VBLENDVPS    Y8, 32(AX), Y3, Y3
-	VBLENDVPS    Y10, 32(AX), Y1, Y1
-	MOVQ         24(BX), SI
-	VMOVUPS      (SI)(CX*4), Y4
-	VPADDD       Y3, Y4, Y3
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Y4
-	VPADDD       Y1, Y4, Y1
-	VMOVUPS      224(AX), Y4
-	VPCMPGTD     Y3, Y4, Y7
-	VMOVUPS      32(AX), Y8
-	VPCMPGTD     Y3, Y8, Y10
-	VPSUBD       Y4, Y3, Y11
-	VPADDD       Y3, Y4, Y4
-	VMOVUPS      288(AX), Y12
-	VPCMPGTD     Y1, Y12, Y13
-	VPCMPGTD     Y1, Y8, Y14
-	VPSUBD       Y12, Y1, Y15
-	VPADDD       Y1, Y12, Y12
-	VPANDN       Y7, Y10, Y8
+	VMOVUPS      Y5, 896(AX)
+	VPANDN       Y4, Y10, Y5
 	VPXOR        ones<>+0(SB), Y10, Y10
-	VMOVUPS      Y9, 1088(AX)
-	VPANDN       Y13, Y14, Y9
-	VPXOR        ones<>+0(SB), Y14, Y14
-	VPANDN       Y10, Y7, Y7
-	VPANDN       Y14, Y13, Y10
-	VBLENDVPS    Y7, Y11, Y4, Y4
-	VBLENDVPS    Y10, Y15, Y12, Y7
-	VBLENDVPS    Y8, Y3, Y4, Y4
-	VBLENDVPS    Y9, Y1, Y7, Y7
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VBLENDVPS    Y0, Y7, Y2, Y0
-	VMOVUPS      1088(AX), Y2
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      1056(AX), Y3
-	VBLENDVPS    Y3, Y1, Y0, Y0
-	VMOVUPS      608(AX), Y1
-	VPMAXUD      Y2, Y1, Y3
-	VPCMPEQD     Y1, Y3, Y3
+	VSUBPS       Y9, Y1, Y1
+	VMOVUPS      Y8, 928(AX)
+	VADDPS       96(AX), Y9, Y8
+	VMOVUPS      Y7, 960(AX)
+	VPAND        Y6, Y5, Y7
+	VMOVUPS      Y11, 992(AX)
+	VCMPPS       $0x02, Y0, Y13, Y11
+	VPANDN       Y5, Y6, Y0
+	VPANDN       Y10, Y4, Y4
+	VPANDN       Y14, Y2, Y5
+	VCMPPS       $0x02, Y1, Y13, Y10
+	VMOVUPS      192(AX), Y1
+	VBLENDVPS    Y4, 160(AX), Y1, Y4
+	VPXOR        ones<>+0(SB), Y2, Y2
+	VBLENDVPS    Y11, Y15, Y12, Y11
+	VPAND        Y6, Y5, Y12
+	VPANDN       Y5, Y6, Y5
+	VPANDN       Y2, Y14, Y2
+	VMOVUPS      416(AX), Y6
+	VCMPPS       $0x02, Y11, Y6, Y13
+	VMOVUPS      448(AX), Y14
+	VCMPPS       $0x02, Y11, Y14, Y15
+	VMOVUPS      Y3, 1024(AX)
+	VCMPPS       $0x01, 480(AX), Y11, Y3
+	VCVTTPS2DQ   Y11, Y11
+	VBLENDVPS    Y10, Y8, Y9, Y8
+	VBLENDVPS    Y2, 160(AX), Y1, Y2
+	VPXOR        ones<>+0(SB), Y13, Y9
+	VPANDN       Y15, Y13, Y10
+	VCMPPS       $0x02, Y8, Y6, Y13
+	VCMPPS       $0x02, Y8, Y14, Y6
+	VPANDN       Y9, Y15, Y9
+	VBLENDVPS    Y10, Y11, Y1, Y10
+	VCMPPS       $0x01, 480(AX), Y8, Y11
+	VCVTTPS2DQ   Y8, Y8
+	VPANDN       Y9, Y3, Y14
+	VPAND        Y9, Y3, Y3
+	VPXOR        ones<>+0(SB), Y13, Y9
+	VPANDN       Y6, Y13, Y13
+	VBLENDVPS    Y3, 160(AX), Y10, Y3
+	VPANDN       Y9, Y6, Y6
+	VBLENDVPS    Y13, Y8, Y1, Y1
+	VBLENDVPS    Y14, 32(AX), Y3, Y3
+	VPANDN       Y6, Y11, Y8
+	VPAND        Y6, Y11, Y6
+	MOVQ         24(BX), SI
+	VMOVUPS      (SI)(CX*4), Y9
+	VPADDD       Y3, Y9, Y3
+	VBLENDVPS    Y6, 160(AX), Y1, Y1
+	VMOVUPS      224(AX), Y6
+	VPCMPGTD     Y3, Y6, Y9
+	VMOVUPS      32(AX), Y10
+	VPCMPGTD     Y3, Y10, Y11
+	VPSUBD       Y6, Y3, Y13
+	VPADDD       Y3, Y6, Y6
+	VPANDN       Y9, Y11, Y14
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VBLENDVPS    Y8, Y10, Y1, Y1
+	VPANDN       Y11, Y9, Y8
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Y9
+	VPADDD       Y1, Y9, Y1
+	VBLENDVPS    Y8, Y13, Y6, Y6
+	VMOVUPS      288(AX), Y8
+	VPCMPGTD     Y1, Y8, Y9
+	VPCMPGTD     Y1, Y10, Y11
+	VBLENDVPS    Y14, Y3, Y6, Y6
+	VPSUBD       Y8, Y1, Y13
+	VPANDN       Y9, Y11, Y14
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VBLENDVPS    Y0, Y6, Y4, Y0
+	VPADDD       Y1, Y8, Y4
+	VPANDN       Y11, Y9, Y6
+	VBLENDVPS    Y7, Y3, Y0, Y0
+	VBLENDVPS    Y6, Y13, Y4, Y3
+	VMOVUPS      608(AX), Y4
+	VPMAXUD      Y0, Y4, Y6
+	VPCMPEQD     Y4, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VBLENDVPS    Y14, Y1, Y3, Y3
+	VPXOR        ones<>+0(SB), Y6, Y4
+	VBLENDVPS    Y5, Y3, Y2, Y2
+	VBLENDVPS    Y12, Y1, Y2, Y1
+	VMOVUPS      672(AX), Y2
+	VPMAXUD      Y1, Y2, Y3
+	VPCMPEQD     Y2, Y3, Y3
 	VPXOR        ones<>+0(SB), Y3, Y3
-	VMOVUPS      672(AX), Y1
-	VPMAXUD      Y0, Y1, Y4
-	VPCMPEQD     Y1, Y4, Y4
-	VPXOR        ones<>+0(SB), Y4, Y4
-	VPXOR        ones<>+0(SB), Y3, Y1
-	VPANDN       Y1, Y4, Y1
+	VPANDN       Y4, Y3, Y2
 	VMOVUPS      1024(AX), Y3
-	VPANDN       Y1, Y3, Y3
+	VPANDN       Y2, Y3, Y3
 	VMOVUPS      256(AX), Y4
-	VBLENDVPS    Y3, 32(AX), Y4, Y5
+	VBLENDVPS    Y3, Y10, Y4, Y5
 	VMOVUPS      992(AX), Y6
 	VPAND        Y3, Y6, Y6
-	VPANDN       Y3, Y1, Y1
+	VPANDN       Y3, Y2, Y2
 	VMOVUPS      544(AX), Y3
 	VBLENDVPS    Y6, Y4, Y3, Y4
-	VBLENDVPS    Y1, 832(AX), Y3, Y1
-	VPMINUD      Y1, Y4, Y1
-	VANDPS       864(AX), Y1, Y1
+	VBLENDVPS    Y2, 832(AX), Y3, Y2
+	VPMINUD      Y2, Y4, Y2
+	VANDPS       864(AX), Y2, Y2
 	VMOVUPS      960(AX), Y3
-	VANDPS       Y1, Y3, Y1
+	VANDPS       Y2, Y3, Y2
 	MOVQ         168(BX), SI
 	VMASKMOVPS   Y5, Y3, (SI)(CX*4)
 	MOVQ         24(BX), SI
-	VMASKMOVPS   Y2, Y3, (SI)(CX*4)
-	MOVQ         72(BX), SI
 	VMASKMOVPS   Y0, Y3, (SI)(CX*4)
-	VMOVUPS      896(AX), Y4
+	MOVQ         72(BX), SI
+	VMASKMOVPS   Y1, Y3, (SI)(CX*4)
+	VMOVUPS      928(AX), Y4
 	MOVQ         120(BX), SI
 	VMASKMOVPS   Y4, Y3, (SI)(CX*4)
-	VMOVUPS      928(AX), Y6
+	VMOVUPS      896(AX), Y6
 	MOVQ         144(BX), SI
 	VMASKMOVPS   Y6, Y3, (SI)(CX*4)
-	VPTEST       Y1, Y1
+	VPTEST       Y2, Y2
 	JZ           sound187
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y1, Y3, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y3, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound187:
@@ -11145,7 +10985,7 @@ sound187:
 
 // func sample_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·sample_avx2(SB), $2016-8
+TEXT ·sample_avx2(SB), $1984-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -11177,39 +11017,29 @@ TEXT ·sample_avx2(SB), $2016-8
 	VMOVUPS      Y4, 96(AX)
 	VPSUBD       Y4, Y3, Y3
 	VMOVUPS      Y3, 448(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Y3
-	VPSRLD       $0x10, Y3, Y5
-	VMOVUPS      Y5, 480(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y5
-	VMOVUPS      Y5, 992(AX)
-	VPSRLD       $0x10, Y5, Y6
-	VMOVUPS      Y6, 512(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Y6
-	VMOVUPS      Y6, 864(AX)
-	VCVTDQ2PS    Y6, Y6
-	VMOVUPS      Y6, 1280(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 60(CX), Y7
-	VMOVUPS      Y7, 896(AX)
-	VCVTDQ2PS    Y7, Y7
-	VMOVUPS      Y7, 1312(AX)
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y8
-	VMOVUPS      Y8, 128(AX)
-	VANDPS       Y8, Y0, Y0
-	VMOVUPS      Y0, 544(AX)
-	VANDPS       Y8, Y2, Y0
-	VMOVUPS      Y0, 576(AX)
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 128(AX)
+	VANDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, 480(AX)
+	VANDPS       Y3, Y2, Y0
+	VMOVUPS      Y0, 512(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Y0
 	VPCMPEQD     Y1, Y0, Y2
-	VMOVUPS      Y2, 608(AX)
-	VANDPS       Y8, Y3, Y0
-	VMOVUPS      Y0, 640(AX)
-	VANDPS       Y8, Y5, Y0
+	VMOVUPS      Y2, 544(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Y0
+	VPSRLD       $0x10, Y0, Y2
+	VMOVUPS      Y2, 576(AX)
+	VANDPS       Y3, Y0, Y0
+	VMOVUPS      Y0, 608(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Y0
+	VMOVUPS      Y0, 992(AX)
+	VPSRLD       $0x10, Y0, Y2
+	VMOVUPS      Y2, 640(AX)
+	VANDPS       Y3, Y0, Y0
 	VMOVUPS      Y0, 672(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Y0
@@ -11220,12 +11050,22 @@ TEXT ·sample_avx2(SB), $2016-8
 	VBROADCASTSS 48(CX), Y0
 	VPCMPEQD     Y1, Y0, Y2
 	VMOVUPS      Y2, 224(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 56(CX), Y0
+	VMOVUPS      Y0, 864(AX)
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      Y0, 1280(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 60(CX), Y1
+	VMOVUPS      Y1, 896(AX)
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      Y1, 1312(AX)
 	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, 256(AX)
-	VDIVPS       Y6, Y0, Y1
-	VMOVUPS      Y1, 1344(AX)
-	VDIVPS       Y7, Y0, Y0
+	VBROADCASTSS (AX), Y2
+	VMOVUPS      Y2, 256(AX)
+	VDIVPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 1344(AX)
+	VDIVPS       Y1, Y2, Y0
 	VMOVUPS      Y0, 1376(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Y0
@@ -11296,532 +11136,506 @@ loop188:
 	VPSRLD       $0x10, Y1, Y5
 	VANDPS       128(AX), Y1, Y1
 	VPMULLD      992(AX), Y3, Y6
-	VPSRLD       $0x10, Y3, Y7
-	VANDPS       128(AX), Y3, Y3
-	VPMULLD      384(AX), Y5, Y8
+	VPMULLD      384(AX), Y5, Y7
+	VPMULLD      480(AX), Y5, Y8
 	VPMULLD      384(AX), Y1, Y9
-	VPMULLD      544(AX), Y1, Y10
-	VPMULLD      544(AX), Y5, Y11
-	VPMULLD      416(AX), Y5, Y12
-	VPMULLD      416(AX), Y1, Y13
-	VPMULLD      576(AX), Y1, Y1
-	VPMULLD      576(AX), Y5, Y5
-	VPMULLD      480(AX), Y7, Y14
-	VPMULLD      480(AX), Y3, Y15
-	VMOVUPS      Y2, 1504(AX)
-	VPMULLD      640(AX), Y3, Y2
-	VMOVUPS      Y0, 1536(AX)
-	VPMULLD      640(AX), Y7, Y0
-	VMOVUPS      Y6, 1568(AX)
-	VPMULLD      512(AX), Y7, Y6
-	VMOVUPS      Y4, 1600(AX)
-	VPMULLD      512(AX), Y3, Y4
-	VPMULLD      672(AX), Y3, Y3
-	VPMULLD      672(AX), Y7, Y7
+	VPMULLD      480(AX), Y1, Y10
+	VPMULLD      416(AX), Y5, Y11
+	VPMULLD      416(AX), Y1, Y12
+	VPMULLD      512(AX), Y1, Y1
+	VPMULLD      512(AX), Y5, Y5
+	VPSRLD       $0x10, Y3, Y13
+	VANDPS       128(AX), Y3, Y3
 	VPSRLD       $0x10, Y10, Y10
-	VPSRLD       $0x10, Y1, Y1
+	VPMULLD      576(AX), Y13, Y14
+	VPMULLD      576(AX), Y3, Y15
+	VMOVUPS      Y2, 1504(AX)
+	VPMULLD      608(AX), Y3, Y2
 	VPADDD       Y10, Y9, Y9
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y1, Y13, Y1
-	VPSRLD       $0x10, Y3, Y3
-	VPSRLD       $0x10, Y9, Y10
-	VANDPS       128(AX), Y9, Y9
-	VPADDD       Y2, Y15, Y2
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Y13
-	VMULPS       1152(AX), Y13, Y13
-	VPSRLD       $0x10, Y1, Y15
-	VANDPS       128(AX), Y1, Y1
-	VPADDD       Y3, Y4, Y3
-	VPADDD       Y10, Y8, Y4
-	VPADDD       Y9, Y11, Y8
-	VPSRLD       $0x10, Y2, Y9
-	VANDPS       128(AX), Y2, Y2
-	VPADDD       Y15, Y12, Y10
-	VPADDD       Y1, Y5, Y1
-	VPSRLD       $0x10, Y3, Y5
-	VANDPS       128(AX), Y3, Y3
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y9, Y14, Y9
-	VPADDD       Y2, Y0, Y0
-	VMULPS       1344(AX), Y13, Y2
 	VPSRLD       $0x10, Y1, Y1
-	VPADDD       Y5, Y6, Y5
-	VPADDD       Y3, Y7, Y3
-	VPADDD       Y8, Y4, Y4
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y1, Y10, Y1
-	VPSRLD       $0x10, Y3, Y3
-	VPADDD       1600(AX), Y4, Y6
-	VPADDD       Y0, Y9, Y0
-	VROUNDPS     $0x09, Y2, Y7
-	VPADDD       96(AX), Y1, Y8
-	VPADDD       Y3, Y5, Y3
-	VPADDD       736(AX), Y6, Y5
-	VPMAXUD      Y4, Y6, Y9
-	VPCMPEQD     Y6, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VPADDD       1568(AX), Y0, Y4
-	VSUBPS       Y7, Y2, Y2
-	VPADDD       96(AX), Y3, Y6
-	VADDPS       256(AX), Y7, Y10
-	VPMAXUD      736(AX), Y5, Y11
-	VPCMPEQD     Y5, Y11, Y11
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VBLENDVPS    Y9, Y8, Y1, Y1
-	VPADDD       768(AX), Y4, Y8
-	VPMAXUD      Y0, Y4, Y9
-	VPCMPEQD     Y4, Y9, Y9
-	VPXOR        ones<>+0(SB), Y9, Y9
-	VPSRLD       $0x08, Y5, Y0
-	VMOVUPS      288(AX), Y4
-	VCMPPS       $0x02, Y2, Y4, Y5
-	VPADDD       1024(AX), Y1, Y1
-	VPMAXUD      768(AX), Y8, Y2
-	VPCMPEQD     Y8, Y2, Y2
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VBLENDVPS    Y9, Y6, Y3, Y3
-	VPSRLD       $0x08, Y8, Y6
-	VCVTDQ2PS    Y0, Y0
-	VPADDD       96(AX), Y1, Y8
-	VPADDD       1056(AX), Y3, Y3
-	VCVTDQ2PS    Y6, Y6
-	VBLENDVPS    Y5, Y10, Y7, Y5
-	VBLENDVPS    Y11, Y8, Y1, Y1
-	VPADDD       96(AX), Y3, Y7
-	VMULPS       1088(AX), Y0, Y0
-	VMULPS       1280(AX), Y5, Y5
-	VMOVUPS      160(AX), Y8
-	VPCMPGTD     Y1, Y8, Y9
-	VMOVUPS      32(AX), Y10
-	VPCMPGTD     Y1, Y10, Y11
-	VPSUBD       Y8, Y1, Y12
-	VPADDD       Y1, Y8, Y14
-	VBLENDVPS    Y2, Y7, Y3, Y2
-	VMULPS       1088(AX), Y6, Y3
-	VPSUBD       96(AX), Y1, Y6
-	VPANDN       Y9, Y11, Y7
-	VPXOR        ones<>+0(SB), Y11, Y11
-	VMOVUPS      64(AX), Y15
-	VPCMPGTD     Y2, Y15, Y8
-	VMOVUPS      Y6, 1568(AX)
-	VPCMPGTD     Y2, Y10, Y6
-	VPSUBD       Y15, Y2, Y10
-	VMOVUPS      Y10, 1600(AX)
-	VPADDD       Y2, Y15, Y10
-	VPANDN       Y11, Y9, Y9
-	VPSUBD       96(AX), Y2, Y11
-	VSUBPS       Y4, Y0, Y0
-	VSUBPS       Y5, Y13, Y5
-	VPANDN       Y8, Y6, Y15
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VSUBPS       Y4, Y3, Y3
-	VBLENDVPS    Y9, Y12, Y14, Y9
-	VPANDN       Y6, Y8, Y6
-	VCMPPS       $0x01, 800(AX), Y0, Y8
-	VADDPS       256(AX), Y0, Y12
-	VMOVUPS      224(AX), Y14
-	VBLENDVPS    Y14, Y13, Y5, Y5
-	VBLENDVPS    Y7, Y1, Y9, Y7
-	VCMPPS       $0x01, 800(AX), Y3, Y9
-	VADDPS       256(AX), Y3, Y13
-	VBLENDVPS    Y6, 1600(AX), Y10, Y6
-	VMOVUPS      1120(AX), Y10
-	VCMPPS       $0x01, Y5, Y10, Y14
-	VMOVUPS      1184(AX), Y10
-	VCMPPS       $0x02, Y5, Y10, Y4
-	VROUNDPS     $0x09, Y5, Y10
-	VMOVUPS      Y4, 1600(AX)
-	VMOVUPS      352(AX), Y4
-	VBLENDVPS    Y4, Y1, Y7, Y7
-	VBLENDVPS    Y15, Y2, Y6, Y6
-	VBLENDVPS    Y8, 1568(AX), Y1, Y1
-	VBLENDVPS    Y8, Y12, Y0, Y0
-	VSUBPS       Y10, Y5, Y5
-	VPMINSD      448(AX), Y7, Y7
-	VBLENDVPS    Y9, Y11, Y2, Y8
-	VBLENDVPS    Y9, Y13, Y3, Y3
-	VADDPS       256(AX), Y10, Y9
-	VMOVUPS      608(AX), Y11
-	VBLENDVPS    Y11, Y2, Y6, Y2
-	VMOVUPS      160(AX), Y6
-	VPCMPGTD     Y1, Y6, Y12
-	VMOVUPS      32(AX), Y13
-	VPCMPGTD     Y1, Y13, Y15
+	VPMULLD      608(AX), Y13, Y10
+	VMOVUPS      Y0, 1536(AX)
+	VPMULLD      640(AX), Y13, Y0
 	VMOVUPS      Y0, 1568(AX)
-	VPSUBD       Y6, Y1, Y0
-	VPMAXSD      Y13, Y7, Y7
-	VMOVUPS      Y3, 1632(AX)
-	VMOVUPS      64(AX), Y3
-	VMOVUPS      Y9, 1664(AX)
-	VPCMPGTD     Y8, Y3, Y9
-	VMOVUPS      Y10, 1696(AX)
-	VPCMPGTD     Y8, Y13, Y10
-	VPSUBD       Y3, Y8, Y11
-	VPMINSD      704(AX), Y2, Y2
-	VPADDD       Y8, Y3, Y4
-	VMOVUPS      Y4, 1728(AX)
-	VPANDN       Y12, Y15, Y4
-	VPXOR        ones<>+0(SB), Y15, Y15
-	VPMULLD      Y7, Y3, Y7
-	VMOVUPS      Y4, 1760(AX)
-	VPANDN       Y9, Y10, Y4
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VMOVUPS      Y4, 1792(AX)
-	VPADDD       Y1, Y6, Y4
-	VPMAXSD      Y13, Y2, Y2
-	VPANDN       Y15, Y12, Y12
-	VPADDD       96(AX), Y8, Y15
-	VMOVUPS      Y8, 1824(AX)
-	VPADDD       96(AX), Y1, Y8
-	VPANDN       Y10, Y9, Y9
-	VMOVUPS      1600(AX), Y10
-	VMOVUPS      Y1, 1856(AX)
-	VPANDN       Y14, Y10, Y1
-	VMOVUPS      Y14, 1888(AX)
-	VMOVUPS      288(AX), Y14
-	VMOVUPS      Y1, 1920(AX)
-	VCMPPS       $0x02, Y5, Y14, Y1
-	VPXOR        ones<>+0(SB), Y10, Y5
-	VBLENDVPS    Y12, Y0, Y4, Y0
-	VPCMPGTD     Y15, Y3, Y4
-	VPCMPGTD     Y15, Y13, Y10
-	VPSUBD       Y3, Y15, Y12
-	VMOVUPS      1728(AX), Y14
-	VBLENDVPS    Y9, Y11, Y14, Y9
-	VPADDD       Y15, Y3, Y11
-	VPCMPGTD     Y8, Y6, Y14
-	VPCMPGTD     Y8, Y13, Y3
-	VPADDD       Y2, Y7, Y2
-	VMOVUPS      1760(AX), Y7
-	VBLENDVPS    Y7, 1856(AX), Y0, Y0
-	VPANDN       Y4, Y10, Y7
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VMOVUPS      Y7, 1760(AX)
-	VMOVUPS      1792(AX), Y7
-	VBLENDVPS    Y7, 1824(AX), Y9, Y7
-	VPANDN       Y14, Y3, Y9
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VMOVUPS      Y9, 1792(AX)
-	VPSUBD       Y6, Y8, Y9
-	MOVQ         48(BX), SI
-	VMOVUPS      Y15, 1728(AX)
-	VPCMPEQD     Y15, Y15, Y15
-	VXORPS       Y13, Y13, Y13
-	VPGATHERDD   Y15, (SI)(Y2*4), Y13
-	VMOVUPS      352(AX), Y2
-	VBLENDVPS    Y2, 1856(AX), Y0, Y0
-	VPANDN       Y10, Y4, Y4
-	VPADDD       Y8, Y6, Y10
-	VMOVUPS      608(AX), Y15
-	VBLENDVPS    Y15, 1824(AX), Y7, Y7
-	VPANDN       Y3, Y14, Y3
-	VMOVUPS      224(AX), Y14
-	VMOVUPS      1920(AX), Y6
-	VMOVUPS      Y13, 1824(AX)
-	VPAND        Y14, Y6, Y13
-	VMOVUPS      Y13, 1856(AX)
-	VMOVUPS      1696(AX), Y13
-	VBLENDVPS    Y1, 1664(AX), Y13, Y1
-	VPMINSD      448(AX), Y0, Y0
-	VBLENDVPS    Y4, Y12, Y11, Y4
-	VPANDN       Y6, Y14, Y6
-	VMOVUPS      1888(AX), Y11
-	VPANDN       Y5, Y11, Y5
-	VPMINSD      704(AX), Y7, Y7
-	VBLENDVPS    Y3, Y9, Y10, Y3
-	VMOVUPS      1216(AX), Y9
-	VCMPPS       $0x02, Y1, Y9, Y10
-	VMOVUPS      1248(AX), Y11
-	VCMPPS       $0x02, Y1, Y11, Y12
-	VPMAXSD      32(AX), Y0, Y0
-	VMOVUPS      1760(AX), Y13
-	VBLENDVPS    Y13, 1728(AX), Y4, Y4
-	VCMPPS       $0x01, 800(AX), Y1, Y13
-	VCVTTPS2DQ   Y1, Y1
-	VPMAXSD      32(AX), Y7, Y7
-	VMOVUPS      1792(AX), Y11
-	VBLENDVPS    Y11, Y8, Y3, Y3
-	VMOVUPS      832(AX), Y11
-	VBLENDVPS    Y5, 192(AX), Y11, Y5
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Y9
-	VMULPS       1152(AX), Y9, Y9
-	VPMULLD      64(AX), Y0, Y0
-	VBLENDVPS    Y15, 1728(AX), Y4, Y4
-	VBLENDVPS    Y2, Y8, Y3, Y3
-	VPXOR        ones<>+0(SB), Y10, Y8
-	VPANDN       Y12, Y10, Y10
-	VPMINSD      704(AX), Y4, Y4
-	VPMINSD      448(AX), Y3, Y3
-	VPANDN       Y8, Y12, Y8
-	VBLENDVPS    Y10, Y1, Y11, Y1
-	VMULPS       1376(AX), Y9, Y10
-	VPMAXSD      32(AX), Y4, Y4
-	VPADDD       Y0, Y7, Y12
-	VPMAXSD      32(AX), Y3, Y3
-	VPANDN       Y8, Y13, Y15
-	VPAND        Y8, Y13, Y8
-	VPADDD       Y0, Y4, Y0
-	MOVQ         48(BX), SI
-	VPCMPEQD     Y13, Y13, Y13
-	VXORPS       Y2, Y2, Y2
-	VPGATHERDD   Y13, (SI)(Y12*4), Y2
-	VPMULLD      64(AX), Y3, Y3
-	VBLENDVPS    Y8, 192(AX), Y1, Y1
-	VROUNDPS     $0x09, Y10, Y8
-	MOVQ         48(BX), SI
-	VPCMPEQD     Y12, Y12, Y12
-	VXORPS       Y13, Y13, Y13
-	VPGATHERDD   Y12, (SI)(Y0*4), Y13
-	VBLENDVPS    Y15, 32(AX), Y1, Y0
-	VSUBPS       Y8, Y10, Y1
-	VADDPS       256(AX), Y8, Y10
-	VPADDD       1536(AX), Y0, Y0
-	VPADDD       Y3, Y7, Y7
-	VPADDD       Y3, Y4, Y3
-	VMOVUPS      288(AX), Y4
-	VCMPPS       $0x02, Y1, Y4, Y12
-	VMOVUPS      864(AX), Y1
-	VPCMPGTD     Y0, Y1, Y15
-	VMOVUPS      Y2, 1536(AX)
-	VMOVUPS      32(AX), Y2
-	VMOVUPS      Y13, 1728(AX)
-	VPCMPGTD     Y0, Y2, Y13
-	VPSUBD       Y1, Y0, Y2
-	VPADDD       Y0, Y1, Y1
-	MOVQ         48(BX), SI
-	VPCMPEQD     Y11, Y11, Y11
-	VXORPS       Y4, Y4, Y4
-	VPGATHERDD   Y11, (SI)(Y7*4), Y4
-	MOVQ         48(BX), SI
-	VPCMPEQD     Y7, Y7, Y7
-	VXORPS       Y11, Y11, Y11
-	VPGATHERDD   Y7, (SI)(Y3*4), Y11
-	VPANDN       Y15, Y13, Y3
-	VPXOR        ones<>+0(SB), Y13, Y7
-	VBLENDVPS    Y12, Y10, Y8, Y8
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y10
-	VPADDD       laneNumbers<>+0(SB), Y10, Y10
-	VMOVUPS      1408(AX), Y12
-	VPCMPGTD     Y10, Y12, Y13
-	VPANDN       Y7, Y15, Y7
-	VMULPS       1312(AX), Y8, Y8
-	VBLENDVPS    Y7, Y2, Y1, Y1
-	VBLENDVPS    Y3, Y0, Y1, Y1
-	VSUBPS       Y8, Y9, Y2
-	VBLENDVPS    Y6, Y1, Y5, Y1
-	VMOVUPS      1856(AX), Y3
-	VBLENDVPS    Y3, Y0, Y1, Y0
-	VBLENDVPS    Y14, Y9, Y2, Y1
-	VXORPS       192(AX), Y0, Y0
-	VMOVUPS      1120(AX), Y2
-	VCMPPS       $0x01, Y1, Y2, Y3
-	VMOVUPS      1184(AX), Y2
-	VCMPPS       $0x02, Y1, Y2, Y5
-	VROUNDPS     $0x09, Y1, Y2
-	VPMULLD      960(AX), Y0, Y6
-	VPSRLD       $0x10, Y0, Y7
-	VANDPS       128(AX), Y0, Y0
-	VSUBPS       Y2, Y1, Y1
-	VADDPS       256(AX), Y2, Y8
-	VPMULLD      384(AX), Y7, Y9
-	VPMULLD      384(AX), Y0, Y10
-	VPMULLD      544(AX), Y0, Y12
-	VPMULLD      544(AX), Y7, Y15
-	VMOVUPS      Y13, 1856(AX)
-	VPMULLD      416(AX), Y7, Y13
-	VMOVUPS      Y4, 1792(AX)
-	VPMULLD      416(AX), Y0, Y4
-	VPMULLD      576(AX), Y0, Y0
-	VPMULLD      576(AX), Y7, Y7
-	VMOVUPS      Y11, 1760(AX)
-	VPANDN       Y3, Y5, Y11
-	VMOVUPS      Y6, 1888(AX)
-	VMOVUPS      288(AX), Y6
-	VMOVUPS      Y7, 1920(AX)
-	VCMPPS       $0x02, Y1, Y6, Y7
-	VPXOR        ones<>+0(SB), Y5, Y1
-	VMOVUPS      1824(AX), Y5
-	VXORPS       Y6, Y6, Y6
-	VADDPS       Y5, Y6, Y6
-	VANDPS       320(AX), Y5, Y5
-	VMOVUPS      Y6, 1824(AX)
-	VPAND        Y14, Y11, Y6
-	VPANDN       Y11, Y14, Y11
-	VPANDN       Y1, Y3, Y1
-	VPSRLD       $0x10, Y12, Y3
-	VPCMPEQD     320(AX), Y5, Y12
-	VPSRLD       $0x10, Y0, Y0
-	VBLENDVPS    Y7, Y8, Y2, Y2
-	VMOVUPS      832(AX), Y5
-	VBLENDVPS    Y1, 192(AX), Y5, Y1
-	VPADDD       Y3, Y10, Y3
-	VMOVUPS      928(AX), Y7
-	VBLENDVPS    Y12, 96(AX), Y7, Y8
-	VPADDD       Y0, Y4, Y0
-	VMOVUPS      1216(AX), Y4
-	VCMPPS       $0x02, Y2, Y4, Y10
-	VMOVUPS      1248(AX), Y4
-	VCMPPS       $0x02, Y2, Y4, Y12
-	VCMPPS       $0x01, 800(AX), Y2, Y4
-	VPSRLD       $0x10, Y3, Y14
-	VANDPS       128(AX), Y3, Y3
-	VCVTTPS2DQ   Y2, Y2
-	VMOVUPS      Y8, 1696(AX)
-	VPSRLD       $0x10, Y0, Y8
-	VANDPS       128(AX), Y0, Y0
-	VPADDD       Y14, Y9, Y9
-	VPADDD       Y3, Y15, Y3
-	VPADDD       Y8, Y13, Y8
-	VPADDD       1920(AX), Y0, Y0
-	VPXOR        ones<>+0(SB), Y10, Y13
-	VPANDN       Y12, Y10, Y10
-	VPSRLD       $0x10, Y3, Y3
-	VPSRLD       $0x10, Y0, Y0
-	VPANDN       Y13, Y12, Y12
-	VBLENDVPS    Y10, Y2, Y5, Y2
-	VPADDD       Y3, Y9, Y3
-	VPADDD       Y0, Y8, Y0
-	VPANDN       Y12, Y4, Y5
-	VPAND        Y12, Y4, Y4
-	VMOVUPS      1728(AX), Y8
-	VSUBPS       1536(AX), Y8, Y8
-	VPADDD       1888(AX), Y3, Y9
-	VPADDD       96(AX), Y0, Y10
-	VBLENDVPS    Y4, 192(AX), Y2, Y2
-	VPADDD       736(AX), Y9, Y4
-	VPMAXUD      Y3, Y9, Y12
-	VPCMPEQD     Y9, Y12, Y12
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VMULPS       1632(AX), Y8, Y3
-	VBLENDVPS    Y5, 32(AX), Y2, Y2
-	VPMAXUD      736(AX), Y4, Y5
-	VPCMPEQD     Y4, Y5, Y5
-	VPXOR        ones<>+0(SB), Y5, Y5
-	VBLENDVPS    Y12, Y10, Y0, Y0
-	VPADDD       1504(AX), Y2, Y2
-	VMOVUPS      1760(AX), Y4
-	VSUBPS       1792(AX), Y4, Y4
-	VPADDD       1024(AX), Y0, Y0
-	VADDPS       1536(AX), Y3, Y3
-	VMOVUPS      896(AX), Y8
-	VPCMPGTD     Y2, Y8, Y9
-	VMOVUPS      32(AX), Y10
-	VPCMPGTD     Y2, Y10, Y12
-	VPSUBD       Y8, Y2, Y13
-	VPADDD       96(AX), Y0, Y14
-	VPADDD       Y2, Y8, Y8
-	VMULPS       1632(AX), Y4, Y4
-	VPANDN       Y9, Y12, Y15
-	VPXOR        ones<>+0(SB), Y12, Y12
-	VBLENDVPS    Y5, Y14, Y0, Y0
-	VPANDN       Y12, Y9, Y5
-	VMOVUPS      160(AX), Y9
-	VPCMPGTD     Y0, Y9, Y12
-	VPCMPGTD     Y0, Y10, Y14
-	VPSUBD       Y9, Y0, Y7
-	VPADDD       Y0, Y9, Y9
-	VADDPS       1792(AX), Y4, Y4
-	VBLENDVPS    Y5, Y13, Y8, Y5
-	VPANDN       Y12, Y14, Y8
-	VPXOR        ones<>+0(SB), Y14, Y13
-	VBLENDVPS    Y15, Y2, Y5, Y5
-	VSUBPS       Y3, Y4, Y4
-	VPANDN       Y13, Y12, Y12
-	VBLENDVPS    Y11, Y5, Y1, Y1
-	VBLENDVPS    Y12, Y7, Y9, Y5
-	VMULPS       1568(AX), Y4, Y4
-	VBLENDVPS    Y6, Y2, Y1, Y1
-	VBLENDVPS    Y8, Y0, Y5, Y2
-	VXORPS       192(AX), Y1, Y1
-	VMOVUPS      352(AX), Y5
-	VBLENDVPS    Y5, Y0, Y2, Y0
-	VADDPS       Y4, Y3, Y2
-	VPMULLD      992(AX), Y1, Y3
-	VPSRLD       $0x10, Y1, Y4
-	VANDPS       128(AX), Y1, Y1
-	VPMINSD      448(AX), Y0, Y0
-	VPMULLD      480(AX), Y4, Y5
-	VPMULLD      480(AX), Y1, Y6
-	VPMULLD      640(AX), Y1, Y7
-	VPMULLD      640(AX), Y4, Y8
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y2, Y9, Y9
-	VPMAXSD      Y10, Y0, Y0
-	VPMULLD      512(AX), Y4, Y11
-	VPMULLD      512(AX), Y1, Y12
-	VPMULLD      672(AX), Y1, Y1
-	VPMULLD      672(AX), Y4, Y4
-	VANDPS       320(AX), Y2, Y2
-	VPMULLD      64(AX), Y0, Y0
-	VPCMPEQD     320(AX), Y2, Y13
-	VPSRLD       $0x10, Y7, Y2
-	VMOVUPS      928(AX), Y7
-	VBLENDVPS    Y13, 1440(AX), Y7, Y13
-	VPADDD       Y2, Y6, Y2
-	VPSRLD       $0x10, Y1, Y1
-	VPMINUD      1696(AX), Y13, Y6
-	VPSRLD       $0x10, Y2, Y13
-	VANDPS       128(AX), Y2, Y2
+	VPSRLD       $0x10, Y9, Y0
+	VANDPS       128(AX), Y9, Y9
 	VPADDD       Y1, Y12, Y1
-	VPADDD       Y13, Y5, Y5
-	VPADDD       Y2, Y8, Y2
+	VPMULLD      640(AX), Y3, Y12
+	VPADDD       Y0, Y7, Y0
+	VPADDD       Y9, Y8, Y7
 	VPSRLD       $0x10, Y1, Y8
 	VANDPS       128(AX), Y1, Y1
+	VPSRLD       $0x10, Y7, Y7
 	VPSRLD       $0x10, Y2, Y2
 	VPADDD       Y8, Y11, Y8
-	VPADDD       Y1, Y4, Y1
-	VPADDD       Y2, Y5, Y2
+	VPADDD       Y1, Y5, Y1
+	VPADDD       Y7, Y0, Y0
+	VPADDD       Y2, Y15, Y2
 	VPSRLD       $0x10, Y1, Y1
-	VPADDD       Y2, Y3, Y3
+	VPMULLD      672(AX), Y3, Y3
+	VPADDD       Y0, Y4, Y4
+	VPSRLD       $0x10, Y2, Y5
 	VPADDD       Y1, Y8, Y1
-	VPADDD       768(AX), Y3, Y4
-	VPMAXUD      Y2, Y3, Y5
-	VPCMPEQD     Y3, Y5, Y5
+	VANDPS       128(AX), Y2, Y2
+	VPADDD       736(AX), Y4, Y7
+	VPMAXUD      Y0, Y4, Y8
+	VPCMPEQD     Y4, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VPADDD       96(AX), Y1, Y0
+	VPADDD       Y5, Y14, Y4
+	VPMAXUD      736(AX), Y7, Y5
+	VPCMPEQD     Y7, Y5, Y5
 	VPXOR        ones<>+0(SB), Y5, Y5
-	VPADDD       96(AX), Y1, Y2
-	VPMAXUD      768(AX), Y4, Y3
-	VPCMPEQD     Y4, Y3, Y3
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VBLENDVPS    Y5, Y2, Y1, Y1
+	VPADDD       Y2, Y10, Y2
+	VBLENDVPS    Y8, Y0, Y1, Y0
+	VPSRLD       $0x10, Y3, Y1
+	VPSRLD       $0x10, Y2, Y2
+	VPMULLD      672(AX), Y13, Y3
+	VPADDD       1024(AX), Y0, Y0
+	VPADDD       Y1, Y12, Y1
+	VPADDD       Y2, Y4, Y2
+	VPSRLD       $0x08, Y7, Y4
+	VPADDD       96(AX), Y0, Y7
+	VPSRLD       $0x10, Y1, Y8
+	VPADDD       Y2, Y6, Y6
+	VANDPS       128(AX), Y1, Y1
+	VBLENDVPS    Y5, Y7, Y0, Y0
+	VPADDD       1568(AX), Y8, Y5
+	VPADDD       768(AX), Y6, Y7
+	VPMAXUD      Y2, Y6, Y8
+	VPCMPEQD     Y6, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VMOVUPS      160(AX), Y2
+	VPCMPGTD     Y0, Y2, Y6
+	VMOVUPS      32(AX), Y9
+	VPCMPGTD     Y0, Y9, Y10
+	VPSUBD       Y2, Y0, Y11
+	VPADDD       Y0, Y2, Y12
+	VPANDN       Y6, Y10, Y13
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VPMAXUD      768(AX), Y7, Y14
+	VPCMPEQD     Y7, Y14, Y14
+	VPXOR        ones<>+0(SB), Y14, Y14
+	VPADDD       Y1, Y3, Y1
+	VPANDN       Y10, Y6, Y3
+	VPSRLD       $0x08, Y7, Y6
+	VPSRLD       $0x10, Y1, Y1
+	VCVTDQ2PS    Y4, Y4
+	VBLENDVPS    Y3, Y11, Y12, Y3
+	VCVTDQ2PS    Y6, Y6
+	VPADDD       Y1, Y5, Y1
+	VPSUBD       96(AX), Y0, Y5
+	VBLENDVPS    Y13, Y0, Y3, Y3
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Y7
+	VMULPS       1152(AX), Y7, Y7
+	VPADDD       96(AX), Y1, Y10
+	VMULPS       1088(AX), Y4, Y4
+	VMOVUPS      352(AX), Y11
+	VBLENDVPS    Y11, Y0, Y3, Y3
+	VMULPS       1088(AX), Y6, Y6
+	VBLENDVPS    Y8, Y10, Y1, Y1
+	VPMINSD      448(AX), Y3, Y3
+	VMULPS       1344(AX), Y7, Y8
 	VPADDD       1056(AX), Y1, Y1
-	VPADDD       96(AX), Y1, Y2
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      64(AX), Y2
-	VPCMPGTD     Y1, Y2, Y3
-	VPCMPGTD     Y1, Y10, Y4
-	VPSUBD       Y2, Y1, Y5
-	VPADDD       Y1, Y2, Y2
-	VPANDN       Y3, Y4, Y8
-	VPXOR        ones<>+0(SB), Y4, Y4
-	VPANDN       Y4, Y3, Y3
-	VBLENDVPS    Y3, Y5, Y2, Y2
-	VBLENDVPS    Y8, Y1, Y2, Y2
-	VMOVUPS      608(AX), Y3
-	VBLENDVPS    Y3, Y1, Y2, Y1
+	VSUBPS       288(AX), Y4, Y4
+	VPMAXSD      Y9, Y3, Y3
+	VSUBPS       288(AX), Y6, Y6
+	VPADDD       96(AX), Y1, Y10
+	VPMULLD      64(AX), Y3, Y3
+	VCMPPS       $0x01, 800(AX), Y4, Y12
+	VBLENDVPS    Y14, Y10, Y1, Y1
+	VCMPPS       $0x01, 800(AX), Y6, Y10
+	VADDPS       256(AX), Y6, Y13
+	VADDPS       256(AX), Y4, Y14
+	VMOVUPS      64(AX), Y15
+	VMOVUPS      Y7, 1568(AX)
+	VPCMPGTD     Y1, Y15, Y7
+	VMOVUPS      Y8, 1600(AX)
+	VPCMPGTD     Y1, Y9, Y8
+	VMOVUPS      Y4, 1632(AX)
+	VPSUBD       Y15, Y1, Y4
+	VMOVUPS      Y14, 1664(AX)
+	VPADDD       Y1, Y15, Y14
+	VPANDN       Y7, Y8, Y11
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VMOVUPS      Y3, 1696(AX)
+	VPSUBD       96(AX), Y1, Y3
+	VBLENDVPS    Y12, Y5, Y0, Y0
+	VPANDN       Y8, Y7, Y5
+	VBLENDVPS    Y10, Y13, Y6, Y6
+	VBLENDVPS    Y10, Y3, Y1, Y3
+	VPCMPGTD     Y0, Y2, Y7
+	VBLENDVPS    Y5, Y4, Y14, Y4
+	VPCMPGTD     Y0, Y9, Y5
+	VPCMPGTD     Y3, Y15, Y8
+	VPCMPGTD     Y3, Y9, Y10
+	VBLENDVPS    Y11, Y1, Y4, Y4
+	VPSUBD       Y15, Y3, Y11
+	VPANDN       Y8, Y10, Y13
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VMOVUPS      544(AX), Y14
+	VBLENDVPS    Y14, Y1, Y4, Y1
+	VPADDD       Y3, Y15, Y4
+	VPANDN       Y10, Y8, Y8
+	VPANDN       Y7, Y5, Y10
 	VPMINSD      704(AX), Y1, Y1
-	VPMAXSD      Y10, Y1, Y1
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VBLENDVPS    Y8, Y11, Y4, Y4
+	VPSUBD       Y2, Y0, Y8
+	VPMAXSD      Y9, Y1, Y1
+	VPANDN       Y5, Y7, Y5
+	VBLENDVPS    Y13, Y3, Y4, Y4
+	VPADDD       Y0, Y2, Y7
+	VPADDD       1696(AX), Y1, Y1
+	VPADDD       96(AX), Y3, Y11
+	VBLENDVPS    Y14, Y3, Y4, Y3
+	VBLENDVPS    Y5, Y8, Y7, Y4
+	MOVQ         48(BX), SI
+	VPCMPEQD     Y5, Y5, Y5
+	VXORPS       Y7, Y7, Y7
+	VPGATHERDD   Y5, (SI)(Y1*4), Y7
+	VPCMPGTD     Y11, Y15, Y1
+	VPMINSD      704(AX), Y3, Y3
+	VBLENDVPS    Y10, Y0, Y4, Y4
+	VPCMPGTD     Y11, Y9, Y5
+	VPSUBD       Y15, Y11, Y8
+	VPMAXSD      Y9, Y3, Y3
+	VMOVUPS      352(AX), Y10
+	VBLENDVPS    Y10, Y0, Y4, Y4
+	VPANDN       Y1, Y5, Y13
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPMINSD      448(AX), Y4, Y4
+	VMOVUPS      Y6, 1696(AX)
+	VPADDD       Y11, Y15, Y6
+	VPANDN       Y5, Y1, Y1
+	VMOVUPS      1632(AX), Y5
+	VBLENDVPS    Y12, 1664(AX), Y5, Y5
+	VPMAXSD      Y9, Y4, Y4
+	VPADDD       96(AX), Y0, Y0
+	VBLENDVPS    Y1, Y8, Y6, Y1
+	VMOVUPS      1600(AX), Y6
+	VROUNDPS     $0x09, Y6, Y8
+	VPMULLD      Y4, Y15, Y4
+	VPCMPGTD     Y0, Y2, Y12
+	VBLENDVPS    Y13, Y11, Y1, Y1
+	VPCMPGTD     Y0, Y9, Y13
+	VMOVUPS      Y5, 1632(AX)
+	VPSUBD       Y2, Y0, Y5
+	VMOVUPS      Y7, 1664(AX)
+	VPADDD       Y0, Y2, Y7
+	VBLENDVPS    Y14, Y11, Y1, Y1
+	VPANDN       Y12, Y13, Y11
+	VPXOR        ones<>+0(SB), Y13, Y13
+	VSUBPS       Y8, Y6, Y6
+	VPADDD       Y4, Y3, Y14
+	VPMINSD      704(AX), Y1, Y1
+	VPANDN       Y13, Y12, Y12
+	VADDPS       256(AX), Y8, Y13
+	MOVQ         48(BX), SI
+	VMOVUPS      Y3, 1600(AX)
+	VPCMPEQD     Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VPGATHERDD   Y2, (SI)(Y14*4), Y3
+	VPMAXSD      Y9, Y1, Y1
+	VBLENDVPS    Y12, Y5, Y7, Y2
+	VMOVUPS      288(AX), Y5
+	VCMPPS       $0x02, Y6, Y5, Y7
+	VPADDD       Y4, Y1, Y4
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Y6
+	VMULPS       1152(AX), Y6, Y6
+	VBLENDVPS    Y11, Y0, Y2, Y2
+	MOVQ         48(BX), SI
+	VPCMPEQD     Y11, Y11, Y11
+	VXORPS       Y12, Y12, Y12
+	VPGATHERDD   Y11, (SI)(Y4*4), Y12
+	VBLENDVPS    Y10, Y0, Y2, Y0
+	VBLENDVPS    Y7, Y13, Y8, Y2
+	VMULPS       1376(AX), Y6, Y4
+	VPMINSD      448(AX), Y0, Y0
+	VMULPS       1280(AX), Y2, Y2
+	VPMAXSD      Y9, Y0, Y0
+	VROUNDPS     $0x09, Y4, Y7
+	VPMULLD      Y0, Y15, Y0
+	VMOVUPS      1568(AX), Y8
+	VSUBPS       Y2, Y8, Y2
+	VSUBPS       Y7, Y4, Y4
+	VADDPS       256(AX), Y7, Y11
+	VMOVUPS      224(AX), Y13
+	VBLENDVPS    Y13, Y8, Y2, Y2
+	VCMPPS       $0x02, Y4, Y5, Y8
+	VPADDD       1600(AX), Y0, Y4
+	VPADDD       Y0, Y1, Y0
+	VMOVUPS      1120(AX), Y1
+	VCMPPS       $0x01, Y2, Y1, Y14
+	VMOVUPS      1184(AX), Y15
+	VCMPPS       $0x02, Y2, Y15, Y10
+	MOVQ         48(BX), SI
+	VMOVUPS      Y3, 1600(AX)
+	VMOVUPS      Y12, 1568(AX)
+	VPCMPEQD     Y3, Y3, Y3
+	VXORPS       Y12, Y12, Y12
+	VPGATHERDD   Y3, (SI)(Y4*4), Y12
+	MOVQ         48(BX), SI
+	VPCMPEQD     Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VPGATHERDD   Y3, (SI)(Y0*4), Y4
+	VROUNDPS     $0x09, Y2, Y0
+	VBLENDVPS    Y8, Y11, Y7, Y3
+	VPANDN       Y14, Y10, Y7
+	VSUBPS       Y0, Y2, Y2
+	VADDPS       256(AX), Y0, Y8
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VPAND        Y13, Y7, Y11
+	VPANDN       Y7, Y13, Y7
+	VMOVUPS      Y11, 1728(AX)
+	VMOVUPS      1664(AX), Y11
+	VMOVUPS      Y4, 1760(AX)
+	VXORPS       Y4, Y4, Y4
+	VADDPS       Y11, Y4, Y4
+	VMOVUPS      Y4, 1792(AX)
+	VCMPPS       $0x02, Y2, Y5, Y4
+	VPANDN       Y10, Y14, Y2
+	VMULPS       1312(AX), Y3, Y3
+	VMOVUPS      832(AX), Y10
+	VBLENDVPS    Y2, 192(AX), Y10, Y2
+	VBLENDVPS    Y4, Y8, Y0, Y0
+	VSUBPS       Y3, Y6, Y3
+	VMOVUPS      1216(AX), Y4
+	VCMPPS       $0x02, Y0, Y4, Y8
+	VMOVUPS      1248(AX), Y14
+	VMOVUPS      Y12, 1824(AX)
+	VCMPPS       $0x02, Y0, Y14, Y12
+	VMOVUPS      Y2, 1856(AX)
+	VCMPPS       $0x01, 800(AX), Y0, Y2
+	VCVTTPS2DQ   Y0, Y0
+	VBLENDVPS    Y13, Y6, Y3, Y3
+	VPXOR        ones<>+0(SB), Y8, Y6
+	VPANDN       Y12, Y8, Y8
+	VMOVUPS      Y7, 1888(AX)
+	VCMPPS       $0x01, Y3, Y1, Y7
+	VCMPPS       $0x02, Y3, Y15, Y1
+	VPANDN       Y6, Y12, Y6
+	VBLENDVPS    Y8, Y0, Y10, Y0
+	VROUNDPS     $0x09, Y3, Y8
+	VPANDN       Y6, Y2, Y12
+	VPAND        Y6, Y2, Y2
+	VPANDN       Y7, Y1, Y6
+	VSUBPS       Y8, Y3, Y3
+	VBLENDVPS    Y2, 192(AX), Y0, Y0
+	VADDPS       256(AX), Y8, Y2
+	VPAND        Y13, Y6, Y15
+	VPANDN       Y6, Y13, Y6
+	VBLENDVPS    Y12, Y9, Y0, Y0
+	VCMPPS       $0x02, Y3, Y5, Y12
+	VPXOR        ones<>+0(SB), Y1, Y1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y3
+	VPADDD       laneNumbers<>+0(SB), Y3, Y3
+	VMOVUPS      1408(AX), Y5
+	VPCMPGTD     Y3, Y5, Y13
+	VMOVUPS      1568(AX), Y3
+	VSUBPS       1600(AX), Y3, Y3
+	VPADDD       1536(AX), Y0, Y0
+	VPANDN       Y1, Y7, Y1
+	VANDPS       320(AX), Y11, Y5
+	VMOVUPS      864(AX), Y7
+	VPCMPGTD     Y0, Y7, Y11
+	VMOVUPS      Y13, 1664(AX)
+	VPCMPGTD     Y0, Y9, Y13
+	VMULPS       1696(AX), Y3, Y3
+	VMOVUPS      Y15, 1536(AX)
+	VPSUBD       Y7, Y0, Y15
+	VMOVUPS      Y6, 1568(AX)
+	VPANDN       Y11, Y13, Y6
+	VPXOR        ones<>+0(SB), Y13, Y13
+	VPADDD       Y0, Y7, Y7
+	VBLENDVPS    Y12, Y2, Y8, Y2
+	VPANDN       Y13, Y11, Y8
+	VBLENDVPS    Y1, 192(AX), Y10, Y1
+	VADDPS       1600(AX), Y3, Y3
+	VCMPPS       $0x02, Y2, Y4, Y11
+	VBLENDVPS    Y8, Y15, Y7, Y4
+	VCMPPS       $0x02, Y2, Y14, Y7
+	VCMPPS       $0x01, 800(AX), Y2, Y8
+	VCVTTPS2DQ   Y2, Y2
+	VBLENDVPS    Y6, Y0, Y4, Y4
+	VPCMPEQD     320(AX), Y5, Y6
+	VPXOR        ones<>+0(SB), Y11, Y5
+	VMOVUPS      1888(AX), Y12
+	VMOVUPS      1856(AX), Y13
+	VBLENDVPS    Y12, Y4, Y13, Y4
+	VPANDN       Y7, Y11, Y11
+	VPANDN       Y5, Y7, Y5
+	VMOVUPS      928(AX), Y7
+	VBLENDVPS    Y6, 96(AX), Y7, Y6
+	VMOVUPS      1760(AX), Y12
+	VSUBPS       1824(AX), Y12, Y12
+	VMOVUPS      1728(AX), Y13
+	VBLENDVPS    Y13, Y0, Y4, Y0
+	VPANDN       Y5, Y8, Y4
+	VPAND        Y5, Y8, Y5
+	VXORPS       192(AX), Y0, Y0
+	VBLENDVPS    Y11, Y2, Y10, Y2
+	VMULPS       1696(AX), Y12, Y8
+	VPMULLD      960(AX), Y0, Y10
+	VPSRLD       $0x10, Y0, Y11
+	VANDPS       128(AX), Y0, Y0
+	VBLENDVPS    Y5, 192(AX), Y2, Y2
+	VPMULLD      384(AX), Y11, Y5
+	VPMULLD      480(AX), Y11, Y12
+	VADDPS       1824(AX), Y8, Y8
+	VPMULLD      384(AX), Y0, Y13
+	VPMULLD      480(AX), Y0, Y14
+	VPMULLD      416(AX), Y11, Y15
+	VMOVUPS      Y6, 1824(AX)
+	VPMULLD      416(AX), Y0, Y6
+	VPMULLD      512(AX), Y0, Y0
+	VSUBPS       Y3, Y8, Y8
+	VPMULLD      512(AX), Y11, Y11
+	VBLENDVPS    Y4, Y9, Y2, Y2
+	VMULPS       1632(AX), Y8, Y4
+	VPSRLD       $0x10, Y14, Y8
+	VPSRLD       $0x10, Y0, Y0
+	VPADDD       1504(AX), Y2, Y2
+	VPADDD       Y8, Y13, Y8
+	VPADDD       Y0, Y6, Y0
+	VMOVUPS      896(AX), Y6
+	VPCMPGTD     Y2, Y6, Y13
+	VADDPS       Y4, Y3, Y3
+	VPSRLD       $0x10, Y8, Y4
+	VANDPS       128(AX), Y8, Y8
+	VPSRLD       $0x10, Y0, Y14
+	VPADDD       Y4, Y5, Y4
+	VANDPS       128(AX), Y0, Y0
+	VXORPS       Y5, Y5, Y5
+	VADDPS       Y3, Y5, Y5
+	VPADDD       Y8, Y12, Y8
+	VPADDD       Y14, Y15, Y12
+	VPADDD       Y0, Y11, Y0
+	VPSRLD       $0x10, Y8, Y8
+	VPCMPGTD     Y2, Y9, Y11
+	VPSRLD       $0x10, Y0, Y0
+	VPSUBD       Y6, Y2, Y14
+	VPADDD       Y8, Y4, Y4
+	VPANDN       Y13, Y11, Y8
+	VPADDD       Y0, Y12, Y0
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VPADDD       Y4, Y10, Y10
+	VPADDD       Y2, Y6, Y6
+	VPADDD       96(AX), Y0, Y12
+	VPANDN       Y11, Y13, Y11
+	VPADDD       736(AX), Y10, Y13
+	VPMAXUD      Y4, Y10, Y15
+	VPCMPEQD     Y10, Y15, Y15
+	VPXOR        ones<>+0(SB), Y15, Y15
+	VBLENDVPS    Y11, Y14, Y6, Y4
+	VANDPS       320(AX), Y3, Y3
+	VPMAXUD      736(AX), Y13, Y6
+	VPCMPEQD     Y13, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VBLENDVPS    Y15, Y12, Y0, Y0
+	VBLENDVPS    Y8, Y2, Y4, Y4
+	VPCMPEQD     320(AX), Y3, Y8
+	VPADDD       1024(AX), Y0, Y0
+	VMOVUPS      1568(AX), Y3
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VBLENDVPS    Y8, 1440(AX), Y7, Y3
+	VPADDD       96(AX), Y0, Y4
+	VMOVUPS      1536(AX), Y8
+	VBLENDVPS    Y8, Y2, Y1, Y1
+	VPMINUD      1824(AX), Y3, Y2
+	VBLENDVPS    Y6, Y4, Y0, Y0
+	VXORPS       192(AX), Y1, Y1
+	VMOVUPS      160(AX), Y3
+	VPCMPGTD     Y0, Y3, Y4
+	VPCMPGTD     Y0, Y9, Y6
+	VPSUBD       Y3, Y0, Y8
+	VPADDD       Y0, Y3, Y3
+	VPANDN       Y4, Y6, Y10
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPMULLD      992(AX), Y1, Y11
+	VPSRLD       $0x10, Y1, Y12
+	VPANDN       Y6, Y4, Y4
+	VANDPS       128(AX), Y1, Y1
+	VPMULLD      576(AX), Y12, Y6
+	VPMULLD      608(AX), Y12, Y13
+	VBLENDVPS    Y4, Y8, Y3, Y3
+	VPMULLD      576(AX), Y1, Y4
+	VPMULLD      608(AX), Y1, Y8
+	VPMULLD      640(AX), Y12, Y14
+	VBLENDVPS    Y10, Y0, Y3, Y3
+	VPMULLD      640(AX), Y1, Y10
+	VPMULLD      672(AX), Y1, Y1
+	VPMULLD      672(AX), Y12, Y12
+	VMOVUPS      352(AX), Y15
+	VBLENDVPS    Y15, Y0, Y3, Y0
+	VPMINSD      448(AX), Y0, Y0
+	VPSRLD       $0x10, Y8, Y3
+	VPMAXSD      Y9, Y0, Y0
+	VPADDD       Y3, Y4, Y3
+	VPSRLD       $0x10, Y1, Y1
+	VPMULLD      64(AX), Y0, Y0
+	VPSRLD       $0x10, Y3, Y4
+	VANDPS       128(AX), Y3, Y3
+	VPADDD       Y1, Y10, Y1
+	VPADDD       Y4, Y6, Y4
+	VPADDD       Y3, Y13, Y3
+	VPSRLD       $0x10, Y1, Y6
+	VANDPS       128(AX), Y1, Y1
+	VPSRLD       $0x10, Y3, Y3
+	VPADDD       Y6, Y14, Y6
+	VPADDD       Y1, Y12, Y1
+	VPADDD       Y3, Y4, Y3
+	VPSRLD       $0x10, Y1, Y1
+	VPADDD       Y3, Y11, Y4
+	VPADDD       Y1, Y6, Y1
+	VPADDD       768(AX), Y4, Y6
+	VPMAXUD      Y3, Y4, Y8
+	VPCMPEQD     Y4, Y8, Y8
+	VPXOR        ones<>+0(SB), Y8, Y8
+	VPADDD       96(AX), Y1, Y3
+	VPMAXUD      768(AX), Y6, Y4
+	VPCMPEQD     Y6, Y4, Y4
+	VPXOR        ones<>+0(SB), Y4, Y4
+	VBLENDVPS    Y8, Y3, Y1, Y1
+	VPADDD       1056(AX), Y1, Y1
+	VPADDD       96(AX), Y1, Y3
+	VBLENDVPS    Y4, Y3, Y1, Y1
+	VMOVUPS      64(AX), Y3
+	VPCMPGTD     Y1, Y3, Y4
+	VPCMPGTD     Y1, Y9, Y6
+	VPSUBD       Y3, Y1, Y8
+	VPADDD       Y1, Y3, Y3
+	VPANDN       Y4, Y6, Y10
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VPANDN       Y6, Y4, Y4
+	VBLENDVPS    Y4, Y8, Y3, Y3
+	VBLENDVPS    Y10, Y1, Y3, Y3
+	VMOVUPS      544(AX), Y4
+	VBLENDVPS    Y4, Y1, Y3, Y1
+	VPMINSD      704(AX), Y1, Y1
+	VPMAXSD      Y9, Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	MOVQ         48(BX), SI
 	VPCMPEQD     Y1, Y1, Y1
-	VXORPS       Y2, Y2, Y2
-	VPGATHERDD   Y1, (SI)(Y0*4), Y2
+	VXORPS       Y3, Y3, Y3
+	VPGATHERDD   Y1, (SI)(Y0*4), Y3
 	VXORPS       Y0, Y0, Y0
-	VADDPS       Y2, Y0, Y0
-	VANDPS       320(AX), Y2, Y1
-	VPCMPEQD     320(AX), Y1, Y2
-	VBLENDVPS    Y2, 1472(AX), Y7, Y1
-	VPMINUD      Y1, Y6, Y1
+	VADDPS       Y3, Y0, Y0
+	VANDPS       320(AX), Y3, Y1
+	VPCMPEQD     320(AX), Y1, Y3
+	VBLENDVPS    Y3, 1472(AX), Y7, Y1
+	VPMINUD      Y1, Y2, Y1
 	VANDPS       128(AX), Y1, Y1
-	VMOVUPS      1856(AX), Y2
+	VMOVUPS      1664(AX), Y2
 	VANDPS       Y1, Y2, Y1
-	VMOVUPS      1824(AX), Y3
+	VMOVUPS      1792(AX), Y3
 	MOVQ         120(BX), SI
 	VMASKMOVPS   Y3, Y2, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y9, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y5, Y2, (SI)(CX*4)
 	MOVQ         168(BX), SI
 	VMASKMOVPS   Y0, Y2, (SI)(CX*4)
 	VPTEST       Y1, Y1
@@ -11840,7 +11654,7 @@ sound189:
 
 // func slide_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·slide_avx2(SB), $1984-8
+TEXT ·slide_avx2(SB), $1952-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -11869,186 +11683,189 @@ TEXT ·slide_avx2(SB), $1984-8
 	VBROADCASTSS 28(CX), Y6
 	VMOVUPS      Y6, 256(AX)
 	VCVTDQ2PS    Y6, Y6
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Y7
-	VMOVUPS      Y7, 1088(AX)
-	VPSRLD       $0x10, Y7, Y8
-	VMOVUPS      Y8, 384(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Y8
-	VPSRLD       $0x10, Y8, Y9
-	VMOVUPS      Y9, 416(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 16(CX), Y9
-	VMOVUPS      Y9, 1120(AX)
-	VPSRLD       $0x10, Y9, Y10
-	VMOVUPS      Y10, 448(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Y10
-	VMOVUPS      Y10, 288(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Y11
-	VMOVUPS      Y11, 32(AX)
-	VPSUBD       Y11, Y10, Y10
-	VMOVUPS      Y10, 1152(AX)
 	VCVTDQ2PS    Y1, Y1
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Y10
-	VMOVUPS      Y10, 64(AX)
-	VANDPS       Y10, Y0, Y0
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 32(AX)
+	VANDPS       Y7, Y0, Y0
 	MOVQ         24(DX), CX
-	VBROADCASTSS 20(CX), Y12
-	VPCMPEQD     Y3, Y12, Y13
-	VANDPS       Y10, Y7, Y7
-	VMOVUPS      Y7, 480(AX)
-	VANDPS       Y10, Y8, Y7
-	VMOVUPS      Y7, 512(AX)
-	VANDPS       Y10, Y9, Y7
-	VMOVUPS      Y7, 544(AX)
+	VBROADCASTSS 20(CX), Y8
+	VPCMPEQD     Y3, Y8, Y9
 	MOVQ         24(DX), CX
-	VBROADCASTSS 60(CX), Y7
-	VPCMPEQD     Y3, Y7, Y8
-	VMOVUPS      Y8, 1184(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 72(CX), Y7
-	MOVL         $0x80000000, (AX)
-	VBROADCASTSS (AX), Y8
-	VMOVUPS      Y8, 192(AX)
-	VXORPS       Y8, Y7, Y7
+	VBROADCASTSS 36(CX), Y8
+	VMOVUPS      Y8, 1088(AX)
+	VPSRLD       $0x10, Y8, Y10
+	VMOVUPS      Y10, 384(AX)
 	VCVTDQ2PS    Y0, Y0
+	VANDPS       Y7, Y8, Y8
+	VMOVUPS      Y8, 416(AX)
 	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Y9
-	VDIVPS       Y6, Y9, Y12
+	VBROADCASTSS (AX), Y8
+	VDIVPS       Y6, Y8, Y10
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Y11
+	VPSRLD       $0x10, Y11, Y12
+	VMOVUPS      Y12, 448(AX)
+	MOVL         $0x47800000, (AX)
+	VBROADCASTSS (AX), Y12
+	VMOVUPS      Y12, 480(AX)
+	VMULPS       Y12, Y1, Y1
+	VANDPS       Y7, Y11, Y11
+	VMOVUPS      Y11, 512(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 16(CX), Y11
+	VMOVUPS      Y11, 1120(AX)
+	VPSRLD       $0x10, Y11, Y12
+	VMOVUPS      Y12, 544(AX)
+	VANDPS       Y7, Y11, Y11
+	VMOVUPS      Y11, 576(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 56(CX), Y11
+	VMOVUPS      Y11, 288(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y12
+	VMOVUPS      Y12, 64(AX)
+	VPSUBD       Y12, Y11, Y11
+	VMOVUPS      Y11, 1152(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 60(CX), Y11
+	VPCMPEQD     Y3, Y11, Y13
+	VMOVUPS      Y13, 1184(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 72(CX), Y11
+	MOVL         $0x80000000, (AX)
+	VBROADCASTSS (AX), Y13
+	VMOVUPS      Y13, 192(AX)
+	VXORPS       Y13, Y11, Y11
 	MOVQ         24(DX), CX
 	VBROADCASTSS 76(CX), Y14
 	VMOVUPS      Y14, 320(AX)
 	VCVTDQ2PS    Y14, Y14
-	MOVQ         24(DX), CX
-	VBROADCASTSS 84(CX), Y15
-	VMOVUPS      Y15, 1216(AX)
-	VPSRLD       $0x10, Y15, Y3
-	VMOVUPS      Y3, 576(AX)
-	VMULPS       Y7, Y2, Y2
-	VANDPS       Y10, Y15, Y3
-	VMOVUPS      Y3, 608(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 96(CX), Y3
-	VPSRLD       $0x10, Y3, Y7
-	VMOVUPS      Y7, 640(AX)
-	VANDPS       Y10, Y3, Y3
-	VMOVUPS      Y3, 672(AX)
-	MOVL         $0x47800000, (AX)
-	VBROADCASTSS (AX), Y3
-	VMOVUPS      Y3, 704(AX)
-	VMULPS       Y3, Y1, Y1
-	MOVQ         24(DX), CX
-	VBROADCASTSS 68(CX), Y3
-	VMOVUPS      Y3, 1248(AX)
-	VPSRLD       $0x10, Y3, Y7
-	VMOVUPS      Y7, 736(AX)
-	VANDPS       Y10, Y3, Y3
-	VMOVUPS      Y3, 768(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 4(CX), Y3
-	VMOVUPS      Y3, 128(AX)
-	VPSUBD       Y11, Y3, Y3
-	VMOVUPS      Y3, 1280(AX)
-	VDIVPS       Y14, Y9, Y3
 	VADDPS       Y0, Y1, Y0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 84(CX), Y1
+	VMOVUPS      Y1, 1216(AX)
+	VPSRLD       $0x10, Y1, Y15
+	VMOVUPS      Y15, 608(AX)
+	VMULPS       Y11, Y2, Y2
+	VANDPS       Y7, Y1, Y1
+	VMOVUPS      Y1, 640(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 96(CX), Y1
+	VPSRLD       $0x10, Y1, Y11
+	VMOVUPS      Y11, 672(AX)
+	VANDPS       Y7, Y1, Y1
+	VMOVUPS      Y1, 704(AX)
 	VXORPS       Y1, Y1, Y1
 	VADDPS       Y0, Y1, Y1
+	VDIVPS       Y14, Y8, Y0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 68(CX), Y11
+	VMOVUPS      Y11, 1248(AX)
+	VPSRLD       $0x10, Y11, Y15
+	VMOVUPS      Y15, 736(AX)
+	VANDPS       Y7, Y11, Y7
+	VMOVUPS      Y7, 768(AX)
 	MOVL         $0x3f7ffff0, (AX)
-	VBROADCASTSS (AX), Y0
-	VDIVPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 800(AX)
-	VMULPS       Y12, Y5, Y0
-	VROUNDPS     $0x09, Y0, Y1
-	VMULPS       Y3, Y2, Y3
-	VSUBPS       Y1, Y0, Y0
-	VADDPS       Y9, Y1, Y7
-	VROUNDPS     $0x09, Y3, Y10
+	VBROADCASTSS (AX), Y7
+	VDIVPS       Y1, Y7, Y1
+	VMOVUPS      Y1, 800(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 4(CX), Y1
+	VMOVUPS      Y1, 128(AX)
+	VPSUBD       Y12, Y1, Y1
+	VMOVUPS      Y1, 1280(AX)
+	VMULPS       Y10, Y5, Y1
+	VROUNDPS     $0x09, Y1, Y7
+	VSUBPS       Y7, Y1, Y1
+	VADDPS       Y8, Y7, Y10
+	VMULPS       Y0, Y2, Y0
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Y11
-	VCMPPS       $0x02, Y0, Y11, Y12
-	VSUBPS       Y10, Y3, Y0
-	VADDPS       Y9, Y10, Y3
-	VBLENDVPS    Y12, Y7, Y1, Y1
+	VCMPPS       $0x02, Y1, Y11, Y12
+	VROUNDPS     $0x09, Y0, Y1
+	VBLENDVPS    Y12, Y10, Y7, Y7
+	VSUBPS       Y1, Y0, Y0
+	VADDPS       Y8, Y1, Y10
+	VMULPS       Y7, Y6, Y6
 	VCMPPS       $0x02, Y0, Y11, Y7
-	VMULPS       Y1, Y6, Y0
-	VBLENDVPS    Y7, Y3, Y10, Y1
-	VSUBPS       Y0, Y5, Y0
-	VMULPS       Y1, Y14, Y1
-	VBLENDVPS    Y13, Y5, Y0, Y0
-	VSUBPS       Y1, Y2, Y1
-	MOVL         $0xce832156, (AX)
-	VBROADCASTSS (AX), Y3
-	VCMPPS       $0x01, Y0, Y3, Y5
-	MOVL         $0x4e832156, (AX)
-	VBROADCASTSS (AX), Y6
-	VCMPPS       $0x02, Y0, Y6, Y7
-	VROUNDPS     $0x09, Y0, Y10
-	VSUBPS       Y10, Y0, Y0
-	VADDPS       Y9, Y10, Y12
-	VBLENDVPS    Y13, Y2, Y1, Y1
-	VPANDN       Y5, Y7, Y2
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VCMPPS       $0x01, Y1, Y3, Y14
-	VCMPPS       $0x02, Y1, Y6, Y3
-	VCMPPS       $0x02, Y0, Y11, Y6
-	VROUNDPS     $0x09, Y1, Y0
-	VPAND        Y13, Y2, Y15
-	VMOVUPS      Y15, 1312(AX)
-	VPANDN       Y2, Y13, Y2
-	VMOVUPS      Y2, 1344(AX)
-	VPANDN       Y7, Y5, Y2
-	VSUBPS       Y0, Y1, Y1
-	VADDPS       Y9, Y0, Y5
-	MOVL         $0x7fffffff, (AX)
-	VBROADCASTSS (AX), Y7
-	VBLENDVPS    Y2, Y8, Y7, Y2
-	VMOVUPS      Y2, 1376(AX)
-	VPANDN       Y14, Y3, Y2
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VBLENDVPS    Y6, Y12, Y10, Y6
-	VPAND        Y13, Y2, Y9
-	VMOVUPS      Y9, 1408(AX)
-	VCMPPS       $0x02, Y1, Y11, Y9
-	VPANDN       Y2, Y13, Y1
-	VMOVUPS      Y1, 1440(AX)
-	VPANDN       Y3, Y14, Y1
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      Y2, 224(AX)
-	VCMPPS       $0x02, Y6, Y2, Y3
-	MOVL         $0xcf000000, (AX)
-	VBROADCASTSS (AX), Y10
-	VCMPPS       $0x02, Y6, Y10, Y11
-	VCMPPS       $0x01, Y4, Y6, Y12
-	VCVTTPS2DQ   Y6, Y6
-	VBLENDVPS    Y1, Y8, Y7, Y1
-	VMOVUPS      Y1, 1472(AX)
+	VSUBPS       Y6, Y5, Y0
+	VBLENDVPS    Y7, Y10, Y1, Y1
 	VBLENDVPS    Y9, Y5, Y0, Y0
-	VPXOR        ones<>+0(SB), Y3, Y1
-	VPANDN       Y11, Y3, Y3
-	VCMPPS       $0x02, Y0, Y2, Y5
-	VCMPPS       $0x02, Y0, Y10, Y2
-	VCMPPS       $0x01, Y4, Y0, Y9
+	VMULPS       Y1, Y14, Y1
+	MOVL         $0xce832156, (AX)
+	VBROADCASTSS (AX), Y5
+	VCMPPS       $0x01, Y0, Y5, Y6
+	MOVL         $0x4e832156, (AX)
+	VBROADCASTSS (AX), Y7
+	VCMPPS       $0x02, Y0, Y7, Y10
+	VROUNDPS     $0x09, Y0, Y12
+	VSUBPS       Y12, Y0, Y0
+	VADDPS       Y8, Y12, Y14
+	VPANDN       Y6, Y10, Y15
+	VPXOR        ones<>+0(SB), Y10, Y10
+	VSUBPS       Y1, Y2, Y1
+	VPAND        Y9, Y15, Y3
+	VMOVUPS      Y3, 1312(AX)
+	VCMPPS       $0x02, Y0, Y11, Y3
+	VPANDN       Y15, Y9, Y0
+	VMOVUPS      Y0, 1344(AX)
+	VPANDN       Y10, Y6, Y0
+	VBLENDVPS    Y9, Y2, Y1, Y1
+	MOVL         $0x7fffffff, (AX)
+	VBROADCASTSS (AX), Y2
+	VBLENDVPS    Y0, Y13, Y2, Y0
+	VMOVUPS      Y0, 1376(AX)
+	VBLENDVPS    Y3, Y14, Y12, Y0
+	VCMPPS       $0x01, Y1, Y5, Y3
+	VCMPPS       $0x02, Y1, Y7, Y5
+	VROUNDPS     $0x09, Y1, Y6
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Y7
+	VMOVUPS      Y7, 224(AX)
+	VCMPPS       $0x02, Y0, Y7, Y10
+	MOVL         $0xcf000000, (AX)
+	VBROADCASTSS (AX), Y12
+	VCMPPS       $0x02, Y0, Y12, Y14
+	VCMPPS       $0x01, Y4, Y0, Y15
 	VCVTTPS2DQ   Y0, Y0
-	VPANDN       Y1, Y11, Y1
-	VBLENDVPS    Y3, Y6, Y7, Y3
-	VPANDN       Y1, Y12, Y4
-	VPAND        Y1, Y12, Y1
-	VPXOR        ones<>+0(SB), Y5, Y6
-	VPANDN       Y2, Y5, Y5
-	VBLENDVPS    Y1, Y8, Y3, Y1
-	VPANDN       Y6, Y2, Y2
-	VBLENDVPS    Y5, Y0, Y7, Y0
-	VBLENDVPS    Y4, 96(AX), Y1, Y1
-	VMOVUPS      Y1, 1504(AX)
-	VPANDN       Y2, Y9, Y1
-	VPAND        Y2, Y9, Y2
-	VBLENDVPS    Y2, Y8, Y0, Y0
-	VBLENDVPS    Y1, 96(AX), Y0, Y0
+	VSUBPS       Y6, Y1, Y1
+	VADDPS       Y8, Y6, Y8
+	VPANDN       Y3, Y5, Y4
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VMOVUPS      Y12, 1792(AX)
+	VPXOR        ones<>+0(SB), Y10, Y12
+	VPANDN       Y14, Y10, Y10
+	VPAND        Y9, Y4, Y7
+	VMOVUPS      Y7, 1408(AX)
+	VCMPPS       $0x02, Y1, Y11, Y7
+	VPANDN       Y12, Y14, Y1
+	VBLENDVPS    Y10, Y0, Y2, Y0
+	VPANDN       Y4, Y9, Y4
+	VMOVUPS      Y4, 1440(AX)
+	VPANDN       Y5, Y3, Y3
+	VPANDN       Y1, Y15, Y4
+	VPAND        Y1, Y15, Y1
+	VBLENDVPS    Y7, Y8, Y6, Y5
+	VBLENDVPS    Y3, Y13, Y2, Y3
+	VMOVUPS      Y3, 1472(AX)
+	VBLENDVPS    Y1, Y13, Y0, Y0
+	VMOVUPS      224(AX), Y1
+	VCMPPS       $0x02, Y5, Y1, Y3
+	VMOVUPS      1792(AX), Y1
+	VCMPPS       $0x02, Y5, Y1, Y6
+	VBLENDVPS    Y4, 96(AX), Y0, Y0
+	VMOVUPS      Y0, 1504(AX)
+	VCMPPS       $0x01, 352(AX), Y5, Y0
+	VCVTTPS2DQ   Y5, Y1
+	VPXOR        ones<>+0(SB), Y3, Y4
+	VPANDN       Y6, Y3, Y3
+	VPANDN       Y4, Y6, Y4
+	VBLENDVPS    Y3, Y1, Y2, Y1
+	VPANDN       Y4, Y0, Y2
+	VPAND        Y4, Y0, Y0
+	VBLENDVPS    Y0, Y13, Y1, Y0
+	VBLENDVPS    Y2, 96(AX), Y0, Y0
 	VMOVUPS      Y0, 1536(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Y0
@@ -12099,9 +11916,9 @@ loop190:
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
 	VPSRLD       $0x10, Y0, Y1
 	VCVTDQ2PS    Y1, Y1
-	VANDPS       64(AX), Y0, Y2
+	VANDPS       32(AX), Y0, Y2
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       704(AX), Y1, Y1
+	VMULPS       480(AX), Y1, Y1
 	VADDPS       Y2, Y1, Y1
 	VMULPS       800(AX), Y1, Y1
 	VMOVUPS      832(AX), Y2
@@ -12126,10 +11943,10 @@ loop190:
 	VPMULLD      160(AX), Y1, Y3
 	VPSUBD       Y3, Y0, Y3
 	VPSRLD       $0x10, Y3, Y5
-	VANDPS       64(AX), Y3, Y8
+	VANDPS       32(AX), Y3, Y8
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y8, Y8
-	VMULPS       704(AX), Y5, Y5
+	VMULPS       480(AX), Y5, Y5
 	VADDPS       Y8, Y5, Y5
 	VMULPS       800(AX), Y5, Y5
 	VCMPPS       $0x02, Y5, Y2, Y8
@@ -12149,7 +11966,7 @@ loop190:
 	VBLENDVPS    Y5, 96(AX), Y2, Y2
 	VPMULLD      160(AX), Y2, Y4
 	VPADDD       Y2, Y1, Y1
-	VPADDD       32(AX), Y1, Y2
+	VPADDD       64(AX), Y1, Y2
 	VPSUBD       Y4, Y3, Y3
 	VPMAXUD      160(AX), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y4
@@ -12161,219 +11978,217 @@ loop190:
 	VPMULLD      1088(AX), Y1, Y4
 	VPMULLD      1600(AX), Y1, Y5
 	VPSRLD       $0x10, Y1, Y6
-	VANDPS       64(AX), Y1, Y1
+	VANDPS       32(AX), Y1, Y1
 	VPMULLD      1216(AX), Y3, Y7
-	VPMULLD      1696(AX), Y3, Y8
-	VPSRLD       $0x10, Y3, Y9
-	VPMULLD      384(AX), Y6, Y10
-	VPMULLD      480(AX), Y6, Y6
-	VANDPS       64(AX), Y3, Y11
-	VPMULLD      384(AX), Y1, Y12
-	VPMULLD      480(AX), Y1, Y1
-	VPMULLD      576(AX), Y9, Y13
-	VPMULLD      608(AX), Y9, Y9
-	VPMULLD      576(AX), Y11, Y14
-	VPMULLD      608(AX), Y11, Y11
+	VPMULLD      384(AX), Y6, Y8
+	VPMULLD      416(AX), Y6, Y6
+	VPMULLD      384(AX), Y1, Y9
+	VPMULLD      416(AX), Y1, Y1
 	VPADDD       Y2, Y3, Y2
-	VPADDD       928(AX), Y4, Y3
-	VPMAXUD      96(AX), Y4, Y15
-	VPCMPEQD     Y4, Y15, Y15
-	VPXOR        ones<>+0(SB), Y15, Y15
-	VPADDD       992(AX), Y7, Y4
-	VMOVUPS      Y8, 1792(AX)
-	VPMAXUD      96(AX), Y7, Y8
-	VPCMPEQD     Y7, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
+	VPADDD       928(AX), Y4, Y10
+	VPMAXUD      96(AX), Y4, Y11
+	VPCMPEQD     Y4, Y11, Y11
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VPMULLD      1696(AX), Y3, Y4
 	VCVTDQ2PS    Y2, Y2
-	VPMAXUD      928(AX), Y3, Y7
-	VPCMPEQD     Y3, Y7, Y7
-	VPXOR        ones<>+0(SB), Y7, Y7
+	VPMAXUD      928(AX), Y10, Y12
+	VPCMPEQD     Y10, Y12, Y12
+	VPXOR        ones<>+0(SB), Y12, Y12
+	VPADDD       992(AX), Y7, Y10
+	VPMAXUD      96(AX), Y7, Y13
+	VPCMPEQD     Y7, Y13, Y13
+	VPXOR        ones<>+0(SB), Y13, Y13
 	VPSRLD       $0x10, Y1, Y1
-	VPMAXUD      992(AX), Y4, Y3
-	VPCMPEQD     Y4, Y3, Y3
-	VPXOR        ones<>+0(SB), Y3, Y3
-	VPSRLD       $0x10, Y11, Y4
-	VMOVUPS      1760(AX), Y11
-	VMOVUPS      Y2, 1824(AX)
-	VPCMPGTD     Y0, Y11, Y2
-	VPADDD       Y1, Y12, Y0
-	VPADDD       Y4, Y14, Y1
-	VPSRLD       $0x10, Y0, Y4
-	VANDPS       64(AX), Y0, Y0
-	VPSRLD       $0x10, Y1, Y11
-	VANDPS       64(AX), Y1, Y1
-	VPADDD       Y4, Y10, Y4
-	VPADDD       Y0, Y6, Y0
-	VPADDD       Y11, Y13, Y6
+	VPSRLD       $0x10, Y3, Y7
+	VPMAXUD      992(AX), Y10, Y14
+	VPCMPEQD     Y10, Y14, Y14
+	VPXOR        ones<>+0(SB), Y14, Y14
+	VANDPS       32(AX), Y3, Y3
 	VPADDD       Y1, Y9, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPSRLD       $0x10, Y1, Y1
-	VPADDD       Y0, Y4, Y0
+	VPMULLD      608(AX), Y7, Y9
+	VPMULLD      608(AX), Y3, Y10
+	VPMULLD      640(AX), Y3, Y3
+	VPSRLD       $0x10, Y1, Y15
+	VANDPS       32(AX), Y1, Y1
+	VPMULLD      640(AX), Y7, Y7
+	VMOVUPS      Y2, 1824(AX)
+	VMOVUPS      1760(AX), Y2
+	VMOVUPS      Y14, 1856(AX)
+	VPCMPGTD     Y0, Y2, Y14
+	VPADDD       Y15, Y8, Y0
 	VPADDD       Y1, Y6, Y1
-	VPADDD       32(AX), Y0, Y4
-	VPADDD       32(AX), Y1, Y6
-	VBLENDVPS    Y15, Y4, Y0, Y0
-	VBLENDVPS    Y8, Y6, Y1, Y1
-	VPADDD       Y0, Y5, Y0
-	VPADDD       1792(AX), Y1, Y1
-	VPADDD       32(AX), Y0, Y4
-	VPADDD       32(AX), Y1, Y5
-	VBLENDVPS    Y15, Y4, Y0, Y0
-	VBLENDVPS    Y8, Y5, Y1, Y1
-	VPADDD       1568(AX), Y0, Y0
-	VPADDD       1664(AX), Y1, Y1
-	VPADDD       32(AX), Y0, Y4
-	VPADDD       32(AX), Y1, Y5
-	VBLENDVPS    Y7, Y4, Y0, Y0
-	VBLENDVPS    Y3, Y5, Y1, Y1
-	VPADDD       1504(AX), Y0, Y0
-	VPADDD       1536(AX), Y1, Y1
-	VMOVUPS      256(AX), Y3
-	VPCMPGTD     Y0, Y3, Y4
-	VMOVUPS      96(AX), Y5
-	VPCMPGTD     Y0, Y5, Y6
-	VPSUBD       Y3, Y0, Y7
-	VPADDD       Y0, Y3, Y3
-	VMOVUPS      320(AX), Y8
-	VPCMPGTD     Y1, Y8, Y9
-	VPCMPGTD     Y1, Y5, Y10
-	VPSUBD       Y8, Y1, Y11
-	VPADDD       Y1, Y8, Y8
-	VPANDN       Y4, Y6, Y12
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VPANDN       Y9, Y10, Y13
-	VPXOR        ones<>+0(SB), Y10, Y10
-	VPANDN       Y6, Y4, Y4
-	VPANDN       Y10, Y9, Y6
-	VBLENDVPS    Y4, Y7, Y3, Y3
-	VBLENDVPS    Y6, Y11, Y8, Y4
-	VBLENDVPS    Y12, Y0, Y3, Y3
-	VBLENDVPS    Y13, Y1, Y4, Y4
-	VMOVUPS      1344(AX), Y6
-	VMOVUPS      1376(AX), Y7
-	VBLENDVPS    Y6, Y3, Y7, Y3
-	VMOVUPS      1440(AX), Y6
-	VMOVUPS      1472(AX), Y7
-	VBLENDVPS    Y6, Y4, Y7, Y4
-	VMOVUPS      1312(AX), Y6
-	VBLENDVPS    Y6, Y0, Y3, Y0
-	VMOVUPS      1408(AX), Y3
-	VBLENDVPS    Y3, Y1, Y4, Y1
-	VXORPS       192(AX), Y0, Y0
-	VXORPS       192(AX), Y1, Y1
-	VPMULLD      1120(AX), Y0, Y3
-	VPSRLD       $0x10, Y0, Y4
-	VANDPS       64(AX), Y0, Y0
-	VPMULLD      1248(AX), Y1, Y6
-	VPSRLD       $0x10, Y1, Y7
-	VANDPS       64(AX), Y1, Y1
-	VPMULLD      416(AX), Y4, Y8
-	VPMULLD      416(AX), Y0, Y9
-	VPMULLD      512(AX), Y0, Y10
-	VPMULLD      512(AX), Y4, Y11
-	VPMULLD      448(AX), Y4, Y12
-	VPMULLD      448(AX), Y0, Y13
-	VPMULLD      544(AX), Y0, Y0
-	VPMULLD      544(AX), Y4, Y4
-	VPMULLD      640(AX), Y7, Y14
-	VPMULLD      640(AX), Y1, Y15
-	VMOVUPS      Y2, 1792(AX)
-	VPMULLD      672(AX), Y1, Y2
-	VPMULLD      672(AX), Y7, Y5
-	VMOVUPS      Y6, 1856(AX)
-	VPMULLD      736(AX), Y7, Y6
-	VMOVUPS      Y3, 1888(AX)
-	VPMULLD      736(AX), Y1, Y3
-	VPMULLD      768(AX), Y1, Y1
-	VPMULLD      768(AX), Y7, Y7
-	VPSRLD       $0x10, Y10, Y10
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y10, Y9, Y9
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y0, Y13, Y0
 	VPSRLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y9, Y10
-	VANDPS       64(AX), Y9, Y9
-	VPADDD       Y2, Y15, Y2
-	VPSRLD       $0x10, Y0, Y13
-	VANDPS       64(AX), Y0, Y0
-	VPADDD       Y1, Y3, Y1
-	VPADDD       Y10, Y8, Y3
-	VPADDD       Y9, Y11, Y8
-	VPSRLD       $0x10, Y2, Y9
-	VANDPS       64(AX), Y2, Y2
-	VPADDD       Y13, Y12, Y10
-	VPADDD       Y0, Y4, Y0
-	VPSRLD       $0x10, Y1, Y4
-	VANDPS       64(AX), Y1, Y1
-	VPSRLD       $0x10, Y8, Y8
-	VPADDD       Y9, Y14, Y9
-	VPADDD       Y2, Y5, Y2
-	VPSRLD       $0x10, Y0, Y0
-	VPADDD       Y4, Y6, Y4
+	VPSRLD       $0x10, Y3, Y2
+	VPADDD       Y1, Y0, Y0
+	VPADDD       Y2, Y10, Y1
+	VPADDD       64(AX), Y0, Y2
+	VPSRLD       $0x10, Y1, Y3
+	VANDPS       32(AX), Y1, Y1
+	VBLENDVPS    Y11, Y2, Y0, Y0
+	VPADDD       Y3, Y9, Y2
 	VPADDD       Y1, Y7, Y1
-	VPADDD       Y8, Y3, Y3
-	VPSRLD       $0x10, Y2, Y2
-	VPADDD       Y0, Y10, Y0
+	VPADDD       Y0, Y5, Y0
 	VPSRLD       $0x10, Y1, Y1
-	VPADDD       1888(AX), Y3, Y5
-	VPADDD       Y2, Y9, Y2
-	VPADDD       32(AX), Y0, Y6
+	VPADDD       64(AX), Y0, Y3
+	VPADDD       Y1, Y2, Y1
+	VBLENDVPS    Y11, Y3, Y0, Y0
+	VPADDD       64(AX), Y1, Y2
+	VPADDD       1568(AX), Y0, Y0
+	VBLENDVPS    Y13, Y2, Y1, Y1
+	VPADDD       64(AX), Y0, Y2
 	VPADDD       Y1, Y4, Y1
-	VPADDD       896(AX), Y5, Y4
-	VPMAXUD      Y3, Y5, Y7
-	VPCMPEQD     Y5, Y7, Y7
-	VPXOR        ones<>+0(SB), Y7, Y7
-	VPADDD       1856(AX), Y2, Y3
-	VPADDD       32(AX), Y1, Y5
-	VPMAXUD      896(AX), Y4, Y8
-	VPCMPEQD     Y4, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VBLENDVPS    Y7, Y6, Y0, Y0
-	VPADDD       960(AX), Y3, Y4
-	VPMAXUD      Y2, Y3, Y6
-	VPCMPEQD     Y3, Y6, Y6
-	VPXOR        ones<>+0(SB), Y6, Y6
-	VPADDD       1632(AX), Y0, Y0
-	VPMAXUD      960(AX), Y4, Y2
-	VPCMPEQD     Y4, Y2, Y2
-	VPXOR        ones<>+0(SB), Y2, Y2
-	VBLENDVPS    Y6, Y5, Y1, Y1
-	VPADDD       32(AX), Y0, Y3
-	VPADDD       1728(AX), Y1, Y1
-	VBLENDVPS    Y8, Y3, Y0, Y0
-	VPADDD       32(AX), Y1, Y3
-	VMOVUPS      288(AX), Y4
+	VBLENDVPS    Y12, Y2, Y0, Y0
+	VPADDD       64(AX), Y1, Y2
+	VPADDD       1504(AX), Y0, Y0
+	VBLENDVPS    Y13, Y2, Y1, Y1
+	VMOVUPS      256(AX), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VMOVUPS      96(AX), Y4
 	VPCMPGTD     Y0, Y4, Y5
-	VMOVUPS      96(AX), Y6
-	VPCMPGTD     Y0, Y6, Y7
-	VPSUBD       Y4, Y0, Y8
-	VPADDD       Y0, Y4, Y4
-	VBLENDVPS    Y2, Y3, Y1, Y1
-	VPANDN       Y5, Y7, Y2
-	VPXOR        ones<>+0(SB), Y7, Y3
-	VMOVUPS      128(AX), Y7
-	VPCMPGTD     Y1, Y7, Y9
-	VPCMPGTD     Y1, Y6, Y10
-	VPSUBD       Y7, Y1, Y11
-	VPADDD       Y1, Y7, Y12
-	VPANDN       Y3, Y5, Y3
-	VPANDN       Y9, Y10, Y5
+	VPSUBD       Y2, Y0, Y6
+	VPADDD       Y0, Y2, Y2
+	VPANDN       Y3, Y5, Y7
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPADDD       1664(AX), Y1, Y1
+	VPANDN       Y5, Y3, Y3
+	VPADDD       64(AX), Y1, Y5
+	VBLENDVPS    Y3, Y6, Y2, Y2
+	VMOVUPS      1856(AX), Y3
+	VBLENDVPS    Y3, Y5, Y1, Y1
+	VBLENDVPS    Y7, Y0, Y2, Y2
+	VPADDD       1536(AX), Y1, Y1
+	VMOVUPS      1344(AX), Y3
+	VMOVUPS      1376(AX), Y5
+	VBLENDVPS    Y3, Y2, Y5, Y2
+	VMOVUPS      320(AX), Y3
+	VPCMPGTD     Y1, Y3, Y5
+	VPCMPGTD     Y1, Y4, Y6
+	VMOVUPS      1312(AX), Y7
+	VBLENDVPS    Y7, Y0, Y2, Y0
+	VPSUBD       Y3, Y1, Y2
+	VPANDN       Y5, Y6, Y7
+	VPXOR        ones<>+0(SB), Y6, Y6
+	VXORPS       192(AX), Y0, Y0
+	VPADDD       Y1, Y3, Y3
+	VPANDN       Y6, Y5, Y5
+	VPMULLD      1120(AX), Y0, Y6
+	VPSRLD       $0x10, Y0, Y8
+	VANDPS       32(AX), Y0, Y0
+	VBLENDVPS    Y5, Y2, Y3, Y2
+	VPMULLD      448(AX), Y8, Y3
+	VPMULLD      512(AX), Y8, Y5
+	VPMULLD      448(AX), Y0, Y9
+	VPMULLD      512(AX), Y0, Y10
+	VPMULLD      544(AX), Y8, Y11
+	VPMULLD      544(AX), Y0, Y12
+	VPMULLD      576(AX), Y0, Y0
+	VPMULLD      576(AX), Y8, Y8
+	VBLENDVPS    Y7, Y1, Y2, Y2
+	VPSRLD       $0x10, Y10, Y7
+	VMOVUPS      1440(AX), Y10
+	VMOVUPS      1472(AX), Y13
+	VBLENDVPS    Y10, Y2, Y13, Y2
+	VPADDD       Y7, Y9, Y7
+	VPSRLD       $0x10, Y0, Y0
+	VMOVUPS      1408(AX), Y9
+	VBLENDVPS    Y9, Y1, Y2, Y1
+	VPSRLD       $0x10, Y7, Y2
+	VANDPS       32(AX), Y7, Y7
+	VPADDD       Y0, Y12, Y0
+	VXORPS       192(AX), Y1, Y1
+	VPADDD       Y2, Y3, Y2
+	VPADDD       Y7, Y5, Y3
+	VPSRLD       $0x10, Y0, Y5
+	VANDPS       32(AX), Y0, Y0
+	VPSRLD       $0x10, Y3, Y3
+	VPMULLD      1248(AX), Y1, Y7
+	VPADDD       Y5, Y11, Y5
+	VPADDD       Y0, Y8, Y0
+	VPADDD       Y3, Y2, Y2
+	VPSRLD       $0x10, Y1, Y3
+	VPSRLD       $0x10, Y0, Y0
+	VANDPS       32(AX), Y1, Y1
+	VPADDD       Y2, Y6, Y6
+	VPMULLD      672(AX), Y3, Y8
+	VPADDD       Y0, Y5, Y0
+	VPMULLD      672(AX), Y1, Y5
+	VPADDD       896(AX), Y6, Y9
+	VPMAXUD      Y2, Y6, Y10
+	VPCMPEQD     Y6, Y10, Y10
 	VPXOR        ones<>+0(SB), Y10, Y10
-	VBLENDVPS    Y3, Y8, Y4, Y3
-	VPANDN       Y10, Y9, Y4
-	VBLENDVPS    Y2, Y0, Y3, Y2
-	VBLENDVPS    Y4, Y11, Y12, Y3
-	VMOVUPS      1056(AX), Y4
-	VBLENDVPS    Y4, Y0, Y2, Y0
-	VBLENDVPS    Y5, Y1, Y3, Y2
+	VPADDD       64(AX), Y0, Y2
+	VPMULLD      704(AX), Y1, Y6
+	VPMAXUD      896(AX), Y9, Y11
+	VPCMPEQD     Y9, Y11, Y11
+	VPXOR        ones<>+0(SB), Y11, Y11
+	VPMULLD      704(AX), Y3, Y9
+	VBLENDVPS    Y10, Y2, Y0, Y0
+	VPMULLD      736(AX), Y3, Y2
+	VPMULLD      736(AX), Y1, Y10
+	VPMULLD      768(AX), Y1, Y1
+	VPADDD       1632(AX), Y0, Y0
+	VPMULLD      768(AX), Y3, Y3
+	VPSRLD       $0x10, Y6, Y6
+	VPADDD       64(AX), Y0, Y12
+	VPADDD       Y6, Y5, Y5
+	VBLENDVPS    Y11, Y12, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y5, Y6
+	VANDPS       32(AX), Y5, Y5
+	VMOVUPS      288(AX), Y11
+	VPCMPGTD     Y0, Y11, Y12
+	VPCMPGTD     Y0, Y4, Y13
+	VPSUBD       Y11, Y0, Y15
+	VPADDD       Y0, Y11, Y11
+	VMOVUPS      Y14, 1856(AX)
+	VPANDN       Y12, Y13, Y14
+	VPXOR        ones<>+0(SB), Y13, Y13
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y5, Y9, Y5
+	VPANDN       Y13, Y12, Y8
+	VPADDD       Y1, Y10, Y1
+	VPSRLD       $0x10, Y5, Y5
+	VBLENDVPS    Y8, Y15, Y11, Y8
+	VPSRLD       $0x10, Y1, Y9
+	VPADDD       Y5, Y6, Y5
+	VANDPS       32(AX), Y1, Y1
+	VBLENDVPS    Y14, Y0, Y8, Y6
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y5, Y7, Y7
+	VPADDD       Y1, Y3, Y1
+	VMOVUPS      1056(AX), Y3
+	VBLENDVPS    Y3, Y0, Y6, Y0
+	VPADDD       960(AX), Y7, Y3
+	VPMAXUD      Y5, Y7, Y6
+	VPCMPEQD     Y7, Y6, Y6
+	VPXOR        ones<>+0(SB), Y6, Y6
 	VPMINSD      1152(AX), Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VPMAXUD      960(AX), Y3, Y5
+	VPCMPEQD     Y3, Y5, Y5
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPMAXSD      Y4, Y0, Y0
+	VPADDD       Y1, Y2, Y1
+	VPMULLD      128(AX), Y0, Y0
+	VPADDD       64(AX), Y1, Y2
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VPADDD       1728(AX), Y1, Y1
+	VPADDD       64(AX), Y1, Y2
+	VBLENDVPS    Y5, Y2, Y1, Y1
+	VMOVUPS      128(AX), Y2
+	VPCMPGTD     Y1, Y2, Y3
+	VPCMPGTD     Y1, Y4, Y5
+	VPSUBD       Y2, Y1, Y6
+	VPADDD       Y1, Y2, Y2
+	VPANDN       Y3, Y5, Y7
+	VPXOR        ones<>+0(SB), Y5, Y5
+	VPANDN       Y5, Y3, Y3
+	VBLENDVPS    Y3, Y6, Y2, Y2
+	VBLENDVPS    Y7, Y1, Y2, Y2
 	VMOVUPS      1184(AX), Y3
 	VBLENDVPS    Y3, Y1, Y2, Y1
-	VPMAXSD      Y6, Y0, Y0
 	VPMINSD      1280(AX), Y1, Y1
-	VPMULLD      Y0, Y7, Y0
-	VPMAXSD      Y6, Y1, Y1
+	VPMAXSD      Y4, Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	MOVQ         (BX), SI
 	VPCMPEQD     Y1, Y1, Y1
@@ -12384,9 +12199,9 @@ loop190:
 	VADDPS       Y0, Y1, Y1
 	VANDPS       1024(AX), Y0, Y0
 	VPCMPEQD     1024(AX), Y0, Y2
-	VMOVUPS      1792(AX), Y0
+	VMOVUPS      1856(AX), Y0
 	VPAND        Y2, Y0, Y2
-	VANDPS       32(AX), Y2, Y2
+	VANDPS       64(AX), Y2, Y2
 	MOVQ         24(BX), SI
 	VMASKMOVPS   Y1, Y0, (SI)(CX*4)
 	VPTEST       Y2, Y2
@@ -12601,7 +12416,7 @@ loop193:
 
 // func summarise_avx2(call *byte)
 // Requires: AVX, AVX2
-TEXT ·summarise_avx2(SB), $1440-8
+TEXT ·summarise_avx2(SB), $1472-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -12722,203 +12537,207 @@ loop194:
 	VMOVUPS      (SI)(CX*4), Y6
 	VMOVUPS      32(AX), Y7
 	VPSUBD       Y6, Y7, Y8
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Y9
-	VPCMPEQD     Y7, Y9, Y10
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Y9
-	VPADDD       laneNumbers<>+0(SB), Y9, Y9
-	VMOVUPS      640(AX), Y11
-	VPCMPGTD     Y9, Y11, Y12
 	VPCMPGTD     Y1, Y7, Y9
 	VPSUBD       Y0, Y7, Y1
 	VORPS        128(AX), Y3, Y3
 	VORPS        128(AX), Y5, Y5
-	VMULPS       608(AX), Y4, Y11
-	VXORPS       128(AX), Y8, Y13
-	VXORPS       128(AX), Y6, Y14
-	VANDPS       320(AX), Y6, Y6
 	VPMAXSD      Y1, Y0, Y1
+	VMULPS       608(AX), Y4, Y10
 	VXORPS       Y3, Y2, Y3
 	VXORPS       Y5, Y4, Y5
-	VANDPS       224(AX), Y2, Y15
-	VMOVUPS      Y3, 960(AX)
-	VBLENDVPS    Y10, Y7, Y13, Y3
-	VXORPS       192(AX), Y14, Y14
-	VMOVUPS      Y3, 992(AX)
-	VPCMPEQD     Y7, Y6, Y3
-	VMOVUPS      Y8, 1024(AX)
-	VPCMPEQD     96(AX), Y6, Y8
-	VMOVUPS      Y12, 1056(AX)
-	VPSRLD       $0x10, Y1, Y12
-	VMOVUPS      Y0, 1088(AX)
-	VANDPS       288(AX), Y1, Y0
+	VPSRLD       $0x10, Y1, Y11
+	VANDPS       288(AX), Y1, Y12
 	VXORPS       192(AX), Y5, Y5
-	VMOVUPS      Y5, 1120(AX)
-	VPCMPEQD     512(AX), Y6, Y5
-	VMOVUPS      Y9, 1152(AX)
-	VXORPS       Y9, Y9, Y9
-	VADDPS       Y11, Y9, Y9
-	VMOVUPS      Y9, 1184(AX)
-	VBLENDVPS    Y10, Y7, Y14, Y9
-	VANDPS       96(AX), Y3, Y3
-	VANDPS       96(AX), Y8, Y8
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Y13
+	VPCMPEQD     Y7, Y13, Y14
+	VCVTDQ2PS    Y11, Y11
 	VCVTDQ2PS    Y12, Y12
-	VCVTDQ2PS    Y0, Y0
-	VANDPS       96(AX), Y5, Y5
-	VMOVUPS      Y3, 1216(AX)
-	VPCMPEQD     320(AX), Y6, Y3
-	VMOVUPS      Y5, 1248(AX)
-	VPCMPEQD     224(AX), Y15, Y5
+	VXORPS       Y13, Y13, Y13
+	VADDPS       Y10, Y13, Y13
+	VXORPS       128(AX), Y8, Y15
+	VMOVUPS      Y3, 960(AX)
+	VXORPS       128(AX), Y6, Y3
+	VANDPS       320(AX), Y6, Y6
+	VMOVUPS      Y5, 992(AX)
+	VBLENDVPS    Y14, Y7, Y15, Y5
+	VMOVUPS      Y5, 1024(AX)
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y5
+	VPADDD       laneNumbers<>+0(SB), Y5, Y5
+	VMOVUPS      Y8, 1056(AX)
+	VMOVUPS      640(AX), Y8
+	VMOVUPS      Y13, 1088(AX)
+	VPCMPGTD     Y5, Y8, Y13
+	VMULPS       384(AX), Y11, Y5
+	VXORPS       192(AX), Y3, Y3
+	VPCMPEQD     Y7, Y6, Y8
+	VPCMPEQD     96(AX), Y6, Y11
+	VMOVUPS      Y13, 1120(AX)
+	VBLENDVPS    Y14, Y7, Y3, Y13
+	VMOVUPS      Y13, 1152(AX)
+	VPCMPEQD     512(AX), Y6, Y13
+	VANDPS       96(AX), Y8, Y8
+	VANDPS       96(AX), Y11, Y11
+	VADDPS       Y12, Y5, Y5
+	VANDPS       96(AX), Y13, Y12
+	VPCMPEQD     320(AX), Y6, Y13
+	VMOVUPS      Y8, 1184(AX)
+	VANDPS       224(AX), Y2, Y8
 	VANDPS       224(AX), Y4, Y4
-	VPCMPEQD     Y7, Y13, Y15
-	VPCMPEQD     Y7, Y14, Y13
-	VANDPS       96(AX), Y3, Y3
-	VPMAXUD      544(AX), Y6, Y14
-	VPCMPEQD     Y6, Y14, Y14
-	VPXOR        ones<>+0(SB), Y14, Y14
+	VMOVUPS      Y11, 1216(AX)
+	VPCMPEQD     Y7, Y15, Y11
+	VMULPS       416(AX), Y5, Y5
+	VANDPS       96(AX), Y13, Y13
+	VPCMPEQD     224(AX), Y8, Y15
+	VPCMPEQD     224(AX), Y4, Y8
+	VPANDN       Y11, Y14, Y4
+	VPCMPEQD     Y7, Y3, Y11
+	VMOVUPS      64(AX), Y3
+	VBLENDVPS    Y15, 96(AX), Y3, Y15
+	VBLENDVPS    Y8, 512(AX), Y3, Y8
+	VMOVUPS      Y12, 1248(AX)
+	VMOVUPS      448(AX), Y12
+	VMOVUPS      Y13, 1280(AX)
+	VCMPPS       $0x02, Y5, Y12, Y13
+	VMOVUPS      Y0, 1312(AX)
+	VMOVUPS      160(AX), Y0
+	VMOVUPS      Y9, 1344(AX)
+	VCMPPS       $0x02, Y5, Y0, Y9
+	VMOVUPS      480(AX), Y12
+	VMOVUPS      Y1, 1376(AX)
+	VCMPPS       $0x01, Y5, Y12, Y1
+	VCVTTPS2DQ   Y5, Y12
+	VSUBPS       Y0, Y5, Y5
+	VPMINUD      Y8, Y15, Y8
+	VBLENDVPS    Y4, 320(AX), Y3, Y4
+	VPANDN       Y11, Y14, Y11
+	VPXOR        ones<>+0(SB), Y13, Y14
+	VPANDN       Y9, Y13, Y13
+	VCVTTPS2DQ   Y5, Y5
+	VPMINUD      Y4, Y8, Y4
+	VPANDN       Y14, Y9, Y8
+	VBLENDVPS    Y11, 544(AX), Y3, Y9
+	VPMAXUD      544(AX), Y6, Y11
+	VPCMPEQD     Y6, Y11, Y11
+	VPXOR        ones<>+0(SB), Y11, Y11
 	VADDPS       768(AX), Y2, Y6
-	VADDPS       864(AX), Y11, Y11
-	VMOVUPS      Y2, 1280(AX)
-	VMOVUPS      64(AX), Y2
-	VBLENDVPS    Y5, 96(AX), Y2, Y5
-	VMOVUPS      Y3, 1312(AX)
-	VPCMPEQD     224(AX), Y4, Y3
-	VPANDN       Y15, Y10, Y4
-	VPANDN       Y13, Y10, Y10
-	VMULPS       384(AX), Y12, Y12
-	VMOVUPS      672(AX), Y13
-	VBLENDVPS    Y14, Y2, Y13, Y13
-	VBLENDVPS    Y3, 512(AX), Y2, Y3
-	VBLENDVPS    Y4, 320(AX), Y2, Y4
-	VBLENDVPS    Y10, 544(AX), Y2, Y10
+	VPANDN       Y8, Y1, Y14
+	VPAND        Y8, Y1, Y1
+	VORPS        128(AX), Y5, Y5
+	VPMINUD      Y9, Y4, Y4
+	VMOVUPS      672(AX), Y8
+	VBLENDVPS    Y11, Y3, Y8, Y8
 	VXORPS       800(AX), Y6, Y6
-	VXORPS       896(AX), Y11, Y11
-	VPMINUD      Y3, Y5, Y3
-	VPSRLD       $0x17, Y6, Y5
-	VADDPS       Y0, Y12, Y0
-	VPSRLD       $0x17, Y11, Y6
-	VPMINUD      Y4, Y3, Y3
-	VPCMPEQD     Y7, Y5, Y4
+	VMOVUPS      192(AX), Y9
+	VBLENDVPS    Y13, Y5, Y9, Y5
+	VADDPS       864(AX), Y10, Y10
+	VPMINUD      Y8, Y4, Y4
+	VPSRLD       $0x17, Y6, Y6
+	VBLENDVPS    Y1, Y12, Y5, Y1
+	VPMINUD      576(AX), Y4, Y4
 	VPCMPEQD     Y7, Y6, Y5
-	VMULPS       416(AX), Y0, Y0
-	VPMINUD      Y10, Y3, Y3
-	VMOVUPS      832(AX), Y6
-	VBLENDVPS    Y4, Y2, Y6, Y4
+	VBLENDVPS    Y14, Y7, Y1, Y1
+	VXORPS       896(AX), Y10, Y6
+	VMOVUPS      832(AX), Y8
+	VBLENDVPS    Y5, Y3, Y8, Y5
+	VPMULLD      256(AX), Y1, Y8
+	VPSRLD       $0x17, Y6, Y6
+	VPCMPEQD     Y7, Y6, Y10
 	VMOVUPS      928(AX), Y6
-	VBLENDVPS    Y5, Y2, Y6, Y5
-	VPMINUD      Y13, Y3, Y3
-	VMOVUPS      448(AX), Y6
-	VCMPPS       $0x02, Y0, Y6, Y10
-	VMOVUPS      160(AX), Y11
-	VCMPPS       $0x02, Y0, Y11, Y12
-	VMOVUPS      480(AX), Y13
-	VCMPPS       $0x01, Y0, Y13, Y14
-	VCVTTPS2DQ   Y0, Y15
-	VSUBPS       Y11, Y0, Y0
-	VPMINUD      576(AX), Y3, Y3
-	VMOVUPS      Y8, 1344(AX)
-	VPXOR        ones<>+0(SB), Y10, Y8
-	VPANDN       Y12, Y10, Y10
-	VCVTTPS2DQ   Y0, Y0
-	VPANDN       Y8, Y12, Y8
-	VPANDN       Y8, Y14, Y12
-	VPAND        Y8, Y14, Y8
-	VORPS        128(AX), Y0, Y0
-	VMOVUPS      192(AX), Y14
-	VBLENDVPS    Y10, Y0, Y14, Y0
-	VBLENDVPS    Y8, Y15, Y0, Y0
-	VBLENDVPS    Y12, Y7, Y0, Y0
-	VPMULLD      256(AX), Y0, Y8
-	VPSUBD       Y8, Y1, Y1
-	VPSRLD       $0x10, Y1, Y8
-	VANDPS       288(AX), Y1, Y10
-	VCVTDQ2PS    Y8, Y8
+	VBLENDVPS    Y10, Y3, Y6, Y6
+	VMOVUPS      1376(AX), Y10
+	VPSUBD       Y8, Y10, Y8
+	VPSRLD       $0x10, Y8, Y10
+	VANDPS       288(AX), Y8, Y11
 	VCVTDQ2PS    Y10, Y10
-	VMULPS       384(AX), Y8, Y8
-	VADDPS       Y10, Y8, Y8
-	VMULPS       416(AX), Y8, Y8
-	VCMPPS       $0x02, Y8, Y6, Y10
-	VCMPPS       $0x02, Y8, Y11, Y6
-	VCMPPS       $0x01, Y8, Y13, Y12
-	VCVTTPS2DQ   Y8, Y13
-	VSUBPS       Y11, Y8, Y8
-	VPXOR        ones<>+0(SB), Y10, Y11
-	VPANDN       Y6, Y10, Y10
-	VCVTTPS2DQ   Y8, Y8
-	VPANDN       Y11, Y6, Y6
-	VPANDN       Y6, Y12, Y11
-	VPAND        Y6, Y12, Y6
-	VORPS        128(AX), Y8, Y8
-	VBLENDVPS    Y10, Y8, Y14, Y8
-	VBLENDVPS    Y6, Y13, Y8, Y6
-	VBLENDVPS    Y11, Y7, Y6, Y6
-	VPMULLD      256(AX), Y6, Y8
-	VPADDD       Y6, Y0, Y0
-	VPADDD       96(AX), Y0, Y6
-	VPSUBD       Y8, Y1, Y1
-	VPMAXUD      256(AX), Y1, Y8
-	VPCMPEQD     Y1, Y8, Y8
-	VPXOR        ones<>+0(SB), Y8, Y8
-	VBLENDVPS    Y8, Y0, Y6, Y0
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       384(AX), Y10, Y10
+	VADDPS       Y11, Y10, Y10
+	VMULPS       416(AX), Y10, Y10
+	VMOVUPS      448(AX), Y11
+	VCMPPS       $0x02, Y10, Y11, Y12
+	VCMPPS       $0x02, Y10, Y0, Y11
+	VMOVUPS      480(AX), Y13
+	VCMPPS       $0x01, Y10, Y13, Y14
+	VCVTTPS2DQ   Y10, Y13
+	VSUBPS       Y0, Y10, Y0
+	VPXOR        ones<>+0(SB), Y12, Y10
+	VPANDN       Y11, Y12, Y12
+	VCVTTPS2DQ   Y0, Y0
+	VPANDN       Y10, Y11, Y10
+	VPANDN       Y10, Y14, Y11
+	VPAND        Y10, Y14, Y10
+	VORPS        128(AX), Y0, Y0
+	VBLENDVPS    Y12, Y0, Y9, Y0
+	VBLENDVPS    Y10, Y13, Y0, Y0
+	VBLENDVPS    Y11, Y7, Y0, Y0
+	VPMULLD      256(AX), Y0, Y9
+	VPADDD       Y0, Y1, Y0
+	VPADDD       96(AX), Y0, Y1
+	VPSUBD       Y9, Y8, Y8
+	VPMAXUD      256(AX), Y8, Y9
+	VPCMPEQD     Y8, Y9, Y9
+	VPXOR        ones<>+0(SB), Y9, Y9
+	VBLENDVPS    Y9, Y0, Y1, Y0
 	VPSUBD       Y0, Y7, Y1
-	VMOVUPS      1152(AX), Y6
-	VBLENDVPS    Y6, Y1, Y0, Y0
+	VMOVUPS      1344(AX), Y7
+	VBLENDVPS    Y7, Y1, Y0, Y0
 	VPMULLD      352(AX), Y0, Y0
-	VMOVUPS      1088(AX), Y1
+	VMOVUPS      1312(AX), Y1
 	VPSUBD       Y0, Y1, Y0
 	VPMAXUD      704(AX), Y0, Y1
 	VPCMPEQD     Y0, Y1, Y1
 	VPXOR        ones<>+0(SB), Y1, Y1
-	VMOVUPS      736(AX), Y6
-	VBLENDVPS    Y1, Y2, Y6, Y1
-	VPMINUD      Y1, Y3, Y1
-	VPMINUD      Y4, Y1, Y1
+	VMOVUPS      736(AX), Y7
+	VBLENDVPS    Y1, Y3, Y7, Y1
+	VPMINUD      Y1, Y4, Y1
 	VPMINUD      Y5, Y1, Y1
+	VPMINUD      Y6, Y1, Y1
 	VANDPS       288(AX), Y1, Y1
-	VMOVUPS      1056(AX), Y2
-	VANDPS       Y1, Y2, Y1
+	VMOVUPS      1120(AX), Y3
+	VANDPS       Y1, Y3, Y1
 	MOVQ         120(BX), SI
-	VMASKMOVPS   Y0, Y2, (SI)(CX*4)
-	VMOVUPS      1280(AX), Y3
+	VMASKMOVPS   Y0, Y3, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMASKMOVPS   Y3, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y2, Y3, (SI)(CX*4)
 	VMOVUPS      960(AX), Y4
 	MOVQ         168(BX), SI
-	VMASKMOVPS   Y4, Y2, (SI)(CX*4)
-	VMOVUPS      1120(AX), Y5
+	VMASKMOVPS   Y4, Y3, (SI)(CX*4)
+	VMOVUPS      992(AX), Y5
 	MOVQ         192(BX), SI
-	VMASKMOVPS   Y5, Y2, (SI)(CX*4)
-	VMOVUPS      1184(AX), Y6
+	VMASKMOVPS   Y5, Y3, (SI)(CX*4)
+	VMOVUPS      1088(AX), Y6
 	MOVQ         216(BX), SI
-	VMASKMOVPS   Y6, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y6, Y3, (SI)(CX*4)
 	VMOVUPS      96(AX), Y7
 	MOVQ         240(BX), SI
-	VMASKMOVPS   Y7, Y2, (SI)(CX*4)
-	VMOVUPS      1024(AX), Y8
+	VMASKMOVPS   Y7, Y3, (SI)(CX*4)
+	VMOVUPS      1056(AX), Y8
 	MOVQ         264(BX), SI
-	VMASKMOVPS   Y8, Y2, (SI)(CX*4)
-	VMOVUPS      992(AX), Y10
+	VMASKMOVPS   Y8, Y3, (SI)(CX*4)
+	VMOVUPS      1024(AX), Y9
 	MOVQ         288(BX), SI
-	VMASKMOVPS   Y10, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y9, Y3, (SI)(CX*4)
+	VMOVUPS      1152(AX), Y10
 	MOVQ         312(BX), SI
-	VMASKMOVPS   Y9, Y2, (SI)(CX*4)
-	VMOVUPS      1216(AX), Y11
+	VMASKMOVPS   Y10, Y3, (SI)(CX*4)
+	VMOVUPS      1184(AX), Y11
 	MOVQ         336(BX), SI
-	VMASKMOVPS   Y11, Y2, (SI)(CX*4)
-	VMOVUPS      1344(AX), Y12
+	VMASKMOVPS   Y11, Y3, (SI)(CX*4)
+	VMOVUPS      1216(AX), Y12
 	MOVQ         360(BX), SI
-	VMASKMOVPS   Y12, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y12, Y3, (SI)(CX*4)
 	VMOVUPS      1248(AX), Y13
 	MOVQ         384(BX), SI
-	VMASKMOVPS   Y13, Y2, (SI)(CX*4)
-	VMOVUPS      1312(AX), Y14
+	VMASKMOVPS   Y13, Y3, (SI)(CX*4)
+	VMOVUPS      1280(AX), Y14
 	MOVQ         408(BX), SI
-	VMASKMOVPS   Y14, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y14, Y3, (SI)(CX*4)
 	VPTEST       Y1, Y1
 	JZ           sound195
 	MOVQ         48(DX), SI
-	VMASKMOVPS   Y1, Y2, (SI)(CX*4)
+	VMASKMOVPS   Y1, Y3, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound195:

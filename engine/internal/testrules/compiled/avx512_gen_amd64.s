@@ -76,7 +76,7 @@ GLOBL ones<>(SB), RODATA|NOPTR, $64
 
 // func claimPlace_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·claimPlace_avx512(SB), $2240-8
+TEXT ·claimPlace_avx512(SB), $2176-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -94,113 +94,113 @@ TEXT ·claimPlace_avx512(SB), $2240-8
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
 	VPSRLD       $0x10, Z0, Z1
-	VMOVUPS      Z1, 192(AX)
+	VMOVUPS      Z1, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 1088(AX)
+	VMOVUPS      Z1, 1024(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, 256(AX)
+	VMOVUPS      Z2, 192(AX)
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 320(AX)
+	VMOVUPS      Z2, 256(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z3
 	VDIVPS       Z3, Z2, Z4
-	VMOVUPS      Z4, 1152(AX)
+	VMOVUPS      Z4, 1088(AX)
+	KNOTW        K1, K2
+	KMOVW        K2, 320(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z4
+	VMOVUPS      Z4, Z29
+	VANDPS       Z4, Z0, Z0
+	VMOVUPS      Z0, 384(AX)
+	VANDPS       Z4, Z1, Z0
+	VMOVUPS      Z0, 448(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Z4
-	VMOVUPS      Z4, Z25
-	VCVTDQ2PS    Z4, Z5
+	VBROADCASTSS 24(CX), Z0
+	VMOVUPS      Z0, Z25
+	VCVTDQ2PS    Z0, Z1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z5
+	VMOVUPS      Z5, Z27
+	VPSUBD       Z5, Z0, Z6
+	VMOVUPS      Z6, 1152(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z6
 	VPSRLD       $0x10, Z6, Z7
-	VMOVUPS      Z7, 384(AX)
+	VMOVUPS      Z7, 512(AX)
+	VANDPS       Z4, Z6, Z6
+	VMOVUPS      Z6, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Z7
-	VMOVUPS      Z7, 1216(AX)
-	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 448(AX)
+	VBROADCASTSS 32(CX), Z6
+	VMOVUPS      Z6, 1216(AX)
+	VPSRLD       $0x10, Z6, Z7
+	VMOVUPS      Z7, 640(AX)
+	VANDPS       Z4, Z6, Z4
+	VMOVUPS      Z4, 704(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z8
-	VMOVUPS      Z8, Z24
-	VCVTDQ2PS    Z8, Z9
-	KNOTW        K1, K2
-	KMOVW        K2, 512(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z10
-	VMOVUPS      Z10, Z29
-	VANDPS       Z10, Z0, Z0
-	VMOVUPS      Z0, 576(AX)
-	VANDPS       Z10, Z1, Z0
-	VMOVUPS      Z0, 640(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	VPSUBD       Z0, Z4, Z1
-	VMOVUPS      Z1, 1280(AX)
-	VANDPS       Z10, Z6, Z1
-	VMOVUPS      Z1, 704(AX)
-	VANDPS       Z10, Z7, Z1
-	VMOVUPS      Z1, 768(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Z1
+	VBROADCASTSS 44(CX), Z4
+	VDIVPS       Z4, Z2, Z6
+	VMOVUPS      Z6, 1280(AX)
 	VDIVPS       Z1, Z2, Z6
 	VMOVUPS      Z6, 1344(AX)
-	VPSUBD       Z0, Z8, Z0
-	VMOVUPS      Z0, 1408(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 48(CX), Z6
+	VMOVUPS      Z6, Z24
+	VCVTDQ2PS    Z6, Z7
+	VPSUBD       Z5, Z6, Z5
+	VMOVUPS      Z5, 1408(AX)
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z1, Z3, Z0
-	VPMINSD      Z8, Z4, Z1
-	VDIVPS       Z5, Z2, Z4
-	VMOVUPS      Z4, 1472(AX)
-	VDIVPS       Z9, Z2, Z2
-	VMOVUPS      Z2, 1536(AX)
-	VMULPS       Z9, Z5, Z2
-	VCVTDQ2PS    Z1, Z1
-	VBLENDMPS    Z0, Z3, K3, Z0
+	VMINPS       Z4, Z3, Z4
+	VPMINSD      Z6, Z0, Z0
+	VDIVPS       Z7, Z2, Z2
+	VMOVUPS      Z2, 1472(AX)
+	VMULPS       Z7, Z1, Z1
+	VBLENDMPS    Z4, Z3, K3, Z2
+	VCVTDQ2PS    Z0, Z0
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z2, Z3, Z3
 	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, Z23
-	VCMPPS       $0x02, Z2, Z3, K3
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
 	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Z1
-	VDIVPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 1600(AX)
+	VDIVPS       Z3, Z1, Z1
+	VMOVUPS      Z1, 1536(AX)
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z1
+	VMULPS       Z1, Z0, Z0
 	KORW         K2, K3, K2
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 832(AX)
+	VMOVUPS      Z2, 768(AX)
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
 	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, Z21
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
@@ -209,18 +209,18 @@ TEXT ·claimPlace_avx512(SB), $2240-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 1856(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVLQZX      76(DX), CX
 
 loop1:
@@ -229,248 +229,247 @@ loop1:
 	VXORPS       Z28, Z0, Z0
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
-	VMULPS       1152(AX), Z1, Z1
+	VMULPS       1088(AX), Z1, Z1
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
 	VXORPS       Z28, Z2, Z2
 	MOVQ         72(BX), SI
 	VMOVUPS      (SI)(CX*4), Z3
-	VMULPS       1344(AX), Z3, Z3
-	VPMULLD      1088(AX), Z0, Z4
+	VMULPS       1280(AX), Z3, Z3
+	VPMULLD      1024(AX), Z0, Z4
 	VPSRLD       $0x10, Z0, Z5
 	VANDPS       Z29, Z0, Z0
 	VPMULLD      1216(AX), Z2, Z6
-	VPSRLD       $0x10, Z2, Z7
+	VPMULLD      128(AX), Z5, Z7
+	VPMULLD      384(AX), Z5, Z8
+	VPMULLD      128(AX), Z0, Z9
+	VPMULLD      384(AX), Z0, Z10
+	VPMULLD      192(AX), Z5, Z11
+	VPMULLD      192(AX), Z0, Z12
+	VPMULLD      448(AX), Z0, Z0
+	VPMULLD      448(AX), Z5, Z5
+	VPSRLD       $0x10, Z2, Z13
 	VANDPS       Z29, Z2, Z2
-	VPMULLD      192(AX), Z5, Z8
-	VPMULLD      192(AX), Z0, Z9
-	VPMULLD      576(AX), Z0, Z10
-	VPMULLD      576(AX), Z5, Z11
-	VPMULLD      256(AX), Z5, Z12
-	VPMULLD      256(AX), Z0, Z13
-	VPMULLD      640(AX), Z0, Z0
-	VPMULLD      640(AX), Z5, Z5
-	VPMULLD      384(AX), Z7, Z14
-	VPMULLD      384(AX), Z2, Z15
-	VPMULLD      704(AX), Z2, Z16
-	VPMULLD      704(AX), Z7, Z17
-	VPMULLD      448(AX), Z7, Z18
-	VPMULLD      448(AX), Z2, Z19
-	VPMULLD      768(AX), Z2, Z2
-	VPMULLD      768(AX), Z7, Z7
 	VPSRLD       $0x10, Z10, Z10
-	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      512(AX), Z13, Z14
+	VPMULLD      512(AX), Z2, Z15
+	VPMULLD      576(AX), Z2, Z16
 	VPADDD       Z10, Z9, Z9
-	VPSRLD       $0x10, Z16, Z10
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z16
-	VCMPPS       $0x01, Z16, Z26, K1
-	VPADDD       Z0, Z13, Z0
-	VPSRLD       $0x10, Z2, Z2
-	VPSRLD       $0x10, Z9, Z13
-	VANDPS       Z29, Z9, Z9
-	VPADDD       Z10, Z15, Z10
-	VMULPS       1600(AX), Z16, Z15
-	VPSRLD       $0x10, Z0, Z16
-	VANDPS       Z29, Z0, Z0
-	VPADDD       Z2, Z19, Z2
-	VPADDD       Z13, Z8, Z8
-	VPADDD       Z9, Z11, Z9
-	VPSRLD       $0x10, Z10, Z11
-	VANDPS       Z29, Z10, Z10
-	VPADDD       Z16, Z12, Z12
-	VPADDD       Z0, Z5, Z0
-	VPSRLD       $0x10, Z2, Z5
-	VANDPS       Z29, Z2, Z2
-	VPSRLD       $0x10, Z9, Z9
-	VPADDD       Z11, Z14, Z11
-	VPADDD       Z10, Z17, Z10
-	VMULPS       1856(AX), Z15, Z13
 	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z5, Z18, Z5
-	VPADDD       Z2, Z7, Z2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z7
-	VPADDD       laneNumbers<>+0(SB), Z7, Z7
-	VMOVUPS      1984(AX), Z14
-	VPCMPD       $0x01, Z14, Z7, K2
-	VPADDD       Z9, Z8, Z7
-	VPSRLD       $0x10, Z10, Z8
-	VCMPPS       $0x02, 1664(AX), Z15, K3
+	VPMULLD      576(AX), Z13, Z10
+	VPMULLD      640(AX), Z13, Z17
+	VPSRLD       $0x10, Z9, Z18
+	VANDPS       Z29, Z9, Z9
 	VPADDD       Z0, Z12, Z0
+	VPMULLD      640(AX), Z2, Z12
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z9, Z8, Z8
+	VPSRLD       $0x10, Z0, Z9
+	VANDPS       Z29, Z0, Z0
+	VPSRLD       $0x10, Z8, Z8
+	VPSRLD       $0x10, Z16, Z16
+	VPADDD       Z9, Z11, Z9
+	VPADDD       Z0, Z5, Z0
+	VPADDD       Z8, Z7, Z5
+	VPADDD       Z16, Z15, Z7
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      704(AX), Z2, Z2
+	VPADDD       Z5, Z4, Z4
+	VPSRLD       $0x10, Z7, Z8
+	VPADDD       Z0, Z9, Z0
+	VANDPS       Z29, Z7, Z7
+	VPADDD       832(AX), Z4, Z9
+	VPCMPUD      $0x01, Z5, Z4, K1
+	VPADDD       Z27, Z0, Z4
+	VPADDD       Z8, Z14, Z5
+	VPCMPUD      $0x01, 832(AX), Z9, K2
+	VPSRLD       $0x08, Z9, Z8
+	VBLENDMPS    Z4, Z0, K1, Z0
+	VPADDD       Z7, Z10, Z4
+	VCVTDQ2PS    Z8, Z7
 	VPSRLD       $0x10, Z2, Z2
-	VPADDD       Z7, Z4, Z4
-	VPADDD       Z8, Z11, Z8
+	VPADDD       1664(AX), Z0, Z0
+	VPSRLD       $0x10, Z4, Z4
+	VPADDD       Z2, Z12, Z2
+	VPMULLD      704(AX), Z13, Z8
 	VPADDD       Z27, Z0, Z9
-	VPADDD       Z2, Z5, Z2
-	VPADDD       896(AX), Z4, Z5
-	VPCMPUD      $0x01, Z7, Z4, K4
-	VPADDD       Z8, Z6, Z4
-	VPADDD       Z27, Z2, Z6
-	VPCMPUD      $0x01, 896(AX), Z5, K5
-	VBLENDMPS    Z9, Z0, K4, Z0
-	VPSRLD       $0x08, Z5, Z5
-	VPADDD       1024(AX), Z4, Z7
-	VPCMPUD      $0x01, Z8, Z4, K4
-	VPADDD       1728(AX), Z0, Z0
-	VCVTDQ2PS    Z5, Z4
-	VPCMPUD      $0x01, 1024(AX), Z7, K6
-	VPSRLD       $0x08, Z7, Z5
-	VBLENDMPS    Z6, Z2, K4, Z2
-	VPADDD       Z27, Z0, Z6
-	VCVTDQ2PS    Z5, Z5
-	VPADDD       1792(AX), Z2, Z2
-	VBLENDMPS    Z6, Z0, K5, Z0
-	VMULPS       960(AX), Z4, Z4
-	VPADDD       Z27, Z2, Z6
-	VMULPS       960(AX), Z5, Z5
-	VBLENDMPS    Z6, Z2, K6, Z2
-	VSUBPS       Z22, Z4, Z4
-	VSUBPS       Z22, Z5, Z5
+	VPADDD       Z4, Z5, Z4
+	VMULPS       896(AX), Z7, Z5
+	VPSRLD       $0x10, Z2, Z7
+	VBLENDMPS    Z9, Z0, K2, Z0
+	VPADDD       Z4, Z6, Z6
+	VPADDD       Z7, Z17, Z7
+	VANDPS       Z29, Z2, Z2
+	VPADDD       960(AX), Z6, Z9
+	VPCMPUD      $0x01, Z4, Z6, K1
+	VSUBPS       Z22, Z5, Z4
+	VPADDD       Z2, Z8, Z2
+	VPCMPUD      $0x01, 960(AX), Z9, K2
+	VPSRLD       $0x08, Z9, Z5
+	VPSRLD       $0x10, Z2, Z2
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Z6
+	VCMPPS       $0x01, Z6, Z26, K3
 	VADDPS       Z1, Z4, Z1
-	VADDPS       Z3, Z5, Z3
-	VRNDSCALEPS  $0x09, Z1, Z4
-	VANDPS       Z30, Z1, Z5
-	VSUBPS       Z4, Z1, Z6
-	VADDPS       320(AX), Z4, Z7
-	VRNDSCALEPS  $0x09, Z3, Z8
-	VCMPPS       $0x02, 832(AX), Z5, K3, K3
-	VANDPS       Z30, Z3, Z5
-	VSUBPS       Z8, Z3, Z9
-	VADDPS       320(AX), Z8, Z10
-	VCMPPS       $0x02, Z6, Z22, K4
-	VCMPPS       $0x02, 832(AX), Z5, K3, K3
+	VCVTDQ2PS    Z5, Z4
+	VPADDD       Z2, Z7, Z2
+	VMULPS       1536(AX), Z6, Z5
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z6
+	VPADDD       laneNumbers<>+0(SB), Z6, Z6
+	VMOVUPS      1920(AX), Z7
+	VPCMPD       $0x01, Z7, Z6, K4
+	VRNDSCALEPS  $0x09, Z1, Z6
+	VPADDD       Z27, Z2, Z7
+	VMULPS       896(AX), Z4, Z4
+	VANDPS       Z30, Z1, Z8
+	VSUBPS       Z6, Z1, Z9
+	VADDPS       256(AX), Z6, Z10
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VMULPS       1792(AX), Z5, Z7
+	VCMPPS       $0x02, 1600(AX), Z5, K1
 	VCMPPS       $0x02, Z9, Z22, K5
-	VBLENDMPS    Z31, Z27, K3, Z5
-	VBLENDMPS    Z7, Z4, K4, Z4
-	VBLENDMPS    Z5, Z31, K2, Z5
-	VCMPPS       $0x02, Z4, Z23, K3
-	VMOVUPS      128(AX), Z6
-	VCMPPS       $0x02, Z4, Z6, K4
-	VCMPPS       $0x01, Z26, Z4, K6
-	VCVTTPS2DQ   Z4, Z7
-	VBLENDMPS    Z10, Z8, K5, Z8
-	VSUBPS       Z4, Z1, Z1
-	VCMPPS       $0x02, Z8, Z23, K5
-	VCMPPS       $0x02, Z8, Z6, K7
-	KMOVW        K2, 2048(AX)
-	VCMPPS       $0x01, Z26, Z8, K2
-	VCVTTPS2DQ   Z8, Z4
-	KMOVW        K1, 2112(AX)
-	KNOTW        K3, K1
-	KANDNW       K4, K3, K3
+	VPADDD       1728(AX), Z2, Z2
+	VSUBPS       Z22, Z4, Z4
+	VPADDD       Z27, Z2, Z9
+	VCMPPS       $0x02, 768(AX), Z8, K1, K1
+	VBLENDMPS    Z10, Z6, K5, Z6
+	VBLENDMPS    Z9, Z2, K2, Z2
+	VADDPS       Z3, Z4, Z3
+	VCMPPS       $0x02, Z6, Z23, K2
+	VCMPPS       $0x02, Z6, Z21, K5
+	VCMPPS       $0x01, Z26, Z6, K6
+	VCVTTPS2DQ   Z6, Z4
+	VRNDSCALEPS  $0x09, Z3, Z8
+	VSUBPS       Z6, Z1, Z1
+	VANDPS       Z30, Z3, Z6
+	KNOTW        K2, K7
+	KANDNW       K5, K2, K2
+	VSUBPS       Z8, Z3, Z9
+	VADDPS       256(AX), Z8, Z10
+	KANDNW       K7, K5, K5
+	VBLENDMPS    Z4, Z30, K2, Z4
+	VCMPPS       $0x02, 768(AX), Z6, K1, K1
+	KANDNW       K5, K6, K2
+	KANDW        K5, K6, K5
+	VCMPPS       $0x02, Z9, Z22, K6
+	VBLENDMPS    Z31, Z27, K1, Z6
+	VBLENDMPS    Z28, Z4, K5, Z4
+	VBLENDMPS    Z6, Z31, K4, Z6
+	VBLENDMPS    Z31, Z4, K2, Z4
+	VBLENDMPS    Z10, Z8, K6, Z8
+	VPADDD       Z4, Z0, Z0
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K2
+	VCVTDQ2PS    Z0, Z4
+	VCMPPS       $0x01, Z26, Z8, K5
+	VCVTTPS2DQ   Z8, Z9
 	VSUBPS       Z8, Z3, Z3
-	KANDNW       K1, K4, K1
-	VBLENDMPS    Z7, Z30, K3, Z7
-	KNOTW        K5, K3
-	KANDNW       K7, K5, K4
-	KANDNW       K1, K6, K5
-	KANDW        K1, K6, K1
-	KANDNW       K3, K7, K3
-	VBLENDMPS    Z4, Z30, K4, Z4
-	VBLENDMPS    Z28, Z7, K1, Z7
-	KANDNW       K3, K2, K1
-	KANDW        K3, K2, K2
-	VBLENDMPS    Z31, Z7, K5, Z7
-	VBLENDMPS    Z28, Z4, K2, Z4
-	VPADDD       Z7, Z0, Z0
-	VBLENDMPS    Z31, Z4, K1, Z4
-	VCVTDQ2PS    Z0, Z7
-	VPADDD       Z4, Z2, Z2
-	VCVTDQ2PS    Z2, Z4
-	VMULPS       1472(AX), Z7, Z7
-	VMULPS       1536(AX), Z4, Z4
-	VRNDSCALEPS  $0x09, Z7, Z7
-	VCMPPS       $0x02, Z7, Z23, K1
-	VCMPPS       $0x02, Z7, Z6, K2
-	VCMPPS       $0x01, Z26, Z7, K3
-	VCVTTPS2DQ   Z7, Z7
+	KNOTW        K1, K6
+	KANDNW       K2, K1, K1
+	VMULPS       1344(AX), Z4, Z4
+	KANDNW       K6, K2, K2
+	VBLENDMPS    Z9, Z30, K1, Z8
+	KANDNW       K2, K5, K1
+	KANDW        K2, K5, K2
 	VRNDSCALEPS  $0x09, Z4, Z4
-	VCMPPS       $0x02, Z4, Z23, K4
-	VCMPPS       $0x02, Z4, Z6, K5
+	VBLENDMPS    Z28, Z8, K2, Z8
+	VCMPPS       $0x02, Z4, Z23, K2
+	VCMPPS       $0x02, Z4, Z21, K5
 	VCMPPS       $0x01, Z26, Z4, K6
 	VCVTTPS2DQ   Z4, Z4
-	KNOTW        K1, K7
-	KANDNW       K2, K1, K1
-	KANDNW       K7, K2, K2
-	VBLENDMPS    Z7, Z30, K1, Z6
-	KNOTW        K4, K1
-	KANDNW       K5, K4, K4
-	KANDNW       K2, K3, K7
-	KANDW        K2, K3, K2
+	VBLENDMPS    Z31, Z8, K1, Z8
+	KNOTW        K2, K1
+	KANDNW       K5, K2, K2
+	VPADDD       Z8, Z2, Z2
 	KANDNW       K1, K5, K1
-	VBLENDMPS    Z4, Z30, K4, Z4
-	VBLENDMPS    Z28, Z6, K2, Z6
+	VBLENDMPS    Z4, Z30, K2, Z4
+	VCVTDQ2PS    Z2, Z8
 	KANDNW       K1, K6, K2
 	KANDW        K1, K6, K1
-	VBLENDMPS    Z31, Z6, K7, Z6
 	VBLENDMPS    Z28, Z4, K1, Z4
-	VPMULLD      Z6, Z25, Z6
+	VMULPS       1472(AX), Z8, Z8
 	VBLENDMPS    Z31, Z4, K2, Z4
+	VPMULLD      Z4, Z25, Z4
+	VRNDSCALEPS  $0x09, Z8, Z8
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K2
+	VCMPPS       $0x01, Z26, Z8, K5
+	VCVTTPS2DQ   Z8, Z8
+	VPSUBD       Z4, Z0, Z4
+	KMOVW        64(AX), K6
+	VBLENDMPS    Z0, Z4, K6, Z0
+	KNOTW        K1, K7
+	KANDNW       K2, K1, K1
+	KMOVW        K4, 1984(AX)
+	VPCMPD       $0x01, Z31, Z0, K4
+	VPADDD       Z0, Z25, Z4
+	KANDNW       K7, K2, K2
+	VBLENDMPS    Z8, Z30, K1, Z8
+	KMOVW        320(AX), K1
+	KANDNW       K1, K4, K7
+	KANDNW       K4, K6, K4
+	KMOVW        K3, 2048(AX)
+	KANDNW       K2, K5, K3
+	KANDW        K2, K5, K2
+	VBLENDMPS    Z4, Z0, K4, Z0
+	VBLENDMPS    Z28, Z8, K2, Z4
+	VPCMPD       $0x05, Z25, Z0, K7, K2
+	VPSUBD       Z25, Z0, Z8
+	VBLENDMPS    Z31, Z4, K3, Z4
+	VBLENDMPS    Z8, Z0, K2, Z0
 	VPMULLD      Z4, Z24, Z4
-	VPSUBD       Z6, Z0, Z6
-	KMOVW        64(AX), K1
-	VBLENDMPS    Z0, Z6, K1, Z0
+	VPMINSD      1152(AX), Z0, Z8
+	VPMAXSD      Z31, Z8, Z8
 	VPSUBD       Z4, Z2, Z4
-	VPCMPD       $0x01, Z31, Z0, K2
-	VPADDD       Z0, Z25, Z6
-	VBLENDMPS    Z2, Z4, K1, Z2
-	KMOVW        512(AX), K3
-	KANDNW       K3, K2, K4
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x01, Z31, Z2, K5
-	VPADDD       Z2, Z24, Z4
-	VBLENDMPS    Z6, Z0, K2, Z0
-	KANDNW       K3, K5, K2
-	KANDNW       K5, K1, K1
-	VPCMPD       $0x05, Z25, Z0, K4, K3
-	VPSUBD       Z25, Z0, Z6
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VBLENDMPS    Z6, Z0, K3, Z0
-	VPCMPD       $0x05, Z24, Z2, K2, K1
-	VPSUBD       Z24, Z2, Z4
-	VPMINSD      1280(AX), Z0, Z6
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMAXSD      Z31, Z6, Z4
-	VPMINSD      1408(AX), Z2, Z6
-	VPSUBD       Z4, Z0, Z0
-	VPMAXSD      Z31, Z6, Z6
+	VPSUBD       Z8, Z0, Z0
+	VBLENDMPS    Z2, Z4, K6, Z2
 	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z6, Z2, Z2
-	VCVTDQ2PS    Z2, Z2
+	VPCMPD       $0x01, Z31, Z2, K2
+	VPADDD       Z2, Z24, Z4
+	KANDNW       K1, K2, K1
+	KANDNW       K2, K6, K2
 	VADDPS       Z0, Z1, Z0
+	VBLENDMPS    Z4, Z2, K2, Z1
+	VPCMPD       $0x05, Z24, Z1, K1, K1
+	VPSUBD       Z24, Z1, Z2
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z0, Z4, Z4
+	VANDPS       Z30, Z0, Z0
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VCMPPS       $0x00, Z0, Z0, K1
+	VPMINSD      1408(AX), Z1, Z2
+	VPMAXSD      Z31, Z2, Z2
+	VPSUBD       Z2, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z1, Z3, Z1
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z1, Z3, Z3
+	VANDPS       Z30, Z1, Z1
+	VMAXPS       Z1, Z0, Z1
+	VBLENDMPS    Z1, Z0, K1, Z0
+	KMOVW        2048(AX), K1
+	VCMPPS       $0x02, Z7, Z0, K1, K1
+	VMOVUPS      1856(AX), Z0
+	VBLENDMPS    Z5, Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	VADDPS       Z2, Z3, Z2
-	VANDPS       Z30, Z0, Z0
-	VCMPPS       $0x00, Z0, Z0, K1
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z2, Z3, Z3
-	VANDPS       Z30, Z2, Z2
-	VMAXPS       Z2, Z0, Z2
-	VBLENDMPS    Z2, Z0, K1, Z0
-	KMOVW        2112(AX), K1
-	VCMPPS       $0x02, Z13, Z0, K1, K1
-	VMOVUPS      1920(AX), Z0
-	VBLENDMPS    Z15, Z0, K1, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	KMOVW        2048(AX), K1
+	KMOVW        1984(AX), K1
 	MOVQ         120(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VMOVUPS      Z8, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
+	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMOVUPS      Z1, K1, (SI)(CX*4)
+	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         216(BX), SI
-	VMOVUPS      Z2, K1, (SI)(CX*4)
-	VPTESTMD     Z5, Z5, K2
+	VMOVUPS      Z1, K1, (SI)(CX*4)
+	VPTESTMD     Z6, Z6, K2
 	KORTESTW     K2, K2
 	JZ           sound2
 	MOVQ         48(DX), SI
-	VMOVUPS      Z5, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound2:
@@ -674,7 +673,7 @@ sound8:
 
 // func sharePlace_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sharePlace_avx512(SB), $2112-8
+TEXT ·sharePlace_avx512(SB), $2048-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -695,112 +694,112 @@ TEXT ·sharePlace_avx512(SB), $2112-8
 	VMOVUPS      Z1, Z20
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 960(AX)
+	VMOVUPS      Z1, 896(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z2, Z19
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 192(AX)
+	VMOVUPS      Z2, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z3
 	VDIVPS       Z3, Z2, Z4
+	KNOTW        K1, K2
+	KMOVW        K2, 192(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z5
+	VMOVUPS      Z5, Z29
+	VANDPS       Z5, Z0, Z0
+	VMOVUPS      Z0, 256(AX)
+	VANDPS       Z5, Z1, Z0
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Z5
-	VMOVUPS      Z5, Z25
-	VCVTDQ2PS    Z5, Z6
+	VBROADCASTSS 24(CX), Z0
+	VMOVUPS      Z0, Z25
+	VCVTDQ2PS    Z0, Z1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, Z27
+	VPSUBD       Z6, Z0, Z7
+	VMOVUPS      Z7, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z7
 	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 256(AX)
+	VMOVUPS      Z8, 384(AX)
+	VANDPS       Z5, Z7, Z7
+	VMOVUPS      Z7, 448(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Z8
-	VMOVUPS      Z8, 1024(AX)
-	VPSRLD       $0x10, Z8, Z9
-	VMOVUPS      Z9, 320(AX)
+	VBROADCASTSS 32(CX), Z7
+	VMOVUPS      Z7, 1024(AX)
+	VPSRLD       $0x10, Z7, Z8
+	VMOVUPS      Z8, 512(AX)
+	VANDPS       Z5, Z7, Z5
+	VMOVUPS      Z5, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z9
-	VMOVUPS      Z9, Z24
-	VCVTDQ2PS    Z9, Z10
-	KNOTW        K1, K2
-	KMOVW        K2, 384(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z11
-	VMOVUPS      Z11, Z29
-	VANDPS       Z11, Z0, Z0
-	VMOVUPS      Z0, 448(AX)
-	VANDPS       Z11, Z1, Z0
-	VMOVUPS      Z0, 512(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	VPSUBD       Z0, Z5, Z1
-	VMOVUPS      Z1, 1088(AX)
-	VANDPS       Z11, Z7, Z1
-	VMOVUPS      Z1, 576(AX)
-	VANDPS       Z11, Z8, Z1
-	VMOVUPS      Z1, 640(AX)
+	VBROADCASTSS 44(CX), Z5
+	VDIVPS       Z5, Z2, Z7
+	VDIVPS       Z1, Z2, Z8
+	VMOVUPS      Z8, 1088(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Z1
-	VDIVPS       Z1, Z2, Z7
-	VPSUBD       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(AX)
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, Z24
+	VCVTDQ2PS    Z8, Z9
+	VPSUBD       Z6, Z8, Z6
+	VMOVUPS      Z6, 1152(AX)
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z1, Z3, Z0
-	VPMINSD      Z9, Z5, Z1
-	VDIVPS       Z6, Z2, Z5
-	VMOVUPS      Z5, 1216(AX)
-	VDIVPS       Z10, Z2, Z2
-	VMOVUPS      Z2, 1280(AX)
-	VMULPS       Z10, Z6, Z2
-	VCVTDQ2PS    Z1, Z1
-	VBLENDMPS    Z0, Z3, K3, Z0
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, Z23
-	VCMPPS       $0x02, Z2, Z3, K3
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMULPS       Z0, Z1, Z0
+	VMINPS       Z5, Z3, Z5
+	VPMINSD      Z8, Z0, Z0
+	VDIVPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 1216(AX)
+	VMULPS       Z9, Z1, Z1
+	VBLENDMPS    Z5, Z3, K3, Z2
+	VCVTDQ2PS    Z0, Z0
 	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z26
-	VMULPS       Z1, Z4, Z3
-	VMOVUPS      Z3, 1344(AX)
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Z3
-	VDIVPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 1408(AX)
+	VMOVUPS      Z3, Z26
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 1280(AX)
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z2, Z4, Z4
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z4, Z1, Z1
+	VMOVUPS      Z1, 1344(AX)
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z1
+	VMULPS       Z1, Z0, Z0
+	VMULPS       Z3, Z7, Z1
+	VMOVUPS      Z1, 1408(AX)
 	KORW         K2, K3, K2
-	VMULPS       Z1, Z7, Z1
-	VMOVUPS      Z1, 1472(AX)
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 704(AX)
+	VMOVUPS      Z2, 640(AX)
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
 	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
@@ -809,18 +808,18 @@ TEXT ·sharePlace_avx512(SB), $2112-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVLQZX      76(DX), CX
 
 loop9:
@@ -830,231 +829,231 @@ loop9:
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	VXORPS       Z28, Z1, Z1
-	VPMULLD      960(AX), Z0, Z2
+	VPMULLD      896(AX), Z0, Z2
 	VPSRLD       $0x10, Z0, Z3
 	VANDPS       Z29, Z0, Z0
 	VPMULLD      1024(AX), Z1, Z4
-	VPSRLD       $0x10, Z1, Z5
-	VANDPS       Z29, Z1, Z1
-	VPMULLD      Z20, Z3, Z6
+	VPMULLD      Z20, Z3, Z5
+	VPMULLD      256(AX), Z3, Z6
 	VPMULLD      Z20, Z0, Z7
-	VPMULLD      448(AX), Z0, Z8
-	VPMULLD      448(AX), Z3, Z9
-	VPMULLD      128(AX), Z3, Z10
-	VPMULLD      128(AX), Z0, Z11
-	VPMULLD      512(AX), Z0, Z0
-	VPMULLD      512(AX), Z3, Z3
-	VPMULLD      256(AX), Z5, Z12
-	VPMULLD      256(AX), Z1, Z13
-	VPMULLD      576(AX), Z1, Z14
-	VPMULLD      576(AX), Z5, Z15
-	VPMULLD      320(AX), Z5, Z16
-	VPMULLD      320(AX), Z1, Z17
-	VPMULLD      640(AX), Z1, Z1
-	VPMULLD      640(AX), Z5, Z5
-	VPSRLD       $0x10, Z8, Z8
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z8, Z7, Z7
-	VPSRLD       $0x10, Z14, Z8
-	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Z14
-	VCMPPS       $0x01, Z14, Z26, K1
-	VPADDD       Z0, Z11, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z7, Z11
-	VANDPS       Z29, Z7, Z7
-	VPADDD       Z8, Z13, Z8
-	VMULPS       1408(AX), Z14, Z13
-	VPSRLD       $0x10, Z0, Z14
-	VANDPS       Z29, Z0, Z0
-	VPADDD       Z1, Z17, Z1
-	VPADDD       Z11, Z6, Z6
-	VPADDD       Z7, Z9, Z7
-	VPSRLD       $0x10, Z8, Z9
-	VANDPS       Z29, Z8, Z8
-	VPADDD       Z14, Z10, Z10
-	VPADDD       Z0, Z3, Z0
-	VPSRLD       $0x10, Z1, Z3
+	VPMULLD      256(AX), Z0, Z8
+	VPMULLD      Z3, Z19, Z9
+	VPMULLD      Z0, Z19, Z10
+	VPMULLD      320(AX), Z0, Z0
+	VPMULLD      320(AX), Z3, Z3
+	VPSRLD       $0x10, Z1, Z11
 	VANDPS       Z29, Z1, Z1
-	VPSRLD       $0x10, Z7, Z7
-	VPADDD       Z9, Z12, Z9
-	VPADDD       Z8, Z15, Z8
-	VMULPS       1728(AX), Z13, Z11
+	VPSRLD       $0x10, Z8, Z8
+	VPMULLD      384(AX), Z11, Z12
+	VPMULLD      384(AX), Z1, Z13
+	VPMULLD      448(AX), Z1, Z14
+	VPADDD       Z8, Z7, Z7
 	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z3, Z16, Z3
+	VPMULLD      448(AX), Z11, Z8
+	VPMULLD      512(AX), Z11, Z15
+	VPSRLD       $0x10, Z7, Z16
+	VANDPS       Z29, Z7, Z7
+	VPADDD       Z0, Z10, Z0
+	VPMULLD      512(AX), Z1, Z10
+	VPADDD       Z16, Z5, Z5
+	VPADDD       Z7, Z6, Z6
+	VPSRLD       $0x10, Z0, Z7
+	VANDPS       Z29, Z0, Z0
+	VPSRLD       $0x10, Z6, Z6
+	VPSRLD       $0x10, Z14, Z14
+	VPADDD       Z7, Z9, Z7
+	VPADDD       Z0, Z3, Z0
+	VPADDD       Z6, Z5, Z3
+	VPADDD       Z14, Z13, Z5
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      576(AX), Z1, Z1
+	VPADDD       Z3, Z2, Z2
+	VPSRLD       $0x10, Z5, Z6
+	VPADDD       Z0, Z7, Z0
+	VANDPS       Z29, Z5, Z5
+	VPADDD       704(AX), Z2, Z7
+	VPCMPUD      $0x01, Z3, Z2, K1
+	VPADDD       Z27, Z0, Z2
+	VPADDD       Z6, Z12, Z3
+	VPCMPUD      $0x01, 704(AX), Z7, K2
+	VPSRLD       $0x08, Z7, Z6
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VPADDD       Z5, Z8, Z2
+	VCVTDQ2PS    Z6, Z5
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       1536(AX), Z0, Z0
+	VPSRLD       $0x10, Z2, Z2
+	VPADDD       Z1, Z10, Z1
+	VPMULLD      576(AX), Z11, Z6
+	VPADDD       Z27, Z0, Z7
+	VPADDD       Z2, Z3, Z2
+	VMULPS       768(AX), Z5, Z3
+	VPSRLD       $0x10, Z1, Z5
+	VBLENDMPS    Z7, Z0, K2, Z0
+	VPADDD       Z2, Z4, Z4
+	VPADDD       Z5, Z15, Z5
+	VANDPS       Z29, Z1, Z1
+	VPADDD       832(AX), Z4, Z7
+	VPCMPUD      $0x01, Z2, Z4, K1
+	VSUBPS       Z22, Z3, Z2
+	VPADDD       Z1, Z6, Z1
+	VPCMPUD      $0x01, 832(AX), Z7, K2
+	VPSRLD       $0x08, Z7, Z3
+	VPSRLD       $0x10, Z1, Z1
+	MOVQ         48(BX), SI
+	VMOVUPS      (SI)(CX*4), Z4
+	VCMPPS       $0x01, Z4, Z26, K3
+	VADDPS       1280(AX), Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	VPADDD       Z1, Z5, Z1
+	VMULPS       1344(AX), Z4, Z4
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z5
 	VPADDD       laneNumbers<>+0(SB), Z5, Z5
-	VMOVUPS      1856(AX), Z12
-	VPCMPD       $0x01, Z12, Z5, K2
-	VPADDD       Z7, Z6, Z5
-	VPSRLD       $0x10, Z8, Z6
-	VCMPPS       $0x02, 1536(AX), Z13, K3
-	VPADDD       Z0, Z10, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z5, Z2, Z2
-	VPADDD       Z6, Z9, Z6
-	VPADDD       Z27, Z0, Z7
-	VPADDD       Z1, Z3, Z1
-	VPADDD       768(AX), Z2, Z3
-	VPCMPUD      $0x01, Z5, Z2, K4
-	VPADDD       Z6, Z4, Z2
-	VPADDD       Z27, Z1, Z4
-	VPCMPUD      $0x01, 768(AX), Z3, K5
-	VBLENDMPS    Z7, Z0, K4, Z0
-	VPSRLD       $0x08, Z3, Z3
-	VPADDD       896(AX), Z2, Z5
-	VPCMPUD      $0x01, Z6, Z2, K4
-	VPADDD       1600(AX), Z0, Z0
-	VCVTDQ2PS    Z3, Z2
-	VPCMPUD      $0x01, 896(AX), Z5, K6
-	VPSRLD       $0x08, Z5, Z3
-	VBLENDMPS    Z4, Z1, K4, Z1
-	VPADDD       Z27, Z0, Z4
-	VCVTDQ2PS    Z3, Z3
-	VPADDD       1664(AX), Z1, Z1
-	VBLENDMPS    Z4, Z0, K5, Z0
-	VMULPS       832(AX), Z2, Z2
-	VPADDD       Z27, Z1, Z4
-	VMULPS       832(AX), Z3, Z3
-	VBLENDMPS    Z4, Z1, K6, Z1
-	VSUBPS       Z22, Z2, Z2
+	VMOVUPS      1792(AX), Z6
+	VPCMPD       $0x01, Z6, Z5, K4
+	VRNDSCALEPS  $0x09, Z2, Z5
+	VPADDD       Z27, Z1, Z6
+	VMULPS       768(AX), Z3, Z3
+	VANDPS       Z30, Z2, Z7
+	VSUBPS       Z5, Z2, Z8
+	VADDPS       128(AX), Z5, Z9
+	VBLENDMPS    Z6, Z1, K1, Z1
+	VMULPS       1664(AX), Z4, Z6
+	VCMPPS       $0x02, 1472(AX), Z4, K1
+	VCMPPS       $0x02, Z8, Z22, K5
+	VPADDD       1600(AX), Z1, Z1
 	VSUBPS       Z22, Z3, Z3
-	VADDPS       1344(AX), Z2, Z2
-	VADDPS       1472(AX), Z3, Z3
-	VRNDSCALEPS  $0x09, Z2, Z4
-	VANDPS       Z30, Z2, Z5
-	VSUBPS       Z4, Z2, Z6
-	VADDPS       192(AX), Z4, Z7
+	VPADDD       Z27, Z1, Z8
+	VCMPPS       $0x02, 640(AX), Z7, K1, K1
+	VBLENDMPS    Z9, Z5, K5, Z5
+	VBLENDMPS    Z8, Z1, K2, Z1
+	VADDPS       1408(AX), Z3, Z3
+	VCMPPS       $0x02, Z5, Z23, K2
+	VCMPPS       $0x02, Z5, Z21, K5
+	VCMPPS       $0x01, Z26, Z5, K6
+	VCVTTPS2DQ   Z5, Z7
 	VRNDSCALEPS  $0x09, Z3, Z8
-	VCMPPS       $0x02, 704(AX), Z5, K3, K3
+	VSUBPS       Z5, Z2, Z2
 	VANDPS       Z30, Z3, Z5
+	KNOTW        K2, K7
+	KANDNW       K5, K2, K2
 	VSUBPS       Z8, Z3, Z9
-	VADDPS       192(AX), Z8, Z10
-	VCMPPS       $0x02, Z6, Z22, K4
-	VCMPPS       $0x02, 704(AX), Z5, K3, K3
-	VCMPPS       $0x02, Z9, Z22, K5
-	VBLENDMPS    Z31, Z27, K3, Z5
-	VBLENDMPS    Z7, Z4, K4, Z4
-	VBLENDMPS    Z5, Z31, K2, Z5
-	VCMPPS       $0x02, Z4, Z23, K3
-	VCMPPS       $0x02, Z4, Z21, K4
-	VCMPPS       $0x01, Z26, Z4, K6
-	VCVTTPS2DQ   Z4, Z6
-	VBLENDMPS    Z10, Z8, K5, Z7
-	VSUBPS       Z4, Z2, Z2
-	VCMPPS       $0x02, Z7, Z23, K5
-	VCMPPS       $0x02, Z7, Z21, K7
-	KMOVW        K2, 1920(AX)
-	VCMPPS       $0x01, Z26, Z7, K2
-	VCVTTPS2DQ   Z7, Z4
-	KMOVW        K1, 1984(AX)
-	KNOTW        K3, K1
-	KANDNW       K4, K3, K3
-	VSUBPS       Z7, Z3, Z3
-	KANDNW       K1, K4, K1
-	VBLENDMPS    Z6, Z30, K3, Z6
-	KNOTW        K5, K3
-	KANDNW       K7, K5, K4
-	KANDNW       K1, K6, K5
-	KANDW        K1, K6, K1
-	KANDNW       K3, K7, K3
-	VBLENDMPS    Z4, Z30, K4, Z4
-	VBLENDMPS    Z28, Z6, K1, Z6
-	KANDNW       K3, K2, K1
-	KANDW        K3, K2, K2
-	VBLENDMPS    Z31, Z6, K5, Z6
-	VBLENDMPS    Z28, Z4, K2, Z4
-	VPADDD       Z6, Z0, Z0
-	VBLENDMPS    Z31, Z4, K1, Z4
-	VCVTDQ2PS    Z0, Z6
-	VPADDD       Z4, Z1, Z1
-	VCVTDQ2PS    Z1, Z4
-	VMULPS       1216(AX), Z6, Z6
-	VMULPS       1280(AX), Z4, Z4
-	VRNDSCALEPS  $0x09, Z6, Z6
-	VCMPPS       $0x02, Z6, Z23, K1
-	VCMPPS       $0x02, Z6, Z21, K2
-	VCMPPS       $0x01, Z26, Z6, K3
-	VCVTTPS2DQ   Z6, Z6
-	VRNDSCALEPS  $0x09, Z4, Z4
-	VCMPPS       $0x02, Z4, Z23, K4
-	VCMPPS       $0x02, Z4, Z21, K5
-	VCMPPS       $0x01, Z26, Z4, K6
-	VCVTTPS2DQ   Z4, Z4
-	KNOTW        K1, K7
+	VADDPS       128(AX), Z8, Z10
+	KANDNW       K7, K5, K5
+	VBLENDMPS    Z7, Z30, K2, Z7
+	VCMPPS       $0x02, 640(AX), Z5, K1, K1
+	KANDNW       K5, K6, K2
+	KANDW        K5, K6, K5
+	VCMPPS       $0x02, Z9, Z22, K6
+	VBLENDMPS    Z31, Z27, K1, Z5
+	VBLENDMPS    Z28, Z7, K5, Z7
+	VBLENDMPS    Z5, Z31, K4, Z5
+	VBLENDMPS    Z31, Z7, K2, Z7
+	VBLENDMPS    Z10, Z8, K6, Z8
+	VPADDD       Z7, Z0, Z0
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K2
+	VCVTDQ2PS    Z0, Z7
+	VCMPPS       $0x01, Z26, Z8, K5
+	VCVTTPS2DQ   Z8, Z9
+	VSUBPS       Z8, Z3, Z3
+	KNOTW        K1, K6
 	KANDNW       K2, K1, K1
-	KANDNW       K7, K2, K2
-	VBLENDMPS    Z6, Z30, K1, Z6
-	KNOTW        K4, K1
-	KANDNW       K5, K4, K4
-	KANDNW       K2, K3, K7
-	KANDW        K2, K3, K2
+	VMULPS       1088(AX), Z7, Z7
+	KANDNW       K6, K2, K2
+	VBLENDMPS    Z9, Z30, K1, Z8
+	KANDNW       K2, K5, K1
+	KANDW        K2, K5, K2
+	VRNDSCALEPS  $0x09, Z7, Z7
+	VBLENDMPS    Z28, Z8, K2, Z8
+	VCMPPS       $0x02, Z7, Z23, K2
+	VCMPPS       $0x02, Z7, Z21, K5
+	VCMPPS       $0x01, Z26, Z7, K6
+	VCVTTPS2DQ   Z7, Z7
+	VBLENDMPS    Z31, Z8, K1, Z8
+	KNOTW        K2, K1
+	KANDNW       K5, K2, K2
+	VPADDD       Z8, Z1, Z1
 	KANDNW       K1, K5, K1
-	VBLENDMPS    Z4, Z30, K4, Z4
-	VBLENDMPS    Z28, Z6, K2, Z6
+	VBLENDMPS    Z7, Z30, K2, Z7
+	VCVTDQ2PS    Z1, Z8
 	KANDNW       K1, K6, K2
 	KANDW        K1, K6, K1
-	VBLENDMPS    Z31, Z6, K7, Z6
-	VBLENDMPS    Z28, Z4, K1, Z4
-	VPMULLD      Z6, Z25, Z6
-	VBLENDMPS    Z31, Z4, K2, Z4
-	VPMULLD      Z4, Z24, Z4
-	VPSUBD       Z6, Z0, Z6
-	KMOVW        64(AX), K1
-	VBLENDMPS    Z0, Z6, K1, Z0
-	VPSUBD       Z4, Z1, Z4
-	VPCMPD       $0x01, Z31, Z0, K2
-	VPADDD       Z0, Z25, Z6
-	VBLENDMPS    Z1, Z4, K1, Z1
-	KMOVW        384(AX), K3
-	KANDNW       K3, K2, K4
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x01, Z31, Z1, K5
-	VPADDD       Z1, Z24, Z4
-	VBLENDMPS    Z6, Z0, K2, Z0
-	KANDNW       K3, K5, K2
-	KANDNW       K5, K1, K1
-	VPCMPD       $0x05, Z25, Z0, K4, K3
-	VPSUBD       Z25, Z0, Z6
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VBLENDMPS    Z6, Z0, K3, Z0
-	VPCMPD       $0x05, Z24, Z1, K2, K1
-	VPSUBD       Z24, Z1, Z4
-	VPMINSD      1088(AX), Z0, Z6
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPMAXSD      Z31, Z6, Z4
-	VPMINSD      1152(AX), Z1, Z6
-	VPSUBD       Z4, Z0, Z0
-	VPMAXSD      Z31, Z6, Z6
+	VBLENDMPS    Z28, Z7, K1, Z7
+	VMULPS       1216(AX), Z8, Z8
+	VBLENDMPS    Z31, Z7, K2, Z7
+	VPMULLD      Z7, Z25, Z7
+	VRNDSCALEPS  $0x09, Z8, Z8
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K2
+	VCMPPS       $0x01, Z26, Z8, K5
+	VCVTTPS2DQ   Z8, Z8
+	VPSUBD       Z7, Z0, Z7
+	KMOVW        64(AX), K6
+	VBLENDMPS    Z0, Z7, K6, Z0
+	KNOTW        K1, K7
+	KANDNW       K2, K1, K1
+	KMOVW        K4, 1856(AX)
+	VPCMPD       $0x01, Z31, Z0, K4
+	VPADDD       Z0, Z25, Z7
+	KANDNW       K7, K2, K2
+	VBLENDMPS    Z8, Z30, K1, Z8
+	KMOVW        192(AX), K1
+	KANDNW       K1, K4, K7
+	KANDNW       K4, K6, K4
+	KMOVW        K3, 1920(AX)
+	KANDNW       K2, K5, K3
+	KANDW        K2, K5, K2
+	VBLENDMPS    Z7, Z0, K4, Z0
+	VBLENDMPS    Z28, Z8, K2, Z7
+	VPCMPD       $0x05, Z25, Z0, K7, K2
+	VPSUBD       Z25, Z0, Z8
+	VBLENDMPS    Z31, Z7, K3, Z7
+	VBLENDMPS    Z8, Z0, K2, Z0
+	VPMULLD      Z7, Z24, Z7
+	VPMINSD      960(AX), Z0, Z8
+	VPMAXSD      Z31, Z8, Z8
+	VPSUBD       Z7, Z1, Z7
+	VPSUBD       Z8, Z0, Z0
+	VBLENDMPS    Z1, Z7, K6, Z1
 	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z6, Z1, Z1
-	VCVTDQ2PS    Z1, Z1
+	VPCMPD       $0x01, Z31, Z1, K2
+	VPADDD       Z1, Z24, Z7
+	KANDNW       K1, K2, K1
+	KANDNW       K2, K6, K2
 	VADDPS       Z0, Z2, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VADDPS       Z1, Z3, Z1
+	VBLENDMPS    Z7, Z1, K2, Z1
+	VPCMPD       $0x05, Z24, Z1, K1, K1
+	VPSUBD       Z24, Z1, Z2
+	VXORPS       Z7, Z7, Z7
+	VADDPS       Z0, Z7, Z7
 	VANDPS       Z30, Z0, Z0
+	VBLENDMPS    Z2, Z1, K1, Z1
 	VCMPPS       $0x00, Z0, Z0, K1
+	VPMINSD      1152(AX), Z1, Z2
+	VPMAXSD      Z31, Z2, Z2
+	VPSUBD       Z2, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z1, Z3, Z1
 	VXORPS       Z3, Z3, Z3
 	VADDPS       Z1, Z3, Z3
 	VANDPS       Z30, Z1, Z1
 	VMAXPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
-	KMOVW        1984(AX), K1
-	VCMPPS       $0x02, Z11, Z0, K1, K1
-	VMOVUPS      1792(AX), Z0
-	VBLENDMPS    Z13, Z0, K1, Z0
+	KMOVW        1920(AX), K1
+	VCMPPS       $0x02, Z6, Z0, K1, K1
+	VMOVUPS      1728(AX), Z0
+	VBLENDMPS    Z4, Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	KMOVW        1920(AX), K1
+	KMOVW        1856(AX), K1
 	MOVQ         72(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VMOVUPS      Z8, K1, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
-	MOVQ         120(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
+	MOVQ         120(BX), SI
+	VMOVUPS      Z7, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
@@ -1482,10 +1481,10 @@ loop18:
 	KANDNW       K7, K5, K5
 	VSUBPS       Z31, Z4, Z5
 	VADDPS       Z31, Z4, Z4
-	VMULPS       Z27, Z3, Z6
-	VMULPS       Z26, Z3, Z3
 	KANDNW       K5, K4, K7
 	KANDW        K4, K5, K4
+	VMULPS       Z27, Z3, Z6
+	VMULPS       Z26, Z3, Z3
 	VXORPS       Z7, Z7, Z7
 	VADDPS       Z4, Z7, Z7
 	VDIVPS       Z7, Z5, Z4
@@ -1843,14 +1842,14 @@ loop23:
 	VMOVUPS      33408(R9), Z4
 	VPSRLD       $0x10, Z4, Z5
 	VANDPS       Z25, Z4, Z4
+	VMULPS       Z0, Z12, Z0
 	VCVTDQ2PS    Z3, Z3
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       Z0, Z12, Z0
 	VCVTDQ2PS    Z5, Z5
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       Z26, Z3, Z3
 	VMOVUPS      1984(AX), Z6
 	VSUBPS       Z0, Z6, Z0
+	VMULPS       Z26, Z3, Z3
 	VMULPS       Z26, Z5, Z5
 	VCMPPS       $0x01, Z0, Z31, K1, K2
 	VDIVPS       Z2, Z0, Z2
@@ -1883,10 +1882,10 @@ loop23:
 	KANDNW       K7, K5, K5
 	VSUBPS       Z30, Z5, Z6
 	VADDPS       Z30, Z5, Z5
-	VMULPS       Z22, Z3, Z7
-	VMULPS       Z21, Z3, Z3
 	KANDNW       K5, K4, K7
 	KANDW        K4, K5, K4
+	VMULPS       Z22, Z3, Z7
+	VMULPS       Z21, Z3, Z3
 	VXORPS       Z8, Z8, Z8
 	VADDPS       Z5, Z8, Z8
 	VDIVPS       Z8, Z6, Z5
@@ -2018,7 +2017,7 @@ visited24:
 
 // func interceptPlace_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·interceptPlace_avx512(SB), $2112-8
+TEXT ·interceptPlace_avx512(SB), $2048-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -2039,112 +2038,112 @@ TEXT ·interceptPlace_avx512(SB), $2112-8
 	VMOVUPS      Z1, Z20
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 960(AX)
+	VMOVUPS      Z1, 896(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z2, Z19
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 192(AX)
+	VMOVUPS      Z2, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z3
 	VDIVPS       Z3, Z2, Z4
+	KNOTW        K1, K2
+	KMOVW        K2, 192(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z5
+	VMOVUPS      Z5, Z29
+	VANDPS       Z5, Z0, Z0
+	VMOVUPS      Z0, 256(AX)
+	VANDPS       Z5, Z1, Z0
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Z5
-	VMOVUPS      Z5, Z25
-	VCVTDQ2PS    Z5, Z6
+	VBROADCASTSS 24(CX), Z0
+	VMOVUPS      Z0, Z25
+	VCVTDQ2PS    Z0, Z1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, Z27
+	VPSUBD       Z6, Z0, Z7
+	VMOVUPS      Z7, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z7
 	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 256(AX)
+	VMOVUPS      Z8, 384(AX)
+	VANDPS       Z5, Z7, Z7
+	VMOVUPS      Z7, 448(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Z8
-	VMOVUPS      Z8, 1024(AX)
-	VPSRLD       $0x10, Z8, Z9
-	VMOVUPS      Z9, 320(AX)
+	VBROADCASTSS 32(CX), Z7
+	VMOVUPS      Z7, 1024(AX)
+	VPSRLD       $0x10, Z7, Z8
+	VMOVUPS      Z8, 512(AX)
+	VANDPS       Z5, Z7, Z5
+	VMOVUPS      Z5, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z9
-	VMOVUPS      Z9, Z24
-	VCVTDQ2PS    Z9, Z10
-	KNOTW        K1, K2
-	KMOVW        K2, 384(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z11
-	VMOVUPS      Z11, Z29
-	VANDPS       Z11, Z0, Z0
-	VMOVUPS      Z0, 448(AX)
-	VANDPS       Z11, Z1, Z0
-	VMOVUPS      Z0, 512(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	VPSUBD       Z0, Z5, Z1
-	VMOVUPS      Z1, 1088(AX)
-	VANDPS       Z11, Z7, Z1
-	VMOVUPS      Z1, 576(AX)
-	VANDPS       Z11, Z8, Z1
-	VMOVUPS      Z1, 640(AX)
+	VBROADCASTSS 44(CX), Z5
+	VDIVPS       Z5, Z2, Z7
+	VDIVPS       Z1, Z2, Z8
+	VMOVUPS      Z8, 1088(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Z1
-	VDIVPS       Z1, Z2, Z7
-	VPSUBD       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(AX)
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, Z24
+	VCVTDQ2PS    Z8, Z9
+	VPSUBD       Z6, Z8, Z6
+	VMOVUPS      Z6, 1152(AX)
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z1, Z3, Z0
-	VPMINSD      Z9, Z5, Z1
-	VDIVPS       Z6, Z2, Z5
-	VMOVUPS      Z5, 1216(AX)
-	VDIVPS       Z10, Z2, Z2
-	VMOVUPS      Z2, 1280(AX)
-	VMULPS       Z10, Z6, Z2
-	VCVTDQ2PS    Z1, Z1
-	VBLENDMPS    Z0, Z3, K3, Z0
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, Z23
-	VCMPPS       $0x02, Z2, Z3, K3
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMULPS       Z0, Z1, Z0
+	VMINPS       Z5, Z3, Z5
+	VPMINSD      Z8, Z0, Z0
+	VDIVPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 1216(AX)
+	VMULPS       Z9, Z1, Z1
+	VBLENDMPS    Z5, Z3, K3, Z2
+	VCVTDQ2PS    Z0, Z0
 	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z26
-	VMULPS       Z1, Z4, Z3
-	VMOVUPS      Z3, 1344(AX)
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Z3
-	VDIVPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 1408(AX)
+	VMOVUPS      Z3, Z26
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 1280(AX)
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z2, Z4, Z4
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z4, Z1, Z1
+	VMOVUPS      Z1, 1344(AX)
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z1
+	VMULPS       Z1, Z0, Z0
+	VMULPS       Z3, Z7, Z1
+	VMOVUPS      Z1, 1408(AX)
 	KORW         K2, K3, K2
-	VMULPS       Z1, Z7, Z1
-	VMOVUPS      Z1, 1472(AX)
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 704(AX)
+	VMOVUPS      Z2, 640(AX)
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
 	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
@@ -2153,18 +2152,18 @@ TEXT ·interceptPlace_avx512(SB), $2112-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVLQZX      76(DX), CX
 
 loop26:
@@ -2174,231 +2173,231 @@ loop26:
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	VXORPS       Z28, Z1, Z1
-	VPMULLD      960(AX), Z0, Z2
+	VPMULLD      896(AX), Z0, Z2
 	VPSRLD       $0x10, Z0, Z3
 	VANDPS       Z29, Z0, Z0
 	VPMULLD      1024(AX), Z1, Z4
-	VPSRLD       $0x10, Z1, Z5
-	VANDPS       Z29, Z1, Z1
-	VPMULLD      Z20, Z3, Z6
+	VPMULLD      Z20, Z3, Z5
+	VPMULLD      256(AX), Z3, Z6
 	VPMULLD      Z20, Z0, Z7
-	VPMULLD      448(AX), Z0, Z8
-	VPMULLD      448(AX), Z3, Z9
-	VPMULLD      128(AX), Z3, Z10
-	VPMULLD      128(AX), Z0, Z11
-	VPMULLD      512(AX), Z0, Z0
-	VPMULLD      512(AX), Z3, Z3
-	VPMULLD      256(AX), Z5, Z12
-	VPMULLD      256(AX), Z1, Z13
-	VPMULLD      576(AX), Z1, Z14
-	VPMULLD      576(AX), Z5, Z15
-	VPMULLD      320(AX), Z5, Z16
-	VPMULLD      320(AX), Z1, Z17
-	VPMULLD      640(AX), Z1, Z1
-	VPMULLD      640(AX), Z5, Z5
-	VPSRLD       $0x10, Z8, Z8
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z8, Z7, Z7
-	VPSRLD       $0x10, Z14, Z8
-	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Z14
-	VCMPPS       $0x01, Z14, Z26, K1
-	VPADDD       Z0, Z11, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z7, Z11
-	VANDPS       Z29, Z7, Z7
-	VPADDD       Z8, Z13, Z8
-	VMULPS       1408(AX), Z14, Z13
-	VPSRLD       $0x10, Z0, Z14
-	VANDPS       Z29, Z0, Z0
-	VPADDD       Z1, Z17, Z1
-	VPADDD       Z11, Z6, Z6
-	VPADDD       Z7, Z9, Z7
-	VPSRLD       $0x10, Z8, Z9
-	VANDPS       Z29, Z8, Z8
-	VPADDD       Z14, Z10, Z10
-	VPADDD       Z0, Z3, Z0
-	VPSRLD       $0x10, Z1, Z3
+	VPMULLD      256(AX), Z0, Z8
+	VPMULLD      Z3, Z19, Z9
+	VPMULLD      Z0, Z19, Z10
+	VPMULLD      320(AX), Z0, Z0
+	VPMULLD      320(AX), Z3, Z3
+	VPSRLD       $0x10, Z1, Z11
 	VANDPS       Z29, Z1, Z1
-	VPSRLD       $0x10, Z7, Z7
-	VPADDD       Z9, Z12, Z9
-	VPADDD       Z8, Z15, Z8
-	VMULPS       1728(AX), Z13, Z11
+	VPSRLD       $0x10, Z8, Z8
+	VPMULLD      384(AX), Z11, Z12
+	VPMULLD      384(AX), Z1, Z13
+	VPMULLD      448(AX), Z1, Z14
+	VPADDD       Z8, Z7, Z7
 	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z3, Z16, Z3
+	VPMULLD      448(AX), Z11, Z8
+	VPMULLD      512(AX), Z11, Z15
+	VPSRLD       $0x10, Z7, Z16
+	VANDPS       Z29, Z7, Z7
+	VPADDD       Z0, Z10, Z0
+	VPMULLD      512(AX), Z1, Z10
+	VPADDD       Z16, Z5, Z5
+	VPADDD       Z7, Z6, Z6
+	VPSRLD       $0x10, Z0, Z7
+	VANDPS       Z29, Z0, Z0
+	VPSRLD       $0x10, Z6, Z6
+	VPSRLD       $0x10, Z14, Z14
+	VPADDD       Z7, Z9, Z7
+	VPADDD       Z0, Z3, Z0
+	VPADDD       Z6, Z5, Z3
+	VPADDD       Z14, Z13, Z5
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      576(AX), Z1, Z1
+	VPADDD       Z3, Z2, Z2
+	VPSRLD       $0x10, Z5, Z6
+	VPADDD       Z0, Z7, Z0
+	VANDPS       Z29, Z5, Z5
+	VPADDD       704(AX), Z2, Z7
+	VPCMPUD      $0x01, Z3, Z2, K1
+	VPADDD       Z27, Z0, Z2
+	VPADDD       Z6, Z12, Z3
+	VPCMPUD      $0x01, 704(AX), Z7, K2
+	VPSRLD       $0x08, Z7, Z6
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VPADDD       Z5, Z8, Z2
+	VCVTDQ2PS    Z6, Z5
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       1536(AX), Z0, Z0
+	VPSRLD       $0x10, Z2, Z2
+	VPADDD       Z1, Z10, Z1
+	VPMULLD      576(AX), Z11, Z6
+	VPADDD       Z27, Z0, Z7
+	VPADDD       Z2, Z3, Z2
+	VMULPS       768(AX), Z5, Z3
+	VPSRLD       $0x10, Z1, Z5
+	VBLENDMPS    Z7, Z0, K2, Z0
+	VPADDD       Z2, Z4, Z4
+	VPADDD       Z5, Z15, Z5
+	VANDPS       Z29, Z1, Z1
+	VPADDD       832(AX), Z4, Z7
+	VPCMPUD      $0x01, Z2, Z4, K1
+	VSUBPS       Z22, Z3, Z2
+	VPADDD       Z1, Z6, Z1
+	VPCMPUD      $0x01, 832(AX), Z7, K2
+	VPSRLD       $0x08, Z7, Z3
+	VPSRLD       $0x10, Z1, Z1
+	MOVQ         48(BX), SI
+	VMOVUPS      (SI)(CX*4), Z4
+	VCMPPS       $0x01, Z4, Z26, K3
+	VADDPS       1280(AX), Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	VPADDD       Z1, Z5, Z1
+	VMULPS       1344(AX), Z4, Z4
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z5
 	VPADDD       laneNumbers<>+0(SB), Z5, Z5
-	VMOVUPS      1856(AX), Z12
-	VPCMPD       $0x01, Z12, Z5, K2
-	VPADDD       Z7, Z6, Z5
-	VPSRLD       $0x10, Z8, Z6
-	VCMPPS       $0x02, 1536(AX), Z13, K3
-	VPADDD       Z0, Z10, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z5, Z2, Z2
-	VPADDD       Z6, Z9, Z6
-	VPADDD       Z27, Z0, Z7
-	VPADDD       Z1, Z3, Z1
-	VPADDD       768(AX), Z2, Z3
-	VPCMPUD      $0x01, Z5, Z2, K4
-	VPADDD       Z6, Z4, Z2
-	VPADDD       Z27, Z1, Z4
-	VPCMPUD      $0x01, 768(AX), Z3, K5
-	VBLENDMPS    Z7, Z0, K4, Z0
-	VPSRLD       $0x08, Z3, Z3
-	VPADDD       896(AX), Z2, Z5
-	VPCMPUD      $0x01, Z6, Z2, K4
-	VPADDD       1600(AX), Z0, Z0
-	VCVTDQ2PS    Z3, Z2
-	VPCMPUD      $0x01, 896(AX), Z5, K6
-	VPSRLD       $0x08, Z5, Z3
-	VBLENDMPS    Z4, Z1, K4, Z1
-	VPADDD       Z27, Z0, Z4
-	VCVTDQ2PS    Z3, Z3
-	VPADDD       1664(AX), Z1, Z1
-	VBLENDMPS    Z4, Z0, K5, Z0
-	VMULPS       832(AX), Z2, Z2
-	VPADDD       Z27, Z1, Z4
-	VMULPS       832(AX), Z3, Z3
-	VBLENDMPS    Z4, Z1, K6, Z1
-	VSUBPS       Z22, Z2, Z2
+	VMOVUPS      1792(AX), Z6
+	VPCMPD       $0x01, Z6, Z5, K4
+	VRNDSCALEPS  $0x09, Z2, Z5
+	VPADDD       Z27, Z1, Z6
+	VMULPS       768(AX), Z3, Z3
+	VANDPS       Z30, Z2, Z7
+	VSUBPS       Z5, Z2, Z8
+	VADDPS       128(AX), Z5, Z9
+	VBLENDMPS    Z6, Z1, K1, Z1
+	VMULPS       1664(AX), Z4, Z6
+	VCMPPS       $0x02, 1472(AX), Z4, K1
+	VCMPPS       $0x02, Z8, Z22, K5
+	VPADDD       1600(AX), Z1, Z1
 	VSUBPS       Z22, Z3, Z3
-	VADDPS       1344(AX), Z2, Z2
-	VADDPS       1472(AX), Z3, Z3
-	VRNDSCALEPS  $0x09, Z2, Z4
-	VANDPS       Z30, Z2, Z5
-	VSUBPS       Z4, Z2, Z6
-	VADDPS       192(AX), Z4, Z7
+	VPADDD       Z27, Z1, Z8
+	VCMPPS       $0x02, 640(AX), Z7, K1, K1
+	VBLENDMPS    Z9, Z5, K5, Z5
+	VBLENDMPS    Z8, Z1, K2, Z1
+	VADDPS       1408(AX), Z3, Z3
+	VCMPPS       $0x02, Z5, Z23, K2
+	VCMPPS       $0x02, Z5, Z21, K5
+	VCMPPS       $0x01, Z26, Z5, K6
+	VCVTTPS2DQ   Z5, Z7
 	VRNDSCALEPS  $0x09, Z3, Z8
-	VCMPPS       $0x02, 704(AX), Z5, K3, K3
+	VSUBPS       Z5, Z2, Z2
 	VANDPS       Z30, Z3, Z5
+	KNOTW        K2, K7
+	KANDNW       K5, K2, K2
 	VSUBPS       Z8, Z3, Z9
-	VADDPS       192(AX), Z8, Z10
-	VCMPPS       $0x02, Z6, Z22, K4
-	VCMPPS       $0x02, 704(AX), Z5, K3, K3
-	VCMPPS       $0x02, Z9, Z22, K5
-	VBLENDMPS    Z31, Z27, K3, Z5
-	VBLENDMPS    Z7, Z4, K4, Z4
-	VBLENDMPS    Z5, Z31, K2, Z5
-	VCMPPS       $0x02, Z4, Z23, K3
-	VCMPPS       $0x02, Z4, Z21, K4
-	VCMPPS       $0x01, Z26, Z4, K6
-	VCVTTPS2DQ   Z4, Z6
-	VBLENDMPS    Z10, Z8, K5, Z7
-	VSUBPS       Z4, Z2, Z2
-	VCMPPS       $0x02, Z7, Z23, K5
-	VCMPPS       $0x02, Z7, Z21, K7
-	KMOVW        K2, 1920(AX)
-	VCMPPS       $0x01, Z26, Z7, K2
-	VCVTTPS2DQ   Z7, Z4
-	KMOVW        K1, 1984(AX)
-	KNOTW        K3, K1
-	KANDNW       K4, K3, K3
-	VSUBPS       Z7, Z3, Z3
-	KANDNW       K1, K4, K1
-	VBLENDMPS    Z6, Z30, K3, Z6
-	KNOTW        K5, K3
-	KANDNW       K7, K5, K4
-	KANDNW       K1, K6, K5
-	KANDW        K1, K6, K1
-	KANDNW       K3, K7, K3
-	VBLENDMPS    Z4, Z30, K4, Z4
-	VBLENDMPS    Z28, Z6, K1, Z6
-	KANDNW       K3, K2, K1
-	KANDW        K3, K2, K2
-	VBLENDMPS    Z31, Z6, K5, Z6
-	VBLENDMPS    Z28, Z4, K2, Z4
-	VPADDD       Z6, Z0, Z0
-	VBLENDMPS    Z31, Z4, K1, Z4
-	VCVTDQ2PS    Z0, Z6
-	VPADDD       Z4, Z1, Z1
-	VCVTDQ2PS    Z1, Z4
-	VMULPS       1216(AX), Z6, Z6
-	VMULPS       1280(AX), Z4, Z4
-	VRNDSCALEPS  $0x09, Z6, Z6
-	VCMPPS       $0x02, Z6, Z23, K1
-	VCMPPS       $0x02, Z6, Z21, K2
-	VCMPPS       $0x01, Z26, Z6, K3
-	VCVTTPS2DQ   Z6, Z6
-	VRNDSCALEPS  $0x09, Z4, Z4
-	VCMPPS       $0x02, Z4, Z23, K4
-	VCMPPS       $0x02, Z4, Z21, K5
-	VCMPPS       $0x01, Z26, Z4, K6
-	VCVTTPS2DQ   Z4, Z4
-	KNOTW        K1, K7
+	VADDPS       128(AX), Z8, Z10
+	KANDNW       K7, K5, K5
+	VBLENDMPS    Z7, Z30, K2, Z7
+	VCMPPS       $0x02, 640(AX), Z5, K1, K1
+	KANDNW       K5, K6, K2
+	KANDW        K5, K6, K5
+	VCMPPS       $0x02, Z9, Z22, K6
+	VBLENDMPS    Z31, Z27, K1, Z5
+	VBLENDMPS    Z28, Z7, K5, Z7
+	VBLENDMPS    Z5, Z31, K4, Z5
+	VBLENDMPS    Z31, Z7, K2, Z7
+	VBLENDMPS    Z10, Z8, K6, Z8
+	VPADDD       Z7, Z0, Z0
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K2
+	VCVTDQ2PS    Z0, Z7
+	VCMPPS       $0x01, Z26, Z8, K5
+	VCVTTPS2DQ   Z8, Z9
+	VSUBPS       Z8, Z3, Z3
+	KNOTW        K1, K6
 	KANDNW       K2, K1, K1
-	KANDNW       K7, K2, K2
-	VBLENDMPS    Z6, Z30, K1, Z6
-	KNOTW        K4, K1
-	KANDNW       K5, K4, K4
-	KANDNW       K2, K3, K7
-	KANDW        K2, K3, K2
+	VMULPS       1088(AX), Z7, Z7
+	KANDNW       K6, K2, K2
+	VBLENDMPS    Z9, Z30, K1, Z8
+	KANDNW       K2, K5, K1
+	KANDW        K2, K5, K2
+	VRNDSCALEPS  $0x09, Z7, Z7
+	VBLENDMPS    Z28, Z8, K2, Z8
+	VCMPPS       $0x02, Z7, Z23, K2
+	VCMPPS       $0x02, Z7, Z21, K5
+	VCMPPS       $0x01, Z26, Z7, K6
+	VCVTTPS2DQ   Z7, Z7
+	VBLENDMPS    Z31, Z8, K1, Z8
+	KNOTW        K2, K1
+	KANDNW       K5, K2, K2
+	VPADDD       Z8, Z1, Z1
 	KANDNW       K1, K5, K1
-	VBLENDMPS    Z4, Z30, K4, Z4
-	VBLENDMPS    Z28, Z6, K2, Z6
+	VBLENDMPS    Z7, Z30, K2, Z7
+	VCVTDQ2PS    Z1, Z8
 	KANDNW       K1, K6, K2
 	KANDW        K1, K6, K1
-	VBLENDMPS    Z31, Z6, K7, Z6
-	VBLENDMPS    Z28, Z4, K1, Z4
-	VPMULLD      Z6, Z25, Z6
-	VBLENDMPS    Z31, Z4, K2, Z4
-	VPMULLD      Z4, Z24, Z4
-	VPSUBD       Z6, Z0, Z6
-	KMOVW        64(AX), K1
-	VBLENDMPS    Z0, Z6, K1, Z0
-	VPSUBD       Z4, Z1, Z4
-	VPCMPD       $0x01, Z31, Z0, K2
-	VPADDD       Z0, Z25, Z6
-	VBLENDMPS    Z1, Z4, K1, Z1
-	KMOVW        384(AX), K3
-	KANDNW       K3, K2, K4
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x01, Z31, Z1, K5
-	VPADDD       Z1, Z24, Z4
-	VBLENDMPS    Z6, Z0, K2, Z0
-	KANDNW       K3, K5, K2
-	KANDNW       K5, K1, K1
-	VPCMPD       $0x05, Z25, Z0, K4, K3
-	VPSUBD       Z25, Z0, Z6
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VBLENDMPS    Z6, Z0, K3, Z0
-	VPCMPD       $0x05, Z24, Z1, K2, K1
-	VPSUBD       Z24, Z1, Z4
-	VPMINSD      1088(AX), Z0, Z6
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPMAXSD      Z31, Z6, Z4
-	VPMINSD      1152(AX), Z1, Z6
-	VPSUBD       Z4, Z0, Z0
-	VPMAXSD      Z31, Z6, Z6
+	VBLENDMPS    Z28, Z7, K1, Z7
+	VMULPS       1216(AX), Z8, Z8
+	VBLENDMPS    Z31, Z7, K2, Z7
+	VPMULLD      Z7, Z25, Z7
+	VRNDSCALEPS  $0x09, Z8, Z8
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K2
+	VCMPPS       $0x01, Z26, Z8, K5
+	VCVTTPS2DQ   Z8, Z8
+	VPSUBD       Z7, Z0, Z7
+	KMOVW        64(AX), K6
+	VBLENDMPS    Z0, Z7, K6, Z0
+	KNOTW        K1, K7
+	KANDNW       K2, K1, K1
+	KMOVW        K4, 1856(AX)
+	VPCMPD       $0x01, Z31, Z0, K4
+	VPADDD       Z0, Z25, Z7
+	KANDNW       K7, K2, K2
+	VBLENDMPS    Z8, Z30, K1, Z8
+	KMOVW        192(AX), K1
+	KANDNW       K1, K4, K7
+	KANDNW       K4, K6, K4
+	KMOVW        K3, 1920(AX)
+	KANDNW       K2, K5, K3
+	KANDW        K2, K5, K2
+	VBLENDMPS    Z7, Z0, K4, Z0
+	VBLENDMPS    Z28, Z8, K2, Z7
+	VPCMPD       $0x05, Z25, Z0, K7, K2
+	VPSUBD       Z25, Z0, Z8
+	VBLENDMPS    Z31, Z7, K3, Z7
+	VBLENDMPS    Z8, Z0, K2, Z0
+	VPMULLD      Z7, Z24, Z7
+	VPMINSD      960(AX), Z0, Z8
+	VPMAXSD      Z31, Z8, Z8
+	VPSUBD       Z7, Z1, Z7
+	VPSUBD       Z8, Z0, Z0
+	VBLENDMPS    Z1, Z7, K6, Z1
 	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z6, Z1, Z1
-	VCVTDQ2PS    Z1, Z1
+	VPCMPD       $0x01, Z31, Z1, K2
+	VPADDD       Z1, Z24, Z7
+	KANDNW       K1, K2, K1
+	KANDNW       K2, K6, K2
 	VADDPS       Z0, Z2, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VADDPS       Z1, Z3, Z1
+	VBLENDMPS    Z7, Z1, K2, Z1
+	VPCMPD       $0x05, Z24, Z1, K1, K1
+	VPSUBD       Z24, Z1, Z2
+	VXORPS       Z7, Z7, Z7
+	VADDPS       Z0, Z7, Z7
 	VANDPS       Z30, Z0, Z0
+	VBLENDMPS    Z2, Z1, K1, Z1
 	VCMPPS       $0x00, Z0, Z0, K1
+	VPMINSD      1152(AX), Z1, Z2
+	VPMAXSD      Z31, Z2, Z2
+	VPSUBD       Z2, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z1, Z3, Z1
 	VXORPS       Z3, Z3, Z3
 	VADDPS       Z1, Z3, Z3
 	VANDPS       Z30, Z1, Z1
 	VMAXPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
-	KMOVW        1984(AX), K1
-	VCMPPS       $0x02, Z11, Z0, K1, K1
-	VMOVUPS      1792(AX), Z0
-	VBLENDMPS    Z13, Z0, K1, Z0
+	KMOVW        1920(AX), K1
+	VCMPPS       $0x02, Z6, Z0, K1, K1
+	VMOVUPS      1728(AX), Z0
+	VBLENDMPS    Z4, Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	KMOVW        1920(AX), K1
+	KMOVW        1856(AX), K1
 	MOVQ         72(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VMOVUPS      Z8, K1, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
-	MOVQ         120(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
+	MOVQ         120(BX), SI
+	VMOVUPS      Z7, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
@@ -2507,19 +2506,19 @@ job28:
 	VBROADCASTSS 28(SI), Z3
 	VPADDD       576(AX), Z3, Z3
 	VMOVUPS      Z3, Z20
+	VPADDD       640(AX), Z1, Z3
+	VMOVUPS      Z3, Z19
 	MOVQ         168(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z3
 	VMOVUPS      Z3, Z31
 	VANDPS       768(AX), Z3, Z3
-	VPADDD       640(AX), Z1, Z4
-	VMOVUPS      Z4, Z19
 	VXORPS       Z2, Z1, Z1
 	VPADDD       Z24, Z2, Z2
 	VMOVUPS      Z2, Z18
-	VPCMPD       $0x00, 768(AX), Z3, K1
-	KMOVW        K1, 64(AX)
 	VMULPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z17
+	VPCMPD       $0x00, 768(AX), Z3, K1
+	KMOVW        K1, 64(AX)
 	VXORPS       512(AX), Z1, Z0
 	VMOVUPS      Z0, Z27
 	VPADDD       576(AX), Z0, Z1
@@ -2791,68 +2790,68 @@ loop34:
 	VMOVUPS      (SI)(CX*4), Z6
 	VPCMPD       $0x04, Z26, Z6, K1, K2
 	VPCMPD       $0x04, Z31, Z2, K3
-	VANDPS       Z30, Z0, Z7
-	VXORPS       Z21, Z5, Z5
-	VXORPS       Z1, Z0, Z0
+	VXORPS       Z1, Z0, Z1
+	VANDPS       Z30, Z0, Z0
 	KORW         K2, K3, K3
-	VBLENDMPS    Z6, Z31, K2, Z1
-	VBLENDMPS    Z28, Z31, K2, Z6
-	VPCMPD       $0x00, Z30, Z7, K4
-	VPCMPD       $0x00, Z31, Z3, K5
-	VPSRLD       $0x17, Z5, Z5
-	VXORPS       Z26, Z0, Z0
-	VBLENDMPS    Z31, Z28, K3, Z7
+	VBLENDMPS    Z6, Z31, K2, Z6
+	VXORPS       Z26, Z1, Z1
+	VBLENDMPS    Z28, Z31, K2, Z7
+	VBLENDMPS    Z31, Z28, K3, Z8
 	MOVQ         96(BX), SI
-	KXNORW       K0, K0, K6
-	VXORPS       Z8, Z8, Z8
-	VPGATHERDD   (SI)(Z1*4), K6, Z8
-	MOVQ         120(BX), SI
-	KXNORW       K0, K0, K6
+	KXNORW       K0, K0, K4
 	VXORPS       Z9, Z9, Z9
-	VPGATHERDD   (SI)(Z1*4), K6, Z9
-	VBLENDMPS    Z28, Z29, K4, Z1
-	VBLENDMPS    Z23, Z29, K5, Z10
-	VPCMPD       $0x00, Z31, Z5, K4
-	VPMINUD      Z10, Z1, Z1
-	VBLENDMPS    Z29, Z20, K4, Z5
-	VPMINUD      Z5, Z1, Z1
-	VBLENDMPS    Z8, Z25, K2, Z5
-	VBLENDMPS    Z9, Z25, K2, Z8
+	VPGATHERDD   (SI)(Z6*4), K4, Z9
+	MOVQ         120(BX), SI
+	KXNORW       K0, K0, K4
+	VXORPS       Z10, Z10, Z10
+	VPGATHERDD   (SI)(Z6*4), K4, Z10
+	VPCMPD       $0x00, Z30, Z0, K4
+	VPCMPD       $0x00, Z31, Z3, K5
+	VXORPS       Z21, Z5, Z0
+	VBLENDMPS    Z28, Z29, K4, Z5
+	VBLENDMPS    Z23, Z29, K5, Z6
+	VPSRLD       $0x17, Z0, Z0
+	VPMINUD      Z6, Z5, Z5
+	VPCMPD       $0x00, Z31, Z0, K4
+	VBLENDMPS    Z29, Z20, K4, Z0
+	VPMINUD      Z0, Z5, Z0
+	VBLENDMPS    Z9, Z25, K2, Z5
+	VBLENDMPS    Z10, Z25, K2, Z6
 	VXORPS       Z9, Z9, Z9
 	VADDPS       Z5, Z9, Z9
-	VXORPS       Z10, Z10, Z10
-	VADDPS       Z8, Z10, Z10
 	VANDPS       Z30, Z5, Z5
-	VANDPS       Z30, Z8, Z8
+	VXORPS       Z10, Z10, Z10
+	VADDPS       Z6, Z10, Z10
+	VANDPS       Z30, Z6, Z6
 	VPCMPD       $0x00, Z30, Z5, K3, K2
-	VPCMPD       $0x00, Z30, Z8, K3, K3
+	VPCMPD       $0x00, Z30, Z6, K3, K3
 	VBLENDMPS    Z19, Z29, K2, Z5
-	VBLENDMPS    Z18, Z29, K3, Z8
-	VPMINUD      Z5, Z1, Z1
-	VPMINUD      Z8, Z1, Z1
-	VANDPS       Z17, Z1, Z1
-	VBLENDMPS    Z1, Z31, K1, Z1
+	VBLENDMPS    Z18, Z29, K3, Z6
+	VPMINUD      Z5, Z0, Z0
+	VPMINUD      Z6, Z0, Z0
+	VANDPS       Z17, Z0, Z0
+	VBLENDMPS    Z0, Z31, K1, Z0
 	MOVQ         144(BX), SI
 	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMOVUPS      Z0, K1, (SI)(CX*4)
+	VMOVUPS      Z1, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         216(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         240(BX), SI
-	VMOVUPS      Z7, K1, (SI)(CX*4)
+	VMOVUPS      Z8, K1, (SI)(CX*4)
 	MOVQ         264(BX), SI
 	VMOVUPS      Z9, K1, (SI)(CX*4)
 	MOVQ         288(BX), SI
 	VMOVUPS      Z10, K1, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
-	VPTESTMD     Z1, Z1, K2
+	VMOVUPS      Z7, K1, (SI)(CX*4)
+	VPTESTMD     Z0, Z0, K2
 	KORTESTW     K2, K2
 	JZ           sound35
 	MOVQ         48(DX), SI
-	VMOVUPS      Z1, K1, (SI)(CX*4)
+	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound35:
@@ -2901,7 +2900,7 @@ loop36:
 
 // func drink_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·drink_avx512(SB), $1792-8
+TEXT ·drink_avx512(SB), $1728-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -2915,14 +2914,14 @@ TEXT ·drink_avx512(SB), $1792-8
 	VBROADCASTSS (AX), Z1
 	VMOVUPS      Z1, Z30
 	VPCMPD       $0x00, Z1, Z0, K1
-	KMOVW        K1, 960(AX)
+	KMOVW        K1, 896(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
 	VPSRLD       $0x10, Z0, Z2
 	VMOVUPS      Z2, Z24
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z2
-	VMOVUPS      Z2, 1024(AX)
+	VMOVUPS      Z2, 960(AX)
 	VPSRLD       $0x10, Z2, Z3
 	VMOVUPS      Z3, Z23
 	MOVQ         24(DX), CX
@@ -2932,95 +2931,95 @@ TEXT ·drink_avx512(SB), $1792-8
 	VBROADCASTSS (AX), Z4
 	VMOVUPS      Z4, Z28
 	VPSUBD       Z4, Z3, Z3
-	VMOVUPS      Z3, 1088(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Z3
-	VPSRLD       $0x10, Z3, Z5
-	VMOVUPS      Z5, Z22
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Z5
-	VMOVUPS      Z5, 1152(AX)
-	VPSRLD       $0x10, Z5, Z6
-	VMOVUPS      Z6, 64(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS (CX), Z6
-	VMOVUPS      Z6, Z29
-	VPSRLD       $0x10, Z6, Z7
+	VMOVUPS      Z3, 1024(AX)
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z8
-	VMOVUPS      Z8, Z31
-	VANDPS       Z8, Z0, Z0
-	VMOVUPS      Z0, 128(AX)
-	VANDPS       Z8, Z2, Z0
-	VMOVUPS      Z0, 192(AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z31
+	VANDPS       Z3, Z0, Z0
+	VMOVUPS      Z0, Z22
+	VANDPS       Z3, Z2, Z0
+	VMOVUPS      Z0, Z21
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
 	VPCMPD       $0x00, Z1, Z0, K1
-	KMOVW        K1, 1216(AX)
-	VANDPS       Z8, Z3, Z0
+	KMOVW        K1, 1088(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Z0
+	VPSRLD       $0x10, Z0, Z1
+	VMOVUPS      Z1, 64(AX)
+	VANDPS       Z3, Z0, Z0
+	VMOVUPS      Z0, 128(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Z0
+	VMOVUPS      Z0, 1152(AX)
+	VPSRLD       $0x10, Z0, Z1
+	VMOVUPS      Z1, 192(AX)
+	VANDPS       Z3, Z0, Z0
 	VMOVUPS      Z0, 256(AX)
-	VANDPS       Z8, Z5, Z0
-	VMOVUPS      Z0, 320(AX)
-	VPSUBD       Z4, Z6, Z0
-	VMOVUPS      Z0, 1280(AX)
-	VCVTDQ2PS    Z7, Z0
-	VANDPS       Z8, Z6, Z1
+	MOVQ         24(DX), CX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      Z0, Z29
+	VPSUBD       Z4, Z0, Z1
+	VMOVUPS      Z1, 1216(AX)
+	VPSRLD       $0x10, Z0, Z1
+	VANDPS       Z3, Z0, Z0
 	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z0, Z0
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 384(AX)
-	VMULPS       Z2, Z0, Z0
-	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z2, 320(AX)
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z0, Z1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
 	MOVL         $0x3f7ffff0, (AX)
 	VBROADCASTSS (AX), Z0
 	VDIVPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z27
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 704(AX)
 	VBROADCASTSS 80(DX), Z0
+	VMOVUPS      Z0, 1408(AX)
+	MOVL         $0x4a400000, (AX)
+	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, 1536(AX)
-	MOVL         $0x4a400000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVLQZX      76(DX), CX
 
 loop37:
@@ -3033,113 +3032,113 @@ loop37:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z2
 	VPADDD       laneNumbers<>+0(SB), Z2, Z2
-	VMOVUPS      1472(AX), Z3
+	VMOVUPS      1408(AX), Z3
 	VPCMPD       $0x01, Z3, Z2, K1
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
-	VADDPS       1536(AX), Z2, Z3
-	VPMULLD      1024(AX), Z0, Z4
+	VADDPS       1472(AX), Z2, Z3
+	VPMULLD      960(AX), Z0, Z4
 	VPSRLD       $0x10, Z0, Z5
 	VANDPS       Z31, Z0, Z0
 	VPMULLD      1152(AX), Z1, Z6
-	VPSRLD       $0x10, Z1, Z7
-	VANDPS       Z31, Z1, Z1
-	VXORPS       1600(AX), Z3, Z3
-	VPMULLD      Z24, Z5, Z8
+	VPMULLD      Z24, Z5, Z7
+	VPMULLD      Z22, Z5, Z8
 	VPMULLD      Z24, Z0, Z9
-	VPMULLD      128(AX), Z0, Z10
-	VPMULLD      128(AX), Z5, Z11
-	VPMULLD      Z5, Z23, Z12
-	VPMULLD      Z0, Z23, Z13
-	VPMULLD      192(AX), Z0, Z0
-	VPMULLD      192(AX), Z5, Z5
-	VPMULLD      Z22, Z7, Z14
-	VPMULLD      Z22, Z1, Z15
-	VPMULLD      256(AX), Z1, Z16
-	VPMULLD      256(AX), Z7, Z17
-	VPMULLD      64(AX), Z7, Z18
-	VPMULLD      64(AX), Z1, Z19
-	VPMULLD      320(AX), Z1, Z1
-	VPMULLD      320(AX), Z7, Z7
-	VPSRLD       $0x17, Z3, Z3
-	VPSRLD       $0x10, Z10, Z10
-	VPSRLD       $0x10, Z0, Z0
-	VPCMPD       $0x00, Z30, Z3, K2
-	VPADDD       Z10, Z9, Z3
-	VPSRLD       $0x10, Z16, Z9
-	VPADDD       Z0, Z13, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VBLENDMPS    832(AX), Z28, K2, Z10
-	VPSRLD       $0x10, Z3, Z13
-	VANDPS       Z31, Z3, Z3
-	VPADDD       Z9, Z15, Z9
-	VPSRLD       $0x10, Z0, Z15
-	VANDPS       Z31, Z0, Z0
-	VPADDD       Z1, Z19, Z1
-	VPADDD       Z13, Z8, Z8
-	VPADDD       Z3, Z11, Z3
-	VPSRLD       $0x10, Z9, Z11
-	VANDPS       Z31, Z9, Z9
-	VPADDD       Z15, Z12, Z12
-	VPADDD       Z0, Z5, Z0
-	VPSRLD       $0x10, Z1, Z5
+	VPMULLD      Z22, Z0, Z10
+	VPMULLD      Z5, Z23, Z11
+	VPMULLD      Z0, Z23, Z12
+	VPMULLD      Z0, Z21, Z0
+	VPMULLD      Z5, Z21, Z5
+	VPSRLD       $0x10, Z1, Z13
 	VANDPS       Z31, Z1, Z1
-	VPSRLD       $0x10, Z3, Z3
-	VPADDD       Z11, Z14, Z11
-	VPADDD       Z9, Z17, Z9
+	VXORPS       1536(AX), Z3, Z3
+	VPSRLD       $0x10, Z10, Z10
+	VPMULLD      64(AX), Z13, Z14
+	VPMULLD      64(AX), Z1, Z15
+	VPMULLD      128(AX), Z1, Z16
+	VPADDD       Z10, Z9, Z9
 	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z5, Z18, Z5
-	VPADDD       Z1, Z7, Z1
-	VPADDD       Z3, Z8, Z3
-	VPSRLD       $0x10, Z9, Z7
+	VPMULLD      128(AX), Z13, Z10
+	VPMULLD      192(AX), Z13, Z17
+	VPSRLD       $0x10, Z9, Z18
+	VANDPS       Z31, Z9, Z9
 	VPADDD       Z0, Z12, Z0
+	VPMULLD      192(AX), Z1, Z12
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z9, Z8, Z8
+	VPSRLD       $0x10, Z0, Z9
+	VANDPS       Z31, Z0, Z0
+	VPSRLD       $0x10, Z8, Z8
+	VPSRLD       $0x10, Z16, Z16
+	VPADDD       Z9, Z11, Z9
+	VPADDD       Z0, Z5, Z0
+	VPADDD       Z8, Z7, Z5
+	VPADDD       Z16, Z15, Z7
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      256(AX), Z1, Z1
+	VPADDD       Z5, Z4, Z4
+	VPSRLD       $0x10, Z7, Z8
+	VPADDD       Z0, Z9, Z0
+	VANDPS       Z31, Z7, Z7
+	VPADDD       448(AX), Z4, Z9
+	VPCMPUD      $0x01, Z5, Z4, K2
+	VPADDD       Z28, Z0, Z4
+	VPADDD       Z8, Z14, Z5
+	VPCMPUD      $0x01, 448(AX), Z9, K3
+	VPADDD       Z7, Z10, Z7
+	VBLENDMPS    Z4, Z0, K2, Z0
 	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z3, Z4, Z4
-	VPADDD       Z7, Z11, Z7
-	VPADDD       Z28, Z0, Z8
-	VPADDD       Z1, Z5, Z1
-	VPADDD       512(AX), Z4, Z5
-	VPCMPUD      $0x01, Z3, Z4, K2
-	VPADDD       Z7, Z6, Z3
-	VPADDD       Z28, Z1, Z4
-	VPCMPUD      $0x01, 512(AX), Z5, K3
-	VBLENDMPS    Z8, Z0, K2, Z0
-	VPADDD       576(AX), Z3, Z5
-	VPCMPUD      $0x01, Z7, Z3, K2
-	VPADDD       1344(AX), Z0, Z0
-	VPCMPUD      $0x01, 576(AX), Z5, K4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPADDD       Z28, Z0, Z3
-	VPADDD       1408(AX), Z1, Z1
-	VBLENDMPS    Z3, Z0, K3, Z0
-	VPADDD       Z28, Z1, Z3
-	VPCMPD       $0x01, Z25, Z0, K2
-	VPCMPD       $0x01, Z30, Z0, K3
+	VPSRLD       $0x10, Z7, Z4
+	VPMULLD      256(AX), Z13, Z7
+	VPADDD       1280(AX), Z0, Z0
+	VPADDD       Z1, Z12, Z1
+	VPADDD       Z4, Z5, Z4
+	VPSRLD       $0x17, Z3, Z3
+	VPADDD       Z28, Z0, Z5
+	VPSRLD       $0x10, Z1, Z8
+	VPADDD       Z4, Z6, Z6
+	VANDPS       Z31, Z1, Z1
+	VBLENDMPS    Z5, Z0, K3, Z0
+	VPADDD       Z8, Z17, Z5
+	VPADDD       512(AX), Z6, Z8
+	VPCMPUD      $0x01, Z4, Z6, K2
+	VPCMPD       $0x01, Z25, Z0, K3
+	VPCMPD       $0x01, Z30, Z0, K4
 	VPSUBD       Z25, Z0, Z4
-	VPADDD       Z0, Z25, Z5
-	VBLENDMPS    Z3, Z1, K4, Z1
+	VPADDD       Z0, Z25, Z6
+	KANDNW       K3, K4, K5
+	KNOTW        K4, K4
+	VPCMPUD      $0x01, 512(AX), Z8, K6
+	VPADDD       Z1, Z7, Z1
+	KANDNW       K4, K3, K3
+	VPCMPD       $0x00, Z30, Z3, K4
+	VPSRLD       $0x10, Z1, Z1
+	VBLENDMPS    Z4, Z6, K3, Z3
+	VBLENDMPS    768(AX), Z28, K4, Z4
+	VPADDD       Z1, Z5, Z1
+	VBLENDMPS    Z0, Z3, K5, Z3
+	VPADDD       Z28, Z1, Z5
+	KMOVW        896(AX), K3
+	VBLENDMPS    Z0, Z3, K3, Z0
+	VBLENDMPS    Z5, Z1, K2, Z1
+	VPMINSD      1024(AX), Z0, Z0
+	VPADDD       1344(AX), Z1, Z1
+	VPMAXSD      Z30, Z0, Z0
+	VPADDD       Z28, Z1, Z3
+	VPMULLD      Z0, Z29, Z0
+	VBLENDMPS    Z3, Z1, K6, Z1
+	VPCMPD       $0x01, Z29, Z1, K2
+	VPCMPD       $0x01, Z30, Z1, K3
+	VPSUBD       Z29, Z1, Z3
+	VPADDD       Z1, Z29, Z5
 	KANDNW       K2, K3, K4
 	KNOTW        K3, K3
-	VPCMPD       $0x01, Z29, Z1, K5
-	VPCMPD       $0x01, Z30, Z1, K6
-	VPSUBD       Z29, Z1, Z3
-	VPADDD       Z1, Z29, Z6
 	KANDNW       K3, K2, K2
-	KANDNW       K5, K6, K3
-	KNOTW        K6, K6
-	VBLENDMPS    Z4, Z5, K2, Z4
-	KANDNW       K6, K5, K2
-	VBLENDMPS    Z0, Z4, K4, Z4
-	VBLENDMPS    Z3, Z6, K2, Z3
-	KMOVW        960(AX), K2
-	VBLENDMPS    Z0, Z4, K2, Z0
-	VBLENDMPS    Z1, Z3, K3, Z3
-	VPMINSD      1088(AX), Z0, Z0
-	KMOVW        1216(AX), K2
+	VBLENDMPS    Z3, Z5, K2, Z3
+	VBLENDMPS    Z1, Z3, K4, Z3
+	KMOVW        1088(AX), K2
 	VBLENDMPS    Z1, Z3, K2, Z1
-	VPMAXSD      Z30, Z0, Z0
-	VPMINSD      1280(AX), Z1, Z1
-	VPMULLD      Z0, Z29, Z0
+	VPMINSD      1216(AX), Z1, Z1
 	VPMAXSD      Z30, Z1, Z1
 	VPADDD       Z1, Z0, Z0
 	MOVQ         72(BX), SI
@@ -3147,18 +3146,18 @@ loop37:
 	VXORPS       Z1, Z1, Z1
 	VPGATHERDD   (SI)(Z0*4), K2, Z1
 	VPSRLD       $0x10, Z0, Z3
-	VANDPS       Z31, Z0, Z4
+	VANDPS       Z31, Z0, Z5
 	VCVTDQ2PS    Z3, Z3
-	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       320(AX), Z3, Z3
+	VADDPS       Z5, Z3, Z3
 	VMULPS       384(AX), Z3, Z3
-	VADDPS       Z4, Z3, Z3
-	VMULPS       448(AX), Z3, Z3
-	VMOVUPS      640(AX), Z4
-	VCMPPS       $0x02, Z3, Z4, K2
+	VMOVUPS      576(AX), Z5
+	VCMPPS       $0x02, Z3, Z5, K2
 	VCMPPS       $0x02, Z3, Z26, K3
-	VMOVUPS      704(AX), Z5
-	VCMPPS       $0x01, Z3, Z5, K4
-	VCVTTPS2DQ   Z3, Z6
+	VMOVUPS      640(AX), Z6
+	VCMPPS       $0x01, Z3, Z6, K4
+	VCVTTPS2DQ   Z3, Z7
 	VSUBPS       Z26, Z3, Z3
 	KNOTW        K2, K5
 	KANDNW       K3, K2, K2
@@ -3167,66 +3166,66 @@ loop37:
 	KANDNW       K3, K4, K5
 	KANDW        K3, K4, K3
 	VORPS        Z27, Z3, Z3
-	VMOVUPS      768(AX), Z7
-	VBLENDMPS    Z3, Z7, K2, Z3
-	VBLENDMPS    Z6, Z3, K3, Z3
+	VMOVUPS      704(AX), Z8
+	VBLENDMPS    Z3, Z8, K2, Z3
+	VBLENDMPS    Z7, Z3, K3, Z3
 	VBLENDMPS    Z30, Z3, K5, Z3
-	VPMULLD      Z3, Z29, Z6
-	VPSUBD       Z6, Z0, Z6
-	VXORPS       Z8, Z8, Z8
-	VADDPS       Z1, Z8, Z8
-	VPSRLD       $0x10, Z6, Z9
-	VANDPS       Z31, Z6, Z11
-	VANDPS       896(AX), Z1, Z1
-	VCVTDQ2PS    Z9, Z9
-	VCVTDQ2PS    Z11, Z11
-	VPCMPD       $0x00, 896(AX), Z1, K2
-	VMOVUPS      832(AX), Z1
-	VBLENDMPS    1664(AX), Z1, K2, Z1
-	VMULPS       384(AX), Z9, Z9
-	VPMINUD      Z1, Z10, Z1
-	VANDPS       Z31, Z1, Z1
-	VADDPS       Z11, Z9, Z9
-	VBLENDMPS    Z1, Z30, K1, Z1
-	VMULPS       448(AX), Z9, Z9
-	VCMPPS       $0x02, Z9, Z4, K2
-	VCMPPS       $0x02, Z9, Z26, K3
-	VCMPPS       $0x01, Z9, Z5, K4
-	VCVTTPS2DQ   Z9, Z4
-	VSUBPS       Z26, Z9, Z5
+	VPMULLD      Z3, Z29, Z7
+	VPSUBD       Z7, Z0, Z7
+	VXORPS       Z9, Z9, Z9
+	VADDPS       Z1, Z9, Z9
+	VANDPS       832(AX), Z1, Z1
+	VPSRLD       $0x10, Z7, Z10
+	VANDPS       Z31, Z7, Z11
+	VPCMPD       $0x00, 832(AX), Z1, K2
+	VCVTDQ2PS    Z10, Z1
+	VCVTDQ2PS    Z11, Z10
+	VMOVUPS      768(AX), Z11
+	VBLENDMPS    1600(AX), Z11, K2, Z11
+	VPMINUD      Z11, Z4, Z4
+	VMULPS       320(AX), Z1, Z1
+	VANDPS       Z31, Z4, Z4
+	VBLENDMPS    Z4, Z30, K1, Z4
+	VADDPS       Z10, Z1, Z1
+	VMULPS       384(AX), Z1, Z1
+	VCMPPS       $0x02, Z1, Z5, K2
+	VCMPPS       $0x02, Z1, Z26, K3
+	VCMPPS       $0x01, Z1, Z6, K4
+	VCVTTPS2DQ   Z1, Z5
+	VSUBPS       Z26, Z1, Z1
 	KNOTW        K2, K5
 	KANDNW       K3, K2, K2
-	VCVTTPS2DQ   Z5, Z5
+	VCVTTPS2DQ   Z1, Z1
 	KANDNW       K5, K3, K3
 	KANDNW       K3, K4, K5
 	KANDW        K3, K4, K3
-	VORPS        Z27, Z5, Z5
-	VBLENDMPS    Z5, Z7, K2, Z5
-	VBLENDMPS    Z4, Z5, K3, Z4
-	VBLENDMPS    Z30, Z4, K5, Z4
-	VPMULLD      Z4, Z29, Z5
-	VPADDD       Z4, Z3, Z3
-	VPADDD       Z28, Z3, Z4
-	VPSUBD       Z5, Z6, Z5
+	VORPS        Z27, Z1, Z1
+	VBLENDMPS    Z1, Z8, K2, Z1
+	VBLENDMPS    Z5, Z1, K3, Z1
+	VBLENDMPS    Z30, Z1, K5, Z1
+	VPMULLD      Z1, Z29, Z5
+	VPADDD       Z1, Z3, Z1
+	VPADDD       Z28, Z1, Z3
+	VPSUBD       Z5, Z7, Z5
 	VPCMPUD      $0x01, Z29, Z5, K2
 	VPSUBD       Z29, Z5, Z6
 	VBLENDMPS    Z5, Z6, K2, Z5
-	VBLENDMPS    Z3, Z4, K2, Z3
+	VBLENDMPS    Z1, Z3, K2, Z1
 	MOVQ         96(BX), SI
 	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVQ         120(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMOVUPS      Z8, K1, (SI)(CX*4)
+	VMOVUPS      Z9, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
 	VMOVUPS      Z5, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMOVUPS      Z3, K1, (SI)(CX*4)
-	VPTESTMD     Z1, Z1, K2
+	VMOVUPS      Z1, K1, (SI)(CX*4)
+	VPTESTMD     Z4, Z4, K2
 	KORTESTW     K2, K2
 	JZ           sound38
 	MOVQ         48(DX), SI
-	VMOVUPS      Z1, K1, (SI)(CX*4)
+	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound38:
@@ -3293,7 +3292,7 @@ sound40:
 
 // func scatterFill_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scatterFill_avx512(SB), $1024-8
+TEXT ·scatterFill_avx512(SB), $1088-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3308,7 +3307,7 @@ TEXT ·scatterFill_avx512(SB), $1024-8
 	VBROADCASTSS (AX), Z1
 	VMOVUPS      Z1, Z24
 	VPADDD       Z1, Z0, Z2
-	VMOVUPS      Z2, 384(AX)
+	VMOVUPS      Z2, 448(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z2
 	VMOVUPS      Z2, Z29
@@ -3320,40 +3319,40 @@ TEXT ·scatterFill_avx512(SB), $1024-8
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z3
 	VPADDD       Z3, Z2, Z3
-	VMOVUPS      Z3, 448(AX)
+	VMOVUPS      Z3, 512(AX)
 	VXORPS       Z0, Z2, Z2
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z3
 	VMOVUPS      Z3, Z30
 	VPADDD       Z3, Z0, Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x1bd11bda, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 640(AX)
 	VXORPS       Z0, Z2, Z0
 	VMOVUPS      Z0, Z20
 	VPADDD       Z1, Z0, Z1
-	VMOVUPS      Z1, 640(AX)
+	VMOVUPS      Z1, 704(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 704(AX)
+	VMOVUPS      Z1, 768(AX)
 	VPADDD       Z1, Z0, Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z31
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z19
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
 	MOVL         $0x3eaaaaa0, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
@@ -3362,21 +3361,21 @@ TEXT ·scatterFill_avx512(SB), $1024-8
 	VMOVUPS      Z0, Z27
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 320(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVLQZX      76(DX), CX
 
 loop41:
@@ -3386,11 +3385,11 @@ loop41:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z2
 	VPADDD       laneNumbers<>+0(SB), Z2, Z2
-	VMOVUPS      832(AX), Z3
+	VMOVUPS      896(AX), Z3
 	VPCMPD       $0x01, Z3, Z2, K1
 	VPCMPD       $0x01, Z31, Z1, K2
 	VPSUBD       Z0, Z31, Z1
-	VPADDD       384(AX), Z0, Z2
+	VPADDD       448(AX), Z0, Z2
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z3
 	VBLENDMPS    Z3, Z31, K1, Z3
@@ -3400,37 +3399,38 @@ loop41:
 	KXNORW       K0, K0, K3
 	VXORPS       Z5, Z5, Z5
 	VPGATHERDD   (SI)(Z3*4), K3, Z5
+	VPSRLD       $0x10, Z1, Z6
+	VANDPS       Z23, Z1, Z7
+	VXORPS       640(AX), Z4, Z4
 	MOVQ         72(BX), SI
-	KXNORW       K0, K0, K3
-	VXORPS       Z6, Z6, Z6
-	VPGATHERDD   (SI)(Z3*4), K3, Z6
-	VPADDD       Z30, Z2, Z7
-	MOVQ         96(BX), SI
 	KXNORW       K0, K0, K3
 	VXORPS       Z8, Z8, Z8
 	VPGATHERDD   (SI)(Z3*4), K3, Z8
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VPADDD       Z24, Z4, Z9
+	VPADDD       Z30, Z2, Z10
+	VPADDD       768(AX), Z4, Z11
+	MOVQ         96(BX), SI
+	KXNORW       K0, K0, K3
+	VXORPS       Z12, Z12, Z12
+	VPGATHERDD   (SI)(Z3*4), K3, Z12
 	MOVQ         120(BX), SI
 	KXNORW       K0, K0, K3
-	VXORPS       Z9, Z9, Z9
-	VPGATHERDD   (SI)(Z3*4), K3, Z9
+	VXORPS       Z13, Z13, Z13
+	VPGATHERDD   (SI)(Z3*4), K3, Z13
 	MOVQ         144(BX), SI
 	KXNORW       K0, K0, K3
-	VXORPS       Z10, Z10, Z10
-	VPGATHERDD   (SI)(Z3*4), K3, Z10
-	VPSRLD       $0x10, Z1, Z3
-	VANDPS       Z23, Z1, Z11
-	VXORPS       576(AX), Z4, Z4
-	VCVTDQ2PS    Z3, Z3
-	VCVTDQ2PS    Z11, Z11
-	VPADDD       Z24, Z4, Z12
-	VPADDD       704(AX), Z4, Z13
-	VMULPS       64(AX), Z3, Z3
-	VADDPS       Z11, Z3, Z3
-	VMULPS       128(AX), Z3, Z3
-	VCMPPS       $0x02, Z3, Z19, K3
+	VXORPS       Z14, Z14, Z14
+	VPGATHERDD   (SI)(Z3*4), K3, Z14
+	VMULPS       128(AX), Z6, Z3
+	VADDPS       Z7, Z3, Z3
+	VMULPS       192(AX), Z3, Z3
+	VMOVUPS      64(AX), Z6
+	VCMPPS       $0x02, Z3, Z6, K3
 	VCMPPS       $0x02, Z3, Z28, K4
 	VCMPPS       $0x01, Z3, Z27, K5
-	VCVTTPS2DQ   Z3, Z11
+	VCVTTPS2DQ   Z3, Z7
 	VSUBPS       Z28, Z3, Z3
 	KNOTW        K3, K6
 	KANDNW       K4, K3, K3
@@ -3438,116 +3438,116 @@ loop41:
 	KANDNW       K6, K4, K4
 	KANDNW       K4, K5, K6
 	KANDW        K4, K5, K4
-	VORPS        192(AX), Z3, Z3
-	VMOVUPS      256(AX), Z14
-	VBLENDMPS    Z3, Z14, K3, Z3
-	VBLENDMPS    Z11, Z3, K4, Z3
+	VORPS        256(AX), Z3, Z3
+	VMOVUPS      320(AX), Z15
+	VBLENDMPS    Z3, Z15, K3, Z3
+	VBLENDMPS    Z7, Z3, K4, Z3
 	VBLENDMPS    Z31, Z3, K6, Z3
-	VPMULLD      Z30, Z3, Z11
-	VPSUBD       Z11, Z1, Z1
-	VPADDD       Z5, Z29, Z11
-	VPADDD       Z2, Z6, Z15
+	VPMULLD      Z30, Z3, Z7
+	VPSUBD       Z7, Z1, Z1
+	VPADDD       Z5, Z29, Z7
 	VPSRLD       $0x10, Z1, Z16
 	VANDPS       Z23, Z1, Z17
-	VPADDD       Z15, Z11, Z11
-	VPROLD       $0x0d, Z15, Z15
+	VPADDD       Z2, Z8, Z18
 	VCVTDQ2PS    Z16, Z16
 	VCVTDQ2PS    Z17, Z17
-	VXORPS       Z15, Z11, Z15
-	VPADDD       Z15, Z11, Z11
-	VPROLD       $0x0f, Z15, Z15
-	VMULPS       64(AX), Z16, Z16
-	VXORPS       Z15, Z11, Z15
-	VPADDD       Z15, Z11, Z11
-	VPROLD       $0x1a, Z15, Z15
-	VADDPS       Z17, Z16, Z16
-	VXORPS       Z15, Z11, Z15
-	VPADDD       Z15, Z11, Z11
-	VPROLD       $0x06, Z15, Z15
+	VPADDD       Z18, Z7, Z7
+	VPROLD       $0x0d, Z18, Z18
+	VXORPS       Z18, Z7, Z18
 	VMULPS       128(AX), Z16, Z16
-	VPADDD       Z11, Z2, Z17
-	VXORPS       Z15, Z11, Z11
-	VPADDD       Z12, Z11, Z11
-	VCMPPS       $0x02, Z16, Z19, K3
+	VPADDD       Z18, Z7, Z7
+	VPROLD       $0x0f, Z18, Z18
+	VXORPS       Z18, Z7, Z18
+	VADDPS       Z17, Z16, Z16
+	VPADDD       Z18, Z7, Z7
+	VPROLD       $0x1a, Z18, Z17
+	VMULPS       192(AX), Z16, Z16
+	VXORPS       Z17, Z7, Z17
+	VPADDD       Z17, Z7, Z7
+	VPROLD       $0x06, Z17, Z17
+	VCMPPS       $0x02, Z16, Z6, K3
 	VCMPPS       $0x02, Z16, Z28, K4
 	VCMPPS       $0x01, Z16, Z27, K5
-	VCVTTPS2DQ   Z16, Z12
-	VSUBPS       Z28, Z16, Z15
-	VPADDD       Z11, Z17, Z16
-	VPROLD       $0x11, Z11, Z11
-	VXORPS       Z11, Z16, Z11
+	VCVTTPS2DQ   Z16, Z6
+	VSUBPS       Z28, Z16, Z16
+	VPADDD       Z7, Z2, Z18
+	VXORPS       Z17, Z7, Z7
 	KNOTW        K3, K6
 	KANDNW       K4, K3, K3
-	VCVTTPS2DQ   Z15, Z15
-	VPADDD       Z11, Z16, Z16
-	VPROLD       $0x1d, Z11, Z11
+	VCVTTPS2DQ   Z16, Z16
+	VPADDD       Z9, Z7, Z7
 	KANDNW       K6, K4, K4
-	VXORPS       Z11, Z16, Z11
+	VPADDD       Z7, Z18, Z9
+	VPROLD       $0x11, Z7, Z7
 	KANDNW       K4, K5, K6
 	KANDW        K4, K5, K4
-	VORPS        192(AX), Z15, Z15
-	VPADDD       Z11, Z16, Z16
-	VPROLD       $0x10, Z11, Z11
-	VBLENDMPS    Z15, Z14, K3, Z14
-	VXORPS       Z11, Z16, Z11
-	VBLENDMPS    Z12, Z14, K4, Z12
-	VPADDD       Z11, Z16, Z14
-	VPROLD       $0x18, Z11, Z11
-	VBLENDMPS    Z31, Z12, K6, Z12
-	VPADDD       Z14, Z4, Z15
-	VXORPS       Z11, Z14, Z11
-	VPMULLD      Z30, Z12, Z14
-	VPADDD       Z12, Z3, Z3
-	VPADDD       Z21, Z11, Z11
-	VPADDD       Z24, Z3, Z12
-	VPADDD       Z11, Z15, Z15
-	VPROLD       $0x0d, Z11, Z11
-	VPSUBD       Z14, Z1, Z1
-	VXORPS       Z11, Z15, Z11
+	VORPS        256(AX), Z16, Z16
+	VXORPS       Z7, Z9, Z7
+	VBLENDMPS    Z16, Z15, K3, Z15
+	VPADDD       Z7, Z9, Z9
+	VPROLD       $0x1d, Z7, Z7
+	VBLENDMPS    Z6, Z15, K4, Z6
+	VXORPS       Z7, Z9, Z7
+	VBLENDMPS    Z31, Z6, K6, Z6
+	VPADDD       Z7, Z9, Z9
+	VPROLD       $0x10, Z7, Z7
+	VPMULLD      Z30, Z6, Z15
+	VPADDD       Z6, Z3, Z3
+	VXORPS       Z7, Z9, Z6
+	VPADDD       Z24, Z3, Z7
+	VPADDD       Z6, Z9, Z9
+	VPROLD       $0x18, Z6, Z6
+	VPSUBD       Z15, Z1, Z1
+	VPADDD       Z9, Z4, Z15
+	VXORPS       Z6, Z9, Z6
 	VPCMPUD      $0x01, Z30, Z1, K3
-	VPADDD       Z11, Z15, Z1
-	VPROLD       $0x0f, Z11, Z11
-	VBLENDMPS    Z3, Z12, K3, Z3
-	VXORPS       Z11, Z1, Z11
-	VPSUBD       Z3, Z31, Z12
-	VPADDD       Z11, Z1, Z1
-	VPROLD       $0x1a, Z11, Z11
-	VBLENDMPS    Z12, Z3, K2, Z3
-	VXORPS       Z11, Z1, Z11
+	VPADDD       Z21, Z6, Z1
+	VBLENDMPS    Z3, Z7, K3, Z3
+	VPADDD       Z1, Z15, Z6
+	VPROLD       $0x0d, Z1, Z1
+	VPSUBD       Z3, Z31, Z7
+	VXORPS       Z1, Z6, Z1
+	VBLENDMPS    Z7, Z3, K2, Z3
+	VPADDD       Z1, Z6, Z6
+	VPROLD       $0x0f, Z1, Z1
 	VPMULLD      Z30, Z3, Z3
-	VPADDD       Z11, Z1, Z1
-	VPROLD       $0x06, Z11, Z11
-	VPADDD       Z1, Z29, Z12
-	VXORPS       Z11, Z1, Z1
-	VPADDD       Z7, Z1, Z1
+	VXORPS       Z1, Z6, Z1
+	VPADDD       Z1, Z6, Z6
+	VPROLD       $0x1a, Z1, Z1
 	VPSUBD       Z3, Z0, Z3
-	VPADDD       Z1, Z12, Z7
-	VPROLD       $0x11, Z1, Z1
+	VXORPS       Z1, Z6, Z1
 	VPCMPD       $0x00, Z22, Z3, K2
-	VXORPS       Z1, Z7, Z1
-	VBLENDMPS    Z24, Z31, K2, Z3
-	VBLENDMPS    Z31, Z5, K2, Z5
-	VBLENDMPS    Z31, Z6, K2, Z6
+	VPADDD       Z1, Z6, Z3
+	VPROLD       $0x06, Z1, Z1
+	VBLENDMPS    Z24, Z31, K2, Z6
+	VPADDD       Z3, Z29, Z7
+	VXORPS       Z1, Z3, Z1
+	VBLENDMPS    Z31, Z5, K2, Z3
+	VBLENDMPS    Z31, Z8, K2, Z5
 	VBLENDMPS    Z31, Z0, K2, Z0
+	VPADDD       Z10, Z1, Z1
+	VBLENDMPS    Z27, Z14, K2, Z8
+	VPADDD       Z1, Z7, Z7
+	VPROLD       $0x11, Z1, Z1
+	VXORPS       Z9, Z9, Z9
+	VADDPS       Z8, Z9, Z9
+	VANDPS       Z26, Z8, Z8
+	VXORPS       Z1, Z7, Z1
+	VPCMPD       $0x00, Z26, Z8, K3
 	VPADDD       Z1, Z7, Z7
 	VPROLD       $0x1d, Z1, Z1
-	VBLENDMPS    Z27, Z10, K2, Z10
+	KANDNW       K3, K2, K3
 	VXORPS       Z1, Z7, Z1
-	VXORPS       Z11, Z11, Z11
-	VADDPS       Z10, Z11, Z11
-	VANDPS       Z26, Z10, Z10
+	VMOVUPS      384(AX), Z8
+	VBLENDMPS    Z22, Z8, K3, Z10
 	VPADDD       Z1, Z7, Z7
 	VPROLD       $0x10, Z1, Z1
-	VPCMPD       $0x00, Z26, Z10, K3
 	VXORPS       Z1, Z7, Z1
-	KANDNW       K3, K2, K3
 	VPADDD       Z1, Z7, Z7
 	VPROLD       $0x18, Z1, Z1
-	VMOVUPS      320(AX), Z10
-	VBLENDMPS    Z22, Z10, K3, Z12
 	VPADDD       Z7, Z2, Z2
 	VXORPS       Z1, Z7, Z1
-	VPADDD       Z13, Z1, Z1
+	VPADDD       Z11, Z1, Z1
 	VPADDD       Z1, Z2, Z2
 	VPROLD       $0x0d, Z1, Z1
 	VXORPS       Z1, Z2, Z1
@@ -3561,7 +3561,7 @@ loop41:
 	VPROLD       $0x06, Z1, Z1
 	VPADDD       Z2, Z4, Z4
 	VXORPS       Z1, Z2, Z1
-	VPADDD       448(AX), Z1, Z1
+	VPADDD       512(AX), Z1, Z1
 	VPADDD       Z4, Z29, Z2
 	VPADDD       Z1, Z25, Z7
 	VPADDD       Z7, Z2, Z2
@@ -3575,10 +3575,10 @@ loop41:
 	VXORPS       Z7, Z2, Z7
 	VPADDD       Z7, Z2, Z2
 	VPROLD       $0x06, Z7, Z7
-	VPADDD       Z2, Z25, Z13
+	VPADDD       Z2, Z25, Z11
 	VXORPS       Z7, Z2, Z2
-	VPADDD       640(AX), Z2, Z2
-	VPADDD       Z2, Z13, Z7
+	VPADDD       704(AX), Z2, Z2
+	VPADDD       Z2, Z11, Z7
 	VPROLD       $0x11, Z2, Z2
 	VXORPS       Z2, Z7, Z2
 	VPADDD       Z2, Z7, Z7
@@ -3589,10 +3589,10 @@ loop41:
 	VXORPS       Z2, Z7, Z2
 	VPADDD       Z2, Z7, Z7
 	VPROLD       $0x18, Z2, Z2
-	VPADDD       Z7, Z20, Z13
+	VPADDD       Z7, Z20, Z11
 	VXORPS       Z2, Z7, Z2
 	VPADDD       Z2, Z21, Z2
-	VPADDD       Z2, Z13, Z7
+	VPADDD       Z2, Z11, Z7
 	VPROLD       $0x0d, Z2, Z2
 	VXORPS       Z2, Z7, Z2
 	VPADDD       Z2, Z7, Z7
@@ -3603,10 +3603,10 @@ loop41:
 	VXORPS       Z2, Z7, Z2
 	VPADDD       Z2, Z7, Z7
 	VPROLD       $0x06, Z2, Z2
-	VPADDD       Z7, Z29, Z13
+	VPADDD       Z7, Z29, Z11
 	VXORPS       Z2, Z7, Z2
-	VPADDD       512(AX), Z2, Z2
-	VPADDD       Z2, Z13, Z7
+	VPADDD       576(AX), Z2, Z2
+	VPADDD       Z2, Z11, Z7
 	VPROLD       $0x11, Z2, Z2
 	VXORPS       Z2, Z7, Z2
 	VPADDD       Z2, Z7, Z7
@@ -3617,10 +3617,10 @@ loop41:
 	VXORPS       Z2, Z7, Z2
 	VPADDD       Z2, Z7, Z7
 	VPROLD       $0x18, Z2, Z2
-	VPADDD       Z7, Z25, Z13
+	VPADDD       Z7, Z25, Z11
 	VXORPS       Z2, Z7, Z2
-	VPADDD       768(AX), Z2, Z2
-	VPADDD       Z2, Z13, Z7
+	VPADDD       832(AX), Z2, Z2
+	VPADDD       Z2, Z11, Z7
 	VPROLD       $0x0d, Z2, Z2
 	VXORPS       Z2, Z7, Z2
 	VPADDD       Z2, Z7, Z7
@@ -3633,35 +3633,35 @@ loop41:
 	VPADDD       Z2, Z20, Z2
 	VPSRLD       $0x08, Z2, Z2
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       896(AX), Z2, Z2
+	VMULPS       960(AX), Z2, Z2
 	VBLENDMPS    Z27, Z2, K2, Z2
 	VXORPS       Z7, Z7, Z7
 	VADDPS       Z2, Z7, Z7
 	VANDPS       Z26, Z2, Z2
 	VPCMPD       $0x00, Z26, Z2, K3
 	KANDNW       K3, K2, K2
-	VBLENDMPS    Z30, Z10, K2, Z2
-	VPMINUD      Z2, Z12, Z2
+	VBLENDMPS    Z30, Z8, K2, Z2
+	VPMINUD      Z2, Z10, Z2
 	VANDPS       Z23, Z2, Z2
 	VBLENDMPS    Z2, Z31, K1, Z2
 	MOVQ         168(BX), SI
-	VMOVUPS      Z3, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
 	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVQ         216(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
 	MOVQ         240(BX), SI
-	VMOVUPS      Z8, K1, (SI)(CX*4)
+	VMOVUPS      Z12, K1, (SI)(CX*4)
 	MOVQ         264(BX), SI
-	VMOVUPS      Z9, K1, (SI)(CX*4)
+	VMOVUPS      Z13, K1, (SI)(CX*4)
 	MOVQ         288(BX), SI
-	VMOVUPS      Z5, K1, (SI)(CX*4)
+	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
+	VMOVUPS      Z5, K1, (SI)(CX*4)
 	MOVQ         336(BX), SI
 	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVQ         360(BX), SI
-	VMOVUPS      Z11, K1, (SI)(CX*4)
+	VMOVUPS      Z9, K1, (SI)(CX*4)
 	MOVQ         384(BX), SI
 	VMOVUPS      Z7, K1, (SI)(CX*4)
 	MOVQ         408(BX), SI
@@ -3737,7 +3737,7 @@ sound44:
 
 // func splitFill_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·splitFill_avx512(SB), $2112-8
+TEXT ·splitFill_avx512(SB), $1984-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -3888,206 +3888,198 @@ loop45:
 	VMULPS       320(AX), Z7, Z7
 	VPADDD       128(AX), Z9, Z13
 	VPADDD       Z1, Z10, Z14
-	VPADDD       Z14, Z13, Z13
-	VPROLD       $0x0d, Z14, Z14
 	VMULPS       1344(AX), Z5, Z15
 	VMULPS       1280(AX), Z7, Z16
-	VXORPS       Z14, Z13, Z14
 	VPADDD       Z14, Z13, Z13
-	VPROLD       $0x0f, Z14, Z14
+	VPROLD       $0x0d, Z14, Z14
+	VRNDSCALEPS  $0x09, Z15, Z17
+	VXORPS       Z14, Z13, Z14
+	VRNDSCALEPS  $0x09, Z16, Z18
 	MOVQ         192(BX), SI
 	KXNORW       K0, K0, K2
-	VXORPS       Z17, Z17, Z17
-	VPGATHERDD   (SI)(Z2*4), K2, Z17
-	MOVQ         216(BX), SI
-	KXNORW       K0, K0, K2
-	VXORPS       Z18, Z18, Z18
-	VPGATHERDD   (SI)(Z2*4), K2, Z18
-	VRNDSCALEPS  $0x09, Z15, Z2
-	VRNDSCALEPS  $0x09, Z16, Z19
-	VXORPS       Z14, Z13, Z14
-	VSUBPS       Z2, Z15, Z15
-	VADDPS       Z29, Z2, Z20
-	VSUBPS       Z19, Z16, Z16
-	VADDPS       Z29, Z19, Z21
+	VXORPS       Z19, Z19, Z19
+	VPGATHERDD   (SI)(Z2*4), K2, Z19
+	VSUBPS       Z17, Z15, Z15
+	VADDPS       Z29, Z17, Z20
+	VSUBPS       Z18, Z16, Z16
+	VADDPS       Z29, Z18, Z21
 	VPADDD       Z14, Z13, Z13
-	VPROLD       $0x1a, Z14, Z14
+	VPROLD       $0x0f, Z14, Z14
 	VCMPPS       $0x02, Z15, Z30, K2
+	MOVQ         216(BX), SI
+	KXNORW       K0, K0, K3
+	VXORPS       Z15, Z15, Z15
+	VPGATHERDD   (SI)(Z2*4), K3, Z15
 	VCMPPS       $0x02, Z16, Z30, K3
-	VXORPS       Z14, Z13, Z14
-	VPADDD       Z14, Z13, Z13
-	VPROLD       $0x06, Z14, Z14
-	VBLENDMPS    Z20, Z2, K2, Z2
-	VBLENDMPS    Z21, Z19, K3, Z15
-	VPADDD       Z13, Z1, Z16
-	VXORPS       Z14, Z13, Z13
-	VMULPS       1024(AX), Z2, Z2
-	VMULPS       768(AX), Z15, Z14
-	VPADDD       Z11, Z13, Z11
-	VPADDD       Z11, Z16, Z13
-	VPROLD       $0x11, Z11, Z11
-	VSUBPS       Z2, Z5, Z2
-	VSUBPS       Z14, Z7, Z14
-	VXORPS       Z11, Z13, Z11
-	VPADDD       Z11, Z13, Z13
-	VPROLD       $0x1d, Z11, Z11
+	VXORPS       Z14, Z13, Z2
+	VPADDD       Z2, Z13, Z13
+	VPROLD       $0x1a, Z2, Z2
+	VBLENDMPS    Z20, Z17, K2, Z14
+	VBLENDMPS    Z21, Z18, K3, Z16
+	VXORPS       Z2, Z13, Z2
+	VMULPS       1024(AX), Z14, Z14
+	VMULPS       768(AX), Z16, Z16
+	VPADDD       Z2, Z13, Z13
+	VPROLD       $0x06, Z2, Z2
+	VPADDD       Z13, Z1, Z17
+	VSUBPS       Z14, Z5, Z14
+	VXORPS       Z2, Z13, Z2
+	VSUBPS       Z16, Z7, Z13
+	VPADDD       Z11, Z2, Z2
 	KMOVW        64(AX), K2
-	VBLENDMPS    Z5, Z2, K2, Z2
-	VBLENDMPS    Z7, Z14, K2, Z5
-	VXORPS       Z11, Z13, Z7
-	VMOVUPS      256(AX), Z11
-	VCMPPS       $0x01, Z2, Z11, K3
+	VBLENDMPS    Z5, Z14, K2, Z5
+	VBLENDMPS    Z7, Z13, K2, Z7
+	VPADDD       Z2, Z17, Z11
+	VMOVUPS      256(AX), Z13
+	VCMPPS       $0x01, Z5, Z13, K3
 	VMOVUPS      384(AX), Z14
-	VCMPPS       $0x02, Z2, Z14, K4
-	VRNDSCALEPS  $0x09, Z2, Z15
-	VCMPPS       $0x01, Z5, Z11, K5
-	VCMPPS       $0x02, Z5, Z14, K6
-	VRNDSCALEPS  $0x09, Z5, Z11
-	VPADDD       Z7, Z13, Z13
-	VPROLD       $0x10, Z7, Z7
-	VSUBPS       Z15, Z2, Z2
-	VADDPS       Z29, Z15, Z14
-	VSUBPS       Z11, Z5, Z5
-	VADDPS       Z29, Z11, Z16
-	VXORPS       Z7, Z13, Z7
+	VCMPPS       $0x02, Z5, Z14, K4
+	VRNDSCALEPS  $0x09, Z5, Z16
+	VCMPPS       $0x01, Z7, Z13, K5
+	VCMPPS       $0x02, Z7, Z14, K6
+	VRNDSCALEPS  $0x09, Z7, Z13
+	VSUBPS       Z16, Z5, Z5
+	VADDPS       Z29, Z16, Z14
 	KANDNW       K3, K4, K7
 	KNOTW        K4, K4
+	VSUBPS       Z13, Z7, Z7
+	VADDPS       Z29, Z13, Z17
 	KMOVW        K1, 1664(AX)
-	VCMPPS       $0x02, Z2, Z30, K1
+	KANDW        K2, K7, K1
 	KMOVW        K1, 1728(AX)
-	KANDNW       K5, K6, K1
-	KNOTW        K6, K6
-	VPADDD       Z7, Z13, Z2
-	KMOVW        K5, 1792(AX)
-	KANDW        K2, K7, K5
+	VCMPPS       $0x02, Z5, Z30, K1
 	KANDNW       K7, K2, K7
 	KANDNW       K4, K3, K3
-	VCMPPS       $0x02, Z5, Z30, K4
-	KMOVW        K5, 1856(AX)
-	KANDW        K2, K1, K5
-	KANDNW       K1, K2, K1
-	KMOVW        1792(AX), K2
-	KANDNW       K6, K2, K2
-	VPADDD       Z2, Z3, Z5
-	VBLENDMPS    Z28, Z27, K3, Z13
-	VPROLD       $0x18, Z7, Z7
-	KMOVW        1728(AX), K3
-	VBLENDMPS    Z14, Z15, K3, Z14
-	VBLENDMPS    Z28, Z27, K2, Z15
-	VBLENDMPS    Z16, Z11, K4, Z11
-	VXORPS       Z7, Z2, Z2
-	VMOVUPS      448(AX), Z7
-	VCMPPS       $0x02, Z14, Z7, K2
+	KANDNW       K5, K6, K4
+	KMOVW        K7, 1792(AX)
+	VCMPPS       $0x02, Z7, Z30, K7
+	VBLENDMPS    Z28, Z27, K3, Z5
+	KNOTW        K6, K3
+	VBLENDMPS    Z14, Z16, K1, Z7
+	KANDW        K2, K4, K1
+	KANDNW       K4, K2, K2
+	KANDNW       K3, K5, K3
+	VMOVUPS      448(AX), Z14
+	VCMPPS       $0x02, Z7, Z14, K4
 	VMOVUPS      512(AX), Z16
-	VCMPPS       $0x02, Z14, Z16, K3
-	VCMPPS       $0x01, 576(AX), Z14, K4
-	VCVTTPS2DQ   Z14, Z14
-	VCMPPS       $0x02, Z11, Z7, K6
-	KMOVW        K5, 1728(AX)
-	VCMPPS       $0x02, Z11, Z16, K5
-	KMOVW        K1, 1792(AX)
-	VCMPPS       $0x01, 576(AX), Z11, K1
-	VCVTTPS2DQ   Z11, Z7
-	VPADDD       896(AX), Z2, Z2
-	KMOVW        K7, 1920(AX)
-	KNOTW        K2, K7
-	KANDNW       K3, K2, K2
-	VPADDD       Z2, Z5, Z5
-	VPROLD       $0x0d, Z2, Z2
-	KMOVW        K1, 1984(AX)
-	KNOTW        K6, K1
-	KANDNW       K5, K6, K6
-	KANDNW       K7, K3, K3
-	VBLENDMPS    Z14, Z27, K2, Z11
-	VXORPS       Z2, Z5, Z2
-	KANDNW       K1, K5, K1
-	VBLENDMPS    Z7, Z27, K6, Z7
-	KANDNW       K3, K4, K2
-	KANDW        K3, K4, K3
-	VPADDD       Z2, Z5, Z5
-	VPROLD       $0x0f, Z2, Z2
-	KMOVW        1984(AX), K4
-	KANDNW       K1, K4, K5
-	KANDW        K1, K4, K1
-	VXORPS       Z14, Z14, Z14
-	VADDPS       Z17, Z14, Z14
-	VMULPS       Z30, Z18, Z16
-	VBLENDMPS    Z28, Z11, K3, Z11
-	VXORPS       Z2, Z5, Z2
-	VANDPS       Z26, Z17, Z17
-	VBLENDMPS    Z28, Z7, K1, Z7
-	VBLENDMPS    Z31, Z11, K2, Z11
-	VPADDD       Z2, Z5, Z5
-	VPROLD       $0x1a, Z2, Z2
-	VBLENDMPS    Z31, Z7, K5, Z7
-	VXORPS       Z18, Z18, Z18
-	VADDPS       Z16, Z18, Z18
-	VANDPS       Z26, Z16, Z16
-	VPADDD       Z11, Z6, Z6
-	VXORPS       Z2, Z5, Z2
-	VPADDD       Z7, Z8, Z7
-	VPCMPD       $0x01, Z25, Z6, K1
-	VPCMPD       $0x01, Z31, Z6, K2
-	VPSUBD       Z25, Z6, Z8
-	VPADDD       Z6, Z25, Z11
-	VPCMPD       $0x01, Z24, Z7, K3
-	VPCMPD       $0x01, Z31, Z7, K4
-	VPSUBD       Z24, Z7, Z19
-	VPADDD       Z7, Z24, Z20
-	KANDNW       K1, K2, K5
-	KNOTW        K2, K2
-	VPADDD       Z2, Z5, Z5
-	VPROLD       $0x06, Z2, Z2
-	KANDNW       K3, K4, K6
-	KNOTW        K4, K4
-	KANDNW       K2, K1, K1
-	VPADDD       128(AX), Z5, Z21
-	VXORPS       Z2, Z5, Z2
-	KANDNW       K4, K3, K2
-	VBLENDMPS    Z8, Z11, K1, Z5
-	VPADDD       Z4, Z2, Z2
-	VBLENDMPS    Z19, Z20, K2, Z4
-	VBLENDMPS    Z6, Z5, K5, Z5
-	VPADDD       Z2, Z21, Z8
+	VCMPPS       $0x02, Z7, Z16, K5
+	VCMPPS       $0x01, 576(AX), Z7, K6
+	VCVTTPS2DQ   Z7, Z7
+	VBLENDMPS    Z17, Z13, K7, Z13
+	VBLENDMPS    Z28, Z27, K3, Z17
 	VPROLD       $0x11, Z2, Z2
-	VBLENDMPS    Z7, Z4, K6, Z4
-	KMOVW        1920(AX), K1
-	VBLENDMPS    Z5, Z13, K1, Z5
-	VXORPS       Z2, Z8, Z2
-	KMOVW        1792(AX), K1
-	VBLENDMPS    Z4, Z15, K1, Z4
-	KMOVW        1856(AX), K1
-	VBLENDMPS    Z6, Z5, K1, Z5
-	VPADDD       Z2, Z8, Z6
+	KNOTW        K4, K3
+	KANDNW       K5, K4, K4
+	VCMPPS       $0x02, Z13, Z14, K7
+	KMOVW        K1, 1856(AX)
+	VCMPPS       $0x02, Z13, Z16, K1
+	KANDNW       K3, K5, K3
+	VBLENDMPS    Z7, Z27, K4, Z7
+	VCMPPS       $0x01, 576(AX), Z13, K4
+	VCVTTPS2DQ   Z13, Z13
+	KANDNW       K3, K6, K5
+	KANDW        K3, K6, K3
+	KNOTW        K7, K6
+	KANDNW       K1, K7, K7
+	VBLENDMPS    Z28, Z7, K3, Z7
+	VXORPS       Z2, Z11, Z2
+	KANDNW       K6, K1, K1
+	VBLENDMPS    Z13, Z27, K7, Z13
+	VBLENDMPS    Z31, Z7, K5, Z7
+	VPADDD       Z2, Z11, Z11
+	KANDNW       K1, K4, K3
+	KANDW        K1, K4, K1
+	VPADDD       Z7, Z6, Z6
 	VPROLD       $0x1d, Z2, Z2
-	KMOVW        1728(AX), K1
-	VBLENDMPS    Z7, Z4, K1, Z4
-	VMOVUPS      960(AX), Z7
-	VPCMPUD      $0x05, Z5, Z7, K1
-	VXORPS       Z2, Z6, Z2
-	VMOVUPS      1216(AX), Z7
-	VPCMPUD      $0x05, Z4, Z7, K1, K1
-	VPADDD       Z2, Z6, Z6
+	VBLENDMPS    Z28, Z13, K1, Z7
+	VXORPS       Z13, Z13, Z13
+	VADDPS       Z19, Z13, Z13
+	VPCMPD       $0x01, Z25, Z6, K1
+	VPCMPD       $0x01, Z31, Z6, K4
+	VPSUBD       Z25, Z6, Z14
+	VPADDD       Z6, Z25, Z16
+	KANDNW       K1, K4, K5
+	KNOTW        K4, K4
+	VBLENDMPS    Z31, Z7, K3, Z7
+	VXORPS       Z2, Z11, Z2
+	KANDNW       K4, K1, K1
+	VMULPS       Z30, Z15, Z15
+	VPADDD       Z7, Z8, Z7
+	VPADDD       Z2, Z11, Z8
+	VBLENDMPS    Z14, Z16, K1, Z11
 	VPROLD       $0x10, Z2, Z2
-	VMOVUPS      192(AX), Z7
-	VBLENDMPS    Z31, Z7, K1, Z8
-	VXORPS       Z2, Z6, Z2
-	VPCMPD       $0x00, Z26, Z17, K1, K2
-	VPCMPD       $0x00, Z26, Z16, K1, K1
-	VPADDD       Z2, Z6, Z6
+	VPCMPD       $0x01, Z24, Z7, K1
+	VPCMPD       $0x01, Z31, Z7, K3
+	VBLENDMPS    Z6, Z11, K5, Z11
+	VPSUBD       Z24, Z7, Z14
+	KANDNW       K1, K3, K4
+	KNOTW        K3, K3
+	KMOVW        1792(AX), K5
+	VBLENDMPS    Z11, Z5, K5, Z5
+	VPADDD       Z7, Z24, Z11
+	KANDNW       K3, K1, K1
+	VXORPS       Z2, Z8, Z2
+	KMOVW        1728(AX), K3
+	VBLENDMPS    Z6, Z5, K3, Z5
+	VXORPS       Z6, Z6, Z6
+	VADDPS       Z15, Z6, Z6
+	VBLENDMPS    Z14, Z11, K1, Z11
+	VPADDD       Z2, Z8, Z8
+	VMOVUPS      960(AX), Z14
+	VPCMPUD      $0x05, Z5, Z14, K1
 	VPROLD       $0x18, Z2, Z2
+	VBLENDMPS    Z7, Z11, K4, Z11
+	VPADDD       Z8, Z3, Z14
+	VXORPS       Z2, Z8, Z2
+	VANDPS       Z26, Z19, Z8
+	VBLENDMPS    Z11, Z17, K2, Z11
+	VANDPS       Z26, Z15, Z15
+	VPADDD       896(AX), Z2, Z2
+	KMOVW        1856(AX), K2
+	VBLENDMPS    Z7, Z11, K2, Z7
+	VPADDD       Z2, Z14, Z11
+	VPROLD       $0x0d, Z2, Z2
+	VMOVUPS      1216(AX), Z14
+	VPCMPUD      $0x05, Z7, Z14, K1, K1
+	VXORPS       Z2, Z11, Z2
+	VMOVUPS      192(AX), Z14
+	VBLENDMPS    Z31, Z14, K1, Z16
+	VPCMPD       $0x00, Z26, Z8, K1, K2
+	VPADDD       Z2, Z11, Z8
+	VPROLD       $0x0f, Z2, Z2
 	VMOVUPS      704(AX), Z11
-	VBLENDMPS    832(AX), Z11, K2, Z13
+	VBLENDMPS    832(AX), Z11, K2, Z17
+	VPCMPD       $0x00, Z26, Z15, K1, K1
+	VXORPS       Z2, Z8, Z2
 	VBLENDMPS    640(AX), Z11, K1, Z11
-	VPADDD       Z6, Z1, Z1
-	VXORPS       Z2, Z6, Z2
-	VPMINUD      Z11, Z13, Z6
+	VPADDD       Z2, Z8, Z8
+	VPROLD       $0x1a, Z2, Z2
+	VPMINUD      Z11, Z17, Z11
+	VXORPS       Z2, Z8, Z2
+	VANDPS       1600(AX), Z11, Z11
+	VPADDD       Z2, Z8, Z8
+	VPROLD       $0x06, Z2, Z2
+	KMOVW        1664(AX), K1
+	VBLENDMPS    Z11, Z31, K1, Z11
+	VPADDD       128(AX), Z8, Z15
+	VXORPS       Z2, Z8, Z2
+	VPADDD       Z4, Z2, Z2
+	VPADDD       Z2, Z15, Z4
+	VPROLD       $0x11, Z2, Z2
+	VXORPS       Z2, Z4, Z2
+	VPADDD       Z2, Z4, Z4
+	VPROLD       $0x1d, Z2, Z2
+	VXORPS       Z2, Z4, Z2
+	VPADDD       Z2, Z4, Z4
+	VPROLD       $0x10, Z2, Z2
+	VXORPS       Z2, Z4, Z2
+	VPADDD       Z2, Z4, Z4
+	VPROLD       $0x18, Z2, Z2
+	VPADDD       Z4, Z1, Z1
+	VXORPS       Z2, Z4, Z2
 	VPADDD       Z12, Z2, Z2
-	VANDPS       1600(AX), Z6, Z6
 	VPADDD       Z2, Z1, Z1
 	VPROLD       $0x0d, Z2, Z2
-	KMOVW        1664(AX), K1
-	VBLENDMPS    Z6, Z31, K1, Z6
 	VXORPS       Z2, Z1, Z2
 	VPADDD       Z2, Z1, Z1
 	VPROLD       $0x0f, Z2, Z2
@@ -4101,7 +4093,7 @@ loop45:
 	VXORPS       Z2, Z1, Z1
 	VPADDD       1152(AX), Z1, Z1
 	MOVQ         240(BX), SI
-	VMOVUPS      Z8, K1, (SI)(CX*4)
+	VMOVUPS      Z16, K1, (SI)(CX*4)
 	MOVQ         264(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         288(BX), SI
@@ -4109,11 +4101,11 @@ loop45:
 	MOVQ         312(BX), SI
 	VMOVUPS      Z5, K1, (SI)(CX*4)
 	MOVQ         336(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VMOVUPS      Z7, K1, (SI)(CX*4)
 	MOVQ         360(BX), SI
-	VMOVUPS      Z14, K1, (SI)(CX*4)
+	VMOVUPS      Z13, K1, (SI)(CX*4)
 	MOVQ         384(BX), SI
-	VMOVUPS      Z18, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVQ         408(BX), SI
 	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         432(BX), SI
@@ -4143,12 +4135,12 @@ loop45:
 	MOVQ         720(BX), SI
 	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         744(BX), SI
-	VMOVUPS      Z7, K1, (SI)(CX*4)
-	VPTESTMD     Z6, Z6, K2
+	VMOVUPS      Z14, K1, (SI)(CX*4)
+	VPTESTMD     Z11, Z11, K2
 	KORTESTW     K2, K2
 	JZ           sound46
 	MOVQ         48(DX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
+	VMOVUPS      Z11, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound46:
@@ -4232,7 +4224,7 @@ sound48:
 
 // func fail_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·fail_avx512(SB), $2944-8
+TEXT ·fail_avx512(SB), $2816-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4256,30 +4248,30 @@ TEXT ·fail_avx512(SB), $2944-8
 	VBROADCASTSS 12(CX), Z1
 	VMOVUPS      Z1, Z24
 	VCVTDQ2PS    Z1, Z3
-	VMOVUPS      Z3, 576(AX)
+	VMOVUPS      Z3, 448(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z4
-	VMOVUPS      Z4, 640(AX)
+	VMOVUPS      Z4, 512(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z5
 	VMOVUPS      Z5, Z27
 	VMULPS       Z5, Z4, Z4
+	KNOTW        K1, K3
+	KMOVW        K3, 576(AX)
+	MOVL         $0x00000007, (AX)
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, Z18
+	VPCMPD       $0x00, Z6, Z0, K3
+	KMOVW        K3, 640(AX)
+	MOVL         $0x00000006, (AX)
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, 704(AX)
+	VPCMPD       $0x00, Z6, Z0, K3
+	KMOVW        K3, 768(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z6
 	VMOVUPS      Z6, Z23
 	VCVTDQ2PS    Z6, Z7
-	KNOTW        K1, K3
-	KMOVW        K3, 704(AX)
-	MOVL         $0x00000007, (AX)
-	VBROADCASTSS (AX), Z8
-	VMOVUPS      Z8, 192(AX)
-	VPCMPD       $0x00, Z8, Z0, K3
-	KMOVW        K3, 768(AX)
-	MOVL         $0x00000006, (AX)
-	VBROADCASTSS (AX), Z8
-	VMOVUPS      Z8, 832(AX)
-	VPCMPD       $0x00, Z8, Z0, K3
-	KMOVW        K3, 896(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z8
 	VMOVUPS      Z8, Z30
@@ -4288,121 +4280,121 @@ TEXT ·fail_avx512(SB), $2944-8
 	VBROADCASTSS (AX), Z9
 	VMOVUPS      Z9, Z22
 	VPCMPD       $0x00, Z9, Z0, K4
-	KMOVW        K4, 960(AX)
-	MOVL         $0x00000003, (AX)
+	KMOVW        K4, 832(AX)
+	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z9
 	VMOVUPS      Z9, Z21
-	VPCMPD       $0x00, Z9, Z0, K4
-	KMOVW        K4, 1024(AX)
-	MOVL         $0x00000004, (AX)
-	VBROADCASTSS (AX), Z9
-	VMOVUPS      Z9, 1088(AX)
-	VPCMPD       $0x00, Z9, Z0, K4
-	KMOVW        K4, 1152(AX)
-	MOVL         $0x00000005, (AX)
-	VBROADCASTSS (AX), Z9
-	VMOVUPS      Z9, 1216(AX)
-	VPCMPD       $0x00, Z9, Z0, K4
-	KMOVW        K4, 1280(AX)
-	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z20
-	VDIVPS       Z3, Z0, Z3
-	VMOVUPS      Z3, 1344(AX)
+	VDIVPS       Z3, Z9, Z3
+	VMOVUPS      Z3, 896(AX)
+	MOVL         $0x00000003, (AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z20
+	VPCMPD       $0x00, Z3, Z0, K4
+	KMOVW        K4, 960(AX)
 	KORW         K3, K1, K1
-	KMOVW        K1, 1408(AX)
-	VPSUBD       Z8, Z1, Z3
+	KMOVW        K1, 1024(AX)
+	MOVL         $0x00000004, (AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, 1088(AX)
+	VPCMPD       $0x00, Z3, Z0, K1
+	KMOVW        K1, 1152(AX)
+	VDIVPS       Z7, Z9, Z3
+	MOVL         $0x00000005, (AX)
+	VBROADCASTSS (AX), Z10
+	VMOVUPS      Z10, 1216(AX)
+	VPCMPD       $0x00, Z10, Z0, K1
+	KMOVW        K1, 1280(AX)
+	VPSUBD       Z8, Z1, Z0
 	VPSUBD       Z8, Z6, Z8
-	VDIVPS       Z7, Z0, Z9
-	VBLENDMPS    Z1, Z3, K2, Z1
-	VMOVUPS      Z1, 1472(AX)
-	VBLENDMPS    Z6, Z8, K2, Z1
-	VMOVUPS      Z1, 1536(AX)
-	VMULPS       Z9, Z4, Z1
-	VRNDSCALEPS  $0x09, Z1, Z3
-	VSUBPS       Z3, Z1, Z1
-	VADDPS       Z0, Z3, Z6
+	VBLENDMPS    Z1, Z0, K2, Z0
+	VMOVUPS      Z0, 1344(AX)
+	VBLENDMPS    Z6, Z8, K2, Z0
+	VMOVUPS      Z0, 1408(AX)
+	VMULPS       Z3, Z4, Z0
+	VRNDSCALEPS  $0x09, Z0, Z1
+	VSUBPS       Z1, Z0, Z0
+	VADDPS       Z9, Z1, Z3
 	MOVL         $0x3f000000, (AX)
-	VBROADCASTSS (AX), Z8
-	VMOVUPS      Z8, 256(AX)
-	VCMPPS       $0x02, Z1, Z8, K1
-	VBLENDMPS    Z6, Z3, K1, Z1
-	VMULPS       Z1, Z7, Z1
-	VSUBPS       Z1, Z4, Z1
-	VBLENDMPS    Z4, Z1, K2, Z1
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, 128(AX)
+	VCMPPS       $0x02, Z0, Z6, K1
+	VBLENDMPS    Z3, Z1, K1, Z0
+	VMULPS       Z0, Z7, Z0
+	VSUBPS       Z0, Z4, Z0
+	VBLENDMPS    Z4, Z0, K2, Z0
 	MOVL         $0xce832156, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, 1600(AX)
-	VCMPPS       $0x01, Z1, Z3, K1
+	VBROADCASTSS (AX), Z1
+	VMOVUPS      Z1, 1472(AX)
+	VCMPPS       $0x01, Z0, Z1, K1
 	MOVL         $0x4e832156, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, 1664(AX)
-	VCMPPS       $0x02, Z1, Z3, K3
-	VRNDSCALEPS  $0x09, Z1, Z3
-	VSUBPS       Z3, Z1, Z1
-	VADDPS       Z0, Z3, Z0
+	VBROADCASTSS (AX), Z1
+	VMOVUPS      Z1, 1536(AX)
+	VCMPPS       $0x02, Z0, Z1, K3
+	VRNDSCALEPS  $0x09, Z0, Z1
+	VSUBPS       Z1, Z0, Z0
+	VADDPS       Z9, Z1, Z3
 	KANDNW       K1, K3, K4
 	KNOTW        K3, K3
-	VCMPPS       $0x02, Z1, Z8, K5
-	KANDW        K2, K4, K6
-	KMOVW        K6, 1728(AX)
+	KANDW        K2, K4, K5
+	KMOVW        K5, 1600(AX)
+	VCMPPS       $0x02, Z0, Z6, K5
 	KANDNW       K4, K2, K2
-	KMOVW        K2, 1792(AX)
+	KMOVW        K2, 1664(AX)
 	KANDNW       K3, K1, K1
 	MOVL         $0x80000000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z26
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z26
 	MOVL         $0x7fffffff, (AX)
 	VBROADCASTSS (AX), Z4
-	VMOVUPS      Z4, 320(AX)
-	VBLENDMPS    Z1, Z4, K1, Z6
-	VMOVUPS      Z6, 1856(AX)
-	VBLENDMPS    Z0, Z3, K5, Z0
+	VMOVUPS      Z4, 192(AX)
+	VBLENDMPS    Z0, Z4, K1, Z6
+	VMOVUPS      Z6, 1728(AX)
+	VBLENDMPS    Z3, Z1, K5, Z1
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z3
 	VMOVUPS      Z3, Z28
-	VCMPPS       $0x02, Z0, Z3, K1
+	VCMPPS       $0x02, Z1, Z3, K1
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, 1920(AX)
-	VCMPPS       $0x02, Z0, Z3, K2
-	VCMPPS       $0x01, Z5, Z0, K3
-	VCVTTPS2DQ   Z0, Z0
+	VMOVUPS      Z3, 1792(AX)
+	VCMPPS       $0x02, Z1, Z3, K2
+	VCMPPS       $0x01, Z5, Z1, K3
+	VCVTTPS2DQ   Z1, Z1
 	KNOTW        K1, K4
 	KANDNW       K2, K1, K1
 	KANDNW       K4, K2, K2
-	VBLENDMPS    Z0, Z4, K1, Z0
+	VBLENDMPS    Z1, Z4, K1, Z1
 	KANDNW       K2, K3, K1
 	KANDW        K2, K3, K2
-	VBLENDMPS    Z1, Z0, K2, Z0
+	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z2, Z0, K1, Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x3f7ffff0, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, Z19
 	MOVL         $0x40e00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2112(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z29
@@ -4420,280 +4412,274 @@ loop49:
 	VDIVPS       Z1, Z27, Z2
 	MOVQ         72(BX), SI
 	VMOVUPS      (SI)(CX*4), Z3
-	VPADDD       1984(AX), Z3, Z4
+	VPADDD       1856(AX), Z3, Z4
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z5
 	VPADDD       laneNumbers<>+0(SB), Z5, Z5
-	VMOVUPS      2304(AX), Z6
+	VMOVUPS      2176(AX), Z6
 	VPCMPD       $0x01, Z6, Z5, K2
 	KNOTW        K1, K3
-	KMOVW        768(AX), K4
+	KMOVW        640(AX), K4
 	KANDNW       K4, K1, K4
 	VPCMPD       $0x01, Z23, Z4, K5
 	VPCMPD       $0x01, Z31, Z4, K6
-	VPSUBD       Z23, Z4, Z5
-	VPADDD       Z4, Z23, Z6
-	VDIVPS       Z1, Z1, Z7
-	VDIVPS       Z1, Z20, Z1
-	KMOVW        704(AX), K7
+	KMOVW        576(AX), K7
 	KORW         K3, K7, K3
-	KMOVW        896(AX), K7
+	KMOVW        768(AX), K7
 	KORW         K4, K7, K7
-	KMOVW        K2, 2368(AX)
+	KMOVW        K2, 2240(AX)
 	KANDNW       K5, K6, K2
 	KNOTW        K6, K6
-	KMOVW        K7, 2432(AX)
-	KMOVW        1408(AX), K7
-	KORW         K4, K7, K7
-	KMOVW        K7, 2496(AX)
-	KMOVW        960(AX), K7
-	KORW         K4, K7, K7
-	KMOVW        K7, 2560(AX)
-	KMOVW        1024(AX), K7
-	KORW         K4, K7, K7
-	VXORPS       192(AX), Z0, Z8
-	VBLENDMPS    Z31, Z30, K3, Z9
+	VBLENDMPS    Z31, Z30, K3, Z5
+	VPSUBD       Z23, Z4, Z6
 	KANDNW       K6, K5, K5
-	VPSUBD       Z0, Z31, Z10
-	KMOVW        1152(AX), K6
+	VPADDD       Z4, Z23, Z7
+	KMOVW        1024(AX), K6
 	KORW         K4, K6, K6
-	KMOVW        K3, 2624(AX)
-	VPCMPD       $0x01, Z31, Z8, K3
-	VPSUBD       Z30, Z0, Z8
-	KMOVW        K3, 2688(AX)
-	KMOVW        1280(AX), K3
+	VDIVPS       Z1, Z1, Z8
+	VBLENDMPS    Z6, Z7, K5, Z6
+	KMOVW        832(AX), K5
+	KORW         K4, K5, K5
+	VDIVPS       Z1, Z21, Z1
+	KMOVW        K3, 2304(AX)
+	KMOVW        960(AX), K3
 	KORW         K4, K3, K3
-	KANDW        K1, K7, K1
-	VBLENDMPS    Z5, Z6, K5, Z5
-	VPMAXSD      Z10, Z0, Z0
-	VPCMPD       $0x00, Z22, Z8, K4
-	VPCMPD       $0x00, Z30, Z8, K5
-	KMOVW        K7, 2752(AX)
-	VPCMPUD      $0x01, 2176(AX), Z8, K7
-	VBLENDMPS    Z30, Z29, K1, Z6
-	VBLENDMPS    Z4, Z5, K2, Z5
-	VPSRLD       $0x10, Z0, Z10
-	VANDPS       128(AX), Z0, Z11
-	VPCMPUD      $0x05, Z21, Z8, K6, K1
-	VBLENDMPS    Z22, Z30, K5, Z12
-	VBLENDMPS    Z8, Z31, K7, Z8
-	KANDNW       K3, K7, K2
-	VMULPS       640(AX), Z2, Z2
-	KMOVW        1792(AX), K5
-	VMOVUPS      1856(AX), Z13
-	VBLENDMPS    Z5, Z13, K5, Z5
-	VCVTDQ2PS    Z10, Z10
-	VCVTDQ2PS    Z11, Z11
-	VBLENDMPS    Z21, Z12, K4, Z12
-	VANDPS       2240(AX), Z8, Z13
-	VBLENDMPS    Z22, Z29, K1, Z14
-	VBLENDMPS    Z21, Z29, K2, Z15
-	KMOVW        1728(AX), K1
-	VBLENDMPS    Z4, Z5, K1, Z4
+	VBLENDMPS    Z4, Z6, K2, Z6
+	VXORPS       Z18, Z0, Z7
+	VMULPS       512(AX), Z2, Z2
+	VPSUBD       Z0, Z31, Z9
+	KMOVW        1664(AX), K2
+	VMOVUPS      1728(AX), Z10
+	VBLENDMPS    Z6, Z10, K2, Z6
+	VPCMPD       $0x01, Z31, Z7, K2
+	VPMAXSD      Z9, Z0, Z7
+	KMOVW        K2, 2368(AX)
+	KMOVW        1152(AX), K2
+	KORW         K4, K2, K2
+	KMOVW        K1, 2432(AX)
+	KMOVW        1600(AX), K1
+	VBLENDMPS    Z4, Z6, K1, Z4
+	VPSUBD       Z30, Z0, Z0
+	VMULPS       896(AX), Z2, Z6
+	VPSRLD       $0x10, Z7, Z9
+	VBLENDMPS    Z4, Z3, K7, Z3
+	VANDPS       Z19, Z7, Z4
+	VCVTDQ2PS    Z9, Z9
+	VPCMPD       $0x00, Z22, Z0, K1
+	VCVTDQ2PS    Z4, Z4
+	KMOVW        K7, 2496(AX)
+	VPCMPD       $0x00, Z30, Z0, K7
+	VRNDSCALEPS  $0x09, Z6, Z10
 	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z5
-	KMOVW        2496(AX), K1
-	VBLENDMPS    Z7, Z5, K1, Z5
+	VMOVUPS      (SI)(CX*4), Z11
+	VBLENDMPS    Z8, Z11, K6, Z8
+	VBLENDMPS    Z22, Z30, K7, Z11
+	KMOVW        1280(AX), K6
+	KORW         K4, K6, K4
+	VSUBPS       Z10, Z6, Z6
+	VADDPS       Z21, Z10, Z12
+	VXORPS       Z13, Z13, Z13
+	VADDPS       Z8, Z13, Z13
 	MOVQ         120(BX), SI
-	VMOVUPS      (SI)(CX*4), Z7
-	KMOVW        2560(AX), K1
-	VBLENDMPS    Z1, Z7, K1, Z1
+	VMOVUPS      (SI)(CX*4), Z14
+	VBLENDMPS    Z1, Z14, K5, Z1
+	VMULPS       320(AX), Z9, Z9
+	VBLENDMPS    Z20, Z11, K1, Z11
+	VMOVUPS      128(AX), Z14
+	VCMPPS       $0x02, Z6, Z14, K1
+	VXORPS       Z6, Z6, Z6
+	VADDPS       Z1, Z6, Z6
 	MOVQ         168(BX), SI
-	VMOVUPS      (SI)(CX*4), Z7
-	VBLENDMPS    Z12, Z7, K6, Z7
-	VPSUBD       Z13, Z8, Z8
-	VMULPS       1344(AX), Z2, Z12
-	KMOVW        2432(AX), K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMULPS       448(AX), Z10, Z4
-	VPMINUD      Z14, Z6, Z6
-	VXORPS       Z10, Z10, Z10
-	VADDPS       Z5, Z10, Z10
-	VXORPS       Z14, Z14, Z14
-	VADDPS       Z1, Z14, Z14
-	VPADDD       Z8, Z13, Z8
-	VANDPS       Z25, Z5, Z5
-	VPMINUD      Z15, Z6, Z6
-	VANDPS       Z25, Z1, Z1
+	VMOVUPS      (SI)(CX*4), Z15
+	VBLENDMPS    Z11, Z15, K2, Z11
+	VPCMPUD      $0x01, 2048(AX), Z0, K5
+	KMOVW        2432(AX), K6
+	KANDW        K6, K3, K6
+	VPCMPUD      $0x05, Z20, Z0, K2, K2
+	VADDPS       Z4, Z9, Z4
+	VBLENDMPS    Z0, Z31, K5, Z0
+	VBLENDMPS    Z12, Z10, K1, Z9
+	VBLENDMPS    Z30, Z29, K6, Z10
+	VANDPS       2112(AX), Z0, Z12
+	VBLENDMPS    Z22, Z29, K2, Z15
+	VMULPS       448(AX), Z9, Z9
+	VXORPS       Z16, Z16, Z16
+	VADDPS       Z4, Z16, Z16
+	VPSUBD       Z12, Z0, Z0
+	VPMINUD      Z15, Z10, Z4
+	VMOVUPS      1920(AX), Z10
+	VDIVPS       Z16, Z10, Z10
+	KANDNW       K4, K5, K1
+	VPADDD       Z0, Z12, Z0
+	VANDPS       Z25, Z8, Z8
+	VSUBPS       Z9, Z2, Z9
+	VBLENDMPS    Z20, Z29, K1, Z12
 	MOVQ         192(BX), SI
 	MOVQ         24(DX), DI
 	CMPL         20(DI), $0x10
 	JA           long50
-	VPERMD       (SI), Z8, Z13
+	VPERMD       (SI), Z0, Z15
 	JMP          found51
 
 long50:
-	KXNORW     K0, K0, K2
-	VXORPS     Z13, Z13, Z13
-	VPGATHERDD (SI)(Z8*4), K2, Z13
+	KXNORW     K0, K0, K1
+	VXORPS     Z15, Z15, Z15
+	VPGATHERDD (SI)(Z0*4), K1, Z15
 
 found51:
-	KMOVW       2624(AX), K2
-	VPCMPD      $0x00, Z25, Z5, K2, K4
-	VRNDSCALEPS $0x09, Z12, Z5
-	VADDPS      Z11, Z4, Z4
-	VPCMPD      $0x00, Z25, Z1, K2, K5
-	VBLENDMPS   1088(AX), Z29, K4, Z1
-	VSUBPS      Z5, Z12, Z8
-	VADDPS      Z20, Z5, Z11
-	VBLENDMPS   1216(AX), Z29, K5, Z12
-	VXORPS      Z15, Z15, Z15
-	VADDPS      Z4, Z15, Z15
-	VPMINUD     Z1, Z6, Z1
-	VMOVUPS     256(AX), Z4
-	VCMPPS      $0x02, Z8, Z4, K4
-	VMOVUPS     2048(AX), Z6
-	VDIVPS      Z15, Z6, Z6
+	KMOVW       2304(AX), K1
+	VPCMPD      $0x00, Z25, Z8, K1, K2
+	VPMINUD     Z12, Z4, Z0
+	VANDPS      Z25, Z1, Z1
+	KMOVW       64(AX), K5
+	VBLENDMPS   Z2, Z9, K5, Z2
+	VBLENDMPS   1088(AX), Z29, K2, Z4
+	VPCMPD      $0x00, Z25, Z1, K1, K2
+	VMOVUPS     1472(AX), Z1
+	VCMPPS      $0x01, Z2, Z1, K6
+	VMOVUPS     1536(AX), Z1
+	VCMPPS      $0x02, Z2, Z1, K7
+	VRNDSCALEPS $0x09, Z2, Z1
+	VPMINUD     Z4, Z0, Z0
 	MOVQ        216(BX), SI
-	VMOVUPS     (SI)(CX*4), Z8
-	VBLENDMPS   Z13, Z8, K3, Z8
-	VPMINUD     Z12, Z1, Z1
-	VBLENDMPS   Z11, Z5, K4, Z5
-	VMULPS      576(AX), Z5, Z5
-	VSUBPS      Z5, Z2, Z5
-	VMULPS      2112(AX), Z6, Z11
-	KMOVW       64(AX), K3
-	VBLENDMPS   Z2, Z5, K3, Z2
-	VMOVUPS     1600(AX), Z5
-	VCMPPS      $0x01, Z2, Z5, K4
-	VMOVUPS     1664(AX), Z5
-	VCMPPS      $0x02, Z2, Z5, K5
-	VRNDSCALEPS $0x09, Z2, Z5
-	VMOVUPS     384(AX), Z12
-	VCMPPS      $0x02, Z11, Z12, K6
-	VCMPPS      $0x02, Z11, Z28, K7
-	VCMPPS      $0x01, Z11, Z27, K2
-	VCVTTPS2DQ  Z11, Z13
-	VSUBPS      Z5, Z2, Z2
-	VADDPS      Z20, Z5, Z15
-	VSUBPS      Z28, Z11, Z11
-	KANDNW      K4, K5, K1
-	KNOTW       K5, K5
-	KMOVW       K2, 2560(AX)
-	VCMPPS      $0x02, Z2, Z4, K2
-	KMOVW       K2, 2496(AX)
-	KNOTW       K6, K2
-	KANDNW      K7, K6, K6
-	VCVTTPS2DQ  Z11, Z2
-	KMOVW       K6, 2816(AX)
-	KANDW       K3, K1, K6
-	KANDNW      K1, K3, K1
-	KANDNW      K5, K4, K3
-	KANDNW      K2, K7, K2
-	VMOVUPS     320(AX), Z4
-	VBLENDMPS   Z26, Z4, K3, Z11
-	KMOVW       2496(AX), K3
-	VBLENDMPS   Z15, Z5, K3, Z5
-	KMOVW       2560(AX), K3
-	KANDNW      K2, K3, K4
-	KANDW       K2, K3, K2
-	VORPS       Z26, Z2, Z2
-	VCMPPS      $0x02, Z5, Z28, K3
-	VMOVUPS     1920(AX), Z15
-	VCMPPS      $0x02, Z5, Z15, K5
-	VCMPPS      $0x01, Z27, Z5, K7
-	VCVTTPS2DQ  Z5, Z5
-	KMOVW       K6, 2560(AX)
-	KMOVW       2816(AX), K6
-	VMOVUPS     512(AX), Z15
-	VBLENDMPS   Z2, Z15, K6, Z2
-	VBLENDMPS   Z13, Z2, K2, Z2
-	KNOTW       K3, K2
-	KANDNW      K5, K3, K3
-	VBLENDMPS   Z31, Z2, K4, Z2
+	VMOVUPS     (SI)(CX*4), Z4
+	VBLENDMPS   Z15, Z4, K4, Z4
+	VBLENDMPS   1216(AX), Z29, K2, Z8
+	VSUBPS      Z1, Z2, Z2
+	VADDPS      Z21, Z1, Z9
+	KANDNW      K6, K7, K2
+	KNOTW       K7, K4
+	VMULPS      1984(AX), Z10, Z12
+	VPMINUD     Z8, Z0, Z0
+	KANDW       K5, K2, K7
+	KMOVW       K3, 2432(AX)
+	VCMPPS      $0x02, Z2, Z14, K3
 	KANDNW      K2, K5, K2
-	VBLENDMPS   Z5, Z4, K3, Z4
-	VPMULLD     Z2, Z0, Z5
-	KANDNW      K2, K7, K3
-	KANDW       K2, K7, K2
-	VBLENDMPS   Z26, Z4, K2, Z4
-	VBLENDMPS   Z31, Z4, K3, Z4
-	VMOVUPS     192(AX), Z13
-	VPSUBD      Z5, Z13, Z5
+	KANDNW      K4, K6, K4
+	VMOVUPS     192(AX), Z2
+	VBLENDMPS   Z26, Z2, K4, Z8
+	VMOVUPS     256(AX), Z14
+	VCMPPS      $0x02, Z12, Z14, K4
+	VBLENDMPS   Z9, Z1, K3, Z1
+	VCMPPS      $0x02, Z12, Z28, K3
+	VCMPPS      $0x01, Z12, Z27, K5
+	VCVTTPS2DQ  Z12, Z9
+	VCMPPS      $0x02, Z1, Z28, K6
+	VMOVUPS     1792(AX), Z15
+	VCMPPS      $0x02, Z1, Z15, K1
+	KMOVW       K7, 2560(AX)
+	VCMPPS      $0x01, Z27, Z1, K7
+	VCVTTPS2DQ  Z1, Z1
+	KMOVW       K2, 2624(AX)
+	KNOTW       K4, K2
+	KANDNW      K3, K4, K4
+	VSUBPS      Z28, Z12, Z12
+	KMOVW       K4, 2688(AX)
+	KNOTW       K6, K4
+	KANDNW      K1, K6, K6
+	KANDNW      K2, K3, K2
+	KANDNW      K4, K1, K1
+	VBLENDMPS   Z1, Z2, K6, Z1
+	KANDNW      K2, K5, K3
+	KANDW       K2, K5, K2
+	KANDNW      K1, K7, K4
+	KANDW       K1, K7, K1
+	VCVTTPS2DQ  Z12, Z2
+	VBLENDMPS   Z26, Z1, K1, Z1
+	VBLENDMPS   Z31, Z1, K4, Z1
+	VORPS       Z26, Z2, Z2
 	MOVQ        48(BX), SI
-	VMOVUPS     (SI)(CX*4), Z13
-	VPADDD      Z4, Z13, Z4
-	VPSRLD      $0x10, Z5, Z16
-	VANDPS      128(AX), Z5, Z17
-	VPCMPD      $0x01, Z24, Z4, K2
-	VPCMPD      $0x01, Z31, Z4, K3
-	VPSUBD      Z24, Z4, Z18
-	VPADDD      Z4, Z24, Z19
-	VCVTDQ2PS   Z16, Z16
-	VCVTDQ2PS   Z17, Z17
-	KANDNW      K2, K3, K4
-	KNOTW       K3, K3
-	KANDNW      K3, K2, K2
-	VMULPS      448(AX), Z16, Z16
-	VBLENDMPS   Z18, Z19, K2, Z18
-	VBLENDMPS   Z4, Z18, K4, Z18
-	VADDPS      Z17, Z16, Z16
-	VBLENDMPS   Z18, Z11, K1, Z11
+	VMOVUPS     (SI)(CX*4), Z12
+	VPADDD      Z1, Z12, Z1
+	KMOVW       2688(AX), K1
+	VMOVUPS     384(AX), Z15
+	VBLENDMPS   Z2, Z15, K1, Z2
+	VPCMPD      $0x01, Z24, Z1, K1
+	VPCMPD      $0x01, Z31, Z1, K4
+	VPSUBD      Z24, Z1, Z16
+	VPADDD      Z1, Z24, Z17
+	KANDNW      K1, K4, K5
+	KNOTW       K4, K4
+	VBLENDMPS   Z9, Z2, K2, Z2
+	KANDNW      K4, K1, K1
+	VBLENDMPS   Z31, Z2, K3, Z2
+	VBLENDMPS   Z16, Z17, K1, Z9
+	VPMULLD     Z2, Z7, Z16
+	VBLENDMPS   Z1, Z9, K5, Z9
+	KMOVW       2624(AX), K1
+	VBLENDMPS   Z9, Z8, K1, Z8
 	KMOVW       2560(AX), K1
-	VBLENDMPS   Z4, Z11, K1, Z4
-	VMULPS      Z16, Z6, Z6
-	KMOVW       2432(AX), K1
-	VBLENDMPS   Z4, Z13, K1, Z4
-	VCMPPS      $0x02, Z6, Z12, K1
-	VCMPPS      $0x02, Z6, Z28, K2
-	VCMPPS      $0x01, Z6, Z27, K3
-	VCVTTPS2DQ  Z6, Z11
-	VSUBPS      Z28, Z6, Z6
-	VMOVUPS     1472(AX), Z12
-	VPCMPUD     $0x05, Z4, Z12, K4
-	VMOVUPS     1536(AX), Z12
-	VPCMPUD     $0x05, Z3, Z12, K4, K4
-	KNOTW       K1, K5
+	VBLENDMPS   Z1, Z8, K1, Z1
+	VPSUBD      Z16, Z18, Z8
+	KMOVW       2496(AX), K1
+	VBLENDMPS   Z1, Z12, K1, Z1
+	VPSRLD      $0x10, Z8, Z9
+	VANDPS      Z19, Z8, Z12
+	VCVTDQ2PS   Z9, Z9
+	VMOVUPS     1344(AX), Z16
+	VPCMPUD     $0x05, Z1, Z16, K1
+	VCVTDQ2PS   Z12, Z12
+	VMOVUPS     1408(AX), Z16
+	VPCMPUD     $0x05, Z3, Z16, K1, K1
+	VMULPS      320(AX), Z9, Z9
+	KMOVW       2304(AX), K2
 	KANDNW      K2, K1, K1
-	VCVTTPS2DQ  Z6, Z6
-	KMOVW       2624(AX), K6
-	KANDNW      K6, K4, K4
-	KANDNW      K5, K2, K2
-	VBLENDMPS   832(AX), Z29, K4, Z12
-	KANDNW      K2, K3, K4
-	KANDW       K2, K3, K2
-	VORPS       Z26, Z6, Z6
-	VPMINUD     Z12, Z1, Z1
-	VBLENDMPS   Z6, Z15, K1, Z6
-	VANDPS      128(AX), Z1, Z1
-	VBLENDMPS   Z11, Z6, K2, Z6
-	KMOVW       2368(AX), K1
-	VBLENDMPS   Z1, Z31, K1, Z1
-	VBLENDMPS   Z31, Z6, K4, Z6
-	VPMULLD     Z6, Z0, Z11
-	VPADDD      Z6, Z2, Z2
-	VPADDD      Z30, Z2, Z6
-	VPSUBD      Z11, Z5, Z5
-	VPCMPUD     $0x01, Z0, Z5, K2
-	VBLENDMPS   Z2, Z6, K2, Z0
-	VPSUBD      Z0, Z31, Z2
-	KMOVW       2688(AX), K2
-	VBLENDMPS   Z2, Z0, K2, Z0
+	VBLENDMPS   704(AX), Z29, K1, Z16
+	VADDPS      Z12, Z9, Z9
+	VPMINUD     Z16, Z0, Z0
+	VANDPS      Z19, Z0, Z0
+	VMULPS      Z9, Z10, Z9
+	KMOVW       2240(AX), K1
+	VBLENDMPS   Z0, Z31, K1, Z0
+	VCMPPS      $0x02, Z9, Z14, K2
+	VCMPPS      $0x02, Z9, Z28, K3
+	VCMPPS      $0x01, Z9, Z27, K4
+	VCVTTPS2DQ  Z9, Z10
+	VSUBPS      Z28, Z9, Z9
+	KNOTW       K2, K5
+	KANDNW      K3, K2, K2
+	VCVTTPS2DQ  Z9, Z9
+	KANDNW      K5, K3, K3
+	KANDNW      K3, K4, K5
+	KANDW       K3, K4, K3
+	VORPS       Z26, Z9, Z9
+	VBLENDMPS   Z9, Z15, K2, Z9
+	VBLENDMPS   Z10, Z9, K3, Z9
+	VBLENDMPS   Z31, Z9, K5, Z9
+	VPMULLD     Z9, Z7, Z10
+	VPADDD      Z9, Z2, Z2
+	VPADDD      Z30, Z2, Z9
+	VPSUBD      Z10, Z8, Z8
+	VPCMPUD     $0x01, Z7, Z8, K2
+	VBLENDMPS   Z2, Z9, K2, Z2
+	VPSUBD      Z2, Z31, Z7
+	KMOVW       2368(AX), K2
+	VBLENDMPS   Z7, Z2, K2, Z2
 	MOVQ        144(BX), SI
-	VMOVUPS     (SI)(CX*4), Z2
-	KMOVW       2752(AX), K2
-	VBLENDMPS   Z0, Z2, K2, Z0
+	VMOVUPS     (SI)(CX*4), Z7
+	KMOVW       2432(AX), K2
+	VBLENDMPS   Z2, Z7, K2, Z2
 	MOVQ        240(BX), SI
-	VMOVUPS     Z9, K1, (SI)(CX*4)
+	VMOVUPS     Z5, K1, (SI)(CX*4)
 	MOVQ        48(BX), SI
-	VMOVUPS     Z4, K1, (SI)(CX*4)
+	VMOVUPS     Z1, K1, (SI)(CX*4)
 	MOVQ        72(BX), SI
 	VMOVUPS     Z3, K1, (SI)(CX*4)
 	MOVQ        96(BX), SI
-	VMOVUPS     Z10, K1, (SI)(CX*4)
+	VMOVUPS     Z13, K1, (SI)(CX*4)
 	MOVQ        120(BX), SI
-	VMOVUPS     Z14, K1, (SI)(CX*4)
+	VMOVUPS     Z6, K1, (SI)(CX*4)
 	MOVQ        144(BX), SI
-	VMOVUPS     Z0, K1, (SI)(CX*4)
+	VMOVUPS     Z2, K1, (SI)(CX*4)
 	MOVQ        168(BX), SI
-	VMOVUPS     Z7, K1, (SI)(CX*4)
+	VMOVUPS     Z11, K1, (SI)(CX*4)
 	MOVQ        216(BX), SI
-	VMOVUPS     Z8, K1, (SI)(CX*4)
-	VPTESTMD    Z1, Z1, K2
+	VMOVUPS     Z4, K1, (SI)(CX*4)
+	VPTESTMD    Z0, Z0, K2
 	KORTESTW    K2, K2
 	JZ          sound52
 	MOVQ        48(DX), SI
-	VMOVUPS     Z1, K1, (SI)(CX*4)
+	VMOVUPS     Z0, K1, (SI)(CX*4)
 	MOVL        $0x00000001, 72(DX)
 
 sound52:
@@ -4706,7 +4692,7 @@ sound52:
 
 // func failNear_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·failNear_avx512(SB), $1408-8
+TEXT ·failNear_avx512(SB), $1344-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4720,13 +4706,13 @@ TEXT ·failNear_avx512(SB), $1408-8
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z18
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z17
@@ -4738,7 +4724,7 @@ TEXT ·failNear_avx512(SB), $1408-8
 	VMOVUPS      Z0, Z16
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z15
@@ -4747,16 +4733,16 @@ TEXT ·failNear_avx512(SB), $1408-8
 	VMOVUPS      Z0, Z14
 	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z13
 	MOVL         $0x3f7ffff0, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z20
@@ -4768,28 +4754,28 @@ TEXT ·failNear_avx512(SB), $1408-8
 	VMOVUPS      Z0, Z21
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, Z12
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x3f400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVQ         96(DX), CX
 	MOVQ         88(DX), SI
 	LEAQ         (SI)(CX*4), CX
@@ -4804,17 +4790,17 @@ job53:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VPADDD       768(AX), Z0, Z1
-	VMOVUPS      Z1, 576(AX)
+	VPADDD       704(AX), Z0, Z1
+	VMOVUPS      Z1, 512(AX)
 	VBROADCASTSS 4(SI), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, 1152(AX)
+	KMOVW        K1, 1088(AX)
 	MOVQ         24(BX), R8
 	VMOVUPS      (R8)(CX*4), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVQ         72(BX), R8
 	VMOVUPS      (R8)(CX*4), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1216(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -4831,13 +4817,13 @@ run54:
 	DECQ         DI
 	JS           searched55
 	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      1152(AX), Z1
+	VPSUBD       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(AX)
+	VBROADCASTSS 12(SI), Z0
 	VMOVUPS      1216(AX), Z1
 	VPSUBD       Z0, Z1, Z0
 	VMOVUPS      Z0, 640(AX)
-	VBROADCASTSS 12(SI), Z0
-	VMOVUPS      1280(AX), Z1
-	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(AX)
 	MOVLQZX      (SI), R8
 	MOVLQZX      4(SI), R9
 	MOVQ         112(DX), R10
@@ -4849,10 +4835,10 @@ singly57:
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z0
-	VPSUBD       640(AX), Z0, Z0
+	VPSUBD       576(AX), Z0, Z0
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z1
-	VPSUBD       704(AX), Z1, Z1
+	VPSUBD       640(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z18, Z0
@@ -4860,9 +4846,9 @@ singly57:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, 192(AX), Z0, K1
+	VCMPPS       $0x02, 128(AX), Z0, K1
 	VBROADCASTSS (R10)(R8*4), Z0
-	VMOVUPS      576(AX), Z1
+	VMOVUPS      512(AX), Z1
 	VPCMPD       $0x04, Z0, Z1, K1, K1
 	CMPB         144(DX), $0x00
 	JNE          count60
@@ -4875,7 +4861,7 @@ counted61:
 	VPCMPD       $0x00, Z22, Z0, K2
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z1
-	VMOVUPS      256(AX), Z2
+	VMOVUPS      192(AX), Z2
 	VDIVPS.Z     Z1, Z2, K1, Z1
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z2
@@ -4884,61 +4870,36 @@ counted61:
 	VADDPS       Z14, Z1, Z5
 	VXORPS       Z2, Z0, Z6
 	VPMAXSD      Z3, Z2, Z2
-	VPSUBD       Z0, Z22, Z3
-	VPSUBD       Z4, Z17, Z4
-	VPCMPD       $0x01, Z22, Z6, K2
-	VPSRLD       $0x10, Z2, Z6
-	VANDPS       Z19, Z2, Z7
-	VSUBPS       Z14, Z5, Z8
+	VPSUBD       Z4, Z17, Z3
+	VPSUBD       Z0, Z22, Z4
+	VSUBPS       Z14, Z5, Z7
 	VPADDD       Z5, Z29, Z29
-	VMOVUPS      Z27, Z9
-	VPTERNLOGD   $0xf6, 384(AX), Z5, Z9
-	VPMAXSD      Z3, Z0, Z0
-	VBLENDMPS    Z4, Z22, K1, Z3
-	VCVTDQ2PS    Z6, Z4
-	VCVTDQ2PS    Z7, Z5
-	VPSRLD       $0x10, Z0, Z6
-	VANDPS       Z19, Z0, Z7
+	VBLENDMPS    Z3, Z22, K1, Z3
+	VMOVUPS      Z27, Z8
+	VPTERNLOGD   $0xf6, 320(AX), Z5, Z8
+	VPCMPD       $0x01, Z22, Z6, K2
+	VPMAXSD      Z4, Z0, Z0
 	VPMAXUD      Z3, Z31, Z31
-	VSUBPS       Z8, Z1, Z1
-	VCVTDQ2PS    Z6, Z3
-	VCVTDQ2PS    Z7, Z6
-	VMULPS       Z20, Z4, Z4
-	VADDPS       320(AX), Z1, Z1
-	VMULPS       Z20, Z3, Z3
+	VSUBPS       Z7, Z1, Z1
+	VPSRLD       $0x10, Z0, Z3
+	VANDPS       Z19, Z0, Z4
+	VPSRLD       $0x10, Z2, Z5
+	VANDPS       Z19, Z2, Z6
+	VADDPS       256(AX), Z1, Z1
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
 	VPADDD       Z1, Z30, Z30
-	VADDPS       Z5, Z4, Z1
+	VMULPS       Z20, Z3, Z1
+	VMULPS       Z20, Z5, Z3
+	VADDPS       Z4, Z1, Z1
 	VADDPS       Z6, Z3, Z3
 	VXORPS       Z4, Z4, Z4
-	VADDPS       Z3, Z4, Z4
-	VMOVUPS      448(AX), Z3
-	VDIVPS       Z4, Z3, Z3
-	VMULPS       Z1, Z3, Z1
-	VCMPPS       $0x02, Z1, Z13, K3
-	VCMPPS       $0x02, Z1, Z21, K4
-	VCMPPS       $0x01, Z1, Z15, K5
-	VCVTTPS2DQ   Z1, Z4
-	VSUBPS       Z21, Z1, Z1
-	KNOTW        K3, K6
-	KANDNW       K4, K3, K3
-	VCVTTPS2DQ   Z1, Z1
-	KANDNW       K6, K4, K4
-	KANDNW       K4, K5, K6
-	KANDW        K4, K5, K4
-	VORPS        64(AX), Z1, Z1
-	VMOVUPS      128(AX), Z5
-	VBLENDMPS    Z1, Z5, K3, Z1
-	VBLENDMPS    Z4, Z1, K4, Z1
-	VBLENDMPS    Z22, Z1, K6, Z1
-	VPMULLD      Z1, Z0, Z4
-	VPSUBD       Z4, Z2, Z2
-	VPSRLD       $0x10, Z2, Z4
-	VANDPS       Z19, Z2, Z6
-	VCVTDQ2PS    Z4, Z4
-	VCVTDQ2PS    Z6, Z6
-	VMULPS       Z20, Z4, Z4
-	VADDPS       Z6, Z4, Z4
-	VMULPS       Z4, Z3, Z3
+	VADDPS       Z1, Z4, Z4
+	VMOVUPS      384(AX), Z1
+	VDIVPS       Z4, Z1, Z1
+	VMULPS       Z3, Z1, Z3
 	VCMPPS       $0x02, Z3, Z13, K3
 	VCMPPS       $0x02, Z3, Z21, K4
 	VCMPPS       $0x01, Z3, Z15, K5
@@ -4950,12 +4911,37 @@ counted61:
 	KANDNW       K6, K4, K4
 	KANDNW       K4, K5, K6
 	KANDW        K4, K5, K4
-	VORPS        64(AX), Z3, Z3
+	VORPS        Z12, Z3, Z3
+	VMOVUPS      64(AX), Z5
 	VBLENDMPS    Z3, Z5, K3, Z3
 	VBLENDMPS    Z4, Z3, K4, Z3
 	VBLENDMPS    Z22, Z3, K6, Z3
 	VPMULLD      Z3, Z0, Z4
-	VPADDD       Z3, Z1, Z1
+	VPSUBD       Z4, Z2, Z2
+	VPSRLD       $0x10, Z2, Z4
+	VANDPS       Z19, Z2, Z6
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z20, Z4, Z4
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z4, Z1, Z1
+	VCMPPS       $0x02, Z1, Z13, K3
+	VCMPPS       $0x02, Z1, Z21, K4
+	VCMPPS       $0x01, Z1, Z15, K5
+	VCVTTPS2DQ   Z1, Z4
+	VSUBPS       Z21, Z1, Z1
+	KNOTW        K3, K6
+	KANDNW       K4, K3, K3
+	VCVTTPS2DQ   Z1, Z1
+	KANDNW       K6, K4, K4
+	KANDNW       K4, K5, K6
+	KANDW        K4, K5, K4
+	VORPS        Z12, Z1, Z1
+	VBLENDMPS    Z1, Z5, K3, Z1
+	VBLENDMPS    Z4, Z1, K4, Z1
+	VBLENDMPS    Z22, Z1, K6, Z1
+	VPMULLD      Z1, Z0, Z4
+	VPADDD       Z1, Z3, Z1
 	VPADDD       Z16, Z1, Z3
 	VPSUBD       Z4, Z2, Z2
 	VPCMPUD      $0x01, Z0, Z2, K3
@@ -4963,32 +4949,32 @@ counted61:
 	VPSUBD       Z0, Z22, Z1
 	VBLENDMPS    Z1, Z0, K2, Z0
 	VBLENDMPS    Z0, Z22, K1, Z0
-	VANDPS       512(AX), Z0, Z1
+	VANDPS       448(AX), Z0, Z1
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z1, Z26, Z26
 	VPADDD       Z0, Z25, Z25
 	INCQ         R9
-	VMOVUPS      Z9, Z27
+	VMOVUPS      Z8, Z27
 
 visited59:
 	INCQ         R8
 	JNZ          singly57
 	MOVL         R9, (AX)
 	VBROADCASTSS (AX), Z0
-	VPMULLD      832(AX), Z0, Z1
-	VANDPS       512(AX), Z26, Z2
+	VPMULLD      768(AX), Z0, Z1
+	VANDPS       448(AX), Z26, Z2
 	VPSRAD       $0x16, Z26, Z3
-	VPMULLD      384(AX), Z0, Z0
+	VPMULLD      320(AX), Z0, Z0
 	VPADDD       Z3, Z25, Z3
-	VANDPS       512(AX), Z3, Z4
-	VPSRAD       $0x16, Z3, Z3
 	VPSUBD       Z1, Z30, Z1
-	VPADDD       Z3, Z24, Z3
-	VANDPS       512(AX), Z1, Z5
+	VANDPS       448(AX), Z3, Z4
+	VPSRAD       $0x16, Z3, Z3
+	VANDPS       448(AX), Z1, Z5
 	VPSUBD       Z0, Z29, Z0
 	VPSRAD       $0x16, Z1, Z1
+	VPADDD       Z3, Z24, Z3
 	VPADDD       Z1, Z0, Z0
-	VANDPS       512(AX), Z0, Z1
+	VANDPS       448(AX), Z0, Z1
 	VPSRAD       $0x16, Z0, Z0
 	VPADDD       Z0, Z28, Z0
 	VMOVUPS      Z5, Z30
@@ -5008,26 +4994,26 @@ searched55:
 	VPSUBD    Z31, Z17, Z4
 	VPSRLD    $0x17, Z27, Z5
 	VORPS     Z3, Z26, Z3
+	VMULPS    832(AX), Z0, Z0
 	VPCMPD    $0x00, Z22, Z5, K1
-	VMULPS    896(AX), Z0, Z0
 	VPSRAD    $0x1f, Z3, Z5
 	VPSRAD    $0x16, Z3, Z6
-	VMOVUPS   1024(AX), Z7
+	VMOVUPS   960(AX), Z7
 	VBLENDMPS Z17, Z7, K1, Z7
 	VPCMPD    $0x00, Z5, Z24, K1
-	VANDPS    512(AX), Z6, Z5
-	VPMINUD   Z7, Z4, Z4
+	VANDPS    448(AX), Z6, Z5
 	VADDPS    Z1, Z0, Z0
+	VPMINUD   Z7, Z4, Z1
 	VPCMPD    $0x00, Z5, Z25, K1, K1
-	VMOVUPS   1088(AX), Z1
-	VBLENDMPS Z17, Z1, K1, Z1
-	VMULPS    896(AX), Z0, Z0
-	VPMINUD   Z1, Z4, Z1
-	VANDPS    Z19, Z1, Z1
+	VMULPS    832(AX), Z0, Z0
+	VMOVUPS   1024(AX), Z4
+	VBLENDMPS Z17, Z4, K1, Z4
+	VPMINUD   Z4, Z1, Z1
 	VADDPS    Z2, Z0, Z0
-	KMOVW     1152(AX), K1
+	VANDPS    Z19, Z1, Z1
+	KMOVW     1088(AX), K1
 	VBLENDMPS Z1, Z22, K1, Z1
-	VMULPS    960(AX), Z0, Z0
+	VMULPS    896(AX), Z0, Z0
 	VXORPS    Z2, Z2, Z2
 	VADDPS    Z0, Z2, Z2
 	MOVQ      168(BX), DI
@@ -5169,6 +5155,10 @@ several66:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z3
 	VPSUBD       Z15, Z3, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z4
@@ -5184,10 +5174,10 @@ several66:
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z7
 	VDIVPS       Z7, Z21, Z7
-	VCVTDQ2PS    Z0, Z0
-	VCVTDQ2PS    Z1, Z1
-	VCVTDQ2PS    Z2, Z2
-	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z0, Z25, Z0
+	VMULPS       Z1, Z25, Z1
+	VMULPS       Z2, Z25, Z2
+	VMULPS       Z3, Z25, Z3
 	VCVTDQ2PS    Z4, Z4
 	VCVTDQ2PS    Z5, Z5
 	MOVLQZX      8(R10)(R8*4), R11
@@ -5198,125 +5188,121 @@ several66:
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z9
 	VPCMPUD      $0x01, Z28, Z9, K1
-	VPCMPD       $0x00, Z28, Z9, K2
-	VMULPS       Z0, Z25, Z0
-	VMULPS       Z1, Z25, Z1
-	VMULPS       Z2, Z25, Z2
-	VMULPS       Z3, Z25, Z3
-	VMULPS       Z4, Z25, Z4
-	VMULPS       Z5, Z25, Z5
-	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z10
-	VPCMPUD      $0x01, Z29, Z10, K2, K2
-	KORW         K1, K2, K1
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VMULPS       Z2, Z2, Z2
 	VMULPS       Z3, Z3, Z3
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z5, Z5, Z5
-	VXORPS       Z11, Z11, Z11
-	VADDPS       Z6, Z11, Z11
-	VXORPS       Z6, Z6, Z6
-	VADDPS       Z7, Z6, Z6
+	VMULPS       Z4, Z25, Z4
+	VMULPS       Z5, Z25, Z5
+	VPCMPD       $0x00, Z28, Z9, K2
 	VADDPS       Z1, Z0, Z0
 	VADDPS       Z3, Z2, Z1
-	VADDPS       Z5, Z4, Z2
-	VANDPS       Z23, Z11, Z3
-	VANDPS       Z23, Z6, Z4
-	VXORPS       Z5, Z5, Z5
-	VADDPS       Z8, Z5, Z5
-	VPSRAD       $0x1f, Z6, Z7
-	VPSRAD       $0x1f, Z11, Z8
-	VCMPPS       $0x02, Z22, Z0, K2
-	VCMPPS       $0x02, Z22, Z1, K3
-	VPCMPD       $0x00, Z23, Z3, K4
-	VPCMPD       $0x00, Z23, Z4, K5
-	VCMPPS       $0x02, Z22, Z2, K6
-	VANDPS       Z23, Z5, Z0
-	VPSRAD       $0x1f, Z5, Z1
-	VORPS        Z18, Z7, Z2
-	VBLENDMPS    Z20, Z24, K4, Z3
-	VBLENDMPS    Z20, Z24, K5, Z4
-	VORPS        Z18, Z8, Z7
-	VPCMPD       $0x00, Z23, Z0, K4
-	VORPS        Z18, Z1, Z0
-	VXORPS       Z2, Z6, Z1
-	VBROADCASTSS (R10)(R8*4), Z2
-	VPCMPD       $0x04, Z2, Z17, K2, K2
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z2
+	VPCMPUD      $0x01, Z29, Z2, K2, K2
+	VMULPS       Z4, Z4, Z3
+	VMULPS       Z5, Z5, Z4
+	VCMPPS       $0x02, Z22, Z0, K3
+	VXORPS       Z0, Z0, Z0
+	VADDPS       Z6, Z0, Z0
+	VCMPPS       $0x02, Z22, Z1, K4
+	VXORPS       Z1, Z1, Z1
+	VADDPS       Z7, Z1, Z1
+	VANDPS       Z23, Z0, Z5
+	VPSRAD       $0x1f, Z0, Z6
+	VADDPS       Z4, Z3, Z3
+	VANDPS       Z23, Z1, Z4
+	VBROADCASTSS (R10)(R8*4), Z7
+	VPCMPD       $0x04, Z7, Z17, K3, K3
 	CMPB         144(DX), $0x00
 	JNE          count69
 
 counted70:
-	VBROADCASTSS 4(R10)(R8*4), Z2
-	VPCMPD       $0x04, Z2, Z17, K3, K3
+	VPCMPD       $0x00, Z23, Z5, K5
+	VBROADCASTSS 4(R10)(R8*4), Z5
+	VPCMPD       $0x04, Z5, Z17, K4, K4
 	CMPB         144(DX), $0x00
 	JNE          count71
 
 counted72:
-	VPSUBD       Z3, Z24, Z2
-	VPSUBD       Z4, Z24, Z3
-	VBROADCASTSS 8(R10)(R8*4), Z4
-	VPCMPD       $0x04, Z4, Z17, K6, K5
+	VPCMPD       $0x00, Z23, Z4, K6
+	VCMPPS       $0x02, Z22, Z3, K7
+	VBLENDMPS    Z20, Z24, K5, Z3
+	VBLENDMPS    Z20, Z24, K6, Z4
+	VXORPS       Z5, Z5, Z5
+	VADDPS       Z8, Z5, Z5
+	VPSUBD       Z3, Z24, Z3
+	VPSRAD       $0x1f, Z1, Z7
+	VPSUBD       Z4, Z24, Z4
+	VANDPS       Z23, Z5, Z8
+	VBROADCASTSS 8(R10)(R8*4), Z10
+	VPCMPD       $0x04, Z10, Z17, K7, K5
 	CMPB         144(DX), $0x00
 	JNE          count73
 
 counted74:
-	VBLENDMPS    Z20, Z24, K4, Z4
-	VXORPS       Z0, Z5, Z0
-	VXORPS       Z7, Z11, Z5
-	VBLENDMPS    Z2, Z19, K2, Z2
 	VBLENDMPS    Z3, Z19, K3, Z3
-	VPSUBD       Z4, Z24, Z4
-	VPCMPD       $0x00, Z30, Z5, K1, K1
-	VPCMPUD      $0x01, Z5, Z30, K4
-	VPMAXUD      Z2, Z31, Z2
-	VBLENDMPS    Z4, Z19, K5, Z4
-	KORW         K1, K4, K1
-	VPMAXUD      Z3, Z2, Z2
-	KANDW        K2, K1, K1
-	VPMAXUD      Z4, Z2, Z31
-	VBLENDMPS    Z5, Z30, K1, Z2
+	VBLENDMPS    Z4, Z19, K4, Z4
+	VPCMPD       $0x00, Z23, Z8, K6
+	VPMAXUD      Z3, Z31, Z3
+	VPSRAD       $0x1f, Z5, Z8
+	VBLENDMPS    Z20, Z24, K6, Z10
+	VORPS        Z18, Z7, Z7
+	VPMAXUD      Z4, Z3, Z3
+	VORPS        Z18, Z8, Z4
+	VPSUBD       Z10, Z24, Z8
+	VXORPS       Z7, Z1, Z1
+	VXORPS       Z4, Z5, Z4
+	VORPS        Z18, Z6, Z5
+	VBLENDMPS    Z8, Z19, K5, Z6
+	KORW         K1, K2, K1
+	VXORPS       Z5, Z0, Z0
+	VPMAXUD      Z6, Z3, Z31
+	VPCMPD       $0x00, Z30, Z0, K1, K1
+	VPCMPUD      $0x01, Z0, Z30, K2
+	KORW         K1, K2, K1
+	KANDW        K3, K1, K1
+	VBLENDMPS    Z0, Z30, K1, Z0
 	VBLENDMPS    Z9, Z28, K1, Z3
-	VBLENDMPS    Z10, Z29, K1, Z4
-	VBLENDMPS    Z10, Z27, K1, Z5
-	VBLENDMPS    Z9, Z26, K1, Z6
+	VBLENDMPS    Z2, Z29, K1, Z5
+	VBLENDMPS    Z2, Z27, K1, Z2
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z7
-	VPCMPUD      $0x01, Z3, Z7, K1
-	VPCMPD       $0x00, Z3, Z7, K2
-	VPCMPUD      $0x01, Z1, Z2, K4
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPCMPUD      $0x01, Z3, Z6, K2
+	VPCMPD       $0x00, Z3, Z6, K3
+	VPCMPUD      $0x01, Z1, Z0, K6
+	VBLENDMPS    Z9, Z26, K1, Z7
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z8
-	VPCMPUD      $0x01, Z4, Z8, K2, K2
-	KORW         K1, K2, K1
-	VPCMPD       $0x00, Z2, Z1, K1, K1
-	KORW         K1, K4, K1
-	KANDW        K3, K1, K1
-	VBLENDMPS    Z1, Z2, K1, Z1
-	VBLENDMPS    Z7, Z3, K1, Z2
-	VBLENDMPS    Z8, Z4, K1, Z3
-	VBLENDMPS    Z8, Z5, K1, Z4
-	VBLENDMPS    Z7, Z6, K1, Z5
+	VPCMPUD      $0x01, Z5, Z8, K3, K1
+	KORW         K2, K1, K1
+	VPCMPD       $0x00, Z0, Z1, K1, K1
+	KORW         K1, K6, K1
+	KANDW        K4, K1, K1
+	VBLENDMPS    Z1, Z0, K1, Z0
+	VBLENDMPS    Z6, Z3, K1, Z1
+	VBLENDMPS    Z8, Z5, K1, Z3
+	VBLENDMPS    Z8, Z2, K1, Z2
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z6
-	VPCMPUD      $0x01, Z2, Z6, K1
-	VPCMPD       $0x00, Z2, Z6, K2
-	VPCMPUD      $0x01, Z0, Z1, K3
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPCMPUD      $0x01, Z1, Z5, K2
+	VPCMPD       $0x00, Z1, Z5, K3
+	VPCMPUD      $0x01, Z4, Z0, K4
+	VBLENDMPS    Z6, Z7, K1, Z6
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z7
-	VPCMPUD      $0x01, Z3, Z7, K2, K2
-	KORW         K1, K2, K1
-	VPCMPD       $0x00, Z1, Z0, K1, K1
-	KORW         K1, K3, K1
+	VPCMPUD      $0x01, Z3, Z7, K3, K1
+	KORW         K2, K1, K1
+	VPCMPD       $0x00, Z0, Z4, K1, K1
+	KORW         K1, K4, K1
 	KANDW        K5, K1, K1
-	VBLENDMPS    Z0, Z1, K1, Z30
+	VBLENDMPS    Z4, Z0, K1, Z30
 	VBLENDMPS    Z7, Z3, K1, Z29
-	VBLENDMPS    Z6, Z2, K1, Z28
-	VBLENDMPS    Z7, Z4, K1, Z27
-	VBLENDMPS    Z6, Z5, K1, Z26
+	VBLENDMPS    Z5, Z1, K1, Z28
+	VBLENDMPS    Z7, Z2, K1, Z27
+	VBLENDMPS    Z5, Z6, K1, Z26
 	ADDQ         $0x03, R9
 	ADDQ         $0x03, R8
 	JNZ          several66
@@ -5408,7 +5394,7 @@ sound78:
 
 count69:
 	MOVLQZX 16(AX), R12
-	KMOVW   K2, R11
+	KMOVW   K3, R11
 	BZHIQ   R12, R11, R11
 	POPCNTQ R11, R11
 	ADDQ    R11, 136(DX)
@@ -5416,7 +5402,7 @@ count69:
 
 count71:
 	MOVLQZX 16(AX), R12
-	KMOVW   K3, R11
+	KMOVW   K4, R11
 	BZHIQ   R12, R11, R11
 	POPCNTQ R11, R11
 	ADDQ    R11, 136(DX)
@@ -5440,7 +5426,7 @@ count76:
 
 // func failBidPlace_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·failBidPlace_avx512(SB), $2112-8
+TEXT ·failBidPlace_avx512(SB), $2048-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -5461,112 +5447,112 @@ TEXT ·failBidPlace_avx512(SB), $2112-8
 	VMOVUPS      Z1, Z20
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 960(AX)
+	VMOVUPS      Z1, 896(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z2, Z19
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 192(AX)
+	VMOVUPS      Z2, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z3
 	VDIVPS       Z3, Z2, Z4
+	KNOTW        K1, K2
+	KMOVW        K2, 192(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z5
+	VMOVUPS      Z5, Z29
+	VANDPS       Z5, Z0, Z0
+	VMOVUPS      Z0, 256(AX)
+	VANDPS       Z5, Z1, Z0
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Z5
-	VMOVUPS      Z5, Z25
-	VCVTDQ2PS    Z5, Z6
+	VBROADCASTSS 24(CX), Z0
+	VMOVUPS      Z0, Z25
+	VCVTDQ2PS    Z0, Z1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, Z27
+	VPSUBD       Z6, Z0, Z7
+	VMOVUPS      Z7, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z7
 	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 256(AX)
+	VMOVUPS      Z8, 384(AX)
+	VANDPS       Z5, Z7, Z7
+	VMOVUPS      Z7, 448(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Z8
-	VMOVUPS      Z8, 1024(AX)
-	VPSRLD       $0x10, Z8, Z9
-	VMOVUPS      Z9, 320(AX)
+	VBROADCASTSS 32(CX), Z7
+	VMOVUPS      Z7, 1024(AX)
+	VPSRLD       $0x10, Z7, Z8
+	VMOVUPS      Z8, 512(AX)
+	VANDPS       Z5, Z7, Z5
+	VMOVUPS      Z5, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z9
-	VMOVUPS      Z9, Z24
-	VCVTDQ2PS    Z9, Z10
-	KNOTW        K1, K2
-	KMOVW        K2, 384(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z11
-	VMOVUPS      Z11, Z29
-	VANDPS       Z11, Z0, Z0
-	VMOVUPS      Z0, 448(AX)
-	VANDPS       Z11, Z1, Z0
-	VMOVUPS      Z0, 512(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	VPSUBD       Z0, Z5, Z1
-	VMOVUPS      Z1, 1088(AX)
-	VANDPS       Z11, Z7, Z1
-	VMOVUPS      Z1, 576(AX)
-	VANDPS       Z11, Z8, Z1
-	VMOVUPS      Z1, 640(AX)
+	VBROADCASTSS 44(CX), Z5
+	VDIVPS       Z5, Z2, Z7
+	VDIVPS       Z1, Z2, Z8
+	VMOVUPS      Z8, 1088(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Z1
-	VDIVPS       Z1, Z2, Z7
-	VPSUBD       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(AX)
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, Z24
+	VCVTDQ2PS    Z8, Z9
+	VPSUBD       Z6, Z8, Z6
+	VMOVUPS      Z6, 1152(AX)
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z1, Z3, Z0
-	VPMINSD      Z9, Z5, Z1
-	VDIVPS       Z6, Z2, Z5
-	VMOVUPS      Z5, 1216(AX)
-	VDIVPS       Z10, Z2, Z2
-	VMOVUPS      Z2, 1280(AX)
-	VMULPS       Z10, Z6, Z2
-	VCVTDQ2PS    Z1, Z1
-	VBLENDMPS    Z0, Z3, K3, Z0
-	MOVL         $0x4f000000, (AX)
-	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, Z23
-	VCMPPS       $0x02, Z2, Z3, K3
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMULPS       Z0, Z1, Z0
+	VMINPS       Z5, Z3, Z5
+	VPMINSD      Z8, Z0, Z0
+	VDIVPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 1216(AX)
+	VMULPS       Z9, Z1, Z1
+	VBLENDMPS    Z5, Z3, K3, Z2
+	VCVTDQ2PS    Z0, Z0
 	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z26
-	VMULPS       Z1, Z4, Z3
-	VMOVUPS      Z3, 1344(AX)
-	MOVL         $0x3f800004, (AX)
 	VBROADCASTSS (AX), Z3
-	VDIVPS       Z2, Z3, Z2
-	VMOVUPS      Z2, 1408(AX)
+	VMOVUPS      Z3, Z26
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 1280(AX)
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z2, Z4, Z4
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
+	MOVL         $0x3f800004, (AX)
+	VBROADCASTSS (AX), Z1
+	VDIVPS       Z4, Z1, Z1
+	VMOVUPS      Z1, 1344(AX)
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z1
+	VMULPS       Z1, Z0, Z0
+	VMULPS       Z3, Z7, Z1
+	VMOVUPS      Z1, 1408(AX)
 	KORW         K2, K3, K2
-	VMULPS       Z1, Z7, Z1
-	VMOVUPS      Z1, 1472(AX)
 	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 704(AX)
+	VMOVUPS      Z2, 640(AX)
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VCMPPS       $0x00, Z1, Z1, K2
 	VMINPS       Z0, Z1, Z0
 	VBLENDMPS    Z0, Z1, K2, Z0
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
@@ -5575,18 +5561,18 @@ TEXT ·failBidPlace_avx512(SB), $2112-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVLQZX      76(DX), CX
 
 loop79:
@@ -5596,231 +5582,231 @@ loop79:
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	VXORPS       Z28, Z1, Z1
-	VPMULLD      960(AX), Z0, Z2
+	VPMULLD      896(AX), Z0, Z2
 	VPSRLD       $0x10, Z0, Z3
 	VANDPS       Z29, Z0, Z0
 	VPMULLD      1024(AX), Z1, Z4
-	VPSRLD       $0x10, Z1, Z5
-	VANDPS       Z29, Z1, Z1
-	VPMULLD      Z20, Z3, Z6
+	VPMULLD      Z20, Z3, Z5
+	VPMULLD      256(AX), Z3, Z6
 	VPMULLD      Z20, Z0, Z7
-	VPMULLD      448(AX), Z0, Z8
-	VPMULLD      448(AX), Z3, Z9
-	VPMULLD      128(AX), Z3, Z10
-	VPMULLD      128(AX), Z0, Z11
-	VPMULLD      512(AX), Z0, Z0
-	VPMULLD      512(AX), Z3, Z3
-	VPMULLD      256(AX), Z5, Z12
-	VPMULLD      256(AX), Z1, Z13
-	VPMULLD      576(AX), Z1, Z14
-	VPMULLD      576(AX), Z5, Z15
-	VPMULLD      320(AX), Z5, Z16
-	VPMULLD      320(AX), Z1, Z17
-	VPMULLD      640(AX), Z1, Z1
-	VPMULLD      640(AX), Z5, Z5
-	VPSRLD       $0x10, Z8, Z8
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z8, Z7, Z7
-	VPSRLD       $0x10, Z14, Z8
-	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Z14
-	VCMPPS       $0x01, Z14, Z26, K1
-	VPADDD       Z0, Z11, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z7, Z11
-	VANDPS       Z29, Z7, Z7
-	VPADDD       Z8, Z13, Z8
-	VMULPS       1408(AX), Z14, Z13
-	VPSRLD       $0x10, Z0, Z14
-	VANDPS       Z29, Z0, Z0
-	VPADDD       Z1, Z17, Z1
-	VPADDD       Z11, Z6, Z6
-	VPADDD       Z7, Z9, Z7
-	VPSRLD       $0x10, Z8, Z9
-	VANDPS       Z29, Z8, Z8
-	VPADDD       Z14, Z10, Z10
-	VPADDD       Z0, Z3, Z0
-	VPSRLD       $0x10, Z1, Z3
+	VPMULLD      256(AX), Z0, Z8
+	VPMULLD      Z3, Z19, Z9
+	VPMULLD      Z0, Z19, Z10
+	VPMULLD      320(AX), Z0, Z0
+	VPMULLD      320(AX), Z3, Z3
+	VPSRLD       $0x10, Z1, Z11
 	VANDPS       Z29, Z1, Z1
-	VPSRLD       $0x10, Z7, Z7
-	VPADDD       Z9, Z12, Z9
-	VPADDD       Z8, Z15, Z8
-	VMULPS       1728(AX), Z13, Z11
+	VPSRLD       $0x10, Z8, Z8
+	VPMULLD      384(AX), Z11, Z12
+	VPMULLD      384(AX), Z1, Z13
+	VPMULLD      448(AX), Z1, Z14
+	VPADDD       Z8, Z7, Z7
 	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z3, Z16, Z3
+	VPMULLD      448(AX), Z11, Z8
+	VPMULLD      512(AX), Z11, Z15
+	VPSRLD       $0x10, Z7, Z16
+	VANDPS       Z29, Z7, Z7
+	VPADDD       Z0, Z10, Z0
+	VPMULLD      512(AX), Z1, Z10
+	VPADDD       Z16, Z5, Z5
+	VPADDD       Z7, Z6, Z6
+	VPSRLD       $0x10, Z0, Z7
+	VANDPS       Z29, Z0, Z0
+	VPSRLD       $0x10, Z6, Z6
+	VPSRLD       $0x10, Z14, Z14
+	VPADDD       Z7, Z9, Z7
+	VPADDD       Z0, Z3, Z0
+	VPADDD       Z6, Z5, Z3
+	VPADDD       Z14, Z13, Z5
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      576(AX), Z1, Z1
+	VPADDD       Z3, Z2, Z2
+	VPSRLD       $0x10, Z5, Z6
+	VPADDD       Z0, Z7, Z0
+	VANDPS       Z29, Z5, Z5
+	VPADDD       704(AX), Z2, Z7
+	VPCMPUD      $0x01, Z3, Z2, K1
+	VPADDD       Z27, Z0, Z2
+	VPADDD       Z6, Z12, Z3
+	VPCMPUD      $0x01, 704(AX), Z7, K2
+	VPSRLD       $0x08, Z7, Z6
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VPADDD       Z5, Z8, Z2
+	VCVTDQ2PS    Z6, Z5
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       1536(AX), Z0, Z0
+	VPSRLD       $0x10, Z2, Z2
+	VPADDD       Z1, Z10, Z1
+	VPMULLD      576(AX), Z11, Z6
+	VPADDD       Z27, Z0, Z7
+	VPADDD       Z2, Z3, Z2
+	VMULPS       768(AX), Z5, Z3
+	VPSRLD       $0x10, Z1, Z5
+	VBLENDMPS    Z7, Z0, K2, Z0
+	VPADDD       Z2, Z4, Z4
+	VPADDD       Z5, Z15, Z5
+	VANDPS       Z29, Z1, Z1
+	VPADDD       832(AX), Z4, Z7
+	VPCMPUD      $0x01, Z2, Z4, K1
+	VSUBPS       Z22, Z3, Z2
+	VPADDD       Z1, Z6, Z1
+	VPCMPUD      $0x01, 832(AX), Z7, K2
+	VPSRLD       $0x08, Z7, Z3
+	VPSRLD       $0x10, Z1, Z1
+	MOVQ         48(BX), SI
+	VMOVUPS      (SI)(CX*4), Z4
+	VCMPPS       $0x01, Z4, Z26, K3
+	VADDPS       1280(AX), Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	VPADDD       Z1, Z5, Z1
+	VMULPS       1344(AX), Z4, Z4
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z5
 	VPADDD       laneNumbers<>+0(SB), Z5, Z5
-	VMOVUPS      1856(AX), Z12
-	VPCMPD       $0x01, Z12, Z5, K2
-	VPADDD       Z7, Z6, Z5
-	VPSRLD       $0x10, Z8, Z6
-	VCMPPS       $0x02, 1536(AX), Z13, K3
-	VPADDD       Z0, Z10, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z5, Z2, Z2
-	VPADDD       Z6, Z9, Z6
-	VPADDD       Z27, Z0, Z7
-	VPADDD       Z1, Z3, Z1
-	VPADDD       768(AX), Z2, Z3
-	VPCMPUD      $0x01, Z5, Z2, K4
-	VPADDD       Z6, Z4, Z2
-	VPADDD       Z27, Z1, Z4
-	VPCMPUD      $0x01, 768(AX), Z3, K5
-	VBLENDMPS    Z7, Z0, K4, Z0
-	VPSRLD       $0x08, Z3, Z3
-	VPADDD       896(AX), Z2, Z5
-	VPCMPUD      $0x01, Z6, Z2, K4
-	VPADDD       1600(AX), Z0, Z0
-	VCVTDQ2PS    Z3, Z2
-	VPCMPUD      $0x01, 896(AX), Z5, K6
-	VPSRLD       $0x08, Z5, Z3
-	VBLENDMPS    Z4, Z1, K4, Z1
-	VPADDD       Z27, Z0, Z4
-	VCVTDQ2PS    Z3, Z3
-	VPADDD       1664(AX), Z1, Z1
-	VBLENDMPS    Z4, Z0, K5, Z0
-	VMULPS       832(AX), Z2, Z2
-	VPADDD       Z27, Z1, Z4
-	VMULPS       832(AX), Z3, Z3
-	VBLENDMPS    Z4, Z1, K6, Z1
-	VSUBPS       Z22, Z2, Z2
+	VMOVUPS      1792(AX), Z6
+	VPCMPD       $0x01, Z6, Z5, K4
+	VRNDSCALEPS  $0x09, Z2, Z5
+	VPADDD       Z27, Z1, Z6
+	VMULPS       768(AX), Z3, Z3
+	VANDPS       Z30, Z2, Z7
+	VSUBPS       Z5, Z2, Z8
+	VADDPS       128(AX), Z5, Z9
+	VBLENDMPS    Z6, Z1, K1, Z1
+	VMULPS       1664(AX), Z4, Z6
+	VCMPPS       $0x02, 1472(AX), Z4, K1
+	VCMPPS       $0x02, Z8, Z22, K5
+	VPADDD       1600(AX), Z1, Z1
 	VSUBPS       Z22, Z3, Z3
-	VADDPS       1344(AX), Z2, Z2
-	VADDPS       1472(AX), Z3, Z3
-	VRNDSCALEPS  $0x09, Z2, Z4
-	VANDPS       Z30, Z2, Z5
-	VSUBPS       Z4, Z2, Z6
-	VADDPS       192(AX), Z4, Z7
+	VPADDD       Z27, Z1, Z8
+	VCMPPS       $0x02, 640(AX), Z7, K1, K1
+	VBLENDMPS    Z9, Z5, K5, Z5
+	VBLENDMPS    Z8, Z1, K2, Z1
+	VADDPS       1408(AX), Z3, Z3
+	VCMPPS       $0x02, Z5, Z23, K2
+	VCMPPS       $0x02, Z5, Z21, K5
+	VCMPPS       $0x01, Z26, Z5, K6
+	VCVTTPS2DQ   Z5, Z7
 	VRNDSCALEPS  $0x09, Z3, Z8
-	VCMPPS       $0x02, 704(AX), Z5, K3, K3
+	VSUBPS       Z5, Z2, Z2
 	VANDPS       Z30, Z3, Z5
+	KNOTW        K2, K7
+	KANDNW       K5, K2, K2
 	VSUBPS       Z8, Z3, Z9
-	VADDPS       192(AX), Z8, Z10
-	VCMPPS       $0x02, Z6, Z22, K4
-	VCMPPS       $0x02, 704(AX), Z5, K3, K3
-	VCMPPS       $0x02, Z9, Z22, K5
-	VBLENDMPS    Z31, Z27, K3, Z5
-	VBLENDMPS    Z7, Z4, K4, Z4
-	VBLENDMPS    Z5, Z31, K2, Z5
-	VCMPPS       $0x02, Z4, Z23, K3
-	VCMPPS       $0x02, Z4, Z21, K4
-	VCMPPS       $0x01, Z26, Z4, K6
-	VCVTTPS2DQ   Z4, Z6
-	VBLENDMPS    Z10, Z8, K5, Z7
-	VSUBPS       Z4, Z2, Z2
-	VCMPPS       $0x02, Z7, Z23, K5
-	VCMPPS       $0x02, Z7, Z21, K7
-	KMOVW        K2, 1920(AX)
-	VCMPPS       $0x01, Z26, Z7, K2
-	VCVTTPS2DQ   Z7, Z4
-	KMOVW        K1, 1984(AX)
-	KNOTW        K3, K1
-	KANDNW       K4, K3, K3
-	VSUBPS       Z7, Z3, Z3
-	KANDNW       K1, K4, K1
-	VBLENDMPS    Z6, Z30, K3, Z6
-	KNOTW        K5, K3
-	KANDNW       K7, K5, K4
-	KANDNW       K1, K6, K5
-	KANDW        K1, K6, K1
-	KANDNW       K3, K7, K3
-	VBLENDMPS    Z4, Z30, K4, Z4
-	VBLENDMPS    Z28, Z6, K1, Z6
-	KANDNW       K3, K2, K1
-	KANDW        K3, K2, K2
-	VBLENDMPS    Z31, Z6, K5, Z6
-	VBLENDMPS    Z28, Z4, K2, Z4
-	VPADDD       Z6, Z0, Z0
-	VBLENDMPS    Z31, Z4, K1, Z4
-	VCVTDQ2PS    Z0, Z6
-	VPADDD       Z4, Z1, Z1
-	VCVTDQ2PS    Z1, Z4
-	VMULPS       1216(AX), Z6, Z6
-	VMULPS       1280(AX), Z4, Z4
-	VRNDSCALEPS  $0x09, Z6, Z6
-	VCMPPS       $0x02, Z6, Z23, K1
-	VCMPPS       $0x02, Z6, Z21, K2
-	VCMPPS       $0x01, Z26, Z6, K3
-	VCVTTPS2DQ   Z6, Z6
-	VRNDSCALEPS  $0x09, Z4, Z4
-	VCMPPS       $0x02, Z4, Z23, K4
-	VCMPPS       $0x02, Z4, Z21, K5
-	VCMPPS       $0x01, Z26, Z4, K6
-	VCVTTPS2DQ   Z4, Z4
-	KNOTW        K1, K7
+	VADDPS       128(AX), Z8, Z10
+	KANDNW       K7, K5, K5
+	VBLENDMPS    Z7, Z30, K2, Z7
+	VCMPPS       $0x02, 640(AX), Z5, K1, K1
+	KANDNW       K5, K6, K2
+	KANDW        K5, K6, K5
+	VCMPPS       $0x02, Z9, Z22, K6
+	VBLENDMPS    Z31, Z27, K1, Z5
+	VBLENDMPS    Z28, Z7, K5, Z7
+	VBLENDMPS    Z5, Z31, K4, Z5
+	VBLENDMPS    Z31, Z7, K2, Z7
+	VBLENDMPS    Z10, Z8, K6, Z8
+	VPADDD       Z7, Z0, Z0
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K2
+	VCVTDQ2PS    Z0, Z7
+	VCMPPS       $0x01, Z26, Z8, K5
+	VCVTTPS2DQ   Z8, Z9
+	VSUBPS       Z8, Z3, Z3
+	KNOTW        K1, K6
 	KANDNW       K2, K1, K1
-	KANDNW       K7, K2, K2
-	VBLENDMPS    Z6, Z30, K1, Z6
-	KNOTW        K4, K1
-	KANDNW       K5, K4, K4
-	KANDNW       K2, K3, K7
-	KANDW        K2, K3, K2
+	VMULPS       1088(AX), Z7, Z7
+	KANDNW       K6, K2, K2
+	VBLENDMPS    Z9, Z30, K1, Z8
+	KANDNW       K2, K5, K1
+	KANDW        K2, K5, K2
+	VRNDSCALEPS  $0x09, Z7, Z7
+	VBLENDMPS    Z28, Z8, K2, Z8
+	VCMPPS       $0x02, Z7, Z23, K2
+	VCMPPS       $0x02, Z7, Z21, K5
+	VCMPPS       $0x01, Z26, Z7, K6
+	VCVTTPS2DQ   Z7, Z7
+	VBLENDMPS    Z31, Z8, K1, Z8
+	KNOTW        K2, K1
+	KANDNW       K5, K2, K2
+	VPADDD       Z8, Z1, Z1
 	KANDNW       K1, K5, K1
-	VBLENDMPS    Z4, Z30, K4, Z4
-	VBLENDMPS    Z28, Z6, K2, Z6
+	VBLENDMPS    Z7, Z30, K2, Z7
+	VCVTDQ2PS    Z1, Z8
 	KANDNW       K1, K6, K2
 	KANDW        K1, K6, K1
-	VBLENDMPS    Z31, Z6, K7, Z6
-	VBLENDMPS    Z28, Z4, K1, Z4
-	VPMULLD      Z6, Z25, Z6
-	VBLENDMPS    Z31, Z4, K2, Z4
-	VPMULLD      Z4, Z24, Z4
-	VPSUBD       Z6, Z0, Z6
-	KMOVW        64(AX), K1
-	VBLENDMPS    Z0, Z6, K1, Z0
-	VPSUBD       Z4, Z1, Z4
-	VPCMPD       $0x01, Z31, Z0, K2
-	VPADDD       Z0, Z25, Z6
-	VBLENDMPS    Z1, Z4, K1, Z1
-	KMOVW        384(AX), K3
-	KANDNW       K3, K2, K4
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x01, Z31, Z1, K5
-	VPADDD       Z1, Z24, Z4
-	VBLENDMPS    Z6, Z0, K2, Z0
-	KANDNW       K3, K5, K2
-	KANDNW       K5, K1, K1
-	VPCMPD       $0x05, Z25, Z0, K4, K3
-	VPSUBD       Z25, Z0, Z6
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VBLENDMPS    Z6, Z0, K3, Z0
-	VPCMPD       $0x05, Z24, Z1, K2, K1
-	VPSUBD       Z24, Z1, Z4
-	VPMINSD      1088(AX), Z0, Z6
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPMAXSD      Z31, Z6, Z4
-	VPMINSD      1152(AX), Z1, Z6
-	VPSUBD       Z4, Z0, Z0
-	VPMAXSD      Z31, Z6, Z6
+	VBLENDMPS    Z28, Z7, K1, Z7
+	VMULPS       1216(AX), Z8, Z8
+	VBLENDMPS    Z31, Z7, K2, Z7
+	VPMULLD      Z7, Z25, Z7
+	VRNDSCALEPS  $0x09, Z8, Z8
+	VCMPPS       $0x02, Z8, Z23, K1
+	VCMPPS       $0x02, Z8, Z21, K2
+	VCMPPS       $0x01, Z26, Z8, K5
+	VCVTTPS2DQ   Z8, Z8
+	VPSUBD       Z7, Z0, Z7
+	KMOVW        64(AX), K6
+	VBLENDMPS    Z0, Z7, K6, Z0
+	KNOTW        K1, K7
+	KANDNW       K2, K1, K1
+	KMOVW        K4, 1856(AX)
+	VPCMPD       $0x01, Z31, Z0, K4
+	VPADDD       Z0, Z25, Z7
+	KANDNW       K7, K2, K2
+	VBLENDMPS    Z8, Z30, K1, Z8
+	KMOVW        192(AX), K1
+	KANDNW       K1, K4, K7
+	KANDNW       K4, K6, K4
+	KMOVW        K3, 1920(AX)
+	KANDNW       K2, K5, K3
+	KANDW        K2, K5, K2
+	VBLENDMPS    Z7, Z0, K4, Z0
+	VBLENDMPS    Z28, Z8, K2, Z7
+	VPCMPD       $0x05, Z25, Z0, K7, K2
+	VPSUBD       Z25, Z0, Z8
+	VBLENDMPS    Z31, Z7, K3, Z7
+	VBLENDMPS    Z8, Z0, K2, Z0
+	VPMULLD      Z7, Z24, Z7
+	VPMINSD      960(AX), Z0, Z8
+	VPMAXSD      Z31, Z8, Z8
+	VPSUBD       Z7, Z1, Z7
+	VPSUBD       Z8, Z0, Z0
+	VBLENDMPS    Z1, Z7, K6, Z1
 	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z6, Z1, Z1
-	VCVTDQ2PS    Z1, Z1
+	VPCMPD       $0x01, Z31, Z1, K2
+	VPADDD       Z1, Z24, Z7
+	KANDNW       K1, K2, K1
+	KANDNW       K2, K6, K2
 	VADDPS       Z0, Z2, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VADDPS       Z1, Z3, Z1
+	VBLENDMPS    Z7, Z1, K2, Z1
+	VPCMPD       $0x05, Z24, Z1, K1, K1
+	VPSUBD       Z24, Z1, Z2
+	VXORPS       Z7, Z7, Z7
+	VADDPS       Z0, Z7, Z7
 	VANDPS       Z30, Z0, Z0
+	VBLENDMPS    Z2, Z1, K1, Z1
 	VCMPPS       $0x00, Z0, Z0, K1
+	VPMINSD      1152(AX), Z1, Z2
+	VPMAXSD      Z31, Z2, Z2
+	VPSUBD       Z2, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z1, Z3, Z1
 	VXORPS       Z3, Z3, Z3
 	VADDPS       Z1, Z3, Z3
 	VANDPS       Z30, Z1, Z1
 	VMAXPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
-	KMOVW        1984(AX), K1
-	VCMPPS       $0x02, Z11, Z0, K1, K1
-	VMOVUPS      1792(AX), Z0
-	VBLENDMPS    Z13, Z0, K1, Z0
+	KMOVW        1920(AX), K1
+	VCMPPS       $0x02, Z6, Z0, K1, K1
+	VMOVUPS      1728(AX), Z0
+	VBLENDMPS    Z4, Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	KMOVW        1920(AX), K1
+	KMOVW        1856(AX), K1
 	MOVQ         72(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VMOVUPS      Z8, K1, (SI)(CX*4)
 	MOVQ         96(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
-	MOVQ         120(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
+	MOVQ         120(BX), SI
+	VMOVUPS      Z7, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
@@ -6135,60 +6121,60 @@ loop88:
 	KXNORW       K0, K0, K2
 	VXORPS       Z6, Z6, Z6
 	VPGATHERDD   (SI)(Z1*4), K2, Z6
+	VPADDD       Z30, Z2, Z7
+	VPADDD       Z20, Z2, Z8
 	MOVQ         120(BX), SI
 	KXNORW       K0, K0, K2
-	VXORPS       Z7, Z7, Z7
-	VPGATHERDD   (SI)(Z1*4), K2, Z7
+	VXORPS       Z9, Z9, Z9
+	VPGATHERDD   (SI)(Z1*4), K2, Z9
 	MOVQ         144(BX), SI
 	KXNORW       K0, K0, K2
-	VXORPS       Z8, Z8, Z8
-	VPGATHERDD   (SI)(Z1*4), K2, Z8
-	VPADDD       Z30, Z2, Z1
-	VPADDD       Z20, Z2, Z9
-	VCMPPS       $0x00, Z23, Z4, K2
-	VPADDD       Z5, Z29, Z5
-	VPADDD       Z0, Z6, Z6
 	VXORPS       Z10, Z10, Z10
-	VADDPS       Z4, Z10, Z10
-	VPADDD       Z6, Z5, Z4
-	VPROLD       $0x0d, Z6, Z5
-	VDIVPS       Z10, Z19, Z6
+	VPGATHERDD   (SI)(Z1*4), K2, Z10
+	VCMPPS       $0x00, Z23, Z4, K2
+	VXORPS       Z1, Z1, Z1
+	VADDPS       Z4, Z1, Z1
+	VPADDD       Z5, Z29, Z4
+	VPADDD       Z0, Z6, Z5
+	VDIVPS       Z1, Z19, Z1
+	VPADDD       Z5, Z4, Z4
+	VPROLD       $0x0d, Z5, Z5
 	KANDNW       K2, K7, K2
 	VXORPS       Z5, Z4, Z5
-	VBLENDMPS    Z30, Z31, K2, Z10
+	VBLENDMPS    Z30, Z31, K2, Z6
 	VPADDD       Z5, Z4, Z4
 	VPROLD       $0x0f, Z5, Z5
 	VXORPS       Z5, Z4, Z5
 	VPADDD       Z5, Z4, Z4
 	VPROLD       $0x1a, Z5, Z5
 	VXORPS       Z5, Z4, Z5
+	VXORPS       Z11, Z11, Z11
+	VADDPS       Z1, Z11, Z11
+	VANDPS       Z28, Z1, Z1
 	VPADDD       Z5, Z4, Z4
 	VPROLD       $0x06, Z5, Z5
-	VXORPS       Z11, Z11, Z11
-	VADDPS       Z6, Z11, Z11
-	VANDPS       Z28, Z6, Z6
-	VPADDD       Z4, Z0, Z12
+	VPCMPD       $0x00, Z28, Z1, K3
+	VPADDD       Z4, Z0, Z1
 	VXORPS       Z5, Z4, Z4
-	VPCMPD       $0x00, Z28, Z6, K3
-	VPADDD       Z1, Z4, Z1
 	KANDNW       K3, K2, K2
-	VPADDD       Z1, Z12, Z4
-	VPROLD       $0x11, Z1, Z1
+	VPADDD       Z7, Z4, Z4
 	KANDW        K1, K2, K2
-	VXORPS       Z1, Z4, Z1
+	VPADDD       Z4, Z1, Z1
+	VPROLD       $0x11, Z4, Z4
 	VBLENDMPS    Z30, Z31, K2, Z5
-	VPADDD       Z1, Z4, Z4
-	VPROLD       $0x1d, Z1, Z1
-	VXORPS       Z1, Z4, Z1
-	VPADDD       Z1, Z4, Z4
-	VPROLD       $0x10, Z1, Z1
-	VXORPS       Z1, Z4, Z1
-	VPADDD       Z1, Z4, Z4
-	VPROLD       $0x18, Z1, Z1
-	VPADDD       Z4, Z2, Z6
-	VXORPS       Z1, Z4, Z1
+	VXORPS       Z4, Z1, Z4
+	VPADDD       Z4, Z1, Z1
+	VPROLD       $0x1d, Z4, Z4
+	VXORPS       Z4, Z1, Z4
+	VPADDD       Z4, Z1, Z1
+	VPROLD       $0x10, Z4, Z4
+	VXORPS       Z4, Z1, Z4
+	VPADDD       Z4, Z1, Z1
+	VPROLD       $0x18, Z4, Z4
+	VPADDD       Z1, Z2, Z7
+	VXORPS       Z4, Z1, Z1
 	VPADDD       Z26, Z1, Z1
-	VPADDD       Z1, Z6, Z4
+	VPADDD       Z1, Z7, Z4
 	VPROLD       $0x0d, Z1, Z1
 	VXORPS       Z1, Z4, Z1
 	VPADDD       Z1, Z4, Z4
@@ -6199,10 +6185,10 @@ loop88:
 	VXORPS       Z1, Z4, Z1
 	VPADDD       Z1, Z4, Z4
 	VPROLD       $0x06, Z1, Z1
-	VPADDD       Z4, Z29, Z6
+	VPADDD       Z4, Z29, Z7
 	VXORPS       Z1, Z4, Z1
 	VPADDD       Z3, Z1, Z1
-	VPADDD       Z1, Z6, Z3
+	VPADDD       Z1, Z7, Z3
 	VPROLD       $0x11, Z1, Z1
 	VXORPS       Z1, Z3, Z1
 	VPADDD       Z1, Z3, Z3
@@ -6215,7 +6201,7 @@ loop88:
 	VPROLD       $0x18, Z1, Z1
 	VPADDD       Z3, Z0, Z0
 	VXORPS       Z1, Z3, Z1
-	VPADDD       Z9, Z1, Z1
+	VPADDD       Z8, Z1, Z1
 	VPADDD       Z1, Z0, Z0
 	VPROLD       $0x0d, Z1, Z1
 	VXORPS       Z1, Z0, Z1
@@ -6231,15 +6217,15 @@ loop88:
 	VXORPS       Z1, Z0, Z0
 	VPADDD       Z25, Z0, Z0
 	MOVQ         168(BX), SI
-	VMOVUPS      Z10, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         216(BX), SI
 	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVQ         240(BX), SI
-	VMOVUPS      Z7, K1, (SI)(CX*4)
+	VMOVUPS      Z9, K1, (SI)(CX*4)
 	MOVQ         264(BX), SI
-	VMOVUPS      Z8, K1, (SI)(CX*4)
+	VMOVUPS      Z10, K1, (SI)(CX*4)
 	MOVQ         288(BX), SI
 	VMOVUPS      Z31, K1, (SI)(CX*4)
 	MOVQ         312(BX), SI
@@ -6508,6 +6494,10 @@ several97:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z3
 	VPSUBD       Z21, Z3, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z4
@@ -6522,69 +6512,65 @@ several97:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z7
 	VPSUBD       Z21, Z7, Z7
-	VCVTDQ2PS    Z0, Z0
-	VCVTDQ2PS    Z1, Z1
-	VCVTDQ2PS    Z2, Z2
-	VCVTDQ2PS    Z3, Z3
-	VCVTDQ2PS    Z4, Z4
-	VCVTDQ2PS    Z5, Z5
-	VCVTDQ2PS    Z6, Z6
-	VCVTDQ2PS    Z7, Z7
 	VMULPS       Z0, Z27, Z0
 	VMULPS       Z1, Z27, Z1
 	VMULPS       Z2, Z27, Z2
 	VMULPS       Z3, Z27, Z3
-	VMULPS       Z4, Z27, Z4
-	VMULPS       Z5, Z27, Z5
-	VMULPS       Z6, Z27, Z6
-	VMULPS       Z7, Z27, Z7
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VMULPS       Z2, Z2, Z2
 	VMULPS       Z3, Z3, Z3
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z5, Z5, Z5
-	VMULPS       Z6, Z6, Z6
-	VMULPS       Z7, Z7, Z7
+	VMULPS       Z4, Z27, Z4
+	VMULPS       Z5, Z27, Z5
+	VMULPS       Z6, Z27, Z6
+	VMULPS       Z7, Z27, Z7
 	VADDPS       Z1, Z0, Z0
 	VADDPS       Z3, Z2, Z1
-	VADDPS       Z5, Z4, Z2
-	VADDPS       Z7, Z6, Z3
+	VMULPS       Z4, Z4, Z2
+	VMULPS       Z5, Z5, Z3
 	VCMPPS       $0x02, Z26, Z0, K1
+	VMULPS       Z6, Z6, Z0
 	VCMPPS       $0x02, Z26, Z1, K2
-	VCMPPS       $0x02, Z26, Z2, K3
-	VCMPPS       $0x02, Z26, Z3, K4
-	VBROADCASTSS (R10)(R8*4), Z0
-	VPCMPD       $0x04, Z0, Z23, K1, K1
+	VMULPS       Z7, Z7, Z1
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS (R10)(R8*4), Z3
+	VPCMPD       $0x04, Z3, Z23, K1, K1
 	CMPB         144(DX), $0x00
 	JNE          count100
 
 counted101:
-	VBROADCASTSS 4(R10)(R8*4), Z0
-	VPCMPD       $0x04, Z0, Z23, K2, K2
+	VBROADCASTSS 4(R10)(R8*4), Z3
+	VPCMPD       $0x04, Z3, Z23, K2, K2
 	CMPB         144(DX), $0x00
 	JNE          count102
 
 counted103:
-	VBROADCASTSS 8(R10)(R8*4), Z0
-	VPCMPD       $0x04, Z0, Z23, K3, K3
+	VADDPS       Z1, Z0, Z0
+	VCMPPS       $0x02, Z26, Z2, K3
+	VBLENDMPS    Z25, Z24, K1, Z1
+	VBLENDMPS    Z25, Z24, K2, Z2
+	VCMPPS       $0x02, Z26, Z0, K1
+	VPADDD       Z31, Z1, Z0
+	VBROADCASTSS 8(R10)(R8*4), Z1
+	VPCMPD       $0x04, Z1, Z23, K3, K2
 	CMPB         144(DX), $0x00
 	JNE          count104
 
 counted105:
-	VBROADCASTSS 12(R10)(R8*4), Z0
-	VPCMPD       $0x04, Z0, Z23, K4, K4
+	VPADDD       Z0, Z2, Z0
+	VBROADCASTSS 12(R10)(R8*4), Z1
+	VPCMPD       $0x04, Z1, Z23, K1, K1
 	CMPB         144(DX), $0x00
 	JNE          count106
 
 counted107:
-	VBLENDMPS Z25, Z24, K2, Z0
-	VBLENDMPS Z25, Z24, K1, Z1
-	VBLENDMPS Z25, Z24, K4, Z2
-	VBLENDMPS Z25, Z24, K3, Z3
-	VPADDD    Z31, Z1, Z1
-	VPADDD    Z1, Z0, Z0
-	VPADDD    Z0, Z3, Z0
+	VBLENDMPS Z25, Z24, K2, Z1
+	VBLENDMPS Z25, Z24, K1, Z2
+	VPADDD    Z0, Z1, Z0
 	VPADDD    Z0, Z2, Z31
 	ADDQ      $0x04, R9
 	ADDQ      $0x04, R8
@@ -6677,7 +6663,7 @@ count102:
 
 count104:
 	MOVLQZX 16(AX), R12
-	KMOVW   K3, R11
+	KMOVW   K2, R11
 	BZHIQ   R12, R11, R11
 	POPCNTQ R11, R11
 	ADDQ    R11, 136(DX)
@@ -6685,7 +6671,7 @@ count104:
 
 count106:
 	MOVLQZX 16(AX), R12
-	KMOVW   K4, R11
+	KMOVW   K1, R11
 	BZHIQ   R12, R11, R11
 	POPCNTQ R11, R11
 	ADDQ    R11, 136(DX)
@@ -6701,7 +6687,7 @@ count109:
 
 // func nearShared_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·nearShared_avx512(SB), $3648-8
+TEXT ·nearShared_avx512(SB), $3072-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -6871,6 +6857,10 @@ several115:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z3
 	VPSUBD       1216(AX), Z3, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z4
@@ -6886,198 +6876,190 @@ several115:
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z8
 	VANDPS       192(AX), Z8, Z9
-	VCVTDQ2PS    Z0, Z0
-	VCVTDQ2PS    Z1, Z1
-	VCVTDQ2PS    Z2, Z2
-	VCVTDQ2PS    Z3, Z3
+	VMULPS       384(AX), Z0, Z0
+	VMULPS       384(AX), Z1, Z1
+	VMULPS       384(AX), Z2, Z2
+	VMULPS       384(AX), Z3, Z3
 	VPCMPD       $0x00, 192(AX), Z5, K2
 	VXORPS       320(AX), Z6, Z5
 	VPCMPD       $0x00, 192(AX), Z9, K3
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z9
 	VPSUBD       Z9, Z7, Z9
-	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z10
-	VPCMPD       $0x00, Z7, Z10, K4
-	VPSRAD       $0x1f, Z8, Z10
-	VPSRAD       $0x1f, Z4, Z11
+	VMULPS       Z0, Z0, Z10
+	VMULPS       Z1, Z1, Z11
 	VMOVUPS      Z6, 2048(AX)
-	VMOVUPS      128(AX), Z6
+	VMULPS       Z2, Z2, Z6
 	VMOVUPS      Z4, 2112(AX)
-	VBLENDMPS    704(AX), Z6, K2, Z4
+	VMULPS       Z3, Z3, Z4
+	VMOVUPS      Z8, 2176(AX)
+	VXORPS       Z8, Z8, Z8
+	VADDPS       Z1, Z8, Z8
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      Z2, 2240(AX)
+	VBLENDMPS    704(AX), Z1, K2, Z2
 	VPCMPD       $0x00, Z7, Z5, K2
-	VMOVUPS      Z4, 2176(AX)
-	VBLENDMPS    704(AX), Z6, K3, Z4
-	VMOVUPS      Z4, 2240(AX)
-	VXORPS       320(AX), Z9, Z4
-	VMULPS       384(AX), Z0, Z0
-	VMULPS       384(AX), Z1, Z1
-	VMULPS       384(AX), Z2, Z2
-	VMULPS       384(AX), Z3, Z3
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x00, Z7, Z4, K3
-	VORPS        320(AX), Z10, Z10
-	VORPS        320(AX), Z11, Z11
-	VBLENDMPS    Z7, Z4, K4, Z4
-	VBLENDMPS    Z7, Z5, K1, Z5
 	VMOVUPS      Z5, 2304(AX)
-	VBLENDMPS    768(AX), Z6, K2, Z5
-	KANDNW       K3, K4, K1
-	VXORPS       Z10, Z8, Z10
-	VXORPS       2112(AX), Z11, Z11
-	VMOVUPS      Z8, 2368(AX)
-	VMULPS       Z0, Z0, Z8
-	VMOVUPS      Z4, 2432(AX)
-	VMULPS       Z1, Z1, Z4
-	VMOVUPS      Z9, 2496(AX)
-	VMULPS       Z2, Z2, Z9
-	VMULPS       Z3, Z3, Z7
-	VMOVUPS      Z2, 2560(AX)
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z1, Z2, Z2
-	VXORPS       Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VBLENDMPS    768(AX), Z6, K1, Z3
-	VXORPS       960(AX), Z10, Z10
-	VXORPS       960(AX), Z11, Z11
-	VMOVUPS      Z11, 2624(AX)
-	VANDPS       192(AX), Z2, Z11
-	VMOVUPS      Z10, 2688(AX)
-	VANDPS       192(AX), Z1, Z10
-	VMOVUPS      Z0, 2752(AX)
-	VPSRAD       $0x1f, Z1, Z0
-	VMOVUPS      Z3, 2816(AX)
-	VPSRAD       $0x1f, Z2, Z3
-	VADDPS       Z4, Z8, Z4
-	VADDPS       Z7, Z9, Z7
-	VPCMPD       $0x00, 192(AX), Z11, K1
-	VPCMPD       $0x00, 192(AX), Z10, K2
-	VORPS        320(AX), Z0, Z0
-	VORPS        320(AX), Z3, Z3
-	VCMPPS       $0x02, 640(AX), Z4, K3
-	VCMPPS       $0x02, 640(AX), Z7, K4
-	VBLENDMPS    448(AX), Z6, K1, Z8
-	VBLENDMPS    448(AX), Z6, K2, Z9
-	VSQRTPS      Z4, Z4
-	VSQRTPS      Z7, Z7
-	VXORPS       Z0, Z1, Z0
-	VXORPS       Z3, Z2, Z1
-	VPMINUD      2176(AX), Z8, Z2
-	VPMINUD      2240(AX), Z9, Z3
-	VBROADCASTSS (R10)(R8*4), Z8
-	VMOVUPS      1088(AX), Z9
-	VPCMPD       $0x04, Z8, Z9, K3, K1
+	VXORPS       Z5, Z5, Z5
+	VADDPS       Z3, Z5, Z5
+	VADDPS       Z11, Z10, Z3
+	VANDPS       192(AX), Z8, Z10
+	VADDPS       Z4, Z6, Z4
+	KANDNW       K2, K1, K2
+	VPCMPD       $0x00, 192(AX), Z10, K4
+	VANDPS       192(AX), Z5, Z6
+	VCMPPS       $0x02, 640(AX), Z3, K5
+	VBLENDMPS    768(AX), Z1, K2, Z10
+	VCMPPS       $0x02, 640(AX), Z4, K2
+	VBLENDMPS    448(AX), Z1, K4, Z11
+	VPCMPD       $0x00, 192(AX), Z6, K4
+	VBLENDMPS    704(AX), Z1, K3, Z6
+	VPMINUD      Z2, Z11, Z2
+	VXORPS       320(AX), Z9, Z11
+	VMOVUPS      Z9, 2368(AX)
+	VBROADCASTSS (R10)(R8*4), Z9
+	VMOVUPS      Z8, 2432(AX)
+	VMOVUPS      1088(AX), Z8
+	VPCMPD       $0x04, Z9, Z8, K5, K3
 	CMPB         144(DX), $0x00
 	JNE          count118
 
 counted119:
-	VBROADCASTSS 4(R10)(R8*4), Z8
-	VPCMPD       $0x04, Z8, Z9, K4, K2
+	VBLENDMPS    448(AX), Z1, K4, Z9
+	VMOVUPS      Z5, 2496(AX)
+	VBROADCASTSS 4(R10)(R8*4), Z5
+	VPCMPD       $0x04, Z5, Z8, K2, K2
 	CMPB         144(DX), $0x00
 	JNE          count120
 
 counted121:
-	VPMINUD    Z5, Z2, Z2
-	VPMINUD    2816(AX), Z3, Z3
-	VPSUBD     Z2, Z6, Z2
-	VPSUBD     Z3, Z6, Z3
-	VMOVUPS    896(AX), Z5
-	VBLENDMPS  2752(AX), Z5, K1, Z6
-	VBLENDMPS  2560(AX), Z5, K2, Z5
-	VMOVUPS    64(AX), Z8
-	VBLENDMPS  Z0, Z8, K2, Z0
-	VBLENDMPS  Z1, Z8, K1, Z1
-	VBLENDMPS  2688(AX), Z8, K2, Z9
-	VBLENDMPS  2624(AX), Z8, K1, Z10
-	VBLENDMPS  Z2, Z8, K1, Z2
-	VBLENDMPS  Z3, Z8, K2, Z3
-	VADDPS     256(AX), Z6, Z11
-	VMOVUPS    Z7, 2624(AX)
-	VADDPS     256(AX), Z5, Z7
-	VPMAXUD    Z22, Z1, Z1
-	VPMAXUD    Z21, Z10, Z10
-	VMOVUPS    Z4, 2688(AX)
-	VBLENDMPS  448(AX), Z8, K2, Z4
-	VMOVUPS    Z4, 2560(AX)
-	VBLENDMPS  448(AX), Z8, K1, Z4
-	VPMAXUD    Z2, Z31, Z2
-	VMOVUPS    Z5, 2752(AX)
-	VBLENDMPS  2048(AX), Z8, K1, Z5
-	VMOVUPS    Z6, 2048(AX)
-	VBLENDMPS  2496(AX), Z8, K2, Z6
-	VMOVUPS    Z6, 2496(AX)
-	VBLENDMPS  2432(AX), Z8, K2, Z6
-	VMOVUPS    Z6, 2432(AX)
-	VSUBPS     256(AX), Z11, Z6
-	VSUBPS     256(AX), Z7, Z8
-	VMOVUPS    Z8, 2816(AX)
-	VPADDD     Z11, Z25, Z8
-	VMOVUPS    Z6, 2240(AX)
-	VMOVUPS    Z23, Z6
-	VPTERNLOGD $0xf6, 576(AX), Z11, Z6
-	VPMAXUD    Z3, Z2, Z31
-	VPMAXUD    Z1, Z0, Z22
-	VPMAXUD    Z10, Z9, Z21
-	VPADDD     Z20, Z4, Z0
-	VPADDD     Z7, Z8, Z25
-	VMOVUPS    Z6, Z1
-	VPTERNLOGD $0xf6, 576(AX), Z7, Z1
-	VANDPS     1024(AX), Z5, Z2
-	VMOVUPS    1024(AX), Z3
-	VANDPS     2496(AX), Z3, Z3
-	VMOVUPS    2048(AX), Z4
-	VSUBPS     2240(AX), Z4, Z4
-	VMOVUPS    2752(AX), Z6
-	VSUBPS     2816(AX), Z6, Z6
-	VPADDD     2560(AX), Z0, Z20
-	VPSRAD     $0x16, Z5, Z0
-	VPADDD     Z2, Z16, Z2
-	VMOVUPS    2496(AX), Z5
-	VPSRAD     $0x16, Z5, Z5
-	VMOVUPS    64(AX), Z7
-	VBLENDMPS  2304(AX), Z7, K1, Z7
-	VPADDD     Z0, Z15, Z0
-	VMOVUPS    832(AX), Z8
-	VADDPS     2688(AX), Z8, Z9
-	VADDPS     2624(AX), Z8, Z8
-	VADDPS     512(AX), Z4, Z4
-	VADDPS     512(AX), Z6, Z6
-	VPADDD     Z3, Z2, Z16
-	VPADDD     Z5, Z0, Z15
-	VPMAXUD    Z12, Z7, Z0
-	VXORPS     Z2, Z2, Z2
-	VADDPS     Z9, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VADDPS     Z8, Z3, Z3
-	VPADDD     Z4, Z26, Z4
-	VPMAXUD    2432(AX), Z0, Z12
-	VMOVUPS    2112(AX), Z0
-	VDIVPS.Z   Z2, Z0, K1, Z0
-	VMOVUPS    2368(AX), Z2
-	VDIVPS.Z   Z3, Z2, K2, Z2
-	VPADDD     Z6, Z4, Z26
-	VADDPS     256(AX), Z0, Z3
-	VADDPS     256(AX), Z2, Z4
-	VSUBPS     256(AX), Z3, Z5
-	VSUBPS     256(AX), Z4, Z6
-	VPADDD     Z3, Z29, Z7
-	VMOVUPS    Z27, Z8
-	VPTERNLOGD $0xf6, 576(AX), Z3, Z8
-	VPADDD     Z4, Z7, Z29
-	VMOVUPS    Z8, Z3
-	VPTERNLOGD $0xf6, 576(AX), Z4, Z3
-	VSUBPS     Z5, Z0, Z0
-	VSUBPS     Z6, Z2, Z2
-	VADDPS     512(AX), Z0, Z0
-	VADDPS     512(AX), Z2, Z2
-	VPADDD     Z0, Z30, Z0
-	VPADDD     Z2, Z0, Z30
-	VMOVUPS    Z3, Z27
-	VMOVUPS    Z1, Z23
-	ADDQ       $0x02, R9
-	ADDQ       $0x02, R8
-	JNZ        several115
-	JMP        ran117
+	VPMINUD      Z10, Z2, Z2
+	VPMINUD      Z6, Z9, Z5
+	VPCMPD       $0x00, Z7, Z11, K4
+	VPSUBD       Z2, Z1, Z2
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPCMPD       $0x00, Z7, Z6, K5
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBLENDMPS    Z2, Z7, K3, Z2
+	KANDNW       K4, K5, K4
+	VMOVUPS      896(AX), Z6
+	VBLENDMPS    Z0, Z6, K3, Z0
+	VBLENDMPS    2240(AX), Z6, K2, Z6
+	VPMAXUD      Z2, Z31, Z2
+	VBLENDMPS    768(AX), Z1, K4, Z8
+	VADDPS       256(AX), Z0, Z9
+	VADDPS       256(AX), Z6, Z10
+	VPMINUD      Z8, Z5, Z5
+	VMOVUPS      2496(AX), Z8
+	VMOVUPS      Z11, 2240(AX)
+	VPSRAD       $0x1f, Z8, Z11
+	VMOVUPS      Z4, 2560(AX)
+	VMOVUPS      2432(AX), Z4
+	VMOVUPS      Z3, 2624(AX)
+	VPSRAD       $0x1f, Z4, Z3
+	VMOVUPS      2176(AX), Z4
+	VPSRAD       $0x1f, Z4, Z8
+	VPSUBD       Z5, Z1, Z1
+	VSUBPS       256(AX), Z9, Z5
+	VSUBPS       256(AX), Z10, Z4
+	VMOVUPS      Z8, 2688(AX)
+	VPADDD       Z9, Z25, Z8
+	VBLENDMPS    Z1, Z7, K2, Z1
+	VMOVUPS      Z23, Z7
+	VPTERNLOGD   $0xf6, 576(AX), Z9, Z7
+	VSUBPS       Z5, Z0, Z0
+	VPADDD       Z10, Z8, Z25
+	VPMAXUD      Z1, Z2, Z31
+	VSUBPS       Z4, Z6, Z1
+	VMOVUPS      Z7, Z2
+	VPTERNLOGD   $0xf6, 576(AX), Z10, Z2
+	VORPS        320(AX), Z11, Z4
+	VADDPS       512(AX), Z0, Z0
+	VORPS        320(AX), Z3, Z3
+	VADDPS       512(AX), Z1, Z1
+	VXORPS       2496(AX), Z4, Z4
+	VXORPS       2432(AX), Z3, Z3
+	VMOVUPS      320(AX), Z5
+	VORPS        2688(AX), Z5, Z6
+	VMOVUPS      832(AX), Z7
+	VADDPS       2624(AX), Z7, Z8
+	VADDPS       2560(AX), Z7, Z7
+	VPADDD       Z0, Z26, Z0
+	VMOVUPS      64(AX), Z9
+	VBLENDMPS    Z4, Z9, K2, Z4
+	VBLENDMPS    Z3, Z9, K3, Z3
+	VXORPS       2176(AX), Z6, Z6
+	VXORPS       Z10, Z10, Z10
+	VADDPS       Z8, Z10, Z10
+	VXORPS       Z8, Z8, Z8
+	VADDPS       Z7, Z8, Z8
+	VPADDD       Z1, Z0, Z26
+	VPMAXUD      Z22, Z3, Z0
+	VMOVUPS      2112(AX), Z1
+	VDIVPS.Z     Z10, Z1, K3, Z3
+	VMOVUPS      2176(AX), Z7
+	VDIVPS.Z     Z8, Z7, K2, Z7
+	VPMAXUD      Z0, Z4, Z22
+	VXORPS       960(AX), Z6, Z0
+	VADDPS       256(AX), Z3, Z4
+	VADDPS       256(AX), Z7, Z6
+	VBLENDMPS    Z0, Z9, K2, Z0
+	VPSRAD       $0x1f, Z1, Z8
+	VBLENDMPS    448(AX), Z9, K2, Z10
+	VBLENDMPS    448(AX), Z9, K3, Z11
+	VMOVUPS      Z2, 2176(AX)
+	VSUBPS       256(AX), Z4, Z2
+	VMOVUPS      Z0, 2560(AX)
+	VSUBPS       256(AX), Z6, Z0
+	VPADDD       Z4, Z29, Z9
+	VMOVUPS      Z10, 2624(AX)
+	VMOVUPS      Z27, Z10
+	VPTERNLOGD   $0xf6, 576(AX), Z4, Z10
+	VORPS        Z5, Z8, Z4
+	VPADDD       Z20, Z11, Z5
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z0, Z7, Z0
+	VPADDD       Z6, Z9, Z29
+	VMOVUPS      Z10, Z3
+	VPTERNLOGD   $0xf6, 576(AX), Z6, Z3
+	VXORPS       Z4, Z1, Z1
+	VPADDD       2624(AX), Z5, Z20
+	VADDPS       512(AX), Z2, Z2
+	VADDPS       512(AX), Z0, Z0
+	VXORPS       960(AX), Z1, Z1
+	VMOVUPS      64(AX), Z4
+	VBLENDMPS    2048(AX), Z4, K3, Z5
+	VBLENDMPS    2368(AX), Z4, K2, Z6
+	VMOVUPS      2240(AX), Z7
+	VBLENDMPS    Z4, Z7, K5, Z7
+	VPADDD       Z2, Z30, Z2
+	VBLENDMPS    Z1, Z4, K3, Z1
+	VANDPS       1024(AX), Z5, Z8
+	VANDPS       1024(AX), Z6, Z9
+	VPADDD       Z0, Z2, Z30
+	VPMAXUD      Z21, Z1, Z0
+	VPADDD       Z8, Z16, Z1
+	VPSRAD       $0x16, Z5, Z2
+	VPMAXUD      2560(AX), Z0, Z21
+	VPSRAD       $0x16, Z6, Z0
+	VPADDD       Z9, Z1, Z16
+	VPADDD       Z2, Z15, Z1
+	VBLENDMPS    Z7, Z4, K2, Z2
+	VMOVUPS      2304(AX), Z5
+	VBLENDMPS    Z4, Z5, K1, Z5
+	VPADDD       Z0, Z1, Z15
+	VBLENDMPS    Z5, Z4, K3, Z0
+	VPMAXUD      Z12, Z0, Z0
+	VPMAXUD      Z0, Z2, Z12
+	VMOVUPS      Z3, Z27
+	VMOVUPS      2176(AX), Z0
+	VMOVUPS      Z0, Z23
+	ADDQ         $0x02, R9
+	ADDQ         $0x02, R8
+	JNZ          several115
+	JMP          ran117
 
 singly116:
 	MOVLQZX      (R10)(R8*4), R11
@@ -7116,74 +7098,72 @@ counted124:
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z7
 	VPCMPD       $0x00, Z6, Z7, K2
-	VSQRTPS      Z2, Z2
-	VMOVUPS      896(AX), Z7
-	VBLENDMPS    Z0, Z7, K1, Z0
-	VBLENDMPS    448(AX), Z6, K1, Z7
-	VANDPS       192(AX), Z3, Z8
+	VANDPS       192(AX), Z3, Z7
 	VPCMPD       $0x00, 192(AX), Z4, K3
 	VXORPS       320(AX), Z5, Z4
-	VPSRAD       $0x1f, Z3, Z9
-	VADDPS       256(AX), Z0, Z10
-	VPSRAD       $0x1f, Z1, Z11
-	VPADDD       Z20, Z7, Z20
-	VBLENDMPS    Z5, Z6, K1, Z5
-	VPCMPD       $0x00, 192(AX), Z8, K4
+	VSQRTPS      Z2, Z2
+	VPCMPD       $0x00, 192(AX), Z7, K4
 	VMOVUPS      128(AX), Z7
 	VBLENDMPS    704(AX), Z7, K3, Z8
 	VPCMPD       $0x00, Z6, Z4, K3
-	VORPS        320(AX), Z9, Z9
-	VORPS        320(AX), Z11, Z11
-	VMOVUPS      Z2, 2880(AX)
-	VANDPS       1024(AX), Z5, Z2
-	VPSRAD       $0x16, Z5, Z5
-	VBLENDMPS    Z6, Z4, K2, Z4
-	VMOVUPS      Z0, 2944(AX)
-	VBLENDMPS    448(AX), Z7, K4, Z0
-	KANDNW       K3, K2, K2
-	VMOVUPS      Z4, 3008(AX)
-	VSUBPS       256(AX), Z10, Z4
-	VPADDD       Z10, Z25, Z25
-	VMOVUPS      Z4, 3072(AX)
-	VMOVUPS      Z23, Z4
-	VPTERNLOGD   $0xf6, 576(AX), Z10, Z4
+	VMOVUPS      896(AX), Z9
+	VBLENDMPS    Z0, Z9, K1, Z0
+	VBLENDMPS    448(AX), Z7, K4, Z9
+	VPSRAD       $0x1f, Z3, Z10
+	KANDNW       K3, K2, K3
+	VADDPS       256(AX), Z0, Z11
+	VPMINUD      Z8, Z9, Z8
+	VORPS        320(AX), Z10, Z9
+	VBLENDMPS    768(AX), Z7, K3, Z10
+	VMOVUPS      Z4, 2752(AX)
+	VPSRAD       $0x1f, Z1, Z4
+	VMOVUPS      Z2, 2816(AX)
+	VSUBPS       256(AX), Z11, Z2
+	VPADDD       Z11, Z25, Z25
+	VPMINUD      Z10, Z8, Z8
+	VMOVUPS      Z23, Z10
+	VPTERNLOGD   $0xf6, 576(AX), Z11, Z10
 	VXORPS       Z9, Z3, Z3
-	VXORPS       Z11, Z1, Z9
-	VPADDD       Z2, Z16, Z16
-	VPMINUD      Z8, Z0, Z0
-	VBLENDMPS    768(AX), Z7, K2, Z2
-	VPADDD       Z5, Z15, Z15
-	VBLENDMPS    3008(AX), Z6, K1, Z5
-	VMOVUPS      2944(AX), Z8
-	VSUBPS       3072(AX), Z8, Z8
-	VBLENDMPS    Z3, Z6, K1, Z3
-	VXORPS       960(AX), Z9, Z9
-	VPMINUD      Z2, Z0, Z0
-	VPMAXUD      Z12, Z5, Z12
-	VPMAXUD      Z22, Z3, Z22
-	VBLENDMPS    Z9, Z6, K1, Z2
-	VPSUBD       Z0, Z7, Z0
-	VADDPS       512(AX), Z8, Z3
-	VPMAXUD      Z21, Z2, Z21
-	VBLENDMPS    Z0, Z6, K1, Z0
-	VPADDD       Z3, Z26, Z26
-	VPMAXUD      Z0, Z31, Z31
-	VMOVUPS      832(AX), Z0
-	VADDPS       2880(AX), Z0, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VDIVPS.Z     Z2, Z1, K1, Z0
-	VADDPS       256(AX), Z0, Z1
-	VSUBPS       256(AX), Z1, Z2
-	VPADDD       Z1, Z29, Z29
-	VMOVUPS      Z27, Z3
-	VPTERNLOGD   $0xf6, 576(AX), Z1, Z3
+	VORPS        320(AX), Z4, Z4
+	VPSUBD       Z8, Z7, Z7
 	VSUBPS       Z2, Z0, Z0
+	VBLENDMPS    Z3, Z6, K1, Z2
+	VXORPS       Z4, Z1, Z3
+	VBLENDMPS    Z7, Z6, K1, Z4
+	VBLENDMPS    448(AX), Z6, K1, Z7
+	VADDPS       512(AX), Z0, Z0
+	VPMAXUD      Z22, Z2, Z22
+	VPMAXUD      Z4, Z31, Z31
+	VXORPS       960(AX), Z3, Z2
+	VPADDD       Z20, Z7, Z20
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VMOVUPS      832(AX), Z4
+	VADDPS       2816(AX), Z4, Z4
+	VPADDD       Z0, Z26, Z26
+	VBLENDMPS    Z2, Z6, K1, Z0
+	VANDPS       1024(AX), Z3, Z2
+	VPSRAD       $0x16, Z3, Z3
+	VMOVUPS      2752(AX), Z5
+	VBLENDMPS    Z6, Z5, K2, Z5
+	VXORPS       Z7, Z7, Z7
+	VADDPS       Z4, Z7, Z7
+	VPMAXUD      Z21, Z0, Z21
+	VPADDD       Z2, Z16, Z16
+	VPADDD       Z3, Z15, Z15
+	VDIVPS.Z     Z7, Z1, K1, Z0
+	VBLENDMPS    Z5, Z6, K1, Z1
+	VADDPS       256(AX), Z0, Z2
+	VPMAXUD      Z12, Z1, Z12
+	VSUBPS       256(AX), Z2, Z1
+	VPADDD       Z2, Z29, Z29
+	VMOVUPS      Z27, Z3
+	VPTERNLOGD   $0xf6, 576(AX), Z2, Z3
+	VSUBPS       Z1, Z0, Z0
 	VADDPS       512(AX), Z0, Z0
 	VPADDD       Z0, Z30, Z30
 	INCQ         R9
 	VMOVUPS      Z3, Z27
-	VMOVUPS      Z4, Z23
+	VMOVUPS      Z10, Z23
 
 visited122:
 	INCQ R8
@@ -7196,43 +7176,43 @@ ran117:
 	VANDPS       1024(AX), Z20, Z2
 	VPSRAD       $0x16, Z20, Z3
 	VANDPS       1024(AX), Z16, Z4
-	VPSRAD       $0x16, Z16, Z5
 	VPMULLD      576(AX), Z0, Z0
+	VPSRAD       $0x16, Z16, Z5
 	VPADDD       Z3, Z19, Z3
 	VPADDD       Z5, Z15, Z5
-	VANDPS       1024(AX), Z3, Z6
-	VPSRAD       $0x16, Z3, Z3
-	VPSUBD       Z1, Z30, Z7
+	VPSUBD       Z1, Z30, Z6
 	VPSUBD       Z1, Z26, Z1
-	VANDPS       1024(AX), Z5, Z8
-	VPSRAD       $0x16, Z5, Z5
-	VPADDD       Z3, Z18, Z3
-	VANDPS       1024(AX), Z7, Z9
-	VPSUBD       Z0, Z29, Z10
-	VPSRAD       $0x16, Z7, Z7
-	VANDPS       1024(AX), Z1, Z11
+	VANDPS       1024(AX), Z3, Z7
+	VPSRAD       $0x16, Z3, Z3
+	VANDPS       1024(AX), Z6, Z8
+	VPSUBD       Z0, Z29, Z9
+	VPSRAD       $0x16, Z6, Z6
+	VANDPS       1024(AX), Z1, Z10
 	VPSUBD       Z0, Z25, Z0
 	VPSRAD       $0x16, Z1, Z1
-	VPADDD       Z5, Z14, Z5
-	VPADDD       Z7, Z10, Z7
+	VPADDD       Z6, Z9, Z6
+	VPADDD       Z3, Z18, Z3
 	VPADDD       Z1, Z0, Z0
-	VANDPS       1024(AX), Z7, Z1
-	VPSRAD       $0x16, Z7, Z7
-	VANDPS       1024(AX), Z0, Z10
+	VANDPS       1024(AX), Z5, Z1
+	VANDPS       1024(AX), Z6, Z9
+	VPSRAD       $0x16, Z6, Z6
+	VANDPS       1024(AX), Z0, Z11
 	VPSRAD       $0x16, Z0, Z0
-	VPADDD       Z7, Z28, Z7
+	VPADDD       Z6, Z28, Z6
+	VPSRAD       $0x16, Z5, Z5
 	VPADDD       Z0, Z24, Z0
-	VMOVUPS      Z9, Z30
-	VMOVUPS      Z1, Z29
-	VMOVUPS      Z7, Z28
-	VMOVUPS      Z11, Z26
-	VMOVUPS      Z10, Z25
+	VPADDD       Z5, Z14, Z5
+	VMOVUPS      Z8, Z30
+	VMOVUPS      Z9, Z29
+	VMOVUPS      Z6, Z28
+	VMOVUPS      Z10, Z26
+	VMOVUPS      Z11, Z25
 	VMOVUPS      Z0, Z24
 	VMOVUPS      Z2, Z20
-	VMOVUPS      Z6, Z19
+	VMOVUPS      Z7, Z19
 	VMOVUPS      Z3, Z18
 	VMOVUPS      Z4, Z16
-	VMOVUPS      Z8, Z15
+	VMOVUPS      Z1, Z15
 	VMOVUPS      Z5, Z14
 	ADDQ         $0x10, SI
 	JMP          run113
@@ -7246,99 +7226,94 @@ searched114:
 	VCVTDQ2PS Z26, Z5
 	VPCMPD    $0x00, 64(AX), Z22, K1
 	VXORPS    960(AX), Z22, Z6
+	VMULPS    1408(AX), Z0, Z0
 	VPCMPD    $0x00, 64(AX), Z21, K2
+	VMULPS    1408(AX), Z3, Z3
+	VPSRAD    $0x1f, Z6, Z6
 	VXORPS    960(AX), Z21, Z7
 	VPSLLD    $0x16, Z19, Z8
-	VPSLLD    $0x16, Z15, Z9
-	VPSRAD    $0x1f, Z6, Z6
-	VPCMPD    $0x00, 64(AX), Z12, K3
-	VXORPS    320(AX), Z12, Z10
-	VMOVUPS   128(AX), Z11
-	VMOVUPS   Z5, 3136(AX)
-	VPSUBD    Z31, Z11, Z5
-	VMULPS    1408(AX), Z0, Z0
-	VMULPS    1408(AX), Z3, Z3
-	VBLENDMPS Z21, Z7, K2, Z7
-	VORPS     Z8, Z20, Z8
 	VORPS     320(AX), Z6, Z6
-	VORPS     Z9, Z16, Z9
-	VBLENDMPS 64(AX), Z10, K3, Z10
-	VMOVUPS   Z10, 3200(AX)
-	VPSRLD    $0x17, Z27, Z10
-	VMOVUPS   Z2, 3264(AX)
-	VXORPS    960(AX), Z7, Z2
-	VMOVUPS   Z7, 3328(AX)
-	VPSRLD    $0x17, Z23, Z7
-	VMOVUPS   Z5, 3392(AX)
-	VPSRAD    $0x1f, Z8, Z5
-	VMOVUPS   Z5, 3456(AX)
-	VPSRAD    $0x16, Z8, Z5
-	VXORPS    Z6, Z22, Z6
-	VPCMPD    $0x00, 64(AX), Z10, K3
-	VPSRAD    $0x1f, Z9, Z10
-	VMOVUPS   Z8, 3520(AX)
-	VPSRAD    $0x16, Z9, Z8
+	VPSLLD    $0x16, Z15, Z9
 	VADDPS    Z1, Z0, Z0
-	VADDPS    Z4, Z3, Z1
-	VPSRAD    $0x1f, Z2, Z2
-	VPCMPD    $0x00, 64(AX), Z7, K4
-	VBLENDMPS 64(AX), Z6, K1, Z3
-	VMOVUPS   1536(AX), Z4
-	VBLENDMPS Z11, Z4, K3, Z4
-	VPCMPD    $0x00, 3456(AX), Z18, K1
-	VANDPS    1024(AX), Z5, Z5
-	VORPS     320(AX), Z2, Z2
-	VMOVUPS   1600(AX), Z6
-	VBLENDMPS Z11, Z6, K4, Z6
-	VPCMPD    $0x00, Z10, Z14, K3
-	VANDPS    1024(AX), Z8, Z7
+	VBLENDMPS Z21, Z7, K2, Z1
+	VADDPS    Z4, Z3, Z3
+	VXORPS    Z6, Z22, Z4
+	VXORPS    960(AX), Z1, Z6
+	VORPS     Z8, Z20, Z7
 	VMULPS    1408(AX), Z0, Z0
-	VMULPS    1408(AX), Z1, Z1
-	VPMINUD   3392(AX), Z4, Z4
-	VPCMPD    $0x00, Z5, Z19, K1, K1
-	VXORPS    3328(AX), Z2, Z2
-	VPCMPD    $0x00, Z7, Z15, K3, K3
-	VPMINUD   Z6, Z4, Z4
-	VMOVUPS   1664(AX), Z5
-	VBLENDMPS Z11, Z5, K1, Z5
-	VBLENDMPS 64(AX), Z2, K2, Z2
-	VMOVUPS   1728(AX), Z6
-	VBLENDMPS Z11, Z6, K3, Z6
-	VADDPS    3264(AX), Z0, Z0
-	VADDPS    3136(AX), Z1, Z1
-	VPMINUD   Z5, Z4, Z4
-	VPMINUD   Z6, Z4, Z4
+	VBLENDMPS 64(AX), Z4, K1, Z4
+	VMULPS    1408(AX), Z3, Z3
+	VPSRAD    $0x1f, Z6, Z6
+	VORPS     Z9, Z16, Z8
+	VPCMPD    $0x00, 64(AX), Z12, K1
+	VORPS     320(AX), Z6, Z6
+	VXORPS    320(AX), Z12, Z9
+	VADDPS    Z2, Z0, Z0
+	VMOVUPS   128(AX), Z2
+	VPSUBD    Z31, Z2, Z10
+	VADDPS    Z5, Z3, Z3
+	VXORPS    Z6, Z1, Z1
+	VBLENDMPS 64(AX), Z9, K1, Z5
+	VPSRLD    $0x17, Z27, Z6
 	VMULPS    1472(AX), Z0, Z0
-	VMULPS    1472(AX), Z1, Z1
-	VANDPS    1792(AX), Z4, Z4
-	KMOVW     1856(AX), K1
-	VMOVUPS   64(AX), Z5
-	VBLENDMPS Z4, Z5, K1, Z4
-	VXORPS    Z5, Z5, Z5
-	VADDPS    Z0, Z5, Z5
+	VBLENDMPS 64(AX), Z1, K2, Z1
+	VMULPS    1472(AX), Z3, Z3
+	VPCMPD    $0x00, 64(AX), Z6, K1
+	VPSRLD    $0x17, Z23, Z6
+	VPSRAD    $0x1f, Z7, Z9
+	VMOVUPS   1536(AX), Z11
+	VBLENDMPS Z2, Z11, K1, Z11
+	VMOVUPS   Z1, 2880(AX)
+	VPSRAD    $0x16, Z7, Z1
+	VMOVUPS   Z4, 2944(AX)
+	VXORPS    Z4, Z4, Z4
+	VADDPS    Z0, Z4, Z4
+	VPCMPD    $0x00, 64(AX), Z6, K1
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z1, Z0, Z0
+	VADDPS    Z3, Z0, Z0
+	VPMINUD   Z11, Z10, Z3
+	VMOVUPS   1600(AX), Z6
+	VBLENDMPS Z2, Z6, K1, Z6
+	VPCMPD    $0x00, Z9, Z18, K1
+	VANDPS    1024(AX), Z1, Z1
+	VPSRAD    $0x1f, Z8, Z9
+	VPMINUD   Z6, Z3, Z3
+	VPSRAD    $0x16, Z8, Z6
+	VPCMPD    $0x00, Z1, Z19, K1, K1
+	VPCMPD    $0x00, Z9, Z14, K2
+	VANDPS    1024(AX), Z6, Z1
+	VMOVUPS   1664(AX), Z6
+	VBLENDMPS Z2, Z6, K1, Z6
+	VPCMPD    $0x00, Z1, Z15, K2, K1
+	VPMINUD   Z6, Z3, Z1
+	VMOVUPS   1728(AX), Z3
+	VBLENDMPS Z2, Z3, K1, Z2
+	VPMINUD   Z2, Z1, Z1
+	VANDPS    1792(AX), Z1, Z1
+	KMOVW     1856(AX), K1
+	VMOVUPS   64(AX), Z2
+	VBLENDMPS Z1, Z2, K1, Z1
 	MOVQ      168(BX), DI
-	VMOVUPS   Z5, K1, (DI)(CX*4)
+	VMOVUPS   Z4, K1, (DI)(CX*4)
 	MOVQ      192(BX), DI
 	VMOVUPS   Z0, K1, (DI)(CX*4)
+	VMOVUPS   2944(AX), Z2
 	MOVQ      216(BX), DI
-	VMOVUPS   Z3, K1, (DI)(CX*4)
-	MOVQ      240(BX), DI
 	VMOVUPS   Z2, K1, (DI)(CX*4)
-	VMOVUPS   3520(AX), Z1
+	VMOVUPS   2880(AX), Z3
+	MOVQ      240(BX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
 	MOVQ      264(BX), DI
-	VMOVUPS   Z1, K1, (DI)(CX*4)
+	VMOVUPS   Z7, K1, (DI)(CX*4)
 	MOVQ      288(BX), DI
-	VMOVUPS   Z9, K1, (DI)(CX*4)
-	VMOVUPS   3200(AX), Z6
+	VMOVUPS   Z8, K1, (DI)(CX*4)
 	MOVQ      312(BX), DI
-	VMOVUPS   Z6, K1, (DI)(CX*4)
-	VPTESTMD  Z4, Z4, K2
+	VMOVUPS   Z5, K1, (DI)(CX*4)
+	VPTESTMD  Z1, Z1, K2
 	KORTESTW  K2, K2
 	JZ        sound125
 	MOVQ      48(DX), DI
-	VMOVUPS   Z4, K1, (DI)(CX*4)
+	VMOVUPS   Z1, K1, (DI)(CX*4)
 	MOVL      $0x00000001, 72(DX)
 
 sound125:
@@ -7349,19 +7324,19 @@ sound125:
 	RET
 
 count118:
-	MOVLQZX 16(AX), R12
-	KMOVW   K1, R11
-	BZHIQ   R12, R11, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, 136(DX)
+	MOVLQZX 16(AX), R13
+	KMOVW   K3, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
 	JMP     counted119
 
 count120:
-	MOVLQZX 16(AX), R12
-	KMOVW   K2, R11
-	BZHIQ   R12, R11, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, 136(DX)
+	MOVLQZX 16(AX), R13
+	KMOVW   K2, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
 	JMP     counted121
 
 count123:
@@ -7374,7 +7349,7 @@ count123:
 
 // func nearOwn_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·nearOwn_avx512(SB), $3776-8
+TEXT ·nearOwn_avx512(SB), $3200-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -7551,6 +7526,10 @@ several129:
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z3
 	VPSUBD       1216(AX), Z3, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z4
@@ -7566,198 +7545,190 @@ several129:
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z8
 	VANDPS       192(AX), Z8, Z9
-	VCVTDQ2PS    Z0, Z0
-	VCVTDQ2PS    Z1, Z1
-	VCVTDQ2PS    Z2, Z2
-	VCVTDQ2PS    Z3, Z3
+	VMULPS       384(AX), Z0, Z0
+	VMULPS       384(AX), Z1, Z1
+	VMULPS       384(AX), Z2, Z2
+	VMULPS       384(AX), Z3, Z3
 	VPCMPD       $0x00, 192(AX), Z5, K2
 	VXORPS       320(AX), Z6, Z5
 	VPCMPD       $0x00, 192(AX), Z9, K3
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z9
 	VPSUBD       Z9, Z7, Z9
-	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z10
-	VPCMPD       $0x00, Z7, Z10, K4
-	VPSRAD       $0x1f, Z8, Z10
-	VPSRAD       $0x1f, Z4, Z11
+	VMULPS       Z0, Z0, Z10
+	VMULPS       Z1, Z1, Z11
 	VMOVUPS      Z6, 2176(AX)
-	VMOVUPS      128(AX), Z6
+	VMULPS       Z2, Z2, Z6
 	VMOVUPS      Z4, 2240(AX)
-	VBLENDMPS    704(AX), Z6, K2, Z4
+	VMULPS       Z3, Z3, Z4
+	VMOVUPS      Z8, 2304(AX)
+	VXORPS       Z8, Z8, Z8
+	VADDPS       Z1, Z8, Z8
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      Z2, 2368(AX)
+	VBLENDMPS    704(AX), Z1, K2, Z2
 	VPCMPD       $0x00, Z7, Z5, K2
-	VMOVUPS      Z4, 2304(AX)
-	VBLENDMPS    704(AX), Z6, K3, Z4
-	VMOVUPS      Z4, 2368(AX)
-	VXORPS       320(AX), Z9, Z4
-	VMULPS       384(AX), Z0, Z0
-	VMULPS       384(AX), Z1, Z1
-	VMULPS       384(AX), Z2, Z2
-	VMULPS       384(AX), Z3, Z3
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x00, Z7, Z4, K3
-	VORPS        320(AX), Z10, Z10
-	VORPS        320(AX), Z11, Z11
-	VBLENDMPS    Z7, Z4, K4, Z4
-	VBLENDMPS    Z7, Z5, K1, Z5
 	VMOVUPS      Z5, 2432(AX)
-	VBLENDMPS    768(AX), Z6, K2, Z5
-	KANDNW       K3, K4, K1
-	VXORPS       Z10, Z8, Z10
-	VXORPS       2240(AX), Z11, Z11
-	VMOVUPS      Z8, 2496(AX)
-	VMULPS       Z0, Z0, Z8
-	VMOVUPS      Z4, 2560(AX)
-	VMULPS       Z1, Z1, Z4
-	VMOVUPS      Z9, 2624(AX)
-	VMULPS       Z2, Z2, Z9
-	VMULPS       Z3, Z3, Z7
-	VMOVUPS      Z2, 2688(AX)
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z1, Z2, Z2
-	VXORPS       Z1, Z1, Z1
-	VADDPS       Z3, Z1, Z1
-	VBLENDMPS    768(AX), Z6, K1, Z3
-	VXORPS       896(AX), Z10, Z10
-	VXORPS       896(AX), Z11, Z11
-	VMOVUPS      Z11, 2752(AX)
-	VANDPS       192(AX), Z2, Z11
-	VMOVUPS      Z10, 2816(AX)
-	VANDPS       192(AX), Z1, Z10
-	VMOVUPS      Z0, 2880(AX)
-	VPSRAD       $0x1f, Z1, Z0
-	VMOVUPS      Z3, 2944(AX)
-	VPSRAD       $0x1f, Z2, Z3
-	VADDPS       Z4, Z8, Z4
-	VADDPS       Z7, Z9, Z7
-	VPCMPD       $0x00, 192(AX), Z11, K1
-	VPCMPD       $0x00, 192(AX), Z10, K2
-	VORPS        320(AX), Z0, Z0
-	VORPS        320(AX), Z3, Z3
-	VCMPPS       $0x02, 1088(AX), Z4, K3
-	VCMPPS       $0x02, 1088(AX), Z7, K4
-	VBLENDMPS    448(AX), Z6, K1, Z8
-	VBLENDMPS    448(AX), Z6, K2, Z9
-	VSQRTPS      Z4, Z4
-	VSQRTPS      Z7, Z7
-	VXORPS       Z0, Z1, Z0
-	VXORPS       Z3, Z2, Z1
-	VPMINUD      2304(AX), Z8, Z2
-	VPMINUD      2368(AX), Z9, Z3
-	VBROADCASTSS (R10)(R8*4), Z8
-	VMOVUPS      1024(AX), Z9
-	VPCMPD       $0x04, Z8, Z9, K3, K1
+	VXORPS       Z5, Z5, Z5
+	VADDPS       Z3, Z5, Z5
+	VADDPS       Z11, Z10, Z3
+	VANDPS       192(AX), Z8, Z10
+	VADDPS       Z4, Z6, Z4
+	KANDNW       K2, K1, K2
+	VPCMPD       $0x00, 192(AX), Z10, K4
+	VANDPS       192(AX), Z5, Z6
+	VCMPPS       $0x02, 1088(AX), Z3, K5
+	VBLENDMPS    768(AX), Z1, K2, Z10
+	VCMPPS       $0x02, 1088(AX), Z4, K2
+	VBLENDMPS    448(AX), Z1, K4, Z11
+	VPCMPD       $0x00, 192(AX), Z6, K4
+	VBLENDMPS    704(AX), Z1, K3, Z6
+	VPMINUD      Z2, Z11, Z2
+	VXORPS       320(AX), Z9, Z11
+	VMOVUPS      Z9, 2496(AX)
+	VBROADCASTSS (R10)(R8*4), Z9
+	VMOVUPS      Z8, 2560(AX)
+	VMOVUPS      1024(AX), Z8
+	VPCMPD       $0x04, Z9, Z8, K5, K3
 	CMPB         144(DX), $0x00
 	JNE          count132
 
 counted133:
-	VBROADCASTSS 4(R10)(R8*4), Z8
-	VPCMPD       $0x04, Z8, Z9, K4, K2
+	VBLENDMPS    448(AX), Z1, K4, Z9
+	VMOVUPS      Z5, 2624(AX)
+	VBROADCASTSS 4(R10)(R8*4), Z5
+	VPCMPD       $0x04, Z5, Z8, K2, K2
 	CMPB         144(DX), $0x00
 	JNE          count134
 
 counted135:
-	VPMINUD    Z5, Z2, Z2
-	VPMINUD    2944(AX), Z3, Z3
-	VPSUBD     Z2, Z6, Z2
-	VPSUBD     Z3, Z6, Z3
-	VMOVUPS    640(AX), Z5
-	VBLENDMPS  2880(AX), Z5, K1, Z6
-	VBLENDMPS  2688(AX), Z5, K2, Z5
-	VMOVUPS    64(AX), Z8
-	VBLENDMPS  Z0, Z8, K2, Z0
-	VBLENDMPS  Z1, Z8, K1, Z1
-	VBLENDMPS  2816(AX), Z8, K2, Z9
-	VBLENDMPS  2752(AX), Z8, K1, Z10
-	VBLENDMPS  Z2, Z8, K1, Z2
-	VBLENDMPS  Z3, Z8, K2, Z3
-	VADDPS     256(AX), Z6, Z11
-	VMOVUPS    Z7, 2752(AX)
-	VADDPS     256(AX), Z5, Z7
-	VPMAXUD    Z22, Z1, Z1
-	VPMAXUD    Z21, Z10, Z10
-	VMOVUPS    Z4, 2816(AX)
-	VBLENDMPS  448(AX), Z8, K2, Z4
-	VMOVUPS    Z4, 2688(AX)
-	VBLENDMPS  448(AX), Z8, K1, Z4
-	VPMAXUD    Z2, Z31, Z2
-	VMOVUPS    Z5, 2880(AX)
-	VBLENDMPS  2176(AX), Z8, K1, Z5
-	VMOVUPS    Z6, 2176(AX)
-	VBLENDMPS  2624(AX), Z8, K2, Z6
-	VMOVUPS    Z6, 2624(AX)
-	VBLENDMPS  2560(AX), Z8, K2, Z6
-	VMOVUPS    Z6, 2560(AX)
-	VSUBPS     256(AX), Z11, Z6
-	VSUBPS     256(AX), Z7, Z8
-	VMOVUPS    Z8, 2944(AX)
-	VPADDD     Z11, Z25, Z8
-	VMOVUPS    Z6, 2368(AX)
-	VMOVUPS    Z23, Z6
-	VPTERNLOGD $0xf6, 576(AX), Z11, Z6
-	VPMAXUD    Z3, Z2, Z31
-	VPMAXUD    Z1, Z0, Z22
-	VPMAXUD    Z10, Z9, Z21
-	VPADDD     Z20, Z4, Z0
-	VPADDD     Z7, Z8, Z25
-	VMOVUPS    Z6, Z1
-	VPTERNLOGD $0xf6, 576(AX), Z7, Z1
-	VANDPS     960(AX), Z5, Z2
-	VMOVUPS    960(AX), Z3
-	VANDPS     2624(AX), Z3, Z3
-	VMOVUPS    2176(AX), Z4
-	VSUBPS     2368(AX), Z4, Z4
-	VMOVUPS    2880(AX), Z6
-	VSUBPS     2944(AX), Z6, Z6
-	VPADDD     2688(AX), Z0, Z20
-	VPSRAD     $0x16, Z5, Z0
-	VPADDD     Z2, Z16, Z2
-	VMOVUPS    2624(AX), Z5
-	VPSRAD     $0x16, Z5, Z5
-	VMOVUPS    64(AX), Z7
-	VBLENDMPS  2432(AX), Z7, K1, Z7
-	VPADDD     Z0, Z15, Z0
-	VMOVUPS    832(AX), Z8
-	VADDPS     2816(AX), Z8, Z9
-	VADDPS     2752(AX), Z8, Z8
-	VADDPS     512(AX), Z4, Z4
-	VADDPS     512(AX), Z6, Z6
-	VPADDD     Z3, Z2, Z16
-	VPADDD     Z5, Z0, Z15
-	VPMAXUD    Z12, Z7, Z0
-	VXORPS     Z2, Z2, Z2
-	VADDPS     Z9, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VADDPS     Z8, Z3, Z3
-	VPADDD     Z4, Z26, Z4
-	VPMAXUD    2560(AX), Z0, Z12
-	VMOVUPS    2240(AX), Z0
-	VDIVPS.Z   Z2, Z0, K1, Z0
-	VMOVUPS    2496(AX), Z2
-	VDIVPS.Z   Z3, Z2, K2, Z2
-	VPADDD     Z6, Z4, Z26
-	VADDPS     256(AX), Z0, Z3
-	VADDPS     256(AX), Z2, Z4
-	VSUBPS     256(AX), Z3, Z5
-	VSUBPS     256(AX), Z4, Z6
-	VPADDD     Z3, Z29, Z7
-	VMOVUPS    Z27, Z8
-	VPTERNLOGD $0xf6, 576(AX), Z3, Z8
-	VPADDD     Z4, Z7, Z29
-	VMOVUPS    Z8, Z3
-	VPTERNLOGD $0xf6, 576(AX), Z4, Z3
-	VSUBPS     Z5, Z0, Z0
-	VSUBPS     Z6, Z2, Z2
-	VADDPS     512(AX), Z0, Z0
-	VADDPS     512(AX), Z2, Z2
-	VPADDD     Z0, Z30, Z0
-	VPADDD     Z2, Z0, Z30
-	VMOVUPS    Z3, Z27
-	VMOVUPS    Z1, Z23
-	ADDQ       $0x02, R9
-	ADDQ       $0x02, R8
-	JNZ        several129
-	JMP        ran131
+	VPMINUD      Z10, Z2, Z2
+	VPMINUD      Z6, Z9, Z5
+	VPCMPD       $0x00, Z7, Z11, K4
+	VPSUBD       Z2, Z1, Z2
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPCMPD       $0x00, Z7, Z6, K5
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBLENDMPS    Z2, Z7, K3, Z2
+	KANDNW       K4, K5, K4
+	VMOVUPS      640(AX), Z6
+	VBLENDMPS    Z0, Z6, K3, Z0
+	VBLENDMPS    2368(AX), Z6, K2, Z6
+	VPMAXUD      Z2, Z31, Z2
+	VBLENDMPS    768(AX), Z1, K4, Z8
+	VADDPS       256(AX), Z0, Z9
+	VADDPS       256(AX), Z6, Z10
+	VPMINUD      Z8, Z5, Z5
+	VMOVUPS      2624(AX), Z8
+	VMOVUPS      Z11, 2368(AX)
+	VPSRAD       $0x1f, Z8, Z11
+	VMOVUPS      Z4, 2688(AX)
+	VMOVUPS      2560(AX), Z4
+	VMOVUPS      Z3, 2752(AX)
+	VPSRAD       $0x1f, Z4, Z3
+	VMOVUPS      2304(AX), Z4
+	VPSRAD       $0x1f, Z4, Z8
+	VPSUBD       Z5, Z1, Z1
+	VSUBPS       256(AX), Z9, Z5
+	VSUBPS       256(AX), Z10, Z4
+	VMOVUPS      Z8, 2816(AX)
+	VPADDD       Z9, Z25, Z8
+	VBLENDMPS    Z1, Z7, K2, Z1
+	VMOVUPS      Z23, Z7
+	VPTERNLOGD   $0xf6, 576(AX), Z9, Z7
+	VSUBPS       Z5, Z0, Z0
+	VPADDD       Z10, Z8, Z25
+	VPMAXUD      Z1, Z2, Z31
+	VSUBPS       Z4, Z6, Z1
+	VMOVUPS      Z7, Z2
+	VPTERNLOGD   $0xf6, 576(AX), Z10, Z2
+	VORPS        320(AX), Z11, Z4
+	VADDPS       512(AX), Z0, Z0
+	VORPS        320(AX), Z3, Z3
+	VADDPS       512(AX), Z1, Z1
+	VXORPS       2624(AX), Z4, Z4
+	VXORPS       2560(AX), Z3, Z3
+	VMOVUPS      320(AX), Z5
+	VORPS        2816(AX), Z5, Z6
+	VMOVUPS      832(AX), Z7
+	VADDPS       2752(AX), Z7, Z8
+	VADDPS       2688(AX), Z7, Z7
+	VPADDD       Z0, Z26, Z0
+	VMOVUPS      64(AX), Z9
+	VBLENDMPS    Z4, Z9, K2, Z4
+	VBLENDMPS    Z3, Z9, K3, Z3
+	VXORPS       2304(AX), Z6, Z6
+	VXORPS       Z10, Z10, Z10
+	VADDPS       Z8, Z10, Z10
+	VXORPS       Z8, Z8, Z8
+	VADDPS       Z7, Z8, Z8
+	VPADDD       Z1, Z0, Z26
+	VPMAXUD      Z22, Z3, Z0
+	VMOVUPS      2240(AX), Z1
+	VDIVPS.Z     Z10, Z1, K3, Z3
+	VMOVUPS      2304(AX), Z7
+	VDIVPS.Z     Z8, Z7, K2, Z7
+	VPMAXUD      Z0, Z4, Z22
+	VXORPS       896(AX), Z6, Z0
+	VADDPS       256(AX), Z3, Z4
+	VADDPS       256(AX), Z7, Z6
+	VBLENDMPS    Z0, Z9, K2, Z0
+	VPSRAD       $0x1f, Z1, Z8
+	VBLENDMPS    448(AX), Z9, K2, Z10
+	VBLENDMPS    448(AX), Z9, K3, Z11
+	VMOVUPS      Z2, 2304(AX)
+	VSUBPS       256(AX), Z4, Z2
+	VMOVUPS      Z0, 2688(AX)
+	VSUBPS       256(AX), Z6, Z0
+	VPADDD       Z4, Z29, Z9
+	VMOVUPS      Z10, 2752(AX)
+	VMOVUPS      Z27, Z10
+	VPTERNLOGD   $0xf6, 576(AX), Z4, Z10
+	VORPS        Z5, Z8, Z4
+	VPADDD       Z20, Z11, Z5
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z0, Z7, Z0
+	VPADDD       Z6, Z9, Z29
+	VMOVUPS      Z10, Z3
+	VPTERNLOGD   $0xf6, 576(AX), Z6, Z3
+	VXORPS       Z4, Z1, Z1
+	VPADDD       2752(AX), Z5, Z20
+	VADDPS       512(AX), Z2, Z2
+	VADDPS       512(AX), Z0, Z0
+	VXORPS       896(AX), Z1, Z1
+	VMOVUPS      64(AX), Z4
+	VBLENDMPS    2176(AX), Z4, K3, Z5
+	VBLENDMPS    2496(AX), Z4, K2, Z6
+	VMOVUPS      2368(AX), Z7
+	VBLENDMPS    Z4, Z7, K5, Z7
+	VPADDD       Z2, Z30, Z2
+	VBLENDMPS    Z1, Z4, K3, Z1
+	VANDPS       960(AX), Z5, Z8
+	VANDPS       960(AX), Z6, Z9
+	VPADDD       Z0, Z2, Z30
+	VPMAXUD      Z21, Z1, Z0
+	VPADDD       Z8, Z16, Z1
+	VPSRAD       $0x16, Z5, Z2
+	VPMAXUD      2688(AX), Z0, Z21
+	VPSRAD       $0x16, Z6, Z0
+	VPADDD       Z9, Z1, Z16
+	VPADDD       Z2, Z15, Z1
+	VBLENDMPS    Z7, Z4, K2, Z2
+	VMOVUPS      2432(AX), Z5
+	VBLENDMPS    Z4, Z5, K1, Z5
+	VPADDD       Z0, Z1, Z15
+	VBLENDMPS    Z5, Z4, K3, Z0
+	VPMAXUD      Z12, Z0, Z0
+	VPMAXUD      Z0, Z2, Z12
+	VMOVUPS      Z3, Z27
+	VMOVUPS      2304(AX), Z0
+	VMOVUPS      Z0, Z23
+	ADDQ         $0x02, R9
+	ADDQ         $0x02, R8
+	JNZ          several129
+	JMP          ran131
 
 singly130:
 	MOVLQZX      (R10)(R8*4), R11
@@ -7796,74 +7767,72 @@ counted138:
 	MOVQ         168(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z7
 	VPCMPD       $0x00, Z6, Z7, K2
-	VSQRTPS      Z2, Z2
-	VMOVUPS      640(AX), Z7
-	VBLENDMPS    Z0, Z7, K1, Z0
-	VBLENDMPS    448(AX), Z6, K1, Z7
-	VANDPS       192(AX), Z3, Z8
+	VANDPS       192(AX), Z3, Z7
 	VPCMPD       $0x00, 192(AX), Z4, K3
 	VXORPS       320(AX), Z5, Z4
-	VPSRAD       $0x1f, Z3, Z9
-	VADDPS       256(AX), Z0, Z10
-	VPSRAD       $0x1f, Z1, Z11
-	VPADDD       Z20, Z7, Z20
-	VBLENDMPS    Z5, Z6, K1, Z5
-	VPCMPD       $0x00, 192(AX), Z8, K4
+	VSQRTPS      Z2, Z2
+	VPCMPD       $0x00, 192(AX), Z7, K4
 	VMOVUPS      128(AX), Z7
 	VBLENDMPS    704(AX), Z7, K3, Z8
 	VPCMPD       $0x00, Z6, Z4, K3
-	VORPS        320(AX), Z9, Z9
-	VORPS        320(AX), Z11, Z11
-	VMOVUPS      Z2, 3008(AX)
-	VANDPS       960(AX), Z5, Z2
-	VPSRAD       $0x16, Z5, Z5
-	VBLENDMPS    Z6, Z4, K2, Z4
-	VMOVUPS      Z0, 3072(AX)
-	VBLENDMPS    448(AX), Z7, K4, Z0
-	KANDNW       K3, K2, K2
-	VMOVUPS      Z4, 3136(AX)
-	VSUBPS       256(AX), Z10, Z4
-	VPADDD       Z10, Z25, Z25
-	VMOVUPS      Z4, 3200(AX)
-	VMOVUPS      Z23, Z4
-	VPTERNLOGD   $0xf6, 576(AX), Z10, Z4
+	VMOVUPS      640(AX), Z9
+	VBLENDMPS    Z0, Z9, K1, Z0
+	VBLENDMPS    448(AX), Z7, K4, Z9
+	VPSRAD       $0x1f, Z3, Z10
+	KANDNW       K3, K2, K3
+	VADDPS       256(AX), Z0, Z11
+	VPMINUD      Z8, Z9, Z8
+	VORPS        320(AX), Z10, Z9
+	VBLENDMPS    768(AX), Z7, K3, Z10
+	VMOVUPS      Z4, 2880(AX)
+	VPSRAD       $0x1f, Z1, Z4
+	VMOVUPS      Z2, 2944(AX)
+	VSUBPS       256(AX), Z11, Z2
+	VPADDD       Z11, Z25, Z25
+	VPMINUD      Z10, Z8, Z8
+	VMOVUPS      Z23, Z10
+	VPTERNLOGD   $0xf6, 576(AX), Z11, Z10
 	VXORPS       Z9, Z3, Z3
-	VXORPS       Z11, Z1, Z9
-	VPADDD       Z2, Z16, Z16
-	VPMINUD      Z8, Z0, Z0
-	VBLENDMPS    768(AX), Z7, K2, Z2
-	VPADDD       Z5, Z15, Z15
-	VBLENDMPS    3136(AX), Z6, K1, Z5
-	VMOVUPS      3072(AX), Z8
-	VSUBPS       3200(AX), Z8, Z8
-	VBLENDMPS    Z3, Z6, K1, Z3
-	VXORPS       896(AX), Z9, Z9
-	VPMINUD      Z2, Z0, Z0
-	VPMAXUD      Z12, Z5, Z12
-	VPMAXUD      Z22, Z3, Z22
-	VBLENDMPS    Z9, Z6, K1, Z2
-	VPSUBD       Z0, Z7, Z0
-	VADDPS       512(AX), Z8, Z3
-	VPMAXUD      Z21, Z2, Z21
-	VBLENDMPS    Z0, Z6, K1, Z0
-	VPADDD       Z3, Z26, Z26
-	VPMAXUD      Z0, Z31, Z31
-	VMOVUPS      832(AX), Z0
-	VADDPS       3008(AX), Z0, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VDIVPS.Z     Z2, Z1, K1, Z0
-	VADDPS       256(AX), Z0, Z1
-	VSUBPS       256(AX), Z1, Z2
-	VPADDD       Z1, Z29, Z29
-	VMOVUPS      Z27, Z3
-	VPTERNLOGD   $0xf6, 576(AX), Z1, Z3
+	VORPS        320(AX), Z4, Z4
+	VPSUBD       Z8, Z7, Z7
 	VSUBPS       Z2, Z0, Z0
+	VBLENDMPS    Z3, Z6, K1, Z2
+	VXORPS       Z4, Z1, Z3
+	VBLENDMPS    Z7, Z6, K1, Z4
+	VBLENDMPS    448(AX), Z6, K1, Z7
+	VADDPS       512(AX), Z0, Z0
+	VPMAXUD      Z22, Z2, Z22
+	VPMAXUD      Z4, Z31, Z31
+	VXORPS       896(AX), Z3, Z2
+	VPADDD       Z20, Z7, Z20
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VMOVUPS      832(AX), Z4
+	VADDPS       2944(AX), Z4, Z4
+	VPADDD       Z0, Z26, Z26
+	VBLENDMPS    Z2, Z6, K1, Z0
+	VANDPS       960(AX), Z3, Z2
+	VPSRAD       $0x16, Z3, Z3
+	VMOVUPS      2880(AX), Z5
+	VBLENDMPS    Z6, Z5, K2, Z5
+	VXORPS       Z7, Z7, Z7
+	VADDPS       Z4, Z7, Z7
+	VPMAXUD      Z21, Z0, Z21
+	VPADDD       Z2, Z16, Z16
+	VPADDD       Z3, Z15, Z15
+	VDIVPS.Z     Z7, Z1, K1, Z0
+	VBLENDMPS    Z5, Z6, K1, Z1
+	VADDPS       256(AX), Z0, Z2
+	VPMAXUD      Z12, Z1, Z12
+	VSUBPS       256(AX), Z2, Z1
+	VPADDD       Z2, Z29, Z29
+	VMOVUPS      Z27, Z3
+	VPTERNLOGD   $0xf6, 576(AX), Z2, Z3
+	VSUBPS       Z1, Z0, Z0
 	VADDPS       512(AX), Z0, Z0
 	VPADDD       Z0, Z30, Z30
 	INCQ         R9
 	VMOVUPS      Z3, Z27
-	VMOVUPS      Z4, Z23
+	VMOVUPS      Z10, Z23
 
 visited136:
 	INCQ R8
@@ -7876,43 +7845,43 @@ ran131:
 	VANDPS       960(AX), Z20, Z2
 	VPSRAD       $0x16, Z20, Z3
 	VANDPS       960(AX), Z16, Z4
-	VPSRAD       $0x16, Z16, Z5
 	VPMULLD      576(AX), Z0, Z0
+	VPSRAD       $0x16, Z16, Z5
 	VPADDD       Z3, Z19, Z3
 	VPADDD       Z5, Z15, Z5
-	VANDPS       960(AX), Z3, Z6
-	VPSRAD       $0x16, Z3, Z3
-	VPSUBD       Z1, Z30, Z7
+	VPSUBD       Z1, Z30, Z6
 	VPSUBD       Z1, Z26, Z1
-	VANDPS       960(AX), Z5, Z8
-	VPSRAD       $0x16, Z5, Z5
-	VPADDD       Z3, Z18, Z3
-	VANDPS       960(AX), Z7, Z9
-	VPSUBD       Z0, Z29, Z10
-	VPSRAD       $0x16, Z7, Z7
-	VANDPS       960(AX), Z1, Z11
+	VANDPS       960(AX), Z3, Z7
+	VPSRAD       $0x16, Z3, Z3
+	VANDPS       960(AX), Z6, Z8
+	VPSUBD       Z0, Z29, Z9
+	VPSRAD       $0x16, Z6, Z6
+	VANDPS       960(AX), Z1, Z10
 	VPSUBD       Z0, Z25, Z0
 	VPSRAD       $0x16, Z1, Z1
-	VPADDD       Z5, Z14, Z5
-	VPADDD       Z7, Z10, Z7
+	VPADDD       Z6, Z9, Z6
+	VPADDD       Z3, Z18, Z3
 	VPADDD       Z1, Z0, Z0
-	VANDPS       960(AX), Z7, Z1
-	VPSRAD       $0x16, Z7, Z7
-	VANDPS       960(AX), Z0, Z10
+	VANDPS       960(AX), Z5, Z1
+	VANDPS       960(AX), Z6, Z9
+	VPSRAD       $0x16, Z6, Z6
+	VANDPS       960(AX), Z0, Z11
 	VPSRAD       $0x16, Z0, Z0
-	VPADDD       Z7, Z28, Z7
+	VPADDD       Z6, Z28, Z6
+	VPSRAD       $0x16, Z5, Z5
 	VPADDD       Z0, Z24, Z0
-	VMOVUPS      Z9, Z30
-	VMOVUPS      Z1, Z29
-	VMOVUPS      Z7, Z28
-	VMOVUPS      Z11, Z26
-	VMOVUPS      Z10, Z25
+	VPADDD       Z5, Z14, Z5
+	VMOVUPS      Z8, Z30
+	VMOVUPS      Z9, Z29
+	VMOVUPS      Z6, Z28
+	VMOVUPS      Z10, Z26
+	VMOVUPS      Z11, Z25
 	VMOVUPS      Z0, Z24
 	VMOVUPS      Z2, Z20
-	VMOVUPS      Z6, Z19
+	VMOVUPS      Z7, Z19
 	VMOVUPS      Z3, Z18
 	VMOVUPS      Z4, Z16
-	VMOVUPS      Z8, Z15
+	VMOVUPS      Z1, Z15
 	VMOVUPS      Z5, Z14
 	ADDQ         $0x10, SI
 	JMP          run127
@@ -7926,99 +7895,94 @@ searched128:
 	VCVTDQ2PS Z26, Z5
 	VPCMPD    $0x00, 64(AX), Z22, K1
 	VXORPS    896(AX), Z22, Z6
+	VMULPS    1536(AX), Z0, Z0
 	VPCMPD    $0x00, 64(AX), Z21, K2
+	VMULPS    1536(AX), Z3, Z3
+	VPSRAD    $0x1f, Z6, Z6
 	VXORPS    896(AX), Z21, Z7
 	VPSLLD    $0x16, Z19, Z8
-	VPSLLD    $0x16, Z15, Z9
-	VPSRAD    $0x1f, Z6, Z6
-	VPCMPD    $0x00, 64(AX), Z12, K3
-	VXORPS    320(AX), Z12, Z10
-	VMOVUPS   128(AX), Z11
-	VMOVUPS   Z5, 3264(AX)
-	VPSUBD    Z31, Z11, Z5
-	VMULPS    1536(AX), Z0, Z0
-	VMULPS    1536(AX), Z3, Z3
-	VBLENDMPS Z21, Z7, K2, Z7
-	VORPS     Z8, Z20, Z8
 	VORPS     320(AX), Z6, Z6
-	VORPS     Z9, Z16, Z9
-	VBLENDMPS 64(AX), Z10, K3, Z10
-	VMOVUPS   Z10, 3328(AX)
-	VPSRLD    $0x17, Z27, Z10
-	VMOVUPS   Z2, 3392(AX)
-	VXORPS    896(AX), Z7, Z2
-	VMOVUPS   Z7, 3456(AX)
-	VPSRLD    $0x17, Z23, Z7
-	VMOVUPS   Z5, 3520(AX)
-	VPSRAD    $0x1f, Z8, Z5
-	VMOVUPS   Z5, 3584(AX)
-	VPSRAD    $0x16, Z8, Z5
-	VXORPS    Z6, Z22, Z6
-	VPCMPD    $0x00, 64(AX), Z10, K3
-	VPSRAD    $0x1f, Z9, Z10
-	VMOVUPS   Z8, 3648(AX)
-	VPSRAD    $0x16, Z9, Z8
+	VPSLLD    $0x16, Z15, Z9
 	VADDPS    Z1, Z0, Z0
-	VADDPS    Z4, Z3, Z1
-	VPSRAD    $0x1f, Z2, Z2
-	VPCMPD    $0x00, 64(AX), Z7, K4
-	VBLENDMPS 64(AX), Z6, K1, Z3
-	VMOVUPS   1664(AX), Z4
-	VBLENDMPS Z11, Z4, K3, Z4
-	VPCMPD    $0x00, 3584(AX), Z18, K1
-	VANDPS    960(AX), Z5, Z5
-	VORPS     320(AX), Z2, Z2
-	VMOVUPS   1728(AX), Z6
-	VBLENDMPS Z11, Z6, K4, Z6
-	VPCMPD    $0x00, Z10, Z14, K3
-	VANDPS    960(AX), Z8, Z7
+	VBLENDMPS Z21, Z7, K2, Z1
+	VADDPS    Z4, Z3, Z3
+	VXORPS    Z6, Z22, Z4
+	VXORPS    896(AX), Z1, Z6
+	VORPS     Z8, Z20, Z7
 	VMULPS    1536(AX), Z0, Z0
-	VMULPS    1536(AX), Z1, Z1
-	VPMINUD   3520(AX), Z4, Z4
-	VPCMPD    $0x00, Z5, Z19, K1, K1
-	VXORPS    3456(AX), Z2, Z2
-	VPCMPD    $0x00, Z7, Z15, K3, K3
-	VPMINUD   Z6, Z4, Z4
-	VMOVUPS   1792(AX), Z5
-	VBLENDMPS Z11, Z5, K1, Z5
-	VBLENDMPS 64(AX), Z2, K2, Z2
-	VMOVUPS   1856(AX), Z6
-	VBLENDMPS Z11, Z6, K3, Z6
-	VADDPS    3392(AX), Z0, Z0
-	VADDPS    3264(AX), Z1, Z1
-	VPMINUD   Z5, Z4, Z4
-	VPMINUD   Z6, Z4, Z4
+	VBLENDMPS 64(AX), Z4, K1, Z4
+	VMULPS    1536(AX), Z3, Z3
+	VPSRAD    $0x1f, Z6, Z6
+	VORPS     Z9, Z16, Z8
+	VPCMPD    $0x00, 64(AX), Z12, K1
+	VORPS     320(AX), Z6, Z6
+	VXORPS    320(AX), Z12, Z9
+	VADDPS    Z2, Z0, Z0
+	VMOVUPS   128(AX), Z2
+	VPSUBD    Z31, Z2, Z10
+	VADDPS    Z5, Z3, Z3
+	VXORPS    Z6, Z1, Z1
+	VBLENDMPS 64(AX), Z9, K1, Z5
+	VPSRLD    $0x17, Z27, Z6
 	VMULPS    1600(AX), Z0, Z0
-	VMULPS    1600(AX), Z1, Z1
-	VANDPS    1920(AX), Z4, Z4
-	KMOVW     1984(AX), K1
-	VMOVUPS   64(AX), Z5
-	VBLENDMPS Z4, Z5, K1, Z4
-	VXORPS    Z5, Z5, Z5
-	VADDPS    Z0, Z5, Z5
+	VBLENDMPS 64(AX), Z1, K2, Z1
+	VMULPS    1600(AX), Z3, Z3
+	VPCMPD    $0x00, 64(AX), Z6, K1
+	VPSRLD    $0x17, Z23, Z6
+	VPSRAD    $0x1f, Z7, Z9
+	VMOVUPS   1664(AX), Z11
+	VBLENDMPS Z2, Z11, K1, Z11
+	VMOVUPS   Z1, 3008(AX)
+	VPSRAD    $0x16, Z7, Z1
+	VMOVUPS   Z4, 3072(AX)
+	VXORPS    Z4, Z4, Z4
+	VADDPS    Z0, Z4, Z4
+	VPCMPD    $0x00, 64(AX), Z6, K1
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z1, Z0, Z0
+	VADDPS    Z3, Z0, Z0
+	VPMINUD   Z11, Z10, Z3
+	VMOVUPS   1728(AX), Z6
+	VBLENDMPS Z2, Z6, K1, Z6
+	VPCMPD    $0x00, Z9, Z18, K1
+	VANDPS    960(AX), Z1, Z1
+	VPSRAD    $0x1f, Z8, Z9
+	VPMINUD   Z6, Z3, Z3
+	VPSRAD    $0x16, Z8, Z6
+	VPCMPD    $0x00, Z1, Z19, K1, K1
+	VPCMPD    $0x00, Z9, Z14, K2
+	VANDPS    960(AX), Z6, Z1
+	VMOVUPS   1792(AX), Z6
+	VBLENDMPS Z2, Z6, K1, Z6
+	VPCMPD    $0x00, Z1, Z15, K2, K1
+	VPMINUD   Z6, Z3, Z1
+	VMOVUPS   1856(AX), Z3
+	VBLENDMPS Z2, Z3, K1, Z2
+	VPMINUD   Z2, Z1, Z1
+	VANDPS    1920(AX), Z1, Z1
+	KMOVW     1984(AX), K1
+	VMOVUPS   64(AX), Z2
+	VBLENDMPS Z1, Z2, K1, Z1
 	MOVQ      192(BX), DI
-	VMOVUPS   Z5, K1, (DI)(CX*4)
+	VMOVUPS   Z4, K1, (DI)(CX*4)
 	MOVQ      216(BX), DI
 	VMOVUPS   Z0, K1, (DI)(CX*4)
+	VMOVUPS   3072(AX), Z2
 	MOVQ      240(BX), DI
-	VMOVUPS   Z3, K1, (DI)(CX*4)
-	MOVQ      264(BX), DI
 	VMOVUPS   Z2, K1, (DI)(CX*4)
-	VMOVUPS   3648(AX), Z1
+	VMOVUPS   3008(AX), Z3
+	MOVQ      264(BX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
 	MOVQ      288(BX), DI
-	VMOVUPS   Z1, K1, (DI)(CX*4)
+	VMOVUPS   Z7, K1, (DI)(CX*4)
 	MOVQ      312(BX), DI
-	VMOVUPS   Z9, K1, (DI)(CX*4)
-	VMOVUPS   3328(AX), Z6
+	VMOVUPS   Z8, K1, (DI)(CX*4)
 	MOVQ      336(BX), DI
-	VMOVUPS   Z6, K1, (DI)(CX*4)
-	VPTESTMD  Z4, Z4, K2
+	VMOVUPS   Z5, K1, (DI)(CX*4)
+	VPTESTMD  Z1, Z1, K2
 	KORTESTW  K2, K2
 	JZ        sound139
 	MOVQ      48(DX), DI
-	VMOVUPS   Z4, K1, (DI)(CX*4)
+	VMOVUPS   Z1, K1, (DI)(CX*4)
 	MOVL      $0x00000001, 72(DX)
 
 sound139:
@@ -8029,19 +7993,19 @@ sound139:
 	RET
 
 count132:
-	MOVLQZX 16(AX), R12
-	KMOVW   K1, R11
-	BZHIQ   R12, R11, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, 136(DX)
+	MOVLQZX 16(AX), R13
+	KMOVW   K3, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
 	JMP     counted133
 
 count134:
-	MOVLQZX 16(AX), R12
-	KMOVW   K2, R11
-	BZHIQ   R12, R11, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, 136(DX)
+	MOVLQZX 16(AX), R13
+	KMOVW   K2, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
 	JMP     counted135
 
 count137:
@@ -8054,7 +8018,7 @@ count137:
 
 // func nearOther_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·nearOther_avx512(SB), $2880-8
+TEXT ·nearOther_avx512(SB), $2432-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -8221,12 +8185,12 @@ singly144:
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VADDPS       704(AX), Z2, Z2
-	VMULPS       Z2, Z2, Z2
 	VMULPS       384(AX), Z0, Z0
 	VMULPS       384(AX), Z1, Z1
-	VMULPS       768(AX), Z2, Z2
+	VMULPS       Z2, Z2, Z2
 	VMULPS       Z0, Z0, Z4
 	VMULPS       Z1, Z1, Z5
+	VMULPS       768(AX), Z2, Z2
 	VADDPS       Z5, Z4, Z4
 	VCMPPS       $0x02, Z2, Z4, K1
 	VBROADCASTSS (R10)(R8*4), Z2
@@ -8250,73 +8214,71 @@ counted148:
 	MOVQ         168(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z8
 	VPCMPD       $0x00, Z7, Z8, K2
-	VSQRTPS      Z4, Z4
-	VBLENDMPS    Z0, Z3, K1, Z0
-	VBLENDMPS    512(AX), Z7, K1, Z3
 	VANDPS       192(AX), Z2, Z8
 	VPCMPD       $0x00, 192(AX), Z5, K3
 	VXORPS       320(AX), Z6, Z5
-	VPSRAD       $0x1f, Z2, Z9
-	VADDPS       256(AX), Z0, Z10
-	VPSRAD       $0x1f, Z1, Z11
-	VPADDD       Z20, Z3, Z20
-	VBLENDMPS    Z6, Z7, K1, Z3
+	VSQRTPS      Z4, Z4
 	VPCMPD       $0x00, 192(AX), Z8, K4
-	VMOVUPS      128(AX), Z6
-	VBLENDMPS    832(AX), Z6, K3, Z8
+	VMOVUPS      128(AX), Z8
+	VBLENDMPS    832(AX), Z8, K3, Z9
 	VPCMPD       $0x00, Z7, Z5, K3
-	VORPS        320(AX), Z9, Z9
-	VORPS        320(AX), Z11, Z11
-	VMOVUPS      Z4, 2112(AX)
-	VANDPS       1088(AX), Z3, Z4
-	VPSRAD       $0x16, Z3, Z3
-	VBLENDMPS    Z7, Z5, K2, Z5
-	VMOVUPS      Z0, 2176(AX)
-	VBLENDMPS    512(AX), Z6, K4, Z0
-	KANDNW       K3, K2, K2
-	VMOVUPS      Z5, 2240(AX)
-	VSUBPS       256(AX), Z10, Z5
-	VPADDD       Z10, Z25, Z25
-	VMOVUPS      Z5, 2304(AX)
-	VMOVUPS      Z23, Z5
-	VPTERNLOGD   $0xf6, 640(AX), Z10, Z5
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VBLENDMPS    512(AX), Z8, K4, Z3
+	VPSRAD       $0x1f, Z2, Z10
+	KANDNW       K3, K2, K3
+	VADDPS       256(AX), Z0, Z11
+	VPMINUD      Z9, Z3, Z3
+	VORPS        320(AX), Z10, Z9
+	VBLENDMPS    896(AX), Z8, K3, Z10
+	VMOVUPS      Z5, 2112(AX)
+	VPSRAD       $0x1f, Z1, Z5
+	VMOVUPS      Z4, 2176(AX)
+	VSUBPS       256(AX), Z11, Z4
+	VPADDD       Z11, Z25, Z25
+	VPMINUD      Z10, Z3, Z3
+	VMOVUPS      Z23, Z10
+	VPTERNLOGD   $0xf6, 640(AX), Z11, Z10
 	VXORPS       Z9, Z2, Z2
-	VXORPS       Z11, Z1, Z9
-	VPADDD       Z4, Z16, Z16
-	VPMINUD      Z8, Z0, Z0
-	VBLENDMPS    896(AX), Z6, K2, Z4
-	VPADDD       Z3, Z15, Z15
-	VBLENDMPS    2240(AX), Z7, K1, Z3
-	VMOVUPS      2176(AX), Z8
-	VSUBPS       2304(AX), Z8, Z8
+	VORPS        320(AX), Z5, Z5
+	VPSUBD       Z3, Z8, Z3
+	VSUBPS       Z4, Z0, Z0
 	VBLENDMPS    Z2, Z7, K1, Z2
-	VXORPS       1024(AX), Z9, Z9
-	VPMINUD      Z4, Z0, Z0
-	VPMAXUD      Z12, Z3, Z12
+	VXORPS       Z5, Z1, Z4
+	VBLENDMPS    Z3, Z7, K1, Z3
+	VBLENDMPS    512(AX), Z7, K1, Z5
+	VADDPS       576(AX), Z0, Z0
 	VPMAXUD      Z22, Z2, Z22
-	VBLENDMPS    Z9, Z7, K1, Z2
-	VPSUBD       Z0, Z6, Z0
-	VADDPS       576(AX), Z8, Z3
-	VPMAXUD      Z21, Z2, Z21
-	VBLENDMPS    Z0, Z7, K1, Z0
-	VPADDD       Z3, Z26, Z26
-	VPMAXUD      Z0, Z31, Z31
-	VMOVUPS      960(AX), Z0
-	VADDPS       2112(AX), Z0, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VDIVPS.Z     Z2, Z1, K1, Z0
-	VADDPS       256(AX), Z0, Z1
-	VSUBPS       256(AX), Z1, Z2
-	VPADDD       Z1, Z29, Z29
+	VPMAXUD      Z3, Z31, Z31
+	VXORPS       1024(AX), Z4, Z2
+	VPADDD       Z20, Z5, Z20
+	VBLENDMPS    Z6, Z7, K1, Z3
+	VMOVUPS      960(AX), Z4
+	VADDPS       2176(AX), Z4, Z4
+	VPADDD       Z0, Z26, Z26
+	VBLENDMPS    Z2, Z7, K1, Z0
+	VANDPS       1088(AX), Z3, Z2
+	VPSRAD       $0x16, Z3, Z3
+	VMOVUPS      2112(AX), Z5
+	VBLENDMPS    Z7, Z5, K2, Z5
+	VXORPS       Z6, Z6, Z6
+	VADDPS       Z4, Z6, Z6
+	VPMAXUD      Z21, Z0, Z21
+	VPADDD       Z2, Z16, Z16
+	VPADDD       Z3, Z15, Z15
+	VDIVPS.Z     Z6, Z1, K1, Z0
+	VBLENDMPS    Z5, Z7, K1, Z1
+	VADDPS       256(AX), Z0, Z2
+	VPMAXUD      Z12, Z1, Z12
+	VSUBPS       256(AX), Z2, Z1
+	VPADDD       Z2, Z29, Z29
 	VMOVUPS      Z27, Z3
-	VPTERNLOGD   $0xf6, 640(AX), Z1, Z3
-	VSUBPS       Z2, Z0, Z0
+	VPTERNLOGD   $0xf6, 640(AX), Z2, Z3
+	VSUBPS       Z1, Z0, Z0
 	VADDPS       576(AX), Z0, Z0
 	VPADDD       Z0, Z30, Z30
 	INCQ         R9
 	VMOVUPS      Z3, Z27
-	VMOVUPS      Z5, Z23
+	VMOVUPS      Z10, Z23
 
 visited146:
 	INCQ         R8
@@ -8327,43 +8289,43 @@ visited146:
 	VANDPS       1088(AX), Z20, Z2
 	VPSRAD       $0x16, Z20, Z3
 	VANDPS       1088(AX), Z16, Z4
-	VPSRAD       $0x16, Z16, Z5
 	VPMULLD      640(AX), Z0, Z0
+	VPSRAD       $0x16, Z16, Z5
 	VPADDD       Z3, Z19, Z3
 	VPADDD       Z5, Z15, Z5
-	VANDPS       1088(AX), Z3, Z6
-	VPSRAD       $0x16, Z3, Z3
-	VPSUBD       Z1, Z30, Z7
+	VPSUBD       Z1, Z30, Z6
 	VPSUBD       Z1, Z26, Z1
-	VANDPS       1088(AX), Z5, Z8
-	VPSRAD       $0x16, Z5, Z5
-	VPADDD       Z3, Z18, Z3
-	VANDPS       1088(AX), Z7, Z9
-	VPSUBD       Z0, Z29, Z10
-	VPSRAD       $0x16, Z7, Z7
-	VANDPS       1088(AX), Z1, Z11
+	VANDPS       1088(AX), Z3, Z7
+	VPSRAD       $0x16, Z3, Z3
+	VANDPS       1088(AX), Z6, Z8
+	VPSUBD       Z0, Z29, Z9
+	VPSRAD       $0x16, Z6, Z6
+	VANDPS       1088(AX), Z1, Z10
 	VPSUBD       Z0, Z25, Z0
 	VPSRAD       $0x16, Z1, Z1
-	VPADDD       Z5, Z14, Z5
-	VPADDD       Z7, Z10, Z7
+	VPADDD       Z6, Z9, Z6
+	VPADDD       Z3, Z18, Z3
 	VPADDD       Z1, Z0, Z0
-	VANDPS       1088(AX), Z7, Z1
-	VPSRAD       $0x16, Z7, Z7
-	VANDPS       1088(AX), Z0, Z10
+	VANDPS       1088(AX), Z5, Z1
+	VANDPS       1088(AX), Z6, Z9
+	VPSRAD       $0x16, Z6, Z6
+	VANDPS       1088(AX), Z0, Z11
 	VPSRAD       $0x16, Z0, Z0
-	VPADDD       Z7, Z28, Z7
+	VPADDD       Z6, Z28, Z6
+	VPSRAD       $0x16, Z5, Z5
 	VPADDD       Z0, Z24, Z0
-	VMOVUPS      Z9, Z30
-	VMOVUPS      Z1, Z29
-	VMOVUPS      Z7, Z28
-	VMOVUPS      Z11, Z26
-	VMOVUPS      Z10, Z25
+	VPADDD       Z5, Z14, Z5
+	VMOVUPS      Z8, Z30
+	VMOVUPS      Z9, Z29
+	VMOVUPS      Z6, Z28
+	VMOVUPS      Z10, Z26
+	VMOVUPS      Z11, Z25
 	VMOVUPS      Z0, Z24
 	VMOVUPS      Z2, Z20
-	VMOVUPS      Z6, Z19
+	VMOVUPS      Z7, Z19
 	VMOVUPS      Z3, Z18
 	VMOVUPS      Z4, Z16
-	VMOVUPS      Z8, Z15
+	VMOVUPS      Z1, Z15
 	VMOVUPS      Z5, Z14
 	ADDQ         $0x10, SI
 	JMP          run141
@@ -8377,99 +8339,94 @@ searched142:
 	VCVTDQ2PS Z26, Z5
 	VPCMPD    $0x00, 64(AX), Z22, K1
 	VXORPS    1024(AX), Z22, Z6
+	VMULPS    1472(AX), Z0, Z0
 	VPCMPD    $0x00, 64(AX), Z21, K2
+	VMULPS    1472(AX), Z3, Z3
+	VPSRAD    $0x1f, Z6, Z6
 	VXORPS    1024(AX), Z21, Z7
 	VPSLLD    $0x16, Z19, Z8
-	VPSLLD    $0x16, Z15, Z9
-	VPSRAD    $0x1f, Z6, Z6
-	VPCMPD    $0x00, 64(AX), Z12, K3
-	VXORPS    320(AX), Z12, Z10
-	VMOVUPS   128(AX), Z11
-	VMOVUPS   Z5, 2368(AX)
-	VPSUBD    Z31, Z11, Z5
-	VMULPS    1472(AX), Z0, Z0
-	VMULPS    1472(AX), Z3, Z3
-	VBLENDMPS Z21, Z7, K2, Z7
-	VORPS     Z8, Z20, Z8
 	VORPS     320(AX), Z6, Z6
-	VORPS     Z9, Z16, Z9
-	VBLENDMPS 64(AX), Z10, K3, Z10
-	VMOVUPS   Z10, 2432(AX)
-	VPSRLD    $0x17, Z27, Z10
-	VMOVUPS   Z2, 2496(AX)
-	VXORPS    1024(AX), Z7, Z2
-	VMOVUPS   Z7, 2560(AX)
-	VPSRLD    $0x17, Z23, Z7
-	VMOVUPS   Z5, 2624(AX)
-	VPSRAD    $0x1f, Z8, Z5
-	VMOVUPS   Z5, 2688(AX)
-	VPSRAD    $0x16, Z8, Z5
-	VXORPS    Z6, Z22, Z6
-	VPCMPD    $0x00, 64(AX), Z10, K3
-	VPSRAD    $0x1f, Z9, Z10
-	VMOVUPS   Z8, 2752(AX)
-	VPSRAD    $0x16, Z9, Z8
+	VPSLLD    $0x16, Z15, Z9
 	VADDPS    Z1, Z0, Z0
-	VADDPS    Z4, Z3, Z1
-	VPSRAD    $0x1f, Z2, Z2
-	VPCMPD    $0x00, 64(AX), Z7, K4
-	VBLENDMPS 64(AX), Z6, K1, Z3
-	VMOVUPS   1600(AX), Z4
-	VBLENDMPS Z11, Z4, K3, Z4
-	VPCMPD    $0x00, 2688(AX), Z18, K1
-	VANDPS    1088(AX), Z5, Z5
-	VORPS     320(AX), Z2, Z2
-	VMOVUPS   1664(AX), Z6
-	VBLENDMPS Z11, Z6, K4, Z6
-	VPCMPD    $0x00, Z10, Z14, K3
-	VANDPS    1088(AX), Z8, Z7
+	VBLENDMPS Z21, Z7, K2, Z1
+	VADDPS    Z4, Z3, Z3
+	VXORPS    Z6, Z22, Z4
+	VXORPS    1024(AX), Z1, Z6
+	VORPS     Z8, Z20, Z7
 	VMULPS    1472(AX), Z0, Z0
-	VMULPS    1472(AX), Z1, Z1
-	VPMINUD   2624(AX), Z4, Z4
-	VPCMPD    $0x00, Z5, Z19, K1, K1
-	VXORPS    2560(AX), Z2, Z2
-	VPCMPD    $0x00, Z7, Z15, K3, K3
-	VPMINUD   Z6, Z4, Z4
-	VMOVUPS   1728(AX), Z5
-	VBLENDMPS Z11, Z5, K1, Z5
-	VBLENDMPS 64(AX), Z2, K2, Z2
-	VMOVUPS   1792(AX), Z6
-	VBLENDMPS Z11, Z6, K3, Z6
-	VADDPS    2496(AX), Z0, Z0
-	VADDPS    2368(AX), Z1, Z1
-	VPMINUD   Z5, Z4, Z4
-	VPMINUD   Z6, Z4, Z4
+	VBLENDMPS 64(AX), Z4, K1, Z4
+	VMULPS    1472(AX), Z3, Z3
+	VPSRAD    $0x1f, Z6, Z6
+	VORPS     Z9, Z16, Z8
+	VPCMPD    $0x00, 64(AX), Z12, K1
+	VORPS     320(AX), Z6, Z6
+	VXORPS    320(AX), Z12, Z9
+	VADDPS    Z2, Z0, Z0
+	VMOVUPS   128(AX), Z2
+	VPSUBD    Z31, Z2, Z10
+	VADDPS    Z5, Z3, Z3
+	VXORPS    Z6, Z1, Z1
+	VBLENDMPS 64(AX), Z9, K1, Z5
+	VPSRLD    $0x17, Z27, Z6
 	VMULPS    1536(AX), Z0, Z0
-	VMULPS    1536(AX), Z1, Z1
-	VANDPS    1856(AX), Z4, Z4
-	KMOVW     1920(AX), K1
-	VMOVUPS   64(AX), Z5
-	VBLENDMPS Z4, Z5, K1, Z4
-	VXORPS    Z5, Z5, Z5
-	VADDPS    Z0, Z5, Z5
+	VBLENDMPS 64(AX), Z1, K2, Z1
+	VMULPS    1536(AX), Z3, Z3
+	VPCMPD    $0x00, 64(AX), Z6, K1
+	VPSRLD    $0x17, Z23, Z6
+	VPSRAD    $0x1f, Z7, Z9
+	VMOVUPS   1600(AX), Z11
+	VBLENDMPS Z2, Z11, K1, Z11
+	VMOVUPS   Z1, 2240(AX)
+	VPSRAD    $0x16, Z7, Z1
+	VMOVUPS   Z4, 2304(AX)
+	VXORPS    Z4, Z4, Z4
+	VADDPS    Z0, Z4, Z4
+	VPCMPD    $0x00, 64(AX), Z6, K1
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z1, Z0, Z0
+	VADDPS    Z3, Z0, Z0
+	VPMINUD   Z11, Z10, Z3
+	VMOVUPS   1664(AX), Z6
+	VBLENDMPS Z2, Z6, K1, Z6
+	VPCMPD    $0x00, Z9, Z18, K1
+	VANDPS    1088(AX), Z1, Z1
+	VPSRAD    $0x1f, Z8, Z9
+	VPMINUD   Z6, Z3, Z3
+	VPSRAD    $0x16, Z8, Z6
+	VPCMPD    $0x00, Z1, Z19, K1, K1
+	VPCMPD    $0x00, Z9, Z14, K2
+	VANDPS    1088(AX), Z6, Z1
+	VMOVUPS   1728(AX), Z6
+	VBLENDMPS Z2, Z6, K1, Z6
+	VPCMPD    $0x00, Z1, Z15, K2, K1
+	VPMINUD   Z6, Z3, Z1
+	VMOVUPS   1792(AX), Z3
+	VBLENDMPS Z2, Z3, K1, Z2
+	VPMINUD   Z2, Z1, Z1
+	VANDPS    1856(AX), Z1, Z1
+	KMOVW     1920(AX), K1
+	VMOVUPS   64(AX), Z2
+	VBLENDMPS Z1, Z2, K1, Z1
 	MOVQ      192(BX), DI
-	VMOVUPS   Z5, K1, (DI)(CX*4)
+	VMOVUPS   Z4, K1, (DI)(CX*4)
 	MOVQ      216(BX), DI
 	VMOVUPS   Z0, K1, (DI)(CX*4)
+	VMOVUPS   2304(AX), Z2
 	MOVQ      240(BX), DI
-	VMOVUPS   Z3, K1, (DI)(CX*4)
-	MOVQ      264(BX), DI
 	VMOVUPS   Z2, K1, (DI)(CX*4)
-	VMOVUPS   2752(AX), Z1
+	VMOVUPS   2240(AX), Z3
+	MOVQ      264(BX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
 	MOVQ      288(BX), DI
-	VMOVUPS   Z1, K1, (DI)(CX*4)
+	VMOVUPS   Z7, K1, (DI)(CX*4)
 	MOVQ      312(BX), DI
-	VMOVUPS   Z9, K1, (DI)(CX*4)
-	VMOVUPS   2432(AX), Z6
+	VMOVUPS   Z8, K1, (DI)(CX*4)
 	MOVQ      336(BX), DI
-	VMOVUPS   Z6, K1, (DI)(CX*4)
-	VPTESTMD  Z4, Z4, K2
+	VMOVUPS   Z5, K1, (DI)(CX*4)
+	VPTESTMD  Z1, Z1, K2
 	KORTESTW  K2, K2
 	JZ        sound149
 	MOVQ      48(DX), DI
-	VMOVUPS   Z4, K1, (DI)(CX*4)
+	VMOVUPS   Z1, K1, (DI)(CX*4)
 	MOVL      $0x00000001, 72(DX)
 
 sound149:
@@ -8489,7 +8446,7 @@ count147:
 
 // func nearBoth_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·nearBoth_avx512(SB), $2944-8
+TEXT ·nearBoth_avx512(SB), $2496-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -8662,12 +8619,12 @@ singly154:
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VADDPS       1152(AX), Z2, Z2
-	VMULPS       Z2, Z2, Z2
 	VMULPS       384(AX), Z0, Z0
 	VMULPS       384(AX), Z1, Z1
-	VMULPS       704(AX), Z2, Z2
+	VMULPS       Z2, Z2, Z2
 	VMULPS       Z0, Z0, Z4
 	VMULPS       Z1, Z1, Z5
+	VMULPS       704(AX), Z2, Z2
 	VADDPS       Z5, Z4, Z4
 	VCMPPS       $0x02, Z2, Z4, K1
 	VBROADCASTSS (R10)(R8*4), Z2
@@ -8691,73 +8648,71 @@ counted158:
 	MOVQ         192(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z8
 	VPCMPD       $0x00, Z7, Z8, K2
-	VSQRTPS      Z4, Z4
-	VBLENDMPS    Z0, Z3, K1, Z0
-	VBLENDMPS    512(AX), Z7, K1, Z3
 	VANDPS       192(AX), Z2, Z8
 	VPCMPD       $0x00, 192(AX), Z5, K3
 	VXORPS       320(AX), Z6, Z5
-	VPSRAD       $0x1f, Z2, Z9
-	VADDPS       256(AX), Z0, Z10
-	VPSRAD       $0x1f, Z1, Z11
-	VPADDD       Z20, Z3, Z20
-	VBLENDMPS    Z6, Z7, K1, Z3
+	VSQRTPS      Z4, Z4
 	VPCMPD       $0x00, 192(AX), Z8, K4
-	VMOVUPS      128(AX), Z6
-	VBLENDMPS    768(AX), Z6, K3, Z8
+	VMOVUPS      128(AX), Z8
+	VBLENDMPS    768(AX), Z8, K3, Z9
 	VPCMPD       $0x00, Z7, Z5, K3
-	VORPS        320(AX), Z9, Z9
-	VORPS        320(AX), Z11, Z11
-	VMOVUPS      Z4, 2176(AX)
-	VANDPS       1024(AX), Z3, Z4
-	VPSRAD       $0x16, Z3, Z3
-	VBLENDMPS    Z7, Z5, K2, Z5
-	VMOVUPS      Z0, 2240(AX)
-	VBLENDMPS    512(AX), Z6, K4, Z0
-	KANDNW       K3, K2, K2
-	VMOVUPS      Z5, 2304(AX)
-	VSUBPS       256(AX), Z10, Z5
-	VPADDD       Z10, Z25, Z25
-	VMOVUPS      Z5, 2368(AX)
-	VMOVUPS      Z23, Z5
-	VPTERNLOGD   $0xf6, 640(AX), Z10, Z5
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VBLENDMPS    512(AX), Z8, K4, Z3
+	VPSRAD       $0x1f, Z2, Z10
+	KANDNW       K3, K2, K3
+	VADDPS       256(AX), Z0, Z11
+	VPMINUD      Z9, Z3, Z3
+	VORPS        320(AX), Z10, Z9
+	VBLENDMPS    832(AX), Z8, K3, Z10
+	VMOVUPS      Z5, 2176(AX)
+	VPSRAD       $0x1f, Z1, Z5
+	VMOVUPS      Z4, 2240(AX)
+	VSUBPS       256(AX), Z11, Z4
+	VPADDD       Z11, Z25, Z25
+	VPMINUD      Z10, Z3, Z3
+	VMOVUPS      Z23, Z10
+	VPTERNLOGD   $0xf6, 640(AX), Z11, Z10
 	VXORPS       Z9, Z2, Z2
-	VXORPS       Z11, Z1, Z9
-	VPADDD       Z4, Z16, Z16
-	VPMINUD      Z8, Z0, Z0
-	VBLENDMPS    832(AX), Z6, K2, Z4
-	VPADDD       Z3, Z15, Z15
-	VBLENDMPS    2304(AX), Z7, K1, Z3
-	VMOVUPS      2240(AX), Z8
-	VSUBPS       2368(AX), Z8, Z8
+	VORPS        320(AX), Z5, Z5
+	VPSUBD       Z3, Z8, Z3
+	VSUBPS       Z4, Z0, Z0
 	VBLENDMPS    Z2, Z7, K1, Z2
-	VXORPS       960(AX), Z9, Z9
-	VPMINUD      Z4, Z0, Z0
-	VPMAXUD      Z12, Z3, Z12
+	VXORPS       Z5, Z1, Z4
+	VBLENDMPS    Z3, Z7, K1, Z3
+	VBLENDMPS    512(AX), Z7, K1, Z5
+	VADDPS       576(AX), Z0, Z0
 	VPMAXUD      Z22, Z2, Z22
-	VBLENDMPS    Z9, Z7, K1, Z2
-	VPSUBD       Z0, Z6, Z0
-	VADDPS       576(AX), Z8, Z3
-	VPMAXUD      Z21, Z2, Z21
-	VBLENDMPS    Z0, Z7, K1, Z0
-	VPADDD       Z3, Z26, Z26
-	VPMAXUD      Z0, Z31, Z31
-	VMOVUPS      896(AX), Z0
-	VADDPS       2176(AX), Z0, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VDIVPS.Z     Z2, Z1, K1, Z0
-	VADDPS       256(AX), Z0, Z1
-	VSUBPS       256(AX), Z1, Z2
-	VPADDD       Z1, Z29, Z29
+	VPMAXUD      Z3, Z31, Z31
+	VXORPS       960(AX), Z4, Z2
+	VPADDD       Z20, Z5, Z20
+	VBLENDMPS    Z6, Z7, K1, Z3
+	VMOVUPS      896(AX), Z4
+	VADDPS       2240(AX), Z4, Z4
+	VPADDD       Z0, Z26, Z26
+	VBLENDMPS    Z2, Z7, K1, Z0
+	VANDPS       1024(AX), Z3, Z2
+	VPSRAD       $0x16, Z3, Z3
+	VMOVUPS      2176(AX), Z5
+	VBLENDMPS    Z7, Z5, K2, Z5
+	VXORPS       Z6, Z6, Z6
+	VADDPS       Z4, Z6, Z6
+	VPMAXUD      Z21, Z0, Z21
+	VPADDD       Z2, Z16, Z16
+	VPADDD       Z3, Z15, Z15
+	VDIVPS.Z     Z6, Z1, K1, Z0
+	VBLENDMPS    Z5, Z7, K1, Z1
+	VADDPS       256(AX), Z0, Z2
+	VPMAXUD      Z12, Z1, Z12
+	VSUBPS       256(AX), Z2, Z1
+	VPADDD       Z2, Z29, Z29
 	VMOVUPS      Z27, Z3
-	VPTERNLOGD   $0xf6, 640(AX), Z1, Z3
-	VSUBPS       Z2, Z0, Z0
+	VPTERNLOGD   $0xf6, 640(AX), Z2, Z3
+	VSUBPS       Z1, Z0, Z0
 	VADDPS       576(AX), Z0, Z0
 	VPADDD       Z0, Z30, Z30
 	INCQ         R9
 	VMOVUPS      Z3, Z27
-	VMOVUPS      Z5, Z23
+	VMOVUPS      Z10, Z23
 
 visited156:
 	INCQ         R8
@@ -8768,43 +8723,43 @@ visited156:
 	VANDPS       1024(AX), Z20, Z2
 	VPSRAD       $0x16, Z20, Z3
 	VANDPS       1024(AX), Z16, Z4
-	VPSRAD       $0x16, Z16, Z5
 	VPMULLD      640(AX), Z0, Z0
+	VPSRAD       $0x16, Z16, Z5
 	VPADDD       Z3, Z19, Z3
 	VPADDD       Z5, Z15, Z5
-	VANDPS       1024(AX), Z3, Z6
-	VPSRAD       $0x16, Z3, Z3
-	VPSUBD       Z1, Z30, Z7
+	VPSUBD       Z1, Z30, Z6
 	VPSUBD       Z1, Z26, Z1
-	VANDPS       1024(AX), Z5, Z8
-	VPSRAD       $0x16, Z5, Z5
-	VPADDD       Z3, Z18, Z3
-	VANDPS       1024(AX), Z7, Z9
-	VPSUBD       Z0, Z29, Z10
-	VPSRAD       $0x16, Z7, Z7
-	VANDPS       1024(AX), Z1, Z11
+	VANDPS       1024(AX), Z3, Z7
+	VPSRAD       $0x16, Z3, Z3
+	VANDPS       1024(AX), Z6, Z8
+	VPSUBD       Z0, Z29, Z9
+	VPSRAD       $0x16, Z6, Z6
+	VANDPS       1024(AX), Z1, Z10
 	VPSUBD       Z0, Z25, Z0
 	VPSRAD       $0x16, Z1, Z1
-	VPADDD       Z5, Z14, Z5
-	VPADDD       Z7, Z10, Z7
+	VPADDD       Z6, Z9, Z6
+	VPADDD       Z3, Z18, Z3
 	VPADDD       Z1, Z0, Z0
-	VANDPS       1024(AX), Z7, Z1
-	VPSRAD       $0x16, Z7, Z7
-	VANDPS       1024(AX), Z0, Z10
+	VANDPS       1024(AX), Z5, Z1
+	VANDPS       1024(AX), Z6, Z9
+	VPSRAD       $0x16, Z6, Z6
+	VANDPS       1024(AX), Z0, Z11
 	VPSRAD       $0x16, Z0, Z0
-	VPADDD       Z7, Z28, Z7
+	VPADDD       Z6, Z28, Z6
+	VPSRAD       $0x16, Z5, Z5
 	VPADDD       Z0, Z24, Z0
-	VMOVUPS      Z9, Z30
-	VMOVUPS      Z1, Z29
-	VMOVUPS      Z7, Z28
-	VMOVUPS      Z11, Z26
-	VMOVUPS      Z10, Z25
+	VPADDD       Z5, Z14, Z5
+	VMOVUPS      Z8, Z30
+	VMOVUPS      Z9, Z29
+	VMOVUPS      Z6, Z28
+	VMOVUPS      Z10, Z26
+	VMOVUPS      Z11, Z25
 	VMOVUPS      Z0, Z24
 	VMOVUPS      Z2, Z20
-	VMOVUPS      Z6, Z19
+	VMOVUPS      Z7, Z19
 	VMOVUPS      Z3, Z18
 	VMOVUPS      Z4, Z16
-	VMOVUPS      Z8, Z15
+	VMOVUPS      Z1, Z15
 	VMOVUPS      Z5, Z14
 	ADDQ         $0x10, SI
 	JMP          run151
@@ -8818,99 +8773,94 @@ searched152:
 	VCVTDQ2PS Z26, Z5
 	VPCMPD    $0x00, 64(AX), Z22, K1
 	VXORPS    960(AX), Z22, Z6
+	VMULPS    1536(AX), Z0, Z0
 	VPCMPD    $0x00, 64(AX), Z21, K2
+	VMULPS    1536(AX), Z3, Z3
+	VPSRAD    $0x1f, Z6, Z6
 	VXORPS    960(AX), Z21, Z7
 	VPSLLD    $0x16, Z19, Z8
-	VPSLLD    $0x16, Z15, Z9
-	VPSRAD    $0x1f, Z6, Z6
-	VPCMPD    $0x00, 64(AX), Z12, K3
-	VXORPS    320(AX), Z12, Z10
-	VMOVUPS   128(AX), Z11
-	VMOVUPS   Z5, 2432(AX)
-	VPSUBD    Z31, Z11, Z5
-	VMULPS    1536(AX), Z0, Z0
-	VMULPS    1536(AX), Z3, Z3
-	VBLENDMPS Z21, Z7, K2, Z7
-	VORPS     Z8, Z20, Z8
 	VORPS     320(AX), Z6, Z6
-	VORPS     Z9, Z16, Z9
-	VBLENDMPS 64(AX), Z10, K3, Z10
-	VMOVUPS   Z10, 2496(AX)
-	VPSRLD    $0x17, Z27, Z10
-	VMOVUPS   Z2, 2560(AX)
-	VXORPS    960(AX), Z7, Z2
-	VMOVUPS   Z7, 2624(AX)
-	VPSRLD    $0x17, Z23, Z7
-	VMOVUPS   Z5, 2688(AX)
-	VPSRAD    $0x1f, Z8, Z5
-	VMOVUPS   Z5, 2752(AX)
-	VPSRAD    $0x16, Z8, Z5
-	VXORPS    Z6, Z22, Z6
-	VPCMPD    $0x00, 64(AX), Z10, K3
-	VPSRAD    $0x1f, Z9, Z10
-	VMOVUPS   Z8, 2816(AX)
-	VPSRAD    $0x16, Z9, Z8
+	VPSLLD    $0x16, Z15, Z9
 	VADDPS    Z1, Z0, Z0
-	VADDPS    Z4, Z3, Z1
-	VPSRAD    $0x1f, Z2, Z2
-	VPCMPD    $0x00, 64(AX), Z7, K4
-	VBLENDMPS 64(AX), Z6, K1, Z3
-	VMOVUPS   1664(AX), Z4
-	VBLENDMPS Z11, Z4, K3, Z4
-	VPCMPD    $0x00, 2752(AX), Z18, K1
-	VANDPS    1024(AX), Z5, Z5
-	VORPS     320(AX), Z2, Z2
-	VMOVUPS   1728(AX), Z6
-	VBLENDMPS Z11, Z6, K4, Z6
-	VPCMPD    $0x00, Z10, Z14, K3
-	VANDPS    1024(AX), Z8, Z7
+	VBLENDMPS Z21, Z7, K2, Z1
+	VADDPS    Z4, Z3, Z3
+	VXORPS    Z6, Z22, Z4
+	VXORPS    960(AX), Z1, Z6
+	VORPS     Z8, Z20, Z7
 	VMULPS    1536(AX), Z0, Z0
-	VMULPS    1536(AX), Z1, Z1
-	VPMINUD   2688(AX), Z4, Z4
-	VPCMPD    $0x00, Z5, Z19, K1, K1
-	VXORPS    2624(AX), Z2, Z2
-	VPCMPD    $0x00, Z7, Z15, K3, K3
-	VPMINUD   Z6, Z4, Z4
-	VMOVUPS   1792(AX), Z5
-	VBLENDMPS Z11, Z5, K1, Z5
-	VBLENDMPS 64(AX), Z2, K2, Z2
-	VMOVUPS   1856(AX), Z6
-	VBLENDMPS Z11, Z6, K3, Z6
-	VADDPS    2560(AX), Z0, Z0
-	VADDPS    2432(AX), Z1, Z1
-	VPMINUD   Z5, Z4, Z4
-	VPMINUD   Z6, Z4, Z4
+	VBLENDMPS 64(AX), Z4, K1, Z4
+	VMULPS    1536(AX), Z3, Z3
+	VPSRAD    $0x1f, Z6, Z6
+	VORPS     Z9, Z16, Z8
+	VPCMPD    $0x00, 64(AX), Z12, K1
+	VORPS     320(AX), Z6, Z6
+	VXORPS    320(AX), Z12, Z9
+	VADDPS    Z2, Z0, Z0
+	VMOVUPS   128(AX), Z2
+	VPSUBD    Z31, Z2, Z10
+	VADDPS    Z5, Z3, Z3
+	VXORPS    Z6, Z1, Z1
+	VBLENDMPS 64(AX), Z9, K1, Z5
+	VPSRLD    $0x17, Z27, Z6
 	VMULPS    1600(AX), Z0, Z0
-	VMULPS    1600(AX), Z1, Z1
-	VANDPS    1920(AX), Z4, Z4
-	KMOVW     1984(AX), K1
-	VMOVUPS   64(AX), Z5
-	VBLENDMPS Z4, Z5, K1, Z4
-	VXORPS    Z5, Z5, Z5
-	VADDPS    Z0, Z5, Z5
+	VBLENDMPS 64(AX), Z1, K2, Z1
+	VMULPS    1600(AX), Z3, Z3
+	VPCMPD    $0x00, 64(AX), Z6, K1
+	VPSRLD    $0x17, Z23, Z6
+	VPSRAD    $0x1f, Z7, Z9
+	VMOVUPS   1664(AX), Z11
+	VBLENDMPS Z2, Z11, K1, Z11
+	VMOVUPS   Z1, 2304(AX)
+	VPSRAD    $0x16, Z7, Z1
+	VMOVUPS   Z4, 2368(AX)
+	VXORPS    Z4, Z4, Z4
+	VADDPS    Z0, Z4, Z4
+	VPCMPD    $0x00, 64(AX), Z6, K1
 	VXORPS    Z0, Z0, Z0
-	VADDPS    Z1, Z0, Z0
+	VADDPS    Z3, Z0, Z0
+	VPMINUD   Z11, Z10, Z3
+	VMOVUPS   1728(AX), Z6
+	VBLENDMPS Z2, Z6, K1, Z6
+	VPCMPD    $0x00, Z9, Z18, K1
+	VANDPS    1024(AX), Z1, Z1
+	VPSRAD    $0x1f, Z8, Z9
+	VPMINUD   Z6, Z3, Z3
+	VPSRAD    $0x16, Z8, Z6
+	VPCMPD    $0x00, Z1, Z19, K1, K1
+	VPCMPD    $0x00, Z9, Z14, K2
+	VANDPS    1024(AX), Z6, Z1
+	VMOVUPS   1792(AX), Z6
+	VBLENDMPS Z2, Z6, K1, Z6
+	VPCMPD    $0x00, Z1, Z15, K2, K1
+	VPMINUD   Z6, Z3, Z1
+	VMOVUPS   1856(AX), Z3
+	VBLENDMPS Z2, Z3, K1, Z2
+	VPMINUD   Z2, Z1, Z1
+	VANDPS    1920(AX), Z1, Z1
+	KMOVW     1984(AX), K1
+	VMOVUPS   64(AX), Z2
+	VBLENDMPS Z1, Z2, K1, Z1
 	MOVQ      216(BX), DI
-	VMOVUPS   Z5, K1, (DI)(CX*4)
+	VMOVUPS   Z4, K1, (DI)(CX*4)
 	MOVQ      240(BX), DI
 	VMOVUPS   Z0, K1, (DI)(CX*4)
+	VMOVUPS   2368(AX), Z2
 	MOVQ      264(BX), DI
-	VMOVUPS   Z3, K1, (DI)(CX*4)
-	MOVQ      288(BX), DI
 	VMOVUPS   Z2, K1, (DI)(CX*4)
-	VMOVUPS   2816(AX), Z1
+	VMOVUPS   2304(AX), Z3
+	MOVQ      288(BX), DI
+	VMOVUPS   Z3, K1, (DI)(CX*4)
 	MOVQ      312(BX), DI
-	VMOVUPS   Z1, K1, (DI)(CX*4)
+	VMOVUPS   Z7, K1, (DI)(CX*4)
 	MOVQ      336(BX), DI
-	VMOVUPS   Z9, K1, (DI)(CX*4)
-	VMOVUPS   2496(AX), Z6
+	VMOVUPS   Z8, K1, (DI)(CX*4)
 	MOVQ      360(BX), DI
-	VMOVUPS   Z6, K1, (DI)(CX*4)
-	VPTESTMD  Z4, Z4, K2
+	VMOVUPS   Z5, K1, (DI)(CX*4)
+	VPTESTMD  Z1, Z1, K2
 	KORTESTW  K2, K2
 	JZ        sound159
 	MOVQ      48(DX), DI
-	VMOVUPS   Z4, K1, (DI)(CX*4)
+	VMOVUPS   Z1, K1, (DI)(CX*4)
 	MOVL      $0x00000001, 72(DX)
 
 sound159:
@@ -8930,7 +8880,7 @@ count157:
 
 // func largest_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·largest_avx512(SB), $1088-8
+TEXT ·largest_avx512(SB), $768-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -8944,37 +8894,37 @@ TEXT ·largest_avx512(SB), $1088-8
 	MOVL         $0x3f800008, (AX)
 	VBROADCASTSS (AX), Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, Z18
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z23
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x40800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, Z17
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, Z20
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, Z19
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, Z16
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVQ         96(DX), CX
 	MOVQ         88(DX), SI
 	LEAQ         (SI)(CX*4), CX
@@ -8989,17 +8939,17 @@ job160:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VPADDD       576(AX), Z0, Z1
-	VMOVUPS      Z1, 384(AX)
+	VPADDD       256(AX), Z0, Z1
+	VMOVUPS      Z1, 64(AX)
 	VBROADCASTSS 4(SI), Z1
 	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, 768(AX)
+	KMOVW        K1, 448(AX)
 	MOVQ         24(BX), R8
 	VMOVUPS      (R8)(CX*4), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVQ         72(BX), R8
 	VMOVUPS      (R8)(CX*4), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 576(AX)
 	VXORPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z31
 	VMOVUPS      Z0, Z30
@@ -9015,13 +8965,13 @@ run161:
 	DECQ         DI
 	JS           searched162
 	VBROADCASTSS 8(SI), Z0
-	VMOVUPS      832(AX), Z1
+	VMOVUPS      512(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 128(AX)
 	VBROADCASTSS 12(SI), Z0
-	VMOVUPS      896(AX), Z1
+	VMOVUPS      576(AX), Z1
 	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVLQZX      (SI), R8
 	MOVLQZX      4(SI), R9
 	MOVQ         112(DX), R10
@@ -9035,196 +8985,195 @@ several163:
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z0
-	VPSUBD       448(AX), Z0, Z0
+	VPSUBD       128(AX), Z0, Z0
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z1
-	VPSUBD       512(AX), Z1, Z1
+	VPSUBD       192(AX), Z1, Z1
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z2
-	VPSUBD       448(AX), Z2, Z2
+	VPSUBD       128(AX), Z2, Z2
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z3
-	VPSUBD       512(AX), Z3, Z3
-	MOVLQZX      8(R10)(R8*4), R11
-	MOVQ         (BX), R12
-	VBROADCASTSS (R12)(R11*4), Z4
-	VPSUBD       448(AX), Z4, Z4
-	MOVQ         48(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z5
-	VPSUBD       512(AX), Z5, Z5
-	MOVLQZX      (R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z6
-	VSUBPS       256(AX), Z6, Z6
-	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z7
-	VPCMPD       $0x00, 64(AX), Z7, K1
+	VPSUBD       192(AX), Z3, Z3
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z2, Z2
 	VCVTDQ2PS    Z3, Z3
-	VCVTDQ2PS    Z4, Z4
-	VCVTDQ2PS    Z5, Z5
-	MOVLQZX      4(R10)(R8*4), R11
-	MOVQ         96(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z7
-	VSUBPS       256(AX), Z7, Z7
-	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z8
-	VPCMPD       $0x00, 64(AX), Z8, K2
-	VXORPS       Z8, Z8, Z8
-	VADDPS       Z6, Z8, Z8
 	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         (BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPSUBD       128(AX), Z4, Z4
+	MOVQ         48(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z5
+	VPSUBD       192(AX), Z5, Z5
+	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z6
-	VSUBPS       256(AX), Z6, Z6
+	VSUBPS       Z17, Z6, Z6
 	MOVQ         120(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z9
-	VPCMPD       $0x00, 64(AX), Z9, K3
-	MOVLQZX      (R10)(R8*4), R11
-	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z9
-	VPCMPUD      $0x01, Z28, Z9, K4
-	VPCMPD       $0x00, Z28, Z9, K5
+	VBROADCASTSS (R12)(R11*4), Z7
+	VPCMPD       $0x00, Z20, Z7, K1
 	VMULPS       Z0, Z23, Z0
 	VMULPS       Z1, Z23, Z1
 	VMULPS       Z2, Z23, Z2
 	VMULPS       Z3, Z23, Z3
-	VMULPS       Z4, Z23, Z4
-	VMULPS       Z5, Z23, Z5
-	VANDPS       Z21, Z8, Z10
-	VXORPS       Z11, Z11, Z11
-	VADDPS       Z7, Z11, Z11
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
 	VXORPS       Z7, Z7, Z7
 	VADDPS       Z6, Z7, Z7
-	VPSRAD       $0x1f, Z8, Z6
-	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z12
-	VPCMPUD      $0x01, Z29, Z12, K5, K5
-	VPCMPD       $0x00, Z21, Z10, K6
-	VANDPS       Z21, Z11, Z10
-	VPSRAD       $0x1f, Z11, Z13
+	MOVLQZX      4(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VSUBPS       Z17, Z6, Z6
 	VMULPS       Z0, Z0, Z0
-	VMULPS       Z1, Z1, Z14
+	VMULPS       Z1, Z1, Z8
 	VMULPS       Z2, Z2, Z2
-	VMULPS       Z3, Z3, Z15
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z5, Z5, Z16
-	KANDNW       K6, K1, K6
-	VPCMPD       $0x00, Z21, Z10, K7
+	VMULPS       Z3, Z3, Z9
+	VMULPS       Z4, Z23, Z4
+	VMULPS       Z5, Z23, Z5
 	VANDPS       Z21, Z7, Z10
-	VPSRAD       $0x1f, Z7, Z17
-	VORPS        320(AX), Z13, Z13
-	VORPS        320(AX), Z6, Z6
-	VBLENDMPS    128(AX), Z22, K6, Z18
-	KANDNW       K7, K2, K6
-	KORW         K4, K5, K4
-	VXORPS       Z19, Z19, Z19
-	VADDPS       Z5, Z19, Z19
-	VADDPS       Z14, Z0, Z0
-	VADDPS       Z15, Z2, Z2
-	VPCMPD       $0x00, Z21, Z10, K5
-	VORPS        320(AX), Z17, Z5
-	VADDPS       Z16, Z4, Z4
-	VPSUBD       Z18, Z22, Z10
-	VBLENDMPS    128(AX), Z22, K6, Z14
-	VXORPS       Z13, Z11, Z11
-	KANDNW       K5, K3, K5
-	VXORPS       Z5, Z7, Z5
-	VXORPS       Z6, Z8, Z6
-	VXORPS       Z7, Z7, Z7
-	VADDPS       Z3, Z7, Z7
-	VCMPPS       $0x02, 192(AX), Z0, K6
-	VCMPPS       $0x02, 192(AX), Z2, K7
-	VPSUBD       Z14, Z22, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z1, Z2, Z2
-	KMOVW        K3, 960(AX)
-	VCMPPS       $0x02, 192(AX), Z4, K3
-	VBLENDMPS    128(AX), Z22, K5, Z1
-	VPCMPD       $0x00, Z30, Z6, K4, K4
-	VPCMPUD      $0x01, Z6, Z30, K5
-	VPSUBD       Z1, Z22, Z1
-	KORW         K4, K5, K4
-	VBROADCASTSS (R10)(R8*4), Z3
-	VMOVUPS      384(AX), Z4
-	VPCMPD       $0x04, Z3, Z4, K6, K5
+	VXORPS       Z11, Z11, Z11
+	VADDPS       Z6, Z11, Z11
+	VADDPS       Z8, Z0, Z0
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z6
+	VPCMPD       $0x00, Z20, Z6, K2
+	VADDPS       Z9, Z2, Z2
+	VPCMPD       $0x00, Z21, Z10, K3
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z6
+	VCMPPS       $0x02, Z18, Z0, K4
+	KANDNW       K3, K1, K3
+	VCMPPS       $0x02, Z18, Z2, K5
+	VANDPS       Z21, Z11, Z0
+	VBLENDMPS    Z19, Z22, K3, Z2
+	MOVLQZX      8(R10)(R8*4), R11
+	MOVQ         96(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VSUBPS       Z17, Z8, Z8
+	VADDPS       Z6, Z4, Z4
+	VPCMPD       $0x00, Z21, Z0, K3
+	VBROADCASTSS (R10)(R8*4), Z0
+	VMOVUPS      64(AX), Z6
+	VPCMPD       $0x04, Z0, Z6, K4, K4
 	CMPB         144(DX), $0x00
 	JNE          count166
 
 counted167:
-	VBROADCASTSS 4(R10)(R8*4), Z3
-	VPCMPD       $0x04, Z3, Z4, K7, K6
+	VPSUBD       Z2, Z22, Z0
+	VBROADCASTSS 4(R10)(R8*4), Z2
+	VPCMPD       $0x04, Z2, Z6, K5, K5
 	CMPB         144(DX), $0x00
 	JNE          count168
 
 counted169:
-	VBROADCASTSS 8(R10)(R8*4), Z3
-	VPCMPD       $0x04, Z3, Z4, K3, K3
+	KANDNW       K3, K2, K3
+	VCMPPS       $0x02, Z18, Z4, K6
+	VBLENDMPS    Z0, Z20, K4, Z0
+	VBLENDMPS    Z19, Z22, K3, Z2
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z8, Z4, Z4
+	VPMAXUD      Z0, Z31, Z0
+	MOVQ         120(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z8
+	VPCMPD       $0x00, Z20, Z8, K3
+	VPSUBD       Z2, Z22, Z2
+	VANDPS       Z21, Z4, Z8
+	VBROADCASTSS 8(R10)(R8*4), Z9
+	VPCMPD       $0x04, Z9, Z6, K6, K6
 	CMPB         144(DX), $0x00
 	JNE          count170
 
 counted171:
-	VMOVUPS      64(AX), Z3
-	VBLENDMPS    Z10, Z3, K5, Z4
-	VBLENDMPS    Z0, Z3, K6, Z0
-	KANDNW       K6, K2, K2
-	KANDNW       K5, K1, K1
-	VBLENDMPS    Z1, Z3, K3, Z1
-	KMOVW        960(AX), K5
-	KANDNW       K3, K5, K3
-	VPMAXUD      Z4, Z31, Z3
-	KANDW        K1, K4, K1
-	VPMAXUD      Z0, Z3, Z0
-	VBLENDMPS    Z6, Z30, K1, Z3
-	VBLENDMPS    Z9, Z28, K1, Z4
-	VBLENDMPS    Z12, Z29, K1, Z6
-	VBLENDMPS    Z12, Z27, K1, Z8
-	VBLENDMPS    Z9, Z26, K1, Z9
-	VBLENDMPS    Z2, Z25, K1, Z2
-	VBLENDMPS    128(AX), Z24, K1, Z10
-	VPMAXUD      Z1, Z0, Z31
+	VPSRAD       $0x1f, Z4, Z6
+	VBLENDMPS    Z2, Z20, K5, Z2
+	VPCMPD       $0x00, Z21, Z8, K7
+	KMOVW        K1, 640(AX)
+	KANDNW       K6, K3, K1
+	VORPS        Z16, Z6, Z6
+	VPMAXUD      Z2, Z0, Z0
+	KANDNW       K7, K3, K3
+	VXORPS       Z6, Z4, Z2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z19, Z22, K3, Z4
+	VPSRAD       $0x1f, Z11, Z6
+	KMOVW        640(AX), K3
+	KANDNW       K4, K3, K3
+	VPSRAD       $0x1f, Z7, Z8
+	VPSUBD       Z4, Z22, Z4
+	VORPS        Z16, Z6, Z6
+	VORPS        Z16, Z8, Z8
+	MOVLQZX      (R10)(R8*4), R11
+	MOVQ         144(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z9
+	VPCMPUD      $0x01, Z28, Z9, K4
+	VBLENDMPS    Z4, Z20, K6, Z4
+	VXORPS       Z6, Z11, Z6
+	VXORPS       Z8, Z7, Z7
+	VPCMPD       $0x00, Z28, Z9, K5
+	VPMAXUD      Z4, Z0, Z31
+	VXORPS       Z0, Z0, Z0
+	VADDPS       Z5, Z0, Z0
+	MOVQ         168(BX), R12
+	VBROADCASTSS (R12)(R11*4), Z4
+	VPCMPUD      $0x01, Z29, Z4, K5, K5
+	VPCMPUD      $0x01, Z7, Z30, K6
+	VXORPS       Z5, Z5, Z5
+	VADDPS       Z3, Z5, Z5
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z1, Z3, Z3
+	KORW         K4, K5, K4
+	VPCMPD       $0x00, Z30, Z7, K4, K4
+	KORW         K4, K6, K4
+	KANDW        K3, K4, K3
+	VBLENDMPS    Z7, Z30, K3, Z1
+	VBLENDMPS    Z9, Z28, K3, Z7
+	VBLENDMPS    Z4, Z29, K3, Z8
+	VBLENDMPS    Z4, Z27, K3, Z4
 	MOVLQZX      4(R10)(R8*4), R11
 	MOVQ         144(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z0
-	VPCMPUD      $0x01, Z4, Z0, K1
-	VPCMPD       $0x00, Z4, Z0, K4
-	VPCMPUD      $0x01, Z11, Z3, K5
+	VBROADCASTSS (R12)(R11*4), Z10
+	VPCMPUD      $0x01, Z7, Z10, K4
+	VPCMPD       $0x00, Z7, Z10, K5
+	VPCMPUD      $0x01, Z6, Z1, K6
+	VBLENDMPS    Z9, Z26, K3, Z9
 	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z1
-	VPCMPUD      $0x01, Z6, Z1, K4, K4
-	KORW         K1, K4, K1
-	VPCMPD       $0x00, Z3, Z11, K1, K1
-	KORW         K1, K5, K1
-	KANDW        K2, K1, K1
-	VBLENDMPS    Z11, Z3, K1, Z3
-	VBLENDMPS    Z0, Z4, K1, Z4
-	VBLENDMPS    Z1, Z6, K1, Z6
-	VBLENDMPS    Z1, Z8, K1, Z1
-	VBLENDMPS    Z0, Z9, K1, Z0
-	VBLENDMPS    Z7, Z2, K1, Z2
-	VBLENDMPS    128(AX), Z10, K1, Z7
+	VBROADCASTSS (R12)(R11*4), Z11
+	VPCMPUD      $0x01, Z8, Z11, K5, K5
+	VBLENDMPS    Z3, Z25, K3, Z3
+	VBLENDMPS    Z19, Z24, K3, Z12
+	KORW         K4, K5, K3
+	VPCMPD       $0x00, Z1, Z6, K3, K3
+	KORW         K3, K6, K3
+	KANDW        K2, K3, K2
+	VBLENDMPS    Z6, Z1, K2, Z1
+	VBLENDMPS    Z10, Z7, K2, Z6
+	VBLENDMPS    Z11, Z8, K2, Z7
+	VBLENDMPS    Z11, Z4, K2, Z4
 	MOVLQZX      8(R10)(R8*4), R11
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z8
-	VPCMPUD      $0x01, Z4, Z8, K1
-	VPCMPD       $0x00, Z4, Z8, K2
-	VPCMPUD      $0x01, Z5, Z3, K4
+	VPCMPUD      $0x01, Z6, Z8, K3
+	VPCMPD       $0x00, Z6, Z8, K4
+	VPCMPUD      $0x01, Z2, Z1, K5
+	VBLENDMPS    Z10, Z9, K2, Z9
 	MOVQ         168(BX), R12
-	VBROADCASTSS (R12)(R11*4), Z9
-	VPCMPUD      $0x01, Z6, Z9, K2, K2
-	KORW         K1, K2, K1
-	VPCMPD       $0x00, Z3, Z5, K1, K1
-	KORW         K1, K4, K1
-	KANDW        K3, K1, K1
-	VBLENDMPS    Z5, Z3, K1, Z30
-	VBLENDMPS    Z9, Z6, K1, Z29
-	VBLENDMPS    Z8, Z4, K1, Z28
-	VBLENDMPS    Z9, Z1, K1, Z27
-	VBLENDMPS    Z8, Z0, K1, Z26
-	VBLENDMPS    Z19, Z2, K1, Z25
-	VBLENDMPS    128(AX), Z7, K1, Z24
+	VBROADCASTSS (R12)(R11*4), Z10
+	VPCMPUD      $0x01, Z7, Z10, K4, K4
+	VBLENDMPS    Z5, Z3, K2, Z3
+	VBLENDMPS    Z19, Z12, K2, Z5
+	KORW         K3, K4, K2
+	VPCMPD       $0x00, Z1, Z2, K2, K2
+	KORW         K2, K5, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z2, Z1, K1, Z30
+	VBLENDMPS    Z10, Z7, K1, Z29
+	VBLENDMPS    Z8, Z6, K1, Z28
+	VBLENDMPS    Z10, Z4, K1, Z27
+	VBLENDMPS    Z8, Z9, K1, Z26
+	VBLENDMPS    Z0, Z3, K1, Z25
+	VBLENDMPS    Z19, Z5, K1, Z24
 	ADDQ         $0x03, R9
 	ADDQ         $0x03, R8
 	JNZ          several163
@@ -9234,10 +9183,10 @@ singly164:
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z0
-	VPSUBD       448(AX), Z0, Z0
+	VPSUBD       128(AX), Z0, Z0
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z1
-	VPSUBD       512(AX), Z1, Z1
+	VPSUBD       192(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z23, Z0
@@ -9245,9 +9194,9 @@ singly164:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z2
 	VADDPS       Z2, Z0, Z0
-	VCMPPS       $0x02, 192(AX), Z0, K1
+	VCMPPS       $0x02, Z18, Z0, K1
 	VBROADCASTSS (R10)(R8*4), Z0
-	VMOVUPS      384(AX), Z2
+	VMOVUPS      64(AX), Z2
 	VPCMPD       $0x04, Z0, Z2, K1, K1
 	CMPB         144(DX), $0x00
 	JNE          count173
@@ -9255,10 +9204,10 @@ singly164:
 counted174:
 	MOVQ         96(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z0
-	VSUBPS       256(AX), Z0, Z0
+	VSUBPS       Z17, Z0, Z0
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z2
-	VPCMPD       $0x00, 64(AX), Z2, K2
+	VPCMPD       $0x00, Z20, Z2, K2
 	MOVQ         144(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z2
 	VPCMPUD      $0x01, Z28, Z2, K3
@@ -9275,16 +9224,15 @@ counted174:
 	VPSRAD       $0x1f, Z1, Z5
 	KORW         K3, K5, K3
 	VPCMPD       $0x00, Z21, Z4, K5
-	VORPS        320(AX), Z5, Z4
+	VORPS        Z16, Z5, Z4
 	KANDNW       K5, K2, K2
 	VXORPS       Z4, Z1, Z1
-	VBLENDMPS    128(AX), Z22, K2, Z4
+	VBLENDMPS    Z19, Z22, K2, Z4
 	VPCMPD       $0x00, Z30, Z1, K3, K2
 	VPCMPUD      $0x01, Z1, Z30, K3
 	VPSUBD       Z4, Z22, Z4
 	KORW         K2, K3, K2
-	VMOVUPS      64(AX), Z5
-	VBLENDMPS    Z4, Z5, K1, Z4
+	VBLENDMPS    Z4, Z20, K1, Z4
 	KANDW        K4, K2, K2
 	VPMAXUD      Z4, Z31, Z31
 	VBLENDMPS    Z1, Z30, K2, Z30
@@ -9293,7 +9241,7 @@ counted174:
 	VBLENDMPS    Z0, Z27, K2, Z27
 	VBLENDMPS    Z2, Z26, K2, Z26
 	VBLENDMPS    Z3, Z25, K2, Z25
-	VBLENDMPS    128(AX), Z24, K2, Z24
+	VBLENDMPS    Z19, Z24, K2, Z24
 	INCQ         R9
 	INCQ         R8
 	JNZ          singly164
@@ -9306,12 +9254,11 @@ searched162:
 	VPSUBD    Z31, Z22, Z0
 	VANDPS    Z21, Z25, Z1
 	VPCMPD    $0x00, Z21, Z1, K1
-	VBLENDMPS 640(AX), Z22, K1, Z1
+	VBLENDMPS 320(AX), Z22, K1, Z1
 	VPMINUD   Z1, Z0, Z0
-	VANDPS    704(AX), Z0, Z0
-	KMOVW     768(AX), K1
-	VMOVUPS   64(AX), Z1
-	VBLENDMPS Z0, Z1, K1, Z0
+	VANDPS    384(AX), Z0, Z0
+	KMOVW     448(AX), K1
+	VBLENDMPS Z0, Z20, K1, Z0
 	MOVQ      192(BX), DI
 	VMOVUPS   Z27, K1, (DI)(CX*4)
 	MOVQ      216(BX), DI
@@ -9335,24 +9282,24 @@ sound175:
 	RET
 
 count166:
-	MOVLQZX 16(AX), R12
-	KMOVW   K5, R11
-	BZHIQ   R12, R11, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, 136(DX)
+	MOVLQZX 16(AX), R13
+	KMOVW   K4, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
 	JMP     counted167
 
 count168:
-	MOVLQZX 16(AX), R12
-	KMOVW   K6, R11
-	BZHIQ   R12, R11, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, 136(DX)
+	MOVLQZX 16(AX), R13
+	KMOVW   K5, R12
+	BZHIQ   R13, R12, R12
+	POPCNTQ R12, R12
+	ADDQ    R12, 136(DX)
 	JMP     counted169
 
 count170:
 	MOVLQZX 16(AX), R12
-	KMOVW   K3, R11
+	KMOVW   K6, R11
 	BZHIQ   R12, R11, R11
 	POPCNTQ R11, R11
 	ADDQ    R11, 136(DX)
@@ -9457,15 +9404,15 @@ job176:
 	VMOVUPS      (R8)(CX*4), Z2
 	VXORPS       384(AX), Z2, Z2
 	VMOVUPS      Z2, Z24
-	VXORPS       Z2, Z1, Z3
-	VPADDD       512(AX), Z1, Z1
-	VMOVUPS      Z1, Z10
+	VPADDD       512(AX), Z1, Z3
+	VMOVUPS      Z3, Z10
+	VBROADCASTSS 4(SI), Z3
+	VPCMPD       $0x01, Z3, Z0, K1
+	KMOVW        K1, 768(AX)
+	VXORPS       Z2, Z1, Z0
 	VPADDD       576(AX), Z2, Z1
 	VMOVUPS      Z1, Z9
-	VBROADCASTSS 4(SI), Z1
-	VPCMPD       $0x01, Z1, Z0, K1
-	KMOVW        K1, 768(AX)
-	VXORPS       448(AX), Z3, Z0
+	VXORPS       448(AX), Z0, Z0
 	VMOVUPS      Z0, Z19
 	VPADDD       Z15, Z0, Z1
 	VMOVUPS      Z1, Z8
@@ -9518,12 +9465,12 @@ singly180:
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VADDPS       Z3, Z18, Z3
-	VMULPS       Z3, Z3, Z3
 	VMULPS       Z0, Z23, Z0
 	VMULPS       Z1, Z23, Z1
-	VMULPS       Z16, Z3, Z3
+	VMULPS       Z3, Z3, Z3
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
+	VMULPS       Z16, Z3, Z3
 	VADDPS       Z1, Z0, Z0
 	VCMPPS       $0x02, Z3, Z0, K1
 	VBROADCASTSS (R10)(R8*4), Z0
@@ -9693,7 +9640,7 @@ count183:
 
 // func drift_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·drift_avx512(SB), $1024-8
+TEXT ·drift_avx512(SB), $896-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -9799,144 +9746,136 @@ loop186:
 	VMOVUPS      384(AX), Z4
 	VPCMPD       $0x01, Z4, Z3, K2
 	VBLENDMPS    Z25, Z31, K1, Z3
-	VXORPS       Z4, Z4, Z4
-	VADDPS       Z2, Z4, Z4
+	VMULPS       256(AX), Z0, Z4
+	VMULPS       192(AX), Z1, Z5
+	VXORPS       Z6, Z6, Z6
+	VADDPS       Z2, Z6, Z6
 	VANDPS       Z17, Z2, Z2
-	VMULPS       256(AX), Z0, Z5
-	VMULPS       192(AX), Z1, Z6
-	VRNDSCALEPS  $0x09, Z5, Z7
-	VRNDSCALEPS  $0x09, Z6, Z8
-	VSUBPS       Z7, Z5, Z5
+	VRNDSCALEPS  $0x09, Z4, Z7
+	VRNDSCALEPS  $0x09, Z5, Z8
+	VSUBPS       Z7, Z4, Z4
 	VADDPS       Z30, Z7, Z9
-	VSUBPS       Z8, Z6, Z6
+	VSUBPS       Z8, Z5, Z5
 	VADDPS       Z30, Z8, Z10
-	VCMPPS       $0x02, Z5, Z29, K1
-	VCMPPS       $0x02, Z6, Z29, K3
-	VBLENDMPS    Z9, Z7, K1, Z5
-	VBLENDMPS    Z10, Z8, K3, Z6
-	VMULPS       Z5, Z13, Z5
-	VMULPS       Z6, Z15, Z6
-	VSUBPS       Z5, Z0, Z5
-	VSUBPS       Z6, Z1, Z6
+	VCMPPS       $0x02, Z4, Z29, K1
+	VCMPPS       $0x02, Z5, Z29, K3
+	VBLENDMPS    Z9, Z7, K1, Z4
+	VBLENDMPS    Z10, Z8, K3, Z5
+	VMULPS       Z4, Z13, Z4
+	VMULPS       Z5, Z15, Z5
+	VSUBPS       Z4, Z0, Z4
+	VSUBPS       Z5, Z1, Z5
 	KMOVW        64(AX), K1
-	VBLENDMPS    Z0, Z5, K1, Z0
-	VBLENDMPS    Z1, Z6, K1, Z1
+	VBLENDMPS    Z0, Z4, K1, Z0
+	VBLENDMPS    Z1, Z5, K1, Z1
 	VCMPPS       $0x01, Z0, Z23, K3
 	VCMPPS       $0x02, Z0, Z21, K4
-	VRNDSCALEPS  $0x09, Z0, Z5
+	VRNDSCALEPS  $0x09, Z0, Z4
 	VCMPPS       $0x01, Z1, Z23, K5
 	VCMPPS       $0x02, Z1, Z21, K6
-	VRNDSCALEPS  $0x09, Z1, Z6
-	VSUBPS       Z5, Z0, Z0
-	VADDPS       Z30, Z5, Z7
-	VSUBPS       Z6, Z1, Z1
-	VADDPS       Z30, Z6, Z8
+	VRNDSCALEPS  $0x09, Z1, Z5
+	VSUBPS       Z4, Z0, Z0
+	VADDPS       Z30, Z4, Z7
 	KANDNW       K3, K4, K7
 	KNOTW        K4, K4
+	VSUBPS       Z5, Z1, Z1
+	VADDPS       Z30, Z5, Z8
 	KMOVW        K2, 576(AX)
-	VCMPPS       $0x02, Z0, Z29, K2
+	KANDW        K1, K7, K2
 	KMOVW        K2, 640(AX)
-	KANDNW       K5, K6, K2
-	KNOTW        K6, K6
-	KMOVW        K5, 704(AX)
-	KANDW        K1, K7, K5
+	VCMPPS       $0x02, Z0, Z29, K2
 	KANDNW       K7, K1, K7
 	KANDNW       K4, K3, K3
-	VCMPPS       $0x02, Z1, Z29, K4
-	KMOVW        K5, 768(AX)
-	KANDW        K1, K2, K5
-	KANDNW       K2, K1, K1
-	KMOVW        704(AX), K2
-	KANDNW       K6, K2, K2
+	KANDNW       K5, K6, K4
+	KMOVW        K7, 704(AX)
+	VCMPPS       $0x02, Z1, Z29, K7
 	VBLENDMPS    Z28, Z27, K3, Z0
-	KMOVW        640(AX), K3
-	VBLENDMPS    Z7, Z5, K3, Z1
-	VBLENDMPS    Z28, Z27, K2, Z5
-	VBLENDMPS    Z8, Z6, K4, Z6
-	VCMPPS       $0x02, Z1, Z20, K2
-	VCMPPS       $0x02, Z1, Z19, K3
-	VCMPPS       $0x01, Z18, Z1, K4
+	KNOTW        K6, K3
+	VBLENDMPS    Z7, Z4, K2, Z1
+	KANDW        K1, K4, K2
+	KANDNW       K4, K1, K1
+	KANDNW       K3, K5, K3
+	VCMPPS       $0x02, Z1, Z20, K4
+	VCMPPS       $0x02, Z1, Z19, K5
+	VCMPPS       $0x01, Z18, Z1, K6
 	VCVTTPS2DQ   Z1, Z1
-	VCMPPS       $0x02, Z6, Z20, K6
-	KMOVW        K5, 640(AX)
-	VCMPPS       $0x02, Z6, Z19, K5
-	KMOVW        K1, 704(AX)
-	VCMPPS       $0x01, Z18, Z6, K1
-	VCVTTPS2DQ   Z6, Z6
-	KMOVW        K7, 832(AX)
-	KNOTW        K2, K7
-	KANDNW       K3, K2, K2
-	KMOVW        K1, 896(AX)
-	KNOTW        K6, K1
-	KANDNW       K5, K6, K6
-	KANDNW       K7, K3, K3
-	VBLENDMPS    Z1, Z27, K2, Z1
-	KANDNW       K1, K5, K1
-	VBLENDMPS    Z6, Z27, K6, Z6
-	KANDNW       K3, K4, K2
-	KANDW        K3, K4, K3
-	KMOVW        896(AX), K4
-	KANDNW       K1, K4, K5
-	KANDW        K1, K4, K1
+	VBLENDMPS    Z8, Z5, K7, Z4
+	VBLENDMPS    Z28, Z27, K3, Z5
+	KNOTW        K4, K3
+	KANDNW       K5, K4, K4
+	VCMPPS       $0x02, Z4, Z20, K7
+	KMOVW        K2, 768(AX)
+	VCMPPS       $0x02, Z4, Z19, K2
+	KANDNW       K3, K5, K3
+	VBLENDMPS    Z1, Z27, K4, Z1
+	VCMPPS       $0x01, Z18, Z4, K4
+	VCVTTPS2DQ   Z4, Z4
+	KANDNW       K3, K6, K5
+	KANDW        K3, K6, K3
+	KNOTW        K7, K6
+	KANDNW       K2, K7, K7
 	VBLENDMPS    Z28, Z1, K3, Z1
-	VBLENDMPS    Z28, Z6, K1, Z6
-	VBLENDMPS    Z31, Z1, K2, Z1
-	VBLENDMPS    Z31, Z6, K5, Z6
+	KANDNW       K6, K2, K2
+	VBLENDMPS    Z4, Z27, K7, Z4
+	VBLENDMPS    Z31, Z1, K5, Z1
+	KANDNW       K2, K4, K3
+	KANDW        K2, K4, K2
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z7
 	VPADDD       Z1, Z7, Z1
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Z7
-	VPADDD       Z6, Z7, Z6
-	VPCMPD       $0x01, Z26, Z1, K1
-	VPCMPD       $0x01, Z31, Z1, K2
+	VBLENDMPS    Z28, Z4, K2, Z4
+	VPCMPD       $0x01, Z26, Z1, K2
+	VPCMPD       $0x01, Z31, Z1, K4
 	VPSUBD       Z26, Z1, Z7
 	VPADDD       Z1, Z26, Z8
-	VPCMPD       $0x01, Z24, Z6, K3
-	VPCMPD       $0x01, Z31, Z6, K4
-	VPSUBD       Z24, Z6, Z9
-	VPADDD       Z6, Z24, Z10
-	KANDNW       K1, K2, K5
-	KNOTW        K2, K2
-	KANDNW       K3, K4, K6
+	KANDNW       K2, K4, K5
 	KNOTW        K4, K4
-	KANDNW       K2, K1, K1
-	KANDNW       K4, K3, K2
-	VBLENDMPS    Z7, Z8, K1, Z7
-	VBLENDMPS    Z9, Z10, K2, Z8
+	VBLENDMPS    Z31, Z4, K3, Z4
+	KANDNW       K4, K2, K2
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Z9
+	VPADDD       Z4, Z9, Z4
+	VBLENDMPS    Z7, Z8, K2, Z7
+	VPCMPD       $0x01, Z24, Z4, K2
+	VPCMPD       $0x01, Z31, Z4, K3
 	VBLENDMPS    Z1, Z7, K5, Z7
-	VBLENDMPS    Z6, Z8, K6, Z8
-	KMOVW        832(AX), K1
-	VBLENDMPS    Z7, Z0, K1, Z0
-	KMOVW        704(AX), K1
-	VBLENDMPS    Z8, Z5, K1, Z5
+	VPSUBD       Z24, Z4, Z8
+	KANDNW       K2, K3, K4
+	KNOTW        K3, K3
+	KMOVW        704(AX), K5
+	VBLENDMPS    Z7, Z0, K5, Z0
+	VPADDD       Z4, Z24, Z7
+	KANDNW       K3, K2, K2
+	KMOVW        640(AX), K3
+	VBLENDMPS    Z1, Z0, K3, Z0
+	VBLENDMPS    Z8, Z7, K2, Z1
+	VPCMPUD      $0x05, Z0, Z14, K2
+	VBLENDMPS    Z4, Z1, K4, Z1
+	VBLENDMPS    Z1, Z5, K1, Z1
 	KMOVW        768(AX), K1
-	VBLENDMPS    Z1, Z0, K1, Z0
-	KMOVW        640(AX), K1
-	VBLENDMPS    Z6, Z5, K1, Z1
-	VPCMPUD      $0x05, Z0, Z14, K1
-	VMOVUPS      128(AX), Z5
-	VPCMPUD      $0x05, Z1, Z5, K1, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VMOVUPS      128(AX), Z4
+	VPCMPUD      $0x05, Z1, Z4, K2, K1
 	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z5
-	VPCMPD       $0x04, Z31, Z5, K1, K2
-	VBLENDMPS    Z31, Z25, K2, Z5
+	VMOVUPS      (SI)(CX*4), Z4
+	VPCMPD       $0x04, Z31, Z4, K1, K2
+	VBLENDMPS    Z31, Z25, K2, Z4
 	VPCMPD       $0x00, Z17, Z2, K2, K3
 	KANDNW       K2, K1, K1
 	VBLENDMPS    Z25, Z16, K3, Z2
-	VBLENDMPS    448(AX), Z16, K1, Z6
-	VPMINUD      Z6, Z2, Z2
+	VBLENDMPS    448(AX), Z16, K1, Z5
+	VPMINUD      Z5, Z2, Z2
 	VANDPS       512(AX), Z2, Z2
 	KMOVW        576(AX), K1
 	VBLENDMPS    Z2, Z31, K1, Z2
 	MOVQ         168(BX), SI
-	VMOVUPS      Z5, K1, (SI)(CX*4)
+	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVQ         24(BX), SI
 	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVQ         72(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
 	MOVQ         120(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VMOVUPS      Z6, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	VPTESTMD     Z2, Z2, K2
@@ -9956,7 +9895,7 @@ sound187:
 
 // func sample_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sample_avx512(SB), $2752-8
+TEXT ·sample_avx512(SB), $2624-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -9977,9 +9916,9 @@ TEXT ·sample_avx512(SB), $2752-8
 	VMOVUPS      Z2, Z22
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z2
-	VMOVUPS      Z2, 1280(AX)
+	VMOVUPS      Z2, 1216(AX)
 	VPSRLD       $0x10, Z2, Z3
-	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z3, Z21
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z3
 	VMOVUPS      Z3, Z27
@@ -9987,113 +9926,113 @@ TEXT ·sample_avx512(SB), $2752-8
 	VBROADCASTSS (AX), Z4
 	VMOVUPS      Z4, Z29
 	VPSUBD       Z4, Z3, Z3
-	VMOVUPS      Z3, 256(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 40(CX), Z3
-	VPSRLD       $0x10, Z3, Z5
-	VMOVUPS      Z5, 320(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Z5
-	VMOVUPS      Z5, 1344(AX)
-	VPSRLD       $0x10, Z5, Z6
-	VMOVUPS      Z6, 384(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 56(CX), Z6
-	VMOVUPS      Z6, 1088(AX)
-	VCVTDQ2PS    Z6, Z6
-	VMOVUPS      Z6, 1920(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 60(CX), Z7
-	VMOVUPS      Z7, 1152(AX)
-	VCVTDQ2PS    Z7, Z7
-	VMOVUPS      Z7, 1984(AX)
+	VMOVUPS      Z3, 192(AX)
 	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z8
-	VMOVUPS      Z8, Z28
-	VANDPS       Z8, Z0, Z0
-	VMOVUPS      Z0, 448(AX)
-	VANDPS       Z8, Z2, Z0
-	VMOVUPS      Z0, 512(AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z28
+	VANDPS       Z3, Z0, Z0
+	VMOVUPS      Z0, 256(AX)
+	VANDPS       Z3, Z2, Z0
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
 	VPCMPD       $0x00, Z1, Z0, K1
-	KMOVW        K1, 576(AX)
-	VANDPS       Z8, Z3, Z0
+	KMOVW        K1, 384(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 40(CX), Z0
+	VPSRLD       $0x10, Z0, Z2
+	VMOVUPS      Z2, 448(AX)
+	VANDPS       Z3, Z0, Z0
+	VMOVUPS      Z0, 512(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 36(CX), Z0
+	VMOVUPS      Z0, 1280(AX)
+	VPSRLD       $0x10, Z0, Z2
+	VMOVUPS      Z2, 576(AX)
+	VANDPS       Z3, Z0, Z0
 	VMOVUPS      Z0, 640(AX)
-	VANDPS       Z8, Z5, Z0
-	VMOVUPS      Z0, 704(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z30
 	VPSUBD       Z4, Z0, Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 48(CX), Z0
 	VPCMPD       $0x00, Z1, Z0, K1
 	KMOVW        K1, 64(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 56(CX), Z0
+	VMOVUPS      Z0, 1024(AX)
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      Z0, 1856(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 60(CX), Z1
+	VMOVUPS      Z1, 1088(AX)
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      Z1, 1920(AX)
 	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z25
-	VDIVPS       Z6, Z0, Z1
-	VMOVUPS      Z1, 2048(AX)
-	VDIVPS       Z7, Z0, Z0
-	VMOVUPS      Z0, 2112(AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z25
+	VDIVPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 1984(AX)
+	VDIVPS       Z1, Z2, Z0
+	VMOVUPS      Z0, 2048(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      Z0, 1408(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 1472(AX)
+	VMOVUPS      Z0, 1408(AX)
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1536(AX)
+	VMOVUPS      Z0, 1472(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z24
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0xce832156, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
+	VMOVUPS      Z0, 1536(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 52(CX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x4e832156, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x7fffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 960(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVLQZX      76(DX), CX
 
 loop188:
@@ -10103,450 +10042,441 @@ loop188:
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
 	VXORPS       Z26, Z2, Z3
-	VPMULLD      1280(AX), Z1, Z4
+	VPMULLD      1216(AX), Z1, Z4
 	VPSRLD       $0x10, Z1, Z5
 	VANDPS       Z28, Z1, Z1
-	VPMULLD      1344(AX), Z3, Z6
-	VPSRLD       $0x10, Z3, Z7
-	VANDPS       Z28, Z3, Z3
-	VPMULLD      Z22, Z5, Z8
+	VPMULLD      1280(AX), Z3, Z6
+	VPMULLD      Z22, Z5, Z7
+	VPMULLD      256(AX), Z5, Z8
 	VPMULLD      Z22, Z1, Z9
-	VPMULLD      448(AX), Z1, Z10
-	VPMULLD      448(AX), Z5, Z11
-	VPMULLD      192(AX), Z5, Z12
-	VPMULLD      192(AX), Z1, Z13
-	VPMULLD      512(AX), Z1, Z1
-	VPMULLD      512(AX), Z5, Z5
-	VPMULLD      320(AX), Z7, Z14
-	VPMULLD      320(AX), Z3, Z15
-	VPMULLD      640(AX), Z3, Z16
-	VPMULLD      640(AX), Z7, Z17
-	VPMULLD      384(AX), Z7, Z18
-	VPMULLD      384(AX), Z3, Z19
-	VPMULLD      704(AX), Z3, Z3
-	VPMULLD      704(AX), Z7, Z7
-	VPSRLD       $0x10, Z10, Z10
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z10, Z9, Z9
-	VPSRLD       $0x10, Z16, Z10
-	VPADDD       Z1, Z13, Z1
-	VPSRLD       $0x10, Z3, Z3
-	VPSRLD       $0x10, Z9, Z13
-	VANDPS       Z28, Z9, Z9
-	VPADDD       Z10, Z15, Z10
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Z15
-	VMULPS       1664(AX), Z15, Z15
-	VPSRLD       $0x10, Z1, Z16
-	VANDPS       Z28, Z1, Z1
-	VPADDD       Z3, Z19, Z3
-	VPADDD       Z13, Z8, Z8
-	VPADDD       Z9, Z11, Z9
-	VPSRLD       $0x10, Z10, Z11
-	VANDPS       Z28, Z10, Z10
-	VPADDD       Z16, Z12, Z12
-	VPADDD       Z1, Z5, Z1
-	VPSRLD       $0x10, Z3, Z5
+	VPMULLD      256(AX), Z1, Z10
+	VPMULLD      Z5, Z21, Z11
+	VPMULLD      Z1, Z21, Z12
+	VPMULLD      320(AX), Z1, Z1
+	VPMULLD      320(AX), Z5, Z5
+	VPSRLD       $0x10, Z3, Z13
 	VANDPS       Z28, Z3, Z3
-	VPSRLD       $0x10, Z9, Z9
-	VPADDD       Z11, Z14, Z11
-	VPADDD       Z10, Z17, Z10
-	VMULPS       2048(AX), Z15, Z13
+	VPSRLD       $0x10, Z10, Z10
+	VPMULLD      448(AX), Z13, Z14
+	VPMULLD      448(AX), Z3, Z15
+	VPMULLD      512(AX), Z3, Z16
+	VPADDD       Z10, Z9, Z9
 	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z5, Z18, Z5
-	VPADDD       Z3, Z7, Z3
-	VPADDD       Z9, Z8, Z7
-	VPSRLD       $0x10, Z10, Z8
+	VPMULLD      512(AX), Z13, Z10
+	VPMULLD      576(AX), Z13, Z17
+	VPSRLD       $0x10, Z9, Z18
+	VANDPS       Z28, Z9, Z9
 	VPADDD       Z1, Z12, Z1
+	VPMULLD      576(AX), Z3, Z12
+	VPADDD       Z18, Z7, Z7
+	VPADDD       Z9, Z8, Z8
+	VPSRLD       $0x10, Z1, Z9
+	VANDPS       Z28, Z1, Z1
+	VPSRLD       $0x10, Z8, Z8
+	VPSRLD       $0x10, Z16, Z16
+	VPADDD       Z9, Z11, Z9
+	VPADDD       Z1, Z5, Z1
+	VPADDD       Z8, Z7, Z5
+	VPADDD       Z16, Z15, Z7
+	VPSRLD       $0x10, Z1, Z1
+	VPMULLD      640(AX), Z3, Z3
+	VPADDD       Z5, Z4, Z4
+	VPSRLD       $0x10, Z7, Z8
+	VPADDD       Z1, Z9, Z1
+	VANDPS       Z28, Z7, Z7
+	VPADDD       768(AX), Z4, Z9
+	VPCMPUD      $0x01, Z5, Z4, K1
+	VPADDD       Z29, Z1, Z4
+	VPADDD       Z8, Z14, Z5
+	VPCMPUD      $0x01, 768(AX), Z9, K2
+	VPADDD       Z7, Z10, Z7
+	VBLENDMPS    Z4, Z1, K1, Z1
 	VPSRLD       $0x10, Z3, Z3
-	VPADDD       Z7, Z4, Z4
-	VPADDD       Z8, Z11, Z8
-	VRNDSCALEPS  $0x09, Z13, Z9
-	VPADDD       Z29, Z1, Z10
-	VPADDD       Z3, Z5, Z3
-	VPADDD       832(AX), Z4, Z5
-	VPCMPUD      $0x01, Z7, Z4, K1
-	VPADDD       Z8, Z6, Z4
-	VSUBPS       Z9, Z13, Z6
-	VPADDD       Z29, Z3, Z7
-	VADDPS       Z25, Z9, Z11
-	VPCMPUD      $0x01, 832(AX), Z5, K2
-	VBLENDMPS    Z10, Z1, K1, Z1
-	VPADDD       896(AX), Z4, Z10
-	VPCMPUD      $0x01, Z8, Z4, K1
-	VPSRLD       $0x08, Z5, Z4
-	VCMPPS       $0x02, Z6, Z24, K3
-	VPADDD       1408(AX), Z1, Z1
-	VPCMPUD      $0x01, 896(AX), Z10, K4
-	VBLENDMPS    Z7, Z3, K1, Z3
-	VPSRLD       $0x08, Z10, Z5
-	VCVTDQ2PS    Z4, Z4
-	VPADDD       Z29, Z1, Z6
-	VPADDD       1472(AX), Z3, Z3
+	VPSRLD       $0x10, Z7, Z4
+	VPMULLD      640(AX), Z13, Z7
+	VPADDD       1344(AX), Z1, Z1
+	VPADDD       Z3, Z12, Z3
+	VPADDD       Z4, Z5, Z4
+	VPSRLD       $0x08, Z9, Z5
+	VPADDD       Z29, Z1, Z8
+	VPSRLD       $0x10, Z3, Z9
+	VPADDD       Z4, Z6, Z6
+	VANDPS       Z28, Z3, Z3
+	VBLENDMPS    Z8, Z1, K2, Z1
+	VPADDD       Z9, Z17, Z8
+	VPADDD       832(AX), Z6, Z9
+	VPCMPUD      $0x01, Z4, Z6, K1
+	VPCMPD       $0x01, Z27, Z1, K2
+	VPCMPD       $0x01, Z31, Z1, K3
+	VPSUBD       Z27, Z1, Z4
+	VPADDD       Z1, Z27, Z6
+	KANDNW       K2, K3, K4
+	KNOTW        K3, K3
+	VPCMPUD      $0x01, 832(AX), Z9, K5
+	VPADDD       Z3, Z7, Z3
+	KANDNW       K3, K2, K2
+	VPSRLD       $0x08, Z9, Z7
+	VPSRLD       $0x10, Z3, Z3
 	VCVTDQ2PS    Z5, Z5
-	VBLENDMPS    Z11, Z9, K3, Z7
-	VBLENDMPS    Z6, Z1, K2, Z1
-	VPADDD       Z29, Z3, Z6
-	VMULPS       1536(AX), Z4, Z4
-	VMULPS       1920(AX), Z7, Z7
-	VPCMPD       $0x01, Z27, Z1, K1
-	VPCMPD       $0x01, Z31, Z1, K2
-	VPSUBD       Z27, Z1, Z8
-	VPADDD       Z1, Z27, Z9
-	VBLENDMPS    Z6, Z3, K4, Z3
-	VMULPS       1536(AX), Z5, Z5
-	VPSUBD       Z29, Z1, Z6
-	KANDNW       K1, K2, K3
-	KNOTW        K2, K2
+	VBLENDMPS    Z4, Z6, K2, Z4
+	VCVTDQ2PS    Z7, Z6
+	VPADDD       Z3, Z8, Z3
+	VPSUBD       Z29, Z1, Z7
+	VBLENDMPS    Z1, Z4, K4, Z4
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Z8
+	VMULPS       1600(AX), Z8, Z8
+	VPADDD       Z29, Z3, Z9
+	VMULPS       1472(AX), Z5, Z5
+	KMOVW        128(AX), K2
+	VBLENDMPS    Z1, Z4, K2, Z4
+	VMULPS       1472(AX), Z6, Z6
+	VBLENDMPS    Z9, Z3, K1, Z3
+	VPMINSD      192(AX), Z4, Z4
+	VMULPS       1984(AX), Z8, Z9
+	VPADDD       1408(AX), Z3, Z3
+	VSUBPS       Z24, Z5, Z5
+	VPMAXSD      Z31, Z4, Z4
+	VSUBPS       Z24, Z6, Z6
+	VPADDD       Z29, Z3, Z10
+	VPMULLD      Z4, Z30, Z4
+	VCMPPS       $0x01, 896(AX), Z5, K1
+	VBLENDMPS    Z10, Z3, K5, Z3
+	VCMPPS       $0x01, 896(AX), Z6, K3
+	VADDPS       Z25, Z6, Z10
+	VADDPS       Z25, Z5, Z11
 	VPCMPD       $0x01, Z30, Z3, K4
 	VPCMPD       $0x01, Z31, Z3, K5
-	VPSUBD       Z30, Z3, Z10
-	VPADDD       Z3, Z30, Z11
-	KANDNW       K2, K1, K1
-	VPSUBD       Z29, Z3, Z12
-	VSUBPS       Z24, Z4, Z4
-	VSUBPS       Z7, Z15, Z7
-	KANDNW       K4, K5, K2
+	VPSUBD       Z30, Z3, Z12
+	VPADDD       Z3, Z30, Z13
+	KANDNW       K4, K5, K6
 	KNOTW        K5, K5
-	VSUBPS       Z24, Z5, Z5
-	VBLENDMPS    Z8, Z9, K1, Z8
-	KANDNW       K5, K4, K1
-	VCMPPS       $0x01, 960(AX), Z4, K4
-	VADDPS       Z25, Z4, Z9
-	KMOVW        64(AX), K5
-	VBLENDMPS    Z15, Z7, K5, Z7
-	VBLENDMPS    Z1, Z8, K3, Z8
-	VCMPPS       $0x01, 960(AX), Z5, K3
-	VADDPS       Z25, Z5, Z13
-	VBLENDMPS    Z10, Z11, K1, Z10
-	VMOVUPS      1600(AX), Z11
-	VCMPPS       $0x01, Z7, Z11, K1
-	VMOVUPS      1728(AX), Z14
-	VCMPPS       $0x02, Z7, Z14, K6
-	VRNDSCALEPS  $0x09, Z7, Z15
-	KMOVW        128(AX), K7
-	VBLENDMPS    Z1, Z8, K7, Z8
-	VBLENDMPS    Z3, Z10, K2, Z10
-	VBLENDMPS    Z6, Z1, K4, Z1
-	VBLENDMPS    Z9, Z4, K4, Z4
-	VSUBPS       Z15, Z7, Z6
-	VPMINSD      256(AX), Z8, Z7
-	VBLENDMPS    Z12, Z3, K3, Z8
-	VBLENDMPS    Z13, Z5, K3, Z5
-	VADDPS       Z25, Z15, Z9
-	KMOVW        576(AX), K2
-	VBLENDMPS    Z3, Z10, K2, Z3
+	VPSUBD       Z29, Z3, Z14
+	VBLENDMPS    Z7, Z1, K1, Z1
+	KANDNW       K5, K4, K4
+	VBLENDMPS    Z10, Z6, K3, Z6
+	VBLENDMPS    Z14, Z3, K3, Z7
 	VPCMPD       $0x01, Z27, Z1, K3
+	VBLENDMPS    Z12, Z13, K4, Z10
 	VPCMPD       $0x01, Z31, Z1, K4
-	VPSUBD       Z27, Z1, Z10
-	VPMAXSD      Z31, Z7, Z7
-	VPCMPD       $0x01, Z30, Z8, K5
-	VPCMPD       $0x01, Z31, Z8, K2
-	VPSUBD       Z30, Z8, Z12
-	VPMINSD      768(AX), Z3, Z3
-	VPADDD       Z8, Z30, Z13
+	VPCMPD       $0x01, Z30, Z7, K5
+	VPCMPD       $0x01, Z31, Z7, K7
+	VBLENDMPS    Z3, Z10, K6, Z10
+	VPSUBD       Z30, Z7, Z12
+	KANDNW       K5, K7, K6
+	KNOTW        K7, K7
+	KMOVW        K1, 2304(AX)
+	KMOVW        384(AX), K1
+	VBLENDMPS    Z3, Z10, K1, Z3
+	VPADDD       Z7, Z30, Z10
+	KANDNW       K7, K5, K5
 	KANDNW       K3, K4, K7
+	VPMINSD      704(AX), Z3, Z3
 	KNOTW        K4, K4
-	VPMULLD      Z7, Z30, Z7
-	KMOVW        K7, 2368(AX)
-	KANDNW       K5, K2, K7
-	KNOTW        K2, K2
-	VPADDD       Z1, Z27, Z16
+	VBLENDMPS    Z12, Z10, K5, Z10
+	VPSUBD       Z27, Z1, Z12
 	VPMAXSD      Z31, Z3, Z3
 	KANDNW       K4, K3, K3
-	VPADDD       Z29, Z8, Z17
-	VPADDD       Z29, Z1, Z18
-	KANDNW       K2, K5, K2
-	KANDNW       K1, K6, K4
-	VCMPPS       $0x02, Z6, Z24, K5
-	KNOTW        K6, K6
-	VBLENDMPS    Z10, Z16, K3, Z6
-	VPCMPD       $0x01, Z30, Z17, K3
-	KMOVW        K1, 2432(AX)
-	VPCMPD       $0x01, Z31, Z17, K1
-	VPSUBD       Z30, Z17, Z10
-	VBLENDMPS    Z12, Z13, K2, Z12
-	VPADDD       Z17, Z30, Z13
-	VPCMPD       $0x01, Z27, Z18, K2
-	KMOVW        K6, 2496(AX)
-	VPCMPD       $0x01, Z31, Z18, K6
-	VPADDD       Z3, Z7, Z3
-	KMOVW        K5, 2560(AX)
-	KMOVW        2368(AX), K5
-	VBLENDMPS    Z1, Z6, K5, Z6
-	KANDNW       K3, K1, K5
-	KNOTW        K1, K1
-	VBLENDMPS    Z8, Z12, K7, Z7
-	KANDNW       K2, K6, K7
-	KNOTW        K6, K6
-	VPSUBD       Z27, Z18, Z12
+	VBLENDMPS    Z7, Z10, K6, Z10
+	VPADDD       Z1, Z27, Z13
+	VPADDD       Z3, Z4, Z3
+	VPADDD       Z29, Z7, Z4
+	VBLENDMPS    Z7, Z10, K1, Z7
+	VBLENDMPS    Z12, Z13, K3, Z10
 	MOVQ         48(BX), SI
-	KMOVW        K7, 2368(AX)
-	KXNORW       K0, K0, K7
-	VXORPS       Z16, Z16, Z16
-	VPGATHERDD   (SI)(Z3*4), K7, Z16
-	KMOVW        128(AX), K7
-	VBLENDMPS    Z1, Z6, K7, Z1
-	KANDNW       K1, K3, K1
-	VPADDD       Z18, Z27, Z3
-	KMOVW        576(AX), K3
-	VBLENDMPS    Z8, Z7, K3, Z6
-	KANDNW       K6, K2, K2
-	KMOVW        64(AX), K6
-	KANDW        K6, K4, K7
-	KMOVW        K7, 2624(AX)
-	KMOVW        2560(AX), K7
-	VBLENDMPS    Z9, Z15, K7, Z7
-	VPMINSD      256(AX), Z1, Z1
-	VBLENDMPS    Z10, Z13, K1, Z8
-	KANDNW       K4, K6, K1
-	KMOVW        2496(AX), K4
-	KMOVW        2432(AX), K7
-	KANDNW       K4, K7, K4
-	VPMINSD      768(AX), Z6, Z6
-	VBLENDMPS    Z12, Z3, K2, Z3
-	VMOVUPS      1792(AX), Z9
-	VCMPPS       $0x02, Z7, Z9, K2
-	VMOVUPS      1856(AX), Z10
-	VCMPPS       $0x02, Z7, Z10, K7
-	VPMAXSD      Z31, Z1, Z1
-	VBLENDMPS    Z17, Z8, K5, Z8
-	VCMPPS       $0x01, 960(AX), Z7, K5
-	VCVTTPS2DQ   Z7, Z7
-	VPMAXSD      Z31, Z6, Z6
-	KMOVW        2368(AX), K6
-	VBLENDMPS    Z18, Z3, K6, Z3
-	VMOVUPS      1024(AX), Z12
-	VBLENDMPS    Z26, Z12, K4, Z13
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z15
-	VMULPS       1664(AX), Z15, Z15
-	VPMULLD      Z1, Z30, Z1
-	VBLENDMPS    Z17, Z8, K3, Z8
-	KMOVW        128(AX), K4
-	VBLENDMPS    Z18, Z3, K4, Z3
-	KNOTW        K2, K6
-	KANDNW       K7, K2, K2
-	VPMINSD      768(AX), Z8, Z8
-	VPMINSD      256(AX), Z3, Z3
-	KANDNW       K6, K7, K6
-	VBLENDMPS    Z7, Z12, K2, Z7
-	VMULPS       2112(AX), Z15, Z17
-	VPMAXSD      Z31, Z8, Z8
-	VPADDD       Z1, Z6, Z18
+	KXNORW       K0, K0, K3
+	VXORPS       Z12, Z12, Z12
+	VPGATHERDD   (SI)(Z3*4), K3, Z12
+	VPCMPD       $0x01, Z30, Z4, K3
+	VPMINSD      704(AX), Z7, Z3
+	VBLENDMPS    Z1, Z10, K7, Z7
+	VPCMPD       $0x01, Z31, Z4, K4
+	VPSUBD       Z30, Z4, Z10
 	VPMAXSD      Z31, Z3, Z3
-	KANDNW       K6, K5, K2
-	KANDW        K6, K5, K5
-	VPADDD       Z1, Z8, Z1
+	VBLENDMPS    Z1, Z7, K2, Z7
+	KANDNW       K3, K4, K5
+	KNOTW        K4, K4
+	VPMINSD      192(AX), Z7, Z7
+	VPADDD       Z4, Z30, Z13
+	KANDNW       K4, K3, K3
+	KMOVW        2304(AX), K4
+	VBLENDMPS    Z11, Z5, K4, Z5
+	VPMAXSD      Z31, Z7, Z7
+	VPADDD       Z29, Z1, Z1
+	VBLENDMPS    Z10, Z13, K3, Z10
+	VRNDSCALEPS  $0x09, Z9, Z11
+	VPMULLD      Z7, Z30, Z7
+	VPCMPD       $0x01, Z27, Z1, K3
+	VBLENDMPS    Z4, Z10, K5, Z10
+	VPCMPD       $0x01, Z31, Z1, K4
+	VPSUBD       Z27, Z1, Z13
+	VPADDD       Z1, Z27, Z14
+	VBLENDMPS    Z4, Z10, K1, Z4
+	KANDNW       K3, K4, K5
+	KNOTW        K4, K4
+	VSUBPS       Z11, Z9, Z9
+	VPADDD       Z7, Z3, Z10
+	VPMINSD      704(AX), Z4, Z4
+	KANDNW       K4, K3, K3
+	VADDPS       Z25, Z11, Z15
 	MOVQ         48(BX), SI
-	KXNORW       K0, K0, K6
-	VXORPS       Z19, Z19, Z19
-	VPGATHERDD   (SI)(Z18*4), K6, Z19
-	VPMULLD      Z3, Z30, Z3
-	VBLENDMPS    Z26, Z7, K5, Z7
-	VRNDSCALEPS  $0x09, Z17, Z18
+	KXNORW       K0, K0, K4
+	VXORPS       Z16, Z16, Z16
+	VPGATHERDD   (SI)(Z10*4), K4, Z16
+	VPMAXSD      Z31, Z4, Z4
+	VBLENDMPS    Z13, Z14, K3, Z10
+	VCMPPS       $0x02, Z9, Z24, K3
+	VPADDD       Z7, Z4, Z7
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Z9
+	VMULPS       1600(AX), Z9, Z9
+	VBLENDMPS    Z1, Z10, K5, Z10
 	MOVQ         48(BX), SI
-	KXNORW       K0, K0, K5
-	VXORPS       Z20, Z20, Z20
-	VPGATHERDD   (SI)(Z1*4), K5, Z20
-	VBLENDMPS    Z31, Z7, K2, Z1
-	VSUBPS       Z18, Z17, Z7
-	VADDPS       Z25, Z18, Z17
-	VPADDD       Z1, Z0, Z0
-	VPADDD       Z3, Z6, Z1
-	VPADDD       Z3, Z8, Z3
-	VCMPPS       $0x02, Z7, Z24, K2
-	VMOVUPS      1088(AX), Z6
-	VPCMPD       $0x01, Z6, Z0, K5
-	VPCMPD       $0x01, Z31, Z0, K6
-	VPSUBD       Z6, Z0, Z7
-	VPADDD       Z0, Z6, Z6
+	KXNORW       K0, K0, K4
+	VXORPS       Z13, Z13, Z13
+	VPGATHERDD   (SI)(Z7*4), K4, Z13
+	VBLENDMPS    Z1, Z10, K2, Z1
+	VBLENDMPS    Z15, Z11, K3, Z7
+	VMULPS       2048(AX), Z9, Z10
+	VPMINSD      192(AX), Z1, Z1
+	VMULPS       1856(AX), Z7, Z7
+	VPMAXSD      Z31, Z1, Z1
+	VRNDSCALEPS  $0x09, Z10, Z11
+	VPMULLD      Z1, Z30, Z1
+	VSUBPS       Z7, Z8, Z7
+	VSUBPS       Z11, Z10, Z10
+	VADDPS       Z25, Z11, Z14
+	KMOVW        64(AX), K3
+	VBLENDMPS    Z8, Z7, K3, Z7
+	VCMPPS       $0x02, Z10, Z24, K4
+	VPADDD       Z1, Z3, Z3
+	VPADDD       Z1, Z4, Z1
+	VMOVUPS      1536(AX), Z4
+	VCMPPS       $0x01, Z7, Z4, K5
+	VMOVUPS      1664(AX), Z8
+	VCMPPS       $0x02, Z7, Z8, K6
 	MOVQ         48(BX), SI
 	KXNORW       K0, K0, K7
-	VXORPS       Z8, Z8, Z8
-	VPGATHERDD   (SI)(Z1*4), K7, Z8
-	MOVQ         48(BX), SI
-	KXNORW       K0, K0, K7
-	VXORPS       Z1, Z1, Z1
-	VPGATHERDD   (SI)(Z3*4), K7, Z1
-	KANDNW       K5, K6, K7
-	KNOTW        K6, K6
-	VBLENDMPS    Z17, Z18, K2, Z3
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z17
-	VPADDD       laneNumbers<>+0(SB), Z17, Z17
-	VMOVUPS      2176(AX), Z18
-	VPCMPD       $0x01, Z18, Z17, K2
-	KANDNW       K6, K5, K5
-	VMULPS       1984(AX), Z3, Z3
-	VBLENDMPS    Z7, Z6, K5, Z6
-	VBLENDMPS    Z0, Z6, K7, Z6
-	VSUBPS       Z3, Z15, Z3
-	VBLENDMPS    Z6, Z13, K1, Z6
-	KMOVW        2624(AX), K1
-	VBLENDMPS    Z0, Z6, K1, Z0
-	KMOVW        64(AX), K1
-	VBLENDMPS    Z15, Z3, K1, Z3
-	VXORPS       Z26, Z0, Z0
-	VCMPPS       $0x01, Z3, Z11, K5
-	VCMPPS       $0x02, Z3, Z14, K6
-	VRNDSCALEPS  $0x09, Z3, Z6
-	VPMULLD      1280(AX), Z0, Z7
-	VPSRLD       $0x10, Z0, Z11
-	VANDPS       Z28, Z0, Z0
-	VSUBPS       Z6, Z3, Z3
-	VADDPS       Z25, Z6, Z13
-	VPMULLD      Z11, Z22, Z14
-	VPMULLD      Z0, Z22, Z15
-	VPMULLD      448(AX), Z0, Z17
-	VPMULLD      448(AX), Z11, Z18
-	VPMULLD      192(AX), Z11, Z21
-	VMOVUPS      Z4, 2624(AX)
-	VPMULLD      192(AX), Z0, Z4
-	VPMULLD      512(AX), Z0, Z0
-	VPMULLD      512(AX), Z11, Z11
-	KANDNW       K5, K6, K7
-	KMOVW        K2, 2368(AX)
-	VCMPPS       $0x02, Z3, Z24, K2
-	KNOTW        K6, K6
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z16, Z3, Z3
-	VANDPS       Z23, Z16, Z16
-	KANDW        K1, K7, K3
-	KANDNW       K7, K1, K1
-	KANDNW       K6, K5, K5
-	VPSRLD       $0x10, Z17, Z17
-	VPCMPD       $0x00, Z23, Z16, K6
-	VPSRLD       $0x10, Z0, Z0
-	VBLENDMPS    Z13, Z6, K2, Z6
-	VBLENDMPS    Z26, Z12, K5, Z13
-	VPADDD       Z17, Z15, Z15
-	VMOVUPS      1216(AX), Z16
-	VBLENDMPS    Z29, Z16, K6, Z17
-	VPADDD       Z0, Z4, Z0
-	VCMPPS       $0x02, Z6, Z9, K2
-	VCMPPS       $0x02, Z6, Z10, K5
-	VCMPPS       $0x01, 960(AX), Z6, K6
-	VPSRLD       $0x10, Z15, Z4
-	VANDPS       Z28, Z15, Z9
-	VCVTTPS2DQ   Z6, Z6
-	VPSRLD       $0x10, Z0, Z10
-	VANDPS       Z28, Z0, Z0
-	VPADDD       Z4, Z14, Z4
-	VPADDD       Z9, Z18, Z9
-	VPADDD       Z10, Z21, Z10
-	VPADDD       Z0, Z11, Z0
-	KNOTW        K2, K7
-	KANDNW       K5, K2, K2
-	VPSRLD       $0x10, Z9, Z9
-	VPSRLD       $0x10, Z0, Z0
-	KANDNW       K7, K5, K5
-	VBLENDMPS    Z6, Z12, K2, Z6
-	VPADDD       Z9, Z4, Z4
-	VPADDD       Z0, Z10, Z0
-	KANDNW       K5, K6, K2
-	KANDW        K5, K6, K5
-	VSUBPS       Z19, Z20, Z9
-	VPADDD       Z4, Z7, Z7
-	VPADDD       Z29, Z0, Z10
-	VBLENDMPS    Z26, Z6, K5, Z6
-	VPADDD       832(AX), Z7, Z11
-	VPCMPUD      $0x01, Z4, Z7, K5
-	VMULPS       Z9, Z5, Z4
-	VBLENDMPS    Z31, Z6, K2, Z6
-	VPCMPUD      $0x01, 832(AX), Z11, K2
-	VBLENDMPS    Z10, Z0, K5, Z0
-	VPADDD       Z6, Z2, Z2
-	VSUBPS       Z8, Z1, Z1
-	VPADDD       1408(AX), Z0, Z0
-	VADDPS       Z4, Z19, Z4
-	VMOVUPS      1152(AX), Z6
-	VPCMPD       $0x01, Z6, Z2, K5
-	VPCMPD       $0x01, Z31, Z2, K6
-	VPSUBD       Z6, Z2, Z7
-	VPADDD       Z29, Z0, Z9
-	VPADDD       Z2, Z6, Z6
-	VMULPS       Z1, Z5, Z1
-	KANDNW       K5, K6, K7
-	KNOTW        K6, K6
-	VBLENDMPS    Z9, Z0, K2, Z0
-	KANDNW       K6, K5, K2
-	VPCMPD       $0x01, Z27, Z0, K5
-	VPCMPD       $0x01, Z31, Z0, K6
-	VPSUBD       Z27, Z0, Z5
-	VPADDD       Z0, Z27, Z9
-	VADDPS       Z1, Z8, Z1
-	VBLENDMPS    Z7, Z6, K2, Z6
-	KANDNW       K5, K6, K2
-	KNOTW        K6, K6
-	VBLENDMPS    Z2, Z6, K7, Z6
-	VSUBPS       Z4, Z1, Z1
-	KANDNW       K6, K5, K5
-	VBLENDMPS    Z6, Z13, K1, Z6
-	VBLENDMPS    Z5, Z9, K5, Z5
-	VMULPS       2624(AX), Z1, Z1
-	VBLENDMPS    Z2, Z6, K3, Z2
-	VBLENDMPS    Z0, Z5, K2, Z5
-	VXORPS       Z26, Z2, Z2
-	VBLENDMPS    Z0, Z5, K4, Z0
-	VADDPS       Z1, Z4, Z1
-	VPMULLD      1344(AX), Z2, Z4
-	VPSRLD       $0x10, Z2, Z5
-	VANDPS       Z28, Z2, Z2
-	VPMINSD      256(AX), Z0, Z0
-	VPMULLD      320(AX), Z5, Z6
-	VPMULLD      320(AX), Z2, Z7
-	VPMULLD      640(AX), Z2, Z8
-	VPMULLD      640(AX), Z5, Z9
 	VXORPS       Z10, Z10, Z10
-	VADDPS       Z1, Z10, Z10
-	VPMAXSD      Z31, Z0, Z0
-	VPMULLD      384(AX), Z5, Z11
-	VPMULLD      384(AX), Z2, Z12
-	VPMULLD      704(AX), Z2, Z2
-	VPMULLD      704(AX), Z5, Z5
-	VANDPS       Z23, Z1, Z1
-	VPMULLD      Z0, Z30, Z0
-	VPCMPD       $0x00, Z23, Z1, K1
-	VPSRLD       $0x10, Z8, Z1
-	VBLENDMPS    2240(AX), Z16, K1, Z8
-	VPADDD       Z1, Z7, Z1
-	VPSRLD       $0x10, Z2, Z2
-	VPMINUD      Z8, Z17, Z7
-	VPSRLD       $0x10, Z1, Z8
-	VANDPS       Z28, Z1, Z1
-	VPADDD       Z2, Z12, Z2
-	VPADDD       Z8, Z6, Z6
-	VPADDD       Z1, Z9, Z1
-	VPSRLD       $0x10, Z2, Z8
+	VPGATHERDD   (SI)(Z3*4), K7, Z10
+	MOVQ         48(BX), SI
+	KXNORW       K0, K0, K7
+	VXORPS       Z3, Z3, Z3
+	VPGATHERDD   (SI)(Z1*4), K7, Z3
+	VRNDSCALEPS  $0x09, Z7, Z1
+	VBLENDMPS    Z14, Z11, K4, Z11
+	KANDNW       K5, K6, K4
+	VSUBPS       Z1, Z7, Z7
+	VADDPS       Z25, Z1, Z14
+	KNOTW        K6, K6
+	KANDW        K3, K4, K7
+	KANDNW       K4, K3, K4
+	VXORPS       Z15, Z15, Z15
+	VADDPS       Z12, Z15, Z15
+	VCMPPS       $0x02, Z7, Z24, K1
+	KANDNW       K6, K5, K5
+	VMULPS       1920(AX), Z11, Z7
+	VMOVUPS      960(AX), Z11
+	VBLENDMPS    Z26, Z11, K5, Z17
+	VBLENDMPS    Z14, Z1, K1, Z1
+	VSUBPS       Z7, Z9, Z7
+	VMOVUPS      1728(AX), Z14
+	VCMPPS       $0x02, Z1, Z14, K1
+	VMOVUPS      1792(AX), Z18
+	VCMPPS       $0x02, Z1, Z18, K5
+	VCMPPS       $0x01, 896(AX), Z1, K6
+	VCVTTPS2DQ   Z1, Z1
+	VBLENDMPS    Z9, Z7, K3, Z7
+	KNOTW        K1, K2
+	KANDNW       K5, K1, K1
+	KMOVW        K7, 2304(AX)
+	VCMPPS       $0x01, Z7, Z4, K7
+	KMOVW        K4, 2368(AX)
+	VCMPPS       $0x02, Z7, Z8, K4
+	KANDNW       K2, K5, K2
+	VBLENDMPS    Z1, Z11, K1, Z1
+	VRNDSCALEPS  $0x09, Z7, Z4
+	KANDNW       K2, K6, K1
+	KANDW        K2, K6, K2
+	KANDNW       K7, K4, K5
+	VSUBPS       Z4, Z7, Z7
+	VBLENDMPS    Z26, Z1, K2, Z1
+	VADDPS       Z25, Z4, Z8
+	KANDW        K3, K5, K2
+	KANDNW       K5, K3, K3
+	VBLENDMPS    Z31, Z1, K1, Z1
+	VCMPPS       $0x02, Z7, Z24, K1
+	KNOTW        K4, K4
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z7
+	VPADDD       laneNumbers<>+0(SB), Z7, Z7
+	VMOVUPS      2112(AX), Z9
+	VPCMPD       $0x01, Z9, Z7, K5
+	VSUBPS       Z16, Z13, Z7
+	VPADDD       Z1, Z0, Z0
+	KANDNW       K4, K7, K4
+	VANDPS       Z23, Z12, Z1
+	VMOVUPS      1024(AX), Z9
+	VPCMPD       $0x01, Z9, Z0, K6
+	VPCMPD       $0x01, Z31, Z0, K7
+	VMULPS       Z7, Z6, Z7
+	VPSUBD       Z9, Z0, Z12
+	KMOVW        K5, 2432(AX)
+	KANDNW       K6, K7, K5
+	KNOTW        K7, K7
+	VPADDD       Z0, Z9, Z9
+	VBLENDMPS    Z8, Z4, K1, Z4
+	KANDNW       K7, K6, K1
+	VBLENDMPS    Z26, Z11, K4, Z8
+	VADDPS       Z7, Z16, Z7
+	VCMPPS       $0x02, Z4, Z14, K4
+	VBLENDMPS    Z12, Z9, K1, Z9
+	VCMPPS       $0x02, Z4, Z18, K1
+	VCMPPS       $0x01, 896(AX), Z4, K6
+	VCVTTPS2DQ   Z4, Z4
+	VBLENDMPS    Z0, Z9, K5, Z9
+	VPCMPD       $0x00, Z23, Z1, K5
+	KNOTW        K4, K7
+	KMOVW        K2, 2496(AX)
+	KMOVW        2368(AX), K2
+	VBLENDMPS    Z9, Z17, K2, Z1
+	KANDNW       K1, K4, K2
+	KANDNW       K7, K1, K1
+	VMOVUPS      1152(AX), Z9
+	VBLENDMPS    Z29, Z9, K5, Z12
+	VSUBPS       Z10, Z3, Z3
+	KMOVW        2304(AX), K4
+	VBLENDMPS    Z0, Z1, K4, Z0
+	KANDNW       K1, K6, K4
+	KANDW        K1, K6, K1
+	VXORPS       Z26, Z0, Z0
+	VBLENDMPS    Z4, Z11, K2, Z1
+	VMULPS       Z3, Z6, Z3
+	VPMULLD      1216(AX), Z0, Z4
+	VPSRLD       $0x10, Z0, Z6
+	VANDPS       Z28, Z0, Z0
+	VBLENDMPS    Z26, Z1, K1, Z1
+	VPMULLD      Z6, Z22, Z11
+	VPMULLD      256(AX), Z6, Z13
+	VADDPS       Z3, Z10, Z3
+	VPMULLD      Z0, Z22, Z10
+	VPMULLD      256(AX), Z0, Z14
+	VPMULLD      Z6, Z21, Z16
+	VPMULLD      Z0, Z21, Z17
+	VPMULLD      320(AX), Z0, Z0
+	VSUBPS       Z7, Z3, Z3
+	VPMULLD      320(AX), Z6, Z6
+	VBLENDMPS    Z31, Z1, K4, Z1
+	VMULPS       Z3, Z5, Z3
+	VPSRLD       $0x10, Z14, Z5
+	VPSRLD       $0x10, Z0, Z0
+	VPADDD       Z1, Z2, Z1
+	VPADDD       Z5, Z10, Z2
+	VPADDD       Z0, Z17, Z0
+	VMOVUPS      1088(AX), Z5
+	VPCMPD       $0x01, Z5, Z1, K1
+	VADDPS       Z3, Z7, Z3
+	VPSRLD       $0x10, Z2, Z7
 	VANDPS       Z28, Z2, Z2
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z8, Z11, Z8
-	VPADDD       Z2, Z5, Z2
-	VPADDD       Z1, Z6, Z1
+	VPSRLD       $0x10, Z0, Z10
+	VPADDD       Z7, Z11, Z7
+	VANDPS       Z28, Z0, Z0
+	VXORPS       Z11, Z11, Z11
+	VADDPS       Z3, Z11, Z11
+	VPADDD       Z2, Z13, Z2
+	VPADDD       Z10, Z16, Z10
+	VPADDD       Z0, Z6, Z0
 	VPSRLD       $0x10, Z2, Z2
-	VPADDD       Z1, Z4, Z4
-	VPADDD       Z2, Z8, Z2
-	VPADDD       896(AX), Z4, Z5
-	VPCMPUD      $0x01, Z1, Z4, K1
-	VPADDD       Z29, Z2, Z1
-	VPCMPUD      $0x01, 896(AX), Z5, K2
-	VBLENDMPS    Z1, Z2, K1, Z1
-	VPADDD       1472(AX), Z1, Z1
-	VPADDD       Z29, Z1, Z2
-	VBLENDMPS    Z2, Z1, K2, Z1
+	VPCMPD       $0x01, Z31, Z1, K2
+	VPSRLD       $0x10, Z0, Z0
+	VPSUBD       Z5, Z1, Z6
+	VPADDD       Z2, Z7, Z2
+	KANDNW       K1, K2, K4
+	VPADDD       Z0, Z10, Z0
+	KNOTW        K2, K2
+	VPADDD       Z2, Z4, Z4
+	VPADDD       Z1, Z5, Z5
+	VPADDD       Z29, Z0, Z7
+	KANDNW       K2, K1, K1
+	VPADDD       768(AX), Z4, Z10
+	VPCMPUD      $0x01, Z2, Z4, K2
+	VBLENDMPS    Z6, Z5, K1, Z2
+	VANDPS       Z23, Z3, Z3
+	VPCMPUD      $0x01, 768(AX), Z10, K1
+	VBLENDMPS    Z7, Z0, K2, Z0
+	VBLENDMPS    Z1, Z2, K4, Z2
+	VPCMPD       $0x00, Z23, Z3, K2
+	VPADDD       1344(AX), Z0, Z0
+	VBLENDMPS    Z2, Z8, K3, Z2
+	VBLENDMPS    2176(AX), Z9, K2, Z3
+	VPADDD       Z29, Z0, Z4
+	KMOVW        2496(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VPMINUD      Z3, Z12, Z2
+	VBLENDMPS    Z4, Z0, K1, Z0
+	VXORPS       Z26, Z1, Z1
+	VPCMPD       $0x01, Z27, Z0, K1
+	VPCMPD       $0x01, Z31, Z0, K2
+	VPSUBD       Z27, Z0, Z3
+	VPADDD       Z0, Z27, Z4
+	KANDNW       K1, K2, K3
+	KNOTW        K2, K2
+	VPMULLD      1280(AX), Z1, Z5
+	VPSRLD       $0x10, Z1, Z6
+	KANDNW       K2, K1, K1
+	VANDPS       Z28, Z1, Z1
+	VPMULLD      448(AX), Z6, Z7
+	VPMULLD      512(AX), Z6, Z8
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VPMULLD      448(AX), Z1, Z4
+	VPMULLD      512(AX), Z1, Z10
+	VPMULLD      576(AX), Z6, Z12
+	VBLENDMPS    Z0, Z3, K3, Z3
+	VPMULLD      576(AX), Z1, Z13
+	VPMULLD      640(AX), Z1, Z1
+	VPMULLD      640(AX), Z6, Z6
+	KMOVW        128(AX), K1
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VPMINSD      192(AX), Z0, Z0
+	VPSRLD       $0x10, Z10, Z3
+	VPMAXSD      Z31, Z0, Z0
+	VPADDD       Z3, Z4, Z3
+	VPSRLD       $0x10, Z1, Z1
+	VPMULLD      Z0, Z30, Z0
+	VPSRLD       $0x10, Z3, Z4
+	VANDPS       Z28, Z3, Z3
+	VPADDD       Z1, Z13, Z1
+	VPADDD       Z4, Z7, Z4
+	VPADDD       Z3, Z8, Z3
+	VPSRLD       $0x10, Z1, Z7
+	VANDPS       Z28, Z1, Z1
+	VPSRLD       $0x10, Z3, Z3
+	VPADDD       Z7, Z12, Z7
+	VPADDD       Z1, Z6, Z1
+	VPADDD       Z3, Z4, Z3
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       Z3, Z5, Z4
+	VPADDD       Z1, Z7, Z1
+	VPADDD       832(AX), Z4, Z5
+	VPCMPUD      $0x01, Z3, Z4, K1
+	VPADDD       Z29, Z1, Z3
+	VPCMPUD      $0x01, 832(AX), Z5, K2
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPADDD       1408(AX), Z1, Z1
+	VPADDD       Z29, Z1, Z3
+	VBLENDMPS    Z3, Z1, K2, Z1
 	VPCMPD       $0x01, Z30, Z1, K1
 	VPCMPD       $0x01, Z31, Z1, K2
-	VPSUBD       Z30, Z1, Z2
+	VPSUBD       Z30, Z1, Z3
 	VPADDD       Z1, Z30, Z4
 	KANDNW       K1, K2, K3
 	KNOTW        K2, K2
 	KANDNW       K2, K1, K1
-	VBLENDMPS    Z2, Z4, K1, Z2
-	VBLENDMPS    Z1, Z2, K3, Z2
-	KMOVW        576(AX), K1
-	VBLENDMPS    Z1, Z2, K1, Z1
-	VPMINSD      768(AX), Z1, Z1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VBLENDMPS    Z1, Z3, K3, Z3
+	KMOVW        384(AX), K1
+	VBLENDMPS    Z1, Z3, K1, Z1
+	VPMINSD      704(AX), Z1, Z1
 	VPMAXSD      Z31, Z1, Z1
 	VPADDD       Z1, Z0, Z0
 	MOVQ         48(BX), SI
@@ -10557,15 +10487,15 @@ loop188:
 	VADDPS       Z1, Z0, Z0
 	VANDPS       Z23, Z1, Z1
 	VPCMPD       $0x00, Z23, Z1, K1
-	VBLENDMPS    2304(AX), Z16, K1, Z1
-	VPMINUD      Z1, Z7, Z1
+	VBLENDMPS    2240(AX), Z9, K1, Z1
+	VPMINUD      Z1, Z2, Z1
 	VANDPS       Z28, Z1, Z1
-	KMOVW        2368(AX), K1
+	KMOVW        2432(AX), K1
 	VBLENDMPS    Z1, Z31, K1, Z1
 	MOVQ         120(BX), SI
-	VMOVUPS      Z3, K1, (SI)(CX*4)
+	VMOVUPS      Z15, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMOVUPS      Z10, K1, (SI)(CX*4)
+	VMOVUPS      Z11, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
 	VMOVUPS      Z0, K1, (SI)(CX*4)
 	VPTESTMD     Z1, Z1, K2
@@ -10585,7 +10515,7 @@ sound189:
 
 // func slide_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·slide_avx512(SB), $3008-8
+TEXT ·slide_avx512(SB), $2688-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -10603,7 +10533,7 @@ TEXT ·slide_avx512(SB), $3008-8
 	VBROADCASTSS (AX), Z3
 	VMOVUPS      Z3, Z29
 	VPCMPD       $0x00, Z3, Z2, K1
-	KMOVW        K1, 1408(AX)
+	KMOVW        K1, 1024(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 24(CX), Z2
 	MOVL         $0x00000000, (AX)
@@ -10614,117 +10544,116 @@ TEXT ·slide_avx512(SB), $3008-8
 	VBROADCASTSS 28(CX), Z6
 	VMOVUPS      Z6, Z24
 	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z1, Z1
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z7
+	VMOVUPS      Z7, Z31
+	VANDPS       Z7, Z0, Z0
 	MOVQ         24(DX), CX
-	VBROADCASTSS 36(CX), Z7
-	VMOVUPS      Z7, 1472(AX)
-	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 64(AX)
+	VBROADCASTSS 20(CX), Z8
+	VPCMPD       $0x00, Z3, Z8, K1
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z8
+	VBROADCASTSS 36(CX), Z8
+	VMOVUPS      Z8, 1088(AX)
 	VPSRLD       $0x10, Z8, Z9
-	VMOVUPS      Z9, 128(AX)
+	VMOVUPS      Z9, Z20
+	VCVTDQ2PS    Z0, Z0
+	VANDPS       Z7, Z8, Z8
+	VMOVUPS      Z8, Z19
+	MOVL         $0x3f800000, (AX)
+	VBROADCASTSS (AX), Z8
+	VDIVPS       Z6, Z8, Z9
 	MOVQ         24(DX), CX
-	VBROADCASTSS 16(CX), Z9
-	VMOVUPS      Z9, 1536(AX)
-	VPSRLD       $0x10, Z9, Z10
-	VMOVUPS      Z10, 192(AX)
+	VBROADCASTSS 48(CX), Z10
+	VPSRLD       $0x10, Z10, Z11
+	VMOVUPS      Z11, Z18
+	MOVL         $0x47800000, (AX)
+	VBROADCASTSS (AX), Z11
+	VMOVUPS      Z11, Z17
+	VMULPS       Z11, Z1, Z1
+	VANDPS       Z7, Z10, Z10
+	VMOVUPS      Z10, Z16
+	MOVQ         24(DX), CX
+	VBROADCASTSS 16(CX), Z10
+	VMOVUPS      Z10, 1152(AX)
+	VPSRLD       $0x10, Z10, Z11
+	VMOVUPS      Z11, Z15
+	VANDPS       Z7, Z10, Z10
+	VMOVUPS      Z10, 64(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 56(CX), Z10
 	VMOVUPS      Z10, Z23
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z11
-	VMOVUPS      Z11, Z31
+	VMOVUPS      Z11, Z30
 	VPSUBD       Z11, Z10, Z10
-	VMOVUPS      Z10, 1600(AX)
-	VCVTDQ2PS    Z1, Z1
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z10
-	VMOVUPS      Z10, Z30
-	VANDPS       Z10, Z0, Z0
+	VMOVUPS      Z10, 1216(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 20(CX), Z12
-	VPCMPD       $0x00, Z3, Z12, K1
-	VANDPS       Z10, Z7, Z7
-	VMOVUPS      Z7, 256(AX)
-	VANDPS       Z10, Z8, Z7
-	VMOVUPS      Z7, 320(AX)
-	VANDPS       Z10, Z9, Z7
-	VMOVUPS      Z7, 384(AX)
+	VBROADCASTSS 60(CX), Z10
+	VPCMPD       $0x00, Z3, Z10, K2
+	KMOVW        K2, 1280(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 60(CX), Z7
-	VPCMPD       $0x00, Z3, Z7, K2
-	KMOVW        K2, 1664(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 72(CX), Z7
+	VBROADCASTSS 72(CX), Z10
 	MOVL         $0x80000000, (AX)
-	VBROADCASTSS (AX), Z8
-	VMOVUPS      Z8, Z26
-	VXORPS       Z8, Z7, Z7
-	VCVTDQ2PS    Z0, Z0
-	MOVL         $0x3f800000, (AX)
-	VBROADCASTSS (AX), Z9
-	VDIVPS       Z6, Z9, Z12
+	VBROADCASTSS (AX), Z12
+	VMOVUPS      Z12, Z26
+	VXORPS       Z12, Z10, Z10
 	MOVQ         24(DX), CX
 	VBROADCASTSS 76(CX), Z13
 	VMOVUPS      Z13, Z22
 	VCVTDQ2PS    Z13, Z13
-	MOVQ         24(DX), CX
-	VBROADCASTSS 84(CX), Z14
-	VMOVUPS      Z14, 1728(AX)
-	VPSRLD       $0x10, Z14, Z15
-	VMOVUPS      Z15, 448(AX)
-	VMULPS       Z7, Z2, Z2
-	VANDPS       Z10, Z14, Z7
-	VMOVUPS      Z7, 512(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 96(CX), Z7
-	VPSRLD       $0x10, Z7, Z14
-	VMOVUPS      Z14, 576(AX)
-	VANDPS       Z10, Z7, Z7
-	VMOVUPS      Z7, 640(AX)
-	MOVL         $0x47800000, (AX)
-	VBROADCASTSS (AX), Z7
-	VMOVUPS      Z7, 704(AX)
-	VMULPS       Z7, Z1, Z1
-	MOVQ         24(DX), CX
-	VBROADCASTSS 68(CX), Z7
-	VMOVUPS      Z7, 1792(AX)
-	VPSRLD       $0x10, Z7, Z14
-	VMOVUPS      Z14, 768(AX)
-	VANDPS       Z10, Z7, Z7
-	VMOVUPS      Z7, 832(AX)
-	MOVQ         24(DX), CX
-	VBROADCASTSS 4(CX), Z7
-	VMOVUPS      Z7, Z28
-	VPSUBD       Z11, Z7, Z7
-	VMOVUPS      Z7, 1856(AX)
-	VDIVPS       Z13, Z9, Z7
 	VADDPS       Z0, Z1, Z0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 84(CX), Z1
+	VMOVUPS      Z1, 1344(AX)
+	VPSRLD       $0x10, Z1, Z14
+	VMOVUPS      Z14, 128(AX)
+	VMULPS       Z10, Z2, Z2
+	VANDPS       Z7, Z1, Z1
+	VMOVUPS      Z1, 192(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 96(CX), Z1
+	VPSRLD       $0x10, Z1, Z10
+	VMOVUPS      Z10, 256(AX)
+	VANDPS       Z7, Z1, Z1
+	VMOVUPS      Z1, 320(AX)
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
+	VDIVPS       Z13, Z8, Z0
+	MOVQ         24(DX), CX
+	VBROADCASTSS 68(CX), Z10
+	VMOVUPS      Z10, 1408(AX)
+	VPSRLD       $0x10, Z10, Z14
+	VMOVUPS      Z14, 384(AX)
+	VANDPS       Z7, Z10, Z7
+	VMOVUPS      Z7, 448(AX)
 	MOVL         $0x3f7ffff0, (AX)
-	VBROADCASTSS (AX), Z0
-	VDIVPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 896(AX)
-	VMULPS       Z12, Z5, Z0
-	VRNDSCALEPS  $0x09, Z0, Z1
-	VMULPS       Z7, Z2, Z7
-	VSUBPS       Z1, Z0, Z0
-	VADDPS       Z9, Z1, Z10
-	VRNDSCALEPS  $0x09, Z7, Z11
+	VBROADCASTSS (AX), Z7
+	VDIVPS       Z1, Z7, Z1
+	VMOVUPS      Z1, 512(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 4(CX), Z1
+	VMOVUPS      Z1, Z28
+	VPSUBD       Z11, Z1, Z1
+	VMOVUPS      Z1, 1472(AX)
+	VMULPS       Z9, Z5, Z1
+	VRNDSCALEPS  $0x09, Z1, Z7
+	VSUBPS       Z7, Z1, Z1
+	VADDPS       Z8, Z7, Z9
+	VMULPS       Z0, Z2, Z0
 	MOVL         $0x3f000000, (AX)
-	VBROADCASTSS (AX), Z12
-	VCMPPS       $0x02, Z0, Z12, K2
-	VSUBPS       Z11, Z7, Z0
-	VADDPS       Z9, Z11, Z7
-	VBLENDMPS    Z10, Z1, K2, Z1
-	VCMPPS       $0x02, Z0, Z12, K2
-	VMULPS       Z1, Z6, Z0
-	VBLENDMPS    Z7, Z11, K2, Z1
-	VSUBPS       Z0, Z5, Z0
-	VMULPS       Z1, Z13, Z1
+	VBROADCASTSS (AX), Z10
+	VCMPPS       $0x02, Z1, Z10, K2
+	VRNDSCALEPS  $0x09, Z0, Z1
+	VBLENDMPS    Z9, Z7, K2, Z7
+	VSUBPS       Z1, Z0, Z0
+	VADDPS       Z8, Z1, Z9
+	VMULPS       Z7, Z6, Z6
+	VCMPPS       $0x02, Z0, Z10, K2
+	VSUBPS       Z6, Z5, Z0
+	VBLENDMPS    Z9, Z1, K2, Z1
 	VBLENDMPS    Z5, Z0, K1, Z0
-	VSUBPS       Z1, Z2, Z1
+	VMULPS       Z1, Z13, Z1
 	MOVL         $0xce832156, (AX)
 	VBROADCASTSS (AX), Z5
 	VCMPPS       $0x01, Z0, Z5, K2
@@ -10733,111 +10662,114 @@ TEXT ·slide_avx512(SB), $3008-8
 	VCMPPS       $0x02, Z0, Z6, K3
 	VRNDSCALEPS  $0x09, Z0, Z7
 	VSUBPS       Z7, Z0, Z0
-	VADDPS       Z9, Z7, Z10
-	VBLENDMPS    Z2, Z1, K1, Z1
+	VADDPS       Z8, Z7, Z9
 	KANDNW       K2, K3, K4
 	KNOTW        K3, K3
-	VCMPPS       $0x01, Z1, Z5, K5
-	VCMPPS       $0x02, Z1, Z6, K6
-	VCMPPS       $0x02, Z0, Z12, K7
-	VRNDSCALEPS  $0x09, Z1, Z0
-	KMOVW        K7, 2880(AX)
-	KANDW        K1, K4, K7
-	KMOVW        K7, 1920(AX)
+	VSUBPS       Z1, Z2, Z1
+	KANDW        K1, K4, K5
+	KMOVW        K5, 1536(AX)
+	VCMPPS       $0x02, Z0, Z10, K5
 	KANDNW       K4, K1, K4
-	KMOVW        K4, 1984(AX)
+	KMOVW        K4, 1600(AX)
 	KANDNW       K3, K2, K2
-	VSUBPS       Z0, Z1, Z1
-	VADDPS       Z9, Z0, Z2
+	VBLENDMPS    Z2, Z1, K1, Z0
 	MOVL         $0x7fffffff, (AX)
-	VBROADCASTSS (AX), Z5
-	VBLENDMPS    Z8, Z5, K2, Z6
-	VMOVUPS      Z6, 2048(AX)
-	KANDNW       K5, K6, K2
-	KNOTW        K6, K3
-	KMOVW        2880(AX), K4
-	VBLENDMPS    Z10, Z7, K4, Z6
-	KANDW        K1, K2, K4
-	KMOVW        K4, 2112(AX)
-	VCMPPS       $0x02, Z1, Z12, K4
-	KANDNW       K2, K1, K1
-	KMOVW        K1, 2176(AX)
-	KANDNW       K3, K5, K1
-	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z25
-	VCMPPS       $0x02, Z6, Z1, K2
+	VBLENDMPS    Z12, Z1, K2, Z2
+	VMOVUPS      Z2, 1664(AX)
+	VBLENDMPS    Z9, Z7, K5, Z2
+	VCMPPS       $0x01, Z0, Z5, K2
+	VCMPPS       $0x02, Z0, Z6, K3
+	VRNDSCALEPS  $0x09, Z0, Z5
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, Z25
+	VCMPPS       $0x02, Z2, Z6, K4
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z7
-	VCMPPS       $0x02, Z6, Z7, K3
-	VCMPPS       $0x01, Z4, Z6, K5
-	VCVTTPS2DQ   Z6, Z6
-	VBLENDMPS    Z8, Z5, K1, Z9
-	VMOVUPS      Z9, 2240(AX)
-	VBLENDMPS    Z2, Z0, K4, Z0
-	KNOTW        K2, K1
-	KANDNW       K3, K2, K2
-	VCMPPS       $0x02, Z0, Z1, K4
-	VCMPPS       $0x02, Z0, Z7, K6
-	VCMPPS       $0x01, Z4, Z0, K7
-	VCVTTPS2DQ   Z0, Z0
-	KANDNW       K1, K3, K1
-	VBLENDMPS    Z6, Z5, K2, Z1
-	KANDNW       K1, K5, K2
-	KANDW        K1, K5, K1
-	KNOTW        K4, K3
-	KANDNW       K6, K4, K4
-	VBLENDMPS    Z8, Z1, K1, Z1
-	KANDNW       K3, K6, K1
-	VBLENDMPS    Z0, Z5, K4, Z0
-	VBLENDMPS    Z3, Z1, K2, Z1
-	VMOVUPS      Z1, 2304(AX)
-	KANDNW       K1, K7, K2
-	KANDW        K1, K7, K1
-	VBLENDMPS    Z8, Z0, K1, Z0
-	VBLENDMPS    Z3, Z0, K2, Z0
-	VMOVUPS      Z0, 2368(AX)
+	VCMPPS       $0x02, Z2, Z7, K5
+	VCMPPS       $0x01, Z4, Z2, K6
+	VCVTTPS2DQ   Z2, Z2
+	VSUBPS       Z5, Z0, Z0
+	VADDPS       Z8, Z5, Z8
+	KANDNW       K2, K3, K7
+	KNOTW        K3, K3
+	KMOVW        K6, 2496(AX)
+	KNOTW        K4, K6
+	KANDNW       K5, K4, K4
+	KMOVW        K2, 2560(AX)
+	KANDW        K1, K7, K2
+	KMOVW        K2, 1728(AX)
+	VCMPPS       $0x02, Z0, Z10, K2
+	KANDNW       K6, K5, K5
+	VBLENDMPS    Z2, Z1, K4, Z0
+	KANDNW       K7, K1, K1
+	KMOVW        K1, 1792(AX)
+	KMOVW        2560(AX), K1
+	KANDNW       K3, K1, K1
+	KMOVW        2496(AX), K3
+	KANDNW       K5, K3, K4
+	KANDW        K5, K3, K3
+	VBLENDMPS    Z8, Z5, K2, Z2
+	VBLENDMPS    Z12, Z1, K1, Z5
+	VMOVUPS      Z5, 1856(AX)
+	VBLENDMPS    Z12, Z0, K3, Z0
+	VCMPPS       $0x02, Z2, Z6, K1
+	VCMPPS       $0x02, Z2, Z7, K2
+	VBLENDMPS    Z3, Z0, K4, Z0
+	VMOVUPS      Z0, 1920(AX)
+	VCMPPS       $0x01, Z4, Z2, K3
+	VCVTTPS2DQ   Z2, Z0
+	KNOTW        K1, K4
+	KANDNW       K2, K1, K1
+	KANDNW       K4, K2, K2
+	VBLENDMPS    Z0, Z1, K1, Z0
+	KANDNW       K2, K3, K1
+	KANDW        K2, K3, K2
+	VBLENDMPS    Z12, Z0, K2, Z0
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 32(CX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 44(CX), Z0
-	VMOVUPS      Z0, 2496(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 52(CX), Z0
-	VMOVUPS      Z0, 2560(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 64(CX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 80(CX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 88(CX), Z0
-	VMOVUPS      Z0, 2624(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 92(CX), Z0
-	VMOVUPS      Z0, 2688(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 100(CX), Z0
-	VMOVUPS      Z0, 2752(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 960(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 2816(AX)
+	VMOVUPS      Z0, 2432(AX)
 	MOVLQZX      76(DX), CX
 
 loop190:
@@ -10846,12 +10778,12 @@ loop190:
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
 	VPSRLD       $0x10, Z0, Z1
 	VCVTDQ2PS    Z1, Z1
-	VANDPS       Z30, Z0, Z2
+	VANDPS       Z31, Z0, Z2
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       704(AX), Z1, Z1
+	VMULPS       Z17, Z1, Z1
 	VADDPS       Z2, Z1, Z1
-	VMULPS       896(AX), Z1, Z1
-	VMOVUPS      960(AX), Z2
+	VMULPS       512(AX), Z1, Z1
+	VMOVUPS      576(AX), Z2
 	VCMPPS       $0x02, Z1, Z2, K1
 	VCMPPS       $0x02, Z1, Z25, K2
 	VCMPPS       $0x01, Z1, Z21, K3
@@ -10864,19 +10796,19 @@ loop190:
 	KANDNW       K2, K3, K4
 	KANDW        K2, K3, K2
 	VORPS        Z26, Z1, Z1
-	VMOVUPS      1024(AX), Z4
+	VMOVUPS      640(AX), Z4
 	VBLENDMPS    Z1, Z4, K1, Z1
 	VBLENDMPS    Z3, Z1, K2, Z1
 	VBLENDMPS    Z29, Z1, K4, Z1
 	VPMULLD      Z1, Z27, Z3
 	VPSUBD       Z3, Z0, Z3
 	VPSRLD       $0x10, Z3, Z5
-	VANDPS       Z30, Z3, Z6
+	VANDPS       Z31, Z3, Z6
 	VCVTDQ2PS    Z5, Z5
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       704(AX), Z5, Z5
+	VMULPS       Z17, Z5, Z5
 	VADDPS       Z6, Z5, Z5
-	VMULPS       896(AX), Z5, Z5
+	VMULPS       512(AX), Z5, Z5
 	VCMPPS       $0x02, Z5, Z2, K1
 	VCMPPS       $0x02, Z5, Z25, K2
 	VCMPPS       $0x01, Z5, Z21, K3
@@ -10894,203 +10826,203 @@ loop190:
 	VBLENDMPS    Z29, Z2, K4, Z2
 	VPMULLD      Z2, Z27, Z4
 	VPADDD       Z2, Z1, Z1
-	VPADDD       Z31, Z1, Z2
+	VPADDD       Z30, Z1, Z2
 	VPSUBD       Z4, Z3, Z3
 	VPCMPUD      $0x01, Z27, Z3, K1
 	VPSUBD       Z27, Z3, Z4
 	VBLENDMPS    Z3, Z4, K1, Z3
 	VBLENDMPS    Z1, Z2, K1, Z1
 	VPMULLD      Z28, Z1, Z2
-	VPMULLD      1472(AX), Z1, Z4
-	VPMULLD      2496(AX), Z1, Z5
+	VPMULLD      1088(AX), Z1, Z4
+	VPMULLD      2112(AX), Z1, Z5
 	VPSRLD       $0x10, Z1, Z6
-	VANDPS       Z30, Z1, Z1
-	VPMULLD      1728(AX), Z3, Z7
-	VPMULLD      2688(AX), Z3, Z8
-	VPSRLD       $0x10, Z3, Z9
-	VPMULLD      64(AX), Z6, Z10
-	VPMULLD      256(AX), Z6, Z6
-	VANDPS       Z30, Z3, Z11
-	VPMULLD      64(AX), Z1, Z12
-	VPMULLD      256(AX), Z1, Z1
-	VPMULLD      448(AX), Z9, Z13
-	VPMULLD      512(AX), Z9, Z9
-	VPMULLD      448(AX), Z11, Z14
-	VPMULLD      512(AX), Z11, Z11
+	VANDPS       Z31, Z1, Z1
+	VPMULLD      1344(AX), Z3, Z7
+	VPMULLD      Z6, Z20, Z8
+	VPMULLD      Z6, Z19, Z6
+	VPMULLD      Z1, Z20, Z9
+	VPMULLD      Z1, Z19, Z1
 	VPADDD       Z2, Z3, Z2
-	VPADDD       1152(AX), Z4, Z3
+	VPADDD       768(AX), Z4, Z10
 	VPCMPUD      $0x01, Z29, Z4, K1
-	VPADDD       1280(AX), Z7, Z4
-	VPCMPUD      $0x01, Z29, Z7, K2
+	VPMULLD      2304(AX), Z3, Z4
 	VCVTDQ2PS    Z2, Z2
-	VPCMPUD      $0x01, 1152(AX), Z3, K3
+	VPCMPUD      $0x01, 768(AX), Z10, K2
+	VPADDD       896(AX), Z7, Z10
+	VPCMPUD      $0x01, Z29, Z7, K3
 	VPSRLD       $0x10, Z1, Z1
-	VPCMPUD      $0x01, 1280(AX), Z4, K4
-	VMOVUPS      2816(AX), Z3
-	VPCMPD       $0x01, Z3, Z0, K5
-	VPSRLD       $0x10, Z11, Z0
-	VPADDD       Z1, Z12, Z1
-	VPADDD       Z0, Z14, Z0
-	VPSRLD       $0x10, Z1, Z3
-	VANDPS       Z30, Z1, Z1
-	VPSRLD       $0x10, Z0, Z4
-	VANDPS       Z30, Z0, Z0
-	VPADDD       Z3, Z10, Z3
+	VPSRLD       $0x10, Z3, Z7
+	VPCMPUD      $0x01, 896(AX), Z10, K4
+	VANDPS       Z31, Z3, Z3
+	VPADDD       Z1, Z9, Z1
+	VPMULLD      128(AX), Z7, Z9
+	VPMULLD      128(AX), Z3, Z10
+	VPMULLD      192(AX), Z3, Z3
+	VPSRLD       $0x10, Z1, Z11
+	VANDPS       Z31, Z1, Z1
+	VPMULLD      192(AX), Z7, Z7
+	VMOVUPS      2432(AX), Z12
+	VPCMPD       $0x01, Z12, Z0, K5
+	VPADDD       Z11, Z8, Z0
 	VPADDD       Z1, Z6, Z1
-	VPADDD       Z4, Z13, Z4
-	VPADDD       Z0, Z9, Z0
 	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
+	VPSRLD       $0x10, Z3, Z3
+	VPADDD       Z1, Z0, Z0
+	VPADDD       Z3, Z10, Z1
+	VPADDD       Z30, Z0, Z3
+	VPSRLD       $0x10, Z1, Z6
+	VANDPS       Z31, Z1, Z1
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VPADDD       Z6, Z9, Z3
+	VPADDD       Z1, Z7, Z1
+	VPADDD       Z0, Z5, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPADDD       Z30, Z0, Z5
 	VPADDD       Z1, Z3, Z1
-	VPADDD       Z0, Z4, Z0
-	VPADDD       Z31, Z1, Z3
-	VPADDD       Z31, Z0, Z4
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VBLENDMPS    Z4, Z0, K2, Z0
-	VPADDD       Z1, Z5, Z1
-	VPADDD       Z0, Z8, Z0
-	VPADDD       Z31, Z1, Z3
-	VPADDD       Z31, Z0, Z4
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VBLENDMPS    Z4, Z0, K2, Z0
-	VPADDD       2432(AX), Z1, Z1
-	VPADDD       2624(AX), Z0, Z0
-	VPADDD       Z31, Z1, Z3
-	VPADDD       Z31, Z0, Z4
-	VBLENDMPS    Z3, Z1, K3, Z1
-	VBLENDMPS    Z4, Z0, K4, Z0
-	VPADDD       2304(AX), Z1, Z1
-	VPADDD       2368(AX), Z0, Z0
-	VPCMPD       $0x01, Z24, Z1, K1
-	VPCMPD       $0x01, Z29, Z1, K2
-	VPSUBD       Z24, Z1, Z3
-	VPADDD       Z1, Z24, Z4
-	VPCMPD       $0x01, Z22, Z0, K3
-	VPCMPD       $0x01, Z29, Z0, K4
-	VPSUBD       Z22, Z0, Z5
-	VPADDD       Z0, Z22, Z6
-	KANDNW       K1, K2, K6
-	KNOTW        K2, K2
-	KANDNW       K3, K4, K7
-	KNOTW        K4, K4
-	KANDNW       K2, K1, K1
-	KANDNW       K4, K3, K2
-	VBLENDMPS    Z3, Z4, K1, Z3
-	VBLENDMPS    Z5, Z6, K2, Z4
-	VBLENDMPS    Z1, Z3, K6, Z3
-	VBLENDMPS    Z0, Z4, K7, Z4
-	KMOVW        1984(AX), K1
-	VMOVUPS      2048(AX), Z5
-	VBLENDMPS    Z3, Z5, K1, Z3
-	KMOVW        2176(AX), K1
-	VMOVUPS      2240(AX), Z5
-	VBLENDMPS    Z4, Z5, K1, Z4
-	KMOVW        1920(AX), K1
-	VBLENDMPS    Z1, Z3, K1, Z1
-	KMOVW        2112(AX), K1
-	VBLENDMPS    Z0, Z4, K1, Z0
-	VXORPS       Z26, Z1, Z1
-	VXORPS       Z26, Z0, Z0
-	VPMULLD      1536(AX), Z1, Z3
-	VPSRLD       $0x10, Z1, Z4
-	VANDPS       Z30, Z1, Z1
-	VPMULLD      1792(AX), Z0, Z5
-	VPSRLD       $0x10, Z0, Z6
-	VANDPS       Z30, Z0, Z0
-	VPMULLD      128(AX), Z4, Z7
-	VPMULLD      128(AX), Z1, Z8
-	VPMULLD      320(AX), Z1, Z9
-	VPMULLD      320(AX), Z4, Z10
-	VPMULLD      192(AX), Z4, Z11
-	VPMULLD      192(AX), Z1, Z12
-	VPMULLD      384(AX), Z1, Z1
-	VPMULLD      384(AX), Z4, Z4
-	VPMULLD      576(AX), Z6, Z13
-	VPMULLD      576(AX), Z0, Z14
-	VPMULLD      640(AX), Z0, Z15
-	VPMULLD      640(AX), Z6, Z16
-	VPMULLD      768(AX), Z6, Z17
-	VPMULLD      768(AX), Z0, Z18
-	VPMULLD      832(AX), Z0, Z0
-	VPMULLD      832(AX), Z6, Z6
-	VPSRLD       $0x10, Z9, Z9
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z9, Z8, Z8
-	VPSRLD       $0x10, Z15, Z9
-	VPADDD       Z1, Z12, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPSRLD       $0x10, Z8, Z12
-	VANDPS       Z30, Z8, Z8
-	VPADDD       Z9, Z14, Z9
-	VPSRLD       $0x10, Z1, Z14
-	VANDPS       Z30, Z1, Z1
-	VPADDD       Z0, Z18, Z0
-	VPADDD       Z12, Z7, Z7
-	VPADDD       Z8, Z10, Z8
-	VPSRLD       $0x10, Z9, Z10
-	VANDPS       Z30, Z9, Z9
-	VPADDD       Z14, Z11, Z11
-	VPADDD       Z1, Z4, Z1
-	VPSRLD       $0x10, Z0, Z4
-	VANDPS       Z30, Z0, Z0
-	VPSRLD       $0x10, Z8, Z8
-	VPADDD       Z10, Z13, Z10
-	VPADDD       Z9, Z16, Z9
-	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z4, Z17, Z4
-	VPADDD       Z0, Z6, Z0
-	VPADDD       Z8, Z7, Z6
-	VPSRLD       $0x10, Z9, Z7
-	VPADDD       Z1, Z11, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z6, Z3, Z3
-	VPADDD       Z7, Z10, Z7
-	VPADDD       Z31, Z1, Z8
-	VPADDD       Z0, Z4, Z0
-	VPADDD       1088(AX), Z3, Z4
-	VPCMPUD      $0x01, Z6, Z3, K1
-	VPADDD       Z7, Z5, Z3
-	VPADDD       Z31, Z0, Z5
-	VPCMPUD      $0x01, 1088(AX), Z4, K2
-	VBLENDMPS    Z8, Z1, K1, Z1
-	VPADDD       1216(AX), Z3, Z4
-	VPCMPUD      $0x01, Z7, Z3, K1
-	VPADDD       2560(AX), Z1, Z1
-	VPCMPUD      $0x01, 1216(AX), Z4, K3
 	VBLENDMPS    Z5, Z0, K1, Z0
-	VPADDD       Z31, Z1, Z3
-	VPADDD       2752(AX), Z0, Z0
-	VBLENDMPS    Z3, Z1, K2, Z1
-	VPADDD       Z31, Z0, Z3
-	VPCMPD       $0x01, Z23, Z1, K1
-	VPCMPD       $0x01, Z29, Z1, K2
-	VPSUBD       Z23, Z1, Z4
-	VPADDD       Z1, Z23, Z5
-	VBLENDMPS    Z3, Z0, K3, Z0
+	VPADDD       Z30, Z1, Z3
+	VPADDD       2048(AX), Z0, Z0
+	VBLENDMPS    Z3, Z1, K3, Z1
+	VPADDD       Z30, Z0, Z3
+	VPADDD       Z1, Z4, Z1
+	VBLENDMPS    Z3, Z0, K2, Z0
+	VPADDD       Z30, Z1, Z3
+	VPADDD       1920(AX), Z0, Z0
+	VBLENDMPS    Z3, Z1, K3, Z1
+	VPCMPD       $0x01, Z24, Z0, K1
+	VPCMPD       $0x01, Z29, Z0, K2
+	VPSUBD       Z24, Z0, Z3
+	VPADDD       Z0, Z24, Z4
 	KANDNW       K1, K2, K3
 	KNOTW        K2, K2
-	VPCMPD       $0x01, Z28, Z0, K4
-	VPCMPD       $0x01, Z29, Z0, K6
-	VPSUBD       Z28, Z0, Z3
-	VPADDD       Z0, Z28, Z6
+	VPADDD       2240(AX), Z1, Z1
 	KANDNW       K2, K1, K1
-	KANDNW       K4, K6, K2
-	KNOTW        K6, K6
-	VBLENDMPS    Z4, Z5, K1, Z4
-	KANDNW       K6, K4, K1
-	VBLENDMPS    Z1, Z4, K3, Z4
-	VBLENDMPS    Z3, Z6, K1, Z3
-	KMOVW        1408(AX), K1
-	VBLENDMPS    Z1, Z4, K1, Z1
-	VBLENDMPS    Z0, Z3, K2, Z3
-	VPMINSD      1600(AX), Z1, Z1
-	KMOVW        1664(AX), K1
-	VBLENDMPS    Z0, Z3, K1, Z0
-	VPMAXSD      Z29, Z1, Z1
-	VPMINSD      1856(AX), Z0, Z0
-	VPMULLD      Z1, Z28, Z1
+	VPADDD       Z30, Z1, Z5
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VBLENDMPS    Z5, Z1, K4, Z1
+	VBLENDMPS    Z0, Z3, K3, Z3
+	VPADDD       1984(AX), Z1, Z1
+	KMOVW        1600(AX), K1
+	VMOVUPS      1664(AX), Z4
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VPCMPD       $0x01, Z22, Z1, K1
+	VPCMPD       $0x01, Z29, Z1, K2
+	KMOVW        1536(AX), K3
+	VBLENDMPS    Z0, Z3, K3, Z0
+	VPSUBD       Z22, Z1, Z3
+	KANDNW       K1, K2, K3
+	KNOTW        K2, K2
+	VXORPS       Z26, Z0, Z0
+	VPADDD       Z1, Z22, Z4
+	KANDNW       K2, K1, K1
+	VPMULLD      1152(AX), Z0, Z5
+	VPSRLD       $0x10, Z0, Z6
+	VANDPS       Z31, Z0, Z0
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VPMULLD      Z18, Z6, Z4
+	VPMULLD      Z16, Z6, Z7
+	VPMULLD      Z18, Z0, Z8
+	VPMULLD      Z16, Z0, Z9
+	VPMULLD      Z6, Z15, Z10
+	VPMULLD      Z0, Z15, Z11
+	VPMULLD      64(AX), Z0, Z0
+	VPMULLD      64(AX), Z6, Z6
+	VBLENDMPS    Z1, Z3, K3, Z3
+	VPSRLD       $0x10, Z9, Z9
+	KMOVW        1792(AX), K1
+	VMOVUPS      1856(AX), Z12
+	VBLENDMPS    Z3, Z12, K1, Z3
+	VPADDD       Z9, Z8, Z8
+	VPSRLD       $0x10, Z0, Z0
+	KMOVW        1728(AX), K1
+	VBLENDMPS    Z1, Z3, K1, Z1
+	VPSRLD       $0x10, Z8, Z3
+	VANDPS       Z31, Z8, Z8
+	VPADDD       Z0, Z11, Z0
+	VXORPS       Z26, Z1, Z1
+	VPADDD       Z3, Z4, Z3
+	VPADDD       Z8, Z7, Z4
+	VPSRLD       $0x10, Z0, Z7
+	VANDPS       Z31, Z0, Z0
+	VPSRLD       $0x10, Z4, Z4
+	VPMULLD      1408(AX), Z1, Z8
+	VPADDD       Z7, Z10, Z7
+	VPADDD       Z0, Z6, Z0
+	VPADDD       Z4, Z3, Z3
+	VPSRLD       $0x10, Z1, Z4
+	VPSRLD       $0x10, Z0, Z0
+	VANDPS       Z31, Z1, Z1
+	VPADDD       Z3, Z5, Z5
+	VPMULLD      256(AX), Z4, Z6
+	VPADDD       Z0, Z7, Z0
+	VPMULLD      256(AX), Z1, Z7
+	VPADDD       704(AX), Z5, Z9
+	VPCMPUD      $0x01, Z3, Z5, K1
+	VPADDD       Z30, Z0, Z3
+	VPMULLD      320(AX), Z1, Z5
+	VPCMPUD      $0x01, 704(AX), Z9, K2
+	VPMULLD      320(AX), Z4, Z9
+	VBLENDMPS    Z3, Z0, K1, Z0
+	VPMULLD      384(AX), Z4, Z3
+	VPMULLD      384(AX), Z1, Z10
+	VPMULLD      448(AX), Z1, Z1
+	VPADDD       2176(AX), Z0, Z0
+	VPMULLD      448(AX), Z4, Z4
+	VPSRLD       $0x10, Z5, Z5
+	VPADDD       Z30, Z0, Z11
+	VPADDD       Z5, Z7, Z5
+	VBLENDMPS    Z11, Z0, K2, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z5, Z7
+	VANDPS       Z31, Z5, Z5
+	VPCMPD       $0x01, Z23, Z0, K1
+	VPCMPD       $0x01, Z29, Z0, K2
+	VPSUBD       Z23, Z0, Z11
+	VPADDD       Z0, Z23, Z12
+	KANDNW       K1, K2, K3
+	KNOTW        K2, K2
+	VPADDD       Z7, Z6, Z6
+	VPADDD       Z5, Z9, Z5
+	KANDNW       K2, K1, K1
+	VPADDD       Z1, Z10, Z1
+	VPSRLD       $0x10, Z5, Z5
+	VBLENDMPS    Z11, Z12, K1, Z7
+	VPSRLD       $0x10, Z1, Z9
+	VPADDD       Z5, Z6, Z5
+	VANDPS       Z31, Z1, Z1
+	VBLENDMPS    Z0, Z7, K3, Z6
+	VPADDD       Z9, Z3, Z3
+	VPADDD       Z5, Z8, Z7
+	VPADDD       Z1, Z4, Z1
+	KMOVW        1024(AX), K1
+	VBLENDMPS    Z0, Z6, K1, Z0
+	VPADDD       832(AX), Z7, Z4
+	VPCMPUD      $0x01, Z5, Z7, K1
+	VPMINSD      1216(AX), Z0, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPCMPUD      $0x01, 832(AX), Z4, K2
 	VPMAXSD      Z29, Z0, Z0
-	VPADDD       Z0, Z1, Z0
+	VPADDD       Z1, Z3, Z1
+	VPMULLD      Z0, Z28, Z0
+	VPADDD       Z30, Z1, Z3
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPADDD       2368(AX), Z1, Z1
+	VPADDD       Z30, Z1, Z3
+	VBLENDMPS    Z3, Z1, K2, Z1
+	VPCMPD       $0x01, Z28, Z1, K1
+	VPCMPD       $0x01, Z29, Z1, K2
+	VPSUBD       Z28, Z1, Z3
+	VPADDD       Z1, Z28, Z4
+	KANDNW       K1, K2, K3
+	KNOTW        K2, K2
+	KANDNW       K2, K1, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VBLENDMPS    Z1, Z3, K3, Z3
+	KMOVW        1280(AX), K1
+	VBLENDMPS    Z1, Z3, K1, Z1
+	VPMINSD      1472(AX), Z1, Z1
+	VPMAXSD      Z29, Z1, Z1
+	VPADDD       Z1, Z0, Z0
 	MOVQ         (BX), SI
 	KXNORW       K0, K0, K1
 	VXORPS       Z1, Z1, Z1
@@ -11098,9 +11030,9 @@ loop190:
 	VADDPS       Z1, Z2, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	VANDPS       1344(AX), Z0, Z0
-	VPCMPD       $0x00, 1344(AX), Z0, K5, K1
-	VBLENDMPS    Z31, Z29, K1, Z0
+	VANDPS       960(AX), Z0, Z0
+	VPCMPD       $0x00, 960(AX), Z0, K5, K1
+	VBLENDMPS    Z30, Z29, K1, Z0
 	MOVQ         24(BX), SI
 	VMOVUPS      Z1, K5, (SI)(CX*4)
 	VPTESTMD     Z0, Z0, K1
@@ -11278,7 +11210,7 @@ loop193:
 
 // func summarise_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·summarise_avx512(SB), $1472-8
+TEXT ·summarise_avx512(SB), $1344-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -11291,7 +11223,7 @@ TEXT ·summarise_avx512(SB), $1472-8
 	VMOVUPS      Z0, Z31
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z1
-	VMOVUPS      Z1, 192(AX)
+	VMOVUPS      Z1, Z21
 	VPSUBD       Z1, Z0, Z2
 	VPMAXSD      Z2, Z1, Z2
 	VMOVUPS      Z2, Z24
@@ -11299,7 +11231,7 @@ TEXT ·summarise_avx512(SB), $1472-8
 	VPSRLD       $0x10, Z2, Z0
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z1, Z23
 	VANDPS       Z1, Z2, Z1
 	MOVL         $0x00000006, (AX)
 	VBROADCASTSS (AX), Z2
@@ -11307,12 +11239,12 @@ TEXT ·summarise_avx512(SB), $1472-8
 	VBROADCASTSS (AX), Z3
 	VMOVUPS      Z3, Z30
 	VBLENDMPS    Z2, Z3, K1, Z2
-	VMOVUPS      Z2, 640(AX)
+	VMOVUPS      Z2, 448(AX)
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 256(AX)
+	VMOVUPS      Z2, 64(AX)
 	VMULPS       Z2, Z0, Z0
 	VADDPS       Z1, Z0, Z0
 	VXORPS       Z1, Z1, Z1
@@ -11320,16 +11252,16 @@ TEXT ·summarise_avx512(SB), $1472-8
 	MOVL         $0x3f7ffff0, (AX)
 	VBROADCASTSS (AX), Z0
 	VDIVPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x4f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x4f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z27
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
@@ -11341,54 +11273,54 @@ TEXT ·summarise_avx512(SB), $1472-8
 	VMOVUPS      Z0, Z29
 	MOVL         $0x4e800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, Z22
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 320(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z25
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x00000007, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 960(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1024(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x4a400000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1088(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x00000008, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1152(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x57c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1216(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x57c00000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1088(AX)
 	MOVL         $0x00000009, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1344(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVLQZX      76(DX), CX
 
 loop194:
 	MOVQ         (BX), SI
 	VMOVUPS      (SI)(CX*4), Z0
-	VXORPS       192(AX), Z0, Z1
+	VXORPS       Z21, Z0, Z1
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
 	VPSRAD       $0x1f, Z2, Z3
@@ -11398,168 +11330,170 @@ loop194:
 	MOVQ         72(BX), SI
 	VMOVUPS      (SI)(CX*4), Z6
 	VPSUBD       Z6, Z31, Z7
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z8
-	VPCMPD       $0x00, Z31, Z8, K1
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z8
-	VPADDD       laneNumbers<>+0(SB), Z8, Z8
-	VMOVUPS      768(AX), Z9
-	VPCMPD       $0x01, Z9, Z8, K2
-	VPCMPD       $0x01, Z31, Z1, K3
+	VPCMPD       $0x01, Z31, Z1, K1
 	VPSUBD       Z0, Z31, Z1
 	VORPS        Z28, Z3, Z3
 	VORPS        Z28, Z5, Z5
-	VMULPS       704(AX), Z4, Z8
-	VXORPS       Z28, Z7, Z9
-	VXORPS       Z28, Z6, Z10
-	VANDPS       128(AX), Z6, Z6
 	VPMAXSD      Z1, Z0, Z1
+	VMULPS       512(AX), Z4, Z8
 	VXORPS       Z3, Z2, Z3
 	VXORPS       Z5, Z4, Z5
-	VANDPS       Z25, Z2, Z11
-	VBLENDMPS    Z31, Z9, K1, Z12
-	VXORPS       Z26, Z10, Z10
+	VPSRLD       $0x10, Z1, Z9
+	VANDPS       Z23, Z1, Z10
+	VXORPS       Z26, Z5, Z5
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Z11
+	VPCMPD       $0x00, Z31, Z11, K2
+	VCVTDQ2PS    Z9, Z9
+	VCVTDQ2PS    Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VADDPS       Z8, Z11, Z11
+	VXORPS       Z28, Z7, Z12
+	VXORPS       Z28, Z6, Z13
+	VANDPS       Z22, Z6, Z6
+	VBLENDMPS    Z31, Z12, K2, Z14
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z15
+	VPADDD       laneNumbers<>+0(SB), Z15, Z15
+	VMOVUPS      576(AX), Z16
+	VPCMPD       $0x01, Z16, Z15, K3
+	VMULPS       64(AX), Z9, Z9
+	VXORPS       Z26, Z13, Z13
 	VPCMPD       $0x00, Z31, Z6, K4
 	VPCMPD       $0x00, Z29, Z6, K5
-	VPSRLD       $0x10, Z1, Z13
-	VANDPS       64(AX), Z1, Z14
-	VXORPS       Z26, Z5, Z5
-	VPCMPD       $0x00, 512(AX), Z6, K6
-	VXORPS       Z15, Z15, Z15
-	VADDPS       Z8, Z15, Z15
-	VBLENDMPS    Z31, Z10, K1, Z16
-	VBLENDMPS    Z29, Z31, K4, Z17
-	VBLENDMPS    Z29, Z31, K5, Z18
-	VCVTDQ2PS    Z13, Z13
-	VCVTDQ2PS    Z14, Z14
-	VBLENDMPS    Z29, Z31, K6, Z19
-	VPCMPD       $0x00, 128(AX), Z6, K4
-	VPCMPD       $0x00, Z25, Z11, K5
+	VBLENDMPS    Z31, Z13, K2, Z15
+	VPCMPD       $0x00, 320(AX), Z6, K6
+	VBLENDMPS    Z29, Z31, K4, Z16
+	VBLENDMPS    Z29, Z31, K5, Z17
+	VADDPS       Z10, Z9, Z9
+	VBLENDMPS    Z29, Z31, K6, Z10
+	VPCMPD       $0x00, Z22, Z6, K4
+	VANDPS       Z25, Z2, Z18
 	VANDPS       Z25, Z4, Z4
-	VPCMPD       $0x00, Z31, Z9, K6
-	VPCMPD       $0x00, Z31, Z10, K7
-	VBLENDMPS    Z29, Z31, K4, Z9
-	VPCMPUD      $0x01, 576(AX), Z6, K4
-	VADDPS       1024(AX), Z2, Z6
-	VADDPS       1216(AX), Z8, Z8
-	VBLENDMPS    Z29, Z30, K5, Z10
-	VPCMPD       $0x00, Z25, Z4, K5
-	KANDNW       K6, K1, K6
-	KANDNW       K7, K1, K1
-	VMULPS       256(AX), Z13, Z4
-	VMOVUPS      832(AX), Z11
-	VBLENDMPS    Z30, Z11, K4, Z11
-	VBLENDMPS    512(AX), Z30, K5, Z13
-	VBLENDMPS    128(AX), Z30, K6, Z20
-	VBLENDMPS    576(AX), Z30, K1, Z21
-	VXORPS       1088(AX), Z6, Z6
-	VXORPS       1280(AX), Z8, Z8
-	VPMINUD      Z13, Z10, Z10
+	VPCMPD       $0x00, Z31, Z12, K5
+	VMULPS       128(AX), Z9, Z9
+	VBLENDMPS    Z29, Z31, K4, Z12
+	VPCMPD       $0x00, Z25, Z18, K4
+	VPCMPD       $0x00, Z25, Z4, K6
+	KANDNW       K5, K2, K5
+	VPCMPD       $0x00, Z31, Z13, K7
+	VBLENDMPS    Z29, Z30, K4, Z4
+	VBLENDMPS    320(AX), Z30, K6, Z13
+	VMOVUPS      192(AX), Z18
+	VCMPPS       $0x02, Z9, Z18, K4
+	VCMPPS       $0x02, Z9, Z27, K6
+	VMOVUPS      256(AX), Z19
+	KMOVW        K3, 1216(AX)
+	VCMPPS       $0x01, Z9, Z19, K3
+	VCVTTPS2DQ   Z9, Z20
+	VSUBPS       Z27, Z9, Z9
+	VPMINUD      Z13, Z4, Z4
+	VBLENDMPS    Z22, Z30, K5, Z13
+	KANDNW       K7, K2, K2
+	KNOTW        K4, K5
+	KANDNW       K6, K4, K4
+	VCVTTPS2DQ   Z9, Z9
+	VPMINUD      Z13, Z4, Z4
+	KANDNW       K5, K6, K5
+	VBLENDMPS    384(AX), Z30, K2, Z13
+	VPCMPUD      $0x01, 384(AX), Z6, K2
+	VADDPS       832(AX), Z2, Z6
+	KANDNW       K5, K3, K6
+	KANDW        K5, K3, K3
+	VORPS        Z28, Z9, Z9
+	VPMINUD      Z13, Z4, Z4
+	VMOVUPS      640(AX), Z13
+	VBLENDMPS    Z30, Z13, K2, Z13
+	VXORPS       896(AX), Z6, Z6
+	VBLENDMPS    Z9, Z26, K4, Z9
+	VADDPS       1024(AX), Z8, Z8
+	VPMINUD      Z13, Z4, Z4
 	VPSRLD       $0x17, Z6, Z6
-	VADDPS       Z14, Z4, Z4
+	VBLENDMPS    Z20, Z9, K3, Z9
+	VPMINUD      448(AX), Z4, Z4
+	VPCMPD       $0x00, Z31, Z6, K2
+	VBLENDMPS    Z31, Z9, K6, Z6
+	VXORPS       1088(AX), Z8, Z8
+	VMOVUPS      960(AX), Z9
+	VBLENDMPS    Z30, Z9, K2, Z9
+	VPMULLD      Z6, Z24, Z13
 	VPSRLD       $0x17, Z8, Z8
-	VPMINUD      Z20, Z10, Z10
-	VPCMPD       $0x00, Z31, Z6, K1
-	VPCMPD       $0x00, Z31, Z8, K4
-	VMULPS       320(AX), Z4, Z4
-	VPMINUD      Z21, Z10, Z6
+	VPCMPD       $0x00, Z31, Z8, K2
 	VMOVUPS      1152(AX), Z8
-	VBLENDMPS    Z30, Z8, K1, Z8
-	VMOVUPS      1344(AX), Z10
-	VBLENDMPS    Z30, Z10, K4, Z10
-	VPMINUD      Z11, Z6, Z6
-	VMOVUPS      384(AX), Z11
-	VCMPPS       $0x02, Z4, Z11, K1
-	VCMPPS       $0x02, Z4, Z27, K4
-	VMOVUPS      448(AX), Z13
-	VCMPPS       $0x01, Z4, Z13, K5
-	VCVTTPS2DQ   Z4, Z14
-	VSUBPS       Z27, Z4, Z4
-	VPMINUD      640(AX), Z6, Z6
-	KNOTW        K1, K6
-	KANDNW       K4, K1, K1
-	VCVTTPS2DQ   Z4, Z4
-	KANDNW       K6, K4, K4
-	KANDNW       K4, K5, K6
-	KANDW        K4, K5, K4
-	VORPS        Z28, Z4, Z4
-	VBLENDMPS    Z4, Z26, K1, Z4
-	VBLENDMPS    Z14, Z4, K4, Z4
-	VBLENDMPS    Z31, Z4, K6, Z4
-	VPMULLD      Z4, Z24, Z14
-	VPSUBD       Z14, Z1, Z1
-	VPSRLD       $0x10, Z1, Z14
-	VANDPS       64(AX), Z1, Z20
-	VCVTDQ2PS    Z14, Z14
-	VCVTDQ2PS    Z20, Z20
-	VMULPS       256(AX), Z14, Z14
-	VADDPS       Z20, Z14, Z14
-	VMULPS       320(AX), Z14, Z14
-	VCMPPS       $0x02, Z14, Z11, K1
-	VCMPPS       $0x02, Z14, Z27, K4
-	VCMPPS       $0x01, Z14, Z13, K5
-	VCVTTPS2DQ   Z14, Z11
-	VSUBPS       Z27, Z14, Z13
-	KNOTW        K1, K6
-	KANDNW       K4, K1, K1
-	VCVTTPS2DQ   Z13, Z13
-	KANDNW       K6, K4, K4
-	KANDNW       K4, K5, K6
-	KANDW        K4, K5, K4
-	VORPS        Z28, Z13, Z13
-	VBLENDMPS    Z13, Z26, K1, Z13
-	VBLENDMPS    Z11, Z13, K4, Z11
-	VBLENDMPS    Z31, Z11, K6, Z11
-	VPMULLD      Z11, Z24, Z13
-	VPADDD       Z11, Z4, Z4
-	VPADDD       Z29, Z4, Z11
+	VBLENDMPS    Z30, Z8, K2, Z8
 	VPSUBD       Z13, Z1, Z1
-	VPCMPUD      $0x01, Z24, Z1, K1
-	VBLENDMPS    Z4, Z11, K1, Z1
-	VPSUBD       Z1, Z31, Z4
-	VBLENDMPS    Z4, Z1, K3, Z1
-	VPMULLD      192(AX), Z1, Z1
+	VPSRLD       $0x10, Z1, Z13
+	VANDPS       Z23, Z1, Z20
+	VCVTDQ2PS    Z13, Z13
+	VCVTDQ2PS    Z20, Z20
+	VMULPS       64(AX), Z13, Z13
+	VADDPS       Z20, Z13, Z13
+	VMULPS       128(AX), Z13, Z13
+	VCMPPS       $0x02, Z13, Z18, K2
+	VCMPPS       $0x02, Z13, Z27, K3
+	VCMPPS       $0x01, Z13, Z19, K4
+	VCVTTPS2DQ   Z13, Z18
+	VSUBPS       Z27, Z13, Z13
+	KNOTW        K2, K5
+	KANDNW       K3, K2, K2
+	VCVTTPS2DQ   Z13, Z13
+	KANDNW       K5, K3, K3
+	KANDNW       K3, K4, K5
+	KANDW        K3, K4, K3
+	VORPS        Z28, Z13, Z13
+	VBLENDMPS    Z13, Z26, K2, Z13
+	VBLENDMPS    Z18, Z13, K3, Z13
+	VBLENDMPS    Z31, Z13, K5, Z13
+	VPMULLD      Z13, Z24, Z18
+	VPADDD       Z13, Z6, Z6
+	VPADDD       Z29, Z6, Z13
+	VPSUBD       Z18, Z1, Z1
+	VPCMPUD      $0x01, Z24, Z1, K2
+	VBLENDMPS    Z6, Z13, K2, Z1
+	VPSUBD       Z1, Z31, Z6
+	VBLENDMPS    Z6, Z1, K1, Z1
+	VPMULLD      Z1, Z21, Z1
 	VPSUBD       Z1, Z0, Z0
-	VPCMPUD      $0x01, 896(AX), Z0, K1
-	VMOVUPS      960(AX), Z1
+	VPCMPUD      $0x01, 704(AX), Z0, K1
+	VMOVUPS      768(AX), Z1
 	VBLENDMPS    Z30, Z1, K1, Z1
-	VPMINUD      Z1, Z6, Z1
+	VPMINUD      Z1, Z4, Z1
+	VPMINUD      Z9, Z1, Z1
 	VPMINUD      Z8, Z1, Z1
-	VPMINUD      Z10, Z1, Z1
-	VANDPS       64(AX), Z1, Z1
-	VBLENDMPS    Z1, Z31, K2, Z1
+	VANDPS       Z23, Z1, Z1
+	KMOVW        1216(AX), K1
+	VBLENDMPS    Z1, Z31, K1, Z1
 	MOVQ         120(BX), SI
-	VMOVUPS      Z0, K2, (SI)(CX*4)
+	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
-	VMOVUPS      Z2, K2, (SI)(CX*4)
+	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         168(BX), SI
-	VMOVUPS      Z3, K2, (SI)(CX*4)
+	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         192(BX), SI
-	VMOVUPS      Z5, K2, (SI)(CX*4)
+	VMOVUPS      Z5, K1, (SI)(CX*4)
 	MOVQ         216(BX), SI
-	VMOVUPS      Z15, K2, (SI)(CX*4)
+	VMOVUPS      Z11, K1, (SI)(CX*4)
 	MOVQ         240(BX), SI
-	VMOVUPS      Z29, K2, (SI)(CX*4)
+	VMOVUPS      Z29, K1, (SI)(CX*4)
 	MOVQ         264(BX), SI
-	VMOVUPS      Z7, K2, (SI)(CX*4)
+	VMOVUPS      Z7, K1, (SI)(CX*4)
 	MOVQ         288(BX), SI
-	VMOVUPS      Z12, K2, (SI)(CX*4)
+	VMOVUPS      Z14, K1, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMOVUPS      Z16, K2, (SI)(CX*4)
+	VMOVUPS      Z15, K1, (SI)(CX*4)
 	MOVQ         336(BX), SI
-	VMOVUPS      Z17, K2, (SI)(CX*4)
+	VMOVUPS      Z16, K1, (SI)(CX*4)
 	MOVQ         360(BX), SI
-	VMOVUPS      Z18, K2, (SI)(CX*4)
+	VMOVUPS      Z17, K1, (SI)(CX*4)
 	MOVQ         384(BX), SI
-	VMOVUPS      Z19, K2, (SI)(CX*4)
+	VMOVUPS      Z10, K1, (SI)(CX*4)
 	MOVQ         408(BX), SI
-	VMOVUPS      Z9, K2, (SI)(CX*4)
-	VPTESTMD     Z1, Z1, K1
-	KORTESTW     K1, K1
+	VMOVUPS      Z12, K1, (SI)(CX*4)
+	VPTESTMD     Z1, Z1, K2
+	KORTESTW     K2, K2
 	JZ           sound195
 	MOVQ         48(DX), SI
-	VMOVUPS      Z1, K2, (SI)(CX*4)
+	VMOVUPS      Z1, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound195:

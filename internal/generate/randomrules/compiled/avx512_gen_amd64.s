@@ -76,7 +76,7 @@ GLOBL ones<>(SB), RODATA|NOPTR, $64
 
 // func each0_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·each0_avx512(SB), $4864-8
+TEXT ·each0_avx512(SB), $4544-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -95,31 +95,31 @@ TEXT ·each0_avx512(SB), $4864-8
 	VMOVUPS      Z0, Z31
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0x7f61b1e6, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x00000001, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, Z22
 	MOVL         $0xff7fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, Z21
 	MOVL         $0x47543100, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, Z20
 	MOVL         $0xc640e400, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x4640e400, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x7fc00000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z26
@@ -130,10 +130,10 @@ TEXT ·each0_avx512(SB), $4864-8
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z25
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z24
@@ -142,10 +142,10 @@ TEXT ·each0_avx512(SB), $4864-8
 	VMOVUPS      Z0, Z27
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVLQZX      76(DX), CX
 
 loop1:
@@ -154,7 +154,7 @@ loop1:
 	VANDPS       Z31, Z0, Z1
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
-	VMULPS       512(AX), Z2, Z2
+	VMULPS       320(AX), Z2, Z2
 	MOVQ         48(BX), SI
 	VMOVUPS      (SI)(CX*4), Z3
 	VSQRTPS      Z3, Z3
@@ -162,8 +162,8 @@ loop1:
 	VMOVUPS      (SI)(CX*4), Z4
 	VPSUBD       Z4, Z4, Z5
 	VPCMPD       $0x00, Z31, Z1, K1
-	VPCMPD       $0x00, 384(AX), Z1, K2
-	VPCMPD       $0x00, 64(AX), Z1, K3
+	VPCMPD       $0x00, 192(AX), Z1, K2
+	VPCMPD       $0x00, Z22, Z1, K3
 	VCVTDQ2PS    Z5, Z5
 	VPMULLD      Z31, Z0, Z0
 	VCMPPS       $0x00, Z5, Z5, K4
@@ -178,425 +178,390 @@ loop1:
 	VDIVPS       Z29, Z2, Z7
 	VDIVPS       Z28, Z2, Z8
 	VCMPPS       $0x00, Z5, Z2, K1
+	VDIVPS       Z3, Z29, Z9
+	VDIVPS       Z3, Z2, Z3
 	VCMPPS       $0x02, Z2, Z5, K2
 	VCMPPS       $0x01, Z5, Z2, K3
-	VXORPS       576(AX), Z2, Z9
+	VXORPS       384(AX), Z2, Z10
 	VCMPPS       $0x00, Z2, Z2, K5
-	VDIVPS       Z3, Z29, Z10
-	VDIVPS       Z3, Z2, Z3
 	VCMPPS       $0x02, Z2, Z2, K6
 	VCMPPS       $0x01, Z2, Z2, K7
+	KMOVW        K1, 640(AX)
+	VCMPPS       $0x00, Z10, Z2, K1
+	KMOVW        K2, 704(AX)
+	VCMPPS       $0x02, Z2, Z10, K2
+	KMOVW        K3, 768(AX)
+	VCMPPS       $0x01, Z10, Z2, K3
 	KMOVW        K1, 832(AX)
-	VCMPPS       $0x00, Z9, Z2, K1
-	KMOVW        K2, 896(AX)
-	VCMPPS       $0x02, Z2, Z9, K2
-	KMOVW        K3, 960(AX)
-	VCMPPS       $0x01, Z9, Z2, K3
-	KMOVW        K1, 1024(AX)
 	VCMPPS       $0x00, Z26, Z2, K1
-	KMOVW        K2, 1088(AX)
+	KMOVW        K2, 896(AX)
 	VCMPPS       $0x02, Z2, Z26, K2
-	KMOVW        K3, 1152(AX)
+	KMOVW        K3, 960(AX)
 	VCMPPS       $0x01, Z26, Z2, K3
-	KMOVW        K6, 1216(AX)
+	KMOVW        K6, 1024(AX)
 	VCMPPS       $0x00, Z28, Z2, K6
-	KMOVW        K7, 1280(AX)
+	KMOVW        K7, 1088(AX)
 	VCMPPS       $0x02, Z2, Z28, K7
-	KMOVW        K1, 1344(AX)
+	KMOVW        K1, 1152(AX)
 	VCMPPS       $0x01, Z28, Z2, K1
-	KMOVW        K2, 1408(AX)
+	KMOVW        K2, 1216(AX)
 	VCMPPS       $0x00, Z29, Z2, K2
-	KMOVW        K3, 1472(AX)
+	KMOVW        K3, 1280(AX)
 	VCMPPS       $0x02, Z2, Z29, K3
-	KMOVW        K6, 1536(AX)
+	KMOVW        K6, 1344(AX)
 	VCMPPS       $0x01, Z29, Z2, K6
-	VMAXPS       Z2, Z5, Z11
-	VMINPS       Z5, Z2, Z12
-	VMULPS       Z5, Z2, Z13
-	VSUBPS       Z5, Z2, Z14
-	VADDPS       Z5, Z2, Z15
-	KMOVW        K7, 1600(AX)
-	VCMPPS       $0x00, Z9, Z9, K7
-	VMAXPS       Z2, Z9, Z16
-	VMINPS       Z9, Z2, Z17
-	VBLENDMPS    Z11, Z5, K4, Z5
-	VBLENDMPS    Z12, Z2, K5, Z11
-	VMULPS       Z9, Z2, Z12
-	VSUBPS       Z9, Z2, Z18
-	VBLENDMPS    Z6, Z0, K6, Z0
-	VCMPPS       $0x02, Z29, Z14, K4
-	VCMPPS       $0x01, Z14, Z29, K6
-	VBLENDMPS    Z17, Z2, K5, Z6
-	KMOVW        K4, 1664(AX)
-	VCMPPS       $0x02, Z29, Z5, K4
+	KMOVW        K7, 1408(AX)
+	VCMPPS       $0x01, Z7, Z23, K7
+	KMOVW        K1, 1472(AX)
+	VCMPPS       $0x02, Z7, Z21, K1
+	KMOVW        K2, 1536(AX)
+	VCMPPS       $0x01, Z29, Z7, K2
+	KMOVW        K5, 1600(AX)
+	VCMPPS       $0x01, Z8, Z23, K5
+	KMOVW        K3, 1664(AX)
+	VCMPPS       $0x01, Z9, Z23, K3
 	KMOVW        K4, 1728(AX)
-	VCMPPS       $0x01, Z5, Z29, K4
-	KMOVW        K4, 1792(AX)
-	VCMPPS       $0x02, Z29, Z11, K4
-	KMOVW        K4, 1856(AX)
-	VCMPPS       $0x01, Z11, Z29, K4
-	VPMULLD      Z31, Z0, Z0
-	KMOVW        K4, 1920(AX)
-	VCMPPS       $0x02, Z29, Z13, K4
-	KMOVW        K4, 1984(AX)
-	VCMPPS       $0x01, Z13, Z29, K4
-	KMOVW        K4, 2048(AX)
-	VCMPPS       $0x02, Z29, Z15, K4
-	KMOVW        K6, 2112(AX)
-	VCMPPS       $0x01, Z7, Z23, K6
-	VMOVUPS      128(AX), Z5
-	KMOVW        K4, 2176(AX)
-	VCMPPS       $0x02, Z7, Z5, K4
-	KMOVW        K1, 2240(AX)
-	VCMPPS       $0x01, Z29, Z7, K1
-	KMOVW        K2, 2304(AX)
-	VCMPPS       $0x01, Z8, Z23, K2
-	KMOVW        K5, 2368(AX)
-	VCMPPS       $0x02, Z8, Z5, K5
-	KMOVW        K3, 2432(AX)
-	VCMPPS       $0x01, Z29, Z8, K3
-	KMOVW        K3, 2496(AX)
-	VCMPPS       $0x01, Z15, Z29, K3
-	VBLENDMPS    Z16, Z9, K7, Z11
-	VCMPPS       $0x01, Z10, Z23, K7
-	KMOVW        K3, 2560(AX)
-	VCMPPS       $0x02, Z10, Z5, K3
-	KMOVW        K1, 2624(AX)
-	VCMPPS       $0x01, Z29, Z10, K1
-	KMOVW        K1, 2688(AX)
-	VCMPPS       $0x01, Z3, Z23, K1
-	KMOVW        K1, 2752(AX)
-	VCMPPS       $0x02, Z3, Z5, K1
-	KMOVW        K1, 2816(AX)
-	VCMPPS       $0x01, Z29, Z3, K1
-	KMOVW        K1, 2880(AX)
-	VCMPPS       $0x02, Z29, Z11, K1
-	KMOVW        K1, 2944(AX)
-	VCMPPS       $0x01, Z11, Z29, K1
-	KMOVW        K1, 3008(AX)
-	KNOTW        K6, K1
-	KANDNW       K4, K6, K6
-	KMOVW        K6, 3072(AX)
-	KNOTW        K2, K6
-	VXORPS       Z30, Z0, Z5
-	KANDNW       K5, K2, K2
-	KMOVW        K2, 3136(AX)
-	VCMPPS       $0x02, Z29, Z6, K2
-	KMOVW        K2, 3200(AX)
-	VCMPPS       $0x01, Z6, Z29, K2
-	KMOVW        K2, 3264(AX)
-	VCMPPS       $0x02, Z29, Z12, K2
-	KMOVW        K2, 3328(AX)
-	KNOTW        K7, K2
-	KANDNW       K3, K7, K7
-	KANDNW       K1, K4, K1
-	KMOVW        3072(AX), K4
-	VMOVUPS      320(AX), Z6
-	VBLENDMPS    Z7, Z6, K4, Z7
-	KANDNW       K6, K5, K4
-	KMOVW        3136(AX), K5
-	VBLENDMPS    Z8, Z6, K5, Z8
-	KMOVW        2752(AX), K5
-	KNOTW        K5, K6
-	KMOVW        K6, 3136(AX)
-	KMOVW        2816(AX), K6
-	KANDNW       K6, K5, K5
-	KANDNW       K2, K3, K2
-	VBLENDMPS    Z10, Z6, K7, Z10
-	KMOVW        2624(AX), K3
-	KANDNW       K1, K3, K7
+	VCMPPS       $0x02, Z9, Z21, K4
+	KMOVW        K6, 1792(AX)
+	VCMPPS       $0x01, Z29, Z9, K6
+	KMOVW        K6, 1856(AX)
+	VCMPPS       $0x02, Z8, Z21, K6
+	KMOVW        K6, 1920(AX)
+	KNOTW        K7, K6
+	KANDNW       K1, K7, K7
+	KMOVW        K2, 1984(AX)
+	KNOTW        K5, K2
+	KMOVW        K5, 2048(AX)
+	VCMPPS       $0x01, Z29, Z8, K5
+	KMOVW        K5, 2112(AX)
+	KNOTW        K3, K5
+	KANDNW       K4, K3, K3
+	KANDNW       K6, K1, K1
+	VMOVUPS      128(AX), Z11
+	VBLENDMPS    Z7, Z11, K7, Z7
+	KANDNW       K5, K4, K4
+	VBLENDMPS    Z9, Z11, K3, Z9
+	KMOVW        1984(AX), K3
+	KANDNW       K1, K3, K5
 	KANDW        K1, K3, K1
-	KMOVW        2496(AX), K3
-	KMOVW        K7, 2624(AX)
-	KANDNW       K4, K3, K7
+	KMOVW        1856(AX), K3
+	KANDNW       K4, K3, K6
 	KANDW        K4, K3, K3
-	KMOVW        3136(AX), K4
-	KANDNW       K4, K6, K4
-	VBLENDMPS    Z3, Z6, K5, Z3
-	KMOVW        2688(AX), K5
-	KANDNW       K2, K5, K6
-	KANDW        K2, K5, K2
-	VBLENDMPS    256(AX), Z7, K1, Z6
-	KMOVW        2432(AX), K1
-	VBLENDMPS    Z0, Z5, K1, Z0
-	VBLENDMPS    256(AX), Z8, K3, Z5
-	KMOVW        2880(AX), K1
-	KANDNW       K4, K1, K3
-	KANDW        K4, K1, K1
-	VCMPPS       $0x01, Z12, Z29, K4
-	VBLENDMPS    256(AX), Z10, K2, Z7
-	KMOVW        2624(AX), K2
-	VBLENDMPS    192(AX), Z6, K2, Z6
-	VPMULLD      Z31, Z0, Z0
-	VCMPPS       $0x02, Z29, Z18, K2
-	VBLENDMPS    192(AX), Z5, K7, Z5
-	VBLENDMPS    256(AX), Z3, K1, Z3
-	VCMPPS       $0x01, Z18, Z29, K1
-	VADDPS       Z9, Z2, Z8
-	VBLENDMPS    192(AX), Z7, K6, Z7
-	VXORPS       Z9, Z9, Z9
-	VADDPS       Z6, Z9, Z9
-	VMAXPS       Z2, Z2, Z10
-	VMINPS       Z2, Z2, Z11
+	VBLENDMPS    64(AX), Z7, K1, Z7
+	KMOVW        1920(AX), K1
+	KANDNW       K2, K1, K2
+	VBLENDMPS    64(AX), Z9, K3, Z9
+	KMOVW        2048(AX), K3
+	KANDNW       K1, K3, K1
+	VBLENDMPS    Z20, Z7, K5, Z7
+	KMOVW        2112(AX), K3
+	KANDNW       K2, K3, K4
+	VBLENDMPS    Z20, Z9, K6, Z9
+	KANDW        K2, K3, K2
 	VXORPS       Z12, Z12, Z12
-	VADDPS       Z5, Z12, Z12
-	VBLENDMPS    192(AX), Z3, K3, Z3
-	VMULPS       Z2, Z2, Z13
-	VSUBPS       Z2, Z2, Z14
-	VXORPS       Z15, Z15, Z15
-	VADDPS       Z7, Z15, Z15
-	VCMPPS       $0x02, Z29, Z8, K3
-	VCMPPS       $0x01, Z8, Z29, K5
-	KMOVW        2368(AX), K6
-	VBLENDMPS    Z10, Z2, K6, Z8
-	VXORPS       Z10, Z10, Z10
-	VADDPS       Z3, Z10, Z10
-	VXORPS       Z30, Z0, Z16
-	VBLENDMPS    Z11, Z2, K6, Z11
-	VADDPS       Z2, Z2, Z17
-	VCMPPS       $0x02, Z29, Z8, K7
-	KMOVW        K4, 2624(AX)
-	VCMPPS       $0x01, Z8, Z29, K4
-	KMOVW        K2, 2880(AX)
-	VCMPPS       $0x02, Z29, Z14, K2
-	KMOVW        K1, 2432(AX)
-	VCMPPS       $0x01, Z14, Z29, K1
-	KMOVW        K3, 2688(AX)
-	KMOVW        2304(AX), K3
-	VBLENDMPS    Z0, Z16, K3, Z0
-	VCMPPS       $0x02, Z29, Z11, K3
-	KMOVW        K5, 2304(AX)
-	VCMPPS       $0x01, Z11, Z29, K5
-	KMOVW        K7, 2816(AX)
-	VCMPPS       $0x02, Z29, Z13, K7
-	KMOVW        K4, 3136(AX)
-	VCMPPS       $0x01, Z13, Z29, K4
-	KMOVW        K3, 2496(AX)
-	VCMPPS       $0x02, Z29, Z17, K3
-	KMOVW        K5, 2752(AX)
-	VCMPPS       $0x01, Z17, Z29, K5
-	VMULPS       Z26, Z2, Z8
+	VADDPS       Z7, Z12, Z12
+	VBLENDMPS    Z8, Z11, K1, Z8
+	VXORPS       Z13, Z13, Z13
+	VADDPS       Z9, Z13, Z13
+	VCMPPS       $0x01, Z3, Z23, K1
+	VBLENDMPS    64(AX), Z8, K2, Z8
+	VCMPPS       $0x02, Z3, Z21, K2
+	VCMPPS       $0x01, Z29, Z3, K3
+	KMOVW        1792(AX), K5
+	VBLENDMPS    Z6, Z0, K5, Z0
+	VBLENDMPS    Z20, Z8, K4, Z6
+	VMAXPS       Z2, Z5, Z8
+	KNOTW        K1, K4
 	VPMULLD      Z31, Z0, Z0
-	VSUBPS       Z26, Z2, Z11
-	VADDPS       Z26, Z2, Z13
-	VMAXPS       Z2, Z28, Z14
-	VMINPS       Z2, Z28, Z16
-	VMULPS       Z28, Z2, Z17
-	VSUBPS       Z28, Z2, Z18
-	VADDPS       Z28, Z2, Z19
-	KMOVW        K7, 3072(AX)
-	VCMPPS       $0x02, Z29, Z14, K7
-	KMOVW        K4, 3392(AX)
-	VCMPPS       $0x01, Z14, Z29, K4
-	VMAXPS       Z2, Z29, Z14
-	VMINPS       Z2, Z29, Z20
-	KMOVW        K2, 3456(AX)
+	VXORPS       Z14, Z14, Z14
+	VADDPS       Z6, Z14, Z14
+	KANDNW       K2, K1, K1
+	KANDNW       K4, K2, K2
+	KMOVW        1728(AX), K4
+	VBLENDMPS    Z8, Z5, K4, Z8
+	VBLENDMPS    Z3, Z11, K1, Z3
+	VMINPS       Z5, Z2, Z11
+	KANDNW       K2, K3, K1
+	KANDW        K2, K3, K2
+	VXORPS       Z30, Z0, Z15
+	VCMPPS       $0x02, Z29, Z8, K3
+	VBLENDMPS    64(AX), Z3, K2, Z3
+	VCMPPS       $0x01, Z8, Z29, K2
+	KMOVW        1664(AX), K4
+	VBLENDMPS    Z0, Z15, K4, Z0
+	KMOVW        1600(AX), K4
+	VBLENDMPS    Z11, Z2, K4, Z8
+	VBLENDMPS    Z20, Z3, K1, Z3
+	VMULPS       Z5, Z2, Z11
+	VPMULLD      Z31, Z0, Z0
+	VCMPPS       $0x02, Z29, Z8, K1
+	VXORPS       Z15, Z15, Z15
+	VADDPS       Z3, Z15, Z15
+	VCMPPS       $0x01, Z8, Z29, K5
+	VSUBPS       Z5, Z2, Z8
+	VADDPS       Z5, Z2, Z5
+	VCMPPS       $0x02, Z29, Z11, K6
+	VCMPPS       $0x01, Z11, Z29, K7
+	KMOVW        K3, 1664(AX)
+	VCMPPS       $0x00, Z10, Z10, K3
+	VMAXPS       Z2, Z10, Z11
+	VXORPS       Z30, Z0, Z16
+	KMOVW        K2, 1728(AX)
 	VCMPPS       $0x02, Z29, Z8, K2
-	KMOVW        K1, 3520(AX)
+	KMOVW        K1, 1792(AX)
 	VCMPPS       $0x01, Z8, Z29, K1
-	KMOVW        K3, 3584(AX)
+	KMOVW        K5, 2112(AX)
+	VCMPPS       $0x02, Z29, Z5, K5
+	KMOVW        K6, 2048(AX)
+	KMOVW        1536(AX), K6
+	VBLENDMPS    Z0, Z16, K6, Z0
+	VCMPPS       $0x01, Z5, Z29, K6
+	VBLENDMPS    Z11, Z10, K3, Z5
+	VMINPS       Z10, Z2, Z8
+	VPMULLD      Z31, Z0, Z0
+	VMULPS       Z10, Z2, Z11
+	VCMPPS       $0x02, Z29, Z5, K3
+	KMOVW        K7, 1536(AX)
+	VCMPPS       $0x01, Z5, Z29, K7
+	VBLENDMPS    Z8, Z2, K4, Z5
+	VSUBPS       Z10, Z2, Z8
+	VADDPS       Z10, Z2, Z10
+	VMAXPS       Z2, Z2, Z16
+	KMOVW        K2, 1920(AX)
+	VCMPPS       $0x02, Z29, Z5, K2
+	KMOVW        K1, 1856(AX)
+	VCMPPS       $0x01, Z5, Z29, K1
+	VXORPS       Z30, Z0, Z5
+	KMOVW        K5, 1984(AX)
+	VCMPPS       $0x02, Z29, Z11, K5
+	KMOVW        K6, 2176(AX)
+	VCMPPS       $0x01, Z11, Z29, K6
+	KMOVW        K3, 2240(AX)
+	VCMPPS       $0x02, Z29, Z8, K3
+	KMOVW        K7, 2304(AX)
+	KMOVW        1472(AX), K7
+	VBLENDMPS    Z5, Z0, K7, Z0
+	VCMPPS       $0x01, Z8, Z29, K7
+	KMOVW        K2, 1472(AX)
+	VCMPPS       $0x02, Z29, Z10, K2
+	KMOVW        K1, 2368(AX)
+	VCMPPS       $0x01, Z10, Z29, K1
+	VPMULLD      Z31, Z0, Z0
+	VBLENDMPS    Z16, Z2, K4, Z5
+	VMINPS       Z2, Z2, Z8
+	VMULPS       Z2, Z2, Z10
+	KMOVW        K5, 2432(AX)
+	VCMPPS       $0x02, Z29, Z5, K5
+	KMOVW        K6, 2496(AX)
+	VCMPPS       $0x01, Z5, Z29, K6
+	VBLENDMPS    Z8, Z2, K4, Z5
+	VSUBPS       Z2, Z2, Z8
+	VADDPS       Z2, Z2, Z11
+	VMULPS       Z26, Z2, Z16
+	VXORPS       Z30, Z0, Z17
+	KMOVW        K3, 2560(AX)
+	VCMPPS       $0x02, Z29, Z5, K3
+	KMOVW        K7, 2624(AX)
+	VCMPPS       $0x01, Z5, Z29, K7
+	KMOVW        K2, 2688(AX)
+	VCMPPS       $0x02, Z29, Z10, K2
+	KMOVW        K1, 2752(AX)
+	KMOVW        1408(AX), K1
+	VBLENDMPS    Z0, Z17, K1, Z0
+	VCMPPS       $0x01, Z10, Z29, K1
+	KMOVW        K5, 1408(AX)
+	VCMPPS       $0x02, Z29, Z8, K5
+	KMOVW        K6, 2816(AX)
+	VCMPPS       $0x01, Z8, Z29, K6
+	VPMULLD      Z31, Z0, Z0
+	KMOVW        K3, 2880(AX)
 	VCMPPS       $0x02, Z29, Z11, K3
-	KMOVW        K5, 3648(AX)
-	VCMPPS       $0x01, Z11, Z29, K5
-	KMOVW        K2, 3712(AX)
-	VCMPPS       $0x02, Z29, Z13, K2
-	KMOVW        K1, 3776(AX)
-	VCMPPS       $0x01, Z13, Z29, K1
-	KMOVW        K3, 3840(AX)
+	KMOVW        K7, 2944(AX)
+	VCMPPS       $0x01, Z11, Z29, K7
+	KMOVW        K2, 3008(AX)
+	VCMPPS       $0x02, Z29, Z16, K2
+	KMOVW        K1, 3072(AX)
+	VCMPPS       $0x01, Z16, Z29, K1
+	VSUBPS       Z26, Z2, Z5
+	VADDPS       Z26, Z2, Z8
+	VMAXPS       Z2, Z28, Z10
+	VMINPS       Z2, Z28, Z11
+	VMULPS       Z28, Z2, Z16
+	VXORPS       Z30, Z0, Z17
+	KMOVW        K5, 3136(AX)
+	VCMPPS       $0x02, Z29, Z5, K5
+	KMOVW        K6, 3200(AX)
+	VCMPPS       $0x01, Z5, Z29, K6
+	KMOVW        K3, 3264(AX)
+	VCMPPS       $0x02, Z29, Z8, K3
+	KMOVW        K7, 3328(AX)
+	KMOVW        1344(AX), K7
+	VBLENDMPS    Z0, Z17, K7, Z0
+	VCMPPS       $0x01, Z8, Z29, K7
+	KMOVW        K2, 1344(AX)
+	VCMPPS       $0x02, Z29, Z10, K2
+	KMOVW        K1, 3392(AX)
+	VCMPPS       $0x01, Z10, Z29, K1
+	VPMULLD      Z31, Z0, Z0
+	KMOVW        K5, 3456(AX)
+	VCMPPS       $0x02, Z29, Z11, K5
+	KMOVW        K6, 3520(AX)
+	VCMPPS       $0x01, Z11, Z29, K6
+	KMOVW        K3, 3584(AX)
 	VCMPPS       $0x02, Z29, Z16, K3
-	KMOVW        K5, 3904(AX)
-	VCMPPS       $0x01, Z16, Z29, K5
-	VXORPS       Z30, Z0, Z8
-	KMOVW        K2, 3968(AX)
-	VCMPPS       $0x02, Z29, Z17, K2
-	KMOVW        K1, 4032(AX)
-	VCMPPS       $0x01, Z17, Z29, K1
-	KMOVW        K7, 4096(AX)
-	VCMPPS       $0x02, Z29, Z18, K7
-	KMOVW        K4, 4160(AX)
-	VCMPPS       $0x01, Z18, Z29, K4
-	KMOVW        K3, 4224(AX)
-	VCMPPS       $0x02, Z29, Z19, K3
-	KMOVW        K5, 4288(AX)
-	VCMPPS       $0x01, Z19, Z29, K5
-	KMOVW        K2, 4352(AX)
-	VCMPPS       $0x02, Z29, Z14, K2
-	KMOVW        K1, 4416(AX)
-	KMOVW        2240(AX), K1
-	VBLENDMPS    Z8, Z0, K1, Z0
-	VCMPPS       $0x01, Z14, Z29, K1
-	KMOVW        K7, 2240(AX)
-	VCMPPS       $0x02, Z29, Z20, K7
-	KMOVW        K4, 4480(AX)
-	VCMPPS       $0x01, Z20, Z29, K4
-	VMULPS       Z29, Z2, Z8
-	KMOVW        K3, 4544(AX)
+	KMOVW        K7, 3648(AX)
+	VCMPPS       $0x01, Z16, Z29, K7
+	VSUBPS       Z28, Z2, Z5
+	VADDPS       Z28, Z2, Z8
+	VMAXPS       Z2, Z29, Z10
+	VMINPS       Z2, Z29, Z11
+	VMULPS       Z29, Z2, Z16
+	VXORPS       Z30, Z0, Z17
+	KMOVW        K2, 3712(AX)
+	VCMPPS       $0x02, Z29, Z5, K2
+	KMOVW        K1, 3776(AX)
+	VCMPPS       $0x01, Z5, Z29, K1
+	KMOVW        K5, 3840(AX)
+	VCMPPS       $0x02, Z29, Z8, K5
+	KMOVW        K6, 3904(AX)
+	KMOVW        1280(AX), K6
+	VBLENDMPS    Z17, Z0, K6, Z0
+	VCMPPS       $0x01, Z8, Z29, K6
+	KMOVW        K3, 1280(AX)
+	VCMPPS       $0x02, Z29, Z10, K3
+	KMOVW        K7, 3968(AX)
+	VCMPPS       $0x01, Z10, Z29, K7
+	VPMULLD      Z31, Z0, Z0
+	KMOVW        K2, 4032(AX)
+	VCMPPS       $0x02, Z29, Z11, K2
+	KMOVW        K1, 4096(AX)
+	VCMPPS       $0x01, Z11, Z29, K1
+	KMOVW        K5, 4160(AX)
+	VCMPPS       $0x02, Z29, Z16, K5
+	KMOVW        K6, 4224(AX)
+	VCMPPS       $0x01, Z16, Z29, K6
+	KMOVW        K3, 4288(AX)
 	VCMPPS       $0x02, Z29, Z2, K3
-	KMOVW        K5, 4608(AX)
-	VCMPPS       $0x01, Z2, Z29, K5
+	KMOVW        K7, 4352(AX)
+	VCMPPS       $0x01, Z2, Z29, K7
 	MOVQ         168(BX), SI
 	VMOVUPS      (SI)(CX*4), Z2
 	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	KMOVW        K2, 4672(AX)
-	VCMPPS       $0x02, Z29, Z8, K2
-	KMOVW        K1, 4736(AX)
-	VCMPPS       $0x01, Z8, Z29, K1
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	VBLENDMPS    Z8, Z2, K5, Z2
-	KMOVW        1600(AX), K6
-	VBLENDMPS    Z0, Z11, K6, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	VBLENDMPS    Z8, Z2, K3, Z2
-	KMOVW        1536(AX), K6
-	VBLENDMPS    Z0, Z11, K6, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	VBLENDMPS    Z8, Z2, K5, Z2
-	KMOVW        1472(AX), K5
-	VBLENDMPS    Z11, Z0, K5, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	VBLENDMPS    Z8, Z2, K3, Z2
-	KMOVW        1408(AX), K3
-	VBLENDMPS    Z0, Z11, K3, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	VBLENDMPS    Z8, Z2, K1, Z2
-	KMOVW        1344(AX), K1
-	VBLENDMPS    Z0, Z11, K1, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	VBLENDMPS    Z8, Z2, K2, Z2
-	KMOVW        1280(AX), K1
-	VBLENDMPS    Z11, Z0, K1, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	VBLENDMPS    Z8, Z2, K4, Z2
-	KMOVW        1216(AX), K1
-	VBLENDMPS    Z0, Z11, K1, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	VBLENDMPS    Z8, Z2, K7, Z2
-	KMOVW        2368(AX), K1
-	VBLENDMPS    Z0, Z11, K1, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	KMOVW        4736(AX), K1
-	VBLENDMPS    Z8, Z2, K1, Z2
-	KMOVW        1152(AX), K1
-	VBLENDMPS    Z11, Z0, K1, Z0
-	VPMULLD      Z31, Z2, Z2
-	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z2, Z8
-	VXORPS       Z30, Z0, Z11
-	KMOVW        4672(AX), K1
-	VBLENDMPS    Z8, Z2, K1, Z2
-	MOVQ         192(BX), SI
-	VMOVUPS      (SI)(CX*4), Z8
-	MOVQ         216(BX), SI
-	VMOVUPS      (SI)(CX*4), Z13
-	VXORPS       Z13, Z8, Z8
-	MOVQ         240(BX), SI
-	VMOVUPS      (SI)(CX*4), Z13
-	VPCMPD       $0x00, Z25, Z13, K1
-	MOVQ         264(BX), SI
-	VMOVUPS      (SI)(CX*4), Z13
-	VPCMPD       $0x00, Z25, Z13, K2
-	KMOVW        1088(AX), K3
-	VBLENDMPS    Z0, Z11, K3, Z0
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z11
-	VPADDD       laneNumbers<>+0(SB), Z11, Z11
-	VMOVUPS      640(AX), Z13
-	VPCMPD       $0x01, Z13, Z11, K3
-	VPCMPUD      $0x01, 448(AX), Z1, K4
-	VANDPS       Z27, Z7, Z1
-	VPMULLD      Z31, Z2, Z2
-	VMOVUPS      64(AX), Z7
-	VBLENDMPS    Z25, Z7, K1, Z11
-	VBLENDMPS    Z25, Z7, K2, Z13
-	VANDPS       Z27, Z6, Z6
-	VPMULLD      Z31, Z0, Z0
-	VBLENDMPS    Z24, Z7, K4, Z7
-	VPCMPD       $0x00, Z27, Z1, K1
-	VANDPS       Z27, Z5, Z1
-	VPCMPD       $0x00, Z27, Z6, K2
-	VBLENDMPS    384(AX), Z24, K1, Z5
-	VPCMPD       $0x00, Z27, Z1, K1
-	VANDPS       Z27, Z3, Z1
-	VBLENDMPS    Z31, Z24, K2, Z3
-	VXORPS       Z30, Z2, Z6
-	VPMINUD      Z5, Z7, Z5
-	VBLENDMPS    448(AX), Z24, K1, Z7
-	VPCMPD       $0x00, Z27, Z1, K1
-	VXORPS       Z30, Z0, Z1
-	KMOVW        4608(AX), K2
-	VBLENDMPS    Z6, Z2, K2, Z2
-	VPMINUD      Z3, Z5, Z3
-	VBLENDMPS    704(AX), Z24, K1, Z5
-	KMOVW        1024(AX), K1
-	VBLENDMPS    Z0, Z1, K1, Z0
-	VPMULLD      Z31, Z2, Z1
-	VPMINUD      Z7, Z3, Z2
-	VPMULLD      Z31, Z0, Z0
-	VPMINUD      Z5, Z2, Z2
-	VANDPS       768(AX), Z2, Z2
-	VXORPS       Z30, Z1, Z3
 	VXORPS       Z30, Z0, Z5
-	VBLENDMPS    Z2, Z25, K3, Z2
-	KMOVW        4544(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	KMOVW        960(AX), K1
-	VBLENDMPS    Z5, Z0, K1, Z0
-	VPMULLD      Z31, Z1, Z1
+	KMOVW        K2, 4416(AX)
+	KMOVW        1216(AX), K2
+	VBLENDMPS    Z0, Z5, K2, Z0
+	VXORPS       Z30, Z2, Z5
 	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z1, Z3
+	VBLENDMPS    Z5, Z2, K7, Z2
+	VPMULLD      Z31, Z2, Z2
 	VXORPS       Z30, Z0, Z5
-	KMOVW        4480(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	KMOVW        896(AX), K1
-	VBLENDMPS    Z0, Z5, K1, Z0
-	VPMULLD      Z31, Z1, Z1
+	KMOVW        1152(AX), K2
+	VBLENDMPS    Z0, Z5, K2, Z0
+	VXORPS       Z30, Z2, Z5
 	VPMULLD      Z31, Z0, Z0
-	VXORPS       Z30, Z1, Z3
+	VBLENDMPS    Z5, Z2, K3, Z2
+	VPMULLD      Z31, Z2, Z2
 	VXORPS       Z30, Z0, Z5
-	KMOVW        2240(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
+	KMOVW        1088(AX), K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VXORPS       Z30, Z2, Z5
+	VPMULLD      Z31, Z0, Z0
+	VBLENDMPS    Z5, Z2, K7, Z2
+	VPMULLD      Z31, Z2, Z2
+	VXORPS       Z30, Z0, Z5
+	KMOVW        1024(AX), K2
+	VBLENDMPS    Z0, Z5, K2, Z0
+	VXORPS       Z30, Z2, Z5
+	VPMULLD      Z31, Z0, Z0
+	VBLENDMPS    Z5, Z2, K3, Z2
+	VPMULLD      Z31, Z2, Z2
+	VXORPS       Z30, Z0, Z5
+	VBLENDMPS    Z0, Z5, K4, Z0
+	VXORPS       Z30, Z2, Z5
+	VPMULLD      Z31, Z0, Z0
+	VBLENDMPS    Z5, Z2, K6, Z2
+	VPMULLD      Z31, Z2, Z2
+	VXORPS       Z30, Z0, Z5
+	KMOVW        960(AX), K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VXORPS       Z30, Z2, Z5
+	VPMULLD      Z31, Z0, Z0
+	VBLENDMPS    Z5, Z2, K5, Z2
+	VPMULLD      Z31, Z2, Z2
+	VXORPS       Z30, Z0, Z5
+	KMOVW        896(AX), K2
+	VBLENDMPS    Z0, Z5, K2, Z0
+	VXORPS       Z30, Z2, Z5
+	VPMULLD      Z31, Z0, Z0
+	VBLENDMPS    Z5, Z2, K1, Z2
+	VPMULLD      Z31, Z2, Z2
+	VXORPS       Z30, Z0, Z5
 	KMOVW        832(AX), K1
 	VBLENDMPS    Z0, Z5, K1, Z0
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
+	VXORPS       Z30, Z2, Z5
+	VPMULLD      Z31, Z0, Z0
 	KMOVW        4416(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
+	VBLENDMPS    Z5, Z2, K1, Z2
+	VPMULLD      Z31, Z2, Z2
+	MOVQ         192(BX), SI
+	VMOVUPS      (SI)(CX*4), Z5
+	MOVQ         216(BX), SI
+	VMOVUPS      (SI)(CX*4), Z8
+	VXORPS       Z8, Z5, Z5
+	MOVQ         240(BX), SI
+	VMOVUPS      (SI)(CX*4), Z8
+	VPCMPD       $0x00, Z25, Z8, K1
+	MOVQ         264(BX), SI
+	VMOVUPS      (SI)(CX*4), Z8
+	VPCMPD       $0x00, Z25, Z8, K2
+	VXORPS       Z30, Z0, Z8
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z10
+	VPADDD       laneNumbers<>+0(SB), Z10, Z10
+	VMOVUPS      448(AX), Z11
+	VPCMPD       $0x01, Z11, Z10, K3
+	VBLENDMPS    Z25, Z22, K1, Z10
+	VBLENDMPS    Z25, Z22, K2, Z11
+	KMOVW        768(AX), K1
+	VBLENDMPS    Z8, Z0, K1, Z0
+	VPCMPUD      $0x01, 256(AX), Z1, K1
+	VXORPS       Z30, Z2, Z1
+	VANDPS       Z27, Z9, Z8
+	VPMULLD      Z31, Z0, Z0
+	VBLENDMPS    Z24, Z22, K1, Z9
 	KMOVW        4352(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VPCMPD       $0x00, Z27, Z8, K1
+	VANDPS       Z27, Z7, Z2
+	VANDPS       Z27, Z6, Z6
 	VPMULLD      Z31, Z1, Z1
+	VBLENDMPS    192(AX), Z24, K1, Z7
+	VPCMPD       $0x00, Z27, Z2, K1
+	VPCMPD       $0x00, Z27, Z6, K2
+	VXORPS       Z30, Z0, Z2
+	VPMINUD      Z7, Z9, Z6
+	VBLENDMPS    Z31, Z24, K1, Z7
+	VBLENDMPS    256(AX), Z24, K2, Z8
+	KMOVW        704(AX), K1
+	VBLENDMPS    Z0, Z2, K1, Z0
+	VANDPS       Z27, Z3, Z2
 	VXORPS       Z30, Z1, Z3
-	KMOVW        4288(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMINUD      Z7, Z6, Z6
+	VPMULLD      Z31, Z0, Z0
+	VPCMPD       $0x00, Z27, Z2, K1
+	KMOVW        4288(AX), K2
+	VBLENDMPS    Z3, Z1, K2, Z1
+	VPMINUD      Z8, Z6, Z2
+	VBLENDMPS    512(AX), Z24, K1, Z3
 	VPMULLD      Z31, Z1, Z1
+	VPMINUD      Z3, Z2, Z2
+	VXORPS       Z30, Z0, Z3
+	VANDPS       576(AX), Z2, Z2
+	KMOVW        640(AX), K1
+	VBLENDMPS    Z0, Z3, K1, Z0
 	VXORPS       Z30, Z1, Z3
+	VBLENDMPS    Z2, Z25, K3, Z2
 	KMOVW        4224(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
@@ -617,6 +582,10 @@ loop1:
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
+	KMOVW        1280(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
 	KMOVW        3904(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
@@ -631,10 +600,6 @@ loop1:
 	VXORPS       Z30, Z1, Z3
 	KMOVW        3712(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VPMULLD      Z31, Z1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
 	KMOVW        3648(AX), K1
@@ -657,44 +622,12 @@ loop1:
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
-	KMOVW        3072(AX), K1
+	KMOVW        1344(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2752(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2496(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        3136(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2816(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2304(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2688(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2432(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2880(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2624(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
 	KMOVW        3328(AX), K1
@@ -709,6 +642,14 @@ loop1:
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
+	KMOVW        3136(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        3072(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
 	KMOVW        3008(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
@@ -717,7 +658,55 @@ loop1:
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
+	KMOVW        2880(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2816(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        1408(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2752(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2688(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2624(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
 	KMOVW        2560(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2496(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2432(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2368(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        1472(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2304(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2240(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
@@ -725,19 +714,11 @@ loop1:
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
-	KMOVW        2112(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        1664(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
-	KMOVW        2048(AX), K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VPMULLD      Z31, Z1, Z1
-	VXORPS       Z30, Z1, Z3
 	KMOVW        1984(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        1856(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
@@ -745,7 +726,15 @@ loop1:
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
-	KMOVW        1856(AX), K1
+	KMOVW        1536(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2048(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        2112(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VPMULLD      Z31, Z1, Z1
 	VXORPS       Z30, Z1, Z3
@@ -755,34 +744,38 @@ loop1:
 	VXORPS       Z30, Z1, Z3
 	KMOVW        1728(AX), K1
 	VBLENDMPS    Z3, Z1, K1, Z1
+	VPMULLD      Z31, Z1, Z1
+	VXORPS       Z30, Z1, Z3
+	KMOVW        1664(AX), K1
+	VBLENDMPS    Z3, Z1, K1, Z1
 	MOVQ         120(BX), SI
 	VMOVUPS      (SI)(CX*4), Z3
 	MOVQ         144(BX), SI
-	VMOVUPS      (SI)(CX*4), Z5
+	VMOVUPS      (SI)(CX*4), Z6
 	MOVQ         288(BX), SI
-	VMOVUPS      Z15, K3, (SI)(CX*4)
+	VMOVUPS      Z13, K3, (SI)(CX*4)
 	MOVQ         312(BX), SI
-	VMOVUPS      Z9, K3, (SI)(CX*4)
-	MOVQ         336(BX), SI
 	VMOVUPS      Z12, K3, (SI)(CX*4)
+	MOVQ         336(BX), SI
+	VMOVUPS      Z14, K3, (SI)(CX*4)
 	MOVQ         360(BX), SI
-	VMOVUPS      Z10, K3, (SI)(CX*4)
+	VMOVUPS      Z15, K3, (SI)(CX*4)
 	MOVQ         384(BX), SI
 	VMOVUPS      Z4, K3, (SI)(CX*4)
 	MOVQ         408(BX), SI
 	VMOVUPS      Z3, K3, (SI)(CX*4)
 	MOVQ         432(BX), SI
-	VMOVUPS      Z5, K3, (SI)(CX*4)
+	VMOVUPS      Z6, K3, (SI)(CX*4)
 	MOVQ         456(BX), SI
 	VMOVUPS      Z0, K3, (SI)(CX*4)
 	MOVQ         480(BX), SI
 	VMOVUPS      Z1, K3, (SI)(CX*4)
 	MOVQ         504(BX), SI
-	VMOVUPS      Z8, K3, (SI)(CX*4)
+	VMOVUPS      Z5, K3, (SI)(CX*4)
 	MOVQ         528(BX), SI
-	VMOVUPS      Z11, K3, (SI)(CX*4)
+	VMOVUPS      Z10, K3, (SI)(CX*4)
 	MOVQ         552(BX), SI
-	VMOVUPS      Z13, K3, (SI)(CX*4)
+	VMOVUPS      Z11, K3, (SI)(CX*4)
 	VPTESTMD     Z2, Z2, K1
 	KORTESTW     K1, K1
 	JZ           sound2
@@ -800,7 +793,7 @@ sound2:
 
 // func near1_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·near1_avx512(SB), $2944-8
+TEXT ·near1_avx512(SB), $3008-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -944,24 +937,24 @@ job3:
 	VMOVUPS      (R8)(CX*4), Z1
 	VSUBPS       2304(AX), Z1, Z1
 	VMOVUPS      Z1, 1536(AX)
+	MOVQ         168(BX), R8
+	VMOVUPS      (R8)(CX*4), Z1
+	MOVQ         192(BX), R8
+	VMOVUPS      (R8)(CX*4), Z2
+	VBLENDMPS    Z1, Z2, K1, Z3
+	VMOVUPS      Z3, 448(AX)
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VMOVUPS      Z1, 512(AX)
+	KNOTW        K1, K1
+	KMOVW        K1, 1600(AX)
 	MOVQ         336(BX), R8
 	VMOVUPS      (R8)(CX*4), Z1
-	VPCMPD       $0x00, Z24, Z1, K2
-	KMOVW        K2, 1600(AX)
+	VPCMPD       $0x00, Z24, Z1, K1
+	KMOVW        K1, 1664(AX)
 	MOVQ         432(BX), R8
 	VMOVUPS      (R8)(CX*4), Z1
 	VANDPS       2112(AX), Z1, Z1
-	VMOVUPS      Z1, 1664(AX)
-	MOVQ         168(BX), R8
-	VMOVUPS      (R8)(CX*4), Z2
-	MOVQ         192(BX), R8
-	VMOVUPS      (R8)(CX*4), Z3
-	VBLENDMPS    Z2, Z3, K1, Z4
-	VMOVUPS      Z4, 448(AX)
-	VBLENDMPS    Z3, Z2, K1, Z2
-	VMOVUPS      Z2, 512(AX)
-	KNOTW        K1, K1
-	KMOVW        K1, 1728(AX)
+	VMOVUPS      Z1, 1728(AX)
 	VBROADCASTSS 4(SI), Z2
 	VPCMPD       $0x01, Z2, Z0, K1
 	KMOVW        K1, 2496(AX)
@@ -1053,14 +1046,14 @@ counted11:
 	VPCMPUD      $0x01, 896(AX), Z0, K5
 	VPMULLD      Z20, Z0, Z1
 	KANDNW       K5, K4, K6
-	KMOVW        1728(AX), K7
+	KMOVW        1600(AX), K7
 	KANDNW       K7, K5, K5
 	KANDNW       K5, K2, K7
 	KANDW        K2, K5, K5
 	VPADDD       Z23, Z1, Z1
 	VMOVUPS      1536(AX), Z2
 	VBLENDMPS    768(AX), Z2, K7, Z2
-	VMOVUPS      1664(AX), Z3
+	VMOVUPS      1728(AX), Z3
 	VBLENDMPS    1792(AX), Z3, K5, Z3
 	VBLENDMPS    Z1, Z0, K6, Z1
 	VMULPS       1024(AX), Z2, Z2
@@ -1071,130 +1064,132 @@ counted11:
 	VMULPS       1472(AX), Z2, Z2
 	VPCMPUD      $0x05, Z23, Z4, K6, K5
 	VPCMPD       $0x00, Z21, Z4, K7
+	VPADDD       Z23, Z1, Z1
 	KMOVW        K1, 2688(AX)
 	VPCMPD       $0x00, Z16, Z4, K1
+	VBLENDMPS    Z21, Z22, K5, Z5
+	KANDW        K6, K7, K5
+	VBLENDMPS    Z1, Z0, K6, Z0
+	VMOVUPS      512(AX), Z1
+	VBLENDMPS    448(AX), Z1, K7, Z6
+	KANDW        K6, K1, K7
 	KMOVW        K3, 2752(AX)
 	VPCMPD       $0x00, Z24, Z4, K6, K3
-	VPADDD       Z23, Z1, Z1
-	VBLENDMPS    Z21, Z22, K5, Z4
-	KANDW        K6, K7, K5
-	VMOVUPS      512(AX), Z5
-	VBLENDMPS    448(AX), Z5, K7, Z6
-	KANDW        K6, K1, K7
-	VBLENDMPS    Z1, Z0, K6, Z0
-	VBLENDMPS    Z15, Z6, K1, Z1
-	VPADDD       Z0, Z15, Z6
+	VPADDD       Z0, Z15, Z4
+	VBLENDMPS    Z15, Z6, K1, Z6
 	VPMULLD      Z20, Z0, Z7
-	VPADDD       Z1, Z6, Z1
+	VPADDD       Z6, Z4, Z4
 	VMOVUPS      448(AX), Z6
-	VBLENDMPS    Z1, Z6, K5, Z6
-	VBLENDMPS    Z1, Z15, K7, Z8
-	VBLENDMPS    Z1, Z5, K3, Z1
-	VPADDD       Z23, Z7, Z5
-	VANDPS       960(AX), Z6, Z7
-	VBLENDMPS    Z5, Z0, K4, Z0
-	VPMINUD      704(AX), Z7, Z5
+	VBLENDMPS    Z4, Z6, K5, Z6
+	VBLENDMPS    Z4, Z15, K7, Z8
+	VBLENDMPS    Z4, Z1, K3, Z1
+	VANDPS       960(AX), Z6, Z4
+	VPADDD       Z23, Z7, Z7
+	VPMINUD      704(AX), Z4, Z4
+	VBLENDMPS    Z7, Z0, K4, Z0
+	VPCMPUD      $0x01, 640(AX), Z4, K1
 	VANDPS       Z21, Z0, Z7
 	VXORPS       Z0, Z8, Z0
-	VPCMPUD      $0x01, 640(AX), Z5, K1
-	VPCMPUD      $0x05, Z16, Z7, K4, K3
-	VPCMPD       $0x00, Z21, Z7, K5
-	KANDNW       K6, K1, K7
-	VBLENDMPS    Z5, Z24, K1, Z5
-	VBLENDMPS    Z23, Z22, K3, Z7
-	KANDNW       K5, K2, K1
+	KANDNW       K6, K1, K3
+	VPCMPUD      $0x05, Z16, Z7, K4, K5
+	VPCMPD       $0x00, Z21, Z7, K7
+	VBLENDMPS    Z4, Z24, K1, Z4
+	VBLENDMPS    Z16, Z22, K3, Z7
+	VBLENDMPS    Z23, Z22, K5, Z8
+	KANDNW       K7, K2, K1
 	KMOVW        2752(AX), K2
-	KANDNW       K2, K5, K2
-	VBLENDMPS    Z16, Z22, K7, Z8
-	VANDPS       1152(AX), Z5, Z9
+	KANDNW       K2, K7, K2
+	VPMINUD      Z7, Z5, Z5
+	VANDPS       1152(AX), Z4, Z7
 	KORW         K1, K2, K1
-	VPMINUD      Z8, Z4, Z4
-	VPSUBD       Z9, Z5, Z5
+	VPMINUD      Z8, Z5, Z5
+	VPSUBD       Z7, Z4, Z4
 	KANDNW       K4, K1, K2
 	KANDW        K4, K1, K1
-	VPMINUD      Z7, Z4, Z4
-	VPMULLD      1216(AX), Z5, Z5
-	VMOVUPS      1408(AX), Z7
-	VBLENDMPS    Z2, Z7, K1, Z2
-	VBLENDMPS    576(AX), Z2, K2, Z7
-	VMOVUPS      576(AX), Z8
-	VBLENDMPS    Z2, Z8, K2, Z2
-	VCMPPS       $0x01, Z7, Z13, K1
-	VCMPPS       $0x02, Z7, Z12, K2
-	VCMPPS       $0x01, 128(AX), Z7, K3
+	VPMULLD      1216(AX), Z4, Z4
+	VMOVUPS      1408(AX), Z8
+	VBLENDMPS    Z2, Z8, K1, Z2
+	VBLENDMPS    576(AX), Z2, K2, Z8
+	VMOVUPS      576(AX), Z9
+	VBLENDMPS    Z2, Z9, K2, Z2
+	VCMPPS       $0x01, Z8, Z13, K1
+	VCMPPS       $0x02, Z8, Z12, K2
+	VCMPPS       $0x01, 128(AX), Z8, K3
 	VCMPPS       $0x01, Z2, Z13, K5
 	VCMPPS       $0x02, Z2, Z12, K7
 	VCMPPS       $0x01, 128(AX), Z2, K4
-	VPADDD       Z5, Z9, Z5
+	VPADDD       Z4, Z7, Z4
 	KMOVW        K6, 2752(AX)
+	KNOTW        K1, K6
+	KANDNW       K2, K1, K1
+	KMOVW        K4, 2816(AX)
+	KNOTW        K5, K4
+	KMOVW        K3, 2880(AX)
 	MOVQ         408(BX), R11
 	MOVQ         24(DX), R12
 	CMPL         12(R12), $0x10
 	JA           long12
-	VPERMD       448(R11), Z5, Z8
+	VPERMD       448(R11), Z4, Z7
 	JMP          found13
 
 long12:
-	KXNORW     K0, K0, K6
-	VXORPS     Z8, Z8, Z8
-	VPGATHERDD 448(R11)(Z5*4), K6, Z8
+	KXNORW     K0, K0, K3
+	VXORPS     Z7, Z7, Z7
+	VPGATHERDD 448(R11)(Z4*4), K3, Z7
 
 found13:
-	KNOTW     K1, K6
-	KANDNW    K2, K1, K1
-	KMOVW     K4, 2816(AX)
-	KNOTW     K5, K4
-	KANDNW    K7, K5, K5
 	KANDNW    K6, K2, K2
-	VMOVUPS   320(AX), Z5
-	VBLENDMPS Z7, Z5, K1, Z7
+	VMOVUPS   320(AX), Z4
+	VBLENDMPS Z8, Z4, K1, Z8
 	KANDNW    K4, K7, K1
-	VBLENDMPS Z2, Z5, K5, Z2
-	KANDNW    K2, K3, K4
-	KANDW     K2, K3, K2
-	KMOVW     2816(AX), K3
-	KANDNW    K1, K3, K5
-	KANDW     K1, K3, K1
-	VPSRLD    $0x17, Z8, Z5
-	VBLENDMPS 256(AX), Z7, K2, Z7
+	KANDNW    K7, K5, K3
+	KMOVW     2880(AX), K4
+	KANDNW    K2, K4, K5
+	KANDW     K2, K4, K2
+	KMOVW     2816(AX), K4
+	KANDNW    K1, K4, K6
+	KANDW     K1, K4, K1
+	VBLENDMPS 256(AX), Z8, K2, Z8
+	VBLENDMPS Z2, Z4, K3, Z2
+	VPSRLD    $0x17, Z7, Z4
+	VBLENDMPS 192(AX), Z8, K5, Z7
 	VBLENDMPS 256(AX), Z2, K1, Z2
 	KMOVW     2752(AX), K1
-	VBLENDMPS Z5, Z1, K1, Z1
-	VBLENDMPS 192(AX), Z7, K4, Z5
-	VBLENDMPS 192(AX), Z2, K5, Z2
+	VBLENDMPS Z4, Z1, K1, Z1
+	VXORPS    Z4, Z4, Z4
+	VADDPS    Z7, Z4, Z4
+	VBLENDMPS 192(AX), Z2, K6, Z2
 	VPADDD    Z3, Z1, Z1
-	VXORPS    Z3, Z3, Z3
-	VADDPS    Z5, Z3, Z3
-	VXORPS    Z5, Z5, Z5
-	VADDPS    Z2, Z5, Z5
+	VANDPS    Z18, Z4, Z3
+	VXORPS    Z7, Z7, Z7
+	VADDPS    Z2, Z7, Z7
+	VPSRAD    $0x1f, Z4, Z2
 	VPADDD    1920(AX), Z1, Z1
-	VANDPS    Z18, Z3, Z2
-	VANDPS    Z18, Z5, Z7
-	VPSRAD    $0x1f, Z3, Z8
-	VPSRAD    $0x1f, Z5, Z9
-	VPMULLD   Z19, Z1, Z1
-	VPCMPD    $0x00, Z18, Z2, K1
-	VPCMPD    $0x00, Z18, Z7, K2
-	VORPS     384(AX), Z8, Z2
-	VORPS     384(AX), Z9, Z7
-	VBLENDMPS 1088(AX), Z22, K1, Z8
-	VBLENDMPS Z20, Z22, K2, Z9
-	VXORPS    Z2, Z3, Z2
-	VXORPS    Z7, Z5, Z3
-	VPMINUD   Z8, Z4, Z4
+	VPCMPD    $0x00, Z18, Z3, K1
+	VANDPS    Z18, Z7, Z3
+	VORPS     384(AX), Z2, Z2
+	VPSRAD    $0x1f, Z7, Z8
+	VBLENDMPS 1088(AX), Z22, K1, Z9
+	VPCMPD    $0x00, Z18, Z3, K1
+	VXORPS    Z2, Z4, Z2
+	VORPS     384(AX), Z8, Z3
+	VPMINUD   Z9, Z5, Z4
+	VBLENDMPS Z20, Z22, K1, Z5
 	KMOVW     2688(AX), K1
 	VBLENDMPS Z2, Z24, K1, Z2
-	VXORPS    Z17, Z3, Z3
-	VPADDD    Z1, Z6, Z1
-	VPMINUD   Z9, Z4, Z4
-	VPMAXUD   Z30, Z2, Z30
-	VBLENDMPS Z3, Z24, K1, Z2
-	VPADDD    1856(AX), Z1, Z1
-	VPSUBD    Z4, Z22, Z3
-	VPMAXUD   Z29, Z2, Z29
+	VXORPS    Z3, Z7, Z3
+	VPMINUD   Z5, Z4, Z4
 	VPMULLD   Z19, Z1, Z1
-	VBLENDMPS Z3, Z24, K1, Z2
-	VPMAXUD   Z2, Z31, Z31
+	VPMAXUD   Z30, Z2, Z30
+	VXORPS    Z17, Z3, Z2
+	VPSUBD    Z4, Z22, Z3
+	VBLENDMPS Z2, Z24, K1, Z2
+	VBLENDMPS Z3, Z24, K1, Z3
+	VPMAXUD   Z29, Z2, Z29
+	VPADDD    Z1, Z6, Z1
+	VPMAXUD   Z3, Z31, Z31
+	VPADDD    1856(AX), Z1, Z1
+	VPMULLD   Z19, Z1, Z1
 	VPADDD    Z1, Z0, Z0
 	VPMULLD   Z19, Z0, Z0
 	VPMULLD   Z23, Z0, Z0
@@ -1204,7 +1199,7 @@ found13:
 	VPMULLD   Z19, Z0, Z0
 	VPMULLD   Z23, Z0, Z0
 	VXORPS    Z17, Z0, Z1
-	KMOVW     1600(AX), K2
+	KMOVW     1664(AX), K2
 	VBLENDMPS Z0, Z1, K2, Z0
 	VPSRLD    $0x0c, Z0, Z0
 	VBLENDMPS Z0, Z24, K1, Z0
@@ -1234,26 +1229,26 @@ searched5:
 	VXORPS    Z17, Z30, Z0
 	VPCMPD    $0x00, Z24, Z29, K2
 	VXORPS    Z17, Z29, Z1
-	VPSLLD    $0x16, Z27, Z2
-	VPSUBD    Z31, Z22, Z3
 	VPSRAD    $0x1f, Z0, Z0
+	VPSLLD    $0x16, Z27, Z2
 	VBLENDMPS Z29, Z1, K2, Z1
-	VORPS     Z2, Z28, Z2
+	VPSUBD    Z31, Z22, Z3
 	VORPS     384(AX), Z0, Z0
+	VORPS     Z2, Z28, Z2
 	VXORPS    Z17, Z1, Z4
-	VPSRAD    $0x1f, Z2, Z5
-	VPSRAD    $0x16, Z2, Z6
 	VXORPS    Z0, Z30, Z0
+	VPSRAD    $0x1f, Z2, Z5
 	VPSRAD    $0x1f, Z4, Z4
-	VPCMPD    $0x00, Z5, Z26, K3
-	VANDPS    1280(AX), Z6, Z5
+	VPSRAD    $0x16, Z2, Z6
 	VBLENDMPS Z24, Z0, K1, Z0
+	VPCMPD    $0x00, Z5, Z26, K1
 	VORPS     384(AX), Z4, Z4
-	VPCMPD    $0x00, Z5, Z27, K3, K1
+	VANDPS    1280(AX), Z6, Z5
 	VXORPS    Z4, Z1, Z1
+	VPCMPD    $0x00, Z5, Z27, K1, K1
+	VBLENDMPS Z24, Z1, K2, Z1
 	VMOVUPS   2368(AX), Z4
 	VBLENDMPS Z22, Z4, K1, Z4
-	VBLENDMPS Z24, Z1, K2, Z1
 	VPMINUD   Z4, Z3, Z3
 	VANDPS    2432(AX), Z3, Z3
 	KMOVW     2496(AX), K1
@@ -1288,7 +1283,7 @@ count10:
 
 // func each2_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·each2_avx512(SB), $2944-8
+TEXT ·each2_avx512(SB), $2304-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1411,387 +1406,358 @@ TEXT ·each2_avx512(SB), $2944-8
 	MOVLQZX      76(DX), CX
 
 loop15:
-	MOVQ         (BX), SI
-	VMOVUPS      (SI)(CX*4), Z0
-	VSUBPS       1088(AX), Z0, Z1
-	MOVQ         24(BX), SI
-	VMOVUPS      (SI)(CX*4), Z2
-	VMOVUPS      192(AX), Z3
-	VCMPPS       $0x01, Z2, Z3, K1
-	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Z4
-	VADDPS       1152(AX), Z4, Z5
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z6
-	VPCMPD       $0x04, Z31, Z6, K2
-	MOVQ         144(BX), SI
-	VMOVUPS      (SI)(CX*4), Z6
-	VANDPS       1280(AX), Z6, Z7
-	MOVQ         192(BX), SI
-	VMOVUPS      (SI)(CX*4), Z8
-	VANDPS       640(AX), Z8, Z9
-	MOVQ         240(BX), SI
-	VMOVUPS      (SI)(CX*4), Z10
-	VPCMPD       $0x00, Z31, Z10, K3
-	MOVQ         264(BX), SI
-	VMOVUPS      (SI)(CX*4), Z10
-	VPSRLD       $0x10, Z10, Z11
-	VMOVUPS      256(AX), Z12
-	VCMPPS       $0x02, Z2, Z12, K4
-	VCMPPS       $0x01, Z30, Z2, K5
-	VRNDSCALEPS  $0x09, Z4, Z13
-	VCMPPS       $0x01, Z4, Z3, K6
-	VCMPPS       $0x01, Z1, Z3, K7
-	KMOVW        K3, 1920(AX)
-	VCMPPS       $0x02, Z1, Z12, K3
-	KMOVW        K5, 1984(AX)
-	VCMPPS       $0x01, Z30, Z1, K5
-	KMOVW        K5, 2048(AX)
-	VCMPPS       $0x00, 832(AX), Z5, K5
-	KMOVW        K5, 2112(AX)
-	KNOTW        K1, K5
-	KMOVW        K3, 2176(AX)
-	VCMPPS       $0x02, Z4, Z12, K3
-	KMOVW        K3, 2240(AX)
-	VCMPPS       $0x01, Z30, Z4, K3
-	VCMPPS       $0x04, 1216(AX), Z0, K2, K2
-	KMOVW        K3, 2304(AX)
-	VCMPPS       $0x00, Z1, Z1, K3
-	VPMINUD      960(AX), Z7, Z0
-	KMOVW        K3, 2368(AX)
-	VPCMPD       $0x00, Z26, Z9, K3
-	KMOVW        K3, 2432(AX)
-	VPCMPD       $0x00, Z31, Z6, K3
-	KANDNW       K5, K4, K5
-	KANDNW       K4, K1, K1
-	KNOTW        K6, K4
-	VPSRLD       $0x10, Z6, Z5
-	KMOVW        K3, 2496(AX)
-	KNOTW        K7, K3
-	KMOVW        K6, 2560(AX)
-	KMOVW        2176(AX), K6
-	KANDNW       K6, K7, K7
-	KMOVW        K7, 2624(AX)
-	KMOVW        2112(AX), K7
-	VBLENDMPS    Z2, Z13, K7, Z7
-	KMOVW        K3, 2688(AX)
-	KANDNW       K2, K7, K3
-	KMOVW        K3, 2752(AX)
-	KMOVW        1984(AX), K3
-	KMOVW        K2, 2816(AX)
-	KANDNW       K5, K3, K2
-	KANDW        K5, K3, K3
-	VMOVUPS      448(AX), Z13
-	VBLENDMPS    Z2, Z13, K1, Z2
-	KMOVW        2240(AX), K1
-	KANDNW       K4, K1, K4
-	KMOVW        2688(AX), K5
-	KANDNW       K5, K6, K5
-	KMOVW        2624(AX), K6
-	VBLENDMPS    Z1, Z13, K6, Z14
-	VCMPPS       $0x01, Z7, Z3, K6
-	VCMPPS       $0x02, Z7, Z12, K7
-	VBLENDMPS    384(AX), Z2, K3, Z2
-	VCMPPS       $0x01, Z30, Z7, K3
-	KMOVW        K3, 2624(AX)
-	KMOVW        2304(AX), K3
-	KMOVW        K7, 2176(AX)
-	KANDNW       K4, K3, K7
-	KANDW        K4, K3, K3
-	KMOVW        2048(AX), K4
-	KMOVW        K7, 2304(AX)
-	KANDNW       K5, K4, K7
-	KANDW        K5, K4, K4
-	KMOVW        2560(AX), K5
-	KANDNW       K1, K5, K1
-	VPCMPUD      $0x01, 896(AX), Z0, K5
-	VBLENDMPS    320(AX), Z2, K2, Z2
-	KMOVW        2432(AX), K2
-	KMOVW        K3, 2560(AX)
-	KMOVW        576(AX), K3
-	KMOVW        K7, 2240(AX)
-	KANDNW       K2, K3, K7
-	KMOVW        1024(AX), K3
-	KANDNW       K3, K2, K2
-	VCVTDQ2PS    Z5, Z3
-	VBLENDMPS    384(AX), Z14, K4, Z5
-	KNOTW        K6, K3
-	KMOVW        2176(AX), K4
-	KANDNW       K4, K6, K6
-	VBLENDMPS    Z4, Z13, K1, Z4
-	VXORPS       Z12, Z12, Z12
-	VADDPS       Z2, Z12, Z12
-	VBLENDMPS    Z0, Z31, K5, Z0
-	KORW         K7, K2, K1
-	VANDPS       Z25, Z6, Z14
-	KMOVW        2240(AX), K2
-	VBLENDMPS    320(AX), Z5, K2, Z5
-	KANDNW       K3, K4, K2
-	VBLENDMPS    Z7, Z13, K6, Z7
-	KMOVW        2560(AX), K3
-	VBLENDMPS    384(AX), Z4, K3, Z4
-	VANDPS       1344(AX), Z0, Z13
-	KMOVW        576(AX), K3
-	KANDNW       K1, K3, K4
-	KANDNW       K3, K1, K1
-	VMULPS       128(AX), Z3, Z3
-	VXORPS       Z15, Z15, Z15
-	VADDPS       Z5, Z15, Z15
-	KMOVW        2624(AX), K3
-	KANDNW       K2, K3, K6
-	KANDW        K2, K3, K2
-	KMOVW        2304(AX), K3
-	VBLENDMPS    320(AX), Z4, K3, Z4
-	VPSUBD       Z13, Z0, Z0
-	KORW         K4, K1, K1
-	VCVTDQ2PS    Z14, Z14
-	VCVTDQ2PS    Z11, Z11
-	VBLENDMPS    384(AX), Z7, K2, Z7
-	VXORPS       Z16, Z16, Z16
-	VADDPS       Z4, Z16, Z16
-	VANDPS       Z25, Z10, Z17
-	KMOVW        2112(AX), K2
-	KNOTW        K2, K3
-	VPMULLD      1408(AX), Z0, Z0
-	KMOVW        1920(AX), K4
-	KANDNW       K1, K4, K1
-	MOVQ         288(BX), SI
-	VMOVUPS      (SI)(CX*4), Z18
-	VXORPS       Z18, Z6, Z18
-	MOVQ         216(BX), SI
-	VMOVUPS      (SI)(CX*4), Z19
-	VPSUBD       Z19, Z26, Z20
-	VBLENDMPS    320(AX), Z7, K6, Z7
-	VCVTDQ2PS    Z17, Z17
-	KMOVW        2816(AX), K6
-	KANDNW       K3, K6, K3
-	MOVQ         312(BX), SI
-	VMOVUPS      (SI)(CX*4), Z21
-	VPCMPD       $0x00, Z31, Z21, K6
-	KMOVW        2496(AX), K7
-	KANDNW       K1, K7, K1
-	VADDPS       Z14, Z3, Z3
-	VMULPS       128(AX), Z11, Z11
-	KMOVW        K5, 2816(AX)
-	VPCMPD       $0x00, Z26, Z20, K5
-	VXORPS       Z14, Z14, Z14
-	VADDPS       Z7, Z14, Z14
-	KORW         K2, K3, K2
-	VBLENDMPS    Z31, Z26, K6, Z20
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z21
-	VPADDD       laneNumbers<>+0(SB), Z21, Z21
-	VMOVUPS      1600(AX), Z22
-	VPCMPD       $0x01, Z22, Z21, K3
-	VBLENDMPS    Z26, Z31, K5, Z21
-	KANDW        K7, K1, K5
-	KNOTW        K4, K4
-	KMOVW        2752(AX), K6
-	KMOVW        2816(AX), K7
-	KANDNW       K6, K7, K7
-	VPADDD       Z0, Z13, Z0
-	VXORPS       Z13, Z13, Z13
-	VADDPS       Z3, Z13, Z13
-	VBLENDMPS    Z18, Z6, K2, Z3
-	VANDPS       Z28, Z5, Z5
-	VADDPS       Z17, Z11, Z11
-	VBLENDMPS    704(AX), Z27, K5, Z17
-	VPCMPUD      $0x05, 704(AX), Z9, K4, K2
-	VBLENDMPS    1664(AX), Z27, K7, Z9
-	MOVQ         168(BX), SI
-	MOVQ         24(DX), DI
-	CMPL         4(DI), $0x10
-	JA           long16
-	VPERMD       128(SI), Z0, Z18
-	JMP          found17
+	MOVQ        (BX), SI
+	VMOVUPS     (SI)(CX*4), Z0
+	VSUBPS      1088(AX), Z0, Z1
+	MOVQ        24(BX), SI
+	VMOVUPS     (SI)(CX*4), Z2
+	VMOVUPS     192(AX), Z3
+	VCMPPS      $0x01, Z2, Z3, K1
+	MOVQ        48(BX), SI
+	VMOVUPS     (SI)(CX*4), Z4
+	VADDPS      1152(AX), Z4, Z5
+	MOVQ        96(BX), SI
+	VMOVUPS     (SI)(CX*4), Z6
+	VPCMPD      $0x04, Z31, Z6, K2
+	VMOVUPS     256(AX), Z6
+	VCMPPS      $0x02, Z2, Z6, K3
+	VCMPPS      $0x01, Z30, Z2, K4
+	VCMPPS      $0x01, Z1, Z3, K5
+	VCMPPS      $0x02, Z1, Z6, K6
+	VCMPPS      $0x01, Z30, Z1, K7
+	KMOVW       K2, 1920(AX)
+	KNOTW       K1, K2
+	KMOVW       K7, 1984(AX)
+	VCMPPS      $0x00, 832(AX), Z5, K7
+	VRNDSCALEPS $0x09, Z4, Z5
+	KANDNW      K2, K3, K2
+	KANDNW      K3, K1, K1
+	KNOTW       K5, K3
+	KANDNW      K6, K5, K5
+	KMOVW       K7, 2048(AX)
+	KANDNW      K2, K4, K7
+	KANDW       K2, K4, K2
+	KANDNW      K3, K6, K3
+	VMOVUPS     448(AX), Z7
+	VBLENDMPS   Z1, Z7, K5, Z8
+	VBLENDMPS   Z2, Z7, K1, Z9
+	KMOVW       2048(AX), K1
+	VBLENDMPS   Z2, Z5, K1, Z2
+	KMOVW       1984(AX), K4
+	KANDNW      K3, K4, K5
+	KANDW       K3, K4, K3
+	VBLENDMPS   384(AX), Z9, K2, Z5
+	VCMPPS      $0x01, Z2, Z3, K2
+	VBLENDMPS   384(AX), Z8, K3, Z8
+	VCMPPS      $0x02, Z2, Z6, K3
+	VBLENDMPS   320(AX), Z5, K7, Z5
+	VCMPPS      $0x01, Z30, Z2, K4
+	VBLENDMPS   320(AX), Z8, K5, Z8
+	VCMPPS      $0x01, Z4, Z3, K5
+	VXORPS      Z3, Z3, Z3
+	VADDPS      Z5, Z3, Z3
+	KNOTW       K2, K6
+	VXORPS      Z9, Z9, Z9
+	VADDPS      Z8, Z9, Z9
+	KANDNW      K3, K2, K2
+	KANDNW      K6, K3, K3
+	VCMPPS      $0x02, Z4, Z6, K6
+	VBLENDMPS   Z2, Z7, K2, Z2
+	KNOTW       K5, K2
+	KANDNW      K3, K4, K7
+	KANDW       K3, K4, K3
+	VCMPPS      $0x01, Z30, Z4, K4
+	KMOVW       K4, 1984(AX)
+	KMOVW       1920(AX), K4
+	VCMPPS      $0x04, 1216(AX), Z0, K4, K4
+	VBLENDMPS   384(AX), Z2, K3, Z0
+	KANDNW      K2, K6, K2
+	KANDNW      K6, K5, K3
+	KANDNW      K4, K1, K5
+	VBLENDMPS   320(AX), Z0, K7, Z0
+	VCMPPS      $0x00, Z1, Z1, K6
+	KMOVW       1984(AX), K7
+	KMOVW       K5, 1920(AX)
+	KANDNW      K2, K7, K5
+	KANDW       K2, K7, K2
+	VXORPS      Z2, Z2, Z2
+	VADDPS      Z0, Z2, Z2
+	VBLENDMPS   Z4, Z7, K3, Z4
+	MOVQ        144(BX), SI
+	VMOVUPS     (SI)(CX*4), Z6
+	VANDPS      1280(AX), Z6, Z7
+	MOVQ        192(BX), SI
+	VMOVUPS     (SI)(CX*4), Z10
+	VANDPS      640(AX), Z10, Z11
+	VBLENDMPS   384(AX), Z4, K2, Z4
+	MOVQ        240(BX), SI
+	VMOVUPS     (SI)(CX*4), Z12
+	VPCMPD      $0x00, Z31, Z12, K2
+	VPMINUD     960(AX), Z7, Z7
+	VPCMPD      $0x00, Z26, Z11, K3
+	VBLENDMPS   320(AX), Z4, K5, Z4
+	VPCMPD      $0x00, Z31, Z6, K5
+	VPCMPUD     $0x01, 896(AX), Z7, K7
+	KMOVW       K6, 1984(AX)
+	KMOVW       576(AX), K6
+	KMOVW       K4, 2112(AX)
+	KANDNW      K3, K6, K4
+	VXORPS      Z12, Z12, Z12
+	VADDPS      Z4, Z12, Z12
+	KMOVW       K5, 2176(AX)
+	KMOVW       1024(AX), K5
+	KANDNW      K5, K3, K3
+	VBLENDMPS   Z7, Z31, K7, Z7
+	VPSRLD      $0x10, Z6, Z13
+	KORW        K4, K3, K3
+	VANDPS      Z25, Z6, Z14
+	VANDPS      1344(AX), Z7, Z15
+	VCVTDQ2PS   Z13, Z13
+	KANDNW      K3, K6, K4
+	KANDNW      K6, K3, K3
+	VPSUBD      Z15, Z7, Z7
+	VCVTDQ2PS   Z14, Z14
+	KORW        K4, K3, K3
+	MOVQ        264(BX), SI
+	VMOVUPS     (SI)(CX*4), Z16
+	VPSRLD      $0x10, Z16, Z17
+	VPMULLD     1408(AX), Z7, Z7
+	VMULPS      128(AX), Z13, Z13
+	KANDNW      K3, K2, K3
+	VCVTDQ2PS   Z17, Z17
+	VANDPS      Z25, Z16, Z18
+	KNOTW       K1, K4
+	KMOVW       2176(AX), K5
+	KANDNW      K3, K5, K3
+	MOVQ        288(BX), SI
+	VMOVUPS     (SI)(CX*4), Z19
+	VXORPS      Z19, Z6, Z19
+	VADDPS      Z14, Z13, Z13
+	VCVTDQ2PS   Z18, Z14
+	VPADDD      Z7, Z15, Z7
+	VMULPS      128(AX), Z17, Z15
+	KMOVW       2112(AX), K6
+	KANDNW      K4, K6, K4
+	MOVQ        216(BX), SI
+	VMOVUPS     (SI)(CX*4), Z17
+	VPSUBD      Z17, Z26, Z18
+	MOVQ        168(BX), SI
+	MOVQ        24(DX), DI
+	CMPL        4(DI), $0x10
+	JA          long16
+	VPERMD      128(SI), Z7, Z20
+	JMP         found17
 
 long16:
-	KXNORW     K0, K0, K4
-	VXORPS     Z18, Z18, Z18
-	VPGATHERDD 128(SI)(Z0*4), K4, Z18
+	KXNORW     K0, K0, K6
+	VXORPS     Z20, Z20, Z20
+	VPGATHERDD 128(SI)(Z7*4), K6, Z20
 
 found17:
-	VMOVUPS    1536(AX), Z0
-	VDIVPS     Z13, Z0, Z0
-	VPCMPD     $0x00, Z28, Z5, K4
-	VANDPS     Z28, Z2, Z2
-	VBLENDMPS  Z26, Z27, K2, Z5
-	VANDPS     Z28, Z7, Z7
-	VANDPS     Z28, Z4, Z4
-	VBLENDMPS  1728(AX), Z27, K4, Z13
-	VPCMPD     $0x00, Z28, Z2, K2
-	VPMINUD    Z17, Z5, Z2
-	VPCMPD     $0x00, Z28, Z7, K4
-	VPCMPD     $0x00, Z28, Z4, K5
-	VBLENDMPS  1792(AX), Z27, K2, Z4
-	VPMINUD    Z2, Z5, Z2
-	VBLENDMPS  1856(AX), Z27, K4, Z5
-	VBLENDMPS  640(AX), Z27, K5, Z7
-	VMINPS     Z18, Z1, Z18
-	VPMINUD    Z2, Z17, Z2
-	KMOVW      2368(AX), K2
-	VBLENDMPS  Z18, Z1, K2, Z1
-	VPMINUD    Z9, Z2, Z2
-	VCMPPS     $0x02, Z1, Z29, K2
-	VMOVUPS    1472(AX), Z9
-	VCMPPS     $0x02, Z1, Z9, K4
-	VCMPPS     $0x01, Z30, Z1, K5
-	VCVTTPS2DQ Z1, Z1
-	VPMINUD    Z13, Z2, Z2
-	VMULPS     Z11, Z0, Z9
-	VPMINUD    Z4, Z2, Z2
-	KNOTW      K2, K7
-	KANDNW     K4, K2, K2
-	VPMINUD    Z5, Z2, Z2
-	KANDNW     K7, K4, K4
-	VMOVUPS    768(AX), Z4
-	VBLENDMPS  Z1, Z4, K2, Z1
-	VMOVUPS    512(AX), Z4
-	VCMPPS     $0x02, Z9, Z4, K2
-	VCMPPS     $0x02, Z9, Z29, K7
-	KMOVW      K1, 2368(AX)
-	VCMPPS     $0x01, Z9, Z30, K1
-	VCVTTPS2DQ Z9, Z5
-	VSUBPS     Z29, Z9, Z9
-	VPMINUD    Z7, Z2, Z2
-	KANDNW     K4, K5, K6
-	KANDW      K4, K5, K4
-	VANDPS     Z25, Z2, Z2
-	VBLENDMPS  Z24, Z1, K4, Z1
-	KNOTW      K2, K4
-	KANDNW     K7, K2, K2
-	VCVTTPS2DQ Z9, Z7
-	VBLENDMPS  Z2, Z31, K3, Z2
-	VBLENDMPS  Z31, Z1, K6, Z1
-	KANDNW     K4, K7, K4
-	VXORPS     64(AX), Z1, Z1
-	KANDNW     K4, K1, K5
-	KANDW      K4, K1, K1
-	VORPS      Z24, Z7, Z7
-	MOVQ       120(BX), SI
-	VMOVUPS    (SI)(CX*4), Z9
-	VANDPS     Z1, Z9, Z1
-	VMOVUPS    64(AX), Z11
-	VBLENDMPS  Z7, Z11, K2, Z7
-	KMOVW      2752(AX), K2
-	VBLENDMPS  Z1, Z9, K2, Z1
-	VBLENDMPS  Z5, Z7, K1, Z5
-	VBLENDMPS  Z31, Z5, K5, Z5
-	VPMULLD    Z5, Z6, Z5
-	VPSUBD     Z5, Z10, Z5
-	VPSRLD     $0x10, Z5, Z7
-	VANDPS     Z25, Z5, Z9
-	VCVTDQ2PS  Z7, Z7
-	VCVTDQ2PS  Z9, Z9
-	VMULPS     128(AX), Z7, Z7
-	VADDPS     Z9, Z7, Z7
-	VMULPS     Z7, Z0, Z7
-	VCMPPS     $0x02, Z7, Z4, K1
-	VCMPPS     $0x02, Z7, Z29, K2
-	VCMPPS     $0x01, Z7, Z30, K4
-	VCVTTPS2DQ Z7, Z9
-	VSUBPS     Z29, Z7, Z7
-	KNOTW      K1, K5
-	KANDNW     K2, K1, K1
-	VCVTTPS2DQ Z7, Z7
-	KANDNW     K5, K2, K2
-	KANDNW     K2, K4, K5
-	KANDW      K2, K4, K2
-	VORPS      Z24, Z7, Z7
-	VBLENDMPS  Z7, Z11, K1, Z7
-	VBLENDMPS  Z9, Z7, K2, Z7
-	VBLENDMPS  Z31, Z7, K5, Z7
-	VPMULLD    Z7, Z6, Z7
-	VPSUBD     Z7, Z5, Z5
-	VPCMPUD    $0x01, Z6, Z5, K1
-	VPSUBD     Z6, Z5, Z7
-	VBLENDMPS  Z5, Z7, K1, Z5
-	KMOVW      2368(AX), K1
-	VBLENDMPS  Z5, Z10, K1, Z5
-	VPSRLD     $0x10, Z5, Z7
-	VANDPS     Z25, Z5, Z9
-	VCVTDQ2PS  Z7, Z7
-	VCVTDQ2PS  Z9, Z9
-	VMULPS     128(AX), Z7, Z7
-	VADDPS     Z9, Z7, Z7
-	VMULPS     Z7, Z0, Z7
-	VCMPPS     $0x02, Z7, Z4, K2
-	VCMPPS     $0x02, Z7, Z29, K4
-	VCMPPS     $0x01, Z7, Z30, K5
-	VCVTTPS2DQ Z7, Z9
-	VSUBPS     Z29, Z7, Z7
-	KNOTW      K2, K6
-	KANDNW     K4, K2, K2
-	VCVTTPS2DQ Z7, Z7
-	KANDNW     K6, K4, K4
-	KANDNW     K4, K5, K6
-	KANDW      K4, K5, K4
-	VORPS      Z24, Z7, Z7
-	VBLENDMPS  Z7, Z11, K2, Z7
-	VBLENDMPS  Z9, Z7, K4, Z7
-	VBLENDMPS  Z31, Z7, K6, Z7
-	VPMULLD    Z7, Z6, Z7
-	VPSUBD     Z7, Z5, Z5
-	VPSRLD     $0x10, Z5, Z7
-	VANDPS     Z25, Z5, Z9
-	VCVTDQ2PS  Z7, Z7
-	VCVTDQ2PS  Z9, Z9
-	VMULPS     128(AX), Z7, Z7
-	VADDPS     Z9, Z7, Z7
-	VMULPS     Z7, Z0, Z0
-	VCMPPS     $0x02, Z0, Z4, K2
-	VCMPPS     $0x02, Z0, Z29, K4
-	VCMPPS     $0x01, Z0, Z30, K5
-	VCVTTPS2DQ Z0, Z4
-	VSUBPS     Z29, Z0, Z0
-	KNOTW      K2, K6
-	KANDNW     K4, K2, K2
-	VCVTTPS2DQ Z0, Z0
-	KANDNW     K6, K4, K4
-	KANDNW     K4, K5, K6
-	KANDW      K4, K5, K4
-	VORPS      Z24, Z0, Z0
-	VBLENDMPS  Z0, Z11, K2, Z0
-	VBLENDMPS  Z4, Z0, K4, Z0
-	VBLENDMPS  Z31, Z0, K6, Z0
-	VPMULLD    Z0, Z6, Z0
-	VPSUBD     Z0, Z5, Z0
-	VPCMPUD    $0x01, Z6, Z0, K2
-	VPSUBD     Z6, Z0, Z4
-	VBLENDMPS  Z0, Z4, K2, Z0
-	VBLENDMPS  Z0, Z10, K1, Z0
-	MOVQ       72(BX), SI
-	VMOVUPS    (SI)(CX*4), Z4
-	MOVQ       336(BX), SI
-	VMOVUPS    Z15, K3, (SI)(CX*4)
-	MOVQ       360(BX), SI
-	VMOVUPS    Z12, K3, (SI)(CX*4)
-	MOVQ       384(BX), SI
-	VMOVUPS    Z14, K3, (SI)(CX*4)
-	MOVQ       408(BX), SI
-	VMOVUPS    Z16, K3, (SI)(CX*4)
-	MOVQ       432(BX), SI
-	VMOVUPS    Z4, K3, (SI)(CX*4)
-	MOVQ       456(BX), SI
-	VMOVUPS    Z1, K3, (SI)(CX*4)
-	MOVQ       480(BX), SI
-	VMOVUPS    Z8, K3, (SI)(CX*4)
-	MOVQ       504(BX), SI
-	VMOVUPS    Z19, K3, (SI)(CX*4)
-	MOVQ       528(BX), SI
-	VMOVUPS    Z0, K3, (SI)(CX*4)
-	MOVQ       552(BX), SI
-	VMOVUPS    Z3, K3, (SI)(CX*4)
-	MOVQ       576(BX), SI
-	VMOVUPS    Z21, K3, (SI)(CX*4)
-	MOVQ       600(BX), SI
-	VMOVUPS    Z20, K3, (SI)(CX*4)
-	VPTESTMD   Z2, Z2, K1
-	KORTESTW   K1, K1
-	JZ         sound18
-	MOVQ       48(DX), SI
-	VMOVUPS    Z2, K3, (SI)(CX*4)
-	MOVL       $0x00000001, 72(DX)
+	VXORPS       Z7, Z7, Z7
+	VADDPS       Z13, Z7, Z7
+	KORW         K1, K4, K1
+	VPCMPD       $0x00, Z26, Z18, K4
+	VMOVUPS      1536(AX), Z13
+	VDIVPS       Z7, Z13, Z7
+	VADDPS       Z14, Z15, Z13
+	VBLENDMPS    Z19, Z6, K1, Z14
+	VBLENDMPS    Z26, Z31, K4, Z15
+	MOVQ         312(BX), SI
+	VMOVUPS      (SI)(CX*4), Z18
+	VPCMPD       $0x00, Z31, Z18, K1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z18
+	VPADDD       laneNumbers<>+0(SB), Z18, Z18
+	VMOVUPS      1600(AX), Z19
+	VPCMPD       $0x01, Z19, Z18, K4
+	KANDW        K5, K3, K5
+	KNOTW        K2, K2
+	VMINPS       Z20, Z1, Z18
+	VBLENDMPS    Z31, Z26, K1, Z19
+	VBLENDMPS    704(AX), Z27, K5, Z20
+	VPCMPUD      $0x05, 704(AX), Z11, K2, K1
+	KMOVW        1984(AX), K2
+	VBLENDMPS    Z18, Z1, K2, Z1
+	KMOVW        1920(AX), K2
+	KANDNW       K2, K7, K5
+	VBLENDMPS    Z26, Z27, K1, Z11
+	VANDPS       Z28, Z8, Z8
+	VCMPPS       $0x02, Z1, Z29, K1
+	VMOVUPS      1472(AX), Z18
+	VCMPPS       $0x02, Z1, Z18, K6
+	VCMPPS       $0x01, Z30, Z1, K7
+	VCVTTPS2DQ   Z1, Z1
+	VPMINUD      Z20, Z11, Z18
+	VBLENDMPS    1664(AX), Z27, K5, Z21
+	VPCMPD       $0x00, Z28, Z8, K5
+	VANDPS       Z28, Z5, Z5
+	KMOVW        K3, 1984(AX)
+	KNOTW        K1, K3
+	KANDNW       K6, K1, K1
+	VMULPS       Z13, Z7, Z8
+	VPMINUD      Z18, Z11, Z11
+	KANDNW       K3, K6, K3
+	VMOVUPS      768(AX), Z13
+	VBLENDMPS    Z1, Z13, K1, Z1
+	VPMINUD      Z11, Z20, Z11
+	VBLENDMPS    1728(AX), Z27, K5, Z13
+	KANDNW       K3, K7, K1
+	KANDW        K3, K7, K3
+	VMOVUPS      512(AX), Z18
+	VCMPPS       $0x02, Z8, Z18, K5
+	VCMPPS       $0x02, Z8, Z29, K6
+	VBLENDMPS    Z24, Z1, K3, Z1
+	VCMPPS       $0x01, Z8, Z30, K3
+	VCVTTPS2DQ   Z8, Z20
+	VSUBPS       Z29, Z8, Z8
+	VBLENDMPS    Z31, Z1, K1, Z1
+	VPMINUD      Z21, Z11, Z11
+	KNOTW        K5, K1
+	KANDNW       K6, K5, K5
+	VXORPS       64(AX), Z1, Z1
+	VCVTTPS2DQ   Z8, Z8
+	KANDNW       K1, K6, K1
+	VPMINUD      Z13, Z11, Z11
+	MOVQ         120(BX), SI
+	VMOVUPS      (SI)(CX*4), Z13
+	VANDPS       Z1, Z13, Z1
+	VPCMPD       $0x00, Z28, Z5, K6
+	KANDNW       K1, K3, K7
+	KANDW        K1, K3, K1
+	VBLENDMPS    Z1, Z13, K2, Z1
+	VORPS        Z24, Z8, Z5
+	VBLENDMPS    1792(AX), Z27, K6, Z8
+	VANDPS       Z28, Z0, Z0
+	VMOVUPS      64(AX), Z13
+	VBLENDMPS    Z5, Z13, K5, Z5
+	VANDPS       Z28, Z4, Z4
+	VPMINUD      Z8, Z11, Z8
+	VPCMPD       $0x00, Z28, Z0, K2
+	VBLENDMPS    Z20, Z5, K1, Z0
+	VPCMPD       $0x00, Z28, Z4, K1
+	VBLENDMPS    1856(AX), Z27, K2, Z4
+	VBLENDMPS    Z31, Z0, K7, Z0
+	VBLENDMPS    640(AX), Z27, K1, Z5
+	VPMINUD      Z4, Z8, Z4
+	VPMULLD      Z0, Z6, Z0
+	VPMINUD      Z5, Z4, Z4
+	VANDPS       Z25, Z4, Z4
+	VPSUBD       Z0, Z16, Z0
+	VBLENDMPS    Z4, Z31, K4, Z4
+	VPSRLD       $0x10, Z0, Z5
+	VANDPS       Z25, Z0, Z8
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       128(AX), Z5, Z5
+	VADDPS       Z8, Z5, Z5
+	VMULPS       Z5, Z7, Z5
+	VCMPPS       $0x02, Z5, Z18, K1
+	VCMPPS       $0x02, Z5, Z29, K2
+	VCMPPS       $0x01, Z5, Z30, K3
+	VCVTTPS2DQ   Z5, Z8
+	VSUBPS       Z29, Z5, Z5
+	KNOTW        K1, K5
+	KANDNW       K2, K1, K1
+	VCVTTPS2DQ   Z5, Z5
+	KANDNW       K5, K2, K2
+	KANDNW       K2, K3, K5
+	KANDW        K2, K3, K2
+	VORPS        Z24, Z5, Z5
+	VBLENDMPS    Z5, Z13, K1, Z5
+	VBLENDMPS    Z8, Z5, K2, Z5
+	VBLENDMPS    Z31, Z5, K5, Z5
+	VPMULLD      Z5, Z6, Z5
+	VPSUBD       Z5, Z0, Z0
+	VPCMPUD      $0x01, Z6, Z0, K1
+	VPSUBD       Z6, Z0, Z5
+	VBLENDMPS    Z0, Z5, K1, Z0
+	KMOVW        1984(AX), K1
+	VBLENDMPS    Z0, Z16, K1, Z0
+	VPSRLD       $0x10, Z0, Z5
+	VANDPS       Z25, Z0, Z8
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       128(AX), Z5, Z5
+	VADDPS       Z8, Z5, Z5
+	VMULPS       Z5, Z7, Z5
+	VCMPPS       $0x02, Z5, Z18, K2
+	VCMPPS       $0x02, Z5, Z29, K3
+	VCMPPS       $0x01, Z5, Z30, K5
+	VCVTTPS2DQ   Z5, Z8
+	VSUBPS       Z29, Z5, Z5
+	KNOTW        K2, K6
+	KANDNW       K3, K2, K2
+	VCVTTPS2DQ   Z5, Z5
+	KANDNW       K6, K3, K3
+	KANDNW       K3, K5, K6
+	KANDW        K3, K5, K3
+	VORPS        Z24, Z5, Z5
+	VBLENDMPS    Z5, Z13, K2, Z5
+	VBLENDMPS    Z8, Z5, K3, Z5
+	VBLENDMPS    Z31, Z5, K6, Z5
+	VPMULLD      Z5, Z6, Z5
+	VPSUBD       Z5, Z0, Z0
+	VPSRLD       $0x10, Z0, Z5
+	VANDPS       Z25, Z0, Z8
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       128(AX), Z5, Z5
+	VADDPS       Z8, Z5, Z5
+	VMULPS       Z5, Z7, Z5
+	VCMPPS       $0x02, Z5, Z18, K2
+	VCMPPS       $0x02, Z5, Z29, K3
+	VCMPPS       $0x01, Z5, Z30, K5
+	VCVTTPS2DQ   Z5, Z7
+	VSUBPS       Z29, Z5, Z5
+	KNOTW        K2, K6
+	KANDNW       K3, K2, K2
+	VCVTTPS2DQ   Z5, Z5
+	KANDNW       K6, K3, K3
+	KANDNW       K3, K5, K6
+	KANDW        K3, K5, K3
+	VORPS        Z24, Z5, Z5
+	VBLENDMPS    Z5, Z13, K2, Z5
+	VBLENDMPS    Z7, Z5, K3, Z5
+	VBLENDMPS    Z31, Z5, K6, Z5
+	VPMULLD      Z5, Z6, Z5
+	VPSUBD       Z5, Z0, Z0
+	VPCMPUD      $0x01, Z6, Z0, K2
+	VPSUBD       Z6, Z0, Z5
+	VBLENDMPS    Z0, Z5, K2, Z0
+	VBLENDMPS    Z0, Z16, K1, Z0
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Z5
+	MOVQ         336(BX), SI
+	VMOVUPS      Z9, K4, (SI)(CX*4)
+	MOVQ         360(BX), SI
+	VMOVUPS      Z3, K4, (SI)(CX*4)
+	MOVQ         384(BX), SI
+	VMOVUPS      Z2, K4, (SI)(CX*4)
+	MOVQ         408(BX), SI
+	VMOVUPS      Z12, K4, (SI)(CX*4)
+	MOVQ         432(BX), SI
+	VMOVUPS      Z5, K4, (SI)(CX*4)
+	MOVQ         456(BX), SI
+	VMOVUPS      Z1, K4, (SI)(CX*4)
+	MOVQ         480(BX), SI
+	VMOVUPS      Z10, K4, (SI)(CX*4)
+	MOVQ         504(BX), SI
+	VMOVUPS      Z17, K4, (SI)(CX*4)
+	MOVQ         528(BX), SI
+	VMOVUPS      Z0, K4, (SI)(CX*4)
+	MOVQ         552(BX), SI
+	VMOVUPS      Z14, K4, (SI)(CX*4)
+	MOVQ         576(BX), SI
+	VMOVUPS      Z15, K4, (SI)(CX*4)
+	MOVQ         600(BX), SI
+	VMOVUPS      Z19, K4, (SI)(CX*4)
+	VPTESTMD     Z4, Z4, K1
+	KORTESTW     K1, K1
+	JZ           sound18
+	MOVQ         48(DX), SI
+	VMOVUPS      Z4, K4, (SI)(CX*4)
+	MOVL         $0x00000001, 72(DX)
 
 sound18:
 	ADDL     $0x10, CX
@@ -1803,7 +1769,7 @@ sound18:
 
 // func cover3Place_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·cover3Place_avx512(SB), $2048-8
+TEXT ·cover3Place_avx512(SB), $1984-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -1824,120 +1790,120 @@ TEXT ·cover3Place_avx512(SB), $2048-8
 	VMOVUPS      Z1, Z20
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z1
-	VMOVUPS      Z1, 960(AX)
+	VMOVUPS      Z1, 896(AX)
 	VPSRLD       $0x10, Z1, Z2
-	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z2, Z19
 	MOVL         $0x3f800000, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 192(AX)
+	VMOVUPS      Z2, 128(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 20(CX), Z3
 	VDIVPS       Z3, Z2, Z4
+	KNOTW        K1, K2
+	KMOVW        K2, 192(AX)
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z5
+	VMOVUPS      Z5, Z29
+	VANDPS       Z5, Z0, Z0
+	VMOVUPS      Z0, 256(AX)
+	VANDPS       Z5, Z1, Z0
+	VMOVUPS      Z0, 320(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Z5
-	VMOVUPS      Z5, Z26
-	VCVTDQ2PS    Z5, Z6
+	VBROADCASTSS 24(CX), Z0
+	VMOVUPS      Z0, Z26
+	VCVTDQ2PS    Z0, Z1
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z6
+	VMOVUPS      Z6, Z27
+	VPSUBD       Z6, Z0, Z7
+	VMOVUPS      Z7, 960(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 36(CX), Z7
 	VPSRLD       $0x10, Z7, Z8
-	VMOVUPS      Z8, 256(AX)
+	VMOVUPS      Z8, 384(AX)
+	VANDPS       Z5, Z7, Z7
+	VMOVUPS      Z7, 448(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 32(CX), Z8
-	VMOVUPS      Z8, 1024(AX)
-	VPSRLD       $0x10, Z8, Z9
-	VMOVUPS      Z9, 320(AX)
+	VBROADCASTSS 32(CX), Z7
+	VMOVUPS      Z7, 1024(AX)
+	VPSRLD       $0x10, Z7, Z8
+	VMOVUPS      Z8, 512(AX)
+	VANDPS       Z5, Z7, Z5
+	VMOVUPS      Z5, 576(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 48(CX), Z9
-	VMOVUPS      Z9, Z25
-	VCVTDQ2PS    Z9, Z10
-	KNOTW        K1, K2
-	KMOVW        K2, 384(AX)
-	MOVL         $0x0000ffff, (AX)
-	VBROADCASTSS (AX), Z11
-	VMOVUPS      Z11, Z29
-	VANDPS       Z11, Z0, Z0
-	VMOVUPS      Z0, 448(AX)
-	VANDPS       Z11, Z1, Z0
-	VMOVUPS      Z0, 512(AX)
-	MOVL         $0x00000001, (AX)
-	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
-	VPSUBD       Z0, Z5, Z1
-	VMOVUPS      Z1, 1088(AX)
-	VANDPS       Z11, Z7, Z1
-	VMOVUPS      Z1, 576(AX)
-	VANDPS       Z11, Z8, Z1
-	VMOVUPS      Z1, 640(AX)
+	VBROADCASTSS 44(CX), Z5
+	VDIVPS       Z5, Z2, Z7
+	VDIVPS       Z1, Z2, Z8
+	VMOVUPS      Z8, 1088(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 44(CX), Z1
-	VDIVPS       Z1, Z2, Z7
-	VPSUBD       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(AX)
+	VBROADCASTSS 48(CX), Z8
+	VMOVUPS      Z8, Z25
+	VCVTDQ2PS    Z8, Z9
+	VPSUBD       Z6, Z8, Z6
+	VMOVUPS      Z6, 1152(AX)
 	VCMPPS       $0x00, Z3, Z3, K3
-	VMINPS       Z1, Z3, Z0
-	VPMINSD      Z9, Z5, Z1
-	VDIVPS       Z6, Z2, Z5
-	VMOVUPS      Z5, 1216(AX)
-	VDIVPS       Z10, Z2, Z2
-	VMOVUPS      Z2, 1280(AX)
-	VMULPS       Z10, Z6, Z2
-	VCVTDQ2PS    Z1, Z1
-	VBLENDMPS    Z0, Z3, K3, Z0
-	MOVL         $0x4f000000, (AX)
+	VMINPS       Z5, Z3, Z5
+	VPMINSD      Z8, Z0, Z0
+	VDIVPS       Z9, Z2, Z2
+	VMOVUPS      Z2, 1216(AX)
+	VMULPS       Z9, Z1, Z1
+	VBLENDMPS    Z5, Z3, K3, Z2
+	VCVTDQ2PS    Z0, Z0
+	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z3
 	VMOVUPS      Z3, Z24
-	VCMPPS       $0x02, Z2, Z3, K3
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	MOVL         $0x40800000, (AX)
-	VBROADCASTSS (AX), Z0
-	VMULPS       Z0, Z1, Z0
-	MOVL         $0x00000000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, Z23
-	VMULPS       Z1, Z4, Z3
-	VMOVUPS      Z3, 1344(AX)
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      Z4, 1280(AX)
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z2, Z4, Z4
+	MOVL         $0x4f000000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMOVUPS      Z2, Z23
+	VCMPPS       $0x02, Z1, Z2, K3
 	MOVL         $0x3f800004, (AX)
-	VBROADCASTSS (AX), Z3
-	VDIVPS       Z2, Z3, Z2
-	KORW         K2, K3, K2
-	VMULPS       Z1, Z7, Z1
-	VMOVUPS      Z1, 1408(AX)
-	MOVL         $0x46800000, (AX)
 	VBROADCASTSS (AX), Z1
+	VDIVPS       Z4, Z1, Z1
+	MOVL         $0x40800000, (AX)
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z3, Z7, Z2
+	VMOVUPS      Z2, 1344(AX)
+	KORW         K2, K3, K2
+	MOVL         $0x46800000, (AX)
+	VBROADCASTSS (AX), Z2
 	MOVL         $0x4a800000, (AX)
 	VBROADCASTSS (AX), Z3
-	VMOVUPS      Z3, 704(AX)
-	VBLENDMPS    Z1, Z3, K2, Z1
-	VCMPPS       $0x00, Z1, Z1, K2
-	VMINPS       Z0, Z1, Z0
-	VBLENDMPS    Z0, Z1, K2, Z0
-	VBLENDMPS    Z1, Z0, K1, Z0
+	VMOVUPS      Z3, 640(AX)
+	VBLENDMPS    Z2, Z3, K2, Z2
+	VCMPPS       $0x00, Z2, Z2, K2
+	VMINPS       Z0, Z2, Z0
+	VBLENDMPS    Z0, Z2, K2, Z0
 	MOVL         $0x42c80000, (AX)
-	VBROADCASTSS (AX), Z1
-	VMULPS       Z1, Z2, Z1
-	VMOVUPS      Z1, 1472(AX)
+	VBROADCASTSS (AX), Z3
+	VMULPS       Z3, Z1, Z1
+	VMOVUPS      Z1, 1408(AX)
+	VBLENDMPS    Z2, Z0, K1, Z0
 	MOVL         $0x3f800040, (AX)
 	VBROADCASTSS (AX), Z2
 	VMULPS       Z2, Z1, Z2
-	VMOVUPS      Z2, 1536(AX)
+	VMOVUPS      Z2, 1472(AX)
 	VCMPPS       $0x02, Z0, Z1, K1
-	KMOVW        K1, 1600(AX)
+	KMOVW        K1, 1536(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVQ         24(DX), CX
 	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      Z0, 1664(AX)
+	VMOVUPS      Z0, 1600(AX)
 	MOVL         $0x3f000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z22
 	MOVL         $0x33800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0xcf000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
@@ -1946,15 +1912,15 @@ TEXT ·cover3Place_avx512(SB), $2048-8
 	VMOVUPS      Z0, Z30
 	MOVQ         24(DX), CX
 	VBROADCASTSS 28(CX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS 40(CX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1664(AX)
 	MOVL         $0xbf800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1728(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVLQZX      76(DX), CX
 
 loop19:
@@ -1964,233 +1930,233 @@ loop19:
 	MOVQ         24(BX), SI
 	VMOVUPS      (SI)(CX*4), Z1
 	VXORPS       Z28, Z1, Z1
-	VPMULLD      960(AX), Z0, Z2
+	VPMULLD      896(AX), Z0, Z2
 	VPSRLD       $0x10, Z0, Z3
 	VANDPS       Z29, Z0, Z0
 	VPMULLD      1024(AX), Z1, Z4
-	VPSRLD       $0x10, Z1, Z5
-	VANDPS       Z29, Z1, Z1
-	VPMULLD      Z20, Z3, Z6
+	VPMULLD      Z20, Z3, Z5
+	VPMULLD      256(AX), Z3, Z6
 	VPMULLD      Z20, Z0, Z7
-	VPMULLD      448(AX), Z0, Z8
-	VPMULLD      448(AX), Z3, Z9
-	VPMULLD      128(AX), Z3, Z10
-	VPMULLD      128(AX), Z0, Z11
-	VPMULLD      512(AX), Z0, Z0
-	VPMULLD      512(AX), Z3, Z3
-	VPMULLD      256(AX), Z5, Z12
-	VPMULLD      256(AX), Z1, Z13
-	VPMULLD      576(AX), Z1, Z14
-	VPMULLD      576(AX), Z5, Z15
-	VPMULLD      320(AX), Z5, Z16
-	VPMULLD      320(AX), Z1, Z17
-	VPMULLD      640(AX), Z1, Z1
-	VPMULLD      640(AX), Z5, Z5
-	VPSRLD       $0x10, Z8, Z8
-	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z8, Z7, Z7
-	VPSRLD       $0x10, Z14, Z8
-	VPADDD       Z0, Z11, Z0
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z7, Z11
-	VANDPS       Z29, Z7, Z7
-	VPADDD       Z8, Z13, Z8
-	VPSRLD       $0x10, Z0, Z13
-	VANDPS       Z29, Z0, Z0
-	VPADDD       Z1, Z17, Z1
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z14
-	VPADDD       laneNumbers<>+0(SB), Z14, Z14
-	VMOVUPS      1856(AX), Z17
-	VPCMPD       $0x01, Z17, Z14, K1
-	VPADDD       Z11, Z6, Z6
-	VPADDD       Z7, Z9, Z7
-	VPSRLD       $0x10, Z8, Z9
-	VANDPS       Z29, Z8, Z8
-	VPADDD       Z13, Z10, Z10
-	VPADDD       Z0, Z3, Z0
-	VPSRLD       $0x10, Z1, Z3
+	VPMULLD      256(AX), Z0, Z8
+	VPMULLD      Z3, Z19, Z9
+	VPMULLD      Z0, Z19, Z10
+	VPMULLD      320(AX), Z0, Z0
+	VPMULLD      320(AX), Z3, Z3
+	VPSRLD       $0x10, Z1, Z11
 	VANDPS       Z29, Z1, Z1
-	VPSRLD       $0x10, Z7, Z7
-	VPADDD       Z9, Z12, Z9
-	VPADDD       Z8, Z15, Z8
+	VPSRLD       $0x10, Z8, Z8
+	VPMULLD      384(AX), Z11, Z12
+	VPMULLD      384(AX), Z1, Z13
+	VPMULLD      448(AX), Z1, Z14
+	VPADDD       Z8, Z7, Z7
 	VPSRLD       $0x10, Z0, Z0
-	VPADDD       Z3, Z16, Z3
-	VPADDD       Z1, Z5, Z1
-	VPADDD       Z7, Z6, Z5
-	VPSRLD       $0x10, Z8, Z6
+	VPMULLD      448(AX), Z11, Z8
+	VPMULLD      512(AX), Z11, Z15
+	VPSRLD       $0x10, Z7, Z16
+	VANDPS       Z29, Z7, Z7
 	VPADDD       Z0, Z10, Z0
+	VPMULLD      512(AX), Z1, Z10
+	VPADDD       Z16, Z5, Z5
+	VPADDD       Z7, Z6, Z6
+	VPSRLD       $0x10, Z0, Z7
+	VANDPS       Z29, Z0, Z0
+	VPSRLD       $0x10, Z6, Z6
+	VPSRLD       $0x10, Z14, Z14
+	VPADDD       Z7, Z9, Z7
+	VPADDD       Z0, Z3, Z0
+	VPADDD       Z6, Z5, Z3
+	VPADDD       Z14, Z13, Z5
+	VPSRLD       $0x10, Z0, Z0
+	VPMULLD      576(AX), Z1, Z1
+	VPADDD       Z3, Z2, Z2
+	VPSRLD       $0x10, Z5, Z6
+	VPADDD       Z0, Z7, Z0
+	VANDPS       Z29, Z5, Z5
+	VPADDD       704(AX), Z2, Z7
+	VPCMPUD      $0x01, Z3, Z2, K1
+	VPADDD       Z27, Z0, Z2
+	VPADDD       Z6, Z12, Z3
+	VPCMPUD      $0x01, 704(AX), Z7, K2
+	VPSRLD       $0x08, Z7, Z6
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VPADDD       Z5, Z8, Z2
+	VCVTDQ2PS    Z6, Z5
 	VPSRLD       $0x10, Z1, Z1
-	VPADDD       Z5, Z2, Z2
-	VPADDD       Z6, Z9, Z6
+	VPADDD       1600(AX), Z0, Z0
+	VPSRLD       $0x10, Z2, Z2
+	VPADDD       Z1, Z10, Z1
+	VPMULLD      576(AX), Z11, Z6
 	VPADDD       Z27, Z0, Z7
-	VPADDD       Z1, Z3, Z1
-	VPADDD       768(AX), Z2, Z3
-	VPCMPUD      $0x01, Z5, Z2, K2
-	VPADDD       Z6, Z4, Z2
-	VPADDD       Z27, Z1, Z4
-	VPCMPUD      $0x01, 768(AX), Z3, K3
+	VPADDD       Z2, Z3, Z2
+	VMULPS       768(AX), Z5, Z3
+	VPSRLD       $0x10, Z1, Z5
 	VBLENDMPS    Z7, Z0, K2, Z0
-	VPSRLD       $0x08, Z3, Z3
-	VPADDD       896(AX), Z2, Z5
-	VPCMPUD      $0x01, Z6, Z2, K2
-	VPADDD       1664(AX), Z0, Z0
-	VCVTDQ2PS    Z3, Z2
-	VPCMPUD      $0x01, 896(AX), Z5, K4
-	VPSRLD       $0x08, Z5, Z3
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPADDD       Z27, Z0, Z4
+	VPADDD       Z2, Z4, Z4
+	VPADDD       Z5, Z15, Z5
+	VANDPS       Z29, Z1, Z1
+	VPADDD       832(AX), Z4, Z7
+	VPCMPUD      $0x01, Z2, Z4, K1
+	VSUBPS       Z22, Z3, Z2
+	VPADDD       Z1, Z6, Z1
+	VPCMPUD      $0x01, 832(AX), Z7, K2
+	VPSRLD       $0x08, Z7, Z3
+	VPSRLD       $0x10, Z1, Z1
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z4
+	VPADDD       laneNumbers<>+0(SB), Z4, Z4
+	VMOVUPS      1792(AX), Z6
+	VPCMPD       $0x01, Z6, Z4, K3
+	VADDPS       1280(AX), Z2, Z2
 	VCVTDQ2PS    Z3, Z3
-	VPADDD       1728(AX), Z1, Z1
-	VBLENDMPS    Z4, Z0, K3, Z0
-	VMULPS       832(AX), Z2, Z2
-	VPADDD       Z27, Z1, Z4
-	VMULPS       832(AX), Z3, Z3
-	VBLENDMPS    Z4, Z1, K4, Z1
-	VSUBPS       Z22, Z2, Z2
-	VSUBPS       Z22, Z3, Z3
-	VADDPS       1344(AX), Z2, Z2
-	VADDPS       1408(AX), Z3, Z3
+	VPADDD       Z1, Z5, Z1
 	VRNDSCALEPS  $0x09, Z2, Z4
-	VANDPS       Z30, Z2, Z5
-	VSUBPS       Z4, Z2, Z6
-	VADDPS       192(AX), Z4, Z7
-	VRNDSCALEPS  $0x09, Z3, Z8
-	KMOVW        1600(AX), K2
-	VCMPPS       $0x02, 704(AX), Z5, K2, K2
-	VANDPS       Z30, Z3, Z5
-	VSUBPS       Z8, Z3, Z9
-	VADDPS       192(AX), Z8, Z10
-	VCMPPS       $0x02, Z6, Z22, K3
-	VCMPPS       $0x02, 704(AX), Z5, K2, K2
-	VCMPPS       $0x02, Z9, Z22, K4
-	VBLENDMPS    Z31, Z27, K2, Z5
-	VBLENDMPS    Z7, Z4, K3, Z4
-	VBLENDMPS    Z5, Z31, K1, Z5
-	VCMPPS       $0x02, Z4, Z24, K2
-	VCMPPS       $0x02, Z4, Z21, K3
-	VCMPPS       $0x01, Z23, Z4, K5
-	VCVTTPS2DQ   Z4, Z6
-	VBLENDMPS    Z10, Z8, K4, Z7
+	VPADDD       Z27, Z1, Z5
+	VMULPS       768(AX), Z3, Z3
+	VANDPS       Z30, Z2, Z6
+	VSUBPS       Z4, Z2, Z7
+	VADDPS       128(AX), Z4, Z8
+	VBLENDMPS    Z5, Z1, K1, Z1
+	KMOVW        1536(AX), K1
+	VCMPPS       $0x02, 640(AX), Z6, K1, K1
+	VCMPPS       $0x02, Z7, Z22, K4
+	VPADDD       1664(AX), Z1, Z1
+	VSUBPS       Z22, Z3, Z3
+	VPADDD       Z27, Z1, Z5
+	VBLENDMPS    Z8, Z4, K4, Z4
+	VBLENDMPS    Z5, Z1, K2, Z1
+	VADDPS       1344(AX), Z3, Z3
+	VCMPPS       $0x02, Z4, Z23, K2
+	VCMPPS       $0x02, Z4, Z21, K4
+	VCMPPS       $0x01, Z24, Z4, K5
+	VCVTTPS2DQ   Z4, Z5
+	VRNDSCALEPS  $0x09, Z3, Z6
 	VSUBPS       Z4, Z2, Z2
-	VCMPPS       $0x02, Z7, Z24, K4
-	VCMPPS       $0x02, Z7, Z21, K6
-	VCMPPS       $0x01, Z23, Z7, K7
-	VCVTTPS2DQ   Z7, Z4
-	KMOVW        K1, 1920(AX)
-	KNOTW        K2, K1
-	KANDNW       K3, K2, K2
-	VSUBPS       Z7, Z3, Z3
-	KANDNW       K1, K3, K1
-	VBLENDMPS    Z6, Z30, K2, Z6
-	KNOTW        K4, K2
-	KANDNW       K6, K4, K3
-	KANDNW       K1, K5, K4
-	KANDW        K1, K5, K1
-	KANDNW       K2, K6, K2
-	VBLENDMPS    Z4, Z30, K3, Z4
-	VBLENDMPS    Z28, Z6, K1, Z6
-	KANDNW       K2, K7, K1
-	KANDW        K2, K7, K2
-	VBLENDMPS    Z31, Z6, K4, Z6
-	VBLENDMPS    Z28, Z4, K2, Z4
-	VPADDD       Z6, Z0, Z0
-	VBLENDMPS    Z31, Z4, K1, Z4
-	VCVTDQ2PS    Z0, Z6
-	VPADDD       Z4, Z1, Z1
-	VCVTDQ2PS    Z1, Z4
-	VMULPS       1216(AX), Z6, Z6
-	VMULPS       1280(AX), Z4, Z4
-	VRNDSCALEPS  $0x09, Z6, Z6
-	VCMPPS       $0x02, Z6, Z24, K1
+	VANDPS       Z30, Z3, Z4
+	KNOTW        K2, K6
+	KANDNW       K4, K2, K2
+	VSUBPS       Z6, Z3, Z7
+	VADDPS       128(AX), Z6, Z8
+	KANDNW       K6, K4, K4
+	VBLENDMPS    Z5, Z30, K2, Z5
+	VCMPPS       $0x02, 640(AX), Z4, K1, K1
+	KANDNW       K4, K5, K2
+	KANDW        K4, K5, K4
+	VCMPPS       $0x02, Z7, Z22, K5
+	VBLENDMPS    Z31, Z27, K1, Z4
+	VBLENDMPS    Z28, Z5, K4, Z5
+	VBLENDMPS    Z4, Z31, K3, Z4
+	VBLENDMPS    Z31, Z5, K2, Z5
+	VBLENDMPS    Z8, Z6, K5, Z6
+	VPADDD       Z5, Z0, Z0
+	VCMPPS       $0x02, Z6, Z23, K1
 	VCMPPS       $0x02, Z6, Z21, K2
-	VCMPPS       $0x01, Z23, Z6, K3
-	VCVTTPS2DQ   Z6, Z6
-	VRNDSCALEPS  $0x09, Z4, Z4
-	VCMPPS       $0x02, Z4, Z24, K4
-	VCMPPS       $0x02, Z4, Z21, K5
-	VCMPPS       $0x01, Z23, Z4, K6
-	VCVTTPS2DQ   Z4, Z4
-	KNOTW        K1, K7
+	VCVTDQ2PS    Z0, Z5
+	VCMPPS       $0x01, Z24, Z6, K4
+	VCVTTPS2DQ   Z6, Z7
+	VSUBPS       Z6, Z3, Z3
+	KNOTW        K1, K5
 	KANDNW       K2, K1, K1
-	KANDNW       K7, K2, K2
-	VBLENDMPS    Z6, Z30, K1, Z6
-	KNOTW        K4, K1
-	KANDNW       K5, K4, K4
-	KANDNW       K2, K3, K7
-	KANDW        K2, K3, K2
-	KANDNW       K1, K5, K1
-	VBLENDMPS    Z4, Z30, K4, Z4
+	VMULPS       1088(AX), Z5, Z5
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z7, Z30, K1, Z6
+	KANDNW       K2, K4, K1
+	KANDW        K2, K4, K2
+	VRNDSCALEPS  $0x09, Z5, Z5
 	VBLENDMPS    Z28, Z6, K2, Z6
-	KANDNW       K1, K6, K2
-	KANDW        K1, K6, K1
-	VBLENDMPS    Z31, Z6, K7, Z6
-	VBLENDMPS    Z28, Z4, K1, Z4
-	VPMULLD      Z6, Z26, Z6
-	VBLENDMPS    Z31, Z4, K2, Z4
-	VPMULLD      Z4, Z25, Z4
-	VPSUBD       Z6, Z0, Z6
-	KMOVW        64(AX), K1
-	VBLENDMPS    Z0, Z6, K1, Z0
-	VPSUBD       Z4, Z1, Z4
-	VPCMPD       $0x01, Z31, Z0, K2
-	VPADDD       Z0, Z26, Z6
-	VBLENDMPS    Z1, Z4, K1, Z1
-	KMOVW        384(AX), K3
-	KANDNW       K3, K2, K4
-	KANDNW       K2, K1, K2
-	VPCMPD       $0x01, Z31, Z1, K5
-	VPADDD       Z1, Z25, Z4
-	VBLENDMPS    Z6, Z0, K2, Z0
-	KANDNW       K3, K5, K2
-	KANDNW       K5, K1, K1
-	VPCMPD       $0x05, Z26, Z0, K4, K3
+	VCMPPS       $0x02, Z5, Z23, K2
+	VCMPPS       $0x02, Z5, Z21, K4
+	VCMPPS       $0x01, Z24, Z5, K5
+	VCVTTPS2DQ   Z5, Z5
+	VBLENDMPS    Z31, Z6, K1, Z6
+	KNOTW        K2, K1
+	KANDNW       K4, K2, K2
+	VPADDD       Z6, Z1, Z1
+	KANDNW       K1, K4, K1
+	VBLENDMPS    Z5, Z30, K2, Z5
+	VCVTDQ2PS    Z1, Z6
+	KANDNW       K1, K5, K2
+	KANDW        K1, K5, K1
+	VBLENDMPS    Z28, Z5, K1, Z5
+	VMULPS       1216(AX), Z6, Z6
+	VBLENDMPS    Z31, Z5, K2, Z5
+	VPMULLD      Z5, Z26, Z5
+	VRNDSCALEPS  $0x09, Z6, Z6
+	VCMPPS       $0x02, Z6, Z23, K1
+	VCMPPS       $0x02, Z6, Z21, K2
+	VCMPPS       $0x01, Z24, Z6, K4
+	VCVTTPS2DQ   Z6, Z6
+	VPSUBD       Z5, Z0, Z5
+	KMOVW        64(AX), K5
+	VBLENDMPS    Z0, Z5, K5, Z0
+	KNOTW        K1, K6
+	KANDNW       K2, K1, K1
+	VPCMPD       $0x01, Z31, Z0, K7
+	VPADDD       Z0, Z26, Z5
+	KANDNW       K6, K2, K2
+	VBLENDMPS    Z6, Z30, K1, Z6
+	KMOVW        192(AX), K1
+	KANDNW       K1, K7, K6
+	KANDNW       K7, K5, K7
+	KMOVW        K3, 1856(AX)
+	KANDNW       K2, K4, K3
+	KANDW        K2, K4, K2
+	VBLENDMPS    Z5, Z0, K7, Z0
+	VBLENDMPS    Z28, Z6, K2, Z5
+	VPCMPD       $0x05, Z26, Z0, K6, K2
 	VPSUBD       Z26, Z0, Z6
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VBLENDMPS    Z6, Z0, K3, Z0
-	VPCMPD       $0x05, Z25, Z1, K2, K1
-	VPSUBD       Z25, Z1, Z4
-	VPMINSD      1088(AX), Z0, Z6
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPMAXSD      Z31, Z6, Z4
-	VPMINSD      1152(AX), Z1, Z6
-	VPSUBD       Z4, Z0, Z0
+	VBLENDMPS    Z31, Z5, K3, Z5
+	VBLENDMPS    Z6, Z0, K2, Z0
+	VPMULLD      Z5, Z25, Z5
+	VPMINSD      960(AX), Z0, Z6
 	VPMAXSD      Z31, Z6, Z6
+	VPSUBD       Z5, Z1, Z5
+	VPSUBD       Z6, Z0, Z0
+	VBLENDMPS    Z1, Z5, K5, Z1
 	VCVTDQ2PS    Z0, Z0
-	VPSUBD       Z6, Z1, Z1
-	VCVTDQ2PS    Z1, Z1
+	VPCMPD       $0x01, Z31, Z1, K2
+	VPADDD       Z1, Z25, Z5
+	KANDNW       K1, K2, K1
+	KANDNW       K2, K5, K2
 	VADDPS       Z0, Z2, Z0
-	VXORPS       Z2, Z2, Z2
-	VADDPS       Z0, Z2, Z2
-	VADDPS       Z1, Z3, Z1
+	VBLENDMPS    Z5, Z1, K2, Z1
+	VPCMPD       $0x05, Z25, Z1, K1, K1
+	VPSUBD       Z25, Z1, Z2
+	VXORPS       Z5, Z5, Z5
+	VADDPS       Z0, Z5, Z5
 	VANDPS       Z30, Z0, Z0
+	VBLENDMPS    Z2, Z1, K1, Z1
 	VCMPPS       $0x00, Z0, Z0, K1
+	VPMINSD      1152(AX), Z1, Z2
+	VPMAXSD      Z31, Z2, Z2
+	VPSUBD       Z2, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z1, Z3, Z1
 	VXORPS       Z3, Z3, Z3
 	VADDPS       Z1, Z3, Z3
 	VANDPS       Z30, Z1, Z1
 	VMAXPS       Z1, Z0, Z1
 	VBLENDMPS    Z1, Z0, K1, Z0
-	VCMPPS       $0x02, 1536(AX), Z0, K1
-	VMOVUPS      1792(AX), Z0
-	VBLENDMPS    1472(AX), Z0, K1, Z0
+	VCMPPS       $0x02, 1472(AX), Z0, K1
+	VMOVUPS      1728(AX), Z0
+	VBLENDMPS    1408(AX), Z0, K1, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	KMOVW        1920(AX), K1
+	KMOVW        1856(AX), K1
 	MOVQ         48(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
-	MOVQ         72(BX), SI
 	VMOVUPS      Z6, K1, (SI)(CX*4)
-	MOVQ         96(BX), SI
+	MOVQ         72(BX), SI
 	VMOVUPS      Z2, K1, (SI)(CX*4)
+	MOVQ         96(BX), SI
+	VMOVUPS      Z5, K1, (SI)(CX*4)
 	MOVQ         120(BX), SI
 	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         144(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
-	VPTESTMD     Z5, Z5, K2
+	VPTESTMD     Z4, Z4, K2
 	KORTESTW     K2, K2
 	JZ           sound20
 	MOVQ         48(DX), SI
-	VMOVUPS      Z5, K1, (SI)(CX*4)
+	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound20:
@@ -2203,7 +2169,7 @@ sound20:
 
 // func cover3Bid_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·cover3Bid_avx512(SB), $12608-8
+TEXT ·cover3Bid_avx512(SB), $12992-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -2238,22 +2204,22 @@ TEXT ·cover3Bid_avx512(SB), $12608-8
 	VPCMPD       $0x04, Z5, Z4, K2
 	KMOVW        K2, 448(AX)
 	MOVQ         24(DX), CX
-	VBROADCASTSS 24(CX), Z4
-	MOVL         $0x000003e8, (AX)
-	VBROADCASTSS (AX), Z6
-	VORPS        Z6, Z4, Z4
+	VBROADCASTSS 4(CX), Z4
 	VMOVUPS      Z4, 512(AX)
+	VMINPS       Z4, Z0, Z4
 	MOVQ         24(DX), CX
-	VBROADCASTSS 4(CX), Z6
+	VBROADCASTSS 24(CX), Z6
+	MOVL         $0x000003e8, (AX)
+	VBROADCASTSS (AX), Z7
+	VORPS        Z7, Z6, Z6
 	VMOVUPS      Z6, 576(AX)
-	VMINPS       Z6, Z0, Z6
 	VPMINUD      Z3, Z1, Z1
-	VPSUBD       Z4, Z5, Z3
-	VBLENDMPS    Z6, Z0, K1, Z0
+	VBLENDMPS    Z4, Z0, K1, Z0
 	VMOVUPS      Z0, 640(AX)
+	VPSUBD       Z6, Z5, Z0
 	VPCMPUD      $0x01, Z2, Z1, K1
 	KMOVW        K1, 704(AX)
-	VPMAXSD      Z3, Z4, Z0
+	VPMAXSD      Z0, Z6, Z0
 	VMOVUPS      Z0, 768(AX)
 	VBLENDMPS    Z1, Z5, K1, Z1
 	VPSRLD       $0x10, Z0, Z2
@@ -2403,10 +2369,10 @@ job23:
 	VBROADCASTSS (DI)(CX*4), Z1
 	VMOVUPS      Z1, 2880(AX)
 	VPMULLD      1344(AX), Z1, Z2
+	KNOTW        K1, K3
 	MOVQ         216(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z3
 	VPROLD       $0x07, Z3, Z4
-	KNOTW        K1, K3
 	KNOTW        K2, K4
 	VMULPS       Z0, Z0, Z0
 	VMOVUPS      Z0, Z25
@@ -2467,9 +2433,9 @@ found25:
 	KMOVW        K1, 5760(AX)
 	KMOVW        5504(AX), K1
 	KANDNW       K1, K3, K1
-	VBLENDMPS    Z7, Z0, K6, Z6
 	KORW         K5, K4, K3
 	KMOVW        K3, 3072(AX)
+	VBLENDMPS    Z7, Z0, K6, Z6
 	KORW         K2, K1, K1
 	KMOVW        K1, 3136(AX)
 	VPMULLD      1344(AX), Z6, Z7
@@ -2567,1048 +2533,1039 @@ found25:
 	VMOVUPS      Z7, 6272(AX)
 	VPMULLD      1344(AX), Z6, Z7
 	VPADDD       Z6, Z8, Z6
+	VPCMPD       $0x00, 1472(AX), Z3, K3
 	VPADDD       Z1, Z4, Z1
 	VPSRLD       $0x01, Z21, Z4
-	VPCMPD       $0x00, 1472(AX), Z3, K3
-	VANDPS       320(AX), Z4, Z4
-	VPADDD       Z2, Z5, Z2
-	VPSRLD       $0x01, Z18, Z5
 	KANDW        K6, K3, K4
+	VPADDD       Z2, Z5, Z2
+	VANDPS       320(AX), Z4, Z4
+	VPSRLD       $0x01, Z18, Z5
+	VPADDD       1408(AX), Z7, Z7
 	VPCMPD       $0x00, 1472(AX), Z4, K5
 	VANDPS       320(AX), Z5, Z5
+	VBLENDMPS    Z7, Z0, K6, Z7
 	VPADDD       Z20, Z19, Z8
-	VPSRLD       $0x01, Z15, Z15
-	VPADDD       1408(AX), Z7, Z7
 	KMOVW        K2, 6336(AX)
 	KANDW        K6, K5, K2
 	KMOVW        K1, 6400(AX)
 	VPCMPD       $0x00, 1472(AX), Z5, K1
-	VANDPS       320(AX), Z15, Z15
-	VPADDD       Z17, Z16, Z16
-	VBLENDMPS    Z7, Z0, K6, Z7
-	VPSRLD       $0x01, Z12, Z12
+	VPMULLD      1344(AX), Z7, Z7
+	VPSRLD       $0x01, Z15, Z15
 	KMOVW        K4, 6464(AX)
 	KANDW        K6, K1, K4
-	KMOVW        K3, 6528(AX)
-	VPCMPD       $0x00, 1472(AX), Z15, K3
+	VPADDD       Z17, Z16, Z16
+	VANDPS       320(AX), Z15, Z15
+	VPSRLD       $0x01, Z12, Z12
 	VPADDD       Z14, Z13, Z13
 	VPSRLD       $0x01, Z9, Z9
-	VPMULLD      1344(AX), Z7, Z7
+	KMOVW        K3, 6528(AX)
+	VPCMPD       $0x00, 1472(AX), Z15, K3
 	VANDPS       320(AX), Z12, Z12
-	VPADDD       Z11, Z10, Z10
-	VMOVUPS      6208(AX), Z11
-	VPSRLD       $0x01, Z11, Z11
-	KMOVW        K2, 6208(AX)
-	KANDW        K6, K3, K2
+	VPADDD       1408(AX), Z7, Z7
 	VANDPS       320(AX), Z9, Z9
-	KMOVW        K5, 6592(AX)
+	KMOVW        K2, 6592(AX)
+	KANDW        K6, K3, K2
+	KMOVW        K5, 6656(AX)
 	VPCMPD       $0x00, 1472(AX), Z12, K5
-	VANDPS       320(AX), Z11, Z11
-	VMOVUPS      6144(AX), Z14
-	VPADDD       6080(AX), Z14, Z14
-	KMOVW        K4, 6144(AX)
-	KMOVW        5632(AX), K4
-	KMOVW        K1, 6080(AX)
-	KNOTW        K4, K1
-	KMOVW        K2, 6656(AX)
-	VPCMPD       $0x00, 1472(AX), Z9, K2
-	MOVQ         264(BX), DI
-	VBROADCASTSS (DI)(CX*4), Z17
-	VMOVUPS      Z17, 3200(AX)
-	KMOVW        K3, 6720(AX)
-	VPCMPD       $0x00, Z30, Z17, K3
-	VMOVUPS      6016(AX), Z18
-	KMOVW        K3, 6784(AX)
-	VPCMPD       $0x00, Z30, Z18, K4, K3
-	KANDW        K6, K5, K4
-	KMOVW        K4, 6848(AX)
-	VPCMPD       $0x00, 1472(AX), Z11, K4
-	KMOVW        K5, 6912(AX)
-	KMOVW        1216(AX), K5
-	KANDNW       K1, K5, K5
-	VPSRLD       $0x10, Z17, Z19
-	VPADDD       1408(AX), Z7, Z7
-	KMOVW        K1, 6976(AX)
-	KANDW        K6, K2, K1
-	VMOVUPS      5888(AX), Z20
-	VBLENDMPS    5952(AX), Z20, K3, Z20
-	VANDPS       832(AX), Z17, Z21
-	KANDW        K6, K4, K3
-	KMOVW        K1, 5888(AX)
-	KMOVW        6784(AX), K1
-	KANDNW       K5, K1, K5
-	VCVTDQ2PS    Z19, Z19
 	VBLENDMPS    Z7, Z0, K6, Z7
-	VCVTDQ2PS    Z21, Z21
-	VMOVUPS      Z6, 7040(AX)
-	VPSRLD       $0x10, Z20, Z6
-	VMOVUPS      Z1, 7104(AX)
-	VANDPS       832(AX), Z20, Z1
-	VMOVUPS      Z2, 7168(AX)
-	VPMULLD      1344(AX), Z7, Z2
+	KMOVW        K4, 6720(AX)
+	VPCMPD       $0x00, 1472(AX), Z9, K4
+	KMOVW        K1, 6784(AX)
+	KANDW        K6, K5, K1
+	VPADDD       Z11, Z10, Z10
+	VPMULLD      1344(AX), Z7, Z11
 	VPSRLD       $0x01, Z7, Z7
-	VCVTDQ2PS    Z6, Z6
-	VCVTDQ2PS    Z1, Z1
-	VMULPS       1024(AX), Z19, Z19
+	KMOVW        K2, 6848(AX)
+	KANDW        K6, K4, K2
+	VMOVUPS      6208(AX), Z14
+	VPSRLD       $0x01, Z14, Z14
 	VANDPS       320(AX), Z7, Z7
-	VPCMPD       $0x00, 1472(AX), Z7, K1
-	VMULPS       1024(AX), Z6, Z6
-	VPADDD       1408(AX), Z2, Z2
-	VADDPS       Z21, Z19, Z19
-	KMOVW        K2, 7232(AX)
-	KANDW        K6, K1, K2
-	VBLENDMPS    Z2, Z0, K6, Z2
-	VXORPS       Z21, Z21, Z21
-	VADDPS       Z19, Z21, Z21
-	VADDPS       Z1, Z6, Z1
-	VPMULLD      1344(AX), Z2, Z6
-	VMOVUPS      1600(AX), Z19
-	VDIVPS       Z21, Z19, Z21
-	VPADDD       1408(AX), Z6, Z6
-	VBLENDMPS    Z6, Z0, K6, Z6
-	VMOVUPS      Z8, 7296(AX)
-	VPMULLD      1344(AX), Z6, Z8
-	VPADDD       Z6, Z2, Z2
-	VMULPS       Z1, Z21, Z1
-	VPADDD       1408(AX), Z8, Z6
-	VBLENDMPS    Z6, Z0, K6, Z6
-	VMOVUPS      1536(AX), Z8
-	KMOVW        K2, 7360(AX)
-	VCMPPS       $0x02, Z1, Z8, K2
-	VMOVUPS      Z2, 7424(AX)
-	VMOVUPS      1664(AX), Z2
-	KMOVW        K1, 7488(AX)
-	VCMPPS       $0x02, Z1, Z2, K1
-	VMOVUPS      Z16, 7552(AX)
-	VMOVUPS      1728(AX), Z16
-	KMOVW        K3, 7616(AX)
-	VCMPPS       $0x01, Z1, Z16, K3
-	VMOVUPS      Z13, 7680(AX)
-	VCVTTPS2DQ   Z1, Z13
-	VMOVUPS      Z10, 7744(AX)
-	VPMULLD      1344(AX), Z6, Z10
-	VPSRLD       $0x01, Z6, Z6
-	VSUBPS       Z2, Z1, Z1
-	VANDPS       320(AX), Z6, Z6
-	KMOVW        K4, 7808(AX)
-	KNOTW        K2, K4
-	KANDNW       K1, K2, K2
-	VCVTTPS2DQ   Z1, Z1
-	KMOVW        K5, 7872(AX)
-	VPCMPD       $0x00, 1472(AX), Z6, K5
-	VPADDD       1408(AX), Z10, Z10
-	KANDNW       K4, K1, K1
-	KANDW        K6, K5, K4
-	VBLENDMPS    Z10, Z0, K6, Z10
-	KMOVW        K4, 7936(AX)
-	KANDNW       K1, K3, K4
-	KANDW        K1, K3, K1
-	VORPS        1152(AX), Z1, Z1
-	VMOVUPS      Z14, 8000(AX)
-	VPMULLD      1344(AX), Z10, Z14
-	VMOVUPS      Z6, 8064(AX)
-	VMOVUPS      1792(AX), Z6
-	VBLENDMPS    Z1, Z6, K2, Z1
-	VBLENDMPS    Z13, Z1, K1, Z1
-	VBLENDMPS    Z30, Z1, K4, Z1
-	VPADDD       1408(AX), Z14, Z13
-	VMOVUPS      320(AX), Z14
-	VMOVUPS      Z7, 8128(AX)
-	VANDPS       5824(AX), Z14, Z7
-	VMOVUPS      Z3, 5824(AX)
-	VPMULLD      Z1, Z17, Z3
-	VBLENDMPS    Z13, Z0, K6, Z13
-	VPCMPD       $0x00, 1472(AX), Z7, K1
-	VPCMPD       $0x00, Z14, Z7, K2
+	VMOVUPS      6144(AX), Z17
+	VPADDD       6080(AX), Z17, Z17
+	VANDPS       320(AX), Z14, Z14
+	KMOVW        K3, 6144(AX)
 	KMOVW        5632(AX), K3
-	VPCMPD       $0x00, Z14, Z18, K3, K4
-	VMOVUPS      Z7, 8192(AX)
-	VPMULLD      1344(AX), Z13, Z7
-	VPADDD       Z13, Z10, Z10
-	MOVQ         288(BX), DI
-	VBROADCASTSS (DI)(CX*4), Z13
-	VBLENDMPS    5952(AX), Z13, K4, Z13
-	VPSUBD       Z3, Z20, Z3
-	VPSRLD       $0x10, Z3, Z18
-	VMOVUPS      Z10, 5952(AX)
-	VANDPS       832(AX), Z3, Z10
-	VPADDD       1408(AX), Z7, Z7
-	VCVTDQ2PS    Z18, Z18
-	VCVTDQ2PS    Z10, Z10
-	VBLENDMPS    Z7, Z0, K6, Z7
-	VPMULLD      1344(AX), Z7, Z7
-	VMOVUPS      Z4, 8256(AX)
-	VPSRLD       $0x10, Z13, Z4
-	VMULPS       1024(AX), Z18, Z18
-	VCVTDQ2PS    Z4, Z4
-	VMOVUPS      Z5, 8320(AX)
-	VANDPS       832(AX), Z13, Z5
-	VCVTDQ2PS    Z5, Z5
-	VPADDD       1408(AX), Z7, Z7
-	VADDPS       Z10, Z18, Z10
-	VMULPS       1024(AX), Z4, Z4
-	VBLENDMPS    Z7, Z0, K6, Z7
-	VMULPS       Z10, Z21, Z10
-	VPMULLD      1344(AX), Z7, Z18
-	VPSRLD       $0x01, Z7, Z7
-	VADDPS       Z5, Z4, Z4
-	VANDPS       Z14, Z7, Z5
-	VCMPPS       $0x02, Z10, Z8, K4
-	VCMPPS       $0x02, Z10, Z2, K3
-	KMOVW        K5, 8384(AX)
-	VCMPPS       $0x01, Z10, Z16, K5
-	VCVTTPS2DQ   Z10, Z7
-	KMOVW        K1, 8448(AX)
-	VPCMPD       $0x00, 1472(AX), Z5, K1
-	VSUBPS       Z2, Z10, Z10
-	VPADDD       1408(AX), Z18, Z18
-	KMOVW        K2, 8512(AX)
-	KANDW        K6, K1, K2
-	VBLENDMPS    Z18, Z0, K6, Z18
-	KMOVW        K2, 8576(AX)
-	KNOTW        K4, K2
-	KANDNW       K3, K4, K4
-	VCVTTPS2DQ   Z10, Z10
-	VPMULLD      1344(AX), Z18, Z21
-	KANDNW       K2, K3, K2
-	KANDNW       K2, K5, K3
-	KANDW        K2, K5, K2
-	VORPS        1152(AX), Z10, Z10
-	VBLENDMPS    Z10, Z6, K4, Z10
-	VPADDD       1408(AX), Z21, Z21
-	VBLENDMPS    Z7, Z10, K2, Z7
-	VBLENDMPS    Z21, Z0, K6, Z10
-	VBLENDMPS    Z30, Z7, K3, Z7
-	VPMULLD      1344(AX), Z10, Z21
-	VPADDD       Z10, Z18, Z10
-	VPMULLD      Z7, Z17, Z18
-	VPADDD       Z7, Z1, Z1
-	VPADDD       Z14, Z1, Z7
-	VPADDD       1408(AX), Z21, Z21
-	VPSUBD       Z18, Z3, Z3
-	VBLENDMPS    Z21, Z0, K6, Z18
-	VPCMPUD      $0x01, Z17, Z3, K2
-	VPMULLD      1344(AX), Z18, Z3
-	VPSRLD       $0x01, Z18, Z18
-	VBLENDMPS    Z1, Z7, K2, Z1
-	VANDPS       Z14, Z18, Z7
-	KMOVW        7872(AX), K2
-	VBLENDMPS    Z1, Z20, K2, Z1
-	VPCMPD       $0x00, 1472(AX), Z7, K3
-	VPADDD       1408(AX), Z3, Z3
-	KMOVW        8512(AX), K4
-	VBLENDMPS    Z13, Z1, K4, Z18
-	KANDW        K6, K3, K4
-	VBLENDMPS    Z3, Z0, K6, Z3
-	KMOVW        8448(AX), K5
-	VBLENDMPS    5504(AX), Z18, K5, Z18
-	VMOVUPS      5504(AX), Z20
-	VORPS        1856(AX), Z20, Z21
-	VPMULLD      1344(AX), Z3, Z17
-	VPCMPD       $0x00, Z30, Z18, K5
-	VMOVUPS      Z10, 8448(AX)
-	VPSRLD       $0x10, Z18, Z10
-	VMOVUPS      Z1, 8512(AX)
-	VANDPS       832(AX), Z18, Z1
-	VXORPS       Z6, Z21, Z21
-	VMOVUPS      Z21, 8640(AX)
-	MOVQ         312(BX), DI
-	VBROADCASTSS (DI)(CX*4), Z21
-	VMOVUPS      Z7, 8704(AX)
-	VANDPS       Z14, Z21, Z7
-	KMOVW        2944(AX), K2
-	KMOVW        K4, 8768(AX)
-	KANDNW       K2, K5, K4
-	VCVTDQ2PS    Z10, Z10
-	VCVTDQ2PS    Z1, Z1
-	KMOVW        K5, 8832(AX)
+	KMOVW        K1, 6080(AX)
+	KNOTW        K3, K1
+	KMOVW        K5, 6208(AX)
 	VPCMPD       $0x00, 1472(AX), Z7, K5
-	VPCMPD       $0x00, Z14, Z7, K2
-	VPADDD       1408(AX), Z17, Z17
-	KMOVW        K3, 8896(AX)
-	VPCMPD       $0x00, Z14, Z11, K3
-	VMULPS       1024(AX), Z10, Z10
-	VBLENDMPS    Z17, Z0, K6, Z17
-	VMOVUPS      Z7, 8960(AX)
-	VPMULLD      1344(AX), Z17, Z7
-	VPADDD       Z17, Z3, Z3
-	KMOVW        K1, 9024(AX)
-	VPCMPD       $0x00, Z14, Z9, K1
-	KMOVW        K5, 9088(AX)
-	KANDW        K6, K3, K5
-	VADDPS       Z1, Z10, Z1
-	KMOVW        K5, 9152(AX)
-	VPCMPD       $0x00, Z30, Z11, K6, K5
-	VXORPS       Z10, Z10, Z10
-	VADDPS       Z1, Z10, Z10
-	VPADDD       1408(AX), Z7, Z1
-	VDIVPS       Z10, Z19, Z7
+	MOVQ         264(BX), DI
+	VBROADCASTSS (DI)(CX*4), Z18
+	VMOVUPS      Z18, 3200(AX)
+	KMOVW        K2, 6912(AX)
+	VPCMPD       $0x00, Z30, Z18, K2
+	VPADDD       1408(AX), Z11, Z11
+	KMOVW        K4, 6976(AX)
+	VPCMPD       $0x00, 1472(AX), Z14, K4
+	KANDW        K6, K5, K3
+	KMOVW        K3, 7040(AX)
+	KMOVW        1216(AX), K3
+	KANDNW       K1, K3, K3
+	VBLENDMPS    Z11, Z0, K6, Z11
+	KMOVW        K1, 7104(AX)
+	KANDW        K6, K4, K1
+	KANDNW       K3, K2, K3
+	VMOVUPS      6016(AX), Z19
+	KMOVW        K2, 7168(AX)
+	KMOVW        5632(AX), K2
+	KMOVW        K5, 7232(AX)
+	VPCMPD       $0x00, Z30, Z19, K2, K5
+	VPMULLD      1344(AX), Z11, Z20
+	VPSRLD       $0x10, Z18, Z21
+	VMOVUPS      Z6, 7296(AX)
+	VMOVUPS      5888(AX), Z6
+	VBLENDMPS    5952(AX), Z6, K5, Z6
+	VMOVUPS      Z1, 5888(AX)
+	VANDPS       832(AX), Z18, Z1
+	VCVTDQ2PS    Z21, Z21
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      Z2, 7360(AX)
+	VPSRLD       $0x10, Z6, Z2
+	VMOVUPS      Z8, 7424(AX)
+	VANDPS       832(AX), Z6, Z8
+	VPADDD       1408(AX), Z20, Z20
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       1024(AX), Z21, Z21
+	VCVTDQ2PS    Z8, Z8
+	VBLENDMPS    Z20, Z0, K6, Z20
+	VMOVUPS      Z16, 7488(AX)
+	VPMULLD      1344(AX), Z20, Z16
+	VPADDD       Z20, Z11, Z11
+	VADDPS       Z1, Z21, Z1
+	VMULPS       1024(AX), Z2, Z2
+	VXORPS       Z20, Z20, Z20
+	VADDPS       Z1, Z20, Z20
+	VPADDD       1408(AX), Z16, Z1
+	VADDPS       Z8, Z2, Z2
+	VMOVUPS      1600(AX), Z8
+	VDIVPS       Z20, Z8, Z16
 	VBLENDMPS    Z1, Z0, K6, Z1
-	VPMULLD      1344(AX), Z1, Z1
-	KMOVW        K5, 9216(AX)
-	VPCMPD       $0x00, Z30, Z9, K6, K5
+	VPMULLD      1344(AX), Z1, Z20
+	VPSRLD       $0x01, Z1, Z1
+	VANDPS       320(AX), Z1, Z1
+	VPCMPD       $0x00, 1472(AX), Z1, K5
+	VPADDD       1408(AX), Z20, Z20
+	KMOVW        K1, 7552(AX)
+	KANDW        K6, K5, K1
+	VBLENDMPS    Z20, Z0, K6, Z20
+	VPMULLD      1344(AX), Z20, Z21
+	VMULPS       Z2, Z16, Z2
+	VMOVUPS      Z11, 7616(AX)
+	VMOVUPS      1536(AX), Z11
+	KMOVW        K1, 7680(AX)
+	VCMPPS       $0x02, Z2, Z11, K1
+	VMOVUPS      Z13, 7744(AX)
+	VMOVUPS      1664(AX), Z13
+	KMOVW        K5, 7808(AX)
+	VCMPPS       $0x02, Z2, Z13, K5
+	VPADDD       1408(AX), Z21, Z21
+	VMOVUPS      Z10, 7872(AX)
+	VMOVUPS      1728(AX), Z10
+	KMOVW        K4, 7936(AX)
+	VCMPPS       $0x01, Z2, Z10, K4
+	VMOVUPS      Z17, 8000(AX)
+	VCVTTPS2DQ   Z2, Z17
+	VSUBPS       Z13, Z2, Z2
+	VBLENDMPS    Z21, Z0, K6, Z21
+	KMOVW        K3, 8064(AX)
+	KNOTW        K1, K3
+	KANDNW       K5, K1, K1
+	VMOVUPS      Z1, 8128(AX)
+	VPMULLD      1344(AX), Z21, Z1
+	VPADDD       Z21, Z20, Z20
+	KANDNW       K3, K5, K3
+	VCVTTPS2DQ   Z2, Z2
+	KANDNW       K3, K4, K5
+	KANDW        K3, K4, K3
 	VPADDD       1408(AX), Z1, Z1
-	VBLENDMPS    Z14, Z21, K6, Z10
+	VORPS        1152(AX), Z2, Z2
+	VMOVUPS      320(AX), Z21
+	VMOVUPS      Z20, 8192(AX)
+	VANDPS       5824(AX), Z21, Z20
 	VBLENDMPS    Z1, Z0, K6, Z1
-	VANDPS       Z14, Z10, Z17
+	VMOVUPS      Z7, 5824(AX)
+	VMOVUPS      1792(AX), Z7
+	VBLENDMPS    Z2, Z7, K1, Z2
+	VPCMPD       $0x00, 1472(AX), Z20, K1
+	VPCMPD       $0x00, Z21, Z20, K4
+	VPMULLD      1344(AX), Z1, Z1
+	VBLENDMPS    Z17, Z2, K3, Z2
+	VPCMPD       $0x00, Z21, Z19, K2, K3
+	VBLENDMPS    Z30, Z2, K5, Z2
+	MOVQ         288(BX), DI
+	VBROADCASTSS (DI)(CX*4), Z17
+	VBLENDMPS    5952(AX), Z17, K3, Z17
+	VMOVUPS      Z20, 5952(AX)
+	VPMULLD      Z2, Z18, Z20
+	VPADDD       1408(AX), Z1, Z1
+	VBLENDMPS    Z1, Z0, K6, Z1
 	VPMULLD      1344(AX), Z1, Z19
 	VPSRLD       $0x01, Z1, Z1
-	VMULPS       Z4, Z7, Z4
-	KMOVW        K5, 9280(AX)
-	VPCMPD       $0x00, 1472(AX), Z17, K5
-	KMOVW        K5, 9344(AX)
-	VPCMPD       $0x00, Z14, Z17, K5
-	KMOVW        K5, 9408(AX)
-	KANDW        K6, K1, K5
-	VANDPS       Z14, Z1, Z1
-	KMOVW        K5, 9472(AX)
-	VPCMPD       $0x00, 1472(AX), Z1, K5
-	KMOVW        K1, 9536(AX)
-	VCMPPS       $0x02, Z4, Z8, K1
-	KMOVW        K3, 9600(AX)
-	VCMPPS       $0x02, Z4, Z2, K3
-	KMOVW        K2, 9664(AX)
-	VCMPPS       $0x01, Z4, Z16, K2
+	VPSUBD       Z20, Z6, Z20
+	VMOVUPS      Z3, 8256(AX)
+	VPSRLD       $0x10, Z17, Z3
+	VANDPS       Z21, Z1, Z1
+	VMOVUPS      Z4, 8320(AX)
+	VPSRLD       $0x10, Z20, Z4
+	VMOVUPS      Z5, 8384(AX)
+	VANDPS       832(AX), Z20, Z5
+	VPCMPD       $0x00, 1472(AX), Z1, K3
+	VCVTDQ2PS    Z3, Z3
 	VPADDD       1408(AX), Z19, Z19
-	VCVTTPS2DQ   Z4, Z21
-	VSUBPS       Z2, Z4, Z4
-	KMOVW        K4, 9728(AX)
-	VPCMPD       $0x00, Z14, Z12, K4
-	KMOVW        K2, 9792(AX)
-	KANDW        K6, K5, K2
-	KMOVW        K2, 9856(AX)
-	VPCMPD       $0x00, Z14, Z15, K2
-	KMOVW        K5, 9920(AX)
-	VPCMPD       $0x00, Z30, Z12, K6, K5
+	VCVTDQ2PS    Z4, Z4
+	KANDW        K6, K3, K5
+	VCVTDQ2PS    Z5, Z5
 	VBLENDMPS    Z19, Z0, K6, Z19
-	KMOVW        K5, 9984(AX)
-	KANDW        K6, K4, K5
-	KMOVW        K5, 10048(AX)
-	KNOTW        K1, K5
-	KANDNW       K3, K1, K1
-	VCVTTPS2DQ   Z4, Z4
-	KMOVW        K4, 10112(AX)
-	VPCMPD       $0x00, Z30, Z15, K6, K4
-	VMOVUPS      Z15, 10176(AX)
+	VMOVUPS      Z1, 8448(AX)
+	VANDPS       832(AX), Z17, Z1
+	VMULPS       1024(AX), Z3, Z3
+	VMOVUPS      Z15, 8512(AX)
 	VPMULLD      1344(AX), Z19, Z15
-	KMOVW        K4, 10240(AX)
-	KANDW        K6, K2, K4
-	KANDNW       K5, K3, K3
-	KMOVW        9792(AX), K5
-	KMOVW        K4, 10304(AX)
-	KANDNW       K3, K5, K4
-	KANDW        K3, K5, K3
-	VORPS        1152(AX), Z4, Z4
-	VPADDD       1408(AX), Z15, Z15
-	VBLENDMPS    Z4, Z6, K1, Z4
-	VBLENDMPS    Z15, Z0, K6, Z15
-	VBLENDMPS    Z21, Z4, K3, Z4
-	VPCMPD       $0x00, 8320(AX), Z14, K1
-	VPMULLD      1344(AX), Z15, Z21
-	VPADDD       Z15, Z19, Z15
-	VBLENDMPS    Z30, Z4, K4, Z4
-	VPCMPD       $0x00, 8256(AX), Z14, K3
-	KANDW        K6, K1, K4
-	VPMULLD      Z4, Z18, Z19
-	VMOVUPS      Z12, 9792(AX)
-	VMOVUPS      8320(AX), Z12
-	VPCMPD       $0x00, Z30, Z12, K6, K5
-	VPADDD       1408(AX), Z21, Z21
-	VBLENDMPS    Z21, Z0, K6, Z21
-	VPSUBD       Z19, Z13, Z19
-	VPMULLD      1344(AX), Z21, Z12
-	VPSRLD       $0x01, Z21, Z21
-	VMOVUPS      Z9, 10368(AX)
-	VPSRLD       $0x10, Z19, Z9
-	VMOVUPS      Z11, 10432(AX)
-	VANDPS       832(AX), Z19, Z11
-	VMOVUPS      Z17, 10496(AX)
-	VMOVUPS      8256(AX), Z17
-	KMOVW        K5, 10560(AX)
-	VPCMPD       $0x00, Z30, Z17, K6, K5
-	VANDPS       Z14, Z21, Z21
-	VCVTDQ2PS    Z9, Z9
-	VCVTDQ2PS    Z11, Z11
-	KMOVW        K5, 10624(AX)
-	VPCMPD       $0x00, 1472(AX), Z21, K5
-	VPADDD       1408(AX), Z12, Z12
-	KMOVW        K4, 10688(AX)
-	KANDW        K6, K3, K4
-	KMOVW        K4, 10752(AX)
-	KANDW        K6, K5, K4
-	VMULPS       1024(AX), Z9, Z9
-	VBLENDMPS    Z12, Z0, K6, Z12
-	VPMULLD      1344(AX), Z12, Z17
-	VADDPS       Z11, Z9, Z9
-	VMULPS       Z9, Z7, Z7
-	VPADDD       1408(AX), Z17, Z9
-	KMOVW        K4, 10816(AX)
-	VPCMPD       $0x00, 5824(AX), Z14, K4
-	VBLENDMPS    Z9, Z0, K6, Z9
-	KMOVW        K5, 10880(AX)
-	VCMPPS       $0x02, Z7, Z8, K5
-	KMOVW        K3, 10944(AX)
-	VCMPPS       $0x02, Z7, Z2, K3
-	KMOVW        K1, 11008(AX)
-	VCMPPS       $0x01, Z7, Z16, K1
-	VCVTTPS2DQ   Z7, Z8
-	VPMULLD      1344(AX), Z9, Z11
-	VPADDD       Z9, Z12, Z9
-	VSUBPS       Z2, Z7, Z2
-	KMOVW        K2, 11072(AX)
-	VPCMPD       $0x00, 6272(AX), Z14, K2
-	KMOVW        K1, 11136(AX)
-	KANDW        K6, K4, K1
-	VMOVUPS      5824(AX), Z7
-	KMOVW        K1, 11200(AX)
-	VPCMPD       $0x00, Z30, Z7, K6, K1
-	KMOVW        K1, 11264(AX)
-	KNOTW        K5, K1
-	KANDNW       K3, K5, K5
-	VCVTTPS2DQ   Z2, Z2
-	VMOVUPS      6272(AX), Z12
-	KMOVW        K4, 11328(AX)
-	VPCMPD       $0x00, Z30, Z12, K6, K4
-	KMOVW        K4, 11392(AX)
-	KANDW        K6, K2, K4
-	VPADDD       1408(AX), Z11, Z11
-	KANDNW       K1, K3, K1
-	VBLENDMPS    Z11, Z0, K6, Z11
-	KMOVW        11136(AX), K3
-	KMOVW        K4, 11456(AX)
-	KANDNW       K1, K3, K4
-	KANDW        K1, K3, K1
-	VORPS        1152(AX), Z2, Z2
-	VPMULLD      1344(AX), Z11, Z11
-	VBLENDMPS    Z2, Z6, K5, Z2
-	VPCMPD       $0x00, 8128(AX), Z14, K3
-	VBLENDMPS    Z8, Z2, K1, Z2
-	VBLENDMPS    Z30, Z2, K4, Z2
-	VPADDD       1408(AX), Z11, Z8
-	VPCMPD       $0x00, 8064(AX), Z14, K1
-	KANDW        K6, K3, K4
-	VPMULLD      Z2, Z18, Z11
-	VPADDD       Z2, Z4, Z2
-	VMOVUPS      8128(AX), Z4
-	VPCMPD       $0x00, Z30, Z4, K6, K5
-	VBLENDMPS    Z8, Z0, K6, Z8
-	VPADDD       Z14, Z2, Z16
-	VPMULLD      1344(AX), Z8, Z17
-	VPSRLD       $0x01, Z8, Z8
-	VMOVUPS      8064(AX), Z4
-	KMOVW        K5, 11136(AX)
-	VPCMPD       $0x00, Z30, Z4, K6, K5
-	VANDPS       Z14, Z8, Z8
-	VPSUBD       Z11, Z19, Z11
-	KMOVW        K5, 11520(AX)
-	KANDW        K6, K1, K5
-	KMOVW        K5, 11584(AX)
-	VPCMPD       $0x00, 1472(AX), Z8, K5
-	KMOVW        K1, 11648(AX)
-	VPCMPUD      $0x01, Z18, Z11, K1
-	VPADDD       1408(AX), Z17, Z11
-	KMOVW        K4, 11712(AX)
-	KANDW        K6, K5, K4
-	VBLENDMPS    Z2, Z16, K1, Z2
-	VBLENDMPS    Z11, Z0, K6, Z11
-	VPCMPD       $0x00, Z14, Z5, K1
-	KMOVW        K4, 11776(AX)
-	KMOVW        9728(AX), K4
-	VBLENDMPS    Z2, Z13, K4, Z2
-	VPMULLD      1344(AX), Z11, Z13
-	VBLENDMPS    Z2, Z14, K6, Z16
-	VPADDD       Z16, Z20, Z17
-	KMOVW        K5, 11840(AX)
-	VPCMPD       $0x00, 8704(AX), Z14, K5
-	KANDW        K6, K1, K4
-	VPADDD       1408(AX), Z13, Z13
-	VANDPS       8640(AX), Z17, Z17
-	KMOVW        K4, 8640(AX)
-	VPCMPD       $0x00, Z30, Z5, K6, K4
-	VBLENDMPS    Z13, Z0, K6, Z13
-	VORPS        8512(AX), Z17, Z17
-	VPMULLD      1344(AX), Z13, Z18
-	VPADDD       Z13, Z11, Z11
-	VMOVUPS      8512(AX), Z13
-	VBLENDMPS    Z17, Z13, K6, Z17
-	VMOVUPS      8704(AX), Z19
-	KMOVW        K4, 11904(AX)
-	VPCMPD       $0x00, Z30, Z19, K6, K4
-	KMOVW        K4, 11968(AX)
-	KMOVW        9664(AX), K4
-	VMOVUPS      Z11, 12032(AX)
-	VBLENDMPS    Z2, Z17, K4, Z11
-	KMOVW        K1, 12096(AX)
-	KMOVW        9600(AX), K1
-	VBLENDMPS    Z2, Z17, K1, Z19
-	KMOVW        9088(AX), K1
-	VBLENDMPS    Z20, Z11, K1, Z11
-	VPADDD       1408(AX), Z18, Z18
-	VXORPS       Z11, Z17, Z11
-	VBLENDMPS    Z18, Z0, K6, Z18
-	KMOVW        K3, 9600(AX)
-	KANDW        K6, K5, K3
-	VPSRLD       $0x02, Z11, Z11
-	VMOVUPS      Z5, 12160(AX)
-	VPMULLD      1344(AX), Z18, Z5
-	VPSRLD       $0x01, Z18, Z18
-	VPADDD       Z11, Z20, Z11
-	VANDPS       Z14, Z18, Z18
-	VBLENDMPS    Z11, Z20, K6, Z11
-	KMOVW        K3, 5504(AX)
-	VPCMPD       $0x00, 1472(AX), Z18, K3
-	KMOVW        K5, 12224(AX)
-	VPCMPD       $0x00, Z14, Z1, K5
+	VMULPS       1024(AX), Z4, Z4
+	VCVTDQ2PS    Z1, Z1
+	VADDPS       Z5, Z4, Z4
+	VPADDD       1408(AX), Z15, Z5
+	VADDPS       Z1, Z3, Z1
+	VBLENDMPS    Z5, Z0, K6, Z3
+	VMULPS       Z4, Z16, Z4
+	VPMULLD      1344(AX), Z3, Z5
+	VPADDD       Z3, Z19, Z3
+	VCMPPS       $0x02, Z4, Z11, K2
+	KMOVW        K5, 8576(AX)
+	VCMPPS       $0x02, Z4, Z13, K5
+	KMOVW        K3, 8640(AX)
+	VCMPPS       $0x01, Z4, Z10, K3
+	VCVTTPS2DQ   Z4, Z15
+	VSUBPS       Z13, Z4, Z4
 	VPADDD       1408(AX), Z5, Z5
-	KMOVW        K2, 12288(AX)
-	KMOVW        7808(AX), K2
-	VBLENDMPS    Z11, Z19, K2, Z19
-	KANDW        K6, K3, K2
+	KMOVW        K1, 8704(AX)
+	KNOTW        K2, K1
+	KANDNW       K5, K2, K2
 	VBLENDMPS    Z5, Z0, K6, Z5
-	VPADDD       8000(AX), Z19, Z19
-	KMOVW        K2, 8000(AX)
-	VPCMPD       $0x00, Z14, Z21, K2
-	KMOVW        K3, 7808(AX)
-	KANDW        K6, K5, K3
-	KMOVW        K3, 12352(AX)
-	VPCMPD       $0x00, Z30, Z1, K6, K3
-	VPMULLD      1344(AX), Z5, Z20
-	KMOVW        K3, 12416(AX)
-	KMOVW        7616(AX), K3
-	VBLENDMPS    Z19, Z11, K3, Z11
-	KMOVW        9152(AX), K3
-	VBLENDMPS    Z19, Z2, K3, Z2
-	KMOVW        9216(AX), K3
-	VBLENDMPS    Z19, Z17, K3, Z17
-	KMOVW        9536(AX), K3
-	VBLENDMPS    Z2, Z17, K3, Z19
-	VPCMPD       $0x00, Z30, Z21, K6, K3
-	KMOVW        K3, 9536(AX)
-	KMOVW        7232(AX), K3
-	VBLENDMPS    Z11, Z19, K3, Z19
-	KANDW        K6, K2, K3
-	VPADDD       1408(AX), Z20, Z20
-	VPADDD       7744(AX), Z19, Z19
-	VBLENDMPS    Z20, Z0, K6, Z20
-	KMOVW        K3, 7744(AX)
-	KMOVW        5888(AX), K3
-	VBLENDMPS    Z19, Z11, K3, Z11
-	KMOVW        9280(AX), K3
-	VBLENDMPS    Z19, Z17, K3, Z17
-	KMOVW        9472(AX), K3
-	VBLENDMPS    Z19, Z2, K3, Z2
-	VPMULLD      1344(AX), Z20, Z19
-	VPADDD       Z20, Z5, Z5
-	VPCMPD       $0x00, Z14, Z8, K3
-	KMOVW        K2, 9472(AX)
-	KMOVW        9408(AX), K2
-	VBLENDMPS    Z2, Z17, K2, Z20
-	KMOVW        K5, 9280(AX)
-	KMOVW        10112(AX), K5
-	VMOVUPS      Z5, 5888(AX)
-	VBLENDMPS    Z2, Z17, K5, Z5
-	KMOVW        9344(AX), K5
-	VBLENDMPS    Z11, Z20, K5, Z20
-	VPCMPD       $0x00, Z14, Z18, K1
-	KANDW        K6, K3, K4
-	VPADDD       1408(AX), Z19, Z19
-	VXORPS       Z20, Z17, Z20
-	KMOVW        K4, 10112(AX)
-	VPCMPD       $0x00, Z30, Z8, K6, K4
-	VBLENDMPS    Z19, Z0, K6, Z19
-	VPSRLD       $0x02, Z20, Z20
-	VPMULLD      1344(AX), Z19, Z19
-	VPADDD       Z20, Z11, Z20
-	KMOVW        K4, 7232(AX)
-	VPCMPD       $0x00, Z30, Z18, K6, K4
-	VBLENDMPS    Z20, Z11, K6, Z11
-	KMOVW        K4, 9216(AX)
+	VCVTTPS2DQ   Z4, Z4
+	KANDNW       K1, K5, K1
+	VPMULLD      1344(AX), Z5, Z16
+	VPSRLD       $0x01, Z5, Z5
+	KANDNW       K1, K3, K5
+	KANDW        K1, K3, K1
+	VANDPS       Z21, Z5, Z5
+	VORPS        1152(AX), Z4, Z4
+	VPCMPD       $0x00, 1472(AX), Z5, K3
+	VBLENDMPS    Z4, Z7, K2, Z4
+	VPADDD       1408(AX), Z16, Z16
+	KANDW        K6, K3, K2
+	VBLENDMPS    Z15, Z4, K1, Z4
+	VBLENDMPS    Z16, Z0, K6, Z15
+	VBLENDMPS    Z30, Z4, K5, Z4
+	VPMULLD      1344(AX), Z15, Z16
+	VPMULLD      Z4, Z18, Z19
+	VPADDD       Z4, Z2, Z2
+	VPADDD       Z21, Z2, Z4
+	VPADDD       1408(AX), Z16, Z16
+	VPSUBD       Z19, Z20, Z19
+	VBLENDMPS    Z16, Z0, K6, Z16
+	VPCMPUD      $0x01, Z18, Z19, K1
+	VMOVUPS      5504(AX), Z19
+	VORPS        1856(AX), Z19, Z20
+	VPMULLD      1344(AX), Z16, Z18
+	VPADDD       Z16, Z15, Z15
+	VBLENDMPS    Z2, Z4, K1, Z2
+	VXORPS       Z7, Z20, Z4
+	KMOVW        8064(AX), K1
+	VBLENDMPS    Z2, Z6, K1, Z2
+	MOVQ         312(BX), DI
+	VBROADCASTSS (DI)(CX*4), Z6
+	VANDPS       Z21, Z6, Z16
+	VPADDD       1408(AX), Z18, Z18
+	VBLENDMPS    Z17, Z2, K4, Z20
+	VPCMPD       $0x00, 1472(AX), Z16, K4
+	VPCMPD       $0x00, Z21, Z16, K5
+	VBLENDMPS    Z18, Z0, K6, Z18
+	KMOVW        8704(AX), K1
+	VBLENDMPS    Z19, Z20, K1, Z20
+	VPMULLD      1344(AX), Z18, Z18
+	VPCMPD       $0x00, Z30, Z20, K1
+	VMOVUPS      Z16, 8704(AX)
+	VPSRLD       $0x10, Z20, Z16
+	VMOVUPS      Z15, 8768(AX)
+	VANDPS       832(AX), Z20, Z15
+	KMOVW        K2, 8832(AX)
+	KMOVW        2944(AX), K2
+	KMOVW        K3, 8896(AX)
+	KANDNW       K2, K1, K3
+	KMOVW        K1, 8960(AX)
+	VPCMPD       $0x00, Z21, Z14, K1
+	VCVTDQ2PS    Z16, Z16
+	VCVTDQ2PS    Z15, Z15
+	VPCMPD       $0x00, Z21, Z9, K2
+	KMOVW        K4, 9024(AX)
 	KANDW        K6, K1, K4
-	KMOVW        K4, 9152(AX)
-	KMOVW        6912(AX), K4
-	VBLENDMPS    Z11, Z5, K4, Z5
-	VPADDD       1408(AX), Z19, Z19
-	VPADDD       7680(AX), Z5, Z5
-	VBLENDMPS    Z19, Z0, K6, Z19
-	KMOVW        6848(AX), K4
-	VBLENDMPS    Z5, Z11, K4, Z11
-	KMOVW        10048(AX), K4
-	VBLENDMPS    Z5, Z2, K4, Z2
-	KMOVW        9984(AX), K4
-	VBLENDMPS    Z5, Z17, K4, Z5
-	VPMULLD      1344(AX), Z19, Z17
-	VPSRLD       $0x01, Z19, Z19
-	KMOVW        11072(AX), K4
-	VBLENDMPS    Z2, Z5, K4, Z20
-	VANDPS       Z14, Z19, Z19
-	KMOVW        6720(AX), K4
-	VBLENDMPS    Z11, Z20, K4, Z20
-	VPCMPD       $0x00, 1472(AX), Z19, K4
-	KMOVW        K1, 6720(AX)
-	VPCMPD       $0x00, Z14, Z19, K1
-	VPADDD       1408(AX), Z17, Z17
-	VPADDD       7552(AX), Z20, Z20
-	KMOVW        K3, 7552(AX)
-	VPCMPD       $0x00, Z30, Z19, K6, K3
-	KMOVW        K3, 11072(AX)
-	KANDW        K6, K4, K3
-	KMOVW        K3, 9984(AX)
-	KANDW        K6, K1, K3
-	VBLENDMPS    Z17, Z0, K6, Z17
-	KMOVW        K3, 10048(AX)
-	KMOVW        6656(AX), K3
-	VBLENDMPS    Z20, Z11, K3, Z11
-	KMOVW        10240(AX), K3
-	VBLENDMPS    Z20, Z5, K3, Z5
-	KMOVW        10304(AX), K3
-	VBLENDMPS    Z20, Z2, K3, Z2
-	VPMULLD      1344(AX), Z17, Z20
-	VMOVUPS      Z19, 10304(AX)
-	VBLENDMPS    Z2, Z5, K2, Z19
-	KMOVW        11008(AX), K3
-	VMOVUPS      Z18, 10240(AX)
-	VBLENDMPS    Z2, Z5, K3, Z18
-	VBLENDMPS    Z11, Z19, K5, Z19
-	VXORPS       Z19, Z5, Z19
-	VMOVUPS      Z8, 11008(AX)
-	VANDPS       Z14, Z0, Z8
-	VPADDD       1408(AX), Z20, Z20
-	VPSRLD       $0x02, Z19, Z19
-	VPCMPD       $0x00, 1472(AX), Z8, K3
-	KMOVW        K3, 3264(AX)
-	VPCMPD       $0x00, Z14, Z8, K3
-	KMOVW        K3, 3328(AX)
-	VANDPS       192(AX), Z13, Z13
-	VBLENDMPS    Z20, Z0, K6, Z20
-	VPADDD       Z19, Z11, Z19
-	VPMINUD      384(AX), Z13, Z13
-	VMOVUPS      Z21, 8512(AX)
-	VPMULLD      1344(AX), Z20, Z21
-	VPADDD       Z20, Z17, Z17
-	VBLENDMPS    Z19, Z11, K6, Z11
-	VPCMPUD      $0x01, 256(AX), Z13, K3
-	KMOVW        K4, 6656(AX)
-	KMOVW        6080(AX), K4
-	VBLENDMPS    Z11, Z18, K4, Z18
-	VBLENDMPS    Z13, Z30, K3, Z13
-	VPADDD       1408(AX), Z21, Z19
-	VPADDD       7296(AX), Z18, Z18
-	VANDPS       896(AX), Z13, Z20
-	VBLENDMPS    Z19, Z0, K6, Z19
-	KMOVW        6144(AX), K4
-	VBLENDMPS    Z18, Z11, K4, Z11
-	KMOVW        10688(AX), K4
-	VBLENDMPS    Z18, Z2, K4, Z2
-	KMOVW        10560(AX), K4
-	VBLENDMPS    Z18, Z5, K4, Z5
-	VPSUBD       Z20, Z13, Z13
-	VPSRLD       $0x01, Z19, Z18
-	VPMULLD      1344(AX), Z19, Z19
-	KMOVW        10944(AX), K4
-	VBLENDMPS    Z2, Z5, K4, Z21
-	VPMULLD      960(AX), Z13, Z13
-	VANDPS       Z14, Z18, Z18
-	KMOVW        6592(AX), K4
-	VBLENDMPS    Z11, Z21, K4, Z21
+	VPADDD       1408(AX), Z18, Z18
+	KMOVW        K4, 9088(AX)
+	VPCMPD       $0x00, Z30, Z14, K6, K4
+	VBLENDMPS    Z18, Z0, K6, Z18
+	VMULPS       1024(AX), Z16, Z16
+	VMOVUPS      Z14, 9152(AX)
+	VPMULLD      1344(AX), Z18, Z14
+	VPSRLD       $0x01, Z18, Z18
+	KMOVW        K4, 9216(AX)
+	VPCMPD       $0x00, Z30, Z9, K6, K4
+	VBLENDMPS    Z21, Z6, K6, Z6
+	VANDPS       Z21, Z18, Z18
+	VADDPS       Z15, Z16, Z15
+	VANDPS       Z21, Z6, Z16
+	KMOVW        K4, 9280(AX)
+	KANDW        K6, K2, K4
+	KMOVW        K4, 9344(AX)
 	VPCMPD       $0x00, 1472(AX), Z18, K4
-	VPADDD       7168(AX), Z21, Z21
-	KMOVW        K1, 7168(AX)
-	VPCMPD       $0x00, Z14, Z18, K1
-	KMOVW        K3, 6592(AX)
-	VPCMPD       $0x00, Z30, Z18, K6, K3
-	VPADDD       1408(AX), Z19, Z19
-	KMOVW        K3, 10944(AX)
+	VPADDD       1408(AX), Z14, Z14
+	VMOVUPS      Z9, 9408(AX)
+	VXORPS       Z9, Z9, Z9
+	VADDPS       Z15, Z9, Z9
+	KMOVW        K2, 9472(AX)
+	KANDW        K6, K4, K2
+	KMOVW        K2, 9536(AX)
+	VPCMPD       $0x00, 1472(AX), Z16, K2
+	VBLENDMPS    Z14, Z0, K6, Z14
+	VDIVPS       Z9, Z8, Z8
+	KMOVW        K4, 9600(AX)
+	VPCMPD       $0x00, Z21, Z16, K4
+	KMOVW        K2, 9664(AX)
+	VPCMPD       $0x00, Z21, Z12, K2
+	VPMULLD      1344(AX), Z14, Z9
+	VPADDD       1408(AX), Z9, Z9
+	VBLENDMPS    Z9, Z0, K6, Z9
+	KMOVW        K4, 9728(AX)
+	VPCMPD       $0x00, 8512(AX), Z21, K4
+	KMOVW        K1, 9792(AX)
+	KANDW        K6, K2, K1
+	VPMULLD      1344(AX), Z9, Z15
+	VPADDD       Z9, Z14, Z9
+	VMULPS       Z1, Z8, Z1
+	KMOVW        K1, 9856(AX)
+	VPCMPD       $0x00, Z30, Z12, K6, K1
+	VPADDD       1408(AX), Z15, Z14
+	KMOVW        K1, 9920(AX)
+	VCMPPS       $0x02, Z1, Z11, K1
+	KMOVW        K2, 9984(AX)
+	VCMPPS       $0x02, Z1, Z13, K2
+	KMOVW        K5, 10048(AX)
+	VCMPPS       $0x01, Z1, Z10, K5
+	VBLENDMPS    Z14, Z0, K6, Z14
+	VCVTTPS2DQ   Z1, Z15
+	VSUBPS       Z13, Z1, Z1
+	VMOVUPS      Z12, 10112(AX)
+	VMOVUPS      8512(AX), Z12
+	KMOVW        K3, 10176(AX)
+	VPCMPD       $0x00, Z30, Z12, K6, K3
+	VPMULLD      1344(AX), Z14, Z12
+	VPSRLD       $0x01, Z14, Z14
+	KMOVW        K3, 10240(AX)
+	KNOTW        K1, K3
+	KANDNW       K2, K1, K1
+	VANDPS       Z21, Z14, Z14
+	VCVTTPS2DQ   Z1, Z1
+	KANDNW       K3, K2, K2
 	KANDW        K6, K4, K3
-	KMOVW        K3, 10560(AX)
-	KMOVW        6208(AX), K3
-	VBLENDMPS    Z21, Z11, K3, Z11
-	KMOVW        10624(AX), K3
-	VBLENDMPS    Z21, Z5, K3, Z5
-	KMOVW        10752(AX), K3
-	VBLENDMPS    Z21, Z2, K3, Z2
-	VBLENDMPS    Z19, Z0, K6, Z19
-	KANDW        K6, K1, K3
-	VPADDD       Z13, Z20, Z13
-	VPADDD       Z11, Z16, Z20
-	VORPS        1856(AX), Z11, Z21
-	VMOVUPS      Z17, 10752(AX)
-	VPMULLD      1344(AX), Z19, Z17
-	KMOVW        K3, 10624(AX)
-	VMOVUPS      Z18, 6208(AX)
+	KMOVW        K3, 10304(AX)
+	VPCMPD       $0x00, 1472(AX), Z14, K3
+	KMOVW        K4, 10368(AX)
+	VPCMPD       $0x00, 8384(AX), Z21, K4
+	VPADDD       1408(AX), Z12, Z12
+	KMOVW        K1, 10432(AX)
+	KANDNW       K2, K5, K1
+	KMOVW        K1, 10496(AX)
+	KANDW        K6, K3, K1
+	KANDW        K2, K5, K2
+	VBLENDMPS    Z12, Z0, K6, Z12
+	VORPS        1152(AX), Z1, Z1
+	VPCMPD       $0x00, 8320(AX), Z21, K5
+	KMOVW        K1, 10560(AX)
+	KANDW        K6, K4, K1
+	VMOVUPS      Z16, 10624(AX)
+	VPMULLD      1344(AX), Z12, Z16
+	KMOVW        K3, 10688(AX)
+	KMOVW        10432(AX), K3
+	VBLENDMPS    Z1, Z7, K3, Z1
+	VMOVUPS      Z9, 10432(AX)
+	VMOVUPS      8384(AX), Z9
+	VPCMPD       $0x00, Z30, Z9, K6, K3
+	VMOVUPS      8320(AX), Z9
+	KMOVW        K3, 10752(AX)
+	VPCMPD       $0x00, Z30, Z9, K6, K3
+	VBLENDMPS    Z15, Z1, K2, Z1
+	KMOVW        10496(AX), K2
+	VBLENDMPS    Z30, Z1, K2, Z1
+	VPADDD       1408(AX), Z16, Z15
+	VPMULLD      Z1, Z20, Z16
+	VBLENDMPS    Z15, Z0, K6, Z15
+	KANDW        K6, K5, K2
+	VPMULLD      1344(AX), Z15, Z9
+	VPADDD       Z15, Z12, Z12
+	VPSUBD       Z16, Z17, Z15
+	VPSRLD       $0x10, Z15, Z16
+	VMOVUPS      Z12, 10496(AX)
+	VANDPS       832(AX), Z15, Z12
+	VPADDD       1408(AX), Z9, Z9
+	VCVTDQ2PS    Z16, Z16
+	VCVTDQ2PS    Z12, Z12
+	VBLENDMPS    Z9, Z0, K6, Z9
+	KMOVW        K2, 10816(AX)
+	VPCMPD       $0x00, 8256(AX), Z21, K2
+	VPMULLD      1344(AX), Z9, Z9
+	VMULPS       1024(AX), Z16, Z16
+	KMOVW        K3, 10880(AX)
+	VPCMPD       $0x00, 6272(AX), Z21, K3
+	KMOVW        K5, 10944(AX)
+	KANDW        K6, K2, K5
+	VPADDD       1408(AX), Z9, Z9
+	VADDPS       Z12, Z16, Z12
+	VMOVUPS      8256(AX), Z16
+	KMOVW        K5, 11008(AX)
+	VPCMPD       $0x00, Z30, Z16, K6, K5
+	VBLENDMPS    Z9, Z0, K6, Z9
+	VMULPS       Z12, Z8, Z8
+	VPMULLD      1344(AX), Z9, Z12
+	VPSRLD       $0x01, Z9, Z9
+	VMOVUPS      6272(AX), Z16
+	KMOVW        K5, 11072(AX)
+	VPCMPD       $0x00, Z30, Z16, K6, K5
+	VANDPS       Z21, Z9, Z9
+	KMOVW        K5, 11136(AX)
+	KANDW        K6, K3, K5
+	KMOVW        K5, 11200(AX)
+	VCMPPS       $0x02, Z8, Z11, K5
+	KMOVW        K3, 11264(AX)
+	VCMPPS       $0x02, Z8, Z13, K3
+	KMOVW        K2, 11328(AX)
+	VPCMPD       $0x00, 1472(AX), Z9, K2
+	KMOVW        K1, 11392(AX)
+	VCMPPS       $0x01, Z8, Z10, K1
+	VPADDD       1408(AX), Z12, Z10
+	VCVTTPS2DQ   Z8, Z11
+	KMOVW        K4, 11456(AX)
+	KANDW        K6, K2, K4
+	VSUBPS       Z13, Z8, Z8
+	VBLENDMPS    Z10, Z0, K6, Z10
+	KMOVW        K4, 11520(AX)
+	KNOTW        K5, K4
+	KANDNW       K3, K5, K5
+	KMOVW        K2, 11584(AX)
+	VPCMPD       $0x00, 5824(AX), Z21, K2
+	VPMULLD      1344(AX), Z10, Z12
+	KANDNW       K4, K3, K3
+	VCVTTPS2DQ   Z8, Z8
+	VPCMPD       $0x00, 8128(AX), Z21, K4
+	KMOVW        K5, 11648(AX)
+	KANDNW       K3, K1, K5
+	KANDW        K3, K1, K1
+	KANDW        K6, K2, K3
+	VMOVUPS      5824(AX), Z13
+	KMOVW        K3, 11712(AX)
+	VPCMPD       $0x00, Z30, Z13, K6, K3
+	VPADDD       1408(AX), Z12, Z12
+	VORPS        1152(AX), Z8, Z8
+	VMOVUPS      8128(AX), Z13
+	KMOVW        K3, 11776(AX)
+	VPCMPD       $0x00, Z30, Z13, K6, K3
+	KMOVW        K3, 11840(AX)
+	KANDW        K6, K4, K3
+	VBLENDMPS    Z12, Z0, K6, Z12
+	KMOVW        K3, 11904(AX)
+	KMOVW        11648(AX), K3
+	VBLENDMPS    Z8, Z7, K3, Z8
+	VPMULLD      1344(AX), Z12, Z13
+	VPADDD       Z12, Z10, Z10
+	VBLENDMPS    Z11, Z8, K1, Z8
+	VBLENDMPS    Z30, Z8, K5, Z8
+	VPADDD       1408(AX), Z13, Z11
+	VPMULLD      Z8, Z20, Z12
+	VPADDD       Z8, Z1, Z1
+	VPCMPD       $0x00, 8448(AX), Z21, K1
+	VBLENDMPS    Z11, Z0, K6, Z8
+	VPADDD       Z21, Z1, Z11
+	VPCMPD       $0x00, Z21, Z5, K3
+	VPMULLD      1344(AX), Z8, Z13
+	VPSRLD       $0x01, Z8, Z8
+	VPSUBD       Z12, Z15, Z12
+	KANDW        K6, K1, K5
+	VANDPS       Z21, Z8, Z8
+	VMOVUPS      8448(AX), Z15
+	KMOVW        K5, 11648(AX)
+	VPCMPD       $0x00, Z30, Z15, K6, K5
+	KMOVW        K5, 11968(AX)
+	VPCMPUD      $0x01, Z20, Z12, K5
+	KMOVW        K1, 12032(AX)
+	VPCMPD       $0x00, 1472(AX), Z8, K1
+	KMOVW        K4, 12096(AX)
+	VPCMPD       $0x00, Z30, Z5, K6, K4
+	VPADDD       1408(AX), Z13, Z12
+	VBLENDMPS    Z1, Z11, K5, Z1
+	KANDW        K6, K1, K5
+	VBLENDMPS    Z12, Z0, K6, Z11
+	KMOVW        K5, 12160(AX)
+	KMOVW        10176(AX), K5
+	VBLENDMPS    Z1, Z17, K5, Z1
+	VPMULLD      1344(AX), Z11, Z12
+	VBLENDMPS    Z1, Z21, K6, Z13
+	KMOVW        K1, 12224(AX)
+	KANDW        K6, K3, K1
+	VPADDD       Z13, Z19, Z17
+	VANDPS       Z4, Z17, Z4
+	VPADDD       1408(AX), Z12, Z12
+	VORPS        Z4, Z2, Z4
+	VBLENDMPS    Z12, Z0, K6, Z12
+	VBLENDMPS    Z4, Z2, K6, Z4
+	VPMULLD      1344(AX), Z12, Z17
+	VPADDD       Z12, Z11, Z11
+	KMOVW        10048(AX), K5
+	VBLENDMPS    Z1, Z4, K5, Z12
+	KMOVW        K1, 12288(AX)
+	KMOVW        9792(AX), K1
+	VBLENDMPS    Z1, Z4, K1, Z20
+	VPCMPD       $0x00, Z21, Z18, K1
+	KMOVW        K4, 9792(AX)
+	KMOVW        9024(AX), K4
+	VBLENDMPS    Z19, Z12, K4, Z12
+	KMOVW        K3, 12352(AX)
+	VPCMPD       $0x00, Z21, Z14, K3
+	KMOVW        K2, 12416(AX)
+	KANDW        K6, K1, K2
+	VPADDD       1408(AX), Z17, Z17
+	VXORPS       Z12, Z4, Z12
+	KMOVW        K2, 12480(AX)
+	VPCMPD       $0x00, Z30, Z18, K6, K2
+	VBLENDMPS    Z17, Z0, K6, Z17
+	VPSRLD       $0x02, Z12, Z12
+	VPMULLD      1344(AX), Z17, Z17
+	VPADDD       Z12, Z19, Z12
+	KMOVW        K2, 12544(AX)
+	VPCMPD       $0x00, Z30, Z14, K6, K2
+	VBLENDMPS    Z12, Z19, K6, Z12
+	KMOVW        K2, 5504(AX)
+	KANDW        K6, K3, K2
+	KMOVW        K2, 12608(AX)
+	KMOVW        7936(AX), K2
+	VBLENDMPS    Z12, Z20, K2, Z19
+	VPADDD       1408(AX), Z17, Z17
+	VPADDD       8000(AX), Z19, Z19
+	VBLENDMPS    Z17, Z0, K6, Z17
+	KMOVW        7552(AX), K2
+	VBLENDMPS    Z19, Z12, K2, Z12
+	KMOVW        9088(AX), K2
+	VBLENDMPS    Z19, Z1, K2, Z1
+	VPMULLD      1344(AX), Z17, Z20
+	VPSRLD       $0x01, Z17, Z17
+	KMOVW        9216(AX), K2
+	VBLENDMPS    Z19, Z4, K2, Z4
+	VPCMPD       $0x00, Z21, Z9, K2
+	VANDPS       Z21, Z17, Z17
+	KMOVW        K3, 9216(AX)
+	KMOVW        9472(AX), K3
+	VBLENDMPS    Z1, Z4, K3, Z19
+	VPCMPD       $0x00, Z21, Z8, K3
+	KMOVW        K1, 9472(AX)
+	VPCMPD       $0x00, 1472(AX), Z17, K1
+	KANDW        K6, K2, K4
+	VPADDD       1408(AX), Z20, Z20
+	KMOVW        K4, 9088(AX)
+	KMOVW        6976(AX), K4
+	VBLENDMPS    Z12, Z19, K4, Z19
+	KANDW        K6, K1, K4
+	KMOVW        K4, 6976(AX)
+	VPCMPD       $0x00, Z30, Z9, K6, K4
+	VBLENDMPS    Z20, Z0, K6, Z20
+	VPADDD       7872(AX), Z19, Z19
+	KMOVW        K1, 7872(AX)
+	VPCMPD       $0x00, Z30, Z8, K6, K1
+	VMOVUPS      Z8, 7552(AX)
+	VPMULLD      1344(AX), Z20, Z8
+	KMOVW        K1, 8000(AX)
+	KMOVW        6912(AX), K1
+	VBLENDMPS    Z19, Z12, K1, Z12
+	KMOVW        9280(AX), K1
+	VBLENDMPS    Z19, Z4, K1, Z4
+	KMOVW        9344(AX), K1
+	VBLENDMPS    Z19, Z1, K1, Z1
+	KANDW        K6, K3, K1
+	KMOVW        K1, 9344(AX)
+	KMOVW        9728(AX), K1
+	VBLENDMPS    Z1, Z4, K1, Z19
+	KMOVW        K3, 9280(AX)
+	KMOVW        9984(AX), K3
+	VMOVUPS      Z9, 6912(AX)
+	VBLENDMPS    Z1, Z4, K3, Z9
+	VPADDD       1408(AX), Z8, Z8
+	KMOVW        9664(AX), K3
+	VBLENDMPS    Z12, Z19, K3, Z19
+	KMOVW        K4, 9984(AX)
+	VPCMPD       $0x00, Z21, Z17, K4
+	VBLENDMPS    Z8, Z0, K6, Z8
+	VXORPS       Z19, Z4, Z19
+	VMOVUPS      Z14, 7936(AX)
+	VPMULLD      1344(AX), Z8, Z14
+	VPADDD       Z8, Z20, Z8
+	VPSRLD       $0x02, Z19, Z19
+	KMOVW        K2, 12672(AX)
+	KANDW        K6, K4, K2
+	VPADDD       Z19, Z12, Z19
+	KMOVW        K2, 12736(AX)
+	VPCMPD       $0x00, Z30, Z17, K6, K2
+	VPADDD       1408(AX), Z14, Z14
+	VBLENDMPS    Z19, Z12, K6, Z12
+	VBLENDMPS    Z14, Z0, K6, Z14
+	KMOVW        K2, 12800(AX)
+	KMOVW        6208(AX), K2
+	VBLENDMPS    Z12, Z9, K2, Z9
+	VPSRLD       $0x01, Z14, Z19
+	VPMULLD      1344(AX), Z14, Z14
+	VPADDD       7744(AX), Z9, Z9
+	VANDPS       Z21, Z19, Z19
+	KMOVW        6080(AX), K2
+	VBLENDMPS    Z9, Z12, K2, Z12
+	KMOVW        9856(AX), K2
+	VBLENDMPS    Z9, Z1, K2, Z1
+	VPCMPD       $0x00, 1472(AX), Z19, K2
+	KMOVW        K4, 9856(AX)
+	KMOVW        9920(AX), K4
+	VBLENDMPS    Z9, Z4, K4, Z4
+	VPADDD       1408(AX), Z14, Z9
+	VPCMPD       $0x00, Z21, Z19, K4
+	KANDW        K6, K2, K5
+	KMOVW        K5, 9920(AX)
+	KMOVW        10368(AX), K5
+	VBLENDMPS    Z1, Z4, K5, Z14
+	VBLENDMPS    Z9, Z0, K6, Z9
+	KANDW        K6, K4, K5
+	KMOVW        K5, 10368(AX)
+	KMOVW        6144(AX), K5
+	VBLENDMPS    Z12, Z14, K5, Z14
+	VANDPS       Z21, Z0, Z20
+	VMOVUPS      Z8, 6144(AX)
+	VPMULLD      1344(AX), Z9, Z8
+	VANDPS       192(AX), Z2, Z2
+	VPADDD       7488(AX), Z14, Z14
+	VPCMPD       $0x00, 1472(AX), Z20, K5
+	KMOVW        K5, 3264(AX)
+	VPCMPD       $0x00, Z21, Z20, K5
+	KMOVW        K5, 3328(AX)
+	VPMINUD      384(AX), Z2, Z2
+	KMOVW        6848(AX), K5
+	VBLENDMPS    Z14, Z12, K5, Z12
+	KMOVW        10240(AX), K5
+	VBLENDMPS    Z14, Z4, K5, Z4
+	KMOVW        10304(AX), K5
+	VBLENDMPS    Z14, Z1, K5, Z1
+	VPCMPUD      $0x01, 256(AX), Z2, K5
+	VPADDD       1408(AX), Z8, Z8
+	KMOVW        K2, 10304(AX)
+	VPCMPD       $0x00, Z30, Z19, K6, K2
+	VBLENDMPS    Z1, Z4, K1, Z14
+	KMOVW        K2, 10240(AX)
+	KMOVW        11456(AX), K2
+	VMOVUPS      Z19, 6848(AX)
+	VBLENDMPS    Z1, Z4, K2, Z19
+	VBLENDMPS    Z8, Z0, K6, Z8
+	VBLENDMPS    Z2, Z30, K5, Z2
+	VBLENDMPS    Z12, Z14, K3, Z14
+	VPADDD       Z8, Z9, Z9
+	VPMULLD      1344(AX), Z8, Z8
+	VXORPS       Z14, Z4, Z14
+	VMOVUPS      Z9, 11456(AX)
+	VANDPS       896(AX), Z2, Z9
+	VPSRLD       $0x02, Z14, Z14
+	VPSUBD       Z9, Z2, Z2
+	VPADDD       Z14, Z12, Z14
+	VPADDD       1408(AX), Z8, Z8
+	VPMULLD      960(AX), Z2, Z2
+	VBLENDMPS    Z14, Z12, K6, Z12
+	VBLENDMPS    Z8, Z0, K6, Z0
+	KMOVW        6784(AX), K2
+	VBLENDMPS    Z12, Z19, K2, Z8
+	VPADDD       7424(AX), Z8, Z8
+	VPADDD       Z2, Z9, Z2
+	KMOVW        6720(AX), K2
+	VBLENDMPS    Z8, Z12, K2, Z9
+	KMOVW        11392(AX), K2
+	VBLENDMPS    Z8, Z1, K2, Z1
+	KMOVW        10752(AX), K2
+	VBLENDMPS    Z8, Z4, K2, Z4
 	MOVQ         120(BX), DI
 	MOVQ         24(DX), R8
 	CMPL         12(R8), $0x10
 	JA           long26
-	VPERMD       384(DI), Z13, Z18
+	VPERMD       384(DI), Z2, Z8
 	JMP          found27
 
 long26:
-	KXNORW     K0, K0, K3
-	VXORPS     Z18, Z18, Z18
-	VPGATHERDD 384(DI)(Z13*4), K3, Z18
+	KXNORW     K0, K0, K2
+	VXORPS     Z8, Z8, Z8
+	VPGATHERDD 384(DI)(Z2*4), K2, Z8
 
 found27:
-	VMOVUPS Z1, 10688(AX)
-	MOVQ    120(BX), DI
-	MOVQ    24(DX), R8
-	CMPL    12(R8), $0x10
-	JA      long28
-	VPERMD  320(DI), Z13, Z1
-	JMP     found29
+	MOVQ   120(BX), DI
+	MOVQ   24(DX), R8
+	CMPL   12(R8), $0x10
+	JA     long28
+	VPERMD 320(DI), Z2, Z12
+	JMP    found29
 
 long28:
-	KXNORW     K0, K0, K3
-	VXORPS     Z1, Z1, Z1
-	VPGATHERDD 320(DI)(Z13*4), K3, Z1
+	KXNORW     K0, K0, K2
+	VXORPS     Z12, Z12, Z12
+	VPGATHERDD 320(DI)(Z2*4), K2, Z12
 
 found29:
 	MOVQ   120(BX), DI
 	MOVQ   24(DX), R8
 	CMPL   12(R8), $0x10
 	JA     long30
-	VPERMD 256(DI), Z13, Z4
+	VPERMD 256(DI), Z2, Z14
 	JMP    found31
 
 long30:
-	KXNORW     K0, K0, K3
-	VXORPS     Z4, Z4, Z4
-	VPGATHERDD 256(DI)(Z13*4), K3, Z4
+	KXNORW     K0, K0, K2
+	VXORPS     Z14, Z14, Z14
+	VPGATHERDD 256(DI)(Z2*4), K2, Z14
 
 found31:
-	VXORPS       Z6, Z21, Z13
-	VANDPS       Z13, Z20, Z13
-	VPADDD       1408(AX), Z17, Z17
-	VORPS        Z13, Z5, Z13
-	KMOVW        9664(AX), K3
-	VBLENDMPS    Z1, Z4, K3, Z1
-	VBLENDMPS    Z17, Z0, K6, Z4
-	VBLENDMPS    Z13, Z5, K6, Z5
-	KMOVW        9088(AX), K3
-	VBLENDMPS    Z18, Z1, K3, Z1
-	VPADDD       Z4, Z19, Z13
-	VBLENDMPS    Z2, Z5, K2, Z17
-	KMOVW        11328(AX), K3
-	VBLENDMPS    Z2, Z5, K3, Z18
-	VPMULLD      1344(AX), Z4, Z4
-	VXORPS       Z6, Z1, Z1
-	VBLENDMPS    Z11, Z17, K5, Z17
-	VANDPS       2048(AX), Z1, Z1
-	VMOVUPS      Z1, 3392(AX)
-	VXORPS       Z17, Z5, Z1
-	VPADDD       1408(AX), Z4, Z4
-	VPSRLD       $0x02, Z1, Z1
-	VBLENDMPS    Z4, Z0, K6, Z0
-	VPADDD       Z1, Z11, Z1
-	VBLENDMPS    Z1, Z11, K6, Z1
-	KMOVW        6528(AX), K3
-	VBLENDMPS    Z1, Z18, K3, Z4
-	VPADDD       7104(AX), Z4, Z4
-	KMOVW        6464(AX), K3
-	VBLENDMPS    Z4, Z1, K3, Z1
-	KMOVW        11200(AX), K3
-	VBLENDMPS    Z4, Z2, K3, Z2
-	KMOVW        11264(AX), K3
-	VBLENDMPS    Z4, Z5, K3, Z4
-	KMOVW        12288(AX), K3
-	VBLENDMPS    Z2, Z4, K3, Z5
-	KMOVW        6400(AX), K3
-	VBLENDMPS    Z1, Z5, K3, Z5
-	VPADDD       7040(AX), Z5, Z5
-	KMOVW        6336(AX), K3
-	VBLENDMPS    Z5, Z1, K3, Z1
-	KMOVW        11392(AX), K3
-	VBLENDMPS    Z5, Z4, K3, Z4
-	KMOVW        11456(AX), K3
-	VBLENDMPS    Z5, Z2, K3, Z2
-	VBLENDMPS    Z2, Z4, K2, Z5
-	KMOVW        9600(AX), K3
-	VBLENDMPS    Z2, Z4, K3, Z11
-	VBLENDMPS    Z1, Z5, K5, Z5
-	VXORPS       Z5, Z4, Z5
-	VPSRLD       $0x02, Z5, Z5
-	VPADDD       Z5, Z1, Z5
-	VBLENDMPS    Z5, Z1, K6, Z1
-	KMOVW        7488(AX), K3
-	VBLENDMPS    Z1, Z11, K3, Z5
-	VPADDD       7424(AX), Z5, Z5
-	KMOVW        7360(AX), K3
-	VBLENDMPS    Z5, Z1, K3, Z1
-	KMOVW        11712(AX), K3
-	VBLENDMPS    Z5, Z2, K3, Z2
-	KMOVW        11136(AX), K3
-	VBLENDMPS    Z5, Z4, K3, Z4
-	KMOVW        11648(AX), K3
-	VBLENDMPS    Z2, Z4, K3, Z5
-	KMOVW        8384(AX), K3
-	VBLENDMPS    Z1, Z5, K3, Z5
-	VPADDD       5952(AX), Z5, Z5
-	KMOVW        7936(AX), K3
-	VBLENDMPS    Z5, Z1, K3, Z1
-	KMOVW        11520(AX), K3
-	VBLENDMPS    Z5, Z4, K3, Z4
-	KMOVW        11584(AX), K3
-	VBLENDMPS    Z5, Z2, K3, Z2
-	VBLENDMPS    Z2, Z4, K2, Z5
-	KMOVW        12096(AX), K3
-	VBLENDMPS    Z2, Z4, K3, Z11
-	VBLENDMPS    Z1, Z5, K5, Z5
-	VXORPS       Z5, Z4, Z5
-	VPSRLD       $0x02, Z5, Z5
-	VPADDD       Z5, Z1, Z5
-	VBLENDMPS    Z5, Z1, K6, Z1
-	KMOVW        9024(AX), K3
-	VBLENDMPS    Z1, Z11, K3, Z5
-	VPADDD       8448(AX), Z5, Z5
-	KMOVW        8576(AX), K3
-	VBLENDMPS    Z5, Z1, K3, Z1
-	KMOVW        8640(AX), K3
-	VBLENDMPS    Z5, Z2, K3, Z2
-	KMOVW        11904(AX), K3
-	VBLENDMPS    Z5, Z4, K3, Z4
-	KMOVW        12224(AX), K3
-	VBLENDMPS    Z2, Z4, K3, Z5
-	KMOVW        8896(AX), K3
-	VBLENDMPS    Z1, Z5, K3, Z5
-	VPADDD       Z5, Z3, Z3
-	KMOVW        8768(AX), K3
-	VBLENDMPS    Z3, Z1, K3, Z1
-	KMOVW        11968(AX), K3
-	VBLENDMPS    Z3, Z4, K3, Z4
-	KMOVW        5504(AX), K3
-	VBLENDMPS    Z3, Z2, K3, Z2
-	VPADDD       Z1, Z16, Z3
-	VORPS        1856(AX), Z1, Z5
-	VXORPS       Z6, Z5, Z5
-	VANDPS       Z5, Z3, Z3
-	VORPS        Z3, Z4, Z3
-	VBLENDMPS    Z3, Z4, K6, Z3
-	VBLENDMPS    Z2, Z3, K2, Z4
-	KMOVW        9280(AX), K3
-	VBLENDMPS    Z2, Z3, K3, Z5
-	VBLENDMPS    Z1, Z4, K5, Z4
-	VXORPS       Z4, Z3, Z4
+	KMOVW        10944(AX), K2
+	VBLENDMPS    Z1, Z4, K2, Z2
+	KMOVW        6656(AX), K2
+	VBLENDMPS    Z9, Z2, K2, Z2
+	VPADDD       7360(AX), Z2, Z2
+	KMOVW        10048(AX), K2
+	VBLENDMPS    Z12, Z14, K2, Z12
+	KMOVW        6592(AX), K2
+	VBLENDMPS    Z2, Z9, K2, Z9
+	KMOVW        10880(AX), K2
+	VBLENDMPS    Z2, Z4, K2, Z4
+	KMOVW        10816(AX), K2
+	VBLENDMPS    Z2, Z1, K2, Z1
+	KMOVW        9024(AX), K2
+	VBLENDMPS    Z8, Z12, K2, Z2
+	VPADDD       Z9, Z13, Z8
+	VORPS        1856(AX), Z9, Z12
+	VXORPS       Z7, Z2, Z2
+	VXORPS       Z7, Z12, Z12
+	VANDPS       2048(AX), Z2, Z2
+	VMOVUPS      Z2, 3392(AX)
+	VANDPS       Z12, Z8, Z2
+	VORPS        Z2, Z4, Z2
+	VBLENDMPS    Z2, Z4, K6, Z2
+	VBLENDMPS    Z1, Z2, K1, Z4
+	KMOVW        11328(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z8
+	VBLENDMPS    Z9, Z4, K3, Z4
+	VXORPS       Z4, Z2, Z4
 	VPSRLD       $0x02, Z4, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K6, Z1
-	KMOVW        9920(AX), K3
-	VBLENDMPS    Z1, Z5, K3, Z4
-	VPMULLD      2112(AX), Z10, Z5
-	VPADDD       Z4, Z15, Z4
-	KMOVW        5760(AX), K3
-	KMOVW        K4, 9920(AX)
-	KMOVW        5696(AX), K4
-	KANDW        K3, K4, K3
-	KMOVW        K3, 3456(AX)
-	KMOVW        9856(AX), K3
-	VBLENDMPS    Z4, Z1, K3, Z1
-	KMOVW        12352(AX), K3
-	VBLENDMPS    Z4, Z2, K3, Z2
-	KMOVW        12416(AX), K3
+	VPADDD       Z4, Z9, Z4
+	VBLENDMPS    Z4, Z9, K6, Z4
+	KMOVW        6528(AX), K2
+	VBLENDMPS    Z4, Z8, K2, Z8
+	VPADDD       5888(AX), Z8, Z8
+	KMOVW        6464(AX), K2
+	VBLENDMPS    Z8, Z4, K2, Z4
+	KMOVW        11008(AX), K2
+	VBLENDMPS    Z8, Z1, K2, Z1
+	KMOVW        11072(AX), K2
+	VBLENDMPS    Z8, Z2, K2, Z2
+	KMOVW        11264(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z8
+	KMOVW        6400(AX), K2
+	VBLENDMPS    Z4, Z8, K2, Z8
+	VPADDD       7296(AX), Z8, Z8
+	KMOVW        6336(AX), K2
+	VBLENDMPS    Z8, Z4, K2, Z4
+	KMOVW        11136(AX), K2
+	VBLENDMPS    Z8, Z2, K2, Z2
+	KMOVW        11200(AX), K2
+	VBLENDMPS    Z8, Z1, K2, Z1
+	VBLENDMPS    Z1, Z2, K1, Z8
+	KMOVW        12416(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z9
+	VBLENDMPS    Z4, Z8, K3, Z8
+	VXORPS       Z8, Z2, Z8
+	VPSRLD       $0x02, Z8, Z8
+	VPADDD       Z8, Z4, Z8
+	VBLENDMPS    Z8, Z4, K6, Z4
+	KMOVW        7232(AX), K2
+	VBLENDMPS    Z4, Z9, K2, Z8
+	VPADDD       7616(AX), Z8, Z8
+	KMOVW        7040(AX), K2
+	VBLENDMPS    Z8, Z4, K2, Z4
+	KMOVW        11712(AX), K2
+	VBLENDMPS    Z8, Z1, K2, Z1
+	KMOVW        11776(AX), K2
+	VBLENDMPS    Z8, Z2, K2, Z2
+	KMOVW        12096(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z8
+	KMOVW        7808(AX), K2
+	VBLENDMPS    Z4, Z8, K2, Z8
+	VPADDD       8192(AX), Z8, Z8
+	KMOVW        7680(AX), K2
+	VBLENDMPS    Z8, Z4, K2, Z4
+	KMOVW        11840(AX), K2
+	VBLENDMPS    Z8, Z2, K2, Z2
+	KMOVW        11904(AX), K2
+	VBLENDMPS    Z8, Z1, K2, Z1
+	VBLENDMPS    Z1, Z2, K1, Z8
+	KMOVW        12032(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z9
+	VBLENDMPS    Z4, Z8, K3, Z8
+	VXORPS       Z8, Z2, Z8
+	VPSRLD       $0x02, Z8, Z8
+	VPADDD       Z8, Z4, Z8
+	VBLENDMPS    Z8, Z4, K6, Z4
+	KMOVW        8640(AX), K2
+	VBLENDMPS    Z4, Z9, K2, Z8
+	VPADDD       Z8, Z3, Z3
+	KMOVW        8576(AX), K2
+	VBLENDMPS    Z3, Z4, K2, Z4
+	KMOVW        11648(AX), K2
+	VBLENDMPS    Z3, Z1, K2, Z1
+	KMOVW        11968(AX), K2
+	VBLENDMPS    Z3, Z2, K2, Z2
+	KMOVW        12352(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z3
+	KMOVW        8896(AX), K2
+	VBLENDMPS    Z4, Z3, K2, Z3
+	VPADDD       8768(AX), Z3, Z3
+	KMOVW        8832(AX), K2
+	VBLENDMPS    Z3, Z4, K2, Z4
+	KMOVW        9792(AX), K2
+	VBLENDMPS    Z3, Z2, K2, Z2
+	KMOVW        12288(AX), K2
+	VBLENDMPS    Z3, Z1, K2, Z1
+	VPADDD       Z4, Z13, Z3
+	VORPS        1856(AX), Z4, Z8
+	VXORPS       Z7, Z8, Z7
+	VANDPS       Z7, Z3, Z3
+	VORPS        Z3, Z2, Z3
+	VBLENDMPS    Z3, Z2, K6, Z2
+	VBLENDMPS    Z1, Z2, K1, Z3
+	KMOVW        9472(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z7
 	VBLENDMPS    Z4, Z3, K3, Z3
+	VXORPS       Z3, Z2, Z3
+	VPSRLD       $0x02, Z3, Z3
+	VPADDD       Z3, Z4, Z3
+	VBLENDMPS    Z3, Z4, K6, Z3
+	KMOVW        9600(AX), K2
+	VBLENDMPS    Z3, Z7, K2, Z4
+	VPMULLD      2112(AX), Z6, Z6
+	VPADDD       10432(AX), Z4, Z4
+	KMOVW        5760(AX), K2
+	KMOVW        K4, 10432(AX)
+	KMOVW        5696(AX), K4
+	KANDW        K2, K4, K2
+	KMOVW        K2, 3456(AX)
+	KMOVW        9536(AX), K2
+	VBLENDMPS    Z4, Z3, K2, Z3
+	KMOVW        12480(AX), K2
+	VBLENDMPS    Z4, Z1, K2, Z1
+	KMOVW        12544(AX), K2
+	VBLENDMPS    Z4, Z2, K2, Z2
 	VBROADCASTSS 28(SI), Z4
-	VPADDD       Z14, Z4, Z4
+	VPADDD       Z21, Z4, Z4
 	VMOVUPS      Z4, Z24
-	VMOVUPS      10496(AX), Z4
-	VPCMPUD      $0x05, 1408(AX), Z4, K6, K3
+	VMOVUPS      10624(AX), Z4
+	VPCMPUD      $0x05, 1408(AX), Z4, K6, K2
 	VMOVUPS      6016(AX), Z4
 	KMOVW        5632(AX), K4
 	VPCMPUD      $0x05, 1408(AX), Z4, K4, K4
-	KMOVW        K1, 5632(AX)
-	KMOVW        6976(AX), K1
+	KMOVW        K6, 5632(AX)
+	KMOVW        9216(AX), K6
+	VBLENDMPS    Z1, Z2, K6, Z4
+	KMOVW        7104(AX), K6
+	KMOVW        K5, 9216(AX)
 	KMOVW        704(AX), K5
-	KANDNW       K1, K5, K1
-	KMOVW        9472(AX), K5
-	VBLENDMPS    Z2, Z3, K5, Z4
-	VMOVUPS      2496(AX), Z6
-	VBLENDMPS    1472(AX), Z6, K3, Z10
-	VMOVUPS      Z10, 3520(AX)
-	VBLENDMPS    1472(AX), Z6, K4, Z10
-	VBLENDMPS    1408(AX), Z6, K1, Z11
-	KMOVW        6784(AX), K1
-	KMOVW        7872(AX), K3
-	KANDW        K1, K3, K1
-	KMOVW        10880(AX), K3
-	VBLENDMPS    Z1, Z4, K3, Z4
-	VMOVUPS      8192(AX), Z14
-	KMOVW        2944(AX), K3
-	VPCMPUD      $0x05, 1408(AX), Z14, K3, K4
-	VPMINUD      Z11, Z10, Z10
-	VBLENDMPS    2560(AX), Z6, K1, Z11
-	KMOVW        8832(AX), K1
-	KMOVW        9728(AX), K5
-	KANDW        K1, K5, K1
-	VPADDD       Z4, Z9, Z4
-	VBLENDMPS    1472(AX), Z6, K4, Z9
-	VPCMPUD      $0x05, 1408(AX), Z8, K3, K4
-	VPMINUD      Z11, Z10, Z8
-	VBLENDMPS    2560(AX), Z6, K1, Z10
-	KMOVW        6592(AX), K1
-	KANDNW       K3, K1, K1
-	VMOVUPS      8960(AX), Z11
-	VPCMPUD      $0x01, 1408(AX), Z11, K5
-	KMOVW        K6, 8960(AX)
-	KMOVW        10816(AX), K6
-	VBLENDMPS    Z4, Z1, K6, Z1
-	KMOVW        9536(AX), K6
-	VBLENDMPS    Z4, Z3, K6, Z3
-	KMOVW        7744(AX), K6
-	VBLENDMPS    Z4, Z2, K6, Z2
-	VBLENDMPS    1344(AX), Z6, K4, Z4
+	KANDNW       K6, K5, K5
+	VMOVUPS      2496(AX), Z7
+	VBLENDMPS    1472(AX), Z7, K2, Z8
+	VMOVUPS      Z8, 3520(AX)
+	VBLENDMPS    1472(AX), Z7, K4, Z8
+	KMOVW        10688(AX), K2
+	VBLENDMPS    Z3, Z4, K2, Z4
+	VBLENDMPS    1408(AX), Z7, K5, Z9
+	KMOVW        7168(AX), K2
+	KMOVW        8064(AX), K4
+	KANDW        K2, K4, K2
+	VMOVUPS      5952(AX), Z12
+	KMOVW        2944(AX), K4
+	VPCMPUD      $0x05, 1408(AX), Z12, K4, K5
+	VPADDD       10496(AX), Z4, Z4
 	VPMINUD      Z9, Z8, Z8
-	VBLENDMPS    1408(AX), Z6, K1, Z9
-	VMOVUPS      Z9, 3584(AX)
-	KANDNW       K3, K5, K1
-	KMOVW        5568(AX), K4
-	KANDNW       K3, K4, K3
-	VBLENDMPS    Z2, Z3, K2, Z9
-	KMOVW        7552(AX), K4
-	VBLENDMPS    Z2, Z3, K4, Z11
-	KMOVW        8960(AX), K4
-	KANDNW       K4, K5, K5
-	VMOVUPS      10432(AX), Z14
-	VPCMPUD      $0x05, 1408(AX), Z14, K4, K6
-	VPMINUD      Z10, Z8, Z8
-	VBLENDMPS    2624(AX), Z6, K1, Z10
-	VMOVUPS      Z10, 3648(AX)
-	VBLENDMPS    1408(AX), Z6, K3, Z10
-	VMOVUPS      Z10, 3712(AX)
-	VMOVUPS      10368(AX), Z10
-	VPCMPUD      $0x05, 1408(AX), Z10, K4, K1
-	KMOVW        9344(AX), K3
-	VBLENDMPS    Z1, Z9, K3, Z9
-	VBLENDMPS    1472(AX), Z6, K5, Z10
-	VMOVUPS      Z10, 3776(AX)
-	VBLENDMPS    1472(AX), Z6, K6, Z10
-	VMOVUPS      Z10, 3840(AX)
-	VMOVUPS      9792(AX), Z10
-	VPCMPUD      $0x05, 1408(AX), Z10, K4, K5
-	VPMINUD      Z4, Z8, Z4
-	VMOVUPS      Z4, 3904(AX)
-	VBLENDMPS    1472(AX), Z6, K1, Z4
-	VMOVUPS      Z4, 3968(AX)
-	VMOVUPS      10176(AX), Z4
-	VPCMPUD      $0x05, 1408(AX), Z4, K4, K1
-	VMOVUPS      8320(AX), Z4
-	VPCMPUD      $0x05, 1408(AX), Z4, K4, K6
-	VXORPS       Z9, Z3, Z4
-	VBLENDMPS    1472(AX), Z6, K5, Z8
+	VBLENDMPS    2560(AX), Z7, K2, Z9
+	VBLENDMPS    1472(AX), Z7, K5, Z12
+	KMOVW        10560(AX), K2
+	VBLENDMPS    Z4, Z3, K2, Z3
+	KMOVW        5504(AX), K2
+	VBLENDMPS    Z4, Z2, K2, Z2
+	KMOVW        12608(AX), K2
+	VBLENDMPS    Z4, Z1, K2, Z1
+	VPMINUD      Z9, Z8, Z4
+	KMOVW        8960(AX), K2
+	KMOVW        10176(AX), K5
+	KANDW        K2, K5, K2
+	VPCMPUD      $0x05, 1408(AX), Z20, K4, K5
+	VBLENDMPS    Z1, Z2, K1, Z8
+	KMOVW        12672(AX), K6
+	VBLENDMPS    Z1, Z2, K6, Z9
+	VPMINUD      Z12, Z4, Z4
+	VBLENDMPS    2560(AX), Z7, K2, Z12
+	VBLENDMPS    Z3, Z8, K3, Z8
+	VBLENDMPS    1344(AX), Z7, K5, Z13
+	VPMINUD      Z12, Z4, Z4
+	KMOVW        9216(AX), K2
+	KANDNW       K4, K2, K2
+	VXORPS       Z8, Z2, Z8
+	VMOVUPS      8704(AX), Z12
+	VPCMPUD      $0x01, 1408(AX), Z12, K5
+	VPMINUD      Z13, Z4, Z4
+	VMOVUPS      Z4, 3584(AX)
+	VBLENDMPS    1408(AX), Z7, K2, Z4
+	VMOVUPS      Z4, 3648(AX)
+	VPSRLD       $0x02, Z8, Z4
+	KANDNW       K4, K5, K2
+	KMOVW        5568(AX), K6
+	KANDNW       K4, K6, K4
+	KMOVW        5632(AX), K6
+	KANDNW       K6, K5, K5
+	VPADDD       Z4, Z3, Z4
+	VBLENDMPS    2624(AX), Z7, K2, Z8
+	VMOVUPS      Z8, 3712(AX)
+	VBLENDMPS    1408(AX), Z7, K4, Z8
+	VMOVUPS      Z8, 3776(AX)
+	VBLENDMPS    1472(AX), Z7, K5, Z8
+	VMOVUPS      Z8, 3840(AX)
+	VBLENDMPS    Z4, Z3, K6, Z3
+	VMOVUPS      9152(AX), Z4
+	VPCMPUD      $0x05, 1408(AX), Z4, K6, K2
+	VMOVUPS      9408(AX), Z4
+	VPCMPUD      $0x05, 1408(AX), Z4, K6, K4
+	VMOVUPS      10112(AX), Z4
+	VPCMPUD      $0x05, 1408(AX), Z4, K6, K5
+	KMOVW        11584(AX), K3
+	VBLENDMPS    Z3, Z9, K3, Z4
+	VBLENDMPS    1472(AX), Z7, K2, Z8
+	VMOVUPS      Z8, 3904(AX)
+	VBLENDMPS    1472(AX), Z7, K4, Z8
+	VMOVUPS      Z8, 3968(AX)
+	VBLENDMPS    1472(AX), Z7, K5, Z8
 	VMOVUPS      Z8, 4032(AX)
+	VPADDD       Z4, Z10, Z4
+	VMOVUPS      8512(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K2
+	VMOVUPS      8384(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K3
+	VMOVUPS      8320(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K4
+	KMOVW        11520(AX), K5
+	VBLENDMPS    Z4, Z3, K5, Z3
+	KMOVW        9088(AX), K5
+	VBLENDMPS    Z4, Z1, K5, Z1
+	KMOVW        9984(AX), K5
+	VBLENDMPS    Z4, Z2, K5, Z2
+	VBLENDMPS    1472(AX), Z7, K2, Z4
+	VMOVUPS      Z4, 4096(AX)
+	VBLENDMPS    1472(AX), Z7, K3, Z4
+	VMOVUPS      Z4, 4160(AX)
+	VBLENDMPS    1472(AX), Z7, K4, Z4
+	VMOVUPS      Z4, 4224(AX)
+	KMOVW        9280(AX), K2
+	VBLENDMPS    Z1, Z2, K2, Z4
 	VMOVUPS      8256(AX), Z8
-	VPCMPUD      $0x05, 1408(AX), Z8, K4, K5
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K3
-	VBLENDMPS    1472(AX), Z6, K1, Z7
-	VMOVUPS      Z7, 4096(AX)
-	VBLENDMPS    1472(AX), Z6, K6, Z7
-	VMOVUPS      Z7, 4160(AX)
-	VPCMPUD      $0x05, 1408(AX), Z12, K4, K1
-	VMOVUPS      8128(AX), Z7
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K6
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K2
+	VPCMPUD      $0x05, 1408(AX), Z16, K6, K3
+	VMOVUPS      5824(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K4
+	KMOVW        12224(AX), K5
+	VBLENDMPS    Z3, Z4, K5, Z4
+	VBLENDMPS    1472(AX), Z7, K2, Z8
+	VMOVUPS      Z8, 4288(AX)
+	VBLENDMPS    1472(AX), Z7, K3, Z8
+	VMOVUPS      Z8, 4352(AX)
+	VBLENDMPS    1472(AX), Z7, K4, Z8
+	VMOVUPS      Z8, 4416(AX)
+	VPADDD       Z4, Z11, Z4
+	VMOVUPS      8128(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K2
+	VPCMPUD      $0x05, 1408(AX), Z15, K6, K3
+	VPCMPUD      $0x05, 1408(AX), Z5, K6, K4
+	KMOVW        12160(AX), K5
+	VBLENDMPS    Z4, Z3, K5, Z3
+	KMOVW        8000(AX), K5
+	VBLENDMPS    Z4, Z2, K5, Z2
+	KMOVW        9344(AX), K5
+	VBLENDMPS    Z4, Z1, K5, Z1
+	VBLENDMPS    1472(AX), Z7, K2, Z4
+	VMOVUPS      Z4, 4480(AX)
+	VBLENDMPS    1472(AX), Z7, K3, Z4
+	VMOVUPS      Z4, 4544(AX)
+	VBLENDMPS    1472(AX), Z7, K4, Z4
+	VMOVUPS      Z4, 4608(AX)
+	VBLENDMPS    Z1, Z2, K1, Z4
+	KMOVW        9856(AX), K1
+	VBLENDMPS    Z1, Z2, K1, Z5
+	VPCMPUD      $0x05, 1408(AX), Z18, K6, K1
+	VMOVUPS      7936(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K2
+	KMOVW        9664(AX), K3
+	VBLENDMPS    Z3, Z4, K3, Z4
+	VMOVUPS      6912(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K3
+	VBLENDMPS    1472(AX), Z7, K1, Z8
+	VMOVUPS      Z8, 4672(AX)
+	VBLENDMPS    1472(AX), Z7, K2, Z8
+	VMOVUPS      Z8, 4736(AX)
+	VXORPS       Z4, Z2, Z4
+	VBLENDMPS    1472(AX), Z7, K3, Z8
+	VMOVUPS      Z8, 4800(AX)
+	VMOVUPS      7552(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K1
+	VPCMPUD      $0x05, 1408(AX), Z17, K6, K2
 	VPSRLD       $0x02, Z4, Z4
-	VBLENDMPS    1472(AX), Z6, K5, Z7
-	VMOVUPS      Z7, 4224(AX)
-	VBLENDMPS    1472(AX), Z6, K3, Z7
-	VMOVUPS      Z7, 4288(AX)
-	VMOVUPS      8064(AX), Z7
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K3
-	VBLENDMPS    1472(AX), Z6, K1, Z7
-	VMOVUPS      Z7, 4352(AX)
-	VBLENDMPS    1472(AX), Z6, K6, Z7
-	VMOVUPS      Z7, 4416(AX)
-	VMOVUPS      12160(AX), Z7
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K1
-	VMOVUPS      8704(AX), Z7
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K5
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    1472(AX), Z6, K3, Z7
-	VMOVUPS      Z7, 4480(AX)
-	VMOVUPS      10688(AX), Z7
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K3
-	VMOVUPS      8512(AX), Z7
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K6
-	VBLENDMPS    1472(AX), Z6, K1, Z7
-	VMOVUPS      Z7, 4544(AX)
-	VBLENDMPS    1472(AX), Z6, K5, Z7
-	VMOVUPS      Z7, 4608(AX)
-	VMOVUPS      11008(AX), Z7
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K1
-	VMOVUPS      10240(AX), Z7
-	VPCMPUD      $0x05, 1408(AX), Z7, K4, K5
-	VBLENDMPS    Z4, Z1, K4, Z1
-	VBLENDMPS    1472(AX), Z6, K3, Z4
-	VMOVUPS      Z4, 4672(AX)
-	VBLENDMPS    1472(AX), Z6, K6, Z4
-	VMOVUPS      Z4, 4736(AX)
-	VMOVUPS      10304(AX), Z4
-	VPCMPUD      $0x05, 1408(AX), Z4, K4, K3
-	VBLENDMPS    1472(AX), Z6, K1, Z4
-	VMOVUPS      Z4, 4800(AX)
-	VBLENDMPS    1472(AX), Z6, K5, Z4
-	VMOVUPS      Z4, 4864(AX)
-	VMOVUPS      6208(AX), Z4
-	VPCMPUD      $0x05, 1408(AX), Z4, K4, K1
-	KMOVW        11840(AX), K5
-	VBLENDMPS    Z1, Z11, K5, Z4
-	VBLENDMPS    1472(AX), Z6, K3, Z7
-	VMOVUPS      Z7, 4928(AX)
-	VBLENDMPS    1472(AX), Z6, K1, Z6
-	VMOVUPS      Z6, 4992(AX)
-	VPADDD       12032(AX), Z4, Z4
-	KMOVW        11776(AX), K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	KMOVW        10112(AX), K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	KMOVW        7232(AX), K1
+	VMOVUPS      6848(AX), Z8
+	VPCMPUD      $0x05, 1408(AX), Z8, K6, K3
+	VBLENDMPS    1472(AX), Z7, K1, Z8
+	VMOVUPS      Z8, 4864(AX)
+	VBLENDMPS    1472(AX), Z7, K2, Z8
+	VMOVUPS      Z8, 4928(AX)
+	VPADDD       Z4, Z3, Z4
+	VBLENDMPS    1472(AX), Z7, K3, Z7
+	VMOVUPS      Z7, 4992(AX)
+	VBLENDMPS    Z4, Z3, K6, Z3
+	KMOVW        7872(AX), K1
+	VBLENDMPS    Z3, Z5, K1, Z4
+	VPADDD       6144(AX), Z4, Z4
+	KMOVW        6976(AX), K1
 	VBLENDMPS    Z4, Z3, K1, Z3
-	KMOVW        6720(AX), K1
-	VBLENDMPS    Z2, Z3, K1, Z4
-	KMOVW        7808(AX), K1
-	VBLENDMPS    Z1, Z4, K1, Z4
-	VPADDD       5888(AX), Z4, Z4
-	KMOVW        8000(AX), K1
+	KMOVW        12736(AX), K1
 	VBLENDMPS    Z4, Z1, K1, Z1
-	KMOVW        9216(AX), K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	KMOVW        9152(AX), K1
+	KMOVW        12800(AX), K1
 	VBLENDMPS    Z4, Z2, K1, Z2
-	VBLENDMPS    Z2, Z3, K2, Z4
-	KMOVW        7168(AX), K1
-	VBLENDMPS    Z2, Z3, K1, Z6
-	KMOVW        9344(AX), K1
-	VBLENDMPS    Z1, Z4, K1, Z4
-	VXORPS       Z4, Z3, Z4
-	VPSRLD       $0x02, Z4, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K4, Z1
-	KMOVW        6656(AX), K1
-	VBLENDMPS    Z1, Z6, K1, Z4
-	VPADDD       10752(AX), Z4, Z4
-	KMOVW        9984(AX), K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	KMOVW        10048(AX), K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	KMOVW        11072(AX), K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	KMOVW        5632(AX), K1
-	VBLENDMPS    Z2, Z3, K1, Z4
+	KMOVW        10432(AX), K1
+	VBLENDMPS    Z1, Z2, K1, Z4
+	KMOVW        10304(AX), K1
+	VBLENDMPS    Z3, Z4, K1, Z4
+	VPADDD       11456(AX), Z4, Z4
 	KMOVW        9920(AX), K1
-	VBLENDMPS    Z1, Z4, K1, Z4
-	VPADDD       Z4, Z13, Z4
-	KMOVW        10560(AX), K1
+	VBLENDMPS    Z4, Z3, K1, Z3
+	KMOVW        10368(AX), K1
 	VBLENDMPS    Z4, Z1, K1, Z1
-	KMOVW        10624(AX), K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VMOVUPS      Z2, 5056(AX)
-	KMOVW        10944(AX), K1
-	VBLENDMPS    Z4, Z3, K1, Z2
-	VXORPS       Z0, Z1, Z0
+	VMOVUPS      Z1, 5056(AX)
+	KMOVW        10240(AX), K1
+	VBLENDMPS    Z4, Z2, K1, Z1
+	VXORPS       Z0, Z3, Z0
 	VMOVUPS      Z0, 5120(AX)
-	VPADDD       3200(AX), Z2, Z0
+	VPADDD       3200(AX), Z1, Z0
 	VPADDD       3200(AX), Z0, Z1
 	VPADDD       3200(AX), Z1, Z2
 	VPADDD       3200(AX), Z2, Z3
 	VPADDD       3200(AX), Z3, Z4
-	VPADDD       3200(AX), Z4, Z6
-	VPADDD       3200(AX), Z6, Z7
+	VPADDD       3200(AX), Z4, Z5
+	VPADDD       3200(AX), Z5, Z7
 	VPADDD       3200(AX), Z7, Z8
 	VPADDD       3200(AX), Z8, Z9
 	VPADDD       3200(AX), Z9, Z10
@@ -3623,37 +3580,37 @@ found31:
 	VPADDD       3200(AX), Z18, Z19
 	VPADDD       3200(AX), Z19, Z20
 	VPADDD       3200(AX), Z20, Z21
-	VMOVUPS      Z5, 10944(AX)
-	VPADDD       3200(AX), Z21, Z5
-	VMOVUPS      Z0, 10624(AX)
-	VPADDD       3200(AX), Z5, Z0
-	VMOVUPS      Z1, 10560(AX)
+	VMOVUPS      Z6, 10240(AX)
+	VPADDD       3200(AX), Z21, Z6
+	VMOVUPS      Z0, 10368(AX)
+	VPADDD       3200(AX), Z6, Z0
+	VMOVUPS      Z1, 9920(AX)
 	VPADDD       3200(AX), Z0, Z1
-	VMOVUPS      Z2, 9920(AX)
+	VMOVUPS      Z2, 11456(AX)
 	VPADDD       3200(AX), Z1, Z2
-	VMOVUPS      Z3, 5632(AX)
+	VMOVUPS      Z3, 10304(AX)
 	VPADDD       3200(AX), Z2, Z3
-	VMOVUPS      Z4, 11072(AX)
+	VMOVUPS      Z4, 10432(AX)
 	VPADDD       3200(AX), Z3, Z4
-	VMOVUPS      Z6, 10048(AX)
-	VPADDD       3200(AX), Z4, Z6
-	VMOVUPS      Z7, 9984(AX)
-	VPADDD       3200(AX), Z6, Z7
-	VMOVUPS      Z8, 10752(AX)
+	VMOVUPS      Z5, 12800(AX)
+	VPADDD       3200(AX), Z4, Z5
+	VMOVUPS      Z7, 12736(AX)
+	VPADDD       3200(AX), Z5, Z7
+	VMOVUPS      Z8, 6976(AX)
 	VPADDD       3200(AX), Z7, Z8
-	VMOVUPS      Z9, 6656(AX)
+	VMOVUPS      Z9, 6144(AX)
 	VPADDD       3200(AX), Z8, Z9
-	VMOVUPS      Z10, 8960(AX)
+	VMOVUPS      Z10, 7872(AX)
 	VPADDD       3200(AX), Z9, Z10
-	VMOVUPS      Z11, 9344(AX)
+	VMOVUPS      Z11, 5632(AX)
 	VPADDD       3200(AX), Z10, Z11
-	VMOVUPS      Z12, 7168(AX)
+	VMOVUPS      Z12, 6848(AX)
 	VPADDD       3200(AX), Z11, Z12
-	VMOVUPS      Z13, 9408(AX)
+	VMOVUPS      Z13, 7552(AX)
 	VPADDD       3200(AX), Z12, Z13
-	VMOVUPS      Z14, 9152(AX)
+	VMOVUPS      Z14, 6912(AX)
 	VPADDD       3200(AX), Z13, Z14
-	VMOVUPS      Z15, 9216(AX)
+	VMOVUPS      Z15, 9664(AX)
 	VPSRLD       $0x01, Z14, Z15
 	VXORPS       Z15, Z14, Z14
 	VPSRLD       $0x01, Z14, Z14
@@ -3671,9 +3628,9 @@ found31:
 	VPSRLD       $0x01, Z8, Z8
 	VXORPS       Z8, Z7, Z7
 	VPSRLD       $0x01, Z7, Z7
-	VXORPS       Z7, Z6, Z6
-	VPSRLD       $0x01, Z6, Z6
-	VXORPS       Z6, Z4, Z4
+	VXORPS       Z7, Z5, Z5
+	VPSRLD       $0x01, Z5, Z5
+	VXORPS       Z5, Z4, Z4
 	VPSRLD       $0x01, Z4, Z4
 	VXORPS       Z4, Z3, Z3
 	VPSRLD       $0x01, Z3, Z3
@@ -3683,7 +3640,7 @@ found31:
 	VPSRLD       $0x01, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VPSRLD       $0x01, Z0, Z0
-	VXORPS       Z0, Z5, Z0
+	VXORPS       Z0, Z6, Z0
 	VPSRLD       $0x01, Z0, Z0
 	VXORPS       Z0, Z21, Z0
 	VPSRLD       $0x01, Z0, Z0
@@ -3697,36 +3654,36 @@ found31:
 	VPSRLD       $0x01, Z0, Z0
 	VXORPS       Z0, Z16, Z0
 	VPSRLD       $0x01, Z0, Z0
-	VXORPS       9216(AX), Z0, Z0
+	VXORPS       9664(AX), Z0, Z0
 	VPSRLD       $0x01, Z0, Z0
-	VXORPS       9152(AX), Z0, Z0
+	VXORPS       6912(AX), Z0, Z0
 	VPSRLD       $0x01, Z0, Z0
-	VXORPS       9408(AX), Z0, Z0
+	VXORPS       7552(AX), Z0, Z0
 	VPSRLD       $0x01, Z0, Z0
-	VXORPS       7168(AX), Z0, Z0
-	VPSRLD       $0x01, Z0, Z0
-	VXORPS       9344(AX), Z0, Z0
-	VPSRLD       $0x01, Z0, Z0
-	VXORPS       8960(AX), Z0, Z0
-	VPSRLD       $0x01, Z0, Z0
-	VXORPS       6656(AX), Z0, Z0
-	VPSRLD       $0x01, Z0, Z0
-	VXORPS       10752(AX), Z0, Z0
-	VPSRLD       $0x01, Z0, Z0
-	VXORPS       9984(AX), Z0, Z0
-	VPSRLD       $0x01, Z0, Z0
-	VXORPS       10048(AX), Z0, Z0
-	VPSRLD       $0x01, Z0, Z0
-	VXORPS       11072(AX), Z0, Z0
+	VXORPS       6848(AX), Z0, Z0
 	VPSRLD       $0x01, Z0, Z0
 	VXORPS       5632(AX), Z0, Z0
 	VPSRLD       $0x01, Z0, Z0
+	VXORPS       7872(AX), Z0, Z0
+	VPSRLD       $0x01, Z0, Z0
+	VXORPS       6144(AX), Z0, Z0
+	VPSRLD       $0x01, Z0, Z0
+	VXORPS       6976(AX), Z0, Z0
+	VPSRLD       $0x01, Z0, Z0
+	VXORPS       12736(AX), Z0, Z0
+	VPSRLD       $0x01, Z0, Z0
+	VXORPS       12800(AX), Z0, Z0
+	VPSRLD       $0x01, Z0, Z0
+	VXORPS       10432(AX), Z0, Z0
+	VPSRLD       $0x01, Z0, Z0
+	VXORPS       10304(AX), Z0, Z0
+	VPSRLD       $0x01, Z0, Z0
+	VXORPS       11456(AX), Z0, Z0
+	VPSRLD       $0x01, Z0, Z0
 	VXORPS       9920(AX), Z0, Z0
 	VPSRLD       $0x01, Z0, Z0
-	VXORPS       10560(AX), Z0, Z0
-	VPSRLD       $0x01, Z0, Z0
-	VXORPS       10624(AX), Z0, Z0
-	VPADDD       10944(AX), Z0, Z0
+	VXORPS       10368(AX), Z0, Z0
+	VPADDD       10240(AX), Z0, Z0
 	VMOVUPS      Z0, 5184(AX)
 	MOVQ         24(BX), DI
 	VBROADCASTSS (DI)(CX*4), Z0
@@ -3758,7 +3715,7 @@ loop32:
 	VPCMPD       $0x01, Z2, Z0, K1
 	KMOVW        K1, K7
 	VSUBPS       5248(AX), Z1, Z0
-	VMULPS       576(AX), Z0, Z0
+	VMULPS       512(AX), Z0, Z0
 	VMULPS       Z0, Z0, Z1
 	VMOVUPS      Z1, Z22
 	VMOVUPS      1664(AX), Z1
@@ -3770,49 +3727,47 @@ loop32:
 	KMOVW        3456(AX), K4
 	VMOVUPS      5440(AX), Z3
 	VBLENDMPS    Z0, Z3, K4, Z0
+	KNOTW        K1, K4
 	VMOVUPS      2176(AX), Z3
-	VCMPPS       $0x01, Z0, Z3, K4
-	VMOVUPS      2240(AX), Z3
-	VCMPPS       $0x02, Z0, Z3, K5
-	VCMPPS       $0x01, 1728(AX), Z0, K6
-	KMOVW        K6, 12480(AX)
-	KNOTW        K1, K6
+	VCMPPS       $0x01, Z0, Z3, K5
 	KANDNW       K2, K1, K1
-	KANDNW       K6, K2, K2
+	VMOVUPS      2240(AX), Z3
+	VCMPPS       $0x02, Z0, Z3, K6
+	KANDNW       K4, K2, K2
+	VCMPPS       $0x01, 1728(AX), Z0, K4
 	VMOVUPS      1984(AX), Z3
 	VBLENDMPS    Z2, Z3, K1, Z2
-	KNOTW        K4, K1
-	KANDNW       K5, K4, K4
-	KANDNW       K2, K3, K6
+	KANDNW       K2, K3, K1
 	KANDW        K2, K3, K2
-	KANDNW       K1, K5, K1
-	VMOVUPS      2432(AX), Z3
-	VBLENDMPS    Z0, Z3, K4, Z0
+	KNOTW        K5, K3
+	KANDNW       K6, K5, K5
 	VBLENDMPS    1152(AX), Z2, K2, Z2
-	KMOVW        12480(AX), K2
-	KANDNW       K1, K2, K3
-	KANDW        K1, K2, K1
-	VBLENDMPS    Z30, Z2, K6, Z2
-	VBLENDMPS    2368(AX), Z0, K1, Z0
-	KMOVW        3328(AX), K1
-	VBLENDMPS    3200(AX), Z2, K1, Z2
-	VBLENDMPS    2304(AX), Z0, K3, Z0
+	KANDNW       K3, K6, K2
+	VMOVUPS      2432(AX), Z3
+	VBLENDMPS    Z0, Z3, K5, Z0
+	VBLENDMPS    Z30, Z2, K1, Z2
+	KANDNW       K2, K4, K1
+	KANDW        K2, K4, K2
+	KMOVW        3328(AX), K3
+	VBLENDMPS    3200(AX), Z2, K3, Z2
+	VBLENDMPS    2368(AX), Z0, K2, Z0
+	KMOVW        3264(AX), K2
+	VBLENDMPS    2880(AX), Z2, K2, Z2
+	VBLENDMPS    2304(AX), Z0, K1, Z0
 	VMOVUPS      Z0, Z31
-	KMOVW        3264(AX), K1
-	VBLENDMPS    2880(AX), Z2, K1, Z2
-	VANDPS       2688(AX), Z0, Z0
 	VANDPS       192(AX), Z2, Z2
+	VANDPS       2688(AX), Z0, Z0
+	VPMINUD      384(AX), Z2, Z2
 	VPCMPD       $0x00, 2688(AX), Z0, K1
-	VPMINUD      384(AX), Z2, Z0
-	VPCMPUD      $0x01, 256(AX), Z0, K2
-	VBLENDMPS    Z0, Z30, K2, Z0
+	VPCMPUD      $0x01, 256(AX), Z2, K2
+	VBLENDMPS    Z2, Z30, K2, Z0
 	KMOVW        2944(AX), K3
 	KANDNW       K3, K2, K2
 	VANDPS       896(AX), Z0, Z2
 	VMOVUPS      2496(AX), Z3
 	VBLENDMPS    1408(AX), Z3, K2, Z4
 	VPSUBD       Z2, Z0, Z0
-	VPMINUD      3904(AX), Z4, Z4
+	VPMINUD      3584(AX), Z4, Z4
 	VPMULLD      960(AX), Z0, Z0
 	VPADDD       Z0, Z2, Z0
 	MOVQ         120(BX), DI
@@ -3829,7 +3784,7 @@ long33:
 
 found34:
 	VORPS      320(AX), Z2, Z0
-	VXORPS     512(AX), Z0, Z2
+	VXORPS     576(AX), Z0, Z2
 	VPSUBD     Z0, Z30, Z5
 	VPCMPD     $0x00, Z30, Z0, K3, K2
 	VPCMPD     $0x01, Z30, Z2, K4
@@ -3840,28 +3795,27 @@ found34:
 	VPMINUD    Z5, Z4, Z4
 	VCVTDQ2PS  Z6, Z5
 	VCVTDQ2PS  Z7, Z6
-	VPMINUD    3584(AX), Z4, Z4
 	VPMINUD    3648(AX), Z4, Z4
-	VMULPS     1024(AX), Z5, Z5
 	VPMINUD    3712(AX), Z4, Z4
+	VMULPS     1024(AX), Z5, Z5
 	VPMINUD    3776(AX), Z4, Z4
-	VADDPS     Z6, Z5, Z5
 	VPMINUD    3840(AX), Z4, Z4
-	VPMINUD    3968(AX), Z4, Z4
+	VADDPS     Z6, Z5, Z5
+	VPMINUD    3904(AX), Z4, Z4
 	VXORPS     Z6, Z6, Z6
 	VADDPS     Z5, Z6, Z6
-	VPMINUD    3520(AX), Z4, Z4
+	VPMINUD    3968(AX), Z4, Z4
 	VMOVUPS    1600(AX), Z5
 	VDIVPS     Z6, Z5, Z5
+	VPMINUD    3520(AX), Z4, Z4
 	VPMINUD    4032(AX), Z4, Z4
 	VPMINUD    4096(AX), Z4, Z4
 	VPMINUD    3520(AX), Z4, Z4
 	VPMINUD    4160(AX), Z4, Z4
 	VPMINUD    4224(AX), Z4, Z4
-	VPMINUD    3520(AX), Z4, Z4
 	VMULPS     1088(AX), Z5, Z6
+	VPMINUD    3520(AX), Z4, Z4
 	VPMINUD    4288(AX), Z4, Z4
-	VPMINUD    4352(AX), Z4, Z4
 	VMOVUPS    1536(AX), Z7
 	VCMPPS     $0x02, Z6, Z7, K2
 	VCMPPS     $0x02, Z6, Z1, K5
@@ -3869,40 +3823,41 @@ found34:
 	VCMPPS     $0x01, Z6, Z8, K6
 	VCVTTPS2DQ Z6, Z9
 	VSUBPS     Z1, Z6, Z6
-	VPMINUD    3520(AX), Z4, Z4
-	VPMINUD    4416(AX), Z4, Z4
-	KMOVW      K1, 12480(AX)
+	VPMINUD    4352(AX), Z4, Z4
+	KMOVW      K1, 12864(AX)
 	KNOTW      K2, K1
 	KANDNW     K5, K2, K2
 	VCVTTPS2DQ Z6, Z6
-	VPMINUD    4480(AX), Z4, Z4
-	KANDNW     K1, K5, K1
 	VPMINUD    3520(AX), Z4, Z4
+	KANDNW     K1, K5, K1
+	VPMINUD    4416(AX), Z4, Z4
 	KANDNW     K1, K6, K5
 	KANDW      K1, K6, K1
 	VORPS      1152(AX), Z6, Z6
-	VPMINUD    4544(AX), Z4, Z4
+	VPMINUD    4480(AX), Z4, Z4
 	VMOVUPS    1792(AX), Z10
 	VBLENDMPS  Z6, Z10, K2, Z6
-	VPMINUD    4608(AX), Z4, Z4
+	VPMINUD    3520(AX), Z4, Z4
 	VBLENDMPS  Z9, Z6, K1, Z6
-	VPMINUD    3520(AX), Z4, Z4
+	VPMINUD    4544(AX), Z4, Z4
 	VBLENDMPS  Z30, Z6, K5, Z6
-	VPMINUD    4672(AX), Z4, Z4
+	VPMINUD    4608(AX), Z4, Z4
 	VPMULLD    Z6, Z2, Z9
-	VPMINUD    4736(AX), Z4, Z4
 	VPMINUD    3520(AX), Z4, Z4
+	VPMINUD    4672(AX), Z4, Z4
+	VPMINUD    4736(AX), Z4, Z4
 	VMOVUPS    768(AX), Z11
 	VPSUBD     Z9, Z11, Z9
-	VPMINUD    4800(AX), Z4, Z4
+	VPMINUD    3520(AX), Z4, Z4
 	VPSRLD     $0x10, Z9, Z11
 	VANDPS     832(AX), Z9, Z12
-	VPMINUD    4864(AX), Z4, Z4
+	VPMINUD    4800(AX), Z4, Z4
 	VCVTDQ2PS  Z11, Z11
 	VCVTDQ2PS  Z12, Z12
+	VPMINUD    4864(AX), Z4, Z4
 	VPMINUD    3520(AX), Z4, Z4
-	VPMINUD    4928(AX), Z4, Z4
 	VMULPS     1024(AX), Z11, Z11
+	VPMINUD    4928(AX), Z4, Z4
 	VPMINUD    4992(AX), Z4, Z4
 	VADDPS     Z12, Z11, Z11
 	VMULPS     Z11, Z5, Z5
@@ -3930,7 +3885,7 @@ found34:
 	VPSUBD     Z1, Z30, Z2
 	VBLENDMPS  Z2, Z1, K4, Z1
 	VPMULLD    Z1, Z0, Z0
-	VMOVUPS    512(AX), Z1
+	VMOVUPS    576(AX), Z1
 	VPSUBD     Z0, Z1, Z0
 	VPMULLD    3392(AX), Z0, Z0
 	VMOVUPS    5376(AX), Z1
@@ -3957,7 +3912,7 @@ found34:
 	VPSRLD     $0x1e, Z0, Z0
 	VPCMPD     $0x00, Z30, Z0, K1
 	KMOVW      K1, 64(AX)
-	KMOVW      12480(AX), K2
+	KMOVW      12864(AX), K2
 	KANDNW     K2, K1, K1
 	VBLENDMPS  2752(AX), Z3, K1, Z0
 	VPMINUD    Z0, Z4, Z0
@@ -4050,7 +4005,7 @@ sound38:
 
 // func each4_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·each4_avx512(SB), $1856-8
+TEXT ·each4_avx512(SB), $2240-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4060,25 +4015,25 @@ TEXT ·each4_avx512(SB), $1856-8
 	VLDMXCSR     (AX)
 	MOVL         $0x7f7fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z24
+	VMOVUPS      Z0, 256(AX)
 	MOVL         $0x00000010, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 960(AX)
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 640(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 704(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z28
 	MOVL         $0x0000000c, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 768(AX)
 	MOVL         $0x00000005, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z23
+	VMOVUPS      Z0, 320(AX)
 	MOVL         $0x00000003, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z29
@@ -4087,390 +4042,377 @@ TEXT ·each4_avx512(SB), $1856-8
 	VMOVUPS      Z0, Z31
 	MOVL         $0xff7fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z22
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z26
+	VMOVUPS      Z0, 128(AX)
 	MOVL         $0x47543100, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z21
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0xc640e400, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, 512(AX)
 	MOVL         $0x4640e400, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 576(AX)
 	MOVL         $0x47800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 576(AX)
+	VMOVUPS      Z0, 1024(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 832(AX)
 	MOVL         $0x00000002, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z25
+	VMOVUPS      Z0, 192(AX)
 	MOVL         $0xffffffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 1088(AX)
 	VBROADCASTSS 80(DX), Z0
-	VMOVUPS      Z0, 704(AX)
+	VMOVUPS      Z0, 1152(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z30
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 896(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, Z27
+	VMOVUPS      Z0, 64(AX)
 	MOVL         $0x00000006, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 1216(AX)
 	MOVL         $0x00000007, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 832(AX)
+	VMOVUPS      Z0, 1280(AX)
 	MOVL         $0x00000008, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 896(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVLQZX      76(DX), CX
 
 loop39:
-	MOVQ         (BX), SI
-	VMOVUPS      (SI)(CX*4), Z0
-	VANDPS       192(AX), Z0, Z1
-	MOVQ         48(BX), SI
-	VMOVUPS      (SI)(CX*4), Z2
-	VPCMPD       $0x00, Z28, Z2, K1
-	MOVQ         72(BX), SI
-	VMOVUPS      (SI)(CX*4), Z2
-	VPMULLD      Z23, Z2, Z2
-	MOVQ         96(BX), SI
-	VMOVUPS      (SI)(CX*4), Z3
-	VCMPPS       $0x01, Z3, Z24, K2
-	MOVQ         144(BX), SI
-	VMOVUPS      (SI)(CX*4), Z4
-	VPSRLD       $0x10, Z4, Z5
-	MOVQ         312(BX), SI
-	VMOVUPS      (SI)(CX*4), Z6
-	VANDPS       Z31, Z6, Z7
-	MOVQ         432(BX), SI
-	VMOVUPS      (SI)(CX*4), Z8
-	VPCMPD       $0x00, Z28, Z8, K3
-	VPCMPUD      $0x01, 256(AX), Z1, K4
-	VCMPPS       $0x02, Z3, Z22, K5
-	VCMPPS       $0x01, Z26, Z3, K6
-	VANDPS       384(AX), Z4, Z4
-	VCVTDQ2PS    Z5, Z5
-	VPCMPD       $0x00, Z28, Z7, K7
-	KMOVW        K7, 960(AX)
-	VPCMPD       $0x00, Z25, Z7, K7
-	KMOVW        K6, 1024(AX)
-	VPCMPD       $0x00, Z31, Z7, K6
-	VBLENDMPS    Z1, Z28, K4, Z1
-	KMOVW        K4, 1088(AX)
-	KNOTW        K2, K4
-	VCVTDQ2PS    Z4, Z4
-	VPADDD       Z31, Z6, Z8
-	VPADDD       Z29, Z2, Z2
-	MOVQ         360(BX), SI
-	VMOVUPS      (SI)(CX*4), Z9
-	MOVQ         240(BX), SI
-	VMOVUPS      (SI)(CX*4), Z10
-	VBLENDMPS    Z9, Z10, K6, Z11
-	KNOTW        K3, K6
-	KMOVW        K6, 1152(AX)
-	KANDW        K3, K1, K6
-	VANDPS       192(AX), Z1, Z12
-	KANDNW       K4, K5, K4
-	KANDNW       K5, K2, K2
-	VORPS        Z0, Z10, Z13
-	VPMULLD      Z23, Z2, Z14
-	VMULPS       576(AX), Z5, Z5
-	MOVQ         336(BX), SI
-	VMOVUPS      (SI)(CX*4), Z15
-	VBLENDMPS    Z15, Z11, K7, Z11
-	KMOVW        1152(AX), K5
-	KANDNW       K5, K1, K7
-	VPSUBD       Z12, Z1, Z1
-	KMOVW        1024(AX), K5
-	KMOVW        K3, 1216(AX)
-	KANDNW       K4, K5, K3
-	KANDW        K4, K5, K4
-	VMOVUPS      128(AX), Z16
-	VBLENDMPS    Z3, Z16, K2, Z3
-	VPADDD       Z31, Z11, Z11
-	KORW         K7, K6, K2
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z17
-	VPADDD       laneNumbers<>+0(SB), Z17, Z17
-	VMOVUPS      704(AX), Z18
-	VPCMPD       $0x01, Z18, Z17, K5
-	VANDPS       Z31, Z2, Z2
-	VPMULLD      320(AX), Z1, Z1
-	VBLENDMPS    64(AX), Z3, K4, Z3
-	KNOTW        K1, K4
-	VADDPS       Z4, Z5, Z4
-	VPCMPUD      $0x01, Z29, Z2, K6
-	VPADDD       Z29, Z14, Z2
-	VBLENDMPS    Z21, Z3, K3, Z3
-	KMOVW        1088(AX), K3
-	KANDNW       K4, K3, K3
-	VBLENDMPS    Z30, Z31, K6, Z5
-	VPMULLD      Z23, Z2, Z14
-	VANDPS       Z31, Z2, Z17
-	VBLENDMPS    Z25, Z30, K3, Z18
-	VPADDD       Z1, Z12, Z1
-	VPCMPD       $0x00, Z25, Z17, K3
-	VPCMPD       $0x00, Z31, Z17, K4
-	VPCMPUD      $0x01, Z29, Z17, K6
-	MOVQ         24(BX), SI
-	MOVQ         24(DX), DI
-	CMPL         (DI), $0x10
-	JA           long40
-	VPERMD       512(SI), Z1, Z12
-	JMP          found41
-
-long40:
-	KXNORW     K0, K0, K7
-	VXORPS     Z12, Z12, Z12
-	VPGATHERDD 512(SI)(Z1*4), K7, Z12
-
-found41:
-	VBLENDMPS Z9, Z10, K4, Z1
-	VBLENDMPS Z30, Z31, K6, Z17
-	VPADDD    Z29, Z14, Z14
-	VBLENDMPS Z15, Z1, K3, Z1
-	VPMINUD   Z17, Z5, Z5
-	VPCMPD    $0x00, Z1, Z13, K3
-	VPMINUD   Z18, Z5, Z1
-	VMOVUPS   512(AX), Z5
-	VPCMPUD   $0x01, Z12, Z5, K4
-	VBLENDMPS Z31, Z28, K3, Z5
-	KANDNW    K4, K1, K1
-	VBLENDMPS Z14, Z2, K1, Z2
-	KMOVW     960(AX), K3
-	KANDNW    K3, K1, K3
-	VBLENDMPS Z9, Z31, K1, Z9
-	VBLENDMPS Z15, Z31, K1, Z12
-	VBLENDMPS Z6, Z8, K1, Z8
-	KANDNW    K2, K1, K2
-	KMOVW     1216(AX), K4
-	KANDNW    K1, K4, K4
-	KNOTW     K1, K6
-	VANDPS    Z31, Z2, Z13
-	VPMULLD   Z23, Z2, Z2
-	VBLENDMPS Z11, Z10, K3, Z11
-	KMOVW     1152(AX), K3
-	KANDNW    K3, K2, K3
-	VPCMPUD   $0x05, Z29, Z7, K6, K7
-	KMOVW     K4, 1152(AX)
-	VPCMPD    $0x00, Z28, Z13, K1, K4
-	KMOVW     K3, 1216(AX)
-	VPCMPD    $0x00, Z31, Z13, K1, K3
-	KMOVW     K5, 960(AX)
-	VPCMPD    $0x00, Z25, Z13, K1, K5
-	KMOVW     K2, 1088(AX)
-	VPCMPD    $0x00, Z29, Z13, K1, K2
-	VXORPS    640(AX), Z11, Z7
-	KMOVW     K6, 1024(AX)
-	VPCMPUD   $0x05, 448(AX), Z13, K1, K6
-	VBLENDMPS Z31, Z30, K7, Z13
-	MOVQ      120(BX), SI
-	VMOVUPS   (SI)(CX*4), Z15
-	VBLENDMPS Z3, Z15, K4, Z15
-	MOVQ      168(BX), SI
-	VMOVUPS   (SI)(CX*4), Z17
-	VBLENDMPS Z3, Z17, K3, Z17
-	MOVQ      192(BX), SI
-	VMOVUPS   (SI)(CX*4), Z18
-	VBLENDMPS Z3, Z18, K5, Z18
-	MOVQ      216(BX), SI
-	VMOVUPS   (SI)(CX*4), Z19
-	VBLENDMPS Z3, Z19, K2, Z3
+	MOVQ      (BX), SI
+	VMOVUPS   (SI)(CX*4), Z0
+	VANDPS    640(AX), Z0, Z1
+	MOVQ      48(BX), SI
+	VMOVUPS   (SI)(CX*4), Z2
+	VPCMPD    $0x00, Z28, Z2, K1
+	MOVQ      72(BX), SI
+	VMOVUPS   (SI)(CX*4), Z2
+	VPMULLD   320(AX), Z2, Z2
+	MOVQ      96(BX), SI
+	VMOVUPS   (SI)(CX*4), Z3
+	VMOVUPS   256(AX), Z4
+	VCMPPS    $0x01, Z3, Z4, K2
+	VPCMPUD   $0x01, 704(AX), Z1, K3
+	VMOVUPS   384(AX), Z5
+	VCMPPS    $0x02, Z3, Z5, K4
+	VCMPPS    $0x01, 128(AX), Z3, K5
+	MOVQ      144(BX), SI
+	VMOVUPS   (SI)(CX*4), Z6
+	VPSRLD    $0x10, Z6, Z7
+	VBLENDMPS Z1, Z28, K3, Z1
+	VANDPS    832(AX), Z6, Z6
+	KNOTW     K2, K6
+	VCVTDQ2PS Z7, Z7
+	VANDPS    640(AX), Z1, Z8
 	VPADDD    Z29, Z2, Z2
-	VBLENDMPS Z29, Z30, K6, Z19
-	VBLENDMPS Z15, Z4, K1, Z4
-	VBLENDMPS Z17, Z15, K1, Z15
-	VBLENDMPS Z18, Z26, K1, Z17
-	VDIVPS    Z26, Z18, Z18
-	VBLENDMPS Z14, Z2, K1, Z2
-	VPMINUD   Z19, Z1, Z1
-	VCMPPS    $0x01, Z4, Z24, K2
-	VCMPPS    $0x02, Z4, Z22, K3
-	VCMPPS    $0x01, Z26, Z4, K4
-	VCMPPS    $0x01, Z15, Z24, K5
-	VCMPPS    $0x02, Z15, Z22, K6
-	VCMPPS    $0x01, Z26, Z15, K7
-	KMOVW     K7, 1280(AX)
-	VCMPPS    $0x01, Z17, Z24, K7
-	KMOVW     K4, 1344(AX)
-	VCMPPS    $0x02, Z17, Z22, K4
-	KMOVW     K1, 1408(AX)
-	VCMPPS    $0x01, Z26, Z17, K1
-	VANDPS    Z31, Z2, Z14
-	MOVQ      408(BX), SI
-	VMOVUPS   (SI)(CX*4), Z19
-	VXORPS    Z2, Z19, Z2
-	VPMINUD   Z13, Z1, Z1
-	KMOVW     K1, 1472(AX)
-	KNOTW     K2, K1
-	KANDNW    K3, K2, K2
-	KMOVW     K2, 1536(AX)
-	KNOTW     K5, K2
-	KMOVW     K2, 1600(AX)
-	VPCMPD    $0x00, Z25, Z14, K2
-	KANDNW    K6, K5, K5
-	KMOVW     K2, 1664(AX)
-	KNOTW     K7, K2
-	KANDNW    K4, K7, K7
-	KMOVW     K7, 1728(AX)
-	VPCMPD    $0x00, Z31, Z14, K7
-	KANDNW    K1, K3, K1
-	KMOVW     1536(AX), K3
-	VBLENDMPS Z4, Z16, K3, Z4
-	KMOVW     1600(AX), K3
-	KANDNW    K3, K6, K3
-	KMOVW     1408(AX), K6
-	VBLENDMPS Z19, Z2, K6, Z2
-	VBLENDMPS Z15, Z16, K5, Z13
-	KANDNW    K2, K4, K2
-	KMOVW     1728(AX), K4
-	VBLENDMPS Z17, Z16, K4, Z15
-	MOVQ      288(BX), SI
-	VMOVUPS   (SI)(CX*4), Z17
-	VBLENDMPS Z17, Z0, K7, Z0
-	KMOVW     1344(AX), K4
-	KANDNW    K1, K4, K5
-	KANDW     K1, K4, K1
-	KMOVW     1280(AX), K4
-	KANDNW    K3, K4, K7
-	KANDW     K3, K4, K3
-	KMOVW     1472(AX), K4
-	KMOVW     K7, 1280(AX)
-	KANDNW    K2, K4, K7
-	KANDW     K2, K4, K2
-	MOVQ      264(BX), SI
-	VMOVUPS   (SI)(CX*4), Z17
-	KMOVW     1664(AX), K4
-	VBLENDMPS Z17, Z0, K4, Z0
-	KMOVW     1024(AX), K4
-	VPCMPUD   $0x05, Z29, Z14, K4, K4
-	VBLENDMPS 64(AX), Z4, K1, Z4
-	VBLENDMPS 64(AX), Z13, K3, Z13
-	VBLENDMPS Z3, Z18, K6, Z3
-	VBLENDMPS 64(AX), Z15, K2, Z14
-	VANDPS    Z7, Z0, Z0
-	VBLENDMPS 448(AX), Z30, K4, Z7
-	VBLENDMPS Z21, Z4, K5, Z4
-	KMOVW     1280(AX), K1
-	VBLENDMPS Z21, Z13, K1, Z13
-	VCMPPS    $0x01, Z3, Z24, K1
-	VCMPPS    $0x02, Z3, Z22, K2
-	VBLENDMPS Z21, Z14, K7, Z14
-	VCMPPS    $0x01, Z26, Z3, K3
-	VPSLLD    $0x16, Z0, Z0
-	VPMINUD   Z7, Z1, Z1
-	VXORPS    Z7, Z7, Z7
-	VADDPS    Z4, Z7, Z7
-	VXORPS    Z15, Z15, Z15
-	VADDPS    Z13, Z15, Z15
-	VANDPS    Z27, Z4, Z4
-	VANDPS    Z27, Z13, Z13
-	VXORPS    Z17, Z17, Z17
-	VADDPS    Z14, Z17, Z17
-	VBLENDMPS Z10, Z0, K6, Z10
-	VBLENDMPS Z11, Z0, K6, Z0
-	VANDPS    Z27, Z14, Z11
-	KNOTW     K1, K4
-	KANDNW    K2, K1, K1
-	VPCMPD    $0x00, Z27, Z4, K5
-	VPCMPD    $0x00, Z27, Z13, K7
-	VANDPS    192(AX), Z0, Z0
-	VPCMPD    $0x00, Z27, Z11, K6
+	KANDNW    K6, K4, K6
 	KANDNW    K4, K2, K2
-	VBLENDMPS Z3, Z16, K1, Z3
-	VBLENDMPS Z23, Z30, K5, Z4
-	VBLENDMPS 768(AX), Z30, K7, Z11
-	VPCMPUD   $0x01, 256(AX), Z0, K1
-	VBLENDMPS 832(AX), Z30, K6, Z13
-	KANDNW    K2, K3, K4
-	KANDW     K2, K3, K2
-	VBLENDMPS Z0, Z28, K1, Z0
-	KMOVW     1088(AX), K3
-	KANDNW    K3, K1, K1
-	VBLENDMPS 64(AX), Z3, K2, Z3
-	VANDPS    192(AX), Z0, Z14
-	VBLENDMPS Z25, Z30, K1, Z16
-	VBLENDMPS Z21, Z3, K4, Z3
-	VPSUBD    Z14, Z0, Z0
-	VPMINUD   Z16, Z1, Z1
-	VXORPS    Z16, Z16, Z16
-	VADDPS    Z3, Z16, Z16
-	VANDPS    Z27, Z3, Z3
-	VPMULLD   320(AX), Z0, Z0
-	VPMINUD   Z4, Z1, Z1
-	VPCMPD    $0x00, Z27, Z3, K1
-	VPMINUD   Z11, Z1, Z1
-	VBLENDMPS 896(AX), Z30, K1, Z3
-	VPMINUD   Z13, Z1, Z1
-	VPADDD    Z0, Z14, Z0
-	VPMINUD   Z3, Z1, Z1
+	VPSUBD    Z8, Z1, Z1
+	VPMULLD   320(AX), Z2, Z9
+	KANDNW    K6, K5, K4
+	KANDW     K6, K5, K5
+	VPMULLD   768(AX), Z1, Z1
+	VMOVUPS   576(AX), Z10
+	VBLENDMPS Z3, Z10, K2, Z3
+	VMULPS    1024(AX), Z7, Z7
+	VCVTDQ2PS Z6, Z6
+	VBLENDMPS 512(AX), Z3, K5, Z3
+	MOVQ      312(BX), SI
+	VMOVUPS   (SI)(CX*4), Z11
+	VANDPS    Z31, Z11, Z12
+	VPADDD    Z29, Z9, Z9
+	VPADDD    Z31, Z11, Z13
+	VBLENDMPS 448(AX), Z3, K4, Z3
+	VPCMPD    $0x00, Z28, Z12, K2
+	VPADDD    Z1, Z8, Z1
+	VPMULLD   320(AX), Z9, Z8
+	VADDPS    Z6, Z7, Z6
+	VPCMPD    $0x00, 192(AX), Z12, K4
 	MOVQ      24(BX), SI
 	MOVQ      24(DX), DI
 	CMPL      (DI), $0x10
-	JA        long42
-	VPERMD    576(SI), Z0, Z3
-	JMP       found43
+	JA        long40
+	VPERMD    512(SI), Z1, Z7
+	JMP       found41
+
+long40:
+	KXNORW     K0, K0, K5
+	VXORPS     Z7, Z7, Z7
+	VPGATHERDD 512(SI)(Z1*4), K5, Z7
+
+found41:
+	VPCMPD       $0x00, Z31, Z12, K5
+	MOVQ         432(BX), SI
+	VMOVUPS      (SI)(CX*4), Z1
+	VPCMPD       $0x00, Z28, Z1, K6
+	MOVQ         240(BX), SI
+	VMOVUPS      (SI)(CX*4), Z1
+	VORPS        Z0, Z1, Z14
+	MOVQ         360(BX), SI
+	VMOVUPS      (SI)(CX*4), Z15
+	VBLENDMPS    Z15, Z1, K5, Z16
+	VANDPS       Z31, Z9, Z17
+	VPADDD       Z29, Z8, Z8
+	KNOTW        K6, K5
+	MOVQ         336(BX), SI
+	VMOVUPS      (SI)(CX*4), Z18
+	VBLENDMPS    Z18, Z16, K4, Z16
+	KANDW        K6, K1, K4
+	KANDNW       K5, K1, K7
+	KMOVW        K3, 1408(AX)
+	VPCMPD       $0x00, 192(AX), Z17, K3
+	VMOVUPS      960(AX), Z19
+	KMOVW        K3, 1472(AX)
+	VPCMPUD      $0x01, Z7, Z19, K3
+	VPADDD       Z31, Z16, Z7
+	KORW         K7, K4, K4
+	VPCMPD       $0x00, Z31, Z17, K7
+	KANDNW       K3, K1, K3
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z16
+	VPADDD       laneNumbers<>+0(SB), Z16, Z16
+	VMOVUPS      1152(AX), Z19
+	KMOVW        K1, 1536(AX)
+	VPCMPD       $0x01, Z19, Z16, K1
+	VBLENDMPS    Z15, Z1, K7, Z16
+	VANDPS       Z31, Z2, Z2
+	VBLENDMPS    Z8, Z9, K3, Z9
+	KANDNW       K2, K3, K2
+	VBLENDMPS    Z15, Z31, K3, Z15
+	VBLENDMPS    Z18, Z31, K3, Z19
+	VANDPS       Z31, Z9, Z20
+	VPMULLD      320(AX), Z9, Z9
+	VBLENDMPS    Z7, Z1, K2, Z7
+	VBLENDMPS    Z11, Z13, K3, Z13
+	VPCMPD       $0x00, Z28, Z20, K3, K2
+	VPCMPD       $0x00, Z31, Z20, K3, K7
+	KMOVW        K1, 1600(AX)
+	VPCMPD       $0x00, 192(AX), Z20, K3, K1
+	KMOVW        K6, 1664(AX)
+	VPCMPD       $0x00, Z29, Z20, K3, K6
+	MOVQ         120(BX), SI
+	VMOVUPS      (SI)(CX*4), Z21
+	VBLENDMPS    Z3, Z21, K2, Z21
+	MOVQ         168(BX), SI
+	VMOVUPS      (SI)(CX*4), Z22
+	VBLENDMPS    Z3, Z22, K7, Z22
+	MOVQ         192(BX), SI
+	VMOVUPS      (SI)(CX*4), Z23
+	VBLENDMPS    Z3, Z23, K1, Z23
+	MOVQ         216(BX), SI
+	VMOVUPS      (SI)(CX*4), Z24
+	VBLENDMPS    Z3, Z24, K6, Z3
+	VBLENDMPS    Z21, Z6, K3, Z6
+	VBLENDMPS    Z22, Z21, K3, Z21
+	VMOVUPS      128(AX), Z22
+	VBLENDMPS    Z23, Z22, K3, Z24
+	VDIVPS       Z22, Z23, Z23
+	VCMPPS       $0x01, Z6, Z4, K1
+	VCMPPS       $0x02, Z6, Z5, K2
+	VCMPPS       $0x01, Z22, Z6, K6
+	VCMPPS       $0x01, Z21, Z4, K7
+	KMOVW        K5, 1728(AX)
+	VCMPPS       $0x02, Z21, Z5, K5
+	KMOVW        K4, 1792(AX)
+	VCMPPS       $0x01, Z22, Z21, K4
+	KMOVW        K3, 1856(AX)
+	VCMPPS       $0x01, Z24, Z4, K3
+	KMOVW        K3, 1920(AX)
+	VCMPPS       $0x02, Z24, Z5, K3
+	KMOVW        K3, 1984(AX)
+	KNOTW        K1, K3
+	KANDNW       K2, K1, K1
+	KMOVW        K4, 2048(AX)
+	KNOTW        K7, K4
+	KMOVW        K6, 2112(AX)
+	VCMPPS       $0x01, Z22, Z24, K6
+	KANDNW       K3, K2, K2
+	VBLENDMPS    Z6, Z10, K1, Z6
+	KANDNW       K4, K5, K1
+	KANDNW       K5, K7, K3
+	KMOVW        2112(AX), K4
+	KANDNW       K2, K4, K5
+	KANDW        K2, K4, K2
+	KMOVW        2048(AX), K4
+	KANDNW       K1, K4, K7
+	KANDW        K1, K4, K1
+	VBLENDMPS    512(AX), Z6, K2, Z6
+	VBLENDMPS    Z21, Z10, K3, Z21
+	KMOVW        1920(AX), K2
+	KNOTW        K2, K3
+	KMOVW        1984(AX), K4
+	KANDNW       K4, K2, K2
+	VBLENDMPS    448(AX), Z6, K5, Z6
+	VBLENDMPS    512(AX), Z21, K1, Z21
+	KANDNW       K3, K4, K1
+	VBLENDMPS    Z24, Z10, K2, Z24
+	VXORPS       Z25, Z25, Z25
+	VADDPS       Z6, Z25, Z25
+	VBLENDMPS    448(AX), Z21, K7, Z21
+	KANDNW       K1, K6, K2
+	KANDW        K1, K6, K1
+	VXORPS       Z26, Z26, Z26
+	VADDPS       Z21, Z26, Z26
+	KMOVW        1856(AX), K3
+	VBLENDMPS    Z3, Z23, K3, Z3
+	VBLENDMPS    512(AX), Z24, K1, Z23
+	VPADDD       Z29, Z9, Z9
+	VCMPPS       $0x01, Z3, Z4, K1
+	VCMPPS       $0x02, Z3, Z5, K4
+	VBLENDMPS    448(AX), Z23, K2, Z4
+	VCMPPS       $0x01, Z22, Z3, K2
+	VBLENDMPS    Z8, Z9, K3, Z5
+	VXORPS       1088(AX), Z7, Z8
+	VXORPS       Z9, Z9, Z9
+	VADDPS       Z4, Z9, Z9
+	KMOVW        1792(AX), K5
+	KANDNW       K5, K3, K5
+	KNOTW        K1, K6
+	KANDNW       K4, K1, K1
+	VANDPS       Z31, Z5, Z22
+	MOVQ         408(BX), SI
+	VMOVUPS      (SI)(CX*4), Z23
+	VXORPS       Z5, Z23, Z5
+	KANDNW       K6, K4, K4
+	VBLENDMPS    Z3, Z10, K1, Z3
+	VPCMPD       $0x00, 192(AX), Z22, K1
+	VPCMPD       $0x00, Z31, Z22, K6
+	KANDNW       K4, K2, K7
+	KANDW        K4, K2, K2
+	MOVQ         288(BX), SI
+	VMOVUPS      (SI)(CX*4), Z10
+	VBLENDMPS    Z10, Z0, K6, Z0
+	VBLENDMPS    Z23, Z5, K3, Z5
+	VBLENDMPS    512(AX), Z3, K2, Z3
+	KMOVW        1728(AX), K2
+	KANDNW       K2, K5, K2
+	MOVQ         264(BX), SI
+	VMOVUPS      (SI)(CX*4), Z10
+	VBLENDMPS    Z10, Z0, K1, Z0
+	KMOVW        1664(AX), K1
+	KANDNW       K3, K1, K1
+	VBLENDMPS    448(AX), Z3, K7, Z3
+	KMOVW        1472(AX), K4
+	VBLENDMPS    Z18, Z16, K4, Z10
+	VANDPS       Z8, Z0, Z0
+	VPCMPUD      $0x01, Z29, Z2, K4
+	VXORPS       Z2, Z2, Z2
+	VADDPS       Z3, Z2, Z2
+	VPCMPD       $0x00, Z10, Z14, K6
+	VPSLLD       $0x16, Z0, Z0
+	VBLENDMPS    Z30, Z31, K4, Z8
+	VBLENDMPS    Z31, Z28, K6, Z10
+	VPCMPUD      $0x01, Z29, Z17, K4
+	VBLENDMPS    Z1, Z0, K3, Z1
+	VBLENDMPS    Z7, Z0, K3, Z0
+	VBLENDMPS    Z30, Z31, K4, Z7
+	KMOVW        1536(AX), K4
+	KNOTW        K4, K4
+	VANDPS       640(AX), Z0, Z0
+	VPCMPUD      $0x05, 896(AX), Z20, K3, K6
+	VPMINUD      Z7, Z8, Z7
+	KMOVW        1408(AX), K7
+	KANDNW       K4, K7, K4
+	VPCMPUD      $0x01, 704(AX), Z0, K7
+	VBLENDMPS    Z29, Z30, K6, Z8
+	VBLENDMPS    192(AX), Z30, K4, Z14
+	KNOTW        K3, K4
+	VBLENDMPS    Z0, Z28, K7, Z0
+	KANDNW       K5, K7, K6
+	VPMINUD      Z14, Z7, Z7
+	VPCMPUD      $0x05, Z29, Z12, K4, K7
+	VANDPS       640(AX), Z0, Z12
+	VPCMPUD      $0x05, Z29, Z22, K4, K4
+	VPMINUD      Z8, Z7, Z7
+	VBLENDMPS    Z31, Z30, K7, Z8
+	VPSUBD       Z12, Z0, Z0
+	VBLENDMPS    896(AX), Z30, K4, Z14
+	VPMINUD      Z8, Z7, Z7
+	VBLENDMPS    192(AX), Z30, K6, Z8
+	VPMULLD      768(AX), Z0, Z0
+	VANDPS       64(AX), Z6, Z6
+	VPMINUD      Z14, Z7, Z7
+	VANDPS       64(AX), Z21, Z14
+	VPCMPD       $0x00, 64(AX), Z6, K4
+	VANDPS       64(AX), Z4, Z4
+	VPMINUD      Z8, Z7, Z6
+	VPCMPD       $0x00, 64(AX), Z14, K6
+	VBLENDMPS    320(AX), Z30, K4, Z7
+	VPCMPD       $0x00, 64(AX), Z4, K4
+	VPADDD       Z0, Z12, Z0
+	VBLENDMPS    1216(AX), Z30, K6, Z4
+	VPMINUD      Z7, Z6, Z6
+	VBLENDMPS    1280(AX), Z30, K4, Z7
+	MOVQ         24(BX), SI
+	MOVQ         24(DX), DI
+	CMPL         (DI), $0x10
+	JA           long42
+	VPERMD       576(SI), Z0, Z8
+	JMP          found43
 
 long42:
-	KXNORW     K0, K0, K1
-	VXORPS     Z3, Z3, Z3
-	VPGATHERDD 576(SI)(Z0*4), K1, Z3
+	KXNORW     K0, K0, K4
+	VXORPS     Z8, Z8, Z8
+	VPGATHERDD 576(SI)(Z0*4), K4, Z8
 
 found43:
-	VANDPS    384(AX), Z1, Z0
-	KMOVW     960(AX), K1
-	VBLENDMPS Z0, Z28, K1, Z0
+	VANDPS    64(AX), Z3, Z0
+	VPMINUD   Z4, Z6, Z3
+	VPCMPD    $0x00, 64(AX), Z0, K4
+	VPMINUD   Z7, Z3, Z0
+	VBLENDMPS 1344(AX), Z30, K4, Z3
 	MOVQ      384(BX), SI
-	VMOVUPS   (SI)(CX*4), Z1
-	VXORPS    Z3, Z1, Z3
-	VPCMPD    $0x04, Z3, Z6, K3, K2
-	KMOVW     1216(AX), K3
-	KORW      K2, K3, K2
-	KMOVW     1408(AX), K3
+	VMOVUPS   (SI)(CX*4), Z4
+	VXORPS    Z8, Z4, Z6
+	VPMINUD   Z3, Z0, Z0
+	VPCMPD    $0x04, Z6, Z11, K5, K4
+	VANDPS    832(AX), Z0, Z0
+	KORW      K4, K2, K2
+	KMOVW     1600(AX), K4
+	VBLENDMPS Z0, Z28, K4, Z0
 	KANDNW    K2, K3, K2
-	KMOVW     1152(AX), K3
-	KORW      K2, K3, K2
-	VBLENDMPS Z31, Z28, K2, Z3
+	KORW      K2, K1, K1
+	VBLENDMPS Z31, Z28, K1, Z3
 	MOVQ      456(BX), SI
-	VMOVUPS   Z7, K1, (SI)(CX*4)
+	VMOVUPS   Z25, K4, (SI)(CX*4)
 	MOVQ      480(BX), SI
-	VMOVUPS   Z15, K1, (SI)(CX*4)
+	VMOVUPS   Z26, K4, (SI)(CX*4)
 	MOVQ      504(BX), SI
-	VMOVUPS   Z17, K1, (SI)(CX*4)
+	VMOVUPS   Z9, K4, (SI)(CX*4)
 	MOVQ      528(BX), SI
-	VMOVUPS   Z16, K1, (SI)(CX*4)
+	VMOVUPS   Z2, K4, (SI)(CX*4)
 	MOVQ      552(BX), SI
-	VMOVUPS   Z10, K1, (SI)(CX*4)
+	VMOVUPS   Z1, K4, (SI)(CX*4)
 	MOVQ      576(BX), SI
-	VMOVUPS   Z9, K1, (SI)(CX*4)
+	VMOVUPS   Z15, K4, (SI)(CX*4)
 	MOVQ      600(BX), SI
-	VMOVUPS   Z12, K1, (SI)(CX*4)
+	VMOVUPS   Z19, K4, (SI)(CX*4)
 	MOVQ      624(BX), SI
-	VMOVUPS   Z1, K1, (SI)(CX*4)
+	VMOVUPS   Z4, K4, (SI)(CX*4)
 	MOVQ      648(BX), SI
-	VMOVUPS   Z8, K1, (SI)(CX*4)
+	VMOVUPS   Z13, K4, (SI)(CX*4)
 	MOVQ      672(BX), SI
-	VMOVUPS   Z2, K1, (SI)(CX*4)
+	VMOVUPS   Z5, K4, (SI)(CX*4)
 	MOVQ      696(BX), SI
-	VMOVUPS   Z3, K1, (SI)(CX*4)
+	VMOVUPS   Z3, K4, (SI)(CX*4)
 	MOVQ      720(BX), SI
-	VMOVUPS   Z5, K1, (SI)(CX*4)
-	VPTESTMD  Z0, Z0, K2
-	KORTESTW  K2, K2
+	VMOVUPS   Z10, K4, (SI)(CX*4)
+	VPTESTMD  Z0, Z0, K1
+	KORTESTW  K1, K1
 	JZ        sound44
 	MOVQ      48(DX), SI
-	VMOVUPS   Z0, K1, (SI)(CX*4)
+	VMOVUPS   Z0, K4, (SI)(CX*4)
 	MOVL      $0x00000001, 72(DX)
 
 sound44:
@@ -4483,7 +4425,7 @@ sound44:
 
 // func each5_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·each5_avx512(SB), $5184-8
+TEXT ·each5_avx512(SB), $4928-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -4691,848 +4633,830 @@ loop47:
 	MOVQ       96(BX), SI
 	VMOVUPS    (SI)(CX*4), Z2
 	VPCMPD     $0x00, 192(AX), Z2, K2
+	VANDPS     1984(AX), Z1, Z1
 	MOVQ       168(BX), SI
 	VMOVUPS    (SI)(CX*4), Z3
-	VMOVUPS    192(AX), Z4
-	VPSUBD     Z3, Z4, Z5
-	VANDPS     1984(AX), Z1, Z1
-	VXORPS     Z2, Z3, Z6
-	VPSUBD     Z2, Z4, Z7
-	VPMAXSD    Z5, Z3, Z5
+	VXORPS     Z2, Z3, Z4
+	VMOVUPS    192(AX), Z5
+	VPSUBD     Z3, Z5, Z6
+	VPSUBD     Z2, Z5, Z7
 	VPSLLVD    Z1, Z2, Z1
-	VPCMPD     $0x01, Z4, Z6, K3
-	VPMAXSD    Z7, Z2, Z6
+	VPCMPD     $0x01, Z5, Z4, K3
 	VPADDD     128(AX), Z0, Z0
-	VPSRLD     $0x10, Z5, Z7
-	VANDPS     768(AX), Z5, Z8
-	KNOTW      K1, K4
-	VPSUBD     Z1, Z4, Z1
-	VPSRLD     $0x10, Z6, Z9
-	VANDPS     768(AX), Z6, Z10
+	VPMAXSD    Z6, Z3, Z4
+	VPSUBD     Z1, Z5, Z1
+	VPMAXSD    Z7, Z2, Z6
+	VPMULLD    576(AX), Z0, Z7
+	VMOVUPS    128(AX), Z8
+	VPCMPUD    $0x01, Z0, Z8, K4
+	VPSRLD     $0x10, Z6, Z0
+	VANDPS     768(AX), Z6, Z9
+	KORW       K1, K4, K4
+	VPSRLD     $0x10, Z4, Z10
+	VCVTDQ2PS  Z0, Z0
+	VCVTDQ2PS  Z9, Z9
+	KANDNW     K4, K2, K5
+	VCVTDQ2PS  Z10, Z10
+	VPADDD     Z8, Z7, Z7
+	VANDPS     768(AX), Z4, Z11
+	KNOTW      K1, K6
 	MOVQ       192(BX), SI
-	VMOVUPS    (SI)(CX*4), Z11
-	VPCMPD     $0x00, Z4, Z11, K5
-	VPMULLD    576(AX), Z0, Z11
-	VMOVUPS    128(AX), Z12
-	VPCMPUD    $0x01, Z0, Z12, K6
-	VCVTDQ2PS  Z7, Z0
-	VCVTDQ2PS  Z8, Z7
-	VCVTDQ2PS  Z9, Z8
-	VCVTDQ2PS  Z10, Z9
-	KANDNW     K4, K5, K7
-	KMOVW      K4, 3648(AX)
-	KANDW      K1, K5, K4
-	KORW       K1, K6, K1
-	MOVQ       240(BX), SI
-	VMOVUPS    (SI)(CX*4), Z10
-	VMOVUPS    1856(AX), Z13
-	VPCMPUD    $0x01, Z10, Z13, K6
-	MOVQ       264(BX), SI
-	VMOVUPS    (SI)(CX*4), Z13
-	VMOVUPS    448(AX), Z14
-	KMOVW      K5, 3712(AX)
-	VCMPPS     $0x01, Z13, Z14, K5
-	KMOVW      K6, 3776(AX)
-	VCMPPS     $0x00, Z14, Z13, K6
-	KORW       K7, K4, K4
-	VPSUBD     2240(AX), Z13, Z15
-	KANDNW     K1, K2, K7
+	VMOVUPS    (SI)(CX*4), Z12
+	VPCMPD     $0x00, Z5, Z12, K7
+	VANDPS     64(AX), Z7, Z12
+	VPMULLD    576(AX), Z7, Z7
 	VMULPS     832(AX), Z0, Z0
-	VPADDD     Z12, Z11, Z11
-	VMULPS     832(AX), Z8, Z8
-	VPSRAD     $0x17, Z15, Z15
-	KMOVW      K2, 3840(AX)
-	VCMPPS     $0x02, 896(AX), Z13, K5, K2
-	VANDPS     64(AX), Z11, Z16
-	VPMULLD    576(AX), Z11, Z11
-	VPSLLD     $0x17, Z15, Z17
-	VADDPS     Z7, Z0, Z0
-	KMOVW      K4, 3904(AX)
-	KNOTW      K2, K4
-	KANDNW     K6, K2, K2
-	KMOVW      K7, 3968(AX)
-	VPCMPD     $0x00, 384(AX), Z16, K7
-	KMOVW      K3, 4032(AX)
-	VPCMPD     $0x00, 64(AX), Z16, K3
-	VADDPS     Z9, Z8, Z7
-	VPSUBD     Z17, Z13, Z8
-	KANDNW     K4, K6, K4
-	VCVTDQ2PS  Z15, Z9
+	VMULPS     832(AX), Z10, Z10
+	KMOVW      K2, 3648(AX)
+	VPCMPD     $0x00, 384(AX), Z12, K2
+	KMOVW      K5, 3712(AX)
+	VPCMPD     $0x00, 64(AX), Z12, K5
+	VCVTDQ2PS  Z11, Z11
+	KMOVW      K3, 3776(AX)
+	KANDNW     K6, K7, K3
 	MOVQ       48(BX), SI
-	VMOVUPS    (SI)(CX*4), Z15
+	VMOVUPS    (SI)(CX*4), Z13
 	MOVQ       72(BX), SI
-	VMOVUPS    (SI)(CX*4), Z17
-	VBLENDMPS  Z15, Z17, K3, Z18
-	VSUBPS     1472(AX), Z8, Z19
-	VADDPS     1472(AX), Z8, Z8
-	VPADDD     Z12, Z11, Z11
-	VXORPS     Z20, Z20, Z20
-	VADDPS     Z7, Z20, Z20
-	KANDNW     K4, K5, K3
-	KANDW      K5, K4, K4
+	VMOVUPS    (SI)(CX*4), Z14
+	VBLENDMPS  Z13, Z14, K5, Z15
+	KANDW      K1, K7, K1
+	VPADDD     Z8, Z7, Z7
+	VADDPS     Z9, Z0, Z0
 	MOVQ       24(BX), SI
-	VMOVUPS    (SI)(CX*4), Z7
-	VBLENDMPS  Z7, Z18, K7, Z18
+	VMOVUPS    (SI)(CX*4), Z9
+	VBLENDMPS  Z9, Z15, K2, Z15
+	KORW       K3, K1, K1
+	VANDPS     64(AX), Z7, Z16
+	VADDPS     Z11, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VADDPS     Z0, Z11, Z11
+	VPMULLD    576(AX), Z7, Z0
+	VPCMPD     $0x00, 384(AX), Z16, K2
+	VPCMPD     $0x00, 64(AX), Z16, K3
+	VMOVUPS    2048(AX), Z7
+	VDIVPS     Z11, Z7, Z7
+	MOVQ       240(BX), SI
+	VMOVUPS    (SI)(CX*4), Z11
+	VMOVUPS    1856(AX), Z17
+	VPCMPUD    $0x01, Z11, Z17, K5
+	MOVQ       264(BX), SI
+	VMOVUPS    (SI)(CX*4), Z17
+	VMOVUPS    448(AX), Z18
+	KMOVW      K7, 3840(AX)
+	VCMPPS     $0x01, Z17, Z18, K7
+	KMOVW      K6, 3904(AX)
+	VCMPPS     $0x00, Z18, Z17, K6
+	VPSUBD     2240(AX), Z17, Z19
+	VPADDD     Z8, Z0, Z0
+	VPSRAD     $0x17, Z19, Z19
 	MOVQ       288(BX), SI
-	VMOVUPS    (SI)(CX*4), Z21
-	VSUBPS     2688(AX), Z21, Z22
-	VANDPS     1408(AX), Z7, Z23
-	VANDPS     64(AX), Z11, Z24
-	VMOVUPS    2048(AX), Z25
-	VDIVPS     Z20, Z25, Z20
-	VPMULLD    576(AX), Z11, Z11
-	VXORPS     Z25, Z25, Z25
-	VADDPS     Z8, Z25, Z25
-	VMULPS     2560(AX), Z9, Z8
-	VMULPS     2624(AX), Z9, Z9
-	VPMINUD    1664(AX), Z23, Z23
-	VPCMPD     $0x00, 384(AX), Z24, K5
-	VPCMPD     $0x00, 64(AX), Z24, K6
-	VDIVPS     Z25, Z19, Z19
-	VXORPS     Z25, Z25, Z25
-	VADDPS     Z22, Z25, Z25
-	VPCMPUD    $0x01, 1600(AX), Z23, K7
-	VPADDD     Z12, Z11, Z11
-	VBLENDMPS  Z23, Z4, K7, Z22
-	VPSRLD     $0x10, Z17, Z23
-	VANDPS     Z12, Z11, Z26
-	VANDPS     1728(AX), Z22, Z27
-	VCVTDQ2PS  Z23, Z23
-	VANDPS     768(AX), Z17, Z28
-	VPSUBD     Z27, Z22, Z22
-	VCVTDQ2PS  Z28, Z28
-	MOVQ       312(BX), SI
-	VMOVUPS    (SI)(CX*4), Z29
-	VXORPS     320(AX), Z29, Z30
-	VPMULLD    1792(AX), Z22, Z22
-	VMULPS     832(AX), Z23, Z23
-	VMULPS     2880(AX), Z30, Z30
-	VMULPS     Z0, Z20, Z0
-	VADDPS     Z19, Z19, Z31
-	VMOVUPS    Z24, 4096(AX)
-	VMULPS     Z19, Z19, Z24
-	VMOVUPS    Z16, 4160(AX)
-	MOVQ       432(BX), SI
-	VMOVUPS    (SI)(CX*4), Z16
-	KMOVW      K7, 4224(AX)
-	VCMPPS     $0x00, Z16, Z21, K7
-	VADDPS     Z28, Z23, Z16
-	VMOVUPS    1024(AX), Z23
-	KMOVW      K7, 4288(AX)
-	VCMPPS     $0x02, Z0, Z23, K7
+	VMOVUPS    (SI)(CX*4), Z20
+	VSUBPS     2688(AX), Z20, Z21
+	VANDPS     Z8, Z0, Z22
+	KMOVW      K5, 3968(AX)
+	VCMPPS     $0x02, 896(AX), Z17, K7, K5
+	VPSLLD     $0x17, Z19, Z23
+	VCVTDQ2PS  Z19, Z19
+	KMOVW      K1, 4032(AX)
+	KNOTW      K5, K1
+	KANDNW     K6, K5, K5
+	VPSUBD     Z23, Z17, Z23
+	VXORPS     Z24, Z24, Z24
+	VADDPS     Z21, Z24, Z24
+	KANDNW     K1, K6, K1
+	VANDPS     1408(AX), Z9, Z21
+	VSUBPS     1472(AX), Z23, Z25
+	VADDPS     1472(AX), Z23, Z23
+	KANDNW     K1, K7, K6
+	KANDW      K7, K1, K1
+	VMULPS     Z10, Z7, Z10
+	VMULPS     2560(AX), Z19, Z26
+	VXORPS     Z27, Z27, Z27
+	VADDPS     Z23, Z27, Z27
+	VMULPS     2624(AX), Z19, Z19
+	VPMINUD    1664(AX), Z21, Z21
+	VDIVPS     Z27, Z25, Z23
+	VPSRLD     $0x10, Z14, Z25
+	VMOVUPS    1024(AX), Z27
+	VCMPPS     $0x02, Z10, Z27, K7
 	VMOVUPS    640(AX), Z28
-	KMOVW      K5, 4352(AX)
-	VCMPPS     $0x02, Z0, Z28, K5
-	KMOVW      K6, 4416(AX)
-	VCMPPS     $0x01, Z0, Z14, K6
-	VMOVUPS    Z21, 4480(AX)
-	VCVTTPS2DQ Z0, Z21
-	VSUBPS     Z28, Z0, Z0
-	VPADDD     Z22, Z27, Z22
-	VMULPS     2304(AX), Z24, Z27
-	VMULPS     Z24, Z19, Z19
-	VMULPS     Z30, Z16, Z16
-	KMOVW      K3, 4544(AX)
+	KMOVW      K2, 4096(AX)
+	VCMPPS     $0x02, Z10, Z28, K2
+	KMOVW      K3, 4160(AX)
+	VCMPPS     $0x01, Z10, Z18, K3
+	VCVTTPS2DQ Z10, Z29
+	VSUBPS     Z28, Z10, Z10
+	KMOVW      K6, 4224(AX)
+	VPCMPUD    $0x01, 1600(AX), Z21, K6
+	VCVTDQ2PS  Z25, Z25
+	VANDPS     768(AX), Z14, Z30
+	KMOVW      K1, 4288(AX)
+	KNOTW      K7, K1
+	KANDNW     K2, K7, K7
+	VCVTTPS2DQ Z10, Z10
+	VBLENDMPS  Z21, Z5, K6, Z21
+	KANDNW     K1, K2, K1
+	VCVTDQ2PS  Z30, Z30
+	VANDPS     1728(AX), Z21, Z31
+	VMULPS     832(AX), Z25, Z25
+	KANDNW     K1, K3, K2
+	KANDW      K1, K3, K1
+	VORPS      320(AX), Z10, Z10
+	VPSUBD     Z31, Z21, Z21
+	VMOVUPS    Z16, 4352(AX)
+	MOVQ       312(BX), SI
+	VMOVUPS    (SI)(CX*4), Z16
+	VMOVUPS    Z12, 4416(AX)
+	VXORPS     320(AX), Z16, Z12
+	VMOVUPS    Z11, 4480(AX)
+	MOVQ       432(BX), SI
+	VMOVUPS    (SI)(CX*4), Z11
+	VCMPPS     $0x00, Z11, Z20, K3
+	VMOVUPS    960(AX), Z11
+	VBLENDMPS  Z10, Z11, K7, Z10
+	VMOVUPS    Z20, 4544(AX)
+	VADDPS     Z23, Z23, Z20
+	VMOVUPS    Z22, 4608(AX)
+	VMULPS     Z23, Z23, Z22
+	VPMULLD    1792(AX), Z21, Z21
+	VBLENDMPS  Z29, Z10, K1, Z10
+	VADDPS     Z30, Z25, Z25
+	VMULPS     2880(AX), Z12, Z12
+	VBLENDMPS  Z5, Z10, K2, Z10
+	VMULPS     2304(AX), Z22, Z29
+	VMULPS     Z22, Z23, Z23
+	VPMULLD    Z10, Z6, Z30
+	VPADDD     Z21, Z31, Z21
+	VMULPS     Z12, Z25, Z12
+	VPMULLD    576(AX), Z0, Z25
 	MOVQ       216(BX), SI
 	MOVQ       24(DX), DI
 	CMPL       (DI), $0x10
 	JA         long48
-	VPERMD     64(SI), Z22, Z30
+	VPERMD     64(SI), Z21, Z31
 	JMP        found49
 
 long48:
-	KXNORW     K0, K0, K3
-	VXORPS     Z30, Z30, Z30
-	VPGATHERDD 64(SI)(Z22*4), K3, Z30
+	KXNORW     K0, K0, K1
+	VXORPS     Z31, Z31, Z31
+	VPGATHERDD 64(SI)(Z21*4), K1, Z31
 
 found49:
-	KNOTW        K7, K3
-	KANDNW       K5, K7, K7
-	VCVTTPS2DQ   Z0, Z0
-	KANDNW       K3, K5, K3
-	VADDPS       2368(AX), Z27, Z22
+	VADDPS       2368(AX), Z29, Z21
+	VPSUBD       Z30, Z4, Z4
 	MOVQ         408(BX), SI
-	VMOVUPS      (SI)(CX*4), Z27
-	VBLENDMPS    Z16, Z27, K1, Z16
-	KANDNW       K3, K6, K1
-	KANDW        K3, K6, K3
-	VORPS        320(AX), Z0, Z0
+	VMOVUPS      (SI)(CX*4), Z29
+	VBLENDMPS    Z12, Z29, K4, Z12
+	VMULPS       Z21, Z22, Z21
+	VPADDD       Z8, Z25, Z25
+	VPSRLD       $0x10, Z4, Z29
+	VANDPS       768(AX), Z4, Z30
+	VMOVUPS      Z0, 4672(AX)
+	VMOVUPS      2816(AX), Z0
+	VMINPS       Z31, Z0, Z0
 	MOVQ         384(BX), SI
-	VMOVUPS      (SI)(CX*4), Z27
-	VCMPPS       $0x00, Z16, Z27, K5
-	VMULPS       Z22, Z24, Z22
-	VMOVUPS      Z10, 4608(AX)
-	VMOVUPS      2816(AX), Z10
-	VMINPS       Z30, Z10, Z10
-	VPMULLD      576(AX), Z11, Z30
-	VMOVUPS      Z27, 4672(AX)
-	VPSUBD       64(AX), Z17, Z27
-	VMOVUPS      Z11, 4736(AX)
-	VMOVUPS      960(AX), Z11
-	VBLENDMPS    Z0, Z11, K7, Z0
-	VMOVUPS      Z16, 4800(AX)
-	VMOVUPS      2752(AX), Z16
-	VMINPS       Z10, Z16, Z10
-	VBLENDMPS    Z21, Z0, K3, Z0
-	VADDPS       2432(AX), Z22, Z16
-	VSUBPS       Z10, Z29, Z21
-	VBLENDMPS    Z4, Z0, K1, Z0
-	VPADDD       Z12, Z30, Z22
-	VPMULLD      Z0, Z6, Z29
-	VMULPS       Z16, Z24, Z16
-	VADDPS       2496(AX), Z16, Z16
-	VPSUBD       Z29, Z5, Z5
-	VPSRLD       $0x10, Z5, Z24
-	VANDPS       768(AX), Z5, Z29
-	VMULPS       Z19, Z16, Z16
-	VCVTDQ2PS    Z24, Z19
-	VCVTDQ2PS    Z29, Z24
-	VADDPS       Z16, Z31, Z16
-	VMULPS       832(AX), Z19, Z19
-	VADDPS       Z8, Z16, Z8
-	VADDPS       Z24, Z19, Z16
-	VADDPS       Z9, Z8, Z8
-	VMULPS       Z16, Z20, Z9
-	VBLENDMPS    2176(AX), Z8, K2, Z8
-	VBLENDMPS    Z13, Z8, K4, Z8
-	VCMPPS       $0x02, Z9, Z23, K1
-	VCMPPS       $0x02, Z9, Z28, K2
-	VCMPPS       $0x01, Z9, Z14, K3
-	VCVTTPS2DQ   Z9, Z16
-	VSUBPS       Z28, Z9, Z9
-	KMOVW        4544(AX), K4
-	VBLENDMPS    2112(AX), Z8, K4, Z8
-	VDIVPS       Z25, Z8, Z19
-	KNOTW        K1, K4
-	KANDNW       K2, K1, K1
-	VCVTTPS2DQ   Z9, Z9
+	VMOVUPS      (SI)(CX*4), Z31
+	VCMPPS       $0x00, Z12, Z31, K1
+	VCVTDQ2PS    Z29, Z29
+	VCVTDQ2PS    Z30, Z30
+	VADDPS       2432(AX), Z21, Z21
+	VMOVUPS      Z31, 4736(AX)
+	VMOVUPS      2752(AX), Z31
+	VMINPS       Z0, Z31, Z0
+	VPSUBD       64(AX), Z14, Z31
+	VSUBPS       Z0, Z16, Z16
+	VMULPS       832(AX), Z29, Z29
+	VMULPS       Z21, Z22, Z21
+	VADDPS       Z30, Z29, Z22
+	VADDPS       2496(AX), Z21, Z21
+	VMULPS       Z22, Z7, Z22
+	VMULPS       Z23, Z21, Z21
+	VCMPPS       $0x02, Z22, Z27, K2
+	VCMPPS       $0x02, Z22, Z28, K4
+	VCMPPS       $0x01, Z22, Z18, K7
+	VCVTTPS2DQ   Z22, Z23
+	VSUBPS       Z28, Z22, Z22
+	VADDPS       Z21, Z20, Z20
+	KMOVW        K6, 4800(AX)
+	KNOTW        K2, K6
 	KANDNW       K4, K2, K2
-	KANDNW       K2, K3, K4
-	KANDW        K2, K3, K2
-	VORPS        320(AX), Z9, Z9
-	VBLENDMPS    Z9, Z11, K1, Z9
-	VBLENDMPS    Z16, Z9, K2, Z9
-	VADDPS       2944(AX), Z8, Z8
-	VBLENDMPS    Z4, Z9, K4, Z9
-	VDIVPS       Z25, Z8, Z8
-	VPMULLD      Z9, Z6, Z16
-	VPADDD       Z9, Z0, Z0
-	VPADDD       64(AX), Z0, Z9
-	VPSUBD       Z16, Z5, Z5
-	VPCMPUD      $0x01, Z6, Z5, K1
-	VBLENDMPS    Z0, Z9, K1, Z0
-	VPSUBD       Z0, Z4, Z5
-	KMOVW        4032(AX), K1
-	VBLENDMPS    Z5, Z0, K1, Z0
-	VPMULLD      Z0, Z2, Z0
-	VPSUBD       Z0, Z3, Z0
-	KMOVW        3968(AX), K1
-	VBLENDMPS    Z0, Z3, K1, Z0
-	VXORPS       Z0, Z2, Z5
-	VPSUBD       Z0, Z4, Z9
-	VPCMPD       $0x01, Z4, Z5, K2
-	VPMAXSD      Z9, Z0, Z5
-	VPSRLD       $0x10, Z5, Z9
-	VANDPS       768(AX), Z5, Z16
-	VCVTDQ2PS    Z9, Z9
-	VCVTDQ2PS    Z16, Z16
-	VMULPS       832(AX), Z9, Z9
-	VADDPS       Z16, Z9, Z9
-	VMULPS       Z9, Z20, Z9
-	VCMPPS       $0x02, Z9, Z23, K3
-	VCMPPS       $0x02, Z9, Z28, K4
-	VCMPPS       $0x01, Z9, Z14, K6
-	VCVTTPS2DQ   Z9, Z16
-	VSUBPS       Z28, Z9, Z9
+	VCVTTPS2DQ   Z22, Z21
+	VADDPS       Z26, Z20, Z20
+	KANDNW       K6, K4, K4
+	KANDNW       K4, K7, K6
+	KANDW        K4, K7, K4
+	VORPS        320(AX), Z21, Z21
+	VADDPS       Z19, Z20, Z19
+	VBLENDMPS    Z21, Z11, K2, Z20
+	VBLENDMPS    2176(AX), Z19, K5, Z19
+	VBLENDMPS    Z23, Z20, K4, Z20
+	KMOVW        4288(AX), K2
+	VBLENDMPS    Z17, Z19, K2, Z19
+	VBLENDMPS    Z5, Z20, K6, Z20
+	KMOVW        4224(AX), K2
+	VBLENDMPS    2112(AX), Z19, K2, Z19
+	VPMULLD      Z20, Z6, Z21
+	VPADDD       Z20, Z10, Z10
+	VDIVPS       Z24, Z19, Z20
+	VADDPS       2944(AX), Z19, Z19
+	VPADDD       64(AX), Z10, Z22
+	VDIVPS       Z24, Z19, Z19
+	VPSUBD       Z21, Z4, Z4
+	VPCMPUD      $0x01, Z6, Z4, K2
+	VBLENDMPS    Z10, Z22, K2, Z4
+	VPSUBD       Z4, Z5, Z10
+	KMOVW        3776(AX), K2
+	VBLENDMPS    Z10, Z4, K2, Z4
+	VPMULLD      Z4, Z2, Z4
+	VPSUBD       Z4, Z3, Z4
+	KMOVW        3712(AX), K2
+	VBLENDMPS    Z4, Z3, K2, Z4
+	VXORPS       Z4, Z2, Z10
+	VPSUBD       Z4, Z5, Z21
+	VPCMPD       $0x01, Z5, Z10, K4
+	VPMAXSD      Z21, Z4, Z10
+	VPSRLD       $0x10, Z10, Z21
+	VANDPS       768(AX), Z10, Z22
+	VCVTDQ2PS    Z21, Z21
+	VCVTDQ2PS    Z22, Z22
+	VMULPS       832(AX), Z21, Z21
+	VADDPS       Z22, Z21, Z21
+	VMULPS       Z21, Z7, Z21
+	VCMPPS       $0x02, Z21, Z27, K5
+	VCMPPS       $0x02, Z21, Z28, K6
+	VCMPPS       $0x01, Z21, Z18, K7
+	VCVTTPS2DQ   Z21, Z22
+	VSUBPS       Z28, Z21, Z21
+	KMOVW        K3, 3776(AX)
+	KNOTW        K5, K3
+	KANDNW       K6, K5, K5
+	VCVTTPS2DQ   Z21, Z21
+	KANDNW       K3, K6, K3
+	KANDNW       K3, K7, K6
+	KANDW        K3, K7, K3
+	VORPS        320(AX), Z21, Z21
+	VANDPS       64(AX), Z9, Z23
+	VBLENDMPS    Z21, Z11, K5, Z21
+	VBLENDMPS    Z22, Z21, K3, Z21
+	VBLENDMPS    Z5, Z21, K6, Z21
+	VPMULLD      Z21, Z6, Z22
+	VPSUBD       Z22, Z10, Z10
+	VPSRLD       $0x10, Z10, Z22
+	VANDPS       768(AX), Z10, Z24
+	VCVTDQ2PS    Z22, Z22
+	VCVTDQ2PS    Z24, Z24
+	VMULPS       832(AX), Z22, Z22
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z22, Z7, Z7
+	VCMPPS       $0x02, Z7, Z27, K3
+	VCMPPS       $0x02, Z7, Z28, K5
+	VCMPPS       $0x01, Z7, Z18, K6
+	VCVTTPS2DQ   Z7, Z22
+	VSUBPS       Z28, Z7, Z7
 	KNOTW        K3, K7
-	KANDNW       K4, K3, K3
-	VCVTTPS2DQ   Z9, Z9
-	KANDNW       K7, K4, K4
-	KANDNW       K4, K6, K7
-	KANDW        K4, K6, K4
-	VORPS        320(AX), Z9, Z9
-	VANDPS       64(AX), Z7, Z24
-	VBLENDMPS    Z9, Z11, K3, Z9
-	VBLENDMPS    Z16, Z9, K4, Z9
-	VBLENDMPS    Z4, Z9, K7, Z9
-	VPMULLD      Z9, Z6, Z16
-	VPSUBD       Z16, Z5, Z5
-	VPSRLD       $0x10, Z5, Z16
-	VANDPS       768(AX), Z5, Z25
-	VCVTDQ2PS    Z16, Z16
-	VCVTDQ2PS    Z25, Z25
-	VMULPS       832(AX), Z16, Z16
-	VADDPS       Z25, Z16, Z16
-	VMULPS       Z16, Z20, Z16
-	VCMPPS       $0x02, Z16, Z23, K3
-	VCMPPS       $0x02, Z16, Z28, K4
-	VCMPPS       $0x01, Z16, Z14, K6
-	VCVTTPS2DQ   Z16, Z20
-	VSUBPS       Z28, Z16, Z16
-	KNOTW        K3, K7
-	KANDNW       K4, K3, K3
-	VCVTTPS2DQ   Z16, Z16
-	KANDNW       K7, K4, K4
-	KANDNW       K4, K6, K7
-	KANDW        K4, K6, K4
-	VORPS        320(AX), Z16, Z16
-	VBLENDMPS    Z16, Z11, K3, Z16
-	VBLENDMPS    Z20, Z16, K4, Z16
-	VBLENDMPS    Z4, Z16, K7, Z16
-	VPMULLD      Z16, Z6, Z20
-	VPADDD       Z16, Z9, Z9
-	VPADDD       64(AX), Z9, Z16
-	VPSUBD       Z20, Z5, Z5
-	VPCMPUD      $0x01, Z6, Z5, K3
-	VBLENDMPS    Z9, Z16, K3, Z5
-	VPSUBD       Z5, Z4, Z6
-	VBLENDMPS    Z6, Z5, K2, Z5
-	VPMULLD      Z5, Z2, Z5
-	VPSUBD       Z5, Z0, Z0
-	VBLENDMPS    Z0, Z3, K1, Z0
-	KMOVW        4416(AX), K2
-	VBLENDMPS    Z2, Z0, K2, Z3
-	VPMULLD      Z0, Z2, Z5
-	VPADDD       320(AX), Z0, Z6
-	KMOVW        4352(AX), K2
-	VBLENDMPS    Z1, Z3, K2, Z3
-	VANDPS       64(AX), Z3, Z3
-	VPSUBD       Z6, Z5, Z5
-	VPCMPD       $0x00, 384(AX), Z3, K2
-	VPCMPD       $0x00, 64(AX), Z3, K3
-	VXORPS       Z11, Z5, Z5
-	VBLENDMPS    Z15, Z17, K3, Z6
-	VANDPS       Z5, Z1, Z9
-	VBLENDMPS    Z7, Z6, K2, Z6
-	VANDPS       1408(AX), Z6, Z6
-	VPSRLVD      Z6, Z18, Z6
-	VANDPS       Z12, Z6, Z6
-	VPCMPD       $0x00, Z26, Z6, K2
-	VPCMPD       $0x00, Z4, Z6, K3
-	VPCMPD       $0x00, 384(AX), Z6, K4
-	KMOVW        3904(AX), K6
-	KANDNW       K2, K6, K7
-	KANDW        K2, K6, K6
-	VBLENDMPS    Z19, Z21, K2, Z6
-	KNOTW        K2, K1
-	KORW         K3, K4, K3
-	KMOVW        3776(AX), K4
-	KMOVW        K1, 3904(AX)
-	KANDW        K6, K4, K1
-	KMOVW        K5, 4352(AX)
-	VCMPPS       $0x00, Z6, Z13, K5
-	KMOVW        K5, 4416(AX)
-	KANDNW       K6, K4, K5
-	VBLENDMPS    Z27, Z17, K7, Z11
-	KANDNW       K3, K2, K2
-	VCMPPS       $0x02, 4800(AX), Z14, K1, K3
-	KMOVW        K6, 4032(AX)
-	KMOVW        3648(AX), K6
-	KANDNW       K6, K1, K6
-	VBLENDMPS    Z9, Z1, K2, Z1
+	KANDNW       K5, K3, K3
+	VCVTTPS2DQ   Z7, Z7
+	KANDNW       K7, K5, K5
+	KANDNW       K5, K6, K7
+	KANDW        K5, K6, K5
+	VORPS        320(AX), Z7, Z7
+	VBLENDMPS    Z7, Z11, K3, Z7
+	VBLENDMPS    Z22, Z7, K5, Z7
+	VBLENDMPS    Z5, Z7, K7, Z7
+	VPMULLD      Z7, Z6, Z22
+	VPADDD       Z7, Z21, Z7
+	VPADDD       64(AX), Z7, Z21
+	VPSUBD       Z22, Z10, Z10
+	VPCMPUD      $0x01, Z6, Z10, K3
+	VBLENDMPS    Z7, Z21, K3, Z6
+	VPSUBD       Z6, Z5, Z7
+	VBLENDMPS    Z7, Z6, K4, Z6
+	VPMULLD      Z6, Z2, Z6
+	VPSUBD       Z6, Z4, Z4
+	VBLENDMPS    Z4, Z3, K2, Z3
+	KMOVW        4160(AX), K3
+	VBLENDMPS    Z2, Z3, K3, Z4
+	VPMULLD      Z3, Z2, Z6
+	VPADDD       320(AX), Z3, Z7
+	KMOVW        4096(AX), K3
+	VBLENDMPS    Z1, Z4, K3, Z4
+	VANDPS       64(AX), Z4, Z4
+	VPSUBD       Z7, Z6, Z6
+	VPCMPD       $0x00, 384(AX), Z4, K3
+	VPCMPD       $0x00, 64(AX), Z4, K4
+	VXORPS       Z11, Z6, Z6
+	VBLENDMPS    Z13, Z14, K4, Z7
+	VANDPS       Z6, Z1, Z10
+	VBLENDMPS    Z9, Z7, K3, Z7
+	VANDPS       1408(AX), Z7, Z7
+	VPSRLVD      Z7, Z15, Z7
+	VANDPS       Z8, Z7, Z7
+	VPCMPD       $0x00, 4608(AX), Z7, K3
+	VPCMPD       $0x00, Z5, Z7, K4
+	VPCMPD       $0x00, 384(AX), Z7, K5
+	KMOVW        4032(AX), K6
+	KANDNW       K3, K6, K7
+	KANDW        K3, K6, K6
+	VBLENDMPS    Z20, Z16, K3, Z7
+	KNOTW        K3, K2
+	KMOVW        K2, 4032(AX)
+	KMOVW        3968(AX), K2
+	KMOVW        K1, 4608(AX)
+	KANDW        K6, K2, K1
+	KMOVW        K3, 4096(AX)
+	KANDNW       K6, K2, K3
+	KMOVW        K6, 4160(AX)
+	VCMPPS       $0x00, Z7, Z17, K6
+	VBLENDMPS    Z31, Z14, K7, Z11
+	VCMPPS       $0x02, Z12, Z18, K1, K2
+	KMOVW        K7, 4224(AX)
+	KMOVW        3904(AX), K7
+	KANDNW       K7, K1, K7
+	KORW         K4, K5, K4
+	KORW         K2, K7, K2
 	MOVQ         336(BX), SI
-	VMOVUPS      (SI)(CX*4), Z9
+	VMOVUPS      (SI)(CX*4), Z14
 	MOVQ         360(BX), SI
-	VMOVUPS      (SI)(CX*4), Z16
-	KMOVW        4416(AX), K2
-	VCMPPS       $0x00, Z16, Z9, K2, K2
-	KORW         K3, K6, K3
-	KMOVW        4352(AX), K6
-	KANDW        K2, K6, K2
-	KANDNW       K3, K1, K3
-	KMOVW        4288(AX), K6
-	KANDW        K2, K6, K2
-	KANDW        K1, K2, K2
-	KORW         K2, K3, K2
-	KANDNW       K1, K2, K3
+	VMOVUPS      (SI)(CX*4), Z15
+	VCMPPS       $0x00, Z15, Z14, K6, K5
+	KMOVW        4096(AX), K6
+	KANDNW       K4, K6, K4
+	KANDNW       K2, K1, K2
+	KMOVW        4608(AX), K6
+	KANDW        K5, K6, K5
+	VBLENDMPS    Z10, Z1, K4, Z1
+	KMOVW        3776(AX), K4
+	KANDW        K5, K4, K5
+	KANDW        K1, K5, K5
+	KORW         K5, K2, K2
+	KANDNW       K1, K2, K5
 	KANDW        K1, K2, K1
-	KMOVW        3712(AX), K6
-	KANDNW       K2, K6, K4
-	KANDNW       K6, K2, K6
-	VANDPS       Z1, Z5, Z5
-	VPSUBD       64(AX), Z11, Z17
-	VPMULLD      512(AX), Z15, Z18
-	KMOVW        K7, 3712(AX)
-	KANDNW       K1, K2, K7
-	KMOVW        K5, 4416(AX)
-	KANDW        K2, K1, K5
-	KORW         K4, K6, K4
-	VBLENDMPS    Z9, Z6, K1, Z19
-	VBLENDMPS    Z6, Z9, K1, Z6
-	KORW         K3, K7, K1
-	KANDNW       K5, K2, K3
-	KANDW        K2, K5, K6
-	VBLENDMPS    Z19, Z6, K5, Z9
-	VBLENDMPS    Z6, Z19, K5, Z6
+	KMOVW        3840(AX), K7
+	KANDNW       K2, K7, K4
+	KANDNW       K7, K2, K7
+	KANDNW       K1, K2, K6
+	KMOVW        K3, 3840(AX)
+	KANDW        K2, K1, K3
+	KORW         K4, K7, K4
+	VBLENDMPS    Z14, Z7, K1, Z10
+	KORW         K5, K6, K5
+	KANDNW       K3, K2, K6
+	KANDW        K2, K3, K7
+	VBLENDMPS    Z7, Z14, K1, Z7
+	KORW         K5, K6, K1
+	VANDPS       Z1, Z6, Z6
+	VBLENDMPS    Z10, Z7, K3, Z14
+	VBLENDMPS    Z7, Z10, K3, Z7
+	KORW         K1, K7, K1
+	VPSUBD       64(AX), Z11, Z10
+	VBLENDMPS    Z14, Z7, K7, Z16
+	VBLENDMPS    Z7, Z14, K7, Z7
+	KMOVW        3840(AX), K3
 	KORW         K1, K3, K1
-	VBLENDMPS    Z9, Z6, K6, Z19
-	VBLENDMPS    Z6, Z9, K6, Z6
-	KORW         K1, K6, K1
-	VSUBPS       Z10, Z19, Z9
-	KMOVW        4416(AX), K3
-	KORW         K1, K3, K1
-	KMOVW        3712(AX), K3
+	VPMULLD      512(AX), Z13, Z14
+	VSUBPS       Z0, Z16, Z0
+	KMOVW        4224(AX), K3
 	KORW         K3, K1, K1
-	KMOVW        3904(AX), K3
+	KMOVW        4032(AX), K3
 	KORW         K1, K3, K1
-	VMOVUPS      4736(AX), Z10
-	VBLENDMPS    Z22, Z10, K1, Z20
-	VBLENDMPS    Z9, Z19, K1, Z9
-	VANDPS       64(AX), Z20, Z19
-	VPMULLD      576(AX), Z20, Z20
-	VPCMPD       $0x00, 384(AX), Z19, K3
-	VPCMPD       $0x00, 64(AX), Z19, K5
-	VBLENDMPS    Z15, Z11, K5, Z21
-	VPADDD       Z12, Z20, Z20
-	VBLENDMPS    Z7, Z21, K3, Z21
-	VBLENDMPS    Z20, Z10, K1, Z20
-	VANDPS       64(AX), Z20, Z22
-	VPMULLD      576(AX), Z20, Z20
-	VPCMPD       $0x00, 384(AX), Z22, K3
-	VPCMPD       $0x00, 64(AX), Z22, K5
-	VBLENDMPS    Z2, Z0, K5, Z23
-	VPADDD       Z12, Z20, Z20
-	VBLENDMPS    Z1, Z23, K3, Z23
-	VBLENDMPS    Z20, Z10, K1, Z10
-	VANDPS       64(AX), Z23, Z20
-	VANDPS       Z12, Z10, Z23
-	VPMULLD      576(AX), Z10, Z25
-	VPCMPD       $0x00, 384(AX), Z20, K3
-	VPCMPD       $0x00, 64(AX), Z20, K5
-	VBLENDMPS    Z15, Z11, K5, Z26
-	VBLENDMPS    Z7, Z26, K3, Z26
-	VPADDD       Z12, Z25, Z25
-	VANDPS       1408(AX), Z26, Z26
-	VPSRLVD      Z26, Z21, Z21
-	VANDPS       Z12, Z21, Z21
-	VPCMPD       $0x00, Z23, Z21, K3
-	VPCMPD       $0x00, Z4, Z21, K5
-	VPCMPD       $0x00, 384(AX), Z21, K6
+	VMOVUPS      4672(AX), Z20
+	VBLENDMPS    Z25, Z20, K1, Z21
+	VBLENDMPS    Z0, Z16, K1, Z0
+	VANDPS       64(AX), Z21, Z16
+	VPMULLD      576(AX), Z21, Z21
+	VPCMPD       $0x00, 384(AX), Z16, K3
+	VPCMPD       $0x00, 64(AX), Z16, K5
+	VBLENDMPS    Z13, Z11, K5, Z22
+	VPADDD       Z8, Z21, Z21
+	VBLENDMPS    Z9, Z22, K3, Z22
+	VBLENDMPS    Z21, Z20, K1, Z21
+	VANDPS       64(AX), Z21, Z24
+	VPMULLD      576(AX), Z21, Z21
+	VPCMPD       $0x00, 384(AX), Z24, K3
+	VPCMPD       $0x00, 64(AX), Z24, K5
+	VBLENDMPS    Z2, Z3, K5, Z25
+	VPADDD       Z8, Z21, Z21
+	VBLENDMPS    Z1, Z25, K3, Z25
+	VBLENDMPS    Z21, Z20, K1, Z20
+	VANDPS       64(AX), Z25, Z21
+	VANDPS       Z8, Z20, Z25
+	VPMULLD      576(AX), Z20, Z26
+	VPCMPD       $0x00, 384(AX), Z21, K3
+	VPCMPD       $0x00, 64(AX), Z21, K5
+	VBLENDMPS    Z13, Z11, K5, Z27
+	VBLENDMPS    Z9, Z27, K3, Z27
+	VPADDD       Z8, Z26, Z26
+	VANDPS       1408(AX), Z27, Z27
+	VPSRLVD      Z27, Z22, Z22
+	VANDPS       Z8, Z22, Z22
+	VPCMPD       $0x00, Z25, Z22, K3
+	VPCMPD       $0x00, Z5, Z22, K5
+	VPCMPD       $0x00, 384(AX), Z22, K6
 	KANDW        K1, K3, K7
 	KANDNW       K1, K3, K3
 	KORW         K5, K6, K5
 	KANDNW       K7, K4, K6
 	KANDW        K7, K4, K4
-	VBLENDMPS    Z8, Z9, K7, Z8
+	VBLENDMPS    Z19, Z0, K7, Z0
 	KANDW        K3, K5, K5
-	KMOVW        3776(AX), K7
-	KMOVW        K1, 4736(AX)
+	KMOVW        3968(AX), K7
+	KMOVW        K1, 4672(AX)
 	KANDW        K7, K4, K1
-	KMOVW        K3, 3904(AX)
-	VCMPPS       $0x00, Z8, Z13, K3
 	KANDNW       K4, K7, K7
-	VBLENDMPS    Z5, Z1, K5, Z1
-	VBLENDMPS    Z17, Z11, K6, Z5
-	VMOVUPS      1472(AX), Z9
-	VCMPPS       $0x02, 4800(AX), Z9, K1, K5
+	KMOVW        K4, 3968(AX)
+	VCMPPS       $0x00, Z0, Z17, K4
+	VBLENDMPS    Z6, Z1, K5, Z1
+	VMOVUPS      1472(AX), Z6
+	VCMPPS       $0x02, Z12, Z6, K1, K5
 	KANDNW       K2, K1, K2
-	VCMPPS       $0x00, Z6, Z16, K3, K3
+	VBLENDMPS    Z10, Z11, K6, Z6
 	KORW         K5, K2, K2
-	KMOVW        4352(AX), K5
-	KANDW        K5, K3, K3
+	VCMPPS       $0x00, Z7, Z15, K4, K4
 	KANDNW       K2, K1, K2
-	KMOVW        4288(AX), K5
-	KANDW        K5, K3, K3
-	KANDW        K1, K3, K3
-	KORW         K3, K2, K2
-	KANDNW       K1, K2, K3
+	KMOVW        4608(AX), K5
+	KANDW        K5, K4, K4
+	KMOVW        3776(AX), K5
+	KANDW        K5, K4, K4
+	KANDW        K1, K4, K4
+	KORW         K4, K2, K2
+	KANDNW       K1, K2, K4
 	KANDW        K1, K2, K1
 	KANDNW       K1, K2, K5
-	KMOVW        K4, 4288(AX)
-	KANDW        K2, K1, K4
-	VBLENDMPS    Z8, Z6, K1, Z9
-	VBLENDMPS    Z6, Z8, K1, Z6
-	KORW         K3, K5, K1
-	KANDNW       K4, K2, K3
-	KANDW        K2, K4, K5
-	VBLENDMPS    Z9, Z6, K4, Z8
-	VBLENDMPS    Z6, Z9, K4, Z6
-	KORW         K1, K3, K1
-	VBLENDMPS    Z8, Z6, K5, Z9
-	VBLENDMPS    Z6, Z8, K5, Z6
+	KMOVW        K3, 3776(AX)
+	KANDW        K2, K1, K3
+	VBLENDMPS    Z0, Z7, K1, Z10
+	VBLENDMPS    Z7, Z0, K1, Z0
+	KORW         K4, K5, K1
+	KANDNW       K3, K2, K4
+	KANDW        K2, K3, K5
+	VBLENDMPS    Z10, Z0, K3, Z7
+	KORW         K1, K4, K1
+	VBLENDMPS    Z0, Z10, K3, Z0
 	KORW         K1, K5, K1
-	VMULPS       4672(AX), Z9, Z8
+	VBLENDMPS    Z7, Z0, K5, Z10
+	VBLENDMPS    Z0, Z7, K5, Z0
 	KORW         K1, K7, K1
+	VMULPS       4736(AX), Z10, Z7
 	KORW         K6, K1, K1
-	KMOVW        3904(AX), K3
-	KORW         K1, K3, K1
-	VPCMPD       $0x00, Z4, Z24, K1, K3
-	VBLENDMPS    Z25, Z10, K1, Z10
-	VPCMPD       $0x00, 64(AX), Z24, K1, K4
-	VPCMPD       $0x00, 384(AX), Z24, K1, K5
-	VPCMPD       $0x00, Z12, Z24, K1, K6
-	VBLENDMPS    Z18, Z15, K1, Z11
-	VANDPS       64(AX), Z10, Z13
-	VPCMPUD      $0x01, 4608(AX), Z11, K7
-	VPMULLD      512(AX), Z11, Z11
-	KMOVW        K7, 3904(AX)
-	VPCMPD       $0x00, Z12, Z13, K7
-	KMOVW        K2, 4672(AX)
-	VPCMPD       $0x00, 384(AX), Z13, K2
-	KMOVW        K6, 4352(AX)
-	VPCMPD       $0x00, 64(AX), Z13, K6
-	VMOVUPS      3200(AX), Z16
-	VBLENDMPS    3136(AX), Z16, K6, Z16
-	VBLENDMPS    3072(AX), Z16, K2, Z16
-	VBLENDMPS    Z11, Z15, K1, Z11
-	VBLENDMPS    3008(AX), Z16, K7, Z16
-	VPCMPUD      $0x01, 4608(AX), Z11, K2
-	VPMULLD      512(AX), Z11, Z11
-	VSUBPS       4480(AX), Z16, Z16
-	VCMPPS       $0x00, Z16, Z16, K6
-	VMAXPS       Z8, Z16, Z8
-	VBLENDMPS    Z11, Z15, K1, Z11
-	VPCMPUD      $0x01, 4608(AX), Z11, K7
-	VPMULLD      512(AX), Z11, Z11
-	VBLENDMPS    Z8, Z16, K6, Z8
-	VBLENDMPS    Z8, Z6, K3, Z6
-	VBLENDMPS    Z8, Z9, K4, Z9
-	VMOVUPS      4800(AX), Z16
-	VBLENDMPS    Z8, Z16, K5, Z16
-	KMOVW        4352(AX), K3
-	VMOVUPS      4480(AX), Z17
-	VBLENDMPS    Z8, Z17, K3, Z8
-	VBLENDMPS    Z11, Z15, K1, Z11
-	VMOVUPS      896(AX), Z17
-	VCMPPS       $0x01, Z6, Z17, K3
-	VMOVUPS      1088(AX), Z18
-	VCMPPS       $0x02, Z6, Z18, K4
-	VCMPPS       $0x01, Z14, Z6, K5
-	VCMPPS       $0x01, Z9, Z17, K6
-	KMOVW        K2, 4480(AX)
-	VCMPPS       $0x02, Z9, Z18, K2
-	KMOVW        K7, 4352(AX)
-	VCMPPS       $0x01, Z14, Z9, K7
-	KMOVW        K1, 4800(AX)
-	VCMPPS       $0x01, Z16, Z17, K1
-	KMOVW        K7, 3776(AX)
-	VCMPPS       $0x02, Z16, Z18, K7
-	KMOVW        K5, 3712(AX)
-	VCMPPS       $0x01, Z14, Z16, K5
-	KMOVW        K5, 4416(AX)
-	VCMPPS       $0x01, Z8, Z17, K5
-	KMOVW        K5, 3648(AX)
-	VCMPPS       $0x02, Z8, Z18, K5
-	KMOVW        K5, 4544(AX)
-	VCMPPS       $0x01, Z14, Z8, K5
-	KMOVW        K5, 4864(AX)
-	VPCMPUD      $0x01, 4608(AX), Z11, K5
-	VPMULLD      512(AX), Z11, Z11
-	KMOVW        K5, 4928(AX)
-	KNOTW        K3, K5
-	KANDNW       K4, K3, K3
-	KMOVW        K3, 4992(AX)
-	KNOTW        K6, K3
-	KANDNW       K2, K6, K6
-	KMOVW        K6, 5056(AX)
-	KNOTW        K1, K6
-	KANDNW       K7, K1, K1
-	VXORPS       Z10, Z7, Z10
-	KANDNW       K5, K4, K4
-	KMOVW        4992(AX), K5
-	VMOVUPS      1280(AX), Z14
-	VBLENDMPS    Z6, Z14, K5, Z6
-	KANDNW       K3, K2, K2
-	KMOVW        3648(AX), K3
-	KNOTW        K3, K5
-	KMOVW        K5, 4992(AX)
-	KMOVW        5056(AX), K5
-	VBLENDMPS    Z9, Z14, K5, Z9
-	KANDNW       K6, K7, K5
-	VBLENDMPS    Z16, Z14, K1, Z16
-	KMOVW        4544(AX), K1
-	KANDNW       K1, K3, K3
-	KMOVW        3712(AX), K6
-	KANDNW       K4, K6, K7
-	KANDW        K4, K6, K4
-	KMOVW        3776(AX), K6
-	KMOVW        K7, 3712(AX)
-	KANDNW       K2, K6, K7
-	KANDW        K2, K6, K2
-	KMOVW        4416(AX), K6
-	KMOVW        K7, 3776(AX)
-	KANDNW       K5, K6, K7
-	KANDW        K5, K6, K5
-	KMOVW        4992(AX), K6
-	KANDNW       K6, K1, K1
-	VBLENDMPS    Z8, Z14, K3, Z8
-	VBLENDMPS    1216(AX), Z6, K4, Z6
-	VBLENDMPS    1216(AX), Z9, K2, Z9
-	KMOVW        4800(AX), K2
-	VBLENDMPS    Z11, Z15, K2, Z11
-	VBLENDMPS    Z10, Z7, K2, Z7
-	VBLENDMPS    1216(AX), Z16, K5, Z10
-	KMOVW        4864(AX), K3
-	KANDNW       K1, K3, K4
-	KANDW        K1, K3, K1
-	KMOVW        4672(AX), K3
-	VBLENDMPS    64(AX), Z4, K3, Z14
-	KMOVW        3712(AX), K3
-	VBLENDMPS    1152(AX), Z6, K3, Z6
 	KMOVW        3776(AX), K3
-	VBLENDMPS    1152(AX), Z9, K3, Z9
-	VPCMPUD      $0x01, 4608(AX), Z11, K3
-	VPMULLD      512(AX), Z11, Z11
-	VBLENDMPS    1152(AX), Z10, K7, Z10
-	VBLENDMPS    1216(AX), Z8, K1, Z8
-	MOVQ         456(BX), SI
-	VMOVUPS      (SI)(CX*4), Z16
-	VPCMPD       $0x00, Z4, Z16, K1
-	MOVL         CX, (AX)
-	VBROADCASTSS (AX), Z16
-	VPADDD       laneNumbers<>+0(SB), Z16, Z16
-	VMOVUPS      3264(AX), Z17
-	VPCMPD       $0x01, Z17, Z16, K5
-	VXORPS       Z16, Z16, Z16
-	VADDPS       Z6, Z16, Z16
-	VXORPS       Z17, Z17, Z17
-	VADDPS       Z9, Z17, Z17
-	KMOVW        3840(AX), K6
-	KMOVW        3968(AX), K7
-	KANDW        K6, K7, K6
-	KMOVW        4224(AX), K7
-	VMOVUPS      384(AX), Z18
-	VBLENDMPS    256(AX), Z18, K7, Z21
-	VXORPS       Z23, Z23, Z23
-	VADDPS       Z10, Z23, Z23
-	VBLENDMPS    1152(AX), Z8, K4, Z8
-	VMOVUPS      64(AX), Z25
-	VBLENDMPS    Z4, Z25, K1, Z26
-	VMOVUPS      4160(AX), Z27
-	VPCMPUD      $0x01, Z12, Z27, K1
-	VMOVUPS      256(AX), Z27
-	VBLENDMPS    Z25, Z27, K6, Z28
-	VMOVUPS      4096(AX), Z29
-	VPCMPUD      $0x01, Z12, Z29, K4
-	VPCMPUD      $0x01, Z12, Z3, K6
-	KMOVW        K3, 4096(AX)
-	KMOVW        4032(AX), K3
-	KMOVW        K5, 4160(AX)
-	KMOVW        1536(AX), K5
-	KANDNW       K3, K5, K3
-	VXORPS       Z3, Z3, Z3
-	VADDPS       Z8, Z3, Z3
-	VBLENDMPS    Z11, Z15, K2, Z11
-	VBLENDMPS    Z27, Z12, K1, Z29
-	KMOVW        4736(AX), K1
-	KANDNW       K1, K7, K7
-	VPMINUD      Z28, Z28, Z28
-	VMOVUPS      1344(AX), Z30
-	VBLENDMPS    Z27, Z30, K4, Z31
-	VMOVUPS      Z0, 4224(AX)
-	VBLENDMPS    Z27, Z12, K6, Z0
-	VMOVUPS      Z1, 4032(AX)
-	VBLENDMPS    Z18, Z27, K3, Z1
-	VPCMPUD      $0x01, 4608(AX), Z11, K3
-	VPMULLD      512(AX), Z11, Z11
-	VMOVUPS      Z2, 3968(AX)
-	VBLENDMPS    Z18, Z27, K7, Z2
-	VPCMPUD      $0x05, Z12, Z19, K1, K4
-	VPMINUD      Z21, Z28, Z19
-	VPCMPUD      $0x05, Z12, Z22, K1, K6
-	VPCMPUD      $0x05, Z12, Z20, K1, K1
-	KMOVW        4288(AX), K7
-	KANDNW       K7, K5, K5
-	VBLENDMPS    Z12, Z27, K4, Z20
-	VPCMPUD      $0x05, Z30, Z24, K2, K4
-	VPCMPUD      $0x05, Z30, Z13, K2, K7
-	VANDPS       704(AX), Z6, Z6
-	VPMINUD      Z29, Z19, Z13
-	VBLENDMPS    Z30, Z27, K6, Z19
-	VBLENDMPS    Z12, Z27, K1, Z12
-	VBLENDMPS    Z18, Z27, K5, Z18
-	VBLENDMPS    576(AX), Z27, K4, Z21
-	VBLENDMPS    3328(AX), Z27, K7, Z22
-	VPCMPD       $0x00, 704(AX), Z6, K1
-	VANDPS       704(AX), Z9, Z6
-	VBLENDMPS    Z11, Z15, K2, Z9
-	VPMINUD      Z31, Z13, Z11
-	VANDPS       704(AX), Z10, Z10
-	VANDPS       704(AX), Z8, Z8
-	VBLENDMPS    3392(AX), Z27, K1, Z13
-	VPCMPD       $0x00, 704(AX), Z6, K1
-	VPCMPUD      $0x01, 4608(AX), Z9, K4
-	VPMULLD      512(AX), Z9, Z6
-	VPMINUD      Z0, Z11, Z0
-	VPCMPD       $0x00, 704(AX), Z10, K5
-	VBLENDMPS    3456(AX), Z27, K1, Z9
-	VPCMPD       $0x00, 704(AX), Z8, K1
-	VPMINUD      Z1, Z0, Z0
-	VBLENDMPS    3520(AX), Z27, K5, Z1
-	VBLENDMPS    3584(AX), Z27, K1, Z8
-	VPMINUD      Z2, Z0, Z0
-	VBLENDMPS    Z6, Z15, K2, Z2
-	VPMINUD      Z20, Z0, Z0
-	VPCMPUD      $0x01, 4608(AX), Z2, K1
-	VPMULLD      512(AX), Z2, Z2
-	VPMINUD      Z19, Z0, Z0
-	VPMINUD      Z12, Z0, Z0
-	VBLENDMPS    Z2, Z15, K2, Z2
-	VPMINUD      Z18, Z0, Z0
-	VPCMPUD      $0x01, 4608(AX), Z2, K5
-	VPMULLD      512(AX), Z2, Z2
-	VPMINUD      Z21, Z0, Z0
-	VPMINUD      Z22, Z0, Z0
-	VPMINUD      Z13, Z0, Z0
-	VBLENDMPS    Z2, Z15, K2, Z2
-	VPMINUD      Z9, Z0, Z0
-	VPCMPUD      $0x01, 4608(AX), Z2, K6
-	VPSRLD       $0x03, Z2, Z6
-	VPMINUD      Z1, Z0, Z0
-	VPADDD       Z6, Z2, Z1
-	VPMINUD      Z8, Z0, Z0
-	VBLENDMPS    Z1, Z15, K2, Z1
-	VANDPS       768(AX), Z0, Z0
-	VMOVUPS      320(AX), Z2
-	VPCMPUD      $0x01, Z1, Z2, K7
-	VPADDD       Z25, Z1, Z6
-	KMOVW        K3, 4608(AX)
-	KMOVW        4160(AX), K3
-	VBLENDMPS    Z0, Z4, K3, Z0
-	KANDW        K6, K7, K3
-	KNOTW        K7, K7
-	KANDNW       K7, K6, K6
-	KORW         K3, K6, K3
-	KANDNW       K2, K3, K3
-	VBLENDMPS    Z6, Z1, K3, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K3
-	VPADDD       Z25, Z1, Z4
-	KANDW        K5, K3, K6
-	KNOTW        K3, K3
-	KANDNW       K3, K5, K3
-	KORW         K6, K3, K3
-	KANDNW       K2, K3, K3
-	VBLENDMPS    Z4, Z1, K3, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K3
-	VPADDD       Z25, Z1, Z4
-	KANDW        K1, K3, K5
-	KNOTW        K3, K3
-	KANDNW       K3, K1, K1
-	KORW         K5, K1, K1
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K1
-	VPADDD       Z25, Z1, Z4
-	KANDW        K4, K1, K3
-	KNOTW        K1, K1
-	KANDNW       K1, K4, K1
-	KORW         K3, K1, K1
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K1
-	VPADDD       Z25, Z1, Z4
+	KORW         K1, K3, K1
+	VPCMPD       $0x00, Z5, Z23, K1, K3
+	VBLENDMPS    Z26, Z20, K1, Z11
+	VPCMPD       $0x00, 64(AX), Z23, K1, K4
+	VPCMPD       $0x00, 384(AX), Z23, K1, K5
+	VANDPS       64(AX), Z11, Z15
+	VPCMPD       $0x00, Z8, Z23, K1, K6
+	VBLENDMPS    Z14, Z13, K1, Z14
+	VPCMPD       $0x00, Z8, Z15, K7
+	KMOVW        K2, 3776(AX)
+	VPCMPD       $0x00, 384(AX), Z15, K2
+	KMOVW        K6, 4736(AX)
+	VPCMPD       $0x00, 64(AX), Z15, K6
+	KMOVW        K5, 4608(AX)
+	VPCMPUD      $0x01, 4480(AX), Z14, K5
+	VPMULLD      512(AX), Z14, Z14
+	VMOVUPS      3200(AX), Z17
+	VBLENDMPS    3136(AX), Z17, K6, Z17
+	VBLENDMPS    3072(AX), Z17, K2, Z17
+	VBLENDMPS    3008(AX), Z17, K7, Z17
+	VBLENDMPS    Z14, Z13, K1, Z14
+	VSUBPS       4544(AX), Z17, Z17
+	VPCMPUD      $0x01, 4480(AX), Z14, K2
+	VPMULLD      512(AX), Z14, Z14
+	VCMPPS       $0x00, Z17, Z17, K6
+	VMAXPS       Z7, Z17, Z7
+	VBLENDMPS    Z14, Z13, K1, Z14
+	VBLENDMPS    Z7, Z17, K6, Z7
+	VPCMPUD      $0x01, 4480(AX), Z14, K6
+	VPMULLD      512(AX), Z14, Z14
+	VBLENDMPS    Z7, Z0, K3, Z0
+	VBLENDMPS    Z7, Z10, K4, Z10
 	KMOVW        4608(AX), K3
-	KANDW        K3, K1, K4
-	KNOTW        K1, K1
-	KANDNW       K1, K3, K1
-	KORW         K4, K1, K1
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K1
-	VPADDD       Z25, Z1, Z4
-	KMOVW        4096(AX), K3
-	KANDW        K3, K1, K4
-	KNOTW        K1, K1
-	KANDNW       K1, K3, K1
-	KORW         K4, K1, K1
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K1
-	VPADDD       Z25, Z1, Z4
-	KMOVW        4928(AX), K3
-	KANDW        K3, K1, K4
-	KNOTW        K1, K1
-	KANDNW       K1, K3, K1
-	KORW         K4, K1, K1
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K1
-	VPADDD       Z25, Z1, Z4
-	KMOVW        4352(AX), K3
-	KANDW        K3, K1, K4
-	KNOTW        K1, K1
-	KANDNW       K1, K3, K1
-	KORW         K4, K1, K1
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K1
-	VPADDD       Z25, Z1, Z4
+	VBLENDMPS    Z7, Z12, K3, Z12
+	KMOVW        4736(AX), K3
+	VMOVUPS      4544(AX), Z17
+	VBLENDMPS    Z7, Z17, K3, Z7
+	VMOVUPS      896(AX), Z17
+	VCMPPS       $0x01, Z0, Z17, K3
+	VMOVUPS      1088(AX), Z19
+	VCMPPS       $0x02, Z0, Z19, K4
+	VCMPPS       $0x01, Z18, Z0, K7
+	KMOVW        K5, 4544(AX)
+	VCMPPS       $0x01, Z10, Z17, K5
+	KMOVW        K2, 4736(AX)
+	VCMPPS       $0x02, Z10, Z19, K2
+	KMOVW        K6, 4608(AX)
+	VCMPPS       $0x01, Z18, Z10, K6
+	KMOVW        K1, 4032(AX)
+	VCMPPS       $0x01, Z12, Z17, K1
+	KMOVW        K1, 4224(AX)
+	VCMPPS       $0x02, Z12, Z19, K1
+	KMOVW        K1, 3840(AX)
+	KNOTW        K3, K1
+	KANDNW       K4, K3, K3
+	KMOVW        K6, 4096(AX)
+	KNOTW        K5, K6
+	KMOVW        K7, 3904(AX)
+	VCMPPS       $0x01, Z18, Z12, K7
+	KANDNW       K1, K4, K1
+	VMOVUPS      1280(AX), Z20
+	VBLENDMPS    Z0, Z20, K3, Z0
+	KANDNW       K6, K2, K3
+	KANDNW       K2, K5, K2
+	KMOVW        3904(AX), K4
+	KANDNW       K1, K4, K5
+	KANDW        K1, K4, K1
+	KMOVW        4096(AX), K4
+	KANDNW       K3, K4, K6
+	KANDW        K3, K4, K3
+	VBLENDMPS    1216(AX), Z0, K1, Z0
+	VBLENDMPS    Z10, Z20, K2, Z10
+	KMOVW        4224(AX), K1
+	KNOTW        K1, K2
+	KMOVW        3840(AX), K4
+	KANDNW       K4, K1, K1
+	VBLENDMPS    1152(AX), Z0, K5, Z0
+	VBLENDMPS    1216(AX), Z10, K3, Z10
+	KANDNW       K2, K4, K2
+	VBLENDMPS    Z12, Z20, K1, Z12
+	VXORPS       Z22, Z22, Z22
+	VADDPS       Z0, Z22, Z22
+	VBLENDMPS    1152(AX), Z10, K6, Z10
+	KANDNW       K2, K7, K1
+	KANDW        K2, K7, K2
+	VXORPS       Z25, Z25, Z25
+	VADDPS       Z10, Z25, Z25
+	VCMPPS       $0x01, Z7, Z17, K3
+	VBLENDMPS    1216(AX), Z12, K2, Z12
+	VCMPPS       $0x02, Z7, Z19, K2
+	VCMPPS       $0x01, Z18, Z7, K4
+	KMOVW        4032(AX), K5
+	VBLENDMPS    Z14, Z13, K5, Z14
+	VBLENDMPS    1152(AX), Z12, K1, Z12
+	VXORPS       Z11, Z9, Z11
+	KNOTW        K3, K1
+	VPCMPUD      $0x01, 4480(AX), Z14, K6
+	VXORPS       Z17, Z17, Z17
+	VADDPS       Z12, Z17, Z17
+	KANDNW       K2, K3, K3
+	KANDNW       K1, K2, K1
+	VPMULLD      512(AX), Z14, Z14
+	VBLENDMPS    Z7, Z20, K3, Z7
+	VBLENDMPS    Z11, Z9, K5, Z9
+	KANDNW       K1, K4, K2
+	KANDW        K1, K4, K1
+	KMOVW        3776(AX), K3
+	VBLENDMPS    64(AX), Z5, K3, Z11
+	MOVQ         456(BX), SI
+	VMOVUPS      (SI)(CX*4), Z18
+	VPCMPD       $0x00, Z5, Z18, K3
+	VBLENDMPS    1216(AX), Z7, K1, Z7
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z18
+	VPADDD       laneNumbers<>+0(SB), Z18, Z18
+	VMOVUPS      3264(AX), Z19
+	VPCMPD       $0x01, Z19, Z18, K1
+	VBLENDMPS    Z14, Z13, K5, Z14
+	VMOVUPS      64(AX), Z18
+	VBLENDMPS    Z5, Z18, K3, Z19
+	VBLENDMPS    1152(AX), Z7, K2, Z7
+	KMOVW        3648(AX), K2
+	KMOVW        3712(AX), K3
+	KANDW        K2, K3, K2
+	VPCMPUD      $0x01, 4480(AX), Z14, K3
+	VPMULLD      512(AX), Z14, Z14
+	VXORPS       Z20, Z20, Z20
+	VADDPS       Z7, Z20, Z20
+	VMOVUPS      256(AX), Z26
+	VBLENDMPS    Z18, Z26, K2, Z27
+	KMOVW        4800(AX), K2
+	VMOVUPS      384(AX), Z28
+	VBLENDMPS    Z26, Z28, K2, Z29
+	VMOVUPS      4416(AX), Z30
+	VPCMPUD      $0x01, Z8, Z30, K4
+	VPMINUD      Z27, Z27, Z27
+	VMOVUPS      4352(AX), Z30
+	VPCMPUD      $0x01, Z8, Z30, K7
+	VBLENDMPS    Z26, Z8, K4, Z30
+	VPCMPUD      $0x01, Z8, Z4, K4
+	VBLENDMPS    Z14, Z13, K5, Z4
+	VPMINUD      Z29, Z27, Z14
+	VMOVUPS      1344(AX), Z27
+	VBLENDMPS    Z26, Z27, K7, Z29
+	VBLENDMPS    Z26, Z8, K4, Z31
+	VPCMPUD      $0x01, 4480(AX), Z4, K4
+	VPMULLD      512(AX), Z4, Z4
+	VPMINUD      Z30, Z14, Z14
+	KMOVW        4160(AX), K7
+	KMOVW        K6, 4352(AX)
+	KMOVW        1536(AX), K6
+	KANDNW       K7, K6, K7
+	KMOVW        K3, 4160(AX)
+	KMOVW        4672(AX), K3
+	KANDNW       K3, K2, K2
+	KMOVW        K4, 4800(AX)
+	VPCMPUD      $0x05, Z8, Z16, K3, K4
+	VPMINUD      Z29, Z14, Z14
+	VBLENDMPS    Z28, Z26, K7, Z16
+	VBLENDMPS    Z28, Z26, K2, Z29
+	VBLENDMPS    Z8, Z26, K4, Z30
+	VBLENDMPS    Z4, Z13, K5, Z4
+	VPMINUD      Z31, Z14, Z14
+	VPCMPUD      $0x05, Z8, Z24, K3, K2
+	VPCMPUD      $0x05, Z8, Z21, K3, K3
+	VPCMPUD      $0x01, 4480(AX), Z4, K4
+	VPMULLD      512(AX), Z4, Z4
+	VPMINUD      Z16, Z14, Z14
+	VBLENDMPS    Z27, Z26, K2, Z16
+	VBLENDMPS    Z8, Z26, K3, Z8
+	KMOVW        3968(AX), K2
+	KANDNW       K2, K6, K2
+	VPMINUD      Z29, Z14, Z14
+	VPCMPUD      $0x05, Z27, Z23, K5, K3
+	VBLENDMPS    Z28, Z26, K2, Z21
+	VPCMPUD      $0x05, Z27, Z15, K5, K2
+	VBLENDMPS    Z4, Z13, K5, Z4
+	VPMINUD      Z30, Z14, Z14
+	VBLENDMPS    576(AX), Z26, K3, Z15
+	VBLENDMPS    3328(AX), Z26, K2, Z23
+	VPCMPUD      $0x01, 4480(AX), Z4, K2
+	VPMULLD      512(AX), Z4, Z4
+	VPMINUD      Z16, Z14, Z14
+	VANDPS       704(AX), Z0, Z0
+	VANDPS       704(AX), Z10, Z10
+	VANDPS       704(AX), Z12, Z12
+	VPMINUD      Z8, Z14, Z8
+	VPCMPD       $0x00, 704(AX), Z0, K3
+	VPCMPD       $0x00, 704(AX), Z10, K6
+	VPCMPD       $0x00, 704(AX), Z12, K7
+	VBLENDMPS    Z4, Z13, K5, Z0
+	VPMINUD      Z21, Z8, Z4
+	VBLENDMPS    3392(AX), Z26, K3, Z8
+	VBLENDMPS    3456(AX), Z26, K6, Z10
+	VPCMPUD      $0x01, 4480(AX), Z0, K3
+	VPMULLD      512(AX), Z0, Z0
+	VPMINUD      Z15, Z4, Z4
+	VBLENDMPS    3520(AX), Z26, K7, Z12
+	VANDPS       704(AX), Z7, Z7
+	VPMINUD      Z23, Z4, Z4
+	VPCMPD       $0x00, 704(AX), Z7, K6
+	VBLENDMPS    Z0, Z13, K5, Z0
+	VPMINUD      Z8, Z4, Z4
+	VBLENDMPS    3584(AX), Z26, K6, Z7
+	VPCMPUD      $0x01, 4480(AX), Z0, K6
+	VPSRLD       $0x03, Z0, Z8
+	VPMINUD      Z10, Z4, Z4
+	VPADDD       Z8, Z0, Z0
+	VPMINUD      Z12, Z4, Z4
+	VBLENDMPS    Z0, Z13, K5, Z0
+	VPMINUD      Z7, Z4, Z4
+	VMOVUPS      320(AX), Z7
+	VPCMPUD      $0x01, Z0, Z7, K7
+	VPADDD       Z18, Z0, Z8
+	VANDPS       768(AX), Z4, Z4
+	KMOVW        K4, 4480(AX)
+	KANDW        K6, K7, K4
+	KNOTW        K7, K7
+	VBLENDMPS    Z4, Z5, K1, Z4
+	KANDNW       K7, K6, K6
+	KORW         K4, K6, K4
+	KANDNW       K5, K4, K4
+	VBLENDMPS    Z8, Z0, K4, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K4
+	VPADDD       Z18, Z0, Z5
+	KANDW        K3, K4, K6
+	KNOTW        K4, K4
+	KANDNW       K4, K3, K3
+	KORW         K6, K3, K3
+	KANDNW       K5, K3, K3
+	VBLENDMPS    Z5, Z0, K3, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K3
+	VPADDD       Z18, Z0, Z5
+	KANDW        K2, K3, K4
+	KNOTW        K3, K3
+	KANDNW       K3, K2, K2
+	KORW         K4, K2, K2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K2
+	VPADDD       Z18, Z0, Z5
 	KMOVW        4480(AX), K3
-	KANDW        K3, K1, K4
-	KNOTW        K1, K1
-	KANDNW       K1, K3, K1
-	KORW         K4, K1, K1
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z4, Z1, K1, Z1
-	VPSRLD       $0x03, Z1, Z4
-	VPADDD       Z4, Z1, Z4
-	VBLENDMPS    Z4, Z1, K2, Z1
-	VPCMPUD      $0x01, Z1, Z2, K1
-	VPADDD       Z25, Z1, Z2
-	KMOVW        3904(AX), K3
-	KANDW        K3, K1, K4
-	KNOTW        K1, K1
-	KANDNW       K1, K3, K1
-	KORW         K4, K1, K1
-	KANDNW       K2, K1, K1
-	VBLENDMPS    Z2, Z1, K1, Z1
-	KMOVW        4160(AX), K1
+	KANDW        K3, K2, K4
+	KNOTW        K2, K2
+	KANDNW       K2, K3, K2
+	KORW         K4, K2, K2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K2
+	VPADDD       Z18, Z0, Z5
+	KMOVW        4800(AX), K3
+	KANDW        K3, K2, K4
+	KNOTW        K2, K2
+	KANDNW       K2, K3, K2
+	KORW         K4, K2, K2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K2
+	VPADDD       Z18, Z0, Z5
+	KMOVW        4160(AX), K3
+	KANDW        K3, K2, K4
+	KNOTW        K2, K2
+	KANDNW       K2, K3, K2
+	KORW         K4, K2, K2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K2
+	VPADDD       Z18, Z0, Z5
+	KMOVW        4352(AX), K3
+	KANDW        K3, K2, K4
+	KNOTW        K2, K2
+	KANDNW       K2, K3, K2
+	KORW         K4, K2, K2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K2
+	VPADDD       Z18, Z0, Z5
+	KMOVW        4608(AX), K3
+	KANDW        K3, K2, K4
+	KNOTW        K2, K2
+	KANDNW       K2, K3, K2
+	KORW         K4, K2, K2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K2
+	VPADDD       Z18, Z0, Z5
+	KMOVW        4736(AX), K3
+	KANDW        K3, K2, K4
+	KNOTW        K2, K2
+	KANDNW       K2, K3, K2
+	KORW         K4, K2, K2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VPSRLD       $0x03, Z0, Z5
+	VPADDD       Z5, Z0, Z5
+	VBLENDMPS    Z5, Z0, K5, Z0
+	VPCMPUD      $0x01, Z0, Z7, K2
+	VPADDD       Z18, Z0, Z5
+	KMOVW        4544(AX), K3
+	KANDW        K3, K2, K4
+	KNOTW        K2, K2
+	KANDNW       K2, K3, K2
+	KORW         K4, K2, K2
+	KANDNW       K5, K2, K2
+	VBLENDMPS    Z5, Z0, K2, Z0
 	MOVQ         480(BX), SI
-	VMOVUPS      Z16, K1, (SI)(CX*4)
+	VMOVUPS      Z22, K1, (SI)(CX*4)
 	MOVQ         504(BX), SI
-	VMOVUPS      Z17, K1, (SI)(CX*4)
+	VMOVUPS      Z25, K1, (SI)(CX*4)
 	MOVQ         528(BX), SI
-	VMOVUPS      Z23, K1, (SI)(CX*4)
+	VMOVUPS      Z17, K1, (SI)(CX*4)
 	MOVQ         552(BX), SI
-	VMOVUPS      Z3, K1, (SI)(CX*4)
-	VMOVUPS      4224(AX), Z2
+	VMOVUPS      Z20, K1, (SI)(CX*4)
 	MOVQ         576(BX), SI
-	VMOVUPS      Z2, K1, (SI)(CX*4)
-	VMOVUPS      3968(AX), Z4
+	VMOVUPS      Z3, K1, (SI)(CX*4)
 	MOVQ         600(BX), SI
-	VMOVUPS      Z4, K1, (SI)(CX*4)
-	VMOVUPS      4032(AX), Z6
+	VMOVUPS      Z2, K1, (SI)(CX*4)
 	MOVQ         624(BX), SI
-	VMOVUPS      Z6, K1, (SI)(CX*4)
-	MOVQ         648(BX), SI
-	VMOVUPS      Z5, K1, (SI)(CX*4)
-	MOVQ         672(BX), SI
 	VMOVUPS      Z1, K1, (SI)(CX*4)
+	MOVQ         648(BX), SI
+	VMOVUPS      Z6, K1, (SI)(CX*4)
+	MOVQ         672(BX), SI
+	VMOVUPS      Z0, K1, (SI)(CX*4)
 	MOVQ         696(BX), SI
-	VMOVUPS      Z7, K1, (SI)(CX*4)
+	VMOVUPS      Z9, K1, (SI)(CX*4)
 	MOVQ         720(BX), SI
-	VMOVUPS      Z14, K1, (SI)(CX*4)
+	VMOVUPS      Z11, K1, (SI)(CX*4)
 	MOVQ         744(BX), SI
-	VMOVUPS      Z26, K1, (SI)(CX*4)
-	VPTESTMD     Z0, Z0, K2
+	VMOVUPS      Z19, K1, (SI)(CX*4)
+	VPTESTMD     Z4, Z4, K2
 	KORTESTW     K2, K2
 	JZ           sound50
 	MOVQ         48(DX), SI
-	VMOVUPS      Z0, K1, (SI)(CX*4)
+	VMOVUPS      Z4, K1, (SI)(CX*4)
 	MOVL         $0x00000001, 72(DX)
 
 sound50:
@@ -5545,7 +5469,7 @@ sound50:
 
 // func near6_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·near6_avx512(SB), $2688-8
+TEXT ·near6_avx512(SB), $2752-8
 	MOVQ         call+0(FP), DX
 	MOVQ         (DX), BX
 	LEAQ         63(SP), AX
@@ -5573,31 +5497,31 @@ TEXT ·near6_avx512(SB), $2688-8
 	VBROADCASTSS 20(CX), Z4
 	MOVL         $0x0000003f, (AX)
 	VBROADCASTSS (AX), Z5
-	VMOVUPS      Z5, Z11
+	VMOVUPS      Z5, 128(AX)
 	VANDPS       Z5, Z4, Z4
-	VPMINUD      Z4, Z3, Z3
 	MOVL         $0x3dcccccd, (AX)
-	VBROADCASTSS (AX), Z4
-	VCMPPS       $0x00, Z4, Z1, K1
+	VBROADCASTSS (AX), Z5
+	VCMPPS       $0x00, Z5, Z1, K1
 	KMOVW        K1, 64(AX)
+	VPMINUD      Z4, Z3, Z1
 	MOVL         $0x3f800008, (AX)
-	VBROADCASTSS (AX), Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(AX)
-	VPCMPUD      $0x01, Z2, Z3, K1
-	KMOVW        K1, 1472(AX)
+	VBROADCASTSS (AX), Z3
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS      Z0, 192(AX)
+	VPCMPUD      $0x01, Z2, Z1, K1
+	KMOVW        K1, 1536(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z23
-	VBLENDMPS    Z3, Z0, K1, Z0
+	VBLENDMPS    Z1, Z0, K1, Z0
 	MOVL         $0x0000000f, (AX)
 	VBROADCASTSS (AX), Z1
-	VMOVUPS      Z1, 192(AX)
+	VMOVUPS      Z1, 256(AX)
 	VANDPS       Z1, Z0, Z1
 	VPSUBD       Z1, Z0, Z0
 	MOVL         $0x0000000c, (AX)
 	VBROADCASTSS (AX), Z2
-	VMOVUPS      Z2, 256(AX)
+	VMOVUPS      Z2, 320(AX)
 	VPMULLD      Z2, Z0, Z0
 	VPADDD       Z0, Z1, Z0
 	MOVQ         264(BX), CX
@@ -5613,18 +5537,18 @@ long51:
 	VPGATHERDD 128(CX)(Z0*4), K1, Z1
 
 found52:
-	VMOVUPS      Z1, 1536(AX)
+	VMOVUPS      Z1, 1600(AX)
 	MOVL         $0x00000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1600(AX)
-	VMULPS       Z0, Z1, Z0
 	VMOVUPS      Z0, 1664(AX)
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1728(AX)
 	MOVQ         24(DX), CX
 	VBROADCASTSS (CX), Z0
 	VMOVUPS      Z0, Z16
 	MOVQ         24(DX), CX
 	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      Z0, 1728(AX)
+	VMOVUPS      Z0, 1792(AX)
 	MOVL         $0x00010000, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z21
@@ -5642,40 +5566,40 @@ found52:
 	VMOVUPS      Z0, Z14
 	MOVL         $0x7f7fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1792(AX)
+	VMOVUPS      Z0, 1856(AX)
 	MOVL         $0xff7fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1856(AX)
+	VMOVUPS      Z0, 1920(AX)
 	MOVL         $0x47543100, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1920(AX)
+	VMOVUPS      Z0, 1984(AX)
 	MOVL         $0xc640e400, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 1984(AX)
+	VMOVUPS      Z0, 2048(AX)
 	MOVL         $0x4640e400, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2048(AX)
+	VMOVUPS      Z0, 2112(AX)
 	MOVL         $0x7f800000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2112(AX)
+	VMOVUPS      Z0, 2176(AX)
 	MOVL         $0x00000004, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2176(AX)
+	VMOVUPS      Z0, 2240(AX)
 	MOVL         $0x0000001f, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 384(AX)
 	MOVL         $0x80000000, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2240(AX)
+	VMOVUPS      Z0, 2304(AX)
 	MOVL         $0x9e3779b1, (AX)
 	VBROADCASTSS (AX), Z0
 	VMOVUPS      Z0, Z20
 	MOVL         $0x003fffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 448(AX)
 	MOVL         $0x0000ffff, (AX)
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      Z0, 2304(AX)
+	VMOVUPS      Z0, 2368(AX)
 	MOVQ         96(DX), CX
 	MOVQ         88(DX), SI
 	LEAQ         (SI)(CX*4), CX
@@ -5690,114 +5614,116 @@ job53:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
-	VPADDD       1728(AX), Z0, Z1
-	VMOVUPS      Z1, 448(AX)
+	VPADDD       1792(AX), Z0, Z1
+	VMOVUPS      Z1, 512(AX)
 	MOVQ         144(BX), R8
 	VMOVUPS      (R8)(CX*4), Z1
 	VXORPS       Z14, Z1, Z1
-	VMOVUPS      Z1, 512(AX)
+	VMOVUPS      Z1, 576(AX)
 	MOVQ         216(BX), R8
 	VMOVUPS      (R8)(CX*4), Z1
 	VPCMPD       $0x00, Z23, Z1, K1
 	MOVQ         240(BX), R8
 	VMOVUPS      (R8)(CX*4), Z1
 	VPCMPD       $0x00, Z23, Z1, K2
-	KMOVW        K2, 576(AX)
+	KMOVW        K2, 640(AX)
 	MOVQ         312(BX), R8
 	VMOVUPS      (R8)(CX*4), Z1
-	VMOVUPS      1792(AX), Z2
+	VMOVUPS      1856(AX), Z2
 	VCMPPS       $0x01, Z1, Z2, K3
+	VMOVUPS      1920(AX), Z3
+	VCMPPS       $0x02, Z1, Z3, K4
+	KNOTW        K1, K5
+	VCMPPS       $0x01, 1664(AX), Z1, K6
 	MOVQ         360(BX), R8
-	VMOVUPS      (R8)(CX*4), Z3
-	VPADDD       Z24, Z3, Z3
-	VMOVUPS      Z3, 640(AX)
-	MOVQ         336(BX), R8
 	VMOVUPS      (R8)(CX*4), Z4
+	VPADDD       Z24, Z4, Z4
 	VMOVUPS      Z4, 704(AX)
-	VPMULLD      Z20, Z4, Z4
-	VMOVUPS      Z4, 768(AX)
-	KNOTW        K1, K4
-	VMOVUPS      1856(AX), Z4
-	VCMPPS       $0x02, Z1, Z4, K5
-	VCMPPS       $0x01, 1600(AX), Z1, K6
-	VBROADCASTSS 4(SI), Z5
-	VPCMPD       $0x01, Z5, Z0, K7
-	KMOVW        K7, 2368(AX)
+	MOVQ         336(BX), R8
+	VMOVUPS      (R8)(CX*4), Z5
+	VMOVUPS      Z5, 768(AX)
+	VPMULLD      Z20, Z5, Z5
+	VMOVUPS      Z5, 832(AX)
+	KANDNW       K5, K2, K7
+	KMOVW        64(AX), K2
+	KANDNW       K5, K2, K5
+	KMOVW        K6, 2624(AX)
+	KNOTW        K3, K6
+	KANDNW       K4, K3, K3
+	KANDW        K2, K7, K7
 	MOVQ         384(BX), R8
-	VMOVUPS      (R8)(CX*4), Z0
-	VBLENDMPS    Z0, Z3, K1, Z0
-	VMOVUPS      Z0, 832(AX)
-	KANDNW       K4, K2, K1
-	KMOVW        64(AX), K7
-	KANDNW       K4, K7, K4
-	KNOTW        K3, K2
-	KANDW        K7, K1, K1
-	KANDNW       K5, K3, K3
-	KANDNW       K2, K5, K2
-	KORW         K1, K4, K1
-	VMOVUPS      2048(AX), Z0
-	VBLENDMPS    Z1, Z0, K3, Z1
-	KANDNW       K2, K6, K3
-	KANDW        K2, K6, K2
-	KANDW        K7, K1, K4
-	KMOVW        576(AX), K5
-	KANDNW       K1, K5, K5
-	KANDNW       K1, K7, K1
-	VBLENDMPS    1984(AX), Z1, K2, Z1
-	KMOVW        1472(AX), K2
-	KANDNW       K4, K2, K6
-	KANDW        K7, K5, K5
-	MOVQ         288(BX), R8
-	VMOVUPS      (R8)(CX*4), Z3
-	VBLENDMPS    1664(AX), Z3, K4, Z3
-	VBLENDMPS    1920(AX), Z1, K3, Z1
-	VBLENDMPS    Z19, Z21, K6, Z5
-	VMOVUPS      Z5, 896(AX)
-	KORW         K5, K1, K1
-	KMOVW        K1, 960(AX)
-	VXORPS       Z5, Z5, Z5
-	VADDPS       Z1, Z5, Z5
-	KANDW        K7, K1, K1
-	VANDPS       2112(AX), Z5, Z1
-	VPSRAD       $0x1f, Z5, Z6
-	KANDNW       K1, K2, K2
-	VBLENDMPS    1536(AX), Z3, K1, Z3
-	VPCMPD       $0x00, 2112(AX), Z1, K1
-	VORPS        2240(AX), Z6, Z1
-	VBLENDMPS    Z19, Z21, K2, Z6
-	VMOVUPS      Z6, 1024(AX)
-	VCMPPS       $0x01, Z3, Z2, K2
-	VCMPPS       $0x02, Z3, Z4, K3
-	VCMPPS       $0x01, 1600(AX), Z3, K4
-	VBLENDMPS    2176(AX), Z21, K1, Z2
-	VMOVUPS      Z2, 1088(AX)
-	VXORPS       Z1, Z5, Z1
-	VXORPS       Z14, Z1, Z1
-	VMOVUPS      Z1, 1152(AX)
-	KNOTW        K2, K1
-	KANDNW       K3, K2, K2
-	KANDNW       K1, K3, K1
-	VBLENDMPS    Z3, Z0, K2, Z0
-	KANDNW       K1, K4, K2
+	VMOVUPS      (R8)(CX*4), Z5
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMOVUPS      Z4, 896(AX)
+	KANDNW       K6, K4, K1
+	VMOVUPS      2112(AX), Z4
+	VBLENDMPS    Z1, Z4, K3, Z1
+	KORW         K7, K5, K3
+	VBROADCASTSS 4(SI), Z5
+	VPCMPD       $0x01, Z5, Z0, K4
+	KMOVW        K4, 2432(AX)
+	KMOVW        2624(AX), K4
+	KANDNW       K1, K4, K5
 	KANDW        K1, K4, K1
+	KANDW        K2, K3, K4
+	KMOVW        640(AX), K6
+	KANDNW       K3, K6, K6
+	KANDNW       K3, K2, K3
+	VBLENDMPS    2048(AX), Z1, K1, Z0
+	KMOVW        1536(AX), K1
+	KANDNW       K4, K1, K7
+	KANDW        K2, K6, K6
+	MOVQ         288(BX), R8
+	VMOVUPS      (R8)(CX*4), Z1
+	VBLENDMPS    1728(AX), Z1, K4, Z1
+	VBLENDMPS    1984(AX), Z0, K5, Z0
+	VBLENDMPS    Z19, Z21, K7, Z5
+	VMOVUPS      Z5, 960(AX)
+	KORW         K6, K3, K3
+	KMOVW        K3, 1024(AX)
+	VXORPS       Z5, Z5, Z5
+	VADDPS       Z0, Z5, Z5
+	KANDW        K2, K3, K2
+	VANDPS       2176(AX), Z5, Z0
+	VPSRAD       $0x1f, Z5, Z6
+	KANDNW       K2, K1, K1
+	VBLENDMPS    1600(AX), Z1, K2, Z1
+	VPCMPD       $0x00, 2176(AX), Z0, K2
+	VORPS        2304(AX), Z6, Z0
+	VBLENDMPS    Z19, Z21, K1, Z6
+	VMOVUPS      Z6, 1088(AX)
+	VCMPPS       $0x01, Z1, Z2, K1
+	VCMPPS       $0x02, Z1, Z3, K3
+	VCMPPS       $0x01, 1664(AX), Z1, K4
+	VBLENDMPS    2240(AX), Z21, K2, Z2
+	VMOVUPS      Z2, 1152(AX)
+	VXORPS       Z0, Z5, Z0
+	KNOTW        K1, K2
+	VXORPS       Z14, Z0, Z0
+	VMOVUPS      Z0, 1216(AX)
+	KANDNW       K3, K1, K1
+	KANDNW       K2, K3, K2
+	VBLENDMPS    Z1, Z4, K1, Z0
+	KANDNW       K2, K4, K1
+	KANDW        K2, K4, K2
+	VBLENDMPS    2048(AX), Z0, K2, Z0
 	VBLENDMPS    1984(AX), Z0, K1, Z0
-	VBLENDMPS    1920(AX), Z0, K2, Z0
 	VXORPS       Z1, Z1, Z1
 	VADDPS       Z0, Z1, Z1
-	VANDPS       2112(AX), Z1, Z0
+	VANDPS       2176(AX), Z1, Z0
 	VPSRAD       $0x1f, Z1, Z2
-	VPCMPD       $0x00, 2112(AX), Z0, K1
-	VORPS        2240(AX), Z2, Z0
+	VPCMPD       $0x00, 2176(AX), Z0, K1
+	VORPS        2304(AX), Z2, Z0
 	VBLENDMPS    Z22, Z21, K1, Z2
-	VMOVUPS      Z2, 1216(AX)
+	VMOVUPS      Z2, 1280(AX)
 	VXORPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1280(AX)
+	VMOVUPS      Z0, 1344(AX)
 	MOVQ         24(BX), R8
 	VMOVUPS      (R8)(CX*4), Z0
-	VMOVUPS      Z0, 2432(AX)
+	VMOVUPS      Z0, 2496(AX)
 	MOVQ         72(BX), R8
 	VMOVUPS      (R8)(CX*4), Z0
-	VMOVUPS      Z0, 2496(AX)
+	VMOVUPS      Z0, 2560(AX)
 	MOVQ         168(BX), R8
 	VMOVUPS      (R8)(CX*4), Z0
 	VMOVUPS      Z0, Z18
@@ -5818,13 +5744,13 @@ run54:
 	DECQ         DI
 	JS           searched55
 	VBROADCASTSS 8(SI), Z0
-	VMOVUPS      2432(AX), Z1
-	VPSUBD       Z0, Z1, Z0
-	VMOVUPS      Z0, 1344(AX)
-	VBROADCASTSS 12(SI), Z0
 	VMOVUPS      2496(AX), Z1
 	VPSUBD       Z0, Z1, Z0
 	VMOVUPS      Z0, 1408(AX)
+	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      2560(AX), Z1
+	VPSUBD       Z0, Z1, Z0
+	VMOVUPS      Z0, 1472(AX)
 	MOVLQZX      (SI), R8
 	MOVLQZX      4(SI), R9
 	MOVQ         112(DX), R10
@@ -5836,10 +5762,10 @@ singly57:
 	MOVLQZX      (R10)(R8*4), R11
 	MOVQ         (BX), R12
 	VBROADCASTSS (R12)(R11*4), Z0
-	VPSUBD       1344(AX), Z0, Z0
+	VPSUBD       1408(AX), Z0, Z0
 	MOVQ         48(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z1
-	VPSUBD       1408(AX), Z1, Z1
+	VPSUBD       1472(AX), Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z16, Z0
@@ -5847,9 +5773,9 @@ singly57:
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VCMPPS       $0x02, 128(AX), Z0, K1
+	VCMPPS       $0x02, 192(AX), Z0, K1
 	VBROADCASTSS (R10)(R8*4), Z0
-	VMOVUPS      448(AX), Z1
+	VMOVUPS      512(AX), Z1
 	VPCMPD       $0x04, Z0, Z1, K1, K1
 	CMPB         144(DX), $0x00
 	JNE          count60
@@ -5862,52 +5788,52 @@ counted61:
 	VPMULLD      Z15, Z0, Z1
 	MOVQ         120(BX), R12
 	VBROADCASTSS (R12)(R11*4), Z2
-	VANDPS       512(AX), Z2, Z2
-	VBLENDMPS    1280(AX), Z23, K1, Z3
-	VBLENDMPS    1152(AX), Z23, K1, Z4
+	VANDPS       576(AX), Z2, Z2
+	VBLENDMPS    1344(AX), Z23, K1, Z3
+	VBLENDMPS    1216(AX), Z23, K1, Z4
 	VANDPS       Z24, Z0, Z5
 	VPMAXUD      Z30, Z3, Z30
 	VPMAXUD      Z29, Z4, Z29
 	KMOVW        64(AX), K2
 	VPCMPUD      $0x05, Z22, Z5, K2, K3
 	VPCMPD       $0x00, Z19, Z5, K4
-	VPCMPD       $0x00, Z24, Z5, K5
 	VPADDD       Z22, Z1, Z1
+	VPCMPD       $0x00, Z24, Z5, K5
 	VBLENDMPS    Z24, Z21, K3, Z3
-	VBLENDMPS    Z18, Z17, K5, Z4
 	VBLENDMPS    Z1, Z0, K2, Z1
-	VBLENDMPS    Z2, Z4, K4, Z4
+	VBLENDMPS    Z18, Z17, K5, Z4
 	VPSRLD       $0x01, Z1, Z5
+	VBLENDMPS    Z2, Z4, K4, Z4
 	VPMULLD      Z15, Z1, Z1
-	VANDPS       Z11, Z4, Z4
 	VANDPS       Z24, Z5, Z5
-	VPMINUD      Z12, Z4, Z4
+	VANDPS       128(AX), Z4, Z4
 	VPCMPUD      $0x05, Z22, Z5, K2, K3
+	VPMINUD      Z12, Z4, Z4
 	VPCMPD       $0x00, Z19, Z5, K4
 	VPCMPD       $0x00, Z24, Z5, K5
-	VPCMPD       $0x00, Z23, Z5, K2, K6
-	VPCMPUD      $0x01, Z13, Z4, K7
+	VBLENDMPS    Z24, Z21, K3, Z6
+	VPCMPUD      $0x01, Z13, Z4, K3
 	VPADDD       Z22, Z1, Z1
-	VBLENDMPS    Z24, Z21, K3, Z5
-	KANDW        K2, K4, K3
-	VBLENDMPS    Z18, Z17, K5, Z6
-	KANDW        K2, K5, K5
-	KMOVW        K6, 2560(AX)
-	KANDNW       K2, K7, K6
+	KANDW        K2, K4, K6
+	VPMINUD      Z3, Z6, Z3
+	KANDNW       K2, K3, K7
 	VBLENDMPS    Z1, Z0, K2, Z0
-	VBLENDMPS    Z4, Z23, K7, Z1
-	VPMINUD      Z3, Z5, Z3
+	VBLENDMPS    Z4, Z23, K3, Z1
+	VBLENDMPS    Z19, Z21, K7, Z4
+	VBLENDMPS    Z18, Z17, K5, Z6
+	VANDPS       256(AX), Z1, Z7
+	KANDW        K2, K5, K3
+	VPMINUD      Z4, Z3, Z3
 	VBLENDMPS    Z2, Z6, K4, Z4
-	VBLENDMPS    Z19, Z21, K6, Z5
-	VANDPS       192(AX), Z1, Z6
-	VPMINUD      Z5, Z3, Z3
-	VPSUBD       Z6, Z1, Z1
-	VPMINUD      896(AX), Z3, Z3
-	VPMULLD      256(AX), Z1, Z1
-	VPMINUD      1024(AX), Z3, Z3
-	VPMINUD      1216(AX), Z3, Z3
-	VPADDD       Z1, Z6, Z1
+	VPSUBD       Z7, Z1, Z1
+	VPCMPD       $0x00, Z23, Z5, K2, K4
+	VPMINUD      960(AX), Z3, Z3
+	VPMULLD      320(AX), Z1, Z1
 	VPMINUD      1088(AX), Z3, Z3
+	VPMINUD      1280(AX), Z3, Z3
+	VPMINUD      1152(AX), Z3, Z3
+	VPADDD       Z1, Z7, Z1
+	VPSUBD       Z3, Z21, Z3
 	MOVQ         264(BX), R11
 	MOVQ         24(DX), R12
 	CMPL         16(R12), $0x10
@@ -5916,31 +5842,29 @@ counted61:
 	JMP          found63
 
 long62:
-	KXNORW     K0, K0, K4
+	KXNORW     K0, K0, K5
 	VXORPS     Z5, Z5, Z5
-	VPGATHERDD 512(R11)(Z1*4), K4, Z5
+	VPGATHERDD 512(R11)(Z1*4), K5, Z5
 
 found63:
-	VPSUBD    Z3, Z21, Z1
-	VBLENDMPS Z1, Z23, K1, Z1
+	VBLENDMPS Z3, Z23, K1, Z1
 	VPMAXUD   Z1, Z31, Z31
 	VPADDD    Z5, Z0, Z1
 	VPADDD    Z4, Z1, Z1
-	VBLENDMPS Z1, Z2, K3, Z2
-	VBLENDMPS Z1, Z18, K5, Z3
-	KMOVW     2560(AX), K3
-	VBLENDMPS Z1, Z17, K3, Z1
+	VBLENDMPS Z1, Z2, K6, Z2
+	VBLENDMPS Z1, Z18, K3, Z3
+	VBLENDMPS Z1, Z17, K4, Z1
 	VXORPS    Z2, Z0, Z0
 	VORPS     Z2, Z3, Z2
 	VPROLD    $0x07, Z1, Z4
-	VPADDD    768(AX), Z1, Z1
-	VXORPS    Z4, Z2, Z2
 	VPADDD    832(AX), Z1, Z1
-	VANDPS    320(AX), Z2, Z2
+	VXORPS    Z4, Z2, Z2
+	VPADDD    896(AX), Z1, Z1
+	VANDPS    384(AX), Z2, Z2
 	VPMULLD   Z20, Z1, Z1
-	VMOVUPS   704(AX), Z4
+	VMOVUPS   768(AX), Z4
 	VPSRAVD   Z2, Z4, Z2
-	VMOVUPS   640(AX), Z4
+	VMOVUPS   704(AX), Z4
 	VBLENDMPS Z2, Z4, K2, Z2
 	VPADDD    Z1, Z3, Z1
 	VPADDD    Z1, Z2, Z1
@@ -5949,16 +5873,16 @@ found63:
 	VPMULLD   Z20, Z0, Z0
 	VPMULLD   Z22, Z0, Z0
 	VXORPS    Z14, Z0, Z1
-	KMOVW     960(AX), K2
+	KMOVW     1024(AX), K2
 	VBLENDMPS Z1, Z0, K2, Z0
 	VPMULLD   Z20, Z0, Z0
 	VPMULLD   Z22, Z0, Z0
 	VXORPS    Z14, Z0, Z1
-	KMOVW     576(AX), K2
+	KMOVW     640(AX), K2
 	VBLENDMPS Z0, Z1, K2, Z0
 	VPSRLD    $0x0c, Z0, Z0
 	VBLENDMPS Z0, Z23, K1, Z0
-	VANDPS    384(AX), Z0, Z1
+	VANDPS    448(AX), Z0, Z1
 	VPSRAD    $0x16, Z0, Z0
 	VPADDD    Z1, Z28, Z28
 	VPADDD    Z0, Z27, Z27
@@ -5967,10 +5891,10 @@ found63:
 visited59:
 	INCQ    R8
 	JNZ     singly57
-	VANDPS  384(AX), Z28, Z0
+	VANDPS  448(AX), Z28, Z0
 	VPSRAD  $0x16, Z28, Z1
 	VPADDD  Z1, Z27, Z1
-	VANDPS  384(AX), Z1, Z2
+	VANDPS  448(AX), Z1, Z2
 	VPSRAD  $0x16, Z1, Z1
 	VPADDD  Z1, Z26, Z1
 	VMOVUPS Z0, Z28
@@ -5984,28 +5908,28 @@ searched55:
 	VXORPS    Z14, Z30, Z0
 	VPCMPD    $0x00, Z23, Z29, K2
 	VXORPS    Z14, Z29, Z1
-	VPSLLD    $0x16, Z27, Z2
-	VPSUBD    Z31, Z21, Z3
 	VPSRAD    $0x1f, Z0, Z0
+	VPSLLD    $0x16, Z27, Z2
 	VBLENDMPS Z29, Z1, K2, Z1
+	VPSUBD    Z31, Z21, Z3
+	VORPS     2304(AX), Z0, Z0
 	VORPS     Z2, Z28, Z2
-	VORPS     2240(AX), Z0, Z0
 	VXORPS    Z14, Z1, Z4
-	VPSRAD    $0x1f, Z2, Z5
-	VPSRAD    $0x16, Z2, Z6
 	VXORPS    Z0, Z30, Z0
+	VPSRAD    $0x1f, Z2, Z5
 	VPSRAD    $0x1f, Z4, Z4
-	VPCMPD    $0x00, Z5, Z26, K3
-	VANDPS    384(AX), Z6, Z5
+	VPSRAD    $0x16, Z2, Z6
 	VBLENDMPS Z23, Z0, K1, Z0
-	VORPS     2240(AX), Z4, Z4
-	VPCMPD    $0x00, Z5, Z27, K3, K1
+	VPCMPD    $0x00, Z5, Z26, K1
+	VORPS     2304(AX), Z4, Z4
+	VANDPS    448(AX), Z6, Z5
 	VXORPS    Z4, Z1, Z1
-	VBLENDMPS Z21, Z15, K1, Z4
+	VPCMPD    $0x00, Z5, Z27, K1, K1
 	VBLENDMPS Z23, Z1, K2, Z1
+	VBLENDMPS Z21, Z15, K1, Z4
 	VPMINUD   Z4, Z3, Z3
-	VANDPS    2304(AX), Z3, Z3
-	KMOVW     2368(AX), K1
+	VANDPS    2368(AX), Z3, Z3
+	KMOVW     2432(AX), K1
 	VBLENDMPS Z3, Z23, K1, Z3
 	MOVQ      408(BX), DI
 	VMOVUPS   Z0, K1, (DI)(CX*4)
