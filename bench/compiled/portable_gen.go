@@ -21,9 +21,9 @@ func hegyi_portable(c *contract.Call) {
 	v9 := math.Float32frombits(v8)
 	v15 := c.Uniforms[1]
 	v16 := math.Float32frombits(v15)
-	v77 := scalar.Narrow(float64(v16) * float64(v16))
+	v77 := scalar.Multiply(v16, v16)
 	v78 := math.Float32frombits(0x3f800008)
-	v79 := scalar.Narrow(float64(v77) * float64(v78))
+	v79 := scalar.Multiply(v77, v78)
 	v17 := c.Uniforms[2]
 	v64 := math.Float32frombits(0x0)
 	v91 := math.Float32frombits(0x3f800000)
@@ -55,7 +55,7 @@ func hegyi_portable(c *contract.Call) {
 		v82 := v17 + v81
 		v50 := b5[index]
 		v51 := math.Float32frombits(v50)
-		v92 := scalar.Narrow(float64(v91) / float64(v51))
+		v92 := scalar.Divide(v91, v51)
 		v151 := end
 		v152 := int32(v81) < int32(v151)
 		for range runs {
@@ -69,13 +69,13 @@ func hegyi_portable(c *contract.Call) {
 				v56 := b0[other]
 				v67 := v56 - v66
 				v70 := float32(int32(v67))
-				v72 := scalar.Narrow(float64(v9) * float64(v70))
-				v74 := scalar.Narrow(float64(v72) * float64(v72))
+				v72 := scalar.Multiply(v9, v70)
+				v74 := scalar.Multiply(v72, v72)
 				v57 := b2[other]
 				v69 := v57 - v68
 				v71 := float32(int32(v69))
-				v73 := scalar.Narrow(float64(v9) * float64(v71))
-				v75 := scalar.Narrow(float64(v73) * float64(v73))
+				v73 := scalar.Multiply(v9, v71)
+				v75 := scalar.Multiply(v73, v73)
 				v76 := scalar.Flush(v74 + v75)
 				v80 := v76 <= v79
 				v83 := other
@@ -89,9 +89,9 @@ func hegyi_portable(c *contract.Call) {
 				v98 := v85 && v90
 				v58 := b4[other]
 				v59 := math.Float32frombits(v58)
-				v93 := scalar.Narrow(float64(v59) * float64(v92))
+				v93 := scalar.Multiply(v59, v92)
 				v94 := float32(math.Sqrt(float64(v76)))
-				v95 := scalar.Narrow(float64(v93) / float64(v94))
+				v95 := scalar.Divide(v93, v94)
 				v99 := scalar.Pick(v98, v95, v64)
 				v107 := scalar.Flush(v99 + v106)
 				v108 := scalar.Flush(v107 - v106)
@@ -131,15 +131,15 @@ func hegyi_portable(c *contract.Call) {
 		}
 		v102 := var2
 		v134 := float32(int32(v102))
-		v136 := scalar.Narrow(float64(v134) * float64(v135))
+		v136 := scalar.Multiply(v134, v135)
 		v101 := var1
 		v137 := float32(int32(v101))
 		v138 := scalar.Flush(v136 + v137)
-		v139 := scalar.Narrow(float64(v138) * float64(v135))
+		v139 := scalar.Multiply(v138, v135)
 		v100 := var0
 		v140 := float32(int32(v100))
 		v141 := scalar.Flush(v139 + v140)
-		v142 := scalar.Narrow(float64(v141) * float64(v104))
+		v142 := scalar.Multiply(v141, v104)
 		v149 := scalar.Flush(v142)
 		v150 := math.Float32bits(v149)
 		v103 := var3
@@ -212,20 +212,20 @@ func overlap_portable(c *contract.Call) {
 				v56 := b0[other]
 				v67 := v56 - v66
 				v70 := float32(int32(v67))
-				v72 := scalar.Narrow(float64(v9) * float64(v70))
-				v78 := scalar.Narrow(float64(v72) * float64(v72))
+				v72 := scalar.Multiply(v9, v70)
+				v78 := scalar.Multiply(v72, v72)
 				v57 := b2[other]
 				v69 := v57 - v68
 				v71 := float32(int32(v69))
-				v73 := scalar.Narrow(float64(v9) * float64(v71))
-				v79 := scalar.Narrow(float64(v73) * float64(v73))
+				v73 := scalar.Multiply(v9, v71)
+				v79 := scalar.Multiply(v73, v73)
 				v80 := scalar.Flush(v78 + v79)
 				v58 := b5[other]
 				v59 := math.Float32frombits(v58)
 				v76 := scalar.Pick(v64 > v59, v64, v59)
 				v77 := scalar.Flush(v75 + v76)
-				v81 := scalar.Narrow(float64(v77) * float64(v77))
-				v83 := scalar.Narrow(float64(v81) * float64(v82))
+				v81 := scalar.Multiply(v77, v77)
+				v83 := scalar.Multiply(v81, v82)
 				v84 := v80 <= v83
 				v87 := other
 				v88 := v86 == v87
@@ -279,15 +279,15 @@ func overlap_portable(c *contract.Call) {
 		}
 		v103 := var2
 		v135 := float32(int32(v103))
-		v137 := scalar.Narrow(float64(v135) * float64(v136))
+		v137 := scalar.Multiply(v135, v136)
 		v102 := var1
 		v138 := float32(int32(v102))
 		v139 := scalar.Flush(v137 + v138)
-		v140 := scalar.Narrow(float64(v139) * float64(v136))
+		v140 := scalar.Multiply(v139, v136)
 		v101 := var0
 		v141 := float32(int32(v101))
 		v142 := scalar.Flush(v140 + v141)
-		v143 := scalar.Narrow(float64(v142) * float64(v105))
+		v143 := scalar.Multiply(v142, v105)
 		v150 := scalar.Flush(v143)
 		v151 := math.Float32bits(v150)
 		v104 := var3
@@ -335,14 +335,14 @@ func sunlightPlace_portable(c *contract.Call) {
 	v157 := math.Float32frombits(0x3f800000)
 	v20 := c.Uniforms[5]
 	v21 := math.Float32frombits(v20)
-	v158 := scalar.Narrow(float64(v157) / float64(v21))
+	v158 := scalar.Divide(v157, v21)
 	v55 := math.Float32frombits(0x0)
-	v159 := scalar.Narrow(float64(v158) * float64(v55))
+	v159 := scalar.Multiply(v158, v55)
 	v175 := math.Float32frombits(0xcf000000)
 	v174 := uint32(2147483647)
 	v18 := c.Uniforms[6]
 	v190 := float32(int32(v18))
-	v191 := scalar.Narrow(float64(v157) / float64(v190))
+	v191 := scalar.Divide(v157, v190)
 	v224 := v18 - v94
 	v37 := c.Uniforms[7]
 	v36 := c.Uniforms[8]
@@ -354,22 +354,22 @@ func sunlightPlace_portable(c *contract.Call) {
 	v111 := v36 & v60
 	v22 := c.Uniforms[11]
 	v23 := math.Float32frombits(v22)
-	v162 := scalar.Narrow(float64(v157) / float64(v23))
-	v163 := scalar.Narrow(float64(v162) * float64(v55))
+	v162 := scalar.Divide(v157, v23)
+	v163 := scalar.Multiply(v162, v55)
 	v19 := c.Uniforms[12]
 	v253 := float32(int32(v19))
-	v254 := scalar.Narrow(float64(v157) / float64(v253))
+	v254 := scalar.Divide(v157, v253)
 	v287 := v19 - v94
 	v294 := math.Float32frombits(0x3f800004)
 	v295 := !math.IsNaN(float64(v21))
 	v296 := scalar.Pick(v21 < v23, v21, v23)
 	v297 := scalar.Pick(v295, v296, v21)
 	v298 := scalar.Flush(v297)
-	v299 := scalar.Narrow(float64(v294) / float64(v298))
+	v299 := scalar.Divide(v294, v298)
 	v338 := math.Float32frombits(0x3f800040)
 	v343 := math.Float32frombits(0xbf800000)
 	v354 := end
-	v302 := scalar.Narrow(float64(v190) * float64(v253))
+	v302 := scalar.Multiply(v190, v253)
 	v303 := v171 <= v302
 	v304 := v7 || v303
 	v305 := math.Float32frombits(0x46800000)
@@ -379,7 +379,7 @@ func sunlightPlace_portable(c *contract.Call) {
 	v309 := uint32(min(int32(v18), int32(v19)))
 	v310 := float32(int32(v309))
 	v308 := math.Float32frombits(0x40800000)
-	v311 := scalar.Narrow(float64(v310) * float64(v308))
+	v311 := scalar.Multiply(v310, v308)
 	v313 := scalar.Pick(v306 < v311, v306, v311)
 	v314 := scalar.Pick(v312, v313, v306)
 	v315 := scalar.Pick(v6, v306, v314)
@@ -424,7 +424,7 @@ func sunlightPlace_portable(c *contract.Call) {
 		v102 := scalar.Pick(v100, v101, v99)
 		v105 := v98 >> v104
 		v106 := float32(int32(v105))
-		v108 := scalar.Narrow(float64(v106) * float64(v107))
+		v108 := scalar.Multiply(v106, v107)
 		v156 := scalar.Flush(v108 - v155)
 		v160 := scalar.Flush(v156 + v159)
 		v165 := float32(math.Floor(float64(v160)))
@@ -446,7 +446,7 @@ func sunlightPlace_portable(c *contract.Call) {
 		v187 := scalar.Pick(v186, v5, v185)
 		v188 := v102 + v187
 		v189 := float32(int32(v188))
-		v192 := scalar.Narrow(float64(v189) * float64(v191))
+		v192 := scalar.Multiply(v189, v191)
 		v193 := float32(math.Floor(float64(v192)))
 		v194 := v171 <= v193
 		v195 := !v194
@@ -514,7 +514,7 @@ func sunlightPlace_portable(c *contract.Call) {
 		v150 := scalar.Pick(v148, v149, v147)
 		v152 := v146 >> v104
 		v153 := float32(int32(v152))
-		v154 := scalar.Narrow(float64(v153) * float64(v107))
+		v154 := scalar.Multiply(v153, v107)
 		v161 := scalar.Flush(v154 - v155)
 		v164 := scalar.Flush(v161 + v163)
 		v231 := float32(math.Floor(float64(v164)))
@@ -536,7 +536,7 @@ func sunlightPlace_portable(c *contract.Call) {
 		v250 := scalar.Pick(v249, v5, v248)
 		v251 := v150 + v250
 		v252 := float32(int32(v251))
-		v255 := scalar.Narrow(float64(v252) * float64(v254))
+		v255 := scalar.Multiply(v252, v254)
 		v256 := float32(math.Floor(float64(v255)))
 		v257 := v171 <= v256
 		v258 := !v257
@@ -588,8 +588,8 @@ func sunlightPlace_portable(c *contract.Call) {
 		v334 := math.Float32frombits(v333)
 		v336 := scalar.Pick(v331 > v334, v331, v334)
 		v337 := scalar.Pick(v335, v336, v331)
-		v300 := scalar.Narrow(float64(v53) * float64(v299))
-		v339 := scalar.Narrow(float64(v300) * float64(v338))
+		v300 := scalar.Multiply(v53, v299)
+		v339 := scalar.Multiply(v300, v338)
 		v340 := v337 <= v339
 		v341 := v328 && v340
 		v344 := scalar.Pick(v341, v300, v343)
@@ -661,13 +661,13 @@ func sunlightBid_portable(c *contract.Call) {
 		v60 := math.Float32frombits(v59)
 		v61 := b4[other]
 		v62 := math.Float32frombits(v61)
-		v82 := scalar.Narrow(float64(v62) * float64(v81))
-		v86 := scalar.Narrow(float64(v82) * float64(v82))
+		v82 := scalar.Multiply(v62, v81)
+		v86 := scalar.Multiply(v82, v82)
 		v50 := b5[other]
 		v51 := math.Float32frombits(v50)
 		v52 := b6[other]
 		v53 := math.Float32frombits(v52)
-		v96 := scalar.Narrow(float64(v53) * float64(v53))
+		v96 := scalar.Multiply(v53, v53)
 		v120 := uint32(disc[7])
 		v122 := v120 + v121
 		for y := disc[3]; y < disc[4]; y++ {
@@ -675,8 +675,8 @@ func sunlightBid_portable(c *contract.Call) {
 			v75 := v64 - v74
 			v76 := float32(int32(v75))
 			v77 := scalar.Flush(v76 - v60)
-			v78 := scalar.Narrow(float64(v23) * float64(v77))
-			v84 := scalar.Narrow(float64(v78) * float64(v78))
+			v78 := scalar.Multiply(v23, v77)
+			v84 := scalar.Multiply(v78, v78)
 			v89 := int32(v64) < int32(v88)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
@@ -685,8 +685,8 @@ func sunlightBid_portable(c *contract.Call) {
 				v70 := v63 - v69
 				v71 := float32(int32(v70))
 				v72 := scalar.Flush(v71 - v58)
-				v73 := scalar.Narrow(float64(v21) * float64(v72))
-				v83 := scalar.Narrow(float64(v73) * float64(v73))
+				v73 := scalar.Multiply(v21, v72)
+				v83 := scalar.Multiply(v73, v73)
 				v85 := scalar.Flush(v83 + v84)
 				v87 := v85 <= v86
 				v91 := int32(v63) < int32(v90)

@@ -22,7 +22,7 @@ var goSyntax = ir.Syntax{
 	ir.Precedes: "$1 && scalar.Precedes(b$low, b$high, other, c.Discs[$0-1])",
 
 	ir.FAdd: "scalar.Flush($0 + $1)", ir.FSub: "scalar.Flush($0 - $1)",
-	ir.FMul: "scalar.Narrow(float64($0) * float64($1))", ir.FDiv: "scalar.Narrow(float64($0) / float64($1))",
+	ir.FMul: "scalar.Multiply($0, $1)", ir.FDiv: "scalar.Divide($0, $1)",
 	ir.FMin: "scalar.Pick($0 < $1, $0, $1)", ir.FMax: "scalar.Pick($0 > $1, $0, $1)",
 	ir.Sqrt: "float32(math.Sqrt(float64($0)))", ir.Floor: "float32(math.Floor(float64($0)))", ir.Canonical: "scalar.Flush($0)",
 	ir.FLess: "$0 < $1", ir.FLessEq: "$0 <= $1", ir.FEqual: "$0 == $1",

@@ -38,3 +38,19 @@ func Pick[T any](condition bool, yes, no T) T {
 func Precedes(low, high []uint32, a, b uint32) bool {
 	return high[a] < high[b] || high[a] == high[b] && low[a] < low[b]
 }
+
+// Multiply returns a*b. Only a product at the edge of underflow needs more than float32.
+func Multiply(a, b float32) float32 {
+	if product := float32(a * b); math.Float32bits(product)<<1 > 1<<24 {
+		return product
+	}
+	return Narrow(float64(a) * float64(b))
+}
+
+// Divide returns a/b.
+func Divide(a, b float32) float32 {
+	if quotient := a / b; math.Float32bits(quotient)<<1 > 1<<24 {
+		return quotient
+	}
+	return Narrow(float64(a) / float64(b))
+}

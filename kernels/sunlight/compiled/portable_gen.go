@@ -46,13 +46,13 @@ func interceptPlace_portable(c *contract.Call) {
 	v181 := math.Float32frombits(0x3f800000)
 	v20 := c.Uniforms[6]
 	v21 := math.Float32frombits(v20)
-	v182 := scalar.Narrow(float64(v181) / float64(v21))
+	v182 := scalar.Divide(v181, v21)
 	v199 := math.Float32frombits(0xcf000000)
 	v61 := math.Float32frombits(0x0)
 	v198 := uint32(2147483647)
 	v18 := c.Uniforms[7]
 	v214 := float32(int32(v18))
-	v215 := scalar.Narrow(float64(v181) / float64(v214))
+	v215 := scalar.Divide(v181, v214)
 	v248 := v18 - v118
 	v37 := c.Uniforms[8]
 	v36 := c.Uniforms[9]
@@ -66,24 +66,24 @@ func interceptPlace_portable(c *contract.Call) {
 	v66 := math.Float32frombits(v65)
 	v22 := c.Uniforms[13]
 	v23 := math.Float32frombits(v22)
-	v186 := scalar.Narrow(float64(v181) / float64(v23))
+	v186 := scalar.Divide(v181, v23)
 	v19 := c.Uniforms[14]
 	v277 := float32(int32(v19))
-	v278 := scalar.Narrow(float64(v181) / float64(v277))
+	v278 := scalar.Divide(v181, v277)
 	v311 := v19 - v118
-	v76 := scalar.Narrow(float64(v64) * float64(v64))
-	v77 := scalar.Narrow(float64(v66) * float64(v66))
+	v76 := scalar.Multiply(v64, v64)
+	v77 := scalar.Multiply(v66, v66)
 	v78 := scalar.Flush(v76 + v77)
 	v318 := math.Float32frombits(0x3f800004)
 	v319 := !math.IsNaN(float64(v21))
 	v320 := scalar.Pick(v21 < v23, v21, v23)
 	v321 := scalar.Pick(v319, v320, v21)
 	v322 := scalar.Flush(v321)
-	v323 := scalar.Narrow(float64(v318) / float64(v322))
+	v323 := scalar.Divide(v318, v322)
 	v362 := math.Float32frombits(0x3f800040)
 	v367 := math.Float32frombits(0xbf800000)
 	v378 := end
-	v326 := scalar.Narrow(float64(v214) * float64(v277))
+	v326 := scalar.Multiply(v214, v277)
 	v327 := v195 <= v326
 	v328 := v7 || v327
 	v329 := math.Float32frombits(0x46800000)
@@ -93,7 +93,7 @@ func interceptPlace_portable(c *contract.Call) {
 	v333 := uint32(min(int32(v18), int32(v19)))
 	v334 := float32(int32(v333))
 	v332 := math.Float32frombits(0x40800000)
-	v335 := scalar.Narrow(float64(v334) * float64(v332))
+	v335 := scalar.Multiply(v334, v332)
 	v337 := scalar.Pick(v330 < v335, v330, v335)
 	v338 := scalar.Pick(v336, v337, v330)
 	v339 := scalar.Pick(v6, v330, v338)
@@ -138,13 +138,13 @@ func interceptPlace_portable(c *contract.Call) {
 		v126 := scalar.Pick(v124, v125, v123)
 		v129 := v122 >> v128
 		v130 := float32(int32(v129))
-		v132 := scalar.Narrow(float64(v130) * float64(v131))
+		v132 := scalar.Multiply(v130, v131)
 		v180 := scalar.Flush(v132 - v179)
 		v54 := b1[index]
 		v70 := v54 ^ v69
 		v71 := math.Float32frombits(v70)
-		v72 := scalar.Narrow(float64(v64) * float64(v71))
-		v183 := scalar.Narrow(float64(v72) * float64(v182))
+		v72 := scalar.Multiply(v64, v71)
+		v183 := scalar.Multiply(v72, v182)
 		v184 := scalar.Flush(v180 + v183)
 		v189 := float32(math.Floor(float64(v184)))
 		v190 := scalar.Flush(v184 - v189)
@@ -165,7 +165,7 @@ func interceptPlace_portable(c *contract.Call) {
 		v211 := scalar.Pick(v210, v5, v209)
 		v212 := v126 + v211
 		v213 := float32(int32(v212))
-		v216 := scalar.Narrow(float64(v213) * float64(v215))
+		v216 := scalar.Multiply(v213, v215)
 		v217 := float32(math.Floor(float64(v216)))
 		v218 := v195 <= v217
 		v219 := !v218
@@ -233,10 +233,10 @@ func interceptPlace_portable(c *contract.Call) {
 		v174 := scalar.Pick(v172, v173, v171)
 		v176 := v170 >> v128
 		v177 := float32(int32(v176))
-		v178 := scalar.Narrow(float64(v177) * float64(v131))
+		v178 := scalar.Multiply(v177, v131)
 		v185 := scalar.Flush(v178 - v179)
-		v73 := scalar.Narrow(float64(v66) * float64(v71))
-		v187 := scalar.Narrow(float64(v73) * float64(v186))
+		v73 := scalar.Multiply(v66, v71)
+		v187 := scalar.Multiply(v73, v186)
 		v188 := scalar.Flush(v185 + v187)
 		v255 := float32(math.Floor(float64(v188)))
 		v256 := scalar.Flush(v188 - v255)
@@ -257,7 +257,7 @@ func interceptPlace_portable(c *contract.Call) {
 		v274 := scalar.Pick(v273, v5, v272)
 		v275 := v174 + v274
 		v276 := float32(int32(v275))
-		v279 := scalar.Narrow(float64(v276) * float64(v278))
+		v279 := scalar.Multiply(v276, v278)
 		v280 := float32(math.Floor(float64(v279)))
 		v281 := v195 <= v280
 		v282 := !v281
@@ -299,11 +299,11 @@ func interceptPlace_portable(c *contract.Call) {
 		v374 := math.Float32bits(v373)
 		v50 := b3[index]
 		v51 := math.Float32frombits(v50)
-		v74 := scalar.Narrow(float64(v51) * float64(v51))
+		v74 := scalar.Multiply(v51, v51)
 		v52 := b4[index]
 		v53 := math.Float32frombits(v52)
-		v75 := scalar.Narrow(float64(v53) * float64(v53))
-		v79 := scalar.Narrow(float64(v75) * float64(v78))
+		v75 := scalar.Multiply(v53, v53)
+		v79 := scalar.Multiply(v75, v78)
 		v80 := scalar.Flush(v74 + v79)
 		v81 := float32(math.Sqrt(float64(v80)))
 		v352 := v61 < v81
@@ -316,8 +316,8 @@ func interceptPlace_portable(c *contract.Call) {
 		v358 := math.Float32frombits(v357)
 		v360 := scalar.Pick(v355 > v358, v355, v358)
 		v361 := scalar.Pick(v359, v360, v355)
-		v324 := scalar.Narrow(float64(v81) * float64(v323))
-		v363 := scalar.Narrow(float64(v324) * float64(v362))
+		v324 := scalar.Multiply(v81, v323)
+		v363 := scalar.Multiply(v324, v362)
 		v364 := v361 <= v363
 		v365 := v352 && v364
 		v368 := scalar.Pick(v365, v324, v367)
@@ -373,10 +373,10 @@ func interceptBid_portable(c *contract.Call) {
 	v73 := math.Float32frombits(0x0)
 	v102 := c.Uniforms[2]
 	v103 := math.Float32frombits(v102)
-	v110 := scalar.Narrow(float64(v103) * float64(v103))
+	v110 := scalar.Multiply(v103, v103)
 	v104 := c.Uniforms[3]
 	v105 := math.Float32frombits(v104)
-	v111 := scalar.Narrow(float64(v105) * float64(v105))
+	v111 := scalar.Multiply(v105, v105)
 	v112 := scalar.Flush(v110 + v111)
 	v5 := uint32(0)
 	v129 := math.Float32frombits(0x3f800000)
@@ -398,20 +398,20 @@ func interceptBid_portable(c *contract.Call) {
 		v66 := math.Float32frombits(v65)
 		v67 := b4[other]
 		v68 := math.Float32frombits(v67)
-		v88 := scalar.Narrow(float64(v68) * float64(v87))
-		v92 := scalar.Narrow(float64(v88) * float64(v88))
+		v88 := scalar.Multiply(v68, v87)
+		v92 := scalar.Multiply(v88, v88)
 		v50 := b5[other]
 		v51 := math.Float32frombits(v50)
 		v52 := b6[other]
 		v53 := math.Float32frombits(v52)
-		v108 := scalar.Narrow(float64(v51) / float64(v53))
-		v109 := scalar.Narrow(float64(v108) * float64(v108))
+		v108 := scalar.Divide(v51, v53)
+		v109 := scalar.Multiply(v108, v108)
 		v113 := scalar.Flush(v109 + v112)
-		v120 := scalar.Narrow(float64(v51) * float64(v113))
-		v121 := scalar.Narrow(float64(v51) * float64(v120))
+		v120 := scalar.Multiply(v51, v113)
+		v121 := scalar.Multiply(v51, v120)
 		v54 := b7[other]
 		v55 := math.Float32frombits(v54)
-		v130 := scalar.Narrow(float64(v129) / float64(v113))
+		v130 := scalar.Divide(v129, v113)
 		v155 := uint32(disc[7])
 		v157 := v155 + v156
 		for y := disc[3]; y < disc[4]; y++ {
@@ -419,11 +419,11 @@ func interceptBid_portable(c *contract.Call) {
 			v81 := v70 - v80
 			v82 := float32(int32(v81))
 			v83 := scalar.Flush(v82 - v66)
-			v84 := scalar.Narrow(float64(v23) * float64(v83))
-			v90 := scalar.Narrow(float64(v84) * float64(v84))
+			v84 := scalar.Multiply(v23, v83)
+			v90 := scalar.Multiply(v84, v84)
 			v95 := int32(v70) < int32(v94)
-			v118 := scalar.Narrow(float64(v84) * float64(v103))
-			v115 := scalar.Narrow(float64(v84) * float64(v105))
+			v118 := scalar.Multiply(v84, v103)
+			v115 := scalar.Multiply(v84, v105)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
 				_ = point
@@ -431,8 +431,8 @@ func interceptBid_portable(c *contract.Call) {
 				v76 := v69 - v75
 				v77 := float32(int32(v76))
 				v78 := scalar.Flush(v77 - v64)
-				v79 := scalar.Narrow(float64(v21) * float64(v78))
-				v89 := scalar.Narrow(float64(v79) * float64(v79))
+				v79 := scalar.Multiply(v21, v78)
+				v89 := scalar.Multiply(v79, v79)
 				v91 := scalar.Flush(v89 + v90)
 				v93 := v91 <= v92
 				v97 := int32(v69) < int32(v96)
@@ -442,11 +442,11 @@ func interceptBid_portable(c *contract.Call) {
 					continue
 				}
 				v143 := c.Tile[0*contract.TileWords+point]
-				v117 := scalar.Narrow(float64(v79) * float64(v105))
+				v117 := scalar.Multiply(v79, v105)
 				v119 := scalar.Flush(v117 - v118)
-				v122 := scalar.Narrow(float64(v119) * float64(v119))
+				v122 := scalar.Multiply(v119, v119)
 				v123 := scalar.Flush(v121 - v122)
-				v124 := scalar.Narrow(float64(v91) * float64(v109))
+				v124 := scalar.Multiply(v91, v109)
 				v125 := scalar.Flush(v123 - v124)
 				v133 := v73 <= v125
 				v134 := v99 && v133
@@ -454,10 +454,10 @@ func interceptBid_portable(c *contract.Call) {
 				v145 := v134 && !v144
 				v126 := scalar.Pick(v73 > v125, v73, v125)
 				v127 := float32(math.Sqrt(float64(v126)))
-				v114 := scalar.Narrow(float64(v79) * float64(v103))
+				v114 := scalar.Multiply(v79, v103)
 				v116 := scalar.Flush(v114 + v115)
 				v128 := scalar.Flush(v127 - v116)
-				v131 := scalar.Narrow(float64(v128) * float64(v130))
+				v131 := scalar.Multiply(v128, v130)
 				v132 := scalar.Flush(v55 + v131)
 				v146 := c.Tile[1*contract.TileWords+point]
 				v147 := math.Float32frombits(v146)
@@ -523,13 +523,13 @@ func filterPlace_portable(c *contract.Call) {
 	v183 := math.Float32frombits(0x3f800000)
 	v20 := c.Uniforms[6]
 	v21 := math.Float32frombits(v20)
-	v184 := scalar.Narrow(float64(v183) / float64(v21))
+	v184 := scalar.Divide(v183, v21)
 	v201 := math.Float32frombits(0xcf000000)
 	v61 := math.Float32frombits(0x0)
 	v200 := uint32(2147483647)
 	v18 := c.Uniforms[7]
 	v216 := float32(int32(v18))
-	v217 := scalar.Narrow(float64(v183) / float64(v216))
+	v217 := scalar.Divide(v183, v216)
 	v250 := v18 - v120
 	v37 := c.Uniforms[8]
 	v36 := c.Uniforms[9]
@@ -543,24 +543,24 @@ func filterPlace_portable(c *contract.Call) {
 	v66 := math.Float32frombits(v65)
 	v22 := c.Uniforms[13]
 	v23 := math.Float32frombits(v22)
-	v188 := scalar.Narrow(float64(v183) / float64(v23))
+	v188 := scalar.Divide(v183, v23)
 	v19 := c.Uniforms[14]
 	v279 := float32(int32(v19))
-	v280 := scalar.Narrow(float64(v183) / float64(v279))
+	v280 := scalar.Divide(v183, v279)
 	v313 := v19 - v120
-	v78 := scalar.Narrow(float64(v64) * float64(v64))
-	v79 := scalar.Narrow(float64(v66) * float64(v66))
+	v78 := scalar.Multiply(v64, v64)
+	v79 := scalar.Multiply(v66, v66)
 	v80 := scalar.Flush(v78 + v79)
 	v320 := math.Float32frombits(0x3f800004)
 	v321 := !math.IsNaN(float64(v21))
 	v322 := scalar.Pick(v21 < v23, v21, v23)
 	v323 := scalar.Pick(v321, v322, v21)
 	v324 := scalar.Flush(v323)
-	v325 := scalar.Narrow(float64(v320) / float64(v324))
+	v325 := scalar.Divide(v320, v324)
 	v364 := math.Float32frombits(0x3f800040)
 	v369 := math.Float32frombits(0xbf800000)
 	v380 := end
-	v328 := scalar.Narrow(float64(v216) * float64(v279))
+	v328 := scalar.Multiply(v216, v279)
 	v329 := v197 <= v328
 	v330 := v7 || v329
 	v331 := math.Float32frombits(0x46800000)
@@ -570,7 +570,7 @@ func filterPlace_portable(c *contract.Call) {
 	v335 := uint32(min(int32(v18), int32(v19)))
 	v336 := float32(int32(v335))
 	v334 := math.Float32frombits(0x40800000)
-	v337 := scalar.Narrow(float64(v336) * float64(v334))
+	v337 := scalar.Multiply(v336, v334)
 	v339 := scalar.Pick(v332 < v337, v332, v337)
 	v340 := scalar.Pick(v338, v339, v332)
 	v341 := scalar.Pick(v6, v332, v340)
@@ -615,13 +615,13 @@ func filterPlace_portable(c *contract.Call) {
 		v128 := scalar.Pick(v126, v127, v125)
 		v131 := v124 >> v130
 		v132 := float32(int32(v131))
-		v134 := scalar.Narrow(float64(v132) * float64(v133))
+		v134 := scalar.Multiply(v132, v133)
 		v182 := scalar.Flush(v134 - v181)
 		v54 := b1[index]
 		v72 := v54 ^ v71
 		v73 := math.Float32frombits(v72)
-		v74 := scalar.Narrow(float64(v64) * float64(v73))
-		v185 := scalar.Narrow(float64(v74) * float64(v184))
+		v74 := scalar.Multiply(v64, v73)
+		v185 := scalar.Multiply(v74, v184)
 		v186 := scalar.Flush(v182 + v185)
 		v191 := float32(math.Floor(float64(v186)))
 		v192 := scalar.Flush(v186 - v191)
@@ -642,7 +642,7 @@ func filterPlace_portable(c *contract.Call) {
 		v213 := scalar.Pick(v212, v5, v211)
 		v214 := v128 + v213
 		v215 := float32(int32(v214))
-		v218 := scalar.Narrow(float64(v215) * float64(v217))
+		v218 := scalar.Multiply(v215, v217)
 		v219 := float32(math.Floor(float64(v218)))
 		v220 := v197 <= v219
 		v221 := !v220
@@ -710,10 +710,10 @@ func filterPlace_portable(c *contract.Call) {
 		v176 := scalar.Pick(v174, v175, v173)
 		v178 := v172 >> v130
 		v179 := float32(int32(v178))
-		v180 := scalar.Narrow(float64(v179) * float64(v133))
+		v180 := scalar.Multiply(v179, v133)
 		v187 := scalar.Flush(v180 - v181)
-		v75 := scalar.Narrow(float64(v66) * float64(v73))
-		v189 := scalar.Narrow(float64(v75) * float64(v188))
+		v75 := scalar.Multiply(v66, v73)
+		v189 := scalar.Multiply(v75, v188)
 		v190 := scalar.Flush(v187 + v189)
 		v257 := float32(math.Floor(float64(v190)))
 		v258 := scalar.Flush(v190 - v257)
@@ -734,7 +734,7 @@ func filterPlace_portable(c *contract.Call) {
 		v276 := scalar.Pick(v275, v5, v274)
 		v277 := v176 + v276
 		v278 := float32(int32(v277))
-		v281 := scalar.Narrow(float64(v278) * float64(v280))
+		v281 := scalar.Multiply(v278, v280)
 		v282 := float32(math.Floor(float64(v281)))
 		v283 := v197 <= v282
 		v284 := !v283
@@ -776,11 +776,11 @@ func filterPlace_portable(c *contract.Call) {
 		v376 := math.Float32bits(v375)
 		v50 := b3[index]
 		v51 := math.Float32frombits(v50)
-		v76 := scalar.Narrow(float64(v51) * float64(v51))
+		v76 := scalar.Multiply(v51, v51)
 		v52 := b4[index]
 		v53 := math.Float32frombits(v52)
-		v77 := scalar.Narrow(float64(v53) * float64(v53))
-		v81 := scalar.Narrow(float64(v77) * float64(v80))
+		v77 := scalar.Multiply(v53, v53)
+		v81 := scalar.Multiply(v77, v80)
 		v82 := scalar.Flush(v76 + v81)
 		v83 := float32(math.Sqrt(float64(v82)))
 		v354 := v61 < v83
@@ -793,8 +793,8 @@ func filterPlace_portable(c *contract.Call) {
 		v360 := math.Float32frombits(v359)
 		v362 := scalar.Pick(v357 > v360, v357, v360)
 		v363 := scalar.Pick(v361, v362, v357)
-		v326 := scalar.Narrow(float64(v83) * float64(v325))
-		v365 := scalar.Narrow(float64(v326) * float64(v364))
+		v326 := scalar.Multiply(v83, v325)
+		v365 := scalar.Multiply(v326, v364)
 		v366 := v363 <= v365
 		v367 := v354 && v366
 		v370 := scalar.Pick(v367, v326, v369)
@@ -850,10 +850,10 @@ func filterBid_portable(c *contract.Call) {
 	v73 := math.Float32frombits(0x0)
 	v102 := c.Uniforms[2]
 	v103 := math.Float32frombits(v102)
-	v112 := scalar.Narrow(float64(v103) * float64(v103))
+	v112 := scalar.Multiply(v103, v103)
 	v104 := c.Uniforms[3]
 	v105 := math.Float32frombits(v104)
-	v113 := scalar.Narrow(float64(v105) * float64(v105))
+	v113 := scalar.Multiply(v105, v105)
 	v114 := scalar.Flush(v112 + v113)
 	v13 := c.Uniforms[4]
 	v14 := c.Uniforms[5]
@@ -884,17 +884,17 @@ func filterBid_portable(c *contract.Call) {
 		v66 := math.Float32frombits(v65)
 		v67 := b4[other]
 		v68 := math.Float32frombits(v67)
-		v88 := scalar.Narrow(float64(v68) * float64(v87))
-		v92 := scalar.Narrow(float64(v88) * float64(v88))
+		v88 := scalar.Multiply(v68, v87)
+		v92 := scalar.Multiply(v88, v88)
 		v50 := b5[other]
 		v51 := math.Float32frombits(v50)
 		v52 := b6[other]
 		v53 := math.Float32frombits(v52)
-		v110 := scalar.Narrow(float64(v51) / float64(v53))
-		v111 := scalar.Narrow(float64(v110) * float64(v110))
+		v110 := scalar.Divide(v51, v53)
+		v111 := scalar.Multiply(v110, v110)
 		v115 := scalar.Flush(v111 + v114)
-		v122 := scalar.Narrow(float64(v51) * float64(v115))
-		v123 := scalar.Narrow(float64(v51) * float64(v122))
+		v122 := scalar.Multiply(v51, v115)
+		v123 := scalar.Multiply(v51, v122)
 		v47 := b7[other]
 		v100 := v13 ^ v47
 		v46 := b8[other]
@@ -907,7 +907,7 @@ func filterBid_portable(c *contract.Call) {
 		v267 := v139 + v155
 		v54 := b9[other]
 		v55 := math.Float32frombits(v54)
-		v132 := scalar.Narrow(float64(v131) / float64(v115))
+		v132 := scalar.Divide(v131, v115)
 		v321 := uint32(disc[7])
 		v322 := v321 + v136
 		for y := disc[3]; y < disc[4]; y++ {
@@ -915,13 +915,13 @@ func filterBid_portable(c *contract.Call) {
 			v81 := v70 - v80
 			v82 := float32(int32(v81))
 			v83 := scalar.Flush(v82 - v66)
-			v84 := scalar.Narrow(float64(v23) * float64(v83))
-			v90 := scalar.Narrow(float64(v84) * float64(v84))
+			v84 := scalar.Multiply(v23, v83)
+			v90 := scalar.Multiply(v84, v84)
 			v95 := int32(v70) < int32(v94)
-			v120 := scalar.Narrow(float64(v84) * float64(v103))
+			v120 := scalar.Multiply(v84, v103)
 			v151 := v70 + v101
 			v162 := v151<<13 | v151>>(32-13)
-			v117 := scalar.Narrow(float64(v84) * float64(v105))
+			v117 := scalar.Multiply(v84, v105)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
 				_ = point
@@ -929,8 +929,8 @@ func filterBid_portable(c *contract.Call) {
 				v76 := v69 - v75
 				v77 := float32(int32(v76))
 				v78 := scalar.Flush(v77 - v64)
-				v79 := scalar.Narrow(float64(v21) * float64(v78))
-				v89 := scalar.Narrow(float64(v79) * float64(v79))
+				v79 := scalar.Multiply(v21, v78)
+				v89 := scalar.Multiply(v79, v79)
 				v91 := scalar.Flush(v89 + v90)
 				v93 := v91 <= v92
 				v97 := int32(v69) < int32(v96)
@@ -940,11 +940,11 @@ func filterBid_portable(c *contract.Call) {
 					continue
 				}
 				v309 := c.Tile[0*contract.TileWords+point]
-				v119 := scalar.Narrow(float64(v79) * float64(v105))
+				v119 := scalar.Multiply(v79, v105)
 				v121 := scalar.Flush(v119 - v120)
-				v124 := scalar.Narrow(float64(v121) * float64(v121))
+				v124 := scalar.Multiply(v121, v121)
 				v125 := scalar.Flush(v123 - v124)
-				v126 := scalar.Narrow(float64(v91) * float64(v111))
+				v126 := scalar.Multiply(v91, v111)
 				v127 := scalar.Flush(v125 - v126)
 				v135 := v73 <= v127
 				v150 := v69 + v100
@@ -1016,7 +1016,7 @@ func filterBid_portable(c *contract.Call) {
 				v290 := v139 + v285
 				v295 := v290 >> v153
 				v296 := float32(int32(v295))
-				v298 := scalar.Narrow(float64(v296) * float64(v297))
+				v298 := scalar.Multiply(v296, v297)
 				v299 := v298 < v109
 				v300 := v135 && v299
 				v301 := v99 && v300
@@ -1024,10 +1024,10 @@ func filterBid_portable(c *contract.Call) {
 				v311 := v301 && !v310
 				v128 := scalar.Pick(v73 > v127, v73, v127)
 				v129 := float32(math.Sqrt(float64(v128)))
-				v116 := scalar.Narrow(float64(v79) * float64(v103))
+				v116 := scalar.Multiply(v79, v103)
 				v118 := scalar.Flush(v116 + v117)
 				v130 := scalar.Flush(v129 - v118)
-				v133 := scalar.Narrow(float64(v130) * float64(v132))
+				v133 := scalar.Multiply(v130, v132)
 				v134 := scalar.Flush(v55 + v133)
 				v312 := c.Tile[1*contract.TileWords+point]
 				v313 := math.Float32frombits(v312)
@@ -1067,14 +1067,14 @@ func collect_portable(c *contract.Call) {
 	v67 := math.Float32frombits(v66)
 	v68 := c.Uniforms[1]
 	v69 := math.Float32frombits(v68)
-	v70 := scalar.Narrow(float64(v67) * float64(v69))
+	v70 := scalar.Multiply(v67, v69)
 	v75 := math.Float32frombits(0x40490fdb)
 	v62 := c.Uniforms[2]
 	v63 := math.Float32frombits(v62)
-	v79 := scalar.Narrow(float64(v63) * float64(v63))
+	v79 := scalar.Multiply(v63, v63)
 	v64 := c.Uniforms[3]
 	v65 := math.Float32frombits(v64)
-	v80 := scalar.Narrow(float64(v65) * float64(v65))
+	v80 := scalar.Multiply(v65, v65)
 	v81 := scalar.Flush(v79 + v80)
 	v107 := end
 	v89 := uint32(2139095040)
@@ -1088,7 +1088,7 @@ func collect_portable(c *contract.Call) {
 		v58 := math.Float32frombits(v57)
 		v56 := b1[index]
 		v71 := float32(int32(v56))
-		v72 := scalar.Narrow(float64(v70) * float64(v71))
+		v72 := scalar.Multiply(v70, v71)
 		v73 := scalar.Flush(v58 + v72)
 		v102 := scalar.Flush(v73)
 		v103 := math.Float32bits(v102)
@@ -1096,16 +1096,16 @@ func collect_portable(c *contract.Call) {
 		v60 := math.Float32frombits(v59)
 		v50 := b3[index]
 		v51 := math.Float32frombits(v50)
-		v76 := scalar.Narrow(float64(v51) * float64(v75))
-		v77 := scalar.Narrow(float64(v51) * float64(v51))
+		v76 := scalar.Multiply(v51, v75)
+		v77 := scalar.Multiply(v51, v51)
 		v52 := b4[index]
 		v53 := math.Float32frombits(v52)
-		v78 := scalar.Narrow(float64(v53) * float64(v53))
-		v82 := scalar.Narrow(float64(v78) * float64(v81))
+		v78 := scalar.Multiply(v53, v53)
+		v82 := scalar.Multiply(v78, v81)
 		v83 := scalar.Flush(v77 + v82)
 		v84 := float32(math.Sqrt(float64(v83)))
-		v85 := scalar.Narrow(float64(v76) * float64(v84))
-		v86 := scalar.Narrow(float64(v67) * float64(v85))
+		v85 := scalar.Multiply(v76, v84)
+		v86 := scalar.Multiply(v67, v85)
 		v87 := scalar.Flush(v60 + v86)
 		v104 := scalar.Flush(v87)
 		v105 := math.Float32bits(v104)
@@ -1152,13 +1152,13 @@ func lightGround_portable(c *contract.Call) {
 	v80 := v48 >> v79
 	v81 := float32(int32(v80))
 	v82 := math.Float32frombits(0x47800000)
-	v83 := scalar.Narrow(float64(v81) * float64(v82))
+	v83 := scalar.Multiply(v81, v82)
 	v84 := uint32(65535)
 	v85 := v48 & v84
 	v86 := float32(int32(v85))
 	v87 := scalar.Flush(v83 + v86)
 	v89 := scalar.Flush(v87)
-	v90 := scalar.Narrow(float64(v78) / float64(v89))
+	v90 := scalar.Divide(v78, v89)
 	v103 := math.Float32frombits(0x4f000000)
 	v77 := math.Float32frombits(0x0)
 	v109 := uint32(2147483648)
@@ -1201,11 +1201,11 @@ func lightGround_portable(c *contract.Call) {
 		v46 := index
 		v92 := v46 >> v79
 		v93 := float32(int32(v92))
-		v94 := scalar.Narrow(float64(v93) * float64(v82))
+		v94 := scalar.Multiply(v93, v82)
 		v95 := v46 & v84
 		v96 := float32(int32(v95))
 		v97 := scalar.Flush(v94 + v96)
-		v98 := scalar.Narrow(float64(v90) * float64(v97))
+		v98 := scalar.Multiply(v90, v97)
 		v100 := v99 <= v98
 		v101 := !v100
 		v104 := v103 <= v98
@@ -1225,11 +1225,11 @@ func lightGround_portable(c *contract.Call) {
 		v121 := v46 - v120
 		v123 := v121 >> v79
 		v124 := float32(int32(v123))
-		v125 := scalar.Narrow(float64(v124) * float64(v82))
+		v125 := scalar.Multiply(v124, v82)
 		v126 := v121 & v84
 		v127 := float32(int32(v126))
 		v128 := scalar.Flush(v125 + v127)
-		v129 := scalar.Narrow(float64(v90) * float64(v128))
+		v129 := scalar.Multiply(v90, v128)
 		v130 := v99 <= v129
 		v131 := !v130
 		v132 := v103 <= v129
@@ -1409,7 +1409,7 @@ func lightGround_portable(c *contract.Call) {
 		v376 := v361 + v375
 		v378 := b1[v376]
 		v379 := math.Float32frombits(v378)
-		v380 := scalar.Narrow(float64(v252) * float64(v379))
+		v380 := scalar.Multiply(v252, v379)
 		v381 := scalar.Flush(v76 + v380)
 		v388 := scalar.Flush(v381)
 		v389 := math.Float32bits(v388)

@@ -44,13 +44,13 @@ func claimPlace_portable(c *contract.Call) {
 	v184 := math.Float32frombits(0x3f800000)
 	v20 := c.Uniforms[5]
 	v21 := math.Float32frombits(v20)
-	v185 := scalar.Narrow(float64(v184) / float64(v21))
+	v185 := scalar.Divide(v184, v21)
 	v202 := math.Float32frombits(0xcf000000)
 	v78 := math.Float32frombits(0x0)
 	v201 := uint32(2147483647)
 	v18 := c.Uniforms[6]
 	v217 := float32(int32(v18))
-	v218 := scalar.Narrow(float64(v184) / float64(v217))
+	v218 := scalar.Divide(v184, v217)
 	v251 := v18 - v121
 	v37 := c.Uniforms[7]
 	v36 := c.Uniforms[8]
@@ -62,21 +62,21 @@ func claimPlace_portable(c *contract.Call) {
 	v138 := v36 & v87
 	v22 := c.Uniforms[11]
 	v23 := math.Float32frombits(v22)
-	v189 := scalar.Narrow(float64(v184) / float64(v23))
+	v189 := scalar.Divide(v184, v23)
 	v19 := c.Uniforms[12]
 	v280 := float32(int32(v19))
-	v281 := scalar.Narrow(float64(v184) / float64(v280))
+	v281 := scalar.Divide(v184, v280)
 	v314 := v19 - v121
 	v321 := math.Float32frombits(0x3f800004)
 	v322 := !math.IsNaN(float64(v21))
 	v323 := scalar.Pick(v21 < v23, v21, v23)
 	v324 := scalar.Pick(v322, v323, v21)
 	v325 := scalar.Flush(v324)
-	v326 := scalar.Narrow(float64(v321) / float64(v325))
+	v326 := scalar.Divide(v321, v325)
 	v365 := math.Float32frombits(0x3f800040)
 	v370 := math.Float32frombits(0xbf800000)
 	v381 := end
-	v329 := scalar.Narrow(float64(v217) * float64(v280))
+	v329 := scalar.Multiply(v217, v280)
 	v330 := v198 <= v329
 	v331 := v7 || v330
 	v332 := math.Float32frombits(0x46800000)
@@ -86,7 +86,7 @@ func claimPlace_portable(c *contract.Call) {
 	v336 := uint32(min(int32(v18), int32(v19)))
 	v337 := float32(int32(v336))
 	v335 := math.Float32frombits(0x40800000)
-	v338 := scalar.Narrow(float64(v337) * float64(v335))
+	v338 := scalar.Multiply(v337, v335)
 	v340 := scalar.Pick(v333 < v338, v333, v338)
 	v341 := scalar.Pick(v339, v340, v333)
 	v342 := scalar.Pick(v6, v333, v341)
@@ -131,11 +131,11 @@ func claimPlace_portable(c *contract.Call) {
 		v129 := scalar.Pick(v127, v128, v126)
 		v132 := v125 >> v131
 		v133 := float32(int32(v132))
-		v135 := scalar.Narrow(float64(v133) * float64(v134))
+		v135 := scalar.Multiply(v133, v134)
 		v183 := scalar.Flush(v135 - v182)
 		v54 := b1[index]
 		v55 := math.Float32frombits(v54)
-		v186 := scalar.Narrow(float64(v55) * float64(v185))
+		v186 := scalar.Multiply(v55, v185)
 		v187 := scalar.Flush(v183 + v186)
 		v192 := float32(math.Floor(float64(v187)))
 		v193 := scalar.Flush(v187 - v192)
@@ -156,7 +156,7 @@ func claimPlace_portable(c *contract.Call) {
 		v214 := scalar.Pick(v213, v5, v212)
 		v215 := v129 + v214
 		v216 := float32(int32(v215))
-		v219 := scalar.Narrow(float64(v216) * float64(v218))
+		v219 := scalar.Multiply(v216, v218)
 		v220 := float32(math.Floor(float64(v219)))
 		v221 := v198 <= v220
 		v222 := !v221
@@ -224,11 +224,11 @@ func claimPlace_portable(c *contract.Call) {
 		v177 := scalar.Pick(v175, v176, v174)
 		v179 := v173 >> v131
 		v180 := float32(int32(v179))
-		v181 := scalar.Narrow(float64(v180) * float64(v134))
+		v181 := scalar.Multiply(v180, v134)
 		v188 := scalar.Flush(v181 - v182)
 		v56 := b3[index]
 		v57 := math.Float32frombits(v56)
-		v190 := scalar.Narrow(float64(v57) * float64(v189))
+		v190 := scalar.Multiply(v57, v189)
 		v191 := scalar.Flush(v188 + v190)
 		v258 := float32(math.Floor(float64(v191)))
 		v259 := scalar.Flush(v191 - v258)
@@ -249,7 +249,7 @@ func claimPlace_portable(c *contract.Call) {
 		v277 := scalar.Pick(v276, v5, v275)
 		v278 := v177 + v277
 		v279 := float32(int32(v278))
-		v282 := scalar.Narrow(float64(v279) * float64(v281))
+		v282 := scalar.Multiply(v279, v281)
 		v283 := float32(math.Floor(float64(v282)))
 		v284 := v198 <= v283
 		v285 := !v284
@@ -301,8 +301,8 @@ func claimPlace_portable(c *contract.Call) {
 		v361 := math.Float32frombits(v360)
 		v363 := scalar.Pick(v358 > v361, v358, v361)
 		v364 := scalar.Pick(v362, v363, v358)
-		v327 := scalar.Narrow(float64(v51) * float64(v326))
-		v366 := scalar.Narrow(float64(v327) * float64(v365))
+		v327 := scalar.Multiply(v51, v326)
+		v366 := scalar.Multiply(v327, v365)
 		v367 := v364 <= v366
 		v368 := v355 && v367
 		v371 := scalar.Pick(v368, v327, v370)
@@ -376,8 +376,8 @@ func claimBid_portable(c *contract.Call) {
 		v83 := math.Float32frombits(v82)
 		v84 := b4[other]
 		v85 := math.Float32frombits(v84)
-		v105 := scalar.Narrow(float64(v85) * float64(v104))
-		v109 := scalar.Narrow(float64(v105) * float64(v105))
+		v105 := scalar.Multiply(v85, v104)
+		v109 := scalar.Multiply(v105, v105)
 		v58 := b5[other]
 		v128 := v58 == v5
 		v52 := b6[other]
@@ -389,10 +389,10 @@ func claimBid_portable(c *contract.Call) {
 			v98 := v87 - v97
 			v99 := float32(int32(v98))
 			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Narrow(float64(v23) * float64(v100))
-			v107 := scalar.Narrow(float64(v101) * float64(v101))
+			v101 := scalar.Multiply(v23, v100)
+			v107 := scalar.Multiply(v101, v101)
 			v112 := int32(v87) < int32(v111)
-			v124 := scalar.Narrow(float64(v101) * float64(v123))
+			v124 := scalar.Multiply(v101, v123)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
 				_ = point
@@ -400,8 +400,8 @@ func claimBid_portable(c *contract.Call) {
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
 				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Narrow(float64(v21) * float64(v95))
-				v106 := scalar.Narrow(float64(v96) * float64(v96))
+				v96 := scalar.Multiply(v21, v95)
+				v106 := scalar.Multiply(v96, v96)
 				v108 := scalar.Flush(v106 + v107)
 				v110 := v108 <= v109
 				v114 := int32(v86) < int32(v113)
@@ -415,7 +415,7 @@ func claimBid_portable(c *contract.Call) {
 				v140 := v139 == v5
 				v141 := v130 && !v140
 				v125 := scalar.Flush(v96 + v124)
-				v126 := scalar.Narrow(float64(v120) * float64(v125))
+				v126 := scalar.Multiply(v120, v125)
 				v127 := scalar.Flush(v53 - v126)
 				v142 := c.Tile[1*contract.TileWords+point]
 				v143 := math.Float32frombits(v142)
@@ -477,14 +477,14 @@ func sharePlace_portable(c *contract.Call) {
 	v184 := math.Float32frombits(0x3f800000)
 	v20 := c.Uniforms[5]
 	v21 := math.Float32frombits(v20)
-	v185 := scalar.Narrow(float64(v184) / float64(v21))
+	v185 := scalar.Divide(v184, v21)
 	v78 := math.Float32frombits(0x0)
-	v186 := scalar.Narrow(float64(v185) * float64(v78))
+	v186 := scalar.Multiply(v185, v78)
 	v202 := math.Float32frombits(0xcf000000)
 	v201 := uint32(2147483647)
 	v18 := c.Uniforms[6]
 	v217 := float32(int32(v18))
-	v218 := scalar.Narrow(float64(v184) / float64(v217))
+	v218 := scalar.Divide(v184, v217)
 	v251 := v18 - v121
 	v37 := c.Uniforms[7]
 	v36 := c.Uniforms[8]
@@ -496,22 +496,22 @@ func sharePlace_portable(c *contract.Call) {
 	v138 := v36 & v87
 	v22 := c.Uniforms[11]
 	v23 := math.Float32frombits(v22)
-	v189 := scalar.Narrow(float64(v184) / float64(v23))
-	v190 := scalar.Narrow(float64(v189) * float64(v78))
+	v189 := scalar.Divide(v184, v23)
+	v190 := scalar.Multiply(v189, v78)
 	v19 := c.Uniforms[12]
 	v280 := float32(int32(v19))
-	v281 := scalar.Narrow(float64(v184) / float64(v280))
+	v281 := scalar.Divide(v184, v280)
 	v314 := v19 - v121
 	v321 := math.Float32frombits(0x3f800004)
 	v322 := !math.IsNaN(float64(v21))
 	v323 := scalar.Pick(v21 < v23, v21, v23)
 	v324 := scalar.Pick(v322, v323, v21)
 	v325 := scalar.Flush(v324)
-	v326 := scalar.Narrow(float64(v321) / float64(v325))
+	v326 := scalar.Divide(v321, v325)
 	v365 := math.Float32frombits(0x3f800040)
 	v370 := math.Float32frombits(0xbf800000)
 	v381 := end
-	v329 := scalar.Narrow(float64(v217) * float64(v280))
+	v329 := scalar.Multiply(v217, v280)
 	v330 := v198 <= v329
 	v331 := v7 || v330
 	v332 := math.Float32frombits(0x46800000)
@@ -521,7 +521,7 @@ func sharePlace_portable(c *contract.Call) {
 	v336 := uint32(min(int32(v18), int32(v19)))
 	v337 := float32(int32(v336))
 	v335 := math.Float32frombits(0x40800000)
-	v338 := scalar.Narrow(float64(v337) * float64(v335))
+	v338 := scalar.Multiply(v337, v335)
 	v340 := scalar.Pick(v333 < v338, v333, v338)
 	v341 := scalar.Pick(v339, v340, v333)
 	v342 := scalar.Pick(v6, v333, v341)
@@ -566,7 +566,7 @@ func sharePlace_portable(c *contract.Call) {
 		v129 := scalar.Pick(v127, v128, v126)
 		v132 := v125 >> v131
 		v133 := float32(int32(v132))
-		v135 := scalar.Narrow(float64(v133) * float64(v134))
+		v135 := scalar.Multiply(v133, v134)
 		v183 := scalar.Flush(v135 - v182)
 		v187 := scalar.Flush(v183 + v186)
 		v192 := float32(math.Floor(float64(v187)))
@@ -588,7 +588,7 @@ func sharePlace_portable(c *contract.Call) {
 		v214 := scalar.Pick(v213, v5, v212)
 		v215 := v129 + v214
 		v216 := float32(int32(v215))
-		v219 := scalar.Narrow(float64(v216) * float64(v218))
+		v219 := scalar.Multiply(v216, v218)
 		v220 := float32(math.Floor(float64(v219)))
 		v221 := v198 <= v220
 		v222 := !v221
@@ -656,7 +656,7 @@ func sharePlace_portable(c *contract.Call) {
 		v177 := scalar.Pick(v175, v176, v174)
 		v179 := v173 >> v131
 		v180 := float32(int32(v179))
-		v181 := scalar.Narrow(float64(v180) * float64(v134))
+		v181 := scalar.Multiply(v180, v134)
 		v188 := scalar.Flush(v181 - v182)
 		v191 := scalar.Flush(v188 + v190)
 		v258 := float32(math.Floor(float64(v191)))
@@ -678,7 +678,7 @@ func sharePlace_portable(c *contract.Call) {
 		v277 := scalar.Pick(v276, v5, v275)
 		v278 := v177 + v277
 		v279 := float32(int32(v278))
-		v282 := scalar.Narrow(float64(v279) * float64(v281))
+		v282 := scalar.Multiply(v279, v281)
 		v283 := float32(math.Floor(float64(v282)))
 		v284 := v198 <= v283
 		v285 := !v284
@@ -730,8 +730,8 @@ func sharePlace_portable(c *contract.Call) {
 		v361 := math.Float32frombits(v360)
 		v363 := scalar.Pick(v358 > v361, v358, v361)
 		v364 := scalar.Pick(v362, v363, v358)
-		v327 := scalar.Narrow(float64(v51) * float64(v326))
-		v366 := scalar.Narrow(float64(v327) * float64(v365))
+		v327 := scalar.Multiply(v51, v326)
+		v366 := scalar.Multiply(v327, v365)
 		v367 := v364 <= v366
 		v368 := v355 && v367
 		v371 := scalar.Pick(v368, v327, v370)
@@ -802,8 +802,8 @@ func shareHighest_portable(c *contract.Call) {
 		v83 := math.Float32frombits(v82)
 		v84 := b4[other]
 		v85 := math.Float32frombits(v84)
-		v105 := scalar.Narrow(float64(v85) * float64(v104))
-		v109 := scalar.Narrow(float64(v105) * float64(v105))
+		v105 := scalar.Multiply(v85, v104)
+		v109 := scalar.Multiply(v105, v105)
 		v52 := b5[other]
 		v53 := math.Float32frombits(v52)
 		v139 := uint32(disc[7])
@@ -813,10 +813,10 @@ func shareHighest_portable(c *contract.Call) {
 			v98 := v87 - v97
 			v99 := float32(int32(v98))
 			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Narrow(float64(v23) * float64(v100))
-			v107 := scalar.Narrow(float64(v101) * float64(v101))
+			v101 := scalar.Multiply(v23, v100)
+			v107 := scalar.Multiply(v101, v101)
 			v112 := int32(v87) < int32(v111)
-			v124 := scalar.Narrow(float64(v101) * float64(v123))
+			v124 := scalar.Multiply(v101, v123)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
 				_ = point
@@ -824,8 +824,8 @@ func shareHighest_portable(c *contract.Call) {
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
 				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Narrow(float64(v21) * float64(v95))
-				v106 := scalar.Narrow(float64(v96) * float64(v96))
+				v96 := scalar.Multiply(v21, v95)
+				v106 := scalar.Multiply(v96, v96)
 				v108 := scalar.Flush(v106 + v107)
 				v110 := v108 <= v109
 				v114 := int32(v86) < int32(v113)
@@ -837,7 +837,7 @@ func shareHighest_portable(c *contract.Call) {
 				v135 := c.Tile[1*contract.TileWords+point]
 				v136 := math.Float32frombits(v135)
 				v125 := scalar.Flush(v96 + v124)
-				v126 := scalar.Narrow(float64(v120) * float64(v125))
+				v126 := scalar.Multiply(v120, v125)
 				v127 := scalar.Flush(v53 - v126)
 				v137 := v136 < v127
 				v138 := v116 && v137
@@ -937,8 +937,8 @@ func shareWeigh_portable(c *contract.Call) {
 		v83 := math.Float32frombits(v82)
 		v84 := b4[other]
 		v85 := math.Float32frombits(v84)
-		v105 := scalar.Narrow(float64(v85) * float64(v104))
-		v109 := scalar.Narrow(float64(v105) * float64(v105))
+		v105 := scalar.Multiply(v85, v104)
+		v109 := scalar.Multiply(v105, v105)
 		v52 := b5[other]
 		v53 := math.Float32frombits(v52)
 		for y := disc[3]; y < disc[4]; y++ {
@@ -946,10 +946,10 @@ func shareWeigh_portable(c *contract.Call) {
 			v98 := v87 - v97
 			v99 := float32(int32(v98))
 			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Narrow(float64(v23) * float64(v100))
-			v107 := scalar.Narrow(float64(v101) * float64(v101))
+			v101 := scalar.Multiply(v23, v100)
+			v107 := scalar.Multiply(v101, v101)
 			v112 := int32(v87) < int32(v111)
-			v124 := scalar.Narrow(float64(v101) * float64(v123))
+			v124 := scalar.Multiply(v101, v123)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
 				_ = point
@@ -957,8 +957,8 @@ func shareWeigh_portable(c *contract.Call) {
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
 				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Narrow(float64(v21) * float64(v95))
-				v106 := scalar.Narrow(float64(v96) * float64(v96))
+				v96 := scalar.Multiply(v21, v95)
+				v106 := scalar.Multiply(v96, v96)
 				v108 := scalar.Flush(v106 + v107)
 				v110 := v108 <= v109
 				v114 := int32(v86) < int32(v113)
@@ -968,14 +968,14 @@ func shareWeigh_portable(c *contract.Call) {
 					continue
 				}
 				v125 := scalar.Flush(v96 + v124)
-				v126 := scalar.Narrow(float64(v120) * float64(v125))
+				v126 := scalar.Multiply(v120, v125)
 				v127 := scalar.Flush(v53 - v126)
 				v140 := v90 < v127
 				v141 := v116 && v140
 				v142 := c.Tile[1*contract.TileWords+point]
 				v143 := math.Float32frombits(v142)
 				v144 := scalar.Flush(v143)
-				v145 := scalar.Narrow(float64(v127) / float64(v144))
+				v145 := scalar.Divide(v127, v144)
 				v149 := v145 == v148
 				v150 := v146 || v149
 				v177 := v90 < v145
@@ -996,49 +996,49 @@ func shareWeigh_portable(c *contract.Call) {
 				v161 := scalar.Flush(v160 - v148)
 				v162 := scalar.Flush(v160 + v148)
 				v163 := scalar.Flush(v162)
-				v164 := scalar.Narrow(float64(v161) / float64(v163))
+				v164 := scalar.Divide(v161, v163)
 				v182 := scalar.Flush(v164 + v164)
-				v165 := scalar.Narrow(float64(v164) * float64(v164))
-				v170 := scalar.Narrow(float64(v165) * float64(v169))
+				v165 := scalar.Multiply(v164, v164)
+				v170 := scalar.Multiply(v165, v169)
 				v171 := scalar.Flush(v170 + v168)
-				v172 := scalar.Narrow(float64(v165) * float64(v171))
+				v172 := scalar.Multiply(v165, v171)
 				v173 := scalar.Flush(v172 + v167)
-				v174 := scalar.Narrow(float64(v165) * float64(v173))
+				v174 := scalar.Multiply(v165, v173)
 				v175 := scalar.Flush(v174 + v166)
-				v183 := scalar.Narrow(float64(v164) * float64(v165))
-				v184 := scalar.Narrow(float64(v175) * float64(v183))
+				v183 := scalar.Multiply(v164, v165)
+				v184 := scalar.Multiply(v175, v183)
 				v185 := scalar.Flush(v182 + v184)
 				v176 := float32(int32(v157))
-				v187 := scalar.Narrow(float64(v176) * float64(v186))
+				v187 := scalar.Multiply(v176, v186)
 				v188 := scalar.Flush(v185 + v187)
-				v190 := scalar.Narrow(float64(v176) * float64(v189))
+				v190 := scalar.Multiply(v176, v189)
 				v191 := scalar.Flush(v188 + v190)
 				v199 := scalar.Pick(v194, v198, v191)
 				v203 := scalar.Pick(v202, v145, v199)
 				v207 := scalar.Pick(v204, v206, v203)
-				v208 := scalar.Narrow(float64(v122) * float64(v207))
+				v208 := scalar.Multiply(v122, v207)
 				v246 := v208 < v245
 				v211 := scalar.Pick(v210 < v208, v210, v208)
 				v212 := scalar.Pick(v209 > v211, v209, v211)
-				v214 := scalar.Narrow(float64(v212) * float64(v213))
+				v214 := scalar.Multiply(v212, v213)
 				v216 := scalar.Flush(v214 + v215)
 				v217 := scalar.Flush(v216 - v215)
-				v221 := scalar.Narrow(float64(v217) * float64(v189))
+				v221 := scalar.Multiply(v217, v189)
 				v222 := scalar.Flush(v212 - v221)
-				v223 := scalar.Narrow(float64(v217) * float64(v186))
+				v223 := scalar.Multiply(v217, v186)
 				v224 := scalar.Flush(v222 - v223)
-				v225 := scalar.Narrow(float64(v224) * float64(v224))
-				v238 := scalar.Narrow(float64(v224) * float64(v237))
+				v225 := scalar.Multiply(v224, v224)
+				v238 := scalar.Multiply(v224, v237)
 				v239 := scalar.Flush(v238 + v236)
-				v228 := scalar.Narrow(float64(v224) * float64(v227))
+				v228 := scalar.Multiply(v224, v227)
 				v229 := scalar.Flush(v228 + v226)
-				v232 := scalar.Narrow(float64(v224) * float64(v231))
+				v232 := scalar.Multiply(v224, v231)
 				v233 := scalar.Flush(v232 + v230)
-				v234 := scalar.Narrow(float64(v225) * float64(v233))
+				v234 := scalar.Multiply(v225, v233)
 				v235 := scalar.Flush(v229 + v234)
-				v240 := scalar.Narrow(float64(v225) * float64(v235))
+				v240 := scalar.Multiply(v225, v235)
 				v241 := scalar.Flush(v239 + v240)
-				v242 := scalar.Narrow(float64(v225) * float64(v241))
+				v242 := scalar.Multiply(v225, v241)
 				v243 := scalar.Flush(v224 + v242)
 				v244 := scalar.Flush(v243 + v148)
 				v218 := math.Float32bits(v216)
@@ -1047,16 +1047,16 @@ func shareWeigh_portable(c *contract.Call) {
 				v251 := v249 + v250
 				v252 := v251 << v156
 				v253 := math.Float32frombits(v252)
-				v254 := scalar.Narrow(float64(v244) * float64(v253))
+				v254 := scalar.Multiply(v244, v253)
 				v255 := v220 - v249
 				v256 := v255 + v250
 				v257 := v256 << v156
 				v258 := math.Float32frombits(v257)
-				v259 := scalar.Narrow(float64(v254) * float64(v258))
+				v259 := scalar.Multiply(v254, v258)
 				v260 := scalar.Pick(v246, v90, v259)
 				v261 := scalar.Pick(v150, v148, v260)
 				v262 := scalar.Pick(v148 < v261, v148, v261)
-				v264 := scalar.Narrow(float64(v262) * float64(v263))
+				v264 := scalar.Multiply(v262, v263)
 				v265 := scalar.Flush(v264 + v236)
 				v267 := v266 <= v265
 				v268 := !v267
@@ -1184,8 +1184,8 @@ func shareShare_portable(c *contract.Call) {
 		v83 := math.Float32frombits(v82)
 		v84 := b4[other]
 		v85 := math.Float32frombits(v84)
-		v105 := scalar.Narrow(float64(v85) * float64(v104))
-		v109 := scalar.Narrow(float64(v105) * float64(v105))
+		v105 := scalar.Multiply(v85, v104)
+		v109 := scalar.Multiply(v105, v105)
 		v52 := b5[other]
 		v53 := math.Float32frombits(v52)
 		for y := disc[3]; y < disc[4]; y++ {
@@ -1193,10 +1193,10 @@ func shareShare_portable(c *contract.Call) {
 			v98 := v87 - v97
 			v99 := float32(int32(v98))
 			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Narrow(float64(v23) * float64(v100))
-			v107 := scalar.Narrow(float64(v101) * float64(v101))
+			v101 := scalar.Multiply(v23, v100)
+			v107 := scalar.Multiply(v101, v101)
 			v112 := int32(v87) < int32(v111)
-			v124 := scalar.Narrow(float64(v101) * float64(v123))
+			v124 := scalar.Multiply(v101, v123)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
 				_ = point
@@ -1204,8 +1204,8 @@ func shareShare_portable(c *contract.Call) {
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
 				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Narrow(float64(v21) * float64(v95))
-				v106 := scalar.Narrow(float64(v96) * float64(v96))
+				v96 := scalar.Multiply(v21, v95)
+				v106 := scalar.Multiply(v96, v96)
 				v108 := scalar.Flush(v106 + v107)
 				v110 := v108 <= v109
 				v114 := int32(v86) < int32(v113)
@@ -1215,14 +1215,14 @@ func shareShare_portable(c *contract.Call) {
 					continue
 				}
 				v125 := scalar.Flush(v96 + v124)
-				v126 := scalar.Narrow(float64(v120) * float64(v125))
+				v126 := scalar.Multiply(v120, v125)
 				v127 := scalar.Flush(v53 - v126)
 				v140 := v90 < v127
 				v141 := v116 && v140
 				v142 := c.Tile[1*contract.TileWords+point]
 				v143 := math.Float32frombits(v142)
 				v144 := scalar.Flush(v143)
-				v145 := scalar.Narrow(float64(v127) / float64(v144))
+				v145 := scalar.Divide(v127, v144)
 				v149 := v145 == v148
 				v150 := v146 || v149
 				v177 := v90 < v145
@@ -1243,49 +1243,49 @@ func shareShare_portable(c *contract.Call) {
 				v161 := scalar.Flush(v160 - v148)
 				v162 := scalar.Flush(v160 + v148)
 				v163 := scalar.Flush(v162)
-				v164 := scalar.Narrow(float64(v161) / float64(v163))
+				v164 := scalar.Divide(v161, v163)
 				v182 := scalar.Flush(v164 + v164)
-				v165 := scalar.Narrow(float64(v164) * float64(v164))
-				v170 := scalar.Narrow(float64(v165) * float64(v169))
+				v165 := scalar.Multiply(v164, v164)
+				v170 := scalar.Multiply(v165, v169)
 				v171 := scalar.Flush(v170 + v168)
-				v172 := scalar.Narrow(float64(v165) * float64(v171))
+				v172 := scalar.Multiply(v165, v171)
 				v173 := scalar.Flush(v172 + v167)
-				v174 := scalar.Narrow(float64(v165) * float64(v173))
+				v174 := scalar.Multiply(v165, v173)
 				v175 := scalar.Flush(v174 + v166)
-				v183 := scalar.Narrow(float64(v164) * float64(v165))
-				v184 := scalar.Narrow(float64(v175) * float64(v183))
+				v183 := scalar.Multiply(v164, v165)
+				v184 := scalar.Multiply(v175, v183)
 				v185 := scalar.Flush(v182 + v184)
 				v176 := float32(int32(v157))
-				v187 := scalar.Narrow(float64(v176) * float64(v186))
+				v187 := scalar.Multiply(v176, v186)
 				v188 := scalar.Flush(v185 + v187)
-				v190 := scalar.Narrow(float64(v176) * float64(v189))
+				v190 := scalar.Multiply(v176, v189)
 				v191 := scalar.Flush(v188 + v190)
 				v199 := scalar.Pick(v194, v198, v191)
 				v203 := scalar.Pick(v202, v145, v199)
 				v207 := scalar.Pick(v204, v206, v203)
-				v208 := scalar.Narrow(float64(v122) * float64(v207))
+				v208 := scalar.Multiply(v122, v207)
 				v246 := v208 < v245
 				v211 := scalar.Pick(v210 < v208, v210, v208)
 				v212 := scalar.Pick(v209 > v211, v209, v211)
-				v214 := scalar.Narrow(float64(v212) * float64(v213))
+				v214 := scalar.Multiply(v212, v213)
 				v216 := scalar.Flush(v214 + v215)
 				v217 := scalar.Flush(v216 - v215)
-				v221 := scalar.Narrow(float64(v217) * float64(v189))
+				v221 := scalar.Multiply(v217, v189)
 				v222 := scalar.Flush(v212 - v221)
-				v223 := scalar.Narrow(float64(v217) * float64(v186))
+				v223 := scalar.Multiply(v217, v186)
 				v224 := scalar.Flush(v222 - v223)
-				v225 := scalar.Narrow(float64(v224) * float64(v224))
-				v238 := scalar.Narrow(float64(v224) * float64(v237))
+				v225 := scalar.Multiply(v224, v224)
+				v238 := scalar.Multiply(v224, v237)
 				v239 := scalar.Flush(v238 + v236)
-				v228 := scalar.Narrow(float64(v224) * float64(v227))
+				v228 := scalar.Multiply(v224, v227)
 				v229 := scalar.Flush(v228 + v226)
-				v232 := scalar.Narrow(float64(v224) * float64(v231))
+				v232 := scalar.Multiply(v224, v231)
 				v233 := scalar.Flush(v232 + v230)
-				v234 := scalar.Narrow(float64(v225) * float64(v233))
+				v234 := scalar.Multiply(v225, v233)
 				v235 := scalar.Flush(v229 + v234)
-				v240 := scalar.Narrow(float64(v225) * float64(v235))
+				v240 := scalar.Multiply(v225, v235)
 				v241 := scalar.Flush(v239 + v240)
-				v242 := scalar.Narrow(float64(v225) * float64(v241))
+				v242 := scalar.Multiply(v225, v241)
 				v243 := scalar.Flush(v224 + v242)
 				v244 := scalar.Flush(v243 + v148)
 				v218 := math.Float32bits(v216)
@@ -1294,16 +1294,16 @@ func shareShare_portable(c *contract.Call) {
 				v251 := v249 + v250
 				v252 := v251 << v156
 				v253 := math.Float32frombits(v252)
-				v254 := scalar.Narrow(float64(v244) * float64(v253))
+				v254 := scalar.Multiply(v244, v253)
 				v255 := v220 - v249
 				v256 := v255 + v250
 				v257 := v256 << v156
 				v258 := math.Float32frombits(v257)
-				v259 := scalar.Narrow(float64(v254) * float64(v258))
+				v259 := scalar.Multiply(v254, v258)
 				v260 := scalar.Pick(v246, v90, v259)
 				v261 := scalar.Pick(v150, v148, v260)
 				v262 := scalar.Pick(v148 < v261, v148, v261)
-				v264 := scalar.Narrow(float64(v262) * float64(v263))
+				v264 := scalar.Multiply(v262, v263)
 				v265 := scalar.Flush(v264 + v236)
 				v267 := v266 <= v265
 				v268 := !v267
@@ -1323,29 +1323,29 @@ func shareShare_portable(c *contract.Call) {
 				v286 := scalar.Pick(v141, v285, v5)
 				v306 := v286 >> v289
 				v307 := float32(int32(v306))
-				v308 := scalar.Narrow(float64(v307) * float64(v292))
+				v308 := scalar.Multiply(v307, v292)
 				v309 := v286 & v294
 				v310 := float32(int32(v309))
 				v311 := scalar.Flush(v308 + v310)
 				v288 := c.Tile[3*contract.TileWords+point]
 				v290 := v288 >> v289
 				v291 := float32(int32(v290))
-				v293 := scalar.Narrow(float64(v291) * float64(v292))
+				v293 := scalar.Multiply(v291, v292)
 				v295 := v288 & v294
 				v296 := float32(int32(v295))
 				v297 := scalar.Flush(v293 + v296)
-				v298 := scalar.Narrow(float64(v297) * float64(v266))
+				v298 := scalar.Multiply(v297, v266)
 				v287 := c.Tile[2*contract.TileWords+point]
 				v299 := v287 >> v289
 				v300 := float32(int32(v299))
-				v301 := scalar.Narrow(float64(v300) * float64(v292))
+				v301 := scalar.Multiply(v300, v292)
 				v302 := v287 & v294
 				v303 := float32(int32(v302))
 				v304 := scalar.Flush(v301 + v303)
 				v305 := scalar.Flush(v298 + v304)
 				v312 := scalar.Flush(v305)
-				v313 := scalar.Narrow(float64(v311) / float64(v312))
-				v315 := scalar.Narrow(float64(v313) * float64(v314))
+				v313 := scalar.Divide(v311, v312)
+				v315 := scalar.Multiply(v313, v314)
 				v316 := scalar.Flush(v315 + v236)
 				v317 := v270 <= v316
 				v318 := !v317
@@ -1412,14 +1412,14 @@ func interceptPlace_portable(c *contract.Call) {
 	v182 := math.Float32frombits(0x3f800000)
 	v20 := c.Uniforms[5]
 	v21 := math.Float32frombits(v20)
-	v183 := scalar.Narrow(float64(v182) / float64(v21))
+	v183 := scalar.Divide(v182, v21)
 	v78 := math.Float32frombits(0x0)
-	v184 := scalar.Narrow(float64(v183) * float64(v78))
+	v184 := scalar.Multiply(v183, v78)
 	v200 := math.Float32frombits(0xcf000000)
 	v199 := uint32(2147483647)
 	v18 := c.Uniforms[6]
 	v215 := float32(int32(v18))
-	v216 := scalar.Narrow(float64(v182) / float64(v215))
+	v216 := scalar.Divide(v182, v215)
 	v249 := v18 - v119
 	v37 := c.Uniforms[7]
 	v36 := c.Uniforms[8]
@@ -1431,22 +1431,22 @@ func interceptPlace_portable(c *contract.Call) {
 	v136 := v36 & v85
 	v22 := c.Uniforms[11]
 	v23 := math.Float32frombits(v22)
-	v187 := scalar.Narrow(float64(v182) / float64(v23))
-	v188 := scalar.Narrow(float64(v187) * float64(v78))
+	v187 := scalar.Divide(v182, v23)
+	v188 := scalar.Multiply(v187, v78)
 	v19 := c.Uniforms[12]
 	v278 := float32(int32(v19))
-	v279 := scalar.Narrow(float64(v182) / float64(v278))
+	v279 := scalar.Divide(v182, v278)
 	v312 := v19 - v119
 	v319 := math.Float32frombits(0x3f800004)
 	v320 := !math.IsNaN(float64(v21))
 	v321 := scalar.Pick(v21 < v23, v21, v23)
 	v322 := scalar.Pick(v320, v321, v21)
 	v323 := scalar.Flush(v322)
-	v324 := scalar.Narrow(float64(v319) / float64(v323))
+	v324 := scalar.Divide(v319, v323)
 	v363 := math.Float32frombits(0x3f800040)
 	v368 := math.Float32frombits(0xbf800000)
 	v379 := end
-	v327 := scalar.Narrow(float64(v215) * float64(v278))
+	v327 := scalar.Multiply(v215, v278)
 	v328 := v196 <= v327
 	v329 := v7 || v328
 	v330 := math.Float32frombits(0x46800000)
@@ -1456,7 +1456,7 @@ func interceptPlace_portable(c *contract.Call) {
 	v334 := uint32(min(int32(v18), int32(v19)))
 	v335 := float32(int32(v334))
 	v333 := math.Float32frombits(0x40800000)
-	v336 := scalar.Narrow(float64(v335) * float64(v333))
+	v336 := scalar.Multiply(v335, v333)
 	v338 := scalar.Pick(v331 < v336, v331, v336)
 	v339 := scalar.Pick(v337, v338, v331)
 	v340 := scalar.Pick(v6, v331, v339)
@@ -1501,7 +1501,7 @@ func interceptPlace_portable(c *contract.Call) {
 		v127 := scalar.Pick(v125, v126, v124)
 		v130 := v123 >> v129
 		v131 := float32(int32(v130))
-		v133 := scalar.Narrow(float64(v131) * float64(v132))
+		v133 := scalar.Multiply(v131, v132)
 		v181 := scalar.Flush(v133 - v180)
 		v185 := scalar.Flush(v181 + v184)
 		v190 := float32(math.Floor(float64(v185)))
@@ -1523,7 +1523,7 @@ func interceptPlace_portable(c *contract.Call) {
 		v212 := scalar.Pick(v211, v5, v210)
 		v213 := v127 + v212
 		v214 := float32(int32(v213))
-		v217 := scalar.Narrow(float64(v214) * float64(v216))
+		v217 := scalar.Multiply(v214, v216)
 		v218 := float32(math.Floor(float64(v217)))
 		v219 := v196 <= v218
 		v220 := !v219
@@ -1591,7 +1591,7 @@ func interceptPlace_portable(c *contract.Call) {
 		v175 := scalar.Pick(v173, v174, v172)
 		v177 := v171 >> v129
 		v178 := float32(int32(v177))
-		v179 := scalar.Narrow(float64(v178) * float64(v132))
+		v179 := scalar.Multiply(v178, v132)
 		v186 := scalar.Flush(v179 - v180)
 		v189 := scalar.Flush(v186 + v188)
 		v256 := float32(math.Floor(float64(v189)))
@@ -1613,7 +1613,7 @@ func interceptPlace_portable(c *contract.Call) {
 		v275 := scalar.Pick(v274, v5, v273)
 		v276 := v175 + v275
 		v277 := float32(int32(v276))
-		v280 := scalar.Narrow(float64(v277) * float64(v279))
+		v280 := scalar.Multiply(v277, v279)
 		v281 := float32(math.Floor(float64(v280)))
 		v282 := v196 <= v281
 		v283 := !v282
@@ -1665,8 +1665,8 @@ func interceptPlace_portable(c *contract.Call) {
 		v359 := math.Float32frombits(v358)
 		v361 := scalar.Pick(v356 > v359, v356, v359)
 		v362 := scalar.Pick(v360, v361, v356)
-		v325 := scalar.Narrow(float64(v51) * float64(v324))
-		v364 := scalar.Narrow(float64(v325) * float64(v363))
+		v325 := scalar.Multiply(v51, v324)
+		v364 := scalar.Multiply(v325, v363)
 		v365 := v362 <= v364
 		v366 := v353 && v365
 		v369 := scalar.Pick(v366, v325, v368)
@@ -1745,8 +1745,8 @@ func interceptBid_portable(c *contract.Call) {
 		v83 := math.Float32frombits(v82)
 		v84 := b4[other]
 		v85 := math.Float32frombits(v84)
-		v105 := scalar.Narrow(float64(v85) * float64(v104))
-		v109 := scalar.Narrow(float64(v105) * float64(v105))
+		v105 := scalar.Multiply(v85, v104)
+		v109 := scalar.Multiply(v105, v105)
 		v47 := b5[other]
 		v117 := v13 ^ v47
 		v46 := b6[other]
@@ -1768,8 +1768,8 @@ func interceptBid_portable(c *contract.Call) {
 			v98 := v87 - v97
 			v99 := float32(int32(v98))
 			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Narrow(float64(v23) * float64(v100))
-			v107 := scalar.Narrow(float64(v101) * float64(v101))
+			v101 := scalar.Multiply(v23, v100)
+			v107 := scalar.Multiply(v101, v101)
 			v112 := int32(v87) < int32(v111)
 			v136 := v87 + v118
 			v147 := v136<<13 | v136>>(32-13)
@@ -1780,8 +1780,8 @@ func interceptBid_portable(c *contract.Call) {
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
 				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Narrow(float64(v21) * float64(v95))
-				v106 := scalar.Narrow(float64(v96) * float64(v96))
+				v96 := scalar.Multiply(v21, v95)
+				v106 := scalar.Multiply(v96, v96)
 				v108 := scalar.Flush(v106 + v107)
 				v110 := v108 <= v109
 				v114 := int32(v86) < int32(v113)
@@ -1860,7 +1860,7 @@ func interceptBid_portable(c *contract.Call) {
 				v276 := v124 + v271
 				v281 := v276 >> v138
 				v282 := float32(int32(v281))
-				v284 := scalar.Narrow(float64(v282) * float64(v283))
+				v284 := scalar.Multiply(v282, v283)
 				v285 := v284 < v120
 				v286 := v116 && v285
 				v294 := v293 == v5
@@ -2053,12 +2053,12 @@ func drink_portable(c *contract.Call) {
 	v239 := v78 >> v112
 	v240 := float32(int32(v239))
 	v241 := math.Float32frombits(0x47800000)
-	v242 := scalar.Narrow(float64(v240) * float64(v241))
+	v242 := scalar.Multiply(v240, v241)
 	v243 := v78 & v110
 	v244 := float32(int32(v243))
 	v245 := scalar.Flush(v242 + v244)
 	v246 := scalar.Flush(v245)
-	v247 := scalar.Narrow(float64(v238) / float64(v246))
+	v247 := scalar.Divide(v238, v246)
 	v260 := math.Float32frombits(0x4f000000)
 	v106 := math.Float32frombits(0x0)
 	v259 := uint32(4294967295)
@@ -2179,11 +2179,11 @@ func drink_portable(c *contract.Call) {
 		v403 := math.Float32bits(v402)
 		v249 := v235 >> v112
 		v250 := float32(int32(v249))
-		v251 := scalar.Narrow(float64(v250) * float64(v241))
+		v251 := scalar.Multiply(v250, v241)
 		v252 := v235 & v110
 		v253 := float32(int32(v252))
 		v254 := scalar.Flush(v251 + v253)
-		v255 := scalar.Narrow(float64(v247) * float64(v254))
+		v255 := scalar.Multiply(v247, v254)
 		v257 := v256 <= v255
 		v258 := !v257
 		v261 := v260 <= v255
@@ -2203,11 +2203,11 @@ func drink_portable(c *contract.Call) {
 		v277 := v235 - v276
 		v278 := v277 >> v112
 		v279 := float32(int32(v278))
-		v280 := scalar.Narrow(float64(v279) * float64(v241))
+		v280 := scalar.Multiply(v279, v241)
 		v281 := v277 & v110
 		v282 := float32(int32(v281))
 		v283 := scalar.Flush(v280 + v282)
-		v284 := scalar.Narrow(float64(v247) * float64(v283))
+		v284 := scalar.Multiply(v247, v283)
 		v285 := v256 <= v284
 		v286 := !v285
 		v287 := v260 <= v284
@@ -2340,11 +2340,11 @@ func scatterFill_portable(c *contract.Call) {
 		v251 := uint32(max(int32(v83), int32(v250)))
 		v253 := v251 >> v96
 		v254 := float32(int32(v253))
-		v255 := scalar.Narrow(float64(v254) * float64(v132))
+		v255 := scalar.Multiply(v254, v132)
 		v256 := v251 & v133
 		v257 := float32(int32(v256))
 		v258 := scalar.Flush(v255 + v257)
-		v259 := scalar.Narrow(float64(v258) * float64(v135))
+		v259 := scalar.Multiply(v258, v135)
 		v260 := v137 <= v259
 		v261 := !v260
 		v263 := v138 <= v259
@@ -2364,11 +2364,11 @@ func scatterFill_portable(c *contract.Call) {
 		v280 := v251 - v279
 		v281 := v280 >> v96
 		v282 := float32(int32(v281))
-		v283 := scalar.Narrow(float64(v282) * float64(v132))
+		v283 := scalar.Multiply(v282, v132)
 		v284 := v280 & v133
 		v285 := float32(int32(v284))
 		v286 := scalar.Flush(v283 + v285)
-		v287 := scalar.Narrow(float64(v286) * float64(v135))
+		v287 := scalar.Multiply(v286, v135)
 		v288 := v137 <= v287
 		v289 := !v288
 		v290 := v138 <= v287
@@ -2561,7 +2561,7 @@ func scatterFill_portable(c *contract.Call) {
 		v438 := v324 + v433
 		v441 := v438 >> v104
 		v442 := float32(int32(v441))
-		v444 := scalar.Narrow(float64(v442) * float64(v443))
+		v444 := scalar.Multiply(v442, v443)
 		v449 := scalar.Pick(v321, v131, v444)
 		v467 := scalar.Flush(v449)
 		v468 := math.Float32bits(v467)
@@ -2669,7 +2669,7 @@ func splitFill_portable(c *contract.Call) {
 	v252 := float32(int32(v2))
 	v248 := math.Float32frombits(0x3f000000)
 	v136 := math.Float32frombits(0x3f800000)
-	v253 := scalar.Narrow(float64(v136) / float64(v252))
+	v253 := scalar.Divide(v136, v252)
 	v264 := math.Float32frombits(0x4e832156)
 	v138 := math.Float32frombits(0x4f000000)
 	v283 := math.Float32frombits(0xcf000000)
@@ -2680,7 +2680,7 @@ func splitFill_portable(c *contract.Call) {
 	v367 := v3 - v84
 	v369 := scalar.Pick(v6, v3, v367)
 	v312 := float32(int32(v3))
-	v313 := scalar.Narrow(float64(v136) / float64(v312))
+	v313 := scalar.Divide(v136, v312)
 	v13 := c.Uniforms[4]
 	v14 := c.Uniforms[5]
 	v85 := v14 + v84
@@ -2701,14 +2701,14 @@ func splitFill_portable(c *contract.Call) {
 		v50 := scalar.Pick(v48, v49, v5)
 		v59 := b1[v50]
 		v60 := math.Float32frombits(v59)
-		v251 := scalar.Narrow(float64(v11) * float64(v60))
-		v254 := scalar.Narrow(float64(v251) * float64(v253))
+		v251 := scalar.Multiply(v11, v60)
+		v254 := scalar.Multiply(v251, v253)
 		v255 := float32(math.Floor(float64(v254)))
 		v256 := scalar.Flush(v254 - v255)
 		v257 := v248 <= v256
 		v258 := scalar.Flush(v255 + v136)
 		v260 := scalar.Pick(v257, v258, v255)
-		v261 := scalar.Narrow(float64(v252) * float64(v260))
+		v261 := scalar.Multiply(v252, v260)
 		v262 := scalar.Flush(v251 - v261)
 		v263 := scalar.Pick(v6, v251, v262)
 		v269 := v268 < v263
@@ -2753,14 +2753,14 @@ func splitFill_portable(c *contract.Call) {
 		v371 := !v370
 		v61 := b3[v50]
 		v62 := math.Float32frombits(v61)
-		v311 := scalar.Narrow(float64(v11) * float64(v62))
-		v314 := scalar.Narrow(float64(v311) * float64(v313))
+		v311 := scalar.Multiply(v11, v62)
+		v314 := scalar.Multiply(v311, v313)
 		v315 := float32(math.Floor(float64(v314)))
 		v316 := scalar.Flush(v314 - v315)
 		v317 := v248 <= v316
 		v318 := scalar.Flush(v315 + v136)
 		v320 := scalar.Pick(v317, v318, v315)
-		v321 := scalar.Narrow(float64(v312) * float64(v320))
+		v321 := scalar.Multiply(v312, v320)
 		v322 := scalar.Flush(v311 - v321)
 		v323 := scalar.Pick(v6, v311, v322)
 		v326 := v268 < v323
@@ -2891,7 +2891,7 @@ func splitFill_portable(c *contract.Call) {
 		v394 := math.Float32bits(v393)
 		v57 := b9[v50]
 		v58 := math.Float32frombits(v57)
-		v249 := scalar.Narrow(float64(v58) * float64(v248))
+		v249 := scalar.Multiply(v58, v248)
 		v395 := scalar.Flush(v249)
 		v396 := math.Float32bits(v395)
 		v381 := v55 & v380
@@ -2952,7 +2952,7 @@ func splitUpdate_portable(c *contract.Call) {
 		v89 := scalar.Pick(v87, v83, v5)
 		v52 := b1[index]
 		v53 := math.Float32frombits(v52)
-		v81 := scalar.Narrow(float64(v53) * float64(v80))
+		v81 := scalar.Multiply(v53, v80)
 		v85 := scalar.Flush(v81 + v84)
 		v97 := scalar.Flush(v85)
 		v98 := math.Float32bits(v97)
@@ -3005,23 +3005,23 @@ func fail_portable(c *contract.Call) {
 	v232 := float32(int32(v2))
 	v237 := math.Float32frombits(0x3f000000)
 	v102 := math.Float32frombits(0x3f800000)
-	v233 := scalar.Narrow(float64(v102) / float64(v232))
+	v233 := scalar.Divide(v102, v232)
 	v245 := math.Float32frombits(0x4e832156)
 	v133 := math.Float32frombits(0x4f000000)
 	v263 := math.Float32frombits(0xcf000000)
 	v139 := uint32(2147483648)
 	v247 := uint32(2147483647)
-	v291 := scalar.Narrow(float64(v11) * float64(v115))
+	v291 := scalar.Multiply(v11, v115)
 	v3 := c.Uniforms[4]
 	v292 := float32(int32(v3))
-	v293 := scalar.Narrow(float64(v102) / float64(v292))
-	v294 := scalar.Narrow(float64(v291) * float64(v293))
+	v293 := scalar.Divide(v102, v292)
+	v294 := scalar.Multiply(v291, v293)
 	v295 := float32(math.Floor(float64(v294)))
 	v296 := scalar.Flush(v294 - v295)
 	v297 := v237 <= v296
 	v298 := scalar.Flush(v295 + v102)
 	v300 := scalar.Pick(v297, v298, v295)
-	v301 := scalar.Narrow(float64(v292) * float64(v300))
+	v301 := scalar.Multiply(v292, v300)
 	v302 := scalar.Flush(v291 - v301)
 	v303 := scalar.Pick(v6, v291, v302)
 	v306 := v249 < v303
@@ -3085,15 +3085,15 @@ func fail_portable(c *contract.Call) {
 		v229 := v85 || v227
 		v50 := b1[index]
 		v51 := math.Float32frombits(v50)
-		v230 := scalar.Narrow(float64(v115) / float64(v51))
-		v231 := scalar.Narrow(float64(v11) * float64(v230))
-		v234 := scalar.Narrow(float64(v231) * float64(v233))
+		v230 := scalar.Divide(v115, v51)
+		v231 := scalar.Multiply(v11, v230)
+		v234 := scalar.Multiply(v231, v233)
 		v235 := float32(math.Floor(float64(v234)))
 		v236 := scalar.Flush(v234 - v235)
 		v238 := v237 <= v236
 		v239 := scalar.Flush(v235 + v102)
 		v241 := scalar.Pick(v238, v239, v235)
-		v242 := scalar.Narrow(float64(v232) * float64(v241))
+		v242 := scalar.Multiply(v232, v241)
 		v243 := scalar.Flush(v231 - v242)
 		v244 := scalar.Pick(v6, v231, v243)
 		v250 := v249 < v244
@@ -3150,14 +3150,14 @@ func fail_portable(c *contract.Call) {
 		v345 := scalar.Pick(v344, v331, v343)
 		v347 := scalar.Pick(v229, v345, v49)
 		v95 := v85 || v93
-		v96 := scalar.Narrow(float64(v51) / float64(v51))
+		v96 := scalar.Divide(v51, v51)
 		v61 := b4[index]
 		v62 := math.Float32frombits(v61)
 		v97 := scalar.Pick(v95, v96, v62)
 		v380 := scalar.Flush(v97)
 		v381 := math.Float32bits(v380)
 		v101 := v85 || v99
-		v103 := scalar.Narrow(float64(v102) / float64(v51))
+		v103 := scalar.Divide(v102, v51)
 		v63 := b5[index]
 		v64 := math.Float32frombits(v63)
 		v104 := scalar.Pick(v101, v103, v64)
@@ -3170,13 +3170,13 @@ func fail_portable(c *contract.Call) {
 		v113 := uint32(max(int32(v58), int32(v112)))
 		v117 := v113 >> v116
 		v118 := float32(int32(v117))
-		v120 := scalar.Narrow(float64(v118) * float64(v119))
+		v120 := scalar.Multiply(v118, v119)
 		v122 := v113 & v121
 		v123 := float32(int32(v122))
 		v124 := scalar.Flush(v120 + v123)
 		v125 := scalar.Flush(v124)
-		v126 := scalar.Narrow(float64(v114) / float64(v125))
-		v128 := scalar.Narrow(float64(v126) * float64(v127))
+		v126 := scalar.Divide(v114, v125)
+		v128 := scalar.Multiply(v126, v127)
 		v130 := v129 <= v128
 		v131 := !v130
 		v134 := v133 <= v128
@@ -3196,11 +3196,11 @@ func fail_portable(c *contract.Call) {
 		v151 := v81 - v150
 		v152 := v151 >> v116
 		v153 := float32(int32(v152))
-		v154 := scalar.Narrow(float64(v153) * float64(v119))
+		v154 := scalar.Multiply(v153, v119)
 		v155 := v151 & v121
 		v156 := float32(int32(v155))
 		v157 := scalar.Flush(v154 + v156)
-		v158 := scalar.Narrow(float64(v126) * float64(v157))
+		v158 := scalar.Multiply(v126, v157)
 		v159 := v129 <= v158
 		v160 := !v159
 		v161 := v133 <= v158
@@ -3304,9 +3304,9 @@ func failNear_portable(c *contract.Call) {
 	v9 := math.Float32frombits(v8)
 	v15 := c.Uniforms[1]
 	v16 := math.Float32frombits(v15)
-	v125 := scalar.Narrow(float64(v16) * float64(v16))
+	v125 := scalar.Multiply(v16, v16)
 	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Narrow(float64(v125) * float64(v126))
+	v127 := scalar.Multiply(v125, v126)
 	v17 := c.Uniforms[2]
 	v1 := uint32(65536)
 	v5 := uint32(0)
@@ -3371,13 +3371,13 @@ func failNear_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v122 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v122 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v123 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v123 := scalar.Multiply(v121, v121)
 				v124 := scalar.Flush(v122 + v123)
 				v128 := v124 <= v127
 				v131 := other
@@ -3396,7 +3396,7 @@ func failNear_portable(c *contract.Call) {
 				v235 := var1
 				v82 := b5[other]
 				v83 := math.Float32frombits(v82)
-				v137 := scalar.Narrow(float64(v136) / float64(v83))
+				v137 := scalar.Divide(v136, v83)
 				v234 := scalar.Pick(v133, v137, v112)
 				v242 := scalar.Flush(v234 + v241)
 				v243 := scalar.Flush(v242 - v241)
@@ -3420,19 +3420,19 @@ func failNear_portable(c *contract.Call) {
 				v145 := uint32(max(int32(v90), int32(v144)))
 				v148 := v145 >> v147
 				v149 := float32(int32(v148))
-				v151 := scalar.Narrow(float64(v149) * float64(v150))
+				v151 := scalar.Multiply(v149, v150)
 				v153 := v145 & v152
 				v154 := float32(int32(v153))
 				v155 := scalar.Flush(v151 + v154)
 				v156 := scalar.Flush(v155)
-				v157 := scalar.Narrow(float64(v146) / float64(v156))
+				v157 := scalar.Divide(v146, v156)
 				v159 := v143 >> v147
 				v160 := float32(int32(v159))
-				v161 := scalar.Narrow(float64(v160) * float64(v150))
+				v161 := scalar.Multiply(v160, v150)
 				v162 := v143 & v152
 				v163 := float32(int32(v162))
 				v164 := scalar.Flush(v161 + v163)
-				v165 := scalar.Narrow(float64(v157) * float64(v164))
+				v165 := scalar.Multiply(v157, v164)
 				v167 := v166 <= v165
 				v168 := !v167
 				v171 := v170 <= v165
@@ -3452,11 +3452,11 @@ func failNear_portable(c *contract.Call) {
 				v188 := v143 - v187
 				v189 := v188 >> v147
 				v190 := float32(int32(v189))
-				v191 := scalar.Narrow(float64(v190) * float64(v150))
+				v191 := scalar.Multiply(v190, v150)
 				v192 := v188 & v152
 				v193 := float32(int32(v192))
 				v194 := scalar.Flush(v191 + v193)
-				v195 := scalar.Narrow(float64(v157) * float64(v194))
+				v195 := scalar.Multiply(v157, v194)
 				v196 := v166 <= v195
 				v197 := !v196
 				v198 := v170 <= v195
@@ -3527,15 +3527,15 @@ func failNear_portable(c *contract.Call) {
 		}
 		v237 := var3
 		v269 := float32(int32(v237))
-		v271 := scalar.Narrow(float64(v269) * float64(v270))
+		v271 := scalar.Multiply(v269, v270)
 		v236 := var2
 		v272 := float32(int32(v236))
 		v273 := scalar.Flush(v271 + v272)
-		v274 := scalar.Narrow(float64(v273) * float64(v270))
+		v274 := scalar.Multiply(v273, v270)
 		v235 := var1
 		v275 := float32(int32(v235))
 		v276 := scalar.Flush(v274 + v275)
-		v277 := scalar.Narrow(float64(v276) * float64(v239))
+		v277 := scalar.Multiply(v276, v239)
 		v284 := scalar.Flush(v277)
 		v285 := math.Float32bits(v284)
 		v287 := var5
@@ -3582,9 +3582,9 @@ func failScore_portable(c *contract.Call) {
 	v9 := math.Float32frombits(v8)
 	v15 := c.Uniforms[1]
 	v16 := math.Float32frombits(v15)
-	v125 := scalar.Narrow(float64(v16) * float64(v16))
+	v125 := scalar.Multiply(v16, v16)
 	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Narrow(float64(v125) * float64(v126))
+	v127 := scalar.Multiply(v125, v126)
 	v17 := c.Uniforms[2]
 	v1 := uint32(65536)
 	v136 := math.Float32frombits(0x3f800000)
@@ -3626,13 +3626,13 @@ func failScore_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v122 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v122 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v123 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v123 := scalar.Multiply(v121, v121)
 				v124 := scalar.Flush(v122 + v123)
 				v128 := v124 <= v127
 				v131 := other
@@ -3644,7 +3644,7 @@ func failScore_portable(c *contract.Call) {
 				v152 := var0
 				v82 := b4[other]
 				v83 := math.Float32frombits(v82)
-				v137 := scalar.Narrow(float64(v136) / float64(v83))
+				v137 := scalar.Divide(v136, v83)
 				v138 := scalar.Flush(v137)
 				v139 := math.Float32bits(v138)
 				v147 := v139 & v146
@@ -3735,14 +3735,14 @@ func failBidPlace_portable(c *contract.Call) {
 	v180 := math.Float32frombits(0x3f800000)
 	v20 := c.Uniforms[5]
 	v21 := math.Float32frombits(v20)
-	v181 := scalar.Narrow(float64(v180) / float64(v21))
+	v181 := scalar.Divide(v180, v21)
 	v78 := math.Float32frombits(0x0)
-	v182 := scalar.Narrow(float64(v181) * float64(v78))
+	v182 := scalar.Multiply(v181, v78)
 	v198 := math.Float32frombits(0xcf000000)
 	v197 := uint32(2147483647)
 	v18 := c.Uniforms[6]
 	v213 := float32(int32(v18))
-	v214 := scalar.Narrow(float64(v180) / float64(v213))
+	v214 := scalar.Divide(v180, v213)
 	v247 := v18 - v117
 	v37 := c.Uniforms[7]
 	v36 := c.Uniforms[8]
@@ -3754,22 +3754,22 @@ func failBidPlace_portable(c *contract.Call) {
 	v134 := v36 & v83
 	v22 := c.Uniforms[11]
 	v23 := math.Float32frombits(v22)
-	v185 := scalar.Narrow(float64(v180) / float64(v23))
-	v186 := scalar.Narrow(float64(v185) * float64(v78))
+	v185 := scalar.Divide(v180, v23)
+	v186 := scalar.Multiply(v185, v78)
 	v19 := c.Uniforms[12]
 	v276 := float32(int32(v19))
-	v277 := scalar.Narrow(float64(v180) / float64(v276))
+	v277 := scalar.Divide(v180, v276)
 	v310 := v19 - v117
 	v317 := math.Float32frombits(0x3f800004)
 	v318 := !math.IsNaN(float64(v21))
 	v319 := scalar.Pick(v21 < v23, v21, v23)
 	v320 := scalar.Pick(v318, v319, v21)
 	v321 := scalar.Flush(v320)
-	v322 := scalar.Narrow(float64(v317) / float64(v321))
+	v322 := scalar.Divide(v317, v321)
 	v361 := math.Float32frombits(0x3f800040)
 	v366 := math.Float32frombits(0xbf800000)
 	v377 := end
-	v325 := scalar.Narrow(float64(v213) * float64(v276))
+	v325 := scalar.Multiply(v213, v276)
 	v326 := v194 <= v325
 	v327 := v7 || v326
 	v328 := math.Float32frombits(0x46800000)
@@ -3779,7 +3779,7 @@ func failBidPlace_portable(c *contract.Call) {
 	v332 := uint32(min(int32(v18), int32(v19)))
 	v333 := float32(int32(v332))
 	v331 := math.Float32frombits(0x40800000)
-	v334 := scalar.Narrow(float64(v333) * float64(v331))
+	v334 := scalar.Multiply(v333, v331)
 	v336 := scalar.Pick(v329 < v334, v329, v334)
 	v337 := scalar.Pick(v335, v336, v329)
 	v338 := scalar.Pick(v6, v329, v337)
@@ -3824,7 +3824,7 @@ func failBidPlace_portable(c *contract.Call) {
 		v125 := scalar.Pick(v123, v124, v122)
 		v128 := v121 >> v127
 		v129 := float32(int32(v128))
-		v131 := scalar.Narrow(float64(v129) * float64(v130))
+		v131 := scalar.Multiply(v129, v130)
 		v179 := scalar.Flush(v131 - v178)
 		v183 := scalar.Flush(v179 + v182)
 		v188 := float32(math.Floor(float64(v183)))
@@ -3846,7 +3846,7 @@ func failBidPlace_portable(c *contract.Call) {
 		v210 := scalar.Pick(v209, v5, v208)
 		v211 := v125 + v210
 		v212 := float32(int32(v211))
-		v215 := scalar.Narrow(float64(v212) * float64(v214))
+		v215 := scalar.Multiply(v212, v214)
 		v216 := float32(math.Floor(float64(v215)))
 		v217 := v194 <= v216
 		v218 := !v217
@@ -3914,7 +3914,7 @@ func failBidPlace_portable(c *contract.Call) {
 		v173 := scalar.Pick(v171, v172, v170)
 		v175 := v169 >> v127
 		v176 := float32(int32(v175))
-		v177 := scalar.Narrow(float64(v176) * float64(v130))
+		v177 := scalar.Multiply(v176, v130)
 		v184 := scalar.Flush(v177 - v178)
 		v187 := scalar.Flush(v184 + v186)
 		v254 := float32(math.Floor(float64(v187)))
@@ -3936,7 +3936,7 @@ func failBidPlace_portable(c *contract.Call) {
 		v273 := scalar.Pick(v272, v5, v271)
 		v274 := v173 + v273
 		v275 := float32(int32(v274))
-		v278 := scalar.Narrow(float64(v275) * float64(v277))
+		v278 := scalar.Multiply(v275, v277)
 		v279 := float32(math.Floor(float64(v278)))
 		v280 := v194 <= v279
 		v281 := !v280
@@ -3988,8 +3988,8 @@ func failBidPlace_portable(c *contract.Call) {
 		v357 := math.Float32frombits(v356)
 		v359 := scalar.Pick(v354 > v357, v354, v357)
 		v360 := scalar.Pick(v358, v359, v354)
-		v323 := scalar.Narrow(float64(v53) * float64(v322))
-		v362 := scalar.Narrow(float64(v323) * float64(v361))
+		v323 := scalar.Multiply(v53, v322)
+		v362 := scalar.Multiply(v323, v361)
 		v363 := v360 <= v362
 		v364 := v351 && v363
 		v367 := scalar.Pick(v364, v323, v366)
@@ -4060,11 +4060,11 @@ func failBidBid_portable(c *contract.Call) {
 		v83 := math.Float32frombits(v82)
 		v84 := b4[other]
 		v85 := math.Float32frombits(v84)
-		v105 := scalar.Narrow(float64(v85) * float64(v104))
-		v109 := scalar.Narrow(float64(v105) * float64(v105))
+		v105 := scalar.Multiply(v85, v104)
+		v109 := scalar.Multiply(v105, v105)
 		v50 := b5[other]
 		v51 := math.Float32frombits(v50)
-		v120 := scalar.Narrow(float64(v119) / float64(v51))
+		v120 := scalar.Divide(v119, v51)
 		v140 := uint32(disc[7])
 		v142 := v140 + v141
 		v121 := math.Float32bits(v120)
@@ -4075,8 +4075,8 @@ func failBidBid_portable(c *contract.Call) {
 			v98 := v87 - v97
 			v99 := float32(int32(v98))
 			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Narrow(float64(v23) * float64(v100))
-			v107 := scalar.Narrow(float64(v101) * float64(v101))
+			v101 := scalar.Multiply(v23, v100)
+			v107 := scalar.Multiply(v101, v101)
 			v112 := int32(v87) < int32(v111)
 			for x := disc[1]; x < disc[2]; x++ {
 				point := y*contract.TileSide + x
@@ -4085,8 +4085,8 @@ func failBidBid_portable(c *contract.Call) {
 				v93 := v86 - v92
 				v94 := float32(int32(v93))
 				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Narrow(float64(v21) * float64(v95))
-				v106 := scalar.Narrow(float64(v96) * float64(v96))
+				v96 := scalar.Multiply(v21, v95)
+				v106 := scalar.Multiply(v96, v96)
 				v108 := scalar.Flush(v106 + v107)
 				v110 := v108 <= v109
 				v114 := int32(v86) < int32(v113)
@@ -4262,7 +4262,7 @@ func failChildFill_portable(c *contract.Call) {
 		v53 := b5[v50]
 		v54 := b6[v50]
 		v251 := scalar.Flush(v56)
-		v252 := scalar.Narrow(float64(v136) / float64(v251))
+		v252 := scalar.Divide(v136, v251)
 		v264 := scalar.Flush(v252)
 		v265 := math.Float32bits(v264)
 		v257 := math.Float32bits(v252)
@@ -4311,7 +4311,7 @@ func failTotal_portable(c *contract.Call) {
 		v71 := b0[index]
 		v50 := b1[index]
 		v51 := math.Float32frombits(v50)
-		v81 := scalar.Narrow(float64(v80) / float64(v51))
+		v81 := scalar.Divide(v80, v51)
 		v113 := scalar.Flush(v81)
 		v114 := math.Float32bits(v113)
 		v73 := b2[index]
@@ -4349,7 +4349,7 @@ func failCell_portable(c *contract.Call) {
 	for index := uint32(c.From); index < end; index++ {
 		v47 := b0[index]
 		v76 := math.Float32frombits(v47)
-		v219 := scalar.Narrow(float64(v218) / float64(v76))
+		v219 := scalar.Divide(v218, v76)
 		v226 := scalar.Flush(v219)
 		v227 := math.Float32bits(v226)
 		v220 := math.Float32bits(v219)
@@ -4376,9 +4376,9 @@ func sort_portable(c *contract.Call) {
 	v9 := math.Float32frombits(v8)
 	v15 := c.Uniforms[1]
 	v16 := math.Float32frombits(v15)
-	v125 := scalar.Narrow(float64(v16) * float64(v16))
+	v125 := scalar.Multiply(v16, v16)
 	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Narrow(float64(v125) * float64(v126))
+	v127 := scalar.Multiply(v125, v126)
 	v17 := c.Uniforms[2]
 	v136 := uint32(1)
 	v5 := uint32(0)
@@ -4413,13 +4413,13 @@ func sort_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v122 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v122 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v123 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v123 := scalar.Multiply(v121, v121)
 				v124 := scalar.Flush(v122 + v123)
 				v128 := v124 <= v127
 				v131 := other
@@ -4487,9 +4487,9 @@ func nearShared_portable(c *contract.Call) {
 	v9 := math.Float32frombits(v8)
 	v15 := c.Uniforms[1]
 	v16 := math.Float32frombits(v15)
-	v125 := scalar.Narrow(float64(v16) * float64(v16))
+	v125 := scalar.Multiply(v16, v16)
 	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Narrow(float64(v125) * float64(v126))
+	v127 := scalar.Multiply(v125, v126)
 	v17 := c.Uniforms[2]
 	v1 := uint32(65536)
 	v153 := uint32(2139095040)
@@ -4576,13 +4576,13 @@ func nearShared_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v122 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v122 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v123 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v123 := scalar.Multiply(v121, v121)
 				v124 := scalar.Flush(v122 + v123)
 				v128 := v124 <= v127
 				v131 := other
@@ -4619,7 +4619,7 @@ func nearShared_portable(c *contract.Call) {
 				v141 := float32(math.Sqrt(float64(v124)))
 				v142 := scalar.Flush(v141 + v140)
 				v143 := scalar.Flush(v142)
-				v144 := scalar.Narrow(float64(v85) / float64(v143))
+				v144 := scalar.Divide(v85, v143)
 				v183 := scalar.Pick(v133, v144, v112)
 				v191 := scalar.Flush(v183 + v190)
 				v192 := scalar.Flush(v191 - v190)
@@ -4748,28 +4748,28 @@ func nearShared_portable(c *contract.Call) {
 		}
 		v186 := var3
 		v218 := float32(int32(v186))
-		v220 := scalar.Narrow(float64(v218) * float64(v219))
+		v220 := scalar.Multiply(v218, v219)
 		v185 := var2
 		v221 := float32(int32(v185))
 		v222 := scalar.Flush(v220 + v221)
-		v223 := scalar.Narrow(float64(v222) * float64(v219))
+		v223 := scalar.Multiply(v222, v219)
 		v184 := var1
 		v224 := float32(int32(v184))
 		v225 := scalar.Flush(v223 + v224)
-		v226 := scalar.Narrow(float64(v225) * float64(v188))
+		v226 := scalar.Multiply(v225, v188)
 		v234 := scalar.Flush(v226)
 		v235 := math.Float32bits(v234)
 		v239 := var7
 		v259 := float32(int32(v239))
-		v260 := scalar.Narrow(float64(v259) * float64(v219))
+		v260 := scalar.Multiply(v259, v219)
 		v238 := var6
 		v261 := float32(int32(v238))
 		v262 := scalar.Flush(v260 + v261)
-		v263 := scalar.Narrow(float64(v262) * float64(v219))
+		v263 := scalar.Multiply(v262, v219)
 		v237 := var5
 		v264 := float32(int32(v237))
 		v265 := scalar.Flush(v263 + v264)
-		v266 := scalar.Narrow(float64(v265) * float64(v188))
+		v266 := scalar.Multiply(v265, v188)
 		v273 := scalar.Flush(v266)
 		v274 := math.Float32bits(v273)
 		v276 := var9
@@ -4941,8 +4941,8 @@ func nearOwn_portable(c *contract.Call) {
 		v51 := math.Float32frombits(v50)
 		v122 := scalar.Pick(v112 > v51, v112, v51)
 		v123 := scalar.Flush(v16 + v122)
-		v127 := scalar.Narrow(float64(v123) * float64(v123))
-		v129 := scalar.Narrow(float64(v127) * float64(v128))
+		v127 := scalar.Multiply(v123, v123)
+		v129 := scalar.Multiply(v127, v128)
 		v131 := index
 		v132 := v17 + v131
 		v355 := end
@@ -4958,13 +4958,13 @@ func nearOwn_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v124 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v124 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v125 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v125 := scalar.Multiply(v121, v121)
 				v126 := scalar.Flush(v124 + v125)
 				v130 := v126 <= v129
 				v133 := other
@@ -5001,7 +5001,7 @@ func nearOwn_portable(c *contract.Call) {
 				v141 := float32(math.Sqrt(float64(v126)))
 				v142 := scalar.Flush(v141 + v140)
 				v143 := scalar.Flush(v142)
-				v144 := scalar.Narrow(float64(v85) / float64(v143))
+				v144 := scalar.Divide(v85, v143)
 				v183 := scalar.Pick(v135, v144, v112)
 				v191 := scalar.Flush(v183 + v190)
 				v192 := scalar.Flush(v191 - v190)
@@ -5130,28 +5130,28 @@ func nearOwn_portable(c *contract.Call) {
 		}
 		v186 := var3
 		v218 := float32(int32(v186))
-		v220 := scalar.Narrow(float64(v218) * float64(v219))
+		v220 := scalar.Multiply(v218, v219)
 		v185 := var2
 		v221 := float32(int32(v185))
 		v222 := scalar.Flush(v220 + v221)
-		v223 := scalar.Narrow(float64(v222) * float64(v219))
+		v223 := scalar.Multiply(v222, v219)
 		v184 := var1
 		v224 := float32(int32(v184))
 		v225 := scalar.Flush(v223 + v224)
-		v226 := scalar.Narrow(float64(v225) * float64(v188))
+		v226 := scalar.Multiply(v225, v188)
 		v234 := scalar.Flush(v226)
 		v235 := math.Float32bits(v234)
 		v239 := var7
 		v259 := float32(int32(v239))
-		v260 := scalar.Narrow(float64(v259) * float64(v219))
+		v260 := scalar.Multiply(v259, v219)
 		v238 := var6
 		v261 := float32(int32(v238))
 		v262 := scalar.Flush(v260 + v261)
-		v263 := scalar.Narrow(float64(v262) * float64(v219))
+		v263 := scalar.Multiply(v262, v219)
 		v237 := var5
 		v264 := float32(int32(v237))
 		v265 := scalar.Flush(v263 + v264)
-		v266 := scalar.Narrow(float64(v265) * float64(v188))
+		v266 := scalar.Multiply(v265, v188)
 		v273 := scalar.Flush(v266)
 		v274 := math.Float32bits(v273)
 		v276 := var9
@@ -5334,20 +5334,20 @@ func nearOther_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v124 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v124 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v125 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v125 := scalar.Multiply(v121, v121)
 				v126 := scalar.Flush(v124 + v125)
 				v82 := b4[other]
 				v83 := math.Float32frombits(v82)
 				v122 := scalar.Pick(v112 > v83, v112, v83)
 				v123 := scalar.Flush(v16 + v122)
-				v127 := scalar.Narrow(float64(v123) * float64(v123))
-				v129 := scalar.Narrow(float64(v127) * float64(v128))
+				v127 := scalar.Multiply(v123, v123)
+				v129 := scalar.Multiply(v127, v128)
 				v130 := v126 <= v129
 				v133 := other
 				v134 := v132 == v133
@@ -5383,7 +5383,7 @@ func nearOther_portable(c *contract.Call) {
 				v141 := float32(math.Sqrt(float64(v126)))
 				v142 := scalar.Flush(v141 + v140)
 				v143 := scalar.Flush(v142)
-				v144 := scalar.Narrow(float64(v85) / float64(v143))
+				v144 := scalar.Divide(v85, v143)
 				v183 := scalar.Pick(v135, v144, v112)
 				v191 := scalar.Flush(v183 + v190)
 				v192 := scalar.Flush(v191 - v190)
@@ -5512,28 +5512,28 @@ func nearOther_portable(c *contract.Call) {
 		}
 		v186 := var3
 		v218 := float32(int32(v186))
-		v220 := scalar.Narrow(float64(v218) * float64(v219))
+		v220 := scalar.Multiply(v218, v219)
 		v185 := var2
 		v221 := float32(int32(v185))
 		v222 := scalar.Flush(v220 + v221)
-		v223 := scalar.Narrow(float64(v222) * float64(v219))
+		v223 := scalar.Multiply(v222, v219)
 		v184 := var1
 		v224 := float32(int32(v184))
 		v225 := scalar.Flush(v223 + v224)
-		v226 := scalar.Narrow(float64(v225) * float64(v188))
+		v226 := scalar.Multiply(v225, v188)
 		v234 := scalar.Flush(v226)
 		v235 := math.Float32bits(v234)
 		v239 := var7
 		v259 := float32(int32(v239))
-		v260 := scalar.Narrow(float64(v259) * float64(v219))
+		v260 := scalar.Multiply(v259, v219)
 		v238 := var6
 		v261 := float32(int32(v238))
 		v262 := scalar.Flush(v260 + v261)
-		v263 := scalar.Narrow(float64(v262) * float64(v219))
+		v263 := scalar.Multiply(v262, v219)
 		v237 := var5
 		v264 := float32(int32(v237))
 		v265 := scalar.Flush(v263 + v264)
-		v266 := scalar.Narrow(float64(v265) * float64(v188))
+		v266 := scalar.Multiply(v265, v188)
 		v273 := scalar.Flush(v266)
 		v274 := math.Float32bits(v273)
 		v276 := var9
@@ -5721,20 +5721,20 @@ func nearBoth_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v126 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v126 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v127 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v127 := scalar.Multiply(v121, v121)
 				v128 := scalar.Flush(v126 + v127)
 				v82 := b5[other]
 				v83 := math.Float32frombits(v82)
 				v124 := scalar.Pick(v112 > v83, v112, v83)
 				v125 := scalar.Flush(v123 + v124)
-				v129 := scalar.Narrow(float64(v125) * float64(v125))
-				v131 := scalar.Narrow(float64(v129) * float64(v130))
+				v129 := scalar.Multiply(v125, v125)
+				v131 := scalar.Multiply(v129, v130)
 				v132 := v128 <= v131
 				v135 := other
 				v136 := v134 == v135
@@ -5770,7 +5770,7 @@ func nearBoth_portable(c *contract.Call) {
 				v143 := float32(math.Sqrt(float64(v128)))
 				v144 := scalar.Flush(v143 + v142)
 				v145 := scalar.Flush(v144)
-				v146 := scalar.Narrow(float64(v85) / float64(v145))
+				v146 := scalar.Divide(v85, v145)
 				v185 := scalar.Pick(v137, v146, v112)
 				v193 := scalar.Flush(v185 + v192)
 				v194 := scalar.Flush(v193 - v192)
@@ -5899,28 +5899,28 @@ func nearBoth_portable(c *contract.Call) {
 		}
 		v188 := var3
 		v220 := float32(int32(v188))
-		v222 := scalar.Narrow(float64(v220) * float64(v221))
+		v222 := scalar.Multiply(v220, v221)
 		v187 := var2
 		v223 := float32(int32(v187))
 		v224 := scalar.Flush(v222 + v223)
-		v225 := scalar.Narrow(float64(v224) * float64(v221))
+		v225 := scalar.Multiply(v224, v221)
 		v186 := var1
 		v226 := float32(int32(v186))
 		v227 := scalar.Flush(v225 + v226)
-		v228 := scalar.Narrow(float64(v227) * float64(v190))
+		v228 := scalar.Multiply(v227, v190)
 		v236 := scalar.Flush(v228)
 		v237 := math.Float32bits(v236)
 		v241 := var7
 		v261 := float32(int32(v241))
-		v262 := scalar.Narrow(float64(v261) * float64(v221))
+		v262 := scalar.Multiply(v261, v221)
 		v240 := var6
 		v263 := float32(int32(v240))
 		v264 := scalar.Flush(v262 + v263)
-		v265 := scalar.Narrow(float64(v264) * float64(v221))
+		v265 := scalar.Multiply(v264, v221)
 		v239 := var5
 		v266 := float32(int32(v239))
 		v267 := scalar.Flush(v265 + v266)
-		v268 := scalar.Narrow(float64(v267) * float64(v190))
+		v268 := scalar.Multiply(v267, v190)
 		v275 := scalar.Flush(v268)
 		v276 := math.Float32bits(v275)
 		v278 := var9
@@ -6013,9 +6013,9 @@ func largest_portable(c *contract.Call) {
 	v9 := math.Float32frombits(v8)
 	v15 := c.Uniforms[1]
 	v16 := math.Float32frombits(v15)
-	v125 := scalar.Narrow(float64(v16) * float64(v16))
+	v125 := scalar.Multiply(v16, v16)
 	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Narrow(float64(v125) * float64(v126))
+	v127 := scalar.Multiply(v125, v126)
 	v17 := c.Uniforms[2]
 	v1 := uint32(65536)
 	v138 := math.Float32frombits(0x40800000)
@@ -6062,13 +6062,13 @@ func largest_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v122 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v122 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v123 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v123 := scalar.Multiply(v121, v121)
 				v124 := scalar.Flush(v122 + v123)
 				v128 := v124 <= v127
 				v131 := other
@@ -6236,20 +6236,20 @@ func gossip_portable(c *contract.Call) {
 				v80 := b0[other]
 				v115 := v80 - v114
 				v118 := float32(int32(v115))
-				v120 := scalar.Narrow(float64(v9) * float64(v118))
-				v124 := scalar.Narrow(float64(v120) * float64(v120))
+				v120 := scalar.Multiply(v9, v118)
+				v124 := scalar.Multiply(v120, v120)
 				v81 := b2[other]
 				v117 := v81 - v116
 				v119 := float32(int32(v117))
-				v121 := scalar.Narrow(float64(v9) * float64(v119))
-				v125 := scalar.Narrow(float64(v121) * float64(v121))
+				v121 := scalar.Multiply(v9, v119)
+				v125 := scalar.Multiply(v121, v121)
 				v126 := scalar.Flush(v124 + v125)
 				v82 := b4[other]
 				v83 := math.Float32frombits(v82)
 				v122 := scalar.Pick(v112 > v83, v112, v83)
 				v123 := scalar.Flush(v16 + v122)
-				v127 := scalar.Narrow(float64(v123) * float64(v123))
-				v129 := scalar.Narrow(float64(v127) * float64(v128))
+				v127 := scalar.Multiply(v123, v123)
+				v129 := scalar.Multiply(v127, v128)
 				v130 := v126 <= v129
 				v133 := other
 				v134 := v132 == v133
@@ -6427,7 +6427,7 @@ func drift_portable(c *contract.Call) {
 	v83 := float32(int32(v2))
 	v89 := math.Float32frombits(0x3f000000)
 	v82 := math.Float32frombits(0x3f800000)
-	v84 := scalar.Narrow(float64(v82) / float64(v83))
+	v84 := scalar.Divide(v82, v83)
 	v97 := math.Float32frombits(0x4e832156)
 	v114 := math.Float32frombits(0x4f000000)
 	v117 := math.Float32frombits(0xcf000000)
@@ -6438,7 +6438,7 @@ func drift_portable(c *contract.Call) {
 	v205 := v3 - v203
 	v207 := scalar.Pick(v6, v3, v205)
 	v146 := float32(int32(v3))
-	v147 := scalar.Narrow(float64(v82) / float64(v146))
+	v147 := scalar.Divide(v82, v146)
 	v79 := c.Uniforms[4]
 	v80 := math.Float32frombits(v79)
 	v231 := end
@@ -6449,14 +6449,14 @@ func drift_portable(c *contract.Call) {
 	for index := uint32(c.From); index < end; index++ {
 		v54 := b0[index]
 		v55 := math.Float32frombits(v54)
-		v81 := scalar.Narrow(float64(v11) * float64(v55))
-		v85 := scalar.Narrow(float64(v81) * float64(v84))
+		v81 := scalar.Multiply(v11, v55)
+		v85 := scalar.Multiply(v81, v84)
 		v87 := float32(math.Floor(float64(v85)))
 		v88 := scalar.Flush(v85 - v87)
 		v90 := v89 <= v88
 		v91 := scalar.Flush(v87 + v82)
 		v93 := scalar.Pick(v90, v91, v87)
-		v94 := scalar.Narrow(float64(v83) * float64(v93))
+		v94 := scalar.Multiply(v83, v93)
 		v95 := scalar.Flush(v81 - v94)
 		v96 := scalar.Pick(v6, v81, v95)
 		v102 := v101 < v96
@@ -6501,14 +6501,14 @@ func drift_portable(c *contract.Call) {
 		v209 := !v208
 		v56 := b2[index]
 		v57 := math.Float32frombits(v56)
-		v145 := scalar.Narrow(float64(v11) * float64(v57))
-		v148 := scalar.Narrow(float64(v145) * float64(v147))
+		v145 := scalar.Multiply(v11, v57)
+		v148 := scalar.Multiply(v145, v147)
 		v149 := float32(math.Floor(float64(v148)))
 		v150 := scalar.Flush(v148 - v149)
 		v151 := v89 <= v150
 		v152 := scalar.Flush(v149 + v82)
 		v154 := scalar.Pick(v151, v152, v149)
-		v155 := scalar.Narrow(float64(v146) * float64(v154))
+		v155 := scalar.Multiply(v146, v154)
 		v156 := scalar.Flush(v145 - v155)
 		v157 := scalar.Pick(v6, v145, v156)
 		v160 := v101 < v157
@@ -6637,14 +6637,14 @@ func sample_portable(c *contract.Call) {
 	v11 := math.Float32frombits(v10)
 	v3 := c.Uniforms[14]
 	v398 := float32(int32(v3))
-	v399 := scalar.Narrow(float64(v245) / float64(v398))
+	v399 := scalar.Divide(v245, v398)
 	v350 := math.Float32frombits(0x4e832156)
 	v366 := math.Float32frombits(0x4f000000)
 	v369 := math.Float32frombits(0xcf000000)
 	v352 := uint32(2147483647)
 	v2 := c.Uniforms[15]
 	v338 := float32(int32(v2))
-	v339 := scalar.Narrow(float64(v245) / float64(v338))
+	v339 := scalar.Divide(v245, v338)
 	v592 := end
 	v567 := uint32(2139095040)
 	v1 := uint32(65536)
@@ -6759,7 +6759,7 @@ func sample_portable(c *contract.Call) {
 		v586 := math.Float32bits(v585)
 		v157 := v150 >> v156
 		v158 := float32(int32(v157))
-		v160 := scalar.Narrow(float64(v158) * float64(v159))
+		v160 := scalar.Multiply(v158, v159)
 		v241 := scalar.Flush(v160 - v240)
 		v242 := v241 < v108
 		v243 := v154 - v146
@@ -6778,7 +6778,7 @@ func sample_portable(c *contract.Call) {
 		v261 := uint32(max(int32(v260), int32(v5)))
 		v204 := v198 >> v156
 		v205 := float32(int32(v204))
-		v206 := scalar.Narrow(float64(v205) * float64(v159))
+		v206 := scalar.Multiply(v205, v159)
 		v276 := scalar.Flush(v206 - v240)
 		v277 := v276 < v108
 		v278 := v202 - v146
@@ -6818,7 +6818,7 @@ func sample_portable(c *contract.Call) {
 		v318 := b2[v316]
 		v319 := math.Float32frombits(v318)
 		v320 := scalar.Flush(v319 - v315)
-		v321 := scalar.Narrow(float64(v247) * float64(v320))
+		v321 := scalar.Multiply(v247, v320)
 		v322 := scalar.Flush(v315 + v321)
 		v280 := scalar.Flush(v276 + v245)
 		v281 := scalar.Pick(v277, v280, v276)
@@ -6843,23 +6843,23 @@ func sample_portable(c *contract.Call) {
 		v329 := b2[v327]
 		v330 := math.Float32frombits(v329)
 		v331 := scalar.Flush(v330 - v326)
-		v332 := scalar.Narrow(float64(v247) * float64(v331))
+		v332 := scalar.Multiply(v247, v331)
 		v333 := scalar.Flush(v326 + v332)
 		v334 := scalar.Flush(v333 - v322)
-		v335 := scalar.Narrow(float64(v281) * float64(v334))
+		v335 := scalar.Multiply(v281, v334)
 		v336 := scalar.Flush(v322 + v335)
 		v587 := scalar.Flush(v336)
 		v588 := math.Float32bits(v587)
 		v56 := b3[index]
 		v57 := math.Float32frombits(v56)
-		v397 := scalar.Narrow(float64(v11) * float64(v57))
-		v400 := scalar.Narrow(float64(v397) * float64(v399))
+		v397 := scalar.Multiply(v11, v57)
+		v400 := scalar.Multiply(v397, v399)
 		v401 := float32(math.Floor(float64(v400)))
 		v402 := scalar.Flush(v400 - v401)
 		v403 := v240 <= v402
 		v404 := scalar.Flush(v401 + v245)
 		v406 := scalar.Pick(v403, v404, v401)
-		v407 := scalar.Narrow(float64(v398) * float64(v406))
+		v407 := scalar.Multiply(v398, v406)
 		v408 := scalar.Flush(v397 - v407)
 		v409 := scalar.Pick(v6, v397, v408)
 		v412 := v354 < v409
@@ -6951,14 +6951,14 @@ func sample_portable(c *contract.Call) {
 		v549 := v79 * v548
 		v54 := b4[index]
 		v55 := math.Float32frombits(v54)
-		v337 := scalar.Narrow(float64(v11) * float64(v55))
-		v340 := scalar.Narrow(float64(v337) * float64(v339))
+		v337 := scalar.Multiply(v11, v55)
+		v340 := scalar.Multiply(v337, v339)
 		v341 := float32(math.Floor(float64(v340)))
 		v342 := scalar.Flush(v340 - v341)
 		v343 := v240 <= v342
 		v344 := scalar.Flush(v341 + v245)
 		v346 := scalar.Pick(v343, v344, v341)
-		v347 := scalar.Narrow(float64(v338) * float64(v346))
+		v347 := scalar.Multiply(v338, v346)
 		v348 := scalar.Flush(v337 - v347)
 		v349 := scalar.Pick(v6, v337, v348)
 		v355 := v354 < v349
@@ -7088,13 +7088,13 @@ func slide_portable(c *contract.Call) {
 	v80 := v48 >> v79
 	v81 := float32(int32(v80))
 	v82 := math.Float32frombits(0x47800000)
-	v83 := scalar.Narrow(float64(v81) * float64(v82))
+	v83 := scalar.Multiply(v81, v82)
 	v84 := uint32(65535)
 	v85 := v48 & v84
 	v86 := float32(int32(v85))
 	v87 := scalar.Flush(v83 + v86)
 	v89 := scalar.Flush(v87)
-	v90 := scalar.Narrow(float64(v78) / float64(v89))
+	v90 := scalar.Divide(v78, v89)
 	v103 := math.Float32frombits(0x4f000000)
 	v77 := math.Float32frombits(0x0)
 	v5 := uint32(0)
@@ -7111,19 +7111,19 @@ func slide_portable(c *contract.Call) {
 	v271 := math.Float32frombits(0xce832156)
 	v10 := c.Uniforms[6]
 	v11 := math.Float32frombits(v10)
-	v313 := scalar.Narrow(float64(v11) * float64(v77))
+	v313 := scalar.Multiply(v11, v77)
 	v3 := c.Uniforms[7]
 	v314 := float32(int32(v3))
 	v259 := math.Float32frombits(0x3f000000)
 	v253 := math.Float32frombits(0x3f800000)
-	v315 := scalar.Narrow(float64(v253) / float64(v314))
-	v316 := scalar.Narrow(float64(v313) * float64(v315))
+	v315 := scalar.Divide(v253, v314)
+	v316 := scalar.Multiply(v313, v315)
 	v317 := float32(math.Floor(float64(v316)))
 	v318 := scalar.Flush(v316 - v317)
 	v319 := v259 <= v318
 	v320 := scalar.Flush(v317 + v253)
 	v322 := scalar.Pick(v319, v320, v317)
-	v323 := scalar.Narrow(float64(v314) * float64(v322))
+	v323 := scalar.Multiply(v314, v322)
 	v324 := scalar.Flush(v313 - v323)
 	v325 := scalar.Pick(v6, v313, v324)
 	v328 := v271 < v325
@@ -7175,17 +7175,17 @@ func slide_portable(c *contract.Call) {
 	v220 := c.Uniforms[18]
 	v250 := v220 ^ v109
 	v251 := math.Float32frombits(v250)
-	v252 := scalar.Narrow(float64(v11) * float64(v251))
+	v252 := scalar.Multiply(v11, v251)
 	v2 := c.Uniforms[19]
 	v254 := float32(int32(v2))
-	v255 := scalar.Narrow(float64(v253) / float64(v254))
-	v256 := scalar.Narrow(float64(v252) * float64(v255))
+	v255 := scalar.Divide(v253, v254)
+	v256 := scalar.Multiply(v252, v255)
 	v257 := float32(math.Floor(float64(v256)))
 	v258 := scalar.Flush(v256 - v257)
 	v260 := v259 <= v258
 	v261 := scalar.Flush(v257 + v253)
 	v263 := scalar.Pick(v260, v261, v257)
-	v264 := scalar.Narrow(float64(v254) * float64(v263))
+	v264 := scalar.Multiply(v254, v263)
 	v265 := scalar.Flush(v252 - v264)
 	v266 := scalar.Pick(v6, v252, v265)
 	v272 := v271 < v266
@@ -7232,11 +7232,11 @@ func slide_portable(c *contract.Call) {
 		v46 := index
 		v92 := v46 >> v79
 		v93 := float32(int32(v92))
-		v94 := scalar.Narrow(float64(v93) * float64(v82))
+		v94 := scalar.Multiply(v93, v82)
 		v95 := v46 & v84
 		v96 := float32(int32(v95))
 		v97 := scalar.Flush(v94 + v96)
-		v98 := scalar.Narrow(float64(v90) * float64(v97))
+		v98 := scalar.Multiply(v90, v97)
 		v100 := v99 <= v98
 		v101 := !v100
 		v104 := v103 <= v98
@@ -7256,11 +7256,11 @@ func slide_portable(c *contract.Call) {
 		v121 := v46 - v120
 		v123 := v121 >> v79
 		v124 := float32(int32(v123))
-		v125 := scalar.Narrow(float64(v124) * float64(v82))
+		v125 := scalar.Multiply(v124, v82)
 		v126 := v121 & v84
 		v127 := float32(int32(v126))
 		v128 := scalar.Flush(v125 + v127)
-		v129 := scalar.Narrow(float64(v90) * float64(v128))
+		v129 := scalar.Multiply(v90, v128)
 		v130 := v99 <= v129
 		v131 := !v130
 		v132 := v103 <= v129
@@ -7616,13 +7616,13 @@ func summarise_portable(c *contract.Call) {
 	v150 := v147 >> v149
 	v151 := float32(int32(v150))
 	v152 := math.Float32frombits(0x47800000)
-	v153 := scalar.Narrow(float64(v151) * float64(v152))
+	v153 := scalar.Multiply(v151, v152)
 	v154 := uint32(65535)
 	v155 := v147 & v154
 	v156 := float32(int32(v155))
 	v157 := scalar.Flush(v153 + v156)
 	v158 := scalar.Flush(v157)
-	v159 := scalar.Narrow(float64(v148) / float64(v158))
+	v159 := scalar.Divide(v148, v158)
 	v170 := math.Float32frombits(0x4f000000)
 	v78 := math.Float32frombits(0x0)
 	v83 := uint32(2147483648)
@@ -7657,11 +7657,11 @@ func summarise_portable(c *contract.Call) {
 		v145 := uint32(max(int32(v71), int32(v144)))
 		v160 := v145 >> v149
 		v161 := float32(int32(v160))
-		v162 := scalar.Narrow(float64(v161) * float64(v152))
+		v162 := scalar.Multiply(v161, v152)
 		v163 := v145 & v154
 		v164 := float32(int32(v163))
 		v165 := scalar.Flush(v162 + v164)
-		v166 := scalar.Narrow(float64(v159) * float64(v165))
+		v166 := scalar.Multiply(v159, v165)
 		v168 := v167 <= v166
 		v169 := !v168
 		v171 := v170 <= v166
@@ -7681,11 +7681,11 @@ func summarise_portable(c *contract.Call) {
 		v187 := v145 - v186
 		v188 := v187 >> v149
 		v189 := float32(int32(v188))
-		v190 := scalar.Narrow(float64(v189) * float64(v152))
+		v190 := scalar.Multiply(v189, v152)
 		v191 := v187 & v154
 		v192 := float32(int32(v191))
 		v193 := scalar.Flush(v190 + v192)
-		v194 := scalar.Narrow(float64(v159) * float64(v193))
+		v194 := scalar.Multiply(v159, v193)
 		v195 := v167 <= v194
 		v196 := !v195
 		v197 := v170 <= v194
@@ -7721,7 +7721,7 @@ func summarise_portable(c *contract.Call) {
 		v98 := v52 ^ v97
 		v100 := v98 ^ v99
 		v53 := math.Float32frombits(v52)
-		v82 := scalar.Narrow(float64(v53) * float64(v81))
+		v82 := scalar.Multiply(v53, v81)
 		v282 := scalar.Flush(v82)
 		v283 := math.Float32bits(v282)
 		v58 := b3[index]
@@ -7819,13 +7819,13 @@ func summariseCells_portable(c *contract.Call) {
 	v80 := v48 >> v79
 	v81 := float32(int32(v80))
 	v82 := math.Float32frombits(0x47800000)
-	v83 := scalar.Narrow(float64(v81) * float64(v82))
+	v83 := scalar.Multiply(v81, v82)
 	v84 := uint32(65535)
 	v85 := v48 & v84
 	v86 := float32(int32(v85))
 	v87 := scalar.Flush(v83 + v86)
 	v89 := scalar.Flush(v87)
-	v90 := scalar.Narrow(float64(v78) / float64(v89))
+	v90 := scalar.Divide(v78, v89)
 	v103 := math.Float32frombits(0x4f000000)
 	v77 := math.Float32frombits(0x0)
 	v109 := uint32(2147483648)
@@ -7841,11 +7841,11 @@ func summariseCells_portable(c *contract.Call) {
 		v46 := index
 		v92 := v46 >> v79
 		v93 := float32(int32(v92))
-		v94 := scalar.Narrow(float64(v93) * float64(v82))
+		v94 := scalar.Multiply(v93, v82)
 		v95 := v46 & v84
 		v96 := float32(int32(v95))
 		v97 := scalar.Flush(v94 + v96)
-		v98 := scalar.Narrow(float64(v90) * float64(v97))
+		v98 := scalar.Multiply(v90, v97)
 		v100 := v99 <= v98
 		v101 := !v100
 		v104 := v103 <= v98
@@ -7865,11 +7865,11 @@ func summariseCells_portable(c *contract.Call) {
 		v121 := v46 - v120
 		v123 := v121 >> v79
 		v124 := float32(int32(v123))
-		v125 := scalar.Narrow(float64(v124) * float64(v82))
+		v125 := scalar.Multiply(v124, v82)
 		v126 := v121 & v84
 		v127 := float32(int32(v126))
 		v128 := scalar.Flush(v125 + v127)
-		v129 := scalar.Narrow(float64(v90) * float64(v128))
+		v129 := scalar.Multiply(v90, v128)
 		v130 := v99 <= v129
 		v131 := !v130
 		v132 := v103 <= v129

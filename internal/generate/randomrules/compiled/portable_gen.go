@@ -63,7 +63,7 @@ func each0_portable(c *contract.Call) {
 		v147 := v141 == v134
 		v54 := b1[index]
 		v55 := math.Float32frombits(v54)
-		v140 := scalar.Narrow(float64(v55) * float64(v139))
+		v140 := scalar.Multiply(v55, v139)
 		v146 := v141 == v136
 		v52 := b2[index]
 		v53 := math.Float32frombits(v52)
@@ -74,7 +74,7 @@ func each0_portable(c *contract.Call) {
 		v150 := scalar.Pick(v147, v140, v149)
 		v151 := scalar.Pick(v148, v133, v150)
 		v570 := scalar.Flush(v151)
-		v571 := scalar.Narrow(float64(v133) / float64(v570))
+		v571 := scalar.Divide(v133, v570)
 		v577 := v576 < v571
 		v578 := !v577
 		v581 := v580 <= v571
@@ -88,7 +88,7 @@ func each0_portable(c *contract.Call) {
 		v593 := scalar.Pick(v591, v592, v590)
 		v657 := scalar.Flush(v593)
 		v658 := math.Float32bits(v657)
-		v572 := scalar.Narrow(float64(v151) / float64(v133))
+		v572 := scalar.Divide(v151, v133)
 		v594 := v576 < v572
 		v595 := !v594
 		v596 := v580 <= v572
@@ -102,7 +102,7 @@ func each0_portable(c *contract.Call) {
 		v606 := scalar.Pick(v605, v592, v604)
 		v659 := scalar.Flush(v606)
 		v660 := math.Float32bits(v659)
-		v573 := scalar.Narrow(float64(v151) / float64(v153))
+		v573 := scalar.Divide(v151, v153)
 		v607 := v576 < v573
 		v608 := !v607
 		v609 := v580 <= v573
@@ -116,7 +116,7 @@ func each0_portable(c *contract.Call) {
 		v619 := scalar.Pick(v618, v592, v617)
 		v661 := scalar.Flush(v619)
 		v662 := math.Float32bits(v661)
-		v574 := scalar.Narrow(float64(v151) / float64(v570))
+		v574 := scalar.Divide(v151, v570)
 		v620 := v576 < v574
 		v621 := !v620
 		v622 := v580 <= v574
@@ -219,7 +219,7 @@ func each0_portable(c *contract.Call) {
 		v501 := scalar.Pick(v355, v500, v151)
 		v540 := v501 <= v133
 		v535 := v133 < v501
-		v499 := scalar.Narrow(float64(v151) * float64(v160))
+		v499 := scalar.Multiply(v151, v160)
 		v530 := v499 <= v133
 		v525 := v133 < v499
 		v498 := scalar.Flush(v151 - v160)
@@ -237,7 +237,7 @@ func each0_portable(c *contract.Call) {
 		v428 := scalar.Pick(v355, v427, v151)
 		v467 := v428 <= v133
 		v462 := v133 < v428
-		v426 := scalar.Narrow(float64(v151) * float64(v158))
+		v426 := scalar.Multiply(v151, v158)
 		v457 := v426 <= v133
 		v452 := v133 < v426
 		v425 := scalar.Flush(v151 - v158)
@@ -254,7 +254,7 @@ func each0_portable(c *contract.Call) {
 		v357 := scalar.Pick(v355, v356, v151)
 		v395 := v357 <= v133
 		v390 := v133 < v357
-		v354 := scalar.Narrow(float64(v151) * float64(v151))
+		v354 := scalar.Multiply(v151, v151)
 		v385 := v354 <= v133
 		v380 := v133 < v354
 		v353 := scalar.Flush(v151 - v151)
@@ -263,7 +263,7 @@ func each0_portable(c *contract.Call) {
 		v352 := scalar.Flush(v151 + v151)
 		v365 := v352 <= v133
 		v360 := v133 < v352
-		v300 := scalar.Narrow(float64(v151) * float64(v154))
+		v300 := scalar.Multiply(v151, v154)
 		v328 := v300 <= v133
 		v323 := v133 < v300
 		v299 := scalar.Flush(v151 - v154)
@@ -278,7 +278,7 @@ func each0_portable(c *contract.Call) {
 		v231 := scalar.Pick(v153 < v151, v153, v151)
 		v268 := v231 <= v133
 		v263 := v133 < v231
-		v230 := scalar.Narrow(float64(v151) * float64(v153))
+		v230 := scalar.Multiply(v151, v153)
 		v258 := v230 <= v133
 		v253 := v133 < v230
 		v229 := scalar.Flush(v151 - v153)
@@ -293,7 +293,7 @@ func each0_portable(c *contract.Call) {
 		v163 := scalar.Pick(v133 < v151, v133, v151)
 		v198 := v163 <= v133
 		v193 := v133 < v163
-		v162 := scalar.Narrow(float64(v151) * float64(v133))
+		v162 := scalar.Multiply(v151, v133)
 		v188 := v162 <= v133
 		v183 := v133 < v162
 		v172 := v151 <= v133
@@ -551,9 +551,9 @@ func near1_portable(c *contract.Call) {
 	v9 := math.Float32frombits(v8)
 	v15 := c.Uniforms[1]
 	v16 := math.Float32frombits(v15)
-	v191 := scalar.Narrow(float64(v16) * float64(v16))
+	v191 := scalar.Multiply(v16, v16)
 	v192 := math.Float32frombits(0x3f800008)
-	v193 := scalar.Narrow(float64(v191) * float64(v192))
+	v193 := scalar.Multiply(v191, v192)
 	v17 := c.Uniforms[2]
 	v1 := uint32(65536)
 	v5 := uint32(0)
@@ -623,7 +623,7 @@ func near1_portable(c *contract.Call) {
 		v53 := math.Float32frombits(v52)
 		v50 := b12[index]
 		v51 := math.Float32frombits(v50)
-		v329 := scalar.Narrow(float64(v51) * float64(v328))
+		v329 := scalar.Multiply(v51, v328)
 		v66 := !v65
 		v56 := b13[index]
 		v57 := math.Float32frombits(v56)
@@ -648,13 +648,13 @@ func near1_portable(c *contract.Call) {
 				v113 := b0[other]
 				v181 := v113 - v180
 				v184 := float32(int32(v181))
-				v186 := scalar.Narrow(float64(v9) * float64(v184))
-				v188 := scalar.Narrow(float64(v186) * float64(v186))
+				v186 := scalar.Multiply(v9, v184)
+				v188 := scalar.Multiply(v186, v186)
 				v114 := b2[other]
 				v183 := v114 - v182
 				v185 := float32(int32(v183))
-				v187 := scalar.Narrow(float64(v9) * float64(v185))
-				v189 := scalar.Narrow(float64(v187) * float64(v187))
+				v187 := scalar.Multiply(v9, v185)
+				v189 := scalar.Multiply(v187, v187)
 				v190 := scalar.Flush(v188 + v189)
 				v194 := v190 <= v193
 				v197 := other
@@ -717,8 +717,8 @@ func near1_portable(c *contract.Call) {
 				v305 := v66 && !v241
 				v306 := v305 && !v153
 				v308 := scalar.Pick(v306, v307, v230)
-				v330 := scalar.Narrow(float64(v205) * float64(v308))
-				v331 := scalar.Narrow(float64(v329) * float64(v330))
+				v330 := scalar.Multiply(v205, v308)
+				v331 := scalar.Multiply(v329, v330)
 				v332 := scalar.Pick(v327, v331, v51)
 				v334 := scalar.Pick(v333, v53, v332)
 				v507 := v506 < v334
@@ -1067,19 +1067,19 @@ func each2_portable(c *contract.Call) {
 		v62 := b11[index]
 		v166 := v63 >> v165
 		v167 := float32(int32(v166))
-		v169 := scalar.Narrow(float64(v167) * float64(v168))
+		v169 := scalar.Multiply(v167, v168)
 		v171 := v63 & v170
 		v172 := float32(int32(v171))
 		v173 := scalar.Flush(v169 + v172)
 		v174 := scalar.Flush(v173)
-		v175 := scalar.Narrow(float64(v164) / float64(v174))
+		v175 := scalar.Divide(v164, v174)
 		v176 := v62 >> v165
 		v177 := float32(int32(v176))
-		v178 := scalar.Narrow(float64(v177) * float64(v168))
+		v178 := scalar.Multiply(v177, v168)
 		v179 := v62 & v170
 		v180 := float32(int32(v179))
 		v181 := scalar.Flush(v178 + v180)
-		v182 := scalar.Narrow(float64(v175) * float64(v181))
+		v182 := scalar.Multiply(v175, v181)
 		v184 := v183 <= v182
 		v185 := !v184
 		v188 := v187 <= v182
@@ -1099,11 +1099,11 @@ func each2_portable(c *contract.Call) {
 		v205 := v62 - v204
 		v206 := v205 >> v165
 		v207 := float32(int32(v206))
-		v208 := scalar.Narrow(float64(v207) * float64(v168))
+		v208 := scalar.Multiply(v207, v168)
 		v209 := v205 & v170
 		v210 := float32(int32(v209))
 		v211 := scalar.Flush(v208 + v210)
-		v212 := scalar.Narrow(float64(v175) * float64(v211))
+		v212 := scalar.Multiply(v175, v211)
 		v213 := v183 <= v212
 		v214 := !v213
 		v215 := v187 <= v212
@@ -1127,11 +1127,11 @@ func each2_portable(c *contract.Call) {
 		v239 := scalar.Pick(v160, v238, v62)
 		v248 := v239 >> v165
 		v249 := float32(int32(v248))
-		v250 := scalar.Narrow(float64(v249) * float64(v168))
+		v250 := scalar.Multiply(v249, v168)
 		v251 := v239 & v170
 		v252 := float32(int32(v251))
 		v253 := scalar.Flush(v250 + v252)
-		v254 := scalar.Narrow(float64(v175) * float64(v253))
+		v254 := scalar.Multiply(v175, v253)
 		v255 := v183 <= v254
 		v256 := !v255
 		v257 := v187 <= v254
@@ -1151,11 +1151,11 @@ func each2_portable(c *contract.Call) {
 		v273 := v239 - v272
 		v274 := v273 >> v165
 		v275 := float32(int32(v274))
-		v276 := scalar.Narrow(float64(v275) * float64(v168))
+		v276 := scalar.Multiply(v275, v168)
 		v277 := v273 & v170
 		v278 := float32(int32(v277))
 		v279 := scalar.Flush(v276 + v278)
-		v280 := scalar.Narrow(float64(v175) * float64(v279))
+		v280 := scalar.Multiply(v175, v279)
 		v281 := v183 <= v280
 		v282 := !v281
 		v283 := v187 <= v280
@@ -1275,14 +1275,14 @@ func cover3Place_portable(c *contract.Call) {
 	v214 := math.Float32frombits(0x3f800000)
 	v20 := c.Uniforms[5]
 	v21 := math.Float32frombits(v20)
-	v215 := scalar.Narrow(float64(v214) / float64(v21))
+	v215 := scalar.Divide(v214, v21)
 	v111 := math.Float32frombits(0x0)
-	v216 := scalar.Narrow(float64(v215) * float64(v111))
+	v216 := scalar.Multiply(v215, v111)
 	v232 := math.Float32frombits(0xcf000000)
 	v231 := uint32(2147483647)
 	v18 := c.Uniforms[6]
 	v247 := float32(int32(v18))
-	v248 := scalar.Narrow(float64(v214) / float64(v247))
+	v248 := scalar.Divide(v214, v247)
 	v281 := v18 - v151
 	v37 := c.Uniforms[7]
 	v36 := c.Uniforms[8]
@@ -1294,25 +1294,25 @@ func cover3Place_portable(c *contract.Call) {
 	v168 := v36 & v117
 	v22 := c.Uniforms[11]
 	v23 := math.Float32frombits(v22)
-	v219 := scalar.Narrow(float64(v214) / float64(v23))
-	v220 := scalar.Narrow(float64(v219) * float64(v111))
+	v219 := scalar.Divide(v214, v23)
+	v220 := scalar.Multiply(v219, v111)
 	v19 := c.Uniforms[12]
 	v310 := float32(int32(v19))
-	v311 := scalar.Narrow(float64(v214) / float64(v310))
+	v311 := scalar.Divide(v214, v310)
 	v344 := v19 - v151
 	v351 := math.Float32frombits(0x3f800004)
 	v352 := !math.IsNaN(float64(v21))
 	v353 := scalar.Pick(v21 < v23, v21, v23)
 	v354 := scalar.Pick(v352, v353, v21)
 	v355 := scalar.Flush(v354)
-	v356 := scalar.Narrow(float64(v351) / float64(v355))
+	v356 := scalar.Divide(v351, v355)
 	v113 := math.Float32frombits(0x42c80000)
-	v357 := scalar.Narrow(float64(v356) * float64(v113))
+	v357 := scalar.Multiply(v356, v113)
 	v394 := math.Float32frombits(0x3f800040)
-	v395 := scalar.Narrow(float64(v357) * float64(v394))
+	v395 := scalar.Multiply(v357, v394)
 	v398 := math.Float32frombits(0xbf800000)
 	v409 := end
-	v359 := scalar.Narrow(float64(v247) * float64(v310))
+	v359 := scalar.Multiply(v247, v310)
 	v360 := v228 <= v359
 	v361 := v7 || v360
 	v362 := math.Float32frombits(0x46800000)
@@ -1322,7 +1322,7 @@ func cover3Place_portable(c *contract.Call) {
 	v366 := uint32(min(int32(v18), int32(v19)))
 	v367 := float32(int32(v366))
 	v365 := math.Float32frombits(0x40800000)
-	v368 := scalar.Narrow(float64(v367) * float64(v365))
+	v368 := scalar.Multiply(v367, v365)
 	v370 := scalar.Pick(v363 < v368, v363, v368)
 	v371 := scalar.Pick(v369, v370, v363)
 	v372 := scalar.Pick(v6, v363, v371)
@@ -1368,7 +1368,7 @@ func cover3Place_portable(c *contract.Call) {
 		v159 := scalar.Pick(v157, v158, v156)
 		v162 := v155 >> v161
 		v163 := float32(int32(v162))
-		v165 := scalar.Narrow(float64(v163) * float64(v164))
+		v165 := scalar.Multiply(v163, v164)
 		v213 := scalar.Flush(v165 - v212)
 		v217 := scalar.Flush(v213 + v216)
 		v222 := float32(math.Floor(float64(v217)))
@@ -1390,7 +1390,7 @@ func cover3Place_portable(c *contract.Call) {
 		v244 := scalar.Pick(v243, v5, v242)
 		v245 := v159 + v244
 		v246 := float32(int32(v245))
-		v249 := scalar.Narrow(float64(v246) * float64(v248))
+		v249 := scalar.Multiply(v246, v248)
 		v250 := float32(math.Floor(float64(v249)))
 		v251 := v228 <= v250
 		v252 := !v251
@@ -1458,7 +1458,7 @@ func cover3Place_portable(c *contract.Call) {
 		v207 := scalar.Pick(v205, v206, v204)
 		v209 := v203 >> v161
 		v210 := float32(int32(v209))
-		v211 := scalar.Narrow(float64(v210) * float64(v164))
+		v211 := scalar.Multiply(v210, v164)
 		v218 := scalar.Flush(v211 - v212)
 		v221 := scalar.Flush(v218 + v220)
 		v288 := float32(math.Floor(float64(v221)))
@@ -1480,7 +1480,7 @@ func cover3Place_portable(c *contract.Call) {
 		v307 := scalar.Pick(v306, v5, v305)
 		v308 := v207 + v307
 		v309 := float32(int32(v308))
-		v312 := scalar.Narrow(float64(v309) * float64(v311))
+		v312 := scalar.Multiply(v309, v311)
 		v313 := float32(math.Floor(float64(v312)))
 		v314 := v228 <= v313
 		v315 := !v314
@@ -1632,7 +1632,7 @@ func cover3Bid_portable(c *contract.Call) {
 	v496 := uint32(max(int32(v444), int32(v495)))
 	v507 := v496 >> v278
 	v508 := float32(int32(v507))
-	v509 := scalar.Narrow(float64(v508) * float64(v281))
+	v509 := scalar.Multiply(v508, v281)
 	v510 := v496 & v283
 	v511 := float32(int32(v510))
 	v512 := scalar.Flush(v509 + v511)
@@ -1665,8 +1665,8 @@ func cover3Bid_portable(c *contract.Call) {
 		v116 := math.Float32frombits(v115)
 		v117 := b4[other]
 		v118 := math.Float32frombits(v117)
-		v138 := scalar.Narrow(float64(v118) * float64(v137))
-		v142 := scalar.Narrow(float64(v138) * float64(v138))
+		v138 := scalar.Multiply(v118, v137)
+		v142 := scalar.Multiply(v138, v138)
 		v64 := b6[other]
 		v65 := v64 == v5
 		v66 := !v65
@@ -2000,19 +2000,19 @@ func cover3Bid_portable(c *contract.Call) {
 		v228 := scalar.Pick(v227, v226, v61)
 		v279 := v82 >> v278
 		v280 := float32(int32(v279))
-		v282 := scalar.Narrow(float64(v280) * float64(v281))
+		v282 := scalar.Multiply(v280, v281)
 		v284 := v82 & v283
 		v285 := float32(int32(v284))
 		v286 := scalar.Flush(v282 + v285)
 		v287 := scalar.Flush(v286)
-		v288 := scalar.Narrow(float64(v277) / float64(v287))
+		v288 := scalar.Divide(v277, v287)
 		v289 := v228 >> v278
 		v290 := float32(int32(v289))
-		v291 := scalar.Narrow(float64(v290) * float64(v281))
+		v291 := scalar.Multiply(v290, v281)
 		v292 := v228 & v283
 		v293 := float32(int32(v292))
 		v294 := scalar.Flush(v291 + v293)
-		v295 := scalar.Narrow(float64(v288) * float64(v294))
+		v295 := scalar.Multiply(v288, v294)
 		v297 := v296 <= v295
 		v298 := !v297
 		v300 := v177 <= v295
@@ -2032,11 +2032,11 @@ func cover3Bid_portable(c *contract.Call) {
 		v316 := v228 - v315
 		v317 := v316 >> v278
 		v318 := float32(int32(v317))
-		v319 := scalar.Narrow(float64(v318) * float64(v281))
+		v319 := scalar.Multiply(v318, v281)
 		v320 := v316 & v283
 		v321 := float32(int32(v320))
 		v322 := scalar.Flush(v319 + v321)
-		v323 := scalar.Narrow(float64(v288) * float64(v322))
+		v323 := scalar.Multiply(v288, v322)
 		v324 := v296 <= v323
 		v325 := !v324
 		v326 := v177 <= v323
@@ -2072,19 +2072,19 @@ func cover3Bid_portable(c *contract.Call) {
 		v369 := v353 && !v367
 		v373 := v366 >> v278
 		v374 := float32(int32(v373))
-		v375 := scalar.Narrow(float64(v374) * float64(v281))
+		v375 := scalar.Multiply(v374, v281)
 		v376 := v366 & v283
 		v377 := float32(int32(v376))
 		v378 := scalar.Flush(v375 + v377)
 		v379 := scalar.Flush(v378)
-		v380 := scalar.Narrow(float64(v277) / float64(v379))
+		v380 := scalar.Divide(v277, v379)
 		v381 := v230 >> v278
 		v382 := float32(int32(v381))
-		v383 := scalar.Narrow(float64(v382) * float64(v281))
+		v383 := scalar.Multiply(v382, v281)
 		v384 := v230 & v283
 		v385 := float32(int32(v384))
 		v386 := scalar.Flush(v383 + v385)
-		v387 := scalar.Narrow(float64(v380) * float64(v386))
+		v387 := scalar.Multiply(v380, v386)
 		v388 := v296 <= v387
 		v389 := !v388
 		v390 := v177 <= v387
@@ -2104,11 +2104,11 @@ func cover3Bid_portable(c *contract.Call) {
 		v406 := v230 - v405
 		v407 := v406 >> v278
 		v408 := float32(int32(v407))
-		v409 := scalar.Narrow(float64(v408) * float64(v281))
+		v409 := scalar.Multiply(v408, v281)
 		v410 := v406 & v283
 		v411 := float32(int32(v410))
 		v412 := scalar.Flush(v409 + v411)
-		v413 := scalar.Narrow(float64(v380) * float64(v412))
+		v413 := scalar.Multiply(v380, v412)
 		v414 := v296 <= v413
 		v415 := !v414
 		v416 := v177 <= v413
@@ -2625,8 +2625,8 @@ func cover3Bid_portable(c *contract.Call) {
 			v131 := v120 - v130
 			v132 := float32(int32(v131))
 			v133 := scalar.Flush(v132 - v116)
-			v134 := scalar.Narrow(float64(v23) * float64(v133))
-			v140 := scalar.Narrow(float64(v134) * float64(v134))
+			v134 := scalar.Multiply(v23, v133)
+			v140 := scalar.Multiply(v134, v134)
 			v145 := int32(v120) < int32(v144)
 			v195 := v177 <= v134
 			v196 := !v195
@@ -2659,13 +2659,13 @@ func cover3Bid_portable(c *contract.Call) {
 			v498 := uint32(max(int32(v489), int32(v497)))
 			v499 := v498 >> v278
 			v500 := float32(int32(v499))
-			v501 := scalar.Narrow(float64(v500) * float64(v281))
+			v501 := scalar.Multiply(v500, v281)
 			v502 := v498 & v283
 			v503 := float32(int32(v502))
 			v504 := scalar.Flush(v501 + v503)
 			v505 := scalar.Flush(v504)
-			v506 := scalar.Narrow(float64(v277) / float64(v505))
-			v513 := scalar.Narrow(float64(v506) * float64(v512))
+			v506 := scalar.Divide(v277, v505)
+			v513 := scalar.Multiply(v506, v512)
 			v514 := v296 <= v513
 			v515 := !v514
 			v516 := v177 <= v513
@@ -2685,11 +2685,11 @@ func cover3Bid_portable(c *contract.Call) {
 			v532 := v496 - v531
 			v533 := v532 >> v278
 			v534 := float32(int32(v533))
-			v535 := scalar.Narrow(float64(v534) * float64(v281))
+			v535 := scalar.Multiply(v534, v281)
 			v536 := v532 & v283
 			v537 := float32(int32(v536))
 			v538 := scalar.Flush(v535 + v537)
-			v539 := scalar.Narrow(float64(v506) * float64(v538))
+			v539 := scalar.Multiply(v506, v538)
 			v540 := v296 <= v539
 			v541 := !v540
 			v542 := v177 <= v539
@@ -2798,8 +2798,8 @@ func cover3Bid_portable(c *contract.Call) {
 				v126 := v119 - v125
 				v127 := float32(int32(v126))
 				v128 := scalar.Flush(v127 - v114)
-				v129 := scalar.Narrow(float64(v21) * float64(v128))
-				v139 := scalar.Narrow(float64(v129) * float64(v129))
+				v129 := scalar.Multiply(v21, v128)
+				v139 := scalar.Multiply(v129, v129)
 				v141 := scalar.Flush(v139 + v140)
 				v143 := v141 <= v142
 				v147 := int32(v119) < int32(v146)
@@ -2939,7 +2939,7 @@ func each4_portable(c *contract.Call) {
 		v81 := b6[index]
 		v256 := v81 >> v196
 		v257 := float32(int32(v256))
-		v259 := scalar.Narrow(float64(v257) * float64(v258))
+		v259 := scalar.Multiply(v257, v258)
 		v261 := v81 & v260
 		v262 := float32(int32(v261))
 		v263 := scalar.Flush(v259 + v262)
@@ -3000,7 +3000,7 @@ func each4_portable(c *contract.Call) {
 		v56 := b9[index]
 		v57 := math.Float32frombits(v56)
 		v237 := scalar.Pick(v236, v229, v57)
-		v329 := scalar.Narrow(float64(v235) / float64(v133))
+		v329 := scalar.Divide(v235, v133)
 		v330 := scalar.Pick(v198, v237, v329)
 		v387 := v212 < v330
 		v388 := !v387
@@ -3297,19 +3297,19 @@ func each5_portable(c *contract.Call) {
 		v151 := uint32(max(int32(v59), int32(v150)))
 		v154 := v151 >> v153
 		v155 := float32(int32(v154))
-		v157 := scalar.Narrow(float64(v155) * float64(v156))
+		v157 := scalar.Multiply(v155, v156)
 		v159 := v151 & v158
 		v160 := float32(int32(v159))
 		v161 := scalar.Flush(v157 + v160)
 		v162 := scalar.Flush(v161)
-		v163 := scalar.Narrow(float64(v152) / float64(v162))
+		v163 := scalar.Divide(v152, v162)
 		v164 := v149 >> v153
 		v165 := float32(int32(v164))
-		v166 := scalar.Narrow(float64(v165) * float64(v156))
+		v166 := scalar.Multiply(v165, v156)
 		v167 := v149 & v158
 		v168 := float32(int32(v167))
 		v169 := scalar.Flush(v166 + v168)
-		v170 := scalar.Narrow(float64(v163) * float64(v169))
+		v170 := scalar.Multiply(v163, v169)
 		v172 := v171 <= v170
 		v173 := !v172
 		v176 := v175 <= v170
@@ -3329,11 +3329,11 @@ func each5_portable(c *contract.Call) {
 		v193 := v149 - v192
 		v194 := v193 >> v153
 		v195 := float32(int32(v194))
-		v196 := scalar.Narrow(float64(v195) * float64(v156))
+		v196 := scalar.Multiply(v195, v156)
 		v197 := v193 & v158
 		v198 := float32(int32(v197))
 		v199 := scalar.Flush(v196 + v198)
-		v200 := scalar.Narrow(float64(v163) * float64(v199))
+		v200 := scalar.Multiply(v163, v199)
 		v201 := v171 <= v200
 		v202 := !v201
 		v203 := v175 <= v200
@@ -3366,11 +3366,11 @@ func each5_portable(c *contract.Call) {
 		v239 := uint32(max(int32(v234), int32(v238)))
 		v240 := v239 >> v153
 		v241 := float32(int32(v240))
-		v242 := scalar.Narrow(float64(v241) * float64(v156))
+		v242 := scalar.Multiply(v241, v156)
 		v243 := v239 & v158
 		v244 := float32(int32(v243))
 		v245 := scalar.Flush(v242 + v244)
-		v246 := scalar.Narrow(float64(v163) * float64(v245))
+		v246 := scalar.Multiply(v163, v245)
 		v247 := v171 <= v246
 		v248 := !v247
 		v249 := v175 <= v246
@@ -3390,11 +3390,11 @@ func each5_portable(c *contract.Call) {
 		v265 := v239 - v264
 		v266 := v265 >> v153
 		v267 := float32(int32(v266))
-		v268 := scalar.Narrow(float64(v267) * float64(v156))
+		v268 := scalar.Multiply(v267, v156)
 		v269 := v265 & v158
 		v270 := float32(int32(v269))
 		v271 := scalar.Flush(v268 + v270)
-		v272 := scalar.Narrow(float64(v163) * float64(v271))
+		v272 := scalar.Multiply(v163, v271)
 		v273 := v171 <= v272
 		v274 := !v273
 		v275 := v175 <= v272
@@ -3465,22 +3465,22 @@ func each5_portable(c *contract.Call) {
 		v417 := scalar.Flush(v415 - v416)
 		v418 := scalar.Flush(v415 + v416)
 		v419 := scalar.Flush(v418)
-		v420 := scalar.Narrow(float64(v417) / float64(v419))
+		v420 := scalar.Divide(v417, v419)
 		v438 := scalar.Flush(v420 + v420)
-		v421 := scalar.Narrow(float64(v420) * float64(v420))
-		v426 := scalar.Narrow(float64(v421) * float64(v425))
+		v421 := scalar.Multiply(v420, v420)
+		v426 := scalar.Multiply(v421, v425)
 		v427 := scalar.Flush(v426 + v424)
-		v428 := scalar.Narrow(float64(v421) * float64(v427))
+		v428 := scalar.Multiply(v421, v427)
 		v429 := scalar.Flush(v428 + v423)
-		v430 := scalar.Narrow(float64(v421) * float64(v429))
+		v430 := scalar.Multiply(v421, v429)
 		v431 := scalar.Flush(v430 + v422)
-		v439 := scalar.Narrow(float64(v420) * float64(v421))
-		v440 := scalar.Narrow(float64(v431) * float64(v439))
+		v439 := scalar.Multiply(v420, v421)
+		v440 := scalar.Multiply(v431, v439)
 		v441 := scalar.Flush(v438 + v440)
 		v432 := float32(int32(v412))
-		v443 := scalar.Narrow(float64(v432) * float64(v442))
+		v443 := scalar.Multiply(v432, v442)
 		v444 := scalar.Flush(v441 + v443)
-		v446 := scalar.Narrow(float64(v432) * float64(v445))
+		v446 := scalar.Multiply(v432, v445)
 		v447 := scalar.Flush(v444 + v446)
 		v455 := scalar.Pick(v450, v454, v447)
 		v459 := scalar.Pick(v458, v71, v455)
@@ -3489,7 +3489,7 @@ func each5_portable(c *contract.Call) {
 		v57 := math.Float32frombits(v56)
 		v466 := scalar.Flush(v57 - v465)
 		v467 := scalar.Flush(v466)
-		v468 := scalar.Narrow(float64(v463) / float64(v467))
+		v468 := scalar.Divide(v463, v467)
 		v50 := b13[index]
 		v51 := math.Float32frombits(v50)
 		v329 := v63 & v328
@@ -3518,14 +3518,14 @@ func each5_portable(c *contract.Call) {
 		v75 := math.Float32frombits(v74)
 		v308 := v61 >> v153
 		v309 := float32(int32(v308))
-		v310 := scalar.Narrow(float64(v309) * float64(v156))
+		v310 := scalar.Multiply(v309, v156)
 		v311 := v61 & v158
 		v312 := float32(int32(v311))
 		v313 := scalar.Flush(v310 + v312)
 		v315 := v50 ^ v181
 		v316 := math.Float32frombits(v315)
-		v317 := scalar.Narrow(float64(v316) * float64(v314))
-		v318 := scalar.Narrow(float64(v313) * float64(v317))
+		v317 := scalar.Multiply(v316, v314)
+		v318 := scalar.Multiply(v313, v317)
 		v54 := b17[index]
 		v55 := math.Float32frombits(v54)
 		v319 := scalar.Pick(v142, v318, v55)
@@ -3605,7 +3605,7 @@ func each5_portable(c *contract.Call) {
 		v621 := v610 && v616
 		v625 := v509 && v621
 		v611 := scalar.Flush(v463 + v464)
-		v612 := scalar.Narrow(float64(v611) / float64(v467))
+		v612 := scalar.Divide(v611, v467)
 		v528 := scalar.Pick(v527, v53, v469)
 		v529 := scalar.Pick(v527, v469, v53)
 		v534 := scalar.Pick(v532, v528, v529)
@@ -3661,7 +3661,7 @@ func each5_portable(c *contract.Call) {
 		v645 := scalar.Pick(v644, v641, v640)
 		v646 := scalar.Pick(v644, v640, v641)
 		v651 := scalar.Pick(v649, v645, v646)
-		v695 := scalar.Narrow(float64(v75) * float64(v651))
+		v695 := scalar.Multiply(v75, v651)
 		v697 := scalar.Pick(v694 > v695, v694, v695)
 		v698 := scalar.Pick(v696, v697, v694)
 		v650 := scalar.Pick(v649, v646, v645)
@@ -3991,9 +3991,9 @@ func near6_portable(c *contract.Call) {
 	v9 := math.Float32frombits(v8)
 	v15 := c.Uniforms[1]
 	v16 := math.Float32frombits(v15)
-	v191 := scalar.Narrow(float64(v16) * float64(v16))
+	v191 := scalar.Multiply(v16, v16)
 	v192 := math.Float32frombits(0x3f800008)
-	v193 := scalar.Narrow(float64(v191) * float64(v192))
+	v193 := scalar.Multiply(v191, v192)
 	v17 := c.Uniforms[2]
 	v1 := uint32(65536)
 	v202 := c.Uniforms[3]
@@ -4027,7 +4027,7 @@ func near6_portable(c *contract.Call) {
 	_ = v222
 	v340 := math.Float32frombits(v339)
 	v178 := math.Float32frombits(0x0)
-	v355 := scalar.Narrow(float64(v340) * float64(v178))
+	v355 := scalar.Multiply(v340, v178)
 	v379 := math.Float32frombits(0xff7fffff)
 	v391 := math.Float32frombits(0x47543100)
 	v388 := math.Float32frombits(0xc640e400)
@@ -4148,13 +4148,13 @@ func near6_portable(c *contract.Call) {
 				v113 := b0[other]
 				v181 := v113 - v180
 				v184 := float32(int32(v181))
-				v186 := scalar.Narrow(float64(v9) * float64(v184))
-				v188 := scalar.Narrow(float64(v186) * float64(v186))
+				v186 := scalar.Multiply(v9, v184)
+				v188 := scalar.Multiply(v186, v186)
 				v114 := b2[other]
 				v183 := v114 - v182
 				v185 := float32(int32(v183))
-				v187 := scalar.Narrow(float64(v9) * float64(v185))
-				v189 := scalar.Narrow(float64(v187) * float64(v187))
+				v187 := scalar.Multiply(v9, v185)
+				v189 := scalar.Multiply(v187, v187)
 				v190 := scalar.Flush(v188 + v189)
 				v194 := v190 <= v193
 				v197 := other
