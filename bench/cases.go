@@ -148,7 +148,9 @@ func evenStems(rng *rand.Rand, rows int, side float64) []record {
 func clumpedStems(rng *rand.Rand, rows int, side float64) []record {
 	const clump, spread = 500, 4
 	var x, y float64
-	near := func(centre float64) float64 { return math.Mod(math.Mod(centre+spread*rng.NormFloat64(), side)+side, side) }
+	near := func(centre float64) float64 {
+		return math.Mod(math.Mod(centre+spread*rng.NormFloat64(), side)+side, side)
+	}
 	return fill(rows, func(i int) record {
 		if i%clump == 0 {
 			x, y = between(rng, 0, side), between(rng, 0, side)

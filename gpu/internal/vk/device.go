@@ -66,7 +66,7 @@ func Open(number int) (*Device, error) {
 	return d, err
 }
 
-// NewPipeline compiles SPIR-V, with up to three specialization constants.
+// NewPipeline compiles SPIR-V, with up to three constants to specialise it.
 func (d *Device) NewPipeline(spirv string, constants ...bool) (Pipeline, error) {
 	code := make([]uint32, len(spirv)/4)
 	copy(unsafe.Slice((*byte)(unsafe.Pointer(&code[0])), 4*len(code)), spirv)
