@@ -20,7 +20,7 @@ import (
 
 type benchOptions struct {
 	hardware              engine.Hardware
-	sizes                 []int
+	sizes                 []float64
 	input, report         string
 	radius, side, spacing float64
 	seed                  uint64
@@ -49,7 +49,7 @@ and a slow device skips the sizes that would take the whole past two minutes.`,
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&o.hardware.Backend), "backend", "all", "time `all|cpu|gpu`")
 	tuningFlags(cmd, &o.hardware)
-	flags.IntSliceVar(&o.sizes, "n", nil, "numbers of `rows`, at the case's own density")
+	flags.Float64SliceVar(&o.sizes, "n", nil, "numbers of `rows`, such as 1000,1e6, at the case's own density")
 	flags.StringVar(&o.input, "input", "", "take the rows from a CSV `file`: x,y,dbh; for mixed x,y,crown_radius; for sunlight x,y,z,radius")
 	flags.BoolVar(&o.shuffled, "shuffle", false, "generate the rows in random order, and not by place")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the generated rows")
@@ -113,7 +113,12 @@ func (o *benchOptions) suite(names []string) (suite bench.Suite, err error) {
 	case o.input != "":
 		suite.Sizes, suite.Workload = []int{0}, o.readInput
 	default:
-		suite.Sizes = slices.Sorted(slices.Values(o.sizes))
+		for _, rows := range slices.Sorted(slices.Values(o.sizes)) {
+			if rows != float64(int32(rows)) {
+				return suite, fmt.Errorf("--n is %g, which is no number of rows", rows)
+			}
+			suite.Sizes = append(suite.Sizes, int(rows))
+		}
 		suite.Workload = func(c bench.Case, rows int) (bench.Workload, error) { return c.Generate(rows, o.seed, o.shuffled) }
 		if len(o.sizes) == 0 {
 			suite.Sizes, suite.Budget = bench.Sizes, benchBudget

@@ -79,7 +79,7 @@ func (p *portable) nearLoop() {
 	p.define(p.At[ir.PerCall])
 	p.line("for jobs := c.Jobs; len(jobs) > 0; {")
 	p.line("index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]")
-	p.line("jobs = jobs[contract.BlockJobWords:]")
+	p.line("jobs, _ = jobs[contract.BlockJobWords:], end")
 	for v := range p.Vars {
 		p.line("var var%d uint32\n_ = var%[1]d", v) // a sum of whole numbers leaves one unread
 	}
