@@ -32,7 +32,7 @@ func count_portable(c *contract.Call) {
 	v125 := uint32(31)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -169,7 +169,7 @@ func hegyi_portable(c *contract.Call) {
 	v252 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -458,7 +458,7 @@ func rK1_portable(c *contract.Call) {
 	v343 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -811,7 +811,7 @@ func rK2_portable(c *contract.Call) {
 	v344 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -1142,7 +1142,7 @@ func bAL_portable(c *contract.Call) {
 	v217 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -1506,7 +1506,7 @@ func strongestRival_portable(c *contract.Call) {
 	v320 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -1809,7 +1809,7 @@ func nCI_portable(c *contract.Call) {
 	v316 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -2070,7 +2070,7 @@ func seek_portable(c *contract.Call) {
 	v166 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -2366,7 +2366,7 @@ func overlap_portable(c *contract.Call) {
 	v1 := uint32(65536)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32

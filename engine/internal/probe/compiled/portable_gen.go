@@ -401,7 +401,7 @@ func crowd_portable(c *contract.Call) {
 	v140 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32

@@ -3335,7 +3335,7 @@ func failNear_portable(c *contract.Call) {
 	v311 := uint32(3)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -3596,7 +3596,7 @@ func failScore_portable(c *contract.Call) {
 	v181 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -4387,7 +4387,7 @@ func sort_portable(c *contract.Call) {
 	v153 := uint32(31)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -4518,7 +4518,7 @@ func nearShared_portable(c *contract.Call) {
 	v357 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -4894,7 +4894,7 @@ func nearOwn_portable(c *contract.Call) {
 	v357 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -5276,7 +5276,7 @@ func nearOther_portable(c *contract.Call) {
 	v357 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -5659,7 +5659,7 @@ func nearBoth_portable(c *contract.Call) {
 	v359 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -6028,7 +6028,7 @@ func largest_portable(c *contract.Call) {
 	v202 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -6196,7 +6196,7 @@ func gossip_portable(c *contract.Call) {
 	v196 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32

@@ -593,7 +593,7 @@ func near1_portable(c *contract.Call) {
 	v636 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -4042,7 +4042,7 @@ func near6_portable(c *contract.Call) {
 	v507 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs = jobs[contract.BlockJobWords:]
+		jobs, _ = jobs[contract.BlockJobWords:], end
 		var var0 uint32
 		_ = var0
 		var var1 uint32
