@@ -62,6 +62,11 @@ func NewLayout(area Area, census *Census, habit Habit) Layout {
 		// Strips as high as the reach are searched three at a time. Where that
 		// is far more than the lanes span, thinner ones fit the circle better.
 		slices := max(1, math.Round(reach/(spacing*math.Sqrt(float64(max(habit.Lanes, 8))))))
+		if habit.Lanes > 1 && !area.Discs {
+			// Where it is far less, higher ones keep the lanes' rows together. Not
+			// much higher, since the rows may be denser than their mean spacing says.
+			slices /= max(1, min(0.8*spacing*math.Sqrt(float64(habit.Lanes))/reach, 3))
+		}
 		strips[c] = within(height/(max(reach, 1)*SpanMargin+2)*slices, min(size.rows/16, habit.MostStrips))
 		rows += size.rows
 		flatBlocks += float64(strips[c]) * squares(area, strips[c])
