@@ -55,6 +55,11 @@ check_targets() {
 	else
 		echo "Left out: there is no nvcc."
 	fi
+	# A card that is mostly idle lowers its clock after a few seconds, so each case gets a process of its own.
+	heading "Each case on the GPU"
+	for name in even dense clumped mixed leaves crowns; do
+		run 20 ./weald bench "$name" --n "$rows" --backend gpu
+	done
 	heading "At most 1.06 ms on an H100"
 	run 20 ./weald bench even --radius 4.75 --n "$rows" --backend gpu
 	heading "At least 500 M plant-steps a second on an H100"
