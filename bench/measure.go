@@ -106,6 +106,19 @@ func table[T any](t *Trial, w Workload, row func(record) T, result func(T) float
 // Pass sorts the rows and runs the task.
 func (t *Trial) Pass(ctx context.Context) error { return t.Step(ctx, t.pass) }
 
+// keepBusy runs untimed passes. A card that mostly waits for the host lowers its
+// clock to a fifth, which it does not do in a simulation.
+func (t *Trial) keepBusy(ctx context.Context, fromIdle bool) (err error) {
+	busy := 20 * time.Millisecond
+	if fromIdle {
+		busy *= 10
+	}
+	for start := time.Now(); err == nil && time.Since(start) < busy; {
+		err = t.Pass(ctx)
+	}
+	return err
+}
+
 // Measure times a workload on some hardware.
 func (w Workload) Measure(ctx context.Context, hardware engine.Hardware) (Result, error) {
 	start := time.Now()
@@ -143,6 +156,11 @@ func (w Workload) Measure(ctx context.Context, hardware engine.Hardware) (Result
 			}
 		}
 		whole[run] = since(loading)
+		if choice.Backend == engine.GPU && !choice.Software {
+			if err := trial.keepBusy(ctx, run == 0); err != nil {
+				return r, err
+			}
+		}
 	}
 	r.Median, r.Fastest, r.Slowest = median(resident[1:]), slices.Min(resident[1:]), slices.Max(resident[1:])
 	r.WithTransfers, r.Startup = whole[timedRuns], opening+max(resident[0]-r.Median, 0)
