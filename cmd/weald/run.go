@@ -75,7 +75,7 @@ func runCommand() *cobra.Command {
 	f := addRunFlags(cmd)
 	profileFlag(cmd)
 	cmd.RunE = profiled(func(cmd *cobra.Command, args []string) error {
-		// Nearly all of the heap is columns, which are cheap to mark and dear to keep twice.
+		// The heap is mostly plain numbers, which are cheap to mark and dear to keep twice.
 		if os.Getenv("GOGC") == "" {
 			defer debug.SetGCPercent(debug.SetGCPercent(5))
 		}
