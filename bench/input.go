@@ -18,9 +18,11 @@ import (
 // Read returns the case with its rows from plain CSV, the form that the peers read too.
 func (c Case) Read(input io.Reader) (Workload, error) {
 	reader, wanted := csv.NewReader(transform.NewReader(input, unicode.BOMOverride(transform.Nop))), taskColumns[c.Task]
-	reader.ReuseRecord, reader.TrimLeadingSpace = true, true
+	reader.ReuseRecord, reader.TrimLeadingSpace, reader.FieldsPerRecord = true, true, -1
 	header, err := reader.Read()
-	if err != nil {
+	if errors.Is(err, io.EOF) {
+		return Workload{}, errors.New("the file is empty")
+	} else if err != nil {
 		return Workload{}, fmt.Errorf("reading the header: %w", err)
 	}
 	columns := make([]int, len(wanted))
@@ -42,6 +44,11 @@ func (c Case) Read(input io.Reader) (Workload, error) {
 			return w, nil
 		case err != nil:
 			return w, err
+		case !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }):
+			continue
+		case len(cells) != len(header):
+			line, _ := reader.FieldPos(0)
+			return w, fmt.Errorf("line %d has %d cells, but the header has %d", line, len(cells), len(header))
 		}
 		var r record
 		for i, column := range columns {

@@ -90,6 +90,7 @@ func TestInputSurvivesAFile(t *testing.T) {
 		if err := w.Write(file); err != nil {
 			t.Fatal(err)
 		}
+		file.WriteString("  \n,,\n")
 		if read := must(c.Read(file)); !slices.Equal(read.records, w.records) {
 			t.Errorf("%s: read %v, wrote %v", c.Name, read.records, w.records)
 		}

@@ -29,7 +29,7 @@ func (b *Backend) Cover(walk contract.Walk) {
 	b.do(func() {
 		count := walk.Taken.Rows.Count
 		c := &coverer{
-			Walk: &walk, isa: b.isa, index: stateIn[index](&walk.Index.State),
+			Walk: &walk, isa: b.isa, index: contract.StateIn[index](&walk.Index.State),
 			column: as[int32](b.words(walk.Disc[contract.DiscColumn])), row: as[int32](b.words(walk.Disc[contract.DiscRow])),
 			x: as[float32](b.words(walk.Disc[contract.DiscX])), y: as[float32](b.words(walk.Disc[contract.DiscY])),
 			span:  as[float32](b.words(walk.Disc[contract.DiscSpan])),

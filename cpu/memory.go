@@ -73,22 +73,14 @@ type rowsState struct {
 	spare []uint32
 }
 
-// stateIn returns the back end's part of a handle, which it makes on first use.
-func stateIn[T any](state *any) *T {
-	if *state == nil {
-		*state = new(T)
-	}
-	return (*state).(*T)
-}
-
-func stateOf(rows *contract.Rows) *rowsState { return stateIn[rowsState](&rows.State) }
+func stateOf(rows *contract.Rows) *rowsState { return contract.StateIn[rowsState](&rows.State) }
 
 // words returns a buffer's memory, with room for all that its table has room for.
 func (b *Backend) words(buffer *contract.Buffer) []uint32 {
 	if buffer == nil {
 		return nil
 	}
-	rows, words := stateOf(buffer.Rows), stateIn[[]uint32](&buffer.State)
+	rows, words := stateOf(buffer.Rows), contract.StateIn[[]uint32](&buffer.State)
 	if *words == nil {
 		rows.buffers++
 	}

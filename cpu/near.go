@@ -25,9 +25,9 @@ type searcher struct {
 func (b *Backend) Near(search contract.Search) {
 	b.do(func() {
 		const rowsPerTask, candidatesPerCall = 512, 4096
-		self := stateIn[index](&search.Self.State)
+		self := contract.StateIn[index](&search.Self.State)
 		s := &searcher{
-			Search: &search, other: stateIn[index](&search.Other.State), isa: b.isa,
+			Search: &search, other: contract.StateIn[index](&search.Other.State), isa: b.isa,
 			x: as[int32](b.words(search.X)), y: as[int32](b.words(search.Y)), own: as[float32](b.words(search.Own)),
 			otherX: as[int32](b.words(search.OtherX)), otherY: as[int32](b.words(search.OtherY)),
 		}

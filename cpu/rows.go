@@ -14,7 +14,7 @@ func (b *Backend) rearrange(columns []*contract.Buffer, move func(to, from []uin
 	for _, column := range columns {
 		rows, old := stateOf(column.Rows), b.words(column)
 		move(grow(&b.memory, &rows.spare, rows.capacity), old)
-		*stateIn[[]uint32](&column.State), rows.spare = rows.spare, old
+		*contract.StateIn[[]uint32](&column.State), rows.spare = rows.spare, old
 	}
 }
 

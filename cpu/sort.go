@@ -12,7 +12,7 @@ import (
 // sorts each block, which fits in the cache, by segment.
 func (b *Backend) Sort(sort contract.Sort) {
 	b.do(func() {
-		ix, count := stateIn[index](&sort.Index.State), sort.X.Rows.Count
+		ix, count := contract.StateIn[index](&sort.Index.State), sort.X.Rows.Count
 		keys := keys{x: b.words(sort.X), y: b.words(sort.Y), reach: b.words(sort.Reach)}
 		census := b.census(keys.reach, count, sort.Area.Discs)
 		habit := contract.Habit{Lanes: b.isa.Lanes(), MostStrips: 1 << 16, MostBlocks: 1 << 18}

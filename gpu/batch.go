@@ -64,7 +64,7 @@ func (b *Backend) run(operations []*operation) (haltedAt, needed uint32) {
 	control := make([]uint32, firstRowsWord, firstRowsWord+2*len(b.used))
 	control[haltedAtWord] = math.MaxUint32
 	for _, rows := range b.used {
-		state := stateIn[rowsState](&rows.State)
+		state := contract.StateIn[rowsState](&rows.State)
 		control, state.control = append(control, uint32(rows.Count), state.lastFirstNew), 0
 	}
 	b.words = append(b.words, 0) // a copy cannot be empty
@@ -78,7 +78,7 @@ func (b *Backend) run(operations []*operation) (haltedAt, needed uint32) {
 
 	control = b.downloads.buffer.Mapped[controlAt:]
 	for i, rows := range b.used {
-		rows.Count, stateIn[rowsState](&rows.State).lastFirstNew = int(control[firstRowsWord+2*i]), control[firstRowsWord+2*i+1]
+		rows.Count, contract.StateIn[rowsState](&rows.State).lastFirstNew = int(control[firstRowsWord+2*i]), control[firstRowsWord+2*i+1]
 	}
 	return control[haltedAtWord], control[neededWord]
 }

@@ -108,17 +108,9 @@ type rowsState struct {
 func (r *rowsState) count() address    { return r.control }
 func (r *rowsState) firstNew() address { return r.control.plus(1) }
 
-// stateIn returns the back end's part of a handle, which it makes on first use.
-func stateIn[T any](state *any) *T {
-	if *state == nil {
-		*state = new(T)
-	}
-	return (*state).(*T)
-}
-
 // rows returns a table's state, and gives it a place in the batch's control block.
 func (b *Backend) rows(rows *contract.Rows) *rowsState {
-	state := stateIn[rowsState](&rows.State)
+	state := contract.StateIn[rowsState](&rows.State)
 	if !slices.Contains(b.used, rows) {
 		word := firstRowsWord + 2*len(b.used)
 		if word+2 > controlWords {
@@ -132,7 +124,7 @@ func (b *Backend) rows(rows *contract.Rows) *rowsState {
 
 // memoryOf returns a buffer's memory, with room for all that its table has room for.
 func (b *Backend) memoryOf(buffer *contract.Buffer) *memory {
-	m, rows := stateIn[memory](&buffer.State), stateIn[rowsState](&buffer.Rows.State)
+	m, rows := contract.StateIn[memory](&buffer.State), contract.StateIn[rowsState](&buffer.Rows.State)
 	if m.buffer == nil {
 		rows.buffers++
 	}
@@ -149,7 +141,7 @@ func (b *Backend) addressOf(buffer *contract.Buffer) address {
 
 func (b *Backend) reserve(rows *contract.Rows, count int) {
 	const scratchWords = 8
-	if state := stateIn[rowsState](&rows.State); count > state.capacity && b.err == nil {
+	if state := contract.StateIn[rowsState](&rows.State); count > state.capacity && b.err == nil {
 		words := state.buffers + len(state.spares) + scratchWords
 		var capacity int
 		if capacity, b.err = contract.Enlarge(state.capacity, count, 4*words, b.limit-b.allocated); b.err == nil {
@@ -190,7 +182,7 @@ func (b *Backend) Fetch(from *contract.Buffer, to []uint32) {
 
 // Read implements contract.Backend.
 func (b *Backend) Read(from *contract.Buffer) ([]uint32, error) {
-	return b.read(stateIn[memory](&from.State), from.Rows.Count)
+	return b.read(contract.StateIn[memory](&from.State), from.Rows.Count)
 }
 
 func (b *Backend) read(from *memory, count int) ([]uint32, error) {

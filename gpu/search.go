@@ -22,7 +22,7 @@ func (b *Backend) slicing(ix *index, slices, invocations, vars int, keepsState b
 
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
-	ix, slices, program := stateIn[index](&search.Other.State), 1, kernelShader(search.Launch)
+	ix, slices, program := contract.StateIn[index](&search.Other.State), 1, kernelShader(search.Launch)
 	b.queue(func(op *operation) {
 		op.supply = func(amount uint32) {
 			slices = max(slices, int(amount))
@@ -54,7 +54,7 @@ func (b *Backend) Near(search contract.Search) {
 
 // Cover implements contract.Backend.
 func (b *Backend) Cover(walk contract.Walk) {
-	ix, slices := stateIn[index](&walk.Index.State), 1
+	ix, slices := contract.StateIn[index](&walk.Index.State), 1
 	b.queue(func(op *operation) {
 		op.supply = func(amount uint32) { slices = int(amount) }
 		rows, faults := b.rows(walk.Taken.Rows), b.mayFail(op, walk.Taken.Rows, walk.Launches[0].Blame)

@@ -55,7 +55,7 @@ func (ix *index) nextCensus(finishes int) *contract.Census {
 // Sort implements contract.Backend, as a counting sort. Rows within a segment
 // come in any order, on which no result depends.
 func (b *Backend) Sort(sort contract.Sort) {
-	ix := stateIn[index](&sort.Index.State)
+	ix := contract.StateIn[index](&sort.Index.State)
 	census := ix.nextCensus(b.finishes)
 	b.queue(func(op *operation) {
 		rows, area, layout := b.rows(sort.X.Rows), ix.area, ix.layout

@@ -168,3 +168,11 @@ type Account struct {
 	// Uploaded and Downloaded are bytes that crossed to and from a device.
 	Uploaded, Downloaded int64
 }
+
+// StateIn returns the back end's part of a Rows, Buffer or Index, which it makes on first use.
+func StateIn[T any](state *any) *T {
+	if *state == nil {
+		*state = new(T)
+	}
+	return (*state).(*T)
+}
