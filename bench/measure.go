@@ -28,7 +28,7 @@ type Result struct {
 	Median  float64 `json:"ms"`
 	Fastest float64 `json:"min_ms"`
 	Slowest float64 `json:"max_ms"`
-	// WithTransfers includes adding the rows from Go structs and reading all of them back, as a median.
+	// WithTransfers includes adding the rows from Go structs and reading all of them back: a median on a GPU, and one run on the CPU.
 	WithTransfers float64 `json:"with_transfers_ms"`
 	// Startup is opening the world, and what the first run took beyond the median.
 	Startup float64 `json:"startup_ms"`

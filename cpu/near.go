@@ -128,13 +128,13 @@ func (s *searcher) distance(own float32, c *class) int64 {
 func (s *searcher) planNearestImages(w *worker, from, to int) {
 	size := s.other.area.Size
 	for row := from; row < to; row++ {
+		at, own := s.bounds(row, row+1)
 		w.runs = w.runs[:0]
 		for _, shiftY := range [...]int32{0, nearerLap(s.y[row], size.Y)} {
 			for _, shiftX := range [...]int32{0, nearerLap(s.x[row], size.X)} {
-				s.searchNearest(w, row, shiftX, shiftY)
+				s.searchNearest(w, row, at, own, shiftX, shiftY)
 			}
 		}
-		at, own := s.bounds(row, row+1)
 		s.addJob(w, row, row+1, at, own)
 	}
 }
@@ -148,8 +148,7 @@ func nearerLap(at, size int32) int32 {
 }
 
 // searchNearest appends the runs of those candidates of a row for which one image is the nearest.
-func (s *searcher) searchNearest(w *worker, row int, shiftX, shiftY int32) {
-	at, own := s.bounds(row, row+1)
+func (s *searcher) searchNearest(w *worker, row int, at box, own float32, shiftX, shiftY int32) {
 	image, size, kept := at.shifted(-int64(shiftX), -int64(shiftY)), s.other.area.Size, len(w.runs)
 	for i := range s.other.classes {
 		if c := &s.other.classes[i]; !c.empty {

@@ -64,8 +64,7 @@ func (b *Backend) run(operations []*operation) (haltedAt, needed uint32) {
 	control := make([]uint32, firstRowsWord, firstRowsWord+2*len(b.used))
 	control[haltedAtWord] = math.MaxUint32
 	for _, rows := range b.used {
-		state := contract.StateIn[rowsState](&rows.State)
-		control, state.control = append(control, uint32(rows.Count), state.lastFirstNew), 0
+		control = append(control, uint32(rows.Count), contract.StateIn[rowsState](&rows.State).lastFirstNew)
 	}
 	b.words = append(b.words, 0) // a copy cannot be empty
 	b.enlarge(&b.arguments, len(b.words)+vk.ArgumentWords, vk.OnDevice)

@@ -99,7 +99,7 @@ type rowsState struct {
 	// lastFirstNew is where the rows of the last Expand begin.
 	lastFirstNew uint32
 
-	// control is the address of the count while a batch is planned, and otherwise 0.
+	// control is the address of the count in the batch that last used the table.
 	control address
 	// most and mostNew bound the count, and the rows of the last Expand, at this point of the plan.
 	most, mostNew int
