@@ -45,9 +45,9 @@ func viewCommand() *cobra.Command {
 		defer session.Close()
 		flags.noteLostStems(start.Stand, session.Population())
 		fmt.Fprintln(cmd.OutOrStdout(), server.URL)
-		cmd.PrintErrln("Open that address in a browser. Ctrl-C ends the viewer.")
-		if server.Shared() {
-			cmd.PrintErrln("Other machines can reach this port, at this one's IP address. Whoever has the whole address can drive the run.")
+		cmd.PrintErrln("Open that address in a browser. Whoever has it can drive the run. Ctrl-C ends the viewer.")
+		if server.Shared {
+			cmd.PrintErrln("Other machines can reach this port, at this one's IP address, and the traffic is not encrypted.")
 		}
 		return server.Serve(session)
 	}

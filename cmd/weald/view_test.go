@@ -47,7 +47,7 @@ func TestAViewOfAStemMapReplaysToItsDigest(t *testing.T) {
 	if status := order(`{"action": "restart"}`); !strings.Contains(status, `"population":3,`) {
 		t.Errorf("it starts as %s", status)
 	}
-	order(`{"action": "change", "change": {"kind": "introduce", "species": "pine", "amount": 5}}`)
+	order(`{"action": "change", "change": {"kind": "introduce", "species": "pine", "amount": 5, "everywhere": true}}`)
 	status, saved := order(`{"action": "step"}`), read(http.Get(url+"scenario.toml"))
 	putText(t, "saved.toml", saved)
 	wealdRuns(t, "run saved.toml --plants map.csv --out again")
@@ -63,7 +63,7 @@ func TestViewServesOnLoopbackUntilInterrupted(t *testing.T) {
 		t.Fatal(response, err)
 	}
 
-	taken := strings.Trim(strings.TrimPrefix(url, "http:"), "/")
+	taken := response.Request.URL.Host
 	for _, address := range []string{taken, "8080"} {
 		if said := wealdFails(t, "view --addr "+address); !strings.Contains(said, "--addr takes a free HOST:PORT") {
 			t.Errorf("--addr %s: %s", address, said)

@@ -1,108 +1,17 @@
 package viewer
 
 import (
-	"context"
+	"bytes"
 	"fmt"
-	"os"
-	"os/exec"
+	"image/png"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
-
-// requireBrowser names the environment variable that makes a missing browser a failure.
-const requireBrowser = "WEALD_REQUIRE_BROWSER"
-
-// window is a page in headless Chromium. Anything that it says on its console fails the test.
-type window struct {
-	*testing.T
-	ctx context.Context
-}
-
-func openWindow(t *testing.T, url string) window {
-	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv(requireBrowser) != "" {
-		t.Fatal(err)
-	}
-	if err != nil || testing.Short() {
-		t.Skip("needs chromium, and a test that is not short")
-	}
-	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU)...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	w := window{t, ctx}
-	w.do(chromedp.EmulateViewport(1000, 700))
-
-	messages, heard := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(heard)
-		for message, err := range messages {
-			if err != nil {
-				return
-			}
-			t.Error("console:", message)
-		}
-	}()
-	t.Cleanup(func() {
-		stop()
-		<-heard
-	})
-	w.do(chromedp.Navigate(url))
-	return w
-}
-
-func (w window) do(actions ...chromedp.Action[chromedp.Void]) {
-	w.Helper()
-	if err := chromedp.Do(w.ctx, actions...); err != nil {
-		w.Fatal(err)
-	}
-}
-
-func (w window) click(id string) { w.do(chromedp.Click(chromedp.ID(id))) }
-
-func (w window) text(id string) string {
-	return must(chromedp.Run(w.ctx, chromedp.TextContent(chromedp.ID(id))))
-}
-
-// until waits for a condition, in which $ finds an element by its id.
-func (w window) until(condition string, args ...any) {
-	w.Helper()
-	condition = fmt.Sprintf(condition, args...)
-	holds := chromedp.Evaluate[bool]("(($) => Boolean(" + condition + "))((id) => document.getElementById(id))")
-	for began := time.Now(); !must(chromedp.Run(w.ctx, holds)); time.Sleep(50 * time.Millisecond) {
-		if time.Since(began) > time.Minute {
-			w.Fatalf("it never came about that %s; the page says %q", condition, w.text("notice"))
-		}
-	}
-}
-
-// settle waits for the fine frame of the step at which the run has paused.
-func (w window) settle() {
-	w.Helper()
-	w.until(`$("play").textContent == "Play" && !$("canvas").ariaBusy && $("steps").textContent == "year " + $("canvas").dataset.step`)
-}
-
-func (w window) download(id string) string {
-	folder := w.TempDir()
-	must(chromedp.CallBrowser(w.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}))
-	w.click(id)
-	for w.ctx.Err() == nil {
-		if saved := must(filepath.Glob(filepath.Join(folder, "*.toml"))); len(saved) > 0 {
-			return saved[0]
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-	w.Fatal("nothing was downloaded")
-	return ""
-}
 
 func TestInABrowser(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)>`
@@ -131,7 +40,7 @@ func TestInABrowser(t *testing.T) {
 	w.do(chromedp.Focus(chromedp.ID("canvas")), chromedp.KeyEvent("++++"))
 	w.until(`$("scale-length").textContent != %q`, wide)
 	w.settle()
-	w.do(chromedp.KeyEvent(kb.Enter))
+	w.press(kb.Enter)
 	w.until(`!$("plant").hidden`)
 	state := must(chromedp.Run(w.ctx, chromedp.Evaluate[[]string](`[...document.querySelectorAll("#plant dd")].map((cell) => cell.textContent)`)))
 	east, north, _ := strings.Cut(state[1], ", ")
@@ -143,12 +52,12 @@ func TestInABrowser(t *testing.T) {
 	w.click("apply")
 	w.click("canvas")
 	w.until(`$("changes").textContent.includes("clear the plants within 10 m of (500060, 5400045)")`)
-	w.do(chromedp.SendKeys(chromedp.ID("kind"), "Ch"))
+	w.choose("kind", "warm")
 	w.click("apply")
 	w.until(`$("changes").textContent.includes("+2 °C")`)
 	w.click("step")
 	w.until(`$("plant").textContent.includes("not alive")`)
-	w.do(chromedp.KeyEvent("2n"))
+	w.press("2n")
 	w.until(`$("canvas").dataset.step == %d`, paused.Step+2)
 	w.settle()
 
@@ -162,4 +71,104 @@ func TestInABrowser(t *testing.T) {
 	}
 	w.click("restart")
 	w.until(`$("canvas").dataset.step == 0 && $("changes").querySelectorAll(".coming").length == 2`)
+}
+
+func TestKeysAndChangesDoWhatThePageShows(t *testing.T) {
+	server := view(t, onCPU, "woodland", few, "world.width=120", "world.height=90")
+	w := openWindow(t, server.url)
+	w.settle()
+
+	t.Log("Space plays, whatever was clicked last")
+	w.choose("kind", "warm")
+	for _, clicked := range []string{"restart", "apply", "amount", "step"} {
+		w.click(clicked)
+		w.press(" ")
+		w.until(`$("play").textContent == "Pause"`)
+		w.press(" ")
+		w.settle()
+	}
+	now := server.statusAfter(0)
+	if now.Run != 2 || len(now.Changes) != 1 {
+		t.Fatalf("after one restart and one change, the run is %+v", now)
+	}
+
+	t.Log("N takes a step, even in a menu")
+	w.do(chromedp.Focus(chromedp.ID("plants")))
+	w.press("n")
+	w.until(`$("steps").textContent == "year %d" && $("plants").value == "all"`, now.Step+1)
+
+	t.Log("Space presses a button that Tab has reached")
+	w.do(chromedp.Focus(chromedp.ID("play")))
+	w.press(kb.Tab + " ")
+	w.until(`$("steps").textContent == "year %d" && $("play").textContent == "Play"`, now.Step+2)
+
+	t.Log("an empty radius clears nothing, and an edited one is shown and applied")
+	w.do(chromedp.Evaluate[chromedp.Void](`{
+		const { ellipse } = Path2D.prototype;
+		Path2D.prototype.ellipse = function (...args) { window.drawnRadius = args[2]; ellipse.apply(this, args); };
+	}`))
+	w.choose("kind", "clear")
+	w.click("apply")
+	w.until(`window.drawnRadius > 0`)
+	pixelsAMetre := must(chromedp.Run(w.ctx, chromedp.Evaluate[float64](`window.drawnRadius`))) / 10
+	for _, radius := range []string{"", "0"} {
+		w.fill("radius", radius)
+		w.click("canvas")
+		w.click("apply")
+	}
+	w.fill("radius", "25")
+	w.until(`Math.abs(window.drawnRadius - %g) < 0.01`, 25*pixelsAMetre)
+	w.click("canvas")
+	w.until(`$("changes").textContent.includes("clear")`)
+	if changes := server.statusAfter(0).Changes; len(changes) != 2 || changes[1].Radius != 25 {
+		t.Fatalf("the changes are %+v", changes)
+	}
+
+	t.Log("one change is undone, and all only when that is confirmed")
+	undo := chromedp.CSS("#changes li:first-child button")
+	w.do(chromedp.Click(undo))
+	w.until(`$("changes").children.length == 1 && $("changes").textContent.includes("+2 °C")`)
+	w.do(chromedp.DoubleClick(undo)) // which sends only the second half
+	w.click("reset")
+	w.press("n" + kb.Enter)
+	w.until(`!$("sure").open`)
+	if kept := server.statusAfter(0); len(kept.Changes) != 1 || kept.Step != now.Step+2 {
+		t.Fatalf("unconfirmed, the run became %+v", kept)
+	}
+	w.click("reset")
+	w.click("sure-yes")
+	w.until(`$("changes").children.length == 0 && $("steps").textContent == "year 0"`)
+}
+
+func TestAZoomKeepsGrowingTreesInSight(t *testing.T) {
+	server := view(t, onCPU, "lsystem-flat", "plants=2000", "steps=50")
+	w := openWindow(t, server.url)
+	w.settle()
+	w.click("photons")
+	w.choose("colour", "species")
+	seeTrees := func(when string) {
+		t.Helper()
+		w.settle()
+		picture, green := must(png.Decode(bytes.NewReader(must(chromedp.Run(w.ctx, chromedp.Screenshot(chromedp.ID("canvas"))))))), 0
+		size := picture.Bounds().Size()
+		for i := range size.X * size.Y {
+			if r, g, b, _ := picture.At(i%size.X, i/size.X).RGBA(); g > r+0x1000 && g > b+0x1000 {
+				green++
+			}
+		}
+		if share := float64(green) / float64(size.X*size.Y); share < 0.01 {
+			t.Errorf("%s, leaves are %.2g of the picture", when, share)
+		}
+	}
+	for _, zoom := range []string{"zoom-in", "zoom-out"} {
+		w.click(zoom)
+		w.until(`$("canvas").dataset.step == %d`, server.playOut().Step)
+		seeTrees("after " + zoom + " and growth")
+		w.click("restart")
+		w.until(`$("canvas").dataset.step == 0`)
+		seeTrees("after " + zoom + " and a restart")
+	}
+	w.click("zoom-all")
+	w.click("zoom-fit")
+	seeTrees("after All and Fit")
 }

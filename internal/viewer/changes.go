@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
+	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/models/woodland"
 )
 
@@ -21,20 +23,19 @@ type offer struct {
 	Usual  float64 `json:"usual"`
 }
 
-// change is an offer taken up. Its circle is measured from the world's corner, and without a radius is the whole world.
+// change is an offer taken up. Its circle is measured from the world's corner.
 type change struct {
-	Kind                 woodland.EventKind
+	Kind woodland.EventKind
+	// Everywhere is needed in place of a circle, so that a radius that was left out cannot stand for the whole world.
+	Everywhere           bool
 	X, Y, Radius, Amount float64
 	Species              string
 }
 
-// event is one of the scenario's, as the page lists it.
-type event struct {
-	Step   int     `json:"step"`
-	Text   string  `json:"text"`
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Radius float64 `json:"radius"`
+// madeChange is an event that a tab added to the scenario. No other in the session has its number.
+type madeChange struct {
+	number int
+	woodland.Event
 }
 
 const stormGapRadius = 10 // m
@@ -44,7 +45,7 @@ func (s *Session) offers() []offer {
 		return nil
 	}
 	return []offer{
-		{Kind: woodland.Clear, Label: "Clear a patch", Placed: true},
+		{Kind: woodland.Clear, Label: "Clear the plants", Placed: true},
 		{Kind: woodland.Introduce, Label: "Bring in a species", Placed: true, Species: true, Amount: "Seedlings", Usual: 500},
 		{Kind: woodland.Warm, Label: "Change the temperature", Amount: "By how much (°C)", Usual: 2},
 		{Kind: woodland.Thin, Label: "Thin the plants", Placed: true, Amount: "Fraction to take", Usual: 0.5},
@@ -65,16 +66,59 @@ func (s *Session) schedule(c change) error {
 	if err := model.Schedule(e); err != nil {
 		return err
 	}
-	scenario, config := *s.scenario, *s.scenario.Settings.(*woodland.Config)
-	config.Events, scenario.Settings = append(slices.Clip(config.Events), e), &config
-	s.scenario = &scenario
-	s.events = s.listEvents()
+	s.changesMade++
+	s.keep(append(slices.Clip(s.changes), madeChange{s.changesMade, e}))
 	return nil
+}
+
+// undo takes a change back. If that alters the past, the run starts again and hurries to the step that it had reached.
+func (s *Session) undo(number int) error {
+	i := slices.IndexFunc(s.changes, func(c madeChange) bool { return c.number == number })
+	if i < 0 {
+		return errors.New("that change has been undone already")
+	}
+	others, reached := slices.Delete(slices.Clone(s.changes), i, i+1), max(s.steps(), s.hurryTo)
+	// The changes after it count too, since an event's luck may go by its place in the list.
+	hasHappened := slices.ContainsFunc(s.changes[i:], func(c madeChange) bool { return c.Year <= s.steps() })
+	if !hasHappened && s.failure == nil {
+		return s.reload(others, s.hardware)
+	}
+	if err := s.start(others); err != nil {
+		return err
+	}
+	if reached > s.steps() {
+		s.playing, s.hurryTo = true, reached
+		s.pace.start(time.Now())
+	}
+	return nil
+}
+
+// scenarioWith returns the original scenario with changes.
+func (s *Session) scenarioWith(changes []madeChange) *files.Scenario {
+	if len(changes) == 0 {
+		return s.original
+	}
+	scenario, config := *s.original, *s.original.Settings.(*woodland.Config)
+	config.Events = slices.Clip(config.Events)
+	for _, c := range changes {
+		config.Events = append(config.Events, c.Event)
+	}
+	scenario.Settings = &config
+	return &scenario
+}
+
+// keep records the changes that the model now has.
+func (s *Session) keep(changes []madeChange) {
+	s.changes, s.scenario = changes, s.scenarioWith(changes)
+	s.events = s.listEvents()
 }
 
 func (s *Session) eventOf(c change) (woodland.Event, error) {
 	e := woodland.Event{Kind: c.Kind, Year: s.steps() + 1}
-	if world := s.model.Engine().Config(); c.Radius != 0 {
+	if c.Everywhere == (c.Radius != 0) {
+		return e, errors.New("a change is made either in a circle with a radius, or everywhere")
+	}
+	if world := s.model.Engine().Config(); !c.Everywhere {
 		toCentimetre := func(x float64) float64 { return math.Round(100*x) / 100 }
 		e.Place = woodland.Place{X: toCentimetre(world.OriginX + c.X), Y: toCentimetre(world.OriginY + c.Y), Radius: c.Radius}
 	}
@@ -93,41 +137,4 @@ func (s *Session) eventOf(c change) (woodland.Event, error) {
 	case woodland.Clear:
 	}
 	return e, nil
-}
-
-// listEvents returns the scenario's in the order of their steps.
-func (s *Session) listEvents() (events []event) {
-	config, ok := s.scenario.Settings.(*woodland.Config)
-	if !ok {
-		return nil
-	}
-	for _, e := range config.Events {
-		events = append(events, event{Step: e.Year, Text: inWords(e), X: e.X - config.World.Left, Y: e.Y - config.World.Bottom, Radius: e.Radius})
-	}
-	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.Step, b.Step) })
-	return events
-}
-
-func inWords(e woodland.Event) (text string) {
-	switch plants := cmp.Or(e.Species, "the plants"); e.Kind {
-	case woodland.Introduce:
-		text = fmt.Sprintf("bring in %d of %s", e.Plants, plants)
-	case woodland.Clear:
-		text = "clear " + plants
-	case woodland.Thin:
-		text = fmt.Sprintf("thin %s by %.3g%%", plants, 100**e.Fraction)
-	case woodland.Storm:
-		text = fmt.Sprintf("a storm opens %g gaps a hectare", *e.Gaps)
-	case woodland.Warm:
-		text = fmt.Sprintf("change the temperature by %+g °C", *e.Degrees)
-	}
-	if e.Radius > 0 {
-		text += fmt.Sprintf(" within %g m of (%.0f, %.0f)", e.Radius, e.X, e.Y)
-	} else if e.Width > 0 {
-		text += fmt.Sprintf(" on %g m by %g m", e.Width, e.Height)
-	}
-	if e.Every > 0 {
-		text += fmt.Sprintf(", every %d years", e.Every)
-	}
-	return text
 }

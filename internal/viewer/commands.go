@@ -15,6 +15,8 @@ type order struct {
 	Pace    float64        `json:"pace"`
 	Backend engine.Backend `json:"backend"`
 	Change  change         `json:"change"`
+	// Number is that of the change to undo.
+	Number int `json:"number"`
 }
 
 func (s *Session) obey(o order) error {
@@ -26,22 +28,27 @@ func (s *Session) obey(o order) error {
 		s.pace.start(time.Now())
 		return err
 	case "pause":
-		s.playing = false
+		s.pause()
 		return nil
 	case "step":
-		if s.playing = false; s.stuck() != nil {
-			return s.stuck()
+		s.pause()
+		if err := s.stuck(); err != nil {
+			return err
 		}
 		s.step()
 		return s.failure
 	case "restart":
-		return s.start(s.scenario)
+		return s.start(s.changes)
 	case "reset":
-		return s.start(s.original)
+		return s.start(nil)
+	case "undo":
+		return s.undo(o.Number)
 	case "pace":
 		return s.setPace(o.Pace)
 	case "move":
-		return s.moveTo(o.Backend)
+		hardware := s.hardware
+		hardware.Backend = o.Backend
+		return s.reload(s.changes, hardware)
 	case "change":
 		return s.schedule(o.Change)
 	}
@@ -61,8 +68,8 @@ func (s *Session) setPace(stepsPerSecond float64) error {
 	return nil
 }
 
-// moveTo takes the run to another back end, by way of a checkpoint. If that fails, it stays where it is.
-func (s *Session) moveTo(backend engine.Backend) error {
+// reload goes on from the present step with other changes to come, or on other hardware. If that fails, the run stays as it is.
+func (s *Session) reload(changes []madeChange, hardware engine.Hardware) error {
 	if s.failure != nil {
 		return s.failure
 	}
@@ -74,13 +81,11 @@ func (s *Session) moveTo(backend engine.Backend) error {
 	if err != nil {
 		return err
 	}
-	hardware := s.hardware
-	hardware.Backend = backend
-	model, err := s.scenario.Settings.Load(s.ctx, checkpoint, hardware)
+	model, err := s.scenarioWith(changes).Settings.Load(s.ctx, checkpoint, hardware)
 	if err != nil {
 		return err
 	}
-	s.adopt(model)
+	s.adopt(model, changes)
 	s.hardware = hardware
 	s.pace.start(time.Now())
 	return nil

@@ -87,7 +87,7 @@ func TestTheTemperatureShownIsWhatPlantsMeet(t *testing.T) {
 		[environment]
 		elevation = {west = 0, east = 2000}
 		temperature = {south = 12, north = 10, trend = 0.25}`))
-	server.order(order{Action: "change", Change: change{Kind: "warm", Amount: 3}})
+	server.order(order{Action: "change", Change: change{Kind: "warm", Amount: 3, Everywhere: true}})
 	server.step(2)
 	q := server.whole(20, 20)
 	q.Map = "temperature"
@@ -153,7 +153,7 @@ func TestAnyShotWithinTheLimitsIsDrawn(t *testing.T) {
 		first, _ := server.frame(whole)
 		for trial := range 150 {
 			if trial == 120 && name == "woodland" {
-				server.order(order{Action: "change", Change: change{Kind: "clear"}})
+				server.order(order{Action: "change", Change: change{Kind: "clear", Everywhere: true}})
 				server.step(1)
 			}
 			q := whole

@@ -1,11 +1,28 @@
 package viewer
 
 import (
+	"crypto/subtle"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
 )
+
+// behind serves only the paths that begin with a secret, and takes that off them.
+func behind(secret string, next http.Handler) http.Handler {
+	next = http.StripPrefix("/"+secret, next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		given, _, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+		switch {
+		case subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 0:
+			http.Error(w, "Open the whole address that weald view printed. It is a new one each time.", http.StatusNotFound)
+		case !hasSlash: // the page's own addresses are relative
+			http.Redirect(w, r, "/"+secret+"/", http.StatusTemporaryRedirect)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
 
 // guarded keeps other sites from driving, reading or framing the viewer.
 func guarded(next http.Handler) http.Handler {

@@ -19,16 +19,20 @@ import (
 var page embed.FS
 
 const (
-	longestWait    = 20 * time.Second
+	// heartbeat is the longest that a tab waits for a status, so that it can tell a still run from a lost server.
+	heartbeat      = 2 * time.Second
+	longestHeader  = 20 * time.Second
 	longestRequest = 1 << 16
 )
 
 // Server serves a session's page.
 type Server struct {
-	// URL is the page's. Beyond loopback its path is a secret, without which nothing is served.
-	URL      string
+	// URL is the page's. Its path is a secret, since even a port on loopback is open to every user of the machine.
+	URL string
+	// Shared says that other machines can reach the port.
+	Shared   bool
 	listener net.Listener
-	prefix   string
+	secret   string
 }
 
 // Listen takes an address such as 127.0.0.1:8080, where port 0 stands for any free one. The server must be closed.
@@ -37,29 +41,21 @@ func Listen(address string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	url, prefix := locate(*listener.Addr().(*net.TCPAddr))
-	return &Server{URL: url, listener: listener, prefix: prefix}, nil
-}
-
-func locate(at net.TCPAddr) (url, prefix string) {
-	if !at.IP.IsLoopback() {
-		prefix = "/" + rand.Text()
-	}
+	at := *listener.Addr().(*net.TCPAddr)
+	s := &Server{Shared: !at.IP.IsLoopback(), listener: listener, secret: rand.Text()}
 	if at.IP.IsUnspecified() {
 		at.IP = net.IPv4(127, 0, 0, 1)
 	}
-	return "http://" + at.String() + prefix + "/", prefix
+	s.URL = "http://" + at.String() + "/" + s.secret + "/"
+	return s, nil
 }
-
-// Shared reports whether other machines can reach the server.
-func (s *Server) Shared() bool { return s.prefix != "" }
 
 // Close frees the port.
 func (s *Server) Close() { _ = s.listener.Close() } // Serve may have done so
 
 // Serve answers tabs until the session ends.
 func (s *Server) Serve(session *Session) error {
-	server := &http.Server{Handler: http.StripPrefix(s.prefix, guarded(session.routes())), ReadHeaderTimeout: longestWait, IdleTimeout: time.Minute}
+	server := &http.Server{Handler: behind(s.secret, guarded(session.routes())), ReadHeaderTimeout: longestHeader, IdleTimeout: time.Minute}
 	defer context.AfterFunc(session.ctx, func() { _ = server.Close() })()
 	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -135,7 +131,7 @@ func (s *Session) serveStatus(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), longestWait)
+	ctx, cancel := context.WithTimeout(r.Context(), heartbeat)
 	defer cancel()
 	return reply(w, s.statusAfter(ctx, version))
 }

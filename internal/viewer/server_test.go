@@ -13,7 +13,7 @@ const few = "plants=1500"
 
 func TestOtherSitesAreRefused(t *testing.T) {
 	server := view(t, onCPU, "woodland", few)
-	step, own := order{Action: "step"}, strings.TrimSuffix(server.url, "/")
+	step, own := order{Action: "step"}, "http://"+hostOf(server)
 	steps := 0
 	for _, c := range []struct {
 		path, header, value string
@@ -51,19 +51,27 @@ func TestOtherSitesAreRefused(t *testing.T) {
 	}
 }
 
-func TestASharedServerNeedsItsSecret(t *testing.T) {
-	for address, wantSecret := range map[string]bool{"127.0.0.1": false, "::1": false, "0.0.0.0": true, "::": true, "192.0.2.1": true} {
-		if _, prefix := locate(net.TCPAddr{IP: net.ParseIP(address), Port: 80}); (len(prefix) > 20) != wantSecret {
-			t.Errorf("at %s the path is %q", address, prefix)
+func TestEvenOnLoopbackNothingIsServedWithoutTheSecret(t *testing.T) {
+	page, other := view(t, onCPU, "woodland", few), view(t, onCPU, "woodland", few)
+	secretOf := func(t tab) string { return strings.Trim(must(url.Parse(t.url)).Path, "/") }
+	secret := secretOf(page)
+	if len(secret) < 26 || secret == secretOf(other) {
+		t.Fatalf("two viewers are at %s and %s", page.url, other.url)
+	}
+	stranger := tab{t, strings.TrimSuffix(page.url, secret+"/")}
+	for _, guess := range []string{"", "/", secret[1:] + "/", secret + "x/", secretOf(other) + "/"} {
+		for path, question := range map[string]any{"": nil, "status": nil, "scenario.toml": nil, "order": order{Action: "step"}} {
+			response, body := exchange(stranger.request(guess+path, question))
+			if response.StatusCode != http.StatusNotFound || !strings.Contains(string(body), "whole address") {
+				t.Errorf("/%s%s: %s: %s", guess, path, response.Status, body)
+			}
 		}
 	}
-	server := must(Listen("127.0.0.1:0"))
-	server.prefix = "/secret"
-	page := serve(t, server, onCPU, "woodland", few)
-	for path, want := range map[string]int{"": 404, "status": 404, "secre/status": 404, "secret/": 200, "secret/main.js": 200, "secret/status": 200} {
-		if response, _ := exchange(page.request(path, nil)); response.StatusCode != want {
-			t.Errorf("/%s: %s", path, response.Status)
-		}
+	if response, _ := exchange(stranger.request(secret, nil)); response.StatusCode != http.StatusOK || response.Request.URL.String() != page.url {
+		t.Errorf("without its last slash, the address leads to %s: %s", response.Request.URL, response.Status)
+	}
+	if step := page.statusAfter(0).Step; step != 0 {
+		t.Errorf("a stranger took the run to step %d", step)
 	}
 }
 
@@ -75,7 +83,10 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		alter(&q)
 		return q
 	}
-	changing := func(c change) order { return order{Action: "change", Change: c} }
+	changing := func(c change) order {
+		c.Everywhere = c.Radius == 0
+		return order{Action: "change", Change: c}
+	}
 	for _, c := range []struct {
 		path     string
 		question any
@@ -94,6 +105,8 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		{"order", order{Action: "dance"}, "dance"},
 		{"order", order{Action: "pace", Pace: -1}, "pace"},
 		{"order", order{Action: "move", Backend: "abacus"}, "abacus"},
+		{"order", order{Action: "change", Change: change{Kind: "clear"}}, "with a radius"},
+		{"order", order{Action: "undo", Number: 1}, "undone already"},
 		{"order", changing(change{Kind: "flood"}), "flood"},
 		{"order", changing(change{Kind: "clear", X: -500, Radius: 5}), "outside the world"},
 		{"order", changing(change{Kind: "introduce", Species: "triffid", Amount: 5}), "triffid"},
@@ -113,7 +126,7 @@ func TestTabsThatStallOrCloseHoldNothingUp(t *testing.T) {
 	server := view(t, onCPU, "woodland", few, "steps=30")
 	large := server.whole(1200, 1200)
 	large.Lossless = true
-	connect := func() net.Conn { return must(net.Dial("tcp", must(url.Parse(server.url)).Host)) }
+	connect := func() net.Conn { return must(net.Dial("tcp", hostOf(server))) }
 	stalled, unfinished, closed := connect(), connect(), connect()
 	defer func() { _, _ = stalled.Close(), unfinished.Close() }()
 	for _, connection := range []net.Conn{stalled, stalled, stalled, stalled, closed} {
@@ -121,7 +134,7 @@ func TestTabsThatStallOrCloseHoldNothingUp(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	must(io.WriteString(unfinished, "POST /order HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{"))
+	must(io.WriteString(unfinished, "POST "+must(url.Parse(server.url)).Path+"order HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{"))
 	must(stalled.Read(make([]byte, 1)))
 	if err := closed.Close(); err != nil {
 		t.Fatal(err)

@@ -2,6 +2,7 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,8 @@ type Session struct {
 
 	// scenario is the original with the changes made so far.
 	original, scenario *files.Scenario
+	changes            []madeChange
+	changesMade        int
 	stand              *files.MappedStand
 	events             []event
 	hardware           engine.Hardware
@@ -44,6 +47,8 @@ type Session struct {
 	// run counts the models that there have been.
 	run     int
 	playing bool
+	// hurryTo is the step to which the run is playing at full speed after a change was undone, or 0.
+	hurryTo int
 	// failure is why the model can go no further.
 	failure error
 	pace    pacer
@@ -61,7 +66,7 @@ func Open(ctx context.Context, name string, scenario *files.Scenario, stand *fil
 	}
 	s.furthest = sort.Search(math.MaxInt32, func(steps int) bool { return checkUpTo(*scenario, steps+1) != nil })
 	s.ctx, s.end = context.WithCancel(ctx)
-	if err := s.start(scenario); err != nil {
+	if err := s.start(nil); err != nil {
 		s.end()
 		return nil, err
 	}
@@ -185,30 +190,36 @@ func (s *Session) step() {
 		s.passes.add(s.model.Engine().TakeCosts(), time.Since(began))
 		s.history.add(s.steps(), s.model.Summary())
 	}
-	if s.stuck() != nil || s.steps() == s.scenario.Steps {
-		s.playing = false
+	if s.hurryTo > 0 {
+		s.pace.due = time.Now()
+	}
+	if s.stuck() != nil || s.steps() == cmp.Or(s.hurryTo, s.scenario.Steps) {
+		s.pause()
 	}
 }
 
-// start runs a scenario from its beginning. If that fails, the present run is kept.
-func (s *Session) start(scenario *files.Scenario) error {
-	model, err := s.stand.Open(s.ctx, scenario, s.hardware)
+func (s *Session) pause() { s.playing, s.hurryTo = false, 0 }
+
+// start runs the scenario from its beginning, with changes. If that fails, the present run is kept.
+func (s *Session) start(changes []madeChange) error {
+	model, err := s.stand.Open(s.ctx, s.scenarioWith(changes), s.hardware)
 	if err != nil {
 		return err
 	}
-	s.adopt(model)
-	s.scenario, s.playing, s.history = scenario, false, history{}
+	s.adopt(model, changes)
+	s.pause()
+	s.history = history{}
 	s.history.add(s.steps(), model.Summary())
-	s.events = s.listEvents()
 	return nil
 }
 
-func (s *Session) adopt(model models.Model) {
+func (s *Session) adopt(model models.Model, changes []madeChange) {
 	if s.model != nil {
 		s.model.Close()
 	}
 	model.Engine().TakeCosts() // those of setting up
 	s.model, s.failure, s.passes = model, nil, passes{}
 	s.copied = copied{}
+	s.keep(changes)
 	s.run++
 }

@@ -35,7 +35,7 @@ func TestEveryChangeReplaysFromAnyFolder(t *testing.T) {
 	before := save(t, server)
 	var last status
 	for _, offer := range answer[about](server, "about", nil).Offers {
-		c := change{Kind: offer.Kind, Amount: offer.Usual, Species: "birch"}
+		c := change{Kind: offer.Kind, Amount: offer.Usual, Species: "birch", Everywhere: !offer.Placed}
 		if offer.Placed {
 			c.X, c.Y, c.Radius = 50.123, 25, 12+5*float64(last.Step)
 		}
@@ -50,7 +50,7 @@ func TestEveryChangeReplaysFromAnyFolder(t *testing.T) {
 		}
 		before = saved
 	}
-	if len(last.Changes) != 5 || last.Changes[0].Text != "clear the plants within 12 m of (1050, 2025)" {
+	if len(last.Changes) != 5 || last.Changes[0].Text != "clear the plants within 12 m of (1050.12, 2025)" {
 		t.Errorf("the changes are %v", last.Changes)
 	}
 
@@ -71,7 +71,7 @@ func TestARunMovesBetweenBackEnds(t *testing.T) {
 		server := view(t, hardware, "woodland", few)
 		var last status
 		for _, backend := range []engine.Backend{engine.GPU, engine.CPU} {
-			server.order(order{Action: "change", Change: change{Kind: "thin", Amount: 0.2}})
+			server.order(order{Action: "change", Change: change{Kind: "thin", Amount: 0.2, Everywhere: true}})
 			server.order(order{Action: "move", Backend: backend})
 			last = server.step(2)
 			if c, _ := server.frame(server.whole(60, 40)); last.Backend != backend || len(last.Passes.Rules) == 0 || len(c.Divisions) == 0 {
@@ -109,7 +109,7 @@ func TestARunEndsWhereItsSeriesDoes(t *testing.T) {
 func TestARunThatFailsCanBeSeenSavedAndRestarted(t *testing.T) {
 	server := view(t, engine.Hardware{Backend: engine.CPU, MemoryLimit: 20 << 20}, "woodland", "plants=10000")
 	server.step(2)
-	server.order(order{Action: "change", Change: change{Kind: "introduce", Species: "oak", Amount: 1e6}})
+	server.order(order{Action: "change", Change: change{Kind: "introduce", Species: "oak", Amount: 1e6, Everywhere: true}})
 	end := server.playOut()
 	if !end.Failed || !strings.Contains(end.Stuck, "events.1") {
 		t.Fatalf("with too little memory it ended as %+v", end)

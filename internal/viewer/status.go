@@ -89,6 +89,7 @@ type about struct {
 	Width    float64  `json:"width"`
 	Height   float64  `json:"height"`
 	Flat     bool     `json:"flat"`
+	Torus    bool     `json:"torus"`
 	Species  []swatch `json:"species"`
 	Maps     []string `json:"maps"`
 	Measures []string `json:"measures"`
@@ -99,7 +100,7 @@ func (s *Session) describe(name string) about {
 	site := picture.SiteOf(s.model)
 	a := about{
 		Name: name, Step: site.Step, Length: site.Length, Caveat: site.Caveat, Width: site.Extent.Width, Height: site.Extent.Height,
-		Flat: site.Flat, Maps: []string{}, Measures: s.history.names(), Offers: s.offers(),
+		Flat: site.Flat, Torus: site.Torus, Maps: []string{}, Measures: s.history.names(), Offers: s.offers(),
 	}
 	for i, species := range site.Species {
 		a.Species = append(a.Species, swatch{species, css(site.SpeciesColour(i))})

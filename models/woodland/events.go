@@ -76,7 +76,7 @@ func (e Event) check(c Config, key string) error {
 		}
 	}
 	bounds := e.within(c.extent())
-	thinnest, thickest := e.sizes(c)
+	thinnest, thickest := e.Sizes(c)
 	switch {
 	case e.Until != 0 && (e.Every == 0 || e.Until < e.Year):
 		return models.Refuse(key+".until", "needs every, and must not come before year")
@@ -94,8 +94,8 @@ func (e Event) check(c Config, key string) error {
 	return nil
 }
 
-// sizes returns the least and the greatest dbh of the plants that the event removes.
-func (e Event) sizes(c Config) (thinnest, thickest float32) {
+// Sizes returns the least and the greatest dbh of the plants that the event removes.
+func (e Event) Sizes(c Config) (thinnest, thickest float32) {
 	if e.Kind == Storm {
 		thinnest = c.MinDBH
 	}
@@ -164,7 +164,7 @@ func (w *Woodland) undergoEvents(ctx context.Context, year int) (err error) {
 
 func (w *Woodland) cutOf(e Event) cut {
 	c := cut{Area: w.areaOf(e.Place), Species: int32(w.config.SpeciesIndex(e.Species)), Fraction: *cmp.Or(e.Fraction, new(float32(1)))}
-	c.MinDBH, c.MaxDBH = e.sizes(w.config)
+	c.MinDBH, c.MaxDBH = e.Sizes(w.config)
 	return c
 }
 

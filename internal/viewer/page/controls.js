@@ -1,39 +1,40 @@
 // The controls of the run, and what they say of it.
 
 import { choose, element, find, onChoice, setText } from "./dom.js";
-import { onKeys } from "./gestures.js";
+import { onKeys } from "./keys.js";
 import { say } from "./notice.js";
 import { grouped } from "./words.js";
 
-/**
- * @typedef {import("./server.js").Status} Status
- * @typedef {(order: import("./server.js").Order) => Promise<Status | void>} Send Gives nothing if the order was refused.
- */
+/** @typedef {import("./server.js").Status} Status */
 
 const play = find("play", HTMLButtonElement), step = find("step", HTMLButtonElement), pace = find("pace", HTMLSelectElement);
 
 /**
  * Returns what shows a status.
  * @param {import("./server.js").About} about
- * @param {Send} send
+ * @param {import("./orders.js").Orders} orders
  */
-export function setUpControls(about, send) {
+export function setUpControls(about, orders) {
 	/** @type {Status | undefined} */
 	let last;
-	const slowly = async (/** @type {string} */ doing, /** @type {import("./server.js").Order} */ order) => {
-		say(doing, 0);
-		if (await send(order)) say("");
-		if (last) choose("backend", last.backend);
+	const showChoices = () => {
+		if (!last) return;
+		pace.value = String(Math.round(last.pace));
+		choose("backend", last.backend);
 	};
 	document.title = `${about.name} · Weald`;
 	setText("name", about.name);
 	setText("caveat", about.caveat);
-	play.onclick = () => send({ action: last?.playing ? "pause" : "play" });
-	step.onclick = () => send({ action: "step" });
-	pace.onchange = () => send({ action: "pace", pace: Number(pace.value) });
-	element("restart").onclick = () => slowly("Starting again…", { action: "restart" });
-	onChoice("backend", (backend) => slowly(`Moving to the ${backend.toUpperCase()}…`, { action: "move", backend }));
-	onKeys({ " ": () => play.click(), n: () => step.click() });
+	play.onclick = () => orders.send({ action: last?.playing ? "pause" : "play" });
+	step.onclick = () => orders.send({ action: "step" });
+	pace.onchange = () => orders.send({ action: "pace", pace: Number(pace.value) }).then(showChoices);
+	element("restart").onclick = () => orders.send({ action: "restart" }, "Starting again…");
+	onChoice("backend", (backend) => orders.send({ action: "move", backend }, `Moving to the ${backend.toUpperCase()}…`).then(showChoices));
+	onKeys({
+		" ": () => play.click(),
+		// A key that is held down must not queue steps faster than they are taken.
+		n: ({ repeat }) => repeat && orders.waiting > 0 ? undefined : step.click(),
+	});
 
 	return (/** @type {Status} */ status) => {
 		setText("play", status.playing ? "Pause" : "Play");
@@ -42,13 +43,13 @@ export function setUpControls(about, send) {
 		setText("device", status.device);
 		setText("digest", status.playing ? "when paused" : status.digest);
 		play.disabled = step.disabled = status.stuck !== "";
-		if (status.pace !== last?.pace) pace.value = String(Math.round(status.pace));
-		if (status.backend !== last?.backend) choose("backend", status.backend);
 		if (status.stuck !== (last?.stuck ?? "")) {
 			say(status.stuck, status.failed ? 0 : 5, status.failed);
 		} else if (last?.playing && !status.playing && status.step === status.lastStep) {
 			say(`The scenario ends at ${about.step} ${grouped(status.step)}. Press Play to go further.`);
 		}
+		const chosenAnew = status.pace !== last?.pace || status.backend !== last?.backend;
 		last = status;
+		if (chosenAnew) showChoices();
 	};
 }

@@ -30,10 +30,22 @@ export class Eye {
 	#take(camera, hold = null) {
 		const whole = fitted(camera, this.world, this.#tallest);
 		if (hold === "world") camera = whole;
-		if (hold === "height") camera = { ...camera, scale: Math.min(whole.scale, (2 * this.#tallest) / camera.height || Infinity) };
+		if (hold === "height") camera = { ...camera, scale: this.#scaleForHeight(camera) };
 		if (hold && camera.elevation === elevations.side) camera = { ...camera, z: Math.max(groundBelow * camera.height * camera.scale, whole.z) };
 		[this.#hold, this.camera] = [hold, kept(camera, this.world, this.#tallest)];
 		this.moved();
+	}
+
+	/**
+	 * Returns the scale at which the tallest plant fills about half of the picture, unless all the world fits at a finer one.
+	 * @param {Camera} camera
+	 */
+	#scaleForHeight(camera) {
+		return Math.min(fitted(camera, this.world, this.#tallest).scale, (2 * this.#tallest) / camera.height || Infinity);
+	}
+
+	fitHeight() {
+		if (this.camera.elevation === elevations.side) this.#take(this.camera, "height");
 	}
 
 	showAll() {
@@ -48,8 +60,15 @@ export class Eye {
 	/** @param {number} tallest */
 	makeRoomFor(tallest) {
 		if (tallest <= this.#tallest && 2 * tallest >= this.#tallest) return;
+		const { camera } = this, growth = (1.25 * tallest) / this.#tallest;
 		this.#tallest = 1.25 * tallest;
-		if (this.#hold && this.camera.elevation !== elevations.above) this.#take(this.camera, this.#hold);
+		if (this.#hold && camera.elevation !== elevations.above) {
+			this.#take(camera, this.#hold);
+		} else if (camera.elevation === elevations.side && growth > 0 && growth < Infinity) {
+			// Trees can grow a thousandfold, and a picture that stood still would end in a gap between two stems.
+			const factor = Math.min(growth, Math.max(1, this.#scaleForHeight(camera) / camera.scale));
+			this.#take({ ...camera, scale: factor * camera.scale, z: factor * camera.z });
+		}
 	}
 
 	/** @param {number} across @param {number} down */

@@ -5,7 +5,8 @@ import { showLegend, showPlant } from "./caption.js";
 import { choose, element, find, onChoice } from "./dom.js";
 import { Eye } from "./eye.js";
 import { Frames } from "./frames.js";
-import { onKeys, steer } from "./gestures.js";
+import { steer } from "./gestures.js";
+import { onKeys } from "./keys.js";
 import { complain } from "./notice.js";
 import { Screen } from "./screen.js";
 import * as server from "./server.js";
@@ -31,10 +32,10 @@ export class Forest {
 	constructor(about, status) {
 		this.status = status;
 		this.eye = new Eye(about, () => this.#refresh());
-		this.screen = new Screen(canvas, () => ({ camera: this.eye.camera, patches: this.#patches(), playing: this.status.playing }));
+		this.screen = new Screen(canvas, about, () => ({ camera: this.eye.camera, patches: this.#patches(), playing: this.status.playing }));
 		this.frames = new Frames(() => ({ camera: this.eye.camera, layers: this.#layers(), playing: this.status.playing }), (frame) => this.#show(frame));
 		this.#setUpTools(about);
-		steer(canvas, this.eye, (across, down) => this.#tap(across, down).catch(complain));
+		steer(canvas, this.eye, (pixel) => this.#tap(pixel).catch(complain));
 		canvas.addEventListener("pointermove", (event) => this.#point([event.offsetX, event.offsetY]));
 		for (const type of ["pointerleave", "keydown"]) canvas.addEventListener(type, () => this.#point(null));
 		const resize = () => this.eye.resize(Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1));
@@ -69,7 +70,7 @@ export class Forest {
 		const last = this.status;
 		this.status = status;
 		if (status.run !== last.run || status.step !== last.step || status.playing !== last.playing) this.frames.refresh();
-		if (status.changes?.length !== last.changes?.length) this.screen.repaint();
+		if (!status.playing) this.screen.repaint(); // for the circles of changes
 	}
 
 	/**
@@ -79,11 +80,11 @@ export class Forest {
 	aim(aim) {
 		this.#aim = aim;
 		canvas.classList.toggle("aiming", aim !== null);
-		if (aim) canvas.focus();
 		this.screen.repaint();
 	}
 
 	#refresh() {
+		element("zoom-fit").hidden = this.eye.camera.elevation !== elevations.side;
 		this.screen.repaint();
 		this.frames.refresh();
 	}
@@ -95,9 +96,17 @@ export class Forest {
 
 	/** Returns those of the next step's changes, and the one being aimed. */
 	#patches() {
-		const { camera } = this.eye, [across, down] = this.#pointer ?? [camera.width / 2, camera.height / 2];
 		const coming = (this.status.changes ?? []).filter((change) => change.step === this.status.step + 1 && change.radius > 0);
-		return this.#aim ? [...coming, { ...groundAt(camera, across, down), radius: this.#aim.radius }] : coming;
+		return this.#aim ? [...coming, { ...this.#aimedAt(), radius: this.#aim.radius }] : coming;
+	}
+
+	/** @returns {[number, number]} */
+	#centre() {
+		return [this.eye.camera.width / 2, this.eye.camera.height / 2];
+	}
+
+	#aimedAt() {
+		return groundAt(this.eye.camera, ...(this.#pointer ?? this.#centre()));
 	}
 
 	/** @param {[number, number] | null} pixel */
@@ -121,11 +130,12 @@ export class Forest {
 		canvas.dataset.step = String(caption.step);
 	}
 
-	/** @param {number} across @param {number} down */
-	async #tap(across, down) {
-		const { frame } = this.screen;
+	/** @param {[number, number]} [pixel] */
+	async #tap(pixel) {
+		const { frame } = this.screen, [across, down] = pixel ?? this.#centre();
 		if (this.#aim) {
-			this.#aim.chosen(groundAt(this.eye.camera, across, down));
+			this.#point(pixel ?? this.#pointer);
+			this.#aim.chosen(this.#aimedAt());
 		} else if (frame) {
 			const [left, top, size] = Screen.placeOf(frame, this.eye.camera);
 			this.#pick((await server.pick(frame.shot, (across - left) / size, (down - top) / size)) || null);

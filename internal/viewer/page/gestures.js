@@ -1,10 +1,11 @@
 // Mouse, touch and keys on the picture.
 
 import { element } from "./dom.js";
+import { onKeys, press } from "./keys.js";
 
 /**
  * @typedef {import("./eye.js").Eye} Eye
- * @typedef {(across: number, down: number) => void} Tap
+ * @typedef {(pixel?: [number, number]) => void} Tap A key has no pixel.
  */
 
 const zoomStep = 1.6;
@@ -16,6 +17,7 @@ export function steer(canvas, eye, tap) {
 	element("zoom-in").onclick = () => eye.zoom(zoomStep);
 	element("zoom-out").onclick = () => eye.zoom(1 / zoomStep);
 	element("zoom-all").onclick = () => eye.showAll();
+	element("zoom-fit").onclick = () => eye.fitHeight();
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Eye} eye @param {Tap} tap */
@@ -48,7 +50,7 @@ function byPointer(canvas, eye, tap) {
 		}
 	};
 	canvas.onpointerup = (event) => {
-		if (pointers.delete(event.pointerId) && travelled < tapPixels) tap(event.offsetX, event.offsetY);
+		if (pointers.delete(event.pointerId) && travelled < tapPixels) tap([event.offsetX, event.offsetY]);
 	};
 	canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
 	canvas.addEventListener("wheel", (event) => {
@@ -67,7 +69,7 @@ function byKey(canvas, eye, tap) {
 			ArrowRight: () => eye.pan(stride, 0),
 			ArrowUp: () => eye.pan(0, -stride),
 			ArrowDown: () => eye.pan(0, stride),
-			Enter: () => tap(eye.camera.width / 2, eye.camera.height / 2),
+			Enter: () => tap(),
 		});
 	};
 	onKeys({
@@ -75,28 +77,8 @@ function byKey(canvas, eye, tap) {
 		"=": () => eye.zoom(zoomStep),
 		"-": () => eye.zoom(1 / zoomStep),
 		0: () => eye.showAll(),
+		f: () => eye.fitHeight(),
 		q: () => eye.turn(-15),
 		e: () => eye.turn(15),
 	});
-}
-
-/** @typedef {Record<string, () => void>} Keys */
-
-/**
- * Listens for keys anywhere on the page, unless the control with the focus has a use for them.
- * @param {Keys} keys
- */
-export function onKeys(keys) {
-	addEventListener("keydown", (event) => {
-		const theirs = event.key === " " ? "button, input, select" : "input[type=number], select";
-		if (event.key === "Escape" || !(event.target instanceof Element && event.target.matches(theirs))) press(event, keys);
-	});
-}
-
-/** @param {KeyboardEvent} event @param {Keys} keys */
-function press(event, keys) {
-	const act = keys[event.key] ?? keys[event.key.toLowerCase()];
-	if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
-	event.preventDefault();
-	act();
 }

@@ -1,10 +1,13 @@
 // Joins the parts of the page, and keeps them up with the run.
 
-import { setUpChanges, showChanges } from "./changes.js";
+import { setUpChangeList } from "./changelist.js";
+import { setUpChanges } from "./changes.js";
 import { setUpCharts } from "./charts.js";
 import { setUpControls } from "./controls.js";
 import { Forest } from "./forest.js";
-import { complain, say } from "./notice.js";
+import { insist } from "./link.js";
+import { say } from "./notice.js";
+import { Orders } from "./orders.js";
 import { showPasses } from "./passes.js";
 import * as server from "./server.js";
 
@@ -12,12 +15,12 @@ import * as server from "./server.js";
 const restMilliseconds = 50, panelMilliseconds = 500;
 
 async function watch() {
-	const about = await server.about();
-	let latest = await server.statusAfter(0), panelsShown = 0;
-	/** @type {import("./controls.js").Send} */
-	const send = (order) => server.order(order).then(show, complain);
-	const forest = new Forest(about, latest), showControls = setUpControls(about, send), refreshCharts = setUpCharts(about);
-	setUpChanges(about, forest, send);
+	const { answer: about } = await insist(server.about);
+	let { answer: latest } = await insist(() => server.statusAfter(0)), panelsShown = 0;
+	const orders = new Orders(show), forest = new Forest(about, latest);
+	const showControls = setUpControls(about, orders), refreshCharts = setUpCharts(about);
+	setUpChanges(about, forest, orders);
+	const showChanges = setUpChangeList(about, orders);
 
 	/** @param {server.Status} status */
 	function show(status) {
@@ -27,16 +30,20 @@ async function watch() {
 		forest.follow(status);
 		if (!status.playing || performance.now() - panelsShown > panelMilliseconds) {
 			panelsShown = performance.now();
-			showChanges(about, status);
+			showChanges(status);
 			showPasses(status.passes);
 			refreshCharts();
 		}
 		return status;
 	}
 
-	for (show(latest); ; show(await server.statusAfter(latest.version))) {
+	show(latest);
+	for (;;) {
 		// A hidden tab gets no animation frames, and so asks for nothing.
 		await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), restMilliseconds));
+		const { answer, again } = await insist((again) => server.statusAfter(again ? 0 : latest.version));
+		if (again) forest.frames.refresh();
+		if (again || answer.version !== latest.version) show(answer);
 	}
 }
 

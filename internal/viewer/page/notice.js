@@ -1,6 +1,7 @@
 // The one line that speaks to the user, over the picture.
 
 import { element } from "./dom.js";
+import { Disconnected } from "./link.js";
 
 const notice = element("notice");
 let timer = 0;
@@ -16,5 +17,10 @@ export function say(text, seconds = 5, trouble = false) {
 	if (seconds > 0) timer = setTimeout(() => (notice.hidden = true), 1000 * seconds);
 }
 
-/** @param {Error} error */
-export const complain = (error) => say(error.message, 12, true);
+/**
+ * A lost connection has a banner of its own.
+ * @param {Error} error
+ */
+export function complain(error) {
+	if (!(error instanceof Disconnected)) say(error.message, 12, true);
+}

@@ -6,6 +6,7 @@ import { element, setText } from "./dom.js";
 /**
  * @typedef {import("./camera.js").Camera} Camera
  * @typedef {import("./frames.js").Frame} Frame
+ * @typedef {import("./server.js").About} About
  * @typedef {import("./server.js").Stroke} Stroke
  * @typedef {{x: number, y: number, radius: number}} Patch
  */
@@ -17,8 +18,9 @@ export class Screen {
 	frame;
 	#requested = false;
 
-	/** @param {HTMLCanvasElement} canvas @param {() => {camera: Camera, patches: Patch[], playing: boolean}} wanted */
-	constructor(canvas, wanted) {
+	/** @param {HTMLCanvasElement} canvas @param {About} world @param {() => {camera: Camera, patches: Patch[], playing: boolean}} wanted */
+	constructor(canvas, world, wanted) {
+		this.world = world;
 		this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 		this.wanted = wanted;
 	}
@@ -63,7 +65,7 @@ export class Screen {
 		if (segments) outline(pen, lines(camera, segments), 1);
 		if (photons) rain(pen, camera, photons, wanted.playing && !stillness.matches ? time : 0);
 		if (photons && wanted.playing) this.repaint();
-		for (const patch of wanted.patches) outline(pen, ring(camera, patch), 2, [7, 5]);
+		for (const patch of wanted.patches.flatMap((each) => withLaps(each, this.world))) outline(pen, ring(camera, patch), 2, [7, 5]);
 		if (plant) outline(pen, bracket(camera, plant), 2.5);
 		setText("scale-length", barLabel);
 		element("scale-bar").style.width = `${Math.min(bar / camera.scale, camera.width / 2)}px`;
@@ -92,6 +94,17 @@ function lines(camera, strokes) {
 		path.lineTo(...pixelOf(to));
 	}
 	return path;
+}
+
+/**
+ * On a torus, a circle that crosses an edge goes on at the opposite one.
+ * @param {Patch} patch
+ * @param {About} world
+ */
+function withLaps({ x, y, radius }, { torus, width, height }) {
+	const along = (/** @type {number} */ at, /** @type {number} */ length) =>
+		torus && at >= 0 && at <= length ? [at - length, at, at + length].filter((lap) => lap + radius > 0 && lap - radius < length) : [at];
+	return along(x, width).flatMap((east) => along(y, height).map((north) => ({ x: east, y: north, radius })));
 }
 
 /** @param {Camera} camera @param {Patch} patch */
