@@ -2,7 +2,6 @@ package files
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"slices"
@@ -34,22 +33,15 @@ func openSmallTable(path string, expected ...string) (*smallTable, error) {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	data, err := io.ReadAll(io.LimitReader(file, longestSmallTable+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > longestSmallTable {
-		return nil, fmt.Errorf("%s is longer than the 64 MiB that such a table may be", path)
-	}
 	t := &smallTable{path: path}
-	t.Sheet, err = sheet.Open(data, func(cells []string) (score int) {
+	t.Sheet, err = sheet.Read(file, sheet.Options{MostBytes: longestSmallTable, Score: func(cells []string) (score int) {
 		for _, cell := range cells {
 			if slices.Contains(expected, keyOfHeading(cell)) {
 				score++
 			}
 		}
 		return score
-	})
+	}})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -1,12 +1,10 @@
 package files
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	"github.com/weald-sim/weald/files/internal/sheet"
@@ -68,7 +66,7 @@ func ReadStemMap(r io.Reader, name string, options StemOptions) (*StemMap, error
 		return nil, err
 	}
 	var err error
-	if m.sheet, err = openSheet(r, options.rateHeader); err == nil {
+	if m.sheet, err = sheet.Read(r, sheet.Options{Score: options.rateHeader}); err == nil {
 		err = m.read(options)
 	}
 	if err != nil {
@@ -101,27 +99,6 @@ func (o StemOptions) rateHeader(cells []string) (roles int) {
 		roles += len(usualNames)
 	}
 	return roles
-}
-
-func openSheet(r io.Reader, rateHeader func([]string) int) (*sheet.Sheet, error) {
-	errTooLarge := fmt.Errorf("it is larger than the limit of %d GiB", sheet.MostBytes>>30)
-	var data bytes.Buffer
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil {
-			if info.Size() > sheet.MostBytes {
-				return nil, errTooLarge
-			}
-			data.Grow(int(info.Size()) + bytes.MinRead)
-		}
-	}
-	size, err := data.ReadFrom(io.LimitReader(r, sheet.MostBytes+1))
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	if size > sheet.MostBytes || err != nil {
-		return nil, cmp.Or(err, errTooLarge)
-	}
-	return sheet.Open(data.Bytes(), rateHeader)
 }
 
 // Has reports whether a role was wanted and found.

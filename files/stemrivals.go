@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weald-sim/weald/files/internal/sheet"
 	"github.com/weald-sim/weald/models/stand"
 )
 
@@ -32,9 +33,9 @@ func (m *StemMap) readTargets(file *os.File, exponents stand.Exponents) (map[str
 	for _, name := range m.SpeciesNames {
 		known[name] = true
 	}
-	table, err := openSheet(file, func(cells []string) int {
+	table, err := sheet.Read(file, sheet.Options{Score: func(cells []string) int {
 		return len(slices.DeleteFunc(slices.Clone(cells[1:]), func(cell string) bool { return !known[plainText(cell)] }))
-	})
+	}})
 	if err != nil {
 		return nil, err
 	}

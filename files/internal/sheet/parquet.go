@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -25,15 +28,43 @@ func openParquet(data []byte) (*Sheet, error) {
 		return nil, err
 	}
 	sheet := &Sheet{Size: int(max(0, file.NumRows()))}
-	var spellers []speller
-	for _, column := range file.Root().Columns() {
-		if !column.Leaf() || column.Repeated() {
-			return nil, fmt.Errorf("the column %q holds lists or records, which no cell can: drop or flatten it", column.Name())
-		}
-		sheet.Header, spellers = append(sheet.Header, column.Name()), append(spellers, spellerFor(column.Type().LogicalType()))
+	var columns []parquetColumn
+	for _, path := range file.Schema().Columns() {
+		leaf, _ := file.Schema().Lookup(path...)
+		sheet.Header = append(sheet.Header, nameOf(path, leaf.MaxRepetitionLevel > 0))
+		columns = append(columns, parquetColumn{spell: spellerFor(leaf.Node.Type().LogicalType()), list: leaf.MaxRepetitionLevel > 0})
 	}
-	sheet.rows = func(visit Visitor) error { return eachParquetRow(file, spellers, visit) }
+	sheet.rows = func(visit Visitor) error { return eachParquetRow(file, columns, visit) }
 	return sheet, nil
+}
+
+// nameOf names a record's field as in crown.radius, and leaves out the levels that Parquet wraps a list in.
+func nameOf(path []string, list bool) string {
+	wrappers := []string{"list", "element", "item", "array", "bag", "key_value"}
+	inner := slices.DeleteFunc(slices.Clone(path[1:]), func(name string) bool { return list && slices.Contains(wrappers, name) })
+	return strings.Join(slices.Concat(path[:1], inner), ".")
+}
+
+type parquetColumn struct {
+	spell speller
+	list  bool
+}
+
+// cell puts a list in square brackets, so that it is never taken for one number.
+func (c parquetColumn) cell(values []parquet.Value) string {
+	if len(values) == 1 && values[0].IsNull() {
+		return ""
+	}
+	if !c.list {
+		return c.spell(values[0])
+	}
+	items := make([]string, len(values))
+	for i, value := range values {
+		if !value.IsNull() {
+			items[i] = c.spell(value)
+		}
+	}
+	return "[" + strings.Join(items, ", ") + "]"
 }
 
 // guarded calls the library, which panics on some damaged files.
@@ -49,13 +80,13 @@ func guarded(call func() error) (err error) {
 	return nil
 }
 
-func eachParquetRow(file *parquet.File, spellers []speller, visit Visitor) error {
+func eachParquetRow(file *parquet.File, columns []parquetColumn, visit Visitor) error {
 	const batch = 256
 	var reader *parquet.GenericReader[any]
 	if err := guarded(func() error { reader = parquet.NewGenericReader[any](file); return nil }); err != nil {
 		return err
 	}
-	width := len(spellers)
+	width := len(columns)
 	rows, cells := make([]parquet.Row, batch), make([]string, batch*width)
 	for line := 0; int64(line) < file.NumRows(); {
 		var count int
@@ -63,10 +94,8 @@ func eachParquetRow(file *parquet.File, spellers []speller, visit Visitor) error
 			count, err = reader.ReadRows(rows)
 			clear(cells)
 			for i, row := range rows[:count] {
-				for column, value := range row {
-					if !value.IsNull() {
-						cells[i*width+column] = spellers[column](value)
-					}
+				for column, values := range row.Range {
+					cells[i*width+column] = columns[column].cell(values)
 				}
 			}
 			switch {
@@ -104,11 +133,12 @@ func spellerFor(logical *format.LogicalType) speller {
 			return time.Unix(0, 0).UTC().AddDate(0, 0, int(v.Int32())).Format(time.DateOnly)
 		}
 	case *format.TimestampType:
-		return func(v parquet.Value) string {
-			unit := t.Unit.Value.Duration()
-			perSecond := int64(time.Second / unit)
-			return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)).UTC().Format(time.RFC3339Nano)
+		if t.IsAdjustedToUTC {
+			return timeSpeller(t.Unit, time.RFC3339Nano)
 		}
+		return timeSpeller(t.Unit, withoutZone)
+	case *format.TimeType:
+		return timeSpeller(t.Unit, "15:04:05.999999999")
 	case *format.DecimalType:
 		if t.Scale <= longestDecimal {
 			return func(v parquet.Value) string { return spellDecimal(v, int(t.Scale)) }
@@ -123,10 +153,28 @@ func spellerFor(logical *format.LogicalType) speller {
 	return spellPlain
 }
 
+const withoutZone = "2006-01-02T15:04:05.999999999"
+
+func timeSpeller(unit format.TimeUnit, layout string) speller {
+	return func(v parquet.Value) string {
+		tick := unit.Value.Duration()
+		ticks, perSecond := wholeNumber(v), int64(time.Second/tick)
+		return time.Unix(ticks/perSecond, ticks%perSecond*int64(tick)).UTC().Format(layout)
+	}
+}
+
+// spellOldTimestamp reads what Spark and Hive write: the nanoseconds since midnight, and a Julian day.
+func spellOldTimestamp(words deprecated.Int96) string {
+	const julianDayOf1970, secondsInDay = 2440588, 86400
+	return time.Unix((int64(words[2])-julianDayOf1970)*secondsInDay, int64(words[1])<<32|int64(words[0])).UTC().Format(withoutZone)
+}
+
 func spellPlain(v parquet.Value) string {
 	switch v.Kind() {
 	case parquet.Int32, parquet.Int64:
 		return strconv.FormatInt(wholeNumber(v), 10)
+	case parquet.Int96:
+		return spellOldTimestamp(v.Int96())
 	case parquet.Float:
 		return strconv.FormatFloat(float64(v.Float()), 'f', -1, 32)
 	case parquet.Double:

@@ -1,15 +1,24 @@
-// Package sheet reads a table as cells of text, from CSV, TSV or Parquet.
+// Package sheet reads a table as cells of text, from CSV, TSV, Parquet, a workbook or a GIS file.
 package sheet
 
 import (
 	"bytes"
+	"cmp"
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/weald-sim/weald/files/internal/choice"
+	"github.com/weald-sim/weald/files/internal/gis"
 )
 
 // The limits of a table.
 const (
-	MostBytes   = 4 << 30
+	MostBytes   = gis.MostBytes
 	MostRows    = 200_000_000
 	MostColumns = 4096
 )
@@ -17,10 +26,14 @@ const (
 // Sheet is a table whose rows can be read any number of times.
 type Sheet struct {
 	Header []string
-	// Separator is 0 for Parquet.
+	// Separator is 0 unless the file is text.
 	Separator rune
 	// Size is about the number of rows.
 	Size int
+	// Part names the sheet or layer that was read, if the file has several.
+	Part string
+	// Points is nil unless the rows are points of a GIS file.
+	Points *Points
 
 	rows func(Visitor) error
 }
@@ -28,21 +41,24 @@ type Sheet struct {
 // Visitor is given a row's line, and a cell for each column. It must not keep the slice.
 type Visitor func(line int, cells []string) error
 
-// Open finds the table in a file's contents. Of the first lines of a text, the
-// header is the one that score rates highest.
-func Open(data []byte, score func(cells []string) int) (*Sheet, error) {
-	var sheet *Sheet
-	var err error
-	switch starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }; {
-	case starts("PAR1"):
-		sheet, err = openParquet(data)
-	case starts("PK\x03\x04"), starts("\xd0\xcf\x11\xe0"):
-		err = errors.New("this is a workbook or an archive: save the sheet as CSV")
-	case starts("\x1f\x8b"):
-		err = errors.New("this is compressed with gzip: unpack it first")
-	default:
-		sheet, err = openText(data, score)
+// Options says how to find the table in a file.
+type Options struct {
+	// Score rates cells as a header. Of a text's or a sheet's first lines, the best is taken.
+	Score func(cells []string) int
+	// Part names a workbook's sheet or a GeoPackage's layer, and Chooser is the flag or key by which users name one.
+	Part, Chooser string
+	// MostBytes lowers the limit on the file's size, when unpacked.
+	MostBytes int64
+}
+
+// Read finds the table in a file, whose format it knows by its contents. A shapefile must come as an [os.File], since it has others beside it.
+func Read(r io.Reader, options Options) (*Sheet, error) {
+	options.MostBytes = cmp.Or(options.MostBytes, MostBytes)
+	data, path, err := options.contents(r)
+	if err != nil {
+		return nil, err
 	}
+	sheet, err := options.open(data, path)
 	switch {
 	case err != nil:
 		return nil, err
@@ -52,6 +68,74 @@ func Open(data []byte, score func(cells []string) int) (*Sheet, error) {
 		return nil, fmt.Errorf("it has %d rows, and the limit is %d", sheet.Size, MostRows)
 	}
 	return sheet, nil
+}
+
+// contents returns a file's bytes, unpacked, and its path if they are those of a file on a disk.
+func (o Options) contents(r io.Reader) (data []byte, path string, err error) {
+	var size int64
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			size, path = info.Size(), file.Name()
+		}
+	}
+	if data, err = o.readAll(r, size); err != nil || !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return data, path, err
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		data, err = o.readAll(unpacked, 0)
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot unpack its gzip: %w", err)
+	}
+	return data, "", nil
+}
+
+func (o Options) readAll(r io.Reader, size int64) ([]byte, error) {
+	errTooLarge := fmt.Errorf("it is larger than the limit of %d GiB", o.MostBytes>>30)
+	if o.MostBytes < 1<<30 {
+		errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", o.MostBytes>>20)
+	}
+	if size > o.MostBytes {
+		return nil, errTooLarge
+	}
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	size, err := data.ReadFrom(io.LimitReader(r, o.MostBytes+1))
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	if size > o.MostBytes {
+		err = errTooLarge
+	}
+	return data.Bytes(), err
+}
+
+func (o Options) open(data []byte, path string) (*Sheet, error) {
+	switch starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }; {
+	case starts("PK\x03\x04"):
+		return o.openWorkbook(data)
+	case gis.HoldsFeatures(data):
+		return o.openFeatures(data, path)
+	case starts("\xd0\xcf\x11\xe0"):
+		return nil, errors.New("this is an old .xls workbook, or one with a password: save it as a plain .xlsx")
+	case o.Part != "":
+		return nil, fmt.Errorf("it has no sheets or layers to choose from: drop %s", o.Chooser)
+	case starts("PAR1"):
+		return openParquet(data)
+	}
+	return openText(data, o.Score)
+}
+
+// choose returns the part that the user named, or else the one whose header scores far better than any other. A score below 0 rules a part out.
+func (o Options) choose(kind string, names []string, scores []int) (chosen int, part string, err error) {
+	chosen, err = choice.Wish{Name: o.Part, Chooser: o.Chooser}.Among(kind, names, func(i int) bool {
+		best := slices.Max(scores)
+		return best >= 0 && (scores[i] == best || 2*scores[i] > best)
+	})
+	if err == nil && len(names) > 1 {
+		part = names[chosen]
+	}
+	return chosen, part, err
 }
 
 // Place names a row's line as the user would look for it.

@@ -20,6 +20,8 @@ const (
 	separators = "\t;,| "
 )
 
+var errEmpty = errors.New("it is empty, or has no header")
+
 // text is the part of a file from its header on.
 type text struct {
 	data        []byte
@@ -33,19 +35,26 @@ func openText(data []byte, score func([]string) int) (*Sheet, error) {
 		return nil, err
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("this is not CSV, TSV or Parquet: it has zero bytes, as text does only in UTF-16 with no byte-order mark")
+		return nil, whyNotText(data)
 	}
 	if bytes.IndexByte(bytes.TrimSpace(data), '\n') < 0 { // Excel's "CSV (Macintosh)"
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	t, header := findHeader(data, score)
 	if header == nil {
-		return nil, errors.New("it is empty, or has no header")
+		return nil, errEmpty
 	}
 	return &Sheet{
 		Header: header, Separator: t.separator, Size: bytes.Count(t.data, []byte("\n")),
 		rows: func(visit Visitor) error { return t.each(len(header), visit) },
 	}, nil
+}
+
+func whyNotText(data []byte) error {
+	if len(data) >= 6 && (data[0]|data[2]|data[4] == 0) != (data[1]|data[3]|data[5] == 0) {
+		return errors.New("it looks like UTF-16 with no byte-order mark: save it as UTF-8")
+	}
+	return errors.New("it has zero bytes, so it is not text, and it is not Parquet, .xlsx, a GeoPackage, a shapefile's .shp or gzip either: save it as one of those or as CSV")
 }
 
 // decode turns UTF-8, UTF-16 or Windows-1252 into UTF-8.
@@ -69,18 +78,21 @@ func findHeader(data []byte, score func([]string) int) (best text, header []stri
 			if trim(cells) == 0 || len(cells) > 2*MostColumns {
 				continue
 			}
-			// Where no line is recognised, the first with several cells makes the best error message.
-			rating := 1 + 2*score(cells)
-			if len(cells) > 1 && separator != ' ' {
-				rating++
-			}
-			if rating > highest {
+			if rating := rate(score(cells), len(cells) > 1 && separator != ' '); rating > highest {
 				best, header, highest = t, cells, rating
 			}
 		}
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
 	return best, header
+}
+
+// rate breaks ties between scores. Where no line is recognised, the first with several cells makes the best error message.
+func rate(score int, severalCells bool) int {
+	if severalCells {
+		return 2*score + 2
+	}
+	return 2*score + 1
 }
 
 func (t text) reader(data []byte) *csv.Reader {
