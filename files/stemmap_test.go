@@ -131,9 +131,9 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		"x,y\n1,1e999\n":             "not a number",
 		"x,y,n\n1,2,\"open\n3,4,a\n": "line 2: a cell opens with a quote",
 		"x,y,x\n1,2,3\n":             "columns 1 and 3",
-		"PK\x03\x04":                 "save the sheet as CSV",
+		"PK\x03\x04":                 "not a whole .xlsx",
 		"PAR1 and no more":           "damaged",
-		"x\x00,\x00y\x00":            "zero bytes",
+		"x\x00,\x00y\x00":            "UTF-16",
 	} {
 		if _, err := readStems(text, StemOptions{}); err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("%q: got error %v, want %s", text, err, message)
