@@ -85,7 +85,7 @@ func (t *Table[T]) Add(rows ...T) error {
 	if err := t.checkRows(first, len(rows)); err != nil {
 		return err
 	}
-	return t.append(len(rows), func(word, from int, words []uint32) {
+	return t.appendNumbered(len(rows), func(word, from int, words []uint32) {
 		if word == contract.IDLow {
 			for i := range words {
 				(*kernels.Row)(t.layout.element(first, from+i)).ID = t.nextID(from + i)
@@ -111,10 +111,7 @@ func (t *table) checkRows(first unsafe.Pointer, count int) error {
 // AddBlank appends rows that have an ID and are otherwise zero, for a rule to
 // fill in. That is faster than Add, and gives the same bits on every machine.
 func (t *Table[T]) AddBlank(count int) error {
-	if count < 0 {
-		return fmt.Errorf("cannot add %d rows of %s", count, t.name)
-	}
-	return t.append(count, func(word, from int, words []uint32) {
+	return t.appendNumbered(count, func(word, from int, words []uint32) {
 		if clear(words); word <= contract.IDHigh {
 			for i := range words {
 				words[i] = uint32(t.nextID(from+i).Uint64() >> (32 * word))
@@ -123,10 +120,38 @@ func (t *Table[T]) AddBlank(count int) error {
 	})
 }
 
+// AddKeyed appends copies of a row, for a rule to fill in. Their IDs are not counted but follow from the key, as
+// a child's does from its parent's, so they change no other row's ID or random numbers. Use each key once.
+func (t *Table[T]) AddKeyed(key kernels.ID, count int, row T) error {
+	if err := t.checkRows(unsafe.Pointer(&row), 1); err != nil {
+		return err
+	}
+	return t.append(count, func(word, from int, words []uint32) {
+		for i := range words {
+			if word <= contract.IDHigh {
+				(*kernels.Row)(unsafe.Pointer(&row)).ID = kernels.Hash(key, kernels.NewID(uint64(from+i)))
+			}
+			words[i] = t.layout.get(unsafe.Pointer(&row), word)
+		}
+	})
+}
+
 func (t *table) nextID(ahead int) kernels.ID { return kernels.NewID(*t.lastID + 1 + uint64(ahead)) }
+
+// appendNumbered is append for rows that take the next IDs.
+func (t *table) appendNumbered(count int, fill func(word, from int, words []uint32)) error {
+	err := t.append(count, fill)
+	if err == nil {
+		*t.lastID += uint64(count)
+	}
+	return err
+}
 
 // append adds rows whose words fill supplies, a piece of one column at a time.
 func (t *table) append(count int, fill func(word, from int, words []uint32)) error {
+	if count < 0 {
+		return fmt.Errorf("cannot add %d rows of %s", count, t.name)
+	}
 	w, before := t.world, t.rows.Count
 	if err := t.resize(before + min(count, math.MaxInt-before)); err != nil {
 		return err
@@ -139,7 +164,6 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 			t.write(word, before+from, words[:min(piece, count-from)])
 		}
 	}
-	*t.lastID += uint64(count)
 	return w.finish()
 }
 

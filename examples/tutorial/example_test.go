@@ -42,7 +42,7 @@ func Example_step() {
 	all, _ := model.Census()
 	fmt.Printf("%d plants, %.1f m²/ha\n", all.Plants, all.BasalAreaPerHectare)
 	// Output:
-	// 5196 plants, 50.5 m²/ha
+	// 5219 plants, 50.2 m²/ha
 }
 
 func Example_fields() {
@@ -57,9 +57,9 @@ func Example_fields() {
 	check(err)
 	fmt.Printf("leaf area %.1f\nheight    %.0f\nuptake    %.2f\n", canopy.LeafArea, canopy.Height, canopy.WaterUptake)
 	// Output:
-	// leaf area [1.7 5.8 5.3 6.5 5.6 5.3]
+	// leaf area [1.7 5.7 5.2 6.4 5.6 5.4]
 	// height    [32 35 30 35 30 30]
-	// uptake    [0.05 0.83 0.81 0.90 0.81 0.83]
+	// uptake    [0.05 0.83 0.80 0.89 0.81 0.84]
 }
 
 func Example_columns() {
@@ -78,7 +78,7 @@ func Example_columns() {
 	check(model.RemovePlants(ctx, thick...))
 	fmt.Println("felled", len(thick))
 	// Output:
-	// felled 82
+	// felled 83
 }
 
 func Example_near() {
@@ -119,6 +119,6 @@ func Example_rule() {
 	check(model.Step(ctx))
 	fmt.Println(model.Population(), "after it")
 	// Output:
-	// 4870 before the fire
-	// 2452 after it
+	// 4864 before the fire
+	// 2448 after it
 }

@@ -45,6 +45,8 @@ type Storm struct {
 	Force  float32 `toml:"force" range:"0 1e4" comment:"Load on exposed leaves, relative to the strength of wood"`
 }
 
+func (s Storm) canStrike() bool { return s.Chance > 0 && s.Force > 0 }
+
 // Species is a grammar and the traits that go with it.
 type Species struct {
 	Name     string  `toml:"name"`

@@ -203,9 +203,14 @@ func TestStormsBreakAndFellByShape(t *testing.T) {
 func TestAStandOutlivesTheDefaultStorms(t *testing.T) {
 	for _, c := range []Config{small(Default(), 1000), small(Flat(), 1000)} {
 		c.Snow.Chance, c.Wind.Chance = 0.2, 0.2
-		f := start(t, c, onCPU)
-		if days(t, f, 24); f.Census().Trees < 10 {
-			t.Errorf("storms left %+v", f.Census())
+		trees := 0
+		for c.Seed = 1; c.Seed <= 3; c.Seed++ {
+			f := start(t, c, onCPU)
+			days(t, f, 24)
+			trees += f.Census().Trees
+		}
+		if trees < 3*20 {
+			t.Errorf("storms left %d trees in three forests", trees)
 		}
 	}
 }
@@ -266,7 +271,7 @@ func TestOneSeedOneForest(t *testing.T) {
 	for want, c := range map[string]Config{
 		"16055c5e2990fcdfbfa6dbbcdec81724": small(Default(), 150),
 		"1086c572385bd5815619e3fe1dac1b0d": flat,
-		"f657dac824ac72c9ac111ea92dd5c46b": everything,
+		"2efd4f5c1019fd5e39804dbec4c7c300": everything,
 	} {
 		enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 			f := start(t, c, hardware)

@@ -133,6 +133,13 @@ func yieldPass(p contract.Table[Plant], storm *load) contract.Pass {
 
 var _ = yield // for linters, which cannot see that it runs
 
+// yieldToWindPass returns the pass that runs yieldToWind.
+func yieldToWindPass(p contract.Table[Plant], storm *load) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_yieldToWind, Args: []any{p, storm}}
+}
+
+var _ = yieldToWind // for linters, which cannot see that it runs
+
 // breakOffPass returns the pass that runs breakOff.
 func breakOffPass(leaf contract.Table[Leaf], p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_breakOff, Args: []any{leaf, p}}

@@ -38,7 +38,7 @@ func (c *Config) layPhotons(e extremes) (Photons, error) {
 	if e.SmallestLeaf == 0 {
 		spacing = width
 	}
-	if c.Wind.Chance > 0 {
+	if c.Wind.canStrike() {
 		lowest = min(lowest, windElevation)
 	}
 	stretch := 1 / float64(rotationBy(lowest).Sin)

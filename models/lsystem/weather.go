@@ -60,6 +60,13 @@ func yield(p *Plant, storm *load, rng *kernels.Rand) (standing bool) {
 	return stress < fellingStress
 }
 
+// yieldToWind is yield under a name of its own, so that its draws are the same whether or not it has snowed that day.
+//
+//weald:each
+func yieldToWind(p *Plant, storm *load, rng *kernels.Rand) (standing bool) {
+	return yield(p, storm, rng)
+}
+
 //weald:link
 //weald:owner leaf.Plant
 func breakOff(leaf *Leaf, p *Plant, standing bool) (kept bool) {
@@ -70,15 +77,19 @@ func breakOff(leaf *Leaf, p *Plant, standing bool) (kept bool) {
 func (f *Forest) weather(photons Photons) (passes []engine.Pass) {
 	strike := func(storm Storm, stream uint32, elevation float32) {
 		rng := f.today(stream)
-		if rng.Float() >= storm.Chance {
+		if !storm.canStrike() || rng.Float() >= storm.Chance {
 			return
 		}
 		b := f.beam(photons, elevation, float32(360*rng.Float()))
 		load := &load{Force: storm.Force, Sideways: stream == windStream, Area: b.PhotonArea * rotationBy(elevation).Sin}
+		yielding := yieldPass
+		if load.Sideways {
+			yielding = yieldToWindPass
+		}
 		passes = append(passes,
 			f.catching(b),
 			burdenPass(f.Leaves, f.Plants, load, &f.laws),
-			yieldPass(f.Plants, load),
+			yielding(f.Plants, load),
 			breakOffPass(f.Leaves, f.Plants),
 			measureCrownPass(f.Leaves, f.Plants),
 		)

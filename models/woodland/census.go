@@ -84,7 +84,7 @@ func (w *Woodland) takeCensus() []engine.Pass {
 	if w.Elevation != nil {
 		passes = append(passes, surveyPass(w.Plants, w.altitudes, w.Elevation))
 	}
-	if w.evolves() {
+	if w.heredity.Evolving {
 		passes = append(passes, poolGenesPass(w.Plants, w.pools))
 	}
 	return passes

@@ -124,7 +124,7 @@ func TestAWoodlandStopsWhereItsSeriesEnds(t *testing.T) {
 }
 
 func TestOneSeedOneForestWithEveryProcess(t *testing.T) {
-	const want = "78f3739b6796b4de961f04881e432f2a"
+	const want = "38cd0c1cbcb5b472ca7f32158fff6ac6"
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 		var saved bytes.Buffer
 		if err := runTo(t, start(t, allOn(), hardware), 4).World.Save(t.Context(), &saved, nil); err != nil {

@@ -2,14 +2,12 @@ package woodland
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -137,42 +135,4 @@ func (w *Woodland) warmingBy(year int) (degrees float32, warmed bool) {
 		}
 	}
 	return degrees, warmed
-}
-
-// undergoEvents runs a year's events in the order in which they are listed.
-func (w *Woodland) undergoEvents(ctx context.Context, year int) (err error) {
-	for i, e := range w.config.Events {
-		if e.timesBy(year) == e.timesBy(year-1) {
-			continue
-		}
-		switch cut := w.cutOf(e); e.Kind {
-		case Introduce:
-			err = w.introduce(ctx, e)
-		case Clear, Thin:
-			err = w.World.Run(ctx, fellPass(w.Plants, &cut))
-		case Storm:
-			key := kernels.Hash(kernels.NewID(w.config.Seed), kernels.ID{Low: uint32(year), High: uint32(i)})
-			err = w.World.Run(ctx, blowDownPass(w.Plants, &cut, new(stormOf(e, w.config.extent(), key))))
-		case Warm:
-		}
-		if err != nil {
-			return fmt.Errorf("%s in year %d: %w", numbered("events", i), year, err)
-		}
-	}
-	return nil
-}
-
-func (w *Woodland) cutOf(e Event) cut {
-	c := cut{Area: w.areaOf(e.Place), Species: int32(w.config.SpeciesIndex(e.Species)), Fraction: *cmp.Or(e.Fraction, new(float32(1)))}
-	c.MinDBH, c.MaxDBH = e.Sizes(w.config)
-	return c
-}
-
-func (w *Woodland) introduce(ctx context.Context, e Event) error {
-	if err := w.Plants.AddBlank(e.Plants); err != nil {
-		return err
-	}
-	species := w.config.SpeciesIndex(e.Species)
-	arrival := &arrival{Area: w.areaOf(e.Place), Species: int32(species), DBH: cmp.Or(e.DBH, w.species[species].SeedlingDBH)}
-	return w.World.Run(ctx, append(w.varyNewcomers(), arrivePass(w.Plants, w.species, w.GroundLight, arrival))...)
 }

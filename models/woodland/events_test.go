@@ -1,7 +1,11 @@
 package woodland
 
 import (
+	"cmp"
+	"maps"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -194,6 +198,41 @@ func TestBadEventsNameTheCause(t *testing.T) {
 		c.Events = []Event{e}
 		if err := c.Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// Plants that stand in an event's way are found here by brute force.
+func TestManyEventsOfAYearKeepTheirOrder(t *testing.T) {
+	for _, torus := range []bool{false, true} {
+		c, rng := plot(torus), rand.New(rand.NewPCG(1, 2))
+		for range 100 {
+			x, y := 500_005+240*rng.Float64(), 6_000_005+150*rng.Float64()
+			strip := Place{Left: x - 100, Bottom: y, Width: 200, Height: 0.5}
+			c.Events = append(c.Events,
+				Event{Kind: Introduce, Year: 1, Species: "oak", Plants: 20, Place: Place{X: x, Y: y, Radius: 4}},
+				Event{Kind: Clear, Year: 1, Place: strip},
+				Event{Kind: Introduce, Year: 1, Species: "pine", Plants: 5, Place: strip})
+		}
+		w := start(t, c, onCPU)
+		want := must(w.Plants.Rows())
+		for _, e := range c.Events {
+			if e.Kind == Clear {
+				want = slices.DeleteFunc(want, func(p Plant) bool {
+					x, y := w.World.XY(p.Pos)
+					return x >= e.Left && x <= e.Left+e.Width && y >= e.Bottom && y <= e.Bottom+e.Height
+				})
+				continue
+			}
+			alone := c
+			alone.Plants, alone.Light.PhotonSpacing = 0, 10
+			_, _, planted := undergo(t, alone, e)
+			want = slices.AppendSeq(want, maps.Values(planted))
+		}
+		must(0, w.undergoEvents(t.Context(), 1))
+		slices.SortFunc(want, func(a, b Plant) int { return cmp.Compare(a.ID.Uint64(), b.ID.Uint64()) })
+		if got := must(w.Plants.Rows()); !slices.EqualFunc(got, want, func(a, b Plant) bool { return a.Row == b.Row }) {
+			t.Errorf("torus %t: %d plants are left, want another %d", torus, len(got), len(want))
 		}
 	}
 }

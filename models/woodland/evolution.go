@@ -65,9 +65,10 @@ func checkEvolution(traits []Evolving) error {
 	return nil
 }
 
-func heredityOf(traits []Evolving) (h heredity) {
+func (c Config) heredity() heredity {
 	const widestShift = 30 // degrees
-	for gene, e := range traits {
+	h := heredity{Evolving: len(c.Evolution) > 0}
+	for gene, e := range c.Evolution {
 		trait := heritable[e.Name]
 		trait.effect(&h)[gene] = 1
 		if payer, paid := heritable[e.PaidBy]; paid {
@@ -76,7 +77,7 @@ func heredityOf(traits []Evolving) (h heredity) {
 		// What is not inherited is drawn afresh, so that without mutation or selection the variation stays as it was.
 		fresh := float32(float32(1-float32(e.Heritability*e.Heritability)) * float32(e.Variation*e.Variation))
 		h.Genes[gene] = inheritance{
-			Variation: e.Variation, Heritability: e.Heritability, Limit: widestFactor,
+			Key: c.keyFor("gene", e.Name), Variation: e.Variation, Heritability: e.Heritability, Limit: widestFactor,
 			Noise: fmath.Sqrt(fresh + float32(e.Mutation*e.Mutation)),
 		}
 		if e.Name == temperatureTrait {
@@ -86,14 +87,29 @@ func heredityOf(traits []Evolving) (h heredity) {
 	return h
 }
 
-func (w *Woodland) evolves() bool { return len(w.config.Evolution) > 0 }
+// unknownGenes returns those of a plant without a parent, until they are drawn.
+func (c Config) unknownGenes() (genes Genes) {
+	for i := range c.Evolution {
+		genes[i] = unknownGene
+	}
+	return genes
+}
+
+// geneOrder returns where the genes were kept while some traits evolved.
+func (c Config) geneOrder(before []Evolving) *geneOrder {
+	order := &geneOrder{From: [...]int32{-1, -1, -1, -1}}
+	for i, e := range c.Evolution {
+		order.From[i] = int32(slices.IndexFunc(before, func(earlier Evolving) bool { return earlier.Name == e.Name }))
+	}
+	return order
+}
 
 // varyNewcomers returns the pass that gives genes to plants without a parent, if they need any.
 func (w *Woodland) varyNewcomers() []engine.Pass {
-	if !w.evolves() {
+	if !w.heredity.Evolving {
 		return nil
 	}
-	return []engine.Pass{varyPass(w.Plants, &w.heredity)}
+	return []engine.Pass{varyPlantsPass(w.Plants, &w.heredity, w.config.geneOrder(w.config.Evolution))}
 }
 
 // geneMeasures describes the genes of the plants of a species, or with -1 of all.

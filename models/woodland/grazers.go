@@ -59,7 +59,7 @@ func (w *Woodland) releaseHerd(ctx context.Context) error {
 		return nil
 	}
 	c := w.config.Grazers
-	if err := w.Herd.Grazers.AddBlank(int(math.Round(c.Density * w.Hectares()))); err != nil {
+	if err := w.Herd.Grazers.AddKeyed(w.config.keyFor("grazers", w.World.Steps()), int(math.Round(c.Density*w.Hectares())), Grazer{}); err != nil {
 		return err
 	}
 	f, _ := w.barringFields()

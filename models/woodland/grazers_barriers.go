@@ -3,7 +3,6 @@ package woodland
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
@@ -69,16 +68,20 @@ func (w *Woodland) strides(grazers *engine.Table[Grazer]) ([]engine.Pass, error)
 	const mostStrides = 10_000
 	c, world := w.config.Grazers, w.World.Config()
 	stepsPerMetre := math.Pow10(int(w.World.Space().Decimals()))
-	how := &gait{Stops: c.Edge == StopAtEdge, Wraps: c.Edge == WrapAtEdge || c.Edge == AutoEdge && world.Torus}
-	stride, longest := walkPass(grazers, how), min(world.Width, world.Height)
+	stride, longest := func(how *gait) engine.Pass { return walkPass(grazers, how) }, min(world.Width, world.Height)
 	if f, cell := w.barringFields(); cell < math.Inf(1) && !c.CrossBarriers {
-		// The margin is for the rounding of strides and of cells' borders.
-		stride, longest = walkAmongBarriersPass(grazers, how, f[0], f[1], f[2], f[3], f[4]), min(longest, 0.9*cell)
+		stride = func(how *gait) engine.Pass { return walkAmongBarriersPass(grazers, how, f[0], f[1], f[2], f[3], f[4]) }
+		longest = min(longest, 0.9*cell) // the margin is for the rounding of strides and of cells' borders
 	}
 	count := math.Floor(float64(c.Speed)/longest) + 1
 	if count > mostStrides {
 		return nil, models.Refuse("grazers.speed", "is %g, but must be under %.3g m among rasters this fine, unless cross_barriers is true", c.Speed, mostStrides*longest)
 	}
-	how.Stride = float32(float64(c.Speed) / count * stepsPerMetre)
-	return slices.Repeat([]engine.Pass{stride}, int(count)), nil
+	how := gait{Stops: c.Edge == StopAtEdge, Wraps: c.Edge == WrapAtEdge || c.Edge == AutoEdge && world.Torus}
+	passes := make([]engine.Pass, int(count))
+	for i := range passes {
+		how.From, how.To = how.To, float32(float64(i+1)/count*float64(c.Speed)*stepsPerMetre)
+		passes[i] = stride(new(how))
+	}
+	return passes, nil
 }

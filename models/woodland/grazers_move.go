@@ -77,8 +77,9 @@ func unitOr(d, otherwise kernels.Offset) kernels.Offset {
 
 // gait is how grazers move.
 type gait struct {
-	// Stride is in the steps that positions count. It is shorter than the world's sides.
-	Stride       float32
+	// From and To are how far along the year's path a stride starts and ends, in the steps that positions count.
+	// It is shorter than the world's sides.
+	From, To     float32
 	Stops, Wraps bool
 }
 
@@ -89,12 +90,12 @@ func walk(g *Grazer, how *gait, space kernels.Space) { g.Pos, g.Heading = how.ne
 
 // next returns where a stride takes a grazer, and which way it then faces.
 func (how *gait) next(g Grazer, space kernels.Space) (to kernels.Pos, heading kernels.Offset) {
-	size, stride := space.Size(), how.Stride
+	size, end := space.Size(), how.To
 	if how.Stops {
-		stride = min(stride, roomAhead(g.Pos.X, g.Heading.X, size.X), roomAhead(g.Pos.Y, g.Heading.Y, size.Y))
+		end = min(end, how.From+min(roomAhead(g.Pos.X, g.Heading.X, size.X), roomAhead(g.Pos.Y, g.Heading.Y, size.Y)))
 	}
-	to.X, heading.X = how.along(g.Pos.X, g.Heading.X, stride, size.X)
-	to.Y, heading.Y = how.along(g.Pos.Y, g.Heading.Y, stride, size.Y)
+	to.X, heading.X = how.along(g.Pos.X, g.Heading.X, end, size.X)
+	to.Y, heading.Y = how.along(g.Pos.Y, g.Heading.Y, end, size.Y)
 	return to, heading
 }
 
@@ -109,8 +110,13 @@ func roomAhead(from int32, heading float32, size int32) float32 {
 	return float32(from) / fmath.Abs(heading)
 }
 
-func (how *gait) along(from int32, heading, stride float32, size int32) (to int32, turned float32) {
-	to = from + int32(fmath.Round(heading*stride))
+// along rounds both ends of a stride, so that a path ends in the same place however it is cut up.
+func (how *gait) along(from int32, heading, end float32, size int32) (to int32, turned float32) {
+	stride := int32(fmath.Round(fmath.Abs(heading)*end) - fmath.Round(fmath.Abs(heading)*how.From))
+	if heading < 0 {
+		stride = -stride
+	}
+	to = from + stride
 	switch {
 	case how.Stops:
 	case how.Wraps && to < 0:

@@ -184,7 +184,7 @@ func TestGrazersSuppressRecruitment(t *testing.T) {
 }
 
 func TestOneSeedOneHerd(t *testing.T) {
-	const want = "b7fd5a50f9e8ce93a751e69ca83a9dd9"
+	const want = "88ad508a0ba9aeaf2f2a13a15b20e1b6"
 	c := grazed(2000)
 	c.World.Torus, c.Grazers.Density = false, 60
 	halfway := runTo(t, start(t, c, onCPU), 6)

@@ -3,6 +3,7 @@ package woodland
 import (
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/fmath"
+	"github.com/weald-sim/weald/models"
 )
 
 // Genes has a value for each of [Config].Evolution.
@@ -11,7 +12,21 @@ type Genes [4]float32
 // widestFactor bounds the logarithm of what genes do to a trait: about twentyfold either way.
 const widestFactor = 3
 
-type inheritance struct{ Variation, Heritability, Noise, Limit float32 }
+// unknownGene stands for a gene that has yet to be drawn.
+const unknownGene = models.NoData
+
+// inheritance is how one gene is passed on.
+type inheritance struct {
+	// Key gives the gene random numbers of its own, whichever others evolve.
+	Key                                   kernels.ID
+	Variation, Heritability, Noise, Limit float32
+}
+
+// draw returns the gene of the plant or seed with an ID.
+func (g inheritance) draw(mean, deviation float32, id kernels.ID) float32 {
+	rng := kernels.NewRand(g.Key, id)
+	return fmath.Clamp(mean+deviation*rng.Normal(), -g.Limit, g.Limit)
+}
 
 // effect is how much each gene weighs in a trait: 1 for its own, and its cost for one that it pays for.
 type effect Genes
@@ -28,14 +43,20 @@ func (e effect) factor(genes Genes) float32 {
 }
 
 type heredity struct {
-	Genes [len(Genes{})]inheritance
+	// Evolving is false if no trait is. Rules then leave the genes alone, so that they take no memory.
+	Evolving bool
+	Genes    [len(Genes{})]inheritance
 
 	Growth, MinLight, LightResponse, Sensitivity, Lifespan, StressMortality effect
 	MatureDBH, Fecundity, Dispersal, Germination, SeedSurvival, Temperature effect
 }
 
 // express returns the traits that a plant or seed has, given those of its species.
-func (h *heredity) express(t Traits, genes Genes) Traits {
+func (h *heredity) express(t Traits, own *Genes) Traits {
+	if !h.Evolving {
+		return t
+	}
+	genes := *own
 	t.Growth *= h.Growth.factor(genes)
 	t.MinLight = min(t.MinLight*h.MinLight.factor(genes), 0.99)
 	t.LightResponse = max(t.LightResponse*h.LightResponse.factor(genes), 0.01)
@@ -50,55 +71,34 @@ func (h *heredity) express(t Traits, genes Genes) Traits {
 	return t
 }
 
-func (h *heredity) inherit(parent Genes, rng *kernels.Rand) (genes Genes) {
+func (h *heredity) inherit(parent Genes, seed kernels.ID) (genes Genes) {
 	for i, g := range h.Genes {
-		genes[i] = fmath.Clamp(g.Heritability*parent[i]+g.Noise*rng.Normal(), -g.Limit, g.Limit)
+		genes[i] = g.draw(g.Heritability*parent[i], g.Noise, seed)
 	}
 	return genes
 }
 
-// vary draws the genes of the plants that have just been set out, and so have no crown yet.
-//
-//weald:each
-func vary(p *Plant, h *heredity, rng *kernels.Rand) {
+// geneOrder says where each gene has been kept so far, or -1 if its trait has not evolved before.
+type geneOrder struct{ From [len(Genes{})]int32 }
+
+// vary puts genes in their places, and draws those that are unknown.
+func (h *heredity) vary(old Genes, order *geneOrder, id kernels.ID) (genes Genes) {
 	for i, g := range h.Genes {
-		if gene := fmath.Clamp(g.Variation*rng.Normal(), -g.Limit, g.Limit); p.Crown == 0 {
-			p.Genes[i] = gene
+		genes[i] = g.draw(0, g.Variation, id)
+		for j, gene := range old {
+			if order.From[i] == int32(j) && gene != unknownGene {
+				genes[i] = gene
+			}
 		}
 	}
-}
-
-// The rules for heirs are those of rules.go, with each row's own traits. They stand apart so that a woodland without evolution does none of this work.
-
-//weald:spawn
-func germinateHeirs(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, groundLight kernels.Field, h *heredity, rng *kernels.Rand) (dormant bool) {
-	t := h.express(species[seed.Species], seed.Genes)
-	sprouts, dormant := t.sprout(groundLight.At(seed.Pos)+seed.Light, rng)
-	for seedling := range seedlings.Add(sprouts) {
-		seedling.emerge(seed, t)
-		seedling.Genes = seed.Genes
-	}
-	return dormant
+	return genes
 }
 
 //weald:each
-func growHeirs(p *Plant, species []Traits, h *heredity) {
-	p.grow(h.express(species[p.Species], p.Genes))
-}
-
-//weald:spawn
-func scatterHeirs(p Plant, seeds *kernels.Brood[Seed], species []Traits, h *heredity, space kernels.Space, rng *kernels.Rand) {
-	t := h.express(species[p.Species], p.Genes)
-	for seed, birth := range seeds.Add(rng.Round(t.crop(p))) {
-		seed.disperse(p, t, space, birth)
-		seed.Genes = h.inherit(p.Genes, &birth.Rand)
-	}
-}
+func varyPlants(p *Plant, h *heredity, order *geneOrder) { p.Genes = h.vary(p.Genes, order, p.ID) }
 
 //weald:each
-func dieHeirs(p *Plant, species []Traits, c *Competition, h *heredity, rng *kernels.Rand) (alive bool) {
-	return rng.Float() < h.express(species[p.Species], p.Genes).survival(*p, c)
-}
+func varySeeds(s *Seed, h *heredity, order *geneOrder) { s.Genes = h.vary(s.Genes, order, s.ID) }
 
 type genePool struct{ Sum, Squares Genes }
 

@@ -19,8 +19,8 @@ func TestAGeneChangesItsTraitAndTheOneThatPays(t *testing.T) {
 		if name == payer {
 			payer = "min_light"
 		}
-		h := heredityOf([]Evolving{{Name: "temperature"}, {Name: name, Cost: 0.5, PaidBy: payer}})
-		got := h.express(species, Genes{9, 0.1})
+		h := Config{Evolution: []Evolving{{Name: "temperature"}, {Name: name, Cost: 0.5, PaidBy: payer}}}.heredity()
+		got := h.express(species, &Genes{9, 0.1})
 		for field, value := range reflect.ValueOf(got).Fields() {
 			want := reflect.ValueOf(species).FieldByIndex(field.Index).Float()
 			switch key, _, _ := strings.Cut(field.Tag.Get("toml"), ","); key {
@@ -38,10 +38,10 @@ func TestAGeneChangesItsTraitAndTheOneThatPays(t *testing.T) {
 
 func TestSeedsTakeAfterTheirParent(t *testing.T) {
 	const n = 20_000
-	h := heredityOf([]Evolving{{Name: "growth", Variation: 0.2, Mutation: 0.1, Heritability: 0.6}})
+	h := Config{Evolution: []Evolving{{Name: "growth", Variation: 0.2, Mutation: 0.1, Heritability: 0.6}}}.heredity()
 	var sum, squares float64
 	for id := range uint64(n) {
-		genes := h.inherit(Genes{0.5}, new(kernels.NewRand(kernels.ID{}, kernels.NewID(id))))
+		genes := h.inherit(Genes{0.5}, kernels.NewID(id))
 		if sum, squares = sum+float64(genes[0]), squares+float64(genes[0]*genes[0]); genes != (Genes{genes[0]}) {
 			t.Fatalf("genes that are not in use change: %v", genes)
 		}

@@ -65,6 +65,7 @@ type weather struct {
 	Lapse, Station float32
 	// Sifts says that plants which have yet to see light must take root.
 	Sifts bool
+	Key   kernels.ID
 }
 
 // site is the terrain under a plant.
@@ -78,19 +79,15 @@ func (s site) isBarred() bool {
 // law of the minimum. That is also the chance that a seedling fails to take root.
 //
 //weald:each
-func suit(p *Plant, niches []curves, elevation, temperature, moisture, soil, barrier kernels.Field, year *weather, rng *kernels.Rand) (alive bool) {
-	here := site{elevation.At(p.Pos), temperature.At(p.Pos), moisture.At(p.Pos), soil.At(p.Pos), barrier.At(p.Pos)}
-	return p.endure(here, niches[p.Species], year, rng)
-}
-
-//weald:each
-func suitHeirs(p *Plant, niches []curves, elevation, temperature, moisture, soil, barrier kernels.Field, year *weather, h *heredity, rng *kernels.Rand) (alive bool) {
+func suit(p *Plant, niches []curves, elevation, temperature, moisture, soil, barrier kernels.Field, year *weather, h *heredity) (alive bool) {
 	here, niche := site{elevation.At(p.Pos), temperature.At(p.Pos), moisture.At(p.Pos), soil.At(p.Pos), barrier.At(p.Pos)}, niches[p.Species]
-	niche.Temperature.Optimum += h.Temperature.of(p.Genes)
-	return p.endure(here, niche, year, rng)
+	if h.Evolving {
+		niche.Temperature.Optimum += h.Temperature.of(p.Genes)
+	}
+	return p.endure(here, niche, year)
 }
 
-func (p *Plant) endure(here site, niche curves, year *weather, rng *kernels.Rand) (alive bool) {
+func (p *Plant) endure(here site, niche curves, year *weather) (alive bool) {
 	if here.isBarred() {
 		return false
 	}
@@ -100,26 +97,34 @@ func (p *Plant) endure(here site, niche curves, year *weather, rng *kernels.Rand
 		niche.Temperature.hardship(here.temperature+year.Change[temperature]-year.Lapse*(height-year.Station)),
 		niche.Moisture.hardship(here.moisture+year.Change[moisture]),
 		niche.Soil.hardship(here.soil+year.Change[soil]))
+	rng := kernels.NewRand(year.Key, p.ID)
 	return !year.Sifts || !p.isNew() || rng.Float() >= p.Hardship
 }
 
 // suitToSites returns the pass that applies a year's environment, unless there is none.
 func (w *Woodland) suitToSites(year int, sifts bool) []engine.Pass {
-	e := &w.config.Environment
-	warming, warmed := w.warmingBy(year)
-	conditions, on := &weather{Lapse: e.lapse(), Station: e.StationElevation, Sifts: sifts}, warmed || w.Barrier != nil
-	for i, layer := range e.Layers() {
-		conditions.Change[i], on = layer.change(year), on || layer.isAbsolute() || layer.Trend != 0
+	_, warmed := w.warmingBy(year)
+	// A shifted optimum is a hardship even in a climate that has yet to change.
+	on := warmed || w.Barrier != nil || w.heredity.Temperature != effect{}
+	for _, layer := range w.config.Environment.Layers() {
+		on = on || layer.isAbsolute() || layer.Trend != 0
 	}
-	conditions.Change[temperature] += warming
-	or0 := func(field *engine.Field) *engine.Field { return cmp.Or(field, w.zero) }
-	switch {
-	case w.heredity.Temperature != effect{}: // a shifted optimum is a hardship even in a climate that has yet to change
-		return []engine.Pass{suitHeirsPass(w.Plants, w.niches, or0(w.Elevation), or0(w.Temperature), or0(w.Moisture), or0(w.Soil), or0(w.Barrier), conditions, &w.heredity)}
-	case !on:
+	if !on {
 		return nil
 	}
-	return []engine.Pass{suitPass(w.Plants, w.niches, or0(w.Elevation), or0(w.Temperature), or0(w.Moisture), or0(w.Soil), or0(w.Barrier), conditions)}
+	return []engine.Pass{w.suit(year, sifts)}
+}
+
+func (w *Woodland) suit(year int, sifts bool) engine.Pass {
+	e := &w.config.Environment
+	conditions := &weather{Lapse: e.lapse(), Station: e.StationElevation, Sifts: sifts, Key: w.config.keyFor("taking root", year)}
+	for i, layer := range e.Layers() {
+		conditions.Change[i] = layer.change(year)
+	}
+	warming, _ := w.warmingBy(year)
+	conditions.Change[temperature] += warming
+	or0 := func(field *engine.Field) *engine.Field { return cmp.Or(field, w.zero) }
+	return suitPass(w.Plants, w.niches, or0(w.Elevation), or0(w.Temperature), or0(w.Moisture), or0(w.Soil), or0(w.Barrier), conditions, &w.heredity)
 }
 
 // altitude sums elevations, in quanta of about a millimetre.

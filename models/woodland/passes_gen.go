@@ -50,25 +50,39 @@ func lightAddedPass(p contract.Table[Plant], species []Traits, s *sky, added *id
 var _ = lightAdded // for linters, which cannot see that it runs
 
 // arrivePass returns the pass that runs arrive.
-func arrivePass(p contract.Table[Plant], species []Traits, groundLight contract.Field, a *arrival) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_arrive, Args: []any{p, species, groundLight, a}}
+func arrivePass(p contract.Table[Plant], species []Traits, groundLight contract.Field, arrivals []arrival) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_arrive, Args: []any{p, species, groundLight, arrivals}}
 }
 
 var _ = arrive // for linters, which cannot see that it runs
 
-// fellPass returns the pass that runs fell.
-func fellPass(p contract.Table[Plant], c *cut) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_fell, Args: []any{p, c}}
+// forgetArrivalPass returns the pass that runs forgetArrival.
+func forgetArrivalPass(p contract.Table[Plant]) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_forgetArrival, Args: []any{p}}
 }
 
-var _ = fell // for linters, which cannot see that it runs
+var _ = forgetArrival // for linters, which cannot see that it runs
+
+// markPass returns the pass that runs mark.
+func markPass(p contract.Table[Plant], c contract.Table[cut]) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_mark, Args: []any{p, c}}
+}
+
+var _ = mark // for linters, which cannot see that it runs
 
 // blowDownPass returns the pass that runs blowDown.
-func blowDownPass(p contract.Table[Plant], c *cut, s *storm) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_blowDown, Args: []any{p, c, s}}
+func blowDownPass(p contract.Table[Plant], c contract.Table[cut]) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_blowDown, Args: []any{p, c}}
 }
 
 var _ = blowDown // for linters, which cannot see that it runs
+
+// fellPass returns the pass that runs fell.
+func fellPass(p contract.Table[Plant]) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_fell, Args: []any{p}}
+}
+
+var _ = fell // for linters, which cannot see that it runs
 
 // walkAmongBarriersPass returns the pass that runs walkAmongBarriers.
 func walkAmongBarriersPass(g contract.Table[Grazer], how *gait, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field) contract.Pass {
@@ -196,40 +210,19 @@ func countBitesPass(b contract.Table[Bite], m []meal) contract.Pass {
 
 var _ = countBites // for linters, which cannot see that it runs
 
-// varyPass returns the pass that runs vary.
-func varyPass(p contract.Table[Plant], h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_vary, Args: []any{p, h}}
+// varyPlantsPass returns the pass that runs varyPlants.
+func varyPlantsPass(p contract.Table[Plant], h *heredity, order *geneOrder) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_varyPlants, Args: []any{p, h, order}}
 }
 
-var _ = vary // for linters, which cannot see that it runs
+var _ = varyPlants // for linters, which cannot see that it runs
 
-// germinateHeirsPass returns the pass that runs germinateHeirs.
-func germinateHeirsPass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_germinateHeirs, Args: []any{seed, seedlings, species, groundLight, h}}
+// varySeedsPass returns the pass that runs varySeeds.
+func varySeedsPass(s contract.Table[Seed], h *heredity, order *geneOrder) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_varySeeds, Args: []any{s, h, order}}
 }
 
-var _ = germinateHeirs // for linters, which cannot see that it runs
-
-// growHeirsPass returns the pass that runs growHeirs.
-func growHeirsPass(p contract.Table[Plant], species []Traits, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_growHeirs, Args: []any{p, species, h}}
-}
-
-var _ = growHeirs // for linters, which cannot see that it runs
-
-// scatterHeirsPass returns the pass that runs scatterHeirs.
-func scatterHeirsPass(p contract.Table[Plant], seeds contract.Table[Seed], species []Traits, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_scatterHeirs, Args: []any{p, seeds, species, h}}
-}
-
-var _ = scatterHeirs // for linters, which cannot see that it runs
-
-// dieHeirsPass returns the pass that runs dieHeirs.
-func dieHeirsPass(p contract.Table[Plant], species []Traits, c *Competition, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_dieHeirs, Args: []any{p, species, c, h}}
-}
-
-var _ = dieHeirs // for linters, which cannot see that it runs
+var _ = varySeeds // for linters, which cannot see that it runs
 
 // poolGenesPass returns the pass that runs poolGenes.
 func poolGenesPass(p contract.Table[Plant], pool []genePool) contract.Pass {
@@ -267,18 +260,11 @@ func poolLightPass(ground contract.Field, uncaught contract.Field, s *sky) contr
 var _ = poolLight // for linters, which cannot see that it runs
 
 // suitPass returns the pass that runs suit.
-func suitPass(p contract.Table[Plant], niches []curves, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field, year *weather) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_suit, Args: []any{p, niches, elevation, temperature, moisture, soil, barrier, year}}
+func suitPass(p contract.Table[Plant], niches []curves, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field, year *weather, h *heredity) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_suit, Args: []any{p, niches, elevation, temperature, moisture, soil, barrier, year, h}}
 }
 
 var _ = suit // for linters, which cannot see that it runs
-
-// suitHeirsPass returns the pass that runs suitHeirs.
-func suitHeirsPass(p contract.Table[Plant], niches []curves, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field, year *weather, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_suitHeirs, Args: []any{p, niches, elevation, temperature, moisture, soil, barrier, year, h}}
-}
-
-var _ = suitHeirs // for linters, which cannot see that it runs
 
 // surveyPass returns the pass that runs survey.
 func surveyPass(p contract.Table[Plant], a []altitude, elevation contract.Field) contract.Pass {
@@ -288,8 +274,8 @@ func surveyPass(p contract.Table[Plant], a []altitude, elevation contract.Field)
 var _ = survey // for linters, which cannot see that it runs
 
 // germinatePass returns the pass that runs germinate.
-func germinatePass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_germinate, Args: []any{seed, seedlings, species, groundLight}}
+func germinatePass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field, h *heredity) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_germinate, Args: []any{seed, seedlings, species, groundLight, h}}
 }
 
 var _ = germinate // for linters, which cannot see that it runs
@@ -302,22 +288,22 @@ func crowdPass(self contract.Table[Plant], other contract.Table[Plant], c *Compe
 var _ = crowd // for linters, which cannot see that it runs
 
 // growPass returns the pass that runs grow.
-func growPass(p contract.Table[Plant], species []Traits) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_grow, Args: []any{p, species}}
+func growPass(p contract.Table[Plant], species []Traits, h *heredity) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_grow, Args: []any{p, species, h}}
 }
 
 var _ = grow // for linters, which cannot see that it runs
 
 // scatterPass returns the pass that runs scatter.
-func scatterPass(p contract.Table[Plant], seeds contract.Table[Seed], species []Traits) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_scatter, Args: []any{p, seeds, species}}
+func scatterPass(p contract.Table[Plant], seeds contract.Table[Seed], species []Traits, h *heredity) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_scatter, Args: []any{p, seeds, species, h}}
 }
 
 var _ = scatter // for linters, which cannot see that it runs
 
 // diePass returns the pass that runs die.
-func diePass(p contract.Table[Plant], species []Traits, c *Competition) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_die, Args: []any{p, species, c}}
+func diePass(p contract.Table[Plant], species []Traits, c *Competition, h *heredity) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_die, Args: []any{p, species, c, h}}
 }
 
 var _ = die // for linters, which cannot see that it runs

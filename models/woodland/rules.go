@@ -29,6 +29,8 @@ type Plant struct {
 	Genes    Genes
 	// Shadow is how far its shade reaches, and Shade is minus the logarithm of the light at its foot. Only [GroundPoints] needs them.
 	Shadow, Shade float32
+	// arrived numbers the introduction that has just set the plant out, and struck counts the events that take it. Both are 0 once a year's events are over.
+	arrived, struck int32
 }
 
 // Seed lies dormant in the soil, where it neither shades nor crowds.
@@ -45,14 +47,18 @@ type Seed struct {
 func (p *Plant) setDBH(dbh float32, t Traits) { p.DBH, p.Crown = dbh, t.crownRadius(dbh) }
 
 // isNew says that the plant has yet to see light.
-func (p *Plant) isNew() bool { return p.Age == 0 && p.Light == 0 }
+func (p *Plant) isNew() bool { return p.Age <= 0 && p.Light == 0 }
 
 //weald:spawn
-func germinate(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, groundLight kernels.Field, rng *kernels.Rand) (dormant bool) {
-	t := species[seed.Species]
+func germinate(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, groundLight kernels.Field, h *heredity, rng *kernels.Rand) (dormant bool) {
+	t := h.express(species[seed.Species], &seed.Genes)
 	sprouts, dormant := t.sprout(groundLight.At(seed.Pos)+seed.Light, rng)
 	for seedling := range seedlings.Add(sprouts) {
-		seedling.emerge(seed, t)
+		seedling.Species = seed.Species
+		seedling.setDBH(t.SeedlingDBH, t)
+		if h.Evolving {
+			seedling.Genes = seed.Genes
+		}
 	}
 	return dormant
 }
@@ -63,11 +69,6 @@ func (t Traits) sprout(light float32, rng *kernels.Rand) (sprouts int32, dormant
 	}
 	survives := rng.Float() < t.SeedSurvival
 	return sprouts, sprouts == 0 && survives
-}
-
-func (p *Plant) emerge(seed Seed, t Traits) {
-	p.Species = seed.Species
-	p.setDBH(t.SeedlingDBH, t)
 }
 
 // crowd adds the part of a plant's zone of influence that a neighbour's overlaps.
@@ -88,19 +89,21 @@ func crowd(self *Plant, other Plant, d kernels.Offset, c *Competition) {
 }
 
 //weald:each
-func grow(p *Plant, species []Traits) { p.grow(species[p.Species]) }
-
-func (p *Plant) grow(t Traits) {
+func grow(p *Plant, species []Traits, h *heredity) {
+	t := h.express(species[p.Species], &p.Genes)
 	grown := min(p.DBH+t.increment(p.DBH)*t.vigour(*p), t.MaxDBH)
 	p.setDBH(max(p.DBH, grown), t)
 	p.Age++
 }
 
 //weald:spawn
-func scatter(p Plant, seeds *kernels.Brood[Seed], species []Traits, space kernels.Space, rng *kernels.Rand) {
-	t := species[p.Species]
+func scatter(p Plant, seeds *kernels.Brood[Seed], species []Traits, h *heredity, space kernels.Space, rng *kernels.Rand) {
+	t := h.express(species[p.Species], &p.Genes)
 	for seed, birth := range seeds.Add(rng.Round(t.crop(p))) {
 		seed.disperse(p, t, space, birth)
+		if h.Evolving {
+			seed.Genes = h.inherit(p.Genes, seed.ID)
+		}
 	}
 }
 
@@ -128,8 +131,8 @@ func (s *Seed) disperse(parent Plant, t Traits, space kernels.Space, birth *kern
 }
 
 //weald:each
-func die(p *Plant, species []Traits, c *Competition, rng *kernels.Rand) (alive bool) {
-	return rng.Float() < species[p.Species].survival(*p, c)
+func die(p *Plant, species []Traits, c *Competition, h *heredity, rng *kernels.Rand) (alive bool) {
+	return rng.Float() < h.express(species[p.Species], &p.Genes).survival(*p, c)
 }
 
 // survival has a Weibull hazard of age, and a risk that falls exponentially with growth, as in SORTIE.

@@ -18,7 +18,7 @@ func New(ctx context.Context, config Config, hardware engine.Hardware) (*Woodlan
 		if err := w.Plants.AddBlank(config.Plants); err != nil {
 			return err
 		}
-		start := &founding{MixedAge: config.Start == MixedAge}
+		start := &founding{MixedAge: config.Start == MixedAge, Evolving: w.heredity.Evolving}
 		if err := w.World.Run(ctx, foundPass(w.Plants, w.species, config.foundersBefore(), start)); err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func FromStems(ctx context.Context, config Config, stems []Stem, hardware engine
 }
 
 func (w *Woodland) plantOf(stem Stem) Plant {
-	return Plant{Row: w.World.At(stem.X, stem.Y), Species: int32(stem.Species), DBH: float32(stem.DBH)}
+	return Plant{Row: w.World.At(stem.X, stem.Y), Species: int32(stem.Species), DBH: float32(stem.DBH), Age: unknownAge, Genes: w.config.unknownGenes()}
 }
 
 // CheckStem says why a mapped plant cannot stand in the woodland, if so.
@@ -95,7 +95,7 @@ func (c Config) foundersBefore() []int32 {
 	return before
 }
 
-type founding struct{ MixedAge bool }
+type founding struct{ MixedAge, Evolving bool }
 
 // found places a first plant. In a mixed-age stand, diameters have de Liocourt's negative exponential distribution.
 //
@@ -108,20 +108,28 @@ func found(p *Plant, species []Traits, before []int32, start *founding, space ke
 		}
 	}
 	t := species[p.Species]
-	p.Pos, p.DBH = space.Anywhere(rng), t.SeedlingDBH
+	p.Pos, p.DBH, p.Age = space.Anywhere(rng), t.SeedlingDBH, unknownAge
+	if start.Evolving {
+		p.Genes = Genes{unknownGene, unknownGene, unknownGene, unknownGene}
+	}
 	if start.MixedAge {
 		p.DBH = min(t.SeedlingDBH-max(t.StartDBH-t.SeedlingDBH, 0)*fmath.Log(1-rng.Float()), t.MaxDBH)
 	}
 }
 
-// inferFromDBH gives a first plant its crown, and an age that rises with its diameter to half the lifespan.
+// unknownAge stands for an age that has yet to be inferred.
+const unknownAge = -1
+
+// inferFromDBH gives a plant its crown, and if its age is unknown, one that rises with its diameter to half the lifespan.
 //
 //weald:each
 func inferFromDBH(p *Plant, species []Traits) { p.inferFromDBH(species[p.Species]) }
 
 func (p *Plant) inferFromDBH(t Traits) {
 	p.setDBH(p.DBH, t)
-	p.Age = int32(t.Lifespan / 2 * t.size(max(p.DBH-t.SeedlingDBH, 0)))
+	if p.Age == unknownAge {
+		p.Age = int32(t.Lifespan / 2 * t.size(max(p.DBH-t.SeedlingDBH, 0)))
+	}
 }
 
 // settleIn gives the first plants what earlier years would have: an age, a

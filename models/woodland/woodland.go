@@ -34,6 +34,8 @@ type Woodland struct {
 	// zero stands in for the fields that the terrain lacks.
 	zero *engine.Field
 	census
+	// fellings and storms hold those of the year.
+	fellings, storms *engine.Table[cut]
 	// own has a host's passes, and crownParts is nil until it asks for the canopy.
 	own        [momentCount][]engine.Pass
 	crownParts *engine.Table[crownPart]
@@ -79,18 +81,12 @@ func (w *Woodland) plantLife() plantLife {
 	if w.config.lightsPoints() {
 		ground = w.zero
 	}
-	choose := func(plain, heritable engine.Pass) []engine.Pass {
-		if w.evolves() {
-			return []engine.Pass{heritable}
-		}
-		return []engine.Pass{plain}
-	}
 	return plantLife{
-		germinate: choose(germinatePass(seeds, plants, species, ground), germinateHeirsPass(seeds, plants, species, ground, h)),
+		germinate: []engine.Pass{germinatePass(seeds, plants, species, ground, h)},
 		crowd:     []engine.Pass{crowdPass(plants, plants, competition)},
-		grow:      choose(growPass(plants, species), growHeirsPass(plants, species, h)),
-		scatter:   choose(scatterPass(plants, seeds, species), scatterHeirsPass(plants, seeds, species, h)),
-		die:       choose(diePass(plants, species, competition), dieHeirsPass(plants, species, competition, h)),
+		grow:      []engine.Pass{growPass(plants, species, h)},
+		scatter:   []engine.Pass{scatterPass(plants, seeds, species, h)},
+		die:       []engine.Pass{diePass(plants, species, competition, h)},
 	}
 }
 
@@ -127,7 +123,8 @@ func open(ctx context.Context, config Config, checkpoint *engine.Checkpoint, har
 	config = detached(config)
 	w := &Woodland{
 		World: world, Plants: engine.NewTable[Plant](world), Seeds: engine.NewTable[Seed](world),
-		config: config, heredity: heredityOf(config.Evolution), census: newCensus(len(config.Species)),
+		fellings: engine.NewScratchTable[cut](world), storms: engine.NewScratchTable[cut](world),
+		config: config, heredity: config.heredity(), census: newCensus(len(config.Species)),
 	}
 	for _, s := range config.Species {
 		w.species, w.niches = append(w.species, s.Traits), append(w.niches, config.Environment.curvesOf(s.Niche))

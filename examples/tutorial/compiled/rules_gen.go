@@ -14,7 +14,7 @@ var Rule_burn = &contract.Rule{
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes: []int{6, 7},
 	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "030bf5f2"},
+		{Name: "p", Role: "table", Layout: "20f2a5b1"},
 		{Name: "species", Role: "array", Layout: "1e52c3d3"},
 		{Name: "heat", Role: "field", Layout: ""},
 		{Name: "fire", Role: "params", Layout: "45b502d1"},

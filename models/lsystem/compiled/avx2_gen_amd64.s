@@ -14640,6 +14640,263 @@ sound600:
 	VZEROUPPER
 	RET
 
+// func yieldToWind_avx2(call *byte)
+// Requires: AVX, AVX2
+TEXT ·yieldToWind_avx2(SB), $544-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VSTMXCSR     4(AX)
+	MOVL         $0x00009fc0, (AX)
+	VLDMXCSR     (AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      Y0, Y13
+	MOVQ         24(DX), CX
+	VBROADCASTSS 8(CX), Y1
+	VMOVUPS      Y1, Y14
+	VXORPS       Y1, Y0, Y2
+	MOVQ         24(DX), CX
+	VBROADCASTSS 12(CX), Y3
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Y4
+	VMOVUPS      Y4, 32(AX)
+	VPCMPEQD     Y4, Y3, Y5
+	VMOVUPS      Y5, 64(AX)
+	MOVL         $0x1bd11bda, (AX)
+	VBROADCASTSS (AX), Y3
+	VXORPS       Y3, Y2, Y2
+	VMOVUPS      Y2, Y12
+	MOVL         $0x00000002, (AX)
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      Y3, 96(AX)
+	VPADDD       Y3, Y0, Y0
+	VMOVUPS      Y0, 128(AX)
+	MOVL         $0x00000003, (AX)
+	VBROADCASTSS (AX), Y0
+	VPADDD       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(AX)
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, Y11
+	VPADDD       Y0, Y2, Y0
+	VMOVUPS      Y0, 192(AX)
+	MOVL         $0x00000004, (AX)
+	VBROADCASTSS (AX), Y0
+	VPADDD       Y0, Y2, Y0
+	VMOVUPS      Y0, 224(AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 256(AX)
+	MOVL         $0x33800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 288(AX)
+	MOVL         $0x3f000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 320(AX)
+	MOVL         $0x40000000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 352(AX)
+	MOVL         $0x3f800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 384(AX)
+	VBROADCASTSS 80(DX), Y0
+	VMOVUPS      Y0, 416(AX)
+	MOVL         $0x7f800000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, Y15
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, Y10
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, 448(AX)
+	MOVLQZX      76(DX), CX
+
+loop601:
+	MOVQ         (BX), SI
+	VMOVUPS      (SI)(CX*4), Y0
+	VMULPS       256(AX), Y0, Y0
+	MOVQ         24(BX), SI
+	VMOVUPS      (SI)(CX*4), Y1
+	VPADDD       Y1, Y13, Y1
+	MOVQ         48(BX), SI
+	VMOVUPS      (SI)(CX*4), Y2
+	VPADDD       Y2, Y14, Y2
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Y3
+	VPADDD       laneNumbers<>+0(SB), Y3, Y3
+	VMOVUPS      416(AX), Y4
+	VPCMPGTD     Y3, Y4, Y5
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x13, Y2, Y3
+	VPSLLD       $0x0d, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VXORPS       Y2, Y1, Y2
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x11, Y2, Y3
+	VPSLLD       $0x0f, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VXORPS       Y2, Y1, Y2
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x06, Y2, Y3
+	VPSLLD       $0x1a, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VXORPS       Y2, Y1, Y2
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x1a, Y2, Y3
+	VPSLLD       $0x06, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VPADDD       Y1, Y14, Y3
+	VXORPS       Y2, Y1, Y1
+	VPADDD       192(AX), Y1, Y1
+	VPADDD       Y1, Y3, Y2
+	VPSRLD       $0x0f, Y1, Y3
+	VPSLLD       $0x11, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x03, Y1, Y3
+	VPSLLD       $0x1d, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x10, Y1, Y3
+	VPSLLD       $0x10, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x08, Y1, Y3
+	VPSLLD       $0x18, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VPADDD       Y2, Y12, Y3
+	VXORPS       Y1, Y2, Y1
+	VPADDD       128(AX), Y1, Y1
+	VPADDD       Y1, Y3, Y2
+	VPSRLD       $0x13, Y1, Y3
+	VPSLLD       $0x0d, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y1, Y3
+	VPSLLD       $0x0f, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x06, Y1, Y3
+	VPSLLD       $0x1a, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x1a, Y1, Y3
+	VPSLLD       $0x06, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VPADDD       Y2, Y13, Y3
+	VXORPS       Y1, Y2, Y1
+	VPADDD       160(AX), Y1, Y1
+	VPADDD       Y1, Y3, Y2
+	VPSRLD       $0x0f, Y1, Y3
+	VPSLLD       $0x11, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x03, Y1, Y3
+	VPSLLD       $0x1d, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x10, Y1, Y3
+	VPSLLD       $0x10, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x08, Y1, Y3
+	VPSLLD       $0x18, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VPADDD       Y2, Y14, Y3
+	VXORPS       Y1, Y2, Y1
+	VPADDD       224(AX), Y1, Y1
+	VPADDD       Y1, Y3, Y2
+	VPSRLD       $0x13, Y1, Y3
+	VPSLLD       $0x0d, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x11, Y1, Y3
+	VPSLLD       $0x0f, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y2
+	VPSRLD       $0x06, Y1, Y3
+	VPSLLD       $0x1a, Y1, Y1
+	VPOR         Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VPADDD       Y1, Y2, Y1
+	VPADDD       Y1, Y12, Y1
+	VPSRLD       $0x08, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       288(AX), Y1, Y1
+	VADDPS       320(AX), Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VDIVPS       Y2, Y0, Y0
+	VCMPPS       $0x01, 352(AX), Y0, Y1
+	VMOVUPS      384(AX), Y2
+	VCMPPS       $0x01, Y0, Y2, Y3
+	VXORPS       Y2, Y2, Y2
+	VADDPS       Y0, Y2, Y2
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Y0
+	VDIVPS       Y2, Y0, Y0
+	MOVQ         120(BX), SI
+	VMOVUPS      (SI)(CX*4), Y4
+	VDIVPS       Y2, Y4, Y2
+	VBLENDVPS    Y1, 32(AX), Y11, Y4
+	VMOVUPS      64(AX), Y6
+	VPANDN       Y3, Y6, Y6
+	VPANDN       Y3, Y6, Y3
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Y7
+	VBLENDVPS    Y3, Y0, Y7, Y0
+	MOVQ         144(BX), SI
+	VMOVUPS      (SI)(CX*4), Y3
+	VBLENDVPS    Y6, Y2, Y3, Y2
+	VXORPS       Y3, Y3, Y3
+	VADDPS       Y0, Y3, Y3
+	VXORPS       Y6, Y6, Y6
+	VADDPS       Y2, Y6, Y6
+	VANDPS       Y15, Y0, Y0
+	VANDPS       Y15, Y2, Y2
+	VPCMPEQD     Y15, Y0, Y7
+	VPCMPEQD     Y15, Y2, Y0
+	VPAND        Y1, Y7, Y2
+	VPAND        Y1, Y0, Y0
+	VBLENDVPS    Y2, Y11, Y10, Y1
+	VBLENDVPS    Y0, 96(AX), Y10, Y0
+	VPMINUD      Y0, Y1, Y0
+	VANDPS       448(AX), Y0, Y0
+	VANDPS       Y0, Y5, Y0
+	MOVQ         168(BX), SI
+	VMASKMOVPS   Y4, Y5, (SI)(CX*4)
+	MOVQ         96(BX), SI
+	VMASKMOVPS   Y3, Y5, (SI)(CX*4)
+	MOVQ         144(BX), SI
+	VMASKMOVPS   Y6, Y5, (SI)(CX*4)
+	VPTEST       Y0, Y0
+	JZ           sound602
+	MOVQ         48(DX), SI
+	VMASKMOVPS   Y0, Y5, (SI)(CX*4)
+	MOVL         $0x00000001, 72(DX)
+
+sound602:
+	ADDL     $0x08, CX
+	CMPL     CX, 80(DX)
+	JL       loop601
+	VLDMXCSR 4(AX)
+	VZEROUPPER
+	RET
+
 // func breakOff_avx2(call *byte)
 // Requires: AVX, AVX2
 TEXT ·breakOff_avx2(SB), $96-8
@@ -14663,7 +14920,7 @@ TEXT ·breakOff_avx2(SB), $96-8
 	VMOVUPS      Y0, Y12
 	MOVLQZX      76(DX), CX
 
-loop601:
+loop603:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Y0
 	VPADDD       laneNumbers<>+0(SB), Y0, Y0
@@ -14702,7 +14959,7 @@ loop601:
 	VMASKMOVPS   Y0, Y1, (SI)(CX*4)
 	ADDL         $0x08, CX
 	CMPL         CX, 80(DX)
-	JL           loop601
+	JL           loop603
 	VLDMXCSR     4(AX)
 	VZEROUPPER
 	RET

@@ -12555,6 +12555,221 @@ sound600:
 	VZEROUPPER
 	RET
 
+// func yieldToWind_avx512(call *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·yieldToWind_avx512(SB), $128-8
+	MOVQ         call+0(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VSTMXCSR     4(AX)
+	MOVL         $0x00009fc0, (AX)
+	VLDMXCSR     (AX)
+	MOVQ         24(DX), CX
+	VBROADCASTSS 4(CX), Z0
+	VMOVUPS      Z0, Z29
+	MOVQ         24(DX), CX
+	VBROADCASTSS 8(CX), Z1
+	VMOVUPS      Z1, Z30
+	VXORPS       Z1, Z0, Z2
+	MOVQ         24(DX), CX
+	VBROADCASTSS 12(CX), Z3
+	MOVL         $0x00000000, (AX)
+	VBROADCASTSS (AX), Z4
+	VMOVUPS      Z4, Z28
+	VPCMPD       $0x00, Z4, Z3, K1
+	KMOVW        K1, K7
+	MOVL         $0x1bd11bda, (AX)
+	VBROADCASTSS (AX), Z3
+	VXORPS       Z3, Z2, Z2
+	VMOVUPS      Z2, Z27
+	MOVL         $0x00000002, (AX)
+	VBROADCASTSS (AX), Z3
+	VMOVUPS      Z3, Z24
+	VPADDD       Z3, Z0, Z0
+	VMOVUPS      Z0, Z23
+	MOVL         $0x00000003, (AX)
+	VBROADCASTSS (AX), Z0
+	VPADDD       Z0, Z1, Z0
+	VMOVUPS      Z0, Z22
+	MOVL         $0x00000001, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z26
+	VPADDD       Z0, Z2, Z0
+	VMOVUPS      Z0, Z21
+	MOVL         $0x00000004, (AX)
+	VBROADCASTSS (AX), Z0
+	VPADDD       Z0, Z2, Z0
+	VMOVUPS      Z0, Z20
+	MOVQ         24(DX), CX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      Z0, Z19
+	MOVL         $0x33800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z18
+	MOVL         $0x3f000000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z17
+	MOVL         $0x40000000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z16
+	MOVL         $0x3f800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z15
+	VBROADCASTSS 80(DX), Z0
+	VMOVUPS      Z0, Z14
+	MOVL         $0x7f800000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z31
+	MOVL         $0x00010000, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z25
+	MOVL         $0x0000ffff, (AX)
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z13
+	MOVLQZX      76(DX), CX
+
+loop601:
+	MOVQ         (BX), SI
+	VMOVUPS      (SI)(CX*4), Z0
+	VMULPS       Z19, Z0, Z0
+	MOVQ         24(BX), SI
+	VMOVUPS      (SI)(CX*4), Z1
+	VPADDD       Z1, Z29, Z1
+	MOVQ         48(BX), SI
+	VMOVUPS      (SI)(CX*4), Z2
+	VPADDD       Z2, Z30, Z2
+	MOVL         CX, (AX)
+	VBROADCASTSS (AX), Z3
+	VPADDD       laneNumbers<>+0(SB), Z3, Z3
+	VPCMPD       $0x01, Z14, Z3, K1
+	VPADDD       Z2, Z1, Z1
+	VPROLD       $0x0d, Z2, Z2
+	VXORPS       Z2, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VPROLD       $0x0f, Z2, Z2
+	VXORPS       Z2, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VPROLD       $0x1a, Z2, Z2
+	VXORPS       Z2, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VPROLD       $0x06, Z2, Z2
+	VPADDD       Z1, Z30, Z3
+	VXORPS       Z2, Z1, Z1
+	VPADDD       Z21, Z1, Z1
+	VPADDD       Z1, Z3, Z2
+	VPROLD       $0x11, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x1d, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x10, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x18, Z1, Z1
+	VPADDD       Z2, Z27, Z3
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z23, Z1, Z1
+	VPADDD       Z1, Z3, Z2
+	VPROLD       $0x0d, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x0f, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x1a, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x06, Z1, Z1
+	VPADDD       Z2, Z29, Z3
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z22, Z1, Z1
+	VPADDD       Z1, Z3, Z2
+	VPROLD       $0x11, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x1d, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x10, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x18, Z1, Z1
+	VPADDD       Z2, Z30, Z3
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z20, Z1, Z1
+	VPADDD       Z1, Z3, Z2
+	VPROLD       $0x0d, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x0f, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPROLD       $0x1a, Z1, Z1
+	VXORPS       Z1, Z2, Z1
+	VPADDD       Z1, Z2, Z1
+	VPADDD       Z1, Z27, Z1
+	VPSRLD       $0x08, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z18, Z1, Z1
+	VADDPS       Z17, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VADDPS       Z1, Z2, Z2
+	VDIVPS       Z2, Z0, Z0
+	VCMPPS       $0x01, Z16, Z0, K2
+	VCMPPS       $0x01, Z0, Z15, K3
+	VXORPS       Z1, Z1, Z1
+	VADDPS       Z0, Z1, Z1
+	MOVQ         72(BX), SI
+	VMOVUPS      (SI)(CX*4), Z0
+	VDIVPS       Z1, Z0, Z0
+	MOVQ         120(BX), SI
+	VMOVUPS      (SI)(CX*4), Z2
+	VDIVPS       Z1, Z2, Z1
+	VBLENDMPS    Z28, Z26, K2, Z2
+	KANDNW       K3, K7, K4
+	KANDNW       K3, K4, K3
+	MOVQ         96(BX), SI
+	VMOVUPS      (SI)(CX*4), Z3
+	VBLENDMPS    Z0, Z3, K3, Z0
+	MOVQ         144(BX), SI
+	VMOVUPS      (SI)(CX*4), Z3
+	VBLENDMPS    Z1, Z3, K4, Z1
+	VXORPS       Z3, Z3, Z3
+	VADDPS       Z0, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VADDPS       Z1, Z4, Z4
+	VANDPS       Z31, Z0, Z0
+	VANDPS       Z31, Z1, Z1
+	VPCMPD       $0x00, Z31, Z0, K2, K3
+	VPCMPD       $0x00, Z31, Z1, K2, K2
+	VBLENDMPS    Z26, Z25, K3, Z0
+	VBLENDMPS    Z24, Z25, K2, Z1
+	VPMINUD      Z1, Z0, Z0
+	VANDPS       Z13, Z0, Z0
+	VBLENDMPS    Z0, Z28, K1, Z0
+	MOVQ         168(BX), SI
+	VMOVUPS      Z2, K1, (SI)(CX*4)
+	MOVQ         96(BX), SI
+	VMOVUPS      Z3, K1, (SI)(CX*4)
+	MOVQ         144(BX), SI
+	VMOVUPS      Z4, K1, (SI)(CX*4)
+	VPTESTMD     Z0, Z0, K2
+	KORTESTW     K2, K2
+	JZ           sound602
+	MOVQ         48(DX), SI
+	VMOVUPS      Z0, K1, (SI)(CX*4)
+	MOVL         $0x00000001, 72(DX)
+
+sound602:
+	ADDL     $0x10, CX
+	CMPL     CX, 80(DX)
+	JL       loop601
+	VLDMXCSR 4(AX)
+	VZEROUPPER
+	RET
+
 // func breakOff_avx512(call *byte)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·breakOff_avx512(SB), $128-8
@@ -12581,7 +12796,7 @@ TEXT ·breakOff_avx512(SB), $128-8
 	VMOVUPS      Z0, Z27
 	MOVLQZX      76(DX), CX
 
-loop601:
+loop603:
 	MOVL         CX, (AX)
 	VBROADCASTSS (AX), Z0
 	VPADDD       laneNumbers<>+0(SB), Z0, Z0
@@ -12618,7 +12833,7 @@ loop601:
 	VMOVUPS      Z0, K1, (SI)(CX*4)
 	ADDL         $0x10, CX
 	CMPL         CX, 80(DX)
-	JL           loop601
+	JL           loop603
 	VLDMXCSR     4(AX)
 	VZEROUPPER
 	RET

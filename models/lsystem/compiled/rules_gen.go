@@ -1046,6 +1046,45 @@ var kernel_yield = &contract.Kernel{
 	},
 }
 
+var Rule_yieldToWind = &contract.Rule{
+	Name: "lsystem.yieldToWind", Kind: "each",
+	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Writes: []int{21, 22},
+	Params: []contract.Param{
+		{Name: "p", Role: "table", Layout: "555b9ff4"},
+		{Name: "storm", Role: "params", Layout: "03f76ed1"},
+	},
+	Faults: []string{
+		"Kept.Spread became NaN or infinite",
+		"Kept.Top became NaN or infinite",
+	},
+	Kernels: []*contract.Kernel{kernel_yieldToWind},
+}
+
+//go:embed yieldToWind_gen.spv
+var spirv_yieldToWind string
+
+var kernel_yieldToWind = &contract.Kernel{
+	Name: "yieldToWind", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_yieldToWind,
+	Code: [contract.ISAs]func(*contract.Call){yieldToWind_portable},
+	Buffers: []contract.Binding{
+		{From: "column", Arg: 0, Word: 23},
+		{From: "column", Arg: 0, Word: 0},
+		{From: "column", Arg: 0, Word: 1},
+		{From: "column", Arg: 0, Word: 19},
+		{From: "column", Arg: 0, Word: 21},
+		{From: "column", Arg: 0, Word: 20},
+		{From: "column", Arg: 0, Word: 22},
+		{From: "dead", Arg: 0, Word: 0},
+	},
+	Uniforms: []contract.Binding{
+		{From: "params", Arg: 1, Word: 0},
+		{From: "env", Arg: 0, Word: 6},
+		{From: "env", Arg: 0, Word: 7},
+		{From: "params", Arg: 1, Word: 1},
+	},
+}
+
 var Rule_breakOff = &contract.Rule{
 	Name: "lsystem.breakOff", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,

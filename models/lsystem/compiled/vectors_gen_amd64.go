@@ -53,6 +53,8 @@ func init() {
 	kernel_burden.Code[contract.AVX512] = burden_avx512
 	kernel_yield.Code[contract.AVX2] = yield_avx2
 	kernel_yield.Code[contract.AVX512] = yield_avx512
+	kernel_yieldToWind.Code[contract.AVX2] = yieldToWind_avx2
+	kernel_yieldToWind.Code[contract.AVX512] = yieldToWind_avx512
 	kernel_breakOff.Code[contract.AVX2] = breakOff_avx2
 	kernel_breakOff.Code[contract.AVX512] = breakOff_avx512
 }
@@ -200,6 +202,12 @@ func yield_avx2(call *contract.Call)
 
 //go:noescape
 func yield_avx512(call *contract.Call)
+
+//go:noescape
+func yieldToWind_avx2(call *contract.Call)
+
+//go:noescape
+func yieldToWind_avx512(call *contract.Call)
 
 //go:noescape
 func breakOff_avx2(call *contract.Call)

@@ -12,15 +12,15 @@ uint v48;
 uint v49;
 uint v15;
 float v16;
-float v114;
 float v116;
+float v118;
 uint v17;
-uint v118;
-uint v119;
-uint v99;
-uint v103;
-uint v100;
+uint v120;
+uint v121;
+uint v101;
 uint v105;
+uint v102;
+uint v107;
 
 void begin() {
     v8 = UNIFORM(0);
@@ -29,86 +29,86 @@ void begin() {
     v49 = BUFFER(3)[index];
     v15 = UNIFORM(1);
     v16 = uintBitsToFloat(v15);
-    v114 = multiply(v16, v16);
-    float v115 = uintBitsToFloat(0x3f800008u);
-    v116 = multiply(v114, v115);
+    v116 = multiply(v16, v16);
+    float v117 = uintBitsToFloat(0x3f800008u);
+    v118 = multiply(v116, v117);
     v17 = UNIFORM(2);
-    v118 = index;
-    v119 = v17 + v118;
+    v120 = index;
+    v121 = v17 + v120;
 }
 
 void beginRun() {
-    v99 = uint(shift.x);
-    v103 = v48 - v99;
-    v100 = uint(shift.y);
-    v105 = v49 - v100;
+    v101 = uint(shift.x);
+    v105 = v48 - v101;
+    v102 = uint(shift.y);
+    v107 = v49 - v102;
 }
 
 bool visit() {
-    uint v78 = BUFFER(0)[other];
-    uint v104 = v78 - v103;
-    float v107 = float(int(v104));
-    float v109 = multiply(v9, v107);
-    float v111 = multiply(v109, v109);
-    uint v79 = BUFFER(2)[other];
-    uint v106 = v79 - v105;
-    float v108 = float(int(v106));
-    float v110 = multiply(v9, v108);
-    float v112 = multiply(v110, v110);
-    float v113 = add(v111, v112);
-    bool v117 = v113 <= v116;
-    uint v120 = other;
-    bool v121 = v119 == v120;
-    bool v122 = v117 && !v121;
-    if (!v122) return false;
-    const uint v127 = 1u;
+    uint v80 = BUFFER(0)[other];
+    uint v106 = v80 - v105;
+    float v109 = float(int(v106));
+    float v111 = multiply(v9, v109);
+    float v113 = multiply(v111, v111);
+    uint v81 = BUFFER(2)[other];
+    uint v108 = v81 - v107;
+    float v110 = float(int(v108));
+    float v112 = multiply(v9, v110);
+    float v114 = multiply(v112, v112);
+    float v115 = add(v113, v114);
+    bool v119 = v115 <= v118;
+    uint v122 = other;
+    bool v123 = v121 == v122;
+    bool v124 = v119 && !v123;
+    if (!v124) return false;
+    const uint v129 = 1u;
     const uint v5 = 0u;
-    uint v128 = pick(v122, v127, v5);
-    uint v129 = vars[0];
-    uint v135 = v128 + v129;
-    vars[0] = v135;
+    uint v130 = pick(v124, v129, v5);
+    uint v131 = vars[0];
+    uint v137 = v130 + v131;
+    vars[0] = v137;
     return true;
 }
 
 void settle() {
-    uint v129 = vars[0];
-    const uint v134 = 4194303u;
-    uint v140 = v129 & v134;
-    uint v130 = vars[1];
-    const uint v133 = 22u;
-    uint v136 = uint(int(v129) >> min(v133, 31));
-    uint v137 = v130 + v136;
-    uint v141 = v137 & v134;
-    uint v131 = vars[2];
-    uint v138 = uint(int(v137) >> min(v133, 31));
-    uint v139 = v131 + v138;
-    vars[0] = v140;
-    vars[1] = v141;
-    vars[2] = v139;
+    uint v131 = vars[0];
+    const uint v136 = 4194303u;
+    uint v142 = v131 & v136;
+    uint v132 = vars[1];
+    const uint v135 = 22u;
+    uint v138 = uint(int(v131) >> min(v135, 31));
+    uint v139 = v132 + v138;
+    uint v143 = v139 & v136;
+    uint v133 = vars[2];
+    uint v140 = uint(int(v139) >> min(v135, 31));
+    uint v141 = v133 + v140;
+    vars[0] = v142;
+    vars[1] = v143;
+    vars[2] = v141;
 }
 
 void end() {
-    uint v129 = vars[0];
-    uint v130 = vars[1];
-    const uint v133 = 22u;
-    uint v142 = pick(v133 < 32, v130 << (v133 & 31), 0u);
-    uint v143 = v129 | v142;
-    uint v153 = 0x7fffffffu;
-    bool v154 = int(v118) < int(v153);
-    uint v131 = vars[2];
-    const uint v144 = 31u;
-    uint v145 = uint(int(v143) >> min(v144, 31));
-    bool v146 = v131 == v145;
-    uint v147 = uint(int(v143) >> min(v133, 31));
-    const uint v134 = 4194303u;
-    uint v148 = v147 & v134;
-    bool v149 = v130 == v148;
-    bool v150 = v146 && v149;
+    uint v131 = vars[0];
+    uint v132 = vars[1];
+    const uint v135 = 22u;
+    uint v144 = pick(v135 < 32, v132 << (v135 & 31), 0u);
+    uint v145 = v131 | v144;
+    uint v155 = 0x7fffffffu;
+    bool v156 = int(v120) < int(v155);
+    uint v133 = vars[2];
+    const uint v146 = 31u;
+    uint v147 = uint(int(v145) >> min(v146, 31));
+    bool v148 = v133 == v147;
+    uint v149 = uint(int(v145) >> min(v135, 31));
+    const uint v136 = 4194303u;
+    uint v150 = v149 & v136;
+    bool v151 = v132 == v150;
+    bool v152 = v148 && v151;
     const uint v5 = 0u;
-    const uint v127 = 1u;
-    uint v156 = pick(v150, v5, v127);
-    uint v157 = pick(v154, v156, v5);
-    RESULT(4)[index] = v143;
-    fail(index, v157);
+    const uint v129 = 1u;
+    uint v158 = pick(v152, v5, v129);
+    uint v159 = pick(v156, v158, v5);
+    RESULT(4)[index] = v145;
+    fail(index, v159);
 }
-// Fingerprint with the library: 0f8d839d24c80dc4
+// Fingerprint with the library: 738b67c3518bc90b

@@ -23,10 +23,14 @@ func init() {
 	kernel_lightAdded.Code[contract.AVX512] = lightAdded_avx512
 	kernel_arrive.Code[contract.AVX2] = arrive_avx2
 	kernel_arrive.Code[contract.AVX512] = arrive_avx512
-	kernel_fell.Code[contract.AVX2] = fell_avx2
-	kernel_fell.Code[contract.AVX512] = fell_avx512
+	kernel_forgetArrival.Code[contract.AVX2] = forgetArrival_avx2
+	kernel_forgetArrival.Code[contract.AVX512] = forgetArrival_avx512
+	kernel_mark.Code[contract.AVX2] = mark_avx2
+	kernel_mark.Code[contract.AVX512] = mark_avx512
 	kernel_blowDown.Code[contract.AVX2] = blowDown_avx2
 	kernel_blowDown.Code[contract.AVX512] = blowDown_avx512
+	kernel_fell.Code[contract.AVX2] = fell_avx2
+	kernel_fell.Code[contract.AVX512] = fell_avx512
 	kernel_walkAmongBarriers.Code[contract.AVX2] = walkAmongBarriers_avx2
 	kernel_walkAmongBarriers.Code[contract.AVX512] = walkAmongBarriers_avx512
 	kernel_keepOffBarriers.Code[contract.AVX2] = keepOffBarriers_avx2
@@ -75,22 +79,10 @@ func init() {
 	kernel_walk.Code[contract.AVX512] = walk_avx512
 	kernel_countBites.Code[contract.AVX2] = countBites_avx2
 	kernel_countBites.Code[contract.AVX512] = countBites_avx512
-	kernel_vary.Code[contract.AVX2] = vary_avx2
-	kernel_vary.Code[contract.AVX512] = vary_avx512
-	kernel_germinateHeirsCount.Code[contract.AVX2] = germinateHeirsCount_avx2
-	kernel_germinateHeirsCount.Code[contract.AVX512] = germinateHeirsCount_avx512
-	kernel_germinateHeirsFill.Code[contract.AVX2] = germinateHeirsFill_avx2
-	kernel_germinateHeirsFill.Code[contract.AVX512] = germinateHeirsFill_avx512
-	kernel_germinateHeirsUpdate.Code[contract.AVX2] = germinateHeirsUpdate_avx2
-	kernel_germinateHeirsUpdate.Code[contract.AVX512] = germinateHeirsUpdate_avx512
-	kernel_growHeirs.Code[contract.AVX2] = growHeirs_avx2
-	kernel_growHeirs.Code[contract.AVX512] = growHeirs_avx512
-	kernel_scatterHeirsCount.Code[contract.AVX2] = scatterHeirsCount_avx2
-	kernel_scatterHeirsCount.Code[contract.AVX512] = scatterHeirsCount_avx512
-	kernel_scatterHeirsFill.Code[contract.AVX2] = scatterHeirsFill_avx2
-	kernel_scatterHeirsFill.Code[contract.AVX512] = scatterHeirsFill_avx512
-	kernel_dieHeirs.Code[contract.AVX2] = dieHeirs_avx2
-	kernel_dieHeirs.Code[contract.AVX512] = dieHeirs_avx512
+	kernel_varyPlants.Code[contract.AVX2] = varyPlants_avx2
+	kernel_varyPlants.Code[contract.AVX512] = varyPlants_avx512
+	kernel_varySeeds.Code[contract.AVX2] = varySeeds_avx2
+	kernel_varySeeds.Code[contract.AVX512] = varySeeds_avx512
 	kernel_poolGenes.Code[contract.AVX2] = poolGenes_avx2
 	kernel_poolGenes.Code[contract.AVX512] = poolGenes_avx512
 	kernel_catchPhotonsPlace.Code[contract.AVX2] = catchPhotonsPlace_avx2
@@ -105,8 +97,6 @@ func init() {
 	kernel_poolLight.Code[contract.AVX512] = poolLight_avx512
 	kernel_suit.Code[contract.AVX2] = suit_avx2
 	kernel_suit.Code[contract.AVX512] = suit_avx512
-	kernel_suitHeirs.Code[contract.AVX2] = suitHeirs_avx2
-	kernel_suitHeirs.Code[contract.AVX512] = suitHeirs_avx512
 	kernel_survey.Code[contract.AVX2] = survey_avx2
 	kernel_survey.Code[contract.AVX512] = survey_avx512
 	kernel_germinateCount.Code[contract.AVX2] = germinateCount_avx2
@@ -198,16 +188,28 @@ func arrive_avx2(call *contract.Call)
 func arrive_avx512(call *contract.Call)
 
 //go:noescape
-func fell_avx2(call *contract.Call)
+func forgetArrival_avx2(call *contract.Call)
 
 //go:noescape
-func fell_avx512(call *contract.Call)
+func forgetArrival_avx512(call *contract.Call)
+
+//go:noescape
+func mark_avx2(call *contract.Call)
+
+//go:noescape
+func mark_avx512(call *contract.Call)
 
 //go:noescape
 func blowDown_avx2(call *contract.Call)
 
 //go:noescape
 func blowDown_avx512(call *contract.Call)
+
+//go:noescape
+func fell_avx2(call *contract.Call)
+
+//go:noescape
+func fell_avx512(call *contract.Call)
 
 //go:noescape
 func walkAmongBarriers_avx2(call *contract.Call)
@@ -354,52 +356,16 @@ func countBites_avx2(call *contract.Call)
 func countBites_avx512(call *contract.Call)
 
 //go:noescape
-func vary_avx2(call *contract.Call)
+func varyPlants_avx2(call *contract.Call)
 
 //go:noescape
-func vary_avx512(call *contract.Call)
+func varyPlants_avx512(call *contract.Call)
 
 //go:noescape
-func germinateHeirsCount_avx2(call *contract.Call)
+func varySeeds_avx2(call *contract.Call)
 
 //go:noescape
-func germinateHeirsCount_avx512(call *contract.Call)
-
-//go:noescape
-func germinateHeirsFill_avx2(call *contract.Call)
-
-//go:noescape
-func germinateHeirsFill_avx512(call *contract.Call)
-
-//go:noescape
-func germinateHeirsUpdate_avx2(call *contract.Call)
-
-//go:noescape
-func germinateHeirsUpdate_avx512(call *contract.Call)
-
-//go:noescape
-func growHeirs_avx2(call *contract.Call)
-
-//go:noescape
-func growHeirs_avx512(call *contract.Call)
-
-//go:noescape
-func scatterHeirsCount_avx2(call *contract.Call)
-
-//go:noescape
-func scatterHeirsCount_avx512(call *contract.Call)
-
-//go:noescape
-func scatterHeirsFill_avx2(call *contract.Call)
-
-//go:noescape
-func scatterHeirsFill_avx512(call *contract.Call)
-
-//go:noescape
-func dieHeirs_avx2(call *contract.Call)
-
-//go:noescape
-func dieHeirs_avx512(call *contract.Call)
+func varySeeds_avx512(call *contract.Call)
 
 //go:noescape
 func poolGenes_avx2(call *contract.Call)
@@ -442,12 +408,6 @@ func suit_avx2(call *contract.Call)
 
 //go:noescape
 func suit_avx512(call *contract.Call)
-
-//go:noescape
-func suitHeirs_avx2(call *contract.Call)
-
-//go:noescape
-func suitHeirs_avx512(call *contract.Call)
 
 //go:noescape
 func survey_avx2(call *contract.Call)
