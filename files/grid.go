@@ -15,8 +15,8 @@ import (
 // The format has square cells only. Others get the dx and dy lines that GDAL,
 // and so QGIS and R, read.
 func WriteGrid(w io.Writer, raster engine.Raster, cells []float32) error {
-	if raster.Columns < 1 || raster.Rows < 1 || len(cells) != raster.Columns*raster.Rows {
-		return fmt.Errorf("a grid of %d by %d cells cannot hold %d values", raster.Columns, raster.Rows, len(cells))
+	if err := checkCells(raster, cells); err != nil {
+		return err
 	}
 	width, height := gridMetres(raster.Width/float64(raster.Columns)), gridMetres(raster.Height/float64(raster.Rows))
 	size := "cellsize " + width
@@ -40,6 +40,13 @@ func WriteGrid(w io.Writer, raster engine.Raster, cells []float32) error {
 		_, err = w.Write(line)
 	}
 	return err
+}
+
+func checkCells(raster engine.Raster, cells []float32) error {
+	if raster.Columns < 1 || raster.Rows < 1 || len(cells) != raster.Columns*raster.Rows {
+		return fmt.Errorf("a grid of %d by %d cells cannot hold %d values", raster.Columns, raster.Rows, len(cells))
+	}
+	return nil
 }
 
 // gridMetres drops the last digits, where cells that are square differ by rounding.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,31 +16,16 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/files/internal/gis"
 	"github.com/weald-sim/weald/models"
 )
 
-const mostGridCells = 1 << 29
-
 var (
 	gridKeys   = []string{"ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"}
-	errNotGrid = errors.New("it is not an ESRI ASCII grid, which begins with ncols and nrows: gdal_translate -of AAIGrid makes one")
+	errNotGrid = errors.New("it is not an ESRI ASCII grid, which begins with ncols and nrows, or a GeoTIFF: gdal_translate -of GTiff makes one from other formats")
 )
 
-// LoadGrid reads the ESRI ASCII grid in a file. Cells without data are [models.NoData].
-func LoadGrid(path string) (*models.Grid, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close() //nolint:errcheck // it is only read
-	grid, err := ReadGrid(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return grid, nil
-}
-
-// ReadGrid reads what [WriteGrid] and GIS programs write.
+// ReadGrid reads an ESRI ASCII grid, as [WriteGrid] and GIS programs write it.
 func ReadGrid(r io.Reader) (*models.Grid, error) {
 	words := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	words.Split(bufio.ScanWords)
@@ -67,7 +51,7 @@ func ReadGrid(r io.Reader) (*models.Grid, error) {
 			return nil, fmt.Errorf("it has more values than its %d columns by %d rows", grid.Columns, grid.Rows)
 		case err != nil:
 			return nil, fmt.Errorf("row %d, column %d: %w", at/grid.Columns+1, at%grid.Columns+1, err)
-		case math.IsNaN(value) || float32(value) == float32(noData) || math.Abs(value) > 3e38: // programs round the largest float differently
+		case isNoValue(value) || float32(value) == float32(noData):
 			value = models.NoData
 		}
 		grid.Cells = append(grid.Cells, float32(value))
@@ -84,6 +68,9 @@ func ReadGrid(r io.Reader) (*models.Grid, error) {
 	}
 	return grid, nil
 }
+
+// isNoValue is true for NaN and the largest floats, which programs round differently.
+func isNoValue(value float64) bool { return !(math.Abs(value) <= 3e38) }
 
 type gridHeader map[string]float64
 
@@ -116,8 +103,8 @@ func (h gridHeader) raster() (engine.Raster, error) {
 	switch {
 	case !(columns >= 1 && rows >= 1) || columns != math.Trunc(columns) || rows != math.Trunc(rows):
 		return engine.Raster{}, errors.New("its header needs ncols and nrows, as whole numbers from 1")
-	case columns*rows > mostGridCells:
-		return engine.Raster{}, fmt.Errorf("it has %.0f by %.0f cells, but the limit is %d in all: crop it to the world", columns, rows, mostGridCells)
+	case columns*rows > gis.MostCells:
+		return engine.Raster{}, fmt.Errorf("it has %.0f by %.0f cells, but the limit is %d in all: crop it to the world", columns, rows, gis.MostCells)
 	case !(width > 0 && height > 0 && width+height < 1e9):
 		return engine.Raster{}, errors.New("its header needs a cellsize, in metres")
 	case !hasLeft || !hasBottom:

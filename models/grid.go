@@ -14,6 +14,8 @@ const NoData = -math.MaxFloat32
 type Grid struct {
 	engine.Raster
 	Cells []float32
+	// System is the coordinate system, as well-known text or a code such as EPSG:32632, if it is known.
+	System string
 }
 
 // Check says why the grid makes no sense, if so.
@@ -66,7 +68,7 @@ func (g *Grid) Crop(e engine.Extent) *Grid {
 	part := &Grid{Raster: engine.Raster{Columns: columns, Rows: rows, Extent: engine.Extent{
 		Left: g.Left + float64(float64(column)*width), Width: float64(columns) * width,
 		Bottom: g.Bottom + float64(float64(row)*height), Height: float64(rows) * height,
-	}}, Cells: make([]float32, 0, columns*rows)}
+	}}, Cells: make([]float32, 0, columns*rows), System: g.System}
 	for r := range rows {
 		part.Cells = append(part.Cells, g.Cells[(row+r)*g.Columns+column:][:columns]...)
 	}

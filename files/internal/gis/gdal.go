@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"regexp"
-	"strings"
 )
 
 // need says how to get one of GDAL's programs, if it is missing.
@@ -21,24 +19,13 @@ func need(program, purpose string) error {
 
 // run returns what one of GDAL's programs prints. No shell sees the arguments, and paths among them must be absolute, so that none is taken for an option.
 func run(program string, arguments ...string) ([]byte, error) {
-	output, err := exec.Command(program, arguments...).Output()
+	command := exec.Command(program, arguments...)
+	command.SysProcAttr = detached()
+	output, err := command.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		complaint := failure.Stderr[max(0, bytes.Index(failure.Stderr, []byte("ERROR"))):]
 		complaint, _, _ = bytes.Cut(bytes.TrimSpace(complaint), []byte("\n"))
 		return nil, fmt.Errorf("GDAL's %s failed (%v): %.500s", program, failure, bytes.TrimSpace(complaint))
 	}
 	return output, err
-}
-
-var plainWord = regexp.MustCompile(`^[\pL\pN_./:+][\pL\pN_./:+-]*$`)
-
-// shellWord spells a path for a command that the user is advised to type.
-func shellWord(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	if plainWord.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

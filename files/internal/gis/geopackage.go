@@ -91,7 +91,7 @@ func listLayers(database *sqlite3.Conn) (layers []*Layer, err error) {
 		LEFT JOIN gpkg_spatial_ref_sys AS systems ON systems.srs_id = shapes.srs_id
 		WHERE data_type IN ('features', 'attributes') AND table_name != 'layer_styles' ORDER BY gpkg_contents.rowid`
 	err = eachRow(database, query, func(row *sqlite3.Stmt) error {
-		layer := &Layer{Name: row.ColumnText(0), shapeColumn: row.ColumnText(1), System: systemOf(row.ColumnText(2)), database: database}
+		layer := &Layer{Name: row.ColumnText(0), shapeColumn: row.ColumnText(1), System: SystemOf(row.ColumnText(2)), database: database}
 		layers = append(layers, layer)
 		return layer.describe()
 	})

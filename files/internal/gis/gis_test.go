@@ -76,7 +76,7 @@ func TestAdviceToProjectWorks(t *testing.T) {
 		draw(t, "a.gpkg", "POLYGON ((147 -42,147.001 -42,147 -42.001,147 -42))", "-s_srs", "EPSG:4326", "-t_srs", system)
 		_, err := LoadPolygons("a.gpkg", "", "")
 		gdaltest.Follow(t, err)
-		got, err := LoadPolygons("projected.gpkg", "", "")
+		got, err := LoadPolygons("a-projected.gpkg", "", "")
 		if err != nil || got.System.Name() != "WGS 84 / UTM zone 55S" || math.Abs(got.Features[0][0][0][0][0]-500_000) > 0.01 {
 			t.Errorf("from %s: %v, %v", system, got, err)
 		}
@@ -87,7 +87,7 @@ func TestUnitsOfSystemsInEveryDialect(t *testing.T) {
 	const surveyFoot = 1200.0 / 3937
 	for code, want := range map[string]float64{"EPSG:2263": surveyFoot, "EPSG:26918+6360": 1, "EPSG:4326+5773": 0} {
 		for _, dialect := range []string{"wkt1", "wkt2", "wkt_esri"} {
-			system := systemOf(gdaltest.Run(t, "gdalsrsinfo", "-o", dialect, code))
+			system := SystemOf(gdaltest.Run(t, "gdalsrsinfo", "-o", dialect, code))
 			if math.Abs(system.Metres()-want) > 1e-12 || system.InDegrees() != (want == 0) {
 				t.Errorf("%s as %s has a unit of %g m", code, dialect, system.Metres())
 			}

@@ -1,9 +1,7 @@
 package gis
 
 import (
-	"fmt"
-	"math"
-	"path/filepath"
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,10 +19,14 @@ var (
 	heights = regexp.MustCompile(`\b(VERT_CS|VERTCS|VERTCRS|TARGETCRS)\[`)
 	unit    = regexp.MustCompile(`\b(?:LENGTH)?UNIT\["[^"]*",\s*([0-9.eE+-]+)`)
 	name    = regexp.MustCompile(`\b(?:PROJCS|PROJCRS|GEOGCS|GEOGCRS|GEODCRS|LOCAL_CS|ENGCRS)\["([^"]*)"`)
+	// Only the code of the whole system has just one bracket after its own.
+	lastCode   = regexp.MustCompile(`\b(?:ID|AUTHORITY)\["EPSG",\s*"?(\d+)"?\]\][,\s]*$`)
+	lineBreak  = regexp.MustCompile(`[\r\n]\s*`)
+	wellFormed = regexp.MustCompile(`(?is)^((EPSG|ESRI):\d+(\+\d+)?|\s*\w+(CS|CRS)\[.*\]\s*)$`)
 )
 
-// systemOf drops the texts with which programs say that there is no system.
-func systemOf(text string) System {
+// SystemOf drops the texts with which programs say that there is no system.
+func SystemOf(text string) System {
 	if !name.MatchString(text) || placeholder.MatchString(text) {
 		return ""
 	}
@@ -54,35 +56,18 @@ func (s System) Metres() float64 {
 	return metres
 }
 
-// distortion says why the system's distances are not those on the ground, if so, and gives a system that suits a point.
-func (s System) distortion(x, y float64) (cause, better string) {
-	const earthRadius = 6378137
-	switch {
-	case s.InDegrees():
-		return "in degrees, not metres", utmAt(x, y)
-	case webMercator.MatchString(string(s)):
-		return fmt.Sprintf("in %s, where a metre on the ground counts as %.2f", s.Name(), math.Cosh(y/earthRadius)), utmAt(x/earthRadius*180/math.Pi, y)
+// Code is the EPSG's code for the system's positions, such as EPSG:32632, if the text gives it.
+func (s System) Code() string {
+	if match := lastCode.FindStringSubmatch(heights.Split(string(s), 2)[0]); match != nil {
+		return "EPSG:" + match[1]
 	}
-	return "", ""
+	return ""
 }
 
-// utmAt returns the code of the UTM zone at a longitude, in the hemisphere that north's sign gives.
-func utmAt(longitude, north float64) string {
-	zone := 1 + int(math.Mod(longitude+540, 360)/6)
-	if north < 0 {
-		return fmt.Sprint("EPSG:", 32700+zone)
-	}
-	return fmt.Sprint("EPSG:", 32600+zone)
+// Short is the system's code if it has one, or else its text on one line.
+func (s System) Short() string {
+	return cmp.Or(s.Code(), strings.TrimSpace(lineBreak.ReplaceAllString(string(s), "")))
 }
 
-// CheckShapes refuses the points or polygons of a file, one of which is at x and y, unless their distances are those on the ground.
-func (s System) CheckShapes(path string, x, y float64) error {
-	cause, better := s.distortion(x, y)
-	if cause == "" {
-		return nil
-	}
-	if !strings.EqualFold(filepath.Ext(path), ".gpkg") {
-		better += " -nln projected" // not every file's name may be a layer's
-	}
-	return fmt.Errorf("its coordinates are %s: they need projecting, as by `ogr2ogr -t_srs %s projected.gpkg %s`", cause, better, shellWord(path))
-}
+// IsWellFormed reports whether a system that a user gave is a code or well-known text.
+func (s System) IsWellFormed() bool { return wellFormed.MatchString(string(s)) }

@@ -120,7 +120,7 @@ func TestShapefiles(t *testing.T) {
 	sheet := wantTable(t, path, "", "fid|X|species|geometry_x|geometry_y", "1: a|1|Föhre|8.5|47.25", "2: a|2|oak|8.5001|47.25")
 
 	gdaltest.Follow(t, sheet.Points.Check())
-	if projected, err := load("projected.gpkg", ""); err != nil || projected.Points.Check() != nil || projected.Points.System.Name() != "WGS 84 / UTM zone 32N" {
+	if projected, err := load(strings.TrimSuffix(path, ".shp")+"-projected.gpkg", ""); err != nil || projected.Points.Check() != nil || projected.Points.System.Name() != "WGS 84 / UTM zone 32N" {
 		t.Errorf("after the advice: %+v, %v", projected, err)
 	}
 
