@@ -25,7 +25,7 @@ func run(program string, arguments ...string) ([]byte, error) {
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		complaint := failure.Stderr[max(0, bytes.Index(failure.Stderr, []byte("ERROR"))):]
 		complaint, _, _ = bytes.Cut(bytes.TrimSpace(complaint), []byte("\n"))
-		return nil, fmt.Errorf("GDAL's %s failed (%v): %.500s", program, failure, bytes.TrimSpace(complaint))
+		return nil, fmt.Errorf("GDAL's %s failed (%w): %.500s", program, failure, bytes.TrimSpace(complaint))
 	}
 	return output, err
 }

@@ -59,7 +59,8 @@ func ReadGeoTIFF(path string) (*models.Grid, error) {
 	grid := &models.Grid{Raster: about.raster(), System: string(SystemOf(about.CoordinateSystem.WKT))}
 	err = inScratch(func(folder string) error {
 		raw := filepath.Join(folder, "cells.bil")
-		_, err := run("gdal_translate", "-q", "-if", "GTiff", "-b", "1", "-b", "mask,1", "-unscale", "-ot", "Float32", "-of", "ENVI", "-co", "INTERLEAVE=BIL", absolute, raw)
+		_, err := run("gdal_translate", "-q", "--config", "GDAL_CACHEMAX", "256", "-if", "GTiff",
+			"-b", "1", "-b", "mask,1", "-unscale", "-ot", "Float32", "-of", "ENVI", "-co", "INTERLEAVE=BIL", absolute, raw)
 		if err == nil {
 			grid.Cells, err = about.readCells(raw)
 		}

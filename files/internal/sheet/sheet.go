@@ -49,7 +49,12 @@ type Options struct {
 	Part, Chooser string
 	// MostBytes lowers the limit on the file's size, when unpacked.
 	MostBytes int64
+	// KeepMisfits is for a table of which only some rows are needed. A line with the wrong number of cells is then no error.
+	KeepMisfits bool
 }
+
+// Misfit stands for every cell but the first, in a line whose cells cannot be matched to the columns.
+const Misfit = "\x00"
 
 // Read finds the table in a file, whose format it knows by its contents. A shapefile must come as an [os.File], since it has others beside it.
 func Read(r io.Reader, options Options) (*Sheet, error) {
@@ -123,7 +128,7 @@ func (o Options) open(data []byte, path string) (*Sheet, error) {
 	case starts("PAR1"):
 		return openParquet(data)
 	}
-	return openText(data, o.Score)
+	return o.openText(data)
 }
 
 // choose returns the part that the user named, or else the one whose header scores far better than any other. A score below 0 rules a part out.

@@ -137,6 +137,13 @@ func TestShapefiles(t *testing.T) {
 	wantRefusal(t, path, "", ".dbf is not beside it")
 }
 
+func TestAHeaderInAComment(t *testing.T) {
+	t.Chdir(t.TempDir())
+	wantTable(t, put(t, "file", "# We give x and y below\n# x y\n1 2\n"), "", "x|y", "3: 1|2")
+	wantTable(t, put(t, "file", "% x, y, mean size\n\n  1  2  3\n"), "", "x|y|mean size", "3: 1|2|3")
+	wantTable(t, put(t, "file", "#,x,y,remark\n7,1,2\n"), "", "#|x|y|remark", "2: 7|1|2|")
+}
+
 func TestGzip(t *testing.T) {
 	t.Chdir(t.TempDir())
 	wantTable(t, put(t, "two-members", zipped("x;y\n1;2\n")+zipped("3;4\n")), "", "x|y", "2: 1|2", "3: 3|4")

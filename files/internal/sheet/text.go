@@ -13,23 +13,17 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-const (
-	// The header is looked for in so many lines, each of at most so many bytes.
-	mostTitleLines, longestHeader = 200, 1 << 18
-
-	separators = "\t;,| "
-)
-
 var errEmpty = errors.New("it is empty, or has no header")
 
-// text is the part of a file from its header on.
+// text is the part of a file below its header.
 type text struct {
 	data        []byte
 	separator   rune
 	linesBefore int
+	keepMisfits bool
 }
 
-func openText(data []byte, score func([]string) int) (*Sheet, error) {
+func (o Options) openText(data []byte) (*Sheet, error) {
 	data, err := decode(data)
 	if err != nil {
 		return nil, err
@@ -40,12 +34,13 @@ func openText(data []byte, score func([]string) int) (*Sheet, error) {
 	if bytes.IndexByte(bytes.TrimSpace(data), '\n') < 0 { // Excel's "CSV (Macintosh)"
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
-	t, header := findHeader(data, score)
+	t, header := findHeader(data, o.Score)
 	if header == nil {
 		return nil, errEmpty
 	}
+	t.keepMisfits = o.KeepMisfits
 	return &Sheet{
-		Header: header, Separator: t.separator, Size: bytes.Count(t.data, []byte("\n")),
+		Header: header, Separator: t.separator, Size: 1 + bytes.Count(t.data, []byte("\n")),
 		rows: func(visit Visitor) error { return t.each(len(header), visit) },
 	}, nil
 }
@@ -69,32 +64,6 @@ func decode(data []byte) ([]byte, error) {
 	return bytes.TrimPrefix(data, []byte("\ufeff")), err
 }
 
-func findHeader(data []byte, score func([]string) int) (best text, header []string) {
-	highest := 0
-	for line := 0; line < mostTitleLines && len(data) > 0; line++ {
-		for _, separator := range separators {
-			t := text{data: data, separator: separator, linesBefore: line}
-			cells, _ := t.reader(data[:min(len(data), longestHeader)]).Read()
-			if trim(cells) == 0 || len(cells) > 2*MostColumns {
-				continue
-			}
-			if rating := rate(score(cells), len(cells) > 1 && separator != ' '); rating > highest {
-				best, header, highest = t, cells, rating
-			}
-		}
-		_, data, _ = bytes.Cut(data, []byte("\n"))
-	}
-	return best, header
-}
-
-// rate breaks ties between scores. Where no line is recognised, the first with several cells makes the best error message.
-func rate(score int, severalCells bool) int {
-	if severalCells {
-		return 2*score + 2
-	}
-	return 2*score + 1
-}
-
 func (t text) reader(data []byte) *csv.Reader {
 	r := csv.NewReader(bytes.NewReader(data))
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = t.separator, -1, true, t.separator != '\t'
@@ -113,7 +82,6 @@ func trim(cells []string) (filled int) {
 
 func (t text) each(width int, visit Visitor) error {
 	r := t.reader(t.data)
-	_, _ = r.Read() // the header
 	padded := make([]string, width)
 	for {
 		cells, line, err := t.next(r)
@@ -123,6 +91,8 @@ func (t text) each(width int, visit Visitor) error {
 		switch filled := trim(cells); {
 		case filled == 0, len(cells) == 1 && strings.HasPrefix(cells[0], "#"):
 			continue
+		case t.keepMisfits && (filled > width || filled < width && t.separator == ' '):
+			cells = append(cells[:1], slices.Repeat([]string{Misfit}, width-1)...)
 		case filled > width:
 			return fmt.Errorf("line %d has %d cells, but the header has %d: a cell that holds %q needs quotes", line, filled, width, t.separator)
 		case filled < width && t.separator == ' ':

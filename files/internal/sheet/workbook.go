@@ -21,17 +21,17 @@ type titled struct {
 }
 
 func (o Options) openWorkbook(data []byte) (sheet *Sheet, err error) {
+	if !bytes.Contains(data, []byte("xl/workbook.xml")) { // an archive has the names of its files in plain text
+		return nil, errors.New("this is a zip archive, or a workbook that is not a whole .xlsx: unpack it, or save it as .xlsx")
+	}
 	const markupPerByte = 8 // a cell takes so much more room in a workbook than in a text
 	limit := min(markupPerByte*o.MostBytes, MostBytes)
 	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
 	if err != nil {
-		return nil, fmt.Errorf("it is not a whole .xlsx workbook: %w", err)
+		return nil, fmt.Errorf("the workbook is damaged, or too large: %w", err)
 	}
 	defer file.Close() //nolint:errcheck // it is only read
 	book, names := workbook{file}, file.GetSheetList()
-	if len(names) == 0 {
-		return nil, errors.New("this is an archive, or a workbook that is not .xlsx: unpack it, or save it as .xlsx")
-	}
 	book.showValuesWhole()
 
 	titles, scores := make([]titled, len(names)), make([]int, len(names))
@@ -121,7 +121,7 @@ func (b workbook) findHeader(name string, score func([]string) int) titled {
 	best, highest := titled{score: -1}, 0
 	_ = b.eachRow(name, func(line int, cells []string) bool { // if this is the sheet to read, that will report the error
 		if cells = cells[:trim(cells)]; len(cells) > 0 {
-			if rating := rate(score(cells), len(cells) > 1); rating > highest {
+			if rating := rate(score(cells), false, len(cells) > 1); rating > highest {
 				best, highest = titled{header: cells, line: line, score: score(cells)}, rating
 			}
 		}
