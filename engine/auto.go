@@ -40,8 +40,8 @@ func (h Hardware) openBest() (contract.Backend, Choice, error) {
 	case err != nil:
 		return h.openCPU("there is no usable GPU")
 	case device.Software:
-		return h.openCPU("the Vulkan device is a software driver, not a GPU")
-	case int64(h.Work.Rows) > device.Memory/bytesPerRow:
+		return h.openCPU("the only usable Vulkan device is a software driver, not a GPU")
+	case int64(h.Work.Rows) > min(device.Memory, h.memoryOn(device))/bytesPerRow:
 		return h.openCPU(device.Name + " has too little memory for the job")
 	}
 	onGPU, err := h.estimate(GPU, 1<<20)

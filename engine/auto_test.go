@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/weald-sim/weald/gpu"
 )
 
 func TestAutoNeverTakesASoftwareDriver(t *testing.T) {
@@ -43,5 +45,19 @@ func TestAGPUThatIsNotThereIsNamed(t *testing.T) {
 	}
 	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, which lacks %q", err, want)
+	}
+}
+
+func TestAWorldKeepsToItsPartOfTheMachinesMemory(t *testing.T) {
+	given := Hardware{HostMemory: 5 << 20}
+	w, err := NewWorld(Config{Width: 1, Height: 1, Hardware: given})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	_, onCPU := w.backend.Memory()
+	integrated, discrete := given.memoryOn(gpu.Info{Memory: 8 << 30, SharesMemory: true}), given.memoryOn(gpu.Info{Memory: 8 << 30})
+	if onCPU != 5<<20 || integrated != 5<<20 || discrete != 8<<30 {
+		t.Errorf("it may take %d bytes on the CPU, %d on an integrated GPU and %d on a discrete one", onCPU, integrated, discrete)
 	}
 }

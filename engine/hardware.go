@@ -31,6 +31,7 @@ type Hardware struct {
 	// Work tells Auto how large the job is. Without it, Auto takes the CPU.
 	Work Work
 	// Device is a Vulkan device's number, or a part of its name. By default it is the best one.
+	// A GPU that CUDA_VISIBLE_DEVICES or a Slurm job leaves out is never used.
 	Device string
 	// ISA is portable, avx2 or avx512. By default it is that of the environment
 	// variable WEALD_ISA, or else the fastest that the processor has.
@@ -42,6 +43,9 @@ type Hardware struct {
 	Segments int
 	// MemoryLimit is the most bytes to use. By default it is all that the machine or device has.
 	MemoryLimit int64
+	// HostMemory is the bytes of the machine's memory that are this program's, where it shares the machine.
+	// It is the default MemoryLimit on the CPU, and on a GPU that has no memory of its own.
+	HostMemory int64
 	// Profile records costs for [World.TakeCosts].
 	Profile bool
 }
@@ -87,8 +91,8 @@ func (h Hardware) open() (contract.Backend, Choice, error) {
 	switch {
 	case h.Threads < 0 || h.Threads > mostThreads:
 		return nil, Choice{}, fmt.Errorf("threads is %d, but must be from 1 to %d, or 0 for all cores", h.Threads, mostThreads)
-	case h.MemoryLimit < 0:
-		return nil, Choice{}, fmt.Errorf("the memory limit, %d bytes, is negative", h.MemoryLimit)
+	case min(h.MemoryLimit, h.HostMemory) < 0:
+		return nil, Choice{}, fmt.Errorf("the memory limit, %d bytes, is negative", min(h.MemoryLimit, h.HostMemory))
 	case h.Backend == CPU:
 		return h.openCPU("it was asked for")
 	case h.Backend == GPU:
@@ -105,8 +109,10 @@ func (h Hardware) openCPU(reason string) (contract.Backend, Choice, error) {
 		return nil, Choice{}, err
 	}
 	choice := Choice{Backend: CPU, Device: cpu.Name(), ISA: isa.String(), Threads: cmp.Or(h.Threads, runtime.GOMAXPROCS(0)), Reason: reason}
-	return cpu.New(isa, choice.Threads, cmp.Or(h.MemoryLimit, cpu.MemoryLimit())), choice, nil
+	return cpu.New(isa, choice.Threads, cmp.Or(h.MemoryLimit, h.hostMemory())), choice, nil
 }
+
+func (h Hardware) hostMemory() int64 { return cmp.Or(h.HostMemory, cpu.MemoryLimit()) }
 
 // Device is something that a world can run on.
 type Device struct {
@@ -115,6 +121,8 @@ type Device struct {
 	Hardware Hardware
 	// Memory is its size in bytes.
 	Memory int64
+	// SharesMemory says that a Vulkan device's memory is the machine's own, as an integrated GPU's is.
+	SharesMemory bool
 	// Problem says why a Vulkan device cannot be used, or is empty.
 	Problem string
 }

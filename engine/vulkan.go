@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,7 +20,7 @@ func vulkanDevices() (devices []Device, err error) {
 	for _, device := range found {
 		devices = append(devices, Device{
 			Choice: choiceOf(device), Hardware: Hardware{Backend: GPU, Device: strconv.Itoa(device.Number)},
-			Memory: device.Memory, Problem: device.Problem,
+			Memory: device.Memory, SharesMemory: device.SharesMemory, Problem: device.Problem,
 		})
 	}
 	return devices, err
@@ -58,12 +59,20 @@ func (h Hardware) findGPU() (gpu.Info, error) {
 	return best, nil
 }
 
+// memoryOn returns the bytes that a world may take on a device.
+func (h Hardware) memoryOn(device gpu.Info) int64 {
+	if device.SharesMemory {
+		device.Memory = min(device.Memory, h.hostMemory())
+	}
+	return cmp.Or(h.MemoryLimit, device.Memory)
+}
+
 func (h Hardware) openGPU(reason string) (contract.Backend, Choice, error) {
 	device, err := h.findGPU()
 	if err != nil {
 		return nil, Choice{}, err
 	}
-	backend, err := gpu.New(device.Number, h.MemoryLimit)
+	backend, err := gpu.New(device.Number, h.memoryOn(device))
 	if err != nil {
 		return nil, Choice{}, err
 	}

@@ -6,9 +6,11 @@
 package gpu
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"sync/atomic"
 
@@ -27,10 +29,12 @@ type Info struct {
 	Name   string
 	// Software is set for a driver that runs on the CPU.
 	Software bool
+	// SharesMemory says that its memory is the machine's own, as an integrated GPU's is.
+	SharesMemory bool
 	// Rank is higher for the kinds of device that are usually faster.
 	Rank   int
 	Memory int64
-	// Problem says what the device lacks, or is empty.
+	// Problem says what the device lacks, or that this process was not given it, or is empty.
 	Problem string
 }
 
@@ -39,7 +43,10 @@ func Devices() ([]Info, error) {
 	found, err := vk.List()
 	infos := make([]Info, len(found))
 	for i, d := range found {
-		infos[i] = Info{Number: i, Name: d.Name, Software: d.Kind == vk.Software, Rank: int(d.Kind), Memory: d.Memory, Problem: d.Problem}
+		infos[i] = Info{
+			Number: i, Name: d.Name, Software: d.Kind == vk.Software, SharesMemory: d.Kind == vk.Software || d.Kind == vk.Integrated,
+			Rank: int(d.Kind), Memory: d.Memory, Problem: cmp.Or(d.Problem, whyNotGiven(d, found, os.LookupEnv)),
+		}
 	}
 	return infos, err
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/internal/launch"
 )
 
 // hardwareFlags gives a command the flags that choose what it runs on. The
@@ -18,6 +20,11 @@ func hardwareFlags(cmd *cobra.Command) *engine.Hardware {
 	hardware, flags := &engine.Hardware{}, cmd.Flags()
 	flags.StringVar((*string)(&hardware.Backend), "backend", string(engine.Auto), "run on `auto|cpu|gpu`; results are the same on all")
 	tuningFlags(cmd, hardware)
+	cmd.PreRun = func(*cobra.Command, []string) {
+		hardware.HostMemory = launch.Allotted().Memory
+		// Reading, drawing and writing keep to --threads too. The engine refuses a number beyond reason.
+		runtime.GOMAXPROCS(min(hardware.Threads, runtime.NumCPU()))
+	}
 	return hardware
 }
 
@@ -25,14 +32,18 @@ func hardwareFlags(cmd *cobra.Command) *engine.Hardware {
 func tuningFlags(cmd *cobra.Command, hardware *engine.Hardware) {
 	flags := cmd.Flags()
 	flags.StringVar(&hardware.Device, "device", "", "the Vulkan device's `number` or a part of its name (default: the best)")
-	flags.IntVar(&hardware.Threads, "threads", 0, "use `N` threads on the CPU (default: one for each core)")
+	flags.IntVar(&hardware.Threads, "threads", 0, "use `N` threads on the CPU (default: one for each core that it was given)")
 	flags.IntVar(&hardware.Segments, "segments", 0, "divide the world into `D` x D segments (default: the engine chooses)")
-	flags.Func("memory", "keep the tables and fields within `GB` of memory (default: what the machine or its control group has)", func(text string) error {
+	gigabytesFlag(cmd, &hardware.MemoryLimit, 1e-3, "memory", "keep the tables and fields within `GB` of memory (default: what it was given)")
+}
+
+func gigabytesFlag(cmd *cobra.Command, bytes *int64, least float64, name, usage string) {
+	cmd.Flags().Func(name, usage, func(text string) error {
 		gigabytes, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(text), "B"), "G"), 64)
-		if err != nil || !(gigabytes >= 1e-3 && gigabytes <= 1e9) {
+		if err != nil || !(gigabytes >= least && gigabytes <= 1e9) {
 			return errors.New("it must be a number of gigabytes, such as 0.5 or 16")
 		}
-		hardware.MemoryLimit = int64(gigabytes * 1e9)
+		*bytes = int64(gigabytes * 1e9)
 		return nil
 	})
 }

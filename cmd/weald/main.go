@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weald-sim/weald/internal/launch"
 	"github.com/weald-sim/weald/internal/run"
 )
 
@@ -35,6 +36,8 @@ const (
 
 // execute runs a command line and returns its exit status.
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	before := runtime.GOMAXPROCS(launch.Allotted().Cores)
+	defer runtime.GOMAXPROCS(before)
 	root := rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)

@@ -30,8 +30,8 @@ const sweepHelp = `Sweep does the runs that a TOML file describes, and writes on
   [control]
   competition.other_species = 1
 
-Run again, it does only what is missing. Under mpirun, srun or a Slurm job array
-each task takes its share, and the last to finish writes the table.`
+Run again, it does only what is missing, and goes on from the runs' checkpoints.
+Under mpirun, srun or a Slurm job array, each task takes its share.`
 
 // errIncomplete is wrapped by the error of a sweep that did all that it could.
 var errIncomplete = errors.New("the sweep is incomplete")
@@ -41,6 +41,7 @@ type sweepFlags struct {
 	hardware      *engine.Hardware
 	out, shard    string
 	dryRun, merge bool
+	stateBytes    int64
 }
 
 func sweepCommand() *cobra.Command {
@@ -53,12 +54,13 @@ func sweepCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 	}
-	f, flags := &sweepFlags{cmd: cmd}, cmd.Flags()
+	f, flags := &sweepFlags{cmd: cmd, stateBytes: 10e9}, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.out, "out", "", "keep the results in `DIR` (default: for study.toml, study-results beside it)")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the file and list its treatments, but run and write nothing")
 	flags.StringVar(&f.shard, "shard", "", "do only part `i/n`, from 1/n to n/n (default: as mpirun or Slurm say, or else all)")
 	flags.BoolVar(&f.merge, "merge", false, "run nothing, but write the tables and the report from the runs that are done")
+	gigabytesFlag(cmd, &f.stateBytes, 0, "keep-states", "keep up to `GB` of the runs' last states, from which more steps go on (default 10)")
 	f.hardware = hardwareFlags(cmd)
 	cmd.Flag("memory").Usage = "use about `GB` of memory at most (default: this task's share of the machine's)"
 	cmd.Flag("device").Usage = "use only the Vulkan device with this `number` or part of a name (default: every real GPU)"

@@ -1,9 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -43,6 +44,7 @@ func counted(n int, noun string) string {
 
 func (j *sweepJob) list() error {
 	j.introduce()
+	j.noteEarlierRuns()
 	table := tabwriter.NewWriter(j.cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, strings.Join(slices.Concat([]string{"treatment", "control", "to do"}, j.Keys), "\t"))
 	var refusals error
@@ -59,84 +61,34 @@ func (j *sweepJob) list() error {
 	return errors.Join(table.Flush(), refusals)
 }
 
-func (j *sweepJob) do() error {
-	if err := j.store.Create(); err != nil {
-		return err
+func (j *sweepJob) noteEarlierRuns() {
+	if earlier, _ := j.store.EarlierRuns(); len(earlier) > 0 { // a folder that cannot be read will be named soon enough
+		printNotes(j.cmd, fmt.Sprintf("%s holds %s by another version of Weald, which this one keeps but does not count. Their tables move to %s, where --merge also lists them all",
+			j.out, counted(len(earlier), "run"), filepath.Join(j.out, sweep.EarlierFolder)))
 	}
-	shard, err := sweep.FindShard(j.shard, os.Getenv, j.store)
-	if err != nil {
-		return err
-	}
-	if shard.Index == 0 || !shard.Launched {
-		j.introduce()
-	}
-	failed, err := j.doShare(shard)
-	if err != nil {
-		return err
-	}
-	progress, err := j.store.Progress(j.Runs())
-	if err != nil {
-		return err
-	}
-	if missing := progress.Count(sweep.Missing); missing > 0 {
-		j.say("Shard %s has ended, with %s left to others. The last of them writes the table.", shard, counted(missing, "run"))
-	} else if failed, err = j.writeTables(); err != nil {
-		return err
-	}
-	if failed > 0 && shard.Launched { // mpirun would end the other tasks
-		printNotes(j.cmd, incomplete(failed).Error())
-		return nil
-	}
-	return incomplete(failed)
-}
-
-func (j *sweepJob) doShare(shard sweep.Shard) (failed int, err error) {
-	share := j.Share(shard)
-	missing := j.store.Missing(share)
-	processors, err := sweep.Processors(*j.hardware, shard, missing)
-	if err != nil {
-		return 0, err
-	}
-	var names []string
-	for _, p := range processors {
-		names = append(names, p.Name)
-	}
-	part := ""
-	if shard.Count > 1 {
-		part = fmt.Sprintf("Shard %s, by %s: ", shard, shard.By)
-	}
-	j.say("%s%d done already, and %d to do on %s.", part, len(share)-len(missing), len(missing), strings.Join(names, " and "))
-
-	bar := progressBar(j.cmd.ErrOrStderr(), len(missing), "runs")
-	err = j.Do(j.cmd.Context(), missing, processors, j.store, func(r *sweep.Run, failure error) {
-		if failure != nil {
-			failed++
-			_ = bar.Clear()
-			printNotes(j.cmd, fmt.Sprintf("replicate %d of %s failed: %v", r.Replicate, j.Describe(r.Treatment), failure))
-		}
-		_ = bar.Add(1)
-	})
-	_ = bar.Clear() // a terminal that fails is no reason to lose a sweep
-	if errors.Is(err, sweep.ErrInterrupted) {
-		err = fmt.Errorf("%w\nThe finished runs are kept in %s. The same command does the rest", err, j.out)
-	}
-	return failed, err
 }
 
 func (j *sweepJob) mergeOnly() error {
 	j.introduce()
 	progress, err := j.store.Progress(j.Runs())
-	if err == nil && progress.Count(sweep.Missing) > 0 && progress.Count(sweep.Done) == 0 {
-		err = fmt.Errorf("%s holds no run of this scenario, these files and this version of Weald", j.out)
-	}
-	if err != nil {
+	earlier, unlisted := j.store.EarlierRuns()
+	if err := cmp.Or(err, unlisted); err != nil {
 		return err
 	}
-	lacking, err := j.writeTables()
-	if err != nil {
-		return err
+	if len(earlier) > 0 {
+		unlisted = j.store.ListEarlier(j.cmd.Context(), earlier)
+		j.say("See %s for the %s by other versions of Weald.", filepath.Join(j.out, sweep.EarlierFolder, sweep.ResultsFile), counted(len(earlier), "run"))
 	}
-	return incomplete(lacking)
+	lacking := len(progress)
+	switch nothing := progress.Count(sweep.Missing) > 0 && progress.Count(sweep.Done) == 0; {
+	case !nothing:
+		lacking, err = j.writeTables()
+	case len(earlier) == 0:
+		err = fmt.Errorf("%s holds no run of this scenario and these files", j.out)
+	default:
+		j.say("This version has done none yet, so the other tables stay as they are.")
+	}
+	return cmp.Or(err, unlisted, incomplete(lacking))
 }
 
 // writeTables returns the number of runs that they lack.

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -19,20 +20,23 @@ import (
 	"github.com/weald-sim/weald/models"
 )
 
-// fingerprint covers all but the seed that decides a run's results: the program, the whole scenario and the contents of its files.
-type fingerprint [sha256.Size]byte
+// fingerprint covers all that decides a run's course, but for its seed and how far it goes.
+// It is a hash of the program, and one of the scenario and the contents of its files.
+type fingerprint string
 
-// name is what a run's results are kept under. The rest of the sweep has no part in it, so that can change.
-func (r *Run) name() string {
-	return fmt.Sprintf("%s-%d", hex.EncodeToString(r.fingerprint[:12]), r.Seed)
-}
+// course is what the runs have in common that differ only in their last step.
+func (r *Run) course() string { return fmt.Sprintf("%s-%d", r.fingerprint, r.Seed) }
+
+// name is what a run's files are kept under. The rest of the sweep has no part in it, so that can change.
+func (r *Run) name() string { return fmt.Sprintf("%s-%d", r.course(), r.steps) }
 
 // inputs is what every run starts from.
 type inputs struct {
 	scenario string
 	stems    *files.StemMap
 	loader   files.ScenarioLoader
-	// shared is the part of the fingerprint that all runs have in common.
+	program  string
+	// shared stands for the files that all runs start from.
 	shared string
 	notes  []string
 }
@@ -42,7 +46,7 @@ func readInputs(file *files.Sweep) (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &inputs{scenario: file.Scenario, shared: program}
+	in := &inputs{scenario: file.Scenario, program: program}
 	if _, err := os.Stat(file.Scenario + ".toml"); err == nil && slices.Contains(files.ScenarioNames(), file.Scenario) {
 		in.notes = append(in.notes, fmt.Sprintf("this is the built-in %s; to use the file, name it in full: %[1]s.toml", file.Scenario))
 	}
@@ -64,16 +68,14 @@ func readInputs(file *files.Sweep) (*inputs, error) {
 	return in, nil
 }
 
-// programName is the version, unless that may stand for more than one program.
-var programName = sync.OnceValues(func() (string, error) {
-	if version := run.Version(); strings.HasPrefix(version, "v") && !strings.HasSuffix(version, "+dirty") {
-		return version, nil
+// programName is a hash of the version, unless that may stand for more than one program, and then of the program itself.
+var programName = sync.OnceValues(func() (name string, err error) {
+	if name = run.Version(); !strings.HasPrefix(name, "v") || strings.HasSuffix(name, "+dirty") {
+		path, unknown := os.Executable()
+		name, err = hashOfFile(path)
+		err = cmp.Or(unknown, err)
 	}
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	return hashOfFile(path)
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(name))), err
 })
 
 func hashOfFile(path string) (string, error) {
@@ -108,8 +110,9 @@ func (in *inputs) load(settings []string, seed uint64) (*start, error) {
 			return nil, err
 		}
 	}
-	scenario.Output = files.Output{} // a sweep does not heed it
-	text, err := scenario.TOML()
+	course := *scenario
+	course.Steps, course.Output = 0, files.Output{}
+	text, err := course.TOML()
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +127,7 @@ func (in *inputs) load(settings []string, seed uint64) (*start, error) {
 		// Where a file lies makes no difference, and machines may mount it in different places.
 		text = append(bytes.ReplaceAll(text, []byte("'"+path+"'"), []byte(contents)), contents...)
 	}
-	s.fingerprint = sha256.Sum256(append(text, in.shared...))
+	s.fingerprint = fingerprint(fmt.Sprintf("%s-%.12x", in.program, sha256.Sum256(append(text, in.shared...))))
 	return s, nil
 }
 

@@ -66,7 +66,11 @@ type outcome struct{ Value, Difference estimate }
 
 // values returns a run's measures, one step after another.
 func (m *merger) values(r *Run) (values []float64, err error) {
-	err = m.eachStep(r, func(_ int, cells [][]byte) {
+	done, err := m.load(r)
+	if err != nil {
+		return nil, err
+	}
+	m.eachStep(done, func(_ []byte, cells [][]byte) {
 		for _, cell := range cells {
 			value := math.NaN()
 			if len(cell) > 0 {
@@ -75,7 +79,7 @@ func (m *merger) values(r *Run) (values []float64, err error) {
 			values = append(values, value)
 		}
 	})
-	return values, err
+	return values, nil
 }
 
 // outcomes returns a treatment's for each measure, one step after another, and the last step that all its runs reached.

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -16,6 +15,9 @@ import (
 // Merge writes the tables and the report from the runs that are done, and returns the progress that they show.
 // Several tasks may merge at once: each starts again if a run has ended meanwhile, so the last to write is up to date.
 func (s *Sweep) Merge(ctx context.Context, store Store) (Progress, error) {
+	if err := store.setEarlierTablesAside(); err != nil {
+		return nil, err
+	}
 	var shown Progress
 	for {
 		progress, err := store.Progress(s.Runs())
@@ -41,9 +43,7 @@ type merger struct {
 	progress Progress
 
 	about models.About
-	// measures are those of all treatments, which may differ in their species.
-	measures []models.Measure
-	columns  map[string]int
+	layout
 	digests  map[*Run]string
 	findings map[*Treatment]finding
 	// panels are the treatments that the report draws, and sampled says that it leaves some out.
@@ -72,7 +72,6 @@ func (m *merger) doneRuns(t *Treatment) []*Run {
 }
 
 func (m *merger) findMeasures() error {
-	m.columns = map[string]int{}
 	for _, t := range m.Treatments {
 		runs := m.doneRuns(t)
 		if len(runs) == 0 {
@@ -83,40 +82,16 @@ func (m *merger) findMeasures() error {
 			return err
 		}
 		m.about = first.About
-		for _, measure := range first.Measures {
-			if _, known := m.columns[measure.Heading()]; !known {
-				m.columns[measure.Heading()] = len(m.measures)
-				m.measures = append(m.measures, measure)
-			}
-		}
+		m.add(first.Measures)
 	}
 	return nil
 }
 
-// eachStep calls visit with a cell for each of the sweep's measures, which is empty where the run has none.
-func (m *merger) eachStep(r *Run, visit func(step int, cells [][]byte)) error {
+func (m *merger) load(r *Run) (*result, error) {
 	if err := m.ctx.Err(); err != nil {
-		return err
+		return nil, err
 	}
-	done, err := m.store.load(r)
-	if err != nil {
-		return err
-	}
-	m.digests[r] = done.Digest
-	columns := make([]int, len(done.Measures))
-	for i, measure := range done.Measures {
-		columns[i] = m.columns[measure.Heading()]
-	}
-	step, cells, comma := 0, make([][]byte, len(m.measures)), []byte(",")
-	for line := range bytes.Lines(done.Summary) {
-		_, rest, _ := bytes.Cut(line[:len(line)-1], comma)
-		for _, column := range columns {
-			cells[column], rest, _ = bytes.Cut(rest, comma)
-		}
-		visit(step, cells)
-		step++
-	}
-	return nil
+	return m.store.load(r)
 }
 
 // treatmentHeader names the columns that every table begins with. A setting has a prefix, since plants is also a measure.
@@ -146,28 +121,16 @@ func runCells(r *Run) []byte {
 	return fmt.Appendf(treatmentCells(r.Treatment), ",%d,%d", r.Replicate, r.Seed)
 }
 
-// The writers' errors stick, and are returned when the file is closed.
-
 func (m *merger) writeResults(w io.Writer) error {
-	line := append(m.treatmentHeader(), ",replicate,seed,step"...)
-	for _, measure := range m.measures {
-		line = files.AppendText(append(line, ','), measure.Heading())
-	}
-	fmt.Fprintf(w, "%s\n", line)
+	m.writeHeader(w, append(m.treatmentHeader(), ",replicate,seed"...))
 	for _, t := range m.Treatments {
 		for _, r := range m.doneRuns(t) {
-			start := append(runCells(r), ',')
-			err := m.eachStep(r, func(step int, cells [][]byte) {
-				line = fmt.Append(append(line[:0], start...), step)
-				for _, cell := range cells {
-					line = append(append(line, ','), cell...)
-				}
-				line = append(line, '\n')
-				_, _ = w.Write(line)
-			})
+			done, err := m.load(r)
 			if err != nil {
 				return err
 			}
+			m.digests[r] = done.Digest
+			m.writeSteps(w, runCells(r), done)
 		}
 	}
 	return nil

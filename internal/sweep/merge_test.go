@@ -83,7 +83,7 @@ func TestAScenarioThatChangesMidwayIsNotRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.inputs.scenario = "five-trees"
-	if _, err := s.simulate(t.Context(), s.Runs()[0], engine.Hardware{}); !errors.Is(err, errChanged) {
+	if _, err := (&worker{Sweep: s, Work: Work{Store: newStore(t)}}).simulate(t.Context(), s.Runs()[0], engine.Hardware{}); !errors.Is(err, errChanged) {
 		t.Errorf("got %v", err)
 	}
 }

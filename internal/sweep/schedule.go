@@ -10,42 +10,6 @@ import (
 	"github.com/weald-sim/weald/engine"
 )
 
-// ErrInterrupted is the error of a sweep whose context ended.
-var ErrInterrupted = errors.New("interrupted")
-
-// Do does runs and keeps their results, calling ended for each with nil or why it failed. A failed run stops no other.
-// The error is for what stops them all: the context's end, or a folder that cannot be written.
-func (s *Sweep) Do(ctx context.Context, runs []*Run, on []Processor, store Store, ended func(*Run, error)) error {
-	if len(runs) == 0 {
-		return nil
-	}
-	if err := store.reopen(runs); err != nil {
-		return err
-	}
-	working, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var reporting sync.Mutex
-	schedule(working, runs, on, s.simulate, func(r *Run, done *result, failure error) {
-		var err error
-		if failure == nil {
-			err = store.save(r, done)
-		} else {
-			err = store.saveFailure(r, failure)
-		}
-		if err != nil {
-			stop(err)
-			return
-		}
-		reporting.Lock()
-		defer reporting.Unlock()
-		ended(r, failure)
-	})
-	if ctx.Err() != nil {
-		return ErrInterrupted
-	}
-	return context.Cause(working)
-}
-
 // job is a run in the queue.
 type job struct {
 	*Run
@@ -65,6 +29,8 @@ type scheduler struct {
 	simulate func(context.Context, *Run, engine.Hardware) (*result, error)
 	ended    func(*Run, *result, error)
 	hasCPU   bool
+	// lent says that a GPU has some of the CPU's memory for the present round.
+	lent bool
 
 	mutex        sync.Mutex
 	queue, again []job
@@ -86,6 +52,7 @@ func schedule(ctx context.Context, runs []*Run, on []Processor,
 		for i := range s.queue {
 			s.queue[i].part = s.queue[i].cost() / work
 		}
+		s.lent = slices.ContainsFunc(on, func(p Processor) bool { return p.SharesMemory }) && s.hasCPU
 		var running sync.WaitGroup
 		for _, p := range slices.Backward(on) {
 			// A GPU chooses first, so that the CPU does not take the only large run.
@@ -94,6 +61,9 @@ func schedule(ctx context.Context, runs []*Run, on []Processor,
 			}
 		}
 		running.Wait()
+		if s.hasCPU { // runs that are done again may need all the memory
+			on = withoutSharers(on)
+		}
 	}
 }
 
@@ -144,6 +114,8 @@ func (s *scheduler) retry(j job, p *Processor, slots int, err error) bool {
 	switch {
 	case errors.Is(err, engine.ErrNoRoom) && slots < p.Slots:
 		j.bytes = min(2*float64(p.hardware(slots).MemoryLimit), float64(p.Memory))
+	case errors.Is(err, engine.ErrNoRoom) && s.lent && p.Hardware.Backend == engine.CPU:
+		j.bytes = 2 * float64(p.Memory)
 	case p.Hardware.Backend == engine.GPU && s.hasCPU:
 		j.offGPU = true
 	default:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/internal/launch"
 )
 
 var (
@@ -129,15 +129,37 @@ func TestTasksOnOneMachineShareIt(t *testing.T) {
 		{engine.Hardware{Backend: engine.GPU, Device: "3"}, "soft", 0, 1, "3:12 "},
 	} {
 		devices, got := []engine.Device{{}, device("0", "big", false), device("1", "big", false), device("2", "small", false), device("3", "soft", true)}, ""
-		for _, p := range gpusOf(devices, c.wanted, engine.Choice{Device: c.chosen}, Shard{Seat: c.seat, Neighbours: c.neighbours}) {
+		for _, p := range gpusOf(devices, c.wanted, engine.Choice{Device: c.chosen}, launch.Task{Seat: c.seat, Neighbours: c.neighbours}) {
 			got += fmt.Sprintf("%s:%d ", p.Hardware.Device, p.Memory)
 		}
 		if got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
-	alone, crowded := cpuOf(engine.Hardware{}, Whole), cpuOf(engine.Hardware{}, Shard{Neighbours: 4096})
-	if alone.Slots != runtime.GOMAXPROCS(0) || crowded.Slots != 1 || crowded.Memory > alone.Memory/4000 {
-		t.Errorf("alone it has %+v, and in a crowd %+v", alone, crowded)
+}
+
+func TestAnIntegratedGPUsMemoryComesOutOfTheTasks(t *testing.T) {
+	gpus := []engine.Device{
+		{Hardware: engine.Hardware{Backend: engine.GPU}, Memory: 4e9},
+		{Hardware: engine.Hardware{Backend: engine.GPU}, Memory: 32e9, SharesMemory: true},
+	}
+	for wanted, want := range map[engine.Hardware]string{
+		{HostMemory: 8e9}:                      "3e+09 4e+09 3e+09 ",
+		{HostMemory: 8e9, MemoryLimit: 4e9}:    "1.5e+09 4e+09 1.5e+09 ",
+		{HostMemory: 8e9, Backend: engine.GPU}: "4e+09 6e+09 ",
+	} {
+		got := ""
+		for _, p := range divide(wanted, gpus) {
+			got += fmt.Sprint(float64(p.Memory), " ")
+		}
+		if got != want {
+			t.Errorf("%+v: got %s, want %s", wanted, got, want)
+		}
+	}
+	got := try(t, runsOf(3, 100), divide(engine.Hardware{HostMemory: 8e9, Threads: 2}, gpus[1:]), func(_ *Run, h engine.Hardware) error {
+		return map[bool]error{true: engine.ErrNoRoom}[h.MemoryLimit < 6e9]
+	})
+	if got.failures != nil {
+		t.Errorf("runs that need all the memory do not get the GPU's part back: %v", got.failures)
 	}
 }

@@ -2,125 +2,100 @@ package sweep
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/weald-sim/weald/internal/launch"
 )
 
-// Shard is one task's part of a sweep.
+// Shard is a part of a sweep: every so many of its runs.
 type Shard struct {
 	// Index counts from 0.
 	Index, Count int
-	// By names what said so, such as mpirun.
-	By string
-	// Launched says that one command started this task with others, and may end them all if it fails.
-	Launched bool
-	// Neighbours is the number of such tasks on this machine, and Seat is this one's place among them, from 0.
-	Neighbours, Seat int
-	// Cores is how many the scheduler gave the task, or 0 if it does not say.
-	Cores int
 }
 
-// Whole is the part of a task that is alone.
-var Whole = Shard{Count: 1, Neighbours: 1}
+// Whole is the part that has every run.
+var Whole = Shard{Count: 1}
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index+1, s.Count) }
 
-// FindShard returns the part that a flag such as 2/8 names, or if that is empty, the part that the environment gives.
-func FindShard(flag string, getenv func(string) string, store Store) (Shard, error) {
-	env := &environment{get: getenv}
-	shard := env.launched()
+// Duty is what one process has to do.
+type Duty struct {
+	Task launch.Task
+	// Own is the part that it does first, and By names what said so, such as mpirun.
+	Own Shard
+	By  string
+	// Job is the part of all the tasks that were started together.
+	Job Shard
+	// Leads says that this process answers for Job. It does not end before all those runs have, if it has to do them itself.
+	// So the job is complete even if other tasks never start, and its exit status cannot make a launcher end one that has work left.
+	Leads bool
+	// Strangers says that the launcher's other tasks have parts outside Job, and may be ended if this one fails.
+	Strangers bool
+}
+
+// FindDuty heeds a flag such as 2/8, or if that is empty, the environment.
+func FindDuty(ctx context.Context, flag string, env launch.Environment, store Store) (Duty, error) {
+	task, err := env.Task()
+	d := Duty{Task: task, Own: Shard{task.Rank, task.Size}, By: task.By, Job: Whole, Leads: task.Rank == 0}
 	switch {
 	case flag != "":
 		index, count, _ := strings.Cut(flag, "/")
 		i, _ := strconv.Atoi(index)
 		n, _ := strconv.Atoi(count)
-		if i < 1 || i > n || n > mostTasks {
-			return shard, fmt.Errorf("--shard is %q, but must be i/n with i from 1 to n, such as 2/8", flag)
+		if i < 1 || i > n || n > launch.MostTasks {
+			return d, fmt.Errorf("--shard is %q, but must be i/n with i from 1 to n, such as 2/8", flag)
 		}
-		shard.Index, shard.Count, shard.By = i-1, n, "--shard"
-	case getenv("SLURM_ARRAY_TASK_ID") != "":
+		// A script may just pass each task's rank on. Otherwise nothing is known of the others' parts.
+		if flagged := (Shard{i - 1, n}); flagged != d.Own {
+			d.Own, d.Job, d.Leads, d.Strangers = flagged, flagged, true, task.Size > 1
+		}
+		d.By = "--shard"
+	case err == nil && env.Get("SLURM_ARRAY_TASK_ID") != "" && (!d.Leads || !inheritsArray(ctx, env)):
 		// Each of the array's jobs splits its own part, so they may have different numbers of tasks.
-		index, count := env.arrayJob(store)
-		shard.Index, shard.Count = index+count*shard.Index, count*shard.Count
-		shard.By = strings.TrimSuffix("the Slurm job array and "+shard.By, " and ")
+		d.Job, err = arrayJob(env, store)
+		d.Own = Shard{d.Job.Index + d.Job.Count*task.Rank, d.Job.Count * task.Size}
+		d.By = strings.TrimSuffix("the Slurm job array and "+task.By, " and ")
 	}
-	if env.err != nil {
-		return shard, fmt.Errorf("cannot tell this task's share: %w", env.err)
+	if err != nil {
+		return d, fmt.Errorf("cannot tell this task's share: %w", err)
 	}
-	return shard, nil
+	return d, nil
 }
 
-const mostTasks = 1 << 24
-
-// environment keeps the first error that it meets.
-type environment struct {
-	get func(string) string
-	err error
-}
-
-func (e *environment) number(name string, least, most int) int {
-	n, err := strconv.Atoi(e.get(name))
-	if err != nil || n < least || n > most {
-		e.err = cmp.Or(e.err, fmt.Errorf("%s is %q, but should be from %d to %d", name, e.get(name), least, most))
-		return least
+// inheritsArray reports a plain job that one of an array's jobs submitted. It has all the array's variables, so only Slurm can tell.
+func inheritsArray(ctx context.Context, env launch.Environment) bool {
+	job := env.Get("SLURM_JOB_ID")
+	if env.Get("SLURMD_NODENAME") == "" || job == env.Get("SLURM_ARRAY_JOB_ID") {
+		return false
 	}
-	return n
+	index, _ := exec.CommandContext(ctx, "squeue", "--noheader", "--format=%K", "--jobs="+job).Output() // without an answer, the variables hold
+	return strings.TrimSpace(string(index)) == "N/A"
 }
 
-// launched returns the task's place among those that were started with it.
-// mpirun comes first, since in a Slurm job it starts its own daemons with srun, whose variables the tasks inherit.
-func (e *environment) launched() Shard {
-	for _, l := range []struct{ name, sign, rank, size, seat string }{
-		{"mpirun", "OMPI_COMM_WORLD_LOCAL_SIZE", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
-		{"mpiexec", "MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
-		// A batch script is one process, though it too has SLURM_PROCID and SLURM_NTASKS. Only srun sets these.
-		{"srun", "SLURM_STEP_TASKS_PER_NODE", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"},
-	} {
-		if e.get(l.size) == "" || l.name == "mpiexec" && e.get(l.sign) == "" {
-			continue
-		}
-		s := Shard{By: l.name, Count: e.number(l.size, 1, mostTasks), Neighbours: mostOnANode(e.get(l.sign))}
-		s.Index, s.Launched = e.number(l.rank, 0, s.Count-1), s.Count > 1
-		s.Seat, _ = strconv.Atoi(e.get(l.seat))
-		s.Seat = max(s.Seat, 0) % s.Neighbours
-		if l.name == "srun" {
-			s.Cores, _ = strconv.Atoi(e.get("SLURM_CPUS_PER_TASK"))
-		}
-		return s
-	}
-	return Whole
-}
-
-// mostOnANode reads a number, or Slurm's list of them, in which 2(x3),1 stands for 2,2,2,1.
-func mostOnANode(list string) int {
-	most := 1
-	for entry := range strings.SplitSeq(list, ",") {
-		entry, _, _ = strings.Cut(entry, "(")
-		count, _ := strconv.Atoi(entry)
-		most = max(most, count)
-	}
-	return most
-}
-
-// arrayJob returns the job's place in its Slurm array.
-func (e *environment) arrayJob(store Store) (index, count int) {
-	first := e.number("SLURM_ARRAY_TASK_MIN", 0, mostTasks)
-	last := e.number("SLURM_ARRAY_TASK_MAX", first, mostTasks)
-	id, count := e.number("SLURM_ARRAY_TASK_ID", first, last), e.number("SLURM_ARRAY_TASK_COUNT", 1, last-first+1)
-	if count == last-first+1 {
-		return id - first, count
+// arrayJob returns the job's part of its Slurm array.
+func arrayJob(env launch.Environment, store Store) (Shard, error) {
+	first, badFirst := env.Number("SLURM_ARRAY_TASK_MIN", 0, launch.MostTasks)
+	last, badLast := env.Number("SLURM_ARRAY_TASK_MAX", first, launch.MostTasks)
+	id, badID := env.Number("SLURM_ARRAY_TASK_ID", first, last)
+	count, badCount := env.Number("SLURM_ARRAY_TASK_COUNT", 1, last-first+1)
+	if err := cmp.Or(badFirst, badLast, badID, badCount); err != nil || count == last-first+1 {
+		return Shard{id - first, count}, err
 	}
 	// Slurm does not list the ids, so where they have gaps, a job cannot tell how many come before it.
-	array := fmt.Sprintf("array-%d-%d-%d-%d", e.number("SLURM_ARRAY_JOB_ID", 0, 1<<31-1), first, last, count)
-	if e.err == nil {
-		index, e.err = claimPlace(store.kept(array), id, count)
+	array, err := env.Number("SLURM_ARRAY_JOB_ID", 0, 1<<31-1)
+	if err != nil {
+		return Whole, err
 	}
-	return index, count
+	index, err := claimPlace(store.kept(fmt.Sprintf("array-%d-%d-%d-%d", array, first, last, count)), id, count)
+	return Shard{index, count}, err
 }
 
 // claimPlace gives each id the first free one of count places, and the same one if it asks again.

@@ -1,19 +1,24 @@
 package sweep
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/weald-sim/weald/internal/launch"
 )
 
-func shardIn(flag, variables string, store Store) (Shard, error) {
+func dutyIn(flag, variables string, store Store) (Duty, error) {
 	values := map[string]string{}
 	for variable := range strings.FieldsSeq(variables) {
 		name, value, _ := strings.Cut(variable, "=")
 		values[name] = value
 	}
-	return FindShard(flag, func(name string) string { return values[name] }, store)
+	return FindDuty(context.Background(), flag, launch.Environment{Get: func(name string) string { return values[name] }}, store)
 }
 
 const (
@@ -22,30 +27,45 @@ const (
 	mpirunTask  = "OMPI_COMM_WORLD_RANK=2 OMPI_COMM_WORLD_SIZE=4 OMPI_COMM_WORLD_LOCAL_SIZE=3 OMPI_COMM_WORLD_LOCAL_RANK=2 "
 )
 
-func arrayJob(id, first, last, count int) string {
+func arrayVariables(id, first, last, count int) string {
 	return fmt.Sprintf("SLURM_ARRAY_JOB_ID=9 SLURM_ARRAY_TASK_ID=%d SLURM_ARRAY_TASK_MIN=%d SLURM_ARRAY_TASK_MAX=%d SLURM_ARRAY_TASK_COUNT=%d ", id, first, last, count)
 }
 
-func TestFindShard(t *testing.T) {
+func TestFindDuty(t *testing.T) {
+	// A stand-in for squeue, for which job 11 alone is in no array.
+	folder := t.TempDir()
+	if err := os.WriteFile(folder+"/squeue", []byte("#!/bin/sh\n[ $3 = --jobs=11 ] && echo N/A || echo 3"), 0o777); err != nil || runtime.GOOS == "windows" {
+		t.Skip("needs a shell")
+	}
+	t.Setenv("PATH", folder)
+	const first = "SLURM_PROCID=0 "
 	for _, c := range []struct{ flag, variables, want string }{
-		{"", "", "1/1, seat 0 of 1"},
-		{"", batchScript, "1/1, seat 0 of 1"},
-		{"", srunTask, "6/7, seat 1 of 2"},
-		{"", srunTask + "PMI_RANK=5 PMI_SIZE=7", "6/7, seat 1 of 2"},
-		{"", mpirunTask, "3/4, seat 2 of 3"},
-		{"", srunTask + mpirunTask, "3/4, seat 2 of 3"},
-		{"", "PMI_RANK=1 PMI_SIZE=5 MPI_LOCALNRANKS=2 MPI_LOCALRANKID=1", "2/5, seat 1 of 2"},
-		{"", batchScript + arrayJob(3, 1, 10, 10), "3/10, seat 0 of 1"},
-		{"", srunTask + arrayJob(3, 1, 10, 10), "53/70, seat 1 of 2"},
-		{"2/8", srunTask + arrayJob(3, 1, 10, 10), "2/8, seat 1 of 2"},
+		{"", "", "1/1, leading 1/1"},
+		{"", batchScript, "1/1, leading 1/1"},
+		{"", srunTask, "6/7"},
+		{"", srunTask + first, "1/7, leading 1/1"},
+		{"", srunTask + mpirunTask, "3/4"},
+		{"", batchScript + arrayVariables(3, 1, 10, 10), "3/10, leading 3/10"},
+		{"", batchScript + arrayVariables(3, 1, 10, 10) + "SLURMD_NODENAME=a SLURM_JOB_ID=10", "3/10, leading 3/10"},
+		{"", batchScript + arrayVariables(3, 1, 10, 10) + "SLURMD_NODENAME=a SLURM_JOB_ID=11", "1/1, leading 1/1"},
+		{"", srunTask + arrayVariables(3, 1, 10, 10), "53/70"},
+		{"", srunTask + first + arrayVariables(3, 1, 10, 10), "3/70, leading 3/10"},
+		{"2/8", srunTask + arrayVariables(3, 1, 10, 10), "2/8, leading 2/8 among strangers"},
+		{"6/7", srunTask, "6/7"},
 		{"0/8", "", "i from 1 to n"},
 		{"9/8", "", "i from 1 to n"},
 		{"3", "", "i from 1 to n"},
 		{"", mpirunTask + "OMPI_COMM_WORLD_RANK=4", `OMPI_COMM_WORLD_RANK is "4"`},
 		{"", "SLURM_ARRAY_TASK_ID=3", `SLURM_ARRAY_TASK_MIN is ""`},
 	} {
-		shard, err := shardIn(c.flag, c.variables, Store{t.TempDir()})
-		got := fmt.Sprintf("%s, seat %d of %d", shard, shard.Seat, shard.Neighbours)
+		duty, err := dutyIn(c.flag, c.variables, Store{t.TempDir()})
+		got := duty.Own.String()
+		if duty.Leads {
+			got += ", leading " + duty.Job.String()
+		}
+		if duty.Strangers {
+			got += " among strangers"
+		}
 		if got != c.want && (err == nil || !strings.Contains(err.Error(), c.want)) || got == c.want && err != nil {
 			t.Errorf("%q in %s: got %s, %v; want %s", c.flag, c.variables, got, err, c.want)
 		}
@@ -59,10 +79,11 @@ func TestArraysWithStepsAndGapsLeaveNoPartOut(t *testing.T) {
 		var jobs sync.WaitGroup
 		for _, id := range ids {
 			for task := range tasks {
-				variables := fmt.Sprintf("%sSLURM_STEP_NUM_TASKS=%d SLURM_PROCID=%d", arrayJob(id, ids[0], ids[len(ids)-1], len(ids)), tasks, task)
+				variables := fmt.Sprintf("%sSLURM_STEP_NUM_TASKS=%d SLURM_PROCID=%d", arrayVariables(id, ids[0], ids[len(ids)-1], len(ids)), tasks, task)
 				jobs.Go(func() {
-					shard, err := shardIn("", variables, store)
-					requeued, _ := shardIn("", variables, store)
+					duty, err := dutyIn("", variables, store)
+					again, _ := dutyIn("", variables, store)
+					shard, requeued := duty.Own, again.Own
 					_, taken := parts.LoadOrStore(shard.Index, true)
 					if err != nil || taken || requeued != shard || shard.Count != len(ids)*tasks || shard.Index >= shard.Count {
 						t.Errorf("array %v, job %d, task %d: got %s and then %s, %v; taken already: %t", ids, id, task, shard, requeued, err, taken)

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/weald-sim/weald/files"
 )
@@ -21,12 +23,13 @@ const (
 	RunsFile    = "runs.csv"
 	ReportFile  = "report.html"
 	keptFolder  = "kept"
+	doneEnding  = ".done"
 )
 
 var mergedFiles = []string{ResultsFile, MeansFile, RunsFile, ReportFile}
 
 // Store is a sweep's folder, which keeps a file for each run that has ended.
-// Tasks share it without locks: each file appears whole, by a rename, and any two that write one give it the same contents.
+// Tasks share it without locks: each file appears whole, by a rename, and any two that write one give it the same results.
 type Store struct{ Folder string }
 
 // Create makes the folder, unless a sweep would replace a file there that is not a sweep's.
@@ -46,7 +49,7 @@ func exists(path string) bool {
 }
 
 func (s Store) kept(name string) string  { return filepath.Join(s.Folder, keptFolder, name) }
-func (s Store) doneFile(r *Run) string   { return s.kept(r.name() + ".done") }
+func (s Store) doneFile(r *Run) string   { return s.kept(r.name() + doneEnding) }
 func (s Store) failedFile(r *Run) string { return s.kept(r.name() + ".failed") }
 
 // Missing returns those of the runs that have no sound results.
@@ -59,9 +62,27 @@ func (s Store) Missing(runs []*Run) (missing []*Run) {
 	return missing
 }
 
-// reopen makes runs count as not yet tried, and removes the tables, which are then out of date.
-func (s Store) reopen(runs []*Run) error {
+// Reopen makes runs count as not yet tried. It takes the tables away, which are then out of date, and what killed tasks were writing.
+func (s Store) Reopen(runs []*Run) error {
+	if len(runs) == 0 {
+		return nil
+	}
+	if err := s.setEarlierTablesAside(); err != nil {
+		return err
+	}
+	names, err := s.list()
+	if err != nil {
+		return err
+	}
 	var paths []string
+	for _, name := range names {
+		if !strings.HasSuffix(name, ".tmp") {
+			continue
+		}
+		if file, err := os.Stat(s.kept(name)); err == nil && time.Since(file.ModTime()) > time.Hour {
+			paths = append(paths, s.kept(name))
+		}
+	}
 	for _, name := range mergedFiles {
 		paths = append(paths, filepath.Join(s.Folder, name))
 	}
@@ -69,11 +90,27 @@ func (s Store) reopen(runs []*Run) error {
 		paths = append(paths, s.failedFile(r))
 	}
 	for _, path := range paths {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := unlessMissing(os.Remove(path)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// list returns the names of the kept files.
+func (s Store) list() (names []string, err error) {
+	entries, err := os.ReadDir(s.kept(""))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names, unlessMissing(err)
 }
 
 // save uses gzip for its checksum as well as for the room.
@@ -85,14 +122,26 @@ func (s Store) save(r *Run, done *result) error {
 }
 
 func (s Store) saveFailure(r *Run, failure error) error {
-	return files.WriteAtomically(s.failedFile(r), func(w io.Writer) error {
-		_, err := io.WriteString(w, failure.Error())
+	return writeText(s.failedFile(r), failure.Error())
+}
+
+func writeText(path, text string) error {
+	return files.WriteAtomically(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
 		return err
 	})
 }
 
 func (s Store) load(r *Run) (*result, error) {
-	packed, err := os.ReadFile(s.doneFile(r))
+	done, err := loadResult(s.doneFile(r))
+	if err != nil {
+		return nil, fmt.Errorf("%w: run the sweep again to replace it", err)
+	}
+	return done, nil
+}
+
+func loadResult(path string) (*result, error) {
+	packed, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +155,7 @@ func (s Store) load(r *Run) (*result, error) {
 		err = gob.NewDecoder(bytes.NewReader(plain)).Decode(&done)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged (%w): run the sweep again to replace it", s.doneFile(r), err)
+		return nil, fmt.Errorf("%s is damaged (%w)", path, err)
 	}
 	return &done, nil
 }
@@ -136,13 +185,13 @@ func (p Progress) Count(status Status) (count int) {
 
 // Progress lists the folder once, which a network file system does faster than it finds each file.
 func (s Store) Progress(runs []*Run) (Progress, error) {
-	entries, err := os.ReadDir(s.kept(""))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	names, err := s.list()
+	if err != nil {
 		return nil, err
 	}
 	present, progress := map[string]bool{}, Progress{}
-	for _, entry := range entries {
-		present[s.kept(entry.Name())] = true
+	for _, name := range names {
+		present[s.kept(name)] = true
 	}
 	for _, r := range runs {
 		switch {

@@ -101,7 +101,7 @@ func (s *Sweep) check() error {
 	if err := cmp.Or(s.refusalOfAll(func(t *Treatment) bool { return !isControl(t) }), s.refusalOfAll(isControl)); err != nil {
 		return err
 	}
-	differs := func(t *Treatment) bool { return t.fingerprint != t.Control.fingerprint }
+	differs := func(t *Treatment) bool { return t.fingerprint != t.Control.fingerprint || t.steps != t.Control.steps }
 	if len(s.Control) > 0 && !slices.ContainsFunc(s.Treatments, differs) {
 		return fmt.Errorf("the control is the same as the treatment: give %s another value under [set] or [grid]", s.Control[0].Key)
 	}

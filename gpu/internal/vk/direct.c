@@ -6,6 +6,9 @@
 
 #include "direct.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #ifdef _WIN32
 #include <windows.h>
 #else
@@ -18,6 +21,7 @@ static struct {
     void (*GetPhysicalDeviceFeatures2)(Handle, void *);
     void (*GetPhysicalDeviceProperties2)(Handle, void *);
     void (*GetPhysicalDeviceQueueFamilyProperties)(Handle, uint32_t *, void *);
+    int32_t (*EnumerateDeviceExtensionProperties)(Handle, const char *, uint32_t *, void *);
     int32_t (*CreateDevice)(Handle, const void *, const void *, Handle *);
     uint64_t (*GetBufferDeviceAddress)(Handle, const void *);
     int32_t (*CreateDescriptorSetLayout)(Handle, const void *, const void *, Handle *);
@@ -49,7 +53,8 @@ int loadCommands(Handle instance) {
     return LOAD(GetPhysicalDeviceFeatures2) && LOAD(GetPhysicalDeviceProperties2) && LOAD(CreateDevice) &&
            LOAD(GetBufferDeviceAddress) && LOAD(CreateDescriptorSetLayout) && LOAD(CreateDescriptorPool) &&
            LOAD(UpdateDescriptorSets) && LOAD(CreateComputePipelines) && LOAD(CmdPipelineBarrier) &&
-           LOAD(CmdCopyBuffer) && LOAD(QueueSubmit) && LOAD(GetPhysicalDeviceQueueFamilyProperties);
+           LOAD(CmdCopyBuffer) && LOAD(QueueSubmit) && LOAD(GetPhysicalDeviceQueueFamilyProperties) &&
+           LOAD(EnumerateDeviceExtensionProperties);
 }
 
 const void *synchronizationValidation(void) {
@@ -73,11 +78,38 @@ int hasAddresses(Handle physical) {
     return addresses.addresses;
 }
 
+static void getProperties(Handle physical, void *chain) {
+    struct { CHAIN; uint64_t core[128]; } properties = {.type = 1000059001, .next = chain};
+    vk.GetPhysicalDeviceProperties2(physical, &properties);
+}
+
 int preservesNaN(Handle physical) {
     struct { CHAIN; int32_t independence[2]; uint32_t preserves16, preserves32, others[13]; } floats = {.type = 1000197000};
-    struct { CHAIN; uint64_t core[128]; } properties = {.type = 1000059001, .next = &floats};
-    vk.GetPhysicalDeviceProperties2(physical, &properties);
+    getProperties(physical, &floats);
     return floats.preserves32;
+}
+
+static int hasExtension(Handle physical, const char *name) {
+    uint32_t count = 0;
+    vk.EnumerateDeviceExtensionProperties(physical, NULL, &count, NULL);
+    struct { char name[256]; uint32_t version; } *extensions = calloc(count, sizeof *extensions);
+    int found = 0;
+    if (extensions && vk.EnumerateDeviceExtensionProperties(physical, NULL, &count, extensions) >= 0) {
+        for (uint32_t i = 0; i < count; i++) found |= strcmp(extensions[i].name, name) == 0;
+    }
+    free(extensions);
+    return found;
+}
+
+// identify returns whether the device has a place on the PCI bus: its domain, bus, device and function.
+int identify(Handle physical, uint8_t uuid[16], uint32_t bus[4]) {
+    int onBus = hasExtension(physical, "VK_EXT_pci_bus_info");
+    struct { CHAIN; uint32_t place[4]; } pci = {.type = 1000212000};
+    struct { CHAIN; uint8_t device[16], driver[16], local[8]; uint32_t nodes, hasLocal; } ids = {.type = 1000071004, .next = onBus ? &pci : NULL};
+    getProperties(physical, &ids);
+    memcpy(uuid, ids.device, sizeof ids.device);
+    memcpy(bus, pci.place, sizeof pci.place);
+    return onBus;
 }
 
 uint32_t queueFamilies(Handle physical, uint32_t most, void *families) {

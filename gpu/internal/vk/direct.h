@@ -11,6 +11,7 @@ const void *synchronizationValidation(void);
 const void *addressableMemory(void);
 int hasAddresses(Handle physical);
 int preservesNaN(Handle physical);
+int identify(Handle physical, uint8_t uuid[16], uint32_t bus[4]);
 Created createDevice(Handle physical, uint32_t family);
 uint64_t bufferAddress(Handle device, Handle buffer);
 Created createArgumentLayout(Handle device);

@@ -132,10 +132,13 @@ func describe(handle vulkan.PhysicalDevice) physical {
 		kind = Other
 	}
 	p := physical{
-		Info:   Info{Name: vulkan.ToString(properties.DeviceName[:]), Kind: kind},
+		Info:   Info{Name: vulkan.ToString(properties.DeviceName[:]), Kind: kind, Vendor: properties.VendorID},
 		handle: handle, tick: float64(properties.Limits.TimestampPeriod),
 	}
 	p.findMemory()
+	if properties.ApiVersion >= vulkan.MakeVersion(1, 1, 0) {
+		p.identify()
+	}
 	switch limits := properties.Limits; {
 	case properties.ApiVersion < version:
 		p.Problem = "its driver is older than Vulkan 1.2"
@@ -149,6 +152,15 @@ func describe(handle vulkan.PhysicalDevice) physical {
 		p.Problem = fmt.Sprintf("its workgroups have fewer than %d invocations", GroupSize)
 	}
 	return p
+}
+
+func (p *physical) identify() {
+	var uuid [16]byte
+	var bus [4]C.uint32_t
+	if C.identify(raw(p.handle), (*C.uint8_t)(&uuid[0]), &bus[0]) != 0 {
+		p.Bus = fmt.Sprintf("%08x:%02x:%02x.%x", bus[0], bus[1], bus[2], bus[3])
+	}
+	p.UUID = fmt.Sprintf("%x-%x-%x-%x-%x", uuid[:4], uuid[4:6], uuid[6:8], uuid[8:10], uuid[10:])
 }
 
 func (p *physical) findMemory() {

@@ -40,6 +40,9 @@ type Info struct {
 	Name   string
 	Kind   Kind
 	Memory int64
+	// Vendor is a PCI vendor id. Bus is a PCI address, which sorts as text, or is empty if the driver gives none.
+	Vendor    uint32
+	UUID, Bus string
 	// Problem says what the device lacks, or is empty.
 	Problem string
 }
