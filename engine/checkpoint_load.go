@@ -26,7 +26,7 @@ func damaged(why string) error { return fmt.Errorf("%w: %s", ErrDamaged, why) }
 
 // Checkpoint is a saved world whose checksum is right.
 type Checkpoint struct {
-	// Config is the saved world's, without its Hardware.
+	// Config is the saved world's, without its Hardware. To go on with other random numbers, change its Seed.
 	Config Config
 	// Steps is how many it had taken.
 	Steps int
@@ -106,7 +106,7 @@ func (h checkpointHeader) fills(size int64) bool {
 		if t.Rows < 0 || t.Rows > contract.MostRows || size < 0 {
 			return false
 		}
-		size -= 4 * int64(t.Rows) * int64(len(t.Columns))
+		size -= t.bytes()
 	}
 	return size == 0
 }
@@ -116,18 +116,40 @@ func (h checkpointHeader) fills(size int64) bool {
 // lattices, made in the same order; if not, nothing changes. Columns that a table
 // has gained since are zero. After any other error the world refuses all further use.
 func (w *World) Load(ctx context.Context, c *Checkpoint) error {
-	if err := cmp.Or(w.err, ctx.Err()); err != nil {
+	if err := cmp.Or(w.err, ctx.Err(), c.check()); err != nil {
 		return err
 	}
+	if err := w.matches(c); err != nil {
+		return fmt.Errorf("the checkpoint is of another world: %w", err)
+	}
+	return w.load(ctx, c, w.tables)
+}
+
+func (c *Checkpoint) check() error {
 	if c == nil || c.columns == nil {
 		return errors.New("there is no checkpoint to load: ReadCheckpoint gives one")
 	}
-	if err := w.matches(c.header); err != nil {
-		return fmt.Errorf("the checkpoint is of another world: %w", err)
+	return nil
+}
+
+// columnsOf returns the words of one of the saved tables and fields.
+func (c *Checkpoint) columnsOf(ctx context.Context, table int) io.Reader {
+	var start int64
+	for _, t := range c.header.Tables[:table] {
+		start += t.bytes()
 	}
-	columns := io.NewSectionReader(heedfulReader{ctx, c.columns}, 0, c.columns.Size())
-	for i, t := range w.tables {
-		if err := t.load(columns, c.header.Tables[i]); err != nil {
+	return io.NewSectionReader(heedfulReader{ctx, c.columns}, start, c.header.Tables[table].bytes())
+}
+
+func (t savedTable) bytes() int64 { return 4 * int64(t.Rows) * int64(len(t.Columns)) }
+
+// load fills a table from each of the saved ones, but for those that are nil.
+func (w *World) load(ctx context.Context, c *Checkpoint, tables []*table) error {
+	for i, t := range tables {
+		if t == nil {
+			continue
+		}
+		if err := t.load(c.columnsOf(ctx, i), c.header.Tables[i]); err != nil {
 			w.err = err
 			return err
 		}
@@ -138,8 +160,9 @@ func (w *World) Load(ctx context.Context, c *Checkpoint) error {
 	return w.finish()
 }
 
-func (w *World) matches(saved checkpointHeader) error {
-	own := w.checkpointHeader()
+func (w *World) matches(c *Checkpoint) error {
+	own, saved := w.checkpointHeader(), c.header
+	saved.World.Seed = c.Config.Seed
 	if saved.World != own.World {
 		return fmt.Errorf("it has %+v, not %+v", saved.World, own.World)
 	}

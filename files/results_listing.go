@@ -1,9 +1,7 @@
 package files
 
 import (
-	"fmt"
 	"io"
-	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
@@ -43,7 +41,7 @@ func appendListing(text []byte, listing models.Listing, from, to int) []byte {
 	for i := from; i < to; i++ {
 		row := listing.Row(i, cells)
 		x, y := listing.XY(row)
-		text = append(strconv.AppendUint(text, row.ID.Uint64(), 10), ',')
+		text = append(models.AppendID(text, row.ID), ',')
 		text = append(strconv.AppendFloat(text, x, 'f', -1, 64), ',')
 		text = strconv.AppendFloat(text, y, 'f', -1, 64)
 		for j, cell := range cells {
@@ -70,7 +68,7 @@ func writeParquetListing(w io.Writer, listing models.Listing) error {
 		for i := range rows {
 			row := listing.Row(from+i, cells)
 			x, y := listing.XY(row)
-			values := append(rows[i][:0], parquet.Int64Value(int64(row.ID.Uint64())), parquet.DoubleValue(x), parquet.DoubleValue(y))
+			values := append(rows[i][:0], parquet.ByteArrayValue(models.AppendID(nil, row.ID)), parquet.DoubleValue(x), parquet.DoubleValue(y))
 			for j, cell := range cells {
 				values = append(values, parquetValue(cell, listing.Columns[j].Type))
 			}
@@ -97,28 +95,33 @@ func parquetValue(cell models.Cell, kind models.CellType) parquet.Value {
 	return parquet.FloatValue(cell.Float)
 }
 
-// schemaOf goes by way of a struct, since a parquet.Group would put the columns in the order of their names.
+// orderedColumns keeps columns in their order, where a parquet.Group would sort them by name.
+type orderedColumns struct {
+	parquet.Group
+	fields []parquet.Field
+}
+
+func (c orderedColumns) Fields() []parquet.Field { return c.fields }
+
 func schemaOf(listing models.Listing) *parquet.Schema {
-	var fields []reflect.StructField
-	add := func(tag string, example any) {
-		fields = append(fields, reflect.StructField{
-			Name: fmt.Sprint("Column", len(fields)), Type: reflect.TypeOf(example), Tag: reflect.StructTag(fmt.Sprintf("parquet:%q", tag)),
-		})
+	var columns orderedColumns
+	add := func(name string, node parquet.Node) {
+		columns.fields = append(columns.fields, parquet.Group{name: node}.Fields()...)
 	}
-	add("id", uint64(0))
-	add("x", float64(0))
-	add("y", float64(0))
+	add("id", parquet.String())
+	add("x", parquet.Leaf(parquet.DoubleType))
+	add("y", parquet.Leaf(parquet.DoubleType))
 	for _, column := range listing.Columns {
 		switch column.Type {
 		case models.Float:
-			add(column.Name, float32(0))
+			add(column.Name, parquet.Leaf(parquet.FloatType))
 		case models.Int:
-			add(column.Name, int32(0))
+			add(column.Name, parquet.Int(32))
 		case models.Text:
-			add(column.Name+",dict", "")
+			add(column.Name, parquet.Encoded(parquet.String(), &parquet.RLEDictionary))
 		}
 	}
-	return parquet.NewSchema(listing.Name, parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface()))
+	return parquet.NewSchema(listing.Name, columns)
 }
 
 // inPieces has all cores add rows to pieces, a few at a time, and writes those in order.

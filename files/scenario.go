@@ -14,6 +14,7 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/models"
+	"github.com/weald-sim/weald/models/woodland"
 )
 
 const mostSteps = 1_000_000
@@ -27,6 +28,12 @@ type Scenario struct {
 	Output   Output `toml:"output"`
 
 	inputs []string
+	// sharesSet has the keys of the settings that gave a species its share, in lower case.
+	sharesSet []string
+	// notes tell what was assumed in loading it.
+	notes []string
+	// isBranch says that its first plants come from a checkpoint.
+	isBranch bool
 }
 
 // Output says what a run writes as it goes.
@@ -44,17 +51,28 @@ func LoadScenario(name string, settings ...string) (*Scenario, error) {
 
 // Load is [LoadScenario].
 func (l *ScenarioLoader) Load(name string, settings ...string) (*Scenario, error) {
-	if builtIn, ok := builtInScenarios[name]; ok {
-		return builtIn().finish(l, settings, nil)
-	}
-	text, err := readScenario(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is neither a file nor a built-in scenario (%s)", name, strings.Join(ScenarioNames(), ", "))
-	}
+	s, source, err := findScenario(name)
 	if err != nil {
 		return nil, err
 	}
-	return (&scenarioSource{name: name, text: text}).parse(l, settings)
+	return s.finish(l, settings, source)
+}
+
+// findScenario returns no source for a built-in scenario.
+func findScenario(name string) (*Scenario, *scenarioSource, error) {
+	if builtIn, ok := builtInScenarios[name]; ok {
+		return builtIn(), nil, nil
+	}
+	text, err := readScenario(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("%s is neither a file nor a built-in scenario (%s)", name, strings.Join(ScenarioNames(), ", "))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	source := &scenarioSource{name: name, text: text}
+	s, err := source.scenario()
+	return s, source, err
 }
 
 // ParseScenario is like [LoadScenario] for the text of the file at a path.
@@ -70,6 +88,15 @@ func ParseSavedScenario(text []byte, settings ...string) (*Scenario, error) {
 }
 
 func (source *scenarioSource) parse(loader *ScenarioLoader, settings []string) (*Scenario, error) {
+	s, err := source.scenario()
+	if err != nil {
+		return nil, err
+	}
+	return s.finish(loader, settings, source)
+}
+
+// scenario returns what the source says, neither checked nor with its inputs read.
+func (source *scenarioSource) scenario() (*Scenario, error) {
 	s, err := source.decode()
 	if err != nil {
 		return nil, err
@@ -79,16 +106,19 @@ func (source *scenarioSource) parse(loader *ScenarioLoader, settings []string) (
 			*path = filepath.Join(filepath.Dir(source.name), *path)
 		}
 	}
-	return s.finish(loader, settings, source)
+	if source.saved {
+		s.keepSavedMeaning(source.text)
+	}
+	return s, nil
 }
 
-// finish applies the settings, reads the inputs and checks the result. A wrong value that came from the source is given its line.
+// finish applies the settings, reads the inputs and checks the result.
 func (s *Scenario) finish(loader *ScenarioLoader, settings []string, source *scenarioSource) (*Scenario, error) {
 	hasOwnPlants := s.isSized()
 	if source != nil {
 		hasOwnPlants = source.lineOf("plants") > 0
 	}
-	set, err := s.apply(settings)
+	set, err := s.change(settings)
 	if !set["plants"] && (set["density"] || !hasOwnPlants) {
 		s.fillWorld()
 	}
@@ -98,13 +128,18 @@ func (s *Scenario) finish(loader *ScenarioLoader, settings []string, source *sce
 	if err == nil {
 		err = s.Check()
 	}
-	if wrong, ok := errors.AsType[*models.SettingError](err); ok && source != nil && !set[strings.ToLower(wrong.Key)] {
-		err = source.blame(s, wrong)
-	}
 	if err != nil {
-		return nil, err
+		return nil, s.blame(source, set, err)
 	}
 	return s, nil
+}
+
+// blame gives an error the line of the source from which the wrong value came, if it did.
+func (s *Scenario) blame(source *scenarioSource, set map[string]bool, err error) error {
+	if wrong, ok := errors.AsType[*models.SettingError](err); ok && source != nil && !set[strings.ToLower(wrong.Key)] {
+		return source.blame(s, wrong)
+	}
+	return err
 }
 
 // Check returns a [*models.SettingError] for the first setting that makes no sense.
@@ -158,6 +193,9 @@ func (s *Scenario) TOML() ([]byte, error) {
 			text = append(text, line...)
 		}
 		said[string(line)] = line[0] == '#'
+	}
+	if c, ok := s.Settings.(*woodland.Config); ok && c.World.TorusIsDefault {
+		text = bytes.Replace(text, []byte("\ntorus = true\n"), []byte("\n# torus = true\n"), 1)
 	}
 	return text, err
 }

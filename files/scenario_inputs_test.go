@@ -139,7 +139,7 @@ func TestCodesForMissingValuesDoNotPassInSilence(t *testing.T) {
 	if _, err := withInputs(t, []string{"2002,2,", "2002,-999,"}); err == nil || !strings.Contains(err.Error(), "line 4: temperature is -999, which") {
 		t.Errorf("got %v", err)
 	}
-	s, err := withInputs(t, []string{smallGrid, "ncols 2 nrows 1 xllcorner 500001 yllcorner -20 cellsize 20 300 -32768"})
+	s, err := withInputs(t, []string{smallGrid, "ncols 2 nrows 1 xllcorner 500001 yllcorner -20 cellsize 20 -32768 300"})
 	if err != nil || !strings.Contains(strings.Join(s.Doubts(), ""), "has cells of -32768 m") {
 		t.Errorf("got %+v, %v", s, err)
 	}

@@ -85,6 +85,12 @@ func (source *scenarioSource) decode() (*Scenario, error) {
 	if err := toml.NewDecoder(bytes.NewReader(source.text)).DisallowUnknownFields().Decode(document.Addr().Interface()); err != nil {
 		return nil, source.explain(document.Type(), err)
 	}
+	world, _ := valueOfKey(given, "world")
+	if keys, ok := world.(map[string]any); ok {
+		if _, asked := valueOfKey(keys, "torus"); asked {
+			s.holdEdges()
+		}
+	}
 	return s, source.checkWhole(document, given)
 }
 

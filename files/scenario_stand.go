@@ -15,7 +15,7 @@ import (
 )
 
 // StandRoles are the columns that [Scenario.Plant] wants of a stem map.
-var StandRoles = []Role{RoleDBH, RoleSpecies, RoleTree}
+var StandRoles = []Role{RoleDBH, RoleSpecies, RoleTree, RoleAge}
 
 // anyCode stands in a species map for all codes that have no entry.
 const anyCode = "*"
@@ -25,8 +25,8 @@ type MappedStand struct {
 	// Source names the stem map.
 	Source string
 	Stems  []woodland.Stem
-	// Tags holds each stem's tree id as the map spells it, if it has any.
-	Tags []string
+	// Labels are the map's columns of ids, and that of species codes.
+	Labels []Label
 	// Notes tell the user what was assumed.
 	Notes []string
 }
@@ -67,10 +67,6 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 	if len(rows) == 0 {
 		return nil, fmt.Errorf("%s has no living stem with a position and a diameter", m.name)
 	}
-	tags, err := m.cellsOf(RoleTree)
-	if err != nil {
-		return nil, err
-	}
 
 	mapped := &MappedStand{Source: m.name, Stems: make([]woodland.Stem, 0, len(rows))}
 	if c.Plants = len(rows); c.World.Width == 0 {
@@ -81,6 +77,7 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 	}
 	speciesOf, oversized := speciesFinder(c, m), 0
 	for _, i := range rows {
+		var err error
 		stem := woodland.Stem{X: m.X[i], Y: m.Y[i]}
 		if stem.Species, err = speciesOf(i); err == nil {
 			stem.DBH = cmp.Or(m.DBH[i], float64(c.Species[stem.Species].SeedlingDBH))
@@ -92,14 +89,48 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 		if float32(stem.DBH) > c.Species[stem.Species].MaxDBH {
 			oversized++
 		}
-		if mapped.Stems = append(mapped.Stems, stem); tags != nil {
-			mapped.Tags = append(mapped.Tags, tags[i])
-		}
+		mapped.Stems = append(mapped.Stems, stem)
 	}
 	if oversized > 0 {
 		mapped.Notes = append(mapped.Notes, countOfRows(oversized)+" thicker than the max_dbh of the species, which will not grow")
 	}
+	if err := cmp.Or(mapped.readFurther(m, rows, c), mapped.checkStart(s, c)); err != nil {
+		return nil, err
+	}
 	return mapped, nil
+}
+
+// checkStart refuses the settings that would bring in or size plants beside the mapped ones, and names the species that never arrive.
+func (m *MappedStand) checkStart(s *Scenario, c *woodland.Config) error {
+	mapped := make([]bool, len(c.Species))
+	for _, stem := range m.Stems {
+		mapped[stem.Species] = true
+	}
+	arrives := slices.Clone(mapped)
+	for _, e := range c.Events {
+		if e.Kind == woodland.Introduce {
+			arrives[c.SpeciesIndex(e.Species)] = true
+		}
+	}
+	var absent []string
+	for i, species := range c.Species {
+		key := "species." + strings.ToLower(species.Name)
+		if slices.Contains(s.sharesSet, key+".share") && (mapped[i] || species.Share > 0) {
+			return models.Refuse(key+".share", "has no effect beside a stem map, which gives all the first plants. To add some, use an event: %s", introduction(species.Name))
+		}
+		if !arrives[i] && species.Share > 0 {
+			absent = append(absent, species.Name)
+		}
+	}
+	if absent != nil {
+		m.Notes = append(m.Notes, fmt.Sprintf("species that are not on the map never grow, whatever their share (%s): an event brings one in, such as %s",
+			listOf(absent), introduction(absent[len(absent)-1])))
+	}
+	return nil
+}
+
+func introduction(species string) string {
+	return fmt.Sprintf(`--set "events=[{kind='introduce', year=1, species='%s', plants=1000}]"`, species)
 }
 
 // surround makes the world the stems' bounds, rounded outward to whole metres, and says so.
@@ -146,19 +177,4 @@ func speciesFinder(c *woodland.Config, m *StemMap) func(stem int) (int, error) {
 		}
 		return others, nil
 	}
-}
-
-// cellsOf returns each stem's text in a role's column, or nil if there is none.
-func (m *StemMap) cellsOf(role Role) (texts []string, err error) {
-	column, ok := m.columns[role]
-	if !ok {
-		return nil, nil
-	}
-	err = m.sheet.Each(func(_ int, cells []string) error {
-		if m.filter.keeps(cells) {
-			texts = append(texts, strings.Clone(plainText(cells[column])))
-		}
-		return nil
-	})
-	return texts, err
 }

@@ -45,7 +45,7 @@ func TestScenariosSurviveBeingSaved(t *testing.T) {
 func TestAScenarioChangesOnlyWhatItNames(t *testing.T) {
 	want, _ := scenarioText(t, files.DefaultScenario)
 	c := want.Settings.(*woodland.Config)
-	c.Plants, c.Light.Memory, c.World.Torus, c.Start = 1_000_000, 2, false, "bare"
+	c.Plants, c.Light.Memory, c.World, c.Start = 1_000_000, 2, woodland.World{}, "bare"
 	c.Species[c.SpeciesIndex("oak")].Growth, c.SpeciesMap["Q. robur"] = 0.5, "oak"
 	got, err := files.ParseScenario("s", []byte("plants = -1\n[light]\nmemory = 2"),
 		"plants=1e6", "world.torus = false", "start='bare'", "species.Oak.growth=0.5", "species_map.Q. robur=oak")

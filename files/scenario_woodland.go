@@ -1,6 +1,8 @@
 package files
 
 import (
+	"strings"
+
 	"github.com/weald-sim/weald/models/lsystem"
 	"github.com/weald-sim/weald/models/woodland"
 )
@@ -15,11 +17,40 @@ func (s *Scenario) Doubts() []string {
 	if !ok {
 		return nil
 	}
-	doubts := c.Doubts(s.Steps)
-	if len(c.SpeciesMap) > 0 && c.Plants > 0 {
+	doubts := append(c.Doubts(s.Steps), s.notes...)
+	if len(c.SpeciesMap) > 0 && c.Plants > 0 && !s.isBranch {
 		doubts = append(doubts, "species_map has no effect without a stem map: the plants start at random")
 	}
 	return doubts
+}
+
+// change applies settings. A world whose own barrier or raster has closed it stays closed when they take that away, as for a control.
+func (s *Scenario) change(settings []string) (set map[string]bool, err error) {
+	c, ok := s.Settings.(*woodland.Config)
+	if !ok {
+		return s.apply(settings)
+	}
+	c.SettleEdges()
+	if set, err = s.apply(settings); set["world.torus"] {
+		s.holdEdges()
+	}
+	for key := range set {
+		if strings.HasSuffix(key, ".share") {
+			s.sharesSet = append(s.sharesSet, key)
+		}
+	}
+	wasTorus := c.World.Torus
+	if c.SettleEdges(); wasTorus && !c.World.Torus {
+		s.notes = append(s.notes, "a raster, gradient or barrier closes the world's edges, which are otherwise joined: give a control world.torus=false")
+	}
+	return set, err
+}
+
+// holdEdges keeps the edges as the user asked for them.
+func (s *Scenario) holdEdges() {
+	if c, ok := s.Settings.(*woodland.Config); ok {
+		c.World.TorusIsDefault = false
+	}
 }
 
 func (s *Scenario) isSized() bool {

@@ -21,6 +21,7 @@ const (
 	RoleSpecies     Role = "species"
 	RoleTree        Role = "tree-id"
 	RoleStatus      Role = "status"
+	RoleAge         Role = "age"
 )
 
 // NoColumn, as a column's name, leaves its role unfilled.
@@ -37,6 +38,7 @@ var usualNames = map[Role][][]string{
 	RoleCrownBase:   nameGroups("crownbase crownbaseheight heighttocrownbase hcb"),
 	RoleSpecies:     nameGroups("species sp spp spcode speciescode spcd mnemonic art baumart", "taxon latin speciesname scientificname"),
 	RoleTree:        nameGroups("treeid treeno treenumber", "tree baum", "tag treetag"),
+	RoleAge:         nameGroups("age ageyears ageyrs ageyr treeage alter"),
 	RoleStatus:      nameGroups("status treestatus statuscd", "dfstatus alive dead"),
 }
 
@@ -112,6 +114,9 @@ func (h header) called(name string) []int {
 func (h header) candidates(role Role, choice string) []int {
 	if choice != "" {
 		return h.called(choice)
+	}
+	if role == RoleSpecies && h.isFromRun() { // it may carry the species codes of the map that the run started from
+		return h.called("species")
 	}
 	for _, group := range usualNames[role] {
 		if found := h.matching(func(i int) bool { return slices.Contains(group, h.headings[i].name) }); found != nil {

@@ -85,6 +85,8 @@ func (m *StemMap) cellReaders(options StemOptions) (readers []cellReader, err er
 			reader.read = m.statusReader(m.header.headings[column].name, options)
 		case RoleSpecies:
 			reader.read = m.speciesReader()
+		case RoleAge:
+			continue // only a run's start reads them
 		case RoleTree:
 			reader.read = m.treeReader()
 		default:

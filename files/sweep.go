@@ -78,6 +78,7 @@ type stemMapKeys struct {
 	DBH      string      `toml:"dbh"`
 	Species  string      `toml:"species"`
 	Status   string      `toml:"status"`
+	Age      string      `toml:"age"`
 	DBHUnit  string      `toml:"dbh_unit"`
 	XYUnit   string      `toml:"xy_unit"`
 	Where    []string    `toml:"where"`
@@ -90,8 +91,8 @@ type stemMapKeys struct {
 
 func (k *stemMapKeys) options() StemOptions {
 	return StemOptions{
-		Want:    []Role{RoleDBH, RoleSpecies},
-		Columns: map[Role]string{RoleX: k.X, RoleY: k.Y, RoleDBH: k.DBH, RoleSpecies: k.Species, RoleStatus: k.Status},
+		Want:    []Role{RoleDBH, RoleSpecies, RoleAge},
+		Columns: map[Role]string{RoleX: k.X, RoleY: k.Y, RoleDBH: k.DBH, RoleSpecies: k.Species, RoleStatus: k.Status, RoleAge: k.Age},
 		DBHUnit: k.DBHUnit, XYUnit: k.XYUnit, Where: k.Where, OneStand: k.OneStand,
 		Alive: k.Alive, Dead: k.Dead, Missing: k.Missing, Decimal: k.Decimal,
 	}

@@ -52,6 +52,17 @@ func (g *Grid) At(x, y float64) float32 {
 	return g.Cells[min(max(int(row), 0), g.Rows-1)*g.Columns+min(max(int(column), 0), g.Columns-1)]
 }
 
+// Sample returns the values at the centres of another raster's cells.
+func (g *Grid) Sample(r engine.Raster) []float32 {
+	cells := make([]float32, r.Columns*r.Rows)
+	for i := range cells {
+		x := r.Left + r.Width*(float64(i%r.Columns)+0.5)/float64(r.Columns)
+		y := r.Bottom + r.Height*(float64(i/r.Columns)+0.5)/float64(r.Rows)
+		cells[i] = g.At(x, y)
+	}
+	return cells
+}
+
 // Crop returns the whole cells that an extent touches, which the grid must cover.
 func (g *Grid) Crop(e engine.Extent) *Grid {
 	span := func(from, to float64, cells int) (first, count int) {

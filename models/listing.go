@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
@@ -41,6 +42,17 @@ type Cell struct {
 	Int   int32
 	Text  string
 }
+
+// idPrefix makes an ID text, since R and spreadsheets round a number of 64 bits, and polars refuses it.
+const idPrefix = "id"
+
+// AppendID appends an ID as results show it, such as id17.
+func AppendID(text []byte, id kernels.ID) []byte {
+	return strconv.AppendUint(append(text, idPrefix...), id.Uint64(), 10)
+}
+
+// FormatID is like [AppendID], for a string.
+func FormatID(id kernels.ID) string { return string(AppendID(nil, id)) }
 
 // XY returns a row's map coordinates, without the stray digits that adding the origin leaves.
 func (l Listing) XY(row kernels.Row) (x, y float64) {

@@ -19,10 +19,19 @@ import (
 )
 
 func main() {
-	// The first Ctrl-C lets a command save its work. The second ends it at once.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	os.Exit(execute(untilStopped(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// untilStopped returns a context that a signal ends, so that a command can save its work. A second Ctrl-C ends the command at once.
+func untilStopped() context.Context {
+	ctx := context.Background()
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		// It is caught for good, since a terminal that closes often sends it twice.
+		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP) //nolint:govet // it lasts as long as the process
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
-	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	return ctx
 }
 
 // The exit statuses, as docs/install.md lists them.

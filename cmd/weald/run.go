@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +21,8 @@ import (
 
 type runFlags struct {
 	*startFlags
-	out, resume string
-	overwrite   bool
+	out, resume, from string
+	overwrite         bool
 }
 
 func runCommand() *cobra.Command {
@@ -30,6 +32,7 @@ func runCommand() *cobra.Command {
 		Long: "Run a scenario: a TOML file such as weald init writes, or one of " + strings.Join(files.ScenarioNames(), ", ") + ".\n" +
 			"The default is " + files.DefaultScenario + ". Ctrl-C saves the run and stops it.",
 		Example: "  weald run\n  weald run --set plants=1e6 --steps 50 --out million\n  weald run --resume million --steps 100\n" +
+			"  weald run --from million --steps 200 --set grazers.density=20 --out grazed\n" +
 			"  weald run --plants trees.csv --set species_map.FASY=beech --set 'species_map.*=oak'",
 		Args: cobra.MaximumNArgs(1),
 	}
@@ -40,6 +43,7 @@ func runCommand() *cobra.Command {
 		if os.Getenv("GOGC") == "" {
 			defer debug.SetGCPercent(debug.SetGCPercent(5))
 		}
+		signal.Ignore(syscall.SIGPIPE) // a reader that leaves, such as head, is no reason to lose a run
 		r, err := f.open(cmd.Context(), args)
 		if err != nil {
 			return err
@@ -56,6 +60,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.StringVar(&f.out, "out", "", "write the results in `DIR` (default: a fresh folder, weald-run or weald-run-N)")
 	flags.BoolVar(&f.overwrite, "overwrite", false, "replace the results that --out holds")
 	flags.StringVar(&f.resume, "resume", "", "go on from the checkpoint in `DIR`")
+	flags.StringVar(&f.from, "from", "", "branch from the checkpoint in `DIR`, or from a saved state, as a new run with changed settings")
 	f.startFlags = addStartFlags(cmd)
 	return f
 }
@@ -67,6 +72,9 @@ func (f *runFlags) open(ctx context.Context, args []string) (*run.Run, error) {
 	}
 	if f.cmd.Flag("resume").Changed {
 		return f.reopen(ctx, args, plot.Hardware)
+	}
+	if f.cmd.Flag("from").Changed {
+		return f.branch(ctx, args, plot)
 	}
 	options, err := f.options(args, plot)
 	if err != nil {
@@ -86,7 +94,7 @@ func (f *runFlags) reopen(ctx context.Context, args []string, hardware engine.Ha
 	}
 	allowed := []string{"resume", "steps", "backend", "device", "threads", "segments", "memory", "profile"}
 	if name := f.firstGiven(func(name string) bool { return !slices.Contains(allowed, name) }); name != "" {
-		return nil, fmt.Errorf("--%s cannot go with --resume, which continues a run as it was: only --steps and the hardware can change", name)
+		return nil, fmt.Errorf("--%s cannot go with --resume, which continues a run as it was: only --steps and the hardware can change. To change more, branch with --from", name)
 	}
 	var lastStep *int
 	if f.cmd.Flag("steps").Changed {

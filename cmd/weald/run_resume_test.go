@@ -5,9 +5,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -82,22 +84,75 @@ func TestRunsKilledAtRandomMomentsEndAsAnUnbrokenOne(t *testing.T) {
 	}
 }
 
-func TestCtrlCSavesAndStops(t *testing.T) {
+func TestASignalSavesAndStops(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("one process cannot interrupt another")
 	}
+	for _, signals := range [][]os.Signal{{os.Interrupt}, {syscall.SIGTERM}, {syscall.SIGHUP, syscall.SIGHUP}} {
+		if signal.Ignored(signals[0]) && signals[0] == syscall.SIGHUP {
+			continue // the child would be under nohup too
+		}
+		t.Chdir(t.TempDir())
+		child := startChild(t, "run five-trees --backend cpu --steps 1000000 --set output.checkpoint_seconds=0 --set output.snapshot_every=50 --out out", "out/plants-000050.csv")
+		for _, sent := range signals {
+			_ = child.Process.Signal(sent) // it may have ended by the second
+			time.Sleep(time.Millisecond)
+		}
+		if _ = child.Wait(); child.ProcessState.ExitCode() != 130 {
+			t.Fatalf("after %v it ended with %v", signals, child.ProcessState)
+		}
+		steps := columnsOf(t, "out/summary.csv")["step"]
+		last := steps[len(steps)-1]
+		if printed := wealdRuns(t, "run --resume out --steps "+last); !strings.Contains(printed, "from year "+last) {
+			t.Errorf("it stopped at step %s, but:\n%s", last, printed)
+		}
+	}
+}
+
+func TestALengthenedRunDoesNotLookFinishedUntilItIs(t *testing.T) {
 	t.Chdir(t.TempDir())
-	child := startChild(t, "run five-trees --backend cpu --steps 1000000 --set output.checkpoint_seconds=0 --set output.snapshot_every=50 --out out", "out/plants-000050.csv")
-	if err := child.Process.Signal(os.Interrupt); err != nil {
-		t.Fatal(err)
+	wealdRuns(t, "run grazing --set plants=200 --steps 10 --set output.snapshot_every=50 --out out")
+	child := startChild(t, "run --backend cpu --resume out --steps 1000000", "out/plants-000050.csv")
+	_, _ = child.Process.Kill(), child.Wait()
+	for _, name := range []string{"run.json", "plants.csv", "grazers.csv", "ground_light.asc", "forest.png", "report.html"} {
+		if _, err := os.Stat(filepath.Join("out", name)); err == nil {
+			t.Errorf("%s of year 10 is still there", name)
+		}
 	}
-	if _ = child.Wait(); child.ProcessState.ExitCode() != 130 {
-		t.Errorf("it ended with %v", child.ProcessState)
+	if !strings.Contains(textOf(t, "out/checkpoint.weald"), "steps = 1000000") {
+		t.Error("the checkpoint has forgotten the new last step")
 	}
-	steps := columnsOf(t, "out/summary.csv")["step"]
-	last := steps[len(steps)-1]
-	if printed := wealdRuns(t, "run --resume out --steps "+last); !strings.Contains(printed, "from year "+last) {
-		t.Errorf("it stopped at step %s, but:\n%s", last, printed)
+}
+
+func TestARunNeverReplacesItsOwnInput(t *testing.T) {
+	t.Chdir(t.TempDir())
+	wealdRuns(t, "run five-trees --steps 1 --out .")
+	before := resultsIn(t, ".")
+	lines := []string{"--plants plants.csv", "five-trees --set environment.soil.raster=ground_light.asc", "--from . --steps 5"}
+	link := filepath.Join(t.TempDir(), "link.csv")
+	if os.Symlink(must(filepath.Abs("plants.csv")), link) == nil {
+		lines = append(lines, "--plants "+link)
+	}
+	for _, line := range lines {
+		for _, out := range []string{" --out .", " --out . --overwrite"} {
+			if message := wealdFails(t, "run "+line+out); !strings.Contains(message, "which the run starts from") || strings.Contains(message, "--overwrite") {
+				t.Errorf("%s: %s", line+out, message)
+			}
+		}
+	}
+	if !maps.Equal(resultsIn(t, "."), before) {
+		t.Error("the files have changed")
+	}
+}
+
+func TestEveryFileOfARunHeedsTheUmask(t *testing.T) {
+	t.Chdir(t.TempDir())
+	wealdRuns(t, "run five-trees --steps 1 --out .")
+	putText(t, "plain", "")
+	for _, entry := range must(os.ReadDir(".")) {
+		if got, want := must(entry.Info()).Mode(), must(os.Stat("plain")).Mode(); got != want {
+			t.Errorf("%s is %v, but a plain file is %v", entry.Name(), got, want)
+		}
 	}
 }
 
@@ -122,4 +177,11 @@ func TestADamagedCheckpointIsNamed(t *testing.T) {
 	if message := wealdFails(t, "run --resume out --steps 2"); !strings.Contains(message, path+": the checkpoint is damaged") {
 		t.Error(message)
 	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

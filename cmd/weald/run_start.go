@@ -30,21 +30,26 @@ func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	return f
 }
 
-// load returns the scenario that a command's arguments name, or the default one, as the flags change it.
-func (f *scenarioFlags) load(args []string) (name string, scenario *files.Scenario, err error) {
-	name, settings := files.DefaultScenario, slices.Clone(f.settings)
-	if len(args) > 0 {
-		name = args[0]
-	}
+// allSettings returns those of --set, and those that other flags stand for.
+func (f *scenarioFlags) allSettings() []string {
+	settings := slices.Clone(f.settings)
 	for _, key := range []string{"steps", "seed"} {
 		if flag := f.cmd.Flag(key); flag.Changed {
 			settings = append(settings, key+"="+flag.Value.String())
 		}
 	}
+	return settings
+}
+
+// load returns the scenario that a command's arguments name, or the default one, as the flags change it.
+func (f *scenarioFlags) load(args []string) (name string, scenario *files.Scenario, err error) {
+	if name = files.DefaultScenario; len(args) > 0 {
+		name = args[0]
+	}
 	if _, err := os.Stat(name + ".toml"); err == nil && slices.Contains(files.ScenarioNames(), name) {
 		f.cmd.PrintErrf("This is the built-in %s. To use the file here, name it in full: %[1]s.toml\n", name)
 	}
-	if scenario, err = files.LoadScenario(name, settings...); err == nil {
+	if scenario, err = files.LoadScenario(name, f.allSettings()...); err == nil {
 		printNotes(f.cmd, scenario.Doubts()...)
 	}
 	return name, scenario, err
@@ -84,8 +89,8 @@ func (f *startFlags) firstGiven(matches func(name string) bool) (name string) {
 	return name
 }
 
-// options returns what to start, with no folder.
-func (f *startFlags) options(args []string, plot stand.Plot) (options run.Options, err error) {
+// setWorld turns --extent and --torus into settings.
+func (f *startFlags) setWorld(plot stand.Plot) {
 	if e := plot.Extent; e != (engine.Extent{}) {
 		f.settings = append(f.settings, fmt.Sprint("world.left=", e.Left), fmt.Sprint("world.bottom=", e.Bottom),
 			fmt.Sprint("world.width=", e.Width), fmt.Sprint("world.height=", e.Height))
@@ -93,8 +98,18 @@ func (f *startFlags) options(args []string, plot stand.Plot) (options run.Option
 	if f.cmd.Flag("torus").Changed {
 		f.settings = append(f.settings, fmt.Sprint("world.torus=", plot.Torus))
 	}
+}
+
+// options returns what to start, with no folder.
+func (f *startFlags) options(args []string, plot stand.Plot) (options run.Options, err error) {
+	f.setWorld(plot)
+	options.Inputs = slices.Clone(args)
 	if f.cmd.Flag("plants").Changed {
 		f.settings = append(f.settings, "plants=0") // the stem map will say how many
+		options.Inputs = append(options.Inputs, f.plants)
+	}
+	if f.plants == "-" {
+		options.Inputs = append(options.Inputs, os.Stdin.Name())
 	}
 	options.Hardware = plot.Hardware
 	if options.Name, options.Scenario, err = f.load(args); err != nil {

@@ -89,8 +89,8 @@ func TestRunWritesResultsThatAgree(t *testing.T) {
 	}
 	var last uint64
 	for _, cell := range plants["id"] {
-		id, _ := strconv.ParseUint(cell, 10, 64)
-		if id <= last {
+		id, _ := strconv.ParseUint(strings.TrimPrefix(cell, "id"), 10, 64)
+		if id <= last || !strings.HasPrefix(cell, "id") {
 			t.Fatalf("id %d follows %d", id, last)
 		}
 		last = id
@@ -166,7 +166,7 @@ func TestRunFromAStemMap(t *testing.T) {
 	wealdRuns(t, "run --plants map.csv --set species_map.FASY=beech --set species_map.*=maple --out first"+flags)
 	plants, summary := columnsOf(t, "first/plants.csv"), columnsOf(t, "first/summary.csv")
 	for column, want := range map[string]string{
-		"tag": "007 '=1+1 009 012", "species": "beech oak maple beech", "dbh_cm": "40 20 5 0.5",
+		"tag": "007 '=1+1 009 012", "sp": "FASY Oak ULGL FASY", "species": "beech oak maple beech", "dbh_cm": "40 20 5 0.5",
 		"x": "500010.25 500030 500050 500072", "y": "5400020.5 5400040 5400060.125 5400082",
 	} {
 		if got := strings.Join(plants[column], " "); got != want {
@@ -183,8 +183,11 @@ func TestRunFromAStemMap(t *testing.T) {
 	}
 
 	wealdRuns(t, "run --plants first/plants.csv --out second"+flags)
-	if textOf(t, "first/plants.csv") != textOf(t, "second/plants.csv") {
-		t.Error("a run's own plants.csv starts another forest")
+	again := columnsOf(t, "second/plants.csv")
+	for name, want := range plants {
+		if !slices.Equal(again[name], want) {
+			t.Errorf("from a run's own plants.csv, %s is %q, want %q", name, again[name], want)
+		}
 	}
 	wealdRuns(t, "run --resume first --steps 1")
 	if tags := columnsOf(t, "first/plants.csv")["tag"]; tags[0] != "007" {

@@ -23,6 +23,7 @@ var roleHelp = map[files.Role]string{
 	files.RoleCrownBase:   "heights at which crowns start",
 	files.RoleSpecies:     "species",
 	files.RoleTree:        "ids that the stems of one tree share",
+	files.RoleAge:         "ages in years",
 	files.RoleStatus:      "statuses, such as alive and dead",
 }
 

@@ -17,6 +17,18 @@ type note struct {
 	ScenarioTOML string
 	Plants       int
 	history
+	// Tags is what the first release had in place of Labels: the map's tree ids, from a column whose name it did not keep.
+	Tags []string `json:",omitempty"`
+}
+
+func readNote(checkpoint *engine.Checkpoint) (n note, err error) {
+	if err := json.Unmarshal(checkpoint.Note, &n); err != nil {
+		return n, fmt.Errorf("weald run did not write it: %w", err)
+	}
+	if n.Tags != nil {
+		n.Labels = []files.Label{{Name: "map_tree_id", Texts: n.Tags}}
+	}
+	return n, nil
 }
 
 // save writes a checkpoint, and the summary so far.
@@ -24,6 +36,10 @@ func (r *Run) save() error {
 	if r.saved == r.step() {
 		return nil
 	}
+	return r.saveAgain()
+}
+
+func (r *Run) saveAgain() error {
 	if err := r.writeState(checkpointFile, r.history); err != nil {
 		return err
 	}
@@ -63,11 +79,24 @@ func Resume(ctx context.Context, path string, lastStep *int, hardware engine.Har
 		folder.close()
 		return nil, fmt.Errorf("cannot resume from %s: %w", file, err)
 	}
-	if err := folder.removeSnapshotsAfter(r.step()); err != nil {
+	if err := r.reopen(lastStep != nil); err != nil {
 		r.Close()
 		return nil, err
 	}
 	return r, nil
+}
+
+// reopen leaves nothing in the folder that is ahead of the checkpoint, or that says that the run is over when it is not.
+func (r *Run) reopen(hasNewEnd bool) error {
+	if r.goesOn() {
+		if err := r.folder.removeEnding(); err != nil {
+			return err
+		}
+	}
+	if err := r.folder.removeSnapshotsAfter(r.step()); err != nil || !hasNewEnd {
+		return err
+	}
+	return r.saveAgain()
 }
 
 func (r *Run) load(ctx context.Context, checkpoint *engine.Checkpoint, n note, lastStep *int, hardware engine.Hardware) (err error) {

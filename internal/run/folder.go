@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,9 +28,13 @@ const (
 	freshFolder    = "weald-run"
 )
 
-const resultNames = `checkpoint\.weald|summary\.csv|run\.json|forest\.png|report\.html|(?:plants|grazers)\.csv|ground_light\.asc|(?:plants|grazers|ground_light)-(\d{6,7})\.(?:csv|parquet|asc)|state-(\d{6,7})\.weald`
+// endingNames are the files that a run writes only at its end.
+const endingNames = `run\.json|forest\.png|report\.html|(?:plants|grazers)\.csv|ground_light\.asc`
+
+const resultNames = endingNames + `|checkpoint\.weald|summary\.csv|(?:plants|grazers|ground_light)-(\d{6,7})\.(?:csv|parquet|asc)|state-(\d{6,7})\.weald`
 
 var (
+	endingName = regexp.MustCompile(`^(?:` + endingNames + `)$`)
 	resultName = regexp.MustCompile(`^(?:` + resultNames + `)$`)
 	// unfinishedName matches what files.WriteAtomically leaves if it is killed.
 	unfinishedName = regexp.MustCompile(`^\.(?:` + resultNames + `)\.\w+\.tmp$`)
@@ -42,9 +47,11 @@ type folder struct {
 }
 
 func lockFolder(path string) (*folder, error) {
-	f := &folder{path: path, lock: flock.New(filepath.Join(path, lockFile))}
+	f := &folder{path: path, lock: flock.New(filepath.Join(path, lockFile), flock.SetPermissions(0o666))}
 	switch locked, err := f.lock.TryLock(); {
 	case errors.Is(err, errors.ErrUnsupported): // some network file systems have no locks
+	case errors.Is(err, fs.ErrPermission) && exists(f.lock.Path()):
+		return nil, fmt.Errorf("cannot lock %s: %w; if no run is using the folder, remove that file", path, err)
 	case err != nil:
 		return nil, fmt.Errorf("cannot write in %s: %w", path, err)
 	case !locked:
@@ -70,7 +77,7 @@ func newFolder(path string, overwrite bool) (f *folder, err error) {
 		err = checkUnused(path)
 	}
 	if err == nil {
-		err = f.remove(resultName.MatchString)
+		err = cmp.Or(f.removeEnding(), f.remove(resultName.MatchString))
 	}
 	if err != nil {
 		f.close()
@@ -101,6 +108,34 @@ func checkUnused(path string) error {
 		}
 	}
 	return err
+}
+
+// checkSpares refuses a folder in which a run would replace one of its own inputs, by whatever path or link that was named.
+func checkSpares(path string, inputs []string) error {
+	entries, _ := os.ReadDir(path) // a folder that cannot be read is refused later
+	for _, input := range inputs {
+		read, err := os.Stat(input)
+		if err != nil {
+			continue
+		}
+		for _, entry := range entries {
+			if !resultName.MatchString(entry.Name()) {
+				continue
+			}
+			if result, err := os.Stat(filepath.Join(path, entry.Name())); err == nil && os.SameFile(read, result) {
+				return fmt.Errorf("the results would replace %s, which the run starts from: choose another --out", filepath.Join(path, entry.Name()))
+			}
+		}
+	}
+	return nil
+}
+
+// removeEnding takes run.json first, so that it never stands beside a part of the results.
+func (f *folder) removeEnding() error {
+	if err := f.remove(func(name string) bool { return name == recordFile }); err != nil {
+		return err
+	}
+	return f.remove(endingName.MatchString)
 }
 
 // removeSnapshotsAfter drops what a broken run wrote beyond its checkpoint.

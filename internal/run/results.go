@@ -6,22 +6,22 @@ import (
 	"io"
 	"math"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/files"
-	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
 
 // Record is run.json: what was run, on what, and how it ended.
 type Record struct {
-	Version string         `json:"version"`
-	Name    string         `json:"name"`
-	StemMap string         `json:"stem_map,omitempty"`
+	Version string `json:"version"`
+	Name    string `json:"name"`
+	StemMap string `json:"stem_map,omitempty"`
+	// From is the checkpoint that the run branched from, if any.
+	From    *Branching     `json:"from,omitempty"`
 	Backend engine.Backend `json:"backend"`
 	ISA     string         `json:"isa"`
 	Device  string         `json:"device"`
@@ -50,13 +50,13 @@ func Version() string {
 	return "(devel)"
 }
 
-// writeResults writes run.json last, so that it marks a finished run. The pictures of an earlier end are no longer true.
+// writeResults writes run.json last, so that it marks a finished run.
 func (r *Run) writeResults() (*Record, error) {
 	record, err := r.record()
 	if err != nil {
 		return nil, err
 	}
-	if err := r.folder.remove(func(name string) bool { return name == mapFile || name == reportFile }); err != nil {
+	if err := r.folder.removeEnding(); err != nil {
 		return nil, err
 	}
 	if err := r.folder.writeBytes(summaryFile, r.Summary); err != nil {
@@ -79,7 +79,7 @@ func (r *Run) record() (*Record, error) {
 	}
 	on, world, about := r.Model.Engine().Choice(), r.Model.Engine().Config(), r.Model.About()
 	record := &Record{
-		Version: Version(), Name: r.Name, StemMap: r.StemMap,
+		Version: Version(), Name: r.Name, StemMap: r.StemMap, From: r.From,
 		Backend: on.Backend, ISA: on.ISA, Device: on.Device, Software: on.Software, Threads: on.Threads,
 		Steps: r.step(), Digest: digest, Plants: r.Model.Population(),
 		PlantSteps: r.PlantSteps, Seconds: r.Stepping.Seconds(), Note: about.Caveat, Measures: r.Model.Summary(),
@@ -97,6 +97,9 @@ func (r *Run) record() (*Record, error) {
 		return nil, err
 	}
 	err = toml.Unmarshal(scenario, &record.Scenario)
+	if edges, ok := record.Scenario["world"].(map[string]any); ok && edges["torus"] == nil {
+		edges["torus"] = world.Torus
+	}
 	spellInfinities(record.Scenario)
 	return record, err
 }
@@ -125,9 +128,7 @@ func (r *Run) writeSnapshot(suffix string, format files.TableFormat) error {
 	if err != nil {
 		return err
 	}
-	if r.Tags != nil {
-		listings[0] = tagged(listings[0], r.Tags)
-	}
+	listings[0] = files.Labelled(listings[0], r.Labels)
 	for _, listing := range listings {
 		err := r.folder.write(listing.Name+suffix+"."+string(format), func(w io.Writer) error { return files.WriteListing(w, format, listing) })
 		if err != nil {
@@ -147,18 +148,4 @@ func (r *Run) writeSnapshot(suffix string, format files.TableFormat) error {
 		}
 	}
 	return nil
-}
-
-// tagged adds a column for the tags of the first plants, whose IDs count from 1.
-func tagged(plants models.Listing, tags []string) models.Listing {
-	fill, last := plants.Row, len(plants.Columns)
-	plants.Columns = append(slices.Clip(plants.Columns), models.Column{Name: "tag", Type: models.Text})
-	plants.Row = func(i int, cells []models.Cell) kernels.Row {
-		row := fill(i, cells[:last])
-		if cells[last].Text = ""; row.ID.Uint64()-1 < uint64(len(tags)) {
-			cells[last].Text = tags[row.ID.Uint64()-1]
-		}
-		return row
-	}
-	return plants
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/weald-sim/weald/engine"
@@ -28,7 +29,8 @@ type Run struct {
 type history struct {
 	// Name is the scenario's, and StemMap the file of first plants, if any.
 	Name, StemMap string
-	Tags          []string
+	Labels        []files.Label
+	From          *Branching
 	Summary       []byte
 	PlantSteps    int64
 	Stepping      time.Duration
@@ -39,7 +41,11 @@ type Options struct {
 	Name     string
 	Scenario *files.Scenario
 	// Stand, if not nil, holds the first plants.
-	Stand    *files.MappedStand
+	Stand *files.MappedStand
+	// Origin, if not nil, is the checkpoint to branch from, and has given the Scenario.
+	Origin *Origin
+	// Inputs are the files that it starts from, besides those that the scenario names.
+	Inputs   []string
 	Hardware engine.Hardware
 	// Folder is for the results. If it is empty, a fresh one is made.
 	Folder    string
@@ -48,16 +54,11 @@ type Options struct {
 
 // Start sets a scenario up. If it is refused, no file has been touched.
 func Start(ctx context.Context, o Options) (_ *Run, err error) {
-	if o.Folder != "" && !o.Overwrite {
-		if err := checkUnused(o.Folder); err != nil {
-			return nil, err
-		}
+	if err := o.checkFolder(); err != nil {
+		return nil, err
 	}
-	r := &Run{Scenario: o.Scenario, history: history{Name: o.Name}, saved: -1}
-	if o.Stand != nil {
-		r.StemMap, r.Tags = o.Stand.Source, o.Stand.Tags
-	}
-	r.Model, err = o.Stand.Open(ctx, o.Scenario, o.Hardware)
+	r := &Run{Scenario: o.Scenario, history: o.history(), saved: -1}
+	r.Model, err = o.open(ctx)
 	if errors.Is(err, context.Canceled) {
 		return nil, errInterrupted
 	}
@@ -76,6 +77,34 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 	return r, nil
 }
 
+func (o Options) checkFolder() error {
+	if o.Folder == "" {
+		return nil
+	}
+	if err := checkSpares(o.Folder, slices.Concat(o.Inputs, o.Scenario.Inputs())); err != nil || o.Overwrite {
+		return err
+	}
+	return checkUnused(o.Folder)
+}
+
+func (o Options) history() history {
+	switch {
+	case o.Origin != nil:
+		past := o.Origin.history
+		return history{Name: o.Name, StemMap: past.StemMap, Labels: past.Labels, From: &o.Origin.Branching}
+	case o.Stand != nil:
+		return history{Name: o.Name, StemMap: o.Stand.Source, Labels: o.Stand.Labels}
+	}
+	return history{Name: o.Name}
+}
+
+func (o Options) open(ctx context.Context) (models.Model, error) {
+	if o.Origin != nil {
+		return o.Origin.Open(ctx, o.Scenario, o.Hardware)
+	}
+	return o.Stand.Open(ctx, o.Scenario, o.Hardware)
+}
+
 // Folder returns the path of the run's folder.
 func (r *Run) Folder() string { return r.folder.path }
 
@@ -88,7 +117,7 @@ func (r *Run) Close() {
 // Finish takes the remaining steps, calling stepped after each, and writes the results.
 // If the context ends first, it saves a checkpoint and returns an error.
 func (r *Run) Finish(ctx context.Context, stepped func()) (*Record, error) {
-	for r.step() < r.Scenario.Steps && r.Model.Ending() == "" {
+	for r.goesOn() {
 		if ctx.Err() != nil {
 			return nil, r.stopped(errors.Join(errInterrupted, r.save()))
 		}
@@ -113,6 +142,8 @@ var errInterrupted = errors.New("interrupted")
 
 func (r *Run) step() int { return r.Model.Engine().Steps() }
 
+func (r *Run) goesOn() bool { return r.step() < r.Scenario.Steps && r.Model.Ending() == "" }
+
 func (r *Run) advance(ctx context.Context) error {
 	plants, began := r.Model.Population(), time.Now()
 	if err := r.Model.Step(context.WithoutCancel(ctx)); err != nil {
@@ -132,7 +163,7 @@ func (r *Run) observe() error {
 			return err
 		}
 		// Pictures need what no listing has, such as the shapes of L-system trees.
-		if err := r.writeState(fmt.Sprintf(stateFile, r.step()), history{Name: r.Name}); err != nil {
+		if err := r.writeState(fmt.Sprintf(stateFile, r.step()), history{Name: r.Name, StemMap: r.StemMap, Labels: r.Labels}); err != nil {
 			return err
 		}
 	}

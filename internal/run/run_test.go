@@ -10,6 +10,7 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/files"
+	"github.com/weald-sim/weald/models/woodland"
 )
 
 var onCPU = engine.Hardware{Backend: engine.CPU}
@@ -141,5 +142,31 @@ func TestPicturesThatFailCostNoResult(t *testing.T) {
 	}
 	if exists(filepath.Join(folder, mapFile)) || exists(filepath.Join(folder, reportFile)) {
 		t.Error("the pictures of step 8 lie beside the results of step 9")
+	}
+}
+
+// The first release wrote this checkpoint at year 2, from a stem map, with a barrier, a thinning and a trend whose defaults have changed since.
+func TestAVersion1CheckpointKeepsItsMeaning(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS("testdata/version-1-defaults")); err != nil {
+		t.Fatal(err)
+	}
+	for _, last := range []int{2, 3} {
+		r, err := Resume(t.Context(), folder, &last, onCPU)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, torus := r.Scenario.Settings.(*woodland.Config), r.Model.Engine().Config().Torus
+		if e := c.Environment; !torus || !e.Moisture.FromOptimum || *e.StationElevation != 0 || *c.Events[0].MinDBH != 0 {
+			t.Errorf("torus is %t, with %+v and %+v", torus, e, c.Events[0])
+		}
+		record := finished(t, r)
+		plants, _ := os.ReadFile(filepath.Join(folder, "plants.csv"))
+		if last == 2 && (record.Digest != "26a3abb02760a12500b769ed2f3e21eb" || !strings.Contains(string(plants), ",map_tree_id\n") || !strings.Contains(string(plants), ",T2\n")) {
+			t.Errorf("it has digest %s and the plants\n%s", record.Digest, plants)
+		}
+		if last == 3 && record.Plants > 0 {
+			t.Errorf("the thinning spares %d small plants", record.Plants)
+		}
 	}
 }

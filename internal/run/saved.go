@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -93,22 +92,39 @@ func (s State) Open(ctx context.Context, hardware engine.Hardware) (model models
 
 // withCheckpoint keeps a checkpoint's file open while it is used.
 func withCheckpoint(ctx context.Context, path string, use func(*engine.Checkpoint, note) error) error {
-	file, err := os.Open(path)
+	saved, err := openSaved(ctx, path)
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // it is only read
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return err
-	}
-	checkpoint, err := engine.ReadCheckpoint(ctx, file, size)
-	if err != nil {
-		return err
-	}
-	var n note
-	if err := json.Unmarshal(checkpoint.Note, &n); err != nil {
-		return fmt.Errorf("weald run did not write it: %w", err)
-	}
-	return use(checkpoint, n)
+	defer saved.Close()
+	return use(saved.checkpoint, saved.note)
 }
+
+// savedFile is a checkpoint whose file is open, and must be closed.
+type savedFile struct {
+	file       *os.File
+	size       int64
+	checkpoint *engine.Checkpoint
+	note
+}
+
+func openSaved(ctx context.Context, path string) (s *savedFile, err error) {
+	s = &savedFile{}
+	if s.file, err = os.Open(path); err != nil {
+		return nil, err
+	}
+	if s.size, err = s.file.Seek(0, io.SeekEnd); err == nil {
+		s.checkpoint, err = engine.ReadCheckpoint(ctx, s.file, s.size)
+	}
+	if err == nil {
+		s.note, err = readNote(s.checkpoint)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close closes the file.
+func (s *savedFile) Close() { _ = s.file.Close() } // it is only read

@@ -16,7 +16,7 @@ import (
 func TestInABrowser(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)>`
 	name := write(t, filepath.Join(t.TempDir(), "a&amp;b.toml"), "plants = 3000\n[world]\nwidth = 120\nheight = 90\nleft = 500000\nbottom = 5400000\n")
-	settings := []string{"species.oak.name=" + markup}
+	settings := []string{"species.oak.name=" + markup, mild}
 	server := view(t, onCPU, name, settings...)
 	w := openWindow(t, server.url)
 	w.settle()
@@ -74,7 +74,7 @@ func TestInABrowser(t *testing.T) {
 }
 
 func TestKeysAndChangesDoWhatThePageShows(t *testing.T) {
-	server := view(t, onCPU, "woodland", few, "world.width=120", "world.height=90")
+	server := view(t, onCPU, "woodland", few, mild, "world.width=120", "world.height=90")
 	w := openWindow(t, server.url)
 	w.settle()
 

@@ -41,16 +41,18 @@ type madeChange struct {
 const stormGapRadius = 10 // m
 
 func (s *Session) offers() []offer {
-	if _, ok := s.model.(*woodland.Woodland); !ok {
+	config, ok := s.scenario.Settings.(*woodland.Config)
+	if !ok {
 		return nil
 	}
-	return []offer{
+	offers := []offer{
 		{Kind: woodland.Clear, Label: "Clear the plants", Placed: true},
 		{Kind: woodland.Introduce, Label: "Bring in a species", Placed: true, Species: true, Amount: "Seedlings", Usual: 500},
 		{Kind: woodland.Warm, Label: "Change the temperature", Amount: "By how much (°C)", Usual: 2},
-		{Kind: woodland.Thin, Label: "Thin the plants", Placed: true, Amount: "Fraction to take", Usual: 0.5},
+		{Kind: woodland.Thin, Label: "Thin the trees", Placed: true, Amount: "Fraction to take", Usual: 0.5},
 		{Kind: woodland.Storm, Label: "Raise a storm", Placed: true, Amount: "Gaps a hectare", Usual: 8},
 	}
+	return slices.DeleteFunc(offers, func(o offer) bool { return o.Kind == woodland.Warm && !config.HasTemperature() })
 }
 
 // schedule makes a change an event of the next step, in the model and in the scenario alike.

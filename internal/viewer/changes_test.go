@@ -15,7 +15,7 @@ func TestAnUndoneChangeIsAsIfNeverMade(t *testing.T) {
 	}
 	// Each change is made after a step of its own, so the last is still to come.
 	runWithout := func(left int) tab {
-		server := view(t, onCPU, "woodland", few, "steps=2")
+		server := view(t, onCPU, "woodland", few, mild, "steps=2")
 		for i, c := range changes {
 			server.step(1)
 			if i != left {
@@ -63,7 +63,7 @@ func TestTheListOfChangesSaysAllOfEachEvent(t *testing.T) {
 	} {
 		scenario, wanted = scenario+fmt.Sprintf("[[events]]\nyear = %d\n%s\n", i+1, c[0]), append(wanted, c[1])
 	}
-	listed := view(t, onCPU, write(t, filepath.Join(t.TempDir(), "events.toml"), scenario)).statusAfter(0).Changes
+	listed := view(t, onCPU, write(t, filepath.Join(t.TempDir(), "events.toml"), scenario), mild).statusAfter(0).Changes
 	if !slices.EqualFunc(listed, wanted, func(e event, text string) bool { return e.Text == text && e.Number == 0 }) {
 		t.Errorf("the list is %+v", listed)
 	}

@@ -86,6 +86,7 @@ func TestTheTemperatureShownIsWhatPlantsMeet(t *testing.T) {
 	server := view(t, onCPU, write(t, filepath.Join(t.TempDir(), "hill.toml"), `plants = 300
 		[environment]
 		elevation = {west = 0, east = 2000}
+		station_elevation = 0
 		temperature = {south = 12, north = 10, trend = 0.25}`))
 	server.order(order{Action: "change", Change: change{Kind: "warm", Amount: 3, Everywhere: true}})
 	server.step(2)

@@ -29,6 +29,9 @@ func must[T any](value T, err error) T {
 
 var onCPU = engine.Hardware{Backend: engine.CPU}
 
+// mild gives a woodland a temperature, so that it can be warmed.
+const mild = "environment.temperature.value=9"
+
 // view serves a scenario on loopback until the test ends.
 func view(tb testing.TB, hardware engine.Hardware, name string, settings ...string) tab {
 	return serve(tb, must(Listen("127.0.0.1:0")), hardware, name, settings...)

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strconv"
 
+	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -58,7 +59,7 @@ func (s *Session) plant(id uint64) (*plant, error) {
 }
 
 func stateOf(listing models.Listing, id uint64) [][2]string {
-	state, cells := [][2]string{{"id", strconv.FormatUint(id, 10)}}, make([]models.Cell, len(listing.Columns))
+	state, cells := [][2]string{{"id", models.FormatID(kernels.NewID(id))}}, make([]models.Cell, len(listing.Columns))
 	i, found := sort.Find(listing.Len, func(i int) int { return cmp.Compare(id, listing.Row(i, cells).ID.Uint64()) })
 	if !found {
 		return state

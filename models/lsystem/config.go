@@ -2,6 +2,7 @@ package lsystem
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weald-sim/weald/models"
 )
@@ -111,6 +112,14 @@ func (c *Config) PlantsAtDensity() int {
 		room *= c.World.Height
 	}
 	return int(math.Round(room * c.Density))
+}
+
+// HasRandomShapes says that a species has a stochastic grammar, whose shapes follow from the seed.
+func (c *Config) HasRandomShapes() bool {
+	return slices.ContainsFunc(c.Species, func(s Species) bool {
+		grammar, err := ParseGrammar(s.Axiom, s.Rules)
+		return err == nil && grammar.stochastic()
+	})
 }
 
 // torus is false for a single plant, which would there stand among copies of itself.

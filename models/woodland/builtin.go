@@ -4,7 +4,7 @@ package woodland
 func Default() Config {
 	return Config{
 		Seed: 1, Plants: 300_000, Start: MixedAge, Density: 0.5, MinDBH: 10,
-		World:       World{Torus: true},
+		World:       World{Torus: true, TorusIsDefault: true},
 		Light:       Light{PhotonSpacing: 0.5, GroundCell: 2, SmallestShade: 0.75, SkyAngle: 25, Ground: GroundAuto, Memory: 4},
 		Competition: Competition{RootGap: 1, Soil: 0.1, Room: 1, OtherSpecies: 0.4, StressVigour: 0.06},
 		Grazers:     smallGrazers(),
@@ -37,6 +37,7 @@ func TreesAndHerbs() Config {
 func Warming() Config {
 	c := Default()
 	c.Plants, c.World = 180_000, World{Width: 1200, Height: 300}
+	c.Environment.StationElevation = new(float32(0))
 	c.Environment.Elevation = Layer{West: new(float32(0)), East: new(float32(2400))}
 	c.Environment.Temperature = Layer{Value: new(float32(13)), Trend: 0.02}
 	return c

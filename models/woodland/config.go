@@ -40,7 +40,17 @@ type World struct {
 	Height float64 `toml:"height" range:"0 1e6"`
 	Left   float64 `toml:"left" range:"-1e9 1e9" comment:"Map coordinates of the lower left corner, m"`
 	Bottom float64 `toml:"bottom" range:"-1e9 1e9"`
-	Torus  bool    `toml:"torus" comment:"Join opposite edges. Otherwise open ground lies beyond them, and seed that falls there is lost"`
+	Torus  bool    `toml:"torus" comment:"Join opposite edges. Unless you say, they are joined if the world has no raster, gradient or barrier.\nBeyond closed edges lies open ground, and seed that falls there is lost"`
+	// TorusIsDefault says that nobody asked for the torus, as in [Default]. It then gives way to a raster, a gradient or a barrier.
+	TorusIsDefault bool `toml:"-"`
+}
+
+// SettleEdges closes a torus that nobody asked for, if seed would go round a barrier or from a slope's top to its foot.
+// A woodland does so as it starts.
+func (c *Config) SettleEdges() {
+	if c.World.TorusIsDefault && (!c.World.Torus || c.Environment.hasPlaces()) {
+		c.World.Torus, c.World.TorusIsDefault = false, false
+	}
 }
 
 // Light says how the sky is sampled.

@@ -1,12 +1,13 @@
 package woodland
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
 	"slices"
 
-	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/kernels/fmath"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -16,12 +17,14 @@ func (c Config) Doubts(years int) []string {
 	var d doubts
 	d.add(c.World.Width > 0 && c.Density != Default().Density && c.Plants != c.PlantsAtDensity(),
 		"density has no effect, since the world's size and its plants are both given")
-	d.ofEvents(c.Events, years)
+	d.ofEvents(c, years)
 	unplaced := slices.IndexFunc(c.Environment.Barrier.Places, Place.isAtOrigin)
 	d.add(unplaced >= 0, centredOnOrigin, numbered("environment.barrier.places", unplaced))
+	d.add(c.World.Torus && !c.World.TorusIsDefault && c.Environment.hasPlaces(),
+		"world.torus is true, so seed and animals cross the edges: round any barrier, and from the top of a slope to its foot")
 	d.ofGrazers(c)
-	d.ofClimate(&c.Environment)
-	d.ofLimits(&c.Environment, c.Species)
+	d.ofClimate(c)
+	d.ofLimits(c)
 	return d
 }
 
@@ -36,7 +39,8 @@ func (d *doubts) add(holds bool, format string, args ...any) {
 }
 
 // ofEvents names only the first of each sort, since there may be thousands.
-func (d *doubts) ofEvents(events []Event, years int) {
+func (d *doubts) ofEvents(c Config, years int) {
+	events := c.Events
 	if late := slices.IndexFunc(events, func(e Event) bool { return e.Year > years }); late >= 0 {
 		d.add(true, "%s is for year %d, but the run counts its years from 1 to %d", numbered("events", late), events[late].Year, years)
 	}
@@ -57,50 +61,56 @@ func (d *doubts) ofGrazers(c Config) {
 		"grazers.density is %g a hectare, which on %.3g ha is no grazer", grazers.Density, hectares)
 }
 
-func (d *doubts) ofClimate(e *Environment) {
-	const lowestLand, widestAnomaly = -500, 5 // m and °C
-	d.add(!e.Elevation.isAbsolute() && (e.LapseRate != nil || e.StationElevation != 0), "lapse_rate and station_elevation have no effect without an elevation")
-	foot, _ := e.span(elevation)
+func (d *doubts) ofClimate(c Config) {
+	const lowestLand, farBelow, widestAnomaly, smallAnomaly = -500, 50, 5, 2 // m and °C
+	e := &c.Environment
+	d.add(!e.Elevation.HasValues() && (e.LapseRate != nil || *cmp.Or(e.StationElevation, new(float32)) != 0), "lapse_rate and station_elevation have no effect without an elevation")
+	foot, _ := c.span(elevation)
 	d.add(e.Elevation.given() && foot < lowestLand, "environment.elevation has cells of %g m: if they have no data, make that the raster's NODATA_value", foot)
-	if t := &e.Temperature; t.hasPattern() && t.Yearly != nil {
+	d.add(e.lapse() != 0 && e.StationElevation != nil && *e.StationElevation == 0 && foot > farBelow,
+		"station_elevation is 0, so the temperature is that at sea level, and the lowest ground is %.1f °C cooler: if it is the site's own, remove station_elevation", e.lapse()*foot)
+	if t := &e.Temperature; !t.hasPattern() && t.Yearly != nil {
+		d.add(fmath.Abs(t.Yearly[0]) < smallAnomaly, "environment.temperature has only a series, so the site starts at %g °C: if those are anomalies, give its value too", t.Yearly[0])
+	} else if t.Yearly != nil {
 		d.add(t.Yearly[0] > widestAnomaly, "environment.temperature has a series that starts at %g °C, and is added to its value, gradient or raster: give anomalies", t.Yearly[0])
 	}
 }
 
-func (d *doubts) ofLimits(e *Environment, species []Species) {
+func (d *doubts) ofLimits(c Config) {
+	e := &c.Environment
 	for i, layer := range e.Layers() {
 		var limited, suited int
-		low, high := e.span(i)
-		for _, s := range species {
+		low, high := c.span(i)
+		for _, s := range c.Species {
 			if t := s.tolerances()[i]; len(t) > 0 {
 				if limited++; high >= t[0] && low <= t[2] {
 					suited++
 				}
 			}
 		}
-		given, cools := layer.isAbsolute() || layer.Trend != 0, i == elevation && e.lapse() != 0
+		given, cools := layer.limits(), i == elevation && e.lapse() != 0
 		d.add(given && limited == 0 && !cools, "environment.%s limits no growth, since no species has %[1]s = [lower, optimum, upper]", layer.Name)
-		d.add(layer.isAbsolute() && limited > 0 && suited == 0,
+		d.add(layer.HasValues() && limited > 0 && suited == 0,
 			"environment.%s starts between %.4g and %.4g, which is beyond every species' limits: is it in their unit?", layer.Name, low, high)
 	}
 }
 
 // span bounds the values that plants meet of a layer in the first year.
-func (e *Environment) span(index int) (low, high float32) {
+func (c Config) span(index int) (low, high float32) {
+	e := &c.Environment
 	layer := e.Layers()[index]
 	if layer.hasPattern() {
 		low, high = float32(math.Inf(1)), float32(math.Inf(-1))
-		if grid := layer.grid(engine.Extent{}); grid != nil {
-			for _, value := range grid.Cells {
-				if value != models.NoData {
-					low, high = min(low, value), max(high, value)
-				}
+		for _, value := range c.cellsOf(layer.Layer) {
+			if value != models.NoData {
+				low, high = min(low, value), max(high, value)
 			}
 		}
 	}
 	if lapse := e.lapse(); index == temperature && lapse != 0 {
-		foot, top := e.span(elevation)
-		atFoot, atTop := lapse*(foot-e.StationElevation), lapse*(top-e.StationElevation)
+		foot, top := c.span(elevation)
+		station := e.station(c.cellsOf(&e.Elevation))
+		atFoot, atTop := lapse*(foot-station), lapse*(top-station)
 		low, high = low-max(atFoot, atTop), high-min(atFoot, atTop)
 	}
 	return low + layer.change(1), high + layer.change(1)

@@ -101,7 +101,7 @@ func TestEvolutionRescuesASpeciesFromWarming(t *testing.T) {
 	for seed := range uint64(seeds) {
 		survivors := func(heritability float32) float64 {
 			c := sized(4000)
-			c.Seed, c.Environment.Temperature.Trend = seed, 0.05
+			c.Seed, c.Environment.Temperature = seed, Layer{FromOptimum: true, Trend: 0.05}
 			c.Species = c.Species[c.SpeciesIndex("sorrel"):][:1]
 			c.Evolution = []Evolving{{Name: "temperature", Variation: 1, Mutation: 0.5, Heritability: heritability}}
 			return measure(runTo(t, start(t, c, onCPU), 220), "plants")

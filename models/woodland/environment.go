@@ -11,11 +11,12 @@ import (
 
 // Environment is the land and the climate. A layer that is not given limits no species, and costs nothing.
 type Environment struct {
+	// StationElevation is where the temperature holds, in metres. If it is nil, that is the mean elevation of the world.
+	StationElevation *float32 `toml:"station_elevation,omitempty" range:"-1000 10000"`
 	LapseRate        *float32 `toml:"lapse_rate,omitempty" range:"-100 100"`
-	StationElevation float32  `toml:"station_elevation" range:"-1000 10000" comment:"Elevation at which the temperature holds, m. Above it, the air cools by lapse_rate\ndegrees a km, which unless you give it is 6.5, or for a raster of temperatures 0"`
 
 	Elevation   Layer   `toml:"elevation" comment:"Each layer takes one of: value; west and east, or south and north, for a gradient;\nraster = 'FILE.asc'. It changes by trend = CHANGE_A_YEAR, or series = 'FILE.csv'.\nElevation is in metres"`
-	Temperature Layer   `toml:"temperature" comment:"Yearly mean, °C"`
+	Temperature Layer   `toml:"temperature" comment:"Yearly mean, °C, at the world's mean elevation or at [environment] station_elevation. Above that, the\nair cools by lapse_rate degrees a km, which unless you give it is 6.5, or for a raster of temperatures 0"`
 	Moisture    Layer   `toml:"moisture" comment:"In the unit of the species' limits: for the built-in ones, from 0 (dry) to 1 (waterlogged)"`
 	Soil        Layer   `toml:"soil" comment:"Likewise: from 0 (poor) to 1 (rich)"`
 	Barrier     Barrier `toml:"barrier" comment:"Ground that bears no plants: the cells of raster = 'FILE.asc' that are not 0, or\nplaces = [{left = 0, bottom = 0, width = 10, height = 100}, {x = 50, y = 50, radius = 10}]"`
@@ -31,8 +32,11 @@ type Layer struct {
 	North *float32 `toml:"north,omitempty" range:"-1e9 1e9"`
 	Raster
 
-	// Trend is added once for each year.
-	Trend float32 `toml:"trend,omitempty" range:"-1e6 1e6"`
+	// FromOptimum lets a layer without values change: each species then starts at its own optimum.
+	FromOptimum bool `toml:"from_optimum,omitempty"`
+	// Offset is added in every year, and Trend once more for each year.
+	Offset float32 `toml:"offset,omitempty" range:"-1e12 1e12"`
+	Trend  float32 `toml:"trend,omitempty" range:"-1e6 1e6"`
 	// Yearly has what is added to the pattern in each year from the first. Without a pattern, it has the values themselves.
 	Yearly []float32 `toml:"yearly,omitempty"`
 	// Series names a table from which package files fills in Yearly: from its Column, and from FirstYear on.
@@ -80,35 +84,35 @@ func (l *Layer) hasPattern() bool {
 	return l.Value != nil || l.West != nil || l.South != nil || l.given()
 }
 
-// isAbsolute says that the layer has values of its own. Otherwise each species starts at its optimum.
-func (l *Layer) isAbsolute() bool { return l.hasPattern() || l.Yearly != nil }
+// HasValues says that the layer has a pattern or a series. Otherwise it limits nothing, unless FromOptimum lets it change.
+func (l *Layer) HasValues() bool { return l.hasPattern() || l.Yearly != nil }
+
+// limits says that the layer can be a hardship.
+func (l *Layer) limits() bool { return l.HasValues() || l.Trend != 0 || l.Offset != 0 }
 
 // change is what is added to the pattern in a year. Year 0 is the start.
 func (l *Layer) change(year int) float32 {
-	change := float32(l.Trend * float32(year))
+	change := l.Offset + float32(l.Trend*float32(year))
 	if l.Yearly != nil {
 		change += l.Yearly[min(max(year, 1), len(l.Yearly))-1]
 	}
 	return change
 }
 
-// lapse is in degrees a metre.
-func (e *Environment) lapse() float32 {
-	const standardAtmosphere = 6.5
-	switch {
-	case !e.Elevation.isAbsolute():
-		return 0
-	case e.LapseRate != nil:
-		return *e.LapseRate / 1000
-	case e.Temperature.given() || !e.Temperature.isAbsolute(): // a raster has the effect of height in it already
-		return 0
+// hasPlaces says that one part of the world differs from another, so that opposite edges need not match.
+func (e *Environment) hasPlaces() bool {
+	slopes := func(from, to *float32) bool { return from != nil && to != nil && *from != *to }
+	for _, layer := range e.Layers() {
+		if layer.given() || slopes(layer.West, layer.East) || slopes(layer.South, layer.North) {
+			return true
+		}
 	}
-	return standardAtmosphere / 1000
+	return e.Barrier.given() || len(e.Barrier.Places) > 0
 }
 
 func (e *Environment) check(c Config) error {
-	for _, layer := range e.Layers() {
-		if err := layer.check(c, "environment."+layer.Name); err != nil {
+	for i, layer := range e.Layers() {
+		if err := cmp.Or(layer.check(c, "environment."+layer.Name), c.checkBaseline(i)); err != nil {
 			return err
 		}
 	}

@@ -33,7 +33,7 @@ func allOn() Config {
 	c.Species = append(c.Species, cherry())
 	c.Species[0].Elevation = Tolerance{100, 400, 900}
 	c.Environment = Environment{
-		StationElevation: 200, Elevation: Layer{Raster: Raster{Grid: hills()}},
+		StationElevation: number(200), Elevation: Layer{Raster: Raster{Grid: hills()}},
 		Temperature: Layer{Value: number(10), Trend: 0.1},
 		Moisture:    Layer{South: number(0.3), North: number(0.7)},
 		Soil:        Layer{Yearly: []float32{0.5, 0.4, 0.6, 0.3, 0.5, 0.7, 0.5, 0.5}},

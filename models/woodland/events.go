@@ -20,7 +20,7 @@ const (
 	Introduce EventKind = "introduce"
 	// Clear removes the plants of a Species, or of all, from MinDBH to MaxDBH. Seeds stay.
 	Clear EventKind = "clear"
-	// Thin is like Clear, but takes each plant with a chance of Fraction.
+	// Thin takes each stem of MinDBH and over, by default the woodland's, with a chance of Fraction.
 	Thin EventKind = "thin"
 	// Storm fells the stems of MinDBH and over, by default the woodland's, in Gaps a hectare of GapRadius.
 	Storm EventKind = "storm"
@@ -79,7 +79,7 @@ func (e Event) check(c Config, key string) error {
 	case e.Until != 0 && (e.Every == 0 || e.Until < e.Year):
 		return models.Refuse(key+".until", "needs every, and must not come before year")
 	case thickest < thinnest:
-		return models.Refuse(key+".max_dbh", "is %g, which is less than min_dbh, %g", thickest, thinnest)
+		return models.Refuse(key+".max_dbh", "is %g, which is less than min_dbh, %g: give the event a min_dbh of its own", thickest, thinnest)
 	case e.Kind == Storm && e.GapRadius < 1:
 		return models.Refuse(key+".gap_radius", "is %g, but must be at least 1 m", e.GapRadius)
 	case e.Kind == Storm && *e.Gaps > 2500/(e.GapRadius*e.GapRadius):
@@ -92,9 +92,11 @@ func (e Event) check(c Config, key string) error {
 	return nil
 }
 
-// Sizes returns the least and the greatest dbh of the plants that the event removes.
+// Sizes returns the least and the greatest dbh of the plants that the event removes. Unless it says otherwise,
+// a thinning or a storm takes only the stems that the census counts, or all of a species that never grows so thick.
 func (e Event) Sizes(c Config) (thinnest, thickest float32) {
-	if e.Kind == Storm {
+	named := c.SpeciesIndex(e.Species)
+	if staysSmall := named >= 0 && c.Species[named].MaxDBH <= c.MinDBH; (e.Kind == Thin || e.Kind == Storm) && !staysSmall {
 		thinnest = c.MinDBH
 	}
 	return *cmp.Or(e.MinDBH, &thinnest), *cmp.Or(e.MaxDBH, new(float32(math.MaxFloat32)))
@@ -126,13 +128,4 @@ func (w *Woodland) Schedule(e Event) error {
 	}
 	w.config.Events = longer.Events
 	return nil
-}
-
-func (w *Woodland) warmingBy(year int) (degrees float32, warmed bool) {
-	for _, e := range w.config.Events {
-		if times := e.timesBy(year); e.Kind == Warm && times > 0 {
-			degrees, warmed = degrees+float32(*e.Degrees*float32(times)), true
-		}
-	}
-	return degrees, warmed
 }

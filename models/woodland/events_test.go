@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
 )
 
@@ -70,9 +71,30 @@ func TestClearingTakesJustWhatItNames(t *testing.T) {
 }
 
 func TestThinningTakesItsFraction(t *testing.T) {
-	_, before, after := undergo(t, plot(true), Event{Kind: Thin, Fraction: number(0.3)})
+	_, before, after := undergo(t, plot(true), Event{Kind: Thin, Fraction: number(0.3), MinDBH: number(0)})
 	if left := float64(len(after)) / float64(len(before)); math.Abs(left-0.7) > 0.01 {
 		t.Errorf("%.3f are left", left)
+	}
+}
+
+func TestThinningAndStormsSpareTheUndergrowthUnlessTheyNameIt(t *testing.T) {
+	for _, e := range []Event{{Kind: Thin, Fraction: number(1)}, {Kind: Storm, Gaps: number(20), GapRadius: 5}} {
+		for species, takes := range map[string]func(Plant) bool{
+			"":       func(p Plant) bool { return p.DBH >= 10 },
+			"oak":    func(p Plant) bool { return p.DBH >= 10 && p.Species == 2 },
+			"sorrel": func(p Plant) bool { return p.Species == 8 },
+		} {
+			e.Species = species
+			_, before, after := undergo(t, plot(true), e)
+			for _, p := range before {
+				if _, left := after[p.ID]; !left && !takes(p) || left && takes(p) && e.Kind == Thin {
+					t.Fatalf("%s of %q: left is %t for %+v", e.Kind, species, left, p)
+				}
+			}
+			if len(after) == len(before) {
+				t.Errorf("%s of %q takes nothing", e.Kind, species)
+			}
+		}
 	}
 }
 
@@ -162,6 +184,7 @@ func TestAnEventRepeats(t *testing.T) {
 
 func TestAScheduledEventIsOneOfTheScenario(t *testing.T) {
 	c := sized(2000)
+	c.Environment.Temperature.FromOptimum = true
 	live := runTo(t, start(t, c, onCPU), 3)
 	if err := live.Schedule(Event{Kind: Clear, Year: 3}); err == nil {
 		t.Error("an event can be scheduled for the past")
@@ -234,5 +257,22 @@ func TestManyEventsOfAYearKeepTheirOrder(t *testing.T) {
 		if got := must(w.Plants.Rows()); !slices.EqualFunc(got, want, func(a, b Plant) bool { return a.Row == b.Row }) {
 			t.Errorf("torus %t: %d plants are left, want another %d", torus, len(got), len(want))
 		}
+	}
+}
+
+func TestAYearsEventsShareTheirPasses(t *testing.T) {
+	passes := func(events int) int {
+		c := plot(true)
+		for i := range events {
+			spot := Place{X: 500_010 + float64(i), Y: 6_000_050, Radius: 1}
+			c.Events = append(c.Events, Event{Kind: Introduce, Year: 1, Species: "oak", Plants: 1, Place: spot},
+				Event{Kind: Clear, Year: 1, Place: spot}, Event{Kind: Storm, Year: 1, Gaps: number(1), GapRadius: 5, Place: spot})
+		}
+		w := start(t, c, engine.Hardware{Backend: engine.CPU, Profile: true})
+		w.World.TakeCosts()
+		return len(slices.DeleteFunc(runTo(t, w, 1).World.TakeCosts(), func(c engine.Cost) bool { return c.Stage != "rule" }))
+	}
+	if few, many := passes(1), passes(200); many != few {
+		t.Errorf("3 events take %d passes, and 600 take %d", few, many)
 	}
 }

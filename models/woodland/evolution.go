@@ -24,6 +24,15 @@ type Evolving struct {
 
 const temperatureTrait = "temperature"
 
+// limit bounds the gene on either side of 0.
+func (e Evolving) limit() float32 {
+	const widestShift = 30 // degrees
+	if e.Name == temperatureTrait {
+		return widestShift
+	}
+	return widestFactor
+}
+
 // heritable says of each trait that can evolve whether more of it is better (1) or worse (-1), and where its effect is kept.
 var heritable = map[string]struct {
 	benefit float32
@@ -66,7 +75,6 @@ func checkEvolution(traits []Evolving) error {
 }
 
 func (c Config) heredity() heredity {
-	const widestShift = 30 // degrees
 	h := heredity{Evolving: len(c.Evolution) > 0}
 	for gene, e := range c.Evolution {
 		trait := heritable[e.Name]
@@ -77,11 +85,8 @@ func (c Config) heredity() heredity {
 		// What is not inherited is drawn afresh, so that without mutation or selection the variation stays as it was.
 		fresh := float32(float32(1-float32(e.Heritability*e.Heritability)) * float32(e.Variation*e.Variation))
 		h.Genes[gene] = inheritance{
-			Key: c.keyFor("gene", e.Name), Variation: e.Variation, Heritability: e.Heritability, Limit: widestFactor,
+			Key: c.keyFor("gene", e.Name), Variation: e.Variation, Heritability: e.Heritability, Limit: e.limit(),
 			Noise: fmath.Sqrt(fresh + float32(e.Mutation*e.Mutation)),
-		}
-		if e.Name == temperatureTrait {
-			h.Genes[gene].Limit = widestShift
 		}
 	}
 	return h

@@ -50,7 +50,7 @@ func (e *Environment) curvesOf(n Niche) curves {
 	for i, t := range n.tolerances() {
 		if len(t) > 0 {
 			c[i] = curve{Below: 1 / max(t[1]-t[0], 1e-12), Above: 1 / max(t[2]-t[1], 1e-12)}
-			if e.Layers()[i].isAbsolute() {
+			if e.Layers()[i].HasValues() {
 				c[i].Optimum = t[1]
 			}
 		}
@@ -101,15 +101,19 @@ func (p *Plant) endure(here site, niche curves, year *weather) (alive bool) {
 	return !year.Sifts || !p.isNew() || rng.Float() >= p.Hardship
 }
 
+// hasEnvironment says that sites can be a hardship in a year.
+func (w *Woodland) hasEnvironment(year int) bool {
+	// A shifted optimum is a hardship even in a climate that has yet to change.
+	on := w.config.warmingBy(year) != 0 || w.Barrier != nil || w.heredity.Temperature != effect{}
+	for _, layer := range w.config.Environment.Layers() {
+		on = on || layer.limits()
+	}
+	return on
+}
+
 // suitToSites returns the pass that applies a year's environment, unless there is none.
 func (w *Woodland) suitToSites(year int, sifts bool) []engine.Pass {
-	_, warmed := w.warmingBy(year)
-	// A shifted optimum is a hardship even in a climate that has yet to change.
-	on := warmed || w.Barrier != nil || w.heredity.Temperature != effect{}
-	for _, layer := range w.config.Environment.Layers() {
-		on = on || layer.isAbsolute() || layer.Trend != 0
-	}
-	if !on {
+	if !w.hasEnvironment(year) {
 		return nil
 	}
 	return []engine.Pass{w.suit(year, sifts)}
@@ -117,12 +121,11 @@ func (w *Woodland) suitToSites(year int, sifts bool) []engine.Pass {
 
 func (w *Woodland) suit(year int, sifts bool) engine.Pass {
 	e := &w.config.Environment
-	conditions := &weather{Lapse: e.lapse(), Station: e.StationElevation, Sifts: sifts, Key: w.config.keyFor("taking root", year)}
+	conditions := &weather{Lapse: e.lapse(), Station: w.station, Sifts: sifts, Key: w.config.keyFor("taking root", year)}
 	for i, layer := range e.Layers() {
 		conditions.Change[i] = layer.change(year)
 	}
-	warming, _ := w.warmingBy(year)
-	conditions.Change[temperature] += warming
+	conditions.Change[temperature] += w.config.warmingBy(year)
 	or0 := func(field *engine.Field) *engine.Field { return cmp.Or(field, w.zero) }
 	return suitPass(w.Plants, w.niches, or0(w.Elevation), or0(w.Temperature), or0(w.Moisture), or0(w.Soil), or0(w.Barrier), conditions, &w.heredity)
 }

@@ -32,6 +32,10 @@ type Stem struct {
 	X, Y, DBH float64
 	// Species indexes [Config].Species.
 	Species int
+	// Age is in years. If it is nil, it is inferred from the diameter.
+	Age *int32
+	// Genes has a value for each of [Config].Evolution. Those that it lacks, or that are NaN, are drawn.
+	Genes []float32
 }
 
 // FromStems returns a woodland that starts from mapped plants, whose IDs count
@@ -62,12 +66,22 @@ func FromStems(ctx context.Context, config Config, stems []Stem, hardware engine
 }
 
 func (w *Woodland) plantOf(stem Stem) Plant {
-	return Plant{Row: w.World.At(stem.X, stem.Y), Species: int32(stem.Species), DBH: float32(stem.DBH), Age: unknownAge, Genes: w.config.unknownGenes()}
+	p := Plant{Row: w.World.At(stem.X, stem.Y), Species: int32(stem.Species), DBH: float32(stem.DBH), Age: unknownAge, Genes: w.config.unknownGenes()}
+	if stem.Age != nil {
+		p.Age = *stem.Age
+	}
+	for i, gene := range stem.Genes {
+		if !math.IsNaN(float64(gene)) {
+			p.Genes[i] = gene
+		}
+	}
+	return p
 }
 
 // CheckStem says why a mapped plant cannot stand in the woodland, if so.
 func (c Config) CheckStem(s Stem) error {
 	const thinnest, thickest, slack = 0.001, 2000, 1e-9 // the slack is for the rounding of an edge's coordinate
+	const oldest = 100_000
 	w := c.World
 	switch {
 	case s.Species < 0 || s.Species >= len(c.Species):
@@ -77,6 +91,15 @@ func (c Config) CheckStem(s Stem) error {
 	case !(s.X >= w.Left && s.X-w.Left <= w.Width+slack && s.Y >= w.Bottom && s.Y-w.Bottom <= w.Height+slack):
 		return fmt.Errorf("(%.12g, %.12g) is outside the world, which runs from (%.12g, %.12g) to (%.12g, %.12g)",
 			s.X, s.Y, w.Left, w.Bottom, w.Left+w.Width, w.Bottom+w.Height)
+	case s.Age != nil && (*s.Age < 0 || *s.Age > oldest):
+		return fmt.Errorf("its age is %d years, but must be from 0 to %d", *s.Age, oldest)
+	case len(s.Genes) > len(c.Evolution):
+		return fmt.Errorf("it has %d genes, but %d traits evolve", len(s.Genes), len(c.Evolution))
+	}
+	for i, gene := range s.Genes {
+		if e := c.Evolution[i]; fmath.Abs(gene) > e.limit() {
+			return fmt.Errorf("its gene for %s is %g, but must be from -%g to %[3]g", e.Name, gene, e.limit())
+		}
 	}
 	return nil
 }
@@ -150,9 +173,4 @@ func (w *Woodland) settleIn(ctx context.Context, sifts bool) error {
 		return err
 	}
 	return w.releaseHerd(ctx)
-}
-
-// Load returns the woodland that [engine.World.Save] saved, given the config that it had.
-func Load(ctx context.Context, config Config, checkpoint *engine.Checkpoint, hardware engine.Hardware) (*Woodland, error) {
-	return open(ctx, config, checkpoint, hardware, func(w *Woodland) error { return w.World.Load(ctx, checkpoint) })
 }

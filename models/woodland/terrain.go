@@ -29,8 +29,7 @@ func (w *Woodland) addTerrain(ctx context.Context, checkpoint *engine.Checkpoint
 	if w.zero, err = w.World.ZeroField(); err != nil {
 		return err
 	}
-	const fieldsOfLight = 2
-	made := fieldsOfLight
+	made := savedTerrain
 	add := func(field **engine.Field, name string, grid *models.Grid) (err error) {
 		switch {
 		case checkpoint != nil && made < len(checkpoint.Rasters):
@@ -82,6 +81,18 @@ func (l *Layer) grid(world engine.Extent) *models.Grid {
 		return &models.Grid{Raster: engine.Raster{Extent: world, Columns: 1, Rows: steps}, Cells: ramp(*l.South, *l.North)}
 	}
 	return l.Grid
+}
+
+// cellsOf returns a layer's pattern within the world, or nil if it has none at hand.
+func (c Config) cellsOf(l *Layer) []float32 {
+	switch grid := l.grid(c.extent()); {
+	case grid == nil:
+		return nil
+	case l.given() && c.hasExtent():
+		return grid.Crop(c.extent()).Cells
+	default:
+		return grid.Cells
+	}
 }
 
 // drawBarrier uses cells of about a metre, or in a wide world as many as it can afford.

@@ -13,8 +13,8 @@ func (w *Woodland) present(layer int) (*models.Grid, error) {
 		return nil, err
 	}
 	change := w.config.Environment.Layers()[layer].change(year)
-	if warming, _ := w.warmingBy(year); layer == temperature {
-		change += warming
+	if layer == temperature {
+		change += w.config.warmingBy(year)
 	}
 	for i := range cells {
 		if cells[i] != models.NoData {
@@ -39,12 +39,11 @@ func (w *Woodland) cooledByHeight(temperatures *models.Grid) (_ *models.Grid, er
 		}
 	}
 	columns, rows := min(max(temperatures.Columns, heights.Columns), mostAcross), min(max(temperatures.Rows, heights.Rows), mostAcross)
-	cooled, lapse := &models.Grid{Raster: engine.Raster{Extent: world, Columns: columns, Rows: rows}, Cells: make([]float32, columns*rows)}, e.lapse()
-	for i := range cooled.Cells {
-		x := world.Left + world.Width*(float64(i%columns)+0.5)/float64(columns)
-		y := world.Bottom + world.Height*(float64(i/columns)+0.5)/float64(rows)
-		degrees, height := temperatures.At(x, y), heights.At(x, y)
-		if cooled.Cells[i] = degrees - lapse*(height-e.StationElevation); min(degrees, height) == models.NoData {
+	raster := engine.Raster{Extent: world, Columns: columns, Rows: rows}
+	cooled, lapse := &models.Grid{Raster: raster, Cells: temperatures.Sample(raster)}, e.lapse()
+	for i, height := range heights.Sample(raster) {
+		degrees := cooled.Cells[i]
+		if cooled.Cells[i] = degrees - lapse*(height-w.station); min(degrees, height) == models.NoData {
 			cooled.Cells[i] = models.NoData
 		}
 	}

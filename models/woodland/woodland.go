@@ -29,8 +29,10 @@ type Woodland struct {
 	species  []Traits
 	niches   []curves
 	heredity heredity
-	photons  *engine.Lattice
-	sky      sky
+	// station is the elevation at which the temperature holds.
+	station float32
+	photons *engine.Lattice
+	sky     sky
 	// zero stands in for the fields that the terrain lacks.
 	zero *engine.Field
 	census
@@ -106,6 +108,7 @@ func open(ctx context.Context, config Config, checkpoint *engine.Checkpoint, har
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
+	config.SettleEdges()
 	width, height := config.Size()
 	world, err := engine.NewWorld(engine.Config{
 		Width: width, Height: height, OriginX: config.World.Left, OriginY: config.World.Bottom,
@@ -136,6 +139,9 @@ func open(ctx context.Context, config Config, checkpoint *engine.Checkpoint, har
 		return nil, err
 	}
 	if err := w.addTerrain(ctx, checkpoint); err != nil {
+		return nil, err
+	}
+	if err := w.findStation(); err != nil {
 		return nil, err
 	}
 	if err := w.addHerd(); err != nil {

@@ -28,7 +28,7 @@ function rampKey({ title, low, high, log, colours }) {
 
 /** @param {Caption} caption @param {string} id */
 export function showPlant({ plant }, id) {
-	const state = plant?.state ?? [["id", id], ["state", "not alive at this step"]];
+	const state = plant?.state ?? [["id", `id${id}`], ["state", "not alive at this step"]];
 	element("plant-state").replaceChildren(...state.flatMap(([name, value]) => [make("dt", {}, heading(name)), make("dd", {}, value)]));
 	element("plant").hidden = false;
 }

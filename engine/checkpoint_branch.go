@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+)
+
+// LoadRows is like [World.Load] for a world that goes on differently from the saved one: with another seed,
+// other edges, or other tables and fields. Only its place and size must be the same. It takes the step, and the rows
+// of the tables that both have by name. Its other tables and its fields stay as they are: see [Checkpoint.Cells].
+func (w *World) LoadRows(ctx context.Context, c *Checkpoint) error {
+	if err := cmp.Or(w.err, ctx.Err(), c.check()); err != nil {
+		return err
+	}
+	saved, own := c.header.World, w.checkpointHeader().World
+	saved.Seed, saved.Torus = own.Seed, own.Torus
+	if saved != own {
+		return fmt.Errorf("the checkpoint is of another world: it has %+v, not %+v", c.header.World, own)
+	}
+	tables := make([]*table, len(c.header.Tables))
+	for i, s := range c.header.Tables {
+		namesake := slices.IndexFunc(w.tables, func(t *table) bool { return t.grid == nil && t.name == s.Name && !slices.Contains(tables, t) })
+		if s.Raster != nil || namesake < 0 {
+			continue
+		}
+		if tables[i] = w.tables[namesake]; !tables[i].takes(s.Columns) {
+			return fmt.Errorf("the checkpoint is of another world: %w", tables[i].misfit(s))
+		}
+	}
+	return w.load(ctx, c, tables)
+}
+
+// Cells returns the values of the saved field that has Rasters[field], row by row from the lower left.
+func (c *Checkpoint) Cells(field int) ([]float32, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	fields := 0
+	for i, t := range c.header.Tables {
+		if t.Raster == nil {
+			continue
+		}
+		if fields++; fields-1 != field {
+			continue
+		}
+		if t.Rows != t.Raster.Columns*t.Raster.Rows || len(t.Columns) != 1 {
+			return nil, damaged("a field's cells do not fill its raster")
+		}
+		cells := make([]float32, t.Rows)
+		return cells, binary.Read(c.columnsOf(context.Background(), i), binary.LittleEndian, cells)
+	}
+	return nil, fmt.Errorf("the checkpoint has %d fields, so none with the index %d", fields, field)
+}

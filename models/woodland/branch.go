@@ -1,0 +1,165 @@
+package woodland
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/models"
+)
+
+// Load returns the woodland that [engine.World.Save] saved, given the config that it had.
+func Load(ctx context.Context, config Config, checkpoint *engine.Checkpoint, hardware engine.Hardware) (*Woodland, error) {
+	if config.World.TorusIsDefault && checkpoint != nil {
+		config.World.Torus, config.World.TorusIsDefault = checkpoint.Config.Torus, false
+	}
+	return open(ctx, config, checkpoint, hardware, func(w *Woodland) error {
+		if err := w.World.Load(ctx, checkpoint); err != nil {
+			return err
+		}
+		return w.findStation()
+	})
+}
+
+// After returns the config fitted to take over, after a year, from a woodland that had an earlier one.
+// The start and the world's extent are the earlier one's. The climate goes on from where it stands, so a new trend
+// counts from that year, and so does a new series unless it repeats the years gone by.
+func (c Config) After(earlier Config, year int) (Config, error) {
+	c = detached(c)
+	c.Plants, c.Start, c.Density = earlier.Plants, earlier.Start, earlier.Density
+	if w := c.World; (w.Width > 0 || w.Left != 0 || w.Bottom != 0) && c.extent() != earlier.extent() {
+		return c, models.Refuse("world", "runs %s, but the checkpoint's %s", corners(c.extent()), corners(earlier.extent()))
+	}
+	torus, isDefault := c.World.Torus, c.World.TorusIsDefault
+	if c.World = earlier.World; !isDefault {
+		c.World.Torus, c.World.TorusIsDefault = torus, false
+	}
+	c.SettleEdges()
+	for i, layer := range c.Environment.Layers() {
+		layer.takeOver(earlier.Environment.Layers()[i].Layer, year)
+	}
+	if err := cmp.Or(c.Check(), c.checkAfter(earlier, year)); err != nil {
+		return c, err
+	}
+	if c.HasTemperature() {
+		c.Environment.Temperature.Offset += earlier.warmingBy(year) - c.warmingBy(year)
+	}
+	return c, nil
+}
+
+func (l *Layer) takeOver(earlier *Layer, year int) {
+	if !l.hasBaseline() {
+		return
+	}
+	l.Offset = cmp.Or(l.Offset, earlier.Offset) + float32((earlier.Trend-l.Trend)*float32(year))
+	past := earlier.Yearly[:min(year, len(earlier.Yearly))]
+	switch {
+	case len(l.Yearly) == 0, len(past) == year && slices.Equal(l.Yearly[:min(year, len(l.Yearly))], past):
+	case slices.Equal(l.Yearly, earlier.Yearly[max(len(earlier.Yearly)-len(l.Yearly), 0):]): // it began with an earlier branch
+		l.Yearly = earlier.Yearly
+	case l.hasPattern():
+		l.Yearly = slices.Concat(make([]float32, year), l.Yearly)
+	default:
+		l.Yearly = slices.Concat(slices.Repeat(l.Yearly[:1], year), l.Yearly)
+	}
+}
+
+func (c Config) checkAfter(earlier Config, year int) error {
+	if len(c.Species) < len(earlier.Species) || !slices.EqualFunc(c.SpeciesNames()[:len(earlier.Species)], earlier.SpeciesNames(), strings.EqualFold) {
+		return models.Refuse("species", "must begin with the checkpoint's, in their order (%s): add new ones at the end, and remove one by an event of kind clear",
+			strings.Join(earlier.SpeciesNames(), ", "))
+	}
+	if c.lightsPoints() != earlier.lightsPoints() {
+		return models.Refuse("light.ground", "cannot change between a raster and points in the course of a run")
+	}
+	for i, e := range c.Events {
+		isOver := e.timesBy(year) > 0 && e.timesBy(year) == e.timesBy(year+e.Every)
+		happened := func(old Event) bool {
+			return old.Kind == e.Kind && old.Year == e.Year && old.Place == e.Place && old.Species == e.Species
+		}
+		if isOver && !slices.ContainsFunc(earlier.Events, happened) {
+			return models.Refuse(numbered("events", i)+".year", "is %d, so the event would never happen: years go on from the checkpoint's, and the next is %d", e.Year, year+1)
+		}
+	}
+	return nil
+}
+
+// Branch is like [Load] for a woodland that goes on with other settings, which [Config.After] has fitted to the earlier ones.
+// A raster whose Grid is nil is the checkpoint's. New grazers are released, and a trait that starts to evolve gets its variation.
+func Branch(ctx context.Context, config, earlier Config, checkpoint *engine.Checkpoint, hardware engine.Hardware) (*Woodland, error) {
+	if checkpoint == nil {
+		return nil, errors.New("there is no checkpoint to branch from")
+	}
+	config, err := config.withSavedRasters(earlier, checkpoint)
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, config, nil, hardware, func(w *Woodland) error {
+		if err := w.World.LoadRows(ctx, checkpoint); err != nil {
+			return err
+		}
+		if err := cmp.Or(copyField(w.photons.Left(), checkpoint, savedUncaught), copyField(w.GroundLight, checkpoint, savedGroundLight)); err != nil {
+			return err
+		}
+		if err := w.World.Run(ctx, w.adapt(earlier)...); err != nil || earlier.Grazers.Density > 0 {
+			return err
+		}
+		return w.releaseHerd(ctx)
+	})
+}
+
+// adapt returns the passes that bring the plants and seeds of an earlier config into line with this one.
+func (w *Woodland) adapt(earlier Config) (passes []engine.Pass) {
+	if order := w.config.geneOrder(earlier.Evolution); w.heredity.Evolving || len(earlier.Evolution) > 0 {
+		passes = append(passes, varyPlantsPass(w.Plants, &w.heredity, order), varySeedsPass(w.Seeds, &w.heredity, order))
+	}
+	if year := w.World.Steps(); !w.hasEnvironment(year + 1) {
+		passes = append(passes, w.suit(year+1, false)) // which ends any hardship
+	}
+	return append(passes, inferFromDBHPass(w.Plants, w.species))
+}
+
+// withSavedRasters fills in the rasters that have not been read.
+func (c Config) withSavedRasters(earlier Config, checkpoint *engine.Checkpoint) (_ Config, err error) {
+	field := savedTerrain
+	take := func(r *Raster, saved bool) {
+		if saved && r.given() && r.Grid == nil && err == nil {
+			r.Grid, err = savedGrid(checkpoint, field)
+		}
+		if saved {
+			field++
+		}
+	}
+	for i, layer := range c.Environment.Layers() {
+		take(&layer.Raster, earlier.Environment.Layers()[i].hasPattern())
+	}
+	take(&c.Environment.Barrier.Raster, earlier.Environment.Barrier.given())
+	return c, err
+}
+
+// The fields of a checkpoint, in their order.
+const (
+	savedUncaught = iota
+	savedGroundLight
+	savedTerrain
+)
+
+func savedGrid(checkpoint *engine.Checkpoint, field int) (*models.Grid, error) {
+	cells, err := checkpoint.Cells(field)
+	if err != nil {
+		return nil, err
+	}
+	return &models.Grid{Raster: checkpoint.Rasters[field], Cells: cells}, nil
+}
+
+// copyField gives each cell the saved value at its centre, since a field of light changes shape with the edges and the tallest species.
+func copyField(to *engine.Field, checkpoint *engine.Checkpoint, field int) error {
+	grid, err := savedGrid(checkpoint, field)
+	if err != nil {
+		return err
+	}
+	return to.Set(grid.Sample(to.Raster()))
+}
