@@ -19,8 +19,9 @@ const MostRuns = 100_000
 
 // Sweep is a study of many runs, as its file describes it. Its paths are as written, and so from that file's folder.
 type Sweep struct {
-	Scenario   string
-	Replicates int
+	// Scenario may be empty if From is not, which names the checkpoint that every run branches from.
+	Scenario, From string
+	Replicates     int
 	// Set holds for every run. Control is what a treatment's control has in place of the treatment's own values.
 	Set, Control []Setting
 	Grid         []Factor
@@ -57,6 +58,7 @@ type Range struct {
 
 type sweepDocument struct {
 	Scenario   string         `toml:"scenario"`
+	From       string         `toml:"from"`
 	Replicates int            `toml:"replicates"`
 	Set        map[string]any `toml:"set"`
 	Grid       map[string]any `toml:"grid"`
@@ -138,8 +140,8 @@ func (r *sweepReader) refuse(key, format string, args ...any) {
 }
 
 func (r *sweepReader) read(d *sweepDocument) *Sweep {
-	s := &Sweep{Scenario: d.Scenario, Replicates: d.Replicates, Hypercube: Hypercube{Samples: d.Hypercube.Samples, Seed: d.Hypercube.Seed}}
-	if s.Scenario == "" {
+	s := &Sweep{Scenario: d.Scenario, From: d.From, Replicates: d.Replicates, Hypercube: Hypercube{Samples: d.Hypercube.Samples, Seed: d.Hypercube.Seed}}
+	if s.Scenario == "" && s.From == "" {
 		r.refuse("scenario", "is missing: a sweep begins with a line such as scenario = '%s'", DefaultScenario)
 	}
 	if s.Replicates < 1 || s.Replicates > MostRuns {
@@ -148,6 +150,9 @@ func (r *sweepReader) read(d *sweepDocument) *Sweep {
 	if d.StemMap != nil {
 		if s.StemMap, s.StemOptions = d.StemMap.File, d.StemMap.options(); s.StemMap == "" {
 			r.refuse("stem_map", "needs a file, as in file = 'trees.csv'")
+		}
+		if s.From != "" {
+			r.refuse("stem_map", "cannot go with from, since the checkpoint has the plants")
 		}
 	}
 	for _, e := range r.entries("set", d.Set) {

@@ -35,21 +35,9 @@ func (f *runFlags) branch(ctx context.Context, args []string, plot stand.Plot) (
 	if err != nil {
 		return nil, err
 	}
-	printNotes(f.cmd, append(scenario.Doubts(), fmt.Sprintf("branching from step %d of %s with %s", origin.Step, origin.Path, listChanges(changes)))...)
+	printNotes(f.cmd, append(scenario.Doubts(), fmt.Sprintf("branching from step %d of %s with %s", origin.Step, origin.Path, run.ListChanges(changes)))...)
 	return run.Start(ctx, run.Options{
 		Name: cmp.Or(name, origin.Name), Scenario: scenario, Origin: origin, Inputs: []string{origin.Path, name},
 		Hardware: plot.Hardware, Folder: f.out, Overwrite: f.overwrite,
 	})
-}
-
-func listChanges(changes []files.Setting) string {
-	const most = 30
-	var words []string
-	for _, change := range changes[:min(len(changes), most)] {
-		words = append(words, fmt.Sprintf("%s=%.40s", change.Key, change.Value))
-	}
-	if len(changes) > most {
-		words = append(words, fmt.Sprintf("and %d more", len(changes)-most))
-	}
-	return cmp.Or(strings.Join(words, ", "), "no change")
 }

@@ -90,6 +90,7 @@ func (f *sweepFlags) run(path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	defer s.Close()
 	job := &sweepJob{sweepFlags: f, Sweep: s, name: path, store: sweep.Store{Folder: folder}}
 	switch {
 	case f.dryRun:

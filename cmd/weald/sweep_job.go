@@ -27,7 +27,7 @@ func (j *sweepJob) say(format string, args ...any) {
 func (j *sweepJob) introduce() {
 	printNotes(j.cmd, j.Notes...)
 	j.say("%s: %s × %s = %s of %s.", j.name,
-		counted(len(j.Treatments), "treatment"), counted(j.Replicates, "replicate"), counted(len(j.Runs()), "run"), j.Scenario)
+		counted(len(j.Treatments), "treatment"), counted(j.Replicates, "replicate"), counted(len(j.Runs()), "run"), j.Subject())
 	for _, t := range j.Treatments {
 		if t.Refusal != nil {
 			printNotes(j.cmd, fmt.Sprintf("%s cannot run: %v", j.Describe(t), t.Refusal))

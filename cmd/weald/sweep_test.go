@@ -85,6 +85,9 @@ func TestSweepOfEveryModelGivesWhatRunDoes(t *testing.T) {
 		inStudy(t, study)
 		sweepEnds(t, "s.toml", 0, "4 of 4 runs are done")
 		endsAsRun(t, name+flags)
+		putText(t, "s.toml", strings.Replace(study, "[1, 3]", "[2, 4]", 1))
+		sweepEnds(t, "s.toml", 0, "4 of them from checkpoints")
+		endsAsRun(t, name+flags+" --steps 4")
 	}
 }
 

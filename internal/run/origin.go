@@ -1,12 +1,14 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/weald-sim/weald/files"
 )
@@ -49,4 +51,17 @@ func OpenOrigin(ctx context.Context, path string) (*Origin, error) {
 		Branching: Branching{Path: path, Step: saved.checkpoint.Steps, Checksum: hex.EncodeToString(checksum)},
 		savedFile: saved,
 	}, nil
+}
+
+// ListChanges puts in a few words how a branch differs from its origin.
+func ListChanges(changes []files.Setting) string {
+	const most = 30
+	var words []string
+	for _, change := range changes[:min(len(changes), most)] {
+		words = append(words, fmt.Sprintf("%s=%.40s", change.Key, change.Value))
+	}
+	if len(changes) > most {
+		words = append(words, fmt.Sprintf("and %d more", len(changes)-most))
+	}
+	return cmp.Or(strings.Join(words, ", "), "no change")
 }

@@ -97,7 +97,7 @@ func (s *Sweep) takesWholeNumbers(base *files.Scenario, span files.Range) bool {
 	value := base.Value(span.Key)
 	if value == nil { // a scenario leaves out some keys until they are given
 		end := math.Ceil(cmp.Or(span.High, span.Low))
-		if given, err := s.inputs.loader.Load(s.Scenario, append(s.fixedSettings(), span.Key+"="+files.SettingText(end))...); err == nil {
+		if given, err := s.inputs.scenarioWith(append(s.fixedSettings(), span.Key+"="+files.SettingText(end))); err == nil {
 			value = given.Value(span.Key)
 		}
 	}

@@ -34,14 +34,16 @@ func (r *Run) name() string { return fmt.Sprintf("%s-%d", r.course(), r.steps) }
 type inputs struct {
 	scenario string
 	stems    *files.StemMap
-	loader   files.ScenarioLoader
-	program  string
+	// origin, if not nil, is the checkpoint that runs branch from.
+	origin  *run.Origin
+	loader  files.ScenarioLoader
+	program string
 	// shared stands for the files that all runs start from.
 	shared string
 	notes  []string
 }
 
-func readInputs(file *files.Sweep) (*inputs, error) {
+func readInputs(ctx context.Context, file *files.Sweep) (*inputs, error) {
 	program, err := programName()
 	if err != nil {
 		return nil, err
@@ -49,6 +51,12 @@ func readInputs(file *files.Sweep) (*inputs, error) {
 	in := &inputs{scenario: file.Scenario, program: program}
 	if _, err := os.Stat(file.Scenario + ".toml"); err == nil && slices.Contains(files.ScenarioNames(), file.Scenario) {
 		in.notes = append(in.notes, fmt.Sprintf("this is the built-in %s; to use the file, name it in full: %[1]s.toml", file.Scenario))
+	}
+	if file.From != "" {
+		if in.origin, err = run.OpenOrigin(ctx, file.From); err != nil {
+			return nil, err
+		}
+		in.shared = in.origin.Checksum
 	}
 	if file.StemMap == "" {
 		return in, nil
@@ -93,18 +101,34 @@ func hashOfFile(path string) (string, error) {
 type start struct {
 	scenario    *files.Scenario
 	stand       *files.MappedStand
+	origin      *run.Origin
 	fingerprint fingerprint
 	doubts      []string
 }
 
 var seedLine = regexp.MustCompile(`(?m)^seed = \d+$`)
 
+func (in *inputs) scenarioWith(settings []string) (*files.Scenario, error) {
+	if in.origin != nil {
+		return in.origin.Future(&in.loader, in.scenario, settings...)
+	}
+	return in.loader.Load(in.scenario, settings...)
+}
+
+// firstStep is the step at which every run begins.
+func (in *inputs) firstStep() int {
+	if in.origin != nil {
+		return in.origin.Step
+	}
+	return 0
+}
+
 func (in *inputs) load(settings []string, seed uint64) (*start, error) {
-	scenario, err := in.loader.Load(in.scenario, append(slices.Clip(settings), fmt.Sprint("seed=", seed))...)
+	scenario, err := in.scenarioWith(append(slices.Clip(settings), fmt.Sprint("seed=", seed)))
 	if err != nil {
 		return nil, err
 	}
-	s := &start{scenario: scenario, doubts: scenario.Doubts()}
+	s := &start{scenario: scenario, origin: in.origin, doubts: scenario.Doubts()}
 	if in.stems != nil {
 		if s.stand, err = scenario.Plant(in.stems); err != nil {
 			return nil, err
@@ -132,8 +156,8 @@ func (in *inputs) load(settings []string, seed uint64) (*start, error) {
 }
 
 func (s *start) open(ctx context.Context, hardware engine.Hardware) (models.Model, error) {
-	if s.stand != nil {
-		return s.stand.Open(ctx, s.scenario, hardware)
+	if s.origin != nil {
+		return s.origin.Open(ctx, s.scenario, hardware)
 	}
-	return s.scenario.Open(ctx, hardware)
+	return s.stand.Open(ctx, s.scenario, hardware)
 }

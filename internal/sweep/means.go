@@ -128,7 +128,7 @@ func (m *merger) writeMeans(w io.Writer) error {
 		}
 		start := append(treatmentCells(t), ',')
 		for i, o := range outcomes {
-			line = strconv.AppendInt(append(line[:0], start...), int64(i/len(names)), 10)
+			line = strconv.AppendInt(append(line[:0], start...), int64(t.firstStep+i/len(names)), 10)
 			if line = o.Value.appendCells(append(line, names[i%len(names)]...)); t.Control != nil {
 				line = o.Difference.appendCells(line)
 			}

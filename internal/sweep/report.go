@@ -66,14 +66,14 @@ func (m *merger) note(t *Treatment, outcomes []outcome, end int) {
 		return
 	}
 	at := func(step int) []outcome { return slices.Clone(outcomes[step*len(m.measures):][:len(m.measures)]) }
-	f := finding{end: end, atEnd: at(end)}
+	f := finding{end: t.firstStep + end, atEnd: at(end)}
 	if slices.ContainsFunc(slices.Concat(m.panels...), func(drawn *Treatment) bool { return drawn == t || drawn.Control == t }) {
 		for step := range len(outcomes) / len(m.measures) {
-			f.steps = append(f.steps, step)
+			f.steps = append(f.steps, t.firstStep+step)
 		}
 		f.steps = spread(f.steps, mostPoints)
 		for _, step := range f.steps {
-			f.outcomes = append(f.outcomes, at(step))
+			f.outcomes = append(f.outcomes, at(step-t.firstStep))
 		}
 	}
 	m.findings[t] = f
