@@ -51,14 +51,16 @@ func TestASweepBranchesFromACheckpoint(t *testing.T) {
 func TestASweepThatCannotBranchSaysWhy(t *testing.T) {
 	inStudy(t, futures)
 	wealdRuns(t, "run --set plants=100 --steps 3 --out spin-up")
+	wealdRuns(t, "run lsystem-understory --set plants=50 --steps 1 --out shapes")
 	for study, want := range map[string]string{
-		"from = 'spin-up'":                         "give a later one as steps",
-		"from = 'spin-up'\nset.steps = 2":          "the checkpoint is at step 3",
-		"from = 'nowhere'":                         "nowhere does not exist",
-		"from = 's.toml'":                          "cannot branch from s.toml",
-		"scenario = 'zoi'\n" + futures:             "the checkpoint's is woodland",
-		futures + "[stem_map]\nfile = 'trees.csv'": "cannot go with from",
-		futures + "plants = 50":                    "says how a run starts",
+		"from = 'spin-up'":                               "give a later one as steps",
+		"from = 'spin-up'\nset.steps = 2":                "the checkpoint is at step 3",
+		"from = 'shapes'\nreplicates = 2\nset.steps = 2": "can have only one",
+		"from = 'nowhere'":                               "nowhere does not exist",
+		"from = 's.toml'":                                "cannot branch from s.toml",
+		"scenario = 'zoi'\n" + futures:                   "the checkpoint's is woodland",
+		futures + "[stem_map]\nfile = 'trees.csv'":       "cannot go with from",
+		futures + "plants = 50":                          "says how a run starts",
 	} {
 		putText(t, "s.toml", study)
 		sweepEnds(t, "s.toml", 1, want)

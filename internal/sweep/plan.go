@@ -178,6 +178,8 @@ func (s *Sweep) study(t *Treatment) error {
 		return fmt.Errorf("the checkpoint is at the scenario's last step, %d: give a later one as steps under [set]", t.steps)
 	}
 	// Some models cannot take another seed halfway.
-	_, err = s.inputs.load(t.settings, t.Runs[len(t.Runs)-1].Seed)
-	return err
+	if _, err := s.inputs.load(t.settings, t.Runs[len(t.Runs)-1].Seed); err != nil {
+		return fmt.Errorf("%w\nReplicates differ in their seeds, so this sweep can have only one", err)
+	}
+	return nil
 }
