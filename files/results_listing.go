@@ -2,6 +2,7 @@ package files
 
 import (
 	"io"
+	"math"
 	"runtime"
 	"slices"
 	"strconv"
@@ -42,12 +43,12 @@ func appendListing(text []byte, listing models.Listing, from, to int) []byte {
 		row := listing.Row(i, cells)
 		x, y := listing.XY(row)
 		text = append(models.AppendID(text, row.ID), ',')
-		text = append(strconv.AppendFloat(text, x, 'f', -1, 64), ',')
-		text = strconv.AppendFloat(text, y, 'f', -1, 64)
+		text = append(appendReal(text, x, 'f', 64), ',')
+		text = appendReal(text, y, 'f', 64)
 		for j, cell := range cells {
 			switch text = append(text, ','); listing.Columns[j].Type {
 			case models.Float:
-				text = strconv.AppendFloat(text, float64(cell.Float), 'g', -1, 32)
+				text = appendReal(text, float64(cell.Float), 'g', 32)
 			case models.Int:
 				text = strconv.AppendInt(text, int64(cell.Int), 10)
 			case models.Text:
@@ -57,6 +58,14 @@ func appendListing(text []byte, listing models.Listing, from, to int) []byte {
 		text = append(text, '\n')
 	}
 	return text
+}
+
+// appendReal writes 5 as 5.0, since polars and DuckDB take a column's type from its first rows, and those of a plantation may all be whole.
+func appendReal(text []byte, value float64, format byte, bits int) []byte {
+	if value == math.Trunc(value) && math.Abs(value) < 1e15 {
+		return strconv.AppendFloat(text, value, 'f', 1, bits)
+	}
+	return strconv.AppendFloat(text, value, format, -1, bits)
 }
 
 func writeParquetListing(w io.Writer, listing models.Listing) error {

@@ -80,7 +80,7 @@ func (s *Scenario) readNewInputs(loader *ScenarioLoader, set map[string]bool, sa
 
 var (
 	// startKeys are those of a woodland that say only how it starts.
-	startKeys = regexp.MustCompile(`^(plants|start|density|species_map\..*|species\..*\.(share|start_dbh))$`)
+	startKeys = regexp.MustCompile(`^(plants|start|density|species_map\..*|environment\..*\.drift|species\..*\.(share|start_dbh))$`)
 	// liveKeys are those of the other models that can change in the course of a run.
 	liveKeys = regexp.MustCompile(`^(steps|seed|output\..*|asymmetry|arena\.points|upkeep|stop_below|(sun|snow|wind)\..*|species\..*\.(lifespan|seeds|maturity|dispersal|mutation))$`)
 )

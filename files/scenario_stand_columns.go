@@ -61,12 +61,15 @@ func (h header) isFromRun() bool {
 	return slices.Equal(h.names[:min(len(h.names), len(runColumns))], runColumns)
 }
 
+// asKey undoes what R and spreadsheets' users do to a heading such as gene_min_light.
+var asKey = strings.NewReplacer(" ", "_", ".", "_", "-", "_")
+
 // readFurther takes the labels, ages and genes of the stems, which stand in the given rows of a map.
 func (s *MappedStand) readFurther(m *StemMap, rows []int, c *woodland.Config) error {
 	var readers []func(stem int, cells []string) error
 	for column, name := range m.header.names {
 		role, filled := m.roleOf(column)
-		trait, isGene := strings.CutPrefix(strings.ToLower(name), "gene_")
+		trait, isGene := strings.CutPrefix(asKey.Replace(strings.ToLower(name)), "gene_")
 		gene := slices.IndexFunc(c.Evolution, func(e woodland.Evolving) bool { return e.Name == trait })
 		switch {
 		case role == RoleAge:

@@ -111,5 +111,8 @@ func finish(ctx context.Context, r *run.Run, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(printEnd(stdout, r, record), r.Draw(ctx, record))
+	if err = printEnd(stdout, r, record); errors.Is(err, syscall.EPIPE) {
+		err = nil
+	}
+	return errors.Join(err, r.Draw(ctx, record))
 }

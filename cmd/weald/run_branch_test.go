@@ -72,3 +72,17 @@ func TestABranchRefusesWhatItCannotChange(t *testing.T) {
 		t.Error("a refused branch has made its folder")
 	}
 }
+
+func TestATrendInABranchStartsWithTheBranch(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const site = "run five-trees --set environment.temperature.value=9 "
+	const warming = " --steps 310 --set environment.temperature.trend=0.1"
+	wealdRuns(t, site+"--steps 300 --out spun")
+	wealdRuns(t, site+"--out whole --set environment.temperature.trend_after=300"+warming)
+	if printed := wealdRuns(t, "run --from spun --out branch"+warming); strings.Count(printed, "weald:") != 1 {
+		t.Errorf("it prints:\n%s", printed)
+	}
+	if recordOf(t, "whole")["digest"] != recordOf(t, "branch")["digest"] {
+		t.Error("the digests differ")
+	}
+}

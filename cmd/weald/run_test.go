@@ -166,8 +166,8 @@ func TestRunFromAStemMap(t *testing.T) {
 	wealdRuns(t, "run --plants map.csv --set species_map.FASY=beech --set species_map.*=maple --out first"+flags)
 	plants, summary := columnsOf(t, "first/plants.csv"), columnsOf(t, "first/summary.csv")
 	for column, want := range map[string]string{
-		"tag": "007 '=1+1 009 012", "sp": "FASY Oak ULGL FASY", "species": "beech oak maple beech", "dbh_cm": "40 20 5 0.5",
-		"x": "500010.25 500030 500050 500072", "y": "5400020.5 5400040 5400060.125 5400082",
+		"tag": "007 '=1+1 009 012", "sp": "FASY Oak ULGL FASY", "species": "beech oak maple beech", "dbh_cm": "40.0 20.0 5.0 0.5",
+		"x": "500010.25 500030.0 500050.0 500072.0", "y": "5400020.5 5400040.0 5400060.125 5400082.0",
 	} {
 		if got := strings.Join(plants[column], " "); got != want {
 			t.Errorf("%s is %s, want %s", column, got, want)
@@ -210,7 +210,7 @@ func TestAWorldLaidAroundStemsMovesNone(t *testing.T) {
 	putText(t, "map.csv", "x,y,dbh_cm\n-20,0.5,10\n30,3,20\n")
 	for _, edge := range []string{"--torus", "--torus=false"} {
 		wealdRuns(t, "run --plants map.csv --set species_map.*=oak --steps 0 --out out --overwrite "+edge)
-		if plants := columnsOf(t, "out/plants.csv"); !slices.Equal(slices.Concat(plants["x"], plants["y"]), []string{"-20", "30", "0.5", "3"}) {
+		if plants := columnsOf(t, "out/plants.csv"); !slices.Equal(slices.Concat(plants["x"], plants["y"]), []string{"-20.0", "30.0", "0.5", "3.0"}) {
 			t.Errorf("%s: the stems are at %v, %v", edge, plants["x"], plants["y"])
 		}
 	}

@@ -45,16 +45,22 @@ func (c Config) After(earlier Config, year int) (Config, error) {
 		return c, err
 	}
 	if c.HasTemperature() {
-		c.Environment.Temperature.Offset += earlier.warmingBy(year) - c.warmingBy(year)
+		c.Environment.Temperature.Drift += earlier.warmingBy(year) - c.warmingBy(year)
 	}
 	return c, nil
 }
 
 func (l *Layer) takeOver(earlier *Layer, year int) {
 	if !l.hasBaseline() {
+		l.Drift = 0
 		return
 	}
-	l.Offset = cmp.Or(l.Offset, earlier.Offset) + float32((earlier.Trend-l.Trend)*float32(year))
+	l.Drift = earlier.Drift
+	if l.Trend == earlier.Trend && l.TrendAfter <= year && earlier.TrendAfter <= year {
+		l.TrendAfter = earlier.TrendAfter
+	} else {
+		l.Drift, l.TrendAfter = l.Drift+earlier.trendBy(year), max(l.TrendAfter, year)
+	}
 	past := earlier.Yearly[:min(year, len(earlier.Yearly))]
 	switch {
 	case len(l.Yearly) == 0, len(past) == year && slices.Equal(l.Yearly[:min(year, len(l.Yearly))], past):

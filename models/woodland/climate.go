@@ -31,7 +31,7 @@ func (e *Environment) station(elevations []float32) float32 {
 			sum, cells = sum+float64(height), cells+1
 		}
 	}
-	return float32(sum/max(cells, 1)) + e.Elevation.change(0)
+	return float32(sum/max(cells, 1)) + (e.Elevation.change(0) - e.Elevation.Drift)
 }
 
 // findStation takes the elevations from their field only if they came with a checkpoint, since a host may have replaced them.
@@ -58,8 +58,8 @@ func (c Config) changeOf(index int) string {
 	switch {
 	case layer.Trend != 0:
 		return "its trend"
-	case layer.Offset != 0:
-		return "its offset"
+	case layer.Drift != 0:
+		return "its drift"
 	case index == temperature && warm >= 0:
 		return numbered("events", warm)
 	case index == temperature && c.Environment.lapse() != 0:

@@ -39,7 +39,7 @@ func TestAChangeNeedsAValueToStartFrom(t *testing.T) {
 	for want, change := range map[string]func(c *Config){
 		"temperature is changed by its trend": func(c *Config) { c.Environment.Temperature.Trend = 0.02 },
 		"moisture is changed by its trend":    func(c *Config) { c.Environment.Moisture.Trend = -0.001 },
-		"soil is changed by its offset":       func(c *Config) { c.Environment.Soil.Offset = 0.1 },
+		"soil is changed by its trend":        func(c *Config) { c.Environment.Soil.Trend = 0.1 },
 		"temperature is changed by events.1":  func(c *Config) { c.Events = []Event{{Kind: Warm, Year: 5, Degrees: number(2)}} },
 		"temperature is changed by lapse_rate": func(c *Config) {
 			c.Environment.Elevation.Value, c.Environment.LapseRate = number(900), number(6)

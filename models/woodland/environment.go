@@ -34,9 +34,11 @@ type Layer struct {
 
 	// FromOptimum lets a layer without values change: each species then starts at its own optimum.
 	FromOptimum bool `toml:"from_optimum,omitempty"`
-	// Offset is added in every year, and Trend once more for each year.
-	Offset float32 `toml:"offset,omitempty" range:"-1e12 1e12"`
-	Trend  float32 `toml:"trend,omitempty" range:"-1e6 1e6"`
+	// Trend is added once for each year after TrendAfter.
+	Trend      float32 `toml:"trend,omitempty" range:"-1e6 1e6"`
+	TrendAfter int     `toml:"trend_after,omitempty" range:"0 1e9"`
+	// Drift is what the trends and events of an earlier config have added for good: see [Config.After].
+	Drift float32 `toml:"drift,omitempty" range:"-1e12 1e12"`
 	// Yearly has what is added to the pattern in each year from the first. Without a pattern, it has the values themselves.
 	Yearly []float32 `toml:"yearly,omitempty"`
 	// Series names a table from which package files fills in Yearly: from its Column, and from FirstYear on.
@@ -88,11 +90,15 @@ func (l *Layer) hasPattern() bool {
 func (l *Layer) HasValues() bool { return l.hasPattern() || l.Yearly != nil }
 
 // limits says that the layer can be a hardship.
-func (l *Layer) limits() bool { return l.HasValues() || l.Trend != 0 || l.Offset != 0 }
+func (l *Layer) limits() bool { return l.HasValues() || l.Trend != 0 || l.Drift != 0 }
+
+func (l *Layer) trendBy(year int) float32 {
+	return float32(l.Trend * float32(max(year-l.TrendAfter, 0)))
+}
 
 // change is what is added to the pattern in a year. Year 0 is the start.
 func (l *Layer) change(year int) float32 {
-	change := l.Offset + float32(l.Trend*float32(year))
+	change := l.Drift + l.trendBy(year)
 	if l.Yearly != nil {
 		change += l.Yearly[min(max(year, 1), len(l.Yearly))-1]
 	}

@@ -43,7 +43,7 @@ func allOn() Config {
 		{Kind: Introduce, Year: 2, Species: "cherry", Plants: 50, DBH: 4, Place: Place{X: 1090, Y: 2070, Radius: 20}},
 		{Kind: Warm, Year: 2, Degrees: number(0.5)},
 		{Kind: Storm, Year: 5, Every: 2, Gaps: number(4), GapRadius: 9},
-		{Kind: Thin, Year: 6, Fraction: number(0.3), Place: Place{Left: 1000, Bottom: 2000, Width: 50, Height: 50}},
+		{Kind: Thin, Year: 6, Fraction: number(0.3), MinDBH: number(0), Place: Place{Left: 1000, Bottom: 2000, Width: 50, Height: 50}},
 	}
 	c.Evolution = append(Evolution().Evolution, Evolving{Name: "temperature", Variation: 1, Mutation: 0.2, Heritability: 0.8})
 	return c
