@@ -9,14 +9,14 @@ import (
 )
 
 // LoadRows is like [World.Load] for a world that goes on differently from the saved one: with another seed,
-// other edges, or other tables and fields. Only its place and size must be the same. It takes the step, and the rows
+// other tables and fields, or closed edges in place of a torus. Its place and size must be the same. It takes the step, and the rows
 // of the tables that both have by name. Its other tables and its fields stay as they are: see [Checkpoint.Cells].
 func (w *World) LoadRows(ctx context.Context, c *Checkpoint) error {
 	if err := cmp.Or(w.err, ctx.Err(), c.check()); err != nil {
 		return err
 	}
 	saved, own := c.header.World, w.checkpointHeader().World
-	saved.Seed, saved.Torus = own.Seed, own.Torus
+	saved.Seed, saved.Torus = own.Seed, saved.Torus && own.Torus
 	if saved != own {
 		return fmt.Errorf("the checkpoint is of another world: it has %+v, not %+v", c.header.World, own)
 	}
@@ -26,7 +26,8 @@ func (w *World) LoadRows(ctx context.Context, c *Checkpoint) error {
 		if s.Raster != nil || namesake < 0 {
 			continue
 		}
-		if tables[i] = w.tables[namesake]; !tables[i].takes(s.Columns) {
+		tables[i] = w.tables[namesake]
+		if !tables[i].takes(s.Columns) {
 			return fmt.Errorf("the checkpoint is of another world: %w", tables[i].misfit(s))
 		}
 	}
@@ -43,7 +44,8 @@ func (c *Checkpoint) Cells(field int) ([]float32, error) {
 		if t.Raster == nil {
 			continue
 		}
-		if fields++; fields-1 != field {
+		fields++
+		if fields-1 != field {
 			continue
 		}
 		if t.Rows != t.Raster.Columns*t.Raster.Rows || len(t.Columns) != 1 {

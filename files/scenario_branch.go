@@ -64,7 +64,8 @@ func (s *Scenario) readNewInputs(loader *ScenarioLoader, set map[string]bool, sa
 	if c, ok := s.Settings.(*woodland.Config); ok && saved {
 		rasters := map[string]*woodland.Raster{"barrier": &c.Environment.Barrier.Raster}
 		for _, layer := range c.Environment.Layers() {
-			if rasters[layer.Name] = &layer.Raster; layer.Series != "" && !set["environment."+layer.Name+".yearly"] {
+			rasters[layer.Name] = &layer.Raster
+			if layer.Series != "" && !set["environment."+layer.Name+".yearly"] {
 				layer.Yearly = nil
 			}
 		}

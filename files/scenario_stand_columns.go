@@ -90,7 +90,8 @@ func (s *MappedStand) readFurther(m *StemMap, rows []int, c *woodland.Config) er
 		if !m.filter.keeps(cells) {
 			return nil
 		}
-		if row++; stem == len(rows) || row != rows[stem] {
+		row++
+		if stem == len(rows) || row != rows[stem] {
 			return nil
 		}
 		for _, read := range readers {

@@ -31,7 +31,8 @@ func (s *Scenario) change(settings []string) (set map[string]bool, err error) {
 		return s.apply(settings)
 	}
 	c.SettleEdges()
-	if set, err = s.apply(settings); set["world.torus"] {
+	set, err = s.apply(settings)
+	if set["world.torus"] {
 		s.holdEdges()
 	}
 	for key := range set {
@@ -40,7 +41,8 @@ func (s *Scenario) change(settings []string) (set map[string]bool, err error) {
 		}
 	}
 	wasTorus := c.World.Torus
-	if c.SettleEdges(); wasTorus && !c.World.Torus {
+	c.SettleEdges()
+	if wasTorus && !c.World.Torus {
 		s.notes = append(s.notes, "a raster, gradient or barrier closes the world's edges, which are otherwise joined: give a control world.torus=false")
 	}
 	return set, err

@@ -27,7 +27,7 @@ func untilStopped() context.Context {
 	ctx := context.Background()
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		// It is caught for good, since a terminal that closes often sends it twice.
-		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP) //nolint:govet // it lasts as long as the process
+		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)

@@ -34,7 +34,8 @@ func (c Config) After(earlier Config, year int) (Config, error) {
 		return c, models.Refuse("world", "runs %s, but the checkpoint's %s", corners(c.extent()), corners(earlier.extent()))
 	}
 	torus, isDefault := c.World.Torus, c.World.TorusIsDefault
-	if c.World = earlier.World; !isDefault {
+	c.World = earlier.World
+	if !isDefault {
 		c.World.Torus, c.World.TorusIsDefault = torus, false
 	}
 	c.SettleEdges()
@@ -78,8 +79,13 @@ func (c Config) checkAfter(earlier Config, year int) error {
 		return models.Refuse("species", "must begin with the checkpoint's, in their order (%s): add new ones at the end, and remove one by an event of kind clear",
 			strings.Join(earlier.SpeciesNames(), ", "))
 	}
-	if c.lightsPoints() != earlier.lightsPoints() {
+	switch density := earlier.Grazers.Density; {
+	case c.lightsPoints() != earlier.lightsPoints():
 		return models.Refuse("light.ground", "cannot change between a raster and points in the course of a run")
+	case c.World.Torus && !earlier.World.Torus:
+		return models.Refuse("world.torus", "is true, but the checkpoint's edges are closed, and cannot be joined")
+	case density > 0 && c.Grazers.Density > 0 && c.Grazers.Density != density:
+		return models.Refuse("grazers.density", "is that at which grazers are released, and the checkpoint has its herd already: keep %g, or take them away with 0", density)
 	}
 	for i, e := range c.Events {
 		isOver := e.timesBy(year) > 0 && e.timesBy(year) == e.timesBy(year+e.Every)
@@ -110,8 +116,11 @@ func Branch(ctx context.Context, config, earlier Config, checkpoint *engine.Chec
 		if err := cmp.Or(copyField(w.photons.Left(), checkpoint, savedUncaught), copyField(w.GroundLight, checkpoint, savedGroundLight)); err != nil {
 			return err
 		}
-		if err := w.World.Run(ctx, w.adapt(earlier)...); err != nil || earlier.Grazers.Density > 0 {
+		if err := w.World.Run(ctx, w.adapt(earlier)...); err != nil {
 			return err
+		}
+		if earlier.Grazers.Density > 0 {
+			return nil
 		}
 		return w.releaseHerd(ctx)
 	})

@@ -121,6 +121,8 @@ func TestABranchRefusesWhatCannotFollow(t *testing.T) {
 		"world runs from":                 func(c *Config) { c.World.Width++ },
 		"species must begin with":         func(c *Config) { c.Species[1], c.Species[2] = c.Species[2], c.Species[1] },
 		"so the event would never happen": func(c *Config) { c.Events = append(c.Events, Event{Kind: Clear, Year: 10}) },
+		"cannot be joined":                func(c *Config) { c.World.Torus = true },
+		"has its herd already":            func(c *Config) { c.Grazers.Density++ },
 		"light.ground cannot change":      func(c *Config) { c.Light.Ground = GroundPoints },
 	} {
 		c := busy()

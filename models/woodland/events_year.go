@@ -103,7 +103,7 @@ func (w *Woodland) cutsOf(e occurrence, arrivals int) (pieces []cut) {
 	c.Reach = float32(slack*math.Hypot(width, height)/2 + 4*step)
 	for column := 0.5; column < columns; column++ {
 		for row := 0.5; row < rows; row++ {
-			c.Row = w.World.At(bounds.Left+column*width, bounds.Bottom+row*height)
+			c.Row = w.World.At(bounds.Left+float64(column*width), bounds.Bottom+float64(row*height))
 			pieces = append(pieces, c)
 		}
 	}
