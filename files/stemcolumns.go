@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,7 +22,12 @@ const (
 	RoleSpecies     Role = "species"
 	RoleTree        Role = "tree-id"
 	RoleStatus      Role = "status"
-	RoleAge         Role = "age"
+	// RoleStem is a stem's id, or its number within its tree.
+	RoleStem Role = "stem-id"
+	// RoleBearing, clockwise from north, and RoleDistance place a stem from the origin, or from the x and y that are named with them.
+	RoleBearing  Role = "bearing"
+	RoleDistance Role = "distance"
+	RoleAge      Role = "age"
 )
 
 // NoColumn, as a column's name, leaves its role unfilled.
@@ -30,25 +36,28 @@ const NoColumn = "none"
 // usualNames holds each role's names, in lower case and without punctuation.
 // A later group is heeded only if no column has a name of an earlier one.
 var usualNames = map[Role][][]string{
-	RoleX:           nameGroups("x gx px easting east utmx xutm utme utmeasting xcoord xcoordinate coordx xpos posx pointx rechtswert", degreeNames[0]),
-	RoleY:           nameGroups("y gy py northing north utmy yutm utmn utmnorthing ycoord ycoordinate coordy ypos posy pointy hochwert", degreeNames[1]),
+	RoleX:           nameGroups("x gx px easting east utmx xutm utme utmeasting xcoord xcoordinate coordx xpos posx pointx rechtswert", degreesX),
+	RoleY:           nameGroups("y gy py northing north utmy yutm utmn utmnorthing ycoord ycoordinate coordy ypos posy pointy hochwert", degreesY),
+	RoleBearing:     nameGroups("azimuth bearing azimut azimute stemazimuth treeazimuth az azi azim azm", "angle direction winkel rumbo"),
+	RoleDistance:    nameGroups("horizontaldistance hdist hordist", "distance dist stemdistance treedistance distanz entfernung abstand distancia"),
 	RoleDBH:         nameGroups("dbh diameter diam dia d13 d130 bhd dap dhp stemdiameter diameteratbreastheight", "d"),
 	RoleHeight:      nameGroups("height ht treeheight totalheight höhe hoehe", "h"),
-	RoleCrownRadius: nameGroups("crownradius crownrad", crownWidthNames),
-	RoleCrownBase:   nameGroups("crownbase crownbaseheight heighttocrownbase hcb"),
-	RoleSpecies:     nameGroups("species sp spp spcode speciescode spcd mnemonic art baumart", "taxon latin speciesname scientificname"),
-	RoleTree:        nameGroups("treeid treeno treenumber", "tree baum", "tag treetag"),
-	RoleAge:         nameGroups("age ageyears ageyrs ageyr treeage alter"),
-	RoleStatus:      nameGroups("status treestatus statuscd", "dfstatus alive dead"),
+	RoleCrownRadius: nameGroups("crownradius crownrad", "crowndiameter crownwidth", "crowndiam crowndia crwidth"),
+	RoleCrownBase: nameGroups("crownbase crownbaseheight heighttocrownbase hcb",
+		"hbase baseheight basecrownheight crownbaseht heightcrownbase heightofcrownbase livecrownbase livecrownbaseheight heighttolivecrown "+
+			"heighttolivecrownbase hlc hlcb hblc htlc htlcb htcb kronenansatz kronenansatzhöhe kronenansatzhoehe", doubtfulBaseName),
+	RoleSpecies: nameGroups("species sp spp spcode speciescode spcd mnemonic art baumart", "taxon latin speciesname scientificname", "taxonid"),
+	RoleTree:    nameGroups("treeid treeno treenumber", "tree baum", "tag treetag", "individualid", "idtree", "treenr baumnr"),
+	RoleStem:    nameGroups("stemid idstem", "stemtag", "stemno stemnr stemnum stemnumber", "stem"),
+	RoleAge:     nameGroups("age ageyears ageyrs ageyr treeage alter"),
+	RoleStatus:  nameGroups("status treestatus statuscd", "dfstatus alive dead", "plantstatus"),
 }
 
-const crownWidthNames = "crowndiameter crownwidth"
-
-var (
-	degreeNames = [2]string{"lon long lng longitude decimallongitude", "lat latitude decimallatitude"}
-	// surveyNames are the columns that tell plots or censuses apart.
-	surveyNames = strings.Fields("plot plotid plotno plotnumber plotname plotcode parzelle site siteid " +
-		"census censusid censusno censusnumber plotcensusnumber censusyear year step")
+const (
+	// doubtfulBaseName may be a crown's base height, or a circumference at breast height.
+	doubtfulBaseName = "cbh"
+	degreesX         = "lon long lng longitude decimallongitude"
+	degreesY         = "lat latitude decimallatitude"
 )
 
 func nameGroups(lists ...string) (groups [][]string) {
@@ -58,32 +67,43 @@ func nameGroups(lists ...string) (groups [][]string) {
 	return groups
 }
 
-// metresIn holds the units of length.
-var metresIn = map[string]float64{
-	"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1, "km": 1000, "in": 0.0254, "ft": 0.3048,
-	"metres": 1, "meters": 1, "inch": 0.0254, "inches": 0.0254, "feet": 0.3048,
-}
-
 // heading is a column's name, taken apart: "DBH (cm)" and dbh_cm are both dbh in cm.
 type heading struct{ name, unit string }
 
 func parseHeading(text string) heading {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	var unit string
-	if last := len(words) - 1; last > 0 && metresIn[words[last]] > 0 {
+	if last := len(words) - 1; last > 0 && isUnit(words[last]) {
 		unit, words = words[last], words[:last]
 		if last > 1 && words[last-1] == "in" {
 			words = words[:last-1]
 		}
 	}
 	name := strings.Join(words, "")
-	if rest, ok := strings.CutPrefix(name, "dbh"); ok && unit == "" && metresIn[rest] > 0 {
-		name, unit = "dbh", rest
+	for _, size := range []string{"dbh", "diameter", "height", "ht"} {
+		if rest, ok := strings.CutPrefix(name, size); ok && unit == "" && metresIn[rest] > 0 {
+			name, unit = size, rest
+		}
 	}
 	return heading{name: name, unit: unit}
 }
 
 func (h heading) isOneOf(names string) bool { return slices.Contains(strings.Fields(names), h.name) }
+
+func (h heading) mentions(parts string) bool {
+	return slices.ContainsFunc(strings.Fields(parts), func(part string) bool { return strings.Contains(h.name, part) })
+}
+
+var wordPattern = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
+
+// wordsOf splits plotID and PLOT_ID alike into plot and id.
+func wordsOf(text string) []string {
+	return strings.Fields(strings.ToLower(strings.Join(wordPattern.FindAllString(text, -1), " ")))
+}
+
+func hasAny(words []string, list string) bool {
+	return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(words, word) })
+}
 
 // header is the names of a table's columns.
 type header struct {
@@ -126,6 +146,13 @@ func (h header) candidates(role Role, choice string) []int {
 	return nil
 }
 
+// couldBe reports whether a column has one of the usual names of some roles.
+func (h header) couldBe(column int, roles ...Role) bool {
+	return slices.ContainsFunc(roles, func(role Role) bool {
+		return slices.Contains(slices.Concat(usualNames[role]...), h.headings[column].name)
+	})
+}
+
 func (h header) matching(matches func(column int) bool) (columns []int) {
 	for i := range h.names {
 		if matches(i) {
@@ -143,7 +170,7 @@ func (h header) find(role Role, choice string) (int, error) {
 	case len(found) > 1 && h.names[found[0]] == h.names[found[1]]:
 		return -1, fmt.Errorf("columns %d and %d are both called %q: rename one, or choose another with --%s", found[0]+1, found[1]+1, h.names[found[0]], role)
 	case len(found) > 1:
-		return -1, fmt.Errorf("both %q and %q could be the %s column: choose with --%[3]s", h.names[found[0]], h.names[found[1]], role)
+		return -1, fmt.Errorf("both %q and %q could be the %s column: choose with --%[3]s, as in --%[3]s %s", h.names[found[0]], h.names[found[1]], role, h.typed(found[0]))
 	case choice != "" && choice != NoColumn:
 		return -1, fmt.Errorf("--%s: there is no column %q among %s", role, choice, listOf(h.names))
 	}
@@ -152,6 +179,17 @@ func (h header) find(role Role, choice string) (int, error) {
 
 func (h header) lacks(role Role) error {
 	return fmt.Errorf("found no %s column among %s: name it with --%[1]s", role, listOf(h.names))
+}
+
+// typed returns a column's name as a flag's value.
+func (h header) typed(column int) string { return shellWord(plainText(h.names[column])) }
+
+// shellWord quotes text so that a shell passes it on as it is.
+func shellWord(text string) string {
+	if strings.ContainsAny(text, "\"$`\\!") {
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	return `"` + text + `"`
 }
 
 // listOf quotes the first of some names, for a message.

@@ -16,14 +16,20 @@ import (
 type StemOptions struct {
 	// Want lists the roles to read besides those. A file may lack them: see [StemMap.Need].
 	Want []Role
+	// HeightsForDBH reads heights if the file has no diameters.
+	HeightsForDBH bool
+	// Sheet names a workbook's sheet or a GeoPackage's layer.
+	Sheet string
 	// Columns names the columns whose names are not the usual ones, or [NoColumn].
 	Columns map[Role]string
 	// DBHUnit and XYUnit are mm, cm, m, in or ft, where the header has no unit.
 	// Positions are in metres by default; diameters have no default.
 	DBHUnit, XYUnit string
+	// Units holds those of the other lengths, and that of RoleBearing: deg, gon or radians.
+	Units map[Role]string
 	// Where keeps only the rows that match, each as COLUMN=VALUE. Values of one column are alternatives.
 	Where []string
-	// OneStand takes all rows as one stand, whatever plots or censuses they name.
+	// OneStand takes all rows as one stand, whatever signs they show of several plots or censuses.
 	OneStand bool
 	// Alive and Dead are further statuses, and Missing further spellings of a missing value.
 	Alive, Dead, Missing []string
@@ -34,19 +40,28 @@ type StemOptions struct {
 // StemMap is a table of mapped stems, one for each row that was kept.
 type StemMap struct {
 	stand.Stems
-	// Notes tell the user what was missing, left out or converted.
+	// Notes tell the user what was read, and then what was missing, left out or converted.
 	Notes []string
 
 	name    string
-	sheet   *sheet.Sheet
+	sheet   stemSheet
 	header  header
 	columns map[Role]int
+	units   map[Role]string
 	filter  rowFilter
 	numbers numberReader
 	decimal DecimalMark
 	lines   []int32
-	// withoutStatus counts the stems that are absent for want of a status.
-	withoutStatus int
+	// skipped counts the rows that the filter left out.
+	skipped  int
+	oneStand bool
+}
+
+func newStemMap(name string, options StemOptions) *StemMap {
+	return &StemMap{
+		name: name, columns: map[Role]int{}, units: map[Role]string{}, oneStand: options.OneStand,
+		numbers: numberReader{stated: options.Decimal, missing: options.Missing},
+	}
 }
 
 // LoadStemMap reads a stem map from a CSV, TSV or Parquet file.
@@ -61,12 +76,12 @@ func LoadStemMap(path string, options StemOptions) (*StemMap, error) {
 
 // ReadStemMap is [LoadStemMap] for any reader. Its errors begin with the name.
 func ReadStemMap(r io.Reader, name string, options StemOptions) (*StemMap, error) {
-	m := &StemMap{name: name, columns: map[Role]int{}, numbers: numberReader{stated: options.Decimal, missing: options.Missing}}
+	m := newStemMap(name, options)
 	if err := options.check(); err != nil {
 		return nil, err
 	}
 	var err error
-	if m.sheet, err = sheet.Read(r, sheet.Options{Score: options.rateHeader}); err == nil {
+	if m.sheet.Sheet, err = sheet.Read(r, sheet.Options{Score: options.rateHeader, Part: options.Sheet, Chooser: "--sheet"}); err == nil {
 		err = m.read(options)
 	}
 	if err != nil {
@@ -76,15 +91,10 @@ func ReadStemMap(r io.Reader, name string, options StemOptions) (*StemMap, error
 }
 
 func (o StemOptions) check() error {
-	for _, unit := range [][2]string{{"dbh", o.DBHUnit}, {"xy", o.XYUnit}} {
-		if unit[1] != "" && metresIn[unit[1]] == 0 {
-			return fmt.Errorf("--%s-unit is %q, but must be mm, cm, m, in or ft", unit[0], unit[1])
-		}
-	}
 	if o.Decimal != "" && o.Decimal != DecimalPoint && o.Decimal != DecimalComma {
 		return fmt.Errorf("--decimal is %q, but must be point or comma", o.Decimal)
 	}
-	return nil
+	return o.checkUnits()
 }
 
 // rateHeader counts the roles that the cells of a line could fill. A position outweighs all others.
@@ -95,7 +105,7 @@ func (o StemOptions) rateHeader(cells []string) (roles int) {
 			roles++
 		}
 	}
-	if h.candidates(RoleX, o.Columns[RoleX]) != nil && h.candidates(RoleY, o.Columns[RoleY]) != nil {
+	if h.hasPosition(o.Columns) {
 		roles += len(usualNames)
 	}
 	return roles
@@ -127,12 +137,15 @@ func (m *StemMap) NeedDBHUnit() error {
 }
 
 // Place says where a stem stands in the file, as in "plot.csv: line 12".
-func (m *StemMap) Place(stem int) string { return m.name + ": " + m.sheet.Place(int(m.lines[stem])) }
+func (m *StemMap) Place(stem int) string { return m.name + ": " + m.lineOf(stem) }
 
 // Explain puts an error of package stand in the file's terms: its line, its columns and the flag that helps.
 func (m *StemMap) Explain(err error) error {
 	if stem, ok := errors.AsType[*stand.StemError](err); ok {
 		return fmt.Errorf("%s: %s", m.Place(stem.Stem), stem.Reason)
+	}
+	if far, ok := errors.AsType[*stand.FarStemError](err); ok {
+		return m.explainFarStem(far)
 	}
 	switch {
 	case errors.Is(err, stand.ErrNoDBH), errors.Is(err, stand.ErrNoDBHUnit):
@@ -143,4 +156,22 @@ func (m *StemMap) Explain(err error) error {
 		return cmp.Or(m.Need(RoleSpecies), err)
 	}
 	return err
+}
+
+func (m *StemMap) explainFarStem(far *stand.FarStemError) error {
+	role := RoleX
+	switch {
+	case m.Has(RoleDistance) && !m.Has(RoleX):
+		role = RoleDistance
+	case far.AlongY:
+		role = RoleY
+	}
+	var cell string
+	_ = m.sheet.Each(func(line int, cells []string) error { // it has been read once without error
+		if line == int(m.lines[far.Stem]) {
+			cell = cells[m.columns[role]]
+		}
+		return nil
+	})
+	return fmt.Errorf("%s: %s: correct its position, or leave it out with --missing=%s", m.Place(far.Stem), far.Reason, shellWord(cell))
 }

@@ -26,7 +26,7 @@ var (
 	groupedWithPoint = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}([,' \x{a0}\x{202f}’]\d{3})+(\.\d*)?$`)
 	groupedWithComma = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}([.' \x{a0}\x{202f}’]\d{3})+(,\d*)?$`)
 
-	errNotNumber = errors.New("is not a number: correct it, or pass it to --missing")
+	errNotNumber = errors.New("is not a number")
 )
 
 const passDecimal = "pass --decimal point or --decimal comma"

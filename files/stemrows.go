@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/weald-sim/weald/models/stand"
 )
@@ -18,45 +16,121 @@ type cellReader struct {
 	read   func(cell string, line int) error
 }
 
-func (m *StemMap) read(options StemOptions) (err error) {
-	m.header = parseHeader(m.sheet.Header)
-	if m.filter, err = newRowFilter(m.header, options.Where); err != nil {
-		return err
-	}
-	readers, err := m.cellReaders(options)
+// reading is a stem map being read, with what is gathered only to judge it.
+type reading struct {
+	*StemMap
+	options StemOptions
+	readers []cellReader
+
+	bearings, distances []float64
+	statuses            []*statusColumn
+	surveys             []*surveyColumn
+	ids                 stemIDs
+	sample              rowSample
+}
+
+func (m *StemMap) read(options StemOptions) error {
+	r := &reading{StemMap: m, options: options}
+	err := inOrder(
+		r.readHeader, r.choosePosition, r.chooseColumns, r.chooseUnits, r.readRows, r.settleNumbers,
+		r.checkBearings, r.checkProjected, r.checkRivalPositions, r.settleStatuses, r.checkOneStand,
+	)
 	if err != nil {
 		return err
 	}
-	m.lines = make([]int32, 0, m.expectedRows())
-	if !options.OneStand {
-		readers = append(m.surveyCheckers(), readers...)
+	r.dropCircumferences()
+	r.countRepeatsOnce()
+	r.separateTrees()
+	m.noteGaps()
+	m.Notes = slices.Insert(m.Notes, 0, m.summary())
+	return nil
+}
+
+// inOrder takes steps until one fails.
+func inOrder(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
 	}
-	err = m.sheet.Each(func(line int, cells []string) error {
-		if !m.filter.keeps(cells) {
+	return nil
+}
+
+func (r *reading) readHeader() (err error) {
+	r.header = parseHeader(r.sheet.Header)
+	if r.filter, err = newRowFilter(r.header, r.options.Where); err != nil {
+		return err
+	}
+	return r.readRowOfUnits()
+}
+
+// take gives a role its column, if the file has one.
+func (r *reading) take(role Role) error {
+	column, err := r.header.find(role, r.options.Columns[role])
+	if column >= 0 {
+		r.columns[role] = column
+	}
+	return err
+}
+
+// takes reports whether a column fills a role.
+func (m *StemMap) takes(column int) bool {
+	for _, taken := range m.columns {
+		if taken == column {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reading) chooseColumns() error {
+	for _, role := range slices.Concat([]Role{RoleStatus}, r.options.Want) {
+		if err := r.take(role); err != nil {
+			return err
+		}
+	}
+	if r.options.HeightsForDBH && !r.Has(RoleDBH) {
+		if err := r.take(RoleHeight); err != nil {
+			return err
+		}
+	}
+	return r.chooseIDs()
+}
+
+func (r *reading) readRows() error {
+	r.addReaders()
+	r.lines, r.sample = make([]int32, 0, r.expectedRows()), newRowSample(len(r.header.names))
+	err := r.sheet.Each(func(line int, cells []string) error {
+		if !r.filter.keeps(cells) {
+			r.skipped++
 			return nil
 		}
-		m.lines = append(m.lines, int32(line))
-		for _, r := range readers {
-			if err := r.read(cells[r.column], line); err != nil {
-				return fmt.Errorf("%s: %.40q in column %q %w", m.sheet.Place(line), cells[r.column], m.header.names[r.column], err)
+		stem := len(r.lines)
+		r.lines = append(r.lines, int32(line))
+		for _, reader := range r.readers {
+			if err := reader.read(cells[reader.column], line); err != nil {
+				return fmt.Errorf("%s: %.40q in column %q %w", r.sheet.Place(line), cells[reader.column], r.header.names[reader.column], err)
 			}
 		}
+		if r.Has(RoleBearing) {
+			r.placeByBearing(stem)
+		}
+		r.ids.add(cells, &r.numbers)
+		r.sample.add(stem, r.X[stem], r.Y[stem], cells)
 		return nil
 	})
-	if err != nil {
+	switch {
+	case err != nil || r.Len() > 0:
 		return err
+	case r.filter != nil:
+		return r.explainNoMatch()
 	}
-	if m.Len() == 0 && m.filter != nil {
-		return m.explainNoMatch()
-	}
-	if m.Len() == 0 {
-		return errors.New("it has a header but no rows")
-	}
-	if m.decimal, err = m.numbers.settle(m.sheet.Separator, m.sheet.Place, passDecimal); err != nil {
-		return err
-	}
-	m.noteGaps()
-	return m.checkProjected(options.XYUnit)
+	return errors.New("it has a header but no rows")
+}
+
+func (r *reading) settleNumbers() (err error) {
+	r.decimal, err = r.numbers.settle(r.sheet.Separator, r.sheet.Place, passDecimal)
+	return err
 }
 
 // expectedRows is how many rows to make room for. It trusts the file only so far.
@@ -67,39 +141,25 @@ func (m *StemMap) expectedRows() int {
 	return min(m.sheet.Size, 1<<24)
 }
 
-func (m *StemMap) cellReaders(options StemOptions) (readers []cellReader, err error) {
-	for _, role := range slices.Concat([]Role{RoleX, RoleY, RoleStatus}, options.Want) {
-		column, err := m.header.find(role, options.Columns[role])
-		switch {
-		case err != nil:
-			return nil, err
-		case column < 0 && (role == RoleX || role == RoleY):
-			return nil, m.header.lacks(role)
-		case column < 0 || m.Has(role):
-			continue
+func (r *reading) addReader(column int, read func(cell string, line int) error) {
+	r.readers = append(r.readers, cellReader{column, read})
+}
+
+func (r *reading) addReaders() {
+	for _, role := range measuredRoles {
+		if r.Has(role) {
+			values := cmp.Or(r.lengths(role), map[Role]*[]float64{RoleBearing: &r.bearings, RoleDistance: &r.distances}[role])
+			r.addReader(r.columns[role], r.measureReader(role, values))
 		}
-		m.columns[role] = column
-		reader := cellReader{column: column}
-		switch role {
-		case RoleStatus:
-			reader.read = m.statusReader(m.header.headings[column].name, options)
-		case RoleSpecies:
-			reader.read = m.speciesReader()
-		case RoleAge:
-			continue // only a run's start reads them
-		case RoleTree:
-			reader.read = m.treeReader()
-		default:
-			if reader.read, err = m.lengthReader(role, options); err != nil {
-				return nil, err
-			}
-		}
-		readers = append(readers, reader)
 	}
-	if m.columns[RoleX] == m.columns[RoleY] {
-		return nil, fmt.Errorf("--x and --y both name the column %q", m.header.names[m.columns[RoleX]])
+	if r.Has(RoleSpecies) {
+		r.addReader(r.columns[RoleSpecies], r.speciesReader())
 	}
-	return readers, nil
+	if r.Has(RoleTree) {
+		r.addReader(r.columns[RoleTree], r.treeReader())
+	}
+	r.watchStatuses()
+	r.watchSurveys()
 }
 
 func (m *StemMap) lengths(role Role) *[]float64 {
@@ -108,82 +168,33 @@ func (m *StemMap) lengths(role Role) *[]float64 {
 	}[role]
 }
 
-func (m *StemMap) lengthReader(role Role, options StemOptions) (func(string, int) error, error) {
+func (m *StemMap) measureReader(role Role, values *[]float64) func(string, int) error {
 	const largest = 1e9
-	scale, err := m.scaleOf(role, options)
-	values, signed := m.lengths(role), role == RoleX || role == RoleY
+	scale, signed := m.scaleOf(role), role == RoleX || role == RoleY || role == RoleBearing
 	*values = make([]float64, 0, m.expectedRows())
 	return func(cell string, line int) error {
 		value, err := m.numbers.read(cell, line)
 		switch {
+		case err != nil:
+			return fmt.Errorf("%w: correct it, or if it stands for no value, pass --missing=%s", err, shellWord(cell))
 		case value < 0 && !signed:
 			return fmt.Errorf("is negative: if it stands for no value, pass --missing=%s", cell)
 		case math.Abs(value) > largest:
-			return fmt.Errorf("is beyond the limit of %g", largest)
+			return fmt.Errorf("is beyond the limit of %g: if it stands for no value, pass --missing=%s", largest, shellWord(cell))
 		}
 		*values = append(*values, value*scale)
-		return err
-	}, err
-}
-
-// scaleOf returns what turns a column's numbers into the unit that [stand.Stems] has.
-func (m *StemMap) scaleOf(role Role, options StemOptions) (float64, error) {
-	name, heading := m.header.names[m.columns[role]], m.header.headings[m.columns[role]]
-	var flag, stated string
-	switch role {
-	case RoleDBH:
-		flag, stated = "--dbh-unit", options.DBHUnit
-	case RoleX, RoleY:
-		flag, stated = "--xy-unit", options.XYUnit
-	}
-	if stated != "" && heading.unit != "" && metresIn[stated] != metresIn[heading.unit] {
-		return 0, fmt.Errorf("the column %q is in %s, but %s says %s: drop the flag, or correct the header", name, heading.unit, flag, stated)
-	}
-	unit := cmp.Or(stated, heading.unit)
-	scale := cmp.Or(metresIn[unit], 1)
-	switch {
-	case role == RoleDBH && unit == "":
-		m.DBHUnitless = true
-	case role == RoleDBH:
-		scale *= 100
-	case role == RoleCrownRadius && heading.isOneOf(crownWidthNames):
-		scale /= 2
-	case role == RoleX && scale != 1:
-		m.Notes = append(m.Notes, "positions are in "+unit+", but every distance in flags and results is in metres")
-	}
-	return scale, nil
-}
-
-var (
-	aliveStatuses = []string{"A", "alive", "L", "live", "living"}
-	deadStatuses  = []string{"D", "dead", "G", "gone", "M", "missing", "P", "prior", "stem_gone", "lost_stem", "snag"}
-	yes, no       = []string{"1", "true", "T", "yes", "Y"}, []string{"0", "false", "F", "no", "N"}
-)
-
-func (m *StemMap) statusReader(name string, options StemOptions) func(string, int) error {
-	alive, dead := aliveStatuses, deadStatuses
-	switch name {
-	case "alive":
-		alive, dead = slices.Concat(alive, yes), slices.Concat(dead, no)
-	case "dead":
-		alive, dead = slices.Concat(alive, no), slices.Concat(dead, yes)
-	}
-	return func(cell string, _ int) error {
-		if m.numbers.isMissing(cell) && !containsFold(options.Alive, cell) {
-			cell = "NA"
-		}
-		absent := true
-		switch {
-		case containsFold(options.Dead, cell):
-		case containsFold(options.Alive, cell), containsFold(alive, cell):
-			absent = false
-		case cell == "NA":
-			m.withoutStatus++
-		case !containsFold(dead, cell):
-			return fmt.Errorf("is an unknown status: pass --alive %.40q or --dead %.40[1]q", cell)
-		}
-		m.Absent = append(m.Absent, absent)
 		return nil
+	}
+}
+
+// dropCircumferences forgets crown bases that were taken by a doubtful name, unless they lie below the trees' tops.
+func (r *reading) dropCircumferences() {
+	if !r.Has(RoleCrownBase) || r.options.Columns[RoleCrownBase] != "" || r.header.headings[r.columns[RoleCrownBase]].name != doubtfulBaseName {
+		return
+	}
+	if r.Height == nil || 10*r.count(func(i int) bool { return r.CrownBase[i] > r.Height[i] }) > r.count(func(i int) bool { return r.CrownBase[i] <= r.Height[i] }) {
+		r.CrownBase = nil
+		delete(r.columns, RoleCrownBase)
 	}
 }
 
@@ -200,37 +211,4 @@ func (m *StemMap) speciesReader() func(string, int) error {
 		m.Species = append(m.Species, species)
 		return nil
 	}
-}
-
-// treeReader numbers each tree by its first stem.
-func (m *StemMap) treeReader() func(string, int) error {
-	// Most ids are small numbers, which need no hashing. Both tables hold a stem plus one.
-	var byNumber []int32
-	byText, limit := map[string]int32{}, 4*m.expectedRows()
-	m.Tree = make([]int32, 0, m.expectedRows())
-	return func(cell string, _ int) error {
-		first := int32(len(m.Tree)) + 1
-		switch number, small := smallNumber(cell, limit); {
-		case m.numbers.isMissing(cell): // a tree by itself
-		case small:
-			byNumber = append(byNumber, make([]int32, max(0, number+1-len(byNumber)))...)
-			first = cmp.Or(byNumber[number], first)
-			byNumber[number] = first
-		case byText[cell] > 0:
-			first = byText[cell]
-		default:
-			byText[strings.Clone(cell)] = first
-		}
-		m.Tree = append(m.Tree, first-1)
-		return nil
-	}
-}
-
-// smallNumber refuses a leading zero, since the tags 007 and 7 differ.
-func smallNumber(text string, limit int) (int, bool) {
-	if text == "" || text[0] < '1' || text[0] > '9' {
-		return 0, false
-	}
-	number, err := strconv.Atoi(text)
-	return number, err == nil && number < limit
 }

@@ -15,7 +15,7 @@ import (
 
 // WriteCSV writes the map's rows in order, with all their columns and then the
 // results, as UTF-8 with commas and decimal points. A result that is NaN is left
-// empty. A column that has a result's name gets "_old" added to its own.
+// empty. A row of units becomes part of the header. A column that has a result's name gets "_old" added to its own.
 func (m *StemMap) WriteCSV(w io.Writer, results ...stand.Result) error {
 	for _, result := range results {
 		if len(result.Values) != m.Len() {
@@ -92,7 +92,7 @@ func (m *StemMap) copiedColumns() (columns []copiedColumn) {
 	}
 	measured := make([]bool, len(names))
 	for role, i := range m.columns {
-		measured[i] = m.lengths(role) != nil
+		_, measured[i] = m.units[role]
 	}
 	for i, name := range names {
 		if name != "" || filled[i] {
@@ -115,7 +115,7 @@ func (m *StemMap) headerLine(columns []copiedColumn, results []stand.Result) (li
 			}
 			taken[name] = true
 		}
-		line = append(AppendText(line, plainText(name)), ',')
+		line = append(AppendText(line, plainText(name)+m.sheet.unitSuffixes[column.index]), ',')
 	}
 	for _, result := range results {
 		line = append(AppendText(line, result.Name), ',')

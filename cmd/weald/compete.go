@@ -17,12 +17,12 @@ import (
 )
 
 const competeHelp = `Compete prints a stem map's rows as CSV, with one more column for each index.
-FILE is CSV, TSV or Parquet, or - for standard input.
+FILE is CSV, TSV, Parquet, xlsx or a GIS file of points, or - for standard input.
 
 Over the other trees within --radius:
   count    their number
   hegyi    the sum of dbh / own dbh / distance
-  rk1      the sum of atan(dbh / distance), both in metres
+  rk1      the sum of atan(dbh / distance), both in metres (TreeCompR takes dbh in cm)
   rk2      the same, with each term times dbh / own dbh
   bal      the basal area of the larger ones, in m²
   nci      the sum of lambda · dbh^alpha / distance^beta, with dbh in cm
@@ -53,7 +53,7 @@ func competeCommand() *cobra.Command {
 	allometry, output := addAllometryFlags(command), addRowOutputFlags(command)
 	drawing := addPictureFlag(command, "a map of each index")
 	reader := addStemFlags(command, files.RoleHeight, files.RoleCrownRadius, files.RoleSpecies, files.RoleTree)
-	plot := addPlotFlags(command)
+	plot, edges := addPlotFlags(command), addOutlineFlags(command)
 
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
 		// The heap is nearly all columns of numbers, so collecting often is cheap and saves much memory.
@@ -71,6 +71,12 @@ func competeCommand() *cobra.Command {
 		}
 		stems, err := reader.load(command, args[0], competeRoles(options, *lambda != "")...)
 		if err != nil {
+			return err
+		}
+		if options.Outline, err = edges.outline(command, stems); err != nil {
+			return err
+		}
+		if err := stems.CheckBasalArea(options.Plot, mostWoodToMeasure); err != nil {
 			return err
 		}
 		if *lambda != "" {

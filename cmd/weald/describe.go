@@ -23,7 +23,7 @@ func describeCommand() *cobra.Command {
 	}
 	command.Flags().SortFlags = false
 	asJSON := command.Flags().Bool("json", false, "print one line of JSON")
-	reader, readPlot := addStemFlags(command, files.RoleTree), addPlotFlags(command)
+	reader, readPlot, edges := addStemFlags(command, files.RoleTree), addPlotFlags(command), addOutlineFlags(command)
 
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		plot, err := readPlot()
@@ -32,6 +32,12 @@ func describeCommand() *cobra.Command {
 		}
 		stems, err := reader.load(command, args[0], files.RoleDBH, files.RoleTree)
 		if err != nil {
+			return err
+		}
+		if plot.Outline, err = edges.outline(command, stems); err != nil {
+			return err
+		}
+		if err := stems.CheckBasalArea(plot, mostWoodToDescribe); err != nil {
 			return err
 		}
 		structure, err := stand.Describe(command.Context(), &stems.Stems, plot)

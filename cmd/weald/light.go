@@ -59,6 +59,9 @@ func lightCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := stems.CheckBasalArea(options.Plot, mostWoodToMeasure); err != nil {
+			return err
+		}
 		lit, err := stand.Light(command.Context(), &stems.Stems, options)
 		if err != nil {
 			return stems.Explain(err)

@@ -142,6 +142,11 @@ func isNaN(value float32) bool { return math.IsNaN(float64(value)) }
 func (c *contest) edge(results []Result) Result {
 	edge := c.blank("edge")
 	edge.Boolean = true
+	outline := c.outline
+	if e := c.estimateOutline(); e != nil && e.outline != nil {
+		outline = e.outline
+		c.note("the stems do not fill their bounds, so edge goes by an outline estimated from the outermost: %s", giveEdges)
+	}
 	for _, i := range c.standing {
 		radius := c.options.Radius
 		for _, result := range results {
@@ -153,7 +158,7 @@ func (c *contest) edge(results []Result) Result {
 				radius = max(radius, c.crowns.radius[i]+c.crowns.widest)
 			}
 		}
-		if edge.Values[i] = 1; c.edges.holds(around(c.X[i], c.Y[i], radius)) {
+		if edge.Values[i] = 1; outline.Holds(c.X[i], c.Y[i], radius) {
 			edge.Values[i] = 0
 		}
 	}

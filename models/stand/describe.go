@@ -1,6 +1,7 @@
 package stand
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -41,11 +42,9 @@ func Describe(ctx context.Context, stems *Stems, plot Plot) (Structure, error) {
 	if err != nil {
 		return Structure{}, err
 	}
-	if s.edges.area() == 0 {
-		return Structure{}, errors.New("the stems' bounds have no area: give the plot's edges with --extent")
-	}
-	if !s.hasExtent() && !s.Torus {
-		s.note("the area is that of the stems' bounds, which overstates density: give the plot's edges with --extent")
+	area, perimeter, err := s.measureGround()
+	if err != nil {
+		return Structure{}, err
 	}
 	if err := s.open(noBox, 1); err != nil {
 		return Structure{}, err
@@ -54,7 +53,7 @@ func Describe(ctx context.Context, stems *Stems, plot Plot) (Structure, error) {
 
 	members, none := keep(s.sized(s.DBH), s.inside), math.NaN()
 	d := Structure{
-		Stems: len(members), Hectares: s.edges.area() / 1e4, Notes: s.notes, BasalArea: none, MeanDBH: none,
+		Stems: len(members), Hectares: area / 1e4, Notes: s.notes, BasalArea: none, MeanDBH: none,
 		QuadraticMeanDBH: none, VariationDBH: none, GiniDBH: none, GiniBasalArea: none, Donnelly: none,
 	}
 	d.Density = float64(d.Stems) / d.Hectares
@@ -63,8 +62,25 @@ func Describe(ctx context.Context, stems *Stems, plot Plot) (Structure, error) {
 			return Structure{}, err
 		}
 	}
-	err = d.measureSpacing(ctx, s, members)
+	err = d.measureSpacing(ctx, s, members, area, perimeter)
 	return d, err
+}
+
+// measureGround returns the plot's square metres and the length of its edge, which it estimates if they are not given.
+func (s *site) measureGround() (area, perimeter float64, err error) {
+	switch e := s.estimateOutline(); {
+	case s.edges.area() == 0:
+		return 0, 0, errors.New("the stems' bounds have no area: give the plot's edges with --extent")
+	case e != nil && e.area == 0:
+		return 0, 0, cmp.Or(s.farStem(), errors.New("the stems do not fill their bounds, and are too few or too far apart to estimate an area from, "+
+			"so there are no figures per hectare: "+giveEdges))
+	case e != nil:
+		s.note("the stems do not fill their bounds of %.4g ha, so the area is estimated from an outline around them: %s", s.stems.area()/1e4, giveEdges)
+		return e.area, e.outline.perimeter(), nil
+	case !s.hasExtent() && !s.Torus:
+		s.note("the area is that of the stems' bounds, which overstates the density of a rectangular plot: %s", giveEdges)
+	}
+	return s.outline.Area(), s.outline.perimeter(), nil
 }
 
 func (d *Structure) measureSizes(ctx context.Context, s *site, stems []int32) error {
@@ -110,7 +126,7 @@ func gini(sorted []float64) float64 {
 }
 
 // measureSpacing puts each tree where its first stem is.
-func (d *Structure) measureSpacing(ctx context.Context, s *site, stems []int32) error {
+func (d *Structure) measureSpacing(ctx context.Context, s *site, stems []int32, area, perimeter float64) error {
 	trees := stems
 	if s.Tree != nil {
 		seen := map[int32]bool{}
@@ -129,10 +145,9 @@ func (d *Structure) measureSpacing(ctx context.Context, s *site, stems []int32) 
 		sum += float64(distances[i])
 	}
 	count := float64(len(trees))
-	expected := math.Sqrt(s.edges.area()/count) / 2
+	expected := math.Sqrt(area/count) / 2
 	d.Trees, d.MeanNearest, d.ClarkEvans = len(trees), sum/count, sum/count/expected
 	if !s.Torus {
-		perimeter := 2 * (s.edges.width() + s.edges.height())
 		d.Donnelly = d.MeanNearest / (expected + (0.0514+0.0412/math.Sqrt(count))*perimeter/count)
 	}
 	return nil

@@ -83,7 +83,7 @@ func newCanopy(stems *Stems, options Lighting) (c *canopy, err error) {
 	}
 	for _, i := range c.sizes.stems {
 		if base := valueOf(c.CrownBase, i); base > c.sizes.height[i] {
-			return nil, &StemError{Stem: int(i), Reason: fmt.Sprintf("its crown starts at %g m, above its height of %.4g m", base, c.sizes.height[i])}
+			return nil, &StemError{Stem: int(i), Reason: fmt.Sprintf("its crown starts at %g m, above its height of %.4g m: correct it, or ignore all crown bases with --crown-base none", base, c.sizes.height[i])}
 		}
 	}
 	return c, nil

@@ -18,6 +18,8 @@ const (
 	emptyWork = 0.02
 
 	mostWork, mostCells = 1e13, 4e8
+	// mostAcross is the most photons in a row that a lattice can have.
+	mostAcross = 1 << 24
 )
 
 // shade is how the crowns' shadows fall, over all beams.
@@ -68,10 +70,17 @@ func (c *canopy) layOut() (engine.Raster, engine.LatticeConfig, error) {
 	work := func(pool int) float64 {
 		return float64(pool*pool) * (shade.searched/(cell*cell) + float64(emptyWork*cells*float64(len(c.beams))))
 	}
+	fits := func(pool int) bool { return pool*max(lit.Columns, lit.Rows) <= mostAcross }
+	coarse := func(pool int) bool {
+		return shade.area*float64(pool*pool)/(cell*cell) < leastPhotons*float64(len(c.sizes.stems))
+	}
 	wantsFiner := func(pool int) bool {
-		if spacing := cell / float64(pool); c.options.Spacing > 0 {
-			return spacing > c.options.Spacing
-		} else if shade.area/(spacing*spacing) < leastPhotons*float64(len(c.sizes.stems)) {
+		switch {
+		case c.options.Spacing > 0:
+			return cell/float64(pool) > c.options.Spacing
+		case !fits(2 * pool):
+			return false
+		case coarse(pool):
 			return work(2*pool) <= 100*quickWork
 		}
 		return work(2*pool) <= quickWork
@@ -80,7 +89,14 @@ func (c *canopy) layOut() (engine.Raster, engine.LatticeConfig, error) {
 	for pool < largestPool && wantsFiner(pool) {
 		pool *= 2
 	}
-	if work(pool) > mostWork || cells > mostCells {
+	tooLarge := work(pool) > mostWork || cells > mostCells || !fits(pool)
+	if tooLarge || c.options.Spacing == 0 && coarse(pool) {
+		// Coarser photons are no cure for a mistyped position: they would miss whole crowns.
+		if err := c.farStem(); err != nil {
+			return ground, config, err
+		}
+	}
+	if tooLarge {
 		return ground, config, fmt.Errorf("the shadows cover %.0f m by %.0f m, which is over the limit for cells of %g m: raise --cell or --spacing", lit.Width, lit.Height, cell)
 	}
 	if config.Spacing = cell / float64(pool); c.options.Ground {

@@ -25,9 +25,19 @@ const (
 type Plot struct {
 	// Extent is by default the bounds of the standing stems.
 	Extent engine.Extent
-	// Torus joins its opposite edges.
+	// Outline takes its place for a plot that is not a rectangle. [Light] heeds only its bounds.
+	Outline Outline
+	// Torus joins the extent's opposite edges.
 	Torus    bool
 	Hardware engine.Hardware
+}
+
+// Edges returns the outline or the extent, or nil if neither is given.
+func (p Plot) Edges() Outline {
+	if p.Outline == nil && p.Extent != (engine.Extent{}) {
+		return rectangle(boxOf(p.Extent))
+	}
+	return p.Outline
 }
 
 // box is a rectangle by its edges.
@@ -56,7 +66,9 @@ type site struct {
 	*Stems
 	Plot
 	// standing lists the stems that are alive and mapped.
-	standing     []int32
+	standing []int32
+	// outline is the plot's, or else the stems' bounds. The boxes are those around it and around the stems.
+	outline      Outline
 	edges, stems box
 	world        *engine.World
 	notes        []string
@@ -75,15 +87,16 @@ func newSite(stems *Stems, plot Plot) (*site, error) {
 	if len(s.standing) == 0 {
 		s.stems = box{plot.Extent.Left, plot.Extent.Bottom, plot.Extent.Left, plot.Extent.Bottom}
 	}
-	if s.edges = s.stems; s.hasExtent() {
-		s.edges = boxOf(plot.Extent)
-	}
+	s.outline = cmp.Or(plot.Edges(), Outline(rectangle(s.stems)))
+	s.edges = s.outline.bounds()
 	switch {
+	case plot.Outline != nil && (plot.Torus || plot.Extent != engine.Extent{}):
+		return nil, errors.New("a plot with a circle or an outline can have neither --extent nor --torus")
 	case s.hasExtent() && !(min(s.edges.width(), s.edges.height()) > 0 && max(s.edges.width(), s.edges.height()) <= longestSide):
 		return nil, fmt.Errorf("--extent is %g m by %g m, but each side must be above 0 and at most %.0f m", s.edges.width(), s.edges.height(), longestSide)
 	case !(max(s.stems.width(), s.stems.height()) <= longestSide-2):
-		return nil, fmt.Errorf("the stems span from (%.0f, %.0f) to (%.0f, %.0f), over the limit of %g km: if a number such as 0 or -999 stands for no position, pass it to --missing",
-			s.stems.left, s.stems.bottom, s.stems.right, s.stems.top, longestSide/1000)
+		return nil, cmp.Or(s.farStem(), fmt.Errorf("the stems span from (%.0f, %.0f) to (%.0f, %.0f), over the limit of %g km: if a number such as 0 or -999 stands for no position, pass it to --missing",
+			s.stems.left, s.stems.bottom, s.stems.right, s.stems.top, longestSide/1000))
 	case plot.Torus && s.edges.area() == 0:
 		return nil, errors.New("the stems' bounds have no area, so --torus needs --extent")
 	case plot.Torus && !s.hasExtent():
@@ -92,19 +105,27 @@ func newSite(stems *Stems, plot Plot) (*site, error) {
 	return s, s.checkInside()
 }
 
-func (s *site) hasExtent() bool { return s.Extent != engine.Extent{} }
+func (s *site) hasExtent() bool { return s.Edges() != nil }
 
-func (s *site) inside(stem int32) bool { return s.edges.holds(around(s.X[stem], s.Y[stem], 0)) }
+func (s *site) inside(stem int32) bool { return s.outline.Holds(s.X[stem], s.Y[stem], 0) }
 
 func (s *site) checkInside() error {
-	if s.edges.holds(s.stems) {
+	if s.Outline == nil && s.edges.holds(s.stems) {
 		return nil
 	}
 	outside := keep(s.standing, func(i int32) bool { return !s.inside(i) })
-	if s.Torus {
+	switch {
+	case len(outside) == 0:
+	case s.Torus:
 		return &StemError{Stem: int(outside[0]), Reason: "the stem is outside --extent, and so not on the torus"}
+	case s.Outline == nil:
+		s.note("%s outside --extent", stemCount(len(outside)))
+	case len(outside) == len(s.standing):
+		return fmt.Errorf("no stem is inside the outline, which lies between (%.10g, %.10g) and (%.10g, %.10g), while they lie between (%.10g, %.10g) and (%.10g, %.10g)",
+			s.edges.left, s.edges.bottom, s.edges.right, s.edges.top, s.stems.left, s.stems.bottom, s.stems.right, s.stems.top)
+	default:
+		s.note("%s outside the outline", stemCount(len(outside)))
 	}
-	s.note("%s outside --extent", stemCount(len(outside)))
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Stems is a stem map, as columns of equal length. Only X and Y are needed: a
@@ -69,7 +70,8 @@ func (s *Stems) check() error {
 	}{{"dbh", "cm", s.DBH, largestDBH}, {"height", "m", s.Height, largestHeight}, {"crown radius", "m", s.CrownRadius, largestCrown}} {
 		for i, value := range column.values {
 			if value > column.largest && s.Standing(i) && (column.name != "dbh" || !s.DBHUnitless) {
-				return &StemError{Stem: i, Reason: fmt.Sprintf("a %s of %.6g %s is over the limit of %g %[3]s: is its unit right?", column.name, value, column.unit, column.largest)}
+				return &StemError{Stem: i, Reason: fmt.Sprintf("a %s of %.6g %s is over the limit of %g %[3]s: is its unit right? If not, give it with --%[5]s-unit",
+					column.name, value, column.unit, column.largest, strings.ReplaceAll(column.name, " ", "-"))}
 			}
 		}
 	}
