@@ -49,39 +49,48 @@ func errNoWoodland(s *Scenario) error {
 }
 
 // Plant returns the stems of a map that are alive and have a position and a
-// diameter. It makes them the scenario's number of plants, and if its world has no size, lays that around them.
+// diameter, or a height if it has no diameters. It makes them the scenario's number of plants, and if its world has no size, lays that around them.
 func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 	c, ok := s.Settings.(*woodland.Config)
 	if !ok {
 		return nil, errNoWoodland(s)
 	}
-	if err := m.NeedDBHUnit(); err != nil {
+	if err := m.NeedSizes(); err != nil {
 		return nil, err
+	}
+	sizes, size := m.DBH, "diameter"
+	if sizes == nil {
+		sizes, size = m.Height, "height"
 	}
 	var rows []int
 	for i := range m.Len() {
-		if m.Standing(i) && !math.IsNaN(m.DBH[i]) {
+		if m.Standing(i) && !math.IsNaN(sizes[i]) {
 			rows = append(rows, i)
 		}
 	}
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("%s has no living stem with a position and a diameter", m.name)
+		return nil, fmt.Errorf("%s has no living stem with a position and a %s", m.name, size)
 	}
 
 	mapped := &MappedStand{Source: m.name, Stems: make([]woodland.Stem, 0, len(rows))}
 	if c.Plants = len(rows); c.World.Width == 0 {
 		mapped.Notes = append(mapped.Notes, surround(&c.World, m, rows))
+	} else if w := c.World; !m.header.isFromRun() {
+		plot := stand.Plot{Extent: engine.Extent{Left: w.Left, Bottom: w.Bottom, Width: w.Width, Height: w.Height}}
+		if err := m.CheckBasalArea(plot, MostWoodToMeasure); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.Check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", m.name, err)
 	}
-	speciesOf, oversized := speciesFinder(c, m), 0
+	speciesOf, oversized, overtall := speciesFinder(c, m), 0, 0
 	for _, i := range rows {
 		var err error
 		stem := woodland.Stem{X: m.X[i], Y: m.Y[i]}
 		if stem.Species, err = speciesOf(i); err == nil {
-			stem.DBH = cmp.Or(m.DBH[i], float64(c.Species[stem.Species].SeedlingDBH))
-			err = c.CheckStem(stem)
+			stem.DBH, err = m.startingDBH(i, c.Species[stem.Species].Traits)
+			err = cmp.Or(err, c.CheckStem(stem))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Place(i), err)
@@ -89,7 +98,16 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 		if float32(stem.DBH) > c.Species[stem.Species].MaxDBH {
 			oversized++
 		}
+		if m.DBH == nil && float32(m.Height[i]) > c.Species[stem.Species].MaxHeight {
+			overtall++
+		}
 		mapped.Stems = append(mapped.Stems, stem)
+	}
+	if m.DBH == nil {
+		mapped.Notes = append(mapped.Notes, "the map has no diameters, so each stem has the one at which its species is as high; --dbh names a column of them")
+	}
+	if overtall > 0 {
+		mapped.Notes = append(mapped.Notes, countOfRows(overtall)+" higher than the max_height of the species, and started at that, with its max_dbh")
 	}
 	if oversized > 0 {
 		mapped.Notes = append(mapped.Notes, countOfRows(oversized)+" thicker than the max_dbh of the species, which will not grow")
@@ -98,6 +116,26 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 		return nil, err
 	}
 	return mapped, nil
+}
+
+// NeedSizes returns an error unless the map can start a run: it has diameters in a known unit, or else heights.
+func (m *StemMap) NeedSizes() error {
+	if m.DBH == nil && m.Height != nil {
+		return nil
+	}
+	return m.NeedDBHUnit()
+}
+
+// startingDBH is a seedling's for a stem that has none yet.
+func (m *StemMap) startingDBH(stem int, traits woodland.Traits) (float64, error) {
+	const highest = 200 // metres
+	switch {
+	case m.DBH != nil:
+		return cmp.Or(m.DBH[stem], float64(traits.SeedlingDBH)), nil
+	case m.Height[stem] > highest:
+		return 0, fmt.Errorf("a height of %.6g m is over the limit of %d m: is its unit right? If not, give it with --height-unit", m.Height[stem], highest)
+	}
+	return float64(max(traits.DBHAt(float32(m.Height[stem])), traits.SeedlingDBH)), nil
 }
 
 // checkStart refuses the settings that would bring in or size plants beside the mapped ones, and names the species that never arrive.

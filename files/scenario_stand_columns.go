@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -78,7 +79,7 @@ func (s *MappedStand) readFurther(m *StemMap, rows []int, c *woodland.Config) er
 			readers = append(readers, s.numberReader(m, column, "", geneSetter(gene, len(c.Evolution))))
 		case isGene:
 			s.Notes = append(s.Notes, fmt.Sprintf("%s is not read, since the scenario's [[evolution]] has no trait %s: name the scenario that the plants grew in", name, trait))
-		case role == RoleTree, role == RoleSpecies, !filled && name != "" && idName.MatchString(name), m.header.isFromRun() && column >= len(runColumns):
+		case role == RoleTree, role == RoleSpecies, role == RoleStem, !filled && name != "" && idName.MatchString(name), m.header.isFromRun() && column >= len(runColumns):
 			readers = append(readers, s.labelReader(plainText(name), column))
 		}
 	}
@@ -110,8 +111,8 @@ func (s *MappedStand) readFurther(m *StemMap, rows []int, c *woodland.Config) er
 }
 
 func (m *StemMap) roleOf(column int) (role Role, filled bool) {
-	for role, filler := range m.columns {
-		if filler == column {
+	for _, role := range slices.Sorted(maps.Keys(m.columns)) {
+		if m.columns[role] == column {
 			return role, true
 		}
 	}

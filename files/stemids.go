@@ -27,6 +27,10 @@ type stemIDs struct {
 // chooseIDs takes the tree's id even where no result needs it, since stems may be numbered within their trees.
 func (r *reading) chooseIDs() error {
 	choice := r.options.Columns[RoleStem]
+	if choice == "" && r.header.isFromRun() { // its other ids are labels, which offspring lack
+		r.ids.columns = []int{0}
+		return nil
+	}
 	if choice != "" || len(r.header.candidates(RoleStem, "")) == 1 {
 		if err := r.take(RoleStem); err != nil {
 			return err

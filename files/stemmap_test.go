@@ -84,13 +84,32 @@ func TestSavedAnyWayAFileGivesWhatACleanOneGives(t *testing.T) {
 
 func TestUnitsComeFromTheHeader(t *testing.T) {
 	for header, want := range map[string]string{
-		"gx,gy,dbh_mm,Height (m),crown_radius":          "[10] [1] [10] [10]",
-		"Easting,Northing,DBH..m.,H [ft],crown width":   "[10] [1000] [3.048] [5]",
-		"X (cm),Y (cm),Diameter in inches,ht,crown.rad": "[0.1] [25.4] [10] [10]",
+		"gx,gy,dbh_mm,Height (m),crown_radius":              "[10] [1] [10] [10]",
+		"Easting,Northing,DBH..m.,H [ft],crown width m":     "[10] [1000] [3.048] [5]",
+		"X (cm),Y (cm),Diameter in inches,ht_m,crown.rad.m": "[0.1] [25.4] [10] [10]",
 	} {
 		m := mustReadStems(t, header+"\n10,10,10,10,10\n", StemOptions{})
 		if got := fmt.Sprintf("%.6g %.6g %.6g %.6g", m.X, m.DBH, m.Height, m.CrownRadius); got != want || m.NeedDBHUnit() != nil {
 			t.Errorf("%s: got %s, want %s", header, got, want)
+		}
+	}
+}
+
+func TestUnitsComeFromARowOfThemOrFromFlags(t *testing.T) {
+	for _, c := range []struct {
+		text    string
+		options StemOptions
+		want    string
+	}{
+		{"tag,x,y,dbh,ht,hcb\n-,[ft],[ft],inches,(ft),\n7,10,10,10,10,10\n", StemOptions{}, "[3.048] [25.4] [3.048] [3.048]"},
+		{"x,y,dbh,ht,htlc\n10,10,10,10,10\n", StemOptions{DBHUnit: "in", Units: map[Role]string{RoleHeight: "ft"}}, "[10] [25.4] [3.048] [3.048]"},
+		{"x,y,dbh_cm,heightFt,cbh\n10,10,10,10,5\n", StemOptions{}, "[10] [10] [3.048] [1.524]"},
+		{"x,y,dbh_cm,height,cbh\n10,10,10,10,31\n", StemOptions{}, "[10] [10] [10] []"},
+		{"Azimut (gon),Distanz (cm),dbh_cm\n100,250,10\n", StemOptions{}, "[2.5] [10] [] []"},
+	} {
+		m := mustReadStems(t, c.text, c.options)
+		if got := fmt.Sprintf("%.6g %.6g %.6g %.6g", m.X, m.DBH, m.Height, m.CrownBase); got != c.want {
+			t.Errorf("%q: got %s, want %s", c.text, got, c.want)
 		}
 	}
 }

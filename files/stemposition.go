@@ -89,7 +89,7 @@ func (r *reading) choosePosition() error {
 		pairs = []pair{{xs[0], ys[0]}}
 	case usual:
 		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !slices.Contains(xs, p.x) })
-		if len(pairs) < 2 {
+		if len(pairs) < 2 || h.names[pairs[0].x] == h.names[pairs[1].x] {
 			return r.need(RoleX, RoleY)
 		}
 	case len(pairs) == 0 && polar:

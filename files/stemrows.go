@@ -75,12 +75,8 @@ func (r *reading) take(role Role) error {
 
 // takes reports whether a column fills a role.
 func (m *StemMap) takes(column int) bool {
-	for _, taken := range m.columns {
-		if taken == column {
-			return true
-		}
-	}
-	return false
+	_, filled := m.roleOf(column)
+	return filled
 }
 
 func (r *reading) chooseColumns() error {

@@ -84,7 +84,7 @@ func (r *reading) watchSurveys() {
 
 // checkOneStand refuses several plots, censuses or copies, whose stems would compete with each other.
 func (r *reading) checkOneStand() error {
-	if r.options.OneStand {
+	if r.options.OneStand || r.header.isFromRun() && r.listsOneStep() {
 		return nil
 	}
 	groupings := r.groupings(r.sample.scattered.rows)
@@ -96,6 +96,12 @@ func (r *reading) checkOneStand() error {
 		func() error { return r.checkRestarts(groupings) },
 		func() error { return r.checkPiledWood(groupings) },
 	)
+}
+
+// listsOneStep reports whether a run's plants each have one row. Their labels may then name any number of plots.
+func (r *reading) listsOneStep() bool {
+	ids := r.groupBy(r.sample.byGround(), 0)
+	return len(ids.values) == ids.total()
 }
 
 // groupings returns one for each column that might tell surveys apart.
@@ -332,6 +338,10 @@ func (r *reading) checkPiledWood(groupings []*grouping) error {
 	}
 	return nil
 }
+
+// Limits for [StemMap.CheckBasalArea]. The densest forests have about 300. Results for
+// single stems do not depend on the area, so for them only what a wrong unit would give is too much.
+const MostWoodToDescribe, MostWoodToMeasure = 500, 2500
 
 // CheckBasalArea refuses more wood than a limit, in m²/ha, on a plot whose edges were given.
 // It does not count the largest stem, which on a small plot may stand there alone.

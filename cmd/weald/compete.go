@@ -76,7 +76,7 @@ func competeCommand() *cobra.Command {
 		if options.Outline, err = edges.outline(command, stems); err != nil {
 			return err
 		}
-		if err := stems.CheckBasalArea(options.Plot, mostWoodToMeasure); err != nil {
+		if err := stems.CheckBasalArea(options.Plot, files.MostWoodToMeasure); err != nil {
 			return err
 		}
 		if *lambda != "" {

@@ -37,7 +37,7 @@ func describeCommand() *cobra.Command {
 		if plot.Outline, err = edges.outline(command, stems); err != nil {
 			return err
 		}
-		if err := stems.CheckBasalArea(plot, mostWoodToDescribe); err != nil {
+		if err := stems.CheckBasalArea(plot, files.MostWoodToDescribe); err != nil {
 			return err
 		}
 		structure, err := stand.Describe(command.Context(), &stems.Stems, plot)

@@ -59,7 +59,7 @@ func lightCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := stems.CheckBasalArea(options.Plot, mostWoodToMeasure); err != nil {
+		if err := stems.CheckBasalArea(options.Plot, files.MostWoodToMeasure); err != nil {
 			return err
 		}
 		lit, err := stand.Light(command.Context(), &stems.Stems, options)

@@ -73,7 +73,8 @@ func addStartFlags(cmd *cobra.Command) *startFlags {
 	flags.StringVar(&f.plants, "plants", "", "start from the stem map in `FILE`, which the flags below describe")
 
 	reader := &cobra.Command{}
-	f.stems = addStemFlags(reader, files.StandRoles...)
+	f.stems = addStemFlags(reader, append([]files.Role{files.RoleHeight}, files.StandRoles...)...)
+	f.stems.options.HeightsForDBH = true
 	reader.Flags().VisitAll(func(flag *pflag.Flag) { f.forStems = append(f.forStems, flag.Name) })
 	flags.AddFlagSet(reader.Flags())
 	return f

@@ -7,10 +7,6 @@ import (
 	"github.com/weald-sim/weald/models/stand"
 )
 
-// The basal areas, in m²/ha, above which a file is refused. The densest forests have about 300. Results for
-// single stems do not depend on the area, so for them only what a wrong unit would give is too much.
-const mostWoodToDescribe, mostWoodToMeasure = 500, 2500
-
 // outlineFlags give the edges of a plot that is not a rectangle.
 type outlineFlags struct {
 	circle      numberList

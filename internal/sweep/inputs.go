@@ -66,7 +66,7 @@ func readInputs(ctx context.Context, file *files.Sweep) (*inputs, error) {
 		return nil, err
 	}
 	if in.stems, err = files.LoadStemMap(file.StemMap, file.StemOptions); err == nil {
-		err = in.stems.NeedDBHUnit()
+		err = in.stems.NeedSizes()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w\nIn a sweep, a flag such as --dbh-unit is a key under [stem_map]: dbh_unit = 'cm'", err)

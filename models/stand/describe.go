@@ -70,7 +70,8 @@ func Describe(ctx context.Context, stems *Stems, plot Plot) (Structure, error) {
 func (s *site) measureGround() (area, perimeter float64, err error) {
 	switch e := s.estimateOutline(); {
 	case s.edges.area() == 0:
-		return 0, 0, errors.New("the stems' bounds have no area: give the plot's edges with --extent")
+		s.note("the stems' bounds have no area, so there are no figures per hectare: %s", giveEdges)
+		return math.NaN(), math.NaN(), nil
 	case e != nil && e.area == 0:
 		return 0, 0, cmp.Or(s.farStem(), errors.New("the stems do not fill their bounds, and are too few or too far apart to estimate an area from, "+
 			"so there are no figures per hectare: "+giveEdges))

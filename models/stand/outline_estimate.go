@@ -34,7 +34,7 @@ func (s *site) estimateOutline() *estimate {
 	count, hullArea := float64(len(points)), signedArea(hull)
 	// Chance leaves so large a corner empty in about one stand of 10,000.
 	corner := emptiestCorner(points, s.stems)
-	bareCorner := corner > 1-filled && -count*math.Log1p(-corner) > 15
+	bareCorner := corner > 1-filled && -(count-4)*math.Log1p(-min(corner, 0.8)) > 14
 	switch {
 	case len(points) < fewestToEstimate && !bareCorner:
 		return nil
@@ -42,28 +42,31 @@ func (s *site) estimateOutline() *estimate {
 		return &estimate{}
 	}
 
-	// A gap is a bay of the outline only if it is wider than those that the stand has within it.
-	gap := max(min(5, count/8)*math.Sqrt(hullArea/count), math.Sqrt(hullArea)/10)
+	// Stems in clumps leave wider gaps, and tell as little of the plot's shape as fewer independent ones would.
 	var e estimate
 	var ring []point
-	for ; ; gap *= 1.5 {
+	var gap float64
+	independent := count
+	for range 3 {
+		gap = max(min(4, count/8)*math.Sqrt(hullArea/independent), max(s.stems.width(), s.stems.height())/12)
 		ring = dig(hull, points, gap)
 		if e.outline, _ = newPolygon([][]point{ring}); e.outline == nil {
 			return &estimate{}
 		}
-		if gap > s.stems.width()+s.stems.height() || !isPatchy(e.outline, points, gap) {
+		fewer := count / (1.5*clumping(e.outline, points, gap/2) - 0.5) // a square holds only part of a clump
+		if fewer > independent/1.8 {
 			break
 		}
+		independent = fewer
 	}
 	// Each stem on the ring stands for some ground beyond it.
 	area := e.outline.area * count / max(1, count-0.8*float64(len(ring)))
 	bridged := slices.ContainsFunc(sidesOf(ring, 0), func(side side) bool { return side.length() > 2*gap })
-	// A random stand's hull leaves out the ground of about 8/3 ln n stems.
-	outsideHull, byChance := count*(1-hullArea/s.stems.area()), 8./3*math.Log(count)
-	lost := s.stems.area() - area
+	// Chance cuts the ground of about four stems off a rectangle's corners, and that of 13 once in 1,000 stands.
+	cutCorners, bays := independent*cutOffCorners(points, s.stems) > 13, hullArea-area > 1.2*gap*gap
 	switch {
 	case len(points) < fewestToEstimate || bridged && (bareCorner || area < s.stems.area()/2):
-	case area < filled*s.stems.area() && (bareCorner || outsideHull > 2*byChance || lost > 2*gap*gap):
+	case area < filled*s.stems.area() && (independent*corner > 14 || cutCorners || bays):
 		e.area = area
 	default:
 		return nil
@@ -122,6 +125,18 @@ func emptiestCorner(points []point, b box) (part float64) {
 	return min(part, 1)
 }
 
+// cutOffCorners returns the part of a box that is in the empty triangles across its corners.
+func cutOffCorners(points []point, b box) (part float64) {
+	for _, corner := range []point{{b.left, b.bottom}, {b.right, b.bottom}, {b.left, b.top}, {b.right, b.top}} {
+		depth := 1.0
+		for _, p := range points {
+			depth = min(depth, math.Abs(p[0]-corner[0])/b.width()+math.Abs(p[1]-corner[1])/b.height())
+		}
+		part += depth * depth / 2
+	}
+	return part
+}
+
 // dig bends each side that is longer than a gap inward to a further point, the longest first, for as long as the ring stays in one piece.
 // The point is the one from which the side looks widest, so the triangle that is given up holds no other.
 func dig(hull, points []point, gap float64) []point {
@@ -156,22 +171,24 @@ func dig(hull, points []point, gap float64) []point {
 	}
 }
 
-// isPatchy reports whether many squares, half a gap wide, are empty within an outline.
-func isPatchy(outline *polygon, points []point, gap float64) bool {
-	const mostAcross = 1000
-	b, width := outline.box, max(gap/2, max(outline.box.width(), outline.box.height())/mostAcross)
+// clumping returns the variance over the mean of the counts in the squares within an outline: 1 for random stems, and for clumps about the number in each.
+func clumping(outline *polygon, points []point, width float64) float64 {
+	const mostAcross, enoughToTell = 1000, 8
+	b := outline.box
+	width = max(min(width, b.width()/3, b.height()/3), b.width()/mostAcross, b.height()/mostAcross)
 	columns, rows := int(b.width()/width)+1, int(b.height()/width)+1
-	taken := make([]bool, columns*rows)
+	counts := make([]float64, columns*rows)
 	for _, p := range points {
-		taken[int((p[1]-b.bottom)/width)*columns+int((p[0]-b.left)/width)] = true
+		counts[int((p[1]-b.bottom)/width)*columns+int((p[0]-b.left)/width)]++
 	}
-	inner, empty := 0, 0
-	for cell := range taken {
-		if outline.Holds(b.left+(float64(cell%columns)+0.5)*width, b.bottom+(float64(cell/columns)+0.5)*width, width/2) {
-			if inner++; !taken[cell] {
-				empty++
-			}
+	var inner, sum, squares float64
+	for cell, count := range counts {
+		if outline.Holds(b.left+(float64(cell%columns)+0.5)*width, b.bottom+(float64(cell/columns)+0.5)*width, width/4) {
+			inner, sum, squares = inner+1, sum+count, squares+count*count
 		}
 	}
-	return empty > 1 && 30*empty > inner
+	if min(inner, sum) < enoughToTell {
+		return 1
+	}
+	return max(1, squares/sum-sum/inner)
 }

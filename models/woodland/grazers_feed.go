@@ -30,21 +30,10 @@ func (c Config) menu() []dish {
 	for i, palatability := range c.palatabilities() {
 		menu[i] = dish{0, palatability, 1 - float32(palatability*g.SeedlingChance), 1 - float32(palatability*g.SeedChance)}
 		if t := c.Species[i].Traits; palatability > 0 {
-			menu[i].Below = min(t.MatureDBH, t.dbhAbove(g.BrowseHeight))
+			menu[i].Below = min(t.MatureDBH, t.DBHAt(g.BrowseHeight))
 		}
 	}
 	return menu
-}
-
-// dbhAbove returns the diameter at which a plant outgrows a height: the inverse of [Traits.Height].
-func (t Traits) dbhAbove(height float32) float32 {
-	switch {
-	case height >= t.MaxHeight:
-		return t.MatureDBH
-	case height <= t.BaseHeight:
-		return 0
-	}
-	return t.MaxDBH * (1 - fmath.Sqrt((t.MaxHeight-height)/(t.MaxHeight-t.BaseHeight)))
 }
 
 //weald:near

@@ -48,6 +48,17 @@ func (t Traits) Height(dbh float32) float32 {
 	return t.BaseHeight + float32((t.MaxHeight-t.BaseHeight)*float32(size*(2-size)))
 }
 
+// DBHAt is the inverse of [Traits.Height]. It is MaxDBH for any height from MaxHeight up.
+func (t Traits) DBHAt(height float32) float32 {
+	switch {
+	case height >= t.MaxHeight:
+		return t.MaxDBH
+	case height <= t.BaseHeight:
+		return 0
+	}
+	return t.MaxDBH * (1 - fmath.Sqrt((t.MaxHeight-height)/(t.MaxHeight-t.BaseHeight)))
+}
+
 // Mass returns the dry mass above ground in kilograms: that of a paraboloid of wood, at 600 kg a cubic metre.
 func (t Traits) Mass(dbh float32) float32 { return mass(dbh, t.Height(dbh)) }
 
