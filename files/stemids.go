@@ -103,26 +103,34 @@ func (m *StemMap) sameSizes(a, b int) bool {
 
 // countRepeatsOnce leaves out the rows that were entered twice. A tag or a tree's
 // id serves as a stem's id only if the file gives no sign of trees with several stems.
-func (r *reading) countRepeatsOnce() {
+func (r *reading) countRepeatsOnce() error {
 	const enoughToTell = 20 // rows
-	if r.ids.columns == nil || r.options.Columns[RoleStem] == NoColumn {
-		return
+	allDiffer := !r.Has(RoleStem) && r.Tree != nil && r.count(func(i int) bool { return int(r.Tree[i]) != i }) == 0
+	if r.ids.columns == nil || r.options.Columns[RoleStem] == NoColumn || allDiffer {
+		return nil
 	}
 	var same, different []int
+	comeRound := 0
 	r.eachRepeat(func(stem, first int) {
 		if r.sameSizes(stem, first) {
 			same = append(same, stem)
-		} else {
-			different = append(different, stem)
+			return
+		}
+		if different = append(different, stem); r.distance(stem, stem-1) != 0 {
+			comeRound++
 		}
 	})
 	column := r.ids.columns[len(r.ids.columns)-1]
 	ofTrees := r.header.headings[column].mentions("tree baum")
+	if r.Has(RoleStem) && !r.oneStand && comeRound >= enoughRepeats && 5*comeRound >= r.count(r.Standing) {
+		return fmt.Errorf("%s (from %s) have the %q and the spot of an earlier stem but another size, and no column tells the censuses apart: "+
+			"keep only one in the file, or pass --one-stand", countOfRows(len(different)), r.lineOf(different[0]), r.header.names[column])
+	}
 	if r.Has(RoleStem) {
 		r.noteRows(different, "with the id and the spot of an earlier stem but another size, and counted as a further stem")
 	} else if len(different) > 0 || ofTrees && r.Len() < enoughToTell {
 		r.noteRows(same, "with the tree, the spot and the size of an earlier one, and counted as a further stem; if entered twice, pass --stem-id "+r.header.typed(column))
-		return
+		return nil
 	}
 	if same != nil && r.Absent == nil {
 		r.Absent = make([]bool, r.Len())
@@ -131,6 +139,7 @@ func (r *reading) countRepeatsOnce() {
 		r.Absent[stem] = true
 	}
 	r.noteRows(same, "left out as entered twice, with the id, the spot and the size of an earlier one; --stem-id none keeps such rows")
+	return nil
 }
 
 // separateTrees takes apart the trees that share an id only because ids start again, as in each quadrat.

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -173,6 +176,14 @@ func TestStatusesAndTreeIDs(t *testing.T) {
 	}
 }
 
+func TestARowOfTotalsIsNoStem(t *testing.T) {
+	for text, want := range map[string]int{"1,1,2\n2,3,4\nTotal:,4,6\n": 2, "sum,1,2\noak,3,4\nsum,4,6\n": 3} {
+		if m := mustReadStems(t, "name,x,y\n"+text, StemOptions{}); m.count(m.Standing) != want {
+			t.Errorf("%q has %d stems, want %d", text, m.count(m.Standing), want)
+		}
+	}
+}
+
 func TestWrittenTextStaysText(t *testing.T) {
 	m := mustReadStems(t, "x;y;=n;count;codes\n-1,5;2;=1+1;5\" gap;3,4\n1;2;'@a;\"two\nlines\";A,B\n", StemOptions{})
 	const want = "x,y,'=n,count_old,codes,count\n-1.5,2,'=1+1,\"5\"\" gap\",\"3,4\",0.2\n1,2,'@a,\"two\nlines\",\"A,B\",0\n"
@@ -259,5 +270,16 @@ func TestLongFilesKeepTheirOrderAndTheirFirstError(t *testing.T) {
 	damaged := strings.Replace(text.String(), "\n5000,", "\nfive,", 1) + "1,2,3\n"
 	if _, err := readStems(damaged, StemOptions{}); err == nil || !strings.Contains(err.Error(), "line 5002") {
 		t.Errorf("got %v, want an error for line 5002", err)
+	}
+}
+
+func TestShortDecimalsAreReadExactly(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 100_000 {
+		text := strconv.FormatFloat(math.Pow(10, 8*rng.Float64()-1), 'f', rng.IntN(8), 64)
+		want, _ := strconv.ParseFloat(text, 64)
+		if got, ok := shortDecimal(text); !ok || got != want {
+			t.Fatalf("%s is read as %v", text, got)
+		}
 	}
 }

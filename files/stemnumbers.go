@@ -63,11 +63,35 @@ func (r *numberReader) read(cell string, line int) (float64, error) {
 	if r.isMissing(cell) {
 		return math.NaN(), nil
 	}
+	if value, ok := shortDecimal(cell); ok && r.stated != DecimalComma {
+		r.point.note(cell, '.', line)
+		return value, nil
+	}
 	value, err := strconv.ParseFloat(r.plain(cell, line), 64)
 	if err != nil {
 		return 0, errNotNumber
 	}
 	return value, nil
+}
+
+// shortDecimal reads up to 15 digits with perhaps a point, as nearly all numbers are, more quickly than the general way.
+// The digits and the power of ten are both exact, so their quotient is correctly rounded.
+func shortDecimal(text string) (value float64, ok bool) {
+	if len(text) > 15 {
+		return 0, false
+	}
+	digits, decimals := int64(0), -1
+	for i, c := range []byte(text) {
+		switch {
+		case '0' <= c && c <= '9':
+			digits, ok = 10*digits+int64(c-'0'), true
+		case c == '.' && decimals < 0:
+			decimals = len(text) - 1 - i
+		default:
+			return 0, false
+		}
+	}
+	return float64(digits) / math.Pow10(max(decimals, 0)), ok
 }
 
 // plain respells a number with a decimal point and no marks between thousands, or

@@ -87,7 +87,7 @@ func (m *StemMap) loadCorners(path, layer string, scale float64) (stand.Outline,
 	}
 	defer func() { _ = file.Close() }()
 	options := StemOptions{Columns: map[Role]string{}, Decimal: m.numbers.stated}
-	r := &reading{StemMap: newStemMap(path, options), options: options}
+	r := &reading{StemMap: newStemMap(path, options), options: options, corners: true}
 	if r.sheet.Sheet, err = sheet.Read(file, sheet.Options{Score: options.rateHeader, Part: layer, Chooser: "--outline-layer"}); err != nil {
 		return nil, "", err
 	}
@@ -110,16 +110,16 @@ func (m *StemMap) loadCorners(path, layer string, scale float64) (stand.Outline,
 	if r.checkProjected() != nil {
 		return nil, "", errors.New("its corners look like degrees: project them into the stems' coordinates")
 	}
-	if i := slices.IndexFunc(r.X, math.IsNaN); i >= 0 || slices.ContainsFunc(r.Y, math.IsNaN) {
-		return nil, "", fmt.Errorf("%s: the corner lacks its x or its y", r.lineOf(max(i, slices.IndexFunc(r.Y, math.IsNaN))))
-	}
-	// A ring that comes back to its first corner is closed, and any further rows begin another.
+	// A ring that comes back to its first corner is closed, as is one before a row of missing values. Any further rows begin another.
 	rings := [][][2]float64{nil}
 	for i := range r.X {
 		corner, ring := [2]float64{r.X[i] * scale, r.Y[i] * scale}, &rings[len(rings)-1]
-		if len(*ring) > 2 && corner == (*ring)[0] {
+		switch {
+		case math.IsNaN(corner[0]) != math.IsNaN(corner[1]):
+			return nil, "", fmt.Errorf("%s: the corner lacks its x or its y", r.lineOf(i))
+		case math.IsNaN(corner[0]), len(*ring) > 2 && corner == (*ring)[0]:
 			rings = append(rings, nil)
-		} else {
+		default:
 			*ring = append(*ring, corner)
 		}
 	}

@@ -89,7 +89,10 @@ func (r *reading) choosePosition() error {
 		pairs = []pair{{xs[0], ys[0]}}
 	case usual:
 		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !slices.Contains(xs, p.x) })
-		if len(pairs) < 2 || h.names[pairs[0].x] == h.names[pairs[1].x] {
+		// R calls a column of row names X, beside a file's own x and y.
+		if len(pairs) == 2 && len(ys) == 1 && h.names[pairs[0].x] == "X" && h.names[pairs[1].x] == "x" && h.names[ys[0]] == "y" {
+			pairs = pairs[1:]
+		} else if len(pairs) < 2 || h.names[pairs[0].x] == h.names[pairs[1].x] {
 			return r.need(RoleX, RoleY)
 		}
 	case len(pairs) == 0 && polar:

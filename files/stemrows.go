@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/weald-sim/weald/models/stand"
 )
@@ -27,19 +28,22 @@ type reading struct {
 	surveys             []*surveyColumn
 	ids                 stemIDs
 	sample              rowSample
+	// totals lists the rows that begin with a word such as Total.
+	totals []int
+	// corners says that the rows are an outline's, to which the flags for stems do not apply.
+	corners bool
 }
 
 func (m *StemMap) read(options StemOptions) error {
 	r := &reading{StemMap: m, options: options}
 	err := inOrder(
-		r.readHeader, r.choosePosition, r.chooseColumns, r.chooseUnits, r.readRows, r.settleNumbers,
-		r.checkBearings, r.checkProjected, r.checkRivalPositions, r.settleStatuses, r.checkOneStand,
+		r.readHeader, r.choosePosition, r.chooseColumns, r.chooseUnits, r.readRows, r.settleNumbers, r.dropTotals,
+		r.checkBearings, r.checkProjected, r.checkRivalPositions, r.settleStatuses, r.checkOneStand, r.countRepeatsOnce,
 	)
 	if err != nil {
 		return err
 	}
 	r.dropCircumferences()
-	r.countRepeatsOnce()
 	r.separateTrees()
 	m.noteGaps()
 	m.Notes = slices.Insert(m.Notes, 0, m.summary())
@@ -108,8 +112,11 @@ func (r *reading) readRows() error {
 				return fmt.Errorf("%s: %.40q in column %q %w", r.sheet.Place(line), cells[reader.column], r.header.names[reader.column], err)
 			}
 		}
-		if r.Has(RoleBearing) {
+		if r.bearings != nil {
 			r.placeByBearing(stem)
+		}
+		if isTotal(cells) {
+			r.totals = append(r.totals, stem)
 		}
 		r.ids.add(cells, &r.numbers)
 		r.sample.add(stem, r.X[stem], r.Y[stem], cells)
@@ -122,6 +129,30 @@ func (r *reading) readRows() error {
 		return r.explainNoMatch()
 	}
 	return errors.New("it has a header but no rows")
+}
+
+var totalWords = []string{"total", "totals", "grand total", "sum", "summe", "gesamt", "mean", "average"}
+
+func isTotal(cells []string) bool {
+	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
+	return first >= 0 && cells[first][0] > '9' && containsFold(totalWords, strings.TrimSuffix(cells[first], ":"))
+}
+
+// dropTotals takes the position from the totals that a spreadsheet has under its table. The same words further up are only names.
+func (r *reading) dropTotals() error {
+	const most = 3
+	if len(r.totals) == 0 || len(r.totals) > most || r.totals[0] == 0 || r.totals[0] != r.Len()-len(r.totals) {
+		return nil
+	}
+	for _, stem := range r.totals {
+		r.X[stem], r.Y[stem] = math.NaN(), math.NaN()
+		if r.bearings != nil {
+			r.bearings[stem] = math.NaN()
+		}
+	}
+	r.sample.dropFrom(r.totals[0])
+	r.noteRows(r.totals, "of totals, and so taken as having no position")
+	return nil
 }
 
 func (r *reading) settleNumbers() (err error) {
@@ -164,13 +195,15 @@ func (m *StemMap) lengths(role Role) *[]float64 {
 	}[role]
 }
 
-func (m *StemMap) measureReader(role Role, values *[]float64) func(string, int) error {
+func (r *reading) measureReader(role Role, values *[]float64) func(string, int) error {
 	const largest = 1e9
-	scale, signed := m.scaleOf(role), role == RoleX || role == RoleY || role == RoleBearing
-	*values = make([]float64, 0, m.expectedRows())
+	scale, signed := r.scaleOf(role), role == RoleX || role == RoleY || role == RoleBearing
+	*values = make([]float64, 0, r.expectedRows())
 	return func(cell string, line int) error {
-		value, err := m.numbers.read(cell, line)
+		value, err := r.numbers.read(cell, line)
 		switch {
+		case r.corners && (err != nil || math.Abs(value) > largest):
+			return errors.New("is not a coordinate")
 		case err != nil:
 			return fmt.Errorf("%w: correct it, or if it stands for no value, pass --missing=%s", err, shellWord(cell))
 		case value < 0 && !signed:

@@ -3,6 +3,7 @@ package files
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // rowSample keeps the cells of some mapped stems, so that a file of any length is judged in about the same time.
@@ -42,10 +43,20 @@ func (t *thinnedRows) add(stem int, cells []string, rank uint64) {
 	if rank > t.limit {
 		return
 	}
-	t.rows = append(t.rows, sampledRow{stem, slices.Clone(cells), rank})
+	kept := make([]string, len(cells))
+	for i, cell := range cells {
+		kept[i] = strings.Clone(cell) // a row's own text would pin the memory of those around it
+	}
+	t.rows = append(t.rows, sampledRow{stem, kept, rank})
 	for len(t.rows) > t.most {
 		t.limit /= 2
 		t.rows = slices.DeleteFunc(t.rows, func(row sampledRow) bool { return row.rank > t.limit })
+	}
+}
+
+func (s *rowSample) dropFrom(stem int) {
+	for _, t := range []*thinnedRows{&s.scattered, &s.patches} {
+		t.rows = slices.DeleteFunc(t.rows, func(row sampledRow) bool { return row.stem >= stem })
 	}
 }
 

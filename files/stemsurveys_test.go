@@ -115,6 +115,11 @@ func TestCopiesWithNoColumnToTellThemApart(t *testing.T) {
 	if _, err := readStems(bare, StemOptions{}); err == nil || !strings.Contains(err.Error(), "--one-stand") {
 		t.Errorf("got %v", err)
 	}
+	grown := madeMap("stemID,x,y,dbh", 60, twice, func(s int, t madeTree, _ *rand.Rand) string { return fmt.Sprint(t.number, ",", t.grown(float64(1+s))) })
+	if _, err := readStems(grown, StemOptions{}); err == nil || !strings.Contains(err.Error(), "--one-stand") {
+		t.Errorf("got %v", err)
+	}
+	mustReadStems(t, grown, StemOptions{OneStand: true})
 	tagged := mustReadStems(t, madeMap("tag,x,y,dbh", 60, twice, func(_ int, t madeTree, _ *rand.Rand) string { return fmt.Sprint(t.number, ",", t) }), StemOptions{})
 	if first, count := slices.Index(tagged.Absent, true), tagged.count(tagged.Standing); first != 60 || count != 60 {
 		t.Errorf("%d stems count, and the first that does not is %d", count, first)
@@ -142,6 +147,7 @@ func TestOneStandIsNotRefused(t *testing.T) {
 		{"coarse positions", "crew,class,x,y,dbh_cm", func(_ int, t madeTree, rng *rand.Rand) string {
 			return fmt.Sprintf("%d,%c,%.0f,%.0f,%.0f", rng.IntN(3), 'A'+rng.IntN(5), t.x/3, t.y/3, t.dbh)
 		}},
+		{"row names from R", "X,x,y,dbh", func(_ int, t madeTree, _ *rand.Rand) string { return fmt.Sprint(t.number, ",", t) }},
 		{"sorted by genus", "genus,tag,x,y,dbh_cm", func(_ int, t madeTree, _ *rand.Rand) string {
 			return fmt.Sprint("g", min(t.number/20, 3), ",", t.number, ",", t)
 		}},

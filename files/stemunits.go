@@ -204,8 +204,8 @@ func (r *reading) imperialColumn() string {
 			if r.Has(role) {
 				unit = cmp.Or(unit, r.impliedUnit(role))
 			}
-			if metresIn[unit] == foot || metresIn[unit] == inch {
-				return fmt.Sprintf("%q is in %s", r.header.names[column], unit)
+			if name := map[float64]string{foot: "feet", inch: "inches"}[metresIn[unit]]; name != "" {
+				return fmt.Sprintf("%q is in %s", r.header.names[column], name)
 			}
 		}
 	}
