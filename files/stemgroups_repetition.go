@@ -130,7 +130,11 @@ func (m *StemMap) repetition(g *grouping, sets [][]int) (p repetition) {
 		shared[entries[0].group]++
 		for i, later := range entries[1:] {
 			shared[later.group]++
-			p.add(later.first == entries[i].last+1, entries[i].size, later.size)
+			adjacent := later.first == entries[i].last+1
+			if m.DBH == nil && adjacent && later.size == entries[i].size {
+				later.size = 0 // a tree's height is often written beside each of its stems
+			}
+			p.add(adjacent, entries[i].size, later.size)
 		}
 	}
 	largest, all := slices.Index(spots, slices.Max(spots)), 0

@@ -109,11 +109,11 @@ func (r *reading) countRepeatsOnce() error {
 	if r.ids.columns == nil || r.options.Columns[RoleStem] == NoColumn || allDiffer {
 		return nil
 	}
-	var same, different []int
+	var same, firsts, different []int
 	comeRound := 0
 	r.eachRepeat(func(stem, first int) {
 		if r.sameSizes(stem, first) {
-			same = append(same, stem)
+			same, firsts = append(same, stem), append(firsts, first)
 			return
 		}
 		if different = append(different, stem); r.distance(stem, stem-1) != 0 {
@@ -128,7 +128,7 @@ func (r *reading) countRepeatsOnce() error {
 	}
 	if r.Has(RoleStem) {
 		r.noteRows(different, "with the id and the spot of an earlier stem but another size, and counted as a further stem")
-	} else if len(different) > 0 || ofTrees && r.Len() < enoughToTell {
+	} else if len(different) > 0 || ofTrees && r.Len() < enoughToTell || !r.sameCells(same, firsts) {
 		r.noteRows(same, "with the tree, the spot and the size of an earlier one, and counted as a further stem; if entered twice, pass --stem-id "+r.header.typed(column))
 		return nil
 	}
@@ -140,6 +140,30 @@ func (r *reading) countRepeatsOnce() error {
 	}
 	r.noteRows(same, "left out as entered twice, with the id, the spot and the size of an earlier one; --stem-id none keeps such rows")
 	return nil
+}
+
+// sameCells reports whether the rows of two lists are the same, one by one. Stems
+// may differ in a size that was not read. Columns that may only number the rows do not count.
+func (r *reading) sameCells(stems, others []int) bool {
+	if stems == nil {
+		return true
+	}
+	texts := map[int32]string{}
+	for _, stem := range slices.Concat(stems, others) {
+		texts[r.lines[stem]] = ""
+	}
+	compared := r.header.matching(func(i int) bool {
+		return r.header.names[i] != "" && !r.header.headings[i].isOneOf(plainIDNames+" fid objectid uid row x")
+	})
+	_ = r.sheet.Each(func(line int, cells []string) error { // it has been read once without error
+		if _, wanted := texts[int32(line)]; wanted {
+			for _, column := range compared {
+				texts[int32(line)] += cells[column] + "\x00"
+			}
+		}
+		return nil
+	})
+	return slices.EqualFunc(stems, others, func(a, b int) bool { return texts[r.lines[a]] == texts[r.lines[b]] })
 }
 
 // separateTrees takes apart the trees that share an id only because ids start again, as in each quadrat.

@@ -17,7 +17,7 @@ type pair struct{ x, y int }
 // It leaves out those that are of something else than a stem's foot.
 func (h header) pairs() (pairs []pair) {
 	for x, heading := range h.headings {
-		if y := h.partner(x); y >= 0 && !heading.mentions("crown top apex min max err sd uncert") {
+		if y := h.partner(x); y >= 0 && !heading.mentions("crown top apex min max err sd uncert dbh diam height") {
 			pairs = append(pairs, pair{x, y})
 		}
 	}

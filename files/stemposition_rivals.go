@@ -48,6 +48,16 @@ func (p points) isMovedCopy(other points) bool {
 	return 10*misfits <= len(own)
 }
 
+// isOneQuantity reports whether x and y rise together, as the size_x and size_y of two joined tables do.
+func (p points) isOneQuantity() bool {
+	const enoughToTell = 10
+	var s scatter
+	for i := range p.x {
+		s.add(p.x[i], p.y[i])
+	}
+	return s.count >= enoughToTell && s.xy > 0.9*math.Sqrt(s.xx*s.yy) && math.Abs(s.x-s.y) < math.Sqrt(s.xx/s.count)
+}
+
 // checkRivalPositions asks which pair is the position, where the cells make another as likely as the one taken.
 func (r *reading) checkRivalPositions() error {
 	if r.options.names(RoleX, RoleY, RoleBearing, RoleDistance) || r.Has(RoleBearing) || r.onPoints() {
@@ -60,11 +70,11 @@ func (r *reading) checkRivalPositions() error {
 	}
 	var doubt error
 	for _, rival := range h.pairs() {
-		if rival == taken {
+		if rival.x == taken.x || rival.y == taken.y {
 			continue
 		}
 		own, other := r.pointsOf(rival)
-		if _, _, degrees := degreeSigns(other.x, other.y); degrees || len(own.x) < 2 {
+		if _, _, degrees := degreeSigns(other.x, other.y); degrees || len(own.x) < 2 || other.isOneQuantity() {
 			continue
 		}
 		local := h.headings[rival.x].isOneOf("lx qx dx") || h.headings[rival.x].mentions("local quad")

@@ -21,7 +21,7 @@ const (
 
 // The statuses of ForestGEO and NEON, and others in common use.
 var (
-	aliveWords = strings.Split("alive,live,living,healthy,standing live,standing alive,live standing,alive standing,live tree,"+
+	aliveWords = strings.Split("alive,live,living,standing live,standing alive,live standing,alive standing,live tree,"+
 		"lebend,lebendig,vivant,vivante,vivo,viva", ",")
 	deadWords = strings.Split("dead,gone,missing,prior,lost,stem gone,lost stem,stem dead,broken below,standing dead,dead standing,dead tree,"+
 		"dead down,down dead,dead fallen,fallen dead,lying dead,dead lying,downed,removed,no longer qualifies,snag,stump,died,felled,harvested,"+
@@ -172,17 +172,19 @@ func (r *reading) judge(c *statusColumn) {
 }
 
 // holdsStatuses reports whether a column says of most stems that they are alive or dead. Letters alone
-// may be classes of any kind, so they count only if there are no others, and D is among them.
+// may be classes of any kind, so they count only if D is among them, and there are no others or the heading suggests a status.
 func (r *reading) holdsStatuses(c *statusColumn) bool {
-	if c.rows[aliveFate] <= c.rows[unknownFate] || c.rows[aliveFate]+c.rows[deadFate] <= c.rows[unsaidFate] {
+	alive, dead, unknown := c.rows[aliveFate], c.rows[deadFate], c.rows[unknownFate]
+	switch {
+	case alive <= unknown || alive+dead <= c.rows[unsaidFate] || dead+unknown == 0 && c.rows[unsaidFate] > 0:
 		return false
-	}
-	heading := r.header.headings[c.index]
-	if r.suggestsStatus(c.index) || r.options.Dead != nil || slices.ContainsFunc(c.values, func(value string) bool { return fateInWords(value) == aliveFate }) {
+	case r.options.Dead != nil || slices.ContainsFunc(c.values, func(value string) bool { return fateInWords(value) == aliveFate }):
 		return true
+	case r.header.headings[c.index].isOneOf(aliveNames + " " + deadNames):
+		return unknown == 0
 	}
-	lettered := containsFold(c.values, "D") && !r.header.couldBe(c.index, RoleSpecies, RoleStem) && r.kindOf(c.index) == otherColumn
-	return c.rows[unknownFate] == 0 && (lettered || heading.isOneOf(aliveNames+" "+deadNames))
+	return containsFold(c.values, "D") && (unknown == 0 || r.suggestsStatus(c.index)) &&
+		!r.header.couldBe(c.index, RoleSpecies, RoleStem) && r.kindOf(c.index) == otherColumn
 }
 
 // marksTheDead reports whether a column that holds no statuses still calls some stems dead, as one of
@@ -190,8 +192,8 @@ func (r *reading) holdsStatuses(c *statusColumn) bool {
 func (r *reading) marksTheDead(c *statusColumn) (marks bool) {
 	stated, saysDead := c.listed(r.options.Dead), r.header.headings[c.index].isOneOf(deadNames)
 	for code, value := range c.values {
-		// What is missing or lost in a remark may be only a tag.
-		vague := hasAny(wordsOf(value), "missing lost prior gone removed") && !r.suggestsStatus(c.index)
+		// What is missing or lost in a remark may be only a tag, and TOT may be a species.
+		vague := !hasAny(wordsOf(value), "dead died snag stump felled abgestorben") && !r.suggestsStatus(c.index)
 		dead := c.fates[code] == deadFate && (fateInWords(value) == deadFate && !vague || containsFold(stated, value) || saysDead && containsFold(yes, value))
 		if c.fates[code] = aliveFate; dead {
 			c.fates[code], marks = deadFate, true
@@ -221,6 +223,7 @@ func (r *reading) settleStatuses() error {
 	case named != nil && (whole == nil || named.rows[aliveFate]+named.rows[deadFate] > 0):
 		return r.applyStatuses(named)
 	case whole == nil && partial == nil:
+		r.noteUnreadStatus()
 		return nil
 	case whole == nil:
 		r.notef("%q calls some stems dead, and the others are taken as alive; --status none ignores it", r.header.names[partial[0].index])
@@ -240,6 +243,19 @@ func (r *reading) settleStatuses() error {
 		}
 	}
 	return r.applyStatuses(whole[0])
+}
+
+// noteUnreadStatus points to a column that may hold statuses in codes of its own.
+func (r *reading) noteUnreadStatus() {
+	for column, name := range r.header.names {
+		if r.options.Columns[RoleStatus] != "" || !hasAny(wordsOf(name), "status") {
+			continue
+		}
+		if len(r.groupBy(r.sample.scattered.rows, column).values) > 1 {
+			r.notef("all stems are taken as alive; if %q says which are, name it with --status %s", name, r.header.typed(column))
+			return
+		}
+	}
 }
 
 func (r *reading) applyStatuses(c *statusColumn) error {

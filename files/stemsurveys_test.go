@@ -148,6 +148,12 @@ func TestOneStandIsNotRefused(t *testing.T) {
 			return fmt.Sprintf("%d,%c,%.0f,%.0f,%.0f", rng.IntN(3), 'A'+rng.IntN(5), t.x/3, t.y/3, t.dbh)
 		}},
 		{"row names from R", "X,x,y,dbh", func(_ int, t madeTree, _ *rand.Rand) string { return fmt.Sprint(t.number, ",", t) }},
+		{"stems that differ in a size of no usual name", "tag,girth,x,y,height", func(_ int, t madeTree, _ *rand.Rand) string {
+			return fmt.Sprint(t.number, ",50,", t, strings.Repeat(fmt.Sprint("\n", t.number, ",20,", t), t.number%5/4))
+		}},
+		{"two tables joined", "size_x,size_y,x,y,dbh", func(_ int, t madeTree, rng *rand.Rand) string {
+			return fmt.Sprintf("%.0f,%.0f,%v", 10*t.dbh, 10*t.dbh+20*rng.Float64(), t)
+		}},
 		{"sorted by genus", "genus,tag,x,y,dbh_cm", func(_ int, t madeTree, _ *rand.Rand) string {
 			return fmt.Sprint("g", min(t.number/20, 3), ",", t.number, ",", t)
 		}},
