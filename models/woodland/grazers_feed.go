@@ -30,7 +30,9 @@ func (c Config) menu() []dish {
 	for i, palatability := range c.palatabilities() {
 		menu[i] = dish{0, palatability, 1 - float32(palatability*g.SeedlingChance), 1 - float32(palatability*g.SeedChance)}
 		if t := c.Species[i].Traits; palatability > 0 {
-			menu[i].Below = min(t.MatureDBH, t.DBHAt(g.BrowseHeight))
+			if menu[i].Below = t.MatureDBH; g.BrowseHeight < t.MaxHeight {
+				menu[i].Below = min(t.MatureDBH, t.DBHAt(g.BrowseHeight))
+			}
 		}
 	}
 	return menu
