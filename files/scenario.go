@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,6 +42,8 @@ type Output struct {
 	SnapshotEvery     int         `toml:"snapshot_every" comment:"Write the plants and the ground light every so many steps, or with 0 only at the end"`
 	Format            TableFormat `toml:"format" comment:"Of the snapshots' plants: 'csv' or 'parquet'"`
 	CheckpointSeconds float64     `toml:"checkpoint_seconds" comment:"Time between checkpoints. With 0, only Ctrl-C saves one"`
+	RasterFormat      string      `toml:"raster_format,omitempty" comment:"Of the ground light: 'asc', or 'tif' for GeoTIFF"`
+	CRS               string      `toml:"crs,omitempty" comment:"The coordinate system that a GeoTIFF is marked with"`
 }
 
 // LoadScenario returns the built-in scenario with a name, or else the one in that
@@ -119,11 +122,14 @@ func (s *Scenario) finish(loader *ScenarioLoader, settings []string, source *sce
 		hasOwnPlants = source.lineOf("plants") > 0
 	}
 	set, err := s.change(settings)
-	if !set["plants"] && (set["density"] || !hasOwnPlants) {
-		s.fillWorld()
-	}
 	if err == nil && (source == nil || !source.saved) {
 		err = s.readEnvironment(loader)
+		if awaitsStems := set["plants"] && s.Value("plants") == int64(0); err == nil && !awaitsStems {
+			err = s.takeRastersExtent()
+		}
+	}
+	if !set["plants"] && (set["density"] || !hasOwnPlants) {
+		s.fillWorld()
 	}
 	if err == nil {
 		err = s.Check()
@@ -156,7 +162,7 @@ func (s *Scenario) Check() error {
 	case seed.CanUint() && seed.Uint() > 1<<63-1: // TOML holds no more
 		return models.Refuse("seed", "is %d, but must be below 2^63", seed.Uint())
 	}
-	if err := s.Settings.Check(); err != nil {
+	if err := cmp.Or(s.Output.checkRasters(), s.Settings.Check()); err != nil {
 		return err
 	}
 	return s.checkSeries()

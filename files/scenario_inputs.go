@@ -57,28 +57,19 @@ func (s *Scenario) readEnvironment(loader *ScenarioLoader) error {
 	if !ok {
 		return nil
 	}
-	raster := func(key string, r *woodland.Raster) error {
-		return s.input(key+".raster", &r.File, func(path string) (err error) {
-			r.Grid, err = loader.grid(path)
-			return err
-		})
-	}
 	for _, layer := range c.Environment.Layers() {
 		key := "environment." + layer.Name
 		if layer.Series != "" && layer.Yearly != nil {
 			return models.Refuse(key+".series", "takes the place of yearly: remove one or the other")
 		}
 		err := s.input(key+".series", &layer.Series, func(path string) (err error) {
-			layer.Yearly, err = readSeries(path, layer)
-			layer.Series, layer.Column, layer.FirstYear = "", "", nil
+			layer.Yearly, err = readSeries(path, layer, s.Steps)
+			layer.Series, layer.Column, layer.FirstYear, layer.YearColumn, layer.Where, layer.Sheet = "", "", nil, "", "", ""
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		if err := raster(key, &layer.Raster); err != nil {
-			return err
-		}
 	}
-	return raster("environment.barrier", &c.Environment.Barrier.Raster)
+	return s.readRasters(c, loader)
 }

@@ -60,6 +60,13 @@ func TestAScenarioReadsTheFilesBesideIt(t *testing.T) {
 	}
 }
 
+func TestATableOfSpeciesMayHaveARowOfUnits(t *testing.T) {
+	s, err := withInputs(t, []string{"notes\n", "notes\n,-,cm,cm,cm,m\n"})
+	if err != nil || !slices.Equal(s.Settings.(*woodland.Config).SpeciesNames(), []string{"birch", "pine"}) {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
 func TestBadInputsNameTheCause(t *testing.T) {
 	for want, changes := range map[string][]string{
 		"line 6: environment.elevation.raster does not cover the world: it runs from (500000.5, -20) to (500030.5, 0)": {"width = 20", "width = 30"},
@@ -69,10 +76,9 @@ func TestBadInputsNameTheCause(t *testing.T) {
 		"needs both ends":                                     {"value = 9", "west = 9"},
 		"series of 2 years, which does not reach year 3":      {"steps = 2", "steps = 3"},
 		"runs from 2000 to 2002, but first_year is 1999":      {"first_year = 2001", "first_year = 1999"},
-		"line 4: it is for year 2003":                         {"2002,", "2003,"},
+		"has a gap in 2002":                                   {"2002,", "2003,"},
 		"line 3: temperature has no value":                    {"-1.25", "NA"},
 		"say which to read":                                   {"Year,temperature", "Year,warmth"},
-		"has no column called year":                           {"Year,", "When,"},
 		`unknown column "soil_uper"`:                          {"soil_upper", "soil_uper"},
 		"lacks the columns share":                             {"name,share", "name,source"},
 		`line 3: growth is "fast"`:                            {"2.6", "fast"},

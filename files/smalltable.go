@@ -26,31 +26,35 @@ func keyOfHeading(heading string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return strings.ContainsRune(" _-.\u00a0", r) }), "_")
 }
 
-// openSmallTable takes for the header the line with the most of the expected keys.
-func openSmallTable(path string, expected ...string) (*smallTable, error) {
+func openSmallTable(path string, options sheet.Options) (*smallTable, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
 	t := &smallTable{path: path}
-	t.Sheet, err = sheet.Read(file, sheet.Options{MostBytes: longestSmallTable, Score: func(cells []string) (score int) {
-		for _, cell := range cells {
-			if slices.Contains(expected, keyOfHeading(cell)) {
-				score++
-			}
-		}
-		return score
-	}})
-	if err != nil {
+	options.MostBytes = longestSmallTable
+	if t.Sheet, err = sheet.Read(file, options); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, heading := range t.Header {
-		key := keyOfHeading(heading)
-		if key != "" && slices.Contains(t.keys, key) {
+		t.keys = append(t.keys, keyOfHeading(heading))
+	}
+	return t, nil
+}
+
+// openKeyedTable takes for the header the line with the most of the expected keys, each of which it may have once.
+func openKeyedTable(path string, expected ...string) (*smallTable, error) {
+	t, err := openSmallTable(path, sheet.Options{Score: func(cells []string) int {
+		return len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !slices.Contains(expected, keyOfHeading(cell)) }))
+	}})
+	if err != nil {
+		return nil, err
+	}
+	for i, key := range t.keys {
+		if slices.Contains(expected, key) && slices.Contains(t.keys[:i], key) {
 			return nil, fmt.Errorf("%s has two columns called %.40q", path, key)
 		}
-		t.keys = append(t.keys, key)
 	}
 	return t, nil
 }
@@ -97,4 +101,10 @@ func (r smallRow) number(key string) (float64, error) {
 		return 0, fmt.Errorf("%s has no value", key)
 	}
 	return value, err
+}
+
+// holdsUnits reports whether a row has no number, but some text besides that in the column of names.
+func (r smallRow) holdsUnits(names int) bool {
+	others := slices.Delete(slices.Clone(r.cells), names, names+1)
+	return !slices.ContainsFunc(others, isNumber) && slices.ContainsFunc(others, func(cell string) bool { return !r.numbers.isMissing(cell) })
 }

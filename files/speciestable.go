@@ -24,7 +24,7 @@ func readSpeciesTable(path string) (species []woodland.Species, err error) {
 		}
 	}
 	known := slices.Concat(nameKeys, traits, tolerances)
-	table, err := openSmallTable(path, known...)
+	table, err := openKeyedTable(path, known...)
 	if err != nil {
 		return nil, err
 	}
@@ -37,6 +37,9 @@ func readSpeciesTable(path string) (species []woodland.Species, err error) {
 	}
 
 	err = table.each(func(row smallRow) error {
+		if species == nil && row.holdsUnits(name) {
+			return nil
+		}
 		for i, key := range table.keys { // text is a remark, but a number is likelier a misspelt trait
 			if !slices.Contains(known, key) && key != "" && key[0] != '#' && new(numberReader).plain(row.cells[i], 0) != "" && strings.ContainsAny(row.cells[i], "0123456789") {
 				return fmt.Errorf("it has a number in the unknown column %.40q: to have that ignored, begin its heading with #. The columns are name, %s",

@@ -79,7 +79,10 @@ func Resume(ctx context.Context, path string, lastStep *int, hardware engine.Har
 		folder.close()
 		return nil, fmt.Errorf("cannot resume from %s: %w", file, err)
 	}
-	if err := r.reopen(lastStep != nil); err != nil {
+	if err = r.Scenario.Output.CheckTools(); err == nil {
+		err = r.reopen(lastStep != nil)
+	}
+	if err != nil {
 		r.Close()
 		return nil, err
 	}

@@ -29,9 +29,9 @@ const (
 )
 
 // endingNames are the files that a run writes only at its end.
-const endingNames = `run\.json|forest\.png|report\.html|(?:plants|grazers)\.csv|ground_light\.asc`
+const endingNames = `run\.json|forest\.png|report\.html|(?:plants|grazers)\.csv|ground_light\.(?:asc|tif)`
 
-const resultNames = endingNames + `|checkpoint\.weald|summary\.csv|(?:plants|grazers|ground_light)-(\d{6,7})\.(?:csv|parquet|asc)|state-(\d{6,7})\.weald`
+const resultNames = endingNames + `|checkpoint\.weald|summary\.csv|(?:plants|grazers|ground_light)-(\d{6,7})\.(?:csv|parquet|asc|tif)|state-(\d{6,7})\.weald`
 
 var (
 	endingName = regexp.MustCompile(`^(?:` + endingNames + `)$`)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -143,7 +144,8 @@ func (r *Run) writeSnapshot(suffix string, format files.TableFormat) error {
 		if err != nil {
 			return err
 		}
-		if err := r.folder.write(m.Name+suffix+".asc", func(w io.Writer) error { return files.WriteGrid(w, grid.Raster, grid.Cells) }); err != nil {
+		grid.System = r.Scenario.Output.CRS
+		if err := files.SaveGrid(filepath.Join(r.folder.path, m.Name+suffix+r.Scenario.Output.RasterExtension()), grid); err != nil {
 			return err
 		}
 	}

@@ -57,6 +57,9 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 	if err := o.checkFolder(); err != nil {
 		return nil, err
 	}
+	if err := o.Scenario.Output.CheckTools(); err != nil {
+		return nil, err
+	}
 	r := &Run{Scenario: o.Scenario, history: o.history(), saved: -1}
 	r.Model, err = o.open(ctx)
 	if errors.Is(err, context.Canceled) {

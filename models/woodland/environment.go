@@ -15,11 +15,11 @@ type Environment struct {
 	StationElevation *float32 `toml:"station_elevation,omitempty" range:"-1000 10000"`
 	LapseRate        *float32 `toml:"lapse_rate,omitempty" range:"-100 100"`
 
-	Elevation   Layer   `toml:"elevation" comment:"Each layer takes one of: value; west and east, or south and north, for a gradient;\nraster = 'FILE.asc'. It changes by trend = CHANGE_A_YEAR, or series = 'FILE.csv'.\nElevation is in metres"`
+	Elevation   Layer   `toml:"elevation" comment:"Each layer takes one of: value; west and east, or south and north, for a gradient;\nraster = 'FILE.tif'. It changes by trend = CHANGE_A_YEAR, or series = 'FILE.csv'.\nElevation is in metres"`
 	Temperature Layer   `toml:"temperature" comment:"Yearly mean, °C, at the world's mean elevation or at [environment] station_elevation. Above that, the\nair cools by lapse_rate degrees a km, which unless you give it is 6.5, or for a raster of temperatures 0"`
 	Moisture    Layer   `toml:"moisture" comment:"In the unit of the species' limits: for the built-in ones, from 0 (dry) to 1 (waterlogged)"`
 	Soil        Layer   `toml:"soil" comment:"Likewise: from 0 (poor) to 1 (rich)"`
-	Barrier     Barrier `toml:"barrier" comment:"Ground that bears no plants: the cells of raster = 'FILE.asc' that are not 0, or\nplaces = [{left = 0, bottom = 0, width = 10, height = 100}, {x = 50, y = 50, radius = 10}]"`
+	Barrier     Barrier `toml:"barrier" comment:"Ground that bears no plants: the cells of raster = 'FILE.tif' that are not 0, or\nplaces = [{left = 0, bottom = 0, width = 10, height = 100}, {x = 50, y = 50, radius = 10}]"`
 }
 
 // Layer is one quantity over the ground and the years. Its pattern is a Value, a gradient or a Grid.
@@ -45,11 +45,15 @@ type Layer struct {
 	Series    string `toml:"series,omitempty"`
 	Column    string `toml:"column,omitempty"`
 	FirstYear *int   `toml:"first_year,omitempty"`
+	// YearColumn names the table's years. Where keeps some of its rows, as in "station=Oxford". Sheet names it in a workbook.
+	YearColumn string `toml:"year_column,omitempty"`
+	Where      string `toml:"where,omitempty"`
+	Sheet      string `toml:"sheet,omitempty"`
 }
 
 // Raster is a pattern that is given cell by cell.
 type Raster struct {
-	// File names an ESRI ASCII grid, from which package files fills in Grid.
+	// File names a GeoTIFF or an ESRI ASCII grid, from which package files fills in Grid.
 	File string       `toml:"raster,omitempty"`
 	Grid *models.Grid `toml:"-"`
 }
@@ -157,8 +161,8 @@ func (l *Layer) check(c Config, key string) error {
 		return models.Refuse(key, "needs both ends of its gradient: west and east, or south and north")
 	case l.Series != "":
 		return models.Refuse(key+".series", "has not been read: load the scenario with package files, or give Yearly")
-	case l.Column != "" || l.FirstYear != nil:
-		return models.Refuse(key, "has a column or a first_year, but no series")
+	case cmp.Or(l.Column, l.YearColumn, l.Where, l.Sheet) != "" || l.FirstYear != nil:
+		return models.Refuse(key, "has a column or a first_year, or a year_column, where or sheet, but no series")
 	case l.Yearly != nil && len(l.Yearly) == 0:
 		return models.Refuse(key+".yearly", "is empty")
 	}

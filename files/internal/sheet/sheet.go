@@ -53,7 +53,7 @@ type Options struct {
 	KeepMisfits bool
 }
 
-// Misfit stands for every cell but the first, in a line whose cells cannot be matched to the columns.
+// Misfit begins every cell of a line whose cells may not belong to the columns that they are in.
 const Misfit = "\x00"
 
 // Read finds the table in a file, whose format it knows by its contents. A shapefile must come as an [os.File], since it has others beside it.

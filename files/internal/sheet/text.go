@@ -89,10 +89,13 @@ func (t text) each(width int, visit Visitor) error {
 			return err
 		}
 		switch filled := trim(cells); {
-		case filled == 0, len(cells) == 1 && strings.HasPrefix(cells[0], "#"):
+		case filled == 0, len(cells) == 1 && (strings.HasPrefix(cells[0], "#") || cells[0] == "```"):
 			continue
 		case t.keepMisfits && (filled > width || filled < width && t.separator == ' '):
-			cells = append(cells[:1], slices.Repeat([]string{Misfit}, width-1)...)
+			cells = append(cells, make([]string, width)...)[:width]
+			for i := range cells {
+				cells[i] = Misfit + cells[i]
+			}
 		case filled > width:
 			return fmt.Errorf("line %d has %d cells, but the header has %d: a cell that holds %q needs quotes", line, filled, width, t.separator)
 		case filled < width && t.separator == ' ':

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/weald-sim/weald/internal/gdaltest"
+)
+
+func TestARunOnAGeoTIFFKeepsItsPlaceAndSystem(t *testing.T) {
+	t.Chdir(t.TempDir())
+	putText(t, "dem.asc", "ncols 2\nnrows 1\nxllcorner 512000\nyllcorner 5204000\ncellsize 25\n600 610\n")
+	gdaltest.Run(t, "gdal_translate", "-a_srs", "EPSG:25832", "dem.asc", "dem.tif")
+	wealdRuns(t, "run woodland --steps 1 --out a --set environment.elevation.raster=dem.tif")
+	wealdRuns(t, "run woodland --from a --steps 2 --out b --set environment.elevation.raster=dem.tif")
+	putText(t, "dem.tif", "a checkpoint needs it no more")
+	wealdRuns(t, "run --resume b --steps 3")
+	about := gdaltest.Run(t, "gdalinfo", "b/ground_light.tif")
+	for _, want := range []string{`ID["EPSG",25832]`, "Lower Left  (  512000.000, 5204000.000)", "Size is 25, 13", "Pixel Size = (2.000000000000000,-2.000000000000000)"} {
+		if !strings.Contains(about, want) {
+			t.Errorf("the ground light lacks %s:\n%s", want, about)
+		}
+	}
+}
