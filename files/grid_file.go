@@ -87,6 +87,14 @@ func CheckGridFormat(path, system string) error {
 	return gis.WriteGeoTIFF(io.Discard, &models.Grid{Raster: engine.Raster{Columns: 1, Rows: 1}, Cells: []float32{0}, System: system}, 1)
 }
 
+// GridSystem returns the coordinate system for rasters that are made from the stems. One in feet will not do, since those rasters are in metres.
+func (m *StemMap) GridSystem() string {
+	if system := m.CoordinateSystem(); gis.System(system).Metres() == 1 && metresIn[m.units[RoleX]] == 1 {
+		return system
+	}
+	return ""
+}
+
 // squared redraws oblong cells as squares of their shorter side, each with the value under its centre.
 func squared(grid *models.Grid) (square *models.Grid, side float64) {
 	side, _ = strconv.ParseFloat(gridMetres(min(grid.Width/float64(grid.Columns), grid.Height/float64(grid.Rows))), 64)

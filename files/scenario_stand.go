@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/files/internal/gis"
 	"github.com/weald-sim/weald/models"
 	"github.com/weald-sim/weald/models/stand"
 	"github.com/weald-sim/weald/models/woodland"
@@ -81,6 +82,7 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 			return nil, err
 		}
 	}
+	s.Output.adopt(gis.System(m.GridSystem()))
 	if err := s.Check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", m.name, err)
 	}

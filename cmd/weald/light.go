@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"image"
-	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/report"
+	"github.com/weald-sim/weald/models"
 	"github.com/weald-sim/weald/models/stand"
 )
 
@@ -36,7 +36,7 @@ func lightCommand() *cobra.Command {
 	flags.SortFlags = false
 	sky := addSkyFlags(command)
 	flags.Float64Var(&options.Transparency, "transparency", 0, "the `part` of the light that passes through a crown")
-	ground := flags.String("ground", "", "write the light on the ground to this `file`, an ESRI ASCII grid (.asc)")
+	ground := flags.String("ground", "", "write the light on the ground to this `file`, a GeoTIFF (.tif) or an ESRI ASCII grid (.asc)")
 	flags.Float64Var(&options.Cell, "cell", 1, "the width of the grid's cells in `metres`")
 	flags.Float64Var(&options.Spacing, "spacing", 0, "the most `metres` between photons (default: as fine as is quick)")
 	allometry, output := addAllometryFlags(command), addRowOutputFlags(command)
@@ -49,7 +49,7 @@ func lightCommand() *cobra.Command {
 		options.Sky, skyErr = sky()
 		options.Plot, plotErr = plot()
 		options.Allometry, options.Ground = allometry(), *ground != "" || drawing.path != ""
-		if err := cmp.Or(skyErr, plotErr, drawing.check(output.path, *ground), output.checkFree(*ground, drawing.path)); err != nil {
+		if err := cmp.Or(skyErr, plotErr, drawing.check(output.path, *ground), output.checkFree(*ground, drawing.path), files.CheckGridFormat(*ground, "")); err != nil {
 			return err
 		}
 		if *ground != "" && filepath.Clean(*ground) == filepath.Clean(output.path) {
@@ -67,7 +67,7 @@ func lightCommand() *cobra.Command {
 			return stems.Explain(err)
 		}
 		if *ground != "" {
-			err = files.WriteAtomically(*ground, func(w io.Writer) error { return files.WriteGrid(w, lit.Raster, lit.Ground) })
+			err = files.SaveGrid(*ground, &models.Grid{Raster: lit.Raster, Cells: lit.Ground, System: stems.GridSystem()})
 		}
 		return errors.Join(err, output.write(command, stems, lit.Report), drawing.write(args[0], func(name string) *image.RGBA {
 			return report.LightMap(name, &stems.Stems, options.Plot, lit)

@@ -22,3 +22,18 @@ func TestARunOnAGeoTIFFKeepsItsPlaceAndSystem(t *testing.T) {
 		}
 	}
 }
+
+func TestGroundLightHasTheSystemOfPointsInMetres(t *testing.T) {
+	t.Chdir(t.TempDir())
+	putText(t, "trees.csv", "x,y,dbh_cm,species\n512000,200000,30,oak\n512020,200020,40,oak\n")
+	for code, kept := range map[string]bool{"32632": true, "2263": false} {
+		gdaltest.Run(t, "ogr2ogr", "-a_srs", "EPSG:"+code, "-oo", "X_POSSIBLE_NAMES=x", "-oo", "Y_POSSIBLE_NAMES=y", code+".gpkg", "trees.csv")
+		wealdRuns(t, "light "+code+".gpkg --elevation 60 --spacing 0.5 --ground "+code+".tif")
+		wealdRuns(t, "run --steps 0 --plants "+code+".gpkg --set output.raster_format=tif --out "+code)
+		for _, path := range []string{code + ".tif", code + "/ground_light.tif"} {
+			if about := gdaltest.Run(t, "gdalinfo", path); strings.Contains(about, `ID["EPSG",`+code) != kept {
+				t.Errorf("%s:\n%s", path, about)
+			}
+		}
+	}
+}
