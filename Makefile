@@ -6,8 +6,9 @@ build:
 test:
 	go test ./...
 
-# Needs glslangValidator.
+# Needs glslangValidator. The edition comes first, since all the rest is stamped with it.
 generate:
+	go generate ./kernels/contract
 	go generate ./...
 
 # Needs golangci-lint, and TypeScript for the types of the viewer's page.
@@ -52,6 +53,6 @@ KIT = bin/gpu-kit
 gpu-kit:
 	mkdir -p $(KIT)/bench/peers
 	go build -ldflags='-s -w' -o $(KIT)/ ./cmd/weald ./bench/peers/compare
-	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./engine ./internal/generate/randomrules ./models/woodland ./models/lsystem ./models/stand
+	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./engine ./internal/compiler/randomrules ./models/woodland ./models/lsystem ./models/stand
 	cp Makefile bench/check-gpu.sh $(KIT)/
 	cp bench/peers/celllist.* bench/peers/workload.h $(KIT)/bench/peers/

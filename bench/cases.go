@@ -21,19 +21,23 @@ type Task string
 // The tasks, by the names that the peers know them by.
 const (
 	Hegyi    Task = "hegyi"
+	NCI      Task = "nci"
 	Overlap  Task = "overlap"
 	Sunlight Task = "sunlight"
 )
 
 var taskColumns = map[Task][]string{
-	Hegyi: {"x", "y", "dbh"}, Overlap: {"x", "y", "crown_radius"}, Sunlight: {"x", "y", "z", "radius"},
+	Hegyi: {"x", "y", "dbh"}, NCI: {"x", "y", "dbh"}, Overlap: {"x", "y", "crown_radius"}, Sunlight: {"x", "y", "z", "radius"},
 }
+
+// The exponents of dbh and of distance in the task NCI.
+const Alpha, Beta = 1.8, 0.7
 
 // Case is a kind of input and a task.
 type Case struct {
 	Name string
 	Task Task
-	// Radius is the reach of Hegyi's index. Side and Spacing lay out the photons; Side is that of StandardRows.
+	// Radius is the reach of Hegyi's or Canham's index. Side and Spacing lay out the photons; Side is that of StandardRows.
 	Radius, Side, Spacing float64
 
 	// scatter returns rows within a square.
@@ -49,6 +53,7 @@ func Cases() []Case {
 		{Name: "even", Task: Hegyi, Radius: 3.2, Side: 1000, scatter: evenStems},
 		{Name: "dense", Task: Hegyi, Radius: 8, Side: 1000, scatter: evenStems},
 		{Name: "clumped", Task: Hegyi, Radius: 3.2, Side: 1000, scatter: clumpedStems},
+		{Name: "nci", Task: NCI, Radius: 10, Side: 1000 * math.Sqrt(10), scatter: evenStems},
 		{Name: "mixed", Task: Overlap, Side: 500, scatter: mixedCrowns},
 		{Name: "leaves", Task: Sunlight, Side: 256, Spacing: 0.0625, scatter: leaves},
 		{Name: "crowns", Task: Sunlight, Side: 2000, Spacing: 0.5, scatter: crowns},

@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
+
+	"github.com/weald-sim/weald/kernels/compete"
+	"github.com/weald-sim/weald/models/stand"
 
 	"github.com/weald-sim/weald/engine"
 )
@@ -55,8 +59,9 @@ type Trial struct {
 	// Load puts the rows back in the input's order, so that nothing is kept from the run before.
 	Load func() error
 	// Sum reads the rows back, and adds up their results.
-	Sum  func() (float64, error)
-	pass engine.Pass
+	Sum func() (float64, error)
+	// Pass sorts the rows and runs the task.
+	Pass func(context.Context) error
 }
 
 // Open prepares a trial, which must be closed.
@@ -67,11 +72,15 @@ func (w Workload) Open(hardware engine.Hardware) (*Trial, error) {
 		return nil, err
 	}
 	t := &Trial{World: world}
+	if w.Task == NCI {
+		t.runsNCI(w)
+		return t, nil
+	}
 	if w.Task != Sunlight {
 		stems := table(t, w, func(r record) stem { return stem{Row: world.At(r[0], r[1]), Size: float32(r[2])} },
 			func(s stem) float64 { return float64(s.Result) })
-		if t.pass = overlapPass(stems, stems); w.Task == Hegyi {
-			t.pass = hegyiPass(stems, stems, float32(w.Radius))
+		if t.runs(overlapPass(stems, stems)); w.Task == Hegyi {
+			t.runs(hegyiPass(stems, stems, float32(w.Radius)))
 		}
 		return t, nil
 	}
@@ -83,7 +92,7 @@ func (w Workload) Open(hardware engine.Hardware) (*Trial, error) {
 	spheres := table(t, w, func(r record) sphere {
 		return sphere{Row: world.At(r[0], r[1]), Height: float32(r[2]), Radius: float32(r[3])}
 	}, func(s sphere) float64 { return float64(s.Hits) })
-	t.pass = sunlightPass(spheres, photons)
+	t.runs(sunlightPass(spheres, photons))
 	return t, nil
 }
 
@@ -103,8 +112,24 @@ func table[T any](t *Trial, w Workload, row func(record) T, result func(T) float
 	return table
 }
 
-// Pass sorts the rows and runs the task.
-func (t *Trial) Pass(ctx context.Context) error { return t.Step(ctx, t.pass) }
+func (t *Trial) runs(pass engine.Pass) {
+	t.Pass = func(ctx context.Context) error { return t.Step(ctx, pass) }
+}
+
+// runsNCI has the trial do what weald compete does.
+func (t *Trial) runsNCI(w Workload) {
+	search := stand.Rivals{Circle: compete.Circle{Radius: float32(w.Radius)}, Exponents: []stand.Exponents{{Alpha: Alpha, Beta: Beta}}, LeastDBH: math.MaxFloat32}
+	var index func(compete.Rival) float32
+	trees := int32(0)
+	rivals := table(t, w, func(r record) compete.Rival {
+		trees, search.LeastDBH = trees+1, min(search.LeastDBH, float32(r[2]))
+		return compete.Rival{Row: t.At(r[0], r[1]), Tree: trees, DBH: float32(r[2])}
+	}, func(r compete.Rival) float64 { return float64(index(r)) })
+	t.Pass = func(ctx context.Context) (err error) {
+		index, err = search.Run(ctx, t.World, rivals)
+		return err
+	}
+}
 
 // keepBusy runs untimed passes. A card that mostly waits for the host lowers its
 // clock to a fifth, which it does not do in a simulation.

@@ -3,27 +3,40 @@
 package bench
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/bench/compiled"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed "rules.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/bench", Files: wealdFiles,
+	Rules: []*contract.Rule{
+		compiled.Rule_hegyi,
+		compiled.Rule_overlap,
+		compiled.Rule_sunlight,
+	},
+})
+
 // hegyiPass returns the pass that runs hegyi.
 func hegyiPass(self contract.Table[stem], other contract.Table[stem], radius float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_hegyi, Args: []any{self, other, &radius}, Reach: func() float32 { return float32(radius) }}
+	return contract.Pass{Rule: compiled.Rule_hegyi, Source: wealdSource, Args: []any{self, other, &radius}, Reach: func() float32 { return float32(radius) }}
 }
 
 var _ = hegyi // for linters, which cannot see that it runs
 
 // overlapPass returns the pass that runs overlap.
 func overlapPass(self contract.Table[stem], other contract.Table[stem]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_overlap, Args: []any{self, other}}
+	return contract.Pass{Rule: compiled.Rule_overlap, Source: wealdSource, Args: []any{self, other}}
 }
 
 var _ = overlap // for linters, which cannot see that it runs
 
 // sunlightPass returns the pass that runs sunlight.
 func sunlightPass(self contract.Table[sphere], lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_sunlight, Args: []any{self, lattice}}
+	return contract.Pass{Rule: compiled.Rule_sunlight, Source: wealdSource, Args: []any{self, lattice}}
 }
 
 var _ = sunlight // for linters, which cannot see that it runs

@@ -42,7 +42,10 @@ func bruteForce(w Workload) (sum float64) {
 			case distance == 0:
 			case w.Task == Overlap:
 				sum += max(a[2]+b[2]-distance, 0)
-			case distance <= w.Radius+1e-9:
+			case distance > w.Radius+1e-9:
+			case w.Task == NCI:
+				sum += math.Pow(b[2], Alpha) / math.Pow(distance, Beta)
+			default:
 				sum += b[2] / a[2] / distance
 			}
 		}

@@ -18,7 +18,7 @@ type coverer struct {
 	*contract.Walk
 	isa         contract.ISA
 	index       *index
-	calls       []contract.Call
+	launches    []*prepared
 	column, row []int32
 	x, y, span  []float32
 	// taken serves one launch, and shares several.
@@ -38,8 +38,8 @@ func (b *Backend) Cover(walk contract.Walk) {
 			span:  as[float32](b.words(walk.Disc[contract.DiscSpan])),
 			taken: b.words(walk.Taken), covered: b.words(walk.Covered), left: as[float32](b.words(walk.Left)),
 		}
-		for _, launch := range walk.Launches {
-			c.calls = append(c.calls, b.prepare(launch))
+		for i, launch := range walk.Launches {
+			c.launches = append(c.launches, b.prepare(launch, i))
 		}
 		erase(b, c.taken[:count])
 		erase(b, c.covered[:min(count, len(c.covered))])
@@ -82,7 +82,7 @@ func (c *coverer) stretch(w *worker) {
 	call, reached := &w.call, uint64(0)
 	c.listDiscs(w)
 	for job := range slices.Chunk(w.jobs, contract.DiscJobWords) {
-		first, last := job[1]/tileSide, (job[2]-1)/tileSide
+		first, last := job[contract.DiscJobLeft]/tileSide, (job[contract.DiscJobRight]-1)/tileSide
 		reached |= uint64(2)<<last - uint64(1)<<first
 	}
 	if w.jobs = w.jobs[:0]; c.left != nil {
@@ -110,7 +110,7 @@ func (c *coverer) tile(w *worker) {
 	bottom, top := c.linesReached(w.jobs)
 
 	for i, launch := range c.Launches {
-		w.bind(&c.calls[i])
+		w.bind(c.launches[i])
 		perDisc := launch.Kernel.Tallies * c.isa.Lanes()
 		call.Tallies = slices.Grow(call.Tallies[:0], discsPerCall*perDisc)[:discsPerCall*perDisc]
 		for first := 0; first < len(call.Discs); first += discsPerCall {
@@ -141,7 +141,7 @@ func (c *coverer) linesReached(jobs []int32) (bottom, top int) {
 	}
 	bottom = tileSide
 	for job := range slices.Chunk(jobs, contract.DiscJobWords) {
-		bottom, top = min(bottom, int(job[3])), max(top, int(job[4]))
+		bottom, top = min(bottom, int(job[contract.DiscJobBottom])), max(top, int(job[contract.DiscJobTop]))
 	}
 	_, patchHeight := c.isa.Patch()
 	return bottom, pieces(top, patchHeight) * patchHeight

@@ -8,6 +8,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/weald-sim/weald/cpu/internal/chores"
+
 	"github.com/klauspost/cpuid/v2"
 	"github.com/weald-sim/weald/kernels/contract"
 )
@@ -23,11 +25,14 @@ func Name() string {
 // ISAs lists the instruction sets that this processor runs, slowest first.
 func ISAs() []contract.ISA {
 	isas := []contract.ISA{contract.Portable}
-	if runtime.GOARCH == "amd64" && cpuid.CPU.Supports(cpuid.AVX2, cpuid.POPCNT, cpuid.BMI2) {
+	if runtime.GOARCH == "amd64" && cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3, cpuid.POPCNT, cpuid.BMI2) {
 		isas = append(isas, contract.AVX2)
 		if cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ) {
 			isas = append(isas, contract.AVX512)
 		}
+	}
+	if runtime.GOARCH == "arm64" {
+		isas = append(isas, contract.NEON)
 	}
 	return isas
 }
@@ -52,6 +57,8 @@ type Backend struct {
 	faults []uint32
 	// order lists where the rows of a rearranged table come from.
 	order []uint32
+	// vectors has the contract.Call.Vectors of each of an operation's launches.
+	vectors [][]uint32
 	// wide is scratch for sums.
 	wide    []int64
 	account *contract.Account
@@ -60,16 +67,16 @@ type Backend struct {
 
 // worker holds what one goroutine needs to itself.
 type worker struct {
+	chores.Doer
 	call contract.Call
 	jobs []int32
 	runs []contract.Run
-	// listed is how many of the call's Candidates belong to its jobs.
+	// listed is how many candidates its jobs have.
 	listed   int
-	sieve    contract.Sieve
+	contests map[*contract.Kernel]*contest
 	counts   []int32
 	unsorted []uint32
 	sums     []int64
-	tested   int64
 	_        [64]byte // keeps neighbours off its cache lines
 }
 
@@ -77,7 +84,7 @@ type worker struct {
 func New(isa contract.ISA, threads int, memoryLimit int64) *Backend {
 	b := &Backend{isa: isa, pool: newPool(threads), memory: memory{limit: memoryLimit, frees: map[unsafe.Pointer]func(){}}}
 	for range threads {
-		b.workers = append(b.workers, &worker{})
+		b.workers = append(b.workers, &worker{Doer: chores.NewDoer(isa), call: contract.Call{Picks: chores.Picks[isa]}, contests: map[*contract.Kernel]*contest{}})
 	}
 	return b
 }
@@ -109,22 +116,6 @@ func (b *Backend) do(operation func()) {
 	}
 }
 
-// prepare returns the Call that a launch's workers start from.
-func (b *Backend) prepare(launch contract.Launch) contract.Call {
-	return contract.Call{Buffers: b.allWords(launch.Buffers), Uniforms: launch.Uniforms, Faults: grow(&b.memory, &b.faults, stateOf(launch.Rows).capacity)}
-}
-
-// bind readies a worker to call a kernel.
-func (w *worker) bind(call *contract.Call) *contract.Call {
-	w.call.Buffers, w.call.Uniforms, w.call.Faults = call.Buffers, call.Uniforms, call.Faults
-	return &w.call
-}
-
-// failed reports whether a kernel has recorded a fault.
-func (b *Backend) failed() bool {
-	return slices.ContainsFunc(b.workers, func(w *worker) bool { return w.call.Failed != 0 })
-}
-
 // Map implements contract.Backend.
 func (b *Backend) Map(launch contract.Launch, part contract.Part) {
 	b.do(func() {
@@ -135,10 +126,10 @@ func (b *Backend) Map(launch contract.Launch, part contract.Part) {
 		case contract.NewRows:
 			first = stateOf(launch.Rows).firstNew
 		}
-		shared, code := b.prepare(launch), launch.Kernel.Code[b.isa]
+		shared, code := b.prepare(launch, 0), launch.Kernel.Code[b.isa]
 		b.split(end-first, kernelRows, func(w *worker, from, to int) {
-			call := w.bind(&shared)
-			call.From, call.To = int32(first+from), int32(first+to)
+			call := w.bind(shared)
+			call.From, call.To, call.Turns = int32(first+from), int32(first+to), int32(pieces(to-from, b.isa.Lanes()))
 			code(call)
 		})
 		if b.failed() {

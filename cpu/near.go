@@ -1,58 +1,64 @@
 package cpu
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
 
-	"github.com/weald-sim/weald/cpu/internal/vector"
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/fixed"
+	"github.com/weald-sim/weald/kernels/scalar"
 )
 
-// searcher turns neighbouring rows into jobs for a Near kernel. The rows of a
-// job sit in the lanes of a vector, and each candidate is broadcast to them all.
+// searcher turns neighbouring rows into jobs for a Near kernel. The rows of a job sit in the lanes of a vector.
 type searcher struct {
 	*contract.Search
-	other          *index
-	x, y, own      []int32
-	otherX, otherY []int32
-	isa            contract.ISA
+	other       *index
+	own, others contract.Places
+	// bounded are the searching rows' x, y and reach, or x again if they have none.
+	bounded [3][]uint32
+	lanes   int
+}
+
+const rowsPerTask = 512
+
+func (b *Backend) places(x, y, reach *contract.Buffer) contract.Places {
+	return contract.Places{X: as[int32](b.words(x)), Y: as[int32](b.words(y)), Reach: as[float32](b.words(reach))}
 }
 
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
 	b.do(func() {
-		const rowsPerTask, candidatesPerCall = 512, 4096
-		self := contract.StateIn[index](&search.Self.State)
+		const candidatesPerCall = 8192
+		self, shared := contract.StateIn[index](&search.Self.State), b.prepare(search.Launch, 0)
 		s := &searcher{
-			Search: &search, other: contract.StateIn[index](&search.Other.State), isa: b.isa,
-			x: as[int32](b.words(search.X)), y: as[int32](b.words(search.Y)), own: as[int32](b.words(search.Own)),
-			otherX: as[int32](b.words(search.OtherX)), otherY: as[int32](b.words(search.OtherY)),
+			Search: &search, other: contract.StateIn[index](&search.Other.State), lanes: b.isa.Lanes(),
+			own: b.places(search.X, search.Y, search.Own), others: b.places(search.OtherX, search.OtherY, search.Others),
+			bounded: [3][]uint32{b.words(search.X), b.words(search.Y), b.words(cmp.Or(search.Own, search.X))},
 		}
-		sieve := contract.Sieve{Positions: [2][]int32{s.otherX, s.otherY}, Reach: as[float32](b.words(search.Others))}
-		shared, code := b.prepare(search.Launch), search.Kernel.Code[b.isa]
 		b.split(search.Rows.Count, rowsPerTask, func(w *worker, from, to int) {
-			call := w.bind(&shared)
-			call.Counting, w.sieve = b.account != nil, sieve
+			call, code := w.bind(shared), w.contest(search.Kernel, b.isa, search.Rows.Count)
+			call.Own, call.Others, call.Reach, call.Scale = s.own, s.others, s.Shared, s.other.area.Scale*contract.SpanMargin
+			call.Counting = scalar.Mask(b.account != nil)
 			for stripEnd := from; from < to; {
 				if from == stripEnd {
 					stripEnd = self.stripEnd(from)
 				}
-				end := min(from+s.isa.Lanes(), stripEnd, to)
+				end := min(from+s.lanes, stripEnd, to)
 				s.plan(w, from, end)
 				if from = end; from == to || w.listed > candidatesPerCall {
-					call.Jobs, w.jobs, w.listed = w.jobs, w.jobs[:0], 0
-					code(call)
+					call.Jobs = w.jobs
+					code.run(call, w.listed+len(w.jobs))
+					w.jobs, w.listed = w.jobs[:0], 0
 				}
 			}
 		})
 		for _, w := range b.workers {
 			if b.account != nil {
-				b.account.Tested += w.tested
+				b.account.Tested += int64(w.call.Tested)
 				b.account.Found += int64(w.call.Found)
 			}
-			w.tested, w.call.Found = 0, 0
+			w.call.Tested, w.call.Found = 0, 0
 		}
 		if b.failed() {
 			b.err = search.Blame(b.faults[:search.Rows.Count])
@@ -67,19 +73,17 @@ func (ix *index) stripEnd(row int) int {
 	return int(ix.blockStarts[block+c.BlocksPerStrip-(block-c.FirstBlock)%c.BlocksPerStrip])
 }
 
-func (s *searcher) bounds(from, to int) (around box, own float32) {
-	left, right := vector.Extremes(s.isa, s.x[from:to])
-	bottom, top := vector.Extremes(s.isa, s.y[from:to])
-	if s.own != nil {
-		_, largest := vector.Extremes(s.isa, s.own[from:to]) // positive floats order as their bits do
-		own = math.Float32frombits(uint32(max(largest, 0)))
+func (s *searcher) bounds(w *worker, from, to int) (around box, own float32) {
+	extremes := w.Extremes(&s.bounded, from, to)
+	if s.Own != nil { // positive floats order as their bits do
+		own = math.Float32frombits(uint32(max(int32(extremes[5]), 0)))
 	}
-	return box{int64(left), int64(right), int64(bottom), int64(top)}, own
+	return box{int64(extremes[0]), int64(extremes[1]), int64(extremes[2]), int64(extremes[3])}, own
 }
 
 // plan appends the jobs for at most a vector of rows.
 func (s *searcher) plan(w *worker, from, to int) {
-	around, own := s.bounds(from, to)
+	around, own := s.bounds(w, from, to)
 	area, furthest := &s.other.area, int64(0)
 	shortest := int64(min(area.Size.X, area.Size.Y))
 	w.runs = w.runs[:0]
@@ -121,10 +125,10 @@ func (s *searcher) distance(own float32, c *class) int64 {
 func (s *searcher) planNearestImages(w *worker, from, to int) {
 	size := s.other.area.Size
 	for row := from; row < to; row++ {
-		at, own := s.bounds(row, row+1)
+		at, own := s.bounds(w, row, row+1)
 		w.runs = w.runs[:0]
-		for _, shiftY := range [...]int32{0, nearerLap(s.y[row], size.Y)} {
-			for _, shiftX := range [...]int32{0, nearerLap(s.x[row], size.X)} {
+		for _, shiftY := range [...]int32{0, nearerLap(s.own.Y[row], size.Y)} {
+			for _, shiftX := range [...]int32{0, nearerLap(s.own.X[row], size.X)} {
 				s.searchNearest(w, row, at, own, shiftX, shiftY)
 			}
 		}
@@ -151,7 +155,7 @@ func (s *searcher) searchNearest(w *worker, row int, at box, own float32, shiftX
 	found := len(w.runs)
 	for _, r := range w.runs[kept:found] {
 		for other := r.First; other < r.End; other++ {
-			if nearestShift(s.otherX[other]-s.x[row], size.X) != shiftX || nearestShift(s.otherY[other]-s.y[row], size.Y) != shiftY {
+			if nearestShift(s.others.X[other]-s.own.X[row], size.X) != shiftX || nearestShift(s.others.Y[other]-s.own.Y[row], size.Y) != shiftY {
 				continue
 			}
 			if last := len(w.runs) - 1; last >= found && w.runs[last].End == other {
@@ -175,30 +179,28 @@ func nearestShift(difference, size int32) int32 {
 	return 0
 }
 
-// addJob lists the candidates that pass a sieve around some rows. Each costs a
-// whole vector's visit, while the sieve tests a vector of them at once.
+// addJob appends the job of some rows, with the worker's runs cut into batches.
 func (s *searcher) addJob(w *worker, from, to int, around box, own float32) {
-	header, scale := len(w.jobs), s.other.area.Scale*contract.SpanMargin
-	jobs, call, sieve := append(w.jobs, int32(from), int32(to), 0), &w.call, &w.sieve
-	if needed := w.listed + countRows(w.runs) + contract.Padding; len(call.Candidates) < needed {
-		call.Candidates = append(call.Candidates, make([]uint32, needed)...)
-	}
-	sieve.Base, sieve.Scale = (s.Shared+own)*scale+1, scale
+	// A kernel may write back the lanes that are not its own, so they must not be another task's.
+	base := min(from, (from/rowsPerTask+1)*rowsPerTask-s.lanes)
+	x, y := (around.left+around.right)>>1, (around.bottom+around.top)>>1
+	steps := func(length float32) int32 { return int32(math.Float32bits(min(length, 1<<33) + 1)) }
+	header := len(w.jobs)
+	jobs := append(w.jobs, int32(base), int32(from), int32(to), int32(x), int32(y),
+		steps(float32(around.right-x)*contract.SpanMargin), steps(float32(around.top-y)*contract.SpanMargin), steps((s.Shared+own)*w.call.Scale), 0)
 
-	for runs := w.runs; len(runs) > 0; {
-		shiftX, shiftY, alike := runs[0].ShiftX, runs[0].ShiftY, 1
-		for alike < len(runs) && runs[alike].ShiftX == shiftX && runs[alike].ShiftY == shiftY {
-			alike++
+	batch, room := 0, 0
+	for _, r := range w.runs {
+		for first := int(r.First); first < int(r.End); {
+			if room == 0 {
+				jobs[header+contract.BlockBatches]++
+				batch, room, jobs = len(jobs), contract.BatchRows, append(jobs, 0)
+			}
+			rows := min(int(r.End)-first, room)
+			jobs = append(jobs, int32(first), int32(first+rows), r.ShiftX, r.ShiftY)
+			jobs[batch]++
+			first, room, w.listed = first+rows, (room-rows)&-s.lanes, w.listed+rows
 		}
-		sieve.Low[0], sieve.Low[1] = int32(around.left)-shiftX, int32(around.bottom)-shiftY
-		sieve.High[0], sieve.High[1] = int32(around.right)-shiftX, int32(around.top)-shiftY
-		end := w.listed + vector.Sift(s.isa, sieve, runs[:alike], call.Candidates[w.listed:])
-		w.tested += int64(end-w.listed) * int64(to-from)
-		for ; w.listed < end; w.listed = min(w.listed+fixed.SettleEvery, end) {
-			jobs = append(jobs, int32(w.listed), int32(min(w.listed+fixed.SettleEvery, end)), shiftX, shiftY)
-			jobs[header+2]++
-		}
-		runs = runs[alike:]
 	}
 	w.jobs = jobs
 }

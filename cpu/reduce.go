@@ -139,21 +139,14 @@ func (r reducer) add(owner uint32, value int64) {
 func (b *Backend) deliver(r reducer, into *contract.Buffer) {
 	column, faults := b.words(into), grow(&b.memory, &b.faults, into.Rows.Count)
 	quantum := float32(math.Ldexp(1, r.Quantum))
-	isFloat, isLowest := r.Reduction.IsFloat(), r.Reduction.IsLowest()
+	kind := fixed.Kind{Sum: r.isSum, Float: r.Reduction.IsFloat(), Lowest: r.Reduction.IsLowest(), Keep: r.Start == contract.Keeping}
 	b.split(into.Rows.Count, copyRows, func(w *worker, first, end int) {
 		for owner := first; owner < end; owner++ {
 			sum := fixed.Wide{Upper: r.wide[2*owner], Lower: r.wide[2*owner+1]}
-			switch {
-			case !r.isSum:
-				column[owner] = fixed.Unrank(uint32(sum.Upper), isFloat, isLowest)
-			case isFloat:
-				value, _ := sum.Settled().Float(quantum)
-				column[owner] = math.Float32bits(value)
-			default:
-				value, fits := sum.Settled().Int()
-				if column[owner] = uint32(value); !fits {
-					faults[owner], w.call.Failed = r.Overflow, 1
-				}
+			if bits, ok := fixed.Finish(sum.Settled(), uint32(sum.Upper), column[owner], kind, quantum); ok {
+				column[owner] = bits
+			} else {
+				faults[owner], w.call.Failed = r.Overflow, 1
 			}
 		}
 	})

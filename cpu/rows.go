@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/weald-sim/weald/cpu/internal/vector"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
@@ -37,8 +36,8 @@ func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
 			return
 		}
 		b.rearrange(columns, func(to, from []uint32) {
-			b.split(count, copyRows, func(_ *worker, first, _ int) {
-				vector.Compress(b.isa, to[starts[first/copyRows]:starts[first/copyRows+1]], from[first:], marks[first:])
+			b.split(count, copyRows, func(w *worker, first, _ int) {
+				w.Compress(to[starts[first/copyRows]:starts[first/copyRows+1]], from[first:], marks[first:])
 			})
 		})
 		dead.Rows.Count = starts[len(starts)-1]

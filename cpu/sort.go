@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/weald-sim/weald/cpu/internal/vector"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
@@ -32,7 +31,7 @@ func (b *Backend) Sort(sort contract.Sort) {
 				sorted = true
 				return
 			}
-			b.split(ix.searchable(), copyRows, func(_ *worker, first, end int) { vector.Gather(b.isa, to[first:end], from, ix.order[first:]) })
+			b.split(ix.searchable(), copyRows, func(w *worker, first, end int) { w.Gather(to[first:end], from, ix.order[first:]) })
 		}
 		b.rearrange(sort.Move, move)
 		for i, column := range sort.Copy {
@@ -138,21 +137,21 @@ func (b *Backend) sortBlocks(ix *index, sortedX, x []uint32) {
 	blocks := ix.blocks - 1
 	b.split(blocks, pieces(blocks, 1+ix.searchable()/copyRows), func(w *worker, first, end int) {
 		for block := first; block < end; block++ {
-			ix.sortBlock(w, b.isa, block, sortedX, x)
+			ix.sortBlock(w, block, sortedX, x)
 		}
 	})
 	segments, _ := ix.segments(blocks)
 	ix.segmentStarts[segments] = uint32(ix.searchable())
 }
 
-func (ix *index) sortBlock(w *worker, isa contract.ISA, block int, sortedX, x []uint32) {
+func (ix *index) sortBlock(w *worker, block int, sortedX, x []uint32) {
 	first, count := ix.segments(block)
 	start, end := ix.blockStarts[block], ix.blockStarts[block+1]
 	order, size := ix.order[start:end], int(end-start)
 	w.unsorted = slices.Grow(w.unsorted[:0], 3*size)
 	rows, xs, segments := w.unsorted[:size], w.unsorted[size:2*size], w.unsorted[2*size:3*size]
 	copy(rows, order)
-	vector.Gather(isa, xs, x, rows)
+	w.Gather(xs, x, rows)
 
 	cursors := w.counters(int(count))
 	ix.classAt(block).countSegments(cursors, segments, xs)

@@ -23,6 +23,13 @@ type run struct {
 	tiling   *kernels.Tiling
 	// scratch holds the buffers that the pass has borrowed.
 	scratch map[contract.Binding]*contract.Buffer
+	// shared has the words that each kernel reads, and writes lists the columns of the first argument that may change.
+	shared [][]uint32
+	writes []int
+	// leftBehind lists those of them that a sort has not moved, since they are about to be replaced.
+	leftBehind []int
+	// bins has a table for each result of a Total that is an array which the rule indexes.
+	bins []*table
 	// totals receives the words of each of a Total's results.
 	totals [][]uint32
 }
@@ -50,6 +57,12 @@ type hostCopy struct {
 
 // bind checks the pass's arguments. It changes no row.
 func (r *run) bind() error {
+	if r.Rule.Edition != contract.Edition {
+		return errors.New("it was compiled by another version of wealdgen: run go generate")
+	}
+	if err := r.Source.Check(r.Rule.Uses); err != nil {
+		return err
+	}
 	if r.choice.Backend == GPU && r.Rule.Kernels[0].SPIRV == "" {
 		return ErrCPUOnly
 	}
@@ -69,6 +82,11 @@ func (r *run) bind() error {
 			return errors.New("its grid was not made for this world: use kernels.NewTiling(world.Space(), ...)")
 		}
 	}
+	r.completeEnv()
+	r.share()
+	r.writes = slices.DeleteFunc(slices.Clone(r.Rule.Writes), func(word int) bool {
+		return r.Rule.Kind != contract.Cover && !r.uses(contract.Binding{From: contract.FromColumn, Word: word}) && !r.uses(contract.Binding{From: contract.FromFresh, Word: word})
+	})
 	if r.Rule.Kind == contract.Link && r.args[0].table == r.args[1].table {
 		for _, result := range r.Rule.Results {
 			if slices.Contains(r.Rule.Writes, result.Column) {
@@ -77,6 +95,16 @@ func (r *run) bind() error {
 		}
 	}
 	return nil
+}
+
+func (r *run) completeEnv() {
+	r.env.Space = r.space
+	switch {
+	case r.Rule.Kind == contract.Near && r.args[0].table != r.args[1].table:
+		r.env.Apart = 1 << 31
+	case r.Rule.Kind == contract.Cover:
+		r.env.Lattice = r.lattice.gridFor(r.env.Key)
+	}
 }
 
 // ErrCPUOnly is wrapped by the error for a rule without shaders in a world on a GPU.
@@ -114,12 +142,15 @@ func (r *run) bindArg(i int, param contract.Param) error {
 	case arg.layout.err != nil || arg.layout.signature != param.Layout:
 		return errors.New("its type has changed since the rule was compiled: run go generate")
 	case param.Role == contract.ArrayRole:
-		return r.upload(i)
+		return r.upload(i, arg.inPages())
 	case param.Role == contract.TotalsRole:
-		arg.table = r.copyOf(i, "key", arg.layout).table
-		if arg.table.rows.Count != arg.length {
-			return arg.table.resize(arg.length)
+		return r.bindTotals(i)
+	case r.indexes(i):
+		words := make([]uint32, len(arg.layout.words))
+		for word := range words {
+			words[word] = arg.layout.get(arg.first, word)
 		}
+		return r.upload(i, words)
 	}
 	return nil
 }
@@ -138,10 +169,16 @@ func (r *run) copyOf(arg int, name string, l *layout) *hostCopy {
 	return r.copies[key]
 }
 
-// upload sends an array to the back end in pages, if it has changed.
-func (r *run) upload(i int) error {
+// indexes reports whether the rule reads an array in a struct of parameters from memory.
+func (r *run) indexes(arg int) bool {
+	return slices.ContainsFunc(r.Rule.Kernels, func(k *contract.Kernel) bool {
+		return slices.Contains(k.Buffers, contract.Binding{From: contract.FromTable, Arg: arg})
+	})
+}
+
+// inPages lays a slice out as contract.FromArray says.
+func (arg bound) inPages() []uint32 {
 	const page = contract.ArrayPage
-	arg := &r.args[i]
 	width := len(arg.layout.words)
 	words := make([]uint32, max(1, (arg.length+page-1)/page)*page*width)
 	for element := range arg.length {
@@ -149,6 +186,12 @@ func (r *run) upload(i int) error {
 			words[(element/page*width+word)*page+element%page] = arg.layout.get(arg.layout.element(arg.first, element), word)
 		}
 	}
+	return words
+}
+
+// upload sends an argument's words to the back end, if they have changed.
+func (r *run) upload(i int, words []uint32) error {
+	arg := &r.args[i]
 	kept := r.copyOf(i, "array", layoutOf(reflect.TypeFor[uint32]()))
 	if arg.table = kept.table; slices.Equal(words, kept.words) {
 		return nil
@@ -160,66 +203,4 @@ func (r *run) upload(i int) error {
 	kept.words = words
 	r.backend.Write(kept.columns[0], 0, words)
 	return r.finish()
-}
-
-// launch binds one of the rule's kernels, to run over a table.
-func (r *run) launch(kernel int, over *table, buffer func(contract.Binding) *contract.Buffer) contract.Launch {
-	k := r.Rule.Kernels[kernel]
-	launch := contract.Launch{
-		Kernel: k, Rows: over.rows, Blame: r.blame(over),
-		Buffers: make([]*contract.Buffer, len(k.Buffers)), Uniforms: make([]uint32, len(k.Uniforms)),
-	}
-	for i, binding := range k.Buffers {
-		launch.Buffers[i] = buffer(binding)
-	}
-	env := layoutOf(reflect.TypeFor[contract.Env]())
-	for i, binding := range k.Uniforms {
-		switch arg := &r.args[binding.Arg]; binding.From {
-		case contract.FromEnv:
-			launch.Uniforms[i] = env.get(unsafe.Pointer(&r.env), binding.Word)
-		case contract.FromLength:
-			launch.Uniforms[i] = uint32(arg.length)
-		default:
-			launch.Uniforms[i] = arg.layout.get(arg.first, binding.Word)
-		}
-	}
-	return launch
-}
-
-// buffer returns a column, or scratch that is the pass's until it ends.
-func (r *run) buffer(binding contract.Binding) *contract.Buffer {
-	t := r.args[binding.Arg].table
-	if binding.From == contract.FromColumn || binding.From == contract.FromArray {
-		return t.columns[binding.Word]
-	}
-	if t == r.args[0].table {
-		binding.Arg = 0
-	}
-	if r.scratch[binding] == nil {
-		r.scratch[binding] = t.borrow()
-	}
-	return r.scratch[binding]
-}
-
-func (t *table) borrow() *contract.Buffer {
-	last := len(t.spares) - 1
-	if last < 0 {
-		return &contract.Buffer{Rows: t.rows}
-	}
-	spare := t.spares[last]
-	t.spares = t.spares[:last]
-	return spare
-}
-
-// deliverTotals copies a finished Total to its caller's structs.
-func (r *run) deliverTotals() {
-	if r.Rule.Kind != contract.Total {
-		return
-	}
-	arg := r.args[1]
-	for key := range arg.length {
-		for i, result := range r.Rule.Results {
-			arg.layout.set(arg.layout.element(arg.first, key), result.Column, r.totals[i][key])
-		}
-	}
 }

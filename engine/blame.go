@@ -2,6 +2,9 @@ package engine
 
 import (
 	"fmt"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -14,45 +17,122 @@ type RuleError struct {
 	// ID is the lowest ID of a row that failed, or the number of the first cell or key.
 	ID     kernels.ID
 	Reason string
+	// Lines are those of the rule's package that are to blame. There are several if more than one statement changes the column that failed.
+	Lines []SourceLine
+	// Values are the row's columns as the rule found them, or for a Spawn's child, as it left them.
+	Values []ColumnValue
 
 	subject string
 }
 
+// SourceLine is a line of a file, with its number and text.
+type SourceLine = contract.Line
+
+// ColumnValue is a row's float32, int32, uint32 or bool in one column. X and Y are its map coordinates, as float64.
+type ColumnValue struct {
+	Column string
+	Value  any
+}
+
 func (e *RuleError) Error() string {
-	return fmt.Sprintf("rule %s failed in step %d, for %s %d: %s", e.Rule, e.Step, e.subject, e.ID.Uint64(), e.Reason)
+	const mostValues = 40
+	var text strings.Builder
+	fmt.Fprintf(&text, "rule %s failed in step %d, for %s %d: %s", e.Rule, e.Step, e.subject, e.ID.Uint64(), e.Reason)
+	for _, line := range e.Lines {
+		fmt.Fprintf(&text, "\n\t%s:%d: %s", line.File, line.Number, line.Text)
+	}
+	separator := "\n\twith "
+	for _, v := range e.Values[:min(len(e.Values), mostValues)] {
+		fmt.Fprintf(&text, "%s%s = %v", separator, v.Column, v.Value)
+		separator = ", "
+	}
+	if len(e.Values) > mostValues {
+		fmt.Fprintf(&text, " and %d more", len(e.Values)-mostValues)
+	}
+	return text.String()
 }
 
 // blame returns what makes the error when the rule fails for rows of a table.
 func (r *run) blame(t *table) contract.Blame {
-	failure := RuleError{Rule: r.Rule.Name, Step: r.step, subject: t.name}
-	var ids []*contract.Buffer
-	if t.grid == nil {
-		failure.subject += " with id"
-		if ids = t.columns[:contract.PosX]; t.isBlank(contract.IDHigh) {
-			ids = ids[:contract.IDHigh]
-		}
-	} else if t.name == "field" {
-		failure.subject = "cell"
+	// Later passes may be queued before this one fails, and they move columns about.
+	s := suspects{table: t, columns: slices.Clone(t.columns), contents: slices.Clone(t.contents)}
+	if t == r.args[0].table {
+		s.lost = r.leftBehind
 	}
-	return func(codes []uint32) (err error) {
-		columns := [][]uint32{contract.IDHigh: make([]uint32, len(codes))}
-		for i, column := range ids {
-			if columns[i], err = r.backend.Read(column); err != nil {
-				return err
-			}
+	step := r.step
+	return func(codes []uint32) error {
+		row, id, err := s.first(codes)
+		if err != nil {
+			return err
 		}
-		for row, code := range codes {
-			if code == 0 {
-				continue
-			}
-			id := kernels.NewID(uint64(row))
-			if ids != nil {
-				id = kernels.NewID(idsIn(columns).at(uint32(row)))
-			}
-			if failure.Reason == "" || id.Less(failure.ID) {
-				failure.ID, failure.Reason = id, r.Rule.Faults[code-1]
-			}
+		failure := &RuleError{Rule: r.Rule.Name, Step: step, ID: id, Reason: r.Rule.Faults[codes[row]-1], Lines: r.Source.Lines(r.Rule, codes[row])}
+		if failure.subject, failure.Values, err = s.describe(row); err != nil {
+			return err
 		}
-		return &failure
+		return failure
 	}
+}
+
+// suspects are the rows of a table as a pass finds them.
+type suspects struct {
+	*table
+	columns  []*contract.Buffer
+	contents []content
+	// lost lists the columns whose values no longer lie with their rows.
+	lost []int
+}
+
+func (s suspects) column(word int) ([]uint32, error) {
+	if s.contents[word] != written {
+		return make([]uint32, s.rows.Count), nil
+	}
+	return s.world.backend.Read(s.columns[word])
+}
+
+// first returns the row with the lowest ID of those that failed.
+func (s suspects) first(codes []uint32) (row int, id kernels.ID, err error) {
+	row = slices.IndexFunc(codes, func(code uint32) bool { return code != 0 })
+	if s.grid != nil {
+		return row, kernels.NewID(uint64(row)), nil
+	}
+	var ids keys
+	if ids.low, err = s.column(contract.IDLow); err != nil {
+		return 0, id, err
+	}
+	if ids.high, err = s.column(contract.IDHigh); err != nil {
+		return 0, id, err
+	}
+	for other, code := range codes {
+		if code != 0 && ids.at(uint32(other)) < ids.at(uint32(row)) {
+			row = other
+		}
+	}
+	return row, kernels.NewID(ids.at(uint32(row))), nil
+}
+
+func (s suspects) describe(row int) (subject string, values []ColumnValue, err error) {
+	if s.grid != nil && s.name != "field" {
+		return s.name, nil, nil
+	}
+	words := make([]uint32, len(s.columns))
+	for word := range words {
+		column, err := s.column(word)
+		if err != nil {
+			return "", nil, err
+		}
+		words[word] = column[row]
+	}
+	if s.grid != nil {
+		columns := int(s.grid.Columns)
+		return "cell", []ColumnValue{{"Column", int32(row % columns)}, {"Row", int32(row / columns)}, {"Value", math.Float32frombits(words[0])}}, nil
+	}
+	x, y := s.world.XY(kernels.Pos{X: int32(words[contract.PosX]), Y: int32(words[contract.PosY])})
+	values = []ColumnValue{{"X", x}, {"Y", y}}
+	for word, bits := range words {
+		if described := s.layout.words[word]; word >= contract.RowColumns && !slices.Contains(s.lost, word) {
+			typed := map[contract.WordType]any{contract.Float32: math.Float32frombits(bits), contract.Int32: int32(bits), contract.Uint32: bits, contract.Bool: bits != 0}
+			values = append(values, ColumnValue{described.Name, typed[described.Type]})
+		}
+	}
+	return s.name + " with id", values, nil
 }

@@ -56,8 +56,12 @@ func (t *table) writtenColumns() (columns []*contract.Buffer) {
 
 // write copies words from the host, unless they leave a blank column blank.
 func (t *table) write(word, at int, words []uint32) {
+	isZero := allZero(words)
+	if !isZero {
+		t.authors[word] = theHost
+	}
 	if t.isBlank(word) {
-		if allZero(words) {
+		if isZero {
 			return
 		}
 		if t.forWriting(word); t.world.finish() != nil {
@@ -84,7 +88,7 @@ func (t *table) readColumn(word int) ([]uint32, error) {
 // prepareColumns readies all the columns that the pass reads or writes.
 func (r *run) prepareColumns() {
 	rule, self := r.Rule, r.args[0].table
-	for _, word := range rule.Writes {
+	for _, word := range r.writes {
 		self.forWriting(word)
 	}
 	for _, result := range rule.Results {
@@ -94,14 +98,14 @@ func (r *run) prepareColumns() {
 			r.args[1].table.forWriting(result.Column)
 		}
 	}
-	for _, kernel := range rule.Kernels {
-		for _, binding := range kernel.Buffers {
+	for i, kernel := range rule.Kernels {
+		for slot, binding := range kernel.Buffers {
 			switch t := r.args[binding.Arg].table; {
-			case binding.From != contract.FromColumn:
-			case rule.Kind != contract.Spawn || binding.Arg != 1:
-				t.forReading(binding.Word)
-			case !slices.Contains(rule.LeftZero, binding.Word):
+			case binding.From != contract.FromColumn || !r.needs(i, slot):
+			case r.isChildColumn(binding):
 				t.forWriting(binding.Word)
+			default:
+				t.forReading(binding.Word)
 			}
 		}
 	}
@@ -120,7 +124,7 @@ func (r *run) prepareColumns() {
 
 // childBuffer is like buffer, but lets the zeros for the children's blank columns fall into scratch.
 func (r *run) childBuffer(binding contract.Binding) *contract.Buffer {
-	if binding.From == contract.FromColumn && binding.Arg == 1 && r.args[1].table.isBlank(binding.Word) {
+	if r.isChildColumn(binding) && r.args[1].table.isBlank(binding.Word) {
 		binding = contract.Binding{From: "unwanted", Arg: 1}
 	}
 	return r.buffer(binding)

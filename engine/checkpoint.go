@@ -45,6 +45,8 @@ type savedTable struct {
 	Columns []string
 	Rows    int
 	Raster  *Raster `json:",omitempty"`
+	// Authors says who wrote each of Columns. A checkpoint may lack it.
+	Authors []author `json:",omitempty"`
 }
 
 // wordsAtOnce is how much of a column is converted at a time.
@@ -112,7 +114,7 @@ func (w *World) checkpointHeader() checkpointHeader {
 		}
 		for word, name := range t.columnNames() {
 			if !t.isBlank(word) {
-				saved.Columns = append(saved.Columns, name)
+				saved.Columns, saved.Authors = append(saved.Columns, name), append(saved.Authors, t.authors[word])
 			}
 		}
 		header.Tables = append(header.Tables, saved)

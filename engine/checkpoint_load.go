@@ -219,9 +219,13 @@ func (t *table) load(from io.Reader, saved savedTable) error {
 	}
 	words, raw := make([]uint32, min(rows, wordsAtOnce)), make([]byte, 4*min(rows, wordsAtOnce))
 	for word, name := range t.columnNames() {
-		if !slices.Contains(saved.Columns, name) {
+		number := slices.Index(saved.Columns, name)
+		if t.authors[word] = ""; number < 0 {
 			t.contents[word] = unset
 			continue
+		}
+		if number < len(saved.Authors) {
+			t.authors[word] = saved.Authors[number]
 		}
 		t.contents[word] = written
 		allowed := t.allowedIn(word)

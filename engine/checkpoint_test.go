@@ -139,19 +139,26 @@ func TestVersion1OfTheFormat(t *testing.T) {
 		`"Row.Pos.X int32","Row.Pos.Y int32","Size float32","Marks[0] int32","Marks[1] int32","Dead bool"],"Rows":2},` +
 		`{"Name":"field","Columns":["Value float32"],"Rows":2,` +
 		`"Raster":{"Left":500000,"Bottom":-7.25,"Width":30,"Height":20,"Columns":2,"Rows":1}}]}`
-	var want []byte
-	for _, part := range []any{
-		[]byte("WEALDCKP"), uint32(1), uint64(len(header)), uint64(len("note")), []byte(header + "note"),
-		[]int32{1, 2, 0, 10_000_000, 82_500_000, 82_500_000}, []float32{0, 1.0 / 3}, []int32{0, -1, 7, 7, 1, 0}, []float32{0.5, -2},
-	} {
-		want = must(binary.Append(want, binary.LittleEndian, part))
+	spell := func(header string) (bytes []byte) {
+		for _, part := range []any{
+			[]byte("WEALDCKP"), uint32(1), uint64(len(header)), uint64(len("note")), []byte(header + "note"),
+			[]int32{1, 2, 0, 10_000_000, 82_500_000, 82_500_000}, []float32{0, 1.0 / 3}, []int32{0, -1, 7, 7, 1, 0}, []float32{0.5, -2},
+		} {
+			bytes = must(binary.Append(bytes, binary.LittleEndian, part))
+		}
+		return withChecksum(bytes)
 	}
+	// The first release did not say who wrote the columns.
+	withAuthors := strings.NewReplacer(
+		`"Rows":2},`, `"Rows":2,"Authors":[`+strings.Repeat(`"the host",`, 6)+`"the host"]},`, `"Rows":1}}`, `"Rows":1},"Authors":["the host"]}`).Replace(header)
 	s, saved := savedBytes(t, 2)
-	same(t, "checkpoint", string(saved), string(withChecksum(want)))
+	same(t, "checkpoint", string(saved), string(spell(withAuthors)))
 
-	loaded := emptyState(t, savedConfig).world
-	same(t, "loading", loadBytes(loaded, withChecksum(want)), nil)
-	same(t, "digest", must(loaded.Digest()), must(s.world.Digest()))
+	for _, header := range []string{header, withAuthors} {
+		loaded := emptyState(t, savedConfig).world
+		same(t, "loading", loadBytes(loaded, spell(header)), nil)
+		same(t, "digest", must(loaded.Digest()), must(s.world.Digest()))
+	}
 }
 
 // The checksum is made to match, or the fuzzer would get no further.

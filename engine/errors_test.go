@@ -77,7 +77,7 @@ func TestRuleErrorNamesTheRuleAndTheLowestID(t *testing.T) {
 		{"FailScore", "a score is NaN", 1500, zeros, func(st *stage) engine.Pass { return FailScorePass(st.first, st.first) }},
 		{"FailBid", "bid is NaN", 1501, zeros, failBid},
 		{"FailBid", "too wide", 1501, func(p *Plant) { p.Size = 1e9 }, failBid},
-		{"Share", "exponent is out of range", 1, zeros, func(st *stage) engine.Pass {
+		{"Share", "exponent is negative", 1, zeros, func(st *stage) engine.Pass {
 			return SharePass(st.first, &Dome{Exponent: -1}, must(st.NewLattice(engine.LatticeConfig{Spacing: 1})))
 		}},
 		{"FailChild", "Size became NaN", anyID, zeros, failChild(false)},

@@ -70,7 +70,7 @@ func (f *Field) lay(raster Raster) error {
 		f.grid = before
 		return err
 	}
-	f.raster = raster
+	f.raster, f.authors[0] = raster, ""
 	w.backend.Clear(f.columns[0])
 	return w.finish()
 }
@@ -116,6 +116,7 @@ func (f *Field) Set(cells []float32) error {
 		}
 		words[i] = math.Float32bits(scalar.Flush(value))
 	}
-	f.world.backend.Write(f.columns[0], 0, words)
+	f.authors[0] = ""
+	f.write(0, 0, words)
 	return f.world.finish()
 }

@@ -33,7 +33,7 @@ func (r *run) execute() {
 // settle puts fresh columns in place, removes the rows that ended, and gives scratch back.
 func (r *run) settle() {
 	self := r.args[0].table
-	for _, column := range r.Rule.Writes {
+	for _, column := range r.writes {
 		if fresh := (contract.Binding{From: contract.FromFresh, Word: column}); r.scratch[fresh] != nil {
 			self.columns[column], r.scratch[fresh] = r.scratch[fresh], self.columns[column]
 		}
@@ -87,17 +87,18 @@ func (r *run) near(self, other *table) {
 		searched.reach = max(rule.OwnReach, rule.OtherReach)
 	}
 	r.sort(other, searched)
-	if self != other {
-		r.env.Apart = 1 << 31
-		if self.sorted == nil { // any order by place keeps its neighbouring rows together
-			searching := searched
-			searching.reach = rule.OwnReach
-			r.sort(self, searching)
-		}
+	if self.sorted == nil { // any order by place keeps its neighbouring rows together
+		searching := searched
+		searching.reach = rule.OwnReach
+		r.sort(self, searching)
 	}
 	r.stage("rule")
+	const search, prepare = 0, 1
+	if len(rule.Kernels) > prepare {
+		r.backend.Map(r.launch(prepare, other, r.buffer), contract.AllRows)
+	}
 	r.backend.Near(contract.Search{
-		Launch: r.launch(0, self, r.buffer), Self: &self.index, Other: &other.index,
+		Launch: r.launch(search, self, r.buffer), Self: &self.index, Other: &other.index,
 		X: self.columns[contract.PosX], Y: self.columns[contract.PosY], Own: self.optional(rule.OwnReach),
 		OtherX: other.columns[contract.PosX], OtherY: other.columns[contract.PosY],
 		Shared: searched.shared, Others: other.optional(rule.OtherReach),
@@ -111,11 +112,14 @@ func (r *run) sort(t *table, by ordering) {
 	t.sorted = &by
 	move := []*contract.Buffer{t.columns[contract.PosX]}
 	for word, column := range t.columns {
-		// What the rule is about to replace unread can stay behind.
-		read := slices.ContainsFunc(r.Rule.Kernels[0].Buffers, func(b contract.Binding) bool {
-			return b.From == contract.FromColumn && b.Word == word && r.args[b.Arg].table == t
-		})
-		if word != contract.PosX && !t.isBlank(word) && (read || t != r.args[0].table || !slices.Contains(r.Rule.Writes, word)) {
+		isRead := func(arg int) bool {
+			return r.args[arg].table == t && r.uses(contract.Binding{From: contract.FromColumn, Arg: arg, Word: word})
+		}
+		switch {
+		case word == contract.PosX || t.isBlank(word):
+		case t == r.args[0].table && slices.Contains(r.writes, word) && !isRead(0) && !isRead(1):
+			r.leftBehind = append(r.leftBehind, word)
+		default:
 			move = append(move, column)
 		}
 	}
@@ -133,7 +137,6 @@ func (r *run) sort(t *table, by ordering) {
 const sortedCopy contract.Source = "sorted "
 
 func (r *run) cover(t *table) {
-	r.env.Lattice = r.lattice.gridFor(r.env.Key)
 	r.stage("sort")
 	r.backend.Map(r.launch(0, t, r.buffer), contract.AllRows)
 
@@ -196,25 +199,23 @@ func (r *run) link(self, owners *table) {
 	}
 }
 
-func (r *run) total(self, keys *table) {
-	r.reduce(self, keys)
-	for i, result := range r.Rule.Results {
-		r.totals = append(r.totals, make([]uint32, keys.rows.Count))
-		r.backend.Fetch(keys.columns[result.Column], r.totals[i])
-	}
-}
-
 // reduce runs the rule, and combines its terms into their owners' columns.
 func (r *run) reduce(self, owners *table) {
 	r.stage("rule")
 	r.backend.Map(r.launch(0, self, r.buffer), contract.AllRows)
-	reduce := contract.Reduce{Owner: r.buffer(ownerScratch), Results: r.Rule.Results, Blame: r.blame(owners)}
+	reduce := contract.Reduce{Owner: r.buffer(ownerScratch), Blame: r.blame(owners)}
 	for i, result := range r.Rule.Results {
-		reduce.Terms = append(reduce.Terms, r.buffer(contract.Binding{From: contract.FromTerm, Word: i}))
-		reduce.Into = append(reduce.Into, owners.columns[result.Column])
+		if result.Bins == 0 {
+			reduce.Results, reduce.Terms = append(reduce.Results, result), append(reduce.Terms, r.terms(i))
+			reduce.Into = append(reduce.Into, owners.columns[result.Column])
+		}
 	}
 	r.stage("reduce")
 	r.backend.Reduce(reduce)
+}
+
+func (r *run) terms(result int) *contract.Buffer {
+	return r.buffer(contract.Binding{From: contract.FromTerm, Word: result})
 }
 
 func (r *run) spawn(parents, children *table) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"maps"
 
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -34,12 +35,13 @@ func (w *World) Run(ctx context.Context, passes ...Pass) error {
 	if err := cmp.Or(w.err, ctx.Err()); err != nil {
 		return err
 	}
-	runs, err := w.bindAll(passes)
+	runs, written, err := w.bindAll(passes)
 	if err != nil {
 		return err
 	}
+	written.commit()
 	for _, r := range runs {
-		r.env.Space, r.env.Key = w.space, w.key(r.Rule.Name)
+		w.repeats[r.Rule.Name]++
 		r.execute()
 	}
 	w.backend.Measure(nil)
@@ -57,30 +59,35 @@ func (w *World) Check(passes ...Pass) error {
 	if w.err != nil {
 		return w.err
 	}
-	_, err := w.bindAll(passes)
+	_, _, err := w.bindAll(passes)
 	return err
 }
 
-func (w *World) bindAll(passes []Pass) ([]*run, error) {
-	runs := make([]*run, len(passes))
+func (w *World) bindAll(passes []Pass) ([]*run, authors, error) {
+	runs, written, repeats := make([]*run, len(passes)), authors{}, maps.Clone(w.repeats)
 	for i, pass := range passes {
 		if pass.Rule == nil {
-			return nil, fmt.Errorf("pass %d is empty", i)
+			return nil, nil, fmt.Errorf("pass %d is empty", i)
 		}
-		runs[i] = &run{World: w, Pass: pass, position: i}
-		if err := runs[i].bind(); err != nil {
-			return nil, fmt.Errorf("rule %s: %w", pass.Rule.Name, err)
+		name := pass.Rule.Name
+		runs[i] = &run{World: w, Pass: pass, position: i, env: contract.Env{Key: w.key(name, repeats[name])}}
+		repeats[name]++
+		err := runs[i].bind()
+		if err == nil {
+			err = written.follow(runs[i])
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("rule %s: %w", name, err)
 		}
 	}
-	return runs, nil
+	return runs, written, nil
 }
 
 // key seeds a pass. It depends on the rule's name and on how often the rule has
 // run in this step, so adding a pass of another rule changes no draw.
-func (w *World) key(rule string) kernels.ID {
+func (w *World) key(rule string, repeats int) kernels.ID {
 	name := fnv.New64a()
 	name.Write([]byte(rule))
-	when := kernels.ID{Low: uint32(w.step), High: uint32(w.repeats[rule])}
-	w.repeats[rule]++
+	when := kernels.ID{Low: uint32(w.step), High: uint32(repeats)}
 	return kernels.Hash(kernels.Hash(kernels.NewID(w.config.Seed), kernels.NewID(name.Sum64())), when)
 }

@@ -20,6 +20,7 @@ type table struct {
 	rows     *contract.Rows
 	columns  []*contract.Buffer
 	contents []content
+	authors  []author
 	// lastID is one of the world's two counts.
 	lastID *uint64
 	// zeros is what the host reads of any blank column.
@@ -38,7 +39,7 @@ type table struct {
 }
 
 func (w *World) newTable(name string, l *layout) *table {
-	t := &table{world: w, name: name, layout: l, rows: &contract.Rows{}, contents: make([]content, len(l.words))}
+	t := &table{world: w, name: name, layout: l, rows: &contract.Rows{}, contents: make([]content, len(l.words)), authors: make([]author, len(l.words))}
 	for range l.words {
 		t.columns = append(t.columns, &contract.Buffer{Rows: t.rows})
 	}
@@ -184,7 +185,9 @@ func (t *table) resize(count int) error {
 	}
 	w.backend.Resize(t.rows, count)
 	t.sorted = nil
-	t.grew()
+	if t.grew(); count == 0 {
+		clear(t.authors)
+	}
 	return w.finish()
 }
 

@@ -37,6 +37,8 @@ type operation struct {
 	account *contract.Account
 	// supply gives the operation what a dispatch of it said that it needs.
 	supply func(amount uint32)
+	// shorten has its dispatches do less each, and reports whether they can.
+	shorten func() bool
 	// blame explains a halt without a need, by the fault codes of blamed rows.
 	blame  contract.Blame
 	blamed *contract.Rows
@@ -124,7 +126,9 @@ func (b *Backend) attempt(operations []*operation) []*operation {
 		}
 		b.err = err
 	case cutShort:
-		b.err = errors.New(b.device.Name + " ends long loops early, and this search spans too many segments for it")
+		if halted.shorten == nil || !halted.shorten() {
+			b.err = errors.New(b.device.Name + " ends long loops early, and this pass takes too many turns for it")
+		}
 	default:
 		halted.supply(needed)
 	}
@@ -156,7 +160,7 @@ func (b *Backend) bindings(launch contract.Launch) []uint32 {
 }
 
 func kernelShader(launch contract.Launch) shader {
-	return shader{name: launch.Kernel.Name, spirv: &launch.Kernel.SPIRV}
+	return shader{name: launch.Kernel.Name, kernel: launch.Kernel}
 }
 
 // Map implements contract.Backend.

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/weald-sim/weald/kernels/contract"
+
 	"github.com/weald-sim/weald/gpu/internal/vk"
 )
 
@@ -98,10 +100,10 @@ func (d *device) note(err error) error {
 	return err
 }
 
-// shader is one of the back end's own, by name, or the SPIR-V of a rule's kernel.
+// shader is one of the back end's own, by name, or a rule's kernel.
 type shader struct {
-	name  string
-	spirv *string
+	name   string
+	kernel *contract.Kernel
 	// wide makes a Near test for the nearest image.
 	wide bool
 }
@@ -115,8 +117,12 @@ func (d *device) pipeline(s shader) (vk.Pipeline, error) {
 	compile, known := d.pipelines.Load(key)
 	if !known {
 		compile, _ = d.pipelines.LoadOrStore(key, sync.OnceValues(func() (vk.Pipeline, error) {
-			if s.spirv != nil {
-				return d.NewPipeline(*s.spirv, key.careful, key.fused, s.wide)
+			if s.kernel != nil {
+				spirv, err := s.kernel.ReadShader()
+				if err != nil {
+					return nil, err
+				}
+				return d.NewPipeline(string(spirv), key.careful, key.fused, s.wide)
 			}
 			spirv, err := shaders.ReadFile("shaders/" + s.name + "_gen.spv")
 			if err != nil {

@@ -1,12 +1,15 @@
 package gpu
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 
-	"github.com/weald-sim/weald/gpu/emit"
+	"github.com/weald-sim/weald/internal/compiler"
+	"github.com/weald-sim/weald/internal/compiler/glsl"
+
 	"github.com/weald-sim/weald/gpu/internal/vk"
 )
 
@@ -77,6 +80,10 @@ func TestShadersAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	fixed, err := compiler.FixedLibrary(".")
+	if written, _ := os.ReadFile("shaders/fixed_gen.glsl"); err != nil || string(written) != fixed {
+		t.Fatal("fixed_gen.glsl is not current: run go generate ./gpu;", err)
+	}
 	names, _ := filepath.Glob("shaders/*.comp")
 	var found string
 	for _, name := range names {
@@ -84,7 +91,7 @@ func TestShadersAreCurrent(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found += fmt.Sprintln(filepath.Base(name), emit.Fingerprint(source))
+		found += fmt.Sprintln(filepath.Base(name), glsl.Fingerprint(bytes.Replace(source, []byte(`#include "fixed_gen.glsl"`), []byte(fixed), 1)))
 	}
 	if found != string(recorded) {
 		t.Error("a shader has changed since it was compiled: run go generate ./gpu")

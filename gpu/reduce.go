@@ -38,7 +38,7 @@ func (b *Backend) Reduce(reduce contract.Reduce) {
 // describe returns a result's arguments, as results.glsl names them.
 func (b *Backend) describe(result contract.Result, terms, sums address, into *contract.Buffer) (words []uint32) {
 	r := result.Reduction
-	kind := scalar.Pick(r.IsSum(), 1, 0) | scalar.Pick(r.IsFloat(), 2, 0) | scalar.Pick(r.IsLowest(), 4, 0)
+	kind := scalar.Pick(r.IsSum(), 1, 0) | scalar.Pick(r.IsFloat(), 2, 0) | scalar.Pick(r.IsLowest(), 4, 0) | scalar.Pick(result.Start == contract.Keeping, 8, 0)
 	for _, arg := range []any{terms, sums, into, kind, float32(math.Ldexp(1, result.Quantum)), int(result.Overflow)} {
 		words = b.appendArgument(words, arg)
 	}

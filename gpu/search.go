@@ -8,24 +8,36 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
-// slicing returns the arguments of slices.glsl for each dispatch of a search by some invocations.
-func (b *Backend) slicing(ix *index, slices, invocations, vars int, keepsState bool) (dispatches [][]any) {
+// slicing divides each invocation's candidates among dispatches.
+type slicing struct{ count, length int }
+
+func newSlicing() *slicing { return &slicing{count: 1, length: 16384} }
+
+// shorten serves a rule whose own loops, with those of the search, were too long for the driver.
+func (s *slicing) shorten() bool {
+	s.length /= 4
+	return s.length > 0
+}
+
+// slices returns the arguments of slices.glsl for each dispatch of a search by some invocations.
+func (b *Backend) slices(ix *index, s *slicing, invocations, vars int, keepsState bool) (dispatches [][]any) {
 	var state address
-	if slices > 1 || keepsState {
+	if s.count > 1 || keepsState {
 		state = b.scratch(&b.state, invocations*vars)
 	}
-	for slice := range slices {
-		dispatches = append(dispatches, []any{state, invocations, slice, slices, b.indexArguments(ix)})
+	for slice := range s.count {
+		dispatches = append(dispatches, []any{state, invocations, slice, s.count, s.length, b.indexArguments(ix)})
 	}
 	return dispatches
 }
 
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
-	ix, slices, program := contract.StateIn[index](&search.Other.State), 1, kernelShader(search.Launch)
+	ix, slices, program := contract.StateIn[index](&search.Other.State), newSlicing(), kernelShader(search.Launch)
 	b.queue(func(op *operation) {
+		op.shorten = slices.shorten
 		op.supply = func(amount uint32) {
-			slices = max(slices, int(amount))
+			slices.count = max(slices.count, int(amount))
 			program.wide = program.wide || amount == 1 // one slice is never what is lacking
 		}
 		rows, faults := b.rows(search.Rows), b.mayFail(op, search.Rows, search.Blame)
@@ -35,7 +47,7 @@ func (b *Backend) Near(search contract.Search) {
 			pairs = b.scratch(&b.sums, 2*counters)
 			b.clear(pairs, 2*counters)
 		}
-		for _, slice := range b.slicing(ix, slices, rows.most, search.Kernel.Vars, false) {
+		for _, slice := range b.slices(ix, slices, rows.most, search.Kernel.Vars, false) {
 			b.dispatch(program, rows.most, append(append([]any{faults}, slice...),
 				rows.count(), search.X, search.Y, search.OtherX, search.OtherY, search.Own, pairs,
 				search.Shared, search.Others != nil, ix.area.Scale, b.bindings(search.Launch))...)
@@ -54,9 +66,9 @@ func (b *Backend) Near(search contract.Search) {
 
 // Cover implements contract.Backend.
 func (b *Backend) Cover(walk contract.Walk) {
-	ix, slices := contract.StateIn[index](&walk.Index.State), 1
+	ix, slices := contract.StateIn[index](&walk.Index.State), newSlicing()
 	b.queue(func(op *operation) {
-		op.supply = func(amount uint32) { slices = int(amount) }
+		op.shorten, op.supply = slices.shorten, func(amount uint32) { slices.count = int(amount) }
 		rows, faults := b.rows(walk.Taken.Rows), b.mayFail(op, walk.Taken.Rows, walk.Launches[0].Blame)
 		var shares address
 		if len(walk.Launches) > 1 {
@@ -83,17 +95,17 @@ func (b *Backend) Cover(walk contract.Walk) {
 }
 
 // walkLattice goes through the tiles in bands, which bounds the memory for what points keep between dispatches.
-func (b *Backend) walkLattice(walk contract.Walk, ix *index, slices int, faults, shares address) {
+func (b *Backend) walkLattice(walk contract.Walk, ix *index, slices *slicing, faults, shares address) {
 	const tileSide, mostTiles = 16, 1 << 28
 	tiles, band, walks := pieces(int(ix.area.Size.X), tileSide)*pieces(int(ix.area.Size.Y), tileSide), 1<<20, len(walk.Launches)
 	if tiles > mostTiles {
 		b.fail(fmt.Errorf("a lattice on a GPU has at most %d points", mostTiles*vk.GroupSize))
 		return
 	}
-	if slices > 1 || walks > 1 {
+	if slices.count > 1 || walks > 1 {
 		band = 1 << 14
 	}
-	dispatches := b.slicing(ix, slices, min(band, tiles)*vk.GroupSize, walk.Launches[0].Kernel.Vars, walks > 1)
+	dispatches := b.slices(ix, slices, min(band, tiles)*vk.GroupSize, walk.Launches[0].Kernel.Vars, walks > 1)
 	for first := 0; first < tiles; first += band {
 		end := min(first+band, tiles)
 		for i, launch := range walk.Launches {

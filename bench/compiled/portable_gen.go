@@ -3,13 +3,25 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func hegyi_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
+}
+
 func hegyi_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -17,30 +29,9 @@ func hegyi_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v77 := scalar.Multiply(v16, v16)
-	v78 := math.Float32frombits(0x3f800008)
-	v79 := scalar.Multiply(v77, v78)
-	v17 := c.Uniforms[2]
-	v64 := math.Float32frombits(0x0)
-	v91 := math.Float32frombits(0x3f800000)
-	v109 := math.Float32frombits(0x4a400003)
-	v106 := math.Float32frombits(0x4a400000)
-	v116 := uint32(1245708288)
-	v124 := uint32(1061158912)
-	v132 := uint32(4194303)
-	v127 := uint32(22)
-	v136 := math.Float32frombits(0x4a800000)
-	v104 := math.Float32frombits(0x33800000)
-	v144 := uint32(23)
-	v5 := uint32(0)
-	v148 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -49,111 +40,86 @@ func hegyi_portable(c *contract.Call) {
 		_ = var2
 		var var3 uint32
 		_ = var3
-		v48 := b1[index]
-		v49 := b3[index]
-		v81 := index
-		v82 := v17 + v81
-		v50 := b5[index]
-		v51 := math.Float32frombits(v50)
-		v92 := scalar.Divide(v91, v51)
-		v152 := end
-		v153 := int32(v81) < int32(v152)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v62 := uint32(shift[0])
-			v66 := v48 - v62
-			v63 := uint32(shift[1])
-			v68 := v49 - v63
-			for _, other := range c.Candidates[first:last] {
-				v56 := b0[other]
-				v67 := v56 - v66
-				v70 := float32(int32(v67))
-				v72 := scalar.Multiply(v9, v70)
-				v74 := scalar.Multiply(v72, v72)
-				v57 := b2[other]
-				v69 := v57 - v68
-				v71 := float32(int32(v69))
-				v73 := scalar.Multiply(v9, v71)
-				v75 := scalar.Multiply(v73, v73)
-				v76 := scalar.Flush(v74 + v75)
-				v80 := v76 <= v79
-				v83 := other
-				v84 := v82 == v83
-				v85 := v80 && !v84
-				if !v85 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Divide(float32(1), Float(v3))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v5 := uint32(shift[0])
+				v6 := v1 - v5
+				v7 := uint32(shift[1])
+				v8 := v2 - v7
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := other != index+u[2]
+					v15 := (v13 <= Float(u[1])) && v14
+					if !v15 {
+						continue
+					}
+					var v16 float32
+					v17 := var0
+					v18 := float32(0) < v13
+					if v18 {
+						v19 := b4[other]
+						v16 = Divide(Multiply(Float(v19), v4), Sqrt(v13))
+					}
+					v20 := Pick(v18, v16, float32(0))
+					v21 := Flush(v20 + float32(3.145728e+06))
+					var0 = (v17 + Bits(Flush(v20+Flush(float32(3.1457288e+06)-v21))))
+					v22 := var1
+					v23 := Bits(v21)
+					var1 = (v22 + v23)
+					v24 := var3
+					var3 = (v24 | (v23 ^ uint32(1245708288)))
+					visits++
 				}
-				v100 := var0
-				v90 := v64 < v76
-				v98 := v85 && v90
-				v58 := b4[other]
-				v59 := math.Float32frombits(v58)
-				v93 := scalar.Multiply(v59, v92)
-				v94 := float32(math.Sqrt(float64(v76)))
-				v95 := scalar.Divide(v93, v94)
-				v99 := scalar.Pick(v98, v95, v64)
-				v107 := scalar.Flush(v99 + v106)
-				v110 := scalar.Flush(v109 - v107)
-				v111 := scalar.Flush(v99 + v110)
-				v114 := math.Float32bits(v111)
-				v115 := v100 + v114
-				v101 := var1
-				v112 := math.Float32bits(v107)
-				v113 := v101 + v112
-				v103 := var3
-				v117 := v112 ^ v116
-				v118 := v103 | v117
-				visits++
-				var0 = v115
-				var1 = v113
-				var3 = v118
 			}
-			v100 := var0
-			v119 := visits
-			v125 := v119 * v124
-			v126 := v100 - v125
-			v133 := v126 & v132
-			v101 := var1
-			v120 := v119 * v116
-			v121 := v101 - v120
-			v128 := uint32(int32(v126) >> v127)
-			v129 := v121 + v128
-			v134 := v129 & v132
-			v102 := var2
-			v130 := uint32(int32(v129) >> v127)
-			v131 := v102 + v130
-			var0 = v133
-			var1 = v134
-			var2 = v131
+			v25 := var0
+			v26 := visits
+			v27 := v25 - (v26 * uint32(1061158912))
+			var0 = (v27 & uint32(4194303))
+			v28 := var1
+			v29 := (v28 - (v26 * uint32(1245708288))) + uint32(int32(v27)>>uint32(22))
+			var1 = (v29 & uint32(4194303))
+			v30 := var2
+			var2 = (v30 + uint32(int32(v29)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v102 := var2
-		v135 := float32(int32(v102))
-		v137 := scalar.Multiply(v135, v136)
-		v101 := var1
-		v138 := float32(int32(v101))
-		v139 := scalar.Flush(v137 + v138)
-		v140 := scalar.Multiply(v139, v136)
-		v100 := var0
-		v141 := float32(int32(v100))
-		v142 := scalar.Flush(v140 + v141)
-		v143 := scalar.Multiply(v142, v104)
-		v150 := scalar.Flush(v143)
-		v151 := math.Float32bits(v150)
-		v103 := var3
-		v145 := v103 >> v144
-		v146 := v145 == v5
-		v155 := scalar.Pick(v146, v5, v148)
-		v156 := scalar.Pick(v153, v155, v5)
-		b6[index] = v151
-		if v156 != 0 {
-			c.Fail(index, v156)
+		v31 := var2
+		v32 := var1
+		v33 := Multiply(Flush(Multiply(float32(int32(v31)), float32(4.194304e+06))+float32(int32(v32))), float32(4.194304e+06))
+		v34 := var0
+		b6[index] = Bits(Multiply(Flush(v33+float32(int32(v34))), float32(5.9604645e-08)))
+		v35 := var3
+		v36 := (v35 >> uint32(23)) == uint32(0)
+		if !v36 {
+			c.Fail(index, (uint32(65536) - Pick(v36, uint32(0), uint32(65535))))
 		}
 	}
+}
+
+func overlap_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	return []uint32{Bits(v2), Bits(v4), v5}
 }
 
 func overlap_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -161,27 +127,9 @@ func overlap_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v64 := math.Float32frombits(0x0)
-	v82 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[2]
-	v110 := math.Float32frombits(0x4a400003)
-	v107 := math.Float32frombits(0x4a400000)
-	v117 := uint32(1245708288)
-	v125 := uint32(1061158912)
-	v133 := uint32(4194303)
-	v128 := uint32(22)
-	v137 := math.Float32frombits(0x4a800000)
-	v105 := math.Float32frombits(0x33800000)
-	v145 := uint32(23)
-	v5 := uint32(0)
-	v149 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -190,117 +138,127 @@ func overlap_portable(c *contract.Call) {
 		_ = var2
 		var var3 uint32
 		_ = var3
-		v48 := b1[index]
-		v49 := b3[index]
-		v50 := b4[index]
-		v51 := math.Float32frombits(v50)
-		v74 := scalar.Pick(v64 > v51, v64, v51)
-		v75 := scalar.Flush(v16 + v74)
-		v85 := index
-		v86 := v17 + v85
-		v153 := end
-		v154 := int32(v85) < int32(v153)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v62 := uint32(shift[0])
-			v66 := v48 - v62
-			v63 := uint32(shift[1])
-			v68 := v49 - v63
-			for _, other := range c.Candidates[first:last] {
-				v56 := b0[other]
-				v67 := v56 - v66
-				v70 := float32(int32(v67))
-				v72 := scalar.Multiply(v9, v70)
-				v78 := scalar.Multiply(v72, v72)
-				v57 := b2[other]
-				v69 := v57 - v68
-				v71 := float32(int32(v69))
-				v73 := scalar.Multiply(v9, v71)
-				v79 := scalar.Multiply(v73, v73)
-				v80 := scalar.Flush(v78 + v79)
-				v58 := b5[other]
-				v59 := math.Float32frombits(v58)
-				v76 := scalar.Pick(v64 > v59, v64, v59)
-				v77 := scalar.Flush(v75 + v76)
-				v81 := scalar.Multiply(v77, v77)
-				v83 := scalar.Multiply(v81, v82)
-				v84 := v80 <= v83
-				v87 := other
-				v88 := v86 == v87
-				v89 := v84 && !v88
-				if !v89 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Float(v3)
+		v5 := Flush(Greater(float32(0), v4) + Float(u[1]))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v6 := uint32(shift[0])
+				v7 := v1 - v6
+				v8 := uint32(shift[1])
+				v9 := v2 - v8
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v10 := b0[other]
+					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
+					v12 := b2[other]
+					v13 := Multiply(float32(int32((v12 - v9))), Float(u[0]))
+					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
+					v15 := b4[other]
+					v16 := Float(v15)
+					v17 := Flush(Greater(float32(0), v16) + v5)
+					v18 := other != index+u[2]
+					v19 := (v14 <= Multiply(Multiply(v17, v17), float32(1.000001))) && v18
+					if !v19 {
+						continue
+					}
+					var v20 float32
+					v21 := var0
+					v22 := float32(0) < v14
+					if v22 {
+						v20 = Greater(float32(0), Flush(Flush(v4+v16)-Sqrt(v14)))
+					}
+					v23 := Pick(v22, v20, float32(0))
+					v24 := Flush(v23 + float32(3.145728e+06))
+					var0 = (v21 + Bits(Flush(v23+Flush(float32(3.1457288e+06)-v24))))
+					v25 := var1
+					v26 := Bits(v24)
+					var1 = (v25 + v26)
+					v27 := var3
+					var3 = (v27 | (v26 ^ uint32(1245708288)))
+					visits++
 				}
-				v101 := var0
-				v92 := v64 < v80
-				v99 := v89 && v92
-				v93 := scalar.Flush(v51 + v59)
-				v94 := float32(math.Sqrt(float64(v80)))
-				v95 := scalar.Flush(v93 - v94)
-				v96 := scalar.Pick(v64 > v95, v64, v95)
-				v100 := scalar.Pick(v99, v96, v64)
-				v108 := scalar.Flush(v100 + v107)
-				v111 := scalar.Flush(v110 - v108)
-				v112 := scalar.Flush(v100 + v111)
-				v115 := math.Float32bits(v112)
-				v116 := v101 + v115
-				v102 := var1
-				v113 := math.Float32bits(v108)
-				v114 := v102 + v113
-				v104 := var3
-				v118 := v113 ^ v117
-				v119 := v104 | v118
-				visits++
-				var0 = v116
-				var1 = v114
-				var3 = v119
 			}
-			v101 := var0
-			v120 := visits
-			v126 := v120 * v125
-			v127 := v101 - v126
-			v134 := v127 & v133
-			v102 := var1
-			v121 := v120 * v117
-			v122 := v102 - v121
-			v129 := uint32(int32(v127) >> v128)
-			v130 := v122 + v129
-			v135 := v130 & v133
-			v103 := var2
-			v131 := uint32(int32(v130) >> v128)
-			v132 := v103 + v131
-			var0 = v134
-			var1 = v135
-			var2 = v132
+			v28 := var0
+			v29 := visits
+			v30 := v28 - (v29 * uint32(1061158912))
+			var0 = (v30 & uint32(4194303))
+			v31 := var1
+			v32 := (v31 - (v29 * uint32(1245708288))) + uint32(int32(v30)>>uint32(22))
+			var1 = (v32 & uint32(4194303))
+			v33 := var2
+			var2 = (v33 + uint32(int32(v32)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v103 := var2
-		v136 := float32(int32(v103))
-		v138 := scalar.Multiply(v136, v137)
-		v102 := var1
-		v139 := float32(int32(v102))
-		v140 := scalar.Flush(v138 + v139)
-		v141 := scalar.Multiply(v140, v137)
-		v101 := var0
-		v142 := float32(int32(v101))
-		v143 := scalar.Flush(v141 + v142)
-		v144 := scalar.Multiply(v143, v105)
-		v151 := scalar.Flush(v144)
-		v152 := math.Float32bits(v151)
-		v104 := var3
-		v146 := v104 >> v145
-		v147 := v146 == v5
-		v156 := scalar.Pick(v147, v5, v149)
-		v157 := scalar.Pick(v154, v156, v5)
-		b6[index] = v152
-		if v157 != 0 {
-			c.Fail(index, v157)
+		v34 := var2
+		v35 := var1
+		v36 := Multiply(Flush(Multiply(float32(int32(v34)), float32(4.194304e+06))+float32(int32(v35))), float32(4.194304e+06))
+		v37 := var0
+		b6[index] = Bits(Multiply(Flush(v36+float32(int32(v37))), float32(5.9604645e-08)))
+		v38 := var3
+		v39 := (v38 >> uint32(23)) == uint32(0)
+		if !v39 {
+			c.Fail(index, (uint32(65536) - Pick(v39, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func sunlightPlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := Multiply(Divide(float32(1), v14), float32(0))
+	v16 := u[6]
+	v17 := float32(int32(v16))
+	v18 := Divide(float32(1), v17)
+	v19 := v16 - uint32(1)
+	v20 := u[7]
+	v21 := u[8]
+	v22 := u[9]
+	v23 := v22 >> uint32(16)
+	v24 := v22 & uint32(65535)
+	v25 := u[10]
+	v26 := v21 >> uint32(16)
+	v27 := v21 & uint32(65535)
+	v28 := u[11]
+	v29 := Float(v28)
+	v30 := Multiply(Divide(float32(1), v29), float32(0))
+	v31 := u[12]
+	v32 := float32(int32(v31))
+	v33 := Divide(float32(1), v32)
+	v34 := v31 - uint32(1)
+	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
+	}
+	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
+	}
+	v37 := Pick(v4, v36, v2)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37)}
+}
+
 func sunlightPlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -309,317 +267,162 @@ func sunlightPlace_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v57 := uint32(2147483648)
-	v62 := uint32(16)
-	v24 := c.Uniforms[3]
-	v79 := v24 >> v62
-	v60 := uint32(65535)
-	v78 := v24 & v60
-	v27 := c.Uniforms[4]
-	v63 := v25 >> v62
-	v61 := v25 & v60
-	v94 := uint32(1)
-	v171 := math.Float32frombits(0x4f000000)
-	v155 := math.Float32frombits(0x3f000000)
-	v104 := uint32(8)
-	v107 := math.Float32frombits(0x33800000)
-	v157 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[5]
-	v21 := math.Float32frombits(v20)
-	v158 := scalar.Divide(v157, v21)
-	v55 := math.Float32frombits(0x0)
-	v159 := scalar.Multiply(v158, v55)
-	v175 := math.Float32frombits(0xcf000000)
-	v174 := uint32(2147483647)
-	v18 := c.Uniforms[6]
-	v190 := float32(int32(v18))
-	v191 := scalar.Divide(v157, v190)
-	v224 := v18 - v94
-	v37 := c.Uniforms[7]
-	v36 := c.Uniforms[8]
-	v35 := c.Uniforms[9]
-	v128 := v35 >> v62
-	v127 := v35 & v60
-	v38 := c.Uniforms[10]
-	v112 := v36 >> v62
-	v111 := v36 & v60
-	v22 := c.Uniforms[11]
-	v23 := math.Float32frombits(v22)
-	v162 := scalar.Divide(v157, v23)
-	v163 := scalar.Multiply(v162, v55)
-	v19 := c.Uniforms[12]
-	v253 := float32(int32(v19))
-	v254 := scalar.Divide(v157, v253)
-	v287 := v19 - v94
-	v294 := math.Float32frombits(0x3f800004)
-	v295 := !math.IsNaN(float64(v21))
-	v296 := scalar.Pick(v21 < v23, v21, v23)
-	v297 := scalar.Pick(v295, v296, v21)
-	v298 := scalar.Flush(v297)
-	v299 := scalar.Divide(v294, v298)
-	v338 := math.Float32frombits(0x3f800040)
-	v343 := math.Float32frombits(0xbf800000)
-	v354 := end
-	v302 := scalar.Multiply(v190, v253)
-	v303 := v171 <= v302
-	v304 := v7 || v303
-	v305 := math.Float32frombits(0x46800000)
-	v301 := math.Float32frombits(0x4a800000)
-	v306 := scalar.Pick(v304, v305, v301)
-	v312 := !math.IsNaN(float64(v306))
-	v309 := uint32(min(int32(v18), int32(v19)))
-	v310 := float32(int32(v309))
-	v308 := math.Float32frombits(0x40800000)
-	v311 := scalar.Multiply(v310, v308)
-	v313 := scalar.Pick(v306 < v311, v306, v311)
-	v314 := scalar.Pick(v312, v313, v306)
-	v315 := scalar.Pick(v6, v306, v314)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v58 := v48 ^ v57
-		v59 := v25 * v58
-		v65 := v58 >> v62
-		v87 := v65 * v79
-		v64 := v58 & v60
-		v80 := v64 * v79
-		v81 := v64 * v78
-		v82 := v81 >> v62
-		v83 := v80 + v82
-		v88 := v83 >> v62
-		v89 := v87 + v88
-		v84 := v65 * v78
-		v85 := v83 & v60
-		v86 := v84 + v85
-		v90 := v86 >> v62
-		v91 := v89 + v90
-		v92 := v59 + v91
-		v98 := v26 + v92
-		v100 := v98 < v26
-		v93 := v92 < v91
-		v73 := v63 * v65
-		v66 := v63 * v64
-		v67 := v61 * v64
-		v68 := v67 >> v62
-		v69 := v66 + v68
-		v74 := v69 >> v62
-		v75 := v73 + v74
-		v70 := v61 * v65
-		v71 := v69 & v60
-		v72 := v70 + v71
-		v76 := v72 >> v62
-		v77 := v75 + v76
-		v95 := v77 + v94
-		v96 := scalar.Pick(v93, v95, v77)
-		v99 := v27 + v96
-		v101 := v99 + v94
-		v102 := scalar.Pick(v100, v101, v99)
-		v105 := v98 >> v104
-		v106 := float32(int32(v105))
-		v108 := scalar.Multiply(v106, v107)
-		v156 := scalar.Flush(v108 - v155)
-		v160 := scalar.Flush(v156 + v159)
-		v165 := float32(math.Floor(float64(v160)))
-		v166 := scalar.Flush(v160 - v165)
-		v167 := v155 <= v166
-		v168 := scalar.Flush(v165 + v157)
-		v170 := scalar.Pick(v167, v168, v165)
-		v172 := v171 <= v170
-		v173 := !v172
-		v176 := v175 <= v170
-		v181 := v173 && !v176
-		v182 := v170 < v55
-		v186 := v181 && !v182
-		v184 := v181 && v182
-		v178 := v176 && !v172
-		v179 := uint32(int32(v170))
-		v180 := scalar.Pick(v178, v179, v174)
-		v185 := scalar.Pick(v184, v57, v180)
-		v187 := scalar.Pick(v186, v5, v185)
-		v188 := v102 + v187
-		v189 := float32(int32(v188))
-		v192 := scalar.Multiply(v189, v191)
-		v193 := float32(math.Floor(float64(v192)))
-		v194 := v171 <= v193
-		v195 := !v194
-		v196 := v175 <= v193
-		v201 := v195 && !v196
-		v202 := v193 < v55
-		v206 := v201 && !v202
-		v204 := v201 && v202
-		v198 := v196 && !v194
-		v199 := uint32(int32(v193))
-		v200 := scalar.Pick(v198, v199, v174)
-		v205 := scalar.Pick(v204, v57, v200)
-		v207 := scalar.Pick(v206, v5, v205)
-		v208 := v18 * v207
-		v209 := v188 - v208
-		v210 := scalar.Pick(v6, v188, v209)
-		v211 := int32(v210) < int32(v5)
-		v215 := v7 && !v211
-		v212 := v211 && !v6
-		v213 := v18 + v210
-		v214 := scalar.Pick(v212, v213, v210)
-		v216 := int32(v214) < int32(v18)
-		v218 := v215 && !v216
-		v219 := v214 - v18
-		v220 := scalar.Pick(v218, v219, v214)
-		v225 := uint32(min(int32(v220), int32(v224)))
-		v226 := uint32(max(int32(v225), int32(v5)))
-		v49 := b1[index]
-		v109 := v49 ^ v57
-		v110 := v36 * v109
-		v114 := v109 >> v62
-		v136 := v114 * v128
-		v113 := v109 & v60
-		v129 := v113 * v128
-		v130 := v113 * v127
-		v131 := v130 >> v62
-		v132 := v129 + v131
-		v137 := v132 >> v62
-		v138 := v136 + v137
-		v133 := v114 * v127
-		v134 := v132 & v60
-		v135 := v133 + v134
-		v139 := v135 >> v62
-		v140 := v138 + v139
-		v141 := v110 + v140
-		v146 := v37 + v141
-		v148 := v146 < v37
-		v142 := v141 < v140
-		v122 := v112 * v114
-		v115 := v112 * v113
-		v116 := v111 * v113
-		v117 := v116 >> v62
-		v118 := v115 + v117
-		v123 := v118 >> v62
-		v124 := v122 + v123
-		v119 := v111 * v114
-		v120 := v118 & v60
-		v121 := v119 + v120
-		v125 := v121 >> v62
-		v126 := v124 + v125
-		v143 := v126 + v94
-		v144 := scalar.Pick(v142, v143, v126)
-		v147 := v38 + v144
-		v149 := v147 + v94
-		v150 := scalar.Pick(v148, v149, v147)
-		v152 := v146 >> v104
-		v153 := float32(int32(v152))
-		v154 := scalar.Multiply(v153, v107)
-		v161 := scalar.Flush(v154 - v155)
-		v164 := scalar.Flush(v161 + v163)
-		v231 := float32(math.Floor(float64(v164)))
-		v232 := scalar.Flush(v164 - v231)
-		v233 := v155 <= v232
-		v234 := scalar.Flush(v231 + v157)
-		v236 := scalar.Pick(v233, v234, v231)
-		v237 := v171 <= v236
-		v238 := !v237
-		v239 := v175 <= v236
-		v244 := v238 && !v239
-		v245 := v236 < v55
-		v249 := v244 && !v245
-		v247 := v244 && v245
-		v241 := v239 && !v237
-		v242 := uint32(int32(v236))
-		v243 := scalar.Pick(v241, v242, v174)
-		v248 := scalar.Pick(v247, v57, v243)
-		v250 := scalar.Pick(v249, v5, v248)
-		v251 := v150 + v250
-		v252 := float32(int32(v251))
-		v255 := scalar.Multiply(v252, v254)
-		v256 := float32(math.Floor(float64(v255)))
-		v257 := v171 <= v256
-		v258 := !v257
-		v259 := v175 <= v256
-		v264 := v258 && !v259
-		v265 := v256 < v55
-		v269 := v264 && !v265
-		v267 := v264 && v265
-		v261 := v259 && !v257
-		v262 := uint32(int32(v256))
-		v263 := scalar.Pick(v261, v262, v174)
-		v268 := scalar.Pick(v267, v57, v263)
-		v270 := scalar.Pick(v269, v5, v268)
-		v271 := v19 * v270
-		v272 := v251 - v271
-		v273 := scalar.Pick(v6, v251, v272)
-		v274 := int32(v273) < int32(v5)
-		v278 := v7 && !v274
-		v275 := v274 && !v6
-		v276 := v19 + v273
-		v277 := scalar.Pick(v275, v276, v273)
-		v279 := int32(v277) < int32(v19)
-		v281 := v278 && !v279
-		v282 := v277 - v19
-		v283 := scalar.Pick(v281, v282, v277)
-		v288 := uint32(min(int32(v283), int32(v287)))
-		v289 := uint32(max(int32(v288), int32(v5)))
-		v227 := scalar.Flush(v160 - v170)
-		v228 := v220 - v226
-		v229 := float32(int32(v228))
-		v230 := scalar.Flush(v227 + v229)
-		v347 := scalar.Flush(v230)
-		v348 := math.Float32bits(v347)
-		v290 := scalar.Flush(v164 - v236)
-		v291 := v283 - v289
-		v292 := float32(int32(v291))
-		v293 := scalar.Flush(v290 + v292)
-		v349 := scalar.Flush(v293)
-		v350 := math.Float32bits(v349)
-		v52 := b2[index]
-		v53 := math.Float32frombits(v52)
-		v328 := v55 < v53
-		v329 := math.Float32bits(v230)
-		v330 := v329 & v174
-		v331 := math.Float32frombits(v330)
-		v335 := !math.IsNaN(float64(v331))
-		v332 := math.Float32bits(v293)
-		v333 := v332 & v174
-		v334 := math.Float32frombits(v333)
-		v336 := scalar.Pick(v331 > v334, v331, v334)
-		v337 := scalar.Pick(v335, v336, v331)
-		v300 := scalar.Multiply(v53, v299)
-		v339 := scalar.Multiply(v300, v338)
-		v340 := v337 <= v339
-		v341 := v328 && v340
-		v344 := scalar.Pick(v341, v300, v343)
-		v351 := scalar.Flush(v344)
-		v352 := math.Float32bits(v351)
-		v353 := index
-		v355 := int32(v353) < int32(v354)
-		v316 := v300 <= v315
-		v317 := math.Float32bits(v160)
-		v319 := v317 & v174
-		v320 := math.Float32frombits(v319)
-		v321 := v320 <= v301
-		v322 := v316 && v321
-		v323 := math.Float32bits(v164)
-		v324 := v323 & v174
-		v325 := math.Float32frombits(v324)
-		v326 := v325 <= v301
-		v327 := v322 && v326
-		v356 := scalar.Pick(v327, v5, v94)
-		v357 := scalar.Pick(v355, v356, v5)
-		b3[index] = v226
-		b4[index] = v289
-		b5[index] = v348
-		b6[index] = v350
-		b7[index] = v352
-		if v357 != 0 {
-			c.Fail(index, v357)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v41 := Floor(v40)
+		v42 := Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)
+		v43 := float32(2.1474836e+09) <= v42
+		v44 := float32(-2.1474836e+09) <= v42
+		v45 := (!v43) && !v44
+		v46 := v42 < float32(0)
+		v47 := v45 && !v46
+		if !v47 {
+			v1 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
+		}
+		v48 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v47, uint32(0), v1)
+		v49 := b2[index]
+		v50 := v49 ^ uint32(2147483648)
+		v51 := v50 >> uint32(16)
+		v52 := v50 & uint32(65535)
+		v53 := (v52 * u[14]) + ((v52 * u[15]) >> uint32(16))
+		v54 := ((v51 * u[14]) + (v53 >> uint32(16))) + (((v51 * u[15]) + (v53 & uint32(65535))) >> uint32(16))
+		v55 := (v50 * u[13]) + v54
+		v56 := u[12] + v55
+		v57 := (v52 * u[17]) + ((v52 * u[18]) >> uint32(16))
+		v58 := ((v51 * u[17]) + (v57 >> uint32(16))) + (((v51 * u[18]) + (v57 & uint32(65535))) >> uint32(16))
+		v59 := u[16] + Pick((v55 < v54), (v58+uint32(1)), v58)
+		v60 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v56>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v61 := Floor(v60)
+		v62 := Pick((float32(0.5) <= Flush(v60-v61)), Flush(v61+float32(1)), v61)
+		v63 := float32(2.1474836e+09) <= v62
+		v64 := float32(-2.1474836e+09) <= v62
+		v65 := (!v63) && !v64
+		v66 := v62 < float32(0)
+		v67 := v65 && !v66
+		if !v67 {
+			v2 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
+		}
+		v68 := Pick((v56 < u[12]), (v59+uint32(1)), v59) + Pick(v67, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[10]), float32(int32(v48))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v69 := v6 && !v7
+			if !v69 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v48 - (u[9] * Pick(v69, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[21]), float32(int32(v68))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v70 := v13 && !v14
+			if !v70 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v68 - (u[20] * Pick(v70, uint32(0), v15))
+		}
+		v71 := Pick((u[0] != 0), v48, v9)
+		v72 := Pick((u[0] != 0), v68, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v71) < int32(0)
+			v18 = u[9] + v71
+			v19 = int32(v72) < int32(0)
+			v20 = u[20] + v72
+		}
+		v73 := Pick((v17 && !(u[0] != 0)), v18, v71)
+		v74 := Pick((v19 && !(u[0] != 0)), v20, v72)
+		if !(u[0] != 0) {
+			v21 = int32(v73) < int32(u[9])
+			v22 = v73 - u[9]
+			v23 = int32(v74) < int32(u[20])
+			v24 = v74 - u[20]
+		}
+		v75 := Pick(((v28 && !v17) && !v21), v22, v73)
+		v76 := uint32(max(int32(uint32(min(int32(u[11]), int32(v75)))), int32(0)))
+		b1[index] = v76
+		v77 := Pick(((v28 && !v19) && !v23), v24, v74)
+		v78 := uint32(max(int32(uint32(min(int32(u[22]), int32(v77)))), int32(0)))
+		b3[index] = v78
+		v79 := Flush(Flush(v40-v42) + float32(int32((v75 - v76))))
+		b4[index] = Bits(Flush(v79))
+		v80 := Flush(Flush(v60-v62) + float32(int32((v77 - v78))))
+		b5[index] = Bits(Flush(v80))
+		v81 := b6[index]
+		v82 := Float(v81)
+		v83 := float32(0) < v82
+		v84 := Multiply(v82, Float(u[23]))
+		if v83 {
+			v85 := Float((Bits(v79) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v85), Greater(v85, Float((Bits(v80)&uint32(2147483647)))), v85) <= Multiply(v84, float32(1.0000076))
+		}
+		b7[index] = Bits(Flush(Pick((v83 && v25), v84, float32(-1))))
+		v86 := v84 <= Float(u[24])
+		if v86 {
+			v26 = Float((Bits(v40) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v60) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v87 := (v86 && v26) && v27
+		if !v87 {
+			c.Fail(index, (uint32(65536) - Pick(v87, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func sunlightBid_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5)}
+}
+
 func sunlightBid_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -629,97 +432,70 @@ func sunlightBid_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v79 := !math.IsNaN(float64(v21))
-	v80 := scalar.Pick(v21 < v23, v21, v23)
-	v81 := scalar.Pick(v79, v80, v21)
-	v88 := uint32(c.Top)
-	v90 := end
-	v5 := uint32(0)
-	v67 := math.Float32frombits(0x0)
-	v121 := uint32(1)
-	v102 := uint32(2139095040)
-	v126 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v55 := b0[other]
-		v65 := uint32(shift[0])
-		v69 := v55 + v65
-		v57 := b1[other]
-		v58 := math.Float32frombits(v57)
-		v56 := b2[other]
-		v66 := uint32(shift[1])
-		v74 := v56 + v66
-		v59 := b3[other]
-		v60 := math.Float32frombits(v59)
-		v61 := b4[other]
-		v62 := math.Float32frombits(v61)
-		v82 := scalar.Multiply(v62, v81)
-		v86 := scalar.Multiply(v82, v82)
-		v50 := b5[other]
-		v51 := math.Float32frombits(v50)
-		v52 := b6[other]
-		v53 := math.Float32frombits(v52)
-		v96 := scalar.Multiply(v53, v53)
-		v120 := uint32(disc[7])
-		v122 := v120 + v121
-		for y := disc[3]; y < disc[4]; y++ {
-			v64 := uint32(c.Bottom + y)
-			v75 := v64 - v74
-			v76 := float32(int32(v75))
-			v77 := scalar.Flush(v76 - v60)
-			v78 := scalar.Multiply(v23, v77)
-			v84 := scalar.Multiply(v78, v78)
-			v89 := int32(v64) < int32(v88)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := b7[other]
+		v16 := Float(v15)
+		v17 := b8[other]
+		v18 := Float(v17)
+		v19 := Multiply(v18, v18)
+		v20 := v14 + uint32(1)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v21 := uint32(c.Bottom + y)
+			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
+			v23 := Multiply(v22, v22)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v63 := uint32(c.Left + x)
-				v70 := v63 - v69
-				v71 := float32(int32(v70))
-				v72 := scalar.Flush(v71 - v58)
-				v73 := scalar.Multiply(v21, v72)
-				v83 := scalar.Multiply(v73, v73)
-				v85 := scalar.Flush(v83 + v84)
-				v87 := v85 <= v86
-				v91 := int32(v63) < int32(v90)
-				v92 := v89 && v91
-				v93 := v87 && v92
-				if !v93 {
+				v24 := uint32(c.Left + x)
+				v25 := Multiply(Flush(float32(int32((v24-v3)))-v5), Float(u[0]))
+				v26 := Flush(Multiply(v25, v25) + v23)
+				v27 := v26 <= v13
+				if !v27 {
 					continue
 				}
-				v108 := c.Tile[0*contract.TileWords+point]
-				v109 := v108 == v5
-				v110 := v93 && !v109
-				v97 := scalar.Flush(v96 - v85)
-				v98 := scalar.Pick(v67 > v97, v67, v97)
-				v99 := float32(math.Sqrt(float64(v98)))
-				v100 := scalar.Flush(v51 + v99)
-				v111 := c.Tile[1*contract.TileWords+point]
-				v112 := math.Float32frombits(v111)
-				v113 := v100 == v112
-				v114 := v110 && v113
-				v115 := v114 && scalar.Precedes(b7, b8, other, c.Discs[v108-1])
-				v116 := v100 <= v112
-				v117 := v110 && v116
-				v118 := v93 && !v117
-				v119 := v115 || v118
-				v123 := scalar.Pick(v119, v122, v108)
-				v101 := math.Float32bits(v100)
-				v124 := scalar.Pick(v119, v101, v111)
-				v103 := v101 & v102
-				v104 := v103 == v102
-				v125 := v93 && v104
-				v127 := scalar.Pick(v125, v126, v5)
-				c.Tile[0*contract.TileWords+point] = v123
-				c.Tile[1*contract.TileWords+point] = v124
-				if v127 != 0 {
-					c.Fail(other, v127)
+				var v28 bool
+				var v29 bool
+				v30 := c.Discs[v14]
+				v31 := b5[v30]
+				v32 := point[0*contract.TileWords]
+				v33 := c.Discs[(max(v32, uint32(1)) - uint32(1))]
+				v34 := b5[v33]
+				v35 := v31 < v34
+				if !v35 {
+					v36 := v31 == v34
+					if v36 {
+						v37 := b6[v30]
+						v38 := b6[v33]
+						v28 = v37 < v38
+					}
+					v29 = v36 && v28
+				}
+				v39 := point[1*contract.TileWords]
+				v40 := Float(v39)
+				v41 := Flush(v16 + Sqrt(Greater(float32(0), Flush(v19-v26))))
+				v42 := v32 == uint32(0)
+				v43 := ((v35 || v29) && ((v40 == v41) && !v42)) || (!((v41 <= v40) && !v42))
+				point[0*contract.TileWords] = Pick(v43, v20, v32)
+				v44 := Bits(v41)
+				point[1*contract.TileWords] = Pick(v43, v44, v39)
+				if (v44 & uint32(2139095040)) == uint32(2139095040) {
+					c.Fail(other, uint32(3))
 				}
 			}
 		}

@@ -9,150 +9,79 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_hegyi = &contract.Rule{
-	Name: "bench.hegyi", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "bench.hegyi", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{5},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "c090244e"},
-		{Name: "other", Role: "table", Layout: "c090244e"},
-		{Name: "radius", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Writes:  []int{5},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}},
+	Uses:    []contract.Declaration{{Name: "hegyi", Hash: 0x9a78048fad115d69}, {Name: "stem", Hash: 0x57c64e9982f7bf2}},
 	Kernels: []*contract.Kernel{kernel_hegyi},
 }
 
-//go:embed hegyi_gen.spv
-var spirv_hegyi string
-
 var kernel_hegyi = &contract.Kernel{
-	Name: "hegyi", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_hegyi,
-	Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "fresh", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "hegyi", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13296,
+	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
+	SPIRV: shaders, Shader: "hegyi-7477ea71867a4c16",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3f800000, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x1, 0xfffffffe, 0x4, 0x10, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
 }
 
 var Rule_overlap = &contract.Rule{
-	Name: "bench.overlap", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{5},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "c090244e"},
-		{Name: "other", Role: "table", Layout: "c090244e"},
-	},
-	Faults: []string{
-		"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Writes:  []int{5},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
+	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}},
+	Uses:    []contract.Declaration{{Name: "overlap", Hash: 0x493e94fece4f19f5}, {Name: "Size", Hash: 0x57c64e9982f7bf2}},
 	Kernels: []*contract.Kernel{kernel_overlap},
 }
 
-//go:embed overlap_gen.spv
-var spirv_overlap string
-
 var kernel_overlap = &contract.Kernel{
-	Name: "overlap", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_overlap,
-	Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "fresh", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "overlap", Shape: "near", Vars: 4, Tallies: 0, Scratch: 28, CandidateWords: 13296,
+	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
+	SPIRV: shaders, Shader: "overlap-7ba965774334b95c",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3f800008, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x1, 0xfffffffe, 0x4, 0x10, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
 }
 
 var Rule_sunlight = &contract.Rule{
-	Name: "bench.sunlight", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "bench.sunlight", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{6},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "1ad5a0b4"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 6, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{6},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 6, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "sunlight", Hash: 0x1d43d40459a7fda3}, {Name: "Radius", Hash: 0x3daa377411062b0a}},
 	Kernels: []*contract.Kernel{kernel_sunlightPlace, kernel_sunlightBid},
 }
 
-//go:embed sunlightPlace_gen.spv
-var spirv_sunlightPlace string
-
 var kernel_sunlightPlace = &contract.Kernel{
-	Name: "sunlightPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sunlightPlace,
-	Code: [contract.ISAs]func(*contract.Call){sunlightPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "sunlightPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Share: sunlightPlace_share, Code: [contract.ISAs]func(*contract.Call){sunlightPlace_portable},
+	SPIRV: shaders, Shader: "sunlightPlace-a5566d711d43ee29",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 5}, {From: "disc", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
-//go:embed sunlightBid_gen.spv
-var spirv_sunlightBid string
-
 var kernel_sunlightBid = &contract.Kernel{
-	Name: "sunlightBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_sunlightBid,
-	Code: [contract.ISAs]func(*contract.Call){sunlightBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-	},
+	Name: "sunlightBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 20, CandidateWords: 0,
+	Share: sunlightBid_share, Code: [contract.ISAs]func(*contract.Call){sunlightBid_portable},
+	SPIRV: shaders, Shader: "sunlightBid-778bc5075520d120",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 4}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }

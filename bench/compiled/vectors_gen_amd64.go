@@ -6,9 +6,13 @@ import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
 	kernel_hegyi.Code[contract.AVX2] = hegyi_avx2
+	kernel_hegyi.Rivals[contract.AVX2] = []func(*contract.Call){hegyi_avx2_lists}
 	kernel_hegyi.Code[contract.AVX512] = hegyi_avx512
+	kernel_hegyi.Rivals[contract.AVX512] = []func(*contract.Call){hegyi_avx512_lists, hegyi_avx512_multiplying}
 	kernel_overlap.Code[contract.AVX2] = overlap_avx2
+	kernel_overlap.Rivals[contract.AVX2] = []func(*contract.Call){overlap_avx2_lists}
 	kernel_overlap.Code[contract.AVX512] = overlap_avx512
+	kernel_overlap.Rivals[contract.AVX512] = []func(*contract.Call){overlap_avx512_lists, overlap_avx512_multiplying}
 	kernel_sunlightPlace.Code[contract.AVX2] = sunlightPlace_avx2
 	kernel_sunlightPlace.Code[contract.AVX512] = sunlightPlace_avx512
 	kernel_sunlightBid.Code[contract.AVX2] = sunlightBid_avx2
@@ -19,13 +23,31 @@ func init() {
 func hegyi_avx2(call *contract.Call)
 
 //go:noescape
+func hegyi_avx2_lists(call *contract.Call)
+
+//go:noescape
 func hegyi_avx512(call *contract.Call)
+
+//go:noescape
+func hegyi_avx512_lists(call *contract.Call)
+
+//go:noescape
+func hegyi_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func overlap_avx2(call *contract.Call)
 
 //go:noescape
+func overlap_avx2_lists(call *contract.Call)
+
+//go:noescape
 func overlap_avx512(call *contract.Call)
+
+//go:noescape
+func overlap_avx512_lists(call *contract.Call)
+
+//go:noescape
+func overlap_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func sunlightPlace_avx2(call *contract.Call)

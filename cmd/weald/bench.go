@@ -37,7 +37,7 @@ func benchCommand() *cobra.Command {
 		Short: "Time every back end and instruction set, and check that they agree",
 		Long: `Time sorting and one pass, as the median of five runs after a warm-up.
 
-The cases are even, dense and clumped (Hegyi's index), mixed (crown overlap), and
+The cases are even, dense and clumped (Hegyi's index), nci (Canham's), mixed (crown overlap), and
 leaves and crowns (sunlight). Without --n they run at 1,000 to 10,000,000 rows,
 and a slow device skips the sizes that would take the whole past two minutes.`,
 		Example: `  weald bench
@@ -53,7 +53,7 @@ and a slow device skips the sizes that would take the whole past two minutes.`,
 	flags.StringVar(&o.input, "input", "", "take the rows from a CSV `file`: x,y,dbh; for mixed x,y,crown_radius; for sunlight x,y,z,radius")
 	flags.BoolVar(&o.shuffled, "shuffle", false, "generate the rows in random order, and not by place")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the generated rows")
-	flags.Float64Var(&o.radius, "radius", 0, "reach of Hegyi's index in `metres` (default: the case's)")
+	flags.Float64Var(&o.radius, "radius", 0, "reach of Hegyi's or Canham's index in `metres` (default: the case's)")
 	flags.Float64Var(&o.side, "side", 0, "side in `metres` of the square that a million rows stand on, or that photons fall on with --input")
 	flags.Float64Var(&o.spacing, "spacing", 0, "`metres` between photons (default: the case's)")
 	flags.BoolVar(&o.json, "json", false, "print a line of JSON for each result")

@@ -29,10 +29,14 @@ var devices = sync.OnceValues(engine.Devices)
 
 // OnEachDevice runs a subtest for each instruction set, portable first, and then
 // for each usable Vulkan device. They are named like avx2 and vulkan/llvmpipe.
+// It fails if any of the program's rules has changed since it was generated.
 // Opening a world on Vulkan takes a while, so give it fewer random cases:
 // its hardware's Backend is [engine.GPU].
 func OnEachDevice(t *testing.T, test func(t *testing.T, hardware engine.Hardware)) {
 	t.Helper()
+	if err := stale(); err != nil {
+		t.Fatal(err)
+	}
 	all, problem := devices()
 	vulkan := 0
 	for _, device := range all {

@@ -3,34 +3,48 @@
 package main
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/examples/first/compiled"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed "main.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/examples/first", Files: wealdFiles,
+	Rules: []*contract.Rule{
+		compiled.Rule_plant,
+		compiled.Rule_crowd,
+		compiled.Rule_grow,
+		compiled.Rule_measure,
+	},
+})
+
 // plantPass returns the pass that runs plant.
 func plantPass(t contract.Table[Tree]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_plant, Args: []any{t}}
+	return contract.Pass{Rule: compiled.Rule_plant, Source: wealdSource, Args: []any{t}}
 }
 
 var _ = plant // for linters, which cannot see that it runs
 
 // crowdPass returns the pass that runs crowd.
 func crowdPass(self contract.Table[Tree], other contract.Table[Tree]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_crowd, Args: []any{self, other}, Reach: func() float32 { return 6 }}
+	return contract.Pass{Rule: compiled.Rule_crowd, Source: wealdSource, Args: []any{self, other}, Reach: func() float32 { return 6 }}
 }
 
 var _ = crowd // for linters, which cannot see that it runs
 
 // growPass returns the pass that runs grow.
 func growPass(t contract.Table[Tree]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_grow, Args: []any{t}}
+	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{t}}
 }
 
 var _ = grow // for linters, which cannot see that it runs
 
 // measurePass returns the pass that runs measure.
 func measurePass(t contract.Table[Tree], stand *Stand) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_measure, Args: []any{t, stand}}
+	return contract.Pass{Rule: compiled.Rule_measure, Source: wealdSource, Args: []any{t, stand}}
 }
 
 var _ = measure // for linters, which cannot see that it runs

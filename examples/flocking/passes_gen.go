@@ -3,34 +3,48 @@
 package main
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/examples/flocking/compiled"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed "main.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/examples/flocking", Files: wealdFiles,
+	Rules: []*contract.Rule{
+		compiled.Rule_hatch,
+		compiled.Rule_watch,
+		compiled.Rule_fly,
+		compiled.Rule_measure,
+	},
+})
+
 // hatchPass returns the pass that runs hatch.
 func hatchPass(b contract.Table[Bird]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_hatch, Args: []any{b}}
+	return contract.Pass{Rule: compiled.Rule_hatch, Source: wealdSource, Args: []any{b}}
 }
 
 var _ = hatch // for linters, which cannot see that it runs
 
 // watchPass returns the pass that runs watch.
 func watchPass(b contract.Table[Bird], other contract.Table[Bird], h *Habits) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_watch, Args: []any{b, other, h}, Reach: func() float32 { return float32(h.Sight) }}
+	return contract.Pass{Rule: compiled.Rule_watch, Source: wealdSource, Args: []any{b, other, h}, Reach: func() float32 { return float32(h.Sight) }}
 }
 
 var _ = watch // for linters, which cannot see that it runs
 
 // flyPass returns the pass that runs fly.
 func flyPass(b contract.Table[Bird], h *Habits) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_fly, Args: []any{b, h}}
+	return contract.Pass{Rule: compiled.Rule_fly, Source: wealdSource, Args: []any{b, h}}
 }
 
 var _ = fly // for linters, which cannot see that it runs
 
 // measurePass returns the pass that runs measure.
 func measurePass(b contract.Table[Bird], f *Flock) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_measure, Args: []any{b, f}}
+	return contract.Pass{Rule: compiled.Rule_measure, Source: wealdSource, Args: []any{b, f}}
 }
 
 var _ = measure // for linters, which cannot see that it runs

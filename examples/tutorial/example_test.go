@@ -42,7 +42,7 @@ func Example_step() {
 	all, _ := model.Census()
 	fmt.Printf("%d plants, %.1f m²/ha\n", all.Plants, all.BasalAreaPerHectare)
 	// Output:
-	// 5219 plants, 50.2 m²/ha
+	// 5241 plants, 50.0 m²/ha
 }
 
 func Example_fields() {
@@ -57,9 +57,9 @@ func Example_fields() {
 	check(err)
 	fmt.Printf("leaf area %.1f\nheight    %.0f\nuptake    %.2f\n", canopy.LeafArea, canopy.Height, canopy.WaterUptake)
 	// Output:
-	// leaf area [1.7 5.7 5.2 6.4 5.6 5.4]
+	// leaf area [1.7 5.6 5.3 6.5 5.6 5.4]
 	// height    [32 35 30 35 30 30]
-	// uptake    [0.05 0.83 0.80 0.89 0.81 0.84]
+	// uptake    [0.05 0.82 0.80 0.89 0.81 0.84]
 }
 
 func Example_columns() {
@@ -97,7 +97,7 @@ func Example_near() {
 		fmt.Printf("%.2f m: %s, crown %.1f m, light %.2f\n", n.Distance, model.About().Species[p.Species], p.Crown, p.Light)
 	}
 	// Output:
-	// 0.00 m: oak, crown 3.0 m, light 0.30
+	// 0.00 m: oak, crown 3.0 m, light 0.29
 	// 0.75 m: beech, crown 1.2 m, light 0.14
 	// 0.85 m: fern, crown 0.3 m, light 0.05
 	// 0.98 m: maple, crown 3.2 m, light 0.59
@@ -119,6 +119,6 @@ func Example_rule() {
 	check(model.Step(ctx))
 	fmt.Println(model.Population(), "after it")
 	// Output:
-	// 4864 before the fire
-	// 2448 after it
+	// 4862 before the fire
+	// 2445 after it
 }

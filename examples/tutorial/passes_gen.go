@@ -3,14 +3,26 @@
 package tutorial
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/examples/tutorial/compiled"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/models/woodland"
 )
 
+//go:embed "rules.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/examples/tutorial", Files: wealdFiles,
+	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/models/woodland": []contract.Declaration{contract.Declaration{Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, contract.Declaration{Name: "Traits", Hash: 0xc884df560d48a9e4}, contract.Declaration{Name: "Resize", Hash: 0x59945a8cbed02465}, contract.Declaration{Name: "Genes", Hash: 0xcbfed39b2c263143}, contract.Declaration{Name: "setDBH", Hash: 0x7af77e64138c9408}, contract.Declaration{Name: "crownRadius", Hash: 0x67c547cfa61af034}, contract.Declaration{Name: "size", Hash: 0x2951769625aa347}}},
+	Rules: []*contract.Rule{
+		compiled.Rule_burn,
+	},
+})
+
 // burnPass returns the pass that runs burn.
 func burnPass(p contract.Table[woodland.Plant], species []woodland.Traits, heat contract.Field, fire *Fire) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_burn, Args: []any{p, species, heat, fire}}
+	return contract.Pass{Rule: compiled.Rule_burn, Source: wealdSource, Args: []any{p, species, heat, fire}}
 }
 
 var _ = burn // for linters, which cannot see that it runs

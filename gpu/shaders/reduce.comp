@@ -4,6 +4,7 @@
 // Adds rows' terms to their owners. Where owners are few, a workgroup first adds in shared memory.
 
 #include "results.glsl"
+#include "fixed_gen.glsl"
 #define COUNT INPUT(FIRST + 2)[0]
 #define OWNER INPUT(FIRST + 4)
 const uint EACH = 16, BINS = 1024;
@@ -13,11 +14,9 @@ shared uint bins[SUM_WORDS * BINS];
 uvec3 widen(const int value) { return uvec3(value, value >> 31, value >> 31); }
 
 uvec3 quanta(const float term) {
-    float lowShift = multiply(3.0 * LIMB, QUANTUM), highShift = multiply(lowShift, LIMB);
-    float coarse = add(term, highShift), fine = add(subtract(term, subtract(coarse, highShift)), lowShift);
-    int low = floatBitsToInt(fine) - floatBitsToInt(lowShift);
-    int high = floatBitsToInt(coarse) - floatBitsToInt(highShift) + (low >> LIMB_BITS);
-    return uvec3(high << LIMB_BITS | low & LIMB_MASK, high >> 32 - LIMB_BITS, high >> 31);
+    uvec3 words;
+    termWords(term, QUANTUM, words.x, words.y, words.z);
+    return words;
 }
 
 #define COMBINE(words, first, value) { \

@@ -89,7 +89,7 @@ func TestHypercubeHasOneValueInEachStratum(t *testing.T) {
 func TestHypercubeHasTheSameBitsEverywhere(t *testing.T) {
 	even := sample(files.Range{Key: "a", Low: 0.1, High: 7}, false, 1000, 1)
 	log := sample(files.Range{Key: "b", Low: 0.1, High: 7, Log: true}, false, 1000, 1)
-	if got := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, even, log))); got != "49f946ebb6429c7c" {
+	if got := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, even, log))); got != "0e62bb6d26e7aac8" {
 		t.Errorf("the sample's hash is %s", got)
 	}
 	if r := stat.Correlation(even, log, nil); math.Abs(r) > 0.1 {

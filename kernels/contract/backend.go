@@ -71,9 +71,10 @@ type Index struct {
 
 // Launch is a kernel with its arguments.
 type Launch struct {
-	Kernel   *Kernel
-	Rows     *Rows
-	Buffers  []*Buffer
+	Kernel  *Kernel
+	Rows    *Rows
+	Buffers []*Buffer
+	// Uniforms are the words that Kernel.Share has worked out.
 	Uniforms []uint32
 	Blame    Blame
 }

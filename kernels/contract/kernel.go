@@ -1,7 +1,5 @@
 package contract
 
-import "sync/atomic"
-
 // Shape is the loop that a kernel's code sits in.
 type Shape string
 
@@ -14,32 +12,17 @@ const (
 	CoverShape Shape = "cover"
 )
 
-// ISA is an instruction set that the CPU back end has code for.
-type ISA int
-
-// The instruction sets, slowest first.
-const (
-	Portable ISA = iota
-	AVX2
-	AVX512
-	ISAs
-)
-
-// String returns the name that WEALD_ISA takes.
-func (isa ISA) String() string { return [...]string{"portable", "avx2", "avx512"}[isa] }
-
-// Lanes returns how many rows or points the instruction set works on at once.
-func (isa ISA) Lanes() int { return [...]int{1, 8, 16}[isa] }
-
-// Patch returns the width and height of the lattice points in one vector.
-func (isa ISA) Patch() (width, height int) { return [...]int{1, 4, 4}[isa], [...]int{1, 2, 4}[isa] }
-
 // Kernel is one loop of a rule, compiled for every target.
 type Kernel struct {
 	Name  string
 	Shape Shape
-	// Buffers and Uniforms say what to bind to each slot.
+	// Buffers say what to bind to each slot, and Uniforms what words to give Share.
 	Buffers, Uniforms []Binding
+	// Share works out, once for a pass, all that is the same for every row. Its words are those that the kernel reads.
+	Share func(uniforms []uint32) []uint32
+	// Needs has, for each buffer, 0 if the kernel always uses it. Otherwise it has the number,
+	// from 1, of the shared word that is zero when the pass's parameters leave the buffer alone.
+	Needs []int
 	// Vars is how many words a row of a Near, or a point of a Cover, keeps between visits.
 	Vars int
 	// Tallies is how many sums a Cover keeps for each disc.
@@ -47,8 +30,15 @@ type Kernel struct {
 
 	// Code is nil for instruction sets of other architectures.
 	Code [ISAs]func(*Call)
-	// SPIRV is empty if the rule was generated for CPUs alone.
-	SPIRV string
+	// Rivals do just what Code does, in ways that are faster for some rows or on some processors.
+	Rivals [ISAs][]func(*Call)
+	// Constants, Scratch and CandidateWords say what vector code needs in its Call.
+	Constants               []uint32
+	Scratch, CandidateWords int
+
+	// SPIRV is the package's archive of shaders, in which Shader names this kernel's.
+	// They are empty if the rule was generated for CPUs alone.
+	SPIRV, Shader string
 }
 
 // Binding names a buffer or a uniform word by where the engine finds it.
@@ -79,6 +69,8 @@ const (
 	FromFresh Source = "fresh"
 	// FromArray is an array in pages of ArrayPage elements, each stored word by word.
 	FromArray Source = "array"
+	// FromTable is all the words of a struct of parameters, for a rule that indexes an array in it.
+	FromTable Source = "table"
 	// FromDead is scratch that is not zero for rows to be removed.
 	FromDead Source = "dead"
 	// FromCount is scratch with each parent's number of children.
@@ -87,11 +79,14 @@ const (
 	FromParent Source = "parent"
 	FromRank   Source = "rank"
 	// FromOwner is scratch with the row or key that a row adds to, or NoOwner.
+	// Word is 0, or for a Result with Bins its number, from 1.
 	FromOwner Source = "owner"
 	// FromTerm is scratch with a row's term for the Result that Word names.
 	FromTerm Source = "term"
 	// FromDisc is scratch with a word of each row's Disc.
 	FromDisc Source = "disc"
+	// FromDerived is scratch with a value that a Near or Cover works out once for each row, and not for each visit.
+	FromDerived Source = "derived"
 )
 
 const (
@@ -99,74 +94,4 @@ const (
 	ArrayPage = 16
 	// NoOwner marks a row whose owner is gone.
 	NoOwner = 0xffffffff
-	// Padding is how many words past its end a CPU kernel may read a buffer.
-	Padding = 16
-	// GatherAhead is how many rows ahead a gather asks for memory.
-	GatherAhead = 256
-	// TileSide is the side, in lattice points, of the tiles that CPU kernels cover.
-	TileSide = 64
-	// TileWords is the distance between one Var and the next in a tile.
-	TileWords = TileSide*TileSide + 5*Padding
 )
-
-// Call is the argument of a CPU kernel.
-type Call struct {
-	Buffers  [][]uint32
-	Uniforms []uint32
-	// Faults gets the code of each row that fails, and Failed is then set.
-	Faults []uint32
-	Failed uint32
-
-	// From and To are the rows of a Map.
-	From, To int32
-
-	// Jobs of a Near are, for each block of at most one vector of rows: its first
-	// row, its end and its number of runs; and then for each run of at most
-	// fixed.SettleEvery Candidates: the first, the end and the shift of their image.
-	//
-	// Jobs of a Cover are, for each disc: its row; the left, right, bottom and top
-	// of its patches, in points from the tile's corner; the shift of its image; and its
-	// index in Discs, which stands for the row as a point's holder.
-	Jobs []int32
-	// Candidates lists the rows that a Near visits.
-	Candidates []uint32
-	// Found counts the pairs in reach, if Counting is set.
-	Found    uint64
-	Counting bool
-
-	// Tile holds a Cover's Vars, in lines of one patch's height, column by column.
-	Tile []uint32
-	// Discs has the row of each disc that touches the tile.
-	Discs []uint32
-	// Tallies gets a vector for each tally of each job.
-	Tallies []uint32
-	// Left and Bottom are the tile's corner. Right and Top are where it, or the lattice, ends.
-	Left, Bottom, Right, Top int32
-}
-
-// Fail records a row's fault. A disc may fail in several tiles at once.
-func (c *Call) Fail(row, code uint32) {
-	atomic.StoreUint32(&c.Faults[row], code)
-	c.Failed = 1
-}
-
-// The sizes of the entries of Call.Jobs.
-const (
-	BlockJobWords = 3
-	RunJobWords   = 4
-	DiscJobWords  = 8
-)
-
-// Run is a range of sorted rows, seen in one image of the world.
-type Run struct {
-	First, End     uint32
-	ShiftX, ShiftY int32
-}
-
-// Sieve picks the rows that are within Base, plus Scale times their own Reach if there is one, of a box.
-type Sieve struct {
-	Positions   [2][]int32
-	Reach       []float32
-	Low, High   [2]int32
-	Base, Scale float32
-}

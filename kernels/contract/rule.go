@@ -4,6 +4,8 @@ package contract
 
 import "github.com/weald-sim/weald/kernels"
 
+//go:generate go run ../../internal/compiler/edition
+
 // Pass is a rule bound to its tables, fields and parameters.
 type Pass struct {
 	Rule *Rule
@@ -13,6 +15,8 @@ type Pass struct {
 	Reach func() float32
 	// Tiling returns the grid that a Near's reach is measured on, if there is one.
 	Tiling func() Tiling
+	// Source is the text of the rule's package as the program was built with it.
+	Source *SourceFiles
 }
 
 // Tiling spares generated code an import.
@@ -42,12 +46,15 @@ const (
 
 // Rule is a compiled rule.
 type Rule struct {
+	// Edition is that of the generator that wrote the rule.
+	Edition string
 	// Name is package.function. It keys the rule's random numbers.
 	Name   string
 	Kind   Kind
 	Params []Param
 	// Kernels are, for a Cover, the placing of discs and then each walk over the
-	// lattice; for a Spawn, the count, the fill and perhaps the parent's update;
+	// lattice; for a Spawn, the count, the fill and perhaps the parent's update; for a
+	// Near, the search and perhaps the work that is done once for each of the other rows;
 	// and for the other kinds, just one.
 	Kernels []*Kernel
 	// Writes lists the columns of the first argument that the rule changes.
@@ -55,14 +62,17 @@ type Rule struct {
 	// Results are the sums and extremes of a Link or Total, in the order of
 	// their terms; or for a Cover, the points taken and perhaps those covered.
 	Results []Result
-	// Faults has the message for each fault code, from 1.
+	// Faults has the message for each fault code, from 1, and Sites the places in the source that can raise it.
 	Faults []string
+	Sites  [][]Site
+	// Uses lists the declarations of the rule's own package that it was compiled from, its own first.
+	Uses []Declaration
 
 	// OwnReach and OtherReach are the columns in a Near's reach, or 0.
 	OwnReach, OtherReach int
 	// Owner is the first column of the ID that a Link follows.
 	Owner int
-	// LeftZero lists the columns that a Spawn leaves at zero in every child.
+	// LeftZero lists the columns that the rule can only set to zero; for a Spawn, those of the children.
 	LeftZero []int
 	// Ends says that the rule may end rows, and Drops that it may drop children.
 	Ends, Drops bool
@@ -120,9 +130,26 @@ type Result struct {
 	Reduction Reduction
 	// Quantum is the exponent of two of a FloatSum's quantum.
 	Quantum int
-	// Overflow is the fault code for an IntSum that does not fit.
+	// Overflow is the fault code for a result that does not fit its type.
 	Overflow uint32
+	// Start says what the result starts from.
+	Start Start
+	// Bins, if not 0, is the length of an array that a Total indexes. Each row then adds to just
+	// one of its elements, which start at Column and lie Stride columns apart.
+	Bins, Stride int
 }
+
+// Start is what becomes of the value that a result's column held before the pass.
+type Start int
+
+const (
+	// FromZero replaces it. A Link is refused if the value was not its own.
+	FromZero Start = iota
+	// Replacing replaces it, whoever put it there.
+	Replacing
+	// Keeping counts it as one more term.
+	Keeping
+)
 
 // The columns that every table starts with.
 const (
@@ -169,6 +196,8 @@ const (
 const (
 	// SpanMargin widens a search so that it finds all that a kernel's own rounding accepts.
 	SpanMargin = 1 + 0x1p-17
+	// MostTurns is how many turns the loops of one run of a rule may take in all.
+	MostTurns = 60_000
 	// MostLaps is how many times around a torus a disc may reach.
 	MostLaps = 4
 	// ShareBits is the number of bits after the point in a row's share of one lattice point.

@@ -12,7 +12,7 @@ const (
 	// LimbBits is the width of a Sum's two lower limbs.
 	LimbBits = 22
 	// SettleEvery is how many terms a Sum takes before it has to be settled.
-	SettleEvery = 256
+	SettleEvery = 510
 
 	limbMask = 1<<LimbBits - 1
 	// Adding lowShift quanta to a number leaves its whole quanta in the low bits
@@ -38,9 +38,14 @@ func (s *Sum) Add(term, quantum float32) {
 
 // Settle takes out the shifts of the terms added since it was last called, and carries.
 func (s *Sum) Settle(terms int32, quantum float32) {
+	s.Unshift(terms, quantum)
+	s.Carry()
+}
+
+// Unshift is Settle without the carry.
+func (s *Sum) Unshift(terms int32, quantum float32) {
 	s.middle -= terms * int32(math.Float32bits(highShift*quantum))
 	s.low -= terms * int32(math.Float32bits(lowShift*quantum))
-	s.Carry()
 }
 
 // AddInt adds a term to a sum of whole numbers.

@@ -41,6 +41,12 @@ func Cos(x float32) float32 {
 	return cos
 }
 
+// Tan returns the tangent, to a relative error of 4e-7 within a full turn of 0, and beyond that as [Sincos] allows.
+func Tan(x float32) float32 {
+	sin, cos := Sincos(x)
+	return sin / cos
+}
+
 // Atan returns the arctangent, to a relative error of 4e-7.
 func Atan(x float32) float32 { return Atan2(x, 1) }
 

@@ -68,3 +68,34 @@ func UnsignedFromFloat(x float32) uint32 {
 
 // Finite reports whether x is neither infinite nor NaN.
 func Finite(x float32) bool { return math.Float32bits(x)&0x7f800000 != 0x7f800000 }
+
+// SumFits and the functions like it report whether an operation on ints has a result that an int32 holds.
+func SumFits(a, b int32) bool {
+	if b >= 0 {
+		return a <= math.MaxInt32-b
+	}
+	return a >= math.MinInt32-b
+}
+
+// DifferenceFits is as [SumFits].
+func DifferenceFits(a, b int32) bool {
+	if b >= 0 {
+		return a >= math.MinInt32+b
+	}
+	return a <= math.MaxInt32+b
+}
+
+// ProductFits is as [SumFits]. A product that has wrapped round lies far from its estimate.
+func ProductFits(a, b int32) bool {
+	gap := float32(float32(a)*float32(b)) - float32(a*b)
+	return -0x1p30 < gap && gap < 0x1p30
+}
+
+// QuotientFits is as [SumFits].
+func QuotientFits(a, b int32) bool { return a != math.MinInt32 || b != -1 }
+
+// ShiftFits is as [SumFits].
+func ShiftFits(a int32, by uint32) bool { return a<<by>>by == a }
+
+// WholeFits reports whether an int32 holds the whole part of x.
+func WholeFits(x float32) bool { return x >= -0x1p31 && x < 0x1p31 }

@@ -33,10 +33,14 @@ func wholeReach(env contract.Env, own, others float32) float32 {
 	return env.Reach + max(own, 0) + max(others, 0)
 }
 
-// JointRand returns the stream that a row has for one neighbour or lattice point.
+// JointRand returns the stream that a row has for one neighbour. Each hash belongs to one row, so it is not repeated for each pair.
 func JointRand(key, self, other kernels.ID) kernels.Rand {
-	// Draws count in a key's low word and the host's IDs in theirs, so the words cross over.
-	return kernels.NewRand(kernels.ID{Low: key.Low ^ self.High, High: key.High ^ self.Low}, other)
+	return kernels.NewPairRand(kernels.Hash(key, self), kernels.Hash(kernels.ID{Low: key.Low, High: ^key.High}, other))
+}
+
+// PointRand returns the stream that a row has for one lattice point.
+func PointRand(key, self kernels.ID, x, y uint32) kernels.Rand {
+	return kernels.NewPairRand(kernels.Hash(key, self), kernels.ID{Low: x*0xc13fa9a9 + y*0x91e10da5, High: y * 0x2545f491})
 }
 
 // ChildID returns the ID of a parent's child.

@@ -5,7 +5,10 @@
 // Results too small to be normal numbers are zero, as they are on GPUs.
 package scalar
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // roundsToNormal is the least magnitude that rounds, in 24 bits, to the smallest normal float32.
 const roundsToNormal = 0x1p-126 * (1 - 0x1p-25)
@@ -34,10 +37,38 @@ func Pick[T any](condition bool, yes, no T) T {
 	return no
 }
 
-// Precedes reports whether row a has a lower ID than row b.
+// Lesser returns b, unless a is less.
+func Lesser(a, b float32) float32 { return Pick(a < b, a, b) }
+
+// Greater returns b, unless a is greater.
+func Greater(a, b float32) float32 { return Pick(a > b, a, b) }
+
+// Precedes reports whether row a has a lower ID than row b. Only code from the first
+// release's generator calls it, which must build for the engine to say that it is stale.
 func Precedes(low, high []uint32, a, b uint32) bool {
 	return high[a] < high[b] || high[a] == high[b] && low[a] < low[b]
 }
+
+// Sqrt returns the square root.
+func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// Floor rounds down.
+func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+
+// IsNumber reports whether x is not NaN.
+func IsNumber(x float32) bool { return !math.IsNaN(float64(x)) }
+
+// Bits returns those of a float.
+func Bits(x float32) uint32 { return math.Float32bits(x) }
+
+// Float returns the float that has the given bits.
+func Float(bits uint32) float32 { return math.Float32frombits(bits) }
+
+// Mask returns a word with all its bits set if a condition holds, and none otherwise.
+func Mask(condition bool) uint32 { return Pick[uint32](condition, math.MaxUint32, 0) }
+
+// Rotate turns a word to the left.
+func Rotate(word uint32, by int) uint32 { return bits.RotateLeft32(word, by) }
 
 // Multiply returns a*b. Only a product at the edge of underflow needs more than float32.
 func Multiply(a, b float32) float32 {

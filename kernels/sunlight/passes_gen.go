@@ -3,34 +3,48 @@
 package sunlight
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/sunlight/compiled"
 )
 
+//go:embed "sunlight.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/kernels/sunlight", Files: wealdFiles,
+	Rules: []*contract.Rule{
+		compiled.Rule_Intercept,
+		compiled.Rule_Filter,
+		compiled.Rule_Collect,
+		compiled.Rule_LightGround,
+	},
+})
+
 // InterceptPass returns the pass that runs Intercept.
 func InterceptPass(c contract.Table[Crown], b Beam, lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Intercept, Args: []any{c, &b, lattice}}
+	return contract.Pass{Rule: compiled.Rule_Intercept, Source: wealdSource, Args: []any{c, &b, lattice}}
 }
 
 var _ = Intercept // for linters, which cannot see that it runs
 
 // FilterPass returns the pass that runs Filter.
 func FilterPass(c contract.Table[Crown], b Beam, opacity float32, lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Filter, Args: []any{c, &b, &opacity, lattice}}
+	return contract.Pass{Rule: compiled.Rule_Filter, Source: wealdSource, Args: []any{c, &b, &opacity, lattice}}
 }
 
 var _ = Filter // for linters, which cannot see that it runs
 
 // CollectPass returns the pass that runs Collect.
 func CollectPass(c contract.Table[Crown], b Beam, photonArea float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Collect, Args: []any{c, &b, &photonArea}}
+	return contract.Pass{Rule: compiled.Rule_Collect, Source: wealdSource, Args: []any{c, &b, &photonArea}}
 }
 
 var _ = Collect // for linters, which cannot see that it runs
 
 // LightGroundPass returns the pass that runs LightGround.
 func LightGroundPass(ground contract.Field, left contract.Field, b Beam) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_LightGround, Args: []any{ground, left, &b}}
+	return contract.Pass{Rule: compiled.Rule_LightGround, Source: wealdSource, Args: []any{ground, left, &b}}
 }
 
 var _ = LightGround // for linters, which cannot see that it runs

@@ -271,7 +271,7 @@ func TestOneSeedOneForest(t *testing.T) {
 	for want, c := range map[string]Config{
 		"16055c5e2990fcdfbfa6dbbcdec81724": small(Default(), 150),
 		"1086c572385bd5815619e3fe1dac1b0d": flat,
-		"2efd4f5c1019fd5e39804dbec4c7c300": everything,
+		"8099cf2fdbf5f4b2d3b5267af937819d": everything,
 	} {
 		enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 			f := start(t, c, hardware)

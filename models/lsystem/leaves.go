@@ -74,6 +74,8 @@ func unfold(leaf *Leaf, p *Plant, kinds []kind, joints []joint) {
 
 //weald:link
 //weald:owner leaf.Plant
+//weald:replace p.Crown
+//weald:replace p.Leaves
 func measureCrown(leaf *Leaf, p *Plant) {
 	p.Crown.Spread = max(p.Crown.Spread, leaf.At.spread())
 	p.Crown.Top = max(p.Crown.Top, leaf.At.Z)

@@ -56,6 +56,7 @@ func catchFromAbove(leaf Leaf, d kernels.Offset, b *beam) (height float32) { //n
 
 //weald:link
 //weald:owner leaf.Plant
+//weald:replace p.Photons
 func absorb(leaf *Leaf, p *Plant) { p.Photons += leaf.Photons }
 
 //weald:each

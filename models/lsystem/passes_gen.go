@@ -3,146 +3,177 @@
 package lsystem
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/models/lsystem/compiled"
 )
 
+//go:embed "census.go" "check.go" "config.go" "leaves.go" "library.go" "light.go" "lone.go" "plants.go" "skeleton.go" "turtle.go" "weather.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/models/lsystem", Files: wealdFiles,
+	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/kernels/sunlight": []contract.Declaration{contract.Declaration{Name: "Intercept", Hash: 0xf29e9ab4c5c4ef83}, contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "ShadowReach", Hash: 0xc048ed2fe5875924}, contract.Declaration{Name: "Crown", Hash: 0x727cd979a0f47cca}}},
+	Rules: []*contract.Rule{
+		compiled.Rule_countPlants,
+		compiled.Rule_lookAround,
+		compiled.Rule_findNearest,
+		compiled.Rule_sumUp,
+		compiled.Rule_sprout,
+		compiled.Rule_unfold,
+		compiled.Rule_measureCrown,
+		compiled.Rule_follow,
+		compiled.Rule_catch,
+		compiled.Rule_catchFromAbove,
+		compiled.Rule_absorb,
+		compiled.Rule_compareLight,
+		compiled.Rule_lightGround,
+		compiled.Rule_found,
+		compiled.Rule_dusk,
+		compiled.Rule_sow,
+		compiled.Rule_burden,
+		compiled.Rule_yield,
+		compiled.Rule_yieldToWind,
+		compiled.Rule_breakOff,
+	},
+})
+
 // countPlantsPass returns the pass that runs countPlants.
 func countPlantsPass(p contract.Table[Plant], c *count, kinds []kind) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_countPlants, Args: []any{p, c, kinds}}
+	return contract.Pass{Rule: compiled.Rule_countPlants, Source: wealdSource, Args: []any{p, c, kinds}}
 }
 
 var _ = countPlants // for linters, which cannot see that it runs
 
 // lookAroundPass returns the pass that runs lookAround.
 func lookAroundPass(p contract.Table[Plant], kinds []kind, start float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_lookAround, Args: []any{p, kinds, &start}}
+	return contract.Pass{Rule: compiled.Rule_lookAround, Source: wealdSource, Args: []any{p, kinds, &start}}
 }
 
 var _ = lookAround // for linters, which cannot see that it runs
 
 // findNearestPass returns the pass that runs findNearest.
 func findNearestPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_findNearest, Args: []any{self, other}}
+	return contract.Pass{Rule: compiled.Rule_findNearest, Source: wealdSource, Args: []any{self, other}}
 }
 
 var _ = findNearest // for linters, which cannot see that it runs
 
 // sumUpPass returns the pass that runs sumUp.
 func sumUpPass(p contract.Table[Plant], s []sums, kinds []kind, u *units) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_sumUp, Args: []any{p, s, kinds, u}}
+	return contract.Pass{Rule: compiled.Rule_sumUp, Source: wealdSource, Args: []any{p, s, kinds, u}}
 }
 
 var _ = sumUp // for linters, which cannot see that it runs
 
 // sproutPass returns the pass that runs sprout.
 func sproutPass(p contract.Table[Plant], leaves contract.Table[Leaf], kinds []kind, shapes []shape, tips []tip, joints []joint, lone []float32, l *laws) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_sprout, Args: []any{p, leaves, kinds, shapes, tips, joints, lone, l}}
+	return contract.Pass{Rule: compiled.Rule_sprout, Source: wealdSource, Args: []any{p, leaves, kinds, shapes, tips, joints, lone, l}}
 }
 
 var _ = sprout // for linters, which cannot see that it runs
 
 // unfoldPass returns the pass that runs unfold.
 func unfoldPass(leaf contract.Table[Leaf], p contract.Table[Plant], kinds []kind, joints []joint) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_unfold, Args: []any{leaf, p, kinds, joints}}
+	return contract.Pass{Rule: compiled.Rule_unfold, Source: wealdSource, Args: []any{leaf, p, kinds, joints}}
 }
 
 var _ = unfold // for linters, which cannot see that it runs
 
 // measureCrownPass returns the pass that runs measureCrown.
 func measureCrownPass(leaf contract.Table[Leaf], p contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_measureCrown, Args: []any{leaf, p}}
+	return contract.Pass{Rule: compiled.Rule_measureCrown, Source: wealdSource, Args: []any{leaf, p}}
 }
 
 var _ = measureCrown // for linters, which cannot see that it runs
 
 // followPass returns the pass that runs follow.
 func followPass(leaf contract.Table[Leaf], p contract.Table[Plant], kinds []kind) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_follow, Args: []any{leaf, p, kinds}}
+	return contract.Pass{Rule: compiled.Rule_follow, Source: wealdSource, Args: []any{leaf, p, kinds}}
 }
 
 var _ = follow // for linters, which cannot see that it runs
 
 // catchPass returns the pass that runs catch.
 func catchPass(leaf contract.Table[Leaf], b *beam, lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_catch, Args: []any{leaf, b, lattice}}
+	return contract.Pass{Rule: compiled.Rule_catch, Source: wealdSource, Args: []any{leaf, b, lattice}}
 }
 
 var _ = catch // for linters, which cannot see that it runs
 
 // catchFromAbovePass returns the pass that runs catchFromAbove.
 func catchFromAbovePass(leaf contract.Table[Leaf], b *beam, lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_catchFromAbove, Args: []any{leaf, b, lattice}}
+	return contract.Pass{Rule: compiled.Rule_catchFromAbove, Source: wealdSource, Args: []any{leaf, b, lattice}}
 }
 
 var _ = catchFromAbove // for linters, which cannot see that it runs
 
 // absorbPass returns the pass that runs absorb.
 func absorbPass(leaf contract.Table[Leaf], p contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_absorb, Args: []any{leaf, p}}
+	return contract.Pass{Rule: compiled.Rule_absorb, Source: wealdSource, Args: []any{leaf, p}}
 }
 
 var _ = absorb // for linters, which cannot see that it runs
 
 // compareLightPass returns the pass that runs compareLight.
 func compareLightPass(p contract.Table[Plant], l *laws, sun *beam) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_compareLight, Args: []any{p, l, sun}}
+	return contract.Pass{Rule: compiled.Rule_compareLight, Source: wealdSource, Args: []any{p, l, sun}}
 }
 
 var _ = compareLight // for linters, which cannot see that it runs
 
 // lightGroundPass returns the pass that runs lightGround.
 func lightGroundPass(ground contract.Field, uncaught contract.Field) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_lightGround, Args: []any{ground, uncaught}}
+	return contract.Pass{Rule: compiled.Rule_lightGround, Source: wealdSource, Args: []any{ground, uncaught}}
 }
 
 var _ = lightGround // for linters, which cannot see that it runs
 
 // foundPass returns the pass that runs found.
 func foundPass(p contract.Table[Plant], kinds []kind, l *laws) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_found, Args: []any{p, kinds, l}}
+	return contract.Pass{Rule: compiled.Rule_found, Source: wealdSource, Args: []any{p, kinds, l}}
 }
 
 var _ = found // for linters, which cannot see that it runs
 
 // duskPass returns the pass that runs dusk.
 func duskPass(p contract.Table[Plant], kinds []kind, l *laws, sun *beam) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_dusk, Args: []any{p, kinds, l, sun}}
+	return contract.Pass{Rule: compiled.Rule_dusk, Source: wealdSource, Args: []any{p, kinds, l, sun}}
 }
 
 var _ = dusk // for linters, which cannot see that it runs
 
 // sowPass returns the pass that runs sow.
 func sowPass(parent contract.Table[Plant], saplings contract.Table[Plant], kinds []kind, l *laws) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_sow, Args: []any{parent, saplings, kinds, l}}
+	return contract.Pass{Rule: compiled.Rule_sow, Source: wealdSource, Args: []any{parent, saplings, kinds, l}}
 }
 
 var _ = sow // for linters, which cannot see that it runs
 
 // burdenPass returns the pass that runs burden.
 func burdenPass(leaf contract.Table[Leaf], p contract.Table[Plant], storm *load, l *laws) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_burden, Args: []any{leaf, p, storm, l}}
+	return contract.Pass{Rule: compiled.Rule_burden, Source: wealdSource, Args: []any{leaf, p, storm, l}}
 }
 
 var _ = burden // for linters, which cannot see that it runs
 
 // yieldPass returns the pass that runs yield.
 func yieldPass(p contract.Table[Plant], storm *load) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_yield, Args: []any{p, storm}}
+	return contract.Pass{Rule: compiled.Rule_yield, Source: wealdSource, Args: []any{p, storm}}
 }
 
 var _ = yield // for linters, which cannot see that it runs
 
 // yieldToWindPass returns the pass that runs yieldToWind.
 func yieldToWindPass(p contract.Table[Plant], storm *load) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_yieldToWind, Args: []any{p, storm}}
+	return contract.Pass{Rule: compiled.Rule_yieldToWind, Source: wealdSource, Args: []any{p, storm}}
 }
 
 var _ = yieldToWind // for linters, which cannot see that it runs
 
 // breakOffPass returns the pass that runs breakOff.
 func breakOffPass(leaf contract.Table[Leaf], p contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_breakOff, Args: []any{leaf, p}}
+	return contract.Pass{Rule: compiled.Rule_breakOff, Source: wealdSource, Args: []any{leaf, p}}
 }
 
 var _ = breakOff // for linters, which cannot see that it runs

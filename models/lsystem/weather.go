@@ -38,6 +38,7 @@ type load struct {
 //
 //weald:link
 //weald:owner leaf.Plant
+//weald:replace p.Moment
 func burden(leaf *Leaf, p *Plant, storm *load, l *laws) {
 	lever := leaf.At.spread()
 	if storm.Sideways {

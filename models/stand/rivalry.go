@@ -7,7 +7,6 @@ import (
 
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/compete"
-	"github.com/weald-sim/weald/kernels/fmath"
 )
 
 const (
@@ -85,7 +84,7 @@ func (r Rivalry) among(s *Stems, stems []int32) (rivals, error) {
 
 func (c *contest) nci(ctx context.Context, values []float32) (err error) {
 	rivalry, stems := c.options.Rivalry, c.members
-	known := rivals{exponents: []Exponents{rivalry.Exponents}, lambda: []float32{1}}
+	known := rivals{exponents: []Exponents{rivalry.Exponents}}
 	if rivalry.Targets != nil {
 		if c.Species == nil {
 			return ErrNoSpecies
@@ -97,25 +96,27 @@ func (c *contest) nci(ctx context.Context, values []float32) (err error) {
 		return err
 	}
 
+	search := Rivals{Circle: c.circle, Exponents: known.exponents, Lambda: known.lambda, LeastDBH: math.MaxFloat32}
+	for _, i := range stems {
+		search.LeastDBH = min(search.LeastDBH, float32(c.DBH[i]))
+	}
 	table, err := place(c.site, stems, func(i int32, at kernels.Row) compete.Rival {
-		row := compete.Rival{Row: at, Tree: c.tree(i), LogDBH: fmath.Log(float32(c.DBH[i]))}
+		row := compete.Rival{Row: at, Tree: c.tree(i), DBH: float32(c.DBH[i])}
 		if rivalry.Targets != nil {
 			row.Species = known.number[c.Species[i]]
 		}
-		row.Alpha, row.Beta = float32(known.exponents[row.Species].Alpha), float32(known.exponents[row.Species].Beta)
 		return row
 	})
 	if err != nil {
 		return err
 	}
-	params := compete.Rivalry{Circle: c.circle, Species: int32(len(known.exponents))}
-	err = c.world.Run(ctx, compete.StrongestRivalPass(table, table, params, known.lambda), compete.NCIPass(table, table, params, known.lambda))
+	index, err := search.Run(ctx, c.world, table)
 	if err != nil {
 		return err
 	}
 	err = gather(table, stems, func(i int32, row compete.Rival) {
 		if row.OnSpot == 0 {
-			values[i] = row.Index()
+			values[i] = index(row)
 		}
 	})
 	c.noteOneSpot(NCI, stems, values)

@@ -124,7 +124,7 @@ func TestAWoodlandStopsWhereItsSeriesEnds(t *testing.T) {
 }
 
 func TestOneSeedOneForestWithEveryProcess(t *testing.T) {
-	const want = "38cd0c1cbcb5b472ca7f32158fff6ac6"
+	const want = "1e1504977f9dacc0ff43636ef8265399"
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 		var saved bytes.Buffer
 		if err := runTo(t, start(t, allOn(), hardware), 4).World.Save(t.Context(), &saved, nil); err != nil {

@@ -86,6 +86,8 @@ func contend(b *Bite, g Grazer, reach float32, rng *kernels.Rand) (lot float32) 
 
 //weald:link
 //weald:owner b.Eater
+//weald:replace g.SeedsEaten
+//weald:replace g.SeedlingsEaten
 func swallow(b *Bite, g *Grazer) {
 	if b.IsSeed {
 		g.SeedsEaten++

@@ -184,7 +184,7 @@ func TestGrazersSuppressRecruitment(t *testing.T) {
 }
 
 func TestOneSeedOneHerd(t *testing.T) {
-	const want = "88ad508a0ba9aeaf2f2a13a15b20e1b6"
+	const want = "1e6fa0c10abb8b865c4c839c5a45bcf9"
 	c := grazed(2000)
 	c.World.Torus, c.Grazers.Density = false, 60
 	halfway := runTo(t, start(t, c, onCPU), 6)

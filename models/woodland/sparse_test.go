@@ -41,7 +41,7 @@ func TestTreesGrowAlikeByEitherLight(t *testing.T) {
 }
 
 func TestOneSeedOneForestByPoints(t *testing.T) {
-	const want = "364c2c0f0005212295dcdeb6368651ef"
+	const want = "a8824808b7991f8c897628509def598b"
 	c := sized(500)
 	c.Light.Ground = GroundPoints
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {

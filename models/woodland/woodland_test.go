@@ -51,7 +51,7 @@ func runTo(t *testing.T, w *Woodland, year int) *Woodland {
 // The digests are constants so that other processors and compiler settings are
 // held to them too. They change with the rules or the built-in values, and with nothing else.
 func TestOneSeedOneForest(t *testing.T) {
-	const onTorus, withEdges = "85a761171e953cf92242dd1c1ee47da6", "f406eb3431168a51c20a68b40c60cea1"
+	const onTorus, withEdges = "67e0c9ef0bab699a1315f2d8227e4ba8", "743abacd334970da1894c3dbe88a67b2"
 	check := func(t *testing.T, c Config, years int, hardware engine.Hardware, want string) {
 		if got := must(runTo(t, start(t, c, hardware), years).World.Digest()); got != want {
 			t.Errorf("the digest is %s, want %s", got, want)

@@ -3,48 +3,64 @@
 package zoi
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/models/zoi/compiled"
 )
 
+//go:embed "config.go" "rules.go" "sizes.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/models/zoi", Files: wealdFiles,
+	Rules: []*contract.Rule{
+		compiled.Rule_compete,
+		compiled.Rule_grow,
+		compiled.Rule_sow,
+		compiled.Rule_scatter,
+		compiled.Rule_weigh,
+		compiled.Rule_deviate,
+	},
+})
+
 // competePass returns the pass that runs compete.
 func competePass(p contract.Table[Plant], asymmetry float32, lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_compete, Args: []any{p, &asymmetry, lattice}}
+	return contract.Pass{Rule: compiled.Rule_compete, Source: wealdSource, Args: []any{p, &asymmetry, lattice}}
 }
 
 var _ = compete // for linters, which cannot see that it runs
 
 // growPass returns the pass that runs grow.
 func growPass(p contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_grow, Args: []any{p}}
+	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{p}}
 }
 
 var _ = grow // for linters, which cannot see that it runs
 
 // sowPass returns the pass that runs sow.
 func sowPass(p contract.Table[Plant], mass *Normal, rate *Normal, maxMass *Normal) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_sow, Args: []any{p, mass, rate, maxMass}}
+	return contract.Pass{Rule: compiled.Rule_sow, Source: wealdSource, Args: []any{p, mass, rate, maxMass}}
 }
 
 var _ = sow // for linters, which cannot see that it runs
 
 // scatterPass returns the pass that runs scatter.
 func scatterPass(p contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_scatter, Args: []any{p}}
+	return contract.Pass{Rule: compiled.Rule_scatter, Source: wealdSource, Args: []any{p}}
 }
 
 var _ = scatter // for linters, which cannot see that it runs
 
 // weighPass returns the pass that runs weigh.
 func weighPass(p contract.Table[Plant], all *masses) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_weigh, Args: []any{p, all}}
+	return contract.Pass{Rule: compiled.Rule_weigh, Source: wealdSource, Args: []any{p, all}}
 }
 
 var _ = weigh // for linters, which cannot see that it runs
 
 // deviatePass returns the pass that runs deviate.
 func deviatePass(p contract.Table[Plant], all *spread, mean float32, largest float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_deviate, Args: []any{p, all, &mean, &largest}}
+	return contract.Pass{Rule: compiled.Rule_deviate, Source: wealdSource, Args: []any{p, all, &mean, &largest}}
 }
 
 var _ = deviate // for linters, which cannot see that it runs

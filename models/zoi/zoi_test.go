@@ -103,8 +103,8 @@ func TestOneSeedOneForest(t *testing.T) {
 		planting  Planting
 		digest    string
 	}{
-		{1.5, Random, "f97c92ba631c4d795bdc38c1420fab33"},
-		{inf, Hexagonal, "9ae0bda0018d349eca00ed37079911e1"},
+		{1.5, Random, "860ac0c25b80e80b39ae3c9b224ca97a"},
+		{inf, Hexagonal, "95cb5d623329b707de5438008e8a234c"},
 	} {
 		c := small(want.asymmetry)
 		c.Planting = want.planting

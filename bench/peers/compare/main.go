@@ -25,7 +25,7 @@ var (
 	drivers = flag.String("drivers", "bin/peers", "the folder with the peers' programs; those that are missing are left out")
 	rows    = flag.Int("n", bench.StandardRows, "rows in each case")
 	seed    = flag.Uint64("seed", 1, "seed of the rows")
-	radius  = flag.Float64("radius", 0, "reach of Hegyi's index, in place of each case's own")
+	radius  = flag.Float64("radius", 0, "reach of Hegyi's or Canham's index, in place of each case's own")
 	rounds  = flag.Int("rounds", 1, "how often to take turns; the round with the median ratio is printed")
 	only    = flag.String("only", "", "a regular expression for the contests to run, matched against case/peer")
 )
@@ -38,8 +38,8 @@ type contest struct {
 }
 
 var contests = []contest{
-	{"celllist", engine.Hardware{Backend: engine.CPU}, []bench.Task{bench.Hegyi, bench.Overlap}},
-	{"celllist-avx2", engine.Hardware{Backend: engine.CPU, ISA: "avx2"}, []bench.Task{bench.Hegyi}},
+	{"celllist", engine.Hardware{Backend: engine.CPU}, []bench.Task{bench.Hegyi, bench.NCI, bench.Overlap}},
+	{"celllist-avx2", engine.Hardware{Backend: engine.CPU, ISA: "avx2"}, []bench.Task{bench.Hegyi, bench.NCI}},
 	{"nanoflann", engine.Hardware{Backend: engine.CPU}, []bench.Task{bench.Overlap}},
 	{"embree", engine.Hardware{Backend: engine.CPU}, []bench.Task{bench.Sunlight}},
 	{"celllist-cuda", engine.Hardware{Backend: engine.GPU}, []bench.Task{bench.Hegyi, bench.Overlap}},
@@ -120,6 +120,7 @@ func (k contest) driver() string { return filepath.Join(*drivers, k.peer) }
 func (k contest) play(w bench.Workload, path string) (round, error) {
 	command := exec.Command(k.driver(), map[bench.Task][]string{
 		bench.Hegyi:    {"hegyi", path, fmt.Sprint(w.Radius)},
+		bench.NCI:      {"nci", path, fmt.Sprint(w.Radius), fmt.Sprint(bench.Alpha), fmt.Sprint(bench.Beta)},
 		bench.Overlap:  {"overlap", path},
 		bench.Sunlight: {path, fmt.Sprint(w.Side), fmt.Sprint(w.Spacing)},
 	}[w.Task]...)

@@ -1,22 +1,20 @@
-// Assemble writes the assembly of package vector.
+// Assemble writes the assembly of package chores.
 package main
 
 import (
+	"errors"
 	"log"
 	"os"
 
-	"github.com/weald-sim/weald/cpu/emit"
-	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/internal/compiler"
 )
 
 func main() {
-	for _, isa := range []contract.ISA{contract.AVX2, contract.AVX512} {
-		source, err := emit.Helpers(isa)
-		if err == nil {
-			err = os.WriteFile(isa.String()+"_gen_amd64.s", source, 0o666)
-		}
-		if err != nil {
-			log.Fatal(err)
-		}
+	files, err := compiler.Chores()
+	for name, content := range files {
+		err = errors.Join(err, os.WriteFile(name, content, 0o666))
+	}
+	if err != nil {
+		log.Fatal(err)
 	}
 }

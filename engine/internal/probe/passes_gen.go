@@ -3,27 +3,40 @@
 package probe
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/engine/internal/probe/compiled"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed "probe.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/engine/internal/probe", Files: wealdFiles,
+	Rules: []*contract.Rule{
+		compiled.Rule_Scatter,
+		compiled.Rule_Crowd,
+		compiled.Rule_Wander,
+	},
+})
+
 // ScatterPass returns the pass that runs Scatter.
 func ScatterPass(p contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Scatter, Args: []any{p}}
+	return contract.Pass{Rule: compiled.Rule_Scatter, Source: wealdSource, Args: []any{p}}
 }
 
 var _ = Scatter // for linters, which cannot see that it runs
 
 // CrowdPass returns the pass that runs Crowd.
 func CrowdPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Crowd, Args: []any{self, other}, Reach: func() float32 { return 3 }}
+	return contract.Pass{Rule: compiled.Rule_Crowd, Source: wealdSource, Args: []any{self, other}, Reach: func() float32 { return 3 }}
 }
 
 var _ = Crowd // for linters, which cannot see that it runs
 
 // WanderPass returns the pass that runs Wander.
 func WanderPass(p contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Wander, Args: []any{p}}
+	return contract.Pass{Rule: compiled.Rule_Wander, Source: wealdSource, Args: []any{p}}
 }
 
 var _ = Wander // for linters, which cannot see that it runs

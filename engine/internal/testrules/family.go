@@ -6,6 +6,7 @@ import "github.com/weald-sim/weald/kernels"
 //
 //weald:link
 //weald:owner row.Owner
+//weald:replace owner.Outcome
 func Feed(row, owner *Plant, found bool) (alive bool) {
 	owner.Sum += row.Lean.X
 	owner.Kinds += row.Kind
@@ -27,6 +28,7 @@ func Clash(row, owner *Plant) {
 // Drink reads the cell under a row, and adds the row's size to it.
 //
 //weald:link
+//weald:replace cell.Value
 func Drink(row *Plant, cell *kernels.Cell) {
 	row.Sum, row.Most, row.Least = cell.Value, cell.Column, cell.Row
 	cell.Value += row.Size

@@ -3,375 +3,232 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func plant_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := u[1]
+	v5 := u[2]
+	v6 := (v4 ^ v5) ^ uint32(466688986)
+	v7 := v6 + uint32(1)
+	v8 := v4 + uint32(2)
+	v9 := v5 + uint32(3)
+	v10 := v6 + uint32(4)
+	v11 := v3 >> uint32(16)
+	v12 := v4 + uint32(5)
+	v13 := v3 & uint32(65535)
+	v14 := (v5 ^ v8) ^ uint32(466688986)
+	v15 := v14 + uint32(1)
+	v16 := v8 + uint32(2)
+	v17 := v14 + uint32(4)
+	v18 := u[3]
+	v19 := v18 == uint32(0)
+	v20 := u[4]
+	if !v19 {
+		v1 = v3 - uint32(1)
+		v2 = v20 - uint32(1)
+	}
+	v21 := Pick(v19, v3, v1)
+	v22 := Pick(v19, v20, v2)
+	v23 := v4 + uint32(1)
+	v24 := (v5 ^ v23) ^ uint32(466688986)
+	v25 := v24 + uint32(1)
+	v26 := v23 + uint32(2)
+	v27 := v24 + uint32(4)
+	v28 := v20 >> uint32(16)
+	v29 := v23 + uint32(5)
+	v30 := v20 & uint32(65535)
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v21, v22, v20, v24, v23, v25, v26, v27, v28, v29, v30}
+}
+
 func plant_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	end := uint32(c.To)
-	v2 := c.Uniforms[0]
-	v13 := c.Uniforms[1]
-	v14 := c.Uniforms[2]
-	v56 := v13 ^ v14
-	v57 := uint32(466688986)
-	v58 := v56 ^ v57
-	v55 := uint32(1)
-	v110 := v58 + v55
-	v68 := uint32(2)
-	v133 := v13 + v68
-	v67 := uint32(3)
-	v161 := v14 + v67
-	v74 := uint32(4)
-	v188 := v58 + v74
-	v65 := uint32(16)
-	v220 := v2 >> v65
-	v75 := uint32(5)
-	v214 := v13 + v75
-	v101 := uint32(65535)
-	v219 := v2 & v101
-	v3 := c.Uniforms[3]
-	v252 := v13 + v55
-	v253 := v14 ^ v252
-	v254 := v253 ^ v57
-	v274 := v254 + v55
-	v297 := v252 + v68
-	v342 := v254 + v74
-	v371 := v3 >> v65
-	v365 := v252 + v75
-	v370 := v3 & v101
-	v403 := v14 ^ v133
-	v404 := v403 ^ v57
-	v424 := v404 + v55
-	v447 := v133 + v68
-	v492 := v404 + v74
-	v72 := uint32(8)
-	v519 := math.Float32frombits(0x33800000)
-	v104 := math.Float32frombits(0x3f800000)
-	v543 := end
-	v523 := uint32(2139095040)
-	v1 := uint32(65536)
-	v4 := c.Uniforms[4]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v528 := v2 - v55
-	v530 := scalar.Pick(v6, v2, v528)
-	v529 := v3 - v55
-	v531 := scalar.Pick(v6, v3, v529)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v69 := v13 + v46
-		v47 := b1[index]
-		v70 := v14 + v47
-		v76 := v69 + v70
-		v81 := v70<<13 | v70>>(32-13)
-		v82 := v76 ^ v81
-		v83 := v76 + v82
-		v86 := v82<<15 | v82>>(32-15)
-		v87 := v83 ^ v86
-		v88 := v83 + v87
-		v91 := v87<<26 | v87>>(32-26)
-		v92 := v88 ^ v91
-		v93 := v88 + v92
-		v107 := v14 + v93
-		v96 := v92<<6 | v92>>(32-6)
-		v97 := v93 ^ v96
-		v111 := v97 + v110
-		v112 := v107 + v111
-		v115 := v111<<17 | v111>>(32-17)
-		v116 := v112 ^ v115
-		v117 := v112 + v116
-		v120 := v116<<29 | v116>>(32-29)
-		v121 := v117 ^ v120
-		v122 := v117 + v121
-		v125 := v121<<16 | v121>>(32-16)
-		v126 := v122 ^ v125
-		v127 := v122 + v126
-		v132 := v58 + v127
-		v130 := v126<<24 | v126>>(32-24)
-		v131 := v127 ^ v130
-		v134 := v131 + v133
-		v135 := v132 + v134
-		v138 := v134<<13 | v134>>(32-13)
-		v139 := v135 ^ v138
-		v141 := v135 + v139
-		v144 := v139<<15 | v139>>(32-15)
-		v145 := v141 ^ v144
-		v147 := v141 + v145
-		v150 := v145<<26 | v145>>(32-26)
-		v151 := v147 ^ v150
-		v153 := v147 + v151
-		v158 := v13 + v153
-		v156 := v151<<6 | v151>>(32-6)
-		v157 := v153 ^ v156
-		v162 := v157 + v161
-		v164 := v158 + v162
-		v167 := v162<<17 | v162>>(32-17)
-		v168 := v164 ^ v167
-		v169 := v164 + v168
-		v172 := v168<<29 | v168>>(32-29)
-		v173 := v169 ^ v172
-		v175 := v169 + v173
-		v178 := v173<<16 | v173>>(32-16)
-		v179 := v175 ^ v178
-		v180 := v175 + v179
-		v185 := v14 + v180
-		v183 := v179<<24 | v179>>(32-24)
-		v184 := v180 ^ v183
-		v189 := v184 + v188
-		v190 := v185 + v189
-		v193 := v189<<13 | v189>>(32-13)
-		v194 := v190 ^ v193
-		v195 := v190 + v194
-		v198 := v194<<15 | v194>>(32-15)
-		v199 := v195 ^ v198
-		v201 := v195 + v199
-		v204 := v199<<26 | v199>>(32-26)
-		v205 := v201 ^ v204
-		v206 := v201 + v205
-		v211 := v58 + v206
-		v216 := v2 * v211
-		v209 := v205<<6 | v205>>(32-6)
-		v210 := v206 ^ v209
-		v215 := v210 + v214
-		v234 := v215 >> v65
-		v242 := v220 * v234
-		v235 := v219 * v234
-		v233 := v215 & v101
-		v236 := v219 * v233
-		v237 := v236 >> v65
-		v238 := v235 + v237
-		v243 := v238 >> v65
-		v244 := v242 + v243
-		v239 := v220 * v233
-		v240 := v238 & v101
-		v241 := v239 + v240
-		v245 := v241 >> v65
-		v246 := v244 + v245
-		v247 := v216 + v246
-		v248 := v247 < v246
-		v218 := v211 >> v65
-		v228 := v218 * v220
-		v221 := v218 * v219
-		v217 := v211 & v101
-		v222 := v217 * v219
-		v223 := v222 >> v65
-		v224 := v221 + v223
-		v229 := v224 >> v65
-		v230 := v228 + v229
-		v225 := v217 * v220
-		v226 := v224 & v101
-		v227 := v225 + v226
-		v231 := v227 >> v65
-		v232 := v230 + v231
-		v249 := v232 + v55
-		v250 := scalar.Pick(v248, v249, v232)
-		v255 := v46 + v252
-		v256 := v70 + v255
-		v257 := v81 ^ v256
-		v258 := v256 + v257
-		v261 := v257<<15 | v257>>(32-15)
-		v262 := v258 ^ v261
-		v263 := v258 + v262
-		v266 := v262<<26 | v262>>(32-26)
-		v267 := v263 ^ v266
-		v268 := v263 + v267
-		v273 := v14 + v268
-		v271 := v267<<6 | v267>>(32-6)
-		v272 := v268 ^ v271
-		v275 := v272 + v274
-		v276 := v273 + v275
-		v279 := v275<<17 | v275>>(32-17)
-		v280 := v276 ^ v279
-		v281 := v276 + v280
-		v284 := v280<<29 | v280>>(32-29)
-		v285 := v281 ^ v284
-		v286 := v281 + v285
-		v289 := v285<<16 | v285>>(32-16)
-		v290 := v286 ^ v289
-		v291 := v286 + v290
-		v296 := v254 + v291
-		v294 := v290<<24 | v290>>(32-24)
-		v295 := v291 ^ v294
-		v298 := v295 + v297
-		v299 := v296 + v298
-		v302 := v298<<13 | v298>>(32-13)
-		v303 := v299 ^ v302
-		v304 := v299 + v303
-		v307 := v303<<15 | v303>>(32-15)
-		v308 := v304 ^ v307
-		v309 := v304 + v308
-		v312 := v308<<26 | v308>>(32-26)
-		v313 := v309 ^ v312
-		v314 := v309 + v313
-		v319 := v252 + v314
-		v317 := v313<<6 | v313>>(32-6)
-		v318 := v314 ^ v317
-		v320 := v161 + v318
-		v321 := v319 + v320
-		v324 := v320<<17 | v320>>(32-17)
-		v325 := v321 ^ v324
-		v326 := v321 + v325
-		v329 := v325<<29 | v325>>(32-29)
-		v330 := v326 ^ v329
-		v331 := v326 + v330
-		v334 := v330<<16 | v330>>(32-16)
-		v335 := v331 ^ v334
-		v336 := v331 + v335
-		v341 := v14 + v336
-		v339 := v335<<24 | v335>>(32-24)
-		v340 := v336 ^ v339
-		v343 := v340 + v342
-		v344 := v341 + v343
-		v347 := v343<<13 | v343>>(32-13)
-		v348 := v344 ^ v347
-		v349 := v344 + v348
-		v352 := v348<<15 | v348>>(32-15)
-		v353 := v349 ^ v352
-		v354 := v349 + v353
-		v357 := v353<<26 | v353>>(32-26)
-		v358 := v354 ^ v357
-		v359 := v354 + v358
-		v364 := v254 + v359
-		v367 := v3 * v364
-		v362 := v358<<6 | v358>>(32-6)
-		v363 := v359 ^ v362
-		v366 := v363 + v365
-		v385 := v366 >> v65
-		v393 := v371 * v385
-		v386 := v370 * v385
-		v384 := v366 & v101
-		v387 := v370 * v384
-		v388 := v387 >> v65
-		v389 := v386 + v388
-		v394 := v389 >> v65
-		v395 := v393 + v394
-		v390 := v371 * v384
-		v391 := v389 & v101
-		v392 := v390 + v391
-		v396 := v392 >> v65
-		v397 := v395 + v396
-		v398 := v367 + v397
-		v399 := v398 < v397
-		v369 := v364 >> v65
-		v379 := v369 * v371
-		v372 := v369 * v370
-		v368 := v364 & v101
-		v373 := v368 * v370
-		v374 := v373 >> v65
-		v375 := v372 + v374
-		v380 := v375 >> v65
-		v381 := v379 + v380
-		v376 := v368 * v371
-		v377 := v375 & v101
-		v378 := v376 + v377
-		v382 := v378 >> v65
-		v383 := v381 + v382
-		v400 := v383 + v55
-		v401 := scalar.Pick(v399, v400, v383)
-		v405 := v46 + v133
-		v406 := v70 + v405
-		v407 := v81 ^ v406
-		v408 := v406 + v407
-		v411 := v407<<15 | v407>>(32-15)
-		v412 := v408 ^ v411
-		v413 := v408 + v412
-		v416 := v412<<26 | v412>>(32-26)
-		v417 := v413 ^ v416
-		v418 := v413 + v417
-		v423 := v14 + v418
-		v421 := v417<<6 | v417>>(32-6)
-		v422 := v418 ^ v421
-		v425 := v422 + v424
-		v426 := v423 + v425
-		v429 := v425<<17 | v425>>(32-17)
-		v430 := v426 ^ v429
-		v431 := v426 + v430
-		v434 := v430<<29 | v430>>(32-29)
-		v435 := v431 ^ v434
-		v436 := v431 + v435
-		v439 := v435<<16 | v435>>(32-16)
-		v440 := v436 ^ v439
-		v441 := v436 + v440
-		v446 := v404 + v441
-		v444 := v440<<24 | v440>>(32-24)
-		v445 := v441 ^ v444
-		v448 := v445 + v447
-		v449 := v446 + v448
-		v452 := v448<<13 | v448>>(32-13)
-		v453 := v449 ^ v452
-		v454 := v449 + v453
-		v457 := v453<<15 | v453>>(32-15)
-		v458 := v454 ^ v457
-		v459 := v454 + v458
-		v462 := v458<<26 | v458>>(32-26)
-		v463 := v459 ^ v462
-		v464 := v459 + v463
-		v469 := v133 + v464
-		v467 := v463<<6 | v463>>(32-6)
-		v468 := v464 ^ v467
-		v470 := v161 + v468
-		v471 := v469 + v470
-		v474 := v470<<17 | v470>>(32-17)
-		v475 := v471 ^ v474
-		v476 := v471 + v475
-		v479 := v475<<29 | v475>>(32-29)
-		v480 := v476 ^ v479
-		v481 := v476 + v480
-		v484 := v480<<16 | v480>>(32-16)
-		v485 := v481 ^ v484
-		v486 := v481 + v485
-		v491 := v14 + v486
-		v489 := v485<<24 | v485>>(32-24)
-		v490 := v486 ^ v489
-		v493 := v490 + v492
-		v494 := v491 + v493
-		v497 := v493<<13 | v493>>(32-13)
-		v498 := v494 ^ v497
-		v499 := v494 + v498
-		v502 := v498<<15 | v498>>(32-15)
-		v503 := v499 ^ v502
-		v504 := v499 + v503
-		v507 := v503<<26 | v503>>(32-26)
-		v508 := v504 ^ v507
-		v509 := v504 + v508
-		v514 := v404 + v509
-		v517 := v514 >> v72
-		v518 := float32(int32(v517))
-		v520 := scalar.Multiply(v518, v519)
-		v521 := scalar.Flush(v520 + v104)
-		v540 := scalar.Flush(v521)
-		v541 := math.Float32bits(v540)
-		v542 := index
-		v544 := int32(v542) < int32(v543)
-		v522 := math.Float32bits(v521)
-		v524 := v522 & v523
-		v525 := v524 == v523
-		v527 := scalar.Pick(v525, v55, v1)
-		v532 := v530 < v250
-		v533 := !v532
-		v534 := v531 < v401
-		v536 := v533 && !v534
-		v538 := scalar.Pick(v536, v1, v68)
-		v539 := min(v527, v538)
-		v545 := v539 & v101
-		v546 := scalar.Pick(v544, v545, v5)
-		b2[index] = v250
-		b3[index] = v401
-		b4[index] = v541
-		if v546 != 0 {
-			c.Fail(index, v546)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := v2 + u[2]
+		v4 := (v1 + u[3]) + v3
+		v5 := Rotate(v3, 13)
+		v6 := v4 ^ v5
+		v7 := v4 + v6
+		v8 := v7 ^ Rotate(v6, 15)
+		v9 := v7 + v8
+		v10 := v9 ^ Rotate(v8, 26)
+		v11 := v9 + v10
+		v12 := u[4] + (v11 ^ Rotate(v10, 6))
+		v13 := (u[2] + v11) + v12
+		v14 := v13 ^ Rotate(v12, 17)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 29)
+		v17 := v15 + v16
+		v18 := v17 ^ Rotate(v16, 16)
+		v19 := v17 + v18
+		v20 := u[5] + (v19 ^ Rotate(v18, 24))
+		v21 := (u[1] + v19) + v20
+		v22 := v21 ^ Rotate(v20, 13)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 15)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 26)
+		v27 := v25 + v26
+		v28 := u[6] + (v27 ^ Rotate(v26, 6))
+		v29 := (u[3] + v27) + v28
+		v30 := v29 ^ Rotate(v28, 17)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 29)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 16)
+		v35 := v33 + v34
+		v36 := u[7] + (v35 ^ Rotate(v34, 24))
+		v37 := (u[2] + v35) + v36
+		v38 := v37 ^ Rotate(v36, 13)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 15)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 26)
+		v43 := v41 + v42
+		v44 := u[1] + v43
+		v45 := u[9] + (v43 ^ Rotate(v42, 6))
+		v46 := v45 >> uint32(16)
+		v47 := v45 & uint32(65535)
+		v48 := (u[10] * v46) + ((u[10] * v47) >> uint32(16))
+		v49 := ((u[8] * v46) + (v48 >> uint32(16))) + (((u[8] * v47) + (v48 & uint32(65535))) >> uint32(16))
+		v50 := v44 >> uint32(16)
+		v51 := v44 & uint32(65535)
+		v52 := (u[10] * v50) + ((u[10] * v51) >> uint32(16))
+		v53 := ((u[8] * v50) + (v52 >> uint32(16))) + (((u[8] * v51) + (v52 & uint32(65535))) >> uint32(16))
+		v54 := Pick((((u[0] * v44) + v49) < v49), (v53 + uint32(1)), v53)
+		v55 := v3 + (v1 + u[5])
+		v56 := v5 ^ v55
+		v57 := v55 + v56
+		v58 := v57 ^ Rotate(v56, 15)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 26)
+		v61 := v59 + v60
+		v62 := u[12] + (v61 ^ Rotate(v60, 6))
+		v63 := (u[2] + v61) + v62
+		v64 := v63 ^ Rotate(v62, 17)
+		v65 := v63 + v64
+		v66 := v65 ^ Rotate(v64, 29)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 16)
+		v69 := v67 + v68
+		v70 := u[13] + (v69 ^ Rotate(v68, 24))
+		v71 := (u[11] + v69) + v70
+		v72 := v71 ^ Rotate(v70, 13)
+		v73 := v71 + v72
+		v74 := v73 ^ Rotate(v72, 15)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 26)
+		v77 := v75 + v76
+		v78 := u[6] + (v77 ^ Rotate(v76, 6))
+		v79 := (u[5] + v77) + v78
+		v80 := v79 ^ Rotate(v78, 17)
+		v81 := v79 + v80
+		v82 := v81 ^ Rotate(v80, 29)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 16)
+		v85 := v83 + v84
+		v86 := u[14] + (v85 ^ Rotate(v84, 24))
+		v87 := (u[2] + v85) + v86
+		v88 := v87 ^ Rotate(v86, 13)
+		v89 := v87 + v88
+		v90 := v89 ^ Rotate(v88, 15)
+		v91 := v89 + v90
+		v92 := Multiply(float32(int32(((u[11] + (v91 + (v91 ^ Rotate(v90, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v93 := Bits(Flush(v92 + float32(1)))
+		v94 := v3 + (v1 + u[19])
+		v95 := v5 ^ v94
+		v96 := v94 + v95
+		v97 := v96 ^ Rotate(v95, 15)
+		v98 := v96 + v97
+		v99 := v98 ^ Rotate(v97, 26)
+		v100 := v98 + v99
+		v101 := u[20] + (v100 ^ Rotate(v99, 6))
+		v102 := (u[2] + v100) + v101
+		v103 := v102 ^ Rotate(v101, 17)
+		v104 := v102 + v103
+		v105 := v104 ^ Rotate(v103, 29)
+		v106 := v104 + v105
+		v107 := v106 ^ Rotate(v105, 16)
+		v108 := v106 + v107
+		v109 := u[21] + (v108 ^ Rotate(v107, 24))
+		v110 := (u[18] + v108) + v109
+		v111 := v110 ^ Rotate(v109, 13)
+		v112 := v110 + v111
+		v113 := v112 ^ Rotate(v111, 15)
+		v114 := v112 + v113
+		v115 := v114 ^ Rotate(v113, 26)
+		v116 := v114 + v115
+		v117 := u[6] + (v116 ^ Rotate(v115, 6))
+		v118 := (u[19] + v116) + v117
+		v119 := v118 ^ Rotate(v117, 17)
+		v120 := v118 + v119
+		v121 := v120 ^ Rotate(v119, 29)
+		v122 := v120 + v121
+		v123 := v122 ^ Rotate(v121, 16)
+		v124 := v122 + v123
+		v125 := u[22] + (v124 ^ Rotate(v123, 24))
+		v126 := (u[2] + v124) + v125
+		v127 := v126 ^ Rotate(v125, 13)
+		v128 := v126 + v127
+		v129 := v128 ^ Rotate(v127, 15)
+		v130 := v128 + v129
+		v131 := v130 ^ Rotate(v129, 26)
+		v132 := v130 + v131
+		v133 := u[18] + v132
+		v134 := u[24] + (v132 ^ Rotate(v131, 6))
+		v135 := v134 >> uint32(16)
+		v136 := v134 & uint32(65535)
+		v137 := (u[25] * v135) + ((u[25] * v136) >> uint32(16))
+		v138 := ((u[23] * v135) + (v137 >> uint32(16))) + (((u[23] * v136) + (v137 & uint32(65535))) >> uint32(16))
+		v139 := v133 >> uint32(16)
+		v140 := v133 & uint32(65535)
+		v141 := (u[25] * v139) + ((u[25] * v140) >> uint32(16))
+		v142 := ((u[23] * v139) + (v141 >> uint32(16))) + (((u[23] * v140) + (v141 & uint32(65535))) >> uint32(16))
+		v143 := Pick((((u[17] * v133) + v138) < v138), (v142 + uint32(1)), v142)
+		v144 := max(Pick(((v93&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((!(u[15] < v54)) && !(u[16] < v143)), uint32(0), uint32(65534)))
+		v145 := v144 == uint32(0)
+		if v145 {
+			b2[index] = v54
+		}
+		if v145 {
+			b3[index] = v143
+		}
+		if v145 {
+			b4[index] = v93
+		}
+		if !v145 {
+			c.Fail(index, (uint32(65536) - v144))
 		}
 	}
 }
 
+func crowd_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
+}
+
 func crowd_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -379,30 +236,9 @@ func crowd_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v77 := scalar.Multiply(v16, v16)
-	v78 := math.Float32frombits(0x3f800008)
-	v79 := scalar.Multiply(v77, v78)
-	v17 := c.Uniforms[2]
-	v90 := math.Float32frombits(0x3dcccccd)
-	v64 := math.Float32frombits(0x0)
-	v104 := math.Float32frombits(0x4a400003)
-	v101 := math.Float32frombits(0x4a400000)
-	v111 := uint32(1245708288)
-	v119 := uint32(1061158912)
-	v127 := uint32(4194303)
-	v122 := uint32(22)
-	v131 := math.Float32frombits(0x4a800000)
-	v99 := math.Float32frombits(0x33800000)
-	v139 := uint32(23)
-	v5 := uint32(0)
-	v143 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -411,320 +247,179 @@ func crowd_portable(c *contract.Call) {
 		_ = var2
 		var var3 uint32
 		_ = var3
-		v48 := b1[index]
-		v49 := b3[index]
-		v81 := index
-		v82 := v17 + v81
-		v50 := b5[index]
-		v51 := math.Float32frombits(v50)
-		v147 := end
-		v148 := int32(v81) < int32(v147)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v62 := uint32(shift[0])
-			v66 := v48 - v62
-			v63 := uint32(shift[1])
-			v68 := v49 - v63
-			for _, other := range c.Candidates[first:last] {
-				v56 := b0[other]
-				v67 := v56 - v66
-				v70 := float32(int32(v67))
-				v72 := scalar.Multiply(v9, v70)
-				v74 := scalar.Multiply(v72, v72)
-				v57 := b2[other]
-				v69 := v57 - v68
-				v71 := float32(int32(v69))
-				v73 := scalar.Multiply(v9, v71)
-				v75 := scalar.Multiply(v73, v73)
-				v76 := scalar.Flush(v74 + v75)
-				v80 := v76 <= v79
-				v83 := other
-				v84 := v82 == v83
-				v85 := v80 && !v84
-				if !v85 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Float(v3)
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v5 := uint32(shift[0])
+				v6 := v1 - v5
+				v7 := uint32(shift[1])
+				v8 := v2 - v7
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := other != index+u[2]
+					v15 := (v13 <= Float(u[1])) && v14
+					if !v15 {
+						continue
+					}
+					v16 := var0
+					v17 := b4[other]
+					v18 := Divide(Divide(Float(v17), v4), Greater(float32(0.1), Sqrt(v13)))
+					v19 := Flush(v18 + float32(3.145728e+06))
+					var0 = (v16 + Bits(Flush(v18+Flush(float32(3.1457288e+06)-v19))))
+					v20 := var1
+					v21 := Bits(v19)
+					var1 = (v20 + v21)
+					v22 := var3
+					var3 = (v22 | (v21 ^ uint32(1245708288)))
+					visits++
 				}
-				v95 := var0
-				v58 := b4[other]
-				v59 := math.Float32frombits(v58)
-				v88 := scalar.Divide(v59, v51)
-				v89 := float32(math.Sqrt(float64(v76)))
-				v91 := scalar.Pick(v90 > v89, v90, v89)
-				v92 := scalar.Flush(v91)
-				v93 := scalar.Divide(v88, v92)
-				v94 := scalar.Pick(v85, v93, v64)
-				v102 := scalar.Flush(v94 + v101)
-				v105 := scalar.Flush(v104 - v102)
-				v106 := scalar.Flush(v94 + v105)
-				v109 := math.Float32bits(v106)
-				v110 := v95 + v109
-				v96 := var1
-				v107 := math.Float32bits(v102)
-				v108 := v96 + v107
-				v98 := var3
-				v112 := v107 ^ v111
-				v113 := v98 | v112
-				visits++
-				var0 = v110
-				var1 = v108
-				var3 = v113
 			}
-			v95 := var0
-			v114 := visits
-			v120 := v114 * v119
-			v121 := v95 - v120
-			v128 := v121 & v127
-			v96 := var1
-			v115 := v114 * v111
-			v116 := v96 - v115
-			v123 := uint32(int32(v121) >> v122)
-			v124 := v116 + v123
-			v129 := v124 & v127
-			v97 := var2
-			v125 := uint32(int32(v124) >> v122)
-			v126 := v97 + v125
-			var0 = v128
-			var1 = v129
-			var2 = v126
+			v23 := var0
+			v24 := visits
+			v25 := v23 - (v24 * uint32(1061158912))
+			var0 = (v25 & uint32(4194303))
+			v26 := var1
+			v27 := (v26 - (v24 * uint32(1245708288))) + uint32(int32(v25)>>uint32(22))
+			var1 = (v27 & uint32(4194303))
+			v28 := var2
+			var2 = (v28 + uint32(int32(v27)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v97 := var2
-		v130 := float32(int32(v97))
-		v132 := scalar.Multiply(v130, v131)
-		v96 := var1
-		v133 := float32(int32(v96))
-		v134 := scalar.Flush(v132 + v133)
-		v135 := scalar.Multiply(v134, v131)
-		v95 := var0
-		v136 := float32(int32(v95))
-		v137 := scalar.Flush(v135 + v136)
-		v138 := scalar.Multiply(v137, v99)
-		v145 := scalar.Flush(v138)
-		v146 := math.Float32bits(v145)
-		v98 := var3
-		v140 := v98 >> v139
-		v141 := v140 == v5
-		v150 := scalar.Pick(v141, v5, v143)
-		v151 := scalar.Pick(v148, v150, v5)
-		b6[index] = v146
-		if v151 != 0 {
-			c.Fail(index, v151)
+		v29 := var2
+		v30 := var1
+		v31 := Multiply(Flush(Multiply(float32(int32(v29)), float32(4.194304e+06))+float32(int32(v30))), float32(4.194304e+06))
+		v32 := var0
+		b6[index] = Bits(Multiply(Flush(v31+float32(int32(v32))), float32(5.9604645e-08)))
+		v33 := var3
+		v34 := (v33 >> uint32(23)) == uint32(0)
+		if !v34 {
+			c.Fail(index, (uint32(65536) - Pick(v34, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func grow_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := (v1 ^ v2) ^ uint32(466688986)
+	v4 := v3 + uint32(1)
+	v5 := v1 + uint32(2)
+	v6 := v2 + uint32(3)
+	v7 := v3 + uint32(4)
+	return []uint32{v3, v2, v1, v4, v5, v6, v7}
+}
+
 func grow_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	end := uint32(c.To)
-	v277 := math.Float32frombits(0x3ba3d70a)
-	v13 := c.Uniforms[0]
-	v14 := c.Uniforms[1]
-	v115 := v13 ^ v14
-	v116 := uint32(466688986)
-	v117 := v115 ^ v116
-	v100 := uint32(1)
-	v167 := v117 + v100
-	v127 := uint32(2)
-	v190 := v13 + v127
-	v126 := uint32(3)
-	v218 := v14 + v126
-	v133 := uint32(4)
-	v245 := v117 + v133
-	v131 := uint32(8)
-	v275 := math.Float32frombits(0x33800000)
-	v5 := uint32(0)
-	v55 := math.Float32frombits(0xbe4ccccd)
-	v97 := math.Float32frombits(0xc2ae999a)
-	v57 := math.Float32frombits(0x0)
-	v58 := math.Float32frombits(0xc2b00000)
-	v59 := math.Float32frombits(0x42b20000)
-	v62 := math.Float32frombits(0x3fb8aa3b)
-	v64 := math.Float32frombits(0x4b400000)
-	v70 := math.Float32frombits(0x3f318000)
-	v73 := math.Float32frombits(0xb95e8083)
-	v89 := math.Float32frombits(0x3e2aaaab)
-	v88 := math.Float32frombits(0x3f000000)
-	v78 := math.Float32frombits(0x3c088889)
-	v77 := math.Float32frombits(0x3d2aaaab)
-	v82 := math.Float32frombits(0x39500d01)
-	v81 := math.Float32frombits(0x3ab60b61)
-	v87 := math.Float32frombits(0x3f800000)
-	v68 := uint32(1262485504)
-	v102 := uint32(127)
-	v104 := uint32(23)
-	v283 := uint32(2139095040)
-	v292 := end
-	for index := uint32(c.From); index < end; index++ {
-		v52 := b0[index]
-		v53 := math.Float32frombits(v52)
-		v278 := scalar.Multiply(v53, v277)
-		v46 := b1[index]
-		v128 := v13 + v46
-		v47 := b2[index]
-		v129 := v14 + v47
-		v135 := v128 + v129
-		v140 := v129<<13 | v129>>(32-13)
-		v141 := v135 ^ v140
-		v142 := v135 + v141
-		v145 := v141<<15 | v141>>(32-15)
-		v146 := v142 ^ v145
-		v147 := v142 + v146
-		v150 := v146<<26 | v146>>(32-26)
-		v151 := v147 ^ v150
-		v152 := v147 + v151
-		v164 := v14 + v152
-		v155 := v151<<6 | v151>>(32-6)
-		v156 := v152 ^ v155
-		v168 := v156 + v167
-		v169 := v164 + v168
-		v172 := v168<<17 | v168>>(32-17)
-		v173 := v169 ^ v172
-		v174 := v169 + v173
-		v177 := v173<<29 | v173>>(32-29)
-		v178 := v174 ^ v177
-		v179 := v174 + v178
-		v182 := v178<<16 | v178>>(32-16)
-		v183 := v179 ^ v182
-		v184 := v179 + v183
-		v189 := v117 + v184
-		v187 := v183<<24 | v183>>(32-24)
-		v188 := v184 ^ v187
-		v191 := v188 + v190
-		v192 := v189 + v191
-		v195 := v191<<13 | v191>>(32-13)
-		v196 := v192 ^ v195
-		v198 := v192 + v196
-		v201 := v196<<15 | v196>>(32-15)
-		v202 := v198 ^ v201
-		v204 := v198 + v202
-		v207 := v202<<26 | v202>>(32-26)
-		v208 := v204 ^ v207
-		v210 := v204 + v208
-		v215 := v13 + v210
-		v213 := v208<<6 | v208>>(32-6)
-		v214 := v210 ^ v213
-		v219 := v214 + v218
-		v221 := v215 + v219
-		v224 := v219<<17 | v219>>(32-17)
-		v225 := v221 ^ v224
-		v226 := v221 + v225
-		v229 := v225<<29 | v225>>(32-29)
-		v230 := v226 ^ v229
-		v232 := v226 + v230
-		v235 := v230<<16 | v230>>(32-16)
-		v236 := v232 ^ v235
-		v237 := v232 + v236
-		v242 := v14 + v237
-		v240 := v236<<24 | v236>>(32-24)
-		v241 := v237 ^ v240
-		v246 := v241 + v245
-		v247 := v242 + v246
-		v250 := v246<<13 | v246>>(32-13)
-		v251 := v247 ^ v250
-		v252 := v247 + v251
-		v255 := v251<<15 | v251>>(32-15)
-		v256 := v252 ^ v255
-		v258 := v252 + v256
-		v261 := v256<<26 | v256>>(32-26)
-		v262 := v258 ^ v261
-		v263 := v258 + v262
-		v268 := v117 + v263
-		v273 := v268 >> v131
-		v274 := float32(int32(v273))
-		v276 := scalar.Multiply(v274, v275)
-		v279 := v278 < v276
-		v281 := scalar.Pick(v279, v5, v100)
-		v50 := b3[index]
-		v51 := math.Float32frombits(v50)
-		v56 := scalar.Multiply(v53, v55)
-		v98 := v56 < v97
-		v60 := scalar.Pick(v59 < v56, v59, v56)
-		v61 := scalar.Pick(v58 > v60, v58, v60)
-		v63 := scalar.Multiply(v61, v62)
-		v65 := scalar.Flush(v63 + v64)
-		v66 := scalar.Flush(v65 - v64)
-		v71 := scalar.Multiply(v66, v70)
-		v72 := scalar.Flush(v61 - v71)
-		v74 := scalar.Multiply(v66, v73)
-		v75 := scalar.Flush(v72 - v74)
-		v76 := scalar.Multiply(v75, v75)
-		v90 := scalar.Multiply(v75, v89)
-		v91 := scalar.Flush(v90 + v88)
-		v79 := scalar.Multiply(v75, v78)
-		v80 := scalar.Flush(v79 + v77)
-		v83 := scalar.Multiply(v75, v82)
-		v84 := scalar.Flush(v83 + v81)
-		v85 := scalar.Multiply(v76, v84)
-		v86 := scalar.Flush(v80 + v85)
-		v92 := scalar.Multiply(v76, v86)
-		v93 := scalar.Flush(v91 + v92)
-		v94 := scalar.Multiply(v76, v93)
-		v95 := scalar.Flush(v75 + v94)
-		v96 := scalar.Flush(v95 + v87)
-		v67 := math.Float32bits(v65)
-		v69 := v67 - v68
-		v101 := uint32(int32(v69) >> v100)
-		v103 := v101 + v102
-		v105 := v103 << v104
-		v106 := math.Float32frombits(v105)
-		v107 := scalar.Multiply(v96, v106)
-		v108 := v69 - v101
-		v109 := v108 + v102
-		v110 := v109 << v104
-		v111 := math.Float32frombits(v110)
-		v112 := scalar.Multiply(v107, v111)
-		v113 := scalar.Pick(v98, v57, v112)
-		v114 := scalar.Flush(v51 + v113)
-		v289 := scalar.Flush(v114)
-		v290 := math.Float32bits(v289)
-		v282 := math.Float32bits(v114)
-		v284 := v282 & v283
-		v285 := v284 == v283
-		v287 := v279 && v285
-		v291 := index
-		v293 := int32(v291) < int32(v292)
-		v295 := v287 && v293
-		v296 := scalar.Pick(v295, v100, v5)
-		b4[index] = v281
-		b3[index] = v290
-		if v296 != 0 {
-			c.Fail(index, v296)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		v3 := b0[index]
+		v4 := Float(v3)
+		v5 := b1[index]
+		v6 := b2[index]
+		v7 := v6 + u[1]
+		v8 := (v5 + u[2]) + v7
+		v9 := v8 ^ Rotate(v7, 13)
+		v10 := v8 + v9
+		v11 := v10 ^ Rotate(v9, 15)
+		v12 := v10 + v11
+		v13 := v12 ^ Rotate(v11, 26)
+		v14 := v12 + v13
+		v15 := u[3] + (v14 ^ Rotate(v13, 6))
+		v16 := (u[1] + v14) + v15
+		v17 := v16 ^ Rotate(v15, 17)
+		v18 := v16 + v17
+		v19 := v18 ^ Rotate(v17, 29)
+		v20 := v18 + v19
+		v21 := v20 ^ Rotate(v19, 16)
+		v22 := v20 + v21
+		v23 := u[4] + (v22 ^ Rotate(v21, 24))
+		v24 := (u[0] + v22) + v23
+		v25 := v24 ^ Rotate(v23, 13)
+		v26 := v24 + v25
+		v27 := v26 ^ Rotate(v25, 15)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 26)
+		v30 := v28 + v29
+		v31 := u[5] + (v30 ^ Rotate(v29, 6))
+		v32 := (u[2] + v30) + v31
+		v33 := v32 ^ Rotate(v31, 17)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 29)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 16)
+		v38 := v36 + v37
+		v39 := u[6] + (v38 ^ Rotate(v37, 24))
+		v40 := (u[1] + v38) + v39
+		v41 := v40 ^ Rotate(v39, 13)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 15)
+		v44 := v42 + v43
+		v45 := Multiply(float32(int32(((u[0] + (v44 + (v44 ^ Rotate(v43, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v46 := Multiply(v4, float32(0.005)) < v45
+		b3[index] = Pick(v46, uint32(0), uint32(1))
+		v47 := b4[index]
+		v48 := Multiply(v4, float32(-0.2))
+		v49 := v48 <= float32(88.72283)
+		if v49 {
+			v50 := v48 < float32(-87.3)
+			if !v50 {
+				v51 := Flush(Multiply(v48, float32(1.442695)) + float32(1.2582912e+07))
+				v52 := Flush(v51 - float32(1.2582912e+07))
+				v53 := Flush(Flush(v48-Multiply(v52, float32(0.6933594))) - Multiply(v52, float32(-0.00021219444)))
+				v54 := Flush(Multiply(v53, Flush(Multiply(v53, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+				v55 := Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, v54)+float32(0.4999915)))+float32(0.9999997)))
+				v1 = Float((Bits(Flush(v55+float32(1))) + (Bits(v51) << uint32(23))))
+			}
+			v2 = Pick(v50, float32(0), v1)
+		}
+		v56 := Flush(Float(v47) + Pick(v49, v2, Flush(v48+Float(0x7f800000))))
+		v57 := ((Bits(v56) & uint32(2139095040)) == uint32(2139095040)) && v46
+		if !v57 {
+			b4[index] = Bits(Flush(v56))
+		}
+		if v57 {
+			c.Fail(index, (uint32(65536) - Pick(v57, uint32(65535), uint32(0))))
 		}
 	}
 }
 
+func measure_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
 func measure_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v81 := end
-	v58 := math.Float32frombits(0x4a400000)
-	v66 := uint32(1245708288)
-	v74 := uint32(23)
-	v78 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v50 := b0[index]
-		v80 := index
-		v82 := int32(v80) < int32(v81)
-		v51 := math.Float32frombits(v50)
-		v59 := scalar.Flush(v51 + v58)
-		v64 := math.Float32bits(v59)
-		v67 := v64 ^ v66
-		v75 := v67 >> v74
-		v76 := v75 == v5
-		v84 := scalar.Pick(v76, v5, v78)
-		v85 := scalar.Pick(v82, v84, v5)
-		b1[index] = v5
-		b2[index] = v50
-		if v85 != 0 {
-			c.Fail(index, v85)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = uint32(0)
+		v1 := b1[index]
+		b2[index] = v1
+		v2 := ((Bits(Flush(Float(v1)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)
+		if !v2 {
+			c.Fail(index, (uint32(65536) - Pick(v2, uint32(0), uint32(65534))))
 		}
 	}
 }

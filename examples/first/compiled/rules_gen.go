@@ -9,136 +9,88 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_plant = &contract.Rule{
-	Name: "main.plant", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "main.plant", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 4},
-	Params: []contract.Param{
-		{Name: "t", Role: "table", Layout: "ac1f6306"},
-	},
-	Faults: []string{
-		"Diameter became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4},
+	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
+	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "plant", Hash: 0xdbe36ab52ad26f9e}, {Name: "Tree", Hash: 0x8845694748db0a51}},
 	Kernels: []*contract.Kernel{kernel_plant},
 }
 
-//go:embed plant_gen.spv
-var spirv_plant string
-
 var kernel_plant = &contract.Kernel{
-	Name: "plant", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_plant,
-	Code: [contract.ISAs]func(*contract.Call){plant_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "env", Arg: 0, Word: 2},
-	},
+	Name: "plant", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
+	Share: plant_share, Code: [contract.ISAs]func(*contract.Call){plant_portable},
+	SPIRV: shaders, Shader: "plant-f94a3f9bc5e7f150",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0x0, 0xfffe, 0x10000, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Name: "main.crowd", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "main.crowd", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{5},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "ac1f6306"},
-		{Name: "other", Role: "table", Layout: "ac1f6306"},
-	},
-	Faults: []string{
-		"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Writes:  []int{5},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ac1f6306"}, {Name: "other", Role: "table", Layout: "ac1f6306"}},
+	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
+	Uses:    []contract.Declaration{{Name: "crowd", Hash: 0x82e018e04f80d9c7}, {Name: "Tree", Hash: 0x8845694748db0a51}},
 	Kernels: []*contract.Kernel{kernel_crowd},
 }
 
-//go:embed crowd_gen.spv
-var spirv_crowd string
-
 var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_crowd,
-	Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "fresh", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13296,
+	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
+	SPIRV: shaders, Shader: "crowd-3676101519eee88e",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3dcccccd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x1, 0xfffffffe, 0x4, 0x10, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Name: "main.grow", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "main.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{4},
-	Params: []contract.Param{
-		{Name: "t", Role: "table", Layout: "ac1f6306"},
-	},
-	Faults: []string{
-		"Diameter became NaN or infinite",
-	},
+	Writes:  []int{4},
+	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
+	Faults:  []string{"Diameter became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "grow", Hash: 0x8e5bfb50e28f2cc0}, {Name: "Tree", Hash: 0x8845694748db0a51}},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
-//go:embed grow_gen.spv
-var spirv_grow string
-
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_grow,
-	Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
+	SPIRV: shaders, Shader: "grow-4685b3db33b87cc0",
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x3ba3d70a, 0xbe4ccccd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x3e2aad35, 0x33800000, 0x3efffee3, 0x0, 0x1, 0xffffffff, 0x3f7ffffb, 0x3f800000, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_measure = &contract.Rule{
-	Name: "main.measure", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "main.measure", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "t", Role: "table", Layout: "ac1f6306"},
-		{Name: "stand", Role: "totals", Layout: "63bb8b1d"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Diameters is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}, {Name: "stand", Role: "totals", Layout: "63bb8b1d"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}},
+	Faults:  []string{"the sum Diameters became infinite", "a term of Diameters is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}},
+	Uses:    []contract.Declaration{{Name: "measure", Hash: 0x25ab7a8cdec53bf9}, {Name: "Tree", Hash: 0x8845694748db0a51}, {Name: "Stand", Hash: 0x5972af599d76eea8}},
 	Kernels: []*contract.Kernel{kernel_measure},
 }
 
-//go:embed measure_gen.spv
-var spirv_measure string
-
 var kernel_measure = &contract.Kernel{
-	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_measure,
-	Code: [contract.ISAs]func(*contract.Call){measure_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-	},
+	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
+	SPIRV: shaders, Shader: "measure-067007a14be6ac15",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }

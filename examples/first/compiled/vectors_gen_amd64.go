@@ -8,7 +8,9 @@ func init() {
 	kernel_plant.Code[contract.AVX2] = plant_avx2
 	kernel_plant.Code[contract.AVX512] = plant_avx512
 	kernel_crowd.Code[contract.AVX2] = crowd_avx2
+	kernel_crowd.Rivals[contract.AVX2] = []func(*contract.Call){crowd_avx2_lists}
 	kernel_crowd.Code[contract.AVX512] = crowd_avx512
+	kernel_crowd.Rivals[contract.AVX512] = []func(*contract.Call){crowd_avx512_lists, crowd_avx512_multiplying}
 	kernel_grow.Code[contract.AVX2] = grow_avx2
 	kernel_grow.Code[contract.AVX512] = grow_avx512
 	kernel_measure.Code[contract.AVX2] = measure_avx2
@@ -25,7 +27,16 @@ func plant_avx512(call *contract.Call)
 func crowd_avx2(call *contract.Call)
 
 //go:noescape
+func crowd_avx2_lists(call *contract.Call)
+
+//go:noescape
 func crowd_avx512(call *contract.Call)
+
+//go:noescape
+func crowd_avx512_lists(call *contract.Call)
+
+//go:noescape
+func crowd_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func grow_avx2(call *contract.Call)

@@ -3,454 +3,263 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func hatch_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := u[1]
+	v5 := u[2]
+	v6 := (v4 ^ v5) ^ uint32(466688986)
+	v7 := v6 + uint32(1)
+	v8 := v4 + uint32(2)
+	v9 := v5 + uint32(3)
+	v10 := v6 + uint32(4)
+	v11 := v3 >> uint32(16)
+	v12 := v4 + uint32(5)
+	v13 := v3 & uint32(65535)
+	v14 := (v5 ^ v8) ^ uint32(466688986)
+	v15 := v14 + uint32(1)
+	v16 := v8 + uint32(2)
+	v17 := v14 + uint32(4)
+	v18 := u[3]
+	v19 := v18 == uint32(0)
+	v20 := u[4]
+	if !v19 {
+		v1 = v3 - uint32(1)
+		v2 = v20 - uint32(1)
+	}
+	v21 := Pick(v19, v3, v1)
+	v22 := Pick(v19, v20, v2)
+	v23 := v4 + uint32(1)
+	v24 := (v5 ^ v23) ^ uint32(466688986)
+	v25 := v24 + uint32(1)
+	v26 := v23 + uint32(2)
+	v27 := v24 + uint32(4)
+	v28 := v20 >> uint32(16)
+	v29 := v23 + uint32(5)
+	v30 := v20 & uint32(65535)
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v21, v22, v20, v24, v23, v25, v26, v27, v28, v29, v30}
+}
+
 func hatch_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.To)
-	v2 := c.Uniforms[0]
-	v13 := c.Uniforms[1]
-	v14 := c.Uniforms[2]
-	v63 := v13 ^ v14
-	v64 := uint32(466688986)
-	v65 := v63 ^ v64
-	v62 := uint32(1)
-	v117 := v65 + v62
-	v75 := uint32(2)
-	v140 := v13 + v75
-	v74 := uint32(3)
-	v168 := v14 + v74
-	v81 := uint32(4)
-	v195 := v65 + v81
-	v72 := uint32(16)
-	v227 := v2 >> v72
-	v82 := uint32(5)
-	v221 := v13 + v82
-	v108 := uint32(65535)
-	v226 := v2 & v108
-	v3 := c.Uniforms[3]
-	v259 := v13 + v62
-	v260 := v14 ^ v259
-	v261 := v260 ^ v64
-	v281 := v261 + v62
-	v304 := v259 + v75
-	v349 := v261 + v81
-	v378 := v3 >> v72
-	v372 := v259 + v82
-	v377 := v3 & v108
-	v411 := v14 ^ v140
-	v412 := v411 ^ v64
-	v432 := v412 + v62
-	v455 := v140 + v75
-	v500 := v412 + v81
-	v79 := uint32(8)
-	v527 := math.Float32frombits(0x33800000)
-	v410 := math.Float32frombits(0x40c90fdb)
-	v530 := math.Float32frombits(0x3f22f983)
-	v532 := math.Float32frombits(0x4b400000)
-	v536 := uint32(1262485504)
-	v5 := uint32(0)
-	v550 := uint32(2147483647)
-	v553 := math.Float32frombits(0x461c4000)
-	v538 := math.Float32frombits(0x3fc90000)
-	v541 := math.Float32frombits(0x39fda000)
-	v544 := math.Float32frombits(0x33a22169)
-	v557 := math.Float32frombits(0x7fc00000)
-	v576 := math.Float32frombits(0x37d00d01)
-	v575 := math.Float32frombits(0xbab60b61)
-	v574 := math.Float32frombits(0x3d2aaaab)
-	v573 := math.Float32frombits(0xbf000000)
-	v111 := math.Float32frombits(0x3f800000)
-	v564 := math.Float32frombits(0x3638ef1d)
-	v563 := math.Float32frombits(0xb9500d01)
-	v562 := math.Float32frombits(0x3c088889)
-	v561 := math.Float32frombits(0xbe2aaaab)
-	v548 := uint32(2147483648)
-	v633 := end
-	v605 := uint32(2139095040)
-	v1 := uint32(65536)
-	v4 := c.Uniforms[4]
-	v6 := v4 == v5
-	v616 := v2 - v62
-	v618 := scalar.Pick(v6, v2, v616)
-	v617 := v3 - v62
-	v619 := scalar.Pick(v6, v3, v617)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v76 := v13 + v46
-		v47 := b1[index]
-		v77 := v14 + v47
-		v83 := v76 + v77
-		v88 := v77<<13 | v77>>(32-13)
-		v89 := v83 ^ v88
-		v90 := v83 + v89
-		v93 := v89<<15 | v89>>(32-15)
-		v94 := v90 ^ v93
-		v95 := v90 + v94
-		v98 := v94<<26 | v94>>(32-26)
-		v99 := v95 ^ v98
-		v100 := v95 + v99
-		v114 := v14 + v100
-		v103 := v99<<6 | v99>>(32-6)
-		v104 := v100 ^ v103
-		v118 := v104 + v117
-		v119 := v114 + v118
-		v122 := v118<<17 | v118>>(32-17)
-		v123 := v119 ^ v122
-		v124 := v119 + v123
-		v127 := v123<<29 | v123>>(32-29)
-		v128 := v124 ^ v127
-		v129 := v124 + v128
-		v132 := v128<<16 | v128>>(32-16)
-		v133 := v129 ^ v132
-		v134 := v129 + v133
-		v139 := v65 + v134
-		v137 := v133<<24 | v133>>(32-24)
-		v138 := v134 ^ v137
-		v141 := v138 + v140
-		v142 := v139 + v141
-		v145 := v141<<13 | v141>>(32-13)
-		v146 := v142 ^ v145
-		v148 := v142 + v146
-		v151 := v146<<15 | v146>>(32-15)
-		v152 := v148 ^ v151
-		v154 := v148 + v152
-		v157 := v152<<26 | v152>>(32-26)
-		v158 := v154 ^ v157
-		v160 := v154 + v158
-		v165 := v13 + v160
-		v163 := v158<<6 | v158>>(32-6)
-		v164 := v160 ^ v163
-		v169 := v164 + v168
-		v171 := v165 + v169
-		v174 := v169<<17 | v169>>(32-17)
-		v175 := v171 ^ v174
-		v176 := v171 + v175
-		v179 := v175<<29 | v175>>(32-29)
-		v180 := v176 ^ v179
-		v182 := v176 + v180
-		v185 := v180<<16 | v180>>(32-16)
-		v186 := v182 ^ v185
-		v187 := v182 + v186
-		v192 := v14 + v187
-		v190 := v186<<24 | v186>>(32-24)
-		v191 := v187 ^ v190
-		v196 := v191 + v195
-		v197 := v192 + v196
-		v200 := v196<<13 | v196>>(32-13)
-		v201 := v197 ^ v200
-		v202 := v197 + v201
-		v205 := v201<<15 | v201>>(32-15)
-		v206 := v202 ^ v205
-		v208 := v202 + v206
-		v211 := v206<<26 | v206>>(32-26)
-		v212 := v208 ^ v211
-		v213 := v208 + v212
-		v218 := v65 + v213
-		v223 := v2 * v218
-		v216 := v212<<6 | v212>>(32-6)
-		v217 := v213 ^ v216
-		v222 := v217 + v221
-		v241 := v222 >> v72
-		v249 := v227 * v241
-		v242 := v226 * v241
-		v240 := v222 & v108
-		v243 := v226 * v240
-		v244 := v243 >> v72
-		v245 := v242 + v244
-		v250 := v245 >> v72
-		v251 := v249 + v250
-		v246 := v227 * v240
-		v247 := v245 & v108
-		v248 := v246 + v247
-		v252 := v248 >> v72
-		v253 := v251 + v252
-		v254 := v223 + v253
-		v255 := v254 < v253
-		v225 := v218 >> v72
-		v235 := v225 * v227
-		v228 := v225 * v226
-		v224 := v218 & v108
-		v229 := v224 * v226
-		v230 := v229 >> v72
-		v231 := v228 + v230
-		v236 := v231 >> v72
-		v237 := v235 + v236
-		v232 := v224 * v227
-		v233 := v231 & v108
-		v234 := v232 + v233
-		v238 := v234 >> v72
-		v239 := v237 + v238
-		v256 := v239 + v62
-		v257 := scalar.Pick(v255, v256, v239)
-		v262 := v46 + v259
-		v263 := v77 + v262
-		v264 := v88 ^ v263
-		v265 := v263 + v264
-		v268 := v264<<15 | v264>>(32-15)
-		v269 := v265 ^ v268
-		v270 := v265 + v269
-		v273 := v269<<26 | v269>>(32-26)
-		v274 := v270 ^ v273
-		v275 := v270 + v274
-		v280 := v14 + v275
-		v278 := v274<<6 | v274>>(32-6)
-		v279 := v275 ^ v278
-		v282 := v279 + v281
-		v283 := v280 + v282
-		v286 := v282<<17 | v282>>(32-17)
-		v287 := v283 ^ v286
-		v288 := v283 + v287
-		v291 := v287<<29 | v287>>(32-29)
-		v292 := v288 ^ v291
-		v293 := v288 + v292
-		v296 := v292<<16 | v292>>(32-16)
-		v297 := v293 ^ v296
-		v298 := v293 + v297
-		v303 := v261 + v298
-		v301 := v297<<24 | v297>>(32-24)
-		v302 := v298 ^ v301
-		v305 := v302 + v304
-		v306 := v303 + v305
-		v309 := v305<<13 | v305>>(32-13)
-		v310 := v306 ^ v309
-		v311 := v306 + v310
-		v314 := v310<<15 | v310>>(32-15)
-		v315 := v311 ^ v314
-		v316 := v311 + v315
-		v319 := v315<<26 | v315>>(32-26)
-		v320 := v316 ^ v319
-		v321 := v316 + v320
-		v326 := v259 + v321
-		v324 := v320<<6 | v320>>(32-6)
-		v325 := v321 ^ v324
-		v327 := v168 + v325
-		v328 := v326 + v327
-		v331 := v327<<17 | v327>>(32-17)
-		v332 := v328 ^ v331
-		v333 := v328 + v332
-		v336 := v332<<29 | v332>>(32-29)
-		v337 := v333 ^ v336
-		v338 := v333 + v337
-		v341 := v337<<16 | v337>>(32-16)
-		v342 := v338 ^ v341
-		v343 := v338 + v342
-		v348 := v14 + v343
-		v346 := v342<<24 | v342>>(32-24)
-		v347 := v343 ^ v346
-		v350 := v347 + v349
-		v351 := v348 + v350
-		v354 := v350<<13 | v350>>(32-13)
-		v355 := v351 ^ v354
-		v356 := v351 + v355
-		v359 := v355<<15 | v355>>(32-15)
-		v360 := v356 ^ v359
-		v361 := v356 + v360
-		v364 := v360<<26 | v360>>(32-26)
-		v365 := v361 ^ v364
-		v366 := v361 + v365
-		v371 := v261 + v366
-		v374 := v3 * v371
-		v369 := v365<<6 | v365>>(32-6)
-		v370 := v366 ^ v369
-		v373 := v370 + v372
-		v392 := v373 >> v72
-		v400 := v378 * v392
-		v393 := v377 * v392
-		v391 := v373 & v108
-		v394 := v377 * v391
-		v395 := v394 >> v72
-		v396 := v393 + v395
-		v401 := v396 >> v72
-		v402 := v400 + v401
-		v397 := v378 * v391
-		v398 := v396 & v108
-		v399 := v397 + v398
-		v403 := v399 >> v72
-		v404 := v402 + v403
-		v405 := v374 + v404
-		v406 := v405 < v404
-		v376 := v371 >> v72
-		v386 := v376 * v378
-		v379 := v376 * v377
-		v375 := v371 & v108
-		v380 := v375 * v377
-		v381 := v380 >> v72
-		v382 := v379 + v381
-		v387 := v382 >> v72
-		v388 := v386 + v387
-		v383 := v375 * v378
-		v384 := v382 & v108
-		v385 := v383 + v384
-		v389 := v385 >> v72
-		v390 := v388 + v389
-		v407 := v390 + v62
-		v408 := scalar.Pick(v406, v407, v390)
-		v413 := v46 + v140
-		v414 := v77 + v413
-		v415 := v88 ^ v414
-		v416 := v414 + v415
-		v419 := v415<<15 | v415>>(32-15)
-		v420 := v416 ^ v419
-		v421 := v416 + v420
-		v424 := v420<<26 | v420>>(32-26)
-		v425 := v421 ^ v424
-		v426 := v421 + v425
-		v431 := v14 + v426
-		v429 := v425<<6 | v425>>(32-6)
-		v430 := v426 ^ v429
-		v433 := v430 + v432
-		v434 := v431 + v433
-		v437 := v433<<17 | v433>>(32-17)
-		v438 := v434 ^ v437
-		v439 := v434 + v438
-		v442 := v438<<29 | v438>>(32-29)
-		v443 := v439 ^ v442
-		v444 := v439 + v443
-		v447 := v443<<16 | v443>>(32-16)
-		v448 := v444 ^ v447
-		v449 := v444 + v448
-		v454 := v412 + v449
-		v452 := v448<<24 | v448>>(32-24)
-		v453 := v449 ^ v452
-		v456 := v453 + v455
-		v457 := v454 + v456
-		v460 := v456<<13 | v456>>(32-13)
-		v461 := v457 ^ v460
-		v462 := v457 + v461
-		v465 := v461<<15 | v461>>(32-15)
-		v466 := v462 ^ v465
-		v467 := v462 + v466
-		v470 := v466<<26 | v466>>(32-26)
-		v471 := v467 ^ v470
-		v472 := v467 + v471
-		v477 := v140 + v472
-		v475 := v471<<6 | v471>>(32-6)
-		v476 := v472 ^ v475
-		v478 := v168 + v476
-		v479 := v477 + v478
-		v482 := v478<<17 | v478>>(32-17)
-		v483 := v479 ^ v482
-		v484 := v479 + v483
-		v487 := v483<<29 | v483>>(32-29)
-		v488 := v484 ^ v487
-		v489 := v484 + v488
-		v492 := v488<<16 | v488>>(32-16)
-		v493 := v489 ^ v492
-		v494 := v489 + v493
-		v499 := v14 + v494
-		v497 := v493<<24 | v493>>(32-24)
-		v498 := v494 ^ v497
-		v501 := v498 + v500
-		v502 := v499 + v501
-		v505 := v501<<13 | v501>>(32-13)
-		v506 := v502 ^ v505
-		v507 := v502 + v506
-		v510 := v506<<15 | v506>>(32-15)
-		v511 := v507 ^ v510
-		v512 := v507 + v511
-		v515 := v511<<26 | v511>>(32-26)
-		v516 := v512 ^ v515
-		v517 := v512 + v516
-		v522 := v412 + v517
-		v525 := v522 >> v79
-		v526 := float32(int32(v525))
-		v528 := scalar.Multiply(v526, v527)
-		v529 := scalar.Multiply(v528, v410)
-		v531 := scalar.Multiply(v529, v530)
-		v533 := scalar.Flush(v531 + v532)
-		v535 := math.Float32bits(v533)
-		v537 := v535 - v536
-		v593 := v537 & v75
-		v594 := v593 == v5
-		v585 := v537 & v62
-		v586 := v585 == v5
-		v547 := math.Float32bits(v529)
-		v551 := v547 & v550
-		v552 := math.Float32frombits(v551)
-		v554 := v552 <= v553
-		v534 := scalar.Flush(v533 - v532)
-		v539 := scalar.Multiply(v534, v538)
-		v540 := scalar.Flush(v529 - v539)
-		v542 := scalar.Multiply(v534, v541)
-		v543 := scalar.Flush(v540 - v542)
-		v545 := scalar.Multiply(v534, v544)
-		v546 := scalar.Flush(v543 - v545)
-		v558 := scalar.Pick(v554, v546, v557)
-		v559 := scalar.Multiply(v558, v558)
-		v577 := scalar.Multiply(v559, v576)
-		v578 := scalar.Flush(v577 + v575)
-		v579 := scalar.Multiply(v559, v578)
-		v580 := scalar.Flush(v579 + v574)
-		v581 := scalar.Multiply(v559, v580)
-		v582 := scalar.Flush(v581 + v573)
-		v583 := scalar.Multiply(v559, v582)
-		v584 := scalar.Flush(v583 + v111)
-		v560 := scalar.Multiply(v558, v559)
-		v565 := scalar.Multiply(v559, v564)
-		v566 := scalar.Flush(v565 + v563)
-		v567 := scalar.Multiply(v559, v566)
-		v568 := scalar.Flush(v567 + v562)
-		v569 := scalar.Multiply(v559, v568)
-		v570 := scalar.Flush(v569 + v561)
-		v571 := scalar.Multiply(v560, v570)
-		v572 := scalar.Flush(v558 + v571)
-		v588 := math.Float32bits(v572)
-		v589 := v588 ^ v548
-		v590 := math.Float32frombits(v589)
-		v592 := scalar.Pick(v586, v584, v590)
-		v599 := math.Float32bits(v592)
-		v600 := v599 ^ v548
-		v601 := math.Float32frombits(v600)
-		v603 := scalar.Pick(v594, v592, v601)
-		v628 := scalar.Flush(v603)
-		v629 := math.Float32bits(v628)
-		v591 := scalar.Pick(v586, v572, v584)
-		v596 := math.Float32bits(v591)
-		v597 := v596 ^ v548
-		v598 := math.Float32frombits(v597)
-		v602 := scalar.Pick(v594, v591, v598)
-		v630 := scalar.Flush(v602)
-		v631 := math.Float32bits(v630)
-		v632 := index
-		v634 := int32(v632) < int32(v633)
-		v604 := math.Float32bits(v603)
-		v606 := v604 & v605
-		v607 := v606 == v605
-		v609 := scalar.Pick(v607, v62, v1)
-		v610 := math.Float32bits(v602)
-		v611 := v610 & v605
-		v612 := v611 == v605
-		v614 := scalar.Pick(v612, v75, v1)
-		v615 := min(v609, v614)
-		v620 := v618 < v257
-		v621 := !v620
-		v622 := v619 < v408
-		v624 := v621 && !v622
-		v626 := scalar.Pick(v624, v1, v74)
-		v627 := min(v615, v626)
-		v635 := v627 & v108
-		v636 := scalar.Pick(v634, v635, v5)
-		b2[index] = v257
-		b3[index] = v408
-		b4[index] = v629
-		b5[index] = v631
-		if v636 != 0 {
-			c.Fail(index, v636)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		v2 := b0[index]
+		v3 := b1[index]
+		v4 := v3 + u[2]
+		v5 := (v2 + u[3]) + v4
+		v6 := Rotate(v4, 13)
+		v7 := v5 ^ v6
+		v8 := v5 + v7
+		v9 := v8 ^ Rotate(v7, 15)
+		v10 := v8 + v9
+		v11 := v10 ^ Rotate(v9, 26)
+		v12 := v10 + v11
+		v13 := u[4] + (v12 ^ Rotate(v11, 6))
+		v14 := (u[2] + v12) + v13
+		v15 := v14 ^ Rotate(v13, 17)
+		v16 := v14 + v15
+		v17 := v16 ^ Rotate(v15, 29)
+		v18 := v16 + v17
+		v19 := v18 ^ Rotate(v17, 16)
+		v20 := v18 + v19
+		v21 := u[5] + (v20 ^ Rotate(v19, 24))
+		v22 := (u[1] + v20) + v21
+		v23 := v22 ^ Rotate(v21, 13)
+		v24 := v22 + v23
+		v25 := v24 ^ Rotate(v23, 15)
+		v26 := v24 + v25
+		v27 := v26 ^ Rotate(v25, 26)
+		v28 := v26 + v27
+		v29 := u[6] + (v28 ^ Rotate(v27, 6))
+		v30 := (u[3] + v28) + v29
+		v31 := v30 ^ Rotate(v29, 17)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 29)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 16)
+		v36 := v34 + v35
+		v37 := u[7] + (v36 ^ Rotate(v35, 24))
+		v38 := (u[2] + v36) + v37
+		v39 := v38 ^ Rotate(v37, 13)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 15)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 26)
+		v44 := v42 + v43
+		v45 := u[1] + v44
+		v46 := u[9] + (v44 ^ Rotate(v43, 6))
+		v47 := v46 >> uint32(16)
+		v48 := v46 & uint32(65535)
+		v49 := (u[10] * v47) + ((u[10] * v48) >> uint32(16))
+		v50 := ((u[8] * v47) + (v49 >> uint32(16))) + (((u[8] * v48) + (v49 & uint32(65535))) >> uint32(16))
+		v51 := v45 >> uint32(16)
+		v52 := v45 & uint32(65535)
+		v53 := (u[10] * v51) + ((u[10] * v52) >> uint32(16))
+		v54 := ((u[8] * v51) + (v53 >> uint32(16))) + (((u[8] * v52) + (v53 & uint32(65535))) >> uint32(16))
+		v55 := Pick((((u[0] * v45) + v50) < v50), (v54 + uint32(1)), v54)
+		v56 := v4 + (v2 + u[5])
+		v57 := v6 ^ v56
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 15)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 26)
+		v62 := v60 + v61
+		v63 := u[12] + (v62 ^ Rotate(v61, 6))
+		v64 := (u[2] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 17)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 29)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 16)
+		v70 := v68 + v69
+		v71 := u[13] + (v70 ^ Rotate(v69, 24))
+		v72 := (u[11] + v70) + v71
+		v73 := v72 ^ Rotate(v71, 13)
+		v74 := v72 + v73
+		v75 := v74 ^ Rotate(v73, 15)
+		v76 := v74 + v75
+		v77 := v76 ^ Rotate(v75, 26)
+		v78 := v76 + v77
+		v79 := u[6] + (v78 ^ Rotate(v77, 6))
+		v80 := (u[5] + v78) + v79
+		v81 := v80 ^ Rotate(v79, 17)
+		v82 := v80 + v81
+		v83 := v82 ^ Rotate(v81, 29)
+		v84 := v82 + v83
+		v85 := v84 ^ Rotate(v83, 16)
+		v86 := v84 + v85
+		v87 := u[14] + (v86 ^ Rotate(v85, 24))
+		v88 := (u[2] + v86) + v87
+		v89 := v88 ^ Rotate(v87, 13)
+		v90 := v88 + v89
+		v91 := v90 ^ Rotate(v89, 15)
+		v92 := v90 + v91
+		v93 := Multiply(float32(int32(((u[11] + (v92 + (v92 ^ Rotate(v91, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v94 := Multiply(v93, float32(6.2831855))
+		v95 := Flush(Multiply(v94, float32(0.63661975)) + float32(1.2582912e+07))
+		v96 := Bits(v95) - uint32(1262485504)
+		v97 := (v96 & uint32(2)) == uint32(0)
+		v98 := (v96 & uint32(1)) == uint32(0)
+		v99 := Float((Bits(v94) & uint32(2147483647))) <= float32(10000)
+		if v99 {
+			v100 := Flush(v95 - float32(1.2582912e+07))
+			v1 = Flush(Flush(Flush(v94-Multiply(v100, float32(1.5703125)))-Multiply(v100, float32(0.0004837513))) - Multiply(v100, float32(7.54979e-08)))
+		}
+		v101 := Pick(v99, v1, Float(0x7fc00000))
+		v102 := Multiply(v101, v101)
+		v103 := Flush(Multiply(v102, Flush(Multiply(v102, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+		v104 := Flush(Multiply(v102, Flush(Multiply(v102, v103)+float32(-0.5))) + float32(1))
+		v105 := Flush(Multiply(v102, Flush(Multiply(v102, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+		v106 := Flush(v101 + Multiply(Multiply(v101, v102), Flush(Multiply(v102, v105)+float32(-0.16666667))))
+		v107 := Pick(v98, v104, Float((Bits(v106) ^ uint32(2147483648))))
+		v108 := Pick(v97, v107, Float((Bits(v107) ^ uint32(2147483648))))
+		v109 := Pick(v98, v106, v104)
+		v110 := Pick(v97, v109, Float((Bits(v109) ^ uint32(2147483648))))
+		v111 := max(Pick(((Bits(v108)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v110)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v112 := v4 + (v2 + u[19])
+		v113 := v6 ^ v112
+		v114 := v112 + v113
+		v115 := v114 ^ Rotate(v113, 15)
+		v116 := v114 + v115
+		v117 := v116 ^ Rotate(v115, 26)
+		v118 := v116 + v117
+		v119 := u[20] + (v118 ^ Rotate(v117, 6))
+		v120 := (u[2] + v118) + v119
+		v121 := v120 ^ Rotate(v119, 17)
+		v122 := v120 + v121
+		v123 := v122 ^ Rotate(v121, 29)
+		v124 := v122 + v123
+		v125 := v124 ^ Rotate(v123, 16)
+		v126 := v124 + v125
+		v127 := u[21] + (v126 ^ Rotate(v125, 24))
+		v128 := (u[18] + v126) + v127
+		v129 := v128 ^ Rotate(v127, 13)
+		v130 := v128 + v129
+		v131 := v130 ^ Rotate(v129, 15)
+		v132 := v130 + v131
+		v133 := v132 ^ Rotate(v131, 26)
+		v134 := v132 + v133
+		v135 := u[6] + (v134 ^ Rotate(v133, 6))
+		v136 := (u[19] + v134) + v135
+		v137 := v136 ^ Rotate(v135, 17)
+		v138 := v136 + v137
+		v139 := v138 ^ Rotate(v137, 29)
+		v140 := v138 + v139
+		v141 := v140 ^ Rotate(v139, 16)
+		v142 := v140 + v141
+		v143 := u[22] + (v142 ^ Rotate(v141, 24))
+		v144 := (u[2] + v142) + v143
+		v145 := v144 ^ Rotate(v143, 13)
+		v146 := v144 + v145
+		v147 := v146 ^ Rotate(v145, 15)
+		v148 := v146 + v147
+		v149 := v148 ^ Rotate(v147, 26)
+		v150 := v148 + v149
+		v151 := u[18] + v150
+		v152 := u[24] + (v150 ^ Rotate(v149, 6))
+		v153 := v152 >> uint32(16)
+		v154 := v152 & uint32(65535)
+		v155 := (u[25] * v153) + ((u[25] * v154) >> uint32(16))
+		v156 := ((u[23] * v153) + (v155 >> uint32(16))) + (((u[23] * v154) + (v155 & uint32(65535))) >> uint32(16))
+		v157 := v151 >> uint32(16)
+		v158 := v151 & uint32(65535)
+		v159 := (u[25] * v157) + ((u[25] * v158) >> uint32(16))
+		v160 := ((u[23] * v157) + (v159 >> uint32(16))) + (((u[23] * v158) + (v159 & uint32(65535))) >> uint32(16))
+		v161 := Pick((((u[17] * v151) + v156) < v156), (v160 + uint32(1)), v160)
+		v162 := max(v111, Pick(((!(u[15] < v55)) && !(u[16] < v161)), uint32(0), uint32(65533)))
+		v163 := v162 == uint32(0)
+		if v163 {
+			b2[index] = v55
+		}
+		if v163 {
+			b3[index] = v161
+		}
+		if v163 {
+			b4[index] = Bits(Flush(v108))
+		}
+		if v163 {
+			b5[index] = Bits(Flush(v110))
+		}
+		if !v163 {
+			c.Fail(index, (uint32(65536) - v162))
 		}
 	}
 }
 
+func watch_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	v7 := u[3]
+	v8 := Float(v7)
+	v9 := u[4]
+	v10 := Float(v9)
+	v11 := u[5]
+	v12 := Float(v11)
+	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8), Bits(v10), Bits(v12)}
+}
+
 func watch_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -463,42 +272,9 @@ func watch_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v91 := scalar.Multiply(v16, v16)
-	v92 := math.Float32frombits(0x3f800008)
-	v93 := scalar.Multiply(v91, v92)
-	v17 := c.Uniforms[2]
-	v106 := c.Uniforms[3]
-	v107 := math.Float32frombits(v106)
-	v108 := c.Uniforms[4]
-	v109 := math.Float32frombits(v108)
-	v110 := c.Uniforms[5]
-	v111 := math.Float32frombits(v110)
-	v112 := math.Float32frombits(0x3c23d70a)
-	v78 := math.Float32frombits(0x0)
-	v137 := math.Float32frombits(0x4a400003)
-	v134 := math.Float32frombits(0x4a400000)
-	v144 := uint32(1245708288)
-	v126 := uint32(1)
-	v5 := uint32(0)
-	v152 := uint32(1061158912)
-	v160 := uint32(4194303)
-	v155 := uint32(22)
-	v164 := math.Float32frombits(0x4a800000)
-	v132 := math.Float32frombits(0x33800000)
-	v172 := uint32(23)
-	v1 := uint32(65536)
-	v212 := uint32(2)
-	v250 := uint32(3)
-	v269 := uint32(31)
-	v277 := uint32(4)
-	v282 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -531,251 +307,166 @@ func watch_portable(c *contract.Call) {
 		_ = var14
 		var var15 uint32
 		_ = var15
-		v48 := b1[index]
-		v49 := b3[index]
-		v95 := index
-		v96 := v17 + v95
-		v50 := b6[index]
-		v51 := math.Float32frombits(v50)
-		v52 := b7[index]
-		v53 := math.Float32frombits(v52)
-		v280 := end
-		v281 := int32(v95) < int32(v280)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v76 := uint32(shift[0])
-			v80 := v48 - v76
-			v77 := uint32(shift[1])
-			v82 := v49 - v77
-			for _, other := range c.Candidates[first:last] {
-				v63 := b0[other]
-				v81 := v63 - v80
-				v84 := float32(int32(v81))
-				v86 := scalar.Multiply(v9, v84)
-				v88 := scalar.Multiply(v86, v86)
-				v64 := b2[other]
-				v83 := v64 - v82
-				v85 := float32(int32(v83))
-				v87 := scalar.Multiply(v9, v85)
-				v89 := scalar.Multiply(v87, v87)
-				v90 := scalar.Flush(v88 + v89)
-				v94 := v90 <= v93
-				v97 := other
-				v98 := v96 == v97
-				v99 := v94 && !v98
-				if !v99 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b6[index]
+		v4 := Float(v3)
+		v5 := b7[index]
+		v6 := Float(v5)
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v7 := uint32(shift[0])
+				v8 := v1 - v7
+				v9 := uint32(shift[1])
+				v10 := v2 - v9
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v11 := b0[other]
+					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
+					v13 := b2[other]
+					v14 := Multiply(float32(int32((v13 - v10))), Float(u[0]))
+					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
+					v16 := other != index+u[2]
+					v17 := (v15 <= Float(u[1])) && v16
+					if !v17 {
+						continue
+					}
+					v18 := var0
+					v19 := b4[other]
+					v20 := Float(v19)
+					v21 := Flush(Float(u[4]) - Divide(Float(u[5]), Greater(float32(0.01), v15)))
+					v22 := Flush(Multiply(v20, Float(u[3])) + Multiply(v12, v21))
+					v23 := Flush(v22 + float32(3.145728e+06))
+					var0 = (v18 + Bits(Flush(v22+Flush(float32(3.1457288e+06)-v23))))
+					v24 := var1
+					v25 := Bits(v23)
+					var1 = (v24 + v25)
+					v26 := var3
+					var3 = (v26 | (v25 ^ uint32(1245708288)))
+					v27 := var4
+					v28 := b5[other]
+					v29 := Float(v28)
+					v30 := Flush(Multiply(v29, Float(u[3])) + Multiply(v14, v21))
+					v31 := Flush(v30 + float32(3.145728e+06))
+					var4 = (v27 + Bits(Flush(v30+Flush(float32(3.1457288e+06)-v31))))
+					v32 := var5
+					v33 := Bits(v31)
+					var5 = (v32 + v33)
+					v34 := var7
+					var7 = (v34 | (v33 ^ uint32(1245708288)))
+					v35 := var8
+					v36 := Flush(Multiply(v4, v20) + Multiply(v6, v29))
+					v37 := Flush(v36 + float32(3.145728e+06))
+					var8 = (v35 + Bits(Flush(v36+Flush(float32(3.1457288e+06)-v37))))
+					v38 := var9
+					v39 := Bits(v37)
+					var9 = (v38 + v39)
+					v40 := var11
+					var11 = (v40 | (v39 ^ uint32(1245708288)))
+					v41 := var12
+					var12 = (v41 + uint32(1))
+					visits++
 				}
-				v128 := var0
-				v65 := b4[other]
-				v66 := math.Float32frombits(v65)
-				v117 := scalar.Multiply(v66, v107)
-				v113 := scalar.Pick(v112 > v90, v112, v90)
-				v114 := scalar.Flush(v113)
-				v115 := scalar.Divide(v111, v114)
-				v116 := scalar.Flush(v109 - v115)
-				v118 := scalar.Multiply(v86, v116)
-				v119 := scalar.Flush(v117 + v118)
-				v127 := scalar.Pick(v99, v119, v78)
-				v135 := scalar.Flush(v127 + v134)
-				v138 := scalar.Flush(v137 - v135)
-				v139 := scalar.Flush(v127 + v138)
-				v142 := math.Float32bits(v139)
-				v143 := v128 + v142
-				v129 := var1
-				v140 := math.Float32bits(v135)
-				v141 := v129 + v140
-				v131 := var3
-				v145 := v140 ^ v144
-				v146 := v131 | v145
-				v180 := var4
-				v67 := b5[other]
-				v68 := math.Float32frombits(v67)
-				v120 := scalar.Multiply(v68, v107)
-				v121 := scalar.Multiply(v87, v116)
-				v122 := scalar.Flush(v120 + v121)
-				v179 := scalar.Pick(v99, v122, v78)
-				v184 := scalar.Flush(v179 + v134)
-				v185 := scalar.Flush(v137 - v184)
-				v186 := scalar.Flush(v179 + v185)
-				v189 := math.Float32bits(v186)
-				v190 := v180 + v189
-				v181 := var5
-				v187 := math.Float32bits(v184)
-				v188 := v181 + v187
-				v183 := var7
-				v191 := v187 ^ v144
-				v192 := v183 | v191
-				v218 := var8
-				v123 := scalar.Multiply(v51, v66)
-				v124 := scalar.Multiply(v53, v68)
-				v125 := scalar.Flush(v123 + v124)
-				v217 := scalar.Pick(v99, v125, v78)
-				v222 := scalar.Flush(v217 + v134)
-				v223 := scalar.Flush(v137 - v222)
-				v224 := scalar.Flush(v217 + v223)
-				v227 := math.Float32bits(v224)
-				v228 := v218 + v227
-				v219 := var9
-				v225 := math.Float32bits(v222)
-				v226 := v219 + v225
-				v221 := var11
-				v229 := v225 ^ v144
-				v230 := v221 | v229
-				v255 := scalar.Pick(v99, v126, v5)
-				v256 := var12
-				v260 := v255 + v256
-				visits++
-				var0 = v143
-				var1 = v141
-				var3 = v146
-				var4 = v190
-				var5 = v188
-				var7 = v192
-				var8 = v228
-				var9 = v226
-				var11 = v230
-				var12 = v260
 			}
-			v128 := var0
-			v147 := visits
-			v153 := v147 * v152
-			v154 := v128 - v153
-			v161 := v154 & v160
-			v129 := var1
-			v148 := v147 * v144
-			v149 := v129 - v148
-			v156 := uint32(int32(v154) >> v155)
-			v157 := v149 + v156
-			v162 := v157 & v160
-			v130 := var2
-			v158 := uint32(int32(v157) >> v155)
-			v159 := v130 + v158
-			v180 := var4
-			v194 := v180 - v153
-			v199 := v194 & v160
-			v181 := var5
-			v193 := v181 - v148
-			v195 := uint32(int32(v194) >> v155)
-			v196 := v193 + v195
-			v200 := v196 & v160
-			v182 := var6
-			v197 := uint32(int32(v196) >> v155)
-			v198 := v182 + v197
-			v218 := var8
-			v232 := v218 - v153
-			v237 := v232 & v160
-			v219 := var9
-			v231 := v219 - v148
-			v233 := uint32(int32(v232) >> v155)
-			v234 := v231 + v233
-			v238 := v234 & v160
-			v220 := var10
-			v235 := uint32(int32(v234) >> v155)
-			v236 := v220 + v235
-			v256 := var12
-			v265 := v256 & v160
-			v257 := var13
-			v261 := uint32(int32(v256) >> v155)
-			v262 := v257 + v261
-			v266 := v262 & v160
-			v258 := var14
-			v263 := uint32(int32(v262) >> v155)
-			v264 := v258 + v263
-			var0 = v161
-			var1 = v162
-			var2 = v159
-			var4 = v199
-			var5 = v200
-			var6 = v198
-			var8 = v237
-			var9 = v238
-			var10 = v236
-			var12 = v265
-			var13 = v266
-			var14 = v264
+			v42 := var0
+			v43 := visits
+			v44 := v43 * uint32(1061158912)
+			v45 := v42 - v44
+			var0 = (v45 & uint32(4194303))
+			v46 := var1
+			v47 := v43 * uint32(1245708288)
+			v48 := (v46 - v47) + uint32(int32(v45)>>uint32(22))
+			var1 = (v48 & uint32(4194303))
+			v49 := var2
+			var2 = (v49 + uint32(int32(v48)>>uint32(22)))
+			v50 := var4
+			v51 := v50 - v44
+			var4 = (v51 & uint32(4194303))
+			v52 := var5
+			v53 := (v52 - v47) + uint32(int32(v51)>>uint32(22))
+			var5 = (v53 & uint32(4194303))
+			v54 := var6
+			var6 = (v54 + uint32(int32(v53)>>uint32(22)))
+			v55 := var8
+			v56 := v55 - v44
+			var8 = (v56 & uint32(4194303))
+			v57 := var9
+			v58 := (v57 - v47) + uint32(int32(v56)>>uint32(22))
+			var9 = (v58 & uint32(4194303))
+			v59 := var10
+			var10 = (v59 + uint32(int32(v58)>>uint32(22)))
+			v60 := var12
+			var12 = (v60 & uint32(4194303))
+			v61 := var13
+			v62 := v61 + uint32(int32(v60)>>uint32(22))
+			var13 = (v62 & uint32(4194303))
+			v63 := var14
+			var14 = (v63 + uint32(int32(v62)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v130 := var2
-		v163 := float32(int32(v130))
-		v165 := scalar.Multiply(v163, v164)
-		v129 := var1
-		v166 := float32(int32(v129))
-		v167 := scalar.Flush(v165 + v166)
-		v168 := scalar.Multiply(v167, v164)
-		v128 := var0
-		v169 := float32(int32(v128))
-		v170 := scalar.Flush(v168 + v169)
-		v171 := scalar.Multiply(v170, v132)
-		v177 := scalar.Flush(v171)
-		v178 := math.Float32bits(v177)
-		v182 := var6
-		v201 := float32(int32(v182))
-		v202 := scalar.Multiply(v201, v164)
-		v181 := var5
-		v203 := float32(int32(v181))
-		v204 := scalar.Flush(v202 + v203)
-		v205 := scalar.Multiply(v204, v164)
-		v180 := var4
-		v206 := float32(int32(v180))
-		v207 := scalar.Flush(v205 + v206)
-		v208 := scalar.Multiply(v207, v132)
-		v215 := scalar.Flush(v208)
-		v216 := math.Float32bits(v215)
-		v220 := var10
-		v239 := float32(int32(v220))
-		v240 := scalar.Multiply(v239, v164)
-		v219 := var9
-		v241 := float32(int32(v219))
-		v242 := scalar.Flush(v240 + v241)
-		v243 := scalar.Multiply(v242, v164)
-		v218 := var8
-		v244 := float32(int32(v218))
-		v245 := scalar.Flush(v243 + v244)
-		v246 := scalar.Multiply(v245, v132)
-		v253 := scalar.Flush(v246)
-		v254 := math.Float32bits(v253)
-		v256 := var12
-		v257 := var13
-		v267 := v257 << v155
-		v268 := v256 | v267
-		v131 := var3
-		v173 := v131 >> v172
-		v174 := v173 == v5
-		v176 := scalar.Pick(v174, v1, v126)
-		v183 := var7
-		v209 := v183 >> v172
-		v210 := v209 == v5
-		v213 := scalar.Pick(v210, v1, v212)
-		v214 := min(v176, v213)
-		v221 := var11
-		v247 := v221 >> v172
-		v248 := v247 == v5
-		v251 := scalar.Pick(v248, v1, v250)
-		v252 := min(v214, v251)
-		v258 := var14
-		v270 := uint32(int32(v268) >> v269)
-		v271 := v258 == v270
-		v272 := uint32(int32(v268) >> v155)
-		v273 := v272 & v160
-		v274 := v257 == v273
-		v275 := v271 && v274
-		v278 := scalar.Pick(v275, v1, v277)
-		v279 := min(v252, v278)
-		v283 := v279 & v282
-		v284 := scalar.Pick(v281, v283, v5)
-		b8[index] = v178
-		b9[index] = v216
-		b10[index] = v254
-		b11[index] = v268
-		if v284 != 0 {
-			c.Fail(index, v284)
+		v64 := var2
+		v65 := var1
+		v66 := Multiply(Flush(Multiply(float32(int32(v64)), float32(4.194304e+06))+float32(int32(v65))), float32(4.194304e+06))
+		v67 := var0
+		b8[index] = Bits(Multiply(Flush(v66+float32(int32(v67))), float32(5.9604645e-08)))
+		v68 := var6
+		v69 := var5
+		v70 := Multiply(Flush(Multiply(float32(int32(v68)), float32(4.194304e+06))+float32(int32(v69))), float32(4.194304e+06))
+		v71 := var4
+		b9[index] = Bits(Multiply(Flush(v70+float32(int32(v71))), float32(5.9604645e-08)))
+		v72 := var10
+		v73 := var9
+		v74 := Multiply(Flush(Multiply(float32(int32(v72)), float32(4.194304e+06))+float32(int32(v73))), float32(4.194304e+06))
+		v75 := var8
+		b10[index] = Bits(Multiply(Flush(v74+float32(int32(v75))), float32(5.9604645e-08)))
+		v76 := var12
+		v77 := var13
+		v78 := v76 | (v77 << uint32(22))
+		b11[index] = v78
+		v79 := var3
+		v80 := var7
+		v81 := max(Pick(((v79>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v80>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
+		v82 := var11
+		v83 := var14
+		v84 := (v83 == uint32(int32(v78)>>uint32(31))) && (v77 == (uint32(int32(v78)>>uint32(22)) & uint32(4194303)))
+		v85 := max(max(v81, Pick(((v82>>uint32(23)) == uint32(0)), uint32(0), uint32(65533))), Pick(v84, uint32(0), uint32(65532)))
+		if !(v85 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v85))
 		}
 	}
 }
 
+func fly_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := Float(v5)
+	v7 := u[2]
+	v8 := Float(v7)
+	v9 := u[3]
+	v10 := float32(int32(v9))
+	v11 := Divide(float32(1), v10)
+	v12 := u[4]
+	if !v4 {
+		v1 = v9 - uint32(1)
+		v2 = v12 - uint32(1)
+	}
+	v13 := Pick(v4, v9, v1)
+	v14 := Pick(v4, v12, v2)
+	v15 := float32(int32(v12))
+	v16 := Divide(float32(1), v15)
+	return []uint32{Mask(v4), Bits(v6), Bits(v8), Bits(v10), Bits(v11), v9, v13, v14, Bits(v15), Bits(v16), v12}
+}
+
 func fly_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -783,259 +474,200 @@ func fly_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v131 := math.Float32frombits(0xce832156)
-	v10 := c.Uniforms[1]
-	v11 := math.Float32frombits(v10)
-	v64 := c.Uniforms[2]
-	v65 := math.Float32frombits(v64)
-	v77 := math.Float32frombits(0x0)
-	v72 := math.Float32frombits(0x3f800000)
-	v73 := uint32(1)
-	v86 := uint32(1595932665)
-	v91 := math.Float32frombits(0x4018e962)
-	v96 := math.Float32frombits(0x3f8728ac)
-	v98 := math.Float32frombits(0x3e329b86)
-	v105 := math.Float32frombits(0x7fc00000)
-	v2 := c.Uniforms[3]
-	v114 := float32(int32(v2))
-	v119 := math.Float32frombits(0x3f000000)
-	v115 := scalar.Divide(v72, v114)
-	v127 := math.Float32frombits(0x4e832156)
-	v144 := math.Float32frombits(0x4f000000)
-	v147 := math.Float32frombits(0xcf000000)
-	v135 := uint32(2147483648)
-	v129 := uint32(2147483647)
-	v3 := c.Uniforms[4]
-	v176 := float32(int32(v3))
-	v177 := scalar.Divide(v72, v176)
-	v261 := end
-	v231 := uint32(2139095040)
-	v1 := uint32(65536)
-	v240 := uint32(2)
-	v243 := v2 - v73
-	v245 := scalar.Pick(v6, v2, v243)
-	v244 := v3 - v73
-	v246 := scalar.Pick(v6, v3, v244)
-	v253 := uint32(3)
-	v263 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v50 := b0[index]
-		v51 := math.Float32frombits(v50)
-		v54 := b1[index]
-		v55 := math.Float32frombits(v54)
-		v60 := b2[index]
-		v74 := uint32(max(int32(v60), int32(v73)))
-		v75 := float32(int32(v74))
-		v76 := scalar.Divide(v72, v75)
-		v78 := scalar.Multiply(v55, v76)
-		v80 := scalar.Flush(v51 + v78)
-		v82 := scalar.Multiply(v80, v80)
-		v52 := b3[index]
-		v53 := math.Float32frombits(v52)
-		v56 := b4[index]
-		v57 := math.Float32frombits(v56)
-		v79 := scalar.Multiply(v57, v76)
-		v81 := scalar.Flush(v53 + v79)
-		v83 := scalar.Multiply(v81, v81)
-		v84 := scalar.Flush(v82 + v83)
-		v85 := v77 < v84
-		v87 := math.Float32bits(v84)
-		v88 := v87 >> v73
-		v89 := v86 - v88
-		v90 := math.Float32frombits(v89)
-		v92 := scalar.Multiply(v84, v90)
-		v93 := scalar.Multiply(v90, v92)
-		v94 := scalar.Flush(v91 - v93)
-		v95 := scalar.Multiply(v90, v94)
-		v97 := scalar.Multiply(v84, v95)
-		v99 := scalar.Multiply(v95, v98)
-		v100 := scalar.Multiply(v97, v99)
-		v101 := scalar.Flush(v96 - v100)
-		v102 := scalar.Multiply(v95, v101)
-		v106 := scalar.Pick(v85, v102, v105)
-		v107 := scalar.Multiply(v80, v106)
-		v109 := scalar.Pick(v85, v107, v51)
-		v111 := scalar.Multiply(v65, v109)
-		v113 := scalar.Multiply(v11, v111)
-		v116 := scalar.Multiply(v113, v115)
-		v117 := float32(math.Floor(float64(v116)))
-		v118 := scalar.Flush(v116 - v117)
-		v120 := v119 <= v118
-		v121 := scalar.Flush(v117 + v72)
-		v123 := scalar.Pick(v120, v121, v117)
-		v124 := scalar.Multiply(v114, v123)
-		v125 := scalar.Flush(v113 - v124)
-		v126 := scalar.Pick(v6, v113, v125)
-		v132 := v131 < v126
-		v128 := v127 <= v126
-		v137 := v132 && !v128
-		v173 := v6 && v137
-		v48 := b5[index]
-		v138 := float32(math.Floor(float64(v126)))
-		v139 := scalar.Flush(v126 - v138)
-		v140 := v119 <= v139
-		v141 := scalar.Flush(v138 + v72)
-		v143 := scalar.Pick(v140, v141, v138)
-		v145 := v144 <= v143
-		v146 := !v145
-		v148 := v147 <= v143
-		v153 := v146 && !v148
-		v154 := v143 < v77
-		v158 := v153 && !v154
-		v156 := v153 && v154
-		v150 := v148 && !v145
-		v151 := uint32(int32(v143))
-		v152 := scalar.Pick(v150, v151, v129)
-		v157 := scalar.Pick(v156, v135, v152)
-		v159 := scalar.Pick(v158, v5, v157)
-		v160 := v48 + v159
-		v161 := v137 && !v6
-		v165 := int32(v160) < int32(v2)
-		v162 := int32(v160) < int32(v5)
-		v170 := v165 && !v162
-		v164 := !v162
-		v167 := v164 && !v165
-		v168 := v160 - v2
-		v163 := v2 + v160
-		v169 := scalar.Pick(v167, v168, v163)
-		v171 := scalar.Pick(v170, v160, v169)
-		v130 := !v128
-		v134 := v130 && !v132
-		v136 := scalar.Pick(v134, v135, v129)
-		v172 := scalar.Pick(v161, v171, v136)
-		v174 := scalar.Pick(v173, v160, v172)
-		v108 := scalar.Multiply(v81, v106)
-		v110 := scalar.Pick(v85, v108, v53)
-		v112 := scalar.Multiply(v65, v110)
-		v175 := scalar.Multiply(v11, v112)
-		v178 := scalar.Multiply(v175, v177)
-		v179 := float32(math.Floor(float64(v178)))
-		v180 := scalar.Flush(v178 - v179)
-		v181 := v119 <= v180
-		v182 := scalar.Flush(v179 + v72)
-		v184 := scalar.Pick(v181, v182, v179)
-		v185 := scalar.Multiply(v176, v184)
-		v186 := scalar.Flush(v175 - v185)
-		v187 := scalar.Pick(v6, v175, v186)
-		v190 := v131 < v187
-		v188 := v127 <= v187
-		v194 := v190 && !v188
-		v228 := v6 && v194
-		v49 := b6[index]
-		v195 := float32(math.Floor(float64(v187)))
-		v196 := scalar.Flush(v187 - v195)
-		v197 := v119 <= v196
-		v198 := scalar.Flush(v195 + v72)
-		v200 := scalar.Pick(v197, v198, v195)
-		v201 := v144 <= v200
-		v202 := !v201
-		v203 := v147 <= v200
-		v208 := v202 && !v203
-		v209 := v200 < v77
-		v213 := v208 && !v209
-		v211 := v208 && v209
-		v205 := v203 && !v201
-		v206 := uint32(int32(v200))
-		v207 := scalar.Pick(v205, v206, v129)
-		v212 := scalar.Pick(v211, v135, v207)
-		v214 := scalar.Pick(v213, v5, v212)
-		v215 := v49 + v214
-		v216 := v194 && !v6
-		v220 := int32(v215) < int32(v3)
-		v217 := int32(v215) < int32(v5)
-		v225 := v220 && !v217
-		v219 := !v217
-		v222 := v219 && !v220
-		v223 := v215 - v3
-		v218 := v3 + v215
-		v224 := scalar.Pick(v222, v223, v218)
-		v226 := scalar.Pick(v225, v215, v224)
-		v189 := !v188
-		v192 := v189 && !v190
-		v193 := scalar.Pick(v192, v135, v129)
-		v227 := scalar.Pick(v216, v226, v193)
-		v229 := scalar.Pick(v228, v215, v227)
-		v256 := scalar.Flush(v109)
-		v257 := math.Float32bits(v256)
-		v258 := scalar.Flush(v110)
-		v259 := math.Float32bits(v258)
-		v260 := index
-		v262 := int32(v260) < int32(v261)
-		v230 := math.Float32bits(v109)
-		v232 := v230 & v231
-		v233 := v232 == v231
-		v235 := scalar.Pick(v233, v73, v1)
-		v236 := math.Float32bits(v110)
-		v237 := v236 & v231
-		v238 := v237 == v231
-		v241 := scalar.Pick(v238, v240, v1)
-		v242 := min(v235, v241)
-		v247 := v245 < v174
-		v248 := !v247
-		v249 := v246 < v229
-		v251 := v248 && !v249
-		v254 := scalar.Pick(v251, v1, v253)
-		v255 := min(v242, v254)
-		v264 := v255 & v263
-		v265 := scalar.Pick(v262, v264, v5)
-		b5[index] = v174
-		b6[index] = v229
-		b0[index] = v257
-		b3[index] = v259
-		if v265 != 0 {
-			c.Fail(index, v265)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 float32
+		var v5 float32
+		var v6 bool
+		var v7 bool
+		var v8 bool
+		var v9 bool
+		var v10 uint32
+		var v11 uint32
+		var v12 bool
+		var v13 uint32
+		var v14 bool
+		var v15 bool
+		var v16 uint32
+		var v17 uint32
+		var v18 uint32
+		var v19 float32
+		var v20 bool
+		var v21 bool
+		var v22 bool
+		var v23 bool
+		var v24 uint32
+		var v25 uint32
+		var v26 bool
+		var v27 uint32
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 uint32
+		v33 := b0[index]
+		v34 := Float(v33)
+		v35 := b1[index]
+		v36 := b2[index]
+		v37 := Divide(float32(1), float32(int32(uint32(max(int32(v36), int32(1))))))
+		v38 := Flush(v34 + Multiply(Float(v35), v37))
+		v39 := b3[index]
+		v40 := Float(v39)
+		v41 := b4[index]
+		v42 := Flush(v40 + Multiply(Float(v41), v37))
+		v43 := Flush(Multiply(v38, v38) + Multiply(v42, v42))
+		v44 := float32(0) < v43
+		if v44 {
+			v45 := Float((uint32(1595932665) - (Bits(v43) >> uint32(1))))
+			v46 := Multiply(v45, Flush(float32(2.3892446)-Multiply(v45, Multiply(v43, v45))))
+			v47 := Multiply(v46, Flush(float32(1.0559287)-Multiply(Multiply(v43, v46), Multiply(v46, float32(0.1744214)))))
+			v48 := Pick(v44, v47, Float(0x7fc00000))
+			v1 = Multiply(v38, v48)
+			v2 = Multiply(v42, v48)
+		}
+		v49 := Pick(v44, v1, v34)
+		v50 := Multiply(Float(u[1]), Multiply(v49, Float(u[2])))
+		v51 := Pick(v44, v2, v40)
+		v52 := Multiply(Float(u[1]), Multiply(v51, Float(u[2])))
+		if !(u[0] != 0) {
+			v53 := Multiply(Float(u[4]), v50)
+			v54 := Floor(v53)
+			v3 = Flush(v50 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v53-v54)), Flush(v54+float32(1)), v54)))
+			v55 := Multiply(Float(u[9]), v52)
+			v56 := Floor(v55)
+			v4 = Flush(v52 - Multiply(Float(u[8]), Pick((float32(0.5) <= Flush(v55-v56)), Flush(v56+float32(1)), v56)))
+		}
+		v57 := Pick((u[0] != 0), v50, v3)
+		v58 := float32(-1.1e+09) < v57
+		v59 := float32(1.1e+09) <= v57
+		v60 := v58 && !v59
+		v61 := (u[0] != 0) && v60
+		if v60 {
+			v62 := b5[index]
+			v63 := Floor(v57)
+			v5 = Pick((float32(0.5) <= Flush(v57-v63)), Flush(v63+float32(1)), v63)
+			v6 = float32(2.1474836e+09) <= v5
+			v7 = float32(-2.1474836e+09) <= v5
+			v8 = (!v6) && !v7
+			v9 = v5 < float32(0)
+			v64 := v8 && !v9
+			if !v64 {
+				v10 = Pick((v8 && v9), uint32(2147483648), Pick((v7 && !v6), uint32(int32(v5)), uint32(2147483647)))
+			}
+			v11 = v62 + Pick(v64, uint32(0), v10)
+		}
+		if !v61 {
+			v12 = v60 && !(u[0] != 0)
+			v13 = Pick(((!v59) && !v58), uint32(2147483648), uint32(2147483647))
+		}
+		if !(u[0] != 0) {
+			if v60 {
+				if !v61 {
+					if v12 {
+						v14 = int32(v11) < int32(u[5])
+						v15 = int32(v11) < int32(0)
+						v65 := v14 && !v15
+						if !v65 {
+							v16 = Pick(((!v15) && !v14), (v11 - u[5]), (u[5] + v11))
+						}
+						v17 = Pick(v65, v11, v16)
+					}
+				}
+			}
+		}
+		if !v61 {
+			v18 = Pick(v12, v17, v13)
+		}
+		v66 := Pick(v61, v11, v18)
+		v67 := max(Pick(((Bits(v49)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v51)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v68 := Pick((u[0] != 0), v52, v4)
+		v69 := float32(-1.1e+09) < v68
+		v70 := float32(1.1e+09) <= v68
+		v71 := v69 && !v70
+		v72 := (u[0] != 0) && v71
+		if v71 {
+			v73 := b6[index]
+			v74 := Floor(v68)
+			v19 = Pick((float32(0.5) <= Flush(v68-v74)), Flush(v74+float32(1)), v74)
+			v20 = float32(2.1474836e+09) <= v19
+			v21 = float32(-2.1474836e+09) <= v19
+			v22 = (!v20) && !v21
+			v23 = v19 < float32(0)
+			v75 := v22 && !v23
+			if !v75 {
+				v24 = Pick((v22 && v23), uint32(2147483648), Pick((v21 && !v20), uint32(int32(v19)), uint32(2147483647)))
+			}
+			v25 = v73 + Pick(v75, uint32(0), v24)
+		}
+		if !v72 {
+			v26 = v71 && !(u[0] != 0)
+			v27 = Pick(((!v70) && !v69), uint32(2147483648), uint32(2147483647))
+		}
+		if !(u[0] != 0) {
+			if v71 {
+				if !v72 {
+					if v26 {
+						v28 = int32(v25) < int32(u[10])
+						v29 = int32(v25) < int32(0)
+						v76 := v28 && !v29
+						if !v76 {
+							v30 = Pick(((!v29) && !v28), (v25 - u[10]), (u[10] + v25))
+						}
+						v31 = Pick(v76, v25, v30)
+					}
+				}
+			}
+		}
+		if !v72 {
+			v32 = Pick(v26, v31, v27)
+		}
+		v77 := Pick(v72, v25, v32)
+		v78 := max(v67, Pick(((!(u[6] < v66)) && !(u[7] < v77)), uint32(0), uint32(65533)))
+		v79 := v78 == uint32(0)
+		if v79 {
+			b5[index] = v66
+		}
+		if v79 {
+			b6[index] = v77
+		}
+		if v79 {
+			b0[index] = Bits(Flush(v49))
+		}
+		if v79 {
+			b3[index] = Bits(Flush(v51))
+		}
+		if !v79 {
+			c.Fail(index, (uint32(65536) - v78))
 		}
 	}
 }
 
+func measure_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
 func measure_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v107 := end
-	v66 := math.Float32frombits(0x4a400000)
-	v74 := uint32(1245708288)
-	v82 := uint32(23)
-	v1 := uint32(65536)
-	v86 := uint32(1)
-	v102 := uint32(2)
-	v109 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v58 := b0[index]
-		v60 := b1[index]
-		v63 := float32(int32(v60))
-		v105 := math.Float32bits(v63)
-		v106 := index
-		v108 := int32(v106) < int32(v107)
-		v59 := math.Float32frombits(v58)
-		v67 := scalar.Flush(v59 + v66)
-		v72 := math.Float32bits(v67)
-		v75 := v72 ^ v74
-		v83 := v75 >> v82
-		v84 := v83 == v5
-		v87 := scalar.Pick(v84, v1, v86)
-		v88 := scalar.Flush(v63 + v66)
-		v91 := math.Float32bits(v88)
-		v93 := v91 ^ v74
-		v99 := v93 >> v82
-		v100 := v99 == v5
-		v103 := scalar.Pick(v100, v1, v102)
-		v104 := min(v87, v103)
-		v110 := v104 & v109
-		v111 := scalar.Pick(v108, v110, v5)
-		b2[index] = v5
-		b3[index] = v58
-		b4[index] = v105
-		if v111 != 0 {
-			c.Fail(index, v111)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = uint32(0)
+		v1 := b1[index]
+		b2[index] = v1
+		v2 := b3[index]
+		v3 := float32(int32(v2))
+		b4[index] = Bits(v3)
+		v4 := Pick((((Bits(Flush(Float(v1)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65534))
+		v5 := Pick((((Bits(Flush(v3+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65532))
+		v6 := max(v4, v5)
+		if !(v6 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v6))
 		}
 	}
 }

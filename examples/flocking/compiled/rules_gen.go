@@ -9,162 +9,88 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_hatch = &contract.Rule{
-	Name: "main.hatch", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "main.hatch", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 4, 5},
-	Params: []contract.Param{
-		{Name: "b", Role: "table", Layout: "4770fd49"},
-	},
-	Faults: []string{
-		"Heading.X became NaN or infinite",
-		"Heading.Y became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4, 5},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
+	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "hatch", Hash: 0x7d24924771e66289}, {Name: "Bird", Hash: 0x6a80c870489ea792}},
 	Kernels: []*contract.Kernel{kernel_hatch},
 }
 
-//go:embed hatch_gen.spv
-var spirv_hatch string
-
 var kernel_hatch = &contract.Kernel{
-	Name: "hatch", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_hatch,
-	Code: [contract.ISAs]func(*contract.Call){hatch_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "env", Arg: 0, Word: 2},
-	},
+	Name: "hatch", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
+	Share: hatch_share, Code: [contract.ISAs]func(*contract.Call){hatch_portable},
+	SPIRV: shaders, Shader: "hatch-c684ea1dccc5bf73",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0xfffd, 0x7f800000, 0xfffe, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_watch = &contract.Rule{
-	Name: "main.watch", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "main.watch", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{6, 7, 8, 9},
-	Params: []contract.Param{
-		{Name: "b", Role: "table", Layout: "4770fd49"},
-		{Name: "other", Role: "table", Layout: "4770fd49"},
-		{Name: "h", Role: "params", Layout: "5ba140fa"},
-	},
-	Faults: []string{
-		"a term of Urge.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Urge.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Mates overflows an int32",
-	},
+	Writes:  []int{6, 7, 8, 9},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
+	Faults:  []string{"a term of Urge.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Urge.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 38}}, {{Use: 0, Token: 59}}, {{Use: 0, Token: 80}}, {{Use: 0, Token: 107}}},
+	Uses:    []contract.Declaration{{Name: "watch", Hash: 0x963bb60bede2451}, {Name: "Sight", Hash: 0x26a2310955d9c9e2}, {Name: "Bird", Hash: 0x6a80c870489ea792}},
 	Kernels: []*contract.Kernel{kernel_watch},
 }
 
-//go:embed watch_gen.spv
-var spirv_watch string
-
 var kernel_watch = &contract.Kernel{
-	Name: "watch", Shape: "near", Vars: 16, Tallies: 0, SPIRV: spirv_watch,
-	Code: [contract.ISAs]func(*contract.Call){watch_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "fresh", Arg: 0, Word: 6},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 2, Word: 4},
-	},
+	Name: "watch", Shape: "near", Vars: 16, Tallies: 0, Scratch: 39, CandidateWords: 15408,
+	Share: watch_share, Code: [contract.ISAs]func(*contract.Call){watch_portable},
+	SPIRV: shaders, Shader: "watch-a2b4dc3f65666d97",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 4}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3c23d70a, 0x1, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x4a800000, 0x17, 0xffffffff, 0xffff, 0xfffe, 0x1f, 0xfffd, 0x33800000, 0xfffc, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_fly = &contract.Rule{
-	Name: "main.fly", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "main.fly", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 4, 5},
-	Params: []contract.Param{
-		{Name: "b", Role: "table", Layout: "4770fd49"},
-		{Name: "h", Role: "params", Layout: "5ba140fa"},
-	},
-	Faults: []string{
-		"Heading.X became NaN or infinite",
-		"Heading.Y became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4, 5},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
+	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 77}}, {{Use: 0, Token: 77}}, {{Use: 0, Token: 97}, {Use: 0, Token: 97}}},
+	Uses:    []contract.Declaration{{Name: "fly", Hash: 0xb3c4c83781885b29}, {Name: "Bird", Hash: 0x6a80c870489ea792}, {Name: "Habits", Hash: 0x26a2310955d9c9e2}},
 	Kernels: []*contract.Kernel{kernel_fly},
 }
 
-//go:embed fly_gen.spv
-var spirv_fly string
-
 var kernel_fly = &contract.Kernel{
-	Name: "fly", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_fly,
-	Code: [contract.ISAs]func(*contract.Call){fly_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-	},
+	Name: "fly", Shape: "map", Vars: 0, Tallies: 0, Scratch: 43, CandidateWords: 0,
+	Share: fly_share, Code: [contract.ISAs]func(*contract.Call){fly_portable},
+	SPIRV: shaders, Shader: "fly-511ada9d405447ec",
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 6}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 3}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 1, Word: 1}, {From: "env"}, {From: "env", Word: 1}},
+	Constants: []uint32{0x1, 0x3f800000, 0x0, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7fc00000, 0x8, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_measure = &contract.Rule{
-	Name: "main.measure", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "main.measure", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "b", Role: "table", Layout: "4770fd49"},
-		{Name: "f", Role: "totals", Layout: "b153c9f7"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Mates is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x3}},
+	Faults:  []string{"the sum Agreement became infinite", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates became infinite", "a term of Mates is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "measure", Hash: 0x48707fb4189a9f07}, {Name: "Bird", Hash: 0x6a80c870489ea792}, {Name: "Flock", Hash: 0xcb26937475a761af}},
 	Kernels: []*contract.Kernel{kernel_measure},
 }
 
-//go:embed measure_gen.spv
-var spirv_measure string
-
 var kernel_measure = &contract.Kernel{
-	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_measure,
-	Code: [contract.ISAs]func(*contract.Call){measure_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-	},
+	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
+	SPIRV: shaders, Shader: "measure-d6a4580f5f22a861",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 8}, {From: "term"}, {From: "column", Word: 9}, {From: "term", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }

@@ -8,7 +8,9 @@ func init() {
 	kernel_hatch.Code[contract.AVX2] = hatch_avx2
 	kernel_hatch.Code[contract.AVX512] = hatch_avx512
 	kernel_watch.Code[contract.AVX2] = watch_avx2
+	kernel_watch.Rivals[contract.AVX2] = []func(*contract.Call){watch_avx2_lists}
 	kernel_watch.Code[contract.AVX512] = watch_avx512
+	kernel_watch.Rivals[contract.AVX512] = []func(*contract.Call){watch_avx512_lists}
 	kernel_fly.Code[contract.AVX2] = fly_avx2
 	kernel_fly.Code[contract.AVX512] = fly_avx512
 	kernel_measure.Code[contract.AVX2] = measure_avx2
@@ -25,7 +27,13 @@ func hatch_avx512(call *contract.Call)
 func watch_avx2(call *contract.Call)
 
 //go:noescape
+func watch_avx2_lists(call *contract.Call)
+
+//go:noescape
 func watch_avx512(call *contract.Call)
+
+//go:noescape
+func watch_avx512_lists(call *contract.Call)
 
 //go:noescape
 func fly_avx2(call *contract.Call)

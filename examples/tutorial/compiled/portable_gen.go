@@ -3,13 +3,57 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func burn_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 == uint32(0)
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := v6 >> uint32(16)
+	v8 := v6 & uint32(65535)
+	v9 := u[5]
+	v10 := v5 >> uint32(16)
+	v11 := v5 & uint32(65535)
+	v12 := u[6]
+	v13 := v12 - uint32(1)
+	v14 := u[7]
+	v15 := v14 == uint32(0)
+	v16 := u[8]
+	v17 := u[9]
+	v18 := u[10]
+	v19 := v18 >> uint32(16)
+	v20 := v18 & uint32(65535)
+	v21 := u[11]
+	v22 := v17 >> uint32(16)
+	v23 := v17 & uint32(65535)
+	v24 := v1 - uint32(1)
+	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
+	v26 := u[12]
+	v27 := Float(v26)
+	v28 := u[13]
+	v29 := u[14]
+	v30 := (v28 ^ v29) ^ uint32(466688986)
+	v31 := v30 + uint32(1)
+	v32 := v28 + uint32(2)
+	v33 := v29 + uint32(3)
+	v34 := v30 + uint32(4)
+	v35 := u[15]
+	v36 := Flush(float32(1) - Float(v35))
+	v37 := u[16]
+	v38 := uint32(max(int32((v37 - uint32(1))), int32(0)))
+	return []uint32{v1, Mask(v3), v4, v5, v7, v8, v9, v10, v11, v12, v13, Mask(v15), v16, v17, v19, v20, v21, v22, v23, v24, v25, Bits(v27), v30, v29, v28, v31, v32, v33, v34, Bits(v36), v37, v38}
+}
+
 func burn_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -20,401 +64,176 @@ func burn_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	end := uint32(c.To)
-	v80 := c.Uniforms[0]
-	v105 := c.Uniforms[1]
-	v5 := uint32(0)
-	v106 := v105 == v5
-	v99 := c.Uniforms[2]
-	v98 := c.Uniforms[3]
-	v114 := uint32(2147483648)
-	v119 := uint32(16)
-	v97 := c.Uniforms[4]
-	v185 := v97 >> v119
-	v117 := uint32(65535)
-	v184 := v97 & v117
-	v100 := c.Uniforms[5]
-	v169 := v98 >> v119
-	v168 := v98 & v117
-	v151 := uint32(1)
-	v81 := c.Uniforms[6]
-	v223 := v81 - v151
-	v94 := c.Uniforms[7]
-	v95 := v94 == v5
-	v88 := c.Uniforms[8]
-	v87 := c.Uniforms[9]
-	v86 := c.Uniforms[10]
-	v136 := v86 >> v119
-	v135 := v86 & v117
-	v89 := c.Uniforms[11]
-	v120 := v87 >> v119
-	v118 := v87 & v117
-	v238 := v80 - v151
-	v113 := math.Float32frombits(0x0)
-	v245 := math.Float32frombits(0x3f800000)
-	v109 := c.Uniforms[12]
-	v110 := math.Float32frombits(v109)
-	v13 := c.Uniforms[13]
-	v14 := c.Uniforms[14]
-	v420 := v13 ^ v14
-	v421 := uint32(466688986)
-	v422 := v420 ^ v421
-	v467 := v422 + v151
-	v430 := uint32(2)
-	v490 := v13 + v430
-	v429 := uint32(3)
-	v518 := v14 + v429
-	v434 := uint32(4)
-	v545 := v422 + v434
-	v161 := uint32(8)
-	v164 := math.Float32frombits(0x33800000)
-	v111 := c.Uniforms[15]
-	v112 := math.Float32frombits(v111)
-	v251 := scalar.Flush(v245 - v112)
-	v79 := c.Uniforms[16]
-	v257 := uint32(15)
-	v260 := uint32(20)
-	v333 := math.Float32frombits(0x7f7fffff)
-	v361 := math.Float32frombits(0x7fc00000)
-	v353 := math.Float32frombits(0xff800000)
-	v310 := uint32(1060439283)
-	v312 := uint32(23)
-	v324 := math.Float32frombits(0x3e638e39)
-	v323 := math.Float32frombits(0x3e924925)
-	v322 := math.Float32frombits(0x3ecccccd)
-	v305 := math.Float32frombits(0x3f2aaaab)
-	v341 := math.Float32frombits(0xb95e8083)
-	v344 := math.Float32frombits(0x3f318000)
-	v400 := math.Float32frombits(0xc2ae999a)
-	v364 := math.Float32frombits(0xc2b00000)
-	v365 := math.Float32frombits(0x42b20000)
-	v368 := math.Float32frombits(0x3fb8aa3b)
-	v370 := math.Float32frombits(0x4b400000)
-	v392 := math.Float32frombits(0x3e2aaaab)
-	v391 := math.Float32frombits(0x3f000000)
-	v382 := math.Float32frombits(0x3c088889)
-	v381 := math.Float32frombits(0x3d2aaaab)
-	v386 := math.Float32frombits(0x39500d01)
-	v385 := math.Float32frombits(0x3ab60b61)
-	v374 := uint32(1262485504)
-	v404 := uint32(127)
-	v598 := end
-	v1 := uint32(65536)
-	v350 := uint32(2139095040)
-	for index := uint32(c.From); index < end; index++ {
-		v49 := b0[index]
-		v166 := v49 ^ v114
-		v167 := v98 * v166
-		v171 := v166 >> v119
-		v193 := v171 * v185
-		v170 := v166 & v117
-		v186 := v170 * v185
-		v187 := v170 * v184
-		v188 := v187 >> v119
-		v189 := v186 + v188
-		v194 := v189 >> v119
-		v195 := v193 + v194
-		v190 := v171 * v184
-		v191 := v189 & v117
-		v192 := v190 + v191
-		v196 := v192 >> v119
-		v197 := v195 + v196
-		v198 := v167 + v197
-		v203 := v99 + v198
-		v205 := v203 < v99
-		v199 := v198 < v197
-		v179 := v169 * v171
-		v172 := v169 * v170
-		v173 := v168 * v170
-		v174 := v173 >> v119
-		v175 := v172 + v174
-		v180 := v175 >> v119
-		v181 := v179 + v180
-		v176 := v168 * v171
-		v177 := v175 & v117
-		v178 := v176 + v177
-		v182 := v178 >> v119
-		v183 := v181 + v182
-		v200 := v183 + v151
-		v201 := scalar.Pick(v199, v200, v183)
-		v204 := v100 + v201
-		v206 := v204 + v151
-		v207 := scalar.Pick(v205, v206, v204)
-		v215 := int32(v207) < int32(v81)
-		v212 := int32(v207) < int32(v5)
-		v220 := v215 && !v212
-		v214 := !v212
-		v217 := v214 && !v215
-		v218 := v207 - v81
-		v213 := v81 + v207
-		v219 := scalar.Pick(v217, v218, v213)
-		v221 := scalar.Pick(v220, v207, v219)
-		v222 := scalar.Pick(v106, v207, v221)
-		v224 := uint32(min(int32(v222), int32(v223)))
-		v225 := uint32(max(int32(v224), int32(v5)))
-		v226 := v80 * v225
-		v48 := b1[index]
-		v115 := v48 ^ v114
-		v116 := v87 * v115
-		v122 := v115 >> v119
-		v144 := v122 * v136
-		v121 := v115 & v117
-		v137 := v121 * v136
-		v138 := v121 * v135
-		v139 := v138 >> v119
-		v140 := v137 + v139
-		v145 := v140 >> v119
-		v146 := v144 + v145
-		v141 := v122 * v135
-		v142 := v140 & v117
-		v143 := v141 + v142
-		v147 := v143 >> v119
-		v148 := v146 + v147
-		v149 := v116 + v148
-		v155 := v88 + v149
-		v157 := v155 < v88
-		v150 := v149 < v148
-		v130 := v120 * v122
-		v123 := v120 * v121
-		v124 := v118 * v121
-		v125 := v124 >> v119
-		v126 := v123 + v125
-		v131 := v126 >> v119
-		v132 := v130 + v131
-		v127 := v118 * v122
-		v128 := v126 & v117
-		v129 := v127 + v128
-		v133 := v129 >> v119
-		v134 := v132 + v133
-		v152 := v134 + v151
-		v153 := scalar.Pick(v150, v152, v134)
-		v156 := v89 + v153
-		v158 := v156 + v151
-		v159 := scalar.Pick(v157, v158, v156)
-		v230 := int32(v159) < int32(v80)
-		v227 := int32(v159) < int32(v5)
-		v235 := v230 && !v227
-		v229 := !v227
-		v232 := v229 && !v230
-		v233 := v159 - v80
-		v228 := v80 + v159
-		v234 := scalar.Pick(v232, v233, v228)
-		v236 := scalar.Pick(v235, v159, v234)
-		v237 := scalar.Pick(v95, v159, v236)
-		v239 := uint32(min(int32(v237), int32(v238)))
-		v240 := uint32(max(int32(v239), int32(v5)))
-		v241 := v226 + v240
-		v243 := b2[v241]
-		v244 := math.Float32frombits(v243)
-		v52 := b3[index]
-		v53 := math.Float32frombits(v52)
-		v246 := scalar.Divide(v53, v110)
-		v247 := scalar.Flush(v245 - v246)
-		v248 := scalar.Pick(v113 > v247, v113, v247)
-		v249 := scalar.Multiply(v244, v248)
-		v46 := b4[index]
-		v431 := v13 + v46
-		v47 := b5[index]
-		v432 := v14 + v47
-		v436 := v431 + v432
-		v441 := v432<<13 | v432>>(32-13)
-		v442 := v436 ^ v441
-		v443 := v436 + v442
-		v446 := v442<<15 | v442>>(32-15)
-		v447 := v443 ^ v446
-		v448 := v443 + v447
-		v451 := v447<<26 | v447>>(32-26)
-		v452 := v448 ^ v451
-		v453 := v448 + v452
-		v464 := v14 + v453
-		v456 := v452<<6 | v452>>(32-6)
-		v457 := v453 ^ v456
-		v468 := v457 + v467
-		v469 := v464 + v468
-		v472 := v468<<17 | v468>>(32-17)
-		v473 := v469 ^ v472
-		v474 := v469 + v473
-		v477 := v473<<29 | v473>>(32-29)
-		v478 := v474 ^ v477
-		v479 := v474 + v478
-		v482 := v478<<16 | v478>>(32-16)
-		v483 := v479 ^ v482
-		v484 := v479 + v483
-		v489 := v422 + v484
-		v487 := v483<<24 | v483>>(32-24)
-		v488 := v484 ^ v487
-		v491 := v488 + v490
-		v492 := v489 + v491
-		v495 := v491<<13 | v491>>(32-13)
-		v496 := v492 ^ v495
-		v498 := v492 + v496
-		v501 := v496<<15 | v496>>(32-15)
-		v502 := v498 ^ v501
-		v504 := v498 + v502
-		v507 := v502<<26 | v502>>(32-26)
-		v508 := v504 ^ v507
-		v510 := v504 + v508
-		v515 := v13 + v510
-		v513 := v508<<6 | v508>>(32-6)
-		v514 := v510 ^ v513
-		v519 := v514 + v518
-		v521 := v515 + v519
-		v524 := v519<<17 | v519>>(32-17)
-		v525 := v521 ^ v524
-		v526 := v521 + v525
-		v529 := v525<<29 | v525>>(32-29)
-		v530 := v526 ^ v529
-		v532 := v526 + v530
-		v535 := v530<<16 | v530>>(32-16)
-		v536 := v532 ^ v535
-		v537 := v532 + v536
-		v542 := v14 + v537
-		v540 := v536<<24 | v536>>(32-24)
-		v541 := v537 ^ v540
-		v546 := v541 + v545
-		v547 := v542 + v546
-		v550 := v546<<13 | v546>>(32-13)
-		v551 := v547 ^ v550
-		v552 := v547 + v551
-		v555 := v551<<15 | v551>>(32-15)
-		v556 := v552 ^ v555
-		v558 := v552 + v556
-		v561 := v556<<26 | v556>>(32-26)
-		v562 := v558 ^ v561
-		v563 := v558 + v562
-		v568 := v422 + v563
-		v573 := v568 >> v161
-		v574 := float32(int32(v573))
-		v575 := scalar.Multiply(v574, v164)
-		v576 := v249 <= v575
-		v578 := scalar.Pick(v576, v5, v151)
-		v250 := v113 < v244
-		v252 := scalar.Multiply(v53, v251)
-		v417 := scalar.Pick(v250, v252, v53)
-		v593 := scalar.Flush(v417)
-		v594 := math.Float32bits(v593)
-		v50 := b6[index]
-		v253 := v50 < v79
-		v256 := scalar.Pick(v253, v50, v5)
-		v258 := v256 & v257
-		v259 := v256 - v258
-		v261 := v259 * v260
-		v262 := v258 + v261
-		v275 := b7[v262+6*contract.ArrayPage]
-		_ = v79
-		v276 := math.Float32frombits(v275)
-		v269 := b7[v262+3*contract.ArrayPage]
-		_ = v79
-		v270 := math.Float32frombits(v269)
-		v303 := scalar.Divide(v252, v270)
-		v304 := scalar.Pick(v245 < v303, v245, v303)
-		v306 := v304 == v245
-		v332 := v113 < v304
-		v334 := v304 <= v333
-		v335 := v332 && v334
-		v336 := !v335
-		v347 := v304 == v113
-		v355 := v336 && !v347
-		v359 := v355 && !v332
-		v357 := v332 && v355
-		v349 := v347 && !v335
-		v308 := math.Float32bits(v304)
-		v311 := v308 - v310
-		v313 := uint32(int32(v311) >> v312)
-		v314 := v313 << v312
-		v315 := v308 - v314
-		v316 := math.Float32frombits(v315)
-		v317 := scalar.Flush(v316 - v245)
-		v318 := scalar.Flush(v316 + v245)
-		v319 := scalar.Flush(v318)
-		v320 := scalar.Divide(v317, v319)
-		v337 := scalar.Flush(v320 + v320)
-		v321 := scalar.Multiply(v320, v320)
-		v325 := scalar.Multiply(v321, v324)
-		v326 := scalar.Flush(v325 + v323)
-		v327 := scalar.Multiply(v321, v326)
-		v328 := scalar.Flush(v327 + v322)
-		v329 := scalar.Multiply(v321, v328)
-		v330 := scalar.Flush(v329 + v305)
-		v338 := scalar.Multiply(v320, v321)
-		v339 := scalar.Multiply(v330, v338)
-		v340 := scalar.Flush(v337 + v339)
-		v331 := float32(int32(v313))
-		v342 := scalar.Multiply(v331, v341)
-		v343 := scalar.Flush(v340 + v342)
-		v345 := scalar.Multiply(v331, v344)
-		v346 := scalar.Flush(v343 + v345)
-		v354 := scalar.Pick(v349, v353, v346)
-		v358 := scalar.Pick(v357, v304, v354)
-		v362 := scalar.Pick(v359, v361, v358)
-		v363 := scalar.Multiply(v362, v305)
-		v401 := v363 < v400
-		v366 := scalar.Pick(v365 < v363, v365, v363)
-		v367 := scalar.Pick(v364 > v366, v364, v366)
-		v369 := scalar.Multiply(v367, v368)
-		v371 := scalar.Flush(v369 + v370)
-		v372 := scalar.Flush(v371 - v370)
-		v376 := scalar.Multiply(v372, v344)
-		v377 := scalar.Flush(v367 - v376)
-		v378 := scalar.Multiply(v372, v341)
-		v379 := scalar.Flush(v377 - v378)
-		v380 := scalar.Multiply(v379, v379)
-		v393 := scalar.Multiply(v379, v392)
-		v394 := scalar.Flush(v393 + v391)
-		v383 := scalar.Multiply(v379, v382)
-		v384 := scalar.Flush(v383 + v381)
-		v387 := scalar.Multiply(v379, v386)
-		v388 := scalar.Flush(v387 + v385)
-		v389 := scalar.Multiply(v380, v388)
-		v390 := scalar.Flush(v384 + v389)
-		v395 := scalar.Multiply(v380, v390)
-		v396 := scalar.Flush(v394 + v395)
-		v397 := scalar.Multiply(v380, v396)
-		v398 := scalar.Flush(v379 + v397)
-		v399 := scalar.Flush(v398 + v245)
-		v373 := math.Float32bits(v371)
-		v375 := v373 - v374
-		v403 := uint32(int32(v375) >> v151)
-		v405 := v403 + v404
-		v406 := v405 << v312
-		v407 := math.Float32frombits(v406)
-		v408 := scalar.Multiply(v399, v407)
-		v409 := v375 - v403
-		v410 := v409 + v404
-		v411 := v410 << v312
-		v412 := math.Float32frombits(v411)
-		v413 := scalar.Multiply(v408, v412)
-		v414 := scalar.Pick(v401, v113, v413)
-		v415 := scalar.Pick(v306, v245, v414)
-		v416 := scalar.Multiply(v276, v415)
-		v54 := b8[index]
-		v55 := math.Float32frombits(v54)
-		v418 := scalar.Pick(v250, v416, v55)
-		v595 := scalar.Flush(v418)
-		v596 := math.Float32bits(v595)
-		v597 := index
-		v599 := int32(v597) < int32(v598)
-		v254 := v250 && !v253
-		v255 := scalar.Pick(v254, v151, v1)
-		v579 := math.Float32bits(v417)
-		v580 := v579 & v350
-		v581 := v580 == v350
-		v583 := v576 && v581
-		v584 := scalar.Pick(v583, v430, v1)
-		v585 := min(v255, v584)
-		v586 := math.Float32bits(v418)
-		v587 := v586 & v350
-		v588 := v587 == v350
-		v590 := v576 && v588
-		v591 := scalar.Pick(v590, v429, v1)
-		v592 := min(v585, v591)
-		v600 := v592 & v117
-		v601 := scalar.Pick(v599, v600, v5)
-		b9[index] = v578
-		b3[index] = v594
-		b8[index] = v596
-		if v601 != 0 {
-			c.Fail(index, v601)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 uint32
+		var v4 uint32
+		var v5 bool
+		var v6 bool
+		var v7 uint32
+		var v8 uint32
+		var v9 float32
+		var v10 bool
+		var v11 float32
+		var v12 uint32
+		var v13 float32
+		var v14 float32
+		var v15 float32
+		var v16 float32
+		var v17 float32
+		var v18 float32
+		var v19 float32
+		var v20 bool
+		var v21 bool
+		v22 := b0[index]
+		v23 := v22 ^ uint32(2147483648)
+		v24 := v23 >> uint32(16)
+		v25 := v23 & uint32(65535)
+		v26 := (v25 * u[4]) + ((v25 * u[5]) >> uint32(16))
+		v27 := ((v24 * u[4]) + (v26 >> uint32(16))) + (((v24 * u[5]) + (v26 & uint32(65535))) >> uint32(16))
+		v28 := (v23 * u[3]) + v27
+		v29 := (v25 * u[7]) + ((v25 * u[8]) >> uint32(16))
+		v30 := ((v24 * u[7]) + (v29 >> uint32(16))) + (((v24 * u[8]) + (v29 & uint32(65535))) >> uint32(16))
+		v31 := u[6] + Pick((v28 < v27), (v30+uint32(1)), v30)
+		v32 := Pick(((u[2] + v28) < u[2]), (v31 + uint32(1)), v31)
+		if !(u[1] != 0) {
+			v1 = int32(v32) < int32(u[9])
+			v2 = int32(v32) < int32(0)
+			v33 := v1 && !v2
+			if !v33 {
+				v3 = Pick(((!v2) && !v1), (v32 - u[9]), (u[9] + v32))
+			}
+			v4 = Pick(v33, v32, v3)
+		}
+		v34 := b1[index]
+		v35 := v34 ^ uint32(2147483648)
+		v36 := v35 >> uint32(16)
+		v37 := v35 & uint32(65535)
+		v38 := (v37 * u[14]) + ((v37 * u[15]) >> uint32(16))
+		v39 := ((v36 * u[14]) + (v38 >> uint32(16))) + (((v36 * u[15]) + (v38 & uint32(65535))) >> uint32(16))
+		v40 := (v35 * u[13]) + v39
+		v41 := (v37 * u[17]) + ((v37 * u[18]) >> uint32(16))
+		v42 := ((v36 * u[17]) + (v41 >> uint32(16))) + (((v36 * u[18]) + (v41 & uint32(65535))) >> uint32(16))
+		v43 := u[16] + Pick((v40 < v39), (v42+uint32(1)), v42)
+		v44 := Pick(((u[12] + v40) < u[12]), (v43 + uint32(1)), v43)
+		if !(u[11] != 0) {
+			v5 = int32(v44) < int32(u[0])
+			v6 = int32(v44) < int32(0)
+			v45 := v5 && !v6
+			if !v45 {
+				v7 = Pick(((!v6) && !v5), (v44 - u[0]), (u[0] + v44))
+			}
+			v8 = Pick(v45, v44, v7)
+		}
+		v46 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v32, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v44, v8))))), int32(0)))
+		v47 := b2[min(u[20], v46)]
+		v48 := Float(v47)
+		v49 := b3[index]
+		v50 := Float(v49)
+		v51 := b4[index]
+		v52 := b5[index]
+		v53 := v52 + u[23]
+		v54 := (v51 + u[24]) + v53
+		v55 := v54 ^ Rotate(v53, 13)
+		v56 := v54 + v55
+		v57 := v56 ^ Rotate(v55, 15)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 26)
+		v60 := v58 + v59
+		v61 := u[25] + (v60 ^ Rotate(v59, 6))
+		v62 := (u[23] + v60) + v61
+		v63 := v62 ^ Rotate(v61, 17)
+		v64 := v62 + v63
+		v65 := v64 ^ Rotate(v63, 29)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 16)
+		v68 := v66 + v67
+		v69 := u[26] + (v68 ^ Rotate(v67, 24))
+		v70 := (u[22] + v68) + v69
+		v71 := v70 ^ Rotate(v69, 13)
+		v72 := v70 + v71
+		v73 := v72 ^ Rotate(v71, 15)
+		v74 := v72 + v73
+		v75 := v74 ^ Rotate(v73, 26)
+		v76 := v74 + v75
+		v77 := u[27] + (v76 ^ Rotate(v75, 6))
+		v78 := (u[24] + v76) + v77
+		v79 := v78 ^ Rotate(v77, 17)
+		v80 := v78 + v79
+		v81 := v80 ^ Rotate(v79, 29)
+		v82 := v80 + v81
+		v83 := v82 ^ Rotate(v81, 16)
+		v84 := v82 + v83
+		v85 := u[28] + (v84 ^ Rotate(v83, 24))
+		v86 := (u[23] + v84) + v85
+		v87 := v86 ^ Rotate(v85, 13)
+		v88 := v86 + v87
+		v89 := v88 ^ Rotate(v87, 15)
+		v90 := v88 + v89
+		v91 := Multiply(float32(int32(((u[22] + (v90 + (v90 ^ Rotate(v89, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v92 := Multiply(v48, Greater(float32(0), Flush(float32(1)-Divide(v50, Float(u[21]))))) <= v91
+		b6[index] = Pick(v92, uint32(0), uint32(1))
+		v93 := float32(0) < v48
+		if v93 {
+			v9 = Multiply(v50, Float(u[29]))
+			v94 := b7[index]
+			v10 = v94 < u[30]
+			v95 := min(v94, u[31])
+			v96 := v95 + ((v95 & uint32(4294967280)) * uint32(19))
+			v97 := b8[v96+6*contract.ArrayPage]
+			v98 := b8[v96+3*contract.ArrayPage]
+			v11 = Lesser(float32(1), Divide(v9, Float(v98)))
+			v99 := v11 == float32(1)
+			if !v99 {
+				v100 := v11 < float32(0)
+				v12 = Bits(v11) - uint32(1060439283)
+				if !v100 {
+					v101 := v11 == float32(0)
+					if !v101 {
+						v13 = Pick((v11 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v12)>>uint32(23)))), v11)
+					}
+					v14 = Pick(v101, Float(0xff800000), v13)
+				}
+				v102 := Float(((v12 & uint32(8388607)) + uint32(1060439283)))
+				v103 := Divide(Flush(v102-float32(1)), Flush(v102+float32(1)))
+				v104 := Multiply(v103, v103)
+				v105 := Flush(Multiply(v104, Flush(Multiply(v104, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+				v106 := Flush(Pick(v100, Float(0x7fc00000), v14) + Multiply(v103, Flush(Multiply(v104, v105)+float32(2.88539))))
+				v15 = Multiply(v106, float32(0.6666667))
+				v107 := v15 <= float32(127.99999)
+				if v107 {
+					v108 := v15 < float32(-126)
+					if !v108 {
+						v109 := Flush(v15 + float32(1.2582912e+07))
+						v110 := Flush(v15 - Flush(v109-float32(1.2582912e+07)))
+						v111 := Flush(Multiply(v110, Flush(Multiply(v110, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+						v112 := Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, v111)+float32(0.24022242)))+float32(0.693147)))
+						v16 = Float((Bits(Flush(v112+float32(1))) + (Bits(v109) << uint32(23))))
+					}
+					v17 = Pick(v108, float32(0), v16)
+				}
+				v18 = Pick(v107, v17, Flush(v15+Float(0x7f800000)))
+			}
+			v19 = Multiply(Float(v97), Pick(v99, float32(1), v18))
+		}
+		v113 := Pick(v93, v9, v50)
+		v114 := b9[index]
+		v115 := Pick(v93, v19, Float(v114))
+		if v92 {
+			v20 = (Bits(v113) & uint32(2139095040)) == uint32(2139095040)
+			v21 = (Bits(v115) & uint32(2139095040)) == uint32(2139095040)
+		}
+		v116 := max(max(Pick((v93 && !v10), uint32(65535), uint32(0)), Pick((v92 && v20), uint32(65534), uint32(0))), Pick((v92 && v21), uint32(65533), uint32(0)))
+		v117 := v116 == uint32(0)
+		if v117 {
+			b3[index] = Bits(Flush(v113))
+		}
+		if v117 {
+			b9[index] = Bits(Flush(v115))
+		}
+		if !v117 {
+			c.Fail(index, (uint32(65536) - v116))
 		}
 	}
 }

@@ -3,13 +3,25 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func count_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
+}
+
 func count_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -17,22 +29,9 @@ func count_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v87 := scalar.Multiply(v16, v16)
-	v88 := math.Float32frombits(0x3f800008)
-	v89 := scalar.Multiply(v87, v88)
-	v17 := c.Uniforms[2]
-	v5 := uint32(0)
-	v104 := uint32(1)
-	v114 := uint32(4194303)
-	v111 := uint32(22)
-	v125 := uint32(31)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -41,88 +40,74 @@ func count_portable(c *contract.Call) {
 		_ = var2
 		var var3 uint32
 		_ = var3
-		v48 := b1[index]
-		v49 := b3[index]
-		v91 := index
-		v92 := v17 + v91
-		v50 := b4[index]
-		v134 := end
-		v135 := int32(v91) < int32(v134)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v76 := v48 - v72
-			v73 := uint32(shift[1])
-			v78 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v77 := v61 - v76
-				v80 := float32(int32(v77))
-				v82 := scalar.Multiply(v9, v80)
-				v84 := scalar.Multiply(v82, v82)
-				v62 := b2[other]
-				v79 := v62 - v78
-				v81 := float32(int32(v79))
-				v83 := scalar.Multiply(v9, v81)
-				v85 := scalar.Multiply(v83, v83)
-				v86 := scalar.Flush(v84 + v85)
-				v90 := v86 <= v89
-				v93 := other
-				v94 := v92 == v93
-				v95 := v90 && !v94
-				if !v95 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v4 := uint32(shift[0])
+				v5 := v1 - v4
+				v6 := uint32(shift[1])
+				v7 := v2 - v6
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v8 := b0[other]
+					v9 := Multiply(float32(int32((v8 - v5))), Float(u[0]))
+					v10 := b2[other]
+					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
+					v12 := other != index+u[2]
+					v13 := (Flush(Multiply(v9, v9)+Multiply(v11, v11)) <= Float(u[1])) && v12
+					if !v13 {
+						continue
+					}
+					v14 := b5[other]
+					v15 := var0
+					var0 = (Pick((v3 == v14), uint32(0), uint32(1)) + v15)
+					v16 := var1
+					var1 = v16
+					visits++
 				}
-				v107 := var0
-				v63 := b5[other]
-				v102 := v50 == v63
-				v105 := scalar.Pick(v102, v5, v104)
-				v106 := scalar.Pick(v95, v105, v5)
-				v115 := v106 & v114
-				v116 := v107 + v115
-				v108 := var1
-				v112 := uint32(int32(v106) >> v111)
-				v113 := v108 + v112
-				visits++
-				var0 = v116
-				var1 = v113
 			}
-			v107 := var0
-			v121 := v107 & v114
-			v108 := var1
-			v117 := uint32(int32(v107) >> v111)
-			v118 := v108 + v117
-			v122 := v118 & v114
-			v109 := var2
-			v119 := uint32(int32(v118) >> v111)
-			v120 := v109 + v119
-			var0 = v121
-			var1 = v122
-			var2 = v120
+			v17 := var0
+			var0 = (v17 & uint32(4194303))
+			v18 := var1
+			v19 := v18 + uint32(int32(v17)>>uint32(22))
+			var1 = (v19 & uint32(4194303))
+			v20 := var2
+			var2 = (v20 + uint32(int32(v19)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v107 := var0
-		v108 := var1
-		v123 := v108 << v111
-		v124 := v107 | v123
-		v109 := var2
-		v126 := uint32(int32(v124) >> v125)
-		v127 := v109 == v126
-		v128 := uint32(int32(v124) >> v111)
-		v129 := v128 & v114
-		v130 := v108 == v129
-		v131 := v127 && v130
-		v137 := scalar.Pick(v131, v5, v104)
-		v138 := scalar.Pick(v135, v137, v5)
-		b6[index] = v124
-		if v138 != 0 {
-			c.Fail(index, v138)
+		v21 := var0
+		v22 := var1
+		v23 := v21 | (v22 << uint32(22))
+		b6[index] = v23
+		v24 := var2
+		v25 := (v24 == uint32(int32(v23)>>uint32(31))) && (v22 == (uint32(int32(v23)>>uint32(22)) & uint32(4194303)))
+		if !v25 {
+			c.Fail(index, (uint32(65536) - Pick(v25, uint32(0), uint32(65535))))
 		}
 	}
+}
+
+func hegyi_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	v7 := u[3]
+	v8 := Float(v7)
+	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8)}
 }
 
 func hegyi_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -133,43 +118,9 @@ func hegyi_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v87 := scalar.Multiply(v16, v16)
-	v88 := math.Float32frombits(0x3f800008)
-	v89 := scalar.Multiply(v87, v88)
-	v17 := c.Uniforms[2]
-	v106 := math.Float32frombits(0x350637bd)
-	v100 := c.Uniforms[3]
-	v101 := math.Float32frombits(v100)
-	v114 := math.Float32frombits(0x3f800000)
-	v74 := math.Float32frombits(0x0)
-	v136 := math.Float32frombits(0x40c00003)
-	v133 := math.Float32frombits(0x40c00000)
-	v143 := uint32(1086324736)
-	v187 := math.Float32frombits(0x4c400003)
-	v185 := math.Float32frombits(0x4c400000)
-	v194 := uint32(1279262720)
-	v122 := uint32(1)
-	v5 := uint32(0)
-	v151 := uint32(901775360)
-	v159 := uint32(4194303)
-	v154 := uint32(22)
-	v200 := uint32(1094713344)
-	v163 := math.Float32frombits(0x4a800000)
-	v131 := math.Float32frombits(0x2a000000)
-	v184 := math.Float32frombits(0x35800000)
-	v171 := uint32(23)
-	v1 := uint32(65536)
-	v220 := uint32(2)
-	v240 := uint32(31)
-	v248 := uint32(3)
-	v253 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -194,204 +145,139 @@ func hegyi_portable(c *contract.Call) {
 		_ = var10
 		var var11 uint32
 		_ = var11
-		v48 := b1[index]
-		v49 := b3[index]
-		v91 := index
-		v92 := v17 + v91
-		v50 := b4[index]
-		v251 := end
-		v252 := int32(v91) < int32(v251)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v76 := v48 - v72
-			v73 := uint32(shift[1])
-			v78 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v77 := v61 - v76
-				v80 := float32(int32(v77))
-				v82 := scalar.Multiply(v9, v80)
-				v84 := scalar.Multiply(v82, v82)
-				v62 := b2[other]
-				v79 := v62 - v78
-				v81 := float32(int32(v79))
-				v83 := scalar.Multiply(v9, v81)
-				v85 := scalar.Multiply(v83, v83)
-				v86 := scalar.Flush(v84 + v85)
-				v90 := v86 <= v89
-				v93 := other
-				v94 := v92 == v93
-				v95 := v90 && !v94
-				if !v95 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v4 := uint32(shift[0])
+				v5 := v1 - v4
+				v6 := uint32(shift[1])
+				v7 := v2 - v6
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v8 := b0[other]
+					v9 := Multiply(float32(int32((v8 - v5))), Float(u[0]))
+					v10 := b2[other]
+					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
+					v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
+					v13 := other != index+u[2]
+					v14 := (v12 <= Float(u[1])) && v13
+					if !v14 {
+						continue
+					}
+					var v15 float32
+					var v16 bool
+					var v17 float32
+					var v18 bool
+					v19 := var0
+					v20 := b5[other]
+					v21 := v3 == v20
+					if !v21 {
+						v15 = Greater(Sqrt(v12), Float(u[3]))
+						v16 = float32(5e-07) <= v15
+					}
+					v22 := v16 && !v21
+					if !v21 {
+						if v22 {
+							v23 := b6[other]
+							v17 = Divide(Float(v23), v15)
+							v18 = v17 < float32(1)
+						}
+					}
+					v24 := Pick((v22 && v18), v17, float32(0))
+					v25 := Flush(v24 + float32(6))
+					var0 = (v19 + Bits(Flush(v24+Flush(float32(6.0000014)-v25))))
+					v26 := var1
+					v27 := Bits(v25)
+					var1 = (v26 + v27)
+					v28 := var3
+					var3 = (v28 | (v27 ^ uint32(1086324736)))
+					v29 := var4
+					v30 := Pick((v22 && !v18), v17, float32(0))
+					v31 := Flush(v30 + float32(5.033165e+07))
+					var4 = (v29 + Bits(Flush(v30+Flush(float32(5.033166e+07)-v31))))
+					v32 := var5
+					v33 := Bits(v31)
+					var5 = (v32 + v33)
+					v34 := var7
+					var7 = (v34 | (v33 ^ uint32(1279262720)))
+					v35 := var8
+					var8 = (v35 + Pick(((!v21) && !v16), uint32(1), uint32(0)))
+					visits++
 				}
-				v127 := var0
-				v102 := float32(math.Sqrt(float64(v86)))
-				v103 := !math.IsNaN(float64(v102))
-				v104 := scalar.Pick(v102 > v101, v102, v101)
-				v105 := scalar.Pick(v103, v104, v102)
-				v107 := v106 <= v105
-				v63 := b5[other]
-				v110 := v50 == v63
-				v113 := v107 && !v110
-				v64 := b6[other]
-				v65 := math.Float32frombits(v64)
-				v108 := scalar.Flush(v105)
-				v109 := scalar.Divide(v65, v108)
-				v115 := v109 < v114
-				v116 := v113 && v115
-				v125 := v95 && v116
-				v126 := scalar.Pick(v125, v109, v74)
-				v134 := scalar.Flush(v126 + v133)
-				v137 := scalar.Flush(v136 - v134)
-				v138 := scalar.Flush(v126 + v137)
-				v141 := math.Float32bits(v138)
-				v142 := v127 + v141
-				v128 := var1
-				v139 := math.Float32bits(v134)
-				v140 := v128 + v139
-				v130 := var3
-				v144 := v139 ^ v143
-				v145 := v130 | v144
-				v180 := var4
-				v119 := v113 && !v115
-				v178 := v95 && v119
-				v179 := scalar.Pick(v178, v109, v74)
-				v186 := scalar.Flush(v179 + v185)
-				v188 := scalar.Flush(v187 - v186)
-				v189 := scalar.Flush(v179 + v188)
-				v192 := math.Float32bits(v189)
-				v193 := v180 + v192
-				v181 := var5
-				v190 := math.Float32bits(v186)
-				v191 := v181 + v190
-				v183 := var7
-				v195 := v190 ^ v194
-				v196 := v183 | v195
-				v111 := !v110
-				v121 := v111 && !v107
-				v225 := v95 && v121
-				v226 := scalar.Pick(v225, v122, v5)
-				v227 := var8
-				v231 := v226 + v227
-				visits++
-				var0 = v142
-				var1 = v140
-				var3 = v145
-				var4 = v193
-				var5 = v191
-				var7 = v196
-				var8 = v231
 			}
-			v127 := var0
-			v146 := visits
-			v152 := v146 * v151
-			v153 := v127 - v152
-			v160 := v153 & v159
-			v128 := var1
-			v147 := v146 * v143
-			v148 := v128 - v147
-			v155 := uint32(int32(v153) >> v154)
-			v156 := v148 + v155
-			v161 := v156 & v159
-			v129 := var2
-			v157 := uint32(int32(v156) >> v154)
-			v158 := v129 + v157
-			v180 := var4
-			v201 := v146 * v200
-			v202 := v180 - v201
-			v207 := v202 & v159
-			v181 := var5
-			v197 := v146 * v194
-			v198 := v181 - v197
-			v203 := uint32(int32(v202) >> v154)
-			v204 := v198 + v203
-			v208 := v204 & v159
-			v182 := var6
-			v205 := uint32(int32(v204) >> v154)
-			v206 := v182 + v205
-			v227 := var8
-			v236 := v227 & v159
-			v228 := var9
-			v232 := uint32(int32(v227) >> v154)
-			v233 := v228 + v232
-			v237 := v233 & v159
-			v229 := var10
-			v234 := uint32(int32(v233) >> v154)
-			v235 := v229 + v234
-			var0 = v160
-			var1 = v161
-			var2 = v158
-			var4 = v207
-			var5 = v208
-			var6 = v206
-			var8 = v236
-			var9 = v237
-			var10 = v235
+			v36 := var0
+			v37 := visits
+			v38 := v36 - (v37 * uint32(901775360))
+			var0 = (v38 & uint32(4194303))
+			v39 := var1
+			v40 := (v39 - (v37 * uint32(1086324736))) + uint32(int32(v38)>>uint32(22))
+			var1 = (v40 & uint32(4194303))
+			v41 := var2
+			var2 = (v41 + uint32(int32(v40)>>uint32(22)))
+			v42 := var4
+			v43 := v42 - (v37 * uint32(1094713344))
+			var4 = (v43 & uint32(4194303))
+			v44 := var5
+			v45 := (v44 - (v37 * uint32(1279262720))) + uint32(int32(v43)>>uint32(22))
+			var5 = (v45 & uint32(4194303))
+			v46 := var6
+			var6 = (v46 + uint32(int32(v45)>>uint32(22)))
+			v47 := var8
+			var8 = (v47 & uint32(4194303))
+			v48 := var9
+			v49 := v48 + uint32(int32(v47)>>uint32(22))
+			var9 = (v49 & uint32(4194303))
+			v50 := var10
+			var10 = (v50 + uint32(int32(v49)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v129 := var2
-		v162 := float32(int32(v129))
-		v164 := scalar.Multiply(v162, v163)
-		v128 := var1
-		v165 := float32(int32(v128))
-		v166 := scalar.Flush(v164 + v165)
-		v167 := scalar.Multiply(v166, v163)
-		v127 := var0
-		v168 := float32(int32(v127))
-		v169 := scalar.Flush(v167 + v168)
-		v170 := scalar.Multiply(v169, v131)
-		v176 := scalar.Flush(v170)
-		v177 := math.Float32bits(v176)
-		v182 := var6
-		v209 := float32(int32(v182))
-		v210 := scalar.Multiply(v209, v163)
-		v181 := var5
-		v211 := float32(int32(v181))
-		v212 := scalar.Flush(v210 + v211)
-		v213 := scalar.Multiply(v212, v163)
-		v180 := var4
-		v214 := float32(int32(v180))
-		v215 := scalar.Flush(v213 + v214)
-		v216 := scalar.Multiply(v215, v184)
-		v223 := scalar.Flush(v216)
-		v224 := math.Float32bits(v223)
-		v227 := var8
-		v228 := var9
-		v238 := v228 << v154
-		v239 := v227 | v238
-		v130 := var3
-		v172 := v130 >> v171
-		v173 := v172 == v5
-		v175 := scalar.Pick(v173, v1, v122)
-		v183 := var7
-		v217 := v183 >> v171
-		v218 := v217 == v5
-		v221 := scalar.Pick(v218, v1, v220)
-		v222 := min(v175, v221)
-		v229 := var10
-		v241 := uint32(int32(v239) >> v240)
-		v242 := v229 == v241
-		v243 := uint32(int32(v239) >> v154)
-		v244 := v243 & v159
-		v245 := v228 == v244
-		v246 := v242 && v245
-		v249 := scalar.Pick(v246, v1, v248)
-		v250 := min(v222, v249)
-		v254 := v250 & v253
-		v255 := scalar.Pick(v252, v254, v5)
-		b7[index] = v177
-		b8[index] = v224
-		b9[index] = v239
-		if v255 != 0 {
-			c.Fail(index, v255)
+		v51 := var2
+		v52 := var1
+		v53 := Multiply(Flush(Multiply(float32(int32(v51)), float32(4.194304e+06))+float32(int32(v52))), float32(4.194304e+06))
+		v54 := var0
+		b7[index] = Bits(Multiply(Flush(v53+float32(int32(v54))), float32(1.1368684e-13)))
+		v55 := var6
+		v56 := var5
+		v57 := Multiply(Flush(Multiply(float32(int32(v55)), float32(4.194304e+06))+float32(int32(v56))), float32(4.194304e+06))
+		v58 := var4
+		b8[index] = Bits(Multiply(Flush(v57+float32(int32(v58))), float32(9.536743e-07)))
+		v59 := var8
+		v60 := var9
+		v61 := v59 | (v60 << uint32(22))
+		b9[index] = v61
+		v62 := var3
+		v63 := var7
+		v64 := max(Pick(((v62>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v63>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
+		v65 := var10
+		v66 := (v65 == uint32(int32(v61)>>uint32(31))) && (v60 == (uint32(int32(v61)>>uint32(22)) & uint32(4194303)))
+		v67 := max(v64, Pick(v66, uint32(0), uint32(65533)))
+		if !(v67 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v67))
 		}
 	}
+}
+
+func rK1_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	v7 := u[3]
+	v8 := Float(v7)
+	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8)}
 }
 
 func rK1_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -402,61 +288,9 @@ func rK1_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v87 := scalar.Multiply(v16, v16)
-	v88 := math.Float32frombits(0x3f800008)
-	v89 := scalar.Multiply(v87, v88)
-	v17 := c.Uniforms[2]
-	v106 := math.Float32frombits(0x350637bd)
-	v100 := c.Uniforms[3]
-	v101 := math.Float32frombits(v100)
-	v108 := math.Float32frombits(0x3c23d70a)
-	v74 := math.Float32frombits(0x0)
-	v192 := math.Float32frombits(0x40490fdb)
-	v114 := uint32(2147483647)
-	v123 := math.Float32frombits(0x7149f2ca)
-	v125 := math.Float32frombits(0x4b800000)
-	v110 := math.Float32frombits(0x3f000000)
-	v134 := math.Float32frombits(0x3f800000)
-	v136 := math.Float32frombits(0x3ed413cd)
-	v112 := uint32(2147483648)
-	v153 := math.Float32frombits(0x3f490fdb)
-	v141 := math.Float32frombits(0x3fc90fdb)
-	v168 := math.Float32frombits(0x3d70f0f1)
-	v167 := math.Float32frombits(0xbd888889)
-	v166 := math.Float32frombits(0x3d9d89d9)
-	v165 := math.Float32frombits(0xbdba2e8c)
-	v179 := math.Float32frombits(0x3de38e39)
-	v178 := math.Float32frombits(0xbe124925)
-	v177 := math.Float32frombits(0x3e4ccccd)
-	v176 := math.Float32frombits(0xbeaaaaab)
-	v227 := math.Float32frombits(0x40c00003)
-	v224 := math.Float32frombits(0x40c00000)
-	v234 := uint32(1086324736)
-	v278 := math.Float32frombits(0x4c400003)
-	v276 := math.Float32frombits(0x4c400000)
-	v285 := uint32(1279262720)
-	v213 := uint32(1)
-	v5 := uint32(0)
-	v242 := uint32(901775360)
-	v250 := uint32(4194303)
-	v245 := uint32(22)
-	v291 := uint32(1094713344)
-	v254 := math.Float32frombits(0x4a800000)
-	v222 := math.Float32frombits(0x2a000000)
-	v275 := math.Float32frombits(0x35800000)
-	v262 := uint32(23)
-	v1 := uint32(65536)
-	v311 := uint32(2)
-	v331 := uint32(31)
-	v339 := uint32(3)
-	v344 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -481,268 +315,169 @@ func rK1_portable(c *contract.Call) {
 		_ = var10
 		var var11 uint32
 		_ = var11
-		v48 := b1[index]
-		v49 := b3[index]
-		v91 := index
-		v92 := v17 + v91
-		v50 := b4[index]
-		v342 := end
-		v343 := int32(v91) < int32(v342)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v76 := v48 - v72
-			v73 := uint32(shift[1])
-			v78 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v77 := v61 - v76
-				v80 := float32(int32(v77))
-				v82 := scalar.Multiply(v9, v80)
-				v84 := scalar.Multiply(v82, v82)
-				v62 := b2[other]
-				v79 := v62 - v78
-				v81 := float32(int32(v79))
-				v83 := scalar.Multiply(v9, v81)
-				v85 := scalar.Multiply(v83, v83)
-				v86 := scalar.Flush(v84 + v85)
-				v90 := v86 <= v89
-				v93 := other
-				v94 := v92 == v93
-				v95 := v90 && !v94
-				if !v95 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v4 := uint32(shift[0])
+				v5 := v1 - v4
+				v6 := uint32(shift[1])
+				v7 := v2 - v6
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v8 := b0[other]
+					v9 := Multiply(float32(int32((v8 - v5))), Float(u[0]))
+					v10 := b2[other]
+					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
+					v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
+					v13 := other != index+u[2]
+					v14 := (v12 <= Float(u[1])) && v13
+					if !v14 {
+						continue
+					}
+					var v15 float32
+					var v16 bool
+					var v17 float32
+					var v18 float32
+					var v19 bool
+					var v20 float32
+					var v21 float32
+					var v22 float32
+					var v23 bool
+					v24 := var0
+					v25 := b5[other]
+					v26 := v3 == v25
+					if !v26 {
+						v15 = Greater(Sqrt(v12), Float(u[3]))
+						v16 = float32(5e-07) <= v15
+					}
+					v27 := v16 && !v26
+					if !v26 {
+						if v27 {
+							v28 := b6[other]
+							v29 := Multiply(Float(v28), float32(0.01))
+							v30 := Float((Bits(v29) & uint32(2147483647)))
+							v31 := Float((Bits(v15) & uint32(2147483647)))
+							v32 := Pick((Pick(IsNumber(v31), Greater(v31, v30), v31) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
+							v33 := Multiply(v30, v32)
+							v34 := Multiply(v31, v32)
+							v35 := (v33 == float32(0)) && (v34 == float32(0))
+							v36 := Pick(v35, float32(1), v34)
+							v37 := v36 < Multiply(v33, float32(0.41421357))
+							v38 := (!v35) && !v37
+							v39 := v37 && !v35
+							v17 = Pick(v39, v33, v36)
+							v18 = Pick(v39, Float((Bits(v36) ^ uint32(2147483648))), v33)
+							if v38 {
+								v19 = Multiply(v17, float32(0.41421357)) < v18
+								v20 = Flush(v18 - v17)
+								v21 = Flush(v17 + v18)
+							}
+							v40 := v38 && v19
+							v41 := Divide(Pick(v40, v20, v18), Flush(Pick(v40, v21, v17)))
+							v42 := Multiply(v41, v41)
+							v43 := Flush(Multiply(v42, Flush(Multiply(v42, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
+							v44 := Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, v43)+float32(-0.09090909)))+float32(0.11111111)))
+							v45 := Flush(Multiply(v42, Flush(Multiply(v42, Flush(v44+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
+							v46 := Flush(Pick(v40, float32(0.7853982), Pick(v39, float32(1.5707964), float32(0))) + Flush(v41+Multiply(Multiply(v41, v42), v45)))
+							v22 = Pick((v29 < float32(0)), Float((Bits(v46) ^ uint32(2147483648))), v46)
+							v23 = v22 < float32(1)
+						}
+					}
+					v47 := Pick((v27 && v23), v22, float32(0))
+					v48 := Flush(v47 + float32(6))
+					var0 = (v24 + Bits(Flush(v47+Flush(float32(6.0000014)-v48))))
+					v49 := var1
+					v50 := Bits(v48)
+					var1 = (v49 + v50)
+					v51 := var3
+					var3 = (v51 | (v50 ^ uint32(1086324736)))
+					v52 := var4
+					v53 := Pick((v27 && !v23), v22, float32(0))
+					v54 := Flush(v53 + float32(5.033165e+07))
+					var4 = (v52 + Bits(Flush(v53+Flush(float32(5.033166e+07)-v54))))
+					v55 := var5
+					v56 := Bits(v54)
+					var5 = (v55 + v56)
+					v57 := var7
+					var7 = (v57 | (v56 ^ uint32(1279262720)))
+					v58 := var8
+					var8 = (v58 + Pick(((!v26) && !v16), uint32(1), uint32(0)))
+					visits++
 				}
-				v218 := var0
-				v102 := float32(math.Sqrt(float64(v86)))
-				v103 := !math.IsNaN(float64(v102))
-				v104 := scalar.Pick(v102 > v101, v102, v101)
-				v105 := scalar.Pick(v103, v104, v102)
-				v107 := v106 <= v105
-				v63 := b5[other]
-				v202 := v50 == v63
-				v205 := v107 && !v202
-				v64 := b6[other]
-				v65 := math.Float32frombits(v64)
-				v109 := scalar.Multiply(v65, v108)
-				v196 := v109 < v74
-				v191 := v105 < v74
-				v117 := math.Float32bits(v109)
-				v118 := v117 & v114
-				v119 := math.Float32frombits(v118)
-				v111 := math.Float32bits(v105)
-				v115 := v111 & v114
-				v116 := math.Float32frombits(v115)
-				v120 := !math.IsNaN(float64(v116))
-				v121 := scalar.Pick(v116 > v119, v116, v119)
-				v122 := scalar.Pick(v120, v121, v116)
-				v124 := v122 < v123
-				v126 := scalar.Pick(v124, v125, v110)
-				v128 := scalar.Multiply(v119, v126)
-				v130 := v128 == v74
-				v129 := scalar.Multiply(v116, v126)
-				v131 := v129 == v74
-				v132 := v130 && v131
-				v133 := !v132
-				v135 := scalar.Pick(v132, v134, v129)
-				v137 := scalar.Multiply(v128, v136)
-				v138 := v135 < v137
-				v148 := v133 && !v138
-				v140 := v138 && !v132
-				v147 := scalar.Pick(v140, v128, v135)
-				v149 := scalar.Multiply(v147, v136)
-				v142 := math.Float32bits(v135)
-				v143 := v142 ^ v112
-				v144 := math.Float32frombits(v143)
-				v146 := scalar.Pick(v140, v144, v128)
-				v150 := v149 < v146
-				v152 := v148 && v150
-				v145 := scalar.Pick(v140, v141, v74)
-				v156 := scalar.Pick(v152, v153, v145)
-				v154 := scalar.Flush(v146 - v147)
-				v157 := scalar.Pick(v152, v154, v146)
-				v155 := scalar.Flush(v146 + v147)
-				v158 := scalar.Pick(v152, v155, v147)
-				v162 := scalar.Flush(v158)
-				v163 := scalar.Divide(v157, v162)
-				v164 := scalar.Multiply(v163, v163)
-				v175 := scalar.Multiply(v163, v164)
-				v169 := scalar.Multiply(v164, v168)
-				v170 := scalar.Flush(v169 + v167)
-				v171 := scalar.Multiply(v164, v170)
-				v172 := scalar.Flush(v171 + v166)
-				v173 := scalar.Multiply(v164, v172)
-				v174 := scalar.Flush(v173 + v165)
-				v180 := scalar.Multiply(v164, v174)
-				v181 := scalar.Flush(v180 + v179)
-				v182 := scalar.Multiply(v164, v181)
-				v183 := scalar.Flush(v182 + v178)
-				v184 := scalar.Multiply(v164, v183)
-				v185 := scalar.Flush(v184 + v177)
-				v186 := scalar.Multiply(v164, v185)
-				v187 := scalar.Flush(v186 + v176)
-				v188 := scalar.Multiply(v175, v187)
-				v189 := scalar.Flush(v163 + v188)
-				v190 := scalar.Flush(v156 + v189)
-				v193 := scalar.Flush(v192 - v190)
-				v194 := scalar.Pick(v191, v193, v190)
-				v197 := math.Float32bits(v194)
-				v198 := v197 ^ v112
-				v199 := math.Float32frombits(v198)
-				v201 := scalar.Pick(v196, v199, v194)
-				v206 := v201 < v134
-				v207 := v205 && v206
-				v216 := v95 && v207
-				v217 := scalar.Pick(v216, v201, v74)
-				v225 := scalar.Flush(v217 + v224)
-				v228 := scalar.Flush(v227 - v225)
-				v229 := scalar.Flush(v217 + v228)
-				v232 := math.Float32bits(v229)
-				v233 := v218 + v232
-				v219 := var1
-				v230 := math.Float32bits(v225)
-				v231 := v219 + v230
-				v221 := var3
-				v235 := v230 ^ v234
-				v236 := v221 | v235
-				v271 := var4
-				v210 := v205 && !v206
-				v269 := v95 && v210
-				v270 := scalar.Pick(v269, v201, v74)
-				v277 := scalar.Flush(v270 + v276)
-				v279 := scalar.Flush(v278 - v277)
-				v280 := scalar.Flush(v270 + v279)
-				v283 := math.Float32bits(v280)
-				v284 := v271 + v283
-				v272 := var5
-				v281 := math.Float32bits(v277)
-				v282 := v272 + v281
-				v274 := var7
-				v286 := v281 ^ v285
-				v287 := v274 | v286
-				v203 := !v202
-				v212 := v203 && !v107
-				v316 := v95 && v212
-				v317 := scalar.Pick(v316, v213, v5)
-				v318 := var8
-				v322 := v317 + v318
-				visits++
-				var0 = v233
-				var1 = v231
-				var3 = v236
-				var4 = v284
-				var5 = v282
-				var7 = v287
-				var8 = v322
 			}
-			v218 := var0
-			v237 := visits
-			v243 := v237 * v242
-			v244 := v218 - v243
-			v251 := v244 & v250
-			v219 := var1
-			v238 := v237 * v234
-			v239 := v219 - v238
-			v246 := uint32(int32(v244) >> v245)
-			v247 := v239 + v246
-			v252 := v247 & v250
-			v220 := var2
-			v248 := uint32(int32(v247) >> v245)
-			v249 := v220 + v248
-			v271 := var4
-			v292 := v237 * v291
-			v293 := v271 - v292
-			v298 := v293 & v250
-			v272 := var5
-			v288 := v237 * v285
-			v289 := v272 - v288
-			v294 := uint32(int32(v293) >> v245)
-			v295 := v289 + v294
-			v299 := v295 & v250
-			v273 := var6
-			v296 := uint32(int32(v295) >> v245)
-			v297 := v273 + v296
-			v318 := var8
-			v327 := v318 & v250
-			v319 := var9
-			v323 := uint32(int32(v318) >> v245)
-			v324 := v319 + v323
-			v328 := v324 & v250
-			v320 := var10
-			v325 := uint32(int32(v324) >> v245)
-			v326 := v320 + v325
-			var0 = v251
-			var1 = v252
-			var2 = v249
-			var4 = v298
-			var5 = v299
-			var6 = v297
-			var8 = v327
-			var9 = v328
-			var10 = v326
+			v59 := var0
+			v60 := visits
+			v61 := v59 - (v60 * uint32(901775360))
+			var0 = (v61 & uint32(4194303))
+			v62 := var1
+			v63 := (v62 - (v60 * uint32(1086324736))) + uint32(int32(v61)>>uint32(22))
+			var1 = (v63 & uint32(4194303))
+			v64 := var2
+			var2 = (v64 + uint32(int32(v63)>>uint32(22)))
+			v65 := var4
+			v66 := v65 - (v60 * uint32(1094713344))
+			var4 = (v66 & uint32(4194303))
+			v67 := var5
+			v68 := (v67 - (v60 * uint32(1279262720))) + uint32(int32(v66)>>uint32(22))
+			var5 = (v68 & uint32(4194303))
+			v69 := var6
+			var6 = (v69 + uint32(int32(v68)>>uint32(22)))
+			v70 := var8
+			var8 = (v70 & uint32(4194303))
+			v71 := var9
+			v72 := v71 + uint32(int32(v70)>>uint32(22))
+			var9 = (v72 & uint32(4194303))
+			v73 := var10
+			var10 = (v73 + uint32(int32(v72)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v220 := var2
-		v253 := float32(int32(v220))
-		v255 := scalar.Multiply(v253, v254)
-		v219 := var1
-		v256 := float32(int32(v219))
-		v257 := scalar.Flush(v255 + v256)
-		v258 := scalar.Multiply(v257, v254)
-		v218 := var0
-		v259 := float32(int32(v218))
-		v260 := scalar.Flush(v258 + v259)
-		v261 := scalar.Multiply(v260, v222)
-		v267 := scalar.Flush(v261)
-		v268 := math.Float32bits(v267)
-		v273 := var6
-		v300 := float32(int32(v273))
-		v301 := scalar.Multiply(v300, v254)
-		v272 := var5
-		v302 := float32(int32(v272))
-		v303 := scalar.Flush(v301 + v302)
-		v304 := scalar.Multiply(v303, v254)
-		v271 := var4
-		v305 := float32(int32(v271))
-		v306 := scalar.Flush(v304 + v305)
-		v307 := scalar.Multiply(v306, v275)
-		v314 := scalar.Flush(v307)
-		v315 := math.Float32bits(v314)
-		v318 := var8
-		v319 := var9
-		v329 := v319 << v245
-		v330 := v318 | v329
-		v221 := var3
-		v263 := v221 >> v262
-		v264 := v263 == v5
-		v266 := scalar.Pick(v264, v1, v213)
-		v274 := var7
-		v308 := v274 >> v262
-		v309 := v308 == v5
-		v312 := scalar.Pick(v309, v1, v311)
-		v313 := min(v266, v312)
-		v320 := var10
-		v332 := uint32(int32(v330) >> v331)
-		v333 := v320 == v332
-		v334 := uint32(int32(v330) >> v245)
-		v335 := v334 & v250
-		v336 := v319 == v335
-		v337 := v333 && v336
-		v340 := scalar.Pick(v337, v1, v339)
-		v341 := min(v313, v340)
-		v345 := v341 & v344
-		v346 := scalar.Pick(v343, v345, v5)
-		b7[index] = v268
-		b8[index] = v315
-		b9[index] = v330
-		if v346 != 0 {
-			c.Fail(index, v346)
+		v74 := var2
+		v75 := var1
+		v76 := Multiply(Flush(Multiply(float32(int32(v74)), float32(4.194304e+06))+float32(int32(v75))), float32(4.194304e+06))
+		v77 := var0
+		b7[index] = Bits(Multiply(Flush(v76+float32(int32(v77))), float32(1.1368684e-13)))
+		v78 := var6
+		v79 := var5
+		v80 := Multiply(Flush(Multiply(float32(int32(v78)), float32(4.194304e+06))+float32(int32(v79))), float32(4.194304e+06))
+		v81 := var4
+		b8[index] = Bits(Multiply(Flush(v80+float32(int32(v81))), float32(9.536743e-07)))
+		v82 := var8
+		v83 := var9
+		v84 := v82 | (v83 << uint32(22))
+		b9[index] = v84
+		v85 := var3
+		v86 := var7
+		v87 := max(Pick(((v85>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v86>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
+		v88 := var10
+		v89 := (v88 == uint32(int32(v84)>>uint32(31))) && (v83 == (uint32(int32(v84)>>uint32(22)) & uint32(4194303)))
+		v90 := max(v87, Pick(v89, uint32(0), uint32(65533)))
+		if !(v90 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v90))
 		}
 	}
+}
+
+func rK2_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	v7 := u[3]
+	v8 := Float(v7)
+	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8)}
 }
 
 func rK2_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -753,61 +488,9 @@ func rK2_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v87 := scalar.Multiply(v16, v16)
-	v88 := math.Float32frombits(0x3f800008)
-	v89 := scalar.Multiply(v87, v88)
-	v17 := c.Uniforms[2]
-	v106 := math.Float32frombits(0x350637bd)
-	v100 := c.Uniforms[3]
-	v101 := math.Float32frombits(v100)
-	v108 := math.Float32frombits(0x3c23d70a)
-	v74 := math.Float32frombits(0x0)
-	v192 := math.Float32frombits(0x40490fdb)
-	v114 := uint32(2147483647)
-	v123 := math.Float32frombits(0x7149f2ca)
-	v125 := math.Float32frombits(0x4b800000)
-	v110 := math.Float32frombits(0x3f000000)
-	v134 := math.Float32frombits(0x3f800000)
-	v136 := math.Float32frombits(0x3ed413cd)
-	v112 := uint32(2147483648)
-	v153 := math.Float32frombits(0x3f490fdb)
-	v141 := math.Float32frombits(0x3fc90fdb)
-	v168 := math.Float32frombits(0x3d70f0f1)
-	v167 := math.Float32frombits(0xbd888889)
-	v166 := math.Float32frombits(0x3d9d89d9)
-	v165 := math.Float32frombits(0xbdba2e8c)
-	v179 := math.Float32frombits(0x3de38e39)
-	v178 := math.Float32frombits(0xbe124925)
-	v177 := math.Float32frombits(0x3e4ccccd)
-	v176 := math.Float32frombits(0xbeaaaaab)
-	v228 := math.Float32frombits(0x40c00003)
-	v225 := math.Float32frombits(0x40c00000)
-	v235 := uint32(1086324736)
-	v279 := math.Float32frombits(0x4c400003)
-	v277 := math.Float32frombits(0x4c400000)
-	v286 := uint32(1279262720)
-	v214 := uint32(1)
-	v5 := uint32(0)
-	v243 := uint32(901775360)
-	v251 := uint32(4194303)
-	v246 := uint32(22)
-	v292 := uint32(1094713344)
-	v255 := math.Float32frombits(0x4a800000)
-	v223 := math.Float32frombits(0x2a000000)
-	v276 := math.Float32frombits(0x35800000)
-	v263 := uint32(23)
-	v1 := uint32(65536)
-	v312 := uint32(2)
-	v332 := uint32(31)
-	v340 := uint32(3)
-	v345 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -832,269 +515,168 @@ func rK2_portable(c *contract.Call) {
 		_ = var10
 		var var11 uint32
 		_ = var11
-		v48 := b1[index]
-		v49 := b3[index]
-		v91 := index
-		v92 := v17 + v91
-		v50 := b4[index]
-		v343 := end
-		v344 := int32(v91) < int32(v343)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v76 := v48 - v72
-			v73 := uint32(shift[1])
-			v78 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v77 := v61 - v76
-				v80 := float32(int32(v77))
-				v82 := scalar.Multiply(v9, v80)
-				v84 := scalar.Multiply(v82, v82)
-				v62 := b2[other]
-				v79 := v62 - v78
-				v81 := float32(int32(v79))
-				v83 := scalar.Multiply(v9, v81)
-				v85 := scalar.Multiply(v83, v83)
-				v86 := scalar.Flush(v84 + v85)
-				v90 := v86 <= v89
-				v93 := other
-				v94 := v92 == v93
-				v95 := v90 && !v94
-				if !v95 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v4 := uint32(shift[0])
+				v5 := v1 - v4
+				v6 := uint32(shift[1])
+				v7 := v2 - v6
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v8 := b0[other]
+					v9 := Multiply(float32(int32((v8 - v5))), Float(u[0]))
+					v10 := b2[other]
+					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
+					v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
+					v13 := other != index+u[2]
+					v14 := (v12 <= Float(u[1])) && v13
+					if !v14 {
+						continue
+					}
+					var v15 float32
+					var v16 bool
+					var v17 float32
+					var v18 float32
+					var v19 bool
+					var v20 float32
+					var v21 float32
+					var v22 float32
+					var v23 bool
+					v24 := var0
+					v25 := b5[other]
+					v26 := v3 == v25
+					if !v26 {
+						v15 = Greater(Sqrt(v12), Float(u[3]))
+						v16 = float32(5e-07) <= v15
+					}
+					v27 := v16 && !v26
+					if !v26 {
+						if v27 {
+							v28 := b6[other]
+							v29 := Float(v28)
+							v30 := Multiply(v29, float32(0.01))
+							v31 := Float((Bits(v30) & uint32(2147483647)))
+							v32 := Float((Bits(v15) & uint32(2147483647)))
+							v33 := Pick((Pick(IsNumber(v32), Greater(v32, v31), v32) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
+							v34 := Multiply(v31, v33)
+							v35 := Multiply(v32, v33)
+							v36 := (v34 == float32(0)) && (v35 == float32(0))
+							v37 := Pick(v36, float32(1), v35)
+							v38 := v37 < Multiply(v34, float32(0.41421357))
+							v39 := (!v36) && !v38
+							v40 := v38 && !v36
+							v17 = Pick(v40, v34, v37)
+							v18 = Pick(v40, Float((Bits(v37) ^ uint32(2147483648))), v34)
+							if v39 {
+								v19 = Multiply(v17, float32(0.41421357)) < v18
+								v20 = Flush(v18 - v17)
+								v21 = Flush(v17 + v18)
+							}
+							v41 := v39 && v19
+							v42 := Divide(Pick(v41, v20, v18), Flush(Pick(v41, v21, v17)))
+							v43 := Multiply(v42, v42)
+							v44 := Flush(Multiply(v43, Flush(Multiply(v43, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
+							v45 := Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, v44)+float32(-0.09090909)))+float32(0.11111111)))
+							v46 := Flush(Multiply(v43, Flush(Multiply(v43, Flush(v45+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
+							v47 := Flush(Pick(v41, float32(0.7853982), Pick(v40, float32(1.5707964), float32(0))) + Flush(v42+Multiply(Multiply(v42, v43), v46)))
+							v22 = Multiply(v29, Pick((v30 < float32(0)), Float((Bits(v47)^uint32(2147483648))), v47))
+							v23 = v22 < float32(1)
+						}
+					}
+					v48 := Pick((v27 && v23), v22, float32(0))
+					v49 := Flush(v48 + float32(6))
+					var0 = (v24 + Bits(Flush(v48+Flush(float32(6.0000014)-v49))))
+					v50 := var1
+					v51 := Bits(v49)
+					var1 = (v50 + v51)
+					v52 := var3
+					var3 = (v52 | (v51 ^ uint32(1086324736)))
+					v53 := var4
+					v54 := Pick((v27 && !v23), v22, float32(0))
+					v55 := Flush(v54 + float32(5.033165e+07))
+					var4 = (v53 + Bits(Flush(v54+Flush(float32(5.033166e+07)-v55))))
+					v56 := var5
+					v57 := Bits(v55)
+					var5 = (v56 + v57)
+					v58 := var7
+					var7 = (v58 | (v57 ^ uint32(1279262720)))
+					v59 := var8
+					var8 = (v59 + Pick(((!v26) && !v16), uint32(1), uint32(0)))
+					visits++
 				}
-				v219 := var0
-				v102 := float32(math.Sqrt(float64(v86)))
-				v103 := !math.IsNaN(float64(v102))
-				v104 := scalar.Pick(v102 > v101, v102, v101)
-				v105 := scalar.Pick(v103, v104, v102)
-				v107 := v106 <= v105
-				v63 := b5[other]
-				v203 := v50 == v63
-				v206 := v107 && !v203
-				v64 := b6[other]
-				v65 := math.Float32frombits(v64)
-				v109 := scalar.Multiply(v65, v108)
-				v196 := v109 < v74
-				v191 := v105 < v74
-				v117 := math.Float32bits(v109)
-				v118 := v117 & v114
-				v119 := math.Float32frombits(v118)
-				v111 := math.Float32bits(v105)
-				v115 := v111 & v114
-				v116 := math.Float32frombits(v115)
-				v120 := !math.IsNaN(float64(v116))
-				v121 := scalar.Pick(v116 > v119, v116, v119)
-				v122 := scalar.Pick(v120, v121, v116)
-				v124 := v122 < v123
-				v126 := scalar.Pick(v124, v125, v110)
-				v128 := scalar.Multiply(v119, v126)
-				v130 := v128 == v74
-				v129 := scalar.Multiply(v116, v126)
-				v131 := v129 == v74
-				v132 := v130 && v131
-				v133 := !v132
-				v135 := scalar.Pick(v132, v134, v129)
-				v137 := scalar.Multiply(v128, v136)
-				v138 := v135 < v137
-				v148 := v133 && !v138
-				v140 := v138 && !v132
-				v147 := scalar.Pick(v140, v128, v135)
-				v149 := scalar.Multiply(v147, v136)
-				v142 := math.Float32bits(v135)
-				v143 := v142 ^ v112
-				v144 := math.Float32frombits(v143)
-				v146 := scalar.Pick(v140, v144, v128)
-				v150 := v149 < v146
-				v152 := v148 && v150
-				v145 := scalar.Pick(v140, v141, v74)
-				v156 := scalar.Pick(v152, v153, v145)
-				v154 := scalar.Flush(v146 - v147)
-				v157 := scalar.Pick(v152, v154, v146)
-				v155 := scalar.Flush(v146 + v147)
-				v158 := scalar.Pick(v152, v155, v147)
-				v162 := scalar.Flush(v158)
-				v163 := scalar.Divide(v157, v162)
-				v164 := scalar.Multiply(v163, v163)
-				v175 := scalar.Multiply(v163, v164)
-				v169 := scalar.Multiply(v164, v168)
-				v170 := scalar.Flush(v169 + v167)
-				v171 := scalar.Multiply(v164, v170)
-				v172 := scalar.Flush(v171 + v166)
-				v173 := scalar.Multiply(v164, v172)
-				v174 := scalar.Flush(v173 + v165)
-				v180 := scalar.Multiply(v164, v174)
-				v181 := scalar.Flush(v180 + v179)
-				v182 := scalar.Multiply(v164, v181)
-				v183 := scalar.Flush(v182 + v178)
-				v184 := scalar.Multiply(v164, v183)
-				v185 := scalar.Flush(v184 + v177)
-				v186 := scalar.Multiply(v164, v185)
-				v187 := scalar.Flush(v186 + v176)
-				v188 := scalar.Multiply(v175, v187)
-				v189 := scalar.Flush(v163 + v188)
-				v190 := scalar.Flush(v156 + v189)
-				v193 := scalar.Flush(v192 - v190)
-				v194 := scalar.Pick(v191, v193, v190)
-				v197 := math.Float32bits(v194)
-				v198 := v197 ^ v112
-				v199 := math.Float32frombits(v198)
-				v201 := scalar.Pick(v196, v199, v194)
-				v202 := scalar.Multiply(v65, v201)
-				v207 := v202 < v134
-				v208 := v206 && v207
-				v217 := v95 && v208
-				v218 := scalar.Pick(v217, v202, v74)
-				v226 := scalar.Flush(v218 + v225)
-				v229 := scalar.Flush(v228 - v226)
-				v230 := scalar.Flush(v218 + v229)
-				v233 := math.Float32bits(v230)
-				v234 := v219 + v233
-				v220 := var1
-				v231 := math.Float32bits(v226)
-				v232 := v220 + v231
-				v222 := var3
-				v236 := v231 ^ v235
-				v237 := v222 | v236
-				v272 := var4
-				v211 := v206 && !v207
-				v270 := v95 && v211
-				v271 := scalar.Pick(v270, v202, v74)
-				v278 := scalar.Flush(v271 + v277)
-				v280 := scalar.Flush(v279 - v278)
-				v281 := scalar.Flush(v271 + v280)
-				v284 := math.Float32bits(v281)
-				v285 := v272 + v284
-				v273 := var5
-				v282 := math.Float32bits(v278)
-				v283 := v273 + v282
-				v275 := var7
-				v287 := v282 ^ v286
-				v288 := v275 | v287
-				v204 := !v203
-				v213 := v204 && !v107
-				v317 := v95 && v213
-				v318 := scalar.Pick(v317, v214, v5)
-				v319 := var8
-				v323 := v318 + v319
-				visits++
-				var0 = v234
-				var1 = v232
-				var3 = v237
-				var4 = v285
-				var5 = v283
-				var7 = v288
-				var8 = v323
 			}
-			v219 := var0
-			v238 := visits
-			v244 := v238 * v243
-			v245 := v219 - v244
-			v252 := v245 & v251
-			v220 := var1
-			v239 := v238 * v235
-			v240 := v220 - v239
-			v247 := uint32(int32(v245) >> v246)
-			v248 := v240 + v247
-			v253 := v248 & v251
-			v221 := var2
-			v249 := uint32(int32(v248) >> v246)
-			v250 := v221 + v249
-			v272 := var4
-			v293 := v238 * v292
-			v294 := v272 - v293
-			v299 := v294 & v251
-			v273 := var5
-			v289 := v238 * v286
-			v290 := v273 - v289
-			v295 := uint32(int32(v294) >> v246)
-			v296 := v290 + v295
-			v300 := v296 & v251
-			v274 := var6
-			v297 := uint32(int32(v296) >> v246)
-			v298 := v274 + v297
-			v319 := var8
-			v328 := v319 & v251
-			v320 := var9
-			v324 := uint32(int32(v319) >> v246)
-			v325 := v320 + v324
-			v329 := v325 & v251
-			v321 := var10
-			v326 := uint32(int32(v325) >> v246)
-			v327 := v321 + v326
-			var0 = v252
-			var1 = v253
-			var2 = v250
-			var4 = v299
-			var5 = v300
-			var6 = v298
-			var8 = v328
-			var9 = v329
-			var10 = v327
+			v60 := var0
+			v61 := visits
+			v62 := v60 - (v61 * uint32(901775360))
+			var0 = (v62 & uint32(4194303))
+			v63 := var1
+			v64 := (v63 - (v61 * uint32(1086324736))) + uint32(int32(v62)>>uint32(22))
+			var1 = (v64 & uint32(4194303))
+			v65 := var2
+			var2 = (v65 + uint32(int32(v64)>>uint32(22)))
+			v66 := var4
+			v67 := v66 - (v61 * uint32(1094713344))
+			var4 = (v67 & uint32(4194303))
+			v68 := var5
+			v69 := (v68 - (v61 * uint32(1279262720))) + uint32(int32(v67)>>uint32(22))
+			var5 = (v69 & uint32(4194303))
+			v70 := var6
+			var6 = (v70 + uint32(int32(v69)>>uint32(22)))
+			v71 := var8
+			var8 = (v71 & uint32(4194303))
+			v72 := var9
+			v73 := v72 + uint32(int32(v71)>>uint32(22))
+			var9 = (v73 & uint32(4194303))
+			v74 := var10
+			var10 = (v74 + uint32(int32(v73)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v221 := var2
-		v254 := float32(int32(v221))
-		v256 := scalar.Multiply(v254, v255)
-		v220 := var1
-		v257 := float32(int32(v220))
-		v258 := scalar.Flush(v256 + v257)
-		v259 := scalar.Multiply(v258, v255)
-		v219 := var0
-		v260 := float32(int32(v219))
-		v261 := scalar.Flush(v259 + v260)
-		v262 := scalar.Multiply(v261, v223)
-		v268 := scalar.Flush(v262)
-		v269 := math.Float32bits(v268)
-		v274 := var6
-		v301 := float32(int32(v274))
-		v302 := scalar.Multiply(v301, v255)
-		v273 := var5
-		v303 := float32(int32(v273))
-		v304 := scalar.Flush(v302 + v303)
-		v305 := scalar.Multiply(v304, v255)
-		v272 := var4
-		v306 := float32(int32(v272))
-		v307 := scalar.Flush(v305 + v306)
-		v308 := scalar.Multiply(v307, v276)
-		v315 := scalar.Flush(v308)
-		v316 := math.Float32bits(v315)
-		v319 := var8
-		v320 := var9
-		v330 := v320 << v246
-		v331 := v319 | v330
-		v222 := var3
-		v264 := v222 >> v263
-		v265 := v264 == v5
-		v267 := scalar.Pick(v265, v1, v214)
-		v275 := var7
-		v309 := v275 >> v263
-		v310 := v309 == v5
-		v313 := scalar.Pick(v310, v1, v312)
-		v314 := min(v267, v313)
-		v321 := var10
-		v333 := uint32(int32(v331) >> v332)
-		v334 := v321 == v333
-		v335 := uint32(int32(v331) >> v246)
-		v336 := v335 & v251
-		v337 := v320 == v336
-		v338 := v334 && v337
-		v341 := scalar.Pick(v338, v1, v340)
-		v342 := min(v314, v341)
-		v346 := v342 & v345
-		v347 := scalar.Pick(v344, v346, v5)
-		b7[index] = v269
-		b8[index] = v316
-		b9[index] = v331
-		if v347 != 0 {
-			c.Fail(index, v347)
+		v75 := var2
+		v76 := var1
+		v77 := Multiply(Flush(Multiply(float32(int32(v75)), float32(4.194304e+06))+float32(int32(v76))), float32(4.194304e+06))
+		v78 := var0
+		b7[index] = Bits(Multiply(Flush(v77+float32(int32(v78))), float32(1.1368684e-13)))
+		v79 := var6
+		v80 := var5
+		v81 := Multiply(Flush(Multiply(float32(int32(v79)), float32(4.194304e+06))+float32(int32(v80))), float32(4.194304e+06))
+		v82 := var4
+		b8[index] = Bits(Multiply(Flush(v81+float32(int32(v82))), float32(9.536743e-07)))
+		v83 := var8
+		v84 := var9
+		v85 := v83 | (v84 << uint32(22))
+		b9[index] = v85
+		v86 := var3
+		v87 := var7
+		v88 := max(Pick(((v86>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v87>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
+		v89 := var10
+		v90 := (v89 == uint32(int32(v85)>>uint32(31))) && (v84 == (uint32(int32(v85)>>uint32(22)) & uint32(4194303)))
+		v91 := max(v88, Pick(v90, uint32(0), uint32(65533)))
+		if !(v91 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v91))
 		}
 	}
+}
+
+func bAL_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
 }
 
 func bAL_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -1105,38 +687,9 @@ func bAL_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v87 := scalar.Multiply(v16, v16)
-	v88 := math.Float32frombits(0x3f800008)
-	v89 := scalar.Multiply(v87, v88)
-	v17 := c.Uniforms[2]
-	v107 := math.Float32frombits(0x3f800000)
-	v74 := math.Float32frombits(0x0)
-	v126 := math.Float32frombits(0x40c00003)
-	v123 := math.Float32frombits(0x40c00000)
-	v133 := uint32(1086324736)
-	v178 := math.Float32frombits(0x4c400003)
-	v176 := math.Float32frombits(0x4c400000)
-	v185 := uint32(1279262720)
-	v141 := uint32(901775360)
-	v149 := uint32(4194303)
-	v144 := uint32(22)
-	v191 := uint32(1094713344)
-	v153 := math.Float32frombits(0x4a800000)
-	v121 := math.Float32frombits(0x2a000000)
-	v175 := math.Float32frombits(0x35800000)
-	v161 := uint32(23)
-	v5 := uint32(0)
-	v1 := uint32(65536)
-	v165 := uint32(1)
-	v211 := uint32(2)
-	v218 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -1153,168 +706,113 @@ func bAL_portable(c *contract.Call) {
 		_ = var6
 		var var7 uint32
 		_ = var7
-		v48 := b1[index]
-		v49 := b3[index]
-		v91 := index
-		v92 := v17 + v91
-		v51 := b4[index]
-		v52 := math.Float32frombits(v51)
-		v50 := b6[index]
-		v216 := end
-		v217 := int32(v91) < int32(v216)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v76 := v48 - v72
-			v73 := uint32(shift[1])
-			v78 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v77 := v61 - v76
-				v80 := float32(int32(v77))
-				v82 := scalar.Multiply(v9, v80)
-				v84 := scalar.Multiply(v82, v82)
-				v62 := b2[other]
-				v79 := v62 - v78
-				v81 := float32(int32(v79))
-				v83 := scalar.Multiply(v9, v81)
-				v85 := scalar.Multiply(v83, v83)
-				v86 := scalar.Flush(v84 + v85)
-				v90 := v86 <= v89
-				v93 := other
-				v94 := v92 == v93
-				v95 := v90 && !v94
-				if !v95 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Float(v3)
+		v5 := b6[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v6 := uint32(shift[0])
+				v7 := v1 - v6
+				v8 := uint32(shift[1])
+				v9 := v2 - v8
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v10 := b0[other]
+					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
+					v12 := b2[other]
+					v13 := Multiply(float32(int32((v12 - v9))), Float(u[0]))
+					v14 := other != index+u[2]
+					v15 := (Flush(Multiply(v11, v11)+Multiply(v13, v13)) <= Float(u[1])) && v14
+					if !v15 {
+						continue
+					}
+					var v16 bool
+					var v17 float32
+					var v18 bool
+					v19 := var0
+					v20 := b7[other]
+					v21 := v5 == v20
+					if !v21 {
+						v22 := b5[other]
+						v23 := Float(v22)
+						v16 = v4 < v23
+						v17 = Multiply(v23, v23)
+						v18 = v17 < float32(1)
+					}
+					v24 := v16 && !v21
+					v25 := Pick((v24 && v18), v17, float32(0))
+					v26 := Flush(v25 + float32(6))
+					var0 = (v19 + Bits(Flush(v25+Flush(float32(6.0000014)-v26))))
+					v27 := var1
+					v28 := Bits(v26)
+					var1 = (v27 + v28)
+					v29 := var3
+					var3 = (v29 | (v28 ^ uint32(1086324736)))
+					v30 := var4
+					v31 := Pick((v24 && !v18), v17, float32(0))
+					v32 := Flush(v31 + float32(5.033165e+07))
+					var4 = (v30 + Bits(Flush(v31+Flush(float32(5.033166e+07)-v32))))
+					v33 := var5
+					v34 := Bits(v32)
+					var5 = (v33 + v34)
+					v35 := var7
+					var7 = (v35 | (v34 ^ uint32(1279262720)))
+					visits++
 				}
-				v117 := var0
-				v64 := b5[other]
-				v65 := math.Float32frombits(v64)
-				v104 := v52 < v65
-				v63 := b7[other]
-				v102 := v50 == v63
-				v105 := v104 && !v102
-				v106 := scalar.Multiply(v65, v65)
-				v108 := v106 < v107
-				v109 := v105 && v108
-				v115 := v95 && v109
-				v116 := scalar.Pick(v115, v106, v74)
-				v124 := scalar.Flush(v116 + v123)
-				v127 := scalar.Flush(v126 - v124)
-				v128 := scalar.Flush(v116 + v127)
-				v131 := math.Float32bits(v128)
-				v132 := v117 + v131
-				v118 := var1
-				v129 := math.Float32bits(v124)
-				v130 := v118 + v129
-				v120 := var3
-				v134 := v129 ^ v133
-				v135 := v120 | v134
-				v171 := var4
-				v112 := v105 && !v108
-				v169 := v95 && v112
-				v170 := scalar.Pick(v169, v106, v74)
-				v177 := scalar.Flush(v170 + v176)
-				v179 := scalar.Flush(v178 - v177)
-				v180 := scalar.Flush(v170 + v179)
-				v183 := math.Float32bits(v180)
-				v184 := v171 + v183
-				v172 := var5
-				v181 := math.Float32bits(v177)
-				v182 := v172 + v181
-				v174 := var7
-				v186 := v181 ^ v185
-				v187 := v174 | v186
-				visits++
-				var0 = v132
-				var1 = v130
-				var3 = v135
-				var4 = v184
-				var5 = v182
-				var7 = v187
 			}
-			v117 := var0
-			v136 := visits
-			v142 := v136 * v141
-			v143 := v117 - v142
-			v150 := v143 & v149
-			v118 := var1
-			v137 := v136 * v133
-			v138 := v118 - v137
-			v145 := uint32(int32(v143) >> v144)
-			v146 := v138 + v145
-			v151 := v146 & v149
-			v119 := var2
-			v147 := uint32(int32(v146) >> v144)
-			v148 := v119 + v147
-			v171 := var4
-			v192 := v136 * v191
-			v193 := v171 - v192
-			v198 := v193 & v149
-			v172 := var5
-			v188 := v136 * v185
-			v189 := v172 - v188
-			v194 := uint32(int32(v193) >> v144)
-			v195 := v189 + v194
-			v199 := v195 & v149
-			v173 := var6
-			v196 := uint32(int32(v195) >> v144)
-			v197 := v173 + v196
-			var0 = v150
-			var1 = v151
-			var2 = v148
-			var4 = v198
-			var5 = v199
-			var6 = v197
+			v36 := var0
+			v37 := visits
+			v38 := v36 - (v37 * uint32(901775360))
+			var0 = (v38 & uint32(4194303))
+			v39 := var1
+			v40 := (v39 - (v37 * uint32(1086324736))) + uint32(int32(v38)>>uint32(22))
+			var1 = (v40 & uint32(4194303))
+			v41 := var2
+			var2 = (v41 + uint32(int32(v40)>>uint32(22)))
+			v42 := var4
+			v43 := v42 - (v37 * uint32(1094713344))
+			var4 = (v43 & uint32(4194303))
+			v44 := var5
+			v45 := (v44 - (v37 * uint32(1279262720))) + uint32(int32(v43)>>uint32(22))
+			var5 = (v45 & uint32(4194303))
+			v46 := var6
+			var6 = (v46 + uint32(int32(v45)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v119 := var2
-		v152 := float32(int32(v119))
-		v154 := scalar.Multiply(v152, v153)
-		v118 := var1
-		v155 := float32(int32(v118))
-		v156 := scalar.Flush(v154 + v155)
-		v157 := scalar.Multiply(v156, v153)
-		v117 := var0
-		v158 := float32(int32(v117))
-		v159 := scalar.Flush(v157 + v158)
-		v160 := scalar.Multiply(v159, v121)
-		v167 := scalar.Flush(v160)
-		v168 := math.Float32bits(v167)
-		v173 := var6
-		v200 := float32(int32(v173))
-		v201 := scalar.Multiply(v200, v153)
-		v172 := var5
-		v202 := float32(int32(v172))
-		v203 := scalar.Flush(v201 + v202)
-		v204 := scalar.Multiply(v203, v153)
-		v171 := var4
-		v205 := float32(int32(v171))
-		v206 := scalar.Flush(v204 + v205)
-		v207 := scalar.Multiply(v206, v175)
-		v214 := scalar.Flush(v207)
-		v215 := math.Float32bits(v214)
-		v120 := var3
-		v162 := v120 >> v161
-		v163 := v162 == v5
-		v166 := scalar.Pick(v163, v1, v165)
-		v174 := var7
-		v208 := v174 >> v161
-		v209 := v208 == v5
-		v212 := scalar.Pick(v209, v1, v211)
-		v213 := min(v166, v212)
-		v219 := v213 & v218
-		v220 := scalar.Pick(v217, v219, v5)
-		b8[index] = v168
-		b9[index] = v215
-		if v220 != 0 {
-			c.Fail(index, v220)
+		v47 := var2
+		v48 := var1
+		v49 := Multiply(Flush(Multiply(float32(int32(v47)), float32(4.194304e+06))+float32(int32(v48))), float32(4.194304e+06))
+		v50 := var0
+		b8[index] = Bits(Multiply(Flush(v49+float32(int32(v50))), float32(1.1368684e-13)))
+		v51 := var6
+		v52 := var5
+		v53 := Multiply(Flush(Multiply(float32(int32(v51)), float32(4.194304e+06))+float32(int32(v52))), float32(4.194304e+06))
+		v54 := var4
+		b9[index] = Bits(Multiply(Flush(v53+float32(int32(v54))), float32(9.536743e-07)))
+		v55 := var3
+		v56 := var7
+		v57 := max(Pick(((v55>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v56>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
+		if !(v57 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v57))
 		}
 	}
+}
+
+func sumSizes_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	return []uint32{Bits(v2)}
 }
 
 func sumSizes_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -1323,112 +821,66 @@ func sumSizes_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v63 := math.Float32frombits(0x3f800000)
-	v59 := math.Float32frombits(0x0)
-	v61 := c.Uniforms[0]
-	v62 := math.Float32frombits(v61)
-	v205 := end
-	v81 := math.Float32frombits(0x40c00000)
-	v89 := uint32(1086324736)
-	v97 := uint32(23)
-	v1 := uint32(65536)
-	v101 := uint32(1)
-	v106 := math.Float32frombits(0x4c400000)
-	v113 := uint32(1279262720)
-	v123 := uint32(2)
-	v142 := uint32(3)
-	v161 := uint32(4)
-	v180 := uint32(5)
-	v199 := uint32(6)
-	v207 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v51 := b0[index]
-		v52 := math.Float32frombits(v51)
-		v64 := v52 < v63
-		v65 := scalar.Pick(v64, v52, v59)
-		v103 := scalar.Flush(v65)
-		v104 := math.Float32bits(v103)
-		v67 := scalar.Pick(v64, v59, v52)
-		v126 := scalar.Flush(v67)
-		v127 := math.Float32bits(v126)
-		v68 := scalar.Multiply(v52, v52)
-		v69 := v68 < v63
-		v70 := scalar.Pick(v69, v68, v59)
-		v145 := scalar.Flush(v70)
-		v146 := math.Float32bits(v145)
-		v72 := scalar.Pick(v69, v59, v68)
-		v164 := scalar.Flush(v72)
-		v165 := math.Float32bits(v164)
-		v73 := scalar.Flush(v52 - v62)
-		v74 := scalar.Multiply(v73, v73)
-		v75 := v74 < v63
-		v76 := scalar.Pick(v75, v74, v59)
-		v183 := scalar.Flush(v76)
-		v184 := math.Float32bits(v183)
-		v78 := scalar.Pick(v75, v59, v74)
-		v202 := scalar.Flush(v78)
-		v203 := math.Float32bits(v202)
-		v204 := index
-		v206 := int32(v204) < int32(v205)
-		v82 := scalar.Flush(v65 + v81)
-		v87 := math.Float32bits(v82)
-		v90 := v87 ^ v89
-		v98 := v90 >> v97
-		v99 := v98 == v5
-		v102 := scalar.Pick(v99, v1, v101)
-		v107 := scalar.Flush(v67 + v106)
-		v111 := math.Float32bits(v107)
-		v114 := v111 ^ v113
-		v120 := v114 >> v97
-		v121 := v120 == v5
-		v124 := scalar.Pick(v121, v1, v123)
-		v125 := min(v102, v124)
-		v128 := scalar.Flush(v70 + v81)
-		v131 := math.Float32bits(v128)
-		v133 := v131 ^ v89
-		v139 := v133 >> v97
-		v140 := v139 == v5
-		v143 := scalar.Pick(v140, v1, v142)
-		v144 := min(v125, v143)
-		v147 := scalar.Flush(v72 + v106)
-		v150 := math.Float32bits(v147)
-		v152 := v150 ^ v113
-		v158 := v152 >> v97
-		v159 := v158 == v5
-		v162 := scalar.Pick(v159, v1, v161)
-		v163 := min(v144, v162)
-		v166 := scalar.Flush(v76 + v81)
-		v169 := math.Float32bits(v166)
-		v171 := v169 ^ v89
-		v177 := v171 >> v97
-		v178 := v177 == v5
-		v181 := scalar.Pick(v178, v1, v180)
-		v182 := min(v163, v181)
-		v185 := scalar.Flush(v78 + v106)
-		v188 := math.Float32bits(v185)
-		v190 := v188 ^ v113
-		v196 := v190 >> v97
-		v197 := v196 == v5
-		v200 := scalar.Pick(v197, v1, v199)
-		v201 := min(v182, v200)
-		v208 := v201 & v207
-		v209 := scalar.Pick(v206, v208, v5)
-		b1[index] = v5
-		b2[index] = v104
-		b3[index] = v127
-		b4[index] = v146
-		b5[index] = v165
-		b6[index] = v184
-		b7[index] = v203
-		if v209 != 0 {
-			c.Fail(index, v209)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = uint32(0)
+		v1 := b1[index]
+		v2 := Float(v1)
+		v3 := v2 < float32(1)
+		v4 := Pick(v3, v2, float32(0))
+		b2[index] = Bits(v4)
+		v5 := Pick(v3, float32(0), v2)
+		b3[index] = Bits(v5)
+		v6 := Multiply(v2, v2)
+		v7 := v6 < float32(1)
+		v8 := Pick(v7, v6, float32(0))
+		b4[index] = Bits(v8)
+		v9 := Pick(v7, float32(0), v6)
+		b5[index] = Bits(v9)
+		v10 := Flush(v2 - Float(u[0]))
+		v11 := Multiply(v10, v10)
+		v12 := v11 < float32(1)
+		v13 := Pick(v12, v11, float32(0))
+		b6[index] = Bits(v13)
+		v14 := Pick(v12, float32(0), v11)
+		b7[index] = Bits(v14)
+		v15 := Pick((((Bits(Flush(v4+float32(6))) ^ uint32(1086324736)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65534))
+		v16 := Pick((((Bits(Flush(v5+float32(5.033165e+07))) ^ uint32(1279262720)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65532))
+		v17 := Pick((((Bits(Flush(v8+float32(6))) ^ uint32(1086324736)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65530))
+		v18 := Pick((((Bits(Flush(v9+float32(5.033165e+07))) ^ uint32(1279262720)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65528))
+		v19 := Pick((((Bits(Flush(v13+float32(6))) ^ uint32(1086324736)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65526))
+		v20 := Pick((((Bits(Flush(v14+float32(5.033165e+07))) ^ uint32(1279262720)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65524))
+		v21 := max(max(max(max(max(v15, v16), v17), v18), v19), v20)
+		if !(v21 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v21))
 		}
 	}
+}
+
+func strongestRival_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 == uint32(0)
+	v9 := u[4]
+	v10 := u[5]
+	v11 := uint32(max(int32((v9 - uint32(1))), int32(0)))
+	v12 := u[6]
+	v13 := Float(v12)
+	v14 := v13 < float32(5e-07)
+	v15 := Greater(float32(5e-07), v13)
+	v16 := Multiply(v15, v15)
+	v17 := uint32(max(int32((v10 - uint32(1))), int32(0)))
+	v18 := !v8
+	return []uint32{Bits(v2), Bits(v5), v6, Mask(v8), v9, v10, v11, Mask(v14), Bits(v16), v17, Mask(v18)}
 }
 
 func strongestRival_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -1441,297 +893,189 @@ func strongestRival_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v95 := scalar.Multiply(v16, v16)
-	v96 := math.Float32frombits(0x3f800008)
-	v97 := scalar.Multiply(v95, v96)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v110 := c.Uniforms[3]
-	v111 := c.Uniforms[4]
-	v219 := uint32(1)
-	v116 := math.Float32frombits(0x350637bd)
-	v108 := c.Uniforms[5]
-	v109 := math.Float32frombits(v108)
-	v82 := math.Float32frombits(0x0)
-	v147 := math.Float32frombits(0x7f7fffff)
-	v176 := math.Float32frombits(0x7fc00000)
-	v168 := math.Float32frombits(0xff800000)
-	v122 := uint32(1060439283)
-	v124 := uint32(23)
-	v129 := math.Float32frombits(0x3f800000)
-	v138 := math.Float32frombits(0x3e638e39)
-	v137 := math.Float32frombits(0x3e924925)
-	v136 := math.Float32frombits(0x3ecccccd)
-	v135 := math.Float32frombits(0x3f2aaaab)
-	v155 := math.Float32frombits(0xb95e8083)
-	v158 := math.Float32frombits(0x3f318000)
-	v216 := math.Float32frombits(0xc2ae999a)
-	v180 := math.Float32frombits(0xc2b00000)
-	v181 := math.Float32frombits(0x42b20000)
-	v184 := math.Float32frombits(0x3fb8aa3b)
-	v186 := math.Float32frombits(0x4b400000)
-	v208 := math.Float32frombits(0x3e2aaaab)
-	v207 := math.Float32frombits(0x3f000000)
-	v198 := math.Float32frombits(0x3c088889)
-	v197 := math.Float32frombits(0x3d2aaaab)
-	v202 := math.Float32frombits(0x39500d01)
-	v201 := math.Float32frombits(0x3ab60b61)
-	v190 := uint32(1262485504)
-	v221 := uint32(127)
-	v5 := uint32(0)
-	v238 := uint32(15)
-	v254 := uint32(2147483647)
-	v164 := uint32(2139095040)
-	v268 := uint32(2)
-	v260 := uint32(31)
-	v166 := uint32(2147483648)
-	v298 := uint32(4194303)
-	v297 := uint32(22)
-	v253 := uint32(4294967295)
-	v315 := uint32(3)
-	v320 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
 		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		v48 := b1[index]
-		v49 := b3[index]
-		v99 := index
-		v100 := v17 + v99
-		v51 := b5[index]
-		v232 := v51 * v110
-		v56 := b6[index]
-		v57 := math.Float32frombits(v56)
-		v246 := v57 == v82
-		v50 := b7[index]
-		v54 := b9[index]
-		v55 := math.Float32frombits(v54)
-		v318 := end
-		v319 := int32(v99) < int32(v318)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v80 := uint32(shift[0])
-			v84 := v48 - v80
-			v81 := uint32(shift[1])
-			v86 := v49 - v81
-			for _, other := range c.Candidates[first:last] {
-				v65 := b0[other]
-				v85 := v65 - v84
-				v88 := float32(int32(v85))
-				v90 := scalar.Multiply(v9, v88)
-				v92 := scalar.Multiply(v90, v90)
-				v66 := b2[other]
-				v87 := v66 - v86
-				v89 := float32(int32(v87))
-				v91 := scalar.Multiply(v9, v89)
-				v93 := scalar.Multiply(v91, v91)
-				v94 := scalar.Flush(v92 + v93)
-				v98 := v94 <= v97
-				v101 := other
-				v102 := v100 == v101
-				v103 := v98 && !v102
-				if !v103 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Pick((u[3] != 0), uint32(0), v3)
+		v5 := Pick((v4 < u[4]), uint32(0), uint32(65535))
+		v6 := !(u[3] != 0)
+		v7 := v3 * u[4]
+		v8 := min(u[6], v4)
+		v9 := v8 + ((v8 & uint32(4294967280)) << uint32(1))
+		v10 := b6[v9+1*contract.ArrayPage]
+		v11 := Float(v10)
+		v12 := Pick(((u[7] != 0) && (float32(0) < v11)), float32(2.5e-13), float32(0))
+		v13 := b7[index]
+		v14 := b6[v9+0*contract.ArrayPage]
+		v15 := Float(v14)
+		v16 := Multiply(v11, float32(0.5))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v17 := uint32(shift[0])
+				v18 := v1 - v17
+				v19 := uint32(shift[1])
+				v20 := v2 - v19
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v21 := b0[other]
+					v22 := Multiply(float32(int32((v21 - v18))), Float(u[0]))
+					v23 := b2[other]
+					v24 := Multiply(float32(int32((v23 - v20))), Float(u[0]))
+					v25 := Flush(Multiply(v22, v22) + Multiply(v24, v24))
+					v26 := other != index+u[2]
+					v27 := (v25 <= Float(u[1])) && v26
+					if !v27 {
+						continue
+					}
+					var v28 uint32
+					var v29 bool
+					var v30 float32
+					var v31 uint32
+					var v32 float32
+					var v33 float32
+					var v34 float32
+					var v35 float32
+					var v36 float32
+					var v37 float32
+					var v38 bool
+					var v39 uint32
+					v40 := var0
+					if !(u[3] != 0) {
+						v41 := b5[other]
+						v28 = v41 + v7
+						v29 = v28 < u[5]
+					}
+					v42 := b8[other]
+					v43 := (v12 <= v25) && !(v13 == v42)
+					if v43 {
+						v44 := b9[other]
+						v30 = Greater(v25, Float(u[8]))
+						v45 := v30 == float32(0)
+						v31 = Bits(v30) - uint32(1060439283)
+						if !v45 {
+							v32 = Pick((v30 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v31)>>uint32(23)))), v30)
+						}
+						v46 := Float(((v31 & uint32(8388607)) + uint32(1060439283)))
+						v47 := Divide(Flush(v46-float32(1)), Flush(v46+float32(1)))
+						v48 := Multiply(v47, v47)
+						v49 := Flush(Multiply(v48, Flush(Multiply(v48, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+						v50 := Flush(Pick(v45, Float(0xff800000), v32) + Multiply(v47, Flush(Multiply(v48, v49)+float32(2.88539))))
+						v33 = Flush(Multiply(Float(v44), v15) - Multiply(v16, v50))
+						v51 := v33 <= float32(127.99999)
+						if v51 {
+							v52 := v33 < float32(-126)
+							if !v52 {
+								v53 := Flush(v33 + float32(1.2582912e+07))
+								v54 := Flush(v33 - Flush(v53-float32(1.2582912e+07)))
+								v55 := Flush(Multiply(v54, Flush(Multiply(v54, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+								v56 := Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, v55)+float32(0.24022242)))+float32(0.693147)))
+								v34 = Float((Bits(Flush(v56+float32(1))) + (Bits(v53) << uint32(23))))
+							}
+							v35 = Pick(v52, float32(0), v34)
+						}
+						v36 = Pick(v51, v35, Flush(v33+Float(0x7f800000)))
+						if !(u[3] != 0) {
+							v57 := b10[min(u[9], v28)+0*contract.ArrayPage]
+							v37 = Multiply(v36, Float(v57))
+						}
+						v58 := Bits(Flush(Float((Bits(Pick((u[3] != 0), v36, v37)) & uint32(2147483647)))))
+						v38 = (v58 & uint32(2139095040)) == uint32(2139095040)
+						v39 = v58 ^ (uint32(int32(v58)>>uint32(31)) | uint32(2147483648))
+					}
+					v59 := max(max(v5, Pick((v6 && !v29), uint32(65534), uint32(0))), Pick((v43 && v38), uint32(65533), uint32(0)))
+					var0 = max(v40, v59)
+					v60 := var1
+					var1 = max(v60, Pick(v43, v39, uint32(0)))
+					visits++
 				}
-				v275 := var0
-				v68 := b4[other]
-				v233 := v68 + v232
-				v234 := v233 < v111
-				v236 := scalar.Pick(v234, v1, v219)
-				v112 := float32(math.Sqrt(float64(v94)))
-				v113 := !math.IsNaN(float64(v112))
-				v114 := scalar.Pick(v112 > v109, v112, v109)
-				v115 := scalar.Pick(v113, v114, v112)
-				v117 := v116 <= v115
-				v247 := v117 || v246
-				v67 := b8[other]
-				v248 := v50 == v67
-				v251 := v247 && !v248
-				v69 := b10[other]
-				v70 := math.Float32frombits(v69)
-				v118 := scalar.Multiply(v55, v70)
-				v119 := scalar.Pick(v116 > v115, v116, v115)
-				v146 := v82 < v119
-				v148 := v119 <= v147
-				v149 := v146 && v148
-				v150 := !v149
-				v161 := v119 == v82
-				v170 := v150 && !v161
-				v174 := v170 && !v146
-				v172 := v146 && v170
-				v163 := v161 && !v149
-				v120 := math.Float32bits(v119)
-				v123 := v120 - v122
-				v125 := uint32(int32(v123) >> v124)
-				v126 := v125 << v124
-				v127 := v120 - v126
-				v128 := math.Float32frombits(v127)
-				v130 := scalar.Flush(v128 - v129)
-				v131 := scalar.Flush(v128 + v129)
-				v132 := scalar.Flush(v131)
-				v133 := scalar.Divide(v130, v132)
-				v151 := scalar.Flush(v133 + v133)
-				v134 := scalar.Multiply(v133, v133)
-				v139 := scalar.Multiply(v134, v138)
-				v140 := scalar.Flush(v139 + v137)
-				v141 := scalar.Multiply(v134, v140)
-				v142 := scalar.Flush(v141 + v136)
-				v143 := scalar.Multiply(v134, v142)
-				v144 := scalar.Flush(v143 + v135)
-				v152 := scalar.Multiply(v133, v134)
-				v153 := scalar.Multiply(v144, v152)
-				v154 := scalar.Flush(v151 + v153)
-				v145 := float32(int32(v125))
-				v156 := scalar.Multiply(v145, v155)
-				v157 := scalar.Flush(v154 + v156)
-				v159 := scalar.Multiply(v145, v158)
-				v160 := scalar.Flush(v157 + v159)
-				v169 := scalar.Pick(v163, v168, v160)
-				v173 := scalar.Pick(v172, v119, v169)
-				v177 := scalar.Pick(v174, v176, v173)
-				v178 := scalar.Multiply(v57, v177)
-				v179 := scalar.Flush(v118 - v178)
-				v217 := v179 < v216
-				v182 := scalar.Pick(v181 < v179, v181, v179)
-				v183 := scalar.Pick(v180 > v182, v180, v182)
-				v185 := scalar.Multiply(v183, v184)
-				v187 := scalar.Flush(v185 + v186)
-				v188 := scalar.Flush(v187 - v186)
-				v192 := scalar.Multiply(v188, v158)
-				v193 := scalar.Flush(v183 - v192)
-				v194 := scalar.Multiply(v188, v155)
-				v195 := scalar.Flush(v193 - v194)
-				v196 := scalar.Multiply(v195, v195)
-				v209 := scalar.Multiply(v195, v208)
-				v210 := scalar.Flush(v209 + v207)
-				v199 := scalar.Multiply(v195, v198)
-				v200 := scalar.Flush(v199 + v197)
-				v203 := scalar.Multiply(v195, v202)
-				v204 := scalar.Flush(v203 + v201)
-				v205 := scalar.Multiply(v196, v204)
-				v206 := scalar.Flush(v200 + v205)
-				v211 := scalar.Multiply(v196, v206)
-				v212 := scalar.Flush(v210 + v211)
-				v213 := scalar.Multiply(v196, v212)
-				v214 := scalar.Flush(v195 + v213)
-				v215 := scalar.Flush(v214 + v129)
-				v189 := math.Float32bits(v187)
-				v191 := v189 - v190
-				v220 := uint32(int32(v191) >> v219)
-				v222 := v220 + v221
-				v223 := v222 << v124
-				v224 := math.Float32frombits(v223)
-				v225 := scalar.Multiply(v215, v224)
-				v226 := v191 - v220
-				v227 := v226 + v221
-				v228 := v227 << v124
-				v229 := math.Float32frombits(v228)
-				v230 := scalar.Multiply(v225, v229)
-				v231 := scalar.Pick(v217, v82, v230)
-				v237 := scalar.Pick(v234, v233, v5)
-				v239 := v237 & v238
-				v240 := v237 - v239
-				v241 := v239 + v240
-				v242 := b11[v241+0*contract.ArrayPage]
-				_ = v111
-				v243 := math.Float32frombits(v242)
-				v244 := scalar.Multiply(v231, v243)
-				v252 := math.Float32bits(v244)
-				v255 := v252 & v254
-				v256 := math.Float32frombits(v255)
-				v257 := scalar.Flush(v256)
-				v258 := math.Float32bits(v257)
-				v264 := v258 & v164
-				v265 := v264 == v164
-				v267 := v251 && v265
-				v269 := scalar.Pick(v267, v268, v1)
-				v270 := min(v236, v269)
-				v276 := v1 - v270
-				v277 := scalar.Pick(v103, v276, v5)
-				v278 := max(v275, v277)
-				v280 := v103 && v251
-				v261 := uint32(int32(v258) >> v260)
-				v262 := v261 | v166
-				v263 := v258 ^ v262
-				v281 := scalar.Pick(v280, v263, v5)
-				v282 := var1
-				v283 := max(v281, v282)
-				v249 := !v248
-				v272 := v249 && !v247
-				v291 := v103 && v272
-				v292 := scalar.Pick(v291, v219, v5)
-				v293 := var2
-				v299 := v292 + v293
-				visits++
-				var0 = v278
-				var1 = v283
-				var2 = v299
 			}
-			v293 := var2
-			v304 := v293 & v298
-			v294 := var3
-			v300 := uint32(int32(v293) >> v297)
-			v301 := v294 + v300
-			v305 := v301 & v298
-			v295 := var4
-			v302 := uint32(int32(v301) >> v297)
-			v303 := v295 + v302
-			var2 = v304
-			var3 = v305
-			var4 = v303
 			c.Found += uint64(visits)
 		}
-		v282 := var1
-		v284 := v282 == v5
-		v286 := v282 ^ v253
-		v287 := uint32(int32(v286) >> v260)
-		v288 := v287 | v166
-		v289 := v282 ^ v288
-		v290 := scalar.Pick(v284, v5, v289)
-		v293 := var2
-		v294 := var3
-		v306 := v294 << v297
-		v307 := v293 | v306
-		v275 := var0
-		v279 := v1 - v275
-		v295 := var4
-		v308 := uint32(int32(v307) >> v260)
-		v309 := v295 == v308
-		v310 := uint32(int32(v307) >> v297)
-		v311 := v310 & v298
-		v312 := v294 == v311
-		v313 := v309 && v312
-		v316 := scalar.Pick(v313, v1, v315)
-		v317 := min(v279, v316)
-		v321 := v317 & v320
-		v322 := scalar.Pick(v319, v321, v5)
-		b12[index] = v290
-		b13[index] = v307
-		if v322 != 0 {
-			c.Fail(index, v322)
+		var v61 uint32
+		v62 := var1
+		v63 := v62 == uint32(0)
+		if !v63 {
+			v61 = v62 ^ (uint32(int32((v62^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b11[index] = Pick(v63, uint32(0), v61)
+		v64 := var0
+		if !(v64 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v64))
 		}
 	}
+}
+
+func strongestRivalPrepare_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
+func strongestRivalPrepare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		v3 := b0[index]
+		v4 := Float(v3)
+		v5 := v4 < float32(0)
+		v6 := v3 - uint32(1060439283)
+		if !v5 {
+			v7 := v4 == float32(0)
+			if !v7 {
+				v1 = Pick((v4 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v6)>>uint32(23)))), v4)
+			}
+			v2 = Pick(v7, Float(0xff800000), v1)
+		}
+		v8 := Float(((v6 & uint32(8388607)) + uint32(1060439283)))
+		v9 := Divide(Flush(v8-float32(1)), Flush(v8+float32(1)))
+		v10 := Multiply(v9, v9)
+		v11 := Flush(Multiply(v10, Flush(Multiply(v10, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+		v12 := Bits(Flush(Pick(v5, Float(0x7fc00000), v2) + Multiply(v9, Flush(Multiply(v10, v11)+float32(2.88539)))))
+		b1[index] = v12
+	}
+}
+
+func nCI_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 == uint32(0)
+	v9 := u[4]
+	v10 := v9 == uint32(0)
+	v11 := u[5]
+	v12 := u[6]
+	v13 := uint32(max(int32((v11 - uint32(1))), int32(0)))
+	v14 := u[7]
+	v15 := Float(v14)
+	v16 := v15 < float32(5e-07)
+	v17 := Greater(float32(5e-07), v15)
+	v18 := Multiply(v17, v17)
+	v19 := uint32(max(int32((v12 - uint32(1))), int32(0)))
+	v20 := !v10
+	v21 := !v8
+	return []uint32{Bits(v2), Bits(v5), v6, Mask(v8), Mask(v10), v11, v12, v13, Mask(v16), Bits(v18), v19, Mask(v20), Mask(v21)}
 }
 
 func nCI_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -1746,618 +1090,9 @@ func nCI_portable(c *contract.Call) {
 	b11 := c.Buffers[11]
 	b12 := c.Buffers[12]
 	b13 := c.Buffers[13]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v95 := scalar.Multiply(v16, v16)
-	v96 := math.Float32frombits(0x3f800008)
-	v97 := scalar.Multiply(v95, v96)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v110 := c.Uniforms[3]
-	v111 := c.Uniforms[4]
-	v219 := uint32(1)
-	v5 := uint32(0)
-	v116 := math.Float32frombits(0x350637bd)
-	v108 := c.Uniforms[5]
-	v109 := math.Float32frombits(v108)
-	v82 := math.Float32frombits(0x0)
-	v147 := math.Float32frombits(0x7f7fffff)
-	v176 := math.Float32frombits(0x7fc00000)
-	v168 := math.Float32frombits(0xff800000)
-	v122 := uint32(1060439283)
-	v124 := uint32(23)
-	v129 := math.Float32frombits(0x3f800000)
-	v138 := math.Float32frombits(0x3e638e39)
-	v137 := math.Float32frombits(0x3e924925)
-	v136 := math.Float32frombits(0x3ecccccd)
-	v135 := math.Float32frombits(0x3f2aaaab)
-	v155 := math.Float32frombits(0xb95e8083)
-	v158 := math.Float32frombits(0x3f318000)
-	v216 := math.Float32frombits(0xc2ae999a)
-	v180 := math.Float32frombits(0xc2b00000)
-	v181 := math.Float32frombits(0x42b20000)
-	v184 := math.Float32frombits(0x3fb8aa3b)
-	v186 := math.Float32frombits(0x4b400000)
-	v208 := math.Float32frombits(0x3e2aaaab)
-	v207 := math.Float32frombits(0x3f000000)
-	v198 := math.Float32frombits(0x3c088889)
-	v197 := math.Float32frombits(0x3d2aaaab)
-	v202 := math.Float32frombits(0x39500d01)
-	v201 := math.Float32frombits(0x3ab60b61)
-	v190 := uint32(1262485504)
-	v221 := uint32(127)
-	v238 := uint32(15)
-	v273 := math.Float32frombits(0x41400003)
-	v270 := math.Float32frombits(0x41400000)
-	v280 := uint32(1094713344)
-	v287 := uint32(910163968)
-	v295 := uint32(4194303)
-	v290 := uint32(22)
-	v299 := math.Float32frombits(0x4a800000)
-	v268 := math.Float32frombits(0x2a800000)
-	v310 := uint32(2)
-	v317 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		v48 := b1[index]
-		v49 := b3[index]
-		v99 := index
-		v100 := v17 + v99
-		v51 := b5[index]
-		v232 := v51 * v110
-		v56 := b6[index]
-		v57 := math.Float32frombits(v56)
-		v246 := v57 == v82
-		v50 := b7[index]
-		v54 := b9[index]
-		v55 := math.Float32frombits(v54)
-		v58 := b12[index]
-		v59 := math.Float32frombits(v58)
-		v315 := end
-		v316 := int32(v99) < int32(v315)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v80 := uint32(shift[0])
-			v84 := v48 - v80
-			v81 := uint32(shift[1])
-			v86 := v49 - v81
-			for _, other := range c.Candidates[first:last] {
-				v65 := b0[other]
-				v85 := v65 - v84
-				v88 := float32(int32(v85))
-				v90 := scalar.Multiply(v9, v88)
-				v92 := scalar.Multiply(v90, v90)
-				v66 := b2[other]
-				v87 := v66 - v86
-				v89 := float32(int32(v87))
-				v91 := scalar.Multiply(v9, v89)
-				v93 := scalar.Multiply(v91, v91)
-				v94 := scalar.Flush(v92 + v93)
-				v98 := v94 <= v97
-				v101 := other
-				v102 := v100 == v101
-				v103 := v98 && !v102
-				if !v103 {
-					continue
-				}
-				v257 := var0
-				v68 := b4[other]
-				v233 := v68 + v232
-				v234 := v233 < v111
-				v236 := scalar.Pick(v234, v1, v219)
-				v258 := v1 - v236
-				v259 := scalar.Pick(v103, v258, v5)
-				v260 := max(v257, v259)
-				v264 := var1
-				v112 := float32(math.Sqrt(float64(v94)))
-				v113 := !math.IsNaN(float64(v112))
-				v114 := scalar.Pick(v112 > v109, v112, v109)
-				v115 := scalar.Pick(v113, v114, v112)
-				v117 := v116 <= v115
-				v247 := v117 || v246
-				v67 := b8[other]
-				v248 := v50 == v67
-				v250 := v247 && !v248
-				v69 := b10[other]
-				v70 := math.Float32frombits(v69)
-				v118 := scalar.Multiply(v55, v70)
-				v119 := scalar.Pick(v116 > v115, v116, v115)
-				v146 := v82 < v119
-				v148 := v119 <= v147
-				v149 := v146 && v148
-				v150 := !v149
-				v161 := v119 == v82
-				v170 := v150 && !v161
-				v174 := v170 && !v146
-				v172 := v146 && v170
-				v163 := v161 && !v149
-				v120 := math.Float32bits(v119)
-				v123 := v120 - v122
-				v125 := uint32(int32(v123) >> v124)
-				v126 := v125 << v124
-				v127 := v120 - v126
-				v128 := math.Float32frombits(v127)
-				v130 := scalar.Flush(v128 - v129)
-				v131 := scalar.Flush(v128 + v129)
-				v132 := scalar.Flush(v131)
-				v133 := scalar.Divide(v130, v132)
-				v151 := scalar.Flush(v133 + v133)
-				v134 := scalar.Multiply(v133, v133)
-				v139 := scalar.Multiply(v134, v138)
-				v140 := scalar.Flush(v139 + v137)
-				v141 := scalar.Multiply(v134, v140)
-				v142 := scalar.Flush(v141 + v136)
-				v143 := scalar.Multiply(v134, v142)
-				v144 := scalar.Flush(v143 + v135)
-				v152 := scalar.Multiply(v133, v134)
-				v153 := scalar.Multiply(v144, v152)
-				v154 := scalar.Flush(v151 + v153)
-				v145 := float32(int32(v125))
-				v156 := scalar.Multiply(v145, v155)
-				v157 := scalar.Flush(v154 + v156)
-				v159 := scalar.Multiply(v145, v158)
-				v160 := scalar.Flush(v157 + v159)
-				v169 := scalar.Pick(v163, v168, v160)
-				v173 := scalar.Pick(v172, v119, v169)
-				v177 := scalar.Pick(v174, v176, v173)
-				v178 := scalar.Multiply(v57, v177)
-				v179 := scalar.Flush(v118 - v178)
-				v217 := v179 < v216
-				v182 := scalar.Pick(v181 < v179, v181, v179)
-				v183 := scalar.Pick(v180 > v182, v180, v182)
-				v185 := scalar.Multiply(v183, v184)
-				v187 := scalar.Flush(v185 + v186)
-				v188 := scalar.Flush(v187 - v186)
-				v192 := scalar.Multiply(v188, v158)
-				v193 := scalar.Flush(v183 - v192)
-				v194 := scalar.Multiply(v188, v155)
-				v195 := scalar.Flush(v193 - v194)
-				v196 := scalar.Multiply(v195, v195)
-				v209 := scalar.Multiply(v195, v208)
-				v210 := scalar.Flush(v209 + v207)
-				v199 := scalar.Multiply(v195, v198)
-				v200 := scalar.Flush(v199 + v197)
-				v203 := scalar.Multiply(v195, v202)
-				v204 := scalar.Flush(v203 + v201)
-				v205 := scalar.Multiply(v196, v204)
-				v206 := scalar.Flush(v200 + v205)
-				v211 := scalar.Multiply(v196, v206)
-				v212 := scalar.Flush(v210 + v211)
-				v213 := scalar.Multiply(v196, v212)
-				v214 := scalar.Flush(v195 + v213)
-				v215 := scalar.Flush(v214 + v129)
-				v189 := math.Float32bits(v187)
-				v191 := v189 - v190
-				v220 := uint32(int32(v191) >> v219)
-				v222 := v220 + v221
-				v223 := v222 << v124
-				v224 := math.Float32frombits(v223)
-				v225 := scalar.Multiply(v215, v224)
-				v226 := v191 - v220
-				v227 := v226 + v221
-				v228 := v227 << v124
-				v229 := math.Float32frombits(v228)
-				v230 := scalar.Multiply(v225, v229)
-				v231 := scalar.Pick(v217, v82, v230)
-				v237 := scalar.Pick(v234, v233, v5)
-				v239 := v237 & v238
-				v240 := v237 - v239
-				v241 := v239 + v240
-				v242 := b11[v241+0*contract.ArrayPage]
-				_ = v111
-				v243 := math.Float32frombits(v242)
-				v244 := scalar.Multiply(v231, v243)
-				v251 := v244 == v82
-				v253 := v250 && !v251
-				v262 := v103 && v253
-				v254 := scalar.Divide(v244, v59)
-				v263 := scalar.Pick(v262, v254, v82)
-				v271 := scalar.Flush(v263 + v270)
-				v274 := scalar.Flush(v273 - v271)
-				v275 := scalar.Flush(v263 + v274)
-				v278 := math.Float32bits(v275)
-				v279 := v264 + v278
-				v265 := var2
-				v276 := math.Float32bits(v271)
-				v277 := v265 + v276
-				v267 := var4
-				v281 := v276 ^ v280
-				v282 := v267 | v281
-				visits++
-				var0 = v260
-				var1 = v279
-				var2 = v277
-				var4 = v282
-			}
-			v264 := var1
-			v283 := visits
-			v288 := v283 * v287
-			v289 := v264 - v288
-			v296 := v289 & v295
-			v265 := var2
-			v284 := v283 * v280
-			v285 := v265 - v284
-			v291 := uint32(int32(v289) >> v290)
-			v292 := v285 + v291
-			v297 := v292 & v295
-			v266 := var3
-			v293 := uint32(int32(v292) >> v290)
-			v294 := v266 + v293
-			var1 = v296
-			var2 = v297
-			var3 = v294
-			c.Found += uint64(visits)
-		}
-		v266 := var3
-		v298 := float32(int32(v266))
-		v300 := scalar.Multiply(v298, v299)
-		v265 := var2
-		v301 := float32(int32(v265))
-		v302 := scalar.Flush(v300 + v301)
-		v303 := scalar.Multiply(v302, v299)
-		v264 := var1
-		v304 := float32(int32(v264))
-		v305 := scalar.Flush(v303 + v304)
-		v306 := scalar.Multiply(v305, v268)
-		v313 := scalar.Flush(v306)
-		v314 := math.Float32bits(v313)
-		v257 := var0
-		v261 := v1 - v257
-		v267 := var4
-		v307 := v267 >> v124
-		v308 := v307 == v5
-		v311 := scalar.Pick(v308, v1, v310)
-		v312 := min(v261, v311)
-		v318 := v312 & v317
-		v319 := scalar.Pick(v316, v318, v5)
-		b13[index] = v314
-		if v319 != 0 {
-			c.Fail(index, v319)
-		}
-	}
-}
-
-func seek_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v72 := math.Float32frombits(0x0)
-	v88 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v111 := uint32(2139095040)
-	v100 := uint32(1)
-	v5 := uint32(0)
-	v131 := uint32(4194303)
-	v128 := uint32(22)
-	v105 := uint32(31)
-	v103 := uint32(2147483648)
-	v109 := uint32(4294967295)
-	v149 := uint32(2)
-	v166 := uint32(65535)
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		v48 := b1[index]
-		v49 := b3[index]
-		v51 := b4[index]
-		v52 := math.Float32frombits(v51)
-		v82 := scalar.Pick(v72 > v52, v72, v52)
-		v83 := scalar.Flush(v16 + v82)
-		v87 := scalar.Multiply(v83, v83)
-		v89 := scalar.Multiply(v87, v88)
-		v91 := index
-		v92 := v17 + v91
-		v50 := b5[index]
-		v164 := end
-		v165 := int32(v91) < int32(v164)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v70 := uint32(shift[0])
-			v74 := v48 - v70
-			v71 := uint32(shift[1])
-			v76 := v49 - v71
-			for _, other := range c.Candidates[first:last] {
-				v60 := b0[other]
-				v75 := v60 - v74
-				v78 := float32(int32(v75))
-				v80 := scalar.Multiply(v9, v78)
-				v84 := scalar.Multiply(v80, v80)
-				v61 := b2[other]
-				v77 := v61 - v76
-				v79 := float32(int32(v77))
-				v81 := scalar.Multiply(v9, v79)
-				v85 := scalar.Multiply(v81, v81)
-				v86 := scalar.Flush(v84 + v85)
-				v90 := v86 <= v89
-				v93 := other
-				v94 := v92 == v93
-				v95 := v90 && !v94
-				if !v95 {
-					continue
-				}
-				v118 := var0
-				v102 := math.Float32bits(v86)
-				v112 := v102 & v111
-				v113 := v112 == v111
-				v62 := b6[other]
-				v98 := v50 == v62
-				v115 := v113 && !v98
-				v116 := scalar.Pick(v115, v100, v1)
-				v119 := v1 - v116
-				v120 := scalar.Pick(v95, v119, v5)
-				v121 := max(v118, v120)
-				v124 := var1
-				v101 := scalar.Pick(v98, v5, v100)
-				v123 := scalar.Pick(v95, v101, v5)
-				v132 := v123 & v131
-				v133 := v124 + v132
-				v125 := var2
-				v129 := uint32(int32(v123) >> v128)
-				v130 := v125 + v129
-				v106 := uint32(int32(v102) >> v105)
-				v107 := v106 | v103
-				v108 := v102 ^ v107
-				v110 := v108 ^ v109
-				v117 := scalar.Pick(v98, v5, v110)
-				v152 := scalar.Pick(v95, v117, v5)
-				v153 := var5
-				v154 := max(v152, v153)
-				visits++
-				var0 = v121
-				var1 = v133
-				var2 = v130
-				var5 = v154
-			}
-			v124 := var1
-			v138 := v124 & v131
-			v125 := var2
-			v134 := uint32(int32(v124) >> v128)
-			v135 := v125 + v134
-			v139 := v135 & v131
-			v126 := var3
-			v136 := uint32(int32(v135) >> v128)
-			v137 := v126 + v136
-			var1 = v138
-			var2 = v139
-			var3 = v137
-			c.Found += uint64(visits)
-		}
-		v124 := var1
-		v125 := var2
-		v140 := v125 << v128
-		v141 := v124 | v140
-		v153 := var5
-		v155 := v153 == v5
-		v157 := v153 ^ v109
-		v158 := scalar.Pick(v155, v153, v157)
-		v159 := v158 ^ v109
-		v160 := uint32(int32(v159) >> v105)
-		v161 := v160 | v103
-		v162 := v158 ^ v161
-		v163 := scalar.Pick(v155, v5, v162)
-		v118 := var0
-		v122 := v1 - v118
-		v126 := var3
-		v142 := uint32(int32(v141) >> v105)
-		v143 := v126 == v142
-		v144 := uint32(int32(v141) >> v128)
-		v145 := v144 & v131
-		v146 := v125 == v145
-		v147 := v143 && v146
-		v150 := scalar.Pick(v147, v1, v149)
-		v151 := min(v122, v150)
-		v167 := v151 & v166
-		v168 := scalar.Pick(v165, v167, v5)
-		b7[index] = v141
-		b8[index] = v163
-		if v168 != 0 {
-			c.Fail(index, v168)
-		}
-	}
-}
-
-func widen_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	end := uint32(c.To)
-	v59 := math.Float32frombits(0x0)
-	v5 := uint32(0)
-	v67 := math.Float32frombits(0x40400000)
-	v88 := end
-	v70 := uint32(2139095040)
-	v74 := uint32(1)
-	v1 := uint32(65536)
-	v80 := uint32(2)
-	v90 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v51 := b0[index]
-		v52 := math.Float32frombits(v51)
-		v60 := v59 < v52
-		v55 := b1[index]
-		v61 := int32(v5) < int32(v55)
-		v62 := v60 && v61
-		v65 := scalar.Pick(v62, v59, v52)
-		v68 := scalar.Multiply(v65, v67)
-		v83 := scalar.Flush(v68)
-		v84 := math.Float32bits(v83)
-		v56 := b2[index]
-		v57 := math.Float32frombits(v56)
-		v63 := float32(math.Sqrt(float64(v57)))
-		v53 := b3[index]
-		v54 := math.Float32frombits(v53)
-		v64 := scalar.Pick(v62, v63, v54)
-		v85 := scalar.Flush(v64)
-		v86 := math.Float32bits(v85)
-		v87 := index
-		v89 := int32(v87) < int32(v88)
-		v69 := math.Float32bits(v68)
-		v71 := v69 & v70
-		v72 := v71 == v70
-		v75 := scalar.Pick(v72, v74, v1)
-		v76 := math.Float32bits(v64)
-		v77 := v76 & v70
-		v78 := v77 == v70
-		v81 := scalar.Pick(v78, v80, v1)
-		v82 := min(v75, v81)
-		v91 := v82 & v90
-		v92 := scalar.Pick(v89, v91, v5)
-		b0[index] = v84
-		b3[index] = v86
-		if v92 != 0 {
-			c.Fail(index, v92)
-		}
-	}
-}
-
-func countSeeking_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v59 := math.Float32frombits(0x0)
-	v61 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v51 := b0[index]
-		v52 := math.Float32frombits(v51)
-		v60 := v59 < v52
-		v62 := scalar.Pick(v60, v61, v5)
-		b1[index] = v5
-		b2[index] = v62
-	}
-}
-
-func overlap_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v76 := math.Float32frombits(0x0)
-	v94 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[2]
-	v123 := uint32(16)
-	v121 := uint32(65535)
-	v104 := uint32(1)
-	v4 := c.Uniforms[3]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v2 := c.Uniforms[4]
-	v3 := c.Uniforms[5]
-	v169 := uint32(31)
-	v173 := math.Float32frombits(0x4f800000)
-	v179 := math.Float32frombits(0x47800000)
-	v177 := math.Float32frombits(0x40000000)
-	v208 := math.Float32frombits(0x40490fdb)
-	v224 := uint32(2147483647)
-	v233 := math.Float32frombits(0x7149f2ca)
-	v235 := math.Float32frombits(0x4b800000)
-	v220 := math.Float32frombits(0x3f000000)
-	v105 := math.Float32frombits(0x3f800000)
-	v245 := math.Float32frombits(0x3ed413cd)
-	v222 := uint32(2147483648)
-	v262 := math.Float32frombits(0x3f490fdb)
-	v250 := math.Float32frombits(0x3fc90fdb)
-	v277 := math.Float32frombits(0x3d70f0f1)
-	v276 := math.Float32frombits(0xbd888889)
-	v275 := math.Float32frombits(0x3d9d89d9)
-	v274 := math.Float32frombits(0xbdba2e8c)
-	v288 := math.Float32frombits(0x3de38e39)
-	v287 := math.Float32frombits(0xbe124925)
-	v286 := math.Float32frombits(0x3e4ccccd)
-	v285 := math.Float32frombits(0xbeaaaaab)
-	v215 := math.Float32frombits(0x40800000)
-	v386 := math.Float32frombits(0x3e2aaaab)
-	v340 := math.Float32frombits(0x3c088889)
-	v387 := math.Float32frombits(0x39500d01)
-	v342 := math.Float32frombits(0x3638ef1d)
-	v311 := math.Float32frombits(0x3f22f983)
-	v313 := math.Float32frombits(0x4b400000)
-	v317 := uint32(1262485504)
-	v125 := uint32(2)
-	v331 := math.Float32frombits(0x461c4000)
-	v319 := math.Float32frombits(0x3fc90000)
-	v322 := math.Float32frombits(0x39fda000)
-	v325 := math.Float32frombits(0x33a22169)
-	v335 := math.Float32frombits(0x7fc00000)
-	v341 := math.Float32frombits(0xb9500d01)
-	v339 := math.Float32frombits(0xbe2aaaab)
-	v354 := math.Float32frombits(0x37d00d01)
-	v353 := math.Float32frombits(0xbab60b61)
-	v352 := math.Float32frombits(0x3d2aaaab)
-	v351 := math.Float32frombits(0xbf000000)
-	v550 := math.Float32frombits(0x43800000)
-	v570 := math.Float32frombits(0x40c00003)
-	v567 := math.Float32frombits(0x40c00000)
-	v577 := uint32(1086324736)
-	v620 := math.Float32frombits(0x4c400003)
-	v618 := math.Float32frombits(0x4c400000)
-	v627 := uint32(1279262720)
-	v584 := uint32(901775360)
-	v592 := uint32(4194303)
-	v587 := uint32(22)
-	v633 := uint32(1094713344)
-	v596 := math.Float32frombits(0x4a800000)
-	v565 := math.Float32frombits(0x2a000000)
-	v617 := math.Float32frombits(0x35800000)
-	v604 := uint32(23)
-	v1 := uint32(65536)
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -2374,525 +1109,706 @@ func overlap_portable(c *contract.Call) {
 		_ = var6
 		var var7 uint32
 		_ = var7
-		v48 := b1[index]
-		v49 := b3[index]
-		v51 := b4[index]
-		v52 := math.Float32frombits(v51)
-		v86 := scalar.Pick(v76 > v52, v76, v52)
-		v87 := scalar.Flush(v16 + v86)
-		v97 := index
-		v98 := v17 + v97
-		v53 := b6[index]
-		v54 := b8[index]
-		v55 := math.Float32frombits(v54)
-		v50 := b10[index]
-		v200 := scalar.Flush(v52 + v52)
-		v209 := !math.IsNaN(float64(v52))
-		v397 := scalar.Multiply(v52, v220)
-		v398 := scalar.Multiply(v52, v397)
-		v657 := end
-		v658 := int32(v97) < int32(v657)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v74 := uint32(shift[0])
-			v78 := v48 - v74
-			v75 := uint32(shift[1])
-			v80 := v49 - v75
-			for _, other := range c.Candidates[first:last] {
-				v62 := b0[other]
-				v79 := v62 - v78
-				v82 := float32(int32(v79))
-				v84 := scalar.Multiply(v9, v82)
-				v90 := scalar.Multiply(v84, v84)
-				v63 := b2[other]
-				v81 := v63 - v80
-				v83 := float32(int32(v81))
-				v85 := scalar.Multiply(v9, v83)
-				v91 := scalar.Multiply(v85, v85)
-				v92 := scalar.Flush(v90 + v91)
-				v65 := b5[other]
-				v66 := math.Float32frombits(v65)
-				v88 := scalar.Pick(v76 > v66, v76, v66)
-				v89 := scalar.Flush(v87 + v88)
-				v93 := scalar.Multiply(v89, v89)
-				v95 := scalar.Multiply(v93, v94)
-				v96 := v92 <= v95
-				v99 := other
-				v100 := v98 == v99
-				v101 := v96 && !v100
-				if !v101 {
-					continue
+		var var8 uint32
+		_ = var8
+		var v1 float32
+		var v2 float32
+		v3 := b1[index]
+		v4 := b3[index]
+		v5 := b4[index]
+		v6 := Pick((u[4] != 0), uint32(0), v5)
+		v7 := v6 < u[5]
+		v8 := max(Pick(((u[3] != 0) && !v7), uint32(65535), uint32(0)), Pick(v7, uint32(0), uint32(65535)))
+		v9 := !(u[4] != 0)
+		v10 := v5 * u[5]
+		v11 := min(u[7], v6)
+		v12 := v11 + ((v11 & uint32(4294967280)) << uint32(1))
+		v13 := b6[v12+1*contract.ArrayPage]
+		v14 := Float(v13)
+		v15 := Pick(((u[8] != 0) && (float32(0) < v14)), float32(2.5e-13), float32(0))
+		v16 := b7[index]
+		if u[3] != 0 {
+			v17 := b6[v12+2*contract.ArrayPage]
+			v1 = Float(v17)
+		}
+		if !(u[3] != 0) {
+			v18 := b9[index]
+			v2 = Greater(float32(1.1754944e-38), Multiply(Float(v18), float32(5.9604645e-08)))
+		}
+		v19 := Divide(float32(1), Flush(Pick((u[3] != 0), v1, v2)))
+		v20 := b6[v12+0*contract.ArrayPage]
+		v21 := Float(v20)
+		v22 := Multiply(v14, float32(0.5))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v23 := uint32(shift[0])
+				v24 := v3 - v23
+				v25 := uint32(shift[1])
+				v26 := v4 - v25
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v27 := b0[other]
+					v28 := Multiply(float32(int32((v27 - v24))), Float(u[0]))
+					v29 := b2[other]
+					v30 := Multiply(float32(int32((v29 - v26))), Float(u[0]))
+					v31 := Flush(Multiply(v28, v28) + Multiply(v30, v30))
+					v32 := other != index+u[2]
+					v33 := (v31 <= Float(u[1])) && v32
+					if !v33 {
+						continue
+					}
+					var v34 uint32
+					var v35 bool
+					var v36 float32
+					var v37 uint32
+					var v38 float32
+					var v39 float32
+					var v40 float32
+					var v41 float32
+					var v42 float32
+					var v43 float32
+					var v44 float32
+					v45 := var0
+					if !(u[4] != 0) {
+						v46 := b5[other]
+						v34 = v46 + v10
+						v35 = v34 < u[6]
+					}
+					var0 = max(v45, max(v8, Pick((v9 && !v35), uint32(65534), uint32(0))))
+					v47 := var1
+					v48 := v15 <= v31
+					v49 := b8[other]
+					v50 := v16 == v49
+					v51 := v48 && !v50
+					if v51 {
+						v52 := b10[other]
+						v36 = Greater(v31, Float(u[9]))
+						v53 := v36 == float32(0)
+						v37 = Bits(v36) - uint32(1060439283)
+						if !v53 {
+							v38 = Pick((v36 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v37)>>uint32(23)))), v36)
+						}
+						v54 := Float(((v37 & uint32(8388607)) + uint32(1060439283)))
+						v55 := Divide(Flush(v54-float32(1)), Flush(v54+float32(1)))
+						v56 := Multiply(v55, v55)
+						v57 := Flush(Multiply(v56, Flush(Multiply(v56, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+						v58 := Flush(Pick(v53, Float(0xff800000), v38) + Multiply(v55, Flush(Multiply(v56, v57)+float32(2.88539))))
+						v39 = Flush(Multiply(Float(v52), v21) - Multiply(v22, v58))
+						v59 := v39 <= float32(127.99999)
+						if v59 {
+							v60 := v39 < float32(-126)
+							if !v60 {
+								v61 := Flush(v39 + float32(1.2582912e+07))
+								v62 := Flush(v39 - Flush(v61-float32(1.2582912e+07)))
+								v63 := Flush(Multiply(v62, Flush(Multiply(v62, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+								v64 := Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, v63)+float32(0.24022242)))+float32(0.693147)))
+								v40 = Float((Bits(Flush(v64+float32(1))) + (Bits(v61) << uint32(23))))
+							}
+							v41 = Pick(v60, float32(0), v40)
+						}
+						v42 = Pick(v59, v41, Flush(v39+Float(0x7f800000)))
+						if !(u[4] != 0) {
+							v65 := b11[min(u[10], v34)+0*contract.ArrayPage]
+							v43 = Multiply(v42, Float(v65))
+						}
+						v44 = Lesser(float32(6.710885e+07), Multiply(v19, Pick((u[4] != 0), v42, v43)))
+					}
+					v66 := Pick(v51, v44, float32(0))
+					v67 := Flush(v66 + float32(2.013266e+08))
+					var1 = (v47 + Bits(Flush(v66+Flush(float32(2.0132664e+08)-v67))))
+					v68 := var2
+					v69 := Bits(v67)
+					var2 = (v68 + v69)
+					v70 := var4
+					var4 = (v70 | (v69 ^ uint32(1296039936)))
+					v71 := var5
+					var5 = (v71 + Pick(((!v50) && !v48), uint32(1), uint32(0)))
+					visits++
 				}
-				v561 := var0
-				v67 := b7[other]
-				v119 := v53 + v67
-				v124 := v119 >> v123
-				v132 := v124 * v124
-				v122 := v119 & v121
-				v126 := v122 << v104
-				v127 := v124 * v126
-				v128 := v122 * v122
-				v129 := v128 >> v123
-				v130 := v127 + v129
-				v133 := v130 >> v123
-				v134 := v132 + v133
-				v131 := v119 * v119
-				v107 := v48 - v62
-				v108 := v62 - v48
-				v109 := uint32(max(int32(v107), int32(v108)))
-				v110 := v2 - v109
-				v111 := uint32(min(int32(v109), int32(v110)))
-				v112 := scalar.Pick(v6, v109, v111)
-				v142 := v112 * v112
-				v146 := v131 < v142
-				v136 := v112 >> v123
-				v143 := v136 * v136
-				v135 := v112 & v121
-				v137 := v135 << v104
-				v138 := v136 * v137
-				v139 := v135 * v135
-				v140 := v139 >> v123
-				v141 := v138 + v140
-				v144 := v141 >> v123
-				v145 := v143 + v144
-				v147 := v145 + v104
-				v148 := scalar.Pick(v146, v147, v145)
-				v151 := v134 - v148
-				v150 := v131 - v142
-				v113 := v49 - v63
-				v114 := v63 - v49
-				v115 := uint32(max(int32(v113), int32(v114)))
-				v116 := v3 - v115
-				v117 := uint32(min(int32(v115), int32(v116)))
-				v118 := scalar.Pick(v6, v115, v117)
-				v159 := v118 * v118
-				v163 := v150 < v159
-				v153 := v118 >> v123
-				v160 := v153 * v153
-				v152 := v118 & v121
-				v154 := v152 << v104
-				v155 := v153 * v154
-				v156 := v152 * v152
-				v157 := v156 >> v123
-				v158 := v155 + v157
-				v161 := v158 >> v123
-				v162 := v160 + v161
-				v164 := v162 + v104
-				v165 := scalar.Pick(v163, v164, v162)
-				v168 := v151 - v165
-				v167 := v150 - v159
-				v170 := v167 >> v169
-				v171 := v168 + v170
-				v172 := float32(int32(v171))
-				v174 := scalar.Multiply(v172, v173)
-				v175 := float32(int32(v167))
-				v176 := scalar.Flush(v174 + v175)
-				v68 := b9[other]
-				v69 := math.Float32frombits(v68)
-				v120 := scalar.Flush(v55 + v69)
-				v178 := float32(int32(v124))
-				v180 := scalar.Multiply(v178, v179)
-				v181 := float32(int32(v122))
-				v182 := scalar.Flush(v180 + v181)
-				v183 := scalar.Multiply(v182, v177)
-				v184 := scalar.Flush(v120 + v183)
-				v185 := scalar.Multiply(v120, v184)
-				v186 := scalar.Flush(v176 + v185)
-				v188 := scalar.Multiply(v9, v186)
-				v189 := scalar.Multiply(v9, v188)
-				v187 := float32(math.Sqrt(float64(v92)))
-				v190 := scalar.Flush(v52 + v66)
-				v191 := scalar.Flush(v187 + v190)
-				v192 := scalar.Flush(v191)
-				v193 := scalar.Divide(v189, v192)
-				v196 := v76 < v193
-				v64 := b11[other]
-				v194 := v50 == v64
-				v197 := v196 && !v194
-				v198 := scalar.Flush(v66 + v66)
-				v199 := scalar.Flush(v198 - v193)
-				v204 := v199 <= v76
-				v201 := scalar.Flush(v200 - v193)
-				v206 := v201 <= v76
-				v207 := v204 || v206
-				v210 := scalar.Pick(v52 < v66, v52, v66)
-				v211 := scalar.Pick(v209, v210, v52)
-				v212 := scalar.Multiply(v211, v208)
-				v213 := scalar.Multiply(v211, v212)
-				v216 := scalar.Multiply(v193, v199)
-				v217 := float32(math.Sqrt(float64(v216)))
-				v304 := v217 < v76
-				v202 := scalar.Flush(v52 + v187)
-				v203 := scalar.Flush(v66 + v202)
-				v218 := scalar.Multiply(v201, v203)
-				v219 := float32(math.Sqrt(float64(v218)))
-				v300 := v219 < v76
-				v227 := math.Float32bits(v217)
-				v228 := v227 & v224
-				v229 := math.Float32frombits(v228)
-				v221 := math.Float32bits(v219)
-				v225 := v221 & v224
-				v226 := math.Float32frombits(v225)
-				v230 := !math.IsNaN(float64(v226))
-				v231 := scalar.Pick(v226 > v229, v226, v229)
-				v232 := scalar.Pick(v230, v231, v226)
-				v234 := v232 < v233
-				v236 := scalar.Pick(v234, v235, v220)
-				v238 := scalar.Multiply(v229, v236)
-				v240 := v238 == v76
-				v239 := scalar.Multiply(v226, v236)
-				v241 := v239 == v76
-				v242 := v240 && v241
-				v243 := !v242
-				v244 := scalar.Pick(v242, v105, v239)
-				v246 := scalar.Multiply(v238, v245)
-				v247 := v244 < v246
-				v257 := v243 && !v247
-				v249 := v247 && !v242
-				v256 := scalar.Pick(v249, v238, v244)
-				v258 := scalar.Multiply(v256, v245)
-				v251 := math.Float32bits(v244)
-				v252 := v251 ^ v222
-				v253 := math.Float32frombits(v252)
-				v255 := scalar.Pick(v249, v253, v238)
-				v259 := v258 < v255
-				v261 := v257 && v259
-				v254 := scalar.Pick(v249, v250, v76)
-				v265 := scalar.Pick(v261, v262, v254)
-				v263 := scalar.Flush(v255 - v256)
-				v266 := scalar.Pick(v261, v263, v255)
-				v264 := scalar.Flush(v255 + v256)
-				v267 := scalar.Pick(v261, v264, v256)
-				v271 := scalar.Flush(v267)
-				v272 := scalar.Divide(v266, v271)
-				v273 := scalar.Multiply(v272, v272)
-				v284 := scalar.Multiply(v272, v273)
-				v278 := scalar.Multiply(v273, v277)
-				v279 := scalar.Flush(v278 + v276)
-				v280 := scalar.Multiply(v273, v279)
-				v281 := scalar.Flush(v280 + v275)
-				v282 := scalar.Multiply(v273, v281)
-				v283 := scalar.Flush(v282 + v274)
-				v289 := scalar.Multiply(v273, v283)
-				v290 := scalar.Flush(v289 + v288)
-				v291 := scalar.Multiply(v273, v290)
-				v292 := scalar.Flush(v291 + v287)
-				v293 := scalar.Multiply(v273, v292)
-				v294 := scalar.Flush(v293 + v286)
-				v295 := scalar.Multiply(v273, v294)
-				v296 := scalar.Flush(v295 + v285)
-				v297 := scalar.Multiply(v284, v296)
-				v298 := scalar.Flush(v272 + v297)
-				v299 := scalar.Flush(v265 + v298)
-				v301 := scalar.Flush(v208 - v299)
-				v302 := scalar.Pick(v300, v301, v299)
-				v305 := math.Float32bits(v302)
-				v306 := v305 ^ v222
-				v307 := math.Float32frombits(v306)
-				v309 := scalar.Pick(v304, v307, v302)
-				v310 := scalar.Multiply(v309, v215)
-				v383 := scalar.Multiply(v310, v310)
-				v384 := v383 < v105
-				v385 := scalar.Multiply(v310, v383)
-				v388 := scalar.Multiply(v383, v342)
-				v389 := scalar.Flush(v387 - v388)
-				v390 := scalar.Multiply(v383, v389)
-				v391 := scalar.Flush(v340 - v390)
-				v392 := scalar.Multiply(v383, v391)
-				v393 := scalar.Flush(v386 - v392)
-				v394 := scalar.Multiply(v385, v393)
-				v312 := scalar.Multiply(v310, v311)
-				v314 := scalar.Flush(v312 + v313)
-				v316 := math.Float32bits(v314)
-				v318 := v316 - v317
-				v371 := v318 & v125
-				v372 := v371 == v5
-				v363 := v318 & v104
-				v364 := v363 == v5
-				v328 := math.Float32bits(v310)
-				v329 := v328 & v224
-				v330 := math.Float32frombits(v329)
-				v332 := v330 <= v331
-				v315 := scalar.Flush(v314 - v313)
-				v320 := scalar.Multiply(v315, v319)
-				v321 := scalar.Flush(v310 - v320)
-				v323 := scalar.Multiply(v315, v322)
-				v324 := scalar.Flush(v321 - v323)
-				v326 := scalar.Multiply(v315, v325)
-				v327 := scalar.Flush(v324 - v326)
-				v336 := scalar.Pick(v332, v327, v335)
-				v337 := scalar.Multiply(v336, v336)
-				v338 := scalar.Multiply(v336, v337)
-				v343 := scalar.Multiply(v337, v342)
-				v344 := scalar.Flush(v343 + v341)
-				v345 := scalar.Multiply(v337, v344)
-				v346 := scalar.Flush(v345 + v340)
-				v347 := scalar.Multiply(v337, v346)
-				v348 := scalar.Flush(v347 + v339)
-				v349 := scalar.Multiply(v338, v348)
-				v350 := scalar.Flush(v336 + v349)
-				v355 := scalar.Multiply(v337, v354)
-				v356 := scalar.Flush(v355 + v353)
-				v357 := scalar.Multiply(v337, v356)
-				v358 := scalar.Flush(v357 + v352)
-				v359 := scalar.Multiply(v337, v358)
-				v360 := scalar.Flush(v359 + v351)
-				v361 := scalar.Multiply(v337, v360)
-				v362 := scalar.Flush(v361 + v105)
-				v369 := scalar.Pick(v364, v350, v362)
-				v374 := math.Float32bits(v369)
-				v375 := v374 ^ v222
-				v376 := math.Float32frombits(v375)
-				v380 := scalar.Pick(v372, v369, v376)
-				v382 := scalar.Flush(v310 - v380)
-				v395 := scalar.Pick(v384, v394, v382)
-				v399 := scalar.Multiply(v395, v398)
-				v400 := scalar.Multiply(v193, v201)
-				v401 := float32(math.Sqrt(float64(v400)))
-				v471 := v401 < v76
-				v402 := scalar.Multiply(v199, v203)
-				v403 := float32(math.Sqrt(float64(v402)))
-				v467 := v403 < v76
-				v407 := math.Float32bits(v401)
-				v408 := v407 & v224
-				v409 := math.Float32frombits(v408)
-				v404 := math.Float32bits(v403)
-				v405 := v404 & v224
-				v406 := math.Float32frombits(v405)
-				v410 := !math.IsNaN(float64(v406))
-				v411 := scalar.Pick(v406 > v409, v406, v409)
-				v412 := scalar.Pick(v410, v411, v406)
-				v413 := v412 < v233
-				v414 := scalar.Pick(v413, v235, v220)
-				v416 := scalar.Multiply(v409, v414)
-				v418 := v416 == v76
-				v417 := scalar.Multiply(v406, v414)
-				v419 := v417 == v76
-				v420 := v418 && v419
-				v421 := !v420
-				v422 := scalar.Pick(v420, v105, v417)
-				v423 := scalar.Multiply(v416, v245)
-				v424 := v422 < v423
-				v433 := v421 && !v424
-				v426 := v424 && !v420
-				v432 := scalar.Pick(v426, v416, v422)
-				v434 := scalar.Multiply(v432, v245)
-				v427 := math.Float32bits(v422)
-				v428 := v427 ^ v222
-				v429 := math.Float32frombits(v428)
-				v431 := scalar.Pick(v426, v429, v416)
-				v435 := v434 < v431
-				v437 := v433 && v435
-				v430 := scalar.Pick(v426, v250, v76)
-				v440 := scalar.Pick(v437, v262, v430)
-				v438 := scalar.Flush(v431 - v432)
-				v441 := scalar.Pick(v437, v438, v431)
-				v439 := scalar.Flush(v431 + v432)
-				v442 := scalar.Pick(v437, v439, v432)
-				v446 := scalar.Flush(v442)
-				v447 := scalar.Divide(v441, v446)
-				v448 := scalar.Multiply(v447, v447)
-				v455 := scalar.Multiply(v447, v448)
-				v449 := scalar.Multiply(v448, v277)
-				v450 := scalar.Flush(v449 + v276)
-				v451 := scalar.Multiply(v448, v450)
-				v452 := scalar.Flush(v451 + v275)
-				v453 := scalar.Multiply(v448, v452)
-				v454 := scalar.Flush(v453 + v274)
-				v456 := scalar.Multiply(v448, v454)
-				v457 := scalar.Flush(v456 + v288)
-				v458 := scalar.Multiply(v448, v457)
-				v459 := scalar.Flush(v458 + v287)
-				v460 := scalar.Multiply(v448, v459)
-				v461 := scalar.Flush(v460 + v286)
-				v462 := scalar.Multiply(v448, v461)
-				v463 := scalar.Flush(v462 + v285)
-				v464 := scalar.Multiply(v455, v463)
-				v465 := scalar.Flush(v447 + v464)
-				v466 := scalar.Flush(v440 + v465)
-				v468 := scalar.Flush(v208 - v466)
-				v469 := scalar.Pick(v467, v468, v466)
-				v472 := math.Float32bits(v469)
-				v473 := v472 ^ v222
-				v474 := math.Float32frombits(v473)
-				v476 := scalar.Pick(v471, v474, v469)
-				v477 := scalar.Multiply(v476, v215)
-				v533 := scalar.Multiply(v477, v477)
-				v534 := v533 < v105
-				v535 := scalar.Multiply(v477, v533)
-				v536 := scalar.Multiply(v533, v342)
-				v537 := scalar.Flush(v387 - v536)
-				v538 := scalar.Multiply(v533, v537)
-				v539 := scalar.Flush(v340 - v538)
-				v540 := scalar.Multiply(v533, v539)
-				v541 := scalar.Flush(v386 - v540)
-				v542 := scalar.Multiply(v535, v541)
-				v478 := scalar.Multiply(v477, v311)
-				v479 := scalar.Flush(v478 + v313)
-				v481 := math.Float32bits(v479)
-				v482 := v481 - v317
-				v521 := v482 & v125
-				v522 := v521 == v5
-				v513 := v482 & v104
-				v514 := v513 == v5
-				v489 := math.Float32bits(v477)
-				v490 := v489 & v224
-				v491 := math.Float32frombits(v490)
-				v492 := v491 <= v331
-				v480 := scalar.Flush(v479 - v313)
-				v483 := scalar.Multiply(v480, v319)
-				v484 := scalar.Flush(v477 - v483)
-				v485 := scalar.Multiply(v480, v322)
-				v486 := scalar.Flush(v484 - v485)
-				v487 := scalar.Multiply(v480, v325)
-				v488 := scalar.Flush(v486 - v487)
-				v494 := scalar.Pick(v492, v488, v335)
-				v495 := scalar.Multiply(v494, v494)
-				v496 := scalar.Multiply(v494, v495)
-				v497 := scalar.Multiply(v495, v342)
-				v498 := scalar.Flush(v497 + v341)
-				v499 := scalar.Multiply(v495, v498)
-				v500 := scalar.Flush(v499 + v340)
-				v501 := scalar.Multiply(v495, v500)
-				v502 := scalar.Flush(v501 + v339)
-				v503 := scalar.Multiply(v496, v502)
-				v504 := scalar.Flush(v494 + v503)
-				v505 := scalar.Multiply(v495, v354)
-				v506 := scalar.Flush(v505 + v353)
-				v507 := scalar.Multiply(v495, v506)
-				v508 := scalar.Flush(v507 + v352)
-				v509 := scalar.Multiply(v495, v508)
-				v510 := scalar.Flush(v509 + v351)
-				v511 := scalar.Multiply(v495, v510)
-				v512 := scalar.Flush(v511 + v105)
-				v519 := scalar.Pick(v514, v504, v512)
-				v524 := math.Float32bits(v519)
-				v525 := v524 ^ v222
-				v526 := math.Float32frombits(v525)
-				v530 := scalar.Pick(v522, v519, v526)
-				v532 := scalar.Flush(v477 - v530)
-				v543 := scalar.Pick(v534, v542, v532)
-				v545 := scalar.Multiply(v66, v220)
-				v546 := scalar.Multiply(v66, v545)
-				v547 := scalar.Multiply(v543, v546)
-				v548 := scalar.Flush(v399 + v547)
-				v549 := scalar.Pick(v207, v213, v548)
-				v551 := scalar.Multiply(v549, v550)
-				v552 := v551 < v105
-				v553 := v197 && v552
-				v559 := v101 && v553
-				v560 := scalar.Pick(v559, v551, v76)
-				v568 := scalar.Flush(v560 + v567)
-				v571 := scalar.Flush(v570 - v568)
-				v572 := scalar.Flush(v560 + v571)
-				v575 := math.Float32bits(v572)
-				v576 := v561 + v575
-				v562 := var1
-				v573 := math.Float32bits(v568)
-				v574 := v562 + v573
-				v564 := var3
-				v578 := v573 ^ v577
-				v579 := v564 | v578
-				v613 := var4
-				v556 := v197 && !v552
-				v611 := v101 && v556
-				v612 := scalar.Pick(v611, v551, v76)
-				v619 := scalar.Flush(v612 + v618)
-				v621 := scalar.Flush(v620 - v619)
-				v622 := scalar.Flush(v612 + v621)
-				v625 := math.Float32bits(v622)
-				v626 := v613 + v625
-				v614 := var5
-				v623 := math.Float32bits(v619)
-				v624 := v614 + v623
-				v616 := var7
-				v628 := v623 ^ v627
-				v629 := v616 | v628
-				visits++
-				var0 = v576
-				var1 = v574
-				var3 = v579
-				var4 = v626
-				var5 = v624
-				var7 = v629
 			}
-			v561 := var0
-			v580 := visits
-			v585 := v580 * v584
-			v586 := v561 - v585
-			v593 := v586 & v592
-			v562 := var1
-			v581 := v580 * v577
-			v582 := v562 - v581
-			v588 := uint32(int32(v586) >> v587)
-			v589 := v582 + v588
-			v594 := v589 & v592
-			v563 := var2
-			v590 := uint32(int32(v589) >> v587)
-			v591 := v563 + v590
-			v613 := var4
-			v634 := v580 * v633
-			v635 := v613 - v634
-			v640 := v635 & v592
-			v614 := var5
-			v630 := v580 * v627
-			v631 := v614 - v630
-			v636 := uint32(int32(v635) >> v587)
-			v637 := v631 + v636
-			v641 := v637 & v592
-			v615 := var6
-			v638 := uint32(int32(v637) >> v587)
-			v639 := v615 + v638
-			var0 = v593
-			var1 = v594
-			var2 = v591
-			var4 = v640
-			var5 = v641
-			var6 = v639
+			v72 := var1
+			v73 := visits
+			v74 := v72 - (v73 * uint32(1111490560))
+			var1 = (v74 & uint32(4194303))
+			v75 := var2
+			v76 := (v75 - (v73 * uint32(1296039936))) + uint32(int32(v74)>>uint32(22))
+			var2 = (v76 & uint32(4194303))
+			v77 := var3
+			var3 = (v77 + uint32(int32(v76)>>uint32(22)))
+			v78 := var5
+			var5 = (v78 & uint32(4194303))
+			v79 := var6
+			v80 := v79 + uint32(int32(v78)>>uint32(22))
+			var6 = (v80 & uint32(4194303))
+			v81 := var7
+			var7 = (v81 + uint32(int32(v80)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v563 := var2
-		v595 := float32(int32(v563))
-		v597 := scalar.Multiply(v595, v596)
-		v562 := var1
-		v598 := float32(int32(v562))
-		v599 := scalar.Flush(v597 + v598)
-		v600 := scalar.Multiply(v599, v596)
-		v561 := var0
-		v601 := float32(int32(v561))
-		v602 := scalar.Flush(v600 + v601)
-		v603 := scalar.Multiply(v602, v565)
-		v609 := scalar.Flush(v603)
-		v610 := math.Float32bits(v609)
-		v615 := var6
-		v642 := float32(int32(v615))
-		v643 := scalar.Multiply(v642, v596)
-		v614 := var5
-		v644 := float32(int32(v614))
-		v645 := scalar.Flush(v643 + v644)
-		v646 := scalar.Multiply(v645, v596)
-		v613 := var4
-		v647 := float32(int32(v613))
-		v648 := scalar.Flush(v646 + v647)
-		v649 := scalar.Multiply(v648, v617)
-		v655 := scalar.Flush(v649)
-		v656 := math.Float32bits(v655)
-		v564 := var3
-		v605 := v564 >> v604
-		v606 := v605 == v5
-		v608 := scalar.Pick(v606, v1, v104)
-		v616 := var7
-		v650 := v616 >> v604
-		v651 := v650 == v5
-		v653 := scalar.Pick(v651, v1, v125)
-		v654 := min(v608, v653)
-		v659 := v654 & v121
-		v660 := scalar.Pick(v658, v659, v5)
-		b12[index] = v610
-		b13[index] = v656
-		if v660 != 0 {
-			c.Fail(index, v660)
+		v82 := var3
+		v83 := var2
+		v84 := Multiply(Flush(Multiply(float32(int32(v82)), float32(4.194304e+06))+float32(int32(v83))), float32(4.194304e+06))
+		v85 := var1
+		b12[index] = Bits(Multiply(Flush(v84+float32(int32(v85))), float32(3.8146973e-06)))
+		v86 := var5
+		v87 := var6
+		v88 := v86 | (v87 << uint32(22))
+		b13[index] = v88
+		v89 := var0
+		v90 := var4
+		v91 := var7
+		v92 := (v91 == uint32(int32(v88)>>uint32(31))) && (v87 == (uint32(int32(v88)>>uint32(22)) & uint32(4194303)))
+		v93 := max(max(v89, Pick(((v90>>uint32(23)) == uint32(0)), uint32(0), uint32(65533))), Pick(v92, uint32(0), uint32(65532)))
+		if !(v93 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v93))
+		}
+	}
+}
+
+func nCIPrepare_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
+func nCIPrepare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		v3 := b0[index]
+		v4 := Float(v3)
+		v5 := v4 < float32(0)
+		v6 := v3 - uint32(1060439283)
+		if !v5 {
+			v7 := v4 == float32(0)
+			if !v7 {
+				v1 = Pick((v4 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v6)>>uint32(23)))), v4)
+			}
+			v2 = Pick(v7, Float(0xff800000), v1)
+		}
+		v8 := Float(((v6 & uint32(8388607)) + uint32(1060439283)))
+		v9 := Divide(Flush(v8-float32(1)), Flush(v8+float32(1)))
+		v10 := Multiply(v9, v9)
+		v11 := Flush(Multiply(v10, Flush(Multiply(v10, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+		v12 := Bits(Flush(Pick(v5, Float(0x7fc00000), v2) + Multiply(v9, Flush(Multiply(v10, v11)+float32(2.88539)))))
+		b1[index] = v12
+	}
+}
+
+func seek_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	return []uint32{Bits(v2), Bits(v4), v5}
+}
+
+func seek_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	b5 := c.Buffers[5]
+	b6 := c.Buffers[6]
+	b7 := c.Buffers[7]
+	b8 := c.Buffers[8]
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0 uint32
+		_ = var0
+		var var1 uint32
+		_ = var1
+		var var2 uint32
+		_ = var2
+		var var3 uint32
+		_ = var3
+		var var4 uint32
+		_ = var4
+		var var5 uint32
+		_ = var5
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Flush(Greater(float32(0), Float(v3)) + Float(u[1]))
+		v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+		v6 := b5[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v7 := uint32(shift[0])
+				v8 := v1 - v7
+				v9 := uint32(shift[1])
+				v10 := v2 - v9
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v11 := b0[other]
+					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
+					v13 := b2[other]
+					v14 := Multiply(float32(int32((v13 - v10))), Float(u[0]))
+					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
+					v16 := other != index+u[2]
+					v17 := (v15 <= v5) && v16
+					if !v17 {
+						continue
+					}
+					var v18 bool
+					var v19 uint32
+					v20 := var0
+					v21 := b6[other]
+					v22 := v6 == v21
+					if !v22 {
+						v23 := Bits(v15)
+						v18 = (v23 & uint32(2139095040)) == uint32(2139095040)
+						v19 = (v23 ^ (uint32(int32(v23)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)
+					}
+					var0 = max(v20, Pick((v18 && !v22), uint32(65535), uint32(0)))
+					v24 := var1
+					var1 = (Pick(v22, uint32(0), uint32(1)) + v24)
+					v25 := var2
+					var2 = v25
+					v26 := var5
+					var5 = max(v26, Pick(v22, uint32(0), v19))
+					visits++
+				}
+			}
+			v27 := var1
+			var1 = (v27 & uint32(4194303))
+			v28 := var2
+			v29 := v28 + uint32(int32(v27)>>uint32(22))
+			var2 = (v29 & uint32(4194303))
+			v30 := var3
+			var3 = (v30 + uint32(int32(v29)>>uint32(22)))
+			c.Found += uint64(visits)
+		}
+		var v31 uint32
+		v32 := var1
+		v33 := var2
+		v34 := v32 | (v33 << uint32(22))
+		b7[index] = v34
+		v35 := var5
+		v36 := v35 == uint32(0)
+		if !v36 {
+			v37 := Pick(v36, v35, (v35 ^ uint32(4294967295)))
+			v31 = v37 ^ (uint32(int32((v37^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b8[index] = Pick(v36, uint32(0), v31)
+		v38 := var0
+		v39 := var3
+		v40 := (v39 == uint32(int32(v34)>>uint32(31))) && (v33 == (uint32(int32(v34)>>uint32(22)) & uint32(4194303)))
+		v41 := max(v38, Pick(v40, uint32(0), uint32(65534)))
+		if !(v41 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v41))
+		}
+	}
+}
+
+func widen_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
+func widen_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		v2 := b0[index]
+		v3 := Float(v2)
+		v4 := b1[index]
+		v5 := (float32(0) < v3) && (int32(0) < int32(v4))
+		v6 := Multiply(Pick(v5, float32(0), v3), float32(3))
+		if v5 {
+			v7 := b2[index]
+			v1 = Sqrt(Float(v7))
+		}
+		v8 := b3[index]
+		v9 := Bits(Pick(v5, v1, Float(v8)))
+		v10 := max(Pick(((Bits(v6)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((v9&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v11 := v10 == uint32(0)
+		if v11 {
+			b0[index] = Bits(Flush(v6))
+		}
+		if v11 {
+			b3[index] = v9
+		}
+		if !v11 {
+			c.Fail(index, (uint32(65536) - v10))
+		}
+	}
+}
+
+func countSeeking_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
+func countSeeking_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = uint32(0)
+		v1 := b1[index]
+		b2[index] = Pick((float32(0) < Float(v1)), uint32(1), uint32(0))
+	}
+}
+
+func overlap_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	v6 := u[3]
+	v7 := v6 == uint32(0)
+	v8 := u[4]
+	v9 := u[5]
+	return []uint32{Bits(v2), Bits(v4), v5, Mask(v7), v8, v9}
+}
+
+func overlap_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	b5 := c.Buffers[5]
+	b6 := c.Buffers[6]
+	b7 := c.Buffers[7]
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	b12 := c.Buffers[12]
+	b13 := c.Buffers[13]
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0 uint32
+		_ = var0
+		var var1 uint32
+		_ = var1
+		var var2 uint32
+		_ = var2
+		var var3 uint32
+		_ = var3
+		var var4 uint32
+		_ = var4
+		var var5 uint32
+		_ = var5
+		var var6 uint32
+		_ = var6
+		var var7 uint32
+		_ = var7
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Float(v3)
+		v5 := Flush(Greater(float32(0), v4) + Float(u[1]))
+		v6 := b6[index]
+		v7 := Float(v6)
+		v8 := b8[index]
+		v9 := b10[index]
+		v10 := Flush(v4 + v4)
+		v11 := Multiply(v4, Multiply(v4, float32(0.5)))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v12 := uint32(shift[0])
+				v13 := v1 - v12
+				v14 := uint32(shift[1])
+				v15 := v2 - v14
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v16 := b0[other]
+					v17 := Multiply(float32(int32((v16 - v13))), Float(u[0]))
+					v18 := b2[other]
+					v19 := Multiply(float32(int32((v18 - v15))), Float(u[0]))
+					v20 := Flush(Multiply(v17, v17) + Multiply(v19, v19))
+					v21 := b4[other]
+					v22 := Float(v21)
+					v23 := Flush(Greater(float32(0), v22) + v5)
+					v24 := other != index+u[2]
+					v25 := (v20 <= Multiply(Multiply(v23, v23), float32(1.000001))) && v24
+					if !v25 {
+						continue
+					}
+					var v26 uint32
+					var v27 uint32
+					var v28 uint32
+					var v29 uint32
+					var v30 float32
+					var v31 float32
+					var v32 bool
+					var v33 float32
+					var v34 float32
+					var v35 float32
+					var v36 float32
+					var v37 bool
+					var v38 float32
+					var v39 float32
+					var v40 float32
+					var v41 float32
+					var v42 float32
+					var v43 float32
+					var v44 float32
+					var v45 float32
+					var v46 float32
+					var v47 float32
+					var v48 float32
+					var v49 float32
+					var v50 float32
+					var v51 float32
+					var v52 bool
+					var v53 float32
+					var v54 float32
+					var v55 float32
+					var v56 float32
+					var v57 float32
+					var v58 float32
+					var v59 float32
+					var v60 float32
+					var v61 float32
+					var v62 float32
+					var v63 float32
+					var v64 float32
+					var v65 float32
+					var v66 float32
+					var v67 bool
+					v68 := var0
+					v69 := b11[other]
+					v70 := v9 == v69
+					if !v70 {
+						v71 := b7[other]
+						v72 := Flush(v7 + Float(v71))
+						v73 := b9[other]
+						v74 := v8 + v73
+						v75 := v74 >> uint32(16)
+						v76 := v74 & uint32(65535)
+						v77 := Flush(v72 + Multiply(Flush(Multiply(float32(int32(v75)), float32(65536))+float32(int32(v76))), float32(2)))
+						v78 := v74 * v74
+						v26 = uint32(max(int32((v1 - v16)), int32((v16 - v1))))
+						v27 = uint32(max(int32((v2 - v18)), int32((v18 - v2))))
+						if !(u[3] != 0) {
+							v28 = uint32(min(int32(v26), int32((u[4] - v26))))
+							v29 = uint32(min(int32(v27), int32((u[5] - v27))))
+						}
+						v79 := Pick((u[3] != 0), v26, v28)
+						v80 := v79 * v79
+						v81 := v79 >> uint32(16)
+						v82 := v79 & uint32(65535)
+						v83 := (v81 * v81) + (((v81 * (v82 << uint32(1))) + ((v82 * v82) >> uint32(16))) >> uint32(16))
+						v84 := ((v75 * v75) + (((v75 * (v76 << uint32(1))) + ((v76 * v76) >> uint32(16))) >> uint32(16))) - Pick((v78 < v80), (v83+uint32(1)), v83)
+						v85 := v78 - v80
+						v86 := Pick((u[3] != 0), v27, v29)
+						v87 := v86 * v86
+						v88 := v86 >> uint32(16)
+						v89 := v86 & uint32(65535)
+						v90 := (v88 * v88) + (((v88 * (v89 << uint32(1))) + ((v89 * v89) >> uint32(16))) >> uint32(16))
+						v91 := v85 - v87
+						v92 := Multiply(float32(int32(((v84 - Pick((v85 < v87), (v90+uint32(1)), v90)) + (v91 >> uint32(31))))), float32(4.2949673e+09))
+						v93 := Multiply(Float(u[0]), Multiply(Float(u[0]), Flush(Multiply(v72, v77)+Flush(v92+float32(int32(v91))))))
+						v30 = Sqrt(v20)
+						v31 = Divide(v93, Flush(Flush(Flush(v4+v22)+v30)))
+						v32 = float32(0) < v31
+					}
+					v94 := v32 && !v70
+					if !v70 {
+						if v94 {
+							v33 = Flush(Flush(v22+v22) - v31)
+							v34 = Flush(v10 - v31)
+							v95 := (v33 <= float32(0)) || (v34 <= float32(0))
+							v96 := Lesser(v4, v22)
+							if !v95 {
+								v97 := Float((Bits(Sqrt(Multiply(v31, v33))) & uint32(2147483647)))
+								v98 := Flush(v22 + Flush(v4+v30))
+								v99 := Float((Bits(Sqrt(Multiply(v34, v98))) & uint32(2147483647)))
+								v100 := Pick((Pick(IsNumber(v99), Greater(v99, v97), v99) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
+								v101 := Multiply(v97, v100)
+								v102 := Multiply(v99, v100)
+								v103 := (v101 == float32(0)) && (v102 == float32(0))
+								v104 := Pick(v103, float32(1), v102)
+								v105 := v104 < Multiply(v101, float32(0.41421357))
+								v106 := (!v103) && !v105
+								v107 := v105 && !v103
+								v35 = Pick(v107, v101, v104)
+								v36 = Pick(v107, Float((Bits(v104) ^ uint32(2147483648))), v101)
+								if v106 {
+									v37 = Multiply(v35, float32(0.41421357)) < v36
+									v38 = Flush(v36 - v35)
+									v39 = Flush(v35 + v36)
+								}
+								v108 := v106 && v37
+								v109 := Divide(Pick(v108, v38, v36), Flush(Pick(v108, v39, v35)))
+								v110 := Multiply(v109, v109)
+								v111 := Flush(Multiply(v110, Flush(Multiply(v110, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
+								v112 := Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, v111)+float32(-0.09090909)))+float32(0.11111111)))
+								v113 := Flush(Multiply(v110, Flush(Multiply(v110, Flush(v112+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
+								v114 := Flush(Pick(v108, float32(0.7853982), Pick(v107, float32(1.5707964), float32(0))) + Flush(v109+Multiply(Multiply(v109, v110), v113)))
+								v40 = Multiply(v114, float32(4))
+								v41 = Multiply(v40, v40)
+								v115 := v41 < float32(1)
+								if v115 {
+									v116 := Flush(float32(0.008333334) - Multiply(v41, Flush(float32(0.0001984127)-Multiply(v41, float32(2.7557319e-06)))))
+									v42 = Multiply(Multiply(v40, v41), Flush(float32(0.16666667)-Multiply(v41, v116)))
+								}
+								if !v115 {
+									v43 = Flush(Multiply(v40, float32(0.63661975)) + float32(1.2582912e+07))
+									v117 := Bits(v43) - uint32(1262485504)
+									v118 := (v117 & uint32(1)) == uint32(0)
+									v119 := Float((Bits(v40) & uint32(2147483647))) <= float32(10000)
+									if v119 {
+										v120 := Flush(v43 - float32(1.2582912e+07))
+										v44 = Flush(Flush(Flush(v40-Multiply(v120, float32(1.5703125)))-Multiply(v120, float32(0.0004837513))) - Multiply(v120, float32(7.54979e-08)))
+									}
+									v45 = Pick(v119, v44, Float(0x7fc00000))
+									v46 = Multiply(v45, v45)
+									if v118 {
+										v121 := Flush(Multiply(v46, Flush(Multiply(v46, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+										v47 = Flush(v45 + Multiply(Multiply(v45, v46), Flush(Multiply(v46, v121)+float32(-0.16666667))))
+									}
+									if !v118 {
+										v122 := Flush(Multiply(v46, Flush(Multiply(v46, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+										v48 = Flush(Multiply(v46, Flush(Multiply(v46, v122)+float32(-0.5))) + float32(1))
+									}
+									v123 := Pick(v118, v47, v48)
+									v49 = Flush(v40 - Pick(((v117&uint32(2)) == uint32(0)), v123, Float((Bits(v123)^uint32(2147483648)))))
+								}
+								v124 := Float((Bits(Sqrt(Multiply(v31, v34))) & uint32(2147483647)))
+								v125 := Float((Bits(Sqrt(Multiply(v33, v98))) & uint32(2147483647)))
+								v126 := Pick((Pick(IsNumber(v125), Greater(v125, v124), v125) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
+								v127 := Multiply(v124, v126)
+								v128 := Multiply(v125, v126)
+								v129 := (v127 == float32(0)) && (v128 == float32(0))
+								v130 := Pick(v129, float32(1), v128)
+								v131 := v130 < Multiply(v127, float32(0.41421357))
+								v132 := (!v129) && !v131
+								v133 := v131 && !v129
+								v50 = Pick(v133, v127, v130)
+								v51 = Pick(v133, Float((Bits(v130) ^ uint32(2147483648))), v127)
+								if v132 {
+									v52 = Multiply(v50, float32(0.41421357)) < v51
+									v53 = Flush(v51 - v50)
+									v54 = Flush(v50 + v51)
+								}
+								v134 := v132 && v52
+								v135 := Divide(Pick(v134, v53, v51), Flush(Pick(v134, v54, v50)))
+								v136 := Multiply(v135, v135)
+								v137 := Flush(Multiply(v136, Flush(Multiply(v136, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
+								v138 := Multiply(v136, Flush(Multiply(v136, Flush(Multiply(v136, v137)+float32(-0.09090909)))+float32(0.11111111)))
+								v139 := Flush(Multiply(v136, Flush(Multiply(v136, Flush(v138+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
+								v140 := Flush(Pick(v134, float32(0.7853982), Pick(v133, float32(1.5707964), float32(0))) + Flush(v135+Multiply(Multiply(v135, v136), v139)))
+								v55 = Multiply(v140, float32(4))
+								v56 = Multiply(v55, v55)
+								v141 := v56 < float32(1)
+								if v141 {
+									v142 := Flush(float32(0.008333334) - Multiply(v56, Flush(float32(0.0001984127)-Multiply(v56, float32(2.7557319e-06)))))
+									v57 = Multiply(Multiply(v55, v56), Flush(float32(0.16666667)-Multiply(v56, v142)))
+								}
+								if !v141 {
+									v58 = Flush(Multiply(v55, float32(0.63661975)) + float32(1.2582912e+07))
+									v143 := Bits(v58) - uint32(1262485504)
+									v144 := (v143 & uint32(1)) == uint32(0)
+									v145 := Float((Bits(v55) & uint32(2147483647))) <= float32(10000)
+									if v145 {
+										v146 := Flush(v58 - float32(1.2582912e+07))
+										v59 = Flush(Flush(Flush(v55-Multiply(v146, float32(1.5703125)))-Multiply(v146, float32(0.0004837513))) - Multiply(v146, float32(7.54979e-08)))
+									}
+									v60 = Pick(v145, v59, Float(0x7fc00000))
+									v61 = Multiply(v60, v60)
+									if v144 {
+										v147 := Flush(Multiply(v61, Flush(Multiply(v61, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+										v62 = Flush(v60 + Multiply(Multiply(v60, v61), Flush(Multiply(v61, v147)+float32(-0.16666667))))
+									}
+									if !v144 {
+										v148 := Flush(Multiply(v61, Flush(Multiply(v61, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+										v63 = Flush(Multiply(v61, Flush(Multiply(v61, v148)+float32(-0.5))) + float32(1))
+									}
+									v149 := Pick(v144, v62, v63)
+									v64 = Flush(v55 - Pick(((v143&uint32(2)) == uint32(0)), v149, Float((Bits(v149)^uint32(2147483648)))))
+								}
+								v65 = Flush(Multiply(v11, Pick(v115, v42, v49)) + Multiply(Multiply(v22, Multiply(v22, float32(0.5))), Pick(v141, v57, v64)))
+							}
+							v66 = Multiply(Pick(v95, Multiply(v96, Multiply(v96, float32(3.1415927))), v65), float32(256))
+							v67 = v66 < float32(1)
+						}
+					}
+					v150 := Pick((v94 && v67), v66, float32(0))
+					v151 := Flush(v150 + float32(6))
+					var0 = (v68 + Bits(Flush(v150+Flush(float32(6.0000014)-v151))))
+					v152 := var1
+					v153 := Bits(v151)
+					var1 = (v152 + v153)
+					v154 := var3
+					var3 = (v154 | (v153 ^ uint32(1086324736)))
+					v155 := var4
+					v156 := Pick((v94 && !v67), v66, float32(0))
+					v157 := Flush(v156 + float32(5.033165e+07))
+					var4 = (v155 + Bits(Flush(v156+Flush(float32(5.033166e+07)-v157))))
+					v158 := var5
+					v159 := Bits(v157)
+					var5 = (v158 + v159)
+					v160 := var7
+					var7 = (v160 | (v159 ^ uint32(1279262720)))
+					visits++
+				}
+			}
+			v161 := var0
+			v162 := visits
+			v163 := v161 - (v162 * uint32(901775360))
+			var0 = (v163 & uint32(4194303))
+			v164 := var1
+			v165 := (v164 - (v162 * uint32(1086324736))) + uint32(int32(v163)>>uint32(22))
+			var1 = (v165 & uint32(4194303))
+			v166 := var2
+			var2 = (v166 + uint32(int32(v165)>>uint32(22)))
+			v167 := var4
+			v168 := v167 - (v162 * uint32(1094713344))
+			var4 = (v168 & uint32(4194303))
+			v169 := var5
+			v170 := (v169 - (v162 * uint32(1279262720))) + uint32(int32(v168)>>uint32(22))
+			var5 = (v170 & uint32(4194303))
+			v171 := var6
+			var6 = (v171 + uint32(int32(v170)>>uint32(22)))
+			c.Found += uint64(visits)
+		}
+		v172 := var2
+		v173 := var1
+		v174 := Multiply(Flush(Multiply(float32(int32(v172)), float32(4.194304e+06))+float32(int32(v173))), float32(4.194304e+06))
+		v175 := var0
+		b12[index] = Bits(Multiply(Flush(v174+float32(int32(v175))), float32(1.1368684e-13)))
+		v176 := var6
+		v177 := var5
+		v178 := Multiply(Flush(Multiply(float32(int32(v176)), float32(4.194304e+06))+float32(int32(v177))), float32(4.194304e+06))
+		v179 := var4
+		b13[index] = Bits(Multiply(Flush(v178+float32(int32(v179))), float32(9.536743e-07)))
+		v180 := var3
+		v181 := var7
+		v182 := max(Pick(((v180>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v181>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
+		if !(v182 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v182))
 		}
 	}
 }

@@ -9,501 +9,273 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_Count = &contract.Rule{
-	Name: "compete.Count", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.Count", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{6},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "5ea2ca95"},
-		{Name: "other", Role: "table", Layout: "5ea2ca95"},
-		{Name: "c", Role: "params", Layout: "9ae7d5b0"},
-	},
-	Faults: []string{
-		"the sum Neighbours overflows an int32",
-	},
+	Writes:  []int{6},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
+	Faults:  []string{"the sum Neighbours overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
+	Uses:    []contract.Declaration{{Name: "Count", Hash: 0x865befe612f18e76}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Stem", Hash: 0x51feb255aae9c4c7}, {Name: "Sum", Hash: 0x4ebab810ded01914}},
 	Kernels: []*contract.Kernel{kernel_Count},
 }
 
-//go:embed Count_gen.spv
-var spirv_Count string
-
 var kernel_Count = &contract.Kernel{
-	Name: "Count", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_Count,
-	Code: [contract.ISAs]func(*contract.Call){count_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "fresh", Arg: 0, Word: 6},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "Count", Shape: "near", Vars: 4, Tallies: 0, Scratch: 26, CandidateWords: 13296,
+	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
+	SPIRV: shaders, Shader: "Count-56b6900327b7eb82",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 6}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Name: "compete.Hegyi", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.Hegyi", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7, 8, 9},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "5ea2ca95"},
-		{Name: "other", Role: "table", Layout: "5ea2ca95"},
-		{Name: "c", Role: "params", Layout: "9ae7d5b0"},
-	},
-	Faults: []string{
-		"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`",
-		"a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-		"the sum OnSpot overflows an int32",
-	},
+	Writes:  []int{7, 8, 9},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
+	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 7, Token: 17}}, {{Use: 7, Token: 25}}, {{Use: 4, Token: 40}}},
+	Uses:    []contract.Declaration{{Name: "Hegyi", Hash: 0x40d29439d87dd2e7}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Stem", Hash: 0x51feb255aae9c4c7}, {Name: "distance", Hash: 0x8f2d96465cb3c95d}, {Name: "addByDistance", Hash: 0x797bb65665229a41}, {Name: "Sum", Hash: 0x4ebab810ded01914}, {Name: "oneSpot", Hash: 0x87120301048462cc}, {Name: "add", Hash: 0x57e822331f0574f3}},
 	Kernels: []*contract.Kernel{kernel_Hegyi},
 }
 
-//go:embed Hegyi_gen.spv
-var spirv_Hegyi string
-
 var kernel_Hegyi = &contract.Kernel{
-	Name: "Hegyi", Shape: "near", Vars: 12, Tallies: 0, SPIRV: spirv_Hegyi,
-	Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "Hegyi", Shape: "near", Vars: 12, Tallies: 0, Scratch: 34, CandidateWords: 13296,
+	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
+	SPIRV: shaders, Shader: "Hegyi-02005cffb1576731",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0xffffffff, 0x350637bd, 0x1, 0x3f800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_RK1 = &contract.Rule{
-	Name: "compete.RK1", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.RK1", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7, 8, 9},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "5ea2ca95"},
-		{Name: "other", Role: "table", Layout: "5ea2ca95"},
-		{Name: "c", Role: "params", Layout: "9ae7d5b0"},
-	},
-	Faults: []string{
-		"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`",
-		"a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-		"the sum OnSpot overflows an int32",
-	},
+	Writes:  []int{7, 8, 9},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
+	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 8, Token: 17}}, {{Use: 8, Token: 25}}, {{Use: 4, Token: 40}}},
+	Uses:    []contract.Declaration{{Name: "RK1", Hash: 0x85ebdfcf0688e3d1}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Stem", Hash: 0x51feb255aae9c4c7}, {Name: "distance", Hash: 0x8f2d96465cb3c95d}, {Name: "addByDistance", Hash: 0x797bb65665229a41}, {Name: "angle", Hash: 0x4f3d98190f20f233}, {Name: "Sum", Hash: 0x4ebab810ded01914}, {Name: "oneSpot", Hash: 0x87120301048462cc}, {Name: "add", Hash: 0x57e822331f0574f3}},
 	Kernels: []*contract.Kernel{kernel_RK1},
 }
 
-//go:embed RK1_gen.spv
-var spirv_RK1 string
-
 var kernel_RK1 = &contract.Kernel{
-	Name: "RK1", Shape: "near", Vars: 12, Tallies: 0, SPIRV: spirv_RK1,
-	Code: [contract.ISAs]func(*contract.Call){rK1_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "RK1", Shape: "near", Vars: 12, Tallies: 0, Scratch: 187, CandidateWords: 13296,
+	Share: rK1_share, Code: [contract.ISAs]func(*contract.Call){rK1_portable},
+	SPIRV: shaders, Shader: "RK1-fc76af3fff7f6ce6",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x350637bd, 0x3c23d70a, 0xffffffff, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10, 0x800000},
 }
 
 var Rule_RK2 = &contract.Rule{
-	Name: "compete.RK2", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.RK2", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7, 8, 9},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "5ea2ca95"},
-		{Name: "other", Role: "table", Layout: "5ea2ca95"},
-		{Name: "c", Role: "params", Layout: "9ae7d5b0"},
-	},
-	Faults: []string{
-		"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`",
-		"a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-		"the sum OnSpot overflows an int32",
-	},
+	Writes:  []int{7, 8, 9},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
+	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 8, Token: 17}}, {{Use: 8, Token: 25}}, {{Use: 4, Token: 40}}},
+	Uses:    []contract.Declaration{{Name: "RK2", Hash: 0xbddef35c37811c7d}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Stem", Hash: 0x51feb255aae9c4c7}, {Name: "distance", Hash: 0x8f2d96465cb3c95d}, {Name: "addByDistance", Hash: 0x797bb65665229a41}, {Name: "angle", Hash: 0x4f3d98190f20f233}, {Name: "Sum", Hash: 0x4ebab810ded01914}, {Name: "oneSpot", Hash: 0x87120301048462cc}, {Name: "add", Hash: 0x57e822331f0574f3}},
 	Kernels: []*contract.Kernel{kernel_RK2},
 }
 
-//go:embed RK2_gen.spv
-var spirv_RK2 string
-
 var kernel_RK2 = &contract.Kernel{
-	Name: "RK2", Shape: "near", Vars: 12, Tallies: 0, SPIRV: spirv_RK2,
-	Code: [contract.ISAs]func(*contract.Call){rK2_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "RK2", Shape: "near", Vars: 12, Tallies: 0, Scratch: 187, CandidateWords: 13296,
+	Share: rK2_share, Code: [contract.ISAs]func(*contract.Call){rK2_portable},
+	SPIRV: shaders, Shader: "RK2-807e4de83b4db06f",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x350637bd, 0xffffffff, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10, 0x800000},
 }
 
 var Rule_BAL = &contract.Rule{
-	Name: "compete.BAL", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.BAL", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7, 8},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "5ea2ca95"},
-		{Name: "other", Role: "table", Layout: "5ea2ca95"},
-		{Name: "c", Role: "params", Layout: "9ae7d5b0"},
-	},
-	Faults: []string{
-		"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`",
-		"a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-	},
+	Writes:  []int{7, 8},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
+	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
+	Sites:   [][]contract.Site{{{Use: 3, Token: 17}}, {{Use: 3, Token: 25}}},
+	Uses:    []contract.Declaration{{Name: "BAL", Hash: 0xc761ce402f8a9fa}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Stem", Hash: 0x51feb255aae9c4c7}, {Name: "add", Hash: 0x57e822331f0574f3}, {Name: "Sum", Hash: 0x4ebab810ded01914}},
 	Kernels: []*contract.Kernel{kernel_BAL},
 }
 
-//go:embed BAL_gen.spv
-var spirv_BAL string
-
 var kernel_BAL = &contract.Kernel{
-	Name: "BAL", Shape: "near", Vars: 8, Tallies: 0, SPIRV: spirv_BAL,
-	Code: [contract.ISAs]func(*contract.Call){bAL_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "BAL", Shape: "near", Vars: 8, Tallies: 0, Scratch: 32, CandidateWords: 15408,
+	Share: bAL_share, Code: [contract.ISAs]func(*contract.Call){bAL_portable},
+	SPIRV: shaders, Shader: "BAL-294c5e250475d1b4",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x3f800000, 0x1, 0x8, 0xffff0000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xffff, 0xfffe, 0x2a000000, 0x35800000, 0xffffffff, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Name: "compete.SumSizes", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "compete.SumSizes", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "s", Role: "table", Layout: "5ea2ca95"},
-		{Name: "m", Role: "totals", Layout: "113f6e77"},
-		{Name: "mean", Role: "params", Layout: "5eed782f"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -43, Overflow: 0x0},
-		{Column: 1, Reduction: "float sum", Quantum: -20, Overflow: 0x0},
-		{Column: 2, Reduction: "float sum", Quantum: -43, Overflow: 0x0},
-		{Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x0},
-		{Column: 4, Reduction: "float sum", Quantum: -43, Overflow: 0x0},
-		{Column: 5, Reduction: "float sum", Quantum: -20, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Sizes.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`",
-		"a term of Sizes.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-		"a term of Squares.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`",
-		"a term of Squares.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-		"a term of Deviations.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`",
-		"a term of Deviations.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-	},
+	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -20, Overflow: 0xb}},
+	Faults:  []string{"the sum Sizes.Small became infinite", "a term of Sizes.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Sizes.Large became infinite", "a term of Sizes.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Squares.Small became infinite", "a term of Squares.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Squares.Large became infinite", "a term of Squares.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Deviations.Small became infinite", "a term of Deviations.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Deviations.Large became infinite", "a term of Deviations.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
+	Sites:   [][]contract.Site{{{Use: 3, Token: 17}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 17}}, {{Use: 3, Token: 25}}, {{Use: 3, Token: 25}}},
+	Uses:    []contract.Declaration{{Name: "SumSizes", Hash: 0xd768ca7e671a70c4}, {Name: "Stem", Hash: 0x51feb255aae9c4c7}, {Name: "Moments", Hash: 0x2882f5a4c385a85b}, {Name: "add", Hash: 0x57e822331f0574f3}, {Name: "Sum", Hash: 0x4ebab810ded01914}},
 	Kernels: []*contract.Kernel{kernel_SumSizes},
 }
 
-//go:embed SumSizes_gen.spv
-var spirv_SumSizes string
-
 var kernel_SumSizes = &contract.Kernel{
-	Name: "SumSizes", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_SumSizes,
-	Code: [contract.ISAs]func(*contract.Call){sumSizes_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 5},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-		{From: "term", Arg: 0, Word: 3},
-		{From: "term", Arg: 0, Word: 4},
-		{From: "term", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-	},
+	Name: "SumSizes", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: sumSizes_share, Code: [contract.ISAs]func(*contract.Call){sumSizes_portable},
+	SPIRV: shaders, Shader: "SumSizes-dae7b3357c5a0c34",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "term", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}},
+	Constants: []uint32{0x0, 0xffffffff, 0x3f800000, 0x40c00000, 0x4c400000, 0x17, 0xfffe, 0xfffc, 0xfffa, 0xfff8, 0xfff6, 0xfff4, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Name: "compete.StrongestRival", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.StrongestRival", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{9, 11},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "2af4cf81"},
-		{Name: "other", Role: "table", Layout: "2af4cf81"},
-		{Name: "p", Role: "params", Layout: "0585c667"},
-		{Name: "lambda", Role: "array", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"an index of lambda is out of range",
-		"a term of Strongest is NaN, infinite or out of range",
-		"the sum OnSpot overflows an int32",
-	},
-	Kernels: []*contract.Kernel{kernel_StrongestRival},
+	Writes:  []int{7},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "da4ac80d"}, {Name: "other", Role: "table", Layout: "da4ac80d"}, {Name: "p", Role: "params", Layout: "dfe04de7"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
+	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "a term of Strongest is NaN, infinite or out of range"},
+	Sites:   [][]contract.Site{{{Use: 6, Token: 28}}, {{Use: 5, Token: 100}}, {{Use: 0, Token: 51}}},
+	Uses:    []contract.Declaration{{Name: "StrongestRival", Hash: 0x34dd6e99b485bfe6}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Rival", Hash: 0xb8aa4fc581303b89}, {Name: "Rivalry", Hash: 0x870540c106b19117}, {Name: "Target", Hash: 0x53826b0832078ab5}, {Name: "term", Hash: 0xb49f0c6d52626206}, {Name: "target", Hash: 0x6b95de5dfb39fb2}, {Name: "oneSpot", Hash: 0x87120301048462cc}},
+	Kernels: []*contract.Kernel{kernel_StrongestRival, kernel_StrongestRivalPrepare},
 }
 
-//go:embed StrongestRival_gen.spv
-var spirv_StrongestRival string
-
 var kernel_StrongestRival = &contract.Kernel{
-	Name: "StrongestRival", Shape: "near", Vars: 6, Tallies: 0, SPIRV: spirv_StrongestRival,
-	Code: [contract.ISAs]func(*contract.Call){strongestRival_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "array", Arg: 3, Word: 0},
-		{From: "fresh", Arg: 0, Word: 9},
-		{From: "fresh", Arg: 0, Word: 11},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "length", Arg: 3, Word: 0},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "StrongestRival", Shape: "near", Vars: 2, Tallies: 0, Scratch: 116, CandidateWords: 15408,
+	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){strongestRival_portable},
+	SPIRV: shaders, Shader: "StrongestRival-e1598b7547c8e725",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "array", Arg: 4}, {From: "fresh", Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 11, 11, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 4}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x3f000000, 0x2a8cbccc, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xfffe, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1f, 0xfffd, 0x4, 0x40, 0x10, 0x4040404, 0x3020100, 0x800000},
+}
+
+var kernel_StrongestRivalPrepare = &contract.Kernel{
+	Name: "StrongestRivalPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: strongestRivalPrepare_share, Code: [contract.ISAs]func(*contract.Call){strongestRivalPrepare_portable},
+	SPIRV: shaders, Shader: "StrongestRivalPrepare-cd6b559521bac2c3",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 6}, {From: "derived", Arg: 1}},
+	Needs:     []int{0, 0},
+	Constants: []uint32{0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3f800000, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_NCI = &contract.Rule{
-	Name: "compete.NCI", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.NCI", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{10},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "2af4cf81"},
-		{Name: "other", Role: "table", Layout: "2af4cf81"},
-		{Name: "p", Role: "params", Layout: "0585c667"},
-		{Name: "lambda", Role: "array", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"an index of lambda is out of range",
-		"a term of Parts is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`",
-	},
-	Kernels: []*contract.Kernel{kernel_NCI},
+	Writes:  []int{8, 9},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "da4ac80d"}, {Name: "other", Role: "table", Layout: "da4ac80d"}, {Name: "p", Role: "params", Layout: "dfe04de7"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
+	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "a term of Parts is NaN, infinite or beyond ±6.71e+07; for larger terms, tag the field like `weald:\"quantum=-2\"`", "the sum OnSpot overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 8, Token: 28}}, {{Use: 6, Token: 100}}, {{Use: 0, Token: 66}}, {{Use: 0, Token: 79}}},
+	Uses:    []contract.Declaration{{Name: "NCI", Hash: 0xdb2a94c6f00daa34}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Rival", Hash: 0xb8aa4fc581303b89}, {Name: "Rivalry", Hash: 0x870540c106b19117}, {Name: "Target", Hash: 0x53826b0832078ab5}, {Name: "Unit", Hash: 0x94c0216dacac9bb2}, {Name: "term", Hash: 0xb49f0c6d52626206}, {Name: "MostParts", Hash: 0x1261f7354ea5bd9}, {Name: "target", Hash: 0x6b95de5dfb39fb2}, {Name: "oneSpot", Hash: 0x87120301048462cc}},
+	Kernels: []*contract.Kernel{kernel_NCI, kernel_NCIPrepare},
 }
 
-//go:embed NCI_gen.spv
-var spirv_NCI string
-
 var kernel_NCI = &contract.Kernel{
-	Name: "NCI", Shape: "near", Vars: 5, Tallies: 0, SPIRV: spirv_NCI,
-	Code: [contract.ISAs]func(*contract.Call){nCI_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "array", Arg: 3, Word: 0},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "fresh", Arg: 0, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "length", Arg: 3, Word: 0},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "NCI", Shape: "near", Vars: 9, Tallies: 0, Scratch: 157, CandidateWords: 15408,
+	Share: nCI_share, Code: [contract.ISAs]func(*contract.Call){nCI_portable},
+	SPIRV: shaders, Shader: "NCI-e05132ea6090d135",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 7}, {From: "derived", Arg: 1}, {From: "array", Arg: 4}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 12, 12, 0, 0, 0, 13, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 4}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x2a8cbccc, 0x33800000, 0x800000, 0x3f000000, 0x3f800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xfffe, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4c7ffffc, 0x4d400000, 0x4d400003, 0x42400000, 0x3fffff, 0x16, 0xfffd, 0x1f, 0x4a800000, 0xfffc, 0x36800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
+}
+
+var kernel_NCIPrepare = &contract.Kernel{
+	Name: "NCIPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: nCIPrepare_share, Code: [contract.ISAs]func(*contract.Call){nCIPrepare_portable},
+	SPIRV: shaders, Shader: "NCIPrepare-cd6b559521bac2c3",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 6}, {From: "derived", Arg: 1}},
+	Needs:     []int{0, 0},
+	Constants: []uint32{0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3f800000, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Seek = &contract.Rule{
-	Name: "compete.Seek", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7, 8},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "f7315b14"},
-		{Name: "other", Role: "table", Layout: "f7315b14"},
-	},
-	Faults: []string{
-		"a term of SquareOfFound is NaN, infinite or out of range",
-		"the sum Seen overflows an int32",
-	},
+	Writes:  []int{7, 8},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
+	Faults:  []string{"a term of SquareOfFound is NaN, infinite or out of range", "the sum Seen overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 25}}},
+	Uses:    []contract.Declaration{{Name: "Seek", Hash: 0xa150b74856e06095}, {Name: "Reach", Hash: 0x30ec00db5d391870}},
 	Kernels: []*contract.Kernel{kernel_Seek},
 }
 
-//go:embed Seek_gen.spv
-var spirv_Seek string
-
 var kernel_Seek = &contract.Kernel{
-	Name: "Seek", Shape: "near", Vars: 6, Tallies: 0, SPIRV: spirv_Seek,
-	Code: [contract.ISAs]func(*contract.Call){seek_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "Seek", Shape: "near", Vars: 6, Tallies: 0, Scratch: 29, CandidateWords: 13296,
+	Share: seek_share, Code: [contract.ISAs]func(*contract.Call){seek_portable},
+	SPIRV: shaders, Shader: "Seek-c7393fa2b3fffd31",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x7f800000, 0x1f, 0x80000000, 0xffffffff, 0xffff, 0x3fffff, 0x16, 0xfffe, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_Widen = &contract.Rule{
-	Name: "compete.Widen", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "compete.Widen", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{5, 6},
-	Params: []contract.Param{
-		{Name: "s", Role: "table", Layout: "f7315b14"},
-	},
-	Faults: []string{
-		"Reach became NaN or infinite",
-		"Nearest became NaN or infinite",
-	},
+	Writes:  []int{5, 6},
+	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
+	Faults:  []string{"Reach became NaN or infinite", "Nearest became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 22}, {Use: 0, Token: 39}}, {{Use: 0, Token: 22}}},
+	Uses:    []contract.Declaration{{Name: "Widen", Hash: 0x79972375315f80c9}, {Name: "Seeker", Hash: 0x30ec00db5d391870}},
 	Kernels: []*contract.Kernel{kernel_Widen},
 }
 
-//go:embed Widen_gen.spv
-var spirv_Widen string
-
 var kernel_Widen = &contract.Kernel{
-	Name: "Widen", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Widen,
-	Code: [contract.ISAs]func(*contract.Call){widen_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 6},
-	},
+	Name: "Widen", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: widen_share, Code: [contract.ISAs]func(*contract.Call){widen_portable},
+	SPIRV: shaders, Shader: "Widen-1f3ed05746ca9bc0",
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 6}},
+	Needs:     []int{0, 0, 0, 0},
+	Constants: []uint32{0x0, 0x40400000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Name: "compete.CountSeeking", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "compete.CountSeeking", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "s", Role: "table", Layout: "f7315b14"},
-		{Name: "search", Role: "totals", Layout: "32a3c414"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "int sum", Quantum: 0, Overflow: 0x1},
-	},
-	Faults: []string{
-		"the sum Seeking overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
+	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x1}},
+	Faults:  []string{"the sum Seeking overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "CountSeeking", Hash: 0x66d43600a619626e}, {Name: "Seeker", Hash: 0x30ec00db5d391870}, {Name: "Search", Hash: 0x53c6dc067889e813}},
 	Kernels: []*contract.Kernel{kernel_CountSeeking},
 }
 
-//go:embed CountSeeking_gen.spv
-var spirv_CountSeeking string
-
 var kernel_CountSeeking = &contract.Kernel{
-	Name: "CountSeeking", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_CountSeeking,
-	Code: [contract.ISAs]func(*contract.Call){countSeeking_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 5},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-	},
+	Name: "CountSeeking", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: countSeeking_share, Code: [contract.ISAs]func(*contract.Call){countSeeking_portable},
+	SPIRV: shaders, Shader: "CountSeeking-3d31ef0bc043d763",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 5}, {From: "term"}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Overlap = &contract.Rule{
-	Name: "compete.Overlap", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{8, 9},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "74c27f8d"},
-		{Name: "other", Role: "table", Layout: "74c27f8d"},
-	},
-	Faults: []string{
-		"a term of Shared.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`",
-		"a term of Shared.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-	},
+	Writes:  []int{8, 9},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},
+	Faults:  []string{"a term of Shared.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Shared.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
+	Sites:   [][]contract.Site{{{Use: 6, Token: 17}}, {{Use: 6, Token: 25}}},
+	Uses:    []contract.Declaration{{Name: "Overlap", Hash: 0xaac313a648af205e}, {Name: "Radius", Hash: 0xf814f9240a1164e0}, {Name: "apart", Hash: 0x7fe899f9659b4118}, {Name: "square", Hash: 0x146b6f977c0adcb4}, {Name: "minus", Hash: 0x8a5c8b8897a0a4ac}, {Name: "float", Hash: 0x83fdb3e98b097923}, {Name: "add", Hash: 0x57e822331f0574f3}, {Name: "lens", Hash: 0xedd7afb3c4800248}, {Name: "AreaUnit", Hash: 0x32e78e0d271f4d5b}, {Name: "Sum", Hash: 0x4ebab810ded01914}, {Name: "long", Hash: 0xbefe94e772a4aab6}, {Name: "segment", Hash: 0x64343535d634a185}},
 	Kernels: []*contract.Kernel{kernel_Overlap},
 }
 
-//go:embed Overlap_gen.spv
-var spirv_Overlap string
-
 var kernel_Overlap = &contract.Kernel{
-	Name: "Overlap", Shape: "near", Vars: 8, Tallies: 0, SPIRV: spirv_Overlap,
-	Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-	},
+	Name: "Overlap", Shape: "near", Vars: 8, Tallies: 0, Scratch: 276, CandidateWords: 15408,
+	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
+	SPIRV: shaders, Shader: "Overlap-6c6899a9ebb57c2d",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
+	Constants: []uint32{0x0, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x10, 0xffff, 0x1, 0x47800000, 0x3f800008, 0x40000000, 0x80000000, 0x1f, 0x4f800000, 0xffffffff, 0x40490fdb, 0x7149f2ca, 0x4b800000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0x40800000, 0x3638ef1d, 0x39500d01, 0x3c088889, 0x3e2aaaab, 0x3f22f983, 0x461c4000, 0x4b400000, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0xb9500d01, 0xbab60b61, 0x3d2aaaab, 0xbe2aaaab, 0xbf000000, 0x43800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xfffe, 0x2a000000, 0x35800000, 0x4, 0x40, 0x800000},
 }

@@ -6,60 +6,93 @@ import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
 	kernel_Count.Code[contract.AVX2] = count_avx2
+	kernel_Count.Rivals[contract.AVX2] = []func(*contract.Call){count_avx2_lists}
 	kernel_Count.Code[contract.AVX512] = count_avx512
+	kernel_Count.Rivals[contract.AVX512] = []func(*contract.Call){count_avx512_lists}
 	kernel_Hegyi.Code[contract.AVX2] = hegyi_avx2
+	kernel_Hegyi.Rivals[contract.AVX2] = []func(*contract.Call){hegyi_avx2_lists}
 	kernel_Hegyi.Code[contract.AVX512] = hegyi_avx512
-	kernel_RK1.Code[contract.AVX2] = rK1_avx2
-	kernel_RK1.Code[contract.AVX512] = rK1_avx512
-	kernel_RK2.Code[contract.AVX2] = rK2_avx2
-	kernel_RK2.Code[contract.AVX512] = rK2_avx512
+	kernel_Hegyi.Rivals[contract.AVX512] = []func(*contract.Call){hegyi_avx512_lists, hegyi_avx512_multiplying}
+	kernel_RK1.Code[contract.AVX2] = rK1_avx2_lists
+	kernel_RK1.Code[contract.AVX512] = rK1_avx512_lists
+	kernel_RK2.Code[contract.AVX2] = rK2_avx2_lists
+	kernel_RK2.Code[contract.AVX512] = rK2_avx512_lists
 	kernel_BAL.Code[contract.AVX2] = bAL_avx2
+	kernel_BAL.Rivals[contract.AVX2] = []func(*contract.Call){bAL_avx2_lists}
 	kernel_BAL.Code[contract.AVX512] = bAL_avx512
+	kernel_BAL.Rivals[contract.AVX512] = []func(*contract.Call){bAL_avx512_lists}
 	kernel_SumSizes.Code[contract.AVX2] = sumSizes_avx2
 	kernel_SumSizes.Code[contract.AVX512] = sumSizes_avx512
-	kernel_StrongestRival.Code[contract.AVX2] = strongestRival_avx2
-	kernel_StrongestRival.Code[contract.AVX512] = strongestRival_avx512
-	kernel_NCI.Code[contract.AVX2] = nCI_avx2
-	kernel_NCI.Code[contract.AVX512] = nCI_avx512
+	kernel_StrongestRival.Code[contract.AVX2] = strongestRival_avx2_lists
+	kernel_StrongestRival.Code[contract.AVX512] = strongestRival_avx512_lists
+	kernel_StrongestRivalPrepare.Code[contract.AVX2] = strongestRivalPrepare_avx2
+	kernel_StrongestRivalPrepare.Code[contract.AVX512] = strongestRivalPrepare_avx512
+	kernel_NCI.Code[contract.AVX2] = nCI_avx2_lists
+	kernel_NCI.Code[contract.AVX512] = nCI_avx512_lists
+	kernel_NCIPrepare.Code[contract.AVX2] = nCIPrepare_avx2
+	kernel_NCIPrepare.Code[contract.AVX512] = nCIPrepare_avx512
 	kernel_Seek.Code[contract.AVX2] = seek_avx2
+	kernel_Seek.Rivals[contract.AVX2] = []func(*contract.Call){seek_avx2_lists}
 	kernel_Seek.Code[contract.AVX512] = seek_avx512
+	kernel_Seek.Rivals[contract.AVX512] = []func(*contract.Call){seek_avx512_lists}
 	kernel_Widen.Code[contract.AVX2] = widen_avx2
 	kernel_Widen.Code[contract.AVX512] = widen_avx512
 	kernel_CountSeeking.Code[contract.AVX2] = countSeeking_avx2
 	kernel_CountSeeking.Code[contract.AVX512] = countSeeking_avx512
-	kernel_Overlap.Code[contract.AVX2] = overlap_avx2
-	kernel_Overlap.Code[contract.AVX512] = overlap_avx512
+	kernel_Overlap.Code[contract.AVX2] = overlap_avx2_lists
+	kernel_Overlap.Code[contract.AVX512] = overlap_avx512_lists
 }
 
 //go:noescape
 func count_avx2(call *contract.Call)
 
 //go:noescape
+func count_avx2_lists(call *contract.Call)
+
+//go:noescape
 func count_avx512(call *contract.Call)
+
+//go:noescape
+func count_avx512_lists(call *contract.Call)
 
 //go:noescape
 func hegyi_avx2(call *contract.Call)
 
 //go:noescape
+func hegyi_avx2_lists(call *contract.Call)
+
+//go:noescape
 func hegyi_avx512(call *contract.Call)
 
 //go:noescape
-func rK1_avx2(call *contract.Call)
+func hegyi_avx512_lists(call *contract.Call)
 
 //go:noescape
-func rK1_avx512(call *contract.Call)
+func hegyi_avx512_multiplying(call *contract.Call)
 
 //go:noescape
-func rK2_avx2(call *contract.Call)
+func rK1_avx2_lists(call *contract.Call)
 
 //go:noescape
-func rK2_avx512(call *contract.Call)
+func rK1_avx512_lists(call *contract.Call)
+
+//go:noescape
+func rK2_avx2_lists(call *contract.Call)
+
+//go:noescape
+func rK2_avx512_lists(call *contract.Call)
 
 //go:noescape
 func bAL_avx2(call *contract.Call)
 
 //go:noescape
+func bAL_avx2_lists(call *contract.Call)
+
+//go:noescape
 func bAL_avx512(call *contract.Call)
+
+//go:noescape
+func bAL_avx512_lists(call *contract.Call)
 
 //go:noescape
 func sumSizes_avx2(call *contract.Call)
@@ -68,22 +101,40 @@ func sumSizes_avx2(call *contract.Call)
 func sumSizes_avx512(call *contract.Call)
 
 //go:noescape
-func strongestRival_avx2(call *contract.Call)
+func strongestRival_avx2_lists(call *contract.Call)
 
 //go:noescape
-func strongestRival_avx512(call *contract.Call)
+func strongestRival_avx512_lists(call *contract.Call)
 
 //go:noescape
-func nCI_avx2(call *contract.Call)
+func strongestRivalPrepare_avx2(call *contract.Call)
 
 //go:noescape
-func nCI_avx512(call *contract.Call)
+func strongestRivalPrepare_avx512(call *contract.Call)
+
+//go:noescape
+func nCI_avx2_lists(call *contract.Call)
+
+//go:noescape
+func nCI_avx512_lists(call *contract.Call)
+
+//go:noescape
+func nCIPrepare_avx2(call *contract.Call)
+
+//go:noescape
+func nCIPrepare_avx512(call *contract.Call)
 
 //go:noescape
 func seek_avx2(call *contract.Call)
 
 //go:noescape
+func seek_avx2_lists(call *contract.Call)
+
+//go:noescape
 func seek_avx512(call *contract.Call)
+
+//go:noescape
+func seek_avx512_lists(call *contract.Call)
 
 //go:noescape
 func widen_avx2(call *contract.Call)
@@ -98,7 +149,7 @@ func countSeeking_avx2(call *contract.Call)
 func countSeeking_avx512(call *contract.Call)
 
 //go:noescape
-func overlap_avx2(call *contract.Call)
+func overlap_avx2_lists(call *contract.Call)
 
 //go:noescape
-func overlap_avx512(call *contract.Call)
+func overlap_avx512_lists(call *contract.Call)

@@ -3,13 +3,67 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func interceptPlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := u[6]
+	v16 := Float(v15)
+	v17 := Divide(float32(1), v16)
+	v18 := u[7]
+	v19 := float32(int32(v18))
+	v20 := Divide(float32(1), v19)
+	v21 := v18 - uint32(1)
+	v22 := u[8]
+	v23 := u[9]
+	v24 := u[10]
+	v25 := v24 >> uint32(16)
+	v26 := v24 & uint32(65535)
+	v27 := u[11]
+	v28 := v23 >> uint32(16)
+	v29 := v23 & uint32(65535)
+	v30 := u[12]
+	v31 := Float(v30)
+	v32 := u[13]
+	v33 := Float(v32)
+	v34 := Divide(float32(1), v33)
+	v35 := u[14]
+	v36 := float32(int32(v35))
+	v37 := Divide(float32(1), v36)
+	v38 := v35 - uint32(1)
+	v39 := Flush(Multiply(v14, v14) + Multiply(v31, v31))
+	v40 := Divide(float32(1.0000005), Lesser(v16, v33))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v19, v36)
+	}
+	v41 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v41, Multiply(float32(int32(uint32(min(int32(v18), int32(v35))))), float32(4)))
+	}
+	v42 := Pick(v4, v41, v2)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), Bits(v17), v18, Bits(v20), v21, v22, v23, v25, v26, v27, v28, v29, Bits(v31), Bits(v34), v35, Bits(v37), v38, Bits(v39), Bits(v40), Bits(v42)}
+}
+
 func interceptPlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -20,336 +74,180 @@ func interceptPlace_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v69 := uint32(2147483648)
-	v86 := uint32(16)
-	v24 := c.Uniforms[3]
-	v103 := v24 >> v86
-	v84 := uint32(65535)
-	v102 := v24 & v84
-	v27 := c.Uniforms[4]
-	v87 := v25 >> v86
-	v85 := v25 & v84
-	v118 := uint32(1)
-	v195 := math.Float32frombits(0x4f000000)
-	v179 := math.Float32frombits(0x3f000000)
-	v128 := uint32(8)
-	v131 := math.Float32frombits(0x33800000)
-	v63 := c.Uniforms[5]
-	v64 := math.Float32frombits(v63)
-	v181 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[6]
-	v21 := math.Float32frombits(v20)
-	v182 := scalar.Divide(v181, v21)
-	v199 := math.Float32frombits(0xcf000000)
-	v61 := math.Float32frombits(0x0)
-	v198 := uint32(2147483647)
-	v18 := c.Uniforms[7]
-	v214 := float32(int32(v18))
-	v215 := scalar.Divide(v181, v214)
-	v248 := v18 - v118
-	v37 := c.Uniforms[8]
-	v36 := c.Uniforms[9]
-	v35 := c.Uniforms[10]
-	v152 := v35 >> v86
-	v151 := v35 & v84
-	v38 := c.Uniforms[11]
-	v136 := v36 >> v86
-	v135 := v36 & v84
-	v65 := c.Uniforms[12]
-	v66 := math.Float32frombits(v65)
-	v22 := c.Uniforms[13]
-	v23 := math.Float32frombits(v22)
-	v186 := scalar.Divide(v181, v23)
-	v19 := c.Uniforms[14]
-	v277 := float32(int32(v19))
-	v278 := scalar.Divide(v181, v277)
-	v311 := v19 - v118
-	v76 := scalar.Multiply(v64, v64)
-	v77 := scalar.Multiply(v66, v66)
-	v78 := scalar.Flush(v76 + v77)
-	v318 := math.Float32frombits(0x3f800004)
-	v319 := !math.IsNaN(float64(v21))
-	v320 := scalar.Pick(v21 < v23, v21, v23)
-	v321 := scalar.Pick(v319, v320, v21)
-	v322 := scalar.Flush(v321)
-	v323 := scalar.Divide(v318, v322)
-	v362 := math.Float32frombits(0x3f800040)
-	v367 := math.Float32frombits(0xbf800000)
-	v378 := end
-	v326 := scalar.Multiply(v214, v277)
-	v327 := v195 <= v326
-	v328 := v7 || v327
-	v329 := math.Float32frombits(0x46800000)
-	v325 := math.Float32frombits(0x4a800000)
-	v330 := scalar.Pick(v328, v329, v325)
-	v336 := !math.IsNaN(float64(v330))
-	v333 := uint32(min(int32(v18), int32(v19)))
-	v334 := float32(int32(v333))
-	v332 := math.Float32frombits(0x40800000)
-	v335 := scalar.Multiply(v334, v332)
-	v337 := scalar.Pick(v330 < v335, v330, v335)
-	v338 := scalar.Pick(v336, v337, v330)
-	v339 := scalar.Pick(v6, v330, v338)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v82 := v48 ^ v69
-		v83 := v25 * v82
-		v89 := v82 >> v86
-		v111 := v89 * v103
-		v88 := v82 & v84
-		v104 := v88 * v103
-		v105 := v88 * v102
-		v106 := v105 >> v86
-		v107 := v104 + v106
-		v112 := v107 >> v86
-		v113 := v111 + v112
-		v108 := v89 * v102
-		v109 := v107 & v84
-		v110 := v108 + v109
-		v114 := v110 >> v86
-		v115 := v113 + v114
-		v116 := v83 + v115
-		v122 := v26 + v116
-		v124 := v122 < v26
-		v117 := v116 < v115
-		v97 := v87 * v89
-		v90 := v87 * v88
-		v91 := v85 * v88
-		v92 := v91 >> v86
-		v93 := v90 + v92
-		v98 := v93 >> v86
-		v99 := v97 + v98
-		v94 := v85 * v89
-		v95 := v93 & v84
-		v96 := v94 + v95
-		v100 := v96 >> v86
-		v101 := v99 + v100
-		v119 := v101 + v118
-		v120 := scalar.Pick(v117, v119, v101)
-		v123 := v27 + v120
-		v125 := v123 + v118
-		v126 := scalar.Pick(v124, v125, v123)
-		v129 := v122 >> v128
-		v130 := float32(int32(v129))
-		v132 := scalar.Multiply(v130, v131)
-		v180 := scalar.Flush(v132 - v179)
-		v54 := b1[index]
-		v70 := v54 ^ v69
-		v71 := math.Float32frombits(v70)
-		v72 := scalar.Multiply(v64, v71)
-		v183 := scalar.Multiply(v72, v182)
-		v184 := scalar.Flush(v180 + v183)
-		v189 := float32(math.Floor(float64(v184)))
-		v190 := scalar.Flush(v184 - v189)
-		v191 := v179 <= v190
-		v192 := scalar.Flush(v189 + v181)
-		v194 := scalar.Pick(v191, v192, v189)
-		v196 := v195 <= v194
-		v197 := !v196
-		v200 := v199 <= v194
-		v205 := v197 && !v200
-		v206 := v194 < v61
-		v210 := v205 && !v206
-		v208 := v205 && v206
-		v202 := v200 && !v196
-		v203 := uint32(int32(v194))
-		v204 := scalar.Pick(v202, v203, v198)
-		v209 := scalar.Pick(v208, v69, v204)
-		v211 := scalar.Pick(v210, v5, v209)
-		v212 := v126 + v211
-		v213 := float32(int32(v212))
-		v216 := scalar.Multiply(v213, v215)
-		v217 := float32(math.Floor(float64(v216)))
-		v218 := v195 <= v217
-		v219 := !v218
-		v220 := v199 <= v217
-		v225 := v219 && !v220
-		v226 := v217 < v61
-		v230 := v225 && !v226
-		v228 := v225 && v226
-		v222 := v220 && !v218
-		v223 := uint32(int32(v217))
-		v224 := scalar.Pick(v222, v223, v198)
-		v229 := scalar.Pick(v228, v69, v224)
-		v231 := scalar.Pick(v230, v5, v229)
-		v232 := v18 * v231
-		v233 := v212 - v232
-		v234 := scalar.Pick(v6, v212, v233)
-		v235 := int32(v234) < int32(v5)
-		v239 := v7 && !v235
-		v236 := v235 && !v6
-		v237 := v18 + v234
-		v238 := scalar.Pick(v236, v237, v234)
-		v240 := int32(v238) < int32(v18)
-		v242 := v239 && !v240
-		v243 := v238 - v18
-		v244 := scalar.Pick(v242, v243, v238)
-		v249 := uint32(min(int32(v244), int32(v248)))
-		v250 := uint32(max(int32(v249), int32(v5)))
-		v49 := b2[index]
-		v133 := v49 ^ v69
-		v134 := v36 * v133
-		v138 := v133 >> v86
-		v160 := v138 * v152
-		v137 := v133 & v84
-		v153 := v137 * v152
-		v154 := v137 * v151
-		v155 := v154 >> v86
-		v156 := v153 + v155
-		v161 := v156 >> v86
-		v162 := v160 + v161
-		v157 := v138 * v151
-		v158 := v156 & v84
-		v159 := v157 + v158
-		v163 := v159 >> v86
-		v164 := v162 + v163
-		v165 := v134 + v164
-		v170 := v37 + v165
-		v172 := v170 < v37
-		v166 := v165 < v164
-		v146 := v136 * v138
-		v139 := v136 * v137
-		v140 := v135 * v137
-		v141 := v140 >> v86
-		v142 := v139 + v141
-		v147 := v142 >> v86
-		v148 := v146 + v147
-		v143 := v135 * v138
-		v144 := v142 & v84
-		v145 := v143 + v144
-		v149 := v145 >> v86
-		v150 := v148 + v149
-		v167 := v150 + v118
-		v168 := scalar.Pick(v166, v167, v150)
-		v171 := v38 + v168
-		v173 := v171 + v118
-		v174 := scalar.Pick(v172, v173, v171)
-		v176 := v170 >> v128
-		v177 := float32(int32(v176))
-		v178 := scalar.Multiply(v177, v131)
-		v185 := scalar.Flush(v178 - v179)
-		v73 := scalar.Multiply(v66, v71)
-		v187 := scalar.Multiply(v73, v186)
-		v188 := scalar.Flush(v185 + v187)
-		v255 := float32(math.Floor(float64(v188)))
-		v256 := scalar.Flush(v188 - v255)
-		v257 := v179 <= v256
-		v258 := scalar.Flush(v255 + v181)
-		v260 := scalar.Pick(v257, v258, v255)
-		v261 := v195 <= v260
-		v262 := !v261
-		v263 := v199 <= v260
-		v268 := v262 && !v263
-		v269 := v260 < v61
-		v273 := v268 && !v269
-		v271 := v268 && v269
-		v265 := v263 && !v261
-		v266 := uint32(int32(v260))
-		v267 := scalar.Pick(v265, v266, v198)
-		v272 := scalar.Pick(v271, v69, v267)
-		v274 := scalar.Pick(v273, v5, v272)
-		v275 := v174 + v274
-		v276 := float32(int32(v275))
-		v279 := scalar.Multiply(v276, v278)
-		v280 := float32(math.Floor(float64(v279)))
-		v281 := v195 <= v280
-		v282 := !v281
-		v283 := v199 <= v280
-		v288 := v282 && !v283
-		v289 := v280 < v61
-		v293 := v288 && !v289
-		v291 := v288 && v289
-		v285 := v283 && !v281
-		v286 := uint32(int32(v280))
-		v287 := scalar.Pick(v285, v286, v198)
-		v292 := scalar.Pick(v291, v69, v287)
-		v294 := scalar.Pick(v293, v5, v292)
-		v295 := v19 * v294
-		v296 := v275 - v295
-		v297 := scalar.Pick(v6, v275, v296)
-		v298 := int32(v297) < int32(v5)
-		v302 := v7 && !v298
-		v299 := v298 && !v6
-		v300 := v19 + v297
-		v301 := scalar.Pick(v299, v300, v297)
-		v303 := int32(v301) < int32(v19)
-		v305 := v302 && !v303
-		v306 := v301 - v19
-		v307 := scalar.Pick(v305, v306, v301)
-		v312 := uint32(min(int32(v307), int32(v311)))
-		v313 := uint32(max(int32(v312), int32(v5)))
-		v251 := scalar.Flush(v184 - v194)
-		v252 := v244 - v250
-		v253 := float32(int32(v252))
-		v254 := scalar.Flush(v251 + v253)
-		v371 := scalar.Flush(v254)
-		v372 := math.Float32bits(v371)
-		v314 := scalar.Flush(v188 - v260)
-		v315 := v307 - v313
-		v316 := float32(int32(v315))
-		v317 := scalar.Flush(v314 + v316)
-		v373 := scalar.Flush(v317)
-		v374 := math.Float32bits(v373)
-		v50 := b3[index]
-		v51 := math.Float32frombits(v50)
-		v74 := scalar.Multiply(v51, v51)
-		v52 := b4[index]
-		v53 := math.Float32frombits(v52)
-		v75 := scalar.Multiply(v53, v53)
-		v79 := scalar.Multiply(v75, v78)
-		v80 := scalar.Flush(v74 + v79)
-		v81 := float32(math.Sqrt(float64(v80)))
-		v352 := v61 < v81
-		v353 := math.Float32bits(v254)
-		v354 := v353 & v198
-		v355 := math.Float32frombits(v354)
-		v359 := !math.IsNaN(float64(v355))
-		v356 := math.Float32bits(v317)
-		v357 := v356 & v198
-		v358 := math.Float32frombits(v357)
-		v360 := scalar.Pick(v355 > v358, v355, v358)
-		v361 := scalar.Pick(v359, v360, v355)
-		v324 := scalar.Multiply(v81, v323)
-		v363 := scalar.Multiply(v324, v362)
-		v364 := v361 <= v363
-		v365 := v352 && v364
-		v368 := scalar.Pick(v365, v324, v367)
-		v375 := scalar.Flush(v368)
-		v376 := math.Float32bits(v375)
-		v377 := index
-		v379 := int32(v377) < int32(v378)
-		v340 := v324 <= v339
-		v341 := math.Float32bits(v184)
-		v343 := v341 & v198
-		v344 := math.Float32frombits(v343)
-		v345 := v344 <= v325
-		v346 := v340 && v345
-		v347 := math.Float32bits(v188)
-		v348 := v347 & v198
-		v349 := math.Float32frombits(v348)
-		v350 := v349 <= v325
-		v351 := v346 && v350
-		v380 := scalar.Pick(v351, v5, v118)
-		v381 := scalar.Pick(v379, v380, v5)
-		b5[index] = v250
-		b6[index] = v313
-		b7[index] = v372
-		b8[index] = v374
-		b9[index] = v376
-		if v381 != 0 {
-			c.Fail(index, v381)
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	b12 := c.Buffers[12]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := b1[index]
+		v41 := Float((v40 ^ uint32(2147483648)))
+		v42 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[9]), Multiply(v41, Float(u[8]))))
+		v43 := Floor(v42)
+		v44 := Pick((float32(0.5) <= Flush(v42-v43)), Flush(v43+float32(1)), v43)
+		v45 := float32(2.1474836e+09) <= v44
+		v46 := float32(-2.1474836e+09) <= v44
+		v47 := (!v45) && !v46
+		v48 := v44 < float32(0)
+		v49 := v47 && !v48
+		if !v49 {
+			v1 = Pick((v47 && v48), uint32(2147483648), Pick((v46 && !v45), uint32(int32(v44)), uint32(2147483647)))
 		}
+		v50 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v49, uint32(0), v1)
+		v51 := b3[index]
+		v52 := v51 ^ uint32(2147483648)
+		v53 := v52 >> uint32(16)
+		v54 := v52 & uint32(65535)
+		v55 := (v54 * u[15]) + ((v54 * u[16]) >> uint32(16))
+		v56 := ((v53 * u[15]) + (v55 >> uint32(16))) + (((v53 * u[16]) + (v55 & uint32(65535))) >> uint32(16))
+		v57 := (v52 * u[14]) + v56
+		v58 := u[13] + v57
+		v59 := (v54 * u[18]) + ((v54 * u[19]) >> uint32(16))
+		v60 := ((v53 * u[18]) + (v59 >> uint32(16))) + (((v53 * u[19]) + (v59 & uint32(65535))) >> uint32(16))
+		v61 := u[17] + Pick((v57 < v56), (v60+uint32(1)), v60)
+		v62 := Flush(Flush(Multiply(float32(int32((v58>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[21]), Multiply(v41, Float(u[20]))))
+		v63 := Floor(v62)
+		v64 := Pick((float32(0.5) <= Flush(v62-v63)), Flush(v63+float32(1)), v63)
+		v65 := float32(2.1474836e+09) <= v64
+		v66 := float32(-2.1474836e+09) <= v64
+		v67 := (!v65) && !v66
+		v68 := v64 < float32(0)
+		v69 := v67 && !v68
+		if !v69 {
+			v2 = Pick((v67 && v68), uint32(2147483648), Pick((v66 && !v65), uint32(int32(v64)), uint32(2147483647)))
+		}
+		v70 := Pick((v58 < u[13]), (v61+uint32(1)), v61) + Pick(v69, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[11]), float32(int32(v50))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v71 := v6 && !v7
+			if !v71 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v50 - (u[10] * Pick(v71, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[23]), float32(int32(v70))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v72 := v13 && !v14
+			if !v72 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v70 - (u[22] * Pick(v72, uint32(0), v15))
+		}
+		v73 := Pick((u[0] != 0), v50, v9)
+		v74 := Pick((u[0] != 0), v70, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v73) < int32(0)
+			v18 = u[10] + v73
+			v19 = int32(v74) < int32(0)
+			v20 = u[22] + v74
+		}
+		v75 := Pick((v17 && !(u[0] != 0)), v18, v73)
+		v76 := Pick((v19 && !(u[0] != 0)), v20, v74)
+		if !(u[0] != 0) {
+			v21 = int32(v75) < int32(u[10])
+			v22 = v75 - u[10]
+			v23 = int32(v76) < int32(u[22])
+			v24 = v76 - u[22]
+		}
+		v77 := Pick(((v28 && !v17) && !v21), v22, v75)
+		v78 := uint32(max(int32(uint32(min(int32(u[12]), int32(v77)))), int32(0)))
+		b2[index] = v78
+		v79 := Pick(((v28 && !v19) && !v23), v24, v76)
+		v80 := uint32(max(int32(uint32(min(int32(u[24]), int32(v79)))), int32(0)))
+		b4[index] = v80
+		v81 := Flush(Flush(v42-v44) + float32(int32((v77 - v78))))
+		b5[index] = Bits(Flush(v81))
+		v82 := Flush(Flush(v62-v64) + float32(int32((v79 - v80))))
+		b6[index] = Bits(Flush(v82))
+		v83 := b7[index]
+		v84 := Float(v83)
+		v85 := b8[index]
+		v86 := Float(v85)
+		v87 := Sqrt(Flush(Multiply(v84, v84) + Multiply(Multiply(v86, v86), Float(u[25]))))
+		v88 := float32(0) < v87
+		v89 := Multiply(Float(u[26]), v87)
+		if v88 {
+			v90 := Float((Bits(v81) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v90), Greater(v90, Float((Bits(v82)&uint32(2147483647)))), v90) <= Multiply(v89, float32(1.0000076))
+		}
+		b9[index] = Bits(Flush(Pick((v88 && v25), v89, float32(-1))))
+		v91 := v89 <= Float(u[27])
+		if v91 {
+			v26 = Float((Bits(v42) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v62) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v92 := (v91 && v26) && v27
+		if !v92 {
+			c.Fail(index, (uint32(65536) - Pick(v92, uint32(0), uint32(65535))))
+		}
+		v93 := Divide(v84, v86)
+		v94 := Multiply(v93, v93)
+		v95 := Flush(v94 + Float(u[25]))
+		b10[index] = Bits(Multiply(v84, Multiply(v84, v95)))
+		b11[index] = Bits(v94)
+		b12[index] = Bits(Divide(float32(1), v95))
 	}
+}
+
+func interceptBid_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	v8 := u[3]
+	v9 := Float(v8)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Bits(v9)}
 }
 
 func interceptBid_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -360,133 +258,154 @@ func interceptBid_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v85 := !math.IsNaN(float64(v21))
-	v86 := scalar.Pick(v21 < v23, v21, v23)
-	v87 := scalar.Pick(v85, v86, v21)
-	v94 := uint32(c.Top)
-	v96 := end
-	v73 := math.Float32frombits(0x0)
-	v102 := c.Uniforms[2]
-	v103 := math.Float32frombits(v102)
-	v110 := scalar.Multiply(v103, v103)
-	v104 := c.Uniforms[3]
-	v105 := math.Float32frombits(v104)
-	v111 := scalar.Multiply(v105, v105)
-	v112 := scalar.Flush(v110 + v111)
-	v5 := uint32(0)
-	v129 := math.Float32frombits(0x3f800000)
-	v156 := uint32(1)
-	v136 := uint32(2139095040)
-	v162 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v61 := b0[other]
-		v71 := uint32(shift[0])
-		v75 := v61 + v71
-		v63 := b1[other]
-		v64 := math.Float32frombits(v63)
-		v62 := b2[other]
-		v72 := uint32(shift[1])
-		v80 := v62 + v72
-		v65 := b3[other]
-		v66 := math.Float32frombits(v65)
-		v67 := b4[other]
-		v68 := math.Float32frombits(v67)
-		v88 := scalar.Multiply(v68, v87)
-		v92 := scalar.Multiply(v88, v88)
-		v50 := b5[other]
-		v51 := math.Float32frombits(v50)
-		v52 := b6[other]
-		v53 := math.Float32frombits(v52)
-		v108 := scalar.Divide(v51, v53)
-		v109 := scalar.Multiply(v108, v108)
-		v113 := scalar.Flush(v109 + v112)
-		v120 := scalar.Multiply(v51, v113)
-		v121 := scalar.Multiply(v51, v120)
-		v54 := b7[other]
-		v55 := math.Float32frombits(v54)
-		v130 := scalar.Divide(v129, v113)
-		v155 := uint32(disc[7])
-		v157 := v155 + v156
-		for y := disc[3]; y < disc[4]; y++ {
-			v70 := uint32(c.Bottom + y)
-			v81 := v70 - v80
-			v82 := float32(int32(v81))
-			v83 := scalar.Flush(v82 - v66)
-			v84 := scalar.Multiply(v23, v83)
-			v90 := scalar.Multiply(v84, v84)
-			v95 := int32(v70) < int32(v94)
-			v118 := scalar.Multiply(v84, v103)
-			v115 := scalar.Multiply(v84, v105)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	b10 := c.Buffers[10]
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := b9[other]
+		v16 := Float(v15)
+		v17 := b10[other]
+		v18 := Float(v17)
+		v19 := b7[other]
+		v20 := Float(v19)
+		v21 := b8[other]
+		v22 := Float(v21)
+		v23 := v14 + uint32(1)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v24 := uint32(c.Bottom + y)
+			v25 := Multiply(Flush(float32(int32((v24-v8)))-v10), Float(u[1]))
+			v26 := Multiply(v25, v25)
+			v27 := Multiply(Float(u[4]), v25)
+			v28 := Multiply(Float(u[3]), v25)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v69 := uint32(c.Left + x)
-				v76 := v69 - v75
-				v77 := float32(int32(v76))
-				v78 := scalar.Flush(v77 - v64)
-				v79 := scalar.Multiply(v21, v78)
-				v89 := scalar.Multiply(v79, v79)
-				v91 := scalar.Flush(v89 + v90)
-				v93 := v91 <= v92
-				v97 := int32(v69) < int32(v96)
-				v98 := v95 && v97
-				v99 := v93 && v98
-				if !v99 {
+				v29 := uint32(c.Left + x)
+				v30 := Multiply(Flush(float32(int32((v29-v3)))-v5), Float(u[0]))
+				v31 := Flush(Multiply(v30, v30) + v26)
+				v32 := v31 <= v13
+				if !v32 {
 					continue
 				}
-				v143 := c.Tile[0*contract.TileWords+point]
-				v117 := scalar.Multiply(v79, v105)
-				v119 := scalar.Flush(v117 - v118)
-				v122 := scalar.Multiply(v119, v119)
-				v123 := scalar.Flush(v121 - v122)
-				v124 := scalar.Multiply(v91, v109)
-				v125 := scalar.Flush(v123 - v124)
-				v133 := v73 <= v125
-				v134 := v99 && v133
-				v144 := v143 == v5
-				v145 := v134 && !v144
-				v126 := scalar.Pick(v73 > v125, v73, v125)
-				v127 := float32(math.Sqrt(float64(v126)))
-				v114 := scalar.Multiply(v79, v103)
-				v116 := scalar.Flush(v114 + v115)
-				v128 := scalar.Flush(v127 - v116)
-				v131 := scalar.Multiply(v128, v130)
-				v132 := scalar.Flush(v55 + v131)
-				v146 := c.Tile[1*contract.TileWords+point]
-				v147 := math.Float32frombits(v146)
-				v148 := v132 == v147
-				v149 := v145 && v148
-				v150 := v149 && scalar.Precedes(b8, b9, other, c.Discs[v143-1])
-				v151 := v132 <= v147
-				v152 := v145 && v151
-				v153 := v134 && !v152
-				v154 := v150 || v153
-				v158 := scalar.Pick(v154, v157, v143)
-				v135 := math.Float32bits(v132)
-				v159 := scalar.Pick(v154, v135, v146)
-				v137 := v135 & v136
-				v138 := v137 == v136
-				v140 := v133 && v138
-				v161 := v99 && v140
-				v163 := scalar.Pick(v161, v162, v5)
-				c.Tile[0*contract.TileWords+point] = v158
-				c.Tile[1*contract.TileWords+point] = v159
-				if v163 != 0 {
-					c.Fail(other, v163)
+				var v33 bool
+				var v34 bool
+				var v35 bool
+				var v36 bool
+				v37 := c.Discs[v14]
+				v38 := b5[v37]
+				v39 := point[0*contract.TileWords]
+				v40 := c.Discs[(max(v39, uint32(1)) - uint32(1))]
+				v41 := b5[v40]
+				v42 := v38 < v41
+				if !v42 {
+					v43 := v38 == v41
+					if v43 {
+						v44 := b6[v37]
+						v45 := b6[v40]
+						v33 = v44 < v45
+					}
+					v34 = v43 && v33
+				}
+				v46 := point[1*contract.TileWords]
+				v47 := Float(v46)
+				v48 := Flush(Multiply(Float(u[3]), v30) - v27)
+				v49 := Flush(Flush(v20-Multiply(v48, v48)) - Multiply(v22, v31))
+				v50 := Flush(v16 + Multiply(v18, Flush(Sqrt(Greater(float32(0), v49))-Flush(Multiply(Float(u[4]), v30)+v28))))
+				v51 := float32(0) <= v49
+				v52 := v51 && !(v39 == uint32(0))
+				v53 := Bits(v50)
+				if v51 {
+					v35 = (v50 <= v47) && v52
+					v36 = (v53 & uint32(2139095040)) == uint32(2139095040)
+				}
+				v54 := ((v42 || v34) && ((v47 == v50) && v52)) || (v51 && !v35)
+				point[0*contract.TileWords] = Pick(v54, v23, v39)
+				point[1*contract.TileWords] = Pick(v54, v53, v46)
+				if v51 && v36 {
+					c.Fail(other, uint32(3))
 				}
 			}
 		}
 	}
+}
+
+func filterPlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := u[6]
+	v16 := Float(v15)
+	v17 := Divide(float32(1), v16)
+	v18 := u[7]
+	v19 := float32(int32(v18))
+	v20 := Divide(float32(1), v19)
+	v21 := v18 - uint32(1)
+	v22 := u[8]
+	v23 := u[9]
+	v24 := u[10]
+	v25 := v24 >> uint32(16)
+	v26 := v24 & uint32(65535)
+	v27 := u[11]
+	v28 := v23 >> uint32(16)
+	v29 := v23 & uint32(65535)
+	v30 := u[12]
+	v31 := Float(v30)
+	v32 := u[13]
+	v33 := Float(v32)
+	v34 := Divide(float32(1), v33)
+	v35 := u[14]
+	v36 := float32(int32(v35))
+	v37 := Divide(float32(1), v36)
+	v38 := v35 - uint32(1)
+	v39 := Flush(Multiply(v14, v14) + Multiply(v31, v31))
+	v40 := Divide(float32(1.0000005), Lesser(v16, v33))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v19, v36)
+	}
+	v41 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v41, Multiply(float32(int32(uint32(min(int32(v18), int32(v35))))), float32(4)))
+	}
+	v42 := Pick(v4, v41, v2)
+	v43 := u[15]
+	v44 := u[16]
+	v45 := (v43 ^ v44) ^ uint32(466688986)
+	v46 := v45 + uint32(1)
+	v47 := v43 + uint32(2)
+	v48 := v44 + uint32(3)
+	v49 := v45 + uint32(4)
+	v50 := v43 + uint32(5)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), Bits(v17), v18, Bits(v20), v21, v22, v23, v25, v26, v27, v28, v29, Bits(v31), Bits(v34), v35, Bits(v37), v38, Bits(v39), Bits(v40), Bits(v42), v45, v44, v43, v46, v47, v48, v49, v50}
 }
 
 func filterPlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -497,336 +416,230 @@ func filterPlace_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v71 := uint32(2147483648)
-	v88 := uint32(16)
-	v24 := c.Uniforms[3]
-	v105 := v24 >> v88
-	v86 := uint32(65535)
-	v104 := v24 & v86
-	v27 := c.Uniforms[4]
-	v89 := v25 >> v88
-	v87 := v25 & v86
-	v120 := uint32(1)
-	v197 := math.Float32frombits(0x4f000000)
-	v181 := math.Float32frombits(0x3f000000)
-	v130 := uint32(8)
-	v133 := math.Float32frombits(0x33800000)
-	v63 := c.Uniforms[5]
-	v64 := math.Float32frombits(v63)
-	v183 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[6]
-	v21 := math.Float32frombits(v20)
-	v184 := scalar.Divide(v183, v21)
-	v201 := math.Float32frombits(0xcf000000)
-	v61 := math.Float32frombits(0x0)
-	v200 := uint32(2147483647)
-	v18 := c.Uniforms[7]
-	v216 := float32(int32(v18))
-	v217 := scalar.Divide(v183, v216)
-	v250 := v18 - v120
-	v37 := c.Uniforms[8]
-	v36 := c.Uniforms[9]
-	v35 := c.Uniforms[10]
-	v154 := v35 >> v88
-	v153 := v35 & v86
-	v38 := c.Uniforms[11]
-	v138 := v36 >> v88
-	v137 := v36 & v86
-	v65 := c.Uniforms[12]
-	v66 := math.Float32frombits(v65)
-	v22 := c.Uniforms[13]
-	v23 := math.Float32frombits(v22)
-	v188 := scalar.Divide(v183, v23)
-	v19 := c.Uniforms[14]
-	v279 := float32(int32(v19))
-	v280 := scalar.Divide(v183, v279)
-	v313 := v19 - v120
-	v78 := scalar.Multiply(v64, v64)
-	v79 := scalar.Multiply(v66, v66)
-	v80 := scalar.Flush(v78 + v79)
-	v320 := math.Float32frombits(0x3f800004)
-	v321 := !math.IsNaN(float64(v21))
-	v322 := scalar.Pick(v21 < v23, v21, v23)
-	v323 := scalar.Pick(v321, v322, v21)
-	v324 := scalar.Flush(v323)
-	v325 := scalar.Divide(v320, v324)
-	v364 := math.Float32frombits(0x3f800040)
-	v369 := math.Float32frombits(0xbf800000)
-	v380 := end
-	v328 := scalar.Multiply(v216, v279)
-	v329 := v197 <= v328
-	v330 := v7 || v329
-	v331 := math.Float32frombits(0x46800000)
-	v327 := math.Float32frombits(0x4a800000)
-	v332 := scalar.Pick(v330, v331, v327)
-	v338 := !math.IsNaN(float64(v332))
-	v335 := uint32(min(int32(v18), int32(v19)))
-	v336 := float32(int32(v335))
-	v334 := math.Float32frombits(0x40800000)
-	v337 := scalar.Multiply(v336, v334)
-	v339 := scalar.Pick(v332 < v337, v332, v337)
-	v340 := scalar.Pick(v338, v339, v332)
-	v341 := scalar.Pick(v6, v332, v340)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v84 := v48 ^ v71
-		v85 := v25 * v84
-		v91 := v84 >> v88
-		v113 := v91 * v105
-		v90 := v84 & v86
-		v106 := v90 * v105
-		v107 := v90 * v104
-		v108 := v107 >> v88
-		v109 := v106 + v108
-		v114 := v109 >> v88
-		v115 := v113 + v114
-		v110 := v91 * v104
-		v111 := v109 & v86
-		v112 := v110 + v111
-		v116 := v112 >> v88
-		v117 := v115 + v116
-		v118 := v85 + v117
-		v124 := v26 + v118
-		v126 := v124 < v26
-		v119 := v118 < v117
-		v99 := v89 * v91
-		v92 := v89 * v90
-		v93 := v87 * v90
-		v94 := v93 >> v88
-		v95 := v92 + v94
-		v100 := v95 >> v88
-		v101 := v99 + v100
-		v96 := v87 * v91
-		v97 := v95 & v86
-		v98 := v96 + v97
-		v102 := v98 >> v88
-		v103 := v101 + v102
-		v121 := v103 + v120
-		v122 := scalar.Pick(v119, v121, v103)
-		v125 := v27 + v122
-		v127 := v125 + v120
-		v128 := scalar.Pick(v126, v127, v125)
-		v131 := v124 >> v130
-		v132 := float32(int32(v131))
-		v134 := scalar.Multiply(v132, v133)
-		v182 := scalar.Flush(v134 - v181)
-		v54 := b1[index]
-		v72 := v54 ^ v71
-		v73 := math.Float32frombits(v72)
-		v74 := scalar.Multiply(v64, v73)
-		v185 := scalar.Multiply(v74, v184)
-		v186 := scalar.Flush(v182 + v185)
-		v191 := float32(math.Floor(float64(v186)))
-		v192 := scalar.Flush(v186 - v191)
-		v193 := v181 <= v192
-		v194 := scalar.Flush(v191 + v183)
-		v196 := scalar.Pick(v193, v194, v191)
-		v198 := v197 <= v196
-		v199 := !v198
-		v202 := v201 <= v196
-		v207 := v199 && !v202
-		v208 := v196 < v61
-		v212 := v207 && !v208
-		v210 := v207 && v208
-		v204 := v202 && !v198
-		v205 := uint32(int32(v196))
-		v206 := scalar.Pick(v204, v205, v200)
-		v211 := scalar.Pick(v210, v71, v206)
-		v213 := scalar.Pick(v212, v5, v211)
-		v214 := v128 + v213
-		v215 := float32(int32(v214))
-		v218 := scalar.Multiply(v215, v217)
-		v219 := float32(math.Floor(float64(v218)))
-		v220 := v197 <= v219
-		v221 := !v220
-		v222 := v201 <= v219
-		v227 := v221 && !v222
-		v228 := v219 < v61
-		v232 := v227 && !v228
-		v230 := v227 && v228
-		v224 := v222 && !v220
-		v225 := uint32(int32(v219))
-		v226 := scalar.Pick(v224, v225, v200)
-		v231 := scalar.Pick(v230, v71, v226)
-		v233 := scalar.Pick(v232, v5, v231)
-		v234 := v18 * v233
-		v235 := v214 - v234
-		v236 := scalar.Pick(v6, v214, v235)
-		v237 := int32(v236) < int32(v5)
-		v241 := v7 && !v237
-		v238 := v237 && !v6
-		v239 := v18 + v236
-		v240 := scalar.Pick(v238, v239, v236)
-		v242 := int32(v240) < int32(v18)
-		v244 := v241 && !v242
-		v245 := v240 - v18
-		v246 := scalar.Pick(v244, v245, v240)
-		v251 := uint32(min(int32(v246), int32(v250)))
-		v252 := uint32(max(int32(v251), int32(v5)))
-		v49 := b2[index]
-		v135 := v49 ^ v71
-		v136 := v36 * v135
-		v140 := v135 >> v88
-		v162 := v140 * v154
-		v139 := v135 & v86
-		v155 := v139 * v154
-		v156 := v139 * v153
-		v157 := v156 >> v88
-		v158 := v155 + v157
-		v163 := v158 >> v88
-		v164 := v162 + v163
-		v159 := v140 * v153
-		v160 := v158 & v86
-		v161 := v159 + v160
-		v165 := v161 >> v88
-		v166 := v164 + v165
-		v167 := v136 + v166
-		v172 := v37 + v167
-		v174 := v172 < v37
-		v168 := v167 < v166
-		v148 := v138 * v140
-		v141 := v138 * v139
-		v142 := v137 * v139
-		v143 := v142 >> v88
-		v144 := v141 + v143
-		v149 := v144 >> v88
-		v150 := v148 + v149
-		v145 := v137 * v140
-		v146 := v144 & v86
-		v147 := v145 + v146
-		v151 := v147 >> v88
-		v152 := v150 + v151
-		v169 := v152 + v120
-		v170 := scalar.Pick(v168, v169, v152)
-		v173 := v38 + v170
-		v175 := v173 + v120
-		v176 := scalar.Pick(v174, v175, v173)
-		v178 := v172 >> v130
-		v179 := float32(int32(v178))
-		v180 := scalar.Multiply(v179, v133)
-		v187 := scalar.Flush(v180 - v181)
-		v75 := scalar.Multiply(v66, v73)
-		v189 := scalar.Multiply(v75, v188)
-		v190 := scalar.Flush(v187 + v189)
-		v257 := float32(math.Floor(float64(v190)))
-		v258 := scalar.Flush(v190 - v257)
-		v259 := v181 <= v258
-		v260 := scalar.Flush(v257 + v183)
-		v262 := scalar.Pick(v259, v260, v257)
-		v263 := v197 <= v262
-		v264 := !v263
-		v265 := v201 <= v262
-		v270 := v264 && !v265
-		v271 := v262 < v61
-		v275 := v270 && !v271
-		v273 := v270 && v271
-		v267 := v265 && !v263
-		v268 := uint32(int32(v262))
-		v269 := scalar.Pick(v267, v268, v200)
-		v274 := scalar.Pick(v273, v71, v269)
-		v276 := scalar.Pick(v275, v5, v274)
-		v277 := v176 + v276
-		v278 := float32(int32(v277))
-		v281 := scalar.Multiply(v278, v280)
-		v282 := float32(math.Floor(float64(v281)))
-		v283 := v197 <= v282
-		v284 := !v283
-		v285 := v201 <= v282
-		v290 := v284 && !v285
-		v291 := v282 < v61
-		v295 := v290 && !v291
-		v293 := v290 && v291
-		v287 := v285 && !v283
-		v288 := uint32(int32(v282))
-		v289 := scalar.Pick(v287, v288, v200)
-		v294 := scalar.Pick(v293, v71, v289)
-		v296 := scalar.Pick(v295, v5, v294)
-		v297 := v19 * v296
-		v298 := v277 - v297
-		v299 := scalar.Pick(v6, v277, v298)
-		v300 := int32(v299) < int32(v5)
-		v304 := v7 && !v300
-		v301 := v300 && !v6
-		v302 := v19 + v299
-		v303 := scalar.Pick(v301, v302, v299)
-		v305 := int32(v303) < int32(v19)
-		v307 := v304 && !v305
-		v308 := v303 - v19
-		v309 := scalar.Pick(v307, v308, v303)
-		v314 := uint32(min(int32(v309), int32(v313)))
-		v315 := uint32(max(int32(v314), int32(v5)))
-		v253 := scalar.Flush(v186 - v196)
-		v254 := v246 - v252
-		v255 := float32(int32(v254))
-		v256 := scalar.Flush(v253 + v255)
-		v373 := scalar.Flush(v256)
-		v374 := math.Float32bits(v373)
-		v316 := scalar.Flush(v190 - v262)
-		v317 := v309 - v315
-		v318 := float32(int32(v317))
-		v319 := scalar.Flush(v316 + v318)
-		v375 := scalar.Flush(v319)
-		v376 := math.Float32bits(v375)
-		v50 := b3[index]
-		v51 := math.Float32frombits(v50)
-		v76 := scalar.Multiply(v51, v51)
-		v52 := b4[index]
-		v53 := math.Float32frombits(v52)
-		v77 := scalar.Multiply(v53, v53)
-		v81 := scalar.Multiply(v77, v80)
-		v82 := scalar.Flush(v76 + v81)
-		v83 := float32(math.Sqrt(float64(v82)))
-		v354 := v61 < v83
-		v355 := math.Float32bits(v256)
-		v356 := v355 & v200
-		v357 := math.Float32frombits(v356)
-		v361 := !math.IsNaN(float64(v357))
-		v358 := math.Float32bits(v319)
-		v359 := v358 & v200
-		v360 := math.Float32frombits(v359)
-		v362 := scalar.Pick(v357 > v360, v357, v360)
-		v363 := scalar.Pick(v361, v362, v357)
-		v326 := scalar.Multiply(v83, v325)
-		v365 := scalar.Multiply(v326, v364)
-		v366 := v363 <= v365
-		v367 := v354 && v366
-		v370 := scalar.Pick(v367, v326, v369)
-		v377 := scalar.Flush(v370)
-		v378 := math.Float32bits(v377)
-		v379 := index
-		v381 := int32(v379) < int32(v380)
-		v342 := v326 <= v341
-		v343 := math.Float32bits(v186)
-		v345 := v343 & v200
-		v346 := math.Float32frombits(v345)
-		v347 := v346 <= v327
-		v348 := v342 && v347
-		v349 := math.Float32bits(v190)
-		v350 := v349 & v200
-		v351 := math.Float32frombits(v350)
-		v352 := v351 <= v327
-		v353 := v348 && v352
-		v382 := scalar.Pick(v353, v5, v120)
-		v383 := scalar.Pick(v381, v382, v5)
-		b5[index] = v252
-		b6[index] = v315
-		b7[index] = v374
-		b8[index] = v376
-		b9[index] = v378
-		if v383 != 0 {
-			c.Fail(index, v383)
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	b12 := c.Buffers[12]
+	b13 := c.Buffers[13]
+	b14 := c.Buffers[14]
+	b15 := c.Buffers[15]
+	b16 := c.Buffers[16]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := b1[index]
+		v41 := Float((v40 ^ uint32(2147483648)))
+		v42 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[9]), Multiply(v41, Float(u[8]))))
+		v43 := Floor(v42)
+		v44 := Pick((float32(0.5) <= Flush(v42-v43)), Flush(v43+float32(1)), v43)
+		v45 := float32(2.1474836e+09) <= v44
+		v46 := float32(-2.1474836e+09) <= v44
+		v47 := (!v45) && !v46
+		v48 := v44 < float32(0)
+		v49 := v47 && !v48
+		if !v49 {
+			v1 = Pick((v47 && v48), uint32(2147483648), Pick((v46 && !v45), uint32(int32(v44)), uint32(2147483647)))
 		}
+		v50 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v49, uint32(0), v1)
+		v51 := b3[index]
+		v52 := v51 ^ uint32(2147483648)
+		v53 := v52 >> uint32(16)
+		v54 := v52 & uint32(65535)
+		v55 := (v54 * u[15]) + ((v54 * u[16]) >> uint32(16))
+		v56 := ((v53 * u[15]) + (v55 >> uint32(16))) + (((v53 * u[16]) + (v55 & uint32(65535))) >> uint32(16))
+		v57 := (v52 * u[14]) + v56
+		v58 := u[13] + v57
+		v59 := (v54 * u[18]) + ((v54 * u[19]) >> uint32(16))
+		v60 := ((v53 * u[18]) + (v59 >> uint32(16))) + (((v53 * u[19]) + (v59 & uint32(65535))) >> uint32(16))
+		v61 := u[17] + Pick((v57 < v56), (v60+uint32(1)), v60)
+		v62 := Flush(Flush(Multiply(float32(int32((v58>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[21]), Multiply(v41, Float(u[20]))))
+		v63 := Floor(v62)
+		v64 := Pick((float32(0.5) <= Flush(v62-v63)), Flush(v63+float32(1)), v63)
+		v65 := float32(2.1474836e+09) <= v64
+		v66 := float32(-2.1474836e+09) <= v64
+		v67 := (!v65) && !v66
+		v68 := v64 < float32(0)
+		v69 := v67 && !v68
+		if !v69 {
+			v2 = Pick((v67 && v68), uint32(2147483648), Pick((v66 && !v65), uint32(int32(v64)), uint32(2147483647)))
+		}
+		v70 := Pick((v58 < u[13]), (v61+uint32(1)), v61) + Pick(v69, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[11]), float32(int32(v50))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v71 := v6 && !v7
+			if !v71 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v50 - (u[10] * Pick(v71, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[23]), float32(int32(v70))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v72 := v13 && !v14
+			if !v72 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v70 - (u[22] * Pick(v72, uint32(0), v15))
+		}
+		v73 := Pick((u[0] != 0), v50, v9)
+		v74 := Pick((u[0] != 0), v70, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v73) < int32(0)
+			v18 = u[10] + v73
+			v19 = int32(v74) < int32(0)
+			v20 = u[22] + v74
+		}
+		v75 := Pick((v17 && !(u[0] != 0)), v18, v73)
+		v76 := Pick((v19 && !(u[0] != 0)), v20, v74)
+		if !(u[0] != 0) {
+			v21 = int32(v75) < int32(u[10])
+			v22 = v75 - u[10]
+			v23 = int32(v76) < int32(u[22])
+			v24 = v76 - u[22]
+		}
+		v77 := Pick(((v28 && !v17) && !v21), v22, v75)
+		v78 := uint32(max(int32(uint32(min(int32(u[12]), int32(v77)))), int32(0)))
+		b2[index] = v78
+		v79 := Pick(((v28 && !v19) && !v23), v24, v76)
+		v80 := uint32(max(int32(uint32(min(int32(u[24]), int32(v79)))), int32(0)))
+		b4[index] = v80
+		v81 := Flush(Flush(v42-v44) + float32(int32((v77 - v78))))
+		b5[index] = Bits(Flush(v81))
+		v82 := Flush(Flush(v62-v64) + float32(int32((v79 - v80))))
+		b6[index] = Bits(Flush(v82))
+		v83 := b7[index]
+		v84 := Float(v83)
+		v85 := b8[index]
+		v86 := Float(v85)
+		v87 := Sqrt(Flush(Multiply(v84, v84) + Multiply(Multiply(v86, v86), Float(u[25]))))
+		v88 := float32(0) < v87
+		v89 := Multiply(Float(u[26]), v87)
+		if v88 {
+			v90 := Float((Bits(v81) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v90), Greater(v90, Float((Bits(v82)&uint32(2147483647)))), v90) <= Multiply(v89, float32(1.0000076))
+		}
+		b9[index] = Bits(Flush(Pick((v88 && v25), v89, float32(-1))))
+		v91 := v89 <= Float(u[27])
+		if v91 {
+			v26 = Float((Bits(v42) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v62) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v92 := (v91 && v26) && v27
+		if !v92 {
+			c.Fail(index, (uint32(65536) - Pick(v92, uint32(0), uint32(65535))))
+		}
+		v93 := Divide(v84, v86)
+		v94 := Multiply(v93, v93)
+		v95 := Flush(v94 + Float(u[25]))
+		b10[index] = Bits(Multiply(v84, Multiply(v84, v95)))
+		b11[index] = Bits(v94)
+		v96 := b12[index]
+		v97 := b13[index]
+		v98 := v97 + u[29]
+		v99 := (v96 + u[30]) + v98
+		v100 := v99 ^ Rotate(v98, 13)
+		v101 := v99 + v100
+		v102 := v101 ^ Rotate(v100, 15)
+		v103 := v101 + v102
+		v104 := v103 ^ Rotate(v102, 26)
+		v105 := v103 + v104
+		v106 := u[31] + (v105 ^ Rotate(v104, 6))
+		v107 := (u[29] + v105) + v106
+		v108 := v107 ^ Rotate(v106, 17)
+		v109 := v107 + v108
+		v110 := v109 ^ Rotate(v108, 29)
+		v111 := v109 + v110
+		v112 := v111 ^ Rotate(v110, 16)
+		v113 := v111 + v112
+		v114 := u[32] + (v113 ^ Rotate(v112, 24))
+		v115 := (u[28] + v113) + v114
+		v116 := v115 ^ Rotate(v114, 13)
+		v117 := v115 + v116
+		v118 := v117 ^ Rotate(v116, 15)
+		v119 := v117 + v118
+		v120 := v119 ^ Rotate(v118, 26)
+		v121 := v119 + v120
+		v122 := u[33] + (v121 ^ Rotate(v120, 6))
+		v123 := (u[30] + v121) + v122
+		v124 := v123 ^ Rotate(v122, 17)
+		v125 := v123 + v124
+		v126 := v125 ^ Rotate(v124, 29)
+		v127 := v125 + v126
+		v128 := v127 ^ Rotate(v126, 16)
+		v129 := v127 + v128
+		v130 := u[34] + (v129 ^ Rotate(v128, 24))
+		v131 := (u[29] + v129) + v130
+		v132 := v131 ^ Rotate(v130, 13)
+		v133 := v131 + v132
+		v134 := v133 ^ Rotate(v132, 15)
+		v135 := v133 + v134
+		v136 := v135 ^ Rotate(v134, 26)
+		v137 := v135 + v136
+		b14[index] = (u[28] + v137)
+		b15[index] = (u[35] + (v137 ^ Rotate(v136, 6)))
+		b16[index] = Bits(Divide(float32(1), v95))
 	}
 }
 
+func filterBid_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	v8 := u[3]
+	v9 := Float(v8)
+	v10 := u[4]
+	v11 := Float(v10)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Bits(v9), Bits(v11)}
+}
+
 func filterBid_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -837,591 +650,343 @@ func filterBid_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v85 := !math.IsNaN(float64(v21))
-	v86 := scalar.Pick(v21 < v23, v21, v23)
-	v87 := scalar.Pick(v85, v86, v21)
-	v94 := uint32(c.Top)
-	v96 := end
-	v73 := math.Float32frombits(0x0)
-	v102 := c.Uniforms[2]
-	v103 := math.Float32frombits(v102)
-	v112 := scalar.Multiply(v103, v103)
-	v104 := c.Uniforms[3]
-	v105 := math.Float32frombits(v104)
-	v113 := scalar.Multiply(v105, v105)
-	v114 := scalar.Flush(v112 + v113)
-	v13 := c.Uniforms[4]
-	v14 := c.Uniforms[5]
-	v138 := uint32(466688986)
-	v136 := uint32(1)
-	v149 := uint32(2)
-	v148 := uint32(3)
-	v155 := uint32(4)
-	v153 := uint32(8)
-	v297 := math.Float32frombits(0x33800000)
-	v108 := c.Uniforms[6]
-	v109 := math.Float32frombits(v108)
-	v5 := uint32(0)
-	v131 := math.Float32frombits(0x3f800000)
-	v303 := uint32(2139095040)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v61 := b0[other]
-		v71 := uint32(shift[0])
-		v75 := v61 + v71
-		v63 := b1[other]
-		v64 := math.Float32frombits(v63)
-		v62 := b2[other]
-		v72 := uint32(shift[1])
-		v80 := v62 + v72
-		v65 := b3[other]
-		v66 := math.Float32frombits(v65)
-		v67 := b4[other]
-		v68 := math.Float32frombits(v67)
-		v88 := scalar.Multiply(v68, v87)
-		v92 := scalar.Multiply(v88, v88)
-		v50 := b5[other]
-		v51 := math.Float32frombits(v50)
-		v52 := b6[other]
-		v53 := math.Float32frombits(v52)
-		v110 := scalar.Divide(v51, v53)
-		v111 := scalar.Multiply(v110, v110)
-		v115 := scalar.Flush(v111 + v114)
-		v122 := scalar.Multiply(v51, v115)
-		v123 := scalar.Multiply(v51, v122)
-		v47 := b7[other]
-		v100 := v13 ^ v47
-		v46 := b8[other]
-		v101 := v14 ^ v46
-		v137 := v100 ^ v101
-		v139 := v137 ^ v138
-		v189 := v139 + v136
-		v212 := v100 + v149
-		v240 := v101 + v148
-		v267 := v139 + v155
-		v54 := b9[other]
-		v55 := math.Float32frombits(v54)
-		v132 := scalar.Divide(v131, v115)
-		v321 := uint32(disc[7])
-		v322 := v321 + v136
-		for y := disc[3]; y < disc[4]; y++ {
-			v70 := uint32(c.Bottom + y)
-			v81 := v70 - v80
-			v82 := float32(int32(v81))
-			v83 := scalar.Flush(v82 - v66)
-			v84 := scalar.Multiply(v23, v83)
-			v90 := scalar.Multiply(v84, v84)
-			v95 := int32(v70) < int32(v94)
-			v120 := scalar.Multiply(v84, v103)
-			v151 := v70 + v101
-			v162 := v151<<13 | v151>>(32-13)
-			v117 := scalar.Multiply(v84, v105)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	b12 := c.Buffers[12]
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := b11[other]
+		v16 := Float(v15)
+		v17 := b12[other]
+		v18 := Float(v17)
+		v19 := b7[other]
+		v20 := Float(v19)
+		v21 := b8[other]
+		v22 := Float(v21)
+		v23 := b9[other]
+		v24 := b10[other]
+		v25 := v14 + uint32(1)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v26 := uint32(c.Bottom + y)
+			v27 := Multiply(Flush(float32(int32((v26-v8)))-v10), Float(u[1]))
+			v28 := Multiply(v27, v27)
+			v29 := Multiply(Float(u[4]), v27)
+			v30 := Multiply(Float(u[3]), v27)
+			v31 := v26 * uint32(2447445413)
+			v32 := (v26 * uint32(625341585)) + v24
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v69 := uint32(c.Left + x)
-				v76 := v69 - v75
-				v77 := float32(int32(v76))
-				v78 := scalar.Flush(v77 - v64)
-				v79 := scalar.Multiply(v21, v78)
-				v89 := scalar.Multiply(v79, v79)
-				v91 := scalar.Flush(v89 + v90)
-				v93 := v91 <= v92
-				v97 := int32(v69) < int32(v96)
-				v98 := v95 && v97
-				v99 := v93 && v98
-				if !v99 {
+				v33 := uint32(c.Left + x)
+				v34 := Multiply(Flush(float32(int32((v33-v3)))-v5), Float(u[0]))
+				v35 := Flush(Multiply(v34, v34) + v28)
+				v36 := v35 <= v13
+				if !v36 {
 					continue
 				}
-				v309 := c.Tile[0*contract.TileWords+point]
-				v119 := scalar.Multiply(v79, v105)
-				v121 := scalar.Flush(v119 - v120)
-				v124 := scalar.Multiply(v121, v121)
-				v125 := scalar.Flush(v123 - v124)
-				v126 := scalar.Multiply(v91, v111)
-				v127 := scalar.Flush(v125 - v126)
-				v135 := v73 <= v127
-				v150 := v69 + v100
-				v157 := v150 + v151
-				v163 := v157 ^ v162
-				v164 := v157 + v163
-				v167 := v163<<15 | v163>>(32-15)
-				v168 := v164 ^ v167
-				v169 := v164 + v168
-				v172 := v168<<26 | v168>>(32-26)
-				v173 := v169 ^ v172
-				v174 := v169 + v173
-				v186 := v101 + v174
-				v177 := v173<<6 | v173>>(32-6)
-				v178 := v174 ^ v177
-				v190 := v178 + v189
-				v191 := v186 + v190
-				v194 := v190<<17 | v190>>(32-17)
-				v195 := v191 ^ v194
-				v196 := v191 + v195
-				v199 := v195<<29 | v195>>(32-29)
-				v200 := v196 ^ v199
-				v201 := v196 + v200
-				v204 := v200<<16 | v200>>(32-16)
-				v205 := v201 ^ v204
-				v206 := v201 + v205
-				v211 := v139 + v206
-				v209 := v205<<24 | v205>>(32-24)
-				v210 := v206 ^ v209
-				v213 := v210 + v212
-				v214 := v211 + v213
-				v217 := v213<<13 | v213>>(32-13)
-				v218 := v214 ^ v217
-				v220 := v214 + v218
-				v223 := v218<<15 | v218>>(32-15)
-				v224 := v220 ^ v223
-				v226 := v220 + v224
-				v229 := v224<<26 | v224>>(32-26)
-				v230 := v226 ^ v229
-				v232 := v226 + v230
-				v237 := v100 + v232
-				v235 := v230<<6 | v230>>(32-6)
-				v236 := v232 ^ v235
-				v241 := v236 + v240
-				v243 := v237 + v241
-				v246 := v241<<17 | v241>>(32-17)
-				v247 := v243 ^ v246
-				v248 := v243 + v247
-				v251 := v247<<29 | v247>>(32-29)
-				v252 := v248 ^ v251
-				v254 := v248 + v252
-				v257 := v252<<16 | v252>>(32-16)
-				v258 := v254 ^ v257
-				v259 := v254 + v258
-				v264 := v101 + v259
-				v262 := v258<<24 | v258>>(32-24)
-				v263 := v259 ^ v262
-				v268 := v263 + v267
-				v269 := v264 + v268
-				v272 := v268<<13 | v268>>(32-13)
-				v273 := v269 ^ v272
-				v274 := v269 + v273
-				v277 := v273<<15 | v273>>(32-15)
-				v278 := v274 ^ v277
-				v280 := v274 + v278
-				v283 := v278<<26 | v278>>(32-26)
-				v284 := v280 ^ v283
-				v285 := v280 + v284
-				v290 := v139 + v285
-				v295 := v290 >> v153
-				v296 := float32(int32(v295))
-				v298 := scalar.Multiply(v296, v297)
-				v299 := v298 < v109
-				v300 := v135 && v299
-				v301 := v99 && v300
-				v310 := v309 == v5
-				v311 := v301 && !v310
-				v128 := scalar.Pick(v73 > v127, v73, v127)
-				v129 := float32(math.Sqrt(float64(v128)))
-				v116 := scalar.Multiply(v79, v103)
-				v118 := scalar.Flush(v116 + v117)
-				v130 := scalar.Flush(v129 - v118)
-				v133 := scalar.Multiply(v130, v132)
-				v134 := scalar.Flush(v55 + v133)
-				v312 := c.Tile[1*contract.TileWords+point]
-				v313 := math.Float32frombits(v312)
-				v314 := v134 == v313
-				v315 := v311 && v314
-				v316 := v315 && scalar.Precedes(b8, b7, other, c.Discs[v309-1])
-				v317 := v134 <= v313
-				v318 := v311 && v317
-				v319 := v301 && !v318
-				v320 := v316 || v319
-				v323 := scalar.Pick(v320, v322, v309)
-				v302 := math.Float32bits(v134)
-				v324 := scalar.Pick(v320, v302, v312)
-				v304 := v302 & v303
-				v305 := v304 == v303
-				v307 := v300 && v305
-				v326 := v99 && v307
-				v327 := scalar.Pick(v326, v148, v5)
-				c.Tile[0*contract.TileWords+point] = v323
-				c.Tile[1*contract.TileWords+point] = v324
-				if v327 != 0 {
-					c.Fail(other, v327)
+				var v37 bool
+				var v38 bool
+				var v39 bool
+				var v40 bool
+				var v41 bool
+				v42 := c.Discs[v14]
+				v43 := b5[v42]
+				v44 := point[0*contract.TileWords]
+				v45 := c.Discs[(max(v44, uint32(1)) - uint32(1))]
+				v46 := b5[v45]
+				v47 := v43 < v46
+				if !v47 {
+					v48 := v43 == v46
+					if v48 {
+						v49 := b6[v42]
+						v50 := b6[v45]
+						v37 = v49 < v50
+					}
+					v38 = v48 && v37
+				}
+				v51 := point[1*contract.TileWords]
+				v52 := Float(v51)
+				v53 := Flush(Multiply(Float(u[3]), v34) - v29)
+				v54 := Flush(Flush(v20-Multiply(v53, v53)) - Multiply(v22, v35))
+				v55 := Flush(v16 + Multiply(v18, Flush(Sqrt(Greater(float32(0), v54))-Flush(Multiply(Float(u[4]), v34)+v30))))
+				v56 := float32(0) <= v54
+				if v56 {
+					v57 := ((v33 * uint32(3242174889)) + v31) + v23
+					v58 := (v57 ^ (v57 >> uint32(16))) * uint32(2146121005)
+					v59 := ((v58 ^ (v58 >> uint32(15))) + v32) * uint32(2221713035)
+					v39 = Multiply(float32(int32(((v59^(v59>>uint32(16)))>>uint32(8)))), float32(5.9604645e-08)) < Float(u[5])
+				}
+				v60 := v56 && v39
+				v61 := v60 && !(v44 == uint32(0))
+				v62 := Bits(v55)
+				if v56 {
+					if v60 {
+						v40 = (v55 <= v52) && v61
+						v41 = (v62 & uint32(2139095040)) == uint32(2139095040)
+					}
+				}
+				v63 := ((v47 || v38) && ((v52 == v55) && v61)) || (v60 && !v40)
+				point[0*contract.TileWords] = Pick(v63, v25, v44)
+				point[1*contract.TileWords] = Pick(v63, v62, v51)
+				if v60 && v41 {
+					c.Fail(other, uint32(3))
 				}
 			}
 		}
 	}
 }
 
+func collect_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Multiply(v2, Float(v3))
+	v5 := u[2]
+	v6 := Float(v5)
+	v7 := u[3]
+	v8 := Float(v7)
+	v9 := Flush(Multiply(v6, v6) + Multiply(v8, v8))
+	return []uint32{Bits(v4), Bits(v2), Bits(v9)}
+}
+
 func collect_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	end := uint32(c.To)
-	v66 := c.Uniforms[0]
-	v67 := math.Float32frombits(v66)
-	v68 := c.Uniforms[1]
-	v69 := math.Float32frombits(v68)
-	v70 := scalar.Multiply(v67, v69)
-	v75 := math.Float32frombits(0x40490fdb)
-	v62 := c.Uniforms[2]
-	v63 := math.Float32frombits(v62)
-	v79 := scalar.Multiply(v63, v63)
-	v64 := c.Uniforms[3]
-	v65 := math.Float32frombits(v64)
-	v80 := scalar.Multiply(v65, v65)
-	v81 := scalar.Flush(v79 + v80)
-	v107 := end
-	v89 := uint32(2139095040)
-	v93 := uint32(1)
-	v1 := uint32(65536)
-	v99 := uint32(2)
-	v109 := uint32(65535)
-	v5 := uint32(0)
-	for index := uint32(c.From); index < end; index++ {
-		v57 := b0[index]
-		v58 := math.Float32frombits(v57)
-		v56 := b1[index]
-		v71 := float32(int32(v56))
-		v72 := scalar.Multiply(v70, v71)
-		v73 := scalar.Flush(v58 + v72)
-		v102 := scalar.Flush(v73)
-		v103 := math.Float32bits(v102)
-		v59 := b2[index]
-		v60 := math.Float32frombits(v59)
-		v50 := b3[index]
-		v51 := math.Float32frombits(v50)
-		v76 := scalar.Multiply(v51, v75)
-		v77 := scalar.Multiply(v51, v51)
-		v52 := b4[index]
-		v53 := math.Float32frombits(v52)
-		v78 := scalar.Multiply(v53, v53)
-		v82 := scalar.Multiply(v78, v81)
-		v83 := scalar.Flush(v77 + v82)
-		v84 := float32(math.Sqrt(float64(v83)))
-		v85 := scalar.Multiply(v76, v84)
-		v86 := scalar.Multiply(v67, v85)
-		v87 := scalar.Flush(v60 + v86)
-		v104 := scalar.Flush(v87)
-		v105 := math.Float32bits(v104)
-		v106 := index
-		v108 := int32(v106) < int32(v107)
-		v88 := math.Float32bits(v73)
-		v90 := v88 & v89
-		v91 := v90 == v89
-		v94 := scalar.Pick(v91, v93, v1)
-		v95 := math.Float32bits(v87)
-		v96 := v95 & v89
-		v97 := v96 == v89
-		v100 := scalar.Pick(v97, v99, v1)
-		v101 := min(v94, v100)
-		v110 := v101 & v109
-		v111 := scalar.Pick(v108, v110, v5)
-		b0[index] = v103
-		b2[index] = v105
-		if v111 != 0 {
-			c.Fail(index, v111)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := Flush(Float(v1) + Multiply(float32(int32(v2)), Float(u[0])))
+		v4 := b2[index]
+		v5 := b3[index]
+		v6 := Float(v5)
+		v7 := b4[index]
+		v8 := Float(v7)
+		v9 := Multiply(Multiply(v6, float32(3.1415927)), Sqrt(Flush(Multiply(v6, v6)+Multiply(Multiply(v8, v8), Float(u[2])))))
+		v10 := Flush(Float(v4) + Multiply(Float(u[1]), v9))
+		v11 := max(Pick(((Bits(v3)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v10)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v12 := v11 == uint32(0)
+		if v12 {
+			b0[index] = Bits(Flush(v3))
+		}
+		if v12 {
+			b2[index] = Bits(Flush(v10))
+		}
+		if !v12 {
+			c.Fail(index, (uint32(65536) - v11))
 		}
 	}
 }
 
+func lightGround_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := u[2]
+	v5 := v4 == uint32(0)
+	v6 := u[3]
+	v7 := u[4]
+	v8 := u[5]
+	v9 := u[6]
+	v10 := u[7]
+	v11 := Flush(Multiply(float32(int32((v10>>uint32(16)))), float32(65536)) + float32(int32((v10 & uint32(65535)))))
+	v12 := Divide(float32(0.99999905), Flush(v11))
+	v13 := u[8]
+	v14 := u[9]
+	v15 := v9 >> uint32(16)
+	v16 := v9 & uint32(65535)
+	v17 := u[10]
+	v18 := v17 >> uint32(16)
+	v19 := v17 & uint32(65535)
+	v20 := u[11]
+	v21 := v7 >> uint32(16)
+	v22 := v7 & uint32(65535)
+	v23 := u[12]
+	v24 := v23 - uint32(1)
+	v25 := u[13]
+	v26 := v25 == uint32(0)
+	v27 := u[14]
+	v28 := u[15]
+	v29 := u[16]
+	v30 := u[17]
+	v31 := u[18]
+	v32 := u[19]
+	v33 := v30 >> uint32(16)
+	v34 := v30 & uint32(65535)
+	v35 := u[20]
+	v36 := v35 >> uint32(16)
+	v37 := v35 & uint32(65535)
+	v38 := u[21]
+	v39 := v28 >> uint32(16)
+	v40 := v28 & uint32(65535)
+	v41 := v3 - uint32(1)
+	v42 := uint32(max(int32(((v3 * v23) - uint32(1))), int32(0)))
+	return []uint32{Bits(v2), v3, Mask(v5), v6, v7, v8, v9, v10, Bits(v12), v13, v14, v15, v16, v18, v19, v20, v21, v22, v23, v24, Mask(v26), v27, v28, v29, v30, v31, v32, v33, v34, v36, v37, v38, v39, v40, v41, v42}
+}
+
 func lightGround_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
-	end := uint32(c.To)
-	v251 := c.Uniforms[0]
-	v252 := math.Float32frombits(v251)
-	v218 := c.Uniforms[1]
-	v243 := c.Uniforms[2]
-	v5 := uint32(0)
-	v244 := v243 == v5
-	v237 := c.Uniforms[3]
-	v236 := c.Uniforms[4]
-	v71 := c.Uniforms[5]
-	v69 := c.Uniforms[6]
-	v48 := c.Uniforms[7]
-	v99 := math.Float32frombits(0x4f800000)
-	v78 := math.Float32frombits(0x3f7ffff0)
-	v79 := uint32(16)
-	v80 := v48 >> v79
-	v81 := float32(int32(v80))
-	v82 := math.Float32frombits(0x47800000)
-	v83 := scalar.Multiply(v81, v82)
-	v84 := uint32(65535)
-	v85 := v48 & v84
-	v86 := float32(int32(v85))
-	v87 := scalar.Flush(v83 + v86)
-	v89 := scalar.Flush(v87)
-	v90 := scalar.Divide(v78, v89)
-	v103 := math.Float32frombits(0x4f000000)
-	v77 := math.Float32frombits(0x0)
-	v109 := uint32(2147483648)
-	v102 := uint32(4294967295)
-	v122 := uint32(1)
-	v72 := c.Uniforms[8]
-	v70 := c.Uniforms[9]
-	v190 := v69 >> v79
-	v189 := v69 & v84
-	v235 := c.Uniforms[10]
-	v320 := v235 >> v79
-	v319 := v235 & v84
-	v238 := c.Uniforms[11]
-	v304 := v236 >> v79
-	v303 := v236 & v84
-	v219 := c.Uniforms[12]
-	v358 := v219 - v122
-	v232 := c.Uniforms[13]
-	v233 := v232 == v5
-	v226 := c.Uniforms[14]
-	v225 := c.Uniforms[15]
-	v60 := c.Uniforms[16]
-	v58 := c.Uniforms[17]
-	v61 := c.Uniforms[18]
-	v59 := c.Uniforms[19]
-	v159 := v58 >> v79
-	v158 := v58 & v84
-	v224 := c.Uniforms[20]
-	v272 := v224 >> v79
-	v271 := v224 & v84
-	v227 := c.Uniforms[21]
-	v256 := v225 >> v79
-	v255 := v225 & v84
-	v373 := v218 - v122
-	v383 := uint32(2139095040)
-	v390 := end
-	for index := uint32(c.From); index < end; index++ {
-		v47 := b0[index]
-		v76 := math.Float32frombits(v47)
-		v46 := index
-		v92 := v46 >> v79
-		v93 := float32(int32(v92))
-		v94 := scalar.Multiply(v93, v82)
-		v95 := v46 & v84
-		v96 := float32(int32(v95))
-		v97 := scalar.Flush(v94 + v96)
-		v98 := scalar.Multiply(v90, v97)
-		v100 := v99 <= v98
-		v101 := !v100
-		v104 := v103 <= v98
-		v112 := v101 && !v104
-		v113 := v77 < v98
-		v118 := v112 && !v113
-		v115 := v112 && v113
-		v116 := uint32(int32(v98))
-		v106 := v104 && !v100
-		v107 := scalar.Flush(v98 - v103)
-		v108 := uint32(int32(v107))
-		v110 := v108 | v109
-		v111 := scalar.Pick(v106, v110, v102)
-		v117 := scalar.Pick(v115, v116, v111)
-		v119 := scalar.Pick(v118, v5, v117)
-		v120 := v48 * v119
-		v121 := v46 - v120
-		v123 := v121 >> v79
-		v124 := float32(int32(v123))
-		v125 := scalar.Multiply(v124, v82)
-		v126 := v121 & v84
-		v127 := float32(int32(v126))
-		v128 := scalar.Flush(v125 + v127)
-		v129 := scalar.Multiply(v90, v128)
-		v130 := v99 <= v129
-		v131 := !v130
-		v132 := v103 <= v129
-		v139 := v131 && !v132
-		v140 := v77 < v129
-		v145 := v139 && !v140
-		v142 := v139 && v140
-		v143 := uint32(int32(v129))
-		v134 := v132 && !v130
-		v135 := scalar.Flush(v129 - v103)
-		v136 := uint32(int32(v135))
-		v137 := v136 | v109
-		v138 := scalar.Pick(v134, v137, v102)
-		v144 := scalar.Pick(v142, v143, v138)
-		v146 := scalar.Pick(v145, v5, v144)
-		v148 := v48 * v146
-		v149 := v121 - v148
-		v150 := v149 < v48
-		v147 := v119 + v146
-		v152 := v147 + v122
-		v154 := scalar.Pick(v150, v147, v152)
-		v188 := v69 * v154
-		v212 := v71 + v188
-		v214 := v212 < v71
-		v205 := v188 < v5
-		v187 := v70 * v154
-		v192 := v154 >> v79
-		v200 := v190 * v192
-		v191 := v154 & v84
-		v193 := v190 * v191
-		v194 := v189 * v191
-		v195 := v194 >> v79
-		v196 := v193 + v195
-		v201 := v196 >> v79
-		v202 := v200 + v201
-		v197 := v189 * v192
-		v198 := v196 & v84
-		v199 := v197 + v198
-		v203 := v199 >> v79
-		v204 := v202 + v203
-		v206 := v204 + v122
-		v207 := scalar.Pick(v205, v206, v204)
-		v209 := v187 + v207
-		v210 := v209 + v122
-		v211 := scalar.Pick(v205, v210, v209)
-		v213 := v72 + v211
-		v215 := v213 + v122
-		v216 := scalar.Pick(v214, v215, v213)
-		v301 := v216 ^ v109
-		v302 := v236 * v301
-		v306 := v301 >> v79
-		v328 := v306 * v320
-		v305 := v301 & v84
-		v321 := v305 * v320
-		v322 := v305 * v319
-		v323 := v322 >> v79
-		v324 := v321 + v323
-		v329 := v324 >> v79
-		v330 := v328 + v329
-		v325 := v306 * v319
-		v326 := v324 & v84
-		v327 := v325 + v326
-		v331 := v327 >> v79
-		v332 := v330 + v331
-		v333 := v302 + v332
-		v338 := v237 + v333
-		v340 := v338 < v237
-		v334 := v333 < v332
-		v314 := v304 * v306
-		v307 := v304 * v305
-		v308 := v303 * v305
-		v309 := v308 >> v79
-		v310 := v307 + v309
-		v315 := v310 >> v79
-		v316 := v314 + v315
-		v311 := v303 * v306
-		v312 := v310 & v84
-		v313 := v311 + v312
-		v317 := v313 >> v79
-		v318 := v316 + v317
-		v335 := v318 + v122
-		v336 := scalar.Pick(v334, v335, v318)
-		v339 := v238 + v336
-		v341 := v339 + v122
-		v342 := scalar.Pick(v340, v341, v339)
-		v350 := int32(v342) < int32(v219)
-		v347 := int32(v342) < int32(v5)
-		v355 := v350 && !v347
-		v349 := !v347
-		v352 := v349 && !v350
-		v353 := v342 - v219
-		v348 := v219 + v342
-		v354 := scalar.Pick(v352, v353, v348)
-		v356 := scalar.Pick(v355, v342, v354)
-		v357 := scalar.Pick(v244, v342, v356)
-		v359 := uint32(min(int32(v357), int32(v358)))
-		v360 := uint32(max(int32(v359), int32(v5)))
-		v361 := v218 * v360
-		v153 := v149 - v48
-		v155 := scalar.Pick(v150, v149, v153)
-		v157 := v58 * v155
-		v181 := v60 + v157
-		v183 := v181 < v60
-		v174 := v157 < v5
-		v156 := v59 * v155
-		v161 := v155 >> v79
-		v169 := v159 * v161
-		v160 := v155 & v84
-		v162 := v159 * v160
-		v163 := v158 * v160
-		v164 := v163 >> v79
-		v165 := v162 + v164
-		v170 := v165 >> v79
-		v171 := v169 + v170
-		v166 := v158 * v161
-		v167 := v165 & v84
-		v168 := v166 + v167
-		v172 := v168 >> v79
-		v173 := v171 + v172
-		v175 := v173 + v122
-		v176 := scalar.Pick(v174, v175, v173)
-		v178 := v156 + v176
-		v179 := v178 + v122
-		v180 := scalar.Pick(v174, v179, v178)
-		v182 := v61 + v180
-		v184 := v182 + v122
-		v185 := scalar.Pick(v183, v184, v182)
-		v253 := v185 ^ v109
-		v254 := v225 * v253
-		v258 := v253 >> v79
-		v280 := v258 * v272
-		v257 := v253 & v84
-		v273 := v257 * v272
-		v274 := v257 * v271
-		v275 := v274 >> v79
-		v276 := v273 + v275
-		v281 := v276 >> v79
-		v282 := v280 + v281
-		v277 := v258 * v271
-		v278 := v276 & v84
-		v279 := v277 + v278
-		v283 := v279 >> v79
-		v284 := v282 + v283
-		v285 := v254 + v284
-		v290 := v226 + v285
-		v292 := v290 < v226
-		v286 := v285 < v284
-		v266 := v256 * v258
-		v259 := v256 * v257
-		v260 := v255 * v257
-		v261 := v260 >> v79
-		v262 := v259 + v261
-		v267 := v262 >> v79
-		v268 := v266 + v267
-		v263 := v255 * v258
-		v264 := v262 & v84
-		v265 := v263 + v264
-		v269 := v265 >> v79
-		v270 := v268 + v269
-		v287 := v270 + v122
-		v288 := scalar.Pick(v286, v287, v270)
-		v291 := v227 + v288
-		v293 := v291 + v122
-		v294 := scalar.Pick(v292, v293, v291)
-		v365 := int32(v294) < int32(v218)
-		v362 := int32(v294) < int32(v5)
-		v370 := v365 && !v362
-		v364 := !v362
-		v367 := v364 && !v365
-		v368 := v294 - v218
-		v363 := v218 + v294
-		v369 := scalar.Pick(v367, v368, v363)
-		v371 := scalar.Pick(v370, v294, v369)
-		v372 := scalar.Pick(v233, v294, v371)
-		v374 := uint32(min(int32(v372), int32(v373)))
-		v375 := uint32(max(int32(v374), int32(v5)))
-		v376 := v361 + v375
-		v378 := b1[v376]
-		v379 := math.Float32frombits(v378)
-		v380 := scalar.Multiply(v252, v379)
-		v381 := scalar.Flush(v76 + v380)
-		v388 := scalar.Flush(v381)
-		v389 := math.Float32bits(v388)
-		v382 := math.Float32bits(v381)
-		v384 := v382 & v383
-		v385 := v384 == v383
-		v391 := int32(v46) < int32(v390)
-		v393 := v385 && v391
-		v394 := scalar.Pick(v393, v122, v5)
-		b2[index] = v389
-		if v394 != 0 {
-			c.Fail(index, v394)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 bool
+		var v4 uint32
+		var v5 uint32
+		var v6 uint32
+		var v7 uint32
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		var v15 bool
+		var v16 bool
+		var v17 uint32
+		var v18 uint32
+		var v19 bool
+		var v20 bool
+		var v21 uint32
+		var v22 uint32
+		v23 := b0[index]
+		v24 := index
+		v25 := Flush(Multiply(float32(int32((v24>>uint32(16)))), float32(65536)) + float32(int32((v24 & uint32(65535)))))
+		v26 := Multiply(v25, Float(u[8]))
+		v27 := float32(4.2949673e+09) <= v26
+		if !v27 {
+			v1 = float32(2.1474836e+09) <= v26
+			v2 = float32(0) < v26
+		}
+		v28 := (!v27) && !v1
+		v29 := v28 && !v2
+		if !v29 {
+			v3 = v28 && v2
+			if !v27 {
+				v4 = uint32(int32(v26))
+				if !v3 {
+					v5 = uint32(int32(Flush(v26-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v3 {
+				v6 = Pick((v1 && !v27), v5, uint32(4294967295))
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v30 := Pick(v29, uint32(0), v7)
+		v31 := v24 - (u[7] * v30)
+		v32 := Flush(Multiply(float32(int32((v31>>uint32(16)))), float32(65536)) + float32(int32((v31 & uint32(65535)))))
+		v33 := Multiply(Float(u[8]), v32)
+		v34 := float32(4.2949673e+09) <= v33
+		if !v34 {
+			v8 = float32(2.1474836e+09) <= v33
+			v9 = float32(0) < v33
+		}
+		v35 := (!v34) && !v8
+		v36 := v35 && !v9
+		if !v36 {
+			v10 = v35 && v9
+			if !v34 {
+				v11 = uint32(int32(v33))
+				if !v10 {
+					v12 = uint32(int32(Flush(v33-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v10 {
+				v13 = Pick((v8 && !v34), v12, uint32(4294967295))
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v37 := Pick(v36, uint32(0), v14)
+		v38 := v31 - (u[7] * v37)
+		v39 := v38 < u[7]
+		v40 := v30 + v37
+		v41 := Pick(v39, v40, (v40 + uint32(1)))
+		v42 := u[6] * v41
+		v43 := v42 < uint32(0)
+		v44 := v41 >> uint32(16)
+		v45 := v41 & uint32(65535)
+		v46 := (u[11] * v45) + ((u[12] * v45) >> uint32(16))
+		v47 := ((u[11] * v44) + (v46 >> uint32(16))) + (((u[12] * v44) + (v46 & uint32(65535))) >> uint32(16))
+		v48 := (u[10] * v41) + Pick(v43, (v47+uint32(1)), v47)
+		v49 := u[9] + Pick(v43, (v48+uint32(1)), v48)
+		v50 := Pick(((u[5]+v42) < u[5]), (v49+uint32(1)), v49) ^ uint32(2147483648)
+		v51 := v50 >> uint32(16)
+		v52 := v50 & uint32(65535)
+		v53 := (u[13] * v52) + ((u[14] * v52) >> uint32(16))
+		v54 := ((u[13] * v51) + (v53 >> uint32(16))) + (((u[14] * v51) + (v53 & uint32(65535))) >> uint32(16))
+		v55 := (u[4] * v50) + v54
+		v56 := (u[16] * v52) + ((u[17] * v52) >> uint32(16))
+		v57 := ((u[16] * v51) + (v56 >> uint32(16))) + (((u[17] * v51) + (v56 & uint32(65535))) >> uint32(16))
+		v58 := u[15] + Pick((v55 < v54), (v57+uint32(1)), v57)
+		v59 := Pick(((u[3] + v55) < u[3]), (v58 + uint32(1)), v58)
+		if !(u[2] != 0) {
+			v15 = int32(v59) < int32(u[18])
+			v16 = int32(v59) < int32(0)
+			v60 := v15 && !v16
+			if !v60 {
+				v17 = Pick(((!v16) && !v15), (v59 - u[18]), (u[18] + v59))
+			}
+			v18 = Pick(v60, v59, v17)
+		}
+		v61 := Pick(v39, v38, (v38 - u[7]))
+		v62 := u[24] * v61
+		v63 := v62 < uint32(0)
+		v64 := v61 >> uint32(16)
+		v65 := v61 & uint32(65535)
+		v66 := (u[27] * v65) + ((u[28] * v65) >> uint32(16))
+		v67 := ((u[27] * v64) + (v66 >> uint32(16))) + (((u[28] * v64) + (v66 & uint32(65535))) >> uint32(16))
+		v68 := (u[26] * v61) + Pick(v63, (v67+uint32(1)), v67)
+		v69 := u[25] + Pick(v63, (v68+uint32(1)), v68)
+		v70 := Pick(((u[23]+v62) < u[23]), (v69+uint32(1)), v69) ^ uint32(2147483648)
+		v71 := v70 >> uint32(16)
+		v72 := v70 & uint32(65535)
+		v73 := (u[29] * v72) + ((u[30] * v72) >> uint32(16))
+		v74 := ((u[29] * v71) + (v73 >> uint32(16))) + (((u[30] * v71) + (v73 & uint32(65535))) >> uint32(16))
+		v75 := (u[22] * v70) + v74
+		v76 := (u[32] * v72) + ((u[33] * v72) >> uint32(16))
+		v77 := ((u[32] * v71) + (v76 >> uint32(16))) + (((u[33] * v71) + (v76 & uint32(65535))) >> uint32(16))
+		v78 := u[31] + Pick((v75 < v74), (v77+uint32(1)), v77)
+		v79 := Pick(((u[21] + v75) < u[21]), (v78 + uint32(1)), v78)
+		if !(u[20] != 0) {
+			v19 = int32(v79) < int32(u[1])
+			v20 = int32(v79) < int32(0)
+			v80 := v19 && !v20
+			if !v80 {
+				v21 = Pick(((!v20) && !v19), (v79 - u[1]), (u[1] + v79))
+			}
+			v22 = Pick(v80, v79, v21)
+		}
+		v81 := (u[1] * uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[2] != 0), v59, v18))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[34]), int32(Pick((u[20] != 0), v79, v22))))), int32(0)))
+		v82 := b1[min(u[35], v81)]
+		v83 := Flush(Float(v23) + Multiply(Float(u[0]), Float(v82)))
+		b2[index] = Bits(Flush(v83))
+		v84 := (Bits(v83) & uint32(2139095040)) == uint32(2139095040)
+		if v84 {
+			c.Fail(index, (uint32(65536) - Pick(v84, uint32(65535), uint32(0))))
 		}
 	}
 }

@@ -9,261 +9,111 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_Intercept = &contract.Rule{
-	Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "sunlight.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7},
-	Params: []contract.Param{
-		{Name: "c", Role: "table", Layout: "11b04156"},
-		{Name: "b", Role: "params", Layout: "91744e2c"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 7, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{7},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 137}}, {{Use: 0, Token: 137}}},
+	Uses:    []contract.Declaration{{Name: "Intercept", Hash: 0xf29e9ab4c5c4ef83}, {Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}, {Name: "ShadowReach", Hash: 0xc048ed2fe5875924}, {Name: "Photons", Hash: 0x727cd979a0f47cca}, {Name: "Beam", Hash: 0x8be413f4b4e8ed9b}},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
-//go:embed InterceptPlace_gen.spv
-var spirv_InterceptPlace string
-
 var kernel_InterceptPlace = &contract.Kernel{
-	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_InterceptPlace,
-	Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
+	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
+	SPIRV: shaders, Shader: "InterceptPlace-321811e8859ffb37",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
-//go:embed InterceptBid_gen.spv
-var spirv_InterceptBid string
-
 var kernel_InterceptBid = &contract.Kernel{
-	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_InterceptBid,
-	Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 1},
-	},
+	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 24, CandidateWords: 0,
+	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
+	SPIRV: shaders, Shader: "InterceptBid-69721ffd64611776",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 6}, {From: "derived", Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Filter = &contract.Rule{
-	Name: "sunlight.Filter", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "sunlight.Filter", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7},
-	Params: []contract.Param{
-		{Name: "c", Role: "table", Layout: "11b04156"},
-		{Name: "b", Role: "params", Layout: "91744e2c"},
-		{Name: "opacity", Role: "params", Layout: "5eed782f"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 7, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{7},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 39}}},
+	Uses:    []contract.Declaration{{Name: "Filter", Hash: 0xb933e493e563f475}, {Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}, {Name: "ShadowReach", Hash: 0xc048ed2fe5875924}, {Name: "Photons", Hash: 0x727cd979a0f47cca}, {Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, {Name: "Intercept", Hash: 0xf29e9ab4c5c4ef83}},
 	Kernels: []*contract.Kernel{kernel_FilterPlace, kernel_FilterBid},
 }
 
-//go:embed FilterPlace_gen.spv
-var spirv_FilterPlace string
-
 var kernel_FilterPlace = &contract.Kernel{
-	Name: "FilterPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_FilterPlace,
-	Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "FilterPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
+	Share: filterPlace_share, Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
+	SPIRV: shaders, Shader: "FilterPlace-3c898320c437da02",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
-//go:embed FilterBid_gen.spv
-var spirv_FilterBid string
-
 var kernel_FilterBid = &contract.Kernel{
-	Name: "FilterBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_FilterBid,
-	Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-	},
+	Name: "FilterBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 28, CandidateWords: 0,
+	Share: filterBid_share, Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
+	SPIRV: shaders, Shader: "FilterBid-b32fe139ed11ad2c",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "column", Word: 6}, {From: "derived", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "params", Arg: 2}},
+	Constants: []uint32{0x1, 0x91e10da5, 0x2545f491, 0x80000000, 0xffffffff, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Collect = &contract.Rule{
-	Name: "sunlight.Collect", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "sunlight.Collect", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{8, 9},
-	Params: []contract.Param{
-		{Name: "c", Role: "table", Layout: "11b04156"},
-		{Name: "b", Role: "params", Layout: "91744e2c"},
-		{Name: "photonArea", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"Light became NaN or infinite",
-		"Unshaded became NaN or infinite",
-	},
+	Writes:  []int{8, 9},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 32}}},
+	Uses:    []contract.Declaration{{Name: "Collect", Hash: 0xf9af699265d76afd}, {Name: "Crown", Hash: 0x727cd979a0f47cca}, {Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, {Name: "ShadowArea", Hash: 0xbd11a130f0a74d15}, {Name: "ShadowReach", Hash: 0xc048ed2fe5875924}},
 	Kernels: []*contract.Kernel{kernel_Collect},
 }
 
-//go:embed Collect_gen.spv
-var spirv_Collect string
-
 var kernel_Collect = &contract.Kernel{
-	Name: "Collect", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Collect,
-	Code: [contract.ISAs]func(*contract.Call){collect_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 2},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 1},
-	},
+	Name: "Collect", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: collect_share, Code: [contract.ISAs]func(*contract.Call){collect_portable},
+	SPIRV: shaders, Shader: "Collect-d73c4b9d4ba1db46",
+	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 4}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x40490fdb, 0x0, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_LightGround = &contract.Rule{
-	Name: "sunlight.LightGround", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "sunlight.LightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{0},
-	Params: []contract.Param{
-		{Name: "ground", Role: "field", Layout: ""},
-		{Name: "left", Role: "field", Layout: ""},
-		{Name: "b", Role: "params", Layout: "91744e2c"},
-	},
-	Faults: []string{
-		"Value became NaN or infinite",
-	},
+	Writes:  []int{0},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
+	Faults:  []string{"Value became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
+	Uses:    []contract.Declaration{{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b}, {Name: "Beam", Hash: 0x8be413f4b4e8ed9b}},
 	Kernels: []*contract.Kernel{kernel_LightGround},
 }
 
-//go:embed LightGround_gen.spv
-var spirv_LightGround string
-
 var kernel_LightGround = &contract.Kernel{
-	Name: "LightGround", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_LightGround,
-	Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 2},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 0, Word: 19},
-		{From: "params", Arg: 0, Word: 17},
-		{From: "params", Arg: 0, Word: 0},
-		{From: "params", Arg: 0, Word: 20},
-		{From: "params", Arg: 0, Word: 18},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 16},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 0, Word: 10},
-		{From: "params", Arg: 0, Word: 8},
-		{From: "params", Arg: 0, Word: 11},
-		{From: "params", Arg: 0, Word: 9},
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 7},
-	},
+	Name: "LightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 55, CandidateWords: 0,
+	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
+	SPIRV: shaders, Shader: "LightGround-aec0b2ec23385f8d",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params"}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }

@@ -3,13 +3,21 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func countPlants_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	return []uint32{v2, v1}
+}
+
 func countPlants_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -20,143 +28,86 @@ func countPlants_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v142 := uint32(31)
-	v140 := uint32(2147483648)
-	v91 := c.Uniforms[0]
-	v97 := uint32(15)
-	v100 := uint32(23)
-	v166 := uint32(4294967295)
-	v94 := uint32(1)
-	v174 := end
-	v1 := uint32(65536)
-	v146 := uint32(2139095040)
-	v150 := uint32(2)
-	v163 := uint32(3)
-	v168 := uint32(4)
-	v176 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v60 := b0[index]
-		v143 := uint32(int32(v60) >> v142)
-		v144 := v143 | v140
-		v145 := v60 ^ v144
-		v61 := math.Float32frombits(v60)
-		v56 := b1[index]
-		v92 := v56 < v91
-		v96 := scalar.Pick(v92, v56, v5)
-		v98 := v96 & v97
-		v99 := v96 - v98
-		v101 := v99 * v100
-		v102 := v98 + v101
-		v122 := b2[v102+11*contract.ArrayPage]
-		_ = v91
-		v123 := math.Float32frombits(v122)
-		v153 := scalar.Multiply(v61, v123)
-		v154 := scalar.Flush(v153)
-		v155 := math.Float32bits(v154)
-		v157 := uint32(int32(v155) >> v142)
-		v158 := v157 | v140
-		v159 := v155 ^ v158
-		v167 := v159 ^ v166
-		v103 := b2[v102+0*contract.ArrayPage]
-		_ = v91
-		v104 := v103 == v5
-		v171 := scalar.Pick(v104, v5, v94)
-		v71 := b3[index]
-		v72 := v71 == v5
-		v172 := scalar.Pick(v72, v5, v94)
-		v173 := index
-		v175 := int32(v173) < int32(v174)
-		v95 := scalar.Pick(v92, v1, v94)
-		v147 := v60 & v146
-		v148 := v147 == v146
-		v151 := scalar.Pick(v148, v150, v1)
-		v152 := min(v95, v151)
-		v160 := v155 & v146
-		v161 := v160 == v146
-		v164 := scalar.Pick(v161, v163, v1)
-		v165 := min(v152, v164)
-		v169 := scalar.Pick(v161, v168, v1)
-		v170 := min(v165, v169)
-		v177 := v170 & v176
-		v178 := scalar.Pick(v175, v177, v5)
-		b4[index] = v5
-		b5[index] = v145
-		b6[index] = v159
-		b7[index] = v167
-		b8[index] = v171
-		b9[index] = v172
-		if v178 != 0 {
-			c.Fail(index, v178)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = uint32(0)
+		v1 := b1[index]
+		b2[index] = (v1 ^ (uint32(int32(v1)>>uint32(31)) | uint32(2147483648)))
+		v2 := b3[index]
+		v3 := min(v2, u[0])
+		v4 := v3 + ((v3 & uint32(4294967280)) * uint32(22))
+		v5 := b4[v4+11*contract.ArrayPage]
+		v6 := Bits(Flush(Multiply(Float(v1), Float(v5))))
+		v7 := v6 ^ (uint32(int32(v6)>>uint32(31)) | uint32(2147483648))
+		b5[index] = v7
+		b6[index] = (v7 ^ uint32(4294967295))
+		v8 := b4[v4+0*contract.ArrayPage]
+		b7[index] = Pick((v8 == uint32(0)), uint32(0), uint32(1))
+		v9 := b8[index]
+		b9[index] = Pick((v9 == uint32(0)), uint32(0), uint32(1))
+		v10 := max(Pick(((v1&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick((v2 < u[1]), uint32(0), uint32(65535)))
+		v11 := (v6 & uint32(2139095040)) == uint32(2139095040)
+		v12 := max(max(v10, Pick(v11, uint32(65533), uint32(0))), Pick(v11, uint32(65532), uint32(0)))
+		if !(v12 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v12))
 		}
 	}
 }
 
+func lookAround_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := float32(0) < v4
+	v6 := !v5
+	return []uint32{v2, v1, Mask(v5), Bits(v4), Mask(v6)}
+}
+
 func lookAround_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
-	end := uint32(c.To)
-	v90 := c.Uniforms[0]
-	v5 := uint32(0)
-	v98 := uint32(15)
-	v101 := uint32(23)
-	v141 := math.Float32frombits(0x0)
-	v91 := c.Uniforms[1]
-	v92 := math.Float32frombits(v91)
-	v142 := v141 < v92
-	v150 := math.Float32frombits(0x40400000)
-	v167 := end
-	v1 := uint32(65536)
-	v95 := uint32(1)
-	v157 := uint32(2139095040)
-	v161 := uint32(2)
-	v169 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v56 := b0[index]
-		v93 := v56 < v90
-		v97 := scalar.Pick(v93, v56, v5)
-		v99 := v97 & v98
-		v100 := v97 - v99
-		v102 := v100 * v101
-		v103 := v99 + v102
-		v104 := b1[v103+0*contract.ArrayPage]
-		_ = v90
-		v105 := v104 == v5
-		v106 := !v105
-		v146 := v106 && !v142
-		v85 := b2[index]
-		v86 := math.Float32frombits(v85)
-		v147 := v86 == v141
-		v149 := v146 && v147
-		v144 := v142 && !v105
-		v87 := b3[index]
-		v88 := math.Float32frombits(v87)
-		v145 := scalar.Pick(v144, v92, v88)
-		v151 := scalar.Multiply(v145, v150)
-		v152 := scalar.Pick(v149, v151, v145)
-		v164 := scalar.Flush(v152)
-		v165 := math.Float32bits(v164)
-		v166 := index
-		v168 := int32(v166) < int32(v167)
-		v96 := scalar.Pick(v93, v1, v95)
-		v156 := math.Float32bits(v152)
-		v158 := v156 & v157
-		v159 := v158 == v157
-		v162 := scalar.Pick(v159, v161, v1)
-		v163 := min(v96, v162)
-		v170 := v163 & v169
-		v171 := scalar.Pick(v168, v170, v5)
-		b3[index] = v165
-		if v171 != 0 {
-			c.Fail(index, v171)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 float32
+		v3 := b0[index]
+		v4 := b1[index]
+		v5 := min(v4, u[0])
+		v6 := b2[(v5+((v5&uint32(4294967280))*uint32(22)))+0*contract.ArrayPage]
+		v7 := v6 == uint32(0)
+		v8 := b3[index]
+		v9 := Pick(((u[2] != 0) && !v7), Float(u[3]), Float(v8))
+		if !(u[2] != 0) {
+			v1 = !v7
+			v2 = Multiply(v9, float32(3))
+		}
+		v10 := Pick(((Float(v3) == float32(0)) && (v1 && !(u[2] != 0))), v2, v9)
+		v11 := max(Pick((v4 < u[1]), uint32(0), uint32(65535)), Pick(((Bits(v10)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v12 := v11 == uint32(0)
+		if v12 {
+			b3[index] = Bits(Flush(v10))
+		}
+		if !v12 {
+			c.Fail(index, (uint32(65536) - v11))
 		}
 	}
 }
 
+func findNearest_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	return []uint32{Bits(v2), Bits(v4), v5}
+}
+
 func findNearest_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -166,25 +117,9 @@ func findNearest_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v134 := math.Float32frombits(0x0)
-	v150 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v164 := uint32(2147483648)
-	v175 := uint32(2139095040)
-	v180 := uint32(1)
-	v5 := uint32(0)
-	v171 := uint32(31)
-	v161 := math.Float32frombits(0x2b8cbccc)
-	v214 := uint32(2)
-	v219 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -195,114 +130,96 @@ func findNearest_portable(c *contract.Call) {
 		_ = var3
 		var var4 uint32
 		_ = var4
-		v48 := b1[index]
-		v49 := b3[index]
-		v87 := b4[index]
-		v88 := math.Float32frombits(v87)
-		v144 := scalar.Pick(v134 > v88, v134, v88)
-		v145 := scalar.Flush(v16 + v144)
-		v149 := scalar.Multiply(v145, v145)
-		v151 := scalar.Multiply(v149, v150)
-		v153 := index
-		v154 := v17 + v153
-		v217 := end
-		v218 := int32(v153) < int32(v217)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v132 := uint32(shift[0])
-			v136 := v48 - v132
-			v133 := uint32(shift[1])
-			v138 := v49 - v133
-			for _, other := range c.Candidates[first:last] {
-				v91 := b0[other]
-				v137 := v91 - v136
-				v140 := float32(int32(v137))
-				v142 := scalar.Multiply(v9, v140)
-				v146 := scalar.Multiply(v142, v142)
-				v92 := b2[other]
-				v139 := v92 - v138
-				v141 := float32(int32(v139))
-				v143 := scalar.Multiply(v9, v141)
-				v147 := scalar.Multiply(v143, v143)
-				v148 := scalar.Flush(v146 + v147)
-				v152 := v148 <= v151
-				v155 := other
-				v156 := v154 == v155
-				v157 := v152 && !v156
-				if !v157 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Flush(Greater(float32(0), Float(v3)) + Float(u[1]))
+		v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v6 := uint32(shift[0])
+				v7 := v1 - v6
+				v8 := uint32(shift[1])
+				v9 := v2 - v8
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v10 := b0[other]
+					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
+					v12 := b2[other]
+					v13 := Multiply(float32(int32((v12 - v9))), Float(u[0]))
+					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
+					v15 := other != index+u[2]
+					v16 := (v14 <= v5) && v15
+					if !v16 {
+						continue
+					}
+					var v17 bool
+					var v18 uint32
+					var v19 uint32
+					var v20 uint32
+					var v21 bool
+					var v22 uint32
+					v23 := var0
+					v24 := b5[other]
+					v25 := float32(0) < Float(v24)
+					v26 := var3
+					v27 := var2
+					v28 := var1
+					if v25 {
+						v29 := Bits(Flush(Float((Bits(v14) ^ uint32(2147483648)))))
+						v17 = (v29 & uint32(2139095040)) == uint32(2139095040)
+						v18 = b6[other]
+						v19 = b7[other]
+						v20 = v29 ^ (uint32(int32(v29)>>uint32(31)) | uint32(2147483648))
+						v21 = (((v18 < v26) || ((v18 == v26) && (v19 < v27))) && (v28 == v20)) || (v28 < v20)
+					}
+					var0 = max(v23, Pick((v25 && v17), uint32(65535), uint32(0)))
+					v30 := v25 && v21
+					var1 = Pick(v30, v20, v28)
+					var2 = Pick(v30, v19, v27)
+					var3 = Pick(v30, v18, v26)
+					if v25 {
+						if v30 {
+							v22 = Bits(Greater(float32(1e-12), Sqrt(v14)))
+						}
+					}
+					v31 := var4
+					var4 = Pick(v30, v22, v31)
+					visits++
 				}
-				v182 := var0
-				v130 := b5[other]
-				v131 := math.Float32frombits(v130)
-				v167 := v134 < v131
-				v163 := math.Float32bits(v148)
-				v165 := v163 ^ v164
-				v166 := math.Float32frombits(v165)
-				v168 := scalar.Flush(v166)
-				v169 := math.Float32bits(v168)
-				v176 := v169 & v175
-				v177 := v176 == v175
-				v179 := v167 && v177
-				v181 := scalar.Pick(v179, v180, v1)
-				v183 := v1 - v181
-				v184 := scalar.Pick(v157, v183, v5)
-				v185 := max(v182, v184)
-				v199 := v157 && v167
-				v172 := uint32(int32(v169) >> v171)
-				v173 := v172 | v164
-				v174 := v169 ^ v173
-				v187 := var1
-				v190 := v174 == v187
-				v90 := b6[other]
-				v189 := var3
-				v191 := v90 < v189
-				v193 := v90 == v189
-				v89 := b7[other]
-				v188 := var2
-				v195 := v89 < v188
-				v196 := v193 && v195
-				v197 := v191 || v196
-				v198 := v190 && v197
-				v200 := v187 < v174
-				v201 := v198 || v200
-				v202 := v199 && v201
-				v203 := scalar.Pick(v202, v174, v187)
-				v204 := scalar.Pick(v202, v89, v188)
-				v205 := scalar.Pick(v202, v90, v189)
-				v160 := float32(math.Sqrt(float64(v148)))
-				v162 := scalar.Pick(v161 > v160, v161, v160)
-				v207 := scalar.Flush(v162)
-				v208 := math.Float32bits(v207)
-				v206 := var4
-				v209 := scalar.Pick(v202, v208, v206)
-				visits++
-				var0 = v185
-				var1 = v203
-				var2 = v204
-				var3 = v205
-				var4 = v209
 			}
 			c.Found += uint64(visits)
 		}
-		v206 := var4
-		v182 := var0
-		v186 := v1 - v182
-		v211 := v206 & v175
-		v212 := v211 == v175
-		v215 := scalar.Pick(v212, v214, v1)
-		v216 := min(v186, v215)
-		v220 := v216 & v219
-		v221 := scalar.Pick(v218, v220, v5)
-		b8[index] = v206
-		if v221 != 0 {
-			c.Fail(index, v221)
+		v32 := var4
+		b8[index] = v32
+		v33 := var0
+		v34 := max(v33, Pick(((v32&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		if !(v34 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v34))
 		}
 	}
 }
 
+func sumUp_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	v6 := uint32(max(int32((v5 - uint32(1))), int32(0)))
+	v7 := u[3]
+	v8 := Float(v7)
+	v9 := u[4]
+	return []uint32{Bits(v2), Bits(v4), v6, v5, Bits(v8), v9}
+}
+
 func sumUp_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -322,153 +239,75 @@ func sumUp_portable(c *contract.Call) {
 	b16 := c.Buffers[16]
 	b17 := c.Buffers[17]
 	b18 := c.Buffers[18]
-	end := uint32(c.To)
-	v98 := uint32(1)
-	v89 := math.Float32frombits(0x0)
-	v5 := uint32(0)
-	v96 := c.Uniforms[0]
-	v97 := math.Float32frombits(v96)
-	v152 := uint32(31)
-	v150 := uint32(2147483648)
-	v92 := c.Uniforms[1]
-	v93 := math.Float32frombits(v92)
-	v91 := c.Uniforms[2]
-	v103 := uint32(15)
-	v106 := uint32(23)
-	v94 := c.Uniforms[3]
-	v95 := math.Float32frombits(v94)
-	v290 := end
-	v1 := uint32(65536)
-	v156 := uint32(2139095040)
-	v161 := uint32(2)
-	v177 := c.Uniforms[4]
-	v180 := uint32(3)
-	v185 := math.Float32frombits(0x4a400000)
-	v193 := uint32(1245708288)
-	v204 := uint32(7)
-	v223 := uint32(8)
-	v242 := uint32(9)
-	v248 := math.Float32frombits(0x41400000)
-	v255 := uint32(1094713344)
-	v265 := uint32(10)
-	v284 := uint32(11)
-	v292 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v56 := b0[index]
-		v74 := b1[index]
-		v87 := b2[index]
-		v88 := math.Float32frombits(v87)
-		v149 := v89 < v88
-		v85 := b3[index]
-		v86 := math.Float32frombits(v85)
-		v171 := v86 == v89
-		v172 := v149 && v171
-		v173 := scalar.Pick(v172, v98, v5)
-		v50 := b4[index]
-		v51 := math.Float32frombits(v50)
-		v167 := scalar.Pick(v149, v51, v89)
-		v207 := scalar.Flush(v167)
-		v208 := math.Float32bits(v207)
-		v52 := b5[index]
-		v53 := math.Float32frombits(v52)
-		v168 := scalar.Pick(v149, v53, v89)
-		v226 := scalar.Flush(v168)
-		v227 := math.Float32bits(v226)
-		v169 := scalar.Divide(v86, v97)
-		v170 := scalar.Pick(v149, v169, v89)
-		v245 := scalar.Flush(v170)
-		v246 := math.Float32bits(v245)
-		v62 := b6[index]
-		v153 := uint32(int32(v62) >> v152)
-		v154 := v153 | v150
-		v155 := v62 ^ v154
-		v164 := scalar.Pick(v149, v155, v5)
-		v63 := math.Float32frombits(v62)
-		v99 := v56 < v91
-		v102 := scalar.Pick(v99, v56, v5)
-		v104 := v102 & v103
-		v105 := v102 - v104
-		v107 := v105 * v106
-		v108 := v104 + v107
-		v144 := b7[v108+22*contract.ArrayPage]
-		_ = v91
-		v145 := math.Float32frombits(v144)
-		v146 := scalar.Multiply(v93, v145)
-		v147 := scalar.Flush(v146)
-		v148 := scalar.Divide(v63, v147)
-		v268 := scalar.Flush(v148)
-		v269 := math.Float32bits(v268)
-		v60 := b8[index]
-		v61 := math.Float32frombits(v60)
-		v165 := scalar.Divide(v61, v95)
-		v166 := scalar.Pick(v149, v165, v89)
-		v287 := scalar.Flush(v166)
-		v288 := math.Float32bits(v287)
-		v289 := index
-		v291 := int32(v289) < int32(v290)
-		v101 := scalar.Pick(v99, v1, v98)
-		v157 := v62 & v156
-		v158 := v157 == v156
-		v160 := v149 && v158
-		v162 := scalar.Pick(v160, v161, v1)
-		v163 := min(v101, v162)
-		v178 := v56 < v177
-		v181 := scalar.Pick(v178, v1, v180)
-		v182 := min(v163, v181)
-		v186 := scalar.Flush(v167 + v185)
-		v191 := math.Float32bits(v186)
-		v194 := v191 ^ v193
-		v201 := v194 >> v106
-		v202 := v201 == v5
-		v205 := scalar.Pick(v202, v1, v204)
-		v206 := min(v182, v205)
-		v209 := scalar.Flush(v168 + v185)
-		v212 := math.Float32bits(v209)
-		v214 := v212 ^ v193
-		v220 := v214 >> v106
-		v221 := v220 == v5
-		v224 := scalar.Pick(v221, v1, v223)
-		v225 := min(v206, v224)
-		v228 := scalar.Flush(v170 + v185)
-		v231 := math.Float32bits(v228)
-		v233 := v231 ^ v193
-		v239 := v233 >> v106
-		v240 := v239 == v5
-		v243 := scalar.Pick(v240, v1, v242)
-		v244 := min(v225, v243)
-		v249 := scalar.Flush(v148 + v248)
-		v253 := math.Float32bits(v249)
-		v256 := v253 ^ v255
-		v262 := v256 >> v106
-		v263 := v262 == v5
-		v266 := scalar.Pick(v263, v1, v265)
-		v267 := min(v244, v266)
-		v270 := scalar.Flush(v166 + v248)
-		v273 := math.Float32bits(v270)
-		v275 := v273 ^ v255
-		v281 := v275 >> v106
-		v282 := v281 == v5
-		v285 := scalar.Pick(v282, v1, v284)
-		v286 := min(v267, v285)
-		v293 := v286 & v292
-		v294 := scalar.Pick(v291, v293, v5)
-		b9[index] = v56
-		b10[index] = v98
-		b11[index] = v74
-		b12[index] = v173
-		b13[index] = v208
-		b14[index] = v227
-		b15[index] = v246
-		b16[index] = v164
-		b17[index] = v269
-		b18[index] = v288
-		if v294 != 0 {
-			c.Fail(index, v294)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 float32
+		var v3 float32
+		var v4 float32
+		var v5 uint32
+		var v6 float32
+		var v7 bool
+		v8 := b0[index]
+		b1[index] = v8
+		b2[index] = uint32(1)
+		v9 := b3[index]
+		b4[index] = v9
+		v10 := b5[index]
+		v11 := float32(0) < Float(v10)
+		v12 := b13[index]
+		if v11 {
+			v13 := b6[index]
+			v14 := Float(v13)
+			v1 = v14 == float32(0)
+			v15 := b8[index]
+			v2 = Float(v15)
+			v16 := b10[index]
+			v3 = Float(v16)
+			v4 = Divide(v14, Float(u[0]))
+			v5 = v12 ^ (uint32(int32(v12)>>uint32(31)) | uint32(2147483648))
+			v17 := b17[index]
+			v6 = Divide(Float(v17), Float(u[4]))
+			v7 = (v12 & uint32(2139095040)) == uint32(2139095040)
+		}
+		b7[index] = Pick((v11 && v1), uint32(1), uint32(0))
+		v18 := Pick(v11, v2, float32(0))
+		b9[index] = Bits(v18)
+		v19 := Pick(v11, v3, float32(0))
+		b11[index] = Bits(v19)
+		v20 := Pick(v11, v4, float32(0))
+		b12[index] = Bits(Flush(v20))
+		b14[index] = Pick(v11, v5, uint32(0))
+		v21 := min(v8, u[2])
+		v22 := b15[(v21+((v21&uint32(4294967280))*uint32(22)))+22*contract.ArrayPage]
+		v23 := Divide(Float(v12), Flush(Multiply(Float(u[1]), Float(v22))))
+		b16[index] = Bits(Flush(v23))
+		v24 := Pick(v11, v6, float32(0))
+		b18[index] = Bits(Flush(v24))
+		v25 := Pick((((Bits(Flush(v19+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65526))
+		v26 := Pick((((Bits(Flush(v18+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65528))
+		v27 := max(max(Pick((v11 && v7), uint32(65534), uint32(0)), Pick((v8 < u[3]), uint32(0), uint32(65535))), Pick((v8 < u[5]), uint32(0), uint32(65533)))
+		v28 := Pick((((Bits(Flush(v20+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65524))
+		v29 := Pick((((Bits(Flush(v23+float32(12))) ^ uint32(1094713344)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65522))
+		v30 := Pick((((Bits(Flush(v24+float32(12))) ^ uint32(1094713344)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65520))
+		v31 := max(max(max(max(v25, max(v26, v27)), v28), v29), v30)
+		if !(v31 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v31))
 		}
 	}
 }
 
+func sproutCount_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v3 := u[1]
+	v4 := uint32(max(int32((v3 - uint32(1))), int32(0)))
+	v5 := u[2]
+	return []uint32{v2, v1, v4, v3, v5}
+}
+
 func sproutCount_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -478,162 +317,104 @@ func sproutCount_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v90 := c.Uniforms[0]
-	v105 := uint32(15)
-	v108 := uint32(23)
-	v102 := uint32(1)
-	v91 := c.Uniforms[1]
-	v162 := uint32(66)
-	v612 := end
-	v1 := uint32(65536)
-	v156 := uint32(2)
-	v497 := math.Float32frombits(0x4f000000)
-	v491 := math.Float32frombits(0x3089705f)
-	v524 := math.Float32frombits(0x40400000)
-	v501 := math.Float32frombits(0xcf000000)
-	v295 := math.Float32frombits(0x0)
-	v511 := uint32(2147483648)
-	v500 := uint32(2147483647)
-	v495 := math.Float32frombits(0x41800000)
-	v316 := uint32(17)
-	v94 := c.Uniforms[2]
-	v303 := uint32(3)
-	v304 := uint32(4)
-	v606 := uint32(536870913)
-	v614 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v71 := b0[index]
-		v72 := v71 == v5
-		v58 := b1[index]
-		v56 := b2[index]
-		v100 := v56 < v90
-		v104 := scalar.Pick(v100, v56, v5)
-		v106 := v104 & v105
-		v107 := v104 - v106
-		v109 := v107 * v108
-		v110 := v106 + v109
-		v142 := b3[v110+18*contract.ArrayPage]
-		_ = v90
-		v57 := b4[index]
-		v123 := b3[v110+6*contract.ArrayPage]
-		_ = v90
-		v122 := b3[v110+5*contract.ArrayPage]
-		_ = v90
-		v148 := v123 - v122
-		v149 := v148 + v102
-		v150 := v57 * v149
-		v151 := v142 + v150
-		v152 := v58 + v151
-		v153 := v152 - v122
-		v154 := v153 < v91
-		v159 := scalar.Pick(v154, v153, v5)
-		v160 := v159 & v105
-		v161 := v159 - v160
-		v163 := v161 * v162
-		v164 := v160 + v163
-		v166 := b5[v164+1*contract.ArrayPage]
-		_ = v91
-		v297 := scalar.Pick(v72, v5, v166)
-		v611 := index
-		v613 := int32(v611) < int32(v612)
-		v103 := scalar.Pick(v100, v1, v102)
-		v157 := scalar.Pick(v154, v1, v156)
-		v158 := min(v103, v157)
-		v73 := !v72
-		v52 := b6[index]
-		v53 := math.Float32frombits(v52)
-		v118 := b3[v110+3*contract.ArrayPage]
-		_ = v90
-		v119 := math.Float32frombits(v118)
-		v519 := scalar.Flush(v53 - v119)
-		v120 := b3[v110+4*contract.ArrayPage]
-		_ = v90
-		v121 := math.Float32frombits(v120)
-		v520 := scalar.Flush(v121 - v119)
-		v521 := scalar.Pick(v491 > v520, v491, v520)
-		v522 := scalar.Flush(v521)
-		v523 := scalar.Divide(v519, v522)
-		v525 := scalar.Multiply(v523, v524)
-		v526 := v497 <= v525
-		v527 := !v526
-		v528 := v501 <= v525
-		v533 := v527 && !v528
-		v534 := v525 < v295
-		v538 := v533 && !v534
-		v536 := v533 && v534
-		v530 := v528 && !v526
-		v531 := uint32(int32(v525))
-		v532 := scalar.Pick(v530, v531, v500)
-		v537 := scalar.Pick(v536, v511, v532)
-		v539 := scalar.Pick(v538, v5, v537)
-		v540 := uint32(min(int32(v539), int32(v156)))
-		v541 := uint32(max(int32(v540), int32(v5)))
-		v50 := b7[index]
-		v51 := math.Float32frombits(v50)
-		v114 := b3[v110+1*contract.ArrayPage]
-		_ = v90
-		v115 := math.Float32frombits(v114)
-		v489 := scalar.Flush(v51 - v115)
-		v116 := b3[v110+2*contract.ArrayPage]
-		_ = v90
-		v117 := math.Float32frombits(v116)
-		v490 := scalar.Flush(v117 - v115)
-		v492 := scalar.Pick(v491 > v490, v491, v490)
-		v493 := scalar.Flush(v492)
-		v494 := scalar.Divide(v489, v493)
-		v496 := scalar.Multiply(v494, v495)
-		v498 := v497 <= v496
-		v499 := !v498
-		v502 := v501 <= v496
-		v507 := v499 && !v502
-		v508 := v496 < v295
-		v513 := v507 && !v508
-		v510 := v507 && v508
-		v504 := v502 && !v498
-		v505 := uint32(int32(v496))
-		v506 := scalar.Pick(v504, v505, v500)
-		v512 := scalar.Pick(v510, v511, v506)
-		v514 := scalar.Pick(v513, v5, v512)
-		v515 := uint32(min(int32(v514), int32(v105)))
-		v516 := uint32(max(int32(v515), int32(v5)))
-		v544 := v153 * v316
-		v545 := v516 + v544
-		v546 := v545 << v156
-		v547 := v541 + v546
-		v548 := v547 < v94
-		v549 := v73 && !v548
-		v550 := scalar.Pick(v549, v303, v1)
-		v551 := min(v158, v550)
-		v558 := v547 + v102
-		v559 := v558 < v94
-		v560 := v73 && !v559
-		v561 := scalar.Pick(v560, v303, v1)
-		v562 := min(v551, v561)
-		v572 := v547 + v304
-		v573 := v572 < v94
-		v574 := v73 && !v573
-		v575 := scalar.Pick(v574, v303, v1)
-		v576 := min(v562, v575)
-		v583 := v572 + v102
-		v584 := v583 < v94
-		v585 := v73 && !v584
-		v586 := scalar.Pick(v585, v303, v1)
-		v587 := min(v576, v586)
-		v607 := v297 < v606
-		v609 := scalar.Pick(v607, v1, v304)
-		v610 := min(v587, v609)
-		v615 := v610 & v614
-		v616 := scalar.Pick(v613, v615, v5)
-		b8[index] = v297
-		if v616 != 0 {
-			c.Fail(index, v616)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 float32
+		var v3 bool
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 uint32
+		var v8 float32
+		var v9 bool
+		var v10 bool
+		var v11 bool
+		var v12 bool
+		var v13 uint32
+		var v14 bool
+		var v15 bool
+		var v16 bool
+		var v17 bool
+		v18 := b0[index]
+		v19 := v18 == uint32(0)
+		v20 := b1[index]
+		v21 := b2[index]
+		v22 := min(v21, u[0])
+		v23 := v22 + ((v22 & uint32(4294967280)) * uint32(22))
+		v24 := b3[v23+18*contract.ArrayPage]
+		v25 := b4[index]
+		v26 := b3[v23+6*contract.ArrayPage]
+		v27 := b3[v23+5*contract.ArrayPage]
+		v28 := (v20 + (v24 + (v25 * ((v26 - v27) + uint32(1))))) - v27
+		if !v19 {
+			v29 := min(u[2], v28)
+			v1 = b5[(v29+((v29&uint32(4294967280))*uint32(65)))+1*contract.ArrayPage]
+			v30 := b7[index]
+			v31 := b3[v23+3*contract.ArrayPage]
+			v32 := Float(v31)
+			v33 := b3[v23+4*contract.ArrayPage]
+			v2 = Multiply(Divide(Flush(Float(v30)-v32), Flush(Greater(float32(1e-09), Flush(Float(v33)-v32)))), float32(3))
+			v3 = float32(2.1474836e+09) <= v2
+			v4 = float32(-2.1474836e+09) <= v2
+			v5 = (!v3) && !v4
+			v6 = v2 < float32(0)
+			v34 := v5 && !v6
+			if !v34 {
+				v7 = Pick((v5 && v6), uint32(2147483648), Pick((v4 && !v3), uint32(int32(v2)), uint32(2147483647)))
+			}
+			v35 := b8[index]
+			v36 := b3[v23+1*contract.ArrayPage]
+			v37 := Float(v36)
+			v38 := b3[v23+2*contract.ArrayPage]
+			v8 = Multiply(Divide(Flush(Float(v35)-v37), Flush(Greater(float32(1e-09), Flush(Float(v38)-v37)))), float32(16))
+			v9 = float32(2.1474836e+09) <= v8
+			v10 = float32(-2.1474836e+09) <= v8
+			v11 = (!v9) && !v10
+			v12 = v8 < float32(0)
+			v39 := v11 && !v12
+			if !v39 {
+				v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
+			}
+			v40 := uint32(max(int32(uint32(min(int32(Pick(v39, uint32(0), v13)), int32(15)))), int32(0))) + (v28 * uint32(17))
+			v41 := uint32(max(int32(uint32(min(int32(Pick(v34, uint32(0), v7)), int32(2)))), int32(0))) + (v40 << uint32(2))
+			v14 = v41 < u[4]
+			v15 = (v41 + uint32(1)) < u[4]
+			v42 := v41 + uint32(4)
+			v16 = v42 < u[4]
+			v17 = (v42 + uint32(1)) < u[4]
+		}
+		v43 := Pick(v19, uint32(0), v1)
+		b6[index] = v43
+		v44 := !v19
+		v45 := max(max(Pick((v21 < u[1]), uint32(0), uint32(65535)), Pick((v28 < u[3]), uint32(0), uint32(65534))), Pick((v44 && !v14), uint32(65530), uint32(0)))
+		v46 := max(max(v45, Pick((v44 && !v15), uint32(65530), uint32(0))), Pick((v44 && !v16), uint32(65530), uint32(0)))
+		v47 := max(max(v46, Pick((v44 && !v17), uint32(65530), uint32(0))), Pick((v43 < uint32(536870913)), uint32(0), uint32(65529)))
+		if !(v47 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v47))
 		}
 	}
 }
 
+func sproutFill_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 + uint32(1)
+	v4 := v1 + uint32(2)
+	v5 := v1 + uint32(5)
+	v6 := u[2]
+	v7 := uint32(max(int32((v6 - uint32(1))), int32(0)))
+	v8 := u[3]
+	v9 := uint32(max(int32((v8 - uint32(1))), int32(0)))
+	v10 := u[4]
+	v11 := uint32(max(int32((v10 - uint32(1))), int32(0)))
+	v12 := u[5]
+	v13 := uint32(max(int32((v12 - uint32(1))), int32(0)))
+	return []uint32{v1, v3, v4, v5, v7, v9, v8, v6, v11, v10, v12, v13, Mask(false)}
+}
+
 func sproutFill_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -664,763 +445,239 @@ func sproutFill_portable(c *contract.Call) {
 	b27 := c.Buffers[27]
 	b28 := c.Buffers[28]
 	b29 := c.Buffers[29]
-	end := uint32(c.To)
-	v13 := c.Uniforms[0]
-	v14 := c.Uniforms[1]
-	v95 := uint32(1)
-	v96 := v14 + v95
-	v99 := uint32(466688986)
-	v47 := end
-	v5 := uint32(0)
-	v111 := uint32(2)
-	v176 := v13 + v111
-	v109 := uint32(3)
-	v117 := uint32(4)
-	v118 := uint32(5)
-	v257 := v13 + v118
-	v259 := c.Uniforms[2]
-	v102 := uint32(15)
-	v275 := uint32(23)
-	v260 := c.Uniforms[3]
-	v328 := uint32(66)
-	v261 := c.Uniforms[4]
-	v262 := c.Uniforms[5]
-	v104 := uint32(6)
-	v147 := math.Float32frombits(0x3f800000)
-	v868 := math.Float32frombits(0xbf800000)
-	v760 := math.Float32frombits(0x3c8efa35)
-	v762 := math.Float32frombits(0x3f22f983)
-	v764 := math.Float32frombits(0x4b400000)
-	v768 := uint32(1262485504)
-	v643 := uint32(2147483647)
-	v783 := math.Float32frombits(0x461c4000)
-	v770 := math.Float32frombits(0x3fc90000)
-	v773 := math.Float32frombits(0x39fda000)
-	v776 := math.Float32frombits(0x33a22169)
-	v787 := math.Float32frombits(0x7fc00000)
-	v806 := math.Float32frombits(0x37d00d01)
-	v805 := math.Float32frombits(0xbab60b61)
-	v804 := math.Float32frombits(0x3d2aaaab)
-	v803 := math.Float32frombits(0xbf000000)
-	v794 := math.Float32frombits(0x3638ef1d)
-	v793 := math.Float32frombits(0xb9500d01)
-	v792 := math.Float32frombits(0x3c088889)
-	v791 := math.Float32frombits(0xbe2aaaab)
-	v654 := uint32(2147483648)
-	v142 := math.Float32frombits(0x0)
-	v780 := uint32(4294967295)
-	v1 := uint32(65536)
-	v1273 := uint32(2139095040)
-	v116 := uint32(7)
-	v115 := uint32(8)
-	v183 := uint32(9)
-	v189 := uint32(10)
-	v144 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v94 := b0[index]
-		v97 := v94 + v96
-		v98 := v13 ^ v97
-		v100 := v98 ^ v99
-		v46 := index
-		v48 := int32(v46) < int32(v47)
-		v49 := b1[index]
-		v50 := scalar.Pick(v48, v49, v5)
-		v51 := b2[v50]
-		v112 := v13 + v51
-		v52 := b3[v50]
-		v113 := v52 + v97
-		v119 := v112 + v113
-		v124 := v113<<13 | v113>>(32-13)
-		v125 := v119 ^ v124
-		v126 := v119 + v125
-		v129 := v125<<15 | v125>>(32-15)
-		v130 := v126 ^ v129
-		v131 := v126 + v130
-		v134 := v130<<26 | v130>>(32-26)
-		v135 := v131 ^ v134
-		v136 := v131 + v135
-		v150 := v97 + v136
-		v139 := v135<<6 | v135>>(32-6)
-		v140 := v136 ^ v139
-		v153 := v100 + v95
-		v154 := v140 + v153
-		v155 := v150 + v154
-		v158 := v154<<17 | v154>>(32-17)
-		v159 := v155 ^ v158
-		v160 := v155 + v159
-		v163 := v159<<29 | v159>>(32-29)
-		v164 := v160 ^ v163
-		v165 := v160 + v164
-		v168 := v164<<16 | v164>>(32-16)
-		v169 := v165 ^ v168
-		v170 := v165 + v169
-		v175 := v100 + v170
-		v173 := v169<<24 | v169>>(32-24)
-		v174 := v170 ^ v173
-		v177 := v174 + v176
-		v178 := v175 + v177
-		v181 := v177<<13 | v177>>(32-13)
-		v182 := v178 ^ v181
-		v184 := v178 + v182
-		v187 := v182<<15 | v182>>(32-15)
-		v188 := v184 ^ v187
-		v190 := v184 + v188
-		v193 := v188<<26 | v188>>(32-26)
-		v194 := v190 ^ v193
-		v196 := v190 + v194
-		v201 := v13 + v196
-		v199 := v194<<6 | v194>>(32-6)
-		v200 := v196 ^ v199
-		v204 := v97 + v109
-		v205 := v200 + v204
-		v207 := v201 + v205
-		v210 := v205<<17 | v205>>(32-17)
-		v211 := v207 ^ v210
-		v212 := v207 + v211
-		v215 := v211<<29 | v211>>(32-29)
-		v216 := v212 ^ v215
-		v218 := v212 + v216
-		v221 := v216<<16 | v216>>(32-16)
-		v222 := v218 ^ v221
-		v223 := v218 + v222
-		v228 := v97 + v223
-		v226 := v222<<24 | v222>>(32-24)
-		v227 := v223 ^ v226
-		v231 := v100 + v117
-		v232 := v227 + v231
-		v233 := v228 + v232
-		v236 := v232<<13 | v232>>(32-13)
-		v237 := v233 ^ v236
-		v238 := v233 + v237
-		v241 := v237<<15 | v237>>(32-15)
-		v242 := v238 ^ v241
-		v244 := v238 + v242
-		v247 := v242<<26 | v242>>(32-26)
-		v248 := v244 ^ v247
-		v249 := v244 + v248
-		v254 := v100 + v249
-		v252 := v248<<6 | v248>>(32-6)
-		v253 := v249 ^ v252
-		v258 := v253 + v257
-		v53 := b4[v50]
-		v54 := b5[v50]
-		v63 := b6[v50]
-		v61 := b7[v50]
-		v269 := v61 < v259
-		v272 := scalar.Pick(v269, v61, v5)
-		v273 := v272 & v102
-		v274 := v272 - v273
-		v276 := v274 * v275
-		v277 := v273 + v276
-		v309 := b8[v277+18*contract.ArrayPage]
-		_ = v259
-		v62 := b9[v50]
-		v290 := b8[v277+6*contract.ArrayPage]
-		_ = v259
-		v289 := b8[v277+5*contract.ArrayPage]
-		_ = v259
-		v315 := v290 - v289
-		v316 := v315 + v95
-		v317 := v62 * v316
-		v318 := v309 + v317
-		v319 := v63 + v318
-		v320 := v319 - v289
-		v321 := v320 < v260
-		v325 := scalar.Pick(v321, v320, v5)
-		v326 := v325 & v102
-		v327 := v325 - v326
-		v329 := v327 * v328
-		v330 := v326 + v329
-		v331 := b10[v330+0*contract.ArrayPage]
-		_ = v260
-		v748 := v94 + v331
-		v749 := v748 < v261
-		v752 := scalar.Pick(v749, v748, v5)
-		v753 := v752 & v102
-		v754 := v752 - v753
-		v755 := v754 << v95
-		v756 := v753 + v755
-		v757 := b11[v756+0*contract.ArrayPage]
-		_ = v261
-		v834 := v757 < v262
-		v838 := scalar.Pick(v834, v757, v5)
-		v839 := v838 & v102
-		v840 := v838 - v839
-		v841 := v840 * v104
-		v842 := v839 + v841
-		v843 := b12[v842+0*contract.ArrayPage]
-		_ = v262
-		v886 := v843 < v262
-		v890 := scalar.Pick(v886, v843, v5)
-		v891 := v890 & v102
-		v892 := v890 - v891
-		v893 := v892 * v104
-		v894 := v891 + v893
-		v895 := b12[v894+0*contract.ArrayPage]
-		_ = v262
-		v938 := v895 < v262
-		v942 := scalar.Pick(v938, v895, v5)
-		v943 := v942 & v102
-		v944 := v942 - v943
-		v945 := v944 * v104
-		v946 := v943 + v945
-		v947 := b12[v946+0*contract.ArrayPage]
-		_ = v262
-		v990 := v947 < v262
-		v994 := scalar.Pick(v990, v947, v5)
-		v995 := v994 & v102
-		v996 := v994 - v995
-		v997 := v996 * v104
-		v998 := v995 + v997
-		v999 := b12[v998+0*contract.ArrayPage]
-		_ = v262
-		v1042 := v999 < v262
-		v1046 := scalar.Pick(v1042, v999, v5)
-		v1047 := v1046 & v102
-		v1048 := v1046 - v1047
-		v1049 := v1048 * v104
-		v1050 := v1047 + v1049
-		v1051 := b12[v1050+0*contract.ArrayPage]
-		_ = v262
-		v1094 := v1051 < v262
-		v1098 := scalar.Pick(v1094, v1051, v5)
-		v1099 := v1098 & v102
-		v1100 := v1098 - v1099
-		v1101 := v1100 * v104
-		v1102 := v1099 + v1101
-		v1103 := b12[v1102+0*contract.ArrayPage]
-		_ = v262
-		v1146 := v1103 < v262
-		v1150 := scalar.Pick(v1146, v1103, v5)
-		v1151 := v1150 & v102
-		v1152 := v1150 - v1151
-		v1153 := v1152 * v104
-		v1154 := v1151 + v1153
-		v1155 := b12[v1154+0*contract.ArrayPage]
-		_ = v262
-		v1198 := v1155 == v5
-		v1156 := b12[v1154+1*contract.ArrayPage]
-		_ = v262
-		v1157 := math.Float32frombits(v1156)
-		v1161 := b12[v1154+4*contract.ArrayPage]
-		_ = v262
-		v1162 := v1161 == v5
-		v1109 := b12[v1102+4*contract.ArrayPage]
-		_ = v262
-		v1110 := v1109 == v5
-		v1057 := b12[v1050+4*contract.ArrayPage]
-		_ = v262
-		v1058 := v1057 == v5
-		v1005 := b12[v998+4*contract.ArrayPage]
-		_ = v262
-		v1006 := v1005 == v5
-		v953 := b12[v946+4*contract.ArrayPage]
-		_ = v262
-		v954 := v953 == v5
-		v901 := b12[v894+4*contract.ArrayPage]
-		_ = v262
-		v902 := v901 == v5
-		v849 := b12[v842+4*contract.ArrayPage]
-		_ = v262
-		v850 := v849 == v5
-		v852 := b12[v842+5*contract.ArrayPage]
-		_ = v262
-		v853 := math.Float32frombits(v852)
-		v57 := b13[v50]
-		v58 := math.Float32frombits(v57)
-		v854 := scalar.Multiply(v58, v853)
-		v856 := scalar.Pick(v850, v853, v854)
-		v848 := b12[v842+3*contract.ArrayPage]
-		_ = v262
-		v857 := v848 == v95
-		v861 := !v857
-		v862 := v848 == v111
-		v865 := v861 && !v862
-		v866 := v848 == v109
-		v871 := v865 && !v866
-		v867 := v865 && v866
-		v55 := b14[v50]
-		v56 := math.Float32frombits(v55)
-		v761 := scalar.Multiply(v56, v760)
-		v763 := scalar.Multiply(v761, v762)
-		v765 := scalar.Flush(v763 + v764)
-		v767 := math.Float32bits(v765)
-		v769 := v767 - v768
-		v823 := v769 & v111
-		v824 := v823 == v5
-		v815 := v769 & v95
-		v816 := v815 == v5
-		v779 := math.Float32bits(v761)
-		v781 := v779 & v643
-		v782 := math.Float32frombits(v781)
-		v784 := v782 <= v783
-		v766 := scalar.Flush(v765 - v764)
-		v771 := scalar.Multiply(v766, v770)
-		v772 := scalar.Flush(v761 - v771)
-		v774 := scalar.Multiply(v766, v773)
-		v775 := scalar.Flush(v772 - v774)
-		v777 := scalar.Multiply(v766, v776)
-		v778 := scalar.Flush(v775 - v777)
-		v788 := scalar.Pick(v784, v778, v787)
-		v789 := scalar.Multiply(v788, v788)
-		v807 := scalar.Multiply(v789, v806)
-		v808 := scalar.Flush(v807 + v805)
-		v809 := scalar.Multiply(v789, v808)
-		v810 := scalar.Flush(v809 + v804)
-		v811 := scalar.Multiply(v789, v810)
-		v812 := scalar.Flush(v811 + v803)
-		v813 := scalar.Multiply(v789, v812)
-		v814 := scalar.Flush(v813 + v147)
-		v790 := scalar.Multiply(v788, v789)
-		v795 := scalar.Multiply(v789, v794)
-		v796 := scalar.Flush(v795 + v793)
-		v797 := scalar.Multiply(v789, v796)
-		v798 := scalar.Flush(v797 + v792)
-		v799 := scalar.Multiply(v789, v798)
-		v800 := scalar.Flush(v799 + v791)
-		v801 := scalar.Multiply(v790, v800)
-		v802 := scalar.Flush(v788 + v801)
-		v818 := math.Float32bits(v802)
-		v819 := v818 ^ v654
-		v820 := math.Float32frombits(v819)
-		v822 := scalar.Pick(v816, v814, v820)
-		v829 := math.Float32bits(v822)
-		v830 := v829 ^ v654
-		v831 := math.Float32frombits(v830)
-		v833 := scalar.Pick(v824, v822, v831)
-		v869 := scalar.Pick(v867, v868, v833)
-		v872 := scalar.Pick(v871, v147, v869)
-		v874 := scalar.Multiply(v856, v872)
-		v466 := scalar.Multiply(v58, v142)
-		v855 := scalar.Pick(v850, v142, v466)
-		v863 := v862 && !v857
-		v821 := scalar.Pick(v816, v802, v814)
-		v826 := math.Float32bits(v821)
-		v827 := v826 ^ v654
-		v828 := math.Float32frombits(v827)
-		v832 := scalar.Pick(v824, v821, v828)
-		v858 := math.Float32bits(v832)
-		v859 := v858 ^ v654
-		v860 := math.Float32frombits(v859)
-		v864 := scalar.Pick(v863, v832, v860)
-		v870 := scalar.Pick(v867, v142, v864)
-		v873 := scalar.Pick(v871, v142, v870)
-		v875 := scalar.Multiply(v855, v873)
-		v876 := scalar.Flush(v874 - v875)
-		v904 := b12[v894+5*contract.ArrayPage]
-		_ = v262
-		v905 := math.Float32frombits(v904)
-		v906 := scalar.Flush(v876 + v905)
-		v909 := scalar.Multiply(v58, v906)
-		v912 := scalar.Pick(v902, v906, v909)
-		v900 := b12[v894+3*contract.ArrayPage]
-		_ = v262
-		v913 := v900 == v95
-		v914 := !v913
-		v915 := v900 == v111
-		v918 := v914 && !v915
-		v919 := v900 == v109
-		v923 := v918 && !v919
-		v920 := v918 && v919
-		v921 := scalar.Pick(v920, v868, v833)
-		v924 := scalar.Pick(v923, v147, v921)
-		v926 := scalar.Multiply(v912, v924)
-		v844 := b12[v842+1*contract.ArrayPage]
-		_ = v262
-		v845 := math.Float32frombits(v844)
-		v877 := scalar.Multiply(v856, v873)
-		v878 := scalar.Multiply(v855, v872)
-		v879 := scalar.Flush(v877 + v878)
-		v880 := scalar.Multiply(v845, v879)
-		v846 := b12[v842+2*contract.ArrayPage]
-		_ = v262
-		v847 := math.Float32frombits(v846)
-		v881 := scalar.Multiply(v847, v855)
-		v882 := scalar.Flush(v880 - v881)
-		v907 := scalar.Multiply(v58, v882)
-		v910 := scalar.Pick(v902, v882, v907)
-		v916 := v915 && !v913
-		v917 := scalar.Pick(v916, v832, v860)
-		v922 := scalar.Pick(v920, v142, v917)
-		v925 := scalar.Pick(v923, v142, v922)
-		v927 := scalar.Multiply(v910, v925)
-		v928 := scalar.Flush(v926 - v927)
-		v956 := b12[v946+5*contract.ArrayPage]
-		_ = v262
-		v957 := math.Float32frombits(v956)
-		v958 := scalar.Flush(v928 + v957)
-		v961 := scalar.Multiply(v58, v958)
-		v964 := scalar.Pick(v954, v958, v961)
-		v952 := b12[v946+3*contract.ArrayPage]
-		_ = v262
-		v965 := v952 == v95
-		v966 := !v965
-		v967 := v952 == v111
-		v970 := v966 && !v967
-		v971 := v952 == v109
-		v975 := v970 && !v971
-		v972 := v970 && v971
-		v973 := scalar.Pick(v972, v868, v833)
-		v976 := scalar.Pick(v975, v147, v973)
-		v978 := scalar.Multiply(v964, v976)
-		v896 := b12[v894+1*contract.ArrayPage]
-		_ = v262
-		v897 := math.Float32frombits(v896)
-		v929 := scalar.Multiply(v912, v925)
-		v930 := scalar.Multiply(v910, v924)
-		v931 := scalar.Flush(v929 + v930)
-		v932 := scalar.Multiply(v897, v931)
-		v898 := b12[v894+2*contract.ArrayPage]
-		_ = v262
-		v899 := math.Float32frombits(v898)
-		v883 := scalar.Multiply(v847, v879)
-		v884 := scalar.Multiply(v845, v855)
-		v885 := scalar.Flush(v883 + v884)
-		v908 := scalar.Multiply(v58, v885)
-		v911 := scalar.Pick(v902, v885, v908)
-		v933 := scalar.Multiply(v899, v911)
-		v934 := scalar.Flush(v932 - v933)
-		v959 := scalar.Multiply(v58, v934)
-		v962 := scalar.Pick(v954, v934, v959)
-		v968 := v967 && !v965
-		v969 := scalar.Pick(v968, v832, v860)
-		v974 := scalar.Pick(v972, v142, v969)
-		v977 := scalar.Pick(v975, v142, v974)
-		v979 := scalar.Multiply(v962, v977)
-		v980 := scalar.Flush(v978 - v979)
-		v1008 := b12[v998+5*contract.ArrayPage]
-		_ = v262
-		v1009 := math.Float32frombits(v1008)
-		v1010 := scalar.Flush(v980 + v1009)
-		v1013 := scalar.Multiply(v58, v1010)
-		v1016 := scalar.Pick(v1006, v1010, v1013)
-		v1004 := b12[v998+3*contract.ArrayPage]
-		_ = v262
-		v1017 := v1004 == v95
-		v1018 := !v1017
-		v1019 := v1004 == v111
-		v1022 := v1018 && !v1019
-		v1023 := v1004 == v109
-		v1027 := v1022 && !v1023
-		v1024 := v1022 && v1023
-		v1025 := scalar.Pick(v1024, v868, v833)
-		v1028 := scalar.Pick(v1027, v147, v1025)
-		v1030 := scalar.Multiply(v1016, v1028)
-		v948 := b12[v946+1*contract.ArrayPage]
-		_ = v262
-		v949 := math.Float32frombits(v948)
-		v981 := scalar.Multiply(v964, v977)
-		v982 := scalar.Multiply(v962, v976)
-		v983 := scalar.Flush(v981 + v982)
-		v984 := scalar.Multiply(v949, v983)
-		v950 := b12[v946+2*contract.ArrayPage]
-		_ = v262
-		v951 := math.Float32frombits(v950)
-		v935 := scalar.Multiply(v899, v931)
-		v936 := scalar.Multiply(v897, v911)
-		v937 := scalar.Flush(v935 + v936)
-		v960 := scalar.Multiply(v58, v937)
-		v963 := scalar.Pick(v954, v937, v960)
-		v985 := scalar.Multiply(v951, v963)
-		v986 := scalar.Flush(v984 - v985)
-		v1011 := scalar.Multiply(v58, v986)
-		v1014 := scalar.Pick(v1006, v986, v1011)
-		v1020 := v1019 && !v1017
-		v1021 := scalar.Pick(v1020, v832, v860)
-		v1026 := scalar.Pick(v1024, v142, v1021)
-		v1029 := scalar.Pick(v1027, v142, v1026)
-		v1031 := scalar.Multiply(v1014, v1029)
-		v1032 := scalar.Flush(v1030 - v1031)
-		v1060 := b12[v1050+5*contract.ArrayPage]
-		_ = v262
-		v1061 := math.Float32frombits(v1060)
-		v1062 := scalar.Flush(v1032 + v1061)
-		v1065 := scalar.Multiply(v58, v1062)
-		v1068 := scalar.Pick(v1058, v1062, v1065)
-		v1056 := b12[v1050+3*contract.ArrayPage]
-		_ = v262
-		v1069 := v1056 == v95
-		v1070 := !v1069
-		v1071 := v1056 == v111
-		v1074 := v1070 && !v1071
-		v1075 := v1056 == v109
-		v1079 := v1074 && !v1075
-		v1076 := v1074 && v1075
-		v1077 := scalar.Pick(v1076, v868, v833)
-		v1080 := scalar.Pick(v1079, v147, v1077)
-		v1082 := scalar.Multiply(v1068, v1080)
-		v1000 := b12[v998+1*contract.ArrayPage]
-		_ = v262
-		v1001 := math.Float32frombits(v1000)
-		v1033 := scalar.Multiply(v1016, v1029)
-		v1034 := scalar.Multiply(v1014, v1028)
-		v1035 := scalar.Flush(v1033 + v1034)
-		v1036 := scalar.Multiply(v1001, v1035)
-		v1002 := b12[v998+2*contract.ArrayPage]
-		_ = v262
-		v1003 := math.Float32frombits(v1002)
-		v987 := scalar.Multiply(v951, v983)
-		v988 := scalar.Multiply(v949, v963)
-		v989 := scalar.Flush(v987 + v988)
-		v1012 := scalar.Multiply(v58, v989)
-		v1015 := scalar.Pick(v1006, v989, v1012)
-		v1037 := scalar.Multiply(v1003, v1015)
-		v1038 := scalar.Flush(v1036 - v1037)
-		v1063 := scalar.Multiply(v58, v1038)
-		v1066 := scalar.Pick(v1058, v1038, v1063)
-		v1072 := v1071 && !v1069
-		v1073 := scalar.Pick(v1072, v832, v860)
-		v1078 := scalar.Pick(v1076, v142, v1073)
-		v1081 := scalar.Pick(v1079, v142, v1078)
-		v1083 := scalar.Multiply(v1066, v1081)
-		v1084 := scalar.Flush(v1082 - v1083)
-		v1112 := b12[v1102+5*contract.ArrayPage]
-		_ = v262
-		v1113 := math.Float32frombits(v1112)
-		v1114 := scalar.Flush(v1084 + v1113)
-		v1117 := scalar.Multiply(v58, v1114)
-		v1120 := scalar.Pick(v1110, v1114, v1117)
-		v1108 := b12[v1102+3*contract.ArrayPage]
-		_ = v262
-		v1121 := v1108 == v95
-		v1122 := !v1121
-		v1123 := v1108 == v111
-		v1126 := v1122 && !v1123
-		v1127 := v1108 == v109
-		v1131 := v1126 && !v1127
-		v1128 := v1126 && v1127
-		v1129 := scalar.Pick(v1128, v868, v833)
-		v1132 := scalar.Pick(v1131, v147, v1129)
-		v1134 := scalar.Multiply(v1120, v1132)
-		v1052 := b12[v1050+1*contract.ArrayPage]
-		_ = v262
-		v1053 := math.Float32frombits(v1052)
-		v1085 := scalar.Multiply(v1068, v1081)
-		v1086 := scalar.Multiply(v1066, v1080)
-		v1087 := scalar.Flush(v1085 + v1086)
-		v1088 := scalar.Multiply(v1053, v1087)
-		v1054 := b12[v1050+2*contract.ArrayPage]
-		_ = v262
-		v1055 := math.Float32frombits(v1054)
-		v1039 := scalar.Multiply(v1003, v1035)
-		v1040 := scalar.Multiply(v1001, v1015)
-		v1041 := scalar.Flush(v1039 + v1040)
-		v1064 := scalar.Multiply(v58, v1041)
-		v1067 := scalar.Pick(v1058, v1041, v1064)
-		v1089 := scalar.Multiply(v1055, v1067)
-		v1090 := scalar.Flush(v1088 - v1089)
-		v1115 := scalar.Multiply(v58, v1090)
-		v1118 := scalar.Pick(v1110, v1090, v1115)
-		v1124 := v1123 && !v1121
-		v1125 := scalar.Pick(v1124, v832, v860)
-		v1130 := scalar.Pick(v1128, v142, v1125)
-		v1133 := scalar.Pick(v1131, v142, v1130)
-		v1135 := scalar.Multiply(v1118, v1133)
-		v1136 := scalar.Flush(v1134 - v1135)
-		v1164 := b12[v1154+5*contract.ArrayPage]
-		_ = v262
-		v1165 := math.Float32frombits(v1164)
-		v1166 := scalar.Flush(v1136 + v1165)
-		v1169 := scalar.Multiply(v58, v1166)
-		v1172 := scalar.Pick(v1162, v1166, v1169)
-		v1160 := b12[v1154+3*contract.ArrayPage]
-		_ = v262
-		v1173 := v1160 == v95
-		v1174 := !v1173
-		v1175 := v1160 == v111
-		v1178 := v1174 && !v1175
-		v1179 := v1160 == v109
-		v1183 := v1178 && !v1179
-		v1180 := v1178 && v1179
-		v1176 := v1175 && !v1173
-		v1177 := scalar.Pick(v1176, v832, v860)
-		v1182 := scalar.Pick(v1180, v142, v1177)
-		v1185 := scalar.Pick(v1183, v142, v1182)
-		v1189 := scalar.Multiply(v1172, v1185)
-		v1104 := b12[v1102+1*contract.ArrayPage]
-		_ = v262
-		v1105 := math.Float32frombits(v1104)
-		v1137 := scalar.Multiply(v1120, v1133)
-		v1138 := scalar.Multiply(v1118, v1132)
-		v1139 := scalar.Flush(v1137 + v1138)
-		v1140 := scalar.Multiply(v1105, v1139)
-		v1106 := b12[v1102+2*contract.ArrayPage]
-		_ = v262
-		v1107 := math.Float32frombits(v1106)
-		v1091 := scalar.Multiply(v1055, v1087)
-		v1092 := scalar.Multiply(v1053, v1067)
-		v1093 := scalar.Flush(v1091 + v1092)
-		v1116 := scalar.Multiply(v58, v1093)
-		v1119 := scalar.Pick(v1110, v1093, v1116)
-		v1141 := scalar.Multiply(v1107, v1119)
-		v1142 := scalar.Flush(v1140 - v1141)
-		v1167 := scalar.Multiply(v58, v1142)
-		v1170 := scalar.Pick(v1162, v1142, v1167)
-		v1181 := scalar.Pick(v1180, v868, v833)
-		v1184 := scalar.Pick(v1183, v147, v1181)
-		v1190 := scalar.Multiply(v1170, v1184)
-		v1191 := scalar.Flush(v1189 + v1190)
-		v1192 := scalar.Multiply(v1157, v1191)
-		v1158 := b12[v1154+2*contract.ArrayPage]
-		_ = v262
-		v1159 := math.Float32frombits(v1158)
-		v1143 := scalar.Multiply(v1107, v1139)
-		v1144 := scalar.Multiply(v1105, v1119)
-		v1145 := scalar.Flush(v1143 + v1144)
-		v1168 := scalar.Multiply(v58, v1145)
-		v1171 := scalar.Pick(v1162, v1145, v1168)
-		v1193 := scalar.Multiply(v1159, v1171)
-		v1194 := scalar.Flush(v1192 - v1193)
-		v59 := b15[v50]
-		v60 := math.Float32frombits(v59)
-		v1199 := scalar.Multiply(v60, v760)
-		v1200 := scalar.Multiply(v1199, v762)
-		v1201 := scalar.Flush(v1200 + v764)
-		v1203 := math.Float32bits(v1201)
-		v1204 := v1203 - v768
-		v1243 := v1204 & v111
-		v1244 := v1243 == v5
-		v1235 := v1204 & v95
-		v1236 := v1235 == v5
-		v1211 := math.Float32bits(v1199)
-		v1212 := v1211 & v643
-		v1213 := math.Float32frombits(v1212)
-		v1214 := v1213 <= v783
-		v1202 := scalar.Flush(v1201 - v764)
-		v1205 := scalar.Multiply(v1202, v770)
-		v1206 := scalar.Flush(v1199 - v1205)
-		v1207 := scalar.Multiply(v1202, v773)
-		v1208 := scalar.Flush(v1206 - v1207)
-		v1209 := scalar.Multiply(v1202, v776)
-		v1210 := scalar.Flush(v1208 - v1209)
-		v1216 := scalar.Pick(v1214, v1210, v787)
-		v1217 := scalar.Multiply(v1216, v1216)
-		v1227 := scalar.Multiply(v1217, v806)
-		v1228 := scalar.Flush(v1227 + v805)
-		v1229 := scalar.Multiply(v1217, v1228)
-		v1230 := scalar.Flush(v1229 + v804)
-		v1231 := scalar.Multiply(v1217, v1230)
-		v1232 := scalar.Flush(v1231 + v803)
-		v1233 := scalar.Multiply(v1217, v1232)
-		v1234 := scalar.Flush(v1233 + v147)
-		v1218 := scalar.Multiply(v1216, v1217)
-		v1219 := scalar.Multiply(v1217, v794)
-		v1220 := scalar.Flush(v1219 + v793)
-		v1221 := scalar.Multiply(v1217, v1220)
-		v1222 := scalar.Flush(v1221 + v792)
-		v1223 := scalar.Multiply(v1217, v1222)
-		v1224 := scalar.Flush(v1223 + v791)
-		v1225 := scalar.Multiply(v1218, v1224)
-		v1226 := scalar.Flush(v1216 + v1225)
-		v1238 := math.Float32bits(v1226)
-		v1239 := v1238 ^ v654
-		v1240 := math.Float32frombits(v1239)
-		v1242 := scalar.Pick(v1236, v1234, v1240)
-		v1249 := math.Float32bits(v1242)
-		v1250 := v1249 ^ v654
-		v1251 := math.Float32frombits(v1250)
-		v1253 := scalar.Pick(v1244, v1242, v1251)
-		v1254 := scalar.Multiply(v1194, v1253)
-		v1195 := scalar.Multiply(v1159, v1191)
-		v1196 := scalar.Multiply(v1157, v1171)
-		v1197 := scalar.Flush(v1195 + v1196)
-		v1241 := scalar.Pick(v1236, v1226, v1234)
-		v1246 := math.Float32bits(v1241)
-		v1247 := v1246 ^ v654
-		v1248 := math.Float32frombits(v1247)
-		v1252 := scalar.Pick(v1244, v1241, v1248)
-		v1255 := scalar.Multiply(v1197, v1252)
-		v1256 := scalar.Flush(v1254 - v1255)
-		v1260 := scalar.Pick(v1198, v1256, v1194)
-		v297 := b8[v277+11*contract.ArrayPage]
-		_ = v259
-		v298 := math.Float32frombits(v297)
-		v1263 := scalar.Divide(v147, v298)
-		v1264 := scalar.Multiply(v1260, v1263)
-		v1267 := scalar.Pick(v1198, v1264, v1194)
-		v1297 := scalar.Flush(v1267)
-		v1298 := math.Float32bits(v1297)
-		v1257 := scalar.Multiply(v1194, v1252)
-		v1258 := scalar.Multiply(v1197, v1253)
-		v1259 := scalar.Flush(v1257 + v1258)
-		v1261 := scalar.Pick(v1198, v1259, v1197)
-		v1265 := scalar.Multiply(v1261, v1263)
-		v1268 := scalar.Pick(v1198, v1265, v1197)
-		v1299 := scalar.Flush(v1268)
-		v1300 := math.Float32bits(v1299)
-		v1186 := scalar.Multiply(v1172, v1184)
-		v1187 := scalar.Multiply(v1170, v1185)
-		v1188 := scalar.Flush(v1186 - v1187)
-		v1262 := scalar.Pick(v142 > v1188, v142, v1188)
-		v1266 := scalar.Multiply(v1262, v1263)
-		v1269 := scalar.Pick(v1198, v1266, v1188)
-		v1301 := scalar.Flush(v1269)
-		v1302 := math.Float32bits(v1301)
-		v65 := b16[v50]
-		v66 := math.Float32frombits(v65)
-		v759 := scalar.Multiply(v66, v298)
-		v1303 := scalar.Flush(v759)
-		v1304 := math.Float32bits(v1303)
-		v758 := b11[v756+1*contract.ArrayPage]
-		_ = v261
-		v1270 := scalar.Pick(v1198, v780, v1155)
-		v751 := scalar.Pick(v749, v1, v118)
-		v836 := scalar.Pick(v834, v1, v104)
-		v837 := min(v751, v836)
-		v888 := scalar.Pick(v886, v1, v104)
-		v889 := min(v837, v888)
-		v940 := scalar.Pick(v938, v1, v104)
-		v941 := min(v889, v940)
-		v992 := scalar.Pick(v990, v1, v104)
-		v993 := min(v941, v992)
-		v1044 := scalar.Pick(v1042, v1, v104)
-		v1045 := min(v993, v1044)
-		v1096 := scalar.Pick(v1094, v1, v104)
-		v1097 := min(v1045, v1096)
-		v1148 := scalar.Pick(v1146, v1, v104)
-		v1149 := min(v1097, v1148)
-		v1272 := math.Float32bits(v1267)
-		v1274 := v1272 & v1273
-		v1275 := v1274 == v1273
-		v1277 := scalar.Pick(v1275, v116, v1)
-		v1278 := min(v1149, v1277)
-		v1279 := math.Float32bits(v1268)
-		v1280 := v1279 & v1273
-		v1281 := v1280 == v1273
-		v1283 := scalar.Pick(v1281, v115, v1)
-		v1284 := min(v1278, v1283)
-		v1285 := math.Float32bits(v1269)
-		v1286 := v1285 & v1273
-		v1287 := v1286 == v1273
-		v1289 := scalar.Pick(v1287, v183, v1)
-		v1290 := min(v1284, v1289)
-		v1291 := math.Float32bits(v759)
-		v1292 := v1291 & v1273
-		v1293 := v1292 == v1273
-		v1295 := scalar.Pick(v1293, v189, v1)
-		v1296 := min(v1290, v1295)
-		v1305 := v1296 & v144
-		v1306 := scalar.Pick(v48, v1305, v5)
-		b17[index] = v254
-		b18[index] = v258
-		b19[index] = v53
-		b20[index] = v54
-		b21[index] = v51
-		b22[index] = v52
-		b23[index] = v1298
-		b24[index] = v1300
-		b25[index] = v1302
-		b26[index] = v1304
-		b27[index] = v5
-		b28[index] = v758
-		b29[index] = v1270
-		if v1306 != 0 {
-			c.Fail(index, v1306)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 float32
+		var v5 float32
+		var v6 float32
+		var v7 float32
+		v8 := b0[index]
+		v9 := v8 + u[1]
+		v10 := (u[0] ^ v9) ^ uint32(466688986)
+		v11 := b1[index]
+		v12 := b2[v11]
+		v13 := b3[v11]
+		v14 := v9 + v13
+		v15 := (u[0] + v12) + v14
+		v16 := v15 ^ Rotate(v14, 13)
+		v17 := v15 + v16
+		v18 := v17 ^ Rotate(v16, 15)
+		v19 := v17 + v18
+		v20 := v19 ^ Rotate(v18, 26)
+		v21 := v19 + v20
+		v22 := (v10 + uint32(1)) + (v21 ^ Rotate(v20, 6))
+		v23 := (v9 + v21) + v22
+		v24 := v23 ^ Rotate(v22, 17)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 29)
+		v27 := v25 + v26
+		v28 := v27 ^ Rotate(v26, 16)
+		v29 := v27 + v28
+		v30 := u[2] + (v29 ^ Rotate(v28, 24))
+		v31 := (v10 + v29) + v30
+		v32 := v31 ^ Rotate(v30, 13)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 15)
+		v35 := v33 + v34
+		v36 := v35 ^ Rotate(v34, 26)
+		v37 := v35 + v36
+		v38 := (v9 + uint32(3)) + (v37 ^ Rotate(v36, 6))
+		v39 := (u[0] + v37) + v38
+		v40 := v39 ^ Rotate(v38, 17)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 29)
+		v43 := v41 + v42
+		v44 := v43 ^ Rotate(v42, 16)
+		v45 := v43 + v44
+		v46 := (v10 + uint32(4)) + (v45 ^ Rotate(v44, 24))
+		v47 := (v9 + v45) + v46
+		v48 := v47 ^ Rotate(v46, 13)
+		v49 := v47 + v48
+		v50 := v49 ^ Rotate(v48, 15)
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 26)
+		v53 := v51 + v52
+		b4[index] = (v10 + v53)
+		b5[index] = (u[3] + (v53 ^ Rotate(v52, 6)))
+		v54 := b6[v11]
+		b7[index] = v54
+		v55 := b8[v11]
+		b9[index] = v55
+		b10[index] = v12
+		b11[index] = v13
+		v56 := b12[v11]
+		v57 := b13[v11]
+		v58 := min(u[5], v57)
+		v59 := v58 + ((v58 & uint32(4294967280)) * uint32(22))
+		v60 := b14[v59+18*contract.ArrayPage]
+		v61 := b15[v11]
+		v62 := b14[v59+6*contract.ArrayPage]
+		v63 := b14[v59+5*contract.ArrayPage]
+		v64 := min(u[4], ((v56 + (v60 + (v61 * ((v62 - v63) + uint32(1))))) - v63))
+		v65 := b16[(v64+((v64&uint32(4294967280))*uint32(65)))+0*contract.ArrayPage]
+		v66 := v8 + v65
+		v67 := min(u[8], v66)
+		v68 := v67 + (v67 & uint32(4294967280))
+		v69 := b17[v68+0*contract.ArrayPage]
+		v70 := b18[v11]
+		v71 := Float(v70)
+		v72 := b19[v11]
+		v73 := Multiply(Float(v72), float32(0.017453292))
+		v74 := Flush(Multiply(v73, float32(0.63661975)) + float32(1.2582912e+07))
+		v75 := Bits(v74) - uint32(1262485504)
+		v76 := (v75 & uint32(2)) == uint32(0)
+		v77 := (v75 & uint32(1)) == uint32(0)
+		v78 := Float((Bits(v73) & uint32(2147483647))) <= float32(10000)
+		if v78 {
+			v79 := Flush(v74 - float32(1.2582912e+07))
+			v1 = Flush(Flush(Flush(v73-Multiply(v79, float32(1.5703125)))-Multiply(v79, float32(0.0004837513))) - Multiply(v79, float32(7.54979e-08)))
+		}
+		v80 := Pick(v78, v1, Float(0x7fc00000))
+		v81 := Multiply(v80, v80)
+		v82 := Flush(Multiply(v81, Flush(Multiply(v81, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+		v83 := Flush(Multiply(v81, Flush(Multiply(v81, v82)+float32(-0.5))) + float32(1))
+		v84 := Flush(Multiply(v81, Flush(Multiply(v81, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+		v85 := Flush(v80 + Multiply(Multiply(v80, v81), Flush(Multiply(v81, v84)+float32(-0.16666667))))
+		v86 := Pick(v77, v83, Float((Bits(v85) ^ uint32(2147483648))))
+		v87 := Pick(v76, v86, Float((Bits(v86) ^ uint32(2147483648))))
+		v88 := Pick(v77, v85, v83)
+		v89 := Pick(v76, v88, Float((Bits(v88) ^ uint32(2147483648))))
+		v90 := Float((Bits(v89) ^ uint32(2147483648)))
+		var v91 uint32
+		var v92 float32
+		var v93 float32
+		var v94 float32
+		var v95 uint32
+		var v96 uint32
+		var v97 uint32
+		v91 = uint32(0)
+		v92 = float32(0)
+		v93 = float32(0)
+		v94 = float32(0)
+		v95 = v69
+		v96 = uint32(0)
+		v97 = uint32(0)
+		for again := true; again; {
+			var v98 float32
+			var v99 float32
+			v100 := v96 + uint32(1)
+			v101 := v97 + uint32(1)
+			v102 := min(u[11], v95)
+			v103 := v102 + ((v102 & uint32(4294967280)) * uint32(5))
+			v104 := b20[v103+4*contract.ArrayPage]
+			v105 := v104 == uint32(0)
+			v106 := b20[v103+5*contract.ArrayPage]
+			v107 := Flush(v92 + Float(v106))
+			v108 := Pick(v105, v107, Multiply(v107, v71))
+			v109 := b20[v103+3*contract.ArrayPage]
+			v110 := v109 == uint32(1)
+			v111 := v109 == uint32(2)
+			v112 := (!v110) && !v111
+			v113 := v109 == uint32(3)
+			v114 := v112 && !v113
+			if !v114 {
+				v115 := v112 && v113
+				v98 = Pick(v115, float32(-1), v87)
+				v99 = Pick(v115, float32(0), Pick((v111 && !v110), v89, v90))
+			}
+			v116 := Pick(v114, float32(1), v98)
+			v117 := Pick(v105, v93, Multiply(v93, v71))
+			v118 := Pick(v114, float32(0), v99)
+			v119 := b20[v103+1*contract.ArrayPage]
+			v120 := Float(v119)
+			v121 := Flush(Multiply(v108, v118) + Multiply(v116, v117))
+			v122 := b20[v103+2*contract.ArrayPage]
+			v123 := Float(v122)
+			v124 := Pick(v105, v94, Multiply(v94, v71))
+			v125 := b20[v103+0*contract.ArrayPage]
+			v126 := ((int32(v100) < int32(7)) && (v101 < uint32(60001)))
+			v127 := max(v91, Pick((v95 < u[10]), uint32(0), uint32(65527)))
+			v128 := Flush(Multiply(v108, v116) - Multiply(v117, v118))
+			v129 := Flush(Multiply(v120, v121) - Multiply(v123, v124))
+			v130 := Flush(Multiply(v121, v123) + Multiply(v120, v124))
+			v131 := v125
+			v132 := v100
+			v133 := v101
+			v91 = v127
+			v92 = v128
+			v93 = v129
+			v94 = v130
+			v95 = v131
+			v96 = v132
+			v97 = v133
+			again = v126
+		}
+		v134 := v95 == uint32(0)
+		v135 := b14[v59+11*contract.ArrayPage]
+		v136 := Float(v135)
+		if v134 {
+			v137 := Divide(float32(1), v136)
+			v138 := b21[v11]
+			v2 = Multiply(Float(v138), float32(0.017453292))
+			v3 = Flush(Multiply(v2, float32(0.63661975)) + float32(1.2582912e+07))
+			v139 := Bits(v3) - uint32(1262485504)
+			v140 := (v139 & uint32(2)) == uint32(0)
+			v141 := (v139 & uint32(1)) == uint32(0)
+			v142 := Float((Bits(v2) & uint32(2147483647))) <= float32(10000)
+			if v142 {
+				v143 := Flush(v3 - float32(1.2582912e+07))
+				v4 = Flush(Flush(Flush(v2-Multiply(v143, float32(1.5703125)))-Multiply(v143, float32(0.0004837513))) - Multiply(v143, float32(7.54979e-08)))
+			}
+			v144 := Pick(v142, v4, Float(0x7fc00000))
+			v145 := Multiply(v144, v144)
+			v146 := Flush(Multiply(v145, Flush(Multiply(v145, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+			v147 := Flush(Multiply(v145, Flush(Multiply(v145, v146)+float32(-0.5))) + float32(1))
+			v148 := Flush(Multiply(v145, Flush(Multiply(v145, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+			v149 := Flush(v144 + Multiply(Multiply(v144, v145), Flush(Multiply(v145, v148)+float32(-0.16666667))))
+			v150 := Pick(v141, v147, Float((Bits(v149) ^ uint32(2147483648))))
+			v151 := Pick(v140, v150, Float((Bits(v150) ^ uint32(2147483648))))
+			v152 := Pick(v141, v149, v147)
+			v153 := Pick(v140, v152, Float((Bits(v152) ^ uint32(2147483648))))
+			v5 = Multiply(v137, Pick(v134, Flush(Multiply(v151, v93)-Multiply(v153, v94)), v93))
+			v6 = Multiply(v137, Pick(v134, Flush(Multiply(v93, v153)+Multiply(v151, v94)), v94))
+			v7 = Multiply(v137, Greater(float32(0), v92))
+		}
+		v154 := Pick(v134, v5, v93)
+		b22[index] = Bits(Flush(v154))
+		v155 := Pick(v134, v6, v94)
+		b23[index] = Bits(Flush(v155))
+		v156 := Pick(v134, v7, v92)
+		b24[index] = Bits(Flush(v156))
+		v157 := b25[v11]
+		v158 := Multiply(v136, Float(v157))
+		b26[index] = Bits(Flush(v158))
+		b27[index] = uint32(0)
+		v159 := b17[v68+1*contract.ArrayPage]
+		b28[index] = v159
+		b29[index] = Pick(v134, uint32(4294967295), v95)
+		v160 := max(max(Pick((v66 < u[9]), uint32(0), uint32(65528)), v91), Pick((v97 < uint32(60001)), uint32(0), uint32(65526)))
+		v161 := max(v160, Pick(((Bits(v154)&uint32(2139095040)) == uint32(2139095040)), uint32(65525), uint32(0)))
+		v162 := max(v161, Pick(((Bits(v155)&uint32(2139095040)) == uint32(2139095040)), uint32(65524), uint32(0)))
+		v163 := max(v162, Pick(((Bits(v156)&uint32(2139095040)) == uint32(2139095040)), uint32(65523), uint32(0)))
+		v164 := max(Pick(((Bits(v158)&uint32(2139095040)) == uint32(2139095040)), uint32(65522), uint32(0)), v163)
+		if !(v164 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v164))
 		}
 	}
+}
+
+func sproutUpdate_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v3 := u[1]
+	v4 := uint32(max(int32((v3 - uint32(1))), int32(0)))
+	v5 := u[2]
+	v6 := v5 == uint32(0)
+	v7 := u[3]
+	v8 := uint32(max(int32((v7 - uint32(1))), int32(0)))
+	return []uint32{v2, v1, v4, v3, Mask(v6), v8, v7}
 }
 
 func sproutUpdate_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -1436,570 +693,233 @@ func sproutUpdate_portable(c *contract.Call) {
 	b12 := c.Buffers[12]
 	b13 := c.Buffers[13]
 	b14 := c.Buffers[14]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v90 := c.Uniforms[0]
-	v105 := uint32(15)
-	v108 := uint32(23)
-	v102 := uint32(1)
-	v91 := c.Uniforms[1]
-	v162 := uint32(66)
-	v295 := math.Float32frombits(0x0)
-	v95 := c.Uniforms[2]
-	v96 := v95 == v5
-	v497 := math.Float32frombits(0x4f000000)
-	v491 := math.Float32frombits(0x3089705f)
-	v524 := math.Float32frombits(0x40400000)
-	v501 := math.Float32frombits(0xcf000000)
-	v511 := uint32(2147483648)
-	v500 := uint32(2147483647)
-	v156 := uint32(2)
-	v495 := math.Float32frombits(0x41800000)
-	v316 := uint32(17)
-	v94 := c.Uniforms[3]
-	v304 := uint32(4)
-	v296 := math.Float32frombits(0x4e6e6b28)
-	v647 := end
-	v607 := uint32(2139095040)
-	v311 := uint32(11)
-	v1 := uint32(65536)
-	v312 := uint32(12)
-	v313 := uint32(13)
-	v314 := uint32(14)
-	v649 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v71 := b0[index]
-		v72 := v71 == v5
-		v62 := b1[index]
-		v63 := math.Float32frombits(v62)
-		v64 := b2[index]
-		v65 := math.Float32frombits(v64)
-		v56 := b3[index]
-		v100 := v56 < v90
-		v104 := scalar.Pick(v100, v56, v5)
-		v106 := v104 & v105
-		v107 := v104 - v106
-		v109 := v107 * v108
-		v110 := v106 + v109
-		v132 := b4[v110+12*contract.ArrayPage]
-		_ = v90
-		v133 := math.Float32frombits(v132)
-		v58 := b5[index]
-		v142 := b4[v110+18*contract.ArrayPage]
-		_ = v90
-		v57 := b6[index]
-		v123 := b4[v110+6*contract.ArrayPage]
-		_ = v90
-		v122 := b4[v110+5*contract.ArrayPage]
-		_ = v90
-		v148 := v123 - v122
-		v149 := v148 + v102
-		v150 := v57 * v149
-		v151 := v142 + v150
-		v152 := v58 + v151
-		v153 := v152 - v122
-		v154 := v153 < v91
-		v159 := scalar.Pick(v154, v153, v5)
-		v160 := v159 & v105
-		v161 := v159 - v160
-		v163 := v161 * v162
-		v164 := v160 + v163
-		v167 := b7[v164+2*contract.ArrayPage]
-		_ = v91
-		v168 := math.Float32frombits(v167)
-		v52 := b8[index]
-		v53 := math.Float32frombits(v52)
-		v169 := b7[v164+3*contract.ArrayPage]
-		_ = v91
-		v170 := math.Float32frombits(v169)
-		v171 := b7[v164+4*contract.ArrayPage]
-		_ = v91
-		v172 := math.Float32frombits(v171)
-		v173 := b7[v164+5*contract.ArrayPage]
-		_ = v91
-		v174 := math.Float32frombits(v173)
-		v175 := b7[v164+6*contract.ArrayPage]
-		_ = v91
-		v176 := math.Float32frombits(v175)
-		v177 := b7[v164+7*contract.ArrayPage]
-		_ = v91
-		v178 := math.Float32frombits(v177)
-		v179 := b7[v164+8*contract.ArrayPage]
-		_ = v91
-		v180 := math.Float32frombits(v179)
-		v181 := b7[v164+9*contract.ArrayPage]
-		_ = v91
-		v182 := math.Float32frombits(v181)
-		v183 := b7[v164+10*contract.ArrayPage]
-		_ = v91
-		v184 := math.Float32frombits(v183)
-		v185 := b7[v164+11*contract.ArrayPage]
-		_ = v91
-		v186 := math.Float32frombits(v185)
-		v187 := b7[v164+12*contract.ArrayPage]
-		_ = v91
-		v188 := math.Float32frombits(v187)
-		v189 := b7[v164+13*contract.ArrayPage]
-		_ = v91
-		v190 := math.Float32frombits(v189)
-		v191 := b7[v164+14*contract.ArrayPage]
-		_ = v91
-		v192 := math.Float32frombits(v191)
-		v193 := b7[v164+15*contract.ArrayPage]
-		_ = v91
-		v194 := math.Float32frombits(v193)
-		v195 := b7[v164+16*contract.ArrayPage]
-		_ = v91
-		v196 := math.Float32frombits(v195)
-		v197 := b7[v164+17*contract.ArrayPage]
-		_ = v91
-		v198 := math.Float32frombits(v197)
-		v199 := b7[v164+18*contract.ArrayPage]
-		_ = v91
-		v200 := math.Float32frombits(v199)
-		v201 := b7[v164+19*contract.ArrayPage]
-		_ = v91
-		v202 := math.Float32frombits(v201)
-		v203 := b7[v164+20*contract.ArrayPage]
-		_ = v91
-		v204 := math.Float32frombits(v203)
-		v205 := b7[v164+21*contract.ArrayPage]
-		_ = v91
-		v206 := math.Float32frombits(v205)
-		v207 := b7[v164+22*contract.ArrayPage]
-		_ = v91
-		v208 := math.Float32frombits(v207)
-		v209 := b7[v164+23*contract.ArrayPage]
-		_ = v91
-		v210 := math.Float32frombits(v209)
-		v211 := b7[v164+24*contract.ArrayPage]
-		_ = v91
-		v212 := math.Float32frombits(v211)
-		v213 := b7[v164+25*contract.ArrayPage]
-		_ = v91
-		v214 := math.Float32frombits(v213)
-		v215 := b7[v164+26*contract.ArrayPage]
-		_ = v91
-		v216 := math.Float32frombits(v215)
-		v217 := b7[v164+27*contract.ArrayPage]
-		_ = v91
-		v218 := math.Float32frombits(v217)
-		v219 := b7[v164+28*contract.ArrayPage]
-		_ = v91
-		v220 := math.Float32frombits(v219)
-		v221 := b7[v164+29*contract.ArrayPage]
-		_ = v91
-		v222 := math.Float32frombits(v221)
-		v223 := b7[v164+30*contract.ArrayPage]
-		_ = v91
-		v224 := math.Float32frombits(v223)
-		v225 := b7[v164+31*contract.ArrayPage]
-		_ = v91
-		v226 := math.Float32frombits(v225)
-		v227 := b7[v164+32*contract.ArrayPage]
-		_ = v91
-		v228 := math.Float32frombits(v227)
-		v229 := b7[v164+33*contract.ArrayPage]
-		_ = v91
-		v230 := math.Float32frombits(v229)
-		v231 := b7[v164+34*contract.ArrayPage]
-		_ = v91
-		v232 := math.Float32frombits(v231)
-		v233 := b7[v164+35*contract.ArrayPage]
-		_ = v91
-		v234 := math.Float32frombits(v233)
-		v235 := b7[v164+36*contract.ArrayPage]
-		_ = v91
-		v236 := math.Float32frombits(v235)
-		v237 := b7[v164+37*contract.ArrayPage]
-		_ = v91
-		v238 := math.Float32frombits(v237)
-		v239 := b7[v164+38*contract.ArrayPage]
-		_ = v91
-		v240 := math.Float32frombits(v239)
-		v241 := b7[v164+39*contract.ArrayPage]
-		_ = v91
-		v242 := math.Float32frombits(v241)
-		v243 := b7[v164+40*contract.ArrayPage]
-		_ = v91
-		v244 := math.Float32frombits(v243)
-		v245 := b7[v164+41*contract.ArrayPage]
-		_ = v91
-		v246 := math.Float32frombits(v245)
-		v247 := b7[v164+42*contract.ArrayPage]
-		_ = v91
-		v248 := math.Float32frombits(v247)
-		v249 := b7[v164+43*contract.ArrayPage]
-		_ = v91
-		v250 := math.Float32frombits(v249)
-		v251 := b7[v164+44*contract.ArrayPage]
-		_ = v91
-		v252 := math.Float32frombits(v251)
-		v253 := b7[v164+45*contract.ArrayPage]
-		_ = v91
-		v254 := math.Float32frombits(v253)
-		v255 := b7[v164+46*contract.ArrayPage]
-		_ = v91
-		v256 := math.Float32frombits(v255)
-		v257 := b7[v164+47*contract.ArrayPage]
-		_ = v91
-		v258 := math.Float32frombits(v257)
-		v259 := b7[v164+48*contract.ArrayPage]
-		_ = v91
-		v260 := math.Float32frombits(v259)
-		v261 := b7[v164+49*contract.ArrayPage]
-		_ = v91
-		v262 := math.Float32frombits(v261)
-		v263 := b7[v164+50*contract.ArrayPage]
-		_ = v91
-		v264 := math.Float32frombits(v263)
-		v265 := b7[v164+51*contract.ArrayPage]
-		_ = v91
-		v266 := math.Float32frombits(v265)
-		v267 := b7[v164+52*contract.ArrayPage]
-		_ = v91
-		v268 := math.Float32frombits(v267)
-		v269 := b7[v164+53*contract.ArrayPage]
-		_ = v91
-		v270 := math.Float32frombits(v269)
-		v271 := b7[v164+54*contract.ArrayPage]
-		_ = v91
-		v272 := math.Float32frombits(v271)
-		v273 := b7[v164+55*contract.ArrayPage]
-		_ = v91
-		v274 := math.Float32frombits(v273)
-		v275 := b7[v164+56*contract.ArrayPage]
-		_ = v91
-		v276 := math.Float32frombits(v275)
-		v277 := b7[v164+57*contract.ArrayPage]
-		_ = v91
-		v278 := math.Float32frombits(v277)
-		v279 := b7[v164+58*contract.ArrayPage]
-		_ = v91
-		v280 := math.Float32frombits(v279)
-		v281 := b7[v164+59*contract.ArrayPage]
-		_ = v91
-		v282 := math.Float32frombits(v281)
-		v283 := b7[v164+60*contract.ArrayPage]
-		_ = v91
-		v284 := math.Float32frombits(v283)
-		v285 := b7[v164+61*contract.ArrayPage]
-		_ = v91
-		v286 := math.Float32frombits(v285)
-		v287 := b7[v164+62*contract.ArrayPage]
-		_ = v91
-		v288 := math.Float32frombits(v287)
-		v289 := b7[v164+63*contract.ArrayPage]
-		_ = v91
-		v290 := math.Float32frombits(v289)
-		v291 := b7[v164+64*contract.ArrayPage]
-		_ = v91
-		v292 := math.Float32frombits(v291)
-		v293 := b7[v164+65*contract.ArrayPage]
-		_ = v91
-		v294 := math.Float32frombits(v293)
-		v301 := scalar.Multiply(v53, v295)
-		v361 := scalar.Flush(v294 + v301)
-		v362 := scalar.Multiply(v53, v361)
-		v363 := scalar.Flush(v292 + v362)
-		v364 := scalar.Multiply(v53, v363)
-		v365 := scalar.Flush(v290 + v364)
-		v366 := scalar.Multiply(v53, v365)
-		v367 := scalar.Flush(v288 + v366)
-		v368 := scalar.Multiply(v53, v367)
-		v369 := scalar.Flush(v286 + v368)
-		v370 := scalar.Multiply(v53, v369)
-		v371 := scalar.Flush(v284 + v370)
-		v372 := scalar.Multiply(v53, v371)
-		v373 := scalar.Flush(v282 + v372)
-		v374 := scalar.Multiply(v53, v373)
-		v375 := scalar.Flush(v280 + v374)
-		v376 := scalar.Multiply(v53, v375)
-		v377 := scalar.Flush(v278 + v376)
-		v378 := scalar.Multiply(v53, v377)
-		v379 := scalar.Flush(v276 + v378)
-		v380 := scalar.Multiply(v53, v379)
-		v381 := scalar.Flush(v274 + v380)
-		v382 := scalar.Multiply(v53, v381)
-		v383 := scalar.Flush(v272 + v382)
-		v384 := scalar.Multiply(v53, v383)
-		v385 := scalar.Flush(v270 + v384)
-		v386 := scalar.Multiply(v53, v385)
-		v387 := scalar.Flush(v268 + v386)
-		v388 := scalar.Multiply(v53, v387)
-		v389 := scalar.Flush(v266 + v388)
-		v390 := scalar.Multiply(v53, v389)
-		v391 := scalar.Flush(v264 + v390)
-		v392 := scalar.Multiply(v53, v391)
-		v393 := scalar.Flush(v262 + v392)
-		v394 := scalar.Multiply(v53, v393)
-		v395 := scalar.Flush(v260 + v394)
-		v396 := scalar.Multiply(v53, v395)
-		v397 := scalar.Flush(v258 + v396)
-		v398 := scalar.Multiply(v53, v397)
-		v399 := scalar.Flush(v256 + v398)
-		v400 := scalar.Multiply(v53, v399)
-		v401 := scalar.Flush(v254 + v400)
-		v402 := scalar.Multiply(v53, v401)
-		v403 := scalar.Flush(v252 + v402)
-		v404 := scalar.Multiply(v53, v403)
-		v405 := scalar.Flush(v250 + v404)
-		v406 := scalar.Multiply(v53, v405)
-		v407 := scalar.Flush(v248 + v406)
-		v408 := scalar.Multiply(v53, v407)
-		v409 := scalar.Flush(v246 + v408)
-		v410 := scalar.Multiply(v53, v409)
-		v411 := scalar.Flush(v244 + v410)
-		v412 := scalar.Multiply(v53, v411)
-		v413 := scalar.Flush(v242 + v412)
-		v414 := scalar.Multiply(v53, v413)
-		v415 := scalar.Flush(v240 + v414)
-		v416 := scalar.Multiply(v53, v415)
-		v417 := scalar.Flush(v238 + v416)
-		v418 := scalar.Multiply(v53, v417)
-		v419 := scalar.Flush(v236 + v418)
-		v420 := scalar.Multiply(v53, v419)
-		v421 := scalar.Flush(v234 + v420)
-		v422 := scalar.Multiply(v53, v421)
-		v423 := scalar.Flush(v232 + v422)
-		v424 := scalar.Multiply(v53, v423)
-		v425 := scalar.Flush(v230 + v424)
-		v426 := scalar.Multiply(v53, v425)
-		v427 := scalar.Flush(v228 + v426)
-		v428 := scalar.Multiply(v53, v427)
-		v429 := scalar.Flush(v226 + v428)
-		v430 := scalar.Multiply(v53, v429)
-		v431 := scalar.Flush(v224 + v430)
-		v432 := scalar.Multiply(v53, v431)
-		v433 := scalar.Flush(v222 + v432)
-		v434 := scalar.Multiply(v53, v433)
-		v435 := scalar.Flush(v220 + v434)
-		v436 := scalar.Multiply(v53, v435)
-		v437 := scalar.Flush(v218 + v436)
-		v438 := scalar.Multiply(v53, v437)
-		v439 := scalar.Flush(v216 + v438)
-		v440 := scalar.Multiply(v53, v439)
-		v441 := scalar.Flush(v214 + v440)
-		v442 := scalar.Multiply(v53, v441)
-		v443 := scalar.Flush(v212 + v442)
-		v444 := scalar.Multiply(v53, v443)
-		v445 := scalar.Flush(v210 + v444)
-		v446 := scalar.Multiply(v53, v445)
-		v447 := scalar.Flush(v208 + v446)
-		v448 := scalar.Multiply(v53, v447)
-		v449 := scalar.Flush(v206 + v448)
-		v450 := scalar.Multiply(v53, v449)
-		v451 := scalar.Flush(v204 + v450)
-		v452 := scalar.Multiply(v53, v451)
-		v453 := scalar.Flush(v202 + v452)
-		v454 := scalar.Multiply(v53, v453)
-		v455 := scalar.Flush(v200 + v454)
-		v456 := scalar.Multiply(v53, v455)
-		v457 := scalar.Flush(v198 + v456)
-		v458 := scalar.Multiply(v53, v457)
-		v459 := scalar.Flush(v196 + v458)
-		v460 := scalar.Multiply(v53, v459)
-		v461 := scalar.Flush(v194 + v460)
-		v462 := scalar.Multiply(v53, v461)
-		v463 := scalar.Flush(v192 + v462)
-		v464 := scalar.Multiply(v53, v463)
-		v465 := scalar.Flush(v190 + v464)
-		v466 := scalar.Multiply(v53, v465)
-		v467 := scalar.Flush(v188 + v466)
-		v468 := scalar.Multiply(v53, v467)
-		v469 := scalar.Flush(v186 + v468)
-		v470 := scalar.Multiply(v53, v469)
-		v471 := scalar.Flush(v184 + v470)
-		v472 := scalar.Multiply(v53, v471)
-		v473 := scalar.Flush(v182 + v472)
-		v474 := scalar.Multiply(v53, v473)
-		v475 := scalar.Flush(v180 + v474)
-		v476 := scalar.Multiply(v53, v475)
-		v477 := scalar.Flush(v178 + v476)
-		v478 := scalar.Multiply(v53, v477)
-		v479 := scalar.Flush(v176 + v478)
-		v480 := scalar.Multiply(v53, v479)
-		v481 := scalar.Flush(v174 + v480)
-		v482 := scalar.Multiply(v53, v481)
-		v483 := scalar.Flush(v172 + v482)
-		v484 := scalar.Multiply(v53, v483)
-		v485 := scalar.Flush(v170 + v484)
-		v486 := scalar.Multiply(v53, v485)
-		v487 := scalar.Flush(v168 + v486)
-		v488 := scalar.Multiply(v133, v487)
-		v600 := scalar.Pick(v72, v65, v488)
-		v60 := b9[index]
-		v61 := math.Float32frombits(v60)
-		v602 := scalar.Multiply(v61, v61)
-		v603 := scalar.Pick(v96, v602, v61)
-		v604 := scalar.Multiply(v600, v603)
-		v605 := scalar.Pick(v72, v63, v604)
-		v636 := scalar.Flush(v605)
-		v637 := math.Float32bits(v636)
-		v638 := scalar.Flush(v600)
-		v639 := math.Float32bits(v638)
-		v66 := b10[index]
-		v67 := math.Float32frombits(v66)
-		v118 := b4[v110+3*contract.ArrayPage]
-		_ = v90
-		v119 := math.Float32frombits(v118)
-		v519 := scalar.Flush(v53 - v119)
-		v120 := b4[v110+4*contract.ArrayPage]
-		_ = v90
-		v121 := math.Float32frombits(v120)
-		v520 := scalar.Flush(v121 - v119)
-		v521 := scalar.Pick(v491 > v520, v491, v520)
-		v522 := scalar.Flush(v521)
-		v523 := scalar.Divide(v519, v522)
-		v525 := scalar.Multiply(v523, v524)
-		v526 := v497 <= v525
-		v527 := !v526
-		v528 := v501 <= v525
-		v533 := v527 && !v528
-		v534 := v525 < v295
-		v538 := v533 && !v534
-		v536 := v533 && v534
-		v530 := v528 && !v526
-		v531 := uint32(int32(v525))
-		v532 := scalar.Pick(v530, v531, v500)
-		v537 := scalar.Pick(v536, v511, v532)
-		v539 := scalar.Pick(v538, v5, v537)
-		v540 := uint32(min(int32(v539), int32(v156)))
-		v541 := uint32(max(int32(v540), int32(v5)))
-		v50 := b11[index]
-		v51 := math.Float32frombits(v50)
-		v114 := b4[v110+1*contract.ArrayPage]
-		_ = v90
-		v115 := math.Float32frombits(v114)
-		v489 := scalar.Flush(v51 - v115)
-		v116 := b4[v110+2*contract.ArrayPage]
-		_ = v90
-		v117 := math.Float32frombits(v116)
-		v490 := scalar.Flush(v117 - v115)
-		v492 := scalar.Pick(v491 > v490, v491, v490)
-		v493 := scalar.Flush(v492)
-		v494 := scalar.Divide(v489, v493)
-		v496 := scalar.Multiply(v494, v495)
-		v498 := v497 <= v496
-		v499 := !v498
-		v502 := v501 <= v496
-		v507 := v499 && !v502
-		v508 := v496 < v295
-		v513 := v507 && !v508
-		v510 := v507 && v508
-		v504 := v502 && !v498
-		v505 := uint32(int32(v496))
-		v506 := scalar.Pick(v504, v505, v500)
-		v512 := scalar.Pick(v510, v511, v506)
-		v514 := scalar.Pick(v513, v5, v512)
-		v515 := uint32(min(int32(v514), int32(v105)))
-		v516 := uint32(max(int32(v515), int32(v5)))
-		v544 := v153 * v316
-		v545 := v516 + v544
-		v546 := v545 << v156
-		v547 := v541 + v546
-		v548 := v547 < v94
-		v552 := scalar.Pick(v548, v547, v5)
-		v553 := v552 & v105
-		v554 := v552 - v553
-		v555 := v553 + v554
-		v556 := b12[v555+0*contract.ArrayPage]
-		_ = v94
-		v557 := math.Float32frombits(v556)
-		v542 := float32(int32(v541))
-		v543 := scalar.Flush(v525 - v542)
-		v558 := v547 + v102
-		v559 := v558 < v94
-		v563 := scalar.Pick(v559, v558, v5)
-		v564 := v563 & v105
-		v565 := v563 - v564
-		v566 := v564 + v565
-		v567 := b12[v566+0*contract.ArrayPage]
-		_ = v94
-		v568 := math.Float32frombits(v567)
-		v569 := scalar.Flush(v568 - v557)
-		v570 := scalar.Multiply(v543, v569)
-		v571 := scalar.Flush(v557 + v570)
-		v517 := float32(int32(v516))
-		v518 := scalar.Flush(v496 - v517)
-		v572 := v547 + v304
-		v573 := v572 < v94
-		v577 := scalar.Pick(v573, v572, v5)
-		v578 := v577 & v105
-		v579 := v577 - v578
-		v580 := v578 + v579
-		v581 := b12[v580+0*contract.ArrayPage]
-		_ = v94
-		v582 := math.Float32frombits(v581)
-		v583 := v572 + v102
-		v584 := v583 < v94
-		v588 := scalar.Pick(v584, v583, v5)
-		v589 := v588 & v105
-		v590 := v588 - v589
-		v591 := v589 + v590
-		v592 := b12[v591+0*contract.ArrayPage]
-		_ = v94
-		v593 := math.Float32frombits(v592)
-		v594 := scalar.Flush(v593 - v582)
-		v595 := scalar.Multiply(v543, v594)
-		v596 := scalar.Flush(v582 + v595)
-		v597 := scalar.Flush(v596 - v571)
-		v598 := scalar.Multiply(v518, v597)
-		v599 := scalar.Flush(v571 + v598)
-		v601 := scalar.Pick(v72, v67, v599)
-		v640 := scalar.Flush(v601)
-		v641 := math.Float32bits(v640)
-		v79 := b13[index]
-		v80 := math.Float32frombits(v79)
-		v298 := scalar.Pick(v72, v80, v296)
-		v642 := scalar.Flush(v298)
-		v643 := math.Float32bits(v642)
-		v81 := b14[index]
-		v82 := math.Float32frombits(v81)
-		v299 := scalar.Pick(v72, v82, v296)
-		v644 := scalar.Flush(v299)
-		v645 := math.Float32bits(v644)
-		v646 := index
-		v648 := int32(v646) < int32(v647)
-		v606 := math.Float32bits(v605)
-		v608 := v606 & v607
-		v609 := v608 == v607
-		v611 := scalar.Pick(v609, v311, v1)
-		v612 := math.Float32bits(v600)
-		v613 := v612 & v607
-		v614 := v613 == v607
-		v616 := scalar.Pick(v614, v312, v1)
-		v617 := min(v611, v616)
-		v618 := math.Float32bits(v601)
-		v619 := v618 & v607
-		v620 := v619 == v607
-		v622 := scalar.Pick(v620, v313, v1)
-		v623 := min(v617, v622)
-		v624 := math.Float32bits(v298)
-		v625 := v624 & v607
-		v626 := v625 == v607
-		v628 := scalar.Pick(v626, v314, v1)
-		v629 := min(v623, v628)
-		v630 := math.Float32bits(v299)
-		v631 := v630 & v607
-		v632 := v631 == v607
-		v634 := scalar.Pick(v632, v105, v1)
-		v635 := min(v629, v634)
-		v650 := v635 & v649
-		v651 := scalar.Pick(v648, v650, v5)
-		b1[index] = v637
-		b2[index] = v639
-		b10[index] = v641
-		b0[index] = v5
-		b13[index] = v643
-		b14[index] = v645
-		if v651 != 0 {
-			c.Fail(index, v651)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 float32
+		var v5 float32
+		var v6 float32
+		var v7 float32
+		var v8 float32
+		var v9 bool
+		var v10 bool
+		var v11 bool
+		var v12 bool
+		var v13 uint32
+		var v14 float32
+		var v15 bool
+		var v16 bool
+		var v17 bool
+		var v18 bool
+		var v19 uint32
+		var v20 float32
+		var v21 float32
+		v22 := b0[index]
+		v23 := v22 == uint32(0)
+		if v23 {
+			v24 := b1[index]
+			v1 = Float(v24)
+			v25 := b2[index]
+			v2 = Float(v25)
+			v26 := b10[index]
+			v3 = Float(v26)
+			v27 := b11[index]
+			v4 = Float(v27)
+			v28 := b12[index]
+			v5 = Float(v28)
+		}
+		if !v23 {
+			v29 := b3[index]
+			v30 := min(v29, u[0])
+			v31 := v30 + ((v30 & uint32(4294967280)) * uint32(22))
+			v32 := b4[v31+12*contract.ArrayPage]
+			v33 := b5[index]
+			v34 := b4[v31+18*contract.ArrayPage]
+			v35 := b6[index]
+			v36 := b4[v31+6*contract.ArrayPage]
+			v37 := b4[v31+5*contract.ArrayPage]
+			v38 := (v33 + (v34 + (v35 * ((v36 - v37) + uint32(1))))) - v37
+			v39 := min(u[2], v38)
+			v40 := v39 + ((v39 & uint32(4294967280)) * uint32(65))
+			v41 := b7[v40+2*contract.ArrayPage]
+			v42 := b8[index]
+			v43 := Float(v42)
+			v44 := b7[v40+3*contract.ArrayPage]
+			v45 := b7[v40+4*contract.ArrayPage]
+			v46 := b7[v40+5*contract.ArrayPage]
+			v47 := b7[v40+6*contract.ArrayPage]
+			v48 := b7[v40+7*contract.ArrayPage]
+			v49 := b7[v40+8*contract.ArrayPage]
+			v50 := b7[v40+9*contract.ArrayPage]
+			v51 := b7[v40+10*contract.ArrayPage]
+			v52 := b7[v40+11*contract.ArrayPage]
+			v53 := b7[v40+12*contract.ArrayPage]
+			v54 := b7[v40+13*contract.ArrayPage]
+			v55 := b7[v40+14*contract.ArrayPage]
+			v56 := b7[v40+15*contract.ArrayPage]
+			v57 := b7[v40+16*contract.ArrayPage]
+			v58 := b7[v40+17*contract.ArrayPage]
+			v59 := b7[v40+18*contract.ArrayPage]
+			v60 := b7[v40+19*contract.ArrayPage]
+			v61 := b7[v40+20*contract.ArrayPage]
+			v62 := b7[v40+21*contract.ArrayPage]
+			v63 := b7[v40+22*contract.ArrayPage]
+			v64 := b7[v40+23*contract.ArrayPage]
+			v65 := b7[v40+24*contract.ArrayPage]
+			v66 := b7[v40+25*contract.ArrayPage]
+			v67 := b7[v40+26*contract.ArrayPage]
+			v68 := b7[v40+27*contract.ArrayPage]
+			v69 := b7[v40+28*contract.ArrayPage]
+			v70 := b7[v40+29*contract.ArrayPage]
+			v71 := b7[v40+30*contract.ArrayPage]
+			v72 := b7[v40+31*contract.ArrayPage]
+			v73 := b7[v40+32*contract.ArrayPage]
+			v74 := b7[v40+33*contract.ArrayPage]
+			v75 := b7[v40+34*contract.ArrayPage]
+			v76 := b7[v40+35*contract.ArrayPage]
+			v77 := b7[v40+36*contract.ArrayPage]
+			v78 := b7[v40+37*contract.ArrayPage]
+			v79 := b7[v40+38*contract.ArrayPage]
+			v80 := b7[v40+39*contract.ArrayPage]
+			v81 := b7[v40+40*contract.ArrayPage]
+			v82 := b7[v40+41*contract.ArrayPage]
+			v83 := b7[v40+42*contract.ArrayPage]
+			v84 := b7[v40+43*contract.ArrayPage]
+			v85 := b7[v40+44*contract.ArrayPage]
+			v86 := b7[v40+45*contract.ArrayPage]
+			v87 := b7[v40+46*contract.ArrayPage]
+			v88 := b7[v40+47*contract.ArrayPage]
+			v89 := b7[v40+48*contract.ArrayPage]
+			v90 := b7[v40+49*contract.ArrayPage]
+			v91 := b7[v40+50*contract.ArrayPage]
+			v92 := b7[v40+51*contract.ArrayPage]
+			v93 := b7[v40+52*contract.ArrayPage]
+			v94 := b7[v40+53*contract.ArrayPage]
+			v95 := b7[v40+54*contract.ArrayPage]
+			v96 := b7[v40+55*contract.ArrayPage]
+			v97 := b7[v40+56*contract.ArrayPage]
+			v98 := b7[v40+57*contract.ArrayPage]
+			v99 := b7[v40+58*contract.ArrayPage]
+			v100 := b7[v40+59*contract.ArrayPage]
+			v101 := b7[v40+60*contract.ArrayPage]
+			v102 := b7[v40+61*contract.ArrayPage]
+			v103 := b7[v40+62*contract.ArrayPage]
+			v104 := b7[v40+63*contract.ArrayPage]
+			v105 := b7[v40+64*contract.ArrayPage]
+			v106 := b7[v40+65*contract.ArrayPage]
+			v107 := Flush(Float(v104) + Multiply(v43, Flush(Float(v105)+Multiply(v43, Flush(Multiply(v43, float32(0))+Float(v106))))))
+			v108 := Flush(Float(v101) + Multiply(v43, Flush(Float(v102)+Multiply(v43, Flush(Float(v103)+Multiply(v43, v107))))))
+			v109 := Flush(Float(v98) + Multiply(v43, Flush(Float(v99)+Multiply(v43, Flush(Float(v100)+Multiply(v43, v108))))))
+			v110 := Flush(Float(v95) + Multiply(v43, Flush(Float(v96)+Multiply(v43, Flush(Float(v97)+Multiply(v43, v109))))))
+			v111 := Flush(Float(v92) + Multiply(v43, Flush(Float(v93)+Multiply(v43, Flush(Float(v94)+Multiply(v43, v110))))))
+			v112 := Flush(Float(v89) + Multiply(v43, Flush(Float(v90)+Multiply(v43, Flush(Float(v91)+Multiply(v43, v111))))))
+			v113 := Flush(Float(v86) + Multiply(v43, Flush(Float(v87)+Multiply(v43, Flush(Float(v88)+Multiply(v43, v112))))))
+			v114 := Flush(Float(v83) + Multiply(v43, Flush(Float(v84)+Multiply(v43, Flush(Float(v85)+Multiply(v43, v113))))))
+			v115 := Flush(Float(v80) + Multiply(v43, Flush(Float(v81)+Multiply(v43, Flush(Float(v82)+Multiply(v43, v114))))))
+			v116 := Flush(Float(v77) + Multiply(v43, Flush(Float(v78)+Multiply(v43, Flush(Float(v79)+Multiply(v43, v115))))))
+			v117 := Flush(Float(v74) + Multiply(v43, Flush(Float(v75)+Multiply(v43, Flush(Float(v76)+Multiply(v43, v116))))))
+			v118 := Flush(Float(v71) + Multiply(v43, Flush(Float(v72)+Multiply(v43, Flush(Float(v73)+Multiply(v43, v117))))))
+			v119 := Flush(Float(v68) + Multiply(v43, Flush(Float(v69)+Multiply(v43, Flush(Float(v70)+Multiply(v43, v118))))))
+			v120 := Flush(Float(v65) + Multiply(v43, Flush(Float(v66)+Multiply(v43, Flush(Float(v67)+Multiply(v43, v119))))))
+			v121 := Flush(Float(v62) + Multiply(v43, Flush(Float(v63)+Multiply(v43, Flush(Float(v64)+Multiply(v43, v120))))))
+			v122 := Flush(Float(v59) + Multiply(v43, Flush(Float(v60)+Multiply(v43, Flush(Float(v61)+Multiply(v43, v121))))))
+			v123 := Flush(Float(v56) + Multiply(v43, Flush(Float(v57)+Multiply(v43, Flush(Float(v58)+Multiply(v43, v122))))))
+			v124 := Flush(Float(v53) + Multiply(v43, Flush(Float(v54)+Multiply(v43, Flush(Float(v55)+Multiply(v43, v123))))))
+			v125 := Flush(Float(v50) + Multiply(v43, Flush(Float(v51)+Multiply(v43, Flush(Float(v52)+Multiply(v43, v124))))))
+			v126 := Flush(Float(v47) + Multiply(v43, Flush(Float(v48)+Multiply(v43, Flush(Float(v49)+Multiply(v43, v125))))))
+			v127 := Flush(Float(v44) + Multiply(v43, Flush(Float(v45)+Multiply(v43, Flush(Float(v46)+Multiply(v43, v126))))))
+			v6 = Multiply(Float(v32), Flush(Float(v41)+Multiply(v43, v127)))
+			v128 := b9[index]
+			v129 := Float(v128)
+			v7 = Pick((u[4] != 0), Multiply(v129, v129), v129)
+			v130 := b4[v31+3*contract.ArrayPage]
+			v131 := Float(v130)
+			v132 := b4[v31+4*contract.ArrayPage]
+			v8 = Multiply(Divide(Flush(v43-v131), Flush(Greater(float32(1e-09), Flush(Float(v132)-v131)))), float32(3))
+			v9 = float32(2.1474836e+09) <= v8
+			v10 = float32(-2.1474836e+09) <= v8
+			v11 = (!v9) && !v10
+			v12 = v8 < float32(0)
+			v133 := v11 && !v12
+			if !v133 {
+				v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
+			}
+			v134 := uint32(max(int32(uint32(min(int32(Pick(v133, uint32(0), v13)), int32(2)))), int32(0)))
+			v135 := b13[index]
+			v136 := b4[v31+1*contract.ArrayPage]
+			v137 := Float(v136)
+			v138 := b4[v31+2*contract.ArrayPage]
+			v14 = Multiply(Divide(Flush(Float(v135)-v137), Flush(Greater(float32(1e-09), Flush(Float(v138)-v137)))), float32(16))
+			v15 = float32(2.1474836e+09) <= v14
+			v16 = float32(-2.1474836e+09) <= v14
+			v17 = (!v15) && !v16
+			v18 = v14 < float32(0)
+			v139 := v17 && !v18
+			if !v139 {
+				v19 = Pick((v17 && v18), uint32(2147483648), Pick((v16 && !v15), uint32(int32(v14)), uint32(2147483647)))
+			}
+			v140 := uint32(max(int32(uint32(min(int32(Pick(v139, uint32(0), v19)), int32(15)))), int32(0)))
+			v141 := v134 + ((v140 + (v38 * uint32(17))) << uint32(2))
+			v142 := b14[min(v141, u[5])+0*contract.ArrayPage]
+			v143 := Float(v142)
+			v144 := Flush(v8 - float32(int32(v134)))
+			v145 := b14[min((v141+uint32(1)), u[5])+0*contract.ArrayPage]
+			v146 := Flush(v143 + Multiply(v144, Flush(Float(v145)-v143)))
+			v147 := v141 + uint32(4)
+			v148 := b14[min(v147, u[5])+0*contract.ArrayPage]
+			v149 := Float(v148)
+			v150 := b14[min((v147+uint32(1)), u[5])+0*contract.ArrayPage]
+			v151 := Multiply(Flush(v14-float32(int32(v140))), Flush(Flush(v149+Multiply(v144, Flush(Float(v150)-v149)))-v146))
+			v20 = Flush(v146 + v151)
+		}
+		v152 := Pick(v23, v2, v6)
+		if !v23 {
+			v21 = Multiply(v152, v7)
+		}
+		v153 := Pick(v23, v1, v21)
+		v154 := Bits(Pick(v23, v3, float32(1e+09)))
+		v155 := Bits(Pick(v23, v4, float32(1e+09)))
+		v156 := max(Pick(((Bits(v153)&uint32(2139095040)) == uint32(2139095040)), uint32(65521), uint32(0)), Pick(((Bits(v152)&uint32(2139095040)) == uint32(2139095040)), uint32(65520), uint32(0)))
+		v157 := Pick(v23, v5, v20)
+		v158 := max(v156, Pick(((Bits(v157)&uint32(2139095040)) == uint32(2139095040)), uint32(65519), uint32(0)))
+		v159 := max(Pick(((v154&uint32(2139095040)) == uint32(2139095040)), uint32(65517), uint32(0)), max(Pick(((v155&uint32(2139095040)) == uint32(2139095040)), uint32(65518), uint32(0)), v158))
+		v160 := v159 == uint32(0)
+		if v160 {
+			b1[index] = Bits(Flush(v153))
+		}
+		if v160 {
+			b2[index] = Bits(Flush(v152))
+		}
+		if v160 {
+			b12[index] = Bits(Flush(v157))
+		}
+		if v160 {
+			b0[index] = uint32(0)
+		}
+		if v160 {
+			b11[index] = v155
+		}
+		if v160 {
+			b10[index] = v154
+		}
+		if !v160 {
+			c.Fail(index, (uint32(65536) - v159))
 		}
 	}
+}
+
+func unfold_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v3 := u[1]
+	v4 := uint32(max(int32((v3 - uint32(1))), int32(0)))
+	return []uint32{v1, v2, v4, v3}
 }
 
 func unfold_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -2015,653 +935,206 @@ func unfold_portable(c *contract.Call) {
 	b12 := c.Buffers[12]
 	b13 := c.Buffers[13]
 	b14 := c.Buffers[14]
-	end := uint32(c.To)
-	v67 := uint32(4294967295)
-	v143 := c.Uniforms[0]
-	v5 := uint32(0)
-	v152 := uint32(15)
-	v280 := uint32(6)
-	v64 := end
-	v118 := math.Float32frombits(0x0)
-	v148 := uint32(1)
-	v260 := uint32(2)
-	v310 := uint32(3)
-	v239 := math.Float32frombits(0x3f800000)
-	v313 := math.Float32frombits(0xbf800000)
-	v195 := math.Float32frombits(0x3c8efa35)
-	v197 := math.Float32frombits(0x3f22f983)
-	v199 := math.Float32frombits(0x4b400000)
-	v203 := uint32(1262485504)
-	v216 := uint32(2147483647)
-	v219 := math.Float32frombits(0x461c4000)
-	v205 := math.Float32frombits(0x3fc90000)
-	v208 := math.Float32frombits(0x39fda000)
-	v211 := math.Float32frombits(0x33a22169)
-	v223 := math.Float32frombits(0x7fc00000)
-	v243 := math.Float32frombits(0x37d00d01)
-	v242 := math.Float32frombits(0xbab60b61)
-	v241 := math.Float32frombits(0x3d2aaaab)
-	v240 := math.Float32frombits(0xbf000000)
-	v230 := math.Float32frombits(0x3638ef1d)
-	v229 := math.Float32frombits(0xb9500d01)
-	v228 := math.Float32frombits(0x3c088889)
-	v227 := math.Float32frombits(0xbe2aaaab)
-	v215 := uint32(2147483648)
-	v142 := c.Uniforms[1]
-	v155 := uint32(23)
-	v1 := uint32(65536)
-	v731 := uint32(2139095040)
-	v491 := uint32(4)
-	v545 := uint32(5)
-	v755 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v62 := b0[index]
-		v144 := v62 == v67
-		v52 := b1[index]
-		v53 := math.Float32frombits(v52)
-		v273 := v62 < v143
-		v277 := scalar.Pick(v273, v62, v5)
-		v278 := v277 & v152
-		v279 := v277 - v278
-		v281 := v279 * v280
-		v282 := v278 + v281
-		v283 := b2[v282+0*contract.ArrayPage]
-		_ = v143
-		v331 := scalar.Pick(v144, v62, v283)
-		v332 := v331 < v143
-		v336 := scalar.Pick(v332, v331, v5)
-		v337 := v336 & v152
-		v338 := v336 - v337
-		v339 := v338 * v280
-		v340 := v337 + v339
-		v341 := b2[v340+0*contract.ArrayPage]
-		_ = v143
-		v384 := scalar.Pick(v144, v62, v341)
-		v385 := v384 < v143
-		v389 := scalar.Pick(v385, v384, v5)
-		v390 := v389 & v152
-		v391 := v389 - v390
-		v392 := v391 * v280
-		v393 := v390 + v392
-		v394 := b2[v393+0*contract.ArrayPage]
-		_ = v143
-		v437 := scalar.Pick(v144, v62, v394)
-		v438 := v437 < v143
-		v442 := scalar.Pick(v438, v437, v5)
-		v443 := v442 & v152
-		v444 := v442 - v443
-		v445 := v444 * v280
-		v446 := v443 + v445
-		v447 := b2[v446+0*contract.ArrayPage]
-		_ = v143
-		v490 := scalar.Pick(v144, v62, v447)
-		v492 := v490 < v143
-		v496 := scalar.Pick(v492, v490, v5)
-		v497 := v496 & v152
-		v498 := v496 - v497
-		v499 := v498 * v280
-		v500 := v497 + v499
-		v501 := b2[v500+0*contract.ArrayPage]
-		_ = v143
-		v544 := scalar.Pick(v144, v62, v501)
-		v546 := v544 < v143
-		v550 := scalar.Pick(v546, v544, v5)
-		v551 := v550 & v152
-		v552 := v550 - v551
-		v553 := v552 * v280
-		v554 := v551 + v553
-		v555 := b2[v554+0*contract.ArrayPage]
-		_ = v143
-		v598 := scalar.Pick(v144, v62, v555)
-		v599 := v598 < v143
-		v603 := scalar.Pick(v599, v598, v5)
-		v604 := v603 & v152
-		v605 := v603 - v604
-		v606 := v605 * v280
-		v607 := v604 + v606
-		v608 := b2[v607+0*contract.ArrayPage]
-		_ = v143
-		v651 := scalar.Pick(v144, v62, v608)
-		v652 := v651 == v5
-		v609 := b2[v607+1*contract.ArrayPage]
-		_ = v143
-		v610 := math.Float32frombits(v609)
-		v614 := b2[v607+4*contract.ArrayPage]
-		_ = v143
-		v615 := v614 == v5
-		v561 := b2[v554+4*contract.ArrayPage]
-		_ = v143
-		v562 := v561 == v5
-		v507 := b2[v500+4*contract.ArrayPage]
-		_ = v143
-		v508 := v507 == v5
-		v453 := b2[v446+4*contract.ArrayPage]
-		_ = v143
-		v454 := v453 == v5
-		v400 := b2[v393+4*contract.ArrayPage]
-		_ = v143
-		v401 := v400 == v5
-		v347 := b2[v340+4*contract.ArrayPage]
-		_ = v143
-		v348 := v347 == v5
-		v289 := b2[v282+4*contract.ArrayPage]
-		_ = v143
-		v290 := v289 == v5
-		v56 := b3[index]
-		v57 := math.Float32frombits(v56)
-		v292 := b2[v282+5*contract.ArrayPage]
-		_ = v143
-		v293 := math.Float32frombits(v292)
-		v294 := scalar.Flush(v57 + v293)
-		v63 := index
-		v65 := int32(v63) < int32(v64)
-		v66 := b4[index]
-		v68 := v66 == v67
-		v69 := v65 && !v68
-		v70 := scalar.Pick(v69, v66, v5)
-		v77 := b5[v70]
-		v78 := math.Float32frombits(v77)
-		v120 := scalar.Pick(v69, v78, v118)
-		v297 := scalar.Multiply(v120, v294)
-		v300 := scalar.Pick(v290, v294, v297)
-		v288 := b2[v282+3*contract.ArrayPage]
-		_ = v143
-		v301 := v288 == v148
-		v305 := !v301
-		v306 := v288 == v260
-		v309 := v305 && !v306
-		v311 := v288 == v310
-		v316 := v309 && !v311
-		v312 := v309 && v311
-		v75 := b6[v70]
-		v76 := math.Float32frombits(v75)
-		v119 := scalar.Pick(v69, v76, v118)
-		v196 := scalar.Multiply(v119, v195)
-		v198 := scalar.Multiply(v196, v197)
-		v200 := scalar.Flush(v198 + v199)
-		v202 := math.Float32bits(v200)
-		v204 := v202 - v203
-		v261 := v204 & v260
-		v262 := v261 == v5
-		v252 := v204 & v148
-		v253 := v252 == v5
-		v214 := math.Float32bits(v196)
-		v217 := v214 & v216
-		v218 := math.Float32frombits(v217)
-		v220 := v218 <= v219
-		v201 := scalar.Flush(v200 - v199)
-		v206 := scalar.Multiply(v201, v205)
-		v207 := scalar.Flush(v196 - v206)
-		v209 := scalar.Multiply(v201, v208)
-		v210 := scalar.Flush(v207 - v209)
-		v212 := scalar.Multiply(v201, v211)
-		v213 := scalar.Flush(v210 - v212)
-		v224 := scalar.Pick(v220, v213, v223)
-		v225 := scalar.Multiply(v224, v224)
-		v244 := scalar.Multiply(v225, v243)
-		v245 := scalar.Flush(v244 + v242)
-		v246 := scalar.Multiply(v225, v245)
-		v247 := scalar.Flush(v246 + v241)
-		v248 := scalar.Multiply(v225, v247)
-		v249 := scalar.Flush(v248 + v240)
-		v250 := scalar.Multiply(v225, v249)
-		v251 := scalar.Flush(v250 + v239)
-		v226 := scalar.Multiply(v224, v225)
-		v231 := scalar.Multiply(v225, v230)
-		v232 := scalar.Flush(v231 + v229)
-		v233 := scalar.Multiply(v225, v232)
-		v234 := scalar.Flush(v233 + v228)
-		v235 := scalar.Multiply(v225, v234)
-		v236 := scalar.Flush(v235 + v227)
-		v237 := scalar.Multiply(v226, v236)
-		v238 := scalar.Flush(v224 + v237)
-		v255 := math.Float32bits(v238)
-		v256 := v255 ^ v215
-		v257 := math.Float32frombits(v256)
-		v259 := scalar.Pick(v253, v251, v257)
-		v267 := math.Float32bits(v259)
-		v268 := v267 ^ v215
-		v269 := math.Float32frombits(v268)
-		v271 := scalar.Pick(v262, v259, v269)
-		v314 := scalar.Pick(v312, v313, v271)
-		v317 := scalar.Pick(v316, v239, v314)
-		v319 := scalar.Multiply(v300, v317)
-		v295 := scalar.Multiply(v53, v120)
-		v298 := scalar.Pick(v290, v53, v295)
-		v307 := v306 && !v301
-		v258 := scalar.Pick(v253, v238, v251)
-		v264 := math.Float32bits(v258)
-		v265 := v264 ^ v215
-		v266 := math.Float32frombits(v265)
-		v270 := scalar.Pick(v262, v258, v266)
-		v302 := math.Float32bits(v270)
-		v303 := v302 ^ v215
-		v304 := math.Float32frombits(v303)
-		v308 := scalar.Pick(v307, v270, v304)
-		v315 := scalar.Pick(v312, v118, v308)
-		v318 := scalar.Pick(v316, v118, v315)
-		v320 := scalar.Multiply(v298, v318)
-		v321 := scalar.Flush(v319 - v320)
-		v350 := b2[v340+5*contract.ArrayPage]
-		_ = v143
-		v351 := math.Float32frombits(v350)
-		v352 := scalar.Flush(v321 + v351)
-		v355 := scalar.Multiply(v120, v352)
-		v358 := scalar.Pick(v348, v352, v355)
-		v346 := b2[v340+3*contract.ArrayPage]
-		_ = v143
-		v359 := v346 == v148
-		v360 := !v359
-		v361 := v346 == v260
-		v364 := v360 && !v361
-		v365 := v346 == v310
-		v369 := v364 && !v365
-		v366 := v364 && v365
-		v367 := scalar.Pick(v366, v313, v271)
-		v370 := scalar.Pick(v369, v239, v367)
-		v372 := scalar.Multiply(v358, v370)
-		v284 := b2[v282+1*contract.ArrayPage]
-		_ = v143
-		v285 := math.Float32frombits(v284)
-		v322 := scalar.Multiply(v300, v318)
-		v323 := scalar.Multiply(v298, v317)
-		v324 := scalar.Flush(v322 + v323)
-		v325 := scalar.Multiply(v285, v324)
-		v286 := b2[v282+2*contract.ArrayPage]
-		_ = v143
-		v287 := math.Float32frombits(v286)
-		v54 := b7[index]
-		v55 := math.Float32frombits(v54)
-		v296 := scalar.Multiply(v55, v120)
-		v299 := scalar.Pick(v290, v55, v296)
-		v326 := scalar.Multiply(v287, v299)
-		v327 := scalar.Flush(v325 - v326)
-		v353 := scalar.Multiply(v120, v327)
-		v356 := scalar.Pick(v348, v327, v353)
-		v362 := v361 && !v359
-		v363 := scalar.Pick(v362, v270, v304)
-		v368 := scalar.Pick(v366, v118, v363)
-		v371 := scalar.Pick(v369, v118, v368)
-		v373 := scalar.Multiply(v356, v371)
-		v374 := scalar.Flush(v372 - v373)
-		v403 := b2[v393+5*contract.ArrayPage]
-		_ = v143
-		v404 := math.Float32frombits(v403)
-		v405 := scalar.Flush(v374 + v404)
-		v408 := scalar.Multiply(v120, v405)
-		v411 := scalar.Pick(v401, v405, v408)
-		v399 := b2[v393+3*contract.ArrayPage]
-		_ = v143
-		v412 := v399 == v148
-		v413 := !v412
-		v414 := v399 == v260
-		v417 := v413 && !v414
-		v418 := v399 == v310
-		v422 := v417 && !v418
-		v419 := v417 && v418
-		v420 := scalar.Pick(v419, v313, v271)
-		v423 := scalar.Pick(v422, v239, v420)
-		v425 := scalar.Multiply(v411, v423)
-		v342 := b2[v340+1*contract.ArrayPage]
-		_ = v143
-		v343 := math.Float32frombits(v342)
-		v375 := scalar.Multiply(v358, v371)
-		v376 := scalar.Multiply(v356, v370)
-		v377 := scalar.Flush(v375 + v376)
-		v378 := scalar.Multiply(v343, v377)
-		v344 := b2[v340+2*contract.ArrayPage]
-		_ = v143
-		v345 := math.Float32frombits(v344)
-		v328 := scalar.Multiply(v287, v324)
-		v329 := scalar.Multiply(v285, v299)
-		v330 := scalar.Flush(v328 + v329)
-		v354 := scalar.Multiply(v120, v330)
-		v357 := scalar.Pick(v348, v330, v354)
-		v379 := scalar.Multiply(v345, v357)
-		v380 := scalar.Flush(v378 - v379)
-		v406 := scalar.Multiply(v120, v380)
-		v409 := scalar.Pick(v401, v380, v406)
-		v415 := v414 && !v412
-		v416 := scalar.Pick(v415, v270, v304)
-		v421 := scalar.Pick(v419, v118, v416)
-		v424 := scalar.Pick(v422, v118, v421)
-		v426 := scalar.Multiply(v409, v424)
-		v427 := scalar.Flush(v425 - v426)
-		v456 := b2[v446+5*contract.ArrayPage]
-		_ = v143
-		v457 := math.Float32frombits(v456)
-		v458 := scalar.Flush(v427 + v457)
-		v461 := scalar.Multiply(v120, v458)
-		v464 := scalar.Pick(v454, v458, v461)
-		v452 := b2[v446+3*contract.ArrayPage]
-		_ = v143
-		v465 := v452 == v148
-		v466 := !v465
-		v467 := v452 == v260
-		v470 := v466 && !v467
-		v471 := v452 == v310
-		v475 := v470 && !v471
-		v472 := v470 && v471
-		v473 := scalar.Pick(v472, v313, v271)
-		v476 := scalar.Pick(v475, v239, v473)
-		v478 := scalar.Multiply(v464, v476)
-		v395 := b2[v393+1*contract.ArrayPage]
-		_ = v143
-		v396 := math.Float32frombits(v395)
-		v428 := scalar.Multiply(v411, v424)
-		v429 := scalar.Multiply(v409, v423)
-		v430 := scalar.Flush(v428 + v429)
-		v431 := scalar.Multiply(v396, v430)
-		v397 := b2[v393+2*contract.ArrayPage]
-		_ = v143
-		v398 := math.Float32frombits(v397)
-		v381 := scalar.Multiply(v345, v377)
-		v382 := scalar.Multiply(v343, v357)
-		v383 := scalar.Flush(v381 + v382)
-		v407 := scalar.Multiply(v120, v383)
-		v410 := scalar.Pick(v401, v383, v407)
-		v432 := scalar.Multiply(v398, v410)
-		v433 := scalar.Flush(v431 - v432)
-		v459 := scalar.Multiply(v120, v433)
-		v462 := scalar.Pick(v454, v433, v459)
-		v468 := v467 && !v465
-		v469 := scalar.Pick(v468, v270, v304)
-		v474 := scalar.Pick(v472, v118, v469)
-		v477 := scalar.Pick(v475, v118, v474)
-		v479 := scalar.Multiply(v462, v477)
-		v480 := scalar.Flush(v478 - v479)
-		v510 := b2[v500+5*contract.ArrayPage]
-		_ = v143
-		v511 := math.Float32frombits(v510)
-		v512 := scalar.Flush(v480 + v511)
-		v515 := scalar.Multiply(v120, v512)
-		v518 := scalar.Pick(v508, v512, v515)
-		v506 := b2[v500+3*contract.ArrayPage]
-		_ = v143
-		v519 := v506 == v148
-		v520 := !v519
-		v521 := v506 == v260
-		v524 := v520 && !v521
-		v525 := v506 == v310
-		v529 := v524 && !v525
-		v526 := v524 && v525
-		v527 := scalar.Pick(v526, v313, v271)
-		v530 := scalar.Pick(v529, v239, v527)
-		v532 := scalar.Multiply(v518, v530)
-		v448 := b2[v446+1*contract.ArrayPage]
-		_ = v143
-		v449 := math.Float32frombits(v448)
-		v481 := scalar.Multiply(v464, v477)
-		v482 := scalar.Multiply(v462, v476)
-		v483 := scalar.Flush(v481 + v482)
-		v484 := scalar.Multiply(v449, v483)
-		v450 := b2[v446+2*contract.ArrayPage]
-		_ = v143
-		v451 := math.Float32frombits(v450)
-		v434 := scalar.Multiply(v398, v430)
-		v435 := scalar.Multiply(v396, v410)
-		v436 := scalar.Flush(v434 + v435)
-		v460 := scalar.Multiply(v120, v436)
-		v463 := scalar.Pick(v454, v436, v460)
-		v485 := scalar.Multiply(v451, v463)
-		v486 := scalar.Flush(v484 - v485)
-		v513 := scalar.Multiply(v120, v486)
-		v516 := scalar.Pick(v508, v486, v513)
-		v522 := v521 && !v519
-		v523 := scalar.Pick(v522, v270, v304)
-		v528 := scalar.Pick(v526, v118, v523)
-		v531 := scalar.Pick(v529, v118, v528)
-		v533 := scalar.Multiply(v516, v531)
-		v534 := scalar.Flush(v532 - v533)
-		v564 := b2[v554+5*contract.ArrayPage]
-		_ = v143
-		v565 := math.Float32frombits(v564)
-		v566 := scalar.Flush(v534 + v565)
-		v569 := scalar.Multiply(v120, v566)
-		v572 := scalar.Pick(v562, v566, v569)
-		v560 := b2[v554+3*contract.ArrayPage]
-		_ = v143
-		v573 := v560 == v148
-		v574 := !v573
-		v575 := v560 == v260
-		v578 := v574 && !v575
-		v579 := v560 == v310
-		v583 := v578 && !v579
-		v580 := v578 && v579
-		v581 := scalar.Pick(v580, v313, v271)
-		v584 := scalar.Pick(v583, v239, v581)
-		v586 := scalar.Multiply(v572, v584)
-		v502 := b2[v500+1*contract.ArrayPage]
-		_ = v143
-		v503 := math.Float32frombits(v502)
-		v535 := scalar.Multiply(v518, v531)
-		v536 := scalar.Multiply(v516, v530)
-		v537 := scalar.Flush(v535 + v536)
-		v538 := scalar.Multiply(v503, v537)
-		v504 := b2[v500+2*contract.ArrayPage]
-		_ = v143
-		v505 := math.Float32frombits(v504)
-		v487 := scalar.Multiply(v451, v483)
-		v488 := scalar.Multiply(v449, v463)
-		v489 := scalar.Flush(v487 + v488)
-		v514 := scalar.Multiply(v120, v489)
-		v517 := scalar.Pick(v508, v489, v514)
-		v539 := scalar.Multiply(v505, v517)
-		v540 := scalar.Flush(v538 - v539)
-		v567 := scalar.Multiply(v120, v540)
-		v570 := scalar.Pick(v562, v540, v567)
-		v576 := v575 && !v573
-		v577 := scalar.Pick(v576, v270, v304)
-		v582 := scalar.Pick(v580, v118, v577)
-		v585 := scalar.Pick(v583, v118, v582)
-		v587 := scalar.Multiply(v570, v585)
-		v588 := scalar.Flush(v586 - v587)
-		v617 := b2[v607+5*contract.ArrayPage]
-		_ = v143
-		v618 := math.Float32frombits(v617)
-		v619 := scalar.Flush(v588 + v618)
-		v622 := scalar.Multiply(v120, v619)
-		v625 := scalar.Pick(v615, v619, v622)
-		v613 := b2[v607+3*contract.ArrayPage]
-		_ = v143
-		v626 := v613 == v148
-		v627 := !v626
-		v628 := v613 == v260
-		v631 := v627 && !v628
-		v632 := v613 == v310
-		v636 := v631 && !v632
-		v633 := v631 && v632
-		v629 := v628 && !v626
-		v630 := scalar.Pick(v629, v270, v304)
-		v635 := scalar.Pick(v633, v118, v630)
-		v638 := scalar.Pick(v636, v118, v635)
-		v642 := scalar.Multiply(v625, v638)
-		v556 := b2[v554+1*contract.ArrayPage]
-		_ = v143
-		v557 := math.Float32frombits(v556)
-		v589 := scalar.Multiply(v572, v585)
-		v590 := scalar.Multiply(v570, v584)
-		v591 := scalar.Flush(v589 + v590)
-		v592 := scalar.Multiply(v557, v591)
-		v558 := b2[v554+2*contract.ArrayPage]
-		_ = v143
-		v559 := math.Float32frombits(v558)
-		v541 := scalar.Multiply(v505, v537)
-		v542 := scalar.Multiply(v503, v517)
-		v543 := scalar.Flush(v541 + v542)
-		v568 := scalar.Multiply(v120, v543)
-		v571 := scalar.Pick(v562, v543, v568)
-		v593 := scalar.Multiply(v559, v571)
-		v594 := scalar.Flush(v592 - v593)
-		v620 := scalar.Multiply(v120, v594)
-		v623 := scalar.Pick(v615, v594, v620)
-		v634 := scalar.Pick(v633, v313, v271)
-		v637 := scalar.Pick(v636, v239, v634)
-		v643 := scalar.Multiply(v623, v637)
-		v644 := scalar.Flush(v642 + v643)
-		v645 := scalar.Multiply(v610, v644)
-		v611 := b2[v607+2*contract.ArrayPage]
-		_ = v143
-		v612 := math.Float32frombits(v611)
-		v595 := scalar.Multiply(v559, v591)
-		v596 := scalar.Multiply(v557, v571)
-		v597 := scalar.Flush(v595 + v596)
-		v621 := scalar.Multiply(v120, v597)
-		v624 := scalar.Pick(v615, v597, v621)
-		v646 := scalar.Multiply(v612, v624)
-		v647 := scalar.Flush(v645 - v646)
-		v79 := b8[v70]
-		v80 := math.Float32frombits(v79)
-		v121 := scalar.Pick(v69, v80, v118)
-		v653 := scalar.Multiply(v121, v195)
-		v654 := scalar.Multiply(v653, v197)
-		v655 := scalar.Flush(v654 + v199)
-		v657 := math.Float32bits(v655)
-		v658 := v657 - v203
-		v697 := v658 & v260
-		v698 := v697 == v5
-		v689 := v658 & v148
-		v690 := v689 == v5
-		v665 := math.Float32bits(v653)
-		v666 := v665 & v216
-		v667 := math.Float32frombits(v666)
-		v668 := v667 <= v219
-		v656 := scalar.Flush(v655 - v199)
-		v659 := scalar.Multiply(v656, v205)
-		v660 := scalar.Flush(v653 - v659)
-		v661 := scalar.Multiply(v656, v208)
-		v662 := scalar.Flush(v660 - v661)
-		v663 := scalar.Multiply(v656, v211)
-		v664 := scalar.Flush(v662 - v663)
-		v670 := scalar.Pick(v668, v664, v223)
-		v671 := scalar.Multiply(v670, v670)
-		v681 := scalar.Multiply(v671, v243)
-		v682 := scalar.Flush(v681 + v242)
-		v683 := scalar.Multiply(v671, v682)
-		v684 := scalar.Flush(v683 + v241)
-		v685 := scalar.Multiply(v671, v684)
-		v686 := scalar.Flush(v685 + v240)
-		v687 := scalar.Multiply(v671, v686)
-		v688 := scalar.Flush(v687 + v239)
-		v672 := scalar.Multiply(v670, v671)
-		v673 := scalar.Multiply(v671, v230)
-		v674 := scalar.Flush(v673 + v229)
-		v675 := scalar.Multiply(v671, v674)
-		v676 := scalar.Flush(v675 + v228)
-		v677 := scalar.Multiply(v671, v676)
-		v678 := scalar.Flush(v677 + v227)
-		v679 := scalar.Multiply(v672, v678)
-		v680 := scalar.Flush(v670 + v679)
-		v692 := math.Float32bits(v680)
-		v693 := v692 ^ v215
-		v694 := math.Float32frombits(v693)
-		v696 := scalar.Pick(v690, v688, v694)
-		v703 := math.Float32bits(v696)
-		v704 := v703 ^ v215
-		v705 := math.Float32frombits(v704)
-		v707 := scalar.Pick(v698, v696, v705)
-		v708 := scalar.Multiply(v647, v707)
-		v648 := scalar.Multiply(v612, v644)
-		v649 := scalar.Multiply(v610, v624)
-		v650 := scalar.Flush(v648 + v649)
-		v695 := scalar.Pick(v690, v680, v688)
-		v700 := math.Float32bits(v695)
-		v701 := v700 ^ v215
-		v702 := math.Float32frombits(v701)
-		v706 := scalar.Pick(v698, v695, v702)
-		v709 := scalar.Multiply(v650, v706)
-		v710 := scalar.Flush(v708 - v709)
-		v714 := scalar.Pick(v652, v710, v647)
-		v81 := b9[v70]
-		v122 := scalar.Pick(v69, v81, v5)
-		v146 := v122 < v142
-		v150 := v69 && v146
-		v151 := scalar.Pick(v150, v81, v5)
-		v153 := v151 & v152
-		v154 := v151 - v153
-		v156 := v154 * v155
-		v157 := v153 + v156
-		v177 := b10[v157+11*contract.ArrayPage]
-		_ = v142
-		v178 := math.Float32frombits(v177)
-		v717 := scalar.Divide(v239, v178)
-		v718 := scalar.Multiply(v714, v717)
-		v721 := scalar.Pick(v652, v718, v647)
-		v727 := scalar.Pick(v144, v53, v721)
-		v749 := scalar.Flush(v727)
-		v750 := math.Float32bits(v749)
-		v711 := scalar.Multiply(v647, v706)
-		v712 := scalar.Multiply(v650, v707)
-		v713 := scalar.Flush(v711 + v712)
-		v715 := scalar.Pick(v652, v713, v650)
-		v719 := scalar.Multiply(v715, v717)
-		v722 := scalar.Pick(v652, v719, v650)
-		v728 := scalar.Pick(v144, v55, v722)
-		v751 := scalar.Flush(v728)
-		v752 := math.Float32bits(v751)
-		v639 := scalar.Multiply(v625, v637)
-		v640 := scalar.Multiply(v623, v638)
-		v641 := scalar.Flush(v639 - v640)
-		v716 := scalar.Pick(v118 > v641, v118, v641)
-		v720 := scalar.Multiply(v716, v717)
-		v723 := scalar.Pick(v652, v720, v641)
-		v729 := scalar.Pick(v144, v57, v723)
-		v753 := scalar.Flush(v729)
-		v754 := math.Float32bits(v753)
-		v724 := v652 && !v144
-		v725 := scalar.Pick(v724, v67, v651)
-		v145 := !v144
-		v147 := v145 && !v146
-		v149 := scalar.Pick(v147, v148, v1)
-		v274 := v145 && !v273
-		v275 := scalar.Pick(v274, v260, v1)
-		v276 := min(v149, v275)
-		v333 := v145 && !v332
-		v334 := scalar.Pick(v333, v260, v1)
-		v335 := min(v276, v334)
-		v386 := v145 && !v385
-		v387 := scalar.Pick(v386, v260, v1)
-		v388 := min(v335, v387)
-		v439 := v145 && !v438
-		v440 := scalar.Pick(v439, v260, v1)
-		v441 := min(v388, v440)
-		v493 := v145 && !v492
-		v494 := scalar.Pick(v493, v260, v1)
-		v495 := min(v441, v494)
-		v547 := v145 && !v546
-		v548 := scalar.Pick(v547, v260, v1)
-		v549 := min(v495, v548)
-		v600 := v145 && !v599
-		v601 := scalar.Pick(v600, v260, v1)
-		v602 := min(v549, v601)
-		v730 := math.Float32bits(v727)
-		v732 := v730 & v731
-		v733 := v732 == v731
-		v735 := scalar.Pick(v733, v310, v1)
-		v736 := min(v602, v735)
-		v737 := math.Float32bits(v728)
-		v738 := v737 & v731
-		v739 := v738 == v731
-		v741 := scalar.Pick(v739, v491, v1)
-		v742 := min(v736, v741)
-		v743 := math.Float32bits(v729)
-		v744 := v743 & v731
-		v745 := v744 == v731
-		v747 := scalar.Pick(v745, v545, v1)
-		v748 := min(v742, v747)
-		v756 := v748 & v755
-		v757 := scalar.Pick(v65, v756, v5)
-		b11[index] = v750
-		b12[index] = v752
-		b13[index] = v754
-		b14[index] = v725
-		if v757 != 0 {
-			c.Fail(index, v757)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 bool
+		var v3 uint32
+		var v4 float32
+		var v5 float32
+		var v6 uint32
+		var v7 float32
+		var v8 float32
+		var v9 float32
+		var v10 float32
+		var v11 float32
+		var v12 float32
+		var v13 float32
+		var v14 uint32
+		var v15 bool
+		var v16 bool
+		var v17 float32
+		var v18 float32
+		var v19 float32
+		var v20 float32
+		var v21 float32
+		var v22 float32
+		var v23 float32
+		var v24 float32
+		var v25 float32
+		var v26 float32
+		var v27 bool
+		v28 := b0[index]
+		v29 := v28 == uint32(4294967295)
+		v30 := b1[index]
+		v31 := Float(v30)
+		v32 := !v29
+		v33 := b2[index]
+		v34 := Float(v33)
+		v35 := b3[index]
+		v36 := Float(v35)
+		if !v29 {
+			v1 = b4[index]
+			v2 = v1 == uint32(4294967295)
+			if !v2 {
+				v3 = Pick(v2, uint32(0), v1)
+				v37 := b5[v3]
+				v4 = Float(v37)
+				v38 := b6[v3]
+				v5 = Float(v38)
+				v6 = b8[v3]
+			}
+			v7 = Pick(v2, float32(0), v4)
+			v8 = Multiply(Pick(v2, float32(0), v5), float32(0.017453292))
+			v9 = Flush(Multiply(v8, float32(0.63661975)) + float32(1.2582912e+07))
+			v39 := Bits(v9) - uint32(1262485504)
+			v40 := (v39 & uint32(2)) == uint32(0)
+			v41 := (v39 & uint32(1)) == uint32(0)
+			v42 := Float((Bits(v8) & uint32(2147483647))) <= float32(10000)
+			if v42 {
+				v43 := Flush(v9 - float32(1.2582912e+07))
+				v10 = Flush(Flush(Flush(v8-Multiply(v43, float32(1.5703125)))-Multiply(v43, float32(0.0004837513))) - Multiply(v43, float32(7.54979e-08)))
+			}
+			v44 := Pick(v42, v10, Float(0x7fc00000))
+			v45 := Multiply(v44, v44)
+			v46 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+			v47 := Flush(Multiply(v45, Flush(Multiply(v45, v46)+float32(-0.5))) + float32(1))
+			v48 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+			v49 := Flush(v44 + Multiply(Multiply(v44, v45), Flush(Multiply(v45, v48)+float32(-0.16666667))))
+			v50 := Pick(v41, v47, Float((Bits(v49) ^ uint32(2147483648))))
+			v11 = Pick(v40, v50, Float((Bits(v50) ^ uint32(2147483648))))
+			v51 := Pick(v41, v49, v47)
+			v12 = Pick(v40, v51, Float((Bits(v51) ^ uint32(2147483648))))
+			v13 = Float((Bits(v12) ^ uint32(2147483648)))
+			v14 = Pick(v2, uint32(0), v6)
+			v15 = v14 < u[3]
+		}
+		var v52 uint32
+		var v53 float32
+		var v54 float32
+		var v55 float32
+		var v56 uint32
+		var v57 uint32
+		var v58 uint32
+		v52 = uint32(0)
+		v53 = v34
+		v54 = v31
+		v55 = v36
+		v56 = v28
+		v57 = uint32(0)
+		v58 = uint32(0)
+		for again := v32; again; {
+			var v59 float32
+			var v60 float32
+			v61 := v57 + uint32(1)
+			v62 := v58 + uint32(1)
+			v63 := min(u[1], v56)
+			v64 := v63 + ((v63 & uint32(4294967280)) * uint32(5))
+			v65 := b7[v64+4*contract.ArrayPage]
+			v66 := v65 == uint32(0)
+			v67 := b7[v64+5*contract.ArrayPage]
+			v68 := Flush(v53 + Float(v67))
+			v69 := Pick(v66, v68, Multiply(v68, v7))
+			v70 := b7[v64+3*contract.ArrayPage]
+			v71 := v70 == uint32(1)
+			v72 := v70 == uint32(2)
+			v73 := (!v71) && !v72
+			v74 := v70 == uint32(3)
+			v75 := v73 && !v74
+			if !v75 {
+				v76 := v73 && v74
+				v59 = Pick(v76, float32(-1), v11)
+				v60 = Pick(v76, float32(0), Pick((v72 && !v71), v12, v13))
+			}
+			v77 := Pick(v75, float32(1), v59)
+			v78 := Pick(v66, v54, Multiply(v54, v7))
+			v79 := Pick(v75, float32(0), v60)
+			v80 := b7[v64+1*contract.ArrayPage]
+			v81 := Float(v80)
+			v82 := Flush(Multiply(v69, v79) + Multiply(v77, v78))
+			v83 := b7[v64+2*contract.ArrayPage]
+			v84 := Float(v83)
+			v85 := Pick(v66, v55, Multiply(v55, v7))
+			v86 := b7[v64+0*contract.ArrayPage]
+			v87 := ((int32(v61) < int32(7)) && (v62 < uint32(60001)))
+			v88 := max(v52, Pick((v56 < u[0]), uint32(0), uint32(65534)))
+			v89 := Flush(Multiply(v69, v77) - Multiply(v78, v79))
+			v90 := Flush(Multiply(v81, v82) - Multiply(v84, v85))
+			v91 := Flush(Multiply(v82, v84) + Multiply(v81, v85))
+			v92 := v86
+			v93 := v61
+			v94 := v62
+			v52 = v88
+			v53 = v89
+			v54 = v90
+			v55 = v91
+			v56 = v92
+			v57 = v93
+			v58 = v94
+			again = v87
+		}
+		if !v29 {
+			v16 = v56 == uint32(0)
+			if v16 {
+				v95 := min(u[2], v14)
+				v96 := b9[(v95+((v95&uint32(4294967280))*uint32(22)))+11*contract.ArrayPage]
+				v97 := Divide(float32(1), Float(v96))
+				if !v2 {
+					v98 := b10[v3]
+					v17 = Float(v98)
+				}
+				v18 = Multiply(Pick(v2, float32(0), v17), float32(0.017453292))
+				v19 = Flush(Multiply(v18, float32(0.63661975)) + float32(1.2582912e+07))
+				v99 := Bits(v19) - uint32(1262485504)
+				v100 := (v99 & uint32(2)) == uint32(0)
+				v101 := (v99 & uint32(1)) == uint32(0)
+				v102 := Float((Bits(v18) & uint32(2147483647))) <= float32(10000)
+				if v102 {
+					v103 := Flush(v19 - float32(1.2582912e+07))
+					v20 = Flush(Flush(Flush(v18-Multiply(v103, float32(1.5703125)))-Multiply(v103, float32(0.0004837513))) - Multiply(v103, float32(7.54979e-08)))
+				}
+				v104 := Pick(v102, v20, Float(0x7fc00000))
+				v105 := Multiply(v104, v104)
+				v106 := Flush(Multiply(v105, Flush(Multiply(v105, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+				v107 := Flush(Multiply(v105, Flush(Multiply(v105, v106)+float32(-0.5))) + float32(1))
+				v108 := Flush(Multiply(v105, Flush(Multiply(v105, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+				v109 := Flush(v104 + Multiply(Multiply(v104, v105), Flush(Multiply(v105, v108)+float32(-0.16666667))))
+				v110 := Pick(v101, v107, Float((Bits(v109) ^ uint32(2147483648))))
+				v111 := Pick(v100, v110, Float((Bits(v110) ^ uint32(2147483648))))
+				v112 := Pick(v101, v109, v107)
+				v113 := Pick(v100, v112, Float((Bits(v112) ^ uint32(2147483648))))
+				v21 = Multiply(v97, Pick(v16, Flush(Multiply(v111, v54)-Multiply(v113, v55)), v54))
+				v22 = Multiply(v97, Pick(v16, Flush(Multiply(v54, v113)+Multiply(v111, v55)), v55))
+				v23 = Multiply(v97, Greater(float32(0), v53))
+			}
+			v24 = Pick(v16, v21, v54)
+			v25 = Pick(v16, v22, v55)
+			v26 = Pick(v16, v23, v53)
+			v27 = v58 < uint32(60001)
+		}
+		v114 := Pick(v29, v31, v24)
+		b11[index] = Bits(Flush(v114))
+		v115 := Pick(v29, v36, v25)
+		b12[index] = Bits(Flush(v115))
+		v116 := Pick(v29, v34, v26)
+		b13[index] = Bits(Flush(v116))
+		b14[index] = Pick((v16 && !v29), uint32(4294967295), v56)
+		v117 := max(max(Pick((v32 && !v15), uint32(65535), uint32(0)), v52), Pick((v32 && !v27), uint32(65533), uint32(0)))
+		v118 := max(v117, Pick(((Bits(v114)&uint32(2139095040)) == uint32(2139095040)), uint32(65532), uint32(0)))
+		v119 := max(v118, Pick(((Bits(v115)&uint32(2139095040)) == uint32(2139095040)), uint32(65531), uint32(0)))
+		v120 := max(v119, Pick(((Bits(v116)&uint32(2139095040)) == uint32(2139095040)), uint32(65530), uint32(0)))
+		if !(v120 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v120))
 		}
 	}
+}
+
+func measureCrown_share(u []uint32) []uint32 {
+	return []uint32{}
 }
 
 func measureCrown_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -2669,55 +1142,33 @@ func measureCrown_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	end := uint32(c.To)
-	v149 := uint32(31)
-	v147 := uint32(2147483648)
-	v64 := end
-	v153 := uint32(2139095040)
-	v157 := uint32(1)
-	v1 := uint32(65536)
-	v166 := uint32(2)
-	v169 := uint32(65535)
-	v5 := uint32(0)
-	for index := uint32(c.From); index < end; index++ {
-		v61 := b0[index]
-		v52 := b1[index]
-		v53 := math.Float32frombits(v52)
-		v142 := scalar.Multiply(v53, v53)
-		v54 := b2[index]
-		v55 := math.Float32frombits(v54)
-		v143 := scalar.Multiply(v55, v55)
-		v144 := scalar.Flush(v142 + v143)
-		v145 := float32(math.Sqrt(float64(v144)))
-		v146 := math.Float32bits(v145)
-		v150 := uint32(int32(v146) >> v149)
-		v151 := v150 | v147
-		v152 := v146 ^ v151
-		v56 := b3[index]
-		v160 := uint32(int32(v56) >> v149)
-		v161 := v160 | v147
-		v162 := v56 ^ v161
-		v63 := index
-		v65 := int32(v63) < int32(v64)
-		v154 := v146 & v153
-		v155 := v154 == v153
-		v158 := scalar.Pick(v155, v157, v1)
-		v163 := v56 & v153
-		v164 := v163 == v153
-		v167 := scalar.Pick(v164, v166, v1)
-		v168 := min(v158, v167)
-		v170 := v168 & v169
-		v171 := scalar.Pick(v65, v170, v5)
-		b4[index] = v61
-		b5[index] = v152
-		b6[index] = v162
-		if v171 != 0 {
-			c.Fail(index, v171)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		b1[index] = v1
+		v2 := b2[index]
+		v3 := Float(v2)
+		v4 := b3[index]
+		v5 := Float(v4)
+		v6 := Bits(Sqrt(Flush(Multiply(v3, v3) + Multiply(v5, v5))))
+		b4[index] = (v6 ^ (uint32(int32(v6)>>uint32(31)) | uint32(2147483648)))
+		v7 := b5[index]
+		b6[index] = (v7 ^ (uint32(int32(v7)>>uint32(31)) | uint32(2147483648)))
+		v8 := max(Pick(((v6&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((v7&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		if !(v8 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v8))
 		}
 	}
+}
+
+func follow_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	return []uint32{v2, v1}
 }
 
 func follow_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -2725,1423 +1176,100 @@ func follow_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	end := uint32(c.To)
-	v64 := end
-	v67 := uint32(4294967295)
-	v5 := uint32(0)
-	v145 := uint32(1)
-	v118 := math.Float32frombits(0x0)
-	v142 := c.Uniforms[0]
-	v149 := uint32(15)
-	v152 := uint32(23)
-	v1 := uint32(65536)
-	v198 := uint32(2139095040)
-	v203 := uint32(2)
-	v208 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v63 := index
-		v65 := int32(v63) < int32(v64)
-		v66 := b0[index]
-		v68 := v66 == v67
-		v69 := v65 && !v68
-		v70 := scalar.Pick(v69, v66, v5)
-		v96 := b1[v70]
-		v97 := v96 == v5
-		v133 := v69 && !v97
-		v194 := v69 && !v133
-		v196 := scalar.Pick(v194, v5, v145)
-		v85 := b2[v70]
-		v86 := math.Float32frombits(v85)
-		v126 := scalar.Pick(v69, v86, v118)
-		v81 := b3[v70]
-		v122 := scalar.Pick(v69, v81, v5)
-		v143 := v122 < v142
-		v147 := v69 && v143
-		v148 := scalar.Pick(v147, v81, v5)
-		v150 := v148 & v149
-		v151 := v148 - v150
-		v153 := v151 * v152
-		v154 := v150 + v153
-		v174 := b4[v154+11*contract.ArrayPage]
-		_ = v142
-		v175 := math.Float32frombits(v174)
-		v192 := scalar.Multiply(v126, v175)
-		v206 := scalar.Flush(v192)
-		v207 := math.Float32bits(v206)
-		v146 := scalar.Pick(v143, v1, v145)
-		v197 := math.Float32bits(v192)
-		v199 := v197 & v198
-		v200 := v199 == v198
-		v202 := v194 && v200
-		v204 := scalar.Pick(v202, v203, v1)
-		v205 := min(v146, v204)
-		v209 := v205 & v208
-		v210 := scalar.Pick(v65, v209, v5)
-		b5[index] = v196
-		b6[index] = v207
-		if v210 != 0 {
-			c.Fail(index, v210)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 float32
+		var v3 uint32
+		var v4 bool
+		v5 := b0[index]
+		v6 := v5 == uint32(4294967295)
+		v7 := !v6
+		if !v6 {
+			v8 := Pick(v6, uint32(0), v5)
+			v9 := b1[v8]
+			v1 = v7 && !(v9 == uint32(0))
+			v10 := b3[v8]
+			v2 = Float(v10)
+			v3 = b4[v8]
+		}
+		v11 := v7 && !v1
+		b2[index] = Pick(v11, uint32(0), uint32(1))
+		v12 := Pick(v6, uint32(0), v3)
+		v13 := min(u[0], v12)
+		v14 := b5[(v13+((v13&uint32(4294967280))*uint32(22)))+11*contract.ArrayPage]
+		v15 := Multiply(Pick(v6, float32(0), v2), Float(v14))
+		b6[index] = Bits(Flush(v15))
+		if !v6 {
+			v4 = (Bits(v15) & uint32(2139095040)) == uint32(2139095040)
+		}
+		v16 := max(Pick((v12 < u[1]), uint32(0), uint32(65535)), Pick((v11 && v4), uint32(65534), uint32(0)))
+		if !(v16 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v16))
 		}
 	}
+}
+
+func catchPlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := u[6]
+	v16 := Float(v15)
+	v17 := u[7]
+	v18 := Float(v17)
+	v19 := Divide(float32(1), v18)
+	v20 := u[8]
+	v21 := float32(int32(v20))
+	v22 := Divide(float32(1), v21)
+	v23 := v20 - uint32(1)
+	v24 := u[9]
+	v25 := u[10]
+	v26 := u[11]
+	v27 := v26 >> uint32(16)
+	v28 := v26 & uint32(65535)
+	v29 := u[12]
+	v30 := v25 >> uint32(16)
+	v31 := v25 & uint32(65535)
+	v32 := u[13]
+	v33 := Float(v32)
+	v34 := u[14]
+	v35 := Float(v34)
+	v36 := u[15]
+	v37 := Float(v36)
+	v38 := Divide(float32(1), v37)
+	v39 := u[16]
+	v40 := float32(int32(v39))
+	v41 := Divide(float32(1), v40)
+	v42 := v39 - uint32(1)
+	v43 := u[17]
+	v44 := Float(v43)
+	v45 := Flush(Multiply(v14, v14) + Multiply(v33, v33))
+	v46 := Divide(float32(1.0000005), Lesser(v18, v37))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v21, v40)
+	}
+	v47 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v47, Multiply(float32(int32(uint32(min(int32(v20), int32(v39))))), float32(4)))
+	}
+	v48 := Pick(v4, v47, v2)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), Bits(v16), Bits(v19), v20, Bits(v22), v23, v24, v25, v27, v28, v29, v30, v31, Bits(v33), Bits(v35), Bits(v38), v39, Bits(v41), v42, Bits(v44), Bits(v45), Bits(v46), Bits(v48)}
 }
 
 func catchPlace_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v94 := uint32(2147483648)
-	v99 := uint32(16)
-	v24 := c.Uniforms[3]
-	v116 := v24 >> v99
-	v97 := uint32(65535)
-	v115 := v24 & v97
-	v27 := c.Uniforms[4]
-	v100 := v25 >> v99
-	v98 := v25 & v97
-	v131 := uint32(1)
-	v208 := math.Float32frombits(0x4f000000)
-	v192 := math.Float32frombits(0x3f000000)
-	v141 := uint32(8)
-	v144 := math.Float32frombits(0x33800000)
-	v65 := c.Uniforms[5]
-	v66 := math.Float32frombits(v65)
-	v69 := c.Uniforms[6]
-	v70 := math.Float32frombits(v69)
-	v194 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[7]
-	v21 := math.Float32frombits(v20)
-	v195 := scalar.Divide(v194, v21)
-	v212 := math.Float32frombits(0xcf000000)
-	v63 := math.Float32frombits(0x0)
-	v211 := uint32(2147483647)
-	v18 := c.Uniforms[8]
-	v227 := float32(int32(v18))
-	v228 := scalar.Divide(v194, v227)
-	v261 := v18 - v131
-	v37 := c.Uniforms[9]
-	v36 := c.Uniforms[10]
-	v35 := c.Uniforms[11]
-	v165 := v35 >> v99
-	v164 := v35 & v97
-	v38 := c.Uniforms[12]
-	v149 := v36 >> v99
-	v148 := v36 & v97
-	v67 := c.Uniforms[13]
-	v68 := math.Float32frombits(v67)
-	v71 := c.Uniforms[14]
-	v72 := math.Float32frombits(v71)
-	v22 := c.Uniforms[15]
-	v23 := math.Float32frombits(v22)
-	v199 := scalar.Divide(v194, v23)
-	v19 := c.Uniforms[16]
-	v290 := float32(int32(v19))
-	v291 := scalar.Divide(v194, v290)
-	v324 := v19 - v131
-	v75 := c.Uniforms[17]
-	v76 := math.Float32frombits(v75)
-	v87 := scalar.Multiply(v66, v66)
-	v88 := scalar.Multiply(v68, v68)
-	v89 := scalar.Flush(v87 + v88)
-	v331 := math.Float32frombits(0x3f800004)
-	v332 := !math.IsNaN(float64(v21))
-	v333 := scalar.Pick(v21 < v23, v21, v23)
-	v334 := scalar.Pick(v332, v333, v21)
-	v335 := scalar.Flush(v334)
-	v336 := scalar.Divide(v331, v335)
-	v375 := math.Float32frombits(0x3f800040)
-	v380 := math.Float32frombits(0xbf800000)
-	v391 := end
-	v339 := scalar.Multiply(v227, v290)
-	v340 := v208 <= v339
-	v341 := v7 || v340
-	v342 := math.Float32frombits(0x46800000)
-	v338 := math.Float32frombits(0x4a800000)
-	v343 := scalar.Pick(v341, v342, v338)
-	v349 := !math.IsNaN(float64(v343))
-	v346 := uint32(min(int32(v18), int32(v19)))
-	v347 := float32(int32(v346))
-	v345 := math.Float32frombits(0x40800000)
-	v348 := scalar.Multiply(v347, v345)
-	v350 := scalar.Pick(v343 < v348, v343, v348)
-	v351 := scalar.Pick(v349, v350, v343)
-	v352 := scalar.Pick(v6, v343, v351)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v95 := v48 ^ v94
-		v96 := v25 * v95
-		v102 := v95 >> v99
-		v124 := v102 * v116
-		v101 := v95 & v97
-		v117 := v101 * v116
-		v118 := v101 * v115
-		v119 := v118 >> v99
-		v120 := v117 + v119
-		v125 := v120 >> v99
-		v126 := v124 + v125
-		v121 := v102 * v115
-		v122 := v120 & v97
-		v123 := v121 + v122
-		v127 := v123 >> v99
-		v128 := v126 + v127
-		v129 := v96 + v128
-		v135 := v26 + v129
-		v137 := v135 < v26
-		v130 := v129 < v128
-		v110 := v100 * v102
-		v103 := v100 * v101
-		v104 := v98 * v101
-		v105 := v104 >> v99
-		v106 := v103 + v105
-		v111 := v106 >> v99
-		v112 := v110 + v111
-		v107 := v98 * v102
-		v108 := v106 & v97
-		v109 := v107 + v108
-		v113 := v109 >> v99
-		v114 := v112 + v113
-		v132 := v114 + v131
-		v133 := scalar.Pick(v130, v132, v114)
-		v136 := v27 + v133
-		v138 := v136 + v131
-		v139 := scalar.Pick(v137, v138, v136)
-		v142 := v135 >> v141
-		v143 := float32(int32(v142))
-		v145 := scalar.Multiply(v143, v144)
-		v193 := scalar.Flush(v145 - v192)
-		v58 := b1[index]
-		v59 := math.Float32frombits(v58)
-		v52 := b2[index]
-		v53 := math.Float32frombits(v52)
-		v56 := b3[index]
-		v57 := math.Float32frombits(v56)
-		v77 := scalar.Multiply(v57, v66)
-		v78 := scalar.Flush(v53 - v77)
-		v79 := scalar.Multiply(v59, v78)
-		v80 := scalar.Flush(v79 - v70)
-		v196 := scalar.Multiply(v80, v195)
-		v197 := scalar.Flush(v193 + v196)
-		v202 := float32(math.Floor(float64(v197)))
-		v203 := scalar.Flush(v197 - v202)
-		v204 := v192 <= v203
-		v205 := scalar.Flush(v202 + v194)
-		v207 := scalar.Pick(v204, v205, v202)
-		v209 := v208 <= v207
-		v210 := !v209
-		v213 := v212 <= v207
-		v218 := v210 && !v213
-		v219 := v207 < v63
-		v223 := v218 && !v219
-		v221 := v218 && v219
-		v215 := v213 && !v209
-		v216 := uint32(int32(v207))
-		v217 := scalar.Pick(v215, v216, v211)
-		v222 := scalar.Pick(v221, v94, v217)
-		v224 := scalar.Pick(v223, v5, v222)
-		v225 := v139 + v224
-		v226 := float32(int32(v225))
-		v229 := scalar.Multiply(v226, v228)
-		v230 := float32(math.Floor(float64(v229)))
-		v231 := v208 <= v230
-		v232 := !v231
-		v233 := v212 <= v230
-		v238 := v232 && !v233
-		v239 := v230 < v63
-		v243 := v238 && !v239
-		v241 := v238 && v239
-		v235 := v233 && !v231
-		v236 := uint32(int32(v230))
-		v237 := scalar.Pick(v235, v236, v211)
-		v242 := scalar.Pick(v241, v94, v237)
-		v244 := scalar.Pick(v243, v5, v242)
-		v245 := v18 * v244
-		v246 := v225 - v245
-		v247 := scalar.Pick(v6, v225, v246)
-		v248 := int32(v247) < int32(v5)
-		v252 := v7 && !v248
-		v249 := v248 && !v6
-		v250 := v18 + v247
-		v251 := scalar.Pick(v249, v250, v247)
-		v253 := int32(v251) < int32(v18)
-		v255 := v252 && !v253
-		v256 := v251 - v18
-		v257 := scalar.Pick(v255, v256, v251)
-		v262 := uint32(min(int32(v257), int32(v261)))
-		v263 := uint32(max(int32(v262), int32(v5)))
-		v49 := b4[index]
-		v146 := v49 ^ v94
-		v147 := v36 * v146
-		v151 := v146 >> v99
-		v173 := v151 * v165
-		v150 := v146 & v97
-		v166 := v150 * v165
-		v167 := v150 * v164
-		v168 := v167 >> v99
-		v169 := v166 + v168
-		v174 := v169 >> v99
-		v175 := v173 + v174
-		v170 := v151 * v164
-		v171 := v169 & v97
-		v172 := v170 + v171
-		v176 := v172 >> v99
-		v177 := v175 + v176
-		v178 := v147 + v177
-		v183 := v37 + v178
-		v185 := v183 < v37
-		v179 := v178 < v177
-		v159 := v149 * v151
-		v152 := v149 * v150
-		v153 := v148 * v150
-		v154 := v153 >> v99
-		v155 := v152 + v154
-		v160 := v155 >> v99
-		v161 := v159 + v160
-		v156 := v148 * v151
-		v157 := v155 & v97
-		v158 := v156 + v157
-		v162 := v158 >> v99
-		v163 := v161 + v162
-		v180 := v163 + v131
-		v181 := scalar.Pick(v179, v180, v163)
-		v184 := v38 + v181
-		v186 := v184 + v131
-		v187 := scalar.Pick(v185, v186, v184)
-		v189 := v183 >> v141
-		v190 := float32(int32(v189))
-		v191 := scalar.Multiply(v190, v144)
-		v198 := scalar.Flush(v191 - v192)
-		v54 := b5[index]
-		v55 := math.Float32frombits(v54)
-		v81 := scalar.Multiply(v57, v68)
-		v82 := scalar.Flush(v55 - v81)
-		v83 := scalar.Multiply(v59, v82)
-		v84 := scalar.Flush(v83 - v72)
-		v200 := scalar.Multiply(v84, v199)
-		v201 := scalar.Flush(v198 + v200)
-		v268 := float32(math.Floor(float64(v201)))
-		v269 := scalar.Flush(v201 - v268)
-		v270 := v192 <= v269
-		v271 := scalar.Flush(v268 + v194)
-		v273 := scalar.Pick(v270, v271, v268)
-		v274 := v208 <= v273
-		v275 := !v274
-		v276 := v212 <= v273
-		v281 := v275 && !v276
-		v282 := v273 < v63
-		v286 := v281 && !v282
-		v284 := v281 && v282
-		v278 := v276 && !v274
-		v279 := uint32(int32(v273))
-		v280 := scalar.Pick(v278, v279, v211)
-		v285 := scalar.Pick(v284, v94, v280)
-		v287 := scalar.Pick(v286, v5, v285)
-		v288 := v187 + v287
-		v289 := float32(int32(v288))
-		v292 := scalar.Multiply(v289, v291)
-		v293 := float32(math.Floor(float64(v292)))
-		v294 := v208 <= v293
-		v295 := !v294
-		v296 := v212 <= v293
-		v301 := v295 && !v296
-		v302 := v293 < v63
-		v306 := v301 && !v302
-		v304 := v301 && v302
-		v298 := v296 && !v294
-		v299 := uint32(int32(v293))
-		v300 := scalar.Pick(v298, v299, v211)
-		v305 := scalar.Pick(v304, v94, v300)
-		v307 := scalar.Pick(v306, v5, v305)
-		v308 := v19 * v307
-		v309 := v288 - v308
-		v310 := scalar.Pick(v6, v288, v309)
-		v311 := int32(v310) < int32(v5)
-		v315 := v7 && !v311
-		v312 := v311 && !v6
-		v313 := v19 + v310
-		v314 := scalar.Pick(v312, v313, v310)
-		v316 := int32(v314) < int32(v19)
-		v318 := v315 && !v316
-		v319 := v314 - v19
-		v320 := scalar.Pick(v318, v319, v314)
-		v325 := uint32(min(int32(v320), int32(v324)))
-		v326 := uint32(max(int32(v325), int32(v5)))
-		v264 := scalar.Flush(v197 - v207)
-		v265 := v257 - v263
-		v266 := float32(int32(v265))
-		v267 := scalar.Flush(v264 + v266)
-		v384 := scalar.Flush(v267)
-		v385 := math.Float32bits(v384)
-		v327 := scalar.Flush(v201 - v273)
-		v328 := v320 - v326
-		v329 := float32(int32(v328))
-		v330 := scalar.Flush(v327 + v329)
-		v386 := scalar.Flush(v330)
-		v387 := math.Float32bits(v386)
-		v86 := scalar.Multiply(v59, v59)
-		v90 := scalar.Multiply(v86, v89)
-		v91 := scalar.Flush(v86 + v90)
-		v92 := float32(math.Sqrt(float64(v91)))
-		v93 := scalar.Flush(v76 + v92)
-		v365 := v63 < v93
-		v366 := math.Float32bits(v267)
-		v367 := v366 & v211
-		v368 := math.Float32frombits(v367)
-		v372 := !math.IsNaN(float64(v368))
-		v369 := math.Float32bits(v330)
-		v370 := v369 & v211
-		v371 := math.Float32frombits(v370)
-		v373 := scalar.Pick(v368 > v371, v368, v371)
-		v374 := scalar.Pick(v372, v373, v368)
-		v337 := scalar.Multiply(v93, v336)
-		v376 := scalar.Multiply(v337, v375)
-		v377 := v374 <= v376
-		v378 := v365 && v377
-		v381 := scalar.Pick(v378, v337, v380)
-		v388 := scalar.Flush(v381)
-		v389 := math.Float32bits(v388)
-		v390 := index
-		v392 := int32(v390) < int32(v391)
-		v353 := v337 <= v352
-		v354 := math.Float32bits(v197)
-		v356 := v354 & v211
-		v357 := math.Float32frombits(v356)
-		v358 := v357 <= v338
-		v359 := v353 && v358
-		v360 := math.Float32bits(v201)
-		v361 := v360 & v211
-		v362 := math.Float32frombits(v361)
-		v363 := v362 <= v338
-		v364 := v359 && v363
-		v393 := scalar.Pick(v364, v5, v131)
-		v394 := scalar.Pick(v392, v393, v5)
-		b6[index] = v263
-		b7[index] = v326
-		b8[index] = v385
-		b9[index] = v387
-		b10[index] = v389
-		if v394 != 0 {
-			c.Fail(index, v394)
-		}
-	}
-}
-
-func catchBid_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v87 := !math.IsNaN(float64(v21))
-	v88 := scalar.Pick(v21 < v23, v21, v23)
-	v89 := scalar.Pick(v87, v88, v21)
-	v96 := uint32(c.Top)
-	v98 := end
-	v75 := math.Float32frombits(0x0)
-	v104 := c.Uniforms[2]
-	v105 := math.Float32frombits(v104)
-	v122 := scalar.Multiply(v105, v105)
-	v106 := c.Uniforms[3]
-	v107 := math.Float32frombits(v106)
-	v123 := scalar.Multiply(v107, v107)
-	v124 := scalar.Flush(v122 + v123)
-	v114 := c.Uniforms[4]
-	v115 := math.Float32frombits(v114)
-	v116 := v75 < v115
-	v5 := uint32(0)
-	v143 := math.Float32frombits(0x3f800000)
-	v170 := uint32(1)
-	v150 := uint32(2139095040)
-	v176 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v63 := b0[other]
-		v73 := uint32(shift[0])
-		v77 := v63 + v73
-		v65 := b1[other]
-		v66 := math.Float32frombits(v65)
-		v64 := b2[other]
-		v74 := uint32(shift[1])
-		v82 := v64 + v74
-		v67 := b3[other]
-		v68 := math.Float32frombits(v67)
-		v69 := b4[other]
-		v70 := math.Float32frombits(v69)
-		v90 := scalar.Multiply(v70, v89)
-		v94 := scalar.Multiply(v90, v90)
-		v58 := b5[other]
-		v59 := math.Float32frombits(v58)
-		v120 := scalar.Divide(v59, v59)
-		v121 := scalar.Multiply(v120, v120)
-		v125 := scalar.Flush(v121 + v124)
-		v132 := scalar.Multiply(v59, v125)
-		v133 := scalar.Multiply(v59, v132)
-		v56 := b6[other]
-		v57 := math.Float32frombits(v56)
-		v119 := scalar.Multiply(v57, v59)
-		v144 := scalar.Divide(v143, v125)
-		v169 := uint32(disc[7])
-		v171 := v169 + v170
-		for y := disc[3]; y < disc[4]; y++ {
-			v72 := uint32(c.Bottom + y)
-			v83 := v72 - v82
-			v84 := float32(int32(v83))
-			v85 := scalar.Flush(v84 - v68)
-			v86 := scalar.Multiply(v23, v85)
-			v92 := scalar.Multiply(v86, v86)
-			v97 := int32(v72) < int32(v96)
-			v117 := scalar.Pick(v116, v75, v86)
-			v130 := scalar.Multiply(v105, v117)
-			v136 := scalar.Multiply(v117, v117)
-			v127 := scalar.Multiply(v107, v117)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
-				_ = point
-				v71 := uint32(c.Left + x)
-				v78 := v71 - v77
-				v79 := float32(int32(v78))
-				v80 := scalar.Flush(v79 - v66)
-				v81 := scalar.Multiply(v21, v80)
-				v91 := scalar.Multiply(v81, v81)
-				v93 := scalar.Flush(v91 + v92)
-				v95 := v93 <= v94
-				v99 := int32(v71) < int32(v98)
-				v100 := v97 && v99
-				v101 := v95 && v100
-				if !v101 {
-					continue
-				}
-				v157 := c.Tile[0*contract.TileWords+point]
-				v129 := scalar.Multiply(v81, v107)
-				v131 := scalar.Flush(v129 - v130)
-				v134 := scalar.Multiply(v131, v131)
-				v135 := scalar.Flush(v133 - v134)
-				v137 := scalar.Flush(v91 + v136)
-				v138 := scalar.Multiply(v121, v137)
-				v139 := scalar.Flush(v135 - v138)
-				v147 := v75 <= v139
-				v148 := v101 && v147
-				v158 := v157 == v5
-				v159 := v148 && !v158
-				v140 := scalar.Pick(v75 > v139, v75, v139)
-				v141 := float32(math.Sqrt(float64(v140)))
-				v126 := scalar.Multiply(v81, v105)
-				v128 := scalar.Flush(v126 + v127)
-				v142 := scalar.Flush(v141 - v128)
-				v145 := scalar.Multiply(v142, v144)
-				v146 := scalar.Flush(v119 + v145)
-				v160 := c.Tile[1*contract.TileWords+point]
-				v161 := math.Float32frombits(v160)
-				v162 := v146 == v161
-				v163 := v159 && v162
-				v164 := v163 && scalar.Precedes(b7, b8, other, c.Discs[v157-1])
-				v165 := v146 <= v161
-				v166 := v159 && v165
-				v167 := v148 && !v166
-				v168 := v164 || v167
-				v172 := scalar.Pick(v168, v171, v157)
-				v149 := math.Float32bits(v146)
-				v173 := scalar.Pick(v168, v149, v160)
-				v151 := v149 & v150
-				v152 := v151 == v150
-				v154 := v147 && v152
-				v175 := v101 && v154
-				v177 := scalar.Pick(v175, v176, v5)
-				c.Tile[0*contract.TileWords+point] = v172
-				c.Tile[1*contract.TileWords+point] = v173
-				if v177 != 0 {
-					c.Fail(other, v177)
-				}
-			}
-		}
-	}
-}
-
-func catchFromAbovePlace_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v85 := uint32(2147483648)
-	v90 := uint32(16)
-	v24 := c.Uniforms[3]
-	v107 := v24 >> v90
-	v88 := uint32(65535)
-	v106 := v24 & v88
-	v27 := c.Uniforms[4]
-	v91 := v25 >> v90
-	v89 := v25 & v88
-	v122 := uint32(1)
-	v199 := math.Float32frombits(0x4f000000)
-	v183 := math.Float32frombits(0x3f000000)
-	v132 := uint32(8)
-	v135 := math.Float32frombits(0x33800000)
-	v65 := c.Uniforms[5]
-	v66 := math.Float32frombits(v65)
-	v69 := c.Uniforms[6]
-	v70 := math.Float32frombits(v69)
-	v185 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[7]
-	v21 := math.Float32frombits(v20)
-	v186 := scalar.Divide(v185, v21)
-	v203 := math.Float32frombits(0xcf000000)
-	v63 := math.Float32frombits(0x0)
-	v202 := uint32(2147483647)
-	v18 := c.Uniforms[8]
-	v218 := float32(int32(v18))
-	v219 := scalar.Divide(v185, v218)
-	v252 := v18 - v122
-	v37 := c.Uniforms[9]
-	v36 := c.Uniforms[10]
-	v35 := c.Uniforms[11]
-	v156 := v35 >> v90
-	v155 := v35 & v88
-	v38 := c.Uniforms[12]
-	v140 := v36 >> v90
-	v139 := v36 & v88
-	v67 := c.Uniforms[13]
-	v68 := math.Float32frombits(v67)
-	v71 := c.Uniforms[14]
-	v72 := math.Float32frombits(v71)
-	v22 := c.Uniforms[15]
-	v23 := math.Float32frombits(v22)
-	v190 := scalar.Divide(v185, v23)
-	v19 := c.Uniforms[16]
-	v281 := float32(int32(v19))
-	v282 := scalar.Divide(v185, v281)
-	v315 := v19 - v122
-	v322 := math.Float32frombits(0x3f800004)
-	v323 := !math.IsNaN(float64(v21))
-	v324 := scalar.Pick(v21 < v23, v21, v23)
-	v325 := scalar.Pick(v323, v324, v21)
-	v326 := scalar.Flush(v325)
-	v327 := scalar.Divide(v322, v326)
-	v366 := math.Float32frombits(0x3f800040)
-	v371 := math.Float32frombits(0xbf800000)
-	v382 := end
-	v330 := scalar.Multiply(v218, v281)
-	v331 := v199 <= v330
-	v332 := v7 || v331
-	v333 := math.Float32frombits(0x46800000)
-	v329 := math.Float32frombits(0x4a800000)
-	v334 := scalar.Pick(v332, v333, v329)
-	v340 := !math.IsNaN(float64(v334))
-	v337 := uint32(min(int32(v18), int32(v19)))
-	v338 := float32(int32(v337))
-	v336 := math.Float32frombits(0x40800000)
-	v339 := scalar.Multiply(v338, v336)
-	v341 := scalar.Pick(v334 < v339, v334, v339)
-	v342 := scalar.Pick(v340, v341, v334)
-	v343 := scalar.Pick(v6, v334, v342)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v86 := v48 ^ v85
-		v87 := v25 * v86
-		v93 := v86 >> v90
-		v115 := v93 * v107
-		v92 := v86 & v88
-		v108 := v92 * v107
-		v109 := v92 * v106
-		v110 := v109 >> v90
-		v111 := v108 + v110
-		v116 := v111 >> v90
-		v117 := v115 + v116
-		v112 := v93 * v106
-		v113 := v111 & v88
-		v114 := v112 + v113
-		v118 := v114 >> v90
-		v119 := v117 + v118
-		v120 := v87 + v119
-		v126 := v26 + v120
-		v128 := v126 < v26
-		v121 := v120 < v119
-		v101 := v91 * v93
-		v94 := v91 * v92
-		v95 := v89 * v92
-		v96 := v95 >> v90
-		v97 := v94 + v96
-		v102 := v97 >> v90
-		v103 := v101 + v102
-		v98 := v89 * v93
-		v99 := v97 & v88
-		v100 := v98 + v99
-		v104 := v100 >> v90
-		v105 := v103 + v104
-		v123 := v105 + v122
-		v124 := scalar.Pick(v121, v123, v105)
-		v127 := v27 + v124
-		v129 := v127 + v122
-		v130 := scalar.Pick(v128, v129, v127)
-		v133 := v126 >> v132
-		v134 := float32(int32(v133))
-		v136 := scalar.Multiply(v134, v135)
-		v184 := scalar.Flush(v136 - v183)
-		v58 := b1[index]
-		v59 := math.Float32frombits(v58)
-		v52 := b2[index]
-		v53 := math.Float32frombits(v52)
-		v56 := b3[index]
-		v57 := math.Float32frombits(v56)
-		v77 := scalar.Multiply(v57, v66)
-		v78 := scalar.Flush(v53 - v77)
-		v79 := scalar.Multiply(v59, v78)
-		v80 := scalar.Flush(v79 - v70)
-		v187 := scalar.Multiply(v80, v186)
-		v188 := scalar.Flush(v184 + v187)
-		v193 := float32(math.Floor(float64(v188)))
-		v194 := scalar.Flush(v188 - v193)
-		v195 := v183 <= v194
-		v196 := scalar.Flush(v193 + v185)
-		v198 := scalar.Pick(v195, v196, v193)
-		v200 := v199 <= v198
-		v201 := !v200
-		v204 := v203 <= v198
-		v209 := v201 && !v204
-		v210 := v198 < v63
-		v214 := v209 && !v210
-		v212 := v209 && v210
-		v206 := v204 && !v200
-		v207 := uint32(int32(v198))
-		v208 := scalar.Pick(v206, v207, v202)
-		v213 := scalar.Pick(v212, v85, v208)
-		v215 := scalar.Pick(v214, v5, v213)
-		v216 := v130 + v215
-		v217 := float32(int32(v216))
-		v220 := scalar.Multiply(v217, v219)
-		v221 := float32(math.Floor(float64(v220)))
-		v222 := v199 <= v221
-		v223 := !v222
-		v224 := v203 <= v221
-		v229 := v223 && !v224
-		v230 := v221 < v63
-		v234 := v229 && !v230
-		v232 := v229 && v230
-		v226 := v224 && !v222
-		v227 := uint32(int32(v221))
-		v228 := scalar.Pick(v226, v227, v202)
-		v233 := scalar.Pick(v232, v85, v228)
-		v235 := scalar.Pick(v234, v5, v233)
-		v236 := v18 * v235
-		v237 := v216 - v236
-		v238 := scalar.Pick(v6, v216, v237)
-		v239 := int32(v238) < int32(v5)
-		v243 := v7 && !v239
-		v240 := v239 && !v6
-		v241 := v18 + v238
-		v242 := scalar.Pick(v240, v241, v238)
-		v244 := int32(v242) < int32(v18)
-		v246 := v243 && !v244
-		v247 := v242 - v18
-		v248 := scalar.Pick(v246, v247, v242)
-		v253 := uint32(min(int32(v248), int32(v252)))
-		v254 := uint32(max(int32(v253), int32(v5)))
-		v49 := b4[index]
-		v137 := v49 ^ v85
-		v138 := v36 * v137
-		v142 := v137 >> v90
-		v164 := v142 * v156
-		v141 := v137 & v88
-		v157 := v141 * v156
-		v158 := v141 * v155
-		v159 := v158 >> v90
-		v160 := v157 + v159
-		v165 := v160 >> v90
-		v166 := v164 + v165
-		v161 := v142 * v155
-		v162 := v160 & v88
-		v163 := v161 + v162
-		v167 := v163 >> v90
-		v168 := v166 + v167
-		v169 := v138 + v168
-		v174 := v37 + v169
-		v176 := v174 < v37
-		v170 := v169 < v168
-		v150 := v140 * v142
-		v143 := v140 * v141
-		v144 := v139 * v141
-		v145 := v144 >> v90
-		v146 := v143 + v145
-		v151 := v146 >> v90
-		v152 := v150 + v151
-		v147 := v139 * v142
-		v148 := v146 & v88
-		v149 := v147 + v148
-		v153 := v149 >> v90
-		v154 := v152 + v153
-		v171 := v154 + v122
-		v172 := scalar.Pick(v170, v171, v154)
-		v175 := v38 + v172
-		v177 := v175 + v122
-		v178 := scalar.Pick(v176, v177, v175)
-		v180 := v174 >> v132
-		v181 := float32(int32(v180))
-		v182 := scalar.Multiply(v181, v135)
-		v189 := scalar.Flush(v182 - v183)
-		v54 := b5[index]
-		v55 := math.Float32frombits(v54)
-		v81 := scalar.Multiply(v57, v68)
-		v82 := scalar.Flush(v55 - v81)
-		v83 := scalar.Multiply(v59, v82)
-		v84 := scalar.Flush(v83 - v72)
-		v191 := scalar.Multiply(v84, v190)
-		v192 := scalar.Flush(v189 + v191)
-		v259 := float32(math.Floor(float64(v192)))
-		v260 := scalar.Flush(v192 - v259)
-		v261 := v183 <= v260
-		v262 := scalar.Flush(v259 + v185)
-		v264 := scalar.Pick(v261, v262, v259)
-		v265 := v199 <= v264
-		v266 := !v265
-		v267 := v203 <= v264
-		v272 := v266 && !v267
-		v273 := v264 < v63
-		v277 := v272 && !v273
-		v275 := v272 && v273
-		v269 := v267 && !v265
-		v270 := uint32(int32(v264))
-		v271 := scalar.Pick(v269, v270, v202)
-		v276 := scalar.Pick(v275, v85, v271)
-		v278 := scalar.Pick(v277, v5, v276)
-		v279 := v178 + v278
-		v280 := float32(int32(v279))
-		v283 := scalar.Multiply(v280, v282)
-		v284 := float32(math.Floor(float64(v283)))
-		v285 := v199 <= v284
-		v286 := !v285
-		v287 := v203 <= v284
-		v292 := v286 && !v287
-		v293 := v284 < v63
-		v297 := v292 && !v293
-		v295 := v292 && v293
-		v289 := v287 && !v285
-		v290 := uint32(int32(v284))
-		v291 := scalar.Pick(v289, v290, v202)
-		v296 := scalar.Pick(v295, v85, v291)
-		v298 := scalar.Pick(v297, v5, v296)
-		v299 := v19 * v298
-		v300 := v279 - v299
-		v301 := scalar.Pick(v6, v279, v300)
-		v302 := int32(v301) < int32(v5)
-		v306 := v7 && !v302
-		v303 := v302 && !v6
-		v304 := v19 + v301
-		v305 := scalar.Pick(v303, v304, v301)
-		v307 := int32(v305) < int32(v19)
-		v309 := v306 && !v307
-		v310 := v305 - v19
-		v311 := scalar.Pick(v309, v310, v305)
-		v316 := uint32(min(int32(v311), int32(v315)))
-		v317 := uint32(max(int32(v316), int32(v5)))
-		v255 := scalar.Flush(v188 - v198)
-		v256 := v248 - v254
-		v257 := float32(int32(v256))
-		v258 := scalar.Flush(v255 + v257)
-		v375 := scalar.Flush(v258)
-		v376 := math.Float32bits(v375)
-		v318 := scalar.Flush(v192 - v264)
-		v319 := v311 - v317
-		v320 := float32(int32(v319))
-		v321 := scalar.Flush(v318 + v320)
-		v377 := scalar.Flush(v321)
-		v378 := math.Float32bits(v377)
-		v356 := v63 < v59
-		v357 := math.Float32bits(v258)
-		v358 := v357 & v202
-		v359 := math.Float32frombits(v358)
-		v363 := !math.IsNaN(float64(v359))
-		v360 := math.Float32bits(v321)
-		v361 := v360 & v202
-		v362 := math.Float32frombits(v361)
-		v364 := scalar.Pick(v359 > v362, v359, v362)
-		v365 := scalar.Pick(v363, v364, v359)
-		v328 := scalar.Multiply(v59, v327)
-		v367 := scalar.Multiply(v328, v366)
-		v368 := v365 <= v367
-		v369 := v356 && v368
-		v372 := scalar.Pick(v369, v328, v371)
-		v379 := scalar.Flush(v372)
-		v380 := math.Float32bits(v379)
-		v381 := index
-		v383 := int32(v381) < int32(v382)
-		v344 := v328 <= v343
-		v345 := math.Float32bits(v188)
-		v347 := v345 & v202
-		v348 := math.Float32frombits(v347)
-		v349 := v348 <= v329
-		v350 := v344 && v349
-		v351 := math.Float32bits(v192)
-		v352 := v351 & v202
-		v353 := math.Float32frombits(v352)
-		v354 := v353 <= v329
-		v355 := v350 && v354
-		v384 := scalar.Pick(v355, v5, v122)
-		v385 := scalar.Pick(v383, v384, v5)
-		b6[index] = v254
-		b7[index] = v317
-		b8[index] = v376
-		b9[index] = v378
-		b10[index] = v380
-		if v385 != 0 {
-			c.Fail(index, v385)
-		}
-	}
-}
-
-func catchFromAboveBid_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v87 := !math.IsNaN(float64(v21))
-	v88 := scalar.Pick(v21 < v23, v21, v23)
-	v89 := scalar.Pick(v87, v88, v21)
-	v96 := uint32(c.Top)
-	v98 := end
-	v5 := uint32(0)
-	v75 := math.Float32frombits(0x0)
-	v142 := uint32(1)
-	v123 := uint32(2139095040)
-	v147 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v63 := b0[other]
-		v73 := uint32(shift[0])
-		v77 := v63 + v73
-		v65 := b1[other]
-		v66 := math.Float32frombits(v65)
-		v64 := b2[other]
-		v74 := uint32(shift[1])
-		v82 := v64 + v74
-		v67 := b3[other]
-		v68 := math.Float32frombits(v67)
-		v69 := b4[other]
-		v70 := math.Float32frombits(v69)
-		v90 := scalar.Multiply(v70, v89)
-		v94 := scalar.Multiply(v90, v90)
-		v56 := b5[other]
-		v57 := math.Float32frombits(v56)
-		v58 := b6[other]
-		v59 := math.Float32frombits(v58)
-		v116 := scalar.Multiply(v57, v59)
-		v117 := scalar.Multiply(v59, v59)
-		v141 := uint32(disc[7])
-		v143 := v141 + v142
-		for y := disc[3]; y < disc[4]; y++ {
-			v72 := uint32(c.Bottom + y)
-			v83 := v72 - v82
-			v84 := float32(int32(v83))
-			v85 := scalar.Flush(v84 - v68)
-			v86 := scalar.Multiply(v23, v85)
-			v92 := scalar.Multiply(v86, v86)
-			v97 := int32(v72) < int32(v96)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
-				_ = point
-				v71 := uint32(c.Left + x)
-				v78 := v71 - v77
-				v79 := float32(int32(v78))
-				v80 := scalar.Flush(v79 - v66)
-				v81 := scalar.Multiply(v21, v80)
-				v91 := scalar.Multiply(v81, v81)
-				v93 := scalar.Flush(v91 + v92)
-				v95 := v93 <= v94
-				v99 := int32(v71) < int32(v98)
-				v100 := v97 && v99
-				v101 := v95 && v100
-				if !v101 {
-					continue
-				}
-				v129 := c.Tile[0*contract.TileWords+point]
-				v130 := v129 == v5
-				v131 := v101 && !v130
-				v118 := scalar.Flush(v117 - v93)
-				v119 := scalar.Pick(v75 > v118, v75, v118)
-				v120 := float32(math.Sqrt(float64(v119)))
-				v121 := scalar.Flush(v116 + v120)
-				v132 := c.Tile[1*contract.TileWords+point]
-				v133 := math.Float32frombits(v132)
-				v134 := v121 == v133
-				v135 := v131 && v134
-				v136 := v135 && scalar.Precedes(b7, b8, other, c.Discs[v129-1])
-				v137 := v121 <= v133
-				v138 := v131 && v137
-				v139 := v101 && !v138
-				v140 := v136 || v139
-				v144 := scalar.Pick(v140, v143, v129)
-				v122 := math.Float32bits(v121)
-				v145 := scalar.Pick(v140, v122, v132)
-				v124 := v122 & v123
-				v125 := v124 == v123
-				v146 := v101 && v125
-				v148 := scalar.Pick(v146, v147, v5)
-				c.Tile[0*contract.TileWords+point] = v144
-				c.Tile[1*contract.TileWords+point] = v145
-				if v148 != 0 {
-					c.Fail(other, v148)
-				}
-			}
-		}
-	}
-}
-
-func absorb_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	end := uint32(c.To)
-	for index := uint32(c.From); index < end; index++ {
-		v60 := b0[index]
-		b1[index] = v60
-	}
-}
-
-func compareLight_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	end := uint32(c.To)
-	v103 := c.Uniforms[0]
-	v104 := math.Float32frombits(v103)
-	v90 := c.Uniforms[1]
-	v5 := uint32(0)
-	v91 := v90 == v5
-	v116 := uint32(2139095040)
-	v125 := end
-	v120 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v68 := b0[index]
-		v107 := float32(int32(v68))
-		v108 := scalar.Multiply(v104, v107)
-		v66 := b1[index]
-		v67 := math.Float32frombits(v66)
-		v60 := b2[index]
-		v61 := math.Float32frombits(v60)
-		v110 := scalar.Multiply(v61, v61)
-		v111 := scalar.Pick(v91, v110, v61)
-		v112 := scalar.Multiply(v67, v111)
-		v113 := scalar.Flush(v112)
-		v114 := scalar.Divide(v108, v113)
-		v122 := scalar.Flush(v114)
-		v123 := math.Float32bits(v122)
-		v115 := math.Float32bits(v114)
-		v117 := v115 & v116
-		v118 := v117 == v116
-		v124 := index
-		v126 := int32(v124) < int32(v125)
-		v129 := v118 && v126
-		v130 := scalar.Pick(v129, v120, v5)
-		b3[index] = v123
-		if v130 != 0 {
-			c.Fail(index, v130)
-		}
-	}
-}
-
-func lightGround_portable(c *contract.Call) {
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	end := uint32(c.To)
-	v232 := c.Uniforms[0]
-	v5 := uint32(0)
-	v233 := v232 == v5
-	v226 := c.Uniforms[1]
-	v225 := c.Uniforms[2]
-	v60 := c.Uniforms[3]
-	v58 := c.Uniforms[4]
-	v48 := c.Uniforms[5]
-	v99 := math.Float32frombits(0x4f800000)
-	v78 := math.Float32frombits(0x3f7ffff0)
-	v79 := uint32(16)
-	v80 := v48 >> v79
-	v81 := float32(int32(v80))
-	v82 := math.Float32frombits(0x47800000)
-	v83 := scalar.Multiply(v81, v82)
-	v84 := uint32(65535)
-	v85 := v48 & v84
-	v86 := float32(int32(v85))
-	v87 := scalar.Flush(v83 + v86)
-	v89 := scalar.Flush(v87)
-	v90 := scalar.Divide(v78, v89)
-	v103 := math.Float32frombits(0x4f000000)
-	v77 := math.Float32frombits(0x0)
-	v109 := uint32(2147483648)
-	v102 := uint32(4294967295)
-	v61 := c.Uniforms[6]
-	v59 := c.Uniforms[7]
-	v159 := v58 >> v79
-	v158 := v58 & v84
-	v122 := uint32(1)
-	v224 := c.Uniforms[8]
-	v266 := v224 >> v79
-	v265 := v224 & v84
-	v290 := uint32(8)
-	v293 := math.Float32frombits(0x33800000)
-	v341 := math.Float32frombits(0x3f000000)
-	v227 := c.Uniforms[9]
-	v250 := v225 >> v79
-	v249 := v225 & v84
-	v218 := c.Uniforms[10]
-	v361 := v218 - v122
-	v243 := c.Uniforms[11]
-	v244 := v243 == v5
-	v237 := c.Uniforms[12]
-	v236 := c.Uniforms[13]
-	v71 := c.Uniforms[14]
-	v69 := c.Uniforms[15]
-	v72 := c.Uniforms[16]
-	v70 := c.Uniforms[17]
-	v190 := v69 >> v79
-	v189 := v69 & v84
-	v235 := c.Uniforms[18]
-	v314 := v235 >> v79
-	v313 := v235 & v84
-	v238 := c.Uniforms[19]
-	v298 := v236 >> v79
-	v297 := v236 & v84
-	v219 := c.Uniforms[20]
-	v396 := v219 - v122
-	v346 := math.Float32frombits(0x3f800000)
-	v441 := uint32(2139095040)
-	v448 := end
-	for index := uint32(c.From); index < end; index++ {
-		v46 := index
-		v92 := v46 >> v79
-		v93 := float32(int32(v92))
-		v94 := scalar.Multiply(v93, v82)
-		v95 := v46 & v84
-		v96 := float32(int32(v95))
-		v97 := scalar.Flush(v94 + v96)
-		v98 := scalar.Multiply(v90, v97)
-		v100 := v99 <= v98
-		v101 := !v100
-		v104 := v103 <= v98
-		v112 := v101 && !v104
-		v113 := v77 < v98
-		v118 := v112 && !v113
-		v115 := v112 && v113
-		v116 := uint32(int32(v98))
-		v106 := v104 && !v100
-		v107 := scalar.Flush(v98 - v103)
-		v108 := uint32(int32(v107))
-		v110 := v108 | v109
-		v111 := scalar.Pick(v106, v110, v102)
-		v117 := scalar.Pick(v115, v116, v111)
-		v119 := scalar.Pick(v118, v5, v117)
-		v120 := v48 * v119
-		v121 := v46 - v120
-		v123 := v121 >> v79
-		v124 := float32(int32(v123))
-		v125 := scalar.Multiply(v124, v82)
-		v126 := v121 & v84
-		v127 := float32(int32(v126))
-		v128 := scalar.Flush(v125 + v127)
-		v129 := scalar.Multiply(v90, v128)
-		v130 := v99 <= v129
-		v131 := !v130
-		v132 := v103 <= v129
-		v139 := v131 && !v132
-		v140 := v77 < v129
-		v145 := v139 && !v140
-		v142 := v139 && v140
-		v143 := uint32(int32(v129))
-		v134 := v132 && !v130
-		v135 := scalar.Flush(v129 - v103)
-		v136 := uint32(int32(v135))
-		v137 := v136 | v109
-		v138 := scalar.Pick(v134, v137, v102)
-		v144 := scalar.Pick(v142, v143, v138)
-		v146 := scalar.Pick(v145, v5, v144)
-		v148 := v48 * v146
-		v149 := v121 - v148
-		v150 := v149 < v48
-		v153 := v149 - v48
-		v155 := scalar.Pick(v150, v149, v153)
-		v157 := v58 * v155
-		v181 := v60 + v157
-		v183 := v181 < v60
-		v174 := v157 < v5
-		v156 := v59 * v155
-		v161 := v155 >> v79
-		v169 := v159 * v161
-		v160 := v155 & v84
-		v162 := v159 * v160
-		v163 := v158 * v160
-		v164 := v163 >> v79
-		v165 := v162 + v164
-		v170 := v165 >> v79
-		v171 := v169 + v170
-		v166 := v158 * v161
-		v167 := v165 & v84
-		v168 := v166 + v167
-		v172 := v168 >> v79
-		v173 := v171 + v172
-		v175 := v173 + v122
-		v176 := scalar.Pick(v174, v175, v173)
-		v178 := v156 + v176
-		v179 := v178 + v122
-		v180 := scalar.Pick(v174, v179, v178)
-		v182 := v61 + v180
-		v184 := v182 + v122
-		v185 := scalar.Pick(v183, v184, v182)
-		v247 := v185 ^ v109
-		v248 := v225 * v247
-		v252 := v247 >> v79
-		v274 := v252 * v266
-		v251 := v247 & v84
-		v267 := v251 * v266
-		v268 := v251 * v265
-		v269 := v268 >> v79
-		v270 := v267 + v269
-		v275 := v270 >> v79
-		v276 := v274 + v275
-		v271 := v252 * v265
-		v272 := v270 & v84
-		v273 := v271 + v272
-		v277 := v273 >> v79
-		v278 := v276 + v277
-		v279 := v248 + v278
-		v284 := v226 + v279
-		v291 := v284 >> v290
-		v292 := float32(int32(v291))
-		v294 := scalar.Multiply(v292, v293)
-		v342 := scalar.Flush(v294 - v341)
-		v343 := v342 < v77
-		v286 := v284 < v226
-		v280 := v279 < v278
-		v260 := v250 * v252
-		v253 := v250 * v251
-		v254 := v249 * v251
-		v255 := v254 >> v79
-		v256 := v253 + v255
-		v261 := v256 >> v79
-		v262 := v260 + v261
-		v257 := v249 * v252
-		v258 := v256 & v84
-		v259 := v257 + v258
-		v263 := v259 >> v79
-		v264 := v262 + v263
-		v281 := v264 + v122
-		v282 := scalar.Pick(v280, v281, v264)
-		v285 := v227 + v282
-		v287 := v285 + v122
-		v288 := scalar.Pick(v286, v287, v285)
-		v344 := v288 - v122
-		v345 := scalar.Pick(v343, v344, v288)
-		v353 := int32(v345) < int32(v218)
-		v350 := int32(v345) < int32(v5)
-		v358 := v353 && !v350
-		v352 := !v350
-		v355 := v352 && !v353
-		v356 := v345 - v218
-		v351 := v218 + v345
-		v357 := scalar.Pick(v355, v356, v351)
-		v359 := scalar.Pick(v358, v345, v357)
-		v360 := scalar.Pick(v233, v345, v359)
-		v362 := uint32(min(int32(v360), int32(v361)))
-		v363 := uint32(max(int32(v362), int32(v5)))
-		v147 := v119 + v146
-		v152 := v147 + v122
-		v154 := scalar.Pick(v150, v147, v152)
-		v188 := v69 * v154
-		v212 := v71 + v188
-		v214 := v212 < v71
-		v205 := v188 < v5
-		v187 := v70 * v154
-		v192 := v154 >> v79
-		v200 := v190 * v192
-		v191 := v154 & v84
-		v193 := v190 * v191
-		v194 := v189 * v191
-		v195 := v194 >> v79
-		v196 := v193 + v195
-		v201 := v196 >> v79
-		v202 := v200 + v201
-		v197 := v189 * v192
-		v198 := v196 & v84
-		v199 := v197 + v198
-		v203 := v199 >> v79
-		v204 := v202 + v203
-		v206 := v204 + v122
-		v207 := scalar.Pick(v205, v206, v204)
-		v209 := v187 + v207
-		v210 := v209 + v122
-		v211 := scalar.Pick(v205, v210, v209)
-		v213 := v72 + v211
-		v215 := v213 + v122
-		v216 := scalar.Pick(v214, v215, v213)
-		v295 := v216 ^ v109
-		v296 := v236 * v295
-		v300 := v295 >> v79
-		v322 := v300 * v314
-		v299 := v295 & v84
-		v315 := v299 * v314
-		v316 := v299 * v313
-		v317 := v316 >> v79
-		v318 := v315 + v317
-		v323 := v318 >> v79
-		v324 := v322 + v323
-		v319 := v300 * v313
-		v320 := v318 & v84
-		v321 := v319 + v320
-		v325 := v321 >> v79
-		v326 := v324 + v325
-		v327 := v296 + v326
-		v332 := v237 + v327
-		v338 := v332 >> v290
-		v339 := float32(int32(v338))
-		v340 := scalar.Multiply(v339, v293)
-		v378 := scalar.Flush(v340 - v341)
-		v379 := v378 < v77
-		v334 := v332 < v237
-		v328 := v327 < v326
-		v308 := v298 * v300
-		v301 := v298 * v299
-		v302 := v297 * v299
-		v303 := v302 >> v79
-		v304 := v301 + v303
-		v309 := v304 >> v79
-		v310 := v308 + v309
-		v305 := v297 * v300
-		v306 := v304 & v84
-		v307 := v305 + v306
-		v311 := v307 >> v79
-		v312 := v310 + v311
-		v329 := v312 + v122
-		v330 := scalar.Pick(v328, v329, v312)
-		v333 := v238 + v330
-		v335 := v333 + v122
-		v336 := scalar.Pick(v334, v335, v333)
-		v380 := v336 - v122
-		v381 := scalar.Pick(v379, v380, v336)
-		v388 := int32(v381) < int32(v219)
-		v385 := int32(v381) < int32(v5)
-		v393 := v388 && !v385
-		v387 := !v385
-		v390 := v387 && !v388
-		v391 := v381 - v219
-		v386 := v219 + v381
-		v392 := scalar.Pick(v390, v391, v386)
-		v394 := scalar.Pick(v393, v381, v392)
-		v395 := scalar.Pick(v244, v381, v394)
-		v397 := uint32(min(int32(v395), int32(v396)))
-		v398 := uint32(max(int32(v397), int32(v5)))
-		v413 := v218 * v398
-		v415 := v363 + v413
-		v417 := b0[v415]
-		v418 := math.Float32frombits(v417)
-		v347 := scalar.Flush(v342 + v346)
-		v348 := scalar.Pick(v343, v347, v342)
-		v364 := v345 + v122
-		v368 := int32(v364) < int32(v218)
-		v365 := int32(v364) < int32(v5)
-		v373 := v368 && !v365
-		v367 := !v365
-		v370 := v367 && !v368
-		v371 := v364 - v218
-		v366 := v218 + v364
-		v372 := scalar.Pick(v370, v371, v366)
-		v374 := scalar.Pick(v373, v364, v372)
-		v375 := scalar.Pick(v233, v364, v374)
-		v376 := uint32(min(int32(v361), int32(v375)))
-		v377 := uint32(max(int32(v376), int32(v5)))
-		v419 := v377 + v413
-		v421 := b0[v419]
-		v422 := math.Float32frombits(v421)
-		v423 := scalar.Flush(v422 - v418)
-		v424 := scalar.Multiply(v348, v423)
-		v425 := scalar.Flush(v418 + v424)
-		v382 := scalar.Flush(v378 + v346)
-		v383 := scalar.Pick(v379, v382, v378)
-		v399 := v381 + v122
-		v403 := int32(v399) < int32(v219)
-		v400 := int32(v399) < int32(v5)
-		v408 := v403 && !v400
-		v402 := !v400
-		v405 := v402 && !v403
-		v406 := v399 - v219
-		v401 := v219 + v399
-		v407 := scalar.Pick(v405, v406, v401)
-		v409 := scalar.Pick(v408, v399, v407)
-		v410 := scalar.Pick(v244, v399, v409)
-		v411 := uint32(min(int32(v396), int32(v410)))
-		v412 := uint32(max(int32(v411), int32(v5)))
-		v414 := v218 * v412
-		v426 := v363 + v414
-		v428 := b0[v426]
-		v429 := math.Float32frombits(v428)
-		v430 := v377 + v414
-		v432 := b0[v430]
-		v433 := math.Float32frombits(v432)
-		v434 := scalar.Flush(v433 - v429)
-		v435 := scalar.Multiply(v348, v434)
-		v436 := scalar.Flush(v429 + v435)
-		v437 := scalar.Flush(v436 - v425)
-		v438 := scalar.Multiply(v383, v437)
-		v439 := scalar.Flush(v425 + v438)
-		v446 := scalar.Flush(v439)
-		v447 := math.Float32bits(v446)
-		v440 := math.Float32bits(v439)
-		v442 := v440 & v441
-		v443 := v442 == v441
-		v449 := int32(v46) < int32(v448)
-		v451 := v443 && v449
-		v452 := scalar.Pick(v451, v122, v5)
-		b1[index] = v447
-		if v452 != 0 {
-			c.Fail(index, v452)
-		}
-	}
-}
-
-func found_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -4155,1510 +1283,183 @@ func found_portable(c *contract.Call) {
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
 	b12 := c.Buffers[12]
-	end := uint32(c.To)
-	v2 := c.Uniforms[0]
-	v13 := c.Uniforms[1]
-	v14 := c.Uniforms[2]
-	v3354 := v13 ^ v14
-	v3355 := uint32(466688986)
-	v3356 := v3354 ^ v3355
-	v99 := uint32(1)
-	v3391 := v3356 + v99
-	v199 := uint32(2)
-	v3414 := v13 + v199
-	v250 := uint32(3)
-	v3439 := v14 + v250
-	v301 := uint32(4)
-	v3464 := v3356 + v301
-	v912 := uint32(16)
-	v3495 := v2 >> v912
-	v352 := uint32(5)
-	v3489 := v13 + v352
-	v3382 := uint32(65535)
-	v3494 := v2 & v3382
-	v91 := c.Uniforms[3]
-	v5 := uint32(0)
-	v92 := v91 == v5
-	v3 := c.Uniforms[4]
-	v3527 := v13 + v99
-	v3528 := v14 ^ v3527
-	v3529 := v3528 ^ v3355
-	v3549 := v3529 + v99
-	v3572 := v3527 + v199
-	v3617 := v3529 + v301
-	v3646 := v3 >> v912
-	v3640 := v3527 + v352
-	v3645 := v3 & v3382
-	v3743 := v3 ^ v199
-	v3744 := int32(v3743) < int32(v5)
-	v3678 := v5 - v3
-	v3679 := uint32(max(int32(v3), int32(v3678)))
-	v3386 := math.Float32frombits(0x4f800000)
-	v3682 := v3679 >> v912
-	v3683 := float32(int32(v3682))
-	v3381 := math.Float32frombits(0x47800000)
-	v3684 := scalar.Multiply(v3683, v3381)
-	v3685 := v3679 & v3382
-	v3686 := float32(int32(v3685))
-	v3687 := scalar.Flush(v3684 + v3686)
-	v3681 := math.Float32frombits(0x3efffff0)
-	v3688 := scalar.Multiply(v3687, v3681)
-	v3689 := v3386 <= v3688
-	v3690 := !v3689
-	v3387 := math.Float32frombits(0x4f000000)
-	v3692 := v3387 <= v3688
-	v3700 := v3690 && !v3692
-	v3380 := math.Float32frombits(0x0)
-	v3701 := v3380 < v3688
-	v3706 := v3700 && !v3701
-	v3703 := v3700 && v3701
-	v3704 := uint32(int32(v3688))
-	v3694 := v3692 && !v3689
-	v3695 := scalar.Flush(v3688 - v3387)
-	v3696 := uint32(int32(v3695))
-	v3697 := uint32(2147483648)
-	v3698 := v3696 | v3697
-	v3691 := uint32(4294967295)
-	v3699 := scalar.Pick(v3694, v3698, v3691)
-	v3705 := scalar.Pick(v3703, v3704, v3699)
-	v3707 := scalar.Pick(v3706, v5, v3705)
-	v3708 := v3707 << v99
-	v3709 := v3679 - v3708
-	v3710 := v3709 >> v912
-	v3711 := float32(int32(v3710))
-	v3712 := scalar.Multiply(v3711, v3381)
-	v3713 := v3709 & v3382
-	v3714 := float32(int32(v3713))
-	v3715 := scalar.Flush(v3712 + v3714)
-	v3716 := scalar.Multiply(v3715, v3681)
-	v3717 := v3386 <= v3716
-	v3718 := !v3717
-	v3719 := v3387 <= v3716
-	v3726 := v3718 && !v3719
-	v3727 := v3380 < v3716
-	v3732 := v3726 && !v3727
-	v3729 := v3726 && v3727
-	v3730 := uint32(int32(v3716))
-	v3721 := v3719 && !v3717
-	v3722 := scalar.Flush(v3716 - v3387)
-	v3723 := uint32(int32(v3722))
-	v3724 := v3723 | v3697
-	v3725 := scalar.Pick(v3721, v3724, v3691)
-	v3731 := scalar.Pick(v3729, v3730, v3725)
-	v3733 := scalar.Pick(v3732, v5, v3731)
-	v3735 := v3733 << v99
-	v3736 := v3709 - v3735
-	v3737 := v3736 < v199
-	v3734 := v3707 + v3733
-	v3739 := v3734 + v99
-	v3741 := scalar.Pick(v3737, v3734, v3739)
-	v3745 := v5 - v3741
-	v3746 := scalar.Pick(v3744, v3745, v3741)
-	v90 := c.Uniforms[5]
-	v102 := uint32(15)
-	v105 := uint32(23)
-	v3751 := v14 ^ v3414
-	v3752 := v3751 ^ v3355
-	v3772 := v3752 + v99
-	v3795 := v3414 + v199
-	v3840 := v3752 + v301
-	v505 := uint32(8)
-	v3867 := math.Float32frombits(0x33800000)
-	v3863 := v3414 + v352
-	v4030 := v13 + v301
-	v4031 := v14 ^ v4030
-	v4032 := v4031 ^ v3355
-	v4052 := v4032 + v99
-	v4075 := v4030 + v199
-	v4120 := v4032 + v301
-	v4029 := math.Float32frombits(0x43b40000)
-	v3878 := v13 + v250
-	v3879 := v14 ^ v3878
-	v3880 := v3879 ^ v3355
-	v3900 := v3880 + v99
-	v3923 := v3878 + v199
-	v3968 := v3880 + v301
-	v3991 := v3878 + v352
-	v4194 := end
-	v1 := uint32(65536)
-	v4152 := uint32(2139095040)
-	v4 := c.Uniforms[6]
-	v6 := v4 == v5
-	v4175 := v2 - v99
-	v4177 := scalar.Pick(v6, v2, v4175)
-	v4176 := v3 - v99
-	v4178 := scalar.Pick(v6, v3, v4176)
-	v403 := uint32(6)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v3357 := v13 + v46
-		v47 := b1[index]
-		v3358 := v14 + v47
-		v3359 := v3357 + v3358
-		v3362 := v3358<<13 | v3358>>(32-13)
-		v3363 := v3359 ^ v3362
-		v3364 := v3359 + v3363
-		v3367 := v3363<<15 | v3363>>(32-15)
-		v3368 := v3364 ^ v3367
-		v3369 := v3364 + v3368
-		v3372 := v3368<<26 | v3368>>(32-26)
-		v3373 := v3369 ^ v3372
-		v3374 := v3369 + v3373
-		v3388 := v14 + v3374
-		v3377 := v3373<<6 | v3373>>(32-6)
-		v3378 := v3374 ^ v3377
-		v3392 := v3378 + v3391
-		v3393 := v3388 + v3392
-		v3396 := v3392<<17 | v3392>>(32-17)
-		v3397 := v3393 ^ v3396
-		v3398 := v3393 + v3397
-		v3401 := v3397<<29 | v3397>>(32-29)
-		v3402 := v3398 ^ v3401
-		v3403 := v3398 + v3402
-		v3406 := v3402<<16 | v3402>>(32-16)
-		v3407 := v3403 ^ v3406
-		v3408 := v3403 + v3407
-		v3413 := v3356 + v3408
-		v3411 := v3407<<24 | v3407>>(32-24)
-		v3412 := v3408 ^ v3411
-		v3415 := v3412 + v3414
-		v3416 := v3413 + v3415
-		v3419 := v3415<<13 | v3415>>(32-13)
-		v3420 := v3416 ^ v3419
-		v3421 := v3416 + v3420
-		v3424 := v3420<<15 | v3420>>(32-15)
-		v3425 := v3421 ^ v3424
-		v3426 := v3421 + v3425
-		v3429 := v3425<<26 | v3425>>(32-26)
-		v3430 := v3426 ^ v3429
-		v3431 := v3426 + v3430
-		v3436 := v13 + v3431
-		v3434 := v3430<<6 | v3430>>(32-6)
-		v3435 := v3431 ^ v3434
-		v3440 := v3435 + v3439
-		v3441 := v3436 + v3440
-		v3444 := v3440<<17 | v3440>>(32-17)
-		v3445 := v3441 ^ v3444
-		v3446 := v3441 + v3445
-		v3449 := v3445<<29 | v3445>>(32-29)
-		v3450 := v3446 ^ v3449
-		v3451 := v3446 + v3450
-		v3454 := v3450<<16 | v3450>>(32-16)
-		v3455 := v3451 ^ v3454
-		v3456 := v3451 + v3455
-		v3461 := v14 + v3456
-		v3459 := v3455<<24 | v3455>>(32-24)
-		v3460 := v3456 ^ v3459
-		v3465 := v3460 + v3464
-		v3466 := v3461 + v3465
-		v3469 := v3465<<13 | v3465>>(32-13)
-		v3470 := v3466 ^ v3469
-		v3471 := v3466 + v3470
-		v3474 := v3470<<15 | v3470>>(32-15)
-		v3475 := v3471 ^ v3474
-		v3476 := v3471 + v3475
-		v3479 := v3475<<26 | v3475>>(32-26)
-		v3480 := v3476 ^ v3479
-		v3481 := v3476 + v3480
-		v3486 := v3356 + v3481
-		v3491 := v2 * v3486
-		v3484 := v3480<<6 | v3480>>(32-6)
-		v3485 := v3481 ^ v3484
-		v3490 := v3485 + v3489
-		v3509 := v3490 >> v912
-		v3517 := v3495 * v3509
-		v3510 := v3494 * v3509
-		v3508 := v3490 & v3382
-		v3511 := v3494 * v3508
-		v3512 := v3511 >> v912
-		v3513 := v3510 + v3512
-		v3518 := v3513 >> v912
-		v3519 := v3517 + v3518
-		v3514 := v3495 * v3508
-		v3515 := v3513 & v3382
-		v3516 := v3514 + v3515
-		v3520 := v3516 >> v912
-		v3521 := v3519 + v3520
-		v3522 := v3491 + v3521
-		v3523 := v3522 < v3521
-		v3493 := v3486 >> v912
-		v3503 := v3493 * v3495
-		v3496 := v3493 * v3494
-		v3492 := v3486 & v3382
-		v3497 := v3492 * v3494
-		v3498 := v3497 >> v912
-		v3499 := v3496 + v3498
-		v3504 := v3499 >> v912
-		v3505 := v3503 + v3504
-		v3500 := v3492 * v3495
-		v3501 := v3499 & v3382
-		v3502 := v3500 + v3501
-		v3506 := v3502 >> v912
-		v3507 := v3505 + v3506
-		v3524 := v3507 + v99
-		v3525 := scalar.Pick(v3523, v3524, v3507)
-		v3530 := v46 + v3527
-		v3531 := v3358 + v3530
-		v3532 := v3362 ^ v3531
-		v3533 := v3531 + v3532
-		v3536 := v3532<<15 | v3532>>(32-15)
-		v3537 := v3533 ^ v3536
-		v3538 := v3533 + v3537
-		v3541 := v3537<<26 | v3537>>(32-26)
-		v3542 := v3538 ^ v3541
-		v3543 := v3538 + v3542
-		v3548 := v14 + v3543
-		v3546 := v3542<<6 | v3542>>(32-6)
-		v3547 := v3543 ^ v3546
-		v3550 := v3547 + v3549
-		v3551 := v3548 + v3550
-		v3554 := v3550<<17 | v3550>>(32-17)
-		v3555 := v3551 ^ v3554
-		v3556 := v3551 + v3555
-		v3559 := v3555<<29 | v3555>>(32-29)
-		v3560 := v3556 ^ v3559
-		v3561 := v3556 + v3560
-		v3564 := v3560<<16 | v3560>>(32-16)
-		v3565 := v3561 ^ v3564
-		v3566 := v3561 + v3565
-		v3571 := v3529 + v3566
-		v3569 := v3565<<24 | v3565>>(32-24)
-		v3570 := v3566 ^ v3569
-		v3573 := v3570 + v3572
-		v3574 := v3571 + v3573
-		v3577 := v3573<<13 | v3573>>(32-13)
-		v3578 := v3574 ^ v3577
-		v3579 := v3574 + v3578
-		v3582 := v3578<<15 | v3578>>(32-15)
-		v3583 := v3579 ^ v3582
-		v3584 := v3579 + v3583
-		v3587 := v3583<<26 | v3583>>(32-26)
-		v3588 := v3584 ^ v3587
-		v3589 := v3584 + v3588
-		v3594 := v3527 + v3589
-		v3592 := v3588<<6 | v3588>>(32-6)
-		v3593 := v3589 ^ v3592
-		v3595 := v3439 + v3593
-		v3596 := v3594 + v3595
-		v3599 := v3595<<17 | v3595>>(32-17)
-		v3600 := v3596 ^ v3599
-		v3601 := v3596 + v3600
-		v3604 := v3600<<29 | v3600>>(32-29)
-		v3605 := v3601 ^ v3604
-		v3606 := v3601 + v3605
-		v3609 := v3605<<16 | v3605>>(32-16)
-		v3610 := v3606 ^ v3609
-		v3611 := v3606 + v3610
-		v3616 := v14 + v3611
-		v3614 := v3610<<24 | v3610>>(32-24)
-		v3615 := v3611 ^ v3614
-		v3618 := v3615 + v3617
-		v3619 := v3616 + v3618
-		v3622 := v3618<<13 | v3618>>(32-13)
-		v3623 := v3619 ^ v3622
-		v3624 := v3619 + v3623
-		v3627 := v3623<<15 | v3623>>(32-15)
-		v3628 := v3624 ^ v3627
-		v3629 := v3624 + v3628
-		v3632 := v3628<<26 | v3628>>(32-26)
-		v3633 := v3629 ^ v3632
-		v3634 := v3629 + v3633
-		v3639 := v3529 + v3634
-		v3642 := v3 * v3639
-		v3637 := v3633<<6 | v3633>>(32-6)
-		v3638 := v3634 ^ v3637
-		v3641 := v3638 + v3640
-		v3660 := v3641 >> v912
-		v3668 := v3646 * v3660
-		v3661 := v3645 * v3660
-		v3659 := v3641 & v3382
-		v3662 := v3645 * v3659
-		v3663 := v3662 >> v912
-		v3664 := v3661 + v3663
-		v3669 := v3664 >> v912
-		v3670 := v3668 + v3669
-		v3665 := v3646 * v3659
-		v3666 := v3664 & v3382
-		v3667 := v3665 + v3666
-		v3671 := v3667 >> v912
-		v3672 := v3670 + v3671
-		v3673 := v3642 + v3672
-		v3674 := v3673 < v3672
-		v3644 := v3639 >> v912
-		v3654 := v3644 * v3646
-		v3647 := v3644 * v3645
-		v3643 := v3639 & v3382
-		v3648 := v3643 * v3645
-		v3649 := v3648 >> v912
-		v3650 := v3647 + v3649
-		v3655 := v3650 >> v912
-		v3656 := v3654 + v3655
-		v3651 := v3643 * v3646
-		v3652 := v3650 & v3382
-		v3653 := v3651 + v3652
-		v3657 := v3653 >> v912
-		v3658 := v3656 + v3657
-		v3675 := v3658 + v99
-		v3676 := scalar.Pick(v3674, v3675, v3658)
-		v3750 := scalar.Pick(v92, v3676, v3746)
-		v56 := b2[index]
-		v97 := v56 < v90
-		v101 := scalar.Pick(v97, v56, v5)
-		v103 := v101 & v102
-		v104 := v101 - v103
-		v106 := v104 * v105
-		v107 := v103 + v106
-		v142 := b3[v107+21*contract.ArrayPage]
-		_ = v90
-		v145 := int32(v142) < int32(v46)
-		v146 := v56 + v99
-		v147 := scalar.Pick(v145, v146, v56)
-		v149 := v147 < v90
-		v153 := scalar.Pick(v149, v147, v5)
-		v154 := v153 & v102
-		v155 := v153 - v154
-		v156 := v155 * v105
-		v157 := v154 + v156
-		v192 := b3[v157+21*contract.ArrayPage]
-		_ = v90
-		v195 := int32(v192) < int32(v46)
-		v196 := v147 + v99
-		v197 := scalar.Pick(v195, v196, v147)
-		v200 := v197 < v90
-		v204 := scalar.Pick(v200, v197, v5)
-		v205 := v204 & v102
-		v206 := v204 - v205
-		v207 := v206 * v105
-		v208 := v205 + v207
-		v243 := b3[v208+21*contract.ArrayPage]
-		_ = v90
-		v246 := int32(v243) < int32(v46)
-		v247 := v197 + v99
-		v248 := scalar.Pick(v246, v247, v197)
-		v251 := v248 < v90
-		v255 := scalar.Pick(v251, v248, v5)
-		v256 := v255 & v102
-		v257 := v255 - v256
-		v258 := v257 * v105
-		v259 := v256 + v258
-		v294 := b3[v259+21*contract.ArrayPage]
-		_ = v90
-		v297 := int32(v294) < int32(v46)
-		v298 := v248 + v99
-		v299 := scalar.Pick(v297, v298, v248)
-		v302 := v299 < v90
-		v306 := scalar.Pick(v302, v299, v5)
-		v307 := v306 & v102
-		v308 := v306 - v307
-		v309 := v308 * v105
-		v310 := v307 + v309
-		v345 := b3[v310+21*contract.ArrayPage]
-		_ = v90
-		v348 := int32(v345) < int32(v46)
-		v349 := v299 + v99
-		v350 := scalar.Pick(v348, v349, v299)
-		v353 := v350 < v90
-		v357 := scalar.Pick(v353, v350, v5)
-		v358 := v357 & v102
-		v359 := v357 - v358
-		v360 := v359 * v105
-		v361 := v358 + v360
-		v396 := b3[v361+21*contract.ArrayPage]
-		_ = v90
-		v399 := int32(v396) < int32(v46)
-		v400 := v350 + v99
-		v401 := scalar.Pick(v399, v400, v350)
-		v404 := v401 < v90
-		v408 := scalar.Pick(v404, v401, v5)
-		v409 := v408 & v102
-		v410 := v408 - v409
-		v411 := v410 * v105
-		v412 := v409 + v411
-		v447 := b3[v412+21*contract.ArrayPage]
-		_ = v90
-		v450 := int32(v447) < int32(v46)
-		v451 := v401 + v99
-		v452 := scalar.Pick(v450, v451, v401)
-		v455 := v452 < v90
-		v459 := scalar.Pick(v455, v452, v5)
-		v460 := v459 & v102
-		v461 := v459 - v460
-		v462 := v461 * v105
-		v463 := v460 + v462
-		v498 := b3[v463+21*contract.ArrayPage]
-		_ = v90
-		v501 := int32(v498) < int32(v46)
-		v502 := v452 + v99
-		v503 := scalar.Pick(v501, v502, v452)
-		v506 := v503 < v90
-		v510 := scalar.Pick(v506, v503, v5)
-		v511 := v510 & v102
-		v512 := v510 - v511
-		v513 := v512 * v105
-		v514 := v511 + v513
-		v549 := b3[v514+21*contract.ArrayPage]
-		_ = v90
-		v552 := int32(v549) < int32(v46)
-		v553 := v503 + v99
-		v554 := scalar.Pick(v552, v553, v503)
-		v557 := v554 < v90
-		v561 := scalar.Pick(v557, v554, v5)
-		v562 := v561 & v102
-		v563 := v561 - v562
-		v564 := v563 * v105
-		v565 := v562 + v564
-		v600 := b3[v565+21*contract.ArrayPage]
-		_ = v90
-		v603 := int32(v600) < int32(v46)
-		v604 := v554 + v99
-		v605 := scalar.Pick(v603, v604, v554)
-		v608 := v605 < v90
-		v612 := scalar.Pick(v608, v605, v5)
-		v613 := v612 & v102
-		v614 := v612 - v613
-		v615 := v614 * v105
-		v616 := v613 + v615
-		v651 := b3[v616+21*contract.ArrayPage]
-		_ = v90
-		v654 := int32(v651) < int32(v46)
-		v655 := v605 + v99
-		v656 := scalar.Pick(v654, v655, v605)
-		v659 := v656 < v90
-		v663 := scalar.Pick(v659, v656, v5)
-		v664 := v663 & v102
-		v665 := v663 - v664
-		v666 := v665 * v105
-		v667 := v664 + v666
-		v702 := b3[v667+21*contract.ArrayPage]
-		_ = v90
-		v705 := int32(v702) < int32(v46)
-		v706 := v656 + v99
-		v707 := scalar.Pick(v705, v706, v656)
-		v710 := v707 < v90
-		v714 := scalar.Pick(v710, v707, v5)
-		v715 := v714 & v102
-		v716 := v714 - v715
-		v717 := v716 * v105
-		v718 := v715 + v717
-		v753 := b3[v718+21*contract.ArrayPage]
-		_ = v90
-		v756 := int32(v753) < int32(v46)
-		v757 := v707 + v99
-		v758 := scalar.Pick(v756, v757, v707)
-		v761 := v758 < v90
-		v765 := scalar.Pick(v761, v758, v5)
-		v766 := v765 & v102
-		v767 := v765 - v766
-		v768 := v767 * v105
-		v769 := v766 + v768
-		v804 := b3[v769+21*contract.ArrayPage]
-		_ = v90
-		v807 := int32(v804) < int32(v46)
-		v808 := v758 + v99
-		v809 := scalar.Pick(v807, v808, v758)
-		v812 := v809 < v90
-		v816 := scalar.Pick(v812, v809, v5)
-		v817 := v816 & v102
-		v818 := v816 - v817
-		v819 := v818 * v105
-		v820 := v817 + v819
-		v855 := b3[v820+21*contract.ArrayPage]
-		_ = v90
-		v858 := int32(v855) < int32(v46)
-		v859 := v809 + v99
-		v860 := scalar.Pick(v858, v859, v809)
-		v862 := v860 < v90
-		v866 := scalar.Pick(v862, v860, v5)
-		v867 := v866 & v102
-		v868 := v866 - v867
-		v869 := v868 * v105
-		v870 := v867 + v869
-		v905 := b3[v870+21*contract.ArrayPage]
-		_ = v90
-		v908 := int32(v905) < int32(v46)
-		v909 := v860 + v99
-		v910 := scalar.Pick(v908, v909, v860)
-		v913 := v910 < v90
-		v917 := scalar.Pick(v913, v910, v5)
-		v918 := v917 & v102
-		v919 := v917 - v918
-		v920 := v919 * v105
-		v921 := v918 + v920
-		v956 := b3[v921+21*contract.ArrayPage]
-		_ = v90
-		v959 := int32(v956) < int32(v46)
-		v960 := v910 + v99
-		v961 := scalar.Pick(v959, v960, v910)
-		v964 := v961 < v90
-		v968 := scalar.Pick(v964, v961, v5)
-		v969 := v968 & v102
-		v970 := v968 - v969
-		v971 := v970 * v105
-		v972 := v969 + v971
-		v1007 := b3[v972+21*contract.ArrayPage]
-		_ = v90
-		v1010 := int32(v1007) < int32(v46)
-		v1011 := v961 + v99
-		v1012 := scalar.Pick(v1010, v1011, v961)
-		v1015 := v1012 < v90
-		v1019 := scalar.Pick(v1015, v1012, v5)
-		v1020 := v1019 & v102
-		v1021 := v1019 - v1020
-		v1022 := v1021 * v105
-		v1023 := v1020 + v1022
-		v1058 := b3[v1023+21*contract.ArrayPage]
-		_ = v90
-		v1061 := int32(v1058) < int32(v46)
-		v1062 := v1012 + v99
-		v1063 := scalar.Pick(v1061, v1062, v1012)
-		v1066 := v1063 < v90
-		v1070 := scalar.Pick(v1066, v1063, v5)
-		v1071 := v1070 & v102
-		v1072 := v1070 - v1071
-		v1073 := v1072 * v105
-		v1074 := v1071 + v1073
-		v1109 := b3[v1074+21*contract.ArrayPage]
-		_ = v90
-		v1112 := int32(v1109) < int32(v46)
-		v1113 := v1063 + v99
-		v1114 := scalar.Pick(v1112, v1113, v1063)
-		v1117 := v1114 < v90
-		v1121 := scalar.Pick(v1117, v1114, v5)
-		v1122 := v1121 & v102
-		v1123 := v1121 - v1122
-		v1124 := v1123 * v105
-		v1125 := v1122 + v1124
-		v1160 := b3[v1125+21*contract.ArrayPage]
-		_ = v90
-		v1163 := int32(v1160) < int32(v46)
-		v1164 := v1114 + v99
-		v1165 := scalar.Pick(v1163, v1164, v1114)
-		v1168 := v1165 < v90
-		v1172 := scalar.Pick(v1168, v1165, v5)
-		v1173 := v1172 & v102
-		v1174 := v1172 - v1173
-		v1175 := v1174 * v105
-		v1176 := v1173 + v1175
-		v1211 := b3[v1176+21*contract.ArrayPage]
-		_ = v90
-		v1214 := int32(v1211) < int32(v46)
-		v1215 := v1165 + v99
-		v1216 := scalar.Pick(v1214, v1215, v1165)
-		v1219 := v1216 < v90
-		v1223 := scalar.Pick(v1219, v1216, v5)
-		v1224 := v1223 & v102
-		v1225 := v1223 - v1224
-		v1226 := v1225 * v105
-		v1227 := v1224 + v1226
-		v1262 := b3[v1227+21*contract.ArrayPage]
-		_ = v90
-		v1265 := int32(v1262) < int32(v46)
-		v1266 := v1216 + v99
-		v1267 := scalar.Pick(v1265, v1266, v1216)
-		v1269 := v1267 < v90
-		v1273 := scalar.Pick(v1269, v1267, v5)
-		v1274 := v1273 & v102
-		v1275 := v1273 - v1274
-		v1276 := v1275 * v105
-		v1277 := v1274 + v1276
-		v1312 := b3[v1277+21*contract.ArrayPage]
-		_ = v90
-		v1315 := int32(v1312) < int32(v46)
-		v1316 := v1267 + v99
-		v1317 := scalar.Pick(v1315, v1316, v1267)
-		v1320 := v1317 < v90
-		v1324 := scalar.Pick(v1320, v1317, v5)
-		v1325 := v1324 & v102
-		v1326 := v1324 - v1325
-		v1327 := v1326 * v105
-		v1328 := v1325 + v1327
-		v1363 := b3[v1328+21*contract.ArrayPage]
-		_ = v90
-		v1366 := int32(v1363) < int32(v46)
-		v1367 := v1317 + v99
-		v1368 := scalar.Pick(v1366, v1367, v1317)
-		v1371 := v1368 < v90
-		v1375 := scalar.Pick(v1371, v1368, v5)
-		v1376 := v1375 & v102
-		v1377 := v1375 - v1376
-		v1378 := v1377 * v105
-		v1379 := v1376 + v1378
-		v1414 := b3[v1379+21*contract.ArrayPage]
-		_ = v90
-		v1417 := int32(v1414) < int32(v46)
-		v1418 := v1368 + v99
-		v1419 := scalar.Pick(v1417, v1418, v1368)
-		v1422 := v1419 < v90
-		v1426 := scalar.Pick(v1422, v1419, v5)
-		v1427 := v1426 & v102
-		v1428 := v1426 - v1427
-		v1429 := v1428 * v105
-		v1430 := v1427 + v1429
-		v1465 := b3[v1430+21*contract.ArrayPage]
-		_ = v90
-		v1468 := int32(v1465) < int32(v46)
-		v1469 := v1419 + v99
-		v1470 := scalar.Pick(v1468, v1469, v1419)
-		v1473 := v1470 < v90
-		v1477 := scalar.Pick(v1473, v1470, v5)
-		v1478 := v1477 & v102
-		v1479 := v1477 - v1478
-		v1480 := v1479 * v105
-		v1481 := v1478 + v1480
-		v1516 := b3[v1481+21*contract.ArrayPage]
-		_ = v90
-		v1519 := int32(v1516) < int32(v46)
-		v1520 := v1470 + v99
-		v1521 := scalar.Pick(v1519, v1520, v1470)
-		v1524 := v1521 < v90
-		v1528 := scalar.Pick(v1524, v1521, v5)
-		v1529 := v1528 & v102
-		v1530 := v1528 - v1529
-		v1531 := v1530 * v105
-		v1532 := v1529 + v1531
-		v1567 := b3[v1532+21*contract.ArrayPage]
-		_ = v90
-		v1570 := int32(v1567) < int32(v46)
-		v1571 := v1521 + v99
-		v1572 := scalar.Pick(v1570, v1571, v1521)
-		v1575 := v1572 < v90
-		v1579 := scalar.Pick(v1575, v1572, v5)
-		v1580 := v1579 & v102
-		v1581 := v1579 - v1580
-		v1582 := v1581 * v105
-		v1583 := v1580 + v1582
-		v1618 := b3[v1583+21*contract.ArrayPage]
-		_ = v90
-		v1621 := int32(v1618) < int32(v46)
-		v1622 := v1572 + v99
-		v1623 := scalar.Pick(v1621, v1622, v1572)
-		v1626 := v1623 < v90
-		v1630 := scalar.Pick(v1626, v1623, v5)
-		v1631 := v1630 & v102
-		v1632 := v1630 - v1631
-		v1633 := v1632 * v105
-		v1634 := v1631 + v1633
-		v1669 := b3[v1634+21*contract.ArrayPage]
-		_ = v90
-		v1672 := int32(v1669) < int32(v46)
-		v1673 := v1623 + v99
-		v1674 := scalar.Pick(v1672, v1673, v1623)
-		v1677 := v1674 < v90
-		v1681 := scalar.Pick(v1677, v1674, v5)
-		v1682 := v1681 & v102
-		v1683 := v1681 - v1682
-		v1684 := v1683 * v105
-		v1685 := v1682 + v1684
-		v1720 := b3[v1685+21*contract.ArrayPage]
-		_ = v90
-		v1723 := int32(v1720) < int32(v46)
-		v1724 := v1674 + v99
-		v1725 := scalar.Pick(v1723, v1724, v1674)
-		v1728 := v1725 < v90
-		v1732 := scalar.Pick(v1728, v1725, v5)
-		v1733 := v1732 & v102
-		v1734 := v1732 - v1733
-		v1735 := v1734 * v105
-		v1736 := v1733 + v1735
-		v1771 := b3[v1736+21*contract.ArrayPage]
-		_ = v90
-		v1774 := int32(v1771) < int32(v46)
-		v1775 := v1725 + v99
-		v1776 := scalar.Pick(v1774, v1775, v1725)
-		v1779 := v1776 < v90
-		v1783 := scalar.Pick(v1779, v1776, v5)
-		v1784 := v1783 & v102
-		v1785 := v1783 - v1784
-		v1786 := v1785 * v105
-		v1787 := v1784 + v1786
-		v1822 := b3[v1787+21*contract.ArrayPage]
-		_ = v90
-		v1825 := int32(v1822) < int32(v46)
-		v1826 := v1776 + v99
-		v1827 := scalar.Pick(v1825, v1826, v1776)
-		v1830 := v1827 < v90
-		v1834 := scalar.Pick(v1830, v1827, v5)
-		v1835 := v1834 & v102
-		v1836 := v1834 - v1835
-		v1837 := v1836 * v105
-		v1838 := v1835 + v1837
-		v1873 := b3[v1838+21*contract.ArrayPage]
-		_ = v90
-		v1876 := int32(v1873) < int32(v46)
-		v1877 := v1827 + v99
-		v1878 := scalar.Pick(v1876, v1877, v1827)
-		v1881 := v1878 < v90
-		v1885 := scalar.Pick(v1881, v1878, v5)
-		v1886 := v1885 & v102
-		v1887 := v1885 - v1886
-		v1888 := v1887 * v105
-		v1889 := v1886 + v1888
-		v1924 := b3[v1889+21*contract.ArrayPage]
-		_ = v90
-		v1927 := int32(v1924) < int32(v46)
-		v1928 := v1878 + v99
-		v1929 := scalar.Pick(v1927, v1928, v1878)
-		v1932 := v1929 < v90
-		v1936 := scalar.Pick(v1932, v1929, v5)
-		v1937 := v1936 & v102
-		v1938 := v1936 - v1937
-		v1939 := v1938 * v105
-		v1940 := v1937 + v1939
-		v1975 := b3[v1940+21*contract.ArrayPage]
-		_ = v90
-		v1978 := int32(v1975) < int32(v46)
-		v1979 := v1929 + v99
-		v1980 := scalar.Pick(v1978, v1979, v1929)
-		v1983 := v1980 < v90
-		v1987 := scalar.Pick(v1983, v1980, v5)
-		v1988 := v1987 & v102
-		v1989 := v1987 - v1988
-		v1990 := v1989 * v105
-		v1991 := v1988 + v1990
-		v2026 := b3[v1991+21*contract.ArrayPage]
-		_ = v90
-		v2029 := int32(v2026) < int32(v46)
-		v2030 := v1980 + v99
-		v2031 := scalar.Pick(v2029, v2030, v1980)
-		v2034 := v2031 < v90
-		v2038 := scalar.Pick(v2034, v2031, v5)
-		v2039 := v2038 & v102
-		v2040 := v2038 - v2039
-		v2041 := v2040 * v105
-		v2042 := v2039 + v2041
-		v2077 := b3[v2042+21*contract.ArrayPage]
-		_ = v90
-		v2080 := int32(v2077) < int32(v46)
-		v2081 := v2031 + v99
-		v2082 := scalar.Pick(v2080, v2081, v2031)
-		v2085 := v2082 < v90
-		v2089 := scalar.Pick(v2085, v2082, v5)
-		v2090 := v2089 & v102
-		v2091 := v2089 - v2090
-		v2092 := v2091 * v105
-		v2093 := v2090 + v2092
-		v2128 := b3[v2093+21*contract.ArrayPage]
-		_ = v90
-		v2131 := int32(v2128) < int32(v46)
-		v2132 := v2082 + v99
-		v2133 := scalar.Pick(v2131, v2132, v2082)
-		v2136 := v2133 < v90
-		v2140 := scalar.Pick(v2136, v2133, v5)
-		v2141 := v2140 & v102
-		v2142 := v2140 - v2141
-		v2143 := v2142 * v105
-		v2144 := v2141 + v2143
-		v2179 := b3[v2144+21*contract.ArrayPage]
-		_ = v90
-		v2182 := int32(v2179) < int32(v46)
-		v2183 := v2133 + v99
-		v2184 := scalar.Pick(v2182, v2183, v2133)
-		v2187 := v2184 < v90
-		v2191 := scalar.Pick(v2187, v2184, v5)
-		v2192 := v2191 & v102
-		v2193 := v2191 - v2192
-		v2194 := v2193 * v105
-		v2195 := v2192 + v2194
-		v2230 := b3[v2195+21*contract.ArrayPage]
-		_ = v90
-		v2233 := int32(v2230) < int32(v46)
-		v2234 := v2184 + v99
-		v2235 := scalar.Pick(v2233, v2234, v2184)
-		v2238 := v2235 < v90
-		v2242 := scalar.Pick(v2238, v2235, v5)
-		v2243 := v2242 & v102
-		v2244 := v2242 - v2243
-		v2245 := v2244 * v105
-		v2246 := v2243 + v2245
-		v2281 := b3[v2246+21*contract.ArrayPage]
-		_ = v90
-		v2284 := int32(v2281) < int32(v46)
-		v2285 := v2235 + v99
-		v2286 := scalar.Pick(v2284, v2285, v2235)
-		v2289 := v2286 < v90
-		v2293 := scalar.Pick(v2289, v2286, v5)
-		v2294 := v2293 & v102
-		v2295 := v2293 - v2294
-		v2296 := v2295 * v105
-		v2297 := v2294 + v2296
-		v2332 := b3[v2297+21*contract.ArrayPage]
-		_ = v90
-		v2335 := int32(v2332) < int32(v46)
-		v2336 := v2286 + v99
-		v2337 := scalar.Pick(v2335, v2336, v2286)
-		v2340 := v2337 < v90
-		v2344 := scalar.Pick(v2340, v2337, v5)
-		v2345 := v2344 & v102
-		v2346 := v2344 - v2345
-		v2347 := v2346 * v105
-		v2348 := v2345 + v2347
-		v2383 := b3[v2348+21*contract.ArrayPage]
-		_ = v90
-		v2386 := int32(v2383) < int32(v46)
-		v2387 := v2337 + v99
-		v2388 := scalar.Pick(v2386, v2387, v2337)
-		v2391 := v2388 < v90
-		v2395 := scalar.Pick(v2391, v2388, v5)
-		v2396 := v2395 & v102
-		v2397 := v2395 - v2396
-		v2398 := v2397 * v105
-		v2399 := v2396 + v2398
-		v2434 := b3[v2399+21*contract.ArrayPage]
-		_ = v90
-		v2437 := int32(v2434) < int32(v46)
-		v2438 := v2388 + v99
-		v2439 := scalar.Pick(v2437, v2438, v2388)
-		v2442 := v2439 < v90
-		v2446 := scalar.Pick(v2442, v2439, v5)
-		v2447 := v2446 & v102
-		v2448 := v2446 - v2447
-		v2449 := v2448 * v105
-		v2450 := v2447 + v2449
-		v2485 := b3[v2450+21*contract.ArrayPage]
-		_ = v90
-		v2488 := int32(v2485) < int32(v46)
-		v2489 := v2439 + v99
-		v2490 := scalar.Pick(v2488, v2489, v2439)
-		v2493 := v2490 < v90
-		v2497 := scalar.Pick(v2493, v2490, v5)
-		v2498 := v2497 & v102
-		v2499 := v2497 - v2498
-		v2500 := v2499 * v105
-		v2501 := v2498 + v2500
-		v2536 := b3[v2501+21*contract.ArrayPage]
-		_ = v90
-		v2539 := int32(v2536) < int32(v46)
-		v2540 := v2490 + v99
-		v2541 := scalar.Pick(v2539, v2540, v2490)
-		v2544 := v2541 < v90
-		v2548 := scalar.Pick(v2544, v2541, v5)
-		v2549 := v2548 & v102
-		v2550 := v2548 - v2549
-		v2551 := v2550 * v105
-		v2552 := v2549 + v2551
-		v2587 := b3[v2552+21*contract.ArrayPage]
-		_ = v90
-		v2590 := int32(v2587) < int32(v46)
-		v2591 := v2541 + v99
-		v2592 := scalar.Pick(v2590, v2591, v2541)
-		v2595 := v2592 < v90
-		v2599 := scalar.Pick(v2595, v2592, v5)
-		v2600 := v2599 & v102
-		v2601 := v2599 - v2600
-		v2602 := v2601 * v105
-		v2603 := v2600 + v2602
-		v2638 := b3[v2603+21*contract.ArrayPage]
-		_ = v90
-		v2641 := int32(v2638) < int32(v46)
-		v2642 := v2592 + v99
-		v2643 := scalar.Pick(v2641, v2642, v2592)
-		v2646 := v2643 < v90
-		v2650 := scalar.Pick(v2646, v2643, v5)
-		v2651 := v2650 & v102
-		v2652 := v2650 - v2651
-		v2653 := v2652 * v105
-		v2654 := v2651 + v2653
-		v2689 := b3[v2654+21*contract.ArrayPage]
-		_ = v90
-		v2692 := int32(v2689) < int32(v46)
-		v2693 := v2643 + v99
-		v2694 := scalar.Pick(v2692, v2693, v2643)
-		v2697 := v2694 < v90
-		v2701 := scalar.Pick(v2697, v2694, v5)
-		v2702 := v2701 & v102
-		v2703 := v2701 - v2702
-		v2704 := v2703 * v105
-		v2705 := v2702 + v2704
-		v2740 := b3[v2705+21*contract.ArrayPage]
-		_ = v90
-		v2743 := int32(v2740) < int32(v46)
-		v2744 := v2694 + v99
-		v2745 := scalar.Pick(v2743, v2744, v2694)
-		v2748 := v2745 < v90
-		v2752 := scalar.Pick(v2748, v2745, v5)
-		v2753 := v2752 & v102
-		v2754 := v2752 - v2753
-		v2755 := v2754 * v105
-		v2756 := v2753 + v2755
-		v2791 := b3[v2756+21*contract.ArrayPage]
-		_ = v90
-		v2794 := int32(v2791) < int32(v46)
-		v2795 := v2745 + v99
-		v2796 := scalar.Pick(v2794, v2795, v2745)
-		v2799 := v2796 < v90
-		v2803 := scalar.Pick(v2799, v2796, v5)
-		v2804 := v2803 & v102
-		v2805 := v2803 - v2804
-		v2806 := v2805 * v105
-		v2807 := v2804 + v2806
-		v2842 := b3[v2807+21*contract.ArrayPage]
-		_ = v90
-		v2845 := int32(v2842) < int32(v46)
-		v2846 := v2796 + v99
-		v2847 := scalar.Pick(v2845, v2846, v2796)
-		v2850 := v2847 < v90
-		v2854 := scalar.Pick(v2850, v2847, v5)
-		v2855 := v2854 & v102
-		v2856 := v2854 - v2855
-		v2857 := v2856 * v105
-		v2858 := v2855 + v2857
-		v2893 := b3[v2858+21*contract.ArrayPage]
-		_ = v90
-		v2896 := int32(v2893) < int32(v46)
-		v2897 := v2847 + v99
-		v2898 := scalar.Pick(v2896, v2897, v2847)
-		v2901 := v2898 < v90
-		v2905 := scalar.Pick(v2901, v2898, v5)
-		v2906 := v2905 & v102
-		v2907 := v2905 - v2906
-		v2908 := v2907 * v105
-		v2909 := v2906 + v2908
-		v2944 := b3[v2909+21*contract.ArrayPage]
-		_ = v90
-		v2947 := int32(v2944) < int32(v46)
-		v2948 := v2898 + v99
-		v2949 := scalar.Pick(v2947, v2948, v2898)
-		v2952 := v2949 < v90
-		v2956 := scalar.Pick(v2952, v2949, v5)
-		v2957 := v2956 & v102
-		v2958 := v2956 - v2957
-		v2959 := v2958 * v105
-		v2960 := v2957 + v2959
-		v2995 := b3[v2960+21*contract.ArrayPage]
-		_ = v90
-		v2998 := int32(v2995) < int32(v46)
-		v2999 := v2949 + v99
-		v3000 := scalar.Pick(v2998, v2999, v2949)
-		v3003 := v3000 < v90
-		v3007 := scalar.Pick(v3003, v3000, v5)
-		v3008 := v3007 & v102
-		v3009 := v3007 - v3008
-		v3010 := v3009 * v105
-		v3011 := v3008 + v3010
-		v3046 := b3[v3011+21*contract.ArrayPage]
-		_ = v90
-		v3049 := int32(v3046) < int32(v46)
-		v3050 := v3000 + v99
-		v3051 := scalar.Pick(v3049, v3050, v3000)
-		v3054 := v3051 < v90
-		v3058 := scalar.Pick(v3054, v3051, v5)
-		v3059 := v3058 & v102
-		v3060 := v3058 - v3059
-		v3061 := v3060 * v105
-		v3062 := v3059 + v3061
-		v3097 := b3[v3062+21*contract.ArrayPage]
-		_ = v90
-		v3100 := int32(v3097) < int32(v46)
-		v3101 := v3051 + v99
-		v3102 := scalar.Pick(v3100, v3101, v3051)
-		v3105 := v3102 < v90
-		v3109 := scalar.Pick(v3105, v3102, v5)
-		v3110 := v3109 & v102
-		v3111 := v3109 - v3110
-		v3112 := v3111 * v105
-		v3113 := v3110 + v3112
-		v3148 := b3[v3113+21*contract.ArrayPage]
-		_ = v90
-		v3151 := int32(v3148) < int32(v46)
-		v3152 := v3102 + v99
-		v3153 := scalar.Pick(v3151, v3152, v3102)
-		v3156 := v3153 < v90
-		v3160 := scalar.Pick(v3156, v3153, v5)
-		v3161 := v3160 & v102
-		v3162 := v3160 - v3161
-		v3163 := v3162 * v105
-		v3164 := v3161 + v3163
-		v3199 := b3[v3164+21*contract.ArrayPage]
-		_ = v90
-		v3202 := int32(v3199) < int32(v46)
-		v3203 := v3153 + v99
-		v3204 := scalar.Pick(v3202, v3203, v3153)
-		v3207 := v3204 < v90
-		v3211 := scalar.Pick(v3207, v3204, v5)
-		v3212 := v3211 & v102
-		v3213 := v3211 - v3212
-		v3214 := v3213 * v105
-		v3215 := v3212 + v3214
-		v3250 := b3[v3215+21*contract.ArrayPage]
-		_ = v90
-		v3253 := int32(v3250) < int32(v46)
-		v3254 := v3204 + v99
-		v3255 := scalar.Pick(v3253, v3254, v3204)
-		v3258 := v3255 < v90
-		v3262 := scalar.Pick(v3258, v3255, v5)
-		v3263 := v3262 & v102
-		v3264 := v3262 - v3263
-		v3265 := v3264 * v105
-		v3266 := v3263 + v3265
-		v3301 := b3[v3266+21*contract.ArrayPage]
-		_ = v90
-		v3304 := int32(v3301) < int32(v46)
-		v3305 := v3255 + v99
-		v3306 := scalar.Pick(v3304, v3305, v3255)
-		v3308 := v3306 < v90
-		v3312 := scalar.Pick(v3308, v3306, v5)
-		v3313 := v3312 & v102
-		v3314 := v3312 - v3313
-		v3315 := v3314 * v105
-		v3316 := v3313 + v3315
-		v3320 := b3[v3316+1*contract.ArrayPage]
-		_ = v90
-		v3321 := math.Float32frombits(v3320)
-		v3753 := v46 + v3414
-		v3754 := v3358 + v3753
-		v3755 := v3362 ^ v3754
-		v3756 := v3754 + v3755
-		v3759 := v3755<<15 | v3755>>(32-15)
-		v3760 := v3756 ^ v3759
-		v3761 := v3756 + v3760
-		v3764 := v3760<<26 | v3760>>(32-26)
-		v3765 := v3761 ^ v3764
-		v3766 := v3761 + v3765
-		v3771 := v14 + v3766
-		v3769 := v3765<<6 | v3765>>(32-6)
-		v3770 := v3766 ^ v3769
-		v3773 := v3770 + v3772
-		v3774 := v3771 + v3773
-		v3777 := v3773<<17 | v3773>>(32-17)
-		v3778 := v3774 ^ v3777
-		v3779 := v3774 + v3778
-		v3782 := v3778<<29 | v3778>>(32-29)
-		v3783 := v3779 ^ v3782
-		v3784 := v3779 + v3783
-		v3787 := v3783<<16 | v3783>>(32-16)
-		v3788 := v3784 ^ v3787
-		v3789 := v3784 + v3788
-		v3794 := v3752 + v3789
-		v3792 := v3788<<24 | v3788>>(32-24)
-		v3793 := v3789 ^ v3792
-		v3796 := v3793 + v3795
-		v3797 := v3794 + v3796
-		v3800 := v3796<<13 | v3796>>(32-13)
-		v3801 := v3797 ^ v3800
-		v3802 := v3797 + v3801
-		v3805 := v3801<<15 | v3801>>(32-15)
-		v3806 := v3802 ^ v3805
-		v3807 := v3802 + v3806
-		v3810 := v3806<<26 | v3806>>(32-26)
-		v3811 := v3807 ^ v3810
-		v3812 := v3807 + v3811
-		v3817 := v3414 + v3812
-		v3815 := v3811<<6 | v3811>>(32-6)
-		v3816 := v3812 ^ v3815
-		v3818 := v3439 + v3816
-		v3819 := v3817 + v3818
-		v3822 := v3818<<17 | v3818>>(32-17)
-		v3823 := v3819 ^ v3822
-		v3824 := v3819 + v3823
-		v3827 := v3823<<29 | v3823>>(32-29)
-		v3828 := v3824 ^ v3827
-		v3829 := v3824 + v3828
-		v3832 := v3828<<16 | v3828>>(32-16)
-		v3833 := v3829 ^ v3832
-		v3834 := v3829 + v3833
-		v3839 := v14 + v3834
-		v3837 := v3833<<24 | v3833>>(32-24)
-		v3838 := v3834 ^ v3837
-		v3841 := v3838 + v3840
-		v3842 := v3839 + v3841
-		v3845 := v3841<<13 | v3841>>(32-13)
-		v3846 := v3842 ^ v3845
-		v3847 := v3842 + v3846
-		v3850 := v3846<<15 | v3846>>(32-15)
-		v3851 := v3847 ^ v3850
-		v3852 := v3847 + v3851
-		v3855 := v3851<<26 | v3851>>(32-26)
-		v3856 := v3852 ^ v3855
-		v3857 := v3852 + v3856
-		v3862 := v3752 + v3857
-		v3865 := v3862 >> v505
-		v3866 := float32(int32(v3865))
-		v3868 := scalar.Multiply(v3866, v3867)
-		v3322 := b3[v3316+2*contract.ArrayPage]
-		_ = v90
-		v3323 := math.Float32frombits(v3322)
-		v3869 := scalar.Flush(v3323 - v3321)
-		v3870 := scalar.Multiply(v3868, v3869)
-		v3871 := scalar.Flush(v3321 + v3870)
-		v4187 := scalar.Flush(v3871)
-		v4188 := math.Float32bits(v4187)
-		v3324 := b3[v3316+3*contract.ArrayPage]
-		_ = v90
-		v3325 := math.Float32frombits(v3324)
-		v3860 := v3856<<6 | v3856>>(32-6)
-		v3861 := v3857 ^ v3860
-		v3864 := v3861 + v3863
-		v3872 := v3864 >> v505
-		v3873 := float32(int32(v3872))
-		v3874 := scalar.Multiply(v3873, v3867)
-		v3326 := b3[v3316+4*contract.ArrayPage]
-		_ = v90
-		v3327 := math.Float32frombits(v3326)
-		v3875 := scalar.Flush(v3327 - v3325)
-		v3876 := scalar.Multiply(v3874, v3875)
-		v3877 := scalar.Flush(v3325 + v3876)
-		v4189 := scalar.Flush(v3877)
-		v4190 := math.Float32bits(v4189)
-		v4033 := v46 + v4030
-		v4034 := v3358 + v4033
-		v4035 := v3362 ^ v4034
-		v4036 := v4034 + v4035
-		v4039 := v4035<<15 | v4035>>(32-15)
-		v4040 := v4036 ^ v4039
-		v4041 := v4036 + v4040
-		v4044 := v4040<<26 | v4040>>(32-26)
-		v4045 := v4041 ^ v4044
-		v4046 := v4041 + v4045
-		v4051 := v14 + v4046
-		v4049 := v4045<<6 | v4045>>(32-6)
-		v4050 := v4046 ^ v4049
-		v4053 := v4050 + v4052
-		v4054 := v4051 + v4053
-		v4057 := v4053<<17 | v4053>>(32-17)
-		v4058 := v4054 ^ v4057
-		v4059 := v4054 + v4058
-		v4062 := v4058<<29 | v4058>>(32-29)
-		v4063 := v4059 ^ v4062
-		v4064 := v4059 + v4063
-		v4067 := v4063<<16 | v4063>>(32-16)
-		v4068 := v4064 ^ v4067
-		v4069 := v4064 + v4068
-		v4074 := v4032 + v4069
-		v4072 := v4068<<24 | v4068>>(32-24)
-		v4073 := v4069 ^ v4072
-		v4076 := v4073 + v4075
-		v4077 := v4074 + v4076
-		v4080 := v4076<<13 | v4076>>(32-13)
-		v4081 := v4077 ^ v4080
-		v4082 := v4077 + v4081
-		v4085 := v4081<<15 | v4081>>(32-15)
-		v4086 := v4082 ^ v4085
-		v4087 := v4082 + v4086
-		v4090 := v4086<<26 | v4086>>(32-26)
-		v4091 := v4087 ^ v4090
-		v4092 := v4087 + v4091
-		v4097 := v4030 + v4092
-		v4095 := v4091<<6 | v4091>>(32-6)
-		v4096 := v4092 ^ v4095
-		v4098 := v3439 + v4096
-		v4099 := v4097 + v4098
-		v4102 := v4098<<17 | v4098>>(32-17)
-		v4103 := v4099 ^ v4102
-		v4104 := v4099 + v4103
-		v4107 := v4103<<29 | v4103>>(32-29)
-		v4108 := v4104 ^ v4107
-		v4109 := v4104 + v4108
-		v4112 := v4108<<16 | v4108>>(32-16)
-		v4113 := v4109 ^ v4112
-		v4114 := v4109 + v4113
-		v4119 := v14 + v4114
-		v4117 := v4113<<24 | v4113>>(32-24)
-		v4118 := v4114 ^ v4117
-		v4121 := v4118 + v4120
-		v4122 := v4119 + v4121
-		v4125 := v4121<<13 | v4121>>(32-13)
-		v4126 := v4122 ^ v4125
-		v4127 := v4122 + v4126
-		v4130 := v4126<<15 | v4126>>(32-15)
-		v4131 := v4127 ^ v4130
-		v4132 := v4127 + v4131
-		v4135 := v4131<<26 | v4131>>(32-26)
-		v4136 := v4132 ^ v4135
-		v4137 := v4132 + v4136
-		v4142 := v4032 + v4137
-		v4146 := v4142 >> v505
-		v4147 := float32(int32(v4146))
-		v4148 := scalar.Multiply(v4147, v3867)
-		v4149 := scalar.Multiply(v4148, v4029)
-		v54 := b4[index]
-		v55 := math.Float32frombits(v54)
-		v4150 := scalar.Pick(v92, v4149, v55)
-		v4191 := scalar.Flush(v4150)
-		v4192 := math.Float32bits(v4191)
-		v3330 := b3[v3316+7*contract.ArrayPage]
-		_ = v90
-		v3881 := v46 + v3878
-		v3882 := v3358 + v3881
-		v3883 := v3362 ^ v3882
-		v3884 := v3882 + v3883
-		v3887 := v3883<<15 | v3883>>(32-15)
-		v3888 := v3884 ^ v3887
-		v3889 := v3884 + v3888
-		v3892 := v3888<<26 | v3888>>(32-26)
-		v3893 := v3889 ^ v3892
-		v3894 := v3889 + v3893
-		v3899 := v14 + v3894
-		v3897 := v3893<<6 | v3893>>(32-6)
-		v3898 := v3894 ^ v3897
-		v3901 := v3898 + v3900
-		v3902 := v3899 + v3901
-		v3905 := v3901<<17 | v3901>>(32-17)
-		v3906 := v3902 ^ v3905
-		v3907 := v3902 + v3906
-		v3910 := v3906<<29 | v3906>>(32-29)
-		v3911 := v3907 ^ v3910
-		v3912 := v3907 + v3911
-		v3915 := v3911<<16 | v3911>>(32-16)
-		v3916 := v3912 ^ v3915
-		v3917 := v3912 + v3916
-		v3922 := v3880 + v3917
-		v3920 := v3916<<24 | v3916>>(32-24)
-		v3921 := v3917 ^ v3920
-		v3924 := v3921 + v3923
-		v3925 := v3922 + v3924
-		v3928 := v3924<<13 | v3924>>(32-13)
-		v3929 := v3925 ^ v3928
-		v3930 := v3925 + v3929
-		v3933 := v3929<<15 | v3929>>(32-15)
-		v3934 := v3930 ^ v3933
-		v3935 := v3930 + v3934
-		v3938 := v3934<<26 | v3934>>(32-26)
-		v3939 := v3935 ^ v3938
-		v3940 := v3935 + v3939
-		v3945 := v3878 + v3940
-		v3943 := v3939<<6 | v3939>>(32-6)
-		v3944 := v3940 ^ v3943
-		v3946 := v3439 + v3944
-		v3947 := v3945 + v3946
-		v3950 := v3946<<17 | v3946>>(32-17)
-		v3951 := v3947 ^ v3950
-		v3952 := v3947 + v3951
-		v3955 := v3951<<29 | v3951>>(32-29)
-		v3956 := v3952 ^ v3955
-		v3957 := v3952 + v3956
-		v3960 := v3956<<16 | v3956>>(32-16)
-		v3961 := v3957 ^ v3960
-		v3962 := v3957 + v3961
-		v3967 := v14 + v3962
-		v3965 := v3961<<24 | v3961>>(32-24)
-		v3966 := v3962 ^ v3965
-		v3969 := v3966 + v3968
-		v3970 := v3967 + v3969
-		v3973 := v3969<<13 | v3969>>(32-13)
-		v3974 := v3970 ^ v3973
-		v3975 := v3970 + v3974
-		v3978 := v3974<<15 | v3974>>(32-15)
-		v3979 := v3975 ^ v3978
-		v3980 := v3975 + v3979
-		v3983 := v3979<<26 | v3979>>(32-26)
-		v3984 := v3980 ^ v3983
-		v3985 := v3980 + v3984
-		v3990 := v3880 + v3985
-		v3993 := v3330 * v3990
-		v3997 := v3330 >> v912
-		v3988 := v3984<<6 | v3984>>(32-6)
-		v3989 := v3985 ^ v3988
-		v3992 := v3989 + v3991
-		v4011 := v3992 >> v912
-		v4019 := v3997 * v4011
-		v3996 := v3330 & v3382
-		v4012 := v3996 * v4011
-		v4010 := v3992 & v3382
-		v4013 := v3996 * v4010
-		v4014 := v4013 >> v912
-		v4015 := v4012 + v4014
-		v4020 := v4015 >> v912
-		v4021 := v4019 + v4020
-		v4016 := v3997 * v4010
-		v4017 := v4015 & v3382
-		v4018 := v4016 + v4017
-		v4022 := v4018 >> v912
-		v4023 := v4021 + v4022
-		v4024 := v3993 + v4023
-		v4025 := v4024 < v4023
-		v3995 := v3990 >> v912
-		v4005 := v3995 * v3997
-		v3998 := v3995 * v3996
-		v3994 := v3990 & v3382
-		v3999 := v3994 * v3996
-		v4000 := v3999 >> v912
-		v4001 := v3998 + v4000
-		v4006 := v4001 >> v912
-		v4007 := v4005 + v4006
-		v4002 := v3994 * v3997
-		v4003 := v4001 & v3382
-		v4004 := v4002 + v4003
-		v4008 := v4004 >> v912
-		v4009 := v4007 + v4008
-		v4026 := v4009 + v99
-		v4027 := scalar.Pick(v4025, v4026, v4009)
-		v3328 := b3[v3316+5*contract.ArrayPage]
-		_ = v90
-		v3331 := b3[v3316+8*contract.ArrayPage]
-		_ = v90
-		v4193 := index
-		v4195 := int32(v4193) < int32(v4194)
-		v100 := scalar.Pick(v97, v1, v99)
-		v151 := scalar.Pick(v149, v1, v99)
-		v152 := min(v100, v151)
-		v202 := scalar.Pick(v200, v1, v99)
-		v203 := min(v152, v202)
-		v253 := scalar.Pick(v251, v1, v99)
-		v254 := min(v203, v253)
-		v304 := scalar.Pick(v302, v1, v99)
-		v305 := min(v254, v304)
-		v355 := scalar.Pick(v353, v1, v99)
-		v356 := min(v305, v355)
-		v406 := scalar.Pick(v404, v1, v99)
-		v407 := min(v356, v406)
-		v457 := scalar.Pick(v455, v1, v99)
-		v458 := min(v407, v457)
-		v508 := scalar.Pick(v506, v1, v99)
-		v509 := min(v458, v508)
-		v559 := scalar.Pick(v557, v1, v99)
-		v560 := min(v509, v559)
-		v610 := scalar.Pick(v608, v1, v99)
-		v611 := min(v560, v610)
-		v661 := scalar.Pick(v659, v1, v99)
-		v662 := min(v611, v661)
-		v712 := scalar.Pick(v710, v1, v99)
-		v713 := min(v662, v712)
-		v763 := scalar.Pick(v761, v1, v99)
-		v764 := min(v713, v763)
-		v814 := scalar.Pick(v812, v1, v99)
-		v815 := min(v764, v814)
-		v864 := scalar.Pick(v862, v1, v99)
-		v865 := min(v815, v864)
-		v915 := scalar.Pick(v913, v1, v99)
-		v916 := min(v865, v915)
-		v966 := scalar.Pick(v964, v1, v99)
-		v967 := min(v916, v966)
-		v1017 := scalar.Pick(v1015, v1, v99)
-		v1018 := min(v967, v1017)
-		v1068 := scalar.Pick(v1066, v1, v99)
-		v1069 := min(v1018, v1068)
-		v1119 := scalar.Pick(v1117, v1, v99)
-		v1120 := min(v1069, v1119)
-		v1170 := scalar.Pick(v1168, v1, v99)
-		v1171 := min(v1120, v1170)
-		v1221 := scalar.Pick(v1219, v1, v99)
-		v1222 := min(v1171, v1221)
-		v1271 := scalar.Pick(v1269, v1, v99)
-		v1272 := min(v1222, v1271)
-		v1322 := scalar.Pick(v1320, v1, v99)
-		v1323 := min(v1272, v1322)
-		v1373 := scalar.Pick(v1371, v1, v99)
-		v1374 := min(v1323, v1373)
-		v1424 := scalar.Pick(v1422, v1, v99)
-		v1425 := min(v1374, v1424)
-		v1475 := scalar.Pick(v1473, v1, v99)
-		v1476 := min(v1425, v1475)
-		v1526 := scalar.Pick(v1524, v1, v99)
-		v1527 := min(v1476, v1526)
-		v1577 := scalar.Pick(v1575, v1, v99)
-		v1578 := min(v1527, v1577)
-		v1628 := scalar.Pick(v1626, v1, v99)
-		v1629 := min(v1578, v1628)
-		v1679 := scalar.Pick(v1677, v1, v99)
-		v1680 := min(v1629, v1679)
-		v1730 := scalar.Pick(v1728, v1, v99)
-		v1731 := min(v1680, v1730)
-		v1781 := scalar.Pick(v1779, v1, v99)
-		v1782 := min(v1731, v1781)
-		v1832 := scalar.Pick(v1830, v1, v99)
-		v1833 := min(v1782, v1832)
-		v1883 := scalar.Pick(v1881, v1, v99)
-		v1884 := min(v1833, v1883)
-		v1934 := scalar.Pick(v1932, v1, v99)
-		v1935 := min(v1884, v1934)
-		v1985 := scalar.Pick(v1983, v1, v99)
-		v1986 := min(v1935, v1985)
-		v2036 := scalar.Pick(v2034, v1, v99)
-		v2037 := min(v1986, v2036)
-		v2087 := scalar.Pick(v2085, v1, v99)
-		v2088 := min(v2037, v2087)
-		v2138 := scalar.Pick(v2136, v1, v99)
-		v2139 := min(v2088, v2138)
-		v2189 := scalar.Pick(v2187, v1, v99)
-		v2190 := min(v2139, v2189)
-		v2240 := scalar.Pick(v2238, v1, v99)
-		v2241 := min(v2190, v2240)
-		v2291 := scalar.Pick(v2289, v1, v99)
-		v2292 := min(v2241, v2291)
-		v2342 := scalar.Pick(v2340, v1, v99)
-		v2343 := min(v2292, v2342)
-		v2393 := scalar.Pick(v2391, v1, v99)
-		v2394 := min(v2343, v2393)
-		v2444 := scalar.Pick(v2442, v1, v99)
-		v2445 := min(v2394, v2444)
-		v2495 := scalar.Pick(v2493, v1, v99)
-		v2496 := min(v2445, v2495)
-		v2546 := scalar.Pick(v2544, v1, v99)
-		v2547 := min(v2496, v2546)
-		v2597 := scalar.Pick(v2595, v1, v99)
-		v2598 := min(v2547, v2597)
-		v2648 := scalar.Pick(v2646, v1, v99)
-		v2649 := min(v2598, v2648)
-		v2699 := scalar.Pick(v2697, v1, v99)
-		v2700 := min(v2649, v2699)
-		v2750 := scalar.Pick(v2748, v1, v99)
-		v2751 := min(v2700, v2750)
-		v2801 := scalar.Pick(v2799, v1, v99)
-		v2802 := min(v2751, v2801)
-		v2852 := scalar.Pick(v2850, v1, v99)
-		v2853 := min(v2802, v2852)
-		v2903 := scalar.Pick(v2901, v1, v99)
-		v2904 := min(v2853, v2903)
-		v2954 := scalar.Pick(v2952, v1, v99)
-		v2955 := min(v2904, v2954)
-		v3005 := scalar.Pick(v3003, v1, v99)
-		v3006 := min(v2955, v3005)
-		v3056 := scalar.Pick(v3054, v1, v99)
-		v3057 := min(v3006, v3056)
-		v3107 := scalar.Pick(v3105, v1, v99)
-		v3108 := min(v3057, v3107)
-		v3158 := scalar.Pick(v3156, v1, v99)
-		v3159 := min(v3108, v3158)
-		v3209 := scalar.Pick(v3207, v1, v99)
-		v3210 := min(v3159, v3209)
-		v3260 := scalar.Pick(v3258, v1, v99)
-		v3261 := min(v3210, v3260)
-		v3310 := scalar.Pick(v3308, v1, v99)
-		v3311 := min(v3261, v3310)
-		v4151 := math.Float32bits(v3871)
-		v4153 := v4151 & v4152
-		v4154 := v4153 == v4152
-		v4156 := scalar.Pick(v4154, v199, v1)
-		v4157 := min(v3311, v4156)
-		v4158 := math.Float32bits(v3877)
-		v4159 := v4158 & v4152
-		v4160 := v4159 == v4152
-		v4162 := scalar.Pick(v4160, v250, v1)
-		v4163 := min(v4157, v4162)
-		v4164 := math.Float32bits(v4150)
-		v4165 := v4164 & v4152
-		v4166 := v4165 == v4152
-		v4168 := scalar.Pick(v4166, v301, v1)
-		v4169 := min(v4163, v4168)
-		v4170 := v3331 & v4152
-		v4171 := v4170 == v4152
-		v4173 := scalar.Pick(v4171, v352, v1)
-		v4174 := min(v4169, v4173)
-		v4179 := v4177 < v3525
-		v4180 := !v4179
-		v4181 := v4178 < v3750
-		v4183 := v4180 && !v4181
-		v4185 := scalar.Pick(v4183, v1, v403)
-		v4186 := min(v4174, v4185)
-		v4196 := v4186 & v3382
-		v4197 := scalar.Pick(v4195, v4196, v5)
-		b5[index] = v3525
-		b6[index] = v3750
-		b7[index] = v4188
-		b8[index] = v4190
-		b4[index] = v4192
-		b2[index] = v3306
-		b9[index] = v4027
-		b10[index] = v3328
-		b11[index] = v3331
-		b12[index] = v99
-		if v4197 != 0 {
-			c.Fail(index, v4197)
+	b13 := c.Buffers[13]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := b1[index]
+		v41 := Float(v40)
+		v42 := b2[index]
+		v43 := b3[index]
+		v44 := Float(v43)
+		v45 := Multiply(Float(u[10]), Flush(Multiply(v41, Flush(Float(v42)-Multiply(v44, Float(u[8]))))-Float(u[9])))
+		v46 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + v45)
+		v47 := Floor(v46)
+		v48 := Pick((float32(0.5) <= Flush(v46-v47)), Flush(v47+float32(1)), v47)
+		v49 := float32(2.1474836e+09) <= v48
+		v50 := float32(-2.1474836e+09) <= v48
+		v51 := (!v49) && !v50
+		v52 := v48 < float32(0)
+		v53 := v51 && !v52
+		if !v53 {
+			v1 = Pick((v51 && v52), uint32(2147483648), Pick((v50 && !v49), uint32(int32(v48)), uint32(2147483647)))
 		}
+		v54 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v53, uint32(0), v1)
+		v55 := b5[index]
+		v56 := v55 ^ uint32(2147483648)
+		v57 := v56 >> uint32(16)
+		v58 := v56 & uint32(65535)
+		v59 := (v58 * u[16]) + ((v58 * u[17]) >> uint32(16))
+		v60 := ((v57 * u[16]) + (v59 >> uint32(16))) + (((v57 * u[17]) + (v59 & uint32(65535))) >> uint32(16))
+		v61 := (v56 * u[15]) + v60
+		v62 := u[14] + v61
+		v63 := (v58 * u[19]) + ((v58 * u[20]) >> uint32(16))
+		v64 := ((v57 * u[19]) + (v63 >> uint32(16))) + (((v57 * u[20]) + (v63 & uint32(65535))) >> uint32(16))
+		v65 := u[18] + Pick((v61 < v60), (v64+uint32(1)), v64)
+		v66 := b6[index]
+		v67 := Multiply(Float(u[23]), Flush(Multiply(v41, Flush(Float(v66)-Multiply(v44, Float(u[21]))))-Float(u[22])))
+		v68 := Flush(Flush(Multiply(float32(int32((v62>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + v67)
+		v69 := Floor(v68)
+		v70 := Pick((float32(0.5) <= Flush(v68-v69)), Flush(v69+float32(1)), v69)
+		v71 := float32(2.1474836e+09) <= v70
+		v72 := float32(-2.1474836e+09) <= v70
+		v73 := (!v71) && !v72
+		v74 := v70 < float32(0)
+		v75 := v73 && !v74
+		if !v75 {
+			v2 = Pick((v73 && v74), uint32(2147483648), Pick((v72 && !v71), uint32(int32(v70)), uint32(2147483647)))
+		}
+		v76 := Pick((v62 < u[14]), (v65+uint32(1)), v65) + Pick(v75, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[12]), float32(int32(v54))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v77 := v6 && !v7
+			if !v77 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v54 - (u[11] * Pick(v77, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[25]), float32(int32(v76))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v78 := v13 && !v14
+			if !v78 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v76 - (u[24] * Pick(v78, uint32(0), v15))
+		}
+		v79 := Pick((u[0] != 0), v54, v9)
+		v80 := Pick((u[0] != 0), v76, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v79) < int32(0)
+			v18 = u[11] + v79
+			v19 = int32(v80) < int32(0)
+			v20 = u[24] + v80
+		}
+		v81 := Pick((v17 && !(u[0] != 0)), v18, v79)
+		v82 := Pick((v19 && !(u[0] != 0)), v20, v80)
+		if !(u[0] != 0) {
+			v21 = int32(v81) < int32(u[11])
+			v22 = v81 - u[11]
+			v23 = int32(v82) < int32(u[24])
+			v24 = v82 - u[24]
+		}
+		v83 := Pick(((v28 && !v17) && !v21), v22, v81)
+		v84 := uint32(max(int32(uint32(min(int32(u[13]), int32(v83)))), int32(0)))
+		b4[index] = v84
+		v85 := Pick(((v28 && !v19) && !v23), v24, v82)
+		v86 := uint32(max(int32(uint32(min(int32(u[26]), int32(v85)))), int32(0)))
+		b7[index] = v86
+		v87 := Flush(Flush(v46-v48) + float32(int32((v83 - v84))))
+		b8[index] = Bits(Flush(v87))
+		v88 := Flush(Flush(v68-v70) + float32(int32((v85 - v86))))
+		b9[index] = Bits(Flush(v88))
+		v89 := Multiply(v41, v41)
+		v90 := Flush(Float(u[27]) + Sqrt(Flush(v89+Multiply(v89, Float(u[28])))))
+		v91 := float32(0) < v90
+		v92 := Multiply(Float(u[29]), v90)
+		if v91 {
+			v93 := Float((Bits(v87) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v93), Greater(v93, Float((Bits(v88)&uint32(2147483647)))), v93) <= Multiply(v92, float32(1.0000076))
+		}
+		b10[index] = Bits(Flush(Pick((v91 && v25), v92, float32(-1))))
+		v94 := v92 <= Float(u[30])
+		if v94 {
+			v26 = Float((Bits(v46) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v68) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v95 := (v94 && v26) && v27
+		if !v95 {
+			c.Fail(index, (uint32(65536) - Pick(v95, uint32(0), uint32(65535))))
+		}
+		v96 := Divide(v41, v41)
+		v97 := Multiply(v96, v96)
+		v98 := Flush(v97 + Float(u[28]))
+		b11[index] = Bits(Multiply(v41, Multiply(v41, v98)))
+		b12[index] = Bits(v97)
+		b13[index] = Bits(Divide(float32(1), v98))
 	}
 }
 
-func dusk_portable(c *contract.Call) {
+func catchBid_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	v8 := u[3]
+	v9 := Float(v8)
+	v10 := u[4]
+	v11 := float32(0) < Float(v10)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Bits(v9), Mask(v11)}
+}
+
+func catchBid_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -5671,421 +1472,1469 @@ func dusk_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
-	end := uint32(c.To)
-	v94 := c.Uniforms[0]
-	v95 := math.Float32frombits(v94)
-	v104 := c.Uniforms[1]
-	v105 := math.Float32frombits(v104)
-	v5 := uint32(0)
-	v110 := uint32(1)
-	v90 := c.Uniforms[2]
-	v113 := uint32(15)
-	v116 := uint32(23)
-	v262 := math.Float32frombits(0x4f800000)
-	v243 := math.Float32frombits(0x3f7ffff0)
-	v244 := uint32(16)
-	v247 := math.Float32frombits(0x47800000)
-	v249 := uint32(65535)
-	v266 := math.Float32frombits(0x4f000000)
-	v168 := math.Float32frombits(0x0)
-	v272 := uint32(2147483648)
-	v265 := uint32(4294967295)
-	v166 := math.Float32frombits(0x42200000)
-	v161 := math.Float32frombits(0x3f317218)
-	v208 := math.Float32frombits(0xc2ae999a)
-	v169 := math.Float32frombits(0xc2b00000)
-	v170 := math.Float32frombits(0x42b20000)
-	v173 := math.Float32frombits(0x3fb8aa3b)
-	v175 := math.Float32frombits(0x4b400000)
-	v181 := math.Float32frombits(0x3f318000)
-	v184 := math.Float32frombits(0xb95e8083)
-	v200 := math.Float32frombits(0x3e2aaaab)
-	v199 := math.Float32frombits(0x3f000000)
-	v189 := math.Float32frombits(0x3c088889)
-	v188 := math.Float32frombits(0x3d2aaaab)
-	v193 := math.Float32frombits(0x39500d01)
-	v192 := math.Float32frombits(0x3ab60b61)
-	v198 := math.Float32frombits(0x3f800000)
-	v179 := uint32(1262485504)
-	v212 := uint32(127)
-	v91 := c.Uniforms[3]
-	v92 := v91 == v5
-	v332 := math.Float32frombits(0x4e6e6b28)
-	v367 := end
-	v1 := uint32(65536)
-	v236 := uint32(2)
-	v345 := uint32(2139095040)
-	v350 := uint32(3)
-	v358 := uint32(4)
-	for index := uint32(c.From); index < end; index++ {
-		v62 := b0[index]
-		v63 := math.Float32frombits(v62)
-		v158 := scalar.Multiply(v63, v95)
-		v68 := b1[index]
-		v156 := float32(int32(v68))
-		v157 := scalar.Multiply(v105, v156)
-		v159 := v158 <= v157
-		v343 := scalar.Pick(v159, v5, v110)
-		v59 := b2[index]
-		v160 := v59 + v110
-		v56 := b3[index]
-		v108 := v56 < v90
-		v112 := scalar.Pick(v108, v56, v5)
-		v114 := v112 & v113
-		v115 := v112 - v114
-		v117 := v115 * v116
-		v118 := v114 + v117
-		v137 := b4[v118+10*contract.ArrayPage]
-		_ = v90
-		v318 := v137 ^ v160
-		v319 := int32(v318) < int32(v5)
-		v239 := v5 - v160
-		v240 := uint32(max(int32(v160), int32(v239)))
-		v241 := v5 - v137
-		v242 := uint32(max(int32(v137), int32(v241)))
-		v245 := v242 >> v244
-		v246 := float32(int32(v245))
-		v248 := scalar.Multiply(v246, v247)
-		v250 := v242 & v249
-		v251 := float32(int32(v250))
-		v252 := scalar.Flush(v248 + v251)
-		v253 := scalar.Flush(v252)
-		v254 := scalar.Divide(v243, v253)
-		v255 := v240 >> v244
-		v256 := float32(int32(v255))
-		v257 := scalar.Multiply(v256, v247)
-		v258 := v240 & v249
-		v259 := float32(int32(v258))
-		v260 := scalar.Flush(v257 + v259)
-		v261 := scalar.Multiply(v254, v260)
-		v263 := v262 <= v261
-		v264 := !v263
-		v267 := v266 <= v261
-		v275 := v264 && !v267
-		v276 := v168 < v261
-		v281 := v275 && !v276
-		v278 := v275 && v276
-		v279 := uint32(int32(v261))
-		v269 := v267 && !v263
-		v270 := scalar.Flush(v261 - v266)
-		v271 := uint32(int32(v270))
-		v273 := v271 | v272
-		v274 := scalar.Pick(v269, v273, v265)
-		v280 := scalar.Pick(v278, v279, v274)
-		v282 := scalar.Pick(v281, v5, v280)
-		v283 := v242 * v282
-		v284 := v240 - v283
-		v285 := v284 >> v244
-		v286 := float32(int32(v285))
-		v287 := scalar.Multiply(v286, v247)
-		v288 := v284 & v249
-		v289 := float32(int32(v288))
-		v290 := scalar.Flush(v287 + v289)
-		v291 := scalar.Multiply(v254, v290)
-		v292 := v262 <= v291
-		v293 := !v292
-		v294 := v266 <= v291
-		v301 := v293 && !v294
-		v302 := v168 < v291
-		v307 := v301 && !v302
-		v304 := v301 && v302
-		v305 := uint32(int32(v291))
-		v296 := v294 && !v292
-		v297 := scalar.Flush(v291 - v266)
-		v298 := uint32(int32(v297))
-		v299 := v298 | v272
-		v300 := scalar.Pick(v296, v299, v265)
-		v306 := scalar.Pick(v304, v305, v300)
-		v308 := scalar.Pick(v307, v5, v306)
-		v310 := v242 * v308
-		v311 := v284 - v310
-		v312 := v311 < v242
-		v309 := v282 + v308
-		v314 := v309 + v110
-		v316 := scalar.Pick(v312, v309, v314)
-		v320 := v5 - v316
-		v321 := scalar.Pick(v319, v320, v316)
-		v323 := v137 * v321
-		v324 := v160 - v323
-		v325 := v324 == v5
-		v131 := b4[v118+6*contract.ArrayPage]
-		_ = v90
-		v58 := b5[index]
-		v338 := v58 + v110
-		v339 := uint32(min(int32(v131), int32(v338)))
-		v340 := scalar.Pick(v325, v339, v58)
-		v135 := b4[v118+9*contract.ArrayPage]
-		_ = v90
-		v136 := math.Float32frombits(v135)
-		v224 := v168 < v136
-		v133 := b4[v118+8*contract.ArrayPage]
-		_ = v90
-		v134 := math.Float32frombits(v133)
-		v162 := float32(int32(v160))
-		v163 := scalar.Multiply(v162, v161)
-		v164 := float32(int32(v137))
-		v165 := scalar.Divide(v163, v164)
-		v167 := scalar.Pick(v166 < v165, v166, v165)
-		v209 := v167 < v208
-		v171 := scalar.Pick(v170 < v167, v170, v167)
-		v172 := scalar.Pick(v169 > v171, v169, v171)
-		v174 := scalar.Multiply(v172, v173)
-		v176 := scalar.Flush(v174 + v175)
-		v177 := scalar.Flush(v176 - v175)
-		v182 := scalar.Multiply(v177, v181)
-		v183 := scalar.Flush(v172 - v182)
-		v185 := scalar.Multiply(v177, v184)
-		v186 := scalar.Flush(v183 - v185)
-		v187 := scalar.Multiply(v186, v186)
-		v201 := scalar.Multiply(v186, v200)
-		v202 := scalar.Flush(v201 + v199)
-		v190 := scalar.Multiply(v186, v189)
-		v191 := scalar.Flush(v190 + v188)
-		v194 := scalar.Multiply(v186, v193)
-		v195 := scalar.Flush(v194 + v192)
-		v196 := scalar.Multiply(v187, v195)
-		v197 := scalar.Flush(v191 + v196)
-		v203 := scalar.Multiply(v187, v197)
-		v204 := scalar.Flush(v202 + v203)
-		v205 := scalar.Multiply(v187, v204)
-		v206 := scalar.Flush(v186 + v205)
-		v207 := scalar.Flush(v206 + v198)
-		v178 := math.Float32bits(v176)
-		v180 := v178 - v179
-		v211 := uint32(int32(v180) >> v110)
-		v213 := v211 + v212
-		v214 := v213 << v116
-		v215 := math.Float32frombits(v214)
-		v216 := scalar.Multiply(v207, v215)
-		v217 := v180 - v211
-		v218 := v217 + v212
-		v219 := v218 << v116
-		v220 := math.Float32frombits(v219)
-		v221 := scalar.Multiply(v216, v220)
-		v222 := scalar.Pick(v209, v168, v221)
-		v223 := scalar.Multiply(v134, v222)
-		v225 := !math.IsNaN(float64(v223))
-		v228 := v224 && v225
-		v226 := scalar.Pick(v223 < v136, v223, v136)
-		v229 := scalar.Pick(v228, v226, v223)
-		v361 := scalar.Flush(v229)
-		v362 := math.Float32bits(v361)
-		v64 := b6[index]
-		v65 := math.Float32frombits(v64)
-		v231 := scalar.Multiply(v229, v229)
-		v232 := scalar.Pick(v92, v231, v229)
-		v233 := scalar.Multiply(v65, v232)
-		v363 := scalar.Flush(v233)
-		v364 := math.Float32bits(v363)
-		v326 := int32(v58) < int32(v131)
-		v79 := b7[index]
-		v80 := math.Float32frombits(v79)
-		v329 := !math.IsNaN(float64(v80))
-		v81 := b8[index]
-		v82 := math.Float32frombits(v81)
-		v330 := scalar.Pick(v80 < v82, v80, v82)
-		v331 := scalar.Pick(v329, v330, v80)
-		v333 := v331 < v332
-		v334 := v326 || v333
-		v335 := v325 && v334
-		v71 := b9[index]
-		v72 := v71 == v5
-		v73 := !v72
-		v336 := v73 && !v325
-		v337 := v335 || v336
-		v365 := scalar.Pick(v337, v110, v5)
-		v366 := index
-		v368 := int32(v366) < int32(v367)
-		v111 := scalar.Pick(v108, v1, v110)
-		v234 := v137 == v5
-		v237 := scalar.Pick(v234, v236, v1)
-		v238 := min(v111, v237)
-		v344 := math.Float32bits(v229)
-		v346 := v344 & v345
-		v347 := v346 == v345
-		v349 := v159 && v347
-		v351 := scalar.Pick(v349, v350, v1)
-		v352 := min(v238, v351)
-		v353 := math.Float32bits(v233)
-		v354 := v353 & v345
-		v355 := v354 == v345
-		v357 := v159 && v355
-		v359 := scalar.Pick(v357, v358, v1)
-		v360 := min(v352, v359)
-		v369 := v360 & v249
-		v370 := scalar.Pick(v368, v369, v5)
-		b10[index] = v343
-		b5[index] = v340
-		b2[index] = v160
-		b11[index] = v362
-		b0[index] = v364
-		b9[index] = v365
-		if v370 != 0 {
-			c.Fail(index, v370)
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := b9[other]
+		v16 := b10[other]
+		v17 := Multiply(Float(v15), Float(v16))
+		v18 := b11[other]
+		v19 := Float(v18)
+		v20 := b7[other]
+		v21 := Float(v20)
+		v22 := b8[other]
+		v23 := Float(v22)
+		v24 := v14 + uint32(1)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v25 := uint32(c.Bottom + y)
+			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
+			v27 := Multiply(v26, v26)
+			v28 := Pick((u[5] != 0), float32(0), v26)
+			v29 := Multiply(Float(u[4]), v28)
+			v30 := Multiply(v28, v28)
+			v31 := Multiply(Float(u[3]), v28)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v32 := uint32(c.Left + x)
+				v33 := Multiply(Flush(float32(int32((v32-v3)))-v5), Float(u[0]))
+				v34 := Multiply(v33, v33)
+				v35 := Flush(v34+v27) <= v13
+				if !v35 {
+					continue
+				}
+				var v36 bool
+				var v37 bool
+				var v38 bool
+				var v39 bool
+				v40 := c.Discs[v14]
+				v41 := b5[v40]
+				v42 := point[0*contract.TileWords]
+				v43 := c.Discs[(max(v42, uint32(1)) - uint32(1))]
+				v44 := b5[v43]
+				v45 := v41 < v44
+				if !v45 {
+					v46 := v41 == v44
+					if v46 {
+						v47 := b6[v40]
+						v48 := b6[v43]
+						v36 = v47 < v48
+					}
+					v37 = v46 && v36
+				}
+				v49 := point[1*contract.TileWords]
+				v50 := Float(v49)
+				v51 := Flush(Multiply(Float(u[3]), v33) - v29)
+				v52 := Flush(Flush(v21-Multiply(v51, v51)) - Multiply(v23, Flush(v34+v30)))
+				v53 := Flush(v17 + Multiply(v19, Flush(Sqrt(Greater(float32(0), v52))-Flush(Multiply(Float(u[4]), v33)+v31))))
+				v54 := float32(0) <= v52
+				v55 := v54 && !(v42 == uint32(0))
+				v56 := Bits(v53)
+				if v54 {
+					v38 = (v53 <= v50) && v55
+					v39 = (v56 & uint32(2139095040)) == uint32(2139095040)
+				}
+				v57 := ((v45 || v37) && ((v50 == v53) && v55)) || (v54 && !v38)
+				point[0*contract.TileWords] = Pick(v57, v24, v42)
+				point[1*contract.TileWords] = Pick(v57, v56, v49)
+				if v54 && v39 {
+					c.Fail(other, uint32(3))
+				}
+			}
 		}
 	}
 }
 
-func sowCount_portable(c *contract.Call) {
+func catchFromAbovePlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := u[6]
+	v16 := Float(v15)
+	v17 := u[7]
+	v18 := Float(v17)
+	v19 := Divide(float32(1), v18)
+	v20 := u[8]
+	v21 := float32(int32(v20))
+	v22 := Divide(float32(1), v21)
+	v23 := v20 - uint32(1)
+	v24 := u[9]
+	v25 := u[10]
+	v26 := u[11]
+	v27 := v26 >> uint32(16)
+	v28 := v26 & uint32(65535)
+	v29 := u[12]
+	v30 := v25 >> uint32(16)
+	v31 := v25 & uint32(65535)
+	v32 := u[13]
+	v33 := Float(v32)
+	v34 := u[14]
+	v35 := Float(v34)
+	v36 := u[15]
+	v37 := Float(v36)
+	v38 := Divide(float32(1), v37)
+	v39 := u[16]
+	v40 := float32(int32(v39))
+	v41 := Divide(float32(1), v40)
+	v42 := v39 - uint32(1)
+	v43 := Divide(float32(1.0000005), Lesser(v18, v37))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v21, v40)
+	}
+	v44 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v44, Multiply(float32(int32(uint32(min(int32(v20), int32(v39))))), float32(4)))
+	}
+	v45 := Pick(v4, v44, v2)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), Bits(v16), Bits(v19), v20, Bits(v22), v23, v24, v25, v27, v28, v29, v30, v31, Bits(v33), Bits(v35), Bits(v38), v39, Bits(v41), v42, Bits(v43), Bits(v45)}
+}
+
+func catchFromAbovePlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.To)
-	v197 := math.Float32frombits(0x4f000000)
-	v13 := c.Uniforms[0]
-	v14 := c.Uniforms[1]
-	v149 := v13 ^ v14
-	v150 := uint32(466688986)
-	v151 := v149 ^ v150
-	v98 := uint32(1)
-	v201 := v151 + v98
-	v160 := uint32(2)
-	v224 := v13 + v160
-	v159 := uint32(3)
-	v252 := v14 + v159
-	v166 := uint32(4)
-	v279 := v151 + v166
-	v164 := uint32(8)
-	v309 := math.Float32frombits(0x33800000)
-	v90 := c.Uniforms[2]
-	v5 := uint32(0)
-	v101 := uint32(15)
-	v104 := uint32(23)
-	v144 := math.Float32frombits(0x0)
-	v195 := math.Float32frombits(0x3f800000)
-	v319 := math.Float32frombits(0xcf000000)
-	v329 := uint32(2147483648)
-	v318 := uint32(2147483647)
-	v341 := end
-	v1 := uint32(65536)
-	v335 := uint32(536870913)
-	v192 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v161 := v13 + v46
-		v47 := b1[index]
-		v162 := v14 + v47
-		v168 := v161 + v162
-		v173 := v162<<13 | v162>>(32-13)
-		v174 := v168 ^ v173
-		v175 := v168 + v174
-		v178 := v174<<15 | v174>>(32-15)
-		v179 := v175 ^ v178
-		v180 := v175 + v179
-		v183 := v179<<26 | v179>>(32-26)
-		v184 := v180 ^ v183
-		v185 := v180 + v184
-		v198 := v14 + v185
-		v188 := v184<<6 | v184>>(32-6)
-		v189 := v185 ^ v188
-		v202 := v189 + v201
-		v203 := v198 + v202
-		v206 := v202<<17 | v202>>(32-17)
-		v207 := v203 ^ v206
-		v208 := v203 + v207
-		v211 := v207<<29 | v207>>(32-29)
-		v212 := v208 ^ v211
-		v213 := v208 + v212
-		v216 := v212<<16 | v212>>(32-16)
-		v217 := v213 ^ v216
-		v218 := v213 + v217
-		v223 := v151 + v218
-		v221 := v217<<24 | v217>>(32-24)
-		v222 := v218 ^ v221
-		v225 := v222 + v224
-		v226 := v223 + v225
-		v229 := v225<<13 | v225>>(32-13)
-		v230 := v226 ^ v229
-		v232 := v226 + v230
-		v235 := v230<<15 | v230>>(32-15)
-		v236 := v232 ^ v235
-		v238 := v232 + v236
-		v241 := v236<<26 | v236>>(32-26)
-		v242 := v238 ^ v241
-		v244 := v238 + v242
-		v249 := v13 + v244
-		v247 := v242<<6 | v242>>(32-6)
-		v248 := v244 ^ v247
-		v253 := v248 + v252
-		v255 := v249 + v253
-		v258 := v253<<17 | v253>>(32-17)
-		v259 := v255 ^ v258
-		v260 := v255 + v259
-		v263 := v259<<29 | v259>>(32-29)
-		v264 := v260 ^ v263
-		v266 := v260 + v264
-		v269 := v264<<16 | v264>>(32-16)
-		v270 := v266 ^ v269
-		v271 := v266 + v270
-		v276 := v14 + v271
-		v274 := v270<<24 | v270>>(32-24)
-		v275 := v271 ^ v274
-		v280 := v275 + v279
-		v281 := v276 + v280
-		v284 := v280<<13 | v280>>(32-13)
-		v285 := v281 ^ v284
-		v286 := v281 + v285
-		v289 := v285<<15 | v285>>(32-15)
-		v290 := v286 ^ v289
-		v292 := v286 + v290
-		v295 := v290<<26 | v290>>(32-26)
-		v296 := v292 ^ v295
-		v297 := v292 + v296
-		v302 := v151 + v297
-		v307 := v302 >> v164
-		v308 := float32(int32(v307))
-		v310 := scalar.Multiply(v308, v309)
-		v59 := b2[index]
-		v56 := b3[index]
-		v96 := v56 < v90
-		v100 := scalar.Pick(v96, v56, v5)
-		v102 := v100 & v101
-		v103 := v100 - v102
-		v105 := v103 * v104
-		v106 := v102 + v105
-		v133 := b4[v106+15*contract.ArrayPage]
-		_ = v90
-		v145 := int32(v59) < int32(v133)
-		v131 := b4[v106+14*contract.ArrayPage]
-		_ = v90
-		v132 := math.Float32frombits(v131)
-		v147 := scalar.Pick(v145, v144, v132)
-		v148 := float32(math.Floor(float64(v147)))
-		v311 := scalar.Flush(v147 - v148)
-		v312 := v310 < v311
-		v313 := scalar.Flush(v148 + v195)
-		v314 := scalar.Pick(v312, v313, v148)
-		v316 := v197 <= v314
-		v317 := !v316
-		v320 := v319 <= v314
-		v325 := v317 && !v320
-		v326 := v314 < v144
-		v331 := v325 && !v326
-		v328 := v325 && v326
-		v322 := v320 && !v316
-		v323 := uint32(int32(v314))
-		v324 := scalar.Pick(v322, v323, v318)
-		v330 := scalar.Pick(v328, v329, v324)
-		v332 := scalar.Pick(v331, v5, v330)
-		v340 := index
-		v342 := int32(v340) < int32(v341)
-		v99 := scalar.Pick(v96, v1, v98)
-		v336 := v332 < v335
-		v338 := scalar.Pick(v336, v1, v160)
-		v339 := min(v99, v338)
-		v343 := v339 & v192
-		v344 := scalar.Pick(v342, v343, v5)
-		b5[index] = v332
-		if v344 != 0 {
-			c.Fail(index, v344)
+	b6 := c.Buffers[6]
+	b7 := c.Buffers[7]
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	b10 := c.Buffers[10]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := b1[index]
+		v41 := Float(v40)
+		v42 := b2[index]
+		v43 := b3[index]
+		v44 := Float(v43)
+		v45 := Multiply(Float(u[10]), Flush(Multiply(v41, Flush(Float(v42)-Multiply(v44, Float(u[8]))))-Float(u[9])))
+		v46 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + v45)
+		v47 := Floor(v46)
+		v48 := Pick((float32(0.5) <= Flush(v46-v47)), Flush(v47+float32(1)), v47)
+		v49 := float32(2.1474836e+09) <= v48
+		v50 := float32(-2.1474836e+09) <= v48
+		v51 := (!v49) && !v50
+		v52 := v48 < float32(0)
+		v53 := v51 && !v52
+		if !v53 {
+			v1 = Pick((v51 && v52), uint32(2147483648), Pick((v50 && !v49), uint32(int32(v48)), uint32(2147483647)))
+		}
+		v54 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v53, uint32(0), v1)
+		v55 := b5[index]
+		v56 := v55 ^ uint32(2147483648)
+		v57 := v56 >> uint32(16)
+		v58 := v56 & uint32(65535)
+		v59 := (v58 * u[16]) + ((v58 * u[17]) >> uint32(16))
+		v60 := ((v57 * u[16]) + (v59 >> uint32(16))) + (((v57 * u[17]) + (v59 & uint32(65535))) >> uint32(16))
+		v61 := (v56 * u[15]) + v60
+		v62 := u[14] + v61
+		v63 := (v58 * u[19]) + ((v58 * u[20]) >> uint32(16))
+		v64 := ((v57 * u[19]) + (v63 >> uint32(16))) + (((v57 * u[20]) + (v63 & uint32(65535))) >> uint32(16))
+		v65 := u[18] + Pick((v61 < v60), (v64+uint32(1)), v64)
+		v66 := b6[index]
+		v67 := Multiply(Float(u[23]), Flush(Multiply(v41, Flush(Float(v66)-Multiply(v44, Float(u[21]))))-Float(u[22])))
+		v68 := Flush(Flush(Multiply(float32(int32((v62>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + v67)
+		v69 := Floor(v68)
+		v70 := Pick((float32(0.5) <= Flush(v68-v69)), Flush(v69+float32(1)), v69)
+		v71 := float32(2.1474836e+09) <= v70
+		v72 := float32(-2.1474836e+09) <= v70
+		v73 := (!v71) && !v72
+		v74 := v70 < float32(0)
+		v75 := v73 && !v74
+		if !v75 {
+			v2 = Pick((v73 && v74), uint32(2147483648), Pick((v72 && !v71), uint32(int32(v70)), uint32(2147483647)))
+		}
+		v76 := Pick((v62 < u[14]), (v65+uint32(1)), v65) + Pick(v75, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[12]), float32(int32(v54))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v77 := v6 && !v7
+			if !v77 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v54 - (u[11] * Pick(v77, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[25]), float32(int32(v76))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v78 := v13 && !v14
+			if !v78 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v76 - (u[24] * Pick(v78, uint32(0), v15))
+		}
+		v79 := Pick((u[0] != 0), v54, v9)
+		v80 := Pick((u[0] != 0), v76, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v79) < int32(0)
+			v18 = u[11] + v79
+			v19 = int32(v80) < int32(0)
+			v20 = u[24] + v80
+		}
+		v81 := Pick((v17 && !(u[0] != 0)), v18, v79)
+		v82 := Pick((v19 && !(u[0] != 0)), v20, v80)
+		if !(u[0] != 0) {
+			v21 = int32(v81) < int32(u[11])
+			v22 = v81 - u[11]
+			v23 = int32(v82) < int32(u[24])
+			v24 = v82 - u[24]
+		}
+		v83 := Pick(((v28 && !v17) && !v21), v22, v81)
+		v84 := uint32(max(int32(uint32(min(int32(u[13]), int32(v83)))), int32(0)))
+		b4[index] = v84
+		v85 := Pick(((v28 && !v19) && !v23), v24, v82)
+		v86 := uint32(max(int32(uint32(min(int32(u[26]), int32(v85)))), int32(0)))
+		b7[index] = v86
+		v87 := Flush(Flush(v46-v48) + float32(int32((v83 - v84))))
+		b8[index] = Bits(Flush(v87))
+		v88 := Flush(Flush(v68-v70) + float32(int32((v85 - v86))))
+		b9[index] = Bits(Flush(v88))
+		v89 := float32(0) < v41
+		v90 := Multiply(v41, Float(u[27]))
+		if v89 {
+			v91 := Float((Bits(v87) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v91), Greater(v91, Float((Bits(v88)&uint32(2147483647)))), v91) <= Multiply(v90, float32(1.0000076))
+		}
+		b10[index] = Bits(Flush(Pick((v89 && v25), v90, float32(-1))))
+		v92 := v90 <= Float(u[28])
+		if v92 {
+			v26 = Float((Bits(v46) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v68) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v93 := (v92 && v26) && v27
+		if !v93 {
+			c.Fail(index, (uint32(65536) - Pick(v93, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func catchFromAboveBid_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5)}
+}
+
+func catchFromAboveBid_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	b5 := c.Buffers[5]
+	b6 := c.Buffers[6]
+	b7 := c.Buffers[7]
+	b8 := c.Buffers[8]
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := b7[other]
+		v16 := b8[other]
+		v17 := Float(v16)
+		v18 := Multiply(Float(v15), v17)
+		v19 := Multiply(v17, v17)
+		v20 := v14 + uint32(1)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v21 := uint32(c.Bottom + y)
+			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
+			v23 := Multiply(v22, v22)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v24 := uint32(c.Left + x)
+				v25 := Multiply(Flush(float32(int32((v24-v3)))-v5), Float(u[0]))
+				v26 := Flush(Multiply(v25, v25) + v23)
+				v27 := v26 <= v13
+				if !v27 {
+					continue
+				}
+				var v28 bool
+				var v29 bool
+				v30 := c.Discs[v14]
+				v31 := b5[v30]
+				v32 := point[0*contract.TileWords]
+				v33 := c.Discs[(max(v32, uint32(1)) - uint32(1))]
+				v34 := b5[v33]
+				v35 := v31 < v34
+				if !v35 {
+					v36 := v31 == v34
+					if v36 {
+						v37 := b6[v30]
+						v38 := b6[v33]
+						v28 = v37 < v38
+					}
+					v29 = v36 && v28
+				}
+				v39 := point[1*contract.TileWords]
+				v40 := Float(v39)
+				v41 := Flush(v18 + Sqrt(Greater(float32(0), Flush(v19-v26))))
+				v42 := v32 == uint32(0)
+				v43 := ((v35 || v29) && ((v40 == v41) && !v42)) || (!((v41 <= v40) && !v42))
+				point[0*contract.TileWords] = Pick(v43, v20, v32)
+				v44 := Bits(v41)
+				point[1*contract.TileWords] = Pick(v43, v44, v39)
+				if (v44 & uint32(2139095040)) == uint32(2139095040) {
+					c.Fail(other, uint32(3))
+				}
+			}
+		}
+	}
+}
+
+func absorb_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
+func absorb_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		b1[index] = v1
+	}
+}
+
+func compareLight_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := v3 == uint32(0)
+	return []uint32{Bits(v2), Mask(v4)}
+}
+
+func compareLight_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := b2[index]
+		v4 := Float(v3)
+		v5 := Divide(Multiply(float32(int32(v1)), Float(u[0])), Flush(Multiply(Float(v2), Pick((u[1] != 0), Multiply(v4, v4), v4))))
+		v6 := (Bits(v5) & uint32(2139095040)) == uint32(2139095040)
+		if !v6 {
+			b3[index] = Bits(Flush(v5))
+		}
+		if v6 {
+			c.Fail(index, (uint32(65536) - Pick(v6, uint32(65535), uint32(0))))
+		}
+	}
+}
+
+func lightGround_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := v1 == uint32(0)
+	v3 := u[1]
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Flush(Multiply(float32(int32((v7>>uint32(16)))), float32(65536)) + float32(int32((v7 & uint32(65535)))))
+	v9 := Divide(float32(0.99999905), Flush(v8))
+	v10 := u[6]
+	v11 := u[7]
+	v12 := v6 >> uint32(16)
+	v13 := v6 & uint32(65535)
+	v14 := u[8]
+	v15 := v14 >> uint32(16)
+	v16 := v14 & uint32(65535)
+	v17 := u[9]
+	v18 := v4 >> uint32(16)
+	v19 := v4 & uint32(65535)
+	v20 := u[10]
+	v21 := v20 - uint32(1)
+	v22 := u[11]
+	v23 := v22 == uint32(0)
+	v24 := u[12]
+	v25 := u[13]
+	v26 := u[14]
+	v27 := u[15]
+	v28 := u[16]
+	v29 := u[17]
+	v30 := v27 >> uint32(16)
+	v31 := v27 & uint32(65535)
+	v32 := u[18]
+	v33 := v32 >> uint32(16)
+	v34 := v32 & uint32(65535)
+	v35 := u[19]
+	v36 := v25 >> uint32(16)
+	v37 := v25 & uint32(65535)
+	v38 := u[20]
+	v39 := v38 - uint32(1)
+	v40 := uint32(max(int32(((v20 * v38) - uint32(1))), int32(0)))
+	return []uint32{Mask(v2), v3, v4, v5, v6, v7, Bits(v9), v10, v11, v12, v13, v15, v16, v17, v18, v19, v20, v21, Mask(v23), v24, v25, v26, v27, v28, v29, v30, v31, v33, v34, v35, v36, v37, v38, v39, v40}
+}
+
+func lightGround_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 bool
+		var v4 uint32
+		var v5 uint32
+		var v6 uint32
+		var v7 uint32
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		var v15 bool
+		var v16 bool
+		var v17 uint32
+		var v18 uint32
+		var v19 bool
+		var v20 bool
+		var v21 uint32
+		var v22 uint32
+		var v23 bool
+		var v24 bool
+		var v25 uint32
+		var v26 uint32
+		var v27 bool
+		var v28 bool
+		var v29 uint32
+		var v30 uint32
+		v31 := index
+		v32 := Flush(Multiply(float32(int32((v31>>uint32(16)))), float32(65536)) + float32(int32((v31 & uint32(65535)))))
+		v33 := Multiply(v32, Float(u[6]))
+		v34 := float32(4.2949673e+09) <= v33
+		if !v34 {
+			v1 = float32(2.1474836e+09) <= v33
+			v2 = float32(0) < v33
+		}
+		v35 := (!v34) && !v1
+		v36 := v35 && !v2
+		if !v36 {
+			v3 = v35 && v2
+			if !v34 {
+				v4 = uint32(int32(v33))
+				if !v3 {
+					v5 = uint32(int32(Flush(v33-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v3 {
+				v6 = Pick((v1 && !v34), v5, uint32(4294967295))
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v37 := Pick(v36, uint32(0), v7)
+		v38 := v31 - (u[5] * v37)
+		v39 := Flush(Multiply(float32(int32((v38>>uint32(16)))), float32(65536)) + float32(int32((v38 & uint32(65535)))))
+		v40 := Multiply(Float(u[6]), v39)
+		v41 := float32(4.2949673e+09) <= v40
+		if !v41 {
+			v8 = float32(2.1474836e+09) <= v40
+			v9 = float32(0) < v40
+		}
+		v42 := (!v41) && !v8
+		v43 := v42 && !v9
+		if !v43 {
+			v10 = v42 && v9
+			if !v41 {
+				v11 = uint32(int32(v40))
+				if !v10 {
+					v12 = uint32(int32(Flush(v40-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v10 {
+				v13 = Pick((v8 && !v41), v12, uint32(4294967295))
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v44 := Pick(v43, uint32(0), v14)
+		v45 := v38 - (u[5] * v44)
+		v46 := v45 < u[5]
+		v47 := Pick(v46, v45, (v45 - u[5]))
+		v48 := u[4] * v47
+		v49 := v48 < uint32(0)
+		v50 := v47 >> uint32(16)
+		v51 := v47 & uint32(65535)
+		v52 := (u[9] * v51) + ((u[10] * v51) >> uint32(16))
+		v53 := ((u[9] * v50) + (v52 >> uint32(16))) + (((u[10] * v50) + (v52 & uint32(65535))) >> uint32(16))
+		v54 := (u[8] * v47) + Pick(v49, (v53+uint32(1)), v53)
+		v55 := u[7] + Pick(v49, (v54+uint32(1)), v54)
+		v56 := Pick(((u[3]+v48) < u[3]), (v55+uint32(1)), v55) ^ uint32(2147483648)
+		v57 := v56 >> uint32(16)
+		v58 := v56 & uint32(65535)
+		v59 := (u[11] * v58) + ((u[12] * v58) >> uint32(16))
+		v60 := ((u[11] * v57) + (v59 >> uint32(16))) + (((u[12] * v57) + (v59 & uint32(65535))) >> uint32(16))
+		v61 := (u[2] * v56) + v60
+		v62 := u[1] + v61
+		v63 := Flush(Multiply(float32(int32((v62>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+		v64 := v63 < float32(0)
+		v65 := (u[14] * v58) + ((u[15] * v58) >> uint32(16))
+		v66 := ((u[14] * v57) + (v65 >> uint32(16))) + (((u[15] * v57) + (v65 & uint32(65535))) >> uint32(16))
+		v67 := u[13] + Pick((v61 < v60), (v66+uint32(1)), v66)
+		v68 := Pick((v62 < u[1]), (v67 + uint32(1)), v67)
+		v69 := Pick(v64, (v68 - uint32(1)), v68)
+		v70 := v69 + uint32(1)
+		if !(u[0] != 0) {
+			v15 = int32(v69) < int32(u[16])
+			v16 = int32(v69) < int32(0)
+			v71 := v15 && !v16
+			if !v71 {
+				v17 = Pick(((!v16) && !v15), (v69 - u[16]), (u[16] + v69))
+			}
+			v18 = Pick(v71, v69, v17)
+			v19 = int32(v70) < int32(u[16])
+			v20 = int32(v70) < int32(0)
+			v72 := v19 && !v20
+			if !v72 {
+				v21 = Pick(((!v20) && !v19), (v70 - u[16]), (u[16] + v70))
+			}
+			v22 = Pick(v72, v70, v21)
+		}
+		v73 := uint32(max(int32(uint32(min(int32(u[17]), int32(Pick((u[0] != 0), v69, v18))))), int32(0)))
+		v74 := v37 + v44
+		v75 := Pick(v46, v74, (v74 + uint32(1)))
+		v76 := u[22] * v75
+		v77 := v76 < uint32(0)
+		v78 := v75 >> uint32(16)
+		v79 := v75 & uint32(65535)
+		v80 := (u[25] * v79) + ((u[26] * v79) >> uint32(16))
+		v81 := ((u[25] * v78) + (v80 >> uint32(16))) + (((u[26] * v78) + (v80 & uint32(65535))) >> uint32(16))
+		v82 := (u[24] * v75) + Pick(v77, (v81+uint32(1)), v81)
+		v83 := u[23] + Pick(v77, (v82+uint32(1)), v82)
+		v84 := Pick(((u[21]+v76) < u[21]), (v83+uint32(1)), v83) ^ uint32(2147483648)
+		v85 := v84 >> uint32(16)
+		v86 := v84 & uint32(65535)
+		v87 := (u[27] * v86) + ((u[28] * v86) >> uint32(16))
+		v88 := ((u[27] * v85) + (v87 >> uint32(16))) + (((u[28] * v85) + (v87 & uint32(65535))) >> uint32(16))
+		v89 := (u[20] * v84) + v88
+		v90 := u[19] + v89
+		v91 := Flush(Multiply(float32(int32((v90>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+		v92 := v91 < float32(0)
+		v93 := (u[30] * v86) + ((u[31] * v86) >> uint32(16))
+		v94 := ((u[30] * v85) + (v93 >> uint32(16))) + (((u[31] * v85) + (v93 & uint32(65535))) >> uint32(16))
+		v95 := u[29] + Pick((v89 < v88), (v94+uint32(1)), v94)
+		v96 := Pick((v90 < u[19]), (v95 + uint32(1)), v95)
+		v97 := Pick(v92, (v96 - uint32(1)), v96)
+		v98 := v97 + uint32(1)
+		if !(u[18] != 0) {
+			v23 = int32(v97) < int32(u[32])
+			v24 = int32(v97) < int32(0)
+			v99 := v23 && !v24
+			if !v99 {
+				v25 = Pick(((!v24) && !v23), (v97 - u[32]), (u[32] + v97))
+			}
+			v26 = Pick(v99, v97, v25)
+			v27 = int32(v98) < int32(u[32])
+			v28 = int32(v98) < int32(0)
+			v100 := v27 && !v28
+			if !v100 {
+				v29 = Pick(((!v28) && !v27), (v98 - u[32]), (u[32] + v98))
+			}
+			v30 = Pick(v100, v98, v29)
+		}
+		v101 := u[16] * uint32(max(int32(uint32(min(int32(u[33]), int32(Pick((u[18] != 0), v97, v26))))), int32(0)))
+		v102 := b0[min(u[34], (v73+v101))]
+		v103 := Float(v102)
+		v104 := Pick(v64, Flush(v63+float32(1)), v63)
+		v105 := uint32(max(int32(uint32(min(int32(u[17]), int32(Pick((u[0] != 0), v70, v22))))), int32(0)))
+		v106 := b0[min(u[34], (v101+v105))]
+		v107 := Flush(v103 + Multiply(v104, Flush(Float(v106)-v103)))
+		v108 := u[16] * uint32(max(int32(uint32(min(int32(u[33]), int32(Pick((u[18] != 0), v98, v30))))), int32(0)))
+		v109 := b0[min(u[34], (v73+v108))]
+		v110 := Float(v109)
+		v111 := b0[min(u[34], (v105+v108))]
+		v112 := Multiply(Pick(v92, Flush(v91+float32(1)), v91), Flush(Flush(v110+Multiply(v104, Flush(Float(v111)-v110)))-v107))
+		v113 := Flush(v107 + v112)
+		b1[index] = Bits(Flush(v113))
+		v114 := (Bits(v113) & uint32(2139095040)) == uint32(2139095040)
+		if v114 {
+			c.Fail(index, (uint32(65536) - Pick(v114, uint32(65535), uint32(0))))
+		}
+	}
+}
+
+func found_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	var v3 bool
+	var v4 uint32
+	var v5 uint32
+	var v6 uint32
+	var v7 uint32
+	var v8 bool
+	var v9 uint32
+	var v10 uint32
+	var v11 uint32
+	var v12 uint32
+	v13 := u[0]
+	v14 := u[1]
+	v15 := u[2]
+	v16 := (v14 ^ v15) ^ uint32(466688986)
+	v17 := v16 + uint32(1)
+	v18 := v14 + uint32(2)
+	v19 := v15 + uint32(3)
+	v20 := v16 + uint32(4)
+	v21 := v13 >> uint32(16)
+	v22 := v14 + uint32(5)
+	v23 := v13 & uint32(65535)
+	v24 := u[3]
+	v25 := v24 == uint32(0)
+	v26 := u[4]
+	if !v25 {
+		v1 = v13 - uint32(1)
+		v2 = v26 - uint32(1)
+	}
+	v27 := Pick(v25, v13, v1)
+	v28 := Pick(v25, v26, v2)
+	v29 := u[5]
+	v30 := v29 == uint32(0)
+	v31 := v14 + uint32(1)
+	v32 := (v15 ^ v31) ^ uint32(466688986)
+	v33 := v32 + uint32(1)
+	v34 := v31 + uint32(2)
+	v35 := v32 + uint32(4)
+	v36 := v26 >> uint32(16)
+	v37 := v31 + uint32(5)
+	v38 := v26 & uint32(65535)
+	v39 := uint32(max(int32(v26), int32((uint32(0) - v26))))
+	v40 := Flush(Multiply(float32(int32((v39>>uint32(16)))), float32(65536)) + float32(int32((v39 & uint32(65535)))))
+	v41 := Multiply(v40, float32(0.49999952))
+	v42 := float32(4.2949673e+09) <= v41
+	v43 := float32(2.1474836e+09) <= v41
+	v44 := (!v42) && !v43
+	if v44 {
+		v3 = float32(0) < v41
+	}
+	v45 := v44 && !v3
+	if !v45 {
+		v46 := v44 && v3
+		if v44 {
+			v4 = uint32(int32(v41))
+		}
+		if !v46 {
+			v47 := v43 && !v42
+			if v47 {
+				v5 = uint32(int32(Flush(v41-float32(2.1474836e+09)))) | uint32(2147483648)
+			}
+			v6 = Pick(v47, v5, uint32(4294967295))
+		}
+		v7 = Pick(v46, v4, v6)
+	}
+	v48 := Pick(v45, uint32(0), v7)
+	v49 := v39 - (v48 << uint32(1))
+	v50 := Flush(Multiply(float32(int32((v49>>uint32(16)))), float32(65536)) + float32(int32((v49 & uint32(65535)))))
+	v51 := Multiply(v50, float32(0.49999952))
+	v52 := float32(4.2949673e+09) <= v51
+	v53 := float32(2.1474836e+09) <= v51
+	v54 := (!v52) && !v53
+	if v54 {
+		v8 = float32(0) < v51
+	}
+	v55 := v54 && !v8
+	if !v55 {
+		v56 := v54 && v8
+		if v54 {
+			v9 = uint32(int32(v51))
+		}
+		if !v56 {
+			v57 := v53 && !v52
+			if v57 {
+				v10 = uint32(int32(Flush(v51-float32(2.1474836e+09)))) | uint32(2147483648)
+			}
+			v11 = Pick(v57, v10, uint32(4294967295))
+		}
+		v12 = Pick(v56, v9, v11)
+	}
+	v58 := Pick(v55, uint32(0), v12)
+	v59 := v48 + v58
+	v60 := Pick(((v49 - (v58 << uint32(1))) < uint32(2)), v59, (v59 + uint32(1)))
+	v61 := Pick((int32((v26 ^ uint32(2))) < int32(0)), (uint32(0) - v60), v60)
+	v62 := v14 + uint32(4)
+	v63 := (v15 ^ v62) ^ uint32(466688986)
+	v64 := v63 + uint32(1)
+	v65 := v62 + uint32(2)
+	v66 := v63 + uint32(4)
+	v67 := u[6]
+	v68 := uint32(max(int32((v67 - uint32(1))), int32(0)))
+	v69 := (v15 ^ v18) ^ uint32(466688986)
+	v70 := v69 + uint32(1)
+	v71 := v18 + uint32(2)
+	v72 := v69 + uint32(4)
+	v73 := v18 + uint32(5)
+	v74 := v14 + uint32(3)
+	v75 := (v15 ^ v74) ^ uint32(466688986)
+	v76 := v75 + uint32(1)
+	v77 := v74 + uint32(2)
+	v78 := v75 + uint32(4)
+	v79 := v74 + uint32(5)
+	return []uint32{v13, v16, v15, v14, v17, v18, v19, v20, v21, v22, v23, v27, v28, Mask(v30), v26, v32, v31, v33, v34, v35, v36, v37, v38, v61, v63, v62, v64, v65, v66, v67, v68, v69, v70, v71, v72, v73, v75, v74, v76, v77, v78, v79}
+}
+
+func found_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	b5 := c.Buffers[5]
+	b6 := c.Buffers[6]
+	b7 := c.Buffers[7]
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	b12 := c.Buffers[12]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 bool
+		var v3 uint32
+		v4 := b0[index]
+		v5 := b1[index]
+		v6 := v5 + u[2]
+		v7 := (v4 + u[3]) + v6
+		v8 := Rotate(v6, 13)
+		v9 := v7 ^ v8
+		v10 := v7 + v9
+		v11 := v10 ^ Rotate(v9, 15)
+		v12 := v10 + v11
+		v13 := v12 ^ Rotate(v11, 26)
+		v14 := v12 + v13
+		v15 := u[4] + (v14 ^ Rotate(v13, 6))
+		v16 := (u[2] + v14) + v15
+		v17 := v16 ^ Rotate(v15, 17)
+		v18 := v16 + v17
+		v19 := v18 ^ Rotate(v17, 29)
+		v20 := v18 + v19
+		v21 := v20 ^ Rotate(v19, 16)
+		v22 := v20 + v21
+		v23 := u[5] + (v22 ^ Rotate(v21, 24))
+		v24 := (u[1] + v22) + v23
+		v25 := v24 ^ Rotate(v23, 13)
+		v26 := v24 + v25
+		v27 := v26 ^ Rotate(v25, 15)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 26)
+		v30 := v28 + v29
+		v31 := u[6] + (v30 ^ Rotate(v29, 6))
+		v32 := (u[3] + v30) + v31
+		v33 := v32 ^ Rotate(v31, 17)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 29)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 16)
+		v38 := v36 + v37
+		v39 := u[7] + (v38 ^ Rotate(v37, 24))
+		v40 := (u[2] + v38) + v39
+		v41 := v40 ^ Rotate(v39, 13)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 15)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 26)
+		v46 := v44 + v45
+		v47 := u[1] + v46
+		v48 := u[9] + (v46 ^ Rotate(v45, 6))
+		v49 := v48 >> uint32(16)
+		v50 := v48 & uint32(65535)
+		v51 := (u[10] * v49) + ((u[10] * v50) >> uint32(16))
+		v52 := ((u[8] * v49) + (v51 >> uint32(16))) + (((u[8] * v50) + (v51 & uint32(65535))) >> uint32(16))
+		v53 := v47 >> uint32(16)
+		v54 := v47 & uint32(65535)
+		v55 := (u[10] * v53) + ((u[10] * v54) >> uint32(16))
+		v56 := ((u[8] * v53) + (v55 >> uint32(16))) + (((u[8] * v54) + (v55 & uint32(65535))) >> uint32(16))
+		v57 := Pick((((u[0] * v47) + v52) < v52), (v56 + uint32(1)), v56)
+		if u[13] != 0 {
+			v58 := v6 + (v4 + u[16])
+			v59 := v8 ^ v58
+			v60 := v58 + v59
+			v61 := v60 ^ Rotate(v59, 15)
+			v62 := v60 + v61
+			v63 := v62 ^ Rotate(v61, 26)
+			v64 := v62 + v63
+			v65 := u[17] + (v64 ^ Rotate(v63, 6))
+			v66 := (u[2] + v64) + v65
+			v67 := v66 ^ Rotate(v65, 17)
+			v68 := v66 + v67
+			v69 := v68 ^ Rotate(v67, 29)
+			v70 := v68 + v69
+			v71 := v70 ^ Rotate(v69, 16)
+			v72 := v70 + v71
+			v73 := u[18] + (v72 ^ Rotate(v71, 24))
+			v74 := (u[15] + v72) + v73
+			v75 := v74 ^ Rotate(v73, 13)
+			v76 := v74 + v75
+			v77 := v76 ^ Rotate(v75, 15)
+			v78 := v76 + v77
+			v79 := v78 ^ Rotate(v77, 26)
+			v80 := v78 + v79
+			v81 := u[6] + (v80 ^ Rotate(v79, 6))
+			v82 := (u[16] + v80) + v81
+			v83 := v82 ^ Rotate(v81, 17)
+			v84 := v82 + v83
+			v85 := v84 ^ Rotate(v83, 29)
+			v86 := v84 + v85
+			v87 := v86 ^ Rotate(v85, 16)
+			v88 := v86 + v87
+			v89 := u[19] + (v88 ^ Rotate(v87, 24))
+			v90 := (u[2] + v88) + v89
+			v91 := v90 ^ Rotate(v89, 13)
+			v92 := v90 + v91
+			v93 := v92 ^ Rotate(v91, 15)
+			v94 := v92 + v93
+			v95 := v94 ^ Rotate(v93, 26)
+			v96 := v94 + v95
+			v97 := u[15] + v96
+			v98 := u[21] + (v96 ^ Rotate(v95, 6))
+			v99 := v98 >> uint32(16)
+			v100 := v98 & uint32(65535)
+			v101 := (u[22] * v99) + ((u[22] * v100) >> uint32(16))
+			v102 := ((u[20] * v99) + (v101 >> uint32(16))) + (((u[20] * v100) + (v101 & uint32(65535))) >> uint32(16))
+			v103 := v97 >> uint32(16)
+			v104 := v97 & uint32(65535)
+			v105 := (u[22] * v103) + ((u[22] * v104) >> uint32(16))
+			v106 := ((u[20] * v103) + (v105 >> uint32(16))) + (((u[20] * v104) + (v105 & uint32(65535))) >> uint32(16))
+			v1 = Pick((((u[14] * v97) + v102) < v102), (v106 + uint32(1)), v106)
+			v107 := v6 + (v4 + u[25])
+			v108 := v8 ^ v107
+			v109 := v107 + v108
+			v110 := v109 ^ Rotate(v108, 15)
+			v111 := v109 + v110
+			v112 := v111 ^ Rotate(v110, 26)
+			v113 := v111 + v112
+			v114 := u[26] + (v113 ^ Rotate(v112, 6))
+			v115 := (u[2] + v113) + v114
+			v116 := v115 ^ Rotate(v114, 17)
+			v117 := v115 + v116
+			v118 := v117 ^ Rotate(v116, 29)
+			v119 := v117 + v118
+			v120 := v119 ^ Rotate(v118, 16)
+			v121 := v119 + v120
+			v122 := u[27] + (v121 ^ Rotate(v120, 24))
+			v123 := (u[24] + v121) + v122
+			v124 := v123 ^ Rotate(v122, 13)
+			v125 := v123 + v124
+			v126 := v125 ^ Rotate(v124, 15)
+			v127 := v125 + v126
+			v128 := v127 ^ Rotate(v126, 26)
+			v129 := v127 + v128
+			v130 := u[6] + (v129 ^ Rotate(v128, 6))
+			v131 := (u[25] + v129) + v130
+			v132 := v131 ^ Rotate(v130, 17)
+			v133 := v131 + v132
+			v134 := v133 ^ Rotate(v132, 29)
+			v135 := v133 + v134
+			v136 := v135 ^ Rotate(v134, 16)
+			v137 := v135 + v136
+			v138 := u[28] + (v137 ^ Rotate(v136, 24))
+			v139 := (u[2] + v137) + v138
+			v140 := v139 ^ Rotate(v138, 13)
+			v141 := v139 + v140
+			v142 := v141 ^ Rotate(v140, 15)
+			v143 := v141 + v142
+			v144 := Multiply(float32(int32(((u[24] + (v143 + (v143 ^ Rotate(v142, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+			v145 := b2[index]
+			v146 := Pick((u[13] != 0), Multiply(v144, float32(360)), Float(v145))
+			v2 = (Bits(v146) & uint32(2139095040)) == uint32(2139095040)
+			v3 = Bits(Flush(v146))
+		}
+		v147 := Pick((u[13] != 0), v1, u[23])
+		v148 := b3[index]
+		var v149 uint32
+		var v150 uint32
+		var v151 uint32
+		var v152 uint32
+		v149 = uint32(0)
+		v150 = v148
+		v151 = uint32(0)
+		v152 = uint32(0)
+		for again := true; again; {
+			v153 := v151 + uint32(1)
+			v154 := v152 + uint32(1)
+			v155 := min(u[30], v150)
+			v156 := b4[(v155+((v155&uint32(4294967280))*uint32(22)))+21*contract.ArrayPage]
+			v157 := ((int32(v153) < int32(63)) && (v154 < uint32(60001)))
+			v158 := max(v149, Pick((v150 < u[29]), uint32(0), uint32(65535)))
+			v159 := Pick((int32(v156) < int32(v4)), (v150 + uint32(1)), v150)
+			v160 := v153
+			v161 := v154
+			v149 = v158
+			v150 = v159
+			v151 = v160
+			v152 = v161
+			again = v157
+		}
+		v162 := max(max(v149, Pick((v152 < uint32(60001)), uint32(0), uint32(65534))), Pick((v150 < u[29]), uint32(0), uint32(65533)))
+		v163 := min(u[30], v150)
+		v164 := v163 + ((v163 & uint32(4294967280)) * uint32(22))
+		v165 := b4[v164+1*contract.ArrayPage]
+		v166 := Float(v165)
+		v167 := v6 + (v4 + u[5])
+		v168 := v8 ^ v167
+		v169 := v167 + v168
+		v170 := v169 ^ Rotate(v168, 15)
+		v171 := v169 + v170
+		v172 := v171 ^ Rotate(v170, 26)
+		v173 := v171 + v172
+		v174 := u[32] + (v173 ^ Rotate(v172, 6))
+		v175 := (u[2] + v173) + v174
+		v176 := v175 ^ Rotate(v174, 17)
+		v177 := v175 + v176
+		v178 := v177 ^ Rotate(v176, 29)
+		v179 := v177 + v178
+		v180 := v179 ^ Rotate(v178, 16)
+		v181 := v179 + v180
+		v182 := u[33] + (v181 ^ Rotate(v180, 24))
+		v183 := (u[31] + v181) + v182
+		v184 := v183 ^ Rotate(v182, 13)
+		v185 := v183 + v184
+		v186 := v185 ^ Rotate(v184, 15)
+		v187 := v185 + v186
+		v188 := v187 ^ Rotate(v186, 26)
+		v189 := v187 + v188
+		v190 := u[6] + (v189 ^ Rotate(v188, 6))
+		v191 := (u[5] + v189) + v190
+		v192 := v191 ^ Rotate(v190, 17)
+		v193 := v191 + v192
+		v194 := v193 ^ Rotate(v192, 29)
+		v195 := v193 + v194
+		v196 := v195 ^ Rotate(v194, 16)
+		v197 := v195 + v196
+		v198 := u[34] + (v197 ^ Rotate(v196, 24))
+		v199 := (u[2] + v197) + v198
+		v200 := v199 ^ Rotate(v198, 13)
+		v201 := v199 + v200
+		v202 := v201 ^ Rotate(v200, 15)
+		v203 := v201 + v202
+		v204 := v203 ^ Rotate(v202, 26)
+		v205 := v203 + v204
+		v206 := b4[v164+2*contract.ArrayPage]
+		v207 := Multiply(Multiply(float32(int32(((u[31]+v205)>>uint32(8)))), float32(5.9604645e-08)), Flush(Float(v206)-v166))
+		v208 := Flush(v166 + v207)
+		v209 := max(v162, Pick(((Bits(v208)&uint32(2139095040)) == uint32(2139095040)), uint32(65532), uint32(0)))
+		v210 := b4[v164+3*contract.ArrayPage]
+		v211 := Float(v210)
+		v212 := b4[v164+4*contract.ArrayPage]
+		v213 := Multiply(Multiply(float32(int32(((u[35]+(v205^Rotate(v204, 6)))>>uint32(8)))), float32(5.9604645e-08)), Flush(Float(v212)-v211))
+		v214 := Flush(v211 + v213)
+		v215 := max(v209, Pick(((Bits(v214)&uint32(2139095040)) == uint32(2139095040)), uint32(65531), uint32(0)))
+		v216 := b4[v164+8*contract.ArrayPage]
+		v217 := max(max(Pick(((u[13] != 0) && v2), uint32(65530), uint32(0)), v215), Pick(((v216&uint32(2139095040)) == uint32(2139095040)), uint32(65529), uint32(0)))
+		v218 := max(Pick(((!(u[11] < v57)) && !(u[12] < v147)), uint32(0), uint32(65528)), v217)
+		v219 := v218 == uint32(0)
+		if v219 {
+			b5[index] = v57
+		}
+		if v219 {
+			b6[index] = v147
+		}
+		if v219 {
+			b7[index] = Bits(Flush(v208))
+		}
+		if v219 {
+			b8[index] = Bits(Flush(v214))
+		}
+		if u[13] != 0 {
+			if v219 {
+				b2[index] = v3
+			}
+		}
+		if v219 {
+			b3[index] = v150
+		}
+		v220 := v6 + (v4 + u[37])
+		v221 := v8 ^ v220
+		v222 := v220 + v221
+		v223 := v222 ^ Rotate(v221, 15)
+		v224 := v222 + v223
+		v225 := v224 ^ Rotate(v223, 26)
+		v226 := v224 + v225
+		v227 := u[38] + (v226 ^ Rotate(v225, 6))
+		v228 := (u[2] + v226) + v227
+		v229 := v228 ^ Rotate(v227, 17)
+		v230 := v228 + v229
+		v231 := v230 ^ Rotate(v229, 29)
+		v232 := v230 + v231
+		v233 := v232 ^ Rotate(v231, 16)
+		v234 := v232 + v233
+		v235 := u[39] + (v234 ^ Rotate(v233, 24))
+		v236 := (u[36] + v234) + v235
+		v237 := v236 ^ Rotate(v235, 13)
+		v238 := v236 + v237
+		v239 := v238 ^ Rotate(v237, 15)
+		v240 := v238 + v239
+		v241 := v240 ^ Rotate(v239, 26)
+		v242 := v240 + v241
+		v243 := u[6] + (v242 ^ Rotate(v241, 6))
+		v244 := (u[37] + v242) + v243
+		v245 := v244 ^ Rotate(v243, 17)
+		v246 := v244 + v245
+		v247 := v246 ^ Rotate(v245, 29)
+		v248 := v246 + v247
+		v249 := v248 ^ Rotate(v247, 16)
+		v250 := v248 + v249
+		v251 := u[40] + (v250 ^ Rotate(v249, 24))
+		v252 := (u[2] + v250) + v251
+		v253 := v252 ^ Rotate(v251, 13)
+		v254 := v252 + v253
+		v255 := v254 ^ Rotate(v253, 15)
+		v256 := v254 + v255
+		v257 := v256 ^ Rotate(v255, 26)
+		v258 := v256 + v257
+		v259 := u[36] + v258
+		v260 := b4[v164+7*contract.ArrayPage]
+		v261 := u[41] + (v258 ^ Rotate(v257, 6))
+		v262 := v261 >> uint32(16)
+		v263 := v260 >> uint32(16)
+		v264 := v260 & uint32(65535)
+		v265 := v261 & uint32(65535)
+		v266 := (v262 * v264) + ((v265 * v264) >> uint32(16))
+		v267 := ((v262 * v263) + (v266 >> uint32(16))) + (((v265 * v263) + (v266 & uint32(65535))) >> uint32(16))
+		v268 := v259 >> uint32(16)
+		v269 := v259 & uint32(65535)
+		v270 := (v268 * v264) + ((v269 * v264) >> uint32(16))
+		v271 := ((v268 * v263) + (v270 >> uint32(16))) + (((v269 * v263) + (v270 & uint32(65535))) >> uint32(16))
+		if v219 {
+			b9[index] = Pick((((v259 * v260) + v267) < v267), (v271 + uint32(1)), v271)
+		}
+		v272 := b4[v164+5*contract.ArrayPage]
+		if v219 {
+			b10[index] = v272
+		}
+		if v219 {
+			b11[index] = v216
+		}
+		if v219 {
+			b12[index] = uint32(1)
+		}
+		if !v219 {
+			c.Fail(index, (uint32(65536) - v218))
+		}
+	}
+}
+
+func dusk_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	v6 := uint32(max(int32((v5 - uint32(1))), int32(0)))
+	v7 := u[3]
+	v8 := v7 == uint32(0)
+	return []uint32{Bits(v2), Bits(v4), v6, v5, Mask(v8)}
+}
+
+func dusk_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	b5 := c.Buffers[5]
+	b6 := c.Buffers[6]
+	b7 := c.Buffers[7]
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 bool
+		var v4 uint32
+		var v5 uint32
+		var v6 uint32
+		var v7 uint32
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		var v15 uint32
+		var v16 bool
+		var v17 float32
+		var v18 float32
+		var v19 bool
+		var v20 bool
+		var v21 bool
+		v22 := b0[index]
+		v23 := b1[index]
+		v24 := Multiply(Float(v22), Float(u[0])) <= Multiply(float32(int32(v23)), Float(u[1]))
+		b2[index] = Pick(v24, uint32(0), uint32(1))
+		v25 := b3[index]
+		v26 := v25 + uint32(1)
+		v27 := b4[index]
+		v28 := min(v27, u[2])
+		v29 := v28 + ((v28 & uint32(4294967280)) * uint32(22))
+		v30 := b5[v29+10*contract.ArrayPage]
+		v31 := uint32(max(int32(v26), int32((uint32(0) - v26))))
+		v32 := uint32(max(int32(v30), int32((uint32(0) - v30))))
+		v33 := Flush(Multiply(float32(int32((v31>>uint32(16)))), float32(65536)) + float32(int32((v31 & uint32(65535)))))
+		v34 := Flush(Multiply(float32(int32((v32>>uint32(16)))), float32(65536)) + float32(int32((v32 & uint32(65535)))))
+		v35 := Divide(float32(0.99999905), Flush(v34))
+		v36 := Multiply(v33, v35)
+		v37 := float32(4.2949673e+09) <= v36
+		if !v37 {
+			v1 = float32(2.1474836e+09) <= v36
+			v2 = float32(0) < v36
+		}
+		v38 := (!v37) && !v1
+		v39 := v38 && !v2
+		if !v39 {
+			v3 = v38 && v2
+			if !v37 {
+				v4 = uint32(int32(v36))
+				if !v3 {
+					v5 = uint32(int32(Flush(v36-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v3 {
+				v6 = Pick((v1 && !v37), v5, uint32(4294967295))
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v40 := Pick(v39, uint32(0), v7)
+		v41 := v31 - (v32 * v40)
+		v42 := Flush(Multiply(float32(int32((v41>>uint32(16)))), float32(65536)) + float32(int32((v41 & uint32(65535)))))
+		v43 := Multiply(v35, v42)
+		v44 := float32(4.2949673e+09) <= v43
+		if !v44 {
+			v8 = float32(2.1474836e+09) <= v43
+			v9 = float32(0) < v43
+		}
+		v45 := (!v44) && !v8
+		v46 := v45 && !v9
+		if !v46 {
+			v10 = v45 && v9
+			if !v44 {
+				v11 = uint32(int32(v43))
+				if !v10 {
+					v12 = uint32(int32(Flush(v43-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v10 {
+				v13 = Pick((v8 && !v44), v12, uint32(4294967295))
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v47 := Pick(v46, uint32(0), v14)
+		v48 := v40 + v47
+		v49 := Pick(((v41 - (v32 * v47)) < v32), v48, (v48 + uint32(1)))
+		v50 := (v26 - (v30 * Pick((int32((v26^v30)) < int32(0)), (uint32(0)-v49), v49))) == uint32(0)
+		v51 := b6[index]
+		if v50 {
+			v52 := b5[v29+6*contract.ArrayPage]
+			v15 = uint32(min(int32((v51 + uint32(1))), int32(v52)))
+			v53 := b9[index]
+			v54 := b10[index]
+			v16 = (Lesser(Float(v53), Float(v54)) < float32(1e+09)) || (int32(v51) < int32(v52))
+		}
+		v55 := max(Pick((v27 < u[3]), uint32(0), uint32(65535)), Pick((v30 == uint32(0)), uint32(65534), uint32(0)))
+		v56 := b5[v29+9*contract.ArrayPage]
+		v57 := Float(v56)
+		v58 := b5[v29+8*contract.ArrayPage]
+		v59 := Lesser(float32(40), Divide(Multiply(float32(int32(v26)), float32(0.6931472)), float32(int32(v30))))
+		v60 := v59 <= float32(88.72283)
+		if v60 {
+			v61 := v59 < float32(-87.3)
+			if !v61 {
+				v62 := Flush(Multiply(v59, float32(1.442695)) + float32(1.2582912e+07))
+				v63 := Flush(v62 - float32(1.2582912e+07))
+				v64 := Flush(Flush(v59-Multiply(v63, float32(0.6933594))) - Multiply(v63, float32(-0.00021219444)))
+				v65 := Flush(Multiply(v64, Flush(Multiply(v64, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+				v66 := Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, v65)+float32(0.4999915)))+float32(0.9999997)))
+				v17 = Float((Bits(Flush(v66+float32(1))) + (Bits(v62) << uint32(23))))
+			}
+			v18 = Pick(v61, float32(0), v17)
+		}
+		v67 := Multiply(Float(v58), Pick(v60, v18, Flush(v59+Float(0x7f800000))))
+		v68 := Pick(((float32(0) < v57) && IsNumber(v67)), Lesser(v67, v57), v67)
+		v69 := b7[index]
+		v70 := Multiply(Float(v69), Pick((u[4] != 0), Multiply(v68, v68), v68))
+		if v24 {
+			v19 = (Bits(v68) & uint32(2139095040)) == uint32(2139095040)
+			v20 = (Bits(v70) & uint32(2139095040)) == uint32(2139095040)
+		}
+		v71 := max(max(v55, Pick((v24 && v19), uint32(65533), uint32(0))), Pick((v24 && v20), uint32(65532), uint32(0)))
+		v72 := v71 == uint32(0)
+		if v72 {
+			b6[index] = Pick(v50, v15, v51)
+		}
+		if v72 {
+			b3[index] = v26
+		}
+		if v72 {
+			b8[index] = Bits(Flush(v68))
+		}
+		if v72 {
+			b0[index] = Bits(Flush(v70))
+		}
+		v73 := v50 && v16
+		if !v73 {
+			v74 := b11[index]
+			v21 = (!(v74 == uint32(0))) && !v50
+		}
+		if v72 {
+			b11[index] = Pick((v73 || v21), uint32(1), uint32(0))
+		}
+		if !v72 {
+			c.Fail(index, (uint32(65536) - v71))
+		}
+	}
+}
+
+func sowCount_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := (v1 ^ v2) ^ uint32(466688986)
+	v4 := v3 + uint32(1)
+	v5 := v1 + uint32(2)
+	v6 := v2 + uint32(3)
+	v7 := v3 + uint32(4)
+	v8 := u[2]
+	v9 := uint32(max(int32((v8 - uint32(1))), int32(0)))
+	return []uint32{v3, v2, v1, v4, v5, v6, v7, v9, v8}
+}
+
+func sowCount_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	b5 := c.Buffers[5]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		v2 := b0[index]
+		v3 := b1[index]
+		v4 := v3 + u[1]
+		v5 := (v2 + u[2]) + v4
+		v6 := v5 ^ Rotate(v4, 13)
+		v7 := v5 + v6
+		v8 := v7 ^ Rotate(v6, 15)
+		v9 := v7 + v8
+		v10 := v9 ^ Rotate(v8, 26)
+		v11 := v9 + v10
+		v12 := u[3] + (v11 ^ Rotate(v10, 6))
+		v13 := (u[1] + v11) + v12
+		v14 := v13 ^ Rotate(v12, 17)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 29)
+		v17 := v15 + v16
+		v18 := v17 ^ Rotate(v16, 16)
+		v19 := v17 + v18
+		v20 := u[4] + (v19 ^ Rotate(v18, 24))
+		v21 := (u[0] + v19) + v20
+		v22 := v21 ^ Rotate(v20, 13)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 15)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 26)
+		v27 := v25 + v26
+		v28 := u[5] + (v27 ^ Rotate(v26, 6))
+		v29 := (u[2] + v27) + v28
+		v30 := v29 ^ Rotate(v28, 17)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 29)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 16)
+		v35 := v33 + v34
+		v36 := u[6] + (v35 ^ Rotate(v34, 24))
+		v37 := (u[1] + v35) + v36
+		v38 := v37 ^ Rotate(v36, 13)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 15)
+		v41 := v39 + v40
+		v42 := Multiply(float32(int32(((u[0] + (v41 + (v41 ^ Rotate(v40, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v43 := b2[index]
+		v44 := b3[index]
+		v45 := min(v44, u[7])
+		v46 := v45 + ((v45 & uint32(4294967280)) * uint32(22))
+		v47 := b4[v46+15*contract.ArrayPage]
+		v48 := b4[v46+14*contract.ArrayPage]
+		v49 := Pick((int32(v43) < int32(v47)), float32(0), Float(v48))
+		v50 := Floor(v49)
+		v51 := Pick((v42 < Flush(v49-v50)), Flush(v50+float32(1)), v50)
+		v52 := float32(2.1474836e+09) <= v51
+		v53 := float32(-2.1474836e+09) <= v51
+		v54 := (!v52) && !v53
+		v55 := v51 < float32(0)
+		v56 := v54 && !v55
+		if !v56 {
+			v1 = Pick((v54 && v55), uint32(2147483648), Pick((v53 && !v52), uint32(int32(v51)), uint32(2147483647)))
+		}
+		v57 := Pick(v56, uint32(0), v1)
+		b5[index] = v57
+		v58 := max(Pick((v44 < u[8]), uint32(0), uint32(65535)), Pick((v57 < uint32(536870913)), uint32(0), uint32(65534)))
+		if !(v58 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v58))
+		}
+	}
+}
+
+func sowFill_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[7]
+	if !v4 {
+		v1 = v5 - uint32(1)
+		v2 = v6 - uint32(1)
+	}
+	v7 := Pick(v4, v5, v1)
+	v8 := u[2]
+	v9 := Float(v8)
+	v10 := u[3]
+	v11 := v10 == uint32(0)
+	v12 := u[4]
+	v13 := u[5]
+	v14 := (v12 ^ v13) ^ uint32(466688986)
+	v15 := v13 + uint32(1)
+	v16 := v12 + uint32(2)
+	v17 := v12 + uint32(5)
+	v18 := v14 + uint32(1)
+	v19 := v13 + uint32(3)
+	v20 := v14 + uint32(4)
+	v21 := v12 + Pick(v11, uint32(0), uint32(1))
+	v22 := (v13 ^ v21) ^ uint32(466688986)
+	v23 := v22 + uint32(1)
+	v24 := v21 + uint32(2)
+	v25 := v22 + uint32(4)
+	v26 := v21 + uint32(5)
+	v27 := u[6]
+	v28 := uint32(max(int32((v27 - uint32(1))), int32(0)))
+	v29 := float32(int32(v5))
+	v30 := Divide(float32(1), v29)
+	v31 := Pick(v4, v6, v2)
+	v32 := float32(int32(v6))
+	v33 := Divide(float32(1), v32)
+	v34 := v12 + Pick(v11, uint32(1), uint32(2))
+	v35 := (v13 ^ v34) ^ uint32(466688986)
+	v36 := v35 + uint32(1)
+	v37 := v34 + uint32(2)
+	v38 := v35 + uint32(4)
+	v39 := v34 + uint32(5)
+	v40 := v12 + Pick(v11, uint32(2), uint32(3))
+	v41 := (v13 ^ v40) ^ uint32(466688986)
+	v42 := v41 + uint32(1)
+	v43 := v40 + uint32(2)
+	v44 := v41 + uint32(4)
+	v45 := v40 + uint32(5)
+	v46 := v12 + Pick(v11, uint32(3), uint32(4))
+	v47 := (v13 ^ v46) ^ uint32(466688986)
+	v48 := v47 + uint32(1)
+	v49 := v46 + uint32(2)
+	v50 := v47 + uint32(4)
+	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v14, v13, v12, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v28, v27, Bits(v29), Bits(v30), v5, v31, Bits(v32), Bits(v33), v6, v35, v34, v36, v37, v38, v39, v41, v40, v42, v43, v44, v45, v47, v46, v48, v49, v50, Mask(false)}
+}
+
 func sowFill_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -6125,1152 +2974,656 @@ func sowFill_portable(c *contract.Call) {
 	b36 := c.Buffers[36]
 	b37 := c.Buffers[37]
 	b38 := c.Buffers[38]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v2 := c.Uniforms[1]
-	v95 := uint32(1)
-	v1584 := v2 - v95
-	v1586 := scalar.Pick(v6, v2, v1584)
-	v879 := math.Float32frombits(0xce832156)
-	v10 := c.Uniforms[2]
-	v11 := math.Float32frombits(v10)
-	v260 := c.Uniforms[3]
-	v261 := v260 == v5
-	v13 := c.Uniforms[4]
-	v14 := c.Uniforms[5]
-	v315 := v13 ^ v14
-	v99 := uint32(466688986)
-	v316 := v315 ^ v99
-	v96 := v14 + v95
-	v47 := end
-	v111 := uint32(2)
-	v176 := v13 + v111
-	v109 := uint32(3)
-	v117 := uint32(4)
-	v118 := uint32(5)
-	v257 := v13 + v118
-	v339 := v316 + v95
-	v384 := v14 + v109
-	v407 := v316 + v117
-	v115 := uint32(8)
-	v433 := math.Float32frombits(0x33800000)
-	v457 := math.Float32frombits(0x40c90fdb)
-	v574 := math.Float32frombits(0x3f22f983)
-	v576 := math.Float32frombits(0x4b400000)
-	v580 := uint32(1262485504)
-	v442 := uint32(2147483647)
-	v595 := math.Float32frombits(0x461c4000)
-	v582 := math.Float32frombits(0x3fc90000)
-	v585 := math.Float32frombits(0x39fda000)
-	v588 := math.Float32frombits(0x33a22169)
-	v599 := math.Float32frombits(0x7fc00000)
-	v618 := math.Float32frombits(0x37d00d01)
-	v617 := math.Float32frombits(0xbab60b61)
-	v616 := math.Float32frombits(0x3d2aaaab)
-	v615 := math.Float32frombits(0xbf000000)
-	v147 := math.Float32frombits(0x3f800000)
-	v606 := math.Float32frombits(0x3638ef1d)
-	v605 := math.Float32frombits(0xb9500d01)
-	v604 := math.Float32frombits(0x3c088889)
-	v603 := math.Float32frombits(0xbe2aaaab)
-	v453 := uint32(2147483648)
-	v647 := scalar.Pick(v261, v5, v95)
-	v648 := v13 + v647
-	v649 := v14 ^ v648
-	v650 := v649 ^ v99
-	v670 := v650 + v95
-	v693 := v648 + v111
-	v738 := v650 + v117
-	v761 := v648 + v118
-	v107 := uint32(16)
-	v144 := uint32(65535)
-	v259 := c.Uniforms[6]
-	v102 := uint32(15)
-	v271 := uint32(23)
-	v142 := math.Float32frombits(0x0)
-	v831 := math.Float32frombits(0x7f7fffff)
-	v851 := math.Float32frombits(0xff800000)
-	v808 := uint32(1060439283)
-	v822 := math.Float32frombits(0x3e638e39)
-	v821 := math.Float32frombits(0x3e924925)
-	v820 := math.Float32frombits(0x3ecccccd)
-	v819 := math.Float32frombits(0x3f2aaaab)
-	v839 := math.Float32frombits(0xb95e8083)
-	v842 := math.Float32frombits(0x3f318000)
-	v863 := float32(int32(v2))
-	v868 := math.Float32frombits(0x3f000000)
-	v864 := scalar.Divide(v147, v863)
-	v876 := math.Float32frombits(0x4e832156)
-	v149 := math.Float32frombits(0x4f000000)
-	v443 := math.Float32frombits(0xcf000000)
-	v3 := c.Uniforms[7]
-	v1585 := v3 - v95
-	v1587 := scalar.Pick(v6, v3, v1585)
-	v921 := float32(int32(v3))
-	v922 := scalar.Divide(v147, v921)
-	v646 := scalar.Pick(v261, v95, v111)
-	v976 := v13 + v646
-	v977 := v14 ^ v976
-	v978 := v977 ^ v99
-	v998 := v978 + v95
-	v1021 := v976 + v111
-	v1066 := v978 + v117
-	v975 := math.Float32frombits(0xc0000000)
-	v1089 := v976 + v118
-	v151 := math.Float32frombits(0x40000000)
-	v764 := scalar.Pick(v261, v111, v109)
-	v1218 := v13 + v764
-	v1219 := v14 ^ v1218
-	v1220 := v1219 ^ v99
-	v1240 := v1220 + v95
-	v1263 := v1218 + v111
-	v1308 := v1220 + v117
-	v1331 := v1218 + v118
-	v1461 := scalar.Pick(v261, v109, v117)
-	v1462 := v13 + v1461
-	v1463 := v14 ^ v1462
-	v1464 := v1463 ^ v99
-	v1484 := v1464 + v95
-	v1507 := v1462 + v111
-	v1552 := v1464 + v117
-	v1460 := math.Float32frombits(0x43b40000)
-	v848 := uint32(2139095040)
-	v1 := uint32(65536)
-	v104 := uint32(6)
-	for index := uint32(c.From); index < end; index++ {
-		v94 := b0[index]
-		v97 := v94 + v96
-		v98 := v13 ^ v97
-		v100 := v98 ^ v99
-		v46 := index
-		v48 := int32(v46) < int32(v47)
-		v49 := b1[index]
-		v50 := scalar.Pick(v48, v49, v5)
-		v51 := b2[v50]
-		v112 := v13 + v51
-		v52 := b3[v50]
-		v113 := v52 + v97
-		v119 := v112 + v113
-		v124 := v113<<13 | v113>>(32-13)
-		v125 := v119 ^ v124
-		v126 := v119 + v125
-		v129 := v125<<15 | v125>>(32-15)
-		v130 := v126 ^ v129
-		v131 := v126 + v130
-		v134 := v130<<26 | v130>>(32-26)
-		v135 := v131 ^ v134
-		v136 := v131 + v135
-		v150 := v97 + v136
-		v139 := v135<<6 | v135>>(32-6)
-		v140 := v136 ^ v139
-		v153 := v100 + v95
-		v154 := v140 + v153
-		v155 := v150 + v154
-		v158 := v154<<17 | v154>>(32-17)
-		v159 := v155 ^ v158
-		v160 := v155 + v159
-		v163 := v159<<29 | v159>>(32-29)
-		v164 := v160 ^ v163
-		v165 := v160 + v164
-		v168 := v164<<16 | v164>>(32-16)
-		v169 := v165 ^ v168
-		v170 := v165 + v169
-		v175 := v100 + v170
-		v173 := v169<<24 | v169>>(32-24)
-		v174 := v170 ^ v173
-		v177 := v174 + v176
-		v178 := v175 + v177
-		v181 := v177<<13 | v177>>(32-13)
-		v182 := v178 ^ v181
-		v184 := v178 + v182
-		v187 := v182<<15 | v182>>(32-15)
-		v188 := v184 ^ v187
-		v190 := v184 + v188
-		v193 := v188<<26 | v188>>(32-26)
-		v194 := v190 ^ v193
-		v196 := v190 + v194
-		v201 := v13 + v196
-		v199 := v194<<6 | v194>>(32-6)
-		v200 := v196 ^ v199
-		v204 := v97 + v109
-		v205 := v200 + v204
-		v207 := v201 + v205
-		v210 := v205<<17 | v205>>(32-17)
-		v211 := v207 ^ v210
-		v212 := v207 + v211
-		v215 := v211<<29 | v211>>(32-29)
-		v216 := v212 ^ v215
-		v218 := v212 + v216
-		v221 := v216<<16 | v216>>(32-16)
-		v222 := v218 ^ v221
-		v223 := v218 + v222
-		v228 := v97 + v223
-		v226 := v222<<24 | v222>>(32-24)
-		v227 := v223 ^ v226
-		v231 := v100 + v117
-		v232 := v227 + v231
-		v233 := v228 + v232
-		v236 := v232<<13 | v232>>(32-13)
-		v237 := v233 ^ v236
-		v238 := v233 + v237
-		v241 := v237<<15 | v237>>(32-15)
-		v242 := v238 ^ v241
-		v244 := v238 + v242
-		v247 := v242<<26 | v242>>(32-26)
-		v248 := v244 ^ v247
-		v249 := v244 + v248
-		v254 := v100 + v249
-		v458 := v13 + v254
-		v252 := v248<<6 | v248>>(32-6)
-		v253 := v249 ^ v252
-		v258 := v253 + v257
-		v459 := v14 + v258
-		v460 := v458 + v459
-		v463 := v459<<13 | v459>>(32-13)
-		v464 := v460 ^ v463
-		v465 := v460 + v464
-		v468 := v464<<15 | v464>>(32-15)
-		v469 := v465 ^ v468
-		v470 := v465 + v469
-		v473 := v469<<26 | v469>>(32-26)
-		v474 := v470 ^ v473
-		v475 := v470 + v474
-		v480 := v14 + v475
-		v478 := v474<<6 | v474>>(32-6)
-		v479 := v475 ^ v478
-		v481 := v339 + v479
-		v482 := v480 + v481
-		v485 := v481<<17 | v481>>(32-17)
-		v486 := v482 ^ v485
-		v487 := v482 + v486
-		v490 := v486<<29 | v486>>(32-29)
-		v491 := v487 ^ v490
-		v492 := v487 + v491
-		v495 := v491<<16 | v491>>(32-16)
-		v496 := v492 ^ v495
-		v497 := v492 + v496
-		v502 := v316 + v497
-		v500 := v496<<24 | v496>>(32-24)
-		v501 := v497 ^ v500
-		v503 := v176 + v501
-		v504 := v502 + v503
-		v507 := v503<<13 | v503>>(32-13)
-		v508 := v504 ^ v507
-		v509 := v504 + v508
-		v512 := v508<<15 | v508>>(32-15)
-		v513 := v509 ^ v512
-		v514 := v509 + v513
-		v517 := v513<<26 | v513>>(32-26)
-		v518 := v514 ^ v517
-		v519 := v514 + v518
-		v524 := v13 + v519
-		v522 := v518<<6 | v518>>(32-6)
-		v523 := v519 ^ v522
-		v525 := v384 + v523
-		v526 := v524 + v525
-		v529 := v525<<17 | v525>>(32-17)
-		v530 := v526 ^ v529
-		v531 := v526 + v530
-		v534 := v530<<29 | v530>>(32-29)
-		v535 := v531 ^ v534
-		v536 := v531 + v535
-		v539 := v535<<16 | v535>>(32-16)
-		v540 := v536 ^ v539
-		v541 := v536 + v540
-		v546 := v14 + v541
-		v544 := v540<<24 | v540>>(32-24)
-		v545 := v541 ^ v544
-		v547 := v407 + v545
-		v548 := v546 + v547
-		v551 := v547<<13 | v547>>(32-13)
-		v552 := v548 ^ v551
-		v553 := v548 + v552
-		v556 := v552<<15 | v552>>(32-15)
-		v557 := v553 ^ v556
-		v558 := v553 + v557
-		v561 := v557<<26 | v557>>(32-26)
-		v562 := v558 ^ v561
-		v563 := v558 + v562
-		v568 := v316 + v563
-		v570 := v568 >> v115
-		v571 := float32(int32(v570))
-		v572 := scalar.Multiply(v571, v433)
-		v573 := scalar.Multiply(v572, v457)
-		v575 := scalar.Multiply(v573, v574)
-		v577 := scalar.Flush(v575 + v576)
-		v579 := math.Float32bits(v577)
-		v581 := v579 - v580
-		v635 := v581 & v111
-		v636 := v635 == v5
-		v627 := v581 & v95
-		v628 := v627 == v5
-		v591 := math.Float32bits(v573)
-		v593 := v591 & v442
-		v594 := math.Float32frombits(v593)
-		v596 := v594 <= v595
-		v578 := scalar.Flush(v577 - v576)
-		v583 := scalar.Multiply(v578, v582)
-		v584 := scalar.Flush(v573 - v583)
-		v586 := scalar.Multiply(v578, v585)
-		v587 := scalar.Flush(v584 - v586)
-		v589 := scalar.Multiply(v578, v588)
-		v590 := scalar.Flush(v587 - v589)
-		v600 := scalar.Pick(v596, v590, v599)
-		v601 := scalar.Multiply(v600, v600)
-		v619 := scalar.Multiply(v601, v618)
-		v620 := scalar.Flush(v619 + v617)
-		v621 := scalar.Multiply(v601, v620)
-		v622 := scalar.Flush(v621 + v616)
-		v623 := scalar.Multiply(v601, v622)
-		v624 := scalar.Flush(v623 + v615)
-		v625 := scalar.Multiply(v601, v624)
-		v626 := scalar.Flush(v625 + v147)
-		v602 := scalar.Multiply(v600, v601)
-		v607 := scalar.Multiply(v601, v606)
-		v608 := scalar.Flush(v607 + v605)
-		v609 := scalar.Multiply(v601, v608)
-		v610 := scalar.Flush(v609 + v604)
-		v611 := scalar.Multiply(v601, v610)
-		v612 := scalar.Flush(v611 + v603)
-		v613 := scalar.Multiply(v602, v612)
-		v614 := scalar.Flush(v600 + v613)
-		v630 := math.Float32bits(v614)
-		v631 := v630 ^ v453
-		v632 := math.Float32frombits(v631)
-		v634 := scalar.Pick(v628, v626, v632)
-		v641 := math.Float32bits(v634)
-		v642 := v641 ^ v453
-		v643 := math.Float32frombits(v642)
-		v645 := scalar.Pick(v636, v634, v643)
-		v566 := v562<<6 | v562>>(32-6)
-		v567 := v563 ^ v566
-		v569 := v257 + v567
-		v767 := v569 << v95
-		v651 := v254 + v648
-		v652 := v459 + v651
-		v653 := v463 ^ v652
-		v654 := v652 + v653
-		v657 := v653<<15 | v653>>(32-15)
-		v658 := v654 ^ v657
-		v659 := v654 + v658
-		v662 := v658<<26 | v658>>(32-26)
-		v663 := v659 ^ v662
-		v664 := v659 + v663
-		v669 := v14 + v664
-		v667 := v663<<6 | v663>>(32-6)
-		v668 := v664 ^ v667
-		v671 := v668 + v670
-		v672 := v669 + v671
-		v675 := v671<<17 | v671>>(32-17)
-		v676 := v672 ^ v675
-		v677 := v672 + v676
-		v680 := v676<<29 | v676>>(32-29)
-		v681 := v677 ^ v680
-		v682 := v677 + v681
-		v685 := v681<<16 | v681>>(32-16)
-		v686 := v682 ^ v685
-		v687 := v682 + v686
-		v692 := v650 + v687
-		v690 := v686<<24 | v686>>(32-24)
-		v691 := v687 ^ v690
-		v694 := v691 + v693
-		v695 := v692 + v694
-		v698 := v694<<13 | v694>>(32-13)
-		v699 := v695 ^ v698
-		v700 := v695 + v699
-		v703 := v699<<15 | v699>>(32-15)
-		v704 := v700 ^ v703
-		v705 := v700 + v704
-		v708 := v704<<26 | v704>>(32-26)
-		v709 := v705 ^ v708
-		v710 := v705 + v709
-		v715 := v648 + v710
-		v713 := v709<<6 | v709>>(32-6)
-		v714 := v710 ^ v713
-		v716 := v384 + v714
-		v717 := v715 + v716
-		v720 := v716<<17 | v716>>(32-17)
-		v721 := v717 ^ v720
-		v722 := v717 + v721
-		v725 := v721<<29 | v721>>(32-29)
-		v726 := v722 ^ v725
-		v727 := v722 + v726
-		v730 := v726<<16 | v726>>(32-16)
-		v731 := v727 ^ v730
-		v732 := v727 + v731
-		v737 := v14 + v732
-		v735 := v731<<24 | v731>>(32-24)
-		v736 := v732 ^ v735
-		v739 := v736 + v738
-		v740 := v737 + v739
-		v743 := v739<<13 | v739>>(32-13)
-		v744 := v740 ^ v743
-		v745 := v740 + v744
-		v748 := v744<<15 | v744>>(32-15)
-		v749 := v745 ^ v748
-		v750 := v745 + v749
-		v753 := v749<<26 | v749>>(32-26)
-		v754 := v750 ^ v753
-		v755 := v750 + v754
-		v758 := v754<<6 | v754>>(32-6)
-		v759 := v755 ^ v758
-		v762 := v759 + v761
-		v760 := v650 + v755
-		v766 := scalar.Pick(v261, v762, v760)
-		v779 := v766 >> v107
-		v780 := v779 << v95
-		v778 := v766 & v144
-		v781 := v778 << v95
-		v782 := v781 >> v107
-		v783 := v780 + v782
-		v785 := v783 >> v107
-		v784 := v783 & v144
-		v786 := v784 >> v107
-		v787 := v785 + v786
-		v788 := v767 + v787
-		v789 := v788 < v787
-		v769 := v569 >> v107
-		v770 := v769 << v95
-		v768 := v569 & v144
-		v771 := v768 << v95
-		v772 := v771 >> v107
-		v773 := v770 + v772
-		v775 := v773 >> v107
-		v774 := v773 & v144
-		v776 := v774 >> v107
-		v777 := v775 + v776
-		v790 := v777 + v95
-		v791 := scalar.Pick(v789, v790, v777)
-		v793 := v791 << v95
-		v794 := v793 - v95
-		v795 := float32(int32(v794))
-		v796 := scalar.Pick(v261, v645, v795)
-		v65 := b4[v50]
-		v66 := math.Float32frombits(v65)
-		v61 := b5[v50]
-		v265 := v61 < v259
-		v268 := scalar.Pick(v265, v61, v5)
-		v269 := v268 & v102
-		v270 := v268 - v269
-		v272 := v270 * v271
-		v273 := v269 + v272
-		v301 := b6[v273+16*contract.ArrayPage]
-		_ = v259
-		v798 := v301 ^ v453
-		v799 := math.Float32frombits(v798)
-		v800 := scalar.Multiply(v66, v799)
-		v802 := v762 >> v115
-		v803 := float32(int32(v802))
-		v804 := scalar.Multiply(v803, v433)
-		v805 := scalar.Flush(v147 - v804)
-		v830 := v142 < v805
-		v832 := v805 <= v831
-		v833 := v830 && v832
-		v834 := !v833
-		v845 := v805 == v142
-		v853 := v834 && !v845
-		v857 := v853 && !v830
-		v855 := v830 && v853
-		v847 := v845 && !v833
-		v806 := math.Float32bits(v805)
-		v809 := v806 - v808
-		v810 := uint32(int32(v809) >> v271)
-		v811 := v810 << v271
-		v812 := v806 - v811
-		v813 := math.Float32frombits(v812)
-		v814 := scalar.Flush(v813 - v147)
-		v815 := scalar.Flush(v813 + v147)
-		v816 := scalar.Flush(v815)
-		v817 := scalar.Divide(v814, v816)
-		v835 := scalar.Flush(v817 + v817)
-		v818 := scalar.Multiply(v817, v817)
-		v823 := scalar.Multiply(v818, v822)
-		v824 := scalar.Flush(v823 + v821)
-		v825 := scalar.Multiply(v818, v824)
-		v826 := scalar.Flush(v825 + v820)
-		v827 := scalar.Multiply(v818, v826)
-		v828 := scalar.Flush(v827 + v819)
-		v836 := scalar.Multiply(v817, v818)
-		v837 := scalar.Multiply(v828, v836)
-		v838 := scalar.Flush(v835 + v837)
-		v829 := float32(int32(v810))
-		v840 := scalar.Multiply(v829, v839)
-		v841 := scalar.Flush(v838 + v840)
-		v843 := scalar.Multiply(v829, v842)
-		v844 := scalar.Flush(v841 + v843)
-		v852 := scalar.Pick(v847, v851, v844)
-		v856 := scalar.Pick(v855, v805, v852)
-		v858 := scalar.Pick(v857, v599, v856)
-		v859 := scalar.Multiply(v800, v858)
-		v860 := scalar.Multiply(v796, v859)
-		v862 := scalar.Multiply(v11, v860)
-		v865 := scalar.Multiply(v862, v864)
-		v866 := float32(math.Floor(float64(v865)))
-		v867 := scalar.Flush(v865 - v866)
-		v869 := v868 <= v867
-		v870 := scalar.Flush(v866 + v147)
-		v872 := scalar.Pick(v869, v870, v866)
-		v873 := scalar.Multiply(v863, v872)
-		v874 := scalar.Flush(v862 - v873)
-		v875 := scalar.Pick(v6, v862, v874)
-		v880 := v879 < v875
-		v877 := v876 <= v875
-		v884 := v880 && !v877
-		v918 := v6 && v884
-		v53 := b7[v50]
-		v885 := float32(math.Floor(float64(v875)))
-		v886 := scalar.Flush(v875 - v885)
-		v887 := v868 <= v886
-		v888 := scalar.Flush(v885 + v147)
-		v890 := scalar.Pick(v887, v888, v885)
-		v891 := v149 <= v890
-		v892 := !v891
-		v893 := v443 <= v890
-		v898 := v892 && !v893
-		v899 := v890 < v142
-		v903 := v898 && !v899
-		v901 := v898 && v899
-		v895 := v893 && !v891
-		v896 := uint32(int32(v890))
-		v897 := scalar.Pick(v895, v896, v442)
-		v902 := scalar.Pick(v901, v453, v897)
-		v904 := scalar.Pick(v903, v5, v902)
-		v905 := v53 + v904
-		v906 := v884 && !v6
-		v910 := int32(v905) < int32(v2)
-		v907 := int32(v905) < int32(v5)
-		v915 := v910 && !v907
-		v909 := !v907
-		v912 := v909 && !v910
-		v913 := v905 - v2
-		v908 := v2 + v905
-		v914 := scalar.Pick(v912, v913, v908)
-		v916 := scalar.Pick(v915, v905, v914)
-		v878 := !v877
-		v882 := v878 && !v880
-		v883 := scalar.Pick(v882, v453, v442)
-		v917 := scalar.Pick(v906, v916, v883)
-		v919 := scalar.Pick(v918, v905, v917)
-		v1588 := v1586 < v919
-		v1589 := !v1588
-		v633 := scalar.Pick(v628, v614, v626)
-		v638 := math.Float32bits(v633)
-		v639 := v638 ^ v453
-		v640 := math.Float32frombits(v639)
-		v644 := scalar.Pick(v636, v633, v640)
-		v797 := scalar.Pick(v261, v644, v142)
-		v861 := scalar.Multiply(v797, v859)
-		v920 := scalar.Multiply(v11, v861)
-		v923 := scalar.Multiply(v920, v922)
-		v924 := float32(math.Floor(float64(v923)))
-		v925 := scalar.Flush(v923 - v924)
-		v926 := v868 <= v925
-		v927 := scalar.Flush(v924 + v147)
-		v929 := scalar.Pick(v926, v927, v924)
-		v930 := scalar.Multiply(v921, v929)
-		v931 := scalar.Flush(v920 - v930)
-		v932 := scalar.Pick(v6, v920, v931)
-		v935 := v879 < v932
-		v933 := v876 <= v932
-		v939 := v935 && !v933
-		v973 := v6 && v939
-		v54 := b8[v50]
-		v940 := float32(math.Floor(float64(v932)))
-		v941 := scalar.Flush(v932 - v940)
-		v942 := v868 <= v941
-		v943 := scalar.Flush(v940 + v147)
-		v945 := scalar.Pick(v942, v943, v940)
-		v946 := v149 <= v945
-		v947 := !v946
-		v948 := v443 <= v945
-		v953 := v947 && !v948
-		v954 := v945 < v142
-		v958 := v953 && !v954
-		v956 := v953 && v954
-		v950 := v948 && !v946
-		v951 := uint32(int32(v945))
-		v952 := scalar.Pick(v950, v951, v442)
-		v957 := scalar.Pick(v956, v453, v952)
-		v959 := scalar.Pick(v958, v5, v957)
-		v960 := v54 + v959
-		v961 := v939 && !v6
-		v965 := int32(v960) < int32(v3)
-		v962 := int32(v960) < int32(v5)
-		v970 := v965 && !v962
-		v964 := !v962
-		v967 := v964 && !v965
-		v968 := v960 - v3
-		v963 := v3 + v960
-		v969 := scalar.Pick(v967, v968, v963)
-		v971 := scalar.Pick(v970, v960, v969)
-		v934 := !v933
-		v937 := v934 && !v935
-		v938 := scalar.Pick(v937, v453, v442)
-		v972 := scalar.Pick(v961, v971, v938)
-		v974 := scalar.Pick(v973, v960, v972)
-		v1590 := v1587 < v974
-		v1592 := v1589 && !v1590
-		v1596 := scalar.Pick(v1592, v5, v95)
-		v277 := b6[v273+1*contract.ArrayPage]
-		_ = v259
-		v278 := math.Float32frombits(v277)
-		v1215 := !math.IsNaN(float64(v278))
-		v55 := b9[v50]
-		v56 := math.Float32frombits(v55)
-		v303 := b6[v273+17*contract.ArrayPage]
-		_ = v259
-		v304 := math.Float32frombits(v303)
-		v979 := v254 + v976
-		v980 := v459 + v979
-		v981 := v463 ^ v980
-		v982 := v980 + v981
-		v985 := v981<<15 | v981>>(32-15)
-		v986 := v982 ^ v985
-		v987 := v982 + v986
-		v990 := v986<<26 | v986>>(32-26)
-		v991 := v987 ^ v990
-		v992 := v987 + v991
-		v997 := v14 + v992
-		v995 := v991<<6 | v991>>(32-6)
-		v996 := v992 ^ v995
-		v999 := v996 + v998
-		v1000 := v997 + v999
-		v1003 := v999<<17 | v999>>(32-17)
-		v1004 := v1000 ^ v1003
-		v1005 := v1000 + v1004
-		v1008 := v1004<<29 | v1004>>(32-29)
-		v1009 := v1005 ^ v1008
-		v1010 := v1005 + v1009
-		v1013 := v1009<<16 | v1009>>(32-16)
-		v1014 := v1010 ^ v1013
-		v1015 := v1010 + v1014
-		v1020 := v978 + v1015
-		v1018 := v1014<<24 | v1014>>(32-24)
-		v1019 := v1015 ^ v1018
-		v1022 := v1019 + v1021
-		v1023 := v1020 + v1022
-		v1026 := v1022<<13 | v1022>>(32-13)
-		v1027 := v1023 ^ v1026
-		v1028 := v1023 + v1027
-		v1031 := v1027<<15 | v1027>>(32-15)
-		v1032 := v1028 ^ v1031
-		v1033 := v1028 + v1032
-		v1036 := v1032<<26 | v1032>>(32-26)
-		v1037 := v1033 ^ v1036
-		v1038 := v1033 + v1037
-		v1043 := v976 + v1038
-		v1041 := v1037<<6 | v1037>>(32-6)
-		v1042 := v1038 ^ v1041
-		v1044 := v384 + v1042
-		v1045 := v1043 + v1044
-		v1048 := v1044<<17 | v1044>>(32-17)
-		v1049 := v1045 ^ v1048
-		v1050 := v1045 + v1049
-		v1053 := v1049<<29 | v1049>>(32-29)
-		v1054 := v1050 ^ v1053
-		v1055 := v1050 + v1054
-		v1058 := v1054<<16 | v1054>>(32-16)
-		v1059 := v1055 ^ v1058
-		v1060 := v1055 + v1059
-		v1065 := v14 + v1060
-		v1063 := v1059<<24 | v1059>>(32-24)
-		v1064 := v1060 ^ v1063
-		v1067 := v1064 + v1066
-		v1068 := v1065 + v1067
-		v1071 := v1067<<13 | v1067>>(32-13)
-		v1072 := v1068 ^ v1071
-		v1073 := v1068 + v1072
-		v1076 := v1072<<15 | v1072>>(32-15)
-		v1077 := v1073 ^ v1076
-		v1078 := v1073 + v1077
-		v1081 := v1077<<26 | v1077>>(32-26)
-		v1082 := v1078 ^ v1081
-		v1083 := v1078 + v1082
-		v1088 := v978 + v1083
-		v1092 := v1088 >> v115
-		v1093 := float32(int32(v1092))
-		v1094 := scalar.Multiply(v1093, v433)
-		v1095 := scalar.Flush(v147 - v1094)
-		v1114 := v142 < v1095
-		v1115 := v1095 <= v831
-		v1116 := v1114 && v1115
-		v1117 := !v1116
-		v1126 := v1095 == v142
-		v1130 := v1117 && !v1126
-		v1134 := v1130 && !v1114
-		v1132 := v1114 && v1130
-		v1128 := v1126 && !v1116
-		v1096 := math.Float32bits(v1095)
-		v1097 := v1096 - v808
-		v1098 := uint32(int32(v1097) >> v271)
-		v1099 := v1098 << v271
-		v1100 := v1096 - v1099
-		v1101 := math.Float32frombits(v1100)
-		v1102 := scalar.Flush(v1101 - v147)
-		v1103 := scalar.Flush(v1101 + v147)
-		v1104 := scalar.Flush(v1103)
-		v1105 := scalar.Divide(v1102, v1104)
-		v1118 := scalar.Flush(v1105 + v1105)
-		v1106 := scalar.Multiply(v1105, v1105)
-		v1107 := scalar.Multiply(v1106, v822)
-		v1108 := scalar.Flush(v1107 + v821)
-		v1109 := scalar.Multiply(v1106, v1108)
-		v1110 := scalar.Flush(v1109 + v820)
-		v1111 := scalar.Multiply(v1106, v1110)
-		v1112 := scalar.Flush(v1111 + v819)
-		v1119 := scalar.Multiply(v1105, v1106)
-		v1120 := scalar.Multiply(v1112, v1119)
-		v1121 := scalar.Flush(v1118 + v1120)
-		v1113 := float32(int32(v1098))
-		v1122 := scalar.Multiply(v1113, v839)
-		v1123 := scalar.Flush(v1121 + v1122)
-		v1124 := scalar.Multiply(v1113, v842)
-		v1125 := scalar.Flush(v1123 + v1124)
-		v1129 := scalar.Pick(v1128, v851, v1125)
-		v1133 := scalar.Pick(v1132, v1095, v1129)
-		v1135 := scalar.Pick(v1134, v599, v1133)
-		v1136 := scalar.Multiply(v1135, v975)
-		v1137 := float32(math.Sqrt(float64(v1136)))
-		v1086 := v1082<<6 | v1082>>(32-6)
-		v1087 := v1083 ^ v1086
-		v1090 := v1087 + v1089
-		v1139 := v1090 >> v115
-		v1140 := float32(int32(v1139))
-		v1141 := scalar.Multiply(v1140, v433)
-		v1142 := scalar.Multiply(v1141, v457)
-		v1143 := scalar.Multiply(v1142, v574)
-		v1144 := scalar.Flush(v1143 + v576)
-		v1146 := math.Float32bits(v1144)
-		v1147 := v1146 - v580
-		v1186 := v1147 & v111
-		v1187 := v1186 == v5
-		v1178 := v1147 & v95
-		v1179 := v1178 == v5
-		v1154 := math.Float32bits(v1142)
-		v1155 := v1154 & v442
-		v1156 := math.Float32frombits(v1155)
-		v1157 := v1156 <= v595
-		v1145 := scalar.Flush(v1144 - v576)
-		v1148 := scalar.Multiply(v1145, v582)
-		v1149 := scalar.Flush(v1142 - v1148)
-		v1150 := scalar.Multiply(v1145, v585)
-		v1151 := scalar.Flush(v1149 - v1150)
-		v1152 := scalar.Multiply(v1145, v588)
-		v1153 := scalar.Flush(v1151 - v1152)
-		v1159 := scalar.Pick(v1157, v1153, v599)
-		v1160 := scalar.Multiply(v1159, v1159)
-		v1170 := scalar.Multiply(v1160, v618)
-		v1171 := scalar.Flush(v1170 + v617)
-		v1172 := scalar.Multiply(v1160, v1171)
-		v1173 := scalar.Flush(v1172 + v616)
-		v1174 := scalar.Multiply(v1160, v1173)
-		v1175 := scalar.Flush(v1174 + v615)
-		v1176 := scalar.Multiply(v1160, v1175)
-		v1177 := scalar.Flush(v1176 + v147)
-		v1161 := scalar.Multiply(v1159, v1160)
-		v1162 := scalar.Multiply(v1160, v606)
-		v1163 := scalar.Flush(v1162 + v605)
-		v1164 := scalar.Multiply(v1160, v1163)
-		v1165 := scalar.Flush(v1164 + v604)
-		v1166 := scalar.Multiply(v1160, v1165)
-		v1167 := scalar.Flush(v1166 + v603)
-		v1168 := scalar.Multiply(v1161, v1167)
-		v1169 := scalar.Flush(v1159 + v1168)
-		v1181 := math.Float32bits(v1169)
-		v1182 := v1181 ^ v453
-		v1183 := math.Float32frombits(v1182)
-		v1185 := scalar.Pick(v1179, v1177, v1183)
-		v1192 := math.Float32bits(v1185)
-		v1193 := v1192 ^ v453
-		v1194 := math.Float32frombits(v1193)
-		v1196 := scalar.Pick(v1187, v1185, v1194)
-		v1197 := scalar.Multiply(v1137, v1196)
-		v1198 := scalar.Multiply(v304, v1197)
-		v279 := b6[v273+2*contract.ArrayPage]
-		_ = v259
-		v280 := math.Float32frombits(v279)
-		v1199 := scalar.Flush(v280 - v278)
-		v1200 := scalar.Multiply(v1198, v1199)
-		v1201 := scalar.Flush(v56 + v1200)
-		v1204 := !math.IsNaN(float64(v1201))
-		v1202 := scalar.Multiply(v278, v151)
-		v1203 := scalar.Flush(v1202 - v1201)
-		v1205 := scalar.Pick(v1201 > v1203, v1201, v1203)
-		v1206 := scalar.Pick(v1204, v1205, v1201)
-		v1209 := !math.IsNaN(float64(v1206))
-		v1207 := scalar.Multiply(v280, v151)
-		v1208 := scalar.Flush(v1207 - v1201)
-		v1210 := scalar.Pick(v1206 < v1208, v1206, v1208)
-		v1211 := scalar.Pick(v1209, v1210, v1206)
-		v1212 := !math.IsNaN(float64(v1211))
-		v1213 := scalar.Pick(v1211 < v280, v1211, v280)
-		v1214 := scalar.Pick(v1212, v1213, v1211)
-		v1216 := scalar.Pick(v278 > v1214, v278, v1214)
-		v1217 := scalar.Pick(v1215, v1216, v278)
-		v1623 := scalar.Flush(v1217)
-		v1624 := math.Float32bits(v1623)
-		v281 := b6[v273+3*contract.ArrayPage]
-		_ = v259
-		v282 := math.Float32frombits(v281)
-		v1457 := !math.IsNaN(float64(v282))
-		v57 := b10[v50]
-		v58 := math.Float32frombits(v57)
-		v1221 := v254 + v1218
-		v1222 := v459 + v1221
-		v1223 := v463 ^ v1222
-		v1224 := v1222 + v1223
-		v1227 := v1223<<15 | v1223>>(32-15)
-		v1228 := v1224 ^ v1227
-		v1229 := v1224 + v1228
-		v1232 := v1228<<26 | v1228>>(32-26)
-		v1233 := v1229 ^ v1232
-		v1234 := v1229 + v1233
-		v1239 := v14 + v1234
-		v1237 := v1233<<6 | v1233>>(32-6)
-		v1238 := v1234 ^ v1237
-		v1241 := v1238 + v1240
-		v1242 := v1239 + v1241
-		v1245 := v1241<<17 | v1241>>(32-17)
-		v1246 := v1242 ^ v1245
-		v1247 := v1242 + v1246
-		v1250 := v1246<<29 | v1246>>(32-29)
-		v1251 := v1247 ^ v1250
-		v1252 := v1247 + v1251
-		v1255 := v1251<<16 | v1251>>(32-16)
-		v1256 := v1252 ^ v1255
-		v1257 := v1252 + v1256
-		v1262 := v1220 + v1257
-		v1260 := v1256<<24 | v1256>>(32-24)
-		v1261 := v1257 ^ v1260
-		v1264 := v1261 + v1263
-		v1265 := v1262 + v1264
-		v1268 := v1264<<13 | v1264>>(32-13)
-		v1269 := v1265 ^ v1268
-		v1270 := v1265 + v1269
-		v1273 := v1269<<15 | v1269>>(32-15)
-		v1274 := v1270 ^ v1273
-		v1275 := v1270 + v1274
-		v1278 := v1274<<26 | v1274>>(32-26)
-		v1279 := v1275 ^ v1278
-		v1280 := v1275 + v1279
-		v1285 := v1218 + v1280
-		v1283 := v1279<<6 | v1279>>(32-6)
-		v1284 := v1280 ^ v1283
-		v1286 := v384 + v1284
-		v1287 := v1285 + v1286
-		v1290 := v1286<<17 | v1286>>(32-17)
-		v1291 := v1287 ^ v1290
-		v1292 := v1287 + v1291
-		v1295 := v1291<<29 | v1291>>(32-29)
-		v1296 := v1292 ^ v1295
-		v1297 := v1292 + v1296
-		v1300 := v1296<<16 | v1296>>(32-16)
-		v1301 := v1297 ^ v1300
-		v1302 := v1297 + v1301
-		v1307 := v14 + v1302
-		v1305 := v1301<<24 | v1301>>(32-24)
-		v1306 := v1302 ^ v1305
-		v1309 := v1306 + v1308
-		v1310 := v1307 + v1309
-		v1313 := v1309<<13 | v1309>>(32-13)
-		v1314 := v1310 ^ v1313
-		v1315 := v1310 + v1314
-		v1318 := v1314<<15 | v1314>>(32-15)
-		v1319 := v1315 ^ v1318
-		v1320 := v1315 + v1319
-		v1323 := v1319<<26 | v1319>>(32-26)
-		v1324 := v1320 ^ v1323
-		v1325 := v1320 + v1324
-		v1330 := v1220 + v1325
-		v1334 := v1330 >> v115
-		v1335 := float32(int32(v1334))
-		v1336 := scalar.Multiply(v1335, v433)
-		v1337 := scalar.Flush(v147 - v1336)
-		v1356 := v142 < v1337
-		v1357 := v1337 <= v831
-		v1358 := v1356 && v1357
-		v1359 := !v1358
-		v1368 := v1337 == v142
-		v1372 := v1359 && !v1368
-		v1376 := v1372 && !v1356
-		v1374 := v1356 && v1372
-		v1370 := v1368 && !v1358
-		v1338 := math.Float32bits(v1337)
-		v1339 := v1338 - v808
-		v1340 := uint32(int32(v1339) >> v271)
-		v1341 := v1340 << v271
-		v1342 := v1338 - v1341
-		v1343 := math.Float32frombits(v1342)
-		v1344 := scalar.Flush(v1343 - v147)
-		v1345 := scalar.Flush(v1343 + v147)
-		v1346 := scalar.Flush(v1345)
-		v1347 := scalar.Divide(v1344, v1346)
-		v1360 := scalar.Flush(v1347 + v1347)
-		v1348 := scalar.Multiply(v1347, v1347)
-		v1349 := scalar.Multiply(v1348, v822)
-		v1350 := scalar.Flush(v1349 + v821)
-		v1351 := scalar.Multiply(v1348, v1350)
-		v1352 := scalar.Flush(v1351 + v820)
-		v1353 := scalar.Multiply(v1348, v1352)
-		v1354 := scalar.Flush(v1353 + v819)
-		v1361 := scalar.Multiply(v1347, v1348)
-		v1362 := scalar.Multiply(v1354, v1361)
-		v1363 := scalar.Flush(v1360 + v1362)
-		v1355 := float32(int32(v1340))
-		v1364 := scalar.Multiply(v1355, v839)
-		v1365 := scalar.Flush(v1363 + v1364)
-		v1366 := scalar.Multiply(v1355, v842)
-		v1367 := scalar.Flush(v1365 + v1366)
-		v1371 := scalar.Pick(v1370, v851, v1367)
-		v1375 := scalar.Pick(v1374, v1337, v1371)
-		v1377 := scalar.Pick(v1376, v599, v1375)
-		v1378 := scalar.Multiply(v1377, v975)
-		v1379 := float32(math.Sqrt(float64(v1378)))
-		v1328 := v1324<<6 | v1324>>(32-6)
-		v1329 := v1325 ^ v1328
-		v1332 := v1329 + v1331
-		v1381 := v1332 >> v115
-		v1382 := float32(int32(v1381))
-		v1383 := scalar.Multiply(v1382, v433)
-		v1384 := scalar.Multiply(v1383, v457)
-		v1385 := scalar.Multiply(v1384, v574)
-		v1386 := scalar.Flush(v1385 + v576)
-		v1388 := math.Float32bits(v1386)
-		v1389 := v1388 - v580
-		v1428 := v1389 & v111
-		v1429 := v1428 == v5
-		v1420 := v1389 & v95
-		v1421 := v1420 == v5
-		v1396 := math.Float32bits(v1384)
-		v1397 := v1396 & v442
-		v1398 := math.Float32frombits(v1397)
-		v1399 := v1398 <= v595
-		v1387 := scalar.Flush(v1386 - v576)
-		v1390 := scalar.Multiply(v1387, v582)
-		v1391 := scalar.Flush(v1384 - v1390)
-		v1392 := scalar.Multiply(v1387, v585)
-		v1393 := scalar.Flush(v1391 - v1392)
-		v1394 := scalar.Multiply(v1387, v588)
-		v1395 := scalar.Flush(v1393 - v1394)
-		v1401 := scalar.Pick(v1399, v1395, v599)
-		v1402 := scalar.Multiply(v1401, v1401)
-		v1412 := scalar.Multiply(v1402, v618)
-		v1413 := scalar.Flush(v1412 + v617)
-		v1414 := scalar.Multiply(v1402, v1413)
-		v1415 := scalar.Flush(v1414 + v616)
-		v1416 := scalar.Multiply(v1402, v1415)
-		v1417 := scalar.Flush(v1416 + v615)
-		v1418 := scalar.Multiply(v1402, v1417)
-		v1419 := scalar.Flush(v1418 + v147)
-		v1403 := scalar.Multiply(v1401, v1402)
-		v1404 := scalar.Multiply(v1402, v606)
-		v1405 := scalar.Flush(v1404 + v605)
-		v1406 := scalar.Multiply(v1402, v1405)
-		v1407 := scalar.Flush(v1406 + v604)
-		v1408 := scalar.Multiply(v1402, v1407)
-		v1409 := scalar.Flush(v1408 + v603)
-		v1410 := scalar.Multiply(v1403, v1409)
-		v1411 := scalar.Flush(v1401 + v1410)
-		v1423 := math.Float32bits(v1411)
-		v1424 := v1423 ^ v453
-		v1425 := math.Float32frombits(v1424)
-		v1427 := scalar.Pick(v1421, v1419, v1425)
-		v1434 := math.Float32bits(v1427)
-		v1435 := v1434 ^ v453
-		v1436 := math.Float32frombits(v1435)
-		v1438 := scalar.Pick(v1429, v1427, v1436)
-		v1439 := scalar.Multiply(v1379, v1438)
-		v1440 := scalar.Multiply(v304, v1439)
-		v283 := b6[v273+4*contract.ArrayPage]
-		_ = v259
-		v284 := math.Float32frombits(v283)
-		v1441 := scalar.Flush(v284 - v282)
-		v1442 := scalar.Multiply(v1440, v1441)
-		v1443 := scalar.Flush(v58 + v1442)
-		v1446 := !math.IsNaN(float64(v1443))
-		v1444 := scalar.Multiply(v282, v151)
-		v1445 := scalar.Flush(v1444 - v1443)
-		v1447 := scalar.Pick(v1443 > v1445, v1443, v1445)
-		v1448 := scalar.Pick(v1446, v1447, v1443)
-		v1451 := !math.IsNaN(float64(v1448))
-		v1449 := scalar.Multiply(v284, v151)
-		v1450 := scalar.Flush(v1449 - v1443)
-		v1452 := scalar.Pick(v1448 < v1450, v1448, v1450)
-		v1453 := scalar.Pick(v1451, v1452, v1448)
-		v1454 := !math.IsNaN(float64(v1453))
-		v1455 := scalar.Pick(v1453 < v284, v1453, v284)
-		v1456 := scalar.Pick(v1454, v1455, v1453)
-		v1458 := scalar.Pick(v282 > v1456, v282, v1456)
-		v1459 := scalar.Pick(v1457, v1458, v282)
-		v1625 := scalar.Flush(v1459)
-		v1626 := math.Float32bits(v1625)
-		v1465 := v254 + v1462
-		v1466 := v459 + v1465
-		v1467 := v463 ^ v1466
-		v1468 := v1466 + v1467
-		v1471 := v1467<<15 | v1467>>(32-15)
-		v1472 := v1468 ^ v1471
-		v1473 := v1468 + v1472
-		v1476 := v1472<<26 | v1472>>(32-26)
-		v1477 := v1473 ^ v1476
-		v1478 := v1473 + v1477
-		v1483 := v14 + v1478
-		v1481 := v1477<<6 | v1477>>(32-6)
-		v1482 := v1478 ^ v1481
-		v1485 := v1482 + v1484
-		v1486 := v1483 + v1485
-		v1489 := v1485<<17 | v1485>>(32-17)
-		v1490 := v1486 ^ v1489
-		v1491 := v1486 + v1490
-		v1494 := v1490<<29 | v1490>>(32-29)
-		v1495 := v1491 ^ v1494
-		v1496 := v1491 + v1495
-		v1499 := v1495<<16 | v1495>>(32-16)
-		v1500 := v1496 ^ v1499
-		v1501 := v1496 + v1500
-		v1506 := v1464 + v1501
-		v1504 := v1500<<24 | v1500>>(32-24)
-		v1505 := v1501 ^ v1504
-		v1508 := v1505 + v1507
-		v1509 := v1506 + v1508
-		v1512 := v1508<<13 | v1508>>(32-13)
-		v1513 := v1509 ^ v1512
-		v1514 := v1509 + v1513
-		v1517 := v1513<<15 | v1513>>(32-15)
-		v1518 := v1514 ^ v1517
-		v1519 := v1514 + v1518
-		v1522 := v1518<<26 | v1518>>(32-26)
-		v1523 := v1519 ^ v1522
-		v1524 := v1519 + v1523
-		v1529 := v1462 + v1524
-		v1527 := v1523<<6 | v1523>>(32-6)
-		v1528 := v1524 ^ v1527
-		v1530 := v384 + v1528
-		v1531 := v1529 + v1530
-		v1534 := v1530<<17 | v1530>>(32-17)
-		v1535 := v1531 ^ v1534
-		v1536 := v1531 + v1535
-		v1539 := v1535<<29 | v1535>>(32-29)
-		v1540 := v1536 ^ v1539
-		v1541 := v1536 + v1540
-		v1544 := v1540<<16 | v1540>>(32-16)
-		v1545 := v1541 ^ v1544
-		v1546 := v1541 + v1545
-		v1551 := v14 + v1546
-		v1549 := v1545<<24 | v1545>>(32-24)
-		v1550 := v1546 ^ v1549
-		v1553 := v1550 + v1552
-		v1554 := v1551 + v1553
-		v1557 := v1553<<13 | v1553>>(32-13)
-		v1558 := v1554 ^ v1557
-		v1559 := v1554 + v1558
-		v1562 := v1558<<15 | v1558>>(32-15)
-		v1563 := v1559 ^ v1562
-		v1564 := v1559 + v1563
-		v1567 := v1563<<26 | v1563>>(32-26)
-		v1568 := v1564 ^ v1567
-		v1569 := v1564 + v1568
-		v1574 := v1464 + v1569
-		v1579 := v1574 >> v115
-		v1580 := float32(int32(v1579))
-		v1581 := scalar.Multiply(v1580, v433)
-		v1582 := scalar.Multiply(v1581, v1460)
-		v1583 := scalar.Pick(v261, v1582, v142)
-		v1627 := scalar.Flush(v1583)
-		v1628 := math.Float32bits(v1627)
-		v62 := b11[v50]
-		v285 := b6[v273+5*contract.ArrayPage]
-		_ = v259
-		v288 := b6[v273+8*contract.ArrayPage]
-		_ = v259
-		v1597 := math.Float32bits(v1217)
-		v1598 := v1597 & v848
-		v1599 := v1598 == v848
-		v1601 := v1592 && v1599
-		v1602 := scalar.Pick(v1601, v109, v1)
-		v1603 := math.Float32bits(v1459)
-		v1604 := v1603 & v848
-		v1605 := v1604 == v848
-		v1607 := v1592 && v1605
-		v1608 := scalar.Pick(v1607, v117, v1)
-		v1609 := min(v1602, v1608)
-		v1610 := math.Float32bits(v1583)
-		v1611 := v1610 & v848
-		v1612 := v1611 == v848
-		v1614 := v1592 && v1612
-		v1615 := scalar.Pick(v1614, v118, v1)
-		v1616 := min(v1609, v1615)
-		v1617 := v288 & v848
-		v1618 := v1617 == v848
-		v1620 := v1592 && v1618
-		v1621 := scalar.Pick(v1620, v104, v1)
-		v1622 := min(v1616, v1621)
-		v1629 := v1622 & v144
-		v1630 := scalar.Pick(v48, v1629, v5)
-		b12[index] = v1596
-		b13[index] = v254
-		b14[index] = v258
-		b15[index] = v919
-		b16[index] = v974
-		b17[index] = v1624
-		b18[index] = v1626
-		b19[index] = v1628
-		b20[index] = v61
-		b21[index] = v62
-		b22[index] = v285
-		b23[index] = v5
-		b24[index] = v288
-		b25[index] = v5
-		b26[index] = v5
-		b27[index] = v5
-		b28[index] = v5
-		b29[index] = v5
-		b30[index] = v95
-		b31[index] = v5
-		b32[index] = v5
-		b33[index] = v5
-		b34[index] = v5
-		b35[index] = v5
-		b36[index] = v5
-		b37[index] = v5
-		b38[index] = v5
-		if v1630 != 0 {
-			c.Fail(index, v1630)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 float32
+		var v5 float32
+		var v6 float32
+		var v7 float32
+		var v8 float32
+		var v9 float32
+		var v10 float32
+		var v11 float32
+		var v12 float32
+		var v13 bool
+		var v14 bool
+		var v15 bool
+		var v16 bool
+		var v17 uint32
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 bool
+		var v23 uint32
+		var v24 uint32
+		var v25 uint32
+		var v26 float32
+		var v27 bool
+		var v28 bool
+		var v29 bool
+		var v30 bool
+		var v31 uint32
+		var v32 uint32
+		var v33 bool
+		var v34 uint32
+		var v35 bool
+		var v36 bool
+		var v37 uint32
+		var v38 uint32
+		var v39 uint32
+		var v40 float32
+		var v41 uint32
+		var v42 float32
+		var v43 float32
+		var v44 float32
+		var v45 float32
+		var v46 float32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 float32
+		var v52 float32
+		var v53 uint32
+		var v54 float32
+		var v55 float32
+		var v56 float32
+		var v57 float32
+		var v58 float32
+		var v59 float32
+		var v60 float32
+		var v61 float32
+		var v62 float32
+		var v63 float32
+		var v64 bool
+		var v65 bool
+		var v66 bool
+		var v67 bool
+		var v68 bool
+		v69 := b0[index]
+		v70 := v69 + u[7]
+		v71 := (u[6] ^ v70) ^ uint32(466688986)
+		v72 := b1[index]
+		v73 := b2[v72]
+		v74 := b3[v72]
+		v75 := v70 + v74
+		v76 := (u[6] + v73) + v75
+		v77 := v76 ^ Rotate(v75, 13)
+		v78 := v76 + v77
+		v79 := v78 ^ Rotate(v77, 15)
+		v80 := v78 + v79
+		v81 := v80 ^ Rotate(v79, 26)
+		v82 := v80 + v81
+		v83 := (v71 + uint32(1)) + (v82 ^ Rotate(v81, 6))
+		v84 := (v70 + v82) + v83
+		v85 := v84 ^ Rotate(v83, 17)
+		v86 := v84 + v85
+		v87 := v86 ^ Rotate(v85, 29)
+		v88 := v86 + v87
+		v89 := v88 ^ Rotate(v87, 16)
+		v90 := v88 + v89
+		v91 := u[8] + (v90 ^ Rotate(v89, 24))
+		v92 := (v71 + v90) + v91
+		v93 := v92 ^ Rotate(v91, 13)
+		v94 := v92 + v93
+		v95 := v94 ^ Rotate(v93, 15)
+		v96 := v94 + v95
+		v97 := v96 ^ Rotate(v95, 26)
+		v98 := v96 + v97
+		v99 := (v70 + uint32(3)) + (v98 ^ Rotate(v97, 6))
+		v100 := (u[6] + v98) + v99
+		v101 := v100 ^ Rotate(v99, 17)
+		v102 := v100 + v101
+		v103 := v102 ^ Rotate(v101, 29)
+		v104 := v102 + v103
+		v105 := v104 ^ Rotate(v103, 16)
+		v106 := v104 + v105
+		v107 := (v71 + uint32(4)) + (v106 ^ Rotate(v105, 24))
+		v108 := (v70 + v106) + v107
+		v109 := v108 ^ Rotate(v107, 13)
+		v110 := v108 + v109
+		v111 := v110 ^ Rotate(v109, 15)
+		v112 := v110 + v111
+		v113 := v112 ^ Rotate(v111, 26)
+		v114 := v112 + v113
+		v115 := v71 + v114
+		v116 := u[9] + (v114 ^ Rotate(v113, 6))
+		v117 := u[5] + v116
+		v118 := (u[6] + v115) + v117
+		v119 := Rotate(v117, 13)
+		v120 := v118 ^ v119
+		v121 := v118 + v120
+		v122 := v121 ^ Rotate(v120, 15)
+		v123 := v121 + v122
+		v124 := v123 ^ Rotate(v122, 26)
+		v125 := v123 + v124
+		v126 := u[10] + (v125 ^ Rotate(v124, 6))
+		v127 := (u[5] + v125) + v126
+		v128 := v127 ^ Rotate(v126, 17)
+		v129 := v127 + v128
+		v130 := v129 ^ Rotate(v128, 29)
+		v131 := v129 + v130
+		v132 := v131 ^ Rotate(v130, 16)
+		v133 := v131 + v132
+		v134 := u[8] + (v133 ^ Rotate(v132, 24))
+		v135 := (u[4] + v133) + v134
+		v136 := v135 ^ Rotate(v134, 13)
+		v137 := v135 + v136
+		v138 := v137 ^ Rotate(v136, 15)
+		v139 := v137 + v138
+		v140 := v139 ^ Rotate(v138, 26)
+		v141 := v139 + v140
+		v142 := u[11] + (v141 ^ Rotate(v140, 6))
+		v143 := (u[6] + v141) + v142
+		v144 := v143 ^ Rotate(v142, 17)
+		v145 := v143 + v144
+		v146 := v145 ^ Rotate(v144, 29)
+		v147 := v145 + v146
+		v148 := v147 ^ Rotate(v146, 16)
+		v149 := v147 + v148
+		v150 := u[12] + (v149 ^ Rotate(v148, 24))
+		v151 := (u[5] + v149) + v150
+		v152 := v151 ^ Rotate(v150, 13)
+		v153 := v151 + v152
+		v154 := v153 ^ Rotate(v152, 15)
+		v155 := v153 + v154
+		v156 := v155 ^ Rotate(v154, 26)
+		v157 := v155 + v156
+		if u[3] != 0 {
+			v1 = Multiply(Multiply(float32(int32(((u[4]+v157)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+			v2 = Flush(Multiply(v1, float32(0.63661975)) + float32(1.2582912e+07))
+			v158 := Bits(v2) - uint32(1262485504)
+			v159 := (v158 & uint32(2)) == uint32(0)
+			v160 := (v158 & uint32(1)) == uint32(0)
+			v161 := Float((Bits(v1) & uint32(2147483647))) <= float32(10000)
+			if v161 {
+				v162 := Flush(v2 - float32(1.2582912e+07))
+				v3 = Flush(Flush(Flush(v1-Multiply(v162, float32(1.5703125)))-Multiply(v162, float32(0.0004837513))) - Multiply(v162, float32(7.54979e-08)))
+			}
+			v163 := Pick(v161, v3, Float(0x7fc00000))
+			v164 := Multiply(v163, v163)
+			v165 := Flush(Multiply(v164, Flush(Multiply(v164, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+			v166 := Flush(Multiply(v164, Flush(Multiply(v164, v165)+float32(-0.5))) + float32(1))
+			v167 := Flush(Multiply(v164, Flush(Multiply(v164, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+			v168 := Flush(v163 + Multiply(Multiply(v163, v164), Flush(Multiply(v164, v167)+float32(-0.16666667))))
+			v169 := Pick(v160, v166, Float((Bits(v168) ^ uint32(2147483648))))
+			v4 = Pick(v159, v169, Float((Bits(v169) ^ uint32(2147483648))))
+			v170 := Pick(v160, v168, v166)
+			v5 = Pick(v159, v170, Float((Bits(v170) ^ uint32(2147483648))))
+			v171 := v117 + (u[41] + v115)
+			v172 := v119 ^ v171
+			v173 := v171 + v172
+			v174 := v173 ^ Rotate(v172, 15)
+			v175 := v173 + v174
+			v176 := v175 ^ Rotate(v174, 26)
+			v177 := v175 + v176
+			v178 := u[42] + (v177 ^ Rotate(v176, 6))
+			v179 := (u[5] + v177) + v178
+			v180 := v179 ^ Rotate(v178, 17)
+			v181 := v179 + v180
+			v182 := v181 ^ Rotate(v180, 29)
+			v183 := v181 + v182
+			v184 := v183 ^ Rotate(v182, 16)
+			v185 := v183 + v184
+			v186 := u[43] + (v185 ^ Rotate(v184, 24))
+			v187 := (u[40] + v185) + v186
+			v188 := v187 ^ Rotate(v186, 13)
+			v189 := v187 + v188
+			v190 := v189 ^ Rotate(v188, 15)
+			v191 := v189 + v190
+			v192 := v191 ^ Rotate(v190, 26)
+			v193 := v191 + v192
+			v194 := u[11] + (v193 ^ Rotate(v192, 6))
+			v195 := (u[41] + v193) + v194
+			v196 := v195 ^ Rotate(v194, 17)
+			v197 := v195 + v196
+			v198 := v197 ^ Rotate(v196, 29)
+			v199 := v197 + v198
+			v200 := v199 ^ Rotate(v198, 16)
+			v201 := v199 + v200
+			v202 := u[44] + (v201 ^ Rotate(v200, 24))
+			v203 := (u[5] + v201) + v202
+			v204 := v203 ^ Rotate(v202, 13)
+			v205 := v203 + v204
+			v206 := v205 ^ Rotate(v204, 15)
+			v207 := v205 + v206
+			v208 := Multiply(float32(int32(((u[40] + (v207 + (v207 ^ Rotate(v206, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+			v6 = Multiply(v208, float32(360))
+		}
+		v209 := v117 + (u[13] + v115)
+		v210 := v119 ^ v209
+		v211 := v209 + v210
+		v212 := v211 ^ Rotate(v210, 15)
+		v213 := v211 + v212
+		v214 := v213 ^ Rotate(v212, 26)
+		v215 := v213 + v214
+		v216 := u[15] + (v215 ^ Rotate(v214, 6))
+		v217 := (u[5] + v215) + v216
+		v218 := v217 ^ Rotate(v216, 17)
+		v219 := v217 + v218
+		v220 := v219 ^ Rotate(v218, 29)
+		v221 := v219 + v220
+		v222 := v221 ^ Rotate(v220, 16)
+		v223 := v221 + v222
+		v224 := u[16] + (v223 ^ Rotate(v222, 24))
+		v225 := (u[14] + v223) + v224
+		v226 := v225 ^ Rotate(v224, 13)
+		v227 := v225 + v226
+		v228 := v227 ^ Rotate(v226, 15)
+		v229 := v227 + v228
+		v230 := v229 ^ Rotate(v228, 26)
+		v231 := v229 + v230
+		v232 := u[11] + (v231 ^ Rotate(v230, 6))
+		v233 := (u[13] + v231) + v232
+		v234 := v233 ^ Rotate(v232, 17)
+		v235 := v233 + v234
+		v236 := v235 ^ Rotate(v234, 29)
+		v237 := v235 + v236
+		v238 := v237 ^ Rotate(v236, 16)
+		v239 := v237 + v238
+		v240 := u[17] + (v239 ^ Rotate(v238, 24))
+		v241 := (u[5] + v239) + v240
+		v242 := v241 ^ Rotate(v240, 13)
+		v243 := v241 + v242
+		v244 := v243 ^ Rotate(v242, 15)
+		v245 := v243 + v244
+		v246 := v245 ^ Rotate(v244, 26)
+		v247 := v245 + v246
+		v248 := u[18] + (v247 ^ Rotate(v246, 6))
+		if !(u[3] != 0) {
+			v249 := u[9] + (v157 ^ Rotate(v156, 6))
+			v250 := Pick((u[3] != 0), v248, (u[14] + v247))
+			v251 := ((v250 >> uint32(16)) << uint32(1)) + (((v250 & uint32(65535)) << uint32(1)) >> uint32(16))
+			v252 := (v251 >> uint32(16)) + ((v251 & uint32(65535)) >> uint32(16))
+			v253 := ((v249 >> uint32(16)) << uint32(1)) + (((v249 & uint32(65535)) << uint32(1)) >> uint32(16))
+			v254 := (v253 >> uint32(16)) + ((v253 & uint32(65535)) >> uint32(16))
+			v7 = float32(int32(((Pick((((v249<<uint32(1))+v252) < v252), (v254+uint32(1)), v254) << uint32(1)) - uint32(1))))
+		}
+		v255 := b4[v72]
+		v256 := b5[v72]
+		v257 := min(u[19], v256)
+		v258 := v257 + ((v257 & uint32(4294967280)) * uint32(22))
+		v259 := b6[v258+16*contract.ArrayPage]
+		v260 := Flush(float32(1) - Multiply(float32(int32((v248>>uint32(8)))), float32(5.9604645e-08)))
+		v261 := Bits(v260) - uint32(1060439283)
+		v262 := Float(((v261 & uint32(8388607)) + uint32(1060439283)))
+		v263 := Divide(Flush(v262-float32(1)), Flush(v262+float32(1)))
+		v264 := Multiply(v263, v263)
+		v265 := Flush(Multiply(v264, Flush(Multiply(v264, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+		v266 := v260 < float32(0)
+		if !v266 {
+			v267 := v260 == float32(0)
+			if !v267 {
+				v8 = Pick((v260 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v261)>>uint32(23)))), v260)
+			}
+			v9 = Pick(v267, Float(0xff800000), v8)
+		}
+		v268 := Flush(Flush(Flush(v263+v263)+Multiply(Multiply(v263, v264), v265)) + Multiply(Pick(v266, Float(0x7fc00000), v9), float32(0.6931472)))
+		v269 := Multiply(Multiply(Float(v255), Float((v259^uint32(2147483648)))), v268)
+		v270 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v4, v7), v269))
+		v271 := Multiply(Float(u[2]), Multiply(v269, Pick((u[3] != 0), v5, float32(0))))
+		if !(u[1] != 0) {
+			v272 := Multiply(Float(u[22]), v270)
+			v273 := Floor(v272)
+			v10 = Flush(v270 - Multiply(Float(u[21]), Pick((float32(0.5) <= Flush(v272-v273)), Flush(v273+float32(1)), v273)))
+			v274 := Multiply(Float(u[26]), v271)
+			v275 := Floor(v274)
+			v11 = Flush(v271 - Multiply(Float(u[25]), Pick((float32(0.5) <= Flush(v274-v275)), Flush(v275+float32(1)), v275)))
+		}
+		v276 := Pick((u[1] != 0), v270, v10)
+		v277 := float32(-1.1e+09) < v276
+		v278 := float32(1.1e+09) <= v276
+		v279 := v277 && !v278
+		v280 := (u[1] != 0) && v279
+		if v279 {
+			v281 := b7[v72]
+			v282 := Floor(v276)
+			v12 = Pick((float32(0.5) <= Flush(v276-v282)), Flush(v282+float32(1)), v282)
+			v13 = float32(2.1474836e+09) <= v12
+			v14 = float32(-2.1474836e+09) <= v12
+			v15 = (!v13) && !v14
+			v16 = v12 < float32(0)
+			v283 := v15 && !v16
+			if !v283 {
+				v17 = Pick((v15 && v16), uint32(2147483648), Pick((v14 && !v13), uint32(int32(v12)), uint32(2147483647)))
+			}
+			v18 = v281 + Pick(v283, uint32(0), v17)
+		}
+		if !v280 {
+			v19 = v279 && !(u[1] != 0)
+			v20 = Pick(((!v278) && !v277), uint32(2147483648), uint32(2147483647))
+		}
+		if v279 {
+			if !(u[1] != 0) {
+				if !v280 {
+					if v19 {
+						v21 = int32(v18) < int32(u[23])
+						v22 = int32(v18) < int32(0)
+						v284 := v21 && !v22
+						if !v284 {
+							v23 = Pick(((!v22) && !v21), (v18 - u[23]), (u[23] + v18))
+						}
+						v24 = Pick(v284, v18, v23)
+					}
+				}
+			}
+		}
+		if !v280 {
+			v25 = Pick(v19, v24, v20)
+		}
+		v285 := Pick(v280, v18, v25)
+		v286 := Pick((u[1] != 0), v271, v11)
+		v287 := float32(-1.1e+09) < v286
+		v288 := float32(1.1e+09) <= v286
+		v289 := v287 && !v288
+		v290 := (u[1] != 0) && v289
+		if v289 {
+			v291 := b8[v72]
+			v292 := Floor(v286)
+			v26 = Pick((float32(0.5) <= Flush(v286-v292)), Flush(v292+float32(1)), v292)
+			v27 = float32(2.1474836e+09) <= v26
+			v28 = float32(-2.1474836e+09) <= v26
+			v29 = (!v27) && !v28
+			v30 = v26 < float32(0)
+			v293 := v29 && !v30
+			if !v293 {
+				v31 = Pick((v29 && v30), uint32(2147483648), Pick((v28 && !v27), uint32(int32(v26)), uint32(2147483647)))
+			}
+			v32 = v291 + Pick(v293, uint32(0), v31)
+		}
+		if !v290 {
+			v33 = v289 && !(u[1] != 0)
+			v34 = Pick(((!v288) && !v287), uint32(2147483648), uint32(2147483647))
+		}
+		if v289 {
+			if !(u[1] != 0) {
+				if !v290 {
+					if v33 {
+						v35 = int32(v32) < int32(u[27])
+						v36 = int32(v32) < int32(0)
+						v294 := v35 && !v36
+						if !v294 {
+							v37 = Pick(((!v36) && !v35), (v32 - u[27]), (u[27] + v32))
+						}
+						v38 = Pick(v294, v32, v37)
+					}
+				}
+			}
+		}
+		if !v290 {
+			v39 = Pick(v33, v38, v34)
+		}
+		v295 := Pick(v290, v32, v39)
+		v296 := (!(u[0] < v285)) && !(u[24] < v295)
+		b9[index] = Pick(v296, uint32(0), uint32(1))
+		b10[index] = v115
+		b11[index] = v116
+		b12[index] = v285
+		b13[index] = v295
+		v297 := b6[v258+1*contract.ArrayPage]
+		v298 := Float(v297)
+		v299 := IsNumber(v298)
+		v300 := b6[v258+17*contract.ArrayPage]
+		v301 := Float(v300)
+		if v299 {
+			v302 := b14[v72]
+			v303 := v117 + (u[29] + v115)
+			v304 := v119 ^ v303
+			v305 := v303 + v304
+			v306 := v305 ^ Rotate(v304, 15)
+			v307 := v305 + v306
+			v308 := v307 ^ Rotate(v306, 26)
+			v309 := v307 + v308
+			v310 := u[30] + (v309 ^ Rotate(v308, 6))
+			v311 := (u[5] + v309) + v310
+			v312 := v311 ^ Rotate(v310, 17)
+			v313 := v311 + v312
+			v314 := v313 ^ Rotate(v312, 29)
+			v315 := v313 + v314
+			v316 := v315 ^ Rotate(v314, 16)
+			v317 := v315 + v316
+			v318 := u[31] + (v317 ^ Rotate(v316, 24))
+			v319 := (u[28] + v317) + v318
+			v320 := v319 ^ Rotate(v318, 13)
+			v321 := v319 + v320
+			v322 := v321 ^ Rotate(v320, 15)
+			v323 := v321 + v322
+			v324 := v323 ^ Rotate(v322, 26)
+			v325 := v323 + v324
+			v326 := u[11] + (v325 ^ Rotate(v324, 6))
+			v327 := (u[29] + v325) + v326
+			v328 := v327 ^ Rotate(v326, 17)
+			v329 := v327 + v328
+			v330 := v329 ^ Rotate(v328, 29)
+			v331 := v329 + v330
+			v332 := v331 ^ Rotate(v330, 16)
+			v333 := v331 + v332
+			v334 := u[32] + (v333 ^ Rotate(v332, 24))
+			v335 := (u[5] + v333) + v334
+			v336 := v335 ^ Rotate(v334, 13)
+			v337 := v335 + v336
+			v338 := v337 ^ Rotate(v336, 15)
+			v339 := v337 + v338
+			v340 := v339 ^ Rotate(v338, 26)
+			v341 := v339 + v340
+			v40 = Flush(float32(1) - Multiply(float32(int32(((u[28]+v341)>>uint32(8)))), float32(5.9604645e-08)))
+			v41 = Bits(v40) - uint32(1060439283)
+			v342 := Float(((v41 & uint32(8388607)) + uint32(1060439283)))
+			v343 := Divide(Flush(v342-float32(1)), Flush(v342+float32(1)))
+			v344 := Multiply(v343, v343)
+			v345 := Flush(Multiply(v344, Flush(Multiply(v344, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+			v346 := v40 < float32(0)
+			if !v346 {
+				v347 := v40 == float32(0)
+				if !v347 {
+					v42 = Pick((v40 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v41)>>uint32(23)))), v40)
+				}
+				v43 = Pick(v347, Float(0xff800000), v42)
+			}
+			v348 := Flush(Flush(Flush(v343+v343)+Multiply(Multiply(v343, v344), v345)) + Multiply(Pick(v346, Float(0x7fc00000), v43), float32(0.6931472)))
+			v44 = Multiply(Multiply(float32(int32(((u[33]+(v341^Rotate(v340, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+			v45 = Flush(Multiply(v44, float32(0.63661975)) + float32(1.2582912e+07))
+			v349 := Bits(v45) - uint32(1262485504)
+			v350 := (v349 & uint32(1)) == uint32(0)
+			v351 := Float((Bits(v44) & uint32(2147483647))) <= float32(10000)
+			if v351 {
+				v352 := Flush(v45 - float32(1.2582912e+07))
+				v46 = Flush(Flush(Flush(v44-Multiply(v352, float32(1.5703125)))-Multiply(v352, float32(0.0004837513))) - Multiply(v352, float32(7.54979e-08)))
+			}
+			v47 = Pick(v351, v46, Float(0x7fc00000))
+			v48 = Multiply(v47, v47)
+			if v350 {
+				v353 := Flush(Multiply(v48, Flush(Multiply(v48, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+				v49 = Flush(Multiply(v48, Flush(Multiply(v48, v353)+float32(-0.5))) + float32(1))
+			}
+			if !v350 {
+				v354 := Flush(Multiply(v48, Flush(Multiply(v48, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+				v355 := Bits(Flush(v47+Multiply(Multiply(v47, v48), Flush(Multiply(v48, v354)+float32(-0.16666667))))) ^ uint32(2147483648)
+				v50 = Float(v355)
+			}
+			v356 := Pick(v350, v49, v50)
+			v357 := Multiply(Sqrt(Multiply(v348, float32(-2))), Pick(((v349&uint32(2)) == uint32(0)), v356, Float((Bits(v356)^uint32(2147483648)))))
+			v358 := b6[v258+2*contract.ArrayPage]
+			v359 := Float(v358)
+			v360 := Flush(Float(v302) + Multiply(Multiply(v301, v357), Flush(v359-v298)))
+			v361 := Pick(IsNumber(v360), Greater(v360, Flush(Multiply(v298, float32(2))-v360)), v360)
+			v362 := Pick(IsNumber(v361), Lesser(v361, Flush(Multiply(v359, float32(2))-v360)), v361)
+			v51 = Greater(v298, Pick(IsNumber(v362), Lesser(v362, v359), v362))
+		}
+		v363 := Pick(v299, v51, v298)
+		b15[index] = Bits(Flush(v363))
+		v364 := b6[v258+3*contract.ArrayPage]
+		v365 := Float(v364)
+		v366 := IsNumber(v365)
+		if v366 {
+			v367 := b16[v72]
+			v368 := v117 + (u[35] + v115)
+			v369 := v119 ^ v368
+			v370 := v368 + v369
+			v371 := v370 ^ Rotate(v369, 15)
+			v372 := v370 + v371
+			v373 := v372 ^ Rotate(v371, 26)
+			v374 := v372 + v373
+			v375 := u[36] + (v374 ^ Rotate(v373, 6))
+			v376 := (u[5] + v374) + v375
+			v377 := v376 ^ Rotate(v375, 17)
+			v378 := v376 + v377
+			v379 := v378 ^ Rotate(v377, 29)
+			v380 := v378 + v379
+			v381 := v380 ^ Rotate(v379, 16)
+			v382 := v380 + v381
+			v383 := u[37] + (v382 ^ Rotate(v381, 24))
+			v384 := (u[34] + v382) + v383
+			v385 := v384 ^ Rotate(v383, 13)
+			v386 := v384 + v385
+			v387 := v386 ^ Rotate(v385, 15)
+			v388 := v386 + v387
+			v389 := v388 ^ Rotate(v387, 26)
+			v390 := v388 + v389
+			v391 := u[11] + (v390 ^ Rotate(v389, 6))
+			v392 := (u[35] + v390) + v391
+			v393 := v392 ^ Rotate(v391, 17)
+			v394 := v392 + v393
+			v395 := v394 ^ Rotate(v393, 29)
+			v396 := v394 + v395
+			v397 := v396 ^ Rotate(v395, 16)
+			v398 := v396 + v397
+			v399 := u[38] + (v398 ^ Rotate(v397, 24))
+			v400 := (u[5] + v398) + v399
+			v401 := v400 ^ Rotate(v399, 13)
+			v402 := v400 + v401
+			v403 := v402 ^ Rotate(v401, 15)
+			v404 := v402 + v403
+			v405 := v404 ^ Rotate(v403, 26)
+			v406 := v404 + v405
+			v52 = Flush(float32(1) - Multiply(float32(int32(((u[34]+v406)>>uint32(8)))), float32(5.9604645e-08)))
+			v53 = Bits(v52) - uint32(1060439283)
+			v407 := Float(((v53 & uint32(8388607)) + uint32(1060439283)))
+			v408 := Divide(Flush(v407-float32(1)), Flush(v407+float32(1)))
+			v409 := Multiply(v408, v408)
+			v410 := Flush(Multiply(v409, Flush(Multiply(v409, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+			v411 := v52 < float32(0)
+			if !v411 {
+				v412 := v52 == float32(0)
+				if !v412 {
+					v54 = Pick((v52 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v53)>>uint32(23)))), v52)
+				}
+				v55 = Pick(v412, Float(0xff800000), v54)
+			}
+			v413 := Flush(Flush(Flush(v408+v408)+Multiply(Multiply(v408, v409), v410)) + Multiply(Pick(v411, Float(0x7fc00000), v55), float32(0.6931472)))
+			v56 = Multiply(Multiply(float32(int32(((u[39]+(v406^Rotate(v405, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+			v57 = Flush(Multiply(v56, float32(0.63661975)) + float32(1.2582912e+07))
+			v414 := Bits(v57) - uint32(1262485504)
+			v415 := (v414 & uint32(1)) == uint32(0)
+			v416 := Float((Bits(v56) & uint32(2147483647))) <= float32(10000)
+			if v416 {
+				v417 := Flush(v57 - float32(1.2582912e+07))
+				v58 = Flush(Flush(Flush(v56-Multiply(v417, float32(1.5703125)))-Multiply(v417, float32(0.0004837513))) - Multiply(v417, float32(7.54979e-08)))
+			}
+			v59 = Pick(v416, v58, Float(0x7fc00000))
+			v60 = Multiply(v59, v59)
+			if v415 {
+				v418 := Flush(Multiply(v60, Flush(Multiply(v60, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+				v61 = Flush(Multiply(v60, Flush(Multiply(v60, v418)+float32(-0.5))) + float32(1))
+			}
+			if !v415 {
+				v419 := Flush(Multiply(v60, Flush(Multiply(v60, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+				v420 := Bits(Flush(v59+Multiply(Multiply(v59, v60), Flush(Multiply(v60, v419)+float32(-0.16666667))))) ^ uint32(2147483648)
+				v62 = Float(v420)
+			}
+			v421 := Pick(v415, v61, v62)
+			v422 := Multiply(Sqrt(Multiply(v413, float32(-2))), Pick(((v414&uint32(2)) == uint32(0)), v421, Float((Bits(v421)^uint32(2147483648)))))
+			v423 := b6[v258+4*contract.ArrayPage]
+			v424 := Float(v423)
+			v425 := Flush(Float(v367) + Multiply(Multiply(v301, v422), Flush(v424-v365)))
+			v426 := Pick(IsNumber(v425), Greater(v425, Flush(Multiply(v365, float32(2))-v425)), v425)
+			v427 := Pick(IsNumber(v426), Lesser(v426, Flush(Multiply(v424, float32(2))-v425)), v426)
+			v63 = Greater(v365, Pick(IsNumber(v427), Lesser(v427, v424), v427))
+		}
+		v428 := Pick(v366, v63, v365)
+		b17[index] = Bits(Flush(v428))
+		v429 := Pick((u[3] != 0), v6, float32(0))
+		b18[index] = Bits(Flush(v429))
+		b19[index] = v256
+		v430 := b20[v72]
+		b21[index] = v430
+		v431 := b6[v258+5*contract.ArrayPage]
+		b22[index] = v431
+		b23[index] = uint32(0)
+		v432 := b6[v258+8*contract.ArrayPage]
+		b24[index] = v432
+		b25[index] = uint32(0)
+		b26[index] = uint32(0)
+		b27[index] = uint32(0)
+		b28[index] = uint32(0)
+		b29[index] = uint32(0)
+		b30[index] = uint32(1)
+		b31[index] = uint32(0)
+		b32[index] = uint32(0)
+		b33[index] = uint32(0)
+		b34[index] = uint32(0)
+		b35[index] = uint32(0)
+		b36[index] = uint32(0)
+		b37[index] = uint32(0)
+		b38[index] = uint32(0)
+		if v296 {
+			v64 = (Bits(v363) & uint32(2139095040)) == uint32(2139095040)
+			v65 = (Bits(v428) & uint32(2139095040)) == uint32(2139095040)
+			v66 = (v432 & uint32(2139095040)) == uint32(2139095040)
+		}
+		if u[3] != 0 {
+			if v296 {
+				v67 = (Bits(v429) & uint32(2139095040)) == uint32(2139095040)
+			}
+			v68 = v296 && v67
+		}
+		v433 := max(max(Pick((v296 && v64), uint32(65533), uint32(0)), Pick((v296 && v65), uint32(65532), uint32(0))), Pick(((u[3] != 0) && v68), uint32(65531), uint32(0)))
+		v434 := max(v433, Pick((v296 && v66), uint32(65530), uint32(0)))
+		if !(v434 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v434))
 		}
 	}
+}
+
+func sowUpdate_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	return []uint32{v2, v1}
 }
 
 func sowUpdate_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
-	end := uint32(c.To)
-	v90 := c.Uniforms[0]
-	v5 := uint32(0)
-	v101 := uint32(15)
-	v104 := uint32(23)
-	v98 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v59 := b0[index]
-		v56 := b1[index]
-		v96 := v56 < v90
-		v100 := scalar.Pick(v96, v56, v5)
-		v102 := v100 & v101
-		v103 := v100 - v102
-		v105 := v103 * v104
-		v106 := v102 + v105
-		v130 := b2[v106+13*contract.ArrayPage]
-		_ = v90
-		v333 := v59 == v130
-		v335 := scalar.Pick(v333, v98, v5)
-		b3[index] = v335
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := min(v2, u[0])
+		v4 := b2[(v3+((v3&uint32(4294967280))*uint32(22)))+13*contract.ArrayPage]
+		b3[index] = Pick((v1 == v4), uint32(1), uint32(0))
 	}
+}
+
+func burden_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := v3 == uint32(0)
+	v5 := u[2]
+	v6 := v5 == uint32(0)
+	v7 := !v6
+	return []uint32{Bits(v2), Mask(v4), Mask(v6), Mask(v7)}
 }
 
 func burden_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -7279,72 +3632,54 @@ func burden_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v147 := c.Uniforms[0]
-	v148 := math.Float32frombits(v147)
-	v149 := c.Uniforms[1]
-	v5 := uint32(0)
-	v150 := v149 == v5
-	v64 := end
-	v67 := uint32(4294967295)
-	v118 := math.Float32frombits(0x0)
-	v144 := c.Uniforms[2]
-	v145 := v144 == v5
-	v171 := math.Float32frombits(0x4a400000)
-	v179 := uint32(1245708288)
-	v187 := uint32(23)
-	v191 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v60 := b0[index]
-		v159 := float32(int32(v60))
-		v160 := scalar.Multiply(v148, v159)
-		v63 := index
-		v65 := int32(v63) < int32(v64)
-		v66 := b1[index]
-		v68 := v66 == v67
-		v69 := v65 && !v68
-		v70 := scalar.Pick(v69, v66, v5)
-		v85 := b2[v70]
-		v86 := math.Float32frombits(v85)
-		v126 := scalar.Pick(v69, v86, v118)
-		v161 := scalar.Multiply(v126, v126)
-		v162 := scalar.Pick(v150, v161, v126)
-		v163 := scalar.Flush(v162)
-		v164 := scalar.Divide(v160, v163)
-		v58 := b3[index]
-		v59 := math.Float32frombits(v58)
-		v52 := b4[index]
-		v53 := math.Float32frombits(v52)
-		v154 := scalar.Multiply(v53, v53)
-		v54 := b5[index]
-		v55 := math.Float32frombits(v54)
-		v155 := scalar.Multiply(v55, v55)
-		v156 := scalar.Flush(v154 + v155)
-		v157 := float32(math.Sqrt(float64(v156)))
-		v56 := b6[index]
-		v57 := math.Float32frombits(v56)
-		v158 := scalar.Pick(v145, v157, v57)
-		v165 := scalar.Multiply(v59, v158)
-		v166 := scalar.Flush(v126)
-		v167 := scalar.Divide(v165, v166)
-		v168 := scalar.Multiply(v164, v167)
-		v193 := scalar.Flush(v168)
-		v194 := math.Float32bits(v193)
-		v172 := scalar.Flush(v168 + v171)
-		v177 := math.Float32bits(v172)
-		v180 := v177 ^ v179
-		v188 := v180 >> v187
-		v189 := v188 == v5
-		v196 := scalar.Pick(v189, v5, v191)
-		v197 := scalar.Pick(v65, v196, v5)
-		b7[index] = v194
-		if v197 != 0 {
-			c.Fail(index, v197)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		v3 := b0[index]
+		v4 := b1[index]
+		v5 := v4 == uint32(4294967295)
+		if !v5 {
+			v6 := b2[Pick(v5, uint32(0), v4)]
+			v1 = Float(v6)
+		}
+		v7 := Pick(v5, float32(0), v1)
+		v8 := b3[index]
+		if u[2] != 0 {
+			v9 := b4[index]
+			v10 := Float(v9)
+			v11 := b5[index]
+			v12 := Float(v11)
+			v2 = Sqrt(Flush(Multiply(v10, v10) + Multiply(v12, v12)))
+		}
+		v13 := b6[index]
+		v14 := Multiply(Divide(Multiply(float32(int32(v3)), Float(u[0])), Pick((u[1] != 0), Multiply(v7, v7), v7)), Divide(Multiply(Float(v8), Pick((u[2] != 0), v2, Float(v13))), v7))
+		b7[index] = Bits(Flush(v14))
+		v15 := ((Bits(Flush(v14+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)
+		if !v15 {
+			c.Fail(index, (uint32(65536) - Pick(v15, uint32(0), uint32(65534))))
 		}
 	}
+}
+
+func yield_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := u[2]
+	v5 := (v3 ^ v4) ^ uint32(466688986)
+	v6 := v5 + uint32(1)
+	v7 := v3 + uint32(2)
+	v8 := v4 + uint32(3)
+	v9 := v5 + uint32(4)
+	v10 := u[3]
+	v11 := v10 == uint32(0)
+	v12 := !v11
+	return []uint32{Bits(v2), v5, v4, v3, v6, v7, v8, v9, Mask(v11), Mask(v12)}
 }
 
 func yield_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -7353,162 +3688,118 @@ func yield_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v90 := c.Uniforms[0]
-	v91 := math.Float32frombits(v90)
-	v13 := c.Uniforms[1]
-	v14 := c.Uniforms[2]
-	v101 := v13 ^ v14
-	v102 := uint32(466688986)
-	v103 := v101 ^ v102
-	v100 := uint32(1)
-	v154 := v103 + v100
-	v113 := uint32(2)
-	v177 := v13 + v113
-	v112 := uint32(3)
-	v205 := v14 + v112
-	v119 := uint32(4)
-	v232 := v103 + v119
-	v117 := uint32(8)
-	v262 := math.Float32frombits(0x33800000)
-	v98 := math.Float32frombits(0x3f000000)
-	v152 := math.Float32frombits(0x40000000)
-	v5 := uint32(0)
-	v148 := math.Float32frombits(0x3f800000)
-	v92 := c.Uniforms[3]
-	v93 := v92 == v5
-	v301 := end
-	v283 := uint32(2139095040)
-	v1 := uint32(65536)
-	v145 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v83 := b0[index]
-		v84 := math.Float32frombits(v83)
-		v97 := scalar.Multiply(v84, v91)
-		v46 := b1[index]
-		v114 := v13 + v46
-		v47 := b2[index]
-		v115 := v14 + v47
-		v121 := v114 + v115
-		v126 := v115<<13 | v115>>(32-13)
-		v127 := v121 ^ v126
-		v128 := v121 + v127
-		v131 := v127<<15 | v127>>(32-15)
-		v132 := v128 ^ v131
-		v133 := v128 + v132
-		v136 := v132<<26 | v132>>(32-26)
-		v137 := v133 ^ v136
-		v138 := v133 + v137
-		v151 := v14 + v138
-		v141 := v137<<6 | v137>>(32-6)
-		v142 := v138 ^ v141
-		v155 := v142 + v154
-		v156 := v151 + v155
-		v159 := v155<<17 | v155>>(32-17)
-		v160 := v156 ^ v159
-		v161 := v156 + v160
-		v164 := v160<<29 | v160>>(32-29)
-		v165 := v161 ^ v164
-		v166 := v161 + v165
-		v169 := v165<<16 | v165>>(32-16)
-		v170 := v166 ^ v169
-		v171 := v166 + v170
-		v176 := v103 + v171
-		v174 := v170<<24 | v170>>(32-24)
-		v175 := v171 ^ v174
-		v178 := v175 + v177
-		v179 := v176 + v178
-		v182 := v178<<13 | v178>>(32-13)
-		v183 := v179 ^ v182
-		v185 := v179 + v183
-		v188 := v183<<15 | v183>>(32-15)
-		v189 := v185 ^ v188
-		v191 := v185 + v189
-		v194 := v189<<26 | v189>>(32-26)
-		v195 := v191 ^ v194
-		v197 := v191 + v195
-		v202 := v13 + v197
-		v200 := v195<<6 | v195>>(32-6)
-		v201 := v197 ^ v200
-		v206 := v201 + v205
-		v208 := v202 + v206
-		v211 := v206<<17 | v206>>(32-17)
-		v212 := v208 ^ v211
-		v213 := v208 + v212
-		v216 := v212<<29 | v212>>(32-29)
-		v217 := v213 ^ v216
-		v219 := v213 + v217
-		v222 := v217<<16 | v217>>(32-16)
-		v223 := v219 ^ v222
-		v224 := v219 + v223
-		v229 := v14 + v224
-		v227 := v223<<24 | v223>>(32-24)
-		v228 := v224 ^ v227
-		v233 := v228 + v232
-		v234 := v229 + v233
-		v237 := v233<<13 | v233>>(32-13)
-		v238 := v234 ^ v237
-		v239 := v234 + v238
-		v242 := v238<<15 | v238>>(32-15)
-		v243 := v239 ^ v242
-		v245 := v239 + v243
-		v248 := v243<<26 | v243>>(32-26)
-		v249 := v245 ^ v248
-		v250 := v245 + v249
-		v255 := v103 + v250
-		v260 := v255 >> v117
-		v261 := float32(int32(v260))
-		v263 := scalar.Multiply(v261, v262)
-		v264 := scalar.Flush(v263 + v98)
-		v265 := scalar.Flush(v264)
-		v266 := scalar.Divide(v97, v265)
-		v279 := v266 < v152
-		v281 := scalar.Pick(v279, v5, v100)
-		v267 := v148 < v266
-		v268 := v267 && !v93
-		v274 := v267 && !v268
-		v75 := b3[index]
-		v76 := math.Float32frombits(v75)
-		v270 := scalar.Flush(v266)
-		v275 := scalar.Divide(v76, v270)
-		v79 := b4[index]
-		v80 := math.Float32frombits(v79)
-		v276 := scalar.Pick(v274, v275, v80)
-		v296 := scalar.Flush(v276)
-		v297 := math.Float32bits(v296)
-		v77 := b5[index]
-		v78 := math.Float32frombits(v77)
-		v271 := scalar.Divide(v78, v270)
-		v81 := b6[index]
-		v82 := math.Float32frombits(v81)
-		v272 := scalar.Pick(v268, v271, v82)
-		v298 := scalar.Flush(v272)
-		v299 := math.Float32bits(v298)
-		v300 := index
-		v302 := int32(v300) < int32(v301)
-		v282 := math.Float32bits(v276)
-		v284 := v282 & v283
-		v285 := v284 == v283
-		v287 := v279 && v285
-		v288 := scalar.Pick(v287, v100, v1)
-		v289 := math.Float32bits(v272)
-		v290 := v289 & v283
-		v291 := v290 == v283
-		v293 := v279 && v291
-		v294 := scalar.Pick(v293, v113, v1)
-		v295 := min(v288, v294)
-		v303 := v295 & v145
-		v304 := scalar.Pick(v302, v303, v5)
-		b7[index] = v281
-		b4[index] = v297
-		b6[index] = v299
-		if v304 != 0 {
-			c.Fail(index, v304)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 bool
+		var v3 float32
+		var v4 float32
+		var v5 bool
+		var v6 uint32
+		v7 := b0[index]
+		v8 := b1[index]
+		v9 := b2[index]
+		v10 := v9 + u[2]
+		v11 := (v8 + u[3]) + v10
+		v12 := v11 ^ Rotate(v10, 13)
+		v13 := v11 + v12
+		v14 := v13 ^ Rotate(v12, 15)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 26)
+		v17 := v15 + v16
+		v18 := u[4] + (v17 ^ Rotate(v16, 6))
+		v19 := (u[2] + v17) + v18
+		v20 := v19 ^ Rotate(v18, 17)
+		v21 := v19 + v20
+		v22 := v21 ^ Rotate(v20, 29)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 16)
+		v25 := v23 + v24
+		v26 := u[5] + (v25 ^ Rotate(v24, 24))
+		v27 := (u[1] + v25) + v26
+		v28 := v27 ^ Rotate(v26, 13)
+		v29 := v27 + v28
+		v30 := v29 ^ Rotate(v28, 15)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 26)
+		v33 := v31 + v32
+		v34 := u[6] + (v33 ^ Rotate(v32, 6))
+		v35 := (u[3] + v33) + v34
+		v36 := v35 ^ Rotate(v34, 17)
+		v37 := v35 + v36
+		v38 := v37 ^ Rotate(v36, 29)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 16)
+		v41 := v39 + v40
+		v42 := u[7] + (v41 ^ Rotate(v40, 24))
+		v43 := (u[2] + v41) + v42
+		v44 := v43 ^ Rotate(v42, 13)
+		v45 := v43 + v44
+		v46 := v45 ^ Rotate(v44, 15)
+		v47 := v45 + v46
+		v48 := Multiply(float32(int32(((u[1] + (v47 + (v47 ^ Rotate(v46, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v49 := Divide(Multiply(Float(v7), Float(u[0])), Flush(v48+float32(0.5)))
+		v50 := v49 < float32(2)
+		b3[index] = Pick(v50, uint32(0), uint32(1))
+		v51 := float32(1) < v49
+		v52 := v51 && !(u[8] != 0)
+		v53 := v51 && !v52
+		v54 := Flush(v49)
+		if v53 {
+			v55 := b4[index]
+			v1 = Divide(Float(v55), v54)
+		}
+		v56 := b5[index]
+		v57 := Pick(v53, v1, Float(v56))
+		if v50 {
+			v2 = (Bits(v57) & uint32(2139095040)) == uint32(2139095040)
+		}
+		if !(u[8] != 0) {
+			if v52 {
+				v58 := b6[index]
+				v3 = Divide(Float(v58), v54)
+			}
+			v59 := b7[index]
+			v4 = Pick(v52, v3, Float(v59))
+			if v50 {
+				v5 = (Bits(v4) & uint32(2139095040)) == uint32(2139095040)
+			}
+			v6 = Bits(Flush(v4))
+		}
+		v60 := max(Pick((v50 && v2), uint32(65535), uint32(0)), Pick(((v50 && !(u[8] != 0)) && v5), uint32(65534), uint32(0)))
+		v61 := v60 == uint32(0)
+		if v61 {
+			b5[index] = Bits(Flush(v57))
+		}
+		if !(u[8] != 0) {
+			if v61 {
+				b7[index] = v6
+			}
+		}
+		if !v61 {
+			c.Fail(index, (uint32(65536) - v60))
 		}
 	}
+}
+
+func yieldToWind_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := u[2]
+	v5 := (v3 ^ v4) ^ uint32(466688986)
+	v6 := v5 + uint32(1)
+	v7 := v3 + uint32(2)
+	v8 := v4 + uint32(3)
+	v9 := v5 + uint32(4)
+	v10 := u[3]
+	v11 := v10 == uint32(0)
+	v12 := !v11
+	return []uint32{Bits(v2), v5, v4, v3, v6, v7, v8, v9, Mask(v11), Mask(v12)}
 }
 
 func yieldToWind_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -7517,162 +3808,106 @@ func yieldToWind_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v90 := c.Uniforms[0]
-	v91 := math.Float32frombits(v90)
-	v13 := c.Uniforms[1]
-	v14 := c.Uniforms[2]
-	v101 := v13 ^ v14
-	v102 := uint32(466688986)
-	v103 := v101 ^ v102
-	v100 := uint32(1)
-	v154 := v103 + v100
-	v113 := uint32(2)
-	v177 := v13 + v113
-	v112 := uint32(3)
-	v205 := v14 + v112
-	v119 := uint32(4)
-	v232 := v103 + v119
-	v117 := uint32(8)
-	v262 := math.Float32frombits(0x33800000)
-	v98 := math.Float32frombits(0x3f000000)
-	v152 := math.Float32frombits(0x40000000)
-	v5 := uint32(0)
-	v148 := math.Float32frombits(0x3f800000)
-	v92 := c.Uniforms[3]
-	v93 := v92 == v5
-	v301 := end
-	v283 := uint32(2139095040)
-	v1 := uint32(65536)
-	v145 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v83 := b0[index]
-		v84 := math.Float32frombits(v83)
-		v97 := scalar.Multiply(v84, v91)
-		v46 := b1[index]
-		v114 := v13 + v46
-		v47 := b2[index]
-		v115 := v14 + v47
-		v121 := v114 + v115
-		v126 := v115<<13 | v115>>(32-13)
-		v127 := v121 ^ v126
-		v128 := v121 + v127
-		v131 := v127<<15 | v127>>(32-15)
-		v132 := v128 ^ v131
-		v133 := v128 + v132
-		v136 := v132<<26 | v132>>(32-26)
-		v137 := v133 ^ v136
-		v138 := v133 + v137
-		v151 := v14 + v138
-		v141 := v137<<6 | v137>>(32-6)
-		v142 := v138 ^ v141
-		v155 := v142 + v154
-		v156 := v151 + v155
-		v159 := v155<<17 | v155>>(32-17)
-		v160 := v156 ^ v159
-		v161 := v156 + v160
-		v164 := v160<<29 | v160>>(32-29)
-		v165 := v161 ^ v164
-		v166 := v161 + v165
-		v169 := v165<<16 | v165>>(32-16)
-		v170 := v166 ^ v169
-		v171 := v166 + v170
-		v176 := v103 + v171
-		v174 := v170<<24 | v170>>(32-24)
-		v175 := v171 ^ v174
-		v178 := v175 + v177
-		v179 := v176 + v178
-		v182 := v178<<13 | v178>>(32-13)
-		v183 := v179 ^ v182
-		v185 := v179 + v183
-		v188 := v183<<15 | v183>>(32-15)
-		v189 := v185 ^ v188
-		v191 := v185 + v189
-		v194 := v189<<26 | v189>>(32-26)
-		v195 := v191 ^ v194
-		v197 := v191 + v195
-		v202 := v13 + v197
-		v200 := v195<<6 | v195>>(32-6)
-		v201 := v197 ^ v200
-		v206 := v201 + v205
-		v208 := v202 + v206
-		v211 := v206<<17 | v206>>(32-17)
-		v212 := v208 ^ v211
-		v213 := v208 + v212
-		v216 := v212<<29 | v212>>(32-29)
-		v217 := v213 ^ v216
-		v219 := v213 + v217
-		v222 := v217<<16 | v217>>(32-16)
-		v223 := v219 ^ v222
-		v224 := v219 + v223
-		v229 := v14 + v224
-		v227 := v223<<24 | v223>>(32-24)
-		v228 := v224 ^ v227
-		v233 := v228 + v232
-		v234 := v229 + v233
-		v237 := v233<<13 | v233>>(32-13)
-		v238 := v234 ^ v237
-		v239 := v234 + v238
-		v242 := v238<<15 | v238>>(32-15)
-		v243 := v239 ^ v242
-		v245 := v239 + v243
-		v248 := v243<<26 | v243>>(32-26)
-		v249 := v245 ^ v248
-		v250 := v245 + v249
-		v255 := v103 + v250
-		v260 := v255 >> v117
-		v261 := float32(int32(v260))
-		v263 := scalar.Multiply(v261, v262)
-		v264 := scalar.Flush(v263 + v98)
-		v265 := scalar.Flush(v264)
-		v266 := scalar.Divide(v97, v265)
-		v279 := v266 < v152
-		v281 := scalar.Pick(v279, v5, v100)
-		v267 := v148 < v266
-		v268 := v267 && !v93
-		v274 := v267 && !v268
-		v75 := b3[index]
-		v76 := math.Float32frombits(v75)
-		v270 := scalar.Flush(v266)
-		v275 := scalar.Divide(v76, v270)
-		v79 := b4[index]
-		v80 := math.Float32frombits(v79)
-		v276 := scalar.Pick(v274, v275, v80)
-		v296 := scalar.Flush(v276)
-		v297 := math.Float32bits(v296)
-		v77 := b5[index]
-		v78 := math.Float32frombits(v77)
-		v271 := scalar.Divide(v78, v270)
-		v81 := b6[index]
-		v82 := math.Float32frombits(v81)
-		v272 := scalar.Pick(v268, v271, v82)
-		v298 := scalar.Flush(v272)
-		v299 := math.Float32bits(v298)
-		v300 := index
-		v302 := int32(v300) < int32(v301)
-		v282 := math.Float32bits(v276)
-		v284 := v282 & v283
-		v285 := v284 == v283
-		v287 := v279 && v285
-		v288 := scalar.Pick(v287, v100, v1)
-		v289 := math.Float32bits(v272)
-		v290 := v289 & v283
-		v291 := v290 == v283
-		v293 := v279 && v291
-		v294 := scalar.Pick(v293, v113, v1)
-		v295 := min(v288, v294)
-		v303 := v295 & v145
-		v304 := scalar.Pick(v302, v303, v5)
-		b7[index] = v281
-		b4[index] = v297
-		b6[index] = v299
-		if v304 != 0 {
-			c.Fail(index, v304)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 bool
+		var v3 float32
+		var v4 float32
+		var v5 bool
+		var v6 uint32
+		v7 := b0[index]
+		v8 := b1[index]
+		v9 := b2[index]
+		v10 := v9 + u[2]
+		v11 := (v8 + u[3]) + v10
+		v12 := v11 ^ Rotate(v10, 13)
+		v13 := v11 + v12
+		v14 := v13 ^ Rotate(v12, 15)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 26)
+		v17 := v15 + v16
+		v18 := u[4] + (v17 ^ Rotate(v16, 6))
+		v19 := (u[2] + v17) + v18
+		v20 := v19 ^ Rotate(v18, 17)
+		v21 := v19 + v20
+		v22 := v21 ^ Rotate(v20, 29)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 16)
+		v25 := v23 + v24
+		v26 := u[5] + (v25 ^ Rotate(v24, 24))
+		v27 := (u[1] + v25) + v26
+		v28 := v27 ^ Rotate(v26, 13)
+		v29 := v27 + v28
+		v30 := v29 ^ Rotate(v28, 15)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 26)
+		v33 := v31 + v32
+		v34 := u[6] + (v33 ^ Rotate(v32, 6))
+		v35 := (u[3] + v33) + v34
+		v36 := v35 ^ Rotate(v34, 17)
+		v37 := v35 + v36
+		v38 := v37 ^ Rotate(v36, 29)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 16)
+		v41 := v39 + v40
+		v42 := u[7] + (v41 ^ Rotate(v40, 24))
+		v43 := (u[2] + v41) + v42
+		v44 := v43 ^ Rotate(v42, 13)
+		v45 := v43 + v44
+		v46 := v45 ^ Rotate(v44, 15)
+		v47 := v45 + v46
+		v48 := Multiply(float32(int32(((u[1] + (v47 + (v47 ^ Rotate(v46, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v49 := Divide(Multiply(Float(v7), Float(u[0])), Flush(v48+float32(0.5)))
+		v50 := v49 < float32(2)
+		b3[index] = Pick(v50, uint32(0), uint32(1))
+		v51 := float32(1) < v49
+		v52 := v51 && !(u[8] != 0)
+		v53 := v51 && !v52
+		v54 := Flush(v49)
+		if v53 {
+			v55 := b4[index]
+			v1 = Divide(Float(v55), v54)
+		}
+		v56 := b5[index]
+		v57 := Pick(v53, v1, Float(v56))
+		if v50 {
+			v2 = (Bits(v57) & uint32(2139095040)) == uint32(2139095040)
+		}
+		if !(u[8] != 0) {
+			if v52 {
+				v58 := b6[index]
+				v3 = Divide(Float(v58), v54)
+			}
+			v59 := b7[index]
+			v4 = Pick(v52, v3, Float(v59))
+			if v50 {
+				v5 = (Bits(v4) & uint32(2139095040)) == uint32(2139095040)
+			}
+			v6 = Bits(Flush(v4))
+		}
+		v60 := max(Pick((v50 && v2), uint32(65535), uint32(0)), Pick(((v50 && !(u[8] != 0)) && v5), uint32(65534), uint32(0)))
+		v61 := v60 == uint32(0)
+		if v61 {
+			b5[index] = Bits(Flush(v57))
+		}
+		if !(u[8] != 0) {
+			if v61 {
+				b7[index] = v6
+			}
+		}
+		if !v61 {
+			c.Fail(index, (uint32(65536) - v60))
 		}
 	}
 }
 
+func breakOff_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
 func breakOff_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -7680,40 +3915,27 @@ func breakOff_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	end := uint32(c.To)
-	v64 := end
-	v67 := uint32(4294967295)
-	v5 := uint32(0)
-	v118 := math.Float32frombits(0x0)
-	v151 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v63 := index
-		v65 := int32(v63) < int32(v64)
-		v66 := b0[index]
-		v68 := v66 == v67
-		v69 := v65 && !v68
-		v52 := b1[index]
-		v53 := math.Float32frombits(v52)
-		v142 := scalar.Multiply(v53, v53)
-		v54 := b2[index]
-		v55 := math.Float32frombits(v54)
-		v143 := scalar.Multiply(v55, v55)
-		v144 := scalar.Flush(v142 + v143)
-		v145 := float32(math.Sqrt(float64(v144)))
-		v70 := scalar.Pick(v69, v66, v5)
-		v104 := b3[v70]
-		v105 := math.Float32frombits(v104)
-		v137 := scalar.Pick(v69, v105, v118)
-		v146 := v145 <= v137
-		v56 := b4[index]
-		v57 := math.Float32frombits(v56)
-		v106 := b5[v70]
-		v107 := math.Float32frombits(v106)
-		v138 := scalar.Pick(v69, v107, v118)
-		v147 := v57 <= v138
-		v148 := v146 && v147
-		v149 := v69 && v148
-		v152 := scalar.Pick(v149, v5, v151)
-		b6[index] = v152
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 bool
+		var v3 bool
+		v4 := b0[index]
+		v5 := v4 == uint32(4294967295)
+		if !v5 {
+			v6 := b1[index]
+			v7 := Float(v6)
+			v8 := b2[index]
+			v9 := Float(v8)
+			v1 = Pick(v5, uint32(0), v4)
+			v10 := b3[v1]
+			v11 := Sqrt(Flush(Multiply(v7, v7)+Multiply(v9, v9))) <= Pick(v5, float32(0), Float(v10))
+			if v11 {
+				v12 := b4[index]
+				v13 := b5[v1]
+				v2 = Float(v12) <= Pick(v5, float32(0), Float(v13))
+			}
+			v3 = v11 && v2
+		}
+		b6[index] = Pick((v3 && !v5), uint32(0), uint32(1))
 	}
 }

@@ -9,1106 +9,482 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_countPlants = &contract.Rule{
-	Name: "lsystem.countPlants", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "lsystem.countPlants", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "c", Role: "totals", Layout: "abb2cc7d"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float highest", Quantum: 0, Overflow: 0x0},
-		{Column: 1, Reduction: "float highest", Quantum: 0, Overflow: 0x0},
-		{Column: 2, Reduction: "float lowest", Quantum: 0, Overflow: 0x0},
-		{Column: 3, Reduction: "int sum", Quantum: 0, Overflow: 0x5},
-		{Column: 4, Reduction: "int sum", Quantum: 0, Overflow: 0x6},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"a term of extremes.LargestSize is NaN, infinite or out of range",
-		"a term of extremes.LargestLeaf is NaN, infinite or out of range",
-		"a term of extremes.SmallestLeaf is NaN, infinite or out of range",
-		"the sum Trees overflows an int32",
-		"the sum Bare overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float highest"}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "int sum", Overflow: 0x5}, {Column: 4, Reduction: "int sum", Overflow: 0x6}},
+	Faults:  []string{"an index of kinds is out of range", "a term of extremes.LargestSize is NaN, infinite or out of range", "a term of extremes.LargestLeaf is NaN, infinite or out of range", "a term of extremes.SmallestLeaf is NaN, infinite or out of range", "the sum Trees overflows an int32", "the sum Bare overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 85}}},
+	Uses:    []contract.Declaration{{Name: "countPlants", Hash: 0x5697e391d1e14cd4}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "count", Hash: 0x552756365d914b77}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "LargestSize", Hash: 0x5274da7981c54c1b}, {Name: "LeafRadius", Hash: 0x2d5ab32e2bd427b7}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
 	Kernels: []*contract.Kernel{kernel_countPlants},
 }
 
-//go:embed countPlants_gen.spv
-var spirv_countPlants string
-
 var kernel_countPlants = &contract.Kernel{
-	Name: "countPlants", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_countPlants,
-	Code: [contract.ISAs]func(*contract.Call){countPlants_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 17},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-		{From: "term", Arg: 0, Word: 3},
-		{From: "term", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "countPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){countPlants_portable},
+	SPIRV: shaders, Shader: "countPlants-5e983e1c328665ba",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 11}, {From: "term"}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "column", Word: 17}, {From: "term", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1f, 0x80000000, 0xfffffff0, 0x16, 0x1, 0x7f800000, 0xfffe, 0xffff, 0xfffd, 0xfffc, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lookAround = &contract.Rule{
-	Name: "lsystem.lookAround", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "lsystem.lookAround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{25},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-		{Name: "start", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"Search became NaN or infinite",
-	},
+	Writes:  []int{25},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"an index of kinds is out of range", "Search became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 33}, {Use: 0, Token: 45}}},
+	Uses:    []contract.Declaration{{Name: "lookAround", Hash: 0x6eb92ab06cd73851}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "Tree", Hash: 0x2d5ab32e2bd427b7}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
 	Kernels: []*contract.Kernel{kernel_lookAround},
 }
 
-//go:embed lookAround_gen.spv
-var spirv_lookAround string
-
 var kernel_lookAround = &contract.Kernel{
-	Name: "lookAround", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_lookAround,
-	Code: [contract.ISAs]func(*contract.Call){lookAround_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 24},
-		{From: "column", Arg: 0, Word: 25},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 2, Word: 0},
-	},
+	Name: "lookAround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: lookAround_share, Code: [contract.ISAs]func(*contract.Call){lookAround_portable},
+	SPIRV: shaders, Shader: "lookAround-c97c1c4e500bfb04",
+	Buffers:   []contract.Binding{{From: "column", Word: 24}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 25}},
+	Needs:     []int{5, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 1}, {From: "params", Arg: 2}},
+	Constants: []uint32{0x0, 0x80000000, 0xfffffff0, 0xffff, 0x16, 0xffffffff, 0x40400000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_findNearest = &contract.Rule{
-	Name: "lsystem.findNearest", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "lsystem.findNearest", Kind: "near",
 	OwnReach: 25, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{24},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "555b9ff4"},
-		{Name: "other", Role: "table", Layout: "555b9ff4"},
-	},
-	Faults: []string{
-		"a score is NaN or infinite",
-		"Nearest became NaN or infinite",
-	},
+	Writes:  []int{24},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
+	Faults:  []string{"a score is NaN or infinite", "Nearest became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 22}}},
+	Uses:    []contract.Declaration{{Name: "findNearest", Hash: 0xc2af238cf1b094be}, {Name: "Search", Hash: 0x706b45ff5d7b5ebb}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
 	Kernels: []*contract.Kernel{kernel_findNearest},
 }
 
-//go:embed findNearest_gen.spv
-var spirv_findNearest string
-
 var kernel_findNearest = &contract.Kernel{
-	Name: "findNearest", Shape: "near", Vars: 5, Tallies: 0, SPIRV: spirv_findNearest,
-	Code: [contract.ISAs]func(*contract.Call){findNearest_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 25},
-		{From: "column", Arg: 1, Word: 25},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 24},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "findNearest", Shape: "near", Vars: 5, Tallies: 0, Scratch: 28, CandidateWords: 15408,
+	Share: findNearest_share, Code: [contract.ISAs]func(*contract.Call){findNearest_portable},
+	SPIRV: shaders, Shader: "findNearest-eef42b803b0ad19e",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 25}, {From: "column", Arg: 1, Word: 25}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 24}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x1, 0x8, 0xffff0000, 0x80000000, 0x7f800000, 0x1f, 0xffff, 0x2b8cbccc, 0xffffffff, 0xfffe, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_sumUp = &contract.Rule{
-	Name: "lsystem.sumUp", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "lsystem.sumUp", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "s", Role: "totals", Layout: "1de12f18"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-		{Name: "u", Role: "params", Layout: "82e75cbb"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "int sum", Quantum: 0, Overflow: 0x4},
-		{Column: 1, Reduction: "int sum", Quantum: 0, Overflow: 0x5},
-		{Column: 2, Reduction: "int sum", Quantum: 0, Overflow: 0x6},
-		{Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 6, Reduction: "float highest", Quantum: 0, Overflow: 0x0},
-		{Column: 7, Reduction: "float sum", Quantum: -42, Overflow: 0x0},
-		{Column: 8, Reduction: "float sum", Quantum: -42, Overflow: 0x0},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"a term of MostMass is NaN, infinite or out of range",
-		"its key is outside s",
-		"the sum Plants overflows an int32",
-		"the sum Leaves overflows an int32",
-		"the sum Seeking overflows an int32",
-		"a term of Angle is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Ratio is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Nearest is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Mass is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`",
-		"a term of Size is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
+	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x4}, {Column: 1, Reduction: "int sum", Overflow: 0x5}, {Column: 2, Reduction: "int sum", Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest"}, {Column: 7, Reduction: "float sum", Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Quantum: -42, Overflow: 0xf}},
+	Faults:  []string{"an index of kinds is out of range", "a term of MostMass is NaN, infinite or out of range", "its key is outside s", "the sum Plants overflows an int32", "the sum Leaves overflows an int32", "the sum Seeking overflows an int32", "the sum Angle became infinite", "a term of Angle is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Ratio became infinite", "a term of Ratio is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Nearest became infinite", "a term of Nearest is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`", "the sum Size became infinite", "a term of Size is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 33}}, {{Use: 0, Token: 62}}, {{Use: 0, Token: 124}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 100}}, {{Use: 0, Token: 100}}, {{Use: 0, Token: 33}}, {{Use: 0, Token: 33}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 75}}},
+	Uses:    []contract.Declaration{{Name: "sumUp", Hash: 0x5623889c1c90761c}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "sums", Hash: 0x8f212bbbc08cccfe}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "units", Hash: 0x5beff467dff30b43}, {Name: "Angle", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "Traits", Hash: 0x2d5ab32e2bd427b7}},
 	Kernels: []*contract.Kernel{kernel_sumUp},
 }
 
-//go:embed sumUp_gen.spv
-var spirv_sumUp string
-
 var kernel_sumUp = &contract.Kernel{
-	Name: "sumUp", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sumUp,
-	Code: [contract.ISAs]func(*contract.Call){sumUp_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 18},
-		{From: "column", Arg: 0, Word: 25},
-		{From: "column", Arg: 0, Word: 24},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-		{From: "term", Arg: 0, Word: 3},
-		{From: "term", Arg: 0, Word: 4},
-		{From: "term", Arg: 0, Word: 5},
-		{From: "term", Arg: 0, Word: 6},
-		{From: "term", Arg: 0, Word: 7},
-		{From: "term", Arg: 0, Word: 8},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 3, Word: 2},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "sumUp", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
+	Share: sumUp_share, Code: [contract.ISAs]func(*contract.Call){sumUp_portable},
+	SPIRV: shaders, Shader: "sumUp-98f33f0ac781eb8b",
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "owner"}, {From: "term"}, {From: "column", Word: 18}, {From: "term", Word: 1}, {From: "column", Word: 25}, {From: "column", Word: 24}, {From: "term", Word: 2}, {From: "column", Word: 4}, {From: "term", Word: 3}, {From: "column", Word: 5}, {From: "term", Word: 4}, {From: "term", Word: 5}, {From: "column", Word: 12}, {From: "term", Word: 6}, {From: "array", Arg: 2}, {From: "term", Word: 7}, {From: "column", Word: 11}, {From: "term", Word: 8}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x1f, 0x80000000, 0xfffffff0, 0x16, 0x4a400000, 0x7f800000, 0xffff, 0x17, 0xfff6, 0xfffe, 0xfffd, 0xfff8, 0xfff4, 0x41400000, 0xfff0, 0xfff2, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_sprout = &contract.Rule{
-	Name: "lsystem.sprout", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "lsystem.sprout", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "leaves", Role: "table", Layout: "5a04b721"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-		{Name: "shapes", Role: "array", Layout: "a64766ca"},
-		{Name: "tips", Role: "array", Layout: "a2713315"},
-		{Name: "joints", Role: "array", Layout: "a24cc3a0"},
-		{Name: "lone", Role: "array", Layout: "5eed782f"},
-		{Name: "l", Role: "params", Layout: "405a7ca2"},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"an index of shapes is out of range",
-		"an index of lone is out of range",
-		"its number of children is negative, or more than a table holds",
-		"an index of tips is out of range",
-		"an index of joints is out of range",
-		"At.X became NaN or infinite",
-		"At.Y became NaN or infinite",
-		"At.Z became NaN or infinite",
-		"Radius became NaN or infinite",
-		"Mass became NaN or infinite",
-		"Wood became NaN or infinite",
-		"Lone became NaN or infinite",
-		"Kept.Spread became NaN or infinite",
-		"Kept.Top became NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_sproutCount, kernel_sproutFill, kernel_sproutUpdate},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "leaves", Role: "table", Layout: "5a04b721"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "shapes", Role: "array", Layout: "a64766ca"}, {Name: "tips", Role: "array", Layout: "a2713315"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}, {Name: "lone", Role: "array", Layout: "5eed782f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
+	Faults:   []string{"an index of kinds is out of range", "an index of shapes is out of range", "an int does not fit in 32 bits", "an index of s.Wood is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of lone is out of range", "its number of children is negative, or more than a table holds", "an index of tips is out of range", "an index of joints is out of range", "its loops took over 60000 turns, so one of them may never end", "At.X became NaN or infinite", "At.Y became NaN or infinite", "At.Z became NaN or infinite", "Radius became NaN or infinite", "Mass became NaN or infinite", "Wood became NaN or infinite", "Lone became NaN or infinite", "Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 40}}, {{Use: 0, Token: 53}}, {{Use: 12, Token: 23}}, {{Use: 12, Token: 23}}, {{Use: 12, Token: 15}}, {{Use: 14, Token: 66}}, {{Use: 0, Token: 131}}, {{Use: 0, Token: 143}}, {{Use: 16, Token: 34}}, {{Use: 16, Token: 30}}, {{Use: 16, Token: 169}}, {{Use: 16, Token: 169}}, {{Use: 16, Token: 169}}, {{Use: 0, Token: 155}}, {{Use: 0, Token: 114}}, {{Use: 0, Token: 87}}, {{Use: 0, Token: 87}}, {{Use: 0, Token: 70}}, {{Use: 0, Token: 70}}},
+	Uses:     []contract.Declaration{{Name: "sprout", Hash: 0xc04f3af7fa6a914d}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "Leaf", Hash: 0x2b79370391d43ab1}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "shape", Hash: 0x4338dfd6d34d4f84}, {Name: "tip", Hash: 0x85e3a17c7c01032a}, {Name: "joint", Hash: 0x4628d35e79d88479}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "shapeOf", Hash: 0xe1dd1039bf5f2acb}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "unbroken", Hash: 0xd20e91408e91d5df}, {Name: "Weight", Hash: 0x2d5ab32e2bd427b7}, {Name: "woodAt", Hash: 0xa24ce95dbce5486a}, {Name: "Ratio", Hash: 0xd58753b110286176}, {Name: "loneLight", Hash: 0x705c00a5ef139899}, {Name: "scale", Hash: 0xbc066aef8546aa78}, {Name: "descend", Hash: 0x7ca90dc5b97ce933}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "mostShrinks", Hash: 0x16100c10bf27abf0}, {Name: "rotation", Hash: 0xf1e9764c1fbc0b83}, {Name: "bend", Hash: 0x96e556f0bdf4d6ac}, {Name: "generations", Hash: 0x4c439ae1c77bd747}, {Name: "straddle", Hash: 0x89cc567aedbcc0f4}, {Name: "loneAngles", Hash: 0x1921635752e0fd20}, {Name: "between", Hash: 0xc5c6845c3685888f}, {Name: "rotationBy", Hash: 0x13054acf59d2c9c2}, {Name: "jointsPerPass", Hash: 0x966898eec689a1ce}, {Name: "times", Hash: 0xfd84ab343740edb}, {Name: "rotation", Hash: 0xaa5728a9cebda0d2}, {Name: "of", Hash: 0xb136da66340d5c77}, {Name: "aboveGround", Hash: 0x71424f3404801db0}, {Name: "left", Hash: 0x99c60e667199e12}},
+	Kernels:  []*contract.Kernel{kernel_sproutCount, kernel_sproutFill, kernel_sproutUpdate},
 }
-
-//go:embed sproutCount_gen.spv
-var spirv_sproutCount string
 
 var kernel_sproutCount = &contract.Kernel{
-	Name: "sproutCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sproutCount,
-	Code: [contract.ISAs]func(*contract.Call){sproutCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 17},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "array", Arg: 3, Word: 0},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 2, Word: 0},
-		{From: "length", Arg: 3, Word: 0},
-		{From: "length", Arg: 6, Word: 0},
-	},
+	Name: "sproutCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 7, CandidateWords: 0,
+	Share: sproutCount_share, Code: [contract.ISAs]func(*contract.Call){sproutCount_portable},
+	SPIRV: shaders, Shader: "sproutCount-ff6ee02189016410",
+	Buffers:   []contract.Binding{{From: "column", Word: 17}, {From: "column", Word: 9}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "count"}, {From: "column", Word: 5}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 6}},
+	Constants: []uint32{0x0, 0xfffffff0, 0x16, 0x1, 0xffffffff, 0x41, 0x11, 0x3089705f, 0x40400000, 0x41800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x2, 0xf, 0x4, 0xffff, 0xfffe, 0x20000001, 0xa0000001, 0xfffa, 0xfff9, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100},
 }
-
-//go:embed sproutFill_gen.spv
-var spirv_sproutFill string
 
 var kernel_sproutFill = &contract.Kernel{
-	Name: "sproutFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sproutFill,
-	Code: [contract.ISAs]func(*contract.Call){sproutFill_portable},
-	Buffers: []contract.Binding{
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "array", Arg: 3, Word: 0},
-		{From: "array", Arg: 4, Word: 0},
-		{From: "array", Arg: 5, Word: 0},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 9},
-		{From: "column", Arg: 1, Word: 10},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 1, Word: 12},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "length", Arg: 3, Word: 0},
-		{From: "length", Arg: 4, Word: 0},
-		{From: "length", Arg: 5, Word: 0},
-	},
+	Name: "sproutFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 29, CandidateWords: 0,
+	Share: sproutFill_share, Code: [contract.ISAs]func(*contract.Call){sproutFill_portable},
+	SPIRV: shaders, Shader: "sproutFill-bca35bdf88742975",
+	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "array", Arg: 4}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 5}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Word: 11}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 13, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 3}, {From: "length", Arg: 2}, {From: "length", Arg: 4}, {From: "length", Arg: 5}},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xffffffff, 0xfffffff0, 0x16, 0x3c8efa35, 0x3f22f983, 0x4b400000, 0x7fffffff, 0x2, 0x461c4000, 0x41, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x7, 0xea61, 0x8000ea61, 0xfff7, 0x5, 0xbf800000, 0xfff8, 0xfff6, 0x7f800000, 0xfff5, 0xfff4, 0xfff3, 0xfff2, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
-//go:embed sproutUpdate_gen.spv
-var spirv_sproutUpdate string
-
 var kernel_sproutUpdate = &contract.Kernel{
-	Name: "sproutUpdate", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sproutUpdate,
-	Code: [contract.ISAs]func(*contract.Call){sproutUpdate_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 17},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "array", Arg: 3, Word: 0},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 6, Word: 0},
-		{From: "column", Arg: 0, Word: 21},
-		{From: "column", Arg: 0, Word: 22},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 2, Word: 0},
-		{From: "length", Arg: 3, Word: 0},
-		{From: "params", Arg: 7, Word: 0},
-		{From: "length", Arg: 6, Word: 0},
-	},
+	Name: "sproutUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 1143, CandidateWords: 0,
+	Share: sproutUpdate_share, Code: [contract.ISAs]func(*contract.Call){sproutUpdate_portable},
+	SPIRV: shaders, Shader: "sproutUpdate-b0ca081068df6a65",
+	Buffers:   []contract.Binding{{From: "column", Word: 17}, {From: "column", Word: 12}, {From: "column", Word: 13}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 9}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "column", Word: 5}, {From: "column", Word: 11}, {From: "column", Word: 22}, {From: "column", Word: 21}, {From: "column", Word: 14}, {From: "column", Word: 4}, {From: "array", Arg: 6}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "length", Arg: 3}, {From: "params", Arg: 7}, {From: "length", Arg: 6}},
+	Constants: []uint32{0x0, 0xffffffff, 0xfffffff0, 0x16, 0x1, 0x41, 0x8, 0x3089705f, 0x40400000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x11, 0x2, 0x41800000, 0xf, 0x4, 0x4e6e6b28, 0x7f800000, 0xffed, 0xffee, 0xfff1, 0xfff0, 0xffef, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_unfold = &contract.Rule{
-	Name: "lsystem.unfold", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "lsystem.unfold", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
-	Writes: []int{6, 7, 8, 12},
-	Params: []contract.Param{
-		{Name: "leaf", Role: "table", Layout: "5a04b721"},
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-		{Name: "joints", Role: "array", Layout: "a24cc3a0"},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"an index of joints is out of range",
-		"At.X became NaN or infinite",
-		"At.Y became NaN or infinite",
-		"At.Z became NaN or infinite",
-	},
+	Writes:  []int{6, 7, 8, 12},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
+	Faults:  []string{"an index of kinds is out of range", "an index of joints is out of range", "its loops took over 60000 turns, so one of them may never end", "At.X became NaN or infinite", "At.Y became NaN or infinite", "At.Z became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 28}}, {{Use: 6, Token: 34}}, {{Use: 6, Token: 30}}, {{Use: 6, Token: 169}}, {{Use: 6, Token: 169}}, {{Use: 6, Token: 169}}},
+	Uses:    []contract.Declaration{{Name: "unfold", Hash: 0xd33e2c4fcfec4419}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "joint", Hash: 0x4628d35e79d88479}, {Name: "placed", Hash: 0x966898eec689a1ce}, {Name: "descend", Hash: 0x7ca90dc5b97ce933}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "Traits", Hash: 0x2d5ab32e2bd427b7}, {Name: "rotation", Hash: 0xf1e9764c1fbc0b83}, {Name: "bend", Hash: 0x96e556f0bdf4d6ac}, {Name: "rotationBy", Hash: 0x13054acf59d2c9c2}, {Name: "times", Hash: 0xfd84ab343740edb}, {Name: "rotation", Hash: 0xaa5728a9cebda0d2}, {Name: "of", Hash: 0xb136da66340d5c77}, {Name: "aboveGround", Hash: 0x71424f3404801db0}, {Name: "degree", Hash: 0x16100c10bf27abf0}, {Name: "left", Hash: 0x99c60e667199e12}},
 	Kernels: []*contract.Kernel{kernel_unfold},
 }
 
-//go:embed unfold_gen.spv
-var spirv_unfold string
-
 var kernel_unfold = &contract.Kernel{
-	Name: "unfold", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_unfold,
-	Code: [contract.ISAs]func(*contract.Call){unfold_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "array", Arg: 3, Word: 0},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "fresh", Arg: 0, Word: 6},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 12},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 3, Word: 0},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "unfold", Shape: "map", Vars: 0, Tallies: 0, Scratch: 34, CandidateWords: 0,
+	Share: unfold_share, Code: [contract.ISAs]func(*contract.Call){unfold_portable},
+	SPIRV: shaders, Shader: "unfold-159705057f99298d",
+	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "column", Word: 7}, {From: "owner"}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 3}, {From: "column", Arg: 1, Word: 7}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 6}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 12}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 3}, {From: "length", Arg: 2}},
+	Constants: []uint32{0xffffffff, 0x0, 0x3c8efa35, 0x80000000, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7, 0xea61, 0x8000ea61, 0xfffe, 0xfffffff0, 0x5, 0x3, 0xbf800000, 0x16, 0xffff, 0xfffd, 0x7f800000, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Name: "lsystem.measureCrown", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "lsystem.measureCrown", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "leaf", Role: "table", Layout: "5a04b721"},
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-	},
-	Results: []contract.Result{
-		{Column: 18, Reduction: "int sum", Quantum: 0, Overflow: 0x3},
-		{Column: 19, Reduction: "float highest", Quantum: 0, Overflow: 0x0},
-		{Column: 20, Reduction: "float highest", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Crown.Spread is NaN, infinite or out of range",
-		"a term of Crown.Top is NaN, infinite or out of range",
-		"the sum Leaves overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
+	Results: []contract.Result{{Column: 18, Reduction: "int sum", Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Start: 1}, {Column: 20, Reduction: "float highest", Start: 1}},
+	Faults:  []string{"a term of Crown.Spread is NaN, infinite or out of range", "a term of Crown.Top is NaN, infinite or out of range", "the sum Leaves overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 55}}},
+	Uses:    []contract.Declaration{{Name: "measureCrown", Hash: 0xa89eb73ada0b1340}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Crown", Hash: 0x706b45ff5d7b5ebb}, {Name: "Spread", Hash: 0xb172654d036b868f}, {Name: "spread", Hash: 0x4b0643549f9b8801}, {Name: "Z", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}},
 	Kernels: []*contract.Kernel{kernel_measureCrown},
 }
 
-//go:embed measureCrown_gen.spv
-var spirv_measureCrown string
-
 var kernel_measureCrown = &contract.Kernel{
-	Name: "measureCrown", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_measureCrown,
-	Code: [contract.ISAs]func(*contract.Call){measureCrown_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-	},
+	Name: "measureCrown", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){measureCrown_portable},
+	SPIRV: shaders, Shader: "measureCrown-465702aa2397d757",
+	Buffers:   []contract.Binding{{From: "column", Word: 11}, {From: "term"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "term", Word: 1}, {From: "column", Word: 8}, {From: "term", Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Constants: []uint32{0xffffffff, 0x1f, 0x80000000, 0x7f800000, 0xfffe, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_follow = &contract.Rule{
-	Name: "lsystem.follow", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "lsystem.follow", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
-	Writes: []int{9},
-	Params: []contract.Param{
-		{Name: "leaf", Role: "table", Layout: "5a04b721"},
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"Radius became NaN or infinite",
-	},
+	Writes:  []int{9},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
+	Faults:  []string{"an index of kinds is out of range", "Radius became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
+	Uses:    []contract.Declaration{{Name: "follow", Hash: 0x962977cdec43f052}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "LeafRadius", Hash: 0x2d5ab32e2bd427b7}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
 	Kernels: []*contract.Kernel{kernel_follow},
 }
 
-//go:embed follow_gen.spv
-var spirv_follow string
-
 var kernel_follow = &contract.Kernel{
-	Name: "follow", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_follow,
-	Code: [contract.ISAs]func(*contract.Call){follow_portable},
-	Buffers: []contract.Binding{
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 17},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "dead", Arg: 0, Word: 0},
-		{From: "fresh", Arg: 0, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "follow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: follow_share, Code: [contract.ISAs]func(*contract.Call){follow_portable},
+	SPIRV: shaders, Shader: "follow-408de246300d80ab",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Arg: 1, Word: 17}, {From: "dead"}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 7}, {From: "array", Arg: 2}, {From: "fresh", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
+	Constants: []uint32{0xffffffff, 0x0, 0x1, 0xfffffff0, 0x80000000, 0x16, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_catch = &contract.Rule{
-	Name: "lsystem.catch", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "lsystem.catch", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{10},
-	Params: []contract.Param{
-		{Name: "leaf", Role: "table", Layout: "5a04b721"},
-		{Name: "b", Role: "params", Layout: "248c8dce"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 10, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{10},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 37}}, {{Use: 0, Token: 37}}},
+	Uses:    []contract.Declaration{{Name: "catch", Hash: 0x5487b0911b52b8fa}, {Name: "shadowCentre", Hash: 0x9a2189646fff1157}, {Name: "shadowReach", Hash: 0x307716261f34f946}, {Name: "Photons", Hash: 0x2b79370391d43ab1}, {Name: "beam", Hash: 0xf5fe4478a7d06272}, {Name: "sphere", Hash: 0xaa94079b3ef5314b}, {Name: "X", Hash: 0x5a8e27a241e4491f}},
 	Kernels: []*contract.Kernel{kernel_catchPlace, kernel_catchBid},
 }
 
-//go:embed catchPlace_gen.spv
-var spirv_catchPlace string
-
 var kernel_catchPlace = &contract.Kernel{
-	Name: "catchPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_catchPlace,
-	Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 3},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-		{From: "params", Arg: 1, Word: 5},
-	},
+	Name: "catchPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 12, CandidateWords: 0,
+	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
+	SPIRV: shaders, Shader: "catchPlace-73d06f6fc4bacf96",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 1, Word: 5}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
-//go:embed catchBid_gen.spv
-var spirv_catchBid string
-
 var kernel_catchBid = &contract.Kernel{
-	Name: "catchBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_catchBid,
-	Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 5},
-	},
+	Name: "catchBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 25, CandidateWords: 0,
+	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
+	SPIRV: shaders, Shader: "catchBid-8a9b6a1cd59d8e2c",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "derived", Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 5}},
+	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Name: "lsystem.catchFromAbove", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "lsystem.catchFromAbove", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{10},
-	Params: []contract.Param{
-		{Name: "leaf", Role: "table", Layout: "5a04b721"},
-		{Name: "b", Role: "params", Layout: "248c8dce"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 10, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{10},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 22}}},
+	Uses:    []contract.Declaration{{Name: "catchFromAbove", Hash: 0xa0a32e1449b82a74}, {Name: "shadowCentre", Hash: 0x9a2189646fff1157}, {Name: "Radius", Hash: 0x2b79370391d43ab1}, {Name: "beam", Hash: 0xf5fe4478a7d06272}, {Name: "Z", Hash: 0x5a8e27a241e4491f}},
 	Kernels: []*contract.Kernel{kernel_catchFromAbovePlace, kernel_catchFromAboveBid},
 }
 
-//go:embed catchFromAbovePlace_gen.spv
-var spirv_catchFromAbovePlace string
-
 var kernel_catchFromAbovePlace = &contract.Kernel{
-	Name: "catchFromAbovePlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_catchFromAbovePlace,
-	Code: [contract.ISAs]func(*contract.Call){catchFromAbovePlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 3},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "catchFromAbovePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 12, CandidateWords: 0,
+	Share: catchFromAbovePlace_share, Code: [contract.ISAs]func(*contract.Call){catchFromAbovePlace_portable},
+	SPIRV: shaders, Shader: "catchFromAbovePlace-9bd6bfbcc517962f",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
-//go:embed catchFromAboveBid_gen.spv
-var spirv_catchFromAboveBid string
-
 var kernel_catchFromAboveBid = &contract.Kernel{
-	Name: "catchFromAboveBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_catchFromAboveBid,
-	Code: [contract.ISAs]func(*contract.Call){catchFromAboveBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-	},
+	Name: "catchFromAboveBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 20, CandidateWords: 0,
+	Share: catchFromAboveBid_share, Code: [contract.ISAs]func(*contract.Call){catchFromAboveBid_portable},
+	SPIRV: shaders, Shader: "catchFromAboveBid-1f613b8950d9e25c",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 8}, {From: "column", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_absorb = &contract.Rule{
-	Name: "lsystem.absorb", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "lsystem.absorb", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "leaf", Role: "table", Layout: "5a04b721"},
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-	},
-	Results: []contract.Result{
-		{Column: 15, Reduction: "int sum", Quantum: 0, Overflow: 0x1},
-	},
-	Faults: []string{
-		"the sum Photons overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
+	Results: []contract.Result{{Column: 15, Reduction: "int sum", Overflow: 0x1, Start: 1}},
+	Faults:  []string{"the sum Photons overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
+	Uses:    []contract.Declaration{{Name: "absorb", Hash: 0xb6f8162ac61f5c25}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Photons", Hash: 0x706b45ff5d7b5ebb}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
 	Kernels: []*contract.Kernel{kernel_absorb},
 }
 
-//go:embed absorb_gen.spv
-var spirv_absorb string
-
 var kernel_absorb = &contract.Kernel{
-	Name: "absorb", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_absorb,
-	Code: [contract.ISAs]func(*contract.Call){absorb_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 10},
-		{From: "term", Arg: 0, Word: 0},
-	},
+	Name: "absorb", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: absorb_share, Code: [contract.ISAs]func(*contract.Call){absorb_portable},
+	SPIRV: shaders, Shader: "absorb-66cf296a1ed428e6",
+	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "term"}},
+	Needs:     []int{0, 0},
+	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_compareLight = &contract.Rule{
-	Name: "lsystem.compareLight", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "lsystem.compareLight", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{16},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "l", Role: "params", Layout: "405a7ca2"},
-		{Name: "sun", Role: "params", Layout: "248c8dce"},
-	},
-	Faults: []string{
-		"Light became NaN or infinite",
-	},
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
+	Faults:  []string{"Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}},
+	Uses:    []contract.Declaration{{Name: "compareLight", Hash: 0x9616210e3a61ca10}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "beam", Hash: 0xf5fe4478a7d06272}, {Name: "scale", Hash: 0xbc066aef8546aa78}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
 	Kernels: []*contract.Kernel{kernel_compareLight},
 }
 
-//go:embed compareLight_gen.spv
-var spirv_compareLight string
-
 var kernel_compareLight = &contract.Kernel{
-	Name: "compareLight", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_compareLight,
-	Code: [contract.ISAs]func(*contract.Call){compareLight_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 0, Word: 16},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 1, Word: 0},
-	},
+	Name: "compareLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: compareLight_share, Code: [contract.ISAs]func(*contract.Call){compareLight_portable},
+	SPIRV: shaders, Shader: "compareLight-2431c39b7bcfb6e5",
+	Buffers:   []contract.Binding{{From: "column", Word: 15}, {From: "column", Word: 14}, {From: "column", Word: 11}, {From: "column", Word: 16}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x0, 0x7f800000, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightGround = &contract.Rule{
-	Name: "lsystem.lightGround", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "lsystem.lightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{0},
-	Params: []contract.Param{
-		{Name: "ground", Role: "field", Layout: ""},
-		{Name: "uncaught", Role: "field", Layout: ""},
-	},
-	Faults: []string{
-		"Value became NaN or infinite",
-	},
+	Writes:  []int{0},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}},
+	Faults:  []string{"Value became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}},
+	Uses:    []contract.Declaration{{Name: "lightGround", Hash: 0xc5101e2e3b096c02}},
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
-//go:embed lightGround_gen.spv
-var spirv_lightGround string
-
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_lightGround,
-	Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 0, Word: 10},
-		{From: "params", Arg: 0, Word: 8},
-		{From: "params", Arg: 0, Word: 0},
-		{From: "params", Arg: 0, Word: 11},
-		{From: "params", Arg: 0, Word: 9},
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 7},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 0, Word: 19},
-		{From: "params", Arg: 0, Word: 17},
-		{From: "params", Arg: 0, Word: 20},
-		{From: "params", Arg: 0, Word: 18},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 16},
-		{From: "params", Arg: 1, Word: 1},
-	},
+	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 58, CandidateWords: 0,
+	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
+	SPIRV: shaders, Shader: "lightGround-0215336cbf0fb506",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "fresh"}},
+	Needs:     []int{0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params"}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Name: "lsystem.found", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "lsystem.found", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-		{Name: "l", Role: "params", Layout: "405a7ca2"},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"Form.Angle became NaN or infinite",
-		"Form.Ratio became NaN or infinite",
-		"Form.Facing became NaN or infinite",
-		"Size became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
+	Faults:  []string{"an index of kinds is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of kinds is out of range", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 95}}, {{Use: 0, Token: 95}}, {{Use: 8, Token: 43}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 65}, {Use: 0, Token: 65}, {Use: 0, Token: 79}}},
+	Uses:    []contract.Declaration{{Name: "found", Hash: 0x23b811b19bac533b}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "mostSpecies", Hash: 0x9468947be5466217}, {Name: "Angle", Hash: 0xd58753b110286176}, {Name: "between", Hash: 0xc5c6845c3685888f}, {Name: "MinAngle", Hash: 0x2d5ab32e2bd427b7}, {Name: "germinate", Hash: 0x549b2c27cf688c6b}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
-//go:embed found_gen.spv
-var spirv_found string
-
 var kernel_found = &contract.Kernel{
-	Name: "found", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_found,
-	Code: [contract.ISAs]func(*contract.Call){found_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 0, Word: 17},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 2},
-	},
+	Name: "found", Shape: "map", Vars: 0, Tallies: 0, Scratch: 17, CandidateWords: 0,
+	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
+	SPIRV: shaders, Shader: "found-6d61dce7adc1ee3b",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 11}, {From: "column", Word: 17}},
+	Needs:     []int{0, 0, 14, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}, {From: "params", Arg: 2}, {From: "length", Arg: 1}},
+	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x43b40000, 0x7f800000, 0x0, 0xfffa, 0xfff8, 0x3f, 0xea61, 0x8000ea61, 0xfffffff0, 0x16, 0xfffe, 0xfffd, 0xfff9, 0xfffc, 0xfffb, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_dusk = &contract.Rule{
-	Name: "lsystem.dusk", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "lsystem.dusk", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{9, 10, 11, 12, 17},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-		{Name: "l", Role: "params", Layout: "405a7ca2"},
-		{Name: "sun", Role: "params", Layout: "248c8dce"},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"a whole number is divided by zero",
-		"Size became NaN or infinite",
-		"Mass became NaN or infinite",
-	},
+	Writes:  []int{9, 10, 11, 12, 17},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
+	Faults:  []string{"an index of kinds is out of range", "a whole number is divided by zero", "Size became NaN or infinite", "Mass became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 126}}, {{Use: 0, Token: 55}, {Use: 0, Token: 96}}, {{Use: 0, Token: 110}}},
+	Uses:    []contract.Declaration{{Name: "dusk", Hash: 0xea2713caecd4d16a}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "beam", Hash: 0xf5fe4478a7d06272}, {Name: "StartSize", Hash: 0x2d5ab32e2bd427b7}, {Name: "scale", Hash: 0xbc066aef8546aa78}, {Name: "Spread", Hash: 0xb172654d036b868f}, {Name: "unbroken", Hash: 0xd20e91408e91d5df}, {Name: "Form", Hash: 0xd58753b110286176}},
 	Kernels: []*contract.Kernel{kernel_dusk},
 }
 
-//go:embed dusk_gen.spv
-var spirv_dusk string
-
 var kernel_dusk = &contract.Kernel{
-	Name: "dusk", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_dusk,
-	Code: [contract.ISAs]func(*contract.Call){dusk_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 10},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 21},
-		{From: "column", Arg: 0, Word: 22},
-		{From: "column", Arg: 0, Word: 17},
-		{From: "dead", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 11},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 2, Word: 0},
-	},
+	Name: "dusk", Shape: "map", Vars: 0, Tallies: 0, Scratch: 396, CandidateWords: 0,
+	Share: dusk_share, Code: [contract.ISAs]func(*contract.Call){dusk_portable},
+	SPIRV: shaders, Shader: "dusk-eb7c61c3d347689c",
+	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 15}, {From: "dead"}, {From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 9}, {From: "column", Word: 13}, {From: "column", Word: 11}, {From: "column", Word: 21}, {From: "column", Word: 22}, {From: "column", Word: 17}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3, Word: 4}, {From: "length", Arg: 1}, {From: "params", Arg: 2}},
+	Constants: []uint32{0x1, 0xfffffff0, 0x0, 0x16, 0x10, 0xffff, 0x80000000, 0x47800000, 0x3f317218, 0xfffe, 0xffffffff, 0x4e6e6b28, 0x3f7ffff0, 0x42200000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x4f800000, 0x4f000000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8, 0xfffd, 0xfffc, 0x10000, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Name: "lsystem.sow", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "lsystem.sow", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
-	Writes:   []int(nil),
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
-	Params: []contract.Param{
-		{Name: "parent", Role: "table", Layout: "555b9ff4"},
-		{Name: "saplings", Role: "table", Layout: "555b9ff4"},
-		{Name: "kinds", Role: "array", Layout: "cec3c15f"},
-		{Name: "l", Role: "params", Layout: "405a7ca2"},
-	},
-	Faults: []string{
-		"an index of kinds is out of range",
-		"its number of children is negative, or more than a table holds",
-		"Form.Angle became NaN or infinite",
-		"Form.Ratio became NaN or infinite",
-		"Form.Facing became NaN or infinite",
-		"Size became NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_sowCount, kernel_sowFill, kernel_sowUpdate},
+	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
+	Faults:   []string{"an index of kinds is out of range", "its number of children is negative, or more than a table holds", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 0, Token: 64}}, {{Use: 0, Token: 167}}, {{Use: 0, Token: 192}}, {{Use: 7, Token: 43}}, {{Use: 7, Token: 20}}},
+	Uses:     []contract.Declaration{{Name: "sow", Hash: 0xb4e3b3d3e78b4f01}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "Maturity", Hash: 0x2d5ab32e2bd427b7}, {Name: "Angle", Hash: 0xd58753b110286176}, {Name: "mutate", Hash: 0x18810b11cea504d5}, {Name: "germinate", Hash: 0x549b2c27cf688c6b}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Kernels:  []*contract.Kernel{kernel_sowCount, kernel_sowFill, kernel_sowUpdate},
 }
-
-//go:embed sowCount_gen.spv
-var spirv_sowCount string
 
 var kernel_sowCount = &contract.Kernel{
-	Name: "sowCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sowCount,
-	Code: [contract.ISAs]func(*contract.Call){sowCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 10},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "sowCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: sowCount_share, Code: [contract.ISAs]func(*contract.Call){sowCount_portable},
+	SPIRV: shaders, Shader: "sowCount-c69451175936cf99",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "count"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
+	Constants: []uint32{0x80000000, 0xfffffff0, 0x16, 0x0, 0xffff, 0x3f800000, 0x8, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4},
 }
-
-//go:embed sowFill_gen.spv
-var spirv_sowFill string
 
 var kernel_sowFill = &contract.Kernel{
-	Name: "sowFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sowFill,
-	Code: [contract.ISAs]func(*contract.Call){sowFill_portable},
-	Buffers: []contract.Binding{
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "dead", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 9},
-		{From: "column", Arg: 1, Word: 10},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 1, Word: 12},
-		{From: "column", Arg: 1, Word: 13},
-		{From: "column", Arg: 1, Word: 14},
-		{From: "column", Arg: 1, Word: 15},
-		{From: "column", Arg: 1, Word: 16},
-		{From: "column", Arg: 1, Word: 17},
-		{From: "column", Arg: 1, Word: 18},
-		{From: "column", Arg: 1, Word: 19},
-		{From: "column", Arg: 1, Word: 20},
-		{From: "column", Arg: 1, Word: 21},
-		{From: "column", Arg: 1, Word: 22},
-		{From: "column", Arg: 1, Word: 23},
-		{From: "column", Arg: 1, Word: 24},
-		{From: "column", Arg: 1, Word: 25},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-	},
+	Name: "sowFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 82, CandidateWords: 0,
+	Share: sowFill_share, Code: [contract.ISAs]func(*contract.Call){sowFill_portable},
+	SPIRV: shaders, Shader: "sowFill-0fbd0de457e9789a",
+	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "column", Arg: 1, Word: 23}, {From: "column", Arg: 1, Word: 24}, {From: "column", Arg: 1, Word: 25}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 46, 0, 46, 46, 46, 46, 46, 0, 46, 46, 46, 46, 46, 46, 46, 46},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "params", Arg: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "env", Word: 1}},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0x43b40000, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x10, 0xffff, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0xfffffff0, 0x16, 0x3eccaf66, 0x3f2aaabd, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffffffff, 0x40000000, 0xc0000000, 0x7f800000, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
-//go:embed sowUpdate_gen.spv
-var spirv_sowUpdate string
-
 var kernel_sowUpdate = &contract.Kernel{
-	Name: "sowUpdate", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sowUpdate,
-	Code: [contract.ISAs]func(*contract.Call){sowUpdate_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 10},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "sowUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: sowUpdate_share, Code: [contract.ISAs]func(*contract.Call){sowUpdate_portable},
+	SPIRV: shaders, Shader: "sowUpdate-91680abca25ab4a7",
+	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "dead"}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
+	Constants: []uint32{0xfffffff0, 0x16, 0x1, 0x0, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_burden = &contract.Rule{
-	Name: "lsystem.burden", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "lsystem.burden", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "leaf", Role: "table", Layout: "5a04b721"},
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "storm", Role: "params", Layout: "03f76ed1"},
-		{Name: "l", Role: "params", Layout: "405a7ca2"},
-	},
-	Results: []contract.Result{
-		{Column: 23, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Moment is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
+	Results: []contract.Result{{Column: 23, Reduction: "float sum", Quantum: -24, Overflow: 0x1, Start: 1}},
+	Faults:  []string{"the sum Moment became infinite", "a term of Moment is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 42}}},
+	Uses:    []contract.Declaration{{Name: "burden", Hash: 0x5fd7cbc12d21d87c}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Moment", Hash: 0x706b45ff5d7b5ebb}, {Name: "load", Hash: 0x100fa86dd6c3acdc}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "spread", Hash: 0x4b0643549f9b8801}, {Name: "Z", Hash: 0x5a8e27a241e4491f}, {Name: "scale", Hash: 0xbc066aef8546aa78}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
 	Kernels: []*contract.Kernel{kernel_burden},
 }
 
-//go:embed burden_gen.spv
-var spirv_burden string
-
 var kernel_burden = &contract.Kernel{
-	Name: "burden", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_burden,
-	Code: [contract.ISAs]func(*contract.Call){burden_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 10},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "term", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 2},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "burden", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: burden_share, Code: [contract.ISAs]func(*contract.Call){burden_portable},
+	SPIRV: shaders, Shader: "burden-236b14a8b794ac20",
+	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "owner"}, {From: "column", Arg: 1, Word: 11}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "term"}},
+	Needs:     []int{0, 0, 0, 0, 3, 3, 4, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0xffffffff, 0x0, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_yield = &contract.Rule{
-	Name: "lsystem.yield", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "lsystem.yield", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{21, 22},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "storm", Role: "params", Layout: "03f76ed1"},
-	},
-	Faults: []string{
-		"Kept.Spread became NaN or infinite",
-		"Kept.Top became NaN or infinite",
-	},
+	Writes:  []int{21, 22},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
+	Faults:  []string{"Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 69}}, {{Use: 0, Token: 51}}},
+	Uses:    []contract.Declaration{{Name: "yield", Hash: 0xfdcfbb9bdae1e87e}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "load", Hash: 0x100fa86dd6c3acdc}, {Name: "Top", Hash: 0xb172654d036b868f}, {Name: "fellingStress", Hash: 0xec1c7cee65278192}, {Name: "Form", Hash: 0xd58753b110286176}},
 	Kernels: []*contract.Kernel{kernel_yield},
 }
 
-//go:embed yield_gen.spv
-var spirv_yield string
-
 var kernel_yield = &contract.Kernel{
-	Name: "yield", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_yield,
-	Code: [contract.ISAs]func(*contract.Call){yield_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 23},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 19},
-		{From: "column", Arg: 0, Word: 21},
-		{From: "column", Arg: 0, Word: 20},
-		{From: "column", Arg: 0, Word: 22},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 1, Word: 1},
-	},
+	Name: "yield", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: yield_share, Code: [contract.ISAs]func(*contract.Call){yield_portable},
+	SPIRV: shaders, Shader: "yield-2dc30211cadbdbf8",
+	Buffers:   []contract.Binding{{From: "column", Word: 23}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 19}, {From: "column", Word: 21}, {From: "column", Word: 20}, {From: "column", Word: 22}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 10, 10},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x8, 0x33800000, 0x3f000000, 0x40000000, 0x3f800000, 0x0, 0x1, 0xffffffff, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Name: "lsystem.yieldToWind", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "lsystem.yieldToWind", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{21, 22},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-		{Name: "storm", Role: "params", Layout: "03f76ed1"},
-	},
-	Faults: []string{
-		"Kept.Spread became NaN or infinite",
-		"Kept.Top became NaN or infinite",
-	},
+	Writes:  []int{21, 22},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
+	Faults:  []string{"Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 3, Token: 69}}, {{Use: 3, Token: 51}}},
+	Uses:    []contract.Declaration{{Name: "yieldToWind", Hash: 0xc0cdf2fc8872ecac}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "load", Hash: 0x100fa86dd6c3acdc}, {Name: "yield", Hash: 0xfdcfbb9bdae1e87e}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "fellingStress", Hash: 0xec1c7cee65278192}},
 	Kernels: []*contract.Kernel{kernel_yieldToWind},
 }
 
-//go:embed yieldToWind_gen.spv
-var spirv_yieldToWind string
-
 var kernel_yieldToWind = &contract.Kernel{
-	Name: "yieldToWind", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_yieldToWind,
-	Code: [contract.ISAs]func(*contract.Call){yieldToWind_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 23},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 19},
-		{From: "column", Arg: 0, Word: 21},
-		{From: "column", Arg: 0, Word: 20},
-		{From: "column", Arg: 0, Word: 22},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 1, Word: 1},
-	},
+	Name: "yieldToWind", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: yieldToWind_share, Code: [contract.ISAs]func(*contract.Call){yieldToWind_portable},
+	SPIRV: shaders, Shader: "yieldToWind-2dc30211cadbdbf8",
+	Buffers:   []contract.Binding{{From: "column", Word: 23}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 19}, {From: "column", Word: 21}, {From: "column", Word: 20}, {From: "column", Word: 22}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 10, 10},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x8, 0x33800000, 0x3f000000, 0x40000000, 0x3f800000, 0x0, 0x1, 0xffffffff, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_breakOff = &contract.Rule{
-	Name: "lsystem.breakOff", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "lsystem.breakOff", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "leaf", Role: "table", Layout: "5a04b721"},
-		{Name: "p", Role: "table", Layout: "555b9ff4"},
-	},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
+	Uses:    []contract.Declaration{{Name: "breakOff", Hash: 0xad4826fd97fceac6}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "holds", Hash: 0x6304dee21b6d2a8c}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "spread", Hash: 0x4b0643549f9b8801}},
 	Kernels: []*contract.Kernel{kernel_breakOff},
 }
 
-//go:embed breakOff_gen.spv
-var spirv_breakOff string
-
 var kernel_breakOff = &contract.Kernel{
-	Name: "breakOff", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_breakOff,
-	Code: [contract.ISAs]func(*contract.Call){breakOff_portable},
-	Buffers: []contract.Binding{
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 1, Word: 21},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 1, Word: 22},
-		{From: "dead", Arg: 0, Word: 0},
-	},
+	Name: "breakOff", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: breakOff_share, Code: [contract.ISAs]func(*contract.Call){breakOff_portable},
+	SPIRV: shaders, Shader: "breakOff-c58037876d83b4b8",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 21}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 22}, {From: "dead"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x8, 0x10, 0x4},
 }

@@ -9,2954 +9,1208 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_divideCrown = &contract.Rule{
-	Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "woodland.divideCrown", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "parts", Role: "table", Layout: "53d3fa6c"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "g", Role: "params", Layout: "85ecce3d"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"its number of children is negative, or more than a table holds",
-		"a whole number is divided by zero",
-		"foliage.Leaves became NaN or infinite",
-		"foliage.Transpiring became NaN or infinite",
-		"foliage.Height became NaN or infinite",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "85ecce3d"}},
+	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 112}}, {{Use: 0, Token: 235}}, {{Use: 0, Token: 235}}, {{Use: 0, Token: 235}}},
+	Uses:    []contract.Declaration{{Name: "divideCrown", Hash: 0xabeea8ff30e2afe}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "crownPart", Hash: 0xb0feab7da74c344}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "hostGrid", Hash: 0x5e8843024f857d3d}, {Name: "foliage", Hash: 0x51e99d09cae670fb}, {Name: "span", Hash: 0xba12e90da5d06096}, {Name: "count", Hash: 0xb8dd6747ebdfa7e3}, {Name: "cell", Hash: 0x89e303f0ab238d17}, {Name: "cornerOfDisc", Hash: 0xc4288713a219bcc8}, {Name: "foliage", Hash: 0xf6ac7c75cd7eea93}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "underArc", Hash: 0x536b7fc7e9d4b5f5}, {Name: "size", Hash: 0x2951769625aa347}},
 	Kernels: []*contract.Kernel{kernel_divideCrownCount, kernel_divideCrownFill},
 }
 
-//go:embed divideCrownCount_gen.spv
-var spirv_divideCrownCount string
-
 var kernel_divideCrownCount = &contract.Kernel{
-	Name: "divideCrownCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_divideCrownCount,
-	Code: [contract.ISAs]func(*contract.Call){divideCrownCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 3, Word: 22},
-		{From: "params", Arg: 3, Word: 6},
-		{From: "params", Arg: 3, Word: 5},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 3, Word: 7},
-		{From: "params", Arg: 3, Word: 2},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 15},
-		{From: "params", Arg: 3, Word: 14},
-		{From: "params", Arg: 3, Word: 13},
-		{From: "params", Arg: 3, Word: 16},
-		{From: "params", Arg: 3, Word: 3},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "divideCrownCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
+	Share: divideCrownCount_share, Code: [contract.ISAs]func(*contract.Call){divideCrownCount_portable},
+	SPIRV: shaders, Shader: "divideCrownCount-a6dd23031c2e828a",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "count"}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 22}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x4},
 }
 
-//go:embed divideCrownFill_gen.spv
-var spirv_divideCrownFill string
-
 var kernel_divideCrownFill = &contract.Kernel{
-	Name: "divideCrownFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_divideCrownFill,
-	Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
-	Buffers: []contract.Binding{
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "dead", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 3, Word: 22},
-		{From: "params", Arg: 3, Word: 6},
-		{From: "params", Arg: 3, Word: 5},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 3, Word: 7},
-		{From: "params", Arg: 3, Word: 2},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 15},
-		{From: "params", Arg: 3, Word: 14},
-		{From: "params", Arg: 3, Word: 13},
-		{From: "params", Arg: 3, Word: 16},
-		{From: "params", Arg: 3, Word: 3},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "divideCrownFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 41, CandidateWords: 0,
+	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
+	SPIRV: shaders, Shader: "divideCrownFill-66da5ff1f9b32aa2",
+	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 22}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
+	Constants: []uint32{0x0, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0x40490fdb, 0xfffffff0, 0x13, 0x3f800000, 0xbf800000, 0x3f7d70a4, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x40000000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0xfffd, 0x7f800000, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "woodland.sumFoliage", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "part", Role: "table", Layout: "53d3fa6c"},
-		{Name: "sum", Role: "totals", Layout: "1c500cd7"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 2, Reduction: "float highest", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Height is NaN, infinite or out of range",
-		"its key is outside sum",
-		"a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest"}},
+	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 42}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 22}}},
+	Uses:    []contract.Declaration{{Name: "sumFoliage", Hash: 0x66215763a6c18f2}, {Name: "crownPart", Hash: 0xb0feab7da74c344}, {Name: "foliage", Hash: 0xf6ac7c75cd7eea93}},
 	Kernels: []*contract.Kernel{kernel_sumFoliage},
 }
 
-//go:embed sumFoliage_gen.spv
-var spirv_sumFoliage string
-
 var kernel_sumFoliage = &contract.Kernel{
-	Name: "sumFoliage", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sumFoliage,
-	Code: [contract.ISAs]func(*contract.Call){sumFoliage_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "sumFoliage", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){sumFoliage_portable},
+	SPIRV: shaders, Shader: "sumFoliage-afec88cc0a6794c4",
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "column", Word: 6}, {From: "term", Word: 1}, {From: "column", Word: 7}, {From: "term", Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x1f, 0x80000000, 0x4a400000, 0x7f800000, 0xffff, 0x0, 0x17, 0xfffa, 0xfffc, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_count = &contract.Rule{
-	Name: "woodland.count", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "woodland.count", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "t", Role: "totals", Layout: "83af455b"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "rules", Role: "params", Layout: "af59a90d"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "int sum", Quantum: 0, Overflow: 0x3},
-		{Column: 1, Reduction: "int sum", Quantum: 0, Overflow: 0x4},
-		{Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x0},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"its key is outside t",
-		"the sum Plants overflows an int32",
-		"the sum Stems overflows an int32",
-		"a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
+	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x3}, {Column: 1, Reduction: "int sum", Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}},
+	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}},
+	Uses:    []contract.Declaration{{Name: "count", Hash: 0xc8e7eddfc09bb7e0}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "tally", Hash: 0x7cd6f71d2c4fb04}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "censusRules", Hash: 0xd37d80c163a15944}, {Name: "Mass", Hash: 0x8213883eaa424aa3}, {Name: "basalArea", Hash: 0xab27f3866b4609e}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "mass", Hash: 0x5180430cdc0d7373}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "size", Hash: 0x2951769625aa347}},
 	Kernels: []*contract.Kernel{kernel_count},
 }
 
-//go:embed count_gen.spv
-var spirv_count string
-
 var kernel_count = &contract.Kernel{
-	Name: "count", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_count,
-	Code: [contract.ISAs]func(*contract.Call){count_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-		{From: "term", Arg: 0, Word: 3},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 3, Word: 0},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "count", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
+	SPIRV: shaders, Shader: "count-f491ce86ffe8e62d",
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "term"}, {From: "column", Word: 6}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "array", Arg: 2}, {From: "term", Word: 3}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x1, 0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x13, 0xfffe, 0x43960000, 0x4a400000, 0x17, 0xfffa, 0x3f800000, 0x40000000, 0x4c400000, 0xfff8, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_setOut = &contract.Rule{
-	Name: "woodland.setOut", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.setOut", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{5, 7, 9},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "groundLight", Role: "field", Layout: ""},
-		{Name: "added", Role: "params", Layout: "c1ee9381"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"Crown became NaN or infinite",
-		"Light became NaN or infinite",
-	},
+	Writes:  []int{5, 7, 9},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 7, Token: 14}}, {{Use: 0, Token: 41}}},
+	Uses:    []contract.Declaration{{Name: "setOut", Hash: 0x7bebf115059fce1d}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "idRange", Hash: 0xcf20d85b4afff6da}, {Name: "has", Hash: 0x6a1b56b1f528aa29}, {Name: "inferFromDBH", Hash: 0xed9506639bee0976}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "unknownAge", Hash: 0x90a64dcc34527f2c}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}},
 	Kernels: []*contract.Kernel{kernel_setOut},
 }
 
-//go:embed setOut_gen.spv
-var spirv_setOut string
-
 var kernel_setOut = &contract.Kernel{
-	Name: "setOut", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_setOut,
-	Code: [contract.ISAs]func(*contract.Call){setOut_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 3, Word: 1},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 3},
-		{From: "params", Arg: 3, Word: 2},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 6},
-		{From: "params", Arg: 2, Word: 5},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 21},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 16},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "setOut", Shape: "map", Vars: 0, Tallies: 0, Scratch: 179, CandidateWords: 0,
+	Share: setOut_share, Code: [contract.ISAs]func(*contract.Call){setOut_portable},
+	SPIRV: shaders, Shader: "setOut-e020213f4df9a0be",
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 2}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0xfffffff0, 0x13, 0x3f000000, 0x0, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x8, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x33800000, 0x1, 0xfffe, 0xfffd, 0x10000, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_tryPhotons = &contract.Rule{
-	Name: "woodland.tryPhotons", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "woodland.tryPhotons", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{8},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "s", Role: "params", Layout: "59f69af8"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 8, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{8},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
+	Faults:  []string{"an index of species is out of range", "its disc is NaN, or too wide or too far away for the lattice", "an index of species is out of range", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite, or an index of species is out of range"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 1}}, {{Use: 6, Token: 29}}, {{Use: 0, Token: 29}}, {{Use: 6, Token: 29}, {Use: 0, Token: 29}}},
+	Uses:    []contract.Declaration{{Name: "tryPhotons", Hash: 0x7d28249d3a57a86d}, {Name: "shadeRadius", Hash: 0x9527f84492c52efb}, {Name: "Slant", Hash: 0xb59d6a0d4f67ead8}, {Name: "Species", Hash: 0x444e1ebfe9db8cd4}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "catchPhotons", Hash: 0x86ff117660228701}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "size", Hash: 0x2951769625aa347}},
 	Kernels: []*contract.Kernel{kernel_tryPhotonsPlace, kernel_tryPhotonsBid},
 }
 
-//go:embed tryPhotonsPlace_gen.spv
-var spirv_tryPhotonsPlace string
-
 var kernel_tryPhotonsPlace = &contract.Kernel{
-	Name: "tryPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_tryPhotonsPlace,
-	Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-		{From: "params", Arg: 2, Word: 4},
-	},
+	Name: "tryPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Share: tryPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
+	SPIRV: shaders, Shader: "tryPhotonsPlace-7900b4604cca38c3",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}, {From: "derived", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0xfffffff0, 0x13, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x40000000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0xfffe, 0x10000, 0xbf800000, 0x7f800000, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
-//go:embed tryPhotonsBid_gen.spv
-var spirv_tryPhotonsBid string
-
 var kernel_tryPhotonsBid = &contract.Kernel{
-	Name: "tryPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_tryPhotonsBid,
-	Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "tryPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 27, CandidateWords: 0,
+	Share: tryPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
+	SPIRV: shaders, Shader: "tryPhotonsBid-8ce3e5ebd3305b44",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived", Word: 3}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 4}, {From: "derived", Word: 5}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "length", Arg: 1}},
+	Constants: []uint32{0x1, 0x0, 0x80000000, 0xfffd, 0x91e10da5, 0x2545f491, 0xffffffff, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0xfffc, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Name: "woodland.lightAdded", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.lightAdded", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{9},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "s", Role: "params", Layout: "59f69af8"},
-		{Name: "added", Role: "params", Layout: "c1ee9381"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"Light became NaN or infinite",
-	},
+	Writes:  []int{9},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 37}}, {{Use: 6, Token: 36}}},
+	Uses:    []contract.Declaration{{Name: "lightAdded", Hash: 0xc276cea0b99a734e}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}, {Name: "idRange", Hash: 0xcf20d85b4afff6da}, {Name: "has", Hash: 0x6a1b56b1f528aa29}, {Name: "averagePhotons", Hash: 0x1db00f6e0a48a935}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_lightAdded},
 }
 
-//go:embed lightAdded_gen.spv
-var spirv_lightAdded string
-
 var kernel_lightAdded = &contract.Kernel{
-	Name: "lightAdded", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_lightAdded,
-	Code: [contract.ISAs]func(*contract.Call){lightAdded_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 3, Word: 1},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 3},
-		{From: "params", Arg: 3, Word: 2},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 3},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 2, Word: 5},
-	},
+	Name: "lightAdded", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: lightAdded_share, Code: [contract.ISAs]func(*contract.Call){lightAdded_portable},
+	SPIRV: shaders, Shader: "lightAdded-f4c1e9980cd24d46",
+	Buffers:   []contract.Binding{{From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "array", Arg: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 5}},
+	Constants: []uint32{0x80000000, 0xffffffff, 0xfffffff0, 0x13, 0x40490fdb, 0x0, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_arrive = &contract.Rule{
-	Name: "woodland.arrive", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.arrive", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{2, 3, 4, 5, 6, 7, 9},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "groundLight", Role: "field", Layout: ""},
-		{Name: "arrivals", Role: "array", Layout: "5034721e"},
-	},
-	Faults: []string{
-		"an index of arrivals is out of range",
-		"an index of species is out of range",
-		"DBH became NaN or infinite",
-		"Crown became NaN or infinite",
-		"Light became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
+	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 54}, {Use: 8, Token: 14}}, {{Use: 8, Token: 14}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 54}, {Use: 0, Token: 54}}},
+	Uses:    []contract.Declaration{{Name: "arrive", Hash: 0xb797c5239be8a8c4}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "arrival", Hash: 0xd5775dc0ce6fcd69}, {Name: "anywhere", Hash: 0x1d88d06a6ae16112}, {Name: "inferFromDBH", Hash: 0xed9506639bee0976}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "area", Hash: 0xea5a553cb863c50d}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "unknownAge", Hash: 0x90a64dcc34527f2c}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}},
 	Kernels: []*contract.Kernel{kernel_arrive},
 }
 
-//go:embed arrive_gen.spv
-var spirv_arrive string
-
 var kernel_arrive = &contract.Kernel{
-	Name: "arrive", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_arrive,
-	Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 19},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "array", Arg: 3, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 2, Word: 0},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "length", Arg: 3, Word: 0},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 6},
-		{From: "params", Arg: 2, Word: 5},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 21},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 16},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "arrive", Shape: "map", Vars: 0, Tallies: 0, Scratch: 207, CandidateWords: 0,
+	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
+	SPIRV: shaders, Shader: "arrive-6f899ea4d54eaea2",
+	Buffers:   []contract.Binding{{From: "column", Word: 19}, {From: "column", Word: 2}, {From: "array", Arg: 3}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 3}, {From: "dead"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 9}, {From: "column", Arg: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "length", Arg: 3}, {From: "env", Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0xfffe, 0xfffd, 0xfffc, 0xfffa, 0xfffb, 0x10000, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.forgetArrival", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{19},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-	},
-	Kernels: []*contract.Kernel{kernel_forgetArrival},
+	Writes:   []int{19},
+	LeftZero: []int{19},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
+	Uses:     []contract.Declaration{{Name: "forgetArrival", Hash: 0x6244ba00d1283187}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Kernels:  []*contract.Kernel{kernel_forgetArrival},
 }
 
-//go:embed forgetArrival_gen.spv
-var spirv_forgetArrival string
-
 var kernel_forgetArrival = &contract.Kernel{
-	Name: "forgetArrival", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_forgetArrival,
-	Code: [contract.ISAs]func(*contract.Call){forgetArrival_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 19},
-	},
+	Name: "forgetArrival", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){forgetArrival_portable},
+	SPIRV: shaders, Shader: "forgetArrival-86d30011f3972ffa",
+	Buffers:   []contract.Binding{{From: "column", Word: 19}},
+	Needs:     []int{0},
+	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_mark = &contract.Rule{
-	Name: "woodland.mark", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.mark", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{20},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "c", Role: "table", Layout: "706d2542"},
-	},
-	Faults: []string{
-		"the sum struck overflows an int32",
-	},
+	Writes:  []int{20},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
+	Faults:  []string{"the sum struck overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 49}}},
+	Uses:    []contract.Declaration{{Name: "mark", Hash: 0xa1a803132e9f0b39}, {Name: "Reach", Hash: 0x91a3b3c8a8f97ae9}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "chooses", Hash: 0x119cb23910cbb86c}, {Name: "area", Hash: 0xea5a553cb863c50d}, {Name: "storm", Hash: 0x763adb487aae1eb}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "contains", Hash: 0x95922013fb1147c2}},
 	Kernels: []*contract.Kernel{kernel_mark},
 }
 
-//go:embed mark_gen.spv
-var spirv_mark string
-
 var kernel_mark = &contract.Kernel{
-	Name: "mark", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_mark,
-	Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 13},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 14},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 1, Word: 15},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 0, Word: 19},
-		{From: "column", Arg: 1, Word: 12},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 10},
-		{From: "column", Arg: 1, Word: 9},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 1, Word: 16},
-		{From: "fresh", Arg: 0, Word: 20},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-	},
+	Name: "mark", Shape: "near", Vars: 4, Tallies: 0, Scratch: 38, CandidateWords: 19632,
+	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
+	SPIRV: shaders, Shader: "mark-49031b8bc974a42b",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "fresh", Word: 20}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x1bd11bda, 0x1, 0x4, 0x3f800008, 0x33800000, 0xffffffff, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_blowDown = &contract.Rule{
-	Name: "woodland.blowDown", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.blowDown", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{20},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "c", Role: "table", Layout: "706d2542"},
-	},
-	Faults: []string{
-		"the sum struck overflows an int32",
-	},
+	Writes:  []int{20},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
+	Faults:  []string{"its loops took over 60000 turns, so one of them may never end", "the sum struck overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 33}}, {{Use: 0, Token: 41}}},
+	Uses:    []contract.Declaration{{Name: "blowDown", Hash: 0x469e5eb970fdd7ac}, {Name: "Reach", Hash: 0x91a3b3c8a8f97ae9}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "chooses", Hash: 0x119cb23910cbb86c}, {Name: "hits", Hash: 0x102718c66ed4a29c}, {Name: "area", Hash: 0xea5a553cb863c50d}, {Name: "storm", Hash: 0x763adb487aae1eb}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "contains", Hash: 0x95922013fb1147c2}, {Name: "gapIn", Hash: 0xa22d924132efb306}, {Name: "wrapped", Hash: 0x22c0faf974a0c8e9}},
 	Kernels: []*contract.Kernel{kernel_blowDown},
 }
 
-//go:embed blowDown_gen.spv
-var spirv_blowDown string
-
 var kernel_blowDown = &contract.Kernel{
-	Name: "blowDown", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_blowDown,
-	Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 13},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 14},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 1, Word: 15},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 0, Word: 19},
-		{From: "column", Arg: 1, Word: 12},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 10},
-		{From: "column", Arg: 1, Word: 9},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 19},
-		{From: "column", Arg: 1, Word: 17},
-		{From: "column", Arg: 1, Word: 20},
-		{From: "column", Arg: 1, Word: 18},
-		{From: "column", Arg: 1, Word: 21},
-		{From: "column", Arg: 1, Word: 22},
-		{From: "fresh", Arg: 0, Word: 20},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-	},
+	Name: "blowDown", Shape: "near", Vars: 5, Tallies: 0, Scratch: 46, CandidateWords: 21744,
+	Share: blowDown_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
+	SPIRV: shaders, Shader: "blowDown-7b19d3380ab139ae",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "fresh", Word: 20}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x4f800000, 0x80000003, 0x33800000, 0x37800000, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_fell = &contract.Rule{
-	Name: "woodland.fell", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.fell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
+	Uses:    []contract.Declaration{{Name: "fell", Hash: 0x8e4da47044ced2a8}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_fell},
 }
 
-//go:embed fell_gen.spv
-var spirv_fell string
-
 var kernel_fell = &contract.Kernel{
-	Name: "fell", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_fell,
-	Code: [contract.ISAs]func(*contract.Call){fell_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 20},
-		{From: "dead", Arg: 0, Word: 0},
-	},
+	Name: "fell", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: fell_share, Code: [contract.ISAs]func(*contract.Call){fell_portable},
+	SPIRV: shaders, Shader: "fell-1cb516af36c890db",
+	Buffers:   []contract.Binding{{From: "column", Word: 20}, {From: "dead"}},
+	Needs:     []int{0, 0},
+	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.walkAmongBarriers", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 4, 5},
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "how", Role: "params", Layout: "ef22ff26"},
-		{Name: "elevation", Role: "field", Layout: ""},
-		{Name: "temperature", Role: "field", Layout: ""},
-		{Name: "moisture", Role: "field", Layout: ""},
-		{Name: "soil", Role: "field", Layout: ""},
-		{Name: "barrier", Role: "field", Layout: ""},
-	},
-	Faults: []string{
-		"Heading.X became NaN or infinite",
-		"Heading.Y became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4, 5},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
+	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 154}}, {{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 168}}, {{Use: 0, Token: 119}, {Use: 0, Token: 119}}},
+	Uses:    []contract.Declaration{{Name: "walkAmongBarriers", Hash: 0x19b5ea9686d0debd}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "gait", Hash: 0x6d6a7e54f083bacd}, {Name: "ground", Hash: 0xb5de976035217125}, {Name: "next", Hash: 0xae8202151c4047d4}, {Name: "bars", Hash: 0xdecc69e05db8dd19}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "roomAhead", Hash: 0x80254959734f2155}, {Name: "along", Hash: 0xfa123cad071b8c8d}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}},
 	Kernels: []*contract.Kernel{kernel_walkAmongBarriers},
 }
 
-//go:embed walkAmongBarriers_gen.spv
-var spirv_walkAmongBarriers string
-
 var kernel_walkAmongBarriers = &contract.Kernel{
-	Name: "walkAmongBarriers", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_walkAmongBarriers,
-	Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 6, Word: 0},
-		{From: "column", Arg: 2, Word: 0},
-		{From: "column", Arg: 3, Word: 0},
-		{From: "column", Arg: 4, Word: 0},
-		{From: "column", Arg: 5, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 6, Word: 12},
-		{From: "params", Arg: 6, Word: 6},
-		{From: "params", Arg: 6, Word: 5},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 1, Word: 3},
-		{From: "params", Arg: 6, Word: 4},
-		{From: "params", Arg: 6, Word: 7},
-		{From: "params", Arg: 6, Word: 0},
-		{From: "params", Arg: 6, Word: 1},
-		{From: "params", Arg: 6, Word: 21},
-		{From: "params", Arg: 6, Word: 15},
-		{From: "params", Arg: 6, Word: 14},
-		{From: "params", Arg: 6, Word: 13},
-		{From: "params", Arg: 6, Word: 16},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 6},
-		{From: "params", Arg: 2, Word: 5},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 2, Word: 21},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 16},
-		{From: "params", Arg: 3, Word: 12},
-		{From: "params", Arg: 3, Word: 6},
-		{From: "params", Arg: 3, Word: 5},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 3, Word: 7},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "params", Arg: 3, Word: 21},
-		{From: "params", Arg: 3, Word: 15},
-		{From: "params", Arg: 3, Word: 14},
-		{From: "params", Arg: 3, Word: 13},
-		{From: "params", Arg: 3, Word: 16},
-		{From: "params", Arg: 4, Word: 12},
-		{From: "params", Arg: 4, Word: 6},
-		{From: "params", Arg: 4, Word: 5},
-		{From: "params", Arg: 4, Word: 4},
-		{From: "params", Arg: 4, Word: 7},
-		{From: "params", Arg: 4, Word: 0},
-		{From: "params", Arg: 4, Word: 1},
-		{From: "params", Arg: 4, Word: 21},
-		{From: "params", Arg: 4, Word: 15},
-		{From: "params", Arg: 4, Word: 14},
-		{From: "params", Arg: 4, Word: 13},
-		{From: "params", Arg: 4, Word: 16},
-		{From: "params", Arg: 5, Word: 12},
-		{From: "params", Arg: 5, Word: 6},
-		{From: "params", Arg: 5, Word: 5},
-		{From: "params", Arg: 5, Word: 4},
-		{From: "params", Arg: 5, Word: 7},
-		{From: "params", Arg: 5, Word: 0},
-		{From: "params", Arg: 5, Word: 1},
-		{From: "params", Arg: 5, Word: 21},
-		{From: "params", Arg: 5, Word: 15},
-		{From: "params", Arg: 5, Word: 14},
-		{From: "params", Arg: 5, Word: 13},
-		{From: "params", Arg: 5, Word: 16},
-		{From: "env", Arg: 0, Word: 2},
-	},
+	Name: "walkAmongBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 56, CandidateWords: 0,
+	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
+	SPIRV: shaders, Shader: "walkAmongBarriers-a0ab71cd7b6f38ce",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 3}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 12}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 21}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 6, Word: 13}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 12}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 21}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 13}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 12}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 21}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 13}, {From: "params", Arg: 5, Word: 16}, {From: "env", Word: 2}},
+	Constants: []uint32{0x0, 0x7fffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x10, 0xffff, 0x1, 0xff7fffff, 0xbf800000, 0xfffe, 0xfffd, 0x10000, 0x8, 0x800000, 0x4},
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.keepOffBarriers", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "elevation", Role: "field", Layout: ""},
-		{Name: "temperature", Role: "field", Layout: ""},
-		{Name: "moisture", Role: "field", Layout: ""},
-		{Name: "soil", Role: "field", Layout: ""},
-		{Name: "barrier", Role: "field", Layout: ""},
-	},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
+	Uses:    []contract.Declaration{{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "ground", Hash: 0xb5de976035217125}, {Name: "bars", Hash: 0xdecc69e05db8dd19}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}},
 	Kernels: []*contract.Kernel{kernel_keepOffBarriers},
 }
 
-//go:embed keepOffBarriers_gen.spv
-var spirv_keepOffBarriers string
-
 var kernel_keepOffBarriers = &contract.Kernel{
-	Name: "keepOffBarriers", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_keepOffBarriers,
-	Code: [contract.ISAs]func(*contract.Call){keepOffBarriers_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 5, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 2, Word: 0},
-		{From: "column", Arg: 3, Word: 0},
-		{From: "column", Arg: 4, Word: 0},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 5, Word: 0},
-		{From: "params", Arg: 5, Word: 21},
-		{From: "params", Arg: 5, Word: 15},
-		{From: "params", Arg: 5, Word: 14},
-		{From: "params", Arg: 5, Word: 13},
-		{From: "params", Arg: 5, Word: 16},
-		{From: "params", Arg: 5, Word: 1},
-		{From: "params", Arg: 5, Word: 12},
-		{From: "params", Arg: 5, Word: 6},
-		{From: "params", Arg: 5, Word: 5},
-		{From: "params", Arg: 5, Word: 4},
-		{From: "params", Arg: 5, Word: 7},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 16},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 21},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 16},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 6},
-		{From: "params", Arg: 2, Word: 5},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 7},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 21},
-		{From: "params", Arg: 3, Word: 15},
-		{From: "params", Arg: 3, Word: 14},
-		{From: "params", Arg: 3, Word: 13},
-		{From: "params", Arg: 3, Word: 16},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "params", Arg: 3, Word: 12},
-		{From: "params", Arg: 3, Word: 6},
-		{From: "params", Arg: 3, Word: 5},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 3, Word: 7},
-		{From: "params", Arg: 4, Word: 0},
-		{From: "params", Arg: 4, Word: 21},
-		{From: "params", Arg: 4, Word: 15},
-		{From: "params", Arg: 4, Word: 14},
-		{From: "params", Arg: 4, Word: 13},
-		{From: "params", Arg: 4, Word: 16},
-		{From: "params", Arg: 4, Word: 1},
-		{From: "params", Arg: 4, Word: 12},
-		{From: "params", Arg: 4, Word: 6},
-		{From: "params", Arg: 4, Word: 5},
-		{From: "params", Arg: 4, Word: 4},
-		{From: "params", Arg: 4, Word: 7},
-	},
+	Name: "keepOffBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
+	Share: keepOffBarriers_share, Code: [contract.ISAs]func(*contract.Call){keepOffBarriers_portable},
+	SPIRV: shaders, Shader: "keepOffBarriers-67fc974d12cac995",
+	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 5}, {From: "column", Arg: 1}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "dead"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 21}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 13}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 12}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 21}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 13}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 12}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x0, 0xffffffff, 0xff7fffff, 0x8, 0x4},
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Name: "woodland.approachPlants", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.approachPlants", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "table1", Role: "table", Layout: "8128571e"},
-		{Name: "reach", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"the sum Grazers overflows an int32",
-	},
+	Writes:  []int{11},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"the sum Grazers overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
+	Uses:    []contract.Declaration{{Name: "approachPlants", Hash: 0xa817d319c953fc29}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
 	Kernels: []*contract.Kernel{kernel_approachPlants},
 }
 
-//go:embed approachPlants_gen.spv
-var spirv_approachPlants string
-
 var kernel_approachPlants = &contract.Kernel{
-	Name: "approachPlants", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_approachPlants,
-	Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "fresh", Arg: 0, Word: 11},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "approachPlants", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
+	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
+	SPIRV: shaders, Shader: "approachPlants-cab71ee4fb827005",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 11}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.approachSeeds", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{5},
-	Params: []contract.Param{
-		{Name: "s", Role: "table", Layout: "8e5b8b84"},
-		{Name: "table1", Role: "table", Layout: "8128571e"},
-		{Name: "reach", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"the sum Grazers overflows an int32",
-	},
+	Writes:  []int{5},
+	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"the sum Grazers overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
+	Uses:    []contract.Declaration{{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
 	Kernels: []*contract.Kernel{kernel_approachSeeds},
 }
 
-//go:embed approachSeeds_gen.spv
-var spirv_approachSeeds string
-
 var kernel_approachSeeds = &contract.Kernel{
-	Name: "approachSeeds", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_approachSeeds,
-	Code: [contract.ISAs]func(*contract.Call){approachSeeds_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "fresh", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "approachSeeds", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
+	Share: approachSeeds_share, Code: [contract.ISAs]func(*contract.Call){approachSeeds_portable},
+	SPIRV: shaders, Shader: "approachSeeds-52bf33d6b184d6ee",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "woodland.biteSeedlings", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes:   []int(nil),
 	LeftZero: []int{5, 6, 7},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "bites", Role: "table", Layout: "dac90c15"},
-		{Name: "menu", Role: "array", Layout: "eaa6db14"},
-	},
-	Faults: []string{
-		"an index of menu is out of range",
-		"its number of children is negative, or more than a table holds",
-	},
-	Kernels: []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	Faults:   []string{"an index of menu is out of range", "its number of children is negative, or more than a table holds"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 63}}},
+	Uses:     []contract.Declaration{{Name: "biteSeedlings", Hash: 0x11dbd495c25f8898}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}, {Name: "dish", Hash: 0xb0c53d69419b8ee5}, {Name: "offers", Hash: 0x2c4fa84fc891d360}, {Name: "finds", Hash: 0xdbbdc3adb99ba55c}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Kernels:  []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
 }
-
-//go:embed biteSeedlingsCount_gen.spv
-var spirv_biteSeedlingsCount string
 
 var kernel_biteSeedlingsCount = &contract.Kernel{
-	Name: "biteSeedlingsCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_biteSeedlingsCount,
-	Code: [contract.ISAs]func(*contract.Call){biteSeedlingsCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 2, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "biteSeedlingsCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 89, CandidateWords: 0,
+	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsCount_portable},
+	SPIRV: shaders, Shader: "biteSeedlingsCount-d6b5f1f06698be93",
+	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "count"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xfffffff0, 0x3, 0x0, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x80000000, 0xffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
-
-//go:embed biteSeedlingsFill_gen.spv
-var spirv_biteSeedlingsFill string
 
 var kernel_biteSeedlingsFill = &contract.Kernel{
-	Name: "biteSeedlingsFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_biteSeedlingsFill,
-	Code: [contract.ISAs]func(*contract.Call){biteSeedlingsFill_portable},
-	Buffers: []contract.Binding{
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "biteSeedlingsFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: biteSeedlingsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsFill_portable},
+	SPIRV: shaders, Shader: "biteSeedlingsFill-529be560c92a8aea",
+	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5, 5},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0xffffffff, 0x3, 0x1bd11bda, 0x1, 0x4, 0x8, 0x10},
 }
 
-//go:embed biteSeedlingsUpdate_gen.spv
-var spirv_biteSeedlingsUpdate string
-
 var kernel_biteSeedlingsUpdate = &contract.Kernel{
-	Name: "biteSeedlingsUpdate", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_biteSeedlingsUpdate,
-	Code: [contract.ISAs]func(*contract.Call){biteSeedlingsUpdate_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 2, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "biteSeedlingsUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
+	Share: biteSeedlingsUpdate_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsUpdate_portable},
+	SPIRV: shaders, Shader: "biteSeedlingsUpdate-3aa6d5d9eec1c9a7",
+	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "dead"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xfffffff0, 0x3, 0x0, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "woodland.biteSeeds", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes:   []int(nil),
 	LeftZero: []int{6, 7},
-	Params: []contract.Param{
-		{Name: "s", Role: "table", Layout: "8e5b8b84"},
-		{Name: "bites", Role: "table", Layout: "dac90c15"},
-		{Name: "menu", Role: "array", Layout: "eaa6db14"},
-	},
-	Faults: []string{
-		"an index of menu is out of range",
-	},
-	Kernels: []*contract.Kernel{kernel_biteSeedsCount, kernel_biteSeedsFill, kernel_biteSeedsUpdate},
+	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	Faults:   []string{"an index of menu is out of range"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
+	Uses:     []contract.Declaration{{Name: "biteSeeds", Hash: 0xc8972b5c7151116}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}, {Name: "dish", Hash: 0xb0c53d69419b8ee5}, {Name: "finds", Hash: 0xdbbdc3adb99ba55c}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Kernels:  []*contract.Kernel{kernel_biteSeedsCount, kernel_biteSeedsFill, kernel_biteSeedsUpdate},
 }
-
-//go:embed biteSeedsCount_gen.spv
-var spirv_biteSeedsCount string
 
 var kernel_biteSeedsCount = &contract.Kernel{
-	Name: "biteSeedsCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_biteSeedsCount,
-	Code: [contract.ISAs]func(*contract.Call){biteSeedsCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "biteSeedsCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
+	Share: biteSeedsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsCount_portable},
+	SPIRV: shaders, Shader: "biteSeedsCount-82c0c821526502c1",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "count"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
+	Constants: []uint32{0xfffffff0, 0x0, 0x3, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x80000000, 0xffff, 0x10000, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
-
-//go:embed biteSeedsFill_gen.spv
-var spirv_biteSeedsFill string
 
 var kernel_biteSeedsFill = &contract.Kernel{
-	Name: "biteSeedsFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_biteSeedsFill,
-	Code: [contract.ISAs]func(*contract.Call){biteSeedsFill_portable},
-	Buffers: []contract.Binding{
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "biteSeedsFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: biteSeedsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsFill_portable},
+	SPIRV: shaders, Shader: "biteSeedsFill-a808b81dc2a0aacf",
+	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x3, 0x1bd11bda, 0x4, 0x8, 0x10},
 }
 
-//go:embed biteSeedsUpdate_gen.spv
-var spirv_biteSeedsUpdate string
-
 var kernel_biteSeedsUpdate = &contract.Kernel{
-	Name: "biteSeedsUpdate", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_biteSeedsUpdate,
-	Code: [contract.ISAs]func(*contract.Call){biteSeedsUpdate_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "biteSeedsUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 55, CandidateWords: 0,
+	Share: biteSeedsUpdate_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsUpdate_portable},
+	SPIRV: shaders, Shader: "biteSeedsUpdate-c4e05f6bf2d6bec8",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "dead"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
+	Constants: []uint32{0xfffffff0, 0x0, 0x3, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_contend = &contract.Rule{
-	Name: "woodland.contend", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.contend", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{6, 7},
-	Params: []contract.Param{
-		{Name: "b", Role: "table", Layout: "dac90c15"},
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "reach", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"a score is NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_contend},
+	Writes:  []int{6, 7},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"a score is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
+	Uses:    []contract.Declaration{{Name: "contend", Hash: 0xb621b952c1271945}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Kernels: []*contract.Kernel{kernel_contend, kernel_contendPrepare},
 }
 
-//go:embed contend_gen.spv
-var spirv_contend string
-
 var kernel_contend = &contract.Kernel{
-	Name: "contend", Shape: "near", Vars: 6, Tallies: 0, SPIRV: spirv_contend,
-	Code: [contract.ISAs]func(*contract.Call){contend_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "fresh", Arg: 0, Word: 6},
-		{From: "fresh", Arg: 0, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "contend", Shape: "near", Vars: 6, Tallies: 0, Scratch: 30, CandidateWords: 15408,
+	Share: contend_share, Code: [contract.ISAs]func(*contract.Call){contend_portable},
+	SPIRV: shaders, Shader: "contend-7cdec0cfb25bd800",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x10, 0x80000000, 0x7feb352d, 0xf, 0x846ca68b, 0x33800000, 0x7f800000, 0x1f, 0xffff, 0xffffffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x40, 0x3f000000, 0x800000},
+}
+
+var kernel_contendPrepare = &contract.Kernel{
+	Name: "contendPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: contendPrepare_share, Code: [contract.ISAs]func(*contract.Call){contendPrepare_portable},
+	SPIRV: shaders, Shader: "contendPrepare-488d9d5e2fd2c58c",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_swallow = &contract.Rule{
-	Name: "woodland.swallow", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "woodland.swallow", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 6, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "b", Role: "table", Layout: "dac90c15"},
-		{Name: "g", Role: "table", Layout: "8128571e"},
-	},
-	Results: []contract.Result{
-		{Column: 14, Reduction: "int sum", Quantum: 0, Overflow: 0x1},
-		{Column: 15, Reduction: "int sum", Quantum: 0, Overflow: 0x2},
-	},
-	Faults: []string{
-		"the sum SeedlingsEaten overflows an int32",
-		"the sum SeedsEaten overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
+	Results: []contract.Result{{Column: 14, Reduction: "int sum", Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Overflow: 0x2, Start: 1}},
+	Faults:  []string{"the sum SeedlingsEaten overflows an int32", "the sum SeedsEaten overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
+	Uses:    []contract.Declaration{{Name: "swallow", Hash: 0x7eb74fdc68daca0a}, {Name: "Eater", Hash: 0x7789725b6d2ca9c7}, {Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
 	Kernels: []*contract.Kernel{kernel_swallow},
 }
 
-//go:embed swallow_gen.spv
-var spirv_swallow string
-
 var kernel_swallow = &contract.Kernel{
-	Name: "swallow", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_swallow,
-	Code: [contract.ISAs]func(*contract.Call){swallow_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 5},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-	},
+	Name: "swallow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: swallow_share, Code: [contract.ISAs]func(*contract.Call){swallow_portable},
+	SPIRV: shaders, Shader: "swallow-ccb535239c3e0098",
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Name: "woodland.forgetBites", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.forgetBites", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "table0", Role: "table", Layout: "dac90c15"},
-	},
+	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
+	Uses:    []contract.Declaration{{Name: "forgetBites", Hash: 0x1b748b5860add4eb}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}},
 	Kernels: []*contract.Kernel{kernel_forgetBites},
 }
 
-//go:embed forgetBites_gen.spv
-var spirv_forgetBites string
-
 var kernel_forgetBites = &contract.Kernel{
-	Name: "forgetBites", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_forgetBites,
-	Code: [contract.ISAs]func(*contract.Call){forgetBites_portable},
-	Buffers: []contract.Binding{
-		{From: "dead", Arg: 0, Word: 0},
-	},
+	Name: "forgetBites", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: forgetBites_share, Code: [contract.ISAs]func(*contract.Call){forgetBites_portable},
+	SPIRV: shaders, Shader: "forgetBites-fc634070a05d04c7",
+	Buffers:   []contract.Binding{{From: "dead"}},
+	Needs:     []int{0},
+	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_release = &contract.Rule{
-	Name: "woodland.release", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.release", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 4, 5, 6, 7},
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "life", Role: "params", Layout: "6b7b05ce"},
-	},
-	Faults: []string{
-		"Heading.X became NaN or infinite",
-		"Heading.Y became NaN or infinite",
-		"Reserve became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4, 5, 6, 7},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
+	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 21}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 21}, {Use: 0, Token: 21}}},
+	Uses:    []contract.Declaration{{Name: "release", Hash: 0x894af71bd68dd491}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "lifeCycle", Hash: 0x98d9751955c02d08}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
 	Kernels: []*contract.Kernel{kernel_release},
 }
 
-//go:embed release_gen.spv
-var spirv_release string
-
 var kernel_release = &contract.Kernel{
-	Name: "release", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_release,
-	Code: [contract.ISAs]func(*contract.Call){release_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 1, Word: 3},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "env", Arg: 0, Word: 2},
-	},
+	Name: "release", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Share: release_share, Code: [contract.ISAs]func(*contract.Call){release_portable},
+	SPIRV: shaders, Shader: "release-c4230ba30c56a305",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 6}, {From: "column", Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 2}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 5}},
+	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0xfffc, 0x7f800000, 0xfffe, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.starveOrAge", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{6},
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "life", Role: "params", Layout: "6b7b05ce"},
-	},
+	Writes:  []int{6},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
+	Uses:    []contract.Declaration{{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "lifeCycle", Hash: 0x98d9751955c02d08}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
 	Kernels: []*contract.Kernel{kernel_starveOrAge},
 }
 
-//go:embed starveOrAge_gen.spv
-var spirv_starveOrAge string
-
 var kernel_starveOrAge = &contract.Kernel{
-	Name: "starveOrAge", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_starveOrAge,
-	Code: [contract.ISAs]func(*contract.Call){starveOrAge_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 5},
-	},
+	Name: "starveOrAge", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: starveOrAge_share, Code: [contract.ISAs]func(*contract.Call){starveOrAge_portable},
+	SPIRV: shaders, Shader: "starveOrAge-44a7114c97baa427",
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 6}, {From: "dead"}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 5}},
+	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_digest = &contract.Rule{
-	Name: "woodland.digest", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.digest", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7},
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "life", Role: "params", Layout: "6b7b05ce"},
-	},
-	Faults: []string{
-		"Reserve became NaN or infinite",
-	},
+	Writes:  []int{7},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
+	Faults:  []string{"Reserve became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}},
+	Uses:    []contract.Declaration{{Name: "digest", Hash: 0x50a5a25e144801ac}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "lifeCycle", Hash: 0x98d9751955c02d08}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
 	Kernels: []*contract.Kernel{kernel_digest},
 }
 
-//go:embed digest_gen.spv
-var spirv_digest string
-
 var kernel_digest = &contract.Kernel{
-	Name: "digest", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_digest,
-	Code: [contract.ISAs]func(*contract.Call){digest_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 15},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 2},
-	},
+	Name: "digest", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: digest_share, Code: [contract.ISAs]func(*contract.Call){digest_portable},
+	SPIRV: shaders, Shader: "digest-10014d60557660e7",
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 14}, {From: "column", Word: 15}},
+	Needs:     []int{0, 1, 1},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x3f800000, 0x7f800000, 0xffff, 0x0, 0xffffffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_breed = &contract.Rule{
-	Name: "woodland.breed", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "woodland.breed", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
-	Params: []contract.Param{
-		{Name: "mother", Role: "table", Layout: "8128571e"},
-		{Name: "young", Role: "table", Layout: "8128571e"},
-		{Name: "life", Role: "params", Layout: "6b7b05ce"},
-	},
-	Faults: []string{
-		"its number of children is negative, or more than a table holds",
-		"Heading.X became NaN or infinite",
-		"Heading.Y became NaN or infinite",
-		"Reserve became NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_breedCount, kernel_breedFill, kernel_breedUpdate},
+	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
+	Faults:   []string{"its number of children is negative, or more than a table holds", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "Reserve became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 72}}},
+	Uses:     []contract.Declaration{{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "lifeCycle", Hash: 0x98d9751955c02d08}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Kernels:  []*contract.Kernel{kernel_breedCount, kernel_breedFill, kernel_breedUpdate},
 }
-
-//go:embed breedCount_gen.spv
-var spirv_breedCount string
 
 var kernel_breedCount = &contract.Kernel{
-	Name: "breedCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_breedCount,
-	Code: [contract.ISAs]func(*contract.Call){breedCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 3},
-	},
+	Name: "breedCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: breedCount_share, Code: [contract.ISAs]func(*contract.Call){breedCount_portable},
+	SPIRV: shaders, Shader: "breedCount-6dfc94856801e39b",
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "count"}},
+	Needs:     []int{0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 3}},
+	Constants: []uint32{0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x80000000, 0x1, 0x20000001, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
-
-//go:embed breedFill_gen.spv
-var spirv_breedFill string
 
 var kernel_breedFill = &contract.Kernel{
-	Name: "breedFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_breedFill,
-	Code: [contract.ISAs]func(*contract.Call){breedFill_portable},
-	Buffers: []contract.Binding{
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 9},
-		{From: "column", Arg: 1, Word: 10},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 1, Word: 12},
-		{From: "column", Arg: 1, Word: 13},
-		{From: "column", Arg: 1, Word: 14},
-		{From: "column", Arg: 1, Word: 15},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 2, Word: 3},
-	},
+	Name: "breedFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 106, CandidateWords: 0,
+	Share: breedFill_share, Code: [contract.ISAs]func(*contract.Call){breedFill_portable},
+	SPIRV: shaders, Shader: "breedFill-7c4d9c3afa7ab065",
+	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 12, 12, 12, 12, 12, 12, 12, 12},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 2, Word: 3}},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0x8, 0x33800000, 0x40c90fdb, 0xffffffff, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x3f000000, 0x800000},
 }
 
-//go:embed breedUpdate_gen.spv
-var spirv_breedUpdate string
-
 var kernel_breedUpdate = &contract.Kernel{
-	Name: "breedUpdate", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_breedUpdate,
-	Code: [contract.ISAs]func(*contract.Call){breedUpdate_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 2, Word: 4},
-	},
+	Name: "breedUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: breedUpdate_share, Code: [contract.ISAs]func(*contract.Call){breedUpdate_portable},
+	SPIRV: shaders, Shader: "breedUpdate-5187e2c62bf2d43e",
+	Buffers:   []contract.Binding{{From: "column", Word: 7}},
+	Needs:     []int{0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 4}},
+	Constants: []uint32{0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x80000000, 0x1, 0x7f800000, 0xfffb, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.seeSeedlings", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{8, 9, 10},
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "s", Role: "params", Layout: "65083935"},
-		{Name: "menu", Role: "array", Layout: "eaa6db14"},
-	},
-	Faults: []string{
-		"an index of menu is out of range",
-		"the sum Food.Count overflows an int32",
-		"a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Writes:  []int{8, 9, 10},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 7, Token: 16}}, {{Use: 7, Token: 20}}, {{Use: 7, Token: 31}}},
+	Uses:    []contract.Declaration{{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}, {Name: "Sight", Hash: 0xd72f325784efe75f}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "dish", Hash: 0xb0c53d69419b8ee5}, {Name: "offers", Hash: 0x2c4fa84fc891d360}, {Name: "inView", Hash: 0x106021cb903629d5}, {Name: "add", Hash: 0xab0b54db624f6404}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_seeSeedlings},
 }
 
-//go:embed seeSeedlings_gen.spv
-var spirv_seeSeedlings string
-
 var kernel_seeSeedlings = &contract.Kernel{
-	Name: "seeSeedlings", Shape: "near", Vars: 13, Tallies: 0, SPIRV: spirv_seeSeedlings,
-	Code: [contract.ISAs]func(*contract.Call){seeSeedlings_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "array", Arg: 3, Word: 0},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 9},
-		{From: "fresh", Arg: 0, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "length", Arg: 3, Word: 0},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "seeSeedlings", Shape: "near", Vars: 13, Tallies: 0, Scratch: 36, CandidateWords: 15408,
+	Share: seeSeedlings_share, Code: [contract.ISAs]func(*contract.Call){seeSeedlings_portable},
+	SPIRV: shaders, Shader: "seeSeedlings-9382bcc48f8dc9ec",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 6}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "length", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x8, 0xffff0000, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0xffffffff, 0x1f, 0x4a800000, 0x17, 0xfffe, 0xfffd, 0xfffc, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.seeGrazers", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 12, 13},
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "table1", Role: "table", Layout: "8128571e"},
-		{Name: "s", Role: "params", Layout: "65083935"},
-	},
-	Faults: []string{
-		"the sum Company.Count overflows an int32",
-		"a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Writes:  []int{11, 12, 13},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
+	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 16}}, {{Use: 4, Token: 20}}, {{Use: 4, Token: 31}}},
+	Uses:    []contract.Declaration{{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}, {Name: "Sight", Hash: 0xd72f325784efe75f}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "inView", Hash: 0x106021cb903629d5}, {Name: "add", Hash: 0xab0b54db624f6404}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
 	Kernels: []*contract.Kernel{kernel_seeGrazers},
 }
 
-//go:embed seeGrazers_gen.spv
-var spirv_seeGrazers string
-
 var kernel_seeGrazers = &contract.Kernel{
-	Name: "seeGrazers", Shape: "near", Vars: 12, Tallies: 0, SPIRV: spirv_seeGrazers,
-	Code: [contract.ISAs]func(*contract.Call){seeGrazers_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "fresh", Arg: 0, Word: 11},
-		{From: "fresh", Arg: 0, Word: 12},
-		{From: "fresh", Arg: 0, Word: 13},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "params", Arg: 2, Word: 1},
-	},
+	Name: "seeGrazers", Shape: "near", Vars: 12, Tallies: 0, Scratch: 35, CandidateWords: 13296,
+	Share: seeGrazers_share, Code: [contract.ISAs]func(*contract.Call){seeGrazers_portable},
+	SPIRV: shaders, Shader: "seeGrazers-8e70d2b4b71b2d6f",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 13}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0xffffffff, 0x1f, 0x4a800000, 0x17, 0xffff, 0xfffe, 0xfffd, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_steer = &contract.Rule{
-	Name: "woodland.steer", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.steer", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{4, 5},
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "s", Role: "params", Layout: "65083935"},
-	},
-	Faults: []string{
-		"Heading.X became NaN or infinite",
-		"Heading.Y became NaN or infinite",
-	},
+	Writes:  []int{4, 5},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
+	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 119}}, {{Use: 0, Token: 119}}},
+	Uses:    []contract.Declaration{{Name: "steer", Hash: 0x840b50197909011d}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "senses", Hash: 0xd72f325784efe75f}, {Name: "unitOr", Hash: 0x5f865446a87b3ba0}, {Name: "Toward", Hash: 0xa522f64955cb4ce}},
 	Kernels: []*contract.Kernel{kernel_steer},
 }
 
-//go:embed steer_gen.spv
-var spirv_steer string
-
 var kernel_steer = &contract.Kernel{
-	Name: "steer", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_steer,
-	Code: [contract.ISAs]func(*contract.Call){steer_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 1, Word: 3},
-	},
+	Name: "steer", Shape: "map", Vars: 0, Tallies: 0, Scratch: 158, CandidateWords: 0,
+	Share: steer_share, Code: [contract.ISAs]func(*contract.Call){steer_portable},
+	SPIRV: shaders, Shader: "steer-0896b4a06e17e813",
+	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 13}, {From: "column", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 3}},
+	Constants: []uint32{0x358637bd, 0x3f800000, 0x0, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_walk = &contract.Rule{
-	Name: "woodland.walk", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.walk", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 4, 5},
-	Params: []contract.Param{
-		{Name: "g", Role: "table", Layout: "8128571e"},
-		{Name: "how", Role: "params", Layout: "ef22ff26"},
-	},
-	Faults: []string{
-		"Heading.X became NaN or infinite",
-		"Heading.Y became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4, 5},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
+	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 16}, {Use: 0, Token: 16}}},
+	Uses:    []contract.Declaration{{Name: "walk", Hash: 0xdff6ff5c484c369f}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "gait", Hash: 0x6d6a7e54f083bacd}, {Name: "next", Hash: 0xae8202151c4047d4}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "roomAhead", Hash: 0x80254959734f2155}, {Name: "along", Hash: 0xfa123cad071b8c8d}},
 	Kernels: []*contract.Kernel{kernel_walk},
 }
 
-//go:embed walk_gen.spv
-var spirv_walk string
-
 var kernel_walk = &contract.Kernel{
-	Name: "walk", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_walk,
-	Code: [contract.ISAs]func(*contract.Call){walk_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 3},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 0},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 1, Word: 3},
-		{From: "env", Arg: 0, Word: 2},
-	},
+	Name: "walk", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Share: walk_share, Code: [contract.ISAs]func(*contract.Call){walk_portable},
+	SPIRV: shaders, Shader: "walk-1f09fc631267abd6",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 3}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 2}},
+	Constants: []uint32{0x0, 0x7fffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x8, 0x10, 0x800000, 0x4},
 }
 
 var Rule_countBites = &contract.Rule{
-	Name: "woodland.countBites", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "woodland.countBites", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "b", Role: "table", Layout: "dac90c15"},
-		{Name: "m", Role: "totals", Layout: "4b715be5"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "int sum", Quantum: 0, Overflow: 0x2},
-		{Column: 1, Reduction: "int sum", Quantum: 0, Overflow: 0x3},
-	},
-	Faults: []string{
-		"its key is outside m",
-		"the sum Seedlings overflows an int32",
-		"the sum Seeds overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
+	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x2}, {Column: 1, Reduction: "int sum", Overflow: 0x3}},
+	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
+	Uses:    []contract.Declaration{{Name: "countBites", Hash: 0x28698d2d49a84455}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}, {Name: "meal", Hash: 0x2c28e954f13790fc}},
 	Kernels: []*contract.Kernel{kernel_countBites},
 }
 
-//go:embed countBites_gen.spv
-var spirv_countBites string
-
 var kernel_countBites = &contract.Kernel{
-	Name: "countBites", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_countBites,
-	Code: [contract.ISAs]func(*contract.Call){countBites_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "countBites", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: countBites_share, Code: [contract.ISAs]func(*contract.Call){countBites_portable},
+	SPIRV: shaders, Shader: "countBites-6e9cb3b20b769873",
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x0, 0x80000000, 0x1, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Name: "woodland.varyPlants", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.varyPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{13, 14, 15, 16},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "h", Role: "params", Layout: "47de0cde"},
-		{Name: "order", Role: "params", Layout: "3ff0577d"},
-	},
-	Faults: []string{
-		"Genes[0] became NaN or infinite",
-		"Genes[1] became NaN or infinite",
-		"Genes[2] became NaN or infinite",
-		"Genes[3] became NaN or infinite",
-	},
+	Writes:  []int{13, 14, 15, 16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
+	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
+	Uses:    []contract.Declaration{{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "geneOrder", Hash: 0xce80d83a74541ec4}, {Name: "vary", Hash: 0xf2f3189af0f7141}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "draw", Hash: 0x28c96476f92ce50b}, {Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}},
 	Kernels: []*contract.Kernel{kernel_varyPlants},
 }
 
-//go:embed varyPlants_gen.spv
-var spirv_varyPlants string
-
 var kernel_varyPlants = &contract.Kernel{
-	Name: "varyPlants", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_varyPlants,
-	Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 3},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 9},
-		{From: "params", Arg: 1, Word: 7},
-		{From: "params", Arg: 1, Word: 8},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "params", Arg: 1, Word: 18},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 1, Word: 24},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 19},
-		{From: "params", Arg: 1, Word: 20},
-	},
+	Name: "varyPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 448, CandidateWords: 0,
+	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
+	SPIRV: shaders, Shader: "varyPlants-da7f7cecc6a0cb45",
+	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "column", Word: 15}, {From: "column", Word: 14}, {From: "column", Word: 13}, {From: "column"}, {From: "column", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 9}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 19}, {From: "params", Arg: 1, Word: 20}},
+	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Name: "woodland.varySeeds", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.varySeeds", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{6, 7, 8, 9},
-	Params: []contract.Param{
-		{Name: "s", Role: "table", Layout: "8e5b8b84"},
-		{Name: "h", Role: "params", Layout: "47de0cde"},
-		{Name: "order", Role: "params", Layout: "3ff0577d"},
-	},
-	Faults: []string{
-		"Genes[0] became NaN or infinite",
-		"Genes[1] became NaN or infinite",
-		"Genes[2] became NaN or infinite",
-		"Genes[3] became NaN or infinite",
-	},
+	Writes:  []int{6, 7, 8, 9},
+	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
+	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
+	Uses:    []contract.Declaration{{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "geneOrder", Hash: 0xce80d83a74541ec4}, {Name: "vary", Hash: 0xf2f3189af0f7141}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "draw", Hash: 0x28c96476f92ce50b}, {Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}},
 	Kernels: []*contract.Kernel{kernel_varySeeds},
 }
 
-//go:embed varySeeds_gen.spv
-var spirv_varySeeds string
-
 var kernel_varySeeds = &contract.Kernel{
-	Name: "varySeeds", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_varySeeds,
-	Code: [contract.ISAs]func(*contract.Call){varySeeds_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 3},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 9},
-		{From: "params", Arg: 1, Word: 7},
-		{From: "params", Arg: 1, Word: 8},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "params", Arg: 1, Word: 18},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 1, Word: 24},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 19},
-		{From: "params", Arg: 1, Word: 20},
-	},
+	Name: "varySeeds", Shape: "map", Vars: 0, Tallies: 0, Scratch: 448, CandidateWords: 0,
+	Share: varySeeds_share, Code: [contract.ISAs]func(*contract.Call){varySeeds_portable},
+	SPIRV: shaders, Shader: "varySeeds-da7f7cecc6a0cb45",
+	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 8}, {From: "column", Word: 7}, {From: "column", Word: 6}, {From: "column"}, {From: "column", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 9}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 19}, {From: "params", Arg: 1, Word: 20}},
+	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Name: "woodland.poolGenes", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "woodland.poolGenes", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "pool", Role: "totals", Layout: "99224821"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 6, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 7, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its key is outside pool",
-		"a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Quantum: -24, Overflow: 0x10}},
+	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
+	Uses:    []contract.Declaration{{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "genePool", Hash: 0xdafa022789651875}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_poolGenes},
 }
 
-//go:embed poolGenes_gen.spv
-var spirv_poolGenes string
-
 var kernel_poolGenes = &contract.Kernel{
-	Name: "poolGenes", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_poolGenes,
-	Code: [contract.ISAs]func(*contract.Call){poolGenes_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 16},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-		{From: "term", Arg: 0, Word: 3},
-		{From: "term", Arg: 0, Word: 4},
-		{From: "term", Arg: 0, Word: 5},
-		{From: "term", Arg: 0, Word: 6},
-		{From: "term", Arg: 0, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "poolGenes", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: poolGenes_share, Code: [contract.ISAs]func(*contract.Call){poolGenes_portable},
+	SPIRV: shaders, Shader: "poolGenes-c210052cdb3d4e9c",
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 13}, {From: "term"}, {From: "column", Word: 14}, {From: "term", Word: 1}, {From: "column", Word: 15}, {From: "term", Word: 2}, {From: "column", Word: 16}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "term", Word: 5}, {From: "term", Word: 6}, {From: "term", Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x4a400000, 0x17, 0x0, 0xffef, 0xfff1, 0xfff5, 0xfff3, 0xfff7, 0xfff9, 0xfffb, 0x80000000, 0xffff, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "woodland.catchPhotons", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{8},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "s", Role: "params", Layout: "59f69af8"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 8, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{8},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
+	Faults:  []string{"an index of species is out of range", "its disc is NaN, or too wide or too far away for the lattice", "an index of species is out of range", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite, or an index of species is out of range"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 1}}, {{Use: 0, Token: 29}}, {{Use: 0, Token: 37}}, {{Use: 0, Token: 29}, {Use: 0, Token: 37}}},
+	Uses:    []contract.Declaration{{Name: "catchPhotons", Hash: 0x86ff117660228701}, {Name: "shadeRadius", Hash: 0x9527f84492c52efb}, {Name: "Slant", Hash: 0xb59d6a0d4f67ead8}, {Name: "Species", Hash: 0x444e1ebfe9db8cd4}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "size", Hash: 0x2951769625aa347}},
 	Kernels: []*contract.Kernel{kernel_catchPhotonsPlace, kernel_catchPhotonsBid},
 }
 
-//go:embed catchPhotonsPlace_gen.spv
-var spirv_catchPhotonsPlace string
-
 var kernel_catchPhotonsPlace = &contract.Kernel{
-	Name: "catchPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_catchPhotonsPlace,
-	Code: [contract.ISAs]func(*contract.Call){catchPhotonsPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-		{From: "params", Arg: 2, Word: 4},
-	},
+	Name: "catchPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Share: catchPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsPlace_portable},
+	SPIRV: shaders, Shader: "catchPhotonsPlace-7900b4604cca38c3",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}, {From: "derived", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0xfffffff0, 0x13, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x40000000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0xfffe, 0x10000, 0xbf800000, 0x7f800000, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
-//go:embed catchPhotonsBid_gen.spv
-var spirv_catchPhotonsBid string
-
 var kernel_catchPhotonsBid = &contract.Kernel{
-	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_catchPhotonsBid,
-	Code: [contract.ISAs]func(*contract.Call){catchPhotonsBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 27, CandidateWords: 0,
+	Share: catchPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsBid_portable},
+	SPIRV: shaders, Shader: "catchPhotonsBid-8ce3e5ebd3305b44",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived", Word: 3}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 4}, {From: "derived", Word: 5}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "length", Arg: 1}},
+	Constants: []uint32{0x1, 0x0, 0x80000000, 0xfffd, 0x91e10da5, 0x2545f491, 0xffffffff, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0xfffc, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
 }
 
 var Rule_lightGround = &contract.Rule{
-	Name: "woodland.lightGround", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.lightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{0},
-	Params: []contract.Param{
-		{Name: "ground", Role: "field", Layout: ""},
-		{Name: "uncaught", Role: "field", Layout: ""},
-		{Name: "s", Role: "params", Layout: "59f69af8"},
-	},
-	Faults: []string{
-		"Value became NaN or infinite",
-	},
+	Writes:  []int{0},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
+	Faults:  []string{"Value became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "lightGround", Hash: 0x899697fb89e2ddc1}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}},
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
-//go:embed lightGround_gen.spv
-var spirv_lightGround string
-
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_lightGround,
-	Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 0, Word: 19},
-		{From: "params", Arg: 0, Word: 17},
-		{From: "params", Arg: 0, Word: 0},
-		{From: "params", Arg: 0, Word: 20},
-		{From: "params", Arg: 0, Word: 18},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 16},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 0, Word: 10},
-		{From: "params", Arg: 0, Word: 8},
-		{From: "params", Arg: 0, Word: 11},
-		{From: "params", Arg: 0, Word: 9},
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 7},
-	},
+	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 55, CandidateWords: 0,
+	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
+	SPIRV: shaders, Shader: "lightGround-e276e9a4daf81e88",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params"}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightPlants = &contract.Rule{
-	Name: "woodland.lightPlants", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.lightPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{9},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "groundLight", Role: "field", Layout: ""},
-		{Name: "s", Role: "params", Layout: "59f69af8"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"Light became NaN or infinite",
-	},
+	Writes:  []int{9},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
+	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 55}}, {{Use: 0, Token: 38}, {Use: 5, Token: 36}}},
+	Uses:    []contract.Declaration{{Name: "lightPlants", Hash: 0xe35a64308350cc83}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}, {Name: "isNew", Hash: 0xb911b99b9d88fd4e}, {Name: "averagePhotons", Hash: 0x1db00f6e0a48a935}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_lightPlants},
 }
 
-//go:embed lightPlants_gen.spv
-var spirv_lightPlants string
-
 var kernel_lightPlants = &contract.Kernel{
-	Name: "lightPlants", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_lightPlants,
-	Code: [contract.ISAs]func(*contract.Call){lightPlants_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 6},
-		{From: "params", Arg: 2, Word: 5},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 21},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 16},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 3, Word: 3},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 3, Word: 5},
-	},
+	Name: "lightPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Share: lightPlants_share, Code: [contract.ISAs]func(*contract.Call){lightPlants_portable},
+	SPIRV: shaders, Shader: "lightPlants-d4d6f94f6c3f5874",
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "array", Arg: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3, Word: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 3, Word: 5}},
+	Constants: []uint32{0x0, 0x80000000, 0x10, 0xffff, 0x8, 0x33800000, 0x1, 0x3f000000, 0xffffffff, 0x3f800000, 0xfffffff0, 0x13, 0x40490fdb, 0x7f800000, 0xfffe, 0x10000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_poolLight = &contract.Rule{
-	Name: "woodland.poolLight", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.poolLight", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{0},
-	Params: []contract.Param{
-		{Name: "ground", Role: "field", Layout: ""},
-		{Name: "uncaught", Role: "field", Layout: ""},
-		{Name: "s", Role: "params", Layout: "59f69af8"},
-	},
-	Faults: []string{
-		"Value became NaN or infinite",
-	},
+	Writes:  []int{0},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
+	Faults:  []string{"its loops took over 60000 turns, so one of them may never end", "Value became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 110}}},
+	Uses:    []contract.Declaration{{Name: "poolLight", Hash: 0x4d45be454eb8e275}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}},
 	Kernels: []*contract.Kernel{kernel_poolLight},
 }
 
-//go:embed poolLight_gen.spv
-var spirv_poolLight string
-
 var kernel_poolLight = &contract.Kernel{
-	Name: "poolLight", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_poolLight,
-	Code: [contract.ISAs]func(*contract.Call){poolLight_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "params", Arg: 2, Word: 7},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 0, Word: 19},
-		{From: "params", Arg: 0, Word: 17},
-		{From: "params", Arg: 0, Word: 0},
-		{From: "params", Arg: 0, Word: 20},
-		{From: "params", Arg: 0, Word: 18},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 16},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 2, Word: 6},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "params", Arg: 0, Word: 10},
-		{From: "params", Arg: 0, Word: 8},
-		{From: "params", Arg: 0, Word: 11},
-		{From: "params", Arg: 0, Word: 9},
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 7},
-	},
+	Name: "poolLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 18, CandidateWords: 0,
+	Share: poolLight_share, Code: [contract.ISAs]func(*contract.Call){poolLight_portable},
+	SPIRV: shaders, Shader: "poolLight-4b8b63aaa995ff8e",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "env", Word: 1}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params"}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 2, Word: 6}, {From: "env"}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0xea61, 0x8000ea61, 0x4, 0x3e7ffff0, 0x2, 0x80000004, 0x3f000000, 0x3e800000, 0x3f800000, 0xce832156, 0x4e832156, 0xcf000000, 0x7fffffff, 0x3d800000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x800000},
 }
 
 var Rule_suit = &contract.Rule{
-	Name: "woodland.suit", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.suit", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{12},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "niches", Role: "array", Layout: "50283ead"},
-		{Name: "elevation", Role: "field", Layout: ""},
-		{Name: "temperature", Role: "field", Layout: ""},
-		{Name: "moisture", Role: "field", Layout: ""},
-		{Name: "soil", Role: "field", Layout: ""},
-		{Name: "barrier", Role: "field", Layout: ""},
-		{Name: "year", Role: "params", Layout: "9ef4de5c"},
-		{Name: "h", Role: "params", Layout: "47de0cde"},
-	},
-	Faults: []string{
-		"an index of niches is out of range",
-		"Hardship became NaN or infinite",
-	},
+	Writes:  []int{12},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Faults:  []string{"an index of niches is out of range", "Hardship became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 8, Token: 43}}},
+	Uses:    []contract.Declaration{{Name: "suit", Hash: 0xe14d1b1c7216eedf}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "curves", Hash: 0xbc0cafc8b2ce1af2}, {Name: "weather", Hash: 0x9b56c62c4e90cf7a}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "endure", Hash: 0x77c205472fedbce3}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "layerCount", Hash: 0xba201961cc0f0b26}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}, {Name: "hardship", Hash: 0xcfb73f44faeb4a01}, {Name: "isNew", Hash: 0xb911b99b9d88fd4e}},
 	Kernels: []*contract.Kernel{kernel_suit},
 }
 
-//go:embed suit_gen.spv
-var spirv_suit string
-
 var kernel_suit = &contract.Kernel{
-	Name: "suit", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_suit,
-	Code: [contract.ISAs]func(*contract.Call){suit_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 6, Word: 0},
-		{From: "column", Arg: 2, Word: 0},
-		{From: "column", Arg: 3, Word: 0},
-		{From: "column", Arg: 4, Word: 0},
-		{From: "column", Arg: 5, Word: 0},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 7, Word: 6},
-		{From: "params", Arg: 6, Word: 0},
-		{From: "params", Arg: 6, Word: 21},
-		{From: "params", Arg: 6, Word: 15},
-		{From: "params", Arg: 6, Word: 14},
-		{From: "params", Arg: 6, Word: 13},
-		{From: "params", Arg: 6, Word: 16},
-		{From: "params", Arg: 6, Word: 1},
-		{From: "params", Arg: 6, Word: 12},
-		{From: "params", Arg: 6, Word: 6},
-		{From: "params", Arg: 6, Word: 5},
-		{From: "params", Arg: 6, Word: 4},
-		{From: "params", Arg: 6, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 21},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 16},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 6},
-		{From: "params", Arg: 2, Word: 5},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 7},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 21},
-		{From: "params", Arg: 3, Word: 15},
-		{From: "params", Arg: 3, Word: 14},
-		{From: "params", Arg: 3, Word: 13},
-		{From: "params", Arg: 3, Word: 16},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "params", Arg: 3, Word: 12},
-		{From: "params", Arg: 3, Word: 6},
-		{From: "params", Arg: 3, Word: 5},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 3, Word: 7},
-		{From: "params", Arg: 4, Word: 0},
-		{From: "params", Arg: 4, Word: 21},
-		{From: "params", Arg: 4, Word: 15},
-		{From: "params", Arg: 4, Word: 14},
-		{From: "params", Arg: 4, Word: 13},
-		{From: "params", Arg: 4, Word: 16},
-		{From: "params", Arg: 4, Word: 1},
-		{From: "params", Arg: 4, Word: 12},
-		{From: "params", Arg: 4, Word: 6},
-		{From: "params", Arg: 4, Word: 5},
-		{From: "params", Arg: 4, Word: 4},
-		{From: "params", Arg: 4, Word: 7},
-		{From: "params", Arg: 5, Word: 0},
-		{From: "params", Arg: 5, Word: 21},
-		{From: "params", Arg: 5, Word: 15},
-		{From: "params", Arg: 5, Word: 14},
-		{From: "params", Arg: 5, Word: 13},
-		{From: "params", Arg: 5, Word: 16},
-		{From: "params", Arg: 5, Word: 1},
-		{From: "params", Arg: 5, Word: 12},
-		{From: "params", Arg: 5, Word: 6},
-		{From: "params", Arg: 5, Word: 5},
-		{From: "params", Arg: 5, Word: 4},
-		{From: "params", Arg: 5, Word: 7},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 7, Word: 0},
-		{From: "params", Arg: 8, Word: 0},
-		{From: "params", Arg: 8, Word: 69},
-		{From: "params", Arg: 8, Word: 70},
-		{From: "params", Arg: 8, Word: 71},
-		{From: "params", Arg: 8, Word: 72},
-		{From: "params", Arg: 7, Word: 1},
-		{From: "params", Arg: 7, Word: 4},
-		{From: "params", Arg: 7, Word: 5},
-		{From: "params", Arg: 7, Word: 2},
-		{From: "params", Arg: 7, Word: 3},
-		{From: "params", Arg: 7, Word: 7},
-		{From: "params", Arg: 7, Word: 8},
-	},
+	Name: "suit", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
+	Share: suit_share, Code: [contract.ISAs]func(*contract.Call){suit_portable},
+	SPIRV: shaders, Shader: "suit-3e99777ad5571853",
+	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}, {From: "column", Word: 12}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}},
+	Needs:     []int{127, 127, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 128, 128, 128, 128, 127, 127, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 7, Word: 6}, {From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 21}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 6, Word: 13}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 12}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 21}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 13}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 12}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 21}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 13}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 12}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "length", Arg: 1}, {From: "params", Arg: 7}, {From: "params", Arg: 8}, {From: "params", Arg: 8, Word: 69}, {From: "params", Arg: 8, Word: 70}, {From: "params", Arg: 8, Word: 71}, {From: "params", Arg: 8, Word: 72}, {From: "params", Arg: 7, Word: 1}, {From: "params", Arg: 7, Word: 4}, {From: "params", Arg: 7, Word: 5}, {From: "params", Arg: 7, Word: 2}, {From: "params", Arg: 7, Word: 3}, {From: "params", Arg: 7, Word: 7}, {From: "params", Arg: 7, Word: 8}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x0, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x8, 0x33800000, 0x7f800000, 0xfffe, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_survey = &contract.Rule{
-	Name: "woodland.survey", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "woodland.survey", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "a", Role: "totals", Layout: "f8a92988"},
-		{Name: "elevation", Role: "field", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -10, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its key is outside a",
-		"a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -10, Overflow: 0x2}},
+	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
+	Uses:    []contract.Declaration{{Name: "survey", Hash: 0x957e248d270a8d25}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "altitude", Hash: 0x238af5ea76fca64d}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_survey},
 }
 
-//go:embed survey_gen.spv
-var spirv_survey string
-
 var kernel_survey = &contract.Kernel{
-	Name: "survey", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_survey,
-	Code: [contract.ISAs]func(*contract.Call){survey_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 2, Word: 0},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 21},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 16},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 6},
-		{From: "params", Arg: 2, Word: 5},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 7},
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "survey", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: survey_share, Code: [contract.ISAs]func(*contract.Call){survey_portable},
+	SPIRV: shaders, Shader: "survey-14d9942ff9496950",
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 2}, {From: "term"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x1, 0x0, 0xff7fffff, 0x51400000, 0x17, 0xfffd, 0x10000, 0x8, 0x4},
 }
 
 var Rule_germinate = &contract.Rule{
-	Name: "woodland.germinate", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "woodland.germinate", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes:   []int(nil),
 	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
-	Params: []contract.Param{
-		{Name: "seed", Role: "table", Layout: "8e5b8b84"},
-		{Name: "seedlings", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "groundLight", Role: "field", Layout: ""},
-		{Name: "h", Role: "params", Layout: "47de0cde"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"DBH became NaN or infinite",
-		"Crown became NaN or infinite",
-		"Genes[0] became NaN or infinite",
-		"Genes[1] became NaN or infinite",
-		"Genes[2] became NaN or infinite",
-		"Genes[3] became NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_germinateCount, kernel_germinateFill, kernel_germinateUpdate},
+	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}},
+	Uses:     []contract.Declaration{{Name: "germinate", Hash: 0xe5d606562c5ec1f4}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "express", Hash: 0x4723058a9ef953fd}, {Name: "sprout", Hash: 0xeb7630c2d5d2b969}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "factor", Hash: 0xc081390597b34b85}, {Name: "lightFactor", Hash: 0x9dd783eacc77610a}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "widestFactor", Hash: 0x56d247699ce1a24b}, {Name: "size", Hash: 0x2951769625aa347}},
+	Kernels:  []*contract.Kernel{kernel_germinateCount, kernel_germinateFill, kernel_germinateUpdate},
 }
-
-//go:embed germinateCount_gen.spv
-var spirv_germinateCount string
 
 var kernel_germinateCount = &contract.Kernel{
-	Name: "germinateCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_germinateCount,
-	Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 10},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 3, Word: 0},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 4, Word: 0},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "params", Arg: 4, Word: 61},
-		{From: "params", Arg: 4, Word: 62},
-		{From: "params", Arg: 4, Word: 63},
-		{From: "params", Arg: 4, Word: 64},
-		{From: "params", Arg: 4, Word: 33},
-		{From: "params", Arg: 4, Word: 34},
-		{From: "params", Arg: 4, Word: 35},
-		{From: "params", Arg: 4, Word: 36},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 21},
-		{From: "params", Arg: 3, Word: 15},
-		{From: "params", Arg: 3, Word: 14},
-		{From: "params", Arg: 3, Word: 13},
-		{From: "params", Arg: 3, Word: 16},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "params", Arg: 3, Word: 12},
-		{From: "params", Arg: 3, Word: 6},
-		{From: "params", Arg: 3, Word: 5},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 3, Word: 7},
-		{From: "params", Arg: 4, Word: 29},
-		{From: "params", Arg: 4, Word: 30},
-		{From: "params", Arg: 4, Word: 31},
-		{From: "params", Arg: 4, Word: 32},
-	},
+	Name: "germinateCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
+	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
+	SPIRV: shaders, Shader: "germinateCount-6c7736a85dec02b7",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 3}, {From: "count"}},
+	Needs:     []int{0, 0, 0, 0, 44, 44, 44, 44, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x10, 0xffff, 0x1, 0xffffffff, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
-
-//go:embed germinateFill_gen.spv
-var spirv_germinateFill string
 
 var kernel_germinateFill = &contract.Kernel{
-	Name: "germinateFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_germinateFill,
-	Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
-	Buffers: []contract.Binding{
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 9},
-		{From: "column", Arg: 1, Word: 10},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 1, Word: 12},
-		{From: "column", Arg: 1, Word: 13},
-		{From: "column", Arg: 1, Word: 14},
-		{From: "column", Arg: 1, Word: 15},
-		{From: "column", Arg: 1, Word: 16},
-		{From: "column", Arg: 1, Word: 17},
-		{From: "column", Arg: 1, Word: 18},
-		{From: "column", Arg: 1, Word: 19},
-		{From: "column", Arg: 1, Word: 20},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "params", Arg: 4, Word: 0},
-	},
+	Name: "germinateFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 225, CandidateWords: 0,
+	Share: germinateFill_share, Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
+	SPIRV: shaders, Shader: "germinateFill-d864518726be2526",
+	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 15}, {From: "column", Word: 9}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 8, 8, 8, 8},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "params", Arg: 4}},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x3f800000, 0x8, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
-//go:embed germinateUpdate_gen.spv
-var spirv_germinateUpdate string
-
 var kernel_germinateUpdate = &contract.Kernel{
-	Name: "germinateUpdate", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_germinateUpdate,
-	Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 10},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 3, Word: 0},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 7},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "params", Arg: 4, Word: 0},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "params", Arg: 4, Word: 65},
-		{From: "params", Arg: 4, Word: 66},
-		{From: "params", Arg: 4, Word: 67},
-		{From: "params", Arg: 4, Word: 68},
-		{From: "params", Arg: 4, Word: 61},
-		{From: "params", Arg: 4, Word: 62},
-		{From: "params", Arg: 4, Word: 63},
-		{From: "params", Arg: 4, Word: 64},
-		{From: "params", Arg: 4, Word: 33},
-		{From: "params", Arg: 4, Word: 34},
-		{From: "params", Arg: 4, Word: 35},
-		{From: "params", Arg: 4, Word: 36},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 21},
-		{From: "params", Arg: 3, Word: 15},
-		{From: "params", Arg: 3, Word: 14},
-		{From: "params", Arg: 3, Word: 13},
-		{From: "params", Arg: 3, Word: 16},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "params", Arg: 3, Word: 12},
-		{From: "params", Arg: 3, Word: 6},
-		{From: "params", Arg: 3, Word: 5},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 3, Word: 7},
-		{From: "params", Arg: 4, Word: 29},
-		{From: "params", Arg: 4, Word: 30},
-		{From: "params", Arg: 4, Word: 31},
-		{From: "params", Arg: 4, Word: 32},
-	},
+	Name: "germinateUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
+	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
+	SPIRV: shaders, Shader: "germinateUpdate-eeb4dd5d8ec4f937",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 3}, {From: "dead"}},
+	Needs:     []int{0, 0, 0, 0, 49, 49, 49, 49, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 7}, {From: "env", Word: 6}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 65}, {From: "params", Arg: 4, Word: 66}, {From: "params", Arg: 4, Word: 67}, {From: "params", Arg: 4, Word: 68}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x10, 0xffff, 0x1, 0xffffffff, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Name: "woodland.crowd", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 7, OtherReach: 7, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{10},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "20f2a5b1"},
-		{Name: "other", Role: "table", Layout: "20f2a5b1"},
-		{Name: "c", Role: "params", Layout: "f949868f"},
-	},
-	Faults: []string{
-		"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
+	Writes:  []int{10},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
+	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 106}}},
+	Uses:    []contract.Declaration{{Name: "crowd", Hash: 0x6ca46fbedfb17659}, {Name: "Crown", Hash: 0x444e1ebfe9db8cd4}, {Name: "RootGap", Hash: 0x1149b3e98e606391}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_crowd},
 }
 
-//go:embed crowd_gen.spv
-var spirv_crowd string
-
 var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_crowd,
-	Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "fresh", Arg: 0, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 2, Word: 2},
-	},
+	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 31, CandidateWords: 15408,
+	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
+	SPIRV: shaders, Shader: "crowd-27e205e595b425fe",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 7}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 2}},
+	Constants: []uint32{0x0, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3f800008, 0x40000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Name: "woodland.grow", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{5, 6, 7},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "h", Role: "params", Layout: "47de0cde"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"DBH became NaN or infinite",
-		"Crown became NaN or infinite",
-	},
+	Writes:  []int{5, 6, 7},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}},
+	Uses:    []contract.Declaration{{Name: "grow", Hash: 0x2966a02fcd66f1fe}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "express", Hash: 0x4723058a9ef953fd}, {Name: "increment", Hash: 0x8e8c6f46aa3ba7e7}, {Name: "vigour", Hash: 0x289c83c325196652}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "factor", Hash: 0xc081390597b34b85}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "lightFactor", Hash: 0x9dd783eacc77610a}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "widestFactor", Hash: 0x56d247699ce1a24b}},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
-//go:embed grow_gen.spv
-var spirv_grow string
-
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_grow,
-	Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 10},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 2, Word: 25},
-		{From: "params", Arg: 2, Word: 26},
-		{From: "params", Arg: 2, Word: 27},
-		{From: "params", Arg: 2, Word: 28},
-		{From: "params", Arg: 2, Word: 33},
-		{From: "params", Arg: 2, Word: 34},
-		{From: "params", Arg: 2, Word: 35},
-		{From: "params", Arg: 2, Word: 36},
-		{From: "params", Arg: 2, Word: 29},
-		{From: "params", Arg: 2, Word: 30},
-		{From: "params", Arg: 2, Word: 31},
-		{From: "params", Arg: 2, Word: 32},
-		{From: "params", Arg: 2, Word: 37},
-		{From: "params", Arg: 2, Word: 38},
-		{From: "params", Arg: 2, Word: 39},
-		{From: "params", Arg: 2, Word: 40},
-	},
+	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 174, CandidateWords: 0,
+	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
+	SPIRV: shaders, Shader: "grow-edfdb137a0b6dff9",
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 4}, {From: "column", Word: 6}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 20, 20, 20, 20, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 1}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 26}, {From: "params", Arg: 2, Word: 27}, {From: "params", Arg: 2, Word: 28}, {From: "params", Arg: 2, Word: 33}, {From: "params", Arg: 2, Word: 34}, {From: "params", Arg: 2, Word: 35}, {From: "params", Arg: 2, Word: 36}, {From: "params", Arg: 2, Word: 29}, {From: "params", Arg: 2, Word: 30}, {From: "params", Arg: 2, Word: 31}, {From: "params", Arg: 2, Word: 32}, {From: "params", Arg: 2, Word: 37}, {From: "params", Arg: 2, Word: 38}, {From: "params", Arg: 2, Word: 39}, {From: "params", Arg: 2, Word: 40}},
+	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x13, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x40000000, 0xfffe, 0x8, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_scatter = &contract.Rule{
-	Name: "woodland.scatter", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "woodland.scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
-	Writes:   []int(nil),
 	LeftZero: []int{5, 10},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "seeds", Role: "table", Layout: "8e5b8b84"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "h", Role: "params", Layout: "47de0cde"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"its number of children is negative, or more than a table holds",
-		"Genes[0] became NaN or infinite",
-		"Genes[1] became NaN or infinite",
-		"Genes[2] became NaN or infinite",
-		"Genes[3] became NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_scatterCount, kernel_scatterFill},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Faults:   []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "an index of genes is out of range", "an index of parent is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 49}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}},
+	Uses:     []contract.Declaration{{Name: "scatter", Hash: 0xf57675bc5162306c}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "express", Hash: 0x4723058a9ef953fd}, {Name: "crop", Hash: 0x8c5e2816ffc2b361}, {Name: "disperse", Hash: 0x46380fbbb6616c7f}, {Name: "inherit", Hash: 0x17ac6d1e7638c5}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "factor", Hash: 0xc081390597b34b85}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "vigour", Hash: 0x289c83c325196652}, {Name: "draw", Hash: 0x28c96476f92ce50b}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "widestFactor", Hash: 0x56d247699ce1a24b}, {Name: "lightFactor", Hash: 0x9dd783eacc77610a}},
+	Kernels:  []*contract.Kernel{kernel_scatterCount, kernel_scatterFill},
 }
-
-//go:embed scatterCount_gen.spv
-var spirv_scatterCount string
 
 var kernel_scatterCount = &contract.Kernel{
-	Name: "scatterCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_scatterCount,
-	Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 10},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "params", Arg: 3, Word: 49},
-		{From: "params", Arg: 3, Word: 50},
-		{From: "params", Arg: 3, Word: 51},
-		{From: "params", Arg: 3, Word: 52},
-		{From: "params", Arg: 3, Word: 53},
-		{From: "params", Arg: 3, Word: 54},
-		{From: "params", Arg: 3, Word: 55},
-		{From: "params", Arg: 3, Word: 56},
-		{From: "params", Arg: 3, Word: 33},
-		{From: "params", Arg: 3, Word: 34},
-		{From: "params", Arg: 3, Word: 35},
-		{From: "params", Arg: 3, Word: 36},
-		{From: "params", Arg: 3, Word: 29},
-		{From: "params", Arg: 3, Word: 30},
-		{From: "params", Arg: 3, Word: 31},
-		{From: "params", Arg: 3, Word: 32},
-		{From: "params", Arg: 3, Word: 37},
-		{From: "params", Arg: 3, Word: 38},
-		{From: "params", Arg: 3, Word: 39},
-		{From: "params", Arg: 3, Word: 40},
-	},
+	Name: "scatterCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 24, CandidateWords: 0,
+	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
+	SPIRV: shaders, Shader: "scatterCount-4cfec5739d1e0ebe",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "count"}},
+	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 49}, {From: "params", Arg: 3, Word: 50}, {From: "params", Arg: 3, Word: 51}, {From: "params", Arg: 3, Word: 52}, {From: "params", Arg: 3, Word: 53}, {From: "params", Arg: 3, Word: 54}, {From: "params", Arg: 3, Word: 55}, {From: "params", Arg: 3, Word: 56}, {From: "params", Arg: 3, Word: 33}, {From: "params", Arg: 3, Word: 34}, {From: "params", Arg: 3, Word: 35}, {From: "params", Arg: 3, Word: 36}, {From: "params", Arg: 3, Word: 29}, {From: "params", Arg: 3, Word: 30}, {From: "params", Arg: 3, Word: 31}, {From: "params", Arg: 3, Word: 32}, {From: "params", Arg: 3, Word: 37}, {From: "params", Arg: 3, Word: 38}, {From: "params", Arg: 3, Word: 39}, {From: "params", Arg: 3, Word: 40}},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
-//go:embed scatterFill_gen.spv
-var spirv_scatterFill string
-
 var kernel_scatterFill = &contract.Kernel{
-	Name: "scatterFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_scatterFill,
-	Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	Buffers: []contract.Binding{
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 16},
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "dead", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 9},
-		{From: "column", Arg: 1, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "params", Arg: 3, Word: 57},
-		{From: "params", Arg: 3, Word: 58},
-		{From: "params", Arg: 3, Word: 59},
-		{From: "params", Arg: 3, Word: 60},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 3, Word: 6},
-		{From: "params", Arg: 3, Word: 4},
-		{From: "params", Arg: 3, Word: 5},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "params", Arg: 3, Word: 2},
-		{From: "params", Arg: 3, Word: 12},
-		{From: "params", Arg: 3, Word: 10},
-		{From: "params", Arg: 3, Word: 11},
-		{From: "params", Arg: 3, Word: 7},
-		{From: "params", Arg: 3, Word: 8},
-		{From: "params", Arg: 3, Word: 18},
-		{From: "params", Arg: 3, Word: 16},
-		{From: "params", Arg: 3, Word: 17},
-		{From: "params", Arg: 3, Word: 13},
-		{From: "params", Arg: 3, Word: 14},
-		{From: "params", Arg: 3, Word: 24},
-		{From: "params", Arg: 3, Word: 22},
-		{From: "params", Arg: 3, Word: 23},
-		{From: "params", Arg: 3, Word: 19},
-		{From: "params", Arg: 3, Word: 20},
-	},
+	Name: "scatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 213, CandidateWords: 0,
+	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
+	SPIRV: shaders, Shader: "scatterFill-3d7531a36fcc677e",
+	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}},
+	Needs:     []int{0, 0, 0, 83, 83, 83, 83, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 84, 83, 83, 83, 83, 84},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 57}, {From: "params", Arg: 3, Word: 58}, {From: "params", Arg: 3, Word: 59}, {From: "params", Arg: 3, Word: 60}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 10}, {From: "params", Arg: 3, Word: 11}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 8}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 24}, {From: "params", Arg: 3, Word: 22}, {From: "params", Arg: 3, Word: 23}, {From: "params", Arg: 3, Word: 19}, {From: "params", Arg: 3, Word: 20}},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x8, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x3f22f983, 0x7fffffff, 0x461c4000, 0xff800000, 0x7fc00000, 0x2, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_die = &contract.Rule{
-	Name: "woodland.die", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.die", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "c", Role: "params", Layout: "f949868f"},
-		{Name: "h", Role: "params", Layout: "47de0cde"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Faults:  []string{"an index of species is out of range"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 28}}},
+	Uses:    []contract.Declaration{{Name: "die", Hash: 0x41103394be48c9e8}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "Competition", Hash: 0x1149b3e98e606391}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "express", Hash: 0x4723058a9ef953fd}, {Name: "survival", Hash: 0x5c1fb33d87382b5e}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "factor", Hash: 0xc081390597b34b85}, {Name: "vigour", Hash: 0x289c83c325196652}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "widestFactor", Hash: 0x56d247699ce1a24b}, {Name: "lightFactor", Hash: 0x9dd783eacc77610a}},
 	Kernels: []*contract.Kernel{kernel_die},
 }
 
-//go:embed die_gen.spv
-var spirv_die string
-
 var kernel_die = &contract.Kernel{
-	Name: "die", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_die,
-	Code: [contract.ISAs]func(*contract.Call){die_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 9},
-		{From: "column", Arg: 0, Word: 10},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 3, Word: 41},
-		{From: "params", Arg: 3, Word: 42},
-		{From: "params", Arg: 3, Word: 43},
-		{From: "params", Arg: 3, Word: 44},
-		{From: "params", Arg: 3, Word: 45},
-		{From: "params", Arg: 3, Word: 46},
-		{From: "params", Arg: 3, Word: 47},
-		{From: "params", Arg: 3, Word: 48},
-		{From: "params", Arg: 3, Word: 33},
-		{From: "params", Arg: 3, Word: 34},
-		{From: "params", Arg: 3, Word: 35},
-		{From: "params", Arg: 3, Word: 36},
-		{From: "params", Arg: 3, Word: 29},
-		{From: "params", Arg: 3, Word: 30},
-		{From: "params", Arg: 3, Word: 31},
-		{From: "params", Arg: 3, Word: 32},
-		{From: "params", Arg: 3, Word: 37},
-		{From: "params", Arg: 3, Word: 38},
-		{From: "params", Arg: 3, Word: 39},
-		{From: "params", Arg: 3, Word: 40},
-		{From: "params", Arg: 2, Word: 4},
-	},
+	Name: "die", Shape: "map", Vars: 0, Tallies: 0, Scratch: 29, CandidateWords: 0,
+	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
+	SPIRV: shaders, Shader: "die-efad2d32ebb78581",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "dead"}},
+	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 3, Word: 41}, {From: "params", Arg: 3, Word: 42}, {From: "params", Arg: 3, Word: 43}, {From: "params", Arg: 3, Word: 44}, {From: "params", Arg: 3, Word: 45}, {From: "params", Arg: 3, Word: 46}, {From: "params", Arg: 3, Word: 47}, {From: "params", Arg: 3, Word: 48}, {From: "params", Arg: 3, Word: 33}, {From: "params", Arg: 3, Word: 34}, {From: "params", Arg: 3, Word: 35}, {From: "params", Arg: 3, Word: 36}, {From: "params", Arg: 3, Word: 29}, {From: "params", Arg: 3, Word: 30}, {From: "params", Arg: 3, Word: 31}, {From: "params", Arg: 3, Word: 32}, {From: "params", Arg: 3, Word: 37}, {From: "params", Arg: 3, Word: 38}, {From: "params", Arg: 3, Word: 39}, {From: "params", Arg: 3, Word: 40}, {From: "params", Arg: 2, Word: 4}},
+	Constants: []uint32{0x1, 0xfffffff0, 0x40800000, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_castShadow = &contract.Rule{
-	Name: "woodland.castShadow", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.castShadow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{17},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "s", Role: "params", Layout: "59f69af8"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"Shadow became NaN or infinite",
-	},
+	Writes:  []int{17},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
+	Faults:  []string{"an index of species is out of range", "Shadow became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 0, Token: 16}, {Use: 0, Token: 30}}},
+	Uses:    []contract.Declaration{{Name: "castShadow", Hash: 0xc33e0fc17be96248}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "size", Hash: 0x2951769625aa347}},
 	Kernels: []*contract.Kernel{kernel_castShadow},
 }
 
-//go:embed castShadow_gen.spv
-var spirv_castShadow string
-
 var kernel_castShadow = &contract.Kernel{
-	Name: "castShadow", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_castShadow,
-	Code: [contract.ISAs]func(*contract.Call){castShadow_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 17},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "castShadow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
+	Share: castShadow_share, Code: [contract.ISAs]func(*contract.Call){castShadow_portable},
+	SPIRV: shaders, Shader: "castShadow-60dc58932967cce0",
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 17}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 1}},
+	Constants: []uint32{0x80000000, 0xfffffff0, 0x13, 0x3f800000, 0x40000000, 0x0, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Name: "woodland.shadePlants", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.shadePlants", Kind: "near",
 	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{18},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "20f2a5b1"},
-		{Name: "other", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
-	Kernels: []*contract.Kernel{kernel_shadePlants},
+	Writes:  []int{18},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
+	Faults:  []string{"an index of species is out of range", "a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
+	Uses:    []contract.Declaration{{Name: "shadePlants", Hash: 0x8c0e8bf72bb23d18}, {Name: "Shadow", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "shade", Hash: 0x7d508db25b3e85ea}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Kernels: []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
 }
 
-//go:embed shadePlants_gen.spv
-var spirv_shadePlants string
-
 var kernel_shadePlants = &contract.Kernel{
-	Name: "shadePlants", Shape: "near", Vars: 5, Tallies: 0, SPIRV: spirv_shadePlants,
-	Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 17},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "fresh", Arg: 0, Word: 18},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "shadePlants", Shape: "near", Vars: 5, Tallies: 0, Scratch: 96, CandidateWords: 15408,
+	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
+	SPIRV: shaders, Shader: "shadePlants-238d7d9f195cda65",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 7}, {From: "derived", Arg: 1}, {From: "fresh", Word: 18}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "length", Arg: 2}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x3f800008, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
+}
+
+var kernel_shadePlantsPrepare = &contract.Kernel{
+	Name: "shadePlantsPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: shadePlantsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
+	SPIRV: shaders, Shader: "shadePlantsPrepare-04ce52a0f6fe011c",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 17}, {From: "derived", Arg: 1}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "woodland.shadeSeeds", Kind: "near",
 	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{10},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "8e5b8b84"},
-		{Name: "other", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-	},
-	Kernels: []*contract.Kernel{kernel_shadeSeeds},
+	Writes:  []int{10},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
+	Faults:  []string{"an index of species is out of range", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
+	Uses:    []contract.Declaration{{Name: "shadeSeeds", Hash: 0x43d1200dc8d5505d}, {Name: "Shadow", Hash: 0x444e1ebfe9db8cd4}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "shade", Hash: 0x7d508db25b3e85ea}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Kernels: []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
 }
 
-//go:embed shadeSeeds_gen.spv
-var spirv_shadeSeeds string
-
 var kernel_shadeSeeds = &contract.Kernel{
-	Name: "shadeSeeds", Shape: "near", Vars: 5, Tallies: 0, SPIRV: spirv_shadeSeeds,
-	Code: [contract.ISAs]func(*contract.Call){shadeSeeds_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 17},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "fresh", Arg: 0, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "shadeSeeds", Shape: "near", Vars: 5, Tallies: 0, Scratch: 96, CandidateWords: 15408,
+	Share: shadeSeeds_share, Code: [contract.ISAs]func(*contract.Call){shadeSeeds_portable},
+	SPIRV: shaders, Shader: "shadeSeeds-220c814b482d2c8d",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 7}, {From: "derived", Arg: 1}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "length", Arg: 2}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x3f800008, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
+}
+
+var kernel_shadeSeedsPrepare = &contract.Kernel{
+	Name: "shadeSeedsPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: shadeSeedsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadeSeedsPrepare_portable},
+	SPIRV: shaders, Shader: "shadeSeedsPrepare-04ce52a0f6fe011c",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 17}, {From: "derived", Arg: 1}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.lightSmallPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{9},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "s", Role: "params", Layout: "59f69af8"},
-	},
-	Faults: []string{
-		"Light became NaN or infinite",
-	},
+	Writes:  []int{9},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
+	Faults:  []string{"Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}},
+	Uses:    []contract.Declaration{{Name: "lightSmallPlants", Hash: 0x6ab4b7075c061c00}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_lightSmallPlants},
 }
 
-//go:embed lightSmallPlants_gen.spv
-var spirv_lightSmallPlants string
-
 var kernel_lightSmallPlants = &contract.Kernel{
-	Name: "lightSmallPlants", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_lightSmallPlants,
-	Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 18},
-		{From: "column", Arg: 0, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 4},
-	},
+	Name: "lightSmallPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: lightSmallPlants_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
+	SPIRV: shaders, Shader: "lightSmallPlants-e3f4c8245ffa161d",
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 18}, {From: "column", Word: 9}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}},
+	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.lightSeeds", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{10},
-	Params: []contract.Param{
-		{Name: "seed", Role: "table", Layout: "8e5b8b84"},
-	},
-	Faults: []string{
-		"Light became NaN or infinite",
-	},
+	Writes:  []int{10},
+	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
+	Faults:  []string{"Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 9}}},
+	Uses:    []contract.Declaration{{Name: "lightSeeds", Hash: 0xa6231820b862b5f7}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
 	Kernels: []*contract.Kernel{kernel_lightSeeds},
 }
 
-//go:embed lightSeeds_gen.spv
-var spirv_lightSeeds string
-
 var kernel_lightSeeds = &contract.Kernel{
-	Name: "lightSeeds", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_lightSeeds,
-	Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 10},
-	},
+	Name: "lightSeeds", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: lightSeeds_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
+	SPIRV: shaders, Shader: "lightSeeds-c44ac0e608490028",
+	Buffers:   []contract.Binding{{From: "column", Word: 10}},
+	Needs:     []int{0},
+	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Name: "woodland.found", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.found", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-		{Name: "before", Role: "array", Layout: "e6a0a79e"},
-		{Name: "start", Role: "params", Layout: "c912bdb1"},
-	},
-	Faults: []string{
-		"an index of before is out of range",
-		"an index of species is out of range",
-		"DBH became NaN or infinite",
-		"Genes[0] became NaN or infinite",
-		"Genes[1] became NaN or infinite",
-		"Genes[2] became NaN or infinite",
-		"Genes[3] became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
+	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 84}}, {{Use: 0, Token: 92}, {Use: 0, Token: 134}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 92}, {Use: 0, Token: 92}}},
+	Uses:    []contract.Declaration{{Name: "found", Hash: 0x497d9217f5eac4b6}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "founding", Hash: 0x4f575c5ad09cbcfd}, {Name: "speciesBits", Hash: 0x790462230274dee8}, {Name: "unknownAge", Hash: 0x90a64dcc34527f2c}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}},
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
-//go:embed found_gen.spv
-var spirv_found string
-
 var kernel_found = &contract.Kernel{
-	Name: "found", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_found,
-	Code: [contract.ISAs]func(*contract.Call){found_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 13},
-		{From: "column", Arg: 0, Word: 14},
-		{From: "column", Arg: 0, Word: 15},
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 6},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "length", Arg: 2, Word: 0},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "length", Arg: 1, Word: 0},
-		{From: "params", Arg: 3, Word: 1},
-		{From: "env", Arg: 0, Word: 2},
-	},
+	Name: "found", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
+	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
+	SPIRV: shaders, Shader: "found-a2293aeb15c97acb",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Word: 6}},
+	Needs:     []int{0, 0, 0, 0, 0, 33, 33, 33, 33, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "length", Arg: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x10, 0x80, 0x1, 0x40, 0x20, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xffffffff, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.inferFromDBH", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{5, 7},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "20f2a5b1"},
-		{Name: "species", Role: "array", Layout: "1e52c3d3"},
-	},
-	Faults: []string{
-		"an index of species is out of range",
-		"Crown became NaN or infinite",
-	},
+	Writes:  []int{5, 7},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
+	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 5, Token: 14}}},
+	Uses:    []contract.Declaration{{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "inferFromDBH", Hash: 0xed9506639bee0976}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "unknownAge", Hash: 0x90a64dcc34527f2c}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}},
 	Kernels: []*contract.Kernel{kernel_inferFromDBH},
 }
 
-//go:embed inferFromDBH_gen.spv
-var spirv_inferFromDBH string
-
 var kernel_inferFromDBH = &contract.Kernel{
-	Name: "inferFromDBH", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_inferFromDBH,
-	Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "array", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "inferFromDBH", Shape: "map", Vars: 0, Tallies: 0, Scratch: 140, CandidateWords: 0,
+	Share: inferFromDBH_share, Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
+	SPIRV: shaders, Shader: "inferFromDBH-0269fef8f76d8e64",
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0xfffffff0, 0x13, 0x3f000000, 0x0, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0xffff, 0x8, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_bar = &contract.Rule{
-	Name: "woodland.bar", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "woodland.bar", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{0},
-	Params: []contract.Param{
-		{Name: "ground", Role: "field", Layout: ""},
-		{Name: "a", Role: "params", Layout: "510497c4"},
-	},
-	Faults: []string{
-		"Value became NaN or infinite",
-	},
+	Writes:  []int{0},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "a", Role: "params", Layout: "510497c4"}},
+	Faults:  []string{"Value became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}},
+	Uses:    []contract.Declaration{{Name: "bar", Hash: 0x1bb476c292ec7c8e}, {Name: "area", Hash: 0xea5a553cb863c50d}, {Name: "contains", Hash: 0x95922013fb1147c2}},
 	Kernels: []*contract.Kernel{kernel_bar},
 }
 
-//go:embed bar_gen.spv
-var spirv_bar string
-
 var kernel_bar = &contract.Kernel{
-	Name: "bar", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_bar,
-	Code: [contract.ISAs]func(*contract.Call){bar_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "fresh", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 4},
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "params", Arg: 0, Word: 10},
-		{From: "params", Arg: 0, Word: 8},
-		{From: "params", Arg: 0, Word: 0},
-		{From: "params", Arg: 0, Word: 11},
-		{From: "params", Arg: 0, Word: 9},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "params", Arg: 0, Word: 19},
-		{From: "params", Arg: 0, Word: 17},
-		{From: "params", Arg: 0, Word: 20},
-		{From: "params", Arg: 0, Word: 18},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 1, Word: 3},
-	},
+	Name: "bar", Shape: "map", Vars: 0, Tallies: 0, Scratch: 39, CandidateWords: 0,
+	Share: bar_share, Code: [contract.ISAs]func(*contract.Call){bar_portable},
+	SPIRV: shaders, Shader: "bar-c0cede7c9250a43c",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "fresh"}},
+	Needs:     []int{0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}, {From: "env", Word: 3}, {From: "env", Word: 2}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params"}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x7fffffff, 0x3f800000, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }

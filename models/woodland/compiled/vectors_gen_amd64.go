@@ -25,10 +25,10 @@ func init() {
 	kernel_arrive.Code[contract.AVX512] = arrive_avx512
 	kernel_forgetArrival.Code[contract.AVX2] = forgetArrival_avx2
 	kernel_forgetArrival.Code[contract.AVX512] = forgetArrival_avx512
-	kernel_mark.Code[contract.AVX2] = mark_avx2
-	kernel_mark.Code[contract.AVX512] = mark_avx512
-	kernel_blowDown.Code[contract.AVX2] = blowDown_avx2
-	kernel_blowDown.Code[contract.AVX512] = blowDown_avx512
+	kernel_mark.Code[contract.AVX2] = mark_avx2_lists
+	kernel_mark.Code[contract.AVX512] = mark_avx512_lists
+	kernel_blowDown.Code[contract.AVX2] = blowDown_avx2_lists
+	kernel_blowDown.Code[contract.AVX512] = blowDown_avx512_lists
 	kernel_fell.Code[contract.AVX2] = fell_avx2
 	kernel_fell.Code[contract.AVX512] = fell_avx512
 	kernel_walkAmongBarriers.Code[contract.AVX2] = walkAmongBarriers_avx2
@@ -36,9 +36,13 @@ func init() {
 	kernel_keepOffBarriers.Code[contract.AVX2] = keepOffBarriers_avx2
 	kernel_keepOffBarriers.Code[contract.AVX512] = keepOffBarriers_avx512
 	kernel_approachPlants.Code[contract.AVX2] = approachPlants_avx2
+	kernel_approachPlants.Rivals[contract.AVX2] = []func(*contract.Call){approachPlants_avx2_lists}
 	kernel_approachPlants.Code[contract.AVX512] = approachPlants_avx512
+	kernel_approachPlants.Rivals[contract.AVX512] = []func(*contract.Call){approachPlants_avx512_lists}
 	kernel_approachSeeds.Code[contract.AVX2] = approachSeeds_avx2
+	kernel_approachSeeds.Rivals[contract.AVX2] = []func(*contract.Call){approachSeeds_avx2_lists}
 	kernel_approachSeeds.Code[contract.AVX512] = approachSeeds_avx512
+	kernel_approachSeeds.Rivals[contract.AVX512] = []func(*contract.Call){approachSeeds_avx512_lists}
 	kernel_biteSeedlingsCount.Code[contract.AVX2] = biteSeedlingsCount_avx2
 	kernel_biteSeedlingsCount.Code[contract.AVX512] = biteSeedlingsCount_avx512
 	kernel_biteSeedlingsFill.Code[contract.AVX2] = biteSeedlingsFill_avx2
@@ -52,7 +56,11 @@ func init() {
 	kernel_biteSeedsUpdate.Code[contract.AVX2] = biteSeedsUpdate_avx2
 	kernel_biteSeedsUpdate.Code[contract.AVX512] = biteSeedsUpdate_avx512
 	kernel_contend.Code[contract.AVX2] = contend_avx2
+	kernel_contend.Rivals[contract.AVX2] = []func(*contract.Call){contend_avx2_lists}
 	kernel_contend.Code[contract.AVX512] = contend_avx512
+	kernel_contend.Rivals[contract.AVX512] = []func(*contract.Call){contend_avx512_lists}
+	kernel_contendPrepare.Code[contract.AVX2] = contendPrepare_avx2
+	kernel_contendPrepare.Code[contract.AVX512] = contendPrepare_avx512
 	kernel_swallow.Code[contract.AVX2] = swallow_avx2
 	kernel_swallow.Code[contract.AVX512] = swallow_avx512
 	kernel_forgetBites.Code[contract.AVX2] = forgetBites_avx2
@@ -70,9 +78,13 @@ func init() {
 	kernel_breedUpdate.Code[contract.AVX2] = breedUpdate_avx2
 	kernel_breedUpdate.Code[contract.AVX512] = breedUpdate_avx512
 	kernel_seeSeedlings.Code[contract.AVX2] = seeSeedlings_avx2
+	kernel_seeSeedlings.Rivals[contract.AVX2] = []func(*contract.Call){seeSeedlings_avx2_lists}
 	kernel_seeSeedlings.Code[contract.AVX512] = seeSeedlings_avx512
+	kernel_seeSeedlings.Rivals[contract.AVX512] = []func(*contract.Call){seeSeedlings_avx512_lists}
 	kernel_seeGrazers.Code[contract.AVX2] = seeGrazers_avx2
+	kernel_seeGrazers.Rivals[contract.AVX2] = []func(*contract.Call){seeGrazers_avx2_lists}
 	kernel_seeGrazers.Code[contract.AVX512] = seeGrazers_avx512
+	kernel_seeGrazers.Rivals[contract.AVX512] = []func(*contract.Call){seeGrazers_avx512_lists}
 	kernel_steer.Code[contract.AVX2] = steer_avx2
 	kernel_steer.Code[contract.AVX512] = steer_avx512
 	kernel_walk.Code[contract.AVX2] = walk_avx2
@@ -106,7 +118,9 @@ func init() {
 	kernel_germinateUpdate.Code[contract.AVX2] = germinateUpdate_avx2
 	kernel_germinateUpdate.Code[contract.AVX512] = germinateUpdate_avx512
 	kernel_crowd.Code[contract.AVX2] = crowd_avx2
+	kernel_crowd.Rivals[contract.AVX2] = []func(*contract.Call){crowd_avx2_lists}
 	kernel_crowd.Code[contract.AVX512] = crowd_avx512
+	kernel_crowd.Rivals[contract.AVX512] = []func(*contract.Call){crowd_avx512_lists, crowd_avx512_multiplying}
 	kernel_grow.Code[contract.AVX2] = grow_avx2
 	kernel_grow.Code[contract.AVX512] = grow_avx512
 	kernel_scatterCount.Code[contract.AVX2] = scatterCount_avx2
@@ -117,10 +131,14 @@ func init() {
 	kernel_die.Code[contract.AVX512] = die_avx512
 	kernel_castShadow.Code[contract.AVX2] = castShadow_avx2
 	kernel_castShadow.Code[contract.AVX512] = castShadow_avx512
-	kernel_shadePlants.Code[contract.AVX2] = shadePlants_avx2
-	kernel_shadePlants.Code[contract.AVX512] = shadePlants_avx512
-	kernel_shadeSeeds.Code[contract.AVX2] = shadeSeeds_avx2
-	kernel_shadeSeeds.Code[contract.AVX512] = shadeSeeds_avx512
+	kernel_shadePlants.Code[contract.AVX2] = shadePlants_avx2_lists
+	kernel_shadePlants.Code[contract.AVX512] = shadePlants_avx512_lists
+	kernel_shadePlantsPrepare.Code[contract.AVX2] = shadePlantsPrepare_avx2
+	kernel_shadePlantsPrepare.Code[contract.AVX512] = shadePlantsPrepare_avx512
+	kernel_shadeSeeds.Code[contract.AVX2] = shadeSeeds_avx2_lists
+	kernel_shadeSeeds.Code[contract.AVX512] = shadeSeeds_avx512_lists
+	kernel_shadeSeedsPrepare.Code[contract.AVX2] = shadeSeedsPrepare_avx2
+	kernel_shadeSeedsPrepare.Code[contract.AVX512] = shadeSeedsPrepare_avx512
 	kernel_lightSmallPlants.Code[contract.AVX2] = lightSmallPlants_avx2
 	kernel_lightSmallPlants.Code[contract.AVX512] = lightSmallPlants_avx512
 	kernel_lightSeeds.Code[contract.AVX2] = lightSeeds_avx2
@@ -194,16 +212,16 @@ func forgetArrival_avx2(call *contract.Call)
 func forgetArrival_avx512(call *contract.Call)
 
 //go:noescape
-func mark_avx2(call *contract.Call)
+func mark_avx2_lists(call *contract.Call)
 
 //go:noescape
-func mark_avx512(call *contract.Call)
+func mark_avx512_lists(call *contract.Call)
 
 //go:noescape
-func blowDown_avx2(call *contract.Call)
+func blowDown_avx2_lists(call *contract.Call)
 
 //go:noescape
-func blowDown_avx512(call *contract.Call)
+func blowDown_avx512_lists(call *contract.Call)
 
 //go:noescape
 func fell_avx2(call *contract.Call)
@@ -227,13 +245,25 @@ func keepOffBarriers_avx512(call *contract.Call)
 func approachPlants_avx2(call *contract.Call)
 
 //go:noescape
+func approachPlants_avx2_lists(call *contract.Call)
+
+//go:noescape
 func approachPlants_avx512(call *contract.Call)
+
+//go:noescape
+func approachPlants_avx512_lists(call *contract.Call)
 
 //go:noescape
 func approachSeeds_avx2(call *contract.Call)
 
 //go:noescape
+func approachSeeds_avx2_lists(call *contract.Call)
+
+//go:noescape
 func approachSeeds_avx512(call *contract.Call)
+
+//go:noescape
+func approachSeeds_avx512_lists(call *contract.Call)
 
 //go:noescape
 func biteSeedlingsCount_avx2(call *contract.Call)
@@ -275,7 +305,19 @@ func biteSeedsUpdate_avx512(call *contract.Call)
 func contend_avx2(call *contract.Call)
 
 //go:noescape
+func contend_avx2_lists(call *contract.Call)
+
+//go:noescape
 func contend_avx512(call *contract.Call)
+
+//go:noescape
+func contend_avx512_lists(call *contract.Call)
+
+//go:noescape
+func contendPrepare_avx2(call *contract.Call)
+
+//go:noescape
+func contendPrepare_avx512(call *contract.Call)
 
 //go:noescape
 func swallow_avx2(call *contract.Call)
@@ -329,13 +371,25 @@ func breedUpdate_avx512(call *contract.Call)
 func seeSeedlings_avx2(call *contract.Call)
 
 //go:noescape
+func seeSeedlings_avx2_lists(call *contract.Call)
+
+//go:noescape
 func seeSeedlings_avx512(call *contract.Call)
+
+//go:noescape
+func seeSeedlings_avx512_lists(call *contract.Call)
 
 //go:noescape
 func seeGrazers_avx2(call *contract.Call)
 
 //go:noescape
+func seeGrazers_avx2_lists(call *contract.Call)
+
+//go:noescape
 func seeGrazers_avx512(call *contract.Call)
+
+//go:noescape
+func seeGrazers_avx512_lists(call *contract.Call)
 
 //go:noescape
 func steer_avx2(call *contract.Call)
@@ -437,7 +491,16 @@ func germinateUpdate_avx512(call *contract.Call)
 func crowd_avx2(call *contract.Call)
 
 //go:noescape
+func crowd_avx2_lists(call *contract.Call)
+
+//go:noescape
 func crowd_avx512(call *contract.Call)
+
+//go:noescape
+func crowd_avx512_lists(call *contract.Call)
+
+//go:noescape
+func crowd_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func grow_avx2(call *contract.Call)
@@ -470,16 +533,28 @@ func castShadow_avx2(call *contract.Call)
 func castShadow_avx512(call *contract.Call)
 
 //go:noescape
-func shadePlants_avx2(call *contract.Call)
+func shadePlants_avx2_lists(call *contract.Call)
 
 //go:noescape
-func shadePlants_avx512(call *contract.Call)
+func shadePlants_avx512_lists(call *contract.Call)
 
 //go:noescape
-func shadeSeeds_avx2(call *contract.Call)
+func shadePlantsPrepare_avx2(call *contract.Call)
 
 //go:noescape
-func shadeSeeds_avx512(call *contract.Call)
+func shadePlantsPrepare_avx512(call *contract.Call)
+
+//go:noescape
+func shadeSeeds_avx2_lists(call *contract.Call)
+
+//go:noescape
+func shadeSeeds_avx512_lists(call *contract.Call)
+
+//go:noescape
+func shadeSeedsPrepare_avx2(call *contract.Call)
+
+//go:noescape
+func shadeSeedsPrepare_avx512(call *contract.Call)
 
 //go:noescape
 func lightSmallPlants_avx2(call *contract.Call)

@@ -3,13 +3,64 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func competePlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := Multiply(Divide(float32(1), v14), float32(0))
+	v16 := u[6]
+	v17 := float32(int32(v16))
+	v18 := Divide(float32(1), v17)
+	v19 := v16 - uint32(1)
+	v20 := u[7]
+	v21 := u[8]
+	v22 := u[9]
+	v23 := v22 >> uint32(16)
+	v24 := v22 & uint32(65535)
+	v25 := u[10]
+	v26 := v21 >> uint32(16)
+	v27 := v21 & uint32(65535)
+	v28 := u[11]
+	v29 := Float(v28)
+	v30 := Multiply(Divide(float32(1), v29), float32(0))
+	v31 := u[12]
+	v32 := float32(int32(v31))
+	v33 := Divide(float32(1), v32)
+	v34 := v31 - uint32(1)
+	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
+	}
+	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
+	}
+	v37 := Pick(v4, v36, v2)
+	v38 := u[13]
+	v39 := Pick((float32(0) <= Float(v38)), uint32(0), uint32(65532))
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37), v39}
+}
+
 func competePlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -18,2248 +69,1268 @@ func competePlace_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v110 := uint32(2147483648)
-	v183 := uint32(16)
-	v24 := c.Uniforms[3]
-	v200 := v24 >> v183
-	v181 := uint32(65535)
-	v199 := v24 & v181
-	v27 := c.Uniforms[4]
-	v184 := v25 >> v183
-	v182 := v25 & v181
-	v162 := uint32(1)
-	v289 := math.Float32frombits(0x4f000000)
-	v150 := math.Float32frombits(0x3f000000)
-	v224 := uint32(8)
-	v227 := math.Float32frombits(0x33800000)
-	v64 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[5]
-	v21 := math.Float32frombits(v20)
-	v276 := scalar.Divide(v64, v21)
-	v59 := math.Float32frombits(0x0)
-	v277 := scalar.Multiply(v276, v59)
-	v293 := math.Float32frombits(0xcf000000)
-	v292 := uint32(2147483647)
-	v18 := c.Uniforms[6]
-	v308 := float32(int32(v18))
-	v309 := scalar.Divide(v64, v308)
-	v342 := v18 - v162
-	v37 := c.Uniforms[7]
-	v36 := c.Uniforms[8]
-	v35 := c.Uniforms[9]
-	v248 := v35 >> v183
-	v247 := v35 & v181
-	v38 := c.Uniforms[10]
-	v232 := v36 >> v183
-	v231 := v36 & v181
-	v22 := c.Uniforms[11]
-	v23 := math.Float32frombits(v22)
-	v280 := scalar.Divide(v64, v23)
-	v281 := scalar.Multiply(v280, v59)
-	v19 := c.Uniforms[12]
-	v371 := float32(int32(v19))
-	v372 := scalar.Divide(v64, v371)
-	v405 := v19 - v162
-	v91 := math.Float32frombits(0x7f7fffff)
-	v120 := math.Float32frombits(0x7fc00000)
-	v112 := math.Float32frombits(0xff800000)
-	v68 := uint32(1060439283)
-	v70 := uint32(23)
-	v82 := math.Float32frombits(0x3e638e39)
-	v81 := math.Float32frombits(0x3e924925)
-	v80 := math.Float32frombits(0x3ecccccd)
-	v63 := math.Float32frombits(0x3f2aaaab)
-	v99 := math.Float32frombits(0xb95e8083)
-	v102 := math.Float32frombits(0x3f318000)
-	v159 := math.Float32frombits(0xc2ae999a)
-	v123 := math.Float32frombits(0xc2b00000)
-	v124 := math.Float32frombits(0x42b20000)
-	v127 := math.Float32frombits(0x3fb8aa3b)
-	v129 := math.Float32frombits(0x4b400000)
-	v151 := math.Float32frombits(0x3e2aaaab)
-	v141 := math.Float32frombits(0x3c088889)
-	v140 := math.Float32frombits(0x3d2aaaab)
-	v145 := math.Float32frombits(0x39500d01)
-	v144 := math.Float32frombits(0x3ab60b61)
-	v133 := uint32(1262485504)
-	v164 := uint32(127)
-	v176 := math.Float32frombits(0x40490fdb)
-	v412 := math.Float32frombits(0x3f800004)
-	v413 := !math.IsNaN(float64(v21))
-	v414 := scalar.Pick(v21 < v23, v21, v23)
-	v415 := scalar.Pick(v413, v414, v21)
-	v416 := scalar.Flush(v415)
-	v417 := scalar.Divide(v412, v416)
-	v456 := math.Float32frombits(0x3f800040)
-	v461 := math.Float32frombits(0xbf800000)
-	v472 := end
-	v420 := scalar.Multiply(v308, v371)
-	v421 := v289 <= v420
-	v422 := v7 || v421
-	v423 := math.Float32frombits(0x46800000)
-	v419 := math.Float32frombits(0x4a800000)
-	v424 := scalar.Pick(v422, v423, v419)
-	v430 := !math.IsNaN(float64(v424))
-	v427 := uint32(min(int32(v18), int32(v19)))
-	v428 := float32(int32(v427))
-	v426 := math.Float32frombits(0x40800000)
-	v429 := scalar.Multiply(v428, v426)
-	v431 := scalar.Pick(v424 < v429, v424, v429)
-	v432 := scalar.Pick(v430, v431, v424)
-	v433 := scalar.Pick(v6, v424, v432)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v179 := v48 ^ v110
-		v180 := v25 * v179
-		v186 := v179 >> v183
-		v208 := v186 * v200
-		v185 := v179 & v181
-		v201 := v185 * v200
-		v202 := v185 * v199
-		v203 := v202 >> v183
-		v204 := v201 + v203
-		v209 := v204 >> v183
-		v210 := v208 + v209
-		v205 := v186 * v199
-		v206 := v204 & v181
-		v207 := v205 + v206
-		v211 := v207 >> v183
-		v212 := v210 + v211
-		v213 := v180 + v212
-		v218 := v26 + v213
-		v220 := v218 < v26
-		v214 := v213 < v212
-		v194 := v184 * v186
-		v187 := v184 * v185
-		v188 := v182 * v185
-		v189 := v188 >> v183
-		v190 := v187 + v189
-		v195 := v190 >> v183
-		v196 := v194 + v195
-		v191 := v182 * v186
-		v192 := v190 & v181
-		v193 := v191 + v192
-		v197 := v193 >> v183
-		v198 := v196 + v197
-		v215 := v198 + v162
-		v216 := scalar.Pick(v214, v215, v198)
-		v219 := v27 + v216
-		v221 := v219 + v162
-		v222 := scalar.Pick(v220, v221, v219)
-		v225 := v218 >> v224
-		v226 := float32(int32(v225))
-		v228 := scalar.Multiply(v226, v227)
-		v275 := scalar.Flush(v228 - v150)
-		v278 := scalar.Flush(v275 + v277)
-		v283 := float32(math.Floor(float64(v278)))
-		v284 := scalar.Flush(v278 - v283)
-		v285 := v150 <= v284
-		v286 := scalar.Flush(v283 + v64)
-		v288 := scalar.Pick(v285, v286, v283)
-		v290 := v289 <= v288
-		v291 := !v290
-		v294 := v293 <= v288
-		v299 := v291 && !v294
-		v300 := v288 < v59
-		v304 := v299 && !v300
-		v302 := v299 && v300
-		v296 := v294 && !v290
-		v297 := uint32(int32(v288))
-		v298 := scalar.Pick(v296, v297, v292)
-		v303 := scalar.Pick(v302, v110, v298)
-		v305 := scalar.Pick(v304, v5, v303)
-		v306 := v222 + v305
-		v307 := float32(int32(v306))
-		v310 := scalar.Multiply(v307, v309)
-		v311 := float32(math.Floor(float64(v310)))
-		v312 := v289 <= v311
-		v313 := !v312
-		v314 := v293 <= v311
-		v319 := v313 && !v314
-		v320 := v311 < v59
-		v324 := v319 && !v320
-		v322 := v319 && v320
-		v316 := v314 && !v312
-		v317 := uint32(int32(v311))
-		v318 := scalar.Pick(v316, v317, v292)
-		v323 := scalar.Pick(v322, v110, v318)
-		v325 := scalar.Pick(v324, v5, v323)
-		v326 := v18 * v325
-		v327 := v306 - v326
-		v328 := scalar.Pick(v6, v306, v327)
-		v329 := int32(v328) < int32(v5)
-		v333 := v7 && !v329
-		v330 := v329 && !v6
-		v331 := v18 + v328
-		v332 := scalar.Pick(v330, v331, v328)
-		v334 := int32(v332) < int32(v18)
-		v336 := v333 && !v334
-		v337 := v332 - v18
-		v338 := scalar.Pick(v336, v337, v332)
-		v343 := uint32(min(int32(v338), int32(v342)))
-		v344 := uint32(max(int32(v343), int32(v5)))
-		v49 := b1[index]
-		v229 := v49 ^ v110
-		v230 := v36 * v229
-		v234 := v229 >> v183
-		v256 := v234 * v248
-		v233 := v229 & v181
-		v249 := v233 * v248
-		v250 := v233 * v247
-		v251 := v250 >> v183
-		v252 := v249 + v251
-		v257 := v252 >> v183
-		v258 := v256 + v257
-		v253 := v234 * v247
-		v254 := v252 & v181
-		v255 := v253 + v254
-		v259 := v255 >> v183
-		v260 := v258 + v259
-		v261 := v230 + v260
-		v266 := v37 + v261
-		v268 := v266 < v37
-		v262 := v261 < v260
-		v242 := v232 * v234
-		v235 := v232 * v233
-		v236 := v231 * v233
-		v237 := v236 >> v183
-		v238 := v235 + v237
-		v243 := v238 >> v183
-		v244 := v242 + v243
-		v239 := v231 * v234
-		v240 := v238 & v181
-		v241 := v239 + v240
-		v245 := v241 >> v183
-		v246 := v244 + v245
-		v263 := v246 + v162
-		v264 := scalar.Pick(v262, v263, v246)
-		v267 := v38 + v264
-		v269 := v267 + v162
-		v270 := scalar.Pick(v268, v269, v267)
-		v272 := v266 >> v224
-		v273 := float32(int32(v272))
-		v274 := scalar.Multiply(v273, v227)
-		v279 := scalar.Flush(v274 - v150)
-		v282 := scalar.Flush(v279 + v281)
-		v349 := float32(math.Floor(float64(v282)))
-		v350 := scalar.Flush(v282 - v349)
-		v351 := v150 <= v350
-		v352 := scalar.Flush(v349 + v64)
-		v354 := scalar.Pick(v351, v352, v349)
-		v355 := v289 <= v354
-		v356 := !v355
-		v357 := v293 <= v354
-		v362 := v356 && !v357
-		v363 := v354 < v59
-		v367 := v362 && !v363
-		v365 := v362 && v363
-		v359 := v357 && !v355
-		v360 := uint32(int32(v354))
-		v361 := scalar.Pick(v359, v360, v292)
-		v366 := scalar.Pick(v365, v110, v361)
-		v368 := scalar.Pick(v367, v5, v366)
-		v369 := v270 + v368
-		v370 := float32(int32(v369))
-		v373 := scalar.Multiply(v370, v372)
-		v374 := float32(math.Floor(float64(v373)))
-		v375 := v289 <= v374
-		v376 := !v375
-		v377 := v293 <= v374
-		v382 := v376 && !v377
-		v383 := v374 < v59
-		v387 := v382 && !v383
-		v385 := v382 && v383
-		v379 := v377 && !v375
-		v380 := uint32(int32(v374))
-		v381 := scalar.Pick(v379, v380, v292)
-		v386 := scalar.Pick(v385, v110, v381)
-		v388 := scalar.Pick(v387, v5, v386)
-		v389 := v19 * v388
-		v390 := v369 - v389
-		v391 := scalar.Pick(v6, v369, v390)
-		v392 := int32(v391) < int32(v5)
-		v396 := v7 && !v392
-		v393 := v392 && !v6
-		v394 := v19 + v391
-		v395 := scalar.Pick(v393, v394, v391)
-		v397 := int32(v395) < int32(v19)
-		v399 := v396 && !v397
-		v400 := v395 - v19
-		v401 := scalar.Pick(v399, v400, v395)
-		v406 := uint32(min(int32(v401), int32(v405)))
-		v407 := uint32(max(int32(v406), int32(v5)))
-		v345 := scalar.Flush(v278 - v288)
-		v346 := v338 - v344
-		v347 := float32(int32(v346))
-		v348 := scalar.Flush(v345 + v347)
-		v465 := scalar.Flush(v348)
-		v466 := math.Float32bits(v465)
-		v408 := scalar.Flush(v282 - v354)
-		v409 := v401 - v407
-		v410 := float32(int32(v409))
-		v411 := scalar.Flush(v408 + v410)
-		v467 := scalar.Flush(v411)
-		v468 := math.Float32bits(v467)
-		v50 := b2[index]
-		v51 := math.Float32frombits(v50)
-		v65 := v51 == v64
-		v90 := v59 < v51
-		v92 := v51 <= v91
-		v93 := v90 && v92
-		v94 := !v93
-		v105 := v51 == v59
-		v114 := v94 && !v105
-		v118 := v114 && !v90
-		v116 := v90 && v114
-		v107 := v105 && !v93
-		v69 := v50 - v68
-		v71 := uint32(int32(v69) >> v70)
-		v72 := v71 << v70
-		v73 := v50 - v72
-		v74 := math.Float32frombits(v73)
-		v75 := scalar.Flush(v74 - v64)
-		v76 := scalar.Flush(v74 + v64)
-		v77 := scalar.Flush(v76)
-		v78 := scalar.Divide(v75, v77)
-		v95 := scalar.Flush(v78 + v78)
-		v79 := scalar.Multiply(v78, v78)
-		v83 := scalar.Multiply(v79, v82)
-		v84 := scalar.Flush(v83 + v81)
-		v85 := scalar.Multiply(v79, v84)
-		v86 := scalar.Flush(v85 + v80)
-		v87 := scalar.Multiply(v79, v86)
-		v88 := scalar.Flush(v87 + v63)
-		v96 := scalar.Multiply(v78, v79)
-		v97 := scalar.Multiply(v88, v96)
-		v98 := scalar.Flush(v95 + v97)
-		v89 := float32(int32(v71))
-		v100 := scalar.Multiply(v89, v99)
-		v101 := scalar.Flush(v98 + v100)
-		v103 := scalar.Multiply(v89, v102)
-		v104 := scalar.Flush(v101 + v103)
-		v113 := scalar.Pick(v107, v112, v104)
-		v117 := scalar.Pick(v116, v51, v113)
-		v121 := scalar.Pick(v118, v120, v117)
-		v122 := scalar.Multiply(v121, v63)
-		v160 := v122 < v159
-		v125 := scalar.Pick(v124 < v122, v124, v122)
-		v126 := scalar.Pick(v123 > v125, v123, v125)
-		v128 := scalar.Multiply(v126, v127)
-		v130 := scalar.Flush(v128 + v129)
-		v131 := scalar.Flush(v130 - v129)
-		v135 := scalar.Multiply(v131, v102)
-		v136 := scalar.Flush(v126 - v135)
-		v137 := scalar.Multiply(v131, v99)
-		v138 := scalar.Flush(v136 - v137)
-		v139 := scalar.Multiply(v138, v138)
-		v152 := scalar.Multiply(v138, v151)
-		v153 := scalar.Flush(v152 + v150)
-		v142 := scalar.Multiply(v138, v141)
-		v143 := scalar.Flush(v142 + v140)
-		v146 := scalar.Multiply(v138, v145)
-		v147 := scalar.Flush(v146 + v144)
-		v148 := scalar.Multiply(v139, v147)
-		v149 := scalar.Flush(v143 + v148)
-		v154 := scalar.Multiply(v139, v149)
-		v155 := scalar.Flush(v153 + v154)
-		v156 := scalar.Multiply(v139, v155)
-		v157 := scalar.Flush(v138 + v156)
-		v158 := scalar.Flush(v157 + v64)
-		v132 := math.Float32bits(v130)
-		v134 := v132 - v133
-		v163 := uint32(int32(v134) >> v162)
-		v165 := v163 + v164
-		v166 := v165 << v70
-		v167 := math.Float32frombits(v166)
-		v168 := scalar.Multiply(v158, v167)
-		v169 := v134 - v163
-		v170 := v169 + v164
-		v171 := v170 << v70
-		v172 := math.Float32frombits(v171)
-		v173 := scalar.Multiply(v168, v172)
-		v174 := scalar.Pick(v160, v59, v173)
-		v175 := scalar.Pick(v65, v64, v174)
-		v177 := scalar.Divide(v175, v176)
-		v178 := float32(math.Sqrt(float64(v177)))
-		v446 := v59 < v178
-		v447 := math.Float32bits(v348)
-		v448 := v447 & v292
-		v449 := math.Float32frombits(v448)
-		v453 := !math.IsNaN(float64(v449))
-		v450 := math.Float32bits(v411)
-		v451 := v450 & v292
-		v452 := math.Float32frombits(v451)
-		v454 := scalar.Pick(v449 > v452, v449, v452)
-		v455 := scalar.Pick(v453, v454, v449)
-		v418 := scalar.Multiply(v178, v417)
-		v457 := scalar.Multiply(v418, v456)
-		v458 := v455 <= v457
-		v459 := v446 && v458
-		v462 := scalar.Pick(v459, v418, v461)
-		v469 := scalar.Flush(v462)
-		v470 := math.Float32bits(v469)
-		v471 := index
-		v473 := int32(v471) < int32(v472)
-		v434 := v418 <= v433
-		v435 := math.Float32bits(v278)
-		v437 := v435 & v292
-		v438 := math.Float32frombits(v437)
-		v439 := v438 <= v419
-		v440 := v434 && v439
-		v441 := math.Float32bits(v282)
-		v442 := v441 & v292
-		v443 := math.Float32frombits(v442)
-		v444 := v443 <= v419
-		v445 := v440 && v444
-		v474 := scalar.Pick(v445, v5, v162)
-		v475 := scalar.Pick(v473, v474, v5)
-		b3[index] = v344
-		b4[index] = v407
-		b5[index] = v466
-		b6[index] = v468
-		b7[index] = v470
-		if v475 != 0 {
-			c.Fail(index, v475)
+	b8 := c.Buffers[8]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 uint32
+		var v26 float32
+		var v27 float32
+		var v28 float32
+		var v29 float32
+		var v30 float32
+		var v31 float32
+		var v32 bool
+		var v33 bool
+		var v34 bool
+		v35 := !(u[0] != 0)
+		v36 := b0[index]
+		v37 := v36 ^ uint32(2147483648)
+		v38 := v37 >> uint32(16)
+		v39 := v37 & uint32(65535)
+		v40 := (v39 * u[3]) + ((v39 * u[4]) >> uint32(16))
+		v41 := ((v38 * u[3]) + (v40 >> uint32(16))) + (((v38 * u[4]) + (v40 & uint32(65535))) >> uint32(16))
+		v42 := (v37 * u[2]) + v41
+		v43 := u[1] + v42
+		v44 := (v39 * u[6]) + ((v39 * u[7]) >> uint32(16))
+		v45 := ((v38 * u[6]) + (v44 >> uint32(16))) + (((v38 * u[7]) + (v44 & uint32(65535))) >> uint32(16))
+		v46 := u[5] + Pick((v42 < v41), (v45+uint32(1)), v45)
+		v47 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v43>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v48 := Floor(v47)
+		v49 := Pick((float32(0.5) <= Flush(v47-v48)), Flush(v48+float32(1)), v48)
+		v50 := float32(2.1474836e+09) <= v49
+		v51 := float32(-2.1474836e+09) <= v49
+		v52 := (!v50) && !v51
+		v53 := v49 < float32(0)
+		v54 := v52 && !v53
+		if !v54 {
+			v1 = Pick((v52 && v53), uint32(2147483648), Pick((v51 && !v50), uint32(int32(v49)), uint32(2147483647)))
 		}
+		v55 := Pick((v43 < u[1]), (v46+uint32(1)), v46) + Pick(v54, uint32(0), v1)
+		v56 := b2[index]
+		v57 := v56 ^ uint32(2147483648)
+		v58 := v57 >> uint32(16)
+		v59 := v57 & uint32(65535)
+		v60 := (v59 * u[14]) + ((v59 * u[15]) >> uint32(16))
+		v61 := ((v58 * u[14]) + (v60 >> uint32(16))) + (((v58 * u[15]) + (v60 & uint32(65535))) >> uint32(16))
+		v62 := (v57 * u[13]) + v61
+		v63 := u[12] + v62
+		v64 := (v59 * u[17]) + ((v59 * u[18]) >> uint32(16))
+		v65 := ((v58 * u[17]) + (v64 >> uint32(16))) + (((v58 * u[18]) + (v64 & uint32(65535))) >> uint32(16))
+		v66 := u[16] + Pick((v62 < v61), (v65+uint32(1)), v65)
+		v67 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v63>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v68 := Floor(v67)
+		v69 := Pick((float32(0.5) <= Flush(v67-v68)), Flush(v68+float32(1)), v68)
+		v70 := float32(2.1474836e+09) <= v69
+		v71 := float32(-2.1474836e+09) <= v69
+		v72 := (!v70) && !v71
+		v73 := v69 < float32(0)
+		v74 := v72 && !v73
+		if !v74 {
+			v2 = Pick((v72 && v73), uint32(2147483648), Pick((v71 && !v70), uint32(int32(v69)), uint32(2147483647)))
+		}
+		v75 := Pick((v63 < u[12]), (v66+uint32(1)), v66) + Pick(v74, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[10]), float32(int32(v55))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v76 := v6 && !v7
+			if !v76 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v55 - (u[9] * Pick(v76, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[21]), float32(int32(v75))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v77 := v13 && !v14
+			if !v77 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v75 - (u[20] * Pick(v77, uint32(0), v15))
+		}
+		v78 := Pick((u[0] != 0), v55, v9)
+		v79 := Pick((u[0] != 0), v75, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v78) < int32(0)
+			v18 = u[9] + v78
+			v19 = int32(v79) < int32(0)
+			v20 = u[20] + v79
+		}
+		v80 := Pick((v17 && !(u[0] != 0)), v18, v78)
+		v81 := Pick((v19 && !(u[0] != 0)), v20, v79)
+		if !(u[0] != 0) {
+			v21 = int32(v80) < int32(u[9])
+			v22 = v80 - u[9]
+			v23 = int32(v81) < int32(u[20])
+			v24 = v81 - u[20]
+		}
+		v82 := Pick(((v35 && !v17) && !v21), v22, v80)
+		v83 := uint32(max(int32(uint32(min(int32(u[11]), int32(v82)))), int32(0)))
+		b1[index] = v83
+		v84 := Pick(((v35 && !v19) && !v23), v24, v81)
+		v85 := uint32(max(int32(uint32(min(int32(u[22]), int32(v84)))), int32(0)))
+		b3[index] = v85
+		v86 := Flush(Flush(v47-v49) + float32(int32((v82 - v83))))
+		b4[index] = Bits(Flush(v86))
+		v87 := Flush(Flush(v67-v69) + float32(int32((v84 - v85))))
+		b5[index] = Bits(Flush(v87))
+		v88 := b6[index]
+		v89 := Float(v88)
+		v90 := v89 == float32(1)
+		if !v90 {
+			v91 := v89 < float32(0)
+			v25 = v88 - uint32(1060439283)
+			if !v91 {
+				v92 := v89 == float32(0)
+				if !v92 {
+					v26 = Pick((v89 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v25)>>uint32(23)))), v89)
+				}
+				v27 = Pick(v92, Float(0xff800000), v26)
+			}
+			v93 := Float(((v25 & uint32(8388607)) + uint32(1060439283)))
+			v94 := Divide(Flush(v93-float32(1)), Flush(v93+float32(1)))
+			v95 := Multiply(v94, v94)
+			v96 := Flush(Multiply(v95, Flush(Multiply(v95, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+			v97 := Flush(Pick(v91, Float(0x7fc00000), v27) + Multiply(v94, Flush(Multiply(v95, v96)+float32(2.88539))))
+			v28 = Multiply(v97, float32(0.6666667))
+			v98 := v28 <= float32(127.99999)
+			if v98 {
+				v99 := v28 < float32(-126)
+				if !v99 {
+					v100 := Flush(v28 + float32(1.2582912e+07))
+					v101 := Flush(v28 - Flush(v100-float32(1.2582912e+07)))
+					v102 := Flush(Multiply(v101, Flush(Multiply(v101, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+					v103 := Multiply(v101, Flush(Multiply(v101, Flush(Multiply(v101, v102)+float32(0.24022242)))+float32(0.693147)))
+					v29 = Float((Bits(Flush(v103+float32(1))) + (Bits(v100) << uint32(23))))
+				}
+				v30 = Pick(v99, float32(0), v29)
+			}
+			v31 = Pick(v98, v30, Flush(v28+Float(0x7f800000)))
+		}
+		v104 := Sqrt(Divide(Pick(v90, float32(1), v31), float32(3.1415927)))
+		v105 := float32(0) < v104
+		v106 := Multiply(v104, Float(u[23]))
+		if v105 {
+			v107 := Float((Bits(v86) & uint32(2147483647)))
+			v32 = Pick(IsNumber(v107), Greater(v107, Float((Bits(v87)&uint32(2147483647)))), v107) <= Multiply(v106, float32(1.0000076))
+		}
+		b7[index] = Bits(Flush(Pick((v105 && v32), v106, float32(-1))))
+		v108 := v106 <= Float(u[24])
+		if v108 {
+			v33 = Float((Bits(v47) & uint32(2147483647))) <= float32(4.194304e+06)
+			v34 = Float((Bits(v67) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v109 := (v108 && v33) && v34
+		if !v109 {
+			c.Fail(index, (uint32(65536) - Pick(v109, uint32(0), uint32(65535))))
+		}
+		v110 := max(Pick(((v88&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), u[25]) == uint32(0)
+		b8[index] = Pick(v110, uint32(1), uint32(0))
 	}
+}
+
+func competeHighest_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5)}
 }
 
 func competeHighest_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v83 := !math.IsNaN(float64(v21))
-	v84 := scalar.Pick(v21 < v23, v21, v23)
-	v85 := scalar.Pick(v83, v84, v21)
-	v92 := uint32(c.Top)
-	v94 := end
-	v113 := uint32(1)
-	v102 := uint32(2139095040)
-	v119 := uint32(3)
-	v5 := uint32(0)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v59 := b0[other]
-		v69 := uint32(shift[0])
-		v73 := v59 + v69
-		v61 := b1[other]
-		v62 := math.Float32frombits(v61)
-		v60 := b2[other]
-		v70 := uint32(shift[1])
-		v78 := v60 + v70
-		v63 := b3[other]
-		v64 := math.Float32frombits(v63)
-		v65 := b4[other]
-		v66 := math.Float32frombits(v65)
-		v86 := scalar.Multiply(v66, v85)
-		v90 := scalar.Multiply(v86, v86)
-		v50 := b5[other]
-		v51 := math.Float32frombits(v50)
-		v112 := uint32(disc[7])
-		v114 := v112 + v113
-		v103 := v50 & v102
-		v104 := v103 == v102
-		for y := disc[3]; y < disc[4]; y++ {
-			v68 := uint32(c.Bottom + y)
-			v79 := v68 - v78
-			v80 := float32(int32(v79))
-			v81 := scalar.Flush(v80 - v64)
-			v82 := scalar.Multiply(v23, v81)
-			v88 := scalar.Multiply(v82, v82)
-			v93 := int32(v68) < int32(v92)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := b5[other]
+		v15 := Float(v14)
+		v16 := uint32(job[contract.DiscJobNumber])
+		v17 := v16 + uint32(1)
+		v18 := (v14 & uint32(2139095040)) == uint32(2139095040)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v19 := uint32(c.Bottom + y)
+			v20 := Multiply(Flush(float32(int32((v19-v8)))-v10), Float(u[1]))
+			v21 := Multiply(v20, v20)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v67 := uint32(c.Left + x)
-				v74 := v67 - v73
-				v75 := float32(int32(v74))
-				v76 := scalar.Flush(v75 - v62)
-				v77 := scalar.Multiply(v21, v76)
-				v87 := scalar.Multiply(v77, v77)
-				v89 := scalar.Flush(v87 + v88)
-				v91 := v89 <= v90
-				v95 := int32(v67) < int32(v94)
-				v96 := v93 && v95
-				v97 := v91 && v96
-				if !v97 {
+				v22 := uint32(c.Left + x)
+				v23 := Multiply(Flush(float32(int32((v22-v3)))-v5), Float(u[0]))
+				v24 := Flush(Multiply(v23, v23)+v21) <= v13
+				if !v24 {
 					continue
 				}
-				v108 := c.Tile[1*contract.TileWords+point]
-				v109 := math.Float32frombits(v108)
-				v110 := v109 < v51
-				v111 := v97 && v110
-				v115 := c.Tile[0*contract.TileWords+point]
-				v116 := scalar.Pick(v111, v114, v115)
-				v117 := scalar.Pick(v111, v50, v108)
-				v118 := v97 && v104
-				v120 := scalar.Pick(v118, v119, v5)
-				c.Tile[0*contract.TileWords+point] = v116
-				c.Tile[1*contract.TileWords+point] = v117
-				if v120 != 0 {
-					c.Fail(other, v120)
+				v25 := point[1*contract.TileWords]
+				v26 := Float(v25) < v15
+				v27 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = Pick(v26, v17, v27)
+				point[1*contract.TileWords] = Pick(v26, v14, v25)
+				if v18 {
+					c.Fail(other, uint32(3))
 				}
 			}
 		}
 	}
+}
+
+func competeWeigh_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	v8 := v7 == float32(0)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Mask(v8), Bits(v7)}
 }
 
 func competeWeigh_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v83 := !math.IsNaN(float64(v21))
-	v84 := scalar.Pick(v21 < v23, v21, v23)
-	v85 := scalar.Pick(v83, v84, v21)
-	v92 := uint32(c.Top)
-	v94 := end
-	v71 := math.Float32frombits(0x0)
-	v239 := math.Float32frombits(0x4f800000)
-	v121 := math.Float32frombits(0x3f800000)
-	v100 := c.Uniforms[2]
-	v101 := math.Float32frombits(v100)
-	v119 := v101 == v71
-	v151 := math.Float32frombits(0x7f7fffff)
-	v179 := math.Float32frombits(0x7fc00000)
-	v171 := math.Float32frombits(0xff800000)
-	v127 := uint32(1060439283)
-	v129 := uint32(23)
-	v142 := math.Float32frombits(0x3e638e39)
-	v141 := math.Float32frombits(0x3e924925)
-	v140 := math.Float32frombits(0x3ecccccd)
-	v139 := math.Float32frombits(0x3f2aaaab)
-	v159 := math.Float32frombits(0xb95e8083)
-	v162 := math.Float32frombits(0x3f318000)
-	v218 := math.Float32frombits(0xc2ae999a)
-	v182 := math.Float32frombits(0xc2b00000)
-	v183 := math.Float32frombits(0x42b20000)
-	v186 := math.Float32frombits(0x3fb8aa3b)
-	v188 := math.Float32frombits(0x4b400000)
-	v210 := math.Float32frombits(0x3e2aaaab)
-	v209 := math.Float32frombits(0x3f000000)
-	v200 := math.Float32frombits(0x3c088889)
-	v199 := math.Float32frombits(0x3d2aaaab)
-	v204 := math.Float32frombits(0x39500d01)
-	v203 := math.Float32frombits(0x3ab60b61)
-	v192 := uint32(1262485504)
-	v221 := uint32(1)
-	v223 := uint32(127)
-	v236 := math.Float32frombits(0x4b800000)
-	v243 := math.Float32frombits(0x4f000000)
-	v5 := uint32(0)
-	v169 := uint32(2147483648)
-	v242 := uint32(4294967295)
-	v102 := uint32(2139095040)
-	v106 := uint32(2)
-	v1 := uint32(65536)
-	v108 := v71 <= v101
-	v110 := uint32(4)
-	v111 := scalar.Pick(v108, v1, v110)
-	v269 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v59 := b0[other]
-		v69 := uint32(shift[0])
-		v73 := v59 + v69
-		v61 := b1[other]
-		v62 := math.Float32frombits(v61)
-		v60 := b2[other]
-		v70 := uint32(shift[1])
-		v78 := v60 + v70
-		v63 := b3[other]
-		v64 := math.Float32frombits(v63)
-		v65 := b4[other]
-		v66 := math.Float32frombits(v65)
-		v86 := scalar.Multiply(v66, v85)
-		v90 := scalar.Multiply(v86, v86)
-		v50 := b5[other]
-		v51 := math.Float32frombits(v50)
-		v113 := v71 < v51
-		v103 := v50 & v102
-		v104 := v103 == v102
-		v107 := scalar.Pick(v104, v106, v1)
-		v112 := min(v107, v111)
-		v267 := v112 == v1
-		for y := disc[3]; y < disc[4]; y++ {
-			v68 := uint32(c.Bottom + y)
-			v79 := v68 - v78
-			v80 := float32(int32(v79))
-			v81 := scalar.Flush(v80 - v64)
-			v82 := scalar.Multiply(v23, v81)
-			v88 := scalar.Multiply(v82, v82)
-			v93 := int32(v68) < int32(v92)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	b6 := c.Buffers[6]
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := b5[other]
+		v15 := Float(v14)
+		v16 := float32(0) < v15
+		v17 := b6[other]
+		v18 := v17 == uint32(0)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v19 := uint32(c.Bottom + y)
+			v20 := Multiply(Flush(float32(int32((v19-v8)))-v10), Float(u[1]))
+			v21 := Multiply(v20, v20)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v67 := uint32(c.Left + x)
-				v74 := v67 - v73
-				v75 := float32(int32(v74))
-				v76 := scalar.Flush(v75 - v62)
-				v77 := scalar.Multiply(v21, v76)
-				v87 := scalar.Multiply(v77, v77)
-				v89 := scalar.Flush(v87 + v88)
-				v91 := v89 <= v90
-				v95 := int32(v67) < int32(v94)
-				v96 := v93 && v95
-				v97 := v91 && v96
-				if !v97 {
+				v22 := uint32(c.Left + x)
+				v23 := Multiply(Flush(float32(int32((v22-v3)))-v5), Float(u[0]))
+				v24 := Flush(Multiply(v23, v23)+v21) <= v13
+				if !v24 {
 					continue
 				}
-				v114 := v97 && v113
-				v115 := c.Tile[1*contract.TileWords+point]
-				v116 := math.Float32frombits(v115)
-				v117 := scalar.Flush(v116)
-				v118 := scalar.Divide(v51, v117)
-				v122 := v118 == v121
-				v123 := v119 || v122
-				v150 := v71 < v118
-				v152 := v118 <= v151
-				v153 := v150 && v152
-				v154 := !v153
-				v165 := v118 == v71
-				v173 := v154 && !v165
-				v177 := v173 && !v150
-				v175 := v150 && v173
-				v167 := v165 && !v153
-				v125 := math.Float32bits(v118)
-				v128 := v125 - v127
-				v130 := uint32(int32(v128) >> v129)
-				v131 := v130 << v129
-				v132 := v125 - v131
-				v133 := math.Float32frombits(v132)
-				v134 := scalar.Flush(v133 - v121)
-				v135 := scalar.Flush(v133 + v121)
-				v136 := scalar.Flush(v135)
-				v137 := scalar.Divide(v134, v136)
-				v155 := scalar.Flush(v137 + v137)
-				v138 := scalar.Multiply(v137, v137)
-				v143 := scalar.Multiply(v138, v142)
-				v144 := scalar.Flush(v143 + v141)
-				v145 := scalar.Multiply(v138, v144)
-				v146 := scalar.Flush(v145 + v140)
-				v147 := scalar.Multiply(v138, v146)
-				v148 := scalar.Flush(v147 + v139)
-				v156 := scalar.Multiply(v137, v138)
-				v157 := scalar.Multiply(v148, v156)
-				v158 := scalar.Flush(v155 + v157)
-				v149 := float32(int32(v130))
-				v160 := scalar.Multiply(v149, v159)
-				v161 := scalar.Flush(v158 + v160)
-				v163 := scalar.Multiply(v149, v162)
-				v164 := scalar.Flush(v161 + v163)
-				v172 := scalar.Pick(v167, v171, v164)
-				v176 := scalar.Pick(v175, v118, v172)
-				v180 := scalar.Pick(v177, v179, v176)
-				v181 := scalar.Multiply(v101, v180)
-				v219 := v181 < v218
-				v184 := scalar.Pick(v183 < v181, v183, v181)
-				v185 := scalar.Pick(v182 > v184, v182, v184)
-				v187 := scalar.Multiply(v185, v186)
-				v189 := scalar.Flush(v187 + v188)
-				v190 := scalar.Flush(v189 - v188)
-				v194 := scalar.Multiply(v190, v162)
-				v195 := scalar.Flush(v185 - v194)
-				v196 := scalar.Multiply(v190, v159)
-				v197 := scalar.Flush(v195 - v196)
-				v198 := scalar.Multiply(v197, v197)
-				v211 := scalar.Multiply(v197, v210)
-				v212 := scalar.Flush(v211 + v209)
-				v201 := scalar.Multiply(v197, v200)
-				v202 := scalar.Flush(v201 + v199)
-				v205 := scalar.Multiply(v197, v204)
-				v206 := scalar.Flush(v205 + v203)
-				v207 := scalar.Multiply(v198, v206)
-				v208 := scalar.Flush(v202 + v207)
-				v213 := scalar.Multiply(v198, v208)
-				v214 := scalar.Flush(v212 + v213)
-				v215 := scalar.Multiply(v198, v214)
-				v216 := scalar.Flush(v197 + v215)
-				v217 := scalar.Flush(v216 + v121)
-				v191 := math.Float32bits(v189)
-				v193 := v191 - v192
-				v222 := uint32(int32(v193) >> v221)
-				v224 := v222 + v223
-				v225 := v224 << v129
-				v226 := math.Float32frombits(v225)
-				v227 := scalar.Multiply(v217, v226)
-				v228 := v193 - v222
-				v229 := v228 + v223
-				v230 := v229 << v129
-				v231 := math.Float32frombits(v230)
-				v232 := scalar.Multiply(v227, v231)
-				v233 := scalar.Pick(v219, v71, v232)
-				v234 := scalar.Pick(v123, v121, v233)
-				v235 := scalar.Pick(v121 < v234, v121, v234)
-				v237 := scalar.Multiply(v235, v236)
-				v238 := scalar.Flush(v237 + v209)
-				v240 := v239 <= v238
-				v241 := !v240
-				v244 := v243 <= v238
-				v251 := v241 && !v244
-				v252 := v71 < v238
-				v257 := v251 && !v252
-				v254 := v251 && v252
-				v255 := uint32(int32(v238))
-				v246 := v244 && !v240
-				v247 := scalar.Flush(v238 - v243)
-				v248 := uint32(int32(v247))
-				v249 := v248 | v169
-				v250 := scalar.Pick(v246, v249, v242)
-				v256 := scalar.Pick(v254, v255, v250)
-				v258 := scalar.Pick(v257, v5, v256)
-				v259 := scalar.Pick(v114, v258, v5)
-				v260 := c.Tile[2*contract.TileWords+point]
-				v262 := v259 + v260
-				v263 := v262 < v259
-				v261 := c.Tile[3*contract.TileWords+point]
-				v264 := v261 + v221
-				v265 := scalar.Pick(v263, v264, v261)
-				v268 := v97 && !v267
-				v270 := scalar.Pick(v268, v269, v5)
-				c.Tile[2*contract.TileWords+point] = v262
-				c.Tile[3*contract.TileWords+point] = v265
-				if v270 != 0 {
-					c.Fail(other, v270)
+				var v25 float32
+				var v26 bool
+				var v27 bool
+				var v28 uint32
+				var v29 float32
+				var v30 float32
+				var v31 float32
+				var v32 float32
+				var v33 float32
+				var v34 float32
+				var v35 float32
+				var v36 bool
+				var v37 bool
+				var v38 bool
+				var v39 bool
+				var v40 bool
+				var v41 uint32
+				var v42 uint32
+				var v43 uint32
+				var v44 uint32
+				var v45 uint32
+				v46 := point[2*contract.TileWords]
+				if v16 {
+					if !(u[3] != 0) {
+						v47 := point[1*contract.TileWords]
+						v25 = Divide(v15, Flush(Float(v47)))
+						v26 = v25 == float32(1)
+					}
+					v27 = v26 || (u[3] != 0)
+					if !(u[3] != 0) {
+						if !v27 {
+							v48 := v25 < float32(0)
+							v28 = Bits(v25) - uint32(1060439283)
+							if !v48 {
+								v49 := v25 == float32(0)
+								if !v49 {
+									v29 = Pick((v25 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v28)>>uint32(23)))), v25)
+								}
+								v30 = Pick(v49, Float(0xff800000), v29)
+							}
+							v50 := Float(((v28 & uint32(8388607)) + uint32(1060439283)))
+							v51 := Divide(Flush(v50-float32(1)), Flush(v50+float32(1)))
+							v52 := Multiply(v51, v51)
+							v53 := Flush(Multiply(v52, Flush(Multiply(v52, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+							v54 := Flush(Pick(v48, Float(0x7fc00000), v30) + Multiply(v51, Flush(Multiply(v52, v53)+float32(2.88539))))
+							v31 = Multiply(v54, Float(u[4]))
+							v55 := v31 <= float32(127.99999)
+							if v55 {
+								v56 := v31 < float32(-126)
+								if !v56 {
+									v57 := Flush(v31 + float32(1.2582912e+07))
+									v58 := Flush(v31 - Flush(v57-float32(1.2582912e+07)))
+									v59 := Flush(Multiply(v58, Flush(Multiply(v58, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+									v60 := Multiply(v58, Flush(Multiply(v58, Flush(Multiply(v58, v59)+float32(0.24022242)))+float32(0.693147)))
+									v32 = Float((Bits(Flush(v60+float32(1))) + (Bits(v57) << uint32(23))))
+								}
+								v33 = Pick(v56, float32(0), v32)
+							}
+							v34 = Pick(v55, v33, Flush(v31+Float(0x7f800000)))
+						}
+					}
+					v35 = Flush(Multiply(Lesser(float32(1), Pick(v27, float32(1), v34)), float32(1.6777216e+07)) + float32(0.5))
+					v36 = float32(4.2949673e+09) <= v35
+					if !v36 {
+						v37 = float32(2.1474836e+09) <= v35
+						v38 = float32(0) < v35
+					}
+					v39 = (!v36) && !v37
+					v61 := v39 && !v38
+					if !v61 {
+						v40 = v39 && v38
+						if !v36 {
+							v41 = uint32(int32(v35))
+							if !v40 {
+								v42 = uint32(int32(Flush(v35-float32(2.1474836e+09)))) | uint32(2147483648)
+							}
+						}
+						if !v40 {
+							v43 = Pick((v37 && !v36), v42, uint32(4294967295))
+						}
+						v44 = Pick(v40, v41, v43)
+					}
+					v45 = Pick(v61, uint32(0), v44)
+				}
+				v62 := Pick(v16, v45, uint32(0))
+				v63 := v46 + v62
+				point[2*contract.TileWords] = v63
+				v64 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = Pick((v63 < v62), (v64 + uint32(1)), v64)
+				if v18 {
+					c.Fail(other, uint32(5))
 				}
 			}
 		}
 	}
+}
+
+func competeShare_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	v8 := v7 == float32(0)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Mask(v8), Bits(v7)}
 }
 
 func competeShare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v83 := !math.IsNaN(float64(v21))
-	v84 := scalar.Pick(v21 < v23, v21, v23)
-	v85 := scalar.Pick(v83, v84, v21)
-	v92 := uint32(c.Top)
-	v94 := end
-	v71 := math.Float32frombits(0x0)
-	v243 := math.Float32frombits(0x4f000000)
-	v239 := math.Float32frombits(0x4f800000)
-	v121 := math.Float32frombits(0x3f800000)
-	v100 := c.Uniforms[2]
-	v101 := math.Float32frombits(v100)
-	v119 := v101 == v71
-	v151 := math.Float32frombits(0x7f7fffff)
-	v179 := math.Float32frombits(0x7fc00000)
-	v171 := math.Float32frombits(0xff800000)
-	v127 := uint32(1060439283)
-	v129 := uint32(23)
-	v142 := math.Float32frombits(0x3e638e39)
-	v141 := math.Float32frombits(0x3e924925)
-	v140 := math.Float32frombits(0x3ecccccd)
-	v139 := math.Float32frombits(0x3f2aaaab)
-	v159 := math.Float32frombits(0xb95e8083)
-	v162 := math.Float32frombits(0x3f318000)
-	v218 := math.Float32frombits(0xc2ae999a)
-	v182 := math.Float32frombits(0xc2b00000)
-	v183 := math.Float32frombits(0x42b20000)
-	v186 := math.Float32frombits(0x3fb8aa3b)
-	v188 := math.Float32frombits(0x4b400000)
-	v210 := math.Float32frombits(0x3e2aaaab)
-	v209 := math.Float32frombits(0x3f000000)
-	v200 := math.Float32frombits(0x3c088889)
-	v199 := math.Float32frombits(0x3d2aaaab)
-	v204 := math.Float32frombits(0x39500d01)
-	v203 := math.Float32frombits(0x3ab60b61)
-	v192 := uint32(1262485504)
-	v221 := uint32(1)
-	v223 := uint32(127)
-	v236 := math.Float32frombits(0x4b800000)
-	v5 := uint32(0)
-	v169 := uint32(2147483648)
-	v242 := uint32(4294967295)
-	v262 := uint32(16)
-	v265 := math.Float32frombits(0x47800000)
-	v267 := uint32(65535)
-	v287 := math.Float32frombits(0x49000000)
-	v293 := math.Float32frombits(0xcf000000)
-	v292 := uint32(2147483647)
-	v102 := uint32(2139095040)
-	v106 := uint32(2)
-	v1 := uint32(65536)
-	v108 := v71 <= v101
-	v110 := uint32(4)
-	v111 := scalar.Pick(v108, v1, v110)
-	v310 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		tallies := c.Tallies[job*2:][:2]
+	b6 := c.Buffers[6]
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		tallies := c.Tallies[i*2:][:2]
 		clear(tallies)
-		v59 := b0[other]
-		v69 := uint32(shift[0])
-		v73 := v59 + v69
-		v61 := b1[other]
-		v62 := math.Float32frombits(v61)
-		v60 := b2[other]
-		v70 := uint32(shift[1])
-		v78 := v60 + v70
-		v63 := b3[other]
-		v64 := math.Float32frombits(v63)
-		v65 := b4[other]
-		v66 := math.Float32frombits(v65)
-		v86 := scalar.Multiply(v66, v85)
-		v90 := scalar.Multiply(v86, v86)
-		v50 := b5[other]
-		v51 := math.Float32frombits(v50)
-		v113 := v71 < v51
-		v103 := v50 & v102
-		v104 := v103 == v102
-		v107 := scalar.Pick(v104, v106, v1)
-		v112 := min(v107, v111)
-		v308 := v112 == v1
-		for y := disc[3]; y < disc[4]; y++ {
-			v68 := uint32(c.Bottom + y)
-			v79 := v68 - v78
-			v80 := float32(int32(v79))
-			v81 := scalar.Flush(v80 - v64)
-			v82 := scalar.Multiply(v23, v81)
-			v88 := scalar.Multiply(v82, v82)
-			v93 := int32(v68) < int32(v92)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := b5[other]
+		v15 := Float(v14)
+		v16 := float32(0) < v15
+		v17 := Pick(v16, uint32(1), uint32(0))
+		v18 := b6[other]
+		v19 := v18 == uint32(0)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v20 := uint32(c.Bottom + y)
+			v21 := Multiply(Flush(float32(int32((v20-v8)))-v10), Float(u[1]))
+			v22 := Multiply(v21, v21)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v67 := uint32(c.Left + x)
-				v74 := v67 - v73
-				v75 := float32(int32(v74))
-				v76 := scalar.Flush(v75 - v62)
-				v77 := scalar.Multiply(v21, v76)
-				v87 := scalar.Multiply(v77, v77)
-				v89 := scalar.Flush(v87 + v88)
-				v91 := v89 <= v90
-				v95 := int32(v67) < int32(v94)
-				v96 := v93 && v95
-				v97 := v91 && v96
-				if !v97 {
+				v23 := uint32(c.Left + x)
+				v24 := Multiply(Flush(float32(int32((v23-v3)))-v5), Float(u[0]))
+				v25 := Flush(Multiply(v24, v24)+v22) <= v13
+				if !v25 {
 					continue
 				}
-				v114 := v97 && v113
-				v115 := c.Tile[1*contract.TileWords+point]
-				v116 := math.Float32frombits(v115)
-				v117 := scalar.Flush(v116)
-				v118 := scalar.Divide(v51, v117)
-				v122 := v118 == v121
-				v123 := v119 || v122
-				v150 := v71 < v118
-				v152 := v118 <= v151
-				v153 := v150 && v152
-				v154 := !v153
-				v165 := v118 == v71
-				v173 := v154 && !v165
-				v177 := v173 && !v150
-				v175 := v150 && v173
-				v167 := v165 && !v153
-				v125 := math.Float32bits(v118)
-				v128 := v125 - v127
-				v130 := uint32(int32(v128) >> v129)
-				v131 := v130 << v129
-				v132 := v125 - v131
-				v133 := math.Float32frombits(v132)
-				v134 := scalar.Flush(v133 - v121)
-				v135 := scalar.Flush(v133 + v121)
-				v136 := scalar.Flush(v135)
-				v137 := scalar.Divide(v134, v136)
-				v155 := scalar.Flush(v137 + v137)
-				v138 := scalar.Multiply(v137, v137)
-				v143 := scalar.Multiply(v138, v142)
-				v144 := scalar.Flush(v143 + v141)
-				v145 := scalar.Multiply(v138, v144)
-				v146 := scalar.Flush(v145 + v140)
-				v147 := scalar.Multiply(v138, v146)
-				v148 := scalar.Flush(v147 + v139)
-				v156 := scalar.Multiply(v137, v138)
-				v157 := scalar.Multiply(v148, v156)
-				v158 := scalar.Flush(v155 + v157)
-				v149 := float32(int32(v130))
-				v160 := scalar.Multiply(v149, v159)
-				v161 := scalar.Flush(v158 + v160)
-				v163 := scalar.Multiply(v149, v162)
-				v164 := scalar.Flush(v161 + v163)
-				v172 := scalar.Pick(v167, v171, v164)
-				v176 := scalar.Pick(v175, v118, v172)
-				v180 := scalar.Pick(v177, v179, v176)
-				v181 := scalar.Multiply(v101, v180)
-				v219 := v181 < v218
-				v184 := scalar.Pick(v183 < v181, v183, v181)
-				v185 := scalar.Pick(v182 > v184, v182, v184)
-				v187 := scalar.Multiply(v185, v186)
-				v189 := scalar.Flush(v187 + v188)
-				v190 := scalar.Flush(v189 - v188)
-				v194 := scalar.Multiply(v190, v162)
-				v195 := scalar.Flush(v185 - v194)
-				v196 := scalar.Multiply(v190, v159)
-				v197 := scalar.Flush(v195 - v196)
-				v198 := scalar.Multiply(v197, v197)
-				v211 := scalar.Multiply(v197, v210)
-				v212 := scalar.Flush(v211 + v209)
-				v201 := scalar.Multiply(v197, v200)
-				v202 := scalar.Flush(v201 + v199)
-				v205 := scalar.Multiply(v197, v204)
-				v206 := scalar.Flush(v205 + v203)
-				v207 := scalar.Multiply(v198, v206)
-				v208 := scalar.Flush(v202 + v207)
-				v213 := scalar.Multiply(v198, v208)
-				v214 := scalar.Flush(v212 + v213)
-				v215 := scalar.Multiply(v198, v214)
-				v216 := scalar.Flush(v197 + v215)
-				v217 := scalar.Flush(v216 + v121)
-				v191 := math.Float32bits(v189)
-				v193 := v191 - v192
-				v222 := uint32(int32(v193) >> v221)
-				v224 := v222 + v223
-				v225 := v224 << v129
-				v226 := math.Float32frombits(v225)
-				v227 := scalar.Multiply(v217, v226)
-				v228 := v193 - v222
-				v229 := v228 + v223
-				v230 := v229 << v129
-				v231 := math.Float32frombits(v230)
-				v232 := scalar.Multiply(v227, v231)
-				v233 := scalar.Pick(v219, v71, v232)
-				v234 := scalar.Pick(v123, v121, v233)
-				v235 := scalar.Pick(v121 < v234, v121, v234)
-				v237 := scalar.Multiply(v235, v236)
-				v238 := scalar.Flush(v237 + v209)
-				v240 := v239 <= v238
-				v241 := !v240
-				v244 := v243 <= v238
-				v251 := v241 && !v244
-				v252 := v71 < v238
-				v257 := v251 && !v252
-				v254 := v251 && v252
-				v255 := uint32(int32(v238))
-				v246 := v244 && !v240
-				v247 := scalar.Flush(v238 - v243)
-				v248 := uint32(int32(v247))
-				v249 := v248 | v169
-				v250 := scalar.Pick(v246, v249, v242)
-				v256 := scalar.Pick(v254, v255, v250)
-				v258 := scalar.Pick(v257, v5, v256)
-				v259 := scalar.Pick(v114, v258, v5)
-				v279 := v259 >> v262
-				v280 := float32(int32(v279))
-				v281 := scalar.Multiply(v280, v265)
-				v282 := v259 & v267
-				v283 := float32(int32(v282))
-				v284 := scalar.Flush(v281 + v283)
-				v261 := c.Tile[3*contract.TileWords+point]
-				v263 := v261 >> v262
-				v264 := float32(int32(v263))
-				v266 := scalar.Multiply(v264, v265)
-				v268 := v261 & v267
-				v269 := float32(int32(v268))
-				v270 := scalar.Flush(v266 + v269)
-				v271 := scalar.Multiply(v270, v239)
-				v260 := c.Tile[2*contract.TileWords+point]
-				v272 := v260 >> v262
-				v273 := float32(int32(v272))
-				v274 := scalar.Multiply(v273, v265)
-				v275 := v260 & v267
-				v276 := float32(int32(v275))
-				v277 := scalar.Flush(v274 + v276)
-				v278 := scalar.Flush(v271 + v277)
-				v285 := scalar.Flush(v278)
-				v286 := scalar.Divide(v284, v285)
-				v288 := scalar.Multiply(v286, v287)
-				v289 := scalar.Flush(v288 + v209)
-				v290 := v243 <= v289
-				v291 := !v290
-				v294 := v293 <= v289
-				v299 := v291 && !v294
-				v300 := v289 < v71
-				v304 := v299 && !v300
-				v302 := v299 && v300
-				v296 := v294 && !v290
-				v297 := uint32(int32(v289))
-				v298 := scalar.Pick(v296, v297, v292)
-				v303 := scalar.Pick(v302, v169, v298)
-				v305 := scalar.Pick(v304, v5, v303)
-				v306 := scalar.Pick(v114, v305, v5)
-				v307 := scalar.Pick(v114, v221, v5)
-				v309 := v97 && !v308
-				v311 := scalar.Pick(v309, v310, v5)
-				tallies[0] += v306
-				tallies[1] += v307
-				if v311 != 0 {
-					c.Fail(other, v311)
+				var v26 float32
+				var v27 bool
+				var v28 bool
+				var v29 uint32
+				var v30 float32
+				var v31 float32
+				var v32 float32
+				var v33 float32
+				var v34 float32
+				var v35 float32
+				var v36 float32
+				var v37 bool
+				var v38 bool
+				var v39 bool
+				var v40 bool
+				var v41 bool
+				var v42 uint32
+				var v43 uint32
+				var v44 uint32
+				var v45 uint32
+				var v46 float32
+				var v47 bool
+				var v48 bool
+				var v49 bool
+				var v50 bool
+				var v51 uint32
+				var v52 uint32
+				if v16 {
+					if !(u[3] != 0) {
+						v53 := point[1*contract.TileWords]
+						v26 = Divide(v15, Flush(Float(v53)))
+						v27 = v26 == float32(1)
+					}
+					v28 = v27 || (u[3] != 0)
+					if !(u[3] != 0) {
+						if !v28 {
+							v54 := v26 < float32(0)
+							v29 = Bits(v26) - uint32(1060439283)
+							if !v54 {
+								v55 := v26 == float32(0)
+								if !v55 {
+									v30 = Pick((v26 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v29)>>uint32(23)))), v26)
+								}
+								v31 = Pick(v55, Float(0xff800000), v30)
+							}
+							v56 := Float(((v29 & uint32(8388607)) + uint32(1060439283)))
+							v57 := Divide(Flush(v56-float32(1)), Flush(v56+float32(1)))
+							v58 := Multiply(v57, v57)
+							v59 := Flush(Multiply(v58, Flush(Multiply(v58, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+							v60 := Flush(Pick(v54, Float(0x7fc00000), v31) + Multiply(v57, Flush(Multiply(v58, v59)+float32(2.88539))))
+							v32 = Multiply(v60, Float(u[4]))
+							v61 := v32 <= float32(127.99999)
+							if v61 {
+								v62 := v32 < float32(-126)
+								if !v62 {
+									v63 := Flush(v32 + float32(1.2582912e+07))
+									v64 := Flush(v32 - Flush(v63-float32(1.2582912e+07)))
+									v65 := Flush(Multiply(v64, Flush(Multiply(v64, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+									v66 := Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, v65)+float32(0.24022242)))+float32(0.693147)))
+									v33 = Float((Bits(Flush(v66+float32(1))) + (Bits(v63) << uint32(23))))
+								}
+								v34 = Pick(v62, float32(0), v33)
+							}
+							v35 = Pick(v61, v34, Flush(v32+Float(0x7f800000)))
+						}
+					}
+					v36 = Flush(Multiply(Lesser(float32(1), Pick(v28, float32(1), v35)), float32(1.6777216e+07)) + float32(0.5))
+					v37 = float32(4.2949673e+09) <= v36
+					if !v37 {
+						v38 = float32(2.1474836e+09) <= v36
+						v39 = float32(0) < v36
+					}
+					v40 = (!v37) && !v38
+					v67 := v40 && !v39
+					if !v67 {
+						v41 = v40 && v39
+						if !v37 {
+							v42 = uint32(int32(v36))
+							if !v41 {
+								v43 = uint32(int32(Flush(v36-float32(2.1474836e+09)))) | uint32(2147483648)
+							}
+						}
+						if !v41 {
+							v44 = Pick((v38 && !v37), v43, uint32(4294967295))
+						}
+						v45 = Pick(v41, v42, v44)
+					}
+					v68 := Pick(v16, Pick(v67, uint32(0), v45), uint32(0))
+					v69 := Flush(Multiply(float32(int32((v68>>uint32(16)))), float32(65536)) + float32(int32((v68 & uint32(65535)))))
+					v70 := point[3*contract.TileWords]
+					v71 := Flush(Multiply(float32(int32((v70>>uint32(16)))), float32(65536)) + float32(int32((v70 & uint32(65535)))))
+					v72 := point[2*contract.TileWords]
+					v73 := Flush(Multiply(float32(int32((v72>>uint32(16)))), float32(65536)) + float32(int32((v72 & uint32(65535)))))
+					v46 = Flush(Multiply(Divide(v69, Flush(Flush(Multiply(v71, float32(4.2949673e+09))+v73))), float32(524288)) + float32(0.5))
+					v47 = float32(2.1474836e+09) <= v46
+					v48 = float32(-2.1474836e+09) <= v46
+					v49 = (!v47) && !v48
+					v50 = v46 < float32(0)
+					v74 := v49 && !v50
+					if !v74 {
+						v51 = Pick((v49 && v50), uint32(2147483648), Pick((v48 && !v47), uint32(int32(v46)), uint32(2147483647)))
+					}
+					v52 = Pick(v74, uint32(0), v51)
+				}
+				tallies[0] += Pick(v16, v52, uint32(0))
+				tallies[1] += v17
+				if v19 {
+					c.Fail(other, uint32(5))
 				}
 			}
 		}
 	}
 }
 
+func grow_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
 func grow_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	end := uint32(c.To)
-	v62 := math.Float32frombits(0x0)
-	v63 := math.Float32frombits(0x3f800000)
-	v91 := math.Float32frombits(0x7f7fffff)
-	v120 := math.Float32frombits(0x7fc00000)
-	v112 := math.Float32frombits(0xff800000)
-	v67 := uint32(1060439283)
-	v69 := uint32(23)
-	v82 := math.Float32frombits(0x3e638e39)
-	v81 := math.Float32frombits(0x3e924925)
-	v80 := math.Float32frombits(0x3ecccccd)
-	v79 := math.Float32frombits(0x3f2aaaab)
-	v99 := math.Float32frombits(0xb95e8083)
-	v102 := math.Float32frombits(0x3f318000)
-	v159 := math.Float32frombits(0xc2ae999a)
-	v123 := math.Float32frombits(0xc2b00000)
-	v124 := math.Float32frombits(0x42b20000)
-	v127 := math.Float32frombits(0x3fb8aa3b)
-	v129 := math.Float32frombits(0x4b400000)
-	v151 := math.Float32frombits(0x3e2aaaab)
-	v150 := math.Float32frombits(0x3f000000)
-	v141 := math.Float32frombits(0x3c088889)
-	v140 := math.Float32frombits(0x3d2aaaab)
-	v145 := math.Float32frombits(0x39500d01)
-	v144 := math.Float32frombits(0x3ab60b61)
-	v133 := uint32(1262485504)
-	v162 := uint32(1)
-	v164 := uint32(127)
-	v5 := uint32(0)
-	v61 := math.Float32frombits(0x3faaaaab)
-	v108 := uint32(2139095040)
-	v277 := end
-	for index := uint32(c.From); index < end; index++ {
-		v50 := b0[index]
-		v51 := math.Float32frombits(v50)
-		v52 := b1[index]
-		v53 := math.Float32frombits(v52)
-		v178 := v51 == v63
-		v197 := v62 < v51
-		v198 := v51 <= v91
-		v199 := v197 && v198
-		v200 := !v199
-		v209 := v51 == v62
-		v213 := v200 && !v209
-		v217 := v213 && !v197
-		v215 := v197 && v213
-		v211 := v209 && !v199
-		v180 := v50 - v67
-		v181 := uint32(int32(v180) >> v69)
-		v182 := v181 << v69
-		v183 := v50 - v182
-		v184 := math.Float32frombits(v183)
-		v185 := scalar.Flush(v184 - v63)
-		v186 := scalar.Flush(v184 + v63)
-		v187 := scalar.Flush(v186)
-		v188 := scalar.Divide(v185, v187)
-		v201 := scalar.Flush(v188 + v188)
-		v189 := scalar.Multiply(v188, v188)
-		v190 := scalar.Multiply(v189, v82)
-		v191 := scalar.Flush(v190 + v81)
-		v192 := scalar.Multiply(v189, v191)
-		v193 := scalar.Flush(v192 + v80)
-		v194 := scalar.Multiply(v189, v193)
-		v195 := scalar.Flush(v194 + v79)
-		v202 := scalar.Multiply(v188, v189)
-		v203 := scalar.Multiply(v195, v202)
-		v204 := scalar.Flush(v201 + v203)
-		v196 := float32(int32(v181))
-		v205 := scalar.Multiply(v196, v99)
-		v206 := scalar.Flush(v204 + v205)
-		v207 := scalar.Multiply(v196, v102)
-		v208 := scalar.Flush(v206 + v207)
-		v212 := scalar.Pick(v211, v112, v208)
-		v216 := scalar.Pick(v215, v51, v212)
-		v218 := scalar.Pick(v217, v120, v216)
-		v219 := scalar.Multiply(v218, v79)
-		v245 := v219 < v159
-		v220 := scalar.Pick(v124 < v219, v124, v219)
-		v221 := scalar.Pick(v123 > v220, v123, v220)
-		v222 := scalar.Multiply(v221, v127)
-		v223 := scalar.Flush(v222 + v129)
-		v224 := scalar.Flush(v223 - v129)
-		v227 := scalar.Multiply(v224, v102)
-		v228 := scalar.Flush(v221 - v227)
-		v229 := scalar.Multiply(v224, v99)
-		v230 := scalar.Flush(v228 - v229)
-		v231 := scalar.Multiply(v230, v230)
-		v238 := scalar.Multiply(v230, v151)
-		v239 := scalar.Flush(v238 + v150)
-		v232 := scalar.Multiply(v230, v141)
-		v233 := scalar.Flush(v232 + v140)
-		v234 := scalar.Multiply(v230, v145)
-		v235 := scalar.Flush(v234 + v144)
-		v236 := scalar.Multiply(v231, v235)
-		v237 := scalar.Flush(v233 + v236)
-		v240 := scalar.Multiply(v231, v237)
-		v241 := scalar.Flush(v239 + v240)
-		v242 := scalar.Multiply(v231, v241)
-		v243 := scalar.Flush(v230 + v242)
-		v244 := scalar.Flush(v243 + v63)
-		v225 := math.Float32bits(v223)
-		v226 := v225 - v133
-		v247 := uint32(int32(v226) >> v162)
-		v248 := v247 + v164
-		v249 := v248 << v69
-		v250 := math.Float32frombits(v249)
-		v251 := scalar.Multiply(v244, v250)
-		v252 := v226 - v247
-		v253 := v252 + v164
-		v254 := v253 << v69
-		v255 := math.Float32frombits(v254)
-		v256 := scalar.Multiply(v251, v255)
-		v257 := scalar.Pick(v245, v62, v256)
-		v258 := scalar.Pick(v178, v63, v257)
-		v56 := b2[index]
-		v259 := v56 == v5
-		v57 := b3[index]
-		v58 := math.Float32frombits(v57)
-		v261 := float32(int32(v56))
-		v262 := scalar.Divide(v58, v261)
-		v263 := scalar.Pick(v259, v63, v262)
-		v264 := scalar.Multiply(v258, v263)
-		v60 := scalar.Multiply(v51, v51)
-		v54 := b4[index]
-		v55 := math.Float32frombits(v54)
-		v64 := v55 == v63
-		v90 := v62 < v55
-		v92 := v55 <= v91
-		v93 := v90 && v92
-		v94 := !v93
-		v105 := v55 == v62
-		v114 := v94 && !v105
-		v118 := v114 && !v90
-		v116 := v90 && v114
-		v107 := v105 && !v93
-		v68 := v54 - v67
-		v70 := uint32(int32(v68) >> v69)
-		v71 := v70 << v69
-		v72 := v54 - v71
-		v73 := math.Float32frombits(v72)
-		v74 := scalar.Flush(v73 - v63)
-		v75 := scalar.Flush(v73 + v63)
-		v76 := scalar.Flush(v75)
-		v77 := scalar.Divide(v74, v76)
-		v95 := scalar.Flush(v77 + v77)
-		v78 := scalar.Multiply(v77, v77)
-		v83 := scalar.Multiply(v78, v82)
-		v84 := scalar.Flush(v83 + v81)
-		v85 := scalar.Multiply(v78, v84)
-		v86 := scalar.Flush(v85 + v80)
-		v87 := scalar.Multiply(v78, v86)
-		v88 := scalar.Flush(v87 + v79)
-		v96 := scalar.Multiply(v77, v78)
-		v97 := scalar.Multiply(v88, v96)
-		v98 := scalar.Flush(v95 + v97)
-		v89 := float32(int32(v70))
-		v100 := scalar.Multiply(v89, v99)
-		v101 := scalar.Flush(v98 + v100)
-		v103 := scalar.Multiply(v89, v102)
-		v104 := scalar.Flush(v101 + v103)
-		v113 := scalar.Pick(v107, v112, v104)
-		v117 := scalar.Pick(v116, v55, v113)
-		v121 := scalar.Pick(v118, v120, v117)
-		v122 := scalar.Multiply(v121, v61)
-		v160 := v122 < v159
-		v125 := scalar.Pick(v124 < v122, v124, v122)
-		v126 := scalar.Pick(v123 > v125, v123, v125)
-		v128 := scalar.Multiply(v126, v127)
-		v130 := scalar.Flush(v128 + v129)
-		v131 := scalar.Flush(v130 - v129)
-		v135 := scalar.Multiply(v131, v102)
-		v136 := scalar.Flush(v126 - v135)
-		v137 := scalar.Multiply(v131, v99)
-		v138 := scalar.Flush(v136 - v137)
-		v139 := scalar.Multiply(v138, v138)
-		v152 := scalar.Multiply(v138, v151)
-		v153 := scalar.Flush(v152 + v150)
-		v142 := scalar.Multiply(v138, v141)
-		v143 := scalar.Flush(v142 + v140)
-		v146 := scalar.Multiply(v138, v145)
-		v147 := scalar.Flush(v146 + v144)
-		v148 := scalar.Multiply(v139, v147)
-		v149 := scalar.Flush(v143 + v148)
-		v154 := scalar.Multiply(v139, v149)
-		v155 := scalar.Flush(v153 + v154)
-		v156 := scalar.Multiply(v139, v155)
-		v157 := scalar.Flush(v138 + v156)
-		v158 := scalar.Flush(v157 + v63)
-		v132 := math.Float32bits(v130)
-		v134 := v132 - v133
-		v163 := uint32(int32(v134) >> v162)
-		v165 := v163 + v164
-		v166 := v165 << v69
-		v167 := math.Float32frombits(v166)
-		v168 := scalar.Multiply(v158, v167)
-		v169 := v134 - v163
-		v170 := v169 + v164
-		v171 := v170 << v69
-		v172 := math.Float32frombits(v171)
-		v173 := scalar.Multiply(v168, v172)
-		v174 := scalar.Pick(v160, v62, v173)
-		v175 := scalar.Pick(v64, v63, v174)
-		v176 := scalar.Flush(v175)
-		v177 := scalar.Divide(v60, v176)
-		v265 := scalar.Flush(v264 - v177)
-		v266 := scalar.Pick(v62 > v265, v62, v265)
-		v267 := scalar.Multiply(v53, v266)
-		v268 := scalar.Flush(v51 + v267)
-		v274 := scalar.Flush(v268)
-		v275 := math.Float32bits(v274)
-		v269 := math.Float32bits(v268)
-		v270 := v269 & v108
-		v271 := v270 == v108
-		v276 := index
-		v278 := int32(v276) < int32(v277)
-		v281 := v271 && v278
-		v282 := scalar.Pick(v281, v162, v5)
-		b0[index] = v275
-		if v282 != 0 {
-			c.Fail(index, v282)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 float32
+		var v3 float32
+		var v4 float32
+		var v5 float32
+		var v6 float32
+		var v7 float32
+		var v8 float32
+		var v9 uint32
+		var v10 float32
+		var v11 float32
+		var v12 float32
+		var v13 float32
+		var v14 float32
+		var v15 float32
+		v16 := b0[index]
+		v17 := Float(v16)
+		v18 := b1[index]
+		v19 := v17 == float32(1)
+		if !v19 {
+			v20 := v17 < float32(0)
+			v1 = v16 - uint32(1060439283)
+			if !v20 {
+				v21 := v17 == float32(0)
+				if !v21 {
+					v2 = Pick((v17 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v1)>>uint32(23)))), v17)
+				}
+				v3 = Pick(v21, Float(0xff800000), v2)
+			}
+			v22 := Float(((v1 & uint32(8388607)) + uint32(1060439283)))
+			v23 := Divide(Flush(v22-float32(1)), Flush(v22+float32(1)))
+			v24 := Multiply(v23, v23)
+			v25 := Flush(Multiply(v24, Flush(Multiply(v24, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+			v26 := Flush(Pick(v20, Float(0x7fc00000), v3) + Multiply(v23, Flush(Multiply(v24, v25)+float32(2.88539))))
+			v4 = Multiply(v26, float32(0.6666667))
+			v27 := v4 <= float32(127.99999)
+			if v27 {
+				v28 := v4 < float32(-126)
+				if !v28 {
+					v29 := Flush(v4 + float32(1.2582912e+07))
+					v30 := Flush(v4 - Flush(v29-float32(1.2582912e+07)))
+					v31 := Flush(Multiply(v30, Flush(Multiply(v30, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+					v32 := Multiply(v30, Flush(Multiply(v30, Flush(Multiply(v30, v31)+float32(0.24022242)))+float32(0.693147)))
+					v5 = Float((Bits(Flush(v32+float32(1))) + (Bits(v29) << uint32(23))))
+				}
+				v6 = Pick(v28, float32(0), v5)
+			}
+			v7 = Pick(v27, v6, Flush(v4+Float(0x7f800000)))
+		}
+		v33 := b2[index]
+		v34 := v33 == uint32(0)
+		if !v34 {
+			v35 := b3[index]
+			v8 = Divide(Float(v35), float32(int32(v33)))
+		}
+		v36 := b4[index]
+		v37 := Float(v36)
+		v38 := v37 == float32(1)
+		if !v38 {
+			v39 := v37 < float32(0)
+			v9 = v36 - uint32(1060439283)
+			if !v39 {
+				v40 := v37 == float32(0)
+				if !v40 {
+					v10 = Pick((v37 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v9)>>uint32(23)))), v37)
+				}
+				v11 = Pick(v40, Float(0xff800000), v10)
+			}
+			v41 := Float(((v9 & uint32(8388607)) + uint32(1060439283)))
+			v42 := Divide(Flush(v41-float32(1)), Flush(v41+float32(1)))
+			v43 := Multiply(v42, v42)
+			v44 := Flush(Multiply(v43, Flush(Multiply(v43, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+			v45 := Flush(Pick(v39, Float(0x7fc00000), v11) + Multiply(v42, Flush(Multiply(v43, v44)+float32(2.88539))))
+			v12 = Multiply(v45, float32(1.3333334))
+			v46 := v12 <= float32(127.99999)
+			if v46 {
+				v47 := v12 < float32(-126)
+				if !v47 {
+					v48 := Flush(v12 + float32(1.2582912e+07))
+					v49 := Flush(v12 - Flush(v48-float32(1.2582912e+07)))
+					v50 := Flush(Multiply(v49, Flush(Multiply(v49, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+					v51 := Multiply(v49, Flush(Multiply(v49, Flush(Multiply(v49, v50)+float32(0.24022242)))+float32(0.693147)))
+					v13 = Float((Bits(Flush(v51+float32(1))) + (Bits(v48) << uint32(23))))
+				}
+				v14 = Pick(v47, float32(0), v13)
+			}
+			v15 = Pick(v46, v14, Flush(v12+Float(0x7f800000)))
+		}
+		v52 := Flush(Multiply(Pick(v19, float32(1), v7), Pick(v34, float32(1), v8)) - Divide(Multiply(v17, v17), Flush(Pick(v38, float32(1), v15))))
+		v53 := Flush(v17 + Multiply(Float(v18), Greater(float32(0), v52)))
+		v54 := (Bits(v53) & uint32(2139095040)) == uint32(2139095040)
+		if !v54 {
+			b0[index] = Bits(Flush(v53))
+		}
+		if v54 {
+			c.Fail(index, (uint32(65536) - Pick(v54, uint32(65535), uint32(0))))
 		}
 	}
+}
+
+func sow_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := Divide(v2, float32(100))
+	v4 := IsNumber(v3)
+	v5 := u[1]
+	v6 := Float(v5)
+	v7 := Flush(v2 + Multiply(v6, float32(6)))
+	v8 := IsNumber(v7)
+	v9 := u[2]
+	v10 := u[3]
+	v11 := (v9 ^ v10) ^ uint32(466688986)
+	v12 := v11 + uint32(1)
+	v13 := v9 + uint32(2)
+	v14 := v10 + uint32(3)
+	v15 := v11 + uint32(4)
+	v16 := v9 + uint32(5)
+	v17 := u[4]
+	v18 := Float(v17)
+	v19 := Divide(v18, float32(100))
+	v20 := IsNumber(v19)
+	v21 := u[5]
+	v22 := Float(v21)
+	v23 := Flush(v18 + Multiply(v22, float32(6)))
+	v24 := IsNumber(v23)
+	v25 := v9 + uint32(1)
+	v26 := (v10 ^ v25) ^ uint32(466688986)
+	v27 := v26 + uint32(1)
+	v28 := v25 + uint32(2)
+	v29 := v26 + uint32(4)
+	v30 := v25 + uint32(5)
+	v31 := u[6]
+	v32 := Float(v31)
+	v33 := Divide(v32, float32(100))
+	v34 := IsNumber(v33)
+	v35 := u[7]
+	v36 := Float(v35)
+	v37 := Flush(v32 + Multiply(v36, float32(6)))
+	v38 := IsNumber(v37)
+	v39 := (v10 ^ v13) ^ uint32(466688986)
+	v40 := v39 + uint32(1)
+	v41 := v13 + uint32(2)
+	v42 := v39 + uint32(4)
+	v43 := v13 + uint32(5)
+	return []uint32{Mask(v4), Bits(v3), Mask(v8), Bits(v7), Bits(v2), Bits(v6), v11, v10, v9, v12, v13, v14, v15, v16, Mask(v20), Bits(v19), Mask(v24), Bits(v23), Bits(v18), Bits(v22), v26, v25, v27, v28, v29, v30, Mask(v34), Bits(v33), Mask(v38), Bits(v37), Bits(v32), Bits(v36), v39, v40, v41, v42, v43}
 }
 
 func sow_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	end := uint32(c.To)
-	v60 := c.Uniforms[0]
-	v61 := math.Float32frombits(v60)
-	v377 := math.Float32frombits(0x42c80000)
-	v378 := scalar.Divide(v61, v377)
-	v384 := !math.IsNaN(float64(v378))
-	v62 := c.Uniforms[1]
-	v63 := math.Float32frombits(v62)
-	v72 := math.Float32frombits(0x0)
-	v74 := math.Float32frombits(0x3f800000)
-	v13 := c.Uniforms[2]
-	v14 := c.Uniforms[3]
-	v76 := v13 ^ v14
-	v77 := uint32(466688986)
-	v78 := v76 ^ v77
-	v75 := uint32(1)
-	v128 := v78 + v75
-	v88 := uint32(2)
-	v151 := v13 + v88
-	v87 := uint32(3)
-	v179 := v14 + v87
-	v94 := uint32(4)
-	v206 := v78 + v94
-	v92 := uint32(8)
-	v236 := math.Float32frombits(0x33800000)
-	v265 := math.Float32frombits(0x7f7fffff)
-	v294 := math.Float32frombits(0x7fc00000)
-	v286 := math.Float32frombits(0xff800000)
-	v241 := uint32(1060439283)
-	v243 := uint32(23)
-	v256 := math.Float32frombits(0x3e638e39)
-	v255 := math.Float32frombits(0x3e924925)
-	v254 := math.Float32frombits(0x3ecccccd)
-	v253 := math.Float32frombits(0x3f2aaaab)
-	v273 := math.Float32frombits(0xb95e8083)
-	v276 := math.Float32frombits(0x3f318000)
-	v73 := math.Float32frombits(0xc0000000)
-	v95 := uint32(5)
-	v232 := v13 + v95
-	v298 := math.Float32frombits(0x40c90fdb)
-	v303 := math.Float32frombits(0x3f22f983)
-	v305 := math.Float32frombits(0x4b400000)
-	v309 := uint32(1262485504)
-	v5 := uint32(0)
-	v322 := uint32(2147483647)
-	v325 := math.Float32frombits(0x461c4000)
-	v311 := math.Float32frombits(0x3fc90000)
-	v314 := math.Float32frombits(0x39fda000)
-	v317 := math.Float32frombits(0x33a22169)
-	v346 := math.Float32frombits(0x37d00d01)
-	v345 := math.Float32frombits(0xbab60b61)
-	v344 := math.Float32frombits(0x3d2aaaab)
-	v343 := math.Float32frombits(0xbf000000)
-	v334 := math.Float32frombits(0x3638ef1d)
-	v333 := math.Float32frombits(0xb9500d01)
-	v332 := math.Float32frombits(0x3c088889)
-	v331 := math.Float32frombits(0xbe2aaaab)
-	v284 := uint32(2147483648)
-	v230 := math.Float32frombits(0x40c00000)
-	v379 := scalar.Multiply(v63, v230)
-	v380 := scalar.Flush(v61 + v379)
-	v64 := c.Uniforms[4]
-	v65 := math.Float32frombits(v64)
-	v609 := scalar.Divide(v65, v377)
-	v615 := !math.IsNaN(float64(v609))
-	v66 := c.Uniforms[5]
-	v67 := math.Float32frombits(v66)
-	v387 := v13 + v75
-	v388 := v14 ^ v387
-	v389 := v388 ^ v77
-	v409 := v389 + v75
-	v432 := v387 + v88
-	v477 := v389 + v94
-	v500 := v387 + v95
-	v610 := scalar.Multiply(v67, v230)
-	v611 := scalar.Flush(v65 + v610)
-	v68 := c.Uniforms[6]
-	v69 := math.Float32frombits(v68)
-	v839 := scalar.Divide(v69, v377)
-	v845 := !math.IsNaN(float64(v839))
-	v70 := c.Uniforms[7]
-	v71 := math.Float32frombits(v70)
-	v618 := v14 ^ v151
-	v619 := v618 ^ v77
-	v639 := v619 + v75
-	v662 := v151 + v88
-	v707 := v619 + v94
-	v730 := v151 + v95
-	v840 := scalar.Multiply(v71, v230)
-	v841 := scalar.Flush(v69 + v840)
-	v872 := end
-	v282 := uint32(2139095040)
-	v1 := uint32(65536)
-	v120 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v89 := v13 + v46
-		v47 := b1[index]
-		v90 := v14 + v47
-		v96 := v89 + v90
-		v101 := v90<<13 | v90>>(32-13)
-		v102 := v96 ^ v101
-		v103 := v96 + v102
-		v106 := v102<<15 | v102>>(32-15)
-		v107 := v103 ^ v106
-		v108 := v103 + v107
-		v111 := v107<<26 | v107>>(32-26)
-		v112 := v108 ^ v111
-		v113 := v108 + v112
-		v125 := v14 + v113
-		v116 := v112<<6 | v112>>(32-6)
-		v117 := v113 ^ v116
-		v129 := v117 + v128
-		v130 := v125 + v129
-		v133 := v129<<17 | v129>>(32-17)
-		v134 := v130 ^ v133
-		v135 := v130 + v134
-		v138 := v134<<29 | v134>>(32-29)
-		v139 := v135 ^ v138
-		v140 := v135 + v139
-		v143 := v139<<16 | v139>>(32-16)
-		v144 := v140 ^ v143
-		v145 := v140 + v144
-		v150 := v78 + v145
-		v148 := v144<<24 | v144>>(32-24)
-		v149 := v145 ^ v148
-		v152 := v149 + v151
-		v153 := v150 + v152
-		v156 := v152<<13 | v152>>(32-13)
-		v157 := v153 ^ v156
-		v159 := v153 + v157
-		v162 := v157<<15 | v157>>(32-15)
-		v163 := v159 ^ v162
-		v165 := v159 + v163
-		v168 := v163<<26 | v163>>(32-26)
-		v169 := v165 ^ v168
-		v171 := v165 + v169
-		v176 := v13 + v171
-		v174 := v169<<6 | v169>>(32-6)
-		v175 := v171 ^ v174
-		v180 := v175 + v179
-		v182 := v176 + v180
-		v185 := v180<<17 | v180>>(32-17)
-		v186 := v182 ^ v185
-		v187 := v182 + v186
-		v190 := v186<<29 | v186>>(32-29)
-		v191 := v187 ^ v190
-		v193 := v187 + v191
-		v196 := v191<<16 | v191>>(32-16)
-		v197 := v193 ^ v196
-		v198 := v193 + v197
-		v203 := v14 + v198
-		v201 := v197<<24 | v197>>(32-24)
-		v202 := v198 ^ v201
-		v207 := v202 + v206
-		v208 := v203 + v207
-		v211 := v207<<13 | v207>>(32-13)
-		v212 := v208 ^ v211
-		v213 := v208 + v212
-		v216 := v212<<15 | v212>>(32-15)
-		v217 := v213 ^ v216
-		v219 := v213 + v217
-		v222 := v217<<26 | v217>>(32-26)
-		v223 := v219 ^ v222
-		v224 := v219 + v223
-		v229 := v78 + v224
-		v234 := v229 >> v92
-		v235 := float32(int32(v234))
-		v237 := scalar.Multiply(v235, v236)
-		v238 := scalar.Flush(v74 - v237)
-		v264 := v72 < v238
-		v266 := v238 <= v265
-		v267 := v264 && v266
-		v268 := !v267
-		v279 := v238 == v72
-		v288 := v268 && !v279
-		v292 := v288 && !v264
-		v290 := v264 && v288
-		v281 := v279 && !v267
-		v239 := math.Float32bits(v238)
-		v242 := v239 - v241
-		v244 := uint32(int32(v242) >> v243)
-		v245 := v244 << v243
-		v246 := v239 - v245
-		v247 := math.Float32frombits(v246)
-		v248 := scalar.Flush(v247 - v74)
-		v249 := scalar.Flush(v247 + v74)
-		v250 := scalar.Flush(v249)
-		v251 := scalar.Divide(v248, v250)
-		v269 := scalar.Flush(v251 + v251)
-		v252 := scalar.Multiply(v251, v251)
-		v257 := scalar.Multiply(v252, v256)
-		v258 := scalar.Flush(v257 + v255)
-		v259 := scalar.Multiply(v252, v258)
-		v260 := scalar.Flush(v259 + v254)
-		v261 := scalar.Multiply(v252, v260)
-		v262 := scalar.Flush(v261 + v253)
-		v270 := scalar.Multiply(v251, v252)
-		v271 := scalar.Multiply(v262, v270)
-		v272 := scalar.Flush(v269 + v271)
-		v263 := float32(int32(v244))
-		v274 := scalar.Multiply(v263, v273)
-		v275 := scalar.Flush(v272 + v274)
-		v277 := scalar.Multiply(v263, v276)
-		v278 := scalar.Flush(v275 + v277)
-		v287 := scalar.Pick(v281, v286, v278)
-		v291 := scalar.Pick(v290, v238, v287)
-		v295 := scalar.Pick(v292, v294, v291)
-		v296 := scalar.Multiply(v295, v73)
-		v297 := float32(math.Sqrt(float64(v296)))
-		v227 := v223<<6 | v223>>(32-6)
-		v228 := v224 ^ v227
-		v233 := v228 + v232
-		v299 := v233 >> v92
-		v300 := float32(int32(v299))
-		v301 := scalar.Multiply(v300, v236)
-		v302 := scalar.Multiply(v301, v298)
-		v304 := scalar.Multiply(v302, v303)
-		v306 := scalar.Flush(v304 + v305)
-		v308 := math.Float32bits(v306)
-		v310 := v308 - v309
-		v363 := v310 & v88
-		v364 := v363 == v5
-		v355 := v310 & v75
-		v356 := v355 == v5
-		v320 := math.Float32bits(v302)
-		v323 := v320 & v322
-		v324 := math.Float32frombits(v323)
-		v326 := v324 <= v325
-		v307 := scalar.Flush(v306 - v305)
-		v312 := scalar.Multiply(v307, v311)
-		v313 := scalar.Flush(v302 - v312)
-		v315 := scalar.Multiply(v307, v314)
-		v316 := scalar.Flush(v313 - v315)
-		v318 := scalar.Multiply(v307, v317)
-		v319 := scalar.Flush(v316 - v318)
-		v328 := scalar.Pick(v326, v319, v294)
-		v329 := scalar.Multiply(v328, v328)
-		v347 := scalar.Multiply(v329, v346)
-		v348 := scalar.Flush(v347 + v345)
-		v349 := scalar.Multiply(v329, v348)
-		v350 := scalar.Flush(v349 + v344)
-		v351 := scalar.Multiply(v329, v350)
-		v352 := scalar.Flush(v351 + v343)
-		v353 := scalar.Multiply(v329, v352)
-		v354 := scalar.Flush(v353 + v74)
-		v330 := scalar.Multiply(v328, v329)
-		v335 := scalar.Multiply(v329, v334)
-		v336 := scalar.Flush(v335 + v333)
-		v337 := scalar.Multiply(v329, v336)
-		v338 := scalar.Flush(v337 + v332)
-		v339 := scalar.Multiply(v329, v338)
-		v340 := scalar.Flush(v339 + v331)
-		v341 := scalar.Multiply(v330, v340)
-		v342 := scalar.Flush(v328 + v341)
-		v358 := math.Float32bits(v342)
-		v359 := v358 ^ v284
-		v360 := math.Float32frombits(v359)
-		v362 := scalar.Pick(v356, v354, v360)
-		v369 := math.Float32bits(v362)
-		v370 := v369 ^ v284
-		v371 := math.Float32frombits(v370)
-		v373 := scalar.Pick(v364, v362, v371)
-		v374 := scalar.Multiply(v297, v373)
-		v375 := scalar.Multiply(v63, v374)
-		v376 := scalar.Flush(v61 + v375)
-		v381 := !math.IsNaN(float64(v376))
-		v382 := scalar.Pick(v376 < v380, v376, v380)
-		v383 := scalar.Pick(v381, v382, v376)
-		v385 := scalar.Pick(v378 > v383, v378, v383)
-		v386 := scalar.Pick(v384, v385, v378)
-		v865 := scalar.Flush(v386)
-		v866 := math.Float32bits(v865)
-		v390 := v46 + v387
-		v391 := v90 + v390
-		v392 := v101 ^ v391
-		v393 := v391 + v392
-		v396 := v392<<15 | v392>>(32-15)
-		v397 := v393 ^ v396
-		v398 := v393 + v397
-		v401 := v397<<26 | v397>>(32-26)
-		v402 := v398 ^ v401
-		v403 := v398 + v402
-		v408 := v14 + v403
-		v406 := v402<<6 | v402>>(32-6)
-		v407 := v403 ^ v406
-		v410 := v407 + v409
-		v411 := v408 + v410
-		v414 := v410<<17 | v410>>(32-17)
-		v415 := v411 ^ v414
-		v416 := v411 + v415
-		v419 := v415<<29 | v415>>(32-29)
-		v420 := v416 ^ v419
-		v421 := v416 + v420
-		v424 := v420<<16 | v420>>(32-16)
-		v425 := v421 ^ v424
-		v426 := v421 + v425
-		v431 := v389 + v426
-		v429 := v425<<24 | v425>>(32-24)
-		v430 := v426 ^ v429
-		v433 := v430 + v432
-		v434 := v431 + v433
-		v437 := v433<<13 | v433>>(32-13)
-		v438 := v434 ^ v437
-		v439 := v434 + v438
-		v442 := v438<<15 | v438>>(32-15)
-		v443 := v439 ^ v442
-		v444 := v439 + v443
-		v447 := v443<<26 | v443>>(32-26)
-		v448 := v444 ^ v447
-		v449 := v444 + v448
-		v454 := v387 + v449
-		v452 := v448<<6 | v448>>(32-6)
-		v453 := v449 ^ v452
-		v455 := v179 + v453
-		v456 := v454 + v455
-		v459 := v455<<17 | v455>>(32-17)
-		v460 := v456 ^ v459
-		v461 := v456 + v460
-		v464 := v460<<29 | v460>>(32-29)
-		v465 := v461 ^ v464
-		v466 := v461 + v465
-		v469 := v465<<16 | v465>>(32-16)
-		v470 := v466 ^ v469
-		v471 := v466 + v470
-		v476 := v14 + v471
-		v474 := v470<<24 | v470>>(32-24)
-		v475 := v471 ^ v474
-		v478 := v475 + v477
-		v479 := v476 + v478
-		v482 := v478<<13 | v478>>(32-13)
-		v483 := v479 ^ v482
-		v484 := v479 + v483
-		v487 := v483<<15 | v483>>(32-15)
-		v488 := v484 ^ v487
-		v489 := v484 + v488
-		v492 := v488<<26 | v488>>(32-26)
-		v493 := v489 ^ v492
-		v494 := v489 + v493
-		v499 := v389 + v494
-		v502 := v499 >> v92
-		v503 := float32(int32(v502))
-		v504 := scalar.Multiply(v503, v236)
-		v505 := scalar.Flush(v74 - v504)
-		v524 := v72 < v505
-		v525 := v505 <= v265
-		v526 := v524 && v525
-		v527 := !v526
-		v536 := v505 == v72
-		v540 := v527 && !v536
-		v544 := v540 && !v524
-		v542 := v524 && v540
-		v538 := v536 && !v526
-		v506 := math.Float32bits(v505)
-		v507 := v506 - v241
-		v508 := uint32(int32(v507) >> v243)
-		v509 := v508 << v243
-		v510 := v506 - v509
-		v511 := math.Float32frombits(v510)
-		v512 := scalar.Flush(v511 - v74)
-		v513 := scalar.Flush(v511 + v74)
-		v514 := scalar.Flush(v513)
-		v515 := scalar.Divide(v512, v514)
-		v528 := scalar.Flush(v515 + v515)
-		v516 := scalar.Multiply(v515, v515)
-		v517 := scalar.Multiply(v516, v256)
-		v518 := scalar.Flush(v517 + v255)
-		v519 := scalar.Multiply(v516, v518)
-		v520 := scalar.Flush(v519 + v254)
-		v521 := scalar.Multiply(v516, v520)
-		v522 := scalar.Flush(v521 + v253)
-		v529 := scalar.Multiply(v515, v516)
-		v530 := scalar.Multiply(v522, v529)
-		v531 := scalar.Flush(v528 + v530)
-		v523 := float32(int32(v508))
-		v532 := scalar.Multiply(v523, v273)
-		v533 := scalar.Flush(v531 + v532)
-		v534 := scalar.Multiply(v523, v276)
-		v535 := scalar.Flush(v533 + v534)
-		v539 := scalar.Pick(v538, v286, v535)
-		v543 := scalar.Pick(v542, v505, v539)
-		v545 := scalar.Pick(v544, v294, v543)
-		v546 := scalar.Multiply(v545, v73)
-		v547 := float32(math.Sqrt(float64(v546)))
-		v497 := v493<<6 | v493>>(32-6)
-		v498 := v494 ^ v497
-		v501 := v498 + v500
-		v548 := v501 >> v92
-		v549 := float32(int32(v548))
-		v550 := scalar.Multiply(v549, v236)
-		v551 := scalar.Multiply(v550, v298)
-		v552 := scalar.Multiply(v551, v303)
-		v553 := scalar.Flush(v552 + v305)
-		v555 := math.Float32bits(v553)
-		v556 := v555 - v309
-		v595 := v556 & v88
-		v596 := v595 == v5
-		v587 := v556 & v75
-		v588 := v587 == v5
-		v563 := math.Float32bits(v551)
-		v564 := v563 & v322
-		v565 := math.Float32frombits(v564)
-		v566 := v565 <= v325
-		v554 := scalar.Flush(v553 - v305)
-		v557 := scalar.Multiply(v554, v311)
-		v558 := scalar.Flush(v551 - v557)
-		v559 := scalar.Multiply(v554, v314)
-		v560 := scalar.Flush(v558 - v559)
-		v561 := scalar.Multiply(v554, v317)
-		v562 := scalar.Flush(v560 - v561)
-		v568 := scalar.Pick(v566, v562, v294)
-		v569 := scalar.Multiply(v568, v568)
-		v579 := scalar.Multiply(v569, v346)
-		v580 := scalar.Flush(v579 + v345)
-		v581 := scalar.Multiply(v569, v580)
-		v582 := scalar.Flush(v581 + v344)
-		v583 := scalar.Multiply(v569, v582)
-		v584 := scalar.Flush(v583 + v343)
-		v585 := scalar.Multiply(v569, v584)
-		v586 := scalar.Flush(v585 + v74)
-		v570 := scalar.Multiply(v568, v569)
-		v571 := scalar.Multiply(v569, v334)
-		v572 := scalar.Flush(v571 + v333)
-		v573 := scalar.Multiply(v569, v572)
-		v574 := scalar.Flush(v573 + v332)
-		v575 := scalar.Multiply(v569, v574)
-		v576 := scalar.Flush(v575 + v331)
-		v577 := scalar.Multiply(v570, v576)
-		v578 := scalar.Flush(v568 + v577)
-		v590 := math.Float32bits(v578)
-		v591 := v590 ^ v284
-		v592 := math.Float32frombits(v591)
-		v594 := scalar.Pick(v588, v586, v592)
-		v601 := math.Float32bits(v594)
-		v602 := v601 ^ v284
-		v603 := math.Float32frombits(v602)
-		v605 := scalar.Pick(v596, v594, v603)
-		v606 := scalar.Multiply(v547, v605)
-		v607 := scalar.Multiply(v67, v606)
-		v608 := scalar.Flush(v65 + v607)
-		v612 := !math.IsNaN(float64(v608))
-		v613 := scalar.Pick(v608 < v611, v608, v611)
-		v614 := scalar.Pick(v612, v613, v608)
-		v616 := scalar.Pick(v609 > v614, v609, v614)
-		v617 := scalar.Pick(v615, v616, v609)
-		v867 := scalar.Flush(v617)
-		v868 := math.Float32bits(v867)
-		v620 := v46 + v151
-		v621 := v90 + v620
-		v622 := v101 ^ v621
-		v623 := v621 + v622
-		v626 := v622<<15 | v622>>(32-15)
-		v627 := v623 ^ v626
-		v628 := v623 + v627
-		v631 := v627<<26 | v627>>(32-26)
-		v632 := v628 ^ v631
-		v633 := v628 + v632
-		v638 := v14 + v633
-		v636 := v632<<6 | v632>>(32-6)
-		v637 := v633 ^ v636
-		v640 := v637 + v639
-		v641 := v638 + v640
-		v644 := v640<<17 | v640>>(32-17)
-		v645 := v641 ^ v644
-		v646 := v641 + v645
-		v649 := v645<<29 | v645>>(32-29)
-		v650 := v646 ^ v649
-		v651 := v646 + v650
-		v654 := v650<<16 | v650>>(32-16)
-		v655 := v651 ^ v654
-		v656 := v651 + v655
-		v661 := v619 + v656
-		v659 := v655<<24 | v655>>(32-24)
-		v660 := v656 ^ v659
-		v663 := v660 + v662
-		v664 := v661 + v663
-		v667 := v663<<13 | v663>>(32-13)
-		v668 := v664 ^ v667
-		v669 := v664 + v668
-		v672 := v668<<15 | v668>>(32-15)
-		v673 := v669 ^ v672
-		v674 := v669 + v673
-		v677 := v673<<26 | v673>>(32-26)
-		v678 := v674 ^ v677
-		v679 := v674 + v678
-		v684 := v151 + v679
-		v682 := v678<<6 | v678>>(32-6)
-		v683 := v679 ^ v682
-		v685 := v179 + v683
-		v686 := v684 + v685
-		v689 := v685<<17 | v685>>(32-17)
-		v690 := v686 ^ v689
-		v691 := v686 + v690
-		v694 := v690<<29 | v690>>(32-29)
-		v695 := v691 ^ v694
-		v696 := v691 + v695
-		v699 := v695<<16 | v695>>(32-16)
-		v700 := v696 ^ v699
-		v701 := v696 + v700
-		v706 := v14 + v701
-		v704 := v700<<24 | v700>>(32-24)
-		v705 := v701 ^ v704
-		v708 := v705 + v707
-		v709 := v706 + v708
-		v712 := v708<<13 | v708>>(32-13)
-		v713 := v709 ^ v712
-		v714 := v709 + v713
-		v717 := v713<<15 | v713>>(32-15)
-		v718 := v714 ^ v717
-		v719 := v714 + v718
-		v722 := v718<<26 | v718>>(32-26)
-		v723 := v719 ^ v722
-		v724 := v719 + v723
-		v729 := v619 + v724
-		v732 := v729 >> v92
-		v733 := float32(int32(v732))
-		v734 := scalar.Multiply(v733, v236)
-		v735 := scalar.Flush(v74 - v734)
-		v754 := v72 < v735
-		v755 := v735 <= v265
-		v756 := v754 && v755
-		v757 := !v756
-		v766 := v735 == v72
-		v770 := v757 && !v766
-		v774 := v770 && !v754
-		v772 := v754 && v770
-		v768 := v766 && !v756
-		v736 := math.Float32bits(v735)
-		v737 := v736 - v241
-		v738 := uint32(int32(v737) >> v243)
-		v739 := v738 << v243
-		v740 := v736 - v739
-		v741 := math.Float32frombits(v740)
-		v742 := scalar.Flush(v741 - v74)
-		v743 := scalar.Flush(v741 + v74)
-		v744 := scalar.Flush(v743)
-		v745 := scalar.Divide(v742, v744)
-		v758 := scalar.Flush(v745 + v745)
-		v746 := scalar.Multiply(v745, v745)
-		v747 := scalar.Multiply(v746, v256)
-		v748 := scalar.Flush(v747 + v255)
-		v749 := scalar.Multiply(v746, v748)
-		v750 := scalar.Flush(v749 + v254)
-		v751 := scalar.Multiply(v746, v750)
-		v752 := scalar.Flush(v751 + v253)
-		v759 := scalar.Multiply(v745, v746)
-		v760 := scalar.Multiply(v752, v759)
-		v761 := scalar.Flush(v758 + v760)
-		v753 := float32(int32(v738))
-		v762 := scalar.Multiply(v753, v273)
-		v763 := scalar.Flush(v761 + v762)
-		v764 := scalar.Multiply(v753, v276)
-		v765 := scalar.Flush(v763 + v764)
-		v769 := scalar.Pick(v768, v286, v765)
-		v773 := scalar.Pick(v772, v735, v769)
-		v775 := scalar.Pick(v774, v294, v773)
-		v776 := scalar.Multiply(v775, v73)
-		v777 := float32(math.Sqrt(float64(v776)))
-		v727 := v723<<6 | v723>>(32-6)
-		v728 := v724 ^ v727
-		v731 := v728 + v730
-		v778 := v731 >> v92
-		v779 := float32(int32(v778))
-		v780 := scalar.Multiply(v779, v236)
-		v781 := scalar.Multiply(v780, v298)
-		v782 := scalar.Multiply(v781, v303)
-		v783 := scalar.Flush(v782 + v305)
-		v785 := math.Float32bits(v783)
-		v786 := v785 - v309
-		v825 := v786 & v88
-		v826 := v825 == v5
-		v817 := v786 & v75
-		v818 := v817 == v5
-		v793 := math.Float32bits(v781)
-		v794 := v793 & v322
-		v795 := math.Float32frombits(v794)
-		v796 := v795 <= v325
-		v784 := scalar.Flush(v783 - v305)
-		v787 := scalar.Multiply(v784, v311)
-		v788 := scalar.Flush(v781 - v787)
-		v789 := scalar.Multiply(v784, v314)
-		v790 := scalar.Flush(v788 - v789)
-		v791 := scalar.Multiply(v784, v317)
-		v792 := scalar.Flush(v790 - v791)
-		v798 := scalar.Pick(v796, v792, v294)
-		v799 := scalar.Multiply(v798, v798)
-		v809 := scalar.Multiply(v799, v346)
-		v810 := scalar.Flush(v809 + v345)
-		v811 := scalar.Multiply(v799, v810)
-		v812 := scalar.Flush(v811 + v344)
-		v813 := scalar.Multiply(v799, v812)
-		v814 := scalar.Flush(v813 + v343)
-		v815 := scalar.Multiply(v799, v814)
-		v816 := scalar.Flush(v815 + v74)
-		v800 := scalar.Multiply(v798, v799)
-		v801 := scalar.Multiply(v799, v334)
-		v802 := scalar.Flush(v801 + v333)
-		v803 := scalar.Multiply(v799, v802)
-		v804 := scalar.Flush(v803 + v332)
-		v805 := scalar.Multiply(v799, v804)
-		v806 := scalar.Flush(v805 + v331)
-		v807 := scalar.Multiply(v800, v806)
-		v808 := scalar.Flush(v798 + v807)
-		v820 := math.Float32bits(v808)
-		v821 := v820 ^ v284
-		v822 := math.Float32frombits(v821)
-		v824 := scalar.Pick(v818, v816, v822)
-		v831 := math.Float32bits(v824)
-		v832 := v831 ^ v284
-		v833 := math.Float32frombits(v832)
-		v835 := scalar.Pick(v826, v824, v833)
-		v836 := scalar.Multiply(v777, v835)
-		v837 := scalar.Multiply(v71, v836)
-		v838 := scalar.Flush(v69 + v837)
-		v842 := !math.IsNaN(float64(v838))
-		v843 := scalar.Pick(v838 < v841, v838, v841)
-		v844 := scalar.Pick(v842, v843, v838)
-		v846 := scalar.Pick(v839 > v844, v839, v844)
-		v847 := scalar.Pick(v845, v846, v839)
-		v869 := scalar.Flush(v847)
-		v870 := math.Float32bits(v869)
-		v871 := index
-		v873 := int32(v871) < int32(v872)
-		v848 := math.Float32bits(v386)
-		v849 := v848 & v282
-		v850 := v849 == v282
-		v852 := scalar.Pick(v850, v75, v1)
-		v853 := math.Float32bits(v617)
-		v854 := v853 & v282
-		v855 := v854 == v282
-		v857 := scalar.Pick(v855, v88, v1)
-		v858 := min(v852, v857)
-		v859 := math.Float32bits(v847)
-		v860 := v859 & v282
-		v861 := v860 == v282
-		v863 := scalar.Pick(v861, v87, v1)
-		v864 := min(v858, v863)
-		v874 := v864 & v120
-		v875 := scalar.Pick(v873, v874, v5)
-		b2[index] = v866
-		b3[index] = v868
-		b4[index] = v870
-		if v875 != 0 {
-			c.Fail(index, v875)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 uint32
+		var v3 float32
+		var v4 float32
+		var v5 float32
+		var v6 float32
+		var v7 float32
+		var v8 float32
+		var v9 float32
+		var v10 float32
+		var v11 float32
+		var v12 float32
+		var v13 float32
+		var v14 float32
+		var v15 uint32
+		var v16 float32
+		var v17 float32
+		var v18 float32
+		var v19 float32
+		var v20 float32
+		var v21 float32
+		var v22 float32
+		var v23 float32
+		var v24 float32
+		var v25 float32
+		var v26 float32
+		var v27 float32
+		var v28 uint32
+		var v29 float32
+		var v30 float32
+		var v31 float32
+		var v32 float32
+		var v33 float32
+		var v34 float32
+		var v35 float32
+		var v36 float32
+		var v37 float32
+		var v38 float32
+		var v39 float32
+		v40 := b0[index]
+		v41 := b1[index]
+		v42 := v41 + u[7]
+		v43 := Rotate(v42, 13)
+		if u[0] != 0 {
+			if u[2] != 0 {
+				v44 := (v40 + u[8]) + v42
+				v45 := v44 ^ v43
+				v46 := v44 + v45
+				v47 := v46 ^ Rotate(v45, 15)
+				v48 := v46 + v47
+				v49 := v48 ^ Rotate(v47, 26)
+				v50 := v48 + v49
+				v51 := u[9] + (v50 ^ Rotate(v49, 6))
+				v52 := (u[7] + v50) + v51
+				v53 := v52 ^ Rotate(v51, 17)
+				v54 := v52 + v53
+				v55 := v54 ^ Rotate(v53, 29)
+				v56 := v54 + v55
+				v57 := v56 ^ Rotate(v55, 16)
+				v58 := v56 + v57
+				v59 := u[10] + (v58 ^ Rotate(v57, 24))
+				v60 := (u[6] + v58) + v59
+				v61 := v60 ^ Rotate(v59, 13)
+				v62 := v60 + v61
+				v63 := v62 ^ Rotate(v61, 15)
+				v64 := v62 + v63
+				v65 := v64 ^ Rotate(v63, 26)
+				v66 := v64 + v65
+				v67 := u[11] + (v66 ^ Rotate(v65, 6))
+				v68 := (u[8] + v66) + v67
+				v69 := v68 ^ Rotate(v67, 17)
+				v70 := v68 + v69
+				v71 := v70 ^ Rotate(v69, 29)
+				v72 := v70 + v71
+				v73 := v72 ^ Rotate(v71, 16)
+				v74 := v72 + v73
+				v75 := u[12] + (v74 ^ Rotate(v73, 24))
+				v76 := (u[7] + v74) + v75
+				v77 := v76 ^ Rotate(v75, 13)
+				v78 := v76 + v77
+				v79 := v78 ^ Rotate(v77, 15)
+				v80 := v78 + v79
+				v81 := v80 ^ Rotate(v79, 26)
+				v82 := v80 + v81
+				v1 = Flush(float32(1) - Multiply(float32(int32(((u[6]+v82)>>uint32(8)))), float32(5.9604645e-08)))
+				v2 = Bits(v1) - uint32(1060439283)
+				v83 := Float(((v2 & uint32(8388607)) + uint32(1060439283)))
+				v84 := Divide(Flush(v83-float32(1)), Flush(v83+float32(1)))
+				v85 := Multiply(v84, v84)
+				v86 := Flush(Multiply(v85, Flush(Multiply(v85, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+				v87 := v1 < float32(0)
+				if !v87 {
+					v88 := v1 == float32(0)
+					if !v88 {
+						v3 = Pick((v1 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v2)>>uint32(23)))), v1)
+					}
+					v4 = Pick(v88, Float(0xff800000), v3)
+				}
+				v89 := Flush(Flush(Flush(v84+v84)+Multiply(Multiply(v84, v85), v86)) + Multiply(Pick(v87, Float(0x7fc00000), v4), float32(0.6931472)))
+				v5 = Multiply(Multiply(float32(int32(((u[13]+(v82^Rotate(v81, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+				v6 = Flush(Multiply(v5, float32(0.63661975)) + float32(1.2582912e+07))
+				v90 := Bits(v6) - uint32(1262485504)
+				v91 := (v90 & uint32(1)) == uint32(0)
+				v92 := Float((Bits(v5) & uint32(2147483647))) <= float32(10000)
+				if v92 {
+					v93 := Flush(v6 - float32(1.2582912e+07))
+					v7 = Flush(Flush(Flush(v5-Multiply(v93, float32(1.5703125)))-Multiply(v93, float32(0.0004837513))) - Multiply(v93, float32(7.54979e-08)))
+				}
+				v8 = Pick(v92, v7, Float(0x7fc00000))
+				v9 = Multiply(v8, v8)
+				if v91 {
+					v94 := Flush(Multiply(v9, Flush(Multiply(v9, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+					v10 = Flush(Multiply(v9, Flush(Multiply(v9, v94)+float32(-0.5))) + float32(1))
+				}
+				if !v91 {
+					v95 := Flush(Multiply(v9, Flush(Multiply(v9, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+					v96 := Bits(Flush(v8+Multiply(Multiply(v8, v9), Flush(Multiply(v9, v95)+float32(-0.16666667))))) ^ uint32(2147483648)
+					v11 = Float(v96)
+				}
+				v97 := Pick(v91, v10, v11)
+				v98 := Multiply(Sqrt(Multiply(v89, float32(-2))), Pick(((v90&uint32(2)) == uint32(0)), v97, Float((Bits(v97)^uint32(2147483648)))))
+				v12 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), v98)))
+			}
+			v13 = Greater(Float(u[1]), Pick((u[2] != 0), v12, Float(u[3])))
+		}
+		v99 := Pick((u[0] != 0), v13, Float(u[1]))
+		if u[14] != 0 {
+			if u[16] != 0 {
+				v100 := v42 + (v40 + u[21])
+				v101 := v43 ^ v100
+				v102 := v100 + v101
+				v103 := v102 ^ Rotate(v101, 15)
+				v104 := v102 + v103
+				v105 := v104 ^ Rotate(v103, 26)
+				v106 := v104 + v105
+				v107 := u[22] + (v106 ^ Rotate(v105, 6))
+				v108 := (u[7] + v106) + v107
+				v109 := v108 ^ Rotate(v107, 17)
+				v110 := v108 + v109
+				v111 := v110 ^ Rotate(v109, 29)
+				v112 := v110 + v111
+				v113 := v112 ^ Rotate(v111, 16)
+				v114 := v112 + v113
+				v115 := u[23] + (v114 ^ Rotate(v113, 24))
+				v116 := (u[20] + v114) + v115
+				v117 := v116 ^ Rotate(v115, 13)
+				v118 := v116 + v117
+				v119 := v118 ^ Rotate(v117, 15)
+				v120 := v118 + v119
+				v121 := v120 ^ Rotate(v119, 26)
+				v122 := v120 + v121
+				v123 := u[11] + (v122 ^ Rotate(v121, 6))
+				v124 := (u[21] + v122) + v123
+				v125 := v124 ^ Rotate(v123, 17)
+				v126 := v124 + v125
+				v127 := v126 ^ Rotate(v125, 29)
+				v128 := v126 + v127
+				v129 := v128 ^ Rotate(v127, 16)
+				v130 := v128 + v129
+				v131 := u[24] + (v130 ^ Rotate(v129, 24))
+				v132 := (u[7] + v130) + v131
+				v133 := v132 ^ Rotate(v131, 13)
+				v134 := v132 + v133
+				v135 := v134 ^ Rotate(v133, 15)
+				v136 := v134 + v135
+				v137 := v136 ^ Rotate(v135, 26)
+				v138 := v136 + v137
+				v14 = Flush(float32(1) - Multiply(float32(int32(((u[20]+v138)>>uint32(8)))), float32(5.9604645e-08)))
+				v15 = Bits(v14) - uint32(1060439283)
+				v139 := Float(((v15 & uint32(8388607)) + uint32(1060439283)))
+				v140 := Divide(Flush(v139-float32(1)), Flush(v139+float32(1)))
+				v141 := Multiply(v140, v140)
+				v142 := Flush(Multiply(v141, Flush(Multiply(v141, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+				v143 := v14 < float32(0)
+				if !v143 {
+					v144 := v14 == float32(0)
+					if !v144 {
+						v16 = Pick((v14 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v15)>>uint32(23)))), v14)
+					}
+					v17 = Pick(v144, Float(0xff800000), v16)
+				}
+				v145 := Flush(Flush(Flush(v140+v140)+Multiply(Multiply(v140, v141), v142)) + Multiply(Pick(v143, Float(0x7fc00000), v17), float32(0.6931472)))
+				v18 = Multiply(Multiply(float32(int32(((u[25]+(v138^Rotate(v137, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+				v19 = Flush(Multiply(v18, float32(0.63661975)) + float32(1.2582912e+07))
+				v146 := Bits(v19) - uint32(1262485504)
+				v147 := (v146 & uint32(1)) == uint32(0)
+				v148 := Float((Bits(v18) & uint32(2147483647))) <= float32(10000)
+				if v148 {
+					v149 := Flush(v19 - float32(1.2582912e+07))
+					v20 = Flush(Flush(Flush(v18-Multiply(v149, float32(1.5703125)))-Multiply(v149, float32(0.0004837513))) - Multiply(v149, float32(7.54979e-08)))
+				}
+				v21 = Pick(v148, v20, Float(0x7fc00000))
+				v22 = Multiply(v21, v21)
+				if v147 {
+					v150 := Flush(Multiply(v22, Flush(Multiply(v22, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+					v23 = Flush(Multiply(v22, Flush(Multiply(v22, v150)+float32(-0.5))) + float32(1))
+				}
+				if !v147 {
+					v151 := Flush(Multiply(v22, Flush(Multiply(v22, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+					v152 := Bits(Flush(v21+Multiply(Multiply(v21, v22), Flush(Multiply(v22, v151)+float32(-0.16666667))))) ^ uint32(2147483648)
+					v24 = Float(v152)
+				}
+				v153 := Pick(v147, v23, v24)
+				v154 := Multiply(Sqrt(Multiply(v145, float32(-2))), Pick(((v146&uint32(2)) == uint32(0)), v153, Float((Bits(v153)^uint32(2147483648)))))
+				v25 = Lesser(Float(u[17]), Flush(Float(u[18])+Multiply(Float(u[19]), v154)))
+			}
+			v26 = Greater(Float(u[15]), Pick((u[16] != 0), v25, Float(u[17])))
+		}
+		v155 := Pick((u[14] != 0), v26, Float(u[15]))
+		v156 := max(Pick(((Bits(v99)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v155)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		if u[26] != 0 {
+			if u[28] != 0 {
+				v157 := v42 + (v40 + u[10])
+				v158 := v43 ^ v157
+				v159 := v157 + v158
+				v160 := v159 ^ Rotate(v158, 15)
+				v161 := v159 + v160
+				v162 := v161 ^ Rotate(v160, 26)
+				v163 := v161 + v162
+				v164 := u[33] + (v163 ^ Rotate(v162, 6))
+				v165 := (u[7] + v163) + v164
+				v166 := v165 ^ Rotate(v164, 17)
+				v167 := v165 + v166
+				v168 := v167 ^ Rotate(v166, 29)
+				v169 := v167 + v168
+				v170 := v169 ^ Rotate(v168, 16)
+				v171 := v169 + v170
+				v172 := u[34] + (v171 ^ Rotate(v170, 24))
+				v173 := (u[32] + v171) + v172
+				v174 := v173 ^ Rotate(v172, 13)
+				v175 := v173 + v174
+				v176 := v175 ^ Rotate(v174, 15)
+				v177 := v175 + v176
+				v178 := v177 ^ Rotate(v176, 26)
+				v179 := v177 + v178
+				v180 := u[11] + (v179 ^ Rotate(v178, 6))
+				v181 := (u[10] + v179) + v180
+				v182 := v181 ^ Rotate(v180, 17)
+				v183 := v181 + v182
+				v184 := v183 ^ Rotate(v182, 29)
+				v185 := v183 + v184
+				v186 := v185 ^ Rotate(v184, 16)
+				v187 := v185 + v186
+				v188 := u[35] + (v187 ^ Rotate(v186, 24))
+				v189 := (u[7] + v187) + v188
+				v190 := v189 ^ Rotate(v188, 13)
+				v191 := v189 + v190
+				v192 := v191 ^ Rotate(v190, 15)
+				v193 := v191 + v192
+				v194 := v193 ^ Rotate(v192, 26)
+				v195 := v193 + v194
+				v27 = Flush(float32(1) - Multiply(float32(int32(((u[32]+v195)>>uint32(8)))), float32(5.9604645e-08)))
+				v28 = Bits(v27) - uint32(1060439283)
+				v196 := Float(((v28 & uint32(8388607)) + uint32(1060439283)))
+				v197 := Divide(Flush(v196-float32(1)), Flush(v196+float32(1)))
+				v198 := Multiply(v197, v197)
+				v199 := Flush(Multiply(v198, Flush(Multiply(v198, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+				v200 := v27 < float32(0)
+				if !v200 {
+					v201 := v27 == float32(0)
+					if !v201 {
+						v29 = Pick((v27 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v28)>>uint32(23)))), v27)
+					}
+					v30 = Pick(v201, Float(0xff800000), v29)
+				}
+				v202 := Flush(Flush(Flush(v197+v197)+Multiply(Multiply(v197, v198), v199)) + Multiply(Pick(v200, Float(0x7fc00000), v30), float32(0.6931472)))
+				v31 = Multiply(Multiply(float32(int32(((u[36]+(v195^Rotate(v194, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+				v32 = Flush(Multiply(v31, float32(0.63661975)) + float32(1.2582912e+07))
+				v203 := Bits(v32) - uint32(1262485504)
+				v204 := (v203 & uint32(1)) == uint32(0)
+				v205 := Float((Bits(v31) & uint32(2147483647))) <= float32(10000)
+				if v205 {
+					v206 := Flush(v32 - float32(1.2582912e+07))
+					v33 = Flush(Flush(Flush(v31-Multiply(v206, float32(1.5703125)))-Multiply(v206, float32(0.0004837513))) - Multiply(v206, float32(7.54979e-08)))
+				}
+				v34 = Pick(v205, v33, Float(0x7fc00000))
+				v35 = Multiply(v34, v34)
+				if v204 {
+					v207 := Flush(Multiply(v35, Flush(Multiply(v35, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+					v36 = Flush(Multiply(v35, Flush(Multiply(v35, v207)+float32(-0.5))) + float32(1))
+				}
+				if !v204 {
+					v208 := Flush(Multiply(v35, Flush(Multiply(v35, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+					v209 := Bits(Flush(v34+Multiply(Multiply(v34, v35), Flush(Multiply(v35, v208)+float32(-0.16666667))))) ^ uint32(2147483648)
+					v37 = Float(v209)
+				}
+				v210 := Pick(v204, v36, v37)
+				v211 := Multiply(Sqrt(Multiply(v202, float32(-2))), Pick(((v203&uint32(2)) == uint32(0)), v210, Float((Bits(v210)^uint32(2147483648)))))
+				v38 = Lesser(Float(u[29]), Flush(Float(u[30])+Multiply(Float(u[31]), v211)))
+			}
+			v39 = Greater(Float(u[27]), Pick((u[28] != 0), v38, Float(u[29])))
+		}
+		v212 := Pick((u[26] != 0), v39, Float(u[27]))
+		v213 := max(v156, Pick(((Bits(v212)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
+		v214 := v213 == uint32(0)
+		if v214 {
+			b2[index] = Bits(Flush(v99))
+		}
+		if v214 {
+			b3[index] = Bits(Flush(v155))
+		}
+		if v214 {
+			b4[index] = Bits(Flush(v212))
+		}
+		if !v214 {
+			c.Fail(index, (uint32(65536) - v213))
 		}
 	}
+}
+
+func scatter_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := u[1]
+	v5 := u[2]
+	v6 := (v4 ^ v5) ^ uint32(466688986)
+	v7 := v6 + uint32(1)
+	v8 := v4 + uint32(2)
+	v9 := v5 + uint32(3)
+	v10 := v6 + uint32(4)
+	v11 := v3 >> uint32(16)
+	v12 := v4 + uint32(5)
+	v13 := v3 & uint32(65535)
+	v14 := u[3]
+	v15 := v14 == uint32(0)
+	v16 := u[4]
+	if !v15 {
+		v1 = v3 - uint32(1)
+		v2 = v16 - uint32(1)
+	}
+	v17 := Pick(v15, v3, v1)
+	v18 := Pick(v15, v16, v2)
+	v19 := v4 + uint32(1)
+	v20 := (v5 ^ v19) ^ uint32(466688986)
+	v21 := v20 + uint32(1)
+	v22 := v19 + uint32(2)
+	v23 := v20 + uint32(4)
+	v24 := v16 >> uint32(16)
+	v25 := v19 + uint32(5)
+	v26 := v16 & uint32(65535)
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v17, v18, v16, v20, v19, v21, v22, v23, v24, v25, v26}
 }
 
 func scatter_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
-	end := uint32(c.To)
-	v2 := c.Uniforms[0]
-	v13 := c.Uniforms[1]
-	v14 := c.Uniforms[2]
-	v61 := v13 ^ v14
-	v62 := uint32(466688986)
-	v63 := v61 ^ v62
-	v60 := uint32(1)
-	v115 := v63 + v60
-	v73 := uint32(2)
-	v138 := v13 + v73
-	v72 := uint32(3)
-	v166 := v14 + v72
-	v79 := uint32(4)
-	v193 := v63 + v79
-	v70 := uint32(16)
-	v225 := v2 >> v70
-	v80 := uint32(5)
-	v219 := v13 + v80
-	v106 := uint32(65535)
-	v224 := v2 & v106
-	v3 := c.Uniforms[3]
-	v257 := v13 + v60
-	v258 := v14 ^ v257
-	v259 := v258 ^ v62
-	v279 := v259 + v60
-	v302 := v257 + v73
-	v347 := v259 + v79
-	v376 := v3 >> v70
-	v370 := v257 + v80
-	v375 := v3 & v106
-	v420 := end
-	v4 := c.Uniforms[4]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v408 := v2 - v60
-	v410 := scalar.Pick(v6, v2, v408)
-	v409 := v3 - v60
-	v411 := scalar.Pick(v6, v3, v409)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v74 := v13 + v46
-		v47 := b1[index]
-		v75 := v14 + v47
-		v81 := v74 + v75
-		v86 := v75<<13 | v75>>(32-13)
-		v87 := v81 ^ v86
-		v88 := v81 + v87
-		v91 := v87<<15 | v87>>(32-15)
-		v92 := v88 ^ v91
-		v93 := v88 + v92
-		v96 := v92<<26 | v92>>(32-26)
-		v97 := v93 ^ v96
-		v98 := v93 + v97
-		v112 := v14 + v98
-		v101 := v97<<6 | v97>>(32-6)
-		v102 := v98 ^ v101
-		v116 := v102 + v115
-		v117 := v112 + v116
-		v120 := v116<<17 | v116>>(32-17)
-		v121 := v117 ^ v120
-		v122 := v117 + v121
-		v125 := v121<<29 | v121>>(32-29)
-		v126 := v122 ^ v125
-		v127 := v122 + v126
-		v130 := v126<<16 | v126>>(32-16)
-		v131 := v127 ^ v130
-		v132 := v127 + v131
-		v137 := v63 + v132
-		v135 := v131<<24 | v131>>(32-24)
-		v136 := v132 ^ v135
-		v139 := v136 + v138
-		v140 := v137 + v139
-		v143 := v139<<13 | v139>>(32-13)
-		v144 := v140 ^ v143
-		v146 := v140 + v144
-		v149 := v144<<15 | v144>>(32-15)
-		v150 := v146 ^ v149
-		v152 := v146 + v150
-		v155 := v150<<26 | v150>>(32-26)
-		v156 := v152 ^ v155
-		v158 := v152 + v156
-		v163 := v13 + v158
-		v161 := v156<<6 | v156>>(32-6)
-		v162 := v158 ^ v161
-		v167 := v162 + v166
-		v169 := v163 + v167
-		v172 := v167<<17 | v167>>(32-17)
-		v173 := v169 ^ v172
-		v174 := v169 + v173
-		v177 := v173<<29 | v173>>(32-29)
-		v178 := v174 ^ v177
-		v180 := v174 + v178
-		v183 := v178<<16 | v178>>(32-16)
-		v184 := v180 ^ v183
-		v185 := v180 + v184
-		v190 := v14 + v185
-		v188 := v184<<24 | v184>>(32-24)
-		v189 := v185 ^ v188
-		v194 := v189 + v193
-		v195 := v190 + v194
-		v198 := v194<<13 | v194>>(32-13)
-		v199 := v195 ^ v198
-		v200 := v195 + v199
-		v203 := v199<<15 | v199>>(32-15)
-		v204 := v200 ^ v203
-		v206 := v200 + v204
-		v209 := v204<<26 | v204>>(32-26)
-		v210 := v206 ^ v209
-		v211 := v206 + v210
-		v216 := v63 + v211
-		v221 := v2 * v216
-		v214 := v210<<6 | v210>>(32-6)
-		v215 := v211 ^ v214
-		v220 := v215 + v219
-		v239 := v220 >> v70
-		v247 := v225 * v239
-		v240 := v224 * v239
-		v238 := v220 & v106
-		v241 := v224 * v238
-		v242 := v241 >> v70
-		v243 := v240 + v242
-		v248 := v243 >> v70
-		v249 := v247 + v248
-		v244 := v225 * v238
-		v245 := v243 & v106
-		v246 := v244 + v245
-		v250 := v246 >> v70
-		v251 := v249 + v250
-		v252 := v221 + v251
-		v253 := v252 < v251
-		v223 := v216 >> v70
-		v233 := v223 * v225
-		v226 := v223 * v224
-		v222 := v216 & v106
-		v227 := v222 * v224
-		v228 := v227 >> v70
-		v229 := v226 + v228
-		v234 := v229 >> v70
-		v235 := v233 + v234
-		v230 := v222 * v225
-		v231 := v229 & v106
-		v232 := v230 + v231
-		v236 := v232 >> v70
-		v237 := v235 + v236
-		v254 := v237 + v60
-		v255 := scalar.Pick(v253, v254, v237)
-		v260 := v46 + v257
-		v261 := v75 + v260
-		v262 := v86 ^ v261
-		v263 := v261 + v262
-		v266 := v262<<15 | v262>>(32-15)
-		v267 := v263 ^ v266
-		v268 := v263 + v267
-		v271 := v267<<26 | v267>>(32-26)
-		v272 := v268 ^ v271
-		v273 := v268 + v272
-		v278 := v14 + v273
-		v276 := v272<<6 | v272>>(32-6)
-		v277 := v273 ^ v276
-		v280 := v277 + v279
-		v281 := v278 + v280
-		v284 := v280<<17 | v280>>(32-17)
-		v285 := v281 ^ v284
-		v286 := v281 + v285
-		v289 := v285<<29 | v285>>(32-29)
-		v290 := v286 ^ v289
-		v291 := v286 + v290
-		v294 := v290<<16 | v290>>(32-16)
-		v295 := v291 ^ v294
-		v296 := v291 + v295
-		v301 := v259 + v296
-		v299 := v295<<24 | v295>>(32-24)
-		v300 := v296 ^ v299
-		v303 := v300 + v302
-		v304 := v301 + v303
-		v307 := v303<<13 | v303>>(32-13)
-		v308 := v304 ^ v307
-		v309 := v304 + v308
-		v312 := v308<<15 | v308>>(32-15)
-		v313 := v309 ^ v312
-		v314 := v309 + v313
-		v317 := v313<<26 | v313>>(32-26)
-		v318 := v314 ^ v317
-		v319 := v314 + v318
-		v324 := v257 + v319
-		v322 := v318<<6 | v318>>(32-6)
-		v323 := v319 ^ v322
-		v325 := v166 + v323
-		v326 := v324 + v325
-		v329 := v325<<17 | v325>>(32-17)
-		v330 := v326 ^ v329
-		v331 := v326 + v330
-		v334 := v330<<29 | v330>>(32-29)
-		v335 := v331 ^ v334
-		v336 := v331 + v335
-		v339 := v335<<16 | v335>>(32-16)
-		v340 := v336 ^ v339
-		v341 := v336 + v340
-		v346 := v14 + v341
-		v344 := v340<<24 | v340>>(32-24)
-		v345 := v341 ^ v344
-		v348 := v345 + v347
-		v349 := v346 + v348
-		v352 := v348<<13 | v348>>(32-13)
-		v353 := v349 ^ v352
-		v354 := v349 + v353
-		v357 := v353<<15 | v353>>(32-15)
-		v358 := v354 ^ v357
-		v359 := v354 + v358
-		v362 := v358<<26 | v358>>(32-26)
-		v363 := v359 ^ v362
-		v364 := v359 + v363
-		v369 := v259 + v364
-		v372 := v3 * v369
-		v367 := v363<<6 | v363>>(32-6)
-		v368 := v364 ^ v367
-		v371 := v368 + v370
-		v390 := v371 >> v70
-		v398 := v376 * v390
-		v391 := v375 * v390
-		v389 := v371 & v106
-		v392 := v375 * v389
-		v393 := v392 >> v70
-		v394 := v391 + v393
-		v399 := v394 >> v70
-		v400 := v398 + v399
-		v395 := v376 * v389
-		v396 := v394 & v106
-		v397 := v395 + v396
-		v401 := v397 >> v70
-		v402 := v400 + v401
-		v403 := v372 + v402
-		v404 := v403 < v402
-		v374 := v369 >> v70
-		v384 := v374 * v376
-		v377 := v374 * v375
-		v373 := v369 & v106
-		v378 := v373 * v375
-		v379 := v378 >> v70
-		v380 := v377 + v379
-		v385 := v380 >> v70
-		v386 := v384 + v385
-		v381 := v373 * v376
-		v382 := v380 & v106
-		v383 := v381 + v382
-		v387 := v383 >> v70
-		v388 := v386 + v387
-		v405 := v388 + v60
-		v406 := scalar.Pick(v404, v405, v388)
-		v419 := index
-		v421 := int32(v419) < int32(v420)
-		v412 := v410 < v255
-		v413 := !v412
-		v414 := v411 < v406
-		v416 := v413 && !v414
-		v422 := scalar.Pick(v416, v5, v60)
-		v423 := scalar.Pick(v421, v422, v5)
-		b2[index] = v255
-		b3[index] = v406
-		if v423 != 0 {
-			c.Fail(index, v423)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := v2 + u[2]
+		v4 := (v1 + u[3]) + v3
+		v5 := Rotate(v3, 13)
+		v6 := v4 ^ v5
+		v7 := v4 + v6
+		v8 := v7 ^ Rotate(v6, 15)
+		v9 := v7 + v8
+		v10 := v9 ^ Rotate(v8, 26)
+		v11 := v9 + v10
+		v12 := u[4] + (v11 ^ Rotate(v10, 6))
+		v13 := (u[2] + v11) + v12
+		v14 := v13 ^ Rotate(v12, 17)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 29)
+		v17 := v15 + v16
+		v18 := v17 ^ Rotate(v16, 16)
+		v19 := v17 + v18
+		v20 := u[5] + (v19 ^ Rotate(v18, 24))
+		v21 := (u[1] + v19) + v20
+		v22 := v21 ^ Rotate(v20, 13)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 15)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 26)
+		v27 := v25 + v26
+		v28 := u[6] + (v27 ^ Rotate(v26, 6))
+		v29 := (u[3] + v27) + v28
+		v30 := v29 ^ Rotate(v28, 17)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 29)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 16)
+		v35 := v33 + v34
+		v36 := u[7] + (v35 ^ Rotate(v34, 24))
+		v37 := (u[2] + v35) + v36
+		v38 := v37 ^ Rotate(v36, 13)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 15)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 26)
+		v43 := v41 + v42
+		v44 := u[1] + v43
+		v45 := u[9] + (v43 ^ Rotate(v42, 6))
+		v46 := v45 >> uint32(16)
+		v47 := v45 & uint32(65535)
+		v48 := (u[10] * v46) + ((u[10] * v47) >> uint32(16))
+		v49 := ((u[8] * v46) + (v48 >> uint32(16))) + (((u[8] * v47) + (v48 & uint32(65535))) >> uint32(16))
+		v50 := v44 >> uint32(16)
+		v51 := v44 & uint32(65535)
+		v52 := (u[10] * v50) + ((u[10] * v51) >> uint32(16))
+		v53 := ((u[8] * v50) + (v52 >> uint32(16))) + (((u[8] * v51) + (v52 & uint32(65535))) >> uint32(16))
+		v54 := Pick((((u[0] * v44) + v49) < v49), (v53 + uint32(1)), v53)
+		v55 := v3 + (v1 + u[15])
+		v56 := v5 ^ v55
+		v57 := v55 + v56
+		v58 := v57 ^ Rotate(v56, 15)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 26)
+		v61 := v59 + v60
+		v62 := u[16] + (v61 ^ Rotate(v60, 6))
+		v63 := (u[2] + v61) + v62
+		v64 := v63 ^ Rotate(v62, 17)
+		v65 := v63 + v64
+		v66 := v65 ^ Rotate(v64, 29)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 16)
+		v69 := v67 + v68
+		v70 := u[17] + (v69 ^ Rotate(v68, 24))
+		v71 := (u[14] + v69) + v70
+		v72 := v71 ^ Rotate(v70, 13)
+		v73 := v71 + v72
+		v74 := v73 ^ Rotate(v72, 15)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 26)
+		v77 := v75 + v76
+		v78 := u[6] + (v77 ^ Rotate(v76, 6))
+		v79 := (u[15] + v77) + v78
+		v80 := v79 ^ Rotate(v78, 17)
+		v81 := v79 + v80
+		v82 := v81 ^ Rotate(v80, 29)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 16)
+		v85 := v83 + v84
+		v86 := u[18] + (v85 ^ Rotate(v84, 24))
+		v87 := (u[2] + v85) + v86
+		v88 := v87 ^ Rotate(v86, 13)
+		v89 := v87 + v88
+		v90 := v89 ^ Rotate(v88, 15)
+		v91 := v89 + v90
+		v92 := v91 ^ Rotate(v90, 26)
+		v93 := v91 + v92
+		v94 := u[14] + v93
+		v95 := u[20] + (v93 ^ Rotate(v92, 6))
+		v96 := v95 >> uint32(16)
+		v97 := v95 & uint32(65535)
+		v98 := (u[21] * v96) + ((u[21] * v97) >> uint32(16))
+		v99 := ((u[19] * v96) + (v98 >> uint32(16))) + (((u[19] * v97) + (v98 & uint32(65535))) >> uint32(16))
+		v100 := v94 >> uint32(16)
+		v101 := v94 & uint32(65535)
+		v102 := (u[21] * v100) + ((u[21] * v101) >> uint32(16))
+		v103 := ((u[19] * v100) + (v102 >> uint32(16))) + (((u[19] * v101) + (v102 & uint32(65535))) >> uint32(16))
+		v104 := Pick((((u[13] * v94) + v99) < v99), (v103 + uint32(1)), v103)
+		v105 := (!(u[11] < v54)) && !(u[12] < v104)
+		if v105 {
+			b2[index] = v54
+		}
+		if v105 {
+			b3[index] = v104
+		}
+		if !v105 {
+			c.Fail(index, (uint32(65536) - Pick(v105, uint32(0), uint32(65535))))
 		}
 	}
+}
+
+func weigh_share(u []uint32) []uint32 {
+	return []uint32{}
 }
 
 func weigh_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v63 := uint32(31)
-	v61 := uint32(2147483648)
-	v99 := end
-	v67 := uint32(2139095040)
-	v71 := uint32(1)
-	v1 := uint32(65536)
-	v75 := math.Float32frombits(0x4b400000)
-	v83 := uint32(1262485504)
-	v91 := uint32(23)
-	v95 := uint32(2)
-	v101 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v50 := b0[index]
-		v64 := uint32(int32(v50) >> v63)
-		v65 := v64 | v61
-		v66 := v50 ^ v65
-		v98 := index
-		v100 := int32(v98) < int32(v99)
-		v68 := v50 & v67
-		v69 := v68 == v67
-		v72 := scalar.Pick(v69, v71, v1)
-		v51 := math.Float32frombits(v50)
-		v76 := scalar.Flush(v51 + v75)
-		v81 := math.Float32bits(v76)
-		v84 := v81 ^ v83
-		v92 := v84 >> v91
-		v93 := v92 == v5
-		v96 := scalar.Pick(v93, v1, v95)
-		v97 := min(v72, v96)
-		v102 := v97 & v101
-		v103 := scalar.Pick(v100, v102, v5)
-		b1[index] = v5
-		b2[index] = v50
-		b3[index] = v66
-		if v103 != 0 {
-			c.Fail(index, v103)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = uint32(0)
+		v1 := b1[index]
+		b2[index] = v1
+		b3[index] = (v1 ^ (uint32(int32(v1)>>uint32(31)) | uint32(2147483648)))
+		v2 := Pick((((Bits(Flush(Float(v1)+float32(1.2582912e+07))) ^ uint32(1262485504)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
+		v3 := max(Pick(((v1&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), v2)
+		if !(v3 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v3))
 		}
 	}
 }
 
+func deviate_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	return []uint32{Bits(v2), Bits(v4)}
+}
+
 func deviate_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v61 := c.Uniforms[0]
-	v62 := math.Float32frombits(v61)
-	v63 := c.Uniforms[1]
-	v64 := math.Float32frombits(v63)
-	v94 := end
-	v70 := math.Float32frombits(0x44400000)
-	v78 := uint32(1145044992)
-	v86 := uint32(23)
-	v90 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v50 := b0[index]
-		v51 := math.Float32frombits(v50)
-		v65 := scalar.Flush(v51 - v62)
-		v66 := scalar.Divide(v65, v64)
-		v67 := scalar.Multiply(v66, v66)
-		v92 := math.Float32bits(v67)
-		v93 := index
-		v95 := int32(v93) < int32(v94)
-		v71 := scalar.Flush(v67 + v70)
-		v76 := math.Float32bits(v71)
-		v79 := v76 ^ v78
-		v87 := v79 >> v86
-		v88 := v87 == v5
-		v97 := scalar.Pick(v88, v5, v90)
-		v98 := scalar.Pick(v95, v97, v5)
-		b1[index] = v5
-		b2[index] = v92
-		if v98 != 0 {
-			c.Fail(index, v98)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = uint32(0)
+		v1 := b1[index]
+		v2 := Divide(Flush(Float(v1)-Float(u[0])), Float(u[1]))
+		v3 := Multiply(v2, v2)
+		b2[index] = Bits(v3)
+		v4 := ((Bits(Flush(v3+float32(768))) ^ uint32(1145044992)) >> uint32(23)) == uint32(0)
+		if !v4 {
+			c.Fail(index, (uint32(65536) - Pick(v4, uint32(0), uint32(65534))))
 		}
 	}
 }

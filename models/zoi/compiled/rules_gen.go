@@ -9,293 +9,160 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_compete = &contract.Rule{
-	Name: "zoi.compete", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "zoi.compete", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{8, 7},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "1a7a42b5"},
-		{Name: "asymmetry", Role: "params", Layout: "5eed782f"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 8, Reduction: "float sum", Quantum: 0, Overflow: 0x0},
-		{Column: 7, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-		"its exponent is negative",
-	},
+	Writes:  []int{8, 7},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 8, Reduction: "float sum"}, {Column: 7, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 18}, {Use: 0, Token: 2}}},
+	Uses:    []contract.Declaration{{Name: "compete", Hash: 0xae67c8f23409ea80}, {Name: "Radius", Hash: 0xfa48d81bc6a12536}, {Name: "Taken", Hash: 0x4ec4e3255d9f3b3}, {Name: "zoneRadius", Hash: 0x22c624b85ed646d7}, {Name: "zoneArea", Hash: 0xe07cc52212cfc807}},
 	Kernels: []*contract.Kernel{kernel_competePlace, kernel_competeHighest, kernel_competeWeigh, kernel_competeShare},
 }
 
-//go:embed competePlace_gen.spv
-var spirv_competePlace string
-
 var kernel_competePlace = &contract.Kernel{
-	Name: "competePlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_competePlace,
-	Code: [contract.ISAs]func(*contract.Call){competePlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "competePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Share: competePlace_share, Code: [contract.ISAs]func(*contract.Call){competePlace_portable},
+	SPIRV: shaders, Shader: "competePlace-61a868e41a3a9d69",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}, {From: "derived"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x40490fdb, 0x4a800000, 0xfffe, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
-
-//go:embed competeHighest_gen.spv
-var spirv_competeHighest string
 
 var kernel_competeHighest = &contract.Kernel{
-	Name: "competeHighest", Shape: "cover", Vars: 4, Tallies: 0, SPIRV: spirv_competeHighest,
-	Code: [contract.ISAs]func(*contract.Call){competeHighest_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-	},
+	Name: "competeHighest", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 16, CandidateWords: 0,
+	Share: competeHighest_share, Code: [contract.ISAs]func(*contract.Call){competeHighest_portable},
+	SPIRV: shaders, Shader: "competeHighest-e5cb0dca43b95717",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
+	Constants: []uint32{0x1, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
-
-//go:embed competeWeigh_gen.spv
-var spirv_competeWeigh string
 
 var kernel_competeWeigh = &contract.Kernel{
-	Name: "competeWeigh", Shape: "cover", Vars: 4, Tallies: 0, SPIRV: spirv_competeWeigh,
-	Code: [contract.ISAs]func(*contract.Call){competeWeigh_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-	},
+	Name: "competeWeigh", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 18, CandidateWords: 0,
+	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeWeigh_portable},
+	SPIRV: shaders, Shader: "competeWeigh-2e4f765b201f48fc",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x1, 0x0, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
-//go:embed competeShare_gen.spv
-var spirv_competeShare string
-
 var kernel_competeShare = &contract.Kernel{
-	Name: "competeShare", Shape: "cover", Vars: 4, Tallies: 2, SPIRV: spirv_competeShare,
-	Code: [contract.ISAs]func(*contract.Call){competeShare_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-	},
+	Name: "competeShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 20, CandidateWords: 0,
+	Share: competeShare_share, Code: [contract.ISAs]func(*contract.Call){competeShare_portable},
+	SPIRV: shaders, Shader: "competeShare-c8b3c15b5ac05ec2",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x1, 0x0, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Name: "zoi.grow", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "zoi.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{4},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "1a7a42b5"},
-	},
-	Faults: []string{
-		"Mass became NaN or infinite",
-	},
+	Writes:  []int{4},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
+	Faults:  []string{"Mass became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
+	Uses:    []contract.Declaration{{Name: "grow", Hash: 0x9abb010bec8abd7b}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}, {Name: "zoneArea", Hash: 0xe07cc52212cfc807}, {Name: "Share", Hash: 0x7f69ee5a12159294}},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
-//go:embed grow_gen.spv
-var spirv_grow string
-
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_grow,
-	Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 6},
-	},
+	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 123, CandidateWords: 0,
+	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
+	SPIRV: shaders, Shader: "grow-668e0fb751b9449b",
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 6}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3faaaaab, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Name: "zoi.sow", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "zoi.sow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{4, 5, 6},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "1a7a42b5"},
-		{Name: "mass", Role: "params", Layout: "5294c39d"},
-		{Name: "rate", Role: "params", Layout: "5294c39d"},
-		{Name: "maxMass", Role: "params", Layout: "5294c39d"},
-	},
-	Faults: []string{
-		"Mass became NaN or infinite",
-		"Rate became NaN or infinite",
-		"MaxMass became NaN or infinite",
-	},
+	Writes:  []int{4, 5, 6},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
+	Faults:  []string{"Mass became NaN or infinite", "Rate became NaN or infinite", "MaxMass became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}},
+	Uses:    []contract.Declaration{{Name: "sow", Hash: 0xd7d54dccb09805dd}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}, {Name: "Normal", Hash: 0x587f69e753070b38}, {Name: "draw", Hash: 0xad2656a0a5981874}, {Name: "highest", Hash: 0xd939cfdeb111dc7d}},
 	Kernels: []*contract.Kernel{kernel_sow},
 }
 
-//go:embed sow_gen.spv
-var spirv_sow string
-
 var kernel_sow = &contract.Kernel{
-	Name: "sow", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_sow,
-	Code: [contract.ISAs]func(*contract.Call){sow_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 6},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 3, Word: 0},
-		{From: "params", Arg: 3, Word: 1},
-	},
+	Name: "sow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 93, CandidateWords: 0,
+	Share: sow_share, Code: [contract.ISAs]func(*contract.Call){sow_portable},
+	SPIRV: shaders, Shader: "sow-d12b21fa96ef6b79",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 6}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}},
+	Constants: []uint32{0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_scatter = &contract.Rule{
-	Name: "zoi.scatter", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "zoi.scatter", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "1a7a42b5"},
-	},
-	Faults: []string{
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
+	Faults:  []string{"its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "scatter", Hash: 0x486654d12eaf9fc2}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}},
 	Kernels: []*contract.Kernel{kernel_scatter},
 }
 
-//go:embed scatter_gen.spv
-var spirv_scatter string
-
 var kernel_scatter = &contract.Kernel{
-	Name: "scatter", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_scatter,
-	Code: [contract.ISAs]func(*contract.Call){scatter_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "env", Arg: 0, Word: 2},
-	},
+	Name: "scatter", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
+	SPIRV: shaders, Shader: "scatter-47c1d893971f1a50",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x0, 0x10000, 0x8, 0x4},
 }
 
 var Rule_weigh = &contract.Rule{
-	Name: "zoi.weigh", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "zoi.weigh", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "1a7a42b5"},
-		{Name: "all", Role: "totals", Layout: "25e124c8"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -22, Overflow: 0x0},
-		{Column: 1, Reduction: "float highest", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Largest is NaN, infinite or out of range",
-		"a term of Sum is NaN, infinite or beyond ±4.19e+06; for larger terms, tag the field like `weald:\"quantum=-6\"`",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest"}},
+	Faults:  []string{"a term of Largest is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±4.19e+06; for larger terms, tag the field like `weald:\"quantum=-6\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}},
+	Uses:    []contract.Declaration{{Name: "weigh", Hash: 0x425efca83976f5c7}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}, {Name: "masses", Hash: 0xc3a3e9adc3006a00}},
 	Kernels: []*contract.Kernel{kernel_weigh},
 }
 
-//go:embed weigh_gen.spv
-var spirv_weigh string
-
 var kernel_weigh = &contract.Kernel{
-	Name: "weigh", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_weigh,
-	Code: [contract.ISAs]func(*contract.Call){weigh_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-	},
+	Name: "weigh", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: weigh_share, Code: [contract.ISAs]func(*contract.Call){weigh_portable},
+	SPIRV: shaders, Shader: "weigh-f00fa045c721d1f2",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}, {From: "term", Word: 1}},
+	Needs:     []int{0, 0, 0, 0},
+	Constants: []uint32{0x0, 0xffffffff, 0x1f, 0x7f800000, 0x80000000, 0xffff, 0x4b400000, 0x17, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_deviate = &contract.Rule{
-	Name: "zoi.deviate", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "zoi.deviate", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "1a7a42b5"},
-		{Name: "all", Role: "totals", Layout: "f7824df9"},
-		{Name: "mean", Role: "params", Layout: "5eed782f"},
-		{Name: "largest", Role: "params", Layout: "5eed782f"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -36, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Squares is NaN, infinite or beyond ±256; for larger terms, tag the field like `weald:\"quantum=-20\"`",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -36, Overflow: 0x1}},
+	Faults:  []string{"the sum Squares became infinite", "a term of Squares is NaN, infinite or beyond ±256; for larger terms, tag the field like `weald:\"quantum=-20\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}},
+	Uses:    []contract.Declaration{{Name: "deviate", Hash: 0xd11bee25c0771ddd}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}, {Name: "spread", Hash: 0xd097514208cc36d9}},
 	Kernels: []*contract.Kernel{kernel_deviate},
 }
 
-//go:embed deviate_gen.spv
-var spirv_deviate string
-
 var kernel_deviate = &contract.Kernel{
-	Name: "deviate", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_deviate,
-	Code: [contract.ISAs]func(*contract.Call){deviate_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 4},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 3, Word: 0},
-	},
+	Name: "deviate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: deviate_share, Code: [contract.ISAs]func(*contract.Call){deviate_portable},
+	SPIRV: shaders, Shader: "deviate-d71818c942609211",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 3}},
+	Constants: []uint32{0x0, 0xffffffff, 0x44400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }

@@ -3,375 +3,232 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func scatter_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := u[1]
+	v5 := u[2]
+	v6 := (v4 ^ v5) ^ uint32(466688986)
+	v7 := v6 + uint32(1)
+	v8 := v4 + uint32(2)
+	v9 := v5 + uint32(3)
+	v10 := v6 + uint32(4)
+	v11 := v3 >> uint32(16)
+	v12 := v4 + uint32(5)
+	v13 := v3 & uint32(65535)
+	v14 := (v5 ^ v8) ^ uint32(466688986)
+	v15 := v14 + uint32(1)
+	v16 := v8 + uint32(2)
+	v17 := v14 + uint32(4)
+	v18 := u[3]
+	v19 := v18 == uint32(0)
+	v20 := u[4]
+	if !v19 {
+		v1 = v3 - uint32(1)
+		v2 = v20 - uint32(1)
+	}
+	v21 := Pick(v19, v3, v1)
+	v22 := Pick(v19, v20, v2)
+	v23 := v4 + uint32(1)
+	v24 := (v5 ^ v23) ^ uint32(466688986)
+	v25 := v24 + uint32(1)
+	v26 := v23 + uint32(2)
+	v27 := v24 + uint32(4)
+	v28 := v20 >> uint32(16)
+	v29 := v23 + uint32(5)
+	v30 := v20 & uint32(65535)
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v21, v22, v20, v24, v23, v25, v26, v27, v28, v29, v30}
+}
+
 func scatter_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	end := uint32(c.To)
-	v2 := c.Uniforms[0]
-	v13 := c.Uniforms[1]
-	v14 := c.Uniforms[2]
-	v56 := v13 ^ v14
-	v57 := uint32(466688986)
-	v58 := v56 ^ v57
-	v55 := uint32(1)
-	v110 := v58 + v55
-	v68 := uint32(2)
-	v133 := v13 + v68
-	v67 := uint32(3)
-	v161 := v14 + v67
-	v74 := uint32(4)
-	v188 := v58 + v74
-	v65 := uint32(16)
-	v220 := v2 >> v65
-	v75 := uint32(5)
-	v214 := v13 + v75
-	v101 := uint32(65535)
-	v219 := v2 & v101
-	v3 := c.Uniforms[3]
-	v252 := v13 + v55
-	v253 := v14 ^ v252
-	v254 := v253 ^ v57
-	v274 := v254 + v55
-	v297 := v252 + v68
-	v342 := v254 + v74
-	v371 := v3 >> v65
-	v365 := v252 + v75
-	v370 := v3 & v101
-	v403 := v14 ^ v133
-	v404 := v403 ^ v57
-	v424 := v404 + v55
-	v447 := v133 + v68
-	v492 := v404 + v74
-	v72 := uint32(8)
-	v519 := math.Float32frombits(0x33800000)
-	v104 := math.Float32frombits(0x3f800000)
-	v543 := end
-	v523 := uint32(2139095040)
-	v1 := uint32(65536)
-	v4 := c.Uniforms[4]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v528 := v2 - v55
-	v530 := scalar.Pick(v6, v2, v528)
-	v529 := v3 - v55
-	v531 := scalar.Pick(v6, v3, v529)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v69 := v13 + v46
-		v47 := b1[index]
-		v70 := v14 + v47
-		v76 := v69 + v70
-		v81 := v70<<13 | v70>>(32-13)
-		v82 := v76 ^ v81
-		v83 := v76 + v82
-		v86 := v82<<15 | v82>>(32-15)
-		v87 := v83 ^ v86
-		v88 := v83 + v87
-		v91 := v87<<26 | v87>>(32-26)
-		v92 := v88 ^ v91
-		v93 := v88 + v92
-		v107 := v14 + v93
-		v96 := v92<<6 | v92>>(32-6)
-		v97 := v93 ^ v96
-		v111 := v97 + v110
-		v112 := v107 + v111
-		v115 := v111<<17 | v111>>(32-17)
-		v116 := v112 ^ v115
-		v117 := v112 + v116
-		v120 := v116<<29 | v116>>(32-29)
-		v121 := v117 ^ v120
-		v122 := v117 + v121
-		v125 := v121<<16 | v121>>(32-16)
-		v126 := v122 ^ v125
-		v127 := v122 + v126
-		v132 := v58 + v127
-		v130 := v126<<24 | v126>>(32-24)
-		v131 := v127 ^ v130
-		v134 := v131 + v133
-		v135 := v132 + v134
-		v138 := v134<<13 | v134>>(32-13)
-		v139 := v135 ^ v138
-		v141 := v135 + v139
-		v144 := v139<<15 | v139>>(32-15)
-		v145 := v141 ^ v144
-		v147 := v141 + v145
-		v150 := v145<<26 | v145>>(32-26)
-		v151 := v147 ^ v150
-		v153 := v147 + v151
-		v158 := v13 + v153
-		v156 := v151<<6 | v151>>(32-6)
-		v157 := v153 ^ v156
-		v162 := v157 + v161
-		v164 := v158 + v162
-		v167 := v162<<17 | v162>>(32-17)
-		v168 := v164 ^ v167
-		v169 := v164 + v168
-		v172 := v168<<29 | v168>>(32-29)
-		v173 := v169 ^ v172
-		v175 := v169 + v173
-		v178 := v173<<16 | v173>>(32-16)
-		v179 := v175 ^ v178
-		v180 := v175 + v179
-		v185 := v14 + v180
-		v183 := v179<<24 | v179>>(32-24)
-		v184 := v180 ^ v183
-		v189 := v184 + v188
-		v190 := v185 + v189
-		v193 := v189<<13 | v189>>(32-13)
-		v194 := v190 ^ v193
-		v195 := v190 + v194
-		v198 := v194<<15 | v194>>(32-15)
-		v199 := v195 ^ v198
-		v201 := v195 + v199
-		v204 := v199<<26 | v199>>(32-26)
-		v205 := v201 ^ v204
-		v206 := v201 + v205
-		v211 := v58 + v206
-		v216 := v2 * v211
-		v209 := v205<<6 | v205>>(32-6)
-		v210 := v206 ^ v209
-		v215 := v210 + v214
-		v234 := v215 >> v65
-		v242 := v220 * v234
-		v235 := v219 * v234
-		v233 := v215 & v101
-		v236 := v219 * v233
-		v237 := v236 >> v65
-		v238 := v235 + v237
-		v243 := v238 >> v65
-		v244 := v242 + v243
-		v239 := v220 * v233
-		v240 := v238 & v101
-		v241 := v239 + v240
-		v245 := v241 >> v65
-		v246 := v244 + v245
-		v247 := v216 + v246
-		v248 := v247 < v246
-		v218 := v211 >> v65
-		v228 := v218 * v220
-		v221 := v218 * v219
-		v217 := v211 & v101
-		v222 := v217 * v219
-		v223 := v222 >> v65
-		v224 := v221 + v223
-		v229 := v224 >> v65
-		v230 := v228 + v229
-		v225 := v217 * v220
-		v226 := v224 & v101
-		v227 := v225 + v226
-		v231 := v227 >> v65
-		v232 := v230 + v231
-		v249 := v232 + v55
-		v250 := scalar.Pick(v248, v249, v232)
-		v255 := v46 + v252
-		v256 := v70 + v255
-		v257 := v81 ^ v256
-		v258 := v256 + v257
-		v261 := v257<<15 | v257>>(32-15)
-		v262 := v258 ^ v261
-		v263 := v258 + v262
-		v266 := v262<<26 | v262>>(32-26)
-		v267 := v263 ^ v266
-		v268 := v263 + v267
-		v273 := v14 + v268
-		v271 := v267<<6 | v267>>(32-6)
-		v272 := v268 ^ v271
-		v275 := v272 + v274
-		v276 := v273 + v275
-		v279 := v275<<17 | v275>>(32-17)
-		v280 := v276 ^ v279
-		v281 := v276 + v280
-		v284 := v280<<29 | v280>>(32-29)
-		v285 := v281 ^ v284
-		v286 := v281 + v285
-		v289 := v285<<16 | v285>>(32-16)
-		v290 := v286 ^ v289
-		v291 := v286 + v290
-		v296 := v254 + v291
-		v294 := v290<<24 | v290>>(32-24)
-		v295 := v291 ^ v294
-		v298 := v295 + v297
-		v299 := v296 + v298
-		v302 := v298<<13 | v298>>(32-13)
-		v303 := v299 ^ v302
-		v304 := v299 + v303
-		v307 := v303<<15 | v303>>(32-15)
-		v308 := v304 ^ v307
-		v309 := v304 + v308
-		v312 := v308<<26 | v308>>(32-26)
-		v313 := v309 ^ v312
-		v314 := v309 + v313
-		v319 := v252 + v314
-		v317 := v313<<6 | v313>>(32-6)
-		v318 := v314 ^ v317
-		v320 := v161 + v318
-		v321 := v319 + v320
-		v324 := v320<<17 | v320>>(32-17)
-		v325 := v321 ^ v324
-		v326 := v321 + v325
-		v329 := v325<<29 | v325>>(32-29)
-		v330 := v326 ^ v329
-		v331 := v326 + v330
-		v334 := v330<<16 | v330>>(32-16)
-		v335 := v331 ^ v334
-		v336 := v331 + v335
-		v341 := v14 + v336
-		v339 := v335<<24 | v335>>(32-24)
-		v340 := v336 ^ v339
-		v343 := v340 + v342
-		v344 := v341 + v343
-		v347 := v343<<13 | v343>>(32-13)
-		v348 := v344 ^ v347
-		v349 := v344 + v348
-		v352 := v348<<15 | v348>>(32-15)
-		v353 := v349 ^ v352
-		v354 := v349 + v353
-		v357 := v353<<26 | v353>>(32-26)
-		v358 := v354 ^ v357
-		v359 := v354 + v358
-		v364 := v254 + v359
-		v367 := v3 * v364
-		v362 := v358<<6 | v358>>(32-6)
-		v363 := v359 ^ v362
-		v366 := v363 + v365
-		v385 := v366 >> v65
-		v393 := v371 * v385
-		v386 := v370 * v385
-		v384 := v366 & v101
-		v387 := v370 * v384
-		v388 := v387 >> v65
-		v389 := v386 + v388
-		v394 := v389 >> v65
-		v395 := v393 + v394
-		v390 := v371 * v384
-		v391 := v389 & v101
-		v392 := v390 + v391
-		v396 := v392 >> v65
-		v397 := v395 + v396
-		v398 := v367 + v397
-		v399 := v398 < v397
-		v369 := v364 >> v65
-		v379 := v369 * v371
-		v372 := v369 * v370
-		v368 := v364 & v101
-		v373 := v368 * v370
-		v374 := v373 >> v65
-		v375 := v372 + v374
-		v380 := v375 >> v65
-		v381 := v379 + v380
-		v376 := v368 * v371
-		v377 := v375 & v101
-		v378 := v376 + v377
-		v382 := v378 >> v65
-		v383 := v381 + v382
-		v400 := v383 + v55
-		v401 := scalar.Pick(v399, v400, v383)
-		v405 := v46 + v133
-		v406 := v70 + v405
-		v407 := v81 ^ v406
-		v408 := v406 + v407
-		v411 := v407<<15 | v407>>(32-15)
-		v412 := v408 ^ v411
-		v413 := v408 + v412
-		v416 := v412<<26 | v412>>(32-26)
-		v417 := v413 ^ v416
-		v418 := v413 + v417
-		v423 := v14 + v418
-		v421 := v417<<6 | v417>>(32-6)
-		v422 := v418 ^ v421
-		v425 := v422 + v424
-		v426 := v423 + v425
-		v429 := v425<<17 | v425>>(32-17)
-		v430 := v426 ^ v429
-		v431 := v426 + v430
-		v434 := v430<<29 | v430>>(32-29)
-		v435 := v431 ^ v434
-		v436 := v431 + v435
-		v439 := v435<<16 | v435>>(32-16)
-		v440 := v436 ^ v439
-		v441 := v436 + v440
-		v446 := v404 + v441
-		v444 := v440<<24 | v440>>(32-24)
-		v445 := v441 ^ v444
-		v448 := v445 + v447
-		v449 := v446 + v448
-		v452 := v448<<13 | v448>>(32-13)
-		v453 := v449 ^ v452
-		v454 := v449 + v453
-		v457 := v453<<15 | v453>>(32-15)
-		v458 := v454 ^ v457
-		v459 := v454 + v458
-		v462 := v458<<26 | v458>>(32-26)
-		v463 := v459 ^ v462
-		v464 := v459 + v463
-		v469 := v133 + v464
-		v467 := v463<<6 | v463>>(32-6)
-		v468 := v464 ^ v467
-		v470 := v161 + v468
-		v471 := v469 + v470
-		v474 := v470<<17 | v470>>(32-17)
-		v475 := v471 ^ v474
-		v476 := v471 + v475
-		v479 := v475<<29 | v475>>(32-29)
-		v480 := v476 ^ v479
-		v481 := v476 + v480
-		v484 := v480<<16 | v480>>(32-16)
-		v485 := v481 ^ v484
-		v486 := v481 + v485
-		v491 := v14 + v486
-		v489 := v485<<24 | v485>>(32-24)
-		v490 := v486 ^ v489
-		v493 := v490 + v492
-		v494 := v491 + v493
-		v497 := v493<<13 | v493>>(32-13)
-		v498 := v494 ^ v497
-		v499 := v494 + v498
-		v502 := v498<<15 | v498>>(32-15)
-		v503 := v499 ^ v502
-		v504 := v499 + v503
-		v507 := v503<<26 | v503>>(32-26)
-		v508 := v504 ^ v507
-		v509 := v504 + v508
-		v514 := v404 + v509
-		v517 := v514 >> v72
-		v518 := float32(int32(v517))
-		v520 := scalar.Multiply(v518, v519)
-		v521 := scalar.Flush(v520 + v104)
-		v540 := scalar.Flush(v521)
-		v541 := math.Float32bits(v540)
-		v542 := index
-		v544 := int32(v542) < int32(v543)
-		v522 := math.Float32bits(v521)
-		v524 := v522 & v523
-		v525 := v524 == v523
-		v527 := scalar.Pick(v525, v55, v1)
-		v532 := v530 < v250
-		v533 := !v532
-		v534 := v531 < v401
-		v536 := v533 && !v534
-		v538 := scalar.Pick(v536, v1, v68)
-		v539 := min(v527, v538)
-		v545 := v539 & v101
-		v546 := scalar.Pick(v544, v545, v5)
-		b2[index] = v250
-		b3[index] = v401
-		b4[index] = v541
-		if v546 != 0 {
-			c.Fail(index, v546)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := v2 + u[2]
+		v4 := (v1 + u[3]) + v3
+		v5 := Rotate(v3, 13)
+		v6 := v4 ^ v5
+		v7 := v4 + v6
+		v8 := v7 ^ Rotate(v6, 15)
+		v9 := v7 + v8
+		v10 := v9 ^ Rotate(v8, 26)
+		v11 := v9 + v10
+		v12 := u[4] + (v11 ^ Rotate(v10, 6))
+		v13 := (u[2] + v11) + v12
+		v14 := v13 ^ Rotate(v12, 17)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 29)
+		v17 := v15 + v16
+		v18 := v17 ^ Rotate(v16, 16)
+		v19 := v17 + v18
+		v20 := u[5] + (v19 ^ Rotate(v18, 24))
+		v21 := (u[1] + v19) + v20
+		v22 := v21 ^ Rotate(v20, 13)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 15)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 26)
+		v27 := v25 + v26
+		v28 := u[6] + (v27 ^ Rotate(v26, 6))
+		v29 := (u[3] + v27) + v28
+		v30 := v29 ^ Rotate(v28, 17)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 29)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 16)
+		v35 := v33 + v34
+		v36 := u[7] + (v35 ^ Rotate(v34, 24))
+		v37 := (u[2] + v35) + v36
+		v38 := v37 ^ Rotate(v36, 13)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 15)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 26)
+		v43 := v41 + v42
+		v44 := u[1] + v43
+		v45 := u[9] + (v43 ^ Rotate(v42, 6))
+		v46 := v45 >> uint32(16)
+		v47 := v45 & uint32(65535)
+		v48 := (u[10] * v46) + ((u[10] * v47) >> uint32(16))
+		v49 := ((u[8] * v46) + (v48 >> uint32(16))) + (((u[8] * v47) + (v48 & uint32(65535))) >> uint32(16))
+		v50 := v44 >> uint32(16)
+		v51 := v44 & uint32(65535)
+		v52 := (u[10] * v50) + ((u[10] * v51) >> uint32(16))
+		v53 := ((u[8] * v50) + (v52 >> uint32(16))) + (((u[8] * v51) + (v52 & uint32(65535))) >> uint32(16))
+		v54 := Pick((((u[0] * v44) + v49) < v49), (v53 + uint32(1)), v53)
+		v55 := v3 + (v1 + u[5])
+		v56 := v5 ^ v55
+		v57 := v55 + v56
+		v58 := v57 ^ Rotate(v56, 15)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 26)
+		v61 := v59 + v60
+		v62 := u[12] + (v61 ^ Rotate(v60, 6))
+		v63 := (u[2] + v61) + v62
+		v64 := v63 ^ Rotate(v62, 17)
+		v65 := v63 + v64
+		v66 := v65 ^ Rotate(v64, 29)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 16)
+		v69 := v67 + v68
+		v70 := u[13] + (v69 ^ Rotate(v68, 24))
+		v71 := (u[11] + v69) + v70
+		v72 := v71 ^ Rotate(v70, 13)
+		v73 := v71 + v72
+		v74 := v73 ^ Rotate(v72, 15)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 26)
+		v77 := v75 + v76
+		v78 := u[6] + (v77 ^ Rotate(v76, 6))
+		v79 := (u[5] + v77) + v78
+		v80 := v79 ^ Rotate(v78, 17)
+		v81 := v79 + v80
+		v82 := v81 ^ Rotate(v80, 29)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 16)
+		v85 := v83 + v84
+		v86 := u[14] + (v85 ^ Rotate(v84, 24))
+		v87 := (u[2] + v85) + v86
+		v88 := v87 ^ Rotate(v86, 13)
+		v89 := v87 + v88
+		v90 := v89 ^ Rotate(v88, 15)
+		v91 := v89 + v90
+		v92 := Multiply(float32(int32(((u[11] + (v91 + (v91 ^ Rotate(v90, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v93 := Bits(Flush(v92 + float32(1)))
+		v94 := v3 + (v1 + u[19])
+		v95 := v5 ^ v94
+		v96 := v94 + v95
+		v97 := v96 ^ Rotate(v95, 15)
+		v98 := v96 + v97
+		v99 := v98 ^ Rotate(v97, 26)
+		v100 := v98 + v99
+		v101 := u[20] + (v100 ^ Rotate(v99, 6))
+		v102 := (u[2] + v100) + v101
+		v103 := v102 ^ Rotate(v101, 17)
+		v104 := v102 + v103
+		v105 := v104 ^ Rotate(v103, 29)
+		v106 := v104 + v105
+		v107 := v106 ^ Rotate(v105, 16)
+		v108 := v106 + v107
+		v109 := u[21] + (v108 ^ Rotate(v107, 24))
+		v110 := (u[18] + v108) + v109
+		v111 := v110 ^ Rotate(v109, 13)
+		v112 := v110 + v111
+		v113 := v112 ^ Rotate(v111, 15)
+		v114 := v112 + v113
+		v115 := v114 ^ Rotate(v113, 26)
+		v116 := v114 + v115
+		v117 := u[6] + (v116 ^ Rotate(v115, 6))
+		v118 := (u[19] + v116) + v117
+		v119 := v118 ^ Rotate(v117, 17)
+		v120 := v118 + v119
+		v121 := v120 ^ Rotate(v119, 29)
+		v122 := v120 + v121
+		v123 := v122 ^ Rotate(v121, 16)
+		v124 := v122 + v123
+		v125 := u[22] + (v124 ^ Rotate(v123, 24))
+		v126 := (u[2] + v124) + v125
+		v127 := v126 ^ Rotate(v125, 13)
+		v128 := v126 + v127
+		v129 := v128 ^ Rotate(v127, 15)
+		v130 := v128 + v129
+		v131 := v130 ^ Rotate(v129, 26)
+		v132 := v130 + v131
+		v133 := u[18] + v132
+		v134 := u[24] + (v132 ^ Rotate(v131, 6))
+		v135 := v134 >> uint32(16)
+		v136 := v134 & uint32(65535)
+		v137 := (u[25] * v135) + ((u[25] * v136) >> uint32(16))
+		v138 := ((u[23] * v135) + (v137 >> uint32(16))) + (((u[23] * v136) + (v137 & uint32(65535))) >> uint32(16))
+		v139 := v133 >> uint32(16)
+		v140 := v133 & uint32(65535)
+		v141 := (u[25] * v139) + ((u[25] * v140) >> uint32(16))
+		v142 := ((u[23] * v139) + (v141 >> uint32(16))) + (((u[23] * v140) + (v141 & uint32(65535))) >> uint32(16))
+		v143 := Pick((((u[17] * v133) + v138) < v138), (v142 + uint32(1)), v142)
+		v144 := max(Pick(((v93&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((!(u[15] < v54)) && !(u[16] < v143)), uint32(0), uint32(65534)))
+		v145 := v144 == uint32(0)
+		if v145 {
+			b2[index] = v54
+		}
+		if v145 {
+			b3[index] = v143
+		}
+		if v145 {
+			b4[index] = v93
+		}
+		if !v145 {
+			c.Fail(index, (uint32(65536) - v144))
 		}
 	}
 }
 
+func crowd_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
+}
+
 func crowd_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -379,29 +236,9 @@ func crowd_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v77 := scalar.Multiply(v16, v16)
-	v78 := math.Float32frombits(0x3f800008)
-	v79 := scalar.Multiply(v77, v78)
-	v17 := c.Uniforms[2]
-	v64 := math.Float32frombits(0x0)
-	v102 := math.Float32frombits(0x4a400003)
-	v99 := math.Float32frombits(0x4a400000)
-	v109 := uint32(1245708288)
-	v117 := uint32(1061158912)
-	v125 := uint32(4194303)
-	v120 := uint32(22)
-	v129 := math.Float32frombits(0x4a800000)
-	v97 := math.Float32frombits(0x33800000)
-	v137 := uint32(23)
-	v5 := uint32(0)
-	v141 := uint32(1)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -410,475 +247,332 @@ func crowd_portable(c *contract.Call) {
 		_ = var2
 		var var3 uint32
 		_ = var3
-		v48 := b1[index]
-		v49 := b3[index]
-		v81 := index
-		v82 := v17 + v81
-		v50 := b5[index]
-		v51 := math.Float32frombits(v50)
-		v145 := end
-		v146 := int32(v81) < int32(v145)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v62 := uint32(shift[0])
-			v66 := v48 - v62
-			v63 := uint32(shift[1])
-			v68 := v49 - v63
-			for _, other := range c.Candidates[first:last] {
-				v56 := b0[other]
-				v67 := v56 - v66
-				v70 := float32(int32(v67))
-				v72 := scalar.Multiply(v9, v70)
-				v74 := scalar.Multiply(v72, v72)
-				v57 := b2[other]
-				v69 := v57 - v68
-				v71 := float32(int32(v69))
-				v73 := scalar.Multiply(v9, v71)
-				v75 := scalar.Multiply(v73, v73)
-				v76 := scalar.Flush(v74 + v75)
-				v80 := v76 <= v79
-				v83 := other
-				v84 := v82 == v83
-				v85 := v80 && !v84
-				if !v85 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Float(v3)
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v5 := uint32(shift[0])
+				v6 := v1 - v5
+				v7 := uint32(shift[1])
+				v8 := v2 - v7
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := other != index+u[2]
+					v15 := (v13 <= Float(u[1])) && v14
+					if !v15 {
+						continue
+					}
+					v16 := var0
+					v17 := b4[other]
+					v18 := Divide(Float(v17), Flush(Flush(v4+Sqrt(v13))))
+					v19 := Flush(v18 + float32(3.145728e+06))
+					var0 = (v16 + Bits(Flush(v18+Flush(float32(3.1457288e+06)-v19))))
+					v20 := var1
+					v21 := Bits(v19)
+					var1 = (v20 + v21)
+					v22 := var3
+					var3 = (v22 | (v21 ^ uint32(1245708288)))
+					visits++
 				}
-				v93 := var0
-				v58 := b4[other]
-				v59 := math.Float32frombits(v58)
-				v88 := float32(math.Sqrt(float64(v76)))
-				v89 := scalar.Flush(v51 + v88)
-				v90 := scalar.Flush(v89)
-				v91 := scalar.Divide(v59, v90)
-				v92 := scalar.Pick(v85, v91, v64)
-				v100 := scalar.Flush(v92 + v99)
-				v103 := scalar.Flush(v102 - v100)
-				v104 := scalar.Flush(v92 + v103)
-				v107 := math.Float32bits(v104)
-				v108 := v93 + v107
-				v94 := var1
-				v105 := math.Float32bits(v100)
-				v106 := v94 + v105
-				v96 := var3
-				v110 := v105 ^ v109
-				v111 := v96 | v110
-				visits++
-				var0 = v108
-				var1 = v106
-				var3 = v111
 			}
-			v93 := var0
-			v112 := visits
-			v118 := v112 * v117
-			v119 := v93 - v118
-			v126 := v119 & v125
-			v94 := var1
-			v113 := v112 * v109
-			v114 := v94 - v113
-			v121 := uint32(int32(v119) >> v120)
-			v122 := v114 + v121
-			v127 := v122 & v125
-			v95 := var2
-			v123 := uint32(int32(v122) >> v120)
-			v124 := v95 + v123
-			var0 = v126
-			var1 = v127
-			var2 = v124
+			v23 := var0
+			v24 := visits
+			v25 := v23 - (v24 * uint32(1061158912))
+			var0 = (v25 & uint32(4194303))
+			v26 := var1
+			v27 := (v26 - (v24 * uint32(1245708288))) + uint32(int32(v25)>>uint32(22))
+			var1 = (v27 & uint32(4194303))
+			v28 := var2
+			var2 = (v28 + uint32(int32(v27)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v95 := var2
-		v128 := float32(int32(v95))
-		v130 := scalar.Multiply(v128, v129)
-		v94 := var1
-		v131 := float32(int32(v94))
-		v132 := scalar.Flush(v130 + v131)
-		v133 := scalar.Multiply(v132, v129)
-		v93 := var0
-		v134 := float32(int32(v93))
-		v135 := scalar.Flush(v133 + v134)
-		v136 := scalar.Multiply(v135, v97)
-		v143 := scalar.Flush(v136)
-		v144 := math.Float32bits(v143)
-		v96 := var3
-		v138 := v96 >> v137
-		v139 := v138 == v5
-		v148 := scalar.Pick(v139, v5, v141)
-		v149 := scalar.Pick(v146, v148, v5)
-		b6[index] = v144
-		if v149 != 0 {
-			c.Fail(index, v149)
+		v29 := var2
+		v30 := var1
+		v31 := Multiply(Flush(Multiply(float32(int32(v29)), float32(4.194304e+06))+float32(int32(v30))), float32(4.194304e+06))
+		v32 := var0
+		b6[index] = Bits(Multiply(Flush(v31+float32(int32(v32))), float32(5.9604645e-08)))
+		v33 := var3
+		v34 := (v33 >> uint32(23)) == uint32(0)
+		if !v34 {
+			c.Fail(index, (uint32(65536) - Pick(v34, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func wander_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := u[1]
+	v5 := (v4 ^ v3) ^ uint32(466688986)
+	v6 := v5 + uint32(1)
+	v7 := v4 + uint32(2)
+	v8 := v3 + uint32(3)
+	v9 := v5 + uint32(4)
+	v10 := v4 + uint32(5)
+	v11 := u[2]
+	v12 := v11 == uint32(0)
+	v13 := u[3]
+	v14 := Float(v13)
+	v15 := u[4]
+	v16 := float32(int32(v15))
+	v17 := Divide(float32(1), v16)
+	v18 := u[5]
+	if !v12 {
+		v1 = v15 - uint32(1)
+		v2 = v18 - uint32(1)
+	}
+	v19 := Pick(v12, v15, v1)
+	v20 := Pick(v12, v18, v2)
+	v21 := float32(int32(v18))
+	v22 := Divide(float32(1), v21)
+	return []uint32{v3, v4, v5, v6, v7, v8, v9, v10, Mask(v12), Bits(v14), Bits(v16), Bits(v17), v15, v19, v20, Bits(v21), Bits(v22), v18}
+}
+
 func wander_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.To)
-	v466 := math.Float32frombits(0x3a83126f)
-	v14 := c.Uniforms[0]
-	v13 := c.Uniforms[1]
-	v58 := v13 ^ v14
-	v59 := uint32(466688986)
-	v60 := v58 ^ v59
-	v57 := uint32(1)
-	v111 := v60 + v57
-	v70 := uint32(2)
-	v134 := v13 + v70
-	v69 := uint32(3)
-	v162 := v14 + v69
-	v76 := uint32(4)
-	v189 := v60 + v76
-	v77 := uint32(5)
-	v215 := v13 + v77
-	v74 := uint32(8)
-	v219 := math.Float32frombits(0x33800000)
-	v5 := uint32(0)
-	v4 := c.Uniforms[2]
-	v6 := v4 == v5
-	v366 := math.Float32frombits(0xce832156)
-	v10 := c.Uniforms[3]
-	v11 := math.Float32frombits(v10)
-	v56 := math.Float32frombits(0x40c90fdb)
-	v222 := math.Float32frombits(0x3f22f983)
-	v224 := math.Float32frombits(0x4b400000)
-	v228 := uint32(1262485504)
-	v242 := uint32(2147483647)
-	v245 := math.Float32frombits(0x461c4000)
-	v230 := math.Float32frombits(0x3fc90000)
-	v233 := math.Float32frombits(0x39fda000)
-	v236 := math.Float32frombits(0x33a22169)
-	v249 := math.Float32frombits(0x7fc00000)
-	v268 := math.Float32frombits(0x37d00d01)
-	v267 := math.Float32frombits(0xbab60b61)
-	v266 := math.Float32frombits(0x3d2aaaab)
-	v265 := math.Float32frombits(0xbf000000)
-	v105 := math.Float32frombits(0x3f800000)
-	v256 := math.Float32frombits(0x3638ef1d)
-	v255 := math.Float32frombits(0xb9500d01)
-	v254 := math.Float32frombits(0x3c088889)
-	v253 := math.Float32frombits(0xbe2aaaab)
-	v240 := uint32(2147483648)
-	v296 := math.Float32frombits(0xbdcccccd)
-	v332 := math.Float32frombits(0xc2ae999a)
-	v55 := math.Float32frombits(0x0)
-	v298 := math.Float32frombits(0xc2b00000)
-	v299 := math.Float32frombits(0x42b20000)
-	v302 := math.Float32frombits(0x3fb8aa3b)
-	v308 := math.Float32frombits(0x3f318000)
-	v311 := math.Float32frombits(0xb95e8083)
-	v324 := math.Float32frombits(0x3e2aaaab)
-	v323 := math.Float32frombits(0x3f000000)
-	v318 := math.Float32frombits(0x39500d01)
-	v317 := math.Float32frombits(0x3ab60b61)
-	v336 := uint32(127)
-	v338 := uint32(23)
-	v2 := c.Uniforms[4]
-	v351 := float32(int32(v2))
-	v352 := scalar.Divide(v105, v351)
-	v363 := math.Float32frombits(0x4e832156)
-	v107 := math.Float32frombits(0x4f000000)
-	v380 := math.Float32frombits(0xcf000000)
-	v3 := c.Uniforms[5]
-	v409 := float32(int32(v3))
-	v410 := scalar.Divide(v105, v409)
-	v470 := v2 - v57
-	v472 := scalar.Pick(v6, v2, v470)
-	v471 := v3 - v57
-	v473 := scalar.Pick(v6, v3, v471)
-	v482 := end
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v71 := v13 + v46
-		v47 := b1[index]
-		v72 := v14 + v47
-		v78 := v71 + v72
-		v83 := v72<<13 | v72>>(32-13)
-		v84 := v78 ^ v83
-		v85 := v78 + v84
-		v88 := v84<<15 | v84>>(32-15)
-		v89 := v85 ^ v88
-		v90 := v85 + v89
-		v93 := v89<<26 | v89>>(32-26)
-		v94 := v90 ^ v93
-		v95 := v90 + v94
-		v108 := v14 + v95
-		v98 := v94<<6 | v94>>(32-6)
-		v99 := v95 ^ v98
-		v112 := v99 + v111
-		v113 := v108 + v112
-		v116 := v112<<17 | v112>>(32-17)
-		v117 := v113 ^ v116
-		v118 := v113 + v117
-		v121 := v117<<29 | v117>>(32-29)
-		v122 := v118 ^ v121
-		v123 := v118 + v122
-		v126 := v122<<16 | v122>>(32-16)
-		v127 := v123 ^ v126
-		v128 := v123 + v127
-		v133 := v60 + v128
-		v131 := v127<<24 | v127>>(32-24)
-		v132 := v128 ^ v131
-		v135 := v132 + v134
-		v136 := v133 + v135
-		v139 := v135<<13 | v135>>(32-13)
-		v140 := v136 ^ v139
-		v142 := v136 + v140
-		v145 := v140<<15 | v140>>(32-15)
-		v146 := v142 ^ v145
-		v148 := v142 + v146
-		v151 := v146<<26 | v146>>(32-26)
-		v152 := v148 ^ v151
-		v154 := v148 + v152
-		v159 := v13 + v154
-		v157 := v152<<6 | v152>>(32-6)
-		v158 := v154 ^ v157
-		v163 := v158 + v162
-		v165 := v159 + v163
-		v168 := v163<<17 | v163>>(32-17)
-		v169 := v165 ^ v168
-		v170 := v165 + v169
-		v173 := v169<<29 | v169>>(32-29)
-		v174 := v170 ^ v173
-		v176 := v170 + v174
-		v179 := v174<<16 | v174>>(32-16)
-		v180 := v176 ^ v179
-		v181 := v176 + v180
-		v186 := v14 + v181
-		v184 := v180<<24 | v180>>(32-24)
-		v185 := v181 ^ v184
-		v190 := v185 + v189
-		v191 := v186 + v190
-		v194 := v190<<13 | v190>>(32-13)
-		v195 := v191 ^ v194
-		v196 := v191 + v195
-		v199 := v195<<15 | v195>>(32-15)
-		v200 := v196 ^ v199
-		v202 := v196 + v200
-		v205 := v200<<26 | v200>>(32-26)
-		v206 := v202 ^ v205
-		v207 := v202 + v206
-		v210 := v206<<6 | v206>>(32-6)
-		v211 := v207 ^ v210
-		v216 := v211 + v215
-		v463 := v216 >> v74
-		v464 := float32(int32(v463))
-		v465 := scalar.Multiply(v464, v219)
-		v467 := v466 < v465
-		v469 := scalar.Pick(v467, v5, v57)
-		v212 := v60 + v207
-		v217 := v212 >> v74
-		v218 := float32(int32(v217))
-		v220 := scalar.Multiply(v218, v219)
-		v221 := scalar.Multiply(v220, v56)
-		v223 := scalar.Multiply(v221, v222)
-		v225 := scalar.Flush(v223 + v224)
-		v227 := math.Float32bits(v225)
-		v229 := v227 - v228
-		v285 := v229 & v70
-		v286 := v285 == v5
-		v277 := v229 & v57
-		v278 := v277 == v5
-		v239 := math.Float32bits(v221)
-		v243 := v239 & v242
-		v244 := math.Float32frombits(v243)
-		v246 := v244 <= v245
-		v226 := scalar.Flush(v225 - v224)
-		v231 := scalar.Multiply(v226, v230)
-		v232 := scalar.Flush(v221 - v231)
-		v234 := scalar.Multiply(v226, v233)
-		v235 := scalar.Flush(v232 - v234)
-		v237 := scalar.Multiply(v226, v236)
-		v238 := scalar.Flush(v235 - v237)
-		v250 := scalar.Pick(v246, v238, v249)
-		v251 := scalar.Multiply(v250, v250)
-		v269 := scalar.Multiply(v251, v268)
-		v270 := scalar.Flush(v269 + v267)
-		v271 := scalar.Multiply(v251, v270)
-		v272 := scalar.Flush(v271 + v266)
-		v273 := scalar.Multiply(v251, v272)
-		v274 := scalar.Flush(v273 + v265)
-		v275 := scalar.Multiply(v251, v274)
-		v276 := scalar.Flush(v275 + v105)
-		v252 := scalar.Multiply(v250, v251)
-		v257 := scalar.Multiply(v251, v256)
-		v258 := scalar.Flush(v257 + v255)
-		v259 := scalar.Multiply(v251, v258)
-		v260 := scalar.Flush(v259 + v254)
-		v261 := scalar.Multiply(v251, v260)
-		v262 := scalar.Flush(v261 + v253)
-		v263 := scalar.Multiply(v252, v262)
-		v264 := scalar.Flush(v250 + v263)
-		v280 := math.Float32bits(v264)
-		v281 := v280 ^ v240
-		v282 := math.Float32frombits(v281)
-		v284 := scalar.Pick(v278, v276, v282)
-		v291 := math.Float32bits(v284)
-		v292 := v291 ^ v240
-		v293 := math.Float32frombits(v292)
-		v295 := scalar.Pick(v286, v284, v293)
-		v52 := b2[index]
-		v53 := math.Float32frombits(v52)
-		v297 := scalar.Multiply(v53, v296)
-		v333 := v297 < v332
-		v300 := scalar.Pick(v299 < v297, v299, v297)
-		v301 := scalar.Pick(v298 > v300, v298, v300)
-		v303 := scalar.Multiply(v301, v302)
-		v304 := scalar.Flush(v303 + v224)
-		v305 := scalar.Flush(v304 - v224)
-		v309 := scalar.Multiply(v305, v308)
-		v310 := scalar.Flush(v301 - v309)
-		v312 := scalar.Multiply(v305, v311)
-		v313 := scalar.Flush(v310 - v312)
-		v314 := scalar.Multiply(v313, v313)
-		v325 := scalar.Multiply(v313, v324)
-		v326 := scalar.Flush(v325 + v323)
-		v315 := scalar.Multiply(v313, v254)
-		v316 := scalar.Flush(v315 + v266)
-		v319 := scalar.Multiply(v313, v318)
-		v320 := scalar.Flush(v319 + v317)
-		v321 := scalar.Multiply(v314, v320)
-		v322 := scalar.Flush(v316 + v321)
-		v327 := scalar.Multiply(v314, v322)
-		v328 := scalar.Flush(v326 + v327)
-		v329 := scalar.Multiply(v314, v328)
-		v330 := scalar.Flush(v313 + v329)
-		v331 := scalar.Flush(v330 + v105)
-		v306 := math.Float32bits(v304)
-		v307 := v306 - v228
-		v335 := uint32(int32(v307) >> v57)
-		v337 := v335 + v336
-		v339 := v337 << v338
-		v340 := math.Float32frombits(v339)
-		v341 := scalar.Multiply(v331, v340)
-		v342 := v307 - v335
-		v343 := v342 + v336
-		v344 := v343 << v338
-		v345 := math.Float32frombits(v344)
-		v346 := scalar.Multiply(v341, v345)
-		v347 := scalar.Pick(v333, v55, v346)
-		v348 := scalar.Multiply(v295, v347)
-		v350 := scalar.Multiply(v11, v348)
-		v353 := scalar.Multiply(v350, v352)
-		v354 := float32(math.Floor(float64(v353)))
-		v355 := scalar.Flush(v353 - v354)
-		v356 := v323 <= v355
-		v357 := scalar.Flush(v354 + v105)
-		v359 := scalar.Pick(v356, v357, v354)
-		v360 := scalar.Multiply(v351, v359)
-		v361 := scalar.Flush(v350 - v360)
-		v362 := scalar.Pick(v6, v350, v361)
-		v367 := v366 < v362
-		v364 := v363 <= v362
-		v371 := v367 && !v364
-		v406 := v6 && v371
-		v48 := b3[index]
-		v372 := float32(math.Floor(float64(v362)))
-		v373 := scalar.Flush(v362 - v372)
-		v374 := v323 <= v373
-		v375 := scalar.Flush(v372 + v105)
-		v377 := scalar.Pick(v374, v375, v372)
-		v378 := v107 <= v377
-		v379 := !v378
-		v381 := v380 <= v377
-		v386 := v379 && !v381
-		v387 := v377 < v55
-		v391 := v386 && !v387
-		v389 := v386 && v387
-		v383 := v381 && !v378
-		v384 := uint32(int32(v377))
-		v385 := scalar.Pick(v383, v384, v242)
-		v390 := scalar.Pick(v389, v240, v385)
-		v392 := scalar.Pick(v391, v5, v390)
-		v393 := v48 + v392
-		v394 := v371 && !v6
-		v398 := int32(v393) < int32(v2)
-		v395 := int32(v393) < int32(v5)
-		v403 := v398 && !v395
-		v397 := !v395
-		v400 := v397 && !v398
-		v401 := v393 - v2
-		v396 := v2 + v393
-		v402 := scalar.Pick(v400, v401, v396)
-		v404 := scalar.Pick(v403, v393, v402)
-		v365 := !v364
-		v369 := v365 && !v367
-		v370 := scalar.Pick(v369, v240, v242)
-		v405 := scalar.Pick(v394, v404, v370)
-		v407 := scalar.Pick(v406, v393, v405)
-		v283 := scalar.Pick(v278, v264, v276)
-		v288 := math.Float32bits(v283)
-		v289 := v288 ^ v240
-		v290 := math.Float32frombits(v289)
-		v294 := scalar.Pick(v286, v283, v290)
-		v349 := scalar.Multiply(v294, v347)
-		v408 := scalar.Multiply(v11, v349)
-		v411 := scalar.Multiply(v408, v410)
-		v412 := float32(math.Floor(float64(v411)))
-		v413 := scalar.Flush(v411 - v412)
-		v414 := v323 <= v413
-		v415 := scalar.Flush(v412 + v105)
-		v417 := scalar.Pick(v414, v415, v412)
-		v418 := scalar.Multiply(v409, v417)
-		v419 := scalar.Flush(v408 - v418)
-		v420 := scalar.Pick(v6, v408, v419)
-		v423 := v366 < v420
-		v421 := v363 <= v420
-		v427 := v423 && !v421
-		v461 := v6 && v427
-		v49 := b4[index]
-		v428 := float32(math.Floor(float64(v420)))
-		v429 := scalar.Flush(v420 - v428)
-		v430 := v323 <= v429
-		v431 := scalar.Flush(v428 + v105)
-		v433 := scalar.Pick(v430, v431, v428)
-		v434 := v107 <= v433
-		v435 := !v434
-		v436 := v380 <= v433
-		v441 := v435 && !v436
-		v442 := v433 < v55
-		v446 := v441 && !v442
-		v444 := v441 && v442
-		v438 := v436 && !v434
-		v439 := uint32(int32(v433))
-		v440 := scalar.Pick(v438, v439, v242)
-		v445 := scalar.Pick(v444, v240, v440)
-		v447 := scalar.Pick(v446, v5, v445)
-		v448 := v49 + v447
-		v449 := v427 && !v6
-		v453 := int32(v448) < int32(v3)
-		v450 := int32(v448) < int32(v5)
-		v458 := v453 && !v450
-		v452 := !v450
-		v455 := v452 && !v453
-		v456 := v448 - v3
-		v451 := v3 + v448
-		v457 := scalar.Pick(v455, v456, v451)
-		v459 := scalar.Pick(v458, v448, v457)
-		v422 := !v421
-		v425 := v422 && !v423
-		v426 := scalar.Pick(v425, v240, v242)
-		v460 := scalar.Pick(v449, v459, v426)
-		v462 := scalar.Pick(v461, v448, v460)
-		v474 := v472 < v407
-		v475 := !v474
-		v476 := v473 < v462
-		v478 := v475 && !v476
-		v479 := v467 && !v478
-		v481 := index
-		v483 := int32(v481) < int32(v482)
-		v485 := v479 && v483
-		v486 := scalar.Pick(v485, v57, v5)
-		b5[index] = v469
-		b3[index] = v407
-		b4[index] = v462
-		if v486 != 0 {
-			c.Fail(index, v486)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 float32
+		var v5 float32
+		var v6 float32
+		var v7 bool
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 bool
+		var v14 uint32
+		var v15 bool
+		var v16 bool
+		var v17 uint32
+		var v18 uint32
+		var v19 uint32
+		var v20 bool
+		var v21 float32
+		var v22 bool
+		var v23 bool
+		var v24 bool
+		var v25 bool
+		var v26 uint32
+		var v27 uint32
+		var v28 bool
+		var v29 uint32
+		var v30 bool
+		var v31 bool
+		var v32 uint32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		v36 := b0[index]
+		v37 := b1[index]
+		v38 := v37 + u[0]
+		v39 := (v36 + u[1]) + v38
+		v40 := v39 ^ Rotate(v38, 13)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 15)
+		v43 := v41 + v42
+		v44 := v43 ^ Rotate(v42, 26)
+		v45 := v43 + v44
+		v46 := u[3] + (v45 ^ Rotate(v44, 6))
+		v47 := (u[0] + v45) + v46
+		v48 := v47 ^ Rotate(v46, 17)
+		v49 := v47 + v48
+		v50 := v49 ^ Rotate(v48, 29)
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 16)
+		v53 := v51 + v52
+		v54 := u[4] + (v53 ^ Rotate(v52, 24))
+		v55 := (u[2] + v53) + v54
+		v56 := v55 ^ Rotate(v54, 13)
+		v57 := v55 + v56
+		v58 := v57 ^ Rotate(v56, 15)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 26)
+		v61 := v59 + v60
+		v62 := u[5] + (v61 ^ Rotate(v60, 6))
+		v63 := (u[1] + v61) + v62
+		v64 := v63 ^ Rotate(v62, 17)
+		v65 := v63 + v64
+		v66 := v65 ^ Rotate(v64, 29)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 16)
+		v69 := v67 + v68
+		v70 := u[6] + (v69 ^ Rotate(v68, 24))
+		v71 := (u[0] + v69) + v70
+		v72 := v71 ^ Rotate(v70, 13)
+		v73 := v71 + v72
+		v74 := v73 ^ Rotate(v72, 15)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 26)
+		v77 := v75 + v76
+		v78 := float32(0.001) < Multiply(float32(int32(((u[7]+(v77^Rotate(v76, 6)))>>uint32(8)))), float32(5.9604645e-08))
+		b2[index] = Pick(v78, uint32(0), uint32(1))
+		v79 := b3[index]
+		v80 := Multiply(Float(v79), float32(-0.1))
+		v81 := v80 <= float32(88.72283)
+		if v81 {
+			v82 := v80 < float32(-87.3)
+			if !v82 {
+				v83 := Flush(Multiply(v80, float32(1.442695)) + float32(1.2582912e+07))
+				v84 := Flush(v83 - float32(1.2582912e+07))
+				v85 := Flush(Flush(v80-Multiply(v84, float32(0.6933594))) - Multiply(v84, float32(-0.00021219444)))
+				v86 := Flush(Multiply(v85, Flush(Multiply(v85, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+				v87 := Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, v86)+float32(0.4999915)))+float32(0.9999997)))
+				v1 = Float((Bits(Flush(v87+float32(1))) + (Bits(v83) << uint32(23))))
+			}
+			v2 = Pick(v82, float32(0), v1)
+		}
+		v88 := Pick(v81, v2, Flush(v80+Float(0x7f800000)))
+		v89 := Multiply(Multiply(float32(int32(((u[2]+v77)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+		v90 := Flush(Multiply(v89, float32(0.63661975)) + float32(1.2582912e+07))
+		v91 := Bits(v90) - uint32(1262485504)
+		v92 := (v91 & uint32(2)) == uint32(0)
+		v93 := (v91 & uint32(1)) == uint32(0)
+		v94 := Float((Bits(v89) & uint32(2147483647))) <= float32(10000)
+		if v94 {
+			v95 := Flush(v90 - float32(1.2582912e+07))
+			v3 = Flush(Flush(Flush(v89-Multiply(v95, float32(1.5703125)))-Multiply(v95, float32(0.0004837513))) - Multiply(v95, float32(7.54979e-08)))
+		}
+		v96 := Pick(v94, v3, Float(0x7fc00000))
+		v97 := Multiply(v96, v96)
+		v98 := Flush(Multiply(v97, Flush(Multiply(v97, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+		v99 := Flush(Multiply(v97, Flush(Multiply(v97, v98)+float32(-0.5))) + float32(1))
+		v100 := Flush(Multiply(v97, Flush(Multiply(v97, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+		v101 := Flush(v96 + Multiply(Multiply(v96, v97), Flush(Multiply(v97, v100)+float32(-0.16666667))))
+		v102 := Pick(v93, v99, Float((Bits(v101) ^ uint32(2147483648))))
+		v103 := Multiply(Float(u[9]), Multiply(v88, Pick(v92, v102, Float((Bits(v102)^uint32(2147483648))))))
+		v104 := Pick(v93, v101, v99)
+		v105 := Multiply(Float(u[9]), Multiply(v88, Pick(v92, v104, Float((Bits(v104)^uint32(2147483648))))))
+		if !(u[8] != 0) {
+			v106 := Multiply(Float(u[11]), v103)
+			v107 := Floor(v106)
+			v4 = Flush(v103 - Multiply(Float(u[10]), Pick((float32(0.5) <= Flush(v106-v107)), Flush(v107+float32(1)), v107)))
+			v108 := Multiply(Float(u[16]), v105)
+			v109 := Floor(v108)
+			v5 = Flush(v105 - Multiply(Float(u[15]), Pick((float32(0.5) <= Flush(v108-v109)), Flush(v109+float32(1)), v109)))
+		}
+		v110 := Pick((u[8] != 0), v103, v4)
+		v111 := float32(-1.1e+09) < v110
+		v112 := float32(1.1e+09) <= v110
+		v113 := v111 && !v112
+		v114 := (u[8] != 0) && v113
+		if v113 {
+			v115 := b4[index]
+			v116 := Floor(v110)
+			v6 = Pick((float32(0.5) <= Flush(v110-v116)), Flush(v116+float32(1)), v116)
+			v7 = float32(2.1474836e+09) <= v6
+			v8 = float32(-2.1474836e+09) <= v6
+			v9 = (!v7) && !v8
+			v10 = v6 < float32(0)
+			v117 := v9 && !v10
+			if !v117 {
+				v11 = Pick((v9 && v10), uint32(2147483648), Pick((v8 && !v7), uint32(int32(v6)), uint32(2147483647)))
+			}
+			v12 = v115 + Pick(v117, uint32(0), v11)
+		}
+		if !v114 {
+			v13 = v113 && !(u[8] != 0)
+			v14 = Pick(((!v112) && !v111), uint32(2147483648), uint32(2147483647))
+		}
+		if !(u[8] != 0) {
+			if v113 {
+				if !v114 {
+					if v13 {
+						v15 = int32(v12) < int32(u[12])
+						v16 = int32(v12) < int32(0)
+						v118 := v15 && !v16
+						if !v118 {
+							v17 = Pick(((!v16) && !v15), (v12 - u[12]), (u[12] + v12))
+						}
+						v18 = Pick(v118, v12, v17)
+					}
+				}
+			}
+		}
+		if !v114 {
+			v19 = Pick(v13, v18, v14)
+		}
+		v119 := Pick(v114, v12, v19)
+		if v78 {
+			v20 = !(u[13] < v119)
+		}
+		v120 := Pick((u[8] != 0), v105, v5)
+		v121 := float32(-1.1e+09) < v120
+		v122 := float32(1.1e+09) <= v120
+		v123 := v121 && !v122
+		v124 := (u[8] != 0) && v123
+		if v123 {
+			v125 := b5[index]
+			v126 := Floor(v120)
+			v21 = Pick((float32(0.5) <= Flush(v120-v126)), Flush(v126+float32(1)), v126)
+			v22 = float32(2.1474836e+09) <= v21
+			v23 = float32(-2.1474836e+09) <= v21
+			v24 = (!v22) && !v23
+			v25 = v21 < float32(0)
+			v127 := v24 && !v25
+			if !v127 {
+				v26 = Pick((v24 && v25), uint32(2147483648), Pick((v23 && !v22), uint32(int32(v21)), uint32(2147483647)))
+			}
+			v27 = v125 + Pick(v127, uint32(0), v26)
+		}
+		if !v124 {
+			v28 = v123 && !(u[8] != 0)
+			v29 = Pick(((!v122) && !v121), uint32(2147483648), uint32(2147483647))
+		}
+		if !(u[8] != 0) {
+			if v123 {
+				if !v124 {
+					if v28 {
+						v30 = int32(v27) < int32(u[17])
+						v31 = int32(v27) < int32(0)
+						v128 := v30 && !v31
+						if !v128 {
+							v32 = Pick(((!v31) && !v30), (v27 - u[17]), (u[17] + v27))
+						}
+						v33 = Pick(v128, v27, v32)
+					}
+				}
+			}
+		}
+		if !v124 {
+			v34 = Pick(v28, v33, v29)
+		}
+		v129 := Pick(v124, v27, v34)
+		if v78 {
+			v35 = v20 && !(u[14] < v129)
+		}
+		v130 := v78 && !v35
+		v131 := !v130
+		if v131 {
+			b4[index] = v119
+		}
+		if v131 {
+			b5[index] = v129
+		}
+		if v130 {
+			c.Fail(index, (uint32(65536) - Pick(v130, uint32(65535), uint32(0))))
 		}
 	}
 }

@@ -8,7 +8,9 @@ func init() {
 	kernel_Scatter.Code[contract.AVX2] = scatter_avx2
 	kernel_Scatter.Code[contract.AVX512] = scatter_avx512
 	kernel_Crowd.Code[contract.AVX2] = crowd_avx2
+	kernel_Crowd.Rivals[contract.AVX2] = []func(*contract.Call){crowd_avx2_lists}
 	kernel_Crowd.Code[contract.AVX512] = crowd_avx512
+	kernel_Crowd.Rivals[contract.AVX512] = []func(*contract.Call){crowd_avx512_lists, crowd_avx512_multiplying}
 	kernel_Wander.Code[contract.AVX2] = wander_avx2
 	kernel_Wander.Code[contract.AVX512] = wander_avx512
 }
@@ -23,7 +25,16 @@ func scatter_avx512(call *contract.Call)
 func crowd_avx2(call *contract.Call)
 
 //go:noescape
+func crowd_avx2_lists(call *contract.Call)
+
+//go:noescape
 func crowd_avx512(call *contract.Call)
+
+//go:noescape
+func crowd_avx512_lists(call *contract.Call)
+
+//go:noescape
+func crowd_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func wander_avx2(call *contract.Call)

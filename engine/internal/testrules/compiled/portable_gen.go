@@ -3,13 +3,62 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func claimPlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := Divide(float32(1), v14)
+	v16 := u[6]
+	v17 := float32(int32(v16))
+	v18 := Divide(float32(1), v17)
+	v19 := v16 - uint32(1)
+	v20 := u[7]
+	v21 := u[8]
+	v22 := u[9]
+	v23 := v22 >> uint32(16)
+	v24 := v22 & uint32(65535)
+	v25 := u[10]
+	v26 := v21 >> uint32(16)
+	v27 := v21 & uint32(65535)
+	v28 := u[11]
+	v29 := Float(v28)
+	v30 := Divide(float32(1), v29)
+	v31 := u[12]
+	v32 := float32(int32(v31))
+	v33 := Divide(float32(1), v32)
+	v34 := v31 - uint32(1)
+	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
+	}
+	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
+	}
+	v37 := Pick(v4, v36, v2)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37)}
+}
+
 func claimPlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -20,321 +69,166 @@ func claimPlace_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v84 := uint32(2147483648)
-	v89 := uint32(16)
-	v24 := c.Uniforms[3]
-	v106 := v24 >> v89
-	v87 := uint32(65535)
-	v105 := v24 & v87
-	v27 := c.Uniforms[4]
-	v90 := v25 >> v89
-	v88 := v25 & v87
-	v121 := uint32(1)
-	v198 := math.Float32frombits(0x4f000000)
-	v182 := math.Float32frombits(0x3f000000)
-	v131 := uint32(8)
-	v134 := math.Float32frombits(0x33800000)
-	v184 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[5]
-	v21 := math.Float32frombits(v20)
-	v185 := scalar.Divide(v184, v21)
-	v202 := math.Float32frombits(0xcf000000)
-	v78 := math.Float32frombits(0x0)
-	v201 := uint32(2147483647)
-	v18 := c.Uniforms[6]
-	v217 := float32(int32(v18))
-	v218 := scalar.Divide(v184, v217)
-	v251 := v18 - v121
-	v37 := c.Uniforms[7]
-	v36 := c.Uniforms[8]
-	v35 := c.Uniforms[9]
-	v155 := v35 >> v89
-	v154 := v35 & v87
-	v38 := c.Uniforms[10]
-	v139 := v36 >> v89
-	v138 := v36 & v87
-	v22 := c.Uniforms[11]
-	v23 := math.Float32frombits(v22)
-	v189 := scalar.Divide(v184, v23)
-	v19 := c.Uniforms[12]
-	v280 := float32(int32(v19))
-	v281 := scalar.Divide(v184, v280)
-	v314 := v19 - v121
-	v321 := math.Float32frombits(0x3f800004)
-	v322 := !math.IsNaN(float64(v21))
-	v323 := scalar.Pick(v21 < v23, v21, v23)
-	v324 := scalar.Pick(v322, v323, v21)
-	v325 := scalar.Flush(v324)
-	v326 := scalar.Divide(v321, v325)
-	v365 := math.Float32frombits(0x3f800040)
-	v370 := math.Float32frombits(0xbf800000)
-	v381 := end
-	v329 := scalar.Multiply(v217, v280)
-	v330 := v198 <= v329
-	v331 := v7 || v330
-	v332 := math.Float32frombits(0x46800000)
-	v328 := math.Float32frombits(0x4a800000)
-	v333 := scalar.Pick(v331, v332, v328)
-	v339 := !math.IsNaN(float64(v333))
-	v336 := uint32(min(int32(v18), int32(v19)))
-	v337 := float32(int32(v336))
-	v335 := math.Float32frombits(0x40800000)
-	v338 := scalar.Multiply(v337, v335)
-	v340 := scalar.Pick(v333 < v338, v333, v338)
-	v341 := scalar.Pick(v339, v340, v333)
-	v342 := scalar.Pick(v6, v333, v341)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v85 := v48 ^ v84
-		v86 := v25 * v85
-		v92 := v85 >> v89
-		v114 := v92 * v106
-		v91 := v85 & v87
-		v107 := v91 * v106
-		v108 := v91 * v105
-		v109 := v108 >> v89
-		v110 := v107 + v109
-		v115 := v110 >> v89
-		v116 := v114 + v115
-		v111 := v92 * v105
-		v112 := v110 & v87
-		v113 := v111 + v112
-		v117 := v113 >> v89
-		v118 := v116 + v117
-		v119 := v86 + v118
-		v125 := v26 + v119
-		v127 := v125 < v26
-		v120 := v119 < v118
-		v100 := v90 * v92
-		v93 := v90 * v91
-		v94 := v88 * v91
-		v95 := v94 >> v89
-		v96 := v93 + v95
-		v101 := v96 >> v89
-		v102 := v100 + v101
-		v97 := v88 * v92
-		v98 := v96 & v87
-		v99 := v97 + v98
-		v103 := v99 >> v89
-		v104 := v102 + v103
-		v122 := v104 + v121
-		v123 := scalar.Pick(v120, v122, v104)
-		v126 := v27 + v123
-		v128 := v126 + v121
-		v129 := scalar.Pick(v127, v128, v126)
-		v132 := v125 >> v131
-		v133 := float32(int32(v132))
-		v135 := scalar.Multiply(v133, v134)
-		v183 := scalar.Flush(v135 - v182)
-		v54 := b1[index]
-		v55 := math.Float32frombits(v54)
-		v186 := scalar.Multiply(v55, v185)
-		v187 := scalar.Flush(v183 + v186)
-		v192 := float32(math.Floor(float64(v187)))
-		v193 := scalar.Flush(v187 - v192)
-		v194 := v182 <= v193
-		v195 := scalar.Flush(v192 + v184)
-		v197 := scalar.Pick(v194, v195, v192)
-		v199 := v198 <= v197
-		v200 := !v199
-		v203 := v202 <= v197
-		v208 := v200 && !v203
-		v209 := v197 < v78
-		v213 := v208 && !v209
-		v211 := v208 && v209
-		v205 := v203 && !v199
-		v206 := uint32(int32(v197))
-		v207 := scalar.Pick(v205, v206, v201)
-		v212 := scalar.Pick(v211, v84, v207)
-		v214 := scalar.Pick(v213, v5, v212)
-		v215 := v129 + v214
-		v216 := float32(int32(v215))
-		v219 := scalar.Multiply(v216, v218)
-		v220 := float32(math.Floor(float64(v219)))
-		v221 := v198 <= v220
-		v222 := !v221
-		v223 := v202 <= v220
-		v228 := v222 && !v223
-		v229 := v220 < v78
-		v233 := v228 && !v229
-		v231 := v228 && v229
-		v225 := v223 && !v221
-		v226 := uint32(int32(v220))
-		v227 := scalar.Pick(v225, v226, v201)
-		v232 := scalar.Pick(v231, v84, v227)
-		v234 := scalar.Pick(v233, v5, v232)
-		v235 := v18 * v234
-		v236 := v215 - v235
-		v237 := scalar.Pick(v6, v215, v236)
-		v238 := int32(v237) < int32(v5)
-		v242 := v7 && !v238
-		v239 := v238 && !v6
-		v240 := v18 + v237
-		v241 := scalar.Pick(v239, v240, v237)
-		v243 := int32(v241) < int32(v18)
-		v245 := v242 && !v243
-		v246 := v241 - v18
-		v247 := scalar.Pick(v245, v246, v241)
-		v252 := uint32(min(int32(v247), int32(v251)))
-		v253 := uint32(max(int32(v252), int32(v5)))
-		v49 := b2[index]
-		v136 := v49 ^ v84
-		v137 := v36 * v136
-		v141 := v136 >> v89
-		v163 := v141 * v155
-		v140 := v136 & v87
-		v156 := v140 * v155
-		v157 := v140 * v154
-		v158 := v157 >> v89
-		v159 := v156 + v158
-		v164 := v159 >> v89
-		v165 := v163 + v164
-		v160 := v141 * v154
-		v161 := v159 & v87
-		v162 := v160 + v161
-		v166 := v162 >> v89
-		v167 := v165 + v166
-		v168 := v137 + v167
-		v173 := v37 + v168
-		v175 := v173 < v37
-		v169 := v168 < v167
-		v149 := v139 * v141
-		v142 := v139 * v140
-		v143 := v138 * v140
-		v144 := v143 >> v89
-		v145 := v142 + v144
-		v150 := v145 >> v89
-		v151 := v149 + v150
-		v146 := v138 * v141
-		v147 := v145 & v87
-		v148 := v146 + v147
-		v152 := v148 >> v89
-		v153 := v151 + v152
-		v170 := v153 + v121
-		v171 := scalar.Pick(v169, v170, v153)
-		v174 := v38 + v171
-		v176 := v174 + v121
-		v177 := scalar.Pick(v175, v176, v174)
-		v179 := v173 >> v131
-		v180 := float32(int32(v179))
-		v181 := scalar.Multiply(v180, v134)
-		v188 := scalar.Flush(v181 - v182)
-		v56 := b3[index]
-		v57 := math.Float32frombits(v56)
-		v190 := scalar.Multiply(v57, v189)
-		v191 := scalar.Flush(v188 + v190)
-		v258 := float32(math.Floor(float64(v191)))
-		v259 := scalar.Flush(v191 - v258)
-		v260 := v182 <= v259
-		v261 := scalar.Flush(v258 + v184)
-		v263 := scalar.Pick(v260, v261, v258)
-		v264 := v198 <= v263
-		v265 := !v264
-		v266 := v202 <= v263
-		v271 := v265 && !v266
-		v272 := v263 < v78
-		v276 := v271 && !v272
-		v274 := v271 && v272
-		v268 := v266 && !v264
-		v269 := uint32(int32(v263))
-		v270 := scalar.Pick(v268, v269, v201)
-		v275 := scalar.Pick(v274, v84, v270)
-		v277 := scalar.Pick(v276, v5, v275)
-		v278 := v177 + v277
-		v279 := float32(int32(v278))
-		v282 := scalar.Multiply(v279, v281)
-		v283 := float32(math.Floor(float64(v282)))
-		v284 := v198 <= v283
-		v285 := !v284
-		v286 := v202 <= v283
-		v291 := v285 && !v286
-		v292 := v283 < v78
-		v296 := v291 && !v292
-		v294 := v291 && v292
-		v288 := v286 && !v284
-		v289 := uint32(int32(v283))
-		v290 := scalar.Pick(v288, v289, v201)
-		v295 := scalar.Pick(v294, v84, v290)
-		v297 := scalar.Pick(v296, v5, v295)
-		v298 := v19 * v297
-		v299 := v278 - v298
-		v300 := scalar.Pick(v6, v278, v299)
-		v301 := int32(v300) < int32(v5)
-		v305 := v7 && !v301
-		v302 := v301 && !v6
-		v303 := v19 + v300
-		v304 := scalar.Pick(v302, v303, v300)
-		v306 := int32(v304) < int32(v19)
-		v308 := v305 && !v306
-		v309 := v304 - v19
-		v310 := scalar.Pick(v308, v309, v304)
-		v315 := uint32(min(int32(v310), int32(v314)))
-		v316 := uint32(max(int32(v315), int32(v5)))
-		v254 := scalar.Flush(v187 - v197)
-		v255 := v247 - v253
-		v256 := float32(int32(v255))
-		v257 := scalar.Flush(v254 + v256)
-		v374 := scalar.Flush(v257)
-		v375 := math.Float32bits(v374)
-		v317 := scalar.Flush(v191 - v263)
-		v318 := v310 - v316
-		v319 := float32(int32(v318))
-		v320 := scalar.Flush(v317 + v319)
-		v376 := scalar.Flush(v320)
-		v377 := math.Float32bits(v376)
-		v50 := b4[index]
-		v51 := math.Float32frombits(v50)
-		v355 := v78 < v51
-		v356 := math.Float32bits(v257)
-		v357 := v356 & v201
-		v358 := math.Float32frombits(v357)
-		v362 := !math.IsNaN(float64(v358))
-		v359 := math.Float32bits(v320)
-		v360 := v359 & v201
-		v361 := math.Float32frombits(v360)
-		v363 := scalar.Pick(v358 > v361, v358, v361)
-		v364 := scalar.Pick(v362, v363, v358)
-		v327 := scalar.Multiply(v51, v326)
-		v366 := scalar.Multiply(v327, v365)
-		v367 := v364 <= v366
-		v368 := v355 && v367
-		v371 := scalar.Pick(v368, v327, v370)
-		v378 := scalar.Flush(v371)
-		v379 := math.Float32bits(v378)
-		v380 := index
-		v382 := int32(v380) < int32(v381)
-		v343 := v327 <= v342
-		v344 := math.Float32bits(v187)
-		v346 := v344 & v201
-		v347 := math.Float32frombits(v346)
-		v348 := v347 <= v328
-		v349 := v343 && v348
-		v350 := math.Float32bits(v191)
-		v351 := v350 & v201
-		v352 := math.Float32frombits(v351)
-		v353 := v352 <= v328
-		v354 := v349 && v353
-		v383 := scalar.Pick(v354, v5, v121)
-		v384 := scalar.Pick(v382, v383, v5)
-		b5[index] = v253
-		b6[index] = v316
-		b7[index] = v375
-		b8[index] = v377
-		b9[index] = v379
-		if v384 != 0 {
-			c.Fail(index, v384)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := b1[index]
+		v41 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(v40), Float(u[8])))
+		v42 := Floor(v41)
+		v43 := Pick((float32(0.5) <= Flush(v41-v42)), Flush(v42+float32(1)), v42)
+		v44 := float32(2.1474836e+09) <= v43
+		v45 := float32(-2.1474836e+09) <= v43
+		v46 := (!v44) && !v45
+		v47 := v43 < float32(0)
+		v48 := v46 && !v47
+		if !v48 {
+			v1 = Pick((v46 && v47), uint32(2147483648), Pick((v45 && !v44), uint32(int32(v43)), uint32(2147483647)))
+		}
+		v49 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v48, uint32(0), v1)
+		v50 := b3[index]
+		v51 := v50 ^ uint32(2147483648)
+		v52 := v51 >> uint32(16)
+		v53 := v51 & uint32(65535)
+		v54 := (v53 * u[14]) + ((v53 * u[15]) >> uint32(16))
+		v55 := ((v52 * u[14]) + (v54 >> uint32(16))) + (((v52 * u[15]) + (v54 & uint32(65535))) >> uint32(16))
+		v56 := (v51 * u[13]) + v55
+		v57 := u[12] + v56
+		v58 := (v53 * u[17]) + ((v53 * u[18]) >> uint32(16))
+		v59 := ((v52 * u[17]) + (v58 >> uint32(16))) + (((v52 * u[18]) + (v58 & uint32(65535))) >> uint32(16))
+		v60 := u[16] + Pick((v56 < v55), (v59+uint32(1)), v59)
+		v61 := b4[index]
+		v62 := Flush(Flush(Multiply(float32(int32((v57>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(v61), Float(u[19])))
+		v63 := Floor(v62)
+		v64 := Pick((float32(0.5) <= Flush(v62-v63)), Flush(v63+float32(1)), v63)
+		v65 := float32(2.1474836e+09) <= v64
+		v66 := float32(-2.1474836e+09) <= v64
+		v67 := (!v65) && !v66
+		v68 := v64 < float32(0)
+		v69 := v67 && !v68
+		if !v69 {
+			v2 = Pick((v67 && v68), uint32(2147483648), Pick((v66 && !v65), uint32(int32(v64)), uint32(2147483647)))
+		}
+		v70 := Pick((v57 < u[12]), (v60+uint32(1)), v60) + Pick(v69, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[10]), float32(int32(v49))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v71 := v6 && !v7
+			if !v71 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v49 - (u[9] * Pick(v71, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[21]), float32(int32(v70))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v72 := v13 && !v14
+			if !v72 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v70 - (u[20] * Pick(v72, uint32(0), v15))
+		}
+		v73 := Pick((u[0] != 0), v49, v9)
+		v74 := Pick((u[0] != 0), v70, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v73) < int32(0)
+			v18 = u[9] + v73
+			v19 = int32(v74) < int32(0)
+			v20 = u[20] + v74
+		}
+		v75 := Pick((v17 && !(u[0] != 0)), v18, v73)
+		v76 := Pick((v19 && !(u[0] != 0)), v20, v74)
+		if !(u[0] != 0) {
+			v21 = int32(v75) < int32(u[9])
+			v22 = v75 - u[9]
+			v23 = int32(v76) < int32(u[20])
+			v24 = v76 - u[20]
+		}
+		v77 := Pick(((v28 && !v17) && !v21), v22, v75)
+		v78 := uint32(max(int32(uint32(min(int32(u[11]), int32(v77)))), int32(0)))
+		b2[index] = v78
+		v79 := Pick(((v28 && !v19) && !v23), v24, v76)
+		v80 := uint32(max(int32(uint32(min(int32(u[22]), int32(v79)))), int32(0)))
+		b5[index] = v80
+		v81 := Flush(Flush(v41-v43) + float32(int32((v77 - v78))))
+		b6[index] = Bits(Flush(v81))
+		v82 := Flush(Flush(v62-v64) + float32(int32((v79 - v80))))
+		b7[index] = Bits(Flush(v82))
+		v83 := b8[index]
+		v84 := Float(v83)
+		v85 := float32(0) < v84
+		v86 := Multiply(v84, Float(u[23]))
+		if v85 {
+			v87 := Float((Bits(v81) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v87), Greater(v87, Float((Bits(v82)&uint32(2147483647)))), v87) <= Multiply(v86, float32(1.0000076))
+		}
+		b9[index] = Bits(Flush(Pick((v85 && v25), v86, float32(-1))))
+		v88 := v86 <= Float(u[24])
+		if v88 {
+			v26 = Float((Bits(v41) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v62) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v89 := (v88 && v26) && v27
+		if !v89 {
+			c.Fail(index, (uint32(65536) - Pick(v89, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func claimBid_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7)}
+}
+
 func claimBid_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -344,107 +238,138 @@ func claimBid_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v102 := !math.IsNaN(float64(v21))
-	v103 := scalar.Pick(v21 < v23, v21, v23)
-	v104 := scalar.Pick(v102, v103, v21)
-	v111 := uint32(c.Top)
-	v113 := end
-	v5 := uint32(0)
-	v119 := c.Uniforms[2]
-	v120 := math.Float32frombits(v119)
-	v123 := math.Float32frombits(0x40000000)
-	v152 := uint32(1)
-	v132 := uint32(2139095040)
-	v158 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v78 := b0[other]
-		v88 := uint32(shift[0])
-		v92 := v78 + v88
-		v80 := b1[other]
-		v81 := math.Float32frombits(v80)
-		v79 := b2[other]
-		v89 := uint32(shift[1])
-		v97 := v79 + v89
-		v82 := b3[other]
-		v83 := math.Float32frombits(v82)
-		v84 := b4[other]
-		v85 := math.Float32frombits(v84)
-		v105 := scalar.Multiply(v85, v104)
-		v109 := scalar.Multiply(v105, v105)
-		v58 := b5[other]
-		v128 := v58 == v5
-		v52 := b6[other]
-		v53 := math.Float32frombits(v52)
-		v151 := uint32(disc[7])
-		v153 := v151 + v152
-		for y := disc[3]; y < disc[4]; y++ {
-			v87 := uint32(c.Bottom + y)
-			v98 := v87 - v97
-			v99 := float32(int32(v98))
-			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Multiply(v23, v100)
-			v107 := scalar.Multiply(v101, v101)
-			v112 := int32(v87) < int32(v111)
-			v124 := scalar.Multiply(v101, v123)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := b8[other]
+		v16 := Float(v15)
+		v17 := b7[other]
+		v18 := v17 == uint32(0)
+		v19 := !v18
+		v20 := v14 + uint32(1)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v21 := uint32(c.Bottom + y)
+			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
+			v23 := Multiply(v22, v22)
+			v24 := Multiply(v22, float32(2))
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v86 := uint32(c.Left + x)
-				v93 := v86 - v92
-				v94 := float32(int32(v93))
-				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Multiply(v21, v95)
-				v106 := scalar.Multiply(v96, v96)
-				v108 := scalar.Flush(v106 + v107)
-				v110 := v108 <= v109
-				v114 := int32(v86) < int32(v113)
-				v115 := v112 && v114
-				v116 := v110 && v115
-				if !v116 {
+				v25 := uint32(c.Left + x)
+				v26 := Multiply(Flush(float32(int32((v25-v3)))-v5), Float(u[0]))
+				v27 := Flush(Multiply(v26, v26)+v23) <= v13
+				if !v27 {
 					continue
 				}
-				v139 := c.Tile[0*contract.TileWords+point]
-				v130 := v116 && !v128
-				v140 := v139 == v5
-				v141 := v130 && !v140
-				v125 := scalar.Flush(v96 + v124)
-				v126 := scalar.Multiply(v120, v125)
-				v127 := scalar.Flush(v53 - v126)
-				v142 := c.Tile[1*contract.TileWords+point]
-				v143 := math.Float32frombits(v142)
-				v144 := v127 == v143
-				v145 := v141 && v144
-				v146 := v145 && scalar.Precedes(b7, b8, other, c.Discs[v139-1])
-				v147 := v127 <= v143
-				v148 := v141 && v147
-				v149 := v130 && !v148
-				v150 := v146 || v149
-				v154 := scalar.Pick(v150, v153, v139)
-				v131 := math.Float32bits(v127)
-				v155 := scalar.Pick(v150, v131, v142)
-				v133 := v131 & v132
-				v134 := v133 == v132
-				v136 := v134 && !v128
-				v157 := v116 && v136
-				v159 := scalar.Pick(v157, v158, v5)
-				c.Tile[0*contract.TileWords+point] = v154
-				c.Tile[1*contract.TileWords+point] = v155
-				if v159 != 0 {
-					c.Fail(other, v159)
+				var v28 bool
+				var v29 bool
+				var v30 bool
+				var v31 bool
+				var v32 bool
+				var v33 bool
+				v34 := c.Discs[v14]
+				v35 := b5[v34]
+				v36 := point[0*contract.TileWords]
+				v37 := c.Discs[(max(v36, uint32(1)) - uint32(1))]
+				v38 := b5[v37]
+				v39 := v35 < v38
+				if !v39 {
+					v40 := v35 == v38
+					if v40 {
+						v41 := b6[v34]
+						v42 := b6[v37]
+						v28 = v41 < v42
+					}
+					v29 = v40 && v28
+				}
+				v43 := point[1*contract.TileWords]
+				v44 := Float(v43)
+				v45 := Flush(v16 - Multiply(Float(u[3]), Flush(v26+v24)))
+				v46 := Bits(v45)
+				if !v18 {
+					v30 = v36 == uint32(0)
+					v31 = v45 <= v44
+					v32 = (v46 & uint32(2139095040)) == uint32(2139095040)
+				}
+				v47 := v19 && !v30
+				if !v18 {
+					v33 = v31 && v47
+				}
+				v48 := ((v39 || v29) && ((v44 == v45) && v47)) || (v19 && !v33)
+				point[0*contract.TileWords] = Pick(v48, v20, v36)
+				point[1*contract.TileWords] = Pick(v48, v46, v43)
+				if v32 && !v18 {
+					c.Fail(other, uint32(3))
 				}
 			}
 		}
 	}
+}
+
+func sharePlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := Multiply(Divide(float32(1), v14), float32(0))
+	v16 := u[6]
+	v17 := float32(int32(v16))
+	v18 := Divide(float32(1), v17)
+	v19 := v16 - uint32(1)
+	v20 := u[7]
+	v21 := u[8]
+	v22 := u[9]
+	v23 := v22 >> uint32(16)
+	v24 := v22 & uint32(65535)
+	v25 := u[10]
+	v26 := v21 >> uint32(16)
+	v27 := v21 & uint32(65535)
+	v28 := u[11]
+	v29 := Float(v28)
+	v30 := Multiply(Divide(float32(1), v29), float32(0))
+	v31 := u[12]
+	v32 := float32(int32(v31))
+	v33 := Divide(float32(1), v32)
+	v34 := v31 - uint32(1)
+	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
+	}
+	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
+	}
+	v37 := Pick(v4, v36, v2)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37)}
 }
 
 func sharePlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -453,933 +378,608 @@ func sharePlace_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v84 := uint32(2147483648)
-	v89 := uint32(16)
-	v24 := c.Uniforms[3]
-	v106 := v24 >> v89
-	v87 := uint32(65535)
-	v105 := v24 & v87
-	v27 := c.Uniforms[4]
-	v90 := v25 >> v89
-	v88 := v25 & v87
-	v121 := uint32(1)
-	v198 := math.Float32frombits(0x4f000000)
-	v182 := math.Float32frombits(0x3f000000)
-	v131 := uint32(8)
-	v134 := math.Float32frombits(0x33800000)
-	v184 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[5]
-	v21 := math.Float32frombits(v20)
-	v185 := scalar.Divide(v184, v21)
-	v78 := math.Float32frombits(0x0)
-	v186 := scalar.Multiply(v185, v78)
-	v202 := math.Float32frombits(0xcf000000)
-	v201 := uint32(2147483647)
-	v18 := c.Uniforms[6]
-	v217 := float32(int32(v18))
-	v218 := scalar.Divide(v184, v217)
-	v251 := v18 - v121
-	v37 := c.Uniforms[7]
-	v36 := c.Uniforms[8]
-	v35 := c.Uniforms[9]
-	v155 := v35 >> v89
-	v154 := v35 & v87
-	v38 := c.Uniforms[10]
-	v139 := v36 >> v89
-	v138 := v36 & v87
-	v22 := c.Uniforms[11]
-	v23 := math.Float32frombits(v22)
-	v189 := scalar.Divide(v184, v23)
-	v190 := scalar.Multiply(v189, v78)
-	v19 := c.Uniforms[12]
-	v280 := float32(int32(v19))
-	v281 := scalar.Divide(v184, v280)
-	v314 := v19 - v121
-	v321 := math.Float32frombits(0x3f800004)
-	v322 := !math.IsNaN(float64(v21))
-	v323 := scalar.Pick(v21 < v23, v21, v23)
-	v324 := scalar.Pick(v322, v323, v21)
-	v325 := scalar.Flush(v324)
-	v326 := scalar.Divide(v321, v325)
-	v365 := math.Float32frombits(0x3f800040)
-	v370 := math.Float32frombits(0xbf800000)
-	v381 := end
-	v329 := scalar.Multiply(v217, v280)
-	v330 := v198 <= v329
-	v331 := v7 || v330
-	v332 := math.Float32frombits(0x46800000)
-	v328 := math.Float32frombits(0x4a800000)
-	v333 := scalar.Pick(v331, v332, v328)
-	v339 := !math.IsNaN(float64(v333))
-	v336 := uint32(min(int32(v18), int32(v19)))
-	v337 := float32(int32(v336))
-	v335 := math.Float32frombits(0x40800000)
-	v338 := scalar.Multiply(v337, v335)
-	v340 := scalar.Pick(v333 < v338, v333, v338)
-	v341 := scalar.Pick(v339, v340, v333)
-	v342 := scalar.Pick(v6, v333, v341)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v85 := v48 ^ v84
-		v86 := v25 * v85
-		v92 := v85 >> v89
-		v114 := v92 * v106
-		v91 := v85 & v87
-		v107 := v91 * v106
-		v108 := v91 * v105
-		v109 := v108 >> v89
-		v110 := v107 + v109
-		v115 := v110 >> v89
-		v116 := v114 + v115
-		v111 := v92 * v105
-		v112 := v110 & v87
-		v113 := v111 + v112
-		v117 := v113 >> v89
-		v118 := v116 + v117
-		v119 := v86 + v118
-		v125 := v26 + v119
-		v127 := v125 < v26
-		v120 := v119 < v118
-		v100 := v90 * v92
-		v93 := v90 * v91
-		v94 := v88 * v91
-		v95 := v94 >> v89
-		v96 := v93 + v95
-		v101 := v96 >> v89
-		v102 := v100 + v101
-		v97 := v88 * v92
-		v98 := v96 & v87
-		v99 := v97 + v98
-		v103 := v99 >> v89
-		v104 := v102 + v103
-		v122 := v104 + v121
-		v123 := scalar.Pick(v120, v122, v104)
-		v126 := v27 + v123
-		v128 := v126 + v121
-		v129 := scalar.Pick(v127, v128, v126)
-		v132 := v125 >> v131
-		v133 := float32(int32(v132))
-		v135 := scalar.Multiply(v133, v134)
-		v183 := scalar.Flush(v135 - v182)
-		v187 := scalar.Flush(v183 + v186)
-		v192 := float32(math.Floor(float64(v187)))
-		v193 := scalar.Flush(v187 - v192)
-		v194 := v182 <= v193
-		v195 := scalar.Flush(v192 + v184)
-		v197 := scalar.Pick(v194, v195, v192)
-		v199 := v198 <= v197
-		v200 := !v199
-		v203 := v202 <= v197
-		v208 := v200 && !v203
-		v209 := v197 < v78
-		v213 := v208 && !v209
-		v211 := v208 && v209
-		v205 := v203 && !v199
-		v206 := uint32(int32(v197))
-		v207 := scalar.Pick(v205, v206, v201)
-		v212 := scalar.Pick(v211, v84, v207)
-		v214 := scalar.Pick(v213, v5, v212)
-		v215 := v129 + v214
-		v216 := float32(int32(v215))
-		v219 := scalar.Multiply(v216, v218)
-		v220 := float32(math.Floor(float64(v219)))
-		v221 := v198 <= v220
-		v222 := !v221
-		v223 := v202 <= v220
-		v228 := v222 && !v223
-		v229 := v220 < v78
-		v233 := v228 && !v229
-		v231 := v228 && v229
-		v225 := v223 && !v221
-		v226 := uint32(int32(v220))
-		v227 := scalar.Pick(v225, v226, v201)
-		v232 := scalar.Pick(v231, v84, v227)
-		v234 := scalar.Pick(v233, v5, v232)
-		v235 := v18 * v234
-		v236 := v215 - v235
-		v237 := scalar.Pick(v6, v215, v236)
-		v238 := int32(v237) < int32(v5)
-		v242 := v7 && !v238
-		v239 := v238 && !v6
-		v240 := v18 + v237
-		v241 := scalar.Pick(v239, v240, v237)
-		v243 := int32(v241) < int32(v18)
-		v245 := v242 && !v243
-		v246 := v241 - v18
-		v247 := scalar.Pick(v245, v246, v241)
-		v252 := uint32(min(int32(v247), int32(v251)))
-		v253 := uint32(max(int32(v252), int32(v5)))
-		v49 := b1[index]
-		v136 := v49 ^ v84
-		v137 := v36 * v136
-		v141 := v136 >> v89
-		v163 := v141 * v155
-		v140 := v136 & v87
-		v156 := v140 * v155
-		v157 := v140 * v154
-		v158 := v157 >> v89
-		v159 := v156 + v158
-		v164 := v159 >> v89
-		v165 := v163 + v164
-		v160 := v141 * v154
-		v161 := v159 & v87
-		v162 := v160 + v161
-		v166 := v162 >> v89
-		v167 := v165 + v166
-		v168 := v137 + v167
-		v173 := v37 + v168
-		v175 := v173 < v37
-		v169 := v168 < v167
-		v149 := v139 * v141
-		v142 := v139 * v140
-		v143 := v138 * v140
-		v144 := v143 >> v89
-		v145 := v142 + v144
-		v150 := v145 >> v89
-		v151 := v149 + v150
-		v146 := v138 * v141
-		v147 := v145 & v87
-		v148 := v146 + v147
-		v152 := v148 >> v89
-		v153 := v151 + v152
-		v170 := v153 + v121
-		v171 := scalar.Pick(v169, v170, v153)
-		v174 := v38 + v171
-		v176 := v174 + v121
-		v177 := scalar.Pick(v175, v176, v174)
-		v179 := v173 >> v131
-		v180 := float32(int32(v179))
-		v181 := scalar.Multiply(v180, v134)
-		v188 := scalar.Flush(v181 - v182)
-		v191 := scalar.Flush(v188 + v190)
-		v258 := float32(math.Floor(float64(v191)))
-		v259 := scalar.Flush(v191 - v258)
-		v260 := v182 <= v259
-		v261 := scalar.Flush(v258 + v184)
-		v263 := scalar.Pick(v260, v261, v258)
-		v264 := v198 <= v263
-		v265 := !v264
-		v266 := v202 <= v263
-		v271 := v265 && !v266
-		v272 := v263 < v78
-		v276 := v271 && !v272
-		v274 := v271 && v272
-		v268 := v266 && !v264
-		v269 := uint32(int32(v263))
-		v270 := scalar.Pick(v268, v269, v201)
-		v275 := scalar.Pick(v274, v84, v270)
-		v277 := scalar.Pick(v276, v5, v275)
-		v278 := v177 + v277
-		v279 := float32(int32(v278))
-		v282 := scalar.Multiply(v279, v281)
-		v283 := float32(math.Floor(float64(v282)))
-		v284 := v198 <= v283
-		v285 := !v284
-		v286 := v202 <= v283
-		v291 := v285 && !v286
-		v292 := v283 < v78
-		v296 := v291 && !v292
-		v294 := v291 && v292
-		v288 := v286 && !v284
-		v289 := uint32(int32(v283))
-		v290 := scalar.Pick(v288, v289, v201)
-		v295 := scalar.Pick(v294, v84, v290)
-		v297 := scalar.Pick(v296, v5, v295)
-		v298 := v19 * v297
-		v299 := v278 - v298
-		v300 := scalar.Pick(v6, v278, v299)
-		v301 := int32(v300) < int32(v5)
-		v305 := v7 && !v301
-		v302 := v301 && !v6
-		v303 := v19 + v300
-		v304 := scalar.Pick(v302, v303, v300)
-		v306 := int32(v304) < int32(v19)
-		v308 := v305 && !v306
-		v309 := v304 - v19
-		v310 := scalar.Pick(v308, v309, v304)
-		v315 := uint32(min(int32(v310), int32(v314)))
-		v316 := uint32(max(int32(v315), int32(v5)))
-		v254 := scalar.Flush(v187 - v197)
-		v255 := v247 - v253
-		v256 := float32(int32(v255))
-		v257 := scalar.Flush(v254 + v256)
-		v374 := scalar.Flush(v257)
-		v375 := math.Float32bits(v374)
-		v317 := scalar.Flush(v191 - v263)
-		v318 := v310 - v316
-		v319 := float32(int32(v318))
-		v320 := scalar.Flush(v317 + v319)
-		v376 := scalar.Flush(v320)
-		v377 := math.Float32bits(v376)
-		v50 := b2[index]
-		v51 := math.Float32frombits(v50)
-		v355 := v78 < v51
-		v356 := math.Float32bits(v257)
-		v357 := v356 & v201
-		v358 := math.Float32frombits(v357)
-		v362 := !math.IsNaN(float64(v358))
-		v359 := math.Float32bits(v320)
-		v360 := v359 & v201
-		v361 := math.Float32frombits(v360)
-		v363 := scalar.Pick(v358 > v361, v358, v361)
-		v364 := scalar.Pick(v362, v363, v358)
-		v327 := scalar.Multiply(v51, v326)
-		v366 := scalar.Multiply(v327, v365)
-		v367 := v364 <= v366
-		v368 := v355 && v367
-		v371 := scalar.Pick(v368, v327, v370)
-		v378 := scalar.Flush(v371)
-		v379 := math.Float32bits(v378)
-		v380 := index
-		v382 := int32(v380) < int32(v381)
-		v343 := v327 <= v342
-		v344 := math.Float32bits(v187)
-		v346 := v344 & v201
-		v347 := math.Float32frombits(v346)
-		v348 := v347 <= v328
-		v349 := v343 && v348
-		v350 := math.Float32bits(v191)
-		v351 := v350 & v201
-		v352 := math.Float32frombits(v351)
-		v353 := v352 <= v328
-		v354 := v349 && v353
-		v383 := scalar.Pick(v354, v5, v121)
-		v384 := scalar.Pick(v382, v383, v5)
-		b3[index] = v253
-		b4[index] = v316
-		b5[index] = v375
-		b6[index] = v377
-		b7[index] = v379
-		if v384 != 0 {
-			c.Fail(index, v384)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v41 := Floor(v40)
+		v42 := Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)
+		v43 := float32(2.1474836e+09) <= v42
+		v44 := float32(-2.1474836e+09) <= v42
+		v45 := (!v43) && !v44
+		v46 := v42 < float32(0)
+		v47 := v45 && !v46
+		if !v47 {
+			v1 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
+		}
+		v48 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v47, uint32(0), v1)
+		v49 := b2[index]
+		v50 := v49 ^ uint32(2147483648)
+		v51 := v50 >> uint32(16)
+		v52 := v50 & uint32(65535)
+		v53 := (v52 * u[14]) + ((v52 * u[15]) >> uint32(16))
+		v54 := ((v51 * u[14]) + (v53 >> uint32(16))) + (((v51 * u[15]) + (v53 & uint32(65535))) >> uint32(16))
+		v55 := (v50 * u[13]) + v54
+		v56 := u[12] + v55
+		v57 := (v52 * u[17]) + ((v52 * u[18]) >> uint32(16))
+		v58 := ((v51 * u[17]) + (v57 >> uint32(16))) + (((v51 * u[18]) + (v57 & uint32(65535))) >> uint32(16))
+		v59 := u[16] + Pick((v55 < v54), (v58+uint32(1)), v58)
+		v60 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v56>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v61 := Floor(v60)
+		v62 := Pick((float32(0.5) <= Flush(v60-v61)), Flush(v61+float32(1)), v61)
+		v63 := float32(2.1474836e+09) <= v62
+		v64 := float32(-2.1474836e+09) <= v62
+		v65 := (!v63) && !v64
+		v66 := v62 < float32(0)
+		v67 := v65 && !v66
+		if !v67 {
+			v2 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
+		}
+		v68 := Pick((v56 < u[12]), (v59+uint32(1)), v59) + Pick(v67, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[10]), float32(int32(v48))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v69 := v6 && !v7
+			if !v69 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v48 - (u[9] * Pick(v69, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[21]), float32(int32(v68))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v70 := v13 && !v14
+			if !v70 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v68 - (u[20] * Pick(v70, uint32(0), v15))
+		}
+		v71 := Pick((u[0] != 0), v48, v9)
+		v72 := Pick((u[0] != 0), v68, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v71) < int32(0)
+			v18 = u[9] + v71
+			v19 = int32(v72) < int32(0)
+			v20 = u[20] + v72
+		}
+		v73 := Pick((v17 && !(u[0] != 0)), v18, v71)
+		v74 := Pick((v19 && !(u[0] != 0)), v20, v72)
+		if !(u[0] != 0) {
+			v21 = int32(v73) < int32(u[9])
+			v22 = v73 - u[9]
+			v23 = int32(v74) < int32(u[20])
+			v24 = v74 - u[20]
+		}
+		v75 := Pick(((v28 && !v17) && !v21), v22, v73)
+		v76 := uint32(max(int32(uint32(min(int32(u[11]), int32(v75)))), int32(0)))
+		b1[index] = v76
+		v77 := Pick(((v28 && !v19) && !v23), v24, v74)
+		v78 := uint32(max(int32(uint32(min(int32(u[22]), int32(v77)))), int32(0)))
+		b3[index] = v78
+		v79 := Flush(Flush(v40-v42) + float32(int32((v75 - v76))))
+		b4[index] = Bits(Flush(v79))
+		v80 := Flush(Flush(v60-v62) + float32(int32((v77 - v78))))
+		b5[index] = Bits(Flush(v80))
+		v81 := b6[index]
+		v82 := Float(v81)
+		v83 := float32(0) < v82
+		v84 := Multiply(v82, Float(u[23]))
+		if v83 {
+			v85 := Float((Bits(v79) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v85), Greater(v85, Float((Bits(v80)&uint32(2147483647)))), v85) <= Multiply(v84, float32(1.0000076))
+		}
+		b7[index] = Bits(Flush(Pick((v83 && v25), v84, float32(-1))))
+		v86 := v84 <= Float(u[24])
+		if v86 {
+			v26 = Float((Bits(v40) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v60) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v87 := (v86 && v26) && v27
+		if !v87 {
+			c.Fail(index, (uint32(65536) - Pick(v87, uint32(0), uint32(65535))))
 		}
 	}
+}
+
+func shareHighest_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7)}
 }
 
 func shareHighest_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v102 := !math.IsNaN(float64(v21))
-	v103 := scalar.Pick(v21 < v23, v21, v23)
-	v104 := scalar.Pick(v102, v103, v21)
-	v111 := uint32(c.Top)
-	v113 := end
-	v119 := c.Uniforms[2]
-	v120 := math.Float32frombits(v119)
-	v123 := math.Float32frombits(0x40000000)
-	v140 := uint32(1)
-	v129 := uint32(2139095040)
-	v146 := uint32(3)
-	v5 := uint32(0)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v78 := b0[other]
-		v88 := uint32(shift[0])
-		v92 := v78 + v88
-		v80 := b1[other]
-		v81 := math.Float32frombits(v80)
-		v79 := b2[other]
-		v89 := uint32(shift[1])
-		v97 := v79 + v89
-		v82 := b3[other]
-		v83 := math.Float32frombits(v82)
-		v84 := b4[other]
-		v85 := math.Float32frombits(v84)
-		v105 := scalar.Multiply(v85, v104)
-		v109 := scalar.Multiply(v105, v105)
-		v52 := b5[other]
-		v53 := math.Float32frombits(v52)
-		v139 := uint32(disc[7])
-		v141 := v139 + v140
-		for y := disc[3]; y < disc[4]; y++ {
-			v87 := uint32(c.Bottom + y)
-			v98 := v87 - v97
-			v99 := float32(int32(v98))
-			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Multiply(v23, v100)
-			v107 := scalar.Multiply(v101, v101)
-			v112 := int32(v87) < int32(v111)
-			v124 := scalar.Multiply(v101, v123)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := b5[other]
+		v15 := Float(v14)
+		v16 := uint32(job[contract.DiscJobNumber])
+		v17 := v16 + uint32(1)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v18 := uint32(c.Bottom + y)
+			v19 := Multiply(Flush(float32(int32((v18-v8)))-v10), Float(u[1]))
+			v20 := Multiply(v19, v19)
+			v21 := Multiply(v19, float32(2))
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v86 := uint32(c.Left + x)
-				v93 := v86 - v92
-				v94 := float32(int32(v93))
-				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Multiply(v21, v95)
-				v106 := scalar.Multiply(v96, v96)
-				v108 := scalar.Flush(v106 + v107)
-				v110 := v108 <= v109
-				v114 := int32(v86) < int32(v113)
-				v115 := v112 && v114
-				v116 := v110 && v115
-				if !v116 {
+				v22 := uint32(c.Left + x)
+				v23 := Multiply(Flush(float32(int32((v22-v3)))-v5), Float(u[0]))
+				v24 := Flush(Multiply(v23, v23)+v20) <= v13
+				if !v24 {
 					continue
 				}
-				v135 := c.Tile[1*contract.TileWords+point]
-				v136 := math.Float32frombits(v135)
-				v125 := scalar.Flush(v96 + v124)
-				v126 := scalar.Multiply(v120, v125)
-				v127 := scalar.Flush(v53 - v126)
-				v137 := v136 < v127
-				v138 := v116 && v137
-				v142 := c.Tile[0*contract.TileWords+point]
-				v143 := scalar.Pick(v138, v141, v142)
-				v128 := math.Float32bits(v127)
-				v144 := scalar.Pick(v138, v128, v135)
-				v130 := v128 & v129
-				v131 := v130 == v129
-				v145 := v116 && v131
-				v147 := scalar.Pick(v145, v146, v5)
-				c.Tile[0*contract.TileWords+point] = v143
-				c.Tile[1*contract.TileWords+point] = v144
-				if v147 != 0 {
-					c.Fail(other, v147)
+				v25 := point[1*contract.TileWords]
+				v26 := Flush(v15 - Multiply(Float(u[3]), Flush(v23+v21)))
+				v27 := Float(v25) < v26
+				v28 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = Pick(v27, v17, v28)
+				v29 := Bits(v26)
+				point[1*contract.TileWords] = Pick(v27, v29, v25)
+				if (v29 & uint32(2139095040)) == uint32(2139095040) {
+					c.Fail(other, uint32(3))
 				}
 			}
 		}
 	}
+}
+
+func shareWeigh_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	v8 := u[3]
+	v9 := Float(v8)
+	v10 := v9 == float32(0)
+	v11 := Pick((float32(0) <= v9), uint32(0), uint32(65532))
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Mask(v10), Bits(v9), v11}
 }
 
 func shareWeigh_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v102 := !math.IsNaN(float64(v21))
-	v103 := scalar.Pick(v21 < v23, v21, v23)
-	v104 := scalar.Pick(v102, v103, v21)
-	v111 := uint32(c.Top)
-	v113 := end
-	v90 := math.Float32frombits(0x0)
-	v119 := c.Uniforms[2]
-	v120 := math.Float32frombits(v119)
-	v123 := math.Float32frombits(0x40000000)
-	v266 := math.Float32frombits(0x4f800000)
-	v148 := math.Float32frombits(0x3f800000)
-	v121 := c.Uniforms[3]
-	v122 := math.Float32frombits(v121)
-	v146 := v122 == v90
-	v178 := math.Float32frombits(0x7f7fffff)
-	v206 := math.Float32frombits(0x7fc00000)
-	v198 := math.Float32frombits(0xff800000)
-	v154 := uint32(1060439283)
-	v156 := uint32(23)
-	v169 := math.Float32frombits(0x3e638e39)
-	v168 := math.Float32frombits(0x3e924925)
-	v167 := math.Float32frombits(0x3ecccccd)
-	v166 := math.Float32frombits(0x3f2aaaab)
-	v186 := math.Float32frombits(0xb95e8083)
-	v189 := math.Float32frombits(0x3f318000)
-	v245 := math.Float32frombits(0xc2ae999a)
-	v209 := math.Float32frombits(0xc2b00000)
-	v210 := math.Float32frombits(0x42b20000)
-	v213 := math.Float32frombits(0x3fb8aa3b)
-	v215 := math.Float32frombits(0x4b400000)
-	v237 := math.Float32frombits(0x3e2aaaab)
-	v236 := math.Float32frombits(0x3f000000)
-	v227 := math.Float32frombits(0x3c088889)
-	v226 := math.Float32frombits(0x3d2aaaab)
-	v231 := math.Float32frombits(0x39500d01)
-	v230 := math.Float32frombits(0x3ab60b61)
-	v219 := uint32(1262485504)
-	v248 := uint32(1)
-	v250 := uint32(127)
-	v263 := math.Float32frombits(0x4b800000)
-	v270 := math.Float32frombits(0x4f000000)
-	v5 := uint32(0)
-	v196 := uint32(2147483648)
-	v269 := uint32(4294967295)
-	v129 := uint32(2139095040)
-	v133 := uint32(2)
-	v1 := uint32(65536)
-	v135 := v90 <= v122
-	v137 := uint32(4)
-	v138 := scalar.Pick(v135, v1, v137)
-	v296 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v78 := b0[other]
-		v88 := uint32(shift[0])
-		v92 := v78 + v88
-		v80 := b1[other]
-		v81 := math.Float32frombits(v80)
-		v79 := b2[other]
-		v89 := uint32(shift[1])
-		v97 := v79 + v89
-		v82 := b3[other]
-		v83 := math.Float32frombits(v82)
-		v84 := b4[other]
-		v85 := math.Float32frombits(v84)
-		v105 := scalar.Multiply(v85, v104)
-		v109 := scalar.Multiply(v105, v105)
-		v52 := b5[other]
-		v53 := math.Float32frombits(v52)
-		for y := disc[3]; y < disc[4]; y++ {
-			v87 := uint32(c.Bottom + y)
-			v98 := v87 - v97
-			v99 := float32(int32(v98))
-			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Multiply(v23, v100)
-			v107 := scalar.Multiply(v101, v101)
-			v112 := int32(v87) < int32(v111)
-			v124 := scalar.Multiply(v101, v123)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := b5[other]
+		v15 := Float(v14)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v16 := uint32(c.Bottom + y)
+			v17 := Multiply(Flush(float32(int32((v16-v8)))-v10), Float(u[1]))
+			v18 := Multiply(v17, v17)
+			v19 := Multiply(v17, float32(2))
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v86 := uint32(c.Left + x)
-				v93 := v86 - v92
-				v94 := float32(int32(v93))
-				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Multiply(v21, v95)
-				v106 := scalar.Multiply(v96, v96)
-				v108 := scalar.Flush(v106 + v107)
-				v110 := v108 <= v109
-				v114 := int32(v86) < int32(v113)
-				v115 := v112 && v114
-				v116 := v110 && v115
-				if !v116 {
+				v20 := uint32(c.Left + x)
+				v21 := Multiply(Flush(float32(int32((v20-v3)))-v5), Float(u[0]))
+				v22 := Flush(Multiply(v21, v21)+v18) <= v13
+				if !v22 {
 					continue
 				}
-				v125 := scalar.Flush(v96 + v124)
-				v126 := scalar.Multiply(v120, v125)
-				v127 := scalar.Flush(v53 - v126)
-				v140 := v90 < v127
-				v141 := v116 && v140
-				v142 := c.Tile[1*contract.TileWords+point]
-				v143 := math.Float32frombits(v142)
-				v144 := scalar.Flush(v143)
-				v145 := scalar.Divide(v127, v144)
-				v149 := v145 == v148
-				v150 := v146 || v149
-				v177 := v90 < v145
-				v179 := v145 <= v178
-				v180 := v177 && v179
-				v181 := !v180
-				v192 := v145 == v90
-				v200 := v181 && !v192
-				v204 := v200 && !v177
-				v202 := v177 && v200
-				v194 := v192 && !v180
-				v152 := math.Float32bits(v145)
-				v155 := v152 - v154
-				v157 := uint32(int32(v155) >> v156)
-				v158 := v157 << v156
-				v159 := v152 - v158
-				v160 := math.Float32frombits(v159)
-				v161 := scalar.Flush(v160 - v148)
-				v162 := scalar.Flush(v160 + v148)
-				v163 := scalar.Flush(v162)
-				v164 := scalar.Divide(v161, v163)
-				v182 := scalar.Flush(v164 + v164)
-				v165 := scalar.Multiply(v164, v164)
-				v170 := scalar.Multiply(v165, v169)
-				v171 := scalar.Flush(v170 + v168)
-				v172 := scalar.Multiply(v165, v171)
-				v173 := scalar.Flush(v172 + v167)
-				v174 := scalar.Multiply(v165, v173)
-				v175 := scalar.Flush(v174 + v166)
-				v183 := scalar.Multiply(v164, v165)
-				v184 := scalar.Multiply(v175, v183)
-				v185 := scalar.Flush(v182 + v184)
-				v176 := float32(int32(v157))
-				v187 := scalar.Multiply(v176, v186)
-				v188 := scalar.Flush(v185 + v187)
-				v190 := scalar.Multiply(v176, v189)
-				v191 := scalar.Flush(v188 + v190)
-				v199 := scalar.Pick(v194, v198, v191)
-				v203 := scalar.Pick(v202, v145, v199)
-				v207 := scalar.Pick(v204, v206, v203)
-				v208 := scalar.Multiply(v122, v207)
-				v246 := v208 < v245
-				v211 := scalar.Pick(v210 < v208, v210, v208)
-				v212 := scalar.Pick(v209 > v211, v209, v211)
-				v214 := scalar.Multiply(v212, v213)
-				v216 := scalar.Flush(v214 + v215)
-				v217 := scalar.Flush(v216 - v215)
-				v221 := scalar.Multiply(v217, v189)
-				v222 := scalar.Flush(v212 - v221)
-				v223 := scalar.Multiply(v217, v186)
-				v224 := scalar.Flush(v222 - v223)
-				v225 := scalar.Multiply(v224, v224)
-				v238 := scalar.Multiply(v224, v237)
-				v239 := scalar.Flush(v238 + v236)
-				v228 := scalar.Multiply(v224, v227)
-				v229 := scalar.Flush(v228 + v226)
-				v232 := scalar.Multiply(v224, v231)
-				v233 := scalar.Flush(v232 + v230)
-				v234 := scalar.Multiply(v225, v233)
-				v235 := scalar.Flush(v229 + v234)
-				v240 := scalar.Multiply(v225, v235)
-				v241 := scalar.Flush(v239 + v240)
-				v242 := scalar.Multiply(v225, v241)
-				v243 := scalar.Flush(v224 + v242)
-				v244 := scalar.Flush(v243 + v148)
-				v218 := math.Float32bits(v216)
-				v220 := v218 - v219
-				v249 := uint32(int32(v220) >> v248)
-				v251 := v249 + v250
-				v252 := v251 << v156
-				v253 := math.Float32frombits(v252)
-				v254 := scalar.Multiply(v244, v253)
-				v255 := v220 - v249
-				v256 := v255 + v250
-				v257 := v256 << v156
-				v258 := math.Float32frombits(v257)
-				v259 := scalar.Multiply(v254, v258)
-				v260 := scalar.Pick(v246, v90, v259)
-				v261 := scalar.Pick(v150, v148, v260)
-				v262 := scalar.Pick(v148 < v261, v148, v261)
-				v264 := scalar.Multiply(v262, v263)
-				v265 := scalar.Flush(v264 + v236)
-				v267 := v266 <= v265
-				v268 := !v267
-				v271 := v270 <= v265
-				v278 := v268 && !v271
-				v279 := v90 < v265
-				v284 := v278 && !v279
-				v281 := v278 && v279
-				v282 := uint32(int32(v265))
-				v273 := v271 && !v267
-				v274 := scalar.Flush(v265 - v270)
-				v275 := uint32(int32(v274))
-				v276 := v275 | v196
-				v277 := scalar.Pick(v273, v276, v269)
-				v283 := scalar.Pick(v281, v282, v277)
-				v285 := scalar.Pick(v284, v5, v283)
-				v286 := scalar.Pick(v141, v285, v5)
-				v287 := c.Tile[2*contract.TileWords+point]
-				v289 := v286 + v287
-				v290 := v289 < v286
-				v288 := c.Tile[3*contract.TileWords+point]
-				v291 := v288 + v248
-				v292 := scalar.Pick(v290, v291, v288)
-				v128 := math.Float32bits(v127)
-				v130 := v128 & v129
-				v131 := v130 == v129
-				v134 := scalar.Pick(v131, v133, v1)
-				v139 := min(v134, v138)
-				v294 := v139 == v1
-				v295 := v116 && !v294
-				v297 := scalar.Pick(v295, v296, v5)
-				c.Tile[2*contract.TileWords+point] = v289
-				c.Tile[3*contract.TileWords+point] = v292
-				if v297 != 0 {
-					c.Fail(other, v297)
+				var v23 float32
+				var v24 bool
+				var v25 bool
+				var v26 uint32
+				var v27 float32
+				var v28 float32
+				var v29 float32
+				var v30 float32
+				var v31 float32
+				var v32 float32
+				var v33 float32
+				var v34 bool
+				var v35 bool
+				var v36 bool
+				var v37 bool
+				var v38 bool
+				var v39 uint32
+				var v40 uint32
+				var v41 uint32
+				var v42 uint32
+				var v43 uint32
+				v44 := point[2*contract.TileWords]
+				v45 := Flush(v15 - Multiply(Float(u[3]), Flush(v21+v19)))
+				v46 := float32(0) < v45
+				if v46 {
+					if !(u[4] != 0) {
+						v47 := point[1*contract.TileWords]
+						v23 = Divide(v45, Flush(Float(v47)))
+						v24 = v23 == float32(1)
+					}
+					v25 = (u[4] != 0) || v24
+					if !(u[4] != 0) {
+						if !v25 {
+							v48 := v23 < float32(0)
+							v26 = Bits(v23) - uint32(1060439283)
+							if !v48 {
+								v49 := v23 == float32(0)
+								if !v49 {
+									v27 = Pick((v23 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v26)>>uint32(23)))), v23)
+								}
+								v28 = Pick(v49, Float(0xff800000), v27)
+							}
+							v50 := Float(((v26 & uint32(8388607)) + uint32(1060439283)))
+							v51 := Divide(Flush(v50-float32(1)), Flush(v50+float32(1)))
+							v52 := Multiply(v51, v51)
+							v53 := Flush(Multiply(v52, Flush(Multiply(v52, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+							v54 := Flush(Pick(v48, Float(0x7fc00000), v28) + Multiply(v51, Flush(Multiply(v52, v53)+float32(2.88539))))
+							v29 = Multiply(Float(u[5]), v54)
+							v55 := v29 <= float32(127.99999)
+							if v55 {
+								v56 := v29 < float32(-126)
+								if !v56 {
+									v57 := Flush(v29 + float32(1.2582912e+07))
+									v58 := Flush(v29 - Flush(v57-float32(1.2582912e+07)))
+									v59 := Flush(Multiply(v58, Flush(Multiply(v58, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+									v60 := Multiply(v58, Flush(Multiply(v58, Flush(Multiply(v58, v59)+float32(0.24022242)))+float32(0.693147)))
+									v30 = Float((Bits(Flush(v60+float32(1))) + (Bits(v57) << uint32(23))))
+								}
+								v31 = Pick(v56, float32(0), v30)
+							}
+							v32 = Pick(v55, v31, Flush(v29+Float(0x7f800000)))
+						}
+					}
+					v33 = Flush(Multiply(Lesser(float32(1), Pick(v25, float32(1), v32)), float32(1.6777216e+07)) + float32(0.5))
+					v34 = float32(4.2949673e+09) <= v33
+					if !v34 {
+						v35 = float32(2.1474836e+09) <= v33
+						v36 = float32(0) < v33
+					}
+					v37 = (!v34) && !v35
+					v61 := v37 && !v36
+					if !v61 {
+						v38 = v37 && v36
+						if !v34 {
+							v39 = uint32(int32(v33))
+							if !v38 {
+								v40 = uint32(int32(Flush(v33-float32(2.1474836e+09)))) | uint32(2147483648)
+							}
+						}
+						if !v38 {
+							v41 = Pick((v35 && !v34), v40, uint32(4294967295))
+						}
+						v42 = Pick(v38, v39, v41)
+					}
+					v43 = Pick(v61, uint32(0), v42)
+				}
+				v62 := Pick(v46, v43, uint32(0))
+				v63 := v44 + v62
+				point[2*contract.TileWords] = v63
+				v64 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = Pick((v63 < v62), (v64 + uint32(1)), v64)
+				v65 := max(u[6], Pick(((Bits(v45)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0))) == uint32(0)
+				if !v65 {
+					c.Fail(other, uint32(5))
 				}
 			}
 		}
 	}
+}
+
+func shareShare_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	v8 := u[3]
+	v9 := Float(v8)
+	v10 := v9 == float32(0)
+	v11 := Pick((float32(0) <= v9), uint32(0), uint32(65532))
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Mask(v10), Bits(v9), v11}
 }
 
 func shareShare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v102 := !math.IsNaN(float64(v21))
-	v103 := scalar.Pick(v21 < v23, v21, v23)
-	v104 := scalar.Pick(v102, v103, v21)
-	v111 := uint32(c.Top)
-	v113 := end
-	v90 := math.Float32frombits(0x0)
-	v119 := c.Uniforms[2]
-	v120 := math.Float32frombits(v119)
-	v123 := math.Float32frombits(0x40000000)
-	v270 := math.Float32frombits(0x4f000000)
-	v266 := math.Float32frombits(0x4f800000)
-	v148 := math.Float32frombits(0x3f800000)
-	v121 := c.Uniforms[3]
-	v122 := math.Float32frombits(v121)
-	v146 := v122 == v90
-	v178 := math.Float32frombits(0x7f7fffff)
-	v206 := math.Float32frombits(0x7fc00000)
-	v198 := math.Float32frombits(0xff800000)
-	v154 := uint32(1060439283)
-	v156 := uint32(23)
-	v169 := math.Float32frombits(0x3e638e39)
-	v168 := math.Float32frombits(0x3e924925)
-	v167 := math.Float32frombits(0x3ecccccd)
-	v166 := math.Float32frombits(0x3f2aaaab)
-	v186 := math.Float32frombits(0xb95e8083)
-	v189 := math.Float32frombits(0x3f318000)
-	v245 := math.Float32frombits(0xc2ae999a)
-	v209 := math.Float32frombits(0xc2b00000)
-	v210 := math.Float32frombits(0x42b20000)
-	v213 := math.Float32frombits(0x3fb8aa3b)
-	v215 := math.Float32frombits(0x4b400000)
-	v237 := math.Float32frombits(0x3e2aaaab)
-	v236 := math.Float32frombits(0x3f000000)
-	v227 := math.Float32frombits(0x3c088889)
-	v226 := math.Float32frombits(0x3d2aaaab)
-	v231 := math.Float32frombits(0x39500d01)
-	v230 := math.Float32frombits(0x3ab60b61)
-	v219 := uint32(1262485504)
-	v248 := uint32(1)
-	v250 := uint32(127)
-	v263 := math.Float32frombits(0x4b800000)
-	v5 := uint32(0)
-	v196 := uint32(2147483648)
-	v269 := uint32(4294967295)
-	v289 := uint32(16)
-	v292 := math.Float32frombits(0x47800000)
-	v294 := uint32(65535)
-	v314 := math.Float32frombits(0x49000000)
-	v320 := math.Float32frombits(0xcf000000)
-	v319 := uint32(2147483647)
-	v129 := uint32(2139095040)
-	v133 := uint32(2)
-	v1 := uint32(65536)
-	v135 := v90 <= v122
-	v137 := uint32(4)
-	v138 := scalar.Pick(v135, v1, v137)
-	v337 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		tallies := c.Tallies[job*2:][:2]
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		tallies := c.Tallies[i*2:][:2]
 		clear(tallies)
-		v78 := b0[other]
-		v88 := uint32(shift[0])
-		v92 := v78 + v88
-		v80 := b1[other]
-		v81 := math.Float32frombits(v80)
-		v79 := b2[other]
-		v89 := uint32(shift[1])
-		v97 := v79 + v89
-		v82 := b3[other]
-		v83 := math.Float32frombits(v82)
-		v84 := b4[other]
-		v85 := math.Float32frombits(v84)
-		v105 := scalar.Multiply(v85, v104)
-		v109 := scalar.Multiply(v105, v105)
-		v52 := b5[other]
-		v53 := math.Float32frombits(v52)
-		for y := disc[3]; y < disc[4]; y++ {
-			v87 := uint32(c.Bottom + y)
-			v98 := v87 - v97
-			v99 := float32(int32(v98))
-			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Multiply(v23, v100)
-			v107 := scalar.Multiply(v101, v101)
-			v112 := int32(v87) < int32(v111)
-			v124 := scalar.Multiply(v101, v123)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := b5[other]
+		v15 := Float(v14)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v16 := uint32(c.Bottom + y)
+			v17 := Multiply(Flush(float32(int32((v16-v8)))-v10), Float(u[1]))
+			v18 := Multiply(v17, v17)
+			v19 := Multiply(v17, float32(2))
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v86 := uint32(c.Left + x)
-				v93 := v86 - v92
-				v94 := float32(int32(v93))
-				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Multiply(v21, v95)
-				v106 := scalar.Multiply(v96, v96)
-				v108 := scalar.Flush(v106 + v107)
-				v110 := v108 <= v109
-				v114 := int32(v86) < int32(v113)
-				v115 := v112 && v114
-				v116 := v110 && v115
-				if !v116 {
+				v20 := uint32(c.Left + x)
+				v21 := Multiply(Flush(float32(int32((v20-v3)))-v5), Float(u[0]))
+				v22 := Flush(Multiply(v21, v21)+v18) <= v13
+				if !v22 {
 					continue
 				}
-				v125 := scalar.Flush(v96 + v124)
-				v126 := scalar.Multiply(v120, v125)
-				v127 := scalar.Flush(v53 - v126)
-				v140 := v90 < v127
-				v141 := v116 && v140
-				v142 := c.Tile[1*contract.TileWords+point]
-				v143 := math.Float32frombits(v142)
-				v144 := scalar.Flush(v143)
-				v145 := scalar.Divide(v127, v144)
-				v149 := v145 == v148
-				v150 := v146 || v149
-				v177 := v90 < v145
-				v179 := v145 <= v178
-				v180 := v177 && v179
-				v181 := !v180
-				v192 := v145 == v90
-				v200 := v181 && !v192
-				v204 := v200 && !v177
-				v202 := v177 && v200
-				v194 := v192 && !v180
-				v152 := math.Float32bits(v145)
-				v155 := v152 - v154
-				v157 := uint32(int32(v155) >> v156)
-				v158 := v157 << v156
-				v159 := v152 - v158
-				v160 := math.Float32frombits(v159)
-				v161 := scalar.Flush(v160 - v148)
-				v162 := scalar.Flush(v160 + v148)
-				v163 := scalar.Flush(v162)
-				v164 := scalar.Divide(v161, v163)
-				v182 := scalar.Flush(v164 + v164)
-				v165 := scalar.Multiply(v164, v164)
-				v170 := scalar.Multiply(v165, v169)
-				v171 := scalar.Flush(v170 + v168)
-				v172 := scalar.Multiply(v165, v171)
-				v173 := scalar.Flush(v172 + v167)
-				v174 := scalar.Multiply(v165, v173)
-				v175 := scalar.Flush(v174 + v166)
-				v183 := scalar.Multiply(v164, v165)
-				v184 := scalar.Multiply(v175, v183)
-				v185 := scalar.Flush(v182 + v184)
-				v176 := float32(int32(v157))
-				v187 := scalar.Multiply(v176, v186)
-				v188 := scalar.Flush(v185 + v187)
-				v190 := scalar.Multiply(v176, v189)
-				v191 := scalar.Flush(v188 + v190)
-				v199 := scalar.Pick(v194, v198, v191)
-				v203 := scalar.Pick(v202, v145, v199)
-				v207 := scalar.Pick(v204, v206, v203)
-				v208 := scalar.Multiply(v122, v207)
-				v246 := v208 < v245
-				v211 := scalar.Pick(v210 < v208, v210, v208)
-				v212 := scalar.Pick(v209 > v211, v209, v211)
-				v214 := scalar.Multiply(v212, v213)
-				v216 := scalar.Flush(v214 + v215)
-				v217 := scalar.Flush(v216 - v215)
-				v221 := scalar.Multiply(v217, v189)
-				v222 := scalar.Flush(v212 - v221)
-				v223 := scalar.Multiply(v217, v186)
-				v224 := scalar.Flush(v222 - v223)
-				v225 := scalar.Multiply(v224, v224)
-				v238 := scalar.Multiply(v224, v237)
-				v239 := scalar.Flush(v238 + v236)
-				v228 := scalar.Multiply(v224, v227)
-				v229 := scalar.Flush(v228 + v226)
-				v232 := scalar.Multiply(v224, v231)
-				v233 := scalar.Flush(v232 + v230)
-				v234 := scalar.Multiply(v225, v233)
-				v235 := scalar.Flush(v229 + v234)
-				v240 := scalar.Multiply(v225, v235)
-				v241 := scalar.Flush(v239 + v240)
-				v242 := scalar.Multiply(v225, v241)
-				v243 := scalar.Flush(v224 + v242)
-				v244 := scalar.Flush(v243 + v148)
-				v218 := math.Float32bits(v216)
-				v220 := v218 - v219
-				v249 := uint32(int32(v220) >> v248)
-				v251 := v249 + v250
-				v252 := v251 << v156
-				v253 := math.Float32frombits(v252)
-				v254 := scalar.Multiply(v244, v253)
-				v255 := v220 - v249
-				v256 := v255 + v250
-				v257 := v256 << v156
-				v258 := math.Float32frombits(v257)
-				v259 := scalar.Multiply(v254, v258)
-				v260 := scalar.Pick(v246, v90, v259)
-				v261 := scalar.Pick(v150, v148, v260)
-				v262 := scalar.Pick(v148 < v261, v148, v261)
-				v264 := scalar.Multiply(v262, v263)
-				v265 := scalar.Flush(v264 + v236)
-				v267 := v266 <= v265
-				v268 := !v267
-				v271 := v270 <= v265
-				v278 := v268 && !v271
-				v279 := v90 < v265
-				v284 := v278 && !v279
-				v281 := v278 && v279
-				v282 := uint32(int32(v265))
-				v273 := v271 && !v267
-				v274 := scalar.Flush(v265 - v270)
-				v275 := uint32(int32(v274))
-				v276 := v275 | v196
-				v277 := scalar.Pick(v273, v276, v269)
-				v283 := scalar.Pick(v281, v282, v277)
-				v285 := scalar.Pick(v284, v5, v283)
-				v286 := scalar.Pick(v141, v285, v5)
-				v306 := v286 >> v289
-				v307 := float32(int32(v306))
-				v308 := scalar.Multiply(v307, v292)
-				v309 := v286 & v294
-				v310 := float32(int32(v309))
-				v311 := scalar.Flush(v308 + v310)
-				v288 := c.Tile[3*contract.TileWords+point]
-				v290 := v288 >> v289
-				v291 := float32(int32(v290))
-				v293 := scalar.Multiply(v291, v292)
-				v295 := v288 & v294
-				v296 := float32(int32(v295))
-				v297 := scalar.Flush(v293 + v296)
-				v298 := scalar.Multiply(v297, v266)
-				v287 := c.Tile[2*contract.TileWords+point]
-				v299 := v287 >> v289
-				v300 := float32(int32(v299))
-				v301 := scalar.Multiply(v300, v292)
-				v302 := v287 & v294
-				v303 := float32(int32(v302))
-				v304 := scalar.Flush(v301 + v303)
-				v305 := scalar.Flush(v298 + v304)
-				v312 := scalar.Flush(v305)
-				v313 := scalar.Divide(v311, v312)
-				v315 := scalar.Multiply(v313, v314)
-				v316 := scalar.Flush(v315 + v236)
-				v317 := v270 <= v316
-				v318 := !v317
-				v321 := v320 <= v316
-				v326 := v318 && !v321
-				v327 := v316 < v90
-				v331 := v326 && !v327
-				v329 := v326 && v327
-				v323 := v321 && !v317
-				v324 := uint32(int32(v316))
-				v325 := scalar.Pick(v323, v324, v319)
-				v330 := scalar.Pick(v329, v196, v325)
-				v332 := scalar.Pick(v331, v5, v330)
-				v333 := scalar.Pick(v141, v332, v5)
-				v334 := scalar.Pick(v141, v248, v5)
-				v128 := math.Float32bits(v127)
-				v130 := v128 & v129
-				v131 := v130 == v129
-				v134 := scalar.Pick(v131, v133, v1)
-				v139 := min(v134, v138)
-				v335 := v139 == v1
-				v336 := v116 && !v335
-				v338 := scalar.Pick(v336, v337, v5)
-				tallies[0] += v333
-				tallies[1] += v334
-				if v338 != 0 {
-					c.Fail(other, v338)
+				var v23 float32
+				var v24 bool
+				var v25 bool
+				var v26 uint32
+				var v27 float32
+				var v28 float32
+				var v29 float32
+				var v30 float32
+				var v31 float32
+				var v32 float32
+				var v33 float32
+				var v34 bool
+				var v35 bool
+				var v36 bool
+				var v37 bool
+				var v38 bool
+				var v39 uint32
+				var v40 uint32
+				var v41 uint32
+				var v42 uint32
+				var v43 float32
+				var v44 bool
+				var v45 bool
+				var v46 bool
+				var v47 bool
+				var v48 uint32
+				var v49 uint32
+				v50 := Flush(v15 - Multiply(Float(u[3]), Flush(v21+v19)))
+				v51 := float32(0) < v50
+				if v51 {
+					if !(u[4] != 0) {
+						v52 := point[1*contract.TileWords]
+						v23 = Divide(v50, Flush(Float(v52)))
+						v24 = v23 == float32(1)
+					}
+					v25 = (u[4] != 0) || v24
+					if !(u[4] != 0) {
+						if !v25 {
+							v53 := v23 < float32(0)
+							v26 = Bits(v23) - uint32(1060439283)
+							if !v53 {
+								v54 := v23 == float32(0)
+								if !v54 {
+									v27 = Pick((v23 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v26)>>uint32(23)))), v23)
+								}
+								v28 = Pick(v54, Float(0xff800000), v27)
+							}
+							v55 := Float(((v26 & uint32(8388607)) + uint32(1060439283)))
+							v56 := Divide(Flush(v55-float32(1)), Flush(v55+float32(1)))
+							v57 := Multiply(v56, v56)
+							v58 := Flush(Multiply(v57, Flush(Multiply(v57, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+							v59 := Flush(Pick(v53, Float(0x7fc00000), v28) + Multiply(v56, Flush(Multiply(v57, v58)+float32(2.88539))))
+							v29 = Multiply(Float(u[5]), v59)
+							v60 := v29 <= float32(127.99999)
+							if v60 {
+								v61 := v29 < float32(-126)
+								if !v61 {
+									v62 := Flush(v29 + float32(1.2582912e+07))
+									v63 := Flush(v29 - Flush(v62-float32(1.2582912e+07)))
+									v64 := Flush(Multiply(v63, Flush(Multiply(v63, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+									v65 := Multiply(v63, Flush(Multiply(v63, Flush(Multiply(v63, v64)+float32(0.24022242)))+float32(0.693147)))
+									v30 = Float((Bits(Flush(v65+float32(1))) + (Bits(v62) << uint32(23))))
+								}
+								v31 = Pick(v61, float32(0), v30)
+							}
+							v32 = Pick(v60, v31, Flush(v29+Float(0x7f800000)))
+						}
+					}
+					v33 = Flush(Multiply(Lesser(float32(1), Pick(v25, float32(1), v32)), float32(1.6777216e+07)) + float32(0.5))
+					v34 = float32(4.2949673e+09) <= v33
+					if !v34 {
+						v35 = float32(2.1474836e+09) <= v33
+						v36 = float32(0) < v33
+					}
+					v37 = (!v34) && !v35
+					v66 := v37 && !v36
+					if !v66 {
+						v38 = v37 && v36
+						if !v34 {
+							v39 = uint32(int32(v33))
+							if !v38 {
+								v40 = uint32(int32(Flush(v33-float32(2.1474836e+09)))) | uint32(2147483648)
+							}
+						}
+						if !v38 {
+							v41 = Pick((v35 && !v34), v40, uint32(4294967295))
+						}
+						v42 = Pick(v38, v39, v41)
+					}
+					v67 := Pick(v51, Pick(v66, uint32(0), v42), uint32(0))
+					v68 := Flush(Multiply(float32(int32((v67>>uint32(16)))), float32(65536)) + float32(int32((v67 & uint32(65535)))))
+					v69 := point[3*contract.TileWords]
+					v70 := Flush(Multiply(float32(int32((v69>>uint32(16)))), float32(65536)) + float32(int32((v69 & uint32(65535)))))
+					v71 := point[2*contract.TileWords]
+					v72 := Flush(Multiply(float32(int32((v71>>uint32(16)))), float32(65536)) + float32(int32((v71 & uint32(65535)))))
+					v43 = Flush(Multiply(Divide(v68, Flush(Flush(Multiply(v70, float32(4.2949673e+09))+v72))), float32(524288)) + float32(0.5))
+					v44 = float32(2.1474836e+09) <= v43
+					v45 = float32(-2.1474836e+09) <= v43
+					v46 = (!v44) && !v45
+					v47 = v43 < float32(0)
+					v73 := v46 && !v47
+					if !v73 {
+						v48 = Pick((v46 && v47), uint32(2147483648), Pick((v45 && !v44), uint32(int32(v43)), uint32(2147483647)))
+					}
+					v49 = Pick(v73, uint32(0), v48)
+				}
+				tallies[0] += Pick(v51, v49, uint32(0))
+				tallies[1] += Pick(v51, uint32(1), uint32(0))
+				v74 := max(u[6], Pick(((Bits(v50)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0))) == uint32(0)
+				if !v74 {
+					c.Fail(other, uint32(5))
 				}
 			}
 		}
 	}
+}
+
+func interceptPlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := Multiply(Divide(float32(1), v14), float32(0))
+	v16 := u[6]
+	v17 := float32(int32(v16))
+	v18 := Divide(float32(1), v17)
+	v19 := v16 - uint32(1)
+	v20 := u[7]
+	v21 := u[8]
+	v22 := u[9]
+	v23 := v22 >> uint32(16)
+	v24 := v22 & uint32(65535)
+	v25 := u[10]
+	v26 := v21 >> uint32(16)
+	v27 := v21 & uint32(65535)
+	v28 := u[11]
+	v29 := Float(v28)
+	v30 := Multiply(Divide(float32(1), v29), float32(0))
+	v31 := u[12]
+	v32 := float32(int32(v31))
+	v33 := Divide(float32(1), v32)
+	v34 := v31 - uint32(1)
+	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
+	}
+	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
+	}
+	v37 := Pick(v4, v36, v2)
+	v38 := u[13]
+	v39 := u[14]
+	v40 := (v38 ^ v39) ^ uint32(466688986)
+	v41 := v40 + uint32(1)
+	v42 := v38 + uint32(2)
+	v43 := v39 + uint32(3)
+	v44 := v40 + uint32(4)
+	v45 := v38 + uint32(5)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37), v40, v39, v38, v41, v42, v43, v44, v45}
 }
 
 func interceptPlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -1388,317 +988,212 @@ func interceptPlace_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v82 := uint32(2147483648)
-	v87 := uint32(16)
-	v24 := c.Uniforms[3]
-	v104 := v24 >> v87
-	v85 := uint32(65535)
-	v103 := v24 & v85
-	v27 := c.Uniforms[4]
-	v88 := v25 >> v87
-	v86 := v25 & v85
-	v119 := uint32(1)
-	v196 := math.Float32frombits(0x4f000000)
-	v180 := math.Float32frombits(0x3f000000)
-	v129 := uint32(8)
-	v132 := math.Float32frombits(0x33800000)
-	v182 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[5]
-	v21 := math.Float32frombits(v20)
-	v183 := scalar.Divide(v182, v21)
-	v78 := math.Float32frombits(0x0)
-	v184 := scalar.Multiply(v183, v78)
-	v200 := math.Float32frombits(0xcf000000)
-	v199 := uint32(2147483647)
-	v18 := c.Uniforms[6]
-	v215 := float32(int32(v18))
-	v216 := scalar.Divide(v182, v215)
-	v249 := v18 - v119
-	v37 := c.Uniforms[7]
-	v36 := c.Uniforms[8]
-	v35 := c.Uniforms[9]
-	v153 := v35 >> v87
-	v152 := v35 & v85
-	v38 := c.Uniforms[10]
-	v137 := v36 >> v87
-	v136 := v36 & v85
-	v22 := c.Uniforms[11]
-	v23 := math.Float32frombits(v22)
-	v187 := scalar.Divide(v182, v23)
-	v188 := scalar.Multiply(v187, v78)
-	v19 := c.Uniforms[12]
-	v278 := float32(int32(v19))
-	v279 := scalar.Divide(v182, v278)
-	v312 := v19 - v119
-	v319 := math.Float32frombits(0x3f800004)
-	v320 := !math.IsNaN(float64(v21))
-	v321 := scalar.Pick(v21 < v23, v21, v23)
-	v322 := scalar.Pick(v320, v321, v21)
-	v323 := scalar.Flush(v322)
-	v324 := scalar.Divide(v319, v323)
-	v363 := math.Float32frombits(0x3f800040)
-	v368 := math.Float32frombits(0xbf800000)
-	v379 := end
-	v327 := scalar.Multiply(v215, v278)
-	v328 := v196 <= v327
-	v329 := v7 || v328
-	v330 := math.Float32frombits(0x46800000)
-	v326 := math.Float32frombits(0x4a800000)
-	v331 := scalar.Pick(v329, v330, v326)
-	v337 := !math.IsNaN(float64(v331))
-	v334 := uint32(min(int32(v18), int32(v19)))
-	v335 := float32(int32(v334))
-	v333 := math.Float32frombits(0x40800000)
-	v336 := scalar.Multiply(v335, v333)
-	v338 := scalar.Pick(v331 < v336, v331, v336)
-	v339 := scalar.Pick(v337, v338, v331)
-	v340 := scalar.Pick(v6, v331, v339)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v83 := v48 ^ v82
-		v84 := v25 * v83
-		v90 := v83 >> v87
-		v112 := v90 * v104
-		v89 := v83 & v85
-		v105 := v89 * v104
-		v106 := v89 * v103
-		v107 := v106 >> v87
-		v108 := v105 + v107
-		v113 := v108 >> v87
-		v114 := v112 + v113
-		v109 := v90 * v103
-		v110 := v108 & v85
-		v111 := v109 + v110
-		v115 := v111 >> v87
-		v116 := v114 + v115
-		v117 := v84 + v116
-		v123 := v26 + v117
-		v125 := v123 < v26
-		v118 := v117 < v116
-		v98 := v88 * v90
-		v91 := v88 * v89
-		v92 := v86 * v89
-		v93 := v92 >> v87
-		v94 := v91 + v93
-		v99 := v94 >> v87
-		v100 := v98 + v99
-		v95 := v86 * v90
-		v96 := v94 & v85
-		v97 := v95 + v96
-		v101 := v97 >> v87
-		v102 := v100 + v101
-		v120 := v102 + v119
-		v121 := scalar.Pick(v118, v120, v102)
-		v124 := v27 + v121
-		v126 := v124 + v119
-		v127 := scalar.Pick(v125, v126, v124)
-		v130 := v123 >> v129
-		v131 := float32(int32(v130))
-		v133 := scalar.Multiply(v131, v132)
-		v181 := scalar.Flush(v133 - v180)
-		v185 := scalar.Flush(v181 + v184)
-		v190 := float32(math.Floor(float64(v185)))
-		v191 := scalar.Flush(v185 - v190)
-		v192 := v180 <= v191
-		v193 := scalar.Flush(v190 + v182)
-		v195 := scalar.Pick(v192, v193, v190)
-		v197 := v196 <= v195
-		v198 := !v197
-		v201 := v200 <= v195
-		v206 := v198 && !v201
-		v207 := v195 < v78
-		v211 := v206 && !v207
-		v209 := v206 && v207
-		v203 := v201 && !v197
-		v204 := uint32(int32(v195))
-		v205 := scalar.Pick(v203, v204, v199)
-		v210 := scalar.Pick(v209, v82, v205)
-		v212 := scalar.Pick(v211, v5, v210)
-		v213 := v127 + v212
-		v214 := float32(int32(v213))
-		v217 := scalar.Multiply(v214, v216)
-		v218 := float32(math.Floor(float64(v217)))
-		v219 := v196 <= v218
-		v220 := !v219
-		v221 := v200 <= v218
-		v226 := v220 && !v221
-		v227 := v218 < v78
-		v231 := v226 && !v227
-		v229 := v226 && v227
-		v223 := v221 && !v219
-		v224 := uint32(int32(v218))
-		v225 := scalar.Pick(v223, v224, v199)
-		v230 := scalar.Pick(v229, v82, v225)
-		v232 := scalar.Pick(v231, v5, v230)
-		v233 := v18 * v232
-		v234 := v213 - v233
-		v235 := scalar.Pick(v6, v213, v234)
-		v236 := int32(v235) < int32(v5)
-		v240 := v7 && !v236
-		v237 := v236 && !v6
-		v238 := v18 + v235
-		v239 := scalar.Pick(v237, v238, v235)
-		v241 := int32(v239) < int32(v18)
-		v243 := v240 && !v241
-		v244 := v239 - v18
-		v245 := scalar.Pick(v243, v244, v239)
-		v250 := uint32(min(int32(v245), int32(v249)))
-		v251 := uint32(max(int32(v250), int32(v5)))
-		v49 := b1[index]
-		v134 := v49 ^ v82
-		v135 := v36 * v134
-		v139 := v134 >> v87
-		v161 := v139 * v153
-		v138 := v134 & v85
-		v154 := v138 * v153
-		v155 := v138 * v152
-		v156 := v155 >> v87
-		v157 := v154 + v156
-		v162 := v157 >> v87
-		v163 := v161 + v162
-		v158 := v139 * v152
-		v159 := v157 & v85
-		v160 := v158 + v159
-		v164 := v160 >> v87
-		v165 := v163 + v164
-		v166 := v135 + v165
-		v171 := v37 + v166
-		v173 := v171 < v37
-		v167 := v166 < v165
-		v147 := v137 * v139
-		v140 := v137 * v138
-		v141 := v136 * v138
-		v142 := v141 >> v87
-		v143 := v140 + v142
-		v148 := v143 >> v87
-		v149 := v147 + v148
-		v144 := v136 * v139
-		v145 := v143 & v85
-		v146 := v144 + v145
-		v150 := v146 >> v87
-		v151 := v149 + v150
-		v168 := v151 + v119
-		v169 := scalar.Pick(v167, v168, v151)
-		v172 := v38 + v169
-		v174 := v172 + v119
-		v175 := scalar.Pick(v173, v174, v172)
-		v177 := v171 >> v129
-		v178 := float32(int32(v177))
-		v179 := scalar.Multiply(v178, v132)
-		v186 := scalar.Flush(v179 - v180)
-		v189 := scalar.Flush(v186 + v188)
-		v256 := float32(math.Floor(float64(v189)))
-		v257 := scalar.Flush(v189 - v256)
-		v258 := v180 <= v257
-		v259 := scalar.Flush(v256 + v182)
-		v261 := scalar.Pick(v258, v259, v256)
-		v262 := v196 <= v261
-		v263 := !v262
-		v264 := v200 <= v261
-		v269 := v263 && !v264
-		v270 := v261 < v78
-		v274 := v269 && !v270
-		v272 := v269 && v270
-		v266 := v264 && !v262
-		v267 := uint32(int32(v261))
-		v268 := scalar.Pick(v266, v267, v199)
-		v273 := scalar.Pick(v272, v82, v268)
-		v275 := scalar.Pick(v274, v5, v273)
-		v276 := v175 + v275
-		v277 := float32(int32(v276))
-		v280 := scalar.Multiply(v277, v279)
-		v281 := float32(math.Floor(float64(v280)))
-		v282 := v196 <= v281
-		v283 := !v282
-		v284 := v200 <= v281
-		v289 := v283 && !v284
-		v290 := v281 < v78
-		v294 := v289 && !v290
-		v292 := v289 && v290
-		v286 := v284 && !v282
-		v287 := uint32(int32(v281))
-		v288 := scalar.Pick(v286, v287, v199)
-		v293 := scalar.Pick(v292, v82, v288)
-		v295 := scalar.Pick(v294, v5, v293)
-		v296 := v19 * v295
-		v297 := v276 - v296
-		v298 := scalar.Pick(v6, v276, v297)
-		v299 := int32(v298) < int32(v5)
-		v303 := v7 && !v299
-		v300 := v299 && !v6
-		v301 := v19 + v298
-		v302 := scalar.Pick(v300, v301, v298)
-		v304 := int32(v302) < int32(v19)
-		v306 := v303 && !v304
-		v307 := v302 - v19
-		v308 := scalar.Pick(v306, v307, v302)
-		v313 := uint32(min(int32(v308), int32(v312)))
-		v314 := uint32(max(int32(v313), int32(v5)))
-		v252 := scalar.Flush(v185 - v195)
-		v253 := v245 - v251
-		v254 := float32(int32(v253))
-		v255 := scalar.Flush(v252 + v254)
-		v372 := scalar.Flush(v255)
-		v373 := math.Float32bits(v372)
-		v315 := scalar.Flush(v189 - v261)
-		v316 := v308 - v314
-		v317 := float32(int32(v316))
-		v318 := scalar.Flush(v315 + v317)
-		v374 := scalar.Flush(v318)
-		v375 := math.Float32bits(v374)
-		v50 := b2[index]
-		v51 := math.Float32frombits(v50)
-		v353 := v78 < v51
-		v354 := math.Float32bits(v255)
-		v355 := v354 & v199
-		v356 := math.Float32frombits(v355)
-		v360 := !math.IsNaN(float64(v356))
-		v357 := math.Float32bits(v318)
-		v358 := v357 & v199
-		v359 := math.Float32frombits(v358)
-		v361 := scalar.Pick(v356 > v359, v356, v359)
-		v362 := scalar.Pick(v360, v361, v356)
-		v325 := scalar.Multiply(v51, v324)
-		v364 := scalar.Multiply(v325, v363)
-		v365 := v362 <= v364
-		v366 := v353 && v365
-		v369 := scalar.Pick(v366, v325, v368)
-		v376 := scalar.Flush(v369)
-		v377 := math.Float32bits(v376)
-		v378 := index
-		v380 := int32(v378) < int32(v379)
-		v341 := v325 <= v340
-		v342 := math.Float32bits(v185)
-		v344 := v342 & v199
-		v345 := math.Float32frombits(v344)
-		v346 := v345 <= v326
-		v347 := v341 && v346
-		v348 := math.Float32bits(v189)
-		v349 := v348 & v199
-		v350 := math.Float32frombits(v349)
-		v351 := v350 <= v326
-		v352 := v347 && v351
-		v381 := scalar.Pick(v352, v5, v119)
-		v382 := scalar.Pick(v380, v381, v5)
-		b3[index] = v251
-		b4[index] = v314
-		b5[index] = v373
-		b6[index] = v375
-		b7[index] = v377
-		if v382 != 0 {
-			c.Fail(index, v382)
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v41 := Floor(v40)
+		v42 := Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)
+		v43 := float32(2.1474836e+09) <= v42
+		v44 := float32(-2.1474836e+09) <= v42
+		v45 := (!v43) && !v44
+		v46 := v42 < float32(0)
+		v47 := v45 && !v46
+		if !v47 {
+			v1 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
 		}
+		v48 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v47, uint32(0), v1)
+		v49 := b2[index]
+		v50 := v49 ^ uint32(2147483648)
+		v51 := v50 >> uint32(16)
+		v52 := v50 & uint32(65535)
+		v53 := (v52 * u[14]) + ((v52 * u[15]) >> uint32(16))
+		v54 := ((v51 * u[14]) + (v53 >> uint32(16))) + (((v51 * u[15]) + (v53 & uint32(65535))) >> uint32(16))
+		v55 := (v50 * u[13]) + v54
+		v56 := u[12] + v55
+		v57 := (v52 * u[17]) + ((v52 * u[18]) >> uint32(16))
+		v58 := ((v51 * u[17]) + (v57 >> uint32(16))) + (((v51 * u[18]) + (v57 & uint32(65535))) >> uint32(16))
+		v59 := u[16] + Pick((v55 < v54), (v58+uint32(1)), v58)
+		v60 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v56>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v61 := Floor(v60)
+		v62 := Pick((float32(0.5) <= Flush(v60-v61)), Flush(v61+float32(1)), v61)
+		v63 := float32(2.1474836e+09) <= v62
+		v64 := float32(-2.1474836e+09) <= v62
+		v65 := (!v63) && !v64
+		v66 := v62 < float32(0)
+		v67 := v65 && !v66
+		if !v67 {
+			v2 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
+		}
+		v68 := Pick((v56 < u[12]), (v59+uint32(1)), v59) + Pick(v67, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[10]), float32(int32(v48))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v69 := v6 && !v7
+			if !v69 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v48 - (u[9] * Pick(v69, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[21]), float32(int32(v68))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v70 := v13 && !v14
+			if !v70 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v68 - (u[20] * Pick(v70, uint32(0), v15))
+		}
+		v71 := Pick((u[0] != 0), v48, v9)
+		v72 := Pick((u[0] != 0), v68, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v71) < int32(0)
+			v18 = u[9] + v71
+			v19 = int32(v72) < int32(0)
+			v20 = u[20] + v72
+		}
+		v73 := Pick((v17 && !(u[0] != 0)), v18, v71)
+		v74 := Pick((v19 && !(u[0] != 0)), v20, v72)
+		if !(u[0] != 0) {
+			v21 = int32(v73) < int32(u[9])
+			v22 = v73 - u[9]
+			v23 = int32(v74) < int32(u[20])
+			v24 = v74 - u[20]
+		}
+		v75 := Pick(((v28 && !v17) && !v21), v22, v73)
+		v76 := uint32(max(int32(uint32(min(int32(u[11]), int32(v75)))), int32(0)))
+		b1[index] = v76
+		v77 := Pick(((v28 && !v19) && !v23), v24, v74)
+		v78 := uint32(max(int32(uint32(min(int32(u[22]), int32(v77)))), int32(0)))
+		b3[index] = v78
+		v79 := Flush(Flush(v40-v42) + float32(int32((v75 - v76))))
+		b4[index] = Bits(Flush(v79))
+		v80 := Flush(Flush(v60-v62) + float32(int32((v77 - v78))))
+		b5[index] = Bits(Flush(v80))
+		v81 := b6[index]
+		v82 := Float(v81)
+		v83 := float32(0) < v82
+		v84 := Multiply(v82, Float(u[23]))
+		if v83 {
+			v85 := Float((Bits(v79) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v85), Greater(v85, Float((Bits(v80)&uint32(2147483647)))), v85) <= Multiply(v84, float32(1.0000076))
+		}
+		b7[index] = Bits(Flush(Pick((v83 && v25), v84, float32(-1))))
+		v86 := v84 <= Float(u[24])
+		if v86 {
+			v26 = Float((Bits(v40) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v60) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v87 := (v86 && v26) && v27
+		if !v87 {
+			c.Fail(index, (uint32(65536) - Pick(v87, uint32(0), uint32(65535))))
+		}
+		v88 := b8[index]
+		v89 := b9[index]
+		v90 := v89 + u[26]
+		v91 := (v88 + u[27]) + v90
+		v92 := v91 ^ Rotate(v90, 13)
+		v93 := v91 + v92
+		v94 := v93 ^ Rotate(v92, 15)
+		v95 := v93 + v94
+		v96 := v95 ^ Rotate(v94, 26)
+		v97 := v95 + v96
+		v98 := u[28] + (v97 ^ Rotate(v96, 6))
+		v99 := (u[26] + v97) + v98
+		v100 := v99 ^ Rotate(v98, 17)
+		v101 := v99 + v100
+		v102 := v101 ^ Rotate(v100, 29)
+		v103 := v101 + v102
+		v104 := v103 ^ Rotate(v102, 16)
+		v105 := v103 + v104
+		v106 := u[29] + (v105 ^ Rotate(v104, 24))
+		v107 := (u[25] + v105) + v106
+		v108 := v107 ^ Rotate(v106, 13)
+		v109 := v107 + v108
+		v110 := v109 ^ Rotate(v108, 15)
+		v111 := v109 + v110
+		v112 := v111 ^ Rotate(v110, 26)
+		v113 := v111 + v112
+		v114 := u[30] + (v113 ^ Rotate(v112, 6))
+		v115 := (u[27] + v113) + v114
+		v116 := v115 ^ Rotate(v114, 17)
+		v117 := v115 + v116
+		v118 := v117 ^ Rotate(v116, 29)
+		v119 := v117 + v118
+		v120 := v119 ^ Rotate(v118, 16)
+		v121 := v119 + v120
+		v122 := u[31] + (v121 ^ Rotate(v120, 24))
+		v123 := (u[26] + v121) + v122
+		v124 := v123 ^ Rotate(v122, 13)
+		v125 := v123 + v124
+		v126 := v125 ^ Rotate(v124, 15)
+		v127 := v125 + v126
+		v128 := v127 ^ Rotate(v126, 26)
+		v129 := v127 + v128
+		b10[index] = (u[25] + v129)
+		b11[index] = (u[32] + (v129 ^ Rotate(v128, 6)))
 	}
 }
 
+func interceptBid_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	v6 := u[2]
+	v7 := Float(v6)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7)}
+}
+
 func interceptBid_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -1707,189 +1202,88 @@ func interceptBid_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v102 := !math.IsNaN(float64(v21))
-	v103 := scalar.Pick(v21 < v23, v21, v23)
-	v104 := scalar.Pick(v102, v103, v21)
-	v111 := uint32(c.Top)
-	v113 := end
-	v13 := c.Uniforms[2]
-	v14 := c.Uniforms[3]
-	v123 := uint32(466688986)
-	v121 := uint32(1)
-	v134 := uint32(2)
-	v133 := uint32(3)
-	v140 := uint32(4)
-	v138 := uint32(8)
-	v283 := math.Float32frombits(0x33800000)
-	v119 := c.Uniforms[4]
-	v120 := math.Float32frombits(v119)
-	v5 := uint32(0)
-	v287 := uint32(2139095040)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v78 := b0[other]
-		v88 := uint32(shift[0])
-		v92 := v78 + v88
-		v80 := b1[other]
-		v81 := math.Float32frombits(v80)
-		v79 := b2[other]
-		v89 := uint32(shift[1])
-		v97 := v79 + v89
-		v82 := b3[other]
-		v83 := math.Float32frombits(v82)
-		v84 := b4[other]
-		v85 := math.Float32frombits(v84)
-		v105 := scalar.Multiply(v85, v104)
-		v109 := scalar.Multiply(v105, v105)
-		v47 := b5[other]
-		v117 := v13 ^ v47
-		v46 := b6[other]
-		v118 := v14 ^ v46
-		v122 := v117 ^ v118
-		v124 := v122 ^ v123
-		v175 := v124 + v121
-		v198 := v117 + v134
-		v226 := v118 + v133
-		v253 := v124 + v140
-		v52 := b7[other]
-		v53 := math.Float32frombits(v52)
-		v305 := uint32(disc[7])
-		v306 := v305 + v121
-		v288 := v52 & v287
-		v289 := v288 == v287
-		for y := disc[3]; y < disc[4]; y++ {
-			v87 := uint32(c.Bottom + y)
-			v98 := v87 - v97
-			v99 := float32(int32(v98))
-			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Multiply(v23, v100)
-			v107 := scalar.Multiply(v101, v101)
-			v112 := int32(v87) < int32(v111)
-			v136 := v87 + v118
-			v147 := v136<<13 | v136>>(32-13)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := b7[other]
+		v16 := Float(v15)
+		v17 := b8[other]
+		v18 := b9[other]
+		v19 := v14 + uint32(1)
+		v20 := (v15 & uint32(2139095040)) == uint32(2139095040)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v21 := uint32(c.Bottom + y)
+			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
+			v23 := Multiply(v22, v22)
+			v24 := v21 * uint32(2447445413)
+			v25 := (v21 * uint32(625341585)) + v18
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v86 := uint32(c.Left + x)
-				v93 := v86 - v92
-				v94 := float32(int32(v93))
-				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Multiply(v21, v95)
-				v106 := scalar.Multiply(v96, v96)
-				v108 := scalar.Flush(v106 + v107)
-				v110 := v108 <= v109
-				v114 := int32(v86) < int32(v113)
-				v115 := v112 && v114
-				v116 := v110 && v115
-				if !v116 {
+				v26 := uint32(c.Left + x)
+				v27 := Multiply(Flush(float32(int32((v26-v3)))-v5), Float(u[0]))
+				v28 := Flush(Multiply(v27, v27)+v23) <= v13
+				if !v28 {
 					continue
 				}
-				v293 := c.Tile[0*contract.TileWords+point]
-				v135 := v86 + v117
-				v142 := v135 + v136
-				v148 := v142 ^ v147
-				v149 := v142 + v148
-				v152 := v148<<15 | v148>>(32-15)
-				v153 := v149 ^ v152
-				v154 := v149 + v153
-				v157 := v153<<26 | v153>>(32-26)
-				v158 := v154 ^ v157
-				v159 := v154 + v158
-				v172 := v118 + v159
-				v162 := v158<<6 | v158>>(32-6)
-				v163 := v159 ^ v162
-				v176 := v163 + v175
-				v177 := v172 + v176
-				v180 := v176<<17 | v176>>(32-17)
-				v181 := v177 ^ v180
-				v182 := v177 + v181
-				v185 := v181<<29 | v181>>(32-29)
-				v186 := v182 ^ v185
-				v187 := v182 + v186
-				v190 := v186<<16 | v186>>(32-16)
-				v191 := v187 ^ v190
-				v192 := v187 + v191
-				v197 := v124 + v192
-				v195 := v191<<24 | v191>>(32-24)
-				v196 := v192 ^ v195
-				v199 := v196 + v198
-				v200 := v197 + v199
-				v203 := v199<<13 | v199>>(32-13)
-				v204 := v200 ^ v203
-				v206 := v200 + v204
-				v209 := v204<<15 | v204>>(32-15)
-				v210 := v206 ^ v209
-				v212 := v206 + v210
-				v215 := v210<<26 | v210>>(32-26)
-				v216 := v212 ^ v215
-				v218 := v212 + v216
-				v223 := v117 + v218
-				v221 := v216<<6 | v216>>(32-6)
-				v222 := v218 ^ v221
-				v227 := v222 + v226
-				v229 := v223 + v227
-				v232 := v227<<17 | v227>>(32-17)
-				v233 := v229 ^ v232
-				v234 := v229 + v233
-				v237 := v233<<29 | v233>>(32-29)
-				v238 := v234 ^ v237
-				v240 := v234 + v238
-				v243 := v238<<16 | v238>>(32-16)
-				v244 := v240 ^ v243
-				v245 := v240 + v244
-				v250 := v118 + v245
-				v248 := v244<<24 | v244>>(32-24)
-				v249 := v245 ^ v248
-				v254 := v249 + v253
-				v255 := v250 + v254
-				v258 := v254<<13 | v254>>(32-13)
-				v259 := v255 ^ v258
-				v260 := v255 + v259
-				v263 := v259<<15 | v259>>(32-15)
-				v264 := v260 ^ v263
-				v266 := v260 + v264
-				v269 := v264<<26 | v264>>(32-26)
-				v270 := v266 ^ v269
-				v271 := v266 + v270
-				v276 := v124 + v271
-				v281 := v276 >> v138
-				v282 := float32(int32(v281))
-				v284 := scalar.Multiply(v282, v283)
-				v285 := v284 < v120
-				v286 := v116 && v285
-				v294 := v293 == v5
-				v295 := v286 && !v294
-				v296 := c.Tile[1*contract.TileWords+point]
-				v297 := math.Float32frombits(v296)
-				v298 := v53 == v297
-				v299 := v295 && v298
-				v300 := v299 && scalar.Precedes(b6, b5, other, c.Discs[v293-1])
-				v301 := v53 <= v297
-				v302 := v295 && v301
-				v303 := v286 && !v302
-				v304 := v300 || v303
-				v307 := scalar.Pick(v304, v306, v293)
-				v308 := scalar.Pick(v304, v52, v296)
-				v291 := v285 && v289
-				v310 := v116 && v291
-				v311 := scalar.Pick(v310, v133, v5)
-				c.Tile[0*contract.TileWords+point] = v307
-				c.Tile[1*contract.TileWords+point] = v308
-				if v311 != 0 {
-					c.Fail(other, v311)
+				var v29 bool
+				var v30 bool
+				v31 := c.Discs[v14]
+				v32 := b5[v31]
+				v33 := point[0*contract.TileWords]
+				v34 := c.Discs[(max(v33, uint32(1)) - uint32(1))]
+				v35 := b5[v34]
+				v36 := v32 < v35
+				if !v36 {
+					v37 := v32 == v35
+					if v37 {
+						v38 := b6[v31]
+						v39 := b6[v34]
+						v29 = v38 < v39
+					}
+					v30 = v37 && v29
+				}
+				v40 := point[1*contract.TileWords]
+				v41 := Float(v40)
+				v42 := ((v26 * uint32(3242174889)) + v24) + v17
+				v43 := (v42 ^ (v42 >> uint32(16))) * uint32(2146121005)
+				v44 := ((v43 ^ (v43 >> uint32(15))) + v25) * uint32(2221713035)
+				v45 := Multiply(float32(int32(((v44^(v44>>uint32(16)))>>uint32(8)))), float32(5.9604645e-08)) < Float(u[3])
+				v46 := v45 && !(v33 == uint32(0))
+				v47 := ((v36 || v30) && ((v16 == v41) && v46)) || (v45 && !((v16 <= v41) && v46))
+				point[0*contract.TileWords] = Pick(v47, v19, v33)
+				point[1*contract.TileWords] = Pick(v47, v15, v40)
+				if v20 && v45 {
+					c.Fail(other, uint32(3))
 				}
 			}
 		}
 	}
 }
 
+func feed_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
 func feed_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -1904,111 +1298,98 @@ func feed_portable(c *contract.Call) {
 	b11 := c.Buffers[11]
 	b12 := c.Buffers[12]
 	b13 := c.Buffers[13]
-	end := uint32(c.To)
-	v143 := uint32(31)
-	v141 := uint32(2147483648)
-	v82 := uint32(4294967295)
-	v5 := uint32(0)
-	v79 := end
-	v152 := uint32(1)
-	v122 := math.Float32frombits(0x0)
-	v148 := uint32(2139095040)
-	v1 := uint32(65536)
-	v158 := uint32(2)
-	v167 := math.Float32frombits(0x4a400000)
-	v175 := uint32(1245708288)
-	v183 := uint32(23)
-	v187 := uint32(3)
-	v197 := uint32(5)
-	v205 := uint32(6)
-	v213 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v54 := b0[index]
-		v52 := b1[index]
-		v144 := uint32(int32(v52) >> v143)
-		v145 := v144 | v141
-		v146 := v52 ^ v145
-		v147 := v146 ^ v82
-		v58 := b2[index]
-		v154 := v5 - v58
-		v155 := v154 ^ v141
-		v78 := index
-		v80 := int32(v78) < int32(v79)
-		v81 := b3[index]
-		v83 := v81 == v82
-		v84 := v80 && !v83
-		v162 := v58 == v5
-		v163 := !v162
-		v164 := v84 || v163
-		v191 := scalar.Pick(v164, v5, v152)
-		v85 := scalar.Pick(v84, v81, v5)
-		v92 := b4[v85]
-		v93 := math.Float32frombits(v92)
-		v124 := scalar.Pick(v84, v93, v122)
-		v208 := scalar.Flush(v124)
-		v209 := math.Float32bits(v208)
-		v101 := b5[v85]
-		v102 := math.Float32frombits(v101)
-		v130 := scalar.Pick(v84, v102, v122)
-		v210 := scalar.Flush(v130)
-		v211 := math.Float32bits(v210)
-		v212 := scalar.Pick(v84, v152, v5)
-		v149 := v52 & v148
-		v150 := v149 == v148
-		v153 := scalar.Pick(v150, v152, v1)
-		v156 := v155 == v5
-		v159 := scalar.Pick(v156, v158, v1)
-		v160 := min(v153, v159)
-		v55 := math.Float32frombits(v54)
-		v168 := scalar.Flush(v55 + v167)
-		v173 := math.Float32bits(v168)
-		v176 := v173 ^ v175
-		v184 := v176 >> v183
-		v185 := v184 == v5
-		v188 := scalar.Pick(v185, v1, v187)
-		v189 := min(v160, v188)
-		v192 := math.Float32bits(v124)
-		v193 := v192 & v148
-		v194 := v193 == v148
-		v196 := v164 && v194
-		v198 := scalar.Pick(v196, v197, v1)
-		v199 := min(v189, v198)
-		v200 := math.Float32bits(v130)
-		v201 := v200 & v148
-		v202 := v201 == v148
-		v204 := v164 && v202
-		v206 := scalar.Pick(v204, v205, v1)
-		v207 := min(v199, v206)
-		v214 := v207 & v213
-		v215 := scalar.Pick(v80, v214, v5)
-		b6[index] = v54
-		b7[index] = v147
-		b8[index] = v58
-		b9[index] = v155
-		b10[index] = v191
-		b11[index] = v209
-		b12[index] = v211
-		b13[index] = v212
-		if v215 != 0 {
-			c.Fail(index, v215)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 bool
+		var v4 bool
+		v5 := b0[index]
+		b1[index] = v5
+		v6 := b2[index]
+		b3[index] = ((v6 ^ (uint32(int32(v6)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295))
+		v7 := b4[index]
+		b5[index] = v7
+		v8 := (uint32(0) - v7) ^ uint32(2147483648)
+		b6[index] = v8
+		v9 := b7[index]
+		v10 := v9 == uint32(4294967295)
+		v11 := (!(v7 == uint32(0))) || (!v10)
+		b8[index] = Pick(v11, uint32(0), uint32(1))
+		if !v10 {
+			v12 := Pick(v10, uint32(0), v9)
+			v13 := b9[v12]
+			v1 = Float(v13)
+			v14 := b11[v12]
+			v2 = Float(v14)
+		}
+		v15 := Bits(Pick(v10, float32(0), v1))
+		b10[index] = v15
+		v16 := Bits(Pick(v10, float32(0), v2))
+		b12[index] = v16
+		b13[index] = Pick(v10, uint32(0), uint32(1))
+		v17 := max(Pick(((v6&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick((v8 == uint32(0)), uint32(65534), uint32(0)))
+		v18 := Pick((((Bits(Flush(Float(v5)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65532))
+		if v11 {
+			v3 = (v15 & uint32(2139095040)) == uint32(2139095040)
+			v4 = (v16 & uint32(2139095040)) == uint32(2139095040)
+		}
+		v19 := max(max(max(v17, v18), Pick((v11 && v3), uint32(65530), uint32(0))), Pick((v11 && v4), uint32(65529), uint32(0)))
+		if !(v19 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v19))
 		}
 	}
 }
 
+func clash_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
 func clash_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
-	end := uint32(c.To)
-	v141 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v73 := b0[index]
-		b1[index] = v73
-		b2[index] = v141
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		b1[index] = v1
+		b2[index] = uint32(1)
 	}
 }
 
+func drink_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 == uint32(0)
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := v6 >> uint32(16)
+	v8 := v6 & uint32(65535)
+	v9 := u[5]
+	v10 := v5 >> uint32(16)
+	v11 := v5 & uint32(65535)
+	v12 := u[6]
+	v13 := v12 - uint32(1)
+	v14 := u[7]
+	v15 := v14 == uint32(0)
+	v16 := u[8]
+	v17 := u[9]
+	v18 := u[10]
+	v19 := v18 >> uint32(16)
+	v20 := v18 & uint32(65535)
+	v21 := u[11]
+	v22 := v17 >> uint32(16)
+	v23 := v17 & uint32(65535)
+	v24 := v1 - uint32(1)
+	v25 := Flush(Multiply(float32(int32((v1>>uint32(16)))), float32(65536)) + float32(int32((v1 & uint32(65535)))))
+	v26 := Divide(float32(0.99999905), Flush(v25))
+	return []uint32{v1, Mask(v3), v4, v5, v7, v8, v9, v10, v11, v12, v13, Mask(v15), v16, v17, v19, v20, v21, v22, v23, v24, Bits(v26)}
+}
+
 func drink_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -2018,270 +1399,172 @@ func drink_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
-	end := uint32(c.To)
-	v78 := c.Uniforms[0]
-	v103 := c.Uniforms[1]
-	v5 := uint32(0)
-	v104 := v103 == v5
-	v97 := c.Uniforms[2]
-	v96 := c.Uniforms[3]
-	v107 := uint32(2147483648)
-	v112 := uint32(16)
-	v95 := c.Uniforms[4]
-	v179 := v95 >> v112
-	v110 := uint32(65535)
-	v178 := v95 & v110
-	v98 := c.Uniforms[5]
-	v163 := v96 >> v112
-	v162 := v96 & v110
-	v145 := uint32(1)
-	v79 := c.Uniforms[6]
-	v217 := v79 - v145
-	v92 := c.Uniforms[7]
-	v93 := v92 == v5
-	v86 := c.Uniforms[8]
-	v85 := c.Uniforms[9]
-	v84 := c.Uniforms[10]
-	v130 := v84 >> v112
-	v129 := v84 & v110
-	v87 := c.Uniforms[11]
-	v113 := v85 >> v112
-	v111 := v85 & v110
-	v232 := v78 - v145
-	v256 := math.Float32frombits(0x4f800000)
-	v238 := math.Float32frombits(0x3f7ffff0)
-	v239 := v78 >> v112
-	v240 := float32(int32(v239))
-	v241 := math.Float32frombits(0x47800000)
-	v242 := scalar.Multiply(v240, v241)
-	v243 := v78 & v110
-	v244 := float32(int32(v243))
-	v245 := scalar.Flush(v242 + v244)
-	v246 := scalar.Flush(v245)
-	v247 := scalar.Divide(v238, v246)
-	v260 := math.Float32frombits(0x4f000000)
-	v106 := math.Float32frombits(0x0)
-	v259 := uint32(4294967295)
-	v404 := end
-	v374 := math.Float32frombits(0x4a400000)
-	v382 := uint32(1245708288)
-	v390 := uint32(23)
-	v1 := uint32(65536)
-	v395 := uint32(2139095040)
-	v248 := uint32(2)
-	for index := uint32(c.From); index < end; index++ {
-		v49 := b0[index]
-		v160 := v49 ^ v107
-		v161 := v96 * v160
-		v165 := v160 >> v112
-		v187 := v165 * v179
-		v164 := v160 & v110
-		v180 := v164 * v179
-		v181 := v164 * v178
-		v182 := v181 >> v112
-		v183 := v180 + v182
-		v188 := v183 >> v112
-		v189 := v187 + v188
-		v184 := v165 * v178
-		v185 := v183 & v110
-		v186 := v184 + v185
-		v190 := v186 >> v112
-		v191 := v189 + v190
-		v192 := v161 + v191
-		v197 := v97 + v192
-		v199 := v197 < v97
-		v193 := v192 < v191
-		v173 := v163 * v165
-		v166 := v163 * v164
-		v167 := v162 * v164
-		v168 := v167 >> v112
-		v169 := v166 + v168
-		v174 := v169 >> v112
-		v175 := v173 + v174
-		v170 := v162 * v165
-		v171 := v169 & v110
-		v172 := v170 + v171
-		v176 := v172 >> v112
-		v177 := v175 + v176
-		v194 := v177 + v145
-		v195 := scalar.Pick(v193, v194, v177)
-		v198 := v98 + v195
-		v200 := v198 + v145
-		v201 := scalar.Pick(v199, v200, v198)
-		v209 := int32(v201) < int32(v79)
-		v206 := int32(v201) < int32(v5)
-		v214 := v209 && !v206
-		v208 := !v206
-		v211 := v208 && !v209
-		v212 := v201 - v79
-		v207 := v79 + v201
-		v213 := scalar.Pick(v211, v212, v207)
-		v215 := scalar.Pick(v214, v201, v213)
-		v216 := scalar.Pick(v104, v201, v215)
-		v218 := uint32(min(int32(v216), int32(v217)))
-		v219 := uint32(max(int32(v218), int32(v5)))
-		v220 := v78 * v219
-		v48 := b1[index]
-		v108 := v48 ^ v107
-		v109 := v85 * v108
-		v115 := v108 >> v112
-		v138 := v115 * v130
-		v114 := v108 & v110
-		v131 := v114 * v130
-		v132 := v114 * v129
-		v133 := v132 >> v112
-		v134 := v131 + v133
-		v139 := v134 >> v112
-		v140 := v138 + v139
-		v135 := v115 * v129
-		v136 := v134 & v110
-		v137 := v135 + v136
-		v141 := v137 >> v112
-		v142 := v140 + v141
-		v143 := v109 + v142
-		v149 := v86 + v143
-		v151 := v149 < v86
-		v144 := v143 < v142
-		v123 := v113 * v115
-		v116 := v113 * v114
-		v117 := v111 * v114
-		v118 := v117 >> v112
-		v119 := v116 + v118
-		v124 := v119 >> v112
-		v125 := v123 + v124
-		v120 := v111 * v115
-		v121 := v119 & v110
-		v122 := v120 + v121
-		v126 := v122 >> v112
-		v127 := v125 + v126
-		v146 := v127 + v145
-		v147 := scalar.Pick(v144, v146, v127)
-		v150 := v87 + v147
-		v152 := v150 + v145
-		v153 := scalar.Pick(v151, v152, v150)
-		v224 := int32(v153) < int32(v78)
-		v221 := int32(v153) < int32(v5)
-		v229 := v224 && !v221
-		v223 := !v221
-		v226 := v223 && !v224
-		v227 := v153 - v78
-		v222 := v78 + v153
-		v228 := scalar.Pick(v226, v227, v222)
-		v230 := scalar.Pick(v229, v153, v228)
-		v231 := scalar.Pick(v93, v153, v230)
-		v233 := uint32(min(int32(v231), int32(v232)))
-		v234 := uint32(max(int32(v233), int32(v5)))
-		v235 := v220 + v234
-		v52 := b2[index]
-		v236 := b3[v235]
-		v237 := math.Float32frombits(v236)
-		v401 := scalar.Flush(v237)
-		v402 := math.Float32bits(v401)
-		v249 := v235 >> v112
-		v250 := float32(int32(v249))
-		v251 := scalar.Multiply(v250, v241)
-		v252 := v235 & v110
-		v253 := float32(int32(v252))
-		v254 := scalar.Flush(v251 + v253)
-		v255 := scalar.Multiply(v247, v254)
-		v257 := v256 <= v255
-		v258 := !v257
-		v261 := v260 <= v255
-		v268 := v258 && !v261
-		v269 := v106 < v255
-		v274 := v268 && !v269
-		v271 := v268 && v269
-		v272 := uint32(int32(v255))
-		v263 := v261 && !v257
-		v264 := scalar.Flush(v255 - v260)
-		v265 := uint32(int32(v264))
-		v266 := v265 | v107
-		v267 := scalar.Pick(v263, v266, v259)
-		v273 := scalar.Pick(v271, v272, v267)
-		v275 := scalar.Pick(v274, v5, v273)
-		v276 := v78 * v275
-		v277 := v235 - v276
-		v278 := v277 >> v112
-		v279 := float32(int32(v278))
-		v280 := scalar.Multiply(v279, v241)
-		v281 := v277 & v110
-		v282 := float32(int32(v281))
-		v283 := scalar.Flush(v280 + v282)
-		v284 := scalar.Multiply(v247, v283)
-		v285 := v256 <= v284
-		v286 := !v285
-		v287 := v260 <= v284
-		v294 := v286 && !v287
-		v295 := v106 < v284
-		v300 := v294 && !v295
-		v297 := v294 && v295
-		v298 := uint32(int32(v284))
-		v289 := v287 && !v285
-		v290 := scalar.Flush(v284 - v260)
-		v291 := uint32(int32(v290))
-		v292 := v291 | v107
-		v293 := scalar.Pick(v289, v292, v259)
-		v299 := scalar.Pick(v297, v298, v293)
-		v301 := scalar.Pick(v300, v5, v299)
-		v303 := v78 * v301
-		v304 := v277 - v303
-		v305 := v304 < v78
-		v308 := v304 - v78
-		v310 := scalar.Pick(v305, v304, v308)
-		v302 := v275 + v301
-		v307 := v302 + v145
-		v309 := scalar.Pick(v305, v302, v307)
-		v403 := index
-		v405 := int32(v403) < int32(v404)
-		v53 := math.Float32frombits(v52)
-		v375 := scalar.Flush(v53 + v374)
-		v380 := math.Float32bits(v375)
-		v383 := v380 ^ v382
-		v391 := v383 >> v390
-		v392 := v391 == v5
-		v394 := scalar.Pick(v392, v1, v145)
-		v396 := v236 & v395
-		v397 := v396 == v395
-		v399 := scalar.Pick(v397, v248, v1)
-		v400 := min(v394, v399)
-		v406 := v400 & v110
-		v407 := scalar.Pick(v405, v406, v5)
-		b4[index] = v235
-		b5[index] = v52
-		b6[index] = v402
-		b7[index] = v310
-		b8[index] = v309
-		if v407 != 0 {
-			c.Fail(index, v407)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 uint32
+		var v4 uint32
+		var v5 bool
+		var v6 bool
+		var v7 uint32
+		var v8 uint32
+		var v9 bool
+		var v10 bool
+		var v11 bool
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		var v15 uint32
+		var v16 bool
+		var v17 bool
+		var v18 bool
+		var v19 uint32
+		var v20 uint32
+		var v21 uint32
+		var v22 uint32
+		v23 := b0[index]
+		v24 := v23 ^ uint32(2147483648)
+		v25 := v24 >> uint32(16)
+		v26 := v24 & uint32(65535)
+		v27 := (v26 * u[4]) + ((v26 * u[5]) >> uint32(16))
+		v28 := ((v25 * u[4]) + (v27 >> uint32(16))) + (((v25 * u[5]) + (v27 & uint32(65535))) >> uint32(16))
+		v29 := (v24 * u[3]) + v28
+		v30 := (v26 * u[7]) + ((v26 * u[8]) >> uint32(16))
+		v31 := ((v25 * u[7]) + (v30 >> uint32(16))) + (((v25 * u[8]) + (v30 & uint32(65535))) >> uint32(16))
+		v32 := u[6] + Pick((v29 < v28), (v31+uint32(1)), v31)
+		v33 := Pick(((u[2] + v29) < u[2]), (v32 + uint32(1)), v32)
+		if !(u[1] != 0) {
+			v1 = int32(v33) < int32(u[9])
+			v2 = int32(v33) < int32(0)
+			v34 := v1 && !v2
+			if !v34 {
+				v3 = Pick(((!v2) && !v1), (v33 - u[9]), (u[9] + v33))
+			}
+			v4 = Pick(v34, v33, v3)
+		}
+		v35 := b1[index]
+		v36 := v35 ^ uint32(2147483648)
+		v37 := v36 >> uint32(16)
+		v38 := v36 & uint32(65535)
+		v39 := (v38 * u[14]) + ((v38 * u[15]) >> uint32(16))
+		v40 := ((v37 * u[14]) + (v39 >> uint32(16))) + (((v37 * u[15]) + (v39 & uint32(65535))) >> uint32(16))
+		v41 := (v36 * u[13]) + v40
+		v42 := (v38 * u[17]) + ((v38 * u[18]) >> uint32(16))
+		v43 := ((v37 * u[17]) + (v42 >> uint32(16))) + (((v37 * u[18]) + (v42 & uint32(65535))) >> uint32(16))
+		v44 := u[16] + Pick((v41 < v40), (v43+uint32(1)), v43)
+		v45 := Pick(((u[12] + v41) < u[12]), (v44 + uint32(1)), v44)
+		if !(u[11] != 0) {
+			v5 = int32(v45) < int32(u[0])
+			v6 = int32(v45) < int32(0)
+			v46 := v5 && !v6
+			if !v46 {
+				v7 = Pick(((!v6) && !v5), (v45 - u[0]), (u[0] + v45))
+			}
+			v8 = Pick(v46, v45, v7)
+		}
+		v47 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v33, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v45, v8))))), int32(0)))
+		b2[index] = v47
+		v48 := b3[index]
+		b4[index] = v48
+		v49 := b5[v47]
+		b6[index] = v49
+		v50 := Flush(Multiply(float32(int32((v47>>uint32(16)))), float32(65536)) + float32(int32((v47 & uint32(65535)))))
+		v51 := Multiply(Float(u[20]), v50)
+		v52 := float32(4.2949673e+09) <= v51
+		if !v52 {
+			v9 = float32(2.1474836e+09) <= v51
+			v10 = float32(0) < v51
+		}
+		v53 := (!v52) && !v9
+		v54 := v53 && !v10
+		if !v54 {
+			v11 = v53 && v10
+			if !v52 {
+				v12 = uint32(int32(v51))
+				if !v11 {
+					v13 = uint32(int32(Flush(v51-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v11 {
+				v14 = Pick((v9 && !v52), v13, uint32(4294967295))
+			}
+			v15 = Pick(v11, v12, v14)
+		}
+		v55 := Pick(v54, uint32(0), v15)
+		v56 := v47 - (u[0] * v55)
+		v57 := Flush(Multiply(float32(int32((v56>>uint32(16)))), float32(65536)) + float32(int32((v56 & uint32(65535)))))
+		v58 := Multiply(Float(u[20]), v57)
+		v59 := float32(4.2949673e+09) <= v58
+		if !v59 {
+			v16 = float32(2.1474836e+09) <= v58
+			v17 = float32(0) < v58
+		}
+		v60 := (!v59) && !v16
+		v61 := v60 && !v17
+		if !v61 {
+			v18 = v60 && v17
+			if !v59 {
+				v19 = uint32(int32(v58))
+				if !v18 {
+					v20 = uint32(int32(Flush(v58-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v18 {
+				v21 = Pick((v16 && !v59), v20, uint32(4294967295))
+			}
+			v22 = Pick(v18, v19, v21)
+		}
+		v62 := Pick(v61, uint32(0), v22)
+		v63 := v56 - (u[0] * v62)
+		v64 := v63 < u[0]
+		b7[index] = Pick(v64, v63, (v63 - u[0]))
+		v65 := v55 + v62
+		b8[index] = Pick(v64, v65, (v65 + uint32(1)))
+		v66 := Pick((((Bits(Flush(Float(v48)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65534))
+		v67 := max(v66, Pick(((v49&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
+		if !(v67 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v67))
 		}
 	}
+}
+
+func scatterCount_share(u []uint32) []uint32 {
+	v1 := u[0]
+	return []uint32{v1}
 }
 
 func scatterCount_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
-	end := uint32(c.To)
-	v79 := c.Uniforms[0]
-	v87 := end
-	v81 := uint32(536870913)
-	v5 := uint32(0)
-	v84 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v58 := b0[index]
-		v80 := v58 * v79
-		v86 := index
-		v88 := int32(v86) < int32(v87)
-		v82 := v80 < v81
-		v90 := scalar.Pick(v82, v5, v84)
-		v91 := scalar.Pick(v88, v90, v5)
-		b1[index] = v80
-		if v91 != 0 {
-			c.Fail(index, v91)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := v1 * u[0]
+		b1[index] = v2
+		v3 := v2 < uint32(536870913)
+		if !v3 {
+			c.Fail(index, (uint32(65536) - Pick(v3, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func scatterFill_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 + uint32(1)
+	v4 := v1 + uint32(2)
+	v5 := v1 + uint32(5)
+	v6 := (v1 ^ v2) ^ uint32(466688986)
+	v7 := v6 + uint32(1)
+	v8 := v2 + uint32(3)
+	v9 := v6 + uint32(4)
+	return []uint32{v1, v3, v4, v5, v6, v2, v7, v8, v9, Mask(false)}
+}
+
 func scatterFill_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -2300,328 +1583,245 @@ func scatterFill_portable(c *contract.Call) {
 	b15 := c.Buffers[15]
 	b16 := c.Buffers[16]
 	b17 := c.Buffers[17]
-	end := uint32(c.To)
-	v98 := uint32(3)
-	v5 := uint32(0)
-	v137 := math.Float32frombits(0x4f800000)
-	v96 := uint32(16)
-	v132 := math.Float32frombits(0x47800000)
-	v133 := uint32(65535)
-	v135 := math.Float32frombits(0x3eaaaaa0)
-	v138 := math.Float32frombits(0x4f000000)
-	v131 := math.Float32frombits(0x0)
-	v268 := uint32(2147483648)
-	v262 := uint32(4294967295)
-	v84 := uint32(1)
-	v100 := uint32(2)
-	v13 := c.Uniforms[0]
-	v14 := c.Uniforms[1]
-	v85 := v14 + v84
-	v88 := uint32(466688986)
-	v47 := end
-	v165 := v13 + v100
-	v106 := uint32(4)
-	v107 := uint32(5)
-	v246 := v13 + v107
-	v323 := v13 ^ v14
-	v324 := v323 ^ v88
-	v348 := v324 + v84
-	v393 := v14 + v98
-	v416 := v324 + v106
-	v104 := uint32(8)
-	v443 := math.Float32frombits(0x33800000)
-	v452 := uint32(2139095040)
-	v1 := uint32(65536)
-	for index := uint32(c.From); index < end; index++ {
-		v83 := b0[index]
-		v314 := v83 ^ v98
-		v315 := int32(v314) < int32(v5)
-		v250 := v5 - v83
-		v251 := uint32(max(int32(v83), int32(v250)))
-		v253 := v251 >> v96
-		v254 := float32(int32(v253))
-		v255 := scalar.Multiply(v254, v132)
-		v256 := v251 & v133
-		v257 := float32(int32(v256))
-		v258 := scalar.Flush(v255 + v257)
-		v259 := scalar.Multiply(v258, v135)
-		v260 := v137 <= v259
-		v261 := !v260
-		v263 := v138 <= v259
-		v271 := v261 && !v263
-		v272 := v131 < v259
-		v277 := v271 && !v272
-		v274 := v271 && v272
-		v275 := uint32(int32(v259))
-		v265 := v263 && !v260
-		v266 := scalar.Flush(v259 - v138)
-		v267 := uint32(int32(v266))
-		v269 := v267 | v268
-		v270 := scalar.Pick(v265, v269, v262)
-		v276 := scalar.Pick(v274, v275, v270)
-		v278 := scalar.Pick(v277, v5, v276)
-		v279 := v278 * v98
-		v280 := v251 - v279
-		v281 := v280 >> v96
-		v282 := float32(int32(v281))
-		v283 := scalar.Multiply(v282, v132)
-		v284 := v280 & v133
-		v285 := float32(int32(v284))
-		v286 := scalar.Flush(v283 + v285)
-		v287 := scalar.Multiply(v286, v135)
-		v288 := v137 <= v287
-		v289 := !v288
-		v290 := v138 <= v287
-		v297 := v289 && !v290
-		v298 := v131 < v287
-		v303 := v297 && !v298
-		v300 := v297 && v298
-		v301 := uint32(int32(v287))
-		v292 := v290 && !v288
-		v293 := scalar.Flush(v287 - v138)
-		v294 := uint32(int32(v293))
-		v295 := v294 | v268
-		v296 := scalar.Pick(v292, v295, v262)
-		v302 := scalar.Pick(v300, v301, v296)
-		v304 := scalar.Pick(v303, v5, v302)
-		v306 := v304 * v98
-		v307 := v280 - v306
-		v308 := v307 < v98
-		v305 := v278 + v304
-		v310 := v305 + v84
-		v312 := scalar.Pick(v308, v305, v310)
-		v316 := v5 - v312
-		v317 := scalar.Pick(v315, v316, v312)
-		v319 := v317 * v98
-		v320 := v83 - v319
-		v321 := v320 == v100
-		v450 := scalar.Pick(v321, v84, v5)
-		v86 := v83 + v85
-		v87 := v13 ^ v86
-		v89 := v87 ^ v88
-		v46 := index
-		v48 := int32(v46) < int32(v47)
-		v49 := b1[index]
-		v50 := scalar.Pick(v48, v49, v5)
-		v51 := b2[v50]
-		v101 := v13 + v51
-		v52 := b3[v50]
-		v102 := v52 + v86
-		v108 := v101 + v102
-		v113 := v102<<13 | v102>>(32-13)
-		v114 := v108 ^ v113
-		v115 := v108 + v114
-		v118 := v114<<15 | v114>>(32-15)
-		v119 := v115 ^ v118
-		v120 := v115 + v119
-		v123 := v119<<26 | v119>>(32-26)
-		v124 := v120 ^ v123
-		v125 := v120 + v124
-		v139 := v86 + v125
-		v128 := v124<<6 | v124>>(32-6)
-		v129 := v125 ^ v128
-		v142 := v89 + v84
-		v143 := v129 + v142
-		v144 := v139 + v143
-		v147 := v143<<17 | v143>>(32-17)
-		v148 := v144 ^ v147
-		v149 := v144 + v148
-		v152 := v148<<29 | v148>>(32-29)
-		v153 := v149 ^ v152
-		v154 := v149 + v153
-		v157 := v153<<16 | v153>>(32-16)
-		v158 := v154 ^ v157
-		v159 := v154 + v158
-		v164 := v89 + v159
-		v162 := v158<<24 | v158>>(32-24)
-		v163 := v159 ^ v162
-		v166 := v163 + v165
-		v167 := v164 + v166
-		v170 := v166<<13 | v166>>(32-13)
-		v171 := v167 ^ v170
-		v173 := v167 + v171
-		v176 := v171<<15 | v171>>(32-15)
-		v177 := v173 ^ v176
-		v179 := v173 + v177
-		v182 := v177<<26 | v177>>(32-26)
-		v183 := v179 ^ v182
-		v185 := v179 + v183
-		v190 := v13 + v185
-		v188 := v183<<6 | v183>>(32-6)
-		v189 := v185 ^ v188
-		v193 := v86 + v98
-		v194 := v189 + v193
-		v196 := v190 + v194
-		v199 := v194<<17 | v194>>(32-17)
-		v200 := v196 ^ v199
-		v201 := v196 + v200
-		v204 := v200<<29 | v200>>(32-29)
-		v205 := v201 ^ v204
-		v207 := v201 + v205
-		v210 := v205<<16 | v205>>(32-16)
-		v211 := v207 ^ v210
-		v212 := v207 + v211
-		v217 := v86 + v212
-		v215 := v211<<24 | v211>>(32-24)
-		v216 := v212 ^ v215
-		v220 := v89 + v106
-		v221 := v216 + v220
-		v222 := v217 + v221
-		v225 := v221<<13 | v221>>(32-13)
-		v226 := v222 ^ v225
-		v227 := v222 + v226
-		v230 := v226<<15 | v226>>(32-15)
-		v231 := v227 ^ v230
-		v233 := v227 + v231
-		v236 := v231<<26 | v231>>(32-26)
-		v237 := v233 ^ v236
-		v238 := v233 + v237
-		v243 := v89 + v238
-		v241 := v237<<6 | v237>>(32-6)
-		v242 := v238 ^ v241
-		v247 := v242 + v246
-		v53 := b4[v50]
-		v54 := b5[v50]
-		v445 := scalar.Pick(v321, v5, v51)
-		v446 := scalar.Pick(v321, v5, v52)
-		v447 := scalar.Pick(v321, v5, v83)
-		v57 := b6[v50]
-		v58 := math.Float32frombits(v57)
-		v448 := scalar.Pick(v321, v131, v58)
-		v465 := scalar.Flush(v448)
-		v466 := math.Float32bits(v465)
-		v325 := v13 + v243
-		v326 := v14 + v247
-		v327 := v325 + v326
-		v330 := v326<<13 | v326>>(32-13)
-		v331 := v327 ^ v330
-		v332 := v327 + v331
-		v335 := v331<<15 | v331>>(32-15)
-		v336 := v332 ^ v335
-		v337 := v332 + v336
-		v340 := v336<<26 | v336>>(32-26)
-		v341 := v337 ^ v340
-		v342 := v337 + v341
-		v347 := v14 + v342
-		v345 := v341<<6 | v341>>(32-6)
-		v346 := v342 ^ v345
-		v349 := v346 + v348
-		v350 := v347 + v349
-		v353 := v349<<17 | v349>>(32-17)
-		v354 := v350 ^ v353
-		v355 := v350 + v354
-		v358 := v354<<29 | v354>>(32-29)
-		v359 := v355 ^ v358
-		v360 := v355 + v359
-		v363 := v359<<16 | v359>>(32-16)
-		v364 := v360 ^ v363
-		v365 := v360 + v364
-		v370 := v324 + v365
-		v368 := v364<<24 | v364>>(32-24)
-		v369 := v365 ^ v368
-		v371 := v165 + v369
-		v372 := v370 + v371
-		v375 := v371<<13 | v371>>(32-13)
-		v376 := v372 ^ v375
-		v377 := v372 + v376
-		v380 := v376<<15 | v376>>(32-15)
-		v381 := v377 ^ v380
-		v382 := v377 + v381
-		v385 := v381<<26 | v381>>(32-26)
-		v386 := v382 ^ v385
-		v387 := v382 + v386
-		v392 := v13 + v387
-		v390 := v386<<6 | v386>>(32-6)
-		v391 := v387 ^ v390
-		v394 := v391 + v393
-		v395 := v392 + v394
-		v398 := v394<<17 | v394>>(32-17)
-		v399 := v395 ^ v398
-		v400 := v395 + v399
-		v403 := v399<<29 | v399>>(32-29)
-		v404 := v400 ^ v403
-		v405 := v400 + v404
-		v408 := v404<<16 | v404>>(32-16)
-		v409 := v405 ^ v408
-		v410 := v405 + v409
-		v415 := v14 + v410
-		v413 := v409<<24 | v409>>(32-24)
-		v414 := v410 ^ v413
-		v417 := v414 + v416
-		v418 := v415 + v417
-		v421 := v417<<13 | v417>>(32-13)
-		v422 := v418 ^ v421
-		v423 := v418 + v422
-		v426 := v422<<15 | v422>>(32-15)
-		v427 := v423 ^ v426
-		v428 := v423 + v427
-		v431 := v427<<26 | v427>>(32-26)
-		v432 := v428 ^ v431
-		v433 := v428 + v432
-		v438 := v324 + v433
-		v441 := v438 >> v104
-		v442 := float32(int32(v441))
-		v444 := scalar.Multiply(v442, v443)
-		v449 := scalar.Pick(v321, v131, v444)
-		v467 := scalar.Flush(v449)
-		v468 := math.Float32bits(v467)
-		v451 := math.Float32bits(v448)
-		v453 := v451 & v452
-		v454 := v453 == v452
-		v456 := v454 && !v321
-		v457 := scalar.Pick(v456, v100, v1)
-		v458 := math.Float32bits(v449)
-		v459 := v458 & v452
-		v460 := v459 == v452
-		v462 := v460 && !v321
-		v463 := scalar.Pick(v462, v98, v1)
-		v464 := min(v457, v463)
-		v469 := v464 & v133
-		v470 := scalar.Pick(v48, v469, v5)
-		b7[index] = v450
-		b8[index] = v243
-		b9[index] = v247
-		b10[index] = v53
-		b11[index] = v54
-		b12[index] = v445
-		b13[index] = v446
-		b14[index] = v447
-		b15[index] = v466
-		b16[index] = v468
-		b17[index] = v5
-		if v470 != 0 {
-			c.Fail(index, v470)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 bool
+		var v4 uint32
+		var v5 uint32
+		var v6 uint32
+		var v7 uint32
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		var v15 float32
+		var v16 float32
+		var v17 bool
+		var v18 bool
+		v19 := b0[index]
+		v20 := uint32(max(int32(v19), int32((uint32(0) - v19))))
+		v21 := Flush(Multiply(float32(int32((v20>>uint32(16)))), float32(65536)) + float32(int32((v20 & uint32(65535)))))
+		v22 := Multiply(v21, float32(0.33333302))
+		v23 := float32(4.2949673e+09) <= v22
+		if !v23 {
+			v1 = float32(2.1474836e+09) <= v22
+			v2 = float32(0) < v22
+		}
+		v24 := (!v23) && !v1
+		v25 := v24 && !v2
+		if !v25 {
+			v3 = v24 && v2
+			if !v23 {
+				v4 = uint32(int32(v22))
+				if !v3 {
+					v5 = uint32(int32(Flush(v22-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v3 {
+				v6 = Pick((v1 && !v23), v5, uint32(4294967295))
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v26 := Pick(v25, uint32(0), v7)
+		v27 := v20 - (v26 * uint32(3))
+		v28 := Flush(Multiply(float32(int32((v27>>uint32(16)))), float32(65536)) + float32(int32((v27 & uint32(65535)))))
+		v29 := Multiply(v28, float32(0.33333302))
+		v30 := float32(4.2949673e+09) <= v29
+		if !v30 {
+			v8 = float32(2.1474836e+09) <= v29
+			v9 = float32(0) < v29
+		}
+		v31 := (!v30) && !v8
+		v32 := v31 && !v9
+		if !v32 {
+			v10 = v31 && v9
+			if !v30 {
+				v11 = uint32(int32(v29))
+				if !v10 {
+					v12 = uint32(int32(Flush(v29-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v10 {
+				v13 = Pick((v8 && !v30), v12, uint32(4294967295))
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v33 := Pick(v32, uint32(0), v14)
+		v34 := v26 + v33
+		v35 := Pick(((v27 - (v33 * uint32(3))) < uint32(3)), v34, (v34 + uint32(1)))
+		v36 := (v19 - (Pick((int32((v19^uint32(3))) < int32(0)), (uint32(0)-v35), v35) * uint32(3))) == uint32(2)
+		b1[index] = Pick(v36, uint32(1), uint32(0))
+		v37 := v19 + u[1]
+		v38 := (u[0] ^ v37) ^ uint32(466688986)
+		v39 := b2[index]
+		v40 := b3[v39]
+		v41 := b4[v39]
+		v42 := v37 + v41
+		v43 := (u[0] + v40) + v42
+		v44 := v43 ^ Rotate(v42, 13)
+		v45 := v43 + v44
+		v46 := v45 ^ Rotate(v44, 15)
+		v47 := v45 + v46
+		v48 := v47 ^ Rotate(v46, 26)
+		v49 := v47 + v48
+		v50 := (v38 + uint32(1)) + (v49 ^ Rotate(v48, 6))
+		v51 := (v37 + v49) + v50
+		v52 := v51 ^ Rotate(v50, 17)
+		v53 := v51 + v52
+		v54 := v53 ^ Rotate(v52, 29)
+		v55 := v53 + v54
+		v56 := v55 ^ Rotate(v54, 16)
+		v57 := v55 + v56
+		v58 := u[2] + (v57 ^ Rotate(v56, 24))
+		v59 := (v38 + v57) + v58
+		v60 := v59 ^ Rotate(v58, 13)
+		v61 := v59 + v60
+		v62 := v61 ^ Rotate(v60, 15)
+		v63 := v61 + v62
+		v64 := v63 ^ Rotate(v62, 26)
+		v65 := v63 + v64
+		v66 := (v37 + uint32(3)) + (v65 ^ Rotate(v64, 6))
+		v67 := (u[0] + v65) + v66
+		v68 := v67 ^ Rotate(v66, 17)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 29)
+		v71 := v69 + v70
+		v72 := v71 ^ Rotate(v70, 16)
+		v73 := v71 + v72
+		v74 := (v38 + uint32(4)) + (v73 ^ Rotate(v72, 24))
+		v75 := (v37 + v73) + v74
+		v76 := v75 ^ Rotate(v74, 13)
+		v77 := v75 + v76
+		v78 := v77 ^ Rotate(v76, 15)
+		v79 := v77 + v78
+		v80 := v79 ^ Rotate(v78, 26)
+		v81 := v79 + v80
+		v82 := v38 + v81
+		b5[index] = v82
+		v83 := u[3] + (v81 ^ Rotate(v80, 6))
+		b6[index] = v83
+		v84 := b7[v39]
+		b8[index] = v84
+		v85 := b9[v39]
+		b10[index] = v85
+		b11[index] = Pick(v36, uint32(0), v40)
+		b12[index] = Pick(v36, uint32(0), v41)
+		b13[index] = Pick(v36, uint32(0), v19)
+		if !v36 {
+			v86 := b14[v39]
+			v15 = Float(v86)
+			v87 := u[5] + v83
+			v88 := (u[0] + v82) + v87
+			v89 := v88 ^ Rotate(v87, 13)
+			v90 := v88 + v89
+			v91 := v90 ^ Rotate(v89, 15)
+			v92 := v90 + v91
+			v93 := v92 ^ Rotate(v91, 26)
+			v94 := v92 + v93
+			v95 := u[6] + (v94 ^ Rotate(v93, 6))
+			v96 := (u[5] + v94) + v95
+			v97 := v96 ^ Rotate(v95, 17)
+			v98 := v96 + v97
+			v99 := v98 ^ Rotate(v97, 29)
+			v100 := v98 + v99
+			v101 := v100 ^ Rotate(v99, 16)
+			v102 := v100 + v101
+			v103 := u[2] + (v102 ^ Rotate(v101, 24))
+			v104 := (u[4] + v102) + v103
+			v105 := v104 ^ Rotate(v103, 13)
+			v106 := v104 + v105
+			v107 := v106 ^ Rotate(v105, 15)
+			v108 := v106 + v107
+			v109 := v108 ^ Rotate(v107, 26)
+			v110 := v108 + v109
+			v111 := u[7] + (v110 ^ Rotate(v109, 6))
+			v112 := (u[0] + v110) + v111
+			v113 := v112 ^ Rotate(v111, 17)
+			v114 := v112 + v113
+			v115 := v114 ^ Rotate(v113, 29)
+			v116 := v114 + v115
+			v117 := v116 ^ Rotate(v115, 16)
+			v118 := v116 + v117
+			v119 := u[8] + (v118 ^ Rotate(v117, 24))
+			v120 := (u[5] + v118) + v119
+			v121 := v120 ^ Rotate(v119, 13)
+			v122 := v120 + v121
+			v123 := v122 ^ Rotate(v121, 15)
+			v124 := v122 + v123
+			v16 = Multiply(float32(int32(((u[4] + (v124 + (v124 ^ Rotate(v123, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		}
+		v125 := Bits(Pick(v36, float32(0), v15))
+		b15[index] = v125
+		v126 := Pick(v36, float32(0), v16)
+		b16[index] = Bits(Flush(v126))
+		b17[index] = uint32(0)
+		if !v36 {
+			v17 = (v125 & uint32(2139095040)) == uint32(2139095040)
+			v18 = (Bits(v126) & uint32(2139095040)) == uint32(2139095040)
+		}
+		v127 := max(Pick((v17 && !v36), uint32(65534), uint32(0)), Pick((v18 && !v36), uint32(65533), uint32(0)))
+		if !(v127 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v127))
 		}
 	}
+}
+
+func splitCount_share(u []uint32) []uint32 {
+	return []uint32{}
 }
 
 func splitCount_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v94 := end
-	v89 := uint32(536870913)
-	v83 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		v75 := b0[index]
-		v76 := v75 == v5
-		v58 := b1[index]
-		v82 := scalar.Pick(v76, v5, v58)
-		v93 := index
-		v95 := int32(v93) < int32(v94)
-		v90 := v82 < v89
-		v97 := scalar.Pick(v90, v5, v83)
-		v98 := scalar.Pick(v95, v97, v5)
-		b2[index] = v82
-		if v98 != 0 {
-			c.Fail(index, v98)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := Pick((v1 == uint32(0)), uint32(0), v2)
+		b2[index] = v3
+		v4 := v3 < uint32(536870913)
+		if !v4 {
+			c.Fail(index, (uint32(65536) - Pick(v4, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func splitFill_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[3]
+	if !v4 {
+		v1 = v5 - uint32(1)
+		v2 = v6 - uint32(1)
+	}
+	v7 := Pick(v4, v5, v1)
+	v8 := u[2]
+	v9 := Float(v8)
+	v10 := float32(int32(v5))
+	v11 := Divide(float32(1), v10)
+	v12 := Pick(v4, v6, v2)
+	v13 := float32(int32(v6))
+	v14 := Divide(float32(1), v13)
+	v15 := u[4]
+	v16 := u[5]
+	v17 := v16 + uint32(1)
+	v18 := v15 + uint32(2)
+	v19 := v15 + uint32(5)
+	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v5, v12, Bits(v13), Bits(v14), v6, v15, v17, v18, v19, Mask(false)}
+}
+
 func splitFill_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -2654,325 +1854,316 @@ func splitFill_portable(c *contract.Call) {
 	b29 := c.Buffers[29]
 	b30 := c.Buffers[30]
 	b31 := c.Buffers[31]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v2 := c.Uniforms[1]
-	v84 := uint32(1)
-	v366 := v2 - v84
-	v368 := scalar.Pick(v6, v2, v366)
-	v268 := math.Float32frombits(0xce832156)
-	v10 := c.Uniforms[2]
-	v11 := math.Float32frombits(v10)
-	v47 := end
-	v252 := float32(int32(v2))
-	v248 := math.Float32frombits(0x3f000000)
-	v136 := math.Float32frombits(0x3f800000)
-	v253 := scalar.Divide(v136, v252)
-	v264 := math.Float32frombits(0x4e832156)
-	v138 := math.Float32frombits(0x4f000000)
-	v283 := math.Float32frombits(0xcf000000)
-	v131 := math.Float32frombits(0x0)
-	v272 := uint32(2147483648)
-	v266 := uint32(2147483647)
-	v3 := c.Uniforms[3]
-	v367 := v3 - v84
-	v369 := scalar.Pick(v6, v3, v367)
-	v312 := float32(int32(v3))
-	v313 := scalar.Divide(v136, v312)
-	v13 := c.Uniforms[4]
-	v14 := c.Uniforms[5]
-	v85 := v14 + v84
-	v88 := uint32(466688986)
-	v100 := uint32(2)
-	v165 := v13 + v100
-	v98 := uint32(3)
-	v106 := uint32(4)
-	v107 := uint32(5)
-	v246 := v13 + v107
-	v380 := uint32(2139095040)
-	v1 := uint32(65536)
-	v133 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := index
-		v48 := int32(v46) < int32(v47)
-		v49 := b0[index]
-		v50 := scalar.Pick(v48, v49, v5)
-		v59 := b1[v50]
-		v60 := math.Float32frombits(v59)
-		v251 := scalar.Multiply(v11, v60)
-		v254 := scalar.Multiply(v251, v253)
-		v255 := float32(math.Floor(float64(v254)))
-		v256 := scalar.Flush(v254 - v255)
-		v257 := v248 <= v256
-		v258 := scalar.Flush(v255 + v136)
-		v260 := scalar.Pick(v257, v258, v255)
-		v261 := scalar.Multiply(v252, v260)
-		v262 := scalar.Flush(v251 - v261)
-		v263 := scalar.Pick(v6, v251, v262)
-		v269 := v268 < v263
-		v265 := v264 <= v263
-		v274 := v269 && !v265
-		v309 := v6 && v274
-		v53 := b2[v50]
-		v275 := float32(math.Floor(float64(v263)))
-		v276 := scalar.Flush(v263 - v275)
-		v277 := v248 <= v276
-		v278 := scalar.Flush(v275 + v136)
-		v280 := scalar.Pick(v277, v278, v275)
-		v281 := v138 <= v280
-		v282 := !v281
-		v284 := v283 <= v280
-		v289 := v282 && !v284
-		v290 := v280 < v131
-		v294 := v289 && !v290
-		v292 := v289 && v290
-		v286 := v284 && !v281
-		v287 := uint32(int32(v280))
-		v288 := scalar.Pick(v286, v287, v266)
-		v293 := scalar.Pick(v292, v272, v288)
-		v295 := scalar.Pick(v294, v5, v293)
-		v296 := v53 + v295
-		v297 := v274 && !v6
-		v301 := int32(v296) < int32(v2)
-		v298 := int32(v296) < int32(v5)
-		v306 := v301 && !v298
-		v300 := !v298
-		v303 := v300 && !v301
-		v304 := v296 - v2
-		v299 := v2 + v296
-		v305 := scalar.Pick(v303, v304, v299)
-		v307 := scalar.Pick(v306, v296, v305)
-		v267 := !v265
-		v271 := v267 && !v269
-		v273 := scalar.Pick(v271, v272, v266)
-		v308 := scalar.Pick(v297, v307, v273)
-		v310 := scalar.Pick(v309, v296, v308)
-		v370 := v368 < v310
-		v371 := !v370
-		v61 := b3[v50]
-		v62 := math.Float32frombits(v61)
-		v311 := scalar.Multiply(v11, v62)
-		v314 := scalar.Multiply(v311, v313)
-		v315 := float32(math.Floor(float64(v314)))
-		v316 := scalar.Flush(v314 - v315)
-		v317 := v248 <= v316
-		v318 := scalar.Flush(v315 + v136)
-		v320 := scalar.Pick(v317, v318, v315)
-		v321 := scalar.Multiply(v312, v320)
-		v322 := scalar.Flush(v311 - v321)
-		v323 := scalar.Pick(v6, v311, v322)
-		v326 := v268 < v323
-		v324 := v264 <= v323
-		v330 := v326 && !v324
-		v364 := v6 && v330
-		v54 := b4[v50]
-		v331 := float32(math.Floor(float64(v323)))
-		v332 := scalar.Flush(v323 - v331)
-		v333 := v248 <= v332
-		v334 := scalar.Flush(v331 + v136)
-		v336 := scalar.Pick(v333, v334, v331)
-		v337 := v138 <= v336
-		v338 := !v337
-		v339 := v283 <= v336
-		v344 := v338 && !v339
-		v345 := v336 < v131
-		v349 := v344 && !v345
-		v347 := v344 && v345
-		v341 := v339 && !v337
-		v342 := uint32(int32(v336))
-		v343 := scalar.Pick(v341, v342, v266)
-		v348 := scalar.Pick(v347, v272, v343)
-		v350 := scalar.Pick(v349, v5, v348)
-		v351 := v54 + v350
-		v352 := v330 && !v6
-		v356 := int32(v351) < int32(v3)
-		v353 := int32(v351) < int32(v5)
-		v361 := v356 && !v353
-		v355 := !v353
-		v358 := v355 && !v356
-		v359 := v351 - v3
-		v354 := v3 + v351
-		v360 := scalar.Pick(v358, v359, v354)
-		v362 := scalar.Pick(v361, v351, v360)
-		v325 := !v324
-		v328 := v325 && !v326
-		v329 := scalar.Pick(v328, v272, v266)
-		v363 := scalar.Pick(v352, v362, v329)
-		v365 := scalar.Pick(v364, v351, v363)
-		v372 := v369 < v365
-		v374 := v371 && !v372
-		v379 := scalar.Pick(v374, v5, v84)
-		v83 := b5[index]
-		v86 := v83 + v85
-		v87 := v13 ^ v86
-		v89 := v87 ^ v88
-		v51 := b6[v50]
-		v101 := v13 + v51
-		v52 := b7[v50]
-		v102 := v52 + v86
-		v108 := v101 + v102
-		v113 := v102<<13 | v102>>(32-13)
-		v114 := v108 ^ v113
-		v115 := v108 + v114
-		v118 := v114<<15 | v114>>(32-15)
-		v119 := v115 ^ v118
-		v120 := v115 + v119
-		v123 := v119<<26 | v119>>(32-26)
-		v124 := v120 ^ v123
-		v125 := v120 + v124
-		v139 := v86 + v125
-		v128 := v124<<6 | v124>>(32-6)
-		v129 := v125 ^ v128
-		v142 := v89 + v84
-		v143 := v129 + v142
-		v144 := v139 + v143
-		v147 := v143<<17 | v143>>(32-17)
-		v148 := v144 ^ v147
-		v149 := v144 + v148
-		v152 := v148<<29 | v148>>(32-29)
-		v153 := v149 ^ v152
-		v154 := v149 + v153
-		v157 := v153<<16 | v153>>(32-16)
-		v158 := v154 ^ v157
-		v159 := v154 + v158
-		v164 := v89 + v159
-		v162 := v158<<24 | v158>>(32-24)
-		v163 := v159 ^ v162
-		v166 := v163 + v165
-		v167 := v164 + v166
-		v170 := v166<<13 | v166>>(32-13)
-		v171 := v167 ^ v170
-		v173 := v167 + v171
-		v176 := v171<<15 | v171>>(32-15)
-		v177 := v173 ^ v176
-		v179 := v173 + v177
-		v182 := v177<<26 | v177>>(32-26)
-		v183 := v179 ^ v182
-		v185 := v179 + v183
-		v190 := v13 + v185
-		v188 := v183<<6 | v183>>(32-6)
-		v189 := v185 ^ v188
-		v193 := v86 + v98
-		v194 := v189 + v193
-		v196 := v190 + v194
-		v199 := v194<<17 | v194>>(32-17)
-		v200 := v196 ^ v199
-		v201 := v196 + v200
-		v204 := v200<<29 | v200>>(32-29)
-		v205 := v201 ^ v204
-		v207 := v201 + v205
-		v210 := v205<<16 | v205>>(32-16)
-		v211 := v207 ^ v210
-		v212 := v207 + v211
-		v217 := v86 + v212
-		v215 := v211<<24 | v211>>(32-24)
-		v216 := v212 ^ v215
-		v220 := v89 + v106
-		v221 := v216 + v220
-		v222 := v217 + v221
-		v225 := v221<<13 | v221>>(32-13)
-		v226 := v222 ^ v225
-		v227 := v222 + v226
-		v230 := v226<<15 | v226>>(32-15)
-		v231 := v227 ^ v230
-		v233 := v227 + v231
-		v236 := v231<<26 | v231>>(32-26)
-		v237 := v233 ^ v236
-		v238 := v233 + v237
-		v243 := v89 + v238
-		v241 := v237<<6 | v237>>(32-6)
-		v242 := v238 ^ v241
-		v247 := v242 + v246
-		v55 := b8[v50]
-		v56 := math.Float32frombits(v55)
-		v393 := scalar.Flush(v56)
-		v394 := math.Float32bits(v393)
-		v57 := b9[v50]
-		v58 := math.Float32frombits(v57)
-		v249 := scalar.Multiply(v58, v248)
-		v395 := scalar.Flush(v249)
-		v396 := math.Float32bits(v395)
-		v381 := v55 & v380
-		v382 := v381 == v380
-		v384 := v374 && v382
-		v385 := scalar.Pick(v384, v100, v1)
-		v386 := math.Float32bits(v249)
-		v387 := v386 & v380
-		v388 := v387 == v380
-		v390 := v374 && v388
-		v391 := scalar.Pick(v390, v98, v1)
-		v392 := min(v385, v391)
-		v397 := v392 & v133
-		v398 := scalar.Pick(v48, v397, v5)
-		b10[index] = v379
-		b11[index] = v243
-		b12[index] = v247
-		b13[index] = v310
-		b14[index] = v365
-		b15[index] = v394
-		b16[index] = v396
-		b17[index] = v5
-		b18[index] = v5
-		b19[index] = v83
-		b20[index] = v51
-		b21[index] = v52
-		b22[index] = v5
-		b23[index] = v5
-		b24[index] = v5
-		b25[index] = v5
-		b26[index] = v5
-		b27[index] = v5
-		b28[index] = v5
-		b29[index] = v5
-		b30[index] = v5
-		b31[index] = v84
-		if v398 != 0 {
-			c.Fail(index, v398)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 bool
+		var v11 uint32
+		var v12 bool
+		var v13 bool
+		var v14 uint32
+		var v15 uint32
+		var v16 uint32
+		var v17 float32
+		var v18 bool
+		var v19 bool
+		var v20 bool
+		var v21 bool
+		var v22 uint32
+		var v23 uint32
+		var v24 bool
+		var v25 uint32
+		var v26 bool
+		var v27 bool
+		var v28 uint32
+		var v29 uint32
+		var v30 uint32
+		var v31 bool
+		var v32 bool
+		v33 := b0[index]
+		v34 := b1[v33]
+		v35 := Multiply(Float(u[2]), Float(v34))
+		v36 := b3[v33]
+		v37 := Multiply(Float(u[2]), Float(v36))
+		if !(u[1] != 0) {
+			v38 := Multiply(Float(u[4]), v35)
+			v39 := Floor(v38)
+			v1 = Flush(v35 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v38-v39)), Flush(v39+float32(1)), v39)))
+			v40 := Multiply(Float(u[8]), v37)
+			v41 := Floor(v40)
+			v2 = Flush(v37 - Multiply(Float(u[7]), Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)))
+		}
+		v42 := Pick((u[1] != 0), v35, v1)
+		v43 := float32(-1.1e+09) < v42
+		v44 := float32(1.1e+09) <= v42
+		v45 := v43 && !v44
+		v46 := (u[1] != 0) && v45
+		if v45 {
+			v47 := b2[v33]
+			v48 := Floor(v42)
+			v3 = Pick((float32(0.5) <= Flush(v42-v48)), Flush(v48+float32(1)), v48)
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v49 := v6 && !v7
+			if !v49 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v47 + Pick(v49, uint32(0), v8)
+		}
+		if !v46 {
+			v10 = v45 && !(u[1] != 0)
+			v11 = Pick(((!v44) && !v43), uint32(2147483648), uint32(2147483647))
+		}
+		if v45 {
+			if !(u[1] != 0) {
+				if !v46 {
+					if v10 {
+						v12 = int32(v9) < int32(u[5])
+						v13 = int32(v9) < int32(0)
+						v50 := v12 && !v13
+						if !v50 {
+							v14 = Pick(((!v13) && !v12), (v9 - u[5]), (u[5] + v9))
+						}
+						v15 = Pick(v50, v9, v14)
+					}
+				}
+			}
+		}
+		if !v46 {
+			v16 = Pick(v10, v15, v11)
+		}
+		v51 := Pick(v46, v9, v16)
+		v52 := Pick((u[1] != 0), v37, v2)
+		v53 := float32(-1.1e+09) < v52
+		v54 := float32(1.1e+09) <= v52
+		v55 := v53 && !v54
+		v56 := (u[1] != 0) && v55
+		if v55 {
+			v57 := b4[v33]
+			v58 := Floor(v52)
+			v17 = Pick((float32(0.5) <= Flush(v52-v58)), Flush(v58+float32(1)), v58)
+			v18 = float32(2.1474836e+09) <= v17
+			v19 = float32(-2.1474836e+09) <= v17
+			v20 = (!v18) && !v19
+			v21 = v17 < float32(0)
+			v59 := v20 && !v21
+			if !v59 {
+				v22 = Pick((v20 && v21), uint32(2147483648), Pick((v19 && !v18), uint32(int32(v17)), uint32(2147483647)))
+			}
+			v23 = v57 + Pick(v59, uint32(0), v22)
+		}
+		if !v56 {
+			v24 = v55 && !(u[1] != 0)
+			v25 = Pick(((!v54) && !v53), uint32(2147483648), uint32(2147483647))
+		}
+		if v55 {
+			if !(u[1] != 0) {
+				if !v56 {
+					if v24 {
+						v26 = int32(v23) < int32(u[9])
+						v27 = int32(v23) < int32(0)
+						v60 := v26 && !v27
+						if !v60 {
+							v28 = Pick(((!v27) && !v26), (v23 - u[9]), (u[9] + v23))
+						}
+						v29 = Pick(v60, v23, v28)
+					}
+				}
+			}
+		}
+		if !v56 {
+			v30 = Pick(v24, v29, v25)
+		}
+		v61 := Pick(v56, v23, v30)
+		v62 := (!(u[0] < v51)) && !(u[6] < v61)
+		b5[index] = Pick(v62, uint32(0), uint32(1))
+		v63 := b6[index]
+		v64 := v63 + u[11]
+		v65 := (u[10] ^ v64) ^ uint32(466688986)
+		v66 := b7[v33]
+		v67 := b8[v33]
+		v68 := v64 + v67
+		v69 := (u[10] + v66) + v68
+		v70 := v69 ^ Rotate(v68, 13)
+		v71 := v69 + v70
+		v72 := v71 ^ Rotate(v70, 15)
+		v73 := v71 + v72
+		v74 := v73 ^ Rotate(v72, 26)
+		v75 := v73 + v74
+		v76 := (v65 + uint32(1)) + (v75 ^ Rotate(v74, 6))
+		v77 := (v64 + v75) + v76
+		v78 := v77 ^ Rotate(v76, 17)
+		v79 := v77 + v78
+		v80 := v79 ^ Rotate(v78, 29)
+		v81 := v79 + v80
+		v82 := v81 ^ Rotate(v80, 16)
+		v83 := v81 + v82
+		v84 := u[12] + (v83 ^ Rotate(v82, 24))
+		v85 := (v65 + v83) + v84
+		v86 := v85 ^ Rotate(v84, 13)
+		v87 := v85 + v86
+		v88 := v87 ^ Rotate(v86, 15)
+		v89 := v87 + v88
+		v90 := v89 ^ Rotate(v88, 26)
+		v91 := v89 + v90
+		v92 := (v64 + uint32(3)) + (v91 ^ Rotate(v90, 6))
+		v93 := (u[10] + v91) + v92
+		v94 := v93 ^ Rotate(v92, 17)
+		v95 := v93 + v94
+		v96 := v95 ^ Rotate(v94, 29)
+		v97 := v95 + v96
+		v98 := v97 ^ Rotate(v96, 16)
+		v99 := v97 + v98
+		v100 := (v65 + uint32(4)) + (v99 ^ Rotate(v98, 24))
+		v101 := (v64 + v99) + v100
+		v102 := v101 ^ Rotate(v100, 13)
+		v103 := v101 + v102
+		v104 := v103 ^ Rotate(v102, 15)
+		v105 := v103 + v104
+		v106 := v105 ^ Rotate(v104, 26)
+		v107 := v105 + v106
+		b9[index] = (v65 + v107)
+		b10[index] = (u[13] + (v107 ^ Rotate(v106, 6)))
+		b11[index] = v51
+		b12[index] = v61
+		v108 := b13[v33]
+		b14[index] = v108
+		v109 := b15[v33]
+		v110 := Multiply(Float(v109), float32(0.5))
+		b16[index] = Bits(Flush(v110))
+		b17[index] = uint32(0)
+		b18[index] = uint32(0)
+		b19[index] = v63
+		b20[index] = v66
+		b21[index] = v67
+		b22[index] = uint32(0)
+		b23[index] = uint32(0)
+		b24[index] = uint32(0)
+		b25[index] = uint32(0)
+		b26[index] = uint32(0)
+		b27[index] = uint32(0)
+		b28[index] = uint32(0)
+		b29[index] = uint32(0)
+		b30[index] = uint32(0)
+		b31[index] = uint32(1)
+		if v62 {
+			v31 = (v108 & uint32(2139095040)) == uint32(2139095040)
+			v32 = (Bits(v110) & uint32(2139095040)) == uint32(2139095040)
+		}
+		v111 := max(Pick((v62 && v31), uint32(65534), uint32(0)), Pick((v62 && v32), uint32(65533), uint32(0)))
+		if !(v111 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v111))
 		}
 	}
+}
+
+func splitUpdate_share(u []uint32) []uint32 {
+	return []uint32{}
 }
 
 func splitUpdate_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
-	end := uint32(c.To)
-	v86 := uint32(3)
-	v83 := uint32(1)
-	v5 := uint32(0)
-	v80 := math.Float32frombits(0x3f000000)
-	v84 := math.Float32frombits(0x3f800000)
-	v91 := uint32(2139095040)
-	v100 := end
-	for index := uint32(c.From); index < end; index++ {
-		v58 := b0[index]
-		v87 := v58 == v86
-		v89 := scalar.Pick(v87, v83, v5)
-		v52 := b1[index]
-		v53 := math.Float32frombits(v52)
-		v81 := scalar.Multiply(v53, v80)
-		v85 := scalar.Flush(v81 + v84)
-		v97 := scalar.Flush(v85)
-		v98 := math.Float32bits(v97)
-		v90 := math.Float32bits(v85)
-		v92 := v90 & v91
-		v93 := v92 == v91
-		v95 := v93 && !v87
-		v99 := index
-		v101 := int32(v99) < int32(v100)
-		v104 := v95 && v101
-		v105 := scalar.Pick(v104, v86, v5)
-		b2[index] = v89
-		b1[index] = v98
-		if v105 != 0 {
-			c.Fail(index, v105)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := v1 == uint32(3)
+		b1[index] = Pick(v2, uint32(1), uint32(0))
+		v3 := b2[index]
+		v4 := Bits(Flush(Multiply(Float(v3), float32(0.5)) + float32(1)))
+		v5 := ((v4 & uint32(2139095040)) == uint32(2139095040)) && !v2
+		if !v5 {
+			b2[index] = v4
+		}
+		if v5 {
+			c.Fail(index, (uint32(65536) - Pick(v5, uint32(65532), uint32(0))))
 		}
 	}
+}
+
+func fail_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	var v3 float32
+	var v4 bool
+	var v5 bool
+	var v6 bool
+	var v7 uint32
+	var v8 uint32
+	var v9 uint32
+	v10 := u[0]
+	v11 := v10 == uint32(8)
+	v12 := v10 == uint32(7)
+	v13 := v10 == uint32(6)
+	v14 := u[1]
+	v15 := v14 == uint32(0)
+	v16 := u[2]
+	v17 := Float(v16)
+	v18 := u[3]
+	v19 := float32(int32(v18))
+	v20 := Divide(float32(1), v19)
+	v21 := v10 == uint32(3)
+	v22 := v10 == uint32(4)
+	v23 := v10 == uint32(5)
+	v24 := u[4]
+	v25 := v10 == uint32(1)
+	v26 := v10 == uint32(2)
+	v27 := u[5]
+	v28 := Multiply(v17, float32(0))
+	if !v15 {
+		v1 = v18 - uint32(1)
+		v2 = v27 - uint32(1)
+		v29 := float32(int32(v27))
+		v30 := Multiply(v28, Divide(float32(1), v29))
+		v31 := Floor(v30)
+		v3 = Flush(v28 - Multiply(v29, Pick((float32(0.5) <= Flush(v30-v31)), Flush(v31+float32(1)), v31)))
+	}
+	v32 := Pick(v15, v18, v1)
+	v33 := Pick(v15, v27, v2)
+	v34 := Pick(v15, v28, v3)
+	v35 := float32(-1.1e+09) < v34
+	v36 := float32(1.1e+09) <= v34
+	v37 := Floor(v34)
+	v38 := Pick((float32(0.5) <= Flush(v34-v37)), Flush(v37+float32(1)), v37)
+	v39 := float32(2.1474836e+09) <= v38
+	if !v39 {
+		v4 = float32(-2.1474836e+09) <= v38
+		v5 = v38 < float32(0)
+	}
+	v40 := (!v39) && !v4
+	v41 := v40 && !v5
+	if !v41 {
+		v6 = v40 && v5
+		if !v39 {
+			if !v6 {
+				v7 = uint32(int32(v38))
+			}
+		}
+		if !v6 {
+			v8 = Pick((v4 && !v39), v7, uint32(2147483647))
+		}
+		v9 = Pick(v6, uint32(2147483648), v8)
+	}
+	v42 := Pick(v41, uint32(0), v9)
+	v43 := Pick(((!v36) && !v35), uint32(2147483648), uint32(2147483647))
+	v44 := uint32(max(int32((v24 - uint32(1))), int32(0)))
+	return []uint32{Mask(v11), Mask(v12), Mask(v13), Mask(v15), Bits(v17), Bits(v19), Bits(v20), v18, Mask(v21), Mask(v22), Mask(v23), v24, Mask(v25), Mask(v26), v32, v33, Mask(v35), Mask(v36), v42, v27, v43, v44}
 }
 
 func fail_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -2984,313 +2175,325 @@ func fail_portable(c *contract.Call) {
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v79 := c.Uniforms[0]
-	v91 := uint32(8)
-	v92 := v79 == v91
-	v349 := !v92
-	v86 := uint32(1)
-	v81 := uint32(7)
-	v82 := v79 == v81
-	v226 := uint32(6)
-	v227 := v79 == v226
-	v4 := c.Uniforms[1]
-	v6 := v4 == v5
-	v249 := math.Float32frombits(0xce832156)
-	v10 := c.Uniforms[2]
-	v11 := math.Float32frombits(v10)
-	v115 := math.Float32frombits(0x0)
-	v2 := c.Uniforms[3]
-	v232 := float32(int32(v2))
-	v237 := math.Float32frombits(0x3f000000)
-	v102 := math.Float32frombits(0x3f800000)
-	v233 := scalar.Divide(v102, v232)
-	v245 := math.Float32frombits(0x4e832156)
-	v133 := math.Float32frombits(0x4f000000)
-	v263 := math.Float32frombits(0xcf000000)
-	v139 := uint32(2147483648)
-	v247 := uint32(2147483647)
-	v291 := scalar.Multiply(v11, v115)
-	v3 := c.Uniforms[4]
-	v292 := float32(int32(v3))
-	v293 := scalar.Divide(v102, v292)
-	v294 := scalar.Multiply(v291, v293)
-	v295 := float32(math.Floor(float64(v294)))
-	v296 := scalar.Flush(v294 - v295)
-	v297 := v237 <= v296
-	v298 := scalar.Flush(v295 + v102)
-	v300 := scalar.Pick(v297, v298, v295)
-	v301 := scalar.Multiply(v292, v300)
-	v302 := scalar.Flush(v291 - v301)
-	v303 := scalar.Pick(v6, v291, v302)
-	v306 := v249 < v303
-	v304 := v245 <= v303
-	v310 := v306 && !v304
-	v344 := v6 && v310
-	v311 := float32(math.Floor(float64(v303)))
-	v312 := scalar.Flush(v303 - v311)
-	v313 := v237 <= v312
-	v314 := scalar.Flush(v311 + v102)
-	v316 := scalar.Pick(v313, v314, v311)
-	v317 := v133 <= v316
-	v318 := !v317
-	v319 := v263 <= v316
-	v324 := v318 && !v319
-	v325 := v316 < v115
-	v329 := v324 && !v325
-	v327 := v324 && v325
-	v321 := v319 && !v317
-	v322 := uint32(int32(v316))
-	v323 := scalar.Pick(v321, v322, v247)
-	v328 := scalar.Pick(v327, v139, v323)
-	v330 := scalar.Pick(v329, v5, v328)
-	v332 := v310 && !v6
-	v305 := !v304
-	v308 := v305 && !v306
-	v309 := scalar.Pick(v308, v139, v247)
-	v89 := v79 == v86
-	v93 := v89 || v92
-	v87 := uint32(2)
-	v99 := v79 == v87
-	v88 := uint32(3)
-	v106 := v79 == v88
-	v129 := math.Float32frombits(0x4f800000)
-	v114 := math.Float32frombits(0x3f7ffff0)
-	v116 := uint32(16)
-	v119 := math.Float32frombits(0x47800000)
-	v121 := uint32(65535)
-	v127 := math.Float32frombits(0x40e00000)
-	v132 := uint32(4294967295)
-	v194 := uint32(4)
-	v195 := v79 == v194
-	v210 := uint32(5)
-	v211 := v79 == v210
-	v80 := c.Uniforms[5]
-	v219 := uint32(15)
-	v385 := end
-	v1 := uint32(65536)
-	v354 := uint32(2139095040)
-	v368 := v2 - v86
-	v370 := scalar.Pick(v6, v2, v368)
-	v369 := v3 - v86
-	v371 := scalar.Pick(v6, v3, v369)
-	for index := uint32(c.From); index < end; index++ {
-		v58 := b0[index]
-		v83 := v58 == v5
-		v84 := !v83
-		v350 := v84 || v349
-		v352 := scalar.Pick(v350, v5, v86)
-		v85 := v82 && !v83
-		v229 := v85 || v227
-		v50 := b1[index]
-		v51 := math.Float32frombits(v50)
-		v230 := scalar.Divide(v115, v51)
-		v231 := scalar.Multiply(v11, v230)
-		v234 := scalar.Multiply(v231, v233)
-		v235 := float32(math.Floor(float64(v234)))
-		v236 := scalar.Flush(v234 - v235)
-		v238 := v237 <= v236
-		v239 := scalar.Flush(v235 + v102)
-		v241 := scalar.Pick(v238, v239, v235)
-		v242 := scalar.Multiply(v232, v241)
-		v243 := scalar.Flush(v231 - v242)
-		v244 := scalar.Pick(v6, v231, v243)
-		v250 := v249 < v244
-		v246 := v245 <= v244
-		v254 := v250 && !v246
-		v289 := v6 && v254
-		v48 := b2[index]
-		v255 := float32(math.Floor(float64(v244)))
-		v256 := scalar.Flush(v244 - v255)
-		v257 := v237 <= v256
-		v258 := scalar.Flush(v255 + v102)
-		v260 := scalar.Pick(v257, v258, v255)
-		v261 := v133 <= v260
-		v262 := !v261
-		v264 := v263 <= v260
-		v269 := v262 && !v264
-		v270 := v260 < v115
-		v274 := v269 && !v270
-		v272 := v269 && v270
-		v266 := v264 && !v261
-		v267 := uint32(int32(v260))
-		v268 := scalar.Pick(v266, v267, v247)
-		v273 := scalar.Pick(v272, v139, v268)
-		v275 := scalar.Pick(v274, v5, v273)
-		v276 := v48 + v275
-		v277 := v254 && !v6
-		v281 := int32(v276) < int32(v2)
-		v278 := int32(v276) < int32(v5)
-		v286 := v281 && !v278
-		v280 := !v278
-		v283 := v280 && !v281
-		v284 := v276 - v2
-		v279 := v2 + v276
-		v285 := scalar.Pick(v283, v284, v279)
-		v287 := scalar.Pick(v286, v276, v285)
-		v248 := !v246
-		v252 := v248 && !v250
-		v253 := scalar.Pick(v252, v139, v247)
-		v288 := scalar.Pick(v277, v287, v253)
-		v290 := scalar.Pick(v289, v276, v288)
-		v346 := scalar.Pick(v229, v290, v48)
-		v49 := b3[index]
-		v331 := v49 + v330
-		v336 := int32(v331) < int32(v3)
-		v333 := int32(v331) < int32(v5)
-		v341 := v336 && !v333
-		v335 := !v333
-		v338 := v335 && !v336
-		v339 := v331 - v3
-		v334 := v3 + v331
-		v340 := scalar.Pick(v338, v339, v334)
-		v342 := scalar.Pick(v341, v331, v340)
-		v343 := scalar.Pick(v332, v342, v309)
-		v345 := scalar.Pick(v344, v331, v343)
-		v347 := scalar.Pick(v229, v345, v49)
-		v95 := v85 || v93
-		v96 := scalar.Divide(v51, v51)
-		v61 := b4[index]
-		v62 := math.Float32frombits(v61)
-		v97 := scalar.Pick(v95, v96, v62)
-		v380 := scalar.Flush(v97)
-		v381 := math.Float32bits(v380)
-		v101 := v85 || v99
-		v103 := scalar.Divide(v102, v51)
-		v63 := b5[index]
-		v64 := math.Float32frombits(v63)
-		v104 := scalar.Pick(v101, v103, v64)
-		v382 := scalar.Flush(v104)
-		v383 := math.Float32bits(v382)
-		v108 := v85 || v106
-		v185 := v58 ^ v81
-		v186 := int32(v185) < int32(v5)
-		v112 := v5 - v58
-		v113 := uint32(max(int32(v58), int32(v112)))
-		v117 := v113 >> v116
-		v118 := float32(int32(v117))
-		v120 := scalar.Multiply(v118, v119)
-		v122 := v113 & v121
-		v123 := float32(int32(v122))
-		v124 := scalar.Flush(v120 + v123)
-		v125 := scalar.Flush(v124)
-		v126 := scalar.Divide(v114, v125)
-		v128 := scalar.Multiply(v126, v127)
-		v130 := v129 <= v128
-		v131 := !v130
-		v134 := v133 <= v128
-		v142 := v131 && !v134
-		v143 := v115 < v128
-		v148 := v142 && !v143
-		v145 := v142 && v143
-		v146 := uint32(int32(v128))
-		v136 := v134 && !v130
-		v137 := scalar.Flush(v128 - v133)
-		v138 := uint32(int32(v137))
-		v140 := v138 | v139
-		v141 := scalar.Pick(v136, v140, v132)
-		v147 := scalar.Pick(v145, v146, v141)
-		v149 := scalar.Pick(v148, v5, v147)
-		v150 := v113 * v149
-		v151 := v81 - v150
-		v152 := v151 >> v116
-		v153 := float32(int32(v152))
-		v154 := scalar.Multiply(v153, v119)
-		v155 := v151 & v121
-		v156 := float32(int32(v155))
-		v157 := scalar.Flush(v154 + v156)
-		v158 := scalar.Multiply(v126, v157)
-		v159 := v129 <= v158
-		v160 := !v159
-		v161 := v133 <= v158
-		v168 := v160 && !v161
-		v169 := v115 < v158
-		v174 := v168 && !v169
-		v171 := v168 && v169
-		v172 := uint32(int32(v158))
-		v163 := v161 && !v159
-		v164 := scalar.Flush(v158 - v133)
-		v165 := uint32(int32(v164))
-		v166 := v165 | v139
-		v167 := scalar.Pick(v163, v166, v132)
-		v173 := scalar.Pick(v171, v172, v167)
-		v175 := scalar.Pick(v174, v5, v173)
-		v177 := v113 * v175
-		v178 := v151 - v177
-		v179 := v178 < v113
-		v176 := v149 + v175
-		v181 := v176 + v86
-		v183 := scalar.Pick(v179, v176, v181)
-		v187 := v5 - v183
-		v188 := scalar.Pick(v186, v187, v183)
-		v71 := b6[index]
-		v192 := scalar.Pick(v108, v188, v71)
-		v197 := v85 || v195
-		v198 := v58 - v86
-		v205 := v198 == v87
-		v204 := v198 == v86
-		v206 := scalar.Pick(v204, v87, v86)
-		v207 := scalar.Pick(v205, v88, v206)
-		v73 := b7[index]
-		v208 := scalar.Pick(v197, v207, v73)
-		v213 := v85 || v211
-		v214 := v198 < v80
-		v218 := scalar.Pick(v214, v198, v5)
-		v220 := v218 & v219
-		v221 := v218 - v220
-		v222 := v220 + v221
-		v223 := b8[v222+0*contract.ArrayPage]
-		_ = v80
-		v74 := b9[index]
-		v224 := scalar.Pick(v213, v223, v74)
-		v384 := index
-		v386 := int32(v384) < int32(v385)
-		v109 := v83 && v108
-		v110 := scalar.Pick(v109, v86, v1)
-		v199 := v198 < v88
-		v200 := v197 && !v199
-		v201 := scalar.Pick(v200, v87, v1)
-		v202 := min(v110, v201)
-		v215 := v213 && !v214
-		v216 := scalar.Pick(v215, v88, v1)
-		v217 := min(v202, v216)
-		v353 := math.Float32bits(v97)
-		v355 := v353 & v354
-		v356 := v355 == v354
-		v358 := v350 && v356
-		v359 := scalar.Pick(v358, v194, v1)
-		v360 := min(v217, v359)
-		v361 := math.Float32bits(v104)
-		v362 := v361 & v354
-		v363 := v362 == v354
-		v365 := v350 && v363
-		v366 := scalar.Pick(v365, v210, v1)
-		v367 := min(v360, v366)
-		v372 := v370 < v346
-		v373 := !v372
-		v374 := v371 < v347
-		v376 := v373 && !v374
-		v377 := v350 && !v376
-		v378 := scalar.Pick(v377, v226, v1)
-		v379 := min(v367, v378)
-		v387 := v379 & v121
-		v388 := scalar.Pick(v386, v387, v5)
-		b10[index] = v352
-		b2[index] = v346
-		b3[index] = v347
-		b4[index] = v381
-		b5[index] = v383
-		b6[index] = v192
-		b7[index] = v208
-		b9[index] = v224
-		if v388 != 0 {
-			c.Fail(index, v388)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 float32
+		var v9 bool
+		var v10 bool
+		var v11 bool
+		var v12 bool
+		var v13 uint32
+		var v14 uint32
+		var v15 bool
+		var v16 uint32
+		var v17 bool
+		var v18 bool
+		var v19 uint32
+		var v20 uint32
+		var v21 uint32
+		var v22 uint32
+		var v23 uint32
+		var v24 bool
+		var v25 uint32
+		var v26 float32
+		var v27 float32
+		var v28 float32
+		var v29 uint32
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 bool
+		var v34 bool
+		var v35 bool
+		var v36 bool
+		var v37 bool
+		var v38 bool
+		var v39 bool
+		var v40 bool
+		var v41 uint32
+		var v42 uint32
+		var v43 uint32
+		var v44 uint32
+		var v45 bool
+		var v46 bool
+		var v47 bool
+		var v48 bool
+		var v49 float32
+		var v50 bool
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 uint32
+		var v56 uint32
+		var v57 uint32
+		var v58 uint32
+		var v59 float32
+		var v60 bool
+		var v61 bool
+		var v62 bool
+		var v63 bool
+		var v64 bool
+		var v65 uint32
+		var v66 uint32
+		var v67 uint32
+		var v68 uint32
+		var v69 uint32
+		var v70 uint32
+		v71 := b0[index]
+		v72 := v71 == uint32(0)
+		v73 := (!v72) || (!(u[0] != 0))
+		b1[index] = Pick(v73, uint32(0), uint32(1))
+		v74 := (u[1] != 0) && !v72
+		v75 := (u[2] != 0) || v74
+		v76 := b2[index]
+		v77 := Float(v76)
+		v78 := b3[index]
+		v79 := b6[index]
+		if v75 {
+			v1 = Multiply(Divide(float32(0), v77), Float(u[4]))
+			if !(u[3] != 0) {
+				v80 := Multiply(Float(u[6]), v1)
+				v81 := Floor(v80)
+				v2 = Flush(v1 - Multiply(Float(u[5]), Pick((float32(0.5) <= Flush(v80-v81)), Flush(v81+float32(1)), v81)))
+			}
+			v3 = Pick((u[3] != 0), v1, v2)
+			v4 = float32(-1.1e+09) < v3
+			v5 = float32(1.1e+09) <= v3
+			v6 = v4 && !v5
+			v7 = (u[3] != 0) && v6
+			if v6 {
+				v82 := Floor(v3)
+				v8 = Pick((float32(0.5) <= Flush(v3-v82)), Flush(v82+float32(1)), v82)
+				v9 = float32(2.1474836e+09) <= v8
+				v10 = float32(-2.1474836e+09) <= v8
+				v11 = (!v9) && !v10
+				v12 = v8 < float32(0)
+				v83 := v11 && !v12
+				if !v83 {
+					v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
+				}
+				v14 = v78 + Pick(v83, uint32(0), v13)
+			}
+			if !v7 {
+				v15 = v6 && !(u[3] != 0)
+				v16 = Pick(((!v5) && !v4), uint32(2147483648), uint32(2147483647))
+			}
+			if !(u[3] != 0) {
+				if v6 {
+					if !v7 {
+						if v15 {
+							v17 = int32(v14) < int32(u[7])
+							v18 = int32(v14) < int32(0)
+							v84 := v17 && !v18
+							if !v84 {
+								v19 = Pick(((!v18) && !v17), (v14 - u[7]), (u[7] + v14))
+							}
+							v20 = Pick(v84, v14, v19)
+						}
+					}
+				}
+			}
+			if !v7 {
+				v21 = Pick(v15, v20, v16)
+			}
+			v22 = Pick(v7, v14, v21)
+			v23 = v79 + u[18]
+		}
+		v85 := Pick(v75, v22, v78)
+		v86 := (u[8] != 0) || v74
+		v87 := (u[9] != 0) || v74
+		v88 := v71 - uint32(1)
+		v89 := max(Pick((v72 && v86), uint32(65535), uint32(0)), Pick((v87 && !(v88 < uint32(3))), uint32(65534), uint32(0)))
+		v90 := (u[10] != 0) || v74
+		if v90 {
+			v24 = v88 < u[11]
+			v25 = b9[min(v88, u[21])+0*contract.ArrayPage]
+		}
+		v91 := v74 || ((u[0] != 0) || (u[12] != 0))
+		if v91 {
+			v26 = Divide(v77, v77)
+		}
+		if !v74 {
+			v92 := b4[index]
+			v27 = Float(v92)
+			v93 := b5[index]
+			v28 = Float(v93)
+			v29 = b7[index]
+			v30 = b8[index]
+			v31 = b10[index]
+		}
+		v94 := Pick(v91, v26, v27)
+		v95 := (u[13] != 0) || v74
+		if v95 {
+			v32 = Divide(float32(1), v77)
+		}
+		v96 := Pick(v95, v32, v28)
+		if v73 {
+			v33 = (Bits(v94) & uint32(2139095040)) == uint32(2139095040)
+			v34 = (Bits(v96) & uint32(2139095040)) == uint32(2139095040)
+			v35 = !(u[14] < v85)
+		}
+		v97 := max(max(v89, Pick((v90 && !v24), uint32(65533), uint32(0))), Pick((v73 && v33), uint32(65532), uint32(0)))
+		v98 := (u[16] != 0) && !(u[17] != 0)
+		v99 := (u[3] != 0) && v98
+		if v99 {
+			v36 = v98 && ((u[16] != 0) && ((u[3] != 0) && !(u[17] != 0)))
+		}
+		v100 := v99 && v36
+		if !v99 {
+			v37 = v98 && !(u[3] != 0)
+			if !v100 {
+				v38 = !v37
+			}
+		}
+		if v75 {
+			if !(u[3] != 0) {
+				if !v99 {
+					if v37 {
+						v39 = int32(v23) < int32(u[19])
+						v40 = int32(v23) < int32(0)
+						v101 := v39 && !v40
+						if !v101 {
+							v41 = Pick(((!v40) && !v39), (v23 - u[19]), (u[19] + v23))
+						}
+						v42 = Pick(v101, v23, v41)
+					}
+				}
+			}
+			if !v99 {
+				v43 = Pick(v37, v42, u[20])
+			}
+			v44 = Pick(v99, v23, v43)
+		}
+		v102 := Pick(v75, v44, v79)
+		if v73 {
+			v45 = v35 && !(u[15] < v102)
+		}
+		v103 := max(max(v97, Pick((v73 && v34), uint32(65531), uint32(0))), Pick((v73 && !v45), uint32(65530), uint32(0)))
+		v104 := v103 == uint32(0)
+		if v104 {
+			b3[index] = v85
+		}
+		if !(u[3] != 0) {
+			if !v99 {
+				if !v100 {
+					if v37 {
+						v46 = v98 && ((u[16] != 0) && ((!(u[3] != 0)) && !(u[17] != 0)))
+					}
+				}
+			}
+		}
+		if !v99 {
+			if !v100 {
+				v47 = (v37 && v46) || v38
+			}
+		}
+		if !v100 {
+			v48 = v47 && !v99
+		}
+		if v100 || v48 {
+			if v104 {
+				b6[index] = v102
+			}
+		}
+		if v104 {
+			b4[index] = Bits(Flush(v94))
+		}
+		if v104 {
+			b5[index] = Bits(Flush(v96))
+		}
+		if v86 {
+			v105 := uint32(max(int32(v71), int32((uint32(0) - v71))))
+			v106 := Flush(Multiply(float32(int32((v105>>uint32(16)))), float32(65536)) + float32(int32((v105 & uint32(65535)))))
+			v107 := Divide(float32(0.99999905), Flush(v106))
+			v49 = Multiply(v107, float32(7))
+			v50 = float32(4.2949673e+09) <= v49
+			if !v50 {
+				v51 = float32(2.1474836e+09) <= v49
+				v52 = float32(0) < v49
+			}
+			v53 = (!v50) && !v51
+			v108 := v53 && !v52
+			if !v108 {
+				v54 = v53 && v52
+				if !v50 {
+					v55 = uint32(int32(v49))
+					if !v54 {
+						v56 = uint32(int32(Flush(v49-float32(2.1474836e+09)))) | uint32(2147483648)
+					}
+				}
+				if !v54 {
+					v57 = Pick((v51 && !v50), v56, uint32(4294967295))
+				}
+				v58 = Pick(v54, v55, v57)
+			}
+			v109 := Pick(v108, uint32(0), v58)
+			v110 := uint32(7) - (v105 * v109)
+			v111 := Flush(Multiply(float32(int32((v110>>uint32(16)))), float32(65536)) + float32(int32((v110 & uint32(65535)))))
+			v59 = Multiply(v107, v111)
+			v60 = float32(4.2949673e+09) <= v59
+			if !v60 {
+				v61 = float32(2.1474836e+09) <= v59
+				v62 = float32(0) < v59
+			}
+			v63 = (!v60) && !v61
+			v112 := v63 && !v62
+			if !v112 {
+				v64 = v63 && v62
+				if !v60 {
+					v65 = uint32(int32(v59))
+					if !v64 {
+						v66 = uint32(int32(Flush(v59-float32(2.1474836e+09)))) | uint32(2147483648)
+					}
+				}
+				if !v64 {
+					v67 = Pick((v61 && !v60), v66, uint32(4294967295))
+				}
+				v68 = Pick(v64, v65, v67)
+			}
+			v113 := Pick(v112, uint32(0), v68)
+			v114 := v109 + v113
+			v115 := Pick(((v110 - (v105 * v113)) < v105), v114, (v114 + uint32(1)))
+			v69 = Pick((int32((v71 ^ uint32(7))) < int32(0)), (uint32(0) - v115), v115)
+		}
+		if v104 {
+			b7[index] = Pick(v86, v69, v29)
+		}
+		if v87 {
+			v70 = Pick((v88 == uint32(2)), uint32(3), Pick((v88 == uint32(1)), uint32(2), uint32(1)))
+		}
+		if v104 {
+			b8[index] = Pick(v87, v70, v30)
+		}
+		if v104 {
+			b10[index] = Pick(v90, v25, v31)
+		}
+		if !v104 {
+			c.Fail(index, (uint32(65536) - v103))
 		}
 	}
+}
+
+func failNear_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
 }
 
 func failNear_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -3300,42 +2503,9 @@ func failNear_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v125 := scalar.Multiply(v16, v16)
-	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Multiply(v125, v126)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v5 := uint32(0)
-	v140 := uint32(1)
-	v136 := math.Float32frombits(0x3f800000)
-	v112 := math.Float32frombits(0x0)
-	v244 := math.Float32frombits(0x4a400003)
-	v241 := math.Float32frombits(0x4a400000)
-	v251 := uint32(1245708288)
-	v166 := math.Float32frombits(0x4f800000)
-	v146 := math.Float32frombits(0x3f7ffff0)
-	v147 := uint32(16)
-	v150 := math.Float32frombits(0x47800000)
-	v152 := uint32(65535)
-	v170 := math.Float32frombits(0x4f000000)
-	v176 := uint32(2147483648)
-	v169 := uint32(4294967295)
-	v267 := uint32(4194303)
-	v262 := uint32(22)
-	v259 := uint32(1061158912)
-	v271 := math.Float32frombits(0x4a800000)
-	v239 := math.Float32frombits(0x33800000)
-	v279 := uint32(23)
-	v158 := uint32(2)
-	v304 := uint32(31)
-	v312 := uint32(3)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -3354,220 +2524,185 @@ func failNear_portable(c *contract.Call) {
 		_ = var7
 		var var8 uint32
 		_ = var8
-		v48 := b1[index]
-		v49 := b3[index]
-		v129 := index
-		v130 := v17 + v129
-		v315 := end
-		v316 := int32(v129) < int32(v315)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v122 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v123 := scalar.Multiply(v121, v121)
-				v124 := scalar.Flush(v122 + v123)
-				v128 := v124 <= v127
-				v131 := other
-				v132 := v130 == v131
-				v133 := v128 && !v132
-				if !v133 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v7 := b0[other]
+					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
+					v9 := b2[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := other != index+u[2]
+					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
+					if !v12 {
+						continue
+					}
+					v13 := b4[other]
+					v14 := var0
+					var0 = max(Pick((v13 == uint32(0)), uint32(65535), uint32(0)), v14)
+					v15 := var1
+					v16 := b5[other]
+					v17 := Divide(float32(1), Float(v16))
+					v18 := Flush(v17 + float32(3.145728e+06))
+					var1 = (v15 + Bits(Flush(v17+Flush(float32(3.1457288e+06)-v18))))
+					v19 := var2
+					v20 := Bits(v18)
+					var2 = (v19 + v20)
+					v21 := var4
+					var4 = (v21 | (v20 ^ uint32(1245708288)))
+					v22 := var5
+					v23 := b6[other]
+					var5 = (v22 + (v23 & uint32(4194303)))
+					v24 := var6
+					var6 = (v24 + uint32(int32(v23)>>uint32(22)))
+					visits++
 				}
-				v229 := var0
-				v90 := b4[other]
-				v138 := v90 == v5
-				v141 := scalar.Pick(v138, v140, v1)
-				v230 := v1 - v141
-				v231 := scalar.Pick(v133, v230, v5)
-				v232 := max(v229, v231)
-				v235 := var1
-				v82 := b5[other]
-				v83 := math.Float32frombits(v82)
-				v137 := scalar.Divide(v136, v83)
-				v234 := scalar.Pick(v133, v137, v112)
-				v242 := scalar.Flush(v234 + v241)
-				v245 := scalar.Flush(v244 - v242)
-				v246 := scalar.Flush(v234 + v245)
-				v249 := math.Float32bits(v246)
-				v250 := v235 + v249
-				v236 := var2
-				v247 := math.Float32bits(v242)
-				v248 := v236 + v247
-				v238 := var4
-				v252 := v247 ^ v251
-				v253 := v238 | v252
-				v288 := var5
-				v105 := b6[other]
-				v222 := v90 ^ v105
-				v223 := int32(v222) < int32(v5)
-				v142 := v5 - v105
-				v143 := uint32(max(int32(v105), int32(v142)))
-				v144 := v5 - v90
-				v145 := uint32(max(int32(v90), int32(v144)))
-				v148 := v145 >> v147
-				v149 := float32(int32(v148))
-				v151 := scalar.Multiply(v149, v150)
-				v153 := v145 & v152
-				v154 := float32(int32(v153))
-				v155 := scalar.Flush(v151 + v154)
-				v156 := scalar.Flush(v155)
-				v157 := scalar.Divide(v146, v156)
-				v159 := v143 >> v147
-				v160 := float32(int32(v159))
-				v161 := scalar.Multiply(v160, v150)
-				v162 := v143 & v152
-				v163 := float32(int32(v162))
-				v164 := scalar.Flush(v161 + v163)
-				v165 := scalar.Multiply(v157, v164)
-				v167 := v166 <= v165
-				v168 := !v167
-				v171 := v170 <= v165
-				v179 := v168 && !v171
-				v180 := v112 < v165
-				v185 := v179 && !v180
-				v182 := v179 && v180
-				v183 := uint32(int32(v165))
-				v173 := v171 && !v167
-				v174 := scalar.Flush(v165 - v170)
-				v175 := uint32(int32(v174))
-				v177 := v175 | v176
-				v178 := scalar.Pick(v173, v177, v169)
-				v184 := scalar.Pick(v182, v183, v178)
-				v186 := scalar.Pick(v185, v5, v184)
-				v187 := v145 * v186
-				v188 := v143 - v187
-				v189 := v188 >> v147
-				v190 := float32(int32(v189))
-				v191 := scalar.Multiply(v190, v150)
-				v192 := v188 & v152
-				v193 := float32(int32(v192))
-				v194 := scalar.Flush(v191 + v193)
-				v195 := scalar.Multiply(v157, v194)
-				v196 := v166 <= v195
-				v197 := !v196
-				v198 := v170 <= v195
-				v205 := v197 && !v198
-				v206 := v112 < v195
-				v211 := v205 && !v206
-				v208 := v205 && v206
-				v209 := uint32(int32(v195))
-				v200 := v198 && !v196
-				v201 := scalar.Flush(v195 - v170)
-				v202 := uint32(int32(v201))
-				v203 := v202 | v176
-				v204 := scalar.Pick(v200, v203, v169)
-				v210 := scalar.Pick(v208, v209, v204)
-				v212 := scalar.Pick(v211, v5, v210)
-				v214 := v145 * v212
-				v215 := v188 - v214
-				v216 := v215 < v145
-				v213 := v186 + v212
-				v218 := v213 + v140
-				v220 := scalar.Pick(v216, v213, v218)
-				v224 := v5 - v220
-				v225 := scalar.Pick(v223, v224, v220)
-				v287 := scalar.Pick(v133, v225, v5)
-				v294 := v287 & v267
-				v295 := v288 + v294
-				v289 := var6
-				v292 := uint32(int32(v287) >> v262)
-				v293 := v289 + v292
-				visits++
-				var0 = v232
-				var1 = v250
-				var2 = v248
-				var4 = v253
-				var5 = v295
-				var6 = v293
 			}
-			v235 := var1
-			v254 := visits
-			v260 := v254 * v259
-			v261 := v235 - v260
-			v268 := v261 & v267
-			v236 := var2
-			v255 := v254 * v251
-			v256 := v236 - v255
-			v263 := uint32(int32(v261) >> v262)
-			v264 := v256 + v263
-			v269 := v264 & v267
-			v237 := var3
-			v265 := uint32(int32(v264) >> v262)
-			v266 := v237 + v265
-			v288 := var5
-			v300 := v288 & v267
-			v289 := var6
-			v296 := uint32(int32(v288) >> v262)
-			v297 := v289 + v296
-			v301 := v297 & v267
-			v290 := var7
-			v298 := uint32(int32(v297) >> v262)
-			v299 := v290 + v298
-			var1 = v268
-			var2 = v269
-			var3 = v266
-			var5 = v300
-			var6 = v301
-			var7 = v299
+			v25 := var1
+			v26 := visits
+			v27 := v25 - (v26 * uint32(1061158912))
+			var1 = (v27 & uint32(4194303))
+			v28 := var2
+			v29 := (v28 - (v26 * uint32(1245708288))) + uint32(int32(v27)>>uint32(22))
+			var2 = (v29 & uint32(4194303))
+			v30 := var3
+			var3 = (v30 + uint32(int32(v29)>>uint32(22)))
+			v31 := var5
+			var5 = (v31 & uint32(4194303))
+			v32 := var6
+			v33 := v32 + uint32(int32(v31)>>uint32(22))
+			var6 = (v33 & uint32(4194303))
+			v34 := var7
+			var7 = (v34 + uint32(int32(v33)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v237 := var3
-		v270 := float32(int32(v237))
-		v272 := scalar.Multiply(v270, v271)
-		v236 := var2
-		v273 := float32(int32(v236))
-		v274 := scalar.Flush(v272 + v273)
-		v275 := scalar.Multiply(v274, v271)
-		v235 := var1
-		v276 := float32(int32(v235))
-		v277 := scalar.Flush(v275 + v276)
-		v278 := scalar.Multiply(v277, v239)
-		v285 := scalar.Flush(v278)
-		v286 := math.Float32bits(v285)
-		v288 := var5
-		v289 := var6
-		v302 := v289 << v262
-		v303 := v288 | v302
-		v229 := var0
-		v233 := v1 - v229
-		v238 := var4
-		v280 := v238 >> v279
-		v281 := v280 == v5
-		v283 := scalar.Pick(v281, v1, v158)
-		v284 := min(v233, v283)
-		v290 := var7
-		v305 := uint32(int32(v303) >> v304)
-		v306 := v290 == v305
-		v307 := uint32(int32(v303) >> v262)
-		v308 := v307 & v267
-		v309 := v289 == v308
-		v310 := v306 && v309
-		v313 := scalar.Pick(v310, v1, v312)
-		v314 := min(v284, v313)
-		v317 := v314 & v152
-		v318 := scalar.Pick(v316, v317, v5)
-		b7[index] = v286
-		b8[index] = v303
-		if v318 != 0 {
-			c.Fail(index, v318)
+		v35 := var3
+		v36 := var2
+		v37 := Multiply(Flush(Multiply(float32(int32(v35)), float32(4.194304e+06))+float32(int32(v36))), float32(4.194304e+06))
+		v38 := var1
+		b7[index] = Bits(Multiply(Flush(v37+float32(int32(v38))), float32(5.9604645e-08)))
+		v39 := var5
+		v40 := var6
+		v41 := v39 | (v40 << uint32(22))
+		b8[index] = v41
+		v42 := var0
+		v43 := var4
+		v44 := var7
+		v45 := (v44 == uint32(int32(v41)>>uint32(31))) && (v40 == (uint32(int32(v41)>>uint32(22)) & uint32(4194303)))
+		v46 := max(max(v42, Pick(((v43>>uint32(23)) == uint32(0)), uint32(0), uint32(65534))), Pick(v45, uint32(0), uint32(65533)))
+		if !(v46 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v46))
 		}
 	}
+}
+
+func failNearPrepare_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
+func failNearPrepare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 bool
+		var v4 uint32
+		var v5 uint32
+		var v6 uint32
+		var v7 uint32
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		v15 := b0[index]
+		v16 := b1[index]
+		v17 := uint32(max(int32(v16), int32((uint32(0) - v16))))
+		v18 := uint32(max(int32(v15), int32((uint32(0) - v15))))
+		v19 := Flush(Multiply(float32(int32((v18>>uint32(16)))), float32(65536)) + float32(int32((v18 & uint32(65535)))))
+		v20 := Divide(float32(0.99999905), Flush(v19))
+		v21 := Flush(Multiply(float32(int32((v17>>uint32(16)))), float32(65536)) + float32(int32((v17 & uint32(65535)))))
+		v22 := Multiply(v20, v21)
+		v23 := float32(4.2949673e+09) <= v22
+		if !v23 {
+			v1 = float32(2.1474836e+09) <= v22
+			v2 = float32(0) < v22
+		}
+		v24 := (!v23) && !v1
+		v25 := v24 && !v2
+		if !v25 {
+			v3 = v24 && v2
+			if !v23 {
+				v4 = uint32(int32(v22))
+				if !v3 {
+					v5 = uint32(int32(Flush(v22-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v3 {
+				v6 = Pick((v1 && !v23), v5, uint32(4294967295))
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v26 := Pick(v25, uint32(0), v7)
+		v27 := v17 - (v18 * v26)
+		v28 := Flush(Multiply(float32(int32((v27>>uint32(16)))), float32(65536)) + float32(int32((v27 & uint32(65535)))))
+		v29 := Multiply(v20, v28)
+		v30 := float32(4.2949673e+09) <= v29
+		if !v30 {
+			v8 = float32(2.1474836e+09) <= v29
+			v9 = float32(0) < v29
+		}
+		v31 := (!v30) && !v8
+		v32 := v31 && !v9
+		if !v32 {
+			v10 = v31 && v9
+			if !v30 {
+				v11 = uint32(int32(v29))
+				if !v10 {
+					v12 = uint32(int32(Flush(v29-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v10 {
+				v13 = Pick((v8 && !v30), v12, uint32(4294967295))
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v33 := Pick(v32, uint32(0), v14)
+		v34 := v26 + v33
+		v35 := Pick(((v27 - (v18 * v33)) < v18), v34, (v34 + uint32(1)))
+		b2[index] = Pick((int32((v15 ^ v16)) < int32(0)), (uint32(0) - v35), v35)
+	}
+}
+
+func failScore_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
 }
 
 func failScore_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -3577,25 +2712,9 @@ func failScore_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v125 := scalar.Multiply(v16, v16)
-	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Multiply(v125, v126)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v136 := math.Float32frombits(0x3f800000)
-	v146 := uint32(2139095040)
-	v150 := uint32(1)
-	v5 := uint32(0)
-	v142 := uint32(31)
-	v140 := uint32(2147483648)
-	v181 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -3608,100 +2727,118 @@ func failScore_portable(c *contract.Call) {
 		_ = var4
 		var var5 uint32
 		_ = var5
-		v48 := b1[index]
-		v49 := b3[index]
-		v129 := index
-		v130 := v17 + v129
-		v179 := end
-		v180 := int32(v129) < int32(v179)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v122 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v123 := scalar.Multiply(v121, v121)
-				v124 := scalar.Flush(v122 + v123)
-				v128 := v124 <= v127
-				v131 := other
-				v132 := v130 == v131
-				v133 := v128 && !v132
-				if !v133 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v7 := b0[other]
+					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
+					v9 := b2[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := other != index+u[2]
+					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
+					if !v12 {
+						continue
+					}
+					var v13 bool
+					v14 := b4[other]
+					v15 := Bits(Flush(Divide(float32(1), Float(v14))))
+					v16 := var0
+					var0 = max(Pick(((v15&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), v16)
+					v17 := v15 ^ (uint32(int32(v15)>>uint32(31)) | uint32(2147483648))
+					v18 := var1
+					v19 := v17 == v18
+					v20 := b5[other]
+					v21 := var3
+					v22 := b6[other]
+					v23 := var2
+					if v19 {
+						v13 = (v20 < v21) || ((v20 == v21) && (v22 < v23))
+					}
+					v24 := (v19 && v13) || (v18 < v17)
+					var1 = Pick(v24, v17, v18)
+					var2 = Pick(v24, v22, v23)
+					var3 = Pick(v24, v20, v21)
+					v25 := var4
+					var4 = Pick(v24, v22, v25)
+					v26 := var5
+					var5 = Pick(v24, v20, v26)
+					visits++
 				}
-				v152 := var0
-				v82 := b4[other]
-				v83 := math.Float32frombits(v82)
-				v137 := scalar.Divide(v136, v83)
-				v138 := scalar.Flush(v137)
-				v139 := math.Float32bits(v138)
-				v147 := v139 & v146
-				v148 := v147 == v146
-				v151 := scalar.Pick(v148, v150, v1)
-				v153 := v1 - v151
-				v154 := scalar.Pick(v133, v153, v5)
-				v155 := max(v152, v154)
-				v143 := uint32(int32(v139) >> v142)
-				v144 := v143 | v140
-				v145 := v139 ^ v144
-				v157 := var1
-				v160 := v145 == v157
-				v79 := b5[other]
-				v159 := var3
-				v161 := v79 < v159
-				v163 := v79 == v159
-				v78 := b6[other]
-				v158 := var2
-				v165 := v78 < v158
-				v166 := v163 && v165
-				v167 := v161 || v166
-				v168 := v160 && v167
-				v169 := v157 < v145
-				v170 := v168 || v169
-				v171 := v133 && v170
-				v172 := scalar.Pick(v171, v145, v157)
-				v173 := scalar.Pick(v171, v78, v158)
-				v174 := scalar.Pick(v171, v79, v159)
-				v175 := var4
-				v176 := scalar.Pick(v171, v78, v175)
-				v177 := var5
-				v178 := scalar.Pick(v171, v79, v177)
-				visits++
-				var0 = v155
-				var1 = v172
-				var2 = v173
-				var3 = v174
-				var4 = v176
-				var5 = v178
 			}
 			c.Found += uint64(visits)
 		}
-		v175 := var4
-		v177 := var5
-		v152 := var0
-		v156 := v1 - v152
-		v182 := v156 & v181
-		v183 := scalar.Pick(v180, v182, v5)
-		b7[index] = v175
-		b8[index] = v177
-		if v183 != 0 {
-			c.Fail(index, v183)
+		v27 := var4
+		b7[index] = v27
+		v28 := var5
+		b8[index] = v28
+		v29 := var0
+		if !(v29 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v29))
 		}
 	}
+}
+
+func failBidPlace_share(u []uint32) []uint32 {
+	var v1 bool
+	var v2 float32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[2]
+	v7 := u[3]
+	v8 := v7 >> uint32(16)
+	v9 := v7 & uint32(65535)
+	v10 := u[4]
+	v11 := v6 >> uint32(16)
+	v12 := v6 & uint32(65535)
+	v13 := u[5]
+	v14 := Float(v13)
+	v15 := Multiply(Divide(float32(1), v14), float32(0))
+	v16 := u[6]
+	v17 := float32(int32(v16))
+	v18 := Divide(float32(1), v17)
+	v19 := v16 - uint32(1)
+	v20 := u[7]
+	v21 := u[8]
+	v22 := u[9]
+	v23 := v22 >> uint32(16)
+	v24 := v22 & uint32(65535)
+	v25 := u[10]
+	v26 := v21 >> uint32(16)
+	v27 := v21 & uint32(65535)
+	v28 := u[11]
+	v29 := Float(v28)
+	v30 := Multiply(Divide(float32(1), v29), float32(0))
+	v31 := u[12]
+	v32 := float32(int32(v31))
+	v33 := Divide(float32(1), v32)
+	v34 := v31 - uint32(1)
+	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
+	if v4 {
+		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
+	}
+	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
+	if !v4 {
+		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
+	}
+	v37 := Pick(v4, v36, v2)
+	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37)}
 }
 
 func failBidPlace_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -3710,317 +2847,171 @@ func failBidPlace_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v7 := !v6
-	v26 := c.Uniforms[1]
-	v25 := c.Uniforms[2]
-	v80 := uint32(2147483648)
-	v85 := uint32(16)
-	v24 := c.Uniforms[3]
-	v102 := v24 >> v85
-	v83 := uint32(65535)
-	v101 := v24 & v83
-	v27 := c.Uniforms[4]
-	v86 := v25 >> v85
-	v84 := v25 & v83
-	v117 := uint32(1)
-	v194 := math.Float32frombits(0x4f000000)
-	v178 := math.Float32frombits(0x3f000000)
-	v127 := uint32(8)
-	v130 := math.Float32frombits(0x33800000)
-	v180 := math.Float32frombits(0x3f800000)
-	v20 := c.Uniforms[5]
-	v21 := math.Float32frombits(v20)
-	v181 := scalar.Divide(v180, v21)
-	v78 := math.Float32frombits(0x0)
-	v182 := scalar.Multiply(v181, v78)
-	v198 := math.Float32frombits(0xcf000000)
-	v197 := uint32(2147483647)
-	v18 := c.Uniforms[6]
-	v213 := float32(int32(v18))
-	v214 := scalar.Divide(v180, v213)
-	v247 := v18 - v117
-	v37 := c.Uniforms[7]
-	v36 := c.Uniforms[8]
-	v35 := c.Uniforms[9]
-	v151 := v35 >> v85
-	v150 := v35 & v83
-	v38 := c.Uniforms[10]
-	v135 := v36 >> v85
-	v134 := v36 & v83
-	v22 := c.Uniforms[11]
-	v23 := math.Float32frombits(v22)
-	v185 := scalar.Divide(v180, v23)
-	v186 := scalar.Multiply(v185, v78)
-	v19 := c.Uniforms[12]
-	v276 := float32(int32(v19))
-	v277 := scalar.Divide(v180, v276)
-	v310 := v19 - v117
-	v317 := math.Float32frombits(0x3f800004)
-	v318 := !math.IsNaN(float64(v21))
-	v319 := scalar.Pick(v21 < v23, v21, v23)
-	v320 := scalar.Pick(v318, v319, v21)
-	v321 := scalar.Flush(v320)
-	v322 := scalar.Divide(v317, v321)
-	v361 := math.Float32frombits(0x3f800040)
-	v366 := math.Float32frombits(0xbf800000)
-	v377 := end
-	v325 := scalar.Multiply(v213, v276)
-	v326 := v194 <= v325
-	v327 := v7 || v326
-	v328 := math.Float32frombits(0x46800000)
-	v324 := math.Float32frombits(0x4a800000)
-	v329 := scalar.Pick(v327, v328, v324)
-	v335 := !math.IsNaN(float64(v329))
-	v332 := uint32(min(int32(v18), int32(v19)))
-	v333 := float32(int32(v332))
-	v331 := math.Float32frombits(0x40800000)
-	v334 := scalar.Multiply(v333, v331)
-	v336 := scalar.Pick(v329 < v334, v329, v334)
-	v337 := scalar.Pick(v335, v336, v329)
-	v338 := scalar.Pick(v6, v329, v337)
-	for index := uint32(c.From); index < end; index++ {
-		v48 := b0[index]
-		v81 := v48 ^ v80
-		v82 := v25 * v81
-		v88 := v81 >> v85
-		v110 := v88 * v102
-		v87 := v81 & v83
-		v103 := v87 * v102
-		v104 := v87 * v101
-		v105 := v104 >> v85
-		v106 := v103 + v105
-		v111 := v106 >> v85
-		v112 := v110 + v111
-		v107 := v88 * v101
-		v108 := v106 & v83
-		v109 := v107 + v108
-		v113 := v109 >> v85
-		v114 := v112 + v113
-		v115 := v82 + v114
-		v121 := v26 + v115
-		v123 := v121 < v26
-		v116 := v115 < v114
-		v96 := v86 * v88
-		v89 := v86 * v87
-		v90 := v84 * v87
-		v91 := v90 >> v85
-		v92 := v89 + v91
-		v97 := v92 >> v85
-		v98 := v96 + v97
-		v93 := v84 * v88
-		v94 := v92 & v83
-		v95 := v93 + v94
-		v99 := v95 >> v85
-		v100 := v98 + v99
-		v118 := v100 + v117
-		v119 := scalar.Pick(v116, v118, v100)
-		v122 := v27 + v119
-		v124 := v122 + v117
-		v125 := scalar.Pick(v123, v124, v122)
-		v128 := v121 >> v127
-		v129 := float32(int32(v128))
-		v131 := scalar.Multiply(v129, v130)
-		v179 := scalar.Flush(v131 - v178)
-		v183 := scalar.Flush(v179 + v182)
-		v188 := float32(math.Floor(float64(v183)))
-		v189 := scalar.Flush(v183 - v188)
-		v190 := v178 <= v189
-		v191 := scalar.Flush(v188 + v180)
-		v193 := scalar.Pick(v190, v191, v188)
-		v195 := v194 <= v193
-		v196 := !v195
-		v199 := v198 <= v193
-		v204 := v196 && !v199
-		v205 := v193 < v78
-		v209 := v204 && !v205
-		v207 := v204 && v205
-		v201 := v199 && !v195
-		v202 := uint32(int32(v193))
-		v203 := scalar.Pick(v201, v202, v197)
-		v208 := scalar.Pick(v207, v80, v203)
-		v210 := scalar.Pick(v209, v5, v208)
-		v211 := v125 + v210
-		v212 := float32(int32(v211))
-		v215 := scalar.Multiply(v212, v214)
-		v216 := float32(math.Floor(float64(v215)))
-		v217 := v194 <= v216
-		v218 := !v217
-		v219 := v198 <= v216
-		v224 := v218 && !v219
-		v225 := v216 < v78
-		v229 := v224 && !v225
-		v227 := v224 && v225
-		v221 := v219 && !v217
-		v222 := uint32(int32(v216))
-		v223 := scalar.Pick(v221, v222, v197)
-		v228 := scalar.Pick(v227, v80, v223)
-		v230 := scalar.Pick(v229, v5, v228)
-		v231 := v18 * v230
-		v232 := v211 - v231
-		v233 := scalar.Pick(v6, v211, v232)
-		v234 := int32(v233) < int32(v5)
-		v238 := v7 && !v234
-		v235 := v234 && !v6
-		v236 := v18 + v233
-		v237 := scalar.Pick(v235, v236, v233)
-		v239 := int32(v237) < int32(v18)
-		v241 := v238 && !v239
-		v242 := v237 - v18
-		v243 := scalar.Pick(v241, v242, v237)
-		v248 := uint32(min(int32(v243), int32(v247)))
-		v249 := uint32(max(int32(v248), int32(v5)))
-		v49 := b1[index]
-		v132 := v49 ^ v80
-		v133 := v36 * v132
-		v137 := v132 >> v85
-		v159 := v137 * v151
-		v136 := v132 & v83
-		v152 := v136 * v151
-		v153 := v136 * v150
-		v154 := v153 >> v85
-		v155 := v152 + v154
-		v160 := v155 >> v85
-		v161 := v159 + v160
-		v156 := v137 * v150
-		v157 := v155 & v83
-		v158 := v156 + v157
-		v162 := v158 >> v85
-		v163 := v161 + v162
-		v164 := v133 + v163
-		v169 := v37 + v164
-		v171 := v169 < v37
-		v165 := v164 < v163
-		v145 := v135 * v137
-		v138 := v135 * v136
-		v139 := v134 * v136
-		v140 := v139 >> v85
-		v141 := v138 + v140
-		v146 := v141 >> v85
-		v147 := v145 + v146
-		v142 := v134 * v137
-		v143 := v141 & v83
-		v144 := v142 + v143
-		v148 := v144 >> v85
-		v149 := v147 + v148
-		v166 := v149 + v117
-		v167 := scalar.Pick(v165, v166, v149)
-		v170 := v38 + v167
-		v172 := v170 + v117
-		v173 := scalar.Pick(v171, v172, v170)
-		v175 := v169 >> v127
-		v176 := float32(int32(v175))
-		v177 := scalar.Multiply(v176, v130)
-		v184 := scalar.Flush(v177 - v178)
-		v187 := scalar.Flush(v184 + v186)
-		v254 := float32(math.Floor(float64(v187)))
-		v255 := scalar.Flush(v187 - v254)
-		v256 := v178 <= v255
-		v257 := scalar.Flush(v254 + v180)
-		v259 := scalar.Pick(v256, v257, v254)
-		v260 := v194 <= v259
-		v261 := !v260
-		v262 := v198 <= v259
-		v267 := v261 && !v262
-		v268 := v259 < v78
-		v272 := v267 && !v268
-		v270 := v267 && v268
-		v264 := v262 && !v260
-		v265 := uint32(int32(v259))
-		v266 := scalar.Pick(v264, v265, v197)
-		v271 := scalar.Pick(v270, v80, v266)
-		v273 := scalar.Pick(v272, v5, v271)
-		v274 := v173 + v273
-		v275 := float32(int32(v274))
-		v278 := scalar.Multiply(v275, v277)
-		v279 := float32(math.Floor(float64(v278)))
-		v280 := v194 <= v279
-		v281 := !v280
-		v282 := v198 <= v279
-		v287 := v281 && !v282
-		v288 := v279 < v78
-		v292 := v287 && !v288
-		v290 := v287 && v288
-		v284 := v282 && !v280
-		v285 := uint32(int32(v279))
-		v286 := scalar.Pick(v284, v285, v197)
-		v291 := scalar.Pick(v290, v80, v286)
-		v293 := scalar.Pick(v292, v5, v291)
-		v294 := v19 * v293
-		v295 := v274 - v294
-		v296 := scalar.Pick(v6, v274, v295)
-		v297 := int32(v296) < int32(v5)
-		v301 := v7 && !v297
-		v298 := v297 && !v6
-		v299 := v19 + v296
-		v300 := scalar.Pick(v298, v299, v296)
-		v302 := int32(v300) < int32(v19)
-		v304 := v301 && !v302
-		v305 := v300 - v19
-		v306 := scalar.Pick(v304, v305, v300)
-		v311 := uint32(min(int32(v306), int32(v310)))
-		v312 := uint32(max(int32(v311), int32(v5)))
-		v250 := scalar.Flush(v183 - v193)
-		v251 := v243 - v249
-		v252 := float32(int32(v251))
-		v253 := scalar.Flush(v250 + v252)
-		v370 := scalar.Flush(v253)
-		v371 := math.Float32bits(v370)
-		v313 := scalar.Flush(v187 - v259)
-		v314 := v306 - v312
-		v315 := float32(int32(v314))
-		v316 := scalar.Flush(v313 + v315)
-		v372 := scalar.Flush(v316)
-		v373 := math.Float32bits(v372)
-		v52 := b2[index]
-		v53 := math.Float32frombits(v52)
-		v351 := v78 < v53
-		v352 := math.Float32bits(v253)
-		v353 := v352 & v197
-		v354 := math.Float32frombits(v353)
-		v358 := !math.IsNaN(float64(v354))
-		v355 := math.Float32bits(v316)
-		v356 := v355 & v197
-		v357 := math.Float32frombits(v356)
-		v359 := scalar.Pick(v354 > v357, v354, v357)
-		v360 := scalar.Pick(v358, v359, v354)
-		v323 := scalar.Multiply(v53, v322)
-		v362 := scalar.Multiply(v323, v361)
-		v363 := v360 <= v362
-		v364 := v351 && v363
-		v367 := scalar.Pick(v364, v323, v366)
-		v374 := scalar.Flush(v367)
-		v375 := math.Float32bits(v374)
-		v376 := index
-		v378 := int32(v376) < int32(v377)
-		v339 := v323 <= v338
-		v340 := math.Float32bits(v183)
-		v342 := v340 & v197
-		v343 := math.Float32frombits(v342)
-		v344 := v343 <= v324
-		v345 := v339 && v344
-		v346 := math.Float32bits(v187)
-		v347 := v346 & v197
-		v348 := math.Float32frombits(v347)
-		v349 := v348 <= v324
-		v350 := v345 && v349
-		v379 := scalar.Pick(v350, v5, v117)
-		v380 := scalar.Pick(v378, v379, v5)
-		b3[index] = v249
-		b4[index] = v312
-		b5[index] = v371
-		b6[index] = v373
-		b7[index] = v375
-		if v380 != 0 {
-			c.Fail(index, v380)
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		var v2 uint32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 float32
+		var v11 bool
+		var v12 bool
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 uint32
+		var v19 bool
+		var v20 uint32
+		var v21 bool
+		var v22 uint32
+		var v23 bool
+		var v24 uint32
+		var v25 bool
+		var v26 bool
+		var v27 bool
+		v28 := !(u[0] != 0)
+		v29 := b0[index]
+		v30 := v29 ^ uint32(2147483648)
+		v31 := v30 >> uint32(16)
+		v32 := v30 & uint32(65535)
+		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
+		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
+		v35 := (v30 * u[2]) + v34
+		v36 := u[1] + v35
+		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
+		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
+		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
+		v40 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v41 := Floor(v40)
+		v42 := Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)
+		v43 := float32(2.1474836e+09) <= v42
+		v44 := float32(-2.1474836e+09) <= v42
+		v45 := (!v43) && !v44
+		v46 := v42 < float32(0)
+		v47 := v45 && !v46
+		if !v47 {
+			v1 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
 		}
+		v48 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v47, uint32(0), v1)
+		v49 := b2[index]
+		v50 := v49 ^ uint32(2147483648)
+		v51 := v50 >> uint32(16)
+		v52 := v50 & uint32(65535)
+		v53 := (v52 * u[14]) + ((v52 * u[15]) >> uint32(16))
+		v54 := ((v51 * u[14]) + (v53 >> uint32(16))) + (((v51 * u[15]) + (v53 & uint32(65535))) >> uint32(16))
+		v55 := (v50 * u[13]) + v54
+		v56 := u[12] + v55
+		v57 := (v52 * u[17]) + ((v52 * u[18]) >> uint32(16))
+		v58 := ((v51 * u[17]) + (v57 >> uint32(16))) + (((v51 * u[18]) + (v57 & uint32(65535))) >> uint32(16))
+		v59 := u[16] + Pick((v55 < v54), (v58+uint32(1)), v58)
+		v60 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v56>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
+		v61 := Floor(v60)
+		v62 := Pick((float32(0.5) <= Flush(v60-v61)), Flush(v61+float32(1)), v61)
+		v63 := float32(2.1474836e+09) <= v62
+		v64 := float32(-2.1474836e+09) <= v62
+		v65 := (!v63) && !v64
+		v66 := v62 < float32(0)
+		v67 := v65 && !v66
+		if !v67 {
+			v2 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
+		}
+		v68 := Pick((v56 < u[12]), (v59+uint32(1)), v59) + Pick(v67, uint32(0), v2)
+		if !(u[0] != 0) {
+			v3 = Floor(Multiply(Float(u[10]), float32(int32(v48))))
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v69 := v6 && !v7
+			if !v69 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v48 - (u[9] * Pick(v69, uint32(0), v8))
+			v10 = Floor(Multiply(Float(u[21]), float32(int32(v68))))
+			v11 = float32(2.1474836e+09) <= v10
+			v12 = float32(-2.1474836e+09) <= v10
+			v13 = (!v11) && !v12
+			v14 = v10 < float32(0)
+			v70 := v13 && !v14
+			if !v70 {
+				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			}
+			v16 = v68 - (u[20] * Pick(v70, uint32(0), v15))
+		}
+		v71 := Pick((u[0] != 0), v48, v9)
+		v72 := Pick((u[0] != 0), v68, v16)
+		if !(u[0] != 0) {
+			v17 = int32(v71) < int32(0)
+			v18 = u[9] + v71
+			v19 = int32(v72) < int32(0)
+			v20 = u[20] + v72
+		}
+		v73 := Pick((v17 && !(u[0] != 0)), v18, v71)
+		v74 := Pick((v19 && !(u[0] != 0)), v20, v72)
+		if !(u[0] != 0) {
+			v21 = int32(v73) < int32(u[9])
+			v22 = v73 - u[9]
+			v23 = int32(v74) < int32(u[20])
+			v24 = v74 - u[20]
+		}
+		v75 := Pick(((v28 && !v17) && !v21), v22, v73)
+		v76 := uint32(max(int32(uint32(min(int32(u[11]), int32(v75)))), int32(0)))
+		b1[index] = v76
+		v77 := Pick(((v28 && !v19) && !v23), v24, v74)
+		v78 := uint32(max(int32(uint32(min(int32(u[22]), int32(v77)))), int32(0)))
+		b3[index] = v78
+		v79 := Flush(Flush(v40-v42) + float32(int32((v75 - v76))))
+		b4[index] = Bits(Flush(v79))
+		v80 := Flush(Flush(v60-v62) + float32(int32((v77 - v78))))
+		b5[index] = Bits(Flush(v80))
+		v81 := b6[index]
+		v82 := Float(v81)
+		v83 := float32(0) < v82
+		v84 := Multiply(v82, Float(u[23]))
+		if v83 {
+			v85 := Float((Bits(v79) & uint32(2147483647)))
+			v25 = Pick(IsNumber(v85), Greater(v85, Float((Bits(v80)&uint32(2147483647)))), v85) <= Multiply(v84, float32(1.0000076))
+		}
+		b7[index] = Bits(Flush(Pick((v83 && v25), v84, float32(-1))))
+		v86 := v84 <= Float(u[24])
+		if v86 {
+			v26 = Float((Bits(v40) & uint32(2147483647))) <= float32(4.194304e+06)
+			v27 = Float((Bits(v60) & uint32(2147483647))) <= float32(4.194304e+06)
+		}
+		v87 := (v86 && v26) && v27
+		if !v87 {
+			c.Fail(index, (uint32(65536) - Pick(v87, uint32(0), uint32(65535))))
+		}
+		v88 := b8[index]
+		v89 := Bits(Divide(float32(1), Float(v88)))
+		b9[index] = v89
+		b10[index] = v89
+		b11[index] = Pick(((v89 & uint32(2139095040)) == uint32(2139095040)), uint32(1), uint32(0))
 	}
+}
+
+func failBidBid_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Lesser(v2, v4)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5)}
 }
 
 func failBidBid_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -4029,107 +3020,102 @@ func failBidBid_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.Right)
-	v20 := c.Uniforms[0]
-	v21 := math.Float32frombits(v20)
-	v22 := c.Uniforms[1]
-	v23 := math.Float32frombits(v22)
-	v102 := !math.IsNaN(float64(v21))
-	v103 := scalar.Pick(v21 < v23, v21, v23)
-	v104 := scalar.Pick(v102, v103, v21)
-	v111 := uint32(c.Top)
-	v113 := end
-	v5 := uint32(0)
-	v119 := math.Float32frombits(0x3f800000)
-	v141 := uint32(1)
-	v122 := uint32(2139095040)
-	v146 := uint32(3)
-	for job := range len(c.Jobs) / contract.DiscJobWords {
-		disc := c.Jobs[job*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(disc[0]), disc[5:]
-		v78 := b0[other]
-		v88 := uint32(shift[0])
-		v92 := v78 + v88
-		v80 := b1[other]
-		v81 := math.Float32frombits(v80)
-		v79 := b2[other]
-		v89 := uint32(shift[1])
-		v97 := v79 + v89
-		v82 := b3[other]
-		v83 := math.Float32frombits(v82)
-		v84 := b4[other]
-		v85 := math.Float32frombits(v84)
-		v105 := scalar.Multiply(v85, v104)
-		v109 := scalar.Multiply(v105, v105)
-		v50 := b5[other]
-		v51 := math.Float32frombits(v50)
-		v120 := scalar.Divide(v119, v51)
-		v140 := uint32(disc[7])
-		v142 := v140 + v141
-		v121 := math.Float32bits(v120)
-		v123 := v121 & v122
-		v124 := v123 == v122
-		for y := disc[3]; y < disc[4]; y++ {
-			v87 := uint32(c.Bottom + y)
-			v98 := v87 - v97
-			v99 := float32(int32(v98))
-			v100 := scalar.Flush(v99 - v83)
-			v101 := scalar.Multiply(v23, v100)
-			v107 := scalar.Multiply(v101, v101)
-			v112 := int32(v87) < int32(v111)
-			for x := disc[1]; x < disc[2]; x++ {
-				point := y*contract.TileSide + x
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := b0[other]
+		v2 := uint32(shift[0])
+		v3 := v1 + v2
+		v4 := b1[other]
+		v5 := Float(v4)
+		v6 := b2[other]
+		v7 := uint32(shift[1])
+		v8 := v6 + v7
+		v9 := b3[other]
+		v10 := Float(v9)
+		v11 := b4[other]
+		v12 := Multiply(Float(v11), Float(u[2]))
+		v13 := Multiply(v12, v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := b7[other]
+		v16 := Float(v15)
+		v17 := v14 + uint32(1)
+		v18 := b8[other]
+		v19 := b9[other]
+		v20 := !(v19 == uint32(0))
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v21 := uint32(c.Bottom + y)
+			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
+			v23 := Multiply(v22, v22)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v86 := uint32(c.Left + x)
-				v93 := v86 - v92
-				v94 := float32(int32(v93))
-				v95 := scalar.Flush(v94 - v81)
-				v96 := scalar.Multiply(v21, v95)
-				v106 := scalar.Multiply(v96, v96)
-				v108 := scalar.Flush(v106 + v107)
-				v110 := v108 <= v109
-				v114 := int32(v86) < int32(v113)
-				v115 := v112 && v114
-				v116 := v110 && v115
-				if !v116 {
+				v24 := uint32(c.Left + x)
+				v25 := Multiply(Flush(float32(int32((v24-v3)))-v5), Float(u[0]))
+				v26 := Flush(Multiply(v25, v25)+v23) <= v13
+				if !v26 {
 					continue
 				}
-				v128 := c.Tile[0*contract.TileWords+point]
-				v129 := v128 == v5
-				v130 := v116 && !v129
-				v131 := c.Tile[1*contract.TileWords+point]
-				v132 := math.Float32frombits(v131)
-				v133 := v120 == v132
-				v134 := v130 && v133
-				v135 := v134 && scalar.Precedes(b6, b7, other, c.Discs[v128-1])
-				v136 := v120 <= v132
-				v137 := v130 && v136
-				v138 := v116 && !v137
-				v139 := v135 || v138
-				v143 := scalar.Pick(v139, v142, v128)
-				v144 := scalar.Pick(v139, v121, v131)
-				v145 := v116 && v124
-				v147 := scalar.Pick(v145, v146, v5)
-				c.Tile[0*contract.TileWords+point] = v143
-				c.Tile[1*contract.TileWords+point] = v144
-				if v147 != 0 {
-					c.Fail(other, v147)
+				var v27 bool
+				var v28 bool
+				v29 := c.Discs[v14]
+				v30 := b5[v29]
+				v31 := point[0*contract.TileWords]
+				v32 := c.Discs[(max(v31, uint32(1)) - uint32(1))]
+				v33 := b5[v32]
+				v34 := v30 < v33
+				if !v34 {
+					v35 := v30 == v33
+					if v35 {
+						v36 := b6[v29]
+						v37 := b6[v32]
+						v27 = v36 < v37
+					}
+					v28 = v35 && v27
+				}
+				v38 := point[1*contract.TileWords]
+				v39 := Float(v38)
+				v40 := v31 == uint32(0)
+				v41 := ((v34 || v28) && ((v39 == v16) && !v40)) || (!((v16 <= v39) && !v40))
+				point[0*contract.TileWords] = Pick(v41, v17, v31)
+				point[1*contract.TileWords] = Pick(v41, v18, v38)
+				if v20 {
+					c.Fail(other, uint32(3))
 				}
 			}
 		}
 	}
+}
+
+func failChildCount_share(u []uint32) []uint32 {
+	return []uint32{}
 }
 
 func failChildCount_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
-	end := uint32(c.To)
-	v82 := uint32(1)
-	for index := uint32(c.From); index < end; index++ {
-		b0[index] = v82
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = uint32(1)
 	}
+}
+
+func failChildFill_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := v1 == uint32(0)
+	v3 := u[1]
+	v4 := u[2]
+	v5 := v4 + uint32(1)
+	v6 := v3 + uint32(2)
+	v7 := v3 + uint32(5)
+	return []uint32{Mask(v2), v3, v5, v6, v7, Mask(false)}
 }
 
 func failChildFill_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -4148,245 +3134,148 @@ func failChildFill_portable(c *contract.Call) {
 	b15 := c.Buffers[15]
 	b16 := c.Buffers[16]
 	b17 := c.Buffers[17]
-	end := uint32(c.To)
-	v47 := end
-	v5 := uint32(0)
-	v131 := math.Float32frombits(0x0)
-	v248 := c.Uniforms[0]
-	v249 := v248 == v5
-	v84 := uint32(1)
-	v13 := c.Uniforms[1]
-	v14 := c.Uniforms[2]
-	v85 := v14 + v84
-	v88 := uint32(466688986)
-	v100 := uint32(2)
-	v165 := v13 + v100
-	v98 := uint32(3)
-	v106 := uint32(4)
-	v107 := uint32(5)
-	v246 := v13 + v107
-	v136 := math.Float32frombits(0x3f800000)
-	v258 := uint32(2139095040)
-	for index := uint32(c.From); index < end; index++ {
-		v46 := index
-		v48 := int32(v46) < int32(v47)
-		v49 := b0[index]
-		v50 := scalar.Pick(v48, v49, v5)
-		v55 := b1[v50]
-		v56 := math.Float32frombits(v55)
-		v253 := v56 == v131
-		v254 := v253 && !v249
-		v256 := scalar.Pick(v254, v84, v5)
-		v83 := b2[index]
-		v86 := v83 + v85
-		v87 := v13 ^ v86
-		v89 := v87 ^ v88
-		v51 := b3[v50]
-		v101 := v13 + v51
-		v52 := b4[v50]
-		v102 := v52 + v86
-		v108 := v101 + v102
-		v113 := v102<<13 | v102>>(32-13)
-		v114 := v108 ^ v113
-		v115 := v108 + v114
-		v118 := v114<<15 | v114>>(32-15)
-		v119 := v115 ^ v118
-		v120 := v115 + v119
-		v123 := v119<<26 | v119>>(32-26)
-		v124 := v120 ^ v123
-		v125 := v120 + v124
-		v139 := v86 + v125
-		v128 := v124<<6 | v124>>(32-6)
-		v129 := v125 ^ v128
-		v142 := v89 + v84
-		v143 := v129 + v142
-		v144 := v139 + v143
-		v147 := v143<<17 | v143>>(32-17)
-		v148 := v144 ^ v147
-		v149 := v144 + v148
-		v152 := v148<<29 | v148>>(32-29)
-		v153 := v149 ^ v152
-		v154 := v149 + v153
-		v157 := v153<<16 | v153>>(32-16)
-		v158 := v154 ^ v157
-		v159 := v154 + v158
-		v164 := v89 + v159
-		v162 := v158<<24 | v158>>(32-24)
-		v163 := v159 ^ v162
-		v166 := v163 + v165
-		v167 := v164 + v166
-		v170 := v166<<13 | v166>>(32-13)
-		v171 := v167 ^ v170
-		v173 := v167 + v171
-		v176 := v171<<15 | v171>>(32-15)
-		v177 := v173 ^ v176
-		v179 := v173 + v177
-		v182 := v177<<26 | v177>>(32-26)
-		v183 := v179 ^ v182
-		v185 := v179 + v183
-		v190 := v13 + v185
-		v188 := v183<<6 | v183>>(32-6)
-		v189 := v185 ^ v188
-		v193 := v86 + v98
-		v194 := v189 + v193
-		v196 := v190 + v194
-		v199 := v194<<17 | v194>>(32-17)
-		v200 := v196 ^ v199
-		v201 := v196 + v200
-		v204 := v200<<29 | v200>>(32-29)
-		v205 := v201 ^ v204
-		v207 := v201 + v205
-		v210 := v205<<16 | v205>>(32-16)
-		v211 := v207 ^ v210
-		v212 := v207 + v211
-		v217 := v86 + v212
-		v215 := v211<<24 | v211>>(32-24)
-		v216 := v212 ^ v215
-		v220 := v89 + v106
-		v221 := v216 + v220
-		v222 := v217 + v221
-		v225 := v221<<13 | v221>>(32-13)
-		v226 := v222 ^ v225
-		v227 := v222 + v226
-		v230 := v226<<15 | v226>>(32-15)
-		v231 := v227 ^ v230
-		v233 := v227 + v231
-		v236 := v231<<26 | v231>>(32-26)
-		v237 := v233 ^ v236
-		v238 := v233 + v237
-		v243 := v89 + v238
-		v241 := v237<<6 | v237>>(32-6)
-		v242 := v238 ^ v241
-		v247 := v242 + v246
-		v53 := b5[v50]
-		v54 := b6[v50]
-		v251 := scalar.Flush(v56)
-		v252 := scalar.Divide(v136, v251)
-		v264 := scalar.Flush(v252)
-		v265 := math.Float32bits(v264)
-		v257 := math.Float32bits(v252)
-		v259 := v257 & v258
-		v260 := v259 == v258
-		v262 := v260 && !v254
-		v267 := v48 && v262
-		v268 := scalar.Pick(v267, v84, v5)
-		b7[index] = v256
-		b8[index] = v243
-		b9[index] = v247
-		b10[index] = v53
-		b11[index] = v54
-		b12[index] = v5
-		b13[index] = v5
-		b14[index] = v5
-		b15[index] = v265
-		b16[index] = v5
-		b17[index] = v5
-		if v268 != 0 {
-			c.Fail(index, v268)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[v1]
+		v3 := Float(v2)
+		v4 := (v3 == float32(0)) && !(u[0] != 0)
+		b2[index] = Pick(v4, uint32(1), uint32(0))
+		v5 := b3[index]
+		v6 := v5 + u[2]
+		v7 := (u[1] ^ v6) ^ uint32(466688986)
+		v8 := b4[v1]
+		v9 := b5[v1]
+		v10 := v6 + v9
+		v11 := (u[1] + v8) + v10
+		v12 := v11 ^ Rotate(v10, 13)
+		v13 := v11 + v12
+		v14 := v13 ^ Rotate(v12, 15)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 26)
+		v17 := v15 + v16
+		v18 := (v7 + uint32(1)) + (v17 ^ Rotate(v16, 6))
+		v19 := (v6 + v17) + v18
+		v20 := v19 ^ Rotate(v18, 17)
+		v21 := v19 + v20
+		v22 := v21 ^ Rotate(v20, 29)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 16)
+		v25 := v23 + v24
+		v26 := u[3] + (v25 ^ Rotate(v24, 24))
+		v27 := (v7 + v25) + v26
+		v28 := v27 ^ Rotate(v26, 13)
+		v29 := v27 + v28
+		v30 := v29 ^ Rotate(v28, 15)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 26)
+		v33 := v31 + v32
+		v34 := (v6 + uint32(3)) + (v33 ^ Rotate(v32, 6))
+		v35 := (u[1] + v33) + v34
+		v36 := v35 ^ Rotate(v34, 17)
+		v37 := v35 + v36
+		v38 := v37 ^ Rotate(v36, 29)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 16)
+		v41 := v39 + v40
+		v42 := (v7 + uint32(4)) + (v41 ^ Rotate(v40, 24))
+		v43 := (v6 + v41) + v42
+		v44 := v43 ^ Rotate(v42, 13)
+		v45 := v43 + v44
+		v46 := v45 ^ Rotate(v44, 15)
+		v47 := v45 + v46
+		v48 := v47 ^ Rotate(v46, 26)
+		v49 := v47 + v48
+		b6[index] = (v7 + v49)
+		b7[index] = (u[4] + (v49 ^ Rotate(v48, 6)))
+		v50 := b8[v1]
+		b9[index] = v50
+		v51 := b10[v1]
+		b11[index] = v51
+		b12[index] = uint32(0)
+		b13[index] = uint32(0)
+		b14[index] = uint32(0)
+		v52 := Divide(float32(1), v3)
+		b15[index] = Bits(Flush(v52))
+		b16[index] = uint32(0)
+		b17[index] = uint32(0)
+		v53 := ((Bits(v52) & uint32(2139095040)) == uint32(2139095040)) && !v4
+		if v53 {
+			c.Fail(index, (uint32(65536) - Pick(v53, uint32(65535), uint32(0))))
 		}
 	}
+}
+
+func failTotal_share(u []uint32) []uint32 {
+	v1 := u[0]
+	return []uint32{v1}
 }
 
 func failTotal_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.To)
-	v80 := math.Float32frombits(0x3f800000)
-	v115 := end
-	v82 := c.Uniforms[0]
-	v1 := uint32(65536)
-	v85 := uint32(1)
-	v89 := math.Float32frombits(0x4a400000)
-	v97 := uint32(1245708288)
-	v105 := uint32(23)
-	v5 := uint32(0)
-	v109 := uint32(2)
-	v117 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v71 := b0[index]
-		v50 := b1[index]
-		v51 := math.Float32frombits(v50)
-		v81 := scalar.Divide(v80, v51)
-		v112 := scalar.Flush(v81)
-		v113 := math.Float32bits(v112)
-		v73 := b2[index]
-		v114 := index
-		v116 := int32(v114) < int32(v115)
-		v83 := v71 < v82
-		v86 := scalar.Pick(v83, v1, v85)
-		v90 := scalar.Flush(v81 + v89)
-		v95 := math.Float32bits(v90)
-		v98 := v95 ^ v97
-		v106 := v98 >> v105
-		v107 := v106 == v5
-		v110 := scalar.Pick(v107, v1, v109)
-		v111 := min(v86, v110)
-		v118 := v111 & v117
-		v119 := scalar.Pick(v116, v118, v5)
-		b3[index] = v71
-		b4[index] = v113
-		b5[index] = v73
-		if v119 != 0 {
-			c.Fail(index, v119)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		b1[index] = v1
+		v2 := b2[index]
+		v3 := Divide(float32(1), Float(v2))
+		b3[index] = Bits(Flush(v3))
+		v4 := b4[index]
+		b5[index] = v4
+		v5 := Pick((((Bits(Flush(v3+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
+		v6 := max(v5, Pick((v1 < u[0]), uint32(0), uint32(65535)))
+		if !(v6 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v6))
 		}
 	}
+}
+
+func failCell_share(u []uint32) []uint32 {
+	return []uint32{}
 }
 
 func failCell_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
-	end := uint32(c.To)
-	v218 := math.Float32frombits(0x3f800000)
-	v221 := uint32(2139095040)
-	v228 := end
-	v122 := uint32(1)
-	v5 := uint32(0)
-	for index := uint32(c.From); index < end; index++ {
-		v47 := b0[index]
-		v76 := math.Float32frombits(v47)
-		v219 := scalar.Divide(v218, v76)
-		v226 := scalar.Flush(v219)
-		v227 := math.Float32bits(v226)
-		v220 := math.Float32bits(v219)
-		v222 := v220 & v221
-		v223 := v222 == v221
-		v46 := index
-		v229 := int32(v46) < int32(v228)
-		v231 := v223 && v229
-		v232 := scalar.Pick(v231, v122, v5)
-		b1[index] = v227
-		if v232 != 0 {
-			c.Fail(index, v232)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := Divide(float32(1), Float(v1))
+		b1[index] = Bits(Flush(v2))
+		v3 := (Bits(v2) & uint32(2139095040)) == uint32(2139095040)
+		if v3 {
+			c.Fail(index, (uint32(65536) - Pick(v3, uint32(65535), uint32(0))))
 		}
 	}
+}
+
+func sort_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
 }
 
 func sort_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v125 := scalar.Multiply(v16, v16)
-	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Multiply(v125, v126)
-	v17 := c.Uniforms[2]
-	v136 := uint32(1)
-	v5 := uint32(0)
-	v143 := uint32(4194303)
-	v142 := uint32(22)
-	v153 := uint32(31)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -4395,79 +3284,68 @@ func sort_portable(c *contract.Call) {
 		_ = var2
 		var var3 uint32
 		_ = var3
-		v48 := b1[index]
-		v49 := b3[index]
-		v129 := index
-		v130 := v17 + v129
-		v162 := end
-		v163 := int32(v129) < int32(v162)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v122 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v123 := scalar.Multiply(v121, v121)
-				v124 := scalar.Flush(v122 + v123)
-				v128 := v124 <= v127
-				v131 := other
-				v132 := v130 == v131
-				v133 := v128 && !v132
-				if !v133 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v7 := b0[other]
+					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
+					v9 := b2[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := other != index+u[2]
+					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
+					if !v12 {
+						continue
+					}
+					v13 := var0
+					var0 = (v13 + uint32(1))
+					visits++
 				}
-				v137 := scalar.Pick(v133, v136, v5)
-				v138 := var0
-				v144 := v137 + v138
-				visits++
-				var0 = v144
 			}
-			v138 := var0
-			v149 := v138 & v143
-			v139 := var1
-			v145 := uint32(int32(v138) >> v142)
-			v146 := v139 + v145
-			v150 := v146 & v143
-			v140 := var2
-			v147 := uint32(int32(v146) >> v142)
-			v148 := v140 + v147
-			var0 = v149
-			var1 = v150
-			var2 = v148
+			v14 := var0
+			var0 = (v14 & uint32(4194303))
+			v15 := var1
+			v16 := v15 + uint32(int32(v14)>>uint32(22))
+			var1 = (v16 & uint32(4194303))
+			v17 := var2
+			var2 = (v17 + uint32(int32(v16)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v138 := var0
-		v139 := var1
-		v151 := v139 << v142
-		v152 := v138 | v151
-		v140 := var2
-		v154 := uint32(int32(v152) >> v153)
-		v155 := v140 == v154
-		v156 := uint32(int32(v152) >> v142)
-		v157 := v156 & v143
-		v158 := v139 == v157
-		v159 := v155 && v158
-		v165 := scalar.Pick(v159, v5, v136)
-		v166 := scalar.Pick(v163, v165, v5)
-		b4[index] = v152
-		if v166 != 0 {
-			c.Fail(index, v166)
+		v18 := var0
+		v19 := var1
+		v20 := v18 | (v19 << uint32(22))
+		b4[index] = v20
+		v21 := var2
+		v22 := (v21 == uint32(int32(v20)>>uint32(31))) && (v19 == (uint32(int32(v20)>>uint32(22)) & uint32(4194303)))
+		if !v22 {
+			c.Fail(index, (uint32(65536) - Pick(v22, uint32(0), uint32(65535))))
 		}
 	}
+}
+
+func nearShared_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
 }
 
 func nearShared_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -4482,42 +3360,9 @@ func nearShared_portable(c *contract.Call) {
 	b11 := c.Buffers[11]
 	b12 := c.Buffers[12]
 	b13 := c.Buffers[13]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v125 := scalar.Multiply(v16, v16)
-	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Multiply(v125, v126)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v153 := uint32(2139095040)
-	v138 := uint32(1)
-	v167 := uint32(2)
-	v5 := uint32(0)
-	v147 := uint32(2147483648)
-	v174 := uint32(3)
-	v140 := math.Float32frombits(0x3f800000)
-	v112 := math.Float32frombits(0x0)
-	v193 := math.Float32frombits(0x4a400003)
-	v190 := math.Float32frombits(0x4a400000)
-	v200 := uint32(1245708288)
-	v149 := uint32(31)
-	v162 := uint32(4294967295)
-	v216 := uint32(4194303)
-	v211 := uint32(22)
-	v208 := uint32(1061158912)
-	v220 := math.Float32frombits(0x4a800000)
-	v188 := math.Float32frombits(0x33800000)
-	v228 := uint32(23)
-	v232 := uint32(4)
-	v270 := uint32(5)
-	v318 := uint32(6)
-	v345 := uint32(7)
-	v357 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -4558,291 +3403,169 @@ func nearShared_portable(c *contract.Call) {
 		_ = var18
 		var var19 uint32
 		_ = var19
-		v48 := b1[index]
-		v49 := b3[index]
-		v129 := index
-		v130 := v17 + v129
-		v355 := end
-		v356 := int32(v129) < int32(v355)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v122 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v123 := scalar.Multiply(v121, v121)
-				v124 := scalar.Flush(v122 + v123)
-				v128 := v124 <= v127
-				v131 := other
-				v132 := v130 == v131
-				v133 := v128 && !v132
-				if !v133 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v7 := b0[other]
+					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
+					v9 := b2[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := Flush(Multiply(v8, v8) + Multiply(v10, v10))
+					v12 := other != index+u[2]
+					v13 := (v11 <= Float(u[1])) && v12
+					if !v13 {
+						continue
+					}
+					v14 := var0
+					v15 := b4[other]
+					v16 := uint32(0) - v15
+					v17 := v16 ^ uint32(2147483648)
+					v18 := b5[other]
+					v19 := v18 == uint32(0)
+					v20 := b6[other]
+					v21 := Bits(Flush(v10))
+					v22 := max(Pick(((v20&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((v21&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
+					var0 = max(v14, max(Pick(((v17 == uint32(0)) && !v19), uint32(65533), uint32(0)), v22))
+					v23 := var1
+					v24 := Divide(Float(v20), Flush(Sqrt(v11)+float32(1)))
+					v25 := Flush(v24 + float32(3.145728e+06))
+					var1 = (v23 + Bits(Flush(v24+Flush(float32(3.1457288e+06)-v25))))
+					v26 := var2
+					v27 := Bits(v25)
+					var2 = (v26 + v27)
+					v28 := var4
+					var4 = (v28 | (v27 ^ uint32(1245708288)))
+					v29 := var5
+					v30 := Flush(v8 + float32(3.145728e+06))
+					var5 = (v29 + Bits(Flush(v8+Flush(float32(3.1457288e+06)-v30))))
+					v31 := var6
+					v32 := Bits(v30)
+					var6 = (v31 + v32)
+					v33 := var8
+					var8 = (v33 | (v32 ^ uint32(1245708288)))
+					v34 := var9
+					var9 = max(v34, (v21 ^ (uint32(int32(v21)>>uint32(31)) | uint32(2147483648))))
+					v35 := var10
+					var10 = max(((v20 ^ (uint32(int32(v20)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v35)
+					v36 := var11
+					var11 = (v36 + uint32(1))
+					v37 := var15
+					var15 = (v37 + (v16 & uint32(4194303)))
+					v38 := var16
+					var16 = (v38 + uint32(int32(v16)>>uint32(22)))
+					v39 := var19
+					var19 = max(Pick(v19, uint32(0), v17), v39)
+					visits++
 				}
-				v178 := var0
-				v145 := scalar.Flush(v121)
-				v146 := math.Float32bits(v145)
-				v154 := v146 & v153
-				v155 := v154 == v153
-				v157 := scalar.Pick(v155, v138, v1)
-				v84 := b4[other]
-				v164 := v84 & v153
-				v165 := v164 == v153
-				v168 := scalar.Pick(v165, v167, v1)
-				v169 := min(v157, v168)
-				v90 := b5[other]
-				v139 := v5 - v90
-				v170 := v139 ^ v147
-				v171 := v170 == v5
-				v107 := b6[other]
-				v108 := v107 == v5
-				v173 := v171 && !v108
-				v175 := scalar.Pick(v173, v174, v1)
-				v176 := min(v169, v175)
-				v179 := v1 - v176
-				v180 := scalar.Pick(v133, v179, v5)
-				v181 := max(v178, v180)
-				v184 := var1
-				v85 := math.Float32frombits(v84)
-				v141 := float32(math.Sqrt(float64(v124)))
-				v142 := scalar.Flush(v141 + v140)
-				v143 := scalar.Flush(v142)
-				v144 := scalar.Divide(v85, v143)
-				v183 := scalar.Pick(v133, v144, v112)
-				v191 := scalar.Flush(v183 + v190)
-				v194 := scalar.Flush(v193 - v191)
-				v195 := scalar.Flush(v183 + v194)
-				v198 := math.Float32bits(v195)
-				v199 := v184 + v198
-				v185 := var2
-				v196 := math.Float32bits(v191)
-				v197 := v185 + v196
-				v187 := var4
-				v201 := v196 ^ v200
-				v202 := v187 | v201
-				v238 := var5
-				v237 := scalar.Pick(v133, v120, v112)
-				v242 := scalar.Flush(v237 + v190)
-				v243 := scalar.Flush(v193 - v242)
-				v244 := scalar.Flush(v237 + v243)
-				v247 := math.Float32bits(v244)
-				v248 := v238 + v247
-				v239 := var6
-				v245 := math.Float32bits(v242)
-				v246 := v239 + v245
-				v241 := var8
-				v249 := v245 ^ v200
-				v250 := v241 | v249
-				v150 := uint32(int32(v146) >> v149)
-				v151 := v150 | v147
-				v152 := v146 ^ v151
-				v275 := scalar.Pick(v133, v152, v5)
-				v276 := var9
-				v277 := max(v275, v276)
-				v159 := uint32(int32(v84) >> v149)
-				v160 := v159 | v147
-				v161 := v84 ^ v160
-				v163 := v161 ^ v162
-				v285 := scalar.Pick(v133, v163, v5)
-				v286 := var10
-				v287 := max(v285, v286)
-				v297 := scalar.Pick(v133, v138, v5)
-				v298 := var11
-				v302 := v297 + v298
-				v322 := var15
-				v321 := scalar.Pick(v133, v139, v5)
-				v328 := v321 & v216
-				v329 := v322 + v328
-				v323 := var16
-				v326 := uint32(int32(v321) >> v211)
-				v327 := v323 + v326
-				v177 := scalar.Pick(v108, v5, v170)
-				v348 := scalar.Pick(v133, v177, v5)
-				v349 := var19
-				v350 := max(v348, v349)
-				visits++
-				var0 = v181
-				var1 = v199
-				var2 = v197
-				var4 = v202
-				var5 = v248
-				var6 = v246
-				var8 = v250
-				var9 = v277
-				var10 = v287
-				var11 = v302
-				var15 = v329
-				var16 = v327
-				var19 = v350
 			}
-			v184 := var1
-			v203 := visits
-			v209 := v203 * v208
-			v210 := v184 - v209
-			v217 := v210 & v216
-			v185 := var2
-			v204 := v203 * v200
-			v205 := v185 - v204
-			v212 := uint32(int32(v210) >> v211)
-			v213 := v205 + v212
-			v218 := v213 & v216
-			v186 := var3
-			v214 := uint32(int32(v213) >> v211)
-			v215 := v186 + v214
-			v238 := var5
-			v252 := v238 - v209
-			v257 := v252 & v216
-			v239 := var6
-			v251 := v239 - v204
-			v253 := uint32(int32(v252) >> v211)
-			v254 := v251 + v253
-			v258 := v254 & v216
-			v240 := var7
-			v255 := uint32(int32(v254) >> v211)
-			v256 := v240 + v255
-			v298 := var11
-			v307 := v298 & v216
-			v299 := var12
-			v303 := uint32(int32(v298) >> v211)
-			v304 := v299 + v303
-			v308 := v304 & v216
-			v300 := var13
-			v305 := uint32(int32(v304) >> v211)
-			v306 := v300 + v305
-			v322 := var15
-			v334 := v322 & v216
-			v323 := var16
-			v330 := uint32(int32(v322) >> v211)
-			v331 := v323 + v330
-			v335 := v331 & v216
-			v324 := var17
-			v332 := uint32(int32(v331) >> v211)
-			v333 := v324 + v332
-			var1 = v217
-			var2 = v218
-			var3 = v215
-			var5 = v257
-			var6 = v258
-			var7 = v256
-			var11 = v307
-			var12 = v308
-			var13 = v306
-			var15 = v334
-			var16 = v335
-			var17 = v333
+			v40 := var1
+			v41 := visits
+			v42 := v41 * uint32(1061158912)
+			v43 := v40 - v42
+			var1 = (v43 & uint32(4194303))
+			v44 := var2
+			v45 := v41 * uint32(1245708288)
+			v46 := (v44 - v45) + uint32(int32(v43)>>uint32(22))
+			var2 = (v46 & uint32(4194303))
+			v47 := var3
+			var3 = (v47 + uint32(int32(v46)>>uint32(22)))
+			v48 := var5
+			v49 := v48 - v42
+			var5 = (v49 & uint32(4194303))
+			v50 := var6
+			v51 := (v50 - v45) + uint32(int32(v49)>>uint32(22))
+			var6 = (v51 & uint32(4194303))
+			v52 := var7
+			var7 = (v52 + uint32(int32(v51)>>uint32(22)))
+			v53 := var11
+			var11 = (v53 & uint32(4194303))
+			v54 := var12
+			v55 := v54 + uint32(int32(v53)>>uint32(22))
+			var12 = (v55 & uint32(4194303))
+			v56 := var13
+			var13 = (v56 + uint32(int32(v55)>>uint32(22)))
+			v57 := var15
+			var15 = (v57 & uint32(4194303))
+			v58 := var16
+			v59 := v58 + uint32(int32(v57)>>uint32(22))
+			var16 = (v59 & uint32(4194303))
+			v60 := var17
+			var17 = (v60 + uint32(int32(v59)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v186 := var3
-		v219 := float32(int32(v186))
-		v221 := scalar.Multiply(v219, v220)
-		v185 := var2
-		v222 := float32(int32(v185))
-		v223 := scalar.Flush(v221 + v222)
-		v224 := scalar.Multiply(v223, v220)
-		v184 := var1
-		v225 := float32(int32(v184))
-		v226 := scalar.Flush(v224 + v225)
-		v227 := scalar.Multiply(v226, v188)
-		v235 := scalar.Flush(v227)
-		v236 := math.Float32bits(v235)
-		v240 := var7
-		v259 := float32(int32(v240))
-		v260 := scalar.Multiply(v259, v220)
-		v239 := var6
-		v261 := float32(int32(v239))
-		v262 := scalar.Flush(v260 + v261)
-		v263 := scalar.Multiply(v262, v220)
-		v238 := var5
-		v264 := float32(int32(v238))
-		v265 := scalar.Flush(v263 + v264)
-		v266 := scalar.Multiply(v265, v188)
-		v273 := scalar.Flush(v266)
-		v274 := math.Float32bits(v273)
-		v276 := var9
-		v278 := v276 == v5
-		v280 := v276 ^ v162
-		v281 := uint32(int32(v280) >> v149)
-		v282 := v281 | v147
-		v283 := v276 ^ v282
-		v284 := scalar.Pick(v278, v5, v283)
-		v286 := var10
-		v288 := v286 == v5
-		v290 := v286 ^ v162
-		v291 := scalar.Pick(v288, v286, v290)
-		v292 := v291 ^ v162
-		v293 := uint32(int32(v292) >> v149)
-		v294 := v293 | v147
-		v295 := v291 ^ v294
-		v296 := scalar.Pick(v288, v5, v295)
-		v298 := var11
-		v299 := var12
-		v309 := v299 << v211
-		v310 := v298 | v309
-		v322 := var15
-		v323 := var16
-		v336 := v323 << v211
-		v337 := v322 | v336
-		v349 := var19
-		v351 := v349 == v5
-		v353 := v349 ^ v147
-		v354 := scalar.Pick(v351, v5, v353)
-		v178 := var0
-		v182 := v1 - v178
-		v187 := var4
-		v229 := v187 >> v228
-		v230 := v229 == v5
-		v233 := scalar.Pick(v230, v1, v232)
-		v234 := min(v182, v233)
-		v241 := var8
-		v267 := v241 >> v228
-		v268 := v267 == v5
-		v271 := scalar.Pick(v268, v1, v270)
-		v272 := min(v234, v271)
-		v300 := var13
-		v311 := uint32(int32(v310) >> v149)
-		v312 := v300 == v311
-		v313 := uint32(int32(v310) >> v211)
-		v314 := v313 & v216
-		v315 := v299 == v314
-		v316 := v312 && v315
-		v319 := scalar.Pick(v316, v1, v318)
-		v320 := min(v272, v319)
-		v324 := var17
-		v338 := uint32(int32(v337) >> v149)
-		v339 := v324 == v338
-		v340 := uint32(int32(v337) >> v211)
-		v341 := v340 & v216
-		v342 := v323 == v341
-		v343 := v339 && v342
-		v346 := scalar.Pick(v343, v1, v345)
-		v347 := min(v320, v346)
-		v358 := v347 & v357
-		v359 := scalar.Pick(v356, v358, v5)
-		b7[index] = v236
-		b8[index] = v274
-		b9[index] = v284
-		b10[index] = v296
-		b11[index] = v310
-		b12[index] = v337
-		b13[index] = v354
-		if v359 != 0 {
-			c.Fail(index, v359)
+		var v61 uint32
+		var v62 uint32
+		v63 := var3
+		v64 := var2
+		v65 := Multiply(Flush(Multiply(float32(int32(v63)), float32(4.194304e+06))+float32(int32(v64))), float32(4.194304e+06))
+		v66 := var1
+		b7[index] = Bits(Multiply(Flush(v65+float32(int32(v66))), float32(5.9604645e-08)))
+		v67 := var7
+		v68 := var6
+		v69 := Multiply(Flush(Multiply(float32(int32(v67)), float32(4.194304e+06))+float32(int32(v68))), float32(4.194304e+06))
+		v70 := var5
+		b8[index] = Bits(Multiply(Flush(v69+float32(int32(v70))), float32(5.9604645e-08)))
+		v71 := var9
+		v72 := v71 == uint32(0)
+		if !v72 {
+			v61 = v71 ^ (uint32(int32((v71^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b9[index] = Pick(v72, uint32(0), v61)
+		v73 := var10
+		v74 := v73 == uint32(0)
+		if !v74 {
+			v75 := Pick(v74, v73, (v73 ^ uint32(4294967295)))
+			v62 = v75 ^ (uint32(int32((v75^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b10[index] = Pick(v74, uint32(0), v62)
+		v76 := var11
+		v77 := var12
+		v78 := v76 | (v77 << uint32(22))
+		b11[index] = v78
+		v79 := var15
+		v80 := var16
+		v81 := v79 | (v80 << uint32(22))
+		b12[index] = v81
+		v82 := var19
+		b13[index] = Pick((v82 == uint32(0)), uint32(0), (v82 ^ uint32(2147483648)))
+		v83 := var0
+		v84 := var4
+		v85 := var8
+		v86 := max(max(v83, Pick(((v84>>uint32(23)) == uint32(0)), uint32(0), uint32(65532))), Pick(((v85>>uint32(23)) == uint32(0)), uint32(0), uint32(65531)))
+		v87 := var13
+		v88 := (v87 == uint32(int32(v78)>>uint32(31))) && (v77 == (uint32(int32(v78)>>uint32(22)) & uint32(4194303)))
+		v89 := var17
+		v90 := (v89 == uint32(int32(v81)>>uint32(31))) && (v80 == (uint32(int32(v81)>>uint32(22)) & uint32(4194303)))
+		v91 := max(max(v86, Pick(v88, uint32(0), uint32(65530))), Pick(v90, uint32(0), uint32(65529)))
+		if !(v91 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v91))
 		}
 	}
+}
+
+func nearOwn_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	return []uint32{Bits(v2), Bits(v4), v5}
 }
 
 func nearOwn_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -4858,40 +3581,9 @@ func nearOwn_portable(c *contract.Call) {
 	b12 := c.Buffers[12]
 	b13 := c.Buffers[13]
 	b14 := c.Buffers[14]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v112 := math.Float32frombits(0x0)
-	v128 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v153 := uint32(2139095040)
-	v138 := uint32(1)
-	v167 := uint32(2)
-	v5 := uint32(0)
-	v147 := uint32(2147483648)
-	v174 := uint32(3)
-	v140 := math.Float32frombits(0x3f800000)
-	v193 := math.Float32frombits(0x4a400003)
-	v190 := math.Float32frombits(0x4a400000)
-	v200 := uint32(1245708288)
-	v149 := uint32(31)
-	v162 := uint32(4294967295)
-	v216 := uint32(4194303)
-	v211 := uint32(22)
-	v208 := uint32(1061158912)
-	v220 := math.Float32frombits(0x4a800000)
-	v188 := math.Float32frombits(0x33800000)
-	v228 := uint32(23)
-	v232 := uint32(4)
-	v270 := uint32(5)
-	v318 := uint32(6)
-	v345 := uint32(7)
-	v357 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -4932,297 +3624,172 @@ func nearOwn_portable(c *contract.Call) {
 		_ = var18
 		var var19 uint32
 		_ = var19
-		v48 := b1[index]
-		v49 := b3[index]
-		v50 := b4[index]
-		v51 := math.Float32frombits(v50)
-		v122 := scalar.Pick(v112 > v51, v112, v51)
-		v123 := scalar.Flush(v16 + v122)
-		v127 := scalar.Multiply(v123, v123)
-		v129 := scalar.Multiply(v127, v128)
-		v131 := index
-		v132 := v17 + v131
-		v355 := end
-		v356 := int32(v131) < int32(v355)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v124 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v125 := scalar.Multiply(v121, v121)
-				v126 := scalar.Flush(v124 + v125)
-				v130 := v126 <= v129
-				v133 := other
-				v134 := v132 == v133
-				v135 := v130 && !v134
-				if !v135 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Flush(Greater(float32(0), Float(v3)) + Float(u[1]))
+		v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v6 := uint32(shift[0])
+				v7 := v1 - v6
+				v8 := uint32(shift[1])
+				v9 := v2 - v8
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v10 := b0[other]
+					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
+					v12 := b2[other]
+					v13 := Multiply(float32(int32((v12 - v9))), Float(u[0]))
+					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
+					v15 := other != index+u[2]
+					v16 := (v14 <= v5) && v15
+					if !v16 {
+						continue
+					}
+					v17 := var0
+					v18 := b5[other]
+					v19 := uint32(0) - v18
+					v20 := v19 ^ uint32(2147483648)
+					v21 := b6[other]
+					v22 := v21 == uint32(0)
+					v23 := b7[other]
+					v24 := Bits(Flush(v13))
+					v25 := max(Pick(((v23&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((v24&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
+					var0 = max(v17, max(Pick(((v20 == uint32(0)) && !v22), uint32(65533), uint32(0)), v25))
+					v26 := var1
+					v27 := Divide(Float(v23), Flush(Sqrt(v14)+float32(1)))
+					v28 := Flush(v27 + float32(3.145728e+06))
+					var1 = (v26 + Bits(Flush(v27+Flush(float32(3.1457288e+06)-v28))))
+					v29 := var2
+					v30 := Bits(v28)
+					var2 = (v29 + v30)
+					v31 := var4
+					var4 = (v31 | (v30 ^ uint32(1245708288)))
+					v32 := var5
+					v33 := Flush(v11 + float32(3.145728e+06))
+					var5 = (v32 + Bits(Flush(v11+Flush(float32(3.1457288e+06)-v33))))
+					v34 := var6
+					v35 := Bits(v33)
+					var6 = (v34 + v35)
+					v36 := var8
+					var8 = (v36 | (v35 ^ uint32(1245708288)))
+					v37 := var9
+					var9 = max(v37, (v24 ^ (uint32(int32(v24)>>uint32(31)) | uint32(2147483648))))
+					v38 := var10
+					var10 = max(((v23 ^ (uint32(int32(v23)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v38)
+					v39 := var11
+					var11 = (v39 + uint32(1))
+					v40 := var15
+					var15 = (v40 + (v19 & uint32(4194303)))
+					v41 := var16
+					var16 = (v41 + uint32(int32(v19)>>uint32(22)))
+					v42 := var19
+					var19 = max(Pick(v22, uint32(0), v20), v42)
+					visits++
 				}
-				v178 := var0
-				v145 := scalar.Flush(v121)
-				v146 := math.Float32bits(v145)
-				v154 := v146 & v153
-				v155 := v154 == v153
-				v157 := scalar.Pick(v155, v138, v1)
-				v84 := b5[other]
-				v164 := v84 & v153
-				v165 := v164 == v153
-				v168 := scalar.Pick(v165, v167, v1)
-				v169 := min(v157, v168)
-				v90 := b6[other]
-				v139 := v5 - v90
-				v170 := v139 ^ v147
-				v171 := v170 == v5
-				v107 := b7[other]
-				v108 := v107 == v5
-				v173 := v171 && !v108
-				v175 := scalar.Pick(v173, v174, v1)
-				v176 := min(v169, v175)
-				v179 := v1 - v176
-				v180 := scalar.Pick(v135, v179, v5)
-				v181 := max(v178, v180)
-				v184 := var1
-				v85 := math.Float32frombits(v84)
-				v141 := float32(math.Sqrt(float64(v126)))
-				v142 := scalar.Flush(v141 + v140)
-				v143 := scalar.Flush(v142)
-				v144 := scalar.Divide(v85, v143)
-				v183 := scalar.Pick(v135, v144, v112)
-				v191 := scalar.Flush(v183 + v190)
-				v194 := scalar.Flush(v193 - v191)
-				v195 := scalar.Flush(v183 + v194)
-				v198 := math.Float32bits(v195)
-				v199 := v184 + v198
-				v185 := var2
-				v196 := math.Float32bits(v191)
-				v197 := v185 + v196
-				v187 := var4
-				v201 := v196 ^ v200
-				v202 := v187 | v201
-				v238 := var5
-				v237 := scalar.Pick(v135, v120, v112)
-				v242 := scalar.Flush(v237 + v190)
-				v243 := scalar.Flush(v193 - v242)
-				v244 := scalar.Flush(v237 + v243)
-				v247 := math.Float32bits(v244)
-				v248 := v238 + v247
-				v239 := var6
-				v245 := math.Float32bits(v242)
-				v246 := v239 + v245
-				v241 := var8
-				v249 := v245 ^ v200
-				v250 := v241 | v249
-				v150 := uint32(int32(v146) >> v149)
-				v151 := v150 | v147
-				v152 := v146 ^ v151
-				v275 := scalar.Pick(v135, v152, v5)
-				v276 := var9
-				v277 := max(v275, v276)
-				v159 := uint32(int32(v84) >> v149)
-				v160 := v159 | v147
-				v161 := v84 ^ v160
-				v163 := v161 ^ v162
-				v285 := scalar.Pick(v135, v163, v5)
-				v286 := var10
-				v287 := max(v285, v286)
-				v297 := scalar.Pick(v135, v138, v5)
-				v298 := var11
-				v302 := v297 + v298
-				v322 := var15
-				v321 := scalar.Pick(v135, v139, v5)
-				v328 := v321 & v216
-				v329 := v322 + v328
-				v323 := var16
-				v326 := uint32(int32(v321) >> v211)
-				v327 := v323 + v326
-				v177 := scalar.Pick(v108, v5, v170)
-				v348 := scalar.Pick(v135, v177, v5)
-				v349 := var19
-				v350 := max(v348, v349)
-				visits++
-				var0 = v181
-				var1 = v199
-				var2 = v197
-				var4 = v202
-				var5 = v248
-				var6 = v246
-				var8 = v250
-				var9 = v277
-				var10 = v287
-				var11 = v302
-				var15 = v329
-				var16 = v327
-				var19 = v350
 			}
-			v184 := var1
-			v203 := visits
-			v209 := v203 * v208
-			v210 := v184 - v209
-			v217 := v210 & v216
-			v185 := var2
-			v204 := v203 * v200
-			v205 := v185 - v204
-			v212 := uint32(int32(v210) >> v211)
-			v213 := v205 + v212
-			v218 := v213 & v216
-			v186 := var3
-			v214 := uint32(int32(v213) >> v211)
-			v215 := v186 + v214
-			v238 := var5
-			v252 := v238 - v209
-			v257 := v252 & v216
-			v239 := var6
-			v251 := v239 - v204
-			v253 := uint32(int32(v252) >> v211)
-			v254 := v251 + v253
-			v258 := v254 & v216
-			v240 := var7
-			v255 := uint32(int32(v254) >> v211)
-			v256 := v240 + v255
-			v298 := var11
-			v307 := v298 & v216
-			v299 := var12
-			v303 := uint32(int32(v298) >> v211)
-			v304 := v299 + v303
-			v308 := v304 & v216
-			v300 := var13
-			v305 := uint32(int32(v304) >> v211)
-			v306 := v300 + v305
-			v322 := var15
-			v334 := v322 & v216
-			v323 := var16
-			v330 := uint32(int32(v322) >> v211)
-			v331 := v323 + v330
-			v335 := v331 & v216
-			v324 := var17
-			v332 := uint32(int32(v331) >> v211)
-			v333 := v324 + v332
-			var1 = v217
-			var2 = v218
-			var3 = v215
-			var5 = v257
-			var6 = v258
-			var7 = v256
-			var11 = v307
-			var12 = v308
-			var13 = v306
-			var15 = v334
-			var16 = v335
-			var17 = v333
+			v43 := var1
+			v44 := visits
+			v45 := v44 * uint32(1061158912)
+			v46 := v43 - v45
+			var1 = (v46 & uint32(4194303))
+			v47 := var2
+			v48 := v44 * uint32(1245708288)
+			v49 := (v47 - v48) + uint32(int32(v46)>>uint32(22))
+			var2 = (v49 & uint32(4194303))
+			v50 := var3
+			var3 = (v50 + uint32(int32(v49)>>uint32(22)))
+			v51 := var5
+			v52 := v51 - v45
+			var5 = (v52 & uint32(4194303))
+			v53 := var6
+			v54 := (v53 - v48) + uint32(int32(v52)>>uint32(22))
+			var6 = (v54 & uint32(4194303))
+			v55 := var7
+			var7 = (v55 + uint32(int32(v54)>>uint32(22)))
+			v56 := var11
+			var11 = (v56 & uint32(4194303))
+			v57 := var12
+			v58 := v57 + uint32(int32(v56)>>uint32(22))
+			var12 = (v58 & uint32(4194303))
+			v59 := var13
+			var13 = (v59 + uint32(int32(v58)>>uint32(22)))
+			v60 := var15
+			var15 = (v60 & uint32(4194303))
+			v61 := var16
+			v62 := v61 + uint32(int32(v60)>>uint32(22))
+			var16 = (v62 & uint32(4194303))
+			v63 := var17
+			var17 = (v63 + uint32(int32(v62)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v186 := var3
-		v219 := float32(int32(v186))
-		v221 := scalar.Multiply(v219, v220)
-		v185 := var2
-		v222 := float32(int32(v185))
-		v223 := scalar.Flush(v221 + v222)
-		v224 := scalar.Multiply(v223, v220)
-		v184 := var1
-		v225 := float32(int32(v184))
-		v226 := scalar.Flush(v224 + v225)
-		v227 := scalar.Multiply(v226, v188)
-		v235 := scalar.Flush(v227)
-		v236 := math.Float32bits(v235)
-		v240 := var7
-		v259 := float32(int32(v240))
-		v260 := scalar.Multiply(v259, v220)
-		v239 := var6
-		v261 := float32(int32(v239))
-		v262 := scalar.Flush(v260 + v261)
-		v263 := scalar.Multiply(v262, v220)
-		v238 := var5
-		v264 := float32(int32(v238))
-		v265 := scalar.Flush(v263 + v264)
-		v266 := scalar.Multiply(v265, v188)
-		v273 := scalar.Flush(v266)
-		v274 := math.Float32bits(v273)
-		v276 := var9
-		v278 := v276 == v5
-		v280 := v276 ^ v162
-		v281 := uint32(int32(v280) >> v149)
-		v282 := v281 | v147
-		v283 := v276 ^ v282
-		v284 := scalar.Pick(v278, v5, v283)
-		v286 := var10
-		v288 := v286 == v5
-		v290 := v286 ^ v162
-		v291 := scalar.Pick(v288, v286, v290)
-		v292 := v291 ^ v162
-		v293 := uint32(int32(v292) >> v149)
-		v294 := v293 | v147
-		v295 := v291 ^ v294
-		v296 := scalar.Pick(v288, v5, v295)
-		v298 := var11
-		v299 := var12
-		v309 := v299 << v211
-		v310 := v298 | v309
-		v322 := var15
-		v323 := var16
-		v336 := v323 << v211
-		v337 := v322 | v336
-		v349 := var19
-		v351 := v349 == v5
-		v353 := v349 ^ v147
-		v354 := scalar.Pick(v351, v5, v353)
-		v178 := var0
-		v182 := v1 - v178
-		v187 := var4
-		v229 := v187 >> v228
-		v230 := v229 == v5
-		v233 := scalar.Pick(v230, v1, v232)
-		v234 := min(v182, v233)
-		v241 := var8
-		v267 := v241 >> v228
-		v268 := v267 == v5
-		v271 := scalar.Pick(v268, v1, v270)
-		v272 := min(v234, v271)
-		v300 := var13
-		v311 := uint32(int32(v310) >> v149)
-		v312 := v300 == v311
-		v313 := uint32(int32(v310) >> v211)
-		v314 := v313 & v216
-		v315 := v299 == v314
-		v316 := v312 && v315
-		v319 := scalar.Pick(v316, v1, v318)
-		v320 := min(v272, v319)
-		v324 := var17
-		v338 := uint32(int32(v337) >> v149)
-		v339 := v324 == v338
-		v340 := uint32(int32(v337) >> v211)
-		v341 := v340 & v216
-		v342 := v323 == v341
-		v343 := v339 && v342
-		v346 := scalar.Pick(v343, v1, v345)
-		v347 := min(v320, v346)
-		v358 := v347 & v357
-		v359 := scalar.Pick(v356, v358, v5)
-		b8[index] = v236
-		b9[index] = v274
-		b10[index] = v284
-		b11[index] = v296
-		b12[index] = v310
-		b13[index] = v337
-		b14[index] = v354
-		if v359 != 0 {
-			c.Fail(index, v359)
+		var v64 uint32
+		var v65 uint32
+		v66 := var3
+		v67 := var2
+		v68 := Multiply(Flush(Multiply(float32(int32(v66)), float32(4.194304e+06))+float32(int32(v67))), float32(4.194304e+06))
+		v69 := var1
+		b8[index] = Bits(Multiply(Flush(v68+float32(int32(v69))), float32(5.9604645e-08)))
+		v70 := var7
+		v71 := var6
+		v72 := Multiply(Flush(Multiply(float32(int32(v70)), float32(4.194304e+06))+float32(int32(v71))), float32(4.194304e+06))
+		v73 := var5
+		b9[index] = Bits(Multiply(Flush(v72+float32(int32(v73))), float32(5.9604645e-08)))
+		v74 := var9
+		v75 := v74 == uint32(0)
+		if !v75 {
+			v64 = v74 ^ (uint32(int32((v74^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b10[index] = Pick(v75, uint32(0), v64)
+		v76 := var10
+		v77 := v76 == uint32(0)
+		if !v77 {
+			v78 := Pick(v77, v76, (v76 ^ uint32(4294967295)))
+			v65 = v78 ^ (uint32(int32((v78^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b11[index] = Pick(v77, uint32(0), v65)
+		v79 := var11
+		v80 := var12
+		v81 := v79 | (v80 << uint32(22))
+		b12[index] = v81
+		v82 := var15
+		v83 := var16
+		v84 := v82 | (v83 << uint32(22))
+		b13[index] = v84
+		v85 := var19
+		b14[index] = Pick((v85 == uint32(0)), uint32(0), (v85 ^ uint32(2147483648)))
+		v86 := var0
+		v87 := var4
+		v88 := var8
+		v89 := max(max(v86, Pick(((v87>>uint32(23)) == uint32(0)), uint32(0), uint32(65532))), Pick(((v88>>uint32(23)) == uint32(0)), uint32(0), uint32(65531)))
+		v90 := var13
+		v91 := (v90 == uint32(int32(v81)>>uint32(31))) && (v80 == (uint32(int32(v81)>>uint32(22)) & uint32(4194303)))
+		v92 := var17
+		v93 := (v92 == uint32(int32(v84)>>uint32(31))) && (v83 == (uint32(int32(v84)>>uint32(22)) & uint32(4194303)))
+		v94 := max(max(v89, Pick(v91, uint32(0), uint32(65530))), Pick(v93, uint32(0), uint32(65529)))
+		if !(v94 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v94))
 		}
 	}
+}
+
+func nearOther_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	return []uint32{Bits(v2), Bits(v4), v5}
 }
 
 func nearOther_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -5238,40 +3805,9 @@ func nearOther_portable(c *contract.Call) {
 	b12 := c.Buffers[12]
 	b13 := c.Buffers[13]
 	b14 := c.Buffers[14]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v112 := math.Float32frombits(0x0)
-	v128 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v153 := uint32(2139095040)
-	v138 := uint32(1)
-	v167 := uint32(2)
-	v5 := uint32(0)
-	v147 := uint32(2147483648)
-	v174 := uint32(3)
-	v140 := math.Float32frombits(0x3f800000)
-	v193 := math.Float32frombits(0x4a400003)
-	v190 := math.Float32frombits(0x4a400000)
-	v200 := uint32(1245708288)
-	v149 := uint32(31)
-	v162 := uint32(4294967295)
-	v216 := uint32(4194303)
-	v211 := uint32(22)
-	v208 := uint32(1061158912)
-	v220 := math.Float32frombits(0x4a800000)
-	v188 := math.Float32frombits(0x33800000)
-	v228 := uint32(23)
-	v232 := uint32(4)
-	v270 := uint32(5)
-	v318 := uint32(6)
-	v345 := uint32(7)
-	v357 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -5312,297 +3848,171 @@ func nearOther_portable(c *contract.Call) {
 		_ = var18
 		var var19 uint32
 		_ = var19
-		v48 := b1[index]
-		v49 := b3[index]
-		v131 := index
-		v132 := v17 + v131
-		v355 := end
-		v356 := int32(v131) < int32(v355)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v124 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v125 := scalar.Multiply(v121, v121)
-				v126 := scalar.Flush(v124 + v125)
-				v82 := b4[other]
-				v83 := math.Float32frombits(v82)
-				v122 := scalar.Pick(v112 > v83, v112, v83)
-				v123 := scalar.Flush(v16 + v122)
-				v127 := scalar.Multiply(v123, v123)
-				v129 := scalar.Multiply(v127, v128)
-				v130 := v126 <= v129
-				v133 := other
-				v134 := v132 == v133
-				v135 := v130 && !v134
-				if !v135 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v7 := b0[other]
+					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
+					v9 := b2[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := Flush(Multiply(v8, v8) + Multiply(v10, v10))
+					v12 := b4[other]
+					v13 := Flush(Greater(float32(0), Float(v12)) + Float(u[1]))
+					v14 := other != index+u[2]
+					v15 := (v11 <= Multiply(Multiply(v13, v13), float32(1.000001))) && v14
+					if !v15 {
+						continue
+					}
+					v16 := var0
+					v17 := b5[other]
+					v18 := uint32(0) - v17
+					v19 := v18 ^ uint32(2147483648)
+					v20 := b6[other]
+					v21 := v20 == uint32(0)
+					v22 := b7[other]
+					v23 := Bits(Flush(v10))
+					v24 := max(Pick(((v22&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((v23&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
+					var0 = max(v16, max(Pick(((v19 == uint32(0)) && !v21), uint32(65533), uint32(0)), v24))
+					v25 := var1
+					v26 := Divide(Float(v22), Flush(Sqrt(v11)+float32(1)))
+					v27 := Flush(v26 + float32(3.145728e+06))
+					var1 = (v25 + Bits(Flush(v26+Flush(float32(3.1457288e+06)-v27))))
+					v28 := var2
+					v29 := Bits(v27)
+					var2 = (v28 + v29)
+					v30 := var4
+					var4 = (v30 | (v29 ^ uint32(1245708288)))
+					v31 := var5
+					v32 := Flush(v8 + float32(3.145728e+06))
+					var5 = (v31 + Bits(Flush(v8+Flush(float32(3.1457288e+06)-v32))))
+					v33 := var6
+					v34 := Bits(v32)
+					var6 = (v33 + v34)
+					v35 := var8
+					var8 = (v35 | (v34 ^ uint32(1245708288)))
+					v36 := var9
+					var9 = max(v36, (v23 ^ (uint32(int32(v23)>>uint32(31)) | uint32(2147483648))))
+					v37 := var10
+					var10 = max(((v22 ^ (uint32(int32(v22)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v37)
+					v38 := var11
+					var11 = (v38 + uint32(1))
+					v39 := var15
+					var15 = (v39 + (v18 & uint32(4194303)))
+					v40 := var16
+					var16 = (v40 + uint32(int32(v18)>>uint32(22)))
+					v41 := var19
+					var19 = max(Pick(v21, uint32(0), v19), v41)
+					visits++
 				}
-				v178 := var0
-				v145 := scalar.Flush(v121)
-				v146 := math.Float32bits(v145)
-				v154 := v146 & v153
-				v155 := v154 == v153
-				v157 := scalar.Pick(v155, v138, v1)
-				v84 := b5[other]
-				v164 := v84 & v153
-				v165 := v164 == v153
-				v168 := scalar.Pick(v165, v167, v1)
-				v169 := min(v157, v168)
-				v90 := b6[other]
-				v139 := v5 - v90
-				v170 := v139 ^ v147
-				v171 := v170 == v5
-				v107 := b7[other]
-				v108 := v107 == v5
-				v173 := v171 && !v108
-				v175 := scalar.Pick(v173, v174, v1)
-				v176 := min(v169, v175)
-				v179 := v1 - v176
-				v180 := scalar.Pick(v135, v179, v5)
-				v181 := max(v178, v180)
-				v184 := var1
-				v85 := math.Float32frombits(v84)
-				v141 := float32(math.Sqrt(float64(v126)))
-				v142 := scalar.Flush(v141 + v140)
-				v143 := scalar.Flush(v142)
-				v144 := scalar.Divide(v85, v143)
-				v183 := scalar.Pick(v135, v144, v112)
-				v191 := scalar.Flush(v183 + v190)
-				v194 := scalar.Flush(v193 - v191)
-				v195 := scalar.Flush(v183 + v194)
-				v198 := math.Float32bits(v195)
-				v199 := v184 + v198
-				v185 := var2
-				v196 := math.Float32bits(v191)
-				v197 := v185 + v196
-				v187 := var4
-				v201 := v196 ^ v200
-				v202 := v187 | v201
-				v238 := var5
-				v237 := scalar.Pick(v135, v120, v112)
-				v242 := scalar.Flush(v237 + v190)
-				v243 := scalar.Flush(v193 - v242)
-				v244 := scalar.Flush(v237 + v243)
-				v247 := math.Float32bits(v244)
-				v248 := v238 + v247
-				v239 := var6
-				v245 := math.Float32bits(v242)
-				v246 := v239 + v245
-				v241 := var8
-				v249 := v245 ^ v200
-				v250 := v241 | v249
-				v150 := uint32(int32(v146) >> v149)
-				v151 := v150 | v147
-				v152 := v146 ^ v151
-				v275 := scalar.Pick(v135, v152, v5)
-				v276 := var9
-				v277 := max(v275, v276)
-				v159 := uint32(int32(v84) >> v149)
-				v160 := v159 | v147
-				v161 := v84 ^ v160
-				v163 := v161 ^ v162
-				v285 := scalar.Pick(v135, v163, v5)
-				v286 := var10
-				v287 := max(v285, v286)
-				v297 := scalar.Pick(v135, v138, v5)
-				v298 := var11
-				v302 := v297 + v298
-				v322 := var15
-				v321 := scalar.Pick(v135, v139, v5)
-				v328 := v321 & v216
-				v329 := v322 + v328
-				v323 := var16
-				v326 := uint32(int32(v321) >> v211)
-				v327 := v323 + v326
-				v177 := scalar.Pick(v108, v5, v170)
-				v348 := scalar.Pick(v135, v177, v5)
-				v349 := var19
-				v350 := max(v348, v349)
-				visits++
-				var0 = v181
-				var1 = v199
-				var2 = v197
-				var4 = v202
-				var5 = v248
-				var6 = v246
-				var8 = v250
-				var9 = v277
-				var10 = v287
-				var11 = v302
-				var15 = v329
-				var16 = v327
-				var19 = v350
 			}
-			v184 := var1
-			v203 := visits
-			v209 := v203 * v208
-			v210 := v184 - v209
-			v217 := v210 & v216
-			v185 := var2
-			v204 := v203 * v200
-			v205 := v185 - v204
-			v212 := uint32(int32(v210) >> v211)
-			v213 := v205 + v212
-			v218 := v213 & v216
-			v186 := var3
-			v214 := uint32(int32(v213) >> v211)
-			v215 := v186 + v214
-			v238 := var5
-			v252 := v238 - v209
-			v257 := v252 & v216
-			v239 := var6
-			v251 := v239 - v204
-			v253 := uint32(int32(v252) >> v211)
-			v254 := v251 + v253
-			v258 := v254 & v216
-			v240 := var7
-			v255 := uint32(int32(v254) >> v211)
-			v256 := v240 + v255
-			v298 := var11
-			v307 := v298 & v216
-			v299 := var12
-			v303 := uint32(int32(v298) >> v211)
-			v304 := v299 + v303
-			v308 := v304 & v216
-			v300 := var13
-			v305 := uint32(int32(v304) >> v211)
-			v306 := v300 + v305
-			v322 := var15
-			v334 := v322 & v216
-			v323 := var16
-			v330 := uint32(int32(v322) >> v211)
-			v331 := v323 + v330
-			v335 := v331 & v216
-			v324 := var17
-			v332 := uint32(int32(v331) >> v211)
-			v333 := v324 + v332
-			var1 = v217
-			var2 = v218
-			var3 = v215
-			var5 = v257
-			var6 = v258
-			var7 = v256
-			var11 = v307
-			var12 = v308
-			var13 = v306
-			var15 = v334
-			var16 = v335
-			var17 = v333
+			v42 := var1
+			v43 := visits
+			v44 := v43 * uint32(1061158912)
+			v45 := v42 - v44
+			var1 = (v45 & uint32(4194303))
+			v46 := var2
+			v47 := v43 * uint32(1245708288)
+			v48 := (v46 - v47) + uint32(int32(v45)>>uint32(22))
+			var2 = (v48 & uint32(4194303))
+			v49 := var3
+			var3 = (v49 + uint32(int32(v48)>>uint32(22)))
+			v50 := var5
+			v51 := v50 - v44
+			var5 = (v51 & uint32(4194303))
+			v52 := var6
+			v53 := (v52 - v47) + uint32(int32(v51)>>uint32(22))
+			var6 = (v53 & uint32(4194303))
+			v54 := var7
+			var7 = (v54 + uint32(int32(v53)>>uint32(22)))
+			v55 := var11
+			var11 = (v55 & uint32(4194303))
+			v56 := var12
+			v57 := v56 + uint32(int32(v55)>>uint32(22))
+			var12 = (v57 & uint32(4194303))
+			v58 := var13
+			var13 = (v58 + uint32(int32(v57)>>uint32(22)))
+			v59 := var15
+			var15 = (v59 & uint32(4194303))
+			v60 := var16
+			v61 := v60 + uint32(int32(v59)>>uint32(22))
+			var16 = (v61 & uint32(4194303))
+			v62 := var17
+			var17 = (v62 + uint32(int32(v61)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v186 := var3
-		v219 := float32(int32(v186))
-		v221 := scalar.Multiply(v219, v220)
-		v185 := var2
-		v222 := float32(int32(v185))
-		v223 := scalar.Flush(v221 + v222)
-		v224 := scalar.Multiply(v223, v220)
-		v184 := var1
-		v225 := float32(int32(v184))
-		v226 := scalar.Flush(v224 + v225)
-		v227 := scalar.Multiply(v226, v188)
-		v235 := scalar.Flush(v227)
-		v236 := math.Float32bits(v235)
-		v240 := var7
-		v259 := float32(int32(v240))
-		v260 := scalar.Multiply(v259, v220)
-		v239 := var6
-		v261 := float32(int32(v239))
-		v262 := scalar.Flush(v260 + v261)
-		v263 := scalar.Multiply(v262, v220)
-		v238 := var5
-		v264 := float32(int32(v238))
-		v265 := scalar.Flush(v263 + v264)
-		v266 := scalar.Multiply(v265, v188)
-		v273 := scalar.Flush(v266)
-		v274 := math.Float32bits(v273)
-		v276 := var9
-		v278 := v276 == v5
-		v280 := v276 ^ v162
-		v281 := uint32(int32(v280) >> v149)
-		v282 := v281 | v147
-		v283 := v276 ^ v282
-		v284 := scalar.Pick(v278, v5, v283)
-		v286 := var10
-		v288 := v286 == v5
-		v290 := v286 ^ v162
-		v291 := scalar.Pick(v288, v286, v290)
-		v292 := v291 ^ v162
-		v293 := uint32(int32(v292) >> v149)
-		v294 := v293 | v147
-		v295 := v291 ^ v294
-		v296 := scalar.Pick(v288, v5, v295)
-		v298 := var11
-		v299 := var12
-		v309 := v299 << v211
-		v310 := v298 | v309
-		v322 := var15
-		v323 := var16
-		v336 := v323 << v211
-		v337 := v322 | v336
-		v349 := var19
-		v351 := v349 == v5
-		v353 := v349 ^ v147
-		v354 := scalar.Pick(v351, v5, v353)
-		v178 := var0
-		v182 := v1 - v178
-		v187 := var4
-		v229 := v187 >> v228
-		v230 := v229 == v5
-		v233 := scalar.Pick(v230, v1, v232)
-		v234 := min(v182, v233)
-		v241 := var8
-		v267 := v241 >> v228
-		v268 := v267 == v5
-		v271 := scalar.Pick(v268, v1, v270)
-		v272 := min(v234, v271)
-		v300 := var13
-		v311 := uint32(int32(v310) >> v149)
-		v312 := v300 == v311
-		v313 := uint32(int32(v310) >> v211)
-		v314 := v313 & v216
-		v315 := v299 == v314
-		v316 := v312 && v315
-		v319 := scalar.Pick(v316, v1, v318)
-		v320 := min(v272, v319)
-		v324 := var17
-		v338 := uint32(int32(v337) >> v149)
-		v339 := v324 == v338
-		v340 := uint32(int32(v337) >> v211)
-		v341 := v340 & v216
-		v342 := v323 == v341
-		v343 := v339 && v342
-		v346 := scalar.Pick(v343, v1, v345)
-		v347 := min(v320, v346)
-		v358 := v347 & v357
-		v359 := scalar.Pick(v356, v358, v5)
-		b8[index] = v236
-		b9[index] = v274
-		b10[index] = v284
-		b11[index] = v296
-		b12[index] = v310
-		b13[index] = v337
-		b14[index] = v354
-		if v359 != 0 {
-			c.Fail(index, v359)
+		var v63 uint32
+		var v64 uint32
+		v65 := var3
+		v66 := var2
+		v67 := Multiply(Flush(Multiply(float32(int32(v65)), float32(4.194304e+06))+float32(int32(v66))), float32(4.194304e+06))
+		v68 := var1
+		b8[index] = Bits(Multiply(Flush(v67+float32(int32(v68))), float32(5.9604645e-08)))
+		v69 := var7
+		v70 := var6
+		v71 := Multiply(Flush(Multiply(float32(int32(v69)), float32(4.194304e+06))+float32(int32(v70))), float32(4.194304e+06))
+		v72 := var5
+		b9[index] = Bits(Multiply(Flush(v71+float32(int32(v72))), float32(5.9604645e-08)))
+		v73 := var9
+		v74 := v73 == uint32(0)
+		if !v74 {
+			v63 = v73 ^ (uint32(int32((v73^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b10[index] = Pick(v74, uint32(0), v63)
+		v75 := var10
+		v76 := v75 == uint32(0)
+		if !v76 {
+			v77 := Pick(v76, v75, (v75 ^ uint32(4294967295)))
+			v64 = v77 ^ (uint32(int32((v77^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b11[index] = Pick(v76, uint32(0), v64)
+		v78 := var11
+		v79 := var12
+		v80 := v78 | (v79 << uint32(22))
+		b12[index] = v80
+		v81 := var15
+		v82 := var16
+		v83 := v81 | (v82 << uint32(22))
+		b13[index] = v83
+		v84 := var19
+		b14[index] = Pick((v84 == uint32(0)), uint32(0), (v84 ^ uint32(2147483648)))
+		v85 := var0
+		v86 := var4
+		v87 := var8
+		v88 := max(max(v85, Pick(((v86>>uint32(23)) == uint32(0)), uint32(0), uint32(65532))), Pick(((v87>>uint32(23)) == uint32(0)), uint32(0), uint32(65531)))
+		v89 := var13
+		v90 := (v89 == uint32(int32(v80)>>uint32(31))) && (v79 == (uint32(int32(v80)>>uint32(22)) & uint32(4194303)))
+		v91 := var17
+		v92 := (v91 == uint32(int32(v83)>>uint32(31))) && (v82 == (uint32(int32(v83)>>uint32(22)) & uint32(4194303)))
+		v93 := max(max(v88, Pick(v90, uint32(0), uint32(65530))), Pick(v92, uint32(0), uint32(65529)))
+		if !(v93 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v93))
 		}
 	}
 }
 
+func nearBoth_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	return []uint32{Bits(v2), Bits(v4), v5}
+}
+
 func nearBoth_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -5619,40 +4029,9 @@ func nearBoth_portable(c *contract.Call) {
 	b13 := c.Buffers[13]
 	b14 := c.Buffers[14]
 	b15 := c.Buffers[15]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v112 := math.Float32frombits(0x0)
-	v130 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v155 := uint32(2139095040)
-	v140 := uint32(1)
-	v169 := uint32(2)
-	v5 := uint32(0)
-	v149 := uint32(2147483648)
-	v176 := uint32(3)
-	v142 := math.Float32frombits(0x3f800000)
-	v195 := math.Float32frombits(0x4a400003)
-	v192 := math.Float32frombits(0x4a400000)
-	v202 := uint32(1245708288)
-	v151 := uint32(31)
-	v164 := uint32(4294967295)
-	v218 := uint32(4194303)
-	v213 := uint32(22)
-	v210 := uint32(1061158912)
-	v222 := math.Float32frombits(0x4a800000)
-	v190 := math.Float32frombits(0x33800000)
-	v230 := uint32(23)
-	v234 := uint32(4)
-	v272 := uint32(5)
-	v320 := uint32(6)
-	v347 := uint32(7)
-	v359 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -5693,301 +4072,174 @@ func nearBoth_portable(c *contract.Call) {
 		_ = var18
 		var var19 uint32
 		_ = var19
-		v48 := b1[index]
-		v49 := b3[index]
-		v50 := b4[index]
-		v51 := math.Float32frombits(v50)
-		v122 := scalar.Pick(v112 > v51, v112, v51)
-		v123 := scalar.Flush(v16 + v122)
-		v133 := index
-		v134 := v17 + v133
-		v357 := end
-		v358 := int32(v133) < int32(v357)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v126 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v127 := scalar.Multiply(v121, v121)
-				v128 := scalar.Flush(v126 + v127)
-				v82 := b5[other]
-				v83 := math.Float32frombits(v82)
-				v124 := scalar.Pick(v112 > v83, v112, v83)
-				v125 := scalar.Flush(v123 + v124)
-				v129 := scalar.Multiply(v125, v125)
-				v131 := scalar.Multiply(v129, v130)
-				v132 := v128 <= v131
-				v135 := other
-				v136 := v134 == v135
-				v137 := v132 && !v136
-				if !v137 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Flush(Greater(float32(0), Float(v3)) + Float(u[1]))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v5 := uint32(shift[0])
+				v6 := v1 - v5
+				v7 := uint32(shift[1])
+				v8 := v2 - v7
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := b4[other]
+					v15 := Flush(Greater(float32(0), Float(v14)) + v4)
+					v16 := other != index+u[2]
+					v17 := (v13 <= Multiply(Multiply(v15, v15), float32(1.000001))) && v16
+					if !v17 {
+						continue
+					}
+					v18 := var0
+					v19 := b6[other]
+					v20 := uint32(0) - v19
+					v21 := v20 ^ uint32(2147483648)
+					v22 := b7[other]
+					v23 := v22 == uint32(0)
+					v24 := b8[other]
+					v25 := Bits(Flush(v12))
+					v26 := max(Pick(((v24&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((v25&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
+					var0 = max(v18, max(Pick(((v21 == uint32(0)) && !v23), uint32(65533), uint32(0)), v26))
+					v27 := var1
+					v28 := Divide(Float(v24), Flush(Sqrt(v13)+float32(1)))
+					v29 := Flush(v28 + float32(3.145728e+06))
+					var1 = (v27 + Bits(Flush(v28+Flush(float32(3.1457288e+06)-v29))))
+					v30 := var2
+					v31 := Bits(v29)
+					var2 = (v30 + v31)
+					v32 := var4
+					var4 = (v32 | (v31 ^ uint32(1245708288)))
+					v33 := var5
+					v34 := Flush(v10 + float32(3.145728e+06))
+					var5 = (v33 + Bits(Flush(v10+Flush(float32(3.1457288e+06)-v34))))
+					v35 := var6
+					v36 := Bits(v34)
+					var6 = (v35 + v36)
+					v37 := var8
+					var8 = (v37 | (v36 ^ uint32(1245708288)))
+					v38 := var9
+					var9 = max(v38, (v25 ^ (uint32(int32(v25)>>uint32(31)) | uint32(2147483648))))
+					v39 := var10
+					var10 = max(((v24 ^ (uint32(int32(v24)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v39)
+					v40 := var11
+					var11 = (v40 + uint32(1))
+					v41 := var15
+					var15 = (v41 + (v20 & uint32(4194303)))
+					v42 := var16
+					var16 = (v42 + uint32(int32(v20)>>uint32(22)))
+					v43 := var19
+					var19 = max(Pick(v23, uint32(0), v21), v43)
+					visits++
 				}
-				v180 := var0
-				v147 := scalar.Flush(v121)
-				v148 := math.Float32bits(v147)
-				v156 := v148 & v155
-				v157 := v156 == v155
-				v159 := scalar.Pick(v157, v140, v1)
-				v84 := b6[other]
-				v166 := v84 & v155
-				v167 := v166 == v155
-				v170 := scalar.Pick(v167, v169, v1)
-				v171 := min(v159, v170)
-				v90 := b7[other]
-				v141 := v5 - v90
-				v172 := v141 ^ v149
-				v173 := v172 == v5
-				v107 := b8[other]
-				v108 := v107 == v5
-				v175 := v173 && !v108
-				v177 := scalar.Pick(v175, v176, v1)
-				v178 := min(v171, v177)
-				v181 := v1 - v178
-				v182 := scalar.Pick(v137, v181, v5)
-				v183 := max(v180, v182)
-				v186 := var1
-				v85 := math.Float32frombits(v84)
-				v143 := float32(math.Sqrt(float64(v128)))
-				v144 := scalar.Flush(v143 + v142)
-				v145 := scalar.Flush(v144)
-				v146 := scalar.Divide(v85, v145)
-				v185 := scalar.Pick(v137, v146, v112)
-				v193 := scalar.Flush(v185 + v192)
-				v196 := scalar.Flush(v195 - v193)
-				v197 := scalar.Flush(v185 + v196)
-				v200 := math.Float32bits(v197)
-				v201 := v186 + v200
-				v187 := var2
-				v198 := math.Float32bits(v193)
-				v199 := v187 + v198
-				v189 := var4
-				v203 := v198 ^ v202
-				v204 := v189 | v203
-				v240 := var5
-				v239 := scalar.Pick(v137, v120, v112)
-				v244 := scalar.Flush(v239 + v192)
-				v245 := scalar.Flush(v195 - v244)
-				v246 := scalar.Flush(v239 + v245)
-				v249 := math.Float32bits(v246)
-				v250 := v240 + v249
-				v241 := var6
-				v247 := math.Float32bits(v244)
-				v248 := v241 + v247
-				v243 := var8
-				v251 := v247 ^ v202
-				v252 := v243 | v251
-				v152 := uint32(int32(v148) >> v151)
-				v153 := v152 | v149
-				v154 := v148 ^ v153
-				v277 := scalar.Pick(v137, v154, v5)
-				v278 := var9
-				v279 := max(v277, v278)
-				v161 := uint32(int32(v84) >> v151)
-				v162 := v161 | v149
-				v163 := v84 ^ v162
-				v165 := v163 ^ v164
-				v287 := scalar.Pick(v137, v165, v5)
-				v288 := var10
-				v289 := max(v287, v288)
-				v299 := scalar.Pick(v137, v140, v5)
-				v300 := var11
-				v304 := v299 + v300
-				v324 := var15
-				v323 := scalar.Pick(v137, v141, v5)
-				v330 := v323 & v218
-				v331 := v324 + v330
-				v325 := var16
-				v328 := uint32(int32(v323) >> v213)
-				v329 := v325 + v328
-				v179 := scalar.Pick(v108, v5, v172)
-				v350 := scalar.Pick(v137, v179, v5)
-				v351 := var19
-				v352 := max(v350, v351)
-				visits++
-				var0 = v183
-				var1 = v201
-				var2 = v199
-				var4 = v204
-				var5 = v250
-				var6 = v248
-				var8 = v252
-				var9 = v279
-				var10 = v289
-				var11 = v304
-				var15 = v331
-				var16 = v329
-				var19 = v352
 			}
-			v186 := var1
-			v205 := visits
-			v211 := v205 * v210
-			v212 := v186 - v211
-			v219 := v212 & v218
-			v187 := var2
-			v206 := v205 * v202
-			v207 := v187 - v206
-			v214 := uint32(int32(v212) >> v213)
-			v215 := v207 + v214
-			v220 := v215 & v218
-			v188 := var3
-			v216 := uint32(int32(v215) >> v213)
-			v217 := v188 + v216
-			v240 := var5
-			v254 := v240 - v211
-			v259 := v254 & v218
-			v241 := var6
-			v253 := v241 - v206
-			v255 := uint32(int32(v254) >> v213)
-			v256 := v253 + v255
-			v260 := v256 & v218
-			v242 := var7
-			v257 := uint32(int32(v256) >> v213)
-			v258 := v242 + v257
-			v300 := var11
-			v309 := v300 & v218
-			v301 := var12
-			v305 := uint32(int32(v300) >> v213)
-			v306 := v301 + v305
-			v310 := v306 & v218
-			v302 := var13
-			v307 := uint32(int32(v306) >> v213)
-			v308 := v302 + v307
-			v324 := var15
-			v336 := v324 & v218
-			v325 := var16
-			v332 := uint32(int32(v324) >> v213)
-			v333 := v325 + v332
-			v337 := v333 & v218
-			v326 := var17
-			v334 := uint32(int32(v333) >> v213)
-			v335 := v326 + v334
-			var1 = v219
-			var2 = v220
-			var3 = v217
-			var5 = v259
-			var6 = v260
-			var7 = v258
-			var11 = v309
-			var12 = v310
-			var13 = v308
-			var15 = v336
-			var16 = v337
-			var17 = v335
+			v44 := var1
+			v45 := visits
+			v46 := v45 * uint32(1061158912)
+			v47 := v44 - v46
+			var1 = (v47 & uint32(4194303))
+			v48 := var2
+			v49 := v45 * uint32(1245708288)
+			v50 := (v48 - v49) + uint32(int32(v47)>>uint32(22))
+			var2 = (v50 & uint32(4194303))
+			v51 := var3
+			var3 = (v51 + uint32(int32(v50)>>uint32(22)))
+			v52 := var5
+			v53 := v52 - v46
+			var5 = (v53 & uint32(4194303))
+			v54 := var6
+			v55 := (v54 - v49) + uint32(int32(v53)>>uint32(22))
+			var6 = (v55 & uint32(4194303))
+			v56 := var7
+			var7 = (v56 + uint32(int32(v55)>>uint32(22)))
+			v57 := var11
+			var11 = (v57 & uint32(4194303))
+			v58 := var12
+			v59 := v58 + uint32(int32(v57)>>uint32(22))
+			var12 = (v59 & uint32(4194303))
+			v60 := var13
+			var13 = (v60 + uint32(int32(v59)>>uint32(22)))
+			v61 := var15
+			var15 = (v61 & uint32(4194303))
+			v62 := var16
+			v63 := v62 + uint32(int32(v61)>>uint32(22))
+			var16 = (v63 & uint32(4194303))
+			v64 := var17
+			var17 = (v64 + uint32(int32(v63)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v188 := var3
-		v221 := float32(int32(v188))
-		v223 := scalar.Multiply(v221, v222)
-		v187 := var2
-		v224 := float32(int32(v187))
-		v225 := scalar.Flush(v223 + v224)
-		v226 := scalar.Multiply(v225, v222)
-		v186 := var1
-		v227 := float32(int32(v186))
-		v228 := scalar.Flush(v226 + v227)
-		v229 := scalar.Multiply(v228, v190)
-		v237 := scalar.Flush(v229)
-		v238 := math.Float32bits(v237)
-		v242 := var7
-		v261 := float32(int32(v242))
-		v262 := scalar.Multiply(v261, v222)
-		v241 := var6
-		v263 := float32(int32(v241))
-		v264 := scalar.Flush(v262 + v263)
-		v265 := scalar.Multiply(v264, v222)
-		v240 := var5
-		v266 := float32(int32(v240))
-		v267 := scalar.Flush(v265 + v266)
-		v268 := scalar.Multiply(v267, v190)
-		v275 := scalar.Flush(v268)
-		v276 := math.Float32bits(v275)
-		v278 := var9
-		v280 := v278 == v5
-		v282 := v278 ^ v164
-		v283 := uint32(int32(v282) >> v151)
-		v284 := v283 | v149
-		v285 := v278 ^ v284
-		v286 := scalar.Pick(v280, v5, v285)
-		v288 := var10
-		v290 := v288 == v5
-		v292 := v288 ^ v164
-		v293 := scalar.Pick(v290, v288, v292)
-		v294 := v293 ^ v164
-		v295 := uint32(int32(v294) >> v151)
-		v296 := v295 | v149
-		v297 := v293 ^ v296
-		v298 := scalar.Pick(v290, v5, v297)
-		v300 := var11
-		v301 := var12
-		v311 := v301 << v213
-		v312 := v300 | v311
-		v324 := var15
-		v325 := var16
-		v338 := v325 << v213
-		v339 := v324 | v338
-		v351 := var19
-		v353 := v351 == v5
-		v355 := v351 ^ v149
-		v356 := scalar.Pick(v353, v5, v355)
-		v180 := var0
-		v184 := v1 - v180
-		v189 := var4
-		v231 := v189 >> v230
-		v232 := v231 == v5
-		v235 := scalar.Pick(v232, v1, v234)
-		v236 := min(v184, v235)
-		v243 := var8
-		v269 := v243 >> v230
-		v270 := v269 == v5
-		v273 := scalar.Pick(v270, v1, v272)
-		v274 := min(v236, v273)
-		v302 := var13
-		v313 := uint32(int32(v312) >> v151)
-		v314 := v302 == v313
-		v315 := uint32(int32(v312) >> v213)
-		v316 := v315 & v218
-		v317 := v301 == v316
-		v318 := v314 && v317
-		v321 := scalar.Pick(v318, v1, v320)
-		v322 := min(v274, v321)
-		v326 := var17
-		v340 := uint32(int32(v339) >> v151)
-		v341 := v326 == v340
-		v342 := uint32(int32(v339) >> v213)
-		v343 := v342 & v218
-		v344 := v325 == v343
-		v345 := v341 && v344
-		v348 := scalar.Pick(v345, v1, v347)
-		v349 := min(v322, v348)
-		v360 := v349 & v359
-		v361 := scalar.Pick(v358, v360, v5)
-		b9[index] = v238
-		b10[index] = v276
-		b11[index] = v286
-		b12[index] = v298
-		b13[index] = v312
-		b14[index] = v339
-		b15[index] = v356
-		if v361 != 0 {
-			c.Fail(index, v361)
+		var v65 uint32
+		var v66 uint32
+		v67 := var3
+		v68 := var2
+		v69 := Multiply(Flush(Multiply(float32(int32(v67)), float32(4.194304e+06))+float32(int32(v68))), float32(4.194304e+06))
+		v70 := var1
+		b9[index] = Bits(Multiply(Flush(v69+float32(int32(v70))), float32(5.9604645e-08)))
+		v71 := var7
+		v72 := var6
+		v73 := Multiply(Flush(Multiply(float32(int32(v71)), float32(4.194304e+06))+float32(int32(v72))), float32(4.194304e+06))
+		v74 := var5
+		b10[index] = Bits(Multiply(Flush(v73+float32(int32(v74))), float32(5.9604645e-08)))
+		v75 := var9
+		v76 := v75 == uint32(0)
+		if !v76 {
+			v65 = v75 ^ (uint32(int32((v75^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b11[index] = Pick(v76, uint32(0), v65)
+		v77 := var10
+		v78 := v77 == uint32(0)
+		if !v78 {
+			v79 := Pick(v78, v77, (v77 ^ uint32(4294967295)))
+			v66 = v79 ^ (uint32(int32((v79^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b12[index] = Pick(v78, uint32(0), v66)
+		v80 := var11
+		v81 := var12
+		v82 := v80 | (v81 << uint32(22))
+		b13[index] = v82
+		v83 := var15
+		v84 := var16
+		v85 := v83 | (v84 << uint32(22))
+		b14[index] = v85
+		v86 := var19
+		b15[index] = Pick((v86 == uint32(0)), uint32(0), (v86 ^ uint32(2147483648)))
+		v87 := var0
+		v88 := var4
+		v89 := var8
+		v90 := max(max(v87, Pick(((v88>>uint32(23)) == uint32(0)), uint32(0), uint32(65532))), Pick(((v89>>uint32(23)) == uint32(0)), uint32(0), uint32(65531)))
+		v91 := var13
+		v92 := (v91 == uint32(int32(v82)>>uint32(31))) && (v81 == (uint32(int32(v82)>>uint32(22)) & uint32(4194303)))
+		v93 := var17
+		v94 := (v93 == uint32(int32(v85)>>uint32(31))) && (v84 == (uint32(int32(v85)>>uint32(22)) & uint32(4194303)))
+		v95 := max(max(v90, Pick(v92, uint32(0), uint32(65530))), Pick(v94, uint32(0), uint32(65529)))
+		if !(v95 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v95))
 		}
 	}
 }
 
+func largest_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
+}
+
 func largest_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -6000,26 +4252,9 @@ func largest_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v125 := scalar.Multiply(v16, v16)
-	v126 := math.Float32frombits(0x3f800008)
-	v127 := scalar.Multiply(v125, v126)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v138 := math.Float32frombits(0x40800000)
-	v150 := uint32(2139095040)
-	v5 := uint32(0)
-	v155 := uint32(1)
-	v146 := uint32(31)
-	v144 := uint32(2147483648)
-	v197 := uint32(2)
-	v202 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -6036,120 +4271,110 @@ func largest_portable(c *contract.Call) {
 		_ = var6
 		var var7 uint32
 		_ = var7
-		v48 := b1[index]
-		v49 := b3[index]
-		v129 := index
-		v130 := v17 + v129
-		v200 := end
-		v201 := int32(v129) < int32(v200)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v122 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v123 := scalar.Multiply(v121, v121)
-				v124 := scalar.Flush(v122 + v123)
-				v128 := v124 <= v127
-				v131 := other
-				v132 := v130 == v131
-				v133 := v128 && !v132
-				if !v133 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v7 := b0[other]
+					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
+					v9 := b2[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := other != index+u[2]
+					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
+					if !v12 {
+						continue
+					}
+					var v13 bool
+					var v14 uint32
+					var v15 uint32
+					var v16 uint32
+					var v17 bool
+					var v18 bool
+					var v19 uint32
+					v20 := b5[other]
+					v21 := v20 == uint32(0)
+					v22 := var1
+					v23 := var3
+					v24 := var2
+					if !v21 {
+						v25 := b4[other]
+						v26 := Bits(Flush(Float(v25) - float32(4)))
+						v13 = (v26 & uint32(2139095040)) == uint32(2139095040)
+						v14 = v26 ^ (uint32(int32(v26)>>uint32(31)) | uint32(2147483648))
+						v27 := v14 == v22
+						v15 = b6[other]
+						v16 = b7[other]
+						if v27 {
+							v17 = (v15 < v23) || ((v15 == v23) && (v16 < v24))
+						}
+						v18 = (v27 && v17) || (v22 < v14)
+						v19 = Bits(Flush(v10))
+					}
+					v28 := var0
+					var0 = max(Pick((v13 && !v21), uint32(65535), uint32(0)), v28)
+					v29 := v18 && !v21
+					var1 = Pick(v29, v14, v22)
+					var2 = Pick(v29, v16, v24)
+					var3 = Pick(v29, v15, v23)
+					v30 := var4
+					var4 = Pick(v29, v16, v30)
+					v31 := var5
+					var5 = Pick(v29, v15, v31)
+					v32 := var6
+					var6 = Pick(v29, v19, v32)
+					v33 := var7
+					var7 = Pick(v29, uint32(1), v33)
+					visits++
 				}
-				v157 := var0
-				v84 := b4[other]
-				v85 := math.Float32frombits(v84)
-				v139 := scalar.Flush(v85 - v138)
-				v142 := scalar.Flush(v139)
-				v143 := math.Float32bits(v142)
-				v151 := v143 & v150
-				v152 := v151 == v150
-				v90 := b5[other]
-				v140 := v90 == v5
-				v154 := v152 && !v140
-				v156 := scalar.Pick(v154, v155, v1)
-				v158 := v1 - v156
-				v159 := scalar.Pick(v133, v158, v5)
-				v160 := max(v157, v159)
-				v174 := v133 && !v140
-				v147 := uint32(int32(v143) >> v146)
-				v148 := v147 | v144
-				v149 := v143 ^ v148
-				v162 := var1
-				v165 := v149 == v162
-				v79 := b6[other]
-				v164 := var3
-				v166 := v79 < v164
-				v168 := v79 == v164
-				v78 := b7[other]
-				v163 := var2
-				v170 := v78 < v163
-				v171 := v168 && v170
-				v172 := v166 || v171
-				v173 := v165 && v172
-				v175 := v162 < v149
-				v176 := v173 || v175
-				v177 := v174 && v176
-				v178 := scalar.Pick(v177, v149, v162)
-				v179 := scalar.Pick(v177, v78, v163)
-				v180 := scalar.Pick(v177, v79, v164)
-				v181 := var4
-				v182 := scalar.Pick(v177, v78, v181)
-				v183 := var5
-				v184 := scalar.Pick(v177, v79, v183)
-				v186 := scalar.Flush(v121)
-				v187 := math.Float32bits(v186)
-				v185 := var6
-				v188 := scalar.Pick(v177, v187, v185)
-				v190 := var7
-				v191 := scalar.Pick(v177, v155, v190)
-				visits++
-				var0 = v160
-				var1 = v178
-				var2 = v179
-				var3 = v180
-				var4 = v182
-				var5 = v184
-				var6 = v188
-				var7 = v191
 			}
 			c.Found += uint64(visits)
 		}
-		v181 := var4
-		v183 := var5
-		v185 := var6
-		v190 := var7
-		v157 := var0
-		v161 := v1 - v157
-		v194 := v185 & v150
-		v195 := v194 == v150
-		v198 := scalar.Pick(v195, v197, v1)
-		v199 := min(v161, v198)
-		v203 := v199 & v202
-		v204 := scalar.Pick(v201, v203, v5)
-		b8[index] = v181
-		b9[index] = v183
-		b10[index] = v185
-		b11[index] = v190
-		if v204 != 0 {
-			c.Fail(index, v204)
+		v34 := var4
+		b8[index] = v34
+		v35 := var5
+		b9[index] = v35
+		v36 := var6
+		b10[index] = v36
+		v37 := var7
+		b11[index] = v37
+		v38 := var0
+		v39 := max(v38, Pick(((v36&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		if !(v39 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v39))
 		}
 	}
 }
 
+func gossip_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	v6 := u[3]
+	v7 := u[4]
+	v8 := (v6 ^ v7) ^ uint32(466688986)
+	v9 := v8 + uint32(1)
+	v10 := v6 + uint32(2)
+	v11 := v7 + uint32(3)
+	v12 := v8 + uint32(4)
+	v13 := v6 + uint32(5)
+	return []uint32{Bits(v2), Bits(v4), v5, v8, v7, v6, v9, v10, v11, v12, v13}
+}
+
 func gossip_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -6161,33 +4386,9 @@ func gossip_portable(c *contract.Call) {
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v112 := math.Float32frombits(0x0)
-	v128 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[2]
-	v1 := uint32(65536)
-	v146 := uint32(2139095040)
-	v150 := uint32(1)
-	v5 := uint32(0)
-	v140 := uint32(31)
-	v138 := uint32(2147483648)
-	v144 := uint32(4294967295)
-	v13 := c.Uniforms[3]
-	v14 := c.Uniforms[4]
-	v153 := uint32(466688986)
-	v164 := uint32(2)
-	v163 := uint32(3)
-	v170 := uint32(4)
-	v162 := uint32(24)
-	v337 := uint32(4194303)
-	v334 := uint32(22)
-	v196 := uint32(65535)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -6200,202 +4401,218 @@ func gossip_portable(c *contract.Call) {
 		_ = var4
 		var var5 uint32
 		_ = var5
-		v48 := b1[index]
-		v49 := b3[index]
-		v131 := index
-		v132 := v17 + v131
-		v47 := b5[index]
-		v136 := v13 ^ v47
-		v46 := b6[index]
-		v137 := v14 ^ v46
-		v152 := v136 ^ v137
-		v154 := v152 ^ v153
-		v205 := v154 + v150
-		v228 := v136 + v164
-		v256 := v137 + v163
-		v283 := v154 + v170
-		v357 := end
-		v358 := int32(v131) < int32(v357)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v110 := uint32(shift[0])
-			v114 := v48 - v110
-			v111 := uint32(shift[1])
-			v116 := v49 - v111
-			for _, other := range c.Candidates[first:last] {
-				v80 := b0[other]
-				v115 := v80 - v114
-				v118 := float32(int32(v115))
-				v120 := scalar.Multiply(v9, v118)
-				v124 := scalar.Multiply(v120, v120)
-				v81 := b2[other]
-				v117 := v81 - v116
-				v119 := float32(int32(v117))
-				v121 := scalar.Multiply(v9, v119)
-				v125 := scalar.Multiply(v121, v121)
-				v126 := scalar.Flush(v124 + v125)
-				v82 := b4[other]
-				v83 := math.Float32frombits(v82)
-				v122 := scalar.Pick(v112 > v83, v112, v83)
-				v123 := scalar.Flush(v16 + v122)
-				v127 := scalar.Multiply(v123, v123)
-				v129 := scalar.Multiply(v127, v128)
-				v130 := v126 <= v129
-				v133 := other
-				v134 := v132 == v133
-				v135 := v130 && !v134
-				if !v135 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b6[index]
+		v4 := b7[index]
+		v5 := v4 + u[4]
+		v6 := (v3 + u[5]) + v5
+		v7 := v6 ^ Rotate(v5, 13)
+		v8 := v6 + v7
+		v9 := v8 ^ Rotate(v7, 15)
+		v10 := v8 + v9
+		v11 := v10 ^ Rotate(v9, 26)
+		v12 := v10 + v11
+		v13 := u[6] + (v12 ^ Rotate(v11, 6))
+		v14 := (u[4] + v12) + v13
+		v15 := v14 ^ Rotate(v13, 17)
+		v16 := v14 + v15
+		v17 := v16 ^ Rotate(v15, 29)
+		v18 := v16 + v17
+		v19 := v18 ^ Rotate(v17, 16)
+		v20 := v18 + v19
+		v21 := u[7] + (v20 ^ Rotate(v19, 24))
+		v22 := (u[3] + v20) + v21
+		v23 := v22 ^ Rotate(v21, 13)
+		v24 := v22 + v23
+		v25 := v24 ^ Rotate(v23, 15)
+		v26 := v24 + v25
+		v27 := v26 ^ Rotate(v25, 26)
+		v28 := v26 + v27
+		v29 := u[8] + (v28 ^ Rotate(v27, 6))
+		v30 := (u[5] + v28) + v29
+		v31 := v30 ^ Rotate(v29, 17)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 29)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 16)
+		v36 := v34 + v35
+		v37 := u[9] + (v36 ^ Rotate(v35, 24))
+		v38 := (u[4] + v36) + v37
+		v39 := v38 ^ Rotate(v37, 13)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 15)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 26)
+		v44 := v42 + v43
+		v45 := u[3] + v44
+		v46 := u[10] + (v44 ^ Rotate(v43, 6))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v47 := uint32(shift[0])
+				v48 := v1 - v47
+				v49 := uint32(shift[1])
+				v50 := v2 - v49
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v51 := b0[other]
+					v52 := Multiply(float32(int32((v51 - v48))), Float(u[0]))
+					v53 := b2[other]
+					v54 := Multiply(float32(int32((v53 - v50))), Float(u[0]))
+					v55 := b4[other]
+					v56 := Flush(Greater(float32(0), Float(v55)) + Float(u[1]))
+					v57 := other != index+u[2]
+					v58 := (Flush(Multiply(v52, v52)+Multiply(v54, v54)) <= Multiply(Multiply(v56, v56), float32(1.000001))) && v57
+					if !v58 {
+						continue
+					}
+					v59 := var0
+					var0 = max(Pick(((v55&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), v59)
+					v60 := var1
+					var1 = max(((v55 ^ (uint32(int32(v55)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v60)
+					v61 := var2
+					v62 := b5[other]
+					v63 := v62 + v45
+					v64 := (v63 ^ (v63 >> uint32(16))) * uint32(2146121005)
+					v65 := b8[other]
+					v66 := ((v64 ^ (v64 >> uint32(15))) + (v65 + v46)) * uint32(2221713035)
+					v67 := (v66 ^ (v66 >> uint32(16))) >> uint32(24)
+					var2 = (v61 + (v67 & uint32(4194303)))
+					v68 := var3
+					var3 = (v68 + uint32(int32(v67)>>uint32(22)))
+					visits++
 				}
-				v312 := var0
-				v147 := v82 & v146
-				v148 := v147 == v146
-				v151 := scalar.Pick(v148, v150, v1)
-				v313 := v1 - v151
-				v314 := scalar.Pick(v135, v313, v5)
-				v315 := max(v312, v314)
-				v141 := uint32(int32(v82) >> v140)
-				v142 := v141 | v138
-				v143 := v82 ^ v142
-				v145 := v143 ^ v144
-				v317 := scalar.Pick(v135, v145, v5)
-				v318 := var1
-				v319 := max(v317, v318)
-				v330 := var2
-				v78 := b7[other]
-				v165 := v78 + v136
-				v79 := b8[other]
-				v166 := v79 + v137
-				v172 := v165 + v166
-				v177 := v166<<13 | v166>>(32-13)
-				v178 := v172 ^ v177
-				v179 := v172 + v178
-				v182 := v178<<15 | v178>>(32-15)
-				v183 := v179 ^ v182
-				v184 := v179 + v183
-				v187 := v183<<26 | v183>>(32-26)
-				v188 := v184 ^ v187
-				v189 := v184 + v188
-				v202 := v137 + v189
-				v192 := v188<<6 | v188>>(32-6)
-				v193 := v189 ^ v192
-				v206 := v193 + v205
-				v207 := v202 + v206
-				v210 := v206<<17 | v206>>(32-17)
-				v211 := v207 ^ v210
-				v212 := v207 + v211
-				v215 := v211<<29 | v211>>(32-29)
-				v216 := v212 ^ v215
-				v217 := v212 + v216
-				v220 := v216<<16 | v216>>(32-16)
-				v221 := v217 ^ v220
-				v222 := v217 + v221
-				v227 := v154 + v222
-				v225 := v221<<24 | v221>>(32-24)
-				v226 := v222 ^ v225
-				v229 := v226 + v228
-				v230 := v227 + v229
-				v233 := v229<<13 | v229>>(32-13)
-				v234 := v230 ^ v233
-				v236 := v230 + v234
-				v239 := v234<<15 | v234>>(32-15)
-				v240 := v236 ^ v239
-				v242 := v236 + v240
-				v245 := v240<<26 | v240>>(32-26)
-				v246 := v242 ^ v245
-				v248 := v242 + v246
-				v253 := v136 + v248
-				v251 := v246<<6 | v246>>(32-6)
-				v252 := v248 ^ v251
-				v257 := v252 + v256
-				v259 := v253 + v257
-				v262 := v257<<17 | v257>>(32-17)
-				v263 := v259 ^ v262
-				v264 := v259 + v263
-				v267 := v263<<29 | v263>>(32-29)
-				v268 := v264 ^ v267
-				v270 := v264 + v268
-				v273 := v268<<16 | v268>>(32-16)
-				v274 := v270 ^ v273
-				v275 := v270 + v274
-				v280 := v137 + v275
-				v278 := v274<<24 | v274>>(32-24)
-				v279 := v275 ^ v278
-				v284 := v279 + v283
-				v285 := v280 + v284
-				v288 := v284<<13 | v284>>(32-13)
-				v289 := v285 ^ v288
-				v290 := v285 + v289
-				v293 := v289<<15 | v289>>(32-15)
-				v294 := v290 ^ v293
-				v296 := v290 + v294
-				v299 := v294<<26 | v294>>(32-26)
-				v300 := v296 ^ v299
-				v301 := v296 + v300
-				v306 := v154 + v301
-				v311 := v306 >> v162
-				v329 := scalar.Pick(v135, v311, v5)
-				v338 := v329 & v337
-				v339 := v330 + v338
-				v331 := var3
-				v335 := uint32(int32(v329) >> v334)
-				v336 := v331 + v335
-				visits++
-				var0 = v315
-				var1 = v319
-				var2 = v339
-				var3 = v336
 			}
-			v330 := var2
-			v344 := v330 & v337
-			v331 := var3
-			v340 := uint32(int32(v330) >> v334)
-			v341 := v331 + v340
-			v345 := v341 & v337
-			v332 := var4
-			v342 := uint32(int32(v341) >> v334)
-			v343 := v332 + v342
-			var2 = v344
-			var3 = v345
-			var4 = v343
+			v69 := var2
+			var2 = (v69 & uint32(4194303))
+			v70 := var3
+			v71 := v70 + uint32(int32(v69)>>uint32(22))
+			var3 = (v71 & uint32(4194303))
+			v72 := var4
+			var4 = (v72 + uint32(int32(v71)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v318 := var1
-		v320 := v318 == v5
-		v322 := v318 ^ v144
-		v323 := scalar.Pick(v320, v318, v322)
-		v324 := v323 ^ v144
-		v325 := uint32(int32(v324) >> v140)
-		v326 := v325 | v138
-		v327 := v323 ^ v326
-		v328 := scalar.Pick(v320, v5, v327)
-		v330 := var2
-		v331 := var3
-		v346 := v331 << v334
-		v347 := v330 | v346
-		v312 := var0
-		v316 := v1 - v312
-		v332 := var4
-		v348 := uint32(int32(v347) >> v140)
-		v349 := v332 == v348
-		v350 := uint32(int32(v347) >> v334)
-		v351 := v350 & v337
-		v352 := v331 == v351
-		v353 := v349 && v352
-		v355 := scalar.Pick(v353, v1, v164)
-		v356 := min(v316, v355)
-		v359 := v356 & v196
-		v360 := scalar.Pick(v358, v359, v5)
-		b9[index] = v328
-		b10[index] = v347
-		if v360 != 0 {
-			c.Fail(index, v360)
+		var v73 uint32
+		v74 := var1
+		v75 := v74 == uint32(0)
+		if !v75 {
+			v76 := Pick(v75, v74, (v74 ^ uint32(4294967295)))
+			v73 = v76 ^ (uint32(int32((v76^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b9[index] = Pick(v75, uint32(0), v73)
+		v77 := var2
+		v78 := var3
+		v79 := v77 | (v78 << uint32(22))
+		b10[index] = v79
+		v80 := var0
+		v81 := var4
+		v82 := (v81 == uint32(int32(v79)>>uint32(31))) && (v78 == (uint32(int32(v79)>>uint32(22)) & uint32(4194303)))
+		v83 := max(v80, Pick(v82, uint32(0), uint32(65534)))
+		if !(v83 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v83))
 		}
 	}
+}
+
+func gossipPrepare_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 ^ uint32(4294967295)
+	v4 := (v1 ^ v3) ^ uint32(466688986)
+	v5 := v4 + uint32(1)
+	v6 := v1 + uint32(2)
+	v7 := v3 + uint32(3)
+	v8 := v4 + uint32(4)
+	v9 := v1 + uint32(5)
+	return []uint32{v4, v3, v1, v5, v6, v7, v8, v9}
+}
+
+func gossipPrepare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := v2 + u[1]
+		v4 := (v1 + u[2]) + v3
+		v5 := v4 ^ Rotate(v3, 13)
+		v6 := v4 + v5
+		v7 := v6 ^ Rotate(v5, 15)
+		v8 := v6 + v7
+		v9 := v8 ^ Rotate(v7, 26)
+		v10 := v8 + v9
+		v11 := u[3] + (v10 ^ Rotate(v9, 6))
+		v12 := (u[1] + v10) + v11
+		v13 := v12 ^ Rotate(v11, 17)
+		v14 := v12 + v13
+		v15 := v14 ^ Rotate(v13, 29)
+		v16 := v14 + v15
+		v17 := v16 ^ Rotate(v15, 16)
+		v18 := v16 + v17
+		v19 := u[4] + (v18 ^ Rotate(v17, 24))
+		v20 := (u[0] + v18) + v19
+		v21 := v20 ^ Rotate(v19, 13)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 15)
+		v24 := v22 + v23
+		v25 := v24 ^ Rotate(v23, 26)
+		v26 := v24 + v25
+		v27 := u[5] + (v26 ^ Rotate(v25, 6))
+		v28 := (u[2] + v26) + v27
+		v29 := v28 ^ Rotate(v27, 17)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 29)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 16)
+		v34 := v32 + v33
+		v35 := u[6] + (v34 ^ Rotate(v33, 24))
+		v36 := (u[1] + v34) + v35
+		v37 := v36 ^ Rotate(v35, 13)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 15)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 26)
+		v42 := v40 + v41
+		b2[index] = (u[0] + v42)
+		b3[index] = (u[7] + (v42 ^ Rotate(v41, 6)))
+	}
+}
+
+func drift_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := v3 == uint32(0)
+	v5 := u[1]
+	v6 := u[3]
+	if !v4 {
+		v1 = v5 - uint32(1)
+		v2 = v6 - uint32(1)
+	}
+	v7 := Pick(v4, v5, v1)
+	v8 := u[2]
+	v9 := Float(v8)
+	v10 := float32(int32(v5))
+	v11 := Divide(float32(1), v10)
+	v12 := Pick(v4, v6, v2)
+	v13 := float32(int32(v6))
+	v14 := Divide(float32(1), v13)
+	v15 := u[4]
+	v16 := Float(v15)
+	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v5, v12, Bits(v13), Bits(v14), v6, Bits(v16)}
 }
 
 func drift_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -6404,180 +4621,202 @@ func drift_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v2 := c.Uniforms[1]
-	v203 := uint32(1)
-	v204 := v2 - v203
-	v206 := scalar.Pick(v6, v2, v204)
-	v101 := math.Float32frombits(0xce832156)
-	v10 := c.Uniforms[2]
-	v11 := math.Float32frombits(v10)
-	v83 := float32(int32(v2))
-	v89 := math.Float32frombits(0x3f000000)
-	v82 := math.Float32frombits(0x3f800000)
-	v84 := scalar.Divide(v82, v83)
-	v97 := math.Float32frombits(0x4e832156)
-	v114 := math.Float32frombits(0x4f000000)
-	v117 := math.Float32frombits(0xcf000000)
-	v86 := math.Float32frombits(0x0)
-	v105 := uint32(2147483648)
-	v99 := uint32(2147483647)
-	v3 := c.Uniforms[3]
-	v205 := v3 - v203
-	v207 := scalar.Pick(v6, v3, v205)
-	v146 := float32(int32(v3))
-	v147 := scalar.Divide(v82, v146)
-	v79 := c.Uniforms[4]
-	v80 := math.Float32frombits(v79)
-	v231 := end
-	v217 := uint32(2139095040)
-	v1 := uint32(65536)
-	v224 := uint32(2)
-	v233 := uint32(65535)
-	for index := uint32(c.From); index < end; index++ {
-		v54 := b0[index]
-		v55 := math.Float32frombits(v54)
-		v81 := scalar.Multiply(v11, v55)
-		v85 := scalar.Multiply(v81, v84)
-		v87 := float32(math.Floor(float64(v85)))
-		v88 := scalar.Flush(v85 - v87)
-		v90 := v89 <= v88
-		v91 := scalar.Flush(v87 + v82)
-		v93 := scalar.Pick(v90, v91, v87)
-		v94 := scalar.Multiply(v83, v93)
-		v95 := scalar.Flush(v81 - v94)
-		v96 := scalar.Pick(v6, v81, v95)
-		v102 := v101 < v96
-		v98 := v97 <= v96
-		v107 := v102 && !v98
-		v143 := v6 && v107
-		v48 := b1[index]
-		v108 := float32(math.Floor(float64(v96)))
-		v109 := scalar.Flush(v96 - v108)
-		v110 := v89 <= v109
-		v111 := scalar.Flush(v108 + v82)
-		v113 := scalar.Pick(v110, v111, v108)
-		v115 := v114 <= v113
-		v116 := !v115
-		v118 := v117 <= v113
-		v123 := v116 && !v118
-		v124 := v113 < v86
-		v128 := v123 && !v124
-		v126 := v123 && v124
-		v120 := v118 && !v115
-		v121 := uint32(int32(v113))
-		v122 := scalar.Pick(v120, v121, v99)
-		v127 := scalar.Pick(v126, v105, v122)
-		v129 := scalar.Pick(v128, v5, v127)
-		v130 := v48 + v129
-		v131 := v107 && !v6
-		v135 := int32(v130) < int32(v2)
-		v132 := int32(v130) < int32(v5)
-		v140 := v135 && !v132
-		v134 := !v132
-		v137 := v134 && !v135
-		v138 := v130 - v2
-		v133 := v2 + v130
-		v139 := scalar.Pick(v137, v138, v133)
-		v141 := scalar.Pick(v140, v130, v139)
-		v100 := !v98
-		v104 := v100 && !v102
-		v106 := scalar.Pick(v104, v105, v99)
-		v142 := scalar.Pick(v131, v141, v106)
-		v144 := scalar.Pick(v143, v130, v142)
-		v208 := v206 < v144
-		v209 := !v208
-		v56 := b2[index]
-		v57 := math.Float32frombits(v56)
-		v145 := scalar.Multiply(v11, v57)
-		v148 := scalar.Multiply(v145, v147)
-		v149 := float32(math.Floor(float64(v148)))
-		v150 := scalar.Flush(v148 - v149)
-		v151 := v89 <= v150
-		v152 := scalar.Flush(v149 + v82)
-		v154 := scalar.Pick(v151, v152, v149)
-		v155 := scalar.Multiply(v146, v154)
-		v156 := scalar.Flush(v145 - v155)
-		v157 := scalar.Pick(v6, v145, v156)
-		v160 := v101 < v157
-		v158 := v97 <= v157
-		v164 := v160 && !v158
-		v198 := v6 && v164
-		v49 := b3[index]
-		v165 := float32(math.Floor(float64(v157)))
-		v166 := scalar.Flush(v157 - v165)
-		v167 := v89 <= v166
-		v168 := scalar.Flush(v165 + v82)
-		v170 := scalar.Pick(v167, v168, v165)
-		v171 := v114 <= v170
-		v172 := !v171
-		v173 := v117 <= v170
-		v178 := v172 && !v173
-		v179 := v170 < v86
-		v183 := v178 && !v179
-		v181 := v178 && v179
-		v175 := v173 && !v171
-		v176 := uint32(int32(v170))
-		v177 := scalar.Pick(v175, v176, v99)
-		v182 := scalar.Pick(v181, v105, v177)
-		v184 := scalar.Pick(v183, v5, v182)
-		v185 := v49 + v184
-		v186 := v164 && !v6
-		v190 := int32(v185) < int32(v3)
-		v187 := int32(v185) < int32(v5)
-		v195 := v190 && !v187
-		v189 := !v187
-		v192 := v189 && !v190
-		v193 := v185 - v3
-		v188 := v3 + v185
-		v194 := scalar.Pick(v192, v193, v188)
-		v196 := scalar.Pick(v195, v185, v194)
-		v159 := !v158
-		v162 := v159 && !v160
-		v163 := scalar.Pick(v162, v105, v99)
-		v197 := scalar.Pick(v186, v196, v163)
-		v199 := scalar.Pick(v198, v185, v197)
-		v210 := v207 < v199
-		v212 := v209 && !v210
-		v58 := b4[index]
-		v201 := v58 == v5
-		v213 := v212 && !v201
-		v215 := scalar.Pick(v213, v5, v203)
-		v52 := b5[index]
-		v53 := math.Float32frombits(v52)
-		v200 := scalar.Flush(v53 + v80)
-		v227 := scalar.Flush(v200)
-		v228 := math.Float32bits(v227)
-		v75 := b6[index]
-		v76 := v75 == v5
-		v229 := scalar.Pick(v76, v203, v5)
-		v230 := index
-		v232 := int32(v230) < int32(v231)
-		v216 := math.Float32bits(v200)
-		v218 := v216 & v217
-		v219 := v218 == v217
-		v221 := v213 && v219
-		v222 := scalar.Pick(v221, v203, v1)
-		v223 := v213 && !v212
-		v225 := scalar.Pick(v223, v224, v1)
-		v226 := min(v222, v225)
-		v234 := v226 & v233
-		v235 := scalar.Pick(v232, v234, v5)
-		b7[index] = v215
-		b1[index] = v144
-		b3[index] = v199
-		b5[index] = v228
-		b6[index] = v229
-		if v235 != 0 {
-			c.Fail(index, v235)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 bool
+		var v5 bool
+		var v6 bool
+		var v7 bool
+		var v8 uint32
+		var v9 uint32
+		var v10 bool
+		var v11 uint32
+		var v12 bool
+		var v13 bool
+		var v14 uint32
+		var v15 uint32
+		var v16 uint32
+		var v17 float32
+		var v18 bool
+		var v19 bool
+		var v20 bool
+		var v21 bool
+		var v22 uint32
+		var v23 uint32
+		var v24 bool
+		var v25 uint32
+		var v26 bool
+		var v27 bool
+		var v28 uint32
+		var v29 uint32
+		var v30 uint32
+		v31 := b0[index]
+		v32 := Multiply(Float(v31), Float(u[2]))
+		v33 := b2[index]
+		v34 := Multiply(Float(v33), Float(u[2]))
+		if !(u[1] != 0) {
+			v35 := Multiply(Float(u[4]), v32)
+			v36 := Floor(v35)
+			v1 = Flush(v32 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v35-v36)), Flush(v36+float32(1)), v36)))
+			v37 := Multiply(Float(u[8]), v34)
+			v38 := Floor(v37)
+			v2 = Flush(v34 - Multiply(Float(u[7]), Pick((float32(0.5) <= Flush(v37-v38)), Flush(v38+float32(1)), v38)))
+		}
+		v39 := Pick((u[1] != 0), v32, v1)
+		v40 := float32(-1.1e+09) < v39
+		v41 := float32(1.1e+09) <= v39
+		v42 := v40 && !v41
+		v43 := (u[1] != 0) && v42
+		if v42 {
+			v44 := b1[index]
+			v45 := Floor(v39)
+			v3 = Pick((float32(0.5) <= Flush(v39-v45)), Flush(v45+float32(1)), v45)
+			v4 = float32(2.1474836e+09) <= v3
+			v5 = float32(-2.1474836e+09) <= v3
+			v6 = (!v4) && !v5
+			v7 = v3 < float32(0)
+			v46 := v6 && !v7
+			if !v46 {
+				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			}
+			v9 = v44 + Pick(v46, uint32(0), v8)
+		}
+		if !v43 {
+			v10 = v42 && !(u[1] != 0)
+			v11 = Pick(((!v41) && !v40), uint32(2147483648), uint32(2147483647))
+		}
+		if !(u[1] != 0) {
+			if v42 {
+				if !v43 {
+					if v10 {
+						v12 = int32(v9) < int32(u[5])
+						v13 = int32(v9) < int32(0)
+						v47 := v12 && !v13
+						if !v47 {
+							v14 = Pick(((!v13) && !v12), (v9 - u[5]), (u[5] + v9))
+						}
+						v15 = Pick(v47, v9, v14)
+					}
+				}
+			}
+		}
+		if !v43 {
+			v16 = Pick(v10, v15, v11)
+		}
+		v48 := Pick(v43, v9, v16)
+		v49 := Pick((u[1] != 0), v34, v2)
+		v50 := float32(-1.1e+09) < v49
+		v51 := float32(1.1e+09) <= v49
+		v52 := v50 && !v51
+		v53 := (u[1] != 0) && v52
+		if v52 {
+			v54 := b3[index]
+			v55 := Floor(v49)
+			v17 = Pick((float32(0.5) <= Flush(v49-v55)), Flush(v55+float32(1)), v55)
+			v18 = float32(2.1474836e+09) <= v17
+			v19 = float32(-2.1474836e+09) <= v17
+			v20 = (!v18) && !v19
+			v21 = v17 < float32(0)
+			v56 := v20 && !v21
+			if !v56 {
+				v22 = Pick((v20 && v21), uint32(2147483648), Pick((v19 && !v18), uint32(int32(v17)), uint32(2147483647)))
+			}
+			v23 = v54 + Pick(v56, uint32(0), v22)
+		}
+		if !v53 {
+			v24 = v52 && !(u[1] != 0)
+			v25 = Pick(((!v51) && !v50), uint32(2147483648), uint32(2147483647))
+		}
+		if !(u[1] != 0) {
+			if v52 {
+				if !v53 {
+					if v24 {
+						v26 = int32(v23) < int32(u[9])
+						v27 = int32(v23) < int32(0)
+						v57 := v26 && !v27
+						if !v57 {
+							v28 = Pick(((!v27) && !v26), (v23 - u[9]), (u[9] + v23))
+						}
+						v29 = Pick(v57, v23, v28)
+					}
+				}
+			}
+		}
+		if !v53 {
+			v30 = Pick(v24, v29, v25)
+		}
+		v58 := Pick(v53, v23, v30)
+		v59 := (!(u[0] < v48)) && !(u[6] < v58)
+		v60 := b4[index]
+		v61 := v59 && !(v60 == uint32(0))
+		b5[index] = Pick(v61, uint32(0), uint32(1))
+		v62 := b6[index]
+		v63 := Flush(Float(v62) + Float(u[10]))
+		v64 := max(Pick((v61 && ((Bits(v63)&uint32(2139095040)) == uint32(2139095040))), uint32(65535), uint32(0)), Pick((v61 && !v59), uint32(65534), uint32(0)))
+		v65 := v64 == uint32(0)
+		if v65 {
+			b1[index] = v48
+		}
+		if v65 {
+			b3[index] = v58
+		}
+		if v65 {
+			b6[index] = Bits(Flush(v63))
+		}
+		v66 := b7[index]
+		if v65 {
+			b7[index] = Pick((v66 == uint32(0)), uint32(1), uint32(0))
+		}
+		if !v65 {
+			c.Fail(index, (uint32(65536) - v64))
 		}
 	}
+}
+
+func sample_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 == uint32(0)
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := v6 >> uint32(16)
+	v8 := v6 & uint32(65535)
+	v9 := u[5]
+	v10 := v5 >> uint32(16)
+	v11 := v5 & uint32(65535)
+	v12 := u[6]
+	v13 := v12 - uint32(1)
+	v14 := u[7]
+	v15 := v14 == uint32(0)
+	v16 := u[8]
+	v17 := u[9]
+	v18 := u[10]
+	v19 := v18 >> uint32(16)
+	v20 := v18 & uint32(65535)
+	v21 := u[11]
+	v22 := v17 >> uint32(16)
+	v23 := v17 & uint32(65535)
+	v24 := v1 - uint32(1)
+	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
+	v26 := u[12]
+	v27 := v26 == uint32(0)
+	v28 := u[13]
+	v29 := Float(v28)
+	v30 := u[14]
+	v31 := float32(int32(v30))
+	v32 := Divide(float32(1), v31)
+	v33 := u[15]
+	v34 := float32(int32(v33))
+	v35 := Divide(float32(1), v34)
+	return []uint32{v1, Mask(v3), v4, v5, v7, v8, v9, v10, v11, v12, v13, Mask(v15), v16, v17, v19, v20, v21, v22, v23, v24, v25, Mask(v27), Bits(v29), Bits(v31), Bits(v32), v30, Bits(v34), Bits(v35), v33}
 }
 
 func sample_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -6586,998 +4825,739 @@ func sample_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	end := uint32(c.To)
-	v79 := c.Uniforms[0]
-	v104 := c.Uniforms[1]
-	v5 := uint32(0)
-	v105 := v104 == v5
-	v98 := c.Uniforms[2]
-	v97 := c.Uniforms[3]
-	v109 := uint32(2147483648)
-	v114 := uint32(16)
-	v96 := c.Uniforms[4]
-	v180 := v96 >> v114
-	v112 := uint32(65535)
-	v179 := v96 & v112
-	v99 := c.Uniforms[5]
-	v164 := v97 >> v114
-	v163 := v97 & v112
-	v146 := uint32(1)
-	v80 := c.Uniforms[6]
-	v218 := v80 - v146
-	v93 := c.Uniforms[7]
-	v94 := v93 == v5
-	v87 := c.Uniforms[8]
-	v86 := c.Uniforms[9]
-	v85 := c.Uniforms[10]
-	v131 := v85 >> v114
-	v130 := v85 & v112
-	v88 := c.Uniforms[11]
-	v115 := v86 >> v114
-	v113 := v86 & v112
-	v233 := v79 - v146
-	v156 := uint32(8)
-	v159 := math.Float32frombits(0x33800000)
-	v240 := math.Float32frombits(0x3f000000)
-	v108 := math.Float32frombits(0x0)
-	v245 := math.Float32frombits(0x3f800000)
-	v4 := c.Uniforms[12]
-	v6 := v4 == v5
-	v354 := math.Float32frombits(0xce832156)
-	v10 := c.Uniforms[13]
-	v11 := math.Float32frombits(v10)
-	v3 := c.Uniforms[14]
-	v398 := float32(int32(v3))
-	v399 := scalar.Divide(v245, v398)
-	v350 := math.Float32frombits(0x4e832156)
-	v366 := math.Float32frombits(0x4f000000)
-	v369 := math.Float32frombits(0xcf000000)
-	v352 := uint32(2147483647)
-	v2 := c.Uniforms[15]
-	v338 := float32(int32(v2))
-	v339 := scalar.Divide(v245, v338)
-	v592 := end
-	v567 := uint32(2139095040)
-	v1 := uint32(65536)
-	v576 := uint32(2)
-	v582 := uint32(3)
-	for index := uint32(c.From); index < end; index++ {
-		v49 := b0[index]
-		v161 := v49 ^ v109
-		v162 := v97 * v161
-		v166 := v161 >> v114
-		v188 := v166 * v180
-		v165 := v161 & v112
-		v181 := v165 * v180
-		v182 := v165 * v179
-		v183 := v182 >> v114
-		v184 := v181 + v183
-		v189 := v184 >> v114
-		v190 := v188 + v189
-		v185 := v166 * v179
-		v186 := v184 & v112
-		v187 := v185 + v186
-		v191 := v187 >> v114
-		v192 := v190 + v191
-		v193 := v162 + v192
-		v198 := v98 + v193
-		v200 := v198 < v98
-		v194 := v193 < v192
-		v174 := v164 * v166
-		v167 := v164 * v165
-		v168 := v163 * v165
-		v169 := v168 >> v114
-		v170 := v167 + v169
-		v175 := v170 >> v114
-		v176 := v174 + v175
-		v171 := v163 * v166
-		v172 := v170 & v112
-		v173 := v171 + v172
-		v177 := v173 >> v114
-		v178 := v176 + v177
-		v195 := v178 + v146
-		v196 := scalar.Pick(v194, v195, v178)
-		v199 := v99 + v196
-		v201 := v199 + v146
-		v202 := scalar.Pick(v200, v201, v199)
-		v210 := int32(v202) < int32(v80)
-		v207 := int32(v202) < int32(v5)
-		v215 := v210 && !v207
-		v209 := !v207
-		v212 := v209 && !v210
-		v213 := v202 - v80
-		v208 := v80 + v202
-		v214 := scalar.Pick(v212, v213, v208)
-		v216 := scalar.Pick(v215, v202, v214)
-		v217 := scalar.Pick(v105, v202, v216)
-		v219 := uint32(min(int32(v217), int32(v218)))
-		v220 := uint32(max(int32(v219), int32(v5)))
-		v221 := v79 * v220
-		v48 := b1[index]
-		v110 := v48 ^ v109
-		v111 := v86 * v110
-		v117 := v110 >> v114
-		v139 := v117 * v131
-		v116 := v110 & v112
-		v132 := v116 * v131
-		v133 := v116 * v130
-		v134 := v133 >> v114
-		v135 := v132 + v134
-		v140 := v135 >> v114
-		v141 := v139 + v140
-		v136 := v117 * v130
-		v137 := v135 & v112
-		v138 := v136 + v137
-		v142 := v138 >> v114
-		v143 := v141 + v142
-		v144 := v111 + v143
-		v150 := v87 + v144
-		v152 := v150 < v87
-		v145 := v144 < v143
-		v125 := v115 * v117
-		v118 := v115 * v116
-		v119 := v113 * v116
-		v120 := v119 >> v114
-		v121 := v118 + v120
-		v126 := v121 >> v114
-		v127 := v125 + v126
-		v122 := v113 * v117
-		v123 := v121 & v112
-		v124 := v122 + v123
-		v128 := v124 >> v114
-		v129 := v127 + v128
-		v147 := v129 + v146
-		v148 := scalar.Pick(v145, v147, v129)
-		v151 := v88 + v148
-		v153 := v151 + v146
-		v154 := scalar.Pick(v152, v153, v151)
-		v225 := int32(v154) < int32(v79)
-		v222 := int32(v154) < int32(v5)
-		v230 := v225 && !v222
-		v224 := !v222
-		v227 := v224 && !v225
-		v228 := v154 - v79
-		v223 := v79 + v154
-		v229 := scalar.Pick(v227, v228, v223)
-		v231 := scalar.Pick(v230, v154, v229)
-		v232 := scalar.Pick(v94, v154, v231)
-		v234 := uint32(min(int32(v232), int32(v233)))
-		v235 := uint32(max(int32(v234), int32(v5)))
-		v236 := v221 + v235
-		v238 := b2[v236]
-		v239 := math.Float32frombits(v238)
-		v585 := scalar.Flush(v239)
-		v586 := math.Float32bits(v585)
-		v157 := v150 >> v156
-		v158 := float32(int32(v157))
-		v160 := scalar.Multiply(v158, v159)
-		v241 := scalar.Flush(v160 - v240)
-		v242 := v241 < v108
-		v243 := v154 - v146
-		v244 := scalar.Pick(v242, v243, v154)
-		v252 := int32(v244) < int32(v79)
-		v249 := int32(v244) < int32(v5)
-		v257 := v252 && !v249
-		v251 := !v249
-		v254 := v251 && !v252
-		v255 := v244 - v79
-		v250 := v79 + v244
-		v256 := scalar.Pick(v254, v255, v250)
-		v258 := scalar.Pick(v257, v244, v256)
-		v259 := scalar.Pick(v94, v244, v258)
-		v260 := uint32(min(int32(v233), int32(v259)))
-		v261 := uint32(max(int32(v260), int32(v5)))
-		v204 := v198 >> v156
-		v205 := float32(int32(v204))
-		v206 := scalar.Multiply(v205, v159)
-		v276 := scalar.Flush(v206 - v240)
-		v277 := v276 < v108
-		v278 := v202 - v146
-		v279 := scalar.Pick(v277, v278, v202)
-		v286 := int32(v279) < int32(v80)
-		v283 := int32(v279) < int32(v5)
-		v291 := v286 && !v283
-		v285 := !v283
-		v288 := v285 && !v286
-		v289 := v279 - v80
-		v284 := v80 + v279
-		v290 := scalar.Pick(v288, v289, v284)
-		v292 := scalar.Pick(v291, v279, v290)
-		v293 := scalar.Pick(v105, v279, v292)
-		v294 := uint32(min(int32(v218), int32(v293)))
-		v295 := uint32(max(int32(v294), int32(v5)))
-		v310 := v79 * v295
-		v312 := v261 + v310
-		v314 := b2[v312]
-		v315 := math.Float32frombits(v314)
-		v246 := scalar.Flush(v241 + v245)
-		v247 := scalar.Pick(v242, v246, v241)
-		v262 := v244 + v146
-		v266 := int32(v262) < int32(v79)
-		v263 := int32(v262) < int32(v5)
-		v271 := v266 && !v263
-		v265 := !v263
-		v268 := v265 && !v266
-		v269 := v262 - v79
-		v264 := v79 + v262
-		v270 := scalar.Pick(v268, v269, v264)
-		v272 := scalar.Pick(v271, v262, v270)
-		v273 := scalar.Pick(v94, v262, v272)
-		v274 := uint32(min(int32(v233), int32(v273)))
-		v275 := uint32(max(int32(v274), int32(v5)))
-		v316 := v275 + v310
-		v318 := b2[v316]
-		v319 := math.Float32frombits(v318)
-		v320 := scalar.Flush(v319 - v315)
-		v321 := scalar.Multiply(v247, v320)
-		v322 := scalar.Flush(v315 + v321)
-		v280 := scalar.Flush(v276 + v245)
-		v281 := scalar.Pick(v277, v280, v276)
-		v296 := v279 + v146
-		v300 := int32(v296) < int32(v80)
-		v297 := int32(v296) < int32(v5)
-		v305 := v300 && !v297
-		v299 := !v297
-		v302 := v299 && !v300
-		v303 := v296 - v80
-		v298 := v80 + v296
-		v304 := scalar.Pick(v302, v303, v298)
-		v306 := scalar.Pick(v305, v296, v304)
-		v307 := scalar.Pick(v105, v296, v306)
-		v308 := uint32(min(int32(v218), int32(v307)))
-		v309 := uint32(max(int32(v308), int32(v5)))
-		v311 := v79 * v309
-		v323 := v261 + v311
-		v325 := b2[v323]
-		v326 := math.Float32frombits(v325)
-		v327 := v275 + v311
-		v329 := b2[v327]
-		v330 := math.Float32frombits(v329)
-		v331 := scalar.Flush(v330 - v326)
-		v332 := scalar.Multiply(v247, v331)
-		v333 := scalar.Flush(v326 + v332)
-		v334 := scalar.Flush(v333 - v322)
-		v335 := scalar.Multiply(v281, v334)
-		v336 := scalar.Flush(v322 + v335)
-		v587 := scalar.Flush(v336)
-		v588 := math.Float32bits(v587)
-		v56 := b3[index]
-		v57 := math.Float32frombits(v56)
-		v397 := scalar.Multiply(v11, v57)
-		v400 := scalar.Multiply(v397, v399)
-		v401 := float32(math.Floor(float64(v400)))
-		v402 := scalar.Flush(v400 - v401)
-		v403 := v240 <= v402
-		v404 := scalar.Flush(v401 + v245)
-		v406 := scalar.Pick(v403, v404, v401)
-		v407 := scalar.Multiply(v398, v406)
-		v408 := scalar.Flush(v397 - v407)
-		v409 := scalar.Pick(v6, v397, v408)
-		v412 := v354 < v409
-		v410 := v350 <= v409
-		v416 := v412 && !v410
-		v450 := v6 && v416
-		v417 := float32(math.Floor(float64(v409)))
-		v418 := scalar.Flush(v409 - v417)
-		v419 := v240 <= v418
-		v420 := scalar.Flush(v417 + v245)
-		v422 := scalar.Pick(v419, v420, v417)
-		v423 := v366 <= v422
-		v424 := !v423
-		v425 := v369 <= v422
-		v430 := v424 && !v425
-		v431 := v422 < v108
-		v435 := v430 && !v431
-		v433 := v430 && v431
-		v427 := v425 && !v423
-		v428 := uint32(int32(v422))
-		v429 := scalar.Pick(v427, v428, v352)
-		v434 := scalar.Pick(v433, v109, v429)
-		v436 := scalar.Pick(v435, v5, v434)
-		v437 := v49 + v436
-		v438 := v416 && !v6
-		v442 := int32(v437) < int32(v3)
-		v439 := int32(v437) < int32(v5)
-		v447 := v442 && !v439
-		v441 := !v439
-		v444 := v441 && !v442
-		v445 := v437 - v3
-		v440 := v3 + v437
-		v446 := scalar.Pick(v444, v445, v440)
-		v448 := scalar.Pick(v447, v437, v446)
-		v411 := !v410
-		v414 := v411 && !v412
-		v415 := scalar.Pick(v414, v109, v352)
-		v449 := scalar.Pick(v438, v448, v415)
-		v451 := scalar.Pick(v450, v437, v449)
-		v494 := v451 ^ v109
-		v495 := v97 * v494
-		v497 := v494 >> v114
-		v517 := v180 * v497
-		v496 := v494 & v112
-		v510 := v180 * v496
-		v511 := v179 * v496
-		v512 := v511 >> v114
-		v513 := v510 + v512
-		v518 := v513 >> v114
-		v519 := v517 + v518
-		v514 := v179 * v497
-		v515 := v513 & v112
-		v516 := v514 + v515
-		v520 := v516 >> v114
-		v521 := v519 + v520
-		v522 := v495 + v521
-		v527 := v98 + v522
-		v529 := v527 < v98
-		v523 := v522 < v521
-		v505 := v164 * v497
-		v498 := v164 * v496
-		v499 := v163 * v496
-		v500 := v499 >> v114
-		v501 := v498 + v500
-		v506 := v501 >> v114
-		v507 := v505 + v506
-		v502 := v163 * v497
-		v503 := v501 & v112
-		v504 := v502 + v503
-		v508 := v504 >> v114
-		v509 := v507 + v508
-		v524 := v509 + v146
-		v525 := scalar.Pick(v523, v524, v509)
-		v528 := v99 + v525
-		v530 := v528 + v146
-		v531 := scalar.Pick(v529, v530, v528)
-		v539 := int32(v531) < int32(v80)
-		v536 := int32(v531) < int32(v5)
-		v544 := v539 && !v536
-		v538 := !v536
-		v541 := v538 && !v539
-		v542 := v531 - v80
-		v537 := v80 + v531
-		v543 := scalar.Pick(v541, v542, v537)
-		v545 := scalar.Pick(v544, v531, v543)
-		v546 := scalar.Pick(v105, v531, v545)
-		v547 := uint32(min(int32(v218), int32(v546)))
-		v548 := uint32(max(int32(v547), int32(v5)))
-		v549 := v79 * v548
-		v54 := b4[index]
-		v55 := math.Float32frombits(v54)
-		v337 := scalar.Multiply(v11, v55)
-		v340 := scalar.Multiply(v337, v339)
-		v341 := float32(math.Floor(float64(v340)))
-		v342 := scalar.Flush(v340 - v341)
-		v343 := v240 <= v342
-		v344 := scalar.Flush(v341 + v245)
-		v346 := scalar.Pick(v343, v344, v341)
-		v347 := scalar.Multiply(v338, v346)
-		v348 := scalar.Flush(v337 - v347)
-		v349 := scalar.Pick(v6, v337, v348)
-		v355 := v354 < v349
-		v351 := v350 <= v349
-		v359 := v355 && !v351
-		v395 := v6 && v359
-		v360 := float32(math.Floor(float64(v349)))
-		v361 := scalar.Flush(v349 - v360)
-		v362 := v240 <= v361
-		v363 := scalar.Flush(v360 + v245)
-		v365 := scalar.Pick(v362, v363, v360)
-		v367 := v366 <= v365
-		v368 := !v367
-		v370 := v369 <= v365
-		v375 := v368 && !v370
-		v376 := v365 < v108
-		v380 := v375 && !v376
-		v378 := v375 && v376
-		v372 := v370 && !v367
-		v373 := uint32(int32(v365))
-		v374 := scalar.Pick(v372, v373, v352)
-		v379 := scalar.Pick(v378, v109, v374)
-		v381 := scalar.Pick(v380, v5, v379)
-		v382 := v48 + v381
-		v383 := v359 && !v6
-		v387 := int32(v382) < int32(v2)
-		v384 := int32(v382) < int32(v5)
-		v392 := v387 && !v384
-		v386 := !v384
-		v389 := v386 && !v387
-		v390 := v382 - v2
-		v385 := v2 + v382
-		v391 := scalar.Pick(v389, v390, v385)
-		v393 := scalar.Pick(v392, v382, v391)
-		v353 := !v351
-		v357 := v353 && !v355
-		v358 := scalar.Pick(v357, v109, v352)
-		v394 := scalar.Pick(v383, v393, v358)
-		v396 := scalar.Pick(v395, v382, v394)
-		v452 := v396 ^ v109
-		v453 := v86 * v452
-		v455 := v452 >> v114
-		v475 := v131 * v455
-		v454 := v452 & v112
-		v468 := v131 * v454
-		v469 := v130 * v454
-		v470 := v469 >> v114
-		v471 := v468 + v470
-		v476 := v471 >> v114
-		v477 := v475 + v476
-		v472 := v130 * v455
-		v473 := v471 & v112
-		v474 := v472 + v473
-		v478 := v474 >> v114
-		v479 := v477 + v478
-		v480 := v453 + v479
-		v485 := v87 + v480
-		v487 := v485 < v87
-		v481 := v480 < v479
-		v463 := v115 * v455
-		v456 := v115 * v454
-		v457 := v113 * v454
-		v458 := v457 >> v114
-		v459 := v456 + v458
-		v464 := v459 >> v114
-		v465 := v463 + v464
-		v460 := v113 * v455
-		v461 := v459 & v112
-		v462 := v460 + v461
-		v466 := v462 >> v114
-		v467 := v465 + v466
-		v482 := v467 + v146
-		v483 := scalar.Pick(v481, v482, v467)
-		v486 := v88 + v483
-		v488 := v486 + v146
-		v489 := scalar.Pick(v487, v488, v486)
-		v553 := int32(v489) < int32(v79)
-		v550 := int32(v489) < int32(v5)
-		v558 := v553 && !v550
-		v552 := !v550
-		v555 := v552 && !v553
-		v556 := v489 - v79
-		v551 := v79 + v489
-		v557 := scalar.Pick(v555, v556, v551)
-		v559 := scalar.Pick(v558, v489, v557)
-		v560 := scalar.Pick(v94, v489, v559)
-		v561 := uint32(min(int32(v233), int32(v560)))
-		v562 := uint32(max(int32(v561), int32(v5)))
-		v563 := v549 + v562
-		v565 := b2[v563]
-		v566 := math.Float32frombits(v565)
-		v589 := scalar.Flush(v566)
-		v590 := math.Float32bits(v589)
-		v591 := index
-		v593 := int32(v591) < int32(v592)
-		v568 := v238 & v567
-		v569 := v568 == v567
-		v571 := scalar.Pick(v569, v146, v1)
-		v572 := math.Float32bits(v336)
-		v573 := v572 & v567
-		v574 := v573 == v567
-		v577 := scalar.Pick(v574, v576, v1)
-		v578 := min(v571, v577)
-		v579 := v565 & v567
-		v580 := v579 == v567
-		v583 := scalar.Pick(v580, v582, v1)
-		v584 := min(v578, v583)
-		v594 := v584 & v112
-		v595 := scalar.Pick(v593, v594, v5)
-		b5[index] = v586
-		b6[index] = v588
-		b7[index] = v590
-		if v595 != 0 {
-			c.Fail(index, v595)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 uint32
+		var v4 uint32
+		var v5 bool
+		var v6 bool
+		var v7 uint32
+		var v8 uint32
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 bool
+		var v19 uint32
+		var v20 uint32
+		var v21 bool
+		var v22 bool
+		var v23 uint32
+		var v24 uint32
+		var v25 float32
+		var v26 float32
+		var v27 float32
+		var v28 bool
+		var v29 bool
+		var v30 bool
+		var v31 bool
+		var v32 uint32
+		var v33 uint32
+		var v34 bool
+		var v35 uint32
+		var v36 bool
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 bool
+		var v43 uint32
+		var v44 uint32
+		var v45 float32
+		var v46 bool
+		var v47 bool
+		var v48 bool
+		var v49 bool
+		var v50 uint32
+		var v51 uint32
+		var v52 bool
+		var v53 uint32
+		var v54 bool
+		var v55 bool
+		var v56 uint32
+		var v57 uint32
+		var v58 uint32
+		var v59 bool
+		var v60 bool
+		var v61 uint32
+		var v62 uint32
+		v63 := b0[index]
+		v64 := v63 ^ uint32(2147483648)
+		v65 := v64 >> uint32(16)
+		v66 := v64 & uint32(65535)
+		v67 := (v66 * u[4]) + ((v66 * u[5]) >> uint32(16))
+		v68 := ((v65 * u[4]) + (v67 >> uint32(16))) + (((v65 * u[5]) + (v67 & uint32(65535))) >> uint32(16))
+		v69 := (v64 * u[3]) + v68
+		v70 := u[2] + v69
+		v71 := (v66 * u[7]) + ((v66 * u[8]) >> uint32(16))
+		v72 := ((v65 * u[7]) + (v71 >> uint32(16))) + (((v65 * u[8]) + (v71 & uint32(65535))) >> uint32(16))
+		v73 := u[6] + Pick((v69 < v68), (v72+uint32(1)), v72)
+		v74 := Pick((v70 < u[2]), (v73 + uint32(1)), v73)
+		v75 := Flush(Multiply(float32(int32((v70>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+		v76 := v75 < float32(0)
+		v77 := Pick(v76, (v74 - uint32(1)), v74)
+		v78 := v77 + uint32(1)
+		if !(u[1] != 0) {
+			v1 = int32(v74) < int32(u[9])
+			v2 = int32(v74) < int32(0)
+			v79 := v1 && !v2
+			if !v79 {
+				v3 = Pick(((!v2) && !v1), (v74 - u[9]), (u[9] + v74))
+			}
+			v4 = Pick(v79, v74, v3)
+			v5 = int32(v77) < int32(u[9])
+			v6 = int32(v77) < int32(0)
+			v80 := v5 && !v6
+			if !v80 {
+				v7 = Pick(((!v6) && !v5), (v77 - u[9]), (u[9] + v77))
+			}
+			v8 = Pick(v80, v77, v7)
+			v9 = int32(v78) < int32(u[9])
+			v10 = int32(v78) < int32(0)
+			v81 := v9 && !v10
+			if !v81 {
+				v11 = Pick(((!v10) && !v9), (v78 - u[9]), (u[9] + v78))
+			}
+			v12 = Pick(v81, v78, v11)
+		}
+		v82 := b1[index]
+		v83 := v82 ^ uint32(2147483648)
+		v84 := v83 >> uint32(16)
+		v85 := v83 & uint32(65535)
+		v86 := (v85 * u[14]) + ((v85 * u[15]) >> uint32(16))
+		v87 := ((v84 * u[14]) + (v86 >> uint32(16))) + (((v84 * u[15]) + (v86 & uint32(65535))) >> uint32(16))
+		v88 := (v83 * u[13]) + v87
+		v89 := u[12] + v88
+		v90 := (v85 * u[17]) + ((v85 * u[18]) >> uint32(16))
+		v91 := ((v84 * u[17]) + (v90 >> uint32(16))) + (((v84 * u[18]) + (v90 & uint32(65535))) >> uint32(16))
+		v92 := u[16] + Pick((v88 < v87), (v91+uint32(1)), v91)
+		v93 := Pick((v89 < u[12]), (v92 + uint32(1)), v92)
+		v94 := Flush(Multiply(float32(int32((v89>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+		v95 := v94 < float32(0)
+		v96 := Pick(v95, (v93 - uint32(1)), v93)
+		v97 := v96 + uint32(1)
+		if !(u[11] != 0) {
+			v13 = int32(v93) < int32(u[0])
+			v14 = int32(v93) < int32(0)
+			v98 := v13 && !v14
+			if !v98 {
+				v15 = Pick(((!v14) && !v13), (v93 - u[0]), (u[0] + v93))
+			}
+			v16 = Pick(v98, v93, v15)
+			v17 = int32(v96) < int32(u[0])
+			v18 = int32(v96) < int32(0)
+			v99 := v17 && !v18
+			if !v99 {
+				v19 = Pick(((!v18) && !v17), (v96 - u[0]), (u[0] + v96))
+			}
+			v20 = Pick(v99, v96, v19)
+			v21 = int32(v97) < int32(u[0])
+			v22 = int32(v97) < int32(0)
+			v100 := v21 && !v22
+			if !v100 {
+				v23 = Pick(((!v22) && !v21), (v97 - u[0]), (u[0] + v97))
+			}
+			v24 = Pick(v100, v97, v23)
+		}
+		v101 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v74, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v93, v16))))), int32(0)))
+		v102 := b2[min(u[20], v101)]
+		v103 := uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v96, v20))))), int32(0)))
+		v104 := u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v77, v8))))), int32(0)))
+		v105 := b2[min(u[20], (v103+v104))]
+		v106 := Float(v105)
+		v107 := Pick(v95, Flush(v94+float32(1)), v94)
+		v108 := uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v97, v24))))), int32(0)))
+		v109 := b2[min(u[20], (v104+v108))]
+		v110 := Flush(v106 + Multiply(v107, Flush(Float(v109)-v106)))
+		v111 := u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v78, v12))))), int32(0)))
+		v112 := b2[min(u[20], (v103+v111))]
+		v113 := Float(v112)
+		v114 := b2[min(u[20], (v108+v111))]
+		v115 := Multiply(Pick(v76, Flush(v75+float32(1)), v75), Flush(Flush(v113+Multiply(v107, Flush(Float(v114)-v113)))-v110))
+		v116 := Flush(v110 + v115)
+		v117 := max(Pick(((v102&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v116)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v118 := b3[index]
+		v119 := Multiply(Float(v118), Float(u[22]))
+		v120 := b4[index]
+		v121 := Multiply(Float(v120), Float(u[22]))
+		if !(u[21] != 0) {
+			v122 := Multiply(Float(u[24]), v119)
+			v123 := Floor(v122)
+			v25 = Flush(v119 - Multiply(Float(u[23]), Pick((float32(0.5) <= Flush(v122-v123)), Flush(v123+float32(1)), v123)))
+			v124 := Multiply(Float(u[27]), v121)
+			v125 := Floor(v124)
+			v26 = Flush(v121 - Multiply(Float(u[26]), Pick((float32(0.5) <= Flush(v124-v125)), Flush(v125+float32(1)), v125)))
+		}
+		v126 := Pick((u[21] != 0), v119, v25)
+		v127 := float32(-1.1e+09) < v126
+		v128 := float32(1.1e+09) <= v126
+		v129 := v127 && !v128
+		v130 := (u[21] != 0) && v129
+		if v129 {
+			v131 := Floor(v126)
+			v27 = Pick((float32(0.5) <= Flush(v126-v131)), Flush(v131+float32(1)), v131)
+			v28 = float32(2.1474836e+09) <= v27
+			v29 = float32(-2.1474836e+09) <= v27
+			v30 = (!v28) && !v29
+			v31 = v27 < float32(0)
+			v132 := v30 && !v31
+			if !v132 {
+				v32 = Pick((v30 && v31), uint32(2147483648), Pick((v29 && !v28), uint32(int32(v27)), uint32(2147483647)))
+			}
+			v33 = v63 + Pick(v132, uint32(0), v32)
+		}
+		if !v130 {
+			v34 = v129 && !(u[21] != 0)
+			v35 = Pick(((!v128) && !v127), uint32(2147483648), uint32(2147483647))
+		}
+		if !(u[21] != 0) {
+			if v129 {
+				if !v130 {
+					if v34 {
+						v36 = int32(v33) < int32(u[25])
+						v37 = int32(v33) < int32(0)
+						v133 := v36 && !v37
+						if !v133 {
+							v38 = Pick(((!v37) && !v36), (v33 - u[25]), (u[25] + v33))
+						}
+						v39 = Pick(v133, v33, v38)
+					}
+				}
+			}
+		}
+		if !v130 {
+			v40 = Pick(v34, v39, v35)
+		}
+		v134 := Pick(v130, v33, v40) ^ uint32(2147483648)
+		v135 := v134 >> uint32(16)
+		v136 := v134 & uint32(65535)
+		v137 := (u[4] * v136) + ((u[5] * v136) >> uint32(16))
+		v138 := ((u[4] * v135) + (v137 >> uint32(16))) + (((u[5] * v135) + (v137 & uint32(65535))) >> uint32(16))
+		v139 := (u[3] * v134) + v138
+		v140 := (u[7] * v136) + ((u[8] * v136) >> uint32(16))
+		v141 := ((u[7] * v135) + (v140 >> uint32(16))) + (((u[8] * v135) + (v140 & uint32(65535))) >> uint32(16))
+		v142 := u[6] + Pick((v139 < v138), (v141+uint32(1)), v141)
+		v143 := Pick(((u[2] + v139) < u[2]), (v142 + uint32(1)), v142)
+		if !(u[1] != 0) {
+			v41 = int32(v143) < int32(u[9])
+			v42 = int32(v143) < int32(0)
+			v144 := v41 && !v42
+			if !v144 {
+				v43 = Pick(((!v42) && !v41), (v143 - u[9]), (u[9] + v143))
+			}
+			v44 = Pick(v144, v143, v43)
+		}
+		v145 := Pick((u[21] != 0), v121, v26)
+		v146 := float32(-1.1e+09) < v145
+		v147 := float32(1.1e+09) <= v145
+		v148 := v146 && !v147
+		v149 := (u[21] != 0) && v148
+		if v148 {
+			v150 := Floor(v145)
+			v45 = Pick((float32(0.5) <= Flush(v145-v150)), Flush(v150+float32(1)), v150)
+			v46 = float32(2.1474836e+09) <= v45
+			v47 = float32(-2.1474836e+09) <= v45
+			v48 = (!v46) && !v47
+			v49 = v45 < float32(0)
+			v151 := v48 && !v49
+			if !v151 {
+				v50 = Pick((v48 && v49), uint32(2147483648), Pick((v47 && !v46), uint32(int32(v45)), uint32(2147483647)))
+			}
+			v51 = v82 + Pick(v151, uint32(0), v50)
+		}
+		if !v149 {
+			v52 = v148 && !(u[21] != 0)
+			v53 = Pick(((!v147) && !v146), uint32(2147483648), uint32(2147483647))
+		}
+		if !(u[21] != 0) {
+			if v148 {
+				if !v149 {
+					if v52 {
+						v54 = int32(v51) < int32(u[28])
+						v55 = int32(v51) < int32(0)
+						v152 := v54 && !v55
+						if !v152 {
+							v56 = Pick(((!v55) && !v54), (v51 - u[28]), (u[28] + v51))
+						}
+						v57 = Pick(v152, v51, v56)
+					}
+				}
+			}
+		}
+		if !v149 {
+			v58 = Pick(v52, v57, v53)
+		}
+		v153 := Pick(v149, v51, v58) ^ uint32(2147483648)
+		v154 := v153 >> uint32(16)
+		v155 := v153 & uint32(65535)
+		v156 := (u[14] * v155) + ((u[15] * v155) >> uint32(16))
+		v157 := ((u[14] * v154) + (v156 >> uint32(16))) + (((u[15] * v154) + (v156 & uint32(65535))) >> uint32(16))
+		v158 := (u[13] * v153) + v157
+		v159 := (u[17] * v155) + ((u[18] * v155) >> uint32(16))
+		v160 := ((u[17] * v154) + (v159 >> uint32(16))) + (((u[18] * v154) + (v159 & uint32(65535))) >> uint32(16))
+		v161 := u[16] + Pick((v158 < v157), (v160+uint32(1)), v160)
+		v162 := Pick(((u[12] + v158) < u[12]), (v161 + uint32(1)), v161)
+		if !(u[11] != 0) {
+			v59 = int32(v162) < int32(u[0])
+			v60 = int32(v162) < int32(0)
+			v163 := v59 && !v60
+			if !v163 {
+				v61 = Pick(((!v60) && !v59), (v162 - u[0]), (u[0] + v162))
+			}
+			v62 = Pick(v163, v162, v61)
+		}
+		v164 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v143, v44))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v162, v62))))), int32(0)))
+		v165 := b2[min(u[20], v164)]
+		v166 := max(v117, Pick(((v165&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
+		v167 := v166 == uint32(0)
+		if v167 {
+			b5[index] = v102
+		}
+		if v167 {
+			b6[index] = Bits(Flush(v116))
+		}
+		if v167 {
+			b7[index] = v165
+		}
+		if !v167 {
+			c.Fail(index, (uint32(65536) - v166))
 		}
 	}
+}
+
+func slide_share(u []uint32) []uint32 {
+	var v1 float32
+	var v2 float32
+	var v3 bool
+	var v4 bool
+	var v5 bool
+	var v6 uint32
+	var v7 uint32
+	var v8 uint32
+	var v9 bool
+	var v10 bool
+	var v11 bool
+	var v12 uint32
+	var v13 uint32
+	var v14 uint32
+	v15 := u[0]
+	v16 := Flush(Multiply(float32(int32((v15>>uint32(16)))), float32(65536)) + float32(int32((v15 & uint32(65535)))))
+	v17 := Divide(float32(0.99999905), Flush(v16))
+	v18 := u[1]
+	v19 := u[2]
+	v20 := v19 == uint32(0)
+	v21 := u[3]
+	v22 := u[4]
+	v23 := u[5]
+	v24 := v23 == uint32(0)
+	v25 := u[6]
+	v26 := Float(v25)
+	v27 := Multiply(v26, float32(0))
+	v28 := u[7]
+	v29 := u[19]
+	v30 := u[18]
+	v31 := Multiply(v26, Float((v30 ^ uint32(2147483648))))
+	if !v24 {
+		v32 := float32(int32(v28))
+		v33 := Multiply(v27, Divide(float32(1), v32))
+		v34 := Floor(v33)
+		v1 = Flush(v27 - Multiply(v32, Pick((float32(0.5) <= Flush(v33-v34)), Flush(v34+float32(1)), v34)))
+		v35 := float32(int32(v29))
+		v36 := Multiply(v31, Divide(float32(1), v35))
+		v37 := Floor(v36)
+		v2 = Flush(v31 - Multiply(v35, Pick((float32(0.5) <= Flush(v36-v37)), Flush(v37+float32(1)), v37)))
+	}
+	v38 := Pick(v24, v27, v1)
+	v39 := float32(-1.1e+09) < v38
+	v40 := float32(1.1e+09) <= v38
+	v41 := u[8]
+	v42 := u[9]
+	v43 := u[10]
+	v44 := u[11]
+	v45 := v42 >> uint32(16)
+	v46 := v42 & uint32(65535)
+	v47 := Floor(v38)
+	v48 := Pick((float32(0.5) <= Flush(v38-v47)), Flush(v47+float32(1)), v47)
+	v49 := float32(2.1474836e+09) <= v48
+	if !v49 {
+		v3 = float32(-2.1474836e+09) <= v48
+		v4 = v48 < float32(0)
+	}
+	v50 := (!v49) && !v3
+	v51 := v50 && !v4
+	if !v51 {
+		v5 = v50 && v4
+		if !v49 {
+			if !v5 {
+				v6 = uint32(int32(v48))
+			}
+		}
+		if !v5 {
+			v7 = Pick((v3 && !v49), v6, uint32(2147483647))
+		}
+		v8 = Pick(v5, uint32(2147483648), v7)
+	}
+	v52 := Pick(v51, uint32(0), v8)
+	v53 := Pick(((!v40) && !v39), uint32(2147483648), uint32(2147483647))
+	v54 := u[12]
+	v55 := v54 >> uint32(16)
+	v56 := v54 & uint32(65535)
+	v57 := u[13]
+	v58 := v22 >> uint32(16)
+	v59 := v22 & uint32(65535)
+	v60 := u[14]
+	v61 := v60 - uint32(1)
+	v62 := u[15]
+	v63 := v62 == uint32(0)
+	v64 := u[16]
+	v65 := u[17]
+	v66 := Pick(v24, v31, v2)
+	v67 := float32(-1.1e+09) < v66
+	v68 := float32(1.1e+09) <= v66
+	v69 := u[20]
+	v70 := u[21]
+	v71 := u[22]
+	v72 := u[23]
+	v73 := v70 >> uint32(16)
+	v74 := v70 & uint32(65535)
+	v75 := Floor(v66)
+	v76 := Pick((float32(0.5) <= Flush(v66-v75)), Flush(v75+float32(1)), v75)
+	v77 := float32(2.1474836e+09) <= v76
+	if !v77 {
+		v9 = float32(-2.1474836e+09) <= v76
+		v10 = v76 < float32(0)
+	}
+	v78 := (!v77) && !v9
+	v79 := v78 && !v10
+	if !v79 {
+		v11 = v78 && v10
+		if !v77 {
+			if !v11 {
+				v12 = uint32(int32(v76))
+			}
+		}
+		if !v11 {
+			v13 = Pick((v9 && !v77), v12, uint32(2147483647))
+		}
+		v14 = Pick(v11, uint32(2147483648), v13)
+	}
+	v80 := Pick(v79, uint32(0), v14)
+	v81 := Pick(((!v68) && !v67), uint32(2147483648), uint32(2147483647))
+	v82 := u[24]
+	v83 := v82 >> uint32(16)
+	v84 := v82 & uint32(65535)
+	v85 := u[25]
+	v86 := v65 >> uint32(16)
+	v87 := v65 & uint32(65535)
+	v88 := v18 - uint32(1)
+	v89 := uint32(max(int32(((v18 * v60) - uint32(1))), int32(0)))
+	return []uint32{v15, Bits(v17), v18, Mask(v20), v21, v22, Mask(v24), Mask(v39), Mask(v40), v41, v42, v43, v44, v45, v46, v52, v28, v53, v55, v56, v57, v58, v59, v60, v61, Mask(v63), v64, v65, Mask(v67), Mask(v68), v69, v70, v71, v72, v73, v74, v80, v29, v81, v83, v84, v85, v86, v87, v88, v89}
 }
 
 func slide_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
-	end := uint32(c.To)
-	v48 := c.Uniforms[0]
-	v99 := math.Float32frombits(0x4f800000)
-	v78 := math.Float32frombits(0x3f7ffff0)
-	v79 := uint32(16)
-	v80 := v48 >> v79
-	v81 := float32(int32(v80))
-	v82 := math.Float32frombits(0x47800000)
-	v83 := scalar.Multiply(v81, v82)
-	v84 := uint32(65535)
-	v85 := v48 & v84
-	v86 := float32(int32(v85))
-	v87 := scalar.Flush(v83 + v86)
-	v89 := scalar.Flush(v87)
-	v90 := scalar.Divide(v78, v89)
-	v103 := math.Float32frombits(0x4f000000)
-	v77 := math.Float32frombits(0x0)
-	v5 := uint32(0)
-	v109 := uint32(2147483648)
-	v102 := uint32(4294967295)
-	v122 := uint32(1)
-	v218 := c.Uniforms[1]
-	v243 := c.Uniforms[2]
-	v244 := v243 == v5
-	v237 := c.Uniforms[3]
-	v236 := c.Uniforms[4]
-	v4 := c.Uniforms[5]
-	v6 := v4 == v5
-	v271 := math.Float32frombits(0xce832156)
-	v10 := c.Uniforms[6]
-	v11 := math.Float32frombits(v10)
-	v313 := scalar.Multiply(v11, v77)
-	v3 := c.Uniforms[7]
-	v314 := float32(int32(v3))
-	v259 := math.Float32frombits(0x3f000000)
-	v253 := math.Float32frombits(0x3f800000)
-	v315 := scalar.Divide(v253, v314)
-	v316 := scalar.Multiply(v313, v315)
-	v317 := float32(math.Floor(float64(v316)))
-	v318 := scalar.Flush(v316 - v317)
-	v319 := v259 <= v318
-	v320 := scalar.Flush(v317 + v253)
-	v322 := scalar.Pick(v319, v320, v317)
-	v323 := scalar.Multiply(v314, v322)
-	v324 := scalar.Flush(v313 - v323)
-	v325 := scalar.Pick(v6, v313, v324)
-	v328 := v271 < v325
-	v267 := math.Float32frombits(0x4e832156)
-	v326 := v267 <= v325
-	v332 := v328 && !v326
-	v366 := v6 && v332
-	v71 := c.Uniforms[8]
-	v69 := c.Uniforms[9]
-	v72 := c.Uniforms[10]
-	v70 := c.Uniforms[11]
-	v190 := v69 >> v79
-	v189 := v69 & v84
-	v333 := float32(math.Floor(float64(v325)))
-	v334 := scalar.Flush(v325 - v333)
-	v335 := v259 <= v334
-	v336 := scalar.Flush(v333 + v253)
-	v338 := scalar.Pick(v335, v336, v333)
-	v339 := v103 <= v338
-	v340 := !v339
-	v285 := math.Float32frombits(0xcf000000)
-	v341 := v285 <= v338
-	v346 := v340 && !v341
-	v347 := v338 < v77
-	v351 := v346 && !v347
-	v349 := v346 && v347
-	v343 := v341 && !v339
-	v344 := uint32(int32(v338))
-	v269 := uint32(2147483647)
-	v345 := scalar.Pick(v343, v344, v269)
-	v350 := scalar.Pick(v349, v109, v345)
-	v352 := scalar.Pick(v351, v5, v350)
-	v354 := v332 && !v6
-	v327 := !v326
-	v330 := v327 && !v328
-	v331 := scalar.Pick(v330, v109, v269)
-	v235 := c.Uniforms[12]
-	v435 := v235 >> v79
-	v434 := v235 & v84
-	v238 := c.Uniforms[13]
-	v419 := v236 >> v79
-	v418 := v236 & v84
-	v219 := c.Uniforms[14]
-	v473 := v219 - v122
-	v232 := c.Uniforms[15]
-	v233 := v232 == v5
-	v226 := c.Uniforms[16]
-	v225 := c.Uniforms[17]
-	v220 := c.Uniforms[18]
-	v250 := v220 ^ v109
-	v251 := math.Float32frombits(v250)
-	v252 := scalar.Multiply(v11, v251)
-	v2 := c.Uniforms[19]
-	v254 := float32(int32(v2))
-	v255 := scalar.Divide(v253, v254)
-	v256 := scalar.Multiply(v252, v255)
-	v257 := float32(math.Floor(float64(v256)))
-	v258 := scalar.Flush(v256 - v257)
-	v260 := v259 <= v258
-	v261 := scalar.Flush(v257 + v253)
-	v263 := scalar.Pick(v260, v261, v257)
-	v264 := scalar.Multiply(v254, v263)
-	v265 := scalar.Flush(v252 - v264)
-	v266 := scalar.Pick(v6, v252, v265)
-	v272 := v271 < v266
-	v268 := v267 <= v266
-	v276 := v272 && !v268
-	v311 := v6 && v276
-	v60 := c.Uniforms[20]
-	v58 := c.Uniforms[21]
-	v61 := c.Uniforms[22]
-	v59 := c.Uniforms[23]
-	v159 := v58 >> v79
-	v158 := v58 & v84
-	v277 := float32(math.Floor(float64(v266)))
-	v278 := scalar.Flush(v266 - v277)
-	v279 := v259 <= v278
-	v280 := scalar.Flush(v277 + v253)
-	v282 := scalar.Pick(v279, v280, v277)
-	v283 := v103 <= v282
-	v284 := !v283
-	v286 := v285 <= v282
-	v291 := v284 && !v286
-	v292 := v282 < v77
-	v296 := v291 && !v292
-	v294 := v291 && v292
-	v288 := v286 && !v283
-	v289 := uint32(int32(v282))
-	v290 := scalar.Pick(v288, v289, v269)
-	v295 := scalar.Pick(v294, v109, v290)
-	v297 := scalar.Pick(v296, v5, v295)
-	v299 := v276 && !v6
-	v270 := !v268
-	v274 := v270 && !v272
-	v275 := scalar.Pick(v274, v109, v269)
-	v224 := c.Uniforms[24]
-	v387 := v224 >> v79
-	v386 := v224 & v84
-	v227 := c.Uniforms[25]
-	v371 := v225 >> v79
-	v370 := v225 & v84
-	v488 := v218 - v122
-	v497 := uint32(2139095040)
-	v504 := end
-	for index := uint32(c.From); index < end; index++ {
-		v46 := index
-		v92 := v46 >> v79
-		v93 := float32(int32(v92))
-		v94 := scalar.Multiply(v93, v82)
-		v95 := v46 & v84
-		v96 := float32(int32(v95))
-		v97 := scalar.Flush(v94 + v96)
-		v98 := scalar.Multiply(v90, v97)
-		v100 := v99 <= v98
-		v101 := !v100
-		v104 := v103 <= v98
-		v112 := v101 && !v104
-		v113 := v77 < v98
-		v118 := v112 && !v113
-		v115 := v112 && v113
-		v116 := uint32(int32(v98))
-		v106 := v104 && !v100
-		v107 := scalar.Flush(v98 - v103)
-		v108 := uint32(int32(v107))
-		v110 := v108 | v109
-		v111 := scalar.Pick(v106, v110, v102)
-		v117 := scalar.Pick(v115, v116, v111)
-		v119 := scalar.Pick(v118, v5, v117)
-		v120 := v48 * v119
-		v121 := v46 - v120
-		v123 := v121 >> v79
-		v124 := float32(int32(v123))
-		v125 := scalar.Multiply(v124, v82)
-		v126 := v121 & v84
-		v127 := float32(int32(v126))
-		v128 := scalar.Flush(v125 + v127)
-		v129 := scalar.Multiply(v90, v128)
-		v130 := v99 <= v129
-		v131 := !v130
-		v132 := v103 <= v129
-		v139 := v131 && !v132
-		v140 := v77 < v129
-		v145 := v139 && !v140
-		v142 := v139 && v140
-		v143 := uint32(int32(v129))
-		v134 := v132 && !v130
-		v135 := scalar.Flush(v129 - v103)
-		v136 := uint32(int32(v135))
-		v137 := v136 | v109
-		v138 := scalar.Pick(v134, v137, v102)
-		v144 := scalar.Pick(v142, v143, v138)
-		v146 := scalar.Pick(v145, v5, v144)
-		v148 := v48 * v146
-		v149 := v121 - v148
-		v150 := v149 < v48
-		v153 := v149 - v48
-		v155 := scalar.Pick(v150, v149, v153)
-		v147 := v119 + v146
-		v152 := v147 + v122
-		v154 := scalar.Pick(v150, v147, v152)
-		v247 := v154 * v218
-		v248 := v155 + v247
-		v249 := float32(int32(v248))
-		v188 := v69 * v154
-		v212 := v71 + v188
-		v214 := v212 < v71
-		v205 := v188 < v5
-		v187 := v70 * v154
-		v192 := v154 >> v79
-		v200 := v190 * v192
-		v191 := v154 & v84
-		v193 := v190 * v191
-		v194 := v189 * v191
-		v195 := v194 >> v79
-		v196 := v193 + v195
-		v201 := v196 >> v79
-		v202 := v200 + v201
-		v197 := v189 * v192
-		v198 := v196 & v84
-		v199 := v197 + v198
-		v203 := v199 >> v79
-		v204 := v202 + v203
-		v206 := v204 + v122
-		v207 := scalar.Pick(v205, v206, v204)
-		v209 := v187 + v207
-		v210 := v209 + v122
-		v211 := scalar.Pick(v205, v210, v209)
-		v213 := v72 + v211
-		v215 := v213 + v122
-		v216 := scalar.Pick(v214, v215, v213)
-		v353 := v216 + v352
-		v358 := int32(v353) < int32(v3)
-		v355 := int32(v353) < int32(v5)
-		v363 := v358 && !v355
-		v357 := !v355
-		v360 := v357 && !v358
-		v361 := v353 - v3
-		v356 := v3 + v353
-		v362 := scalar.Pick(v360, v361, v356)
-		v364 := scalar.Pick(v363, v353, v362)
-		v365 := scalar.Pick(v354, v364, v331)
-		v367 := scalar.Pick(v366, v353, v365)
-		v416 := v367 ^ v109
-		v417 := v236 * v416
-		v421 := v416 >> v79
-		v443 := v421 * v435
-		v420 := v416 & v84
-		v436 := v420 * v435
-		v437 := v420 * v434
-		v438 := v437 >> v79
-		v439 := v436 + v438
-		v444 := v439 >> v79
-		v445 := v443 + v444
-		v440 := v421 * v434
-		v441 := v439 & v84
-		v442 := v440 + v441
-		v446 := v442 >> v79
-		v447 := v445 + v446
-		v448 := v417 + v447
-		v453 := v237 + v448
-		v455 := v453 < v237
-		v449 := v448 < v447
-		v429 := v419 * v421
-		v422 := v419 * v420
-		v423 := v418 * v420
-		v424 := v423 >> v79
-		v425 := v422 + v424
-		v430 := v425 >> v79
-		v431 := v429 + v430
-		v426 := v418 * v421
-		v427 := v425 & v84
-		v428 := v426 + v427
-		v432 := v428 >> v79
-		v433 := v431 + v432
-		v450 := v433 + v122
-		v451 := scalar.Pick(v449, v450, v433)
-		v454 := v238 + v451
-		v456 := v454 + v122
-		v457 := scalar.Pick(v455, v456, v454)
-		v465 := int32(v457) < int32(v219)
-		v462 := int32(v457) < int32(v5)
-		v470 := v465 && !v462
-		v464 := !v462
-		v467 := v464 && !v465
-		v468 := v457 - v219
-		v463 := v219 + v457
-		v469 := scalar.Pick(v467, v468, v463)
-		v471 := scalar.Pick(v470, v457, v469)
-		v472 := scalar.Pick(v244, v457, v471)
-		v474 := uint32(min(int32(v472), int32(v473)))
-		v475 := uint32(max(int32(v474), int32(v5)))
-		v476 := v218 * v475
-		v157 := v58 * v155
-		v181 := v60 + v157
-		v183 := v181 < v60
-		v174 := v157 < v5
-		v156 := v59 * v155
-		v161 := v155 >> v79
-		v169 := v159 * v161
-		v160 := v155 & v84
-		v162 := v159 * v160
-		v163 := v158 * v160
-		v164 := v163 >> v79
-		v165 := v162 + v164
-		v170 := v165 >> v79
-		v171 := v169 + v170
-		v166 := v158 * v161
-		v167 := v165 & v84
-		v168 := v166 + v167
-		v172 := v168 >> v79
-		v173 := v171 + v172
-		v175 := v173 + v122
-		v176 := scalar.Pick(v174, v175, v173)
-		v178 := v156 + v176
-		v179 := v178 + v122
-		v180 := scalar.Pick(v174, v179, v178)
-		v182 := v61 + v180
-		v184 := v182 + v122
-		v185 := scalar.Pick(v183, v184, v182)
-		v298 := v185 + v297
-		v303 := int32(v298) < int32(v2)
-		v300 := int32(v298) < int32(v5)
-		v308 := v303 && !v300
-		v302 := !v300
-		v305 := v302 && !v303
-		v306 := v298 - v2
-		v301 := v2 + v298
-		v307 := scalar.Pick(v305, v306, v301)
-		v309 := scalar.Pick(v308, v298, v307)
-		v310 := scalar.Pick(v299, v309, v275)
-		v312 := scalar.Pick(v311, v298, v310)
-		v368 := v312 ^ v109
-		v369 := v225 * v368
-		v373 := v368 >> v79
-		v395 := v373 * v387
-		v372 := v368 & v84
-		v388 := v372 * v387
-		v389 := v372 * v386
-		v390 := v389 >> v79
-		v391 := v388 + v390
-		v396 := v391 >> v79
-		v397 := v395 + v396
-		v392 := v373 * v386
-		v393 := v391 & v84
-		v394 := v392 + v393
-		v398 := v394 >> v79
-		v399 := v397 + v398
-		v400 := v369 + v399
-		v405 := v226 + v400
-		v407 := v405 < v226
-		v401 := v400 < v399
-		v381 := v371 * v373
-		v374 := v371 * v372
-		v375 := v370 * v372
-		v376 := v375 >> v79
-		v377 := v374 + v376
-		v382 := v377 >> v79
-		v383 := v381 + v382
-		v378 := v370 * v373
-		v379 := v377 & v84
-		v380 := v378 + v379
-		v384 := v380 >> v79
-		v385 := v383 + v384
-		v402 := v385 + v122
-		v403 := scalar.Pick(v401, v402, v385)
-		v406 := v227 + v403
-		v408 := v406 + v122
-		v409 := scalar.Pick(v407, v408, v406)
-		v480 := int32(v409) < int32(v218)
-		v477 := int32(v409) < int32(v5)
-		v485 := v480 && !v477
-		v479 := !v477
-		v482 := v479 && !v480
-		v483 := v409 - v218
-		v478 := v218 + v409
-		v484 := scalar.Pick(v482, v483, v478)
-		v486 := scalar.Pick(v485, v409, v484)
-		v487 := scalar.Pick(v233, v409, v486)
-		v489 := uint32(min(int32(v487), int32(v488)))
-		v490 := uint32(max(int32(v489), int32(v5)))
-		v491 := v476 + v490
-		v493 := b0[v491]
-		v494 := math.Float32frombits(v493)
-		v495 := scalar.Flush(v249 + v494)
-		v502 := scalar.Flush(v495)
-		v503 := math.Float32bits(v502)
-		v496 := math.Float32bits(v495)
-		v498 := v496 & v497
-		v499 := v498 == v497
-		v505 := int32(v46) < int32(v504)
-		v507 := v499 && v505
-		v508 := scalar.Pick(v507, v122, v5)
-		b1[index] = v503
-		if v508 != 0 {
-			c.Fail(index, v508)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 bool
+		var v4 uint32
+		var v5 uint32
+		var v6 uint32
+		var v7 uint32
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		var v15 uint32
+		var v16 bool
+		var v17 bool
+		var v18 bool
+		var v19 uint32
+		var v20 uint32
+		var v21 uint32
+		var v22 bool
+		var v23 bool
+		var v24 uint32
+		var v25 uint32
+		var v26 uint32
+		var v27 bool
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 uint32
+		var v33 bool
+		var v34 bool
+		var v35 uint32
+		var v36 uint32
+		v37 := index
+		v38 := Flush(Multiply(float32(int32((v37>>uint32(16)))), float32(65536)) + float32(int32((v37 & uint32(65535)))))
+		v39 := Multiply(v38, Float(u[1]))
+		v40 := float32(4.2949673e+09) <= v39
+		if !v40 {
+			v1 = float32(2.1474836e+09) <= v39
+			v2 = float32(0) < v39
+		}
+		v41 := (!v40) && !v1
+		v42 := v41 && !v2
+		if !v42 {
+			v3 = v41 && v2
+			if !v40 {
+				v4 = uint32(int32(v39))
+				if !v3 {
+					v5 = uint32(int32(Flush(v39-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v3 {
+				v6 = Pick((v1 && !v40), v5, uint32(4294967295))
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v43 := Pick(v42, uint32(0), v7)
+		v44 := v37 - (u[0] * v43)
+		v45 := Flush(Multiply(float32(int32((v44>>uint32(16)))), float32(65536)) + float32(int32((v44 & uint32(65535)))))
+		v46 := Multiply(Float(u[1]), v45)
+		v47 := float32(4.2949673e+09) <= v46
+		if !v47 {
+			v8 = float32(2.1474836e+09) <= v46
+			v9 = float32(0) < v46
+		}
+		v48 := (!v47) && !v8
+		v49 := v48 && !v9
+		if !v49 {
+			v10 = v48 && v9
+			if !v47 {
+				v11 = uint32(int32(v46))
+				if !v10 {
+					v12 = uint32(int32(Flush(v46-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v10 {
+				v13 = Pick((v8 && !v47), v12, uint32(4294967295))
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v50 := Pick(v49, uint32(0), v14)
+		v51 := v44 - (u[0] * v50)
+		v52 := v51 < u[0]
+		v53 := Pick(v52, v51, (v51 - u[0]))
+		v54 := v43 + v50
+		v55 := Pick(v52, v54, (v54 + uint32(1)))
+		v56 := (u[7] != 0) && !(u[8] != 0)
+		v57 := (u[6] != 0) && v56
+		if v56 {
+			v58 := u[10] * v55
+			v59 := v58 < uint32(0)
+			v60 := v55 >> uint32(16)
+			v61 := v55 & uint32(65535)
+			v62 := (u[13] * v61) + ((u[14] * v61) >> uint32(16))
+			v63 := ((u[13] * v60) + (v62 >> uint32(16))) + (((u[14] * v60) + (v62 & uint32(65535))) >> uint32(16))
+			v64 := (u[12] * v55) + Pick(v59, (v63+uint32(1)), v63)
+			v65 := u[11] + Pick(v59, (v64+uint32(1)), v64)
+			v15 = u[15] + Pick(((u[9]+v58) < u[9]), (v65+uint32(1)), v65)
+		}
+		if !v57 {
+			v16 = v56 && !(u[6] != 0)
+		}
+		if v56 {
+			if !v57 {
+				if v16 {
+					v17 = int32(v15) < int32(u[16])
+					v18 = int32(v15) < int32(0)
+					v66 := v17 && !v18
+					if !v66 {
+						v19 = Pick(((!v18) && !v17), (v15 - u[16]), (u[16] + v15))
+					}
+					v20 = Pick(v66, v15, v19)
+				}
+			}
+		}
+		if !v57 {
+			v21 = Pick(v16, v20, u[17])
+		}
+		v67 := Pick(v57, v15, v21) ^ uint32(2147483648)
+		v68 := v67 >> uint32(16)
+		v69 := v67 & uint32(65535)
+		v70 := (u[18] * v69) + ((u[19] * v69) >> uint32(16))
+		v71 := ((u[18] * v68) + (v70 >> uint32(16))) + (((u[19] * v68) + (v70 & uint32(65535))) >> uint32(16))
+		v72 := (u[5] * v67) + v71
+		v73 := (u[21] * v69) + ((u[22] * v69) >> uint32(16))
+		v74 := ((u[21] * v68) + (v73 >> uint32(16))) + (((u[22] * v68) + (v73 & uint32(65535))) >> uint32(16))
+		v75 := u[20] + Pick((v72 < v71), (v74+uint32(1)), v74)
+		v76 := Pick(((u[4] + v72) < u[4]), (v75 + uint32(1)), v75)
+		if !(u[3] != 0) {
+			v22 = int32(v76) < int32(u[23])
+			v23 = int32(v76) < int32(0)
+			v77 := v22 && !v23
+			if !v77 {
+				v24 = Pick(((!v23) && !v22), (v76 - u[23]), (u[23] + v76))
+			}
+			v25 = Pick(v77, v76, v24)
+		}
+		v78 := (u[28] != 0) && !(u[29] != 0)
+		v79 := (u[6] != 0) && v78
+		if v78 {
+			v80 := u[31] * v53
+			v81 := v80 < uint32(0)
+			v82 := v53 >> uint32(16)
+			v83 := v53 & uint32(65535)
+			v84 := (u[34] * v83) + ((u[35] * v83) >> uint32(16))
+			v85 := ((u[34] * v82) + (v84 >> uint32(16))) + (((u[35] * v82) + (v84 & uint32(65535))) >> uint32(16))
+			v86 := (u[33] * v53) + Pick(v81, (v85+uint32(1)), v85)
+			v87 := u[32] + Pick(v81, (v86+uint32(1)), v86)
+			v26 = u[36] + Pick(((u[30]+v80) < u[30]), (v87+uint32(1)), v87)
+		}
+		if !v79 {
+			v27 = v78 && !(u[6] != 0)
+		}
+		if v78 {
+			if !v79 {
+				if v27 {
+					v28 = int32(v26) < int32(u[37])
+					v29 = int32(v26) < int32(0)
+					v88 := v28 && !v29
+					if !v88 {
+						v30 = Pick(((!v29) && !v28), (v26 - u[37]), (u[37] + v26))
+					}
+					v31 = Pick(v88, v26, v30)
+				}
+			}
+		}
+		if !v79 {
+			v32 = Pick(v27, v31, u[38])
+		}
+		v89 := Pick(v79, v26, v32) ^ uint32(2147483648)
+		v90 := v89 >> uint32(16)
+		v91 := v89 & uint32(65535)
+		v92 := (u[39] * v91) + ((u[40] * v91) >> uint32(16))
+		v93 := ((u[39] * v90) + (v92 >> uint32(16))) + (((u[40] * v90) + (v92 & uint32(65535))) >> uint32(16))
+		v94 := (u[27] * v89) + v93
+		v95 := (u[42] * v91) + ((u[43] * v91) >> uint32(16))
+		v96 := ((u[42] * v90) + (v95 >> uint32(16))) + (((u[43] * v90) + (v95 & uint32(65535))) >> uint32(16))
+		v97 := u[41] + Pick((v94 < v93), (v96+uint32(1)), v96)
+		v98 := Pick(((u[26] + v94) < u[26]), (v97 + uint32(1)), v97)
+		if !(u[25] != 0) {
+			v33 = int32(v98) < int32(u[2])
+			v34 = int32(v98) < int32(0)
+			v99 := v33 && !v34
+			if !v99 {
+				v35 = Pick(((!v34) && !v33), (v98 - u[2]), (u[2] + v98))
+			}
+			v36 = Pick(v99, v98, v35)
+		}
+		v100 := (u[2] * uint32(max(int32(uint32(min(int32(u[24]), int32(Pick((u[3] != 0), v76, v25))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[44]), int32(Pick((u[25] != 0), v98, v36))))), int32(0)))
+		v101 := b0[min(u[45], v100)]
+		v102 := Flush(float32(int32((v53 + (u[2] * v55)))) + Float(v101))
+		b1[index] = Bits(Flush(v102))
+		v103 := (Bits(v102) & uint32(2139095040)) == uint32(2139095040)
+		if v103 {
+			c.Fail(index, (uint32(65536) - Pick(v103, uint32(65535), uint32(0))))
 		}
 	}
 }
 
+func draw_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := (v1 ^ v2) ^ uint32(466688986)
+	v4 := v3 + uint32(1)
+	v5 := v1 + uint32(2)
+	v6 := v2 + uint32(3)
+	v7 := v3 + uint32(4)
+	return []uint32{v3, v2, v1, v4, v5, v6, v7}
+}
+
 func draw_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
-	end := uint32(c.To)
-	v13 := c.Uniforms[0]
-	v14 := c.Uniforms[1]
-	v80 := v13 ^ v14
-	v81 := uint32(466688986)
-	v82 := v80 ^ v81
-	v79 := uint32(1)
-	v134 := v82 + v79
-	v92 := uint32(2)
-	v157 := v13 + v92
-	v91 := uint32(3)
-	v185 := v14 + v91
-	v98 := uint32(4)
-	v212 := v82 + v98
-	for index := uint32(c.From); index < end; index++ {
-		v46 := b0[index]
-		v93 := v13 + v46
-		v47 := b1[index]
-		v94 := v14 + v47
-		v100 := v93 + v94
-		v105 := v94<<13 | v94>>(32-13)
-		v106 := v100 ^ v105
-		v107 := v100 + v106
-		v110 := v106<<15 | v106>>(32-15)
-		v111 := v107 ^ v110
-		v112 := v107 + v111
-		v115 := v111<<26 | v111>>(32-26)
-		v116 := v112 ^ v115
-		v117 := v112 + v116
-		v131 := v14 + v117
-		v120 := v116<<6 | v116>>(32-6)
-		v121 := v117 ^ v120
-		v135 := v121 + v134
-		v136 := v131 + v135
-		v139 := v135<<17 | v135>>(32-17)
-		v140 := v136 ^ v139
-		v141 := v136 + v140
-		v144 := v140<<29 | v140>>(32-29)
-		v145 := v141 ^ v144
-		v146 := v141 + v145
-		v149 := v145<<16 | v145>>(32-16)
-		v150 := v146 ^ v149
-		v151 := v146 + v150
-		v156 := v82 + v151
-		v154 := v150<<24 | v150>>(32-24)
-		v155 := v151 ^ v154
-		v158 := v155 + v157
-		v159 := v156 + v158
-		v162 := v158<<13 | v158>>(32-13)
-		v163 := v159 ^ v162
-		v165 := v159 + v163
-		v168 := v163<<15 | v163>>(32-15)
-		v169 := v165 ^ v168
-		v171 := v165 + v169
-		v174 := v169<<26 | v169>>(32-26)
-		v175 := v171 ^ v174
-		v177 := v171 + v175
-		v182 := v13 + v177
-		v180 := v175<<6 | v175>>(32-6)
-		v181 := v177 ^ v180
-		v186 := v181 + v185
-		v188 := v182 + v186
-		v191 := v186<<17 | v186>>(32-17)
-		v192 := v188 ^ v191
-		v193 := v188 + v192
-		v196 := v192<<29 | v192>>(32-29)
-		v197 := v193 ^ v196
-		v199 := v193 + v197
-		v202 := v197<<16 | v197>>(32-16)
-		v203 := v199 ^ v202
-		v204 := v199 + v203
-		v209 := v14 + v204
-		v207 := v203<<24 | v203>>(32-24)
-		v208 := v204 ^ v207
-		v213 := v208 + v212
-		v214 := v209 + v213
-		v217 := v213<<13 | v213>>(32-13)
-		v218 := v214 ^ v217
-		v219 := v214 + v218
-		v222 := v218<<15 | v218>>(32-15)
-		v223 := v219 ^ v222
-		v225 := v219 + v223
-		v228 := v223<<26 | v223>>(32-26)
-		v229 := v225 ^ v228
-		v230 := v225 + v229
-		v235 := v82 + v230
-		v73 := b2[index]
-		b2[index] = v235
-		b3[index] = v73
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := v2 + u[1]
+		v4 := (v1 + u[2]) + v3
+		v5 := v4 ^ Rotate(v3, 13)
+		v6 := v4 + v5
+		v7 := v6 ^ Rotate(v5, 15)
+		v8 := v6 + v7
+		v9 := v8 ^ Rotate(v7, 26)
+		v10 := v8 + v9
+		v11 := u[3] + (v10 ^ Rotate(v9, 6))
+		v12 := (u[1] + v10) + v11
+		v13 := v12 ^ Rotate(v11, 17)
+		v14 := v12 + v13
+		v15 := v14 ^ Rotate(v13, 29)
+		v16 := v14 + v15
+		v17 := v16 ^ Rotate(v15, 16)
+		v18 := v16 + v17
+		v19 := u[4] + (v18 ^ Rotate(v17, 24))
+		v20 := (u[0] + v18) + v19
+		v21 := v20 ^ Rotate(v19, 13)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 15)
+		v24 := v22 + v23
+		v25 := v24 ^ Rotate(v23, 26)
+		v26 := v24 + v25
+		v27 := u[5] + (v26 ^ Rotate(v25, 6))
+		v28 := (u[2] + v26) + v27
+		v29 := v28 ^ Rotate(v27, 17)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 29)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 16)
+		v34 := v32 + v33
+		v35 := u[6] + (v34 ^ Rotate(v33, 24))
+		v36 := (u[1] + v34) + v35
+		v37 := v36 ^ Rotate(v35, 13)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 15)
+		v40 := v38 + v39
+		v41 := b2[index]
+		b2[index] = (u[0] + (v40 + (v40 ^ Rotate(v39, 26))))
+		b3[index] = v41
 	}
+}
+
+func idle_share(u []uint32) []uint32 {
+	return []uint32{}
 }
 
 func idle_portable(c *contract.Call) {
-	end := uint32(c.To)
-	for index := uint32(c.From); index < end; index++ {
+	u := c.Uniforms
+	_ = u
+	for index := uint32(c.From); index < uint32(c.To); index++ {
 	}
 }
 
+func summarise_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32(v1), int32((uint32(0) - v1))))
+	v3 := Flush(Multiply(float32(int32((v2>>uint32(16)))), float32(65536)) + float32(int32((v2 & uint32(65535)))))
+	v4 := Divide(float32(0.99999905), Flush(v3))
+	v5 := Pick((v1 == uint32(0)), uint32(65530), uint32(0))
+	v6 := u[1]
+	return []uint32{v1, v2, Bits(v4), v5, v6}
+}
+
 func summarise_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -7596,315 +5576,209 @@ func summarise_portable(c *contract.Call) {
 	b15 := c.Buffers[15]
 	b16 := c.Buffers[16]
 	b17 := c.Buffers[17]
-	end := uint32(c.To)
-	v80 := c.Uniforms[0]
-	v5 := uint32(0)
-	v146 := v5 - v80
-	v147 := uint32(max(int32(v80), int32(v146)))
-	v167 := math.Float32frombits(0x4f800000)
-	v148 := math.Float32frombits(0x3f7ffff0)
-	v149 := uint32(16)
-	v150 := v147 >> v149
-	v151 := float32(int32(v150))
-	v152 := math.Float32frombits(0x47800000)
-	v153 := scalar.Multiply(v151, v152)
-	v154 := uint32(65535)
-	v155 := v147 & v154
-	v156 := float32(int32(v155))
-	v157 := scalar.Flush(v153 + v156)
-	v158 := scalar.Flush(v157)
-	v159 := scalar.Divide(v148, v158)
-	v170 := math.Float32frombits(0x4f000000)
-	v78 := math.Float32frombits(0x0)
-	v83 := uint32(2147483648)
-	v99 := uint32(4294967295)
-	v93 := uint32(1)
-	v85 := uint32(31)
-	v81 := math.Float32frombits(0x4e800000)
-	v112 := uint32(3)
-	v104 := uint32(2)
-	v283 := end
-	v89 := uint32(2139095040)
-	v1 := uint32(65536)
-	v121 := uint32(4)
-	v128 := uint32(5)
-	v139 := v80 == v5
-	v141 := uint32(6)
-	v142 := scalar.Pick(v139, v141, v1)
-	v228 := c.Uniforms[1]
-	v231 := uint32(7)
-	v236 := math.Float32frombits(0x4a400000)
-	v244 := uint32(1245708288)
-	v252 := uint32(23)
-	v256 := uint32(8)
-	v260 := math.Float32frombits(0x57c00000)
-	v267 := uint32(1472200704)
-	v277 := uint32(9)
-	for index := uint32(c.From); index < end; index++ {
-		v71 := b0[index]
-		v221 := v71 ^ v80
-		v222 := int32(v221) < int32(v5)
-		v144 := v5 - v71
-		v145 := uint32(max(int32(v71), int32(v144)))
-		v160 := v145 >> v149
-		v161 := float32(int32(v160))
-		v162 := scalar.Multiply(v161, v152)
-		v163 := v145 & v154
-		v164 := float32(int32(v163))
-		v165 := scalar.Flush(v162 + v164)
-		v166 := scalar.Multiply(v159, v165)
-		v168 := v167 <= v166
-		v169 := !v168
-		v171 := v170 <= v166
-		v178 := v169 && !v171
-		v179 := v78 < v166
-		v184 := v178 && !v179
-		v181 := v178 && v179
-		v182 := uint32(int32(v166))
-		v173 := v171 && !v168
-		v174 := scalar.Flush(v166 - v170)
-		v175 := uint32(int32(v174))
-		v176 := v175 | v83
-		v177 := scalar.Pick(v173, v176, v99)
-		v183 := scalar.Pick(v181, v182, v177)
-		v185 := scalar.Pick(v184, v5, v183)
-		v186 := v147 * v185
-		v187 := v145 - v186
-		v188 := v187 >> v149
-		v189 := float32(int32(v188))
-		v190 := scalar.Multiply(v189, v152)
-		v191 := v187 & v154
-		v192 := float32(int32(v191))
-		v193 := scalar.Flush(v190 + v192)
-		v194 := scalar.Multiply(v159, v193)
-		v195 := v167 <= v194
-		v196 := !v195
-		v197 := v170 <= v194
-		v204 := v196 && !v197
-		v205 := v78 < v194
-		v210 := v204 && !v205
-		v207 := v204 && v205
-		v208 := uint32(int32(v194))
-		v199 := v197 && !v195
-		v200 := scalar.Flush(v194 - v170)
-		v201 := uint32(int32(v200))
-		v202 := v201 | v83
-		v203 := scalar.Pick(v199, v202, v99)
-		v209 := scalar.Pick(v207, v208, v203)
-		v211 := scalar.Pick(v210, v5, v209)
-		v213 := v147 * v211
-		v214 := v187 - v213
-		v215 := v214 < v147
-		v212 := v185 + v211
-		v217 := v212 + v93
-		v219 := scalar.Pick(v215, v212, v217)
-		v223 := v5 - v219
-		v224 := scalar.Pick(v222, v223, v219)
-		v226 := v80 * v224
-		v227 := v71 - v226
-		v54 := b1[index]
-		v86 := uint32(int32(v54) >> v85)
-		v87 := v86 | v83
-		v88 := v54 ^ v87
-		v52 := b2[index]
-		v96 := uint32(int32(v52) >> v85)
-		v97 := v96 | v83
-		v98 := v52 ^ v97
-		v100 := v98 ^ v99
-		v53 := math.Float32frombits(v52)
-		v82 := scalar.Multiply(v53, v81)
-		v280 := scalar.Flush(v82)
-		v281 := math.Float32bits(v280)
-		v58 := b3[index]
-		v107 := v5 - v58
-		v75 := b4[index]
-		v76 := v75 == v5
-		v108 := v107 ^ v83
-		v115 := scalar.Pick(v76, v5, v108)
-		v116 := v58 ^ v83
-		v117 := v116 ^ v99
-		v124 := scalar.Pick(v76, v5, v117)
-		v125 := v58 & v112
-		v131 := v125 == v5
-		v135 := scalar.Pick(v131, v93, v5)
-		v132 := v125 == v93
-		v136 := scalar.Pick(v132, v93, v5)
-		v133 := v125 == v104
-		v137 := scalar.Pick(v133, v93, v5)
-		v134 := v125 == v112
-		v138 := scalar.Pick(v134, v93, v5)
-		v282 := index
-		v284 := int32(v282) < int32(v283)
-		v90 := v54 & v89
-		v91 := v90 == v89
-		v94 := scalar.Pick(v91, v93, v1)
-		v101 := v52 & v89
-		v102 := v101 == v89
-		v105 := scalar.Pick(v102, v104, v1)
-		v106 := min(v94, v105)
-		v109 := v108 == v5
-		v111 := v109 && !v76
-		v113 := scalar.Pick(v111, v112, v1)
-		v114 := min(v106, v113)
-		v118 := v117 == v5
-		v120 := v118 && !v76
-		v122 := scalar.Pick(v120, v121, v1)
-		v123 := min(v114, v122)
-		v126 := v125 < v121
-		v129 := scalar.Pick(v126, v1, v128)
-		v130 := min(v123, v129)
-		v143 := min(v130, v142)
-		v229 := v227 < v228
-		v232 := scalar.Pick(v229, v1, v231)
-		v233 := min(v143, v232)
-		v55 := math.Float32frombits(v54)
-		v237 := scalar.Flush(v55 + v236)
-		v242 := math.Float32bits(v237)
-		v245 := v242 ^ v244
-		v253 := v245 >> v252
-		v254 := v253 == v5
-		v257 := scalar.Pick(v254, v1, v256)
-		v258 := min(v233, v257)
-		v261 := scalar.Flush(v82 + v260)
-		v265 := math.Float32bits(v261)
-		v268 := v265 ^ v267
-		v274 := v268 >> v252
-		v275 := v274 == v5
-		v278 := scalar.Pick(v275, v1, v277)
-		v279 := min(v258, v278)
-		v285 := v279 & v154
-		v286 := scalar.Pick(v284, v285, v5)
-		b5[index] = v227
-		b6[index] = v54
-		b7[index] = v88
-		b8[index] = v100
-		b9[index] = v281
-		b10[index] = v93
-		b11[index] = v107
-		b12[index] = v115
-		b13[index] = v124
-		b14[index] = v135
-		b15[index] = v136
-		b16[index] = v137
-		b17[index] = v138
-		if v286 != 0 {
-			c.Fail(index, v286)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 bool
+		var v4 uint32
+		var v5 uint32
+		var v6 uint32
+		var v7 uint32
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		var v15 uint32
+		var v16 uint32
+		var v17 bool
+		var v18 bool
+		v19 := b0[index]
+		v20 := uint32(max(int32(v19), int32((uint32(0) - v19))))
+		v21 := Flush(Multiply(float32(int32((v20>>uint32(16)))), float32(65536)) + float32(int32((v20 & uint32(65535)))))
+		v22 := Multiply(v21, Float(u[2]))
+		v23 := float32(4.2949673e+09) <= v22
+		if !v23 {
+			v1 = float32(2.1474836e+09) <= v22
+			v2 = float32(0) < v22
+		}
+		v24 := (!v23) && !v1
+		v25 := v24 && !v2
+		if !v25 {
+			v3 = v24 && v2
+			if !v23 {
+				v4 = uint32(int32(v22))
+				if !v3 {
+					v5 = uint32(int32(Flush(v22-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v3 {
+				v6 = Pick((v1 && !v23), v5, uint32(4294967295))
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v26 := Pick(v25, uint32(0), v7)
+		v27 := v20 - (u[1] * v26)
+		v28 := Flush(Multiply(float32(int32((v27>>uint32(16)))), float32(65536)) + float32(int32((v27 & uint32(65535)))))
+		v29 := Multiply(Float(u[2]), v28)
+		v30 := float32(4.2949673e+09) <= v29
+		if !v30 {
+			v8 = float32(2.1474836e+09) <= v29
+			v9 = float32(0) < v29
+		}
+		v31 := (!v30) && !v8
+		v32 := v31 && !v9
+		if !v32 {
+			v10 = v31 && v9
+			if !v30 {
+				v11 = uint32(int32(v29))
+				if !v10 {
+					v12 = uint32(int32(Flush(v29-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v10 {
+				v13 = Pick((v8 && !v30), v12, uint32(4294967295))
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v33 := Pick(v32, uint32(0), v14)
+		v34 := v26 + v33
+		v35 := Pick(((v27 - (u[1] * v33)) < u[1]), v34, (v34 + uint32(1)))
+		v36 := v19 - (u[0] * Pick((int32((v19^u[0])) < int32(0)), (uint32(0)-v35), v35))
+		b1[index] = v36
+		v37 := b2[index]
+		b3[index] = v37
+		b4[index] = (v37 ^ (uint32(int32(v37)>>uint32(31)) | uint32(2147483648)))
+		v38 := b5[index]
+		b6[index] = ((v38 ^ (uint32(int32(v38)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295))
+		v39 := Multiply(Float(v38), float32(1.0737418e+09))
+		b7[index] = Bits(Flush(v39))
+		b8[index] = uint32(1)
+		v40 := b9[index]
+		v41 := uint32(0) - v40
+		b10[index] = v41
+		v42 := b11[index]
+		v43 := v42 == uint32(0)
+		if !v43 {
+			v15 = v41 ^ uint32(2147483648)
+			v16 = (v40 ^ uint32(2147483648)) ^ uint32(4294967295)
+			v17 = v15 == uint32(0)
+			v18 = v16 == uint32(0)
+		}
+		b12[index] = Pick(v43, uint32(0), v15)
+		b13[index] = Pick(v43, uint32(0), v16)
+		v44 := v40 & uint32(3)
+		b14[index] = Pick((v44 == uint32(0)), uint32(1), uint32(0))
+		b15[index] = Pick((v44 == uint32(1)), uint32(1), uint32(0))
+		b16[index] = Pick((v44 == uint32(2)), uint32(1), uint32(0))
+		b17[index] = Pick((v44 == uint32(3)), uint32(1), uint32(0))
+		v45 := Pick((((Bits(Flush(v39+float32(4.2221247e+14))) ^ uint32(1472200704)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65525))
+		v46 := Pick((((Bits(Flush(Float(v37)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65527))
+		v47 := max(Pick(((v37&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((v38&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v48 := max(max(v47, Pick((v17 && !v43), uint32(65533), uint32(0))), Pick((v18 && !v43), uint32(65532), uint32(0)))
+		v49 := max(max(max(v48, Pick((v44 < uint32(4)), uint32(0), uint32(65531))), u[3]), Pick((v36 < u[4]), uint32(0), uint32(65529)))
+		v50 := max(v45, max(v46, v49))
+		if !(v50 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v50))
 		}
 	}
 }
 
+func summariseCells_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Flush(Multiply(float32(int32((v1>>uint32(16)))), float32(65536)) + float32(int32((v1 & uint32(65535)))))
+	v3 := Divide(float32(0.99999905), Flush(v2))
+	return []uint32{v1, Bits(v3)}
+}
+
 func summariseCells_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	end := uint32(c.To)
-	v5 := uint32(0)
-	v122 := uint32(1)
-	v48 := c.Uniforms[0]
-	v99 := math.Float32frombits(0x4f800000)
-	v78 := math.Float32frombits(0x3f7ffff0)
-	v79 := uint32(16)
-	v80 := v48 >> v79
-	v81 := float32(int32(v80))
-	v82 := math.Float32frombits(0x47800000)
-	v83 := scalar.Multiply(v81, v82)
-	v84 := uint32(65535)
-	v85 := v48 & v84
-	v86 := float32(int32(v85))
-	v87 := scalar.Flush(v83 + v86)
-	v89 := scalar.Flush(v87)
-	v90 := scalar.Divide(v78, v89)
-	v103 := math.Float32frombits(0x4f000000)
-	v77 := math.Float32frombits(0x0)
-	v109 := uint32(2147483648)
-	v102 := uint32(4294967295)
-	v246 := end
-	v1 := uint32(65536)
-	v224 := math.Float32frombits(0x4a400000)
-	v232 := uint32(1245708288)
-	v240 := uint32(23)
-	v91 := uint32(2)
-	for index := uint32(c.From); index < end; index++ {
-		v47 := b0[index]
-		v46 := index
-		v92 := v46 >> v79
-		v93 := float32(int32(v92))
-		v94 := scalar.Multiply(v93, v82)
-		v95 := v46 & v84
-		v96 := float32(int32(v95))
-		v97 := scalar.Flush(v94 + v96)
-		v98 := scalar.Multiply(v90, v97)
-		v100 := v99 <= v98
-		v101 := !v100
-		v104 := v103 <= v98
-		v112 := v101 && !v104
-		v113 := v77 < v98
-		v118 := v112 && !v113
-		v115 := v112 && v113
-		v116 := uint32(int32(v98))
-		v106 := v104 && !v100
-		v107 := scalar.Flush(v98 - v103)
-		v108 := uint32(int32(v107))
-		v110 := v108 | v109
-		v111 := scalar.Pick(v106, v110, v102)
-		v117 := scalar.Pick(v115, v116, v111)
-		v119 := scalar.Pick(v118, v5, v117)
-		v120 := v48 * v119
-		v121 := v46 - v120
-		v123 := v121 >> v79
-		v124 := float32(int32(v123))
-		v125 := scalar.Multiply(v124, v82)
-		v126 := v121 & v84
-		v127 := float32(int32(v126))
-		v128 := scalar.Flush(v125 + v127)
-		v129 := scalar.Multiply(v90, v128)
-		v130 := v99 <= v129
-		v131 := !v130
-		v132 := v103 <= v129
-		v139 := v131 && !v132
-		v140 := v77 < v129
-		v145 := v139 && !v140
-		v142 := v139 && v140
-		v143 := uint32(int32(v129))
-		v134 := v132 && !v130
-		v135 := scalar.Flush(v129 - v103)
-		v136 := uint32(int32(v135))
-		v137 := v136 | v109
-		v138 := scalar.Pick(v134, v137, v102)
-		v144 := scalar.Pick(v142, v143, v138)
-		v146 := scalar.Pick(v145, v5, v144)
-		v148 := v48 * v146
-		v149 := v121 - v148
-		v150 := v149 < v48
-		v147 := v119 + v146
-		v152 := v147 + v122
-		v154 := scalar.Pick(v150, v147, v152)
-		v153 := v149 - v48
-		v155 := scalar.Pick(v150, v149, v153)
-		v218 := v155 ^ v109
-		v247 := int32(v46) < int32(v246)
-		v219 := v218 == v5
-		v221 := scalar.Pick(v219, v122, v1)
-		v76 := math.Float32frombits(v47)
-		v225 := scalar.Flush(v76 + v224)
-		v230 := math.Float32bits(v225)
-		v233 := v230 ^ v232
-		v241 := v233 >> v240
-		v242 := v241 == v5
-		v244 := scalar.Pick(v242, v1, v91)
-		v245 := min(v221, v244)
-		v248 := v245 & v84
-		v249 := scalar.Pick(v247, v248, v5)
-		b1[index] = v5
-		b2[index] = v47
-		b3[index] = v122
-		b4[index] = v154
-		b5[index] = v218
-		if v249 != 0 {
-			c.Fail(index, v249)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 bool
+		var v2 bool
+		var v3 bool
+		var v4 uint32
+		var v5 uint32
+		var v6 uint32
+		var v7 uint32
+		var v8 bool
+		var v9 bool
+		var v10 bool
+		var v11 uint32
+		var v12 uint32
+		var v13 uint32
+		var v14 uint32
+		b0[index] = uint32(0)
+		v15 := b1[index]
+		b2[index] = v15
+		b3[index] = uint32(1)
+		v16 := index
+		v17 := Flush(Multiply(float32(int32((v16>>uint32(16)))), float32(65536)) + float32(int32((v16 & uint32(65535)))))
+		v18 := Multiply(v17, Float(u[1]))
+		v19 := float32(4.2949673e+09) <= v18
+		if !v19 {
+			v1 = float32(2.1474836e+09) <= v18
+			v2 = float32(0) < v18
+		}
+		v20 := (!v19) && !v1
+		v21 := v20 && !v2
+		if !v21 {
+			v3 = v20 && v2
+			if !v19 {
+				v4 = uint32(int32(v18))
+				if !v3 {
+					v5 = uint32(int32(Flush(v18-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v3 {
+				v6 = Pick((v1 && !v19), v5, uint32(4294967295))
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v22 := Pick(v21, uint32(0), v7)
+		v23 := v16 - (u[0] * v22)
+		v24 := Flush(Multiply(float32(int32((v23>>uint32(16)))), float32(65536)) + float32(int32((v23 & uint32(65535)))))
+		v25 := Multiply(Float(u[1]), v24)
+		v26 := float32(4.2949673e+09) <= v25
+		if !v26 {
+			v8 = float32(2.1474836e+09) <= v25
+			v9 = float32(0) < v25
+		}
+		v27 := (!v26) && !v8
+		v28 := v27 && !v9
+		if !v28 {
+			v10 = v27 && v9
+			if !v26 {
+				v11 = uint32(int32(v25))
+				if !v10 {
+					v12 = uint32(int32(Flush(v25-float32(2.1474836e+09)))) | uint32(2147483648)
+				}
+			}
+			if !v10 {
+				v13 = Pick((v8 && !v26), v12, uint32(4294967295))
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v29 := Pick(v28, uint32(0), v14)
+		v30 := v23 - (u[0] * v29)
+		v31 := v30 < u[0]
+		v32 := v22 + v29
+		b4[index] = Pick(v31, v32, (v32 + uint32(1)))
+		v33 := Pick(v31, v30, (v30-u[0])) ^ uint32(2147483648)
+		b5[index] = v33
+		v34 := Pick((((Bits(Flush(Float(v15)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
+		v35 := max(v34, Pick((v33 == uint32(0)), uint32(65535), uint32(0)))
+		if !(v35 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v35))
 		}
 	}
 }

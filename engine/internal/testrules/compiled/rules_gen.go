@@ -9,1522 +9,727 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_Claim = &contract.Rule{
-	Name: "testrules.Claim", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "testrules.Claim", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{16},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "dome", Role: "params", Layout: "e30b4eb9"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 16, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
+	Uses:    []contract.Declaration{{Name: "Claim", Hash: 0x16a93e4ded709c75}, {Name: "Reach", Hash: 0x7782d489100c8f7}, {Name: "Count", Hash: 0xb5c0b391fecf8489}, {Name: "Dome", Hash: 0xcca1d1f3d9d2894b}, {Name: "bid", Hash: 0xd6e7c9f4b57baf}},
 	Kernels: []*contract.Kernel{kernel_ClaimPlace, kernel_ClaimBid},
 }
 
-//go:embed ClaimPlace_gen.spv
-var spirv_ClaimPlace string
-
 var kernel_ClaimPlace = &contract.Kernel{
-	Name: "ClaimPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_ClaimPlace,
-	Code: [contract.ISAs]func(*contract.Call){claimPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "ClaimPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
+	Share: claimPlace_share, Code: [contract.ISAs]func(*contract.Call){claimPlace_portable},
+	SPIRV: shaders, Shader: "ClaimPlace-b71380b317a77a08",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
-//go:embed ClaimBid_gen.spv
-var spirv_ClaimBid string
-
 var kernel_ClaimBid = &contract.Kernel{
-	Name: "ClaimBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_ClaimBid,
-	Code: [contract.ISAs]func(*contract.Call){claimBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-	},
+	Name: "ClaimBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 21, CandidateWords: 0,
+	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){claimBid_portable},
+	SPIRV: shaders, Shader: "ClaimBid-befe2e9ccc965938",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 8}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x1, 0x0, 0x40000000, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Share = &contract.Rule{
-	Name: "testrules.Share", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "testrules.Share", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 17},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "dome", Role: "params", Layout: "e30b4eb9"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 11, Reduction: "float sum", Quantum: 0, Overflow: 0x0},
-		{Column: 17, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-		"its exponent is negative",
-	},
+	Writes:  []int{11, 17},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 11, Reduction: "float sum"}, {Column: 17, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 23}, {Use: 0, Token: 2}}},
+	Uses:    []contract.Declaration{{Name: "Share", Hash: 0x1b841c5536ed88af}, {Name: "Reach", Hash: 0x7782d489100c8f7}, {Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}, {Name: "Sum", Hash: 0xb5c0b391fecf8489}, {Name: "bid", Hash: 0xd6e7c9f4b57baf}},
 	Kernels: []*contract.Kernel{kernel_SharePlace, kernel_ShareHighest, kernel_ShareWeigh, kernel_ShareShare},
 }
 
-//go:embed SharePlace_gen.spv
-var spirv_SharePlace string
-
 var kernel_SharePlace = &contract.Kernel{
-	Name: "SharePlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_SharePlace,
-	Code: [contract.ISAs]func(*contract.Call){sharePlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "SharePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){sharePlace_portable},
+	SPIRV: shaders, Shader: "SharePlace-a5566d711d43ee29",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
-
-//go:embed ShareHighest_gen.spv
-var spirv_ShareHighest string
 
 var kernel_ShareHighest = &contract.Kernel{
-	Name: "ShareHighest", Shape: "cover", Vars: 4, Tallies: 0, SPIRV: spirv_ShareHighest,
-	Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-	},
+	Name: "ShareHighest", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 16, CandidateWords: 0,
+	Share: shareHighest_share, Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
+	SPIRV: shaders, Shader: "ShareHighest-1a1ecabae30282c8",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x1, 0x40000000, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
-
-//go:embed ShareWeigh_gen.spv
-var spirv_ShareWeigh string
 
 var kernel_ShareWeigh = &contract.Kernel{
-	Name: "ShareWeigh", Shape: "cover", Vars: 4, Tallies: 0, SPIRV: spirv_ShareWeigh,
-	Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 1},
-	},
+	Name: "ShareWeigh", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 19, CandidateWords: 0,
+	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
+	SPIRV: shaders, Shader: "ShareWeigh-4d2a01a7fec44dfb",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x1, 0x40000000, 0x0, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0xfffe, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
-//go:embed ShareShare_gen.spv
-var spirv_ShareShare string
-
 var kernel_ShareShare = &contract.Kernel{
-	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, SPIRV: spirv_ShareShare,
-	Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 1},
-	},
+	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 22, CandidateWords: 0,
+	Share: shareShare_share, Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
+	SPIRV: shaders, Shader: "ShareShare-dd1165926020d6e0",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x1, 0x0, 0x40000000, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0xfffe, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
 var Rule_Intercept = &contract.Rule{
-	Name: "testrules.Intercept", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "testrules.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{16},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "opacity", Role: "params", Layout: "5eed782f"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 16, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
+	Uses:    []contract.Declaration{{Name: "Intercept", Hash: 0xc56449578298c068}, {Name: "Reach", Hash: 0x7782d489100c8f7}, {Name: "Count", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
-//go:embed InterceptPlace_gen.spv
-var spirv_InterceptPlace string
-
 var kernel_InterceptPlace = &contract.Kernel{
-	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_InterceptPlace,
-	Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
+	SPIRV: shaders, Shader: "InterceptPlace-f40adf90567eb92b",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
-//go:embed InterceptBid_gen.spv
-var spirv_InterceptBid string
-
 var kernel_InterceptBid = &contract.Kernel{
-	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_InterceptBid,
-	Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 5},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-		{From: "params", Arg: 1, Word: 0},
-	},
+	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 24, CandidateWords: 0,
+	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
+	SPIRV: shaders, Shader: "InterceptBid-9fc53a2fe0c5e0b7",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 5}, {From: "derived"}, {From: "derived", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x1, 0x7f800000, 0x91e10da5, 0x2545f491, 0x80000000, 0xffffffff, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Feed = &contract.Rule{
-	Name: "testrules.Feed", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "testrules.Feed", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: true, Drops: false,
-	Writes: []int{5, 12, 20},
-	Params: []contract.Param{
-		{Name: "row", Role: "table", Layout: "109ab8c0"},
-		{Name: "owner", Role: "table", Layout: "109ab8c0"},
-	},
-	Results: []contract.Result{
-		{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 15, Reduction: "float lowest", Quantum: 0, Overflow: 0x0},
-		{Column: 17, Reduction: "int sum", Quantum: 0, Overflow: 0x4},
-		{Column: 18, Reduction: "int highest", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Outcome.Lowest is NaN, infinite or out of range",
-		"a term of Outcome.Most is NaN, infinite or out of range",
-		"a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Outcome.Kinds overflows an int32",
-		"Size became NaN or infinite",
-		"Outcome.East became NaN or infinite",
-	},
+	Writes:  []int{5, 12, 20},
+	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
+	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Start: 1}, {Column: 17, Reduction: "int sum", Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Start: 1}},
+	Faults:  []string{"a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "the sum Outcome.Sum became infinite", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Kinds overflows an int32", "Size became NaN or infinite", "Outcome.East became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 47}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 61}}, {{Use: 0, Token: 61}}},
+	Uses:    []contract.Declaration{{Name: "Feed", Hash: 0x2e81aa89829ed640}, {Name: "Owner", Hash: 0x7782d489100c8f7}, {Name: "Sum", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Feed},
 }
 
-//go:embed Feed_gen.spv
-var spirv_Feed string
-
 var kernel_Feed = &contract.Kernel{
-	Name: "Feed", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Feed,
-	Code: [contract.ISAs]func(*contract.Call){feed_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-		{From: "term", Arg: 0, Word: 3},
-		{From: "dead", Arg: 0, Word: 0},
-		{From: "fresh", Arg: 0, Word: 5},
-		{From: "fresh", Arg: 0, Word: 12},
-		{From: "fresh", Arg: 0, Word: 20},
-	},
+	Name: "Feed", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){feed_portable},
+	SPIRV: shaders, Shader: "Feed-aeb19748b48183ae",
+	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "term"}, {From: "column", Word: 5}, {From: "term", Word: 1}, {From: "column", Word: 8}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "owner"}, {From: "dead"}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 5}, {From: "column", Arg: 1, Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 20}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Constants: []uint32{0xffffffff, 0x1f, 0x0, 0x80000000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x4a400000, 0xfffa, 0x17, 0xfff9, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Clash = &contract.Rule{
-	Name: "testrules.Clash", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "testrules.Clash", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: false, Drops: false,
-	Writes: []int{16},
-	Params: []contract.Param{
-		{Name: "row", Role: "table", Layout: "109ab8c0"},
-		{Name: "owner", Role: "table", Layout: "109ab8c0"},
-	},
-	Results: []contract.Result{
-		{Column: 16, Reduction: "int sum", Quantum: 0, Overflow: 0x1},
-	},
-	Faults: []string{
-		"the sum Outcome.Count overflows an int32",
-	},
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum", Overflow: 0x1}},
+	Faults:  []string{"the sum Outcome.Count overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
+	Uses:    []contract.Declaration{{Name: "Clash", Hash: 0xfa52a9be405db085}, {Name: "Owner", Hash: 0x7782d489100c8f7}, {Name: "Count", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Clash},
 }
 
-//go:embed Clash_gen.spv
-var spirv_Clash string
-
 var kernel_Clash = &contract.Kernel{
-	Name: "Clash", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Clash,
-	Code: [contract.ISAs]func(*contract.Call){clash_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 18},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "fresh", Arg: 0, Word: 16},
-	},
+	Name: "Clash", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: clash_share, Code: [contract.ISAs]func(*contract.Call){clash_portable},
+	SPIRV: shaders, Shader: "Clash-694599b7b3465987",
+	Buffers:   []contract.Binding{{From: "column", Word: 18}, {From: "term"}, {From: "fresh", Word: 16}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Drink = &contract.Rule{
-	Name: "testrules.Drink", Kind: "link",
+	Edition: "3311e2ff8212144e", Name: "testrules.Drink", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 18, 19},
-	Params: []contract.Param{
-		{Name: "row", Role: "table", Layout: "109ab8c0"},
-		{Name: "cell", Role: "field", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"Outcome.Sum became NaN or infinite",
-	},
+	Writes:  []int{11, 18, 19},
+	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: ""}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1, Start: 1}},
+	Faults:  []string{"the sum Value became infinite", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "Outcome.Sum became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 15}}},
+	Uses:    []contract.Declaration{{Name: "Drink", Hash: 0xc4b09b08d1161412}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Sum", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Drink},
 }
 
-//go:embed Drink_gen.spv
-var spirv_Drink string
-
 var kernel_Drink = &contract.Kernel{
-	Name: "Drink", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Drink,
-	Code: [contract.ISAs]func(*contract.Call){drink_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "fresh", Arg: 0, Word: 11},
-		{From: "fresh", Arg: 0, Word: 18},
-		{From: "fresh", Arg: 0, Word: 19},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 16},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 7},
-	},
+	Name: "Drink", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: drink_share, Code: [contract.ISAs]func(*contract.Call){drink_portable},
+	SPIRV: shaders, Shader: "Drink-8d24c731e3f320d1",
+	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "column", Arg: 1}, {From: "fresh", Word: 11}, {From: "fresh", Word: 18}, {From: "fresh", Word: 19}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x0, 0xffffffff, 0x4a400000, 0x17, 0x47800000, 0xfffe, 0x4f800000, 0x4f000000, 0x7f800000, 0xfffd, 0x10000, 0x8, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Scatter = &contract.Rule{
-	Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "testrules.Scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
-	Writes:   []int(nil),
 	LeftZero: []int{9},
-	Params: []contract.Param{
-		{Name: "parent", Role: "table", Layout: "109ab8c0"},
-		{Name: "brood", Role: "table", Layout: "ea53c1e5"},
-		{Name: "factor", Role: "params", Layout: "e6a0a79e"},
-	},
-	Faults: []string{
-		"its number of children is negative, or more than a table holds",
-		"Size became NaN or infinite",
-		"Luck became NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
+	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
+	Faults:   []string{"its number of children is negative, or more than a table holds", "Size became NaN or infinite", "Luck became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 50}}},
+	Uses:     []contract.Declaration{{Name: "Scatter", Hash: 0xc9d242b28a555918}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Seed", Hash: 0x888fda0fb794dde1}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
+	Kernels:  []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
 }
-
-//go:embed ScatterCount_gen.spv
-var spirv_ScatterCount string
 
 var kernel_ScatterCount = &contract.Kernel{
-	Name: "ScatterCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_ScatterCount,
-	Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 8},
-		{From: "count", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-	},
+	Name: "ScatterCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
+	SPIRV: shaders, Shader: "ScatterCount-d5e87fbb713ea721",
+	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "count"}},
+	Needs:     []int{0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}},
+	Constants: []uint32{0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
-//go:embed ScatterFill_gen.spv
-var spirv_ScatterFill string
-
 var kernel_ScatterFill = &contract.Kernel{
-	Name: "ScatterFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_ScatterFill,
-	Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	Buffers: []contract.Binding{
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "dead", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "ScatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 12, CandidateWords: 0,
+	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
+	SPIRV: shaders, Shader: "ScatterFill-7cae922c38a1caa1",
+	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "dead", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x3, 0x0, 0x10, 0xffff, 0x1bd11bda, 0x1, 0x47800000, 0x4, 0x3eaaaaa0, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x80000003, 0x2, 0x8, 0x33800000, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x3f000000, 0x800000},
 }
 
 var Rule_Split = &contract.Rule{
-	Name: "testrules.Split", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "testrules.Split", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
-	Params: []contract.Param{
-		{Name: "parent", Role: "table", Layout: "109ab8c0"},
-		{Name: "brood", Role: "table", Layout: "109ab8c0"},
-	},
-	Faults: []string{
-		"its number of children is negative, or more than a table holds",
-		"Reach became NaN or infinite",
-		"Size became NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
+	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "109ab8c0"}},
+	Faults:   []string{"its number of children is negative, or more than a table holds", "Reach became NaN or infinite", "Size became NaN or infinite", "Size became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 72}}, {{Use: 0, Token: 49}}, {{Use: 0, Token: 25}, {Use: 0, Token: 113}}},
+	Uses:     []contract.Declaration{{Name: "Split", Hash: 0xc67c9be8c6274d12}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Marked", Hash: 0xb5c0b391fecf8489}},
+	Kernels:  []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
 }
-
-//go:embed SplitCount_gen.spv
-var spirv_SplitCount string
 
 var kernel_SplitCount = &contract.Kernel{
-	Name: "SplitCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_SplitCount,
-	Code: [contract.ISAs]func(*contract.Call){splitCount_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 20},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "count", Arg: 0, Word: 0},
-	},
+	Name: "SplitCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: splitCount_share, Code: [contract.ISAs]func(*contract.Call){splitCount_portable},
+	SPIRV: shaders, Shader: "SplitCount-a9c7e3330ee086f3",
+	Buffers:   []contract.Binding{{From: "column", Word: 20}, {From: "column", Word: 8}, {From: "count"}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0x0, 0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
-
-//go:embed SplitFill_gen.spv
-var spirv_SplitFill string
 
 var kernel_SplitFill = &contract.Kernel{
-	Name: "SplitFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_SplitFill,
-	Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
-	Buffers: []contract.Binding{
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "dead", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 9},
-		{From: "column", Arg: 1, Word: 10},
-		{From: "column", Arg: 1, Word: 11},
-		{From: "column", Arg: 1, Word: 12},
-		{From: "column", Arg: 1, Word: 13},
-		{From: "column", Arg: 1, Word: 14},
-		{From: "column", Arg: 1, Word: 15},
-		{From: "column", Arg: 1, Word: 16},
-		{From: "column", Arg: 1, Word: 17},
-		{From: "column", Arg: 1, Word: 18},
-		{From: "column", Arg: 1, Word: 19},
-		{From: "column", Arg: 1, Word: 20},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "SplitFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 92, CandidateWords: 0,
+	Share: splitFill_share, Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
+	SPIRV: shaders, Shader: "SplitFill-3c6194c0e2d17bca",
+	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 15, 15, 0, 0, 0, 15, 15, 15, 15, 15, 15, 15, 15, 15, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0x3f800000, 0x3f000000, 0x8, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x80000000, 0x1bd11bda, 0x1, 0x3, 0x4, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000},
 }
 
-//go:embed SplitUpdate_gen.spv
-var spirv_SplitUpdate string
-
 var kernel_SplitUpdate = &contract.Kernel{
-	Name: "SplitUpdate", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_SplitUpdate,
-	Code: [contract.ISAs]func(*contract.Call){splitUpdate_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "dead", Arg: 0, Word: 0},
-	},
+	Name: "SplitUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: splitUpdate_share, Code: [contract.ISAs]func(*contract.Call){splitUpdate_portable},
+	SPIRV: shaders, Shader: "SplitUpdate-4145cb2f0cb1f001",
+	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 5}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0x3, 0x3f000000, 0x1, 0x0, 0xffffffff, 0x3f800000, 0x7f800000, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Fail = &contract.Rule{
-	Name: "testrules.Fail", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "testrules.Fail", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{2, 3, 11, 12, 16, 18, 19},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "fault", Role: "params", Layout: "e6a0a79e"},
-		{Name: "list", Role: "array", Layout: "e6a0a79e"},
-	},
-	Faults: []string{
-		"a whole number is divided by zero",
-		"an index of few is out of range",
-		"an index of list is out of range",
-		"Outcome.Sum became NaN or infinite",
-		"Outcome.East became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
+	Faults:  []string{"a whole number is divided by zero", "an index of few is out of range", "an index of list is out of range", "Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 91}}, {{Use: 0, Token: 108}}, {{Use: 0, Token: 128}}, {{Use: 0, Token: 55}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 148}, {Use: 0, Token: 148}}},
+	Uses:    []contract.Declaration{{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Fault", Hash: 0x60a5361918352d29}, {Name: "Guarded", Hash: 0xaab1f95f98533e5e}, {Name: "Sum", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Fail},
 }
 
-//go:embed Fail_gen.spv
-var spirv_Fail string
-
 var kernel_Fail = &contract.Kernel{
-	Name: "Fail", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Fail,
-	Code: [contract.ISAs]func(*contract.Call){fail_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 18},
-		{From: "array", Arg: 2, Word: 0},
-		{From: "column", Arg: 0, Word: 19},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 0},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "length", Arg: 2, Word: 0},
-	},
+	Name: "Fail", Shape: "map", Vars: 0, Tallies: 0, Scratch: 16, CandidateWords: 0,
+	Share: fail_share, Code: [contract.ISAs]func(*contract.Call){fail_portable},
+	SPIRV: shaders, Shader: "Fail-7fa2d76865560c45",
+	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 4}, {From: "column", Word: 2}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 3}, {From: "column", Word: 16}, {From: "column", Word: 18}, {From: "array", Arg: 2}, {From: "column", Word: 19}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env"}, {From: "length", Arg: 2}, {From: "env", Word: 1}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800000, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0xffff, 0x3, 0x80000003, 0xfffe, 0xfffd, 0x7f800000, 0xfffc, 0xfffb, 0xfffa, 0x7, 0x10, 0x47800000, 0x3f7ffff0, 0x40e00000, 0x4f800000, 0x2, 0x10000, 0x8, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_FailNear = &contract.Rule{
-	Name: "testrules.FailNear", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.FailNear", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 16},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "other", Role: "table", Layout: "109ab8c0"},
-	},
-	Faults: []string{
-		"a whole number is divided by zero",
-		"a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Outcome.Count overflows an int32",
-	},
-	Kernels: []*contract.Kernel{kernel_FailNear},
+	Writes:  []int{11, 16},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
+	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 12}}, {{Use: 0, Token: 21}}},
+	Uses:    []contract.Declaration{{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Sum", Hash: 0xb5c0b391fecf8489}},
+	Kernels: []*contract.Kernel{kernel_FailNear, kernel_FailNearPrepare},
 }
 
-//go:embed FailNear_gen.spv
-var spirv_FailNear string
-
 var kernel_FailNear = &contract.Kernel{
-	Name: "FailNear", Shape: "near", Vars: 9, Tallies: 0, SPIRV: spirv_FailNear,
-	Code: [contract.ISAs]func(*contract.Call){failNear_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 18},
-		{From: "fresh", Arg: 0, Word: 11},
-		{From: "fresh", Arg: 0, Word: 16},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "FailNear", Shape: "near", Vars: 9, Tallies: 0, Scratch: 30, CandidateWords: 15408,
+	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failNear_portable},
+	SPIRV: shaders, Shader: "FailNear-54557f5145334a09",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "fresh", Word: 11}, {From: "fresh", Word: 16}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x3f800000, 0x1, 0x8, 0xffff0000, 0xffff, 0x4a400000, 0x3fffff, 0x16, 0x4a400003, 0x3f400000, 0x17, 0xffffffff, 0xfffe, 0x1f, 0x4a800000, 0xfffd, 0x33800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+}
+
+var kernel_FailNearPrepare = &contract.Kernel{
+	Name: "FailNearPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: failNearPrepare_share, Code: [contract.ISAs]func(*contract.Call){failNearPrepare_portable},
+	SPIRV: shaders, Shader: "FailNearPrepare-16c1482c010c4d32",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 18}, {From: "derived", Arg: 1}},
+	Needs:     []int{0, 0, 0},
+	Constants: []uint32{0x0, 0x10, 0xffff, 0x47800000, 0x3f7ffff0, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x1, 0x8, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_FailScore = &contract.Rule{
-	Name: "testrules.FailScore", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.FailScore", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{9, 10},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "other", Role: "table", Layout: "109ab8c0"},
-	},
-	Faults: []string{
-		"a score is NaN or infinite",
-	},
+	Writes:  []int{9, 10},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
+	Faults:  []string{"a score is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
+	Uses:    []contract.Declaration{{Name: "FailScore", Hash: 0x30f7a36f879c45a}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_FailScore},
 }
 
-//go:embed FailScore_gen.spv
-var spirv_FailScore string
-
 var kernel_FailScore = &contract.Kernel{
-	Name: "FailScore", Shape: "near", Vars: 6, Tallies: 0, SPIRV: spirv_FailScore,
-	Code: [contract.ISAs]func(*contract.Call){failScore_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 9},
-		{From: "fresh", Arg: 0, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "FailScore", Shape: "near", Vars: 6, Tallies: 0, Scratch: 29, CandidateWords: 15408,
+	Share: failScore_share, Code: [contract.ISAs]func(*contract.Call){failScore_portable},
+	SPIRV: shaders, Shader: "FailScore-56747d3fe7f45eba",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x3f800000, 0x7f800000, 0x1f, 0x80000000, 0x1, 0x8, 0xffff0000, 0xffff, 0xffffffff, 0x50000000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_FailBid = &contract.Rule{
-	Name: "testrules.FailBid", Kind: "cover",
+	Edition: "3311e2ff8212144e", Name: "testrules.FailBid", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{16},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "lattice", Role: "lattice", Layout: ""},
-	},
-	Results: []contract.Result{
-		{Column: 16, Reduction: "int sum", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"its disc is NaN, or too wide or too far away for the lattice",
-		"a bid is NaN or infinite",
-		"at a lattice point its bid is NaN or infinite, or an index, divisor or exponent is out of range",
-	},
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 14}}, {{Use: 0, Token: 14}}},
+	Uses:    []contract.Declaration{{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}, {Name: "Size", Hash: 0x7782d489100c8f7}, {Name: "Count", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_FailBidPlace, kernel_FailBidBid},
 }
 
-//go:embed FailBidPlace_gen.spv
-var spirv_FailBidPlace string
-
 var kernel_FailBidPlace = &contract.Kernel{
-	Name: "FailBidPlace", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_FailBidPlace,
-	Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 16},
-		{From: "env", Arg: 0, Word: 15},
-		{From: "env", Arg: 0, Word: 14},
-		{From: "env", Arg: 0, Word: 17},
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 10},
-		{From: "env", Arg: 0, Word: 25},
-		{From: "env", Arg: 0, Word: 24},
-		{From: "env", Arg: 0, Word: 23},
-		{From: "env", Arg: 0, Word: 26},
-		{From: "env", Arg: 0, Word: 13},
-		{From: "env", Arg: 0, Word: 11},
-	},
+	Name: "FailBidPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Share: failBidPlace_share, Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
+	SPIRV: shaders, Shader: "FailBidPlace-b8a879d31cec6c60",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0x7f800000, 0xbf800000, 0x800000, 0x4},
 }
 
-//go:embed FailBidBid_gen.spv
-var spirv_FailBidBid string
-
 var kernel_FailBidBid = &contract.Kernel{
-	Name: "FailBidBid", Shape: "cover", Vars: 2, Tallies: 0, SPIRV: spirv_FailBidBid,
-	Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
-	Buffers: []contract.Binding{
-		{From: "disc", Arg: 0, Word: 0},
-		{From: "disc", Arg: 0, Word: 2},
-		{From: "disc", Arg: 0, Word: 1},
-		{From: "disc", Arg: 0, Word: 3},
-		{From: "disc", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 12},
-		{From: "env", Arg: 0, Word: 13},
-	},
+	Name: "FailBidBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 20, CandidateWords: 0,
+	Share: failBidBid_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
+	SPIRV: shaders, Shader: "FailBidBid-f1586178e9079040",
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
+	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_FailChild = &contract.Rule{
-	Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "3311e2ff8212144e", Name: "testrules.FailChild", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
-	Writes:   []int(nil),
 	LeftZero: []int{4, 5, 6, 8, 9},
-	Params: []contract.Param{
-		{Name: "parent", Role: "table", Layout: "109ab8c0"},
-		{Name: "brood", Role: "table", Layout: "ea53c1e5"},
-		{Name: "drop", Role: "params", Layout: "d61b86c0"},
-	},
-	Faults: []string{
-		"Size became NaN or infinite",
-	},
-	Kernels: []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
+	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
+	Faults:   []string{"Size became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 31}}},
+	Uses:     []contract.Declaration{{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Seed", Hash: 0x888fda0fb794dde1}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
+	Kernels:  []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
 }
-
-//go:embed FailChildCount_gen.spv
-var spirv_FailChildCount string
 
 var kernel_FailChildCount = &contract.Kernel{
-	Name: "FailChildCount", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_FailChildCount,
-	Code: [contract.ISAs]func(*contract.Call){failChildCount_portable},
-	Buffers: []contract.Binding{
-		{From: "count", Arg: 0, Word: 0},
-	},
+	Name: "FailChildCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: failChildCount_share, Code: [contract.ISAs]func(*contract.Call){failChildCount_portable},
+	SPIRV: shaders, Shader: "FailChildCount-fc634070a05d04c7",
+	Buffers:   []contract.Binding{{From: "count"}},
+	Needs:     []int{0},
+	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
-//go:embed FailChildFill_gen.spv
-var spirv_FailChildFill string
-
 var kernel_FailChildFill = &contract.Kernel{
-	Name: "FailChildFill", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_FailChildFill,
-	Code: [contract.ISAs]func(*contract.Call){failChildFill_portable},
-	Buffers: []contract.Binding{
-		{From: "parent", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "rank", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "dead", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 6},
-		{From: "column", Arg: 1, Word: 7},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 9},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "FailChildFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: failChildFill_share, Code: [contract.ISAs]func(*contract.Call){failChildFill_portable},
+	SPIRV: shaders, Shader: "FailChildFill-d1fcb570a0cdcd44",
+	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 4}, {From: "dead", Arg: 1}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 6, 6, 6, 0, 6, 6},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0xffffffff, 0x3, 0x1bd11bda, 0x1, 0x4, 0x3f800000, 0x7f800000, 0xffff, 0x10000, 0x8, 0x10},
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Name: "testrules.FailTotal", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "testrules.FailTotal", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "s", Role: "totals", Layout: "fb3e738d"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 4, Reduction: "int sum", Quantum: 0, Overflow: 0x3},
-	},
-	Faults: []string{
-		"its key is outside s",
-		"a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Count overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}},
+	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 24}}},
+	Uses:    []contract.Declaration{{Name: "FailTotal", Hash: 0x1ef96c4898a0260}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Summary", Hash: 0x33f33716e04f0d48}, {Name: "Most", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_FailTotal},
 }
 
-//go:embed FailTotal_gen.spv
-var spirv_FailTotal string
-
 var kernel_FailTotal = &contract.Kernel{
-	Name: "FailTotal", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_FailTotal,
-	Code: [contract.ISAs]func(*contract.Call){failTotal_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 0, Word: 18},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-	},
-	Uniforms: []contract.Binding{
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "FailTotal", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: failTotal_share, Code: [contract.ISAs]func(*contract.Call){failTotal_portable},
+	SPIRV: shaders, Shader: "FailTotal-3626f79922ee22a0",
+	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "owner"}, {From: "column", Word: 4}, {From: "term"}, {From: "column", Word: 18}, {From: "term", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x3f800000, 0x80000000, 0x0, 0xffff, 0x4a400000, 0x17, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_FailCell = &contract.Rule{
-	Name: "testrules.FailCell", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "testrules.FailCell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{0},
-	Params: []contract.Param{
-		{Name: "c", Role: "field", Layout: ""},
-	},
-	Faults: []string{
-		"Value became NaN or infinite",
-	},
+	Writes:  []int{0},
+	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}},
+	Faults:  []string{"Value became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}},
+	Uses:    []contract.Declaration{{Name: "FailCell", Hash: 0x48908c5398377ac0}},
 	Kernels: []*contract.Kernel{kernel_FailCell},
 }
 
-//go:embed FailCell_gen.spv
-var spirv_FailCell string
-
 var kernel_FailCell = &contract.Kernel{
-	Name: "FailCell", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_FailCell,
-	Code: [contract.ISAs]func(*contract.Call){failCell_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "fresh", Arg: 0, Word: 0},
-	},
+	Name: "FailCell", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: failCell_share, Code: [contract.ISAs]func(*contract.Call){failCell_portable},
+	SPIRV: shaders, Shader: "FailCell-05b98526312be047",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "fresh"}},
+	Needs:     []int{0, 0},
+	Constants: []uint32{0x3f800000, 0x0, 0x7f800000, 0xffffffff, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Sort = &contract.Rule{
-	Name: "testrules.Sort", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.Sort", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{19},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "table1", Role: "table", Layout: "109ab8c0"},
-	},
-	Faults: []string{
-		"the sum Outcome.Least overflows an int32",
-	},
+	Writes:  []int{19},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
+	Faults:  []string{"the sum Outcome.Least overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
+	Uses:    []contract.Declaration{{Name: "Sort", Hash: 0x9513590f3fceb5c2}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Least", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Sort},
 }
 
-//go:embed Sort_gen.spv
-var spirv_Sort string
-
 var kernel_Sort = &contract.Kernel{
-	Name: "Sort", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_Sort,
-	Code: [contract.ISAs]func(*contract.Call){sort_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "fresh", Arg: 0, Word: 19},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "Sort", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
+	Share: sort_share, Code: [contract.ISAs]func(*contract.Call){sort_portable},
+	SPIRV: shaders, Shader: "Sort-cb984a9178b639c9",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 19}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_NearShared = &contract.Rule{
-	Name: "testrules.NearShared", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.NearShared", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 12, 14, 15, 16, 17, 18},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "other", Role: "table", Layout: "109ab8c0"},
-		{Name: "radius", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"a term of Outcome.Highest is NaN, infinite or out of range",
-		"a term of Outcome.Lowest is NaN, infinite or out of range",
-		"a term of Outcome.Most is NaN, infinite or out of range",
-		"a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Outcome.Count overflows an int32",
-		"the sum Outcome.Kinds overflows an int32",
-	},
+	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "NearShared", Hash: 0x92fd128c3d5fc134}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "meet", Hash: 0xb96ddcb2347c2cba}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_NearShared},
 }
 
-//go:embed NearShared_gen.spv
-var spirv_NearShared string
-
 var kernel_NearShared = &contract.Kernel{
-	Name: "NearShared", Shape: "near", Vars: 20, Tallies: 0, SPIRV: spirv_NearShared,
-	Code: [contract.ISAs]func(*contract.Call){nearShared_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 20},
-		{From: "fresh", Arg: 0, Word: 11},
-		{From: "fresh", Arg: 0, Word: 12},
-		{From: "fresh", Arg: 0, Word: 14},
-		{From: "fresh", Arg: 0, Word: 15},
-		{From: "fresh", Arg: 0, Word: 16},
-		{From: "fresh", Arg: 0, Word: 17},
-		{From: "fresh", Arg: 0, Word: 18},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "NearShared", Shape: "near", Vars: 20, Tallies: 0, Scratch: 41, CandidateWords: 15408,
+	Share: nearShared_share, Code: [contract.ISAs]func(*contract.Call){nearShared_portable},
+	SPIRV: shaders, Shader: "NearShared-a053073d025c4d0e",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xfffe, 0xfffd, 0x1f, 0xffffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Name: "testrules.NearOwn", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 12, 14, 15, 16, 17, 18},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "other", Role: "table", Layout: "109ab8c0"},
-	},
-	Faults: []string{
-		"a term of Outcome.Highest is NaN, infinite or out of range",
-		"a term of Outcome.Lowest is NaN, infinite or out of range",
-		"a term of Outcome.Most is NaN, infinite or out of range",
-		"a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Outcome.Count overflows an int32",
-		"the sum Outcome.Kinds overflows an int32",
-	},
+	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
+	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "NearOwn", Hash: 0x3cc284c546c56a53}, {Name: "Reach", Hash: 0x7782d489100c8f7}, {Name: "meet", Hash: 0xb96ddcb2347c2cba}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_NearOwn},
 }
 
-//go:embed NearOwn_gen.spv
-var spirv_NearOwn string
-
 var kernel_NearOwn = &contract.Kernel{
-	Name: "NearOwn", Shape: "near", Vars: 20, Tallies: 0, SPIRV: spirv_NearOwn,
-	Code: [contract.ISAs]func(*contract.Call){nearOwn_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 20},
-		{From: "fresh", Arg: 0, Word: 11},
-		{From: "fresh", Arg: 0, Word: 12},
-		{From: "fresh", Arg: 0, Word: 14},
-		{From: "fresh", Arg: 0, Word: 15},
-		{From: "fresh", Arg: 0, Word: 16},
-		{From: "fresh", Arg: 0, Word: 17},
-		{From: "fresh", Arg: 0, Word: 18},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "NearOwn", Shape: "near", Vars: 20, Tallies: 0, Scratch: 42, CandidateWords: 15408,
+	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOwn_portable},
+	SPIRV: shaders, Shader: "NearOwn-708b397036e7d2d3",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3f800008, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xfffe, 0xfffd, 0x1f, 0xffffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_NearOther = &contract.Rule{
-	Name: "testrules.NearOther", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.NearOther", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 12, 14, 15, 16, 17, 18},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "other", Role: "table", Layout: "109ab8c0"},
-	},
-	Faults: []string{
-		"a term of Outcome.Highest is NaN, infinite or out of range",
-		"a term of Outcome.Lowest is NaN, infinite or out of range",
-		"a term of Outcome.Most is NaN, infinite or out of range",
-		"a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Outcome.Count overflows an int32",
-		"the sum Outcome.Kinds overflows an int32",
-	},
+	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
+	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "NearOther", Hash: 0x6abaf35b38d20429}, {Name: "Reach", Hash: 0x7782d489100c8f7}, {Name: "meet", Hash: 0xb96ddcb2347c2cba}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_NearOther},
 }
 
-//go:embed NearOther_gen.spv
-var spirv_NearOther string
-
 var kernel_NearOther = &contract.Kernel{
-	Name: "NearOther", Shape: "near", Vars: 20, Tallies: 0, SPIRV: spirv_NearOther,
-	Code: [contract.ISAs]func(*contract.Call){nearOther_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 20},
-		{From: "fresh", Arg: 0, Word: 11},
-		{From: "fresh", Arg: 0, Word: 12},
-		{From: "fresh", Arg: 0, Word: 14},
-		{From: "fresh", Arg: 0, Word: 15},
-		{From: "fresh", Arg: 0, Word: 16},
-		{From: "fresh", Arg: 0, Word: 17},
-		{From: "fresh", Arg: 0, Word: 18},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "NearOther", Shape: "near", Vars: 20, Tallies: 0, Scratch: 41, CandidateWords: 15408,
+	Share: nearOther_share, Code: [contract.ISAs]func(*contract.Call){nearOther_portable},
+	SPIRV: shaders, Shader: "NearOther-a9d8ea8b9e7a4e55",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0xffffffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Name: "testrules.NearBoth", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 12, 14, 15, 16, 17, 18},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "other", Role: "table", Layout: "109ab8c0"},
-	},
-	Faults: []string{
-		"a term of Outcome.Highest is NaN, infinite or out of range",
-		"a term of Outcome.Lowest is NaN, infinite or out of range",
-		"a term of Outcome.Most is NaN, infinite or out of range",
-		"a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Outcome.Count overflows an int32",
-		"the sum Outcome.Kinds overflows an int32",
-	},
+	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
+	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
+	Uses:    []contract.Declaration{{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}, {Name: "Reach", Hash: 0x7782d489100c8f7}, {Name: "meet", Hash: 0xb96ddcb2347c2cba}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_NearBoth},
 }
 
-//go:embed NearBoth_gen.spv
-var spirv_NearBoth string
-
 var kernel_NearBoth = &contract.Kernel{
-	Name: "NearBoth", Shape: "near", Vars: 20, Tallies: 0, SPIRV: spirv_NearBoth,
-	Code: [contract.ISAs]func(*contract.Call){nearBoth_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 20},
-		{From: "fresh", Arg: 0, Word: 11},
-		{From: "fresh", Arg: 0, Word: 12},
-		{From: "fresh", Arg: 0, Word: 14},
-		{From: "fresh", Arg: 0, Word: 15},
-		{From: "fresh", Arg: 0, Word: 16},
-		{From: "fresh", Arg: 0, Word: 17},
-		{From: "fresh", Arg: 0, Word: 18},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "NearBoth", Shape: "near", Vars: 20, Tallies: 0, Scratch: 42, CandidateWords: 15408,
+	Share: nearBoth_share, Code: [contract.ISAs]func(*contract.Call){nearBoth_portable},
+	SPIRV: shaders, Shader: "NearBoth-786e675416e374b2",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0xffffffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_Largest = &contract.Rule{
-	Name: "testrules.Largest", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.Largest", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{9, 10, 13, 20},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "other", Role: "table", Layout: "109ab8c0"},
-		{Name: "radius", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"a score is NaN or infinite",
-		"Outcome.North became NaN or infinite",
-	},
+	Writes:  []int{9, 10, 13, 20},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 41}}, {{Use: 0, Token: 24}}},
+	Uses:    []contract.Declaration{{Name: "Largest", Hash: 0x4976681d2d1c6d35}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "North", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Largest},
 }
 
-//go:embed Largest_gen.spv
-var spirv_Largest string
-
 var kernel_Largest = &contract.Kernel{
-	Name: "Largest", Shape: "near", Vars: 8, Tallies: 0, SPIRV: spirv_Largest,
-	Code: [contract.ISAs]func(*contract.Call){largest_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 5},
-		{From: "column", Arg: 1, Word: 8},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 9},
-		{From: "fresh", Arg: 0, Word: 10},
-		{From: "fresh", Arg: 0, Word: 13},
-		{From: "fresh", Arg: 0, Word: 20},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "Largest", Shape: "near", Vars: 8, Tallies: 0, Scratch: 31, CandidateWords: 15408,
+	Share: largest_share, Code: [contract.ISAs]func(*contract.Call){largest_portable},
+	SPIRV: shaders, Shader: "Largest-7c625fea492e3d09",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}, {From: "fresh", Word: 13}, {From: "fresh", Word: 20}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x40800000, 0x1, 0x7f800000, 0x1f, 0x80000000, 0x8, 0xffff0000, 0xffff, 0xffffffff, 0xfffe, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_Gossip = &contract.Rule{
-	Name: "testrules.Gossip", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "testrules.Gossip", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{4, 19},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "109ab8c0"},
-		{Name: "other", Role: "table", Layout: "109ab8c0"},
-	},
-	Faults: []string{
-		"a term of Reach is NaN, infinite or out of range",
-		"the sum Outcome.Least overflows an int32",
-	},
-	Kernels: []*contract.Kernel{kernel_Gossip},
+	Writes:  []int{4, 19},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
+	Faults:  []string{"a term of Reach is NaN, infinite or out of range", "the sum Outcome.Least overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 30}}},
+	Uses:    []contract.Declaration{{Name: "Gossip", Hash: 0x2c158526b74da165}, {Name: "Reach", Hash: 0x7782d489100c8f7}, {Name: "Least", Hash: 0xb5c0b391fecf8489}},
+	Kernels: []*contract.Kernel{kernel_Gossip, kernel_GossipPrepare},
 }
 
-//go:embed Gossip_gen.spv
-var spirv_Gossip string
-
 var kernel_Gossip = &contract.Kernel{
-	Name: "Gossip", Shape: "near", Vars: 6, Tallies: 0, SPIRV: spirv_Gossip,
-	Code: [contract.ISAs]func(*contract.Call){gossip_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 1, Word: 1},
-		{From: "fresh", Arg: 0, Word: 4},
-		{From: "fresh", Arg: 0, Word: 19},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "Gossip", Shape: "near", Vars: 6, Tallies: 0, Scratch: 30, CandidateWords: 15408,
+	Share: gossip_share, Code: [contract.ISAs]func(*contract.Call){gossip_portable},
+	SPIRV: shaders, Shader: "Gossip-dcb08198670126ba",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "fresh", Word: 4}, {From: "fresh", Word: 19}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x7f800000, 0x1f, 0x1, 0x80000000, 0xffffffff, 0x3f800008, 0x8, 0xffff0000, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0xffff, 0x18, 0x3fffff, 0x16, 0xfffe, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x40, 0x3f000000, 0x800000},
+}
+
+var kernel_GossipPrepare = &contract.Kernel{
+	Name: "GossipPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: gossipPrepare_share, Code: [contract.ISAs]func(*contract.Call){gossipPrepare_portable},
+	SPIRV: shaders, Shader: "GossipPrepare-488d9d5e2fd2c58c",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_Drift = &contract.Rule{
-	Name: "testrules.Drift", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "testrules.Drift", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
-	Writes: []int{2, 3, 5, 20},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "growth", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"Size became NaN or infinite",
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 5, 20},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 19}, {Use: 0, Token: 19}}},
+	Uses:    []contract.Declaration{{Name: "Drift", Hash: 0x4d9fc45937a7498a}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Marked", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Drift},
 }
 
-//go:embed Drift_gen.spv
-var spirv_Drift string
-
 var kernel_Drift = &contract.Kernel{
-	Name: "Drift", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Drift,
-	Code: [contract.ISAs]func(*contract.Call){drift_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 20},
-		{From: "dead", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 1, Word: 0},
-	},
+	Name: "Drift", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
+	Share: drift_share, Code: [contract.ISAs]func(*contract.Call){drift_portable},
+	SPIRV: shaders, Shader: "Drift-9b8768e3ade565c6",
+	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 5}, {From: "column", Word: 20}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Arg: 1}},
+	Constants: []uint32{0x3f800000, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x80000000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x8, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Sample = &contract.Rule{
-	Name: "testrules.Sample", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "testrules.Sample", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{11, 12, 13},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "f", Role: "field", Layout: ""},
-	},
-	Faults: []string{
-		"Outcome.Sum became NaN or infinite",
-		"Outcome.East became NaN or infinite",
-		"Outcome.North became NaN or infinite",
-	},
+	Writes:  []int{11, 12, 13},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
+	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 40}}},
+	Uses:    []contract.Declaration{{Name: "Sample", Hash: 0xc2a9b54936dd4461}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Sum", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Sample},
 }
 
-//go:embed Sample_gen.spv
-var spirv_Sample string
-
 var kernel_Sample = &contract.Kernel{
-	Name: "Sample", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Sample,
-	Code: [contract.ISAs]func(*contract.Call){sample_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "column", Arg: 0, Word: 7},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 11},
-		{From: "column", Arg: 0, Word: 12},
-		{From: "column", Arg: 0, Word: 13},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 16},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 7},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "env", Arg: 0, Word: 0},
-	},
+	Name: "Sample", Shape: "map", Vars: 0, Tallies: 0, Scratch: 14, CandidateWords: 0,
+	Share: sample_share, Code: [contract.ISAs]func(*contract.Call){sample_portable},
+	SPIRV: shaders, Shader: "Sample-180093301271d92d",
+	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 1}, {From: "column", Word: 7}, {From: "column", Word: 6}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 13}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env"}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x0, 0xffffffff, 0x3f800000, 0x7f800000, 0xfffe, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0x7fffffff, 0xfffd, 0x10000, 0x800000, 0x4},
 }
 
 var Rule_Slide = &contract.Rule{
-	Name: "testrules.Slide", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "testrules.Slide", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{0},
-	Params: []contract.Param{
-		{Name: "c", Role: "field", Layout: ""},
-		{Name: "f", Role: "field", Layout: ""},
-	},
-	Faults: []string{
-		"Value became NaN or infinite",
-	},
+	Writes:  []int{0},
+	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "f", Role: "field", Layout: ""}},
+	Faults:  []string{"Value became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}},
+	Uses:    []contract.Declaration{{Name: "Slide", Hash: 0x5dec17c105334a49}},
 	Kernels: []*contract.Kernel{kernel_Slide},
 }
 
-//go:embed Slide_gen.spv
-var spirv_Slide string
-
 var kernel_Slide = &contract.Kernel{
-	Name: "Slide", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Slide,
-	Code: [contract.ISAs]func(*contract.Call){slide_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 0},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 0, Word: 0},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 21},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 4},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 0, Word: 19},
-		{From: "params", Arg: 0, Word: 17},
-		{From: "params", Arg: 0, Word: 20},
-		{From: "params", Arg: 0, Word: 18},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 16},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 6},
-		{From: "params", Arg: 1, Word: 5},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "params", Arg: 0, Word: 10},
-		{From: "params", Arg: 0, Word: 8},
-		{From: "params", Arg: 0, Word: 11},
-		{From: "params", Arg: 0, Word: 9},
-		{From: "params", Arg: 1, Word: 4},
-		{From: "params", Arg: 1, Word: 7},
-	},
+	Name: "Slide", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
+	Share: slide_share, Code: [contract.ISAs]func(*contract.Call){slide_portable},
+	SPIRV: shaders, Shader: "Slide-d045b91dae31729e",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "fresh"}},
+	Needs:     []int{0, 0},
+	Uniforms:  []contract.Binding{{From: "params"}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 2}, {From: "env"}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Draw = &contract.Rule{
-	Name: "testrules.Draw", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "testrules.Draw", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{18, 19},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-	},
+	Writes:  []int{18, 19},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
+	Uses:    []contract.Declaration{{Name: "Draw", Hash: 0x77197c6e4449bb6}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Most", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Draw},
 }
 
-//go:embed Draw_gen.spv
-var spirv_Draw string
-
 var kernel_Draw = &contract.Kernel{
-	Name: "Draw", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Draw,
-	Code: [contract.ISAs]func(*contract.Call){draw_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "column", Arg: 0, Word: 1},
-		{From: "column", Arg: 0, Word: 18},
-		{From: "column", Arg: 0, Word: 19},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 6},
-		{From: "env", Arg: 0, Word: 7},
-	},
+	Name: "Draw", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: draw_share, Code: [contract.ISAs]func(*contract.Call){draw_portable},
+	SPIRV: shaders, Shader: "Draw-4915ddd9073f9036",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 18}, {From: "column", Word: 19}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_Idle = &contract.Rule{
-	Name: "testrules.Idle", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "testrules.Idle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "table0", Role: "table", Layout: "109ab8c0"},
-	},
+	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
+	Uses:    []contract.Declaration{{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Idle},
 }
 
-//go:embed Idle_gen.spv
-var spirv_Idle string
-
 var kernel_Idle = &contract.Kernel{
-	Name: "Idle", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Idle,
-	Code: [contract.ISAs]func(*contract.Call){idle_portable},
+	Name: "Idle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: idle_share, Code: [contract.ISAs]func(*contract.Call){idle_portable},
+	SPIRV: shaders, Shader: "Idle-fad111e39aa4d486",
+	Constants: []uint32{0x8, 0x10, 0x4},
 }
 
 var Rule_Summarise = &contract.Rule{
-	Name: "testrules.Summarise", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "testrules.Summarise", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "109ab8c0"},
-		{Name: "s", Role: "totals", Layout: "fb3e738d"},
-		{Name: "keys", Role: "params", Layout: "e6a0a79e"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 1, Reduction: "float highest", Quantum: 0, Overflow: 0x0},
-		{Column: 2, Reduction: "float lowest", Quantum: 0, Overflow: 0x0},
-		{Column: 3, Reduction: "float sum", Quantum: 3, Overflow: 0x0},
-		{Column: 4, Reduction: "int sum", Quantum: 0, Overflow: 0xa},
-		{Column: 5, Reduction: "int sum", Quantum: 0, Overflow: 0xb},
-		{Column: 6, Reduction: "int highest", Quantum: 0, Overflow: 0x0},
-		{Column: 7, Reduction: "int lowest", Quantum: 0, Overflow: 0x0},
-		{Column: 8, Reduction: "int sum", Quantum: 0, Overflow: 0xc},
-		{Column: 9, Reduction: "int sum", Quantum: 0, Overflow: 0xd},
-		{Column: 10, Reduction: "int sum", Quantum: 0, Overflow: 0xe},
-		{Column: 11, Reduction: "int sum", Quantum: 0, Overflow: 0xf},
-	},
-	Faults: []string{
-		"a term of Highest is NaN, infinite or out of range",
-		"a term of Lowest is NaN, infinite or out of range",
-		"a term of Most is NaN, infinite or out of range",
-		"a term of Least is NaN, infinite or out of range",
-		"an index of s.Histogram is out of range",
-		"a whole number is divided by zero",
-		"its key is outside s",
-		"a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`",
-		"the sum Count overflows an int32",
-		"the sum Kinds overflows an int32",
-		"the sum Histogram[0] overflows an int32",
-		"the sum Histogram[1] overflows an int32",
-		"the sum Histogram[2] overflows an int32",
-		"the sum Histogram[3] overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "float sum", Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Overflow: 0xc}, {Column: 5, Reduction: "int sum", Overflow: 0xd}, {Column: 6, Reduction: "int highest"}, {Column: 7, Reduction: "int lowest"}, {Column: 8, Reduction: "int sum", Overflow: 0xe}, {Column: 9, Reduction: "int sum", Overflow: 0xf}, {Column: 10, Reduction: "int sum", Overflow: 0x10}, {Column: 11, Reduction: "int sum", Overflow: 0x11}},
+	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}},
+	Uses:    []contract.Declaration{{Name: "Summarise", Hash: 0x12841b669bab5ac5}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Summary", Hash: 0x33f33716e04f0d48}, {Name: "Marked", Hash: 0xb5c0b391fecf8489}},
 	Kernels: []*contract.Kernel{kernel_Summarise},
 }
 
-//go:embed Summarise_gen.spv
-var spirv_Summarise string
-
 var kernel_Summarise = &contract.Kernel{
-	Name: "Summarise", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Summarise,
-	Code: [contract.ISAs]func(*contract.Call){summarise_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 16},
-		{From: "column", Arg: 0, Word: 6},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 8},
-		{From: "column", Arg: 0, Word: 20},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-		{From: "term", Arg: 0, Word: 3},
-		{From: "term", Arg: 0, Word: 4},
-		{From: "term", Arg: 0, Word: 5},
-		{From: "term", Arg: 0, Word: 6},
-		{From: "term", Arg: 0, Word: 7},
-		{From: "term", Arg: 0, Word: 8},
-		{From: "term", Arg: 0, Word: 9},
-		{From: "term", Arg: 0, Word: 10},
-		{From: "term", Arg: 0, Word: 11},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 2, Word: 0},
-		{From: "length", Arg: 1, Word: 0},
-	},
+	Name: "Summarise", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Share: summarise_share, Code: [contract.ISAs]func(*contract.Call){summarise_portable},
+	SPIRV: shaders, Shader: "Summarise-9944adb57205f25c",
+	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "owner"}, {From: "column", Word: 6}, {From: "term"}, {From: "term", Word: 1}, {From: "column", Word: 5}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "column", Word: 8}, {From: "term", Word: 5}, {From: "column", Word: 20}, {From: "term", Word: 6}, {From: "term", Word: 7}, {From: "term", Word: 8}, {From: "term", Word: 9}, {From: "term", Word: 10}, {From: "term", Word: 11}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0x0, 0x1f, 0x10, 0xffff, 0x80000000, 0x47800000, 0x4e800000, 0x1, 0x3, 0x57c00000, 0x4f800000, 0x4f000000, 0x2, 0x17, 0x4a400000, 0xfff5, 0x7f800000, 0xfff7, 0xfffe, 0xfffd, 0xfffc, 0x4, 0x80000004, 0xfffb, 0xfff9, 0x10000, 0x8, 0x3f000000, 0x800000},
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "3311e2ff8212144e", Name: "testrules.SummariseCells", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int(nil),
-	Params: []contract.Param{
-		{Name: "c", Role: "field", Layout: ""},
-		{Name: "s", Role: "totals", Layout: "fb3e738d"},
-	},
-	Results: []contract.Result{
-		{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x0},
-		{Column: 4, Reduction: "int sum", Quantum: 0, Overflow: 0x3},
-		{Column: 5, Reduction: "int sum", Quantum: 0, Overflow: 0x4},
-		{Column: 6, Reduction: "int highest", Quantum: 0, Overflow: 0x0},
-	},
-	Faults: []string{
-		"a term of Most is NaN, infinite or out of range",
-		"a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`",
-		"the sum Count overflows an int32",
-		"the sum Kinds overflows an int32",
-	},
+	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}, {Column: 5, Reduction: "int sum", Overflow: 0x5}, {Column: 6, Reduction: "int highest"}},
+	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 37}}},
+	Uses:    []contract.Declaration{{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}, {Name: "Summary", Hash: 0x33f33716e04f0d48}},
 	Kernels: []*contract.Kernel{kernel_SummariseCells},
 }
 
-//go:embed SummariseCells_gen.spv
-var spirv_SummariseCells string
-
 var kernel_SummariseCells = &contract.Kernel{
-	Name: "SummariseCells", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_SummariseCells,
-	Code: [contract.ISAs]func(*contract.Call){summariseCells_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 0},
-		{From: "owner", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 0},
-		{From: "term", Arg: 0, Word: 1},
-		{From: "term", Arg: 0, Word: 2},
-		{From: "term", Arg: 0, Word: 3},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 0, Word: 0},
-	},
+	Name: "SummariseCells", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Share: summariseCells_share, Code: [contract.ISAs]func(*contract.Call){summariseCells_portable},
+	SPIRV: shaders, Shader: "SummariseCells-0a62fcaa7f0be0c4",
+	Buffers:   []contract.Binding{{From: "owner"}, {From: "column"}, {From: "term"}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params"}},
+	Constants: []uint32{0x0, 0xffffffff, 0x10, 0x1, 0xffff, 0x4a400000, 0x47800000, 0x17, 0xfffd, 0x4f800000, 0x4f000000, 0x80000000, 0x10000, 0x8, 0x3f000000, 0x800000, 0x4},
 }

@@ -40,9 +40,15 @@ func init() {
 	kernel_Fail.Code[contract.AVX2] = fail_avx2
 	kernel_Fail.Code[contract.AVX512] = fail_avx512
 	kernel_FailNear.Code[contract.AVX2] = failNear_avx2
+	kernel_FailNear.Rivals[contract.AVX2] = []func(*contract.Call){failNear_avx2_lists}
 	kernel_FailNear.Code[contract.AVX512] = failNear_avx512
+	kernel_FailNear.Rivals[contract.AVX512] = []func(*contract.Call){failNear_avx512_lists}
+	kernel_FailNearPrepare.Code[contract.AVX2] = failNearPrepare_avx2
+	kernel_FailNearPrepare.Code[contract.AVX512] = failNearPrepare_avx512
 	kernel_FailScore.Code[contract.AVX2] = failScore_avx2
+	kernel_FailScore.Rivals[contract.AVX2] = []func(*contract.Call){failScore_avx2_lists}
 	kernel_FailScore.Code[contract.AVX512] = failScore_avx512
+	kernel_FailScore.Rivals[contract.AVX512] = []func(*contract.Call){failScore_avx512_lists}
 	kernel_FailBidPlace.Code[contract.AVX2] = failBidPlace_avx2
 	kernel_FailBidPlace.Code[contract.AVX512] = failBidPlace_avx512
 	kernel_FailBidBid.Code[contract.AVX2] = failBidBid_avx2
@@ -56,19 +62,27 @@ func init() {
 	kernel_FailCell.Code[contract.AVX2] = failCell_avx2
 	kernel_FailCell.Code[contract.AVX512] = failCell_avx512
 	kernel_Sort.Code[contract.AVX2] = sort_avx2
+	kernel_Sort.Rivals[contract.AVX2] = []func(*contract.Call){sort_avx2_lists}
 	kernel_Sort.Code[contract.AVX512] = sort_avx512
-	kernel_NearShared.Code[contract.AVX2] = nearShared_avx2
-	kernel_NearShared.Code[contract.AVX512] = nearShared_avx512
-	kernel_NearOwn.Code[contract.AVX2] = nearOwn_avx2
-	kernel_NearOwn.Code[contract.AVX512] = nearOwn_avx512
-	kernel_NearOther.Code[contract.AVX2] = nearOther_avx2
-	kernel_NearOther.Code[contract.AVX512] = nearOther_avx512
-	kernel_NearBoth.Code[contract.AVX2] = nearBoth_avx2
-	kernel_NearBoth.Code[contract.AVX512] = nearBoth_avx512
+	kernel_Sort.Rivals[contract.AVX512] = []func(*contract.Call){sort_avx512_lists}
+	kernel_NearShared.Code[contract.AVX2] = nearShared_avx2_lists
+	kernel_NearShared.Code[contract.AVX512] = nearShared_avx512_lists
+	kernel_NearOwn.Code[contract.AVX2] = nearOwn_avx2_lists
+	kernel_NearOwn.Code[contract.AVX512] = nearOwn_avx512_lists
+	kernel_NearOther.Code[contract.AVX2] = nearOther_avx2_lists
+	kernel_NearOther.Code[contract.AVX512] = nearOther_avx512_lists
+	kernel_NearBoth.Code[contract.AVX2] = nearBoth_avx2_lists
+	kernel_NearBoth.Code[contract.AVX512] = nearBoth_avx512_lists
 	kernel_Largest.Code[contract.AVX2] = largest_avx2
+	kernel_Largest.Rivals[contract.AVX2] = []func(*contract.Call){largest_avx2_lists}
 	kernel_Largest.Code[contract.AVX512] = largest_avx512
+	kernel_Largest.Rivals[contract.AVX512] = []func(*contract.Call){largest_avx512_lists}
 	kernel_Gossip.Code[contract.AVX2] = gossip_avx2
+	kernel_Gossip.Rivals[contract.AVX2] = []func(*contract.Call){gossip_avx2_lists}
 	kernel_Gossip.Code[contract.AVX512] = gossip_avx512
+	kernel_Gossip.Rivals[contract.AVX512] = []func(*contract.Call){gossip_avx512_lists}
+	kernel_GossipPrepare.Code[contract.AVX2] = gossipPrepare_avx2
+	kernel_GossipPrepare.Code[contract.AVX512] = gossipPrepare_avx512
 	kernel_Drift.Code[contract.AVX2] = drift_avx2
 	kernel_Drift.Code[contract.AVX512] = drift_avx512
 	kernel_Sample.Code[contract.AVX2] = sample_avx2
@@ -191,13 +205,31 @@ func fail_avx512(call *contract.Call)
 func failNear_avx2(call *contract.Call)
 
 //go:noescape
+func failNear_avx2_lists(call *contract.Call)
+
+//go:noescape
 func failNear_avx512(call *contract.Call)
+
+//go:noescape
+func failNear_avx512_lists(call *contract.Call)
+
+//go:noescape
+func failNearPrepare_avx2(call *contract.Call)
+
+//go:noescape
+func failNearPrepare_avx512(call *contract.Call)
 
 //go:noescape
 func failScore_avx2(call *contract.Call)
 
 //go:noescape
+func failScore_avx2_lists(call *contract.Call)
+
+//go:noescape
 func failScore_avx512(call *contract.Call)
+
+//go:noescape
+func failScore_avx512_lists(call *contract.Call)
 
 //go:noescape
 func failBidPlace_avx2(call *contract.Call)
@@ -239,43 +271,67 @@ func failCell_avx512(call *contract.Call)
 func sort_avx2(call *contract.Call)
 
 //go:noescape
+func sort_avx2_lists(call *contract.Call)
+
+//go:noescape
 func sort_avx512(call *contract.Call)
 
 //go:noescape
-func nearShared_avx2(call *contract.Call)
+func sort_avx512_lists(call *contract.Call)
 
 //go:noescape
-func nearShared_avx512(call *contract.Call)
+func nearShared_avx2_lists(call *contract.Call)
 
 //go:noescape
-func nearOwn_avx2(call *contract.Call)
+func nearShared_avx512_lists(call *contract.Call)
 
 //go:noescape
-func nearOwn_avx512(call *contract.Call)
+func nearOwn_avx2_lists(call *contract.Call)
 
 //go:noescape
-func nearOther_avx2(call *contract.Call)
+func nearOwn_avx512_lists(call *contract.Call)
 
 //go:noescape
-func nearOther_avx512(call *contract.Call)
+func nearOther_avx2_lists(call *contract.Call)
 
 //go:noescape
-func nearBoth_avx2(call *contract.Call)
+func nearOther_avx512_lists(call *contract.Call)
 
 //go:noescape
-func nearBoth_avx512(call *contract.Call)
+func nearBoth_avx2_lists(call *contract.Call)
+
+//go:noescape
+func nearBoth_avx512_lists(call *contract.Call)
 
 //go:noescape
 func largest_avx2(call *contract.Call)
 
 //go:noescape
+func largest_avx2_lists(call *contract.Call)
+
+//go:noescape
 func largest_avx512(call *contract.Call)
+
+//go:noescape
+func largest_avx512_lists(call *contract.Call)
 
 //go:noescape
 func gossip_avx2(call *contract.Call)
 
 //go:noescape
+func gossip_avx2_lists(call *contract.Call)
+
+//go:noescape
 func gossip_avx512(call *contract.Call)
+
+//go:noescape
+func gossip_avx512_lists(call *contract.Call)
+
+//go:noescape
+func gossipPrepare_avx2(call *contract.Call)
+
+//go:noescape
+func gossipPrepare_avx512(call *contract.Call)
 
 //go:noescape
 func drift_avx2(call *contract.Call)

@@ -3,42 +3,57 @@
 package gridrules
 
 import (
+	"embed"
 	"github.com/weald-sim/weald/engine/topology/internal/gridrules/compiled"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed "rules.go"
+var wealdFiles embed.FS // if one of these is missing, run go generate
+
+var wealdSource = contract.Register(&contract.SourceFiles{
+	Package: "github.com/weald-sim/weald/engine/topology/internal/gridrules", Files: wealdFiles,
+	Rules: []*contract.Rule{
+		compiled.Rule_Settle,
+		compiled.Rule_Within,
+		compiled.Rule_Touching,
+		compiled.Rule_Adjacent,
+		compiled.Rule_WithinMetres,
+	},
+})
+
 // SettlePass returns the pass that runs Settle.
 func SettlePass(p contract.Table[Plant], grid kernels.Tiling) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Settle, Args: []any{p, &grid}}
+	return contract.Pass{Rule: compiled.Rule_Settle, Source: wealdSource, Args: []any{p, &grid}}
 }
 
 var _ = Settle // for linters, which cannot see that it runs
 
 // WithinPass returns the pass that runs Within.
 func WithinPass(self contract.Table[Plant], other contract.Table[Plant], grid kernels.Tiling, steps float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Within, Args: []any{self, other, &grid, &steps}, Reach: func() float32 { return float32(steps) }, Tiling: func() contract.Tiling { return grid }}
+	return contract.Pass{Rule: compiled.Rule_Within, Source: wealdSource, Args: []any{self, other, &grid, &steps}, Reach: func() float32 { return float32(steps) }, Tiling: func() contract.Tiling { return grid }}
 }
 
 var _ = Within // for linters, which cannot see that it runs
 
 // TouchingPass returns the pass that runs Touching.
 func TouchingPass(self contract.Table[Plant], other contract.Table[Plant], p *Params) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Touching, Args: []any{self, other, p}, Reach: func() float32 { return float32(p.Gap) }, Tiling: func() contract.Tiling { return p.Grid }}
+	return contract.Pass{Rule: compiled.Rule_Touching, Source: wealdSource, Args: []any{self, other, p}, Reach: func() float32 { return float32(p.Gap) }, Tiling: func() contract.Tiling { return p.Grid }}
 }
 
 var _ = Touching // for linters, which cannot see that it runs
 
 // AdjacentPass returns the pass that runs Adjacent.
 func AdjacentPass(self contract.Table[Plant], table1 contract.Table[Plant], grid kernels.Tiling) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_Adjacent, Args: []any{self, table1, &grid}, Reach: func() float32 { return 1 }, Tiling: func() contract.Tiling { return grid }}
+	return contract.Pass{Rule: compiled.Rule_Adjacent, Source: wealdSource, Args: []any{self, table1, &grid}, Reach: func() float32 { return 1 }, Tiling: func() contract.Tiling { return grid }}
 }
 
 var _ = Adjacent // for linters, which cannot see that it runs
 
 // WithinMetresPass returns the pass that runs WithinMetres.
 func WithinMetresPass(self contract.Table[Plant], table1 contract.Table[Plant], metres float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_WithinMetres, Args: []any{self, table1, &metres}, Reach: func() float32 { return float32(metres) }}
+	return contract.Pass{Rule: compiled.Rule_WithinMetres, Source: wealdSource, Args: []any{self, table1, &metres}, Reach: func() float32 { return float32(metres) }}
 }
 
 var _ = WithinMetres // for linters, which cannot see that it runs

@@ -3,175 +3,158 @@
 package compiled
 
 import (
-	"math"
-
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	. "github.com/weald-sim/weald/kernels/scalar"
 )
 
+var _ = Flush
+
+func settle_share(u []uint32) []uint32 {
+	var v1 uint32
+	var v2 uint32
+	v3 := u[0]
+	v4 := u[1]
+	v5 := u[2]
+	v6 := v5 == uint32(2)
+	v7 := u[3]
+	v8 := Float(v7)
+	v9 := u[4]
+	v10 := u[5]
+	v11 := u[6]
+	v12 := v11 - uint32(1)
+	v13 := Pick(v6, uint32(1), uint32(0))
+	v14 := u[7]
+	v15 := Float(v14)
+	v16 := u[8]
+	v17 := u[9]
+	v18 := u[10]
+	v19 := v18 == uint32(0)
+	v20 := u[11]
+	v21 := v20 - uint32(1)
+	v22 := Pick(v19, uint32(0), v21)
+	v23 := Pick(v19, v21, uint32(0))
+	v24 := u[12]
+	v25 := u[13]
+	v26 := v4 >> uint32(16)
+	v27 := v4 & uint32(65535)
+	v28 := u[14]
+	v29 := v28 == uint32(0)
+	v30 := u[15]
+	v31 := u[16]
+	if !v29 {
+		v1 = v30 - uint32(1)
+		v2 = v31 - uint32(1)
+	}
+	v32 := Pick(v29, v30, v1)
+	v33 := Pick(v29, v31, v2)
+	v34 := u[17]
+	v35 := u[18]
+	v36 := u[19]
+	v37 := u[20]
+	v38 := v35 >> uint32(16)
+	v39 := v35 & uint32(65535)
+	return []uint32{v3, v4, Mask(v6), Bits(v8), v9, v10, v12, v13, Bits(v15), v16, v17, v22, v20, v23, v24, v25, v26, v27, v32, v33, v34, v35, v36, v37, v38, v39}
+}
+
 func settle_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
-	end := uint32(c.To)
-	v96 := c.Uniforms[0]
-	v94 := c.Uniforms[1]
-	v60 := c.Uniforms[2]
-	v128 := uint32(2)
-	v129 := v60 == v128
-	v82 := c.Uniforms[3]
-	v83 := math.Float32frombits(v82)
-	v114 := math.Float32frombits(0x4b400000)
-	v117 := uint32(1262485504)
-	v81 := c.Uniforms[4]
-	v80 := c.Uniforms[5]
-	v122 := uint32(31)
-	v62 := c.Uniforms[6]
-	v125 := uint32(1)
-	v126 := v62 - v125
-	v5 := uint32(0)
-	v131 := scalar.Pick(v129, v125, v5)
-	v78 := c.Uniforms[7]
-	v79 := math.Float32frombits(v78)
-	v77 := c.Uniforms[8]
-	v76 := c.Uniforms[9]
-	v63 := c.Uniforms[10]
-	v64 := v63 == v5
-	v61 := c.Uniforms[11]
-	v147 := v61 - v125
-	v148 := scalar.Pick(v64, v5, v147)
-	v149 := scalar.Pick(v64, v147, v5)
-	v97 := c.Uniforms[12]
-	v95 := c.Uniforms[13]
-	v163 := uint32(16)
-	v164 := v94 >> v163
-	v161 := uint32(65535)
-	v162 := v94 & v161
-	v107 := c.Uniforms[14]
-	v105 := c.Uniforms[15]
-	v108 := c.Uniforms[16]
-	v106 := c.Uniforms[17]
-	v195 := v105 >> v163
-	v194 := v105 & v161
-	v235 := end
-	v4 := c.Uniforms[18]
-	v6 := v4 == v5
-	v2 := c.Uniforms[19]
-	v223 := v2 - v125
-	v225 := scalar.Pick(v6, v2, v223)
-	v3 := c.Uniforms[20]
-	v224 := v3 - v125
-	v226 := scalar.Pick(v6, v3, v224)
-	for index := uint32(c.From); index < end; index++ {
-		v49 := b0[index]
-		v112 := float32(int32(v49))
-		v113 := scalar.Multiply(v83, v112)
-		v115 := scalar.Flush(v113 + v114)
-		v116 := math.Float32bits(v115)
-		v118 := v116 - v117
-		v119 := v49 * v81
-		v120 := v80 * v118
-		v121 := v119 - v120
-		v123 := uint32(int32(v121) >> v122)
-		v124 := v118 + v123
-		v127 := uint32(min(int32(v124), int32(v126)))
-		v143 := v127 & v131
-		v48 := b1[index]
-		v132 := float32(int32(v48))
-		v133 := scalar.Multiply(v79, v132)
-		v134 := scalar.Flush(v133 + v114)
-		v135 := math.Float32bits(v134)
-		v136 := v135 - v117
-		v137 := v48 * v77
-		v138 := v76 * v136
-		v139 := v137 - v138
-		v140 := uint32(int32(v139) >> v122)
-		v141 := v136 + v140
-		v142 := v131 + v141
-		v144 := v143 << v125
-		v145 := v142 - v144
-		v146 := uint32(int32(v145) >> v128)
-		v150 := int32(v146) < int32(v5)
-		v151 := scalar.Pick(v150, v148, v146)
-		v153 := int32(v151) < int32(v61)
-		v155 := scalar.Pick(v153, v151, v149)
-		v156 := v155 << v125
-		v157 := v143 + v156
-		v158 := scalar.Pick(v129, v157, v155)
-		v160 := v94 * v158
-		v186 := v96 + v160
-		v188 := v186 < v96
-		v179 := v160 < v5
-		v159 := v95 * v158
-		v166 := v158 >> v163
-		v174 := v164 * v166
-		v165 := v158 & v161
-		v167 := v164 * v165
-		v168 := v162 * v165
-		v169 := v168 >> v163
-		v170 := v167 + v169
-		v175 := v170 >> v163
-		v176 := v174 + v175
-		v171 := v162 * v166
-		v172 := v170 & v161
-		v173 := v171 + v172
-		v177 := v173 >> v163
-		v178 := v176 + v177
-		v180 := v178 + v125
-		v181 := scalar.Pick(v179, v180, v178)
-		v183 := v159 + v181
-		v184 := v183 + v125
-		v185 := scalar.Pick(v179, v184, v183)
-		v187 := v97 + v185
-		v189 := v187 + v125
-		v190 := scalar.Pick(v188, v189, v187)
-		v193 := v105 * v127
-		v217 := v107 + v193
-		v219 := v217 < v107
-		v210 := v193 < v5
-		v192 := v106 * v127
-		v197 := v127 >> v163
-		v205 := v195 * v197
-		v196 := v127 & v161
-		v198 := v195 * v196
-		v199 := v194 * v196
-		v200 := v199 >> v163
-		v201 := v198 + v200
-		v206 := v201 >> v163
-		v207 := v205 + v206
-		v202 := v194 * v197
-		v203 := v201 & v161
-		v204 := v202 + v203
-		v208 := v204 >> v163
-		v209 := v207 + v208
-		v211 := v209 + v125
-		v212 := scalar.Pick(v210, v211, v209)
-		v214 := v192 + v212
-		v215 := v214 + v125
-		v216 := scalar.Pick(v210, v215, v214)
-		v218 := v108 + v216
-		v220 := v218 + v125
-		v221 := scalar.Pick(v219, v220, v218)
-		v234 := index
-		v236 := int32(v234) < int32(v235)
-		v227 := v225 < v190
-		v228 := !v227
-		v229 := v226 < v221
-		v231 := v228 && !v229
-		v237 := scalar.Pick(v231, v5, v125)
-		v238 := scalar.Pick(v236, v237, v5)
-		b1[index] = v190
-		b0[index] = v221
-		b2[index] = v155
-		b3[index] = v127
-		if v238 != 0 {
-			c.Fail(index, v238)
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 uint32
+		v2 := b0[index]
+		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[3]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[4])-(u[5]*v3)))>>uint32(31))))))
+		v5 := u[7] & v4
+		v6 := b1[index]
+		v7 := Bits(Flush(Multiply(float32(int32(v6)), Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v8 := uint32(int32(((u[7] + (v7 + uint32(int32(((v6*u[9])-(u[10]*v7)))>>uint32(31)))) - (v5 << uint32(1)))) >> uint32(2))
+		v9 := Pick((int32(v8) < int32(0)), u[11], v8)
+		v10 := Pick((int32(v9) < int32(u[12])), v9, u[13])
+		if u[2] != 0 {
+			v1 = v5 + (v10 << uint32(1))
+		}
+		v11 := Pick((u[2] != 0), v1, v10)
+		v12 := u[1] * v11
+		v13 := v12 < uint32(0)
+		v14 := v11 >> uint32(16)
+		v15 := v11 & uint32(65535)
+		v16 := (u[16] * v15) + ((u[17] * v15) >> uint32(16))
+		v17 := ((u[16] * v14) + (v16 >> uint32(16))) + (((u[17] * v14) + (v16 & uint32(65535))) >> uint32(16))
+		v18 := (u[15] * v11) + Pick(v13, (v17+uint32(1)), v17)
+		v19 := u[14] + Pick(v13, (v18+uint32(1)), v18)
+		v20 := Pick(((u[0] + v12) < u[0]), (v19 + uint32(1)), v19)
+		v21 := u[21] * v4
+		v22 := v21 < uint32(0)
+		v23 := v4 >> uint32(16)
+		v24 := v4 & uint32(65535)
+		v25 := (u[24] * v24) + ((u[25] * v24) >> uint32(16))
+		v26 := ((u[24] * v23) + (v25 >> uint32(16))) + (((u[25] * v23) + (v25 & uint32(65535))) >> uint32(16))
+		v27 := (u[23] * v4) + Pick(v22, (v26+uint32(1)), v26)
+		v28 := u[22] + Pick(v22, (v27+uint32(1)), v27)
+		v29 := Pick(((u[20] + v21) < u[20]), (v28 + uint32(1)), v28)
+		v30 := (!(u[18] < v20)) && !(u[19] < v29)
+		if v30 {
+			b1[index] = v20
+		}
+		if v30 {
+			b0[index] = v29
+		}
+		if v30 {
+			b2[index] = v10
+		}
+		if v30 {
+			b3[index] = v4
+		}
+		if !v30 {
+			c.Fail(index, (uint32(65536) - Pick(v30, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func within_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 == uint32(0)
+	v4 := u[2]
+	v5 := uint32(int32(v4) >> uint32(1))
+	v6 := u[3]
+	v7 := uint32(int32(v6) >> uint32(1))
+	v8 := u[4]
+	v9 := v8 - uint32(1)
+	v10 := u[5]
+	v11 := Float(v10)
+	v12 := u[6]
+	v13 := u[7]
+	v14 := u[8]
+	v15 := v14 == uint32(0)
+	v16 := Pick(v15, uint32(2147483647), v8)
+	v17 := u[9]
+	v18 := v17 == uint32(2)
+	v19 := Pick(v18, uint32(1), uint32(0))
+	v20 := Pick(((v17 == uint32(1)) && !v18), uint32(2), v19)
+	v21 := u[10]
+	v22 := Float(v21)
+	v23 := u[11]
+	v24 := u[12]
+	v25 := u[13]
+	v26 := v25 - uint32(1)
+	v27 := Pick(v15, uint32(0), v26)
+	v28 := Pick(v15, v26, uint32(0))
+	v29 := Pick(v15, uint32(2147483647), (v25 << uint32(1)))
+	v30 := u[14]
+	v31 := Multiply(Float(v30), float32(1.000001))
+	v32 := u[15]
+	v33 := Float(v32)
+	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Bits(v33)}
+}
+
 func within_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -181,63 +164,10 @@ func within_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v2 := c.Uniforms[1]
-	v132 := uint32(1)
-	v133 := uint32(int32(v2) >> v132)
-	v3 := c.Uniforms[2]
-	v137 := uint32(int32(v3) >> v132)
-	v77 := c.Uniforms[3]
-	v159 := v77 - v132
-	v97 := c.Uniforms[4]
-	v98 := math.Float32frombits(v97)
-	v148 := math.Float32frombits(0x4b400000)
-	v151 := uint32(1262485504)
-	v96 := c.Uniforms[5]
-	v95 := c.Uniforms[6]
-	v156 := uint32(31)
-	v78 := c.Uniforms[7]
-	v79 := v78 == v5
-	v227 := uint32(2147483647)
-	v234 := scalar.Pick(v79, v227, v77)
-	v75 := c.Uniforms[8]
-	v161 := uint32(2)
-	v162 := v75 == v161
-	v164 := scalar.Pick(v162, v132, v5)
-	v93 := c.Uniforms[9]
-	v94 := math.Float32frombits(v93)
-	v92 := c.Uniforms[10]
-	v91 := c.Uniforms[11]
-	v76 := c.Uniforms[12]
-	v180 := v76 - v132
-	v181 := scalar.Pick(v79, v5, v180)
-	v182 := scalar.Pick(v79, v180, v5)
-	v226 := v76 << v132
-	v228 := scalar.Pick(v79, v227, v226)
-	v239 := v75 == v132
-	v240 := v239 && !v162
-	v241 := scalar.Pick(v240, v161, v164)
-	v15 := c.Uniforms[13]
-	v16 := math.Float32frombits(v15)
-	v249 := math.Float32frombits(0x3f800008)
-	v250 := scalar.Multiply(v16, v249)
-	v17 := c.Uniforms[14]
-	v1 := uint32(65536)
-	v8 := c.Uniforms[15]
-	v9 := math.Float32frombits(v8)
-	v269 := uint32(2139095040)
-	v285 := uint32(4194303)
-	v284 := uint32(22)
-	v264 := uint32(2147483648)
-	v363 := uint32(4294967295)
-	v328 := uint32(3)
-	v355 := uint32(4)
-	v371 := uint32(65535)
+	b9 := c.Buffers[9]
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -266,260 +196,206 @@ func within_portable(c *contract.Call) {
 		_ = var12
 		var var13 uint32
 		_ = var13
-		v48 := b1[index]
-		v49 := b3[index]
-		v146 := float32(int32(v49))
-		v147 := scalar.Multiply(v98, v146)
-		v149 := scalar.Flush(v147 + v148)
-		v150 := math.Float32bits(v149)
-		v152 := v150 - v151
-		v153 := v49 * v96
-		v154 := v95 * v152
-		v155 := v153 - v154
-		v157 := uint32(int32(v155) >> v156)
-		v158 := v152 + v157
-		v160 := uint32(min(int32(v158), int32(v159)))
-		v176 := v160 & v164
-		v165 := float32(int32(v48))
-		v166 := scalar.Multiply(v94, v165)
-		v167 := scalar.Flush(v166 + v148)
-		v168 := math.Float32bits(v167)
-		v169 := v168 - v151
-		v170 := v48 * v92
-		v171 := v91 * v169
-		v172 := v170 - v171
-		v173 := uint32(int32(v172) >> v156)
-		v174 := v169 + v173
-		v175 := v164 + v174
-		v177 := v176 << v132
-		v178 := v175 - v177
-		v179 := uint32(int32(v178) >> v161)
-		v183 := int32(v179) < int32(v5)
-		v184 := scalar.Pick(v183, v181, v179)
-		v186 := int32(v184) < int32(v76)
-		v188 := scalar.Pick(v186, v184, v182)
-		v223 := v188 << v132
-		v224 := v176 + v223
-		v253 := index
-		v254 := v17 + v253
-		v369 := end
-		v370 := int32(v253) < int32(v369)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v128 := v48 - v72
-			v73 := uint32(shift[1])
-			v130 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v129 := v61 - v128
-				v134 := v129 + v133
-				v135 := v134 < v2
-				v62 := b2[other]
-				v131 := v62 - v130
-				v138 := v131 + v137
-				v139 := v138 < v3
-				v140 := v135 && v139
-				v141 := v6 || v140
-				v189 := float32(int32(v62))
-				v190 := scalar.Multiply(v98, v189)
-				v191 := scalar.Flush(v190 + v148)
-				v192 := math.Float32bits(v191)
-				v193 := v192 - v151
-				v194 := v62 * v96
-				v195 := v95 * v193
-				v196 := v194 - v195
-				v197 := uint32(int32(v196) >> v156)
-				v198 := v193 + v197
-				v199 := uint32(min(int32(v159), int32(v198)))
-				v233 := v199 - v160
-				v235 := v5 - v233
-				v236 := uint32(max(int32(v233), int32(v235)))
-				v237 := v234 - v236
-				v238 := uint32(min(int32(v236), int32(v237)))
-				v211 := v164 & v199
-				v200 := float32(int32(v61))
-				v201 := scalar.Multiply(v94, v200)
-				v202 := scalar.Flush(v201 + v148)
-				v203 := math.Float32bits(v202)
-				v204 := v203 - v151
-				v205 := v61 * v92
-				v206 := v91 * v204
-				v207 := v205 - v206
-				v208 := uint32(int32(v207) >> v156)
-				v209 := v204 + v208
-				v210 := v164 + v209
-				v212 := v211 << v132
-				v213 := v210 - v212
-				v214 := uint32(int32(v213) >> v161)
-				v215 := int32(v214) < int32(v5)
-				v216 := scalar.Pick(v215, v181, v214)
-				v218 := int32(v216) < int32(v76)
-				v220 := scalar.Pick(v218, v216, v182)
-				v221 := v220 << v132
-				v222 := v211 + v221
-				v225 := v222 - v224
-				v229 := v5 - v225
-				v230 := uint32(max(int32(v225), int32(v229)))
-				v231 := v228 - v230
-				v232 := uint32(min(int32(v230), int32(v231)))
-				v244 := v238 * v241
-				v245 := v232 + v244
-				v246 := uint32(int32(v245) >> v132)
-				v247 := uint32(max(int32(v238), int32(v246)))
-				v248 := float32(int32(v247))
-				v251 := v248 <= v250
-				v252 := v141 && v251
-				v255 := other
-				v256 := v254 == v255
-				v257 := v252 && !v256
-				if !v257 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[8])-(u[9]*v3)))>>uint32(31))))))
+		v5 := u[12] & v4
+		v6 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v7 := uint32(int32(((u[12] + (v6 + uint32(int32(((v1*u[14])-(u[15]*v6)))>>uint32(31)))) - (v5 << uint32(1)))) >> uint32(2))
+		v8 := Pick((int32(v7) < int32(0)), u[16], v7)
+		v9 := v5 + (Pick((int32(v8) < int32(u[17])), v8, u[18]) << uint32(1))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v10 := uint32(shift[0])
+				v11 := v1 - v10
+				v12 := uint32(shift[1])
+				v13 := v2 - v12
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v14 bool
+					var v15 bool
+					v16 := other != index+u[0]
+					v17 := b0[other]
+					v18 := v17 - v11
+					v19 := b2[other]
+					v20 := Bits(Flush(Multiply(float32(int32(v19)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+					v21 := uint32(min(int32(u[6]), int32((v20+uint32(int32(((v19*u[8])-(u[9]*v20)))>>uint32(31)))))) - v4
+					v22 := uint32(max(int32(v21), int32((uint32(0) - v21))))
+					v23 := uint32(min(int32(v22), int32((u[10] - v22))))
+					v24 := b4[other]
+					v25 := v24 - v9
+					v26 := uint32(max(int32(v25), int32((uint32(0) - v25))))
+					v27 := uint32(max(int32(v23), int32(uint32(int32(((u[11]*v23)+uint32(min(int32(v26), int32((u[19]-v26))))))>>uint32(1)))))
+					if v16 {
+						if !(u[1] != 0) {
+							v14 = ((v18 + u[2]) < u[3]) && (((v19 - v13) + u[4]) < u[5])
+						}
+						v15 = ((u[1] != 0) || v14) && (float32(int32(v27)) <= Float(u[20]))
+					}
+					v28 := v16 && v15
+					if !v28 {
+						continue
+					}
+					v29 := var0
+					v30 := Bits(Flush(Multiply(float32(int32(v18)), Float(u[21]))))
+					var0 = max(v29, Pick(((v30&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
+					v31 := var1
+					var1 = (v31 + uint32(1))
+					v32 := var5
+					v33 := b5[other]
+					var5 = (v32 + (v33 & uint32(4194303)))
+					v34 := var6
+					var6 = (v34 + uint32(int32(v33)>>uint32(22)))
+					v35 := var9
+					var9 = (v35 + (v27 & uint32(4194303)))
+					v36 := var10
+					var10 = (v36 + uint32(int32(v27)>>uint32(22)))
+					v37 := var13
+					var13 = max(v37, (v30 ^ (uint32(int32(v30)>>uint32(31)) | uint32(2147483648))))
+					visits++
 				}
-				v274 := var0
-				v142 := float32(int32(v129))
-				v144 := scalar.Multiply(v9, v142)
-				v262 := scalar.Flush(v144)
-				v263 := math.Float32bits(v262)
-				v270 := v263 & v269
-				v271 := v270 == v269
-				v273 := scalar.Pick(v271, v132, v1)
-				v275 := v1 - v273
-				v276 := scalar.Pick(v257, v275, v5)
-				v277 := max(v274, v276)
-				v279 := scalar.Pick(v257, v132, v5)
-				v280 := var1
-				v286 := v279 + v280
-				v305 := var5
-				v59 := b4[other]
-				v304 := scalar.Pick(v257, v59, v5)
-				v311 := v304 & v285
-				v312 := v305 + v311
-				v306 := var6
-				v309 := uint32(int32(v304) >> v284)
-				v310 := v306 + v309
-				v332 := var9
-				v331 := scalar.Pick(v257, v247, v5)
-				v338 := v331 & v285
-				v339 := v332 + v338
-				v333 := var10
-				v336 := uint32(int32(v331) >> v284)
-				v337 := v333 + v336
-				v266 := uint32(int32(v263) >> v156)
-				v267 := v266 | v264
-				v268 := v263 ^ v267
-				v358 := scalar.Pick(v257, v268, v5)
-				v359 := var13
-				v360 := max(v358, v359)
-				visits++
-				var0 = v277
-				var1 = v286
-				var5 = v312
-				var6 = v310
-				var9 = v339
-				var10 = v337
-				var13 = v360
 			}
-			v280 := var1
-			v291 := v280 & v285
-			v281 := var2
-			v287 := uint32(int32(v280) >> v284)
-			v288 := v281 + v287
-			v292 := v288 & v285
-			v282 := var3
-			v289 := uint32(int32(v288) >> v284)
-			v290 := v282 + v289
-			v305 := var5
-			v317 := v305 & v285
-			v306 := var6
-			v313 := uint32(int32(v305) >> v284)
-			v314 := v306 + v313
-			v318 := v314 & v285
-			v307 := var7
-			v315 := uint32(int32(v314) >> v284)
-			v316 := v307 + v315
-			v332 := var9
-			v344 := v332 & v285
-			v333 := var10
-			v340 := uint32(int32(v332) >> v284)
-			v341 := v333 + v340
-			v345 := v341 & v285
-			v334 := var11
-			v342 := uint32(int32(v341) >> v284)
-			v343 := v334 + v342
-			var1 = v291
-			var2 = v292
-			var3 = v290
-			var5 = v317
-			var6 = v318
-			var7 = v316
-			var9 = v344
-			var10 = v345
-			var11 = v343
+			v38 := var1
+			var1 = (v38 & uint32(4194303))
+			v39 := var2
+			v40 := v39 + uint32(int32(v38)>>uint32(22))
+			var2 = (v40 & uint32(4194303))
+			v41 := var3
+			var3 = (v41 + uint32(int32(v40)>>uint32(22)))
+			v42 := var5
+			var5 = (v42 & uint32(4194303))
+			v43 := var6
+			v44 := v43 + uint32(int32(v42)>>uint32(22))
+			var6 = (v44 & uint32(4194303))
+			v45 := var7
+			var7 = (v45 + uint32(int32(v44)>>uint32(22)))
+			v46 := var9
+			var9 = (v46 & uint32(4194303))
+			v47 := var10
+			v48 := v47 + uint32(int32(v46)>>uint32(22))
+			var10 = (v48 & uint32(4194303))
+			v49 := var11
+			var11 = (v49 + uint32(int32(v48)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v280 := var1
-		v281 := var2
-		v293 := v281 << v284
-		v294 := v280 | v293
-		v305 := var5
-		v306 := var6
-		v319 := v306 << v284
-		v320 := v305 | v319
-		v332 := var9
-		v333 := var10
-		v346 := v333 << v284
-		v347 := v332 | v346
-		v359 := var13
-		v361 := v359 == v5
-		v364 := v359 ^ v363
-		v365 := uint32(int32(v364) >> v156)
-		v366 := v365 | v264
-		v367 := v359 ^ v366
-		v368 := scalar.Pick(v361, v5, v367)
-		v274 := var0
-		v278 := v1 - v274
-		v282 := var3
-		v295 := uint32(int32(v294) >> v156)
-		v296 := v282 == v295
-		v297 := uint32(int32(v294) >> v284)
-		v298 := v297 & v285
-		v299 := v281 == v298
-		v300 := v296 && v299
-		v302 := scalar.Pick(v300, v1, v161)
-		v303 := min(v278, v302)
-		v307 := var7
-		v321 := uint32(int32(v320) >> v156)
-		v322 := v307 == v321
-		v323 := uint32(int32(v320) >> v284)
-		v324 := v323 & v285
-		v325 := v306 == v324
-		v326 := v322 && v325
-		v329 := scalar.Pick(v326, v1, v328)
-		v330 := min(v303, v329)
-		v334 := var11
-		v348 := uint32(int32(v347) >> v156)
-		v349 := v334 == v348
-		v350 := uint32(int32(v347) >> v284)
-		v351 := v350 & v285
-		v352 := v333 == v351
-		v353 := v349 && v352
-		v356 := scalar.Pick(v353, v1, v355)
-		v357 := min(v330, v356)
-		v372 := v357 & v371
-		v373 := scalar.Pick(v370, v372, v5)
-		b5[index] = v294
-		b6[index] = v320
-		b7[index] = v347
-		b8[index] = v368
-		if v373 != 0 {
-			c.Fail(index, v373)
+		var v50 uint32
+		v51 := var1
+		v52 := var2
+		v53 := v51 | (v52 << uint32(22))
+		b6[index] = v53
+		v54 := var5
+		v55 := var6
+		v56 := v54 | (v55 << uint32(22))
+		b7[index] = v56
+		v57 := var9
+		v58 := var10
+		v59 := v57 | (v58 << uint32(22))
+		b8[index] = v59
+		v60 := var13
+		v61 := v60 == uint32(0)
+		if !v61 {
+			v50 = v60 ^ (uint32(int32((v60^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b9[index] = Pick(v61, uint32(0), v50)
+		v62 := var0
+		v63 := var3
+		v64 := (v63 == uint32(int32(v53)>>uint32(31))) && (v52 == (uint32(int32(v53)>>uint32(22)) & uint32(4194303)))
+		v65 := var7
+		v66 := (v65 == uint32(int32(v56)>>uint32(31))) && (v55 == (uint32(int32(v56)>>uint32(22)) & uint32(4194303)))
+		v67 := var11
+		v68 := (v67 == uint32(int32(v59)>>uint32(31))) && (v58 == (uint32(int32(v59)>>uint32(22)) & uint32(4194303)))
+		v69 := max(max(max(v62, Pick(v64, uint32(0), uint32(65534))), Pick(v66, uint32(0), uint32(65533))), Pick(v68, uint32(0), uint32(65532)))
+		if !(v69 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v69))
 		}
 	}
 }
 
+func withinPrepare_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Pick((v1 == uint32(2)), uint32(1), uint32(0))
+	v3 := u[1]
+	v4 := v3 - uint32(1)
+	v5 := u[2]
+	v6 := Float(v5)
+	v7 := u[3]
+	v8 := u[4]
+	v9 := u[5]
+	v10 := Float(v9)
+	v11 := u[6]
+	v12 := u[7]
+	v13 := u[8]
+	v14 := v13 == uint32(0)
+	v15 := u[9]
+	v16 := v15 - uint32(1)
+	v17 := Pick(v14, uint32(0), v16)
+	v18 := Pick(v14, v16, uint32(0))
+	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18}
+}
+
+func withinPrepare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v3 := u[0] & uint32(min(int32(u[1]), int32((v2+uint32(int32(((v1*u[3])-(u[4]*v2)))>>uint32(31))))))
+		v4 := b1[index]
+		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v6 := uint32(int32(((u[0] + (v5 + uint32(int32(((v4*u[6])-(u[7]*v5)))>>uint32(31)))) - (v3 << uint32(1)))) >> uint32(2))
+		v7 := Pick((int32(v6) < int32(0)), u[8], v6)
+		b2[index] = (v3 + (Pick((int32(v7) < int32(u[9])), v7, u[10]) << uint32(1)))
+	}
+}
+
+func touching_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 == uint32(0)
+	v4 := u[2]
+	v5 := uint32(int32(v4) >> uint32(1))
+	v6 := u[3]
+	v7 := uint32(int32(v6) >> uint32(1))
+	v8 := u[4]
+	v9 := v8 - uint32(1)
+	v10 := u[5]
+	v11 := Float(v10)
+	v12 := u[6]
+	v13 := u[7]
+	v14 := u[8]
+	v15 := v14 == uint32(0)
+	v16 := Pick(v15, uint32(2147483647), v8)
+	v17 := u[9]
+	v18 := v17 == uint32(2)
+	v19 := Pick(v18, uint32(1), uint32(0))
+	v20 := Pick(((v17 == uint32(1)) && !v18), uint32(2), v19)
+	v21 := u[10]
+	v22 := Float(v21)
+	v23 := u[11]
+	v24 := u[12]
+	v25 := u[13]
+	v26 := v25 - uint32(1)
+	v27 := Pick(v15, uint32(0), v26)
+	v28 := Pick(v15, v26, uint32(0))
+	v29 := Pick(v15, uint32(2147483647), (v25 << uint32(1)))
+	v30 := u[14]
+	v31 := Float(v30)
+	v32 := u[15]
+	v33 := Float(v32)
+	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Bits(v33)}
+}
+
 func touching_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
@@ -531,63 +407,10 @@ func touching_portable(c *contract.Call) {
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v2 := c.Uniforms[1]
-	v134 := uint32(1)
-	v135 := uint32(int32(v2) >> v134)
-	v3 := c.Uniforms[2]
-	v139 := uint32(int32(v3) >> v134)
-	v78 := c.Uniforms[3]
-	v161 := v78 - v134
-	v98 := c.Uniforms[4]
-	v99 := math.Float32frombits(v98)
-	v150 := math.Float32frombits(0x4b400000)
-	v153 := uint32(1262485504)
-	v97 := c.Uniforms[5]
-	v96 := c.Uniforms[6]
-	v158 := uint32(31)
-	v79 := c.Uniforms[7]
-	v80 := v79 == v5
-	v229 := uint32(2147483647)
-	v236 := scalar.Pick(v80, v229, v78)
-	v76 := c.Uniforms[8]
-	v163 := uint32(2)
-	v164 := v76 == v163
-	v166 := scalar.Pick(v164, v134, v5)
-	v94 := c.Uniforms[9]
-	v95 := math.Float32frombits(v94)
-	v93 := c.Uniforms[10]
-	v92 := c.Uniforms[11]
-	v77 := c.Uniforms[12]
-	v182 := v77 - v134
-	v183 := scalar.Pick(v80, v5, v182)
-	v184 := scalar.Pick(v80, v182, v5)
-	v228 := v77 << v134
-	v230 := scalar.Pick(v80, v229, v228)
-	v241 := v76 == v134
-	v242 := v241 && !v164
-	v243 := scalar.Pick(v242, v163, v166)
-	v15 := c.Uniforms[13]
-	v16 := math.Float32frombits(v15)
-	v128 := math.Float32frombits(0x0)
-	v255 := math.Float32frombits(0x3f800008)
-	v17 := c.Uniforms[14]
-	v1 := uint32(65536)
-	v8 := c.Uniforms[15]
-	v9 := math.Float32frombits(v8)
-	v273 := uint32(2139095040)
-	v289 := uint32(4194303)
-	v288 := uint32(22)
-	v268 := uint32(2147483648)
-	v367 := uint32(4294967295)
-	v332 := uint32(3)
-	v359 := uint32(4)
-	v375 := uint32(65535)
+	b11 := c.Buffers[11]
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -616,322 +439,222 @@ func touching_portable(c *contract.Call) {
 		_ = var12
 		var var13 uint32
 		_ = var13
-		v48 := b1[index]
-		v49 := b3[index]
-		v148 := float32(int32(v49))
-		v149 := scalar.Multiply(v99, v148)
-		v151 := scalar.Flush(v149 + v150)
-		v152 := math.Float32bits(v151)
-		v154 := v152 - v153
-		v155 := v49 * v97
-		v156 := v96 * v154
-		v157 := v155 - v156
-		v159 := uint32(int32(v157) >> v158)
-		v160 := v154 + v159
-		v162 := uint32(min(int32(v160), int32(v161)))
-		v178 := v162 & v166
-		v167 := float32(int32(v48))
-		v168 := scalar.Multiply(v95, v167)
-		v169 := scalar.Flush(v168 + v150)
-		v170 := math.Float32bits(v169)
-		v171 := v170 - v153
-		v172 := v48 * v93
-		v173 := v92 * v171
-		v174 := v172 - v173
-		v175 := uint32(int32(v174) >> v158)
-		v176 := v171 + v175
-		v177 := v166 + v176
-		v179 := v178 << v134
-		v180 := v177 - v179
-		v181 := uint32(int32(v180) >> v163)
-		v185 := int32(v181) < int32(v5)
-		v186 := scalar.Pick(v185, v183, v181)
-		v188 := int32(v186) < int32(v77)
-		v190 := scalar.Pick(v188, v186, v184)
-		v225 := v190 << v134
-		v226 := v178 + v225
-		v50 := b4[index]
-		v51 := math.Float32frombits(v50)
-		v251 := scalar.Pick(v128 > v51, v128, v51)
-		v252 := scalar.Flush(v16 + v251)
-		v259 := index
-		v260 := v17 + v259
-		v373 := end
-		v374 := int32(v259) < int32(v373)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v130 := v48 - v72
-			v73 := uint32(shift[1])
-			v132 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v131 := v61 - v130
-				v136 := v131 + v135
-				v137 := v136 < v2
-				v62 := b2[other]
-				v133 := v62 - v132
-				v140 := v133 + v139
-				v141 := v140 < v3
-				v142 := v137 && v141
-				v143 := v6 || v142
-				v191 := float32(int32(v62))
-				v192 := scalar.Multiply(v99, v191)
-				v193 := scalar.Flush(v192 + v150)
-				v194 := math.Float32bits(v193)
-				v195 := v194 - v153
-				v196 := v62 * v97
-				v197 := v96 * v195
-				v198 := v196 - v197
-				v199 := uint32(int32(v198) >> v158)
-				v200 := v195 + v199
-				v201 := uint32(min(int32(v161), int32(v200)))
-				v235 := v201 - v162
-				v237 := v5 - v235
-				v238 := uint32(max(int32(v235), int32(v237)))
-				v239 := v236 - v238
-				v240 := uint32(min(int32(v238), int32(v239)))
-				v213 := v166 & v201
-				v202 := float32(int32(v61))
-				v203 := scalar.Multiply(v95, v202)
-				v204 := scalar.Flush(v203 + v150)
-				v205 := math.Float32bits(v204)
-				v206 := v205 - v153
-				v207 := v61 * v93
-				v208 := v92 * v206
-				v209 := v207 - v208
-				v210 := uint32(int32(v209) >> v158)
-				v211 := v206 + v210
-				v212 := v166 + v211
-				v214 := v213 << v134
-				v215 := v212 - v214
-				v216 := uint32(int32(v215) >> v163)
-				v217 := int32(v216) < int32(v5)
-				v218 := scalar.Pick(v217, v183, v216)
-				v220 := int32(v218) < int32(v77)
-				v222 := scalar.Pick(v220, v218, v184)
-				v223 := v222 << v134
-				v224 := v213 + v223
-				v227 := v224 - v226
-				v231 := v5 - v227
-				v232 := uint32(max(int32(v227), int32(v231)))
-				v233 := v230 - v232
-				v234 := uint32(min(int32(v232), int32(v233)))
-				v246 := v240 * v243
-				v247 := v234 + v246
-				v248 := uint32(int32(v247) >> v134)
-				v249 := uint32(max(int32(v240), int32(v248)))
-				v250 := float32(int32(v249))
-				v63 := b5[other]
-				v64 := math.Float32frombits(v63)
-				v253 := scalar.Pick(v128 > v64, v128, v64)
-				v254 := scalar.Flush(v252 + v253)
-				v256 := scalar.Multiply(v254, v255)
-				v257 := v250 <= v256
-				v258 := v143 && v257
-				v261 := other
-				v262 := v260 == v261
-				v263 := v258 && !v262
-				if !v263 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[8])-(u[9]*v3)))>>uint32(31))))))
+		v5 := u[12] & v4
+		v6 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v7 := uint32(int32(((u[12] + (v6 + uint32(int32(((v1*u[14])-(u[15]*v6)))>>uint32(31)))) - (v5 << uint32(1)))) >> uint32(2))
+		v8 := Pick((int32(v7) < int32(0)), u[16], v7)
+		v9 := v5 + (Pick((int32(v8) < int32(u[17])), v8, u[18]) << uint32(1))
+		v10 := b6[index]
+		v11 := Flush(Greater(float32(0), Float(v10)) + Float(u[20]))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v12 := uint32(shift[0])
+				v13 := v1 - v12
+				v14 := uint32(shift[1])
+				v15 := v2 - v14
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v16 bool
+					var v17 bool
+					var v18 bool
+					v19 := other != index+u[0]
+					v20 := b0[other]
+					v21 := v20 - v13
+					v22 := b2[other]
+					v23 := Bits(Flush(Multiply(float32(int32(v22)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+					v24 := uint32(min(int32(u[6]), int32((v23+uint32(int32(((v22*u[8])-(u[9]*v23)))>>uint32(31)))))) - v4
+					v25 := uint32(max(int32(v24), int32((uint32(0) - v24))))
+					v26 := uint32(min(int32(v25), int32((u[10] - v25))))
+					v27 := b4[other]
+					v28 := v27 - v9
+					v29 := uint32(max(int32(v28), int32((uint32(0) - v28))))
+					v30 := uint32(max(int32(v26), int32(uint32(int32(((u[11]*v26)+uint32(min(int32(v29), int32((u[19]-v29))))))>>uint32(1)))))
+					if v19 {
+						if !(u[1] != 0) {
+							v16 = ((v21 + u[2]) < u[3]) && (((v22 - v15) + u[4]) < u[5])
+						}
+						v31 := (u[1] != 0) || v16
+						if v31 {
+							v32 := b5[other]
+							v17 = float32(int32(v30)) <= Multiply(Flush(Greater(float32(0), Float(v32))+v11), float32(1.000001))
+						}
+						v18 = v31 && v17
+					}
+					v33 := v19 && v18
+					if !v33 {
+						continue
+					}
+					v34 := var0
+					v35 := Bits(Flush(Multiply(float32(int32(v21)), Float(u[21]))))
+					var0 = max(v34, Pick(((v35&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
+					v36 := var1
+					var1 = (v36 + uint32(1))
+					v37 := var5
+					v38 := b7[other]
+					var5 = (v37 + (v38 & uint32(4194303)))
+					v39 := var6
+					var6 = (v39 + uint32(int32(v38)>>uint32(22)))
+					v40 := var9
+					var9 = (v40 + (v30 & uint32(4194303)))
+					v41 := var10
+					var10 = (v41 + uint32(int32(v30)>>uint32(22)))
+					v42 := var13
+					var13 = max(v42, (v35 ^ (uint32(int32(v35)>>uint32(31)) | uint32(2147483648))))
+					visits++
 				}
-				v278 := var0
-				v144 := float32(int32(v131))
-				v146 := scalar.Multiply(v9, v144)
-				v266 := scalar.Flush(v146)
-				v267 := math.Float32bits(v266)
-				v274 := v267 & v273
-				v275 := v274 == v273
-				v277 := scalar.Pick(v275, v134, v1)
-				v279 := v1 - v277
-				v280 := scalar.Pick(v263, v279, v5)
-				v281 := max(v278, v280)
-				v283 := scalar.Pick(v263, v134, v5)
-				v284 := var1
-				v290 := v283 + v284
-				v309 := var5
-				v59 := b6[other]
-				v308 := scalar.Pick(v263, v59, v5)
-				v315 := v308 & v289
-				v316 := v309 + v315
-				v310 := var6
-				v313 := uint32(int32(v308) >> v288)
-				v314 := v310 + v313
-				v336 := var9
-				v335 := scalar.Pick(v263, v249, v5)
-				v342 := v335 & v289
-				v343 := v336 + v342
-				v337 := var10
-				v340 := uint32(int32(v335) >> v288)
-				v341 := v337 + v340
-				v270 := uint32(int32(v267) >> v158)
-				v271 := v270 | v268
-				v272 := v267 ^ v271
-				v362 := scalar.Pick(v263, v272, v5)
-				v363 := var13
-				v364 := max(v362, v363)
-				visits++
-				var0 = v281
-				var1 = v290
-				var5 = v316
-				var6 = v314
-				var9 = v343
-				var10 = v341
-				var13 = v364
 			}
-			v284 := var1
-			v295 := v284 & v289
-			v285 := var2
-			v291 := uint32(int32(v284) >> v288)
-			v292 := v285 + v291
-			v296 := v292 & v289
-			v286 := var3
-			v293 := uint32(int32(v292) >> v288)
-			v294 := v286 + v293
-			v309 := var5
-			v321 := v309 & v289
-			v310 := var6
-			v317 := uint32(int32(v309) >> v288)
-			v318 := v310 + v317
-			v322 := v318 & v289
-			v311 := var7
-			v319 := uint32(int32(v318) >> v288)
-			v320 := v311 + v319
-			v336 := var9
-			v348 := v336 & v289
-			v337 := var10
-			v344 := uint32(int32(v336) >> v288)
-			v345 := v337 + v344
-			v349 := v345 & v289
-			v338 := var11
-			v346 := uint32(int32(v345) >> v288)
-			v347 := v338 + v346
-			var1 = v295
-			var2 = v296
-			var3 = v294
-			var5 = v321
-			var6 = v322
-			var7 = v320
-			var9 = v348
-			var10 = v349
-			var11 = v347
+			v43 := var1
+			var1 = (v43 & uint32(4194303))
+			v44 := var2
+			v45 := v44 + uint32(int32(v43)>>uint32(22))
+			var2 = (v45 & uint32(4194303))
+			v46 := var3
+			var3 = (v46 + uint32(int32(v45)>>uint32(22)))
+			v47 := var5
+			var5 = (v47 & uint32(4194303))
+			v48 := var6
+			v49 := v48 + uint32(int32(v47)>>uint32(22))
+			var6 = (v49 & uint32(4194303))
+			v50 := var7
+			var7 = (v50 + uint32(int32(v49)>>uint32(22)))
+			v51 := var9
+			var9 = (v51 & uint32(4194303))
+			v52 := var10
+			v53 := v52 + uint32(int32(v51)>>uint32(22))
+			var10 = (v53 & uint32(4194303))
+			v54 := var11
+			var11 = (v54 + uint32(int32(v53)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v284 := var1
-		v285 := var2
-		v297 := v285 << v288
-		v298 := v284 | v297
-		v309 := var5
-		v310 := var6
-		v323 := v310 << v288
-		v324 := v309 | v323
-		v336 := var9
-		v337 := var10
-		v350 := v337 << v288
-		v351 := v336 | v350
-		v363 := var13
-		v365 := v363 == v5
-		v368 := v363 ^ v367
-		v369 := uint32(int32(v368) >> v158)
-		v370 := v369 | v268
-		v371 := v363 ^ v370
-		v372 := scalar.Pick(v365, v5, v371)
-		v278 := var0
-		v282 := v1 - v278
-		v286 := var3
-		v299 := uint32(int32(v298) >> v158)
-		v300 := v286 == v299
-		v301 := uint32(int32(v298) >> v288)
-		v302 := v301 & v289
-		v303 := v285 == v302
-		v304 := v300 && v303
-		v306 := scalar.Pick(v304, v1, v163)
-		v307 := min(v282, v306)
-		v311 := var7
-		v325 := uint32(int32(v324) >> v158)
-		v326 := v311 == v325
-		v327 := uint32(int32(v324) >> v288)
-		v328 := v327 & v289
-		v329 := v310 == v328
-		v330 := v326 && v329
-		v333 := scalar.Pick(v330, v1, v332)
-		v334 := min(v307, v333)
-		v338 := var11
-		v352 := uint32(int32(v351) >> v158)
-		v353 := v338 == v352
-		v354 := uint32(int32(v351) >> v288)
-		v355 := v354 & v289
-		v356 := v337 == v355
-		v357 := v353 && v356
-		v360 := scalar.Pick(v357, v1, v359)
-		v361 := min(v334, v360)
-		v376 := v361 & v375
-		v377 := scalar.Pick(v374, v376, v5)
-		b7[index] = v298
-		b8[index] = v324
-		b9[index] = v351
-		b10[index] = v372
-		if v377 != 0 {
-			c.Fail(index, v377)
+		var v55 uint32
+		v56 := var1
+		v57 := var2
+		v58 := v56 | (v57 << uint32(22))
+		b8[index] = v58
+		v59 := var5
+		v60 := var6
+		v61 := v59 | (v60 << uint32(22))
+		b9[index] = v61
+		v62 := var9
+		v63 := var10
+		v64 := v62 | (v63 << uint32(22))
+		b10[index] = v64
+		v65 := var13
+		v66 := v65 == uint32(0)
+		if !v66 {
+			v55 = v65 ^ (uint32(int32((v65^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b11[index] = Pick(v66, uint32(0), v55)
+		v67 := var0
+		v68 := var3
+		v69 := (v68 == uint32(int32(v58)>>uint32(31))) && (v57 == (uint32(int32(v58)>>uint32(22)) & uint32(4194303)))
+		v70 := var7
+		v71 := (v70 == uint32(int32(v61)>>uint32(31))) && (v60 == (uint32(int32(v61)>>uint32(22)) & uint32(4194303)))
+		v72 := var11
+		v73 := (v72 == uint32(int32(v64)>>uint32(31))) && (v63 == (uint32(int32(v64)>>uint32(22)) & uint32(4194303)))
+		v74 := max(max(max(v67, Pick(v69, uint32(0), uint32(65534))), Pick(v71, uint32(0), uint32(65533))), Pick(v73, uint32(0), uint32(65532)))
+		if !(v74 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v74))
 		}
 	}
+}
+
+func touchingPrepare_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Pick((v1 == uint32(2)), uint32(1), uint32(0))
+	v3 := u[1]
+	v4 := v3 - uint32(1)
+	v5 := u[2]
+	v6 := Float(v5)
+	v7 := u[3]
+	v8 := u[4]
+	v9 := u[5]
+	v10 := Float(v9)
+	v11 := u[6]
+	v12 := u[7]
+	v13 := u[8]
+	v14 := v13 == uint32(0)
+	v15 := u[9]
+	v16 := v15 - uint32(1)
+	v17 := Pick(v14, uint32(0), v16)
+	v18 := Pick(v14, v16, uint32(0))
+	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18}
+}
+
+func touchingPrepare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v3 := u[0] & uint32(min(int32(u[1]), int32((v2+uint32(int32(((v1*u[3])-(u[4]*v2)))>>uint32(31))))))
+		v4 := b1[index]
+		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v6 := uint32(int32(((u[0] + (v5 + uint32(int32(((v4*u[6])-(u[7]*v5)))>>uint32(31)))) - (v3 << uint32(1)))) >> uint32(2))
+		v7 := Pick((int32(v6) < int32(0)), u[8], v6)
+		b2[index] = (v3 + (Pick((int32(v7) < int32(u[9])), v7, u[10]) << uint32(1)))
+	}
+}
+
+func adjacent_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 == uint32(0)
+	v4 := u[2]
+	v5 := uint32(int32(v4) >> uint32(1))
+	v6 := u[3]
+	v7 := uint32(int32(v6) >> uint32(1))
+	v8 := u[4]
+	v9 := v8 - uint32(1)
+	v10 := u[5]
+	v11 := Float(v10)
+	v12 := u[6]
+	v13 := u[7]
+	v14 := u[8]
+	v15 := v14 == uint32(0)
+	v16 := Pick(v15, uint32(2147483647), v8)
+	v17 := u[9]
+	v18 := v17 == uint32(2)
+	v19 := Pick(v18, uint32(1), uint32(0))
+	v20 := Pick(((v17 == uint32(1)) && !v18), uint32(2), v19)
+	v21 := u[10]
+	v22 := Float(v21)
+	v23 := u[11]
+	v24 := u[12]
+	v25 := u[13]
+	v26 := v25 - uint32(1)
+	v27 := Pick(v15, uint32(0), v26)
+	v28 := Pick(v15, v26, uint32(0))
+	v29 := Pick(v15, uint32(2147483647), (v25 << uint32(1)))
+	v30 := u[14]
+	v31 := Multiply(Float(v30), float32(1.000001))
+	v32 := !v3
+	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Mask(v32)}
 }
 
 func adjacent_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	v4 := c.Uniforms[0]
-	v5 := uint32(0)
-	v6 := v4 == v5
-	v2 := c.Uniforms[1]
-	v132 := uint32(1)
-	v133 := uint32(int32(v2) >> v132)
-	v3 := c.Uniforms[2]
-	v137 := uint32(int32(v3) >> v132)
-	v77 := c.Uniforms[3]
-	v159 := v77 - v132
-	v97 := c.Uniforms[4]
-	v98 := math.Float32frombits(v97)
-	v148 := math.Float32frombits(0x4b400000)
-	v151 := uint32(1262485504)
-	v96 := c.Uniforms[5]
-	v95 := c.Uniforms[6]
-	v156 := uint32(31)
-	v78 := c.Uniforms[7]
-	v79 := v78 == v5
-	v227 := uint32(2147483647)
-	v234 := scalar.Pick(v79, v227, v77)
-	v75 := c.Uniforms[8]
-	v161 := uint32(2)
-	v162 := v75 == v161
-	v164 := scalar.Pick(v162, v132, v5)
-	v93 := c.Uniforms[9]
-	v94 := math.Float32frombits(v93)
-	v92 := c.Uniforms[10]
-	v91 := c.Uniforms[11]
-	v76 := c.Uniforms[12]
-	v180 := v76 - v132
-	v181 := scalar.Pick(v79, v5, v180)
-	v182 := scalar.Pick(v79, v180, v5)
-	v226 := v76 << v132
-	v228 := scalar.Pick(v79, v227, v226)
-	v239 := v75 == v132
-	v240 := v239 && !v162
-	v241 := scalar.Pick(v240, v161, v164)
-	v15 := c.Uniforms[13]
-	v16 := math.Float32frombits(v15)
-	v249 := math.Float32frombits(0x3f800008)
-	v250 := scalar.Multiply(v16, v249)
-	v17 := c.Uniforms[14]
-	v266 := uint32(4194303)
-	v265 := uint32(22)
+	b5 := c.Buffers[5]
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -940,179 +663,143 @@ func adjacent_portable(c *contract.Call) {
 		_ = var2
 		var var3 uint32
 		_ = var3
-		v48 := b1[index]
-		v49 := b3[index]
-		v146 := float32(int32(v49))
-		v147 := scalar.Multiply(v98, v146)
-		v149 := scalar.Flush(v147 + v148)
-		v150 := math.Float32bits(v149)
-		v152 := v150 - v151
-		v153 := v49 * v96
-		v154 := v95 * v152
-		v155 := v153 - v154
-		v157 := uint32(int32(v155) >> v156)
-		v158 := v152 + v157
-		v160 := uint32(min(int32(v158), int32(v159)))
-		v176 := v160 & v164
-		v165 := float32(int32(v48))
-		v166 := scalar.Multiply(v94, v165)
-		v167 := scalar.Flush(v166 + v148)
-		v168 := math.Float32bits(v167)
-		v169 := v168 - v151
-		v170 := v48 * v92
-		v171 := v91 * v169
-		v172 := v170 - v171
-		v173 := uint32(int32(v172) >> v156)
-		v174 := v169 + v173
-		v175 := v164 + v174
-		v177 := v176 << v132
-		v178 := v175 - v177
-		v179 := uint32(int32(v178) >> v161)
-		v183 := int32(v179) < int32(v5)
-		v184 := scalar.Pick(v183, v181, v179)
-		v186 := int32(v184) < int32(v76)
-		v188 := scalar.Pick(v186, v184, v182)
-		v223 := v188 << v132
-		v224 := v176 + v223
-		v253 := index
-		v254 := v17 + v253
-		v284 := end
-		v285 := int32(v253) < int32(v284)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v128 := v48 - v72
-			v73 := uint32(shift[1])
-			v130 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v129 := v61 - v128
-				v134 := v129 + v133
-				v135 := v134 < v2
-				v62 := b2[other]
-				v131 := v62 - v130
-				v138 := v131 + v137
-				v139 := v138 < v3
-				v140 := v135 && v139
-				v141 := v6 || v140
-				v189 := float32(int32(v62))
-				v190 := scalar.Multiply(v98, v189)
-				v191 := scalar.Flush(v190 + v148)
-				v192 := math.Float32bits(v191)
-				v193 := v192 - v151
-				v194 := v62 * v96
-				v195 := v95 * v193
-				v196 := v194 - v195
-				v197 := uint32(int32(v196) >> v156)
-				v198 := v193 + v197
-				v199 := uint32(min(int32(v159), int32(v198)))
-				v233 := v199 - v160
-				v235 := v5 - v233
-				v236 := uint32(max(int32(v233), int32(v235)))
-				v237 := v234 - v236
-				v238 := uint32(min(int32(v236), int32(v237)))
-				v211 := v164 & v199
-				v200 := float32(int32(v61))
-				v201 := scalar.Multiply(v94, v200)
-				v202 := scalar.Flush(v201 + v148)
-				v203 := math.Float32bits(v202)
-				v204 := v203 - v151
-				v205 := v61 * v92
-				v206 := v91 * v204
-				v207 := v205 - v206
-				v208 := uint32(int32(v207) >> v156)
-				v209 := v204 + v208
-				v210 := v164 + v209
-				v212 := v211 << v132
-				v213 := v210 - v212
-				v214 := uint32(int32(v213) >> v161)
-				v215 := int32(v214) < int32(v5)
-				v216 := scalar.Pick(v215, v181, v214)
-				v218 := int32(v216) < int32(v76)
-				v220 := scalar.Pick(v218, v216, v182)
-				v221 := v220 << v132
-				v222 := v211 + v221
-				v225 := v222 - v224
-				v229 := v5 - v225
-				v230 := uint32(max(int32(v225), int32(v229)))
-				v231 := v228 - v230
-				v232 := uint32(min(int32(v230), int32(v231)))
-				v244 := v238 * v241
-				v245 := v232 + v244
-				v246 := uint32(int32(v245) >> v132)
-				v247 := uint32(max(int32(v238), int32(v246)))
-				v248 := float32(int32(v247))
-				v251 := v248 <= v250
-				v252 := v141 && v251
-				v255 := other
-				v256 := v254 == v255
-				v257 := v252 && !v256
-				if !v257 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[8])-(u[9]*v3)))>>uint32(31))))))
+		v5 := u[12] & v4
+		v6 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v7 := uint32(int32(((u[12] + (v6 + uint32(int32(((v1*u[14])-(u[15]*v6)))>>uint32(31)))) - (v5 << uint32(1)))) >> uint32(2))
+		v8 := Pick((int32(v7) < int32(0)), u[16], v7)
+		v9 := v5 + (Pick((int32(v8) < int32(u[17])), v8, u[18]) << uint32(1))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v10 := uint32(shift[0])
+				v11 := v1 - v10
+				v12 := uint32(shift[1])
+				v13 := v2 - v12
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v14 uint32
+					var v15 bool
+					var v16 bool
+					var v17 bool
+					v18 := other != index+u[0]
+					if v18 {
+						v14 = b2[other]
+						if !(u[1] != 0) {
+							v19 := b0[other]
+							v15 = (((v19 - v11) + u[2]) < u[3]) && (((v14 - v13) + u[4]) < u[5])
+						}
+						v20 := (u[1] != 0) || v15
+						if v20 {
+							v21 := Bits(Flush(Multiply(float32(int32(v14)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+							v22 := uint32(min(int32(u[6]), int32((v21+uint32(int32(((v14*u[8])-(u[9]*v21)))>>uint32(31)))))) - v4
+							v23 := uint32(max(int32(v22), int32((uint32(0) - v22))))
+							v24 := uint32(min(int32(v23), int32((u[10] - v23))))
+							v25 := b4[other]
+							v26 := v25 - v9
+							v27 := uint32(max(int32(v26), int32((uint32(0) - v26))))
+							v28 := uint32(max(int32(v24), int32(uint32(int32(((u[11]*v24)+uint32(min(int32(v27), int32((u[19]-v27))))))>>uint32(1)))))
+							v16 = float32(int32(v28)) <= Float(u[20])
+						}
+						v17 = v20 && v16
+					}
+					v29 := v18 && v17
+					if !v29 {
+						continue
+					}
+					v30 := var0
+					var0 = (v30 + uint32(1))
+					visits++
 				}
-				v260 := scalar.Pick(v257, v132, v5)
-				v261 := var0
-				v267 := v260 + v261
-				visits++
-				var0 = v267
 			}
-			v261 := var0
-			v272 := v261 & v266
-			v262 := var1
-			v268 := uint32(int32(v261) >> v265)
-			v269 := v262 + v268
-			v273 := v269 & v266
-			v263 := var2
-			v270 := uint32(int32(v269) >> v265)
-			v271 := v263 + v270
-			var0 = v272
-			var1 = v273
-			var2 = v271
+			v31 := var0
+			var0 = (v31 & uint32(4194303))
+			v32 := var1
+			v33 := v32 + uint32(int32(v31)>>uint32(22))
+			var1 = (v33 & uint32(4194303))
+			v34 := var2
+			var2 = (v34 + uint32(int32(v33)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v261 := var0
-		v262 := var1
-		v274 := v262 << v265
-		v275 := v261 | v274
-		v263 := var2
-		v276 := uint32(int32(v275) >> v156)
-		v277 := v263 == v276
-		v278 := uint32(int32(v275) >> v265)
-		v279 := v278 & v266
-		v280 := v262 == v279
-		v281 := v277 && v280
-		v287 := scalar.Pick(v281, v5, v132)
-		v288 := scalar.Pick(v285, v287, v5)
-		b4[index] = v275
-		if v288 != 0 {
-			c.Fail(index, v288)
+		v35 := var0
+		v36 := var1
+		v37 := v35 | (v36 << uint32(22))
+		b5[index] = v37
+		v38 := var2
+		v39 := (v38 == uint32(int32(v37)>>uint32(31))) && (v36 == (uint32(int32(v37)>>uint32(22)) & uint32(4194303)))
+		if !v39 {
+			c.Fail(index, (uint32(65536) - Pick(v39, uint32(0), uint32(65535))))
 		}
 	}
 }
 
+func adjacentPrepare_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Pick((v1 == uint32(2)), uint32(1), uint32(0))
+	v3 := u[1]
+	v4 := v3 - uint32(1)
+	v5 := u[2]
+	v6 := Float(v5)
+	v7 := u[3]
+	v8 := u[4]
+	v9 := u[5]
+	v10 := Float(v9)
+	v11 := u[6]
+	v12 := u[7]
+	v13 := u[8]
+	v14 := v13 == uint32(0)
+	v15 := u[9]
+	v16 := v15 - uint32(1)
+	v17 := Pick(v14, uint32(0), v16)
+	v18 := Pick(v14, v16, uint32(0))
+	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18}
+}
+
+func adjacentPrepare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v3 := u[0] & uint32(min(int32(u[1]), int32((v2+uint32(int32(((v1*u[3])-(u[4]*v2)))>>uint32(31))))))
+		v4 := b1[index]
+		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v6 := uint32(int32(((u[0] + (v5 + uint32(int32(((v4*u[6])-(u[7]*v5)))>>uint32(31)))) - (v3 << uint32(1)))) >> uint32(2))
+		v7 := Pick((int32(v6) < int32(0)), u[8], v6)
+		b2[index] = (v3 + (Pick((int32(v7) < int32(u[9])), v7, u[10]) << uint32(1)))
+	}
+}
+
+func withinMetres_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+	v6 := u[2]
+	return []uint32{Bits(v2), Bits(v5), v6}
+}
+
 func withinMetres_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
-	v8 := c.Uniforms[0]
-	v9 := math.Float32frombits(v8)
-	v15 := c.Uniforms[1]
-	v16 := math.Float32frombits(v15)
-	v87 := scalar.Multiply(v16, v16)
-	v88 := math.Float32frombits(0x3f800008)
-	v89 := scalar.Multiply(v87, v88)
-	v17 := c.Uniforms[2]
-	v100 := uint32(1)
-	v5 := uint32(0)
-	v107 := uint32(4194303)
-	v106 := uint32(22)
-	v117 := uint32(31)
 	for jobs := c.Jobs; len(jobs) > 0; {
-		index, end, runs := uint32(jobs[0]), uint32(jobs[1]), jobs[2]
-		jobs, _ = jobs[contract.BlockJobWords:], end
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
 		var var0 uint32
 		_ = var0
 		var var1 uint32
@@ -1121,74 +808,51 @@ func withinMetres_portable(c *contract.Call) {
 		_ = var2
 		var var3 uint32
 		_ = var3
-		v48 := b1[index]
-		v49 := b3[index]
-		v91 := index
-		v92 := v17 + v91
-		v126 := end
-		v127 := int32(v91) < int32(v126)
-		for range runs {
-			first, last, shift, visits := uint32(jobs[0]), uint32(jobs[1]), jobs[2:4], uint32(0)
-			jobs = jobs[contract.RunJobWords:]
-			v72 := uint32(shift[0])
-			v76 := v48 - v72
-			v73 := uint32(shift[1])
-			v78 := v49 - v73
-			for _, other := range c.Candidates[first:last] {
-				v61 := b0[other]
-				v77 := v61 - v76
-				v80 := float32(int32(v77))
-				v82 := scalar.Multiply(v9, v80)
-				v84 := scalar.Multiply(v82, v82)
-				v62 := b2[other]
-				v79 := v62 - v78
-				v81 := float32(int32(v79))
-				v83 := scalar.Multiply(v9, v81)
-				v85 := scalar.Multiply(v83, v83)
-				v86 := scalar.Flush(v84 + v85)
-				v90 := v86 <= v89
-				v93 := other
-				v94 := v92 == v93
-				v95 := v90 && !v94
-				if !v95 {
-					continue
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v7 := b0[other]
+					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
+					v9 := b2[other]
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
+					v11 := other != index+u[2]
+					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
+					if !v12 {
+						continue
+					}
+					v13 := var0
+					var0 = (v13 + uint32(1))
+					visits++
 				}
-				v101 := scalar.Pick(v95, v100, v5)
-				v102 := var0
-				v108 := v101 + v102
-				visits++
-				var0 = v108
 			}
-			v102 := var0
-			v113 := v102 & v107
-			v103 := var1
-			v109 := uint32(int32(v102) >> v106)
-			v110 := v103 + v109
-			v114 := v110 & v107
-			v104 := var2
-			v111 := uint32(int32(v110) >> v106)
-			v112 := v104 + v111
-			var0 = v113
-			var1 = v114
-			var2 = v112
+			v14 := var0
+			var0 = (v14 & uint32(4194303))
+			v15 := var1
+			v16 := v15 + uint32(int32(v14)>>uint32(22))
+			var1 = (v16 & uint32(4194303))
+			v17 := var2
+			var2 = (v17 + uint32(int32(v16)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v102 := var0
-		v103 := var1
-		v115 := v103 << v106
-		v116 := v102 | v115
-		v104 := var2
-		v118 := uint32(int32(v116) >> v117)
-		v119 := v104 == v118
-		v120 := uint32(int32(v116) >> v106)
-		v121 := v120 & v107
-		v122 := v103 == v121
-		v123 := v119 && v122
-		v129 := scalar.Pick(v123, v5, v100)
-		v130 := scalar.Pick(v127, v129, v5)
-		b4[index] = v116
-		if v130 != 0 {
-			c.Fail(index, v130)
+		v18 := var0
+		v19 := var1
+		v20 := v18 | (v19 << uint32(22))
+		b4[index] = v20
+		v21 := var2
+		v22 := (v21 == uint32(int32(v20)>>uint32(31))) && (v19 == (uint32(int32(v20)>>uint32(22)) & uint32(4194303)))
+		if !v22 {
+			c.Fail(index, (uint32(65536) - Pick(v22, uint32(0), uint32(65535))))
 		}
 	}
 }

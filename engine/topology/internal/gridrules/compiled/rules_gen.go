@@ -9,248 +9,140 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+//go:embed shaders_gen.gz
+var shaders string
+
 var Rule_Settle = &contract.Rule{
-	Name: "gridrules.Settle", Kind: "each",
+	Edition: "3311e2ff8212144e", Name: "gridrules.Settle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{2, 3, 5, 6},
-	Params: []contract.Param{
-		{Name: "p", Role: "table", Layout: "26758157"},
-		{Name: "grid", Role: "params", Layout: "4f2b0748"},
-	},
-	Faults: []string{
-		"its position is outside the world, or not a number",
-	},
+	Writes:  []int{2, 3, 5, 6},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "4f2b0748"}},
+	Faults:  []string{"its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 25}, {Use: 0, Token: 25}}},
+	Uses:    []contract.Declaration{{Name: "Settle", Hash: 0x9b0a84488131bdc1}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
 	Kernels: []*contract.Kernel{kernel_Settle},
 }
 
-//go:embed Settle_gen.spv
-var spirv_Settle string
-
 var kernel_Settle = &contract.Kernel{
-	Name: "Settle", Shape: "map", Vars: 0, Tallies: 0, SPIRV: spirv_Settle,
-	Code: [contract.ISAs]func(*contract.Call){settle_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 0, Word: 5},
-		{From: "column", Arg: 0, Word: 6},
-	},
-	Uniforms: []contract.Binding{
-		{From: "params", Arg: 1, Word: 26},
-		{From: "params", Arg: 1, Word: 24},
-		{From: "params", Arg: 1, Word: 0},
-		{From: "params", Arg: 1, Word: 15},
-		{From: "params", Arg: 1, Word: 14},
-		{From: "params", Arg: 1, Word: 13},
-		{From: "params", Arg: 1, Word: 2},
-		{From: "params", Arg: 1, Word: 12},
-		{From: "params", Arg: 1, Word: 11},
-		{From: "params", Arg: 1, Word: 10},
-		{From: "params", Arg: 1, Word: 3},
-		{From: "params", Arg: 1, Word: 1},
-		{From: "params", Arg: 1, Word: 27},
-		{From: "params", Arg: 1, Word: 25},
-		{From: "params", Arg: 1, Word: 35},
-		{From: "params", Arg: 1, Word: 33},
-		{From: "params", Arg: 1, Word: 36},
-		{From: "params", Arg: 1, Word: 34},
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-	},
+	Name: "Settle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 6, CandidateWords: 0,
+	Share: settle_share, Code: [contract.ISAs]func(*contract.Call){settle_portable},
+	SPIRV: shaders, Shader: "Settle-0cd6d890f603acd3",
+	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Word: 5}, {From: "column", Word: 6}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 26}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 11}, {From: "params", Arg: 1, Word: 10}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 27}, {From: "params", Arg: 1, Word: 25}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 35}, {From: "params", Arg: 1, Word: 33}, {From: "params", Arg: 1, Word: 36}, {From: "params", Arg: 1, Word: 34}},
+	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x10, 0x2, 0x0, 0xffff, 0x80000000, 0xffffffff, 0x10000, 0x8, 0x4},
 }
 
 var Rule_Within = &contract.Rule{
-	Name: "gridrules.Within", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "gridrules.Within", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7, 8, 9, 10},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "26758157"},
-		{Name: "other", Role: "table", Layout: "26758157"},
-		{Name: "grid", Role: "params", Layout: "4f2b0748"},
-		{Name: "steps", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"a term of Outcome.East is NaN, infinite or out of range",
-		"the sum Outcome.Count overflows an int32",
-		"the sum Outcome.IDs overflows an int32",
-		"the sum Outcome.Steps overflows an int32",
-	},
-	Kernels: []*contract.Kernel{kernel_Within},
+	Writes:  []int{7, 8, 9, 10},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "4f2b0748"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 18}}, {{Use: 2, Token: 22}}, {{Use: 2, Token: 34}}},
+	Uses:    []contract.Declaration{{Name: "Within", Hash: 0xf6097014176b6725}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "meet", Hash: 0x886577ac86c13ef2}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
+	Kernels: []*contract.Kernel{kernel_Within, kernel_WithinPrepare},
 }
 
-//go:embed Within_gen.spv
-var spirv_Within string
-
 var kernel_Within = &contract.Kernel{
-	Name: "Within", Shape: "near", Vars: 14, Tallies: 0, SPIRV: spirv_Within,
-	Code: [contract.ISAs]func(*contract.Call){within_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 9},
-		{From: "fresh", Arg: 0, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 11},
-		{From: "params", Arg: 2, Word: 10},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "env", Arg: 0, Word: 3},
-	},
+	Name: "Within", Shape: "near", Vars: 14, Tallies: 0, Scratch: 35, CandidateWords: 15408,
+	Share: within_share, Code: [contract.ISAs]func(*contract.Call){within_portable},
+	SPIRV: shaders, Shader: "Within-f47a5c94d774a98f",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}, {From: "env", Word: 3}},
+	Constants: []uint32{0x0, 0x4b400000, 0x1f, 0x1, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x80000000, 0x3fffff, 0x16, 0x7f800000, 0xffff, 0xffffffff, 0xfffe, 0xfffd, 0xfffc, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+}
+
+var kernel_WithinPrepare = &contract.Kernel{
+	Name: "WithinPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
+	SPIRV: shaders, Shader: "WithinPrepare-fca3beb7933c17ef",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_Touching = &contract.Rule{
-	Name: "gridrules.Touching", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7, 8, 9, 10},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "26758157"},
-		{Name: "other", Role: "table", Layout: "26758157"},
-		{Name: "p", Role: "params", Layout: "14a72d30"},
-	},
-	Faults: []string{
-		"a term of Outcome.East is NaN, infinite or out of range",
-		"the sum Outcome.Count overflows an int32",
-		"the sum Outcome.IDs overflows an int32",
-		"the sum Outcome.Steps overflows an int32",
-	},
-	Kernels: []*contract.Kernel{kernel_Touching},
+	Writes:  []int{7, 8, 9, 10},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "14a72d30"}},
+	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 3, Token: 49}}, {{Use: 3, Token: 18}}, {{Use: 3, Token: 22}}, {{Use: 3, Token: 34}}},
+	Uses:    []contract.Declaration{{Name: "Touching", Hash: 0x4ff1ca85e6bdc5bf}, {Name: "Grid", Hash: 0x78b75daae6fc0d92}, {Name: "Reach", Hash: 0x155c1399d4fe13}, {Name: "meet", Hash: 0x886577ac86c13ef2}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
+	Kernels: []*contract.Kernel{kernel_Touching, kernel_TouchingPrepare},
 }
 
-//go:embed Touching_gen.spv
-var spirv_Touching string
-
 var kernel_Touching = &contract.Kernel{
-	Name: "Touching", Shape: "near", Vars: 14, Tallies: 0, SPIRV: spirv_Touching,
-	Code: [contract.ISAs]func(*contract.Call){touching_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "column", Arg: 0, Word: 4},
-		{From: "column", Arg: 1, Word: 4},
-		{From: "column", Arg: 1, Word: 0},
-		{From: "fresh", Arg: 0, Word: 7},
-		{From: "fresh", Arg: 0, Word: 8},
-		{From: "fresh", Arg: 0, Word: 9},
-		{From: "fresh", Arg: 0, Word: 10},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 2, Word: 16},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 4},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 11},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-		{From: "env", Arg: 0, Word: 3},
-	},
+	Name: "Touching", Shape: "near", Vars: 14, Tallies: 0, Scratch: 37, CandidateWords: 15408,
+	Share: touching_share, Code: [contract.ISAs]func(*contract.Call){touching_portable},
+	SPIRV: shaders, Shader: "Touching-21b4e6d85528560e",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 2}, {From: "env", Word: 8}, {From: "env", Word: 3}},
+	Constants: []uint32{0x0, 0x4b400000, 0x1f, 0x1, 0x2, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3f800008, 0x80000000, 0x3fffff, 0x16, 0x7f800000, 0xffff, 0xffffffff, 0xfffe, 0xfffd, 0xfffc, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+}
+
+var kernel_TouchingPrepare = &contract.Kernel{
+	Name: "TouchingPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: touchingPrepare_share, Code: [contract.ISAs]func(*contract.Call){touchingPrepare_portable},
+	SPIRV: shaders, Shader: "TouchingPrepare-fca3beb7933c17ef",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 2}},
+	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "gridrules.Adjacent", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "26758157"},
-		{Name: "table1", Role: "table", Layout: "26758157"},
-		{Name: "grid", Role: "params", Layout: "4f2b0748"},
-	},
-	Faults: []string{
-		"the sum Outcome.Count overflows an int32",
-	},
-	Kernels: []*contract.Kernel{kernel_Adjacent},
+	Writes:  []int{7},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "4f2b0748"}},
+	Faults:  []string{"the sum Outcome.Count overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
+	Uses:    []contract.Declaration{{Name: "Adjacent", Hash: 0x3f5d8d43887c7e19}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "Count", Hash: 0x9c57209f0e254d0c}},
+	Kernels: []*contract.Kernel{kernel_Adjacent, kernel_AdjacentPrepare},
 }
 
-//go:embed Adjacent_gen.spv
-var spirv_Adjacent string
-
 var kernel_Adjacent = &contract.Kernel{
-	Name: "Adjacent", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_Adjacent,
-	Code: [contract.ISAs]func(*contract.Call){adjacent_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "fresh", Arg: 0, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 2},
-		{From: "env", Arg: 0, Word: 0},
-		{From: "env", Arg: 0, Word: 1},
-		{From: "params", Arg: 2, Word: 2},
-		{From: "params", Arg: 2, Word: 15},
-		{From: "params", Arg: 2, Word: 14},
-		{From: "params", Arg: 2, Word: 13},
-		{From: "params", Arg: 2, Word: 3},
-		{From: "params", Arg: 2, Word: 0},
-		{From: "params", Arg: 2, Word: 12},
-		{From: "params", Arg: 2, Word: 11},
-		{From: "params", Arg: 2, Word: 10},
-		{From: "params", Arg: 2, Word: 1},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "Adjacent", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13296,
+	Share: adjacent_share, Code: [contract.ISAs]func(*contract.Call){adjacent_portable},
+	SPIRV: shaders, Shader: "Adjacent-5e2a57f9d31188ff",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "fresh", Word: 7}},
+	Needs:     []int{22, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0x4b400000, 0x1f, 0x1, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x80000000, 0x3fffff, 0x16, 0xffffffff, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+}
+
+var kernel_AdjacentPrepare = &contract.Kernel{
+	Name: "AdjacentPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: adjacentPrepare_share, Code: [contract.ISAs]func(*contract.Call){adjacentPrepare_portable},
+	SPIRV: shaders, Shader: "AdjacentPrepare-fca3beb7933c17ef",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}},
+	Needs:     []int{0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "3311e2ff8212144e", Name: "gridrules.WithinMetres", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes: []int{7},
-	Params: []contract.Param{
-		{Name: "self", Role: "table", Layout: "26758157"},
-		{Name: "table1", Role: "table", Layout: "26758157"},
-		{Name: "metres", Role: "params", Layout: "5eed782f"},
-	},
-	Faults: []string{
-		"the sum Outcome.Count overflows an int32",
-	},
+	Writes:  []int{7},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"the sum Outcome.Count overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
+	Uses:    []contract.Declaration{{Name: "WithinMetres", Hash: 0xb859f936c659051b}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "Count", Hash: 0x9c57209f0e254d0c}},
 	Kernels: []*contract.Kernel{kernel_WithinMetres},
 }
 
-//go:embed WithinMetres_gen.spv
-var spirv_WithinMetres string
-
 var kernel_WithinMetres = &contract.Kernel{
-	Name: "WithinMetres", Shape: "near", Vars: 4, Tallies: 0, SPIRV: spirv_WithinMetres,
-	Code: [contract.ISAs]func(*contract.Call){withinMetres_portable},
-	Buffers: []contract.Binding{
-		{From: "column", Arg: 1, Word: 2},
-		{From: "column", Arg: 0, Word: 2},
-		{From: "column", Arg: 1, Word: 3},
-		{From: "column", Arg: 0, Word: 3},
-		{From: "fresh", Arg: 0, Word: 7},
-	},
-	Uniforms: []contract.Binding{
-		{From: "env", Arg: 0, Word: 3},
-		{From: "env", Arg: 0, Word: 8},
-		{From: "env", Arg: 0, Word: 9},
-	},
+	Name: "WithinMetres", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
+	Share: withinMetres_share, Code: [contract.ISAs]func(*contract.Call){withinMetres_portable},
+	SPIRV: shaders, Shader: "WithinMetres-87f5485ccd2411d9",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 7}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
+	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }

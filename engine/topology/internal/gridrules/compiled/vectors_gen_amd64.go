@@ -8,13 +8,27 @@ func init() {
 	kernel_Settle.Code[contract.AVX2] = settle_avx2
 	kernel_Settle.Code[contract.AVX512] = settle_avx512
 	kernel_Within.Code[contract.AVX2] = within_avx2
+	kernel_Within.Rivals[contract.AVX2] = []func(*contract.Call){within_avx2_lists}
 	kernel_Within.Code[contract.AVX512] = within_avx512
+	kernel_Within.Rivals[contract.AVX512] = []func(*contract.Call){within_avx512_lists}
+	kernel_WithinPrepare.Code[contract.AVX2] = withinPrepare_avx2
+	kernel_WithinPrepare.Code[contract.AVX512] = withinPrepare_avx512
 	kernel_Touching.Code[contract.AVX2] = touching_avx2
+	kernel_Touching.Rivals[contract.AVX2] = []func(*contract.Call){touching_avx2_lists}
 	kernel_Touching.Code[contract.AVX512] = touching_avx512
+	kernel_Touching.Rivals[contract.AVX512] = []func(*contract.Call){touching_avx512_lists}
+	kernel_TouchingPrepare.Code[contract.AVX2] = touchingPrepare_avx2
+	kernel_TouchingPrepare.Code[contract.AVX512] = touchingPrepare_avx512
 	kernel_Adjacent.Code[contract.AVX2] = adjacent_avx2
+	kernel_Adjacent.Rivals[contract.AVX2] = []func(*contract.Call){adjacent_avx2_lists}
 	kernel_Adjacent.Code[contract.AVX512] = adjacent_avx512
+	kernel_Adjacent.Rivals[contract.AVX512] = []func(*contract.Call){adjacent_avx512_lists}
+	kernel_AdjacentPrepare.Code[contract.AVX2] = adjacentPrepare_avx2
+	kernel_AdjacentPrepare.Code[contract.AVX512] = adjacentPrepare_avx512
 	kernel_WithinMetres.Code[contract.AVX2] = withinMetres_avx2
+	kernel_WithinMetres.Rivals[contract.AVX2] = []func(*contract.Call){withinMetres_avx2_lists}
 	kernel_WithinMetres.Code[contract.AVX512] = withinMetres_avx512
+	kernel_WithinMetres.Rivals[contract.AVX512] = []func(*contract.Call){withinMetres_avx512_lists}
 }
 
 //go:noescape
@@ -27,22 +41,64 @@ func settle_avx512(call *contract.Call)
 func within_avx2(call *contract.Call)
 
 //go:noescape
+func within_avx2_lists(call *contract.Call)
+
+//go:noescape
 func within_avx512(call *contract.Call)
+
+//go:noescape
+func within_avx512_lists(call *contract.Call)
+
+//go:noescape
+func withinPrepare_avx2(call *contract.Call)
+
+//go:noescape
+func withinPrepare_avx512(call *contract.Call)
 
 //go:noescape
 func touching_avx2(call *contract.Call)
 
 //go:noescape
+func touching_avx2_lists(call *contract.Call)
+
+//go:noescape
 func touching_avx512(call *contract.Call)
+
+//go:noescape
+func touching_avx512_lists(call *contract.Call)
+
+//go:noescape
+func touchingPrepare_avx2(call *contract.Call)
+
+//go:noescape
+func touchingPrepare_avx512(call *contract.Call)
 
 //go:noescape
 func adjacent_avx2(call *contract.Call)
 
 //go:noescape
+func adjacent_avx2_lists(call *contract.Call)
+
+//go:noescape
 func adjacent_avx512(call *contract.Call)
+
+//go:noescape
+func adjacent_avx512_lists(call *contract.Call)
+
+//go:noescape
+func adjacentPrepare_avx2(call *contract.Call)
+
+//go:noescape
+func adjacentPrepare_avx512(call *contract.Call)
 
 //go:noescape
 func withinMetres_avx2(call *contract.Call)
 
 //go:noescape
+func withinMetres_avx2_lists(call *contract.Call)
+
+//go:noescape
 func withinMetres_avx512(call *contract.Call)
+
+//go:noescape
+func withinMetres_avx512_lists(call *contract.Call)

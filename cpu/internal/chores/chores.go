@@ -1,0 +1,100 @@
+// Package chores has the CPU back end's own inner loops, which no rule changes.
+package chores
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+//go:generate go run ../assemble
+
+// routines are one instruction set's assembly. They are nil for portable Go.
+var routines [contract.ISAs]assembly
+
+type assembly struct{ compress, gather, extremes func(*contract.Chore) }
+
+// LaneNumbers is the vector that counts from 0.
+var LaneNumbers = [contract.MostLanes]uint32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
+
+// Picks has contract.Call.Picks for each instruction set. AVX2 picks words and NEON bytes, and the others need no table.
+var Picks = [contract.ISAs][]uint32{
+	contract.AVX2: picks(contract.AVX2, func(lane uint32) uint32 { return lane }),
+	contract.NEON: picks(contract.NEON, func(lane uint32) uint32 { return lane*0x04040404 + 0x03020100 }),
+}
+
+func picks(isa contract.ISA, pick func(lane uint32) uint32) []uint32 {
+	table := Aligned(isa.Lanes() << isa.Lanes())
+	for set := range uint(1) << isa.Lanes() {
+		vector := table[int(set)*isa.Lanes():][:isa.Lanes()]
+		for i := range vector {
+			vector[i] = pick(uint32(bits.TrailingZeros(set) % isa.Lanes()))
+			set &= set - 1
+		}
+	}
+	return table
+}
+
+// Aligned returns zeros that start on a cache line.
+func Aligned(words int) []uint32 {
+	const line = 64
+	all := make([]uint32, words+line/4)
+	return all[-uintptr(unsafe.Pointer(&all[0]))%line/4:][:words]
+}
+
+// Doer runs chores on one goroutine.
+type Doer struct {
+	assembly
+	chore contract.Chore
+}
+
+// NewDoer returns one for an instruction set.
+func NewDoer(isa contract.ISA) Doer {
+	return Doer{assembly: routines[isa], chore: contract.Chore{Lanes: &LaneNumbers[0], Picks: unsafe.SliceData(Picks[isa])}}
+}
+
+func (d *Doer) run(routine func(*contract.Chore), to, first, second []uint32, count int) {
+	d.chore.To, d.chore.From[0], d.chore.From[1], d.chore.Count = &to[0], &first[0], &second[0], uint32(count)
+	routine(&d.chore)
+}
+
+// Compress fills to with the words whose marks are zero, of which there are as many as it holds.
+func (d *Doer) Compress(to, from, marks []uint32) {
+	// Assembly writes whole vectors, which must not reach what lies after.
+	for d.compress != nil && len(to) >= contract.Padding {
+		count := len(to) &^ (contract.Padding - 1)
+		d.run(d.compress, to, from, marks, count)
+		to, from, marks = to[d.chore.Result:], from[count:], marks[count:]
+	}
+	for i := 0; len(to) > 0; i++ {
+		if to[0] = from[i]; marks[i] == 0 {
+			to = to[1:]
+		}
+	}
+}
+
+// Gather fills to with the words at the first of some rows. Those after them are only fetched early, so they may be anything.
+func (d *Doer) Gather(to, from, rows []uint32) {
+	if count := min(len(to), len(rows)-contract.GatherAhead) &^ (contract.Padding - 1); d.gather != nil && count > 0 {
+		d.run(d.gather, to, from, rows, count)
+		to, rows = to[count:], rows[count:]
+	}
+	for i, row := range rows[:len(to)] {
+		to[i] = from[row]
+	}
+}
+
+// Extremes returns, as int32s, the lowest and highest word of each of three columns
+// in from one to a vector of rows. There is contract.Padding after them.
+func (d *Doer) Extremes(columns *[3][]uint32, from, to int) *[6]uint32 {
+	c := &d.chore
+	if to-from == 1 {
+		x, y, z := columns[0][from], columns[1][from], columns[2][from]
+		c.Words = [6]uint32{x, x, y, y, z, z}
+		return &c.Words
+	}
+	c.From[0], c.From[1], c.From[2], c.Count = &columns[0][from], &columns[1][from], &columns[2][from], uint32(to-from)
+	d.extremes(c)
+	return &c.Words
+}

@@ -1,0 +1,168 @@
+package frontend
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/weald-sim/weald/internal/compiler/hoist"
+
+	"github.com/weald-sim/weald/internal/compiler/ir"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// The variables of a lattice point.
+const (
+	holderVar = iota
+	highestVar
+	totalLowVar
+	totalHighVar
+)
+
+var float32Type = types.Typ[types.Float32]
+
+func lowerCover(s *source) {
+	s.results("a float32 bid, and perhaps whether it bids at all", "float32", "float32, bool")
+	s.placeDiscs()
+	if s.has("sharing") {
+		s.shareOut()
+	} else {
+		if s.has("covered") {
+			refuse(s.directive("covered"), "//weald:covered goes with //weald:sharing")
+		}
+		s.coverResult("taken", contract.Int32, contract.IntSum)
+		s.walk("Bid", (*lowering).outbid)
+	}
+	place := s.rule.Code[0]
+	place.End = append(place.End, hoist.Rows(s.rule.Code[1:], 0)...)
+}
+
+func (s *source) shareOut() {
+	s.coverResult("taken", contract.Float32, contract.FloatSum)
+	if s.has("covered") {
+		s.coverResult("covered", contract.Int32, contract.IntSum)
+	}
+	s.walk("Highest", (*lowering).findHighest)
+	s.walk("Weigh", (*lowering).weigh)
+	s.walk("Share", (*lowering).share)
+}
+
+func (s *source) coverResult(name string, t contract.WordType, reduction contract.Reduction) {
+	column, ok := s.columnOf(s.directive(name).expr, s.params[0], isWord(t))
+	if !ok || column < contract.RowColumns {
+		refuse(s.directive(name), "//weald:%s names a column of %s, which here must be of type %s", name, s.params[0].Name(), t)
+	}
+	s.rule.Writes = append(s.rule.Writes, column)
+	s.rule.Results = append(s.rule.Results, contract.Result{Column: column, Reduction: reduction})
+}
+
+const coverIsReadOnly = "a cover rule cannot change its row; //weald:taken names the column that gets its points"
+
+func (s *source) placeDiscs() {
+	l := s.begin("Place", contract.MapShape)
+	row := l.row(ir.Load, s.params[0])
+	l.subjects = []place{l.readOnly(row, coverIsReadOnly)}
+	centre := asWords(l.Float(0), l.Float(0))
+	l.supplied[offsetUse], l.supplied[randUse] = centre, l.ownRand(idOf(row))
+	if s.has("centre") {
+		centre = l.evaluate("centre", s.program.lookup(kernelsPath, "Offset").Type())
+	}
+	disc := l.prelude(s.decl, "Place", l.env, posOf(row), centre, l.evaluate("reach", float32Type))
+	l.requireOf([]token.Pos{s.directive("reach").Pos()}, disc[contract.DiscWords], "its disc is NaN, or too wide or too far away for the lattice")
+	for i, value := range disc[:contract.DiscWords] {
+		l.put(contract.Binding{From: contract.FromDisc, Word: i}, l.toWord(value))
+	}
+	l.end()
+}
+
+// walk makes a kernel that visits each point with each disc. visit is given the bid, and where it is made.
+func (s *source) walk(suffix string, visit func(l *lowering, bid, bids *ir.Node)) {
+	l := s.begin(suffix, contract.CoverShape)
+	row := l.row(ir.Other, s.params[0])
+	discLeaves := flatten(s.decl, s.program.lookup(contractPath, "Disc").Type())
+	disc := l.read(ir.Other, contract.Binding{From: contract.FromDisc}, discLeaves)
+	point := asWords(l.Leaf(ir.PointX), l.Leaf(ir.PointY))
+	under := l.prelude(s.decl, "Under", l.env, disc, l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY), point)
+	l.kernel.Guard = l.Do(ir.Both, l.Leaf(ir.Live), under[2])
+
+	l.subjects = []place{l.readOnly(row, coverIsReadOnly)}
+	l.supplied[offsetUse] = asWords(under[:2]...)
+	l.supplied[randUse] = asWords(l.prelude(s.decl, "PointRand", l.envField("Key"), idOf(row), point)...)
+	results, bids := l.runRule(), l.kernel.Guard
+	if len(results) == 2 {
+		l.frame.on, bids = results[1], l.Do(ir.Both, bids, results[1])
+	}
+	l.requireOf(l.returnSites, l.prelude(s.decl, "Finite", results[0])[0], "a bid is NaN or infinite")
+	l.frame.on = l.Bool(true)
+	visit(l, results[0], bids)
+
+	if rank := l.takeFault(); !rank.Is(0) {
+		l.kernel.Visit = append(l.kernel.Visit, l.Effect(ir.Fail, 0, l.discFault(), l.Do(ir.Unless, l.kernel.Guard, l.Do(ir.Equal, rank, l.Int(0)))))
+	}
+	l.end()
+}
+
+// discFault returns the one code for all that a walk can raise, since many points may fail for a row at once.
+func (l *lowering) discFault() *ir.Node {
+	var reasons []string
+	var sites []token.Pos
+	for _, f := range l.raised {
+		reasons, sites = append(reasons, f.message), append(sites, f.sites...)
+	}
+	slices.Sort(reasons)
+	return l.Int(int(l.source.faults.code("at a lattice point, "+strings.Join(slices.Compact(reasons), ", or "), sites)))
+}
+
+func (l *lowering) highest() *ir.Node { return l.Do(ir.FromBits, l.Var(highestVar)) }
+
+// hold makes the visiting row the point's holder where it wins.
+func (l *lowering) hold(wins, bid *ir.Node) {
+	holder := l.Do(ir.Add, l.Leaf(ir.OtherIndex), l.Int(1))
+	l.kernel.Visit = []*ir.Node{
+		l.Effect(ir.Set, holderVar, l.Do(ir.Select, wins, holder, l.Var(holderVar))),
+		l.Effect(ir.Set, highestVar, l.Do(ir.Select, wins, l.Do(ir.Bits, bid), l.Var(highestVar))),
+	}
+}
+
+func (l *lowering) outbid(bid, bids *ir.Node) {
+	l.kernel.Vars = highestVar + 1
+	free := l.Do(ir.Equal, l.Var(holderVar), l.Int(0))
+	held := l.Do(ir.Unless, bids, free)
+	tied := l.Do(ir.Both, held, l.Do(ir.FEqual, bid, l.highest()))
+	holder := l.Do(ir.Sub, l.Do(ir.MaxUnsigned, l.Var(holderVar), l.Int(1)), l.Int(1))
+	first := l.Do(ir.Both, tied, l.weald(l.decl, kernelsPath, "ID.Less", l.discID(l.Leaf(ir.OtherIndex)), l.discID(holder))[0])
+	keeps := l.Do(ir.Both, held, l.Do(ir.FLessEq, bid, l.highest()))
+	l.hold(l.Do(ir.Either, l.Do(ir.Unless, bids, keeps), first), bid)
+}
+
+// discID fetches the ID of a disc's row. Only a tie needs it.
+func (l *lowering) discID(disc *ir.Node) []word {
+	return idOf(l.row(ir.Gather, l.params[0], l.Leaf(ir.DiscRow, disc)))
+}
+
+// findHighest counts only positive bids, since the highest starts at zero.
+func (l *lowering) findHighest(bid, bids *ir.Node) {
+	l.kernel.Vars = totalHighVar + 1
+	l.hold(l.Do(ir.Both, bids, l.Do(ir.FLess, l.highest(), bid)), bid)
+}
+
+func (l *lowering) weight(bid, bids *ir.Node) (weight, shares *ir.Node) {
+	l.kernel.Vars = totalHighVar + 1
+	exponent := l.evaluate("sharing", float32Type)[0].(*ir.Node)
+	l.requireOf([]token.Pos{l.directive("sharing").Pos()}, l.Do(ir.FLessEq, l.Float(0), exponent), "its exponent is negative")
+	shares = l.Do(ir.Both, bids, l.Do(ir.FLess, l.Float(0), bid))
+	return l.Do(ir.Select, shares, l.prelude(l.decl, "Weight", bid, l.highest(), exponent)[0], l.Int(0)), shares
+}
+
+func (l *lowering) weigh(bid, bids *ir.Node) {
+	weight, _ := l.weight(bid, bids)
+	total := asWords(l.Var(totalLowVar), l.Var(totalHighVar))
+	l.assign(&l.kernel.Visit, total, asWords(l.prelude(l.decl, "AddWeight", total, weight)...))
+}
+
+func (l *lowering) share(bid, bids *ir.Node) {
+	weight, shares := l.weight(bid, bids)
+	share := l.prelude(l.decl, "Share", weight, l.Var(totalLowVar), l.Var(totalHighVar))[0]
+	l.kernel.Visit = []*ir.Node{l.Effect(ir.Tally, 0, l.Do(ir.Select, shares, share, l.Int(0))), l.Effect(ir.Tally, 1, l.toWord(shares))}
+}

@@ -1,0 +1,110 @@
+package frontend
+
+import (
+	"slices"
+
+	"github.com/weald-sim/weald/internal/compiler/ir"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// The words of a fixed.Sum. The first three are its limbs.
+const (
+	lowLimb = iota
+	middleLimb
+	highLimb
+	strayWord
+	sumWords
+)
+
+// sumNear runs a Near's rule, and gathers its terms from visit to visit.
+func (l *lowering) sumNear(self place) {
+	sinks := l.collect(self, l.params[0], contract.RowColumns)
+	l.runRule()
+	l.carryFault()
+	plain, banks := gathered(sinks)
+	for _, s := range plain {
+		l.reduce(s)
+	}
+	for _, b := range banks {
+		l.reduceBank(b)
+	}
+}
+
+func (l *lowering) zeros(n int) []word { return slices.Repeat(asWords(l.Int(0)), n) }
+
+func (l *lowering) guardedTerm(s *sink) *ir.Node {
+	term := s.term.word.(*ir.Node)
+	return l.Do(ir.Select, l.kernel.Guard, term, l.Const(term.Type, 0))
+}
+
+// changed returns what a method of fixed.Sum makes of one.
+func (l *lowering) changed(sum []word, method string, args ...any) []word {
+	place := l.temporary(sum)
+	l.weald(l.decl, fixedPath, method, append([]any{place}, args...)...)
+	return l.load(l.decl, place)
+}
+
+func (l *lowering) reduce(s *sink) {
+	term, k := l.guardedTerm(s), l.kernel
+	if !s.reduction.IsSum() {
+		rank := l.variables(1)
+		l.assign(&k.Visit, rank, asWords(l.Do(ir.MaxUnsigned, rank[0].(*ir.Node), term)))
+		l.finish(s, s.column, l.zeros(sumWords), rank[0])
+		return
+	}
+	sum := l.variables(sumWords)
+	if s.reduction == contract.FloatSum {
+		l.assign(&k.Visit, sum, l.changed(sum, "Sum.Add", term, l.quantumOf(s)))
+		l.assign(&k.Settle, sum, l.changed(sum, "Sum.Settle", l.Leaf(ir.Visits), l.quantumOf(s)))
+	} else {
+		l.assign(&k.Visit, sum, l.changed(sum, "Sum.AddInt", term))
+		l.assign(&k.Settle, sum, l.changed(sum, "Sum.Carry"))
+	}
+	l.finish(s, s.column, sum, l.Int(0))
+}
+
+// reduceBank keeps each limb of all the elements' sums in a bank of variables.
+func (l *lowering) reduceBank(b *bank) {
+	term, k, bins := l.guardedTerm(b.sink), l.kernel, len(b.elements)
+	change := func(op ir.Op, value word) []word {
+		variables := l.bank(bins)
+		k.Visit = append(k.Visit, l.Effect(op, k.Vars-bins, l.confine(b.index, l.Int(bins)), value.(*ir.Node), l.Int(bins)))
+		return variables
+	}
+	if !b.reduction.IsSum() {
+		for i, rank := range change(ir.MaxAt, term) {
+			l.finish(b.sink, b.elements[i].column, l.zeros(sumWords), rank)
+		}
+		return
+	}
+
+	stray := l.variables(1)
+	one := append(l.zeros(strayWord), stray...)
+	if b.reduction == contract.FloatSum {
+		one = l.changed(l.changed(one, "Sum.Add", term, l.quantumOf(b.sink)), "Sum.Unshift", l.Int(1), l.quantumOf(b.sink))
+	} else {
+		one = l.changed(one, "Sum.AddInt", term)
+	}
+	l.assign(&k.Visit, stray, one[strayWord:])
+	low, middle, high := change(ir.AddAt, one[lowLimb]), change(ir.AddAt, one[middleLimb]), l.bank(bins)
+	for i, element := range b.elements {
+		sum := []word{low[i], middle[i], high[i], stray[0]}
+		l.assign(&k.Settle, sum, l.changed(sum, "Sum.Carry"))
+		l.finish(b.sink, element.column, sum, l.Int(0))
+	}
+}
+
+// finish stores a result once all its terms are in.
+func (l *lowering) finish(s *sink, word int, sum []word, rank word) {
+	r, old := s.reduction, l.Read(ir.Load, column(0, word))
+	kind := asWords(l.Bool(r.IsSum()), l.Bool(r.IsFloat()), l.Bool(r.IsLowest()), l.Bool(s.start == contract.Keeping))
+	result := l.weald(l.decl, fixedPath, "Finish", sum, rank, old, kind, l.quantumOf(s))
+	l.requireOf(s.sites, result[1], l.unfit(s))
+	l.write(contract.FromFresh, word, result[0], l.Bool(true))
+}
+
+// bank makes n more variables, which are kept in memory.
+func (l *lowering) bank(n int) []word {
+	l.kernel.Banks = append(l.kernel.Banks, ir.Bank{First: l.kernel.Vars, Length: n})
+	return l.variables(n)
+}

@@ -1,0 +1,28 @@
+// What all kernels of rules share. A kernel's own code uses these names.
+
+#define FAULTS WORDS(FIRST)
+#define BUFFER(slot) INPUT(BINDINGS + 2 * (slot))
+#define RESULT(slot) WORDS(BINDINGS + 2 * (slot))
+#define UNIFORM(slot) WORD(BINDINGS + 2 * BUFFERS + (slot))
+
+uint index, other, visits;
+ivec2 shift, point;
+uint vars[VARS + 1];
+
+void fail(const uint row, const uint code) {
+    FAULTS[row] = code;
+    halt();
+}
+
+// Some drivers end all of an invocation's loops once they have taken 65,535 turns. They then cut this one short too.
+bool wasCutShort() {
+    uint turns = 0;
+    for (uint i = 0; i <= min(SERIAL, 1); i++) turns += i + 1;
+    return turns < 3;
+}
+
+void begin();
+void beginRun();
+bool visit();
+void settle();
+void end();

@@ -1,0 +1,132 @@
+// Package glsl writes a kernel's code for Vulkan: GLSL, which glslang compiles to SPIR-V.
+package glsl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weald-sim/weald/internal/compiler/ir"
+	"github.com/weald-sim/weald/internal/compiler/schedule"
+	"github.com/weald-sim/weald/internal/compiler/source"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+var patterns = map[ir.Op]string{
+	ir.Given: "given$imm", ir.Index: "index", ir.OtherIndex: "other", ir.Visits: "visits", ir.Var: "vars[$imm]", ir.Distinct: "other != index + $0",
+	ir.ShiftX: "uint(shift.x)", ir.ShiftY: "uint(shift.y)", ir.PointX: "uint(point.x)", ir.PointY: "uint(point.y)",
+	ir.Load: "BUFFER($slot)[index]", ir.Other: "BUFFER($slot)[other]",
+	ir.Gather: "BUFFER($slot)[$0]", ir.Lookup: "BUFFER($slot)[$0 + 16 * $imm]", ir.DiscRow: "$0",
+
+	ir.FAdd: "add($0, $1)", ir.FSub: "subtract($0, $1)", ir.FMul: "multiply($0, $1)", ir.FDiv: "divide($0, $1)",
+	ir.FMin: "lesser($0, $1)", ir.FMax: "greater($0, $1)",
+	ir.Sqrt: "root($0)", ir.Floor: "floor($0)", ir.Canonical: "canonical($0)",
+	ir.FLess: "$0 < $1", ir.FLessEq: "$0 <= $1", ir.FEqual: "$0 == $1",
+
+	ir.Add: "$0 + $1", ir.Sub: "$0 - $1", ir.Mul: "$0 * $1", ir.And: "$0 & $1", ir.Or: "$0 | $1", ir.Xor: "$0 ^ $1",
+	ir.ShiftLeft: "shiftLeft($0, $1)", ir.ShiftRight: "shiftRight($0, $1)",
+	ir.ShiftSigned: "uint(${i0} >> min($1, 31u))", ir.Rotate: "rotate($0, $imm)",
+	ir.Min: "uint(min(${i0}, ${i1}))", ir.Max: "uint(max(${i0}, ${i1}))", ir.MinUnsigned: "min($0, $1)", ir.MaxUnsigned: "max($0, $1)",
+	ir.Less: "${i0} < ${i1}", ir.LessUnsigned: "$0 < $1", ir.Equal: "$0 == $1",
+
+	ir.ToFloat: "float(${i0})", ir.Truncate: "uint(int($0))", ir.Bits: "floatBitsToUint($0)", ir.FromBits: "uintBitsToFloat($0)",
+	ir.Both: "both($0, $1)", ir.Either: "either($0, $1)", ir.Unless: "both($0, !$1)", ir.Not: "!$0", ir.Select: "pick($0, $1, $2)",
+
+	ir.Set: "vars[$imm] = $0;", ir.AddAt: "vars[$imm + $0] += $1;", ir.MaxAt: "vars[$imm + $0] = max(vars[$imm + $0], $1);",
+	ir.Tally: "tally$imm($0);", ir.Store: "if ($1) RESULT($slot)[index] = $0;", ir.Fail: "if ($1) fail(index, $0);",
+}
+
+var typeNames = [...]string{ir.Int: "uint", ir.Float: "float", ir.Bool: "bool"}
+
+// Software drivers compile branches slowly, so only long ones are worth having.
+var policy = schedule.Policy{Varying: 40, Uniform: 12}
+
+type shader struct{ source.Writer }
+
+func newShader(k *ir.Kernel) *shader {
+	s := &shader{}
+	s.Kernel, s.Language = k, source.Language{
+		Patterns: patterns, Special: s.special, Types: typeNames,
+		Define: "%s %s = %s;", Declare: "%[1]s %[2]s = %[1]s(0);", Assign: "%s = %s;", Signed: "int(%v)", If: "if (%s) {",
+		Loop: "if (%s) for (;;) {", Leave: "if (!%s) break;", Ends: "}",
+	}
+	return s
+}
+
+func (s *shader) special(n *ir.Node) string {
+	isShift := n.Op == ir.ShiftLeft || n.Op == ir.ShiftRight
+	switch {
+	case n.Op == ir.Const:
+		return [...]string{ir.Int: fmt.Sprintf("%du", n.Imm), ir.Float: fmt.Sprintf("uintBitsToFloat(%#xu)", n.Imm), ir.Bool: fmt.Sprint(n.Imm == 1)}[n.Type]
+	case n.Op == ir.Shared:
+		return [...]string{ir.Int: "UNIFORM($imm)", ir.Float: "uintBitsToFloat(UNIFORM($imm))", ir.Bool: "(UNIFORM($imm) != 0)"}[n.Type]
+	case n.Op == ir.FEqual && n.Args[0] == n.Args[1]:
+		return "isNumber($0)"
+	case isShift && n.Args[1].Op == ir.Const:
+		return map[ir.Op]string{ir.ShiftLeft: "$0 << $1", ir.ShiftRight: "$0 >> $1"}[n.Op]
+	case n.Op == ir.Store && n.Args[1].Is(1):
+		return "RESULT($slot)[index] = $0;"
+	case n.Op == ir.Fail && s.Kernel.Shape == contract.CoverShape:
+		return "if ($1) fail(ORDER[other], $0);"
+	case n.Op == ir.Load && s.writes(n.Ref):
+		return "RESULT($slot)[index]" // a buffer that is read as read-only must not be written
+	}
+	return ""
+}
+
+func (s *shader) writes(ref contract.Binding) bool {
+	return slices.ContainsFunc(s.Kernel.End, func(n *ir.Node) bool { return n.Op == ir.Store && n.Ref == ref })
+}
+
+// Shader returns a kernel as a compute shader. The loops come from the library that it includes.
+func Shader(k *ir.Kernel) string {
+	k = k.ForOneRow()
+	s := newShader(k)
+	hasLoops := slices.ContainsFunc(ir.Order(k.Roots(), nil), func(n *ir.Node) bool { return n.Op == ir.Loop })
+	s.Line("#version 460\n#include \"common.glsl\"\n#include \"arithmetic.glsl\"")
+	s.Line("const uint BUFFERS = %d, VARS = %d;\nconst bool LOOPS = %t;\n#include \"%s.glsl\"", len(k.Buffers), k.Vars, hasLoops, k.Shape)
+
+	// An invocation stands for a row or a point, so all that depends on the visited row is per visit.
+	roots, own := k.VisitRoots(), ir.WithMemory|ir.WithRow|ir.WithPointX|ir.WithPointY
+	variation := ir.Vary(roots)
+	begun := slices.DeleteFunc(ir.Frontier(roots, variation.Only(own)), variation.Only(0))
+	perRun := slices.DeleteFunc(ir.Frontier(roots, variation.Only(own|ir.WithImage)), variation.Only(own))
+	for _, n := range slices.Concat(begun, perRun) {
+		s.Line("%s", s.Global(n))
+	}
+	s.function("begin", begun)
+	if k.Shape != contract.MapShape {
+		s.function("beginRun", perRun)
+		s.Line("bool visit() {")
+		s.Visit(policy, "if (!%s) return false;")
+		s.Line("return true;\n}")
+		s.function("settle", k.Settle)
+	}
+	s.function("end", k.End)
+	return s.String()
+}
+
+func (s *shader) function(name string, roots []*ir.Node) {
+	s.Line("void %s() {", name)
+	s.Stage(policy, roots)
+	s.Line("}")
+}
+
+// Function returns a GLSL function, which has an out parameter for each result.
+func Function(name string, params, results []*ir.Node) string {
+	s := newShader(&ir.Kernel{})
+	var list []string
+	for i, param := range params {
+		list = append(list, fmt.Sprintf("const %s given%d", typeNames[param.Type], i))
+	}
+	for i, result := range results {
+		list = append(list, fmt.Sprintf("out %s result%d", typeNames[result.Type], i))
+	}
+	s.Line("void %s(%s) {", name, strings.Join(list, ", "))
+	s.Stage(policy, results)
+	for i, result := range results {
+		s.Line("result%d = %s;", i, s.Value(result))
+	}
+	s.Line("}")
+	return s.String()
+}

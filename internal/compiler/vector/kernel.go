@@ -1,0 +1,148 @@
+package vector
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/weald-sim/weald/internal/compiler/ir"
+	"github.com/weald-sim/weald/internal/compiler/regalloc"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// Assembly is one function.
+type Assembly struct{ Name, Text string }
+
+// Assemble returns a kernel's function for an instruction set, and then its rivals.
+func Assemble(k *ir.Kernel, name string, set Set, needs *Needs) (functions []Assembly) {
+	add := func(suffix string, loop func(*scope)) {
+		f := &kernel{ir: k, Function: newFunction(set, needs), results: map[loopResult]Value{}, vars: make([]Value, k.Vars)}
+		f.run(loop)
+		functions = append(functions, Assembly{Name: name + suffix, Text: f.finish(name + suffix)})
+	}
+	switch k.Shape {
+	case contract.MapShape:
+		add("", mapLoop)
+	case contract.CoverShape:
+		add("", coverLoop)
+	case contract.NearShape:
+		k = WithShiftedCandidates(k)
+		for _, way := range waysFor(k, set) {
+			add(way.suffix, way.nearLoop)
+		}
+	}
+	return functions
+}
+
+// kernel is a function for a kernel.
+type kernel struct {
+	*Function
+	ir *ir.Kernel
+	// vars has the variables that are kept in registers.
+	vars    []Value
+	results map[loopResult]Value
+	// broadcasts says that a Near's lanes all visit the same candidate.
+	broadcasts bool
+}
+
+var call contract.Call
+
+// The vectors that a call's scratch starts with.
+const (
+	flushingScratch = iota
+	spareScratch    // and the one after
+	bankScratch     = spareScratch + 2
+)
+
+func (k *kernel) run(loop func(*scope)) {
+	k.uniforms, k.reserved = len(k.ir.Share), bankScratch
+	if len(k.ir.Banks) > 0 {
+		k.reserved += k.ir.Vars
+	}
+	k.Enter()
+	k.LoadReserved(k.Vectors, k.field(unsafe.Offsetof(call.Vectors)))
+	k.LoadReserved(k.Scratch, k.field(unsafe.Offsetof(call.Scratch)))
+	k.Picks, k.Lanes = k.pointer(unsafe.Offsetof(call.Picks)), k.preset(regalloc.Vector, 0)
+	for _, work := range k.prepare {
+		work()
+	}
+	k.Flushing(k.scratch(flushingScratch), func() { loop(&scope{kernel: k}) })
+}
+
+func (f *Function) field(offset uintptr) Address { return Address{Base: f.Call, Offset: int(offset)} }
+
+// pointer reads one from the argument, or the start of a slice.
+func (f *Function) pointer(offset uintptr) Value { return f.Read(f.field(offset), 8) }
+
+func (k *kernel) buffer(ref contract.Binding) Value {
+	return k.Read(Address{Base: k.pointer(unsafe.Offsetof(call.Buffers)), Offset: k.ir.Buffer(ref) * int(unsafe.Sizeof(call.Uniforms))}, 8)
+}
+
+func (k *kernel) scratch(vector int) Address {
+	return Address{Base: k.Scratch, Offset: vector * k.VectorBytes()}
+}
+
+func (k *kernel) banked(variable int) Address { return k.scratch(bankScratch + variable) }
+
+func log2(n int) uint32 { return uint32(bits.TrailingZeros(uint(n))) }
+
+// rows returns the scope of a vector of rows. base is the first, index has each, and live says which count.
+func (s *scope) rows(base, index, live Value) *scope {
+	at := func(buffer Value) Address { return Address{Base: buffer, Index: base} }
+	rows := s.inner(func(n *ir.Node, args []Value) (Value, bool) {
+		switch n.Op {
+		case ir.Index:
+			return index, true
+		case ir.Live:
+			return live, true
+		case ir.Load:
+			return s.Load(at(s.buffer(n.Ref))), true
+		case ir.Store:
+			s.StoreWhere(at(s.buffer(n.Ref)), args[0], args[1])
+		case ir.Fail:
+			s.fail(args[1], func(faults Value) { s.StoreWhere(at(faults), args[0], args[1]) })
+		default:
+			return nil, false
+		}
+		return nil, true
+	})
+	rows.active = func() Value { return live }
+	return rows
+}
+
+func (k *kernel) fail(where Value, record func(faults Value)) {
+	k.when(k.Any(where), func() {
+		record(k.pointer(unsafe.Offsetof(call.Faults)))
+		k.Write(k.field(unsafe.Offsetof(call.Failed)), 4, k.number(1))
+	})
+}
+
+func mapLoop(s *scope) {
+	from, to, lanes := s.field(unsafe.Offsetof(call.From)), s.field(unsafe.Offsetof(call.To)), s.ISA.Lanes()
+	end := s.Broadcast(to)
+	s.sweep(sweep{
+		policy: Policy, roots: s.ir.End, atOnce: 1, turns: s.Read(s.field(unsafe.Offsetof(call.Turns)), 4),
+		walk: func(first Value) (func(int) *scope, func()) {
+			base := s.variable(s.Arithmetic(ir.Add, s.Read(from, 4), s.Arithmetic(ir.Mul, first, s.number(lanes))))
+			index := s.variable(s.do(ir.Add, s.Splat(base), s.Lanes))
+			return func(int) *scope { return s.rows(base, index, s.do(ir.Less, index, end)) },
+				func() { s.advance(index, lanes); s.advance(base, lanes) }
+		},
+	})
+}
+
+// eachJob runs a body, which advances the cursor, until the jobs run out. There is at least one.
+func (k *kernel) eachJob(body func(cursor Value)) {
+	cursor := k.variable(k.pointer(unsafe.Offsetof(call.Jobs)))
+	end := k.Locate(Address{Base: cursor, Index: k.pointer(unsafe.Offsetof(call.Jobs) + 8)})
+	k.repeat(func() Flags {
+		body(cursor)
+		return k.Below(cursor, end)
+	})
+}
+
+// hoist works out what the visits need of the values that vary with no more than some traits.
+func (s *scope) hoist(traits ir.Traits) {
+	roots := s.ir.VisitRoots()
+	s.stage(slices.DeleteFunc(ir.Frontier(roots, ir.Vary(roots).Only(traits|ir.WithMemory)), s.knows))
+}

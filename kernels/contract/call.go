@@ -1,0 +1,130 @@
+package contract
+
+import "sync/atomic"
+
+const (
+	// Padding is how many words past its end a CPU kernel may read a buffer, and write back what it read.
+	Padding = MostLanes
+	// GatherAhead is how many rows ahead a gather asks for memory.
+	GatherAhead = 256
+	// TileSide is the side, in lattice points, of the tiles that CPU kernels cover.
+	TileSide = 64
+	// TileWords is the distance between one Var and the next in a tile.
+	TileWords = TileSide*TileSide + 5*Padding
+	// BatchRows is the most candidates that a Near visits before it settles its sums. Each run counts as whole vectors.
+	BatchRows = 480
+)
+
+// Call is the argument of a CPU kernel.
+type Call struct {
+	Buffers [][]uint32
+	// Uniforms are the words that Kernel.Share has worked out.
+	Uniforms []uint32
+	// Vectors has the numbers of the lanes, then a vector for each uniform, and then one for each of Kernel.Constants.
+	Vectors []uint32
+	// Scratch has room for Kernel.Scratch vectors.
+	Scratch []uint32
+	// Picks has a vector for each set of lanes, which brings those lanes to the front.
+	Picks []uint32
+	// Faults gets the code of each row that fails, and Failed is then set.
+	Faults []uint32
+	Failed uint32
+
+	// From and To are the rows of a Map, which fill Turns vectors.
+	From, To, Turns int32
+
+	// Jobs of a Near are, for each block of at most one vector of rows, a BlockJob;
+	// then for each of its batches the number of runs, and a Run for each.
+	// Jobs of a Cover are a DiscJob for each image of a disc.
+	Jobs []int32
+
+	// Own and Others are the searching and the searched rows of a Near.
+	Own, Others Places
+	// Reach is the part that belongs to neither row, and Scale is the number of steps in one of its units.
+	Reach, Scale float32
+	// Candidates has room for Kernel.CandidateWords, and is all zero before its first use.
+	Candidates []uint32
+	// Tested counts the pairs that the rule ran for, and Found those in reach, if Counting is not 0.
+	Tested, Found uint64
+	Counting      uint32
+
+	// Tile holds a Cover's Vars, in lines of one patch's height, column by column.
+	Tile []uint32
+	// Discs has the row of each disc that touches the tile.
+	Discs []uint32
+	// Tallies gets a vector for each tally of each job.
+	Tallies []uint32
+	// Left and Bottom are the tile's corner. Right and Top are where it, or the lattice, ends.
+	Left, Bottom, Right, Top int32
+}
+
+// Fail records a row's fault. A disc may fail in several tiles at once.
+func (c *Call) Fail(row, code uint32) {
+	atomic.StoreUint32(&c.Faults[row], code)
+	c.Failed = 1
+}
+
+// Places are the columns that say where rows are, and how far they reach if they differ in that.
+type Places struct {
+	X, Y  []int32
+	Reach []float32
+}
+
+// The words of a block's job.
+const (
+	// BlockBase is the row in the first lane. The block's own rows are those from BlockFirst to BlockEnd.
+	BlockBase = iota
+	BlockFirst
+	BlockEnd
+	// BlockX and BlockY are the middle of the box around the rows.
+	BlockX
+	BlockY
+	// BlockHalfWidth, BlockHalfHeight and BlockReach are float32 numbers of steps.
+	// BlockReach is the furthest that a row reaches, leaving out the candidate's own part.
+	BlockHalfWidth
+	BlockHalfHeight
+	BlockReach
+	BlockBatches
+	BlockJobWords
+)
+
+// The words of a Run among the jobs.
+const (
+	RunFirst = iota
+	RunEnd
+	RunShiftX
+	RunShiftY
+	RunJobWords
+)
+
+// Run is a range of sorted rows, seen in one image of the world.
+type Run struct {
+	First, End     uint32
+	ShiftX, ShiftY int32
+}
+
+// The words of a disc's job.
+const (
+	DiscJobRow = iota
+	// The next four bound the disc's patches, in points from the tile's corner.
+	DiscJobLeft
+	DiscJobRight
+	DiscJobBottom
+	DiscJobTop
+	DiscJobShiftX
+	DiscJobShiftY
+	// DiscJobNumber is the disc's index in Call.Discs, which stands for the row as a point's holder.
+	DiscJobNumber
+	DiscJobWords
+)
+
+// Chore is the argument of the CPU back end's own vector loops.
+type Chore struct {
+	To     *uint32
+	From   [3]*uint32
+	Count  uint32
+	Words  [6]uint32
+	Lanes  *uint32
+	Picks  *uint32
+	Result uint32
+}

@@ -1,0 +1,64 @@
+package stand
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/kernels/compete"
+	"github.com/weald-sim/weald/kernels/fmath"
+)
+
+// Rivals works out Canham's index for the rows of a table.
+type Rivals struct {
+	compete.Circle
+	// Exponents has those of each species, and Lambda a row for each with the effect on it of every other. If Lambda is nil, all are one species.
+	Exponents []Exponents
+	Lambda    []float32
+	// LeastDBH is at most that of any row.
+	LeastDBH float32
+}
+
+// Run makes the passes, and returns what reads a row's index. That has no meaning for a row that is OnSpot.
+func (r Rivals) Run(ctx context.Context, world *engine.World, table *engine.Table[compete.Rival]) (index func(compete.Rival) float32, err error) {
+	targets, unitsServe := r.targets()
+	p := compete.Rivalry{Circle: r.Circle, BySpecies: r.Lambda != nil}
+	if unitsServe {
+		if err := world.Run(ctx, compete.NCIPass(table, table, p, targets, r.Lambda)); err != nil {
+			return nil, err
+		}
+		columns := table.Columns()
+		parts := engine.Read(columns, &columns.Of.Parts)
+		for i := range columns.Len() {
+			unitsServe = unitsServe && parts.At(i) < compete.MostParts
+		}
+	}
+	if p.ByStrongest = !unitsServe; p.ByStrongest {
+		err = world.Run(ctx, compete.StrongestRivalPass(table, table, p, targets, r.Lambda), compete.NCIPass(table, table, p, targets, r.Lambda))
+	}
+	return func(row compete.Rival) float32 { return row.Parts * p.Unit(row, targets) }, err
+}
+
+// targets gives each species the least term that it can meet as its unit. Those do not serve
+// if one is far out of the ordinary, or if terms of opposite signs could hide one that is too large.
+func (r Rivals) targets() (targets []compete.Target, unitsServe bool) {
+	unitsServe = !slices.ContainsFunc(r.Lambda, func(lambda float32) bool { return lambda < 0 })
+	for species, e := range r.Exponents {
+		t, leastLambda := compete.Target{Alpha: float32(e.Alpha), Beta: float32(e.Beta)}, float32(1)
+		if r.Lambda != nil {
+			for _, lambda := range r.Lambda[species*len(r.Exponents):][:len(r.Exponents)] {
+				if lambda > 0 {
+					leastLambda = min(leastLambda, lambda)
+				}
+			}
+		}
+		least := leastLambda * fmath.Pow(r.LeastDBH, t.Alpha) / fmath.Pow(max(r.Radius, r.MinDistance), t.Beta)
+		unitsServe = unitsServe && least > 1e-25 && least < 1e25
+		// A power of two changes no digit of a term.
+		_, exponent := math.Frexp(float64(least))
+		t.Unit = float32(math.Ldexp(0.5, exponent))
+		targets = append(targets, t)
+	}
+	return targets, unitsServe
+}
