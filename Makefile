@@ -1,4 +1,4 @@
-.PHONY: build test generate lint dist peers peers-lsystem gpu-kit
+.PHONY: build test generate lint dist peers peers-lsystem peers-papers gpu-kit
 
 build:
 	go build -o bin/ ./cmd/weald
@@ -25,6 +25,7 @@ dist:
 PEER_FLAGS = -std=c++17 -O3 -ffast-math -fopenmp
 NATIVE = -march=native -mprefer-vector-width=512
 EMBREE = $(if $(wildcard /usr/include/embree4),-lembree4,-lembree3)
+CELLS = bench/peers/celllist.h bench/peers/workload.h
 PEERS = celllist celllist-avx2 nanoflann embree $(if $(shell command -v nvcc),celllist-cuda)
 
 peers: $(PEERS:%=bin/peers/%)
@@ -33,11 +34,19 @@ peers: $(PEERS:%=bin/peers/%)
 peers-lsystem: bin/peers/embree-forest
 	go run ./bench/peers/forest $(COMPARE)
 
+peers-papers: bin/peers/papers bin/peers/papers-avx2
+	go tool wealdgen -cpu-only bench/peers/_papers
+	go run ./bench/peers/_papers $(COMPARE)
+
 bin/peers:
 	mkdir -p $@
-bin/peers/celllist: bench/peers/celllist.cpp bench/peers/workload.h | bin/peers
+bin/peers/celllist: bench/peers/celllist.cpp $(CELLS) | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@
-bin/peers/celllist-avx2: bench/peers/celllist.cpp bench/peers/workload.h | bin/peers
+bin/peers/celllist-avx2: bench/peers/celllist.cpp $(CELLS) | bin/peers
+	$(CXX) $(PEER_FLAGS) -march=haswell $< -o $@
+bin/peers/papers: bench/peers/papers.cpp $(CELLS) | bin/peers
+	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@
+bin/peers/papers-avx2: bench/peers/papers.cpp $(CELLS) | bin/peers
 	$(CXX) $(PEER_FLAGS) -march=haswell $< -o $@
 bin/peers/nanoflann: bench/peers/kdtree.cpp bench/peers/workload.h | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@
