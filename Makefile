@@ -1,4 +1,4 @@
-.PHONY: build test generate lint dist peers peers-lsystem peers-papers gpu-kit
+.PHONY: build test generate lint dist peers peers-lsystem peers-papers whole-run gpu-kit
 
 build:
 	go build -o bin/ ./cmd/weald
@@ -37,6 +37,11 @@ peers-lsystem: bin/peers/embree-forest
 peers-papers: bin/peers/papers bin/peers/papers-avx2
 	go tool wealdgen -cpu-only bench/peers/_papers
 	go run ./bench/peers/_papers $(COMPARE)
+
+# Times a whole run outside its steps, against the weald command of another build, which EARLIER names.
+WHOLE_RUN = --set plants=1e7 --steps 20 --backend cpu
+whole-run: build
+	go run ./bench/peers/whole $(COMPARE) $(EARLIER) bin/weald $(WHOLE_RUN)
 
 bin/peers:
 	mkdir -p $@

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -12,50 +11,59 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/files"
+	"github.com/weald-sim/weald/internal/run"
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/models"
 )
 
 // Profile is where the time of a run went, on one device.
 type Profile struct {
 	engine.Choice
-	// Startup is the time to open the model.
-	Startup time.Duration
-	Steps   []ProfiledStep
+	Steps []ProfiledStep
 	// Memory is the most bytes that the back end held.
 	Memory int64
 	Digest string
+	// Spans are the parts of a whole command, which took Whole. Only [ProfileCommand] gives them.
+	Spans []run.Span
+	Whole time.Duration
+
+	began time.Time
 }
 
 // ProfiledStep is one step of a Profile.
 type ProfiledStep struct {
-	// Start counts from the first step's. Wall is on the host's clock.
+	// Start counts from the start of the run. Wall is on the host's clock.
 	Start, Wall time.Duration
 	Plants      int
 	Costs       []engine.Cost
 }
 
-// NewProfile runs a scenario.
+// NewProfile takes a scenario's steps, and writes no results.
 func NewProfile(ctx context.Context, scenario *files.Scenario, hardware engine.Hardware) (*Profile, error) {
 	hardware.Profile = true
-	opening := time.Now()
+	p := &Profile{began: time.Now()}
 	model, err := scenario.Open(ctx, hardware)
 	if err != nil {
 		return nil, err
 	}
 	defer model.Close()
+	p.Choice = model.Engine().Choice()
 	model.Engine().TakeCosts() // those of setting up
-	p, first := &Profile{Choice: model.Engine().Choice(), Startup: time.Since(opening)}, time.Now()
 	for len(p.Steps) == 0 || len(p.Steps) < scenario.Steps && model.Ending() == "" {
 		start := time.Now()
 		if err := model.Step(ctx); err != nil {
 			return nil, err
 		}
-		p.Steps = append(p.Steps, ProfiledStep{Start: start.Sub(first), Wall: time.Since(start), Plants: model.Population(), Costs: model.Engine().TakeCosts()})
-		used, _ := model.Engine().Memory()
-		p.Memory = max(p.Memory, used)
+		p.addStep(model, start, time.Since(start))
 	}
 	p.Digest, err = model.Engine().Digest()
 	return p, err
+}
+
+func (p *Profile) addStep(model models.Model, start time.Time, wall time.Duration) {
+	p.Steps = append(p.Steps, ProfiledStep{Start: start.Sub(p.began), Wall: wall, Plants: model.Population(), Costs: model.Engine().TakeCosts()})
+	used, _ := model.Engine().Memory()
+	p.Memory = max(p.Memory, used)
 }
 
 // steady leaves out the first step, which allocates and compiles, if there are others.
@@ -89,7 +97,7 @@ func stageName(c engine.Cost) string {
 	return rule + " " + c.Stage
 }
 
-// WriteProfiles prints profiles of one run side by side, as means over all steps but the first.
+// WriteProfiles prints profiles of one run side by side: the passes as means over all steps but the first, and then the whole command.
 func WriteProfiles(output io.Writer, profiles []*Profile) error {
 	var stages []string
 	for _, p := range profiles {
@@ -104,15 +112,8 @@ func WriteProfiles(output io.Writer, profiles []*Profile) error {
 	}
 	fmt.Fprintln(output)
 
-	table := tabwriter.NewWriter(output, 0, 0, 2, ' ', tabwriter.AlignRight)
-	line := func(name string, cells func(*Profile) string) {
-		fmt.Fprintf(table, "%-24s\t", name)
-		for _, p := range profiles {
-			filled := cells(p)
-			fmt.Fprint(table, filled, strings.Repeat("\t", p.columns()-strings.Count(filled, "\t")))
-		}
-		fmt.Fprintln(table)
-	}
+	table := sideBySide{tabwriter.NewWriter(output, 0, 0, 2, ' ', tabwriter.AlignRight), profiles}
+	line := table.line
 	line("mean of a step", func(p *Profile) string {
 		return strings.Join([]string{p.side() + " ms", "share", "pairs tested", "found", "to device", "from it"}[:p.columns()], "\t")
 	})
@@ -125,9 +126,30 @@ func WriteProfiles(output io.Writer, profiles []*Profile) error {
 	line("all passes", func(p *Profile) string { return p.cells(p.mean(all), p.mean(all).Time) })
 	line("on the host's clock", func(p *Profile) string { ms, _ := p.wall(); return figure(ms) })
 	line("M plant-steps a second", func(p *Profile) string { ms, plants := p.wall(); return figure(plants / ms / 1000) })
-	line("start-up and first step", func(p *Profile) string { return figure(milliseconds(p.Startup + p.Steps[0].Wall)) })
+	line("the first step", func(p *Profile) string { return figure(milliseconds(p.Steps[0].Wall)) })
 	line("peak memory", func(p *Profile) string { return contract.Bytes(p.Memory).String() })
+	line("", func(*Profile) string { return "" })
+	writeCommand(table)
 	return table.Flush()
+}
+
+// sideBySide is a table with some columns for each profile.
+type sideBySide struct {
+	*tabwriter.Writer
+	profiles []*Profile
+}
+
+func (t sideBySide) line(name string, cells func(*Profile) string) {
+	fmt.Fprintf(t, "%-30s\t", name)
+	for _, p := range t.profiles {
+		filled := cells(p)
+		fmt.Fprint(t, filled, strings.Repeat("\t", p.columns()-strings.Count(filled, "\t")))
+	}
+	fmt.Fprintln(t)
+}
+
+func timeAndShare(part, whole time.Duration) string {
+	return fmt.Sprintf("%s\t%.1f%%", figure(milliseconds(part)), 100*float64(part)/float64(max(whole, 1)))
 }
 
 func (p *Profile) side() string {
@@ -145,46 +167,12 @@ func (p *Profile) columns() int {
 }
 
 func (p *Profile) cells(c engine.Cost, whole time.Duration) string {
-	cells := []string{figure(milliseconds(c.Time)), fmt.Sprintf("%.1f%%", 100*float64(c.Time)/float64(max(whole, 1))), "", "",
-		contract.Bytes(c.Uploaded).String(), contract.Bytes(c.Downloaded).String()}
+	cells := []string{timeAndShare(c.Time, whole), "\t"}
 	if c.Tested > 0 {
-		cells[2], cells[3] = grouped(c.Tested), grouped(c.Found)
+		cells[1] = grouped(c.Tested) + "\t" + grouped(c.Found)
 	}
-	return strings.Join(cells[:p.columns()], "\t")
-}
-
-// event is an entry of the Trace Event format. Times are in microseconds.
-type event struct {
-	Name     string         `json:"name"`
-	Phase    string         `json:"ph"`
-	Start    float64        `json:"ts"`
-	Duration float64        `json:"dur"`
-	Process  int            `json:"pid"`
-	Thread   int            `json:"tid"`
-	Args     map[string]any `json:"args,omitempty"`
-}
-
-// WriteTrace writes profiles for Perfetto. A step's stages are laid end to end from its start.
-func WriteTrace(output io.Writer, profiles []*Profile) error {
-	const stepsTrack, stagesTrack = 1, 2
-	var events []event
-	for i, p := range profiles {
-		add := func(name, phase string, track int, start, duration time.Duration, args map[string]any) {
-			events = append(events, event{name, phase, 1000 * milliseconds(start), 1000 * milliseconds(duration), i + 1, 10*(i+1) + track, args})
-		}
-		add("process_name", "M", stepsTrack, 0, 0, map[string]any{"name": p.String()})
-		add("thread_name", "M", stepsTrack, 0, 0, map[string]any{"name": "steps"})
-		add("thread_name", "M", stagesTrack, 0, 0, map[string]any{"name": "passes"})
-		for number, step := range p.Steps {
-			add(fmt.Sprint("step ", number+1), "X", stepsTrack, step.Start, step.Wall, map[string]any{"plants": step.Plants})
-			at := step.Start
-			for _, c := range step.Costs {
-				add(stageName(c), "X", stagesTrack, at, c.Time, map[string]any{
-					"pairs tested": c.Tested, "pairs found": c.Found, "bytes to device": c.Uploaded, "bytes from device": c.Downloaded,
-				})
-				at += c.Time + time.Nanosecond // so that rounding cannot make two overlap
-			}
-		}
+	if p.Backend == engine.GPU {
+		cells = append(cells, contract.Bytes(c.Uploaded).String(), contract.Bytes(c.Downloaded).String())
 	}
-	return json.NewEncoder(output).Encode(map[string]any{"traceEvents": events})
+	return strings.Join(cells, "\t")
 }

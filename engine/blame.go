@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -95,19 +96,18 @@ func (s suspects) first(codes []uint32) (row int, id kernels.ID, err error) {
 	if s.grid != nil {
 		return row, kernels.NewID(uint64(row)), nil
 	}
-	var ids keys
-	if ids.low, err = s.column(contract.IDLow); err != nil {
+	low, lowErr := s.column(contract.IDLow)
+	high, highErr := s.column(contract.IDHigh)
+	if err := cmp.Or(lowErr, highErr); err != nil {
 		return 0, id, err
 	}
-	if ids.high, err = s.column(contract.IDHigh); err != nil {
-		return 0, id, err
-	}
+	idOf := func(row int) kernels.ID { return kernels.ID{Low: low[row], High: high[row]} }
 	for other, code := range codes {
-		if code != 0 && ids.at(uint32(other)) < ids.at(uint32(row)) {
+		if code != 0 && idOf(other).Uint64() < idOf(row).Uint64() {
 			row = other
 		}
 	}
-	return row, kernels.NewID(ids.at(uint32(row))), nil
+	return row, idOf(row), nil
 }
 
 func (s suspects) describe(row int) (subject string, values []ColumnValue, err error) {

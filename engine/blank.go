@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"slices"
+	"bytes"
 
 	"github.com/weald-sim/weald/kernels/contract"
 )
@@ -72,7 +72,9 @@ func (t *table) write(word, at int, words []uint32) {
 }
 
 func allZero(words []uint32) bool {
-	return !slices.ContainsFunc(words, func(word uint32) bool { return word != 0 })
+	// Comparing the bytes with themselves, one further on, takes the library's vector code.
+	all := bytesOf(words)
+	return len(all) == 0 || all[0] == 0 && bytes.Equal(all[1:], all[:len(all)-1])
 }
 
 func (t *table) readColumn(word int) ([]uint32, error) {

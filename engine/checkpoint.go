@@ -6,7 +6,11 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"io"
+	"maps"
 	"slices"
+	"sync"
+
+	"github.com/weald-sim/weald/engine/bulk"
 )
 
 // CheckpointVersion is the version of the format that [World.Save] writes.
@@ -49,8 +53,8 @@ type savedTable struct {
 	Authors []author `json:",omitempty"`
 }
 
-// wordsAtOnce is how much of a column is converted at a time.
-const wordsAtOnce = 1 << 16
+// wordsAtOnce is how much of a column is written or read at a time.
+const wordsAtOnce = 1 << 18
 
 // Save writes a checkpoint: every table and field, and all else that the
 // world's next steps depend on. The note is the caller's own, for what the world
@@ -59,41 +63,49 @@ func (w *World) Save(ctx context.Context, to io.Writer, note []byte) error {
 	if w.err != nil {
 		return w.err
 	}
-	header, err := json.Marshal(w.checkpointHeader())
-	if err != nil {
-		return err
-	}
-	to = heedfulWriter{ctx, to}
-	sum := sha256.New()
-	out := io.MultiWriter(to, sum)
-	preamble := checkpointPreamble{checkpointMagic, CheckpointVersion, uint64(len(header)), uint64(len(note))}
-	for _, part := range []any{preamble, header, note} {
-		if err := binary.Write(out, binary.LittleEndian, part); err != nil {
-			return err
-		}
-	}
-	for _, t := range w.tables {
-		if err := t.save(out); err != nil {
-			return err
-		}
-	}
-	_, err = to.Write(sum.Sum(nil))
-	return err
+	return writeCheckpoint(heedfulWriter{ctx, to}, w.checkpointHeader(), note, w.eachSavedColumn)
 }
 
-func (t *table) save(out io.Writer) error {
-	var bytes []byte
-	for _, column := range t.writtenColumns() {
-		words, err := t.world.backend.Read(column)
-		if err != nil {
-			return err
-		}
-		for piece := range slices.Chunk(words, wordsAtOnce) {
-			bytes = bytes[:0]
-			for _, word := range piece {
-				bytes = binary.LittleEndian.AppendUint32(bytes, word)
+// State is a copy of all that a checkpoint holds of a world. Any goroutine can save it while the world goes on.
+type State struct {
+	header  checkpointHeader
+	columns [][]uint32
+}
+
+// State copies the world's, which is far quicker than saving it. The copy is as large as a checkpoint.
+func (w *World) State() (*State, error) {
+	if w.err != nil {
+		return nil, w.err
+	}
+	s := &State{header: w.checkpointHeader()}
+	return s, w.eachSavedColumn(func(words []uint32) error {
+		copied := bulk.Make[uint32](len(words))
+		w.Threads().Split(len(words), 2*wordsAtOnce, func(from, to int) { copy(copied[from:to], words[from:to]) })
+		s.columns = append(s.columns, copied)
+		return nil
+	})
+}
+
+// Save writes what [World.Save] would have when the state was copied.
+func (s *State) Save(ctx context.Context, to io.Writer, note []byte) error {
+	return writeCheckpoint(heedfulWriter{ctx, to}, s.header, note, func(visit func([]uint32) error) error {
+		for _, words := range s.columns {
+			if err := visit(words); err != nil {
+				return err
 			}
-			if _, err := out.Write(bytes); err != nil {
+		}
+		return nil
+	})
+}
+
+func (w *World) eachSavedColumn(visit func(words []uint32) error) error {
+	for _, t := range w.tables {
+		for _, column := range t.writtenColumns() {
+			words, err := w.backend.Read(column)
+			if err == nil {
+				err = visit(words)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -101,16 +113,49 @@ func (t *table) save(out io.Writer) error {
 	return nil
 }
 
+func writeCheckpoint(to io.Writer, h checkpointHeader, note []byte, eachColumn func(visit func([]uint32) error) error) error {
+	header, err := json.Marshal(h)
+	if err != nil {
+		return err
+	}
+	sum := sha256.New()
+	preamble := checkpointPreamble{checkpointMagic, CheckpointVersion, uint64(len(header)), uint64(len(note))}
+	for _, part := range []any{preamble, header, note} {
+		if err := binary.Write(io.MultiWriter(to, sum), binary.LittleEndian, part); err != nil {
+			return err
+		}
+	}
+	err = eachColumn(func(words []uint32) error {
+		var summing sync.WaitGroup // the checksum takes about as long as the writing
+		defer summing.Wait()
+		summing.Go(func() {
+			for piece := range slices.Chunk(words, wordsAtOnce) {
+				sum.Write(bytesOf(piece))
+			}
+		})
+		for piece := range slices.Chunk(words, wordsAtOnce) {
+			if _, err := to.Write(bytesOf(piece)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = to.Write(sum.Sum(nil))
+	}
+	return err
+}
+
 func (w *World) checkpointHeader() checkpointHeader {
 	c := w.config
 	header := checkpointHeader{
 		World: savedWorld{c.Width, c.Height, c.OriginX, c.OriginY, c.Torus, c.Seed},
-		Steps: w.step, LastID: w.lastID, Repeats: w.repeats,
+		Steps: w.step, LastID: w.lastID, Repeats: maps.Clone(w.repeats),
 	}
 	for _, t := range w.tables {
 		saved := savedTable{Name: t.name, Rows: t.rows.Count}
 		if t.grid != nil {
-			saved.Raster = &t.raster
+			saved.Raster = new(t.raster)
 		}
 		for word, name := range t.columnNames() {
 			if !t.isBlank(word) {

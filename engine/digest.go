@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"math/bits"
 
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
@@ -21,10 +22,14 @@ func (w *World) Digest() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		for len(columns) > contract.RowColumns && allZero(columns[len(columns)-1]) {
+		for len(columns) > contract.RowColumns && (t.isBlank(len(columns)-1) || allZero(columns[len(columns)-1])) {
 			columns = columns[:len(columns)-1] // so that a model can gain columns and keep its digests
 		}
-		for _, word := range sumRows(columns, t.grid != nil) {
+		var total hashSum
+		for _, part := range bulk.Gather(w.Threads(), t.rows.Count, taskRows, func(from, to int) hashSum { return sumRows(columns, from, to, t.grid != nil) }) {
+			total.add(part)
+		}
+		for _, word := range []uint64{uint64(t.rows.Count), total.low, total.high} {
 			summary = binary.LittleEndian.AppendUint64(summary, word)
 		}
 	}
@@ -32,30 +37,34 @@ func (w *World) Digest() (string, error) {
 	return hex.EncodeToString(digest[:16]), nil
 }
 
-// sumRows returns the number of rows, and the sum of their hashes in 128 bits.
-// Cells have no ID, so their number goes into the hash.
-func sumRows(columns [][]uint32, numbered bool) [3]uint64 {
+// hashSum is a sum of hashes, in 128 bits.
+type hashSum struct{ low, high uint64 }
+
+func (s *hashSum) add(term hashSum) {
+	var carry uint64
+	s.low, carry = bits.Add64(s.low, term.low, 0)
+	s.high += term.high + carry
+}
+
+// sumRows adds the hashes of some rows. Cells have no ID, so their number goes into the hash.
+func sumRows(columns [][]uint32, from, to int, numbered bool) (sum hashSum) {
 	const piece = 1024
-	count := len(columns[0])
-	var low, high, carry uint64
-	for first := 0; first < count; first += piece {
-		var hashes [piece]uint64
-		for i := range hashes {
-			if numbered {
-				hashes[i] = mix(uint64(first + i))
-			}
+	for first := from; first < to; first += piece {
+		var room [piece]uint64
+		hashes := room[:min(piece, to-first)]
+		for i := 0; numbered && i < len(hashes); i++ {
+			hashes[i] = mix(uint64(first + i))
 		}
 		for _, column := range columns {
-			for i, word := range column[first:min(first+piece, count)] {
+			for i, word := range column[first:][:len(hashes)] {
 				hashes[i] = mix(hashes[i] ^ uint64(word))
 			}
 		}
-		for _, hash := range hashes[:min(piece, count-first)] {
-			low, carry = bits.Add64(low, hash, 0)
-			high += mix(hash) + carry
+		for _, hash := range hashes {
+			sum.add(hashSum{hash, mix(hash)})
 		}
 	}
-	return [3]uint64{uint64(count), low, high}
+	return sum
 }
 
 // mix is the output function of SplitMix64, which maps words one to one.

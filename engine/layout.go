@@ -125,4 +125,9 @@ func (l *layout) firstNotFinite(value unsafe.Pointer) int {
 	return -1
 }
 
+// bytesOf returns the memory of words. They are little-endian on every processor that Weald is built for.
+func bytesOf(words []uint32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+}
+
 func finite(x float32) bool { return x-x == 0 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
 )
@@ -163,11 +164,11 @@ func newStrips(xs, ys []uint32) strips {
 	}
 	s.starts = append(s.starts, end)
 
-	places := keys{low: make([]uint32, len(xs)), high: make([]uint32, len(xs))}
+	places := bulk.Keys{Low: make([]uint32, len(xs)), High: make([]uint32, len(xs))}
 	for row, y := range ys {
-		places.low[row], places.high[row] = xs[row]<<2, s.of[y>>s.shift] // the shift spreads the keys evenly
+		places.Low[row], places.High[row] = xs[row]<<2, s.of[y>>s.shift] // the shift spreads the keys evenly
 	}
-	s.rows, s.xs, s.ys = places.order(), places.low, places.high
+	s.rows, s.xs, s.ys = bulk.Threads(1).Order(places), places.Low, places.High
 	for i, row := range s.rows {
 		s.xs[i], s.ys[i] = xs[row], ys[row]
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
 )
@@ -97,16 +99,18 @@ func (t *Table[T]) Add(rows ...T) error {
 }
 
 func (t *table) checkRows(first unsafe.Pointer, count int) error {
-	for i := range count {
-		row := t.layout.element(first, i)
-		if word := t.layout.firstNotFinite(row); word >= 0 {
-			return fmt.Errorf("%s %d: %s is NaN or infinite", t.name, i, t.layout.words[word].Name)
+	return cmp.Or(bulk.Gather(t.world.Threads(), count, taskRows, func(from, to int) error {
+		for i := from; i < to; i++ {
+			row := t.layout.element(first, i)
+			if word := t.layout.firstNotFinite(row); word >= 0 {
+				return fmt.Errorf("%s %d: %s is NaN or infinite", t.name, i, t.layout.words[word].Name)
+			}
+			if !t.world.space.Contains((*kernels.Row)(row).Pos) {
+				return fmt.Errorf("%s %d: its position is outside the world, or not a number", t.name, i)
+			}
 		}
-		if !t.world.space.Contains((*kernels.Row)(row).Pos) {
-			return fmt.Errorf("%s %d: its position is outside the world, or not a number", t.name, i)
-		}
-	}
-	return nil
+		return nil
+	})...)
 }
 
 // AddBlank appends rows that have an ID and are otherwise zero, for a rule to
@@ -130,9 +134,10 @@ func (t *Table[T]) AddKeyed(key kernels.ID, count int, row T) error {
 	return t.append(count, func(word, from int, words []uint32) {
 		for i := range words {
 			if word <= contract.IDHigh {
-				(*kernels.Row)(unsafe.Pointer(&row)).ID = kernels.Hash(key, kernels.NewID(uint64(from+i)))
+				words[i] = uint32(kernels.Hash(key, kernels.NewID(uint64(from+i))).Uint64() >> (32 * word))
+			} else {
+				words[i] = t.layout.get(unsafe.Pointer(&row), word)
 			}
-			words[i] = t.layout.get(unsafe.Pointer(&row), word)
 		}
 	})
 }
@@ -148,7 +153,7 @@ func (t *table) appendNumbered(count int, fill func(word, from int, words []uint
 	return err
 }
 
-// append adds rows whose words fill supplies, a piece of one column at a time.
+// append adds rows whose words fill supplies, a block of one column at a time, on several goroutines at once.
 func (t *table) append(count int, fill func(word, from int, words []uint32)) error {
 	if count < 0 {
 		return fmt.Errorf("cannot add %d rows of %s", count, t.name)
@@ -157,12 +162,20 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 	if err := t.resize(before + min(count, math.MaxInt-before)); err != nil {
 		return err
 	}
-	const piece = 1 << 14
-	words := make([]uint32, min(count, piece))
-	for from := 0; from < count; from += piece {
+	const mostWords = 1 << 20 // in all columns together
+	piece := min(count, max(mostWords/len(t.columns)/blockRows, 1)*blockRows)
+	words := make([]uint32, piece*len(t.columns))
+	for first := 0; first < count; first += piece {
+		rows := min(piece, count-first)
+		w.Threads().Split(rows, 8*blockRows, func(from, to int) {
+			for ; from < to; from += blockRows {
+				for word := range t.columns {
+					fill(word, first+from, words[word*piece:][from:min(from+blockRows, to)])
+				}
+			}
+		})
 		for word := range t.columns {
-			fill(word, from, words[:min(piece, count-from)])
-			t.write(word, before+from, words[:min(piece, count-from)])
+			t.write(word, before+first, words[word*piece:][:rows])
 		}
 	}
 	return w.finish()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
@@ -30,7 +31,8 @@ func (t *Table[T]) View() (View[T], error) {
 	if err != nil {
 		return View[T]{}, err
 	}
-	view := View[T]{layout: t.layout, lease: t.world.lease(), order: idsIn(columns).order()}
+	ids := bulk.Keys{Low: columns[contract.IDLow], High: columns[contract.IDHigh]}
+	view := View[T]{layout: t.layout, lease: t.world.lease(), order: t.world.Threads().Order(ids)}
 	for word, words := range columns {
 		if !t.isBlank(word) {
 			view.columns = append(view.columns, viewColumn{word, words})
@@ -39,9 +41,8 @@ func (t *Table[T]) View() (View[T], error) {
 	return view, nil
 }
 
-func idsIn(columns [][]uint32) keys {
-	return keys{low: columns[contract.IDLow], high: columns[contract.IDHigh]}
-}
+// Threads returns how many goroutines host code should use for the world's rows.
+func (w *World) Threads() bulk.Threads { return bulk.Threads(w.config.Threads) }
 
 // Rows returns a copy of the rows, in the order of their IDs.
 func (t *Table[T]) Rows() ([]T, error) {
@@ -49,23 +50,54 @@ func (t *Table[T]) Rows() ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, places := make([]T, view.Len()), make([]uint32, view.Len())
-	for place, stored := range view.order {
-		places[stored] = uint32(place)
-	}
-	// Reading in the order of storage misses the cache once a row, and not once a word.
-	var block [blockRows]T
-	for first := 0; first < len(rows); first += blockRows {
-		places := places[first:min(first+blockRows, len(rows))]
-		for _, column := range view.columns {
-			t.layout.setAll(unsafe.Pointer(&block), column.word, column.words[first:first+len(places)])
-		}
-		for i, place := range places {
-			rows[place] = block[i]
-		}
-	}
-	return rows, nil
+	return Collect(view, func(row, copied *T) { *copied = *row }), nil
 }
+
+// Collect copies what is wanted of each row, in the view's order. That is the fastest way to read them all.
+// Several goroutines call keep at once, in no particular order. It must not change the row, or hold on to it.
+func Collect[T, Kept any](v View[T], keep func(row *T, kept *Kept)) []Kept {
+	kept, places := bulk.Make[Kept](v.Len()), bulk.Make[uint32](v.Len())
+	if len(kept) == 0 {
+		return kept
+	}
+	threads := v.lease.world.Threads()
+	threads.Split(len(places), taskRows, func(from, to int) {
+		for i, stored := range v.order[from:to] {
+			places[stored] = uint32(from + i)
+		}
+	})
+	// Reading in the order of storage misses the cache once a row, and not once a word.
+	threads.Split(len(places), taskRows, func(from, to int) {
+		block := make([]T, min(blockRows, to-from))
+		for first := from; first < to; first += blockRows {
+			end := min(first+blockRows, to)
+			for _, column := range v.columns {
+				v.layout.setAll(unsafe.Pointer(&block[0]), column.word, column.words[first:end])
+			}
+			touchValues(kept, places[first:end])
+			for i, place := range places[first:end] {
+				keep(&block[i], &kept[place])
+			}
+		}
+	})
+	return kept
+}
+
+// touchValues brings values into the cache together, since a processor overlaps loads that miss it far better than stores.
+func touchValues[T any](values []T, places []uint32) {
+	const cacheLine = 64
+	size := unsafe.Sizeof(values[0])
+	var sum byte
+	for offset := uintptr(0); size > 0 && offset < size+cacheLine-1; offset += cacheLine {
+		for _, place := range places {
+			sum += *(*byte)(unsafe.Add(unsafe.Pointer(&values[place]), min(offset, size-1)))
+		}
+	}
+	runtime.KeepAlive(sum)
+}
+
+// taskRows is how many rows a goroutine takes at a time.
+const taskRows = 1 << 13
 
 // blockRows is how many rows are turned between structs and columns at a time, so that they stay in the cache.
 const blockRows = 128

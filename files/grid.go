@@ -1,8 +1,10 @@
 package files
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 
@@ -26,20 +28,35 @@ func WriteGrid(w io.Writer, raster engine.Raster, cells []float32) error {
 	_, err := fmt.Fprintf(w, "ncols %d\nnrows %d\nxllcorner %s\nyllcorner %s\n%s\n",
 		raster.Columns, raster.Rows, gridMetres(raster.Left), gridMetres(raster.Bottom), size)
 
-	var line []byte
-	for row := raster.Rows - 1; row >= 0 && err == nil; row-- {
-		line = line[:0]
-		for _, value := range cells[row*raster.Columns:][:raster.Columns] {
-			line = append(strconv.AppendFloat(line, float64(value), 'g', -1, 32), ' ')
-		}
-		if row == raster.Rows-1 && !slices.Contains(line, '.') && !slices.Contains(line, 'e') {
-			// Without a decimal point near its start, readers take the grid for whole numbers.
-			line = slices.Insert(line, slices.Index(line, ' '), '.', '0')
-		}
-		line[len(line)-1] = '\n'
-		_, err = w.Write(line)
+	if err != nil {
+		return err
 	}
-	return err
+	return inPieces(raster.Rows, cellsPerPiece/raster.Columns+1, func(text []byte, from, to int) []byte {
+		for line := from; line < to; line++ {
+			text = appendGridLine(text, cells[(raster.Rows-1-line)*raster.Columns:][:raster.Columns])
+			if line == 0 && !bytes.ContainsAny(text, ".e") {
+				// Without a decimal point near its start, readers take the grid for whole numbers.
+				text = slices.Insert(text, bytes.IndexAny(text, " \n"), '.', '0')
+			}
+		}
+		return text
+	}, w.Write)
+}
+
+const cellsPerPiece = 1 << 16
+
+// appendGridLine writes whole numbers without a point, since a grid has one type for all its cells.
+func appendGridLine(text []byte, cells []float32) []byte {
+	for _, value := range cells {
+		if value == float32(math.Trunc(float64(value))) {
+			text = strconv.AppendFloat(text, float64(value), 'g', -1, 32)
+		} else {
+			text = appendFloat32(text, value)
+		}
+		text = append(text, ' ')
+	}
+	text[len(text)-1] = '\n'
+	return text
 }
 
 func checkCells(raster engine.Raster, cells []float32) error {

@@ -2,11 +2,7 @@ package files
 
 import (
 	"io"
-	"math"
-	"runtime"
 	"slices"
-	"strconv"
-	"sync"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -34,38 +30,32 @@ func WriteListing(w io.Writer, format TableFormat, listing models.Listing) error
 	if _, err := w.Write(append(header, '\n')); err != nil {
 		return err
 	}
-	return inPieces(listing.Len, func(text []byte, from, to int) []byte { return appendListing(text, listing, from, to) }, w.Write)
+	return inPieces(listing.Len, rowsPerPiece, func(text []byte, from, to int) []byte { return appendListing(text, &listing, from, to) }, w.Write)
 }
 
-func appendListing(text []byte, listing models.Listing, from, to int) []byte {
-	cells := make([]models.Cell, len(listing.Columns))
+const rowsPerPiece = 1 << 13
+
+func appendListing(text []byte, listing *models.Listing, from, to int) []byte {
+	cells, decimals := make([]models.Cell, len(listing.Columns)), int(listing.World.Space().Decimals())
 	for i := from; i < to; i++ {
 		row := listing.Row(i, cells)
 		x, y := listing.XY(row)
-		text = append(models.AppendID(text, row.ID), ',')
-		text = append(appendReal(text, x, 'f', 64), ',')
-		text = appendReal(text, y, 'f', 64)
-		for j, cell := range cells {
+		text = appendWhole(append(text, models.IDPrefix...), row.ID.Uint64())
+		text = appendCoordinate(append(text, ','), x, decimals)
+		text = appendCoordinate(append(text, ','), y, decimals)
+		for j := range cells {
 			switch text = append(text, ','); listing.Columns[j].Type {
 			case models.Float:
-				text = appendReal(text, float64(cell.Float), 'g', 32)
+				text = appendFloat32(text, cells[j].Float)
 			case models.Int:
-				text = strconv.AppendInt(text, int64(cell.Int), 10)
+				text = appendInt(text, int64(cells[j].Int))
 			case models.Text:
-				text = AppendText(text, cell.Text)
+				text = AppendText(text, cells[j].Text)
 			}
 		}
 		text = append(text, '\n')
 	}
 	return text
-}
-
-// appendReal writes 5 as 5.0, since polars and DuckDB take a column's type from its first rows, and those of a plantation may all be whole.
-func appendReal(text []byte, value float64, format byte, bits int) []byte {
-	if value == math.Trunc(value) && math.Abs(value) < 1e15 {
-		return strconv.AppendFloat(text, value, 'f', 1, bits)
-	}
-	return strconv.AppendFloat(text, value, format, -1, bits)
 }
 
 func writeParquetListing(w io.Writer, listing models.Listing) error {
@@ -88,7 +78,7 @@ func writeParquetListing(w io.Writer, listing models.Listing) error {
 		}
 		return rows
 	}
-	if err := inPieces(listing.Len, add, file.WriteRows); err != nil {
+	if err := inPieces(listing.Len, rowsPerPiece, add, file.WriteRows); err != nil {
 		return err
 	}
 	return file.Close()
@@ -131,26 +121,4 @@ func schemaOf(listing models.Listing) *parquet.Schema {
 		}
 	}
 	return parquet.NewSchema(listing.Name, columns)
-}
-
-// inPieces has all cores add rows to pieces, a few at a time, and writes those in order.
-func inPieces[T any](rows int, add func(piece []T, from, to int) []T, write func(piece []T) (int, error)) error {
-	const rowsPerPiece = 1 << 13
-	pieces := make([][]T, 2*runtime.GOMAXPROCS(0))
-	for first := 0; first < rows; first += len(pieces) * rowsPerPiece {
-		var workers sync.WaitGroup
-		for i := range pieces {
-			workers.Go(func() {
-				from := min(first+i*rowsPerPiece, rows)
-				pieces[i] = add(pieces[i][:0], from, min(from+rowsPerPiece, rows))
-			})
-		}
-		workers.Wait()
-		for _, piece := range pieces {
-			if _, err := write(piece); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"math"
 	"strconv"
 
 	"github.com/weald-sim/weald/models"
@@ -20,12 +19,10 @@ func SummaryHeader(model models.Model) []byte {
 func AppendSummary(table []byte, model models.Model) []byte {
 	table = strconv.AppendInt(table, int64(model.Engine().Steps()), 10)
 	for _, measure := range model.Summary() {
-		switch table = append(table, ','); {
-		case math.IsNaN(measure.Value):
-		case measure.Value == math.Trunc(measure.Value) && math.Abs(measure.Value) < 1e15:
-			table = strconv.AppendInt(table, int64(measure.Value), 10)
-		default:
-			table = strconv.AppendFloat(table, measure.Value, 'g', 7, 64)
+		if table = append(table, ','); measure.Count {
+			table = appendInt(table, int64(measure.Value))
+		} else {
+			table = AppendMeasure(table, measure.Value)
 		}
 	}
 	return append(table, '\n')

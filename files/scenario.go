@@ -37,15 +37,6 @@ type Scenario struct {
 	isBranch bool
 }
 
-// Output says what a run writes as it goes.
-type Output struct {
-	SnapshotEvery     int         `toml:"snapshot_every" comment:"Write the plants and the ground light every so many steps, or with 0 only at the end"`
-	Format            TableFormat `toml:"format" comment:"Of the snapshots' plants: 'csv' or 'parquet'"`
-	CheckpointSeconds float64     `toml:"checkpoint_seconds" comment:"Time between checkpoints. With 0, only Ctrl-C saves one"`
-	RasterFormat      string      `toml:"raster_format,omitempty" comment:"Of the ground light: 'asc', or 'tif' for GeoTIFF"`
-	CRS               string      `toml:"crs,omitempty" comment:"The coordinate system that a GeoTIFF is marked with"`
-}
-
 // LoadScenario returns the built-in scenario with a name, or else the one in that
 // TOML file, changed by settings such as "plants=1000". It has been checked, and the files that it names have been read.
 func LoadScenario(name string, settings ...string) (*Scenario, error) {
@@ -150,19 +141,13 @@ func (s *Scenario) blame(source *scenarioSource, set map[string]bool, err error)
 
 // Check returns a [*models.SettingError] for the first setting that makes no sense.
 func (s *Scenario) Check() error {
-	switch out, seed := s.Output, reflect.ValueOf(s.Settings).Elem().FieldByName("Seed"); {
+	switch seed := reflect.ValueOf(s.Settings).Elem().FieldByName("Seed"); {
 	case s.Steps < 0 || s.Steps > mostSteps:
 		return models.Refuse("steps", "is %d, but must be from 0 to %d", s.Steps, mostSteps)
-	case out.SnapshotEvery < 0:
-		return models.Refuse("output.snapshot_every", "is %d, but must be 0 or more", out.SnapshotEvery)
-	case out.Format != CSV && out.Format != Parquet:
-		return models.Refuse("output.format", "is %q, but must be %q or %q", out.Format, CSV, Parquet)
-	case !(out.CheckpointSeconds >= 0 && out.CheckpointSeconds <= 1e9):
-		return models.Refuse("output.checkpoint_seconds", "is %g, but must be from 0 to 1e9", out.CheckpointSeconds)
 	case seed.CanUint() && seed.Uint() > 1<<63-1: // TOML holds no more
 		return models.Refuse("seed", "is %d, but must be below 2^63", seed.Uint())
 	}
-	if err := cmp.Or(s.Output.checkRasters(), s.Settings.Check()); err != nil {
+	if err := cmp.Or(s.Output.check(), s.Settings.Check()); err != nil {
 		return err
 	}
 	return s.checkSeries()

@@ -123,7 +123,7 @@ func (o Output) RasterExtension() string {
 
 // CheckTools makes sure before a run that it will be able to write its rasters.
 func (o Output) CheckTools() error {
-	if err := CheckGridFormat(o.RasterExtension(), o.CRS); err != nil {
+	if err := CheckGridFormat(o.RasterExtension(), o.CRS); err != nil && o.Writes(OutputRasters) {
 		return fmt.Errorf("%w. To write ESRI ASCII grids instead, set output.raster_format=asc", err)
 	}
 	return nil

@@ -23,6 +23,9 @@ type Label struct {
 
 // Labelled adds the labels to a listing of plants, each under its own name, or with map_ before it where that is taken.
 func Labelled(plants models.Listing, labels []Label) models.Listing {
+	if len(labels) == 0 {
+		return plants
+	}
 	fill, own, taken := plants.Row, len(plants.Columns), []string{"id", "x", "y"}
 	for _, column := range plants.Columns {
 		taken = append(taken, column.Name)

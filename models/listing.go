@@ -8,7 +8,7 @@ import (
 	"github.com/weald-sim/weald/kernels"
 )
 
-// Listing is a table of entities in the order of their IDs, as files show it.
+// Listing is a table of entities in the order of their IDs, as files show it. It is a copy, and stays valid while the model goes on.
 type Listing struct {
 	// Name is the stem of its file, such as plants.
 	Name  string
@@ -43,19 +43,19 @@ type Cell struct {
 	Text  string
 }
 
-// idPrefix makes an ID text, since R and spreadsheets round a number of 64 bits, and polars refuses it.
-const idPrefix = "id"
+// IDPrefix makes an ID text, since R and spreadsheets round a number of 64 bits, and polars refuses it.
+const IDPrefix = "id"
 
 // AppendID appends an ID as results show it, such as id17.
 func AppendID(text []byte, id kernels.ID) []byte {
-	return strconv.AppendUint(append(text, idPrefix...), id.Uint64(), 10)
+	return strconv.AppendUint(append(text, IDPrefix...), id.Uint64(), 10)
 }
 
 // FormatID is like [AppendID], for a string.
 func FormatID(id kernels.ID) string { return string(AppendID(nil, id)) }
 
 // XY returns a row's map coordinates, without the stray digits that adding the origin leaves.
-func (l Listing) XY(row kernels.Row) (x, y float64) {
+func (l *Listing) XY(row kernels.Row) (x, y float64) {
 	stepsPerMetre := math.Pow10(int(l.World.Space().Decimals()))
 	x, y = l.World.XY(row.Pos)
 	return math.Round(x*stepsPerMetre) / stepsPerMetre, math.Round(y*stepsPerMetre) / stepsPerMetre

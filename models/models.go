@@ -40,7 +40,7 @@ type Model interface {
 	Population() int
 	// Summary describes the present step, at no cost worth counting. The names are the same at every step.
 	Summary() []Measure
-	// Listings returns the plants, and then any animals. They can be read until the next step.
+	// Listings returns the plants, and then any animals.
 	Listings() ([]Listing, error)
 	// Maps returns the fields that are worth looking at.
 	Maps() []Map
@@ -78,6 +78,8 @@ type Measure struct {
 	// Species is empty for the whole stand.
 	Species string
 	Value   float64
+	// Count says that the value is always a whole number.
+	Count bool `json:",omitempty"`
 }
 
 // Heading returns the name of the measure's column.

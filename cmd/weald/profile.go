@@ -20,7 +20,7 @@ func profileCommand() *cobra.Command {
 	var trace string
 	cmd := &cobra.Command{
 		Use:     "profile [SCENARIO]",
-		Short:   "Time one run on the CPU and the GPU, pass by pass",
+		Short:   "Time one run on the CPU and the GPU: start-up, each pass, and output",
 		Example: "  weald profile\n  weald profile --set plants=1e6 --steps 30 --trace run.json",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -28,9 +28,11 @@ func profileCommand() *cobra.Command {
 	cmd.Flag("steps").Usage = fmt.Sprintf("stop after step `N` (default: %d)", profiledSteps)
 	cmd.Flags().StringVar((*string)(&hardware.Backend), "backend", "all", "profile `all|cpu|gpu`")
 	cmd.Flags().StringVar(&trace, "trace", "", "write a trace that Perfetto opens to `file`")
+	flags.addLeaveOut()
 	tuningFlags(cmd, &hardware)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		defer collectEarly()()
 		_, scenario, err := flags.load(args)
 		if err != nil {
 			return err
@@ -51,7 +53,7 @@ func profileCommand() *cobra.Command {
 		if first, last := profiles[0].Digest, profiles[len(profiles)-1].Digest; first != last {
 			return fmt.Errorf("the two runs ended with different forests: digests %s and %s", first, last)
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "\nDigest after %d steps: %s\n", scenario.Steps, profiles[0].Digest)
+		fmt.Fprintf(cmd.OutOrStdout(), "\nDigest after %d steps: %s\n", len(profiles[0].Steps), profiles[0].Digest)
 		if trace == "" {
 			return nil
 		}
@@ -75,7 +77,7 @@ func profileSides(cmd *cobra.Command, scenario *files.Scenario, hardware engine.
 		}
 	}
 	for _, hardware.Backend = range sides {
-		profile, err := bench.NewProfile(cmd.Context(), scenario, hardware)
+		profile, err := bench.ProfileCommand(cmd.Context(), scenario, hardware)
 		if err != nil {
 			return nil, err
 		}

@@ -39,10 +39,7 @@ func runCommand() *cobra.Command {
 	f := addRunFlags(cmd)
 	profileFlag(cmd)
 	cmd.RunE = profiled(func(cmd *cobra.Command, args []string) error {
-		// The heap is mostly plain numbers, which are cheap to mark and dear to keep twice.
-		if os.Getenv("GOGC") == "" {
-			defer debug.SetGCPercent(debug.SetGCPercent(5))
-		}
+		defer collectEarly()()
 		signal.Ignore(syscall.SIGPIPE) // a reader that leaves, such as head, is no reason to lose a run
 		r, err := f.open(cmd.Context(), args)
 		if err != nil {
@@ -54,6 +51,15 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
+// collectEarly suits a heap that is mostly plain numbers, which are cheap to mark and dear to keep twice.
+func collectEarly() (restore func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	before := debug.SetGCPercent(5)
+	return func() { debug.SetGCPercent(before) }
+}
+
 func addRunFlags(cmd *cobra.Command) *runFlags {
 	f, flags := &runFlags{}, cmd.Flags()
 	flags.SortFlags = false
@@ -62,6 +68,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.StringVar(&f.resume, "resume", "", "go on from the checkpoint in `DIR`")
 	flags.StringVar(&f.from, "from", "", "branch from the checkpoint in `DIR`, or from a saved state, as a new run with changed settings")
 	f.startFlags = addStartFlags(cmd)
+	f.addLeaveOut()
 	return f
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -20,6 +22,7 @@ type scenarioFlags struct {
 	cmd      *cobra.Command
 	settings []string
 	steps    int
+	leaveOut []string
 }
 
 func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
@@ -30,6 +33,10 @@ func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	return f
 }
 
+func (f *scenarioFlags) addLeaveOut() {
+	f.cmd.Flags().StringSliceVar(&f.leaveOut, "leave-out", nil, "do not write these `kinds` of file: any of tables,rasters,states,pictures")
+}
+
 // allSettings returns those of --set, and those that other flags stand for.
 func (f *scenarioFlags) allSettings() []string {
 	settings := slices.Clone(f.settings)
@@ -37,6 +44,13 @@ func (f *scenarioFlags) allSettings() []string {
 		if flag := f.cmd.Flag(key); flag.Changed {
 			settings = append(settings, key+"="+flag.Value.String())
 		}
+	}
+	if f.cmd.Flags().Changed("leave-out") {
+		kinds := make([]string, len(f.leaveOut))
+		for i, kind := range f.leaveOut {
+			kinds[i] = strconv.Quote(strings.TrimSpace(kind))
+		}
+		settings = append(settings, "output.leave_out=["+strings.Join(kinds, ", ")+"]")
 	}
 	return settings
 }

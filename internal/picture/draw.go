@@ -3,6 +3,8 @@ package picture
 import (
 	"image"
 	"math"
+
+	"github.com/weald-sim/weald/engine/bulk"
 )
 
 // bandSamples is about the height of the bands that goroutines draw, which stay in their caches.
@@ -27,7 +29,7 @@ func (s *Stage) Draw(v View) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, v.Width, v.Height))
 	eye := s.eye(v)
 	light := newSun(v, eye)
-	inParallel(v.Height, max(bandSamples/n, 1), func() func(int, int) {
+	bulk.AllCores.SplitAmong(v.Height, max(bandSamples/n, 1), func() func(int, int) {
 		h := newShader(eye.on(newCanvas(v.Width*n*max(bandSamples, n))), &v, light)
 		return func(top, bottom int) {
 			if !h.stillWanted() {

@@ -3,9 +3,6 @@ package picture
 import (
 	"cmp"
 	"math"
-	"runtime"
-	"sync"
-	"sync/atomic"
 )
 
 // vector is east, north and up in the world; on a canvas it is right, down and towards the eye.
@@ -81,21 +78,6 @@ func (b box) reach(d vector) float64 {
 // bounds returns the box on the canvas that holds one in the world.
 func (c *camera) bounds(b box) box {
 	return box{c.project(b.centre), vector{b.reach(c.right), b.reach(c.down), b.reach(c.back)}.times(c.zoom)}
-}
-
-// inParallel shares the pieces of a range among the cores. Each goroutine calls start once for its worker.
-func inParallel(length, piece int, start func() (work func(from, to int))) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), (length+piece-1)/piece) {
-		workers.Go(func() {
-			work := start()
-			for from := int(next.Add(1)-1) * piece; from < length; from = int(next.Add(1)-1) * piece {
-				work(from, min(from+piece, length))
-			}
-		})
-	}
-	workers.Wait()
 }
 
 // scramble mixes the bits of a number, for variety that is the same in every picture.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/models"
 )
@@ -83,13 +84,22 @@ func (s *Stage) Colouring(by string) (Colouring, error) {
 
 // NewColouring stretches a ramp over the finite values of a number of plants.
 func NewColouring(ramp Ramp, plants int, value func(i int) float64) Colouring {
-	low, high := math.Inf(1), math.Inf(-1)
-	for i := range plants {
-		if x := value(i); math.IsNaN(x) {
-			ramp.Gaps = true
-		} else if !math.IsInf(x, 0) && (x > 0 || !ramp.Log) {
-			low, high = min(low, x), max(high, x)
+	parts := bulk.Gather(bulk.AllCores, plants, spritesPerTask, func(from, to int) Ramp {
+		part := Ramp{Low: math.Inf(1), High: math.Inf(-1)}
+		for i := from; i < to; i++ {
+			switch x := value(i); {
+			case x >= part.Low && x <= part.High:
+			case math.IsNaN(x):
+				part.Gaps = true
+			case !math.IsInf(x, 0) && (x > 0 || !ramp.Log):
+				part.Low, part.High = min(part.Low, x), max(part.High, x)
+			}
 		}
+		return part
+	})
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, part := range parts {
+		low, high, ramp.Gaps = min(low, part.Low), max(high, part.High), ramp.Gaps || part.Gaps
 	}
 	if low > high {
 		low, high = 1, 1

@@ -8,7 +8,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -50,23 +52,26 @@ const (
 	spritesPerTask = 1 << 14
 )
 
-// NewStage prepares a scene. It takes 34 bytes a plant, and 16 more for a moment.
+// NewStage prepares a scene. It takes 34 bytes a plant, and 20 more for a moment.
 func NewStage(site Site, scene *models.Scene) *Stage {
 	s := &Stage{site: site, scene: scene, animals: slices.Clone(scene.Animals), counts: make([]int, len(site.Species)), sparseness: 1}
 	slices.SortFunc(s.animals, func(a, b models.Animal) int { return cmp.Compare(a.ID.Uint64(), b.ID.Uint64()) })
 	order := s.order()
-	s.sprites = make([]sprite, len(order))
-	inParallel(len(order), spritesPerTask, func() func(int, int) {
-		return func(from, to int) {
-			for i := from; i < to; i++ {
-				index := int32(order[i])
-				p := &scene.Plants[index]
-				s.sprites[i] = sprite{p.X, p.Y, p.Height, p.Radius, p.Stem, prominence(p), index, p.Species}
-			}
+	s.sprites = bulk.Make[sprite](len(order))
+	bulk.AllCores.Split(len(order), spritesPerTask, func(from, to int) {
+		// The first loop only copies, so that its misses of the cache overlap.
+		for i, index := range order[from:to] {
+			p := &scene.Plants[index]
+			s.sprites[from+i] = sprite{p.X, p.Y, p.Height, p.Radius, p.Stem, 0, int32(index), p.Species}
+		}
+		for i, index := range order[from:to] {
+			s.sprites[from+i].prominence = prominence(&scene.Plants[index])
 		}
 	})
-	s.measure()
+	var measuring sync.WaitGroup
+	measuring.Go(s.measure)
 	s.buildTree()
+	measuring.Wait()
 	return s
 }
 
@@ -83,64 +88,29 @@ func prominence(p *models.Plant) float32 {
 	return max(p.Radius, p.Height/16, p.Stem) / float32(math.Sqrt(fraction(scramble(p.ID.Low+scramble(p.ID.High+1)))))
 }
 
-// order returns the plants' indices in the low words, sorted by keys in the high ones, and then by ID.
-func (s *Stage) order() []uint64 {
+// order returns the plants' indices, by the octave of their prominence, then along the curve, and then by ID.
+func (s *Stage) order() []uint32 {
 	const curveBits, octaves = 13, 64
 	plants := s.scene.Plants
 	cells := float32((1<<curveBits - 1) / max(s.site.Extent.Width, s.site.Extent.Height))
-	along := func(x float32) uint64 { return spread(uint64(clamp(int(x*cells), 0, 1<<curveBits-1))) }
-	order := make([]uint64, len(plants))
-	inParallel(len(plants), spritesPerTask, func() func(int, int) {
-		return func(from, to int) {
-			for i := from; i < to; i++ {
-				p := &plants[i]
-				octave := clamp(127+octaves/2-int(math.Float32bits(prominence(p))>>23), 0, octaves-1)
-				order[i] = (uint64(octave)<<(2*curveBits)|along(p.Y)<<1|along(p.X))<<32 | uint64(i)
-			}
+	along := func(x float32) uint32 { return spread(uint32(clamp(int(x*cells), 0, 1<<curveBits-1))) }
+	keys := bulk.Make[uint32](len(plants))
+	bulk.AllCores.Split(len(plants), spritesPerTask, func(from, to int) {
+		for i := from; i < to; i++ {
+			p := &plants[i]
+			octave := clamp(127+octaves/2-int(math.Float32bits(prominence(p))>>23), 0, octaves-1)
+			keys[i] = uint32(octave)<<(2*curveBits) | along(p.Y)<<1 | along(p.X)
 		}
 	})
-	order = sortByHighWord(order)
-	byID := func(a, b uint64) int {
-		return cmp.Compare(plants[uint32(a)].ID.Uint64(), plants[uint32(b)].ID.Uint64())
-	}
-	for from, to := 0, 1; from < len(order); from, to = to, to+1 {
-		for to < len(order) && order[to]>>32 == order[from]>>32 {
-			to++
-		}
-		if to-from > 1 {
-			slices.SortFunc(order[from:to], byID)
-		}
-	}
-	return order
+	return bulk.AllCores.Order(bulk.Keys{Low: keys, Tie: func(a, b uint32) int { return cmp.Compare(plants[a].ID.Uint64(), plants[b].ID.Uint64()) }})
 }
 
 // spread puts a zero between every two of 16 bits.
-func spread(x uint64) uint64 {
+func spread(x uint32) uint32 {
 	x = (x | x<<8) & 0x00ff00ff
 	x = (x | x<<4) & 0x0f0f0f0f
 	x = (x | x<<2) & 0x33333333
 	return (x | x<<1) & 0x55555555
-}
-
-// sortByHighWord is a radix sort, which is some ten times as fast here as comparing.
-func sortByHighWord(keys []uint64) []uint64 {
-	const bits, mask = 11, 1<<11 - 1
-	sorted := make([]uint64, len(keys))
-	for shift := 32; shift < 64; shift += bits {
-		var next [mask + 2]int
-		for _, key := range keys {
-			next[key>>shift&mask+1]++
-		}
-		for digit := range mask {
-			next[digit+1] += next[digit]
-		}
-		for _, key := range keys {
-			sorted[next[key>>shift&mask]] = key
-			next[key>>shift&mask]++
-		}
-		keys, sorted = sorted, keys
-	}
-	return keys
 }
 
 func (s *Stage) measure() {
@@ -162,32 +132,43 @@ func (s *Stage) buildTree() {
 	if len(s.sprites) == 0 {
 		return
 	}
-	level := bound(s.sprites, spritesPerNode, nodeOf)
+	level := bound(s.sprites, spritesPerNode, boundSprites)
 	for s.levels = append(s.levels, level); len(level) > 1; s.levels = append(s.levels, level) {
-		level = bound(level, nodesPerNode, func(n *node) node { return *n })
+		level = bound(level, nodesPerNode, boundNodes)
 	}
 	s.tallest, s.widest = float64(level[0].height), float64(level[0].radius)
 }
 
 // bound returns a node for each run of children.
-func bound[T any](children []T, run int, boundsOf func(*T) node) []node {
+func bound[T any](children []T, run int, boundsOf func([]T) node) []node {
 	nodes := make([]node, (len(children)+run-1)/run)
-	inParallel(len(nodes), spritesPerTask/run, func() func(int, int) {
-		return func(from, to int) {
-			for i := from; i < to; i++ {
-				a := boundsOf(&children[i*run])
-				for child := i*run + 1; child < min((i+1)*run, len(children)); child++ {
-					b := boundsOf(&children[child])
-					a = node{
-						min(a.left, b.left), min(a.bottom, b.bottom), max(a.right, b.right), max(a.top, b.top),
-						max(a.height, b.height), max(a.radius, b.radius), max(a.prominence, b.prominence),
-					}
-				}
-				nodes[i] = a
-			}
+	bulk.AllCores.Split(len(nodes), spritesPerTask/run, func(from, to int) {
+		for i := from; i < to; i++ {
+			nodes[i] = boundsOf(children[i*run : min((i+1)*run, len(children))])
 		}
 	})
 	return nodes
+}
+
+func boundSprites(sprites []sprite) node {
+	n := nodeOf(&sprites[0])
+	for i := range sprites[1:] {
+		n.include(nodeOf(&sprites[1+i]))
+	}
+	return n
+}
+
+func boundNodes(nodes []node) node {
+	n := nodes[0]
+	for _, other := range nodes[1:] {
+		n.include(other)
+	}
+	return n
+}
+
+func (n *node) include(other node) {
+	n.left, n.bottom, n.right, n.top = min(n.left, other.left), min(n.bottom, other.bottom), max(n.right, other.right), max(n.top, other.top)
+	n.height, n.radius, n.prominence = max(n.height, other.height), max(n.radius, other.radius), max(n.prominence, other.prominence)
 }
 
 // walk visits the sprites under the nodes that are wanted.

@@ -1,6 +1,10 @@
 package picture
 
-import "math"
+import (
+	"math"
+
+	"github.com/weald-sim/weald/engine/bulk"
+)
 
 // sun lights a view from its upper left, and knows how high the first thing is that each of its rays meets.
 type sun struct {
@@ -36,7 +40,7 @@ func newSun(v View, eye *painter) *sun {
 	coarse := *eye.cast
 	coarse.resolve(max(1/s.camera.zoom, eye.sample))
 	coarse.plumpness = 0.86
-	inParallel(s.height, bandSamples, func() func(int, int) {
+	bulk.AllCores.SplitAmong(s.height, bandSamples, func() func(int, int) {
 		p := painter{cast: &coarse, canvas: &canvas{}, camera: s.camera, cut: eye.cut}
 		return func(top, bottom int) {
 			p.depth = s.depth[top*s.width : bottom*s.width]

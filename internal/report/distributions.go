@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/internal/picture"
 	"github.com/weald-sim/weald/models"
@@ -14,21 +15,53 @@ type histogram struct {
 	counts []float64
 }
 
-func newHistogram(ramp picture.Ramp, classes int) histogram {
+func newHistogram(ramp picture.Ramp, classes int) *histogram {
 	if ramp.High <= ramp.Low {
 		ramp.Low, ramp.High = ramp.Low/2, ramp.High*2
 	}
-	return histogram{ramp, make([]float64, classes)}
+	return &histogram{ramp, make([]float64, classes)}
 }
 
-func (h histogram) add(value, weight float64) {
+// classOf returns the number of classes for a value that lies below them all, or is NaN.
+func (h *histogram) classOf(value float64) int {
 	if class := h.ramp.Fraction(value) * float64(len(h.counts)); class >= 0 {
-		h.counts[int(min(class, float64(len(h.counts)-1)))] += weight
+		return int(min(class, float64(len(h.counts)-1)))
+	}
+	return len(h.counts)
+}
+
+func (h *histogram) add(class int, weight float64) {
+	if class < len(h.counts) {
+		h.counts[class] += weight
+	}
+}
+
+// classifier returns classOf for a number of values. For many, it looks a value's leading bits up, and
+// works out only the few that lie near the edge of a class. That spares two logarithms a plant.
+func (h *histogram) classifier(values int) func(value float32) int {
+	const lowBits, nearAnEdge = 16, math.MaxUint8
+	exactly := func(value float32) int { return h.classOf(float64(value)) }
+	known := make([]uint8, 1<<(31-lowBits))
+	if values < 2*len(known) {
+		return exactly
+	}
+	for leading := range uint32(len(known)) {
+		class := exactly(math.Float32frombits(leading << lowBits))
+		if class != exactly(math.Float32frombits((leading+1)<<lowBits-1)) {
+			class = nearAnEdge
+		}
+		known[leading] = uint8(class)
+	}
+	return func(value float32) int {
+		if leading := int(math.Float32bits(value) >> lowBits); leading < len(known) && known[leading] != nearAnEdge {
+			return int(known[leading])
+		}
+		return exactly(value)
 	}
 }
 
 // outline returns both ends of each class's top.
-func (h histogram) outline() (points []chart.Point) {
+func (h *histogram) outline() (points []chart.Point) {
 	edge := func(class int) float64 { return h.ramp.Value(float64(class) / float64(len(h.counts))) }
 	for class, count := range h.counts {
 		points = append(points, chart.Point{X: edge(class), Y: count}, chart.Point{X: edge(class + 1), Y: count})
@@ -37,18 +70,26 @@ func (h histogram) outline() (points []chart.Point) {
 }
 
 // bySpecies charts the distribution of a value.
-func bySpecies(title string, ramp picture.Ramp, plants []models.Plant, site picture.Site, species []int, value func(i int) float64) chart.Chart {
+func bySpecies(title string, ramp picture.Ramp, plants []models.Plant, site picture.Site, species []int, value func(*models.Plant) float32) chart.Chart {
+	const plantsPerTask = 1 << 17
 	classes := min(max(int(math.Cbrt(float64(len(plants)))*2), 8), 48)
-	histograms := make([]histogram, len(site.Species))
-	for i := range histograms {
-		histograms[i] = newHistogram(ramp, classes)
-	}
-	for i := range plants {
-		histograms[plants[i].Species].add(value(i), 1)
-	}
+	classOf := newHistogram(ramp, classes).classifier(len(plants))
+	parts := bulk.Gather(bulk.AllCores, len(plants), plantsPerTask, func(from, to int) []int32 {
+		counts := make([]int32, len(site.Species)*(classes+1))
+		for i := from; i < to; i++ {
+			counts[int(plants[i].Species)*(classes+1)+classOf(value(&plants[i]))]++
+		}
+		return counts
+	})
 	c := chart.Chart{Title: title, X: chart.Axis{Label: ramp.Title(), Log: ramp.Log}, Y: chart.Axis{Label: "plants in each class", FromZero: true}}
 	for _, i := range species {
-		c.Series = append(c.Series, seriesOf(site, i, histograms[i].outline()))
+		h := newHistogram(ramp, classes)
+		for _, counts := range parts {
+			for class, count := range counts[i*(classes+1):][:classes] {
+				h.add(class, float64(count))
+			}
+		}
+		c.Series = append(c.Series, seriesOf(site, i, h.outline()))
 	}
 	return c
 }
@@ -56,11 +97,11 @@ func bySpecies(title string, ramp picture.Ramp, plants []models.Plant, site pict
 // sizes charts the plants' masses, and their heights if they have any.
 func sizes(plants []models.Plant, site picture.Site, species []int) []chart.Chart {
 	mass := picture.NewColouring(picture.Ramp{Name: "mass", Unit: site.Mass, Log: true}, len(plants), func(i int) float64 { return float64(plants[i].Mass) })
-	charts := []chart.Chart{bySpecies("Size distribution", mass.Ramp, plants, site, species, mass.Value)}
+	charts := []chart.Chart{bySpecies("Size distribution", mass.Ramp, plants, site, species, func(p *models.Plant) float32 { return p.Mass })}
 	height := picture.NewColouring(picture.Ramp{Name: "height", Unit: site.Length}, len(plants), func(i int) float64 { return float64(plants[i].Height) })
 	if height.High > 0 {
 		height.Low = 0
-		heights := bySpecies("Heights", height.Ramp, plants, site, species, height.Value)
+		heights := bySpecies("Heights", height.Ramp, plants, site, species, func(p *models.Plant) float32 { return p.Height })
 		heights.Y.Log = len(species) > 1 // or herbs would flatten the trees
 		charts = append(charts, heights)
 	}
@@ -69,7 +110,7 @@ func sizes(plants []models.Plant, site picture.Site, species []int) []chart.Char
 
 func plantLight(plants []models.Plant, site picture.Site, species []int) chart.Chart {
 	ramp := picture.Ramp{Name: "fraction of what it would get alone", High: 1}
-	return bySpecies("What each plant gets", ramp, plants, site, species, func(i int) float64 { return float64(plants[i].Light) })
+	return bySpecies("What each plant gets", ramp, plants, site, species, func(p *models.Plant) float32 { return p.Light })
 }
 
 // groundLight charts how much of the ground gets how much light, or in a flat world, the light along it.
@@ -86,7 +127,7 @@ func groundLight(ground *picture.Ground, site picture.Site) chart.Chart {
 	}
 	h, sum := newHistogram(ground.Ramp, 40), 0.0
 	for _, light := range ground.Cells {
-		h.add(float64(light), 100/float64(len(ground.Cells)))
+		h.add(h.classOf(float64(light)), 100/float64(len(ground.Cells)))
 		sum += float64(light)
 	}
 	c.X.Label, c.Y = "fraction of full light", chart.Axis{Label: "per cent of the ground", FromZero: true}

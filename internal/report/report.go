@@ -3,12 +3,15 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"html/template"
 	"image"
 	"image/jpeg"
 	"io"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/internal/picture"
@@ -59,17 +62,20 @@ func SightOf(model models.Model) (_ *Sight, err error) {
 // Report is a run's pictures, charts and facts.
 type Report struct {
 	Run
-	// Map shows the whole world.
-	Map *image.RGBA
+	// MapPNG shows the whole world.
+	MapPNG []byte
 
 	Site              picture.Site
 	Step, Plants      float64
-	Pictures, Fields  []Picture
+	Pictures, Fields  []*Picture
 	History, Thinning []chart.Chart
 	Sizes, Light      []chart.Chart
 	Census            census
 	// SpeciesLeftOut counts those that the charts have no colour for.
 	SpeciesLeftOut int
+
+	// aside does the work that takes only one core, such as compressing a picture, while all draw the next.
+	aside errgroup.Group
 }
 
 // Picture is an image in the page.
@@ -91,10 +97,14 @@ func New(ctx context.Context, run Run, sight *Sight) (*Report, error) {
 		History: history.charts(site, species), Thinning: history.thinning(site), Census: censusOf(sight.measures),
 		Sizes: sizes(subject.Scene().Plants, site, species), Light: []chart.Chart{plantLight(subject.Scene().Plants, site, species)},
 	}
-	if err := r.drawPlants(ctx, subject); err != nil {
+	err = r.drawPlants(ctx, subject)
+	if err == nil {
+		r.drawFields(sight.grounds)
+	}
+	if err := cmp.Or(err, r.aside.Wait()); err != nil {
 		return nil, err
 	}
-	return r, r.drawFields(sight.grounds)
+	return r, nil
 }
 
 // WriteHTML writes the page.
@@ -121,15 +131,20 @@ func (r *Report) drawPlants(ctx context.Context, subject *picture.Subject) error
 		if err != nil {
 			return nil, err
 		}
-		embedded, err := embed(drawn)
-		r.Pictures = append(r.Pictures, Picture{title, caption, embedded})
-		return drawn, err
+		r.Pictures = append(r.Pictures, r.embed(title, caption, drawn))
+		return drawn, nil
 	}
 	whole, near := r.widths()
-	var err error
-	if r.Map, err = draw("The whole world", "", r.Site.Overview(whole)); err != nil {
+	overview, err := draw("The whole world", "", r.Site.Overview(whole))
+	if err != nil {
 		return err
 	}
+	r.aside.Go(func() error {
+		var file bytes.Buffer
+		err := picture.WritePNG(&file, overview)
+		r.MapPNG = file.Bytes()
+		return err
+	})
 	place, closer := subject.CloseUp()
 	where := "Around (" + chart.Rounded(place.Left+place.Width/2, 3) + ", " + chart.Rounded(place.Bottom+place.Height/2, 3) + ")."
 	detail := r.Site.Overview(near)
@@ -149,7 +164,7 @@ func (r *Report) drawPlants(ctx context.Context, subject *picture.Subject) error
 }
 
 // drawFields maps each field that is not the same everywhere, and always the ground light.
-func (r *Report) drawFields(grounds picture.Grounds) error {
+func (r *Report) drawFields(grounds picture.Grounds) {
 	bare := picture.NewStage(r.Site, &models.Scene{})
 	for _, ground := range grounds {
 		if ground.Name == models.GroundLight {
@@ -161,17 +176,19 @@ func (r *Report) drawFields(grounds picture.Grounds) error {
 		if ground.Colours == picture.Earth {
 			ground.Colours = picture.Viridis
 		}
-		embedded, err := embed(bare.Figure(r.Site.Whole(), r.Site.Overview(fieldWidth), picture.Colouring{}, ground).Draw())
-		if err != nil {
-			return err
-		}
-		r.Fields = append(r.Fields, Picture{Title: capitalised(ground.Title()), Image: embedded})
+		drawn := bare.Figure(r.Site.Whole(), r.Site.Overview(fieldWidth), picture.Colouring{}, ground).Draw()
+		r.Fields = append(r.Fields, r.embed(capitalised(ground.Title()), "", drawn))
 	}
-	return nil
 }
 
-func embed(drawn image.Image) (template.URL, error) {
-	var file bytes.Buffer
-	err := jpeg.Encode(&file, drawn, &jpeg.Options{Quality: 88})
-	return chart.DataURL("image/jpeg", file.Bytes()), err
+// embed returns a picture that has its Image once the work aside is done.
+func (r *Report) embed(title, caption string, drawn image.Image) *Picture {
+	p := &Picture{Title: title, Caption: caption}
+	r.aside.Go(func() error {
+		var file bytes.Buffer
+		err := jpeg.Encode(&file, drawn, &jpeg.Options{Quality: 88})
+		p.Image = chart.DataURL("image/jpeg", file.Bytes())
+		return err
+	})
+	return p
 }

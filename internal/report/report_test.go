@@ -158,7 +158,7 @@ func BenchmarkDefaultRun(b *testing.B) {
 			b.Fatal(err)
 		}
 		r, err := New(b.Context(), run, sight)
-		if err != nil || picture.WritePNG(io.Discard, r.Map) != nil || r.WriteHTML(io.Discard) != nil {
+		if err != nil || r.WriteHTML(io.Discard) != nil {
 			b.Fatal("there is no report: ", err)
 		}
 	}

@@ -31,7 +31,12 @@ func readNote(checkpoint *engine.Checkpoint) (n note, err error) {
 	return n, nil
 }
 
-// save writes a checkpoint, and the summary so far.
+// saver is an [engine.World], or a copy of its [engine.State].
+type saver interface {
+	Save(ctx context.Context, to io.Writer, note []byte) error
+}
+
+// save writes a checkpoint and the summary so far, unless the step has them already.
 func (r *Run) save() error {
 	if r.saved == r.step() {
 		return nil
@@ -40,25 +45,63 @@ func (r *Run) save() error {
 }
 
 func (r *Run) saveAgain() error {
-	if err := r.writeState(checkpointFile, r.history); err != nil {
+	defer r.watch.begin("writing checkpoints")()
+	if err := r.writeState(checkpointFile, r.Model.Engine(), r.noteWith(r.history)); err != nil {
 		return err
 	}
 	r.saved, r.savedAt = r.step(), time.Now()
 	return r.folder.writeBytes(summaryFile, r.Summary)
 }
 
-// writeState saves the world, with the scenario and as much of the run's history as is given.
-func (r *Run) writeState(name string, past history) error {
+// saveEnd writes the summary, and the checkpoint if the run keeps one.
+func (r *Run) saveEnd() error {
+	if keepsOne := r.Scenario.Output.CheckpointSeconds > 0 || r.saved != noCheckpoint; keepsOne && r.saved != r.step() {
+		return r.saveAgain()
+	}
+	return r.folder.writeBytes(summaryFile, r.Summary)
+}
+
+// startSaving is like save, but works in the background if memory has room for a copy of the state.
+func (r *Run) startSaving() error {
+	if err := r.awaitWriting(); err != nil {
+		return err
+	}
+	// The state is under half of a world's memory, and the rest is scratch.
+	if used, limit := r.Model.Engine().Memory(); used/2 > limit-used {
+		return r.save()
+	}
+	defer r.watch.begin("copying the state")()
+	state, err := r.Model.Engine().State()
+	if err != nil {
+		return err
+	}
+	n := r.noteWith(r.history)
+	r.savedAt = time.Now()
+	r.startWriting(r.step(), func() error {
+		defer r.watch.beginInBackground("writing checkpoints")()
+		if err := r.writeState(checkpointFile, state, n); err != nil {
+			return err
+		}
+		return r.folder.writeBytes(summaryFile, n.Summary)
+	})
+	return nil
+}
+
+// noteWith returns the note for this step, with as much of the run's history as is given. writeState adds the scenario.
+func (r *Run) noteWith(past history) note { return note{Plants: r.Model.Population(), history: past} }
+
+func (r *Run) writeState(name string, state saver, n note) error {
 	scenario, err := r.Scenario.TOML()
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(note{ScenarioTOML: string(scenario), Plants: r.Model.Population(), history: past})
+	n.ScenarioTOML = string(scenario)
+	text, err := json.Marshal(n)
 	if err != nil {
 		return err
 	}
 	ctx := context.Background() // an interrupted run is saved too
-	return r.folder.write(name, func(w io.Writer) error { return r.Model.Engine().Save(ctx, w, text) })
+	return r.folder.write(name, func(w io.Writer) error { return state.Save(ctx, w, text) })
 }
 
 // Resume takes up the run in a folder at its checkpoint. If lastStep is not nil, the run ends there instead.

@@ -4,14 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
-	"github.com/weald-sim/weald/internal/picture"
+	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/report"
 )
 
-// Draw adds the map and the report to a finished run's results, and closes the model.
+// Draw adds the map and the report to a finished run's results, unless they are left out. The model cannot be used after it.
 func (r *Run) Draw(ctx context.Context, record *Record) error {
+	if !r.Scenario.Output.Writes(files.OutputPictures) {
+		return nil
+	}
+	defer r.watch.begin("pictures")()
 	err := r.draw(ctx, record)
 	if errors.Is(err, context.Canceled) {
 		err = errInterrupted
@@ -39,7 +42,7 @@ func (r *Run) draw(ctx context.Context, record *Record) error {
 	if err != nil {
 		return err
 	}
-	if err := r.folder.write(mapFile, func(w io.Writer) error { return picture.WritePNG(w, drawn.Map) }); err != nil {
+	if err := r.folder.writeBytes(mapFile, drawn.MapPNG); err != nil {
 		return err
 	}
 	return r.folder.write(reportFile, drawn.WriteHTML)

@@ -1,11 +1,11 @@
 package run
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -53,17 +53,17 @@ func Version() string {
 
 // writeResults writes run.json last, so that it marks a finished run.
 func (r *Run) writeResults() (*Record, error) {
-	record, err := r.record()
-	if err != nil {
+	if err := cmp.Or(r.awaitWriting(), r.folder.removeEnding()); err != nil {
 		return nil, err
 	}
-	if err := r.folder.removeEnding(); err != nil {
-		return nil, err
+	copyErr := r.startSnapshot("", files.CSV)
+	saveErr := r.saveEnd()
+	record, recordErr := r.record()
+	writeErr := r.awaitWriting()
+	if saveErr != nil && writeErr != nil {
+		saveErr = r.saveEnd() // on a full disk, the tables may have taken the room that it needed
 	}
-	if err := r.folder.writeBytes(summaryFile, r.Summary); err != nil {
-		return nil, err
-	}
-	if err := r.writeSnapshot("", files.CSV); err != nil {
+	if err := cmp.Or(saveErr, copyErr, recordErr, writeErr); err != nil {
 		return nil, err
 	}
 	return record, r.folder.write(recordFile, func(w io.Writer) error {
@@ -74,6 +74,7 @@ func (r *Run) writeResults() (*Record, error) {
 }
 
 func (r *Run) record() (*Record, error) {
+	defer r.watch.begin("digest")()
 	digest, err := r.Model.Engine().Digest()
 	if err != nil {
 		return nil, err
@@ -122,32 +123,4 @@ func spellInfinities(value any) any {
 		}
 	}
 	return value
-}
-
-func (r *Run) writeSnapshot(suffix string, format files.TableFormat) error {
-	listings, err := r.Model.Listings()
-	if err != nil {
-		return err
-	}
-	listings[0] = files.Labelled(listings[0], r.Labels)
-	for _, listing := range listings {
-		err := r.folder.write(listing.Name+suffix+"."+string(format), func(w io.Writer) error { return files.WriteListing(w, format, listing) })
-		if err != nil {
-			return err
-		}
-	}
-	for _, m := range r.Model.Maps() {
-		if !m.Result {
-			continue
-		}
-		grid, err := m.Values()
-		if err != nil {
-			return err
-		}
-		grid.System = r.Scenario.Output.CRS
-		if err := files.SaveGrid(filepath.Join(r.folder.path, m.Name+suffix+r.Scenario.Output.RasterExtension()), grid); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -20,9 +20,12 @@ type Run struct {
 
 	history
 	folder *folder
-	// saved is the step of the last checkpoint, or -1, and savedAt its time.
+	// saved is the step of the last checkpoint, or noCheckpoint, and savedAt its time.
 	saved   int
 	savedAt time.Time
+	// writing is nil if nothing has been started in the background since the last wait.
+	writing *writing
+	watch   Watch
 }
 
 // history is what a run knows beyond its scenario and its world.
@@ -50,6 +53,7 @@ type Options struct {
 	// Folder is for the results. If it is empty, a fresh one is made.
 	Folder    string
 	Overwrite bool
+	Watch     Watch
 }
 
 // Start sets a scenario up. If it is refused, no file has been touched.
@@ -60,7 +64,7 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 	if err := o.Scenario.Output.CheckTools(); err != nil {
 		return nil, err
 	}
-	r := &Run{Scenario: o.Scenario, history: o.history(), saved: -1}
+	r := &Run{Scenario: o.Scenario, history: o.history(), saved: noCheckpoint, watch: o.Watch}
 	r.Model, err = o.open(ctx)
 	if errors.Is(err, context.Canceled) {
 		return nil, errInterrupted
@@ -102,6 +106,7 @@ func (o Options) history() history {
 }
 
 func (o Options) open(ctx context.Context) (models.Model, error) {
+	defer o.Watch.begin(StartUp)()
 	if o.Origin != nil {
 		return o.Origin.Open(ctx, o.Scenario, o.Hardware)
 	}
@@ -113,6 +118,7 @@ func (r *Run) Folder() string { return r.folder.path }
 
 // Close frees the world and the folder.
 func (r *Run) Close() {
+	_ = r.awaitWriting() // Finish has reported what matters
 	r.Model.Close()
 	r.folder.close()
 }
@@ -122,17 +128,12 @@ func (r *Run) Close() {
 func (r *Run) Finish(ctx context.Context, stepped func()) (*Record, error) {
 	for r.goesOn() {
 		if ctx.Err() != nil {
-			return nil, r.stopped(errors.Join(errInterrupted, r.save()))
+			return nil, r.stopped(errors.Join(errInterrupted, r.interrupt()))
 		}
 		if err := r.advance(ctx); err != nil {
 			return nil, r.stopped(err)
 		}
 		stepped()
-	}
-	if r.Scenario.Output.CheckpointSeconds > 0 || r.saved >= 0 {
-		if err := r.save(); err != nil {
-			return nil, r.stopped(err)
-		}
 	}
 	record, err := r.writeResults()
 	if err != nil {
@@ -143,43 +144,72 @@ func (r *Run) Finish(ctx context.Context, stepped func()) (*Record, error) {
 
 var errInterrupted = errors.New("interrupted")
 
+// interrupt saves the present step, unless a snapshot before it could not be written.
+func (r *Run) interrupt() error {
+	if err := r.awaitWriting(); err != nil {
+		return err
+	}
+	return r.save()
+}
+
 func (r *Run) step() int { return r.Model.Engine().Steps() }
 
 func (r *Run) goesOn() bool { return r.step() < r.Scenario.Steps && r.Model.Ending() == "" }
 
 func (r *Run) advance(ctx context.Context) error {
-	plants, began := r.Model.Population(), time.Now()
+	plants, began, end := r.Model.Population(), time.Now(), r.watch.begin(Step)
 	if err := r.Model.Step(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}
+	end()
 	r.PlantSteps += int64(plants)
 	r.Stepping += time.Since(began)
 	return r.observe()
 }
 
-// observe writes what is due at this step. The checkpoint comes last, so that none is ahead of its snapshots.
+// observe starts to write what is due at this step. The checkpoint comes last, so that none is ahead of its snapshots.
 func (r *Run) observe() error {
 	output := r.Scenario.Output
 	r.Summary = files.AppendSummary(r.Summary, r.Model)
+	if err := r.heedWriting(); err != nil {
+		return err
+	}
 	if output.SnapshotEvery > 0 && r.step()%output.SnapshotEvery == 0 {
-		if err := r.writeSnapshot(fmt.Sprintf("-%06d", r.step()), output.Format); err != nil {
-			return err
-		}
-		// Pictures need what no listing has, such as the shapes of L-system trees.
-		if err := r.writeState(fmt.Sprintf(stateFile, r.step()), history{Name: r.Name, StemMap: r.StemMap, Labels: r.Labels}); err != nil {
+		if err := r.takeSnapshot(); err != nil {
 			return err
 		}
 	}
 	if output.CheckpointSeconds > 0 && time.Since(r.savedAt).Seconds() >= output.CheckpointSeconds {
-		return r.save()
+		return r.startSaving()
 	}
 	return nil
 }
 
-// stopped adds to an error how to go on.
+// stopped lets the files that are under way be finished, and adds to an error how to go on.
 func (r *Run) stopped(err error) error {
-	if r.saved < 0 {
+	if err = errors.Join(err, r.awaitWriting()); r.saved == noCheckpoint {
 		return err
 	}
-	return fmt.Errorf("%w\nStep %d is saved. Go on from it with: weald run --resume \"%s\"", err, r.saved, r.folder.path)
+	return &resumable{err, r.saved, r.folder.path}
+}
+
+// resumable is an error after which a run can go on.
+type resumable struct {
+	cause  error
+	step   int
+	folder string
+}
+
+func (e *resumable) Error() string {
+	return fmt.Sprintf("%v\nStep %d is saved. Go on from it with: weald run --resume \"%s\"", e.cause, e.step, e.folder)
+}
+
+func (e *resumable) Unwrap() error { return e.cause }
+
+// Cause returns a run's error without its advice on how to go on.
+func Cause(err error) error {
+	if stop, ok := errors.AsType[*resumable](err); ok {
+		return stop.cause
+	}
+	return err
 }

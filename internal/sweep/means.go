@@ -54,9 +54,7 @@ func (quantiles studentsT) estimate(t tally) estimate {
 func (e estimate) appendCells(line []byte) []byte {
 	line = strconv.AppendInt(append(line, ','), int64(e.N), 10)
 	for _, x := range []float64{e.Mean, e.Low, e.High} {
-		if line = append(line, ','); !math.IsNaN(x) {
-			line = strconv.AppendFloat(line, x, 'g', 7, 64)
-		}
+		line = files.AppendMeasure(append(line, ','), x)
 	}
 	return line
 }

@@ -37,8 +37,8 @@ func (f *Forest) Population() int { return f.Plants.Len() }
 func (f *Forest) Summary() []models.Measure {
 	c := f.census
 	summary := []models.Measure{
-		{Name: "trees", Value: float64(c.Trees)},
-		{Name: "leaves", Value: float64(c.Leaves)},
+		{Name: "trees", Value: float64(c.Trees), Count: true},
+		{Name: "leaves", Value: float64(c.Leaves), Count: true},
 		{Name: "mean_mass", Value: c.MeanMass},
 		{Name: "mean_angle", Value: c.MeanAngle},
 		{Name: "clark_evans", Value: c.ClarkEvans},
@@ -55,12 +55,12 @@ func (f *Forest) Summary() []models.Measure {
 }
 
 func (s Stock) measures(species string) []models.Measure {
-	return []models.Measure{{Name: "plants", Species: species, Value: float64(s.Plants)}, {Name: "biomass", Species: species, Value: s.Biomass}}
+	return []models.Measure{{Name: "plants", Species: species, Value: float64(s.Plants), Count: true}, {Name: "biomass", Species: species, Value: s.Biomass}}
 }
 
 // Listings implements [models.Model].
 func (f *Forest) Listings() ([]models.Listing, error) {
-	view, err := f.Plants.View()
+	plants, err := f.Plants.Rows()
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (f *Forest) Listings() ([]models.Listing, error) {
 		columns = append(columns, models.Column{Name: name})
 	}
 	row := func(i int, cells []models.Cell) kernels.Row {
-		p := view.At(i)
+		p := plants[i]
 		height, radius := f.kinds[p.Species].outline(p)
 		copy(cells, []models.Cell{
 			{Text: f.config.Species[p.Species].Name}, {Int: p.Age}, {Int: p.Generation}, {Int: p.Variant},
@@ -80,7 +80,7 @@ func (f *Forest) Listings() ([]models.Listing, error) {
 		})
 		return p.Row
 	}
-	return []models.Listing{{Name: "plants", World: f.World, Columns: columns, Len: view.Len(), Row: row}}, nil
+	return []models.Listing{{Name: "plants", World: f.World, Columns: columns, Len: len(plants), Row: row}}, nil
 }
 
 // Maps implements [models.Model].

@@ -29,7 +29,7 @@ func (w *Woodland) Census() (all Stand, bySpecies []Stand) {
 // Summary implements [models.Model].
 func (w *Woodland) Summary() []models.Measure {
 	all, bySpecies := w.Census()
-	summary := all.measures([]models.Measure{{Name: "seeds", Value: float64(w.Seeds.Len())}}, "")
+	summary := all.measures([]models.Measure{{Name: "seeds", Value: float64(w.Seeds.Len()), Count: true}}, "")
 	summary = w.geneMeasures(summary, -1)
 	for i, stand := range bySpecies {
 		name := w.config.Species[i].Name
@@ -43,7 +43,7 @@ func (w *Woodland) Summary() []models.Measure {
 
 func (s Stand) measures(summary []models.Measure, species string) []models.Measure {
 	return append(summary,
-		models.Measure{Name: "plants", Species: species, Value: float64(s.Plants)},
+		models.Measure{Name: "plants", Species: species, Value: float64(s.Plants), Count: true},
 		models.Measure{Name: "stems_ha", Species: species, Value: s.StemsPerHectare},
 		models.Measure{Name: "basal_area_m2_ha", Species: species, Value: s.BasalAreaPerHectare},
 		models.Measure{Name: "biomass_t_ha", Species: species, Value: s.BiomassPerHectare})

@@ -35,13 +35,13 @@ func (h *Herd) measures(species []Species) []models.Measure {
 	if h == nil {
 		return nil
 	}
-	measures := []models.Measure{{Name: "grazers", Value: float64(h.Grazers.Len())}, {Name: "seedlings_eaten"}, {Name: "seeds_eaten"}}
+	measures := []models.Measure{{Name: "grazers", Value: float64(h.Grazers.Len()), Count: true}, {Name: "seedlings_eaten", Count: true}, {Name: "seeds_eaten", Count: true}}
 	for i, m := range h.meals {
 		measures[1].Value += float64(m.Seedlings)
 		measures[2].Value += float64(m.Seeds)
 		measures = append(measures,
-			models.Measure{Name: "seedlings_eaten", Species: species[i].Name, Value: float64(m.Seedlings)},
-			models.Measure{Name: "seeds_eaten", Species: species[i].Name, Value: float64(m.Seeds)})
+			models.Measure{Name: "seedlings_eaten", Species: species[i].Name, Value: float64(m.Seedlings), Count: true},
+			models.Measure{Name: "seeds_eaten", Species: species[i].Name, Value: float64(m.Seeds), Count: true})
 	}
 	return measures
 }
@@ -50,16 +50,16 @@ func (h *Herd) listings(world *engine.World) ([]models.Listing, error) {
 	if h == nil {
 		return nil, nil
 	}
-	view, err := h.Grazers.View()
+	grazers, err := h.Grazers.Rows()
 	return []models.Listing{{
-		Name: "grazers", World: world, Len: view.Len(),
+		Name: "grazers", World: world, Len: len(grazers),
 		Columns: []models.Column{
 			{Name: "age", Type: models.Int}, {Name: "heading_deg"}, {Name: "reserve_years"},
 			{Name: "seedlings_seen", Type: models.Int}, {Name: "grazers_seen", Type: models.Int},
 			{Name: "seedlings_eaten", Type: models.Int}, {Name: "seeds_eaten", Type: models.Int},
 		},
 		Row: func(i int, cells []models.Cell) kernels.Row {
-			g := view.At(i)
+			g := grazers[i]
 			copy(cells, []models.Cell{
 				{Int: g.Age}, {Float: bearing(g.Heading)}, {Float: g.Reserve},
 				{Int: g.Food.Count}, {Int: g.Company.Count}, {Int: g.SeedlingsEaten}, {Int: g.SeedsEaten},

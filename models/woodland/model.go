@@ -3,9 +3,9 @@ package woodland
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
@@ -45,25 +45,38 @@ func (w *Woodland) Maps() []models.Map {
 	return append([]models.Map{{Name: models.GroundLight, Values: models.ValuesOf(w.GroundLight), Result: true}}, w.terrainMaps()...)
 }
 
+// listed is what a listing keeps of a plant, but for its genes.
+type listed struct {
+	kernels.Row
+	species, age      int32
+	dbh, crown, light float32
+}
+
 // Listings implements [models.Model].
 func (w *Woodland) Listings() ([]models.Listing, error) {
 	view, err := w.Plants.View()
 	if err != nil {
 		return nil, err
 	}
+	rows := engine.Collect(view, func(p *Plant, kept *listed) { *kept = listed{p.Row, p.Species, p.Age, p.DBH, p.Crown, p.Light} })
+	var genes []Genes
+	if w.heredity.Evolving {
+		genes = engine.Collect(view, func(p *Plant, kept *Genes) { *kept = p.Genes })
+	}
+	species, traits := w.Species(), len(w.config.Evolution)
 	plants := models.Listing{
-		Name: "plants", World: w.World, Len: view.Len(),
+		Name: "plants", World: w.World, Len: len(rows),
 		Columns: []models.Column{
 			{Name: "species", Type: models.Text}, {Name: "age", Type: models.Int},
 			{Name: "dbh_cm"}, {Name: "height_m"}, {Name: "crown_radius_m"}, {Name: "light"},
 		},
 		Row: func(i int, cells []models.Cell) kernels.Row {
-			p := view.At(i)
-			species := &w.config.Species[p.Species]
-			copy(cells, []models.Cell{{Text: species.Name}, {Int: p.Age}, {Float: p.DBH}, {Float: species.Height(p.DBH)}, {Float: p.Crown}, {Float: p.Light}})
-			genes := cells[len(cells)-len(w.config.Evolution):]
-			for gene := range genes {
-				genes[gene].Float = p.Genes[gene]
+			p := &rows[i]
+			s := &species[p.species]
+			cells[0].Text, cells[1].Int = s.Name, p.age
+			cells[2].Float, cells[3].Float, cells[4].Float, cells[5].Float = p.dbh, s.Height(p.dbh), p.crown, p.light
+			for trait := range traits {
+				cells[len(cells)-traits+trait].Float = genes[i][trait]
 			}
 			return p.Row
 		},
@@ -77,17 +90,18 @@ func (w *Woodland) Listings() ([]models.Listing, error) {
 
 // Sketch implements [models.Model].
 func (w *Woodland) Sketch(scene *models.Scene) error {
+	const plantsPerTask = 1 << 16
 	c, metres := w.Plants.Columns(), w.World.Space()
 	species, age := engine.Read(c, &c.Of.Species), engine.Read(c, &c.Of.Age)
 	dbh, crown, light := engine.Read(c, &c.Of.DBH), engine.Read(c, &c.Of.Crown), engine.Read(c, &c.Of.Light)
-	*scene = models.Scene{Plants: slices.Grow(scene.Plants[:0], c.Len())[:c.Len()], Animals: scene.Animals[:0], Slant: w.sky.Slant}
-	for i := range scene.Plants {
-		t, at := &w.species[species.At(i)], metres.Metres(c.Pos(i))
-		height := t.Height(dbh.At(i))
-		scene.Plants[i] = models.Plant{
-			ID: c.ID(i), X: at.X, Y: at.Y, Species: species.At(i), Age: age.At(i),
-			Height: height, Radius: crown.At(i), Stem: dbh.At(i) / 100, Mass: mass(dbh.At(i), height), Light: light.At(i),
+	*scene = models.Scene{Plants: bulk.Resize(scene.Plants, c.Len()), Animals: scene.Animals[:0], Slant: w.sky.Slant}
+	w.World.Threads().Split(c.Len(), plantsPerTask, func(from, to int) {
+		for i := from; i < to; i++ {
+			p, at := &scene.Plants[i], metres.Metres(c.Pos(i))
+			p.ID, p.X, p.Y, p.Species, p.Age = c.ID(i), at.X, at.Y, species.At(i), age.At(i)
+			p.Height, p.Radius, p.Stem = w.species[p.Species].Height(dbh.At(i)), crown.At(i), dbh.At(i)/100
+			p.Mass, p.Light = mass(dbh.At(i), p.Height), light.At(i)
 		}
-	}
+	})
 	return cmp.Or(c.Err(), w.Herd.sketch(scene, metres))
 }

@@ -23,20 +23,20 @@ func (s *Stand) Population() int { return s.Plants.Len() }
 // Summary implements [models.Model].
 func (s *Stand) Summary() []models.Measure {
 	mean, cv := s.Sizes()
-	return []models.Measure{{Name: "plants", Value: float64(s.Population())}, {Name: "mean_mass", Value: mean}, {Name: "cv_mass", Value: cv}}
+	return []models.Measure{{Name: "plants", Value: float64(s.Population()), Count: true}, {Name: "mean_mass", Value: mean}, {Name: "cv_mass", Value: cv}}
 }
 
 // Listings implements [models.Model].
 func (s *Stand) Listings() ([]models.Listing, error) {
-	view, err := s.Plants.View()
+	plants, err := s.Plants.Rows()
 	if err != nil {
 		return nil, err
 	}
 	return []models.Listing{{
-		Name: "plants", World: s.World, Len: view.Len(),
+		Name: "plants", World: s.World, Len: len(plants),
 		Columns: []models.Column{{Name: "mass"}, {Name: "radius"}, {Name: "share"}, {Name: "rate"}, {Name: "max_mass"}},
 		Row: func(i int, cells []models.Cell) kernels.Row {
-			p := view.At(i)
+			p := plants[i]
 			for column, value := range [...]float32{p.Mass, p.Radius(), p.Share(), p.Rate, p.MaxMass} {
 				cells[column].Float = value
 			}

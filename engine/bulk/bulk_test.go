@@ -1,0 +1,43 @@
+package bulk
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestOrderAgreesWithAStableSort(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for name, draw := range map[string]func() uint64{
+		"hashed":             random.Uint64,
+		"counted":            func() uint64 { return random.Uint64N(1e5) },
+		"counted and hashed": func() uint64 { return random.Uint64() >> (47 * random.UintN(2)) },
+		"of every length":    func() uint64 { return random.Uint64() >> random.UintN(65) },
+		"in tight clusters":  func() uint64 { return 1<<63 + random.Uint64N(3)<<50 + random.Uint64N(3)<<25 + random.Uint64N(900) },
+		"all alike":          func() uint64 { return 7 },
+	} {
+		for _, count := range []int{0, 1, 24, 25, 1000, 100_000} {
+			keys, whole, want := Keys{}, []uint64{}, []uint32{}
+			for row := range uint32(count) {
+				key := draw()
+				keys.Low, keys.High = append(keys.Low, uint32(key)), append(keys.High, uint32(key>>32))
+				whole, want = append(whole, key), append(want, row)
+			}
+			slices.SortFunc(want, func(a, b uint32) int { return cmp.Or(cmp.Compare(whole[a], whole[b]), cmp.Compare(a, b)) })
+			for _, threads := range []Threads{1, 5} {
+				if !slices.Equal(threads.Order(keys), want) {
+					t.Errorf("%d keys, %s, are out of order on %d threads", count, name, threads)
+				}
+			}
+		}
+	}
+}
+
+func TestPiecesCoverTheRangeOnce(t *testing.T) {
+	for length, want := range map[int][][2]int{0: {}, 3: {{0, 3}}, 8: {{0, 4}, {4, 8}}, 9: {{0, 4}, {4, 8}, {8, 9}}} {
+		if got := Gather(3, length, 4, func(from, to int) [2]int { return [2]int{from, to} }); !slices.Equal(got, want) {
+			t.Errorf("%d is split into %v", length, got)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package run
+
+import (
+	"runtime/debug"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// writing is a batch of files that are written from copies while the run goes on. A run has one at a time,
+// so it holds no more than one copy of its plants, and no checkpoint is ahead of its snapshots.
+type writing struct {
+	done chan struct{}
+	// checkpoint is the step that the batch saves, or noCheckpoint.
+	checkpoint int
+	// err and ended can be read once done is closed.
+	err   error
+	ended time.Time
+}
+
+const noCheckpoint = -1
+
+// startWriting runs the writes side by side. The batch before must have been awaited.
+func (r *Run) startWriting(checkpoint int, writes ...func() error) {
+	w, isLarge := &writing{done: make(chan struct{}), checkpoint: checkpoint}, r.Model.Population() >= manyPlants
+	var group errgroup.Group
+	for _, write := range writes {
+		group.Go(write)
+	}
+	r.writing = w
+	go func() {
+		defer close(w.done)
+		w.err, w.ended = group.Wait(), time.Now()
+		if isLarge {
+			debug.FreeOSMemory() // or the next copy would lie beside this one
+		}
+	}()
+}
+
+// manyPlants is the number from which a copy is worth a collection of its own.
+const manyPlants = 200_000
+
+// awaitWriting returns when no file is being written.
+func (r *Run) awaitWriting() error {
+	w := r.writing
+	if w == nil {
+		return nil
+	}
+	defer r.watch.begin("waiting for files")()
+	<-w.done
+	if r.writing = nil; w.err == nil && w.checkpoint != noCheckpoint {
+		r.saved, r.savedAt = w.checkpoint, w.ended
+	}
+	return w.err
+}
+
+// heedWriting is like awaitWriting, but leaves a batch that is under way.
+func (r *Run) heedWriting() error {
+	if r.writing == nil {
+		return nil
+	}
+	select {
+	case <-r.writing.done:
+		return r.awaitWriting()
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,80 @@
+package run
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/weald-sim/weald/files"
+	"github.com/weald-sim/weald/models"
+)
+
+// takeSnapshot starts to write the tables and rasters of this step, and meanwhile writes its state.
+func (r *Run) takeSnapshot() error {
+	output := r.Scenario.Output
+	if err := r.startSnapshot(fmt.Sprintf("-%06d", r.step()), output.Format); err != nil || !output.Writes(files.OutputStates) {
+		return err
+	}
+	// Pictures need what no listing has, such as the shapes of L-system trees.
+	defer r.watch.begin("writing states")()
+	return r.writeState(fmt.Sprintf(stateFile, r.step()), r.Model.Engine(), r.noteWith(history{Name: r.Name, StemMap: r.StemMap, Labels: r.Labels}))
+}
+
+// startSnapshot copies the model's tables and rasters, and writes them in the background. The suffix goes into their names.
+func (r *Run) startSnapshot(suffix string, format files.TableFormat) error {
+	if err := r.awaitWriting(); err != nil {
+		return err
+	}
+	tables, err := r.copyTables(suffix, format)
+	if err != nil {
+		return err
+	}
+	rasters, err := r.copyRasters(suffix)
+	if err != nil {
+		return err
+	}
+	r.startWriting(noCheckpoint, append(tables, rasters...)...)
+	return nil
+}
+
+func (r *Run) copyTables(suffix string, format files.TableFormat) (writes []func() error, err error) {
+	if !r.Scenario.Output.Writes(files.OutputTables) {
+		return nil, nil
+	}
+	defer r.watch.begin("copying tables")()
+	listings, err := r.Model.Listings()
+	if err != nil {
+		return nil, err
+	}
+	listings[0] = files.Labelled(listings[0], r.Labels)
+	for _, listing := range listings {
+		writes = append(writes, func() error {
+			defer r.watch.beginInBackground("writing tables")()
+			return r.folder.write(listing.Name+suffix+"."+string(format), func(w io.Writer) error { return files.WriteListing(w, format, listing) })
+		})
+	}
+	return writes, nil
+}
+
+func (r *Run) copyRasters(suffix string) (writes []func() error, err error) {
+	output := r.Scenario.Output
+	if !output.Writes(files.OutputRasters) {
+		return nil, nil
+	}
+	defer r.watch.begin("copying rasters")()
+	for _, m := range r.Model.Maps() {
+		if !m.Result {
+			continue
+		}
+		var grid *models.Grid
+		if grid, err = m.Values(); err != nil {
+			return nil, err
+		}
+		grid.System = output.CRS
+		writes = append(writes, func() error {
+			defer r.watch.beginInBackground("writing rasters")()
+			return files.SaveGrid(filepath.Join(r.folder.path, m.Name+suffix+output.RasterExtension()), grid)
+		})
+	}
+	return writes, nil
+}
