@@ -68,8 +68,9 @@ func (w *World) Save(ctx context.Context, to io.Writer, note []byte) error {
 
 // State is a copy of all that a checkpoint holds of a world. Any goroutine can save it while the world goes on.
 type State struct {
-	header  checkpointHeader
-	columns [][]uint32
+	header checkpointHeader
+	// words holds the columns, one after another.
+	words []uint32
 }
 
 // State copies the world's, which is far quicker than saving it. The copy is as large as a checkpoint.
@@ -78,24 +79,22 @@ func (w *World) State() (*State, error) {
 		return nil, w.err
 	}
 	s := &State{header: w.checkpointHeader()}
+	var size int64
+	for _, t := range s.header.Tables {
+		size += t.bytes()
+	}
+	s.words = bulk.Make[uint32](int(size / 4))
+	rest := s.words
 	return s, w.eachSavedColumn(func(words []uint32) error {
-		copied := bulk.Make[uint32](len(words))
-		w.Threads().Split(len(words), 2*wordsAtOnce, func(from, to int) { copy(copied[from:to], words[from:to]) })
-		s.columns = append(s.columns, copied)
+		w.Threads().Split(len(words), 2*wordsAtOnce, func(from, to int) { copy(rest[from:to], words[from:to]) })
+		rest = rest[len(words):]
 		return nil
 	})
 }
 
 // Save writes what [World.Save] would have when the state was copied.
 func (s *State) Save(ctx context.Context, to io.Writer, note []byte) error {
-	return writeCheckpoint(heedfulWriter{ctx, to}, s.header, note, func(visit func([]uint32) error) error {
-		for _, words := range s.columns {
-			if err := visit(words); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return writeCheckpoint(heedfulWriter{ctx, to}, s.header, note, func(visit func([]uint32) error) error { return visit(s.words) })
 }
 
 func (w *World) eachSavedColumn(visit func(words []uint32) error) error {

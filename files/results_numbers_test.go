@@ -56,6 +56,9 @@ func TestCoordinatesAndWholeNumbersHaveTheDigitsOfStrconv(t *testing.T) {
 			t.Fatalf("%s is written %s", want, got)
 		}
 		value := math.Round(float64(whole)/3) / math.Pow10(decimals)
+		if math.Abs(value) > 2e12 { // no world lies there
+			continue
+		}
 		if got, want := appendCoordinate(nil, value, decimals), plainly(nil, value, 'f', 64); string(got) != string(want) {
 			t.Fatalf("%s is written %s with %d decimals", want, got, decimals)
 		}

@@ -55,7 +55,7 @@ func AppendID(text []byte, id kernels.ID) []byte {
 func FormatID(id kernels.ID) string { return string(AppendID(nil, id)) }
 
 // XY returns a row's map coordinates, without the stray digits that adding the origin leaves.
-func (l *Listing) XY(row kernels.Row) (x, y float64) {
+func (l Listing) XY(row kernels.Row) (x, y float64) {
 	stepsPerMetre := math.Pow10(int(l.World.Space().Decimals()))
 	x, y = l.World.XY(row.Pos)
 	return math.Round(x*stepsPerMetre) / stepsPerMetre, math.Round(y*stepsPerMetre) / stepsPerMetre

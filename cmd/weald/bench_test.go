@@ -65,6 +65,7 @@ func TestTimingCommandsNameWhatIsWrong(t *testing.T) {
 		"bench mixed --input stems.csv": "no column crown_radius",
 		"bench even --profile heap":     "cpu, mem or trace",
 		"profile --steps 0":             "at least one step",
+		"profile --leave-out plants":    "only tables, rasters",
 	} {
 		if output, status := timing(t, line); status == 0 || !strings.Contains(output, cause) {
 			t.Errorf("%s: status %d, and no %q in %q", line, status, cause, output)

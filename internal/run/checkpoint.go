@@ -107,12 +107,17 @@ func (r *Run) writeState(name string, state saver, n note) error {
 // Resume takes up the run in a folder at its checkpoint. If lastStep is not nil, the run ends there instead.
 func Resume(ctx context.Context, path string, lastStep *int, hardware engine.Hardware) (*Run, error) {
 	file := filepath.Join(path, checkpointFile)
-	if !exists(file) {
-		return nil, fmt.Errorf("there is nothing to resume: %s does not exist", file)
+	nothing := fmt.Errorf("there is nothing to resume: %s does not exist", file)
+	if !exists(file) && !exists(filepath.Join(path, lockFile)) {
+		return nil, nothing
 	}
-	folder, err := lockFolder(path)
+	folder, err := lockFolder(path) // a run may be writing its first checkpoint
 	if err != nil {
 		return nil, err
+	}
+	if !exists(file) {
+		folder.close()
+		return nil, nothing
 	}
 	r := &Run{folder: folder, savedAt: time.Now()}
 	err = withCheckpoint(ctx, file, func(checkpoint *engine.Checkpoint, n note) error {

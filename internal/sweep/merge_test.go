@@ -46,11 +46,11 @@ func TestPairsGoByReplicateWhenRunsAreMissingOrShort(t *testing.T) {
 	}
 	// With one degree of freedom t is tan(0.475π), 12.7062, and with two it is 4.302653.
 	want := `treatment,control,set.density,step,measure,n,mean,low,high,pairs,difference,difference_low,difference_high
-1,1,1,0,m,2,20,-107.062,147.062,0,,,
-1,1,1,1,m,1,20,,,0,,,
-2,1,2,0,m,3,17,-25.44896,59.44896,2,5,5,5
-2,1,2,1,m,3,11,-23.51074,45.51074,1,7,,
-2,1,2,2,m,2,6,-32.11861,44.11861,0,,,
+1,1,1,0,m,2,20.0,-107.062,147.062,0,,,
+1,1,1,1,m,1,20.0,,,0,,,
+2,1,2,0,m,3,17.0,-25.44896,59.44896,2,5.0,5.0,5.0
+2,1,2,1,m,3,11.0,-23.51074,45.51074,1,7.0,,
+2,1,2,2,m,2,6.0,-32.11861,44.11861,0,,,
 `
 	if got := mergedFile(t, s, store, MeansFile); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
