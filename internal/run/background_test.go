@@ -21,7 +21,7 @@ func contents(t *testing.T, folder, name string) []byte {
 }
 
 func TestASnapshotHoldsItsOwnStepWhileTheRunGoesOn(t *testing.T) {
-	settings := []string{"plants=20000", "grazers.density=20", "evolution=[{name='growth', variation=0.1}]"}
+	settings := []string{"plants=20000", "grazers.density=20", "evolution=[{trait='growth', variation=0.1, mutation=0.01, heritability=1, cost=0}]"}
 	short, long := t.TempDir(), t.TempDir()
 	finished(t, started(t, short, append(settings, "steps=2")...))
 	finished(t, started(t, long, append(settings, "steps=5", "output.snapshot_every=2")...))
