@@ -54,10 +54,19 @@ func (b Board) Check() error {
 	return nil
 }
 
-// Steps returns the fewest steps from one of the board's tiles to another.
-//
-// A Near runs it for every pair, so its branches depend on the board alone and are settled once.
-func (b Board) Steps(from, to Tile) int32 {
+// Steps returns the fewest steps from one tile to another. Tiles beyond an edge
+// wrap if the board does, and otherwise lie where a larger board would have them.
+func (b Board) Steps(from, to Tile) int32 { return b.steps(b.wrap(from), b.wrap(to)) }
+
+func (b Board) wrap(t Tile) Tile {
+	if !b.Wrapped || uint32(t.Column) < uint32(b.Columns) && uint32(t.Row) < uint32(b.Rows) {
+		return t
+	}
+	return Tile{Column: wrap(t.Column, b.Columns), Row: wrap(t.Row, b.Rows)}
+}
+
+// steps is run for every pair of a Near, so its branches depend on the board alone and are settled once.
+func (b Board) steps(from, to Tile) int32 {
 	halves := b.apart(b.halves(to)-b.halves(from), 2*b.Columns)
 	rows := b.apart(to.Row-from.Row, b.Rows)
 	// A step goes two half tiles sideways. One that changes row forgoes some of that.

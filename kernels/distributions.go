@@ -19,7 +19,7 @@ func (r *Rand) Gamma(shape float32) float32 {
 
 func (r *Rand) gammaFromOne(shape float32) float32 {
 	d := shape - 1./3
-	spread := 1 / fmath.Sqrt(9*d)
+	spread := (1. / 3) / fmath.Sqrt(d)
 	for {
 		t := float32(spread * r.Normal())
 		// The logarithm of the chance to accept is 3d times what ln(1+t) has beyond its first three terms.
@@ -28,7 +28,7 @@ func (r *Rand) gammaFromOne(shape float32) float32 {
 		if fmath.Abs(t) < 0.125 { // that difference would lose its digits
 			beyond = float32(square * square * (float32(t*(0.2-float32(t*(1./6-float32(t*(1./7)))))) - 0.25))
 		}
-		if fmath.Log(1-r.Float()) <= 3*d*beyond {
+		if fmath.Log(1-r.Float()) <= d*(3*beyond) {
 			return float32(d * (1 + t) * (1 + t) * (1 + t))
 		}
 	}

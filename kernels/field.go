@@ -30,7 +30,9 @@ func (a axis) straddle(cell int32, across float32, cells int32) (first, second i
 		cell--
 		weight++
 	}
-	return a.confine(cell, cells), a.confine(cell+1, cells), weight
+	first = wrap(cell, a.lap)
+	second = int32(min(uint32(first+1), uint32(first+1-a.lap)))
+	return clamp(first, cells-1), clamp(second, cells-1), weight
 }
 
 func blend(a, b, weight float32) float32 { return a + float32((b-a)*weight) }

@@ -45,10 +45,11 @@ func (g Grid) Locate(p Pos) (column, row int32, across Offset) {
 // Index returns the number of the cell under a position, or of the nearest cell.
 func (g Grid) Index(p Pos) int32 {
 	column, row, _ := g.Locate(p)
-	return g.y.confine(row, g.Rows)*g.Columns + g.x.confine(column, g.Columns)
+	return clamp(wrap(row, g.y.lap), g.Rows-1)*g.Columns + clamp(wrap(column, g.x.lap), g.Columns-1)
 }
 
-// Centre returns the position of a cell's centre.
+// Centre returns the position of a cell's centre. A cell beyond an edge wraps if the
+// grid spans a torus, and otherwise lies where more cells of the same size would put it.
 func (g Grid) Centre(column, row int32) Pos {
 	return Pos{X: g.x.centre(column), Y: g.y.centre(row)}
 }
@@ -59,8 +60,11 @@ type axis struct {
 	cellsPerStep wide // with 64 bits after the point
 	firstCell    wide // the cell at the lowest step that an int32 holds, with 32
 	stepsPerCell wide // with 32
-	firstCentre  wide // the step at the centre of cell 0, with 32
-	wraps        bool
+	lowestCentre wide // the step at the centre of the lowest cell, with 32
+	// An int32 holds the centres of the cells from lowest to highest.
+	lowest, highest int32
+	// lap is the number of cells if they span a torus, and otherwise 0.
+	lap int32
 }
 
 func newAxis(start, length, cells int64, worldSize int32, torus bool) axis {
@@ -68,21 +72,27 @@ func newAxis(start, length, cells int64, worldSize int32, torus bool) axis {
 	// The last unit makes up for what times drops.
 	cellsPerStep := ratio(cells, 1, 64, length)
 	lift := cellsPerStep.times(1 << 31)
-	return axis{
+	centredAt := func(step float64) float64 { return (step-float64(start))/(float64(length)/float64(cells)) - 0.5 }
+	a := axis{
 		cellsPerStep: cellsPerStep,
 		firstCell:    ratio(-start, cells, 32, length).plus(lift.negated()).plus(wide{low: 1}),
 		stepsPerCell: ratio(length, 1, 32, cells),
-		firstCentre:  ratio(length, 1, 31, cells).plus(wide{high: uint32(start)}),
-		wraps:        torus && length == int64(worldSize),
+		lowest:       int32(math.Ceil(centredAt(-furthest))),
+		highest:      int32(math.Floor(centredAt(furthest))),
 	}
+	toLowest := uint64(a.lowest) * (uint64(a.stepsPerCell.high)<<32 | uint64(a.stepsPerCell.low))
+	a.lowestCentre = ratio(length, 1, 31, cells).plus(wide{high: uint32(start)}).plus(wideOf(toLowest))
+	if torus && length == int64(worldSize) {
+		a.lap = int32(cells)
+	}
+	return a
 }
 
 // ratio returns a·b·2^shift / divisor, rounded up so that borders fall in the upper cell.
 func ratio(a, b int64, shift uint, divisor int64) wide {
 	n := new(big.Int).Mul(big.NewInt(a), big.NewInt(b))
 	n.Lsh(n, shift).Add(n, big.NewInt(divisor-1)).Div(n, big.NewInt(divisor))
-	bits := n.And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
-	return wide{low: uint32(bits), high: uint32(bits >> 32)}
+	return wideOf(n.And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64())
 }
 
 func (a axis) locate(step int32) (cell int32, across float32) {
@@ -91,32 +101,13 @@ func (a axis) locate(step int32) (cell int32, across float32) {
 }
 
 func (a axis) centre(cell int32) int32 {
-	whole := wide{high: a.stepsPerCell.high * uint32(cell)}
-	return int32(wide{high: a.stepsPerCell.low}.times(uint32(cell)).plus(whole).plus(a.firstCentre).high)
-}
-
-// confine returns the cell that stands in for one beyond the edge.
-func (a axis) confine(cell, cells int32) int32 {
-	if a.wraps {
-		cell = wrap(cell, cells)
+	switch cell = wrap(cell, a.lap); {
+	case cell < a.lowest:
+		return math.MinInt32
+	case cell > a.highest:
+		return math.MaxInt32
 	}
-	return max(0, min(cell, cells-1))
-}
-
-// wide is a 64-bit number for targets that have none.
-type wide struct{ low, high uint32 }
-
-func (w wide) plus(other wide) wide {
-	sum := wide{low: w.low + other.low, high: w.high + other.high}
-	if sum.low < other.low {
-		sum.high++
-	}
-	return sum
-}
-
-func (w wide) negated() wide { return wide{low: ^w.low, high: ^w.high}.plus(wide{low: 1}) }
-
-// times returns w·n / 2³², rounded down.
-func (w wide) times(n uint32) wide {
-	return wide{low: w.high * n, high: mulHigh(w.high, n)}.plus(wide{low: mulHigh(w.low, n)})
+	cells := uint32(cell - a.lowest)
+	whole := wide{high: a.stepsPerCell.high * cells}
+	return int32(wide{high: a.stepsPerCell.low}.times(cells).plus(whole).plus(a.lowestCentre).high)
 }

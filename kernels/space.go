@@ -9,6 +9,9 @@ import (
 // mostSteps bounds a world's side, so that the sum of two positions fits an int32.
 const mostSteps = 1e9
 
+// furthest is how many steps from the lower left corner a move can go.
+const furthest = 2.1e9
+
 // Space is the world's shape. A rule that has a parameter of this type is
 // given the space of the world that it runs in.
 type Space struct {
@@ -73,51 +76,47 @@ func (s Space) moveAlong(from int32, metres float32, size int32) int32 {
 		laps := fmath.Round(float32(steps * (1 / float32(size))))
 		steps -= float32(laps * float32(size))
 	}
-	// What is too far for any world, or not a number, ends where no second move brings it back.
-	if steps >= 1.1*mostSteps {
-		return math.MaxInt32
-	}
-	if !(steps > -1.1*mostSteps) {
+	// What is too far for an int32, or not a number, ends at its limit, from where no move brings it back.
+	start := float32(from)
+	if end := start + steps; !(fmath.Abs(start) < furthest && fmath.Abs(steps) < furthest && fmath.Abs(end) < furthest) {
+		if end > 0 {
+			return math.MaxInt32
+		}
 		return math.MinInt32
 	}
-	to := from + int32(fmath.Round(steps))
-	if s.torus {
-		return wrap(to, size)
-	}
-	return to
+	return wrap(from+int32(fmath.Round(steps)), s.lap(size))
 }
 
 // Between returns the offset from one position to another, or on a torus to
 // its nearest image.
 func (s Space) Between(from, to Pos) Offset {
-	d := Pos{X: to.X - from.X, Y: to.Y - from.Y}
+	return Offset{X: s.apart(from.X, to.X, s.size.X), Y: s.apart(from.Y, to.Y, s.size.Y)}.Times(s.step)
+}
+
+func (s Space) apart(from, to, size int32) (steps float32) {
 	if s.torus {
-		d.X = wrap(d.X+s.size.X>>1, s.size.X) - s.size.X>>1
-		d.Y = wrap(d.Y+s.size.Y>>1, s.size.Y) - s.size.Y>>1
+		return float32(wrap(wrap(to, size)-wrap(from, size)+size>>1, size) - size>>1)
 	}
-	return s.Metres(d)
+	if difference := to - from; (difference < 0) == (to < from) { // it has not overflowed
+		return float32(difference)
+	}
+	return float32(to) - float32(from)
+}
+
+// lap returns what to wrap a side by.
+func (s Space) lap(size int32) int32 {
+	if s.torus {
+		return size
+	}
+	return 0
+}
+
+// nearestInside returns the position in the world that stands in for one outside it.
+func (s Space) nearestInside(p Pos) Pos {
+	return Pos{X: clamp(wrap(p.X, s.lap(s.size.X)), s.size.X), Y: clamp(wrap(p.Y, s.lap(s.size.Y)), s.size.Y)}
 }
 
 // Anywhere returns a position drawn evenly from the whole world.
 func (s Space) Anywhere(rng *Rand) Pos {
 	return Pos{X: rng.Below(s.size.X), Y: rng.Below(s.size.Y)}
-}
-
-// wrap brings a value that is less than one lap out into [0, size).
-func wrap(value, size int32) int32 {
-	if value < 0 {
-		return value + size
-	}
-	if value >= size {
-		return value - size
-	}
-	return value
-}
-
-// mulHigh returns the upper word of a product, from 32-bit operations alone.
-func mulHigh(a, b uint32) uint32 {
-	aLow, aHigh, bLow, bHigh := a&0xffff, a>>16, b&0xffff, b>>16
-	first := aHigh*bLow + aLow*bLow>>16
-	second := aLow*bHigh + first&0xffff
-	return aHigh*bHigh + first>>16 + second>>16
 }

@@ -76,7 +76,7 @@ func TestPositionsAtBordersFallInTheRightCell(t *testing.T) {
 			t.Fatalf("%d cells in %d steps from %d: step %d begins cell %d, but got %d after %d", columns, length, start, border, column, at, before)
 		}
 		centre := float64(start) + (float64(column)+0.5)*float64(length)/float64(columns)
-		if got := grid.Centre(int32(column), 0).X; column >= 0 && math.Abs(float64(got)-centre) > 1.25 {
+		if got := grid.Centre(int32(column), 0).X; math.Abs(centre) < furthest && math.Abs(float64(got)-centre) > 1.25 {
 			t.Fatalf("%d cells in %d steps from %d: the centre of %d is %d, want %f", columns, length, start, column, got, centre)
 		}
 	}

@@ -46,9 +46,11 @@ func (t Tiling) Board() Board { return t.board }
 // Space returns the space that the tiling was made for.
 func (t Tiling) Space() Space { return t.space }
 
-// At returns the tile under a position in the world. A border belongs to the tile
-// east or north of it, and the edge of a closed world to the nearest tile.
-func (t Tiling) At(p Pos) Tile {
+// At returns the tile under a position. A border belongs to the tile east or north of it.
+// Beyond an edge it wraps on a torus, and in a closed world the nearest tile stands in.
+func (t Tiling) At(p Pos) Tile { return t.at(t.space.nearestInside(p)) }
+
+func (t Tiling) at(p Pos) Tile {
 	row, stagger := min(t.rows.part(p.Y), t.board.Rows-1), t.board.stagger()
 	column := (t.quarters.part(p.X) + stagger - (row&stagger)<<1) >> 2
 	beforeFirst, afterLast := int32(0), t.board.Columns-1
@@ -64,7 +66,7 @@ func (t Tiling) At(p Pos) Tile {
 	return Tile{Column: column, Row: row}
 }
 
-// Centre returns the position of the centre of one of the board's tiles.
+// Centre returns the position of a tile's centre. Beyond an edge, it is as [Grid.Centre].
 func (t Tiling) Centre(tile Tile) Pos {
 	if t.board.Neighbourhood == Hexagonal {
 		tile.Column = t.board.halves(tile)
@@ -73,7 +75,12 @@ func (t Tiling) Centre(tile Tile) Pos {
 }
 
 // Steps returns the fewest steps between the tiles under two positions.
-func (t Tiling) Steps(from, to Pos) int32 { return t.board.Steps(t.At(from), t.At(to)) }
+func (t Tiling) Steps(from, to Pos) int32 {
+	return t.stepsInside(t.space.nearestInside(from), t.space.nearestInside(to))
+}
+
+// stepsInside is for positions in the world, such as those of a Near's pairs.
+func (t Tiling) stepsInside(from, to Pos) int32 { return t.board.steps(t.at(from), t.at(to)) }
 
 // Stride bounds a search: positions that are n steps apart lie within
 // length·(n + spare) of each other, in the units of a [Pos]. Rules cannot call it.
@@ -101,8 +108,7 @@ func newDivider(length, parts int32) divider {
 
 // part returns at·parts/length, rounded down.
 func (d divider) part(at int32) int32 {
-	const rounding = 3 << 22 // leaves a sum's nearest whole number in its low bits, for far less than a conversion costs
-	border := int32(math.Float32bits(float32(float32(at)*d.partsPerStep)+rounding) - math.Float32bits(rounding))
+	border := nearest(float32(float32(at) * d.partsPerStep))
 	// Both products may overflow, but their difference is less than the length.
 	return border + (at*d.parts-border*d.length)>>31
 }

@@ -18,10 +18,10 @@ func Pair(env contract.Env, self, other, shift kernels.Pos, own, others float32)
 
 // TiledPair is Pair for a reach in steps between tiles. Steps are the same
 // for every image of a row, so all but the nearest are turned away.
-func TiledPair(env contract.Env, self, other, shift kernels.Pos, own, others float32, tiling kernels.Tiling) (d kernels.Offset, inReach bool) {
+func TiledPair(env contract.Env, self, other, shift kernels.Pos, own, others float32, steps int32) (d kernels.Offset, inReach bool) {
 	apart, size := toImage(self, other, shift), env.Space.Size()
 	nearest := !env.Space.Torus() || uint32(apart.X+size.X>>1) < uint32(size.X) && uint32(apart.Y+size.Y>>1) < uint32(size.Y)
-	return env.Space.Metres(apart), nearest && float32(tiling.Steps(self, other)) <= wholeReach(env, own, others)*reachSlack
+	return env.Space.Metres(apart), nearest && float32(steps) <= wholeReach(env, own, others)*reachSlack
 }
 
 func toImage(self, other, shift kernels.Pos) kernels.Pos {

@@ -34,7 +34,7 @@ func lowerNear(s *source) {
 		l.env, posOf(before), posOf(other), l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY), part(before, s.rule.OwnReach), part(other, s.rule.OtherReach),
 	}
 	if s.has("grid") {
-		test, args = "TiledPair", append(args, l.tiling())
+		test, args = "TiledPair", append(args, l.weald(l.decl, kernelsPath, "Tiling.stepsInside", l.tiling(), posOf(before), posOf(other))[0])
 	}
 	pair := l.prelude(s.decl, test, args...)
 	l.kernel.Guard = l.Do(ir.Both, l.Leaf(ir.Distinct, l.envField("Apart")[0].(*ir.Node)), pair[2])
