@@ -35,11 +35,3 @@ func (w wide) negated() wide { return wide{low: ^w.low, high: ^w.high}.plus(wide
 func (w wide) times(n uint32) wide {
 	return wide{low: w.high * n, high: mulHigh(w.high, n)}.plus(wide{low: mulHigh(w.low, n)})
 }
-
-// mulHigh returns the upper word of a product, from 32-bit operations alone.
-func mulHigh(a, b uint32) uint32 {
-	aLow, aHigh, bLow, bHigh := a&0xffff, a>>16, b&0xffff, b>>16
-	first := aHigh*bLow + aLow*bLow>>16
-	second := aLow*bHigh + first&0xffff
-	return aHigh*bHigh + first>>16 + second>>16
-}

@@ -120,3 +120,11 @@ func (s Space) nearestInside(p Pos) Pos {
 func (s Space) Anywhere(rng *Rand) Pos {
 	return Pos{X: rng.Below(s.size.X), Y: rng.Below(s.size.Y)}
 }
+
+// mulHigh returns the upper word of a product, from 32-bit operations alone.
+func mulHigh(a, b uint32) uint32 {
+	aLow, aHigh, bLow, bHigh := a&0xffff, a>>16, b&0xffff, b>>16
+	first := aHigh*bLow + aLow*bLow>>16
+	second := aLow*bHigh + first&0xffff
+	return aHigh*bHigh + first>>16 + second>>16
+}

@@ -51,7 +51,7 @@ func (m *machine) eval(e ast.Expr) []word {
 	case *ast.BinaryExpr:
 		return asWords(m.binary(e))
 	}
-	refuse(e, "%s is not in the rule subset", types.ExprString(e))
+	refuse(e, "%s is not in the rule subset, which has numbers, bools, structs and arrays; work it out beforehand and pass it as a parameter", types.ExprString(e))
 	return nil
 }
 
@@ -65,7 +65,7 @@ func (m *machine) constant(at ast.Expr, value constant.Value, t contract.WordTyp
 	}
 	number, exact := constant.Int64Val(constant.ToInt(value))
 	if !exact || t == plainInt && number != int64(int32(number)) {
-		refuse(at, "%s does not fit in 32 bits", value)
+		refuse(at, "%s does not fit in 32 bits; use a float32, or a larger unit", value)
 	}
 	return m.Const(ir.Int, uint32(number))
 }
@@ -107,7 +107,7 @@ func (m *machine) locate(e ast.Expr) place {
 func (m *machine) follow(at ast.Node, pointer place) place {
 	target, ok := m.load(at, pointer)[0].(place)
 	if !ok {
-		refuse(at, "this pointer is nil")
+		refuse(at, "this pointer is nil; point it at a variable first")
 	}
 	return target
 }

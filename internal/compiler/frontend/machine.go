@@ -83,9 +83,9 @@ type cell struct {
 	sink *sink
 	// sites are the statements that assign it.
 	sites []token.Pos
-	// afresh, if it is set, names a column that must not be worked out from its old value.
+	// afresh, if it is set, names a column that must not be worked out from its old value, nor from a loop's variable that starts from that.
 	afresh string
-	old    *ir.Node
+	old    []*ir.Node
 }
 
 // place is where a value is kept. An index that differs between rows makes it one of several.
@@ -162,7 +162,7 @@ func (m *machine) store(at ast.Node, p place, words []word) {
 			if c.sink != nil {
 				refuse(at, "%s is a result: change it only by +=, -=, ++, or x = min(x, …) or max(x, …)", c.sink.Name)
 			}
-			if c.afresh != "" && reads(words[i].(*ir.Node), c.old) {
+			if c.afresh != "" && !slices.Contains(c.old, words[i].(*ir.Node)) && reads(words[i].(*ir.Node), c.old) {
 				refuse(at, "%s would build up from step to step, since a near rule with a score keeps only what it assigns for the best neighbour. "+
 					"To sum over neighbours, use a rule without a score; to build on the old value, add //weald:keep %[1]s", c.afresh)
 			}
@@ -172,9 +172,9 @@ func (m *machine) store(at ast.Node, p place, words []word) {
 	}
 }
 
-// reads reports whether a value is worked out from another.
-func reads(value, other *ir.Node) bool {
-	return value != other && slices.Contains(ir.Order([]*ir.Node{value}, nil), other)
+// reads reports whether a value is one of some others, or is worked out from one.
+func reads(value *ir.Node, others []*ir.Node) bool {
+	return slices.ContainsFunc(ir.Order([]*ir.Node{value}, nil), func(n *ir.Node) bool { return slices.Contains(others, n) })
 }
 
 // changing returns the predicate under which an assignment reaches a cell.

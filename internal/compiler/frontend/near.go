@@ -124,7 +124,7 @@ func (l *lowering) keepBest(self place, before, otherID []word) {
 	for i, c := range self[0].cells {
 		if starts[i] != contract.Keeping {
 			c.afresh = l.params[0].Name() + "." + l.params[0].leaves[i].Name
-			c.old = before[i].(*ir.Node)
+			c.old = asNodes(before[i : i+1])
 		}
 	}
 	results := l.runRule()

@@ -120,6 +120,9 @@ func (m *machine) carry(l loop, enter *ir.Node, cells []*cell, types []ir.Type, 
 			starts[i] = m.Const(types[i], 0)
 		}
 		m.set(c, m.Carry(body, types[i]))
+		if c.afresh != "" && reads(starts[i], c.old) {
+			c.old = append(c.old, c.word.(*ir.Node))
+		}
 	}
 	for f := m.frame; f != nil; f = f.caller {
 		defer func(on *ir.Node) { f.on = on }(f.on)

@@ -72,7 +72,7 @@ func (p plot) checkpoint() *bytes.Buffer {
 
 // resumed returns another plot, which goes on from a checkpoint of this one.
 func (p plot) resumed() plot {
-	next := newPlot(p.T, p.config)
-	p.must(next.Load(p.Context(), must(engine.ReadCheckpoint(p.Context(), bytes.NewReader(p.checkpoint().Bytes())))))
+	next, saved := newPlot(p.T, p.config), bytes.NewReader(p.checkpoint().Bytes())
+	p.must(next.Load(p.Context(), must(engine.ReadCheckpoint(p.Context(), saved, saved.Size()))))
 	return next
 }

@@ -224,6 +224,25 @@ func countsWithAScore(self *Tree, other Tree) float32 {
 
 //weald:near
 //weald:reach 1
+func countsInALoopWithAScore(self *Tree, other Tree) float32 {
+	for range other.Age {
+		self.Age++ // want: add //weald:keep self.Age
+	}
+	return other.Height
+}
+
+//weald:near
+//weald:reach 1
+func countsFromZeroWithAScore(self *Tree, other Tree) float32 {
+	self.Age = 0
+	for range other.Age {
+		self.Age++
+	}
+	return other.Height
+}
+
+//weald:near
+//weald:reach 1
 func raisesWithAScore(self *Tree, other Tree) float32 {
 	tallest := max(self.Height, other.Height)
 	self.Height = tallest // want: would build up from step to step
