@@ -67,12 +67,12 @@ func (m *machine) arrayElement(at ast.Node, p place, t *types.Array, index *ir.N
 
 // counts reports whether a value would be a constant if the loops around it were written out.
 func counts(index *ir.Node) bool {
-	for _, n := range ir.Order([]*ir.Node{index}, nil) {
-		if n.Op != ir.Const && n.Op != ir.Carried && !n.Op.IsPure() {
-			return false
-		}
-	}
-	return true
+	varies := false
+	ir.Order([]*ir.Node{index}, func(n *ir.Node) bool {
+		varies = varies || n.Op != ir.Const && n.Op != ir.Carried && (n.Depth == 0 || !n.Op.IsPure())
+		return varies
+	})
+	return !varies
 }
 
 // tableWord returns the first word of a long array that lies, unchanged, among a pass's parameters. Otherwise it returns nil.

@@ -78,9 +78,8 @@ func (m *machine) unroll(l loop, limit budget) (ended bool) {
 
 // keepLoop makes an ir.Loop. It finds the cells that a turn changes by trying turns, until one changes no other.
 func (m *machine) keepLoop(l loop) {
-	goesOn := m.test(l)
+	goesOn, returned := m.test(l), m.newCells(asWords(m.Bool(false)))[0]
 	enter, earlierFault, first := m.Do(ir.Both, m.running(), goesOn), m.takeFault(), m.cells
-	returned := &cell{word: m.Bool(false)}
 	var changed []*cell
 	var types []ir.Type
 	for complete := false; !complete; {
