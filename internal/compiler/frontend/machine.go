@@ -29,6 +29,8 @@ type machine struct {
 	depth int
 	// picks counts the times that the counter of such a loop has picked from an array.
 	picks int
+	// ways has the budget with which each long loop was last lowered.
+	ways map[string]budget
 	// steps counts the turns and calls that have been run, those of attempts included.
 	steps int
 	// returnSites are the rule's own return statements.
@@ -37,7 +39,7 @@ type machine struct {
 
 func newMachine(p *program, b *ir.Builder, all *faults) *machine {
 	b.Work = 0
-	return &machine{Builder: b, program: p, faults: all, frame: &frame{on: b.Bool(true)}, fault: &cell{word: b.Int(0)}, turns: &cell{word: b.Int(0)}, cells: 1}
+	return &machine{Builder: b, program: p, faults: all, frame: &frame{on: b.Bool(true)}, fault: &cell{word: b.Int(0)}, turns: &cell{word: b.Int(0)}, cells: 1, ways: map[string]budget{}}
 }
 
 type change struct {

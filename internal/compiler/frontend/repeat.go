@@ -18,15 +18,23 @@ var (
 	pickingLoop = budget{turns: longestArray, work: 20_000}
 	// One that moves a pointer can only be written out.
 	anyLoop = budget{turns: longestArray, work: mostWork}
+	// Any other is kept as a loop.
+	noTurns = budget{}
 )
 
-// repeat lowers a loop in the best of the ways that work for it.
+// repeat lowers a loop in the best of the ways that work for it. The loops around it try it many times,
+// so it starts with the way that worked last, or else the tries would multiply with each level.
 func (m *machine) repeat(l loop) {
 	unrolls := func(limit budget) bool { return m.attempt(func() bool { return m.unroll(l, limit) }) }
-	if unrolls(shortLoop) {
+	site := m.loopSite(l)
+	switch limit, known := m.ways[site]; {
+	case known && limit == noTurns && m.attempt(func() bool { return catch(func() { m.keepLoop(l) }) == nil }):
+		return
+	case known && limit != noTurns && unrolls(limit), unrolls(shortLoop):
 		return
 	}
 	picks, refused := m.picks, (*refusal)(nil)
+	m.ways[site] = noTurns
 	if m.attempt(func() bool {
 		refused = catch(func() { m.keepLoop(l) })
 		return refused == nil && m.picks == picks
@@ -37,9 +45,20 @@ func (m *machine) repeat(l loop) {
 	if m.picks = picks; refused != nil {
 		limit = anyLoop
 	}
-	if !unrolls(limit) {
+	if unrolls(limit) {
+		m.ways[site] = limit
+	} else {
 		m.keepLoop(l)
 	}
+}
+
+// loopSite tells a loop from the same statement in another call, or within more loops that are kept.
+func (m *machine) loopSite(l loop) string {
+	site := fmt.Sprint(m.depth, l.at.Pos())
+	for f := m.frame; f != nil && f.call != nil; f = f.caller {
+		site += fmt.Sprint(" ", f.call.Pos())
+	}
+	return site
 }
 
 // attempt runs something, and takes back all that it did unless it succeeds.
