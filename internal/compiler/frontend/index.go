@@ -49,7 +49,7 @@ func (m *machine) arrayElement(at ast.Node, p place, t *types.Array, index *ir.N
 		return m.tableElement(first.Ref, flatten(at, t.Elem()), m.confine(index, m.Int(length)), p[0].cells[0].fixed)
 	}
 	if counts(index) {
-		m.picks++
+		m.picks[index.Depth] = true
 	}
 	which := index
 	if len(p) > 1 {

@@ -33,16 +33,17 @@ func (m *machine) repeat(l loop) {
 	case known && limit != noTurns && unrolls(limit), unrolls(shortLoop):
 		return
 	}
-	picks, refused := m.picks, (*refusal)(nil)
-	m.ways[site] = noTurns
+	var refused *refusal
+	depth := m.depth + 1
+	m.ways[site], m.picks[depth] = noTurns, false
 	if m.attempt(func() bool {
 		refused = catch(func() { m.keepLoop(l) })
-		return refused == nil && m.picks == picks
+		return refused == nil && !m.picks[depth]
 	}) {
 		return
 	}
 	limit := pickingLoop
-	if m.picks = picks; refused != nil {
+	if refused != nil {
 		limit = anyLoop
 	}
 	if unrolls(limit) {
