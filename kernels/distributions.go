@@ -43,14 +43,14 @@ func (r *Rand) Poisson(mean float32) int32 {
 	if !(mean >= 0 && mean <= 1e9) {
 		return -1
 	}
-	var count int32
-	for mean > fewExpected {
-		events := fmath.Floor(mean)
-		wait := r.gammaFromOne(events)
-		if count += int32(events); wait > mean { // the last came too late, and so may some of the others
-			return count - 1 - r.Binomial(int32(events)-1, (wait-mean)/wait)
-		}
-		mean -= wait
+	var count, last int32
+	var wait float32
+	for ; mean > fewExpected; mean -= wait {
+		last = int32(mean)
+		count, wait = count+last, r.gammaFromOne(float32(last))
+	}
+	if mean < 0 { // the last event came too late, and so may some of those before it
+		return count - 1 - r.Binomial(last-1, -mean/wait)
 	}
 	return count + r.invert(fmath.Exp(-mean), mean, 0)
 }

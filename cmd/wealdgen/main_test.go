@@ -25,6 +25,8 @@ func TestCheckReportsByItsExitStatus(t *testing.T) {
 		{"-check ../../examples/first", "", 0},
 		{"-check -cpu-only ../../examples/first", "run go generate", 1},
 		{"-check .", "has no rules", 1},
+		{"-explain crowd ../../examples/first", "For each pair", 0},
+		{"-explain thin ../../examples/first", "has no rule thin", 1},
 		{"-check nowhere", "nowhere", 1},
 		{"-quick", "usage: wealdgen", 2},
 	} {

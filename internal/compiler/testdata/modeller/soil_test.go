@@ -89,7 +89,7 @@ func TestALinkIsRefusedJustWhereItWouldWipe(t *testing.T) {
 			return nil
 		}},
 		{"Add", "the host", func(p plot) passes { p.must(p.trees.Add(Plant{Store: 1})); return nil }},
-		{"AddKeyed", "the host", func(p plot) passes { p.must(p.trees.AddKeyed(1, 2, Plant{Store: 1})); return nil }},
+		{"AddKeyed", "the host", func(p plot) passes { p.must(p.trees.AddKeyed(kernels.NewID(1), 2, Plant{Store: 1})); return nil }},
 		{"an Each of cells", "modeller.rain", func(p plot) passes { return passes{rainPass(p.soil)} }},
 		{"an Each", "modeller.burn", func(p plot) passes { return passes{burnPass(p.trees, true)} }},
 		{"a Near", "modeller.trace", func(p plot) passes { return passes{tracePass(p.trees, p.leaves)} }},
