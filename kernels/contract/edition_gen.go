@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "3311e2ff8212144e"
+const Edition = "e26e47a58dbb223e"

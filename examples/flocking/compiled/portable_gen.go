@@ -452,16 +452,20 @@ func fly_share(u []uint32) []uint32 {
 	v9 := u[3]
 	v10 := float32(int32(v9))
 	v11 := Divide(float32(1), v10)
-	v12 := u[4]
+	v12 := Pick(v4, uint32(0), v9)
+	v13 := Divide(float32(1), float32(int32(v12)))
+	v14 := u[4]
 	if !v4 {
 		v1 = v9 - uint32(1)
-		v2 = v12 - uint32(1)
+		v2 = v14 - uint32(1)
 	}
-	v13 := Pick(v4, v9, v1)
-	v14 := Pick(v4, v12, v2)
-	v15 := float32(int32(v12))
-	v16 := Divide(float32(1), v15)
-	return []uint32{Mask(v4), Bits(v6), Bits(v8), Bits(v10), Bits(v11), v9, v13, v14, Bits(v15), Bits(v16), v12}
+	v15 := Pick(v4, v9, v1)
+	v16 := Pick(v4, v14, v2)
+	v17 := float32(int32(v14))
+	v18 := Divide(float32(1), v17)
+	v19 := Pick(v4, uint32(0), v14)
+	v20 := Divide(float32(1), float32(int32(v19)))
+	return []uint32{Mask(v4), Bits(v6), Bits(v8), Bits(v10), Bits(v11), v12, Bits(v13), v15, v16, Bits(v17), Bits(v18), v19, Bits(v20)}
 }
 
 func fly_portable(c *contract.Call) {
@@ -479,167 +483,139 @@ func fly_portable(c *contract.Call) {
 		var v2 float32
 		var v3 float32
 		var v4 float32
-		var v5 float32
+		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 float32
 		var v8 bool
 		var v9 bool
-		var v10 uint32
-		var v11 uint32
-		var v12 bool
+		var v10 bool
+		var v11 bool
+		var v12 uint32
 		var v13 uint32
-		var v14 bool
+		var v14 uint32
 		var v15 bool
-		var v16 uint32
-		var v17 uint32
-		var v18 uint32
-		var v19 float32
+		var v16 bool
+		var v17 float32
+		var v18 bool
+		var v19 bool
 		var v20 bool
 		var v21 bool
-		var v22 bool
-		var v23 bool
+		var v22 uint32
+		var v23 uint32
 		var v24 uint32
-		var v25 uint32
-		var v26 bool
-		var v27 uint32
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 uint32
-		v33 := b0[index]
-		v34 := Float(v33)
-		v35 := b1[index]
-		v36 := b2[index]
-		v37 := Divide(float32(1), float32(int32(uint32(max(int32(v36), int32(1))))))
-		v38 := Flush(v34 + Multiply(Float(v35), v37))
-		v39 := b3[index]
-		v40 := Float(v39)
-		v41 := b4[index]
-		v42 := Flush(v40 + Multiply(Float(v41), v37))
-		v43 := Flush(Multiply(v38, v38) + Multiply(v42, v42))
-		v44 := float32(0) < v43
-		if v44 {
-			v45 := Float((uint32(1595932665) - (Bits(v43) >> uint32(1))))
-			v46 := Multiply(v45, Flush(float32(2.3892446)-Multiply(v45, Multiply(v43, v45))))
-			v47 := Multiply(v46, Flush(float32(1.0559287)-Multiply(Multiply(v43, v46), Multiply(v46, float32(0.1744214)))))
-			v48 := Pick(v44, v47, Float(0x7fc00000))
-			v1 = Multiply(v38, v48)
-			v2 = Multiply(v42, v48)
+		v25 := b0[index]
+		v26 := float32(int32(v25))
+		v27 := Float((Bits(v26) & uint32(2147483647))) < float32(2.1e+09)
+		v28 := b1[index]
+		v29 := Float(v28)
+		v30 := b2[index]
+		v31 := b3[index]
+		v32 := Divide(float32(1), float32(int32(uint32(max(int32(v31), int32(1))))))
+		v33 := Flush(v29 + Multiply(Float(v30), v32))
+		v34 := b4[index]
+		v35 := Float(v34)
+		v36 := b5[index]
+		v37 := Flush(v35 + Multiply(Float(v36), v32))
+		v38 := Flush(Multiply(v33, v33) + Multiply(v37, v37))
+		v39 := float32(0) < v38
+		if v39 {
+			v40 := Float((uint32(1595932665) - (Bits(v38) >> uint32(1))))
+			v41 := Multiply(v40, Flush(float32(2.3892446)-Multiply(v40, Multiply(v38, v40))))
+			v42 := Multiply(v41, Flush(float32(1.0559287)-Multiply(Multiply(v38, v41), Multiply(v41, float32(0.1744214)))))
+			v43 := Pick(v39, v42, Float(0x7fc00000))
+			v1 = Multiply(v33, v43)
+			v2 = Multiply(v37, v43)
 		}
-		v49 := Pick(v44, v1, v34)
-		v50 := Multiply(Float(u[1]), Multiply(v49, Float(u[2])))
-		v51 := Pick(v44, v2, v40)
-		v52 := Multiply(Float(u[1]), Multiply(v51, Float(u[2])))
+		v44 := Pick(v39, v1, v29)
+		v45 := Multiply(Float(u[1]), Multiply(v44, Float(u[2])))
+		v46 := Pick(v39, v2, v35)
+		v47 := Multiply(Float(u[1]), Multiply(v46, Float(u[2])))
 		if !(u[0] != 0) {
-			v53 := Multiply(Float(u[4]), v50)
-			v54 := Floor(v53)
-			v3 = Flush(v50 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v53-v54)), Flush(v54+float32(1)), v54)))
-			v55 := Multiply(Float(u[9]), v52)
-			v56 := Floor(v55)
-			v4 = Flush(v52 - Multiply(Float(u[8]), Pick((float32(0.5) <= Flush(v55-v56)), Flush(v56+float32(1)), v56)))
+			v48 := Multiply(Float(u[4]), v45)
+			v49 := Floor(v48)
+			v3 = Flush(v45 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v48-v49)), Flush(v49+float32(1)), v49)))
+			v50 := Multiply(Float(u[10]), v47)
+			v51 := Floor(v50)
+			v4 = Flush(v47 - Multiply(Float(u[9]), Pick((float32(0.5) <= Flush(v50-v51)), Flush(v51+float32(1)), v51)))
 		}
-		v57 := Pick((u[0] != 0), v50, v3)
-		v58 := float32(-1.1e+09) < v57
-		v59 := float32(1.1e+09) <= v57
-		v60 := v58 && !v59
-		v61 := (u[0] != 0) && v60
-		if v60 {
-			v62 := b5[index]
-			v63 := Floor(v57)
-			v5 = Pick((float32(0.5) <= Flush(v57-v63)), Flush(v63+float32(1)), v63)
-			v6 = float32(2.1474836e+09) <= v5
-			v7 = float32(-2.1474836e+09) <= v5
-			v8 = (!v6) && !v7
-			v9 = v5 < float32(0)
-			v64 := v8 && !v9
-			if !v64 {
-				v10 = Pick((v8 && v9), uint32(2147483648), Pick((v7 && !v6), uint32(int32(v5)), uint32(2147483647)))
-			}
-			v11 = v62 + Pick(v64, uint32(0), v10)
+		v52 := Pick((u[0] != 0), v45, v3)
+		v53 := Flush(v26 + v52)
+		if v27 {
+			v5 = Float((Bits(v52) & uint32(2147483647))) < float32(2.1e+09)
+			v6 = Float((Bits(v53) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v61 {
-			v12 = v60 && !(u[0] != 0)
-			v13 = Pick(((!v59) && !v58), uint32(2147483648), uint32(2147483647))
-		}
-		if !(u[0] != 0) {
-			if v60 {
-				if !v61 {
-					if v12 {
-						v14 = int32(v11) < int32(u[5])
-						v15 = int32(v11) < int32(0)
-						v65 := v14 && !v15
-						if !v65 {
-							v16 = Pick(((!v15) && !v14), (v11 - u[5]), (u[5] + v11))
-						}
-						v17 = Pick(v65, v11, v16)
-					}
+		v54 := (v27 && v5) && v6
+		if v27 {
+			if v54 {
+				v55 := Floor(v52)
+				v7 = Pick((float32(0.5) <= Flush(v52-v55)), Flush(v55+float32(1)), v55)
+				v8 = float32(2.1474836e+09) <= v7
+				v9 = float32(-2.1474836e+09) <= v7
+				v10 = (!v8) && !v9
+				v11 = v7 < float32(0)
+				v56 := v10 && !v11
+				if !v56 {
+					v12 = Pick((v10 && v11), uint32(2147483648), Pick((v9 && !v8), uint32(int32(v7)), uint32(2147483647)))
 				}
+				v57 := v25 + Pick(v56, uint32(0), v12)
+				v58 := Bits(Flush(Multiply(Float(u[6]), float32(int32(v57)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v59 := v57 - (u[5] * v58)
+				v13 = min(v59, (u[5] + v59))
 			}
 		}
-		if !v61 {
-			v18 = Pick(v12, v17, v13)
+		if !v54 {
+			v14 = Pick(((!v54) && !(float32(0) < v53)), uint32(2147483648), uint32(2147483647))
 		}
-		v66 := Pick(v61, v11, v18)
-		v67 := max(Pick(((Bits(v49)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v51)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v68 := Pick((u[0] != 0), v52, v4)
-		v69 := float32(-1.1e+09) < v68
-		v70 := float32(1.1e+09) <= v68
-		v71 := v69 && !v70
-		v72 := (u[0] != 0) && v71
-		if v71 {
-			v73 := b6[index]
-			v74 := Floor(v68)
-			v19 = Pick((float32(0.5) <= Flush(v68-v74)), Flush(v74+float32(1)), v74)
-			v20 = float32(2.1474836e+09) <= v19
-			v21 = float32(-2.1474836e+09) <= v19
-			v22 = (!v20) && !v21
-			v23 = v19 < float32(0)
-			v75 := v22 && !v23
-			if !v75 {
-				v24 = Pick((v22 && v23), uint32(2147483648), Pick((v21 && !v20), uint32(int32(v19)), uint32(2147483647)))
-			}
-			v25 = v73 + Pick(v75, uint32(0), v24)
+		v60 := Pick(v54, v13, v14)
+		v61 := max(Pick(((Bits(v44)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v46)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v62 := b6[index]
+		v63 := float32(int32(v62))
+		v64 := Float((Bits(v63) & uint32(2147483647))) < float32(2.1e+09)
+		v65 := Pick((u[0] != 0), v47, v4)
+		v66 := Flush(v63 + v65)
+		if v64 {
+			v15 = Float((Bits(v65) & uint32(2147483647))) < float32(2.1e+09)
+			v16 = Float((Bits(v66) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v72 {
-			v26 = v71 && !(u[0] != 0)
-			v27 = Pick(((!v70) && !v69), uint32(2147483648), uint32(2147483647))
-		}
-		if !(u[0] != 0) {
-			if v71 {
-				if !v72 {
-					if v26 {
-						v28 = int32(v25) < int32(u[10])
-						v29 = int32(v25) < int32(0)
-						v76 := v28 && !v29
-						if !v76 {
-							v30 = Pick(((!v29) && !v28), (v25 - u[10]), (u[10] + v25))
-						}
-						v31 = Pick(v76, v25, v30)
-					}
+		v67 := (v64 && v15) && v16
+		if v64 {
+			if v67 {
+				v68 := Floor(v65)
+				v17 = Pick((float32(0.5) <= Flush(v65-v68)), Flush(v68+float32(1)), v68)
+				v18 = float32(2.1474836e+09) <= v17
+				v19 = float32(-2.1474836e+09) <= v17
+				v20 = (!v18) && !v19
+				v21 = v17 < float32(0)
+				v69 := v20 && !v21
+				if !v69 {
+					v22 = Pick((v20 && v21), uint32(2147483648), Pick((v19 && !v18), uint32(int32(v17)), uint32(2147483647)))
 				}
+				v70 := v62 + Pick(v69, uint32(0), v22)
+				v71 := Bits(Flush(Multiply(Float(u[12]), float32(int32(v70)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v72 := v70 - (u[11] * v71)
+				v23 = min(v72, (u[11] + v72))
 			}
 		}
-		if !v72 {
-			v32 = Pick(v26, v31, v27)
+		if !v67 {
+			v24 = Pick(((!v67) && !(float32(0) < v66)), uint32(2147483648), uint32(2147483647))
 		}
-		v77 := Pick(v72, v25, v32)
-		v78 := max(v67, Pick(((!(u[6] < v66)) && !(u[7] < v77)), uint32(0), uint32(65533)))
-		v79 := v78 == uint32(0)
-		if v79 {
-			b5[index] = v66
+		v73 := Pick(v67, v23, v24)
+		v74 := max(v61, Pick(((!(u[7] < v60)) && !(u[8] < v73)), uint32(0), uint32(65533)))
+		v75 := v74 == uint32(0)
+		if v75 {
+			b0[index] = v60
 		}
-		if v79 {
-			b6[index] = v77
+		if v75 {
+			b6[index] = v73
 		}
-		if v79 {
-			b0[index] = Bits(Flush(v49))
+		if v75 {
+			b1[index] = Bits(Flush(v44))
 		}
-		if v79 {
-			b3[index] = Bits(Flush(v51))
+		if v75 {
+			b4[index] = Bits(Flush(v46))
 		}
-		if !v79 {
-			c.Fail(index, (uint32(65536) - v78))
+		if !v75 {
+			c.Fail(index, (uint32(65536) - v74))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "main.hatch", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "main.hatch", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
@@ -34,7 +34,7 @@ var kernel_hatch = &contract.Kernel{
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "main.watch", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "main.watch", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
@@ -55,7 +55,7 @@ var kernel_watch = &contract.Kernel{
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "main.fly", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "main.fly", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
@@ -66,17 +66,17 @@ var Rule_fly = &contract.Rule{
 }
 
 var kernel_fly = &contract.Kernel{
-	Name: "fly", Shape: "map", Vars: 0, Tallies: 0, Scratch: 43, CandidateWords: 0,
+	Name: "fly", Shape: "map", Vars: 0, Tallies: 0, Scratch: 91, CandidateWords: 0,
 	Share: fly_share, Code: [contract.ISAs]func(*contract.Call){fly_portable},
-	SPIRV: shaders, Shader: "fly-511ada9d405447ec",
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 6}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 3}},
+	SPIRV: shaders, Shader: "fly-f37da943abf46db5",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 6}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 1, Word: 1}, {From: "env"}, {From: "env", Word: 1}},
-	Constants: []uint32{0x1, 0x3f800000, 0x0, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7fc00000, 0x8, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x0, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7fc00000, 0x8, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x4b400000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "main.measure", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "main.measure", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x3}},

@@ -12,27 +12,27 @@ var _ = Flush
 func burn_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := v6 >> uint32(16)
-	v8 := v6 & uint32(65535)
-	v9 := u[5]
-	v10 := v5 >> uint32(16)
-	v11 := v5 & uint32(65535)
+	v3 := u[2]
+	v4 := u[3]
+	v5 := v4 >> uint32(16)
+	v6 := v4 & uint32(65535)
+	v7 := u[4]
+	v8 := v3 >> uint32(16)
+	v9 := v3 & uint32(65535)
+	v10 := u[5]
+	v11 := Divide(float32(1), float32(int32(v10)))
 	v12 := u[6]
 	v13 := v12 - uint32(1)
 	v14 := u[7]
-	v15 := v14 == uint32(0)
-	v16 := u[8]
-	v17 := u[9]
-	v18 := u[10]
-	v19 := v18 >> uint32(16)
-	v20 := v18 & uint32(65535)
-	v21 := u[11]
-	v22 := v17 >> uint32(16)
-	v23 := v17 & uint32(65535)
+	v15 := u[8]
+	v16 := u[9]
+	v17 := v16 >> uint32(16)
+	v18 := v16 & uint32(65535)
+	v19 := u[10]
+	v20 := v15 >> uint32(16)
+	v21 := v15 & uint32(65535)
+	v22 := u[11]
+	v23 := Divide(float32(1), float32(int32(v22)))
 	v24 := v1 - uint32(1)
 	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
 	v26 := u[12]
@@ -48,7 +48,7 @@ func burn_share(u []uint32) []uint32 {
 	v36 := Flush(float32(1) - Float(v35))
 	v37 := u[16]
 	v38 := uint32(max(int32((v37 - uint32(1))), int32(0)))
-	return []uint32{v1, Mask(v3), v4, v5, v7, v8, v9, v10, v11, v12, v13, Mask(v15), v16, v17, v19, v20, v21, v22, v23, v24, v25, Bits(v27), v30, v29, v28, v31, v32, v33, v34, Bits(v36), v37, v38}
+	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, v25, Bits(v27), v30, v29, v28, v31, v32, v33, v34, Bits(v36), v37, v38}
 }
 
 func burn_portable(c *contract.Call) {
@@ -65,175 +65,153 @@ func burn_portable(c *contract.Call) {
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
+		var v1 float32
 		var v2 bool
-		var v3 uint32
+		var v3 float32
 		var v4 uint32
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
+		var v5 float32
+		var v6 float32
+		var v7 float32
+		var v8 float32
 		var v9 float32
-		var v10 bool
+		var v10 float32
 		var v11 float32
-		var v12 uint32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 bool
-		var v21 bool
-		v22 := b0[index]
-		v23 := v22 ^ uint32(2147483648)
-		v24 := v23 >> uint32(16)
-		v25 := v23 & uint32(65535)
-		v26 := (v25 * u[4]) + ((v25 * u[5]) >> uint32(16))
-		v27 := ((v24 * u[4]) + (v26 >> uint32(16))) + (((v24 * u[5]) + (v26 & uint32(65535))) >> uint32(16))
-		v28 := (v23 * u[3]) + v27
-		v29 := (v25 * u[7]) + ((v25 * u[8]) >> uint32(16))
-		v30 := ((v24 * u[7]) + (v29 >> uint32(16))) + (((v24 * u[8]) + (v29 & uint32(65535))) >> uint32(16))
-		v31 := u[6] + Pick((v28 < v27), (v30+uint32(1)), v30)
-		v32 := Pick(((u[2] + v28) < u[2]), (v31 + uint32(1)), v31)
-		if !(u[1] != 0) {
-			v1 = int32(v32) < int32(u[9])
-			v2 = int32(v32) < int32(0)
-			v33 := v1 && !v2
-			if !v33 {
-				v3 = Pick(((!v2) && !v1), (v32 - u[9]), (u[9] + v32))
-			}
-			v4 = Pick(v33, v32, v3)
-		}
-		v34 := b1[index]
-		v35 := v34 ^ uint32(2147483648)
-		v36 := v35 >> uint32(16)
-		v37 := v35 & uint32(65535)
-		v38 := (v37 * u[14]) + ((v37 * u[15]) >> uint32(16))
-		v39 := ((v36 * u[14]) + (v38 >> uint32(16))) + (((v36 * u[15]) + (v38 & uint32(65535))) >> uint32(16))
-		v40 := (v35 * u[13]) + v39
-		v41 := (v37 * u[17]) + ((v37 * u[18]) >> uint32(16))
-		v42 := ((v36 * u[17]) + (v41 >> uint32(16))) + (((v36 * u[18]) + (v41 & uint32(65535))) >> uint32(16))
-		v43 := u[16] + Pick((v40 < v39), (v42+uint32(1)), v42)
-		v44 := Pick(((u[12] + v40) < u[12]), (v43 + uint32(1)), v43)
-		if !(u[11] != 0) {
-			v5 = int32(v44) < int32(u[0])
-			v6 = int32(v44) < int32(0)
-			v45 := v5 && !v6
-			if !v45 {
-				v7 = Pick(((!v6) && !v5), (v44 - u[0]), (u[0] + v44))
-			}
-			v8 = Pick(v45, v44, v7)
-		}
-		v46 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v32, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v44, v8))))), int32(0)))
-		v47 := b2[min(u[20], v46)]
-		v48 := Float(v47)
-		v49 := b3[index]
-		v50 := Float(v49)
-		v51 := b4[index]
-		v52 := b5[index]
-		v53 := v52 + u[23]
-		v54 := (v51 + u[24]) + v53
-		v55 := v54 ^ Rotate(v53, 13)
-		v56 := v54 + v55
-		v57 := v56 ^ Rotate(v55, 15)
+		var v12 bool
+		var v13 bool
+		v14 := b0[index]
+		v15 := v14 ^ uint32(2147483648)
+		v16 := v15 >> uint32(16)
+		v17 := v15 & uint32(65535)
+		v18 := (v17 * u[3]) + ((v17 * u[4]) >> uint32(16))
+		v19 := ((v16 * u[3]) + (v18 >> uint32(16))) + (((v16 * u[4]) + (v18 & uint32(65535))) >> uint32(16))
+		v20 := (v15 * u[2]) + v19
+		v21 := (v17 * u[6]) + ((v17 * u[7]) >> uint32(16))
+		v22 := ((v16 * u[6]) + (v21 >> uint32(16))) + (((v16 * u[7]) + (v21 & uint32(65535))) >> uint32(16))
+		v23 := u[5] + Pick((v20 < v19), (v22+uint32(1)), v22)
+		v24 := Pick(((u[1] + v20) < u[1]), (v23 + uint32(1)), v23)
+		v25 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v24)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v26 := v24 - (u[8] * v25)
+		v27 := b1[index]
+		v28 := v27 ^ uint32(2147483648)
+		v29 := v28 >> uint32(16)
+		v30 := v28 & uint32(65535)
+		v31 := (v30 * u[13]) + ((v30 * u[14]) >> uint32(16))
+		v32 := ((v29 * u[13]) + (v31 >> uint32(16))) + (((v29 * u[14]) + (v31 & uint32(65535))) >> uint32(16))
+		v33 := (v28 * u[12]) + v32
+		v34 := (v30 * u[16]) + ((v30 * u[17]) >> uint32(16))
+		v35 := ((v29 * u[16]) + (v34 >> uint32(16))) + (((v29 * u[17]) + (v34 & uint32(65535))) >> uint32(16))
+		v36 := u[15] + Pick((v33 < v32), (v35+uint32(1)), v35)
+		v37 := Pick(((u[11] + v33) < u[11]), (v36 + uint32(1)), v36)
+		v38 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v37)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v39 := v37 - (u[18] * v38)
+		v40 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v26, (u[8]+v26)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v39, (u[18]+v39)))))), int32(0)))
+		v41 := b2[min(u[21], v40)]
+		v42 := Float(v41)
+		v43 := b3[index]
+		v44 := Float(v43)
+		v45 := b4[index]
+		v46 := b5[index]
+		v47 := v46 + u[24]
+		v48 := (v45 + u[25]) + v47
+		v49 := v48 ^ Rotate(v47, 13)
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 15)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 26)
+		v54 := v52 + v53
+		v55 := u[26] + (v54 ^ Rotate(v53, 6))
+		v56 := (u[24] + v54) + v55
+		v57 := v56 ^ Rotate(v55, 17)
 		v58 := v56 + v57
-		v59 := v58 ^ Rotate(v57, 26)
+		v59 := v58 ^ Rotate(v57, 29)
 		v60 := v58 + v59
-		v61 := u[25] + (v60 ^ Rotate(v59, 6))
-		v62 := (u[23] + v60) + v61
-		v63 := v62 ^ Rotate(v61, 17)
-		v64 := v62 + v63
-		v65 := v64 ^ Rotate(v63, 29)
+		v61 := v60 ^ Rotate(v59, 16)
+		v62 := v60 + v61
+		v63 := u[27] + (v62 ^ Rotate(v61, 24))
+		v64 := (u[23] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 13)
 		v66 := v64 + v65
-		v67 := v66 ^ Rotate(v65, 16)
+		v67 := v66 ^ Rotate(v65, 15)
 		v68 := v66 + v67
-		v69 := u[26] + (v68 ^ Rotate(v67, 24))
-		v70 := (u[22] + v68) + v69
-		v71 := v70 ^ Rotate(v69, 13)
-		v72 := v70 + v71
-		v73 := v72 ^ Rotate(v71, 15)
+		v69 := v68 ^ Rotate(v67, 26)
+		v70 := v68 + v69
+		v71 := u[28] + (v70 ^ Rotate(v69, 6))
+		v72 := (u[25] + v70) + v71
+		v73 := v72 ^ Rotate(v71, 17)
 		v74 := v72 + v73
-		v75 := v74 ^ Rotate(v73, 26)
+		v75 := v74 ^ Rotate(v73, 29)
 		v76 := v74 + v75
-		v77 := u[27] + (v76 ^ Rotate(v75, 6))
-		v78 := (u[24] + v76) + v77
-		v79 := v78 ^ Rotate(v77, 17)
-		v80 := v78 + v79
-		v81 := v80 ^ Rotate(v79, 29)
+		v77 := v76 ^ Rotate(v75, 16)
+		v78 := v76 + v77
+		v79 := u[29] + (v78 ^ Rotate(v77, 24))
+		v80 := (u[24] + v78) + v79
+		v81 := v80 ^ Rotate(v79, 13)
 		v82 := v80 + v81
-		v83 := v82 ^ Rotate(v81, 16)
+		v83 := v82 ^ Rotate(v81, 15)
 		v84 := v82 + v83
-		v85 := u[28] + (v84 ^ Rotate(v83, 24))
-		v86 := (u[23] + v84) + v85
-		v87 := v86 ^ Rotate(v85, 13)
-		v88 := v86 + v87
-		v89 := v88 ^ Rotate(v87, 15)
-		v90 := v88 + v89
-		v91 := Multiply(float32(int32(((u[22] + (v90 + (v90 ^ Rotate(v89, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v92 := Multiply(v48, Greater(float32(0), Flush(float32(1)-Divide(v50, Float(u[21]))))) <= v91
-		b6[index] = Pick(v92, uint32(0), uint32(1))
-		v93 := float32(0) < v48
-		if v93 {
-			v9 = Multiply(v50, Float(u[29]))
-			v94 := b7[index]
-			v10 = v94 < u[30]
-			v95 := min(v94, u[31])
-			v96 := v95 + ((v95 & uint32(4294967280)) * uint32(19))
-			v97 := b8[v96+6*contract.ArrayPage]
-			v98 := b8[v96+3*contract.ArrayPage]
-			v11 = Lesser(float32(1), Divide(v9, Float(v98)))
-			v99 := v11 == float32(1)
-			if !v99 {
-				v100 := v11 < float32(0)
-				v12 = Bits(v11) - uint32(1060439283)
-				if !v100 {
-					v101 := v11 == float32(0)
-					if !v101 {
-						v13 = Pick((v11 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v12)>>uint32(23)))), v11)
+		v85 := Multiply(float32(int32(((u[23] + (v84 + (v84 ^ Rotate(v83, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v86 := Multiply(v42, Greater(float32(0), Flush(float32(1)-Divide(v44, Float(u[22]))))) <= v85
+		b6[index] = Pick(v86, uint32(0), uint32(1))
+		v87 := float32(0) < v42
+		if v87 {
+			v1 = Multiply(v44, Float(u[30]))
+			v88 := b7[index]
+			v2 = v88 < u[31]
+			v89 := min(v88, u[32])
+			v90 := v89 + ((v89 & uint32(4294967280)) * uint32(19))
+			v91 := b8[v90+6*contract.ArrayPage]
+			v92 := b8[v90+3*contract.ArrayPage]
+			v3 = Lesser(float32(1), Divide(v1, Float(v92)))
+			v93 := v3 == float32(1)
+			if !v93 {
+				v94 := v3 < float32(0)
+				v4 = Bits(v3) - uint32(1060439283)
+				if !v94 {
+					v95 := v3 == float32(0)
+					if !v95 {
+						v5 = Pick((v3 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v4)>>uint32(23)))), v3)
 					}
-					v14 = Pick(v101, Float(0xff800000), v13)
+					v6 = Pick(v95, Float(0xff800000), v5)
 				}
-				v102 := Float(((v12 & uint32(8388607)) + uint32(1060439283)))
-				v103 := Divide(Flush(v102-float32(1)), Flush(v102+float32(1)))
-				v104 := Multiply(v103, v103)
-				v105 := Flush(Multiply(v104, Flush(Multiply(v104, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-				v106 := Flush(Pick(v100, Float(0x7fc00000), v14) + Multiply(v103, Flush(Multiply(v104, v105)+float32(2.88539))))
-				v15 = Multiply(v106, float32(0.6666667))
-				v107 := v15 <= float32(127.99999)
-				if v107 {
-					v108 := v15 < float32(-126)
-					if !v108 {
-						v109 := Flush(v15 + float32(1.2582912e+07))
-						v110 := Flush(v15 - Flush(v109-float32(1.2582912e+07)))
-						v111 := Flush(Multiply(v110, Flush(Multiply(v110, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-						v112 := Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, v111)+float32(0.24022242)))+float32(0.693147)))
-						v16 = Float((Bits(Flush(v112+float32(1))) + (Bits(v109) << uint32(23))))
+				v96 := Float(((v4 & uint32(8388607)) + uint32(1060439283)))
+				v97 := Divide(Flush(v96-float32(1)), Flush(v96+float32(1)))
+				v98 := Multiply(v97, v97)
+				v99 := Flush(Multiply(v98, Flush(Multiply(v98, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+				v100 := Flush(Pick(v94, Float(0x7fc00000), v6) + Multiply(v97, Flush(Multiply(v98, v99)+float32(2.88539))))
+				v7 = Multiply(v100, float32(0.6666667))
+				v101 := v7 <= float32(127.99999)
+				if v101 {
+					v102 := v7 < float32(-126)
+					if !v102 {
+						v103 := Flush(v7 + float32(1.2582912e+07))
+						v104 := Flush(v7 - Flush(v103-float32(1.2582912e+07)))
+						v105 := Flush(Multiply(v104, Flush(Multiply(v104, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+						v106 := Multiply(v104, Flush(Multiply(v104, Flush(Multiply(v104, v105)+float32(0.24022242)))+float32(0.693147)))
+						v8 = Float((Bits(Flush(v106+float32(1))) + (Bits(v103) << uint32(23))))
 					}
-					v17 = Pick(v108, float32(0), v16)
+					v9 = Pick(v102, float32(0), v8)
 				}
-				v18 = Pick(v107, v17, Flush(v15+Float(0x7f800000)))
+				v10 = Pick(v101, v9, Flush(v7+Float(0x7f800000)))
 			}
-			v19 = Multiply(Float(v97), Pick(v99, float32(1), v18))
+			v11 = Multiply(Float(v91), Pick(v93, float32(1), v10))
 		}
-		v113 := Pick(v93, v9, v50)
-		v114 := b9[index]
-		v115 := Pick(v93, v19, Float(v114))
-		if v92 {
-			v20 = (Bits(v113) & uint32(2139095040)) == uint32(2139095040)
-			v21 = (Bits(v115) & uint32(2139095040)) == uint32(2139095040)
+		v107 := Pick(v87, v1, v44)
+		v108 := b9[index]
+		v109 := Pick(v87, v11, Float(v108))
+		if v86 {
+			v12 = (Bits(v107) & uint32(2139095040)) == uint32(2139095040)
+			v13 = (Bits(v109) & uint32(2139095040)) == uint32(2139095040)
 		}
-		v116 := max(max(Pick((v93 && !v10), uint32(65535), uint32(0)), Pick((v92 && v20), uint32(65534), uint32(0))), Pick((v92 && v21), uint32(65533), uint32(0)))
-		v117 := v116 == uint32(0)
-		if v117 {
-			b3[index] = Bits(Flush(v113))
+		v110 := max(max(Pick((v87 && !v2), uint32(65535), uint32(0)), Pick((v86 && v12), uint32(65534), uint32(0))), Pick((v86 && v13), uint32(65533), uint32(0)))
+		v111 := v110 == uint32(0)
+		if v111 {
+			b3[index] = Bits(Flush(v107))
 		}
-		if v117 {
-			b9[index] = Bits(Flush(v115))
+		if v111 {
+			b9[index] = Bits(Flush(v109))
 		}
-		if !v117 {
-			c.Fail(index, (uint32(65536) - v116))
+		if !v111 {
+			c.Fail(index, (uint32(65536) - v110))
 		}
 	}
 }

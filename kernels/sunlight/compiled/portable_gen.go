@@ -802,45 +802,53 @@ func lightGround_share(u []uint32) []uint32 {
 	v2 := Float(v1)
 	v3 := u[1]
 	v4 := u[2]
-	v5 := v4 == uint32(0)
-	v6 := u[3]
-	v7 := u[4]
-	v8 := u[5]
-	v9 := u[6]
-	v10 := u[7]
-	v11 := Flush(Multiply(float32(int32((v10>>uint32(16)))), float32(65536)) + float32(int32((v10 & uint32(65535)))))
-	v12 := Divide(float32(0.99999905), Flush(v11))
+	v5 := u[3]
+	v6 := u[4]
+	v7 := Flush(Multiply(float32(int32((v6>>uint32(16)))), float32(65536)) + float32(int32((v6 & uint32(65535)))))
+	v8 := Divide(float32(0.99999905), Flush(v7))
+	v9 := u[5]
+	v10 := Divide(float32(1), float32(int32(v9)))
+	v11 := u[6]
+	v12 := u[7]
 	v13 := u[8]
 	v14 := u[9]
-	v15 := v9 >> uint32(16)
-	v16 := v9 & uint32(65535)
-	v17 := u[10]
-	v18 := v17 >> uint32(16)
-	v19 := v17 & uint32(65535)
-	v20 := u[11]
-	v21 := v7 >> uint32(16)
-	v22 := v7 & uint32(65535)
-	v23 := u[12]
-	v24 := v23 - uint32(1)
-	v25 := u[13]
-	v26 := v25 == uint32(0)
-	v27 := u[14]
-	v28 := u[15]
+	v15 := u[10]
+	v16 := u[11]
+	v17 := v14 >> uint32(16)
+	v18 := v14 & uint32(65535)
+	v19 := u[12]
+	v20 := v19 >> uint32(16)
+	v21 := v19 & uint32(65535)
+	v22 := u[13]
+	v23 := v5 >> uint32(16)
+	v24 := v5 & uint32(65535)
+	v25 := u[14]
+	v26 := Divide(float32(1), float32(int32(v25)))
+	v27 := u[15]
+	v28 := v27 - uint32(1)
 	v29 := u[16]
 	v30 := u[17]
 	v31 := u[18]
-	v32 := u[19]
-	v33 := v30 >> uint32(16)
-	v34 := v30 & uint32(65535)
-	v35 := u[20]
-	v36 := v35 >> uint32(16)
-	v37 := v35 & uint32(65535)
-	v38 := u[21]
-	v39 := v28 >> uint32(16)
-	v40 := v28 & uint32(65535)
-	v41 := v3 - uint32(1)
-	v42 := uint32(max(int32(((v3 * v23) - uint32(1))), int32(0)))
-	return []uint32{Bits(v2), v3, Mask(v5), v6, v7, v8, v9, v10, Bits(v12), v13, v14, v15, v16, v18, v19, v20, v21, v22, v23, v24, Mask(v26), v27, v28, v29, v30, v31, v32, v33, v34, v36, v37, v38, v39, v40, v41, v42}
+	v32 := Divide(float32(1), float32(int32(v31)))
+	v33 := u[19]
+	v34 := u[20]
+	v35 := u[21]
+	v36 := u[22]
+	v37 := u[23]
+	v38 := u[24]
+	v39 := v36 >> uint32(16)
+	v40 := v36 & uint32(65535)
+	v41 := u[25]
+	v42 := v41 >> uint32(16)
+	v43 := v41 & uint32(65535)
+	v44 := u[26]
+	v45 := v30 >> uint32(16)
+	v46 := v30 & uint32(65535)
+	v47 := u[27]
+	v48 := Divide(float32(1), float32(int32(v47)))
+	v49 := v3 - uint32(1)
+	v50 := uint32(max(int32(((v3 * v27) - uint32(1))), int32(0)))
+	return []uint32{Bits(v2), v3, v4, v5, v6, Bits(v8), v9, Bits(v10), v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25, Bits(v26), v28, v29, v30, v31, Bits(v32), v33, v34, v35, v36, v37, v38, v39, v40, v42, v43, v44, v45, v46, v47, Bits(v48), v49, v50}
 }
 
 func lightGround_portable(c *contract.Call) {
@@ -864,129 +872,129 @@ func lightGround_portable(c *contract.Call) {
 		var v12 uint32
 		var v13 uint32
 		var v14 uint32
-		var v15 bool
-		var v16 bool
-		var v17 uint32
-		var v18 uint32
-		var v19 bool
-		var v20 bool
-		var v21 uint32
-		var v22 uint32
-		v23 := b0[index]
-		v24 := index
-		v25 := Flush(Multiply(float32(int32((v24>>uint32(16)))), float32(65536)) + float32(int32((v24 & uint32(65535)))))
-		v26 := Multiply(v25, Float(u[8]))
-		v27 := float32(4.2949673e+09) <= v26
-		if !v27 {
-			v1 = float32(2.1474836e+09) <= v26
-			v2 = float32(0) < v26
+		var v15 uint32
+		var v16 uint32
+		v17 := b0[index]
+		v18 := index
+		v19 := Flush(Multiply(float32(int32((v18>>uint32(16)))), float32(65536)) + float32(int32((v18 & uint32(65535)))))
+		v20 := Multiply(v19, Float(u[5]))
+		v21 := float32(4.2949673e+09) <= v20
+		if !v21 {
+			v1 = float32(2.1474836e+09) <= v20
+			v2 = float32(0) < v20
 		}
-		v28 := (!v27) && !v1
-		v29 := v28 && !v2
-		if !v29 {
-			v3 = v28 && v2
-			if !v27 {
-				v4 = uint32(int32(v26))
+		v22 := (!v21) && !v1
+		v23 := v22 && !v2
+		if !v23 {
+			v3 = v22 && v2
+			if !v21 {
+				v4 = uint32(int32(v20))
 				if !v3 {
-					v5 = uint32(int32(Flush(v26-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v20-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v27), v5, uint32(4294967295))
+				v6 = Pick((v1 && !v21), v5, uint32(4294967295))
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v30 := Pick(v29, uint32(0), v7)
-		v31 := v24 - (u[7] * v30)
-		v32 := Flush(Multiply(float32(int32((v31>>uint32(16)))), float32(65536)) + float32(int32((v31 & uint32(65535)))))
-		v33 := Multiply(Float(u[8]), v32)
-		v34 := float32(4.2949673e+09) <= v33
-		if !v34 {
-			v8 = float32(2.1474836e+09) <= v33
-			v9 = float32(0) < v33
+		v24 := Pick(v23, uint32(0), v7)
+		v25 := v18 - (u[4] * v24)
+		v26 := Flush(Multiply(float32(int32((v25>>uint32(16)))), float32(65536)) + float32(int32((v25 & uint32(65535)))))
+		v27 := Multiply(Float(u[5]), v26)
+		v28 := float32(4.2949673e+09) <= v27
+		if !v28 {
+			v8 = float32(2.1474836e+09) <= v27
+			v9 = float32(0) < v27
 		}
-		v35 := (!v34) && !v8
-		v36 := v35 && !v9
-		if !v36 {
-			v10 = v35 && v9
-			if !v34 {
-				v11 = uint32(int32(v33))
+		v29 := (!v28) && !v8
+		v30 := v29 && !v9
+		if !v30 {
+			v10 = v29 && v9
+			if !v28 {
+				v11 = uint32(int32(v27))
 				if !v10 {
-					v12 = uint32(int32(Flush(v33-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v27-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v34), v12, uint32(4294967295))
+				v13 = Pick((v8 && !v28), v12, uint32(4294967295))
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v37 := Pick(v36, uint32(0), v14)
-		v38 := v31 - (u[7] * v37)
-		v39 := v38 < u[7]
-		v40 := v30 + v37
-		v41 := Pick(v39, v40, (v40 + uint32(1)))
-		v42 := u[6] * v41
-		v43 := v42 < uint32(0)
-		v44 := v41 >> uint32(16)
-		v45 := v41 & uint32(65535)
-		v46 := (u[11] * v45) + ((u[12] * v45) >> uint32(16))
-		v47 := ((u[11] * v44) + (v46 >> uint32(16))) + (((u[12] * v44) + (v46 & uint32(65535))) >> uint32(16))
-		v48 := (u[10] * v41) + Pick(v43, (v47+uint32(1)), v47)
-		v49 := u[9] + Pick(v43, (v48+uint32(1)), v48)
-		v50 := Pick(((u[5]+v42) < u[5]), (v49+uint32(1)), v49) ^ uint32(2147483648)
-		v51 := v50 >> uint32(16)
-		v52 := v50 & uint32(65535)
-		v53 := (u[13] * v52) + ((u[14] * v52) >> uint32(16))
-		v54 := ((u[13] * v51) + (v53 >> uint32(16))) + (((u[14] * v51) + (v53 & uint32(65535))) >> uint32(16))
-		v55 := (u[4] * v50) + v54
-		v56 := (u[16] * v52) + ((u[17] * v52) >> uint32(16))
-		v57 := ((u[16] * v51) + (v56 >> uint32(16))) + (((u[17] * v51) + (v56 & uint32(65535))) >> uint32(16))
-		v58 := u[15] + Pick((v55 < v54), (v57+uint32(1)), v57)
-		v59 := Pick(((u[3] + v55) < u[3]), (v58 + uint32(1)), v58)
-		if !(u[2] != 0) {
-			v15 = int32(v59) < int32(u[18])
-			v16 = int32(v59) < int32(0)
-			v60 := v15 && !v16
-			if !v60 {
-				v17 = Pick(((!v16) && !v15), (v59 - u[18]), (u[18] + v59))
-			}
-			v18 = Pick(v60, v59, v17)
+		v31 := Pick(v30, uint32(0), v14)
+		v32 := v25 - (u[4] * v31)
+		v33 := v32 < u[4]
+		v34 := v24 + v31
+		v35 := Pick(v33, v34, (v34 + uint32(1)))
+		v36 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v35)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v37 := v35 - (u[6] * v36)
+		v38 := min(v37, (u[6] + v37))
+		v39 := int32(v38) < int32(u[8])
+		v40 := int32(u[9]) < int32(v38)
+		v41 := (!v39) && !v40
+		if v41 {
+			v42 := v38 - u[8]
+			v43 := u[11] * v42
+			v44 := v43 < uint32(0)
+			v45 := v42 >> uint32(16)
+			v46 := v42 & uint32(65535)
+			v47 := (u[14] * v46) + ((u[15] * v46) >> uint32(16))
+			v48 := ((u[14] * v45) + (v47 >> uint32(16))) + (((u[15] * v45) + (v47 & uint32(65535))) >> uint32(16))
+			v49 := (u[13] * v42) + Pick(v44, (v48+uint32(1)), v48)
+			v50 := u[12] + Pick(v44, (v49+uint32(1)), v49)
+			v15 = Pick(((u[10] + v43) < u[10]), (v50 + uint32(1)), v50)
 		}
-		v61 := Pick(v39, v38, (v38 - u[7]))
-		v62 := u[24] * v61
-		v63 := v62 < uint32(0)
-		v64 := v61 >> uint32(16)
-		v65 := v61 & uint32(65535)
-		v66 := (u[27] * v65) + ((u[28] * v65) >> uint32(16))
-		v67 := ((u[27] * v64) + (v66 >> uint32(16))) + (((u[28] * v64) + (v66 & uint32(65535))) >> uint32(16))
-		v68 := (u[26] * v61) + Pick(v63, (v67+uint32(1)), v67)
-		v69 := u[25] + Pick(v63, (v68+uint32(1)), v68)
-		v70 := Pick(((u[23]+v62) < u[23]), (v69+uint32(1)), v69) ^ uint32(2147483648)
-		v71 := v70 >> uint32(16)
-		v72 := v70 & uint32(65535)
-		v73 := (u[29] * v72) + ((u[30] * v72) >> uint32(16))
-		v74 := ((u[29] * v71) + (v73 >> uint32(16))) + (((u[30] * v71) + (v73 & uint32(65535))) >> uint32(16))
-		v75 := (u[22] * v70) + v74
-		v76 := (u[32] * v72) + ((u[33] * v72) >> uint32(16))
-		v77 := ((u[32] * v71) + (v76 >> uint32(16))) + (((u[33] * v71) + (v76 & uint32(65535))) >> uint32(16))
-		v78 := u[31] + Pick((v75 < v74), (v77+uint32(1)), v77)
-		v79 := Pick(((u[21] + v75) < u[21]), (v78 + uint32(1)), v78)
-		if !(u[20] != 0) {
-			v19 = int32(v79) < int32(u[1])
-			v20 = int32(v79) < int32(0)
-			v80 := v19 && !v20
-			if !v80 {
-				v21 = Pick(((!v20) && !v19), (v79 - u[1]), (u[1] + v79))
-			}
-			v22 = Pick(v80, v79, v21)
+		v51 := Pick(v41, v15, Pick((v40 && !v39), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
+		v52 := v51 >> uint32(16)
+		v53 := v51 & uint32(65535)
+		v54 := (u[16] * v53) + ((u[17] * v53) >> uint32(16))
+		v55 := ((u[16] * v52) + (v54 >> uint32(16))) + (((u[17] * v52) + (v54 & uint32(65535))) >> uint32(16))
+		v56 := (u[3] * v51) + v55
+		v57 := (u[19] * v53) + ((u[20] * v53) >> uint32(16))
+		v58 := ((u[19] * v52) + (v57 >> uint32(16))) + (((u[20] * v52) + (v57 & uint32(65535))) >> uint32(16))
+		v59 := u[18] + Pick((v56 < v55), (v58+uint32(1)), v58)
+		v60 := Pick(((u[2] + v56) < u[2]), (v59 + uint32(1)), v59)
+		v61 := Bits(Flush(Multiply(Float(u[22]), float32(int32(v60)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v62 := v60 - (u[21] * v61)
+		v63 := Pick(v33, v32, (v32 - u[4]))
+		v64 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v63)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v65 := v63 - (u[26] * v64)
+		v66 := min(v65, (u[26] + v65))
+		v67 := int32(v66) < int32(u[28])
+		v68 := int32(u[29]) < int32(v66)
+		v69 := (!v67) && !v68
+		if v69 {
+			v70 := v66 - u[28]
+			v71 := u[31] * v70
+			v72 := v71 < uint32(0)
+			v73 := v70 >> uint32(16)
+			v74 := v70 & uint32(65535)
+			v75 := (u[34] * v74) + ((u[35] * v74) >> uint32(16))
+			v76 := ((u[34] * v73) + (v75 >> uint32(16))) + (((u[35] * v73) + (v75 & uint32(65535))) >> uint32(16))
+			v77 := (u[33] * v70) + Pick(v72, (v76+uint32(1)), v76)
+			v78 := u[32] + Pick(v72, (v77+uint32(1)), v77)
+			v16 = Pick(((u[30] + v71) < u[30]), (v78 + uint32(1)), v78)
 		}
-		v81 := (u[1] * uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[2] != 0), v59, v18))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[34]), int32(Pick((u[20] != 0), v79, v22))))), int32(0)))
-		v82 := b1[min(u[35], v81)]
-		v83 := Flush(Float(v23) + Multiply(Float(u[0]), Float(v82)))
-		b2[index] = Bits(Flush(v83))
-		v84 := (Bits(v83) & uint32(2139095040)) == uint32(2139095040)
-		if v84 {
-			c.Fail(index, (uint32(65536) - Pick(v84, uint32(65535), uint32(0))))
+		v79 := Pick(v69, v16, Pick((v68 && !v67), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
+		v80 := v79 >> uint32(16)
+		v81 := v79 & uint32(65535)
+		v82 := (u[36] * v81) + ((u[37] * v81) >> uint32(16))
+		v83 := ((u[36] * v80) + (v82 >> uint32(16))) + (((u[37] * v80) + (v82 & uint32(65535))) >> uint32(16))
+		v84 := (u[25] * v79) + v83
+		v85 := (u[39] * v81) + ((u[40] * v81) >> uint32(16))
+		v86 := ((u[39] * v80) + (v85 >> uint32(16))) + (((u[40] * v80) + (v85 & uint32(65535))) >> uint32(16))
+		v87 := u[38] + Pick((v84 < v83), (v86+uint32(1)), v86)
+		v88 := Pick(((u[24] + v84) < u[24]), (v87 + uint32(1)), v87)
+		v89 := Bits(Flush(Multiply(Float(u[42]), float32(int32(v88)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v90 := v88 - (u[41] * v89)
+		v91 := (u[1] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v62, (u[21]+v62)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[43]), int32(min(v90, (u[41]+v90)))))), int32(0)))
+		v92 := b1[min(u[44], v91)]
+		v93 := Flush(Float(v17) + Multiply(Float(u[0]), Float(v92)))
+		b2[index] = Bits(Flush(v93))
+		v94 := (Bits(v93) & uint32(2139095040)) == uint32(2139095040)
+		if v94 {
+			c.Fail(index, (uint32(65536) - Pick(v94, uint32(65535), uint32(0))))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "sunlight.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -30,7 +30,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "InterceptPlace-321811e8859ffb37",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
@@ -45,7 +45,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "sunlight.Filter", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -62,7 +62,7 @@ var kernel_FilterPlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "FilterPlace-3c898320c437da02",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
@@ -77,7 +77,7 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "sunlight.Collect", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "sunlight.Collect", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
@@ -98,7 +98,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "sunlight.LightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
@@ -109,11 +109,11 @@ var Rule_LightGround = &contract.Rule{
 }
 
 var kernel_LightGround = &contract.Kernel{
-	Name: "LightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 55, CandidateWords: 0,
+	Name: "LightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 106, CandidateWords: 0,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "LightGround-aec0b2ec23385f8d",
+	SPIRV: shaders, Shader: "LightGround-2ef5af59e38fe86d",
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params"}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }

@@ -1917,46 +1917,54 @@ func compareLight_portable(c *contract.Call) {
 
 func lightGround_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 == uint32(0)
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Flush(Multiply(float32(int32((v7>>uint32(16)))), float32(65536)) + float32(int32((v7 & uint32(65535)))))
-	v9 := Divide(float32(0.99999905), Flush(v8))
+	v2 := u[1]
+	v3 := u[2]
+	v4 := Flush(Multiply(float32(int32((v3>>uint32(16)))), float32(65536)) + float32(int32((v3 & uint32(65535)))))
+	v5 := Divide(float32(0.99999905), Flush(v4))
+	v6 := u[3]
+	v7 := Divide(float32(1), float32(int32(v6)))
+	v8 := u[4]
+	v9 := u[5]
 	v10 := u[6]
 	v11 := u[7]
-	v12 := v6 >> uint32(16)
-	v13 := v6 & uint32(65535)
-	v14 := u[8]
-	v15 := v14 >> uint32(16)
-	v16 := v14 & uint32(65535)
-	v17 := u[9]
-	v18 := v4 >> uint32(16)
-	v19 := v4 & uint32(65535)
-	v20 := u[10]
-	v21 := v20 - uint32(1)
-	v22 := u[11]
-	v23 := v22 == uint32(0)
-	v24 := u[12]
-	v25 := u[13]
+	v12 := u[8]
+	v13 := u[9]
+	v14 := v11 >> uint32(16)
+	v15 := v11 & uint32(65535)
+	v16 := u[10]
+	v17 := v16 >> uint32(16)
+	v18 := v16 & uint32(65535)
+	v19 := u[11]
+	v20 := v2 >> uint32(16)
+	v21 := v2 & uint32(65535)
+	v22 := u[12]
+	v23 := Divide(float32(1), float32(int32(v22)))
+	v24 := u[13]
+	v25 := v24 - uint32(1)
 	v26 := u[14]
 	v27 := u[15]
 	v28 := u[16]
-	v29 := u[17]
-	v30 := v27 >> uint32(16)
-	v31 := v27 & uint32(65535)
-	v32 := u[18]
-	v33 := v32 >> uint32(16)
-	v34 := v32 & uint32(65535)
-	v35 := u[19]
-	v36 := v25 >> uint32(16)
-	v37 := v25 & uint32(65535)
-	v38 := u[20]
-	v39 := v38 - uint32(1)
-	v40 := uint32(max(int32(((v20 * v38) - uint32(1))), int32(0)))
-	return []uint32{Mask(v2), v3, v4, v5, v6, v7, Bits(v9), v10, v11, v12, v13, v15, v16, v17, v18, v19, v20, v21, Mask(v23), v24, v25, v26, v27, v28, v29, v30, v31, v33, v34, v35, v36, v37, v38, v39, v40}
+	v29 := Divide(float32(1), float32(int32(v28)))
+	v30 := u[17]
+	v31 := u[18]
+	v32 := u[19]
+	v33 := u[20]
+	v34 := u[21]
+	v35 := u[22]
+	v36 := v33 >> uint32(16)
+	v37 := v33 & uint32(65535)
+	v38 := u[23]
+	v39 := v38 >> uint32(16)
+	v40 := v38 & uint32(65535)
+	v41 := u[24]
+	v42 := v27 >> uint32(16)
+	v43 := v27 & uint32(65535)
+	v44 := u[25]
+	v45 := Divide(float32(1), float32(int32(v44)))
+	v46 := u[26]
+	v47 := v46 - uint32(1)
+	v48 := uint32(max(int32(((v24 * v46) - uint32(1))), int32(0)))
+	return []uint32{v1, v2, v3, Bits(v5), v6, Bits(v7), v8, v9, v10, v11, v12, v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v25, v24, v26, v27, v28, Bits(v29), v30, v31, v32, v33, v34, v35, v36, v37, v39, v40, v41, v42, v43, v44, Bits(v45), v47, v48}
 }
 
 func lightGround_portable(c *contract.Call) {
@@ -1979,171 +1987,151 @@ func lightGround_portable(c *contract.Call) {
 		var v12 uint32
 		var v13 uint32
 		var v14 uint32
-		var v15 bool
-		var v16 bool
-		var v17 uint32
-		var v18 uint32
-		var v19 bool
-		var v20 bool
-		var v21 uint32
-		var v22 uint32
-		var v23 bool
-		var v24 bool
-		var v25 uint32
-		var v26 uint32
-		var v27 bool
-		var v28 bool
-		var v29 uint32
-		var v30 uint32
-		v31 := index
-		v32 := Flush(Multiply(float32(int32((v31>>uint32(16)))), float32(65536)) + float32(int32((v31 & uint32(65535)))))
-		v33 := Multiply(v32, Float(u[6]))
-		v34 := float32(4.2949673e+09) <= v33
-		if !v34 {
-			v1 = float32(2.1474836e+09) <= v33
-			v2 = float32(0) < v33
+		var v15 uint32
+		var v16 uint32
+		v17 := index
+		v18 := Flush(Multiply(float32(int32((v17>>uint32(16)))), float32(65536)) + float32(int32((v17 & uint32(65535)))))
+		v19 := Multiply(v18, Float(u[3]))
+		v20 := float32(4.2949673e+09) <= v19
+		if !v20 {
+			v1 = float32(2.1474836e+09) <= v19
+			v2 = float32(0) < v19
 		}
-		v35 := (!v34) && !v1
-		v36 := v35 && !v2
-		if !v36 {
-			v3 = v35 && v2
-			if !v34 {
-				v4 = uint32(int32(v33))
+		v21 := (!v20) && !v1
+		v22 := v21 && !v2
+		if !v22 {
+			v3 = v21 && v2
+			if !v20 {
+				v4 = uint32(int32(v19))
 				if !v3 {
-					v5 = uint32(int32(Flush(v33-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v19-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v34), v5, uint32(4294967295))
+				v6 = Pick((v1 && !v20), v5, uint32(4294967295))
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v37 := Pick(v36, uint32(0), v7)
-		v38 := v31 - (u[5] * v37)
-		v39 := Flush(Multiply(float32(int32((v38>>uint32(16)))), float32(65536)) + float32(int32((v38 & uint32(65535)))))
-		v40 := Multiply(Float(u[6]), v39)
-		v41 := float32(4.2949673e+09) <= v40
-		if !v41 {
-			v8 = float32(2.1474836e+09) <= v40
-			v9 = float32(0) < v40
+		v23 := Pick(v22, uint32(0), v7)
+		v24 := v17 - (u[2] * v23)
+		v25 := Flush(Multiply(float32(int32((v24>>uint32(16)))), float32(65536)) + float32(int32((v24 & uint32(65535)))))
+		v26 := Multiply(Float(u[3]), v25)
+		v27 := float32(4.2949673e+09) <= v26
+		if !v27 {
+			v8 = float32(2.1474836e+09) <= v26
+			v9 = float32(0) < v26
 		}
-		v42 := (!v41) && !v8
-		v43 := v42 && !v9
-		if !v43 {
-			v10 = v42 && v9
-			if !v41 {
-				v11 = uint32(int32(v40))
+		v28 := (!v27) && !v8
+		v29 := v28 && !v9
+		if !v29 {
+			v10 = v28 && v9
+			if !v27 {
+				v11 = uint32(int32(v26))
 				if !v10 {
-					v12 = uint32(int32(Flush(v40-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v26-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v41), v12, uint32(4294967295))
+				v13 = Pick((v8 && !v27), v12, uint32(4294967295))
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v44 := Pick(v43, uint32(0), v14)
-		v45 := v38 - (u[5] * v44)
-		v46 := v45 < u[5]
-		v47 := Pick(v46, v45, (v45 - u[5]))
-		v48 := u[4] * v47
-		v49 := v48 < uint32(0)
-		v50 := v47 >> uint32(16)
-		v51 := v47 & uint32(65535)
-		v52 := (u[9] * v51) + ((u[10] * v51) >> uint32(16))
-		v53 := ((u[9] * v50) + (v52 >> uint32(16))) + (((u[10] * v50) + (v52 & uint32(65535))) >> uint32(16))
-		v54 := (u[8] * v47) + Pick(v49, (v53+uint32(1)), v53)
-		v55 := u[7] + Pick(v49, (v54+uint32(1)), v54)
-		v56 := Pick(((u[3]+v48) < u[3]), (v55+uint32(1)), v55) ^ uint32(2147483648)
-		v57 := v56 >> uint32(16)
-		v58 := v56 & uint32(65535)
-		v59 := (u[11] * v58) + ((u[12] * v58) >> uint32(16))
-		v60 := ((u[11] * v57) + (v59 >> uint32(16))) + (((u[12] * v57) + (v59 & uint32(65535))) >> uint32(16))
-		v61 := (u[2] * v56) + v60
-		v62 := u[1] + v61
-		v63 := Flush(Multiply(float32(int32((v62>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-		v64 := v63 < float32(0)
-		v65 := (u[14] * v58) + ((u[15] * v58) >> uint32(16))
-		v66 := ((u[14] * v57) + (v65 >> uint32(16))) + (((u[15] * v57) + (v65 & uint32(65535))) >> uint32(16))
-		v67 := u[13] + Pick((v61 < v60), (v66+uint32(1)), v66)
-		v68 := Pick((v62 < u[1]), (v67 + uint32(1)), v67)
-		v69 := Pick(v64, (v68 - uint32(1)), v68)
-		v70 := v69 + uint32(1)
-		if !(u[0] != 0) {
-			v15 = int32(v69) < int32(u[16])
-			v16 = int32(v69) < int32(0)
-			v71 := v15 && !v16
-			if !v71 {
-				v17 = Pick(((!v16) && !v15), (v69 - u[16]), (u[16] + v69))
-			}
-			v18 = Pick(v71, v69, v17)
-			v19 = int32(v70) < int32(u[16])
-			v20 = int32(v70) < int32(0)
-			v72 := v19 && !v20
-			if !v72 {
-				v21 = Pick(((!v20) && !v19), (v70 - u[16]), (u[16] + v70))
-			}
-			v22 = Pick(v72, v70, v21)
+		v30 := Pick(v29, uint32(0), v14)
+		v31 := v24 - (u[2] * v30)
+		v32 := v31 < u[2]
+		v33 := Pick(v32, v31, (v31 - u[2]))
+		v34 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v33)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v35 := v33 - (u[4] * v34)
+		v36 := min(v35, (u[4] + v35))
+		v37 := int32(v36) < int32(u[6])
+		v38 := int32(u[7]) < int32(v36)
+		v39 := (!v37) && !v38
+		if v39 {
+			v40 := v36 - u[6]
+			v41 := u[9] * v40
+			v42 := v41 < uint32(0)
+			v43 := v40 >> uint32(16)
+			v44 := v40 & uint32(65535)
+			v45 := (u[12] * v44) + ((u[13] * v44) >> uint32(16))
+			v46 := ((u[12] * v43) + (v45 >> uint32(16))) + (((u[13] * v43) + (v45 & uint32(65535))) >> uint32(16))
+			v47 := (u[11] * v40) + Pick(v42, (v46+uint32(1)), v46)
+			v48 := u[10] + Pick(v42, (v47+uint32(1)), v47)
+			v15 = Pick(((u[8] + v41) < u[8]), (v48 + uint32(1)), v48)
 		}
-		v73 := uint32(max(int32(uint32(min(int32(u[17]), int32(Pick((u[0] != 0), v69, v18))))), int32(0)))
-		v74 := v37 + v44
-		v75 := Pick(v46, v74, (v74 + uint32(1)))
-		v76 := u[22] * v75
-		v77 := v76 < uint32(0)
-		v78 := v75 >> uint32(16)
-		v79 := v75 & uint32(65535)
-		v80 := (u[25] * v79) + ((u[26] * v79) >> uint32(16))
-		v81 := ((u[25] * v78) + (v80 >> uint32(16))) + (((u[26] * v78) + (v80 & uint32(65535))) >> uint32(16))
-		v82 := (u[24] * v75) + Pick(v77, (v81+uint32(1)), v81)
-		v83 := u[23] + Pick(v77, (v82+uint32(1)), v82)
-		v84 := Pick(((u[21]+v76) < u[21]), (v83+uint32(1)), v83) ^ uint32(2147483648)
+		v49 := Pick(v39, v15, Pick((v38 && !v37), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
+		v50 := v49 >> uint32(16)
+		v51 := v49 & uint32(65535)
+		v52 := (u[14] * v51) + ((u[15] * v51) >> uint32(16))
+		v53 := ((u[14] * v50) + (v52 >> uint32(16))) + (((u[15] * v50) + (v52 & uint32(65535))) >> uint32(16))
+		v54 := (u[1] * v49) + v53
+		v55 := u[0] + v54
+		v56 := Flush(Multiply(float32(int32((v55>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+		v57 := v56 < float32(0)
+		v58 := (u[17] * v51) + ((u[18] * v51) >> uint32(16))
+		v59 := ((u[17] * v50) + (v58 >> uint32(16))) + (((u[18] * v50) + (v58 & uint32(65535))) >> uint32(16))
+		v60 := u[16] + Pick((v54 < v53), (v59+uint32(1)), v59)
+		v61 := Pick((v55 < u[0]), (v60 + uint32(1)), v60)
+		v62 := Pick(v57, (v61 - uint32(1)), v61)
+		v63 := Bits(Flush(Multiply(Float(u[20]), float32(int32(v62)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v64 := v62 - (u[19] * v63)
+		v65 := min(v64, (u[19] + v64))
+		v66 := uint32(max(int32(uint32(min(int32(u[21]), int32(v65)))), int32(0)))
+		v67 := v23 + v30
+		v68 := Pick(v32, v67, (v67 + uint32(1)))
+		v69 := Bits(Flush(Multiply(Float(u[26]), float32(int32(v68)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v70 := v68 - (u[25] * v69)
+		v71 := min(v70, (u[25] + v70))
+		v72 := int32(v71) < int32(u[27])
+		v73 := int32(u[28]) < int32(v71)
+		v74 := (!v72) && !v73
+		if v74 {
+			v75 := v71 - u[27]
+			v76 := u[30] * v75
+			v77 := v76 < uint32(0)
+			v78 := v75 >> uint32(16)
+			v79 := v75 & uint32(65535)
+			v80 := (u[33] * v79) + ((u[34] * v79) >> uint32(16))
+			v81 := ((u[33] * v78) + (v80 >> uint32(16))) + (((u[34] * v78) + (v80 & uint32(65535))) >> uint32(16))
+			v82 := (u[32] * v75) + Pick(v77, (v81+uint32(1)), v81)
+			v83 := u[31] + Pick(v77, (v82+uint32(1)), v82)
+			v16 = Pick(((u[29] + v76) < u[29]), (v83 + uint32(1)), v83)
+		}
+		v84 := Pick(v74, v16, Pick((v73 && !v72), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
 		v85 := v84 >> uint32(16)
 		v86 := v84 & uint32(65535)
-		v87 := (u[27] * v86) + ((u[28] * v86) >> uint32(16))
-		v88 := ((u[27] * v85) + (v87 >> uint32(16))) + (((u[28] * v85) + (v87 & uint32(65535))) >> uint32(16))
-		v89 := (u[20] * v84) + v88
-		v90 := u[19] + v89
+		v87 := (u[35] * v86) + ((u[36] * v86) >> uint32(16))
+		v88 := ((u[35] * v85) + (v87 >> uint32(16))) + (((u[36] * v85) + (v87 & uint32(65535))) >> uint32(16))
+		v89 := (u[24] * v84) + v88
+		v90 := u[23] + v89
 		v91 := Flush(Multiply(float32(int32((v90>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
 		v92 := v91 < float32(0)
-		v93 := (u[30] * v86) + ((u[31] * v86) >> uint32(16))
-		v94 := ((u[30] * v85) + (v93 >> uint32(16))) + (((u[31] * v85) + (v93 & uint32(65535))) >> uint32(16))
-		v95 := u[29] + Pick((v89 < v88), (v94+uint32(1)), v94)
-		v96 := Pick((v90 < u[19]), (v95 + uint32(1)), v95)
+		v93 := (u[38] * v86) + ((u[39] * v86) >> uint32(16))
+		v94 := ((u[38] * v85) + (v93 >> uint32(16))) + (((u[39] * v85) + (v93 & uint32(65535))) >> uint32(16))
+		v95 := u[37] + Pick((v89 < v88), (v94+uint32(1)), v94)
+		v96 := Pick((v90 < u[23]), (v95 + uint32(1)), v95)
 		v97 := Pick(v92, (v96 - uint32(1)), v96)
-		v98 := v97 + uint32(1)
-		if !(u[18] != 0) {
-			v23 = int32(v97) < int32(u[32])
-			v24 = int32(v97) < int32(0)
-			v99 := v23 && !v24
-			if !v99 {
-				v25 = Pick(((!v24) && !v23), (v97 - u[32]), (u[32] + v97))
-			}
-			v26 = Pick(v99, v97, v25)
-			v27 = int32(v98) < int32(u[32])
-			v28 = int32(v98) < int32(0)
-			v100 := v27 && !v28
-			if !v100 {
-				v29 = Pick(((!v28) && !v27), (v98 - u[32]), (u[32] + v98))
-			}
-			v30 = Pick(v100, v98, v29)
-		}
-		v101 := u[16] * uint32(max(int32(uint32(min(int32(u[33]), int32(Pick((u[18] != 0), v97, v26))))), int32(0)))
-		v102 := b0[min(u[34], (v73+v101))]
+		v98 := Bits(Flush(Multiply(Float(u[41]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v99 := v97 - (u[40] * v98)
+		v100 := min(v99, (u[40] + v99))
+		v101 := u[22] * uint32(max(int32(uint32(min(int32(u[42]), int32(v100)))), int32(0)))
+		v102 := b0[min(u[43], (v66+v101))]
 		v103 := Float(v102)
-		v104 := Pick(v64, Flush(v63+float32(1)), v63)
-		v105 := uint32(max(int32(uint32(min(int32(u[17]), int32(Pick((u[0] != 0), v70, v22))))), int32(0)))
-		v106 := b0[min(u[34], (v101+v105))]
-		v107 := Flush(v103 + Multiply(v104, Flush(Float(v106)-v103)))
-		v108 := u[16] * uint32(max(int32(uint32(min(int32(u[33]), int32(Pick((u[18] != 0), v98, v30))))), int32(0)))
-		v109 := b0[min(u[34], (v73+v108))]
-		v110 := Float(v109)
-		v111 := b0[min(u[34], (v105+v108))]
-		v112 := Multiply(Pick(v92, Flush(v91+float32(1)), v91), Flush(Flush(v110+Multiply(v104, Flush(Float(v111)-v110)))-v107))
-		v113 := Flush(v107 + v112)
-		b1[index] = Bits(Flush(v113))
-		v114 := (Bits(v113) & uint32(2139095040)) == uint32(2139095040)
-		if v114 {
-			c.Fail(index, (uint32(65536) - Pick(v114, uint32(65535), uint32(0))))
+		v104 := Pick(v57, Flush(v56+float32(1)), v56)
+		v105 := v65 + uint32(1)
+		v106 := uint32(max(int32(uint32(min(int32(u[21]), int32(min(v105, (v105-u[19])))))), int32(0)))
+		v107 := b0[min(u[43], (v101+v106))]
+		v108 := Flush(v103 + Multiply(v104, Flush(Float(v107)-v103)))
+		v109 := v100 + uint32(1)
+		v110 := u[22] * uint32(max(int32(uint32(min(int32(u[42]), int32(min(v109, (v109-u[40])))))), int32(0)))
+		v111 := b0[min(u[43], (v66+v110))]
+		v112 := Float(v111)
+		v113 := b0[min(u[43], (v106+v110))]
+		v114 := Multiply(Pick(v92, Flush(v91+float32(1)), v91), Flush(Flush(v112+Multiply(v104, Flush(Float(v113)-v112)))-v108))
+		v115 := Flush(v108 + v114)
+		b1[index] = Bits(Flush(v115))
+		v116 := (Bits(v115) & uint32(2139095040)) == uint32(2139095040)
+		if v116 {
+			c.Fail(index, (uint32(65536) - Pick(v116, uint32(65535), uint32(0))))
 		}
 	}
 }
@@ -2909,27 +2897,31 @@ func sowFill_share(u []uint32) []uint32 {
 	v28 := uint32(max(int32((v27 - uint32(1))), int32(0)))
 	v29 := float32(int32(v5))
 	v30 := Divide(float32(1), v29)
-	v31 := Pick(v4, v6, v2)
-	v32 := float32(int32(v6))
-	v33 := Divide(float32(1), v32)
-	v34 := v12 + Pick(v11, uint32(1), uint32(2))
-	v35 := (v13 ^ v34) ^ uint32(466688986)
-	v36 := v35 + uint32(1)
-	v37 := v34 + uint32(2)
-	v38 := v35 + uint32(4)
-	v39 := v34 + uint32(5)
-	v40 := v12 + Pick(v11, uint32(2), uint32(3))
-	v41 := (v13 ^ v40) ^ uint32(466688986)
-	v42 := v41 + uint32(1)
-	v43 := v40 + uint32(2)
-	v44 := v41 + uint32(4)
-	v45 := v40 + uint32(5)
-	v46 := v12 + Pick(v11, uint32(3), uint32(4))
-	v47 := (v13 ^ v46) ^ uint32(466688986)
-	v48 := v47 + uint32(1)
-	v49 := v46 + uint32(2)
-	v50 := v47 + uint32(4)
-	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v14, v13, v12, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v28, v27, Bits(v29), Bits(v30), v5, v31, Bits(v32), Bits(v33), v6, v35, v34, v36, v37, v38, v39, v41, v40, v42, v43, v44, v45, v47, v46, v48, v49, v50, Mask(false)}
+	v31 := Pick(v4, uint32(0), v5)
+	v32 := Divide(float32(1), float32(int32(v31)))
+	v33 := Pick(v4, v6, v2)
+	v34 := float32(int32(v6))
+	v35 := Divide(float32(1), v34)
+	v36 := Pick(v4, uint32(0), v6)
+	v37 := Divide(float32(1), float32(int32(v36)))
+	v38 := v12 + Pick(v11, uint32(1), uint32(2))
+	v39 := (v13 ^ v38) ^ uint32(466688986)
+	v40 := v39 + uint32(1)
+	v41 := v38 + uint32(2)
+	v42 := v39 + uint32(4)
+	v43 := v38 + uint32(5)
+	v44 := v12 + Pick(v11, uint32(2), uint32(3))
+	v45 := (v13 ^ v44) ^ uint32(466688986)
+	v46 := v45 + uint32(1)
+	v47 := v44 + uint32(2)
+	v48 := v45 + uint32(4)
+	v49 := v44 + uint32(5)
+	v50 := v12 + Pick(v11, uint32(3), uint32(4))
+	v51 := (v13 ^ v50) ^ uint32(466688986)
+	v52 := v51 + uint32(1)
+	v53 := v50 + uint32(2)
+	v54 := v51 + uint32(4)
+	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v14, v13, v12, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v28, v27, Bits(v29), Bits(v30), v31, Bits(v32), v33, Bits(v34), Bits(v35), v36, Bits(v37), v39, v38, v40, v41, v42, v43, v45, v44, v46, v47, v48, v49, v51, v50, v52, v53, v54, Mask(false)}
 }
 
 func sowFill_portable(c *contract.Call) {
@@ -2986,40 +2978,40 @@ func sowFill_portable(c *contract.Call) {
 		var v9 float32
 		var v10 float32
 		var v11 float32
-		var v12 float32
+		var v12 bool
 		var v13 bool
-		var v14 bool
+		var v14 float32
 		var v15 bool
 		var v16 bool
-		var v17 uint32
-		var v18 uint32
-		var v19 bool
+		var v17 bool
+		var v18 bool
+		var v19 uint32
 		var v20 uint32
-		var v21 bool
+		var v21 uint32
 		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 uint32
-		var v26 float32
+		var v23 bool
+		var v24 float32
+		var v25 bool
+		var v26 bool
 		var v27 bool
 		var v28 bool
-		var v29 bool
-		var v30 bool
+		var v29 uint32
+		var v30 uint32
 		var v31 uint32
-		var v32 uint32
-		var v33 bool
-		var v34 uint32
-		var v35 bool
-		var v36 bool
-		var v37 uint32
-		var v38 uint32
-		var v39 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 float32
+		var v35 float32
+		var v36 float32
+		var v37 float32
+		var v38 float32
+		var v39 float32
 		var v40 float32
-		var v41 uint32
+		var v41 float32
 		var v42 float32
 		var v43 float32
 		var v44 float32
-		var v45 float32
+		var v45 uint32
 		var v46 float32
 		var v47 float32
 		var v48 float32
@@ -3027,534 +3019,506 @@ func sowFill_portable(c *contract.Call) {
 		var v50 float32
 		var v51 float32
 		var v52 float32
-		var v53 uint32
+		var v53 float32
 		var v54 float32
 		var v55 float32
-		var v56 float32
-		var v57 float32
-		var v58 float32
-		var v59 float32
-		var v60 float32
-		var v61 float32
-		var v62 float32
-		var v63 float32
-		var v64 bool
-		var v65 bool
-		var v66 bool
-		var v67 bool
-		var v68 bool
-		v69 := b0[index]
-		v70 := v69 + u[7]
-		v71 := (u[6] ^ v70) ^ uint32(466688986)
-		v72 := b1[index]
-		v73 := b2[v72]
-		v74 := b3[v72]
-		v75 := v70 + v74
-		v76 := (u[6] + v73) + v75
-		v77 := v76 ^ Rotate(v75, 13)
-		v78 := v76 + v77
-		v79 := v78 ^ Rotate(v77, 15)
-		v80 := v78 + v79
-		v81 := v80 ^ Rotate(v79, 26)
-		v82 := v80 + v81
-		v83 := (v71 + uint32(1)) + (v82 ^ Rotate(v81, 6))
-		v84 := (v70 + v82) + v83
-		v85 := v84 ^ Rotate(v83, 17)
-		v86 := v84 + v85
-		v87 := v86 ^ Rotate(v85, 29)
-		v88 := v86 + v87
-		v89 := v88 ^ Rotate(v87, 16)
-		v90 := v88 + v89
-		v91 := u[8] + (v90 ^ Rotate(v89, 24))
-		v92 := (v71 + v90) + v91
-		v93 := v92 ^ Rotate(v91, 13)
-		v94 := v92 + v93
-		v95 := v94 ^ Rotate(v93, 15)
-		v96 := v94 + v95
-		v97 := v96 ^ Rotate(v95, 26)
-		v98 := v96 + v97
-		v99 := (v70 + uint32(3)) + (v98 ^ Rotate(v97, 6))
-		v100 := (u[6] + v98) + v99
-		v101 := v100 ^ Rotate(v99, 17)
-		v102 := v100 + v101
-		v103 := v102 ^ Rotate(v101, 29)
-		v104 := v102 + v103
-		v105 := v104 ^ Rotate(v103, 16)
-		v106 := v104 + v105
-		v107 := (v71 + uint32(4)) + (v106 ^ Rotate(v105, 24))
-		v108 := (v70 + v106) + v107
-		v109 := v108 ^ Rotate(v107, 13)
-		v110 := v108 + v109
-		v111 := v110 ^ Rotate(v109, 15)
-		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 26)
-		v114 := v112 + v113
-		v115 := v71 + v114
-		v116 := u[9] + (v114 ^ Rotate(v113, 6))
-		v117 := u[5] + v116
-		v118 := (u[6] + v115) + v117
-		v119 := Rotate(v117, 13)
-		v120 := v118 ^ v119
-		v121 := v118 + v120
-		v122 := v121 ^ Rotate(v120, 15)
-		v123 := v121 + v122
-		v124 := v123 ^ Rotate(v122, 26)
-		v125 := v123 + v124
-		v126 := u[10] + (v125 ^ Rotate(v124, 6))
-		v127 := (u[5] + v125) + v126
-		v128 := v127 ^ Rotate(v126, 17)
-		v129 := v127 + v128
-		v130 := v129 ^ Rotate(v128, 29)
-		v131 := v129 + v130
-		v132 := v131 ^ Rotate(v130, 16)
-		v133 := v131 + v132
-		v134 := u[8] + (v133 ^ Rotate(v132, 24))
-		v135 := (u[4] + v133) + v134
-		v136 := v135 ^ Rotate(v134, 13)
-		v137 := v135 + v136
-		v138 := v137 ^ Rotate(v136, 15)
-		v139 := v137 + v138
-		v140 := v139 ^ Rotate(v138, 26)
-		v141 := v139 + v140
-		v142 := u[11] + (v141 ^ Rotate(v140, 6))
-		v143 := (u[6] + v141) + v142
-		v144 := v143 ^ Rotate(v142, 17)
-		v145 := v143 + v144
-		v146 := v145 ^ Rotate(v144, 29)
-		v147 := v145 + v146
-		v148 := v147 ^ Rotate(v146, 16)
-		v149 := v147 + v148
-		v150 := u[12] + (v149 ^ Rotate(v148, 24))
-		v151 := (u[5] + v149) + v150
-		v152 := v151 ^ Rotate(v150, 13)
-		v153 := v151 + v152
-		v154 := v153 ^ Rotate(v152, 15)
-		v155 := v153 + v154
-		v156 := v155 ^ Rotate(v154, 26)
-		v157 := v155 + v156
+		var v56 bool
+		var v57 bool
+		var v58 bool
+		var v59 bool
+		var v60 bool
+		v61 := b0[index]
+		v62 := b1[v61]
+		v63 := float32(int32(v62))
+		v64 := Float((Bits(v63) & uint32(2147483647))) < float32(2.1e+09)
+		v65 := b2[index]
+		v66 := v65 + u[7]
+		v67 := (u[6] ^ v66) ^ uint32(466688986)
+		v68 := b3[v61]
+		v69 := b4[v61]
+		v70 := v66 + v69
+		v71 := (u[6] + v68) + v70
+		v72 := v71 ^ Rotate(v70, 13)
+		v73 := v71 + v72
+		v74 := v73 ^ Rotate(v72, 15)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 26)
+		v77 := v75 + v76
+		v78 := (v67 + uint32(1)) + (v77 ^ Rotate(v76, 6))
+		v79 := (v66 + v77) + v78
+		v80 := v79 ^ Rotate(v78, 17)
+		v81 := v79 + v80
+		v82 := v81 ^ Rotate(v80, 29)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 16)
+		v85 := v83 + v84
+		v86 := u[8] + (v85 ^ Rotate(v84, 24))
+		v87 := (v67 + v85) + v86
+		v88 := v87 ^ Rotate(v86, 13)
+		v89 := v87 + v88
+		v90 := v89 ^ Rotate(v88, 15)
+		v91 := v89 + v90
+		v92 := v91 ^ Rotate(v90, 26)
+		v93 := v91 + v92
+		v94 := (v66 + uint32(3)) + (v93 ^ Rotate(v92, 6))
+		v95 := (u[6] + v93) + v94
+		v96 := v95 ^ Rotate(v94, 17)
+		v97 := v95 + v96
+		v98 := v97 ^ Rotate(v96, 29)
+		v99 := v97 + v98
+		v100 := v99 ^ Rotate(v98, 16)
+		v101 := v99 + v100
+		v102 := (v67 + uint32(4)) + (v101 ^ Rotate(v100, 24))
+		v103 := (v66 + v101) + v102
+		v104 := v103 ^ Rotate(v102, 13)
+		v105 := v103 + v104
+		v106 := v105 ^ Rotate(v104, 15)
+		v107 := v105 + v106
+		v108 := v107 ^ Rotate(v106, 26)
+		v109 := v107 + v108
+		v110 := v67 + v109
+		v111 := u[9] + (v109 ^ Rotate(v108, 6))
+		v112 := u[5] + v111
+		v113 := (u[6] + v110) + v112
+		v114 := Rotate(v112, 13)
+		v115 := v113 ^ v114
+		v116 := v113 + v115
+		v117 := v116 ^ Rotate(v115, 15)
+		v118 := v116 + v117
+		v119 := v118 ^ Rotate(v117, 26)
+		v120 := v118 + v119
+		v121 := u[10] + (v120 ^ Rotate(v119, 6))
+		v122 := (u[5] + v120) + v121
+		v123 := v122 ^ Rotate(v121, 17)
+		v124 := v122 + v123
+		v125 := v124 ^ Rotate(v123, 29)
+		v126 := v124 + v125
+		v127 := v126 ^ Rotate(v125, 16)
+		v128 := v126 + v127
+		v129 := u[8] + (v128 ^ Rotate(v127, 24))
+		v130 := (u[4] + v128) + v129
+		v131 := v130 ^ Rotate(v129, 13)
+		v132 := v130 + v131
+		v133 := v132 ^ Rotate(v131, 15)
+		v134 := v132 + v133
+		v135 := v134 ^ Rotate(v133, 26)
+		v136 := v134 + v135
+		v137 := u[11] + (v136 ^ Rotate(v135, 6))
+		v138 := (u[6] + v136) + v137
+		v139 := v138 ^ Rotate(v137, 17)
+		v140 := v138 + v139
+		v141 := v140 ^ Rotate(v139, 29)
+		v142 := v140 + v141
+		v143 := v142 ^ Rotate(v141, 16)
+		v144 := v142 + v143
+		v145 := u[12] + (v144 ^ Rotate(v143, 24))
+		v146 := (u[5] + v144) + v145
+		v147 := v146 ^ Rotate(v145, 13)
+		v148 := v146 + v147
+		v149 := v148 ^ Rotate(v147, 15)
+		v150 := v148 + v149
+		v151 := v150 ^ Rotate(v149, 26)
+		v152 := v150 + v151
 		if u[3] != 0 {
-			v1 = Multiply(Multiply(float32(int32(((u[4]+v157)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+			v1 = Multiply(Multiply(float32(int32(((u[4]+v152)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
 			v2 = Flush(Multiply(v1, float32(0.63661975)) + float32(1.2582912e+07))
-			v158 := Bits(v2) - uint32(1262485504)
-			v159 := (v158 & uint32(2)) == uint32(0)
-			v160 := (v158 & uint32(1)) == uint32(0)
-			v161 := Float((Bits(v1) & uint32(2147483647))) <= float32(10000)
-			if v161 {
-				v162 := Flush(v2 - float32(1.2582912e+07))
-				v3 = Flush(Flush(Flush(v1-Multiply(v162, float32(1.5703125)))-Multiply(v162, float32(0.0004837513))) - Multiply(v162, float32(7.54979e-08)))
+			v153 := Bits(v2) - uint32(1262485504)
+			v154 := (v153 & uint32(2)) == uint32(0)
+			v155 := (v153 & uint32(1)) == uint32(0)
+			v156 := Float((Bits(v1) & uint32(2147483647))) <= float32(10000)
+			if v156 {
+				v157 := Flush(v2 - float32(1.2582912e+07))
+				v3 = Flush(Flush(Flush(v1-Multiply(v157, float32(1.5703125)))-Multiply(v157, float32(0.0004837513))) - Multiply(v157, float32(7.54979e-08)))
 			}
-			v163 := Pick(v161, v3, Float(0x7fc00000))
-			v164 := Multiply(v163, v163)
-			v165 := Flush(Multiply(v164, Flush(Multiply(v164, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-			v166 := Flush(Multiply(v164, Flush(Multiply(v164, v165)+float32(-0.5))) + float32(1))
-			v167 := Flush(Multiply(v164, Flush(Multiply(v164, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-			v168 := Flush(v163 + Multiply(Multiply(v163, v164), Flush(Multiply(v164, v167)+float32(-0.16666667))))
-			v169 := Pick(v160, v166, Float((Bits(v168) ^ uint32(2147483648))))
-			v4 = Pick(v159, v169, Float((Bits(v169) ^ uint32(2147483648))))
-			v170 := Pick(v160, v168, v166)
-			v5 = Pick(v159, v170, Float((Bits(v170) ^ uint32(2147483648))))
-			v171 := v117 + (u[41] + v115)
-			v172 := v119 ^ v171
-			v173 := v171 + v172
-			v174 := v173 ^ Rotate(v172, 15)
-			v175 := v173 + v174
-			v176 := v175 ^ Rotate(v174, 26)
-			v177 := v175 + v176
-			v178 := u[42] + (v177 ^ Rotate(v176, 6))
-			v179 := (u[5] + v177) + v178
-			v180 := v179 ^ Rotate(v178, 17)
-			v181 := v179 + v180
-			v182 := v181 ^ Rotate(v180, 29)
-			v183 := v181 + v182
-			v184 := v183 ^ Rotate(v182, 16)
-			v185 := v183 + v184
-			v186 := u[43] + (v185 ^ Rotate(v184, 24))
-			v187 := (u[40] + v185) + v186
-			v188 := v187 ^ Rotate(v186, 13)
-			v189 := v187 + v188
-			v190 := v189 ^ Rotate(v188, 15)
-			v191 := v189 + v190
-			v192 := v191 ^ Rotate(v190, 26)
-			v193 := v191 + v192
-			v194 := u[11] + (v193 ^ Rotate(v192, 6))
-			v195 := (u[41] + v193) + v194
-			v196 := v195 ^ Rotate(v194, 17)
-			v197 := v195 + v196
-			v198 := v197 ^ Rotate(v196, 29)
-			v199 := v197 + v198
-			v200 := v199 ^ Rotate(v198, 16)
-			v201 := v199 + v200
-			v202 := u[44] + (v201 ^ Rotate(v200, 24))
-			v203 := (u[5] + v201) + v202
-			v204 := v203 ^ Rotate(v202, 13)
-			v205 := v203 + v204
-			v206 := v205 ^ Rotate(v204, 15)
-			v207 := v205 + v206
-			v208 := Multiply(float32(int32(((u[40] + (v207 + (v207 ^ Rotate(v206, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-			v6 = Multiply(v208, float32(360))
+			v158 := Pick(v156, v3, Float(0x7fc00000))
+			v159 := Multiply(v158, v158)
+			v160 := Flush(Multiply(v159, Flush(Multiply(v159, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+			v161 := Flush(Multiply(v159, Flush(Multiply(v159, v160)+float32(-0.5))) + float32(1))
+			v162 := Flush(Multiply(v159, Flush(Multiply(v159, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+			v163 := Flush(v158 + Multiply(Multiply(v158, v159), Flush(Multiply(v159, v162)+float32(-0.16666667))))
+			v164 := Pick(v155, v161, Float((Bits(v163) ^ uint32(2147483648))))
+			v4 = Pick(v154, v164, Float((Bits(v164) ^ uint32(2147483648))))
+			v165 := Pick(v155, v163, v161)
+			v5 = Pick(v154, v165, Float((Bits(v165) ^ uint32(2147483648))))
+			v166 := v112 + (u[43] + v110)
+			v167 := v114 ^ v166
+			v168 := v166 + v167
+			v169 := v168 ^ Rotate(v167, 15)
+			v170 := v168 + v169
+			v171 := v170 ^ Rotate(v169, 26)
+			v172 := v170 + v171
+			v173 := u[44] + (v172 ^ Rotate(v171, 6))
+			v174 := (u[5] + v172) + v173
+			v175 := v174 ^ Rotate(v173, 17)
+			v176 := v174 + v175
+			v177 := v176 ^ Rotate(v175, 29)
+			v178 := v176 + v177
+			v179 := v178 ^ Rotate(v177, 16)
+			v180 := v178 + v179
+			v181 := u[45] + (v180 ^ Rotate(v179, 24))
+			v182 := (u[42] + v180) + v181
+			v183 := v182 ^ Rotate(v181, 13)
+			v184 := v182 + v183
+			v185 := v184 ^ Rotate(v183, 15)
+			v186 := v184 + v185
+			v187 := v186 ^ Rotate(v185, 26)
+			v188 := v186 + v187
+			v189 := u[11] + (v188 ^ Rotate(v187, 6))
+			v190 := (u[43] + v188) + v189
+			v191 := v190 ^ Rotate(v189, 17)
+			v192 := v190 + v191
+			v193 := v192 ^ Rotate(v191, 29)
+			v194 := v192 + v193
+			v195 := v194 ^ Rotate(v193, 16)
+			v196 := v194 + v195
+			v197 := u[46] + (v196 ^ Rotate(v195, 24))
+			v198 := (u[5] + v196) + v197
+			v199 := v198 ^ Rotate(v197, 13)
+			v200 := v198 + v199
+			v201 := v200 ^ Rotate(v199, 15)
+			v202 := v200 + v201
+			v203 := Multiply(float32(int32(((u[42] + (v202 + (v202 ^ Rotate(v201, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+			v6 = Multiply(v203, float32(360))
 		}
-		v209 := v117 + (u[13] + v115)
-		v210 := v119 ^ v209
-		v211 := v209 + v210
-		v212 := v211 ^ Rotate(v210, 15)
-		v213 := v211 + v212
-		v214 := v213 ^ Rotate(v212, 26)
-		v215 := v213 + v214
-		v216 := u[15] + (v215 ^ Rotate(v214, 6))
-		v217 := (u[5] + v215) + v216
-		v218 := v217 ^ Rotate(v216, 17)
-		v219 := v217 + v218
-		v220 := v219 ^ Rotate(v218, 29)
-		v221 := v219 + v220
-		v222 := v221 ^ Rotate(v220, 16)
-		v223 := v221 + v222
-		v224 := u[16] + (v223 ^ Rotate(v222, 24))
-		v225 := (u[14] + v223) + v224
-		v226 := v225 ^ Rotate(v224, 13)
-		v227 := v225 + v226
-		v228 := v227 ^ Rotate(v226, 15)
-		v229 := v227 + v228
-		v230 := v229 ^ Rotate(v228, 26)
-		v231 := v229 + v230
-		v232 := u[11] + (v231 ^ Rotate(v230, 6))
-		v233 := (u[13] + v231) + v232
-		v234 := v233 ^ Rotate(v232, 17)
-		v235 := v233 + v234
-		v236 := v235 ^ Rotate(v234, 29)
-		v237 := v235 + v236
-		v238 := v237 ^ Rotate(v236, 16)
-		v239 := v237 + v238
-		v240 := u[17] + (v239 ^ Rotate(v238, 24))
-		v241 := (u[5] + v239) + v240
-		v242 := v241 ^ Rotate(v240, 13)
-		v243 := v241 + v242
-		v244 := v243 ^ Rotate(v242, 15)
-		v245 := v243 + v244
-		v246 := v245 ^ Rotate(v244, 26)
-		v247 := v245 + v246
-		v248 := u[18] + (v247 ^ Rotate(v246, 6))
+		v204 := v112 + (u[13] + v110)
+		v205 := v114 ^ v204
+		v206 := v204 + v205
+		v207 := v206 ^ Rotate(v205, 15)
+		v208 := v206 + v207
+		v209 := v208 ^ Rotate(v207, 26)
+		v210 := v208 + v209
+		v211 := u[15] + (v210 ^ Rotate(v209, 6))
+		v212 := (u[5] + v210) + v211
+		v213 := v212 ^ Rotate(v211, 17)
+		v214 := v212 + v213
+		v215 := v214 ^ Rotate(v213, 29)
+		v216 := v214 + v215
+		v217 := v216 ^ Rotate(v215, 16)
+		v218 := v216 + v217
+		v219 := u[16] + (v218 ^ Rotate(v217, 24))
+		v220 := (u[14] + v218) + v219
+		v221 := v220 ^ Rotate(v219, 13)
+		v222 := v220 + v221
+		v223 := v222 ^ Rotate(v221, 15)
+		v224 := v222 + v223
+		v225 := v224 ^ Rotate(v223, 26)
+		v226 := v224 + v225
+		v227 := u[11] + (v226 ^ Rotate(v225, 6))
+		v228 := (u[13] + v226) + v227
+		v229 := v228 ^ Rotate(v227, 17)
+		v230 := v228 + v229
+		v231 := v230 ^ Rotate(v229, 29)
+		v232 := v230 + v231
+		v233 := v232 ^ Rotate(v231, 16)
+		v234 := v232 + v233
+		v235 := u[17] + (v234 ^ Rotate(v233, 24))
+		v236 := (u[5] + v234) + v235
+		v237 := v236 ^ Rotate(v235, 13)
+		v238 := v236 + v237
+		v239 := v238 ^ Rotate(v237, 15)
+		v240 := v238 + v239
+		v241 := v240 ^ Rotate(v239, 26)
+		v242 := v240 + v241
+		v243 := u[18] + (v242 ^ Rotate(v241, 6))
 		if !(u[3] != 0) {
-			v249 := u[9] + (v157 ^ Rotate(v156, 6))
-			v250 := Pick((u[3] != 0), v248, (u[14] + v247))
-			v251 := ((v250 >> uint32(16)) << uint32(1)) + (((v250 & uint32(65535)) << uint32(1)) >> uint32(16))
-			v252 := (v251 >> uint32(16)) + ((v251 & uint32(65535)) >> uint32(16))
-			v253 := ((v249 >> uint32(16)) << uint32(1)) + (((v249 & uint32(65535)) << uint32(1)) >> uint32(16))
-			v254 := (v253 >> uint32(16)) + ((v253 & uint32(65535)) >> uint32(16))
-			v7 = float32(int32(((Pick((((v249<<uint32(1))+v252) < v252), (v254+uint32(1)), v254) << uint32(1)) - uint32(1))))
+			v244 := u[9] + (v152 ^ Rotate(v151, 6))
+			v245 := Pick((u[3] != 0), v243, (u[14] + v242))
+			v246 := ((v245 >> uint32(16)) << uint32(1)) + (((v245 & uint32(65535)) << uint32(1)) >> uint32(16))
+			v247 := (v246 >> uint32(16)) + ((v246 & uint32(65535)) >> uint32(16))
+			v248 := ((v244 >> uint32(16)) << uint32(1)) + (((v244 & uint32(65535)) << uint32(1)) >> uint32(16))
+			v249 := (v248 >> uint32(16)) + ((v248 & uint32(65535)) >> uint32(16))
+			v7 = float32(int32(((Pick((((v244<<uint32(1))+v247) < v247), (v249+uint32(1)), v249) << uint32(1)) - uint32(1))))
 		}
-		v255 := b4[v72]
-		v256 := b5[v72]
-		v257 := min(u[19], v256)
-		v258 := v257 + ((v257 & uint32(4294967280)) * uint32(22))
-		v259 := b6[v258+16*contract.ArrayPage]
-		v260 := Flush(float32(1) - Multiply(float32(int32((v248>>uint32(8)))), float32(5.9604645e-08)))
-		v261 := Bits(v260) - uint32(1060439283)
-		v262 := Float(((v261 & uint32(8388607)) + uint32(1060439283)))
-		v263 := Divide(Flush(v262-float32(1)), Flush(v262+float32(1)))
-		v264 := Multiply(v263, v263)
-		v265 := Flush(Multiply(v264, Flush(Multiply(v264, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-		v266 := v260 < float32(0)
-		if !v266 {
-			v267 := v260 == float32(0)
-			if !v267 {
-				v8 = Pick((v260 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v261)>>uint32(23)))), v260)
+		v250 := b5[v61]
+		v251 := b6[v61]
+		v252 := min(u[19], v251)
+		v253 := v252 + ((v252 & uint32(4294967280)) * uint32(22))
+		v254 := b7[v253+16*contract.ArrayPage]
+		v255 := Flush(float32(1) - Multiply(float32(int32((v243>>uint32(8)))), float32(5.9604645e-08)))
+		v256 := Bits(v255) - uint32(1060439283)
+		v257 := Float(((v256 & uint32(8388607)) + uint32(1060439283)))
+		v258 := Divide(Flush(v257-float32(1)), Flush(v257+float32(1)))
+		v259 := Multiply(v258, v258)
+		v260 := Flush(Multiply(v259, Flush(Multiply(v259, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+		v261 := v255 < float32(0)
+		if !v261 {
+			v262 := v255 == float32(0)
+			if !v262 {
+				v8 = Pick((v255 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v256)>>uint32(23)))), v255)
 			}
-			v9 = Pick(v267, Float(0xff800000), v8)
+			v9 = Pick(v262, Float(0xff800000), v8)
 		}
-		v268 := Flush(Flush(Flush(v263+v263)+Multiply(Multiply(v263, v264), v265)) + Multiply(Pick(v266, Float(0x7fc00000), v9), float32(0.6931472)))
-		v269 := Multiply(Multiply(Float(v255), Float((v259^uint32(2147483648)))), v268)
-		v270 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v4, v7), v269))
-		v271 := Multiply(Float(u[2]), Multiply(v269, Pick((u[3] != 0), v5, float32(0))))
+		v263 := Flush(Flush(Flush(v258+v258)+Multiply(Multiply(v258, v259), v260)) + Multiply(Pick(v261, Float(0x7fc00000), v9), float32(0.6931472)))
+		v264 := Multiply(Multiply(Float(v250), Float((v254^uint32(2147483648)))), v263)
+		v265 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v4, v7), v264))
+		v266 := Multiply(Float(u[2]), Multiply(v264, Pick((u[3] != 0), v5, float32(0))))
 		if !(u[1] != 0) {
-			v272 := Multiply(Float(u[22]), v270)
-			v273 := Floor(v272)
-			v10 = Flush(v270 - Multiply(Float(u[21]), Pick((float32(0.5) <= Flush(v272-v273)), Flush(v273+float32(1)), v273)))
-			v274 := Multiply(Float(u[26]), v271)
-			v275 := Floor(v274)
-			v11 = Flush(v271 - Multiply(Float(u[25]), Pick((float32(0.5) <= Flush(v274-v275)), Flush(v275+float32(1)), v275)))
+			v267 := Multiply(Float(u[22]), v265)
+			v268 := Floor(v267)
+			v10 = Flush(v265 - Multiply(Float(u[21]), Pick((float32(0.5) <= Flush(v267-v268)), Flush(v268+float32(1)), v268)))
+			v269 := Multiply(Float(u[27]), v266)
+			v270 := Floor(v269)
+			v11 = Flush(v266 - Multiply(Float(u[26]), Pick((float32(0.5) <= Flush(v269-v270)), Flush(v270+float32(1)), v270)))
 		}
-		v276 := Pick((u[1] != 0), v270, v10)
-		v277 := float32(-1.1e+09) < v276
-		v278 := float32(1.1e+09) <= v276
-		v279 := v277 && !v278
-		v280 := (u[1] != 0) && v279
-		if v279 {
-			v281 := b7[v72]
-			v282 := Floor(v276)
-			v12 = Pick((float32(0.5) <= Flush(v276-v282)), Flush(v282+float32(1)), v282)
-			v13 = float32(2.1474836e+09) <= v12
-			v14 = float32(-2.1474836e+09) <= v12
-			v15 = (!v13) && !v14
-			v16 = v12 < float32(0)
-			v283 := v15 && !v16
-			if !v283 {
-				v17 = Pick((v15 && v16), uint32(2147483648), Pick((v14 && !v13), uint32(int32(v12)), uint32(2147483647)))
-			}
-			v18 = v281 + Pick(v283, uint32(0), v17)
+		v271 := Pick((u[1] != 0), v265, v10)
+		v272 := Flush(v63 + v271)
+		if v64 {
+			v12 = Float((Bits(v271) & uint32(2147483647))) < float32(2.1e+09)
+			v13 = Float((Bits(v272) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v280 {
-			v19 = v279 && !(u[1] != 0)
-			v20 = Pick(((!v278) && !v277), uint32(2147483648), uint32(2147483647))
-		}
-		if v279 {
-			if !(u[1] != 0) {
-				if !v280 {
-					if v19 {
-						v21 = int32(v18) < int32(u[23])
-						v22 = int32(v18) < int32(0)
-						v284 := v21 && !v22
-						if !v284 {
-							v23 = Pick(((!v22) && !v21), (v18 - u[23]), (u[23] + v18))
-						}
-						v24 = Pick(v284, v18, v23)
-					}
+		v273 := (v64 && v12) && v13
+		if v64 {
+			if v273 {
+				v274 := Floor(v271)
+				v14 = Pick((float32(0.5) <= Flush(v271-v274)), Flush(v274+float32(1)), v274)
+				v15 = float32(2.1474836e+09) <= v14
+				v16 = float32(-2.1474836e+09) <= v14
+				v17 = (!v15) && !v16
+				v18 = v14 < float32(0)
+				v275 := v17 && !v18
+				if !v275 {
+					v19 = Pick((v17 && v18), uint32(2147483648), Pick((v16 && !v15), uint32(int32(v14)), uint32(2147483647)))
 				}
+				v276 := v62 + Pick(v275, uint32(0), v19)
+				v277 := Bits(Flush(Multiply(Float(u[24]), float32(int32(v276)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v278 := v276 - (u[23] * v277)
+				v20 = min(v278, (u[23] + v278))
 			}
 		}
-		if !v280 {
-			v25 = Pick(v19, v24, v20)
+		if !v273 {
+			v21 = Pick(((!v273) && !(float32(0) < v272)), uint32(2147483648), uint32(2147483647))
 		}
-		v285 := Pick(v280, v18, v25)
-		v286 := Pick((u[1] != 0), v271, v11)
-		v287 := float32(-1.1e+09) < v286
-		v288 := float32(1.1e+09) <= v286
-		v289 := v287 && !v288
-		v290 := (u[1] != 0) && v289
-		if v289 {
-			v291 := b8[v72]
-			v292 := Floor(v286)
-			v26 = Pick((float32(0.5) <= Flush(v286-v292)), Flush(v292+float32(1)), v292)
-			v27 = float32(2.1474836e+09) <= v26
-			v28 = float32(-2.1474836e+09) <= v26
-			v29 = (!v27) && !v28
-			v30 = v26 < float32(0)
-			v293 := v29 && !v30
-			if !v293 {
-				v31 = Pick((v29 && v30), uint32(2147483648), Pick((v28 && !v27), uint32(int32(v26)), uint32(2147483647)))
-			}
-			v32 = v291 + Pick(v293, uint32(0), v31)
+		v279 := Pick(v273, v20, v21)
+		v280 := b8[v61]
+		v281 := float32(int32(v280))
+		v282 := Float((Bits(v281) & uint32(2147483647))) < float32(2.1e+09)
+		v283 := Pick((u[1] != 0), v266, v11)
+		v284 := Flush(v281 + v283)
+		if v282 {
+			v22 = Float((Bits(v283) & uint32(2147483647))) < float32(2.1e+09)
+			v23 = Float((Bits(v284) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v290 {
-			v33 = v289 && !(u[1] != 0)
-			v34 = Pick(((!v288) && !v287), uint32(2147483648), uint32(2147483647))
-		}
-		if v289 {
-			if !(u[1] != 0) {
-				if !v290 {
-					if v33 {
-						v35 = int32(v32) < int32(u[27])
-						v36 = int32(v32) < int32(0)
-						v294 := v35 && !v36
-						if !v294 {
-							v37 = Pick(((!v36) && !v35), (v32 - u[27]), (u[27] + v32))
-						}
-						v38 = Pick(v294, v32, v37)
-					}
+		v285 := (v282 && v22) && v23
+		if v282 {
+			if v285 {
+				v286 := Floor(v283)
+				v24 = Pick((float32(0.5) <= Flush(v283-v286)), Flush(v286+float32(1)), v286)
+				v25 = float32(2.1474836e+09) <= v24
+				v26 = float32(-2.1474836e+09) <= v24
+				v27 = (!v25) && !v26
+				v28 = v24 < float32(0)
+				v287 := v27 && !v28
+				if !v287 {
+					v29 = Pick((v27 && v28), uint32(2147483648), Pick((v26 && !v25), uint32(int32(v24)), uint32(2147483647)))
 				}
+				v288 := v280 + Pick(v287, uint32(0), v29)
+				v289 := Bits(Flush(Multiply(Float(u[29]), float32(int32(v288)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v290 := v288 - (u[28] * v289)
+				v30 = min(v290, (u[28] + v290))
 			}
 		}
-		if !v290 {
-			v39 = Pick(v33, v38, v34)
+		if !v285 {
+			v31 = Pick(((!v285) && !(float32(0) < v284)), uint32(2147483648), uint32(2147483647))
 		}
-		v295 := Pick(v290, v32, v39)
-		v296 := (!(u[0] < v285)) && !(u[24] < v295)
-		b9[index] = Pick(v296, uint32(0), uint32(1))
-		b10[index] = v115
-		b11[index] = v116
-		b12[index] = v285
-		b13[index] = v295
-		v297 := b6[v258+1*contract.ArrayPage]
-		v298 := Float(v297)
-		v299 := IsNumber(v298)
-		v300 := b6[v258+17*contract.ArrayPage]
-		v301 := Float(v300)
-		if v299 {
-			v302 := b14[v72]
-			v303 := v117 + (u[29] + v115)
-			v304 := v119 ^ v303
+		v291 := Pick(v285, v30, v31)
+		v292 := (!(u[0] < v279)) && !(u[25] < v291)
+		b9[index] = Pick(v292, uint32(0), uint32(1))
+		b10[index] = v110
+		b11[index] = v111
+		b12[index] = v279
+		b13[index] = v291
+		v293 := b7[v253+1*contract.ArrayPage]
+		v294 := Float(v293)
+		v295 := IsNumber(v294)
+		v296 := b7[v253+17*contract.ArrayPage]
+		v297 := Float(v296)
+		if v295 {
+			v298 := b14[v61]
+			v299 := v112 + (u[31] + v110)
+			v300 := v114 ^ v299
+			v301 := v299 + v300
+			v302 := v301 ^ Rotate(v300, 15)
+			v303 := v301 + v302
+			v304 := v303 ^ Rotate(v302, 26)
 			v305 := v303 + v304
-			v306 := v305 ^ Rotate(v304, 15)
-			v307 := v305 + v306
-			v308 := v307 ^ Rotate(v306, 26)
+			v306 := u[32] + (v305 ^ Rotate(v304, 6))
+			v307 := (u[5] + v305) + v306
+			v308 := v307 ^ Rotate(v306, 17)
 			v309 := v307 + v308
-			v310 := u[30] + (v309 ^ Rotate(v308, 6))
-			v311 := (u[5] + v309) + v310
-			v312 := v311 ^ Rotate(v310, 17)
+			v310 := v309 ^ Rotate(v308, 29)
+			v311 := v309 + v310
+			v312 := v311 ^ Rotate(v310, 16)
 			v313 := v311 + v312
-			v314 := v313 ^ Rotate(v312, 29)
-			v315 := v313 + v314
-			v316 := v315 ^ Rotate(v314, 16)
+			v314 := u[33] + (v313 ^ Rotate(v312, 24))
+			v315 := (u[30] + v313) + v314
+			v316 := v315 ^ Rotate(v314, 13)
 			v317 := v315 + v316
-			v318 := u[31] + (v317 ^ Rotate(v316, 24))
-			v319 := (u[28] + v317) + v318
-			v320 := v319 ^ Rotate(v318, 13)
+			v318 := v317 ^ Rotate(v316, 15)
+			v319 := v317 + v318
+			v320 := v319 ^ Rotate(v318, 26)
 			v321 := v319 + v320
-			v322 := v321 ^ Rotate(v320, 15)
-			v323 := v321 + v322
-			v324 := v323 ^ Rotate(v322, 26)
+			v322 := u[11] + (v321 ^ Rotate(v320, 6))
+			v323 := (u[31] + v321) + v322
+			v324 := v323 ^ Rotate(v322, 17)
 			v325 := v323 + v324
-			v326 := u[11] + (v325 ^ Rotate(v324, 6))
-			v327 := (u[29] + v325) + v326
-			v328 := v327 ^ Rotate(v326, 17)
+			v326 := v325 ^ Rotate(v324, 29)
+			v327 := v325 + v326
+			v328 := v327 ^ Rotate(v326, 16)
 			v329 := v327 + v328
-			v330 := v329 ^ Rotate(v328, 29)
-			v331 := v329 + v330
-			v332 := v331 ^ Rotate(v330, 16)
+			v330 := u[34] + (v329 ^ Rotate(v328, 24))
+			v331 := (u[5] + v329) + v330
+			v332 := v331 ^ Rotate(v330, 13)
 			v333 := v331 + v332
-			v334 := u[32] + (v333 ^ Rotate(v332, 24))
-			v335 := (u[5] + v333) + v334
-			v336 := v335 ^ Rotate(v334, 13)
+			v334 := v333 ^ Rotate(v332, 15)
+			v335 := v333 + v334
+			v336 := v335 ^ Rotate(v334, 26)
 			v337 := v335 + v336
-			v338 := v337 ^ Rotate(v336, 15)
-			v339 := v337 + v338
-			v340 := v339 ^ Rotate(v338, 26)
-			v341 := v339 + v340
-			v40 = Flush(float32(1) - Multiply(float32(int32(((u[28]+v341)>>uint32(8)))), float32(5.9604645e-08)))
-			v41 = Bits(v40) - uint32(1060439283)
-			v342 := Float(((v41 & uint32(8388607)) + uint32(1060439283)))
-			v343 := Divide(Flush(v342-float32(1)), Flush(v342+float32(1)))
-			v344 := Multiply(v343, v343)
-			v345 := Flush(Multiply(v344, Flush(Multiply(v344, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-			v346 := v40 < float32(0)
+			v32 = Flush(float32(1) - Multiply(float32(int32(((u[30]+v337)>>uint32(8)))), float32(5.9604645e-08)))
+			v33 = Bits(v32) - uint32(1060439283)
+			v338 := Float(((v33 & uint32(8388607)) + uint32(1060439283)))
+			v339 := Divide(Flush(v338-float32(1)), Flush(v338+float32(1)))
+			v340 := Multiply(v339, v339)
+			v341 := Flush(Multiply(v340, Flush(Multiply(v340, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+			v342 := v32 < float32(0)
+			if !v342 {
+				v343 := v32 == float32(0)
+				if !v343 {
+					v34 = Pick((v32 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v33)>>uint32(23)))), v32)
+				}
+				v35 = Pick(v343, Float(0xff800000), v34)
+			}
+			v344 := Flush(Flush(Flush(v339+v339)+Multiply(Multiply(v339, v340), v341)) + Multiply(Pick(v342, Float(0x7fc00000), v35), float32(0.6931472)))
+			v36 = Multiply(Multiply(float32(int32(((u[35]+(v337^Rotate(v336, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+			v37 = Flush(Multiply(v36, float32(0.63661975)) + float32(1.2582912e+07))
+			v345 := Bits(v37) - uint32(1262485504)
+			v346 := (v345 & uint32(1)) == uint32(0)
+			v347 := Float((Bits(v36) & uint32(2147483647))) <= float32(10000)
+			if v347 {
+				v348 := Flush(v37 - float32(1.2582912e+07))
+				v38 = Flush(Flush(Flush(v36-Multiply(v348, float32(1.5703125)))-Multiply(v348, float32(0.0004837513))) - Multiply(v348, float32(7.54979e-08)))
+			}
+			v39 = Pick(v347, v38, Float(0x7fc00000))
+			v40 = Multiply(v39, v39)
+			if v346 {
+				v349 := Flush(Multiply(v40, Flush(Multiply(v40, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+				v41 = Flush(Multiply(v40, Flush(Multiply(v40, v349)+float32(-0.5))) + float32(1))
+			}
 			if !v346 {
-				v347 := v40 == float32(0)
-				if !v347 {
-					v42 = Pick((v40 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v41)>>uint32(23)))), v40)
-				}
-				v43 = Pick(v347, Float(0xff800000), v42)
+				v350 := Flush(Multiply(v40, Flush(Multiply(v40, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+				v351 := Bits(Flush(v39+Multiply(Multiply(v39, v40), Flush(Multiply(v40, v350)+float32(-0.16666667))))) ^ uint32(2147483648)
+				v42 = Float(v351)
 			}
-			v348 := Flush(Flush(Flush(v343+v343)+Multiply(Multiply(v343, v344), v345)) + Multiply(Pick(v346, Float(0x7fc00000), v43), float32(0.6931472)))
-			v44 = Multiply(Multiply(float32(int32(((u[33]+(v341^Rotate(v340, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-			v45 = Flush(Multiply(v44, float32(0.63661975)) + float32(1.2582912e+07))
-			v349 := Bits(v45) - uint32(1262485504)
-			v350 := (v349 & uint32(1)) == uint32(0)
-			v351 := Float((Bits(v44) & uint32(2147483647))) <= float32(10000)
-			if v351 {
-				v352 := Flush(v45 - float32(1.2582912e+07))
-				v46 = Flush(Flush(Flush(v44-Multiply(v352, float32(1.5703125)))-Multiply(v352, float32(0.0004837513))) - Multiply(v352, float32(7.54979e-08)))
-			}
-			v47 = Pick(v351, v46, Float(0x7fc00000))
-			v48 = Multiply(v47, v47)
-			if v350 {
-				v353 := Flush(Multiply(v48, Flush(Multiply(v48, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-				v49 = Flush(Multiply(v48, Flush(Multiply(v48, v353)+float32(-0.5))) + float32(1))
-			}
-			if !v350 {
-				v354 := Flush(Multiply(v48, Flush(Multiply(v48, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-				v355 := Bits(Flush(v47+Multiply(Multiply(v47, v48), Flush(Multiply(v48, v354)+float32(-0.16666667))))) ^ uint32(2147483648)
-				v50 = Float(v355)
-			}
-			v356 := Pick(v350, v49, v50)
-			v357 := Multiply(Sqrt(Multiply(v348, float32(-2))), Pick(((v349&uint32(2)) == uint32(0)), v356, Float((Bits(v356)^uint32(2147483648)))))
-			v358 := b6[v258+2*contract.ArrayPage]
-			v359 := Float(v358)
-			v360 := Flush(Float(v302) + Multiply(Multiply(v301, v357), Flush(v359-v298)))
-			v361 := Pick(IsNumber(v360), Greater(v360, Flush(Multiply(v298, float32(2))-v360)), v360)
-			v362 := Pick(IsNumber(v361), Lesser(v361, Flush(Multiply(v359, float32(2))-v360)), v361)
-			v51 = Greater(v298, Pick(IsNumber(v362), Lesser(v362, v359), v362))
+			v352 := Pick(v346, v41, v42)
+			v353 := Multiply(Sqrt(Multiply(v344, float32(-2))), Pick(((v345&uint32(2)) == uint32(0)), v352, Float((Bits(v352)^uint32(2147483648)))))
+			v354 := b7[v253+2*contract.ArrayPage]
+			v355 := Float(v354)
+			v356 := Flush(Float(v298) + Multiply(Multiply(v297, v353), Flush(v355-v294)))
+			v357 := Pick(IsNumber(v356), Greater(v356, Flush(Multiply(v294, float32(2))-v356)), v356)
+			v358 := Pick(IsNumber(v357), Lesser(v357, Flush(Multiply(v355, float32(2))-v356)), v357)
+			v43 = Greater(v294, Pick(IsNumber(v358), Lesser(v358, v355), v358))
 		}
-		v363 := Pick(v299, v51, v298)
-		b15[index] = Bits(Flush(v363))
-		v364 := b6[v258+3*contract.ArrayPage]
-		v365 := Float(v364)
-		v366 := IsNumber(v365)
-		if v366 {
-			v367 := b16[v72]
-			v368 := v117 + (u[35] + v115)
-			v369 := v119 ^ v368
+		v359 := Pick(v295, v43, v294)
+		b15[index] = Bits(Flush(v359))
+		v360 := b7[v253+3*contract.ArrayPage]
+		v361 := Float(v360)
+		v362 := IsNumber(v361)
+		if v362 {
+			v363 := b16[v61]
+			v364 := v112 + (u[37] + v110)
+			v365 := v114 ^ v364
+			v366 := v364 + v365
+			v367 := v366 ^ Rotate(v365, 15)
+			v368 := v366 + v367
+			v369 := v368 ^ Rotate(v367, 26)
 			v370 := v368 + v369
-			v371 := v370 ^ Rotate(v369, 15)
-			v372 := v370 + v371
-			v373 := v372 ^ Rotate(v371, 26)
+			v371 := u[38] + (v370 ^ Rotate(v369, 6))
+			v372 := (u[5] + v370) + v371
+			v373 := v372 ^ Rotate(v371, 17)
 			v374 := v372 + v373
-			v375 := u[36] + (v374 ^ Rotate(v373, 6))
-			v376 := (u[5] + v374) + v375
-			v377 := v376 ^ Rotate(v375, 17)
+			v375 := v374 ^ Rotate(v373, 29)
+			v376 := v374 + v375
+			v377 := v376 ^ Rotate(v375, 16)
 			v378 := v376 + v377
-			v379 := v378 ^ Rotate(v377, 29)
-			v380 := v378 + v379
-			v381 := v380 ^ Rotate(v379, 16)
+			v379 := u[39] + (v378 ^ Rotate(v377, 24))
+			v380 := (u[36] + v378) + v379
+			v381 := v380 ^ Rotate(v379, 13)
 			v382 := v380 + v381
-			v383 := u[37] + (v382 ^ Rotate(v381, 24))
-			v384 := (u[34] + v382) + v383
-			v385 := v384 ^ Rotate(v383, 13)
+			v383 := v382 ^ Rotate(v381, 15)
+			v384 := v382 + v383
+			v385 := v384 ^ Rotate(v383, 26)
 			v386 := v384 + v385
-			v387 := v386 ^ Rotate(v385, 15)
-			v388 := v386 + v387
-			v389 := v388 ^ Rotate(v387, 26)
+			v387 := u[11] + (v386 ^ Rotate(v385, 6))
+			v388 := (u[37] + v386) + v387
+			v389 := v388 ^ Rotate(v387, 17)
 			v390 := v388 + v389
-			v391 := u[11] + (v390 ^ Rotate(v389, 6))
-			v392 := (u[35] + v390) + v391
-			v393 := v392 ^ Rotate(v391, 17)
+			v391 := v390 ^ Rotate(v389, 29)
+			v392 := v390 + v391
+			v393 := v392 ^ Rotate(v391, 16)
 			v394 := v392 + v393
-			v395 := v394 ^ Rotate(v393, 29)
-			v396 := v394 + v395
-			v397 := v396 ^ Rotate(v395, 16)
+			v395 := u[40] + (v394 ^ Rotate(v393, 24))
+			v396 := (u[5] + v394) + v395
+			v397 := v396 ^ Rotate(v395, 13)
 			v398 := v396 + v397
-			v399 := u[38] + (v398 ^ Rotate(v397, 24))
-			v400 := (u[5] + v398) + v399
-			v401 := v400 ^ Rotate(v399, 13)
+			v399 := v398 ^ Rotate(v397, 15)
+			v400 := v398 + v399
+			v401 := v400 ^ Rotate(v399, 26)
 			v402 := v400 + v401
-			v403 := v402 ^ Rotate(v401, 15)
-			v404 := v402 + v403
-			v405 := v404 ^ Rotate(v403, 26)
-			v406 := v404 + v405
-			v52 = Flush(float32(1) - Multiply(float32(int32(((u[34]+v406)>>uint32(8)))), float32(5.9604645e-08)))
-			v53 = Bits(v52) - uint32(1060439283)
-			v407 := Float(((v53 & uint32(8388607)) + uint32(1060439283)))
-			v408 := Divide(Flush(v407-float32(1)), Flush(v407+float32(1)))
-			v409 := Multiply(v408, v408)
-			v410 := Flush(Multiply(v409, Flush(Multiply(v409, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-			v411 := v52 < float32(0)
-			if !v411 {
-				v412 := v52 == float32(0)
-				if !v412 {
-					v54 = Pick((v52 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v53)>>uint32(23)))), v52)
+			v44 = Flush(float32(1) - Multiply(float32(int32(((u[36]+v402)>>uint32(8)))), float32(5.9604645e-08)))
+			v45 = Bits(v44) - uint32(1060439283)
+			v403 := Float(((v45 & uint32(8388607)) + uint32(1060439283)))
+			v404 := Divide(Flush(v403-float32(1)), Flush(v403+float32(1)))
+			v405 := Multiply(v404, v404)
+			v406 := Flush(Multiply(v405, Flush(Multiply(v405, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+			v407 := v44 < float32(0)
+			if !v407 {
+				v408 := v44 == float32(0)
+				if !v408 {
+					v46 = Pick((v44 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v45)>>uint32(23)))), v44)
 				}
-				v55 = Pick(v412, Float(0xff800000), v54)
+				v47 = Pick(v408, Float(0xff800000), v46)
 			}
-			v413 := Flush(Flush(Flush(v408+v408)+Multiply(Multiply(v408, v409), v410)) + Multiply(Pick(v411, Float(0x7fc00000), v55), float32(0.6931472)))
-			v56 = Multiply(Multiply(float32(int32(((u[39]+(v406^Rotate(v405, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-			v57 = Flush(Multiply(v56, float32(0.63661975)) + float32(1.2582912e+07))
-			v414 := Bits(v57) - uint32(1262485504)
-			v415 := (v414 & uint32(1)) == uint32(0)
-			v416 := Float((Bits(v56) & uint32(2147483647))) <= float32(10000)
-			if v416 {
-				v417 := Flush(v57 - float32(1.2582912e+07))
-				v58 = Flush(Flush(Flush(v56-Multiply(v417, float32(1.5703125)))-Multiply(v417, float32(0.0004837513))) - Multiply(v417, float32(7.54979e-08)))
+			v409 := Flush(Flush(Flush(v404+v404)+Multiply(Multiply(v404, v405), v406)) + Multiply(Pick(v407, Float(0x7fc00000), v47), float32(0.6931472)))
+			v48 = Multiply(Multiply(float32(int32(((u[41]+(v402^Rotate(v401, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+			v49 = Flush(Multiply(v48, float32(0.63661975)) + float32(1.2582912e+07))
+			v410 := Bits(v49) - uint32(1262485504)
+			v411 := (v410 & uint32(1)) == uint32(0)
+			v412 := Float((Bits(v48) & uint32(2147483647))) <= float32(10000)
+			if v412 {
+				v413 := Flush(v49 - float32(1.2582912e+07))
+				v50 = Flush(Flush(Flush(v48-Multiply(v413, float32(1.5703125)))-Multiply(v413, float32(0.0004837513))) - Multiply(v413, float32(7.54979e-08)))
 			}
-			v59 = Pick(v416, v58, Float(0x7fc00000))
-			v60 = Multiply(v59, v59)
-			if v415 {
-				v418 := Flush(Multiply(v60, Flush(Multiply(v60, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-				v61 = Flush(Multiply(v60, Flush(Multiply(v60, v418)+float32(-0.5))) + float32(1))
+			v51 = Pick(v412, v50, Float(0x7fc00000))
+			v52 = Multiply(v51, v51)
+			if v411 {
+				v414 := Flush(Multiply(v52, Flush(Multiply(v52, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+				v53 = Flush(Multiply(v52, Flush(Multiply(v52, v414)+float32(-0.5))) + float32(1))
 			}
-			if !v415 {
-				v419 := Flush(Multiply(v60, Flush(Multiply(v60, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-				v420 := Bits(Flush(v59+Multiply(Multiply(v59, v60), Flush(Multiply(v60, v419)+float32(-0.16666667))))) ^ uint32(2147483648)
-				v62 = Float(v420)
+			if !v411 {
+				v415 := Flush(Multiply(v52, Flush(Multiply(v52, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+				v416 := Bits(Flush(v51+Multiply(Multiply(v51, v52), Flush(Multiply(v52, v415)+float32(-0.16666667))))) ^ uint32(2147483648)
+				v54 = Float(v416)
 			}
-			v421 := Pick(v415, v61, v62)
-			v422 := Multiply(Sqrt(Multiply(v413, float32(-2))), Pick(((v414&uint32(2)) == uint32(0)), v421, Float((Bits(v421)^uint32(2147483648)))))
-			v423 := b6[v258+4*contract.ArrayPage]
-			v424 := Float(v423)
-			v425 := Flush(Float(v367) + Multiply(Multiply(v301, v422), Flush(v424-v365)))
-			v426 := Pick(IsNumber(v425), Greater(v425, Flush(Multiply(v365, float32(2))-v425)), v425)
-			v427 := Pick(IsNumber(v426), Lesser(v426, Flush(Multiply(v424, float32(2))-v425)), v426)
-			v63 = Greater(v365, Pick(IsNumber(v427), Lesser(v427, v424), v427))
+			v417 := Pick(v411, v53, v54)
+			v418 := Multiply(Sqrt(Multiply(v409, float32(-2))), Pick(((v410&uint32(2)) == uint32(0)), v417, Float((Bits(v417)^uint32(2147483648)))))
+			v419 := b7[v253+4*contract.ArrayPage]
+			v420 := Float(v419)
+			v421 := Flush(Float(v363) + Multiply(Multiply(v297, v418), Flush(v420-v361)))
+			v422 := Pick(IsNumber(v421), Greater(v421, Flush(Multiply(v361, float32(2))-v421)), v421)
+			v423 := Pick(IsNumber(v422), Lesser(v422, Flush(Multiply(v420, float32(2))-v421)), v422)
+			v55 = Greater(v361, Pick(IsNumber(v423), Lesser(v423, v420), v423))
 		}
-		v428 := Pick(v366, v63, v365)
-		b17[index] = Bits(Flush(v428))
-		v429 := Pick((u[3] != 0), v6, float32(0))
-		b18[index] = Bits(Flush(v429))
-		b19[index] = v256
-		v430 := b20[v72]
-		b21[index] = v430
-		v431 := b6[v258+5*contract.ArrayPage]
-		b22[index] = v431
+		v424 := Pick(v362, v55, v361)
+		b17[index] = Bits(Flush(v424))
+		v425 := Pick((u[3] != 0), v6, float32(0))
+		b18[index] = Bits(Flush(v425))
+		b19[index] = v251
+		v426 := b20[v61]
+		b21[index] = v426
+		v427 := b7[v253+5*contract.ArrayPage]
+		b22[index] = v427
 		b23[index] = uint32(0)
-		v432 := b6[v258+8*contract.ArrayPage]
-		b24[index] = v432
+		v428 := b7[v253+8*contract.ArrayPage]
+		b24[index] = v428
 		b25[index] = uint32(0)
 		b26[index] = uint32(0)
 		b27[index] = uint32(0)
@@ -3569,21 +3533,21 @@ func sowFill_portable(c *contract.Call) {
 		b36[index] = uint32(0)
 		b37[index] = uint32(0)
 		b38[index] = uint32(0)
-		if v296 {
-			v64 = (Bits(v363) & uint32(2139095040)) == uint32(2139095040)
-			v65 = (Bits(v428) & uint32(2139095040)) == uint32(2139095040)
-			v66 = (v432 & uint32(2139095040)) == uint32(2139095040)
+		if v292 {
+			v56 = (Bits(v359) & uint32(2139095040)) == uint32(2139095040)
+			v57 = (Bits(v424) & uint32(2139095040)) == uint32(2139095040)
+			v58 = (v428 & uint32(2139095040)) == uint32(2139095040)
 		}
 		if u[3] != 0 {
-			if v296 {
-				v67 = (Bits(v429) & uint32(2139095040)) == uint32(2139095040)
+			if v292 {
+				v59 = (Bits(v425) & uint32(2139095040)) == uint32(2139095040)
 			}
-			v68 = v296 && v67
+			v60 = v292 && v59
 		}
-		v433 := max(max(Pick((v296 && v64), uint32(65533), uint32(0)), Pick((v296 && v65), uint32(65532), uint32(0))), Pick(((u[3] != 0) && v68), uint32(65531), uint32(0)))
-		v434 := max(v433, Pick((v296 && v66), uint32(65530), uint32(0)))
-		if !(v434 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v434))
+		v429 := max(max(Pick((v292 && v56), uint32(65533), uint32(0)), Pick((v292 && v57), uint32(65532), uint32(0))), Pick(((u[3] != 0) && v60), uint32(65531), uint32(0)))
+		v430 := max(v429, Pick((v292 && v58), uint32(65530), uint32(0)))
+		if !(v430 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v430))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_countPlants = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.countPlants", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.countPlants", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float highest"}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "int sum", Overflow: 0x5}, {Column: 4, Reduction: "int sum", Overflow: 0x6}},
@@ -34,7 +34,7 @@ var kernel_countPlants = &contract.Kernel{
 }
 
 var Rule_lookAround = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.lookAround", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.lookAround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{25},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
@@ -55,7 +55,7 @@ var kernel_lookAround = &contract.Kernel{
 }
 
 var Rule_findNearest = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.findNearest", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.findNearest", Kind: "near",
 	OwnReach: 25, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{24},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
@@ -76,7 +76,7 @@ var kernel_findNearest = &contract.Kernel{
 }
 
 var Rule_sumUp = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.sumUp", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.sumUp", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x4}, {Column: 1, Reduction: "int sum", Overflow: 0x5}, {Column: 2, Reduction: "int sum", Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest"}, {Column: 7, Reduction: "float sum", Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Quantum: -42, Overflow: 0xf}},
@@ -97,7 +97,7 @@ var kernel_sumUp = &contract.Kernel{
 }
 
 var Rule_sprout = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.sprout", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.sprout", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
@@ -139,7 +139,7 @@ var kernel_sproutUpdate = &contract.Kernel{
 }
 
 var Rule_unfold = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.unfold", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.unfold", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 12},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
@@ -160,7 +160,7 @@ var kernel_unfold = &contract.Kernel{
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.measureCrown", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.measureCrown", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 18, Reduction: "int sum", Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Start: 1}, {Column: 20, Reduction: "float highest", Start: 1}},
@@ -180,7 +180,7 @@ var kernel_measureCrown = &contract.Kernel{
 }
 
 var Rule_follow = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.follow", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.follow", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
@@ -201,7 +201,7 @@ var kernel_follow = &contract.Kernel{
 }
 
 var Rule_catch = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.catch", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.catch", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -218,7 +218,7 @@ var kernel_catchPlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "catchPlace-73d06f6fc4bacf96",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 1, Word: 5}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 1, Word: 5}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
@@ -233,7 +233,7 @@ var kernel_catchBid = &contract.Kernel{
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.catchFromAbove", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.catchFromAbove", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -250,7 +250,7 @@ var kernel_catchFromAbovePlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "catchFromAbovePlace-9bd6bfbcc517962f",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
@@ -265,7 +265,7 @@ var kernel_catchFromAboveBid = &contract.Kernel{
 }
 
 var Rule_absorb = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.absorb", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.absorb", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 15, Reduction: "int sum", Overflow: 0x1, Start: 1}},
@@ -285,7 +285,7 @@ var kernel_absorb = &contract.Kernel{
 }
 
 var Rule_compareLight = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.compareLight", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.compareLight", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -306,7 +306,7 @@ var kernel_compareLight = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.lightGround", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.lightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}},
@@ -317,17 +317,17 @@ var Rule_lightGround = &contract.Rule{
 }
 
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 58, CandidateWords: 0,
+	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 107, CandidateWords: 0,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "lightGround-0215336cbf0fb506",
+	SPIRV: shaders, Shader: "lightGround-a99d3a4a6089297e",
 	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params"}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x4b400000, 0x1, 0x7fffffff, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.found", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.found", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -348,7 +348,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_dusk = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.dusk", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.dusk", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{9, 10, 11, 12, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -369,7 +369,7 @@ var kernel_dusk = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.sow", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.sow", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -390,13 +390,13 @@ var kernel_sowCount = &contract.Kernel{
 }
 
 var kernel_sowFill = &contract.Kernel{
-	Name: "sowFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 82, CandidateWords: 0,
+	Name: "sowFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 134, CandidateWords: 0,
 	Share: sowFill_share, Code: [contract.ISAs]func(*contract.Call){sowFill_portable},
-	SPIRV: shaders, Shader: "sowFill-0fbd0de457e9789a",
-	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "column", Arg: 1, Word: 23}, {From: "column", Arg: 1, Word: 24}, {From: "column", Arg: 1, Word: 25}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 46, 0, 46, 46, 46, 46, 46, 0, 46, 46, 46, 46, 46, 46, 46, 46},
+	SPIRV: shaders, Shader: "sowFill-672d9fbd88ae5940",
+	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "column", Arg: 1, Word: 23}, {From: "column", Arg: 1, Word: 24}, {From: "column", Arg: 1, Word: 25}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 48, 0, 48, 48, 48, 48, 48, 0, 48, 48, 48, 48, 48, 48, 48, 48},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "params", Arg: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0x43b40000, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x10, 0xffff, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0xfffffff0, 0x16, 0x3eccaf66, 0x3f2aaabd, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffffffff, 0x40000000, 0xc0000000, 0x7f800000, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0x43b40000, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x10, 0xffff, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0xfffffff0, 0x16, 0x3eccaf66, 0x3f2aaabd, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x40000000, 0xc0000000, 0x7f800000, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_sowUpdate = &contract.Kernel{
@@ -410,7 +410,7 @@ var kernel_sowUpdate = &contract.Kernel{
 }
 
 var Rule_burden = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.burden", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.burden", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Results: []contract.Result{{Column: 23, Reduction: "float sum", Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -431,7 +431,7 @@ var kernel_burden = &contract.Kernel{
 }
 
 var Rule_yield = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.yield", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.yield", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -452,7 +452,7 @@ var kernel_yield = &contract.Kernel{
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.yieldToWind", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.yieldToWind", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -473,7 +473,7 @@ var kernel_yieldToWind = &contract.Kernel{
 }
 
 var Rule_breakOff = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "lsystem.breakOff", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "lsystem.breakOff", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Uses:    []contract.Declaration{{Name: "breakOff", Hash: 0xad4826fd97fceac6}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "holds", Hash: 0x6304dee21b6d2a8c}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "spread", Hash: 0x4b0643549f9b8801}},

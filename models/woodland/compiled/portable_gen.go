@@ -753,31 +753,31 @@ func setOut_share(u []uint32) []uint32 {
 	v5 := u[4]
 	v6 := uint32(max(int32((v5 - uint32(1))), int32(0)))
 	v7 := u[5]
-	v8 := v7 == uint32(0)
-	v9 := u[6]
-	v10 := u[7]
-	v11 := u[8]
-	v12 := v11 >> uint32(16)
-	v13 := v11 & uint32(65535)
-	v14 := u[9]
-	v15 := v10 >> uint32(16)
-	v16 := v10 & uint32(65535)
+	v8 := u[6]
+	v9 := u[7]
+	v10 := v9 >> uint32(16)
+	v11 := v9 & uint32(65535)
+	v12 := u[8]
+	v13 := v8 >> uint32(16)
+	v14 := v8 & uint32(65535)
+	v15 := u[9]
+	v16 := Divide(float32(1), float32(int32(v15)))
 	v17 := u[10]
 	v18 := v17 - uint32(1)
 	v19 := u[11]
-	v20 := v19 == uint32(0)
-	v21 := u[12]
-	v22 := u[13]
-	v23 := u[14]
-	v24 := v23 >> uint32(16)
-	v25 := v23 & uint32(65535)
-	v26 := u[15]
-	v27 := v22 >> uint32(16)
-	v28 := v22 & uint32(65535)
+	v20 := u[12]
+	v21 := u[13]
+	v22 := v21 >> uint32(16)
+	v23 := v21 & uint32(65535)
+	v24 := u[14]
+	v25 := v20 >> uint32(16)
+	v26 := v20 & uint32(65535)
+	v27 := u[15]
+	v28 := Divide(float32(1), float32(int32(v27)))
 	v29 := u[16]
 	v30 := v29 - uint32(1)
 	v31 := uint32(max(int32(((v17 * v29) - uint32(1))), int32(0)))
-	return []uint32{v1, v2, v3, v4, v6, v5, Mask(v8), v9, v10, v12, v13, v14, v15, v16, v17, v18, Mask(v20), v21, v22, v24, v25, v26, v27, v28, v29, v30, v31}
+	return []uint32{v1, v2, v3, v4, v6, v5, v7, v8, v10, v11, v12, v13, v14, v15, Bits(v16), v18, v17, v19, v20, v22, v23, v24, v25, v26, v27, Bits(v28), v30, v31}
 }
 
 func setOut_portable(c *contract.Call) {
@@ -818,200 +818,154 @@ func setOut_portable(c *contract.Call) {
 		var v21 float32
 		var v22 float32
 		var v23 float32
-		var v24 uint32
-		var v25 uint32
-		var v26 bool
-		var v27 bool
-		var v28 uint32
-		var v29 uint32
-		var v30 bool
-		var v31 bool
-		var v32 uint32
-		var v33 uint32
-		var v34 uint32
-		var v35 uint32
-		var v36 bool
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 bool
-		var v41 bool
-		var v42 uint32
-		var v43 uint32
-		var v44 float32
-		v45 := b0[index]
-		v46 := b1[index]
-		v47 := v46 < u[0]
-		if !v47 {
+		var v24 float32
+		v25 := b0[index]
+		v26 := b1[index]
+		v27 := v26 < u[0]
+		if !v27 {
 			v1 = b2[index]
-			v2 = (v46 == u[0]) && (v1 < u[1])
+			v2 = (v26 == u[0]) && (v1 < u[1])
 		}
-		v48 := v47 || v2
-		if !v47 {
-			if !v48 {
-				v3 = (u[2] < v46) || ((v46 == u[2]) && (u[3] < v1))
+		v28 := v27 || v2
+		if !v27 {
+			if !v28 {
+				v3 = (u[2] < v26) || ((v26 == u[2]) && (u[3] < v1))
 			}
 		}
-		v49 := (!v48) && !v3
-		v50 := (v45 == uint32(4294967295)) && v49
-		if !v47 {
-			if !v48 {
-				if v49 {
-					v51 := b3[index]
-					v52 := min(v51, u[4])
-					v4 = v52 + ((v52 & uint32(4294967280)) * uint32(19))
-					v53 := b5[index]
-					v5 = Float(v53)
-					v54 := b4[v4+3*contract.ArrayPage]
-					v6 = Float(v54)
-					if v50 {
-						v55 := b4[v4+12*contract.ArrayPage]
-						v56 := b4[v4+2*contract.ArrayPage]
-						v7 = Multiply(Multiply(Float(v55), float32(0.5)), Lesser(float32(1), Divide(Greater(float32(0), Flush(v5-Float(v56))), v6)))
+		v29 := (!v28) && !v3
+		v30 := (v25 == uint32(4294967295)) && v29
+		if !v27 {
+			if !v28 {
+				if v29 {
+					v31 := b3[index]
+					v32 := min(v31, u[4])
+					v4 = v32 + ((v32 & uint32(4294967280)) * uint32(19))
+					v33 := b5[index]
+					v5 = Float(v33)
+					v34 := b4[v4+3*contract.ArrayPage]
+					v6 = Float(v34)
+					if v30 {
+						v35 := b4[v4+12*contract.ArrayPage]
+						v36 := b4[v4+2*contract.ArrayPage]
+						v7 = Multiply(Multiply(Float(v35), float32(0.5)), Lesser(float32(1), Divide(Greater(float32(0), Flush(v5-Float(v36))), v6)))
 						v8 = float32(2.1474836e+09) <= v7
 						v9 = float32(-2.1474836e+09) <= v7
 						v10 = (!v8) && !v9
 						v11 = v7 < float32(0)
-						v57 := v10 && !v11
-						if !v57 {
+						v37 := v10 && !v11
+						if !v37 {
 							v12 = Pick((v10 && v11), uint32(2147483648), Pick((v9 && !v8), uint32(int32(v7)), uint32(2147483647)))
 						}
-						v13 = Pick(v57, uint32(0), v12)
+						v13 = Pick(v37, uint32(0), v12)
 					}
-					v14 = v51 < u[5]
-					v58 := b4[v4+6*contract.ArrayPage]
+					v14 = v31 < u[5]
+					v38 := b4[v4+6*contract.ArrayPage]
 					v15 = Lesser(float32(1), Divide(v5, v6))
-					v59 := v15 == float32(1)
-					if !v59 {
-						v60 := v15 < float32(0)
+					v39 := v15 == float32(1)
+					if !v39 {
+						v40 := v15 < float32(0)
 						v16 = Bits(v15) - uint32(1060439283)
-						if !v60 {
-							v61 := v15 == float32(0)
-							if !v61 {
+						if !v40 {
+							v41 := v15 == float32(0)
+							if !v41 {
 								v17 = Pick((v15 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v16)>>uint32(23)))), v15)
 							}
-							v18 = Pick(v61, Float(0xff800000), v17)
+							v18 = Pick(v41, Float(0xff800000), v17)
 						}
-						v62 := Float(((v16 & uint32(8388607)) + uint32(1060439283)))
-						v63 := Divide(Flush(v62-float32(1)), Flush(v62+float32(1)))
-						v64 := Multiply(v63, v63)
-						v65 := Flush(Multiply(v64, Flush(Multiply(v64, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-						v66 := Flush(Pick(v60, Float(0x7fc00000), v18) + Multiply(v63, Flush(Multiply(v64, v65)+float32(2.88539))))
-						v19 = Multiply(v66, float32(0.6666667))
-						v67 := v19 <= float32(127.99999)
-						if v67 {
-							v68 := v19 < float32(-126)
-							if !v68 {
-								v69 := Flush(v19 + float32(1.2582912e+07))
-								v70 := Flush(v19 - Flush(v69-float32(1.2582912e+07)))
-								v71 := Flush(Multiply(v70, Flush(Multiply(v70, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-								v72 := Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, v71)+float32(0.24022242)))+float32(0.693147)))
-								v20 = Float((Bits(Flush(v72+float32(1))) + (Bits(v69) << uint32(23))))
+						v42 := Float(((v16 & uint32(8388607)) + uint32(1060439283)))
+						v43 := Divide(Flush(v42-float32(1)), Flush(v42+float32(1)))
+						v44 := Multiply(v43, v43)
+						v45 := Flush(Multiply(v44, Flush(Multiply(v44, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+						v46 := Flush(Pick(v40, Float(0x7fc00000), v18) + Multiply(v43, Flush(Multiply(v44, v45)+float32(2.88539))))
+						v19 = Multiply(v46, float32(0.6666667))
+						v47 := v19 <= float32(127.99999)
+						if v47 {
+							v48 := v19 < float32(-126)
+							if !v48 {
+								v49 := Flush(v19 + float32(1.2582912e+07))
+								v50 := Flush(v19 - Flush(v49-float32(1.2582912e+07)))
+								v51 := Flush(Multiply(v50, Flush(Multiply(v50, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+								v52 := Multiply(v50, Flush(Multiply(v50, Flush(Multiply(v50, v51)+float32(0.24022242)))+float32(0.693147)))
+								v20 = Float((Bits(Flush(v52+float32(1))) + (Bits(v49) << uint32(23))))
 							}
-							v21 = Pick(v68, float32(0), v20)
+							v21 = Pick(v48, float32(0), v20)
 						}
-						v22 = Pick(v67, v21, Flush(v19+Float(0x7f800000)))
+						v22 = Pick(v47, v21, Flush(v19+Float(0x7f800000)))
 					}
-					v23 = Multiply(Float(v58), Pick(v59, float32(1), v22))
-					v73 := b7[index]
-					v74 := v73 ^ uint32(2147483648)
-					v75 := v74 >> uint32(16)
-					v76 := v74 & uint32(65535)
-					v77 := (v76 * u[9]) + ((v76 * u[10]) >> uint32(16))
-					v78 := ((v75 * u[9]) + (v77 >> uint32(16))) + (((v75 * u[10]) + (v77 & uint32(65535))) >> uint32(16))
-					v79 := (v74 * u[8]) + v78
-					v80 := u[7] + v79
-					v81 := Flush(Multiply(float32(int32((v80>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-					v82 := v81 < float32(0)
-					v83 := (v76 * u[12]) + ((v76 * u[13]) >> uint32(16))
-					v84 := ((v75 * u[12]) + (v83 >> uint32(16))) + (((v75 * u[13]) + (v83 & uint32(65535))) >> uint32(16))
-					v85 := u[11] + Pick((v79 < v78), (v84+uint32(1)), v84)
-					v86 := Pick((v80 < u[7]), (v85 + uint32(1)), v85)
-					v24 = Pick(v82, (v86 - uint32(1)), v86)
-					v25 = v24 + uint32(1)
-					if !(u[6] != 0) {
-						v26 = int32(v24) < int32(u[14])
-						v27 = int32(v24) < int32(0)
-						v87 := v26 && !v27
-						if !v87 {
-							v28 = Pick(((!v27) && !v26), (v24 - u[14]), (u[14] + v24))
-						}
-						v29 = Pick(v87, v24, v28)
-						v30 = int32(v25) < int32(u[14])
-						v31 = int32(v25) < int32(0)
-						v88 := v30 && !v31
-						if !v88 {
-							v32 = Pick(((!v31) && !v30), (v25 - u[14]), (u[14] + v25))
-						}
-						v33 = Pick(v88, v25, v32)
-					}
-					v89 := uint32(max(int32(uint32(min(int32(u[15]), int32(Pick((u[6] != 0), v24, v29))))), int32(0)))
-					v90 := b8[index]
-					v91 := v90 ^ uint32(2147483648)
-					v92 := v91 >> uint32(16)
-					v93 := v91 & uint32(65535)
-					v94 := (v93 * u[19]) + ((v93 * u[20]) >> uint32(16))
-					v95 := ((v92 * u[19]) + (v94 >> uint32(16))) + (((v92 * u[20]) + (v94 & uint32(65535))) >> uint32(16))
-					v96 := (v91 * u[18]) + v95
-					v97 := u[17] + v96
-					v98 := Flush(Multiply(float32(int32((v97>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-					v99 := v98 < float32(0)
-					v100 := (v93 * u[22]) + ((v93 * u[23]) >> uint32(16))
-					v101 := ((v92 * u[22]) + (v100 >> uint32(16))) + (((v92 * u[23]) + (v100 & uint32(65535))) >> uint32(16))
-					v102 := u[21] + Pick((v96 < v95), (v101+uint32(1)), v101)
-					v103 := Pick((v97 < u[17]), (v102 + uint32(1)), v102)
-					v34 = Pick(v99, (v103 - uint32(1)), v103)
-					v35 = v34 + uint32(1)
-					if !(u[16] != 0) {
-						v36 = int32(v34) < int32(u[24])
-						v37 = int32(v34) < int32(0)
-						v104 := v36 && !v37
-						if !v104 {
-							v38 = Pick(((!v37) && !v36), (v34 - u[24]), (u[24] + v34))
-						}
-						v39 = Pick(v104, v34, v38)
-						v40 = int32(v35) < int32(u[24])
-						v41 = int32(v35) < int32(0)
-						v105 := v40 && !v41
-						if !v105 {
-							v42 = Pick(((!v41) && !v40), (v35 - u[24]), (u[24] + v35))
-						}
-						v43 = Pick(v105, v35, v42)
-					}
-					v106 := u[14] * uint32(max(int32(uint32(min(int32(u[25]), int32(Pick((u[16] != 0), v34, v39))))), int32(0)))
-					v107 := b9[min(u[26], (v89+v106))]
-					v108 := Float(v107)
-					v109 := Pick(v82, Flush(v81+float32(1)), v81)
-					v110 := uint32(max(int32(uint32(min(int32(u[15]), int32(Pick((u[6] != 0), v25, v33))))), int32(0)))
-					v111 := b9[min(u[26], (v106+v110))]
-					v112 := Flush(v108 + Multiply(v109, Flush(Float(v111)-v108)))
-					v113 := u[14] * uint32(max(int32(uint32(min(int32(u[25]), int32(Pick((u[16] != 0), v35, v43))))), int32(0)))
-					v114 := b9[min(u[26], (v89+v113))]
-					v115 := Float(v114)
-					v116 := b9[min(u[26], (v110+v113))]
-					v117 := Multiply(Pick(v99, Flush(v98+float32(1)), v98), Flush(Flush(v115+Multiply(v109, Flush(Float(v116)-v115)))-v112))
-					v44 = Flush(v112 + v117)
+					v23 = Multiply(Float(v38), Pick(v39, float32(1), v22))
+					v53 := b7[index]
+					v54 := v53 ^ uint32(2147483648)
+					v55 := v54 >> uint32(16)
+					v56 := v54 & uint32(65535)
+					v57 := (v56 * u[8]) + ((v56 * u[9]) >> uint32(16))
+					v58 := ((v55 * u[8]) + (v57 >> uint32(16))) + (((v55 * u[9]) + (v57 & uint32(65535))) >> uint32(16))
+					v59 := (v54 * u[7]) + v58
+					v60 := u[6] + v59
+					v61 := Flush(Multiply(float32(int32((v60>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+					v62 := v61 < float32(0)
+					v63 := (v56 * u[11]) + ((v56 * u[12]) >> uint32(16))
+					v64 := ((v55 * u[11]) + (v63 >> uint32(16))) + (((v55 * u[12]) + (v63 & uint32(65535))) >> uint32(16))
+					v65 := u[10] + Pick((v59 < v58), (v64+uint32(1)), v64)
+					v66 := Pick((v60 < u[6]), (v65 + uint32(1)), v65)
+					v67 := Pick(v62, (v66 - uint32(1)), v66)
+					v68 := Bits(Flush(Multiply(Float(u[14]), float32(int32(v67)))+float32(1.2582912e+07))) - uint32(1262485504)
+					v69 := v67 - (u[13] * v68)
+					v70 := min(v69, (u[13] + v69))
+					v71 := uint32(max(int32(uint32(min(int32(u[15]), int32(v70)))), int32(0)))
+					v72 := b8[index]
+					v73 := v72 ^ uint32(2147483648)
+					v74 := v73 >> uint32(16)
+					v75 := v73 & uint32(65535)
+					v76 := (v75 * u[19]) + ((v75 * u[20]) >> uint32(16))
+					v77 := ((v74 * u[19]) + (v76 >> uint32(16))) + (((v74 * u[20]) + (v76 & uint32(65535))) >> uint32(16))
+					v78 := (v73 * u[18]) + v77
+					v79 := u[17] + v78
+					v80 := Flush(Multiply(float32(int32((v79>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+					v81 := v80 < float32(0)
+					v82 := (v75 * u[22]) + ((v75 * u[23]) >> uint32(16))
+					v83 := ((v74 * u[22]) + (v82 >> uint32(16))) + (((v74 * u[23]) + (v82 & uint32(65535))) >> uint32(16))
+					v84 := u[21] + Pick((v78 < v77), (v83+uint32(1)), v83)
+					v85 := Pick((v79 < u[17]), (v84 + uint32(1)), v84)
+					v86 := Pick(v81, (v85 - uint32(1)), v85)
+					v87 := Bits(Flush(Multiply(Float(u[25]), float32(int32(v86)))+float32(1.2582912e+07))) - uint32(1262485504)
+					v88 := v86 - (u[24] * v87)
+					v89 := min(v88, (u[24] + v88))
+					v90 := u[16] * uint32(max(int32(uint32(min(int32(u[26]), int32(v89)))), int32(0)))
+					v91 := b9[min(u[27], (v71+v90))]
+					v92 := Float(v91)
+					v93 := Pick(v62, Flush(v61+float32(1)), v61)
+					v94 := v70 + uint32(1)
+					v95 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v94, (v94-u[13])))))), int32(0)))
+					v96 := b9[min(u[27], (v90+v95))]
+					v97 := Flush(v92 + Multiply(v93, Flush(Float(v96)-v92)))
+					v98 := v89 + uint32(1)
+					v99 := u[16] * uint32(max(int32(uint32(min(int32(u[26]), int32(min(v98, (v98-u[24])))))), int32(0)))
+					v100 := b9[min(u[27], (v71+v99))]
+					v101 := Float(v100)
+					v102 := b9[min(u[27], (v95+v99))]
+					v103 := Multiply(Pick(v81, Flush(v80+float32(1)), v80), Flush(Flush(v101+Multiply(v93, Flush(Float(v102)-v101)))-v97))
+					v24 = Flush(v97 + v103)
 				}
 			}
 		}
-		v118 := b6[index]
-		v119 := Pick(v49, v23, Float(v118))
-		v120 := max(Pick((v49 && !v14), uint32(65535), uint32(0)), Pick(((Bits(v119)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v121 := b10[index]
-		v122 := Pick(v49, v44, Float(v121))
-		v123 := max(v120, Pick(((Bits(v122)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		v124 := v123 == uint32(0)
-		if v124 {
-			b0[index] = Pick(v50, v13, v45)
+		v104 := b6[index]
+		v105 := Pick(v29, v23, Float(v104))
+		v106 := max(Pick((v29 && !v14), uint32(65535), uint32(0)), Pick(((Bits(v105)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v107 := b10[index]
+		v108 := Pick(v29, v24, Float(v107))
+		v109 := max(v106, Pick(((Bits(v108)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
+		v110 := v109 == uint32(0)
+		if v110 {
+			b0[index] = Pick(v30, v13, v25)
 		}
-		if v124 {
-			b6[index] = Bits(Flush(v119))
+		if v110 {
+			b6[index] = Bits(Flush(v105))
 		}
-		if v124 {
-			b10[index] = Bits(Flush(v122))
+		if v110 {
+			b10[index] = Bits(Flush(v108))
 		}
-		if !v124 {
-			c.Fail(index, (uint32(65536) - v123))
+		if !v110 {
+			c.Fail(index, (uint32(65536) - v109))
 		}
 	}
 }
@@ -1522,38 +1476,42 @@ func arrive_share(u []uint32) []uint32 {
 	v18 := v14 + uint32(4)
 	v19 := float32(int32(v5))
 	v20 := Divide(float32(1), v19)
-	v21 := v12 + uint32(5)
-	v22 := Pick(v4, v6, v2)
-	v23 := float32(int32(v6))
-	v24 := Divide(float32(1), v23)
-	v25 := u[7]
-	v26 := uint32(max(int32((v25 - uint32(1))), int32(0)))
-	v27 := u[8]
-	v28 := v27 == uint32(0)
-	v29 := u[9]
-	v30 := u[10]
-	v31 := u[11]
-	v32 := v31 >> uint32(16)
-	v33 := v31 & uint32(65535)
-	v34 := u[12]
-	v35 := v30 >> uint32(16)
-	v36 := v30 & uint32(65535)
-	v37 := u[13]
-	v38 := v37 - uint32(1)
-	v39 := u[14]
-	v40 := v39 == uint32(0)
-	v41 := u[15]
-	v42 := u[16]
-	v43 := u[17]
-	v44 := v43 >> uint32(16)
-	v45 := v43 & uint32(65535)
-	v46 := u[18]
-	v47 := v42 >> uint32(16)
-	v48 := v42 & uint32(65535)
-	v49 := u[19]
-	v50 := v49 - uint32(1)
-	v51 := uint32(max(int32(((v37 * v49) - uint32(1))), int32(0)))
-	return []uint32{v7, v9, v8, Mask(v4), Bits(v11), v14, v13, v12, v15, v16, v17, v18, Bits(v19), Bits(v20), v5, v21, v22, Bits(v23), Bits(v24), v6, v25, v26, Mask(v28), v29, v30, v32, v33, v34, v35, v36, v37, v38, Mask(v40), v41, v42, v44, v45, v46, v47, v48, v49, v50, v51}
+	v21 := Pick(v4, uint32(0), v5)
+	v22 := Divide(float32(1), float32(int32(v21)))
+	v23 := v12 + uint32(5)
+	v24 := Pick(v4, v6, v2)
+	v25 := float32(int32(v6))
+	v26 := Divide(float32(1), v25)
+	v27 := Pick(v4, uint32(0), v6)
+	v28 := Divide(float32(1), float32(int32(v27)))
+	v29 := u[7]
+	v30 := uint32(max(int32((v29 - uint32(1))), int32(0)))
+	v31 := u[8]
+	v32 := u[9]
+	v33 := u[10]
+	v34 := v33 >> uint32(16)
+	v35 := v33 & uint32(65535)
+	v36 := u[11]
+	v37 := v32 >> uint32(16)
+	v38 := v32 & uint32(65535)
+	v39 := u[12]
+	v40 := Divide(float32(1), float32(int32(v39)))
+	v41 := u[13]
+	v42 := v41 - uint32(1)
+	v43 := u[14]
+	v44 := u[15]
+	v45 := u[16]
+	v46 := v45 >> uint32(16)
+	v47 := v45 & uint32(65535)
+	v48 := u[17]
+	v49 := v44 >> uint32(16)
+	v50 := v44 & uint32(65535)
+	v51 := u[18]
+	v52 := Divide(float32(1), float32(int32(v51)))
+	v53 := u[19]
+	v54 := v53 - uint32(1)
+	v55 := uint32(max(int32(((v41 * v53) - uint32(1))), int32(0)))
+	return []uint32{v7, v9, v8, Mask(v4), Bits(v11), v14, v13, v12, v15, v16, v17, v18, Bits(v19), Bits(v20), v21, Bits(v22), v23, v24, Bits(v25), Bits(v26), v27, Bits(v28), v29, v30, v31, v32, v34, v35, v36, v37, v38, v39, Bits(v40), v42, v41, v43, v44, v46, v47, v48, v49, v50, v51, Bits(v52), v54, v55}
 }
 
 func arrive_portable(c *contract.Call) {
@@ -1581,614 +1539,504 @@ func arrive_portable(c *contract.Call) {
 		var v5 float32
 		var v6 uint32
 		var v7 uint32
-		var v8 float32
+		var v8 uint32
 		var v9 float32
-		var v10 uint32
+		var v10 bool
 		var v11 float32
-		var v12 uint32
+		var v12 float32
 		var v13 float32
-		var v14 float32
+		var v14 uint32
 		var v15 float32
-		var v16 float32
+		var v16 bool
 		var v17 float32
-		var v18 bool
-		var v19 bool
-		var v20 bool
-		var v21 bool
+		var v18 float32
+		var v19 float32
+		var v20 float32
+		var v21 float32
 		var v22 float32
 		var v23 bool
 		var v24 bool
 		var v25 bool
-		var v26 bool
-		var v27 uint32
-		var v28 uint32
+		var v26 float32
+		var v27 bool
+		var v28 bool
 		var v29 bool
-		var v30 uint32
-		var v31 bool
-		var v32 bool
+		var v30 bool
+		var v31 uint32
+		var v32 uint32
 		var v33 uint32
 		var v34 uint32
-		var v35 uint32
-		var v36 uint32
-		var v37 float32
+		var v35 float32
+		var v36 float32
+		var v37 bool
 		var v38 bool
 		var v39 bool
-		var v40 bool
+		var v40 float32
 		var v41 bool
-		var v42 float32
+		var v42 bool
 		var v43 bool
 		var v44 bool
-		var v45 bool
-		var v46 bool
+		var v45 uint32
+		var v46 uint32
 		var v47 uint32
 		var v48 uint32
-		var v49 bool
-		var v50 uint32
-		var v51 bool
-		var v52 bool
-		var v53 uint32
-		var v54 uint32
-		var v55 uint32
-		var v56 uint32
+		var v49 float32
+		var v50 float32
+		var v51 float32
+		var v52 float32
+		var v53 float32
+		var v54 float32
+		var v55 float32
+		var v56 float32
 		var v57 float32
-		var v58 float32
-		var v59 float32
-		var v60 float32
+		var v58 bool
+		var v59 bool
+		var v60 bool
 		var v61 float32
-		var v62 float32
-		var v63 float32
-		var v64 float32
+		var v62 bool
+		var v63 bool
+		var v64 bool
 		var v65 bool
-		var v66 bool
-		var v67 bool
-		var v68 bool
-		var v69 float32
-		var v70 bool
-		var v71 bool
+		var v66 uint32
+		var v67 uint32
+		var v68 uint32
+		var v69 uint32
+		var v70 float32
+		var v71 float32
 		var v72 bool
 		var v73 bool
-		var v74 uint32
-		var v75 uint32
+		var v74 bool
+		var v75 float32
 		var v76 bool
-		var v77 uint32
+		var v77 bool
 		var v78 bool
 		var v79 bool
 		var v80 uint32
 		var v81 uint32
 		var v82 uint32
 		var v83 uint32
-		var v84 float32
-		var v85 bool
+		var v84 uint32
+		var v85 uint32
 		var v86 bool
-		var v87 bool
+		var v87 uint32
 		var v88 bool
 		var v89 float32
-		var v90 bool
-		var v91 bool
-		var v92 bool
+		var v90 uint32
+		var v91 float32
+		var v92 float32
 		var v93 bool
-		var v94 uint32
-		var v95 uint32
-		var v96 bool
-		var v97 uint32
-		var v98 bool
-		var v99 bool
-		var v100 uint32
-		var v101 uint32
-		var v102 uint32
-		var v103 uint32
-		var v104 uint32
-		var v105 uint32
+		var v94 bool
+		var v95 float32
+		var v96 uint32
+		var v97 float32
+		var v98 float32
+		var v99 float32
+		var v100 float32
+		var v101 float32
+		var v102 float32
+		var v103 float32
+		var v104 float32
+		var v105 float32
 		var v106 bool
-		var v107 uint32
+		var v107 bool
 		var v108 bool
-		var v109 float32
+		var v109 bool
 		var v110 uint32
-		var v111 float32
-		var v112 float32
+		var v111 uint32
+		var v112 bool
 		var v113 bool
 		var v114 bool
-		var v115 float32
-		var v116 uint32
-		var v117 float32
-		var v118 float32
-		var v119 float32
-		var v120 float32
-		var v121 float32
-		var v122 float32
-		var v123 float32
-		var v124 uint32
-		var v125 uint32
-		var v126 bool
-		var v127 bool
-		var v128 uint32
-		var v129 uint32
-		var v130 bool
-		var v131 bool
-		var v132 uint32
-		var v133 uint32
-		var v134 uint32
-		var v135 uint32
-		var v136 bool
-		var v137 bool
-		var v138 uint32
-		var v139 uint32
-		var v140 bool
-		var v141 bool
-		var v142 uint32
-		var v143 uint32
-		var v144 float32
-		var v145 float32
-		var v146 bool
-		var v147 bool
-		var v148 bool
-		var v149 bool
-		var v150 uint32
-		var v151 uint32
-		var v152 bool
-		var v153 bool
-		var v154 bool
-		v155 := b0[index]
-		v156 := v155 == uint32(0)
-		if v156 {
+		v115 := b0[index]
+		v116 := v115 == uint32(0)
+		if v116 {
 			v1 = b1[index]
 			v2 = b5[index]
-			v157 := b7[index]
-			v3 = Float(v157)
-			v158 := b8[index]
-			v4 = Float(v158)
-			v159 := b10[index]
-			v5 = Float(v159)
+			v117 := b7[index]
+			v3 = Float(v117)
+			v118 := b8[index]
+			v4 = Float(v118)
+			v119 := b10[index]
+			v5 = Float(v119)
 			v6 = b12[index]
 		}
-		v160 := b13[index]
-		if !v156 {
-			v161 := v155 - uint32(1)
-			v162 := min(v161, u[1])
-			v7 = v162 + ((v162 & uint32(4294967280)) * uint32(6))
-			v163 := b2[v7+4*contract.ArrayPage]
-			v164 := v163 == uint32(0)
-			v165 := b2[v7+2*contract.ArrayPage]
-			v8 = Float(v165)
-			v166 := b3[index]
-			v167 := b4[index]
-			v168 := v167 + u[6]
-			v169 := (v166 + u[7]) + v168
-			v170 := v169 ^ Rotate(v168, 13)
-			v171 := v169 + v170
-			v172 := v171 ^ Rotate(v170, 15)
-			v173 := v171 + v172
-			v174 := v173 ^ Rotate(v172, 26)
-			v175 := v173 + v174
-			v176 := u[8] + (v175 ^ Rotate(v174, 6))
-			v177 := (u[6] + v175) + v176
-			v178 := v177 ^ Rotate(v176, 17)
-			v179 := v177 + v178
-			v180 := v179 ^ Rotate(v178, 29)
-			v181 := v179 + v180
-			v182 := v181 ^ Rotate(v180, 16)
-			v183 := v181 + v182
-			v184 := u[9] + (v183 ^ Rotate(v182, 24))
-			v185 := (u[5] + v183) + v184
-			v186 := v185 ^ Rotate(v184, 13)
-			v187 := v185 + v186
-			v188 := v187 ^ Rotate(v186, 15)
-			v189 := v187 + v188
-			v190 := v189 ^ Rotate(v188, 26)
-			v191 := v189 + v190
-			v192 := u[10] + (v191 ^ Rotate(v190, 6))
-			v193 := (u[7] + v191) + v192
-			v194 := v193 ^ Rotate(v192, 17)
-			v195 := v193 + v194
-			v196 := v195 ^ Rotate(v194, 29)
-			v197 := v195 + v196
-			v198 := v197 ^ Rotate(v196, 16)
-			v199 := v197 + v198
-			v200 := u[11] + (v199 ^ Rotate(v198, 24))
-			v201 := (u[6] + v199) + v200
-			v202 := v201 ^ Rotate(v200, 13)
-			v203 := v201 + v202
-			v204 := v203 ^ Rotate(v202, 15)
-			v205 := v203 + v204
-			v206 := v205 ^ Rotate(v204, 26)
-			v207 := v205 + v206
-			v208 := u[5] + v207
-			v9 = Multiply(float32(int32((v208 >> uint32(8)))), float32(5.9604645e-08))
-			v10 = b2[v7+0*contract.ArrayPage]
-			v11 = Multiply(float32(int32((Pick(v156, v208, (u[15]+(v207^Rotate(v206, 6)))) >> uint32(8)))), float32(5.9604645e-08))
-			v12 = b2[v7+1*contract.ArrayPage]
-			if v164 {
-				v13 = Multiply(Float(u[4]), Multiply(v8, Flush(Multiply(v9, float32(2))-float32(1))))
-				v209 := b2[v7+3*contract.ArrayPage]
-				v14 = Multiply(Float(u[4]), Multiply(Float(v209), Flush(Multiply(v11, float32(2))-float32(1))))
+		v120 := b13[index]
+		if !v116 {
+			v121 := v115 - uint32(1)
+			v122 := min(v121, u[1])
+			v7 = v122 + ((v122 & uint32(4294967280)) * uint32(6))
+			v123 := b2[v7+4*contract.ArrayPage]
+			v124 := v123 == uint32(0)
+			v8 = b2[v7+0*contract.ArrayPage]
+			v9 = float32(int32(v8))
+			v10 = Float((Bits(v9) & uint32(2147483647))) < float32(2.1e+09)
+			v125 := b2[v7+2*contract.ArrayPage]
+			v11 = Float(v125)
+			v126 := b3[index]
+			v127 := b4[index]
+			v128 := v127 + u[6]
+			v129 := (v126 + u[7]) + v128
+			v130 := v129 ^ Rotate(v128, 13)
+			v131 := v129 + v130
+			v132 := v131 ^ Rotate(v130, 15)
+			v133 := v131 + v132
+			v134 := v133 ^ Rotate(v132, 26)
+			v135 := v133 + v134
+			v136 := u[8] + (v135 ^ Rotate(v134, 6))
+			v137 := (u[6] + v135) + v136
+			v138 := v137 ^ Rotate(v136, 17)
+			v139 := v137 + v138
+			v140 := v139 ^ Rotate(v138, 29)
+			v141 := v139 + v140
+			v142 := v141 ^ Rotate(v140, 16)
+			v143 := v141 + v142
+			v144 := u[9] + (v143 ^ Rotate(v142, 24))
+			v145 := (u[5] + v143) + v144
+			v146 := v145 ^ Rotate(v144, 13)
+			v147 := v145 + v146
+			v148 := v147 ^ Rotate(v146, 15)
+			v149 := v147 + v148
+			v150 := v149 ^ Rotate(v148, 26)
+			v151 := v149 + v150
+			v152 := u[10] + (v151 ^ Rotate(v150, 6))
+			v153 := (u[7] + v151) + v152
+			v154 := v153 ^ Rotate(v152, 17)
+			v155 := v153 + v154
+			v156 := v155 ^ Rotate(v154, 29)
+			v157 := v155 + v156
+			v158 := v157 ^ Rotate(v156, 16)
+			v159 := v157 + v158
+			v160 := u[11] + (v159 ^ Rotate(v158, 24))
+			v161 := (u[6] + v159) + v160
+			v162 := v161 ^ Rotate(v160, 13)
+			v163 := v161 + v162
+			v164 := v163 ^ Rotate(v162, 15)
+			v165 := v163 + v164
+			v166 := v165 ^ Rotate(v164, 26)
+			v167 := v165 + v166
+			v168 := u[5] + v167
+			v12 = Multiply(float32(int32((v168 >> uint32(8)))), float32(5.9604645e-08))
+			v13 = Multiply(float32(int32((Pick(v116, v168, (u[16]+(v167^Rotate(v166, 6)))) >> uint32(8)))), float32(5.9604645e-08))
+			v14 = b2[v7+1*contract.ArrayPage]
+			v15 = float32(int32(v14))
+			v16 = Float((Bits(v15) & uint32(2147483647))) < float32(2.1e+09)
+			if v124 {
+				v17 = Multiply(Float(u[4]), Multiply(v11, Flush(Multiply(v12, float32(2))-float32(1))))
+				v169 := b2[v7+3*contract.ArrayPage]
+				v18 = Multiply(Float(u[4]), Multiply(Float(v169), Flush(Multiply(v13, float32(2))-float32(1))))
 				if !(u[3] != 0) {
-					v210 := Multiply(Float(u[13]), v13)
-					v211 := Floor(v210)
-					v15 = Flush(v13 - Multiply(Float(u[12]), Pick((float32(0.5) <= Flush(v210-v211)), Flush(v211+float32(1)), v211)))
-					v212 := Multiply(Float(u[18]), v14)
-					v213 := Floor(v212)
-					v16 = Flush(v14 - Multiply(Float(u[17]), Pick((float32(0.5) <= Flush(v212-v213)), Flush(v213+float32(1)), v213)))
+					v170 := Multiply(Float(u[13]), v17)
+					v171 := Floor(v170)
+					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((float32(0.5) <= Flush(v170-v171)), Flush(v171+float32(1)), v171)))
+					v172 := Multiply(Float(u[19]), v18)
+					v173 := Floor(v172)
+					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((float32(0.5) <= Flush(v172-v173)), Flush(v173+float32(1)), v173)))
 				}
-				v17 = Pick((u[3] != 0), v13, v15)
-				v18 = float32(-1.1e+09) < v17
-				v19 = float32(1.1e+09) <= v17
-				v20 = v18 && !v19
-				v21 = (u[3] != 0) && v20
-				if v20 {
-					v214 := Floor(v17)
-					v22 = Pick((float32(0.5) <= Flush(v17-v214)), Flush(v214+float32(1)), v214)
-					v23 = float32(2.1474836e+09) <= v22
-					v24 = float32(-2.1474836e+09) <= v22
-					v25 = (!v23) && !v24
-					v26 = v22 < float32(0)
-					v215 := v25 && !v26
-					if !v215 {
-						v27 = Pick((v25 && v26), uint32(2147483648), Pick((v24 && !v23), uint32(int32(v22)), uint32(2147483647)))
-					}
-					v28 = v10 + Pick(v215, uint32(0), v27)
+				v21 = Pick((u[3] != 0), v17, v19)
+				v22 = Flush(v9 + v21)
+				if v10 {
+					v23 = Float((Bits(v21) & uint32(2147483647))) < float32(2.1e+09)
+					v24 = Float((Bits(v22) & uint32(2147483647))) < float32(2.1e+09)
 				}
-				if !v21 {
-					v29 = v20 && !(u[3] != 0)
-					v30 = Pick(((!v19) && !v18), uint32(2147483648), uint32(2147483647))
-				}
-				if !(u[3] != 0) {
-					if v20 {
-						if !v21 {
-							if v29 {
-								v31 = int32(v28) < int32(u[14])
-								v32 = int32(v28) < int32(0)
-								v216 := v31 && !v32
-								if !v216 {
-									v33 = Pick(((!v32) && !v31), (v28 - u[14]), (u[14] + v28))
-								}
-								v34 = Pick(v216, v28, v33)
-							}
+				v25 = (v10 && v23) && v24
+				if v10 {
+					if v25 {
+						v174 := Floor(v21)
+						v26 = Pick((float32(0.5) <= Flush(v21-v174)), Flush(v174+float32(1)), v174)
+						v27 = float32(2.1474836e+09) <= v26
+						v28 = float32(-2.1474836e+09) <= v26
+						v29 = (!v27) && !v28
+						v30 = v26 < float32(0)
+						v175 := v29 && !v30
+						if !v175 {
+							v31 = Pick((v29 && v30), uint32(2147483648), Pick((v28 && !v27), uint32(int32(v26)), uint32(2147483647)))
 						}
+						v176 := v8 + Pick(v175, uint32(0), v31)
+						v177 := Bits(Flush(Multiply(Float(u[15]), float32(int32(v176)))+float32(1.2582912e+07))) - uint32(1262485504)
+						v178 := v176 - (u[14] * v177)
+						v32 = min(v178, (u[14] + v178))
 					}
 				}
-				if !v21 {
-					v35 = Pick(v29, v34, v30)
+				if !v25 {
+					v33 = Pick(((!v25) && !(float32(0) < v22)), uint32(2147483648), uint32(2147483647))
 				}
-				v36 = Pick(v21, v28, v35)
-				v37 = Pick((u[3] != 0), v14, v16)
-				v38 = float32(-1.1e+09) < v37
-				v39 = float32(1.1e+09) <= v37
-				v40 = v38 && !v39
-				v41 = (u[3] != 0) && v40
-				if v40 {
-					v217 := Floor(v37)
-					v42 = Pick((float32(0.5) <= Flush(v37-v217)), Flush(v217+float32(1)), v217)
-					v43 = float32(2.1474836e+09) <= v42
-					v44 = float32(-2.1474836e+09) <= v42
-					v45 = (!v43) && !v44
-					v46 = v42 < float32(0)
-					v218 := v45 && !v46
-					if !v218 {
-						v47 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
-					}
-					v48 = v12 + Pick(v218, uint32(0), v47)
+				v34 = Pick(v25, v32, v33)
+				v35 = Pick((u[3] != 0), v18, v20)
+				v36 = Flush(v15 + v35)
+				if v16 {
+					v37 = Float((Bits(v35) & uint32(2147483647))) < float32(2.1e+09)
+					v38 = Float((Bits(v36) & uint32(2147483647))) < float32(2.1e+09)
 				}
-				if !v41 {
-					v49 = v40 && !(u[3] != 0)
-					v50 = Pick(((!v39) && !v38), uint32(2147483648), uint32(2147483647))
-				}
-				if !(u[3] != 0) {
-					if v40 {
-						if !v41 {
-							if v49 {
-								v51 = int32(v48) < int32(u[19])
-								v52 = int32(v48) < int32(0)
-								v219 := v51 && !v52
-								if !v219 {
-									v53 = Pick(((!v52) && !v51), (v48 - u[19]), (u[19] + v48))
-								}
-								v54 = Pick(v219, v48, v53)
-							}
+				v39 = (v16 && v37) && v38
+				if v16 {
+					if v39 {
+						v179 := Floor(v35)
+						v40 = Pick((float32(0.5) <= Flush(v35-v179)), Flush(v179+float32(1)), v179)
+						v41 = float32(2.1474836e+09) <= v40
+						v42 = float32(-2.1474836e+09) <= v40
+						v43 = (!v41) && !v42
+						v44 = v40 < float32(0)
+						v180 := v43 && !v44
+						if !v180 {
+							v45 = Pick((v43 && v44), uint32(2147483648), Pick((v42 && !v41), uint32(int32(v40)), uint32(2147483647)))
 						}
+						v181 := v14 + Pick(v180, uint32(0), v45)
+						v182 := Bits(Flush(Multiply(Float(u[21]), float32(int32(v181)))+float32(1.2582912e+07))) - uint32(1262485504)
+						v183 := v181 - (u[20] * v182)
+						v46 = min(v183, (u[20] + v183))
 					}
 				}
-				if !v41 {
-					v55 = Pick(v49, v54, v50)
+				if !v39 {
+					v47 = Pick(((!v39) && !(float32(0) < v36)), uint32(2147483648), uint32(2147483647))
 				}
-				v56 = Pick(v41, v48, v55)
+				v48 = Pick(v39, v46, v47)
 			}
-			if !v164 {
-				v57 = Multiply(v11, float32(6.2831855))
-				v58 = Flush(Multiply(v57, float32(0.63661975)) + float32(1.2582912e+07))
-				v220 := Bits(v58) - uint32(1262485504)
-				v221 := (v220 & uint32(2)) == uint32(0)
-				v222 := (v220 & uint32(1)) == uint32(0)
-				v223 := Float((Bits(v57) & uint32(2147483647))) <= float32(10000)
-				if v223 {
-					v224 := Flush(v58 - float32(1.2582912e+07))
-					v59 = Flush(Flush(Flush(v57-Multiply(v224, float32(1.5703125)))-Multiply(v224, float32(0.0004837513))) - Multiply(v224, float32(7.54979e-08)))
+			if !v124 {
+				v49 = Multiply(v13, float32(6.2831855))
+				v50 = Flush(Multiply(v49, float32(0.63661975)) + float32(1.2582912e+07))
+				v184 := Bits(v50) - uint32(1262485504)
+				v185 := (v184 & uint32(2)) == uint32(0)
+				v186 := (v184 & uint32(1)) == uint32(0)
+				v187 := Float((Bits(v49) & uint32(2147483647))) <= float32(10000)
+				if v187 {
+					v188 := Flush(v50 - float32(1.2582912e+07))
+					v51 = Flush(Flush(Flush(v49-Multiply(v188, float32(1.5703125)))-Multiply(v188, float32(0.0004837513))) - Multiply(v188, float32(7.54979e-08)))
 				}
-				v225 := Pick(v223, v59, Float(0x7fc00000))
+				v189 := Pick(v187, v51, Float(0x7fc00000))
+				v190 := Multiply(v189, v189)
+				v191 := Flush(Multiply(v190, Flush(Multiply(v190, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+				v192 := Flush(Multiply(v190, Flush(Multiply(v190, v191)+float32(-0.5))) + float32(1))
+				v193 := Flush(Multiply(v190, Flush(Multiply(v190, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+				v194 := Flush(v189 + Multiply(Multiply(v189, v190), Flush(Multiply(v190, v193)+float32(-0.16666667))))
+				v195 := Pick(v186, v192, Float((Bits(v194) ^ uint32(2147483648))))
+				v196 := Multiply(v11, Sqrt(v12))
+				v52 = Multiply(Float(u[4]), Multiply(Pick(v185, v195, Float((Bits(v195)^uint32(2147483648)))), v196))
+				v197 := Pick(v186, v194, v192)
+				v53 = Multiply(Float(u[4]), Multiply(v196, Pick(v185, v197, Float((Bits(v197)^uint32(2147483648))))))
+				if !(u[3] != 0) {
+					v198 := Multiply(Float(u[13]), v52)
+					v199 := Floor(v198)
+					v54 = Flush(v52 - Multiply(Float(u[12]), Pick((float32(0.5) <= Flush(v198-v199)), Flush(v199+float32(1)), v199)))
+					v200 := Multiply(Float(u[19]), v53)
+					v201 := Floor(v200)
+					v55 = Flush(v53 - Multiply(Float(u[18]), Pick((float32(0.5) <= Flush(v200-v201)), Flush(v201+float32(1)), v201)))
+				}
+				v56 = Pick((u[3] != 0), v52, v54)
+				v57 = Flush(v9 + v56)
+				if v10 {
+					v58 = Float((Bits(v56) & uint32(2147483647))) < float32(2.1e+09)
+					v59 = Float((Bits(v57) & uint32(2147483647))) < float32(2.1e+09)
+				}
+				v60 = (v10 && v58) && v59
+				if v10 {
+					if v60 {
+						v202 := Floor(v56)
+						v61 = Pick((float32(0.5) <= Flush(v56-v202)), Flush(v202+float32(1)), v202)
+						v62 = float32(2.1474836e+09) <= v61
+						v63 = float32(-2.1474836e+09) <= v61
+						v64 = (!v62) && !v63
+						v65 = v61 < float32(0)
+						v203 := v64 && !v65
+						if !v203 {
+							v66 = Pick((v64 && v65), uint32(2147483648), Pick((v63 && !v62), uint32(int32(v61)), uint32(2147483647)))
+						}
+						v204 := v8 + Pick(v203, uint32(0), v66)
+						v205 := Bits(Flush(Multiply(Float(u[15]), float32(int32(v204)))+float32(1.2582912e+07))) - uint32(1262485504)
+						v206 := v204 - (u[14] * v205)
+						v67 = min(v206, (u[14] + v206))
+					}
+				}
+				if !v60 {
+					v68 = Pick(((!v60) && !(float32(0) < v57)), uint32(2147483648), uint32(2147483647))
+				}
+				v69 = Pick(v60, v67, v68)
+				v70 = Pick((u[3] != 0), v53, v55)
+				v71 = Flush(v15 + v70)
+				if v16 {
+					v72 = Float((Bits(v70) & uint32(2147483647))) < float32(2.1e+09)
+					v73 = Float((Bits(v71) & uint32(2147483647))) < float32(2.1e+09)
+				}
+				v74 = (v16 && v72) && v73
+				if v16 {
+					if v74 {
+						v207 := Floor(v70)
+						v75 = Pick((float32(0.5) <= Flush(v70-v207)), Flush(v207+float32(1)), v207)
+						v76 = float32(2.1474836e+09) <= v75
+						v77 = float32(-2.1474836e+09) <= v75
+						v78 = (!v76) && !v77
+						v79 = v75 < float32(0)
+						v208 := v78 && !v79
+						if !v208 {
+							v80 = Pick((v78 && v79), uint32(2147483648), Pick((v77 && !v76), uint32(int32(v75)), uint32(2147483647)))
+						}
+						v209 := v14 + Pick(v208, uint32(0), v80)
+						v210 := Bits(Flush(Multiply(Float(u[21]), float32(int32(v209)))+float32(1.2582912e+07))) - uint32(1262485504)
+						v211 := v209 - (u[20] * v210)
+						v81 = min(v211, (u[20] + v211))
+					}
+				}
+				if !v74 {
+					v82 = Pick(((!v74) && !(float32(0) < v71)), uint32(2147483648), uint32(2147483647))
+				}
+				v83 = Pick(v74, v81, v82)
+			}
+			v84 = Pick(v124, v34, v69)
+			v85 = Pick(v124, v48, v83)
+			v86 = v121 < u[2]
+			v87 = b2[v7+5*contract.ArrayPage]
+			v88 = v87 < u[22]
+			v212 := b2[v7+6*contract.ArrayPage]
+			v89 = Float(v212)
+			v213 := min(u[23], v87)
+			v90 = v213 + ((v213 & uint32(4294967280)) * uint32(19))
+			v214 := b9[v90+6*contract.ArrayPage]
+			v91 = Float(v214)
+			v215 := b9[v90+3*contract.ArrayPage]
+			v92 = Float(v215)
+			v93 = v120 == uint32(4294967295)
+		}
+		v216 := Pick(v116, v1, v84)
+		v217 := Pick(v116, v2, v85)
+		v218 := (!(u[0] < v216)) && !(u[17] < v217)
+		v219 := Pick(v116, v3, v89)
+		v220 := v93 && !v116
+		if !v116 {
+			v94 = v218 && !v116
+			v95 = Lesser(float32(1), Divide(v219, v92))
+			v221 := v95 == float32(1)
+			if !v221 {
+				v222 := v95 < float32(0)
+				v96 = Bits(v95) - uint32(1060439283)
+				if !v222 {
+					v223 := v95 == float32(0)
+					if !v223 {
+						v97 = Pick((v95 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v96)>>uint32(23)))), v95)
+					}
+					v98 = Pick(v223, Float(0xff800000), v97)
+				}
+				v224 := Float(((v96 & uint32(8388607)) + uint32(1060439283)))
+				v225 := Divide(Flush(v224-float32(1)), Flush(v224+float32(1)))
 				v226 := Multiply(v225, v225)
-				v227 := Flush(Multiply(v226, Flush(Multiply(v226, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-				v228 := Flush(Multiply(v226, Flush(Multiply(v226, v227)+float32(-0.5))) + float32(1))
-				v229 := Flush(Multiply(v226, Flush(Multiply(v226, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-				v230 := Flush(v225 + Multiply(Multiply(v225, v226), Flush(Multiply(v226, v229)+float32(-0.16666667))))
-				v231 := Pick(v222, v228, Float((Bits(v230) ^ uint32(2147483648))))
-				v232 := Multiply(v8, Sqrt(v9))
-				v60 = Multiply(Float(u[4]), Multiply(Pick(v221, v231, Float((Bits(v231)^uint32(2147483648)))), v232))
-				v233 := Pick(v222, v230, v228)
-				v61 = Multiply(Float(u[4]), Multiply(v232, Pick(v221, v233, Float((Bits(v233)^uint32(2147483648))))))
-				if !(u[3] != 0) {
-					v234 := Multiply(Float(u[13]), v60)
-					v235 := Floor(v234)
-					v62 = Flush(v60 - Multiply(Float(u[12]), Pick((float32(0.5) <= Flush(v234-v235)), Flush(v235+float32(1)), v235)))
-					v236 := Multiply(Float(u[18]), v61)
-					v237 := Floor(v236)
-					v63 = Flush(v61 - Multiply(Float(u[17]), Pick((float32(0.5) <= Flush(v236-v237)), Flush(v237+float32(1)), v237)))
-				}
-				v64 = Pick((u[3] != 0), v60, v62)
-				v65 = float32(-1.1e+09) < v64
-				v66 = float32(1.1e+09) <= v64
-				v67 = v65 && !v66
-				v68 = (u[3] != 0) && v67
-				if v67 {
-					v238 := Floor(v64)
-					v69 = Pick((float32(0.5) <= Flush(v64-v238)), Flush(v238+float32(1)), v238)
-					v70 = float32(2.1474836e+09) <= v69
-					v71 = float32(-2.1474836e+09) <= v69
-					v72 = (!v70) && !v71
-					v73 = v69 < float32(0)
-					v239 := v72 && !v73
-					if !v239 {
-						v74 = Pick((v72 && v73), uint32(2147483648), Pick((v71 && !v70), uint32(int32(v69)), uint32(2147483647)))
+				v227 := Flush(Multiply(v226, Flush(Multiply(v226, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
+				v228 := Flush(Pick(v222, Float(0x7fc00000), v98) + Multiply(v225, Flush(Multiply(v226, v227)+float32(2.88539))))
+				v99 = Multiply(v228, float32(0.6666667))
+				v229 := v99 <= float32(127.99999)
+				if v229 {
+					v230 := v99 < float32(-126)
+					if !v230 {
+						v231 := Flush(v99 + float32(1.2582912e+07))
+						v232 := Flush(v99 - Flush(v231-float32(1.2582912e+07)))
+						v233 := Flush(Multiply(v232, Flush(Multiply(v232, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
+						v234 := Multiply(v232, Flush(Multiply(v232, Flush(Multiply(v232, v233)+float32(0.24022242)))+float32(0.693147)))
+						v100 = Float((Bits(Flush(v234+float32(1))) + (Bits(v231) << uint32(23))))
 					}
-					v75 = v10 + Pick(v239, uint32(0), v74)
+					v101 = Pick(v230, float32(0), v100)
 				}
-				if !v68 {
-					v76 = v67 && !(u[3] != 0)
-					v77 = Pick(((!v66) && !v65), uint32(2147483648), uint32(2147483647))
-				}
-				if !(u[3] != 0) {
-					if v67 {
-						if !v68 {
-							if v76 {
-								v78 = int32(v75) < int32(u[14])
-								v79 = int32(v75) < int32(0)
-								v240 := v78 && !v79
-								if !v240 {
-									v80 = Pick(((!v79) && !v78), (v75 - u[14]), (u[14] + v75))
-								}
-								v81 = Pick(v240, v75, v80)
-							}
-						}
-					}
-				}
-				if !v68 {
-					v82 = Pick(v76, v81, v77)
-				}
-				v83 = Pick(v68, v75, v82)
-				v84 = Pick((u[3] != 0), v61, v63)
-				v85 = float32(-1.1e+09) < v84
-				v86 = float32(1.1e+09) <= v84
-				v87 = v85 && !v86
-				v88 = (u[3] != 0) && v87
-				if v87 {
-					v241 := Floor(v84)
-					v89 = Pick((float32(0.5) <= Flush(v84-v241)), Flush(v241+float32(1)), v241)
-					v90 = float32(2.1474836e+09) <= v89
-					v91 = float32(-2.1474836e+09) <= v89
-					v92 = (!v90) && !v91
-					v93 = v89 < float32(0)
-					v242 := v92 && !v93
-					if !v242 {
-						v94 = Pick((v92 && v93), uint32(2147483648), Pick((v91 && !v90), uint32(int32(v89)), uint32(2147483647)))
-					}
-					v95 = v12 + Pick(v242, uint32(0), v94)
-				}
-				if !v88 {
-					v96 = v87 && !(u[3] != 0)
-					v97 = Pick(((!v86) && !v85), uint32(2147483648), uint32(2147483647))
-				}
-				if !(u[3] != 0) {
-					if v87 {
-						if !v88 {
-							if v96 {
-								v98 = int32(v95) < int32(u[19])
-								v99 = int32(v95) < int32(0)
-								v243 := v98 && !v99
-								if !v243 {
-									v100 = Pick(((!v99) && !v98), (v95 - u[19]), (u[19] + v95))
-								}
-								v101 = Pick(v243, v95, v100)
-							}
-						}
-					}
-				}
-				if !v88 {
-					v102 = Pick(v96, v101, v97)
-				}
-				v103 = Pick(v88, v95, v102)
+				v102 = Pick(v229, v101, Flush(v99+Float(0x7f800000)))
 			}
-			v104 = Pick(v164, v36, v83)
-			v105 = Pick(v164, v56, v103)
-			v106 = v161 < u[2]
-			v107 = b2[v7+5*contract.ArrayPage]
-			v108 = v107 < u[20]
-			v244 := b2[v7+6*contract.ArrayPage]
-			v109 = Float(v244)
-			v245 := min(u[21], v107)
-			v110 = v245 + ((v245 & uint32(4294967280)) * uint32(19))
-			v246 := b9[v110+6*contract.ArrayPage]
-			v111 = Float(v246)
-			v247 := b9[v110+3*contract.ArrayPage]
-			v112 = Float(v247)
-			v113 = v160 == uint32(4294967295)
-		}
-		v248 := Pick(v156, v1, v104)
-		v249 := Pick(v156, v2, v105)
-		v250 := (!(u[0] < v248)) && !(u[16] < v249)
-		v251 := Pick(v156, v3, v109)
-		v252 := v113 && !v156
-		if !v156 {
-			v114 = v250 && !v156
-			v115 = Lesser(float32(1), Divide(v251, v112))
-			v253 := v115 == float32(1)
-			if !v253 {
-				v254 := v115 < float32(0)
-				v116 = Bits(v115) - uint32(1060439283)
-				if !v254 {
-					v255 := v115 == float32(0)
-					if !v255 {
-						v117 = Pick((v115 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v116)>>uint32(23)))), v115)
-					}
-					v118 = Pick(v255, Float(0xff800000), v117)
+			v103 = Multiply(v91, Pick(v221, float32(1), v102))
+			v235 := v216 ^ uint32(2147483648)
+			v236 := v235 >> uint32(16)
+			v237 := v235 & uint32(65535)
+			v238 := (u[26] * v237) + ((u[27] * v237) >> uint32(16))
+			v239 := ((u[26] * v236) + (v238 >> uint32(16))) + (((u[27] * v236) + (v238 & uint32(65535))) >> uint32(16))
+			v240 := (u[25] * v235) + v239
+			v241 := u[24] + v240
+			v242 := Flush(Multiply(float32(int32((v241>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+			v243 := v242 < float32(0)
+			v244 := (u[29] * v237) + ((u[30] * v237) >> uint32(16))
+			v245 := ((u[29] * v236) + (v244 >> uint32(16))) + (((u[30] * v236) + (v244 & uint32(65535))) >> uint32(16))
+			v246 := u[28] + Pick((v240 < v239), (v245+uint32(1)), v245)
+			v247 := Pick((v241 < u[24]), (v246 + uint32(1)), v246)
+			v248 := Pick(v243, (v247 - uint32(1)), v247)
+			v249 := Bits(Flush(Multiply(Float(u[32]), float32(int32(v248)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v250 := v248 - (u[31] * v249)
+			v251 := min(v250, (u[31] + v250))
+			v252 := uint32(max(int32(uint32(min(int32(u[33]), int32(v251)))), int32(0)))
+			v253 := v217 ^ uint32(2147483648)
+			v254 := v253 >> uint32(16)
+			v255 := v253 & uint32(65535)
+			v256 := (u[37] * v255) + ((u[38] * v255) >> uint32(16))
+			v257 := ((u[37] * v254) + (v256 >> uint32(16))) + (((u[38] * v254) + (v256 & uint32(65535))) >> uint32(16))
+			v258 := (u[36] * v253) + v257
+			v259 := u[35] + v258
+			v260 := Flush(Multiply(float32(int32((v259>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+			v261 := v260 < float32(0)
+			v262 := (u[40] * v255) + ((u[41] * v255) >> uint32(16))
+			v263 := ((u[40] * v254) + (v262 >> uint32(16))) + (((u[41] * v254) + (v262 & uint32(65535))) >> uint32(16))
+			v264 := u[39] + Pick((v258 < v257), (v263+uint32(1)), v263)
+			v265 := Pick((v259 < u[35]), (v264 + uint32(1)), v264)
+			v266 := Pick(v261, (v265 - uint32(1)), v265)
+			v267 := Bits(Flush(Multiply(Float(u[43]), float32(int32(v266)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v268 := v266 - (u[42] * v267)
+			v269 := min(v268, (u[42] + v268))
+			v270 := u[34] * uint32(max(int32(uint32(min(int32(u[44]), int32(v269)))), int32(0)))
+			v271 := b11[min(u[45], (v252+v270))]
+			v272 := Float(v271)
+			v273 := Pick(v243, Flush(v242+float32(1)), v242)
+			v274 := v251 + uint32(1)
+			v275 := uint32(max(int32(uint32(min(int32(u[33]), int32(min(v274, (v274-u[31])))))), int32(0)))
+			v276 := b11[min(u[45], (v270+v275))]
+			v277 := Flush(v272 + Multiply(v273, Flush(Float(v276)-v272)))
+			v278 := v269 + uint32(1)
+			v279 := u[34] * uint32(max(int32(uint32(min(int32(u[44]), int32(min(v278, (v278-u[42])))))), int32(0)))
+			v280 := b11[min(u[45], (v252+v279))]
+			v281 := Float(v280)
+			v282 := b11[min(u[45], (v275+v279))]
+			v283 := Multiply(Pick(v261, Flush(v260+float32(1)), v260), Flush(Flush(v281+Multiply(v273, Flush(Float(v282)-v281)))-v277))
+			v104 = Flush(v277 + v283)
+			if v220 {
+				v284 := b9[v90+12*contract.ArrayPage]
+				v285 := b9[v90+2*contract.ArrayPage]
+				v105 = Multiply(Multiply(Float(v284), float32(0.5)), Lesser(float32(1), Divide(Greater(float32(0), Flush(v219-Float(v285))), v92)))
+				v106 = float32(2.1474836e+09) <= v105
+				v107 = float32(-2.1474836e+09) <= v105
+				v108 = (!v106) && !v107
+				v109 = v105 < float32(0)
+				v286 := v108 && !v109
+				if !v286 {
+					v110 = Pick((v108 && v109), uint32(2147483648), Pick((v107 && !v106), uint32(int32(v105)), uint32(2147483647)))
 				}
-				v256 := Float(((v116 & uint32(8388607)) + uint32(1060439283)))
-				v257 := Divide(Flush(v256-float32(1)), Flush(v256+float32(1)))
-				v258 := Multiply(v257, v257)
-				v259 := Flush(Multiply(v258, Flush(Multiply(v258, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-				v260 := Flush(Pick(v254, Float(0x7fc00000), v118) + Multiply(v257, Flush(Multiply(v258, v259)+float32(2.88539))))
-				v119 = Multiply(v260, float32(0.6666667))
-				v261 := v119 <= float32(127.99999)
-				if v261 {
-					v262 := v119 < float32(-126)
-					if !v262 {
-						v263 := Flush(v119 + float32(1.2582912e+07))
-						v264 := Flush(v119 - Flush(v263-float32(1.2582912e+07)))
-						v265 := Flush(Multiply(v264, Flush(Multiply(v264, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-						v266 := Multiply(v264, Flush(Multiply(v264, Flush(Multiply(v264, v265)+float32(0.24022242)))+float32(0.693147)))
-						v120 = Float((Bits(Flush(v266+float32(1))) + (Bits(v263) << uint32(23))))
-					}
-					v121 = Pick(v262, float32(0), v120)
-				}
-				v122 = Pick(v261, v121, Flush(v119+Float(0x7f800000)))
-			}
-			v123 = Multiply(v111, Pick(v253, float32(1), v122))
-			v267 := v248 ^ uint32(2147483648)
-			v268 := v267 >> uint32(16)
-			v269 := v267 & uint32(65535)
-			v270 := (u[25] * v269) + ((u[26] * v269) >> uint32(16))
-			v271 := ((u[25] * v268) + (v270 >> uint32(16))) + (((u[26] * v268) + (v270 & uint32(65535))) >> uint32(16))
-			v272 := (u[24] * v267) + v271
-			v273 := u[23] + v272
-			v274 := Flush(Multiply(float32(int32((v273>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-			v275 := v274 < float32(0)
-			v276 := (u[28] * v269) + ((u[29] * v269) >> uint32(16))
-			v277 := ((u[28] * v268) + (v276 >> uint32(16))) + (((u[29] * v268) + (v276 & uint32(65535))) >> uint32(16))
-			v278 := u[27] + Pick((v272 < v271), (v277+uint32(1)), v277)
-			v279 := Pick((v273 < u[23]), (v278 + uint32(1)), v278)
-			v124 = Pick(v275, (v279 - uint32(1)), v279)
-			v125 = v124 + uint32(1)
-			if !(u[22] != 0) {
-				v126 = int32(v124) < int32(u[30])
-				v127 = int32(v124) < int32(0)
-				v280 := v126 && !v127
-				if !v280 {
-					v128 = Pick(((!v127) && !v126), (v124 - u[30]), (u[30] + v124))
-				}
-				v129 = Pick(v280, v124, v128)
-				v130 = int32(v125) < int32(u[30])
-				v131 = int32(v125) < int32(0)
-				v281 := v130 && !v131
-				if !v281 {
-					v132 = Pick(((!v131) && !v130), (v125 - u[30]), (u[30] + v125))
-				}
-				v133 = Pick(v281, v125, v132)
-			}
-			v282 := uint32(max(int32(uint32(min(int32(u[31]), int32(Pick((u[22] != 0), v124, v129))))), int32(0)))
-			v283 := v249 ^ uint32(2147483648)
-			v284 := v283 >> uint32(16)
-			v285 := v283 & uint32(65535)
-			v286 := (u[35] * v285) + ((u[36] * v285) >> uint32(16))
-			v287 := ((u[35] * v284) + (v286 >> uint32(16))) + (((u[36] * v284) + (v286 & uint32(65535))) >> uint32(16))
-			v288 := (u[34] * v283) + v287
-			v289 := u[33] + v288
-			v290 := Flush(Multiply(float32(int32((v289>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-			v291 := v290 < float32(0)
-			v292 := (u[38] * v285) + ((u[39] * v285) >> uint32(16))
-			v293 := ((u[38] * v284) + (v292 >> uint32(16))) + (((u[39] * v284) + (v292 & uint32(65535))) >> uint32(16))
-			v294 := u[37] + Pick((v288 < v287), (v293+uint32(1)), v293)
-			v295 := Pick((v289 < u[33]), (v294 + uint32(1)), v294)
-			v134 = Pick(v291, (v295 - uint32(1)), v295)
-			v135 = v134 + uint32(1)
-			if !(u[32] != 0) {
-				v136 = int32(v134) < int32(u[40])
-				v137 = int32(v134) < int32(0)
-				v296 := v136 && !v137
-				if !v296 {
-					v138 = Pick(((!v137) && !v136), (v134 - u[40]), (u[40] + v134))
-				}
-				v139 = Pick(v296, v134, v138)
-				v140 = int32(v135) < int32(u[40])
-				v141 = int32(v135) < int32(0)
-				v297 := v140 && !v141
-				if !v297 {
-					v142 = Pick(((!v141) && !v140), (v135 - u[40]), (u[40] + v135))
-				}
-				v143 = Pick(v297, v135, v142)
-			}
-			v298 := u[30] * uint32(max(int32(uint32(min(int32(u[41]), int32(Pick((u[32] != 0), v134, v139))))), int32(0)))
-			v299 := b11[min(u[42], (v282+v298))]
-			v300 := Float(v299)
-			v301 := Pick(v275, Flush(v274+float32(1)), v274)
-			v302 := uint32(max(int32(uint32(min(int32(u[31]), int32(Pick((u[22] != 0), v125, v133))))), int32(0)))
-			v303 := b11[min(u[42], (v298+v302))]
-			v304 := Flush(v300 + Multiply(v301, Flush(Float(v303)-v300)))
-			v305 := u[30] * uint32(max(int32(uint32(min(int32(u[41]), int32(Pick((u[32] != 0), v135, v143))))), int32(0)))
-			v306 := b11[min(u[42], (v282+v305))]
-			v307 := Float(v306)
-			v308 := b11[min(u[42], (v302+v305))]
-			v309 := Multiply(Pick(v291, Flush(v290+float32(1)), v290), Flush(Flush(v307+Multiply(v301, Flush(Float(v308)-v307)))-v304))
-			v144 = Flush(v304 + v309)
-			if v252 {
-				v310 := b9[v110+12*contract.ArrayPage]
-				v311 := b9[v110+2*contract.ArrayPage]
-				v145 = Multiply(Multiply(Float(v310), float32(0.5)), Lesser(float32(1), Divide(Greater(float32(0), Flush(v251-Float(v311))), v112)))
-				v146 = float32(2.1474836e+09) <= v145
-				v147 = float32(-2.1474836e+09) <= v145
-				v148 = (!v146) && !v147
-				v149 = v145 < float32(0)
-				v312 := v148 && !v149
-				if !v312 {
-					v150 = Pick((v148 && v149), uint32(2147483648), Pick((v147 && !v146), uint32(int32(v145)), uint32(2147483647)))
-				}
-				v151 = Pick(v312, uint32(0), v150)
+				v111 = Pick(v286, uint32(0), v110)
 			}
 		}
-		v313 := v156 || v114
-		b6[index] = Pick(v313, uint32(0), uint32(1))
-		v314 := !v156
-		v315 := max(Pick((v314 && !v106), uint32(65535), uint32(0)), Pick((v314 && !v108), uint32(65534), uint32(0)))
-		v316 := Bits(v251)
-		v317 := Pick(v156, v4, v123)
-		v318 := Pick(v156, v5, v144)
-		if v313 {
-			v152 = (v316 & uint32(2139095040)) == uint32(2139095040)
-			v153 = (Bits(v317) & uint32(2139095040)) == uint32(2139095040)
-			v154 = (Bits(v318) & uint32(2139095040)) == uint32(2139095040)
+		v287 := v116 || v94
+		b6[index] = Pick(v287, uint32(0), uint32(1))
+		v288 := !v116
+		v289 := Bits(v219)
+		v290 := Pick(v116, v4, v103)
+		v291 := Pick(v116, v5, v104)
+		if v287 {
+			v112 = (v289 & uint32(2139095040)) == uint32(2139095040)
+			v113 = (Bits(v290) & uint32(2139095040)) == uint32(2139095040)
+			v114 = (Bits(v291) & uint32(2139095040)) == uint32(2139095040)
 		}
-		v319 := max(max(v315, Pick((v313 && v152), uint32(65533), uint32(0))), Pick((v313 && v153), uint32(65532), uint32(0)))
-		v320 := max(max(v319, Pick((v313 && v154), uint32(65531), uint32(0))), Pick((v313 && !v250), uint32(65530), uint32(0)))
-		v321 := v320 == uint32(0)
-		if v321 {
-			b1[index] = v248
+		v292 := max(max(Pick((v288 && !v86), uint32(65535), uint32(0)), Pick((v288 && !v88), uint32(65534), uint32(0))), Pick((v287 && v112), uint32(65533), uint32(0)))
+		v293 := max(max(v292, Pick((v287 && v113), uint32(65532), uint32(0))), Pick((v287 && v114), uint32(65531), uint32(0)))
+		v294 := max(v293, Pick((v287 && !v218), uint32(65530), uint32(0)))
+		v295 := v294 == uint32(0)
+		if v295 {
+			b1[index] = v216
 		}
-		if v321 {
-			b5[index] = v249
+		if v295 {
+			b5[index] = v217
 		}
-		if v321 {
-			b12[index] = Pick(v156, v6, v107)
+		if v295 {
+			b12[index] = Pick(v116, v6, v87)
 		}
-		if v321 {
-			b13[index] = Pick(v252, v151, v160)
+		if v295 {
+			b13[index] = Pick(v220, v111, v120)
 		}
-		if v321 {
-			b7[index] = v316
+		if v295 {
+			b7[index] = v289
 		}
-		if v321 {
-			b8[index] = Bits(Flush(v317))
+		if v295 {
+			b8[index] = Bits(Flush(v290))
 		}
-		if v321 {
-			b10[index] = Bits(Flush(v318))
+		if v295 {
+			b10[index] = Bits(Flush(v291))
 		}
-		if !v321 {
-			c.Fail(index, (uint32(65536) - v320))
+		if !v295 {
+			c.Fail(index, (uint32(65536) - v294))
 		}
 	}
 }
@@ -2215,10 +2063,12 @@ func mark_share(u []uint32) []uint32 {
 	v6 := u[3]
 	v7 := v6 == uint32(0)
 	v8 := u[4]
-	v9 := uint32(int32(v8) >> uint32(1))
-	v10 := u[5]
-	v11 := uint32(int32(v10) >> uint32(1))
-	return []uint32{Bits(v2), Bits(v4), v5, Mask(v7), v9, v8, v11, v10}
+	v9 := Divide(float32(1), float32(int32(v8)))
+	v10 := uint32(int32(v8) >> uint32(1))
+	v11 := u[5]
+	v12 := Divide(float32(1), float32(int32(v11)))
+	v13 := uint32(int32(v11) >> uint32(1))
+	return []uint32{Bits(v2), Bits(v4), v5, Mask(v7), v8, Bits(v9), v10, v11, Bits(v12), v13}
 }
 
 func mark_portable(c *contract.Call) {
@@ -2266,181 +2116,246 @@ func mark_portable(c *contract.Call) {
 		v6 := b13[index]
 		v7 := Float(v6)
 		v8 := b16[index]
+		v9 := float32(int32(v1))
+		v10 := v1 - (u[4] * (Bits(Flush(Multiply(v9, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v11 := min(v10, (u[4] + v10))
+		v12 := float32(int32(v2))
+		v13 := v2 - (u[7] * (Bits(Flush(Multiply(v12, Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v14 := min(v13, (u[7] + v13))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v9 := uint32(shift[0])
-				v10 := v1 - v9
-				v11 := uint32(shift[1])
-				v12 := v2 - v11
+				v15 := uint32(shift[0])
+				v16 := v1 - v15
+				v17 := uint32(shift[1])
+				v18 := v2 - v17
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v13 := b0[other]
-					v14 := Multiply(float32(int32((v13 - v10))), Float(u[0]))
-					v15 := b2[other]
-					v16 := Multiply(float32(int32((v15 - v12))), Float(u[0]))
-					v17 := b4[other]
-					v18 := Flush(Greater(float32(0), Float(v17)) + Float(u[1]))
-					v19 := other != index+u[2]
-					v20 := (Flush(Multiply(v14, v14)+Multiply(v16, v16)) <= Multiply(Multiply(v18, v18), float32(1.000001))) && v19
-					if !v20 {
+					v19 := b0[other]
+					v20 := Multiply(float32(int32((v19 - v16))), Float(u[0]))
+					v21 := b2[other]
+					v22 := Multiply(float32(int32((v21 - v18))), Float(u[0]))
+					v23 := b4[other]
+					v24 := Flush(Greater(float32(0), Float(v23)) + Float(u[1]))
+					v25 := other != index+u[2]
+					v26 := (Flush(Multiply(v20, v20)+Multiply(v22, v22)) <= Multiply(Multiply(v24, v24), float32(1.000001))) && v25
+					if !v26 {
 						continue
 					}
-					var v21 bool
-					var v22 bool
-					var v23 bool
-					var v24 bool
-					var v25 uint32
-					var v26 uint32
-					var v27 uint32
+					var v27 bool
 					var v28 bool
 					var v29 bool
-					var v30 uint32
+					var v30 bool
 					var v31 uint32
-					var v32 uint32
-					var v33 bool
-					var v34 bool
+					var v32 float32
+					var v33 uint32
+					var v34 float32
 					var v35 uint32
-					var v36 uint32
+					var v36 bool
 					var v37 float32
-					var v38 float32
-					var v39 float32
-					var v40 bool
+					var v38 uint32
+					var v39 bool
+					var v40 float32
 					var v41 bool
 					var v42 bool
-					var v43 bool
-					var v44 bool
-					var v45 bool
-					v46 := var0
-					v47 := b5[other]
-					v48 := b6[other]
-					v49 := (v47 ^ v48) ^ uint32(466688986)
-					v50 := v4 + v48
-					v51 := (v3 + v47) + v50
-					v52 := v51 ^ Rotate(v50, 13)
-					v53 := v51 + v52
-					v54 := v53 ^ Rotate(v52, 15)
-					v55 := v53 + v54
-					v56 := v55 ^ Rotate(v54, 26)
-					v57 := v55 + v56
-					v58 := (v57 ^ Rotate(v56, 6)) + (v49 + uint32(1))
-					v59 := (v48 + v57) + v58
-					v60 := v59 ^ Rotate(v58, 17)
-					v61 := v59 + v60
-					v62 := v61 ^ Rotate(v60, 29)
-					v63 := v61 + v62
-					v64 := v63 ^ Rotate(v62, 16)
-					v65 := v63 + v64
-					v66 := (v65 ^ Rotate(v64, 24)) + (v47 + uint32(2))
-					v67 := (v49 + v65) + v66
-					v68 := v67 ^ Rotate(v66, 13)
-					v69 := v67 + v68
-					v70 := v69 ^ Rotate(v68, 15)
+					var v43 float32
+					var v44 float32
+					var v45 float32
+					var v46 float32
+					var v47 float32
+					var v48 float32
+					var v49 bool
+					var v50 float32
+					var v51 bool
+					var v52 bool
+					var v53 float32
+					var v54 float32
+					var v55 float32
+					var v56 float32
+					var v57 float32
+					var v58 bool
+					var v59 bool
+					var v60 bool
+					var v61 bool
+					var v62 bool
+					var v63 bool
+					v64 := var0
+					v65 := b5[other]
+					v66 := b6[other]
+					v67 := (v65 ^ v66) ^ uint32(466688986)
+					v68 := v4 + v66
+					v69 := (v3 + v65) + v68
+					v70 := v69 ^ Rotate(v68, 13)
 					v71 := v69 + v70
-					v72 := v71 ^ Rotate(v70, 26)
+					v72 := v71 ^ Rotate(v70, 15)
 					v73 := v71 + v72
-					v74 := (v73 ^ Rotate(v72, 6)) + (v48 + uint32(3))
-					v75 := (v47 + v73) + v74
-					v76 := v75 ^ Rotate(v74, 17)
-					v77 := v75 + v76
-					v78 := v77 ^ Rotate(v76, 29)
+					v74 := v73 ^ Rotate(v72, 26)
+					v75 := v73 + v74
+					v76 := (v75 ^ Rotate(v74, 6)) + (v67 + uint32(1))
+					v77 := (v66 + v75) + v76
+					v78 := v77 ^ Rotate(v76, 17)
 					v79 := v77 + v78
-					v80 := v79 ^ Rotate(v78, 16)
+					v80 := v79 ^ Rotate(v78, 29)
 					v81 := v79 + v80
-					v82 := (v81 ^ Rotate(v80, 24)) + (v49 + uint32(4))
-					v83 := (v48 + v81) + v82
-					v84 := v83 ^ Rotate(v82, 13)
-					v85 := v83 + v84
-					v86 := v85 ^ Rotate(v84, 15)
+					v82 := v81 ^ Rotate(v80, 16)
+					v83 := v81 + v82
+					v84 := (v83 ^ Rotate(v82, 24)) + (v65 + uint32(2))
+					v85 := (v67 + v83) + v84
+					v86 := v85 ^ Rotate(v84, 13)
 					v87 := v85 + v86
-					v88 := Multiply(float32(int32(((v49 + (v87 + (v87 ^ Rotate(v86, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-					v89 := b9[other]
-					v90 := v88 < Float(v89)
-					if v90 {
-						v91 := b10[other]
-						v92 := b12[other]
-						v93 := ((int32(v91) < int32(0)) || (v5 == v91)) && (Float(v92) <= v7)
-						if v93 {
-							v94 := b14[other]
-							v21 = v7 <= Float(v94)
-							v95 := b15[other]
-							v22 = int32(v95) < int32(v8)
+					v88 := v87 ^ Rotate(v86, 15)
+					v89 := v87 + v88
+					v90 := v89 ^ Rotate(v88, 26)
+					v91 := v89 + v90
+					v92 := (v91 ^ Rotate(v90, 6)) + (v66 + uint32(3))
+					v93 := (v65 + v91) + v92
+					v94 := v93 ^ Rotate(v92, 17)
+					v95 := v93 + v94
+					v96 := v95 ^ Rotate(v94, 29)
+					v97 := v95 + v96
+					v98 := v97 ^ Rotate(v96, 16)
+					v99 := v97 + v98
+					v100 := (v99 ^ Rotate(v98, 24)) + (v67 + uint32(4))
+					v101 := (v66 + v99) + v100
+					v102 := v101 ^ Rotate(v100, 13)
+					v103 := v101 + v102
+					v104 := v103 ^ Rotate(v102, 15)
+					v105 := v103 + v104
+					v106 := Multiply(float32(int32(((v67 + (v105 + (v105 ^ Rotate(v104, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+					v107 := b9[other]
+					v108 := v106 < Float(v107)
+					if v108 {
+						v109 := b10[other]
+						v110 := b12[other]
+						v111 := ((int32(v109) < int32(0)) || (v5 == v109)) && (Float(v110) <= v7)
+						if v111 {
+							v112 := b14[other]
+							v27 = v7 <= Float(v112)
+							v113 := b15[other]
+							v28 = int32(v113) < int32(v8)
 						}
-						v23 = (v93 && v21) && !v22
-						if v93 {
-							if v23 {
-								v96 := b17[other]
-								v24 = v96 == uint32(0)
-								v97 := b18[other]
-								v25 = v1 - v97
-								v98 := b20[other]
-								v26 = v2 - v98
+						v29 = (v111 && v27) && !v28
+						if v111 {
+							if v29 {
+								v114 := b17[other]
+								v30 = v114 == uint32(0)
+								v31 = b18[other]
+								v32 = float32(int32(v31))
+								v33 = b20[other]
+								v34 = float32(int32(v33))
+								if u[3] != 0 {
+									v35 = v1 - v31
+									v115 := int32(v35) < int32(0)
+									v116 := int32(v1) < int32(v31)
+									v36 = (v115 && v116) || ((!v116) && !v115)
+									v37 = Flush(v9 - v32)
+									v38 = v2 - v33
+									v117 := int32(v38) < int32(0)
+									v118 := int32(v2) < int32(v33)
+									v39 = (v117 && v118) || ((!v118) && !v117)
+									v40 = Flush(v12 - v34)
+								}
+								v41 = (u[3] != 0) && !v36
+								if !v41 {
+									v42 = v36 && (u[3] != 0)
+									if u[3] != 0 {
+										v43 = float32(int32(v35))
+									}
+								}
 								if !(u[3] != 0) {
-									v27 = v25 + u[4]
-									v28 = int32(v27) < int32(u[5])
-									v29 = int32(v27) < int32(0)
-									v99 := v28 && !v29
-									if !v99 {
-										v30 = Pick(((!v29) && !v28), (v27 - u[5]), (u[5] + v27))
+									if !v41 {
+										if !v42 {
+											v119 := v31 - (u[4] * (Bits(Flush(Multiply(v32, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)))
+											v120 := u[6] + (v11 - min(v119, (u[4]+v119)))
+											v121 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v120)))+float32(1.2582912e+07))) - uint32(1262485504)
+											v122 := v120 - (u[4] * v121)
+											v44 = float32(int32((min(v122, (u[4]+v122)) - u[6])))
+										}
 									}
-									v31 = Pick(v99, v27, v30) - u[4]
-									v32 = v26 + u[6]
-									v33 = int32(v32) < int32(u[7])
-									v34 = int32(v32) < int32(0)
-									v100 := v33 && !v34
-									if !v100 {
-										v35 = Pick(((!v34) && !v33), (v32 - u[7]), (u[7] + v32))
-									}
-									v36 = Pick(v100, v32, v35) - u[6]
 								}
-								v37 = Multiply(Float(u[0]), float32(int32(Pick((u[3] != 0), v25, v31))))
-								v101 := b19[other]
-								v38 = Multiply(Float(v101), float32(1.000001))
-								v39 = Multiply(Float(u[0]), float32(int32(Pick((u[3] != 0), v26, v36))))
-								if v24 {
-									v102 := Float((Bits(v37) & uint32(2147483647))) <= v38
-									if v102 {
-										v103 := b21[other]
-										v40 = Float((Bits(v39) & uint32(2147483647))) <= Multiply(Float(v103), float32(1.000001))
+								if !v41 {
+									if !v42 {
+										v45 = Pick((u[3] != 0), float32(0), v44)
 									}
-									v41 = v102 && v40
+									v46 = Pick(v42, v43, v45)
 								}
-								v104 := v24 && v41
-								if !v104 {
-									if !v24 {
-										v42 = Sqrt(Flush(Multiply(v37, v37)+Multiply(v39, v39))) <= v38
+								v47 = Multiply(Float(u[0]), Pick(v41, v37, v46))
+								v123 := b19[other]
+								v48 = Multiply(Float(v123), float32(1.000001))
+								if v30 {
+									v49 = Float((Bits(v47) & uint32(2147483647))) <= v48
+									if v49 {
+										v124 := b21[other]
+										v50 = Multiply(Float(v124), float32(1.000001))
 									}
-									v43 = v42 && !v24
 								}
-								v44 = v104 || v43
+								v51 = (u[3] != 0) && !v39
+								if !v51 {
+									v52 = v39 && (u[3] != 0)
+									if u[3] != 0 {
+										v53 = float32(int32(v38))
+									}
+								}
+								if !(u[3] != 0) {
+									if !v51 {
+										if !v52 {
+											v125 := v33 - (u[7] * (Bits(Flush(Multiply(v34, Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)))
+											v126 := u[9] + (v14 - min(v125, (u[7]+v125)))
+											v127 := Bits(Flush(Multiply(Float(u[8]), float32(int32(v126)))+float32(1.2582912e+07))) - uint32(1262485504)
+											v128 := v126 - (u[7] * v127)
+											v54 = float32(int32((min(v128, (u[7]+v128)) - u[9])))
+										}
+									}
+								}
+								if !v51 {
+									if !v52 {
+										v55 = Pick((u[3] != 0), float32(0), v54)
+									}
+									v56 = Pick(v52, v53, v55)
+								}
+								v57 = Multiply(Float(u[0]), Pick(v51, v40, v56))
+								if v30 {
+									if v49 {
+										v58 = Float((Bits(v57) & uint32(2147483647))) <= v50
+									}
+									v59 = v49 && v58
+								}
+								v129 := v30 && v59
+								if !v129 {
+									if !v30 {
+										v60 = Sqrt(Flush(Multiply(v47, v47)+Multiply(v57, v57))) <= v48
+									}
+									v61 = v60 && !v30
+								}
+								v62 = v129 || v61
 							}
 						}
-						v45 = v23 && v44
+						v63 = v29 && v62
 					}
-					var0 = (v46 + Pick((v90 && v45), uint32(1), uint32(0)))
+					var0 = (v64 + Pick((v108 && v63), uint32(1), uint32(0)))
 					visits++
 				}
 			}
-			v105 := var0
-			var0 = (v105 & uint32(4194303))
-			v106 := var1
-			v107 := v106 + uint32(int32(v105)>>uint32(22))
-			var1 = (v107 & uint32(4194303))
-			v108 := var2
-			var2 = (v108 + uint32(int32(v107)>>uint32(22)))
+			v130 := var0
+			var0 = (v130 & uint32(4194303))
+			v131 := var1
+			v132 := v131 + uint32(int32(v130)>>uint32(22))
+			var1 = (v132 & uint32(4194303))
+			v133 := var2
+			var2 = (v133 + uint32(int32(v132)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v109 := var0
-		v110 := var1
-		v111 := v109 | (v110 << uint32(22))
-		b22[index] = v111
-		v112 := var2
-		v113 := (v112 == uint32(int32(v111)>>uint32(31))) && (v110 == (uint32(int32(v111)>>uint32(22)) & uint32(4194303)))
-		if !v113 {
-			c.Fail(index, (uint32(65536) - Pick(v113, uint32(0), uint32(65535))))
+		v134 := var0
+		v135 := var1
+		v136 := v134 | (v135 << uint32(22))
+		b22[index] = v136
+		v137 := var2
+		v138 := (v137 == uint32(int32(v136)>>uint32(31))) && (v135 == (uint32(int32(v136)>>uint32(22)) & uint32(4194303)))
+		if !v138 {
+			c.Fail(index, (uint32(65536) - Pick(v138, uint32(0), uint32(65535))))
 		}
 	}
 }
@@ -2454,10 +2369,12 @@ func blowDown_share(u []uint32) []uint32 {
 	v6 := u[3]
 	v7 := v6 == uint32(0)
 	v8 := u[4]
-	v9 := uint32(int32(v8) >> uint32(1))
-	v10 := u[5]
-	v11 := uint32(int32(v10) >> uint32(1))
-	return []uint32{Bits(v2), Bits(v4), v5, Mask(v7), v9, v8, v11, v10}
+	v9 := Divide(float32(1), float32(int32(v8)))
+	v10 := uint32(int32(v8) >> uint32(1))
+	v11 := u[5]
+	v12 := Divide(float32(1), float32(int32(v11)))
+	v13 := uint32(int32(v11) >> uint32(1))
+	return []uint32{Bits(v2), Bits(v4), v5, Mask(v7), v8, Bits(v9), v10, v11, Bits(v12), v13}
 }
 
 func blowDown_portable(c *contract.Call) {
@@ -2508,360 +2425,425 @@ func blowDown_portable(c *contract.Call) {
 		v4 := b8[index]
 		v5 := Float(v4)
 		v6 := b11[index]
-		v7 := Multiply(float32(int32(v1)), Float(u[0]))
-		v8 := Multiply(float32(int32(v2)), Float(u[0]))
+		v7 := float32(int32(v1))
+		v8 := v1 - (u[4] * (Bits(Flush(Multiply(v7, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v9 := min(v8, (u[4] + v8))
+		v10 := float32(int32(v2))
+		v11 := v2 - (u[7] * (Bits(Flush(Multiply(v10, Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v12 := min(v11, (u[7] + v11))
+		v13 := Multiply(v7, Float(u[0]))
+		v14 := Multiply(v10, Float(u[0]))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v9 := uint32(shift[0])
-				v10 := v1 - v9
-				v11 := uint32(shift[1])
-				v12 := v2 - v11
+				v15 := uint32(shift[0])
+				v16 := v1 - v15
+				v17 := uint32(shift[1])
+				v18 := v2 - v17
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v13 := b0[other]
-					v14 := Multiply(float32(int32((v13 - v10))), Float(u[0]))
-					v15 := b2[other]
-					v16 := Multiply(float32(int32((v15 - v12))), Float(u[0]))
-					v17 := b4[other]
-					v18 := Flush(Greater(float32(0), Float(v17)) + Float(u[1]))
-					v19 := other != index+u[2]
-					v20 := (Flush(Multiply(v14, v14)+Multiply(v16, v16)) <= Multiply(Multiply(v18, v18), float32(1.000001))) && v19
-					if !v20 {
+					v19 := b0[other]
+					v20 := Multiply(float32(int32((v19 - v16))), Float(u[0]))
+					v21 := b2[other]
+					v22 := Multiply(float32(int32((v21 - v18))), Float(u[0]))
+					v23 := b4[other]
+					v24 := Flush(Greater(float32(0), Float(v23)) + Float(u[1]))
+					v25 := other != index+u[2]
+					v26 := (Flush(Multiply(v20, v20)+Multiply(v22, v22)) <= Multiply(Multiply(v24, v24), float32(1.000001))) && v25
+					if !v26 {
 						continue
 					}
-					var v21 bool
-					var v22 bool
-					var v23 bool
-					var v24 uint32
-					var v25 uint32
-					var v26 uint32
 					var v27 bool
 					var v28 bool
-					var v29 uint32
+					var v29 bool
 					var v30 uint32
-					var v31 uint32
-					var v32 bool
-					var v33 bool
+					var v31 float32
+					var v32 uint32
+					var v33 float32
 					var v34 uint32
-					var v35 uint32
+					var v35 bool
 					var v36 float32
-					var v37 float32
-					var v38 float32
-					var v39 bool
+					var v37 uint32
+					var v38 bool
+					var v39 float32
 					var v40 bool
 					var v41 bool
-					var v42 bool
-					var v43 bool
+					var v42 float32
+					var v43 float32
 					var v44 float32
-					var v45 bool
-					var v46 bool
-					var v47 bool
+					var v45 float32
+					var v46 float32
+					var v47 float32
 					var v48 bool
-					var v49 uint32
-					var v50 float32
+					var v49 float32
+					var v50 bool
 					var v51 bool
-					var v52 bool
-					var v53 bool
-					var v54 bool
-					var v55 uint32
-					var v56 bool
-					var v57 uint32
-					var v58 uint32
+					var v52 float32
+					var v53 float32
+					var v54 float32
+					var v55 float32
+					var v56 float32
+					var v57 bool
+					var v58 bool
 					var v59 bool
-					v60 := var0
-					v61 := b5[other]
-					v62 := b7[other]
-					v63 := ((int32(v61) < int32(0)) || (v3 == v61)) && (Float(v62) <= v5)
-					if v63 {
-						v64 := b9[other]
-						v21 = v5 <= Float(v64)
-						v65 := b10[other]
-						v22 = int32(v65) < int32(v6)
+					var v60 bool
+					var v61 bool
+					var v62 float32
+					var v63 bool
+					var v64 bool
+					var v65 bool
+					var v66 bool
+					var v67 uint32
+					var v68 float32
+					var v69 bool
+					var v70 bool
+					var v71 bool
+					var v72 bool
+					var v73 uint32
+					var v74 bool
+					var v75 uint32
+					var v76 uint32
+					var v77 bool
+					v78 := var0
+					v79 := b5[other]
+					v80 := b7[other]
+					v81 := ((int32(v79) < int32(0)) || (v3 == v79)) && (Float(v80) <= v5)
+					if v81 {
+						v82 := b9[other]
+						v27 = v5 <= Float(v82)
+						v83 := b10[other]
+						v28 = int32(v83) < int32(v6)
 					}
-					v66 := (v63 && v21) && !v22
-					if v63 {
-						if v66 {
-							v67 := b12[other]
-							v23 = v67 == uint32(0)
-							v68 := b13[other]
-							v24 = v1 - v68
-							v69 := b15[other]
-							v25 = v2 - v69
+					v84 := (v81 && v27) && !v28
+					if v81 {
+						if v84 {
+							v85 := b12[other]
+							v29 = v85 == uint32(0)
+							v30 = b13[other]
+							v31 = float32(int32(v30))
+							v32 = b15[other]
+							v33 = float32(int32(v32))
+							if u[3] != 0 {
+								v34 = v1 - v30
+								v86 := int32(v34) < int32(0)
+								v87 := int32(v1) < int32(v30)
+								v35 = (v86 && v87) || ((!v87) && !v86)
+								v36 = Flush(v7 - v31)
+								v37 = v2 - v32
+								v88 := int32(v37) < int32(0)
+								v89 := int32(v2) < int32(v32)
+								v38 = (v88 && v89) || ((!v89) && !v88)
+								v39 = Flush(v10 - v33)
+							}
+							v40 = (u[3] != 0) && !v35
+							if !v40 {
+								v41 = v35 && (u[3] != 0)
+								if u[3] != 0 {
+									v42 = float32(int32(v34))
+								}
+							}
 							if !(u[3] != 0) {
-								v26 = v24 + u[4]
-								v27 = int32(v26) < int32(u[5])
-								v28 = int32(v26) < int32(0)
-								v70 := v27 && !v28
-								if !v70 {
-									v29 = Pick(((!v28) && !v27), (v26 - u[5]), (u[5] + v26))
+								if !v40 {
+									if !v41 {
+										v90 := v30 - (u[4] * (Bits(Flush(Multiply(v31, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)))
+										v91 := u[6] + (v9 - min(v90, (u[4]+v90)))
+										v92 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v91)))+float32(1.2582912e+07))) - uint32(1262485504)
+										v93 := v91 - (u[4] * v92)
+										v43 = float32(int32((min(v93, (u[4]+v93)) - u[6])))
+									}
 								}
-								v30 = Pick(v70, v26, v29) - u[4]
-								v31 = v25 + u[6]
-								v32 = int32(v31) < int32(u[7])
-								v33 = int32(v31) < int32(0)
-								v71 := v32 && !v33
-								if !v71 {
-									v34 = Pick(((!v33) && !v32), (v31 - u[7]), (u[7] + v31))
-								}
-								v35 = Pick(v71, v31, v34) - u[6]
 							}
-							v36 = Multiply(Float(u[0]), float32(int32(Pick((u[3] != 0), v24, v30))))
-							v72 := b14[other]
-							v37 = Multiply(Float(v72), float32(1.000001))
-							v38 = Multiply(Float(u[0]), float32(int32(Pick((u[3] != 0), v25, v35))))
-							if v23 {
-								v73 := Float((Bits(v36) & uint32(2147483647))) <= v37
-								if v73 {
-									v74 := b16[other]
-									v39 = Float((Bits(v38) & uint32(2147483647))) <= Multiply(Float(v74), float32(1.000001))
+							if !v40 {
+								if !v41 {
+									v44 = Pick((u[3] != 0), float32(0), v43)
 								}
-								v40 = v73 && v39
+								v45 = Pick(v41, v42, v44)
 							}
-							v75 := v23 && v40
-							if !v75 {
-								if !v23 {
-									v41 = Sqrt(Flush(Multiply(v36, v36)+Multiply(v38, v38))) <= v37
+							v46 = Multiply(Float(u[0]), Pick(v40, v36, v45))
+							v94 := b14[other]
+							v47 = Multiply(Float(v94), float32(1.000001))
+							if v29 {
+								v48 = Float((Bits(v46) & uint32(2147483647))) <= v47
+								if v48 {
+									v95 := b16[other]
+									v49 = Multiply(Float(v95), float32(1.000001))
 								}
-								v42 = v41 && !v23
 							}
-							v43 = v75 || v42
+							v50 = (u[3] != 0) && !v38
+							if !v50 {
+								v51 = v38 && (u[3] != 0)
+								if u[3] != 0 {
+									v52 = float32(int32(v37))
+								}
+							}
+							if !(u[3] != 0) {
+								if !v50 {
+									if !v51 {
+										v96 := v32 - (u[7] * (Bits(Flush(Multiply(v33, Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)))
+										v97 := u[9] + (v12 - min(v96, (u[7]+v96)))
+										v98 := Bits(Flush(Multiply(Float(u[8]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
+										v99 := v97 - (u[7] * v98)
+										v53 = float32(int32((min(v99, (u[7]+v99)) - u[9])))
+									}
+								}
+							}
+							if !v50 {
+								if !v51 {
+									v54 = Pick((u[3] != 0), float32(0), v53)
+								}
+								v55 = Pick(v51, v52, v54)
+							}
+							v56 = Multiply(Float(u[0]), Pick(v50, v39, v55))
+							if v29 {
+								if v48 {
+									v57 = Float((Bits(v56) & uint32(2147483647))) <= v49
+								}
+								v58 = v48 && v57
+							}
+							v100 := v29 && v58
+							if !v100 {
+								if !v29 {
+									v59 = Sqrt(Flush(Multiply(v46, v46)+Multiply(v56, v56))) <= v47
+								}
+								v60 = v59 && !v29
+							}
+							v61 = v100 || v60
 						}
 					}
-					v76 := v66 && v43
-					if v63 {
-						if v66 {
-							if v76 {
-								v77 := b17[other]
-								v78 := b18[other]
-								v79 := (v77 ^ v78) ^ uint32(466688986)
-								v80 := b19[other]
-								v81 := Float(v80)
-								v44 = Divide(v7, v81)
-								v45 = float32(2.1474836e+09) <= v44
-								v46 = float32(-2.1474836e+09) <= v44
-								v47 = (!v45) && !v46
-								v48 = v44 < float32(0)
-								v82 := v47 && !v48
-								if !v82 {
-									v49 = Pick((v47 && v48), uint32(2147483648), Pick((v46 && !v45), uint32(int32(v44)), uint32(2147483647)))
+					v101 := v84 && v61
+					if v81 {
+						if v84 {
+							if v101 {
+								v102 := b17[other]
+								v103 := b18[other]
+								v104 := (v102 ^ v103) ^ uint32(466688986)
+								v105 := b19[other]
+								v106 := Float(v105)
+								v62 = Divide(v13, v106)
+								v63 = float32(2.1474836e+09) <= v62
+								v64 = float32(-2.1474836e+09) <= v62
+								v65 = (!v63) && !v64
+								v66 = v62 < float32(0)
+								v107 := v65 && !v66
+								if !v107 {
+									v67 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
 								}
-								v83 := Pick(v82, uint32(0), v49)
-								v84 := b20[other]
-								v85 := b21[other]
-								v86 := Float(v85)
-								v50 = Divide(v8, v86)
-								v51 = float32(2.1474836e+09) <= v50
-								v52 = float32(-2.1474836e+09) <= v50
-								v53 = (!v51) && !v52
-								v54 = v50 < float32(0)
-								v87 := v53 && !v54
-								if !v87 {
-									v55 = Pick((v53 && v54), uint32(2147483648), Pick((v52 && !v51), uint32(int32(v50)), uint32(2147483647)))
+								v108 := Pick(v107, uint32(0), v67)
+								v109 := b20[other]
+								v110 := b21[other]
+								v111 := Float(v110)
+								v68 = Divide(v14, v111)
+								v69 = float32(2.1474836e+09) <= v68
+								v70 = float32(-2.1474836e+09) <= v68
+								v71 = (!v69) && !v70
+								v72 = v68 < float32(0)
+								v112 := v71 && !v72
+								if !v112 {
+									v73 = Pick((v71 && v72), uint32(2147483648), Pick((v70 && !v69), uint32(int32(v68)), uint32(2147483647)))
 								}
-								v88 := Pick(v87, uint32(0), v55)
-								v89 := b22[other]
-								v90 := v79 + uint32(1)
-								v91 := v77 + uint32(2)
-								v92 := v78 + uint32(3)
-								v93 := v79 + uint32(4)
-								v94 := b23[other]
-								v95 := Float(v94)
-								v96 := v77 + uint32(5)
-								v97 := b24[other]
-								v98 := Float(v97)
-								v56 = false
-								v57 = uint32(0)
-								v58 = uint32(0)
-								for again := v76; again; {
-									var v99 float32
-									var v100 bool
-									var v101 bool
-									var v102 bool
-									var v103 bool
-									var v104 bool
-									var v105 uint32
-									var v106 uint32
-									var v107 uint32
-									var v108 uint32
-									var v109 float32
-									var v110 bool
-									var v111 bool
-									var v112 bool
-									var v113 bool
-									var v114 bool
-									var v115 uint32
-									var v116 uint32
-									var v117 uint32
-									var v118 uint32
-									var v119 uint32
-									var v120 uint32
-									var v121 uint32
-									var v122 uint32
-									var v123 uint32
-									var v124 uint32
+								v113 := Pick(v112, uint32(0), v73)
+								v114 := b22[other]
+								v115 := v104 + uint32(1)
+								v116 := v102 + uint32(2)
+								v117 := v103 + uint32(3)
+								v118 := v104 + uint32(4)
+								v119 := b23[other]
+								v120 := Float(v119)
+								v121 := v102 + uint32(5)
+								v122 := b24[other]
+								v123 := Float(v122)
+								v74 = false
+								v75 = uint32(0)
+								v76 = uint32(0)
+								for again := v101; again; {
+									var v124 float32
 									var v125 bool
 									var v126 bool
-									v127 := v57 + uint32(1)
-									v128 := v58 + uint32(1)
-									if !v56 {
-										v129 := uint32(max(int32(v57), int32((uint32(0) - v57))))
-										v130 := Flush(Multiply(float32(int32((v129>>uint32(16)))), float32(65536)) + float32(int32((v129 & uint32(65535)))))
-										v99 = Multiply(v130, float32(0.33333302))
-										v100 = float32(4.2949673e+09) <= v99
-										if !v100 {
-											v101 = float32(2.1474836e+09) <= v99
-											v102 = float32(0) < v99
+									var v127 bool
+									var v128 bool
+									var v129 bool
+									var v130 uint32
+									var v131 uint32
+									var v132 uint32
+									var v133 uint32
+									var v134 float32
+									var v135 bool
+									var v136 bool
+									var v137 bool
+									var v138 bool
+									var v139 bool
+									var v140 uint32
+									var v141 uint32
+									var v142 uint32
+									var v143 uint32
+									var v144 uint32
+									var v145 uint32
+									var v146 uint32
+									var v147 uint32
+									var v148 uint32
+									var v149 uint32
+									var v150 bool
+									var v151 bool
+									v152 := v75 + uint32(1)
+									v153 := v76 + uint32(1)
+									if !v74 {
+										v154 := uint32(max(int32(v75), int32((uint32(0) - v75))))
+										v155 := Flush(Multiply(float32(int32((v154>>uint32(16)))), float32(65536)) + float32(int32((v154 & uint32(65535)))))
+										v124 = Multiply(v155, float32(0.33333302))
+										v125 = float32(4.2949673e+09) <= v124
+										if !v125 {
+											v126 = float32(2.1474836e+09) <= v124
+											v127 = float32(0) < v124
 										}
-										v103 = (!v100) && !v101
-										v131 := v103 && !v102
-										if !v131 {
-											v104 = v103 && v102
-											if !v100 {
-												v105 = uint32(int32(v99))
-												if !v104 {
-													v106 = uint32(int32(Flush(v99-float32(2.1474836e+09)))) | uint32(2147483648)
+										v128 = (!v125) && !v126
+										v156 := v128 && !v127
+										if !v156 {
+											v129 = v128 && v127
+											if !v125 {
+												v130 = uint32(int32(v124))
+												if !v129 {
+													v131 = uint32(int32(Flush(v124-float32(2.1474836e+09)))) | uint32(2147483648)
 												}
 											}
-											if !v104 {
-												v107 = Pick((v101 && !v100), v106, uint32(4294967295))
+											if !v129 {
+												v132 = Pick((v126 && !v125), v131, uint32(4294967295))
 											}
-											v108 = Pick(v104, v105, v107)
+											v133 = Pick(v129, v130, v132)
 										}
-										v132 := Pick(v131, uint32(0), v108)
-										v133 := v129 - (v132 * uint32(3))
-										v134 := Flush(Multiply(float32(int32((v133>>uint32(16)))), float32(65536)) + float32(int32((v133 & uint32(65535)))))
-										v109 = Multiply(v134, float32(0.33333302))
-										v110 = float32(4.2949673e+09) <= v109
-										if !v110 {
-											v111 = float32(2.1474836e+09) <= v109
-											v112 = float32(0) < v109
-										}
-										v113 = (!v110) && !v111
-										v135 := v113 && !v112
+										v157 := Pick(v156, uint32(0), v133)
+										v158 := v154 - (v157 * uint32(3))
+										v159 := Flush(Multiply(float32(int32((v158>>uint32(16)))), float32(65536)) + float32(int32((v158 & uint32(65535)))))
+										v134 = Multiply(v159, float32(0.33333302))
+										v135 = float32(4.2949673e+09) <= v134
 										if !v135 {
-											v114 = v113 && v112
-											if !v110 {
-												v115 = uint32(int32(v109))
-												if !v114 {
-													v116 = uint32(int32(Flush(v109-float32(2.1474836e+09)))) | uint32(2147483648)
+											v136 = float32(2.1474836e+09) <= v134
+											v137 = float32(0) < v134
+										}
+										v138 = (!v135) && !v136
+										v160 := v138 && !v137
+										if !v160 {
+											v139 = v138 && v137
+											if !v135 {
+												v140 = uint32(int32(v134))
+												if !v139 {
+													v141 = uint32(int32(Flush(v134-float32(2.1474836e+09)))) | uint32(2147483648)
 												}
 											}
-											if !v114 {
-												v117 = Pick((v111 && !v110), v116, uint32(4294967295))
+											if !v139 {
+												v142 = Pick((v136 && !v135), v141, uint32(4294967295))
 											}
-											v118 = Pick(v114, v115, v117)
+											v143 = Pick(v139, v140, v142)
 										}
-										v136 := Pick(v135, uint32(0), v118)
-										v137 := v132 + v136
-										v138 := Pick(((v133 - (v136 * uint32(3))) < uint32(3)), v137, (v137 + uint32(1)))
-										v139 := Pick((int32((v57 ^ uint32(3))) < int32(0)), (uint32(0) - v138), v138)
-										v119 = (v83 + (v57 - (v139 * uint32(3)))) - uint32(1)
-										v120 = (v88 + v139) - uint32(1)
+										v161 := Pick(v160, uint32(0), v143)
+										v162 := v157 + v161
+										v163 := Pick(((v158 - (v161 * uint32(3))) < uint32(3)), v162, (v162 + uint32(1)))
+										v164 := Pick((int32((v75 ^ uint32(3))) < int32(0)), (uint32(0) - v163), v163)
+										v144 = (v108 + (v75 - (v164 * uint32(3)))) - uint32(1)
+										v145 = (v113 + v164) - uint32(1)
 										if !(u[3] != 0) {
-											v140 := Pick((int32(v119) < int32(0)), (v84 + v119), v119)
-											v141 := Pick((int32(v140) < int32(v84)), v140, (v140 - v84))
-											v121 = Pick((int32(v141) < int32(v84)), v141, (v141 - v84))
-											v142 := Pick((int32(v120) < int32(0)), (v89 + v120), v120)
-											v143 := Pick((int32(v142) < int32(v89)), v142, (v142 - v89))
-											v122 = Pick((int32(v143) < int32(v89)), v143, (v143 - v89))
+											v165 := Pick((int32(v144) < int32(0)), (v109 + v144), v144)
+											v166 := Pick((int32(v165) < int32(v109)), v165, (v165 - v109))
+											v146 = Pick((int32(v166) < int32(v109)), v166, (v166 - v109))
+											v167 := Pick((int32(v145) < int32(0)), (v114 + v145), v145)
+											v168 := Pick((int32(v167) < int32(v114)), v167, (v167 - v114))
+											v147 = Pick((int32(v168) < int32(v114)), v168, (v168 - v114))
 										}
-										v144 := v78 + Pick((u[3] != 0), v120, v122)
-										v145 := (v77 + Pick((u[3] != 0), v119, v121)) + v144
-										v146 := v145 ^ Rotate(v144, 13)
-										v147 := v145 + v146
-										v148 := v147 ^ Rotate(v146, 15)
-										v149 := v147 + v148
-										v150 := v149 ^ Rotate(v148, 26)
-										v151 := v149 + v150
-										v152 := v90 + (v151 ^ Rotate(v150, 6))
-										v153 := (v78 + v151) + v152
-										v154 := v153 ^ Rotate(v152, 17)
-										v155 := v153 + v154
-										v156 := v155 ^ Rotate(v154, 29)
-										v157 := v155 + v156
-										v158 := v157 ^ Rotate(v156, 16)
-										v159 := v157 + v158
-										v160 := v91 + (v159 ^ Rotate(v158, 24))
-										v161 := (v79 + v159) + v160
-										v162 := v161 ^ Rotate(v160, 13)
-										v163 := v161 + v162
-										v164 := v163 ^ Rotate(v162, 15)
-										v165 := v163 + v164
-										v166 := v165 ^ Rotate(v164, 26)
-										v167 := v165 + v166
-										v168 := v92 + (v167 ^ Rotate(v166, 6))
-										v169 := (v77 + v167) + v168
-										v170 := v169 ^ Rotate(v168, 17)
-										v171 := v169 + v170
-										v172 := v171 ^ Rotate(v170, 29)
-										v173 := v171 + v172
-										v174 := v173 ^ Rotate(v172, 16)
-										v175 := v173 + v174
-										v176 := v93 + (v175 ^ Rotate(v174, 24))
-										v177 := (v78 + v175) + v176
-										v178 := v177 ^ Rotate(v176, 13)
-										v179 := v177 + v178
-										v180 := v179 ^ Rotate(v178, 15)
-										v181 := v179 + v180
-										v123 = v181 ^ Rotate(v180, 26)
-										v124 = v181 + v123
-										v182 := (v79 + v124) >> uint32(8)
-										v183 := Flush(Multiply(float32(int32((v182>>uint32(16)))), float32(65536)) + float32(int32((v182 & uint32(65535)))))
-										v184 := Multiply(v183, float32(5.9604645e-08)) < v95
-										if v184 {
-											v185 := v96 + (v124 ^ Rotate(v123, 6))
-											v186 := v185 & uint32(65535)
-											v187 := Flush(Multiply(float32(int32((v186>>uint32(16)))), float32(65536)) + float32(int32((v186 & uint32(65535)))))
-											v188 := Flush(Multiply(v81, Flush(Multiply(v187, float32(1.5258789e-05))+float32(int32(v119)))) - v7)
-											v189 := v185 >> uint32(16)
-											v190 := Flush(Multiply(float32(int32((v189>>uint32(16)))), float32(65536)) + float32(int32((v189 & uint32(65535)))))
-											v191 := Flush(Multiply(v86, Flush(Multiply(v190, float32(1.5258789e-05))+float32(int32(v120)))) - v8)
-											v125 = Sqrt(Flush(Multiply(v188, v188)+Multiply(v191, v191))) <= v98
+										v169 := v103 + Pick((u[3] != 0), v145, v147)
+										v170 := (v102 + Pick((u[3] != 0), v144, v146)) + v169
+										v171 := v170 ^ Rotate(v169, 13)
+										v172 := v170 + v171
+										v173 := v172 ^ Rotate(v171, 15)
+										v174 := v172 + v173
+										v175 := v174 ^ Rotate(v173, 26)
+										v176 := v174 + v175
+										v177 := v115 + (v176 ^ Rotate(v175, 6))
+										v178 := (v103 + v176) + v177
+										v179 := v178 ^ Rotate(v177, 17)
+										v180 := v178 + v179
+										v181 := v180 ^ Rotate(v179, 29)
+										v182 := v180 + v181
+										v183 := v182 ^ Rotate(v181, 16)
+										v184 := v182 + v183
+										v185 := v116 + (v184 ^ Rotate(v183, 24))
+										v186 := (v104 + v184) + v185
+										v187 := v186 ^ Rotate(v185, 13)
+										v188 := v186 + v187
+										v189 := v188 ^ Rotate(v187, 15)
+										v190 := v188 + v189
+										v191 := v190 ^ Rotate(v189, 26)
+										v192 := v190 + v191
+										v193 := v117 + (v192 ^ Rotate(v191, 6))
+										v194 := (v102 + v192) + v193
+										v195 := v194 ^ Rotate(v193, 17)
+										v196 := v194 + v195
+										v197 := v196 ^ Rotate(v195, 29)
+										v198 := v196 + v197
+										v199 := v198 ^ Rotate(v197, 16)
+										v200 := v198 + v199
+										v201 := v118 + (v200 ^ Rotate(v199, 24))
+										v202 := (v103 + v200) + v201
+										v203 := v202 ^ Rotate(v201, 13)
+										v204 := v202 + v203
+										v205 := v204 ^ Rotate(v203, 15)
+										v206 := v204 + v205
+										v148 = v206 ^ Rotate(v205, 26)
+										v149 = v206 + v148
+										v207 := (v104 + v149) >> uint32(8)
+										v208 := Flush(Multiply(float32(int32((v207>>uint32(16)))), float32(65536)) + float32(int32((v207 & uint32(65535)))))
+										v209 := Multiply(v208, float32(5.9604645e-08)) < v120
+										if v209 {
+											v210 := v121 + (v149 ^ Rotate(v148, 6))
+											v211 := v210 & uint32(65535)
+											v212 := Flush(Multiply(float32(int32((v211>>uint32(16)))), float32(65536)) + float32(int32((v211 & uint32(65535)))))
+											v213 := Flush(Multiply(v106, Flush(Multiply(v212, float32(1.5258789e-05))+float32(int32(v144)))) - v13)
+											v214 := v210 >> uint32(16)
+											v215 := Flush(Multiply(float32(int32((v214>>uint32(16)))), float32(65536)) + float32(int32((v214 & uint32(65535)))))
+											v216 := Flush(Multiply(v111, Flush(Multiply(v215, float32(1.5258789e-05))+float32(int32(v145)))) - v14)
+											v150 = Sqrt(Flush(Multiply(v213, v213)+Multiply(v216, v216))) <= v123
 										}
-										v126 = v184 && v125
+										v151 = v209 && v150
 									}
-									v192 := ((int32(v127) < int32(9)) && (v128 < uint32(60001)))
-									v193 := (v56 || v126)
-									v194 := v127
-									v195 := v128
-									v56 = v193
-									v57 = v194
-									v58 = v195
-									again = v192
+									v217 := ((int32(v152) < int32(9)) && (v153 < uint32(60001)))
+									v218 := (v74 || v151)
+									v219 := v152
+									v220 := v153
+									v74 = v218
+									v75 = v219
+									v76 = v220
+									again = v217
 								}
-								v59 = v58 < uint32(60001)
+								v77 = v76 < uint32(60001)
 							}
 						}
 					}
-					var0 = max(v60, Pick((v76 && !v59), uint32(65535), uint32(0)))
-					v196 := var1
-					var1 = (v196 + Pick((v76 && v56), uint32(1), uint32(0)))
+					var0 = max(v78, Pick((v101 && !v77), uint32(65535), uint32(0)))
+					v221 := var1
+					var1 = (v221 + Pick((v101 && v74), uint32(1), uint32(0)))
 					visits++
 				}
 			}
-			v197 := var1
-			var1 = (v197 & uint32(4194303))
-			v198 := var2
-			v199 := v198 + uint32(int32(v197)>>uint32(22))
-			var2 = (v199 & uint32(4194303))
-			v200 := var3
-			var3 = (v200 + uint32(int32(v199)>>uint32(22)))
+			v222 := var1
+			var1 = (v222 & uint32(4194303))
+			v223 := var2
+			v224 := v223 + uint32(int32(v222)>>uint32(22))
+			var2 = (v224 & uint32(4194303))
+			v225 := var3
+			var3 = (v225 + uint32(int32(v224)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		v201 := var1
-		v202 := var2
-		v203 := v201 | (v202 << uint32(22))
-		b25[index] = v203
-		v204 := var0
-		v205 := var3
-		v206 := (v205 == uint32(int32(v203)>>uint32(31))) && (v202 == (uint32(int32(v203)>>uint32(22)) & uint32(4194303)))
-		v207 := max(v204, Pick(v206, uint32(0), uint32(65534)))
-		if !(v207 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v207))
+		v226 := var1
+		v227 := var2
+		v228 := v226 | (v227 << uint32(22))
+		b25[index] = v228
+		v229 := var0
+		v230 := var3
+		v231 := (v230 == uint32(int32(v228)>>uint32(31))) && (v227 == (uint32(int32(v228)>>uint32(22)) & uint32(4194303)))
+		v232 := max(v229, Pick(v231, uint32(0), uint32(65534)))
+		if !(v232 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v232))
 		}
 	}
 }
@@ -2886,145 +2868,145 @@ func walkAmongBarriers_share(u []uint32) []uint32 {
 	v2 := u[1]
 	v3 := uint32(max(int32(((v1 * v2) - uint32(1))), int32(0)))
 	v4 := u[2]
-	v5 := v4 == uint32(0)
-	v6 := u[3]
-	v7 := u[4]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := v6 - uint32(1)
 	v8 := u[5]
-	v9 := v8 - uint32(1)
+	v9 := v8 == uint32(0)
 	v10 := u[6]
-	v11 := v10 == uint32(0)
-	v12 := u[7]
-	v13 := Float(v12)
-	v14 := IsNumber(v13)
+	v11 := Float(v10)
+	v12 := IsNumber(v11)
+	v13 := u[7]
+	v14 := Float(v13)
 	v15 := u[8]
-	v16 := Float(v15)
+	v16 := v15 - uint32(1)
 	v17 := u[9]
-	v18 := v17 - uint32(1)
+	v18 := v17 == uint32(0)
 	v19 := u[10]
-	v20 := v19 == uint32(0)
-	v21 := u[11]
-	v22 := v21 >> uint32(16)
-	v23 := v21 & uint32(65535)
-	v24 := u[12]
-	v25 := v7 >> uint32(16)
-	v26 := v7 & uint32(65535)
+	v20 := v19 >> uint32(16)
+	v21 := v19 & uint32(65535)
+	v22 := u[11]
+	v23 := v5 >> uint32(16)
+	v24 := v5 & uint32(65535)
+	v25 := u[12]
+	v26 := Divide(float32(1), float32(int32(v25)))
 	v27 := v1 - uint32(1)
 	v28 := v2 - uint32(1)
 	v29 := u[13]
-	v30 := v29 == uint32(0)
-	v31 := u[14]
-	v32 := u[15]
-	v33 := u[16]
-	v34 := v33 >> uint32(16)
-	v35 := v33 & uint32(65535)
-	v36 := u[17]
-	v37 := v32 >> uint32(16)
-	v38 := v32 & uint32(65535)
+	v30 := u[14]
+	v31 := u[15]
+	v32 := v31 >> uint32(16)
+	v33 := v31 & uint32(65535)
+	v34 := u[16]
+	v35 := v30 >> uint32(16)
+	v36 := v30 & uint32(65535)
+	v37 := u[17]
+	v38 := Divide(float32(1), float32(int32(v37)))
 	v39 := u[18]
 	v40 := u[19]
 	v41 := uint32(max(int32(((v39 * v40) - uint32(1))), int32(0)))
 	v42 := u[20]
-	v43 := v42 == uint32(0)
-	v44 := u[21]
-	v45 := u[22]
-	v46 := u[23]
-	v47 := v46 >> uint32(16)
-	v48 := v46 & uint32(65535)
-	v49 := u[24]
-	v50 := v45 >> uint32(16)
-	v51 := v45 & uint32(65535)
+	v43 := u[21]
+	v44 := u[22]
+	v45 := v44 >> uint32(16)
+	v46 := v44 & uint32(65535)
+	v47 := u[23]
+	v48 := v43 >> uint32(16)
+	v49 := v43 & uint32(65535)
+	v50 := u[24]
+	v51 := Divide(float32(1), float32(int32(v50)))
 	v52 := v39 - uint32(1)
 	v53 := v40 - uint32(1)
 	v54 := u[25]
-	v55 := v54 == uint32(0)
-	v56 := u[26]
-	v57 := u[27]
-	v58 := u[28]
-	v59 := v58 >> uint32(16)
-	v60 := v58 & uint32(65535)
-	v61 := u[29]
-	v62 := v57 >> uint32(16)
-	v63 := v57 & uint32(65535)
+	v55 := u[26]
+	v56 := u[27]
+	v57 := v56 >> uint32(16)
+	v58 := v56 & uint32(65535)
+	v59 := u[28]
+	v60 := v55 >> uint32(16)
+	v61 := v55 & uint32(65535)
+	v62 := u[29]
+	v63 := Divide(float32(1), float32(int32(v62)))
 	v64 := u[30]
 	v65 := u[31]
 	v66 := uint32(max(int32(((v64 * v65) - uint32(1))), int32(0)))
 	v67 := u[32]
-	v68 := v67 == uint32(0)
-	v69 := u[33]
-	v70 := u[34]
-	v71 := u[35]
-	v72 := v71 >> uint32(16)
-	v73 := v71 & uint32(65535)
-	v74 := u[36]
-	v75 := v70 >> uint32(16)
-	v76 := v70 & uint32(65535)
+	v68 := u[33]
+	v69 := u[34]
+	v70 := v69 >> uint32(16)
+	v71 := v69 & uint32(65535)
+	v72 := u[35]
+	v73 := v68 >> uint32(16)
+	v74 := v68 & uint32(65535)
+	v75 := u[36]
+	v76 := Divide(float32(1), float32(int32(v75)))
 	v77 := v64 - uint32(1)
 	v78 := v65 - uint32(1)
 	v79 := u[37]
-	v80 := v79 == uint32(0)
-	v81 := u[38]
-	v82 := u[39]
-	v83 := u[40]
-	v84 := v83 >> uint32(16)
-	v85 := v83 & uint32(65535)
-	v86 := u[41]
-	v87 := v82 >> uint32(16)
-	v88 := v82 & uint32(65535)
+	v80 := u[38]
+	v81 := u[39]
+	v82 := v81 >> uint32(16)
+	v83 := v81 & uint32(65535)
+	v84 := u[40]
+	v85 := v80 >> uint32(16)
+	v86 := v80 & uint32(65535)
+	v87 := u[41]
+	v88 := Divide(float32(1), float32(int32(v87)))
 	v89 := u[42]
 	v90 := u[43]
 	v91 := uint32(max(int32(((v89 * v90) - uint32(1))), int32(0)))
 	v92 := u[44]
-	v93 := v92 == uint32(0)
-	v94 := u[45]
-	v95 := u[46]
-	v96 := u[47]
-	v97 := v96 >> uint32(16)
-	v98 := v96 & uint32(65535)
-	v99 := u[48]
-	v100 := v95 >> uint32(16)
-	v101 := v95 & uint32(65535)
+	v93 := u[45]
+	v94 := u[46]
+	v95 := v94 >> uint32(16)
+	v96 := v94 & uint32(65535)
+	v97 := u[47]
+	v98 := v93 >> uint32(16)
+	v99 := v93 & uint32(65535)
+	v100 := u[48]
+	v101 := Divide(float32(1), float32(int32(v100)))
 	v102 := v89 - uint32(1)
 	v103 := v90 - uint32(1)
 	v104 := u[49]
-	v105 := v104 == uint32(0)
-	v106 := u[50]
-	v107 := u[51]
-	v108 := u[52]
-	v109 := v108 >> uint32(16)
-	v110 := v108 & uint32(65535)
-	v111 := u[53]
-	v112 := v107 >> uint32(16)
-	v113 := v107 & uint32(65535)
+	v105 := u[50]
+	v106 := u[51]
+	v107 := v106 >> uint32(16)
+	v108 := v106 & uint32(65535)
+	v109 := u[52]
+	v110 := v105 >> uint32(16)
+	v111 := v105 & uint32(65535)
+	v112 := u[53]
+	v113 := Divide(float32(1), float32(int32(v112)))
 	v114 := u[54]
 	v115 := u[55]
 	v116 := uint32(max(int32(((v114 * v115) - uint32(1))), int32(0)))
 	v117 := u[56]
-	v118 := v117 == uint32(0)
-	v119 := u[57]
-	v120 := u[58]
-	v121 := u[59]
-	v122 := v121 >> uint32(16)
-	v123 := v121 & uint32(65535)
-	v124 := u[60]
-	v125 := v120 >> uint32(16)
-	v126 := v120 & uint32(65535)
+	v118 := u[57]
+	v119 := u[58]
+	v120 := v119 >> uint32(16)
+	v121 := v119 & uint32(65535)
+	v122 := u[59]
+	v123 := v118 >> uint32(16)
+	v124 := v118 & uint32(65535)
+	v125 := u[60]
+	v126 := Divide(float32(1), float32(int32(v125)))
 	v127 := v114 - uint32(1)
 	v128 := v115 - uint32(1)
 	v129 := u[61]
-	v130 := v129 == uint32(0)
-	v131 := u[62]
-	v132 := u[63]
-	v133 := u[64]
-	v134 := v133 >> uint32(16)
-	v135 := v133 & uint32(65535)
-	v136 := u[65]
-	v137 := v132 >> uint32(16)
-	v138 := v132 & uint32(65535)
+	v130 := u[62]
+	v131 := u[63]
+	v132 := v131 >> uint32(16)
+	v133 := v131 & uint32(65535)
+	v134 := u[64]
+	v135 := v130 >> uint32(16)
+	v136 := v130 & uint32(65535)
+	v137 := u[65]
+	v138 := Divide(float32(1), float32(int32(v137)))
 	v139 := u[66]
 	v140 := v139 == uint32(0)
-	v141 := Pick(v140, v8, v9)
-	v142 := Pick(v140, v17, v18)
-	return []uint32{v3, Mask(v5), v6, v7, v9, Mask(v11), Bits(v13), Mask(v14), Bits(v16), v18, Mask(v20), v8, v22, v23, v24, v25, v26, v1, v27, v28, Mask(v30), v31, v32, v17, v34, v35, v36, v37, v38, v2, v41, Mask(v43), v44, v45, v47, v48, v49, v50, v51, v39, v52, v53, Mask(v55), v56, v57, v59, v60, v61, v62, v63, v40, v66, Mask(v68), v69, v70, v72, v73, v74, v75, v76, v64, v77, v78, Mask(v80), v81, v82, v84, v85, v86, v87, v88, v65, v91, Mask(v93), v94, v95, v97, v98, v99, v100, v101, v89, v102, v103, Mask(v105), v106, v107, v109, v110, v111, v112, v113, v90, v116, Mask(v118), v119, v120, v122, v123, v124, v125, v126, v114, v127, v128, Mask(v130), v131, v132, v134, v135, v136, v137, v138, v115, v141, v142}
+	v141 := Pick(v140, v6, v7)
+	v142 := Pick(v140, v15, v16)
+	return []uint32{v3, v4, v5, v7, Mask(v9), Bits(v11), Mask(v12), Bits(v14), v16, Mask(v18), v6, v20, v21, v22, v23, v24, v25, Bits(v26), v27, v1, v28, v29, v30, v15, v32, v33, v34, v35, v36, v37, Bits(v38), v41, v42, v43, v45, v46, v47, v48, v49, v50, Bits(v51), v52, v39, v53, v54, v55, v57, v58, v59, v60, v61, v62, Bits(v63), v66, v67, v68, v70, v71, v72, v73, v74, v75, Bits(v76), v77, v64, v78, v79, v80, v82, v83, v84, v85, v86, v87, Bits(v88), v91, v92, v93, v95, v96, v97, v98, v99, v100, Bits(v101), v102, v89, v103, v104, v105, v107, v108, v109, v110, v111, v112, Bits(v113), v116, v117, v118, v120, v121, v122, v123, v124, v125, Bits(v126), v127, v114, v128, v129, v130, v132, v133, v134, v135, v136, v137, Bits(v138), v141, v142}
 }
 
 func walkAmongBarriers_portable(c *contract.Call) {
@@ -3073,750 +3055,548 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		var v31 uint32
 		var v32 bool
 		var v33 bool
-		var v34 uint32
-		var v35 uint32
+		var v34 bool
+		var v35 bool
 		var v36 bool
 		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 bool
-		var v41 bool
-		var v42 uint32
-		var v43 uint32
-		var v44 bool
-		var v45 bool
-		var v46 uint32
-		var v47 uint32
-		var v48 bool
+		var v38 bool
+		var v39 float32
+		var v40 float32
+		var v41 float32
+		var v42 float32
+		var v43 float32
+		var v44 float32
+		var v45 float32
+		var v46 float32
+		var v47 float32
+		var v48 float32
 		var v49 bool
-		var v50 uint32
-		var v51 uint32
-		var v52 bool
-		var v53 bool
-		var v54 uint32
-		var v55 uint32
+		var v50 bool
+		var v51 bool
+		var v52 float32
+		var v53 float32
+		var v54 bool
+		var v55 float32
 		var v56 bool
-		var v57 bool
-		var v58 uint32
-		var v59 uint32
+		var v57 float32
+		var v58 float32
+		var v59 float32
 		var v60 bool
 		var v61 bool
 		var v62 uint32
 		var v63 uint32
-		var v64 bool
-		var v65 bool
-		var v66 uint32
-		var v67 uint32
-		var v68 bool
-		var v69 bool
-		var v70 uint32
-		var v71 uint32
-		var v72 bool
-		var v73 bool
-		var v74 uint32
-		var v75 uint32
-		var v76 bool
-		var v77 bool
-		var v78 uint32
-		var v79 uint32
-		var v80 bool
-		var v81 bool
-		var v82 uint32
-		var v83 uint32
-		var v84 bool
-		var v85 bool
-		var v86 uint32
-		var v87 uint32
-		var v88 bool
-		var v89 bool
-		var v90 uint32
-		var v91 uint32
-		var v92 bool
-		var v93 bool
-		var v94 uint32
-		var v95 uint32
-		var v96 bool
-		var v97 bool
-		var v98 uint32
-		var v99 uint32
-		var v100 bool
-		var v101 bool
-		var v102 uint32
-		var v103 uint32
-		var v104 bool
-		var v105 bool
-		var v106 uint32
-		var v107 uint32
-		var v108 bool
-		var v109 bool
-		var v110 uint32
-		var v111 uint32
-		var v112 bool
-		var v113 bool
-		var v114 bool
-		var v115 bool
-		var v116 bool
-		var v117 bool
-		var v118 bool
-		var v119 float32
-		var v120 float32
-		var v121 float32
-		var v122 float32
-		var v123 float32
-		var v124 float32
-		var v125 float32
-		var v126 float32
-		var v127 float32
-		var v128 float32
-		var v129 bool
-		var v130 bool
-		var v131 bool
-		var v132 float32
-		var v133 float32
-		var v134 bool
-		var v135 float32
-		var v136 bool
-		var v137 float32
-		var v138 float32
-		var v139 float32
-		var v140 bool
-		var v141 bool
-		var v142 uint32
-		var v143 uint32
-		v144 := b0[index]
-		v145 := b1[index]
-		v146 := Float(v145)
-		v147 := Float((v145 & uint32(2147483647)))
-		v148 := b2[index]
-		v149 := Float(v148)
-		v150 := b3[index]
-		v151 := Float((v148 & uint32(2147483647)))
-		if !(u[5] != 0) {
-			if u[7] != 0 {
-				v1 = v146 == float32(0)
+		v64 := b0[index]
+		v65 := b1[index]
+		v66 := Float(v65)
+		v67 := Float((v65 & uint32(2147483647)))
+		v68 := b2[index]
+		v69 := Float(v68)
+		v70 := b3[index]
+		v71 := Float((v68 & uint32(2147483647)))
+		if !(u[4] != 0) {
+			if u[6] != 0 {
+				v1 = v66 == float32(0)
 				if !v1 {
-					v152 := float32(int32(Pick(((float32(0) < v146) && !v1), uint32(max(int32((u[4]-v144)), int32(0))), v144)))
-					v2 = Divide(v152, Flush(v147))
+					v2 = Divide(float32(int32(Pick(((float32(0) < v66) && !v1), uint32(max(int32((u[3]-v64)), int32(0))), v64))), Flush(v67))
 				}
 				v3 = Pick(v1, Float(0x7f800000), v2)
-				v153 := IsNumber(v3)
-				if v153 {
-					v4 = v149 == float32(0)
+				v72 := IsNumber(v3)
+				if v72 {
+					v4 = v69 == float32(0)
 					if !v4 {
-						v154 := float32(int32(Pick(((float32(0) < v149) && !v4), uint32(max(int32((u[9]-v150)), int32(0))), v150)))
-						v5 = Divide(v154, Flush(v151))
+						v5 = Divide(float32(int32(Pick(((float32(0) < v69) && !v4), uint32(max(int32((u[8]-v70)), int32(0))), v70))), Flush(v71))
 					}
 					v6 = Lesser(v3, Pick(v4, Float(0x7f800000), v5))
 				}
-				v7 = Lesser(Float(u[6]), Flush(Float(u[8])+Pick(v153, v6, v3)))
+				v7 = Lesser(Float(u[5]), Flush(Float(u[7])+Pick(v72, v6, v3)))
 			}
-			v8 = Pick((u[7] != 0), v7, Float(u[6]))
+			v8 = Pick((u[6] != 0), v7, Float(u[5]))
 		}
-		v155 := Pick((u[5] != 0), Float(u[6]), v8)
-		v156 := Multiply(v147, v155)
-		v157 := Floor(v156)
-		v158 := Multiply(v147, Float(u[8]))
-		v159 := Floor(v158)
-		v160 := Flush(Pick((float32(0.5) <= Flush(v156-v157)), Flush(v157+float32(1)), v157) - Pick((float32(0.5) <= Flush(v158-v159)), Flush(v159+float32(1)), v159))
-		v161 := float32(2.1474836e+09) <= v160
-		v162 := float32(-2.1474836e+09) <= v160
-		v163 := (!v161) && !v162
-		v164 := v160 < float32(0)
-		v165 := v163 && !v164
-		if !v165 {
-			v9 = Pick((v163 && v164), uint32(2147483648), Pick((v162 && !v161), uint32(int32(v160)), uint32(2147483647)))
+		v73 := Pick((u[4] != 0), Float(u[5]), v8)
+		v74 := Multiply(v67, v73)
+		v75 := Floor(v74)
+		v76 := Multiply(v67, Float(u[7]))
+		v77 := Floor(v76)
+		v78 := Flush(Pick((float32(0.5) <= Flush(v74-v75)), Flush(v75+float32(1)), v75) - Pick((float32(0.5) <= Flush(v76-v77)), Flush(v77+float32(1)), v77))
+		v79 := float32(2.1474836e+09) <= v78
+		v80 := float32(-2.1474836e+09) <= v78
+		v81 := (!v79) && !v80
+		v82 := v78 < float32(0)
+		v83 := v81 && !v82
+		if !v83 {
+			v9 = Pick((v81 && v82), uint32(2147483648), Pick((v80 && !v79), uint32(int32(v78)), uint32(2147483647)))
 		}
-		v166 := Pick(v165, uint32(0), v9)
-		v167 := v144 + Pick((v146 < float32(0)), (uint32(0)-v166), v166)
-		v168 := Multiply(v151, v155)
-		v169 := Floor(v168)
-		v170 := Multiply(v151, Float(u[8]))
-		v171 := Floor(v170)
-		v172 := Flush(Pick((float32(0.5) <= Flush(v168-v169)), Flush(v169+float32(1)), v169) - Pick((float32(0.5) <= Flush(v170-v171)), Flush(v171+float32(1)), v171))
-		v173 := float32(2.1474836e+09) <= v172
-		v174 := float32(-2.1474836e+09) <= v172
-		v175 := (!v173) && !v174
-		v176 := v172 < float32(0)
-		v177 := v175 && !v176
-		if !v177 {
-			v10 = Pick((v175 && v176), uint32(2147483648), Pick((v174 && !v173), uint32(int32(v172)), uint32(2147483647)))
+		v84 := Pick(v83, uint32(0), v9)
+		v85 := v64 + Pick((v66 < float32(0)), (uint32(0)-v84), v84)
+		v86 := Multiply(v71, v73)
+		v87 := Floor(v86)
+		v88 := Multiply(v71, Float(u[7]))
+		v89 := Floor(v88)
+		v90 := Flush(Pick((float32(0.5) <= Flush(v86-v87)), Flush(v87+float32(1)), v87) - Pick((float32(0.5) <= Flush(v88-v89)), Flush(v89+float32(1)), v89))
+		v91 := float32(2.1474836e+09) <= v90
+		v92 := float32(-2.1474836e+09) <= v90
+		v93 := (!v91) && !v92
+		v94 := v90 < float32(0)
+		v95 := v93 && !v94
+		if !v95 {
+			v10 = Pick((v93 && v94), uint32(2147483648), Pick((v92 && !v91), uint32(int32(v90)), uint32(2147483647)))
 		}
-		v178 := Pick(v177, uint32(0), v10)
-		v179 := v150 + Pick((v149 < float32(0)), (uint32(0)-v178), v178)
-		if u[5] != 0 {
-			if !(u[10] != 0) {
-				v11 = int32(v167) < int32(0)
-				v12 = u[11] + v167
-				v13 = int32(v179) < int32(0)
-				v14 = u[23] + v179
+		v96 := Pick(v95, uint32(0), v10)
+		v97 := v70 + Pick((v69 < float32(0)), (uint32(0)-v96), v96)
+		if u[4] != 0 {
+			if !(u[9] != 0) {
+				v11 = int32(v85) < int32(0)
+				v12 = u[10] + v85
+				v13 = int32(v97) < int32(0)
+				v14 = u[23] + v97
 			}
-			v15 = v11 && !(u[10] != 0)
-			v16 = !(u[10] != 0)
-			v17 = v13 && !(u[10] != 0)
+			v15 = v11 && !(u[9] != 0)
+			v16 = !(u[9] != 0)
+			v17 = v13 && !(u[9] != 0)
 		}
-		v180 := (u[5] != 0) && !v15
-		v181 := Pick(((u[5] != 0) && v15), v12, v167)
-		v182 := (u[5] != 0) && !v17
-		v183 := Pick(((u[5] != 0) && v17), v14, v179)
-		if u[5] != 0 {
-			if v180 {
-				if !(u[10] != 0) {
-					v18 = int32(v181) < int32(u[11])
-					v19 = v181 - u[11]
+		v98 := (u[4] != 0) && !v15
+		v99 := Pick(((u[4] != 0) && v15), v12, v85)
+		v100 := (u[4] != 0) && !v17
+		v101 := Pick(((u[4] != 0) && v17), v14, v97)
+		if u[4] != 0 {
+			if v98 {
+				if !(u[9] != 0) {
+					v18 = int32(v99) < int32(u[10])
+					v19 = v99 - u[10]
 				}
 				v20 = v16 && !v18
 			}
-			if v182 {
-				if !(u[10] != 0) {
-					v21 = int32(v183) < int32(u[23])
-					v22 = v183 - u[23]
+			if v100 {
+				if !(u[9] != 0) {
+					v21 = int32(v101) < int32(u[23])
+					v22 = v101 - u[23]
 				}
 				v23 = v16 && !v21
 			}
 		}
-		v184 := v180 && !v20
-		v185 := Pick((v180 && v20), v19, v181)
-		v186 := Pick((v182 && v23), v22, v183)
-		if u[5] != 0 {
-			if v180 {
-				v24 = int32(v185) < int32(0)
-				v25 = uint32(0) - v185
+		v102 := v98 && !v20
+		v103 := Pick((v98 && v20), v19, v99)
+		v104 := Pick((v100 && v23), v22, v101)
+		if u[4] != 0 {
+			if v98 {
+				v24 = int32(v103) < int32(0)
+				v25 = uint32(0) - v103
 			}
-			if v182 {
-				v26 = int32(v186) < int32(0)
-				v27 = uint32(0) - v186
+			if v100 {
+				v26 = int32(v104) < int32(0)
+				v27 = uint32(0) - v104
 			}
 		}
-		v187 := v184 && !v24
-		v188 := v184 && v24
-		v189 := Pick(v188, v25, v185)
-		v190 := v182 && !v23
-		v191 := v190 && !v26
-		v192 := v190 && v26
-		v193 := Pick(v192, v27, v186)
-		if u[5] != 0 {
-			if v180 {
-				if v187 {
-					v28 = int32(v189) < int32(u[11])
-					v29 = u[11] - (v189 - u[11])
+		v105 := v102 && !v24
+		v106 := v102 && v24
+		v107 := Pick(v106, v25, v103)
+		v108 := v100 && !v23
+		v109 := v108 && !v26
+		v110 := v108 && v26
+		v111 := Pick(v110, v27, v104)
+		if u[4] != 0 {
+			if v98 {
+				if v105 {
+					v28 = int32(v107) < int32(u[10])
+					v29 = u[10] - (v107 - u[10])
 				}
 			}
-			if v182 {
-				if v191 {
-					v30 = int32(v193) < int32(u[23])
-					v31 = u[23] - (v193 - u[23])
+			if v100 {
+				if v109 {
+					v30 = int32(v111) < int32(u[23])
+					v31 = u[23] - (v111 - u[23])
 				}
 			}
 		}
-		v194 := v187 && !v28
-		v195 := uint32(max(int32(uint32(min(int32(u[4]), int32(Pick(v194, v29, v189))))), int32(0)))
-		v196 := v195 ^ uint32(2147483648)
-		v197 := v196 >> uint32(16)
-		v198 := v196 & uint32(65535)
-		v199 := (u[12] * v198) + ((u[13] * v198) >> uint32(16))
-		v200 := ((u[12] * v197) + (v199 >> uint32(16))) + (((u[13] * v197) + (v199 & uint32(65535))) >> uint32(16))
-		v201 := (u[3] * v196) + v200
-		v202 := (u[15] * v198) + ((u[16] * v198) >> uint32(16))
-		v203 := ((u[15] * v197) + (v202 >> uint32(16))) + (((u[16] * v197) + (v202 & uint32(65535))) >> uint32(16))
-		v204 := u[14] + Pick((v201 < v200), (v203+uint32(1)), v203)
-		v205 := Pick(((u[2] + v201) < u[2]), (v204 + uint32(1)), v204)
-		v206 := v144 ^ uint32(2147483648)
-		v207 := v206 >> uint32(16)
-		v208 := v206 & uint32(65535)
-		v209 := (v208 * u[12]) + ((v208 * u[13]) >> uint32(16))
-		v210 := ((v207 * u[12]) + (v209 >> uint32(16))) + (((v207 * u[13]) + (v209 & uint32(65535))) >> uint32(16))
-		v211 := (v206 * u[3]) + v210
-		v212 := (v208 * u[15]) + ((v208 * u[16]) >> uint32(16))
-		v213 := ((v207 * u[15]) + (v212 >> uint32(16))) + (((v207 * u[16]) + (v212 & uint32(65535))) >> uint32(16))
-		v214 := u[14] + Pick((v211 < v210), (v213+uint32(1)), v213)
-		v215 := Pick(((u[2] + v211) < u[2]), (v214 + uint32(1)), v214)
-		if !(u[1] != 0) {
-			v32 = int32(v205) < int32(u[17])
-			v33 = int32(v205) < int32(0)
-			v216 := v32 && !v33
-			if !v216 {
-				v34 = Pick(((!v33) && !v32), (v205 - u[17]), (u[17] + v205))
-			}
-			v35 = Pick(v216, v205, v34)
-			v36 = int32(v215) < int32(u[17])
-			v37 = int32(v215) < int32(0)
-			v217 := v36 && !v37
-			if !v217 {
-				v38 = Pick(((!v37) && !v36), (v215 - u[17]), (u[17] + v215))
-			}
-			v39 = Pick(v217, v215, v38)
+		v112 := v105 && !v28
+		v113 := uint32(max(int32(uint32(min(int32(u[3]), int32(Pick(v112, v29, v107))))), int32(0)))
+		v114 := v113 ^ uint32(2147483648)
+		v115 := v114 >> uint32(16)
+		v116 := v114 & uint32(65535)
+		v117 := (u[11] * v116) + ((u[12] * v116) >> uint32(16))
+		v118 := ((u[11] * v115) + (v117 >> uint32(16))) + (((u[12] * v115) + (v117 & uint32(65535))) >> uint32(16))
+		v119 := (u[2] * v114) + v118
+		v120 := (u[14] * v116) + ((u[15] * v116) >> uint32(16))
+		v121 := ((u[14] * v115) + (v120 >> uint32(16))) + (((u[15] * v115) + (v120 & uint32(65535))) >> uint32(16))
+		v122 := u[13] + Pick((v119 < v118), (v121+uint32(1)), v121)
+		v123 := Pick(((u[1] + v119) < u[1]), (v122 + uint32(1)), v122)
+		v124 := Bits(Flush(Multiply(Float(u[17]), float32(int32(v123)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v125 := v123 - (u[16] * v124)
+		v126 := uint32(max(int32(uint32(min(int32(u[18]), int32(min(v125, (u[16]+v125)))))), int32(0)))
+		v127 := v109 && !v30
+		v128 := uint32(max(int32(uint32(min(int32(u[8]), int32(Pick(v127, v31, v111))))), int32(0)))
+		v129 := v128 ^ uint32(2147483648)
+		v130 := v129 >> uint32(16)
+		v131 := v129 & uint32(65535)
+		v132 := (u[24] * v131) + ((u[25] * v131) >> uint32(16))
+		v133 := ((u[24] * v130) + (v132 >> uint32(16))) + (((u[25] * v130) + (v132 & uint32(65535))) >> uint32(16))
+		v134 := (u[22] * v129) + v133
+		v135 := (u[27] * v131) + ((u[28] * v131) >> uint32(16))
+		v136 := ((u[27] * v130) + (v135 >> uint32(16))) + (((u[28] * v130) + (v135 & uint32(65535))) >> uint32(16))
+		v137 := u[26] + Pick((v134 < v133), (v136+uint32(1)), v136)
+		v138 := Pick(((u[21] + v134) < u[21]), (v137 + uint32(1)), v137)
+		v139 := Bits(Flush(Multiply(Float(u[30]), float32(int32(v138)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v140 := v138 - (u[29] * v139)
+		v141 := u[19] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v140, (u[29]+v140)))))), int32(0)))
+		v142 := b4[min(u[0], (v126+v141))]
+		v143 := Float(v142) == float32(0)
+		v144 := (u[34] * v116) + ((u[35] * v116) >> uint32(16))
+		v145 := ((u[34] * v115) + (v144 >> uint32(16))) + (((u[35] * v115) + (v144 & uint32(65535))) >> uint32(16))
+		v146 := (u[33] * v114) + v145
+		v147 := (u[37] * v116) + ((u[38] * v116) >> uint32(16))
+		v148 := ((u[37] * v115) + (v147 >> uint32(16))) + (((u[38] * v115) + (v147 & uint32(65535))) >> uint32(16))
+		v149 := u[36] + Pick((v146 < v145), (v148+uint32(1)), v148)
+		v150 := Pick(((u[32] + v146) < u[32]), (v149 + uint32(1)), v149)
+		v151 := Bits(Flush(Multiply(Float(u[40]), float32(int32(v150)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v152 := v150 - (u[39] * v151)
+		v153 := uint32(max(int32(uint32(min(int32(u[41]), int32(min(v152, (u[39]+v152)))))), int32(0)))
+		v154 := (u[46] * v131) + ((u[47] * v131) >> uint32(16))
+		v155 := ((u[46] * v130) + (v154 >> uint32(16))) + (((u[47] * v130) + (v154 & uint32(65535))) >> uint32(16))
+		v156 := (u[45] * v129) + v155
+		v157 := (u[49] * v131) + ((u[50] * v131) >> uint32(16))
+		v158 := ((u[49] * v130) + (v157 >> uint32(16))) + (((u[50] * v130) + (v157 & uint32(65535))) >> uint32(16))
+		v159 := u[48] + Pick((v156 < v155), (v158+uint32(1)), v158)
+		v160 := Pick(((u[44] + v156) < u[44]), (v159 + uint32(1)), v159)
+		v161 := Bits(Flush(Multiply(Float(u[52]), float32(int32(v160)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v162 := v160 - (u[51] * v161)
+		v163 := u[42] * uint32(max(int32(uint32(min(int32(u[43]), int32(min(v162, (u[51]+v162)))))), int32(0)))
+		v164 := (u[56] * v116) + ((u[57] * v116) >> uint32(16))
+		v165 := ((u[56] * v115) + (v164 >> uint32(16))) + (((u[57] * v115) + (v164 & uint32(65535))) >> uint32(16))
+		v166 := (u[55] * v114) + v165
+		v167 := (u[59] * v116) + ((u[60] * v116) >> uint32(16))
+		v168 := ((u[59] * v115) + (v167 >> uint32(16))) + (((u[60] * v115) + (v167 & uint32(65535))) >> uint32(16))
+		v169 := u[58] + Pick((v166 < v165), (v168+uint32(1)), v168)
+		v170 := Pick(((u[54] + v166) < u[54]), (v169 + uint32(1)), v169)
+		v171 := Bits(Flush(Multiply(Float(u[62]), float32(int32(v170)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v172 := v170 - (u[61] * v171)
+		v173 := uint32(max(int32(uint32(min(int32(u[63]), int32(min(v172, (u[61]+v172)))))), int32(0)))
+		v174 := (u[68] * v131) + ((u[69] * v131) >> uint32(16))
+		v175 := ((u[68] * v130) + (v174 >> uint32(16))) + (((u[69] * v130) + (v174 & uint32(65535))) >> uint32(16))
+		v176 := (u[67] * v129) + v175
+		v177 := (u[71] * v131) + ((u[72] * v131) >> uint32(16))
+		v178 := ((u[71] * v130) + (v177 >> uint32(16))) + (((u[72] * v130) + (v177 & uint32(65535))) >> uint32(16))
+		v179 := u[70] + Pick((v176 < v175), (v178+uint32(1)), v178)
+		v180 := Pick(((u[66] + v176) < u[66]), (v179 + uint32(1)), v179)
+		v181 := Bits(Flush(Multiply(Float(u[74]), float32(int32(v180)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v182 := v180 - (u[73] * v181)
+		v183 := u[64] * uint32(max(int32(uint32(min(int32(u[65]), int32(min(v182, (u[73]+v182)))))), int32(0)))
+		v184 := (u[78] * v116) + ((u[79] * v116) >> uint32(16))
+		v185 := ((u[78] * v115) + (v184 >> uint32(16))) + (((u[79] * v115) + (v184 & uint32(65535))) >> uint32(16))
+		v186 := (u[77] * v114) + v185
+		v187 := (u[81] * v116) + ((u[82] * v116) >> uint32(16))
+		v188 := ((u[81] * v115) + (v187 >> uint32(16))) + (((u[82] * v115) + (v187 & uint32(65535))) >> uint32(16))
+		v189 := u[80] + Pick((v186 < v185), (v188+uint32(1)), v188)
+		v190 := Pick(((u[76] + v186) < u[76]), (v189 + uint32(1)), v189)
+		v191 := Bits(Flush(Multiply(Float(u[84]), float32(int32(v190)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v192 := v190 - (u[83] * v191)
+		v193 := uint32(max(int32(uint32(min(int32(u[85]), int32(min(v192, (u[83]+v192)))))), int32(0)))
+		v194 := (u[90] * v131) + ((u[91] * v131) >> uint32(16))
+		v195 := ((u[90] * v130) + (v194 >> uint32(16))) + (((u[91] * v130) + (v194 & uint32(65535))) >> uint32(16))
+		v196 := (u[89] * v129) + v195
+		v197 := (u[93] * v131) + ((u[94] * v131) >> uint32(16))
+		v198 := ((u[93] * v130) + (v197 >> uint32(16))) + (((u[94] * v130) + (v197 & uint32(65535))) >> uint32(16))
+		v199 := u[92] + Pick((v196 < v195), (v198+uint32(1)), v198)
+		v200 := Pick(((u[88] + v196) < u[88]), (v199 + uint32(1)), v199)
+		v201 := Bits(Flush(Multiply(Float(u[96]), float32(int32(v200)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v202 := v200 - (u[95] * v201)
+		v203 := u[86] * uint32(max(int32(uint32(min(int32(u[87]), int32(min(v202, (u[95]+v202)))))), int32(0)))
+		v204 := (u[100] * v116) + ((u[101] * v116) >> uint32(16))
+		v205 := ((u[100] * v115) + (v204 >> uint32(16))) + (((u[101] * v115) + (v204 & uint32(65535))) >> uint32(16))
+		v206 := (u[99] * v114) + v205
+		v207 := (u[103] * v116) + ((u[104] * v116) >> uint32(16))
+		v208 := ((u[103] * v115) + (v207 >> uint32(16))) + (((u[104] * v115) + (v207 & uint32(65535))) >> uint32(16))
+		v209 := u[102] + Pick((v206 < v205), (v208+uint32(1)), v208)
+		v210 := Pick(((u[98] + v206) < u[98]), (v209 + uint32(1)), v209)
+		v211 := Bits(Flush(Multiply(Float(u[106]), float32(int32(v210)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v212 := v210 - (u[105] * v211)
+		v213 := uint32(max(int32(uint32(min(int32(u[107]), int32(min(v212, (u[105]+v212)))))), int32(0)))
+		v214 := (u[112] * v131) + ((u[113] * v131) >> uint32(16))
+		v215 := ((u[112] * v130) + (v214 >> uint32(16))) + (((u[113] * v130) + (v214 & uint32(65535))) >> uint32(16))
+		v216 := (u[111] * v129) + v215
+		v217 := (u[115] * v131) + ((u[116] * v131) >> uint32(16))
+		v218 := ((u[115] * v130) + (v217 >> uint32(16))) + (((u[116] * v130) + (v217 & uint32(65535))) >> uint32(16))
+		v219 := u[114] + Pick((v216 < v215), (v218+uint32(1)), v218)
+		v220 := Pick(((u[110] + v216) < u[110]), (v219 + uint32(1)), v219)
+		v221 := Bits(Flush(Multiply(Float(u[118]), float32(int32(v220)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v222 := v220 - (u[117] * v221)
+		v223 := u[108] * uint32(max(int32(uint32(min(int32(u[109]), int32(min(v222, (u[117]+v222)))))), int32(0)))
+		if v143 {
+			v224 := b5[min(u[31], (v153+v163))]
+			v225 := b6[min(u[53], (v173+v183))]
+			v226 := b7[min(u[75], (v193+v203))]
+			v227 := b8[min(u[97], (v213+v223))]
+			v32 = Lesser(Lesser(Lesser(Float(v224), Float(v225)), Float(v226)), Float(v227)) == float32(-3.4028235e+38)
 		}
-		v218 := uint32(max(int32(uint32(min(int32(u[18]), int32(Pick((u[1] != 0), v205, v35))))), int32(0)))
-		v219 := v191 && !v30
-		v220 := uint32(max(int32(uint32(min(int32(u[9]), int32(Pick(v219, v31, v193))))), int32(0)))
-		v221 := v220 ^ uint32(2147483648)
-		v222 := v221 >> uint32(16)
-		v223 := v221 & uint32(65535)
-		v224 := (u[24] * v223) + ((u[25] * v223) >> uint32(16))
-		v225 := ((u[24] * v222) + (v224 >> uint32(16))) + (((u[25] * v222) + (v224 & uint32(65535))) >> uint32(16))
-		v226 := (u[22] * v221) + v225
-		v227 := (u[27] * v223) + ((u[28] * v223) >> uint32(16))
-		v228 := ((u[27] * v222) + (v227 >> uint32(16))) + (((u[28] * v222) + (v227 & uint32(65535))) >> uint32(16))
-		v229 := u[26] + Pick((v226 < v225), (v228+uint32(1)), v228)
-		v230 := Pick(((u[21] + v226) < u[21]), (v229 + uint32(1)), v229)
-		v231 := v150 ^ uint32(2147483648)
-		v232 := v231 >> uint32(16)
-		v233 := v231 & uint32(65535)
-		v234 := (v233 * u[24]) + ((v233 * u[25]) >> uint32(16))
-		v235 := ((v232 * u[24]) + (v234 >> uint32(16))) + (((v232 * u[25]) + (v234 & uint32(65535))) >> uint32(16))
-		v236 := (v231 * u[22]) + v235
-		v237 := (v233 * u[27]) + ((v233 * u[28]) >> uint32(16))
-		v238 := ((v232 * u[27]) + (v237 >> uint32(16))) + (((v232 * u[28]) + (v237 & uint32(65535))) >> uint32(16))
-		v239 := u[26] + Pick((v236 < v235), (v238+uint32(1)), v238)
-		v240 := Pick(((u[21] + v236) < u[21]), (v239 + uint32(1)), v239)
-		if !(u[20] != 0) {
-			v40 = int32(v230) < int32(u[29])
-			v41 = int32(v230) < int32(0)
-			v241 := v40 && !v41
-			if !v241 {
-				v42 = Pick(((!v41) && !v40), (v230 - u[29]), (u[29] + v230))
-			}
-			v43 = Pick(v241, v230, v42)
-			v44 = int32(v240) < int32(u[29])
-			v45 = int32(v240) < int32(0)
-			v242 := v44 && !v45
-			if !v242 {
-				v46 = Pick(((!v45) && !v44), (v240 - u[29]), (u[29] + v240))
-			}
-			v47 = Pick(v242, v240, v46)
+		v228 := v70 ^ uint32(2147483648)
+		v229 := v228 >> uint32(16)
+		v230 := v228 & uint32(65535)
+		v231 := (v230 * u[24]) + ((v230 * u[25]) >> uint32(16))
+		v232 := ((v229 * u[24]) + (v231 >> uint32(16))) + (((v229 * u[25]) + (v231 & uint32(65535))) >> uint32(16))
+		v233 := (v228 * u[22]) + v232
+		v234 := (v230 * u[27]) + ((v230 * u[28]) >> uint32(16))
+		v235 := ((v229 * u[27]) + (v234 >> uint32(16))) + (((v229 * u[28]) + (v234 & uint32(65535))) >> uint32(16))
+		v236 := u[26] + Pick((v233 < v232), (v235+uint32(1)), v235)
+		v237 := Pick(((u[21] + v233) < u[21]), (v236 + uint32(1)), v236)
+		v238 := Bits(Flush(Multiply(Float(u[30]), float32(int32(v237)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v239 := v237 - (u[29] * v238)
+		v240 := u[19] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v239, (u[29]+v239)))))), int32(0)))
+		v241 := b4[min(u[0], (v126+v240))]
+		v242 := Float(v241) == float32(0)
+		v243 := (v230 * u[46]) + ((v230 * u[47]) >> uint32(16))
+		v244 := ((v229 * u[46]) + (v243 >> uint32(16))) + (((v229 * u[47]) + (v243 & uint32(65535))) >> uint32(16))
+		v245 := (v228 * u[45]) + v244
+		v246 := (v230 * u[49]) + ((v230 * u[50]) >> uint32(16))
+		v247 := ((v229 * u[49]) + (v246 >> uint32(16))) + (((v229 * u[50]) + (v246 & uint32(65535))) >> uint32(16))
+		v248 := u[48] + Pick((v245 < v244), (v247+uint32(1)), v247)
+		v249 := Pick(((u[44] + v245) < u[44]), (v248 + uint32(1)), v248)
+		v250 := Bits(Flush(Multiply(Float(u[52]), float32(int32(v249)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v251 := v249 - (u[51] * v250)
+		v252 := u[42] * uint32(max(int32(uint32(min(int32(u[43]), int32(min(v251, (u[51]+v251)))))), int32(0)))
+		v253 := (v230 * u[68]) + ((v230 * u[69]) >> uint32(16))
+		v254 := ((v229 * u[68]) + (v253 >> uint32(16))) + (((v229 * u[69]) + (v253 & uint32(65535))) >> uint32(16))
+		v255 := (v228 * u[67]) + v254
+		v256 := (v230 * u[71]) + ((v230 * u[72]) >> uint32(16))
+		v257 := ((v229 * u[71]) + (v256 >> uint32(16))) + (((v229 * u[72]) + (v256 & uint32(65535))) >> uint32(16))
+		v258 := u[70] + Pick((v255 < v254), (v257+uint32(1)), v257)
+		v259 := Pick(((u[66] + v255) < u[66]), (v258 + uint32(1)), v258)
+		v260 := Bits(Flush(Multiply(Float(u[74]), float32(int32(v259)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v261 := v259 - (u[73] * v260)
+		v262 := u[64] * uint32(max(int32(uint32(min(int32(u[65]), int32(min(v261, (u[73]+v261)))))), int32(0)))
+		v263 := (v230 * u[90]) + ((v230 * u[91]) >> uint32(16))
+		v264 := ((v229 * u[90]) + (v263 >> uint32(16))) + (((v229 * u[91]) + (v263 & uint32(65535))) >> uint32(16))
+		v265 := (v228 * u[89]) + v264
+		v266 := (v230 * u[93]) + ((v230 * u[94]) >> uint32(16))
+		v267 := ((v229 * u[93]) + (v266 >> uint32(16))) + (((v229 * u[94]) + (v266 & uint32(65535))) >> uint32(16))
+		v268 := u[92] + Pick((v265 < v264), (v267+uint32(1)), v267)
+		v269 := Pick(((u[88] + v265) < u[88]), (v268 + uint32(1)), v268)
+		v270 := Bits(Flush(Multiply(Float(u[96]), float32(int32(v269)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v271 := v269 - (u[95] * v270)
+		v272 := u[86] * uint32(max(int32(uint32(min(int32(u[87]), int32(min(v271, (u[95]+v271)))))), int32(0)))
+		v273 := (v230 * u[112]) + ((v230 * u[113]) >> uint32(16))
+		v274 := ((v229 * u[112]) + (v273 >> uint32(16))) + (((v229 * u[113]) + (v273 & uint32(65535))) >> uint32(16))
+		v275 := (v228 * u[111]) + v274
+		v276 := (v230 * u[115]) + ((v230 * u[116]) >> uint32(16))
+		v277 := ((v229 * u[115]) + (v276 >> uint32(16))) + (((v229 * u[116]) + (v276 & uint32(65535))) >> uint32(16))
+		v278 := u[114] + Pick((v275 < v274), (v277+uint32(1)), v277)
+		v279 := Pick(((u[110] + v275) < u[110]), (v278 + uint32(1)), v278)
+		v280 := Bits(Flush(Multiply(Float(u[118]), float32(int32(v279)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v281 := v279 - (u[117] * v280)
+		v282 := u[108] * uint32(max(int32(uint32(min(int32(u[109]), int32(min(v281, (u[117]+v281)))))), int32(0)))
+		if v242 {
+			v283 := b5[min(u[31], (v153+v252))]
+			v284 := b6[min(u[53], (v173+v262))]
+			v285 := b7[min(u[75], (v193+v272))]
+			v286 := b8[min(u[97], (v213+v282))]
+			v33 = Lesser(Lesser(Lesser(Float(v283), Float(v284)), Float(v285)), Float(v286)) == float32(-3.4028235e+38)
 		}
-		v243 := u[17] * uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[20] != 0), v230, v43))))), int32(0)))
-		v244 := b4[min(u[0], (v218+v243))]
-		v245 := Float(v244) == float32(0)
-		v246 := (u[34] * v198) + ((u[35] * v198) >> uint32(16))
-		v247 := ((u[34] * v197) + (v246 >> uint32(16))) + (((u[35] * v197) + (v246 & uint32(65535))) >> uint32(16))
-		v248 := (u[33] * v196) + v247
-		v249 := (u[37] * v198) + ((u[38] * v198) >> uint32(16))
-		v250 := ((u[37] * v197) + (v249 >> uint32(16))) + (((u[38] * v197) + (v249 & uint32(65535))) >> uint32(16))
-		v251 := u[36] + Pick((v248 < v247), (v250+uint32(1)), v250)
-		v252 := Pick(((u[32] + v248) < u[32]), (v251 + uint32(1)), v251)
-		v253 := (v208 * u[34]) + ((v208 * u[35]) >> uint32(16))
-		v254 := ((v207 * u[34]) + (v253 >> uint32(16))) + (((v207 * u[35]) + (v253 & uint32(65535))) >> uint32(16))
-		v255 := (v206 * u[33]) + v254
-		v256 := (v208 * u[37]) + ((v208 * u[38]) >> uint32(16))
-		v257 := ((v207 * u[37]) + (v256 >> uint32(16))) + (((v207 * u[38]) + (v256 & uint32(65535))) >> uint32(16))
-		v258 := u[36] + Pick((v255 < v254), (v257+uint32(1)), v257)
-		v259 := Pick(((u[32] + v255) < u[32]), (v258 + uint32(1)), v258)
-		if !(u[31] != 0) {
-			v48 = int32(v252) < int32(u[39])
-			v49 = int32(v252) < int32(0)
-			v260 := v48 && !v49
-			if !v260 {
-				v50 = Pick(((!v49) && !v48), (v252 - u[39]), (u[39] + v252))
-			}
-			v51 = Pick(v260, v252, v50)
-			v52 = int32(v259) < int32(u[39])
-			v53 = int32(v259) < int32(0)
-			v261 := v52 && !v53
-			if !v261 {
-				v54 = Pick(((!v53) && !v52), (v259 - u[39]), (u[39] + v259))
-			}
-			v55 = Pick(v261, v259, v54)
+		v287 := (!v242) || v33
+		v288 := v64 ^ uint32(2147483648)
+		v289 := v288 >> uint32(16)
+		v290 := v288 & uint32(65535)
+		v291 := (v290 * u[11]) + ((v290 * u[12]) >> uint32(16))
+		v292 := ((v289 * u[11]) + (v291 >> uint32(16))) + (((v289 * u[12]) + (v291 & uint32(65535))) >> uint32(16))
+		v293 := (v288 * u[2]) + v292
+		v294 := (v290 * u[14]) + ((v290 * u[15]) >> uint32(16))
+		v295 := ((v289 * u[14]) + (v294 >> uint32(16))) + (((v289 * u[15]) + (v294 & uint32(65535))) >> uint32(16))
+		v296 := u[13] + Pick((v293 < v292), (v295+uint32(1)), v295)
+		v297 := Pick(((u[1] + v293) < u[1]), (v296 + uint32(1)), v296)
+		v298 := Bits(Flush(Multiply(Float(u[17]), float32(int32(v297)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v299 := v297 - (u[16] * v298)
+		v300 := uint32(max(int32(uint32(min(int32(u[18]), int32(min(v299, (u[16]+v299)))))), int32(0)))
+		v301 := b4[min(u[0], (v141+v300))]
+		v302 := Float(v301) == float32(0)
+		v303 := (v290 * u[34]) + ((v290 * u[35]) >> uint32(16))
+		v304 := ((v289 * u[34]) + (v303 >> uint32(16))) + (((v289 * u[35]) + (v303 & uint32(65535))) >> uint32(16))
+		v305 := (v288 * u[33]) + v304
+		v306 := (v290 * u[37]) + ((v290 * u[38]) >> uint32(16))
+		v307 := ((v289 * u[37]) + (v306 >> uint32(16))) + (((v289 * u[38]) + (v306 & uint32(65535))) >> uint32(16))
+		v308 := u[36] + Pick((v305 < v304), (v307+uint32(1)), v307)
+		v309 := Pick(((u[32] + v305) < u[32]), (v308 + uint32(1)), v308)
+		v310 := Bits(Flush(Multiply(Float(u[40]), float32(int32(v309)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v311 := v309 - (u[39] * v310)
+		v312 := uint32(max(int32(uint32(min(int32(u[41]), int32(min(v311, (u[39]+v311)))))), int32(0)))
+		v313 := (v290 * u[56]) + ((v290 * u[57]) >> uint32(16))
+		v314 := ((v289 * u[56]) + (v313 >> uint32(16))) + (((v289 * u[57]) + (v313 & uint32(65535))) >> uint32(16))
+		v315 := (v288 * u[55]) + v314
+		v316 := (v290 * u[59]) + ((v290 * u[60]) >> uint32(16))
+		v317 := ((v289 * u[59]) + (v316 >> uint32(16))) + (((v289 * u[60]) + (v316 & uint32(65535))) >> uint32(16))
+		v318 := u[58] + Pick((v315 < v314), (v317+uint32(1)), v317)
+		v319 := Pick(((u[54] + v315) < u[54]), (v318 + uint32(1)), v318)
+		v320 := Bits(Flush(Multiply(Float(u[62]), float32(int32(v319)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v321 := v319 - (u[61] * v320)
+		v322 := uint32(max(int32(uint32(min(int32(u[63]), int32(min(v321, (u[61]+v321)))))), int32(0)))
+		v323 := (v290 * u[78]) + ((v290 * u[79]) >> uint32(16))
+		v324 := ((v289 * u[78]) + (v323 >> uint32(16))) + (((v289 * u[79]) + (v323 & uint32(65535))) >> uint32(16))
+		v325 := (v288 * u[77]) + v324
+		v326 := (v290 * u[81]) + ((v290 * u[82]) >> uint32(16))
+		v327 := ((v289 * u[81]) + (v326 >> uint32(16))) + (((v289 * u[82]) + (v326 & uint32(65535))) >> uint32(16))
+		v328 := u[80] + Pick((v325 < v324), (v327+uint32(1)), v327)
+		v329 := Pick(((u[76] + v325) < u[76]), (v328 + uint32(1)), v328)
+		v330 := Bits(Flush(Multiply(Float(u[84]), float32(int32(v329)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v331 := v329 - (u[83] * v330)
+		v332 := uint32(max(int32(uint32(min(int32(u[85]), int32(min(v331, (u[83]+v331)))))), int32(0)))
+		v333 := (v290 * u[100]) + ((v290 * u[101]) >> uint32(16))
+		v334 := ((v289 * u[100]) + (v333 >> uint32(16))) + (((v289 * u[101]) + (v333 & uint32(65535))) >> uint32(16))
+		v335 := (v288 * u[99]) + v334
+		v336 := (v290 * u[103]) + ((v290 * u[104]) >> uint32(16))
+		v337 := ((v289 * u[103]) + (v336 >> uint32(16))) + (((v289 * u[104]) + (v336 & uint32(65535))) >> uint32(16))
+		v338 := u[102] + Pick((v335 < v334), (v337+uint32(1)), v337)
+		v339 := Pick(((u[98] + v335) < u[98]), (v338 + uint32(1)), v338)
+		v340 := Bits(Flush(Multiply(Float(u[106]), float32(int32(v339)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v341 := v339 - (u[105] * v340)
+		v342 := uint32(max(int32(uint32(min(int32(u[107]), int32(min(v341, (u[105]+v341)))))), int32(0)))
+		if v302 {
+			v343 := b5[min(u[31], (v163+v312))]
+			v344 := b6[min(u[53], (v183+v322))]
+			v345 := b7[min(u[75], (v203+v332))]
+			v346 := b8[min(u[97], (v223+v342))]
+			v34 = Lesser(Lesser(Lesser(Float(v343), Float(v344)), Float(v345)), Float(v346)) == float32(-3.4028235e+38)
 		}
-		v262 := uint32(max(int32(uint32(min(int32(u[40]), int32(Pick((u[31] != 0), v252, v51))))), int32(0)))
-		v263 := (u[45] * v223) + ((u[46] * v223) >> uint32(16))
-		v264 := ((u[45] * v222) + (v263 >> uint32(16))) + (((u[46] * v222) + (v263 & uint32(65535))) >> uint32(16))
-		v265 := (u[44] * v221) + v264
-		v266 := (u[48] * v223) + ((u[49] * v223) >> uint32(16))
-		v267 := ((u[48] * v222) + (v266 >> uint32(16))) + (((u[49] * v222) + (v266 & uint32(65535))) >> uint32(16))
-		v268 := u[47] + Pick((v265 < v264), (v267+uint32(1)), v267)
-		v269 := Pick(((u[43] + v265) < u[43]), (v268 + uint32(1)), v268)
-		v270 := (v233 * u[45]) + ((v233 * u[46]) >> uint32(16))
-		v271 := ((v232 * u[45]) + (v270 >> uint32(16))) + (((v232 * u[46]) + (v270 & uint32(65535))) >> uint32(16))
-		v272 := (v231 * u[44]) + v271
-		v273 := (v233 * u[48]) + ((v233 * u[49]) >> uint32(16))
-		v274 := ((v232 * u[48]) + (v273 >> uint32(16))) + (((v232 * u[49]) + (v273 & uint32(65535))) >> uint32(16))
-		v275 := u[47] + Pick((v272 < v271), (v274+uint32(1)), v274)
-		v276 := Pick(((u[43] + v272) < u[43]), (v275 + uint32(1)), v275)
-		if !(u[42] != 0) {
-			v56 = int32(v269) < int32(u[50])
-			v57 = int32(v269) < int32(0)
-			v277 := v56 && !v57
-			if !v277 {
-				v58 = Pick(((!v57) && !v56), (v269 - u[50]), (u[50] + v269))
+		v347 := (!v302) || v34
+		v348 := v287 && v347
+		v349 := ((!v143) || v32) || v348
+		if v349 {
+			v350 := b4[min(u[0], (v240+v300))]
+			v35 = Float(v350) == float32(0)
+			if v35 {
+				v351 := b5[min(u[31], (v252+v312))]
+				v352 := b6[min(u[53], (v262+v322))]
+				v353 := b7[min(u[75], (v272+v332))]
+				v354 := b8[min(u[97], (v282+v342))]
+				v36 = Lesser(Lesser(Lesser(Float(v351), Float(v352)), Float(v353)), Float(v354)) == float32(-3.4028235e+38)
 			}
-			v59 = Pick(v277, v269, v58)
-			v60 = int32(v276) < int32(u[50])
-			v61 = int32(v276) < int32(0)
-			v278 := v60 && !v61
-			if !v278 {
-				v62 = Pick(((!v61) && !v60), (v276 - u[50]), (u[50] + v276))
-			}
-			v63 = Pick(v278, v276, v62)
+			v37 = (!v35) || v36
 		}
-		v279 := u[39] * uint32(max(int32(uint32(min(int32(u[41]), int32(Pick((u[42] != 0), v269, v59))))), int32(0)))
-		v280 := (u[55] * v198) + ((u[56] * v198) >> uint32(16))
-		v281 := ((u[55] * v197) + (v280 >> uint32(16))) + (((u[56] * v197) + (v280 & uint32(65535))) >> uint32(16))
-		v282 := (u[54] * v196) + v281
-		v283 := (u[58] * v198) + ((u[59] * v198) >> uint32(16))
-		v284 := ((u[58] * v197) + (v283 >> uint32(16))) + (((u[59] * v197) + (v283 & uint32(65535))) >> uint32(16))
-		v285 := u[57] + Pick((v282 < v281), (v284+uint32(1)), v284)
-		v286 := Pick(((u[53] + v282) < u[53]), (v285 + uint32(1)), v285)
-		v287 := (v208 * u[55]) + ((v208 * u[56]) >> uint32(16))
-		v288 := ((v207 * u[55]) + (v287 >> uint32(16))) + (((v207 * u[56]) + (v287 & uint32(65535))) >> uint32(16))
-		v289 := (v206 * u[54]) + v288
-		v290 := (v208 * u[58]) + ((v208 * u[59]) >> uint32(16))
-		v291 := ((v207 * u[58]) + (v290 >> uint32(16))) + (((v207 * u[59]) + (v290 & uint32(65535))) >> uint32(16))
-		v292 := u[57] + Pick((v289 < v288), (v291+uint32(1)), v291)
-		v293 := Pick(((u[53] + v289) < u[53]), (v292 + uint32(1)), v292)
-		if !(u[52] != 0) {
-			v64 = int32(v286) < int32(u[60])
-			v65 = int32(v286) < int32(0)
-			v294 := v64 && !v65
-			if !v294 {
-				v66 = Pick(((!v65) && !v64), (v286 - u[60]), (u[60] + v286))
-			}
-			v67 = Pick(v294, v286, v66)
-			v68 = int32(v293) < int32(u[60])
-			v69 = int32(v293) < int32(0)
-			v295 := v68 && !v69
-			if !v295 {
-				v70 = Pick(((!v69) && !v68), (v293 - u[60]), (u[60] + v293))
-			}
-			v71 = Pick(v295, v293, v70)
-		}
-		v296 := uint32(max(int32(uint32(min(int32(u[61]), int32(Pick((u[52] != 0), v286, v67))))), int32(0)))
-		v297 := (u[66] * v223) + ((u[67] * v223) >> uint32(16))
-		v298 := ((u[66] * v222) + (v297 >> uint32(16))) + (((u[67] * v222) + (v297 & uint32(65535))) >> uint32(16))
-		v299 := (u[65] * v221) + v298
-		v300 := (u[69] * v223) + ((u[70] * v223) >> uint32(16))
-		v301 := ((u[69] * v222) + (v300 >> uint32(16))) + (((u[70] * v222) + (v300 & uint32(65535))) >> uint32(16))
-		v302 := u[68] + Pick((v299 < v298), (v301+uint32(1)), v301)
-		v303 := Pick(((u[64] + v299) < u[64]), (v302 + uint32(1)), v302)
-		v304 := (v233 * u[66]) + ((v233 * u[67]) >> uint32(16))
-		v305 := ((v232 * u[66]) + (v304 >> uint32(16))) + (((v232 * u[67]) + (v304 & uint32(65535))) >> uint32(16))
-		v306 := (v231 * u[65]) + v305
-		v307 := (v233 * u[69]) + ((v233 * u[70]) >> uint32(16))
-		v308 := ((v232 * u[69]) + (v307 >> uint32(16))) + (((v232 * u[70]) + (v307 & uint32(65535))) >> uint32(16))
-		v309 := u[68] + Pick((v306 < v305), (v308+uint32(1)), v308)
-		v310 := Pick(((u[64] + v306) < u[64]), (v309 + uint32(1)), v309)
-		if !(u[63] != 0) {
-			v72 = int32(v303) < int32(u[71])
-			v73 = int32(v303) < int32(0)
-			v311 := v72 && !v73
-			if !v311 {
-				v74 = Pick(((!v73) && !v72), (v303 - u[71]), (u[71] + v303))
-			}
-			v75 = Pick(v311, v303, v74)
-			v76 = int32(v310) < int32(u[71])
-			v77 = int32(v310) < int32(0)
-			v312 := v76 && !v77
-			if !v312 {
-				v78 = Pick(((!v77) && !v76), (v310 - u[71]), (u[71] + v310))
-			}
-			v79 = Pick(v312, v310, v78)
-		}
-		v313 := u[60] * uint32(max(int32(uint32(min(int32(u[62]), int32(Pick((u[63] != 0), v303, v75))))), int32(0)))
-		v314 := (u[76] * v198) + ((u[77] * v198) >> uint32(16))
-		v315 := ((u[76] * v197) + (v314 >> uint32(16))) + (((u[77] * v197) + (v314 & uint32(65535))) >> uint32(16))
-		v316 := (u[75] * v196) + v315
-		v317 := (u[79] * v198) + ((u[80] * v198) >> uint32(16))
-		v318 := ((u[79] * v197) + (v317 >> uint32(16))) + (((u[80] * v197) + (v317 & uint32(65535))) >> uint32(16))
-		v319 := u[78] + Pick((v316 < v315), (v318+uint32(1)), v318)
-		v320 := Pick(((u[74] + v316) < u[74]), (v319 + uint32(1)), v319)
-		v321 := (v208 * u[76]) + ((v208 * u[77]) >> uint32(16))
-		v322 := ((v207 * u[76]) + (v321 >> uint32(16))) + (((v207 * u[77]) + (v321 & uint32(65535))) >> uint32(16))
-		v323 := (v206 * u[75]) + v322
-		v324 := (v208 * u[79]) + ((v208 * u[80]) >> uint32(16))
-		v325 := ((v207 * u[79]) + (v324 >> uint32(16))) + (((v207 * u[80]) + (v324 & uint32(65535))) >> uint32(16))
-		v326 := u[78] + Pick((v323 < v322), (v325+uint32(1)), v325)
-		v327 := Pick(((u[74] + v323) < u[74]), (v326 + uint32(1)), v326)
-		if !(u[73] != 0) {
-			v80 = int32(v320) < int32(u[81])
-			v81 = int32(v320) < int32(0)
-			v328 := v80 && !v81
-			if !v328 {
-				v82 = Pick(((!v81) && !v80), (v320 - u[81]), (u[81] + v320))
-			}
-			v83 = Pick(v328, v320, v82)
-			v84 = int32(v327) < int32(u[81])
-			v85 = int32(v327) < int32(0)
-			v329 := v84 && !v85
-			if !v329 {
-				v86 = Pick(((!v85) && !v84), (v327 - u[81]), (u[81] + v327))
-			}
-			v87 = Pick(v329, v327, v86)
-		}
-		v330 := uint32(max(int32(uint32(min(int32(u[82]), int32(Pick((u[73] != 0), v320, v83))))), int32(0)))
-		v331 := (u[87] * v223) + ((u[88] * v223) >> uint32(16))
-		v332 := ((u[87] * v222) + (v331 >> uint32(16))) + (((u[88] * v222) + (v331 & uint32(65535))) >> uint32(16))
-		v333 := (u[86] * v221) + v332
-		v334 := (u[90] * v223) + ((u[91] * v223) >> uint32(16))
-		v335 := ((u[90] * v222) + (v334 >> uint32(16))) + (((u[91] * v222) + (v334 & uint32(65535))) >> uint32(16))
-		v336 := u[89] + Pick((v333 < v332), (v335+uint32(1)), v335)
-		v337 := Pick(((u[85] + v333) < u[85]), (v336 + uint32(1)), v336)
-		v338 := (v233 * u[87]) + ((v233 * u[88]) >> uint32(16))
-		v339 := ((v232 * u[87]) + (v338 >> uint32(16))) + (((v232 * u[88]) + (v338 & uint32(65535))) >> uint32(16))
-		v340 := (v231 * u[86]) + v339
-		v341 := (v233 * u[90]) + ((v233 * u[91]) >> uint32(16))
-		v342 := ((v232 * u[90]) + (v341 >> uint32(16))) + (((v232 * u[91]) + (v341 & uint32(65535))) >> uint32(16))
-		v343 := u[89] + Pick((v340 < v339), (v342+uint32(1)), v342)
-		v344 := Pick(((u[85] + v340) < u[85]), (v343 + uint32(1)), v343)
-		if !(u[84] != 0) {
-			v88 = int32(v337) < int32(u[92])
-			v89 = int32(v337) < int32(0)
-			v345 := v88 && !v89
-			if !v345 {
-				v90 = Pick(((!v89) && !v88), (v337 - u[92]), (u[92] + v337))
-			}
-			v91 = Pick(v345, v337, v90)
-			v92 = int32(v344) < int32(u[92])
-			v93 = int32(v344) < int32(0)
-			v346 := v92 && !v93
-			if !v346 {
-				v94 = Pick(((!v93) && !v92), (v344 - u[92]), (u[92] + v344))
-			}
-			v95 = Pick(v346, v344, v94)
-		}
-		v347 := u[81] * uint32(max(int32(uint32(min(int32(u[83]), int32(Pick((u[84] != 0), v337, v91))))), int32(0)))
-		v348 := (u[97] * v198) + ((u[98] * v198) >> uint32(16))
-		v349 := ((u[97] * v197) + (v348 >> uint32(16))) + (((u[98] * v197) + (v348 & uint32(65535))) >> uint32(16))
-		v350 := (u[96] * v196) + v349
-		v351 := (u[100] * v198) + ((u[101] * v198) >> uint32(16))
-		v352 := ((u[100] * v197) + (v351 >> uint32(16))) + (((u[101] * v197) + (v351 & uint32(65535))) >> uint32(16))
-		v353 := u[99] + Pick((v350 < v349), (v352+uint32(1)), v352)
-		v354 := Pick(((u[95] + v350) < u[95]), (v353 + uint32(1)), v353)
-		v355 := (v208 * u[97]) + ((v208 * u[98]) >> uint32(16))
-		v356 := ((v207 * u[97]) + (v355 >> uint32(16))) + (((v207 * u[98]) + (v355 & uint32(65535))) >> uint32(16))
-		v357 := (v206 * u[96]) + v356
-		v358 := (v208 * u[100]) + ((v208 * u[101]) >> uint32(16))
-		v359 := ((v207 * u[100]) + (v358 >> uint32(16))) + (((v207 * u[101]) + (v358 & uint32(65535))) >> uint32(16))
-		v360 := u[99] + Pick((v357 < v356), (v359+uint32(1)), v359)
-		v361 := Pick(((u[95] + v357) < u[95]), (v360 + uint32(1)), v360)
-		if !(u[94] != 0) {
-			v96 = int32(v354) < int32(u[102])
-			v97 = int32(v354) < int32(0)
-			v362 := v96 && !v97
-			if !v362 {
-				v98 = Pick(((!v97) && !v96), (v354 - u[102]), (u[102] + v354))
-			}
-			v99 = Pick(v362, v354, v98)
-			v100 = int32(v361) < int32(u[102])
-			v101 = int32(v361) < int32(0)
-			v363 := v100 && !v101
-			if !v363 {
-				v102 = Pick(((!v101) && !v100), (v361 - u[102]), (u[102] + v361))
-			}
-			v103 = Pick(v363, v361, v102)
-		}
-		v364 := uint32(max(int32(uint32(min(int32(u[103]), int32(Pick((u[94] != 0), v354, v99))))), int32(0)))
-		v365 := (u[108] * v223) + ((u[109] * v223) >> uint32(16))
-		v366 := ((u[108] * v222) + (v365 >> uint32(16))) + (((u[109] * v222) + (v365 & uint32(65535))) >> uint32(16))
-		v367 := (u[107] * v221) + v366
-		v368 := (u[111] * v223) + ((u[112] * v223) >> uint32(16))
-		v369 := ((u[111] * v222) + (v368 >> uint32(16))) + (((u[112] * v222) + (v368 & uint32(65535))) >> uint32(16))
-		v370 := u[110] + Pick((v367 < v366), (v369+uint32(1)), v369)
-		v371 := Pick(((u[106] + v367) < u[106]), (v370 + uint32(1)), v370)
-		v372 := (v233 * u[108]) + ((v233 * u[109]) >> uint32(16))
-		v373 := ((v232 * u[108]) + (v372 >> uint32(16))) + (((v232 * u[109]) + (v372 & uint32(65535))) >> uint32(16))
-		v374 := (v231 * u[107]) + v373
-		v375 := (v233 * u[111]) + ((v233 * u[112]) >> uint32(16))
-		v376 := ((v232 * u[111]) + (v375 >> uint32(16))) + (((v232 * u[112]) + (v375 & uint32(65535))) >> uint32(16))
-		v377 := u[110] + Pick((v374 < v373), (v376+uint32(1)), v376)
-		v378 := Pick(((u[106] + v374) < u[106]), (v377 + uint32(1)), v377)
-		if !(u[105] != 0) {
-			v104 = int32(v371) < int32(u[113])
-			v105 = int32(v371) < int32(0)
-			v379 := v104 && !v105
-			if !v379 {
-				v106 = Pick(((!v105) && !v104), (v371 - u[113]), (u[113] + v371))
-			}
-			v107 = Pick(v379, v371, v106)
-			v108 = int32(v378) < int32(u[113])
-			v109 = int32(v378) < int32(0)
-			v380 := v108 && !v109
-			if !v380 {
-				v110 = Pick(((!v109) && !v108), (v378 - u[113]), (u[113] + v378))
-			}
-			v111 = Pick(v380, v378, v110)
-		}
-		v381 := u[102] * uint32(max(int32(uint32(min(int32(u[104]), int32(Pick((u[105] != 0), v371, v107))))), int32(0)))
-		if v245 {
-			v382 := b5[min(u[30], (v262+v279))]
-			v383 := b6[min(u[51], (v296+v313))]
-			v384 := b7[min(u[72], (v330+v347))]
-			v385 := b8[min(u[93], (v364+v381))]
-			v112 = Lesser(Lesser(Lesser(Float(v382), Float(v383)), Float(v384)), Float(v385)) == float32(-3.4028235e+38)
-		}
-		v386 := u[17] * uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[20] != 0), v240, v47))))), int32(0)))
-		v387 := b4[min(u[0], (v218+v386))]
-		v388 := Float(v387) == float32(0)
-		v389 := u[39] * uint32(max(int32(uint32(min(int32(u[41]), int32(Pick((u[42] != 0), v276, v63))))), int32(0)))
-		v390 := u[60] * uint32(max(int32(uint32(min(int32(u[62]), int32(Pick((u[63] != 0), v310, v79))))), int32(0)))
-		v391 := u[81] * uint32(max(int32(uint32(min(int32(u[83]), int32(Pick((u[84] != 0), v344, v95))))), int32(0)))
-		v392 := u[102] * uint32(max(int32(uint32(min(int32(u[104]), int32(Pick((u[105] != 0), v378, v111))))), int32(0)))
-		if v388 {
-			v393 := b5[min(u[30], (v262+v389))]
-			v394 := b6[min(u[51], (v296+v390))]
-			v395 := b7[min(u[72], (v330+v391))]
-			v396 := b8[min(u[93], (v364+v392))]
-			v113 = Lesser(Lesser(Lesser(Float(v393), Float(v394)), Float(v395)), Float(v396)) == float32(-3.4028235e+38)
-		}
-		v397 := (!v388) || v113
-		v398 := uint32(max(int32(uint32(min(int32(u[18]), int32(Pick((u[1] != 0), v215, v39))))), int32(0)))
-		v399 := b4[min(u[0], (v243+v398))]
-		v400 := Float(v399) == float32(0)
-		v401 := uint32(max(int32(uint32(min(int32(u[40]), int32(Pick((u[31] != 0), v259, v55))))), int32(0)))
-		v402 := uint32(max(int32(uint32(min(int32(u[61]), int32(Pick((u[52] != 0), v293, v71))))), int32(0)))
-		v403 := uint32(max(int32(uint32(min(int32(u[82]), int32(Pick((u[73] != 0), v327, v87))))), int32(0)))
-		v404 := uint32(max(int32(uint32(min(int32(u[103]), int32(Pick((u[94] != 0), v361, v103))))), int32(0)))
-		if v400 {
-			v405 := b5[min(u[30], (v279+v401))]
-			v406 := b6[min(u[51], (v313+v402))]
-			v407 := b7[min(u[72], (v347+v403))]
-			v408 := b8[min(u[93], (v381+v404))]
-			v114 = Lesser(Lesser(Lesser(Float(v405), Float(v406)), Float(v407)), Float(v408)) == float32(-3.4028235e+38)
-		}
-		v409 := (!v400) || v114
-		v410 := v397 && v409
-		v411 := ((!v245) || v112) || v410
-		if v411 {
-			v412 := b4[min(u[0], (v386+v398))]
-			v115 = Float(v412) == float32(0)
-			if v115 {
-				v413 := b5[min(u[30], (v389+v401))]
-				v414 := b6[min(u[51], (v390+v402))]
-				v415 := b7[min(u[72], (v391+v403))]
-				v416 := b8[min(u[93], (v392+v404))]
-				v116 = Lesser(Lesser(Lesser(Float(v413), Float(v414)), Float(v415)), Float(v416)) == float32(-3.4028235e+38)
-			}
-			v117 = (!v115) || v116
-		}
-		v417 := (!v411) || v117
-		v418 := Pick(v417, v195, v144)
-		if u[5] != 0 {
-			v118 = (u[5] != 0) && !v417
-			if v180 {
-				if v417 {
-					v119 = Float((v145 ^ uint32(2147483648)))
+		v355 := (!v349) || v37
+		v356 := Pick(v355, v113, v64)
+		if u[4] != 0 {
+			v38 = (u[4] != 0) && !v355
+			if v98 {
+				if v355 {
+					v39 = Float((v65 ^ uint32(2147483648)))
 				}
 			}
-			if v417 {
-				v120 = Pick(v188, v119, v146)
+			if v355 {
+				v40 = Pick(v106, v39, v66)
 			}
-			if v180 {
-				if v417 {
-					if v187 {
-						v121 = Float((Bits(v120) ^ uint32(2147483648)))
+			if v98 {
+				if v355 {
+					if v105 {
+						v41 = Float((Bits(v40) ^ uint32(2147483648)))
 					}
 				}
 			}
-			if v417 {
-				v122 = Pick(v194, v121, v120)
+			if v355 {
+				v42 = Pick(v112, v41, v40)
 			}
-			v123 = Pick(v417, v122, v146)
-			if v182 {
-				if v417 {
-					v124 = Float((v148 ^ uint32(2147483648)))
+			v43 = Pick(v355, v42, v66)
+			if v100 {
+				if v355 {
+					v44 = Float((v68 ^ uint32(2147483648)))
 				}
 			}
-			if v417 {
-				v125 = Pick(v192, v124, v149)
+			if v355 {
+				v45 = Pick(v110, v44, v69)
 			}
-			if v182 {
-				if v417 {
-					if v191 {
-						v126 = Float((Bits(v125) ^ uint32(2147483648)))
+			if v100 {
+				if v355 {
+					if v109 {
+						v46 = Float((Bits(v45) ^ uint32(2147483648)))
 					}
 				}
 			}
-			if v417 {
-				v127 = Pick(v219, v126, v125)
+			if v355 {
+				v47 = Pick(v127, v46, v45)
 			}
-			v128 = Pick(v417, v127, v149)
+			v48 = Pick(v355, v47, v69)
 		}
-		if v411 {
-			if v388 {
-				if u[5] != 0 {
-					if !v410 {
-						if v115 {
-							if v118 {
-								v129 = !v409
+		if v349 {
+			if v242 {
+				if u[4] != 0 {
+					if !v348 {
+						if v35 {
+							if v38 {
+								v49 = !v347
 							}
 						}
 					}
 				}
 			}
-			if u[5] != 0 {
-				if !v410 {
-					if v115 {
-						if v118 {
-							v130 = v129 && !v397
+			if u[4] != 0 {
+				if !v348 {
+					if v35 {
+						if v38 {
+							v50 = v49 && !v287
 						}
 					}
 				}
-				if v115 {
-					if v118 {
-						v131 = v410 || v130
-						v132 = Multiply(v123, float32(-1))
-						v133 = Multiply(v128, float32(-1))
+				if v35 {
+					if v38 {
+						v51 = v348 || v50
+						v52 = Multiply(v43, float32(-1))
+						v53 = Multiply(v48, float32(-1))
 					}
 				}
 			}
 		}
-		if u[5] != 0 {
-			v419 := v118 && !v131
-			v134 = v397 && v419
-			v420 := v118 && v131
-			v135 = Pick(v420, v132, v123)
-			v136 = v419 && !v397
-			v137 = Pick(v420, v133, v128)
+		if u[4] != 0 {
+			v357 := v38 && !v51
+			v54 = v287 && v357
+			v358 := v38 && v51
+			v55 = Pick(v358, v52, v43)
+			v56 = v357 && !v287
+			v57 = Pick(v358, v53, v48)
 		}
-		if v411 {
-			if u[5] != 0 {
-				if !v410 {
-					if v115 {
-						if v118 {
-							v138 = Float((Bits(v135) ^ uint32(2147483648)))
+		if v349 {
+			if u[4] != 0 {
+				if !v348 {
+					if v35 {
+						if v38 {
+							v58 = Float((Bits(v55) ^ uint32(2147483648)))
 						}
 					}
 				}
 			}
-			if v388 {
-				if u[5] != 0 {
-					if !v410 {
-						if v115 {
-							if v118 {
-								v139 = Float((Bits(v137) ^ uint32(2147483648)))
+			if v242 {
+				if u[4] != 0 {
+					if !v348 {
+						if v35 {
+							if v38 {
+								v59 = Float((Bits(v57) ^ uint32(2147483648)))
 							}
 						}
 					}
 				}
 			}
 		}
-		if u[5] != 0 {
-			v421 := Pick(v134, v138, v135)
-			v140 = (Bits(v421) & uint32(2139095040)) == uint32(2139095040)
-			v422 := Pick(v136, v139, v137)
-			v141 = (Bits(v422) & uint32(2139095040)) == uint32(2139095040)
-			v142 = Bits(Flush(v421))
-			v143 = Bits(Flush(v422))
+		if u[4] != 0 {
+			v359 := Pick(v54, v58, v55)
+			v60 = (Bits(v359) & uint32(2139095040)) == uint32(2139095040)
+			v360 := Pick(v56, v59, v57)
+			v61 = (Bits(v360) & uint32(2139095040)) == uint32(2139095040)
+			v62 = Bits(Flush(v359))
+			v63 = Bits(Flush(v360))
 		}
-		v423 := max(Pick(((u[5] != 0) && v140), uint32(65535), uint32(0)), Pick(((u[5] != 0) && v141), uint32(65534), uint32(0)))
-		v424 := Pick(v417, v220, v150)
-		v425 := max(v423, Pick(((!(u[114] < v418)) && !(u[115] < v424)), uint32(0), uint32(65533)))
-		v426 := v425 == uint32(0)
-		if v426 {
-			b0[index] = v418
+		v361 := max(Pick(((u[4] != 0) && v60), uint32(65535), uint32(0)), Pick(((u[4] != 0) && v61), uint32(65534), uint32(0)))
+		v362 := Pick(v355, v128, v70)
+		v363 := max(v361, Pick(((!(u[119] < v356)) && !(u[120] < v362)), uint32(0), uint32(65533)))
+		v364 := v363 == uint32(0)
+		if v364 {
+			b0[index] = v356
 		}
-		if v426 {
-			b3[index] = v424
+		if v364 {
+			b3[index] = v362
 		}
-		if u[5] != 0 {
-			if v426 {
-				b1[index] = v142
+		if u[4] != 0 {
+			if v364 {
+				b1[index] = v62
 			}
-			if v426 {
-				b2[index] = v143
+			if v364 {
+				b2[index] = v63
 			}
 		}
-		if !v426 {
-			c.Fail(index, (uint32(65536) - v425))
+		if !v364 {
+			c.Fail(index, (uint32(65536) - v363))
 		}
 	}
 }
@@ -3824,130 +3604,130 @@ func walkAmongBarriers_portable(c *contract.Call) {
 func keepOffBarriers_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := v6 >> uint32(16)
-	v8 := v6 & uint32(65535)
-	v9 := u[5]
-	v10 := v5 >> uint32(16)
-	v11 := v5 & uint32(65535)
+	v3 := u[2]
+	v4 := u[3]
+	v5 := v4 >> uint32(16)
+	v6 := v4 & uint32(65535)
+	v7 := u[4]
+	v8 := v3 >> uint32(16)
+	v9 := v3 & uint32(65535)
+	v10 := u[5]
+	v11 := Divide(float32(1), float32(int32(v10)))
 	v12 := u[6]
 	v13 := v12 - uint32(1)
 	v14 := u[7]
-	v15 := v14 == uint32(0)
-	v16 := u[8]
-	v17 := u[9]
-	v18 := u[10]
-	v19 := v18 >> uint32(16)
-	v20 := v18 & uint32(65535)
-	v21 := u[11]
-	v22 := v17 >> uint32(16)
-	v23 := v17 & uint32(65535)
+	v15 := u[8]
+	v16 := u[9]
+	v17 := v16 >> uint32(16)
+	v18 := v16 & uint32(65535)
+	v19 := u[10]
+	v20 := v15 >> uint32(16)
+	v21 := v15 & uint32(65535)
+	v22 := u[11]
+	v23 := Divide(float32(1), float32(int32(v22)))
 	v24 := v1 - uint32(1)
 	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
 	v26 := u[12]
 	v27 := u[13]
-	v28 := v27 == uint32(0)
-	v29 := u[14]
-	v30 := u[15]
-	v31 := u[16]
-	v32 := v31 >> uint32(16)
-	v33 := v31 & uint32(65535)
-	v34 := u[17]
-	v35 := v30 >> uint32(16)
-	v36 := v30 & uint32(65535)
+	v28 := u[14]
+	v29 := u[15]
+	v30 := v29 >> uint32(16)
+	v31 := v29 & uint32(65535)
+	v32 := u[16]
+	v33 := v28 >> uint32(16)
+	v34 := v28 & uint32(65535)
+	v35 := u[17]
+	v36 := Divide(float32(1), float32(int32(v35)))
 	v37 := u[18]
 	v38 := v37 - uint32(1)
 	v39 := u[19]
-	v40 := v39 == uint32(0)
-	v41 := u[20]
-	v42 := u[21]
-	v43 := u[22]
-	v44 := v43 >> uint32(16)
-	v45 := v43 & uint32(65535)
-	v46 := u[23]
-	v47 := v42 >> uint32(16)
-	v48 := v42 & uint32(65535)
+	v40 := u[20]
+	v41 := u[21]
+	v42 := v41 >> uint32(16)
+	v43 := v41 & uint32(65535)
+	v44 := u[22]
+	v45 := v40 >> uint32(16)
+	v46 := v40 & uint32(65535)
+	v47 := u[23]
+	v48 := Divide(float32(1), float32(int32(v47)))
 	v49 := v26 - uint32(1)
 	v50 := uint32(max(int32(((v26 * v37) - uint32(1))), int32(0)))
 	v51 := u[24]
 	v52 := u[25]
-	v53 := v52 == uint32(0)
-	v54 := u[26]
-	v55 := u[27]
-	v56 := u[28]
-	v57 := v56 >> uint32(16)
-	v58 := v56 & uint32(65535)
-	v59 := u[29]
-	v60 := v55 >> uint32(16)
-	v61 := v55 & uint32(65535)
+	v53 := u[26]
+	v54 := u[27]
+	v55 := v54 >> uint32(16)
+	v56 := v54 & uint32(65535)
+	v57 := u[28]
+	v58 := v53 >> uint32(16)
+	v59 := v53 & uint32(65535)
+	v60 := u[29]
+	v61 := Divide(float32(1), float32(int32(v60)))
 	v62 := u[30]
 	v63 := v62 - uint32(1)
 	v64 := u[31]
-	v65 := v64 == uint32(0)
-	v66 := u[32]
-	v67 := u[33]
-	v68 := u[34]
-	v69 := v68 >> uint32(16)
-	v70 := v68 & uint32(65535)
-	v71 := u[35]
-	v72 := v67 >> uint32(16)
-	v73 := v67 & uint32(65535)
+	v65 := u[32]
+	v66 := u[33]
+	v67 := v66 >> uint32(16)
+	v68 := v66 & uint32(65535)
+	v69 := u[34]
+	v70 := v65 >> uint32(16)
+	v71 := v65 & uint32(65535)
+	v72 := u[35]
+	v73 := Divide(float32(1), float32(int32(v72)))
 	v74 := v51 - uint32(1)
 	v75 := uint32(max(int32(((v51 * v62) - uint32(1))), int32(0)))
 	v76 := u[36]
 	v77 := u[37]
-	v78 := v77 == uint32(0)
-	v79 := u[38]
-	v80 := u[39]
-	v81 := u[40]
-	v82 := v81 >> uint32(16)
-	v83 := v81 & uint32(65535)
-	v84 := u[41]
-	v85 := v80 >> uint32(16)
-	v86 := v80 & uint32(65535)
+	v78 := u[38]
+	v79 := u[39]
+	v80 := v79 >> uint32(16)
+	v81 := v79 & uint32(65535)
+	v82 := u[40]
+	v83 := v78 >> uint32(16)
+	v84 := v78 & uint32(65535)
+	v85 := u[41]
+	v86 := Divide(float32(1), float32(int32(v85)))
 	v87 := u[42]
 	v88 := v87 - uint32(1)
 	v89 := u[43]
-	v90 := v89 == uint32(0)
-	v91 := u[44]
-	v92 := u[45]
-	v93 := u[46]
-	v94 := v93 >> uint32(16)
-	v95 := v93 & uint32(65535)
-	v96 := u[47]
-	v97 := v92 >> uint32(16)
-	v98 := v92 & uint32(65535)
+	v90 := u[44]
+	v91 := u[45]
+	v92 := v91 >> uint32(16)
+	v93 := v91 & uint32(65535)
+	v94 := u[46]
+	v95 := v90 >> uint32(16)
+	v96 := v90 & uint32(65535)
+	v97 := u[47]
+	v98 := Divide(float32(1), float32(int32(v97)))
 	v99 := v76 - uint32(1)
 	v100 := uint32(max(int32(((v76 * v87) - uint32(1))), int32(0)))
 	v101 := u[48]
 	v102 := u[49]
-	v103 := v102 == uint32(0)
-	v104 := u[50]
-	v105 := u[51]
-	v106 := u[52]
-	v107 := v106 >> uint32(16)
-	v108 := v106 & uint32(65535)
-	v109 := u[53]
-	v110 := v105 >> uint32(16)
-	v111 := v105 & uint32(65535)
+	v103 := u[50]
+	v104 := u[51]
+	v105 := v104 >> uint32(16)
+	v106 := v104 & uint32(65535)
+	v107 := u[52]
+	v108 := v103 >> uint32(16)
+	v109 := v103 & uint32(65535)
+	v110 := u[53]
+	v111 := Divide(float32(1), float32(int32(v110)))
 	v112 := u[54]
 	v113 := v112 - uint32(1)
 	v114 := u[55]
-	v115 := v114 == uint32(0)
-	v116 := u[56]
-	v117 := u[57]
-	v118 := u[58]
-	v119 := v118 >> uint32(16)
-	v120 := v118 & uint32(65535)
-	v121 := u[59]
-	v122 := v117 >> uint32(16)
-	v123 := v117 & uint32(65535)
+	v115 := u[56]
+	v116 := u[57]
+	v117 := v116 >> uint32(16)
+	v118 := v116 & uint32(65535)
+	v119 := u[58]
+	v120 := v115 >> uint32(16)
+	v121 := v115 & uint32(65535)
+	v122 := u[59]
+	v123 := Divide(float32(1), float32(int32(v122)))
 	v124 := v101 - uint32(1)
 	v125 := uint32(max(int32(((v101 * v112) - uint32(1))), int32(0)))
-	return []uint32{v1, Mask(v3), v4, v5, v7, v8, v9, v10, v11, v12, v13, Mask(v15), v16, v17, v19, v20, v21, v22, v23, v24, v25, v26, Mask(v28), v29, v30, v32, v33, v34, v35, v36, v37, v38, Mask(v40), v41, v42, v44, v45, v46, v47, v48, v49, v50, v51, Mask(v53), v54, v55, v57, v58, v59, v60, v61, v62, v63, Mask(v65), v66, v67, v69, v70, v71, v72, v73, v74, v75, v76, Mask(v78), v79, v80, v82, v83, v84, v85, v86, v87, v88, Mask(v90), v91, v92, v94, v95, v96, v97, v98, v99, v100, v101, Mask(v103), v104, v105, v107, v108, v109, v110, v111, v112, v113, Mask(v115), v116, v117, v119, v120, v121, v122, v123, v124, v125}
+	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, v25, v26, v27, v28, v30, v31, v32, v33, v34, v35, Bits(v36), v38, v39, v40, v42, v43, v44, v45, v46, v47, Bits(v48), v49, v50, v51, v52, v53, v55, v56, v57, v58, v59, v60, Bits(v61), v63, v64, v65, v67, v68, v69, v70, v71, v72, Bits(v73), v74, v75, v76, v77, v78, v80, v81, v82, v83, v84, v85, Bits(v86), v88, v89, v90, v92, v93, v94, v95, v96, v97, Bits(v98), v99, v100, v101, v102, v103, v105, v106, v107, v108, v109, v110, Bits(v111), v113, v114, v115, v117, v118, v119, v120, v121, v122, Bits(v123), v124, v125}
 }
 
 func keepOffBarriers_portable(c *contract.Call) {
@@ -3963,240 +3743,119 @@ func keepOffBarriers_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 bool
-		var v2 bool
-		var v3 uint32
-		var v4 uint32
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 uint32
-		var v10 bool
-		var v11 bool
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 bool
-		var v16 bool
-		var v17 uint32
-		var v18 uint32
-		var v19 uint32
-		var v20 bool
-		var v21 bool
-		var v22 uint32
-		var v23 uint32
-		var v24 uint32
-		var v25 bool
-		var v26 bool
-		var v27 uint32
-		var v28 uint32
-		var v29 uint32
-		var v30 bool
-		var v31 bool
-		var v32 uint32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 bool
-		var v37 uint32
-		var v38 uint32
-		var v39 uint32
-		var v40 bool
-		var v41 bool
-		var v42 uint32
-		var v43 uint32
-		var v44 uint32
-		var v45 bool
-		var v46 bool
-		var v47 uint32
-		var v48 uint32
-		var v49 bool
-		v50 := b0[index]
-		v51 := v50 ^ uint32(2147483648)
-		v52 := v51 >> uint32(16)
-		v53 := v51 & uint32(65535)
-		v54 := (v53 * u[4]) + ((v53 * u[5]) >> uint32(16))
-		v55 := ((v52 * u[4]) + (v54 >> uint32(16))) + (((v52 * u[5]) + (v54 & uint32(65535))) >> uint32(16))
-		v56 := (v51 * u[3]) + v55
-		v57 := (v53 * u[7]) + ((v53 * u[8]) >> uint32(16))
-		v58 := ((v52 * u[7]) + (v57 >> uint32(16))) + (((v52 * u[8]) + (v57 & uint32(65535))) >> uint32(16))
-		v59 := u[6] + Pick((v56 < v55), (v58+uint32(1)), v58)
-		v60 := Pick(((u[2] + v56) < u[2]), (v59 + uint32(1)), v59)
-		if !(u[1] != 0) {
-			v1 = int32(v60) < int32(u[9])
-			v2 = int32(v60) < int32(0)
-			v61 := v1 && !v2
-			if !v61 {
-				v3 = Pick(((!v2) && !v1), (v60 - u[9]), (u[9] + v60))
-			}
-			v4 = Pick(v61, v60, v3)
+		v2 := b0[index]
+		v3 := v2 ^ uint32(2147483648)
+		v4 := v3 >> uint32(16)
+		v5 := v3 & uint32(65535)
+		v6 := (v5 * u[3]) + ((v5 * u[4]) >> uint32(16))
+		v7 := ((v4 * u[3]) + (v6 >> uint32(16))) + (((v4 * u[4]) + (v6 & uint32(65535))) >> uint32(16))
+		v8 := (v3 * u[2]) + v7
+		v9 := (v5 * u[6]) + ((v5 * u[7]) >> uint32(16))
+		v10 := ((v4 * u[6]) + (v9 >> uint32(16))) + (((v4 * u[7]) + (v9 & uint32(65535))) >> uint32(16))
+		v11 := u[5] + Pick((v8 < v7), (v10+uint32(1)), v10)
+		v12 := Pick(((u[1] + v8) < u[1]), (v11 + uint32(1)), v11)
+		v13 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v12)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v14 := v12 - (u[8] * v13)
+		v15 := b1[index]
+		v16 := v15 ^ uint32(2147483648)
+		v17 := v16 >> uint32(16)
+		v18 := v16 & uint32(65535)
+		v19 := (v18 * u[13]) + ((v18 * u[14]) >> uint32(16))
+		v20 := ((v17 * u[13]) + (v19 >> uint32(16))) + (((v17 * u[14]) + (v19 & uint32(65535))) >> uint32(16))
+		v21 := (v16 * u[12]) + v20
+		v22 := (v18 * u[16]) + ((v18 * u[17]) >> uint32(16))
+		v23 := ((v17 * u[16]) + (v22 >> uint32(16))) + (((v17 * u[17]) + (v22 & uint32(65535))) >> uint32(16))
+		v24 := u[15] + Pick((v21 < v20), (v23+uint32(1)), v23)
+		v25 := Pick(((u[11] + v21) < u[11]), (v24 + uint32(1)), v24)
+		v26 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v25)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v27 := v25 - (u[18] * v26)
+		v28 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v14, (u[8]+v14)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v27, (u[18]+v27)))))), int32(0)))
+		v29 := b2[min(u[21], v28)]
+		v30 := Float(v29) == float32(0)
+		if v30 {
+			v31 := (v5 * u[25]) + ((v5 * u[26]) >> uint32(16))
+			v32 := ((v4 * u[25]) + (v31 >> uint32(16))) + (((v4 * u[26]) + (v31 & uint32(65535))) >> uint32(16))
+			v33 := (v3 * u[24]) + v32
+			v34 := (v5 * u[28]) + ((v5 * u[29]) >> uint32(16))
+			v35 := ((v4 * u[28]) + (v34 >> uint32(16))) + (((v4 * u[29]) + (v34 & uint32(65535))) >> uint32(16))
+			v36 := u[27] + Pick((v33 < v32), (v35+uint32(1)), v35)
+			v37 := Pick(((u[23] + v33) < u[23]), (v36 + uint32(1)), v36)
+			v38 := Bits(Flush(Multiply(Float(u[31]), float32(int32(v37)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v39 := v37 - (u[30] * v38)
+			v40 := (v18 * u[35]) + ((v18 * u[36]) >> uint32(16))
+			v41 := ((v17 * u[35]) + (v40 >> uint32(16))) + (((v17 * u[36]) + (v40 & uint32(65535))) >> uint32(16))
+			v42 := (v16 * u[34]) + v41
+			v43 := (v18 * u[38]) + ((v18 * u[39]) >> uint32(16))
+			v44 := ((v17 * u[38]) + (v43 >> uint32(16))) + (((v17 * u[39]) + (v43 & uint32(65535))) >> uint32(16))
+			v45 := u[37] + Pick((v42 < v41), (v44+uint32(1)), v44)
+			v46 := Pick(((u[33] + v42) < u[33]), (v45 + uint32(1)), v45)
+			v47 := Bits(Flush(Multiply(Float(u[41]), float32(int32(v46)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v48 := v46 - (u[40] * v47)
+			v49 := (u[22] * uint32(max(int32(uint32(min(int32(u[32]), int32(min(v39, (u[30]+v39)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[42]), int32(min(v48, (u[40]+v48)))))), int32(0)))
+			v50 := b3[min(u[43], v49)]
+			v51 := (v5 * u[47]) + ((v5 * u[48]) >> uint32(16))
+			v52 := ((v4 * u[47]) + (v51 >> uint32(16))) + (((v4 * u[48]) + (v51 & uint32(65535))) >> uint32(16))
+			v53 := (v3 * u[46]) + v52
+			v54 := (v5 * u[50]) + ((v5 * u[51]) >> uint32(16))
+			v55 := ((v4 * u[50]) + (v54 >> uint32(16))) + (((v4 * u[51]) + (v54 & uint32(65535))) >> uint32(16))
+			v56 := u[49] + Pick((v53 < v52), (v55+uint32(1)), v55)
+			v57 := Pick(((u[45] + v53) < u[45]), (v56 + uint32(1)), v56)
+			v58 := Bits(Flush(Multiply(Float(u[53]), float32(int32(v57)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v59 := v57 - (u[52] * v58)
+			v60 := (v18 * u[57]) + ((v18 * u[58]) >> uint32(16))
+			v61 := ((v17 * u[57]) + (v60 >> uint32(16))) + (((v17 * u[58]) + (v60 & uint32(65535))) >> uint32(16))
+			v62 := (v16 * u[56]) + v61
+			v63 := (v18 * u[60]) + ((v18 * u[61]) >> uint32(16))
+			v64 := ((v17 * u[60]) + (v63 >> uint32(16))) + (((v17 * u[61]) + (v63 & uint32(65535))) >> uint32(16))
+			v65 := u[59] + Pick((v62 < v61), (v64+uint32(1)), v64)
+			v66 := Pick(((u[55] + v62) < u[55]), (v65 + uint32(1)), v65)
+			v67 := Bits(Flush(Multiply(Float(u[63]), float32(int32(v66)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v68 := v66 - (u[62] * v67)
+			v69 := (u[44] * uint32(max(int32(uint32(min(int32(u[54]), int32(min(v59, (u[52]+v59)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[64]), int32(min(v68, (u[62]+v68)))))), int32(0)))
+			v70 := b4[min(u[65], v69)]
+			v71 := (v5 * u[69]) + ((v5 * u[70]) >> uint32(16))
+			v72 := ((v4 * u[69]) + (v71 >> uint32(16))) + (((v4 * u[70]) + (v71 & uint32(65535))) >> uint32(16))
+			v73 := (v3 * u[68]) + v72
+			v74 := (v5 * u[72]) + ((v5 * u[73]) >> uint32(16))
+			v75 := ((v4 * u[72]) + (v74 >> uint32(16))) + (((v4 * u[73]) + (v74 & uint32(65535))) >> uint32(16))
+			v76 := u[71] + Pick((v73 < v72), (v75+uint32(1)), v75)
+			v77 := Pick(((u[67] + v73) < u[67]), (v76 + uint32(1)), v76)
+			v78 := Bits(Flush(Multiply(Float(u[75]), float32(int32(v77)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v79 := v77 - (u[74] * v78)
+			v80 := (v18 * u[79]) + ((v18 * u[80]) >> uint32(16))
+			v81 := ((v17 * u[79]) + (v80 >> uint32(16))) + (((v17 * u[80]) + (v80 & uint32(65535))) >> uint32(16))
+			v82 := (v16 * u[78]) + v81
+			v83 := (v18 * u[82]) + ((v18 * u[83]) >> uint32(16))
+			v84 := ((v17 * u[82]) + (v83 >> uint32(16))) + (((v17 * u[83]) + (v83 & uint32(65535))) >> uint32(16))
+			v85 := u[81] + Pick((v82 < v81), (v84+uint32(1)), v84)
+			v86 := Pick(((u[77] + v82) < u[77]), (v85 + uint32(1)), v85)
+			v87 := Bits(Flush(Multiply(Float(u[85]), float32(int32(v86)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v88 := v86 - (u[84] * v87)
+			v89 := (u[66] * uint32(max(int32(uint32(min(int32(u[76]), int32(min(v79, (u[74]+v79)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[86]), int32(min(v88, (u[84]+v88)))))), int32(0)))
+			v90 := b5[min(u[87], v89)]
+			v91 := (v5 * u[91]) + ((v5 * u[92]) >> uint32(16))
+			v92 := ((v4 * u[91]) + (v91 >> uint32(16))) + (((v4 * u[92]) + (v91 & uint32(65535))) >> uint32(16))
+			v93 := (v3 * u[90]) + v92
+			v94 := (v5 * u[94]) + ((v5 * u[95]) >> uint32(16))
+			v95 := ((v4 * u[94]) + (v94 >> uint32(16))) + (((v4 * u[95]) + (v94 & uint32(65535))) >> uint32(16))
+			v96 := u[93] + Pick((v93 < v92), (v95+uint32(1)), v95)
+			v97 := Pick(((u[89] + v93) < u[89]), (v96 + uint32(1)), v96)
+			v98 := Bits(Flush(Multiply(Float(u[97]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v99 := v97 - (u[96] * v98)
+			v100 := (v18 * u[101]) + ((v18 * u[102]) >> uint32(16))
+			v101 := ((v17 * u[101]) + (v100 >> uint32(16))) + (((v17 * u[102]) + (v100 & uint32(65535))) >> uint32(16))
+			v102 := (v16 * u[100]) + v101
+			v103 := (v18 * u[104]) + ((v18 * u[105]) >> uint32(16))
+			v104 := ((v17 * u[104]) + (v103 >> uint32(16))) + (((v17 * u[105]) + (v103 & uint32(65535))) >> uint32(16))
+			v105 := u[103] + Pick((v102 < v101), (v104+uint32(1)), v104)
+			v106 := Pick(((u[99] + v102) < u[99]), (v105 + uint32(1)), v105)
+			v107 := Bits(Flush(Multiply(Float(u[107]), float32(int32(v106)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v108 := v106 - (u[106] * v107)
+			v109 := (u[88] * uint32(max(int32(uint32(min(int32(u[98]), int32(min(v99, (u[96]+v99)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[108]), int32(min(v108, (u[106]+v108)))))), int32(0)))
+			v110 := b6[min(u[109], v109)]
+			v1 = Lesser(Lesser(Lesser(Float(v50), Float(v70)), Float(v90)), Float(v110)) == float32(-3.4028235e+38)
 		}
-		v62 := b1[index]
-		v63 := v62 ^ uint32(2147483648)
-		v64 := v63 >> uint32(16)
-		v65 := v63 & uint32(65535)
-		v66 := (v65 * u[14]) + ((v65 * u[15]) >> uint32(16))
-		v67 := ((v64 * u[14]) + (v66 >> uint32(16))) + (((v64 * u[15]) + (v66 & uint32(65535))) >> uint32(16))
-		v68 := (v63 * u[13]) + v67
-		v69 := (v65 * u[17]) + ((v65 * u[18]) >> uint32(16))
-		v70 := ((v64 * u[17]) + (v69 >> uint32(16))) + (((v64 * u[18]) + (v69 & uint32(65535))) >> uint32(16))
-		v71 := u[16] + Pick((v68 < v67), (v70+uint32(1)), v70)
-		v72 := Pick(((u[12] + v68) < u[12]), (v71 + uint32(1)), v71)
-		if !(u[11] != 0) {
-			v5 = int32(v72) < int32(u[0])
-			v6 = int32(v72) < int32(0)
-			v73 := v5 && !v6
-			if !v73 {
-				v7 = Pick(((!v6) && !v5), (v72 - u[0]), (u[0] + v72))
-			}
-			v8 = Pick(v73, v72, v7)
-		}
-		v74 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v60, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v72, v8))))), int32(0)))
-		v75 := b2[min(u[20], v74)]
-		v76 := Float(v75) == float32(0)
-		if v76 {
-			v77 := (v53 * u[25]) + ((v53 * u[26]) >> uint32(16))
-			v78 := ((v52 * u[25]) + (v77 >> uint32(16))) + (((v52 * u[26]) + (v77 & uint32(65535))) >> uint32(16))
-			v79 := (v51 * u[24]) + v78
-			v80 := (v53 * u[28]) + ((v53 * u[29]) >> uint32(16))
-			v81 := ((v52 * u[28]) + (v80 >> uint32(16))) + (((v52 * u[29]) + (v80 & uint32(65535))) >> uint32(16))
-			v82 := u[27] + Pick((v79 < v78), (v81+uint32(1)), v81)
-			v9 = Pick(((u[23] + v79) < u[23]), (v82 + uint32(1)), v82)
-			if !(u[22] != 0) {
-				v10 = int32(v9) < int32(u[30])
-				v11 = int32(v9) < int32(0)
-				v83 := v10 && !v11
-				if !v83 {
-					v12 = Pick(((!v11) && !v10), (v9 - u[30]), (u[30] + v9))
-				}
-				v13 = Pick(v83, v9, v12)
-			}
-			v84 := (v65 * u[35]) + ((v65 * u[36]) >> uint32(16))
-			v85 := ((v64 * u[35]) + (v84 >> uint32(16))) + (((v64 * u[36]) + (v84 & uint32(65535))) >> uint32(16))
-			v86 := (v63 * u[34]) + v85
-			v87 := (v65 * u[38]) + ((v65 * u[39]) >> uint32(16))
-			v88 := ((v64 * u[38]) + (v87 >> uint32(16))) + (((v64 * u[39]) + (v87 & uint32(65535))) >> uint32(16))
-			v89 := u[37] + Pick((v86 < v85), (v88+uint32(1)), v88)
-			v14 = Pick(((u[33] + v86) < u[33]), (v89 + uint32(1)), v89)
-			if !(u[32] != 0) {
-				v15 = int32(v14) < int32(u[21])
-				v16 = int32(v14) < int32(0)
-				v90 := v15 && !v16
-				if !v90 {
-					v17 = Pick(((!v16) && !v15), (v14 - u[21]), (u[21] + v14))
-				}
-				v18 = Pick(v90, v14, v17)
-			}
-			v91 := (u[21] * uint32(max(int32(uint32(min(int32(u[31]), int32(Pick((u[22] != 0), v9, v13))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[40]), int32(Pick((u[32] != 0), v14, v18))))), int32(0)))
-			v92 := b3[min(u[41], v91)]
-			v93 := (v53 * u[46]) + ((v53 * u[47]) >> uint32(16))
-			v94 := ((v52 * u[46]) + (v93 >> uint32(16))) + (((v52 * u[47]) + (v93 & uint32(65535))) >> uint32(16))
-			v95 := (v51 * u[45]) + v94
-			v96 := (v53 * u[49]) + ((v53 * u[50]) >> uint32(16))
-			v97 := ((v52 * u[49]) + (v96 >> uint32(16))) + (((v52 * u[50]) + (v96 & uint32(65535))) >> uint32(16))
-			v98 := u[48] + Pick((v95 < v94), (v97+uint32(1)), v97)
-			v19 = Pick(((u[44] + v95) < u[44]), (v98 + uint32(1)), v98)
-			if !(u[43] != 0) {
-				v20 = int32(v19) < int32(u[51])
-				v21 = int32(v19) < int32(0)
-				v99 := v20 && !v21
-				if !v99 {
-					v22 = Pick(((!v21) && !v20), (v19 - u[51]), (u[51] + v19))
-				}
-				v23 = Pick(v99, v19, v22)
-			}
-			v100 := u[42] * uint32(max(int32(uint32(min(int32(u[52]), int32(Pick((u[43] != 0), v19, v23))))), int32(0)))
-			v101 := (v65 * u[56]) + ((v65 * u[57]) >> uint32(16))
-			v102 := ((v64 * u[56]) + (v101 >> uint32(16))) + (((v64 * u[57]) + (v101 & uint32(65535))) >> uint32(16))
-			v103 := (v63 * u[55]) + v102
-			v104 := (v65 * u[59]) + ((v65 * u[60]) >> uint32(16))
-			v105 := ((v64 * u[59]) + (v104 >> uint32(16))) + (((v64 * u[60]) + (v104 & uint32(65535))) >> uint32(16))
-			v106 := u[58] + Pick((v103 < v102), (v105+uint32(1)), v105)
-			v24 = Pick(((u[54] + v103) < u[54]), (v106 + uint32(1)), v106)
-			if !(u[53] != 0) {
-				v25 = int32(v24) < int32(u[42])
-				v26 = int32(v24) < int32(0)
-				v107 := v25 && !v26
-				if !v107 {
-					v27 = Pick(((!v26) && !v25), (v24 - u[42]), (u[42] + v24))
-				}
-				v28 = Pick(v107, v24, v27)
-			}
-			v108 := min(u[62], (v100 + uint32(max(int32(uint32(min(int32(u[61]), int32(Pick((u[53] != 0), v24, v28))))), int32(0)))))
-			v109 := b4[v108]
-			v110 := (v53 * u[67]) + ((v53 * u[68]) >> uint32(16))
-			v111 := ((v52 * u[67]) + (v110 >> uint32(16))) + (((v52 * u[68]) + (v110 & uint32(65535))) >> uint32(16))
-			v112 := (v51 * u[66]) + v111
-			v113 := (v53 * u[70]) + ((v53 * u[71]) >> uint32(16))
-			v114 := ((v52 * u[70]) + (v113 >> uint32(16))) + (((v52 * u[71]) + (v113 & uint32(65535))) >> uint32(16))
-			v115 := u[69] + Pick((v112 < v111), (v114+uint32(1)), v114)
-			v29 = Pick(((u[65] + v112) < u[65]), (v115 + uint32(1)), v115)
-			if !(u[64] != 0) {
-				v30 = int32(v29) < int32(u[72])
-				v31 = int32(v29) < int32(0)
-				v116 := v30 && !v31
-				if !v116 {
-					v32 = Pick(((!v31) && !v30), (v29 - u[72]), (u[72] + v29))
-				}
-				v33 = Pick(v116, v29, v32)
-			}
-			v117 := u[63] * uint32(max(int32(uint32(min(int32(u[73]), int32(Pick((u[64] != 0), v29, v33))))), int32(0)))
-			v118 := (v65 * u[77]) + ((v65 * u[78]) >> uint32(16))
-			v119 := ((v64 * u[77]) + (v118 >> uint32(16))) + (((v64 * u[78]) + (v118 & uint32(65535))) >> uint32(16))
-			v120 := (v63 * u[76]) + v119
-			v121 := (v65 * u[80]) + ((v65 * u[81]) >> uint32(16))
-			v122 := ((v64 * u[80]) + (v121 >> uint32(16))) + (((v64 * u[81]) + (v121 & uint32(65535))) >> uint32(16))
-			v123 := u[79] + Pick((v120 < v119), (v122+uint32(1)), v122)
-			v34 = Pick(((u[75] + v120) < u[75]), (v123 + uint32(1)), v123)
-			if !(u[74] != 0) {
-				v35 = int32(v34) < int32(u[63])
-				v36 = int32(v34) < int32(0)
-				v124 := v35 && !v36
-				if !v124 {
-					v37 = Pick(((!v36) && !v35), (v34 - u[63]), (u[63] + v34))
-				}
-				v38 = Pick(v124, v34, v37)
-			}
-			v125 := min(u[83], (v117 + uint32(max(int32(uint32(min(int32(u[82]), int32(Pick((u[74] != 0), v34, v38))))), int32(0)))))
-			v126 := b5[v125]
-			v127 := (v53 * u[88]) + ((v53 * u[89]) >> uint32(16))
-			v128 := ((v52 * u[88]) + (v127 >> uint32(16))) + (((v52 * u[89]) + (v127 & uint32(65535))) >> uint32(16))
-			v129 := (v51 * u[87]) + v128
-			v130 := (v53 * u[91]) + ((v53 * u[92]) >> uint32(16))
-			v131 := ((v52 * u[91]) + (v130 >> uint32(16))) + (((v52 * u[92]) + (v130 & uint32(65535))) >> uint32(16))
-			v132 := u[90] + Pick((v129 < v128), (v131+uint32(1)), v131)
-			v39 = Pick(((u[86] + v129) < u[86]), (v132 + uint32(1)), v132)
-			if !(u[85] != 0) {
-				v40 = int32(v39) < int32(u[93])
-				v41 = int32(v39) < int32(0)
-				v133 := v40 && !v41
-				if !v133 {
-					v42 = Pick(((!v41) && !v40), (v39 - u[93]), (u[93] + v39))
-				}
-				v43 = Pick(v133, v39, v42)
-			}
-			v134 := u[84] * uint32(max(int32(uint32(min(int32(u[94]), int32(Pick((u[85] != 0), v39, v43))))), int32(0)))
-			v135 := (v65 * u[98]) + ((v65 * u[99]) >> uint32(16))
-			v136 := ((v64 * u[98]) + (v135 >> uint32(16))) + (((v64 * u[99]) + (v135 & uint32(65535))) >> uint32(16))
-			v137 := (v63 * u[97]) + v136
-			v138 := (v65 * u[101]) + ((v65 * u[102]) >> uint32(16))
-			v139 := ((v64 * u[101]) + (v138 >> uint32(16))) + (((v64 * u[102]) + (v138 & uint32(65535))) >> uint32(16))
-			v140 := u[100] + Pick((v137 < v136), (v139+uint32(1)), v139)
-			v44 = Pick(((u[96] + v137) < u[96]), (v140 + uint32(1)), v140)
-			if !(u[95] != 0) {
-				v45 = int32(v44) < int32(u[84])
-				v46 = int32(v44) < int32(0)
-				v141 := v45 && !v46
-				if !v141 {
-					v47 = Pick(((!v46) && !v45), (v44 - u[84]), (u[84] + v44))
-				}
-				v48 = Pick(v141, v44, v47)
-			}
-			v142 := v134 + uint32(max(int32(uint32(min(int32(u[103]), int32(Pick((u[95] != 0), v44, v48))))), int32(0)))
-			v143 := b6[min(u[104], v142)]
-			v49 = Lesser(Lesser(Lesser(Float(v92), Float(v109)), Float(v126)), Float(v143)) == float32(-3.4028235e+38)
-		}
-		b7[index] = Pick(((!v76) || v49), uint32(1), uint32(0))
+		b7[index] = Pick(((!v30) || v1), uint32(1), uint32(0))
 	}
 }
 
@@ -8361,45 +8020,53 @@ func lightGround_share(u []uint32) []uint32 {
 	v2 := Float(v1)
 	v3 := u[1]
 	v4 := u[2]
-	v5 := v4 == uint32(0)
-	v6 := u[3]
-	v7 := u[4]
-	v8 := u[5]
-	v9 := u[6]
-	v10 := u[7]
-	v11 := Flush(Multiply(float32(int32((v10>>uint32(16)))), float32(65536)) + float32(int32((v10 & uint32(65535)))))
-	v12 := Divide(float32(0.99999905), Flush(v11))
+	v5 := u[3]
+	v6 := u[4]
+	v7 := Flush(Multiply(float32(int32((v6>>uint32(16)))), float32(65536)) + float32(int32((v6 & uint32(65535)))))
+	v8 := Divide(float32(0.99999905), Flush(v7))
+	v9 := u[5]
+	v10 := Divide(float32(1), float32(int32(v9)))
+	v11 := u[6]
+	v12 := u[7]
 	v13 := u[8]
 	v14 := u[9]
-	v15 := v9 >> uint32(16)
-	v16 := v9 & uint32(65535)
-	v17 := u[10]
-	v18 := v17 >> uint32(16)
-	v19 := v17 & uint32(65535)
-	v20 := u[11]
-	v21 := v7 >> uint32(16)
-	v22 := v7 & uint32(65535)
-	v23 := u[12]
-	v24 := v23 - uint32(1)
-	v25 := u[13]
-	v26 := v25 == uint32(0)
-	v27 := u[14]
-	v28 := u[15]
+	v15 := u[10]
+	v16 := u[11]
+	v17 := v14 >> uint32(16)
+	v18 := v14 & uint32(65535)
+	v19 := u[12]
+	v20 := v19 >> uint32(16)
+	v21 := v19 & uint32(65535)
+	v22 := u[13]
+	v23 := v5 >> uint32(16)
+	v24 := v5 & uint32(65535)
+	v25 := u[14]
+	v26 := Divide(float32(1), float32(int32(v25)))
+	v27 := u[15]
+	v28 := v27 - uint32(1)
 	v29 := u[16]
 	v30 := u[17]
 	v31 := u[18]
-	v32 := u[19]
-	v33 := v30 >> uint32(16)
-	v34 := v30 & uint32(65535)
-	v35 := u[20]
-	v36 := v35 >> uint32(16)
-	v37 := v35 & uint32(65535)
-	v38 := u[21]
-	v39 := v28 >> uint32(16)
-	v40 := v28 & uint32(65535)
-	v41 := v3 - uint32(1)
-	v42 := uint32(max(int32(((v3 * v23) - uint32(1))), int32(0)))
-	return []uint32{Bits(v2), v3, Mask(v5), v6, v7, v8, v9, v10, Bits(v12), v13, v14, v15, v16, v18, v19, v20, v21, v22, v23, v24, Mask(v26), v27, v28, v29, v30, v31, v32, v33, v34, v36, v37, v38, v39, v40, v41, v42}
+	v32 := Divide(float32(1), float32(int32(v31)))
+	v33 := u[19]
+	v34 := u[20]
+	v35 := u[21]
+	v36 := u[22]
+	v37 := u[23]
+	v38 := u[24]
+	v39 := v36 >> uint32(16)
+	v40 := v36 & uint32(65535)
+	v41 := u[25]
+	v42 := v41 >> uint32(16)
+	v43 := v41 & uint32(65535)
+	v44 := u[26]
+	v45 := v30 >> uint32(16)
+	v46 := v30 & uint32(65535)
+	v47 := u[27]
+	v48 := Divide(float32(1), float32(int32(v47)))
+	v49 := v3 - uint32(1)
+	v50 := uint32(max(int32(((v3 * v27) - uint32(1))), int32(0)))
+	return []uint32{Bits(v2), v3, v4, v5, v6, Bits(v8), v9, Bits(v10), v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25, Bits(v26), v28, v29, v30, v31, Bits(v32), v33, v34, v35, v36, v37, v38, v39, v40, v42, v43, v44, v45, v46, v47, Bits(v48), v49, v50}
 }
 
 func lightGround_portable(c *contract.Call) {
@@ -8423,130 +8090,130 @@ func lightGround_portable(c *contract.Call) {
 		var v12 uint32
 		var v13 uint32
 		var v14 uint32
-		var v15 bool
-		var v16 bool
-		var v17 uint32
-		var v18 uint32
-		var v19 bool
-		var v20 bool
-		var v21 uint32
-		var v22 uint32
-		v23 := b0[index]
-		v24 := Float(v23)
-		v25 := index
-		v26 := Flush(Multiply(float32(int32((v25>>uint32(16)))), float32(65536)) + float32(int32((v25 & uint32(65535)))))
-		v27 := Multiply(v26, Float(u[8]))
-		v28 := float32(4.2949673e+09) <= v27
-		if !v28 {
-			v1 = float32(2.1474836e+09) <= v27
-			v2 = float32(0) < v27
+		var v15 uint32
+		var v16 uint32
+		v17 := b0[index]
+		v18 := Float(v17)
+		v19 := index
+		v20 := Flush(Multiply(float32(int32((v19>>uint32(16)))), float32(65536)) + float32(int32((v19 & uint32(65535)))))
+		v21 := Multiply(v20, Float(u[5]))
+		v22 := float32(4.2949673e+09) <= v21
+		if !v22 {
+			v1 = float32(2.1474836e+09) <= v21
+			v2 = float32(0) < v21
 		}
-		v29 := (!v28) && !v1
-		v30 := v29 && !v2
-		if !v30 {
-			v3 = v29 && v2
-			if !v28 {
-				v4 = uint32(int32(v27))
+		v23 := (!v22) && !v1
+		v24 := v23 && !v2
+		if !v24 {
+			v3 = v23 && v2
+			if !v22 {
+				v4 = uint32(int32(v21))
 				if !v3 {
-					v5 = uint32(int32(Flush(v27-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v21-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v28), v5, uint32(4294967295))
+				v6 = Pick((v1 && !v22), v5, uint32(4294967295))
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v31 := Pick(v30, uint32(0), v7)
-		v32 := v25 - (u[7] * v31)
-		v33 := Flush(Multiply(float32(int32((v32>>uint32(16)))), float32(65536)) + float32(int32((v32 & uint32(65535)))))
-		v34 := Multiply(Float(u[8]), v33)
-		v35 := float32(4.2949673e+09) <= v34
-		if !v35 {
-			v8 = float32(2.1474836e+09) <= v34
-			v9 = float32(0) < v34
+		v25 := Pick(v24, uint32(0), v7)
+		v26 := v19 - (u[4] * v25)
+		v27 := Flush(Multiply(float32(int32((v26>>uint32(16)))), float32(65536)) + float32(int32((v26 & uint32(65535)))))
+		v28 := Multiply(Float(u[5]), v27)
+		v29 := float32(4.2949673e+09) <= v28
+		if !v29 {
+			v8 = float32(2.1474836e+09) <= v28
+			v9 = float32(0) < v28
 		}
-		v36 := (!v35) && !v8
-		v37 := v36 && !v9
-		if !v37 {
-			v10 = v36 && v9
-			if !v35 {
-				v11 = uint32(int32(v34))
+		v30 := (!v29) && !v8
+		v31 := v30 && !v9
+		if !v31 {
+			v10 = v30 && v9
+			if !v29 {
+				v11 = uint32(int32(v28))
 				if !v10 {
-					v12 = uint32(int32(Flush(v34-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v28-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v35), v12, uint32(4294967295))
+				v13 = Pick((v8 && !v29), v12, uint32(4294967295))
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v38 := Pick(v37, uint32(0), v14)
-		v39 := v32 - (u[7] * v38)
-		v40 := v39 < u[7]
-		v41 := v31 + v38
-		v42 := Pick(v40, v41, (v41 + uint32(1)))
-		v43 := u[6] * v42
-		v44 := v43 < uint32(0)
-		v45 := v42 >> uint32(16)
-		v46 := v42 & uint32(65535)
-		v47 := (u[11] * v46) + ((u[12] * v46) >> uint32(16))
-		v48 := ((u[11] * v45) + (v47 >> uint32(16))) + (((u[12] * v45) + (v47 & uint32(65535))) >> uint32(16))
-		v49 := (u[10] * v42) + Pick(v44, (v48+uint32(1)), v48)
-		v50 := u[9] + Pick(v44, (v49+uint32(1)), v49)
-		v51 := Pick(((u[5]+v43) < u[5]), (v50+uint32(1)), v50) ^ uint32(2147483648)
-		v52 := v51 >> uint32(16)
-		v53 := v51 & uint32(65535)
-		v54 := (u[13] * v53) + ((u[14] * v53) >> uint32(16))
-		v55 := ((u[13] * v52) + (v54 >> uint32(16))) + (((u[14] * v52) + (v54 & uint32(65535))) >> uint32(16))
-		v56 := (u[4] * v51) + v55
-		v57 := (u[16] * v53) + ((u[17] * v53) >> uint32(16))
-		v58 := ((u[16] * v52) + (v57 >> uint32(16))) + (((u[17] * v52) + (v57 & uint32(65535))) >> uint32(16))
-		v59 := u[15] + Pick((v56 < v55), (v58+uint32(1)), v58)
-		v60 := Pick(((u[3] + v56) < u[3]), (v59 + uint32(1)), v59)
-		if !(u[2] != 0) {
-			v15 = int32(v60) < int32(u[18])
-			v16 = int32(v60) < int32(0)
-			v61 := v15 && !v16
-			if !v61 {
-				v17 = Pick(((!v16) && !v15), (v60 - u[18]), (u[18] + v60))
-			}
-			v18 = Pick(v61, v60, v17)
+		v32 := Pick(v31, uint32(0), v14)
+		v33 := v26 - (u[4] * v32)
+		v34 := v33 < u[4]
+		v35 := v25 + v32
+		v36 := Pick(v34, v35, (v35 + uint32(1)))
+		v37 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v36)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v38 := v36 - (u[6] * v37)
+		v39 := min(v38, (u[6] + v38))
+		v40 := int32(v39) < int32(u[8])
+		v41 := int32(u[9]) < int32(v39)
+		v42 := (!v40) && !v41
+		if v42 {
+			v43 := v39 - u[8]
+			v44 := u[11] * v43
+			v45 := v44 < uint32(0)
+			v46 := v43 >> uint32(16)
+			v47 := v43 & uint32(65535)
+			v48 := (u[14] * v47) + ((u[15] * v47) >> uint32(16))
+			v49 := ((u[14] * v46) + (v48 >> uint32(16))) + (((u[15] * v46) + (v48 & uint32(65535))) >> uint32(16))
+			v50 := (u[13] * v43) + Pick(v45, (v49+uint32(1)), v49)
+			v51 := u[12] + Pick(v45, (v50+uint32(1)), v50)
+			v15 = Pick(((u[10] + v44) < u[10]), (v51 + uint32(1)), v51)
 		}
-		v62 := Pick(v40, v39, (v39 - u[7]))
-		v63 := u[24] * v62
-		v64 := v63 < uint32(0)
-		v65 := v62 >> uint32(16)
-		v66 := v62 & uint32(65535)
-		v67 := (u[27] * v66) + ((u[28] * v66) >> uint32(16))
-		v68 := ((u[27] * v65) + (v67 >> uint32(16))) + (((u[28] * v65) + (v67 & uint32(65535))) >> uint32(16))
-		v69 := (u[26] * v62) + Pick(v64, (v68+uint32(1)), v68)
-		v70 := u[25] + Pick(v64, (v69+uint32(1)), v69)
-		v71 := Pick(((u[23]+v63) < u[23]), (v70+uint32(1)), v70) ^ uint32(2147483648)
-		v72 := v71 >> uint32(16)
-		v73 := v71 & uint32(65535)
-		v74 := (u[29] * v73) + ((u[30] * v73) >> uint32(16))
-		v75 := ((u[29] * v72) + (v74 >> uint32(16))) + (((u[30] * v72) + (v74 & uint32(65535))) >> uint32(16))
-		v76 := (u[22] * v71) + v75
-		v77 := (u[32] * v73) + ((u[33] * v73) >> uint32(16))
-		v78 := ((u[32] * v72) + (v77 >> uint32(16))) + (((u[33] * v72) + (v77 & uint32(65535))) >> uint32(16))
-		v79 := u[31] + Pick((v76 < v75), (v78+uint32(1)), v78)
-		v80 := Pick(((u[21] + v76) < u[21]), (v79 + uint32(1)), v79)
-		if !(u[20] != 0) {
-			v19 = int32(v80) < int32(u[1])
-			v20 = int32(v80) < int32(0)
-			v81 := v19 && !v20
-			if !v81 {
-				v21 = Pick(((!v20) && !v19), (v80 - u[1]), (u[1] + v80))
-			}
-			v22 = Pick(v81, v80, v21)
+		v52 := Pick(v42, v15, Pick((v41 && !v40), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
+		v53 := v52 >> uint32(16)
+		v54 := v52 & uint32(65535)
+		v55 := (u[16] * v54) + ((u[17] * v54) >> uint32(16))
+		v56 := ((u[16] * v53) + (v55 >> uint32(16))) + (((u[17] * v53) + (v55 & uint32(65535))) >> uint32(16))
+		v57 := (u[3] * v52) + v56
+		v58 := (u[19] * v54) + ((u[20] * v54) >> uint32(16))
+		v59 := ((u[19] * v53) + (v58 >> uint32(16))) + (((u[20] * v53) + (v58 & uint32(65535))) >> uint32(16))
+		v60 := u[18] + Pick((v57 < v56), (v59+uint32(1)), v59)
+		v61 := Pick(((u[2] + v57) < u[2]), (v60 + uint32(1)), v60)
+		v62 := Bits(Flush(Multiply(Float(u[22]), float32(int32(v61)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v63 := v61 - (u[21] * v62)
+		v64 := Pick(v34, v33, (v33 - u[4]))
+		v65 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v64)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v66 := v64 - (u[26] * v65)
+		v67 := min(v66, (u[26] + v66))
+		v68 := int32(v67) < int32(u[28])
+		v69 := int32(u[29]) < int32(v67)
+		v70 := (!v68) && !v69
+		if v70 {
+			v71 := v67 - u[28]
+			v72 := u[31] * v71
+			v73 := v72 < uint32(0)
+			v74 := v71 >> uint32(16)
+			v75 := v71 & uint32(65535)
+			v76 := (u[34] * v75) + ((u[35] * v75) >> uint32(16))
+			v77 := ((u[34] * v74) + (v76 >> uint32(16))) + (((u[35] * v74) + (v76 & uint32(65535))) >> uint32(16))
+			v78 := (u[33] * v71) + Pick(v73, (v77+uint32(1)), v77)
+			v79 := u[32] + Pick(v73, (v78+uint32(1)), v78)
+			v16 = Pick(((u[30] + v72) < u[30]), (v79 + uint32(1)), v79)
 		}
-		v82 := (u[1] * uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[2] != 0), v60, v18))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[34]), int32(Pick((u[20] != 0), v80, v22))))), int32(0)))
-		v83 := b1[min(u[35], v82)]
-		v84 := Flush(v24 + Multiply(Float(u[0]), Flush(Float(v83)-v24)))
-		b2[index] = Bits(Flush(v84))
-		v85 := (Bits(v84) & uint32(2139095040)) == uint32(2139095040)
-		if v85 {
-			c.Fail(index, (uint32(65536) - Pick(v85, uint32(65535), uint32(0))))
+		v80 := Pick(v70, v16, Pick((v69 && !v68), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
+		v81 := v80 >> uint32(16)
+		v82 := v80 & uint32(65535)
+		v83 := (u[36] * v82) + ((u[37] * v82) >> uint32(16))
+		v84 := ((u[36] * v81) + (v83 >> uint32(16))) + (((u[37] * v81) + (v83 & uint32(65535))) >> uint32(16))
+		v85 := (u[25] * v80) + v84
+		v86 := (u[39] * v82) + ((u[40] * v82) >> uint32(16))
+		v87 := ((u[39] * v81) + (v86 >> uint32(16))) + (((u[40] * v81) + (v86 & uint32(65535))) >> uint32(16))
+		v88 := u[38] + Pick((v85 < v84), (v87+uint32(1)), v87)
+		v89 := Pick(((u[24] + v85) < u[24]), (v88 + uint32(1)), v88)
+		v90 := Bits(Flush(Multiply(Float(u[42]), float32(int32(v89)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v91 := v89 - (u[41] * v90)
+		v92 := (u[1] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v63, (u[21]+v63)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[43]), int32(min(v91, (u[41]+v91)))))), int32(0)))
+		v93 := b1[min(u[44], v92)]
+		v94 := Flush(v18 + Multiply(Float(u[0]), Flush(Float(v93)-v18)))
+		b2[index] = Bits(Flush(v94))
+		v95 := (Bits(v94) & uint32(2139095040)) == uint32(2139095040)
+		if v95 {
+			c.Fail(index, (uint32(65536) - Pick(v95, uint32(65535), uint32(0))))
 		}
 	}
 }
@@ -8555,27 +8222,27 @@ func lightPlants_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := Float(v1)
 	v3 := u[1]
-	v4 := v3 == uint32(0)
-	v5 := u[2]
-	v6 := u[3]
-	v7 := u[4]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[5]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
+	v4 := u[2]
+	v5 := u[3]
+	v6 := v5 >> uint32(16)
+	v7 := v5 & uint32(65535)
+	v8 := u[4]
+	v9 := v4 >> uint32(16)
+	v10 := v4 & uint32(65535)
+	v11 := u[5]
+	v12 := Divide(float32(1), float32(int32(v11)))
 	v13 := u[6]
 	v14 := v13 - uint32(1)
 	v15 := u[7]
-	v16 := v15 == uint32(0)
-	v17 := u[8]
-	v18 := u[9]
-	v19 := u[10]
-	v20 := v19 >> uint32(16)
-	v21 := v19 & uint32(65535)
-	v22 := u[11]
-	v23 := v18 >> uint32(16)
-	v24 := v18 & uint32(65535)
+	v16 := u[8]
+	v17 := u[9]
+	v18 := v17 >> uint32(16)
+	v19 := v17 & uint32(65535)
+	v20 := u[10]
+	v21 := v16 >> uint32(16)
+	v22 := v16 & uint32(65535)
+	v23 := u[11]
+	v24 := Divide(float32(1), float32(int32(v23)))
 	v25 := u[12]
 	v26 := v25 - uint32(1)
 	v27 := uint32(max(int32(((v13 * v25) - uint32(1))), int32(0)))
@@ -8585,7 +8252,7 @@ func lightPlants_share(u []uint32) []uint32 {
 	v31 := uint32(max(int32((v30 - uint32(1))), int32(0)))
 	v32 := u[15]
 	v33 := Float(v32)
-	return []uint32{Bits(v2), Mask(v4), v5, v6, v8, v9, v10, v11, v12, v13, v14, Mask(v16), v17, v18, v20, v21, v22, v23, v24, v25, v26, v27, Bits(v29), v31, v30, Bits(v33)}
+	return []uint32{Bits(v2), v3, v4, v6, v7, v8, v9, v10, v11, Bits(v12), v14, v13, v15, v16, v18, v19, v20, v21, v22, v23, Bits(v24), v26, v27, Bits(v29), v31, v30, Bits(v33)}
 }
 
 func lightPlants_portable(c *contract.Call) {
@@ -8601,134 +8268,88 @@ func lightPlants_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
+		var v1 float32
+		var v2 float32
 		var v3 bool
-		var v4 bool
-		var v5 uint32
-		var v6 uint32
-		var v7 bool
-		var v8 bool
-		var v9 uint32
-		var v10 uint32
-		var v11 uint32
-		var v12 uint32
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 bool
-		var v18 bool
-		var v19 uint32
-		var v20 uint32
-		var v21 float32
-		var v22 float32
-		var v23 bool
-		v24 := b0[index]
-		v25 := Float(v24)
-		v26 := v25 < Float(u[0])
-		v27 := b1[index]
-		v28 := Float(v27)
-		v29 := b2[index]
-		v30 := ((v28 == float32(0)) && !(int32(0) < int32(v29))) || v26
-		if v30 {
-			v31 := b3[index]
-			v32 := v31 ^ uint32(2147483648)
-			v33 := v32 >> uint32(16)
-			v34 := v32 & uint32(65535)
-			v35 := (v34 * u[4]) + ((v34 * u[5]) >> uint32(16))
-			v36 := ((v33 * u[4]) + (v35 >> uint32(16))) + (((v33 * u[5]) + (v35 & uint32(65535))) >> uint32(16))
-			v37 := (v32 * u[3]) + v36
-			v38 := u[2] + v37
-			v39 := Flush(Multiply(float32(int32((v38>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-			v40 := v39 < float32(0)
-			v41 := (v34 * u[7]) + ((v34 * u[8]) >> uint32(16))
-			v42 := ((v33 * u[7]) + (v41 >> uint32(16))) + (((v33 * u[8]) + (v41 & uint32(65535))) >> uint32(16))
-			v43 := u[6] + Pick((v37 < v36), (v42+uint32(1)), v42)
-			v44 := Pick((v38 < u[2]), (v43 + uint32(1)), v43)
-			v1 = Pick(v40, (v44 - uint32(1)), v44)
-			v2 = v1 + uint32(1)
-			if !(u[1] != 0) {
-				v3 = int32(v1) < int32(u[9])
-				v4 = int32(v1) < int32(0)
-				v45 := v3 && !v4
-				if !v45 {
-					v5 = Pick(((!v4) && !v3), (v1 - u[9]), (u[9] + v1))
-				}
-				v6 = Pick(v45, v1, v5)
-				v7 = int32(v2) < int32(u[9])
-				v8 = int32(v2) < int32(0)
-				v46 := v7 && !v8
-				if !v46 {
-					v9 = Pick(((!v8) && !v7), (v2 - u[9]), (u[9] + v2))
-				}
-				v10 = Pick(v46, v2, v9)
-			}
-			v47 := uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v1, v6))))), int32(0)))
-			v48 := b4[index]
-			v49 := v48 ^ uint32(2147483648)
-			v50 := v49 >> uint32(16)
-			v51 := v49 & uint32(65535)
-			v52 := (v51 * u[14]) + ((v51 * u[15]) >> uint32(16))
-			v53 := ((v50 * u[14]) + (v52 >> uint32(16))) + (((v50 * u[15]) + (v52 & uint32(65535))) >> uint32(16))
-			v54 := (v49 * u[13]) + v53
-			v55 := u[12] + v54
-			v56 := Flush(Multiply(float32(int32((v55>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-			v57 := v56 < float32(0)
-			v58 := (v51 * u[17]) + ((v51 * u[18]) >> uint32(16))
-			v59 := ((v50 * u[17]) + (v58 >> uint32(16))) + (((v50 * u[18]) + (v58 & uint32(65535))) >> uint32(16))
-			v60 := u[16] + Pick((v54 < v53), (v59+uint32(1)), v59)
-			v61 := Pick((v55 < u[12]), (v60 + uint32(1)), v60)
-			v11 = Pick(v57, (v61 - uint32(1)), v61)
-			v12 = v11 + uint32(1)
-			if !(u[11] != 0) {
-				v13 = int32(v11) < int32(u[19])
-				v14 = int32(v11) < int32(0)
-				v62 := v13 && !v14
-				if !v62 {
-					v15 = Pick(((!v14) && !v13), (v11 - u[19]), (u[19] + v11))
-				}
-				v16 = Pick(v62, v11, v15)
-				v17 = int32(v12) < int32(u[19])
-				v18 = int32(v12) < int32(0)
-				v63 := v17 && !v18
-				if !v63 {
-					v19 = Pick(((!v18) && !v17), (v12 - u[19]), (u[19] + v12))
-				}
-				v20 = Pick(v63, v12, v19)
-			}
-			v64 := u[9] * uint32(max(int32(uint32(min(int32(u[20]), int32(Pick((u[11] != 0), v11, v16))))), int32(0)))
-			v65 := b5[min(u[21], (v47+v64))]
-			v66 := Float(v65)
-			v67 := Pick(v40, Flush(v39+float32(1)), v39)
-			v68 := uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v2, v10))))), int32(0)))
-			v69 := b5[min(u[21], (v64+v68))]
-			v70 := Flush(v66 + Multiply(v67, Flush(Float(v69)-v66)))
-			v71 := u[9] * uint32(max(int32(uint32(min(int32(u[20]), int32(Pick((u[11] != 0), v12, v20))))), int32(0)))
-			v72 := b5[min(u[21], (v47+v71))]
-			v73 := Float(v72)
-			v74 := b5[min(u[21], (v68+v71))]
-			v75 := Multiply(Pick(v57, Flush(v56+float32(1)), v56), Flush(Flush(v73+Multiply(v67, Flush(Float(v74)-v73)))-v70))
-			v21 = Flush(v70 + v75)
+		v4 := b0[index]
+		v5 := Float(v4)
+		v6 := v5 < Float(u[0])
+		v7 := b1[index]
+		v8 := Float(v7)
+		v9 := b2[index]
+		v10 := ((v8 == float32(0)) && !(int32(0) < int32(v9))) || v6
+		if v10 {
+			v11 := b3[index]
+			v12 := v11 ^ uint32(2147483648)
+			v13 := v12 >> uint32(16)
+			v14 := v12 & uint32(65535)
+			v15 := (v14 * u[3]) + ((v14 * u[4]) >> uint32(16))
+			v16 := ((v13 * u[3]) + (v15 >> uint32(16))) + (((v13 * u[4]) + (v15 & uint32(65535))) >> uint32(16))
+			v17 := (v12 * u[2]) + v16
+			v18 := u[1] + v17
+			v19 := Flush(Multiply(float32(int32((v18>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+			v20 := v19 < float32(0)
+			v21 := (v14 * u[6]) + ((v14 * u[7]) >> uint32(16))
+			v22 := ((v13 * u[6]) + (v21 >> uint32(16))) + (((v13 * u[7]) + (v21 & uint32(65535))) >> uint32(16))
+			v23 := u[5] + Pick((v17 < v16), (v22+uint32(1)), v22)
+			v24 := Pick((v18 < u[1]), (v23 + uint32(1)), v23)
+			v25 := Pick(v20, (v24 - uint32(1)), v24)
+			v26 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v25)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v27 := v25 - (u[8] * v26)
+			v28 := min(v27, (u[8] + v27))
+			v29 := uint32(max(int32(uint32(min(int32(u[10]), int32(v28)))), int32(0)))
+			v30 := b4[index]
+			v31 := v30 ^ uint32(2147483648)
+			v32 := v31 >> uint32(16)
+			v33 := v31 & uint32(65535)
+			v34 := (v33 * u[14]) + ((v33 * u[15]) >> uint32(16))
+			v35 := ((v32 * u[14]) + (v34 >> uint32(16))) + (((v32 * u[15]) + (v34 & uint32(65535))) >> uint32(16))
+			v36 := (v31 * u[13]) + v35
+			v37 := u[12] + v36
+			v38 := Flush(Multiply(float32(int32((v37>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+			v39 := v38 < float32(0)
+			v40 := (v33 * u[17]) + ((v33 * u[18]) >> uint32(16))
+			v41 := ((v32 * u[17]) + (v40 >> uint32(16))) + (((v32 * u[18]) + (v40 & uint32(65535))) >> uint32(16))
+			v42 := u[16] + Pick((v36 < v35), (v41+uint32(1)), v41)
+			v43 := Pick((v37 < u[12]), (v42 + uint32(1)), v42)
+			v44 := Pick(v39, (v43 - uint32(1)), v43)
+			v45 := Bits(Flush(Multiply(Float(u[20]), float32(int32(v44)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v46 := v44 - (u[19] * v45)
+			v47 := min(v46, (u[19] + v46))
+			v48 := u[11] * uint32(max(int32(uint32(min(int32(u[21]), int32(v47)))), int32(0)))
+			v49 := b5[min(u[22], (v29+v48))]
+			v50 := Float(v49)
+			v51 := Pick(v20, Flush(v19+float32(1)), v19)
+			v52 := v28 + uint32(1)
+			v53 := uint32(max(int32(uint32(min(int32(u[10]), int32(min(v52, (v52-u[8])))))), int32(0)))
+			v54 := b5[min(u[22], (v48+v53))]
+			v55 := Flush(v50 + Multiply(v51, Flush(Float(v54)-v50)))
+			v56 := v47 + uint32(1)
+			v57 := u[11] * uint32(max(int32(uint32(min(int32(u[21]), int32(min(v56, (v56-u[19])))))), int32(0)))
+			v58 := b5[min(u[22], (v29+v57))]
+			v59 := Float(v58)
+			v60 := b5[min(u[22], (v53+v57))]
+			v61 := Multiply(Pick(v39, Flush(v38+float32(1)), v38), Flush(Flush(v59+Multiply(v51, Flush(Float(v60)-v59)))-v55))
+			v1 = Flush(v55 + v61)
 		}
-		v76 := Pick(v30, v21, v28)
-		if !v26 {
-			v77 := b6[index]
-			v78 := b7[index]
-			v79 := min(v78, u[23])
-			v80 := b8[(v79+((v79&uint32(4294967280))*uint32(19)))+7*contract.ArrayPage]
-			v81 := Divide(float32(int32(v77)), Flush(Divide(Multiply(v25, Multiply(v25, Multiply(Float(v80), float32(3.1415927)))), Float(u[25]))))
-			v22 = Flush(v76 + Multiply(Float(u[22]), Flush(v81-v76)))
-			v23 = v78 < u[24]
+		v62 := Pick(v10, v1, v8)
+		if !v6 {
+			v63 := b6[index]
+			v64 := b7[index]
+			v65 := min(v64, u[24])
+			v66 := b8[(v65+((v65&uint32(4294967280))*uint32(19)))+7*contract.ArrayPage]
+			v67 := Divide(float32(int32(v63)), Flush(Divide(Multiply(v5, Multiply(v5, Multiply(Float(v66), float32(3.1415927)))), Float(u[26]))))
+			v2 = Flush(v62 + Multiply(Float(u[23]), Flush(v67-v62)))
+			v3 = v64 < u[25]
 		}
-		v82 := Pick(v26, v76, v22)
-		v83 := max(Pick(((!v26) && !v23), uint32(65535), uint32(0)), Pick(((Bits(v82)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v84 := v83 == uint32(0)
-		if v84 {
-			b1[index] = Bits(Flush(v82))
+		v68 := Pick(v6, v62, v2)
+		v69 := max(Pick(((!v6) && !v3), uint32(65535), uint32(0)), Pick(((Bits(v68)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v70 := v69 == uint32(0)
+		if v70 {
+			b1[index] = Bits(Flush(v68))
 		}
-		if !v84 {
-			c.Fail(index, (uint32(65536) - v83))
+		if !v70 {
+			c.Fail(index, (uint32(65536) - v69))
 		}
 	}
 }
@@ -8741,56 +8362,68 @@ func poolLight_share(u []uint32) []uint32 {
 	v5 := uint32(max(int32(((v3 * v4) - uint32(1))), int32(0)))
 	v6 := v4 - uint32(1)
 	v7 := u[3]
-	v8 := v7 == uint32(0)
-	v9 := u[4]
-	v10 := u[5]
-	v11 := u[6]
-	v12 := v11 == uint32(0)
-	v13 := u[7]
-	v14 := Float(v13)
+	v8 := u[4]
+	v9 := u[5]
+	v10 := Flush(Multiply(float32(int32((v9>>uint32(16)))), float32(65536)) + float32(int32((v9 & uint32(65535)))))
+	v11 := Divide(float32(0.99999905), Flush(v10))
+	v12 := u[6]
+	v13 := Divide(float32(1), float32(int32(v12)))
+	v14 := u[7]
 	v15 := u[8]
-	v16 := Float(v15)
-	v17 := u[9]
-	v18 := float32(int32(v17))
-	v19 := Divide(float32(1), v18)
-	v20 := u[10]
-	v21 := u[11]
-	v22 := u[12]
-	v23 := Flush(Multiply(float32(int32((v22>>uint32(16)))), float32(65536)) + float32(int32((v22 & uint32(65535)))))
-	v24 := Divide(float32(0.99999905), Flush(v23))
-	v25 := u[13]
-	v26 := u[14]
-	v27 := v21 >> uint32(16)
-	v28 := v21 & uint32(65535)
-	v29 := u[15]
-	v30 := v29 >> uint32(16)
-	v31 := v29 & uint32(65535)
-	v32 := u[16]
-	v33 := v10 >> uint32(16)
-	v34 := v10 & uint32(65535)
-	v35 := v3 - uint32(1)
-	v36 := u[17]
-	v37 := v36 == uint32(0)
-	v38 := u[18]
+	v16 := u[9]
+	v17 := u[10]
+	v18 := u[11]
+	v19 := u[12]
+	v20 := v17 >> uint32(16)
+	v21 := v17 & uint32(65535)
+	v22 := u[13]
+	v23 := v22 == uint32(0)
+	v24 := u[14]
+	v25 := Float(v24)
+	v26 := u[15]
+	v27 := Float(v26)
+	v28 := u[16]
+	v29 := float32(int32(v28))
+	v30 := Divide(float32(1), v29)
+	v31 := Pick(v23, uint32(0), v28)
+	v32 := Divide(float32(1), float32(int32(v31)))
+	v33 := u[17]
+	v34 := v33 >> uint32(16)
+	v35 := v33 & uint32(65535)
+	v36 := u[18]
+	v37 := v8 >> uint32(16)
+	v38 := v8 & uint32(65535)
 	v39 := u[19]
-	v40 := u[20]
-	v41 := Float(v40)
-	v42 := u[21]
-	v43 := float32(int32(v42))
-	v44 := Divide(float32(1), v43)
-	v45 := u[22]
+	v40 := Divide(float32(1), float32(int32(v39)))
+	v41 := v3 - uint32(1)
+	v42 := u[20]
+	v43 := u[21]
+	v44 := u[22]
+	v45 := Divide(float32(1), float32(int32(v44)))
 	v46 := u[23]
 	v47 := u[24]
 	v48 := u[25]
-	v49 := v46 >> uint32(16)
-	v50 := v46 & uint32(65535)
-	v51 := u[26]
-	v52 := v51 >> uint32(16)
-	v53 := v51 & uint32(65535)
-	v54 := u[27]
-	v55 := v39 >> uint32(16)
-	v56 := v39 & uint32(65535)
-	return []uint32{Bits(v2), v5, v3, v6, Mask(v8), v9, v10, Mask(v12), Bits(v14), Bits(v16), Bits(v18), Bits(v19), v20, v21, v22, Bits(v24), v25, v26, v27, v28, v17, v30, v31, v32, v33, v34, v4, v35, Mask(v37), v38, v39, Bits(v41), Bits(v43), Bits(v44), v45, v46, v47, v48, v49, v50, v42, v52, v53, v54, v55, v56}
+	v49 := u[26]
+	v50 := u[27]
+	v51 := u[28]
+	v52 := v49 >> uint32(16)
+	v53 := v49 & uint32(65535)
+	v54 := u[29]
+	v55 := Float(v54)
+	v56 := u[30]
+	v57 := float32(int32(v56))
+	v58 := Divide(float32(1), v57)
+	v59 := Pick(v23, uint32(0), v56)
+	v60 := Divide(float32(1), float32(int32(v59)))
+	v61 := u[31]
+	v62 := v61 >> uint32(16)
+	v63 := v61 & uint32(65535)
+	v64 := u[32]
+	v65 := v43 >> uint32(16)
+	v66 := v43 & uint32(65535)
+	v67 := u[33]
+	v68 := Divide(float32(1), float32(int32(v67)))
+	return []uint32{Bits(v2), v5, v3, v6, v7, v8, v9, Bits(v11), v12, Bits(v13), v14, v15, v16, v17, v18, v19, v20, v21, Mask(v23), Bits(v25), Bits(v27), Bits(v29), Bits(v30), v31, Bits(v32), v34, v35, v36, v37, v38, v39, Bits(v40), v41, v42, v43, v44, Bits(v45), v46, v47, v48, v49, v50, v51, v52, v53, Bits(v55), Bits(v57), Bits(v58), v59, Bits(v60), v62, v63, v64, v65, v66, v67, Bits(v68)}
 }
 
 func poolLight_portable(c *contract.Call) {
@@ -8814,337 +8447,309 @@ func poolLight_portable(c *contract.Call) {
 		var v12 uint32
 		var v13 uint32
 		var v14 uint32
-		v15 := b0[index]
-		v16 := Float(v15)
-		v17 := index
-		v18 := Flush(Multiply(float32(int32((v17>>uint32(16)))), float32(65536)) + float32(int32((v17 & uint32(65535)))))
-		v19 := Multiply(v18, Float(u[15]))
-		v20 := float32(4.2949673e+09) <= v19
-		if !v20 {
-			v1 = float32(2.1474836e+09) <= v19
-			v2 = float32(0) < v19
-		}
-		v21 := (!v20) && !v1
-		v22 := v21 && !v2
+		var v15 uint32
+		var v16 uint32
+		v17 := b0[index]
+		v18 := Float(v17)
+		v19 := index
+		v20 := Flush(Multiply(float32(int32((v19>>uint32(16)))), float32(65536)) + float32(int32((v19 & uint32(65535)))))
+		v21 := Multiply(v20, Float(u[7]))
+		v22 := float32(4.2949673e+09) <= v21
 		if !v22 {
-			v3 = v21 && v2
-			if !v20 {
-				v4 = uint32(int32(v19))
+			v1 = float32(2.1474836e+09) <= v21
+			v2 = float32(0) < v21
+		}
+		v23 := (!v22) && !v1
+		v24 := v23 && !v2
+		if !v24 {
+			v3 = v23 && v2
+			if !v22 {
+				v4 = uint32(int32(v21))
 				if !v3 {
-					v5 = uint32(int32(Flush(v19-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v21-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v20), v5, uint32(4294967295))
+				v6 = Pick((v1 && !v22), v5, uint32(4294967295))
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v23 := Pick(v22, uint32(0), v7)
-		v24 := v17 - (u[14] * v23)
-		v25 := Flush(Multiply(float32(int32((v24>>uint32(16)))), float32(65536)) + float32(int32((v24 & uint32(65535)))))
-		v26 := Multiply(Float(u[15]), v25)
-		v27 := float32(4.2949673e+09) <= v26
-		if !v27 {
-			v8 = float32(2.1474836e+09) <= v26
-			v9 = float32(0) < v26
-		}
-		v28 := (!v27) && !v8
-		v29 := v28 && !v9
+		v25 := Pick(v24, uint32(0), v7)
+		v26 := v19 - (u[6] * v25)
+		v27 := Flush(Multiply(float32(int32((v26>>uint32(16)))), float32(65536)) + float32(int32((v26 & uint32(65535)))))
+		v28 := Multiply(Float(u[7]), v27)
+		v29 := float32(4.2949673e+09) <= v28
 		if !v29 {
-			v10 = v28 && v9
-			if !v27 {
-				v11 = uint32(int32(v26))
+			v8 = float32(2.1474836e+09) <= v28
+			v9 = float32(0) < v28
+		}
+		v30 := (!v29) && !v8
+		v31 := v30 && !v9
+		if !v31 {
+			v10 = v30 && v9
+			if !v29 {
+				v11 = uint32(int32(v28))
 				if !v10 {
-					v12 = uint32(int32(Flush(v26-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v28-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v27), v12, uint32(4294967295))
+				v13 = Pick((v8 && !v29), v12, uint32(4294967295))
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v30 := Pick(v29, uint32(0), v14)
-		v31 := v24 - (u[14] * v30)
-		v32 := v31 < u[14]
-		v33 := v23 + v30
-		v34 := Pick(v32, v33, (v33 + uint32(1)))
-		v35 := u[13] * v34
-		v36 := v35 < uint32(0)
-		v37 := v34 >> uint32(16)
-		v38 := v34 & uint32(65535)
-		v39 := (u[18] * v38) + ((u[19] * v38) >> uint32(16))
-		v40 := ((u[18] * v37) + (v39 >> uint32(16))) + (((u[19] * v37) + (v39 & uint32(65535))) >> uint32(16))
-		v41 := (u[17] * v34) + Pick(v36, (v40+uint32(1)), v40)
-		v42 := u[16] + Pick(v36, (v41+uint32(1)), v41)
-		v43 := Pick(((u[12] + v35) < u[12]), (v42 + uint32(1)), v42)
-		v44 := Pick(v32, v31, (v31 - u[14]))
-		v45 := u[35] * v44
-		v46 := v45 < uint32(0)
-		v47 := v44 >> uint32(16)
-		v48 := v44 & uint32(65535)
-		v49 := (u[38] * v48) + ((u[39] * v48) >> uint32(16))
-		v50 := ((u[38] * v47) + (v49 >> uint32(16))) + (((u[39] * v47) + (v49 & uint32(65535))) >> uint32(16))
-		v51 := (u[37] * v44) + Pick(v46, (v50+uint32(1)), v50)
-		v52 := u[36] + Pick(v46, (v51+uint32(1)), v51)
-		v53 := Pick(((u[34] + v45) < u[34]), (v52 + uint32(1)), v52)
-		var v54 float32
-		var v55 uint32
-		var v56 uint32
-		v54 = float32(0)
-		v55 = uint32(0)
-		v56 = uint32(0)
+		v32 := Pick(v31, uint32(0), v14)
+		v33 := v26 - (u[6] * v32)
+		v34 := v33 < u[6]
+		v35 := v25 + v32
+		v36 := Pick(v34, v35, (v35 + uint32(1)))
+		v37 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v36)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v38 := v36 - (u[8] * v37)
+		v39 := min(v38, (u[8] + v38))
+		v40 := int32(v39) < int32(u[10])
+		v41 := int32(u[11]) < int32(v39)
+		v42 := (!v40) && !v41
+		if v42 {
+			v43 := v39 - u[10]
+			v44 := u[13] * v43
+			v45 := v44 < uint32(0)
+			v46 := v43 >> uint32(16)
+			v47 := v43 & uint32(65535)
+			v48 := (u[16] * v47) + ((u[17] * v47) >> uint32(16))
+			v49 := ((u[16] * v46) + (v48 >> uint32(16))) + (((u[17] * v46) + (v48 & uint32(65535))) >> uint32(16))
+			v50 := (u[15] * v43) + Pick(v45, (v49+uint32(1)), v49)
+			v51 := u[14] + Pick(v45, (v50+uint32(1)), v50)
+			v15 = Pick(((u[12] + v44) < u[12]), (v51 + uint32(1)), v51)
+		}
+		v52 := Pick(v42, v15, Pick((v41 && !v40), uint32(2147483647), uint32(2147483648)))
+		v53 := float32(int32(v52))
+		v54 := Float((Bits(v53) & uint32(2147483647))) < float32(2.1e+09)
+		v55 := Pick(v34, v33, (v33 - u[6]))
+		v56 := Bits(Flush(Multiply(Float(u[36]), float32(int32(v55)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v57 := v55 - (u[35] * v56)
+		v58 := min(v57, (u[35] + v57))
+		v59 := int32(v58) < int32(u[37])
+		v60 := int32(u[38]) < int32(v58)
+		v61 := (!v59) && !v60
+		if v61 {
+			v62 := v58 - u[37]
+			v63 := u[40] * v62
+			v64 := v63 < uint32(0)
+			v65 := v62 >> uint32(16)
+			v66 := v62 & uint32(65535)
+			v67 := (u[43] * v66) + ((u[44] * v66) >> uint32(16))
+			v68 := ((u[43] * v65) + (v67 >> uint32(16))) + (((u[44] * v65) + (v67 & uint32(65535))) >> uint32(16))
+			v69 := (u[42] * v62) + Pick(v64, (v68+uint32(1)), v68)
+			v70 := u[41] + Pick(v64, (v69+uint32(1)), v69)
+			v16 = Pick(((u[39] + v63) < u[39]), (v70 + uint32(1)), v70)
+		}
+		v71 := Pick(v61, v16, Pick((v60 && !v59), uint32(2147483647), uint32(2147483648)))
+		v72 := float32(int32(v71))
+		v73 := Float((Bits(v72) & uint32(2147483647))) < float32(2.1e+09)
+		var v74 float32
+		var v75 uint32
+		var v76 uint32
+		v74 = float32(0)
+		v75 = uint32(0)
+		v76 = uint32(0)
 		for again := true; again; {
-			var v57 bool
-			var v58 bool
-			var v59 bool
-			var v60 uint32
-			var v61 uint32
-			var v62 uint32
-			var v63 uint32
-			var v64 bool
-			var v65 bool
-			var v66 bool
-			var v67 uint32
-			var v68 uint32
-			var v69 uint32
-			var v70 uint32
-			var v71 float32
-			var v72 float32
-			var v73 float32
-			var v74 bool
-			var v75 bool
-			var v76 bool
 			var v77 bool
-			var v78 uint32
-			var v79 uint32
-			var v80 bool
+			var v78 bool
+			var v79 bool
+			var v80 uint32
 			var v81 uint32
-			var v82 bool
-			var v83 bool
-			var v84 uint32
-			var v85 uint32
-			var v86 uint32
-			var v87 bool
-			var v88 bool
+			var v82 uint32
+			var v83 uint32
+			var v84 bool
+			var v85 bool
+			var v86 bool
+			var v87 uint32
+			var v88 uint32
 			var v89 uint32
 			var v90 uint32
 			var v91 float32
-			var v92 bool
+			var v92 float32
 			var v93 bool
 			var v94 bool
-			var v95 bool
-			var v96 uint32
-			var v97 uint32
+			var v95 float32
+			var v96 bool
+			var v97 bool
 			var v98 bool
-			var v99 uint32
-			var v100 bool
-			var v101 bool
+			var v99 bool
+			var v100 uint32
+			var v101 uint32
 			var v102 uint32
-			var v103 uint32
-			var v104 uint32
-			var v105 bool
+			var v103 bool
+			var v104 bool
+			var v105 float32
 			var v106 bool
-			var v107 uint32
-			var v108 uint32
-			v109 := v55 + uint32(1)
-			v110 := v56 + uint32(1)
-			v111 := uint32(max(int32(v55), int32((uint32(0) - v55))))
-			v112 := Flush(Multiply(float32(int32((v111>>uint32(16)))), float32(65536)) + float32(int32((v111 & uint32(65535)))))
-			v113 := Multiply(v112, float32(0.24999976))
-			v114 := float32(4.2949673e+09) <= v113
-			if !v114 {
-				v57 = float32(2.1474836e+09) <= v113
-				v58 = float32(0) < v113
+			var v107 bool
+			var v108 bool
+			var v109 bool
+			var v110 uint32
+			var v111 uint32
+			var v112 uint32
+			v113 := v75 + uint32(1)
+			v114 := v76 + uint32(1)
+			v115 := uint32(max(int32(v75), int32((uint32(0) - v75))))
+			v116 := Flush(Multiply(float32(int32((v115>>uint32(16)))), float32(65536)) + float32(int32((v115 & uint32(65535)))))
+			v117 := Multiply(v116, float32(0.24999976))
+			v118 := float32(4.2949673e+09) <= v117
+			if !v118 {
+				v77 = float32(2.1474836e+09) <= v117
+				v78 = float32(0) < v117
 			}
-			v115 := (!v114) && !v57
-			v116 := v115 && !v58
-			if !v116 {
-				v59 = v115 && v58
-				if !v114 {
-					v60 = uint32(int32(v113))
-					if !v59 {
-						v61 = uint32(int32(Flush(v113-float32(2.1474836e+09)))) | uint32(2147483648)
+			v119 := (!v118) && !v77
+			v120 := v119 && !v78
+			if !v120 {
+				v79 = v119 && v78
+				if !v118 {
+					v80 = uint32(int32(v117))
+					if !v79 {
+						v81 = uint32(int32(Flush(v117-float32(2.1474836e+09)))) | uint32(2147483648)
 					}
 				}
-				if !v59 {
-					v62 = Pick((v57 && !v114), v61, uint32(4294967295))
+				if !v79 {
+					v82 = Pick((v77 && !v118), v81, uint32(4294967295))
 				}
-				v63 = Pick(v59, v60, v62)
+				v83 = Pick(v79, v80, v82)
 			}
-			v117 := Pick(v116, uint32(0), v63)
-			v118 := v111 - (v117 << uint32(2))
-			v119 := Flush(Multiply(float32(int32((v118>>uint32(16)))), float32(65536)) + float32(int32((v118 & uint32(65535)))))
-			v120 := Multiply(v119, float32(0.24999976))
-			v121 := float32(4.2949673e+09) <= v120
-			if !v121 {
-				v64 = float32(2.1474836e+09) <= v120
-				v65 = float32(0) < v120
+			v121 := Pick(v120, uint32(0), v83)
+			v122 := v115 - (v121 << uint32(2))
+			v123 := Flush(Multiply(float32(int32((v122>>uint32(16)))), float32(65536)) + float32(int32((v122 & uint32(65535)))))
+			v124 := Multiply(v123, float32(0.24999976))
+			v125 := float32(4.2949673e+09) <= v124
+			if !v125 {
+				v84 = float32(2.1474836e+09) <= v124
+				v85 = float32(0) < v124
 			}
-			v122 := (!v121) && !v64
-			v123 := v122 && !v65
-			if !v123 {
-				v66 = v122 && v65
-				if !v121 {
-					v67 = uint32(int32(v120))
-					if !v66 {
-						v68 = uint32(int32(Flush(v120-float32(2.1474836e+09)))) | uint32(2147483648)
+			v126 := (!v125) && !v84
+			v127 := v126 && !v85
+			if !v127 {
+				v86 = v126 && v85
+				if !v125 {
+					v87 = uint32(int32(v124))
+					if !v86 {
+						v88 = uint32(int32(Flush(v124-float32(2.1474836e+09)))) | uint32(2147483648)
 					}
 				}
-				if !v66 {
-					v69 = Pick((v64 && !v121), v68, uint32(4294967295))
+				if !v86 {
+					v89 = Pick((v84 && !v125), v88, uint32(4294967295))
 				}
-				v70 = Pick(v66, v67, v69)
+				v90 = Pick(v86, v87, v89)
 			}
-			v124 := Pick(v123, uint32(0), v70)
-			v125 := v117 + v124
-			v126 := Pick(((v118 - (v124 << uint32(2))) < uint32(4)), v125, (v125 + uint32(1)))
-			v127 := Pick((int32((v55 ^ uint32(4))) < int32(0)), (uint32(0) - v126), v126)
-			v128 := Multiply(Float(u[9]), Flush(Multiply(Flush(float32(int32(v127))+float32(0.5)), float32(0.25))-float32(0.5)))
-			v129 := Multiply(Float(u[8]), v128)
-			v130 := Flush(Multiply(Flush(float32(int32((v55-(v127<<uint32(2)))))+float32(0.5)), float32(0.25)) - float32(0.5))
-			v131 := Multiply(Float(u[8]), Multiply(Float(u[31]), v130))
-			if !(u[7] != 0) {
-				v132 := Multiply(Float(u[11]), v129)
-				v133 := Floor(v132)
-				v71 = Flush(v129 - Multiply(Float(u[10]), Pick((float32(0.5) <= Flush(v132-v133)), Flush(v133+float32(1)), v133)))
-				v134 := Multiply(Float(u[33]), v131)
-				v135 := Floor(v134)
-				v72 = Flush(v131 - Multiply(Float(u[32]), Pick((float32(0.5) <= Flush(v134-v135)), Flush(v135+float32(1)), v135)))
+			v128 := Pick(v127, uint32(0), v90)
+			v129 := v121 + v128
+			v130 := Pick(((v122 - (v128 << uint32(2))) < uint32(4)), v129, (v129 + uint32(1)))
+			v131 := Pick((int32((v75 ^ uint32(4))) < int32(0)), (uint32(0) - v130), v130)
+			v132 := Multiply(Float(u[20]), Flush(Multiply(Flush(float32(int32(v131))+float32(0.5)), float32(0.25))-float32(0.5)))
+			v133 := Multiply(Float(u[19]), v132)
+			v134 := Flush(Multiply(Flush(float32(int32((v75-(v131<<uint32(2)))))+float32(0.5)), float32(0.25)) - float32(0.5))
+			v135 := Multiply(Float(u[19]), Multiply(Float(u[45]), v134))
+			if !(u[18] != 0) {
+				v136 := Multiply(Float(u[22]), v133)
+				v137 := Floor(v136)
+				v91 = Flush(v133 - Multiply(Float(u[21]), Pick((float32(0.5) <= Flush(v136-v137)), Flush(v137+float32(1)), v137)))
+				v138 := Multiply(Float(u[47]), v135)
+				v139 := Floor(v138)
+				v92 = Flush(v135 - Multiply(Float(u[46]), Pick((float32(0.5) <= Flush(v138-v139)), Flush(v139+float32(1)), v139)))
 			}
-			v136 := Pick((u[7] != 0), v129, v71)
-			v137 := float32(-1.1e+09) < v136
-			v138 := float32(1.1e+09) <= v136
-			v139 := v137 && !v138
-			v140 := (u[7] != 0) && v139
-			if v139 {
-				v141 := Floor(v136)
-				v73 = Pick((float32(0.5) <= Flush(v136-v141)), Flush(v141+float32(1)), v141)
-				v74 = float32(2.1474836e+09) <= v73
-				v75 = float32(-2.1474836e+09) <= v73
-				v76 = (!v74) && !v75
-				v77 = v73 < float32(0)
-				v142 := v76 && !v77
-				if !v142 {
-					v78 = Pick((v76 && v77), uint32(2147483648), Pick((v75 && !v74), uint32(int32(v73)), uint32(2147483647)))
-				}
-				v79 = v43 + Pick(v142, uint32(0), v78)
+			v140 := Pick((u[18] != 0), v133, v91)
+			v141 := Flush(v53 + v140)
+			if v54 {
+				v93 = Float((Bits(v140) & uint32(2147483647))) < float32(2.1e+09)
+				v94 = Float((Bits(v141) & uint32(2147483647))) < float32(2.1e+09)
 			}
-			if !v140 {
-				v80 = v139 && !(u[7] != 0)
-				v81 = Pick(((!v138) && !v137), uint32(2147483648), uint32(2147483647))
-			}
-			if !(u[7] != 0) {
-				if v139 {
-					if !v140 {
-						if v80 {
-							v82 = int32(v79) < int32(u[20])
-							v83 = int32(v79) < int32(0)
-							v143 := v82 && !v83
-							if !v143 {
-								v84 = Pick(((!v83) && !v82), (v79 - u[20]), (u[20] + v79))
-							}
-							v85 = Pick(v143, v79, v84)
-						}
+			v142 := (v54 && v93) && v94
+			if v54 {
+				if v142 {
+					v143 := Floor(v140)
+					v95 = Pick((float32(0.5) <= Flush(v140-v143)), Flush(v143+float32(1)), v143)
+					v96 = float32(2.1474836e+09) <= v95
+					v97 = float32(-2.1474836e+09) <= v95
+					v98 = (!v96) && !v97
+					v99 = v95 < float32(0)
+					v144 := v98 && !v99
+					if !v144 {
+						v100 = Pick((v98 && v99), uint32(2147483648), Pick((v97 && !v96), uint32(int32(v95)), uint32(2147483647)))
 					}
+					v145 := v52 + Pick(v144, uint32(0), v100)
+					v146 := Bits(Flush(Multiply(Float(u[24]), float32(int32(v145)))+float32(1.2582912e+07))) - uint32(1262485504)
+					v147 := v145 - (u[23] * v146)
+					v101 = min(v147, (u[23] + v147))
 				}
 			}
-			if !v140 {
-				v86 = Pick(v80, v85, v81)
+			if !v142 {
+				v102 = Pick(((!v142) && !(float32(0) < v141)), uint32(2147483648), uint32(2147483647))
 			}
-			v144 := Pick(v140, v79, v86) ^ uint32(2147483648)
-			v145 := v144 >> uint32(16)
-			v146 := v144 & uint32(65535)
-			v147 := (u[21] * v146) + ((u[22] * v146) >> uint32(16))
-			v148 := ((u[21] * v145) + (v147 >> uint32(16))) + (((u[22] * v145) + (v147 & uint32(65535))) >> uint32(16))
-			v149 := (u[6] * v144) + v148
-			v150 := (u[24] * v146) + ((u[25] * v146) >> uint32(16))
-			v151 := ((u[24] * v145) + (v150 >> uint32(16))) + (((u[25] * v145) + (v150 & uint32(65535))) >> uint32(16))
-			v152 := u[23] + Pick((v149 < v148), (v151+uint32(1)), v151)
-			v153 := Pick(((u[5] + v149) < u[5]), (v152 + uint32(1)), v152)
-			if !(u[4] != 0) {
-				v87 = int32(v153) < int32(u[26])
-				v88 = int32(v153) < int32(0)
-				v154 := v87 && !v88
-				if !v154 {
-					v89 = Pick(((!v88) && !v87), (v153 - u[26]), (u[26] + v153))
-				}
-				v90 = Pick(v154, v153, v89)
+			v148 := Pick(v142, v101, v102) ^ uint32(2147483648)
+			v149 := v148 >> uint32(16)
+			v150 := v148 & uint32(65535)
+			v151 := (u[25] * v150) + ((u[26] * v150) >> uint32(16))
+			v152 := ((u[25] * v149) + (v151 >> uint32(16))) + (((u[26] * v149) + (v151 & uint32(65535))) >> uint32(16))
+			v153 := (u[5] * v148) + v152
+			v154 := (u[28] * v150) + ((u[29] * v150) >> uint32(16))
+			v155 := ((u[28] * v149) + (v154 >> uint32(16))) + (((u[29] * v149) + (v154 & uint32(65535))) >> uint32(16))
+			v156 := u[27] + Pick((v153 < v152), (v155+uint32(1)), v155)
+			v157 := Pick(((u[4] + v153) < u[4]), (v156 + uint32(1)), v156)
+			v158 := Bits(Flush(Multiply(Float(u[31]), float32(int32(v157)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v159 := v157 - (u[30] * v158)
+			v160 := Pick((u[18] != 0), v135, v92)
+			v161 := Flush(v72 + v160)
+			if v73 {
+				v103 = Float((Bits(v160) & uint32(2147483647))) < float32(2.1e+09)
+				v104 = Float((Bits(v161) & uint32(2147483647))) < float32(2.1e+09)
 			}
-			v155 := Pick((u[7] != 0), v131, v72)
-			v156 := float32(-1.1e+09) < v155
-			v157 := float32(1.1e+09) <= v155
-			v158 := v156 && !v157
-			v159 := (u[7] != 0) && v158
-			if v158 {
-				v160 := Floor(v155)
-				v91 = Pick((float32(0.5) <= Flush(v155-v160)), Flush(v160+float32(1)), v160)
-				v92 = float32(2.1474836e+09) <= v91
-				v93 = float32(-2.1474836e+09) <= v91
-				v94 = (!v92) && !v93
-				v95 = v91 < float32(0)
-				v161 := v94 && !v95
-				if !v161 {
-					v96 = Pick((v94 && v95), uint32(2147483648), Pick((v93 && !v92), uint32(int32(v91)), uint32(2147483647)))
-				}
-				v97 = v53 + Pick(v161, uint32(0), v96)
-			}
-			if !v159 {
-				v98 = v158 && !(u[7] != 0)
-				v99 = Pick(((!v157) && !v156), uint32(2147483648), uint32(2147483647))
-			}
-			if !(u[7] != 0) {
-				if v158 {
-					if !v159 {
-						if v98 {
-							v100 = int32(v97) < int32(u[40])
-							v101 = int32(v97) < int32(0)
-							v162 := v100 && !v101
-							if !v162 {
-								v102 = Pick(((!v101) && !v100), (v97 - u[40]), (u[40] + v97))
-							}
-							v103 = Pick(v162, v97, v102)
-						}
+			v162 := (v73 && v103) && v104
+			if v73 {
+				if v162 {
+					v163 := Floor(v160)
+					v105 = Pick((float32(0.5) <= Flush(v160-v163)), Flush(v163+float32(1)), v163)
+					v106 = float32(2.1474836e+09) <= v105
+					v107 = float32(-2.1474836e+09) <= v105
+					v108 = (!v106) && !v107
+					v109 = v105 < float32(0)
+					v164 := v108 && !v109
+					if !v164 {
+						v110 = Pick((v108 && v109), uint32(2147483648), Pick((v107 && !v106), uint32(int32(v105)), uint32(2147483647)))
 					}
+					v165 := v71 + Pick(v164, uint32(0), v110)
+					v166 := Bits(Flush(Multiply(Float(u[49]), float32(int32(v165)))+float32(1.2582912e+07))) - uint32(1262485504)
+					v167 := v165 - (u[48] * v166)
+					v111 = min(v167, (u[48] + v167))
 				}
 			}
-			if !v159 {
-				v104 = Pick(v98, v103, v99)
+			if !v162 {
+				v112 = Pick(((!v162) && !(float32(0) < v161)), uint32(2147483648), uint32(2147483647))
 			}
-			v163 := Pick(v159, v97, v104) ^ uint32(2147483648)
-			v164 := v163 >> uint32(16)
-			v165 := v163 & uint32(65535)
-			v166 := (u[41] * v165) + ((u[42] * v165) >> uint32(16))
-			v167 := ((u[41] * v164) + (v166 >> uint32(16))) + (((u[42] * v164) + (v166 & uint32(65535))) >> uint32(16))
-			v168 := (u[30] * v163) + v167
-			v169 := (u[44] * v165) + ((u[45] * v165) >> uint32(16))
-			v170 := ((u[44] * v164) + (v169 >> uint32(16))) + (((u[45] * v164) + (v169 & uint32(65535))) >> uint32(16))
-			v171 := u[43] + Pick((v168 < v167), (v170+uint32(1)), v170)
-			v172 := Pick(((u[29] + v168) < u[29]), (v171 + uint32(1)), v171)
-			if !(u[28] != 0) {
-				v105 = int32(v172) < int32(u[2])
-				v106 = int32(v172) < int32(0)
-				v173 := v105 && !v106
-				if !v173 {
-					v107 = Pick(((!v106) && !v105), (v172 - u[2]), (u[2] + v172))
-				}
-				v108 = Pick(v173, v172, v107)
-			}
-			v174 := (u[2] * uint32(max(int32(uint32(min(int32(u[3]), int32(Pick((u[4] != 0), v153, v90))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[27]), int32(Pick((u[28] != 0), v172, v108))))), int32(0)))
-			v175 := b1[min(u[1], v174)]
-			v176 := ((int32(v109) < int32(16)) && (v110 < uint32(60001)))
-			v177 := Flush(v54 + Float(v175))
-			v178 := v109
-			v179 := v110
-			v54 = v177
-			v55 = v178
-			v56 = v179
-			again = v176
+			v168 := Pick(v162, v111, v112) ^ uint32(2147483648)
+			v169 := v168 >> uint32(16)
+			v170 := v168 & uint32(65535)
+			v171 := (u[50] * v170) + ((u[51] * v170) >> uint32(16))
+			v172 := ((u[50] * v169) + (v171 >> uint32(16))) + (((u[51] * v169) + (v171 & uint32(65535))) >> uint32(16))
+			v173 := (u[34] * v168) + v172
+			v174 := (u[53] * v170) + ((u[54] * v170) >> uint32(16))
+			v175 := ((u[53] * v169) + (v174 >> uint32(16))) + (((u[54] * v169) + (v174 & uint32(65535))) >> uint32(16))
+			v176 := u[52] + Pick((v173 < v172), (v175+uint32(1)), v175)
+			v177 := Pick(((u[33] + v173) < u[33]), (v176 + uint32(1)), v176)
+			v178 := Bits(Flush(Multiply(Float(u[56]), float32(int32(v177)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v179 := v177 - (u[55] * v178)
+			v180 := (u[2] * uint32(max(int32(uint32(min(int32(u[3]), int32(min(v159, (u[30]+v159)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v179, (u[55]+v179)))))), int32(0)))
+			v181 := b1[min(u[1], v180)]
+			v182 := ((int32(v113) < int32(16)) && (v114 < uint32(60001)))
+			v183 := Flush(v74 + Float(v181))
+			v184 := v113
+			v185 := v114
+			v74 = v183
+			v75 = v184
+			v76 = v185
+			again = v182
 		}
-		v180 := Flush(v16 + Multiply(Float(u[0]), Flush(Multiply(v54, float32(0.0625))-v16)))
-		b2[index] = Bits(Flush(v180))
-		v181 := max(Pick((v56 < uint32(60001)), uint32(0), uint32(65535)), Pick(((Bits(v180)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		if !(v181 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v181))
+		v186 := Flush(v18 + Multiply(Float(u[0]), Flush(Multiply(v74, float32(0.0625))-v18)))
+		b2[index] = Bits(Flush(v186))
+		v187 := max(Pick((v76 < uint32(60001)), uint32(0), uint32(65535)), Pick(((Bits(v186)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		if !(v187 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v187))
 		}
 	}
 }
@@ -9154,127 +8759,127 @@ func suit_share(u []uint32) []uint32 {
 	v2 := v1 == uint32(0)
 	v3 := u[1]
 	v4 := u[2]
-	v5 := v4 == uint32(0)
-	v6 := u[3]
-	v7 := u[4]
-	v8 := u[5]
-	v9 := v8 >> uint32(16)
-	v10 := v8 & uint32(65535)
-	v11 := u[6]
-	v12 := v7 >> uint32(16)
-	v13 := v7 & uint32(65535)
+	v5 := u[3]
+	v6 := u[4]
+	v7 := v6 >> uint32(16)
+	v8 := v6 & uint32(65535)
+	v9 := u[5]
+	v10 := v5 >> uint32(16)
+	v11 := v5 & uint32(65535)
+	v12 := u[6]
+	v13 := Divide(float32(1), float32(int32(v12)))
 	v14 := u[7]
 	v15 := v14 - uint32(1)
 	v16 := u[8]
-	v17 := v16 == uint32(0)
-	v18 := u[9]
-	v19 := u[10]
-	v20 := u[11]
-	v21 := v20 >> uint32(16)
-	v22 := v20 & uint32(65535)
-	v23 := u[12]
-	v24 := v19 >> uint32(16)
-	v25 := v19 & uint32(65535)
+	v17 := u[9]
+	v18 := u[10]
+	v19 := v18 >> uint32(16)
+	v20 := v18 & uint32(65535)
+	v21 := u[11]
+	v22 := v17 >> uint32(16)
+	v23 := v17 & uint32(65535)
+	v24 := u[12]
+	v25 := Divide(float32(1), float32(int32(v24)))
 	v26 := v3 - uint32(1)
 	v27 := uint32(max(int32(((v3 * v14) - uint32(1))), int32(0)))
 	v28 := u[13]
 	v29 := u[14]
-	v30 := v29 == uint32(0)
-	v31 := u[15]
-	v32 := u[16]
-	v33 := u[17]
-	v34 := v33 >> uint32(16)
-	v35 := v33 & uint32(65535)
-	v36 := u[18]
-	v37 := v32 >> uint32(16)
-	v38 := v32 & uint32(65535)
+	v30 := u[15]
+	v31 := u[16]
+	v32 := v31 >> uint32(16)
+	v33 := v31 & uint32(65535)
+	v34 := u[17]
+	v35 := v30 >> uint32(16)
+	v36 := v30 & uint32(65535)
+	v37 := u[18]
+	v38 := Divide(float32(1), float32(int32(v37)))
 	v39 := u[19]
 	v40 := v39 - uint32(1)
 	v41 := u[20]
-	v42 := v41 == uint32(0)
-	v43 := u[21]
-	v44 := u[22]
-	v45 := u[23]
-	v46 := v45 >> uint32(16)
-	v47 := v45 & uint32(65535)
-	v48 := u[24]
-	v49 := v44 >> uint32(16)
-	v50 := v44 & uint32(65535)
+	v42 := u[21]
+	v43 := u[22]
+	v44 := v43 >> uint32(16)
+	v45 := v43 & uint32(65535)
+	v46 := u[23]
+	v47 := v42 >> uint32(16)
+	v48 := v42 & uint32(65535)
+	v49 := u[24]
+	v50 := Divide(float32(1), float32(int32(v49)))
 	v51 := v28 - uint32(1)
 	v52 := uint32(max(int32(((v28 * v39) - uint32(1))), int32(0)))
 	v53 := u[25]
 	v54 := u[26]
-	v55 := v54 == uint32(0)
-	v56 := u[27]
-	v57 := u[28]
-	v58 := u[29]
-	v59 := v58 >> uint32(16)
-	v60 := v58 & uint32(65535)
-	v61 := u[30]
-	v62 := v57 >> uint32(16)
-	v63 := v57 & uint32(65535)
+	v55 := u[27]
+	v56 := u[28]
+	v57 := v56 >> uint32(16)
+	v58 := v56 & uint32(65535)
+	v59 := u[29]
+	v60 := v55 >> uint32(16)
+	v61 := v55 & uint32(65535)
+	v62 := u[30]
+	v63 := Divide(float32(1), float32(int32(v62)))
 	v64 := u[31]
 	v65 := v64 - uint32(1)
 	v66 := u[32]
-	v67 := v66 == uint32(0)
-	v68 := u[33]
-	v69 := u[34]
-	v70 := u[35]
-	v71 := v70 >> uint32(16)
-	v72 := v70 & uint32(65535)
-	v73 := u[36]
-	v74 := v69 >> uint32(16)
-	v75 := v69 & uint32(65535)
+	v67 := u[33]
+	v68 := u[34]
+	v69 := v68 >> uint32(16)
+	v70 := v68 & uint32(65535)
+	v71 := u[35]
+	v72 := v67 >> uint32(16)
+	v73 := v67 & uint32(65535)
+	v74 := u[36]
+	v75 := Divide(float32(1), float32(int32(v74)))
 	v76 := v53 - uint32(1)
 	v77 := uint32(max(int32(((v53 * v64) - uint32(1))), int32(0)))
 	v78 := u[37]
 	v79 := u[38]
-	v80 := v79 == uint32(0)
-	v81 := u[39]
-	v82 := u[40]
-	v83 := u[41]
-	v84 := v83 >> uint32(16)
-	v85 := v83 & uint32(65535)
-	v86 := u[42]
-	v87 := v82 >> uint32(16)
-	v88 := v82 & uint32(65535)
+	v80 := u[39]
+	v81 := u[40]
+	v82 := v81 >> uint32(16)
+	v83 := v81 & uint32(65535)
+	v84 := u[41]
+	v85 := v80 >> uint32(16)
+	v86 := v80 & uint32(65535)
+	v87 := u[42]
+	v88 := Divide(float32(1), float32(int32(v87)))
 	v89 := u[43]
 	v90 := v89 - uint32(1)
 	v91 := u[44]
-	v92 := v91 == uint32(0)
-	v93 := u[45]
-	v94 := u[46]
-	v95 := u[47]
-	v96 := v95 >> uint32(16)
-	v97 := v95 & uint32(65535)
-	v98 := u[48]
-	v99 := v94 >> uint32(16)
-	v100 := v94 & uint32(65535)
+	v92 := u[45]
+	v93 := u[46]
+	v94 := v93 >> uint32(16)
+	v95 := v93 & uint32(65535)
+	v96 := u[47]
+	v97 := v92 >> uint32(16)
+	v98 := v92 & uint32(65535)
+	v99 := u[48]
+	v100 := Divide(float32(1), float32(int32(v99)))
 	v101 := v78 - uint32(1)
 	v102 := uint32(max(int32(((v78 * v89) - uint32(1))), int32(0)))
 	v103 := u[49]
 	v104 := u[50]
-	v105 := v104 == uint32(0)
-	v106 := u[51]
-	v107 := u[52]
-	v108 := u[53]
-	v109 := v108 >> uint32(16)
-	v110 := v108 & uint32(65535)
-	v111 := u[54]
-	v112 := v107 >> uint32(16)
-	v113 := v107 & uint32(65535)
+	v105 := u[51]
+	v106 := u[52]
+	v107 := v106 >> uint32(16)
+	v108 := v106 & uint32(65535)
+	v109 := u[53]
+	v110 := v105 >> uint32(16)
+	v111 := v105 & uint32(65535)
+	v112 := u[54]
+	v113 := Divide(float32(1), float32(int32(v112)))
 	v114 := u[55]
 	v115 := v114 - uint32(1)
 	v116 := u[56]
-	v117 := v116 == uint32(0)
-	v118 := u[57]
-	v119 := u[58]
-	v120 := u[59]
-	v121 := v120 >> uint32(16)
-	v122 := v120 & uint32(65535)
-	v123 := u[60]
-	v124 := v119 >> uint32(16)
-	v125 := v119 & uint32(65535)
+	v117 := u[57]
+	v118 := u[58]
+	v119 := v118 >> uint32(16)
+	v120 := v118 & uint32(65535)
+	v121 := u[59]
+	v122 := v117 >> uint32(16)
+	v123 := v117 & uint32(65535)
+	v124 := u[60]
+	v125 := Divide(float32(1), float32(int32(v124)))
 	v126 := v103 - uint32(1)
 	v127 := uint32(max(int32(((v103 * v114) - uint32(1))), int32(0)))
 	v128 := u[61]
@@ -9310,7 +8915,7 @@ func suit_share(u []uint32) []uint32 {
 	v158 := v154 + uint32(4)
 	v159 := !v2
 	v160 := !v133
-	return []uint32{Mask(v2), v3, Mask(v5), v6, v7, v9, v10, v11, v12, v13, v14, v15, Mask(v17), v18, v19, v21, v22, v23, v24, v25, v26, v27, v28, Mask(v30), v31, v32, v34, v35, v36, v37, v38, v39, v40, Mask(v42), v43, v44, v46, v47, v48, v49, v50, v51, v52, v53, Mask(v55), v56, v57, v59, v60, v61, v62, v63, v64, v65, Mask(v67), v68, v69, v71, v72, v73, v74, v75, v76, v77, v78, Mask(v80), v81, v82, v84, v85, v86, v87, v88, v89, v90, Mask(v92), v93, v94, v96, v97, v98, v99, v100, v101, v102, v103, Mask(v105), v106, v107, v109, v110, v111, v112, v113, v114, v115, Mask(v117), v118, v119, v121, v122, v123, v124, v125, v126, v127, v129, v128, Bits(v131), Mask(v133), Bits(v135), Bits(v137), Bits(v139), Bits(v141), Bits(v143), Bits(v145), Bits(v147), Bits(v149), Bits(v151), v154, v153, v152, v155, v156, v157, v158, Mask(v159), Mask(v160)}
+	return []uint32{Mask(v2), v3, v4, v5, v7, v8, v9, v10, v11, v12, Bits(v13), v15, v16, v17, v19, v20, v21, v22, v23, v24, Bits(v25), v26, v27, v28, v29, v30, v32, v33, v34, v35, v36, v37, Bits(v38), v40, v41, v42, v44, v45, v46, v47, v48, v49, Bits(v50), v51, v52, v53, v54, v55, v57, v58, v59, v60, v61, v62, Bits(v63), v65, v66, v67, v69, v70, v71, v72, v73, v74, Bits(v75), v76, v77, v78, v79, v80, v82, v83, v84, v85, v86, v87, Bits(v88), v90, v91, v92, v94, v95, v96, v97, v98, v99, Bits(v100), v101, v102, v103, v104, v105, v107, v108, v109, v110, v111, v112, Bits(v113), v115, v116, v117, v119, v120, v121, v122, v123, v124, Bits(v125), v126, v127, v129, v128, Bits(v131), Mask(v133), Bits(v135), Bits(v137), Bits(v139), Bits(v141), Bits(v143), Bits(v145), Bits(v147), Bits(v149), Bits(v151), v154, v153, v152, v155, v156, v157, v158, Mask(v159), Mask(v160)}
 }
 
 func suit_portable(c *contract.Call) {
@@ -9336,431 +8941,310 @@ func suit_portable(c *contract.Call) {
 	b17 := c.Buffers[17]
 	b18 := c.Buffers[18]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 uint32
-		var v4 uint32
+		var v1 float32
+		var v2 float32
+		var v3 float32
+		var v4 float32
 		var v5 bool
 		var v6 bool
-		var v7 uint32
+		var v7 bool
 		var v8 uint32
-		var v9 uint32
-		var v10 bool
-		var v11 bool
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 bool
-		var v16 bool
-		var v17 uint32
-		var v18 uint32
+		var v9 float32
+		var v10 float32
+		var v11 float32
+		var v12 float32
+		var v13 float32
+		var v14 float32
+		var v15 float32
+		var v16 float32
+		var v17 float32
+		var v18 float32
 		var v19 float32
-		var v20 uint32
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 uint32
-		var v26 bool
-		var v27 bool
-		var v28 uint32
-		var v29 uint32
+		var v20 float32
+		var v21 float32
+		var v22 float32
+		var v23 float32
+		var v24 float32
+		var v25 float32
+		var v26 float32
+		var v27 float32
+		var v28 float32
+		var v29 float32
 		var v30 float32
-		var v31 uint32
-		var v32 bool
-		var v33 bool
-		var v34 uint32
-		var v35 uint32
-		var v36 uint32
+		var v31 float32
+		var v32 float32
+		var v33 float32
+		var v34 float32
+		var v35 bool
+		var v36 bool
 		var v37 bool
-		var v38 bool
-		var v39 uint32
-		var v40 uint32
-		var v41 float32
-		var v42 uint32
-		var v43 bool
-		var v44 bool
-		var v45 uint32
-		var v46 uint32
-		var v47 uint32
-		var v48 bool
-		var v49 bool
-		var v50 uint32
-		var v51 uint32
-		var v52 float32
-		var v53 bool
-		var v54 bool
-		var v55 bool
-		var v56 uint32
-		var v57 float32
-		var v58 float32
-		var v59 float32
-		var v60 float32
-		var v61 float32
-		var v62 float32
-		var v63 float32
-		var v64 float32
-		var v65 float32
-		var v66 float32
-		var v67 float32
-		var v68 float32
-		var v69 float32
-		var v70 float32
-		var v71 float32
-		var v72 float32
-		var v73 float32
-		var v74 float32
-		var v75 float32
-		var v76 float32
-		var v77 float32
-		var v78 float32
-		var v79 float32
-		var v80 float32
-		var v81 float32
-		var v82 float32
-		var v83 bool
-		var v84 bool
-		var v85 bool
-		v86 := b2[index]
-		v87 := v86 ^ uint32(2147483648)
-		v88 := v87 >> uint32(16)
-		v89 := v87 & uint32(65535)
-		v90 := (v89 * u[5]) + ((v89 * u[6]) >> uint32(16))
-		v91 := ((v88 * u[5]) + (v90 >> uint32(16))) + (((v88 * u[6]) + (v90 & uint32(65535))) >> uint32(16))
-		v92 := (v87 * u[4]) + v91
-		v93 := (v89 * u[8]) + ((v89 * u[9]) >> uint32(16))
-		v94 := ((v88 * u[8]) + (v93 >> uint32(16))) + (((v88 * u[9]) + (v93 & uint32(65535))) >> uint32(16))
-		v95 := u[7] + Pick((v92 < v91), (v94+uint32(1)), v94)
-		v96 := Pick(((u[3] + v92) < u[3]), (v95 + uint32(1)), v95)
-		if !(u[2] != 0) {
-			v1 = int32(v96) < int32(u[10])
-			v2 = int32(v96) < int32(0)
-			v97 := v1 && !v2
-			if !v97 {
-				v3 = Pick(((!v2) && !v1), (v96 - u[10]), (u[10] + v96))
-			}
-			v4 = Pick(v97, v96, v3)
+		v38 := b2[index]
+		v39 := v38 ^ uint32(2147483648)
+		v40 := v39 >> uint32(16)
+		v41 := v39 & uint32(65535)
+		v42 := (v41 * u[4]) + ((v41 * u[5]) >> uint32(16))
+		v43 := ((v40 * u[4]) + (v42 >> uint32(16))) + (((v40 * u[5]) + (v42 & uint32(65535))) >> uint32(16))
+		v44 := (v39 * u[3]) + v43
+		v45 := (v41 * u[7]) + ((v41 * u[8]) >> uint32(16))
+		v46 := ((v40 * u[7]) + (v45 >> uint32(16))) + (((v40 * u[8]) + (v45 & uint32(65535))) >> uint32(16))
+		v47 := u[6] + Pick((v44 < v43), (v46+uint32(1)), v46)
+		v48 := Pick(((u[2] + v44) < u[2]), (v47 + uint32(1)), v47)
+		v49 := Bits(Flush(Multiply(Float(u[10]), float32(int32(v48)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v50 := v48 - (u[9] * v49)
+		v51 := b3[index]
+		v52 := v51 ^ uint32(2147483648)
+		v53 := v52 >> uint32(16)
+		v54 := v52 & uint32(65535)
+		v55 := (v54 * u[14]) + ((v54 * u[15]) >> uint32(16))
+		v56 := ((v53 * u[14]) + (v55 >> uint32(16))) + (((v53 * u[15]) + (v55 & uint32(65535))) >> uint32(16))
+		v57 := (v52 * u[13]) + v56
+		v58 := (v54 * u[17]) + ((v54 * u[18]) >> uint32(16))
+		v59 := ((v53 * u[17]) + (v58 >> uint32(16))) + (((v53 * u[18]) + (v58 & uint32(65535))) >> uint32(16))
+		v60 := u[16] + Pick((v57 < v56), (v59+uint32(1)), v59)
+		v61 := Pick(((u[12] + v57) < u[12]), (v60 + uint32(1)), v60)
+		v62 := Bits(Flush(Multiply(Float(u[20]), float32(int32(v61)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v63 := v61 - (u[19] * v62)
+		v64 := (u[1] * uint32(max(int32(uint32(min(int32(u[11]), int32(min(v50, (u[9]+v50)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[21]), int32(min(v63, (u[19]+v63)))))), int32(0)))
+		v65 := b4[min(u[22], v64)]
+		v66 := Float(v65) == float32(0)
+		if v66 {
+			v67 := (v41 * u[26]) + ((v41 * u[27]) >> uint32(16))
+			v68 := ((v40 * u[26]) + (v67 >> uint32(16))) + (((v40 * u[27]) + (v67 & uint32(65535))) >> uint32(16))
+			v69 := (v39 * u[25]) + v68
+			v70 := (v41 * u[29]) + ((v41 * u[30]) >> uint32(16))
+			v71 := ((v40 * u[29]) + (v70 >> uint32(16))) + (((v40 * u[30]) + (v70 & uint32(65535))) >> uint32(16))
+			v72 := u[28] + Pick((v69 < v68), (v71+uint32(1)), v71)
+			v73 := Pick(((u[24] + v69) < u[24]), (v72 + uint32(1)), v72)
+			v74 := Bits(Flush(Multiply(Float(u[32]), float32(int32(v73)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v75 := v73 - (u[31] * v74)
+			v76 := (v54 * u[36]) + ((v54 * u[37]) >> uint32(16))
+			v77 := ((v53 * u[36]) + (v76 >> uint32(16))) + (((v53 * u[37]) + (v76 & uint32(65535))) >> uint32(16))
+			v78 := (v52 * u[35]) + v77
+			v79 := (v54 * u[39]) + ((v54 * u[40]) >> uint32(16))
+			v80 := ((v53 * u[39]) + (v79 >> uint32(16))) + (((v53 * u[40]) + (v79 & uint32(65535))) >> uint32(16))
+			v81 := u[38] + Pick((v78 < v77), (v80+uint32(1)), v80)
+			v82 := Pick(((u[34] + v78) < u[34]), (v81 + uint32(1)), v81)
+			v83 := Bits(Flush(Multiply(Float(u[42]), float32(int32(v82)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v84 := v82 - (u[41] * v83)
+			v85 := (u[23] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v75, (u[31]+v75)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[43]), int32(min(v84, (u[41]+v84)))))), int32(0)))
+			v86 := b5[min(u[44], v85)]
+			v1 = Float(v86)
+			v87 := (v41 * u[48]) + ((v41 * u[49]) >> uint32(16))
+			v88 := ((v40 * u[48]) + (v87 >> uint32(16))) + (((v40 * u[49]) + (v87 & uint32(65535))) >> uint32(16))
+			v89 := (v39 * u[47]) + v88
+			v90 := (v41 * u[51]) + ((v41 * u[52]) >> uint32(16))
+			v91 := ((v40 * u[51]) + (v90 >> uint32(16))) + (((v40 * u[52]) + (v90 & uint32(65535))) >> uint32(16))
+			v92 := u[50] + Pick((v89 < v88), (v91+uint32(1)), v91)
+			v93 := Pick(((u[46] + v89) < u[46]), (v92 + uint32(1)), v92)
+			v94 := Bits(Flush(Multiply(Float(u[54]), float32(int32(v93)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v95 := v93 - (u[53] * v94)
+			v96 := (v54 * u[58]) + ((v54 * u[59]) >> uint32(16))
+			v97 := ((v53 * u[58]) + (v96 >> uint32(16))) + (((v53 * u[59]) + (v96 & uint32(65535))) >> uint32(16))
+			v98 := (v52 * u[57]) + v97
+			v99 := (v54 * u[61]) + ((v54 * u[62]) >> uint32(16))
+			v100 := ((v53 * u[61]) + (v99 >> uint32(16))) + (((v53 * u[62]) + (v99 & uint32(65535))) >> uint32(16))
+			v101 := u[60] + Pick((v98 < v97), (v100+uint32(1)), v100)
+			v102 := Pick(((u[56] + v98) < u[56]), (v101 + uint32(1)), v101)
+			v103 := Bits(Flush(Multiply(Float(u[64]), float32(int32(v102)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v104 := v102 - (u[63] * v103)
+			v105 := (u[45] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v95, (u[53]+v95)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[65]), int32(min(v104, (u[63]+v104)))))), int32(0)))
+			v106 := b6[min(u[66], v105)]
+			v2 = Float(v106)
+			v107 := (v41 * u[70]) + ((v41 * u[71]) >> uint32(16))
+			v108 := ((v40 * u[70]) + (v107 >> uint32(16))) + (((v40 * u[71]) + (v107 & uint32(65535))) >> uint32(16))
+			v109 := (v39 * u[69]) + v108
+			v110 := (v41 * u[73]) + ((v41 * u[74]) >> uint32(16))
+			v111 := ((v40 * u[73]) + (v110 >> uint32(16))) + (((v40 * u[74]) + (v110 & uint32(65535))) >> uint32(16))
+			v112 := u[72] + Pick((v109 < v108), (v111+uint32(1)), v111)
+			v113 := Pick(((u[68] + v109) < u[68]), (v112 + uint32(1)), v112)
+			v114 := Bits(Flush(Multiply(Float(u[76]), float32(int32(v113)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v115 := v113 - (u[75] * v114)
+			v116 := (v54 * u[80]) + ((v54 * u[81]) >> uint32(16))
+			v117 := ((v53 * u[80]) + (v116 >> uint32(16))) + (((v53 * u[81]) + (v116 & uint32(65535))) >> uint32(16))
+			v118 := (v52 * u[79]) + v117
+			v119 := (v54 * u[83]) + ((v54 * u[84]) >> uint32(16))
+			v120 := ((v53 * u[83]) + (v119 >> uint32(16))) + (((v53 * u[84]) + (v119 & uint32(65535))) >> uint32(16))
+			v121 := u[82] + Pick((v118 < v117), (v120+uint32(1)), v120)
+			v122 := Pick(((u[78] + v118) < u[78]), (v121 + uint32(1)), v121)
+			v123 := Bits(Flush(Multiply(Float(u[86]), float32(int32(v122)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v124 := v122 - (u[85] * v123)
+			v125 := (u[67] * uint32(max(int32(uint32(min(int32(u[77]), int32(min(v115, (u[75]+v115)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[87]), int32(min(v124, (u[85]+v124)))))), int32(0)))
+			v126 := b7[min(u[88], v125)]
+			v3 = Float(v126)
+			v127 := (v41 * u[92]) + ((v41 * u[93]) >> uint32(16))
+			v128 := ((v40 * u[92]) + (v127 >> uint32(16))) + (((v40 * u[93]) + (v127 & uint32(65535))) >> uint32(16))
+			v129 := (v39 * u[91]) + v128
+			v130 := (v41 * u[95]) + ((v41 * u[96]) >> uint32(16))
+			v131 := ((v40 * u[95]) + (v130 >> uint32(16))) + (((v40 * u[96]) + (v130 & uint32(65535))) >> uint32(16))
+			v132 := u[94] + Pick((v129 < v128), (v131+uint32(1)), v131)
+			v133 := Pick(((u[90] + v129) < u[90]), (v132 + uint32(1)), v132)
+			v134 := Bits(Flush(Multiply(Float(u[98]), float32(int32(v133)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v135 := v133 - (u[97] * v134)
+			v136 := (v54 * u[102]) + ((v54 * u[103]) >> uint32(16))
+			v137 := ((v53 * u[102]) + (v136 >> uint32(16))) + (((v53 * u[103]) + (v136 & uint32(65535))) >> uint32(16))
+			v138 := (v52 * u[101]) + v137
+			v139 := (v54 * u[105]) + ((v54 * u[106]) >> uint32(16))
+			v140 := ((v53 * u[105]) + (v139 >> uint32(16))) + (((v53 * u[106]) + (v139 & uint32(65535))) >> uint32(16))
+			v141 := u[104] + Pick((v138 < v137), (v140+uint32(1)), v140)
+			v142 := Pick(((u[100] + v138) < u[100]), (v141 + uint32(1)), v141)
+			v143 := Bits(Flush(Multiply(Float(u[108]), float32(int32(v142)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v144 := v142 - (u[107] * v143)
+			v145 := (u[89] * uint32(max(int32(uint32(min(int32(u[99]), int32(min(v135, (u[97]+v135)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[109]), int32(min(v144, (u[107]+v144)))))), int32(0)))
+			v146 := b8[min(u[110], v145)]
+			v4 = Float(v146)
+			v5 = Lesser(Lesser(Lesser(v1, v2), v3), v4) == float32(-3.4028235e+38)
 		}
-		v98 := b3[index]
-		v99 := v98 ^ uint32(2147483648)
-		v100 := v99 >> uint32(16)
-		v101 := v99 & uint32(65535)
-		v102 := (v101 * u[15]) + ((v101 * u[16]) >> uint32(16))
-		v103 := ((v100 * u[15]) + (v102 >> uint32(16))) + (((v100 * u[16]) + (v102 & uint32(65535))) >> uint32(16))
-		v104 := (v99 * u[14]) + v103
-		v105 := (v101 * u[18]) + ((v101 * u[19]) >> uint32(16))
-		v106 := ((v100 * u[18]) + (v105 >> uint32(16))) + (((v100 * u[19]) + (v105 & uint32(65535))) >> uint32(16))
-		v107 := u[17] + Pick((v104 < v103), (v106+uint32(1)), v106)
-		v108 := Pick(((u[13] + v104) < u[13]), (v107 + uint32(1)), v107)
-		if !(u[12] != 0) {
-			v5 = int32(v108) < int32(u[1])
-			v6 = int32(v108) < int32(0)
-			v109 := v5 && !v6
-			if !v109 {
-				v7 = Pick(((!v6) && !v5), (v108 - u[1]), (u[1] + v108))
-			}
-			v8 = Pick(v109, v108, v7)
-		}
-		v110 := (u[1] * uint32(max(int32(uint32(min(int32(u[11]), int32(Pick((u[2] != 0), v96, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(Pick((u[12] != 0), v108, v8))))), int32(0)))
-		v111 := b4[min(u[21], v110)]
-		v112 := Float(v111) == float32(0)
-		if v112 {
-			v113 := (v89 * u[26]) + ((v89 * u[27]) >> uint32(16))
-			v114 := ((v88 * u[26]) + (v113 >> uint32(16))) + (((v88 * u[27]) + (v113 & uint32(65535))) >> uint32(16))
-			v115 := (v87 * u[25]) + v114
-			v116 := (v89 * u[29]) + ((v89 * u[30]) >> uint32(16))
-			v117 := ((v88 * u[29]) + (v116 >> uint32(16))) + (((v88 * u[30]) + (v116 & uint32(65535))) >> uint32(16))
-			v118 := u[28] + Pick((v115 < v114), (v117+uint32(1)), v117)
-			v9 = Pick(((u[24] + v115) < u[24]), (v118 + uint32(1)), v118)
-			if !(u[23] != 0) {
-				v10 = int32(v9) < int32(u[31])
-				v11 = int32(v9) < int32(0)
-				v119 := v10 && !v11
-				if !v119 {
-					v12 = Pick(((!v11) && !v10), (v9 - u[31]), (u[31] + v9))
-				}
-				v13 = Pick(v119, v9, v12)
-			}
-			v120 := (v101 * u[36]) + ((v101 * u[37]) >> uint32(16))
-			v121 := ((v100 * u[36]) + (v120 >> uint32(16))) + (((v100 * u[37]) + (v120 & uint32(65535))) >> uint32(16))
-			v122 := (v99 * u[35]) + v121
-			v123 := (v101 * u[39]) + ((v101 * u[40]) >> uint32(16))
-			v124 := ((v100 * u[39]) + (v123 >> uint32(16))) + (((v100 * u[40]) + (v123 & uint32(65535))) >> uint32(16))
-			v125 := u[38] + Pick((v122 < v121), (v124+uint32(1)), v124)
-			v14 = Pick(((u[34] + v122) < u[34]), (v125 + uint32(1)), v125)
-			if !(u[33] != 0) {
-				v15 = int32(v14) < int32(u[22])
-				v16 = int32(v14) < int32(0)
-				v126 := v15 && !v16
-				if !v126 {
-					v17 = Pick(((!v16) && !v15), (v14 - u[22]), (u[22] + v14))
-				}
-				v18 = Pick(v126, v14, v17)
-			}
-			v127 := (u[22] * uint32(max(int32(uint32(min(int32(u[32]), int32(Pick((u[23] != 0), v9, v13))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[41]), int32(Pick((u[33] != 0), v14, v18))))), int32(0)))
-			v128 := b5[min(u[42], v127)]
-			v19 = Float(v128)
-			v129 := (v89 * u[47]) + ((v89 * u[48]) >> uint32(16))
-			v130 := ((v88 * u[47]) + (v129 >> uint32(16))) + (((v88 * u[48]) + (v129 & uint32(65535))) >> uint32(16))
-			v131 := (v87 * u[46]) + v130
-			v132 := (v89 * u[50]) + ((v89 * u[51]) >> uint32(16))
-			v133 := ((v88 * u[50]) + (v132 >> uint32(16))) + (((v88 * u[51]) + (v132 & uint32(65535))) >> uint32(16))
-			v134 := u[49] + Pick((v131 < v130), (v133+uint32(1)), v133)
-			v20 = Pick(((u[45] + v131) < u[45]), (v134 + uint32(1)), v134)
-			if !(u[44] != 0) {
-				v21 = int32(v20) < int32(u[52])
-				v22 = int32(v20) < int32(0)
-				v135 := v21 && !v22
-				if !v135 {
-					v23 = Pick(((!v22) && !v21), (v20 - u[52]), (u[52] + v20))
-				}
-				v24 = Pick(v135, v20, v23)
-			}
-			v136 := u[43] * uint32(max(int32(uint32(min(int32(u[53]), int32(Pick((u[44] != 0), v20, v24))))), int32(0)))
-			v137 := (v101 * u[57]) + ((v101 * u[58]) >> uint32(16))
-			v138 := ((v100 * u[57]) + (v137 >> uint32(16))) + (((v100 * u[58]) + (v137 & uint32(65535))) >> uint32(16))
-			v139 := (v99 * u[56]) + v138
-			v140 := (v101 * u[60]) + ((v101 * u[61]) >> uint32(16))
-			v141 := ((v100 * u[60]) + (v140 >> uint32(16))) + (((v100 * u[61]) + (v140 & uint32(65535))) >> uint32(16))
-			v142 := u[59] + Pick((v139 < v138), (v141+uint32(1)), v141)
-			v25 = Pick(((u[55] + v139) < u[55]), (v142 + uint32(1)), v142)
-			if !(u[54] != 0) {
-				v26 = int32(v25) < int32(u[43])
-				v27 = int32(v25) < int32(0)
-				v143 := v26 && !v27
-				if !v143 {
-					v28 = Pick(((!v27) && !v26), (v25 - u[43]), (u[43] + v25))
-				}
-				v29 = Pick(v143, v25, v28)
-			}
-			v144 := min(u[63], (v136 + uint32(max(int32(uint32(min(int32(u[62]), int32(Pick((u[54] != 0), v25, v29))))), int32(0)))))
-			v145 := b6[v144]
-			v30 = Float(v145)
-			v146 := (v89 * u[68]) + ((v89 * u[69]) >> uint32(16))
-			v147 := ((v88 * u[68]) + (v146 >> uint32(16))) + (((v88 * u[69]) + (v146 & uint32(65535))) >> uint32(16))
-			v148 := (v87 * u[67]) + v147
-			v149 := (v89 * u[71]) + ((v89 * u[72]) >> uint32(16))
-			v150 := ((v88 * u[71]) + (v149 >> uint32(16))) + (((v88 * u[72]) + (v149 & uint32(65535))) >> uint32(16))
-			v151 := u[70] + Pick((v148 < v147), (v150+uint32(1)), v150)
-			v31 = Pick(((u[66] + v148) < u[66]), (v151 + uint32(1)), v151)
-			if !(u[65] != 0) {
-				v32 = int32(v31) < int32(u[73])
-				v33 = int32(v31) < int32(0)
-				v152 := v32 && !v33
-				if !v152 {
-					v34 = Pick(((!v33) && !v32), (v31 - u[73]), (u[73] + v31))
-				}
-				v35 = Pick(v152, v31, v34)
-			}
-			v153 := u[64] * uint32(max(int32(uint32(min(int32(u[74]), int32(Pick((u[65] != 0), v31, v35))))), int32(0)))
-			v154 := (v101 * u[78]) + ((v101 * u[79]) >> uint32(16))
-			v155 := ((v100 * u[78]) + (v154 >> uint32(16))) + (((v100 * u[79]) + (v154 & uint32(65535))) >> uint32(16))
-			v156 := (v99 * u[77]) + v155
-			v157 := (v101 * u[81]) + ((v101 * u[82]) >> uint32(16))
-			v158 := ((v100 * u[81]) + (v157 >> uint32(16))) + (((v100 * u[82]) + (v157 & uint32(65535))) >> uint32(16))
-			v159 := u[80] + Pick((v156 < v155), (v158+uint32(1)), v158)
-			v36 = Pick(((u[76] + v156) < u[76]), (v159 + uint32(1)), v159)
-			if !(u[75] != 0) {
-				v37 = int32(v36) < int32(u[64])
-				v38 = int32(v36) < int32(0)
-				v160 := v37 && !v38
-				if !v160 {
-					v39 = Pick(((!v38) && !v37), (v36 - u[64]), (u[64] + v36))
-				}
-				v40 = Pick(v160, v36, v39)
-			}
-			v161 := min(u[84], (v153 + uint32(max(int32(uint32(min(int32(u[83]), int32(Pick((u[75] != 0), v36, v40))))), int32(0)))))
-			v162 := b7[v161]
-			v41 = Float(v162)
-			v163 := (v89 * u[89]) + ((v89 * u[90]) >> uint32(16))
-			v164 := ((v88 * u[89]) + (v163 >> uint32(16))) + (((v88 * u[90]) + (v163 & uint32(65535))) >> uint32(16))
-			v165 := (v87 * u[88]) + v164
-			v166 := (v89 * u[92]) + ((v89 * u[93]) >> uint32(16))
-			v167 := ((v88 * u[92]) + (v166 >> uint32(16))) + (((v88 * u[93]) + (v166 & uint32(65535))) >> uint32(16))
-			v168 := u[91] + Pick((v165 < v164), (v167+uint32(1)), v167)
-			v42 = Pick(((u[87] + v165) < u[87]), (v168 + uint32(1)), v168)
-			if !(u[86] != 0) {
-				v43 = int32(v42) < int32(u[94])
-				v44 = int32(v42) < int32(0)
-				v169 := v43 && !v44
-				if !v169 {
-					v45 = Pick(((!v44) && !v43), (v42 - u[94]), (u[94] + v42))
-				}
-				v46 = Pick(v169, v42, v45)
-			}
-			v170 := u[85] * uint32(max(int32(uint32(min(int32(u[95]), int32(Pick((u[86] != 0), v42, v46))))), int32(0)))
-			v171 := (v101 * u[99]) + ((v101 * u[100]) >> uint32(16))
-			v172 := ((v100 * u[99]) + (v171 >> uint32(16))) + (((v100 * u[100]) + (v171 & uint32(65535))) >> uint32(16))
-			v173 := (v99 * u[98]) + v172
-			v174 := (v101 * u[102]) + ((v101 * u[103]) >> uint32(16))
-			v175 := ((v100 * u[102]) + (v174 >> uint32(16))) + (((v100 * u[103]) + (v174 & uint32(65535))) >> uint32(16))
-			v176 := u[101] + Pick((v173 < v172), (v175+uint32(1)), v175)
-			v47 = Pick(((u[97] + v173) < u[97]), (v176 + uint32(1)), v176)
-			if !(u[96] != 0) {
-				v48 = int32(v47) < int32(u[85])
-				v49 = int32(v47) < int32(0)
-				v177 := v48 && !v49
-				if !v177 {
-					v50 = Pick(((!v49) && !v48), (v47 - u[85]), (u[85] + v47))
-				}
-				v51 = Pick(v177, v47, v50)
-			}
-			v178 := v170 + uint32(max(int32(uint32(min(int32(u[104]), int32(Pick((u[96] != 0), v47, v51))))), int32(0)))
-			v179 := b8[min(u[105], v178)]
-			v52 = Float(v179)
-			v53 = Lesser(Lesser(Lesser(v19, v30), v41), v52) == float32(-3.4028235e+38)
-		}
-		v180 := (!v112) || v53
-		v181 := b10[index]
-		if v112 {
-			if !v180 {
+		v147 := (!v66) || v5
+		v148 := b10[index]
+		if v66 {
+			if !v147 {
 				if !(u[0] != 0) {
-					v182 := b0[index]
-					v183 := b1[index]
-					v54 = !((Float(v182) == float32(0)) && !(int32(0) < int32(v183)))
+					v149 := b0[index]
+					v150 := b1[index]
+					v6 = !((Float(v149) == float32(0)) && !(int32(0) < int32(v150)))
 				}
-				v55 = v54 || (u[0] != 0)
-				v184 := min(v181, u[106])
-				v56 = v184 + ((v184 & uint32(4294967280)) * uint32(11))
-				v185 := b11[v56+1*contract.ArrayPage]
-				v186 := b11[v56+0*contract.ArrayPage]
-				v57 = Float(v186)
-				v58 = Flush(Float(u[108]) + v19)
-				v59 = Multiply(Float(v185), Flush(v57-v58))
-				v187 := IsNumber(v59)
-				if v187 {
-					v188 := b11[v56+2*contract.ArrayPage]
-					v60 = Greater(v59, Multiply(Float(v188), Flush(v58-v57)))
+				v7 = v6 || (u[0] != 0)
+				v151 := min(v148, u[111])
+				v8 = v151 + ((v151 & uint32(4294967280)) * uint32(11))
+				v152 := b11[v8+1*contract.ArrayPage]
+				v153 := b11[v8+0*contract.ArrayPage]
+				v9 = Float(v153)
+				v10 = Flush(Float(u[113]) + v1)
+				v11 = Multiply(Float(v152), Flush(v9-v10))
+				v154 := IsNumber(v11)
+				if v154 {
+					v155 := b11[v8+2*contract.ArrayPage]
+					v12 = Greater(v11, Multiply(Float(v155), Flush(v10-v9)))
 				}
-				v189 := Lesser(float32(1), Pick(v187, v60, v59))
-				v61 = Multiply(v189, v189)
-				v190 := IsNumber(v61)
-				if v190 {
-					v191 := b11[v56+4*contract.ArrayPage]
-					v192 := b11[v56+3*contract.ArrayPage]
-					v62 = Float(v192)
-					if !(u[109] != 0) {
-						v193 := b12[index]
-						v194 := b13[index]
-						v195 := b14[index]
-						v196 := Flush(Flush(Multiply(Float(v193), Float(u[110]))+Multiply(Float(v194), Float(u[111]))) + Multiply(Float(v195), Float(u[112])))
-						v197 := b15[index]
-						v63 = Flush(v62 + Flush(v196+Multiply(Float(v197), Float(u[113]))))
+				v156 := Lesser(float32(1), Pick(v154, v12, v11))
+				v13 = Multiply(v156, v156)
+				v157 := IsNumber(v13)
+				if v157 {
+					v158 := b11[v8+4*contract.ArrayPage]
+					v159 := b11[v8+3*contract.ArrayPage]
+					v14 = Float(v159)
+					if !(u[114] != 0) {
+						v160 := b12[index]
+						v161 := b13[index]
+						v162 := b14[index]
+						v163 := Flush(Flush(Multiply(Float(v160), Float(u[115]))+Multiply(Float(v161), Float(u[116]))) + Multiply(Float(v162), Float(u[117])))
+						v164 := b15[index]
+						v15 = Flush(v14 + Flush(v163+Multiply(Float(v164), Float(u[118]))))
 					}
-					v64 = Pick((u[109] != 0), v62, v63)
-					v65 = Flush(Flush(Float(u[114])+v30) - Multiply(Float(u[115]), Flush(v58-Float(u[116]))))
-					v66 = Multiply(Float(v191), Flush(v64-v65))
-					v198 := IsNumber(v66)
-					if v198 {
-						v199 := b11[v56+5*contract.ArrayPage]
-						v67 = Greater(v66, Multiply(Float(v199), Flush(v65-v64)))
+					v16 = Pick((u[114] != 0), v14, v15)
+					v17 = Flush(Flush(Float(u[119])+v2) - Multiply(Float(u[120]), Flush(v10-Float(u[121]))))
+					v18 = Multiply(Float(v158), Flush(v16-v17))
+					v165 := IsNumber(v18)
+					if v165 {
+						v166 := b11[v8+5*contract.ArrayPage]
+						v19 = Greater(v18, Multiply(Float(v166), Flush(v17-v16)))
 					}
-					v200 := Lesser(float32(1), Pick(v198, v67, v66))
-					v68 = Greater(v61, Multiply(v200, v200))
+					v167 := Lesser(float32(1), Pick(v165, v19, v18))
+					v20 = Greater(v13, Multiply(v167, v167))
 				}
-				v69 = Pick(v190, v68, v61)
-				v201 := IsNumber(v69)
-				if v201 {
-					v202 := b11[v56+7*contract.ArrayPage]
-					v203 := b11[v56+6*contract.ArrayPage]
-					v70 = Float(v203)
-					v71 = Flush(Float(u[117]) + v41)
-					v72 = Multiply(Float(v202), Flush(v70-v71))
-					v204 := IsNumber(v72)
-					if v204 {
-						v205 := b11[v56+8*contract.ArrayPage]
-						v73 = Greater(v72, Multiply(Float(v205), Flush(v71-v70)))
+				v21 = Pick(v157, v20, v13)
+				v168 := IsNumber(v21)
+				if v168 {
+					v169 := b11[v8+7*contract.ArrayPage]
+					v170 := b11[v8+6*contract.ArrayPage]
+					v22 = Float(v170)
+					v23 = Flush(Float(u[122]) + v3)
+					v24 = Multiply(Float(v169), Flush(v22-v23))
+					v171 := IsNumber(v24)
+					if v171 {
+						v172 := b11[v8+8*contract.ArrayPage]
+						v25 = Greater(v24, Multiply(Float(v172), Flush(v23-v22)))
 					}
-					v206 := Lesser(float32(1), Pick(v204, v73, v72))
-					v74 = Greater(v69, Multiply(v206, v206))
+					v173 := Lesser(float32(1), Pick(v171, v25, v24))
+					v26 = Greater(v21, Multiply(v173, v173))
 				}
-				v75 = Pick(v201, v74, v69)
-				v207 := IsNumber(v75)
-				if v207 {
-					v208 := b11[v56+10*contract.ArrayPage]
-					v209 := b11[v56+9*contract.ArrayPage]
-					v76 = Float(v209)
-					v77 = Flush(Float(u[118]) + v52)
-					v78 = Multiply(Float(v208), Flush(v76-v77))
-					v210 := IsNumber(v78)
-					if v210 {
-						v211 := b11[v56+11*contract.ArrayPage]
-						v79 = Greater(v78, Multiply(Float(v211), Flush(v77-v76)))
+				v27 = Pick(v168, v26, v21)
+				v174 := IsNumber(v27)
+				if v174 {
+					v175 := b11[v8+10*contract.ArrayPage]
+					v176 := b11[v8+9*contract.ArrayPage]
+					v28 = Float(v176)
+					v29 = Flush(Float(u[123]) + v4)
+					v30 = Multiply(Float(v175), Flush(v28-v29))
+					v177 := IsNumber(v30)
+					if v177 {
+						v178 := b11[v8+11*contract.ArrayPage]
+						v31 = Greater(v30, Multiply(Float(v178), Flush(v29-v28)))
 					}
-					v212 := Lesser(float32(1), Pick(v210, v79, v78))
-					v80 = Greater(v75, Multiply(v212, v212))
+					v179 := Lesser(float32(1), Pick(v177, v31, v30))
+					v32 = Greater(v27, Multiply(v179, v179))
 				}
-				v81 = Pick(v207, v80, v75)
+				v33 = Pick(v174, v32, v27)
 				if !(u[0] != 0) {
-					if !v55 {
-						v213 := b16[index]
-						v214 := b17[index]
-						v215 := v214 + u[120]
-						v216 := (v213 + u[121]) + v215
-						v217 := v216 ^ Rotate(v215, 13)
-						v218 := v216 + v217
-						v219 := v218 ^ Rotate(v217, 15)
-						v220 := v218 + v219
-						v221 := v220 ^ Rotate(v219, 26)
-						v222 := v220 + v221
-						v223 := u[122] + (v222 ^ Rotate(v221, 6))
-						v224 := (u[120] + v222) + v223
-						v225 := v224 ^ Rotate(v223, 17)
-						v226 := v224 + v225
-						v227 := v226 ^ Rotate(v225, 29)
-						v228 := v226 + v227
-						v229 := v228 ^ Rotate(v227, 16)
-						v230 := v228 + v229
-						v231 := u[123] + (v230 ^ Rotate(v229, 24))
-						v232 := (u[119] + v230) + v231
-						v233 := v232 ^ Rotate(v231, 13)
-						v234 := v232 + v233
-						v235 := v234 ^ Rotate(v233, 15)
-						v236 := v234 + v235
-						v237 := v236 ^ Rotate(v235, 26)
-						v238 := v236 + v237
-						v239 := u[124] + (v238 ^ Rotate(v237, 6))
-						v240 := (u[121] + v238) + v239
-						v241 := v240 ^ Rotate(v239, 17)
-						v242 := v240 + v241
-						v243 := v242 ^ Rotate(v241, 29)
-						v244 := v242 + v243
-						v245 := v244 ^ Rotate(v243, 16)
-						v246 := v244 + v245
-						v247 := u[125] + (v246 ^ Rotate(v245, 24))
-						v248 := (u[120] + v246) + v247
-						v249 := v248 ^ Rotate(v247, 13)
-						v250 := v248 + v249
-						v251 := v250 ^ Rotate(v249, 15)
-						v252 := v250 + v251
-						v82 = Multiply(float32(int32(((u[119] + (v252 + (v252 ^ Rotate(v251, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+					if !v7 {
+						v180 := b16[index]
+						v181 := b17[index]
+						v182 := v181 + u[125]
+						v183 := (v180 + u[126]) + v182
+						v184 := v183 ^ Rotate(v182, 13)
+						v185 := v183 + v184
+						v186 := v185 ^ Rotate(v184, 15)
+						v187 := v185 + v186
+						v188 := v187 ^ Rotate(v186, 26)
+						v189 := v187 + v188
+						v190 := u[127] + (v189 ^ Rotate(v188, 6))
+						v191 := (u[125] + v189) + v190
+						v192 := v191 ^ Rotate(v190, 17)
+						v193 := v191 + v192
+						v194 := v193 ^ Rotate(v192, 29)
+						v195 := v193 + v194
+						v196 := v195 ^ Rotate(v194, 16)
+						v197 := v195 + v196
+						v198 := u[128] + (v197 ^ Rotate(v196, 24))
+						v199 := (u[124] + v197) + v198
+						v200 := v199 ^ Rotate(v198, 13)
+						v201 := v199 + v200
+						v202 := v201 ^ Rotate(v200, 15)
+						v203 := v201 + v202
+						v204 := v203 ^ Rotate(v202, 26)
+						v205 := v203 + v204
+						v206 := u[129] + (v205 ^ Rotate(v204, 6))
+						v207 := (u[126] + v205) + v206
+						v208 := v207 ^ Rotate(v206, 17)
+						v209 := v207 + v208
+						v210 := v209 ^ Rotate(v208, 29)
+						v211 := v209 + v210
+						v212 := v211 ^ Rotate(v210, 16)
+						v213 := v211 + v212
+						v214 := u[130] + (v213 ^ Rotate(v212, 24))
+						v215 := (u[125] + v213) + v214
+						v216 := v215 ^ Rotate(v214, 13)
+						v217 := v215 + v216
+						v218 := v217 ^ Rotate(v216, 15)
+						v219 := v217 + v218
+						v34 = Multiply(float32(int32(((u[124] + (v219 + (v219 ^ Rotate(v218, 26)))) >> uint32(8)))), float32(5.9604645e-08))
 					}
 				}
 			}
 		}
-		v253 := b9[index]
-		v254 := Pick(v180, Float(v253), v81)
-		v255 := Bits(v254)
-		if v112 {
-			if !v180 {
+		v220 := b9[index]
+		v221 := Pick(v147, Float(v220), v33)
+		v222 := Bits(v221)
+		if v66 {
+			if !v147 {
 				if !(u[0] != 0) {
-					if !v55 {
-						v83 = v254 <= v82
+					if !v7 {
+						v35 = v221 <= v34
 					}
 				}
-				v84 = v55 || v83
-				v85 = (v255 & uint32(2139095040)) == uint32(2139095040)
+				v36 = v7 || v35
+				v37 = (v222 & uint32(2139095040)) == uint32(2139095040)
 			}
 		}
-		v256 := v84 && !v180
-		b18[index] = Pick(v256, uint32(0), uint32(1))
-		v257 := max(Pick((v181 < u[107]), uint32(0), uint32(65535)), Pick((v256 && v85), uint32(65534), uint32(0)))
-		v258 := v257 == uint32(0)
-		if v258 {
-			b9[index] = v255
+		v223 := v36 && !v147
+		b18[index] = Pick(v223, uint32(0), uint32(1))
+		v224 := max(Pick((v148 < u[112]), uint32(0), uint32(65535)), Pick((v223 && v37), uint32(65534), uint32(0)))
+		v225 := v224 == uint32(0)
+		if v225 {
+			b9[index] = v222
 		}
-		if !v258 {
-			c.Fail(index, (uint32(65536) - v257))
+		if !v225 {
+			c.Fail(index, (uint32(65536) - v224))
 		}
 	}
 }
@@ -9768,31 +9252,31 @@ func suit_portable(c *contract.Call) {
 func survey_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := v6 >> uint32(16)
-	v8 := v6 & uint32(65535)
-	v9 := u[5]
-	v10 := v5 >> uint32(16)
-	v11 := v5 & uint32(65535)
+	v3 := u[2]
+	v4 := u[3]
+	v5 := v4 >> uint32(16)
+	v6 := v4 & uint32(65535)
+	v7 := u[4]
+	v8 := v3 >> uint32(16)
+	v9 := v3 & uint32(65535)
+	v10 := u[5]
+	v11 := Divide(float32(1), float32(int32(v10)))
 	v12 := u[6]
 	v13 := v12 - uint32(1)
 	v14 := u[7]
-	v15 := v14 == uint32(0)
-	v16 := u[8]
-	v17 := u[9]
-	v18 := u[10]
-	v19 := v18 >> uint32(16)
-	v20 := v18 & uint32(65535)
-	v21 := u[11]
-	v22 := v17 >> uint32(16)
-	v23 := v17 & uint32(65535)
+	v15 := u[8]
+	v16 := u[9]
+	v17 := v16 >> uint32(16)
+	v18 := v16 & uint32(65535)
+	v19 := u[10]
+	v20 := v15 >> uint32(16)
+	v21 := v15 & uint32(65535)
+	v22 := u[11]
+	v23 := Divide(float32(1), float32(int32(v22)))
 	v24 := v1 - uint32(1)
 	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
 	v26 := u[12]
-	return []uint32{v1, Mask(v3), v4, v5, v7, v8, v9, v10, v11, v12, v13, Mask(v15), v16, v17, v19, v20, v21, v22, v23, v24, v25, v26}
+	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, v25, v26}
 }
 
 func survey_portable(c *contract.Call) {
@@ -9805,65 +9289,43 @@ func survey_portable(c *contract.Call) {
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 uint32
-		var v4 uint32
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		v9 := b0[index]
-		b1[index] = v9
-		v10 := b2[index]
-		v11 := v10 ^ uint32(2147483648)
-		v12 := v11 >> uint32(16)
-		v13 := v11 & uint32(65535)
-		v14 := (v13 * u[4]) + ((v13 * u[5]) >> uint32(16))
-		v15 := ((v12 * u[4]) + (v14 >> uint32(16))) + (((v12 * u[5]) + (v14 & uint32(65535))) >> uint32(16))
-		v16 := (v11 * u[3]) + v15
-		v17 := (v13 * u[7]) + ((v13 * u[8]) >> uint32(16))
-		v18 := ((v12 * u[7]) + (v17 >> uint32(16))) + (((v12 * u[8]) + (v17 & uint32(65535))) >> uint32(16))
-		v19 := u[6] + Pick((v16 < v15), (v18+uint32(1)), v18)
-		v20 := Pick(((u[2] + v16) < u[2]), (v19 + uint32(1)), v19)
-		if !(u[1] != 0) {
-			v1 = int32(v20) < int32(u[9])
-			v2 = int32(v20) < int32(0)
-			v21 := v1 && !v2
-			if !v21 {
-				v3 = Pick(((!v2) && !v1), (v20 - u[9]), (u[9] + v20))
-			}
-			v4 = Pick(v21, v20, v3)
-		}
-		v22 := b3[index]
-		v23 := v22 ^ uint32(2147483648)
-		v24 := v23 >> uint32(16)
-		v25 := v23 & uint32(65535)
-		v26 := (v25 * u[14]) + ((v25 * u[15]) >> uint32(16))
-		v27 := ((v24 * u[14]) + (v26 >> uint32(16))) + (((v24 * u[15]) + (v26 & uint32(65535))) >> uint32(16))
-		v28 := (v23 * u[13]) + v27
-		v29 := (v25 * u[17]) + ((v25 * u[18]) >> uint32(16))
-		v30 := ((v24 * u[17]) + (v29 >> uint32(16))) + (((v24 * u[18]) + (v29 & uint32(65535))) >> uint32(16))
-		v31 := u[16] + Pick((v28 < v27), (v30+uint32(1)), v30)
-		v32 := Pick(((u[12] + v28) < u[12]), (v31 + uint32(1)), v31)
-		if !(u[11] != 0) {
-			v5 = int32(v32) < int32(u[0])
-			v6 = int32(v32) < int32(0)
-			v33 := v5 && !v6
-			if !v33 {
-				v7 = Pick(((!v6) && !v5), (v32 - u[0]), (u[0] + v32))
-			}
-			v8 = Pick(v33, v32, v7)
-		}
-		v34 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v20, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v32, v8))))), int32(0)))
-		v35 := b4[min(u[20], v34)]
-		v36 := Float(v35)
-		v37 := Pick((v36 == float32(-3.4028235e+38)), float32(0), v36)
-		b5[index] = Bits(v37)
-		v38 := Pick((((Bits(Flush(v37+float32(5.1539608e+10))) ^ uint32(1363148800)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
-		v39 := max(Pick((v9 < u[21]), uint32(0), uint32(65535)), v38)
-		if !(v39 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v39))
+		v1 := b0[index]
+		b1[index] = v1
+		v2 := b2[index]
+		v3 := v2 ^ uint32(2147483648)
+		v4 := v3 >> uint32(16)
+		v5 := v3 & uint32(65535)
+		v6 := (v5 * u[3]) + ((v5 * u[4]) >> uint32(16))
+		v7 := ((v4 * u[3]) + (v6 >> uint32(16))) + (((v4 * u[4]) + (v6 & uint32(65535))) >> uint32(16))
+		v8 := (v3 * u[2]) + v7
+		v9 := (v5 * u[6]) + ((v5 * u[7]) >> uint32(16))
+		v10 := ((v4 * u[6]) + (v9 >> uint32(16))) + (((v4 * u[7]) + (v9 & uint32(65535))) >> uint32(16))
+		v11 := u[5] + Pick((v8 < v7), (v10+uint32(1)), v10)
+		v12 := Pick(((u[1] + v8) < u[1]), (v11 + uint32(1)), v11)
+		v13 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v12)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v14 := v12 - (u[8] * v13)
+		v15 := b3[index]
+		v16 := v15 ^ uint32(2147483648)
+		v17 := v16 >> uint32(16)
+		v18 := v16 & uint32(65535)
+		v19 := (v18 * u[13]) + ((v18 * u[14]) >> uint32(16))
+		v20 := ((v17 * u[13]) + (v19 >> uint32(16))) + (((v17 * u[14]) + (v19 & uint32(65535))) >> uint32(16))
+		v21 := (v16 * u[12]) + v20
+		v22 := (v18 * u[16]) + ((v18 * u[17]) >> uint32(16))
+		v23 := ((v17 * u[16]) + (v22 >> uint32(16))) + (((v17 * u[17]) + (v22 & uint32(65535))) >> uint32(16))
+		v24 := u[15] + Pick((v21 < v20), (v23+uint32(1)), v23)
+		v25 := Pick(((u[11] + v21) < u[11]), (v24 + uint32(1)), v24)
+		v26 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v25)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v27 := v25 - (u[18] * v26)
+		v28 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v14, (u[8]+v14)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v27, (u[18]+v27)))))), int32(0)))
+		v29 := b4[min(u[21], v28)]
+		v30 := Float(v29)
+		v31 := Pick((v30 == float32(-3.4028235e+38)), float32(0), v30)
+		b5[index] = Bits(v31)
+		v32 := Pick((((Bits(Flush(v31+float32(5.1539608e+10))) ^ uint32(1363148800)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
+		v33 := max(Pick((v1 < u[22]), uint32(0), uint32(65535)), v32)
+		if !(v33 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v33))
 		}
 	}
 }
@@ -9898,27 +9360,27 @@ func germinateCount_share(u []uint32) []uint32 {
 	v27 := Float(v26)
 	v28 := u[12]
 	v29 := u[13]
-	v30 := v29 == uint32(0)
-	v31 := u[14]
-	v32 := u[15]
-	v33 := u[16]
-	v34 := v33 >> uint32(16)
-	v35 := v33 & uint32(65535)
-	v36 := u[17]
-	v37 := v32 >> uint32(16)
-	v38 := v32 & uint32(65535)
+	v30 := u[14]
+	v31 := u[15]
+	v32 := v31 >> uint32(16)
+	v33 := v31 & uint32(65535)
+	v34 := u[16]
+	v35 := v30 >> uint32(16)
+	v36 := v30 & uint32(65535)
+	v37 := u[17]
+	v38 := Divide(float32(1), float32(int32(v37)))
 	v39 := u[18]
 	v40 := v39 - uint32(1)
 	v41 := u[19]
-	v42 := v41 == uint32(0)
-	v43 := u[20]
-	v44 := u[21]
-	v45 := u[22]
-	v46 := v45 >> uint32(16)
-	v47 := v45 & uint32(65535)
-	v48 := u[23]
-	v49 := v44 >> uint32(16)
-	v50 := v44 & uint32(65535)
+	v42 := u[20]
+	v43 := u[21]
+	v44 := v43 >> uint32(16)
+	v45 := v43 & uint32(65535)
+	v46 := u[22]
+	v47 := v42 >> uint32(16)
+	v48 := v42 & uint32(65535)
+	v49 := u[23]
+	v50 := Divide(float32(1), float32(int32(v49)))
 	v51 := v28 - uint32(1)
 	v52 := uint32(max(int32(((v28 * v39) - uint32(1))), int32(0)))
 	v53 := u[24]
@@ -9930,7 +9392,7 @@ func germinateCount_share(u []uint32) []uint32 {
 	v59 := u[27]
 	v60 := Float(v59)
 	v61 := !v9
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), v28, Mask(v30), v31, v32, v34, v35, v36, v37, v38, v39, v40, Mask(v42), v43, v44, v46, v47, v48, v49, v50, v51, v52, Bits(v54), Bits(v56), Bits(v58), Bits(v60), Mask(v61)}
+	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), v28, v29, v30, v32, v33, v34, v35, v36, v37, Bits(v38), v40, v41, v42, v44, v45, v46, v47, v48, v49, Bits(v50), v51, v52, Bits(v54), Bits(v56), Bits(v58), Bits(v60), Mask(v61)}
 }
 
 func germinateCount_portable(c *contract.Call) {
@@ -9962,206 +9424,183 @@ func germinateCount_portable(c *contract.Call) {
 		var v10 float32
 		var v11 float32
 		var v12 float32
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 bool
-		var v18 bool
-		var v19 uint32
-		var v20 uint32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		v25 := b0[index]
-		v26 := b1[index]
-		v27 := v26 + u[1]
-		v28 := (v25 + u[2]) + v27
-		v29 := v28 ^ Rotate(v27, 13)
+		var v13 float32
+		var v14 float32
+		var v15 float32
+		var v16 float32
+		v17 := b0[index]
+		v18 := b1[index]
+		v19 := v18 + u[1]
+		v20 := (v17 + u[2]) + v19
+		v21 := v20 ^ Rotate(v19, 13)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 15)
+		v24 := v22 + v23
+		v25 := v24 ^ Rotate(v23, 26)
+		v26 := v24 + v25
+		v27 := u[3] + (v26 ^ Rotate(v25, 6))
+		v28 := (u[1] + v26) + v27
+		v29 := v28 ^ Rotate(v27, 17)
 		v30 := v28 + v29
-		v31 := v30 ^ Rotate(v29, 15)
+		v31 := v30 ^ Rotate(v29, 29)
 		v32 := v30 + v31
-		v33 := v32 ^ Rotate(v31, 26)
+		v33 := v32 ^ Rotate(v31, 16)
 		v34 := v32 + v33
-		v35 := u[3] + (v34 ^ Rotate(v33, 6))
-		v36 := (u[1] + v34) + v35
-		v37 := v36 ^ Rotate(v35, 17)
+		v35 := u[4] + (v34 ^ Rotate(v33, 24))
+		v36 := (u[0] + v34) + v35
+		v37 := v36 ^ Rotate(v35, 13)
 		v38 := v36 + v37
-		v39 := v38 ^ Rotate(v37, 29)
+		v39 := v38 ^ Rotate(v37, 15)
 		v40 := v38 + v39
-		v41 := v40 ^ Rotate(v39, 16)
+		v41 := v40 ^ Rotate(v39, 26)
 		v42 := v40 + v41
-		v43 := u[4] + (v42 ^ Rotate(v41, 24))
-		v44 := (u[0] + v42) + v43
-		v45 := v44 ^ Rotate(v43, 13)
+		v43 := u[5] + (v42 ^ Rotate(v41, 6))
+		v44 := (u[2] + v42) + v43
+		v45 := v44 ^ Rotate(v43, 17)
 		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 15)
+		v47 := v46 ^ Rotate(v45, 29)
 		v48 := v46 + v47
-		v49 := v48 ^ Rotate(v47, 26)
+		v49 := v48 ^ Rotate(v47, 16)
 		v50 := v48 + v49
-		v51 := u[5] + (v50 ^ Rotate(v49, 6))
-		v52 := (u[2] + v50) + v51
-		v53 := v52 ^ Rotate(v51, 17)
+		v51 := u[6] + (v50 ^ Rotate(v49, 24))
+		v52 := (u[1] + v50) + v51
+		v53 := v52 ^ Rotate(v51, 13)
 		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 29)
+		v55 := v54 ^ Rotate(v53, 15)
 		v56 := v54 + v55
-		v57 := v56 ^ Rotate(v55, 16)
-		v58 := v56 + v57
-		v59 := u[6] + (v58 ^ Rotate(v57, 24))
-		v60 := (u[1] + v58) + v59
-		v61 := v60 ^ Rotate(v59, 13)
-		v62 := v60 + v61
-		v63 := v62 ^ Rotate(v61, 15)
-		v64 := v62 + v63
-		v65 := Multiply(float32(int32(((u[0] + (v64 + (v64 ^ Rotate(v63, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v66 := b2[index]
-		v67 := min(v66, u[8])
-		v68 := v67 + ((v67 & uint32(4294967280)) * uint32(19))
-		v69 := b3[v68+18*contract.ArrayPage]
-		v70 := Float(v69)
-		v71 := b3[v68+10*contract.ArrayPage]
-		v72 := Float(v71)
-		v73 := b3[v68+9*contract.ArrayPage]
-		v74 := Float(v73)
+		v57 := Multiply(float32(int32(((u[0] + (v56 + (v56 ^ Rotate(v55, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+		v58 := b2[index]
+		v59 := min(v58, u[8])
+		v60 := v59 + ((v59 & uint32(4294967280)) * uint32(19))
+		v61 := b3[v60+18*contract.ArrayPage]
+		v62 := Float(v61)
+		v63 := b3[v60+10*contract.ArrayPage]
+		v64 := Float(v63)
+		v65 := b3[v60+9*contract.ArrayPage]
+		v66 := Float(v65)
 		if !(u[7] != 0) {
-			v75 := b4[index]
-			v76 := Float(v75)
-			v77 := b5[index]
-			v78 := Float(v77)
-			v79 := b6[index]
-			v80 := Float(v79)
-			v81 := Flush(Flush(Multiply(v76, Float(u[10]))+Multiply(v78, Float(u[11]))) + Multiply(v80, Float(u[12])))
-			v82 := b7[index]
-			v83 := Float(v82)
-			v1 = Greater(float32(-3), Lesser(float32(3), Flush(v81+Multiply(v83, Float(u[13])))))
-			v84 := v1 <= float32(88.72283)
+			v67 := b4[index]
+			v68 := Float(v67)
+			v69 := b5[index]
+			v70 := Float(v69)
+			v71 := b6[index]
+			v72 := Float(v71)
+			v73 := Flush(Flush(Multiply(v68, Float(u[10]))+Multiply(v70, Float(u[11]))) + Multiply(v72, Float(u[12])))
+			v74 := b7[index]
+			v75 := Float(v74)
+			v1 = Greater(float32(-3), Lesser(float32(3), Flush(v73+Multiply(v75, Float(u[13])))))
+			v76 := v1 <= float32(88.72283)
+			if v76 {
+				v77 := v1 < float32(-87.3)
+				if !v77 {
+					v78 := Flush(Multiply(v1, float32(1.442695)) + float32(1.2582912e+07))
+					v79 := Flush(v78 - float32(1.2582912e+07))
+					v80 := Flush(Flush(v1-Multiply(v79, float32(0.6933594))) - Multiply(v79, float32(-0.00021219444)))
+					v81 := Flush(Multiply(v80, Flush(Multiply(v80, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+					v82 := Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, v81)+float32(0.4999915)))+float32(0.9999997)))
+					v2 = Float((Bits(Flush(v82+float32(1))) + (Bits(v78) << uint32(23))))
+				}
+				v3 = Pick(v77, float32(0), v2)
+			}
+			v4 = Lesser(float32(1), Multiply(v62, Pick(v76, v3, Flush(v1+Float(0x7f800000)))))
+			v83 := Flush(Flush(Multiply(v68, Float(u[14]))+Multiply(v70, Float(u[15]))) + Multiply(v72, Float(u[16])))
+			v5 = Greater(float32(-3), Lesser(float32(3), Flush(v83+Multiply(v75, Float(u[17])))))
+			v84 := v5 <= float32(88.72283)
 			if v84 {
-				v85 := v1 < float32(-87.3)
+				v85 := v5 < float32(-87.3)
 				if !v85 {
-					v86 := Flush(Multiply(v1, float32(1.442695)) + float32(1.2582912e+07))
+					v86 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
 					v87 := Flush(v86 - float32(1.2582912e+07))
-					v88 := Flush(Flush(v1-Multiply(v87, float32(0.6933594))) - Multiply(v87, float32(-0.00021219444)))
+					v88 := Flush(Flush(v5-Multiply(v87, float32(0.6933594))) - Multiply(v87, float32(-0.00021219444)))
 					v89 := Flush(Multiply(v88, Flush(Multiply(v88, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
 					v90 := Multiply(v88, Flush(Multiply(v88, Flush(Multiply(v88, v89)+float32(0.4999915)))+float32(0.9999997)))
-					v2 = Float((Bits(Flush(v90+float32(1))) + (Bits(v86) << uint32(23))))
+					v6 = Float((Bits(Flush(v90+float32(1))) + (Bits(v86) << uint32(23))))
 				}
-				v3 = Pick(v85, float32(0), v2)
+				v7 = Pick(v85, float32(0), v6)
 			}
-			v4 = Lesser(float32(1), Multiply(v70, Pick(v84, v3, Flush(v1+Float(0x7f800000)))))
-			v91 := Flush(Flush(Multiply(v76, Float(u[14]))+Multiply(v78, Float(u[15]))) + Multiply(v80, Float(u[16])))
-			v5 = Greater(float32(-3), Lesser(float32(3), Flush(v91+Multiply(v83, Float(u[17])))))
-			v92 := v5 <= float32(88.72283)
+			v8 = Greater(float32(0.01), Multiply(v64, Pick(v84, v7, Flush(v5+Float(0x7f800000)))))
+			v91 := Flush(Flush(Multiply(v68, Float(u[40]))+Multiply(v70, Float(u[41]))) + Multiply(v72, Float(u[42])))
+			v9 = Greater(float32(-3), Lesser(float32(3), Flush(v91+Multiply(v75, Float(u[43])))))
+			v92 := v9 <= float32(88.72283)
 			if v92 {
-				v93 := v5 < float32(-87.3)
+				v93 := v9 < float32(-87.3)
 				if !v93 {
-					v94 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
+					v94 := Flush(Multiply(v9, float32(1.442695)) + float32(1.2582912e+07))
 					v95 := Flush(v94 - float32(1.2582912e+07))
-					v96 := Flush(Flush(v5-Multiply(v95, float32(0.6933594))) - Multiply(v95, float32(-0.00021219444)))
+					v96 := Flush(Flush(v9-Multiply(v95, float32(0.6933594))) - Multiply(v95, float32(-0.00021219444)))
 					v97 := Flush(Multiply(v96, Flush(Multiply(v96, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
 					v98 := Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, v97)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v98+float32(1))) + (Bits(v94) << uint32(23))))
+					v10 = Float((Bits(Flush(v98+float32(1))) + (Bits(v94) << uint32(23))))
 				}
-				v7 = Pick(v93, float32(0), v6)
+				v11 = Pick(v93, float32(0), v10)
 			}
-			v8 = Greater(float32(0.01), Multiply(v72, Pick(v92, v7, Flush(v5+Float(0x7f800000)))))
-			v99 := Flush(Flush(Multiply(v76, Float(u[39]))+Multiply(v78, Float(u[40]))) + Multiply(v80, Float(u[41])))
-			v9 = Greater(float32(-3), Lesser(float32(3), Flush(v99+Multiply(v83, Float(u[42])))))
-			v100 := v9 <= float32(88.72283)
-			if v100 {
-				v101 := v9 < float32(-87.3)
-				if !v101 {
-					v102 := Flush(Multiply(v9, float32(1.442695)) + float32(1.2582912e+07))
-					v103 := Flush(v102 - float32(1.2582912e+07))
-					v104 := Flush(Flush(v9-Multiply(v103, float32(0.6933594))) - Multiply(v103, float32(-0.00021219444)))
-					v105 := Flush(Multiply(v104, Flush(Multiply(v104, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v106 := Multiply(v104, Flush(Multiply(v104, Flush(Multiply(v104, v105)+float32(0.4999915)))+float32(0.9999997)))
-					v10 = Float((Bits(Flush(v106+float32(1))) + (Bits(v102) << uint32(23))))
-				}
-				v11 = Pick(v101, float32(0), v10)
-			}
-			v12 = Lesser(float32(0.99), Multiply(v74, Pick(v100, v11, Flush(v9+Float(0x7f800000)))))
+			v12 = Lesser(float32(0.99), Multiply(v66, Pick(v92, v11, Flush(v9+Float(0x7f800000)))))
 		}
-		v107 := Float((Bits(Pick((u[7] != 0), v72, v8)) ^ uint32(2147483648)))
-		v108 := b8[index]
-		v109 := b9[index]
-		v110 := v109 ^ uint32(2147483648)
-		v111 := v110 >> uint32(16)
-		v112 := v110 & uint32(65535)
-		v113 := (v112 * u[22]) + ((v112 * u[23]) >> uint32(16))
-		v114 := ((v111 * u[22]) + (v113 >> uint32(16))) + (((v111 * u[23]) + (v113 & uint32(65535))) >> uint32(16))
-		v115 := (v110 * u[21]) + v114
-		v116 := (v112 * u[25]) + ((v112 * u[26]) >> uint32(16))
-		v117 := ((v111 * u[25]) + (v116 >> uint32(16))) + (((v111 * u[26]) + (v116 & uint32(65535))) >> uint32(16))
-		v118 := u[24] + Pick((v115 < v114), (v117+uint32(1)), v117)
-		v119 := Pick(((u[20] + v115) < u[20]), (v118 + uint32(1)), v118)
-		if !(u[19] != 0) {
-			v13 = int32(v119) < int32(u[27])
-			v14 = int32(v119) < int32(0)
-			v120 := v13 && !v14
-			if !v120 {
-				v15 = Pick(((!v14) && !v13), (v119 - u[27]), (u[27] + v119))
+		v99 := Float((Bits(Pick((u[7] != 0), v64, v8)) ^ uint32(2147483648)))
+		v100 := b8[index]
+		v101 := b9[index]
+		v102 := v101 ^ uint32(2147483648)
+		v103 := v102 >> uint32(16)
+		v104 := v102 & uint32(65535)
+		v105 := (v104 * u[21]) + ((v104 * u[22]) >> uint32(16))
+		v106 := ((v103 * u[21]) + (v105 >> uint32(16))) + (((v103 * u[22]) + (v105 & uint32(65535))) >> uint32(16))
+		v107 := (v102 * u[20]) + v106
+		v108 := (v104 * u[24]) + ((v104 * u[25]) >> uint32(16))
+		v109 := ((v103 * u[24]) + (v108 >> uint32(16))) + (((v103 * u[25]) + (v108 & uint32(65535))) >> uint32(16))
+		v110 := u[23] + Pick((v107 < v106), (v109+uint32(1)), v109)
+		v111 := Pick(((u[19] + v107) < u[19]), (v110 + uint32(1)), v110)
+		v112 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v111)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v113 := v111 - (u[26] * v112)
+		v114 := b10[index]
+		v115 := v114 ^ uint32(2147483648)
+		v116 := v115 >> uint32(16)
+		v117 := v115 & uint32(65535)
+		v118 := (v117 * u[31]) + ((v117 * u[32]) >> uint32(16))
+		v119 := ((v116 * u[31]) + (v118 >> uint32(16))) + (((v116 * u[32]) + (v118 & uint32(65535))) >> uint32(16))
+		v120 := (v115 * u[30]) + v119
+		v121 := (v117 * u[34]) + ((v117 * u[35]) >> uint32(16))
+		v122 := ((v116 * u[34]) + (v121 >> uint32(16))) + (((v116 * u[35]) + (v121 & uint32(65535))) >> uint32(16))
+		v123 := u[33] + Pick((v120 < v119), (v122+uint32(1)), v122)
+		v124 := Pick(((u[29] + v120) < u[29]), (v123 + uint32(1)), v123)
+		v125 := Bits(Flush(Multiply(Float(u[37]), float32(int32(v124)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v126 := v124 - (u[36] * v125)
+		v127 := (u[18] * uint32(max(int32(uint32(min(int32(u[28]), int32(min(v113, (u[26]+v113)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[38]), int32(min(v126, (u[36]+v126)))))), int32(0)))
+		v128 := b11[min(u[39], v127)]
+		v129 := Pick((u[7] != 0), v66, v12)
+		v130 := Multiply(v99, Flush(Flush(Float(v100)+Float(v128))-v129))
+		v131 := v130 <= float32(88.72283)
+		if v131 {
+			v132 := v130 < float32(-87.3)
+			if !v132 {
+				v133 := Flush(Multiply(v130, float32(1.442695)) + float32(1.2582912e+07))
+				v134 := Flush(v133 - float32(1.2582912e+07))
+				v135 := Flush(Flush(v130-Multiply(v134, float32(0.6933594))) - Multiply(v134, float32(-0.00021219444)))
+				v136 := Flush(Multiply(v135, Flush(Multiply(v135, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+				v137 := Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, v136)+float32(0.4999915)))+float32(0.9999997)))
+				v13 = Float((Bits(Flush(v137+float32(1))) + (Bits(v133) << uint32(23))))
 			}
-			v16 = Pick(v120, v119, v15)
+			v14 = Pick(v132, float32(0), v13)
 		}
-		v121 := u[18] * uint32(max(int32(uint32(min(int32(u[28]), int32(Pick((u[19] != 0), v119, v16))))), int32(0)))
-		v122 := b10[index]
-		v123 := v122 ^ uint32(2147483648)
-		v124 := v123 >> uint32(16)
-		v125 := v123 & uint32(65535)
-		v126 := (v125 * u[32]) + ((v125 * u[33]) >> uint32(16))
-		v127 := ((v124 * u[32]) + (v126 >> uint32(16))) + (((v124 * u[33]) + (v126 & uint32(65535))) >> uint32(16))
-		v128 := (v123 * u[31]) + v127
-		v129 := (v125 * u[35]) + ((v125 * u[36]) >> uint32(16))
-		v130 := ((v124 * u[35]) + (v129 >> uint32(16))) + (((v124 * u[36]) + (v129 & uint32(65535))) >> uint32(16))
-		v131 := u[34] + Pick((v128 < v127), (v130+uint32(1)), v130)
-		v132 := Pick(((u[30] + v128) < u[30]), (v131 + uint32(1)), v131)
-		if !(u[29] != 0) {
-			v17 = int32(v132) < int32(u[18])
-			v18 = int32(v132) < int32(0)
-			v133 := v17 && !v18
-			if !v133 {
-				v19 = Pick(((!v18) && !v17), (v132 - u[18]), (u[18] + v132))
+		v138 := Multiply(v99, Flush(float32(1)-v129))
+		v139 := v138 <= float32(88.72283)
+		if v139 {
+			v140 := v138 < float32(-87.3)
+			if !v140 {
+				v141 := Flush(Multiply(v138, float32(1.442695)) + float32(1.2582912e+07))
+				v142 := Flush(v141 - float32(1.2582912e+07))
+				v143 := Flush(Flush(v138-Multiply(v142, float32(0.6933594))) - Multiply(v142, float32(-0.00021219444)))
+				v144 := Flush(Multiply(v143, Flush(Multiply(v143, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+				v145 := Multiply(v143, Flush(Multiply(v143, Flush(Multiply(v143, v144)+float32(0.4999915)))+float32(0.9999997)))
+				v15 = Float((Bits(Flush(v145+float32(1))) + (Bits(v141) << uint32(23))))
 			}
-			v20 = Pick(v133, v132, v19)
+			v16 = Pick(v140, float32(0), v15)
 		}
-		v134 := v121 + uint32(max(int32(uint32(min(int32(u[37]), int32(Pick((u[29] != 0), v132, v20))))), int32(0)))
-		v135 := b11[min(u[38], v134)]
-		v136 := Pick((u[7] != 0), v74, v12)
-		v137 := Multiply(v107, Flush(Flush(Float(v108)+Float(v135))-v136))
-		v138 := v137 <= float32(88.72283)
-		if v138 {
-			v139 := v137 < float32(-87.3)
-			if !v139 {
-				v140 := Flush(Multiply(v137, float32(1.442695)) + float32(1.2582912e+07))
-				v141 := Flush(v140 - float32(1.2582912e+07))
-				v142 := Flush(Flush(v137-Multiply(v141, float32(0.6933594))) - Multiply(v141, float32(-0.00021219444)))
-				v143 := Flush(Multiply(v142, Flush(Multiply(v142, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v144 := Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, v143)+float32(0.4999915)))+float32(0.9999997)))
-				v21 = Float((Bits(Flush(v144+float32(1))) + (Bits(v140) << uint32(23))))
-			}
-			v22 = Pick(v139, float32(0), v21)
-		}
-		v145 := Multiply(v107, Flush(float32(1)-v136))
-		v146 := v145 <= float32(88.72283)
-		if v146 {
-			v147 := v145 < float32(-87.3)
-			if !v147 {
-				v148 := Flush(Multiply(v145, float32(1.442695)) + float32(1.2582912e+07))
-				v149 := Flush(v148 - float32(1.2582912e+07))
-				v150 := Flush(Flush(v145-Multiply(v149, float32(0.6933594))) - Multiply(v149, float32(-0.00021219444)))
-				v151 := Flush(Multiply(v150, Flush(Multiply(v150, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v152 := Multiply(v150, Flush(Multiply(v150, Flush(Multiply(v150, v151)+float32(0.4999915)))+float32(0.9999997)))
-				v23 = Float((Bits(Flush(v152+float32(1))) + (Bits(v148) << uint32(23))))
-			}
-			v24 = Pick(v147, float32(0), v23)
-		}
-		v153 := Divide(Flush(float32(1)-Pick(v138, v22, Flush(v137+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v146, v24, Flush(v145+Float(0x7f800000))))))
-		v154 := Pick((v65 < Multiply(Pick((u[7] != 0), v70, v4), Greater(float32(0), Lesser(float32(1), v153)))), uint32(1), uint32(0))
-		b12[index] = v154
-		v155 := v66 < u[9]
-		if !v155 {
-			c.Fail(index, (uint32(65536) - Pick(v155, uint32(0), uint32(65535))))
+		v146 := Divide(Flush(float32(1)-Pick(v131, v14, Flush(v130+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v139, v16, Flush(v138+Float(0x7f800000))))))
+		v147 := Pick((v57 < Multiply(Pick((u[7] != 0), v62, v4), Greater(float32(0), Lesser(float32(1), v146)))), uint32(1), uint32(0))
+		b12[index] = v147
+		v148 := v58 < u[9]
+		if !v148 {
+			c.Fail(index, (uint32(65536) - Pick(v148, uint32(0), uint32(65535))))
 		}
 	}
 }
@@ -10408,27 +9847,27 @@ func germinateUpdate_share(u []uint32) []uint32 {
 	v36 := Float(v35)
 	v37 := u[16]
 	v38 := u[17]
-	v39 := v38 == uint32(0)
-	v40 := u[18]
-	v41 := u[19]
-	v42 := u[20]
-	v43 := v42 >> uint32(16)
-	v44 := v42 & uint32(65535)
-	v45 := u[21]
-	v46 := v41 >> uint32(16)
-	v47 := v41 & uint32(65535)
+	v39 := u[18]
+	v40 := u[19]
+	v41 := v40 >> uint32(16)
+	v42 := v40 & uint32(65535)
+	v43 := u[20]
+	v44 := v39 >> uint32(16)
+	v45 := v39 & uint32(65535)
+	v46 := u[21]
+	v47 := Divide(float32(1), float32(int32(v46)))
 	v48 := u[22]
 	v49 := v48 - uint32(1)
 	v50 := u[23]
-	v51 := v50 == uint32(0)
-	v52 := u[24]
-	v53 := u[25]
-	v54 := u[26]
-	v55 := v54 >> uint32(16)
-	v56 := v54 & uint32(65535)
-	v57 := u[27]
-	v58 := v53 >> uint32(16)
-	v59 := v53 & uint32(65535)
+	v51 := u[24]
+	v52 := u[25]
+	v53 := v52 >> uint32(16)
+	v54 := v52 & uint32(65535)
+	v55 := u[26]
+	v56 := v51 >> uint32(16)
+	v57 := v51 & uint32(65535)
+	v58 := u[27]
+	v59 := Divide(float32(1), float32(int32(v58)))
 	v60 := v37 - uint32(1)
 	v61 := uint32(max(int32(((v37 * v48) - uint32(1))), int32(0)))
 	v62 := u[28]
@@ -10440,7 +9879,7 @@ func germinateUpdate_share(u []uint32) []uint32 {
 	v68 := u[31]
 	v69 := Float(v68)
 	v70 := !v10
-	return []uint32{v1, v2, v3, v4, v5, v6, v7, v8, Mask(v10), v12, v11, Bits(v14), Bits(v16), Bits(v18), Bits(v20), Bits(v22), Bits(v24), Bits(v26), Bits(v28), Bits(v30), Bits(v32), Bits(v34), Bits(v36), v37, Mask(v39), v40, v41, v43, v44, v45, v46, v47, v48, v49, Mask(v51), v52, v53, v55, v56, v57, v58, v59, v60, v61, Bits(v63), Bits(v65), Bits(v67), Bits(v69), Mask(v70)}
+	return []uint32{v1, v2, v3, v4, v5, v6, v7, v8, Mask(v10), v12, v11, Bits(v14), Bits(v16), Bits(v18), Bits(v20), Bits(v22), Bits(v24), Bits(v26), Bits(v28), Bits(v30), Bits(v32), Bits(v34), Bits(v36), v37, v38, v39, v41, v42, v43, v44, v45, v46, Bits(v47), v49, v50, v51, v53, v54, v55, v56, v57, v58, Bits(v59), v60, v61, Bits(v63), Bits(v65), Bits(v67), Bits(v69), Mask(v70)}
 }
 
 func germinateUpdate_portable(c *contract.Call) {
@@ -10483,232 +9922,207 @@ func germinateUpdate_portable(c *contract.Call) {
 		var v21 float32
 		var v22 float32
 		var v23 float32
-		var v24 uint32
-		var v25 bool
-		var v26 bool
-		var v27 uint32
-		var v28 uint32
-		var v29 uint32
+		var v24 float32
+		var v25 float32
+		var v26 float32
+		var v27 float32
+		var v28 float32
+		var v29 float32
 		var v30 bool
-		var v31 bool
-		var v32 uint32
-		var v33 uint32
-		var v34 float32
-		var v35 float32
-		var v36 float32
-		var v37 float32
-		var v38 float32
-		var v39 float32
-		var v40 bool
-		v41 := b0[index]
-		v42 := b1[index]
-		v43 := v42 + u[0]
-		v44 := (v41 + u[1]) + v43
-		v45 := v44 ^ Rotate(v43, 13)
+		v31 := b0[index]
+		v32 := b1[index]
+		v33 := v32 + u[0]
+		v34 := (v31 + u[1]) + v33
+		v35 := v34 ^ Rotate(v33, 13)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 15)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 26)
+		v40 := v38 + v39
+		v41 := u[3] + (v40 ^ Rotate(v39, 6))
+		v42 := (u[0] + v40) + v41
+		v43 := v42 ^ Rotate(v41, 17)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 29)
 		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 15)
+		v47 := v46 ^ Rotate(v45, 16)
 		v48 := v46 + v47
-		v49 := v48 ^ Rotate(v47, 26)
-		v50 := v48 + v49
-		v51 := u[3] + (v50 ^ Rotate(v49, 6))
-		v52 := (u[0] + v50) + v51
-		v53 := v52 ^ Rotate(v51, 17)
+		v49 := u[4] + (v48 ^ Rotate(v47, 24))
+		v50 := (u[2] + v48) + v49
+		v51 := v50 ^ Rotate(v49, 13)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 15)
 		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 29)
+		v55 := v54 ^ Rotate(v53, 26)
 		v56 := v54 + v55
-		v57 := v56 ^ Rotate(v55, 16)
-		v58 := v56 + v57
-		v59 := u[4] + (v58 ^ Rotate(v57, 24))
-		v60 := (u[2] + v58) + v59
-		v61 := v60 ^ Rotate(v59, 13)
+		v57 := u[5] + (v56 ^ Rotate(v55, 6))
+		v58 := (u[1] + v56) + v57
+		v59 := v58 ^ Rotate(v57, 17)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 29)
 		v62 := v60 + v61
-		v63 := v62 ^ Rotate(v61, 15)
+		v63 := v62 ^ Rotate(v61, 16)
 		v64 := v62 + v63
-		v65 := v64 ^ Rotate(v63, 26)
-		v66 := v64 + v65
-		v67 := u[5] + (v66 ^ Rotate(v65, 6))
-		v68 := (u[1] + v66) + v67
-		v69 := v68 ^ Rotate(v67, 17)
+		v65 := u[6] + (v64 ^ Rotate(v63, 24))
+		v66 := (u[0] + v64) + v65
+		v67 := v66 ^ Rotate(v65, 13)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 15)
 		v70 := v68 + v69
-		v71 := v70 ^ Rotate(v69, 29)
+		v71 := v70 ^ Rotate(v69, 26)
 		v72 := v70 + v71
-		v73 := v72 ^ Rotate(v71, 16)
-		v74 := v72 + v73
-		v75 := u[6] + (v74 ^ Rotate(v73, 24))
-		v76 := (u[0] + v74) + v75
-		v77 := v76 ^ Rotate(v75, 13)
-		v78 := v76 + v77
-		v79 := v78 ^ Rotate(v77, 15)
-		v80 := v78 + v79
-		v81 := v80 ^ Rotate(v79, 26)
-		v82 := v80 + v81
-		v83 := b2[index]
-		v84 := min(v83, u[9])
-		v85 := v84 + ((v84 & uint32(4294967280)) * uint32(19))
-		v86 := b3[v85+19*contract.ArrayPage]
-		v87 := Float(v86)
+		v73 := b2[index]
+		v74 := min(v73, u[9])
+		v75 := v74 + ((v74 & uint32(4294967280)) * uint32(19))
+		v76 := b3[v75+19*contract.ArrayPage]
+		v77 := Float(v76)
 		if !(u[8] != 0) {
-			v88 := b4[index]
-			v1 = Float(v88)
-			v89 := b5[index]
-			v2 = Float(v89)
-			v90 := b6[index]
-			v3 = Float(v90)
-			v91 := b7[index]
-			v4 = Float(v91)
-			v92 := Flush(Flush(Flush(Multiply(v1, Float(u[11]))+Multiply(v2, Float(u[12])))+Multiply(v3, Float(u[13]))) + Multiply(v4, Float(u[14])))
-			v5 = Greater(float32(-3), Lesser(float32(3), v92))
-			v93 := v5 <= float32(88.72283)
-			if v93 {
-				v94 := v5 < float32(-87.3)
-				if !v94 {
-					v95 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
-					v96 := Flush(v95 - float32(1.2582912e+07))
-					v97 := Flush(Flush(v5-Multiply(v96, float32(0.6933594))) - Multiply(v96, float32(-0.00021219444)))
-					v98 := Flush(Multiply(v97, Flush(Multiply(v97, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v99 := Multiply(v97, Flush(Multiply(v97, Flush(Multiply(v97, v98)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v99+float32(1))) + (Bits(v95) << uint32(23))))
+			v78 := b4[index]
+			v1 = Float(v78)
+			v79 := b5[index]
+			v2 = Float(v79)
+			v80 := b6[index]
+			v3 = Float(v80)
+			v81 := b7[index]
+			v4 = Float(v81)
+			v82 := Flush(Flush(Flush(Multiply(v1, Float(u[11]))+Multiply(v2, Float(u[12])))+Multiply(v3, Float(u[13]))) + Multiply(v4, Float(u[14])))
+			v5 = Greater(float32(-3), Lesser(float32(3), v82))
+			v83 := v5 <= float32(88.72283)
+			if v83 {
+				v84 := v5 < float32(-87.3)
+				if !v84 {
+					v85 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
+					v86 := Flush(v85 - float32(1.2582912e+07))
+					v87 := Flush(Flush(v5-Multiply(v86, float32(0.6933594))) - Multiply(v86, float32(-0.00021219444)))
+					v88 := Flush(Multiply(v87, Flush(Multiply(v87, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+					v89 := Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, v88)+float32(0.4999915)))+float32(0.9999997)))
+					v6 = Float((Bits(Flush(v89+float32(1))) + (Bits(v85) << uint32(23))))
 				}
-				v7 = Pick(v94, float32(0), v6)
+				v7 = Pick(v84, float32(0), v6)
 			}
-			v8 = Multiply(v87, Pick(v93, v7, Flush(v5+Float(0x7f800000))))
+			v8 = Multiply(v77, Pick(v83, v7, Flush(v5+Float(0x7f800000))))
 		}
-		v100 := Multiply(float32(int32(((u[7]+(v82^Rotate(v81, 6)))>>uint32(8)))), float32(5.9604645e-08)) < Pick((u[8] != 0), v87, v8)
-		if v100 {
-			v101 := b3[v85+18*contract.ArrayPage]
-			v9 = Float(v101)
-			v102 := b3[v85+10*contract.ArrayPage]
-			v10 = Float(v102)
-			v103 := b3[v85+9*contract.ArrayPage]
-			v11 = Float(v103)
+		v90 := Multiply(float32(int32(((u[7]+(v72^Rotate(v71, 6)))>>uint32(8)))), float32(5.9604645e-08)) < Pick((u[8] != 0), v77, v8)
+		if v90 {
+			v91 := b3[v75+18*contract.ArrayPage]
+			v9 = Float(v91)
+			v92 := b3[v75+10*contract.ArrayPage]
+			v10 = Float(v92)
+			v93 := b3[v75+9*contract.ArrayPage]
+			v11 = Float(v93)
 			if !(u[8] != 0) {
-				v104 := Flush(Flush(Flush(Multiply(v1, Float(u[15]))+Multiply(v2, Float(u[16])))+Multiply(v3, Float(u[17]))) + Multiply(v4, Float(u[18])))
-				v12 = Greater(float32(-3), Lesser(float32(3), v104))
-				v105 := v12 <= float32(88.72283)
-				if v105 {
-					v106 := v12 < float32(-87.3)
-					if !v106 {
-						v107 := Flush(Multiply(v12, float32(1.442695)) + float32(1.2582912e+07))
-						v108 := Flush(v107 - float32(1.2582912e+07))
-						v109 := Flush(Flush(v12-Multiply(v108, float32(0.6933594))) - Multiply(v108, float32(-0.00021219444)))
-						v110 := Flush(Multiply(v109, Flush(Multiply(v109, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v111 := Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, v110)+float32(0.4999915)))+float32(0.9999997)))
-						v13 = Float((Bits(Flush(v111+float32(1))) + (Bits(v107) << uint32(23))))
+				v94 := Flush(Flush(Flush(Multiply(v1, Float(u[15]))+Multiply(v2, Float(u[16])))+Multiply(v3, Float(u[17]))) + Multiply(v4, Float(u[18])))
+				v12 = Greater(float32(-3), Lesser(float32(3), v94))
+				v95 := v12 <= float32(88.72283)
+				if v95 {
+					v96 := v12 < float32(-87.3)
+					if !v96 {
+						v97 := Flush(Multiply(v12, float32(1.442695)) + float32(1.2582912e+07))
+						v98 := Flush(v97 - float32(1.2582912e+07))
+						v99 := Flush(Flush(v12-Multiply(v98, float32(0.6933594))) - Multiply(v98, float32(-0.00021219444)))
+						v100 := Flush(Multiply(v99, Flush(Multiply(v99, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+						v101 := Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, v100)+float32(0.4999915)))+float32(0.9999997)))
+						v13 = Float((Bits(Flush(v101+float32(1))) + (Bits(v97) << uint32(23))))
 					}
-					v14 = Pick(v106, float32(0), v13)
+					v14 = Pick(v96, float32(0), v13)
 				}
-				v15 = Lesser(float32(1), Multiply(v9, Pick(v105, v14, Flush(v12+Float(0x7f800000)))))
-				v112 := Flush(Flush(Flush(Multiply(v1, Float(u[19]))+Multiply(v2, Float(u[20])))+Multiply(v3, Float(u[21]))) + Multiply(v4, Float(u[22])))
-				v16 = Greater(float32(-3), Lesser(float32(3), v112))
-				v113 := v16 <= float32(88.72283)
-				if v113 {
-					v114 := v16 < float32(-87.3)
-					if !v114 {
-						v115 := Flush(Multiply(v16, float32(1.442695)) + float32(1.2582912e+07))
-						v116 := Flush(v115 - float32(1.2582912e+07))
-						v117 := Flush(Flush(v16-Multiply(v116, float32(0.6933594))) - Multiply(v116, float32(-0.00021219444)))
-						v118 := Flush(Multiply(v117, Flush(Multiply(v117, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v119 := Multiply(v117, Flush(Multiply(v117, Flush(Multiply(v117, v118)+float32(0.4999915)))+float32(0.9999997)))
-						v17 = Float((Bits(Flush(v119+float32(1))) + (Bits(v115) << uint32(23))))
+				v15 = Lesser(float32(1), Multiply(v9, Pick(v95, v14, Flush(v12+Float(0x7f800000)))))
+				v102 := Flush(Flush(Flush(Multiply(v1, Float(u[19]))+Multiply(v2, Float(u[20])))+Multiply(v3, Float(u[21]))) + Multiply(v4, Float(u[22])))
+				v16 = Greater(float32(-3), Lesser(float32(3), v102))
+				v103 := v16 <= float32(88.72283)
+				if v103 {
+					v104 := v16 < float32(-87.3)
+					if !v104 {
+						v105 := Flush(Multiply(v16, float32(1.442695)) + float32(1.2582912e+07))
+						v106 := Flush(v105 - float32(1.2582912e+07))
+						v107 := Flush(Flush(v16-Multiply(v106, float32(0.6933594))) - Multiply(v106, float32(-0.00021219444)))
+						v108 := Flush(Multiply(v107, Flush(Multiply(v107, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+						v109 := Multiply(v107, Flush(Multiply(v107, Flush(Multiply(v107, v108)+float32(0.4999915)))+float32(0.9999997)))
+						v17 = Float((Bits(Flush(v109+float32(1))) + (Bits(v105) << uint32(23))))
 					}
-					v18 = Pick(v114, float32(0), v17)
+					v18 = Pick(v104, float32(0), v17)
 				}
-				v19 = Greater(float32(0.01), Multiply(v10, Pick(v113, v18, Flush(v16+Float(0x7f800000)))))
-				v120 := Flush(Flush(Flush(Multiply(v1, Float(u[44]))+Multiply(v2, Float(u[45])))+Multiply(v3, Float(u[46]))) + Multiply(v4, Float(u[47])))
-				v20 = Greater(float32(-3), Lesser(float32(3), v120))
-				v121 := v20 <= float32(88.72283)
-				if v121 {
-					v122 := v20 < float32(-87.3)
-					if !v122 {
-						v123 := Flush(Multiply(v20, float32(1.442695)) + float32(1.2582912e+07))
-						v124 := Flush(v123 - float32(1.2582912e+07))
-						v125 := Flush(Flush(v20-Multiply(v124, float32(0.6933594))) - Multiply(v124, float32(-0.00021219444)))
-						v126 := Flush(Multiply(v125, Flush(Multiply(v125, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v127 := Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, v126)+float32(0.4999915)))+float32(0.9999997)))
-						v21 = Float((Bits(Flush(v127+float32(1))) + (Bits(v123) << uint32(23))))
+				v19 = Greater(float32(0.01), Multiply(v10, Pick(v103, v18, Flush(v16+Float(0x7f800000)))))
+				v110 := Flush(Flush(Flush(Multiply(v1, Float(u[45]))+Multiply(v2, Float(u[46])))+Multiply(v3, Float(u[47]))) + Multiply(v4, Float(u[48])))
+				v20 = Greater(float32(-3), Lesser(float32(3), v110))
+				v111 := v20 <= float32(88.72283)
+				if v111 {
+					v112 := v20 < float32(-87.3)
+					if !v112 {
+						v113 := Flush(Multiply(v20, float32(1.442695)) + float32(1.2582912e+07))
+						v114 := Flush(v113 - float32(1.2582912e+07))
+						v115 := Flush(Flush(v20-Multiply(v114, float32(0.6933594))) - Multiply(v114, float32(-0.00021219444)))
+						v116 := Flush(Multiply(v115, Flush(Multiply(v115, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+						v117 := Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, v116)+float32(0.4999915)))+float32(0.9999997)))
+						v21 = Float((Bits(Flush(v117+float32(1))) + (Bits(v113) << uint32(23))))
 					}
-					v22 = Pick(v122, float32(0), v21)
+					v22 = Pick(v112, float32(0), v21)
 				}
-				v23 = Lesser(float32(0.99), Multiply(v11, Pick(v121, v22, Flush(v20+Float(0x7f800000)))))
+				v23 = Lesser(float32(0.99), Multiply(v11, Pick(v111, v22, Flush(v20+Float(0x7f800000)))))
 			}
-			v128 := Float((Bits(Pick((u[8] != 0), v10, v19)) ^ uint32(2147483648)))
-			v129 := b8[index]
-			v130 := b9[index]
-			v131 := v130 ^ uint32(2147483648)
-			v132 := v131 >> uint32(16)
-			v133 := v131 & uint32(65535)
-			v134 := (v133 * u[27]) + ((v133 * u[28]) >> uint32(16))
-			v135 := ((v132 * u[27]) + (v134 >> uint32(16))) + (((v132 * u[28]) + (v134 & uint32(65535))) >> uint32(16))
-			v136 := (v131 * u[26]) + v135
-			v137 := (v133 * u[30]) + ((v133 * u[31]) >> uint32(16))
-			v138 := ((v132 * u[30]) + (v137 >> uint32(16))) + (((v132 * u[31]) + (v137 & uint32(65535))) >> uint32(16))
-			v139 := u[29] + Pick((v136 < v135), (v138+uint32(1)), v138)
-			v24 = Pick(((u[25] + v136) < u[25]), (v139 + uint32(1)), v139)
-			if !(u[24] != 0) {
-				v25 = int32(v24) < int32(u[32])
-				v26 = int32(v24) < int32(0)
-				v140 := v25 && !v26
-				if !v140 {
-					v27 = Pick(((!v26) && !v25), (v24 - u[32]), (u[32] + v24))
+			v118 := Float((Bits(Pick((u[8] != 0), v10, v19)) ^ uint32(2147483648)))
+			v119 := b8[index]
+			v120 := b9[index]
+			v121 := v120 ^ uint32(2147483648)
+			v122 := v121 >> uint32(16)
+			v123 := v121 & uint32(65535)
+			v124 := (v123 * u[26]) + ((v123 * u[27]) >> uint32(16))
+			v125 := ((v122 * u[26]) + (v124 >> uint32(16))) + (((v122 * u[27]) + (v124 & uint32(65535))) >> uint32(16))
+			v126 := (v121 * u[25]) + v125
+			v127 := (v123 * u[29]) + ((v123 * u[30]) >> uint32(16))
+			v128 := ((v122 * u[29]) + (v127 >> uint32(16))) + (((v122 * u[30]) + (v127 & uint32(65535))) >> uint32(16))
+			v129 := u[28] + Pick((v126 < v125), (v128+uint32(1)), v128)
+			v130 := Pick(((u[24] + v126) < u[24]), (v129 + uint32(1)), v129)
+			v131 := Bits(Flush(Multiply(Float(u[32]), float32(int32(v130)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v132 := v130 - (u[31] * v131)
+			v133 := b10[index]
+			v134 := v133 ^ uint32(2147483648)
+			v135 := v134 >> uint32(16)
+			v136 := v134 & uint32(65535)
+			v137 := (v136 * u[36]) + ((v136 * u[37]) >> uint32(16))
+			v138 := ((v135 * u[36]) + (v137 >> uint32(16))) + (((v135 * u[37]) + (v137 & uint32(65535))) >> uint32(16))
+			v139 := (v134 * u[35]) + v138
+			v140 := (v136 * u[39]) + ((v136 * u[40]) >> uint32(16))
+			v141 := ((v135 * u[39]) + (v140 >> uint32(16))) + (((v135 * u[40]) + (v140 & uint32(65535))) >> uint32(16))
+			v142 := u[38] + Pick((v139 < v138), (v141+uint32(1)), v141)
+			v143 := Pick(((u[34] + v139) < u[34]), (v142 + uint32(1)), v142)
+			v144 := Bits(Flush(Multiply(Float(u[42]), float32(int32(v143)))+float32(1.2582912e+07))) - uint32(1262485504)
+			v145 := v143 - (u[41] * v144)
+			v146 := (u[23] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v132, (u[31]+v132)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[43]), int32(min(v145, (u[41]+v145)))))), int32(0)))
+			v147 := b11[min(u[44], v146)]
+			v148 := Pick((u[8] != 0), v11, v23)
+			v24 = Multiply(v118, Flush(Flush(Float(v119)+Float(v147))-v148))
+			v149 := v24 <= float32(88.72283)
+			if v149 {
+				v150 := v24 < float32(-87.3)
+				if !v150 {
+					v151 := Flush(Multiply(v24, float32(1.442695)) + float32(1.2582912e+07))
+					v152 := Flush(v151 - float32(1.2582912e+07))
+					v153 := Flush(Flush(v24-Multiply(v152, float32(0.6933594))) - Multiply(v152, float32(-0.00021219444)))
+					v154 := Flush(Multiply(v153, Flush(Multiply(v153, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+					v155 := Multiply(v153, Flush(Multiply(v153, Flush(Multiply(v153, v154)+float32(0.4999915)))+float32(0.9999997)))
+					v25 = Float((Bits(Flush(v155+float32(1))) + (Bits(v151) << uint32(23))))
 				}
-				v28 = Pick(v140, v24, v27)
+				v26 = Pick(v150, float32(0), v25)
 			}
-			v141 := u[23] * uint32(max(int32(uint32(min(int32(u[33]), int32(Pick((u[24] != 0), v24, v28))))), int32(0)))
-			v142 := b10[index]
-			v143 := v142 ^ uint32(2147483648)
-			v144 := v143 >> uint32(16)
-			v145 := v143 & uint32(65535)
-			v146 := (v145 * u[37]) + ((v145 * u[38]) >> uint32(16))
-			v147 := ((v144 * u[37]) + (v146 >> uint32(16))) + (((v144 * u[38]) + (v146 & uint32(65535))) >> uint32(16))
-			v148 := (v143 * u[36]) + v147
-			v149 := (v145 * u[40]) + ((v145 * u[41]) >> uint32(16))
-			v150 := ((v144 * u[40]) + (v149 >> uint32(16))) + (((v144 * u[41]) + (v149 & uint32(65535))) >> uint32(16))
-			v151 := u[39] + Pick((v148 < v147), (v150+uint32(1)), v150)
-			v29 = Pick(((u[35] + v148) < u[35]), (v151 + uint32(1)), v151)
-			if !(u[34] != 0) {
-				v30 = int32(v29) < int32(u[23])
-				v31 = int32(v29) < int32(0)
-				v152 := v30 && !v31
-				if !v152 {
-					v32 = Pick(((!v31) && !v30), (v29 - u[23]), (u[23] + v29))
-				}
-				v33 = Pick(v152, v29, v32)
-			}
-			v153 := min(u[43], (v141 + uint32(max(int32(uint32(min(int32(u[42]), int32(Pick((u[34] != 0), v29, v33))))), int32(0)))))
-			v154 := b11[v153]
-			v155 := Pick((u[8] != 0), v11, v23)
-			v34 = Multiply(v128, Flush(Flush(Float(v129)+Float(v154))-v155))
-			v156 := v34 <= float32(88.72283)
+			v27 = Multiply(v118, Flush(float32(1)-v148))
+			v156 := v27 <= float32(88.72283)
 			if v156 {
-				v157 := v34 < float32(-87.3)
+				v157 := v27 < float32(-87.3)
 				if !v157 {
-					v158 := Flush(Multiply(v34, float32(1.442695)) + float32(1.2582912e+07))
+					v158 := Flush(Multiply(v27, float32(1.442695)) + float32(1.2582912e+07))
 					v159 := Flush(v158 - float32(1.2582912e+07))
-					v160 := Flush(Flush(v34-Multiply(v159, float32(0.6933594))) - Multiply(v159, float32(-0.00021219444)))
+					v160 := Flush(Flush(v27-Multiply(v159, float32(0.6933594))) - Multiply(v159, float32(-0.00021219444)))
 					v161 := Flush(Multiply(v160, Flush(Multiply(v160, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
 					v162 := Multiply(v160, Flush(Multiply(v160, Flush(Multiply(v160, v161)+float32(0.4999915)))+float32(0.9999997)))
-					v35 = Float((Bits(Flush(v162+float32(1))) + (Bits(v158) << uint32(23))))
+					v28 = Float((Bits(Flush(v162+float32(1))) + (Bits(v158) << uint32(23))))
 				}
-				v36 = Pick(v157, float32(0), v35)
+				v29 = Pick(v157, float32(0), v28)
 			}
-			v37 = Multiply(v128, Flush(float32(1)-v155))
-			v163 := v37 <= float32(88.72283)
-			if v163 {
-				v164 := v37 < float32(-87.3)
-				if !v164 {
-					v165 := Flush(Multiply(v37, float32(1.442695)) + float32(1.2582912e+07))
-					v166 := Flush(v165 - float32(1.2582912e+07))
-					v167 := Flush(Flush(v37-Multiply(v166, float32(0.6933594))) - Multiply(v166, float32(-0.00021219444)))
-					v168 := Flush(Multiply(v167, Flush(Multiply(v167, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v169 := Multiply(v167, Flush(Multiply(v167, Flush(Multiply(v167, v168)+float32(0.4999915)))+float32(0.9999997)))
-					v38 = Float((Bits(Flush(v169+float32(1))) + (Bits(v165) << uint32(23))))
-				}
-				v39 = Pick(v164, float32(0), v38)
-			}
-			v170 := Divide(Flush(float32(1)-Pick(v156, v36, Flush(v34+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v163, v39, Flush(v37+Float(0x7f800000))))))
-			v40 = Multiply(float32(int32(((u[2]+v82)>>uint32(8)))), float32(5.9604645e-08)) < Multiply(Pick((u[8] != 0), v9, v15), Greater(float32(0), Lesser(float32(1), v170)))
+			v163 := Divide(Flush(float32(1)-Pick(v149, v26, Flush(v24+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v156, v29, Flush(v27+Float(0x7f800000))))))
+			v30 = Multiply(float32(int32(((u[2]+v72)>>uint32(8)))), float32(5.9604645e-08)) < Multiply(Pick((u[8] != 0), v9, v15), Greater(float32(0), Lesser(float32(1), v163)))
 		}
-		b12[index] = Pick((v100 && !v40), uint32(0), uint32(1))
+		b12[index] = Pick((v90 && !v30), uint32(0), uint32(1))
 	}
 }
 
@@ -11489,79 +10903,83 @@ func scatterFill_share(u []uint32) []uint32 {
 	v30 := v24 + uint32(4)
 	v31 := float32(int32(v5))
 	v32 := Divide(float32(1), v31)
-	v33 := Pick(v4, v6, v2)
-	v34 := float32(int32(v6))
-	v35 := Divide(float32(1), v34)
-	v36 := u[12]
-	v37 := Float((v36 ^ uint32(2147483648)))
-	v38 := IsNumber(v37)
-	v39 := Float(v36)
-	v40 := IsNumber(v39)
-	v41 := u[13]
-	v42 := Float(v41)
-	v43 := u[14]
-	v44 := Float(v43)
-	v45 := u[15]
-	v46 := u[16]
-	v47 := (v45 ^ v46) ^ uint32(466688986)
-	v48 := v47 + uint32(1)
-	v49 := v45 + uint32(2)
-	v50 := v46 + uint32(3)
-	v51 := v47 + uint32(4)
-	v52 := v45 + uint32(5)
-	v53 := u[17]
-	v54 := Float((v53 ^ uint32(2147483648)))
-	v55 := IsNumber(v54)
-	v56 := Float(v53)
-	v57 := IsNumber(v56)
-	v58 := u[18]
-	v59 := Float(v58)
-	v60 := u[19]
-	v61 := Float(v60)
-	v62 := u[20]
-	v63 := u[21]
-	v64 := (v62 ^ v63) ^ uint32(466688986)
-	v65 := v64 + uint32(1)
-	v66 := v62 + uint32(2)
-	v67 := v63 + uint32(3)
-	v68 := v64 + uint32(4)
-	v69 := v62 + uint32(5)
-	v70 := u[22]
-	v71 := Float((v70 ^ uint32(2147483648)))
-	v72 := IsNumber(v71)
-	v73 := Float(v70)
-	v74 := IsNumber(v73)
-	v75 := u[23]
-	v76 := Float(v75)
-	v77 := u[24]
-	v78 := Float(v77)
-	v79 := u[25]
-	v80 := u[26]
-	v81 := (v79 ^ v80) ^ uint32(466688986)
-	v82 := v81 + uint32(1)
-	v83 := v79 + uint32(2)
-	v84 := v80 + uint32(3)
-	v85 := v81 + uint32(4)
-	v86 := v79 + uint32(5)
-	v87 := u[27]
-	v88 := Float((v87 ^ uint32(2147483648)))
-	v89 := IsNumber(v88)
-	v90 := Float(v87)
-	v91 := IsNumber(v90)
-	v92 := u[28]
-	v93 := Float(v92)
-	v94 := u[29]
-	v95 := Float(v94)
-	v96 := u[30]
-	v97 := u[31]
-	v98 := (v96 ^ v97) ^ uint32(466688986)
-	v99 := v98 + uint32(1)
-	v100 := v96 + uint32(2)
-	v101 := v97 + uint32(3)
-	v102 := v98 + uint32(4)
-	v103 := v96 + uint32(5)
-	v104 := !v11
-	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v13, v12, Bits(v15), Bits(v17), Bits(v19), Bits(v21), v24, v23, v22, v25, v26, v27, v28, v29, v30, Bits(v31), Bits(v32), v5, v33, Bits(v34), Bits(v35), v6, Mask(v38), Bits(v37), Mask(v40), Bits(v39), Bits(v42), Bits(v44), v47, v46, v45, v48, v49, v50, v51, v52, Mask(v55), Bits(v54), Mask(v57), Bits(v56), Bits(v59), Bits(v61), v64, v63, v62, v65, v66, v67, v68, v69, Mask(v72), Bits(v71), Mask(v74), Bits(v73), Bits(v76), Bits(v78), v81, v80, v79, v82, v83, v84, v85, v86, Mask(v89), Bits(v88), Mask(v91), Bits(v90), Bits(v93), Bits(v95), v98, v97, v96, v99, v100, v101, v102, v103, Mask(v104), Mask(false)}
+	v33 := Pick(v4, uint32(0), v5)
+	v34 := Divide(float32(1), float32(int32(v33)))
+	v35 := Pick(v4, v6, v2)
+	v36 := float32(int32(v6))
+	v37 := Divide(float32(1), v36)
+	v38 := Pick(v4, uint32(0), v6)
+	v39 := Divide(float32(1), float32(int32(v38)))
+	v40 := u[12]
+	v41 := Float((v40 ^ uint32(2147483648)))
+	v42 := IsNumber(v41)
+	v43 := Float(v40)
+	v44 := IsNumber(v43)
+	v45 := u[13]
+	v46 := Float(v45)
+	v47 := u[14]
+	v48 := Float(v47)
+	v49 := u[15]
+	v50 := u[16]
+	v51 := (v49 ^ v50) ^ uint32(466688986)
+	v52 := v51 + uint32(1)
+	v53 := v49 + uint32(2)
+	v54 := v50 + uint32(3)
+	v55 := v51 + uint32(4)
+	v56 := v49 + uint32(5)
+	v57 := u[17]
+	v58 := Float((v57 ^ uint32(2147483648)))
+	v59 := IsNumber(v58)
+	v60 := Float(v57)
+	v61 := IsNumber(v60)
+	v62 := u[18]
+	v63 := Float(v62)
+	v64 := u[19]
+	v65 := Float(v64)
+	v66 := u[20]
+	v67 := u[21]
+	v68 := (v66 ^ v67) ^ uint32(466688986)
+	v69 := v68 + uint32(1)
+	v70 := v66 + uint32(2)
+	v71 := v67 + uint32(3)
+	v72 := v68 + uint32(4)
+	v73 := v66 + uint32(5)
+	v74 := u[22]
+	v75 := Float((v74 ^ uint32(2147483648)))
+	v76 := IsNumber(v75)
+	v77 := Float(v74)
+	v78 := IsNumber(v77)
+	v79 := u[23]
+	v80 := Float(v79)
+	v81 := u[24]
+	v82 := Float(v81)
+	v83 := u[25]
+	v84 := u[26]
+	v85 := (v83 ^ v84) ^ uint32(466688986)
+	v86 := v85 + uint32(1)
+	v87 := v83 + uint32(2)
+	v88 := v84 + uint32(3)
+	v89 := v85 + uint32(4)
+	v90 := v83 + uint32(5)
+	v91 := u[27]
+	v92 := Float((v91 ^ uint32(2147483648)))
+	v93 := IsNumber(v92)
+	v94 := Float(v91)
+	v95 := IsNumber(v94)
+	v96 := u[28]
+	v97 := Float(v96)
+	v98 := u[29]
+	v99 := Float(v98)
+	v100 := u[30]
+	v101 := u[31]
+	v102 := (v100 ^ v101) ^ uint32(466688986)
+	v103 := v102 + uint32(1)
+	v104 := v100 + uint32(2)
+	v105 := v101 + uint32(3)
+	v106 := v102 + uint32(4)
+	v107 := v100 + uint32(5)
+	v108 := !v11
+	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v13, v12, Bits(v15), Bits(v17), Bits(v19), Bits(v21), v24, v23, v22, v25, v26, v27, v28, v29, v30, Bits(v31), Bits(v32), v33, Bits(v34), v35, Bits(v36), Bits(v37), v38, Bits(v39), Mask(v42), Bits(v41), Mask(v44), Bits(v43), Bits(v46), Bits(v48), v51, v50, v49, v52, v53, v54, v55, v56, Mask(v59), Bits(v58), Mask(v61), Bits(v60), Bits(v63), Bits(v65), v68, v67, v66, v69, v70, v71, v72, v73, Mask(v76), Bits(v75), Mask(v78), Bits(v77), Bits(v80), Bits(v82), v85, v84, v83, v86, v87, v88, v89, v90, Mask(v93), Bits(v92), Mask(v95), Bits(v94), Bits(v97), Bits(v99), v102, v101, v100, v103, v104, v105, v106, v107, Mask(v108), Mask(false)}
 }
 
 func scatterFill_portable(c *contract.Call) {
@@ -11660,646 +11078,618 @@ func scatterFill_portable(c *contract.Call) {
 		var v66 float32
 		var v67 float32
 		var v68 float32
-		var v69 float32
+		var v69 bool
 		var v70 bool
-		var v71 bool
+		var v71 float32
 		var v72 bool
 		var v73 bool
-		var v74 uint32
-		var v75 uint32
-		var v76 bool
+		var v74 bool
+		var v75 bool
+		var v76 uint32
 		var v77 uint32
-		var v78 bool
+		var v78 uint32
 		var v79 bool
-		var v80 uint32
-		var v81 uint32
-		var v82 uint32
-		var v83 float32
+		var v80 bool
+		var v81 float32
+		var v82 bool
+		var v83 bool
 		var v84 bool
 		var v85 bool
-		var v86 bool
-		var v87 bool
+		var v86 uint32
+		var v87 uint32
 		var v88 uint32
-		var v89 uint32
+		var v89 bool
 		var v90 bool
-		var v91 uint32
+		var v91 bool
 		var v92 bool
-		var v93 bool
-		var v94 uint32
-		var v95 uint32
-		var v96 uint32
-		var v97 bool
-		var v98 bool
-		var v99 bool
-		var v100 bool
-		v101 := b0[index]
-		v102 := b1[v101]
-		v103 := min(u[4], v102)
-		v104 := v103 + ((v103 & uint32(4294967280)) * uint32(19))
-		v105 := b2[v104+16*contract.ArrayPage]
-		v106 := Float(v105)
-		v107 := b7[index]
-		v108 := v107 + u[13]
-		v109 := (u[12] ^ v108) ^ uint32(466688986)
-		v110 := b8[v101]
-		v111 := b9[v101]
-		v112 := v108 + v111
-		v113 := (u[12] + v110) + v112
-		v114 := v113 ^ Rotate(v112, 13)
-		v115 := v113 + v114
-		v116 := v115 ^ Rotate(v114, 15)
-		v117 := v115 + v116
-		v118 := v117 ^ Rotate(v116, 26)
-		v119 := v117 + v118
-		v120 := (v109 + uint32(1)) + (v119 ^ Rotate(v118, 6))
-		v121 := (v108 + v119) + v120
-		v122 := v121 ^ Rotate(v120, 17)
-		v123 := v121 + v122
-		v124 := v123 ^ Rotate(v122, 29)
-		v125 := v123 + v124
-		v126 := v125 ^ Rotate(v124, 16)
-		v127 := v125 + v126
-		v128 := u[14] + (v127 ^ Rotate(v126, 24))
-		v129 := (v109 + v127) + v128
-		v130 := v129 ^ Rotate(v128, 13)
-		v131 := v129 + v130
-		v132 := v131 ^ Rotate(v130, 15)
-		v133 := v131 + v132
-		v134 := v133 ^ Rotate(v132, 26)
-		v135 := v133 + v134
-		v136 := (v108 + uint32(3)) + (v135 ^ Rotate(v134, 6))
-		v137 := (u[12] + v135) + v136
-		v138 := v137 ^ Rotate(v136, 17)
-		v139 := v137 + v138
-		v140 := v139 ^ Rotate(v138, 29)
-		v141 := v139 + v140
-		v142 := v141 ^ Rotate(v140, 16)
-		v143 := v141 + v142
-		v144 := (v109 + uint32(4)) + (v143 ^ Rotate(v142, 24))
-		v145 := (v108 + v143) + v144
-		v146 := v145 ^ Rotate(v144, 13)
-		v147 := v145 + v146
-		v148 := v147 ^ Rotate(v146, 15)
-		v149 := v147 + v148
-		v150 := v149 ^ Rotate(v148, 26)
-		v151 := v149 + v150
-		v152 := v109 + v151
-		v153 := u[15] + (v151 ^ Rotate(v150, 6))
+		v93 := b0[index]
+		v94 := b1[v93]
+		v95 := float32(int32(v94))
+		v96 := Float((Bits(v95) & uint32(2147483647))) < float32(2.1e+09)
+		v97 := b2[v93]
+		v98 := min(u[4], v97)
+		v99 := v98 + ((v98 & uint32(4294967280)) * uint32(19))
+		v100 := b3[v99+16*contract.ArrayPage]
+		v101 := Float(v100)
+		v102 := b8[index]
+		v103 := v102 + u[13]
+		v104 := (u[12] ^ v103) ^ uint32(466688986)
+		v105 := b9[v93]
+		v106 := b10[v93]
+		v107 := v103 + v106
+		v108 := (u[12] + v105) + v107
+		v109 := v108 ^ Rotate(v107, 13)
+		v110 := v108 + v109
+		v111 := v110 ^ Rotate(v109, 15)
+		v112 := v110 + v111
+		v113 := v112 ^ Rotate(v111, 26)
+		v114 := v112 + v113
+		v115 := (v104 + uint32(1)) + (v114 ^ Rotate(v113, 6))
+		v116 := (v103 + v114) + v115
+		v117 := v116 ^ Rotate(v115, 17)
+		v118 := v116 + v117
+		v119 := v118 ^ Rotate(v117, 29)
+		v120 := v118 + v119
+		v121 := v120 ^ Rotate(v119, 16)
+		v122 := v120 + v121
+		v123 := u[14] + (v122 ^ Rotate(v121, 24))
+		v124 := (v104 + v122) + v123
+		v125 := v124 ^ Rotate(v123, 13)
+		v126 := v124 + v125
+		v127 := v126 ^ Rotate(v125, 15)
+		v128 := v126 + v127
+		v129 := v128 ^ Rotate(v127, 26)
+		v130 := v128 + v129
+		v131 := (v103 + uint32(3)) + (v130 ^ Rotate(v129, 6))
+		v132 := (u[12] + v130) + v131
+		v133 := v132 ^ Rotate(v131, 17)
+		v134 := v132 + v133
+		v135 := v134 ^ Rotate(v133, 29)
+		v136 := v134 + v135
+		v137 := v136 ^ Rotate(v135, 16)
+		v138 := v136 + v137
+		v139 := (v104 + uint32(4)) + (v138 ^ Rotate(v137, 24))
+		v140 := (v103 + v138) + v139
+		v141 := v140 ^ Rotate(v139, 13)
+		v142 := v140 + v141
+		v143 := v142 ^ Rotate(v141, 15)
+		v144 := v142 + v143
+		v145 := v144 ^ Rotate(v143, 26)
+		v146 := v144 + v145
+		v147 := v104 + v146
+		v148 := u[15] + (v146 ^ Rotate(v145, 6))
 		if !(u[3] != 0) {
-			v154 := b3[v101]
-			v1 = Float(v154)
-			v155 := b4[v101]
-			v2 = Float(v155)
-			v156 := b5[v101]
-			v3 = Float(v156)
-			v157 := b6[v101]
-			v4 = Float(v157)
-			v158 := Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3)) + Multiply(Float(u[9]), v4))
-			v5 = Greater(float32(-3), Lesser(float32(3), v158))
-			v159 := v5 <= float32(88.72283)
-			if v159 {
-				v160 := v5 < float32(-87.3)
-				if !v160 {
-					v161 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
-					v162 := Flush(v161 - float32(1.2582912e+07))
-					v163 := Flush(Flush(v5-Multiply(v162, float32(0.6933594))) - Multiply(v162, float32(-0.00021219444)))
-					v164 := Flush(Multiply(v163, Flush(Multiply(v163, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v165 := Multiply(v163, Flush(Multiply(v163, Flush(Multiply(v163, v164)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v165+float32(1))) + (Bits(v161) << uint32(23))))
+			v149 := b4[v93]
+			v1 = Float(v149)
+			v150 := b5[v93]
+			v2 = Float(v150)
+			v151 := b6[v93]
+			v3 = Float(v151)
+			v152 := b7[v93]
+			v4 = Float(v152)
+			v153 := Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3)) + Multiply(Float(u[9]), v4))
+			v5 = Greater(float32(-3), Lesser(float32(3), v153))
+			v154 := v5 <= float32(88.72283)
+			if v154 {
+				v155 := v5 < float32(-87.3)
+				if !v155 {
+					v156 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
+					v157 := Flush(v156 - float32(1.2582912e+07))
+					v158 := Flush(Flush(v5-Multiply(v157, float32(0.6933594))) - Multiply(v157, float32(-0.00021219444)))
+					v159 := Flush(Multiply(v158, Flush(Multiply(v158, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+					v160 := Multiply(v158, Flush(Multiply(v158, Flush(Multiply(v158, v159)+float32(0.4999915)))+float32(0.9999997)))
+					v6 = Float((Bits(Flush(v160+float32(1))) + (Bits(v156) << uint32(23))))
 				}
-				v7 = Pick(v160, float32(0), v6)
+				v7 = Pick(v155, float32(0), v6)
 			}
-			v8 = Multiply(v106, Pick(v159, v7, Flush(v5+Float(0x7f800000))))
-			if u[26] != 0 {
-				if u[28] != 0 {
-					v166 := u[33] + v153
-					v167 := (u[34] + v152) + v166
-					v168 := v167 ^ Rotate(v166, 13)
-					v169 := v167 + v168
-					v170 := v169 ^ Rotate(v168, 15)
-					v171 := v169 + v170
-					v172 := v171 ^ Rotate(v170, 26)
-					v173 := v171 + v172
-					v174 := u[35] + (v173 ^ Rotate(v172, 6))
-					v175 := (u[33] + v173) + v174
-					v176 := v175 ^ Rotate(v174, 17)
-					v177 := v175 + v176
-					v178 := v177 ^ Rotate(v176, 29)
-					v179 := v177 + v178
-					v180 := v179 ^ Rotate(v178, 16)
-					v181 := v179 + v180
-					v182 := u[36] + (v181 ^ Rotate(v180, 24))
-					v183 := (u[32] + v181) + v182
-					v184 := v183 ^ Rotate(v182, 13)
-					v185 := v183 + v184
-					v186 := v185 ^ Rotate(v184, 15)
-					v187 := v185 + v186
-					v188 := v187 ^ Rotate(v186, 26)
-					v189 := v187 + v188
-					v190 := u[37] + (v189 ^ Rotate(v188, 6))
-					v191 := (u[34] + v189) + v190
-					v192 := v191 ^ Rotate(v190, 17)
-					v193 := v191 + v192
-					v194 := v193 ^ Rotate(v192, 29)
-					v195 := v193 + v194
-					v196 := v195 ^ Rotate(v194, 16)
-					v197 := v195 + v196
-					v198 := u[38] + (v197 ^ Rotate(v196, 24))
-					v199 := (u[33] + v197) + v198
-					v200 := v199 ^ Rotate(v198, 13)
-					v201 := v199 + v200
-					v202 := v201 ^ Rotate(v200, 15)
-					v203 := v201 + v202
-					v204 := v203 ^ Rotate(v202, 26)
-					v205 := v203 + v204
-					v9 = Flush(float32(1) - Multiply(float32(int32(((u[32]+v205)>>uint32(8)))), float32(5.9604645e-08)))
+			v8 = Multiply(v101, Pick(v154, v7, Flush(v5+Float(0x7f800000))))
+			if u[28] != 0 {
+				if u[30] != 0 {
+					v161 := u[35] + v148
+					v162 := (u[36] + v147) + v161
+					v163 := v162 ^ Rotate(v161, 13)
+					v164 := v162 + v163
+					v165 := v164 ^ Rotate(v163, 15)
+					v166 := v164 + v165
+					v167 := v166 ^ Rotate(v165, 26)
+					v168 := v166 + v167
+					v169 := u[37] + (v168 ^ Rotate(v167, 6))
+					v170 := (u[35] + v168) + v169
+					v171 := v170 ^ Rotate(v169, 17)
+					v172 := v170 + v171
+					v173 := v172 ^ Rotate(v171, 29)
+					v174 := v172 + v173
+					v175 := v174 ^ Rotate(v173, 16)
+					v176 := v174 + v175
+					v177 := u[38] + (v176 ^ Rotate(v175, 24))
+					v178 := (u[34] + v176) + v177
+					v179 := v178 ^ Rotate(v177, 13)
+					v180 := v178 + v179
+					v181 := v180 ^ Rotate(v179, 15)
+					v182 := v180 + v181
+					v183 := v182 ^ Rotate(v181, 26)
+					v184 := v182 + v183
+					v185 := u[39] + (v184 ^ Rotate(v183, 6))
+					v186 := (u[36] + v184) + v185
+					v187 := v186 ^ Rotate(v185, 17)
+					v188 := v186 + v187
+					v189 := v188 ^ Rotate(v187, 29)
+					v190 := v188 + v189
+					v191 := v190 ^ Rotate(v189, 16)
+					v192 := v190 + v191
+					v193 := u[40] + (v192 ^ Rotate(v191, 24))
+					v194 := (u[35] + v192) + v193
+					v195 := v194 ^ Rotate(v193, 13)
+					v196 := v194 + v195
+					v197 := v196 ^ Rotate(v195, 15)
+					v198 := v196 + v197
+					v199 := v198 ^ Rotate(v197, 26)
+					v200 := v198 + v199
+					v9 = Flush(float32(1) - Multiply(float32(int32(((u[34]+v200)>>uint32(8)))), float32(5.9604645e-08)))
 					v10 = Bits(v9) - uint32(1060439283)
-					v206 := Float(((v10 & uint32(8388607)) + uint32(1060439283)))
-					v207 := Divide(Flush(v206-float32(1)), Flush(v206+float32(1)))
-					v208 := Multiply(v207, v207)
-					v209 := Flush(Multiply(v208, Flush(Multiply(v208, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-					v210 := v9 < float32(0)
-					if !v210 {
-						v211 := v9 == float32(0)
-						if !v211 {
+					v201 := Float(((v10 & uint32(8388607)) + uint32(1060439283)))
+					v202 := Divide(Flush(v201-float32(1)), Flush(v201+float32(1)))
+					v203 := Multiply(v202, v202)
+					v204 := Flush(Multiply(v203, Flush(Multiply(v203, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+					v205 := v9 < float32(0)
+					if !v205 {
+						v206 := v9 == float32(0)
+						if !v206 {
 							v11 = Pick((v9 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v10)>>uint32(23)))), v9)
 						}
-						v12 = Pick(v211, Float(0xff800000), v11)
+						v12 = Pick(v206, Float(0xff800000), v11)
 					}
-					v212 := Flush(Flush(Flush(v207+v207)+Multiply(Multiply(v207, v208), v209)) + Multiply(Pick(v210, Float(0x7fc00000), v12), float32(0.6931472)))
-					v13 = Multiply(Multiply(float32(int32(((u[39]+(v205^Rotate(v204, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+					v207 := Flush(Flush(Flush(v202+v202)+Multiply(Multiply(v202, v203), v204)) + Multiply(Pick(v205, Float(0x7fc00000), v12), float32(0.6931472)))
+					v13 = Multiply(Multiply(float32(int32(((u[41]+(v200^Rotate(v199, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
 					v14 = Flush(Multiply(v13, float32(0.63661975)) + float32(1.2582912e+07))
-					v213 := Bits(v14) - uint32(1262485504)
-					v214 := (v213 & uint32(1)) == uint32(0)
-					v215 := Float((Bits(v13) & uint32(2147483647))) <= float32(10000)
-					if v215 {
-						v216 := Flush(v14 - float32(1.2582912e+07))
-						v15 = Flush(Flush(Flush(v13-Multiply(v216, float32(1.5703125)))-Multiply(v216, float32(0.0004837513))) - Multiply(v216, float32(7.54979e-08)))
+					v208 := Bits(v14) - uint32(1262485504)
+					v209 := (v208 & uint32(1)) == uint32(0)
+					v210 := Float((Bits(v13) & uint32(2147483647))) <= float32(10000)
+					if v210 {
+						v211 := Flush(v14 - float32(1.2582912e+07))
+						v15 = Flush(Flush(Flush(v13-Multiply(v211, float32(1.5703125)))-Multiply(v211, float32(0.0004837513))) - Multiply(v211, float32(7.54979e-08)))
 					}
-					v16 = Pick(v215, v15, Float(0x7fc00000))
+					v16 = Pick(v210, v15, Float(0x7fc00000))
 					v17 = Multiply(v16, v16)
-					if v214 {
-						v217 := Flush(Multiply(v17, Flush(Multiply(v17, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-						v18 = Flush(Multiply(v17, Flush(Multiply(v17, v217)+float32(-0.5))) + float32(1))
+					if v209 {
+						v212 := Flush(Multiply(v17, Flush(Multiply(v17, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+						v18 = Flush(Multiply(v17, Flush(Multiply(v17, v212)+float32(-0.5))) + float32(1))
 					}
-					if !v214 {
-						v218 := Flush(Multiply(v17, Flush(Multiply(v17, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-						v219 := Bits(Flush(v16+Multiply(Multiply(v16, v17), Flush(Multiply(v17, v218)+float32(-0.16666667))))) ^ uint32(2147483648)
-						v19 = Float(v219)
+					if !v209 {
+						v213 := Flush(Multiply(v17, Flush(Multiply(v17, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+						v214 := Bits(Flush(v16+Multiply(Multiply(v16, v17), Flush(Multiply(v17, v213)+float32(-0.16666667))))) ^ uint32(2147483648)
+						v19 = Float(v214)
 					}
-					v220 := Pick(v214, v18, v19)
-					v221 := Multiply(Sqrt(Multiply(v212, float32(-2))), Pick(((v213&uint32(2)) == uint32(0)), v220, Float((Bits(v220)^uint32(2147483648)))))
-					v20 = Lesser(Float(u[29]), Flush(Multiply(Float(u[30]), v1)+Multiply(Float(u[31]), v221)))
+					v215 := Pick(v209, v18, v19)
+					v216 := Multiply(Sqrt(Multiply(v207, float32(-2))), Pick(((v208&uint32(2)) == uint32(0)), v215, Float((Bits(v215)^uint32(2147483648)))))
+					v20 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v216)))
 				}
-				v21 = Greater(Float(u[27]), Pick((u[28] != 0), v20, Float(u[29])))
+				v21 = Greater(Float(u[29]), Pick((u[30] != 0), v20, Float(u[31])))
 			}
-			v22 = Pick((u[26] != 0), v21, Float(u[27]))
-			if u[40] != 0 {
-				if u[42] != 0 {
-					v222 := u[47] + v153
-					v223 := (u[48] + v152) + v222
-					v224 := v223 ^ Rotate(v222, 13)
-					v225 := v223 + v224
-					v226 := v225 ^ Rotate(v224, 15)
-					v227 := v225 + v226
-					v228 := v227 ^ Rotate(v226, 26)
-					v229 := v227 + v228
-					v230 := u[49] + (v229 ^ Rotate(v228, 6))
-					v231 := (u[47] + v229) + v230
-					v232 := v231 ^ Rotate(v230, 17)
-					v233 := v231 + v232
-					v234 := v233 ^ Rotate(v232, 29)
-					v235 := v233 + v234
-					v236 := v235 ^ Rotate(v234, 16)
-					v237 := v235 + v236
-					v238 := u[50] + (v237 ^ Rotate(v236, 24))
-					v239 := (u[46] + v237) + v238
-					v240 := v239 ^ Rotate(v238, 13)
-					v241 := v239 + v240
-					v242 := v241 ^ Rotate(v240, 15)
-					v243 := v241 + v242
-					v244 := v243 ^ Rotate(v242, 26)
-					v245 := v243 + v244
-					v246 := u[51] + (v245 ^ Rotate(v244, 6))
-					v247 := (u[48] + v245) + v246
-					v248 := v247 ^ Rotate(v246, 17)
-					v249 := v247 + v248
-					v250 := v249 ^ Rotate(v248, 29)
-					v251 := v249 + v250
-					v252 := v251 ^ Rotate(v250, 16)
-					v253 := v251 + v252
-					v254 := u[52] + (v253 ^ Rotate(v252, 24))
-					v255 := (u[47] + v253) + v254
-					v256 := v255 ^ Rotate(v254, 13)
-					v257 := v255 + v256
-					v258 := v257 ^ Rotate(v256, 15)
-					v259 := v257 + v258
-					v260 := v259 ^ Rotate(v258, 26)
-					v261 := v259 + v260
-					v23 = Flush(float32(1) - Multiply(float32(int32(((u[46]+v261)>>uint32(8)))), float32(5.9604645e-08)))
+			v22 = Pick((u[28] != 0), v21, Float(u[29]))
+			if u[42] != 0 {
+				if u[44] != 0 {
+					v217 := u[49] + v148
+					v218 := (u[50] + v147) + v217
+					v219 := v218 ^ Rotate(v217, 13)
+					v220 := v218 + v219
+					v221 := v220 ^ Rotate(v219, 15)
+					v222 := v220 + v221
+					v223 := v222 ^ Rotate(v221, 26)
+					v224 := v222 + v223
+					v225 := u[51] + (v224 ^ Rotate(v223, 6))
+					v226 := (u[49] + v224) + v225
+					v227 := v226 ^ Rotate(v225, 17)
+					v228 := v226 + v227
+					v229 := v228 ^ Rotate(v227, 29)
+					v230 := v228 + v229
+					v231 := v230 ^ Rotate(v229, 16)
+					v232 := v230 + v231
+					v233 := u[52] + (v232 ^ Rotate(v231, 24))
+					v234 := (u[48] + v232) + v233
+					v235 := v234 ^ Rotate(v233, 13)
+					v236 := v234 + v235
+					v237 := v236 ^ Rotate(v235, 15)
+					v238 := v236 + v237
+					v239 := v238 ^ Rotate(v237, 26)
+					v240 := v238 + v239
+					v241 := u[53] + (v240 ^ Rotate(v239, 6))
+					v242 := (u[50] + v240) + v241
+					v243 := v242 ^ Rotate(v241, 17)
+					v244 := v242 + v243
+					v245 := v244 ^ Rotate(v243, 29)
+					v246 := v244 + v245
+					v247 := v246 ^ Rotate(v245, 16)
+					v248 := v246 + v247
+					v249 := u[54] + (v248 ^ Rotate(v247, 24))
+					v250 := (u[49] + v248) + v249
+					v251 := v250 ^ Rotate(v249, 13)
+					v252 := v250 + v251
+					v253 := v252 ^ Rotate(v251, 15)
+					v254 := v252 + v253
+					v255 := v254 ^ Rotate(v253, 26)
+					v256 := v254 + v255
+					v23 = Flush(float32(1) - Multiply(float32(int32(((u[48]+v256)>>uint32(8)))), float32(5.9604645e-08)))
 					v24 = Bits(v23) - uint32(1060439283)
-					v262 := Float(((v24 & uint32(8388607)) + uint32(1060439283)))
-					v263 := Divide(Flush(v262-float32(1)), Flush(v262+float32(1)))
-					v264 := Multiply(v263, v263)
-					v265 := Flush(Multiply(v264, Flush(Multiply(v264, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-					v266 := v23 < float32(0)
-					if !v266 {
-						v267 := v23 == float32(0)
-						if !v267 {
+					v257 := Float(((v24 & uint32(8388607)) + uint32(1060439283)))
+					v258 := Divide(Flush(v257-float32(1)), Flush(v257+float32(1)))
+					v259 := Multiply(v258, v258)
+					v260 := Flush(Multiply(v259, Flush(Multiply(v259, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+					v261 := v23 < float32(0)
+					if !v261 {
+						v262 := v23 == float32(0)
+						if !v262 {
 							v25 = Pick((v23 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v24)>>uint32(23)))), v23)
 						}
-						v26 = Pick(v267, Float(0xff800000), v25)
+						v26 = Pick(v262, Float(0xff800000), v25)
 					}
-					v268 := Flush(Flush(Flush(v263+v263)+Multiply(Multiply(v263, v264), v265)) + Multiply(Pick(v266, Float(0x7fc00000), v26), float32(0.6931472)))
-					v27 = Multiply(Multiply(float32(int32(((u[53]+(v261^Rotate(v260, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+					v263 := Flush(Flush(Flush(v258+v258)+Multiply(Multiply(v258, v259), v260)) + Multiply(Pick(v261, Float(0x7fc00000), v26), float32(0.6931472)))
+					v27 = Multiply(Multiply(float32(int32(((u[55]+(v256^Rotate(v255, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
 					v28 = Flush(Multiply(v27, float32(0.63661975)) + float32(1.2582912e+07))
-					v269 := Bits(v28) - uint32(1262485504)
-					v270 := (v269 & uint32(1)) == uint32(0)
-					v271 := Float((Bits(v27) & uint32(2147483647))) <= float32(10000)
-					if v271 {
-						v272 := Flush(v28 - float32(1.2582912e+07))
-						v29 = Flush(Flush(Flush(v27-Multiply(v272, float32(1.5703125)))-Multiply(v272, float32(0.0004837513))) - Multiply(v272, float32(7.54979e-08)))
+					v264 := Bits(v28) - uint32(1262485504)
+					v265 := (v264 & uint32(1)) == uint32(0)
+					v266 := Float((Bits(v27) & uint32(2147483647))) <= float32(10000)
+					if v266 {
+						v267 := Flush(v28 - float32(1.2582912e+07))
+						v29 = Flush(Flush(Flush(v27-Multiply(v267, float32(1.5703125)))-Multiply(v267, float32(0.0004837513))) - Multiply(v267, float32(7.54979e-08)))
 					}
-					v30 = Pick(v271, v29, Float(0x7fc00000))
+					v30 = Pick(v266, v29, Float(0x7fc00000))
 					v31 = Multiply(v30, v30)
-					if v270 {
-						v273 := Flush(Multiply(v31, Flush(Multiply(v31, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-						v32 = Flush(Multiply(v31, Flush(Multiply(v31, v273)+float32(-0.5))) + float32(1))
+					if v265 {
+						v268 := Flush(Multiply(v31, Flush(Multiply(v31, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+						v32 = Flush(Multiply(v31, Flush(Multiply(v31, v268)+float32(-0.5))) + float32(1))
 					}
-					if !v270 {
-						v274 := Flush(Multiply(v31, Flush(Multiply(v31, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-						v275 := Bits(Flush(v30+Multiply(Multiply(v30, v31), Flush(Multiply(v31, v274)+float32(-0.16666667))))) ^ uint32(2147483648)
-						v33 = Float(v275)
+					if !v265 {
+						v269 := Flush(Multiply(v31, Flush(Multiply(v31, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+						v270 := Bits(Flush(v30+Multiply(Multiply(v30, v31), Flush(Multiply(v31, v269)+float32(-0.16666667))))) ^ uint32(2147483648)
+						v33 = Float(v270)
 					}
-					v276 := Pick(v270, v32, v33)
-					v277 := Multiply(Sqrt(Multiply(v268, float32(-2))), Pick(((v269&uint32(2)) == uint32(0)), v276, Float((Bits(v276)^uint32(2147483648)))))
-					v34 = Lesser(Float(u[43]), Flush(Multiply(Float(u[44]), v2)+Multiply(Float(u[45]), v277)))
+					v271 := Pick(v265, v32, v33)
+					v272 := Multiply(Sqrt(Multiply(v263, float32(-2))), Pick(((v264&uint32(2)) == uint32(0)), v271, Float((Bits(v271)^uint32(2147483648)))))
+					v34 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v272)))
 				}
-				v35 = Greater(Float(u[41]), Pick((u[42] != 0), v34, Float(u[43])))
+				v35 = Greater(Float(u[43]), Pick((u[44] != 0), v34, Float(u[45])))
 			}
-			v36 = Pick((u[40] != 0), v35, Float(u[41]))
-			if u[54] != 0 {
-				if u[56] != 0 {
-					v278 := u[61] + v153
-					v279 := (u[62] + v152) + v278
-					v280 := v279 ^ Rotate(v278, 13)
-					v281 := v279 + v280
-					v282 := v281 ^ Rotate(v280, 15)
-					v283 := v281 + v282
-					v284 := v283 ^ Rotate(v282, 26)
-					v285 := v283 + v284
-					v286 := u[63] + (v285 ^ Rotate(v284, 6))
-					v287 := (u[61] + v285) + v286
-					v288 := v287 ^ Rotate(v286, 17)
-					v289 := v287 + v288
-					v290 := v289 ^ Rotate(v288, 29)
-					v291 := v289 + v290
-					v292 := v291 ^ Rotate(v290, 16)
-					v293 := v291 + v292
-					v294 := u[64] + (v293 ^ Rotate(v292, 24))
-					v295 := (u[60] + v293) + v294
-					v296 := v295 ^ Rotate(v294, 13)
-					v297 := v295 + v296
-					v298 := v297 ^ Rotate(v296, 15)
-					v299 := v297 + v298
-					v300 := v299 ^ Rotate(v298, 26)
-					v301 := v299 + v300
-					v302 := u[65] + (v301 ^ Rotate(v300, 6))
-					v303 := (u[62] + v301) + v302
-					v304 := v303 ^ Rotate(v302, 17)
-					v305 := v303 + v304
-					v306 := v305 ^ Rotate(v304, 29)
-					v307 := v305 + v306
-					v308 := v307 ^ Rotate(v306, 16)
-					v309 := v307 + v308
-					v310 := u[66] + (v309 ^ Rotate(v308, 24))
-					v311 := (u[61] + v309) + v310
-					v312 := v311 ^ Rotate(v310, 13)
-					v313 := v311 + v312
-					v314 := v313 ^ Rotate(v312, 15)
-					v315 := v313 + v314
-					v316 := v315 ^ Rotate(v314, 26)
-					v317 := v315 + v316
-					v37 = Flush(float32(1) - Multiply(float32(int32(((u[60]+v317)>>uint32(8)))), float32(5.9604645e-08)))
+			v36 = Pick((u[42] != 0), v35, Float(u[43]))
+			if u[56] != 0 {
+				if u[58] != 0 {
+					v273 := u[63] + v148
+					v274 := (u[64] + v147) + v273
+					v275 := v274 ^ Rotate(v273, 13)
+					v276 := v274 + v275
+					v277 := v276 ^ Rotate(v275, 15)
+					v278 := v276 + v277
+					v279 := v278 ^ Rotate(v277, 26)
+					v280 := v278 + v279
+					v281 := u[65] + (v280 ^ Rotate(v279, 6))
+					v282 := (u[63] + v280) + v281
+					v283 := v282 ^ Rotate(v281, 17)
+					v284 := v282 + v283
+					v285 := v284 ^ Rotate(v283, 29)
+					v286 := v284 + v285
+					v287 := v286 ^ Rotate(v285, 16)
+					v288 := v286 + v287
+					v289 := u[66] + (v288 ^ Rotate(v287, 24))
+					v290 := (u[62] + v288) + v289
+					v291 := v290 ^ Rotate(v289, 13)
+					v292 := v290 + v291
+					v293 := v292 ^ Rotate(v291, 15)
+					v294 := v292 + v293
+					v295 := v294 ^ Rotate(v293, 26)
+					v296 := v294 + v295
+					v297 := u[67] + (v296 ^ Rotate(v295, 6))
+					v298 := (u[64] + v296) + v297
+					v299 := v298 ^ Rotate(v297, 17)
+					v300 := v298 + v299
+					v301 := v300 ^ Rotate(v299, 29)
+					v302 := v300 + v301
+					v303 := v302 ^ Rotate(v301, 16)
+					v304 := v302 + v303
+					v305 := u[68] + (v304 ^ Rotate(v303, 24))
+					v306 := (u[63] + v304) + v305
+					v307 := v306 ^ Rotate(v305, 13)
+					v308 := v306 + v307
+					v309 := v308 ^ Rotate(v307, 15)
+					v310 := v308 + v309
+					v311 := v310 ^ Rotate(v309, 26)
+					v312 := v310 + v311
+					v37 = Flush(float32(1) - Multiply(float32(int32(((u[62]+v312)>>uint32(8)))), float32(5.9604645e-08)))
 					v38 = Bits(v37) - uint32(1060439283)
-					v318 := Float(((v38 & uint32(8388607)) + uint32(1060439283)))
-					v319 := Divide(Flush(v318-float32(1)), Flush(v318+float32(1)))
-					v320 := Multiply(v319, v319)
-					v321 := Flush(Multiply(v320, Flush(Multiply(v320, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-					v322 := v37 < float32(0)
-					if !v322 {
-						v323 := v37 == float32(0)
-						if !v323 {
+					v313 := Float(((v38 & uint32(8388607)) + uint32(1060439283)))
+					v314 := Divide(Flush(v313-float32(1)), Flush(v313+float32(1)))
+					v315 := Multiply(v314, v314)
+					v316 := Flush(Multiply(v315, Flush(Multiply(v315, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+					v317 := v37 < float32(0)
+					if !v317 {
+						v318 := v37 == float32(0)
+						if !v318 {
 							v39 = Pick((v37 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v38)>>uint32(23)))), v37)
 						}
-						v40 = Pick(v323, Float(0xff800000), v39)
+						v40 = Pick(v318, Float(0xff800000), v39)
 					}
-					v324 := Flush(Flush(Flush(v319+v319)+Multiply(Multiply(v319, v320), v321)) + Multiply(Pick(v322, Float(0x7fc00000), v40), float32(0.6931472)))
-					v41 = Multiply(Multiply(float32(int32(((u[67]+(v317^Rotate(v316, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+					v319 := Flush(Flush(Flush(v314+v314)+Multiply(Multiply(v314, v315), v316)) + Multiply(Pick(v317, Float(0x7fc00000), v40), float32(0.6931472)))
+					v41 = Multiply(Multiply(float32(int32(((u[69]+(v312^Rotate(v311, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
 					v42 = Flush(Multiply(v41, float32(0.63661975)) + float32(1.2582912e+07))
-					v325 := Bits(v42) - uint32(1262485504)
-					v326 := (v325 & uint32(1)) == uint32(0)
-					v327 := Float((Bits(v41) & uint32(2147483647))) <= float32(10000)
-					if v327 {
-						v328 := Flush(v42 - float32(1.2582912e+07))
-						v43 = Flush(Flush(Flush(v41-Multiply(v328, float32(1.5703125)))-Multiply(v328, float32(0.0004837513))) - Multiply(v328, float32(7.54979e-08)))
+					v320 := Bits(v42) - uint32(1262485504)
+					v321 := (v320 & uint32(1)) == uint32(0)
+					v322 := Float((Bits(v41) & uint32(2147483647))) <= float32(10000)
+					if v322 {
+						v323 := Flush(v42 - float32(1.2582912e+07))
+						v43 = Flush(Flush(Flush(v41-Multiply(v323, float32(1.5703125)))-Multiply(v323, float32(0.0004837513))) - Multiply(v323, float32(7.54979e-08)))
 					}
-					v44 = Pick(v327, v43, Float(0x7fc00000))
+					v44 = Pick(v322, v43, Float(0x7fc00000))
 					v45 = Multiply(v44, v44)
-					if v326 {
-						v329 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-						v46 = Flush(Multiply(v45, Flush(Multiply(v45, v329)+float32(-0.5))) + float32(1))
+					if v321 {
+						v324 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+						v46 = Flush(Multiply(v45, Flush(Multiply(v45, v324)+float32(-0.5))) + float32(1))
 					}
-					if !v326 {
-						v330 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-						v331 := Bits(Flush(v44+Multiply(Multiply(v44, v45), Flush(Multiply(v45, v330)+float32(-0.16666667))))) ^ uint32(2147483648)
-						v47 = Float(v331)
+					if !v321 {
+						v325 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+						v326 := Bits(Flush(v44+Multiply(Multiply(v44, v45), Flush(Multiply(v45, v325)+float32(-0.16666667))))) ^ uint32(2147483648)
+						v47 = Float(v326)
 					}
-					v332 := Pick(v326, v46, v47)
-					v333 := Multiply(Sqrt(Multiply(v324, float32(-2))), Pick(((v325&uint32(2)) == uint32(0)), v332, Float((Bits(v332)^uint32(2147483648)))))
-					v48 = Lesser(Float(u[57]), Flush(Multiply(Float(u[58]), v3)+Multiply(Float(u[59]), v333)))
+					v327 := Pick(v321, v46, v47)
+					v328 := Multiply(Sqrt(Multiply(v319, float32(-2))), Pick(((v320&uint32(2)) == uint32(0)), v327, Float((Bits(v327)^uint32(2147483648)))))
+					v48 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v328)))
 				}
-				v49 = Greater(Float(u[55]), Pick((u[56] != 0), v48, Float(u[57])))
+				v49 = Greater(Float(u[57]), Pick((u[58] != 0), v48, Float(u[59])))
 			}
-			v50 = Pick((u[54] != 0), v49, Float(u[55]))
-			if u[68] != 0 {
-				if u[70] != 0 {
-					v334 := u[75] + v153
-					v335 := (u[76] + v152) + v334
-					v336 := v335 ^ Rotate(v334, 13)
-					v337 := v335 + v336
-					v338 := v337 ^ Rotate(v336, 15)
-					v339 := v337 + v338
-					v340 := v339 ^ Rotate(v338, 26)
-					v341 := v339 + v340
-					v342 := u[77] + (v341 ^ Rotate(v340, 6))
-					v343 := (u[75] + v341) + v342
-					v344 := v343 ^ Rotate(v342, 17)
-					v345 := v343 + v344
-					v346 := v345 ^ Rotate(v344, 29)
-					v347 := v345 + v346
-					v348 := v347 ^ Rotate(v346, 16)
-					v349 := v347 + v348
-					v350 := u[78] + (v349 ^ Rotate(v348, 24))
-					v351 := (u[74] + v349) + v350
-					v352 := v351 ^ Rotate(v350, 13)
-					v353 := v351 + v352
-					v354 := v353 ^ Rotate(v352, 15)
-					v355 := v353 + v354
-					v356 := v355 ^ Rotate(v354, 26)
-					v357 := v355 + v356
-					v358 := u[79] + (v357 ^ Rotate(v356, 6))
-					v359 := (u[76] + v357) + v358
-					v360 := v359 ^ Rotate(v358, 17)
-					v361 := v359 + v360
-					v362 := v361 ^ Rotate(v360, 29)
-					v363 := v361 + v362
-					v364 := v363 ^ Rotate(v362, 16)
-					v365 := v363 + v364
-					v366 := u[80] + (v365 ^ Rotate(v364, 24))
-					v367 := (u[75] + v365) + v366
-					v368 := v367 ^ Rotate(v366, 13)
-					v369 := v367 + v368
-					v370 := v369 ^ Rotate(v368, 15)
-					v371 := v369 + v370
-					v372 := v371 ^ Rotate(v370, 26)
-					v373 := v371 + v372
-					v51 = Flush(float32(1) - Multiply(float32(int32(((u[74]+v373)>>uint32(8)))), float32(5.9604645e-08)))
+			v50 = Pick((u[56] != 0), v49, Float(u[57]))
+			if u[70] != 0 {
+				if u[72] != 0 {
+					v329 := u[77] + v148
+					v330 := (u[78] + v147) + v329
+					v331 := v330 ^ Rotate(v329, 13)
+					v332 := v330 + v331
+					v333 := v332 ^ Rotate(v331, 15)
+					v334 := v332 + v333
+					v335 := v334 ^ Rotate(v333, 26)
+					v336 := v334 + v335
+					v337 := u[79] + (v336 ^ Rotate(v335, 6))
+					v338 := (u[77] + v336) + v337
+					v339 := v338 ^ Rotate(v337, 17)
+					v340 := v338 + v339
+					v341 := v340 ^ Rotate(v339, 29)
+					v342 := v340 + v341
+					v343 := v342 ^ Rotate(v341, 16)
+					v344 := v342 + v343
+					v345 := u[80] + (v344 ^ Rotate(v343, 24))
+					v346 := (u[76] + v344) + v345
+					v347 := v346 ^ Rotate(v345, 13)
+					v348 := v346 + v347
+					v349 := v348 ^ Rotate(v347, 15)
+					v350 := v348 + v349
+					v351 := v350 ^ Rotate(v349, 26)
+					v352 := v350 + v351
+					v353 := u[81] + (v352 ^ Rotate(v351, 6))
+					v354 := (u[78] + v352) + v353
+					v355 := v354 ^ Rotate(v353, 17)
+					v356 := v354 + v355
+					v357 := v356 ^ Rotate(v355, 29)
+					v358 := v356 + v357
+					v359 := v358 ^ Rotate(v357, 16)
+					v360 := v358 + v359
+					v361 := u[82] + (v360 ^ Rotate(v359, 24))
+					v362 := (u[77] + v360) + v361
+					v363 := v362 ^ Rotate(v361, 13)
+					v364 := v362 + v363
+					v365 := v364 ^ Rotate(v363, 15)
+					v366 := v364 + v365
+					v367 := v366 ^ Rotate(v365, 26)
+					v368 := v366 + v367
+					v51 = Flush(float32(1) - Multiply(float32(int32(((u[76]+v368)>>uint32(8)))), float32(5.9604645e-08)))
 					v52 = Bits(v51) - uint32(1060439283)
-					v374 := Float(((v52 & uint32(8388607)) + uint32(1060439283)))
-					v375 := Divide(Flush(v374-float32(1)), Flush(v374+float32(1)))
-					v376 := Multiply(v375, v375)
-					v377 := Flush(Multiply(v376, Flush(Multiply(v376, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-					v378 := v51 < float32(0)
-					if !v378 {
-						v379 := v51 == float32(0)
-						if !v379 {
+					v369 := Float(((v52 & uint32(8388607)) + uint32(1060439283)))
+					v370 := Divide(Flush(v369-float32(1)), Flush(v369+float32(1)))
+					v371 := Multiply(v370, v370)
+					v372 := Flush(Multiply(v371, Flush(Multiply(v371, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
+					v373 := v51 < float32(0)
+					if !v373 {
+						v374 := v51 == float32(0)
+						if !v374 {
 							v53 = Pick((v51 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v52)>>uint32(23)))), v51)
 						}
-						v54 = Pick(v379, Float(0xff800000), v53)
+						v54 = Pick(v374, Float(0xff800000), v53)
 					}
-					v380 := Flush(Flush(Flush(v375+v375)+Multiply(Multiply(v375, v376), v377)) + Multiply(Pick(v378, Float(0x7fc00000), v54), float32(0.6931472)))
-					v55 = Multiply(Multiply(float32(int32(((u[81]+(v373^Rotate(v372, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+					v375 := Flush(Flush(Flush(v370+v370)+Multiply(Multiply(v370, v371), v372)) + Multiply(Pick(v373, Float(0x7fc00000), v54), float32(0.6931472)))
+					v55 = Multiply(Multiply(float32(int32(((u[83]+(v368^Rotate(v367, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
 					v56 = Flush(Multiply(v55, float32(0.63661975)) + float32(1.2582912e+07))
-					v381 := Bits(v56) - uint32(1262485504)
-					v382 := (v381 & uint32(1)) == uint32(0)
-					v383 := Float((Bits(v55) & uint32(2147483647))) <= float32(10000)
-					if v383 {
-						v384 := Flush(v56 - float32(1.2582912e+07))
-						v57 = Flush(Flush(Flush(v55-Multiply(v384, float32(1.5703125)))-Multiply(v384, float32(0.0004837513))) - Multiply(v384, float32(7.54979e-08)))
+					v376 := Bits(v56) - uint32(1262485504)
+					v377 := (v376 & uint32(1)) == uint32(0)
+					v378 := Float((Bits(v55) & uint32(2147483647))) <= float32(10000)
+					if v378 {
+						v379 := Flush(v56 - float32(1.2582912e+07))
+						v57 = Flush(Flush(Flush(v55-Multiply(v379, float32(1.5703125)))-Multiply(v379, float32(0.0004837513))) - Multiply(v379, float32(7.54979e-08)))
 					}
-					v58 = Pick(v383, v57, Float(0x7fc00000))
+					v58 = Pick(v378, v57, Float(0x7fc00000))
 					v59 = Multiply(v58, v58)
-					if v382 {
-						v385 := Flush(Multiply(v59, Flush(Multiply(v59, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-						v60 = Flush(Multiply(v59, Flush(Multiply(v59, v385)+float32(-0.5))) + float32(1))
+					if v377 {
+						v380 := Flush(Multiply(v59, Flush(Multiply(v59, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+						v60 = Flush(Multiply(v59, Flush(Multiply(v59, v380)+float32(-0.5))) + float32(1))
 					}
-					if !v382 {
-						v386 := Flush(Multiply(v59, Flush(Multiply(v59, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-						v387 := Bits(Flush(v58+Multiply(Multiply(v58, v59), Flush(Multiply(v59, v386)+float32(-0.16666667))))) ^ uint32(2147483648)
-						v61 = Float(v387)
+					if !v377 {
+						v381 := Flush(Multiply(v59, Flush(Multiply(v59, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+						v382 := Bits(Flush(v58+Multiply(Multiply(v58, v59), Flush(Multiply(v59, v381)+float32(-0.16666667))))) ^ uint32(2147483648)
+						v61 = Float(v382)
 					}
-					v388 := Pick(v382, v60, v61)
-					v389 := Multiply(Sqrt(Multiply(v380, float32(-2))), Pick(((v381&uint32(2)) == uint32(0)), v388, Float((Bits(v388)^uint32(2147483648)))))
-					v62 = Lesser(Float(u[71]), Flush(Multiply(Float(u[72]), v4)+Multiply(Float(u[73]), v389)))
+					v383 := Pick(v377, v60, v61)
+					v384 := Multiply(Sqrt(Multiply(v375, float32(-2))), Pick(((v376&uint32(2)) == uint32(0)), v383, Float((Bits(v383)^uint32(2147483648)))))
+					v62 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v384)))
 				}
-				v63 = Greater(Float(u[69]), Pick((u[70] != 0), v62, Float(u[71])))
+				v63 = Greater(Float(u[71]), Pick((u[72] != 0), v62, Float(u[73])))
 			}
-			v64 = Pick((u[68] != 0), v63, Float(u[69]))
+			v64 = Pick((u[70] != 0), v63, Float(u[71]))
 		}
-		v390 := Pick((u[3] != 0), v106, v8)
-		v391 := b2[v104+17*contract.ArrayPage]
-		v392 := Float(v391)
-		v393 := float32(0) < v392
-		v394 := u[11] + v153
-		v395 := (u[12] + v152) + v394
-		v396 := v395 ^ Rotate(v394, 13)
-		v397 := v395 + v396
-		v398 := v397 ^ Rotate(v396, 15)
-		v399 := v397 + v398
-		v400 := v399 ^ Rotate(v398, 26)
-		v401 := v399 + v400
-		v402 := u[16] + (v401 ^ Rotate(v400, 6))
-		v403 := (u[11] + v401) + v402
-		v404 := v403 ^ Rotate(v402, 17)
-		v405 := v403 + v404
-		v406 := v405 ^ Rotate(v404, 29)
-		v407 := v405 + v406
-		v408 := v407 ^ Rotate(v406, 16)
-		v409 := v407 + v408
-		v410 := u[14] + (v409 ^ Rotate(v408, 24))
-		v411 := (u[10] + v409) + v410
-		v412 := v411 ^ Rotate(v410, 13)
-		v413 := v411 + v412
-		v414 := v413 ^ Rotate(v412, 15)
-		v415 := v413 + v414
-		v416 := v415 ^ Rotate(v414, 26)
-		v417 := v415 + v416
-		v418 := u[17] + (v417 ^ Rotate(v416, 6))
-		v419 := (u[12] + v417) + v418
-		v420 := v419 ^ Rotate(v418, 17)
-		v421 := v419 + v420
-		v422 := v421 ^ Rotate(v420, 29)
-		v423 := v421 + v422
-		v424 := v423 ^ Rotate(v422, 16)
-		v425 := v423 + v424
-		v426 := u[18] + (v425 ^ Rotate(v424, 24))
-		v427 := (u[11] + v425) + v426
-		v428 := v427 ^ Rotate(v426, 13)
-		v429 := v427 + v428
-		v430 := v429 ^ Rotate(v428, 15)
-		v431 := v429 + v430
-		v432 := v431 ^ Rotate(v430, 26)
-		v433 := v431 + v432
-		v434 := Multiply(float32(int32(((u[10] + v433) >> uint32(8)))), float32(5.9604645e-08))
-		if v393 {
-			v435 := Divide(v390, v392)
-			v65 = Divide(v434, Flush(Multiply(v435, v435)+float32(1)))
+		v385 := Pick((u[3] != 0), v101, v8)
+		v386 := b3[v99+17*contract.ArrayPage]
+		v387 := Float(v386)
+		v388 := float32(0) < v387
+		v389 := u[11] + v148
+		v390 := (u[12] + v147) + v389
+		v391 := v390 ^ Rotate(v389, 13)
+		v392 := v390 + v391
+		v393 := v392 ^ Rotate(v391, 15)
+		v394 := v392 + v393
+		v395 := v394 ^ Rotate(v393, 26)
+		v396 := v394 + v395
+		v397 := u[16] + (v396 ^ Rotate(v395, 6))
+		v398 := (u[11] + v396) + v397
+		v399 := v398 ^ Rotate(v397, 17)
+		v400 := v398 + v399
+		v401 := v400 ^ Rotate(v399, 29)
+		v402 := v400 + v401
+		v403 := v402 ^ Rotate(v401, 16)
+		v404 := v402 + v403
+		v405 := u[14] + (v404 ^ Rotate(v403, 24))
+		v406 := (u[10] + v404) + v405
+		v407 := v406 ^ Rotate(v405, 13)
+		v408 := v406 + v407
+		v409 := v408 ^ Rotate(v407, 15)
+		v410 := v408 + v409
+		v411 := v410 ^ Rotate(v409, 26)
+		v412 := v410 + v411
+		v413 := u[17] + (v412 ^ Rotate(v411, 6))
+		v414 := (u[12] + v412) + v413
+		v415 := v414 ^ Rotate(v413, 17)
+		v416 := v414 + v415
+		v417 := v416 ^ Rotate(v415, 29)
+		v418 := v416 + v417
+		v419 := v418 ^ Rotate(v417, 16)
+		v420 := v418 + v419
+		v421 := u[18] + (v420 ^ Rotate(v419, 24))
+		v422 := (u[11] + v420) + v421
+		v423 := v422 ^ Rotate(v421, 13)
+		v424 := v422 + v423
+		v425 := v424 ^ Rotate(v423, 15)
+		v426 := v424 + v425
+		v427 := v426 ^ Rotate(v425, 26)
+		v428 := v426 + v427
+		v429 := Multiply(float32(int32(((u[10] + v428) >> uint32(8)))), float32(5.9604645e-08))
+		if v388 {
+			v430 := Divide(v385, v387)
+			v65 = Divide(v429, Flush(Multiply(v430, v430)+float32(1)))
 		}
-		v436 := Pick(v393, v65, v434)
-		v437 := Multiply(v390, Sqrt(Divide(v436, Flush(Flush(float32(1)-v436)))))
-		v438 := Multiply(Multiply(float32(int32(((u[15]+(v433^Rotate(v432, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-		v439 := Flush(Multiply(v438, float32(0.63661975)) + float32(1.2582912e+07))
-		v440 := Bits(v439) - uint32(1262485504)
-		v441 := (v440 & uint32(2)) == uint32(0)
-		v442 := (v440 & uint32(1)) == uint32(0)
-		v443 := Float((Bits(v438) & uint32(2147483647))) <= float32(10000)
-		if v443 {
-			v444 := Flush(v439 - float32(1.2582912e+07))
-			v66 = Flush(Flush(Flush(v438-Multiply(v444, float32(1.5703125)))-Multiply(v444, float32(0.0004837513))) - Multiply(v444, float32(7.54979e-08)))
+		v431 := Pick(v388, v65, v429)
+		v432 := Multiply(v385, Sqrt(Divide(v431, Flush(Flush(float32(1)-v431)))))
+		v433 := Multiply(Multiply(float32(int32(((u[15]+(v428^Rotate(v427, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+		v434 := Flush(Multiply(v433, float32(0.63661975)) + float32(1.2582912e+07))
+		v435 := Bits(v434) - uint32(1262485504)
+		v436 := (v435 & uint32(2)) == uint32(0)
+		v437 := (v435 & uint32(1)) == uint32(0)
+		v438 := Float((Bits(v433) & uint32(2147483647))) <= float32(10000)
+		if v438 {
+			v439 := Flush(v434 - float32(1.2582912e+07))
+			v66 = Flush(Flush(Flush(v433-Multiply(v439, float32(1.5703125)))-Multiply(v439, float32(0.0004837513))) - Multiply(v439, float32(7.54979e-08)))
 		}
-		v445 := Pick(v443, v66, Float(0x7fc00000))
-		v446 := Multiply(v445, v445)
-		v447 := Flush(Multiply(v446, Flush(Multiply(v446, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v448 := Flush(Multiply(v446, Flush(Multiply(v446, v447)+float32(-0.5))) + float32(1))
-		v449 := Flush(Multiply(v446, Flush(Multiply(v446, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v450 := Flush(v445 + Multiply(Multiply(v445, v446), Flush(Multiply(v446, v449)+float32(-0.16666667))))
-		v451 := Pick(v442, v448, Float((Bits(v450) ^ uint32(2147483648))))
-		v452 := Multiply(Float(u[2]), Multiply(v437, Pick(v441, v451, Float((Bits(v451)^uint32(2147483648))))))
-		v453 := Pick(v442, v450, v448)
-		v454 := Multiply(Float(u[2]), Multiply(v437, Pick(v441, v453, Float((Bits(v453)^uint32(2147483648))))))
+		v440 := Pick(v438, v66, Float(0x7fc00000))
+		v441 := Multiply(v440, v440)
+		v442 := Flush(Multiply(v441, Flush(Multiply(v441, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+		v443 := Flush(Multiply(v441, Flush(Multiply(v441, v442)+float32(-0.5))) + float32(1))
+		v444 := Flush(Multiply(v441, Flush(Multiply(v441, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+		v445 := Flush(v440 + Multiply(Multiply(v440, v441), Flush(Multiply(v441, v444)+float32(-0.16666667))))
+		v446 := Pick(v437, v443, Float((Bits(v445) ^ uint32(2147483648))))
+		v447 := Multiply(Float(u[2]), Multiply(v432, Pick(v436, v446, Float((Bits(v446)^uint32(2147483648))))))
+		v448 := Pick(v437, v445, v443)
+		v449 := Multiply(Float(u[2]), Multiply(v432, Pick(v436, v448, Float((Bits(v448)^uint32(2147483648))))))
 		if !(u[1] != 0) {
-			v455 := Multiply(Float(u[20]), v452)
-			v456 := Floor(v455)
-			v67 = Flush(v452 - Multiply(Float(u[19]), Pick((float32(0.5) <= Flush(v455-v456)), Flush(v456+float32(1)), v456)))
-			v457 := Multiply(Float(u[24]), v454)
-			v458 := Floor(v457)
-			v68 = Flush(v454 - Multiply(Float(u[23]), Pick((float32(0.5) <= Flush(v457-v458)), Flush(v458+float32(1)), v458)))
+			v450 := Multiply(Float(u[20]), v447)
+			v451 := Floor(v450)
+			v67 = Flush(v447 - Multiply(Float(u[19]), Pick((float32(0.5) <= Flush(v450-v451)), Flush(v451+float32(1)), v451)))
+			v452 := Multiply(Float(u[25]), v449)
+			v453 := Floor(v452)
+			v68 = Flush(v449 - Multiply(Float(u[24]), Pick((float32(0.5) <= Flush(v452-v453)), Flush(v453+float32(1)), v453)))
 		}
-		v459 := Pick((u[1] != 0), v452, v67)
-		v460 := float32(-1.1e+09) < v459
-		v461 := float32(1.1e+09) <= v459
-		v462 := v460 && !v461
-		v463 := (u[1] != 0) && v462
-		if v462 {
-			v464 := b10[v101]
-			v465 := Floor(v459)
-			v69 = Pick((float32(0.5) <= Flush(v459-v465)), Flush(v465+float32(1)), v465)
-			v70 = float32(2.1474836e+09) <= v69
-			v71 = float32(-2.1474836e+09) <= v69
-			v72 = (!v70) && !v71
-			v73 = v69 < float32(0)
-			v466 := v72 && !v73
-			if !v466 {
-				v74 = Pick((v72 && v73), uint32(2147483648), Pick((v71 && !v70), uint32(int32(v69)), uint32(2147483647)))
-			}
-			v75 = v464 + Pick(v466, uint32(0), v74)
+		v454 := Pick((u[1] != 0), v447, v67)
+		v455 := Flush(v95 + v454)
+		if v96 {
+			v69 = Float((Bits(v454) & uint32(2147483647))) < float32(2.1e+09)
+			v70 = Float((Bits(v455) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v463 {
-			v76 = v462 && !(u[1] != 0)
-			v77 = Pick(((!v461) && !v460), uint32(2147483648), uint32(2147483647))
-		}
-		if v462 {
-			if !(u[1] != 0) {
-				if !v463 {
-					if v76 {
-						v78 = int32(v75) < int32(u[21])
-						v79 = int32(v75) < int32(0)
-						v467 := v78 && !v79
-						if !v467 {
-							v80 = Pick(((!v79) && !v78), (v75 - u[21]), (u[21] + v75))
-						}
-						v81 = Pick(v467, v75, v80)
-					}
+		v456 := (v96 && v69) && v70
+		if v96 {
+			if v456 {
+				v457 := Floor(v454)
+				v71 = Pick((float32(0.5) <= Flush(v454-v457)), Flush(v457+float32(1)), v457)
+				v72 = float32(2.1474836e+09) <= v71
+				v73 = float32(-2.1474836e+09) <= v71
+				v74 = (!v72) && !v73
+				v75 = v71 < float32(0)
+				v458 := v74 && !v75
+				if !v458 {
+					v76 = Pick((v74 && v75), uint32(2147483648), Pick((v73 && !v72), uint32(int32(v71)), uint32(2147483647)))
 				}
+				v459 := v94 + Pick(v458, uint32(0), v76)
+				v460 := Bits(Flush(Multiply(Float(u[22]), float32(int32(v459)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v461 := v459 - (u[21] * v460)
+				v77 = min(v461, (u[21] + v461))
 			}
 		}
-		if !v463 {
-			v82 = Pick(v76, v81, v77)
+		if !v456 {
+			v78 = Pick(((!v456) && !(float32(0) < v455)), uint32(2147483648), uint32(2147483647))
 		}
-		v468 := Pick(v463, v75, v82)
-		v469 := Pick((u[1] != 0), v454, v68)
-		v470 := float32(-1.1e+09) < v469
-		v471 := float32(1.1e+09) <= v469
-		v472 := v470 && !v471
-		v473 := (u[1] != 0) && v472
-		if v472 {
-			v474 := b11[v101]
-			v475 := Floor(v469)
-			v83 = Pick((float32(0.5) <= Flush(v469-v475)), Flush(v475+float32(1)), v475)
-			v84 = float32(2.1474836e+09) <= v83
-			v85 = float32(-2.1474836e+09) <= v83
-			v86 = (!v84) && !v85
-			v87 = v83 < float32(0)
-			v476 := v86 && !v87
-			if !v476 {
-				v88 = Pick((v86 && v87), uint32(2147483648), Pick((v85 && !v84), uint32(int32(v83)), uint32(2147483647)))
-			}
-			v89 = v474 + Pick(v476, uint32(0), v88)
+		v462 := Pick(v456, v77, v78)
+		v463 := b11[v93]
+		v464 := float32(int32(v463))
+		v465 := Float((Bits(v464) & uint32(2147483647))) < float32(2.1e+09)
+		v466 := Pick((u[1] != 0), v449, v68)
+		v467 := Flush(v464 + v466)
+		if v465 {
+			v79 = Float((Bits(v466) & uint32(2147483647))) < float32(2.1e+09)
+			v80 = Float((Bits(v467) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v473 {
-			v90 = v472 && !(u[1] != 0)
-			v91 = Pick(((!v471) && !v470), uint32(2147483648), uint32(2147483647))
-		}
-		if v472 {
-			if !(u[1] != 0) {
-				if !v473 {
-					if v90 {
-						v92 = int32(v89) < int32(u[25])
-						v93 = int32(v89) < int32(0)
-						v477 := v92 && !v93
-						if !v477 {
-							v94 = Pick(((!v93) && !v92), (v89 - u[25]), (u[25] + v89))
-						}
-						v95 = Pick(v477, v89, v94)
-					}
+		v468 := (v465 && v79) && v80
+		if v465 {
+			if v468 {
+				v469 := Floor(v466)
+				v81 = Pick((float32(0.5) <= Flush(v466-v469)), Flush(v469+float32(1)), v469)
+				v82 = float32(2.1474836e+09) <= v81
+				v83 = float32(-2.1474836e+09) <= v81
+				v84 = (!v82) && !v83
+				v85 = v81 < float32(0)
+				v470 := v84 && !v85
+				if !v470 {
+					v86 = Pick((v84 && v85), uint32(2147483648), Pick((v83 && !v82), uint32(int32(v81)), uint32(2147483647)))
 				}
+				v471 := v463 + Pick(v470, uint32(0), v86)
+				v472 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v471)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v473 := v471 - (u[26] * v472)
+				v87 = min(v473, (u[26] + v473))
 			}
 		}
-		if !v473 {
-			v96 = Pick(v90, v95, v91)
+		if !v468 {
+			v88 = Pick(((!v468) && !(float32(0) < v467)), uint32(2147483648), uint32(2147483647))
 		}
-		v478 := Pick(v473, v89, v96)
-		v479 := (!(u[0] < v468)) && !(u[22] < v478)
-		b12[index] = Pick(v479, uint32(0), uint32(1))
-		b13[index] = v152
-		b14[index] = v153
-		b15[index] = v468
-		b16[index] = v478
-		b17[index] = v102
+		v474 := Pick(v468, v87, v88)
+		v475 := (!(u[0] < v462)) && !(u[23] < v474)
+		b12[index] = Pick(v475, uint32(0), uint32(1))
+		b13[index] = v147
+		b14[index] = v148
+		b15[index] = v462
+		b16[index] = v474
+		b17[index] = v97
 		b18[index] = uint32(0)
-		v480 := Pick((u[3] != 0), float32(0), v22)
-		b19[index] = Bits(Flush(v480))
-		v481 := Pick((u[3] != 0), float32(0), v36)
-		b20[index] = Bits(Flush(v481))
-		v482 := Pick((u[3] != 0), float32(0), v50)
-		b21[index] = Bits(Flush(v482))
-		v483 := Pick((u[3] != 0), float32(0), v64)
-		b22[index] = Bits(Flush(v483))
+		v476 := Pick((u[3] != 0), float32(0), v22)
+		b19[index] = Bits(Flush(v476))
+		v477 := Pick((u[3] != 0), float32(0), v36)
+		b20[index] = Bits(Flush(v477))
+		v478 := Pick((u[3] != 0), float32(0), v50)
+		b21[index] = Bits(Flush(v478))
+		v479 := Pick((u[3] != 0), float32(0), v64)
+		b22[index] = Bits(Flush(v479))
 		b23[index] = uint32(0)
-		v484 := v479 && !(u[3] != 0)
+		v480 := v475 && !(u[3] != 0)
 		if !(u[3] != 0) {
-			if v484 {
-				v97 = (Bits(v480) & uint32(2139095040)) == uint32(2139095040)
-				v98 = (Bits(v481) & uint32(2139095040)) == uint32(2139095040)
-				v99 = (Bits(v482) & uint32(2139095040)) == uint32(2139095040)
-				v100 = (Bits(v483) & uint32(2139095040)) == uint32(2139095040)
+			if v480 {
+				v89 = (Bits(v476) & uint32(2139095040)) == uint32(2139095040)
+				v90 = (Bits(v477) & uint32(2139095040)) == uint32(2139095040)
+				v91 = (Bits(v478) & uint32(2139095040)) == uint32(2139095040)
+				v92 = (Bits(v479) & uint32(2139095040)) == uint32(2139095040)
 			}
 		}
-		v485 := max(max(Pick((v484 && v97), uint32(65530), uint32(0)), Pick((v484 && v98), uint32(65529), uint32(0))), Pick((v484 && v99), uint32(65528), uint32(0)))
-		v486 := max(v485, Pick((v484 && v100), uint32(65527), uint32(0)))
-		if !(v486 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v486))
+		v481 := max(max(Pick((v480 && v89), uint32(65530), uint32(0)), Pick((v480 && v90), uint32(65529), uint32(0))), Pick((v480 && v91), uint32(65528), uint32(0)))
+		v482 := max(v481, Pick((v480 && v92), uint32(65527), uint32(0)))
+		if !(v482 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v482))
 		}
 	}
 }
@@ -13610,31 +13000,47 @@ func bar_share(u []uint32) []uint32 {
 	v5 := u[2]
 	v6 := v5 == uint32(0)
 	v7 := u[3]
-	v8 := u[4]
-	v9 := u[5]
-	v10 := Flush(Multiply(float32(int32((v9>>uint32(16)))), float32(65536)) + float32(int32((v9 & uint32(65535)))))
-	v11 := Divide(float32(0.99999905), Flush(v10))
-	v12 := u[6]
-	v13 := u[7]
-	v14 := v8 >> uint32(16)
-	v15 := v8 & uint32(65535)
-	v16 := u[8]
-	v17 := u[9]
-	v18 := uint32(int32(v17) >> uint32(1))
-	v19 := u[10]
-	v20 := Multiply(Float(v19), float32(1.000001))
-	v21 := u[11]
+	v8 := Flush(Multiply(float32(int32((v7>>uint32(16)))), float32(65536)) + float32(int32((v7 & uint32(65535)))))
+	v9 := Divide(float32(0.99999905), Flush(v8))
+	v10 := u[4]
+	v11 := Divide(float32(1), float32(int32(v10)))
+	v12 := u[5]
+	v13 := u[6]
+	v14 := u[7]
+	v15 := u[8]
+	v16 := u[9]
+	v17 := u[10]
+	v18 := v15 >> uint32(16)
+	v19 := v15 & uint32(65535)
+	v20 := u[11]
+	v21 := float32(int32(v20))
 	v22 := u[12]
-	v23 := u[13]
-	v24 := u[14]
-	v25 := v22 >> uint32(16)
-	v26 := v22 & uint32(65535)
-	v27 := u[15]
-	v28 := u[16]
-	v29 := uint32(int32(v28) >> uint32(1))
-	v30 := u[17]
-	v31 := Multiply(Float(v30), float32(1.000001))
-	return []uint32{Mask(v2), Bits(v4), Mask(v6), v7, v8, v9, Bits(v11), v12, v13, v14, v15, v16, v18, v17, Bits(v20), v21, v22, v23, v24, v25, v26, v27, v29, v28, Bits(v31)}
+	v23 := Divide(float32(1), float32(int32(v22)))
+	v24 := v20 - (v22 * (Bits(Flush(Multiply(v23, v21)+float32(1.2582912e+07))) - uint32(1262485504)))
+	v25 := min(v24, (v22 + v24))
+	v26 := uint32(int32(v22) >> uint32(1))
+	v27 := u[13]
+	v28 := Multiply(Float(v27), float32(1.000001))
+	v29 := u[14]
+	v30 := Divide(float32(1), float32(int32(v29)))
+	v31 := u[15]
+	v32 := u[16]
+	v33 := u[17]
+	v34 := u[18]
+	v35 := u[19]
+	v36 := u[20]
+	v37 := v34 >> uint32(16)
+	v38 := v34 & uint32(65535)
+	v39 := u[21]
+	v40 := float32(int32(v39))
+	v41 := u[22]
+	v42 := Divide(float32(1), float32(int32(v41)))
+	v43 := v39 - (v41 * (Bits(Flush(Multiply(v42, v40)+float32(1.2582912e+07))) - uint32(1262485504)))
+	v44 := min(v43, (v41 + v43))
+	v45 := uint32(int32(v41) >> uint32(1))
+	v46 := u[23]
+	v47 := Multiply(Float(v46), float32(1.000001))
+	return []uint32{Mask(v2), Bits(v4), Mask(v6), v7, Bits(v9), v10, Bits(v11), v12, v13, v14, v15, v16, v17, v18, v19, v20, Bits(v21), v22, Bits(v23), v25, v26, Bits(v28), v29, Bits(v30), v31, v32, v33, v34, v35, v36, v37, v38, v39, Bits(v40), v41, Bits(v42), v44, v45, Bits(v47)}
 }
 
 func bar_portable(c *contract.Call) {
@@ -13658,127 +13064,203 @@ func bar_portable(c *contract.Call) {
 		var v13 uint32
 		var v14 uint32
 		var v15 uint32
-		var v16 bool
-		var v17 bool
-		var v18 uint32
-		var v19 uint32
+		var v16 uint32
+		var v17 uint32
+		var v18 bool
+		var v19 float32
 		var v20 uint32
 		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 bool
-		var v26 bool
-		var v27 bool
-		var v28 float32
-		v29 := index
-		v30 := Flush(Multiply(float32(int32((v29>>uint32(16)))), float32(65536)) + float32(int32((v29 & uint32(65535)))))
-		v31 := Multiply(v30, Float(u[6]))
-		v32 := float32(4.2949673e+09) <= v31
-		if !v32 {
-			v1 = float32(2.1474836e+09) <= v31
-			v2 = float32(0) < v31
+		var v22 float32
+		var v23 bool
+		var v24 float32
+		var v25 float32
+		var v26 float32
+		var v27 float32
+		var v28 bool
+		var v29 bool
+		var v30 float32
+		var v31 float32
+		var v32 float32
+		var v33 float32
+		var v34 bool
+		var v35 bool
+		var v36 bool
+		var v37 float32
+		v38 := index
+		v39 := Flush(Multiply(float32(int32((v38>>uint32(16)))), float32(65536)) + float32(int32((v38 & uint32(65535)))))
+		v40 := Multiply(v39, Float(u[4]))
+		v41 := float32(4.2949673e+09) <= v40
+		if !v41 {
+			v1 = float32(2.1474836e+09) <= v40
+			v2 = float32(0) < v40
 		}
-		v33 := (!v32) && !v1
-		v34 := v33 && !v2
-		if !v34 {
-			v3 = v33 && v2
-			if !v32 {
-				v4 = uint32(int32(v31))
+		v42 := (!v41) && !v1
+		v43 := v42 && !v2
+		if !v43 {
+			v3 = v42 && v2
+			if !v41 {
+				v4 = uint32(int32(v40))
 				if !v3 {
-					v5 = uint32(int32(Flush(v31-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v40-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v32), v5, uint32(4294967295))
+				v6 = Pick((v1 && !v41), v5, uint32(4294967295))
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v35 := Pick(v34, uint32(0), v7)
-		v36 := v29 - (u[5] * v35)
-		v37 := Flush(Multiply(float32(int32((v36>>uint32(16)))), float32(65536)) + float32(int32((v36 & uint32(65535)))))
-		v38 := Multiply(Float(u[6]), v37)
-		v39 := float32(4.2949673e+09) <= v38
-		if !v39 {
-			v8 = float32(2.1474836e+09) <= v38
-			v9 = float32(0) < v38
+		v44 := Pick(v43, uint32(0), v7)
+		v45 := v38 - (u[3] * v44)
+		v46 := Flush(Multiply(float32(int32((v45>>uint32(16)))), float32(65536)) + float32(int32((v45 & uint32(65535)))))
+		v47 := Multiply(Float(u[4]), v46)
+		v48 := float32(4.2949673e+09) <= v47
+		if !v48 {
+			v8 = float32(2.1474836e+09) <= v47
+			v9 = float32(0) < v47
 		}
-		v40 := (!v39) && !v8
-		v41 := v40 && !v9
-		if !v41 {
-			v10 = v40 && v9
-			if !v39 {
-				v11 = uint32(int32(v38))
+		v49 := (!v48) && !v8
+		v50 := v49 && !v9
+		if !v50 {
+			v10 = v49 && v9
+			if !v48 {
+				v11 = uint32(int32(v47))
 				if !v10 {
-					v12 = uint32(int32(Flush(v38-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v47-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v39), v12, uint32(4294967295))
+				v13 = Pick((v8 && !v48), v12, uint32(4294967295))
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v42 := Pick(v41, uint32(0), v14)
-		v43 := v36 - (u[5] * v42)
-		v44 := v43 < u[5]
-		v45 := Pick(v44, v43, (v43 - u[5]))
-		v46 := u[4] * v45
-		v47 := v46 < uint32(0)
-		v48 := v45 >> uint32(16)
-		v49 := v45 & uint32(65535)
-		v50 := (u[9] * v49) + ((u[10] * v49) >> uint32(16))
-		v51 := ((u[9] * v48) + (v50 >> uint32(16))) + (((u[10] * v48) + (v50 & uint32(65535))) >> uint32(16))
-		v52 := (u[8] * v45) + Pick(v47, (v51+uint32(1)), v51)
-		v53 := u[7] + Pick(v47, (v52+uint32(1)), v52)
-		v54 := Pick(((u[3]+v46) < u[3]), (v53+uint32(1)), v53) - u[11]
-		v55 := v35 + v42
-		v56 := Pick(v44, v55, (v55 + uint32(1)))
-		v57 := u[16] * v56
-		v58 := v57 < uint32(0)
-		v59 := v56 >> uint32(16)
-		v60 := v56 & uint32(65535)
-		v61 := (u[19] * v60) + ((u[20] * v60) >> uint32(16))
-		v62 := ((u[19] * v59) + (v61 >> uint32(16))) + (((u[20] * v59) + (v61 & uint32(65535))) >> uint32(16))
-		v63 := (u[18] * v56) + Pick(v58, (v62+uint32(1)), v62)
-		v64 := u[17] + Pick(v58, (v63+uint32(1)), v63)
-		v65 := Pick(((u[15]+v57) < u[15]), (v64+uint32(1)), v64) - u[21]
+		v51 := Pick(v50, uint32(0), v14)
+		v52 := v45 - (u[3] * v51)
+		v53 := v52 < u[3]
+		v54 := Pick(v53, v52, (v52 - u[3]))
+		v55 := Bits(Flush(Multiply(Float(u[6]), float32(int32(v54)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v56 := v54 - (u[5] * v55)
+		v57 := min(v56, (u[5] + v56))
+		v58 := int32(v57) < int32(u[7])
+		v59 := int32(u[8]) < int32(v57)
+		v60 := (!v58) && !v59
+		if v60 {
+			v61 := v57 - u[7]
+			v62 := u[10] * v61
+			v63 := v62 < uint32(0)
+			v64 := v61 >> uint32(16)
+			v65 := v61 & uint32(65535)
+			v66 := (u[13] * v65) + ((u[14] * v65) >> uint32(16))
+			v67 := ((u[13] * v64) + (v66 >> uint32(16))) + (((u[14] * v64) + (v66 & uint32(65535))) >> uint32(16))
+			v68 := (u[12] * v61) + Pick(v63, (v67+uint32(1)), v67)
+			v69 := u[11] + Pick(v63, (v68+uint32(1)), v68)
+			v15 = Pick(((u[9] + v62) < u[9]), (v69 + uint32(1)), v69)
+		}
+		v70 := Pick(v60, v15, Pick((v59 && !v58), uint32(2147483647), uint32(2147483648)))
+		v71 := float32(int32(v70))
+		v72 := v44 + v51
+		v73 := Pick(v53, v72, (v72 + uint32(1)))
+		v74 := Bits(Flush(Multiply(Float(u[23]), float32(int32(v73)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v75 := v73 - (u[22] * v74)
+		v76 := min(v75, (u[22] + v75))
+		v77 := int32(v76) < int32(u[24])
+		v78 := int32(u[25]) < int32(v76)
+		v79 := (!v77) && !v78
+		if v79 {
+			v80 := v76 - u[24]
+			v81 := u[27] * v80
+			v82 := v81 < uint32(0)
+			v83 := v80 >> uint32(16)
+			v84 := v80 & uint32(65535)
+			v85 := (u[30] * v84) + ((u[31] * v84) >> uint32(16))
+			v86 := ((u[30] * v83) + (v85 >> uint32(16))) + (((u[31] * v83) + (v85 & uint32(65535))) >> uint32(16))
+			v87 := (u[29] * v80) + Pick(v82, (v86+uint32(1)), v86)
+			v88 := u[28] + Pick(v82, (v87+uint32(1)), v87)
+			v16 = Pick(((u[26] + v81) < u[26]), (v88 + uint32(1)), v88)
+		}
+		v89 := Pick(v79, v16, Pick((v78 && !v77), uint32(2147483647), uint32(2147483648)))
+		v90 := float32(int32(v89))
+		if u[2] != 0 {
+			v17 = v70 - u[15]
+			v91 := int32(v17) < int32(0)
+			v92 := int32(v70) < int32(u[15])
+			v18 = (v91 && v92) || ((!v92) && !v91)
+			v19 = Flush(v71 - Float(u[16]))
+			v20 = v89 - u[32]
+			v93 := int32(v20) < int32(0)
+			v94 := int32(v89) < int32(u[32])
+			v21 = (v93 && v94) || ((!v94) && !v93)
+			v22 = Flush(v90 - Float(u[33]))
+		}
+		v95 := (u[2] != 0) && !v18
+		if !v95 {
+			v23 = (u[2] != 0) && v18
+			if u[2] != 0 {
+				v24 = float32(int32(v17))
+			}
+		}
 		if !(u[2] != 0) {
-			v15 = u[12] + v54
-			v16 = int32(v15) < int32(u[13])
-			v17 = int32(v15) < int32(0)
-			v66 := v16 && !v17
-			if !v66 {
-				v18 = Pick(((!v17) && !v16), (v15 - u[13]), (u[13] + v15))
+			if !v95 {
+				if !v23 {
+					v96 := v70 - (u[17] * (Bits(Flush(Multiply(Float(u[18]), v71)+float32(1.2582912e+07))) - uint32(1262485504)))
+					v97 := u[20] + (min(v96, (u[17]+v96)) - u[19])
+					v98 := Bits(Flush(Multiply(Float(u[18]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
+					v99 := v97 - (u[17] * v98)
+					v25 = float32(int32((min(v99, (u[17]+v99)) - u[20])))
+				}
 			}
-			v19 = Pick(v66, v15, v18) - u[12]
-			v20 = u[22] + v65
-			v21 = int32(v20) < int32(u[23])
-			v22 = int32(v20) < int32(0)
-			v67 := v21 && !v22
-			if !v67 {
-				v23 = Pick(((!v22) && !v21), (v20 - u[23]), (u[23] + v20))
-			}
-			v24 = Pick(v67, v20, v23) - u[22]
 		}
-		v68 := Multiply(Float(u[1]), float32(int32(Pick((u[2] != 0), v54, v19))))
-		v69 := Multiply(Float(u[1]), float32(int32(Pick((u[2] != 0), v65, v24))))
+		if !v95 {
+			if !v23 {
+				v26 = Pick((u[2] != 0), float32(0), v25)
+			}
+			v27 = Pick(v23, v24, v26)
+		}
+		v100 := Multiply(Float(u[1]), Pick(v95, v19, v27))
 		if u[0] != 0 {
-			v25 = (Float((Bits(v68) & uint32(2147483647))) <= Float(u[14])) && (Float((Bits(v69) & uint32(2147483647))) <= Float(u[24]))
+			v28 = Float((Bits(v100) & uint32(2147483647))) <= Float(u[21])
 		}
-		v70 := (u[0] != 0) && v25
-		if !v70 {
-			if !(u[0] != 0) {
-				v26 = Sqrt(Flush(Multiply(v68, v68)+Multiply(v69, v69))) <= Float(u[14])
+		v101 := (u[2] != 0) && !v21
+		if !v101 {
+			v29 = (u[2] != 0) && v21
+			if u[2] != 0 {
+				v30 = float32(int32(v20))
 			}
-			v27 = v26 && !(u[0] != 0)
-			v71 := b0[index]
-			v28 = Float(v71)
 		}
-		v72 := Bits(Pick((v70 || v27), float32(1), v28))
-		b1[index] = v72
-		v73 := (v72 & uint32(2139095040)) == uint32(2139095040)
-		if v73 {
-			c.Fail(index, (uint32(65536) - Pick(v73, uint32(65535), uint32(0))))
+		if !(u[2] != 0) {
+			if !v101 {
+				if !v29 {
+					v102 := v89 - (u[34] * (Bits(Flush(Multiply(Float(u[35]), v90)+float32(1.2582912e+07))) - uint32(1262485504)))
+					v103 := u[37] + (min(v102, (u[34]+v102)) - u[36])
+					v104 := Bits(Flush(Multiply(Float(u[35]), float32(int32(v103)))+float32(1.2582912e+07))) - uint32(1262485504)
+					v105 := v103 - (u[34] * v104)
+					v31 = float32(int32((min(v105, (u[34]+v105)) - u[37])))
+				}
+			}
+		}
+		if !v101 {
+			if !v29 {
+				v32 = Pick((u[2] != 0), float32(0), v31)
+			}
+			v33 = Pick(v29, v30, v32)
+		}
+		v106 := Multiply(Float(u[1]), Pick(v101, v22, v33))
+		if u[0] != 0 {
+			v34 = v28 && (Float((Bits(v106) & uint32(2147483647))) <= Float(u[38]))
+		}
+		v107 := (u[0] != 0) && v34
+		if !v107 {
+			if !(u[0] != 0) {
+				v35 = Sqrt(Flush(Multiply(v100, v100)+Multiply(v106, v106))) <= Float(u[21])
+			}
+			v36 = v35 && !(u[0] != 0)
+			v108 := b0[index]
+			v37 = Float(v108)
+		}
+		v109 := Bits(Pick((v107 || v36), float32(1), v37))
+		b1[index] = v109
+		v110 := (v109 & uint32(2139095040)) == uint32(2139095040)
+		if v110 {
+			c.Fail(index, (uint32(65536) - Pick(v110, uint32(65535), uint32(0))))
 		}
 	}
 }

@@ -13,9 +13,9 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "woodland.divideCrown", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "85ecce3d"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "a1b4cc11"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 112}}, {{Use: 0, Token: 235}}, {{Use: 0, Token: 235}}, {{Use: 0, Token: 235}}},
 	Uses:    []contract.Declaration{{Name: "divideCrown", Hash: 0xabeea8ff30e2afe}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "crownPart", Hash: 0xb0feab7da74c344}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "hostGrid", Hash: 0x5e8843024f857d3d}, {Name: "foliage", Hash: 0x51e99d09cae670fb}, {Name: "span", Hash: 0xba12e90da5d06096}, {Name: "count", Hash: 0xb8dd6747ebdfa7e3}, {Name: "cell", Hash: 0x89e303f0ab238d17}, {Name: "cornerOfDisc", Hash: 0xc4288713a219bcc8}, {Name: "foliage", Hash: 0xf6ac7c75cd7eea93}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "underArc", Hash: 0x536b7fc7e9d4b5f5}, {Name: "size", Hash: 0x2951769625aa347}},
@@ -28,7 +28,7 @@ var kernel_divideCrownCount = &contract.Kernel{
 	SPIRV: shaders, Shader: "divideCrownCount-a6dd23031c2e828a",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "count"}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 22}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 26}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
 	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x4},
 }
 
@@ -38,12 +38,12 @@ var kernel_divideCrownFill = &contract.Kernel{
 	SPIRV: shaders, Shader: "divideCrownFill-66da5ff1f9b32aa2",
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 22}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 26}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
 	Constants: []uint32{0x0, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0x40490fdb, 0xfffffff0, 0x13, 0x3f800000, 0xbf800000, 0x3f7d70a4, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x40000000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0xfffd, 0x7f800000, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "woodland.sumFoliage", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest"}},
@@ -64,7 +64,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.count", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "woodland.count", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x3}, {Column: 1, Reduction: "int sum", Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}},
@@ -85,7 +85,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.setOut", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.setOut", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
@@ -96,17 +96,17 @@ var Rule_setOut = &contract.Rule{
 }
 
 var kernel_setOut = &contract.Kernel{
-	Name: "setOut", Shape: "map", Vars: 0, Tallies: 0, Scratch: 179, CandidateWords: 0,
+	Name: "setOut", Shape: "map", Vars: 0, Tallies: 0, Scratch: 181, CandidateWords: 0,
 	Share: setOut_share, Code: [contract.ISAs]func(*contract.Call){setOut_portable},
-	SPIRV: shaders, Shader: "setOut-e020213f4df9a0be",
+	SPIRV: shaders, Shader: "setOut-379ef22043d73310",
 	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 2}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 2}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0xfffffff0, 0x13, 0x3f000000, 0x0, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x8, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x33800000, 0x1, 0xfffe, 0xfffd, 0x10000, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_tryPhotons = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.tryPhotons", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "woodland.tryPhotons", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -123,7 +123,7 @@ var kernel_tryPhotonsPlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "tryPhotonsPlace-7900b4604cca38c3",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}, {From: "derived", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0xfffffff0, 0x13, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x40000000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0xfffe, 0x10000, 0xbf800000, 0x7f800000, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
@@ -138,7 +138,7 @@ var kernel_tryPhotonsBid = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.lightAdded", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.lightAdded", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
@@ -159,7 +159,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.arrive", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.arrive", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -170,17 +170,17 @@ var Rule_arrive = &contract.Rule{
 }
 
 var kernel_arrive = &contract.Kernel{
-	Name: "arrive", Shape: "map", Vars: 0, Tallies: 0, Scratch: 207, CandidateWords: 0,
+	Name: "arrive", Shape: "map", Vars: 0, Tallies: 0, Scratch: 275, CandidateWords: 0,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	SPIRV: shaders, Shader: "arrive-6f899ea4d54eaea2",
+	SPIRV: shaders, Shader: "arrive-113ed3319cf485ca",
 	Buffers:   []contract.Binding{{From: "column", Word: 19}, {From: "column", Word: 2}, {From: "array", Arg: 3}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 3}, {From: "dead"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 9}, {From: "column", Arg: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "length", Arg: 3}, {From: "env", Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0xfffe, 0xfffd, 0xfffc, 0xfffa, 0xfffb, 0x10000, 0x4040404, 0x3020100, 0x4, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "length", Arg: 3}, {From: "env", Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0xfffe, 0xfffd, 0xfffc, 0xfffa, 0xfffb, 0x10000, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.forgetArrival", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{19},
 	LeftZero: []int{19},
@@ -199,7 +199,7 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.mark", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.mark", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -210,17 +210,17 @@ var Rule_mark = &contract.Rule{
 }
 
 var kernel_mark = &contract.Kernel{
-	Name: "mark", Shape: "near", Vars: 4, Tallies: 0, Scratch: 38, CandidateWords: 19632,
+	Name: "mark", Shape: "near", Vars: 4, Tallies: 0, Scratch: 42, CandidateWords: 19632,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	SPIRV: shaders, Shader: "mark-49031b8bc974a42b",
+	SPIRV: shaders, Shader: "mark-37bd4c33a22a2264",
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "fresh", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x1bd11bda, 0x1, 0x4, 0x3f800008, 0x33800000, 0xffffffff, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x1bd11bda, 0x1, 0x4, 0x3f800008, 0x33800000, 0xffffffff, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.blowDown", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.blowDown", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -231,17 +231,17 @@ var Rule_blowDown = &contract.Rule{
 }
 
 var kernel_blowDown = &contract.Kernel{
-	Name: "blowDown", Shape: "near", Vars: 5, Tallies: 0, Scratch: 46, CandidateWords: 21744,
+	Name: "blowDown", Shape: "near", Vars: 5, Tallies: 0, Scratch: 50, CandidateWords: 21744,
 	Share: blowDown_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-7b19d3380ab139ae",
+	SPIRV: shaders, Shader: "blowDown-a2c20247eb89a042",
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "fresh", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x4f800000, 0x80000003, 0x33800000, 0x37800000, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x4f800000, 0x80000003, 0x33800000, 0x37800000, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.fell", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.fell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
 	Uses:    []contract.Declaration{{Name: "fell", Hash: 0x8e4da47044ced2a8}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
@@ -258,7 +258,7 @@ var kernel_fell = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.walkAmongBarriers", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
@@ -269,17 +269,17 @@ var Rule_walkAmongBarriers = &contract.Rule{
 }
 
 var kernel_walkAmongBarriers = &contract.Kernel{
-	Name: "walkAmongBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 56, CandidateWords: 0,
+	Name: "walkAmongBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 39, CandidateWords: 0,
 	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
-	SPIRV: shaders, Shader: "walkAmongBarriers-a0ab71cd7b6f38ce",
+	SPIRV: shaders, Shader: "walkAmongBarriers-963e811fdf0f4340",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 3}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 12}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 21}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 6, Word: 13}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 12}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 21}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 13}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 12}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 21}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 13}, {From: "params", Arg: 5, Word: 16}, {From: "env", Word: 2}},
-	Constants: []uint32{0x0, 0x7fffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x10, 0xffff, 0x1, 0xff7fffff, 0xbf800000, 0xfffe, 0xfffd, 0x10000, 0x8, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 6, Word: 17}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 18}, {From: "params", Arg: 6, Word: 25}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "env", Word: 2}},
+	Constants: []uint32{0x0, 0x7fffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x10, 0xffff, 0x1, 0x4b400000, 0xff7fffff, 0xbf800000, 0xfffe, 0xfffd, 0x10000, 0x8, 0x800000, 0x4},
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.keepOffBarriers", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Uses:    []contract.Declaration{{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "ground", Hash: 0xb5de976035217125}, {Name: "bars", Hash: 0xdecc69e05db8dd19}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}},
@@ -287,17 +287,17 @@ var Rule_keepOffBarriers = &contract.Rule{
 }
 
 var kernel_keepOffBarriers = &contract.Kernel{
-	Name: "keepOffBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
+	Name: "keepOffBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 18, CandidateWords: 0,
 	Share: keepOffBarriers_share, Code: [contract.ISAs]func(*contract.Call){keepOffBarriers_portable},
-	SPIRV: shaders, Shader: "keepOffBarriers-67fc974d12cac995",
+	SPIRV: shaders, Shader: "keepOffBarriers-82d6838b5aebc813",
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 5}, {From: "column", Arg: 1}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "dead"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 21}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 13}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 12}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 21}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 13}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 12}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x0, 0xffffffff, 0xff7fffff, 0x8, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x4b400000, 0x0, 0xffffffff, 0xff7fffff, 0x8, 0x4},
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.approachPlants", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -318,7 +318,7 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.approachSeeds", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -339,7 +339,7 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "woodland.biteSeedlings", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -380,7 +380,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "woodland.biteSeeds", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{6, 7},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -421,7 +421,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.contend", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.contend", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -452,7 +452,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.swallow", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "woodland.swallow", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 6, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Overflow: 0x2, Start: 1}},
@@ -472,7 +472,7 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.forgetBites", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
 	Uses:    []contract.Declaration{{Name: "forgetBites", Hash: 0x1b748b5860add4eb}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}},
@@ -489,7 +489,7 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.release", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.release", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -510,7 +510,7 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.starveOrAge", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -529,7 +529,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.digest", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.digest", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -550,7 +550,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.breed", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "woodland.breed", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
@@ -592,7 +592,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.seeSeedlings", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -613,7 +613,7 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.seeGrazers", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
@@ -634,7 +634,7 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.steer", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.steer", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
@@ -655,7 +655,7 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.walk", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.walk", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
@@ -676,7 +676,7 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.countBites", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "woodland.countBites", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x2}, {Column: 1, Reduction: "int sum", Overflow: 0x3}},
@@ -697,7 +697,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.varyPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
@@ -718,7 +718,7 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.varySeeds", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
@@ -739,7 +739,7 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "woodland.poolGenes", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Quantum: -24, Overflow: 0x10}},
@@ -760,7 +760,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "woodland.catchPhotons", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -777,7 +777,7 @@ var kernel_catchPhotonsPlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "catchPhotonsPlace-7900b4604cca38c3",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}, {From: "derived", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0xfffffff0, 0x13, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x40000000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0xfffe, 0x10000, 0xbf800000, 0x7f800000, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
@@ -792,7 +792,7 @@ var kernel_catchPhotonsBid = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.lightGround", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.lightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -803,17 +803,17 @@ var Rule_lightGround = &contract.Rule{
 }
 
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 55, CandidateWords: 0,
+	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 106, CandidateWords: 0,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "lightGround-e276e9a4daf81e88",
+	SPIRV: shaders, Shader: "lightGround-abeef9c0125bf6e2",
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params"}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightPlants = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.lightPlants", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.lightPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -824,17 +824,17 @@ var Rule_lightPlants = &contract.Rule{
 }
 
 var kernel_lightPlants = &contract.Kernel{
-	Name: "lightPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Name: "lightPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 14, CandidateWords: 0,
 	Share: lightPlants_share, Code: [contract.ISAs]func(*contract.Call){lightPlants_portable},
-	SPIRV: shaders, Shader: "lightPlants-d4d6f94f6c3f5874",
+	SPIRV: shaders, Shader: "lightPlants-082f8204494111c8",
 	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "array", Arg: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3, Word: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 3, Word: 5}},
-	Constants: []uint32{0x0, 0x80000000, 0x10, 0xffff, 0x8, 0x33800000, 0x1, 0x3f000000, 0xffffffff, 0x3f800000, 0xfffffff0, 0x13, 0x40490fdb, 0x7f800000, 0xfffe, 0x10000, 0x800000, 0x4040404, 0x3020100, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3, Word: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 3, Word: 5}},
+	Constants: []uint32{0x0, 0x80000000, 0x10, 0xffff, 0x8, 0x33800000, 0x1, 0x3f000000, 0x3f800000, 0x4b400000, 0xffffffff, 0xfffffff0, 0x13, 0x40490fdb, 0x7f800000, 0xfffe, 0x10000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_poolLight = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.poolLight", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.poolLight", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -845,17 +845,17 @@ var Rule_poolLight = &contract.Rule{
 }
 
 var kernel_poolLight = &contract.Kernel{
-	Name: "poolLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 18, CandidateWords: 0,
+	Name: "poolLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 22, CandidateWords: 0,
 	Share: poolLight_share, Code: [contract.ISAs]func(*contract.Call){poolLight_portable},
-	SPIRV: shaders, Shader: "poolLight-4b8b63aaa995ff8e",
+	SPIRV: shaders, Shader: "poolLight-10363aa3795ca773",
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "env", Word: 1}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params"}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 2, Word: 6}, {From: "env"}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0xea61, 0x8000ea61, 0x4, 0x3e7ffff0, 0x2, 0x80000004, 0x3f000000, 0x3e800000, 0x3f800000, 0xce832156, 0x4e832156, 0xcf000000, 0x7fffffff, 0x3d800000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x800000},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 2, Word: 6}, {From: "env"}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x4b400000, 0x7fffffff, 0x4efa56ea, 0xea61, 0x8000ea61, 0x4, 0x3e7ffff0, 0x2, 0x80000004, 0x3f000000, 0x3e800000, 0x3f800000, 0xcf000000, 0x3d800000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x800000},
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.suit", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.suit", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -866,17 +866,17 @@ var Rule_suit = &contract.Rule{
 }
 
 var kernel_suit = &contract.Kernel{
-	Name: "suit", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
+	Name: "suit", Shape: "map", Vars: 0, Tallies: 0, Scratch: 19, CandidateWords: 0,
 	Share: suit_share, Code: [contract.ISAs]func(*contract.Call){suit_portable},
-	SPIRV: shaders, Shader: "suit-3e99777ad5571853",
+	SPIRV: shaders, Shader: "suit-8f555d3535f0eea7",
 	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}, {From: "column", Word: 12}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}},
-	Needs:     []int{127, 127, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 128, 128, 128, 128, 127, 127, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 7, Word: 6}, {From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 21}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 6, Word: 13}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 12}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 21}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 13}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 12}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 21}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 13}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 12}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "length", Arg: 1}, {From: "params", Arg: 7}, {From: "params", Arg: 8}, {From: "params", Arg: 8, Word: 69}, {From: "params", Arg: 8, Word: 70}, {From: "params", Arg: 8, Word: 71}, {From: "params", Arg: 8, Word: 72}, {From: "params", Arg: 7, Word: 1}, {From: "params", Arg: 7, Word: 4}, {From: "params", Arg: 7, Word: 5}, {From: "params", Arg: 7, Word: 2}, {From: "params", Arg: 7, Word: 3}, {From: "params", Arg: 7, Word: 7}, {From: "params", Arg: 7, Word: 8}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x0, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x8, 0x33800000, 0x7f800000, 0xfffe, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Needs:     []int{132, 132, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 133, 133, 133, 133, 132, 132, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 7, Word: 6}, {From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 17}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 18}, {From: "params", Arg: 6, Word: 25}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "length", Arg: 1}, {From: "params", Arg: 7}, {From: "params", Arg: 8}, {From: "params", Arg: 8, Word: 69}, {From: "params", Arg: 8, Word: 70}, {From: "params", Arg: 8, Word: 71}, {From: "params", Arg: 8, Word: 72}, {From: "params", Arg: 7, Word: 1}, {From: "params", Arg: 7, Word: 4}, {From: "params", Arg: 7, Word: 5}, {From: "params", Arg: 7, Word: 2}, {From: "params", Arg: 7, Word: 3}, {From: "params", Arg: 7, Word: 7}, {From: "params", Arg: 7, Word: 8}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x4b400000, 0x0, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x8, 0x33800000, 0x7f800000, 0xfffe, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.survey", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "woodland.survey", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -10, Overflow: 0x2}},
@@ -887,17 +887,17 @@ var Rule_survey = &contract.Rule{
 }
 
 var kernel_survey = &contract.Kernel{
-	Name: "survey", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "survey", Shape: "map", Vars: 0, Tallies: 0, Scratch: 76, CandidateWords: 0,
 	Share: survey_share, Code: [contract.ISAs]func(*contract.Call){survey_portable},
-	SPIRV: shaders, Shader: "survey-14d9942ff9496950",
+	SPIRV: shaders, Shader: "survey-7e595794b900a3a5",
 	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 2}, {From: "term"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 21}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "length", Arg: 1}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x1, 0x0, 0xff7fffff, 0x51400000, 0x17, 0xfffd, 0x10000, 0x8, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "length", Arg: 1}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x0, 0x4b400000, 0x8, 0xffffffff, 0xff7fffff, 0x51400000, 0x17, 0xfffd, 0x10000, 0x4},
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "woodland.germinate", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -908,13 +908,13 @@ var Rule_germinate = &contract.Rule{
 }
 
 var kernel_germinateCount = &contract.Kernel{
-	Name: "germinateCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
+	Name: "germinateCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 16, CandidateWords: 0,
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
-	SPIRV: shaders, Shader: "germinateCount-6c7736a85dec02b7",
+	SPIRV: shaders, Shader: "germinateCount-0a07cc1960d9f605",
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 3}, {From: "count"}},
-	Needs:     []int{0, 0, 0, 0, 44, 44, 44, 44, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x10, 0xffff, 0x1, 0xffffffff, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Needs:     []int{0, 0, 0, 0, 45, 45, 45, 45, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x10, 0xffff, 0x1, 0x10000, 0xffffffff, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_germinateFill = &contract.Kernel{
@@ -928,17 +928,17 @@ var kernel_germinateFill = &contract.Kernel{
 }
 
 var kernel_germinateUpdate = &contract.Kernel{
-	Name: "germinateUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
+	Name: "germinateUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 16, CandidateWords: 0,
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
-	SPIRV: shaders, Shader: "germinateUpdate-eeb4dd5d8ec4f937",
+	SPIRV: shaders, Shader: "germinateUpdate-bd9719049ab8b3b9",
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 3}, {From: "dead"}},
-	Needs:     []int{0, 0, 0, 0, 49, 49, 49, 49, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 7}, {From: "env", Word: 6}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 65}, {From: "params", Arg: 4, Word: 66}, {From: "params", Arg: 4, Word: 67}, {From: "params", Arg: 4, Word: 68}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 21}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
+	Needs:     []int{0, 0, 0, 0, 50, 50, 50, 50, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 7}, {From: "env", Word: 6}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 65}, {From: "params", Arg: 4, Word: 66}, {From: "params", Arg: 4, Word: 67}, {From: "params", Arg: 4, Word: 68}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
 	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x10, 0xffff, 0x1, 0xffffffff, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.crowd", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 7, OtherReach: 7, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
@@ -959,7 +959,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.grow", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -980,7 +980,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "woodland.scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{5, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1001,17 +1001,17 @@ var kernel_scatterCount = &contract.Kernel{
 }
 
 var kernel_scatterFill = &contract.Kernel{
-	Name: "scatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 213, CandidateWords: 0,
+	Name: "scatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 263, CandidateWords: 0,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "scatterFill-3d7531a36fcc677e",
-	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}},
-	Needs:     []int{0, 0, 0, 83, 83, 83, 83, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 84, 83, 83, 83, 83, 84},
+	SPIRV: shaders, Shader: "scatterFill-ef49ba8b90dbf369",
+	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 57}, {From: "params", Arg: 3, Word: 58}, {From: "params", Arg: 3, Word: 59}, {From: "params", Arg: 3, Word: 60}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 10}, {From: "params", Arg: 3, Word: 11}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 8}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 24}, {From: "params", Arg: 3, Word: 22}, {From: "params", Arg: 3, Word: 23}, {From: "params", Arg: 3, Word: 19}, {From: "params", Arg: 3, Word: 20}},
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x8, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x3f22f983, 0x7fffffff, 0x461c4000, 0xff800000, 0x7fc00000, 0x2, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x8, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x3f22f983, 0x461c4000, 0xff800000, 0x7fc00000, 0x2, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.die", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.die", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -1031,7 +1031,7 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.castShadow", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.castShadow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -1052,7 +1052,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.shadePlants", Kind: "near",
 	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1082,7 +1082,7 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "woodland.shadeSeeds", Kind: "near",
 	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1112,7 +1112,7 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.lightSmallPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -1133,7 +1133,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.lightSeeds", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
@@ -1153,7 +1153,7 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.found", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.found", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
@@ -1174,7 +1174,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.inferFromDBH", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1195,7 +1195,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "woodland.bar", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "woodland.bar", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "a", Role: "params", Layout: "510497c4"}},
@@ -1206,11 +1206,11 @@ var Rule_bar = &contract.Rule{
 }
 
 var kernel_bar = &contract.Kernel{
-	Name: "bar", Shape: "map", Vars: 0, Tallies: 0, Scratch: 39, CandidateWords: 0,
+	Name: "bar", Shape: "map", Vars: 0, Tallies: 0, Scratch: 57, CandidateWords: 0,
 	Share: bar_share, Code: [contract.ISAs]func(*contract.Call){bar_portable},
-	SPIRV: shaders, Shader: "bar-c0cede7c9250a43c",
+	SPIRV: shaders, Shader: "bar-b8c42bad7c24d153",
 	Buffers:   []contract.Binding{{From: "column"}, {From: "fresh"}},
 	Needs:     []int{0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}, {From: "env", Word: 3}, {From: "env", Word: 2}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params"}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x7fffffff, 0x3f800000, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}, {From: "env", Word: 3}, {From: "env", Word: 2}, {From: "params"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x4b400000, 0x1, 0x7fffffff, 0x3f800000, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }

@@ -328,16 +328,20 @@ func wander_share(u []uint32) []uint32 {
 	v15 := u[4]
 	v16 := float32(int32(v15))
 	v17 := Divide(float32(1), v16)
-	v18 := u[5]
+	v18 := Pick(v12, uint32(0), v15)
+	v19 := Divide(float32(1), float32(int32(v18)))
+	v20 := u[5]
 	if !v12 {
 		v1 = v15 - uint32(1)
-		v2 = v18 - uint32(1)
+		v2 = v20 - uint32(1)
 	}
-	v19 := Pick(v12, v15, v1)
-	v20 := Pick(v12, v18, v2)
-	v21 := float32(int32(v18))
-	v22 := Divide(float32(1), v21)
-	return []uint32{v3, v4, v5, v6, v7, v8, v9, v10, Mask(v12), Bits(v14), Bits(v16), Bits(v17), v15, v19, v20, Bits(v21), Bits(v22), v18}
+	v21 := Pick(v12, v15, v1)
+	v22 := Pick(v12, v20, v2)
+	v23 := float32(int32(v20))
+	v24 := Divide(float32(1), v23)
+	v25 := Pick(v12, uint32(0), v20)
+	v26 := Divide(float32(1), float32(int32(v25)))
+	return []uint32{v3, v4, v5, v6, v7, v8, v9, v10, Mask(v12), Bits(v14), Bits(v16), Bits(v17), v18, Bits(v19), v21, v22, Bits(v23), Bits(v24), v25, Bits(v26)}
 }
 
 func wander_portable(c *contract.Call) {
@@ -355,224 +359,196 @@ func wander_portable(c *contract.Call) {
 		var v3 float32
 		var v4 float32
 		var v5 float32
-		var v6 float32
+		var v6 bool
 		var v7 bool
-		var v8 bool
+		var v8 float32
 		var v9 bool
 		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 bool
+		var v11 bool
+		var v12 bool
+		var v13 uint32
 		var v14 uint32
-		var v15 bool
+		var v15 uint32
 		var v16 bool
-		var v17 uint32
-		var v18 uint32
-		var v19 uint32
+		var v17 bool
+		var v18 bool
+		var v19 float32
 		var v20 bool
-		var v21 float32
+		var v21 bool
 		var v22 bool
 		var v23 bool
-		var v24 bool
-		var v25 bool
+		var v24 uint32
+		var v25 uint32
 		var v26 uint32
-		var v27 uint32
-		var v28 bool
-		var v29 uint32
-		var v30 bool
-		var v31 bool
-		var v32 uint32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		v36 := b0[index]
-		v37 := b1[index]
-		v38 := v37 + u[0]
-		v39 := (v36 + u[1]) + v38
-		v40 := v39 ^ Rotate(v38, 13)
+		var v27 bool
+		v28 := b0[index]
+		v29 := b1[index]
+		v30 := v29 + u[0]
+		v31 := (v28 + u[1]) + v30
+		v32 := v31 ^ Rotate(v30, 13)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 15)
+		v35 := v33 + v34
+		v36 := v35 ^ Rotate(v34, 26)
+		v37 := v35 + v36
+		v38 := u[3] + (v37 ^ Rotate(v36, 6))
+		v39 := (u[0] + v37) + v38
+		v40 := v39 ^ Rotate(v38, 17)
 		v41 := v39 + v40
-		v42 := v41 ^ Rotate(v40, 15)
+		v42 := v41 ^ Rotate(v40, 29)
 		v43 := v41 + v42
-		v44 := v43 ^ Rotate(v42, 26)
+		v44 := v43 ^ Rotate(v42, 16)
 		v45 := v43 + v44
-		v46 := u[3] + (v45 ^ Rotate(v44, 6))
-		v47 := (u[0] + v45) + v46
-		v48 := v47 ^ Rotate(v46, 17)
+		v46 := u[4] + (v45 ^ Rotate(v44, 24))
+		v47 := (u[2] + v45) + v46
+		v48 := v47 ^ Rotate(v46, 13)
 		v49 := v47 + v48
-		v50 := v49 ^ Rotate(v48, 29)
+		v50 := v49 ^ Rotate(v48, 15)
 		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 16)
+		v52 := v51 ^ Rotate(v50, 26)
 		v53 := v51 + v52
-		v54 := u[4] + (v53 ^ Rotate(v52, 24))
-		v55 := (u[2] + v53) + v54
-		v56 := v55 ^ Rotate(v54, 13)
+		v54 := u[5] + (v53 ^ Rotate(v52, 6))
+		v55 := (u[1] + v53) + v54
+		v56 := v55 ^ Rotate(v54, 17)
 		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 15)
+		v58 := v57 ^ Rotate(v56, 29)
 		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 26)
+		v60 := v59 ^ Rotate(v58, 16)
 		v61 := v59 + v60
-		v62 := u[5] + (v61 ^ Rotate(v60, 6))
-		v63 := (u[1] + v61) + v62
-		v64 := v63 ^ Rotate(v62, 17)
+		v62 := u[6] + (v61 ^ Rotate(v60, 24))
+		v63 := (u[0] + v61) + v62
+		v64 := v63 ^ Rotate(v62, 13)
 		v65 := v63 + v64
-		v66 := v65 ^ Rotate(v64, 29)
+		v66 := v65 ^ Rotate(v64, 15)
 		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 16)
+		v68 := v67 ^ Rotate(v66, 26)
 		v69 := v67 + v68
-		v70 := u[6] + (v69 ^ Rotate(v68, 24))
-		v71 := (u[0] + v69) + v70
-		v72 := v71 ^ Rotate(v70, 13)
-		v73 := v71 + v72
-		v74 := v73 ^ Rotate(v72, 15)
-		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 26)
-		v77 := v75 + v76
-		v78 := float32(0.001) < Multiply(float32(int32(((u[7]+(v77^Rotate(v76, 6)))>>uint32(8)))), float32(5.9604645e-08))
-		b2[index] = Pick(v78, uint32(0), uint32(1))
-		v79 := b3[index]
-		v80 := Multiply(Float(v79), float32(-0.1))
-		v81 := v80 <= float32(88.72283)
-		if v81 {
-			v82 := v80 < float32(-87.3)
-			if !v82 {
-				v83 := Flush(Multiply(v80, float32(1.442695)) + float32(1.2582912e+07))
-				v84 := Flush(v83 - float32(1.2582912e+07))
-				v85 := Flush(Flush(v80-Multiply(v84, float32(0.6933594))) - Multiply(v84, float32(-0.00021219444)))
-				v86 := Flush(Multiply(v85, Flush(Multiply(v85, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v87 := Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, v86)+float32(0.4999915)))+float32(0.9999997)))
-				v1 = Float((Bits(Flush(v87+float32(1))) + (Bits(v83) << uint32(23))))
+		v70 := float32(0.001) < Multiply(float32(int32(((u[7]+(v69^Rotate(v68, 6)))>>uint32(8)))), float32(5.9604645e-08))
+		b2[index] = Pick(v70, uint32(0), uint32(1))
+		v71 := b3[index]
+		v72 := float32(int32(v71))
+		v73 := Float((Bits(v72) & uint32(2147483647))) < float32(2.1e+09)
+		v74 := b4[index]
+		v75 := Multiply(Float(v74), float32(-0.1))
+		v76 := v75 <= float32(88.72283)
+		if v76 {
+			v77 := v75 < float32(-87.3)
+			if !v77 {
+				v78 := Flush(Multiply(v75, float32(1.442695)) + float32(1.2582912e+07))
+				v79 := Flush(v78 - float32(1.2582912e+07))
+				v80 := Flush(Flush(v75-Multiply(v79, float32(0.6933594))) - Multiply(v79, float32(-0.00021219444)))
+				v81 := Flush(Multiply(v80, Flush(Multiply(v80, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
+				v82 := Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, v81)+float32(0.4999915)))+float32(0.9999997)))
+				v1 = Float((Bits(Flush(v82+float32(1))) + (Bits(v78) << uint32(23))))
 			}
-			v2 = Pick(v82, float32(0), v1)
+			v2 = Pick(v77, float32(0), v1)
 		}
-		v88 := Pick(v81, v2, Flush(v80+Float(0x7f800000)))
-		v89 := Multiply(Multiply(float32(int32(((u[2]+v77)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-		v90 := Flush(Multiply(v89, float32(0.63661975)) + float32(1.2582912e+07))
-		v91 := Bits(v90) - uint32(1262485504)
-		v92 := (v91 & uint32(2)) == uint32(0)
-		v93 := (v91 & uint32(1)) == uint32(0)
-		v94 := Float((Bits(v89) & uint32(2147483647))) <= float32(10000)
-		if v94 {
-			v95 := Flush(v90 - float32(1.2582912e+07))
-			v3 = Flush(Flush(Flush(v89-Multiply(v95, float32(1.5703125)))-Multiply(v95, float32(0.0004837513))) - Multiply(v95, float32(7.54979e-08)))
+		v83 := Pick(v76, v2, Flush(v75+Float(0x7f800000)))
+		v84 := Multiply(Multiply(float32(int32(((u[2]+v69)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
+		v85 := Flush(Multiply(v84, float32(0.63661975)) + float32(1.2582912e+07))
+		v86 := Bits(v85) - uint32(1262485504)
+		v87 := (v86 & uint32(2)) == uint32(0)
+		v88 := (v86 & uint32(1)) == uint32(0)
+		v89 := Float((Bits(v84) & uint32(2147483647))) <= float32(10000)
+		if v89 {
+			v90 := Flush(v85 - float32(1.2582912e+07))
+			v3 = Flush(Flush(Flush(v84-Multiply(v90, float32(1.5703125)))-Multiply(v90, float32(0.0004837513))) - Multiply(v90, float32(7.54979e-08)))
 		}
-		v96 := Pick(v94, v3, Float(0x7fc00000))
-		v97 := Multiply(v96, v96)
-		v98 := Flush(Multiply(v97, Flush(Multiply(v97, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v99 := Flush(Multiply(v97, Flush(Multiply(v97, v98)+float32(-0.5))) + float32(1))
-		v100 := Flush(Multiply(v97, Flush(Multiply(v97, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v101 := Flush(v96 + Multiply(Multiply(v96, v97), Flush(Multiply(v97, v100)+float32(-0.16666667))))
-		v102 := Pick(v93, v99, Float((Bits(v101) ^ uint32(2147483648))))
-		v103 := Multiply(Float(u[9]), Multiply(v88, Pick(v92, v102, Float((Bits(v102)^uint32(2147483648))))))
-		v104 := Pick(v93, v101, v99)
-		v105 := Multiply(Float(u[9]), Multiply(v88, Pick(v92, v104, Float((Bits(v104)^uint32(2147483648))))))
+		v91 := Pick(v89, v3, Float(0x7fc00000))
+		v92 := Multiply(v91, v91)
+		v93 := Flush(Multiply(v92, Flush(Multiply(v92, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
+		v94 := Flush(Multiply(v92, Flush(Multiply(v92, v93)+float32(-0.5))) + float32(1))
+		v95 := Flush(Multiply(v92, Flush(Multiply(v92, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
+		v96 := Flush(v91 + Multiply(Multiply(v91, v92), Flush(Multiply(v92, v95)+float32(-0.16666667))))
+		v97 := Pick(v88, v94, Float((Bits(v96) ^ uint32(2147483648))))
+		v98 := Multiply(Float(u[9]), Multiply(v83, Pick(v87, v97, Float((Bits(v97)^uint32(2147483648))))))
+		v99 := Pick(v88, v96, v94)
+		v100 := Multiply(Float(u[9]), Multiply(v83, Pick(v87, v99, Float((Bits(v99)^uint32(2147483648))))))
 		if !(u[8] != 0) {
-			v106 := Multiply(Float(u[11]), v103)
-			v107 := Floor(v106)
-			v4 = Flush(v103 - Multiply(Float(u[10]), Pick((float32(0.5) <= Flush(v106-v107)), Flush(v107+float32(1)), v107)))
-			v108 := Multiply(Float(u[16]), v105)
-			v109 := Floor(v108)
-			v5 = Flush(v105 - Multiply(Float(u[15]), Pick((float32(0.5) <= Flush(v108-v109)), Flush(v109+float32(1)), v109)))
+			v101 := Multiply(Float(u[11]), v98)
+			v102 := Floor(v101)
+			v4 = Flush(v98 - Multiply(Float(u[10]), Pick((float32(0.5) <= Flush(v101-v102)), Flush(v102+float32(1)), v102)))
+			v103 := Multiply(Float(u[17]), v100)
+			v104 := Floor(v103)
+			v5 = Flush(v100 - Multiply(Float(u[16]), Pick((float32(0.5) <= Flush(v103-v104)), Flush(v104+float32(1)), v104)))
 		}
-		v110 := Pick((u[8] != 0), v103, v4)
-		v111 := float32(-1.1e+09) < v110
-		v112 := float32(1.1e+09) <= v110
-		v113 := v111 && !v112
-		v114 := (u[8] != 0) && v113
-		if v113 {
-			v115 := b4[index]
-			v116 := Floor(v110)
-			v6 = Pick((float32(0.5) <= Flush(v110-v116)), Flush(v116+float32(1)), v116)
-			v7 = float32(2.1474836e+09) <= v6
-			v8 = float32(-2.1474836e+09) <= v6
-			v9 = (!v7) && !v8
-			v10 = v6 < float32(0)
-			v117 := v9 && !v10
-			if !v117 {
-				v11 = Pick((v9 && v10), uint32(2147483648), Pick((v8 && !v7), uint32(int32(v6)), uint32(2147483647)))
-			}
-			v12 = v115 + Pick(v117, uint32(0), v11)
+		v105 := Pick((u[8] != 0), v98, v4)
+		v106 := Flush(v72 + v105)
+		if v73 {
+			v6 = Float((Bits(v105) & uint32(2147483647))) < float32(2.1e+09)
+			v7 = Float((Bits(v106) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v114 {
-			v13 = v113 && !(u[8] != 0)
-			v14 = Pick(((!v112) && !v111), uint32(2147483648), uint32(2147483647))
-		}
-		if !(u[8] != 0) {
-			if v113 {
-				if !v114 {
-					if v13 {
-						v15 = int32(v12) < int32(u[12])
-						v16 = int32(v12) < int32(0)
-						v118 := v15 && !v16
-						if !v118 {
-							v17 = Pick(((!v16) && !v15), (v12 - u[12]), (u[12] + v12))
-						}
-						v18 = Pick(v118, v12, v17)
-					}
+		v107 := (v73 && v6) && v7
+		if v73 {
+			if v107 {
+				v108 := Floor(v105)
+				v8 = Pick((float32(0.5) <= Flush(v105-v108)), Flush(v108+float32(1)), v108)
+				v9 = float32(2.1474836e+09) <= v8
+				v10 = float32(-2.1474836e+09) <= v8
+				v11 = (!v9) && !v10
+				v12 = v8 < float32(0)
+				v109 := v11 && !v12
+				if !v109 {
+					v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
 				}
+				v110 := v71 + Pick(v109, uint32(0), v13)
+				v111 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v110)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v112 := v110 - (u[12] * v111)
+				v14 = min(v112, (u[12] + v112))
 			}
 		}
-		if !v114 {
-			v19 = Pick(v13, v18, v14)
+		if !v107 {
+			v15 = Pick(((!v107) && !(float32(0) < v106)), uint32(2147483648), uint32(2147483647))
 		}
-		v119 := Pick(v114, v12, v19)
-		if v78 {
-			v20 = !(u[13] < v119)
+		v113 := Pick(v107, v14, v15)
+		if v70 {
+			v16 = !(u[14] < v113)
 		}
-		v120 := Pick((u[8] != 0), v105, v5)
-		v121 := float32(-1.1e+09) < v120
-		v122 := float32(1.1e+09) <= v120
-		v123 := v121 && !v122
-		v124 := (u[8] != 0) && v123
-		if v123 {
-			v125 := b5[index]
-			v126 := Floor(v120)
-			v21 = Pick((float32(0.5) <= Flush(v120-v126)), Flush(v126+float32(1)), v126)
-			v22 = float32(2.1474836e+09) <= v21
-			v23 = float32(-2.1474836e+09) <= v21
-			v24 = (!v22) && !v23
-			v25 = v21 < float32(0)
-			v127 := v24 && !v25
-			if !v127 {
-				v26 = Pick((v24 && v25), uint32(2147483648), Pick((v23 && !v22), uint32(int32(v21)), uint32(2147483647)))
-			}
-			v27 = v125 + Pick(v127, uint32(0), v26)
+		v114 := b5[index]
+		v115 := float32(int32(v114))
+		v116 := Float((Bits(v115) & uint32(2147483647))) < float32(2.1e+09)
+		v117 := Pick((u[8] != 0), v100, v5)
+		v118 := Flush(v115 + v117)
+		if v116 {
+			v17 = Float((Bits(v117) & uint32(2147483647))) < float32(2.1e+09)
+			v18 = Float((Bits(v118) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v124 {
-			v28 = v123 && !(u[8] != 0)
-			v29 = Pick(((!v122) && !v121), uint32(2147483648), uint32(2147483647))
-		}
-		if !(u[8] != 0) {
-			if v123 {
-				if !v124 {
-					if v28 {
-						v30 = int32(v27) < int32(u[17])
-						v31 = int32(v27) < int32(0)
-						v128 := v30 && !v31
-						if !v128 {
-							v32 = Pick(((!v31) && !v30), (v27 - u[17]), (u[17] + v27))
-						}
-						v33 = Pick(v128, v27, v32)
-					}
+		v119 := (v116 && v17) && v18
+		if v116 {
+			if v119 {
+				v120 := Floor(v117)
+				v19 = Pick((float32(0.5) <= Flush(v117-v120)), Flush(v120+float32(1)), v120)
+				v20 = float32(2.1474836e+09) <= v19
+				v21 = float32(-2.1474836e+09) <= v19
+				v22 = (!v20) && !v21
+				v23 = v19 < float32(0)
+				v121 := v22 && !v23
+				if !v121 {
+					v24 = Pick((v22 && v23), uint32(2147483648), Pick((v21 && !v20), uint32(int32(v19)), uint32(2147483647)))
 				}
+				v122 := v114 + Pick(v121, uint32(0), v24)
+				v123 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v122)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v124 := v122 - (u[18] * v123)
+				v25 = min(v124, (u[18] + v124))
 			}
 		}
-		if !v124 {
-			v34 = Pick(v28, v33, v29)
+		if !v119 {
+			v26 = Pick(((!v119) && !(float32(0) < v118)), uint32(2147483648), uint32(2147483647))
 		}
-		v129 := Pick(v124, v27, v34)
-		if v78 {
-			v35 = v20 && !(u[14] < v129)
+		v125 := Pick(v119, v25, v26)
+		if v70 {
+			v27 = v16 && !(u[15] < v125)
 		}
-		v130 := v78 && !v35
-		v131 := !v130
-		if v131 {
-			b4[index] = v119
+		v126 := v70 && !v27
+		v127 := !v126
+		if v127 {
+			b3[index] = v113
 		}
-		if v131 {
-			b5[index] = v129
+		if v127 {
+			b5[index] = v125
 		}
-		if v130 {
-			c.Fail(index, (uint32(65536) - Pick(v130, uint32(65535), uint32(0))))
+		if v126 {
+			c.Fail(index, (uint32(65536) - Pick(v126, uint32(65535), uint32(0))))
 		}
 	}
 }

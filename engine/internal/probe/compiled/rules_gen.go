@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "probe.Scatter", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "probe.Scatter", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -34,7 +34,7 @@ var kernel_Scatter = &contract.Kernel{
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "probe.Crowd", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "probe.Crowd", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
@@ -55,7 +55,7 @@ var kernel_Crowd = &contract.Kernel{
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "probe.Wander", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "probe.Wander", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -66,11 +66,11 @@ var Rule_Wander = &contract.Rule{
 }
 
 var kernel_Wander = &contract.Kernel{
-	Name: "Wander", Shape: "map", Vars: 0, Tallies: 0, Scratch: 93, CandidateWords: 0,
+	Name: "Wander", Shape: "map", Vars: 0, Tallies: 0, Scratch: 141, CandidateWords: 0,
 	Share: wander_share, Code: [contract.ISAs]func(*contract.Call){wander_portable},
-	SPIRV: shaders, Shader: "Wander-4b336ab4abbc10a4",
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 5}, {From: "column", Word: 2}, {From: "column", Word: 3}},
+	SPIRV: shaders, Shader: "Wander-1d0404c061574452",
+	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 2}, {From: "column", Word: 5}, {From: "column", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 7}, {From: "env", Word: 6}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env"}, {From: "env", Word: 1}},
-	Constants: []uint32{0xbdcccccd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x3e2aad35, 0x33800000, 0x3a83126f, 0x40c90fdb, 0x3efffee3, 0x0, 0x1, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x3f7ffffb, 0x2, 0x3fc90000, 0x39fda000, 0x3f800000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x80000000, 0xffffffff, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0xbdcccccd, 0x7fffffff, 0x4efa56ea, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x33800000, 0x3e2aad35, 0x3a83126f, 0x40c90fdb, 0x0, 0x1, 0x3f22f983, 0x3efffee3, 0x461c4000, 0x3f7ffffb, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3f800000, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x80000000, 0xffffffff, 0x3f000000, 0x4f000000, 0xcf000000, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }

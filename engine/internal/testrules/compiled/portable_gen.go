@@ -1360,31 +1360,31 @@ func clash_portable(c *contract.Call) {
 func drink_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := v6 >> uint32(16)
-	v8 := v6 & uint32(65535)
-	v9 := u[5]
-	v10 := v5 >> uint32(16)
-	v11 := v5 & uint32(65535)
+	v3 := u[2]
+	v4 := u[3]
+	v5 := v4 >> uint32(16)
+	v6 := v4 & uint32(65535)
+	v7 := u[4]
+	v8 := v3 >> uint32(16)
+	v9 := v3 & uint32(65535)
+	v10 := u[5]
+	v11 := Divide(float32(1), float32(int32(v10)))
 	v12 := u[6]
 	v13 := v12 - uint32(1)
 	v14 := u[7]
-	v15 := v14 == uint32(0)
-	v16 := u[8]
-	v17 := u[9]
-	v18 := u[10]
-	v19 := v18 >> uint32(16)
-	v20 := v18 & uint32(65535)
-	v21 := u[11]
-	v22 := v17 >> uint32(16)
-	v23 := v17 & uint32(65535)
+	v15 := u[8]
+	v16 := u[9]
+	v17 := v16 >> uint32(16)
+	v18 := v16 & uint32(65535)
+	v19 := u[10]
+	v20 := v15 >> uint32(16)
+	v21 := v15 & uint32(65535)
+	v22 := u[11]
+	v23 := Divide(float32(1), float32(int32(v22)))
 	v24 := v1 - uint32(1)
 	v25 := Flush(Multiply(float32(int32((v1>>uint32(16)))), float32(65536)) + float32(int32((v1 & uint32(65535)))))
 	v26 := Divide(float32(0.99999905), Flush(v25))
-	return []uint32{v1, Mask(v3), v4, v5, v7, v8, v9, v10, v11, v12, v13, Mask(v15), v16, v17, v19, v20, v21, v22, v23, v24, Bits(v26)}
+	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, Bits(v26)}
 }
 
 func drink_portable(c *contract.Call) {
@@ -1402,128 +1402,106 @@ func drink_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 bool
 		var v2 bool
-		var v3 uint32
+		var v3 bool
 		var v4 uint32
-		var v5 bool
-		var v6 bool
+		var v5 uint32
+		var v6 uint32
 		var v7 uint32
-		var v8 uint32
+		var v8 bool
 		var v9 bool
 		var v10 bool
-		var v11 bool
+		var v11 uint32
 		var v12 uint32
 		var v13 uint32
 		var v14 uint32
-		var v15 uint32
-		var v16 bool
-		var v17 bool
-		var v18 bool
-		var v19 uint32
-		var v20 uint32
-		var v21 uint32
-		var v22 uint32
-		v23 := b0[index]
-		v24 := v23 ^ uint32(2147483648)
-		v25 := v24 >> uint32(16)
-		v26 := v24 & uint32(65535)
-		v27 := (v26 * u[4]) + ((v26 * u[5]) >> uint32(16))
-		v28 := ((v25 * u[4]) + (v27 >> uint32(16))) + (((v25 * u[5]) + (v27 & uint32(65535))) >> uint32(16))
-		v29 := (v24 * u[3]) + v28
-		v30 := (v26 * u[7]) + ((v26 * u[8]) >> uint32(16))
-		v31 := ((v25 * u[7]) + (v30 >> uint32(16))) + (((v25 * u[8]) + (v30 & uint32(65535))) >> uint32(16))
-		v32 := u[6] + Pick((v29 < v28), (v31+uint32(1)), v31)
-		v33 := Pick(((u[2] + v29) < u[2]), (v32 + uint32(1)), v32)
-		if !(u[1] != 0) {
-			v1 = int32(v33) < int32(u[9])
-			v2 = int32(v33) < int32(0)
-			v34 := v1 && !v2
-			if !v34 {
-				v3 = Pick(((!v2) && !v1), (v33 - u[9]), (u[9] + v33))
-			}
-			v4 = Pick(v34, v33, v3)
+		v15 := b0[index]
+		v16 := v15 ^ uint32(2147483648)
+		v17 := v16 >> uint32(16)
+		v18 := v16 & uint32(65535)
+		v19 := (v18 * u[3]) + ((v18 * u[4]) >> uint32(16))
+		v20 := ((v17 * u[3]) + (v19 >> uint32(16))) + (((v17 * u[4]) + (v19 & uint32(65535))) >> uint32(16))
+		v21 := (v16 * u[2]) + v20
+		v22 := (v18 * u[6]) + ((v18 * u[7]) >> uint32(16))
+		v23 := ((v17 * u[6]) + (v22 >> uint32(16))) + (((v17 * u[7]) + (v22 & uint32(65535))) >> uint32(16))
+		v24 := u[5] + Pick((v21 < v20), (v23+uint32(1)), v23)
+		v25 := Pick(((u[1] + v21) < u[1]), (v24 + uint32(1)), v24)
+		v26 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v25)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v27 := v25 - (u[8] * v26)
+		v28 := b1[index]
+		v29 := v28 ^ uint32(2147483648)
+		v30 := v29 >> uint32(16)
+		v31 := v29 & uint32(65535)
+		v32 := (v31 * u[13]) + ((v31 * u[14]) >> uint32(16))
+		v33 := ((v30 * u[13]) + (v32 >> uint32(16))) + (((v30 * u[14]) + (v32 & uint32(65535))) >> uint32(16))
+		v34 := (v29 * u[12]) + v33
+		v35 := (v31 * u[16]) + ((v31 * u[17]) >> uint32(16))
+		v36 := ((v30 * u[16]) + (v35 >> uint32(16))) + (((v30 * u[17]) + (v35 & uint32(65535))) >> uint32(16))
+		v37 := u[15] + Pick((v34 < v33), (v36+uint32(1)), v36)
+		v38 := Pick(((u[11] + v34) < u[11]), (v37 + uint32(1)), v37)
+		v39 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v38)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v40 := v38 - (u[18] * v39)
+		v41 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v27, (u[8]+v27)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v40, (u[18]+v40)))))), int32(0)))
+		b2[index] = v41
+		v42 := b3[index]
+		b4[index] = v42
+		v43 := b5[v41]
+		b6[index] = v43
+		v44 := Flush(Multiply(float32(int32((v41>>uint32(16)))), float32(65536)) + float32(int32((v41 & uint32(65535)))))
+		v45 := Multiply(Float(u[21]), v44)
+		v46 := float32(4.2949673e+09) <= v45
+		if !v46 {
+			v1 = float32(2.1474836e+09) <= v45
+			v2 = float32(0) < v45
 		}
-		v35 := b1[index]
-		v36 := v35 ^ uint32(2147483648)
-		v37 := v36 >> uint32(16)
-		v38 := v36 & uint32(65535)
-		v39 := (v38 * u[14]) + ((v38 * u[15]) >> uint32(16))
-		v40 := ((v37 * u[14]) + (v39 >> uint32(16))) + (((v37 * u[15]) + (v39 & uint32(65535))) >> uint32(16))
-		v41 := (v36 * u[13]) + v40
-		v42 := (v38 * u[17]) + ((v38 * u[18]) >> uint32(16))
-		v43 := ((v37 * u[17]) + (v42 >> uint32(16))) + (((v37 * u[18]) + (v42 & uint32(65535))) >> uint32(16))
-		v44 := u[16] + Pick((v41 < v40), (v43+uint32(1)), v43)
-		v45 := Pick(((u[12] + v41) < u[12]), (v44 + uint32(1)), v44)
-		if !(u[11] != 0) {
-			v5 = int32(v45) < int32(u[0])
-			v6 = int32(v45) < int32(0)
-			v46 := v5 && !v6
+		v47 := (!v46) && !v1
+		v48 := v47 && !v2
+		if !v48 {
+			v3 = v47 && v2
 			if !v46 {
-				v7 = Pick(((!v6) && !v5), (v45 - u[0]), (u[0] + v45))
-			}
-			v8 = Pick(v46, v45, v7)
-		}
-		v47 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v33, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v45, v8))))), int32(0)))
-		b2[index] = v47
-		v48 := b3[index]
-		b4[index] = v48
-		v49 := b5[v47]
-		b6[index] = v49
-		v50 := Flush(Multiply(float32(int32((v47>>uint32(16)))), float32(65536)) + float32(int32((v47 & uint32(65535)))))
-		v51 := Multiply(Float(u[20]), v50)
-		v52 := float32(4.2949673e+09) <= v51
-		if !v52 {
-			v9 = float32(2.1474836e+09) <= v51
-			v10 = float32(0) < v51
-		}
-		v53 := (!v52) && !v9
-		v54 := v53 && !v10
-		if !v54 {
-			v11 = v53 && v10
-			if !v52 {
-				v12 = uint32(int32(v51))
-				if !v11 {
-					v13 = uint32(int32(Flush(v51-float32(2.1474836e+09)))) | uint32(2147483648)
+				v4 = uint32(int32(v45))
+				if !v3 {
+					v5 = uint32(int32(Flush(v45-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
-			if !v11 {
-				v14 = Pick((v9 && !v52), v13, uint32(4294967295))
+			if !v3 {
+				v6 = Pick((v1 && !v46), v5, uint32(4294967295))
 			}
-			v15 = Pick(v11, v12, v14)
+			v7 = Pick(v3, v4, v6)
 		}
-		v55 := Pick(v54, uint32(0), v15)
-		v56 := v47 - (u[0] * v55)
-		v57 := Flush(Multiply(float32(int32((v56>>uint32(16)))), float32(65536)) + float32(int32((v56 & uint32(65535)))))
-		v58 := Multiply(Float(u[20]), v57)
-		v59 := float32(4.2949673e+09) <= v58
-		if !v59 {
-			v16 = float32(2.1474836e+09) <= v58
-			v17 = float32(0) < v58
+		v49 := Pick(v48, uint32(0), v7)
+		v50 := v41 - (u[0] * v49)
+		v51 := Flush(Multiply(float32(int32((v50>>uint32(16)))), float32(65536)) + float32(int32((v50 & uint32(65535)))))
+		v52 := Multiply(Float(u[21]), v51)
+		v53 := float32(4.2949673e+09) <= v52
+		if !v53 {
+			v8 = float32(2.1474836e+09) <= v52
+			v9 = float32(0) < v52
 		}
-		v60 := (!v59) && !v16
-		v61 := v60 && !v17
-		if !v61 {
-			v18 = v60 && v17
-			if !v59 {
-				v19 = uint32(int32(v58))
-				if !v18 {
-					v20 = uint32(int32(Flush(v58-float32(2.1474836e+09)))) | uint32(2147483648)
+		v54 := (!v53) && !v8
+		v55 := v54 && !v9
+		if !v55 {
+			v10 = v54 && v9
+			if !v53 {
+				v11 = uint32(int32(v52))
+				if !v10 {
+					v12 = uint32(int32(Flush(v52-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
-			if !v18 {
-				v21 = Pick((v16 && !v59), v20, uint32(4294967295))
+			if !v10 {
+				v13 = Pick((v8 && !v53), v12, uint32(4294967295))
 			}
-			v22 = Pick(v18, v19, v21)
+			v14 = Pick(v10, v11, v13)
 		}
-		v62 := Pick(v61, uint32(0), v22)
-		v63 := v56 - (u[0] * v62)
-		v64 := v63 < u[0]
-		b7[index] = Pick(v64, v63, (v63 - u[0]))
-		v65 := v55 + v62
-		b8[index] = Pick(v64, v65, (v65 + uint32(1)))
-		v66 := Pick((((Bits(Flush(Float(v48)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65534))
-		v67 := max(v66, Pick(((v49&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		if !(v67 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v67))
+		v56 := Pick(v55, uint32(0), v14)
+		v57 := v50 - (u[0] * v56)
+		v58 := v57 < u[0]
+		b7[index] = Pick(v58, v57, (v57 - u[0]))
+		v59 := v49 + v56
+		b8[index] = Pick(v58, v59, (v59 + uint32(1)))
+		v60 := Pick((((Bits(Flush(Float(v42)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65534))
+		v61 := max(v60, Pick(((v43&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
+		if !(v61 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v61))
 		}
 	}
 }
@@ -1808,15 +1786,19 @@ func splitFill_share(u []uint32) []uint32 {
 	v9 := Float(v8)
 	v10 := float32(int32(v5))
 	v11 := Divide(float32(1), v10)
-	v12 := Pick(v4, v6, v2)
-	v13 := float32(int32(v6))
-	v14 := Divide(float32(1), v13)
-	v15 := u[4]
-	v16 := u[5]
-	v17 := v16 + uint32(1)
-	v18 := v15 + uint32(2)
-	v19 := v15 + uint32(5)
-	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v5, v12, Bits(v13), Bits(v14), v6, v15, v17, v18, v19, Mask(false)}
+	v12 := Pick(v4, uint32(0), v5)
+	v13 := Divide(float32(1), float32(int32(v12)))
+	v14 := Pick(v4, v6, v2)
+	v15 := float32(int32(v6))
+	v16 := Divide(float32(1), v15)
+	v17 := Pick(v4, uint32(0), v6)
+	v18 := Divide(float32(1), float32(int32(v17)))
+	v19 := u[4]
+	v20 := u[5]
+	v21 := v20 + uint32(1)
+	v22 := v19 + uint32(2)
+	v23 := v19 + uint32(5)
+	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v12, Bits(v13), v14, Bits(v15), Bits(v16), v17, Bits(v18), v19, v21, v22, v23, Mask(false)}
 }
 
 func splitFill_portable(c *contract.Call) {
@@ -1857,194 +1839,166 @@ func splitFill_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
 		var v2 float32
-		var v3 float32
+		var v3 bool
 		var v4 bool
-		var v5 bool
+		var v5 float32
 		var v6 bool
 		var v7 bool
-		var v8 uint32
-		var v9 uint32
-		var v10 bool
+		var v8 bool
+		var v9 bool
+		var v10 uint32
 		var v11 uint32
-		var v12 bool
+		var v12 uint32
 		var v13 bool
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
+		var v14 bool
+		var v15 float32
+		var v16 bool
+		var v17 bool
 		var v18 bool
 		var v19 bool
-		var v20 bool
-		var v21 bool
+		var v20 uint32
+		var v21 uint32
 		var v22 uint32
-		var v23 uint32
+		var v23 bool
 		var v24 bool
-		var v25 uint32
-		var v26 bool
-		var v27 bool
-		var v28 uint32
-		var v29 uint32
-		var v30 uint32
-		var v31 bool
-		var v32 bool
-		v33 := b0[index]
-		v34 := b1[v33]
-		v35 := Multiply(Float(u[2]), Float(v34))
-		v36 := b3[v33]
-		v37 := Multiply(Float(u[2]), Float(v36))
+		v25 := b0[index]
+		v26 := b1[v25]
+		v27 := float32(int32(v26))
+		v28 := Float((Bits(v27) & uint32(2147483647))) < float32(2.1e+09)
+		v29 := b2[v25]
+		v30 := Multiply(Float(u[2]), Float(v29))
+		v31 := b4[v25]
+		v32 := Multiply(Float(u[2]), Float(v31))
 		if !(u[1] != 0) {
-			v38 := Multiply(Float(u[4]), v35)
-			v39 := Floor(v38)
-			v1 = Flush(v35 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v38-v39)), Flush(v39+float32(1)), v39)))
-			v40 := Multiply(Float(u[8]), v37)
-			v41 := Floor(v40)
-			v2 = Flush(v37 - Multiply(Float(u[7]), Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)))
+			v33 := Multiply(Float(u[4]), v30)
+			v34 := Floor(v33)
+			v1 = Flush(v30 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v33-v34)), Flush(v34+float32(1)), v34)))
+			v35 := Multiply(Float(u[9]), v32)
+			v36 := Floor(v35)
+			v2 = Flush(v32 - Multiply(Float(u[8]), Pick((float32(0.5) <= Flush(v35-v36)), Flush(v36+float32(1)), v36)))
 		}
-		v42 := Pick((u[1] != 0), v35, v1)
-		v43 := float32(-1.1e+09) < v42
-		v44 := float32(1.1e+09) <= v42
-		v45 := v43 && !v44
-		v46 := (u[1] != 0) && v45
-		if v45 {
-			v47 := b2[v33]
-			v48 := Floor(v42)
-			v3 = Pick((float32(0.5) <= Flush(v42-v48)), Flush(v48+float32(1)), v48)
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v49 := v6 && !v7
-			if !v49 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
-			}
-			v9 = v47 + Pick(v49, uint32(0), v8)
+		v37 := Pick((u[1] != 0), v30, v1)
+		v38 := Flush(v27 + v37)
+		if v28 {
+			v3 = Float((Bits(v37) & uint32(2147483647))) < float32(2.1e+09)
+			v4 = Float((Bits(v38) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v46 {
-			v10 = v45 && !(u[1] != 0)
-			v11 = Pick(((!v44) && !v43), uint32(2147483648), uint32(2147483647))
-		}
-		if v45 {
-			if !(u[1] != 0) {
-				if !v46 {
-					if v10 {
-						v12 = int32(v9) < int32(u[5])
-						v13 = int32(v9) < int32(0)
-						v50 := v12 && !v13
-						if !v50 {
-							v14 = Pick(((!v13) && !v12), (v9 - u[5]), (u[5] + v9))
-						}
-						v15 = Pick(v50, v9, v14)
-					}
+		v39 := (v28 && v3) && v4
+		if v28 {
+			if v39 {
+				v40 := Floor(v37)
+				v5 = Pick((float32(0.5) <= Flush(v37-v40)), Flush(v40+float32(1)), v40)
+				v6 = float32(2.1474836e+09) <= v5
+				v7 = float32(-2.1474836e+09) <= v5
+				v8 = (!v6) && !v7
+				v9 = v5 < float32(0)
+				v41 := v8 && !v9
+				if !v41 {
+					v10 = Pick((v8 && v9), uint32(2147483648), Pick((v7 && !v6), uint32(int32(v5)), uint32(2147483647)))
 				}
+				v42 := v26 + Pick(v41, uint32(0), v10)
+				v43 := Bits(Flush(Multiply(Float(u[6]), float32(int32(v42)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v44 := v42 - (u[5] * v43)
+				v11 = min(v44, (u[5] + v44))
 			}
 		}
-		if !v46 {
-			v16 = Pick(v10, v15, v11)
+		if !v39 {
+			v12 = Pick(((!v39) && !(float32(0) < v38)), uint32(2147483648), uint32(2147483647))
 		}
-		v51 := Pick(v46, v9, v16)
-		v52 := Pick((u[1] != 0), v37, v2)
-		v53 := float32(-1.1e+09) < v52
-		v54 := float32(1.1e+09) <= v52
-		v55 := v53 && !v54
-		v56 := (u[1] != 0) && v55
-		if v55 {
-			v57 := b4[v33]
-			v58 := Floor(v52)
-			v17 = Pick((float32(0.5) <= Flush(v52-v58)), Flush(v58+float32(1)), v58)
-			v18 = float32(2.1474836e+09) <= v17
-			v19 = float32(-2.1474836e+09) <= v17
-			v20 = (!v18) && !v19
-			v21 = v17 < float32(0)
-			v59 := v20 && !v21
-			if !v59 {
-				v22 = Pick((v20 && v21), uint32(2147483648), Pick((v19 && !v18), uint32(int32(v17)), uint32(2147483647)))
-			}
-			v23 = v57 + Pick(v59, uint32(0), v22)
+		v45 := Pick(v39, v11, v12)
+		v46 := b3[v25]
+		v47 := float32(int32(v46))
+		v48 := Float((Bits(v47) & uint32(2147483647))) < float32(2.1e+09)
+		v49 := Pick((u[1] != 0), v32, v2)
+		v50 := Flush(v47 + v49)
+		if v48 {
+			v13 = Float((Bits(v49) & uint32(2147483647))) < float32(2.1e+09)
+			v14 = Float((Bits(v50) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v56 {
-			v24 = v55 && !(u[1] != 0)
-			v25 = Pick(((!v54) && !v53), uint32(2147483648), uint32(2147483647))
-		}
-		if v55 {
-			if !(u[1] != 0) {
-				if !v56 {
-					if v24 {
-						v26 = int32(v23) < int32(u[9])
-						v27 = int32(v23) < int32(0)
-						v60 := v26 && !v27
-						if !v60 {
-							v28 = Pick(((!v27) && !v26), (v23 - u[9]), (u[9] + v23))
-						}
-						v29 = Pick(v60, v23, v28)
-					}
+		v51 := (v48 && v13) && v14
+		if v48 {
+			if v51 {
+				v52 := Floor(v49)
+				v15 = Pick((float32(0.5) <= Flush(v49-v52)), Flush(v52+float32(1)), v52)
+				v16 = float32(2.1474836e+09) <= v15
+				v17 = float32(-2.1474836e+09) <= v15
+				v18 = (!v16) && !v17
+				v19 = v15 < float32(0)
+				v53 := v18 && !v19
+				if !v53 {
+					v20 = Pick((v18 && v19), uint32(2147483648), Pick((v17 && !v16), uint32(int32(v15)), uint32(2147483647)))
 				}
+				v54 := v46 + Pick(v53, uint32(0), v20)
+				v55 := Bits(Flush(Multiply(Float(u[11]), float32(int32(v54)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v56 := v54 - (u[10] * v55)
+				v21 = min(v56, (u[10] + v56))
 			}
 		}
-		if !v56 {
-			v30 = Pick(v24, v29, v25)
+		if !v51 {
+			v22 = Pick(((!v51) && !(float32(0) < v50)), uint32(2147483648), uint32(2147483647))
 		}
-		v61 := Pick(v56, v23, v30)
-		v62 := (!(u[0] < v51)) && !(u[6] < v61)
-		b5[index] = Pick(v62, uint32(0), uint32(1))
-		v63 := b6[index]
-		v64 := v63 + u[11]
-		v65 := (u[10] ^ v64) ^ uint32(466688986)
-		v66 := b7[v33]
-		v67 := b8[v33]
-		v68 := v64 + v67
-		v69 := (u[10] + v66) + v68
-		v70 := v69 ^ Rotate(v68, 13)
+		v57 := Pick(v51, v21, v22)
+		v58 := (!(u[0] < v45)) && !(u[7] < v57)
+		b5[index] = Pick(v58, uint32(0), uint32(1))
+		v59 := b6[index]
+		v60 := v59 + u[13]
+		v61 := (u[12] ^ v60) ^ uint32(466688986)
+		v62 := b7[v25]
+		v63 := b8[v25]
+		v64 := v60 + v63
+		v65 := (u[12] + v62) + v64
+		v66 := v65 ^ Rotate(v64, 13)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 15)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 26)
 		v71 := v69 + v70
-		v72 := v71 ^ Rotate(v70, 15)
-		v73 := v71 + v72
-		v74 := v73 ^ Rotate(v72, 26)
+		v72 := (v61 + uint32(1)) + (v71 ^ Rotate(v70, 6))
+		v73 := (v60 + v71) + v72
+		v74 := v73 ^ Rotate(v72, 17)
 		v75 := v73 + v74
-		v76 := (v65 + uint32(1)) + (v75 ^ Rotate(v74, 6))
-		v77 := (v64 + v75) + v76
-		v78 := v77 ^ Rotate(v76, 17)
+		v76 := v75 ^ Rotate(v74, 29)
+		v77 := v75 + v76
+		v78 := v77 ^ Rotate(v76, 16)
 		v79 := v77 + v78
-		v80 := v79 ^ Rotate(v78, 29)
-		v81 := v79 + v80
-		v82 := v81 ^ Rotate(v80, 16)
+		v80 := u[14] + (v79 ^ Rotate(v78, 24))
+		v81 := (v61 + v79) + v80
+		v82 := v81 ^ Rotate(v80, 13)
 		v83 := v81 + v82
-		v84 := u[12] + (v83 ^ Rotate(v82, 24))
-		v85 := (v65 + v83) + v84
-		v86 := v85 ^ Rotate(v84, 13)
+		v84 := v83 ^ Rotate(v82, 15)
+		v85 := v83 + v84
+		v86 := v85 ^ Rotate(v84, 26)
 		v87 := v85 + v86
-		v88 := v87 ^ Rotate(v86, 15)
-		v89 := v87 + v88
-		v90 := v89 ^ Rotate(v88, 26)
+		v88 := (v60 + uint32(3)) + (v87 ^ Rotate(v86, 6))
+		v89 := (u[12] + v87) + v88
+		v90 := v89 ^ Rotate(v88, 17)
 		v91 := v89 + v90
-		v92 := (v64 + uint32(3)) + (v91 ^ Rotate(v90, 6))
-		v93 := (u[10] + v91) + v92
-		v94 := v93 ^ Rotate(v92, 17)
+		v92 := v91 ^ Rotate(v90, 29)
+		v93 := v91 + v92
+		v94 := v93 ^ Rotate(v92, 16)
 		v95 := v93 + v94
-		v96 := v95 ^ Rotate(v94, 29)
-		v97 := v95 + v96
-		v98 := v97 ^ Rotate(v96, 16)
+		v96 := (v61 + uint32(4)) + (v95 ^ Rotate(v94, 24))
+		v97 := (v60 + v95) + v96
+		v98 := v97 ^ Rotate(v96, 13)
 		v99 := v97 + v98
-		v100 := (v65 + uint32(4)) + (v99 ^ Rotate(v98, 24))
-		v101 := (v64 + v99) + v100
-		v102 := v101 ^ Rotate(v100, 13)
+		v100 := v99 ^ Rotate(v98, 15)
+		v101 := v99 + v100
+		v102 := v101 ^ Rotate(v100, 26)
 		v103 := v101 + v102
-		v104 := v103 ^ Rotate(v102, 15)
-		v105 := v103 + v104
-		v106 := v105 ^ Rotate(v104, 26)
-		v107 := v105 + v106
-		b9[index] = (v65 + v107)
-		b10[index] = (u[13] + (v107 ^ Rotate(v106, 6)))
-		b11[index] = v51
-		b12[index] = v61
-		v108 := b13[v33]
-		b14[index] = v108
-		v109 := b15[v33]
-		v110 := Multiply(Float(v109), float32(0.5))
-		b16[index] = Bits(Flush(v110))
+		b9[index] = (v61 + v103)
+		b10[index] = (u[15] + (v103 ^ Rotate(v102, 6)))
+		b11[index] = v45
+		b12[index] = v57
+		v104 := b13[v25]
+		b14[index] = v104
+		v105 := b15[v25]
+		v106 := Multiply(Float(v105), float32(0.5))
+		b16[index] = Bits(Flush(v106))
 		b17[index] = uint32(0)
 		b18[index] = uint32(0)
-		b19[index] = v63
-		b20[index] = v66
-		b21[index] = v67
+		b19[index] = v59
+		b20[index] = v62
+		b21[index] = v63
 		b22[index] = uint32(0)
 		b23[index] = uint32(0)
 		b24[index] = uint32(0)
@@ -2055,13 +2009,13 @@ func splitFill_portable(c *contract.Call) {
 		b29[index] = uint32(0)
 		b30[index] = uint32(0)
 		b31[index] = uint32(1)
-		if v62 {
-			v31 = (v108 & uint32(2139095040)) == uint32(2139095040)
-			v32 = (Bits(v110) & uint32(2139095040)) == uint32(2139095040)
+		if v58 {
+			v23 = (v104 & uint32(2139095040)) == uint32(2139095040)
+			v24 = (Bits(v106) & uint32(2139095040)) == uint32(2139095040)
 		}
-		v111 := max(Pick((v62 && v31), uint32(65534), uint32(0)), Pick((v62 && v32), uint32(65533), uint32(0)))
-		if !(v111 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v111))
+		v107 := max(Pick((v58 && v23), uint32(65534), uint32(0)), Pick((v58 && v24), uint32(65533), uint32(0)))
+		if !(v107 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v107))
 		}
 	}
 }
@@ -2113,52 +2067,54 @@ func fail_share(u []uint32) []uint32 {
 	v18 := u[3]
 	v19 := float32(int32(v18))
 	v20 := Divide(float32(1), v19)
-	v21 := v10 == uint32(3)
-	v22 := v10 == uint32(4)
-	v23 := v10 == uint32(5)
-	v24 := u[4]
-	v25 := v10 == uint32(1)
-	v26 := v10 == uint32(2)
-	v27 := u[5]
-	v28 := Multiply(v17, float32(0))
+	v21 := Pick(v15, uint32(0), v18)
+	v22 := Divide(float32(1), float32(int32(v21)))
+	v23 := v10 == uint32(3)
+	v24 := v10 == uint32(4)
+	v25 := v10 == uint32(5)
+	v26 := u[4]
+	v27 := v10 == uint32(1)
+	v28 := v10 == uint32(2)
+	v29 := u[5]
+	v30 := Multiply(v17, float32(0))
 	if !v15 {
 		v1 = v18 - uint32(1)
-		v2 = v27 - uint32(1)
-		v29 := float32(int32(v27))
-		v30 := Multiply(v28, Divide(float32(1), v29))
-		v31 := Floor(v30)
-		v3 = Flush(v28 - Multiply(v29, Pick((float32(0.5) <= Flush(v30-v31)), Flush(v31+float32(1)), v31)))
+		v2 = v29 - uint32(1)
+		v31 := float32(int32(v29))
+		v32 := Multiply(v30, Divide(float32(1), v31))
+		v33 := Floor(v32)
+		v3 = Flush(v30 - Multiply(v31, Pick((float32(0.5) <= Flush(v32-v33)), Flush(v33+float32(1)), v33)))
 	}
-	v32 := Pick(v15, v18, v1)
-	v33 := Pick(v15, v27, v2)
-	v34 := Pick(v15, v28, v3)
-	v35 := float32(-1.1e+09) < v34
-	v36 := float32(1.1e+09) <= v34
-	v37 := Floor(v34)
-	v38 := Pick((float32(0.5) <= Flush(v34-v37)), Flush(v37+float32(1)), v37)
-	v39 := float32(2.1474836e+09) <= v38
-	if !v39 {
-		v4 = float32(-2.1474836e+09) <= v38
-		v5 = v38 < float32(0)
+	v34 := Pick(v15, v18, v1)
+	v35 := Pick(v15, v29, v2)
+	v36 := Pick(v15, v30, v3)
+	v37 := Float((Bits(v36) & uint32(2147483647))) < float32(2.1e+09)
+	v38 := Floor(v36)
+	v39 := Pick((float32(0.5) <= Flush(v36-v38)), Flush(v38+float32(1)), v38)
+	v40 := float32(2.1474836e+09) <= v39
+	if !v40 {
+		v4 = float32(-2.1474836e+09) <= v39
+		v5 = v39 < float32(0)
 	}
-	v40 := (!v39) && !v4
-	v41 := v40 && !v5
-	if !v41 {
-		v6 = v40 && v5
-		if !v39 {
+	v41 := (!v40) && !v4
+	v42 := v41 && !v5
+	if !v42 {
+		v6 = v41 && v5
+		if !v40 {
 			if !v6 {
-				v7 = uint32(int32(v38))
+				v7 = uint32(int32(v39))
 			}
 		}
 		if !v6 {
-			v8 = Pick((v4 && !v39), v7, uint32(2147483647))
+			v8 = Pick((v4 && !v40), v7, uint32(2147483647))
 		}
 		v9 = Pick(v6, uint32(2147483648), v8)
 	}
-	v42 := Pick(v41, uint32(0), v9)
-	v43 := Pick(((!v36) && !v35), uint32(2147483648), uint32(2147483647))
-	v44 := uint32(max(int32((v24 - uint32(1))), int32(0)))
-	return []uint32{Mask(v11), Mask(v12), Mask(v13), Mask(v15), Bits(v17), Bits(v19), Bits(v20), v18, Mask(v21), Mask(v22), Mask(v23), v24, Mask(v25), Mask(v26), v32, v33, Mask(v35), Mask(v36), v42, v27, v43, v44}
+	v43 := Pick(v42, uint32(0), v9)
+	v44 := Pick(v15, uint32(0), v29)
+	v45 := Divide(float32(1), float32(int32(v44)))
+	v46 := uint32(max(int32((v26 - uint32(1))), int32(0)))
+	return []uint32{Mask(v11), Mask(v12), Mask(v13), Mask(v15), Bits(v17), Bits(v19), Bits(v20), v21, Bits(v22), Mask(v23), Mask(v24), Mask(v25), v26, Mask(v27), Mask(v28), v34, v35, Mask(v37), Bits(v36), v43, v44, Bits(v45), v46}
 }
 
 func fail_portable(c *contract.Call) {
@@ -2179,7 +2135,7 @@ func fail_portable(c *contract.Call) {
 		var v1 float32
 		var v2 float32
 		var v3 float32
-		var v4 bool
+		var v4 float32
 		var v5 bool
 		var v6 bool
 		var v7 bool
@@ -2190,12 +2146,12 @@ func fail_portable(c *contract.Call) {
 		var v12 bool
 		var v13 uint32
 		var v14 uint32
-		var v15 bool
+		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 bool
-		var v19 uint32
-		var v20 uint32
+		var v17 float32
+		var v18 float32
+		var v19 bool
+		var v20 bool
 		var v21 uint32
 		var v22 uint32
 		var v23 uint32
@@ -2211,272 +2167,213 @@ func fail_portable(c *contract.Call) {
 		var v33 bool
 		var v34 bool
 		var v35 bool
-		var v36 bool
+		var v36 float32
 		var v37 bool
 		var v38 bool
 		var v39 bool
 		var v40 bool
-		var v41 uint32
+		var v41 bool
 		var v42 uint32
 		var v43 uint32
 		var v44 uint32
-		var v45 bool
-		var v46 bool
+		var v45 uint32
+		var v46 float32
 		var v47 bool
 		var v48 bool
-		var v49 float32
+		var v49 bool
 		var v50 bool
 		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
+		var v52 uint32
+		var v53 uint32
+		var v54 uint32
 		var v55 uint32
 		var v56 uint32
 		var v57 uint32
-		var v58 uint32
-		var v59 float32
-		var v60 bool
-		var v61 bool
-		var v62 bool
-		var v63 bool
-		var v64 bool
-		var v65 uint32
-		var v66 uint32
-		var v67 uint32
-		var v68 uint32
-		var v69 uint32
-		var v70 uint32
-		v71 := b0[index]
-		v72 := v71 == uint32(0)
-		v73 := (!v72) || (!(u[0] != 0))
-		b1[index] = Pick(v73, uint32(0), uint32(1))
-		v74 := (u[1] != 0) && !v72
-		v75 := (u[2] != 0) || v74
-		v76 := b2[index]
-		v77 := Float(v76)
-		v78 := b3[index]
-		v79 := b6[index]
-		if v75 {
-			v1 = Multiply(Divide(float32(0), v77), Float(u[4]))
+		v58 := b0[index]
+		v59 := v58 == uint32(0)
+		v60 := (!v59) || (!(u[0] != 0))
+		b1[index] = Pick(v60, uint32(0), uint32(1))
+		v61 := (u[1] != 0) && !v59
+		v62 := (u[2] != 0) || v61
+		v63 := b2[index]
+		v64 := b3[index]
+		v65 := Float(v64)
+		v66 := b6[index]
+		if v62 {
+			v67 := float32(int32(v63))
+			v68 := Float((Bits(v67) & uint32(2147483647))) < float32(2.1e+09)
+			v1 = Multiply(Divide(float32(0), v65), Float(u[4]))
 			if !(u[3] != 0) {
-				v80 := Multiply(Float(u[6]), v1)
-				v81 := Floor(v80)
-				v2 = Flush(v1 - Multiply(Float(u[5]), Pick((float32(0.5) <= Flush(v80-v81)), Flush(v81+float32(1)), v81)))
+				v69 := Multiply(Float(u[6]), v1)
+				v70 := Floor(v69)
+				v2 = Flush(v1 - Multiply(Float(u[5]), Pick((float32(0.5) <= Flush(v69-v70)), Flush(v70+float32(1)), v70)))
 			}
 			v3 = Pick((u[3] != 0), v1, v2)
-			v4 = float32(-1.1e+09) < v3
-			v5 = float32(1.1e+09) <= v3
-			v6 = v4 && !v5
-			v7 = (u[3] != 0) && v6
-			if v6 {
-				v82 := Floor(v3)
-				v8 = Pick((float32(0.5) <= Flush(v3-v82)), Flush(v82+float32(1)), v82)
-				v9 = float32(2.1474836e+09) <= v8
-				v10 = float32(-2.1474836e+09) <= v8
-				v11 = (!v9) && !v10
-				v12 = v8 < float32(0)
-				v83 := v11 && !v12
-				if !v83 {
-					v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
-				}
-				v14 = v78 + Pick(v83, uint32(0), v13)
+			v4 = Flush(v67 + v3)
+			if v68 {
+				v5 = Float((Bits(v3) & uint32(2147483647))) < float32(2.1e+09)
+				v6 = Float((Bits(v4) & uint32(2147483647))) < float32(2.1e+09)
 			}
-			if !v7 {
-				v15 = v6 && !(u[3] != 0)
-				v16 = Pick(((!v5) && !v4), uint32(2147483648), uint32(2147483647))
-			}
-			if !(u[3] != 0) {
-				if v6 {
-					if !v7 {
-						if v15 {
-							v17 = int32(v14) < int32(u[7])
-							v18 = int32(v14) < int32(0)
-							v84 := v17 && !v18
-							if !v84 {
-								v19 = Pick(((!v18) && !v17), (v14 - u[7]), (u[7] + v14))
-							}
-							v20 = Pick(v84, v14, v19)
-						}
+			v7 = (v68 && v5) && v6
+			if v68 {
+				if v7 {
+					v71 := Floor(v3)
+					v8 = Pick((float32(0.5) <= Flush(v3-v71)), Flush(v71+float32(1)), v71)
+					v9 = float32(2.1474836e+09) <= v8
+					v10 = float32(-2.1474836e+09) <= v8
+					v11 = (!v9) && !v10
+					v12 = v8 < float32(0)
+					v72 := v11 && !v12
+					if !v72 {
+						v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
 					}
+					v73 := v63 + Pick(v72, uint32(0), v13)
+					v74 := Bits(Flush(Multiply(Float(u[8]), float32(int32(v73)))+float32(1.2582912e+07))) - uint32(1262485504)
+					v75 := v73 - (u[7] * v74)
+					v14 = min(v75, (u[7] + v75))
 				}
 			}
 			if !v7 {
-				v21 = Pick(v15, v20, v16)
+				v15 = Pick(((!v7) && !(float32(0) < v4)), uint32(2147483648), uint32(2147483647))
 			}
-			v22 = Pick(v7, v14, v21)
-			v23 = v79 + u[18]
+			v16 = Pick(v7, v14, v15)
+			v17 = float32(int32(v66))
+			v18 = Flush(v17 + Float(u[18]))
+			if u[17] != 0 {
+				v19 = (Float((Bits(v17) & uint32(2147483647))) < float32(2.1e+09)) && (Float((Bits(v18) & uint32(2147483647))) < float32(2.1e+09))
+			}
+			v20 = (u[17] != 0) && v19
+			if u[17] != 0 {
+				if v20 {
+					v76 := v66 + u[19]
+					v77 := Bits(Flush(Multiply(Float(u[21]), float32(int32(v76)))+float32(1.2582912e+07))) - uint32(1262485504)
+					v78 := v76 - (u[20] * v77)
+					v21 = min(v78, (u[20] + v78))
+				}
+			}
+			if !v20 {
+				v22 = Pick(((!v20) && !(float32(0) < v18)), uint32(2147483648), uint32(2147483647))
+			}
+			v23 = Pick(v20, v21, v22)
 		}
-		v85 := Pick(v75, v22, v78)
-		v86 := (u[8] != 0) || v74
-		v87 := (u[9] != 0) || v74
-		v88 := v71 - uint32(1)
-		v89 := max(Pick((v72 && v86), uint32(65535), uint32(0)), Pick((v87 && !(v88 < uint32(3))), uint32(65534), uint32(0)))
-		v90 := (u[10] != 0) || v74
-		if v90 {
-			v24 = v88 < u[11]
-			v25 = b9[min(v88, u[21])+0*contract.ArrayPage]
+		v79 := Pick(v62, v16, v63)
+		v80 := (u[9] != 0) || v61
+		v81 := (u[10] != 0) || v61
+		v82 := v58 - uint32(1)
+		v83 := max(Pick((v59 && v80), uint32(65535), uint32(0)), Pick((v81 && !(v82 < uint32(3))), uint32(65534), uint32(0)))
+		v84 := (u[11] != 0) || v61
+		if v84 {
+			v24 = v82 < u[12]
+			v25 = b9[min(v82, u[22])+0*contract.ArrayPage]
 		}
-		v91 := v74 || ((u[0] != 0) || (u[12] != 0))
-		if v91 {
-			v26 = Divide(v77, v77)
+		v85 := v61 || ((u[0] != 0) || (u[13] != 0))
+		if v85 {
+			v26 = Divide(v65, v65)
 		}
-		if !v74 {
-			v92 := b4[index]
-			v27 = Float(v92)
-			v93 := b5[index]
-			v28 = Float(v93)
+		if !v61 {
+			v86 := b4[index]
+			v27 = Float(v86)
+			v87 := b5[index]
+			v28 = Float(v87)
 			v29 = b7[index]
 			v30 = b8[index]
 			v31 = b10[index]
 		}
-		v94 := Pick(v91, v26, v27)
-		v95 := (u[13] != 0) || v74
-		if v95 {
-			v32 = Divide(float32(1), v77)
+		v88 := Pick(v85, v26, v27)
+		v89 := (u[14] != 0) || v61
+		if v89 {
+			v32 = Divide(float32(1), v65)
 		}
-		v96 := Pick(v95, v32, v28)
-		if v73 {
-			v33 = (Bits(v94) & uint32(2139095040)) == uint32(2139095040)
-			v34 = (Bits(v96) & uint32(2139095040)) == uint32(2139095040)
-			v35 = !(u[14] < v85)
+		v90 := Pick(v89, v32, v28)
+		v91 := Pick(v62, v23, v66)
+		if v60 {
+			v33 = (Bits(v88) & uint32(2139095040)) == uint32(2139095040)
+			v34 = (Bits(v90) & uint32(2139095040)) == uint32(2139095040)
+			v35 = (!(u[15] < v79)) && !(u[16] < v91)
 		}
-		v97 := max(max(v89, Pick((v90 && !v24), uint32(65533), uint32(0))), Pick((v73 && v33), uint32(65532), uint32(0)))
-		v98 := (u[16] != 0) && !(u[17] != 0)
-		v99 := (u[3] != 0) && v98
-		if v99 {
-			v36 = v98 && ((u[16] != 0) && ((u[3] != 0) && !(u[17] != 0)))
+		v92 := max(max(v83, Pick((v84 && !v24), uint32(65533), uint32(0))), Pick((v60 && v33), uint32(65532), uint32(0)))
+		v93 := max(max(v92, Pick((v60 && v34), uint32(65531), uint32(0))), Pick((v60 && !v35), uint32(65530), uint32(0)))
+		v94 := v93 == uint32(0)
+		if v94 {
+			b2[index] = v79
 		}
-		v100 := v99 && v36
-		if !v99 {
-			v37 = v98 && !(u[3] != 0)
-			if !v100 {
-				v38 = !v37
+		if v94 {
+			b6[index] = v91
+		}
+		if v94 {
+			b4[index] = Bits(Flush(v88))
+		}
+		if v94 {
+			b5[index] = Bits(Flush(v90))
+		}
+		if v80 {
+			v95 := uint32(max(int32(v58), int32((uint32(0) - v58))))
+			v96 := Flush(Multiply(float32(int32((v95>>uint32(16)))), float32(65536)) + float32(int32((v95 & uint32(65535)))))
+			v97 := Divide(float32(0.99999905), Flush(v96))
+			v36 = Multiply(v97, float32(7))
+			v37 = float32(4.2949673e+09) <= v36
+			if !v37 {
+				v38 = float32(2.1474836e+09) <= v36
+				v39 = float32(0) < v36
 			}
-		}
-		if v75 {
-			if !(u[3] != 0) {
-				if !v99 {
-					if v37 {
-						v39 = int32(v23) < int32(u[19])
-						v40 = int32(v23) < int32(0)
-						v101 := v39 && !v40
-						if !v101 {
-							v41 = Pick(((!v40) && !v39), (v23 - u[19]), (u[19] + v23))
-						}
-						v42 = Pick(v101, v23, v41)
+			v40 = (!v37) && !v38
+			v98 := v40 && !v39
+			if !v98 {
+				v41 = v40 && v39
+				if !v37 {
+					v42 = uint32(int32(v36))
+					if !v41 {
+						v43 = uint32(int32(Flush(v36-float32(2.1474836e+09)))) | uint32(2147483648)
 					}
 				}
+				if !v41 {
+					v44 = Pick((v38 && !v37), v43, uint32(4294967295))
+				}
+				v45 = Pick(v41, v42, v44)
 			}
-			if !v99 {
-				v43 = Pick(v37, v42, u[20])
+			v99 := Pick(v98, uint32(0), v45)
+			v100 := uint32(7) - (v95 * v99)
+			v101 := Flush(Multiply(float32(int32((v100>>uint32(16)))), float32(65536)) + float32(int32((v100 & uint32(65535)))))
+			v46 = Multiply(v97, v101)
+			v47 = float32(4.2949673e+09) <= v46
+			if !v47 {
+				v48 = float32(2.1474836e+09) <= v46
+				v49 = float32(0) < v46
 			}
-			v44 = Pick(v99, v23, v43)
-		}
-		v102 := Pick(v75, v44, v79)
-		if v73 {
-			v45 = v35 && !(u[15] < v102)
-		}
-		v103 := max(max(v97, Pick((v73 && v34), uint32(65531), uint32(0))), Pick((v73 && !v45), uint32(65530), uint32(0)))
-		v104 := v103 == uint32(0)
-		if v104 {
-			b3[index] = v85
-		}
-		if !(u[3] != 0) {
-			if !v99 {
-				if !v100 {
-					if v37 {
-						v46 = v98 && ((u[16] != 0) && ((!(u[3] != 0)) && !(u[17] != 0)))
+			v50 = (!v47) && !v48
+			v102 := v50 && !v49
+			if !v102 {
+				v51 = v50 && v49
+				if !v47 {
+					v52 = uint32(int32(v46))
+					if !v51 {
+						v53 = uint32(int32(Flush(v46-float32(2.1474836e+09)))) | uint32(2147483648)
 					}
 				}
-			}
-		}
-		if !v99 {
-			if !v100 {
-				v47 = (v37 && v46) || v38
-			}
-		}
-		if !v100 {
-			v48 = v47 && !v99
-		}
-		if v100 || v48 {
-			if v104 {
-				b6[index] = v102
-			}
-		}
-		if v104 {
-			b4[index] = Bits(Flush(v94))
-		}
-		if v104 {
-			b5[index] = Bits(Flush(v96))
-		}
-		if v86 {
-			v105 := uint32(max(int32(v71), int32((uint32(0) - v71))))
-			v106 := Flush(Multiply(float32(int32((v105>>uint32(16)))), float32(65536)) + float32(int32((v105 & uint32(65535)))))
-			v107 := Divide(float32(0.99999905), Flush(v106))
-			v49 = Multiply(v107, float32(7))
-			v50 = float32(4.2949673e+09) <= v49
-			if !v50 {
-				v51 = float32(2.1474836e+09) <= v49
-				v52 = float32(0) < v49
-			}
-			v53 = (!v50) && !v51
-			v108 := v53 && !v52
-			if !v108 {
-				v54 = v53 && v52
-				if !v50 {
-					v55 = uint32(int32(v49))
-					if !v54 {
-						v56 = uint32(int32(Flush(v49-float32(2.1474836e+09)))) | uint32(2147483648)
-					}
+				if !v51 {
+					v54 = Pick((v48 && !v47), v53, uint32(4294967295))
 				}
-				if !v54 {
-					v57 = Pick((v51 && !v50), v56, uint32(4294967295))
-				}
-				v58 = Pick(v54, v55, v57)
+				v55 = Pick(v51, v52, v54)
 			}
-			v109 := Pick(v108, uint32(0), v58)
-			v110 := uint32(7) - (v105 * v109)
-			v111 := Flush(Multiply(float32(int32((v110>>uint32(16)))), float32(65536)) + float32(int32((v110 & uint32(65535)))))
-			v59 = Multiply(v107, v111)
-			v60 = float32(4.2949673e+09) <= v59
-			if !v60 {
-				v61 = float32(2.1474836e+09) <= v59
-				v62 = float32(0) < v59
-			}
-			v63 = (!v60) && !v61
-			v112 := v63 && !v62
-			if !v112 {
-				v64 = v63 && v62
-				if !v60 {
-					v65 = uint32(int32(v59))
-					if !v64 {
-						v66 = uint32(int32(Flush(v59-float32(2.1474836e+09)))) | uint32(2147483648)
-					}
-				}
-				if !v64 {
-					v67 = Pick((v61 && !v60), v66, uint32(4294967295))
-				}
-				v68 = Pick(v64, v65, v67)
-			}
-			v113 := Pick(v112, uint32(0), v68)
-			v114 := v109 + v113
-			v115 := Pick(((v110 - (v105 * v113)) < v105), v114, (v114 + uint32(1)))
-			v69 = Pick((int32((v71 ^ uint32(7))) < int32(0)), (uint32(0) - v115), v115)
+			v103 := Pick(v102, uint32(0), v55)
+			v104 := v99 + v103
+			v105 := Pick(((v100 - (v95 * v103)) < v95), v104, (v104 + uint32(1)))
+			v56 = Pick((int32((v58 ^ uint32(7))) < int32(0)), (uint32(0) - v105), v105)
 		}
-		if v104 {
-			b7[index] = Pick(v86, v69, v29)
+		if v94 {
+			b7[index] = Pick(v80, v56, v29)
 		}
-		if v87 {
-			v70 = Pick((v88 == uint32(2)), uint32(3), Pick((v88 == uint32(1)), uint32(2), uint32(1)))
+		if v81 {
+			v57 = Pick((v82 == uint32(2)), uint32(3), Pick((v82 == uint32(1)), uint32(2), uint32(1)))
 		}
-		if v104 {
-			b8[index] = Pick(v87, v70, v30)
+		if v94 {
+			b8[index] = Pick(v81, v57, v30)
 		}
-		if v104 {
-			b10[index] = Pick(v90, v25, v31)
+		if v94 {
+			b10[index] = Pick(v84, v25, v31)
 		}
-		if !v104 {
-			c.Fail(index, (uint32(65536) - v103))
+		if !v94 {
+			c.Fail(index, (uint32(65536) - v93))
 		}
 	}
 }
@@ -4602,12 +4499,16 @@ func drift_share(u []uint32) []uint32 {
 	v9 := Float(v8)
 	v10 := float32(int32(v5))
 	v11 := Divide(float32(1), v10)
-	v12 := Pick(v4, v6, v2)
-	v13 := float32(int32(v6))
-	v14 := Divide(float32(1), v13)
-	v15 := u[4]
-	v16 := Float(v15)
-	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v5, v12, Bits(v13), Bits(v14), v6, Bits(v16)}
+	v12 := Pick(v4, uint32(0), v5)
+	v13 := Divide(float32(1), float32(int32(v12)))
+	v14 := Pick(v4, v6, v2)
+	v15 := float32(int32(v6))
+	v16 := Divide(float32(1), v15)
+	v17 := Pick(v4, uint32(0), v6)
+	v18 := Divide(float32(1), float32(int32(v17)))
+	v19 := u[4]
+	v20 := Float(v19)
+	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v12, Bits(v13), v14, Bits(v15), Bits(v16), v17, Bits(v18), Bits(v20)}
 }
 
 func drift_portable(c *contract.Call) {
@@ -4624,153 +4525,125 @@ func drift_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
 		var v2 float32
-		var v3 float32
+		var v3 bool
 		var v4 bool
-		var v5 bool
+		var v5 float32
 		var v6 bool
 		var v7 bool
-		var v8 uint32
-		var v9 uint32
-		var v10 bool
+		var v8 bool
+		var v9 bool
+		var v10 uint32
 		var v11 uint32
-		var v12 bool
+		var v12 uint32
 		var v13 bool
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
+		var v14 bool
+		var v15 float32
+		var v16 bool
+		var v17 bool
 		var v18 bool
 		var v19 bool
-		var v20 bool
-		var v21 bool
+		var v20 uint32
+		var v21 uint32
 		var v22 uint32
-		var v23 uint32
-		var v24 bool
-		var v25 uint32
-		var v26 bool
-		var v27 bool
-		var v28 uint32
-		var v29 uint32
-		var v30 uint32
-		v31 := b0[index]
-		v32 := Multiply(Float(v31), Float(u[2]))
-		v33 := b2[index]
-		v34 := Multiply(Float(v33), Float(u[2]))
+		v23 := b0[index]
+		v24 := float32(int32(v23))
+		v25 := Float((Bits(v24) & uint32(2147483647))) < float32(2.1e+09)
+		v26 := b1[index]
+		v27 := Multiply(Float(v26), Float(u[2]))
+		v28 := b3[index]
+		v29 := Multiply(Float(v28), Float(u[2]))
 		if !(u[1] != 0) {
-			v35 := Multiply(Float(u[4]), v32)
-			v36 := Floor(v35)
-			v1 = Flush(v32 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v35-v36)), Flush(v36+float32(1)), v36)))
-			v37 := Multiply(Float(u[8]), v34)
-			v38 := Floor(v37)
-			v2 = Flush(v34 - Multiply(Float(u[7]), Pick((float32(0.5) <= Flush(v37-v38)), Flush(v38+float32(1)), v38)))
+			v30 := Multiply(Float(u[4]), v27)
+			v31 := Floor(v30)
+			v1 = Flush(v27 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v30-v31)), Flush(v31+float32(1)), v31)))
+			v32 := Multiply(Float(u[9]), v29)
+			v33 := Floor(v32)
+			v2 = Flush(v29 - Multiply(Float(u[8]), Pick((float32(0.5) <= Flush(v32-v33)), Flush(v33+float32(1)), v33)))
 		}
-		v39 := Pick((u[1] != 0), v32, v1)
-		v40 := float32(-1.1e+09) < v39
-		v41 := float32(1.1e+09) <= v39
-		v42 := v40 && !v41
-		v43 := (u[1] != 0) && v42
-		if v42 {
-			v44 := b1[index]
-			v45 := Floor(v39)
-			v3 = Pick((float32(0.5) <= Flush(v39-v45)), Flush(v45+float32(1)), v45)
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v46 := v6 && !v7
-			if !v46 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
-			}
-			v9 = v44 + Pick(v46, uint32(0), v8)
+		v34 := Pick((u[1] != 0), v27, v1)
+		v35 := Flush(v24 + v34)
+		if v25 {
+			v3 = Float((Bits(v34) & uint32(2147483647))) < float32(2.1e+09)
+			v4 = Float((Bits(v35) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v43 {
-			v10 = v42 && !(u[1] != 0)
-			v11 = Pick(((!v41) && !v40), uint32(2147483648), uint32(2147483647))
-		}
-		if !(u[1] != 0) {
-			if v42 {
-				if !v43 {
-					if v10 {
-						v12 = int32(v9) < int32(u[5])
-						v13 = int32(v9) < int32(0)
-						v47 := v12 && !v13
-						if !v47 {
-							v14 = Pick(((!v13) && !v12), (v9 - u[5]), (u[5] + v9))
-						}
-						v15 = Pick(v47, v9, v14)
-					}
+		v36 := (v25 && v3) && v4
+		if v25 {
+			if v36 {
+				v37 := Floor(v34)
+				v5 = Pick((float32(0.5) <= Flush(v34-v37)), Flush(v37+float32(1)), v37)
+				v6 = float32(2.1474836e+09) <= v5
+				v7 = float32(-2.1474836e+09) <= v5
+				v8 = (!v6) && !v7
+				v9 = v5 < float32(0)
+				v38 := v8 && !v9
+				if !v38 {
+					v10 = Pick((v8 && v9), uint32(2147483648), Pick((v7 && !v6), uint32(int32(v5)), uint32(2147483647)))
 				}
+				v39 := v23 + Pick(v38, uint32(0), v10)
+				v40 := Bits(Flush(Multiply(Float(u[6]), float32(int32(v39)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v41 := v39 - (u[5] * v40)
+				v11 = min(v41, (u[5] + v41))
 			}
 		}
-		if !v43 {
-			v16 = Pick(v10, v15, v11)
+		if !v36 {
+			v12 = Pick(((!v36) && !(float32(0) < v35)), uint32(2147483648), uint32(2147483647))
 		}
-		v48 := Pick(v43, v9, v16)
-		v49 := Pick((u[1] != 0), v34, v2)
-		v50 := float32(-1.1e+09) < v49
-		v51 := float32(1.1e+09) <= v49
-		v52 := v50 && !v51
-		v53 := (u[1] != 0) && v52
-		if v52 {
-			v54 := b3[index]
-			v55 := Floor(v49)
-			v17 = Pick((float32(0.5) <= Flush(v49-v55)), Flush(v55+float32(1)), v55)
-			v18 = float32(2.1474836e+09) <= v17
-			v19 = float32(-2.1474836e+09) <= v17
-			v20 = (!v18) && !v19
-			v21 = v17 < float32(0)
-			v56 := v20 && !v21
-			if !v56 {
-				v22 = Pick((v20 && v21), uint32(2147483648), Pick((v19 && !v18), uint32(int32(v17)), uint32(2147483647)))
-			}
-			v23 = v54 + Pick(v56, uint32(0), v22)
+		v42 := Pick(v36, v11, v12)
+		v43 := b2[index]
+		v44 := float32(int32(v43))
+		v45 := Float((Bits(v44) & uint32(2147483647))) < float32(2.1e+09)
+		v46 := Pick((u[1] != 0), v29, v2)
+		v47 := Flush(v44 + v46)
+		if v45 {
+			v13 = Float((Bits(v46) & uint32(2147483647))) < float32(2.1e+09)
+			v14 = Float((Bits(v47) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		if !v53 {
-			v24 = v52 && !(u[1] != 0)
-			v25 = Pick(((!v51) && !v50), uint32(2147483648), uint32(2147483647))
-		}
-		if !(u[1] != 0) {
-			if v52 {
-				if !v53 {
-					if v24 {
-						v26 = int32(v23) < int32(u[9])
-						v27 = int32(v23) < int32(0)
-						v57 := v26 && !v27
-						if !v57 {
-							v28 = Pick(((!v27) && !v26), (v23 - u[9]), (u[9] + v23))
-						}
-						v29 = Pick(v57, v23, v28)
-					}
+		v48 := (v45 && v13) && v14
+		if v45 {
+			if v48 {
+				v49 := Floor(v46)
+				v15 = Pick((float32(0.5) <= Flush(v46-v49)), Flush(v49+float32(1)), v49)
+				v16 = float32(2.1474836e+09) <= v15
+				v17 = float32(-2.1474836e+09) <= v15
+				v18 = (!v16) && !v17
+				v19 = v15 < float32(0)
+				v50 := v18 && !v19
+				if !v50 {
+					v20 = Pick((v18 && v19), uint32(2147483648), Pick((v17 && !v16), uint32(int32(v15)), uint32(2147483647)))
 				}
+				v51 := v43 + Pick(v50, uint32(0), v20)
+				v52 := Bits(Flush(Multiply(Float(u[11]), float32(int32(v51)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v53 := v51 - (u[10] * v52)
+				v21 = min(v53, (u[10] + v53))
 			}
 		}
-		if !v53 {
-			v30 = Pick(v24, v29, v25)
+		if !v48 {
+			v22 = Pick(((!v48) && !(float32(0) < v47)), uint32(2147483648), uint32(2147483647))
 		}
-		v58 := Pick(v53, v23, v30)
-		v59 := (!(u[0] < v48)) && !(u[6] < v58)
-		v60 := b4[index]
-		v61 := v59 && !(v60 == uint32(0))
-		b5[index] = Pick(v61, uint32(0), uint32(1))
-		v62 := b6[index]
-		v63 := Flush(Float(v62) + Float(u[10]))
-		v64 := max(Pick((v61 && ((Bits(v63)&uint32(2139095040)) == uint32(2139095040))), uint32(65535), uint32(0)), Pick((v61 && !v59), uint32(65534), uint32(0)))
-		v65 := v64 == uint32(0)
-		if v65 {
-			b1[index] = v48
+		v54 := Pick(v48, v21, v22)
+		v55 := (!(u[0] < v42)) && !(u[7] < v54)
+		v56 := b4[index]
+		v57 := v55 && !(v56 == uint32(0))
+		b5[index] = Pick(v57, uint32(0), uint32(1))
+		v58 := b6[index]
+		v59 := Flush(Float(v58) + Float(u[12]))
+		v60 := max(Pick((v57 && ((Bits(v59)&uint32(2139095040)) == uint32(2139095040))), uint32(65535), uint32(0)), Pick((v57 && !v55), uint32(65534), uint32(0)))
+		v61 := v60 == uint32(0)
+		if v61 {
+			b0[index] = v42
 		}
-		if v65 {
-			b3[index] = v58
+		if v61 {
+			b2[index] = v54
 		}
-		if v65 {
-			b6[index] = Bits(Flush(v63))
+		if v61 {
+			b6[index] = Bits(Flush(v59))
 		}
-		v66 := b7[index]
-		if v65 {
-			b7[index] = Pick((v66 == uint32(0)), uint32(1), uint32(0))
+		v62 := b7[index]
+		if v61 {
+			b7[index] = Pick((v62 == uint32(0)), uint32(1), uint32(0))
 		}
-		if !v65 {
-			c.Fail(index, (uint32(65536) - v64))
+		if !v61 {
+			c.Fail(index, (uint32(65536) - v60))
 		}
 	}
 }
@@ -4778,27 +4651,27 @@ func drift_portable(c *contract.Call) {
 func sample_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := v6 >> uint32(16)
-	v8 := v6 & uint32(65535)
-	v9 := u[5]
-	v10 := v5 >> uint32(16)
-	v11 := v5 & uint32(65535)
+	v3 := u[2]
+	v4 := u[3]
+	v5 := v4 >> uint32(16)
+	v6 := v4 & uint32(65535)
+	v7 := u[4]
+	v8 := v3 >> uint32(16)
+	v9 := v3 & uint32(65535)
+	v10 := u[5]
+	v11 := Divide(float32(1), float32(int32(v10)))
 	v12 := u[6]
 	v13 := v12 - uint32(1)
 	v14 := u[7]
-	v15 := v14 == uint32(0)
-	v16 := u[8]
-	v17 := u[9]
-	v18 := u[10]
-	v19 := v18 >> uint32(16)
-	v20 := v18 & uint32(65535)
-	v21 := u[11]
-	v22 := v17 >> uint32(16)
-	v23 := v17 & uint32(65535)
+	v15 := u[8]
+	v16 := u[9]
+	v17 := v16 >> uint32(16)
+	v18 := v16 & uint32(65535)
+	v19 := u[10]
+	v20 := v15 >> uint32(16)
+	v21 := v15 & uint32(65535)
+	v22 := u[11]
+	v23 := Divide(float32(1), float32(int32(v22)))
 	v24 := v1 - uint32(1)
 	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
 	v26 := u[12]
@@ -4808,10 +4681,14 @@ func sample_share(u []uint32) []uint32 {
 	v30 := u[14]
 	v31 := float32(int32(v30))
 	v32 := Divide(float32(1), v31)
-	v33 := u[15]
-	v34 := float32(int32(v33))
-	v35 := Divide(float32(1), v34)
-	return []uint32{v1, Mask(v3), v4, v5, v7, v8, v9, v10, v11, v12, v13, Mask(v15), v16, v17, v19, v20, v21, v22, v23, v24, v25, Mask(v27), Bits(v29), Bits(v31), Bits(v32), v30, Bits(v34), Bits(v35), v33}
+	v33 := Pick(v27, uint32(0), v30)
+	v34 := Divide(float32(1), float32(int32(v33)))
+	v35 := u[15]
+	v36 := float32(int32(v35))
+	v37 := Divide(float32(1), v36)
+	v38 := Pick(v27, uint32(0), v35)
+	v39 := Divide(float32(1), float32(int32(v38)))
+	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, v25, Mask(v27), Bits(v29), Bits(v31), Bits(v32), v33, Bits(v34), Bits(v36), Bits(v37), v38, Bits(v39)}
 }
 
 func sample_portable(c *contract.Call) {
@@ -4826,439 +4703,339 @@ func sample_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 uint32
-		var v4 uint32
-		var v5 bool
+		var v1 float32
+		var v2 float32
+		var v3 bool
+		var v4 bool
+		var v5 float32
 		var v6 bool
-		var v7 uint32
-		var v8 uint32
+		var v7 bool
+		var v8 bool
 		var v9 bool
-		var v10 bool
+		var v10 uint32
 		var v11 uint32
 		var v12 uint32
 		var v13 bool
 		var v14 bool
-		var v15 uint32
-		var v16 uint32
+		var v15 float32
+		var v16 bool
 		var v17 bool
 		var v18 bool
-		var v19 uint32
+		var v19 bool
 		var v20 uint32
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 bool
-		var v29 bool
-		var v30 bool
-		var v31 bool
-		var v32 uint32
-		var v33 uint32
-		var v34 bool
-		var v35 uint32
-		var v36 bool
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 bool
-		var v43 uint32
-		var v44 uint32
-		var v45 float32
-		var v46 bool
-		var v47 bool
-		var v48 bool
-		var v49 bool
-		var v50 uint32
-		var v51 uint32
-		var v52 bool
-		var v53 uint32
-		var v54 bool
-		var v55 bool
-		var v56 uint32
-		var v57 uint32
-		var v58 uint32
-		var v59 bool
-		var v60 bool
-		var v61 uint32
-		var v62 uint32
-		v63 := b0[index]
-		v64 := v63 ^ uint32(2147483648)
-		v65 := v64 >> uint32(16)
-		v66 := v64 & uint32(65535)
-		v67 := (v66 * u[4]) + ((v66 * u[5]) >> uint32(16))
-		v68 := ((v65 * u[4]) + (v67 >> uint32(16))) + (((v65 * u[5]) + (v67 & uint32(65535))) >> uint32(16))
-		v69 := (v64 * u[3]) + v68
-		v70 := u[2] + v69
-		v71 := (v66 * u[7]) + ((v66 * u[8]) >> uint32(16))
-		v72 := ((v65 * u[7]) + (v71 >> uint32(16))) + (((v65 * u[8]) + (v71 & uint32(65535))) >> uint32(16))
-		v73 := u[6] + Pick((v69 < v68), (v72+uint32(1)), v72)
-		v74 := Pick((v70 < u[2]), (v73 + uint32(1)), v73)
-		v75 := Flush(Multiply(float32(int32((v70>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-		v76 := v75 < float32(0)
-		v77 := Pick(v76, (v74 - uint32(1)), v74)
-		v78 := v77 + uint32(1)
-		if !(u[1] != 0) {
-			v1 = int32(v74) < int32(u[9])
-			v2 = int32(v74) < int32(0)
-			v79 := v1 && !v2
-			if !v79 {
-				v3 = Pick(((!v2) && !v1), (v74 - u[9]), (u[9] + v74))
-			}
-			v4 = Pick(v79, v74, v3)
-			v5 = int32(v77) < int32(u[9])
-			v6 = int32(v77) < int32(0)
-			v80 := v5 && !v6
-			if !v80 {
-				v7 = Pick(((!v6) && !v5), (v77 - u[9]), (u[9] + v77))
-			}
-			v8 = Pick(v80, v77, v7)
-			v9 = int32(v78) < int32(u[9])
-			v10 = int32(v78) < int32(0)
-			v81 := v9 && !v10
-			if !v81 {
-				v11 = Pick(((!v10) && !v9), (v78 - u[9]), (u[9] + v78))
-			}
-			v12 = Pick(v81, v78, v11)
+		var v21 uint32
+		var v22 uint32
+		v23 := b0[index]
+		v24 := v23 ^ uint32(2147483648)
+		v25 := v24 >> uint32(16)
+		v26 := v24 & uint32(65535)
+		v27 := (v26 * u[3]) + ((v26 * u[4]) >> uint32(16))
+		v28 := ((v25 * u[3]) + (v27 >> uint32(16))) + (((v25 * u[4]) + (v27 & uint32(65535))) >> uint32(16))
+		v29 := (v24 * u[2]) + v28
+		v30 := u[1] + v29
+		v31 := (v26 * u[6]) + ((v26 * u[7]) >> uint32(16))
+		v32 := ((v25 * u[6]) + (v31 >> uint32(16))) + (((v25 * u[7]) + (v31 & uint32(65535))) >> uint32(16))
+		v33 := u[5] + Pick((v29 < v28), (v32+uint32(1)), v32)
+		v34 := Pick((v30 < u[1]), (v33 + uint32(1)), v33)
+		v35 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v34)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v36 := v34 - (u[8] * v35)
+		v37 := b1[index]
+		v38 := v37 ^ uint32(2147483648)
+		v39 := v38 >> uint32(16)
+		v40 := v38 & uint32(65535)
+		v41 := (v40 * u[13]) + ((v40 * u[14]) >> uint32(16))
+		v42 := ((v39 * u[13]) + (v41 >> uint32(16))) + (((v39 * u[14]) + (v41 & uint32(65535))) >> uint32(16))
+		v43 := (v38 * u[12]) + v42
+		v44 := u[11] + v43
+		v45 := (v40 * u[16]) + ((v40 * u[17]) >> uint32(16))
+		v46 := ((v39 * u[16]) + (v45 >> uint32(16))) + (((v39 * u[17]) + (v45 & uint32(65535))) >> uint32(16))
+		v47 := u[15] + Pick((v43 < v42), (v46+uint32(1)), v46)
+		v48 := Pick((v44 < u[11]), (v47 + uint32(1)), v47)
+		v49 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v48)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v50 := v48 - (u[18] * v49)
+		v51 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v36, (u[8]+v36)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v50, (u[18]+v50)))))), int32(0)))
+		v52 := b2[min(u[21], v51)]
+		v53 := Flush(Multiply(float32(int32((v44>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+		v54 := v53 < float32(0)
+		v55 := Pick(v54, (v48 - uint32(1)), v48)
+		v56 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v55)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v57 := v55 - (u[18] * v56)
+		v58 := min(v57, (u[18] + v57))
+		v59 := uint32(max(int32(uint32(min(int32(u[20]), int32(v58)))), int32(0)))
+		v60 := Flush(Multiply(float32(int32((v30>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
+		v61 := v60 < float32(0)
+		v62 := Pick(v61, (v34 - uint32(1)), v34)
+		v63 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v62)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v64 := v62 - (u[8] * v63)
+		v65 := min(v64, (u[8] + v64))
+		v66 := u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(v65)))), int32(0)))
+		v67 := b2[min(u[21], (v59+v66))]
+		v68 := Float(v67)
+		v69 := Pick(v54, Flush(v53+float32(1)), v53)
+		v70 := v58 + uint32(1)
+		v71 := uint32(max(int32(uint32(min(int32(u[20]), int32(min(v70, (v70-u[18])))))), int32(0)))
+		v72 := b2[min(u[21], (v66+v71))]
+		v73 := Flush(v68 + Multiply(v69, Flush(Float(v72)-v68)))
+		v74 := v65 + uint32(1)
+		v75 := u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v74, (v74-u[8])))))), int32(0)))
+		v76 := b2[min(u[21], (v59+v75))]
+		v77 := Float(v76)
+		v78 := b2[min(u[21], (v71+v75))]
+		v79 := Multiply(Pick(v61, Flush(v60+float32(1)), v60), Flush(Flush(v77+Multiply(v69, Flush(Float(v78)-v77)))-v73))
+		v80 := Flush(v73 + v79)
+		v81 := max(Pick(((v52&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v80)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v82 := float32(int32(v23))
+		v83 := Float((Bits(v82) & uint32(2147483647))) < float32(2.1e+09)
+		v84 := b3[index]
+		v85 := Multiply(Float(v84), Float(u[23]))
+		v86 := b4[index]
+		v87 := Multiply(Float(v86), Float(u[23]))
+		if !(u[22] != 0) {
+			v88 := Multiply(Float(u[25]), v85)
+			v89 := Floor(v88)
+			v1 = Flush(v85 - Multiply(Float(u[24]), Pick((float32(0.5) <= Flush(v88-v89)), Flush(v89+float32(1)), v89)))
+			v90 := Multiply(Float(u[29]), v87)
+			v91 := Floor(v90)
+			v2 = Flush(v87 - Multiply(Float(u[28]), Pick((float32(0.5) <= Flush(v90-v91)), Flush(v91+float32(1)), v91)))
 		}
-		v82 := b1[index]
-		v83 := v82 ^ uint32(2147483648)
-		v84 := v83 >> uint32(16)
-		v85 := v83 & uint32(65535)
-		v86 := (v85 * u[14]) + ((v85 * u[15]) >> uint32(16))
-		v87 := ((v84 * u[14]) + (v86 >> uint32(16))) + (((v84 * u[15]) + (v86 & uint32(65535))) >> uint32(16))
-		v88 := (v83 * u[13]) + v87
-		v89 := u[12] + v88
-		v90 := (v85 * u[17]) + ((v85 * u[18]) >> uint32(16))
-		v91 := ((v84 * u[17]) + (v90 >> uint32(16))) + (((v84 * u[18]) + (v90 & uint32(65535))) >> uint32(16))
-		v92 := u[16] + Pick((v88 < v87), (v91+uint32(1)), v91)
-		v93 := Pick((v89 < u[12]), (v92 + uint32(1)), v92)
-		v94 := Flush(Multiply(float32(int32((v89>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-		v95 := v94 < float32(0)
-		v96 := Pick(v95, (v93 - uint32(1)), v93)
-		v97 := v96 + uint32(1)
-		if !(u[11] != 0) {
-			v13 = int32(v93) < int32(u[0])
-			v14 = int32(v93) < int32(0)
-			v98 := v13 && !v14
-			if !v98 {
-				v15 = Pick(((!v14) && !v13), (v93 - u[0]), (u[0] + v93))
-			}
-			v16 = Pick(v98, v93, v15)
-			v17 = int32(v96) < int32(u[0])
-			v18 = int32(v96) < int32(0)
-			v99 := v17 && !v18
-			if !v99 {
-				v19 = Pick(((!v18) && !v17), (v96 - u[0]), (u[0] + v96))
-			}
-			v20 = Pick(v99, v96, v19)
-			v21 = int32(v97) < int32(u[0])
-			v22 = int32(v97) < int32(0)
-			v100 := v21 && !v22
-			if !v100 {
-				v23 = Pick(((!v22) && !v21), (v97 - u[0]), (u[0] + v97))
-			}
-			v24 = Pick(v100, v97, v23)
+		v92 := Pick((u[22] != 0), v85, v1)
+		v93 := Flush(v82 + v92)
+		if v83 {
+			v3 = Float((Bits(v92) & uint32(2147483647))) < float32(2.1e+09)
+			v4 = Float((Bits(v93) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		v101 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v74, v4))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v93, v16))))), int32(0)))
-		v102 := b2[min(u[20], v101)]
-		v103 := uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v96, v20))))), int32(0)))
-		v104 := u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v77, v8))))), int32(0)))
-		v105 := b2[min(u[20], (v103+v104))]
-		v106 := Float(v105)
-		v107 := Pick(v95, Flush(v94+float32(1)), v94)
-		v108 := uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v97, v24))))), int32(0)))
-		v109 := b2[min(u[20], (v104+v108))]
-		v110 := Flush(v106 + Multiply(v107, Flush(Float(v109)-v106)))
-		v111 := u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v78, v12))))), int32(0)))
-		v112 := b2[min(u[20], (v103+v111))]
-		v113 := Float(v112)
-		v114 := b2[min(u[20], (v108+v111))]
-		v115 := Multiply(Pick(v76, Flush(v75+float32(1)), v75), Flush(Flush(v113+Multiply(v107, Flush(Float(v114)-v113)))-v110))
-		v116 := Flush(v110 + v115)
-		v117 := max(Pick(((v102&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v116)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v118 := b3[index]
-		v119 := Multiply(Float(v118), Float(u[22]))
-		v120 := b4[index]
-		v121 := Multiply(Float(v120), Float(u[22]))
-		if !(u[21] != 0) {
-			v122 := Multiply(Float(u[24]), v119)
-			v123 := Floor(v122)
-			v25 = Flush(v119 - Multiply(Float(u[23]), Pick((float32(0.5) <= Flush(v122-v123)), Flush(v123+float32(1)), v123)))
-			v124 := Multiply(Float(u[27]), v121)
-			v125 := Floor(v124)
-			v26 = Flush(v121 - Multiply(Float(u[26]), Pick((float32(0.5) <= Flush(v124-v125)), Flush(v125+float32(1)), v125)))
-		}
-		v126 := Pick((u[21] != 0), v119, v25)
-		v127 := float32(-1.1e+09) < v126
-		v128 := float32(1.1e+09) <= v126
-		v129 := v127 && !v128
-		v130 := (u[21] != 0) && v129
-		if v129 {
-			v131 := Floor(v126)
-			v27 = Pick((float32(0.5) <= Flush(v126-v131)), Flush(v131+float32(1)), v131)
-			v28 = float32(2.1474836e+09) <= v27
-			v29 = float32(-2.1474836e+09) <= v27
-			v30 = (!v28) && !v29
-			v31 = v27 < float32(0)
-			v132 := v30 && !v31
-			if !v132 {
-				v32 = Pick((v30 && v31), uint32(2147483648), Pick((v29 && !v28), uint32(int32(v27)), uint32(2147483647)))
-			}
-			v33 = v63 + Pick(v132, uint32(0), v32)
-		}
-		if !v130 {
-			v34 = v129 && !(u[21] != 0)
-			v35 = Pick(((!v128) && !v127), uint32(2147483648), uint32(2147483647))
-		}
-		if !(u[21] != 0) {
-			if v129 {
-				if !v130 {
-					if v34 {
-						v36 = int32(v33) < int32(u[25])
-						v37 = int32(v33) < int32(0)
-						v133 := v36 && !v37
-						if !v133 {
-							v38 = Pick(((!v37) && !v36), (v33 - u[25]), (u[25] + v33))
-						}
-						v39 = Pick(v133, v33, v38)
-					}
+		v94 := (v83 && v3) && v4
+		if v83 {
+			if v94 {
+				v95 := Floor(v92)
+				v5 = Pick((float32(0.5) <= Flush(v92-v95)), Flush(v95+float32(1)), v95)
+				v6 = float32(2.1474836e+09) <= v5
+				v7 = float32(-2.1474836e+09) <= v5
+				v8 = (!v6) && !v7
+				v9 = v5 < float32(0)
+				v96 := v8 && !v9
+				if !v96 {
+					v10 = Pick((v8 && v9), uint32(2147483648), Pick((v7 && !v6), uint32(int32(v5)), uint32(2147483647)))
 				}
+				v97 := v23 + Pick(v96, uint32(0), v10)
+				v98 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v99 := v97 - (u[26] * v98)
+				v11 = min(v99, (u[26] + v99))
 			}
 		}
-		if !v130 {
-			v40 = Pick(v34, v39, v35)
+		if !v94 {
+			v12 = Pick(((!v94) && !(float32(0) < v93)), uint32(2147483648), uint32(2147483647))
 		}
-		v134 := Pick(v130, v33, v40) ^ uint32(2147483648)
-		v135 := v134 >> uint32(16)
-		v136 := v134 & uint32(65535)
-		v137 := (u[4] * v136) + ((u[5] * v136) >> uint32(16))
-		v138 := ((u[4] * v135) + (v137 >> uint32(16))) + (((u[5] * v135) + (v137 & uint32(65535))) >> uint32(16))
-		v139 := (u[3] * v134) + v138
-		v140 := (u[7] * v136) + ((u[8] * v136) >> uint32(16))
-		v141 := ((u[7] * v135) + (v140 >> uint32(16))) + (((u[8] * v135) + (v140 & uint32(65535))) >> uint32(16))
-		v142 := u[6] + Pick((v139 < v138), (v141+uint32(1)), v141)
-		v143 := Pick(((u[2] + v139) < u[2]), (v142 + uint32(1)), v142)
-		if !(u[1] != 0) {
-			v41 = int32(v143) < int32(u[9])
-			v42 = int32(v143) < int32(0)
-			v144 := v41 && !v42
-			if !v144 {
-				v43 = Pick(((!v42) && !v41), (v143 - u[9]), (u[9] + v143))
-			}
-			v44 = Pick(v144, v143, v43)
+		v100 := Pick(v94, v11, v12) ^ uint32(2147483648)
+		v101 := v100 >> uint32(16)
+		v102 := v100 & uint32(65535)
+		v103 := (u[3] * v102) + ((u[4] * v102) >> uint32(16))
+		v104 := ((u[3] * v101) + (v103 >> uint32(16))) + (((u[4] * v101) + (v103 & uint32(65535))) >> uint32(16))
+		v105 := (u[2] * v100) + v104
+		v106 := (u[6] * v102) + ((u[7] * v102) >> uint32(16))
+		v107 := ((u[6] * v101) + (v106 >> uint32(16))) + (((u[7] * v101) + (v106 & uint32(65535))) >> uint32(16))
+		v108 := u[5] + Pick((v105 < v104), (v107+uint32(1)), v107)
+		v109 := Pick(((u[1] + v105) < u[1]), (v108 + uint32(1)), v108)
+		v110 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v109)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v111 := v109 - (u[8] * v110)
+		v112 := float32(int32(v37))
+		v113 := Float((Bits(v112) & uint32(2147483647))) < float32(2.1e+09)
+		v114 := Pick((u[22] != 0), v87, v2)
+		v115 := Flush(v112 + v114)
+		if v113 {
+			v13 = Float((Bits(v114) & uint32(2147483647))) < float32(2.1e+09)
+			v14 = Float((Bits(v115) & uint32(2147483647))) < float32(2.1e+09)
 		}
-		v145 := Pick((u[21] != 0), v121, v26)
-		v146 := float32(-1.1e+09) < v145
-		v147 := float32(1.1e+09) <= v145
-		v148 := v146 && !v147
-		v149 := (u[21] != 0) && v148
-		if v148 {
-			v150 := Floor(v145)
-			v45 = Pick((float32(0.5) <= Flush(v145-v150)), Flush(v150+float32(1)), v150)
-			v46 = float32(2.1474836e+09) <= v45
-			v47 = float32(-2.1474836e+09) <= v45
-			v48 = (!v46) && !v47
-			v49 = v45 < float32(0)
-			v151 := v48 && !v49
-			if !v151 {
-				v50 = Pick((v48 && v49), uint32(2147483648), Pick((v47 && !v46), uint32(int32(v45)), uint32(2147483647)))
-			}
-			v51 = v82 + Pick(v151, uint32(0), v50)
-		}
-		if !v149 {
-			v52 = v148 && !(u[21] != 0)
-			v53 = Pick(((!v147) && !v146), uint32(2147483648), uint32(2147483647))
-		}
-		if !(u[21] != 0) {
-			if v148 {
-				if !v149 {
-					if v52 {
-						v54 = int32(v51) < int32(u[28])
-						v55 = int32(v51) < int32(0)
-						v152 := v54 && !v55
-						if !v152 {
-							v56 = Pick(((!v55) && !v54), (v51 - u[28]), (u[28] + v51))
-						}
-						v57 = Pick(v152, v51, v56)
-					}
+		v116 := (v113 && v13) && v14
+		if v113 {
+			if v116 {
+				v117 := Floor(v114)
+				v15 = Pick((float32(0.5) <= Flush(v114-v117)), Flush(v117+float32(1)), v117)
+				v16 = float32(2.1474836e+09) <= v15
+				v17 = float32(-2.1474836e+09) <= v15
+				v18 = (!v16) && !v17
+				v19 = v15 < float32(0)
+				v118 := v18 && !v19
+				if !v118 {
+					v20 = Pick((v18 && v19), uint32(2147483648), Pick((v17 && !v16), uint32(int32(v15)), uint32(2147483647)))
 				}
+				v119 := v37 + Pick(v118, uint32(0), v20)
+				v120 := Bits(Flush(Multiply(Float(u[31]), float32(int32(v119)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v121 := v119 - (u[30] * v120)
+				v21 = min(v121, (u[30] + v121))
 			}
 		}
-		if !v149 {
-			v58 = Pick(v52, v57, v53)
+		if !v116 {
+			v22 = Pick(((!v116) && !(float32(0) < v115)), uint32(2147483648), uint32(2147483647))
 		}
-		v153 := Pick(v149, v51, v58) ^ uint32(2147483648)
-		v154 := v153 >> uint32(16)
-		v155 := v153 & uint32(65535)
-		v156 := (u[14] * v155) + ((u[15] * v155) >> uint32(16))
-		v157 := ((u[14] * v154) + (v156 >> uint32(16))) + (((u[15] * v154) + (v156 & uint32(65535))) >> uint32(16))
-		v158 := (u[13] * v153) + v157
-		v159 := (u[17] * v155) + ((u[18] * v155) >> uint32(16))
-		v160 := ((u[17] * v154) + (v159 >> uint32(16))) + (((u[18] * v154) + (v159 & uint32(65535))) >> uint32(16))
-		v161 := u[16] + Pick((v158 < v157), (v160+uint32(1)), v160)
-		v162 := Pick(((u[12] + v158) < u[12]), (v161 + uint32(1)), v161)
-		if !(u[11] != 0) {
-			v59 = int32(v162) < int32(u[0])
-			v60 = int32(v162) < int32(0)
-			v163 := v59 && !v60
-			if !v163 {
-				v61 = Pick(((!v60) && !v59), (v162 - u[0]), (u[0] + v162))
-			}
-			v62 = Pick(v163, v162, v61)
+		v122 := Pick(v116, v21, v22) ^ uint32(2147483648)
+		v123 := v122 >> uint32(16)
+		v124 := v122 & uint32(65535)
+		v125 := (u[13] * v124) + ((u[14] * v124) >> uint32(16))
+		v126 := ((u[13] * v123) + (v125 >> uint32(16))) + (((u[14] * v123) + (v125 & uint32(65535))) >> uint32(16))
+		v127 := (u[12] * v122) + v126
+		v128 := (u[16] * v124) + ((u[17] * v124) >> uint32(16))
+		v129 := ((u[16] * v123) + (v128 >> uint32(16))) + (((u[17] * v123) + (v128 & uint32(65535))) >> uint32(16))
+		v130 := u[15] + Pick((v127 < v126), (v129+uint32(1)), v129)
+		v131 := Pick(((u[11] + v127) < u[11]), (v130 + uint32(1)), v130)
+		v132 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v131)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v133 := v131 - (u[18] * v132)
+		v134 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v111, (u[8]+v111)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v133, (u[18]+v133)))))), int32(0)))
+		v135 := b2[min(u[21], v134)]
+		v136 := max(v81, Pick(((v135&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
+		v137 := v136 == uint32(0)
+		if v137 {
+			b5[index] = v52
 		}
-		v164 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(Pick((u[1] != 0), v143, v44))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[19]), int32(Pick((u[11] != 0), v162, v62))))), int32(0)))
-		v165 := b2[min(u[20], v164)]
-		v166 := max(v117, Pick(((v165&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		v167 := v166 == uint32(0)
-		if v167 {
-			b5[index] = v102
+		if v137 {
+			b6[index] = Bits(Flush(v80))
 		}
-		if v167 {
-			b6[index] = Bits(Flush(v116))
+		if v137 {
+			b7[index] = v135
 		}
-		if v167 {
-			b7[index] = v165
-		}
-		if !v167 {
-			c.Fail(index, (uint32(65536) - v166))
+		if !v137 {
+			c.Fail(index, (uint32(65536) - v136))
 		}
 	}
 }
 
 func slide_share(u []uint32) []uint32 {
-	var v1 float32
+	var v1 uint32
 	var v2 float32
-	var v3 bool
-	var v4 bool
+	var v3 uint32
+	var v4 float32
 	var v5 bool
-	var v6 uint32
-	var v7 uint32
+	var v6 bool
+	var v7 bool
 	var v8 uint32
-	var v9 bool
-	var v10 bool
+	var v9 uint32
+	var v10 uint32
 	var v11 bool
-	var v12 uint32
-	var v13 uint32
+	var v12 bool
+	var v13 bool
 	var v14 uint32
-	v15 := u[0]
-	v16 := Flush(Multiply(float32(int32((v15>>uint32(16)))), float32(65536)) + float32(int32((v15 & uint32(65535)))))
-	v17 := Divide(float32(0.99999905), Flush(v16))
-	v18 := u[1]
-	v19 := u[2]
-	v20 := v19 == uint32(0)
-	v21 := u[3]
-	v22 := u[4]
-	v23 := u[5]
+	var v15 uint32
+	var v16 uint32
+	v17 := u[0]
+	v18 := Flush(Multiply(float32(int32((v17>>uint32(16)))), float32(65536)) + float32(int32((v17 & uint32(65535)))))
+	v19 := Divide(float32(0.99999905), Flush(v18))
+	v20 := u[1]
+	v21 := u[2]
+	v22 := u[3]
+	v23 := u[4]
 	v24 := v23 == uint32(0)
-	v25 := u[6]
+	v25 := u[5]
 	v26 := Float(v25)
 	v27 := Multiply(v26, float32(0))
-	v28 := u[7]
-	v29 := u[19]
-	v30 := u[18]
-	v31 := Multiply(v26, Float((v30 ^ uint32(2147483648))))
+	v28 := u[20]
+	v29 := Multiply(v26, Float((v28 ^ uint32(2147483648))))
 	if !v24 {
-		v32 := float32(int32(v28))
-		v33 := Multiply(v27, Divide(float32(1), v32))
-		v34 := Floor(v33)
-		v1 = Flush(v27 - Multiply(v32, Pick((float32(0.5) <= Flush(v33-v34)), Flush(v34+float32(1)), v34)))
-		v35 := float32(int32(v29))
-		v36 := Multiply(v31, Divide(float32(1), v35))
-		v37 := Floor(v36)
-		v2 = Flush(v31 - Multiply(v35, Pick((float32(0.5) <= Flush(v36-v37)), Flush(v37+float32(1)), v37)))
+		v1 = u[6]
+		v30 := float32(int32(v1))
+		v31 := Multiply(v27, Divide(float32(1), v30))
+		v32 := Floor(v31)
+		v2 = Flush(v27 - Multiply(v30, Pick((float32(0.5) <= Flush(v31-v32)), Flush(v32+float32(1)), v32)))
+		v3 = u[21]
+		v33 := float32(int32(v3))
+		v34 := Multiply(v29, Divide(float32(1), v33))
+		v35 := Floor(v34)
+		v4 = Flush(v29 - Multiply(v33, Pick((float32(0.5) <= Flush(v34-v35)), Flush(v35+float32(1)), v35)))
 	}
-	v38 := Pick(v24, v27, v1)
-	v39 := float32(-1.1e+09) < v38
-	v40 := float32(1.1e+09) <= v38
-	v41 := u[8]
-	v42 := u[9]
-	v43 := u[10]
-	v44 := u[11]
-	v45 := v42 >> uint32(16)
-	v46 := v42 & uint32(65535)
-	v47 := Floor(v38)
-	v48 := Pick((float32(0.5) <= Flush(v38-v47)), Flush(v47+float32(1)), v47)
-	v49 := float32(2.1474836e+09) <= v48
-	if !v49 {
-		v3 = float32(-2.1474836e+09) <= v48
-		v4 = v48 < float32(0)
+	v36 := Pick(v24, v27, v2)
+	v37 := Float((Bits(v36) & uint32(2147483647))) < float32(2.1e+09)
+	v38 := u[7]
+	v39 := Divide(float32(1), float32(int32(v38)))
+	v40 := u[8]
+	v41 := u[9]
+	v42 := u[10]
+	v43 := u[11]
+	v44 := u[12]
+	v45 := u[13]
+	v46 := v43 >> uint32(16)
+	v47 := v43 & uint32(65535)
+	v48 := Floor(v36)
+	v49 := Pick((float32(0.5) <= Flush(v36-v48)), Flush(v48+float32(1)), v48)
+	v50 := float32(2.1474836e+09) <= v49
+	if !v50 {
+		v5 = float32(-2.1474836e+09) <= v49
+		v6 = v49 < float32(0)
 	}
-	v50 := (!v49) && !v3
-	v51 := v50 && !v4
-	if !v51 {
-		v5 = v50 && v4
-		if !v49 {
-			if !v5 {
-				v6 = uint32(int32(v48))
+	v51 := (!v50) && !v5
+	v52 := v51 && !v6
+	if !v52 {
+		v7 = v51 && v6
+		if !v50 {
+			if !v7 {
+				v8 = uint32(int32(v49))
 			}
 		}
-		if !v5 {
-			v7 = Pick((v3 && !v49), v6, uint32(2147483647))
+		if !v7 {
+			v9 = Pick((v5 && !v50), v8, uint32(2147483647))
 		}
-		v8 = Pick(v5, uint32(2147483648), v7)
+		v10 = Pick(v7, uint32(2147483648), v9)
 	}
-	v52 := Pick(v51, uint32(0), v8)
-	v53 := Pick(((!v40) && !v39), uint32(2147483648), uint32(2147483647))
-	v54 := u[12]
-	v55 := v54 >> uint32(16)
-	v56 := v54 & uint32(65535)
-	v57 := u[13]
-	v58 := v22 >> uint32(16)
-	v59 := v22 & uint32(65535)
-	v60 := u[14]
-	v61 := v60 - uint32(1)
-	v62 := u[15]
-	v63 := v62 == uint32(0)
-	v64 := u[16]
-	v65 := u[17]
-	v66 := Pick(v24, v31, v2)
-	v67 := float32(-1.1e+09) < v66
-	v68 := float32(1.1e+09) <= v66
-	v69 := u[20]
-	v70 := u[21]
-	v71 := u[22]
+	v53 := Pick(v52, uint32(0), v10)
+	v54 := Pick(v24, uint32(0), v1)
+	v55 := Divide(float32(1), float32(int32(v54)))
+	v56 := u[14]
+	v57 := v56 >> uint32(16)
+	v58 := v56 & uint32(65535)
+	v59 := u[15]
+	v60 := v22 >> uint32(16)
+	v61 := v22 & uint32(65535)
+	v62 := u[16]
+	v63 := Divide(float32(1), float32(int32(v62)))
+	v64 := u[17]
+	v65 := v64 - uint32(1)
+	v66 := u[18]
+	v67 := u[19]
+	v68 := Pick(v24, v29, v4)
+	v69 := Float((Bits(v68) & uint32(2147483647))) < float32(2.1e+09)
+	v70 := u[22]
+	v71 := Divide(float32(1), float32(int32(v70)))
 	v72 := u[23]
-	v73 := v70 >> uint32(16)
-	v74 := v70 & uint32(65535)
-	v75 := Floor(v66)
-	v76 := Pick((float32(0.5) <= Flush(v66-v75)), Flush(v75+float32(1)), v75)
-	v77 := float32(2.1474836e+09) <= v76
-	if !v77 {
-		v9 = float32(-2.1474836e+09) <= v76
-		v10 = v76 < float32(0)
+	v73 := u[24]
+	v74 := u[25]
+	v75 := u[26]
+	v76 := u[27]
+	v77 := u[28]
+	v78 := v75 >> uint32(16)
+	v79 := v75 & uint32(65535)
+	v80 := Floor(v68)
+	v81 := Pick((float32(0.5) <= Flush(v68-v80)), Flush(v80+float32(1)), v80)
+	v82 := float32(2.1474836e+09) <= v81
+	if !v82 {
+		v11 = float32(-2.1474836e+09) <= v81
+		v12 = v81 < float32(0)
 	}
-	v78 := (!v77) && !v9
-	v79 := v78 && !v10
-	if !v79 {
-		v11 = v78 && v10
-		if !v77 {
-			if !v11 {
-				v12 = uint32(int32(v76))
+	v83 := (!v82) && !v11
+	v84 := v83 && !v12
+	if !v84 {
+		v13 = v83 && v12
+		if !v82 {
+			if !v13 {
+				v14 = uint32(int32(v81))
 			}
 		}
-		if !v11 {
-			v13 = Pick((v9 && !v77), v12, uint32(2147483647))
+		if !v13 {
+			v15 = Pick((v11 && !v82), v14, uint32(2147483647))
 		}
-		v14 = Pick(v11, uint32(2147483648), v13)
+		v16 = Pick(v13, uint32(2147483648), v15)
 	}
-	v80 := Pick(v79, uint32(0), v14)
-	v81 := Pick(((!v68) && !v67), uint32(2147483648), uint32(2147483647))
-	v82 := u[24]
-	v83 := v82 >> uint32(16)
-	v84 := v82 & uint32(65535)
-	v85 := u[25]
-	v86 := v65 >> uint32(16)
-	v87 := v65 & uint32(65535)
-	v88 := v18 - uint32(1)
-	v89 := uint32(max(int32(((v18 * v60) - uint32(1))), int32(0)))
-	return []uint32{v15, Bits(v17), v18, Mask(v20), v21, v22, Mask(v24), Mask(v39), Mask(v40), v41, v42, v43, v44, v45, v46, v52, v28, v53, v55, v56, v57, v58, v59, v60, v61, Mask(v63), v64, v65, Mask(v67), Mask(v68), v69, v70, v71, v72, v73, v74, v80, v29, v81, v83, v84, v85, v86, v87, v88, v89}
+	v85 := Pick(v84, uint32(0), v16)
+	v86 := Pick(v24, uint32(0), v3)
+	v87 := Divide(float32(1), float32(int32(v86)))
+	v88 := u[29]
+	v89 := v88 >> uint32(16)
+	v90 := v88 & uint32(65535)
+	v91 := u[30]
+	v92 := v67 >> uint32(16)
+	v93 := v67 & uint32(65535)
+	v94 := u[31]
+	v95 := Divide(float32(1), float32(int32(v94)))
+	v96 := v20 - uint32(1)
+	v97 := uint32(max(int32(((v20 * v64) - uint32(1))), int32(0)))
+	return []uint32{v17, Bits(v19), v20, v21, v22, Mask(v37), v38, Bits(v39), v40, v41, v42, v43, v44, v45, v46, v47, Bits(v36), v53, v54, Bits(v55), v57, v58, v59, v60, v61, v62, Bits(v63), v65, v66, v67, Mask(v69), v70, Bits(v71), v72, v73, v74, v75, v76, v77, v78, v79, Bits(v68), v85, v86, Bits(v87), v89, v90, v91, v92, v93, v94, Bits(v95), v96, v97}
 }
 
 func slide_portable(c *contract.Call) {
@@ -5283,188 +5060,168 @@ func slide_portable(c *contract.Call) {
 		var v14 uint32
 		var v15 uint32
 		var v16 bool
-		var v17 bool
-		var v18 bool
+		var v17 uint32
+		var v18 uint32
 		var v19 uint32
-		var v20 uint32
+		var v20 bool
 		var v21 uint32
-		var v22 bool
-		var v23 bool
-		var v24 uint32
-		var v25 uint32
-		var v26 uint32
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 uint32
-		var v33 bool
-		var v34 bool
-		var v35 uint32
-		var v36 uint32
-		v37 := index
-		v38 := Flush(Multiply(float32(int32((v37>>uint32(16)))), float32(65536)) + float32(int32((v37 & uint32(65535)))))
-		v39 := Multiply(v38, Float(u[1]))
-		v40 := float32(4.2949673e+09) <= v39
-		if !v40 {
-			v1 = float32(2.1474836e+09) <= v39
-			v2 = float32(0) < v39
+		var v22 uint32
+		v23 := index
+		v24 := Flush(Multiply(float32(int32((v23>>uint32(16)))), float32(65536)) + float32(int32((v23 & uint32(65535)))))
+		v25 := Multiply(v24, Float(u[1]))
+		v26 := float32(4.2949673e+09) <= v25
+		if !v26 {
+			v1 = float32(2.1474836e+09) <= v25
+			v2 = float32(0) < v25
 		}
-		v41 := (!v40) && !v1
-		v42 := v41 && !v2
-		if !v42 {
-			v3 = v41 && v2
-			if !v40 {
-				v4 = uint32(int32(v39))
+		v27 := (!v26) && !v1
+		v28 := v27 && !v2
+		if !v28 {
+			v3 = v27 && v2
+			if !v26 {
+				v4 = uint32(int32(v25))
 				if !v3 {
-					v5 = uint32(int32(Flush(v39-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v25-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v40), v5, uint32(4294967295))
+				v6 = Pick((v1 && !v26), v5, uint32(4294967295))
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v43 := Pick(v42, uint32(0), v7)
-		v44 := v37 - (u[0] * v43)
-		v45 := Flush(Multiply(float32(int32((v44>>uint32(16)))), float32(65536)) + float32(int32((v44 & uint32(65535)))))
-		v46 := Multiply(Float(u[1]), v45)
-		v47 := float32(4.2949673e+09) <= v46
-		if !v47 {
-			v8 = float32(2.1474836e+09) <= v46
-			v9 = float32(0) < v46
+		v29 := Pick(v28, uint32(0), v7)
+		v30 := v23 - (u[0] * v29)
+		v31 := Flush(Multiply(float32(int32((v30>>uint32(16)))), float32(65536)) + float32(int32((v30 & uint32(65535)))))
+		v32 := Multiply(Float(u[1]), v31)
+		v33 := float32(4.2949673e+09) <= v32
+		if !v33 {
+			v8 = float32(2.1474836e+09) <= v32
+			v9 = float32(0) < v32
 		}
-		v48 := (!v47) && !v8
-		v49 := v48 && !v9
-		if !v49 {
-			v10 = v48 && v9
-			if !v47 {
-				v11 = uint32(int32(v46))
+		v34 := (!v33) && !v8
+		v35 := v34 && !v9
+		if !v35 {
+			v10 = v34 && v9
+			if !v33 {
+				v11 = uint32(int32(v32))
 				if !v10 {
-					v12 = uint32(int32(Flush(v46-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v32-float32(2.1474836e+09)))) | uint32(2147483648)
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v47), v12, uint32(4294967295))
+				v13 = Pick((v8 && !v33), v12, uint32(4294967295))
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v50 := Pick(v49, uint32(0), v14)
-		v51 := v44 - (u[0] * v50)
-		v52 := v51 < u[0]
-		v53 := Pick(v52, v51, (v51 - u[0]))
-		v54 := v43 + v50
-		v55 := Pick(v52, v54, (v54 + uint32(1)))
-		v56 := (u[7] != 0) && !(u[8] != 0)
-		v57 := (u[6] != 0) && v56
-		if v56 {
-			v58 := u[10] * v55
-			v59 := v58 < uint32(0)
-			v60 := v55 >> uint32(16)
-			v61 := v55 & uint32(65535)
-			v62 := (u[13] * v61) + ((u[14] * v61) >> uint32(16))
-			v63 := ((u[13] * v60) + (v62 >> uint32(16))) + (((u[14] * v60) + (v62 & uint32(65535))) >> uint32(16))
-			v64 := (u[12] * v55) + Pick(v59, (v63+uint32(1)), v63)
-			v65 := u[11] + Pick(v59, (v64+uint32(1)), v64)
-			v15 = u[15] + Pick(((u[9]+v58) < u[9]), (v65+uint32(1)), v65)
+		v36 := Pick(v35, uint32(0), v14)
+		v37 := v30 - (u[0] * v36)
+		v38 := v37 < u[0]
+		v39 := Pick(v38, v37, (v37 - u[0]))
+		v40 := v29 + v36
+		v41 := Pick(v38, v40, (v40 + uint32(1)))
+		v42 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v41)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v43 := v41 - (u[6] * v42)
+		v44 := min(v43, (u[6] + v43))
+		v45 := int32(v44) < int32(u[8])
+		v46 := int32(u[9]) < int32(v44)
+		v47 := (!v45) && !v46
+		if v47 {
+			v48 := v44 - u[8]
+			v49 := u[11] * v48
+			v50 := v49 < uint32(0)
+			v51 := v48 >> uint32(16)
+			v52 := v48 & uint32(65535)
+			v53 := (u[14] * v52) + ((u[15] * v52) >> uint32(16))
+			v54 := ((u[14] * v51) + (v53 >> uint32(16))) + (((u[15] * v51) + (v53 & uint32(65535))) >> uint32(16))
+			v55 := (u[13] * v48) + Pick(v50, (v54+uint32(1)), v54)
+			v56 := u[12] + Pick(v50, (v55+uint32(1)), v55)
+			v15 = Pick(((u[10] + v49) < u[10]), (v56 + uint32(1)), v56)
 		}
-		if !v57 {
-			v16 = v56 && !(u[6] != 0)
+		v57 := Pick(v47, v15, Pick((v46 && !v45), uint32(2147483647), uint32(2147483648)))
+		v58 := float32(int32(v57))
+		v59 := Flush(Float(u[16]) + v58)
+		if u[5] != 0 {
+			v16 = (Float((Bits(v58) & uint32(2147483647))) < float32(2.1e+09)) && (Float((Bits(v59) & uint32(2147483647))) < float32(2.1e+09))
 		}
-		if v56 {
-			if !v57 {
-				if v16 {
-					v17 = int32(v15) < int32(u[16])
-					v18 = int32(v15) < int32(0)
-					v66 := v17 && !v18
-					if !v66 {
-						v19 = Pick(((!v18) && !v17), (v15 - u[16]), (u[16] + v15))
-					}
-					v20 = Pick(v66, v15, v19)
-				}
+		v60 := (u[5] != 0) && v16
+		if u[5] != 0 {
+			if v60 {
+				v61 := u[17] + v57
+				v62 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v61)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v63 := v61 - (u[18] * v62)
+				v17 = min(v63, (u[18] + v63))
 			}
 		}
-		if !v57 {
-			v21 = Pick(v16, v20, u[17])
+		if !v60 {
+			v18 = Pick(((!v60) && !(float32(0) < v59)), uint32(2147483648), uint32(2147483647))
 		}
-		v67 := Pick(v57, v15, v21) ^ uint32(2147483648)
-		v68 := v67 >> uint32(16)
-		v69 := v67 & uint32(65535)
-		v70 := (u[18] * v69) + ((u[19] * v69) >> uint32(16))
-		v71 := ((u[18] * v68) + (v70 >> uint32(16))) + (((u[19] * v68) + (v70 & uint32(65535))) >> uint32(16))
-		v72 := (u[5] * v67) + v71
-		v73 := (u[21] * v69) + ((u[22] * v69) >> uint32(16))
-		v74 := ((u[21] * v68) + (v73 >> uint32(16))) + (((u[22] * v68) + (v73 & uint32(65535))) >> uint32(16))
-		v75 := u[20] + Pick((v72 < v71), (v74+uint32(1)), v74)
-		v76 := Pick(((u[4] + v72) < u[4]), (v75 + uint32(1)), v75)
-		if !(u[3] != 0) {
-			v22 = int32(v76) < int32(u[23])
-			v23 = int32(v76) < int32(0)
-			v77 := v22 && !v23
-			if !v77 {
-				v24 = Pick(((!v23) && !v22), (v76 - u[23]), (u[23] + v76))
-			}
-			v25 = Pick(v77, v76, v24)
+		v64 := Pick(v60, v17, v18) ^ uint32(2147483648)
+		v65 := v64 >> uint32(16)
+		v66 := v64 & uint32(65535)
+		v67 := (u[20] * v66) + ((u[21] * v66) >> uint32(16))
+		v68 := ((u[20] * v65) + (v67 >> uint32(16))) + (((u[21] * v65) + (v67 & uint32(65535))) >> uint32(16))
+		v69 := (u[4] * v64) + v68
+		v70 := (u[23] * v66) + ((u[24] * v66) >> uint32(16))
+		v71 := ((u[23] * v65) + (v70 >> uint32(16))) + (((u[24] * v65) + (v70 & uint32(65535))) >> uint32(16))
+		v72 := u[22] + Pick((v69 < v68), (v71+uint32(1)), v71)
+		v73 := Pick(((u[3] + v69) < u[3]), (v72 + uint32(1)), v72)
+		v74 := Bits(Flush(Multiply(Float(u[26]), float32(int32(v73)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v75 := v73 - (u[25] * v74)
+		v76 := Bits(Flush(Multiply(Float(u[32]), float32(int32(v39)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v77 := v39 - (u[31] * v76)
+		v78 := min(v77, (u[31] + v77))
+		v79 := int32(v78) < int32(u[33])
+		v80 := int32(u[34]) < int32(v78)
+		v81 := (!v79) && !v80
+		if v81 {
+			v82 := v78 - u[33]
+			v83 := u[36] * v82
+			v84 := v83 < uint32(0)
+			v85 := v82 >> uint32(16)
+			v86 := v82 & uint32(65535)
+			v87 := (u[39] * v86) + ((u[40] * v86) >> uint32(16))
+			v88 := ((u[39] * v85) + (v87 >> uint32(16))) + (((u[40] * v85) + (v87 & uint32(65535))) >> uint32(16))
+			v89 := (u[38] * v82) + Pick(v84, (v88+uint32(1)), v88)
+			v90 := u[37] + Pick(v84, (v89+uint32(1)), v89)
+			v19 = Pick(((u[35] + v83) < u[35]), (v90 + uint32(1)), v90)
 		}
-		v78 := (u[28] != 0) && !(u[29] != 0)
-		v79 := (u[6] != 0) && v78
-		if v78 {
-			v80 := u[31] * v53
-			v81 := v80 < uint32(0)
-			v82 := v53 >> uint32(16)
-			v83 := v53 & uint32(65535)
-			v84 := (u[34] * v83) + ((u[35] * v83) >> uint32(16))
-			v85 := ((u[34] * v82) + (v84 >> uint32(16))) + (((u[35] * v82) + (v84 & uint32(65535))) >> uint32(16))
-			v86 := (u[33] * v53) + Pick(v81, (v85+uint32(1)), v85)
-			v87 := u[32] + Pick(v81, (v86+uint32(1)), v86)
-			v26 = u[36] + Pick(((u[30]+v80) < u[30]), (v87+uint32(1)), v87)
+		v91 := Pick(v81, v19, Pick((v80 && !v79), uint32(2147483647), uint32(2147483648)))
+		v92 := float32(int32(v91))
+		v93 := Flush(Float(u[41]) + v92)
+		if u[30] != 0 {
+			v20 = (Float((Bits(v92) & uint32(2147483647))) < float32(2.1e+09)) && (Float((Bits(v93) & uint32(2147483647))) < float32(2.1e+09))
 		}
-		if !v79 {
-			v27 = v78 && !(u[6] != 0)
-		}
-		if v78 {
-			if !v79 {
-				if v27 {
-					v28 = int32(v26) < int32(u[37])
-					v29 = int32(v26) < int32(0)
-					v88 := v28 && !v29
-					if !v88 {
-						v30 = Pick(((!v29) && !v28), (v26 - u[37]), (u[37] + v26))
-					}
-					v31 = Pick(v88, v26, v30)
-				}
+		v94 := (u[30] != 0) && v20
+		if u[30] != 0 {
+			if v94 {
+				v95 := u[42] + v91
+				v96 := Bits(Flush(Multiply(Float(u[44]), float32(int32(v95)))+float32(1.2582912e+07))) - uint32(1262485504)
+				v97 := v95 - (u[43] * v96)
+				v21 = min(v97, (u[43] + v97))
 			}
 		}
-		if !v79 {
-			v32 = Pick(v27, v31, u[38])
+		if !v94 {
+			v22 = Pick(((!v94) && !(float32(0) < v93)), uint32(2147483648), uint32(2147483647))
 		}
-		v89 := Pick(v79, v26, v32) ^ uint32(2147483648)
-		v90 := v89 >> uint32(16)
-		v91 := v89 & uint32(65535)
-		v92 := (u[39] * v91) + ((u[40] * v91) >> uint32(16))
-		v93 := ((u[39] * v90) + (v92 >> uint32(16))) + (((u[40] * v90) + (v92 & uint32(65535))) >> uint32(16))
-		v94 := (u[27] * v89) + v93
-		v95 := (u[42] * v91) + ((u[43] * v91) >> uint32(16))
-		v96 := ((u[42] * v90) + (v95 >> uint32(16))) + (((u[43] * v90) + (v95 & uint32(65535))) >> uint32(16))
-		v97 := u[41] + Pick((v94 < v93), (v96+uint32(1)), v96)
-		v98 := Pick(((u[26] + v94) < u[26]), (v97 + uint32(1)), v97)
-		if !(u[25] != 0) {
-			v33 = int32(v98) < int32(u[2])
-			v34 = int32(v98) < int32(0)
-			v99 := v33 && !v34
-			if !v99 {
-				v35 = Pick(((!v34) && !v33), (v98 - u[2]), (u[2] + v98))
-			}
-			v36 = Pick(v99, v98, v35)
-		}
-		v100 := (u[2] * uint32(max(int32(uint32(min(int32(u[24]), int32(Pick((u[3] != 0), v76, v25))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[44]), int32(Pick((u[25] != 0), v98, v36))))), int32(0)))
-		v101 := b0[min(u[45], v100)]
-		v102 := Flush(float32(int32((v53 + (u[2] * v55)))) + Float(v101))
-		b1[index] = Bits(Flush(v102))
-		v103 := (Bits(v102) & uint32(2139095040)) == uint32(2139095040)
-		if v103 {
-			c.Fail(index, (uint32(65536) - Pick(v103, uint32(65535), uint32(0))))
+		v98 := Pick(v94, v21, v22) ^ uint32(2147483648)
+		v99 := v98 >> uint32(16)
+		v100 := v98 & uint32(65535)
+		v101 := (u[45] * v100) + ((u[46] * v100) >> uint32(16))
+		v102 := ((u[45] * v99) + (v101 >> uint32(16))) + (((u[46] * v99) + (v101 & uint32(65535))) >> uint32(16))
+		v103 := (u[29] * v98) + v102
+		v104 := (u[48] * v100) + ((u[49] * v100) >> uint32(16))
+		v105 := ((u[48] * v99) + (v104 >> uint32(16))) + (((u[49] * v99) + (v104 & uint32(65535))) >> uint32(16))
+		v106 := u[47] + Pick((v103 < v102), (v105+uint32(1)), v105)
+		v107 := Pick(((u[28] + v103) < u[28]), (v106 + uint32(1)), v106)
+		v108 := Bits(Flush(Multiply(Float(u[51]), float32(int32(v107)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v109 := v107 - (u[50] * v108)
+		v110 := (u[2] * uint32(max(int32(uint32(min(int32(u[27]), int32(min(v75, (u[25]+v75)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[52]), int32(min(v109, (u[50]+v109)))))), int32(0)))
+		v111 := b0[min(u[53], v110)]
+		v112 := Flush(float32(int32((v39 + (u[2] * v41)))) + Float(v111))
+		b1[index] = Bits(Flush(v112))
+		v113 := (Bits(v112) & uint32(2139095040)) == uint32(2139095040)
+		if v113 {
+			c.Fail(index, (uint32(65536) - Pick(v113, uint32(65535), uint32(0))))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Claim = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Claim", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Claim", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -30,7 +30,7 @@ var kernel_ClaimPlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "ClaimPlace-b71380b317a77a08",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
@@ -45,7 +45,7 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Share", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Share", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -62,7 +62,7 @@ var kernel_SharePlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "SharePlace-a5566d711d43ee29",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
@@ -97,7 +97,7 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -114,7 +114,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "InterceptPlace-f40adf90567eb92b",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
 }
 
@@ -129,7 +129,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Feed", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Feed", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: true, Drops: false,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -150,7 +150,7 @@ var kernel_Feed = &contract.Kernel{
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Clash", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Clash", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -171,7 +171,7 @@ var kernel_Clash = &contract.Kernel{
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Drink", Kind: "link",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Drink", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: ""}},
@@ -183,17 +183,17 @@ var Rule_Drink = &contract.Rule{
 }
 
 var kernel_Drink = &contract.Kernel{
-	Name: "Drink", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "Drink", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
 	Share: drink_share, Code: [contract.ISAs]func(*contract.Call){drink_portable},
-	SPIRV: shaders, Shader: "Drink-8d24c731e3f320d1",
+	SPIRV: shaders, Shader: "Drink-14731df11a892286",
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "column", Arg: 1}, {From: "fresh", Word: 11}, {From: "fresh", Word: 18}, {From: "fresh", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x0, 0xffffffff, 0x4a400000, 0x17, 0x47800000, 0xfffe, 0x4f800000, 0x4f000000, 0x7f800000, 0xfffd, 0x10000, 0x8, 0x3f000000, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
+	Constants: []uint32{0x80000000, 0xffffffff, 0x10, 0xffff, 0x1, 0x4a400000, 0x4b400000, 0x17, 0x0, 0xfffe, 0x47800000, 0x4f800000, 0x4f000000, 0x7f800000, 0xfffd, 0x10000, 0x8, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
@@ -224,7 +224,7 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Split", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Split", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
@@ -245,13 +245,13 @@ var kernel_SplitCount = &contract.Kernel{
 }
 
 var kernel_SplitFill = &contract.Kernel{
-	Name: "SplitFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 92, CandidateWords: 0,
+	Name: "SplitFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 141, CandidateWords: 0,
 	Share: splitFill_share, Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
-	SPIRV: shaders, Shader: "SplitFill-3c6194c0e2d17bca",
-	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 15, 15, 0, 0, 0, 15, 15, 15, 15, 15, 15, 15, 15, 15, 0},
+	SPIRV: shaders, Shader: "SplitFill-d590087d7f39b3cd",
+	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "dead", Arg: 1}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 17, 17, 0, 0, 0, 17, 17, 17, 17, 17, 17, 17, 17, 17, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0x0, 0x3f800000, 0x3f000000, 0x8, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x80000000, 0x1bd11bda, 0x1, 0x3, 0x4, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000},
+	Constants: []uint32{0x0, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x4b400000, 0x1bd11bda, 0x1, 0x3, 0x4, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000},
 }
 
 var kernel_SplitUpdate = &contract.Kernel{
@@ -264,7 +264,7 @@ var kernel_SplitUpdate = &contract.Kernel{
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Fail", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Fail", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
@@ -275,17 +275,17 @@ var Rule_Fail = &contract.Rule{
 }
 
 var kernel_Fail = &contract.Kernel{
-	Name: "Fail", Shape: "map", Vars: 0, Tallies: 0, Scratch: 16, CandidateWords: 0,
+	Name: "Fail", Shape: "map", Vars: 0, Tallies: 0, Scratch: 228, CandidateWords: 0,
 	Share: fail_share, Code: [contract.ISAs]func(*contract.Call){fail_portable},
-	SPIRV: shaders, Shader: "Fail-7fa2d76865560c45",
-	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 4}, {From: "column", Word: 2}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 3}, {From: "column", Word: 16}, {From: "column", Word: 18}, {From: "array", Arg: 2}, {From: "column", Word: 19}},
+	SPIRV: shaders, Shader: "Fail-c6b2732cba3e4aef",
+	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 3}, {From: "column", Word: 16}, {From: "column", Word: 18}, {From: "array", Arg: 2}, {From: "column", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env"}, {From: "length", Arg: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800000, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0xffff, 0x3, 0x80000003, 0xfffe, 0xfffd, 0x7f800000, 0xfffc, 0xfffb, 0xfffa, 0x7, 0x10, 0x47800000, 0x3f7ffff0, 0x40e00000, 0x4f800000, 0x2, 0x10000, 0x8, 0x800000, 0x4040404, 0x3020100, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x8, 0xffff, 0x3, 0x80000003, 0xfffe, 0xfffd, 0xfffa, 0x7f800000, 0xfffc, 0xfffb, 0x7, 0x10, 0x47800000, 0x3f7ffff0, 0x40e00000, 0x4f800000, 0x2, 0x10000, 0x800000, 0x4, 0x4040404, 0x3020100},
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.FailNear", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.FailNear", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -315,7 +315,7 @@ var kernel_FailNearPrepare = &contract.Kernel{
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.FailScore", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.FailScore", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -336,7 +336,7 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "testrules.FailBid", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -353,7 +353,7 @@ var kernel_FailBidPlace = &contract.Kernel{
 	SPIRV: shaders, Shader: "FailBidPlace-b8a879d31cec6c60",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0x7f800000, 0xbf800000, 0x800000, 0x4},
 }
 
@@ -368,7 +368,7 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "e26e47a58dbb223e", Name: "testrules.FailChild", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
@@ -398,7 +398,7 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "testrules.FailTotal", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}},
@@ -419,7 +419,7 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.FailCell", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "testrules.FailCell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}},
@@ -439,7 +439,7 @@ var kernel_FailCell = &contract.Kernel{
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Sort", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Sort", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
@@ -460,7 +460,7 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.NearShared", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.NearShared", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -481,7 +481,7 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -502,7 +502,7 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.NearOther", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.NearOther", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -523,7 +523,7 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -544,7 +544,7 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Largest", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Largest", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -565,7 +565,7 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Gossip", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Gossip", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -596,7 +596,7 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Drift", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Drift", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
@@ -607,17 +607,17 @@ var Rule_Drift = &contract.Rule{
 }
 
 var kernel_Drift = &contract.Kernel{
-	Name: "Drift", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
+	Name: "Drift", Shape: "map", Vars: 0, Tallies: 0, Scratch: 6, CandidateWords: 0,
 	Share: drift_share, Code: [contract.ISAs]func(*contract.Call){drift_portable},
-	SPIRV: shaders, Shader: "Drift-9b8768e3ade565c6",
-	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 5}, {From: "column", Word: 20}},
+	SPIRV: shaders, Shader: "Drift-c53a2c29f01d0853",
+	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 5}, {From: "column", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Arg: 1}},
-	Constants: []uint32{0x3f800000, 0x3f000000, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x80000000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x8, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x80000000, 0x4b400000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x8, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Sample", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Sample", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
@@ -628,17 +628,17 @@ var Rule_Sample = &contract.Rule{
 }
 
 var kernel_Sample = &contract.Kernel{
-	Name: "Sample", Shape: "map", Vars: 0, Tallies: 0, Scratch: 14, CandidateWords: 0,
+	Name: "Sample", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
 	Share: sample_share, Code: [contract.ISAs]func(*contract.Call){sample_portable},
-	SPIRV: shaders, Shader: "Sample-180093301271d92d",
+	SPIRV: shaders, Shader: "Sample-54672378e3102c16",
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 1}, {From: "column", Word: 7}, {From: "column", Word: 6}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 13}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env"}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x0, 0xffffffff, 0x3f800000, 0x7f800000, 0xfffe, 0xce832156, 0x4e832156, 0x4f000000, 0xcf000000, 0x7fffffff, 0xfffd, 0x10000, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env"}},
+	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x8, 0x4b400000, 0x33800000, 0x3f000000, 0x7fffffff, 0x4efa56ea, 0x0, 0x3f800000, 0x7f800000, 0xfffe, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffd, 0x10000, 0x800000, 0x4},
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Slide", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Slide", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "f", Role: "field", Layout: ""}},
@@ -649,17 +649,17 @@ var Rule_Slide = &contract.Rule{
 }
 
 var kernel_Slide = &contract.Kernel{
-	Name: "Slide", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
+	Name: "Slide", Shape: "map", Vars: 0, Tallies: 0, Scratch: 75, CandidateWords: 0,
 	Share: slide_share, Code: [contract.ISAs]func(*contract.Call){slide_portable},
-	SPIRV: shaders, Shader: "Slide-d045b91dae31729e",
+	SPIRV: shaders, Shader: "Slide-300c296f14f800e0",
 	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0},
-	Uniforms:  []contract.Binding{{From: "params"}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Word: 19}, {From: "params", Word: 17}, {From: "params", Word: 20}, {From: "params", Word: 18}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 2}, {From: "env"}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params"}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 2}, {From: "env"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x4b400000, 0x7fffffff, 0x4efa56ea, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Draw", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Draw", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
@@ -678,7 +678,7 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Idle", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Idle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
@@ -693,7 +693,7 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.Summarise", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "testrules.Summarise", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "float sum", Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Overflow: 0xc}, {Column: 5, Reduction: "int sum", Overflow: 0xd}, {Column: 6, Reduction: "int highest"}, {Column: 7, Reduction: "int lowest"}, {Column: 8, Reduction: "int sum", Overflow: 0xe}, {Column: 9, Reduction: "int sum", Overflow: 0xf}, {Column: 10, Reduction: "int sum", Overflow: 0x10}, {Column: 11, Reduction: "int sum", Overflow: 0x11}},
@@ -714,7 +714,7 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "e26e47a58dbb223e", Name: "testrules.SummariseCells", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}, {Column: 5, Reduction: "int sum", Overflow: 0x5}, {Column: 6, Reduction: "int highest"}},

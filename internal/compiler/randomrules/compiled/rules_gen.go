@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_each0 = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "randomrules.each0", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "randomrules.each0", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "81d30462"}, {Name: "p", Role: "params", Layout: "c1216ce3"}, {Name: "list", Role: "array", Layout: "c1216ce3"}},
@@ -33,7 +33,7 @@ var kernel_each0 = &contract.Kernel{
 }
 
 var Rule_near1 = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "randomrules.near1", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "randomrules.near1", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{28, 29, 32},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "81d30462"}, {Name: "other", Role: "table", Layout: "81d30462"}, {Name: "p", Role: "params", Layout: "c1216ce3"}, {Name: "list", Role: "array", Layout: "c1216ce3"}},
@@ -54,7 +54,7 @@ var kernel_near1 = &contract.Kernel{
 }
 
 var Rule_each2 = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "randomrules.each2", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "randomrules.each2", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "81d30462"}, {Name: "p", Role: "params", Layout: "c1216ce3"}, {Name: "list", Role: "array", Layout: "c1216ce3"}},
@@ -75,7 +75,7 @@ var kernel_each2 = &contract.Kernel{
 }
 
 var Rule_cover3 = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "randomrules.cover3", Kind: "cover",
+	Edition: "e26e47a58dbb223e", Name: "randomrules.cover3", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{40},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "81d30462"}, {Name: "p", Role: "params", Layout: "c1216ce3"}, {Name: "list", Role: "array", Layout: "c1216ce3"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -92,7 +92,7 @@ var kernel_cover3Place = &contract.Kernel{
 	SPIRV: shaders, Shader: "cover3Place-cf424bc6c18c273c",
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 25}, {From: "column", Word: 11}, {From: "column", Word: 13}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 24}, {From: "column", Word: 12}, {From: "column", Word: 8}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}, {From: "derived", Word: 5}, {From: "derived", Word: 6}, {From: "derived", Word: 7}, {From: "derived", Word: 8}, {From: "derived", Word: 9}, {From: "derived", Word: 10}, {From: "derived", Word: 11}, {From: "derived", Word: 12}, {From: "derived", Word: 13}, {From: "derived", Word: 14}, {From: "derived", Word: 15}, {From: "derived", Word: 16}, {From: "derived", Word: 17}, {From: "derived", Word: 18}, {From: "derived", Word: 19}, {From: "derived", Word: 20}, {From: "derived", Word: 21}, {From: "derived", Word: 22}, {From: "derived", Word: 23}, {From: "derived", Word: 24}, {From: "derived", Word: 25}, {From: "derived", Word: 26}, {From: "derived", Word: 27}, {From: "derived", Word: 28}, {From: "derived", Word: 29}, {From: "derived", Word: 30}, {From: "derived", Word: 31}, {From: "derived", Word: 32}, {From: "derived", Word: 33}, {From: "derived", Word: 34}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 25}, {From: "env", Word: 24}, {From: "env", Word: 23}, {From: "env", Word: 26}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 1, Word: 9}, {From: "length", Arg: 2}, {From: "params", Arg: 1, Word: 10}, {From: "params", Arg: 1, Word: 8}, {From: "params", Arg: 1, Word: 6}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 1, Word: 9}, {From: "length", Arg: 2}, {From: "params", Arg: 1, Word: 10}, {From: "params", Arg: 1, Word: 8}, {From: "params", Arg: 1, Word: 6}},
 	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0xbf800000, 0x4a800000, 0x10000, 0x5, 0x3, 0x2, 0x3f, 0xfffffff0, 0xb, 0x47800000, 0x3f7ffff0, 0x4f800000, 0x80000003, 0x9e3779b1, 0xfff4, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0xfff6, 0xfff5, 0xfff3, 0x4, 0x4040404, 0x3020100, 0x800000},
 }
 
@@ -107,7 +107,7 @@ var kernel_cover3Bid = &contract.Kernel{
 }
 
 var Rule_each4 = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "randomrules.each4", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "randomrules.each4", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "81d30462"}, {Name: "p", Role: "params", Layout: "c1216ce3"}, {Name: "list", Role: "array", Layout: "c1216ce3"}},
@@ -128,7 +128,7 @@ var kernel_each4 = &contract.Kernel{
 }
 
 var Rule_each5 = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "randomrules.each5", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "randomrules.each5", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "81d30462"}, {Name: "p", Role: "params", Layout: "c1216ce3"}, {Name: "list", Role: "array", Layout: "c1216ce3"}},
@@ -149,7 +149,7 @@ var kernel_each5 = &contract.Kernel{
 }
 
 var Rule_near6 = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "randomrules.near6", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "randomrules.near6", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{28, 29, 32},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "81d30462"}, {Name: "other", Role: "table", Layout: "81d30462"}, {Name: "p", Role: "params", Layout: "c1216ce3"}, {Name: "list", Role: "array", Layout: "c1216ce3"}},

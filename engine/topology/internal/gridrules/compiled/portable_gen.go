@@ -13,47 +13,63 @@ func settle_share(u []uint32) []uint32 {
 	var v1 uint32
 	var v2 uint32
 	v3 := u[0]
-	v4 := u[1]
-	v5 := u[2]
-	v6 := v5 == uint32(2)
-	v7 := u[3]
-	v8 := Float(v7)
-	v9 := u[4]
-	v10 := u[5]
-	v11 := u[6]
-	v12 := v11 - uint32(1)
-	v13 := Pick(v6, uint32(1), uint32(0))
-	v14 := u[7]
-	v15 := Float(v14)
-	v16 := u[8]
-	v17 := u[9]
-	v18 := u[10]
-	v19 := v18 == uint32(0)
-	v20 := u[11]
-	v21 := v20 - uint32(1)
-	v22 := Pick(v19, uint32(0), v21)
-	v23 := Pick(v19, v21, uint32(0))
-	v24 := u[12]
-	v25 := u[13]
-	v26 := v4 >> uint32(16)
-	v27 := v4 & uint32(65535)
-	v28 := u[14]
-	v29 := v28 == uint32(0)
-	v30 := u[15]
-	v31 := u[16]
-	if !v29 {
-		v1 = v30 - uint32(1)
-		v2 = v31 - uint32(1)
-	}
-	v32 := Pick(v29, v30, v1)
-	v33 := Pick(v29, v31, v2)
-	v34 := u[17]
-	v35 := u[18]
-	v36 := u[19]
-	v37 := u[20]
+	v4 := v3 == uint32(2)
+	v5 := u[1]
+	v6 := Float(v5)
+	v7 := u[2]
+	v8 := u[3]
+	v9 := v8 == uint32(0)
+	v10 := Pick(v9, uint32(0), v7)
+	v11 := Divide(float32(1), float32(int32(v10)))
+	v12 := u[4]
+	v13 := u[5]
+	v14 := u[6]
+	v15 := v14 - uint32(1)
+	v16 := Pick(v4, uint32(1), uint32(0))
+	v17 := u[7]
+	v18 := Float(v17)
+	v19 := u[8]
+	v20 := Pick(v9, uint32(0), v19)
+	v21 := Divide(float32(1), float32(int32(v20)))
+	v22 := u[9]
+	v23 := u[10]
+	v24 := u[11]
+	v25 := v24 == uint32(0)
+	v26 := u[12]
+	v27 := v26 - uint32(1)
+	v28 := Pick(v25, uint32(0), v27)
+	v29 := Pick(v25, v27, uint32(0))
+	v30 := u[13]
+	v31 := Divide(float32(1), float32(int32(v30)))
+	v32 := u[14]
+	v33 := u[15]
+	v34 := u[16]
+	v35 := u[17]
+	v36 := u[18]
+	v37 := u[19]
 	v38 := v35 >> uint32(16)
 	v39 := v35 & uint32(65535)
-	return []uint32{v3, v4, Mask(v6), Bits(v8), v9, v10, v12, v13, Bits(v15), v16, v17, v22, v20, v23, v24, v25, v26, v27, v32, v33, v34, v35, v36, v37, v38, v39}
+	v40 := u[20]
+	v41 := v40 == uint32(0)
+	v42 := u[21]
+	v43 := u[22]
+	if !v41 {
+		v1 = v42 - uint32(1)
+		v2 = v43 - uint32(1)
+	}
+	v44 := Pick(v41, v42, v1)
+	v45 := Pick(v41, v43, v2)
+	v46 := u[23]
+	v47 := Divide(float32(1), float32(int32(v46)))
+	v48 := u[24]
+	v49 := u[25]
+	v50 := u[26]
+	v51 := u[27]
+	v52 := u[28]
+	v53 := u[29]
+	v54 := v51 >> uint32(16)
+	v55 := v51 & uint32(65535)
+	return []uint32{Mask(v4), Bits(v6), v7, v10, Bits(v11), v12, v13, v15, v16, Bits(v18), v19, v20, Bits(v21), v22, v23, v28, v26, v29, v30, Bits(v31), v32, v33, v34, v35, v36, v37, v38, v39, v44, v45, v46, Bits(v47), v48, v49, v50, v51, v52, v53, v54, v55}
 }
 
 func settle_portable(c *contract.Call) {
@@ -65,52 +81,80 @@ func settle_portable(c *contract.Call) {
 	b3 := c.Buffers[3]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
-		v2 := b0[index]
-		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[3]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[4])-(u[5]*v3)))>>uint32(31))))))
-		v5 := u[7] & v4
-		v6 := b1[index]
-		v7 := Bits(Flush(Multiply(float32(int32(v6)), Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v8 := uint32(int32(((u[7] + (v7 + uint32(int32(((v6*u[9])-(u[10]*v7)))>>uint32(31)))) - (v5 << uint32(1)))) >> uint32(2))
-		v9 := Pick((int32(v8) < int32(0)), u[11], v8)
-		v10 := Pick((int32(v9) < int32(u[12])), v9, u[13])
-		if u[2] != 0 {
-			v1 = v5 + (v10 << uint32(1))
+		var v2 uint32
+		var v3 uint32
+		v4 := b0[index]
+		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[4]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v6 := v4 - (u[3] * v5)
+		v7 := uint32(max(int32(uint32(min(int32(u[2]), int32(min(v6, (u[3]+v6)))))), int32(0)))
+		v8 := Bits(Flush(Multiply(Float(u[1]), float32(int32(v7)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v9 := uint32(min(int32(u[7]), int32((v8 + uint32(int32(((u[5]*v7)-(u[6]*v8)))>>uint32(31))))))
+		v10 := u[8] & v9
+		v11 := b1[index]
+		v12 := Bits(Flush(Multiply(float32(int32(v11)), Float(u[12]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v13 := v11 - (u[11] * v12)
+		v14 := uint32(max(int32(uint32(min(int32(u[10]), int32(min(v13, (u[11]+v13)))))), int32(0)))
+		v15 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v14)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v16 := uint32(int32(((u[8] + (v15 + uint32(int32(((u[13]*v14)-(u[14]*v15)))>>uint32(31)))) - (v10 << uint32(1)))) >> uint32(2))
+		v17 := Pick((int32(v16) < int32(0)), u[15], v16)
+		v18 := Pick((int32(v17) < int32(u[16])), v17, u[17])
+		if u[0] != 0 {
+			v1 = v10 + (v18 << uint32(1))
 		}
-		v11 := Pick((u[2] != 0), v1, v10)
-		v12 := u[1] * v11
-		v13 := v12 < uint32(0)
-		v14 := v11 >> uint32(16)
-		v15 := v11 & uint32(65535)
-		v16 := (u[16] * v15) + ((u[17] * v15) >> uint32(16))
-		v17 := ((u[16] * v14) + (v16 >> uint32(16))) + (((u[17] * v14) + (v16 & uint32(65535))) >> uint32(16))
-		v18 := (u[15] * v11) + Pick(v13, (v17+uint32(1)), v17)
-		v19 := u[14] + Pick(v13, (v18+uint32(1)), v18)
-		v20 := Pick(((u[0] + v12) < u[0]), (v19 + uint32(1)), v19)
-		v21 := u[21] * v4
-		v22 := v21 < uint32(0)
-		v23 := v4 >> uint32(16)
-		v24 := v4 & uint32(65535)
-		v25 := (u[24] * v24) + ((u[25] * v24) >> uint32(16))
-		v26 := ((u[24] * v23) + (v25 >> uint32(16))) + (((u[25] * v23) + (v25 & uint32(65535))) >> uint32(16))
-		v27 := (u[23] * v4) + Pick(v22, (v26+uint32(1)), v26)
-		v28 := u[22] + Pick(v22, (v27+uint32(1)), v27)
-		v29 := Pick(((u[20] + v21) < u[20]), (v28 + uint32(1)), v28)
-		v30 := (!(u[18] < v20)) && !(u[19] < v29)
-		if v30 {
-			b1[index] = v20
+		v19 := Pick((u[0] != 0), v1, v18)
+		v20 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v19)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v21 := v19 - (u[18] * v20)
+		v22 := min(v21, (u[18] + v21))
+		v23 := int32(v22) < int32(u[20])
+		v24 := int32(u[21]) < int32(v22)
+		v25 := (!v23) && !v24
+		if v25 {
+			v26 := v22 - u[20]
+			v27 := u[23] * v26
+			v28 := v27 < uint32(0)
+			v29 := v26 >> uint32(16)
+			v30 := v26 & uint32(65535)
+			v31 := (u[26] * v30) + ((u[27] * v30) >> uint32(16))
+			v32 := ((u[26] * v29) + (v31 >> uint32(16))) + (((u[27] * v29) + (v31 & uint32(65535))) >> uint32(16))
+			v33 := (u[25] * v26) + Pick(v28, (v32+uint32(1)), v32)
+			v34 := u[24] + Pick(v28, (v33+uint32(1)), v33)
+			v2 = Pick(((u[22] + v27) < u[22]), (v34 + uint32(1)), v34)
 		}
-		if v30 {
-			b0[index] = v29
+		v35 := Pick(v25, v2, Pick((v24 && !v23), uint32(2147483647), uint32(2147483648)))
+		v36 := Bits(Flush(Multiply(Float(u[31]), float32(int32(v9)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v37 := v9 - (u[30] * v36)
+		v38 := min(v37, (u[30] + v37))
+		v39 := int32(v38) < int32(u[32])
+		v40 := int32(u[33]) < int32(v38)
+		v41 := (!v39) && !v40
+		if v41 {
+			v42 := v38 - u[32]
+			v43 := u[35] * v42
+			v44 := v43 < uint32(0)
+			v45 := v42 >> uint32(16)
+			v46 := v42 & uint32(65535)
+			v47 := (u[38] * v46) + ((u[39] * v46) >> uint32(16))
+			v48 := ((u[38] * v45) + (v47 >> uint32(16))) + (((u[39] * v45) + (v47 & uint32(65535))) >> uint32(16))
+			v49 := (u[37] * v42) + Pick(v44, (v48+uint32(1)), v48)
+			v50 := u[36] + Pick(v44, (v49+uint32(1)), v49)
+			v3 = Pick(((u[34] + v43) < u[34]), (v50 + uint32(1)), v50)
 		}
-		if v30 {
-			b2[index] = v10
+		v51 := Pick(v41, v3, Pick((v40 && !v39), uint32(2147483647), uint32(2147483648)))
+		v52 := (!(u[28] < v35)) && !(u[29] < v51)
+		if v52 {
+			b1[index] = v35
 		}
-		if v30 {
-			b3[index] = v4
+		if v52 {
+			b0[index] = v51
 		}
-		if !v30 {
-			c.Fail(index, (uint32(65536) - Pick(v30, uint32(0), uint32(65535))))
+		if v52 {
+			b2[index] = v18
+		}
+		if v52 {
+			b3[index] = v9
+		}
+		if !v52 {
+			c.Fail(index, (uint32(65536) - Pick(v52, uint32(0), uint32(65535))))
 		}
 	}
 }
@@ -149,251 +193,18 @@ func within_share(u []uint32) []uint32 {
 	v31 := Multiply(Float(v30), float32(1.000001))
 	v32 := u[15]
 	v33 := Float(v32)
-	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Bits(v33)}
+	v34 := u[16]
+	v35 := u[17]
+	v36 := v35 == uint32(0)
+	v37 := Pick(v36, uint32(0), v34)
+	v38 := Divide(float32(1), float32(int32(v37)))
+	v39 := u[18]
+	v40 := Pick(v36, uint32(0), v39)
+	v41 := Divide(float32(1), float32(int32(v40)))
+	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Bits(v33), v34, v37, Bits(v38), v39, v40, Bits(v41)}
 }
 
 func within_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
-		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
-		var var13 uint32
-		_ = var13
-		v1 := b1[index]
-		v2 := b3[index]
-		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[8])-(u[9]*v3)))>>uint32(31))))))
-		v5 := u[12] & v4
-		v6 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v7 := uint32(int32(((u[12] + (v6 + uint32(int32(((v1*u[14])-(u[15]*v6)))>>uint32(31)))) - (v5 << uint32(1)))) >> uint32(2))
-		v8 := Pick((int32(v7) < int32(0)), u[16], v7)
-		v9 := v5 + (Pick((int32(v8) < int32(u[17])), v8, u[18]) << uint32(1))
-		for range batches {
-			runs, visits := jobs[0], uint32(0)
-			jobs = jobs[1:]
-			for range runs {
-				run, shift := jobs, jobs[contract.RunShiftX:]
-				jobs = jobs[contract.RunJobWords:]
-				v10 := uint32(shift[0])
-				v11 := v1 - v10
-				v12 := uint32(shift[1])
-				v13 := v2 - v12
-				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
-				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v14 bool
-					var v15 bool
-					v16 := other != index+u[0]
-					v17 := b0[other]
-					v18 := v17 - v11
-					v19 := b2[other]
-					v20 := Bits(Flush(Multiply(float32(int32(v19)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-					v21 := uint32(min(int32(u[6]), int32((v20+uint32(int32(((v19*u[8])-(u[9]*v20)))>>uint32(31)))))) - v4
-					v22 := uint32(max(int32(v21), int32((uint32(0) - v21))))
-					v23 := uint32(min(int32(v22), int32((u[10] - v22))))
-					v24 := b4[other]
-					v25 := v24 - v9
-					v26 := uint32(max(int32(v25), int32((uint32(0) - v25))))
-					v27 := uint32(max(int32(v23), int32(uint32(int32(((u[11]*v23)+uint32(min(int32(v26), int32((u[19]-v26))))))>>uint32(1)))))
-					if v16 {
-						if !(u[1] != 0) {
-							v14 = ((v18 + u[2]) < u[3]) && (((v19 - v13) + u[4]) < u[5])
-						}
-						v15 = ((u[1] != 0) || v14) && (float32(int32(v27)) <= Float(u[20]))
-					}
-					v28 := v16 && v15
-					if !v28 {
-						continue
-					}
-					v29 := var0
-					v30 := Bits(Flush(Multiply(float32(int32(v18)), Float(u[21]))))
-					var0 = max(v29, Pick(((v30&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					v31 := var1
-					var1 = (v31 + uint32(1))
-					v32 := var5
-					v33 := b5[other]
-					var5 = (v32 + (v33 & uint32(4194303)))
-					v34 := var6
-					var6 = (v34 + uint32(int32(v33)>>uint32(22)))
-					v35 := var9
-					var9 = (v35 + (v27 & uint32(4194303)))
-					v36 := var10
-					var10 = (v36 + uint32(int32(v27)>>uint32(22)))
-					v37 := var13
-					var13 = max(v37, (v30 ^ (uint32(int32(v30)>>uint32(31)) | uint32(2147483648))))
-					visits++
-				}
-			}
-			v38 := var1
-			var1 = (v38 & uint32(4194303))
-			v39 := var2
-			v40 := v39 + uint32(int32(v38)>>uint32(22))
-			var2 = (v40 & uint32(4194303))
-			v41 := var3
-			var3 = (v41 + uint32(int32(v40)>>uint32(22)))
-			v42 := var5
-			var5 = (v42 & uint32(4194303))
-			v43 := var6
-			v44 := v43 + uint32(int32(v42)>>uint32(22))
-			var6 = (v44 & uint32(4194303))
-			v45 := var7
-			var7 = (v45 + uint32(int32(v44)>>uint32(22)))
-			v46 := var9
-			var9 = (v46 & uint32(4194303))
-			v47 := var10
-			v48 := v47 + uint32(int32(v46)>>uint32(22))
-			var10 = (v48 & uint32(4194303))
-			v49 := var11
-			var11 = (v49 + uint32(int32(v48)>>uint32(22)))
-			c.Found += uint64(visits)
-		}
-		var v50 uint32
-		v51 := var1
-		v52 := var2
-		v53 := v51 | (v52 << uint32(22))
-		b6[index] = v53
-		v54 := var5
-		v55 := var6
-		v56 := v54 | (v55 << uint32(22))
-		b7[index] = v56
-		v57 := var9
-		v58 := var10
-		v59 := v57 | (v58 << uint32(22))
-		b8[index] = v59
-		v60 := var13
-		v61 := v60 == uint32(0)
-		if !v61 {
-			v50 = v60 ^ (uint32(int32((v60^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
-		}
-		b9[index] = Pick(v61, uint32(0), v50)
-		v62 := var0
-		v63 := var3
-		v64 := (v63 == uint32(int32(v53)>>uint32(31))) && (v52 == (uint32(int32(v53)>>uint32(22)) & uint32(4194303)))
-		v65 := var7
-		v66 := (v65 == uint32(int32(v56)>>uint32(31))) && (v55 == (uint32(int32(v56)>>uint32(22)) & uint32(4194303)))
-		v67 := var11
-		v68 := (v67 == uint32(int32(v59)>>uint32(31))) && (v58 == (uint32(int32(v59)>>uint32(22)) & uint32(4194303)))
-		v69 := max(max(max(v62, Pick(v64, uint32(0), uint32(65534))), Pick(v66, uint32(0), uint32(65533))), Pick(v68, uint32(0), uint32(65532)))
-		if !(v69 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v69))
-		}
-	}
-}
-
-func withinPrepare_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Pick((v1 == uint32(2)), uint32(1), uint32(0))
-	v3 := u[1]
-	v4 := v3 - uint32(1)
-	v5 := u[2]
-	v6 := Float(v5)
-	v7 := u[3]
-	v8 := u[4]
-	v9 := u[5]
-	v10 := Float(v9)
-	v11 := u[6]
-	v12 := u[7]
-	v13 := u[8]
-	v14 := v13 == uint32(0)
-	v15 := u[9]
-	v16 := v15 - uint32(1)
-	v17 := Pick(v14, uint32(0), v16)
-	v18 := Pick(v14, v16, uint32(0))
-	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18}
-}
-
-func withinPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v3 := u[0] & uint32(min(int32(u[1]), int32((v2+uint32(int32(((v1*u[3])-(u[4]*v2)))>>uint32(31))))))
-		v4 := b1[index]
-		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v6 := uint32(int32(((u[0] + (v5 + uint32(int32(((v4*u[6])-(u[7]*v5)))>>uint32(31)))) - (v3 << uint32(1)))) >> uint32(2))
-		v7 := Pick((int32(v6) < int32(0)), u[8], v6)
-		b2[index] = (v3 + (Pick((int32(v7) < int32(u[9])), v7, u[10]) << uint32(1)))
-	}
-}
-
-func touching_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 == uint32(0)
-	v4 := u[2]
-	v5 := uint32(int32(v4) >> uint32(1))
-	v6 := u[3]
-	v7 := uint32(int32(v6) >> uint32(1))
-	v8 := u[4]
-	v9 := v8 - uint32(1)
-	v10 := u[5]
-	v11 := Float(v10)
-	v12 := u[6]
-	v13 := u[7]
-	v14 := u[8]
-	v15 := v14 == uint32(0)
-	v16 := Pick(v15, uint32(2147483647), v8)
-	v17 := u[9]
-	v18 := v17 == uint32(2)
-	v19 := Pick(v18, uint32(1), uint32(0))
-	v20 := Pick(((v17 == uint32(1)) && !v18), uint32(2), v19)
-	v21 := u[10]
-	v22 := Float(v21)
-	v23 := u[11]
-	v24 := u[12]
-	v25 := u[13]
-	v26 := v25 - uint32(1)
-	v27 := Pick(v15, uint32(0), v26)
-	v28 := Pick(v15, v26, uint32(0))
-	v29 := Pick(v15, uint32(2147483647), (v25 << uint32(1)))
-	v30 := u[14]
-	v31 := Float(v30)
-	v32 := u[15]
-	v33 := Float(v32)
-	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Bits(v33)}
-}
-
-func touching_portable(c *contract.Call) {
 	u := c.Uniforms
 	_ = u
 	b0 := c.Buffers[0]
@@ -441,128 +252,454 @@ func touching_portable(c *contract.Call) {
 		_ = var13
 		v1 := b1[index]
 		v2 := b3[index]
-		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[8])-(u[9]*v3)))>>uint32(31))))))
-		v5 := u[12] & v4
-		v6 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v7 := uint32(int32(((u[12] + (v6 + uint32(int32(((v1*u[14])-(u[15]*v6)))>>uint32(31)))) - (v5 << uint32(1)))) >> uint32(2))
-		v8 := Pick((int32(v7) < int32(0)), u[16], v7)
-		v9 := v5 + (Pick((int32(v8) < int32(u[17])), v8, u[18]) << uint32(1))
-		v10 := b6[index]
-		v11 := Flush(Greater(float32(0), Float(v10)) + Float(u[20]))
+		v3 := float32(int32(v2))
+		v4 := Bits(Flush(Multiply(v3, Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v5 := uint32(min(int32(u[6]), int32((v4 + uint32(int32(((v2*u[8])-(u[9]*v4)))>>uint32(31))))))
+		v6 := u[12] & v5
+		v7 := float32(int32(v1))
+		v8 := Bits(Flush(Multiply(v7, Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v9 := uint32(int32(((u[12] + (v8 + uint32(int32(((v1*u[14])-(u[15]*v8)))>>uint32(31)))) - (v6 << uint32(1)))) >> uint32(2))
+		v10 := Pick((int32(v9) < int32(0)), u[16], v9)
+		v11 := v6 + (Pick((int32(v10) < int32(u[17])), v10, u[18]) << uint32(1))
+		v12 := v2 - (u[23] * (Bits(Flush(Multiply(v3, Float(u[24]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v13 := uint32(max(int32(uint32(min(int32(u[22]), int32(min(v12, (u[23]+v12)))))), int32(0)))
+		v14 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v13)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v15 := uint32(min(int32(u[6]), int32((v14 + uint32(int32(((u[8]*v13)-(u[9]*v14)))>>uint32(31))))))
+		v16 := u[12] & v15
+		v17 := v1 - (u[26] * (Bits(Flush(Multiply(v7, Float(u[27]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v18 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v17, (u[26]+v17)))))), int32(0)))
+		v19 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v18)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v20 := uint32(int32(((u[12] + (v19 + uint32(int32(((u[14]*v18)-(u[15]*v19)))>>uint32(31)))) - (v16 << uint32(1)))) >> uint32(2))
+		v21 := Pick((int32(v20) < int32(0)), u[16], v20)
+		v22 := v16 + (Pick((int32(v21) < int32(u[17])), v21, u[18]) << uint32(1))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v12 := uint32(shift[0])
-				v13 := v1 - v12
-				v14 := uint32(shift[1])
-				v15 := v2 - v14
+				v23 := uint32(shift[0])
+				v24 := v1 - v23
+				v25 := uint32(shift[1])
+				v26 := v2 - v25
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v16 bool
-					var v17 bool
-					var v18 bool
-					v19 := other != index+u[0]
-					v20 := b0[other]
-					v21 := v20 - v13
-					v22 := b2[other]
-					v23 := Bits(Flush(Multiply(float32(int32(v22)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-					v24 := uint32(min(int32(u[6]), int32((v23+uint32(int32(((v22*u[8])-(u[9]*v23)))>>uint32(31)))))) - v4
-					v25 := uint32(max(int32(v24), int32((uint32(0) - v24))))
-					v26 := uint32(min(int32(v25), int32((u[10] - v25))))
-					v27 := b4[other]
-					v28 := v27 - v9
-					v29 := uint32(max(int32(v28), int32((uint32(0) - v28))))
-					v30 := uint32(max(int32(v26), int32(uint32(int32(((u[11]*v26)+uint32(min(int32(v29), int32((u[19]-v29))))))>>uint32(1)))))
-					if v19 {
+					var v27 uint32
+					var v28 bool
+					var v29 bool
+					var v30 bool
+					v31 := other != index+u[0]
+					v32 := b0[other]
+					v33 := v32 - v24
+					if v31 {
+						v27 = b2[other]
 						if !(u[1] != 0) {
-							v16 = ((v21 + u[2]) < u[3]) && (((v22 - v15) + u[4]) < u[5])
+							v28 = ((v33 + u[2]) < u[3]) && (((v27 - v26) + u[4]) < u[5])
 						}
-						v31 := (u[1] != 0) || v16
-						if v31 {
-							v32 := b5[other]
-							v17 = float32(int32(v30)) <= Multiply(Flush(Greater(float32(0), Float(v32))+v11), float32(1.000001))
+						v34 := (u[1] != 0) || v28
+						if v34 {
+							v35 := Bits(Flush(Multiply(float32(int32(v27)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+							v36 := uint32(min(int32(u[6]), int32((v35+uint32(int32(((v27*u[8])-(u[9]*v35)))>>uint32(31)))))) - v5
+							v37 := uint32(max(int32(v36), int32((uint32(0) - v36))))
+							v38 := uint32(min(int32(v37), int32((u[10] - v37))))
+							v39 := b4[other]
+							v40 := v39 - v11
+							v41 := uint32(max(int32(v40), int32((uint32(0) - v40))))
+							v42 := uint32(max(int32(v38), int32(uint32(int32(((u[11]*v38)+uint32(min(int32(v41), int32((u[19]-v41))))))>>uint32(1)))))
+							v29 = float32(int32(v42)) <= Float(u[20])
 						}
-						v18 = v31 && v17
+						v30 = v34 && v29
 					}
-					v33 := v19 && v18
-					if !v33 {
+					v43 := v31 && v30
+					if !v43 {
 						continue
 					}
-					v34 := var0
-					v35 := Bits(Flush(Multiply(float32(int32(v21)), Float(u[21]))))
-					var0 = max(v34, Pick(((v35&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					v36 := var1
-					var1 = (v36 + uint32(1))
-					v37 := var5
-					v38 := b7[other]
-					var5 = (v37 + (v38 & uint32(4194303)))
-					v39 := var6
-					var6 = (v39 + uint32(int32(v38)>>uint32(22)))
-					v40 := var9
-					var9 = (v40 + (v30 & uint32(4194303)))
-					v41 := var10
-					var10 = (v41 + uint32(int32(v30)>>uint32(22)))
-					v42 := var13
-					var13 = max(v42, (v35 ^ (uint32(int32(v35)>>uint32(31)) | uint32(2147483648))))
+					v44 := var0
+					v45 := Bits(Flush(Multiply(float32(int32(v33)), Float(u[21]))))
+					var0 = max(v44, Pick(((v45&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
+					v46 := var1
+					var1 = (v46 + uint32(1))
+					v47 := var5
+					v48 := b5[other]
+					var5 = (v47 + (v48 & uint32(4194303)))
+					v49 := var6
+					var6 = (v49 + uint32(int32(v48)>>uint32(22)))
+					v50 := var9
+					v51 := b6[other]
+					v52 := v51 - v15
+					v53 := uint32(max(int32(v52), int32((uint32(0) - v52))))
+					v54 := uint32(min(int32(v53), int32((u[10] - v53))))
+					v55 := b7[other]
+					v56 := v55 - v22
+					v57 := uint32(max(int32(v56), int32((uint32(0) - v56))))
+					v58 := uint32(max(int32(v54), int32(uint32(int32((uint32(min(int32(v57), int32((u[19]-v57))))+(u[11]*v54)))>>uint32(1)))))
+					var9 = (v50 + (v58 & uint32(4194303)))
+					v59 := var10
+					var10 = (v59 + uint32(int32(v58)>>uint32(22)))
+					v60 := var13
+					var13 = max(v60, (v45 ^ (uint32(int32(v45)>>uint32(31)) | uint32(2147483648))))
 					visits++
 				}
 			}
-			v43 := var1
-			var1 = (v43 & uint32(4194303))
-			v44 := var2
-			v45 := v44 + uint32(int32(v43)>>uint32(22))
-			var2 = (v45 & uint32(4194303))
-			v46 := var3
-			var3 = (v46 + uint32(int32(v45)>>uint32(22)))
-			v47 := var5
-			var5 = (v47 & uint32(4194303))
-			v48 := var6
-			v49 := v48 + uint32(int32(v47)>>uint32(22))
-			var6 = (v49 & uint32(4194303))
-			v50 := var7
-			var7 = (v50 + uint32(int32(v49)>>uint32(22)))
-			v51 := var9
-			var9 = (v51 & uint32(4194303))
-			v52 := var10
-			v53 := v52 + uint32(int32(v51)>>uint32(22))
-			var10 = (v53 & uint32(4194303))
-			v54 := var11
-			var11 = (v54 + uint32(int32(v53)>>uint32(22)))
+			v61 := var1
+			var1 = (v61 & uint32(4194303))
+			v62 := var2
+			v63 := v62 + uint32(int32(v61)>>uint32(22))
+			var2 = (v63 & uint32(4194303))
+			v64 := var3
+			var3 = (v64 + uint32(int32(v63)>>uint32(22)))
+			v65 := var5
+			var5 = (v65 & uint32(4194303))
+			v66 := var6
+			v67 := v66 + uint32(int32(v65)>>uint32(22))
+			var6 = (v67 & uint32(4194303))
+			v68 := var7
+			var7 = (v68 + uint32(int32(v67)>>uint32(22)))
+			v69 := var9
+			var9 = (v69 & uint32(4194303))
+			v70 := var10
+			v71 := v70 + uint32(int32(v69)>>uint32(22))
+			var10 = (v71 & uint32(4194303))
+			v72 := var11
+			var11 = (v72 + uint32(int32(v71)>>uint32(22)))
 			c.Found += uint64(visits)
 		}
-		var v55 uint32
-		v56 := var1
-		v57 := var2
-		v58 := v56 | (v57 << uint32(22))
-		b8[index] = v58
-		v59 := var5
-		v60 := var6
-		v61 := v59 | (v60 << uint32(22))
-		b9[index] = v61
-		v62 := var9
-		v63 := var10
-		v64 := v62 | (v63 << uint32(22))
-		b10[index] = v64
-		v65 := var13
-		v66 := v65 == uint32(0)
-		if !v66 {
-			v55 = v65 ^ (uint32(int32((v65^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		var v73 uint32
+		v74 := var1
+		v75 := var2
+		v76 := v74 | (v75 << uint32(22))
+		b8[index] = v76
+		v77 := var5
+		v78 := var6
+		v79 := v77 | (v78 << uint32(22))
+		b9[index] = v79
+		v80 := var9
+		v81 := var10
+		v82 := v80 | (v81 << uint32(22))
+		b10[index] = v82
+		v83 := var13
+		v84 := v83 == uint32(0)
+		if !v84 {
+			v73 = v83 ^ (uint32(int32((v83^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
 		}
-		b11[index] = Pick(v66, uint32(0), v55)
-		v67 := var0
-		v68 := var3
-		v69 := (v68 == uint32(int32(v58)>>uint32(31))) && (v57 == (uint32(int32(v58)>>uint32(22)) & uint32(4194303)))
-		v70 := var7
-		v71 := (v70 == uint32(int32(v61)>>uint32(31))) && (v60 == (uint32(int32(v61)>>uint32(22)) & uint32(4194303)))
-		v72 := var11
-		v73 := (v72 == uint32(int32(v64)>>uint32(31))) && (v63 == (uint32(int32(v64)>>uint32(22)) & uint32(4194303)))
-		v74 := max(max(max(v67, Pick(v69, uint32(0), uint32(65534))), Pick(v71, uint32(0), uint32(65533))), Pick(v73, uint32(0), uint32(65532)))
-		if !(v74 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v74))
+		b11[index] = Pick(v84, uint32(0), v73)
+		v85 := var0
+		v86 := var3
+		v87 := (v86 == uint32(int32(v76)>>uint32(31))) && (v75 == (uint32(int32(v76)>>uint32(22)) & uint32(4194303)))
+		v88 := var7
+		v89 := (v88 == uint32(int32(v79)>>uint32(31))) && (v78 == (uint32(int32(v79)>>uint32(22)) & uint32(4194303)))
+		v90 := var11
+		v91 := (v90 == uint32(int32(v82)>>uint32(31))) && (v81 == (uint32(int32(v82)>>uint32(22)) & uint32(4194303)))
+		v92 := max(max(max(v85, Pick(v87, uint32(0), uint32(65534))), Pick(v89, uint32(0), uint32(65533))), Pick(v91, uint32(0), uint32(65532)))
+		if !(v92 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v92))
+		}
+	}
+}
+
+func withinPrepare_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := Pick((v1 == uint32(2)), uint32(1), uint32(0))
+	v3 := u[1]
+	v4 := v3 - uint32(1)
+	v5 := u[2]
+	v6 := Float(v5)
+	v7 := u[3]
+	v8 := u[4]
+	v9 := u[5]
+	v10 := Float(v9)
+	v11 := u[6]
+	v12 := u[7]
+	v13 := u[8]
+	v14 := v13 == uint32(0)
+	v15 := u[9]
+	v16 := v15 - uint32(1)
+	v17 := Pick(v14, uint32(0), v16)
+	v18 := Pick(v14, v16, uint32(0))
+	v19 := u[10]
+	v20 := u[11]
+	v21 := v20 == uint32(0)
+	v22 := Pick(v21, uint32(0), v19)
+	v23 := Divide(float32(1), float32(int32(v22)))
+	v24 := u[12]
+	v25 := Pick(v21, uint32(0), v24)
+	v26 := Divide(float32(1), float32(int32(v25)))
+	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18, v19, v22, Bits(v23), v24, v25, Bits(v26)}
+}
+
+func withinPrepare_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := float32(int32(v1))
+		v3 := Bits(Flush(Multiply(v2, Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v4 := u[0] & uint32(min(int32(u[1]), int32((v3+uint32(int32(((v1*u[3])-(u[4]*v3)))>>uint32(31))))))
+		v5 := b1[index]
+		v6 := float32(int32(v5))
+		v7 := Bits(Flush(Multiply(v6, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v8 := uint32(int32(((u[0] + (v7 + uint32(int32(((v5*u[6])-(u[7]*v7)))>>uint32(31)))) - (v4 << uint32(1)))) >> uint32(2))
+		v9 := Pick((int32(v8) < int32(0)), u[8], v8)
+		b2[index] = (v4 + (Pick((int32(v9) < int32(u[9])), v9, u[10]) << uint32(1)))
+		v10 := v1 - (u[12] * (Bits(Flush(Multiply(v2, Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v11 := uint32(max(int32(uint32(min(int32(u[11]), int32(min(v10, (u[12]+v10)))))), int32(0)))
+		v12 := Bits(Flush(Multiply(Float(u[2]), float32(int32(v11)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v13 := uint32(min(int32(u[1]), int32((v12 + uint32(int32(((u[3]*v11)-(u[4]*v12)))>>uint32(31))))))
+		b3[index] = v13
+		v14 := u[0] & v13
+		v15 := v5 - (u[15] * (Bits(Flush(Multiply(v6, Float(u[16]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v16 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v15, (u[15]+v15)))))), int32(0)))
+		v17 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v16)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v18 := uint32(int32(((u[0] + (v17 + uint32(int32(((u[6]*v16)-(u[7]*v17)))>>uint32(31)))) - (v14 << uint32(1)))) >> uint32(2))
+		v19 := Pick((int32(v18) < int32(0)), u[8], v18)
+		b4[index] = (v14 + (Pick((int32(v19) < int32(u[9])), v19, u[10]) << uint32(1)))
+	}
+}
+
+func touching_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := v2 == uint32(0)
+	v4 := u[2]
+	v5 := uint32(int32(v4) >> uint32(1))
+	v6 := u[3]
+	v7 := uint32(int32(v6) >> uint32(1))
+	v8 := u[4]
+	v9 := v8 - uint32(1)
+	v10 := u[5]
+	v11 := Float(v10)
+	v12 := u[6]
+	v13 := u[7]
+	v14 := u[8]
+	v15 := v14 == uint32(0)
+	v16 := Pick(v15, uint32(2147483647), v8)
+	v17 := u[9]
+	v18 := v17 == uint32(2)
+	v19 := Pick(v18, uint32(1), uint32(0))
+	v20 := Pick(((v17 == uint32(1)) && !v18), uint32(2), v19)
+	v21 := u[10]
+	v22 := Float(v21)
+	v23 := u[11]
+	v24 := u[12]
+	v25 := u[13]
+	v26 := v25 - uint32(1)
+	v27 := Pick(v15, uint32(0), v26)
+	v28 := Pick(v15, v26, uint32(0))
+	v29 := Pick(v15, uint32(2147483647), (v25 << uint32(1)))
+	v30 := u[14]
+	v31 := Float(v30)
+	v32 := u[15]
+	v33 := Float(v32)
+	v34 := u[16]
+	v35 := u[17]
+	v36 := v35 == uint32(0)
+	v37 := Pick(v36, uint32(0), v34)
+	v38 := Divide(float32(1), float32(int32(v37)))
+	v39 := u[18]
+	v40 := Pick(v36, uint32(0), v39)
+	v41 := Divide(float32(1), float32(int32(v40)))
+	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Bits(v33), v34, v37, Bits(v38), v39, v40, Bits(v41)}
+}
+
+func touching_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	b5 := c.Buffers[5]
+	b6 := c.Buffers[6]
+	b7 := c.Buffers[7]
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	b12 := c.Buffers[12]
+	b13 := c.Buffers[13]
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0 uint32
+		_ = var0
+		var var1 uint32
+		_ = var1
+		var var2 uint32
+		_ = var2
+		var var3 uint32
+		_ = var3
+		var var4 uint32
+		_ = var4
+		var var5 uint32
+		_ = var5
+		var var6 uint32
+		_ = var6
+		var var7 uint32
+		_ = var7
+		var var8 uint32
+		_ = var8
+		var var9 uint32
+		_ = var9
+		var var10 uint32
+		_ = var10
+		var var11 uint32
+		_ = var11
+		var var12 uint32
+		_ = var12
+		var var13 uint32
+		_ = var13
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := float32(int32(v2))
+		v4 := Bits(Flush(Multiply(v3, Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v5 := uint32(min(int32(u[6]), int32((v4 + uint32(int32(((v2*u[8])-(u[9]*v4)))>>uint32(31))))))
+		v6 := u[12] & v5
+		v7 := float32(int32(v1))
+		v8 := Bits(Flush(Multiply(v7, Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v9 := uint32(int32(((u[12] + (v8 + uint32(int32(((v1*u[14])-(u[15]*v8)))>>uint32(31)))) - (v6 << uint32(1)))) >> uint32(2))
+		v10 := Pick((int32(v9) < int32(0)), u[16], v9)
+		v11 := v6 + (Pick((int32(v10) < int32(u[17])), v10, u[18]) << uint32(1))
+		v12 := b6[index]
+		v13 := Flush(Greater(float32(0), Float(v12)) + Float(u[20]))
+		v14 := v2 - (u[23] * (Bits(Flush(Multiply(v3, Float(u[24]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v15 := uint32(max(int32(uint32(min(int32(u[22]), int32(min(v14, (u[23]+v14)))))), int32(0)))
+		v16 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v15)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v17 := uint32(min(int32(u[6]), int32((v16 + uint32(int32(((u[8]*v15)-(u[9]*v16)))>>uint32(31))))))
+		v18 := u[12] & v17
+		v19 := v1 - (u[26] * (Bits(Flush(Multiply(v7, Float(u[27]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v20 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v19, (u[26]+v19)))))), int32(0)))
+		v21 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v20)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v22 := uint32(int32(((u[12] + (v21 + uint32(int32(((u[14]*v20)-(u[15]*v21)))>>uint32(31)))) - (v18 << uint32(1)))) >> uint32(2))
+		v23 := Pick((int32(v22) < int32(0)), u[16], v22)
+		v24 := v18 + (Pick((int32(v23) < int32(u[17])), v23, u[18]) << uint32(1))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v25 := uint32(shift[0])
+				v26 := v1 - v25
+				v27 := uint32(shift[1])
+				v28 := v2 - v27
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v29 uint32
+					var v30 bool
+					var v31 bool
+					var v32 bool
+					v33 := other != index+u[0]
+					v34 := b0[other]
+					v35 := v34 - v26
+					if v33 {
+						v29 = b2[other]
+						if !(u[1] != 0) {
+							v30 = ((v35 + u[2]) < u[3]) && (((v29 - v28) + u[4]) < u[5])
+						}
+						v36 := (u[1] != 0) || v30
+						if v36 {
+							v37 := Bits(Flush(Multiply(float32(int32(v29)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
+							v38 := uint32(min(int32(u[6]), int32((v37+uint32(int32(((v29*u[8])-(u[9]*v37)))>>uint32(31)))))) - v5
+							v39 := uint32(max(int32(v38), int32((uint32(0) - v38))))
+							v40 := uint32(min(int32(v39), int32((u[10] - v39))))
+							v41 := b4[other]
+							v42 := v41 - v11
+							v43 := uint32(max(int32(v42), int32((uint32(0) - v42))))
+							v44 := uint32(max(int32(v40), int32(uint32(int32(((u[11]*v40)+uint32(min(int32(v43), int32((u[19]-v43))))))>>uint32(1)))))
+							v45 := b5[other]
+							v31 = float32(int32(v44)) <= Multiply(Flush(Greater(float32(0), Float(v45))+v13), float32(1.000001))
+						}
+						v32 = v36 && v31
+					}
+					v46 := v33 && v32
+					if !v46 {
+						continue
+					}
+					v47 := var0
+					v48 := Bits(Flush(Multiply(float32(int32(v35)), Float(u[21]))))
+					var0 = max(v47, Pick(((v48&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
+					v49 := var1
+					var1 = (v49 + uint32(1))
+					v50 := var5
+					v51 := b7[other]
+					var5 = (v50 + (v51 & uint32(4194303)))
+					v52 := var6
+					var6 = (v52 + uint32(int32(v51)>>uint32(22)))
+					v53 := var9
+					v54 := b8[other]
+					v55 := v54 - v17
+					v56 := uint32(max(int32(v55), int32((uint32(0) - v55))))
+					v57 := uint32(min(int32(v56), int32((u[10] - v56))))
+					v58 := b9[other]
+					v59 := v58 - v24
+					v60 := uint32(max(int32(v59), int32((uint32(0) - v59))))
+					v61 := uint32(max(int32(v57), int32(uint32(int32((uint32(min(int32(v60), int32((u[19]-v60))))+(u[11]*v57)))>>uint32(1)))))
+					var9 = (v53 + (v61 & uint32(4194303)))
+					v62 := var10
+					var10 = (v62 + uint32(int32(v61)>>uint32(22)))
+					v63 := var13
+					var13 = max(v63, (v48 ^ (uint32(int32(v48)>>uint32(31)) | uint32(2147483648))))
+					visits++
+				}
+			}
+			v64 := var1
+			var1 = (v64 & uint32(4194303))
+			v65 := var2
+			v66 := v65 + uint32(int32(v64)>>uint32(22))
+			var2 = (v66 & uint32(4194303))
+			v67 := var3
+			var3 = (v67 + uint32(int32(v66)>>uint32(22)))
+			v68 := var5
+			var5 = (v68 & uint32(4194303))
+			v69 := var6
+			v70 := v69 + uint32(int32(v68)>>uint32(22))
+			var6 = (v70 & uint32(4194303))
+			v71 := var7
+			var7 = (v71 + uint32(int32(v70)>>uint32(22)))
+			v72 := var9
+			var9 = (v72 & uint32(4194303))
+			v73 := var10
+			v74 := v73 + uint32(int32(v72)>>uint32(22))
+			var10 = (v74 & uint32(4194303))
+			v75 := var11
+			var11 = (v75 + uint32(int32(v74)>>uint32(22)))
+			c.Found += uint64(visits)
+		}
+		var v76 uint32
+		v77 := var1
+		v78 := var2
+		v79 := v77 | (v78 << uint32(22))
+		b10[index] = v79
+		v80 := var5
+		v81 := var6
+		v82 := v80 | (v81 << uint32(22))
+		b11[index] = v82
+		v83 := var9
+		v84 := var10
+		v85 := v83 | (v84 << uint32(22))
+		b12[index] = v85
+		v86 := var13
+		v87 := v86 == uint32(0)
+		if !v87 {
+			v76 = v86 ^ (uint32(int32((v86^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		}
+		b13[index] = Pick(v87, uint32(0), v76)
+		v88 := var0
+		v89 := var3
+		v90 := (v89 == uint32(int32(v79)>>uint32(31))) && (v78 == (uint32(int32(v79)>>uint32(22)) & uint32(4194303)))
+		v91 := var7
+		v92 := (v91 == uint32(int32(v82)>>uint32(31))) && (v81 == (uint32(int32(v82)>>uint32(22)) & uint32(4194303)))
+		v93 := var11
+		v94 := (v93 == uint32(int32(v85)>>uint32(31))) && (v84 == (uint32(int32(v85)>>uint32(22)) & uint32(4194303)))
+		v95 := max(max(max(v88, Pick(v90, uint32(0), uint32(65534))), Pick(v92, uint32(0), uint32(65533))), Pick(v94, uint32(0), uint32(65532)))
+		if !(v95 == uint32(0)) {
+			c.Fail(index, (uint32(65536) - v95))
 		}
 	}
 }
@@ -586,7 +723,15 @@ func touchingPrepare_share(u []uint32) []uint32 {
 	v16 := v15 - uint32(1)
 	v17 := Pick(v14, uint32(0), v16)
 	v18 := Pick(v14, v16, uint32(0))
-	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18}
+	v19 := u[10]
+	v20 := u[11]
+	v21 := v20 == uint32(0)
+	v22 := Pick(v21, uint32(0), v19)
+	v23 := Divide(float32(1), float32(int32(v22)))
+	v24 := u[12]
+	v25 := Pick(v21, uint32(0), v24)
+	v26 := Divide(float32(1), float32(int32(v25)))
+	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18, v19, v22, Bits(v23), v24, v25, Bits(v26)}
 }
 
 func touchingPrepare_portable(c *contract.Call) {
@@ -595,15 +740,31 @@ func touchingPrepare_portable(c *contract.Call) {
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v3 := u[0] & uint32(min(int32(u[1]), int32((v2+uint32(int32(((v1*u[3])-(u[4]*v2)))>>uint32(31))))))
-		v4 := b1[index]
-		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v6 := uint32(int32(((u[0] + (v5 + uint32(int32(((v4*u[6])-(u[7]*v5)))>>uint32(31)))) - (v3 << uint32(1)))) >> uint32(2))
-		v7 := Pick((int32(v6) < int32(0)), u[8], v6)
-		b2[index] = (v3 + (Pick((int32(v7) < int32(u[9])), v7, u[10]) << uint32(1)))
+		v2 := float32(int32(v1))
+		v3 := Bits(Flush(Multiply(v2, Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v4 := u[0] & uint32(min(int32(u[1]), int32((v3+uint32(int32(((v1*u[3])-(u[4]*v3)))>>uint32(31))))))
+		v5 := b1[index]
+		v6 := float32(int32(v5))
+		v7 := Bits(Flush(Multiply(v6, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
+		v8 := uint32(int32(((u[0] + (v7 + uint32(int32(((v5*u[6])-(u[7]*v7)))>>uint32(31)))) - (v4 << uint32(1)))) >> uint32(2))
+		v9 := Pick((int32(v8) < int32(0)), u[8], v8)
+		b2[index] = (v4 + (Pick((int32(v9) < int32(u[9])), v9, u[10]) << uint32(1)))
+		v10 := v1 - (u[12] * (Bits(Flush(Multiply(v2, Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v11 := uint32(max(int32(uint32(min(int32(u[11]), int32(min(v10, (u[12]+v10)))))), int32(0)))
+		v12 := Bits(Flush(Multiply(Float(u[2]), float32(int32(v11)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v13 := uint32(min(int32(u[1]), int32((v12 + uint32(int32(((u[3]*v11)-(u[4]*v12)))>>uint32(31))))))
+		b3[index] = v13
+		v14 := u[0] & v13
+		v15 := v5 - (u[15] * (Bits(Flush(Multiply(v6, Float(u[16]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v16 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v15, (u[15]+v15)))))), int32(0)))
+		v17 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v16)))+float32(1.2582912e+07))) - uint32(1262485504)
+		v18 := uint32(int32(((u[0] + (v17 + uint32(int32(((u[6]*v16)-(u[7]*v17)))>>uint32(31)))) - (v14 << uint32(1)))) >> uint32(2))
+		v19 := Pick((int32(v18) < int32(0)), u[8], v18)
+		b4[index] = (v14 + (Pick((int32(v19) < int32(u[9])), v19, u[10]) << uint32(1)))
 	}
 }
 

@@ -13,10 +13,10 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "gridrules.Settle", Kind: "each",
+	Edition: "e26e47a58dbb223e", Name: "gridrules.Settle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 5, 6},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "4f2b0748"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}, {Use: 0, Token: 25}}},
 	Uses:    []contract.Declaration{{Name: "Settle", Hash: 0x9b0a84488131bdc1}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
@@ -24,20 +24,20 @@ var Rule_Settle = &contract.Rule{
 }
 
 var kernel_Settle = &contract.Kernel{
-	Name: "Settle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 6, CandidateWords: 0,
+	Name: "Settle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 57, CandidateWords: 0,
 	Share: settle_share, Code: [contract.ISAs]func(*contract.Call){settle_portable},
-	SPIRV: shaders, Shader: "Settle-0cd6d890f603acd3",
+	SPIRV: shaders, Shader: "Settle-b56d10e8265aad89",
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Word: 5}, {From: "column", Word: 6}},
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 26}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 11}, {From: "params", Arg: 1, Word: 10}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 27}, {From: "params", Arg: 1, Word: 25}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 35}, {From: "params", Arg: 1, Word: 33}, {From: "params", Arg: 1, Word: 36}, {From: "params", Arg: 1, Word: 34}},
-	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x10, 0x2, 0x0, 0xffff, 0x80000000, 0xffffffff, 0x10000, 0x8, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 11}, {From: "params", Arg: 1, Word: 10}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 30}, {From: "params", Arg: 1, Word: 28}, {From: "params", Arg: 1, Word: 29}, {From: "params", Arg: 1, Word: 26}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 27}, {From: "params", Arg: 1, Word: 25}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 41}, {From: "params", Arg: 1, Word: 39}, {From: "params", Arg: 1, Word: 40}, {From: "params", Arg: 1, Word: 37}, {From: "params", Arg: 1, Word: 35}, {From: "params", Arg: 1, Word: 38}, {From: "params", Arg: 1, Word: 36}},
+	Constants: []uint32{0x4b400000, 0x0, 0x1f, 0x1, 0x2, 0x8, 0xffffffff, 0x10, 0xffff, 0x80000000, 0x7fffffff, 0x10000, 0x4},
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "gridrules.Within", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "gridrules.Within", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9, 10},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "4f2b0748"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 18}}, {{Use: 2, Token: 22}}, {{Use: 2, Token: 34}}},
 	Uses:    []contract.Declaration{{Name: "Within", Hash: 0xf6097014176b6725}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "meet", Hash: 0x886577ac86c13ef2}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
@@ -45,30 +45,30 @@ var Rule_Within = &contract.Rule{
 }
 
 var kernel_Within = &contract.Kernel{
-	Name: "Within", Shape: "near", Vars: 14, Tallies: 0, Scratch: 35, CandidateWords: 15408,
+	Name: "Within", Shape: "near", Vars: 14, Tallies: 0, Scratch: 38, CandidateWords: 15408,
 	Share: within_share, Code: [contract.ISAs]func(*contract.Call){within_portable},
-	SPIRV: shaders, Shader: "Within-f47a5c94d774a98f",
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}, {From: "env", Word: 3}},
+	SPIRV: shaders, Shader: "Within-bb2f80eb349488f9",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}, {From: "env", Word: 3}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 4}},
 	Constants: []uint32{0x0, 0x4b400000, 0x1f, 0x1, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x80000000, 0x3fffff, 0x16, 0x7f800000, 0xffff, 0xffffffff, 0xfffe, 0xfffd, 0xfffc, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var kernel_WithinPrepare = &contract.Kernel{
-	Name: "WithinPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "WithinPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
-	SPIRV: shaders, Shader: "WithinPrepare-fca3beb7933c17ef",
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}},
-	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
+	SPIRV: shaders, Shader: "WithinPrepare-7276778576ae71bd",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 4}},
+	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "gridrules.Touching", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9, 10},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "14a72d30"}},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 3, Token: 49}}, {{Use: 3, Token: 18}}, {{Use: 3, Token: 22}}, {{Use: 3, Token: 34}}},
 	Uses:    []contract.Declaration{{Name: "Touching", Hash: 0x4ff1ca85e6bdc5bf}, {Name: "Grid", Hash: 0x78b75daae6fc0d92}, {Name: "Reach", Hash: 0x155c1399d4fe13}, {Name: "meet", Hash: 0x886577ac86c13ef2}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
@@ -76,30 +76,30 @@ var Rule_Touching = &contract.Rule{
 }
 
 var kernel_Touching = &contract.Kernel{
-	Name: "Touching", Shape: "near", Vars: 14, Tallies: 0, Scratch: 37, CandidateWords: 15408,
+	Name: "Touching", Shape: "near", Vars: 14, Tallies: 0, Scratch: 39, CandidateWords: 15408,
 	Share: touching_share, Code: [contract.ISAs]func(*contract.Call){touching_portable},
-	SPIRV: shaders, Shader: "Touching-21b4e6d85528560e",
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 2}, {From: "env", Word: 8}, {From: "env", Word: 3}},
+	SPIRV: shaders, Shader: "Touching-a73a977f8acfd4cf",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 2}, {From: "env", Word: 8}, {From: "env", Word: 3}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 5}},
 	Constants: []uint32{0x0, 0x4b400000, 0x1f, 0x1, 0x2, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3f800008, 0x80000000, 0x3fffff, 0x16, 0x7f800000, 0xffff, 0xffffffff, 0xfffe, 0xfffd, 0xfffc, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
 }
 
 var kernel_TouchingPrepare = &contract.Kernel{
-	Name: "TouchingPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "TouchingPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: touchingPrepare_share, Code: [contract.ISAs]func(*contract.Call){touchingPrepare_portable},
-	SPIRV: shaders, Shader: "TouchingPrepare-fca3beb7933c17ef",
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}},
-	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 2}},
-	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
+	SPIRV: shaders, Shader: "TouchingPrepare-7276778576ae71bd",
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}},
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 5}},
+	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "gridrules.Adjacent", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "4f2b0748"}},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
 	Uses:    []contract.Declaration{{Name: "Adjacent", Hash: 0x3f5d8d43887c7e19}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "Count", Hash: 0x9c57209f0e254d0c}},
@@ -109,7 +109,7 @@ var Rule_Adjacent = &contract.Rule{
 var kernel_Adjacent = &contract.Kernel{
 	Name: "Adjacent", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13296,
 	Share: adjacent_share, Code: [contract.ISAs]func(*contract.Call){adjacent_portable},
-	SPIRV: shaders, Shader: "Adjacent-5e2a57f9d31188ff",
+	SPIRV: shaders, Shader: "Adjacent-6379ba60e6d3eccb",
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "fresh", Word: 7}},
 	Needs:     []int{22, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}},
@@ -127,7 +127,7 @@ var kernel_AdjacentPrepare = &contract.Kernel{
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "3311e2ff8212144e", Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "e26e47a58dbb223e", Name: "gridrules.WithinMetres", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
