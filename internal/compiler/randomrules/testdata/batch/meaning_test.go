@@ -1,4 +1,4 @@
-package randomrules
+package batch
 
 import (
 	"math"
@@ -58,7 +58,26 @@ func places[T int | int32 | uint32](count T) uint32 {
 	return uint32(count)
 }
 
-// fails reports whether a call divides by zero or indexes out of range.
+// tooWide is the fault of an int that does not fit in 32 bits.
+type tooWide struct{ error }
+
+func (tooWide) RuntimeError() {}
+
+func fit(n int) int {
+	if n != int(int32(n)) {
+		panic(tooWide{})
+	}
+	return n
+}
+
+func whole(x float32) int {
+	if !(math.Abs(float64(x)) < 0x1p40) {
+		panic(tooWide{})
+	}
+	return fit(int(x))
+}
+
+// fails reports whether a call divides by zero, indexes out of range or overflows an int.
 func fails(call func()) (failed bool) {
 	defer func() {
 		if problem := recover(); problem != nil {

@@ -1,19 +1,11 @@
-// Package randomrules holds rules drawn at random, which must give the same bits on every target.
-//
-// The committed batch is small. To try another, and then put it back:
-//
-//	go run ./draw -seed 7 -count 60 && go tool wealdgen && go test -vet=off .
-//	go generate
-package randomrules
+// Package batch is what random rules work on. Its tests compare each with its meaning.
+package batch
 
 import (
 	"math"
 
 	"github.com/weald-sim/weald/kernels"
 )
-
-//go:generate go run ./draw
-//go:generate go tool wealdgen
 
 // Words is what the random functions work on.
 type Words struct {
@@ -27,8 +19,52 @@ type Words struct {
 type Case struct {
 	kernels.Row
 	A, B, Result Words
+	Sums         Sums
+	Reach        float32
 	Taken        int32
 }
+
+// Params has arrays that are long enough to be read from memory.
+type Params struct {
+	Words
+	Gap     float32
+	Days    [40]float32
+	Kinds   [3]Words
+	Entries [20]Entry
+}
+
+// Entry has a word of each kind.
+type Entry struct {
+	F float32
+	I int32
+	U uint32
+	B bool
+}
+
+// Sums are the results of a Near or a Total. The arrays are long enough to be banks.
+type Sums struct {
+	Sum, Highest, Lowest float32
+	Count                int32
+	Bins                 [9]float32
+	Tallies              [8]int32
+	Troughs              [8]int32
+	Cells                [2][4]struct {
+		Count int32
+		Peak  float32
+	}
+}
+
+// term is coarse and small, so that plain Go's sums are exact in any order.
+func term(x float32) float32 {
+	if -64 < x && x < 64 {
+		return float32(int32(x*8)) / 8
+	}
+	return 1
+}
+
+// over and under give factors whose product lies just under the smallest normal number.
+func over(gap uint32) float32  { return float32(int32(1<<23+gap&2047)) * 0x1p-86 }
+func under(gap uint32) float32 { return float32(int32(1<<23-gap&2047)) * 0x1p-86 }
 
 // tame gives NaN and the infinities values that can be stored.
 func tame(x float32) float32 {
@@ -48,13 +84,6 @@ func (w Words) tamed() Words {
 		w.F[i] = tame(x)
 	}
 	return w
-}
-
-// gather folds a neighbour's result into the row's.
-func (w *Words) gather(other Words) {
-	w.F[0] = max(w.F[0], tame(other.F[0]))
-	w.F[1] = min(w.F[1], tame(other.F[1]))
-	w.I[0] += int32(other.hash() >> 12)
 }
 
 // hash covers the whole numbers and the bools.
@@ -82,10 +111,19 @@ func (w Words) at(d kernels.Offset) Words {
 	return w
 }
 
+// seen lets a function see where its neighbour is.
+func (w Words) seen(d kernels.Offset) Words {
+	w.F[3], w.B[1] = d.X, d.Y > 0
+	return w
+}
+
 func (w Words) bid() (bid float32, ok bool) { return tame(w.F[0]), w.hash()>>30 != 0 }
 
 // counter is a side effect, which shows whether and in what order calls are made.
-type counter struct{ state uint32 }
+type counter struct {
+	state uint32
+	kernels.Rand
+}
 
 func (c *counter) next() uint32 {
 	c.state = c.state*5 + 3
