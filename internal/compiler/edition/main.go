@@ -28,7 +28,7 @@ func main() {
 // bears matches the files that generated code depends on, and exempt those of them that it does not.
 var (
 	bears  = regexp.MustCompile(`^(internal/compiler/.*|kernels/((contract|fixed|fmath|prelude|scalar)/)?[^/]*)\.(go|glsl)$`)
-	exempt = regexp.MustCompile(`_test\.go$|_gen|/testdata/|/randomrules/|/edition/|explain\.go$|print\.go$|verify\.go$`)
+	exempt = regexp.MustCompile(`_test\.go$|_gen|/testdata/|/randomrules/|/irtest/|/edition/|explain\.go$|print\.go$|verify\.go$`)
 )
 
 // edition returns the generated file for a copy of Weald. Comments and layout in Go do not count.
