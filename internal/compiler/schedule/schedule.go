@@ -39,7 +39,7 @@ type Policy struct {
 func (p Policy) Plan(roots []*ir.Node, known func(*ir.Node) bool) Block {
 	isKnown := func(n *ir.Node) bool { return n.Op == ir.Const || n.Op == ir.Shared || known != nil && known(n) }
 	nodes := ir.Order(roots, isKnown)
-	s := &scheduler{Policy: p, guards: p.guards(NewDemand(roots, nodes), nodes), reads: map[location][]*ir.Node{}}
+	s := &scheduler{Policy: p, guards: p.guards(NewDemand(roots, nodes), nodes, isKnown), reads: map[location][]*ir.Node{}}
 	for _, n := range nodes {
 		if n.Op == ir.Load || n.Op == ir.Var {
 			s.reads[locationOf(n)] = append(s.reads[locationOf(n)], n)
@@ -49,7 +49,7 @@ func (p Policy) Plan(roots []*ir.Node, known func(*ir.Node) bool) Block {
 }
 
 // guards chooses the conditions to test, and lists for each node those that it lies under, outermost first.
-func (p Policy) guards(demand Demand, nodes []*ir.Node) map[*ir.Node][]Condition {
+func (p Policy) guards(demand Demand, nodes []*ir.Node, isKnown func(*ir.Node) bool) map[*ir.Node][]Condition {
 	covered, costs := map[Condition][]*ir.Node{}, map[Condition]int{}
 	var candidates []Condition
 	for _, n := range nodes {
@@ -60,6 +60,11 @@ func (p Policy) guards(demand Demand, nodes []*ir.Node) map[*ir.Node][]Condition
 			covered[c], costs[c] = append(covered[c], n), costs[c]+n.Cost()
 		}
 	}
+	// The parts of a condition that is known may not be. Idle lanes are too few to look for.
+	candidates = slices.DeleteFunc(candidates, func(c Condition) bool {
+		_, isUsed := demand.of[c.Node]
+		return !isUsed && !isKnown(c.Node) || c.Op == ir.Live
+	})
 	// The strictest come first. A weaker one must then repay its test by what they leave.
 	slices.SortFunc(candidates, func(a, b Condition) int { return cmp.Or(costs[a]-costs[b], b.compare(a)) })
 
