@@ -12,11 +12,13 @@ func TestEachWordDisassemblesToItsInstruction(t *testing.T) {
 	const lanes, bytes = "v17.4s, v30.4s", "v17.16b, v30.16b"
 	type example struct{ operands, want string }
 	examples := map[string]example{
-		"addv": {"17 30", "addv s17, v30.4s"},
-		"mvn":  {"17 30", "mvn " + bytes},
-		"ext":  {"17 30 9", "ext " + bytes + ", v9.16b, #8"},
-		"tbl":  {"17 30 9", "tbl v17.16b, {v30.16b}, v9.16b"},
-		"tbl4": {"17 28 9", "tbl v17.16b, {v28.16b-v31.16b}, v9.16b"},
+		"addv":   {"17 30", "addv s17, v30.4s"},
+		"mvn":    {"17 30", "mvn " + bytes},
+		"umull":  {"17 30 9", "umull v17.2d, v30.2s, v9.2s"},
+		"umull2": {"17 30 9", "umull2 v17.2d, v30.4s, v9.4s"},
+		"ext":    {"17 30 9", "ext " + bytes + ", v9.16b, #8"},
+		"tbl":    {"17 30 9", "tbl v17.16b, {v30.16b}, v9.16b"},
+		"tbl4":   {"17 28 9", "tbl v17.16b, {v28.16b-v31.16b}, v9.16b"},
 	}
 	for names, e := range map[string]example{
 		"fsqrt frintm scvtf fcvtzs neg rev64": {"17 30", lanes},

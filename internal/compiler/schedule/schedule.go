@@ -138,7 +138,7 @@ func (s *scheduler) block(nodes []*ir.Node, shared int) (block Block) {
 		case len(s.guards[n]) > shared:
 			block = append(block, Step{If: s.guards[n][shared], Body: s.block(p.nodes, shared+1)})
 		case n.Op == ir.Loop:
-			block = append(block, Step{Node: n, Body: s.Plan(n.Body.Roots(), func(m *ir.Node) bool { return n.Body.Outside(m) || m.Op == ir.Carried })})
+			block = append(block, Step{Node: n, Body: s.Plan(n.Body.Roots(), func(m *ir.Node) bool { return slices.Contains(n.Args, m) || m.Op == ir.Carried })})
 		default:
 			block = append(block, Step{Node: n})
 		}

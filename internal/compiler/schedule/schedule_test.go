@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"maps"
 	"slices"
 	"testing"
 
@@ -94,7 +93,10 @@ func (p *player) loop(step Step, lanes []irtest.Values) {
 	for turns := 0; turns < 4 && slices.Contains(going, 1); turns++ {
 		turn := make([]irtest.Values, len(lanes))
 		for i := range turn {
-			turn[i] = maps.Clone(lanes[i])
+			turn[i] = irtest.Values{}
+			for _, outer := range n.Args {
+				turn[i][outer] = lanes[i].Of(outer)
+			}
 			for v, carried := range n.Body.Vars {
 				turn[i][carried] = variables[i][v]
 			}
