@@ -202,7 +202,7 @@ func (p *program) loop() string {
 	if p.oneIn(2) {
 		body = p.jump() + body
 	}
-	body += fmt.Sprintf("calls.state = calls.state*3 + %s\n", p.expression(unsigned, 1))
+	body += fmt.Sprintf("calls.mix(%s)\n", p.expression(unsigned, 1))
 	p.scope = outer
 	return fmt.Sprintf("for %s\n%s}\n", text, body)
 }

@@ -129,3 +129,5 @@ func (c *counter) next() uint32 {
 	c.state = c.state*5 + 3
 	return c.state
 }
+
+func (c *counter) mix(word uint32) { c.state = c.state*3 + word }
