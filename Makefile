@@ -43,6 +43,12 @@ WHOLE_RUN = --set plants=1e7 --steps 20 --backend cpu
 whole-run: build
 	go run ./bench/peers/whole $(COMPARE) $(EARLIER) bin/weald $(WHOLE_RUN)
 
+# NEON against portable Go, without an arm64 machine. Needs qemu-user and llvm-19.
+.PHONY: neon-estimate
+neon-estimate:
+	CGO_ENABLED=0 GOARCH=arm64 go build -o bin/neon-arm64 ./bench/peers/neon
+	go run ./bench/peers/neon bin/neon-arm64
+
 bin/peers:
 	mkdir -p $@
 bin/peers/celllist: bench/peers/celllist.cpp $(CELLS) | bin/peers
