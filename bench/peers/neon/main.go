@@ -17,11 +17,11 @@ import (
 	"github.com/weald-sim/weald/models/woodland"
 )
 
-const rows = 1500
+const rows = 400
 
 var (
 	cores = []string{"apple-m1", "neoverse-n1", "neoverse-v2"}
-	// jobs have a workload, and a pattern for the names of their kernels.
+	// jobs have a workload, and the start of their kernels' names.
 	jobs = []struct{ name, workload, kernels string }{
 		{"even", "even", ""}, {"nci", "nci", ""}, {"crowd", "woodland", "crowd"}, {"catchPhotons", "woodland", "catchPhotons"},
 	}

@@ -10,22 +10,22 @@ import (
 	"strings"
 )
 
-// program is the code of an executable's kernels, and of what they call.
+// program is the code of an executable's kernels.
 type program struct {
 	path string
 	// code has the instruction at each address, and spans each function's first and last.
 	code  map[uint64]string
 	spans map[string][2]uint64
+	jumps map[uint64]bool
 }
 
 var (
 	function    = regexp.MustCompile(`^[0-9a-f]+ <(.*)>:`)
-	ofKernels   = regexp.MustCompile(`/(compiled|kernels/scalar)\.`)
+	ofKernels   = regexp.MustCompile(`(?m) [tT] (.*/compiled\..*)`)
 	instruction = regexp.MustCompile(`^ *([0-9a-f]+):\s+(.*)`)
 	target      = regexp.MustCompile(`0x[0-9a-f]+ <.*`)
 	endsBlock   = regexp.MustCompile(`^(b|bl|blr|br|ret|b\.\w+|[ct]bn?z|msr)\b`)
-	call        = regexp.MustCompile(`(?m)^bl(r?)\b`)
-	block       = regexp.MustCompile(`\[\w+/(\w+)/`)
+	call        = regexp.MustCompile(`(?m)^(blr?|ret)\b.*`)
 	cycles      = regexp.MustCompile(`Total Cycles: +(\d+)`)
 )
 
@@ -36,12 +36,10 @@ func output(input, name string, args ...string) string {
 }
 
 func disassemble(path string) program {
-	p, name := program{path: path, code: map[uint64]string{}, spans: map[string][2]uint64{}}, ""
+	p, name := program{path: path, code: map[uint64]string{}, spans: map[string][2]uint64{}, jumps: map[uint64]bool{}}, ""
 	var names []string
-	for symbol := range strings.Lines(output("", "llvm-nm-19", "--just-symbol-name", path)) {
-		if ofKernels.MatchString(symbol) {
-			names = append(names, strings.TrimSpace(symbol))
-		}
+	for _, match := range ofKernels.FindAllStringSubmatch(output("", "llvm-nm-19", path), -1) {
+		names = append(names, match[1])
 	}
 	for line := range strings.Lines(output("", "llvm-objdump-19", "--no-show-raw-insn", "--disassemble-symbols="+strings.Join(names, ","), path)) {
 		if match := function.FindStringSubmatch(line); match != nil {
@@ -52,6 +50,7 @@ func disassemble(path string) program {
 				span[0] = address
 			}
 			p.code[address], p.spans[name] = target.ReplaceAllString(match[2], "."), [2]uint64{span[0], address}
+			p.jumps[address] = endsBlock.MatchString(match[2])
 		}
 	}
 	return p
@@ -66,13 +65,13 @@ func (p program) trace(kernels string, args ...string) (addresses []uint64) {
 		}
 	}
 	logged := output("", "qemu-aarch64", append([]string{"-d", "exec,nochain", "-D", "/dev/stdout", "-dfilter", strings.Join(filter, ","), p.path}, args...)...)
-	for _, match := range block.FindAllStringSubmatch(logged, -1) {
+	for line := range strings.Lines(logged) {
 		// qemu logs blocks, which end at a jump, at the end of a page, or at their greatest length.
 		const page, longest = 4096, 512
-		first := must(strconv.ParseUint(match[1], 16, 64))
+		first := must(strconv.ParseUint(strings.SplitN(line, "/", 3)[1], 16, 64))
 		for address, ended := first, false; !ended; address += 4 {
 			addresses = append(addresses, address)
-			ended = endsBlock.MatchString(p.code[address]) || (address+4)%page == 0 || address+4 == first+4*longest
+			ended = p.jumps[address] || (address+4)%page == 0 || address+4 == first+4*longest
 		}
 	}
 	if addresses == nil {
@@ -90,7 +89,7 @@ func (p program) pace(trace []uint64, core string) float64 {
 			sample.WriteString(p.code[address] + "\n")
 		}
 	}
-	// llvm-mca would charge a call 100 cycles.
-	report := output(call.ReplaceAllString(sample.String(), "b$1"), "llvm-mca-19", "-mtriple=aarch64", "-mcpu="+core, "-iterations=1", "-all-views=false", "-summary-view")
+	// llvm-mca would charge a call 100 cycles, and warn of a return.
+	report := output(call.ReplaceAllString(sample.String(), "b ."), "llvm-mca-19", "-mtriple=aarch64", "-mcpu="+core, "-iterations=1", "-all-views=false", "-summary-view")
 	return must(strconv.ParseFloat(cycles.FindStringSubmatch(report)[1], 64)) / (stretches * length)
 }

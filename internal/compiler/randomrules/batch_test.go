@@ -17,7 +17,7 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first batch")
 	batches   = flag.Uint64("batches", 1, "how many batches to draw")
 	rules     = flag.Int("rules", len(passes), "how many rules each batch has")
-	qemu      = flag.Bool("qemu", false, "run NEON too, under qemu-aarch64")
+	qemu      = flag.Bool("qemu", false, "run on arm64 too, under qemu-aarch64")
 	carry     = flag.String("carry", "", "run nothing, but build the batch's tests as this `file`, which needs no Go")
 	keep      = flag.String("keep", "", "leave each batch's module in this `folder`")
 )
@@ -75,7 +75,7 @@ func TestRandomRulesKeepTheirMeaningOnEveryTarget(t *testing.T) {
 			}
 			goTool(t, dir, nil, "test", "-vet=off")
 			if *qemu {
-				goTool(t, dir, []string{"GOARCH=arm64", "CGO_ENABLED=0", enginetest.RequireVulkan + "="}, "test", "-vet=off", "-exec", "qemu-aarch64", "-run", "/neon")
+				goTool(t, dir, []string{"GOARCH=arm64", "CGO_ENABLED=0", enginetest.RequireVulkan + "="}, "test", "-vet=off", "-exec", "qemu-aarch64")
 			}
 		})
 	}
