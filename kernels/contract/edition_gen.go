@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "e26e47a58dbb223e"
+const Edition = "8449e614ab78afec"

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "e26e47a58dbb223e", Name: "tutorial.burn", Kind: "each",
+	Edition: "8449e614ab78afec", Name: "tutorial.burn", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
