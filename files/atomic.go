@@ -48,7 +48,8 @@ func replace(path string, write func(io.Writer) error) error {
 	if old != nil {
 		_ = file.Chmod(old.Mode().Perm()) // not every file system has permissions
 	}
-	if err = cmp.Or(buffered(file, write), file.Sync(), file.Close()); err == nil {
+	syncing := &syncingFile{file: file}
+	if err = cmp.Or(buffered(syncing, write), syncing.Sync(), file.Close()); err == nil {
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {
@@ -62,7 +63,7 @@ func replace(path string, write func(io.Writer) error) error {
 	return nil
 }
 
-func buffered(file *os.File, write func(io.Writer) error) error {
+func buffered(file io.Writer, write func(io.Writer) error) error {
 	buffer := bufio.NewWriterSize(file, 1<<16)
 	if err := write(buffer); err != nil {
 		return err
