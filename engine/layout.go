@@ -110,8 +110,13 @@ func (l *layout) setAll(first unsafe.Pointer, word int, from []uint32) {
 		}
 		return
 	}
+	offset := uintptr(0)
+	for ; len(from) >= 4; from, offset = from[4:], offset+4*stride {
+		*(*uint32)(unsafe.Add(at, offset)), *(*uint32)(unsafe.Add(at, offset+stride)) = from[0], from[1]
+		*(*uint32)(unsafe.Add(at, offset+2*stride)), *(*uint32)(unsafe.Add(at, offset+3*stride)) = from[2], from[3]
+	}
 	for i, bits := range from {
-		*(*uint32)(unsafe.Add(at, uintptr(i)*stride)) = bits
+		*(*uint32)(unsafe.Add(at, offset+uintptr(i)*stride)) = bits
 	}
 }
 

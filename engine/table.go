@@ -167,7 +167,7 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 	words := make([]uint32, piece*len(t.columns))
 	for first := 0; first < count; first += piece {
 		rows := min(piece, count-first)
-		w.Threads().Split(rows, 8*blockRows, func(from, to int) {
+		w.Threads().Split(rows, 64*blockRows, func(from, to int) {
 			for ; from < to; from += blockRows {
 				for word := range t.columns {
 					fill(word, first+from, words[word*piece:][from:min(from+blockRows, to)])

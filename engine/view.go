@@ -100,7 +100,7 @@ func touchValues[T any](values []T, places []uint32) {
 const taskRows = 1 << 13
 
 // blockRows is how many rows are turned between structs and columns at a time, so that they stay in the cache.
-const blockRows = 128
+const blockRows = 32
 
 // Len returns the number of rows.
 func (v View[T]) Len() int {
