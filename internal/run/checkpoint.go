@@ -62,10 +62,8 @@ func (r *Run) saveEnd() error {
 }
 
 // startSaving is like save, but works in the background if memory has room for a copy of the state.
+// The batch before must have been awaited.
 func (r *Run) startSaving() error {
-	if err := r.awaitWriting(); err != nil {
-		return err
-	}
 	// The state is under half of a world's memory, and the rest is scratch.
 	if used, limit := r.Model.Engine().Memory(); used/2 > limit-used {
 		return r.save()

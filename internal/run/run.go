@@ -179,10 +179,19 @@ func (r *Run) observe() error {
 			return err
 		}
 	}
-	if output.CheckpointSeconds > 0 && time.Since(r.savedAt).Seconds() >= output.CheckpointSeconds {
-		return r.startSaving()
+	if !r.isCheckpointDue() {
+		return nil
 	}
-	return nil
+	// On a slow disk, the last one may only now be finished.
+	if err := r.awaitWriting(); err != nil || !r.isCheckpointDue() {
+		return err
+	}
+	return r.startSaving()
+}
+
+func (r *Run) isCheckpointDue() bool {
+	every := r.Scenario.Output.CheckpointSeconds
+	return every > 0 && time.Since(r.savedAt).Seconds() >= every
 }
 
 // stopped lets the files that are under way be finished, and adds to an error how to go on.
