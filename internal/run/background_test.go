@@ -60,12 +60,17 @@ func TestACheckpointHoldsItsOwnStepWhateverRoomThereIs(t *testing.T) {
 
 func TestTheLastStepIsSavedThoughItsTableCannotBe(t *testing.T) {
 	folder := t.TempDir()
-	r := started(t, folder)
-	r.watch = func(span Span) {
+	o := options(t, folder)
+	o.Watch = func(span Span) {
 		if span.Name == "copying tables" {
 			_ = os.Mkdir(filepath.Join(folder, "plants.csv"), 0o777) // if that fails, so does the test
 		}
 	}
+	r, err := Start(t.Context(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
 	if _, err := r.Finish(t.Context(), func() {}); err == nil || !strings.Contains(err.Error(), "plants.csv") || !strings.Contains(err.Error(), "Step 8 is saved") {
 		t.Errorf("got %v", err)
 	}
