@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/gpu/internal/vk"
-	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/fmath"
 	"github.com/weald-sim/weald/kernels/scalar"
 )
@@ -14,6 +14,9 @@ import (
 func product(a, b float32) float32 { return scalar.Narrow(float64(a) * float64(b)) }
 
 func quotient(a, b float32) float32 { return scalar.Narrow(float64(a) / float64(scalar.Flush(b))) }
+
+// trialCost bounds the work of an invocation of prove.comp or probe.comp.
+const trialCost = 1024
 
 // arithmetic holds the constants of arithmetic.glsl.
 type arithmetic struct{ careful, fused bool }
@@ -43,10 +46,9 @@ func (d *device) proveShortWays() error {
 		return err
 	}
 	defer b.Close()
-	counter, wrong := &contract.Buffer{Rows: &contract.Rows{}}, []uint32{0}
-	b.Resize(counter.Rows, 1)
+	counter, wrong := b.newBuffer(1), []uint32{0}
 	b.Clear(counter)
-	b.queue(func(*operation) { b.dispatch(shader{name: "prove"}, 1<<24, counter) })
+	b.queue(func(*operation) { b.dispatchOwn(1<<24, trialCost, own.Prove{Wrong: b.output(counter)}) })
 	b.Fetch(counter, wrong)
 	if err := b.Finish(); err != nil || wrong[0] == 0 {
 		return err
@@ -110,11 +112,11 @@ func (d *device) checkArithmetic(count int) error {
 	defer b.Close()
 	pairs := probePairs(count)
 	count = len(pairs) / 2
-	inputs, outputs := &contract.Buffer{Rows: &contract.Rows{}}, &contract.Buffer{Rows: &contract.Rows{}}
-	b.Resize(inputs.Rows, len(pairs))
-	b.Resize(outputs.Rows, count*len(operations))
+	inputs, outputs := b.newBuffer(len(pairs)), b.newBuffer(count*len(operations))
 	b.Write(inputs, 0, pairs)
-	b.queue(func(*operation) { b.dispatch(shader{name: "probe"}, count, count, inputs, outputs) })
+	b.queue(func(*operation) {
+		b.dispatchOwn(count, trialCost, own.Probe{Count: count, Pairs: b.input(inputs), Results: b.output(outputs)})
+	})
 	if err := b.Finish(); err != nil {
 		return err
 	}

@@ -7,7 +7,16 @@ import (
 
 	"github.com/weald-sim/weald/gpu/internal/vk"
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
+
+// ErrGaveOut is wrapped by the errors of a device that was lost, or that is too small for the job.
+var ErrGaveOut = errors.New("the GPU gave out")
+
+// gaveOutError wraps ErrGaveOut, and keeps the words of its cause.
+type gaveOutError struct{ error }
+
+func (e gaveOutError) Unwrap() []error { return []error{e.error, ErrGaveOut} }
 
 // Backend implements contract.Backend.
 type Backend struct {
@@ -21,6 +30,9 @@ type Backend struct {
 	// finishes counts the calls of Finish.
 	finishes int
 	batch
+	// encoded holds the arguments of the dispatch that is being planned.
+	encoded  dispatch.Words
+	slicings map[*contract.Kernel]*slicing
 
 	control, arguments, uploads, downloads memory
 	// faults has a code for each row, and is all zero until one fails.
@@ -66,7 +78,10 @@ func newBackend(d *device, memoryLimit int64) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Backend{device: d, stream: stream, allocator: allocator{limit: memoryLimit, live: map[*vk.Buffer]bool{}}}, nil
+	return &Backend{
+		device: d, stream: stream, slicings: map[*contract.Kernel]*slicing{},
+		allocator: allocator{limit: min(memoryLimit, d.Memory), live: map[*vk.Buffer]bool{}},
+	}, nil
 }
 
 // Close implements contract.Backend.
@@ -92,6 +107,15 @@ func (b *Backend) Finish() error {
 	b.finishes++
 	for len(operations) > 0 && b.err == nil {
 		operations = b.attempt(operations)
+	}
+	return b.failure()
+}
+
+// failure returns the back end's error, marked if it is one that the CPU need not share.
+func (b *Backend) failure() error {
+	gaveOut := errors.Is(b.err, vk.ErrLost) || errors.Is(b.err, vk.ErrOutOfMemory) || errors.Is(b.err, contract.ErrNoRoom)
+	if gaveOut && !errors.Is(b.err, ErrGaveOut) {
+		b.err = gaveOutError{b.err}
 	}
 	return b.err
 }
@@ -125,9 +149,9 @@ func (b *Backend) attempt(operations []*operation) []*operation {
 			err = halted.blame(codes)
 		}
 		b.err = err
-	case cutShort:
+	case dispatch.ShorterLoops:
 		if halted.shorten == nil || !halted.shorten() {
-			b.err = errors.New(b.device.Name + " ends long loops early, and this pass takes too many turns for it")
+			b.err = gaveOutError{errors.New(b.device.Name + " ends long loops early, and this pass takes too many turns for it")}
 		}
 	default:
 		halted.supply(needed)
@@ -135,11 +159,8 @@ func (b *Backend) attempt(operations []*operation) []*operation {
 	return operations[done:]
 }
 
-// cutShort is what a shader needs when its driver has ended a loop early.
-const cutShort = 0xffffffff
-
 // mayFail says whose fault codes the operation's dispatches write, and returns where.
-func (b *Backend) mayFail(op *operation, rows *contract.Rows, blame contract.Blame) address {
+func (b *Backend) mayFail(op *operation, rows *contract.Rows, blame contract.Blame) dispatch.Output {
 	op.blamed, op.blame = rows, blame
 	if words := b.rows(rows).capacity; b.faults.words() <= words {
 		b.discard(&b.faults)
@@ -147,33 +168,20 @@ func (b *Backend) mayFail(op *operation, rows *contract.Rows, blame contract.Bla
 			b.commands = append(b.commands, vk.Command{To: b.faults.buffer, Words: b.faults.words()})
 		}
 	}
-	return b.faults.address()
-}
-
-// bindings returns a kernel's own arguments.
-func (b *Backend) bindings(launch contract.Launch) []uint32 {
-	var words []uint32
-	for _, buffer := range launch.Buffers {
-		words = b.appendArgument(words, buffer)
-	}
-	return append(words, launch.Uniforms...)
-}
-
-func kernelShader(launch contract.Launch) shader {
-	return shader{name: launch.Kernel.Name, kernel: launch.Kernel}
+	return dispatch.Output(b.faults.address())
 }
 
 // Map implements contract.Backend.
 func (b *Backend) Map(launch contract.Launch, part contract.Part) {
 	b.queue(func(op *operation) {
 		rows := b.rows(launch.Rows)
-		from, to, most := b.controlWord(zeroWord), rows.count(), rows.most
+		from, to, most := dispatch.Word(b.controlWord(dispatch.Zero)), rows.count(), rows.most
 		switch part {
 		case contract.OldRows:
 			to = rows.firstNew()
 		case contract.NewRows:
 			from, most = rows.firstNew(), rows.mostNew
 		}
-		b.dispatch(kernelShader(launch), most, b.mayFail(op, launch.Rows, launch.Blame), from, to, b.bindings(launch))
+		b.dispatchKernel(launch, false, most, launch.Kernel.Demands.RowCost, dispatch.Map{Faults: b.mayFail(op, launch.Rows, launch.Blame), From: from, To: to})
 	})
 }

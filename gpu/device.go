@@ -14,9 +14,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/weald-sim/weald/kernels/contract"
-
+	"github.com/weald-sim/weald/gpu/internal/spirv"
 	"github.com/weald-sim/weald/gpu/internal/vk"
+	"github.com/weald-sim/weald/kernels/contract"
 )
 
 //go:generate go run ./internal/compileshaders
@@ -59,6 +59,9 @@ type device struct {
 	arithmetic
 	pipelines sync.Map
 	lost      atomic.Bool
+	// measured is the work that it did in submissionTime when it was opened, and allowance what it gets now.
+	measured  int64
+	allowance atomic.Int64
 }
 
 // opened keeps each device until it is lost, since opening one and compiling for it are slow.
@@ -81,7 +84,13 @@ func open(number int) (*device, error) {
 		return nil, err
 	}
 	d := &device{Device: handle}
-	if err := d.chooseArithmetic(); err != nil {
+	if d.Kind != vk.Software {
+		err = d.measurePace()
+	}
+	if err == nil {
+		err = d.chooseArithmetic()
+	}
+	if err != nil {
 		d.Close()
 		return nil, fmt.Errorf("%s cannot be trusted: %w", d.Name, err)
 	}
@@ -108,6 +117,13 @@ type shader struct {
 	wide bool
 }
 
+func (s shader) read() ([]byte, error) {
+	if s.kernel != nil {
+		return s.kernel.ReadShader()
+	}
+	return shaders.ReadFile("shaders/" + s.name + "_gen.spv")
+}
+
 func (d *device) pipeline(s shader) (vk.Pipeline, error) {
 	type variant struct {
 		shader
@@ -117,18 +133,11 @@ func (d *device) pipeline(s shader) (vk.Pipeline, error) {
 	compile, known := d.pipelines.Load(key)
 	if !known {
 		compile, _ = d.pipelines.LoadOrStore(key, sync.OnceValues(func() (vk.Pipeline, error) {
-			if s.kernel != nil {
-				spirv, err := s.kernel.ReadShader()
-				if err != nil {
-					return nil, err
-				}
-				return d.NewPipeline(string(spirv), key.careful, key.fused, s.wide)
-			}
-			spirv, err := shaders.ReadFile("shaders/" + s.name + "_gen.spv")
+			module, err := s.read()
 			if err != nil {
 				return nil, err
 			}
-			return d.NewPipeline(string(spirv), key.careful, key.fused)
+			return d.NewPipeline(spirv.BindFma(spirv.Words(module), d.HasShaderFma), key.careful, key.fused, s.wide)
 		}))
 	}
 	pipeline, err := compile.(func() (vk.Pipeline, error))()

@@ -7,9 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/weald-sim/weald/internal/compiler"
-	"github.com/weald-sim/weald/internal/compiler/glsl"
-
+	"github.com/weald-sim/weald/gpu/internal/sources"
 	"github.com/weald-sim/weald/gpu/internal/vk"
 )
 
@@ -80,20 +78,14 @@ func TestShadersAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fixed, err := compiler.FixedLibrary(".")
-	if written, _ := os.ReadFile("shaders/fixed_gen.glsl"); err != nil || string(written) != fixed {
-		t.Fatal("fixed_gen.glsl is not current: run go generate ./gpu;", err)
+	all, err := sources.Read("shaders")
+	if err != nil {
+		t.Fatal(err)
 	}
-	names, _ := filepath.Glob("shaders/*.comp")
-	var found string
-	for _, name := range names {
-		source, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		found += fmt.Sprintln(filepath.Base(name), glsl.Fingerprint(bytes.Replace(source, []byte(`#include "fixed_gen.glsl"`), []byte(fixed), 1)))
+	if names, _ := filepath.Glob("shaders/*.comp"); len(names) != len(all) {
+		t.Errorf("there are %d shaders, but package own describes %d", len(names), len(all))
 	}
-	if found != string(recorded) {
+	if !bytes.Equal(all.Fingerprints(), recorded) {
 		t.Error("a shader has changed since it was compiled: run go generate ./gpu")
 	}
 }

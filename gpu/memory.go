@@ -5,14 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/gpu/internal/vk"
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
-
-// address is where a word is on the device. Zero stands for no buffer.
-type address uint64
-
-func (a address) plus(words int) address { return a + 4*address(words) }
 
 // memory is a buffer that is replaced when it has to grow.
 type memory struct{ buffer *vk.Buffer }
@@ -24,11 +21,11 @@ func (m *memory) words() int {
 	return m.buffer.Words
 }
 
-func (m *memory) address() address {
+func (m *memory) address() dispatch.Address {
 	if m.buffer == nil {
 		return 0
 	}
-	return address(m.buffer.Address)
+	return dispatch.Address(m.buffer.Address)
 }
 
 type allocator struct {
@@ -62,7 +59,7 @@ func (b *Backend) replace(m *memory, words int, use vk.Use) {
 	}
 	buffer, err := b.device.NewBuffer(words, use)
 	if errors.Is(err, vk.ErrOutOfMemory) {
-		err = fmt.Errorf("%w: %s refused %s more, with %s in use", contract.ErrNoRoom, b.device.Name, contract.Bytes(4*words), contract.Bytes(b.allocated))
+		err = fmt.Errorf("%w: %s refused %s more, with %s in use (%w)", contract.ErrNoRoom, b.device.Name, contract.Bytes(4*words), contract.Bytes(b.allocated), err)
 	}
 	if b.err = err; err == nil {
 		b.discard(m)
@@ -72,18 +69,22 @@ func (b *Backend) replace(m *memory, words int, use vk.Use) {
 }
 
 // enlarge makes room, with some to spare, in memory whose contents are not needed.
-func (b *Backend) enlarge(m *memory, words int, use vk.Use) address {
+func (b *Backend) enlarge(m *memory, words int, use vk.Use) dispatch.Address {
 	if m.words() <= words {
-		b.replace(m, words+words/8+1024, use)
+		b.replace(m, max(words+1, min(words+words/8+1024, b.largestWords())), use)
 	}
 	return m.address()
 }
 
+func (b *Backend) largestWords() int { return int(b.device.LargestBuffer / 4) }
+
 // scratch returns memory on the device whose contents are undefined.
-func (b *Backend) scratch(m *memory, words int) address { return b.enlarge(m, words, vk.OnDevice) }
+func (b *Backend) scratch(m *memory, words int) dispatch.Address {
+	return b.enlarge(m, words, vk.OnDevice)
+}
 
 // grow makes room for more than the given words, and keeps the contents.
-func (b *Backend) grow(m *memory, words int) address {
+func (b *Backend) grow(m *memory, words int) dispatch.Address {
 	if old := m.buffer; m.words() <= words {
 		if b.replace(m, words+contract.Padding, vk.OnDevice); old != nil && b.err == nil {
 			b.commands = append(b.commands, vk.Command{From: old, To: m.buffer, Words: old.Words})
@@ -100,19 +101,19 @@ type rowsState struct {
 	lastFirstNew uint32
 
 	// control is the address of the count in the batch that last used the table.
-	control address
+	control dispatch.Address
 	// most and mostNew bound the count, and the rows of the last Expand, at this point of the plan.
 	most, mostNew int
 }
 
-func (r *rowsState) count() address    { return r.control }
-func (r *rowsState) firstNew() address { return r.control.plus(1) }
+func (r *rowsState) count() dispatch.Word    { return dispatch.Word(r.control) }
+func (r *rowsState) firstNew() dispatch.Word { return dispatch.Word(r.control.Plus(1)) }
 
 // rows returns a table's state, and gives it a place in the batch's control block.
 func (b *Backend) rows(rows *contract.Rows) *rowsState {
 	state := contract.StateIn[rowsState](&rows.State)
 	if !slices.Contains(b.used, rows) {
-		word := firstRowsWord + 2*len(b.used)
+		word := dispatch.FirstTable + 2*len(b.used)
 		if word+2 > controlWords {
 			b.fail(fmt.Errorf("a step on a GPU can use at most %d tables, fields, arrays and totals", len(b.used)))
 		}
@@ -132,7 +133,7 @@ func (b *Backend) memoryOf(buffer *contract.Buffer) *memory {
 	return m
 }
 
-func (b *Backend) addressOf(buffer *contract.Buffer) address {
+func (b *Backend) addressOf(buffer *contract.Buffer) dispatch.Address {
 	if buffer == nil {
 		return 0
 	}
@@ -145,9 +146,16 @@ func (b *Backend) reserve(rows *contract.Rows, count int) {
 		words := state.buffers + len(state.spares) + scratchWords
 		var capacity int
 		if capacity, b.err = contract.Enlarge(state.capacity, count, 4*words, b.limit-b.allocated); b.err == nil {
-			state.capacity = capacity
+			state.capacity = max(count, min(capacity, b.largestWords()-contract.Padding)) // room to spare is no reason to be refused
 		}
 	}
+}
+
+// newBuffer returns one that belongs to no table.
+func (b *Backend) newBuffer(words int) *contract.Buffer {
+	buffer := &contract.Buffer{Rows: &contract.Rows{}}
+	b.Resize(buffer.Rows, words)
+	return buffer
 }
 
 // Resize implements contract.Backend.
@@ -191,7 +199,7 @@ func (b *Backend) read(from *memory, count int) ([]uint32, error) {
 		piece := words[at:min(at+transferWords, count, from.words())]
 		b.attempt([]*operation{{account: b.account, plan: func(op *operation) { b.fetch(op, from, at, piece, nil) }}})
 	}
-	return words, b.err
+	return words, b.failure()
 }
 
 // Clear implements contract.Backend.
@@ -199,7 +207,7 @@ func (b *Backend) Clear(buffer *contract.Buffer) {
 	b.queue(func(*operation) { b.clear(b.addressOf(buffer), b.rows(buffer.Rows).most) })
 }
 
-func (b *Backend) clear(at address, words int) {
+func (b *Backend) clear(at dispatch.Address, words int) {
 	const wordsEach = 4
-	b.dispatch(shader{name: "clear"}, pieces(words, wordsEach), at, words)
+	b.dispatchOwn(pieces(words, wordsEach), wordsEach*wordCost, own.Clear{Target: dispatch.Output(at), Count: words})
 }

@@ -4,12 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
-// sumWords is the size of one owner's sum in progress.
-const sumWords = 3
+const deliverCost = 16 * wordCost
 
 // Reduce implements contract.Backend.
 func (b *Backend) Reduce(reduce contract.Reduce) {
@@ -19,28 +19,33 @@ func (b *Backend) Reduce(reduce contract.Reduce) {
 	b.queue(func(op *operation) {
 		const resultsPerDispatch, rowsEach = 256, 16
 		rows, owners := b.rows(reduce.Owner.Rows), b.rows(reduce.Into[0].Rows)
-		faults, size := b.mayFail(op, reduce.Into[0].Rows, reduce.Blame), sumWords*owners.most
+		faults, size := b.mayFail(op, reduce.Into[0].Rows, reduce.Blame), dispatch.SumWords*owners.most
 		first := 0
 		for results := range slices.Chunk(reduce.Results, max(1, min(resultsPerDispatch, 1<<24/max(size, 1)))) {
-			sums := b.scratch(&b.sums, len(results)*size)
-			args := []any{owners.count(), rows.count(), reduce.Owner, faults}
+			sums := dispatch.Address(b.clearedSums(len(results) * size))
+			arguments := own.Reduce{Owners: owners.count(), Count: rows.count(), Owner: b.input(reduce.Owner), Faults: faults}
 			for i, result := range results {
-				args = append(args, b.describe(result, b.addressOf(reduce.Terms[first+i]), sums.plus(i*size), reduce.Into[first+i]))
+				arguments.Results = append(arguments.Results, b.describe(result, reduce.Terms[first+i], dispatch.Output(sums.Plus(i*size)), reduce.Into[first+i]))
 			}
-			b.clear(sums, len(results)*size)
-			b.dispatchLayers(shader{name: "reduce"}, pieces(rows.most, rowsEach), len(results), args...)
-			b.dispatchLayers(shader{name: "deliver"}, owners.most, len(results), args...)
+			b.dispatchLayers(pieces(rows.most, rowsEach), len(results), rowsEach*atomicCost, arguments)
+			b.dispatchLayers(owners.most, len(results), deliverCost, own.Deliver(arguments))
 			first += len(results)
 		}
 	})
 }
 
-// describe returns a result's arguments, as results.glsl names them.
-func (b *Backend) describe(result contract.Result, terms, sums address, into *contract.Buffer) (words []uint32) {
+// clearedSums returns scratch that is all zero.
+func (b *Backend) clearedSums(words int) dispatch.Output {
+	sums := b.scratch(&b.sums, words)
+	b.clear(sums, words)
+	return dispatch.Output(sums)
+}
+
+func (b *Backend) describe(result contract.Result, terms *contract.Buffer, sums dispatch.Output, into *contract.Buffer) own.Result {
 	r := result.Reduction
-	kind := scalar.Pick(r.IsSum(), 1, 0) | scalar.Pick(r.IsFloat(), 2, 0) | scalar.Pick(r.IsLowest(), 4, 0) | scalar.Pick(result.Start == contract.Keeping, 8, 0)
-	for _, arg := range []any{terms, sums, into, kind, float32(math.Ldexp(1, result.Quantum)), int(result.Overflow)} {
-		words = b.appendArgument(words, arg)
+	return own.Result{
+		Terms: b.input(terms), Sums: sums, Column: b.output(into),
+		IsSum: r.IsSum(), IsFloat: r.IsFloat(), IsLowest: r.IsLowest(), Keeps: result.Start == contract.Keeping,
+		Quantum: float32(math.Ldexp(1, result.Quantum)), Overflow: result.Overflow,
 	}
-	return words
 }

@@ -4,90 +4,83 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/weald-sim/weald/gpu/internal/vk"
+	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
-// scan is an exclusive prefix sum, which writes one more offset than it reads values.
-type scan struct {
-	values, offsets, total address
-	// count, if not 0, is where the number of values is. It is at most `most`.
-	count address
-	most  int
-	// zeros counts the values that are zero, rather than adding them up.
-	zeros bool
+// scan plans an exclusive prefix sum. It fills in how the values are shared out.
+func (b *Backend) scan(s own.Scan) {
+	const mostGroups, tile, mostAlone = 1024, 4 * dispatch.Group, 8
+	tiles := pieces(s.Most+1, tile)
+	if tiles > mostAlone { // else one workgroup is done sooner than a second dispatch has started
+		tiles = pieces(tiles, mostGroups)
+	}
+	s.Share, s.Shares = tiles*tile, dispatch.Output(b.scratch(&b.shares, mostGroups))
+	groups, cost := pieces(s.Most+1, s.Share), (tiles+1)*16*wordCost
+	if groups > 1 {
+		b.dispatchOwn(groups*dispatch.Group, cost, own.Share(s))
+	}
+	b.dispatchOwn(groups*dispatch.Group, cost, s)
 }
 
-func (b *Backend) scan(s scan) {
-	const mostGroups, tile = 1024, 4 * vk.GroupSize
-	share := pieces(pieces(s.most+1, mostGroups), tile) * tile
-	shares := b.scratch(&b.shares, mostGroups)
-	for _, name := range []string{"share", "scan"} {
-		b.dispatch(shader{name: name}, pieces(s.most+1, share)*vk.GroupSize, s.values, s.offsets, shares, s.total, s.count, s.most, share, s.zeros)
-	}
-}
+// scatteredCost is the work of copying a word to or from a place of its own, which moves a whole line of cache.
+const scatteredCost = 16 * wordCost
 
 // gather copies columns in the order of b.order, and sets newCount, if it is not 0, to count.
-func (b *Backend) gather(most int, count, newCount address, from, to []*memory) {
+func (b *Backend) gather(most int, count dispatch.Word, newCount dispatch.Output, columns []own.Column) {
 	const columnsPerDispatch = 512
-	for first := 0; first < len(from); first += columnsPerDispatch {
-		var pairs []uint32
-		for i := first; i < min(first+columnsPerDispatch, len(from)); i++ {
-			pairs = b.appendArgument(b.appendArgument(pairs, from[i].address()), to[i].address())
-		}
-		b.dispatch(shader{name: "gather"}, most, count, newCount, b.order.address(), len(pairs)/4, pairs)
+	for some := range slices.Chunk(columns, columnsPerDispatch) {
+		b.dispatchOwn(most, len(some)*scatteredCost,
+			own.Gather{Count: count, NewCount: newCount, Order: dispatch.Input(b.order.address()), ColumnCount: len(some), Columns: some})
 	}
 }
 
-// rearrange gathers columns into spares, which then take their places.
-func (b *Backend) rearrange(op *operation, columns []*contract.Buffer, count, newCount address) {
-	if len(columns) == 0 {
-		return
-	}
-	rows, old := b.rows(columns[0].Rows), b.memoriesOf(columns)
-	for len(rows.spares) < len(columns) {
-		rows.spares = append(rows.spares, &memory{})
-	}
-	spares := slices.Clone(rows.spares[:len(columns)])
-	for _, spare := range spares {
+// replaceBySpares has spares take the places of columns, and returns the copies that must fill them.
+func (b *Backend) replaceBySpares(op *operation, columns []*contract.Buffer) (copies []own.Column) {
+	for i, column := range columns {
+		rows, old := b.rows(column.Rows), b.memoryOf(column)
+		if i == len(rows.spares) {
+			rows.spares = append(rows.spares, &memory{})
+		}
+		spare := rows.spares[i]
 		b.grow(spare, rows.capacity) // it may hold a column again, if an earlier operation halts
+		copies = append(copies, own.Column{Source: dispatch.Input(old.address()), Target: dispatch.Output(spare.address())})
+		swap := func() { *old, *spare = *spare, *old }
+		swap()
+		op.undo = append(op.undo, swap)
 	}
-	b.gather(rows.most, count, newCount, old, spares)
-	swap := func() {
-		for i := range old {
-			*old[i], *spares[i] = *spares[i], *old[i]
-		}
-	}
-	swap()
-	op.undo = append(op.undo, swap)
+	return copies
 }
 
-func (b *Backend) memoriesOf(buffers []*contract.Buffer) []*memory {
-	memories := make([]*memory, len(buffers))
-	for i, buffer := range buffers {
-		memories[i] = b.memoryOf(buffer)
-	}
-	return memories
+// offsetsOf plans a scan of a column, and returns where its offsets and its total will be.
+func (b *Backend) offsetsOf(column *contract.Buffer, countsZeros bool) (dispatch.Input, dispatch.Word) {
+	rows, total := b.rows(column.Rows), b.controlWord(dispatch.ScanTotal)
+	offsets := b.scratch(&b.keys, rows.capacity)
+	b.scan(own.Scan{
+		Values: b.output(column), Offsets: dispatch.Output(offsets), Total: dispatch.Output(total),
+		Count: rows.count(), Most: rows.most, CountsZeros: countsZeros,
+	})
+	return dispatch.Input(offsets), dispatch.Word(total)
 }
 
 // Remove implements contract.Backend.
 func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
 	b.queue(func(op *operation) {
-		rows, survivors := b.rows(dead.Rows), b.controlWord(totalWord)
-		offsets, order := b.scratch(&b.keys, rows.capacity), b.grow(&b.order, rows.capacity)
-		b.scan(scan{values: b.addressOf(dead), offsets: offsets, total: survivors, count: rows.count(), most: rows.most, zeros: true})
-		b.dispatch(shader{name: "survivors"}, rows.most, rows.count(), dead, offsets, order)
-		b.rearrange(op, columns, survivors, rows.count())
+		rows := b.rows(dead.Rows)
+		order := dispatch.Output(b.grow(&b.order, rows.capacity))
+		offsets, survivors := b.offsetsOf(dead, true)
+		b.dispatchOwn(rows.most, 3*wordCost, own.Survivors{Count: rows.count(), Dead: b.input(dead), Offsets: offsets, Order: order})
+		b.gather(rows.most, survivors, dispatch.Output(rows.control), b.replaceBySpares(op, columns))
 	})
 }
 
 // Expand implements contract.Backend.
 func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
 	b.queue(func(op *operation) {
-		parents, children, born := b.rows(counts.Rows), b.rows(parent.Rows), b.controlWord(totalWord)
-		offsets := b.scratch(&b.keys, parents.capacity)
-		b.scan(scan{values: b.addressOf(counts), offsets: offsets, total: born, count: parents.count(), most: parents.most})
-		b.dispatch(shader{name: "append"}, 1, children.count(), born, children.capacity)
+		parents, children := b.rows(counts.Rows), b.rows(parent.Rows)
+		offsets, born := b.offsetsOf(counts, false)
+		b.dispatchOwn(1, wordCost, own.Append{Rows: dispatch.Output(children.control), Children: born, Capacity: children.capacity})
 		op.supply = func(count uint32) { b.reserve(parent.Rows, int(count)) }
 
 		parentCount := parents.count()
@@ -95,18 +88,25 @@ func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
 			parentCount = children.firstNew()
 		}
 		children.most, children.mostNew = children.capacity, children.capacity
-		b.dispatch(shader{name: "children"}, children.mostNew, children.firstNew(), born, parentCount, offsets, parent, rank)
+		b.dispatchOwn(children.mostNew, 32*wordCost, own.Children{
+			FirstNew: children.firstNew(), Children: born, Parents: parentCount, Offsets: offsets, Parent: b.output(parent), Rank: b.output(rank),
+		})
 	})
 }
 
 // Find implements contract.Backend, with a hash table of the owners.
 func (b *Backend) Find(names, ids [2]*contract.Buffer, owner *contract.Buffer) {
+	inputs := func(id [2]*contract.Buffer) [2]dispatch.Input {
+		return [2]dispatch.Input{b.input(id[0]), b.input(id[1])}
+	}
 	b.queue(func(*operation) {
 		rows, owners := b.rows(owner.Rows), b.rows(ids[0].Rows)
 		size := bits.Len(uint(2*owners.most + 1))
 		slots := b.scratch(&b.keys, 1<<size)
 		b.clear(slots, 1<<size)
-		b.dispatch(shader{name: "find"}, owners.most, owners.count(), ids[0], ids[1], ids[0], ids[1], slots, size, address(0))
-		b.dispatch(shader{name: "find"}, rows.most, rows.count(), names[0], names[1], ids[0], ids[1], slots, size, owner)
+		find := own.Find{Count: owners.count(), Name: inputs(ids), ID: inputs(ids), Slots: dispatch.Output(slots), SlotBits: size}
+		b.dispatchOwn(owners.most, atomicCost, find)
+		find.Count, find.Name, find.Owner = rows.count(), inputs(names), b.output(owner)
+		b.dispatchOwn(rows.most, 4*scatteredCost, find)
 	})
 }

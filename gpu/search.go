@@ -4,76 +4,82 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/weald-sim/weald/gpu/internal/vk"
+	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
-// slicing divides each invocation's candidates among dispatches.
-type slicing struct{ count, length int }
-
-func newSlicing() *slicing { return &slicing{count: 1, length: 16384} }
-
-// shorten serves a rule whose own loops, with those of the search, were too long for the driver.
-func (s *slicing) shorten() bool {
-	s.length /= 4
-	return s.length > 0
-}
-
-// slices returns the arguments of slices.glsl for each dispatch of a search by some invocations.
-func (b *Backend) slices(ix *index, s *slicing, invocations, vars int, keepsState bool) (dispatches [][]any) {
-	var state address
-	if s.count > 1 || keepsState {
-		state = b.scratch(&b.state, invocations*vars)
+// searchOf returns the arguments that all slices of a search share, for some invocations that may each keep some words between them.
+func (b *Backend) searchOf(ix *index, s *slicing, invocations, kept int, x, y, reach *contract.Buffer) dispatch.Search {
+	search := dispatch.Search{
+		StateStride: invocations, Slices: s.count, SliceLength: s.length,
+		Head: dispatch.Input(ix.head.address()), SegmentStarts: dispatch.Input(ix.segmentStarts.address()), Grid: ix.grid(),
+		OtherX: b.input(x), OtherY: b.input(y), OtherReach: b.input(reach), Scale: ix.area.Scale,
 	}
-	for slice := range s.count {
-		dispatches = append(dispatches, []any{state, invocations, slice, s.count, s.length, b.indexArguments(ix)})
+	if kept > 0 {
+		search.State = dispatch.Output(b.scratch(&b.state, invocations*kept))
 	}
-	return dispatches
+	return search
 }
 
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
-	ix, slices, program := contract.StateIn[index](&search.Other.State), newSlicing(), kernelShader(search.Launch)
+	ix, slices, wide := contract.StateIn[index](&search.Other.State), b.slicingOf(search.Kernel), false
 	b.queue(func(op *operation) {
 		op.shorten = slices.shorten
 		op.supply = func(amount uint32) {
-			slices.count = max(slices.count, int(amount))
-			program.wide = program.wide || amount == 1 // one slice is never what is lacking
+			if amount == dispatch.Wide { // one candidate is never too many
+				wide = true
+			} else {
+				slices.lengthen(amount)
+			}
 		}
-		rows, faults := b.rows(search.Rows), b.mayFail(op, search.Rows, search.Blame)
-		const counters = 1024
-		var pairs address
+		rows, kept := b.rows(search.Rows), 0
+		if slices.count > 1 {
+			kept = search.Kernel.Vars
+		}
+		near := dispatch.Near{
+			Search: b.searchOf(ix, slices, rows.most, kept, search.OtherX, search.OtherY, search.Others),
+			Count:  rows.count(), OwnX: b.input(search.X), OwnY: b.input(search.Y), OwnReach: b.input(search.Own), SharedReach: search.Shared,
+		}
+		near.Faults = b.mayFail(op, search.Rows, search.Blame)
 		if op.account != nil {
-			pairs = b.scratch(&b.sums, 2*counters)
-			b.clear(pairs, 2*counters)
+			near.Pairs = b.clearedSums(2 * dispatch.PairCounters)
 		}
-		for _, slice := range b.slices(ix, slices, rows.most, search.Kernel.Vars, false) {
-			b.dispatch(program, rows.most, append(append([]any{faults}, slice...),
-				rows.count(), search.X, search.Y, search.OtherX, search.OtherY, search.Own, pairs,
-				search.Shared, search.Others != nil, ix.area.Scale, b.bindings(search.Launch))...)
+		for near.Slice = range slices.count {
+			b.dispatchKernel(search.Launch, wide, rows.most, slices.cost(search.Kernel), near)
 		}
 		if op.account != nil {
-			counts := make([]uint32, 2*counters)
-			b.fetch(op, &b.sums, 0, counts, func(complete bool) {
-				for i := 0; complete && i < counters; i++ {
-					op.account.Tested += int64(counts[i])
-					op.account.Found += int64(counts[counters+i])
-				}
-			})
+			b.fetchPairs(op)
+		}
+	})
+}
+
+func (b *Backend) fetchPairs(op *operation) {
+	counts := make([]uint32, 2*dispatch.PairCounters)
+	b.fetch(op, &b.sums, 0, counts, func(complete bool) {
+		for i := 0; complete && i < dispatch.PairCounters; i++ {
+			op.account.Tested += int64(counts[i])
+			op.account.Found += int64(counts[dispatch.PairCounters+i])
 		}
 	})
 }
 
 // Cover implements contract.Backend.
 func (b *Backend) Cover(walk contract.Walk) {
-	ix, slices := contract.StateIn[index](&walk.Index.State), newSlicing()
+	costliest := walk.Launches[0].Kernel
+	for _, launch := range walk.Launches {
+		if launch.Kernel.Demands.VisitCost > costliest.Demands.VisitCost {
+			costliest = launch.Kernel
+		}
+	}
+	slices := b.slicingOf(costliest)
 	b.queue(func(op *operation) {
-		op.shorten, op.supply = slices.shorten, func(amount uint32) { slices.count = int(amount) }
+		op.shorten, op.supply = slices.shorten, slices.lengthen
 		rows, faults := b.rows(walk.Taken.Rows), b.mayFail(op, walk.Taken.Rows, walk.Launches[0].Blame)
-		var shares address
+		var shares dispatch.Output
 		if len(walk.Launches) > 1 {
-			shares = b.scratch(&b.sums, sumWords*rows.most)
-			b.clear(shares, sumWords*rows.most)
+			shares = b.clearedSums(dispatch.SumWords * rows.most)
 		}
 		for _, counts := range []*contract.Buffer{walk.Taken, walk.Covered, walk.Left} {
 			if counts != nil {
@@ -81,38 +87,44 @@ func (b *Backend) Cover(walk contract.Walk) {
 			}
 		}
 
-		b.walkLattice(walk, ix, slices, faults, shares)
+		b.walkLattice(walk, slices, faults, shares)
 
 		if shares != 0 {
-			result := contract.Result{Reduction: contract.FloatSum, Quantum: -contract.ShareBits}
-			b.dispatch(shader{name: "deliver"}, rows.most, rows.count(), address(0), address(0), faults, b.describe(result, 0, shares, walk.Taken))
+			result := b.describe(contract.Result{Reduction: contract.FloatSum, Quantum: -contract.ShareBits}, nil, shares, walk.Taken)
+			b.dispatchOwn(rows.most, deliverCost, own.Deliver{Owners: rows.count(), Faults: faults, Results: []own.Result{result}})
 		}
 		if walk.Left != nil {
 			cells := walk.Left.Rows.Count
-			b.dispatch(shader{name: "fractions"}, cells, walk.Left, cells, float32(math.Pow(float64(walk.Pool), -2)))
+			b.dispatchOwn(cells, 2*wordCost, own.Fractions{Cells: b.output(walk.Left), Count: cells, PerPoint: float32(math.Pow(float64(walk.Pool), -2))})
 		}
 	})
 }
 
 // walkLattice goes through the tiles in bands, which bounds the memory for what points keep between dispatches.
-func (b *Backend) walkLattice(walk contract.Walk, ix *index, slices *slicing, faults, shares address) {
-	const tileSide, mostTiles = 16, 1 << 28
-	tiles, band, walks := pieces(int(ix.area.Size.X), tileSide)*pieces(int(ix.area.Size.Y), tileSide), 1<<20, len(walk.Launches)
+func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, shares dispatch.Output) {
+	const mostTiles = 1 << 28
+	ix, band, kept := contract.StateIn[index](&walk.Index.State), 1<<20, 0
+	tiles := pieces(int(ix.area.Size.X), dispatch.TileSide) * pieces(int(ix.area.Size.Y), dispatch.TileSide)
 	if tiles > mostTiles {
-		b.fail(fmt.Errorf("a lattice on a GPU has at most %d points", mostTiles*vk.GroupSize))
+		b.fail(fmt.Errorf("a lattice on a GPU has at most %d points", mostTiles*dispatch.Group))
 		return
 	}
-	if slices.count > 1 || walks > 1 {
-		band = 1 << 14
+	if slices.count > 1 || len(walk.Launches) > 1 {
+		band, kept = 1<<14, walk.Launches[0].Kernel.Vars
 	}
-	dispatches := b.slices(ix, slices, min(band, tiles)*vk.GroupSize, walk.Launches[0].Kernel.Vars, walks > 1)
-	for first := 0; first < tiles; first += band {
-		end := min(first+band, tiles)
+	disc := walk.Disc
+	cover := dispatch.Cover{
+		Search: b.searchOf(ix, slices, min(band, tiles)*dispatch.Group, kept, disc[contract.DiscColumn], disc[contract.DiscRow], disc[contract.DiscSpan]),
+		Order:  dispatch.Input(b.order.address()), Taken: b.output(walk.Taken), Shares: shares, Covered: b.output(walk.Covered), Left: b.output(walk.Left),
+		Pool: walk.Pool, Walks: len(walk.Launches),
+	}
+	cover.Faults = faults
+	for ; cover.FirstTile < tiles; cover.FirstTile += band {
+		cover.EndTile = min(cover.FirstTile+band, tiles)
 		for i, launch := range walk.Launches {
-			for _, slice := range dispatches {
-				b.dispatch(kernelShader(launch), (end-first)*vk.GroupSize, append(append([]any{faults}, slice...),
-					b.order.address(), walk.Taken, shares, walk.Covered, walk.Left, walk.Pool, first, end, i, walks,
-					walk.Disc[contract.DiscColumn], walk.Disc[contract.DiscRow], walk.Disc[contract.DiscSpan], b.bindings(launch))...)
+			cover.Walk = i
+			for cover.Slice = range slices.count {
+				b.dispatchKernel(launch, false, (cover.EndTile-cover.FirstTile)*dispatch.Group, slices.cost(launch.Kernel), cover)
 			}
 		}
 	}

@@ -3,15 +3,9 @@ package gpu
 import (
 	"math"
 
-	"github.com/weald-sim/weald/gpu/internal/vk"
+	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/kernels/contract"
-)
-
-// The words of an index's head, as index.glsl names them.
-const (
-	searchableWord  = contract.MostClasses
-	censusWord      = 16
-	blockStartsWord = censusWord + 2*len(contract.Census{})
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
 // The strips of all classes together stay within the loop limit of software drivers.
@@ -26,26 +20,31 @@ type index struct {
 	sorts, finishes int
 }
 
-// indexArguments returns the index as index.glsl names it.
-func (b *Backend) indexArguments(ix *index) (words []uint32) {
+func (ix *index) grid() dispatch.Grid {
 	size := ix.area.Size
-	args := []any{ix.head.address(), ix.segmentStarts.address(), int(size.X), int(size.Y), ix.area.Torus, ix.layout.Subdivided, len(ix.layout.Classes)}
-	var classes [contract.MostClasses]contract.Class
-	copy(classes[:], ix.layout.Classes)
-	for _, c := range classes {
-		args = append(args, c.FirstBlock, c.Strips, c.BlocksPerStrip, float32(c.BlocksPerStrip)/float32(size.X), float32(c.Strips)/float32(size.Y))
+	grid := dispatch.Grid{Width: int(size.X), Height: int(size.Y), Torus: ix.area.Torus, Subdivided: ix.layout.Subdivided, ClassCount: len(ix.layout.Classes)}
+	for i, c := range ix.layout.Classes {
+		grid.Classes[i] = dispatch.Class{
+			FirstBlock: c.FirstBlock, Strips: c.Strips, BlocksPerStrip: c.BlocksPerStrip,
+			ScaleX: float32(c.BlocksPerStrip) / float32(size.X), ScaleY: float32(c.Strips) / float32(size.Y),
+		}
 	}
-	for _, arg := range args {
-		words = b.appendArgument(words, arg)
+	return grid
+}
+
+func (ix *index) classes() own.Classes {
+	classes := own.Classes{Grid: ix.grid(), Head: dispatch.Output(ix.head.address())}
+	for octave, class := range ix.layout.ClassOf {
+		classes.ClassWords[octave/8] |= uint32(class) << (octave % 8 * 4)
 	}
-	return words
+	return classes
 }
 
 // Blocks implements contract.Backend.
 func (b *Backend) Blocks(of *contract.Index) (contract.Layout, []uint32, error) {
 	ix := contract.StateIn[index](&of.State)
-	head, err := b.read(&ix.head, blockStartsWord+ix.layout.Blocks)
-	return ix.layout, append(head[blockStartsWord:], head[searchableWord]), err
+	head, err := b.read(&ix.head, dispatch.BlockStarts+ix.layout.Blocks)
+	return ix.layout, append(head[dispatch.BlockStarts:], head[dispatch.Searchable]), err
 }
 
 // nextCensus returns the one that belongs to the step's next sort.
@@ -73,53 +72,59 @@ func (b *Backend) Sort(sort contract.Sort) {
 		ix.area, ix.layout = sort.Area, contract.NewLayout(sort.Area, census, habit)
 		starts := b.countRows(op, sort, ix, census)
 
-		b.dispatch(shader{name: "order"}, rows.most, rows.count(), b.keys.address(), b.ranks.address(), starts, b.grow(&b.order, rows.capacity))
-		searchable := ix.head.address().plus(searchableWord)
-		b.rearrange(op, sort.Move, searchable, 0)
-		b.gather(rows.most, searchable, 0, b.memoriesOf(sort.Copy), b.memoriesOf(sort.Copies))
+		copies := b.replaceBySpares(op, sort.Move)
+		for i, column := range sort.Copy {
+			copies = append(copies, own.Column{Source: b.input(column), Target: b.output(sort.Copies[i])})
+		}
+		order := own.Order{Count: rows.count(), Keys: dispatch.Input(b.keys.address()), Ranks: dispatch.Input(b.ranks.address()), Starts: dispatch.Input(starts)}
+		// Scattered loads are cheaper than scattered stores, which repays a second dispatch where there are many columns.
+		const mostScattered = 6
+		if len(copies) <= mostScattered {
+			order.ColumnCount, order.Columns, copies = len(copies), copies, nil
+		}
+		if len(copies) > 0 || sort.Area.Discs {
+			order.Order = dispatch.Output(b.grow(&b.order, rows.capacity))
+		}
+		b.dispatchOwn(rows.most, (2+order.ColumnCount)*scatteredCost, order)
+		b.gather(rows.most, dispatch.Word(ix.head.address().Plus(dispatch.Searchable)), 0, copies)
 	})
 }
 
 // countRows gives each row a key and a rank, and returns where the rows of each key start.
-func (b *Backend) countRows(op *operation, sort contract.Sort, ix *index, census *contract.Census) (starts address) {
+func (b *Backend) countRows(op *operation, sort contract.Sort, ix *index, census *contract.Census) (starts dispatch.Output) {
 	rows, blocks := b.rows(sort.X.Rows), ix.layout.Blocks
 	segments := rows.most/2 + blocks
 	// An index is still needed if an earlier search halts, so growing keeps its contents.
-	head := b.grow(&ix.head, roomy(blockStartsWord+blocks, ix.head.words()))
+	head := b.grow(&ix.head, roomy(dispatch.BlockStarts+blocks, ix.head.words()))
 	if ix.layout.Subdivided {
 		b.grow(&ix.segmentStarts, roomy(segments, ix.segmentStarts.words()))
 	}
-	classOf := make([]uint32, len(census)/8)
-	for octave, class := range ix.layout.ClassOf {
-		classOf[octave/8] |= uint32(class) << (octave % 8 * 4)
-	}
-	arguments, keys, ranks := b.indexArguments(ix), b.scratch(&b.keys, rows.capacity), b.scratch(&b.ranks, rows.capacity)
-	count := func(counters address, secondRound bool) {
-		b.dispatch(shader{name: "keys"}, rows.most,
-			arguments, rows.count(), sort.X, sort.Y, sort.Reach, keys, ranks, counters, secondRound, sort.Area.Discs, classOf)
+	keys := own.Keys{
+		Classes: ix.classes(), Count: rows.count(), X: b.input(sort.X), Y: b.input(sort.Y), Reach: b.input(sort.Reach), Discs: sort.Area.Discs,
+		Keys: dispatch.Output(b.scratch(&b.keys, rows.capacity)), Ranks: dispatch.Output(b.scratch(&b.ranks, rows.capacity)),
 	}
 
-	starts = head.plus(blockStartsWord)
-	b.clear(head, blockStartsWord+blocks)
-	count(starts, false)
+	keys.Counters = dispatch.Output(head.Plus(dispatch.BlockStarts))
+	b.clear(head, dispatch.BlockStarts+blocks)
+	b.dispatchOwn(rows.most, atomicCost, keys)
 	if sort.Reach != nil {
-		b.dispatch(shader{name: "review"}, vk.GroupSize, arguments, classOf, tolerances(ix, census))
+		b.dispatchOwn(dispatch.Group, atomicCost, own.Review{Classes: keys.Classes, Tolerances: tolerances(ix, census)})
 		words := make([]uint32, 2*len(census))
-		b.fetch(op, &ix.head, censusWord, words, func(bool) {
+		b.fetch(op, &ix.head, dispatch.Census, words, func(bool) {
 			for octave := range census {
 				census[octave].Rows, census[octave].Largest = words[2*octave], math.Float32frombits(words[2*octave+1])
 			}
 		})
 		op.supply = func(uint32) {} // the census is all that it needs
 	}
-	b.scan(scan{values: starts, offsets: starts, total: head.plus(searchableWord), most: blocks})
+	b.scan(own.Scan{Values: keys.Counters, Offsets: keys.Counters, Total: dispatch.Output(head.Plus(dispatch.Searchable)), Most: blocks})
 	if ix.layout.Subdivided {
-		starts = ix.segmentStarts.address()
-		b.clear(starts, segments)
-		count(starts, true)
-		b.scan(scan{values: starts, offsets: starts, total: b.controlWord(totalWord), most: segments})
+		keys.Counters, keys.SecondRound = dispatch.Output(ix.segmentStarts.address()), true
+		b.clear(ix.segmentStarts.address(), segments)
+		b.dispatchOwn(rows.most, atomicCost, keys)
+		b.scan(own.Scan{Values: keys.Counters, Offsets: keys.Counters, Total: dispatch.Output(b.controlWord(dispatch.ScanTotal)), Most: segments})
 	}
-	return starts
+	return keys.Counters
 }
 
 // roomy returns how many words to ask for, so that a need that creeps up seldom makes memory grow.
@@ -131,7 +136,7 @@ func roomy(needed, present int) int {
 }
 
 // tolerances returns, for each class, the most rows and the least and most reach that its layout will serve.
-func tolerances(ix *index, census *contract.Census) (words []uint32) {
+func tolerances(ix *index, census *contract.Census) (all [contract.MostClasses]own.Tolerance) {
 	for class := range ix.layout.Classes {
 		var rows uint64
 		var largest float32
@@ -140,11 +145,11 @@ func tolerances(ix *index, census *contract.Census) (words []uint32) {
 				rows, largest = rows+uint64(entry.Rows), max(largest, entry.Largest)
 			}
 		}
-		if ix.area.Segments > 0 {
-			return []uint32{math.MaxUint32, 0, math.MaxUint32}
-		}
 		shared := ix.area.Shared / ix.area.Sides
-		words = append(words, uint32(4*rows), math.Float32bits(max(0, (largest-shared)/4)), math.Float32bits(2*largest+shared))
+		all[class] = own.Tolerance{MostRows: uint32(4 * rows), LeastReach: math.Float32bits(max(0, (largest-shared)/4)), MostReach: math.Float32bits(2*largest + shared)}
+		if ix.area.Segments > 0 {
+			all[class] = own.Tolerance{MostRows: math.MaxUint32, MostReach: math.MaxUint32}
+		}
 	}
-	return words
+	return all
 }

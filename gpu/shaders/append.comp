@@ -1,11 +1,9 @@
 #version 460
 #include "common.glsl"
+#include <arguments>
 
 // Adds the children to their table's count, or asks for room.
 
-#define ROWS WORDS(FIRST)
-#define CHILDREN INPUT(FIRST + 2)[0]
-#define CAPACITY WORD(FIRST + 4)
 const uint COUNT = 0, FIRST_NEW = 1;
 
 void main() {

@@ -1,14 +1,8 @@
 #version 460
 #include "common.glsl"
+#include <arguments>
 
 // Gives each new row its parent and its rank, by bisecting the parents' offsets.
-
-#define FIRST_NEW INPUT(FIRST)[0]
-#define CHILDREN INPUT(FIRST + 2)[0]
-#define PARENTS INPUT(FIRST + 4)[0]
-#define OFFSETS INPUT(FIRST + 6)
-#define PARENT WORDS(FIRST + 8)
-#define RANK WORDS(FIRST + 10)
 
 void main() {
     uint child = invocation();

@@ -1,10 +1,9 @@
 #version 460
 #include "common.glsl"
+#include <arguments>
 
 // Zeroes words. Unlike a transfer, it does nothing after a halt.
 
-#define TARGET WORDS(FIRST)
-#define COUNT WORD(FIRST + 2)
 const uint EACH = 4;
 
 void main() {

@@ -1,22 +1,23 @@
 #version 460
 #include "common.glsl"
+#include <arguments>
 
 // Writes finished results to their columns.
 
-#include "results.glsl"
-#include "fixed_gen.glsl"
-#define FAULTS WORDS(FIRST + 6)
+#include "arithmetic.glsl"
+#include "sums.glsl"
+#include <fixed>
 
 void main() {
     uint owner = invocation();
     if (owner >= OWNERS || halted()) return;
     uint at = SUM_WORDS * owner, bits;
     bool ok;
-    finishWords(SUMS[at], SUMS[at + 1], SUMS[at + 2], COLUMN[owner], IS_SUM, IS_FLOAT, IS_LOWEST, KEEPS, QUANTUM, bits, ok);
+    finishWords(SUMS(LAYER)[at], SUMS(LAYER)[at + 1], SUMS(LAYER)[at + 2], COLUMN(LAYER)[owner], IS_SUM(LAYER), IS_FLOAT(LAYER), IS_LOWEST(LAYER), KEEPS(LAYER), QUANTUM(LAYER), bits, ok);
     if (ok) {
-        COLUMN[owner] = bits;
+        COLUMN(LAYER)[owner] = bits;
     } else {
-        atomicMax(FAULTS[owner], OVERFLOW);
+        atomicMax(FAULTS[owner], OVERFLOW(LAYER));
         halt();
     }
 }

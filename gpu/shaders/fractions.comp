@@ -1,11 +1,8 @@
 #version 460
 #include "common.glsl"
+#include <arguments>
 
 // Turns counts of points into fractions of their cells.
-
-#define CELLS WORDS(FIRST)
-#define COUNT WORD(FIRST + 2)
-#define PER_POINT FLOAT(FIRST + 3)
 
 void main() {
     uint cell = invocation();

@@ -1,15 +1,13 @@
 #version 460
 #include "common.glsl"
+#include <arguments>
 
-// Lists, for each place in a sorted table, the row that goes there.
-
-#define COUNT INPUT(FIRST)[0]
-#define KEYS INPUT(FIRST + 2)
-#define RANKS INPUT(FIRST + 4)
-#define STARTS INPUT(FIRST + 6)
-#define ORDER WORDS(FIRST + 8)
+// Lists, for each place in a sorted table, the row that goes there, and copies some columns to those places.
 
 void main() {
     uint row = invocation();
-    if (row < COUNT && !halted() && KEYS[row] != NONE) ORDER[STARTS[KEYS[row]] + RANKS[row]] = row;
+    if (row >= COUNT || halted() || KEYS[row] == NONE) return;
+    uint place = STARTS[KEYS[row]] + RANKS[row];
+    if (isGiven(ORDER_ADDRESS)) ORDER[place] = row;
+    for (uint column = 0; column < COLUMN_COUNT; column++) TARGET(column)[place] = SOURCE(column)[row];
 }

@@ -1,12 +1,10 @@
 #version 460
 #include "common.glsl"
+#include <arguments>
 
 // Applies each float operation to pairs of numbers, for the host to compare with its own results.
 
 #include "arithmetic.glsl"
-#define COUNT WORD(FIRST)
-#define PAIRS INPUT(FIRST + 1)
-#define RESULTS WORDS(FIRST + 3)
 const uint OPERATIONS = 15;
 
 void main() {

@@ -1,5 +1,6 @@
 #version 460
 #include "common.glsl"
+#include <arguments>
 
 #include "scan.glsl"
 
@@ -7,7 +8,7 @@ const uint EACH = 4;
 
 void main() {
     if (halted()) return;
-    uint before = 0, count = COUNT;
+    uint before = 0, count = valueCount();
     for (uint i = gl_LocalInvocationIndex; i < group(); i += GROUP) before = plus(before, SHARES[i]);
     before = scanGroup(before).y;
 
@@ -21,7 +22,7 @@ void main() {
         uint offset = plus(before, sums.x);
         for (uint i = 0; i < EACH; i++) {
             if (first + i <= count) OFFSETS[first + i] = offset;
-            if (first + i == count) TOTAL = offset;
+            if (first + i == count) TOTAL[0] = offset;
             offset = plus(offset, values[i]);
         }
         before = plus(before, sums.y);

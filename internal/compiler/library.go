@@ -5,7 +5,7 @@ import (
 	"github.com/weald-sim/weald/internal/compiler/glsl"
 )
 
-// FixedLibrary returns fixed.glsl: the functions of package fixed that the GPU back end's own shaders call.
+// FixedLibrary returns, as GLSL, the functions of package fixed that the GPU back end's own shaders call.
 func FixedLibrary(dir string) (string, error) {
 	functions, err := frontend.Fixed(dir, "TermWords", "FinishWords")
 	library := header

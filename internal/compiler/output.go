@@ -70,7 +70,7 @@ func (o *output) addKernel(k *ir.Kernel) {
 		k.Name, k.Shape, k.Vars, k.Tallies(), needs.Scratch, needs.CandidateWords)
 	fmt.Fprintf(&o.rules, "Share: %s_share, Code: [contract.ISAs]func(*contract.Call){%[1]s_portable},\n", name)
 	if !o.CPUOnly {
-		fmt.Fprintf(&o.rules, "SPIRV: shaders, Shader: %q,\n", o.shaders.add(k.Name, glsl.Shader(k)))
+		fmt.Fprintf(&o.rules, "SPIRV: shaders, Shader: %q, Demands: %#v,\n", o.shaders.add(k.Name, glsl.Shader(k)), glsl.Demands(k))
 	}
 	o.rules.WriteString(list("Buffers", k.Buffers) + list("Needs", k.Needs) + list("Uniforms", k.Uniforms) + list("Constants", needs.Constants) + "}\n\n")
 }

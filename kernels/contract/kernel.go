@@ -39,7 +39,25 @@ type Kernel struct {
 	// SPIRV is the package's archive of shaders, in which Shader names this kernel's.
 	// They are empty if the rule was generated for CPUs alone.
 	SPIRV, Shader string
+	Demands       Demands
 }
+
+// Demands is what a kernel's shader asks of a device.
+type Demands struct {
+	// Access has a letter for each buffer.
+	Access string
+	// VisitCost and RowCost bound the simple instructions of one visit, and of all else that is done for a row.
+	VisitCost, RowCost int
+}
+
+// The letters of Demands.Access.
+const (
+	// ReadOnly is a buffer that the shader takes never to change.
+	ReadOnly = 'r'
+	// Aliased is only read, but may be the same buffer as one that is Written.
+	Aliased = 'a'
+	Written = 'w'
+)
 
 // Binding names a buffer or a uniform word by where the engine finds it.
 type Binding struct {

@@ -2,15 +2,11 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/weald-sim/weald/internal/compiler"
-
+	"github.com/weald-sim/weald/gpu/internal/sources"
 	"github.com/weald-sim/weald/internal/compiler/glsl"
 )
 
@@ -21,32 +17,18 @@ func main() {
 }
 
 func compile() error {
-	names, err := filepath.Glob("shaders/*.comp")
+	all, err := sources.Read("shaders")
 	if err != nil {
 		return err
 	}
-	fixed, err := compiler.FixedLibrary(".")
-	if err == nil {
-		err = os.WriteFile("shaders/fixed_gen.glsl", []byte(fixed), 0o666)
-	}
-	if err != nil {
-		return err
-	}
-	var fingerprints []byte
-	for _, name := range names {
-		source, err := os.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		source = bytes.Replace(source, []byte(`#include "fixed_gen.glsl"`), []byte(fixed), 1)
+	for name, source := range all {
 		binary, err := glsl.Compile(source)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		if err := os.WriteFile(strings.TrimSuffix(name, ".comp")+"_gen.spv", binary, 0o666); err != nil {
+		if err := os.WriteFile("shaders/"+name+"_gen.spv", binary, 0o666); err != nil {
 			return err
 		}
-		fingerprints = fmt.Appendln(fingerprints, filepath.Base(name), glsl.Fingerprint(source))
 	}
-	return os.WriteFile("shaders/fingerprints_gen.txt", fingerprints, 0o666)
+	return os.WriteFile("shaders/fingerprints_gen.txt", all.Fingerprints(), 0o666)
 }

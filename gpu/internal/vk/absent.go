@@ -1,10 +1,11 @@
-//go:build !(cgo && (linux || windows) && (amd64 || arm64))
+//go:build !(cgo && (linux || windows || (darwin && moltenvk)) && (amd64 || arm64))
 
 package vk
 
 import "errors"
 
-var errAbsent = errors.New("this build of Weald has no Vulkan, which needs 64-bit Linux or Windows, and a C compiler when it is built (CGO_ENABLED=1)")
+var errAbsent = errors.New("this build of Weald has no Vulkan, which needs 64-bit Linux or Windows, or macOS with -tags moltenvk, " +
+	"and a C compiler when it is built (CGO_ENABLED=1)")
 
 // This build has no devices, so none of these can be had.
 type (
@@ -24,7 +25,7 @@ func List() ([]Info, error) { return nil, errAbsent }
 func Open(int) (*Device, error) { return nil, errAbsent }
 
 // NewPipeline returns why there are no devices.
-func (*Device) NewPipeline(string, ...bool) (Pipeline, error) { return nil, errAbsent }
+func (*Device) NewPipeline([]uint32, ...bool) (Pipeline, error) { return nil, errAbsent }
 
 // NewBuffer returns why there are no devices.
 func (*Device) NewBuffer(int, Use) (*Buffer, error) { return nil, errAbsent }

@@ -1,4 +1,4 @@
-//go:build cgo && (linux || windows) && (amd64 || arm64)
+//go:build cgo && (linux || windows || (darwin && moltenvk)) && (amd64 || arm64)
 
 package vk
 
@@ -6,8 +6,10 @@ package vk
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -22,6 +24,7 @@ type Device struct {
 	layout     vulkan.PipelineLayout
 	queue      vulkan.Queue
 	submitting sync.Mutex
+	room       room
 
 	// owning guards the pipelines, and the count of what keeps the device alive.
 	owning    sync.Mutex
@@ -96,9 +99,7 @@ func (d *Device) hold(more int) {
 }
 
 // NewPipeline compiles SPIR-V, with up to three constants to specialise it.
-func (d *Device) NewPipeline(spirv string, constants ...bool) (Pipeline, error) {
-	code := make([]uint32, len(spirv)/4)
-	copy(unsafe.Slice((*byte)(unsafe.Pointer(&code[0])), 4*len(code)), spirv)
+func (d *Device) NewPipeline(code []uint32, constants ...bool) (Pipeline, error) {
 	module, err := create(d, vulkan.CreateShaderModule, &vulkan.ShaderModuleCreateInfo{
 		SType: vulkan.StructureTypeShaderModuleCreateInfo, CodeSize: uint(4 * len(code)), PCode: code,
 	})
@@ -124,8 +125,11 @@ func (d *Device) NewPipeline(spirv string, constants ...bool) (Pipeline, error) 
 // NewBuffer returns a buffer whose contents are undefined.
 func (d *Device) NewBuffer(words int, use Use) (*Buffer, error) {
 	const deviceAddressUsage = 0x20000
+	err := d.room.take(d.Info, 4*int64(words))
+	if err != nil {
+		return nil, err
+	}
 	b := &Buffer{Words: words}
-	var err error
 	b.handle, err = create(d, vulkan.CreateBuffer, &vulkan.BufferCreateInfo{
 		SType: vulkan.StructureTypeBufferCreateInfo, Size: vulkan.DeviceSize(4 * words),
 		Usage: vulkan.BufferUsageFlags(vulkan.BufferUsageTransferSrcBit | vulkan.BufferUsageTransferDstBit |
@@ -147,10 +151,15 @@ func (d *Device) back(b *Buffer, use Use) (err error) {
 	vulkan.GetBufferMemoryRequirements(d.handle, b.handle, &needs)
 	needs.Deref()
 	needs.Free()
-	b.memory, err = create(d, vulkan.AllocateMemory, &vulkan.MemoryAllocateInfo{
-		SType: vulkan.StructureTypeMemoryAllocateInfo, PNext: C.addressableMemory(),
-		AllocationSize: needs.Size, MemoryTypeIndex: d.memoryType(needs.MemoryTypeBits, use),
-	})
+	err = errors.New("the driver has no memory that suits a buffer")
+	for _, memoryType := range d.typesFor(needs.MemoryTypeBits, use) {
+		b.memory, err = create(d, vulkan.AllocateMemory, &vulkan.MemoryAllocateInfo{
+			SType: vulkan.StructureTypeMemoryAllocateInfo, PNext: C.addressableMemory(), AllocationSize: needs.Size, MemoryTypeIndex: memoryType,
+		})
+		if !errors.Is(err, ErrOutOfMemory) {
+			break
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -158,6 +167,9 @@ func (d *Device) back(b *Buffer, use Use) (err error) {
 		return err
 	}
 	b.Address = uint64(C.bufferAddress(raw(d.handle), raw(b.handle)))
+	if b.Address%16 != 0 {
+		return errors.New("the driver did not align a buffer to 16 bytes")
+	}
 	if use == OnDevice {
 		return nil
 	}
@@ -169,27 +181,36 @@ func (d *Device) back(b *Buffer, use Use) (err error) {
 	return nil
 }
 
-// memoryType picks among the allowed types. The specification promises each
+// typesFor lists the allowed types of memory that suit a use, best first. The specification promises each
 // buffer one on the device and one that is coherent, and lists plainer types first.
-func (d *Device) memoryType(allowed uint32, use Use) uint32 {
-	const coherent = vulkan.MemoryPropertyHostVisibleBit | vulkan.MemoryPropertyHostCoherentBit
-	for _, wanted := range map[Use][]vulkan.MemoryPropertyFlagBits{
+func (p *physical) typesFor(allowed uint32, use Use) (types []uint32) {
+	const (
+		coherent = vulkan.MemoryPropertyHostVisibleBit | vulkan.MemoryPropertyHostCoherentBit
+		plain    = coherent | vulkan.MemoryPropertyDeviceLocalBit | vulkan.MemoryPropertyHostCachedBit // others need features
+	)
+	wishes := map[Use][]vulkan.MemoryPropertyFlagBits{
 		OnDevice: {vulkan.MemoryPropertyDeviceLocalBit},
 		Upload:   {coherent},
 		Download: {coherent | vulkan.MemoryPropertyHostCachedBit, coherent},
-	}[use] {
-		for i, flags := range d.memoryTypes {
-			if allowed>>i&1 == 1 && vulkan.MemoryPropertyFlagBits(flags)&wanted == wanted {
-				return uint32(i)
+	}[use]
+	if use == OnDevice && p.Kind == Integrated { // what it calls its own may be a small part of the machine's, and the rest is as near
+		wishes = append(wishes, coherent)
+	}
+	for _, wanted := range wishes {
+		for i, flags := range p.memoryTypes {
+			has := vulkan.MemoryPropertyFlagBits(flags)
+			if allowed>>i&1 == 1 && has&wanted == wanted && has&^plain == 0 && !slices.Contains(types, uint32(i)) {
+				types = append(types, uint32(i))
 			}
 		}
 	}
-	return 0
+	return types
 }
 
 // Free frees a buffer that no running command uses.
 func (d *Device) Free(b *Buffer) {
 	vulkan.DestroyBuffer(d.handle, b.handle, nil)
 	vulkan.FreeMemory(d.handle, b.memory, nil)
+	d.room.giveBack(4 * int64(b.Words))
 	*b = Buffer{}
 }

@@ -1,4 +1,4 @@
-//go:build cgo && (linux || windows) && (amd64 || arm64)
+//go:build cgo && (linux || windows || (darwin && moltenvk)) && (amd64 || arm64)
 
 // Commands that vulkan-go lacks, being newer than Vulkan 1.0, or cannot make
 // safely: it frees its C copy of a slice of structs from a finalizer, which may
@@ -34,7 +34,7 @@ static struct {
 } vk;
 
 #define CHAIN int32_t type; const void *next
-enum { UNIFORM_BUFFER_DYNAMIC = 8, COMPUTE_STAGE = 0x20, BUFFER_DEVICE_ADDRESS_FEATURES = 1000257000 };
+enum { UNIFORM_BUFFER_DYNAMIC = 8, COMPUTE_STAGE = 0x20, BUFFER_DEVICE_ADDRESS_FEATURES = 1000257000, SHADER_FMA_FEATURES = 1000579000 };
 
 // vulkan-go would open libvulkan.so, which only developers' machines have.
 void *openLoader(void) {
@@ -42,7 +42,15 @@ void *openLoader(void) {
     HMODULE loader = LoadLibraryExA("vulkan-1.dll", NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
     getInstanceProcAddr = loader ? (void *)GetProcAddress(loader, "vkGetInstanceProcAddr") : NULL;
 #else
-    void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+#ifdef __APPLE__
+    // macOS does not look where Homebrew and the Vulkan SDK put it. MoltenVK also works with no loader.
+    const char *names[] = {"libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib", "/usr/local/lib/libvulkan.1.dylib",
+                           "libMoltenVK.dylib", "/opt/homebrew/lib/libMoltenVK.dylib", "/usr/local/lib/libMoltenVK.dylib"};
+#else
+    const char *names[] = {"libvulkan.so.1"};
+#endif
+    void *loader = NULL;
+    for (size_t i = 0; !loader && i < sizeof names / sizeof *names; i++) loader = dlopen(names[i], RTLD_NOW | RTLD_LOCAL);
     getInstanceProcAddr = loader ? dlsym(loader, "vkGetInstanceProcAddr") : NULL;
 #endif
     return getInstanceProcAddr;
@@ -70,11 +78,16 @@ const void *addressableMemory(void) {
 }
 
 typedef struct { CHAIN; uint32_t addresses, captureReplay, multiDevice; } AddressFeatures;
+typedef struct { CHAIN; uint32_t float16, float32, float64; } FmaFeatures;
+
+static void getFeatures(Handle physical, void *chain) {
+    struct { CHAIN; uint32_t core[55]; } features = {.type = 1000059000, .next = chain};
+    vk.GetPhysicalDeviceFeatures2(physical, &features);
+}
 
 int hasAddresses(Handle physical) {
     AddressFeatures addresses = {.type = BUFFER_DEVICE_ADDRESS_FEATURES};
-    struct { CHAIN; uint32_t core[55]; } features = {.type = 1000059000, .next = &addresses};
-    vk.GetPhysicalDeviceFeatures2(physical, &features);
+    getFeatures(physical, &addresses);
     return addresses.addresses;
 }
 
@@ -89,16 +102,40 @@ int preservesNaN(Handle physical) {
     return floats.preserves32;
 }
 
+static int32_t listExtensions(Handle physical, uint32_t *count, void *extensions) {
+    if (physical) return vk.EnumerateDeviceExtensionProperties(physical, NULL, count, extensions);
+    int32_t (*list)(const char *, uint32_t *, void *) = getInstanceProcAddr(0, "vkEnumerateInstanceExtensionProperties");
+    return list(NULL, count, extensions);
+}
+
+// hasExtension asks the instance if it is given no device.
 static int hasExtension(Handle physical, const char *name) {
     uint32_t count = 0;
-    vk.EnumerateDeviceExtensionProperties(physical, NULL, &count, NULL);
+    listExtensions(physical, &count, NULL);
     struct { char name[256]; uint32_t version; } *extensions = calloc(count, sizeof *extensions);
     int found = 0;
-    if (extensions && vk.EnumerateDeviceExtensionProperties(physical, NULL, &count, extensions) >= 0) {
+    if (extensions && listExtensions(physical, &count, extensions) >= 0) {
         for (uint32_t i = 0; i < count; i++) found |= strcmp(extensions[i].name, name) == 0;
     }
     free(extensions);
     return found;
+}
+
+int listsPortableDrivers(void) { return hasExtension(0, "VK_KHR_portability_enumeration"); }
+
+int hasShaderFma(Handle physical) {
+    FmaFeatures fma = {.type = SHADER_FMA_FEATURES};
+    if (hasExtension(physical, "VK_KHR_shader_fma")) getFeatures(physical, &fma);
+    return fma.float32;
+}
+
+// largestBuffer is the lesser of maxMemoryAllocationSize and, where the driver states one, maxBufferSize.
+uint64_t largestBuffer(Handle physical) {
+    struct { CHAIN; uint64_t size; } buffer = {.type = 1000413001, .size = UINT64_MAX};
+    struct { CHAIN; uint32_t descriptors; uint64_t size; }
+        allocation = {.type = 1000168000, .next = hasExtension(physical, "VK_KHR_maintenance4") ? &buffer : NULL};
+    getProperties(physical, &allocation);
+    return allocation.size < buffer.size ? allocation.size : buffer.size;
 }
 
 // identify returns whether the device has a place on the PCI bus: its domain, bus, device and function.
@@ -120,11 +157,20 @@ uint32_t queueFamilies(Handle physical, uint32_t most, void *families) {
 Created createDevice(Handle physical, uint32_t family) {
     const float priority = 1;
     AddressFeatures addresses = {.type = BUFFER_DEVICE_ADDRESS_FEATURES, .addresses = 1};
+    FmaFeatures fma = {.type = SHADER_FMA_FEATURES, .float32 = 1};
+    const char *extensions[2];
+    uint32_t count = 0;
+    if (hasShaderFma(physical)) {
+        addresses.next = &fma;
+        extensions[count++] = "VK_KHR_shader_fma";
+    }
+    // A device that has this one must be opened with it.
+    if (hasExtension(physical, "VK_KHR_portability_subset")) extensions[count++] = "VK_KHR_portability_subset";
     struct { CHAIN; uint32_t flags, family, count; const float *priorities; }
         queue = {.type = 2, .family = family, .count = 1, .priorities = &priority};
     struct { CHAIN; uint32_t flags, queueCount; const void *queues; uint32_t layerCount; const void *layers;
              uint32_t extensionCount; const void *extensions, *features; }
-        info = {.type = 3, .next = &addresses, .queueCount = 1, .queues = &queue};
+        info = {.type = 3, .next = &addresses, .queueCount = 1, .queues = &queue, .extensionCount = count, .extensions = extensions};
     Created device = {0};
     device.result = vk.CreateDevice(physical, &info, 0, &device.handle);
     return device;

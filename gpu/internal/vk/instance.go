@@ -1,4 +1,4 @@
-//go:build cgo && (linux || windows) && (amd64 || arm64)
+//go:build cgo && (linux || windows || (darwin && moltenvk)) && (amd64 || arm64)
 
 package vk
 
@@ -9,16 +9,19 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime/debug"
 	"sync"
 	"unsafe"
 
 	"github.com/vulkan-go/vulkan"
+
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
 const whatToInstall = "install a GPU driver with Vulkan 1.2 and the Vulkan loader " +
-	"(on Debian or Ubuntu, libvulkan1 with mesa-vulkan-drivers or NVIDIA's driver)"
+	"(on Debian or Ubuntu, libvulkan1 with mesa-vulkan-drivers or NVIDIA's driver; on macOS, MoltenVK)"
 
 var version = vulkan.MakeVersion(1, 2, 0)
 
@@ -95,14 +98,20 @@ func newInstance() (instance vulkan.Instance, err error) {
 		SType:            vulkan.StructureTypeInstanceCreateInfo,
 		PApplicationInfo: &vulkan.ApplicationInfo{SType: vulkan.StructureTypeApplicationInfo, PApplicationName: "weald\x00", PEngineName: "weald\x00", ApiVersion: version},
 	}
+	// Layers and extensions are slices of strings, whose C copies hang on a finalizer too.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	var extensions []string
+	if C.listsPortableDrivers() != 0 { // the loader hides those that leave out parts of Vulkan, as MoltenVK does, unless asked
+		const enumeratePortability = 1
+		info.Flags, extensions = enumeratePortability, []string{"VK_KHR_portability_enumeration\x00"}
+	}
 	validate := os.Getenv("WEALD_VALIDATE") != ""
 	if validate {
-		// Layers and extensions are slices of strings, whose C copies hang on a finalizer too.
-		defer debug.SetGCPercent(debug.SetGCPercent(-1))
 		info.PNext = C.synchronizationValidation()
 		info.EnabledLayerCount, info.PpEnabledLayerNames = 1, []string{"VK_LAYER_KHRONOS_validation\x00"}
-		info.EnabledExtensionCount, info.PpEnabledExtensionNames = 2, []string{"VK_EXT_debug_report\x00", "VK_EXT_validation_features\x00"}
+		extensions = append(extensions, "VK_EXT_debug_report\x00", "VK_EXT_validation_features\x00")
 	}
+	info.EnabledExtensionCount, info.PpEnabledExtensionNames = uint32(len(extensions)), extensions
 	defer info.Free()
 	if err := check(vulkan.CreateInstance(info, nil, &instance), "starting Vulkan"); err != nil {
 		return nil, err
@@ -135,9 +144,12 @@ func describe(handle vulkan.PhysicalDevice) physical {
 		Info:   Info{Name: vulkan.ToString(properties.DeviceName[:]), Kind: kind, Vendor: properties.VendorID},
 		handle: handle, tick: float64(properties.Limits.TimestampPeriod),
 	}
+	p.MostBuffers = int(properties.Limits.MaxMemoryAllocationCount)
 	p.findMemory()
 	if properties.ApiVersion >= vulkan.MakeVersion(1, 1, 0) {
 		p.identify()
+		p.LargestBuffer = int64(min(C.largestBuffer(raw(handle)), math.MaxInt64))
+		p.HasShaderFma = C.hasShaderFma(raw(handle)) != 0
 	}
 	switch limits := properties.Limits; {
 	case properties.ApiVersion < version:
@@ -148,8 +160,8 @@ func describe(handle vulkan.PhysicalDevice) physical {
 		p.Problem = "it lacks bufferDeviceAddress"
 	case C.preservesNaN(raw(handle)) == 0:
 		p.Problem = "it lacks shaderSignedZeroInfNanPreserveFloat32"
-	case min(limits.MaxComputeWorkGroupInvocations, limits.MaxComputeWorkGroupSize[0]) < GroupSize:
-		p.Problem = fmt.Sprintf("its workgroups have fewer than %d invocations", GroupSize)
+	case min(limits.MaxComputeWorkGroupInvocations, limits.MaxComputeWorkGroupSize[0]) < dispatch.Group:
+		p.Problem = fmt.Sprintf("its workgroups have fewer than %d invocations", dispatch.Group)
 	}
 	return p
 }
@@ -173,7 +185,11 @@ func (p *physical) findMemory() {
 		p.memoryTypes = append(p.memoryTypes, memoryType.PropertyFlags)
 	}
 	for _, heap := range memory.MemoryHeaps[:memory.MemoryHeapCount] {
-		if heap.Deref(); heap.Flags&vulkan.MemoryHeapFlags(vulkan.MemoryHeapDeviceLocalBit) != 0 {
+		heap.Deref()
+		switch {
+		case p.Kind == Integrated:
+			p.Memory += int64(heap.Size)
+		case heap.Flags&vulkan.MemoryHeapFlags(vulkan.MemoryHeapDeviceLocalBit) != 0:
 			p.Memory = max(p.Memory, int64(heap.Size))
 		}
 	}

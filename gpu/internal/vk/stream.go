@@ -1,4 +1,4 @@
-//go:build cgo && (linux || windows) && (amd64 || arm64)
+//go:build cgo && (linux || windows || (darwin && moltenvk)) && (amd64 || arm64)
 
 package vk
 
@@ -14,9 +14,6 @@ import (
 
 	"github.com/vulkan-go/vulkan"
 )
-
-// mostStamps is the most timestamps in one submission.
-const mostStamps = 1024
 
 // Stream runs commands for one goroutine at a time.
 type Stream struct {
@@ -39,7 +36,7 @@ func (d *Device) NewStream() (*Stream, error) {
 	s.pool, errs[0] = create(d, vulkan.CreateCommandPool, &vulkan.CommandPoolCreateInfo{SType: vulkan.StructureTypeCommandPoolCreateInfo, QueueFamilyIndex: d.family})
 	s.fence, errs[1] = create(d, vulkan.CreateFence, &vulkan.FenceCreateInfo{SType: vulkan.StructureTypeFenceCreateInfo})
 	s.stamps, errs[2] = create(d, vulkan.CreateQueryPool, &vulkan.QueryPoolCreateInfo{
-		SType: vulkan.StructureTypeQueryPoolCreateInfo, QueryType: vulkan.QueryTypeTimestamp, QueryCount: mostStamps,
+		SType: vulkan.StructureTypeQueryPoolCreateInfo, QueryType: vulkan.QueryTypeTimestamp, QueryCount: MostStamps,
 	})
 	s.descriptors, errs[3] = typed[vulkan.DescriptorPool](C.createArgumentPool(raw(d.handle)), "making a descriptor pool")
 	err := cmp.Or(errs[:]...)
@@ -80,35 +77,13 @@ func (s *Stream) Close() {
 	*s = Stream{}
 }
 
-// Run runs commands and waits for them. Their arguments lie in a buffer that has ArgumentWords to spare after the last.
+// Run submits commands and waits for them. Their arguments lie in a buffer that has ArgumentWords to spare after the last.
 func (s *Stream) Run(commands []Command, arguments *Buffer) error {
 	if arguments != s.arguments {
 		C.setArguments(raw(s.device.handle), raw(s.set), raw(arguments.handle), 4*ArgumentWords)
 		s.arguments = arguments
 	}
-	for len(commands) > 0 {
-		count := oneSubmission(commands)
-		if err := s.submit(commands[:count]); err != nil {
-			return err
-		}
-		commands = commands[count:]
-	}
-	return complaint()
-}
-
-// oneSubmission returns how many commands to submit together. Windows resets a GPU whose submission takes two seconds.
-func oneSubmission(commands []Command) int {
-	const mostGroups = 1 << 20
-	groups, stamps := 0, 0
-	for i, c := range commands {
-		if groups += int(c.Groups[0]) * int(c.Groups[1]) * int(c.Groups[2]); c.Stamp != nil {
-			stamps++
-		}
-		if groups >= mostGroups || stamps == mostStamps {
-			return i + 1
-		}
-	}
-	return len(commands)
+	return cmp.Or(s.submit(commands), complaint())
 }
 
 func (s *Stream) submit(commands []Command) error {
@@ -159,7 +134,7 @@ var (
 		computing.stages | vulkan.PipelineStageTransferBit,
 		computing.access | vulkan.AccessUniformReadBit | vulkan.AccessTransferReadBit | vulkan.AccessTransferWriteBit,
 	}
-	reading = scope{vulkan.PipelineStageHostBit, vulkan.AccessHostReadBit}
+	afterwards = scope{anything.stages | vulkan.PipelineStageHostBit, anything.access | vulkan.AccessHostReadBit}
 )
 
 func (s *Stream) barrier(from, to scope) {
@@ -167,7 +142,7 @@ func (s *Stream) barrier(from, to scope) {
 }
 
 func (s *Stream) record(commands []Command) (stamps []*time.Duration) {
-	sets, offset, afterDispatch := []vulkan.DescriptorSet{s.set}, []uint32{0}, false
+	sets, offset, started, afterDispatch := []vulkan.DescriptorSet{s.set}, []uint32{0}, false, false
 	for _, c := range commands {
 		if c.Stamp != nil {
 			if s.device.stampBits > 0 {
@@ -177,24 +152,27 @@ func (s *Stream) record(commands []Command) (stamps []*time.Duration) {
 			}
 			continue
 		}
-		if afterDispatch && c.Pipeline != nil {
+		switch {
+		case !started || c.Alongside:
+		case afterDispatch && c.Pipeline != nil:
 			s.barrier(computing, computing)
-		} else {
+		default:
 			s.barrier(anything, anything)
 		}
-		switch afterDispatch = c.Pipeline != nil; {
+		started, afterDispatch = true, c.Pipeline != nil
+		switch {
 		case afterDispatch:
 			offset[0] = uint32(4 * c.Arguments)
 			vulkan.CmdBindPipeline(s.commands, vulkan.PipelineBindPointCompute, c.Pipeline)
 			vulkan.CmdBindDescriptorSets(s.commands, vulkan.PipelineBindPointCompute, s.device.layout, 0, 1, sets, 1, offset)
-			vulkan.CmdDispatch(s.commands, c.Groups[0], c.Groups[1], c.Groups[2])
+			vulkan.CmdDispatch(s.commands, c.Groups, 1, c.Layers)
 		case c.From != nil:
 			C.copyBuffer(raw(s.commands), raw(c.From.handle), raw(c.To.handle), C.uint64_t(4*c.FromAt), C.uint64_t(4*c.ToAt), C.uint64_t(4*c.Words))
 		default:
 			vulkan.CmdFillBuffer(s.commands, c.To.handle, vulkan.DeviceSize(4*c.ToAt), vulkan.DeviceSize(4*c.Words), 0)
 		}
 	}
-	s.barrier(anything, reading)
+	s.barrier(anything, afterwards) // so the next submission starts without one
 	return stamps
 }
 

@@ -1,4 +1,4 @@
-//go:build cgo && (linux || windows) && (amd64 || arm64)
+//go:build cgo && (linux || windows || (darwin && moltenvk)) && (amd64 || arm64)
 
 package vk
 

@@ -15,8 +15,8 @@ const ArgumentWords = 4096
 // ArgumentAlignment is, in words, the coarsest alignment that a device may ask of them.
 const ArgumentAlignment = 64
 
-// GroupSize is the number of invocations in every workgroup.
-const GroupSize = 256
+// MostStamps is the most timestamps in one submission.
+const MostStamps = 1024
 
 // ErrOutOfMemory is wrapped by the error for a buffer that could not be had.
 var ErrOutOfMemory = errors.New("out of memory")
@@ -37,9 +37,13 @@ const (
 
 // Info describes a device.
 type Info struct {
-	Name   string
-	Kind   Kind
-	Memory int64
+	Name string
+	Kind Kind
+	// Memory and LargestBuffer are in bytes.
+	Memory, LargestBuffer int64
+	MostBuffers           int
+	// HasShaderFma says that it has a multiply-add that must be fused.
+	HasShaderFma bool
 	// Vendor is a PCI vendor id. Bus is a PCI address, which sorts as text, or is empty if the driver gives none.
 	Vendor    uint32
 	UUID, Bus string
@@ -68,12 +72,17 @@ type Buffer struct {
 	bufferHandles
 }
 
-// Command is a dispatch, a copy, a fill with zeros, or a timestamp. Each waits for those before it.
+// Command is a dispatch, a copy, a fill with zeros, or a timestamp.
 type Command struct {
-	// Pipeline, for a dispatch, runs Groups workgroups with the arguments at a word's offset.
-	Pipeline  Pipeline
-	Groups    [3]uint32
-	Arguments int
+	// Alongside says that it need not wait for the command before it. Otherwise it waits for all.
+	Alongside bool
+
+	// Pipeline, for a dispatch, runs Groups workgroups in each of Layers, with the arguments at a word's offset.
+	Pipeline       Pipeline
+	Groups, Layers uint32
+	Arguments      int
+	// Work bounds the simple instructions that the dispatch takes.
+	Work int64
 
 	// To, for a copy or a fill, gets Words words. From is nil for a fill.
 	To, From            *Buffer

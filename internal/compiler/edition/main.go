@@ -27,7 +27,7 @@ func main() {
 
 // bears matches the files that generated code depends on, and exempt those of them that it does not.
 var (
-	bears  = regexp.MustCompile(`^(internal/compiler/.*|kernels/((contract|fixed|fmath|prelude|scalar)/)?[^/]*)\.(go|glsl)$`)
+	bears  = regexp.MustCompile(`^(internal/compiler/.*|kernels/((contract|contract/dispatch|fixed|fmath|prelude|scalar)/)?[^/]*)\.(go|glsl)$`)
 	exempt = regexp.MustCompile(`_test\.go$|_gen|/testdata/|/randomrules/|/irtest/|/edition/|explain\.go$|print\.go$|verify\.go$`)
 )
 

@@ -1,6 +1,7 @@
 package glsl
 
 import (
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"sync"
 )
 
 //go:embed library
@@ -16,8 +18,11 @@ var library embed.FS
 
 var include = regexp.MustCompile(`(?m)^#include "(.+)"$`)
 
+var sharedHeader = sync.OnceValue(header)
+
 // expand replaces each #include with that file of the library.
 func expand(source []byte) []byte {
+	source = bytes.Replace(source, []byte("#include <header>"), []byte(sharedHeader()), 1)
 	return include.ReplaceAllFunc(source, func(line []byte) []byte {
 		text, err := library.ReadFile("library/" + string(include.FindSubmatch(line)[1]))
 		if err != nil {

@@ -10,12 +10,13 @@ import (
 	"github.com/weald-sim/weald/internal/compiler/schedule"
 	"github.com/weald-sim/weald/internal/compiler/source"
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
 var patterns = map[ir.Op]string{
 	ir.Given: "given$imm", ir.Index: "index", ir.OtherIndex: "other", ir.Visits: "visits", ir.Var: "vars[$imm]", ir.Distinct: "other != index + $0",
 	ir.ShiftX: "uint(shift.x)", ir.ShiftY: "uint(shift.y)", ir.PointX: "uint(point.x)", ir.PointY: "uint(point.y)",
-	ir.Load: "BUFFER($slot)[index]", ir.Other: "BUFFER($slot)[other]",
+	ir.Load: "BUFFER($slot)[index]", ir.Other: "Input(column$slot).at[other]",
 	ir.Gather: "BUFFER($slot)[$0]", ir.Lookup: "BUFFER($slot)[$0 + 16 * $imm]", ir.DiscRow: "$0",
 
 	ir.FAdd: "add($0, $1)", ir.FSub: "subtract($0, $1)", ir.FMul: "multiply($0, $1)", ir.FDiv: "divide($0, $1)",
@@ -41,10 +42,13 @@ var typeNames = [...]string{ir.Int: "uint", ir.Float: "float", ir.Bool: "bool"}
 // Software drivers compile branches slowly, so only long ones are worth having.
 var policy = schedule.Policy{Varying: 40, Uniform: 12}
 
-type shader struct{ source.Writer }
+type shader struct {
+	source.Writer
+	access string
+}
 
 func newShader(k *ir.Kernel) *shader {
-	s := &shader{}
+	s := &shader{access: access(k)}
 	s.Kernel, s.Language = k, source.Language{
 		Patterns: patterns, Special: s.special, Types: typeNames,
 		Define: "%s %s = %s;", Declare: "%[1]s %[2]s = %[1]s(0);", Assign: "%s = %s;", Signed: "int(%v)", If: "if (%s) {",
@@ -68,15 +72,15 @@ func (s *shader) special(n *ir.Node) string {
 		return "RESULT($slot)[index] = $0;"
 	case n.Op == ir.Fail && s.Kernel.Shape == contract.CoverShape:
 		return "if ($1) fail(ORDER[other], $0);"
-	case n.Op == ir.Load && s.writes(n.Ref):
-		return "RESULT($slot)[index]" // a buffer that is read as read-only must not be written
+	case n.Op.UsesBuffer() && s.access[s.Kernel.Buffer(n.Ref)] != contract.ReadOnly:
+		return writable.Replace(patterns[n.Op])
 	}
 	return ""
 }
 
-func (s *shader) writes(ref contract.Binding) bool {
-	return slices.ContainsFunc(s.Kernel.End, func(n *ir.Node) bool { return n.Op == ir.Store && n.Ref == ref })
-}
+var writable = strings.NewReplacer("BUFFER", "RESULT", "Input", "Words")
+
+var arguments = map[contract.Shape]any{contract.MapShape: dispatch.Map{}, contract.NearShape: dispatch.Near{}, contract.CoverShape: dispatch.Cover{}}
 
 // Shader returns a kernel as a compute shader. The loops come from the library that it includes.
 func Shader(k *ir.Kernel) string {
@@ -84,30 +88,46 @@ func Shader(k *ir.Kernel) string {
 	s := newShader(k)
 	hasLoops := slices.ContainsFunc(ir.Order(k.Roots(), nil), func(n *ir.Node) bool { return n.Op == ir.Loop })
 	s.Line("#version 460\n#include \"common.glsl\"\n#include \"arithmetic.glsl\"")
-	s.Line("const uint BUFFERS = %d, VARS = %d;\nconst bool LOOPS = %t;\n#include \"%s.glsl\"", len(k.Buffers), k.Vars, hasLoops, k.Shape)
+	s.Line("%sconst uint BUFFERS = %d, VARS = %d;", Arguments(arguments[k.Shape]), len(k.Buffers), k.Vars)
+	s.Line("const bool LOOPS = %t, THEIRS = %t;", hasLoops, k.OtherReach || k.Shape == contract.CoverShape)
+	s.Line("#include \"%s.glsl\"", k.Shape)
 
 	// An invocation stands for a row or a point, so all that depends on the visited row is per visit.
 	roots, own := k.VisitRoots(), ir.WithMemory|ir.WithRow|ir.WithPointX|ir.WithPointY
 	variation := ir.Vary(roots)
 	begun := slices.DeleteFunc(ir.Frontier(roots, variation.Only(own)), variation.Only(0))
+	// Drivers load an argument again wherever it is named, so those of a visit are named once, before the loop.
+	visited := ir.All(roots, nil)
+	begun = append(begun, slices.DeleteFunc(slices.Clone(visited), func(n *ir.Node) bool { return n.Op != ir.Shared })...)
 	perRun := slices.DeleteFunc(ir.Frontier(roots, variation.Only(own|ir.WithImage)), variation.Only(own))
 	for _, n := range slices.Concat(begun, perRun) {
 		s.Line("%s", s.Global(n))
 	}
-	s.function("begin", begun)
+	s.function("begin", begun, s.holdColumns(visited)...)
 	if k.Shape != contract.MapShape {
 		s.function("beginRun", perRun)
-		s.Line("bool visit() {")
-		s.Visit(policy, "if (!%s) return false;")
-		s.Line("return true;\n}")
+		s.Line("void visit() {")
+		s.Visit(policy, "if (!%s) return;")
+		s.Line("visits++;\n}")
 		s.function("settle", k.Settle)
 	}
 	s.function("end", k.End)
 	return s.String()
 }
 
-func (s *shader) function(name string, roots []*ir.Node) {
-	s.Line("void %s() {", name)
+// holdColumns declares a variable for the address of each column that a visit reads, and returns what sets them.
+func (s *shader) holdColumns(visited []*ir.Node) (statements []string) {
+	for _, n := range visited {
+		if slot := s.Kernel.Buffer(n.Ref); n.Op == ir.Other {
+			s.Line("uvec2 column%d;", slot)
+			statements = append(statements, fmt.Sprintf("column%d = COLUMN_ADDRESS(%[1]d);", slot))
+		}
+	}
+	return statements
+}
+
+func (s *shader) function(name string, roots []*ir.Node, first ...string) {
+	s.Line("void %s() {%s", name, strings.Join(first, " "))
 	s.Stage(policy, roots)
 	s.Line("}")
 }

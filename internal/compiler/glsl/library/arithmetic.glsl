@@ -87,7 +87,8 @@ float longRoot(const float a) {
     return uintBitsToFloat(pick(x - HIDDEN >= EXPONENT - HIDDEN, special, bits));
 }
 
-// shaders/prove.comp checks, for every significand, that these two round correctly.
+// shaders/prove.comp checks, for every significand, that these two round correctly. That holds for
+// other shaders too, since the back end makes each fma one that the driver must treat alike wherever it stands.
 float shortReciprocal(const float b) {
     float estimate = 1.0 / b;
     precise float reciprocal = fma(fma(-b, estimate, 1.0), estimate, estimate);
@@ -104,18 +105,17 @@ float shortRoot(const float a) {
 const float SMALL = 1e-21, LARGE = 1e21;
 
 float divide(const float a, const float b) {
-    if (FUSED) {
-        // Markstein's correction, which rounds correctly if the reciprocal does.
-        precise float reciprocal = shortReciprocal(b), estimate = a * reciprocal;
-        precise float quotient = fma(fma(-b, estimate, a), reciprocal, estimate);
-        if (all(bvec3(abs(a) > SMALL, abs(b) < LARGE, abs(quotient) > SMALL))) return quotient;
-    }
-    return longDivide(a, b);
+    if (!FUSED) return longDivide(a, b);
+    // Markstein's correction, which rounds correctly if the reciprocal does.
+    precise float reciprocal = shortReciprocal(b), estimate = a * reciprocal;
+    float quotient = fma(fma(-b, estimate, a), reciprocal, estimate);
+    if (!all(bvec3(abs(a) > SMALL, abs(b) < LARGE, abs(quotient) > SMALL))) quotient = longDivide(a, b);
+    return quotient;
 }
 
 float root(const float a) {
-    if (FUSED) {
-        if (both(a > SMALL, a < LARGE)) return shortRoot(a);
-    }
-    return longRoot(a);
+    if (!FUSED) return longRoot(a);
+    float result = shortRoot(a);
+    if (floatBitsToUint(a) - floatBitsToUint(SMALL) > floatBitsToUint(LARGE) - floatBitsToUint(SMALL)) result = longRoot(a);
+    return result;
 }

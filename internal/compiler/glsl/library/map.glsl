@@ -1,8 +1,5 @@
 // The loop of a Map: an invocation for each row.
 
-#define FROM INPUT(FIRST + 2)[0]
-#define TO INPUT(FIRST + 4)[0]
-const uint BINDINGS = FIRST + 6;
 #include "rule.glsl"
 
 void main() {
@@ -10,5 +7,5 @@ void main() {
     if (index >= TO || halted()) return;
     begin();
     end();
-    if (LOOPS && wasCutShort()) need(NONE);
+    if (LOOPS && wasCutShort()) need(SHORTER_LOOPS);
 }

@@ -1,9 +1,10 @@
 // What all kernels of rules share. A kernel's own code uses these names.
 
-#define FAULTS WORDS(FIRST)
-#define BUFFER(slot) INPUT(BINDINGS + 2 * (slot))
-#define RESULT(slot) WORDS(BINDINGS + 2 * (slot))
-#define UNIFORM(slot) WORD(BINDINGS + 2 * BUFFERS + (slot))
+// A buffer that the kernel may write, through this slot or another, is read as a RESULT too.
+#define BUFFER(slot) INPUT(AFTER + 2 * (slot))
+#define RESULT(slot) WORDS(AFTER + 2 * (slot))
+#define COLUMN_ADDRESS(slot) ADDRESS(AFTER + 2 * (slot))
+#define UNIFORM(slot) WORD(AFTER + 2 * BUFFERS + (slot))
 
 uint index, other, visits;
 ivec2 shift, point;
@@ -23,6 +24,6 @@ bool wasCutShort() {
 
 void begin();
 void beginRun();
-bool visit();
+void visit();
 void settle();
 void end();

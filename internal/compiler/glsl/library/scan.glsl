@@ -1,13 +1,7 @@
 // An exclusive prefix sum in two dispatches, since workgroups cannot wait for
 // each other: each sums its share, and then scans it from the sum of those before.
 
-#define VALUES WORDS(FIRST)
-#define OFFSETS WORDS(FIRST + 2)
-#define SHARES WORDS(FIRST + 4)
-#define TOTAL WORDS(FIRST + 6)[0]
-#define COUNT (ADDRESS(FIRST + 8) != uvec2(0) ? INPUT(FIRST + 8)[0] : WORD(FIRST + 10))
-#define SHARE WORD(FIRST + 11)
-#define COUNTS_ZEROS (WORD(FIRST + 12) != 0)
+uint valueCount() { return isGiven(COUNT_ADDRESS) ? COUNT : MOST; }
 
 // Sums stop growing well past any table's size, so they cannot wrap.
 uint plus(const uint a, const uint b) { return min(a + b, 1u << 30); }

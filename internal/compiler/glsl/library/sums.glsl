@@ -1,7 +1,5 @@
 // Sums of whole quanta in 96 bits, built from 32-bit atomics.
 
-const uint SUM_WORDS = 3;
-
 // Adds a signed number of 96 bits to three words, carrying from each to the next.
 #define ADD_WIDE(words, first, value) { \
     uint carry = 0; \

@@ -1,7 +1,7 @@
 // A workgroup's list of the discs that may touch its tile. One search then serves all its points,
 // and the invocations of a patch visit each disc together.
 
-const int TILE_SIDE = 16;
+const int SIDE = int(TILE_SIDE);
 // A patch is the points of 32 invocations in a row, which most GPUs run in step.
 const ivec2 PATCH = ivec2(8, 4);
 const uint PATCHES = 8, PATCH_POINTS = GROUP / PATCHES;
@@ -20,8 +20,8 @@ shared uint listed;
 ivec2 patchCorner(const uint number) { return ivec2(number & 1, number >> 1) * PATCH; }
 
 void list(const uint row, const ivec2 image, const ivec2 corner) {
-    vec2 centre = vec2(DISC_POINT(row) + image - corner);
-    float radius = DISC_SPAN(row) * SPAN_MARGIN + 1.0;
+    vec2 centre = vec2(ivec2(OTHER_X[row], OTHER_Y[row]) + image - corner);
+    float radius = uintBitsToFloat(OTHER_REACH[row]) * SPAN_MARGIN + 1.0;
     uint patches = 0;
     for (uint number = 0; number < PATCHES; number++) {
         vec2 low = vec2(patchCorner(number)), gap = centre - clamp(centre, low, low + vec2(PATCH - 1));
@@ -34,16 +34,16 @@ void list(const uint row, const ivec2 image, const ivec2 corner) {
 
 // Does one of 32 parts of the search of a class, unless that would take too long.
 bool listClass(const uint number, const uint part, const ivec2 corner) {
-    const uint STRIPS = 8, PER_STRIP = 4;
+    const uint STRIPS_AT_ONCE = 8, PER_STRIP = 4;
     Class c = sizeClass(number);
     int distance = int(uintBitsToFloat(HEAD[LARGEST + number]) * SPAN_MARGIN + 1.0);
-    ivec2 low = corner - distance, high = min(corner + TILE_SIDE, SIZE) - 1 + distance;
+    ivec2 low = corner - distance, high = min(corner + SIDE, SIZE) - 1 + distance;
     ivec2 from = firstImage(low), to = TORUS ? high : ivec2(0);
     uint steps = 0;
     for (ivec2 image = from; image.y <= to.y; image.y += SIZE.y) {
         for (image.x = from.x; image.x <= to.x; image.x += SIZE.x) {
             ivec2 first = max(low - image, 0), last = min(high - image, SIZE);
-            for (uint strip = stripAt(c, first.y) + part / PER_STRIP; strip <= stripAt(c, last.y); strip += STRIPS) {
+            for (uint strip = stripAt(c, first.y) + part / PER_STRIP; strip <= stripAt(c, last.y); strip += STRIPS_AT_ONCE) {
                 uvec2 rows = rowsBetween(c, strip, first.x, last.x);
                 steps += 1 + (rows.y - rows.x) / PER_STRIP;
                 if (steps > MOST_STEPS) return false;
@@ -60,7 +60,7 @@ bool listDiscs(const ivec2 corner) {
     uint lane = gl_LocalInvocationIndex;
     if (lane == 0) listed = 0;
     barrier();
-    if (lane / PARTS < CLASSES && !listClass(lane / PARTS, lane % PARTS, corner)) atomicAdd(listed, MOST_LISTED + 1);
+    if (lane / PARTS < CLASS_COUNT && !listClass(lane / PARTS, lane % PARTS, corner)) atomicAdd(listed, MOST_LISTED + 1);
     barrier();
     return listed <= MOST_LISTED;
 }

@@ -1,0 +1,154 @@
+// Package own describes the arguments of the back end's own shaders, as package dispatch does for those of rules.
+// Each struct has the name of its file in gpu/shaders, which says what it does.
+package own
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
+)
+
+// All has a value for each shader.
+var All = []any{
+	Append{}, Children{}, Clear{}, Deliver{}, Find{}, Fractions{}, Gather{}, Keys{}, Order{},
+	Pace{}, Probe{}, Prove{}, Reduce{}, Review{}, Scan{}, Share{}, Survivors{},
+}
+
+// Name returns that of the shader that takes some arguments.
+func Name(arguments any) string { return strings.ToLower(reflect.TypeOf(arguments).Name()) }
+
+// The shaders that add, remove and find rows.
+type (
+	// Append has a table's count, and then its first new row, in Rows.
+	Append struct {
+		Rows     dispatch.Output
+		Children dispatch.Word
+		Capacity int
+	}
+	// Children has the parents' first children in Offsets.
+	Children struct {
+		FirstNew, Children, Parents dispatch.Word
+		Offsets                     dispatch.Input
+		Parent, Rank                dispatch.Output
+	}
+	// Survivors has the new places of the living in Offsets.
+	Survivors struct {
+		Count         dispatch.Word
+		Dead, Offsets dispatch.Input
+		Order         dispatch.Output
+	}
+	// Gather sets NewCount, if it is given, to Count.
+	Gather struct {
+		Count       dispatch.Word
+		NewCount    dispatch.Output
+		Order       dispatch.Input
+		ColumnCount int
+		Columns     []Column
+	}
+	// Column is one that is copied in another order.
+	Column struct {
+		Source dispatch.Input
+		Target dispatch.Output
+	}
+	// Find fills the table if it is given no Owner.
+	Find struct {
+		Count        dispatch.Word
+		Name, ID     [2]dispatch.Input
+		Slots, Owner dispatch.Output
+		SlotBits     int
+	}
+)
+
+// The shaders of a sort.
+type (
+	// Classes has four bits for each octave of reach, with the number of its class.
+	Classes struct {
+		dispatch.Grid
+		Head       dispatch.Output
+		ClassWords [len(contract.Census{}) / 8]uint32
+	}
+	// Keys takes a census if it is given Reach.
+	Keys struct {
+		Classes
+		Count                 dispatch.Word
+		X, Y, Reach           dispatch.Input
+		Keys, Ranks, Counters dispatch.Output
+		SecondRound, Discs    bool
+	}
+	// Review has a Tolerance for each class.
+	Review struct {
+		Classes
+		Tolerances [contract.MostClasses]Tolerance
+	}
+	// Tolerance is what the layout of a class will serve. The reaches are the bits of float32 numbers.
+	Tolerance struct{ MostRows, LeastReach, MostReach uint32 }
+	// Order has in Starts the first place of each key.
+	Order struct {
+		Count               dispatch.Word
+		Keys, Ranks, Starts dispatch.Input
+		Order               dispatch.Output
+		ColumnCount         int
+		Columns             []Column
+	}
+	// Scan writes one more offset than it reads values. There are Most of those, or Count if it is given.
+	Scan struct {
+		Values, Offsets, Shares, Total dispatch.Output
+		Count                          dispatch.Word
+		Most, Share                    int
+		// CountsZeros counts the values that are zero, rather than adding them up.
+		CountsZeros bool
+	}
+	// Share comes before a Scan.
+	Share Scan
+)
+
+// The shaders of sums and extremes.
+type (
+	// Reduce has a layer of workgroups for each Result.
+	Reduce struct {
+		Owners, Count dispatch.Word
+		Owner         dispatch.Input
+		Faults        dispatch.Output
+		Results       []Result
+	}
+	// Deliver comes after a Reduce or a Cover.
+	Deliver Reduce
+	// Result is a contract.Result.
+	Result struct {
+		Terms                           dispatch.Input
+		Sums, Column                    dispatch.Output
+		IsSum, IsFloat, IsLowest, Keeps bool
+		Quantum                         float32
+		Overflow                        uint32
+	}
+	// Clear zeroes Count words.
+	Clear struct {
+		Target dispatch.Output
+		Count  int
+	}
+	// Fractions comes after a Cover.
+	Fractions struct {
+		Cells    dispatch.Output
+		Count    int
+		PerPoint float32
+	}
+)
+
+// The shaders that try a device out.
+type (
+	// Probe has two words in Pairs for each of Count.
+	Probe struct {
+		Count   int
+		Pairs   dispatch.Input
+		Results dispatch.Output
+	}
+	// Prove counts in Wrong.
+	Prove struct{ Wrong dispatch.Output }
+	// Pace writes Result only so that its work cannot be left out.
+	Pace struct {
+		Result dispatch.Output
+		Turns  int
+	}
+)

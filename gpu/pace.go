@@ -1,0 +1,149 @@
+package gpu
+
+import (
+	"math"
+	"time"
+
+	"github.com/weald-sim/weald/gpu/internal/own"
+	"github.com/weald-sim/weald/gpu/internal/vk"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// Windows and Linux's amdgpu reset a GPU whose submission takes two seconds. So every command has a bound on its work,
+// in simple instructions, and a submission gets as much as the device has been seen to do in a small part of that time.
+const (
+	submissionTime = 200 * time.Millisecond
+	// wordCost is the work of moving a word of memory, and atomicCost that of changing one which all invocations want.
+	wordCost, atomicCost = 16, 1024
+	// serialCost is the most work for one invocation in a dispatch. However wide a GPU is, that is done step by step.
+	serialCost = 1 << 24
+)
+
+// measurePace sets the device's allowance by timing more and more work, until that takes long enough to tell.
+// A card that has been idle is slower than it will be, which errs on the safe side.
+func (d *device) measurePace() error {
+	const invocations, turnCost, longEnough = 1 << 17, 48, 5 * time.Millisecond
+	b, err := newBackend(d, d.Memory)
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	result := b.newBuffer(1)
+	var before time.Duration
+	for turns := 0; ; turns = max(1, 2*turns) { // the first round only compiles
+		b.queue(func(*operation) {
+			b.dispatchOwn(invocations, 0, own.Pace{Result: b.output(result), Turns: turns})
+		})
+		start := time.Now()
+		if err := b.Finish(); err != nil {
+			return err
+		}
+		took := time.Since(start)
+		// The time is that of the work, and not of submitting it, once twice the work takes about twice as long.
+		isSteady := took >= longEnough && 2*took > 3*before && took < 3*before
+		if before = took; turns > 0 && (isSteady || took > submissionTime/2) {
+			d.measured = int64(float64(invocations*turnCost*turns) * float64(submissionTime) / float64(took))
+			d.allowance.Store(d.measured)
+			return nil
+		}
+	}
+}
+
+// mostWork returns what one submission may hold. There is no limit until the device is measured, and a software driver never is.
+func (d *device) mostWork() int64 {
+	if allowance := d.allowance.Load(); allowance > 0 {
+		return allowance
+	}
+	return math.MaxInt64 / 2
+}
+
+// adapt follows a device that has slowed down, as one does that is hot or shared, and that recovers.
+func (d *device) adapt(work int64, took time.Duration) {
+	const mostSlowing = 64
+	switch allowance := d.allowance.Load(); {
+	case took > 2*submissionTime:
+		d.allowance.Store(max(allowance/4, d.measured/mostSlowing))
+	case took < submissionTime/2 && work > allowance/2:
+		d.allowance.Store(min(allowance+allowance/16, d.measured))
+	}
+}
+
+// groupsAtOnce returns how many workgroups of some cost a command may have.
+func (d *device) groupsAtOnce(groupCost int64) int {
+	const mostGroups = 65535 // along an axis, on any device
+	return int(min(max(d.mostWork()/max(groupCost, 1), 1), mostGroups))
+}
+
+// oneSubmission returns how many commands to submit together, and their work.
+func oneSubmission(commands []vk.Command, mostWork int64) (count int, work int64) {
+	stamps := 0
+	for i, c := range commands {
+		if c.Stamp != nil {
+			stamps++
+		}
+		cost := c.Work + wordCost*int64(c.Words)
+		if i > 0 && cost > mostWork-work || stamps > vk.MostStamps {
+			return i, work
+		}
+		work += cost
+	}
+	return len(commands), work
+}
+
+// runCommands runs the batch in as many submissions as its work needs.
+func (b *Backend) runCommands() error {
+	for commands := b.commands; len(commands) > 0; {
+		count, work := oneSubmission(commands, b.device.mostWork())
+		start := time.Now()
+		if err := b.device.note(b.stream.Run(commands[:count], b.arguments.buffer)); err != nil {
+			return err
+		}
+		b.device.adapt(work, time.Since(start))
+		commands = commands[count:]
+	}
+	return nil
+}
+
+// slicing divides each invocation's candidates among dispatches, which bounds their work whatever the rows do.
+type slicing struct {
+	count int
+	// length is the candidates in a slice, and longest the most that it may grow to.
+	length, longest int
+}
+
+// slicingOf returns that of a kernel's next search. Its length is what the kernel's searches have needed so far.
+func (b *Backend) slicingOf(k *contract.Kernel) *slicing {
+	const firstLength, loopLimit = 512, 16384 // a tile lists up to 512 discs
+	if b.slicings[k] == nil {
+		longest := min(max(serialCost/candidateCost(k), 1), loopLimit)
+		b.slicings[k] = &slicing{length: min(firstLength, longest), longest: longest}
+	}
+	b.slicings[k].count = 1
+	return b.slicings[k]
+}
+
+func candidateCost(k *contract.Kernel) int {
+	const sifting = 2 * wordCost
+	return sifting + k.Demands.VisitCost
+}
+
+// cost bounds the work of one invocation in one slice.
+func (s *slicing) cost(k *contract.Kernel) int {
+	return s.length*candidateCost(k) + k.Demands.RowCost + wordCost*k.Vars
+}
+
+// lengthen serves an invocation that has more candidates than the slices hold.
+func (s *slicing) lengthen(candidates uint32) {
+	s.length = min(max(2*int(candidates), s.length), s.longest)
+	s.count = max(s.count, pieces(int(candidates), s.length))
+}
+
+// shorten serves a rule whose own loops, with those of the search, were too long for the driver.
+func (s *slicing) shorten() bool {
+	if s.length == 1 {
+		return false
+	}
+	s.longest = max(s.length/4, 1)
+	s.length = s.longest
+	return true
+}
