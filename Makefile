@@ -68,12 +68,19 @@ bin/peers/embree-forest: bench/peers/forest.cpp bench/peers/embree.h | bin/peers
 bin/peers/celllist-cuda: bench/peers/celllist.cu bench/peers/workload.h | bin/peers
 	nvcc -std=c++17 -O3 --use_fast_math -arch=native $< -o $@
 
+# Instructions and registers for AMD, NVIDIA and Apple, without a card. Needs libvulkan-dev. See docs/gpu.md.
+MESA = bin/mesa
+shader-stats: | $(MESA)
+	go run ./gpu/internal/shaderstats $(MESA) $(SHADERS)
+$(MESA):
+	gpu/internal/shaderstats/fetch-mesa.sh $@
+
 # A folder to carry to a machine with a GPU, where check-gpu.sh runs every check.
 KIT = bin/gpu-kit
 gpu-kit:
 	mkdir -p $(KIT)/bench/peers
 	go build -ldflags='-s -w' -o $(KIT)/ ./cmd/weald ./bench/peers/compare
-	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./engine ./models/woodland ./models/lsystem ./models/stand
+	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./engine ./internal/run ./models/woodland ./models/lsystem ./models/stand
 	go test ./internal/compiler/randomrules -count=1 -seed 4 -rules 24 -carry $(abspath $(KIT))/randomrules.test
 	cp Makefile bench/check-gpu.sh $(KIT)/
 	cp bench/peers/celllist.* bench/peers/workload.h $(KIT)/bench/peers/

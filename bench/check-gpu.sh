@@ -3,14 +3,15 @@
 # `make gpu-kit` fills bin/gpu-kit, and this script runs from a copy of that folder.
 # The peers are built on the spot, with make and nvcc or g++.
 #
-# Usage: ./check-gpu.sh [tests] [targets] [auto] [threads] [sizes] [cpu]     (default: all)
+# Usage: ./check-gpu.sh [arithmetic] [watchdog] [tests] [full] [targets] [auto] [threads] [sizes] [cpu]
+# The default is all of them, in that order: what would give a wrong result or reset a card comes before speed.
 #
 # It fails if a test or a command does, if digests differ, or if time runs out. Speeds are printed
 # beside their targets. ROWS=20000 rehearses it on small jobs, and then a software driver will do.
 set -uo pipefail
 cd "$(dirname "$0")" || exit
 
-all=(tests targets auto threads sizes cpu)
+all=(arithmetic watchdog tests full targets auto threads sizes cpu)
 rows=${ROWS:-1000000}
 large=$((10 * rows))
 deadline=580
@@ -38,17 +39,32 @@ briefly() {
 	if ((${#failures[@]} > before)); then cat "$scratch/log"; else grep -E '^\$|Running on|a second|Digest' "$scratch/log"; fi
 }
 
+check_arithmetic() {
+	heading "Quotients and roots, and which way each device takes to them"
+	run 60 ./gpu.test -test.v -test.run 'Arithmetic|ReadOnly'
+}
+
+check_watchdog() {
+	heading "What a submission may hold, and a device's limits"
+	run 60 ./gpu.test -test.v -test.run 'Measured|SlowDevice|Limits|Lost'
+	heading "All pairs of many stems in one pass must not reset the card"
+	run 120 ./weald bench even --radius 10000 --n $((rows / 11)) --backend gpu
+}
+
+check_full() {
+	heading "A run whose GPU is full goes on on the CPU"
+	run 60 ./run.test -test.v -test.run GivesOut
+}
+
 check_tests() {
 	heading "Tests and digests on each Vulkan device"
-	export WEALD_REQUIRE_VULKAN=1
-	run 60 ./gpu.test -test.v -test.run Arithmetic
 	for suite in engine randomrules woodland lsystem stand; do
 		run 120 "./$suite.test" -test.run /vulkan
 	done
 }
 
 check_targets() {
-	heading "Against a CUDA cell list: even and dense must reach 0.8x, and mixed 5x"
+	heading "Against a CUDA cell list: even and dense must reach 0.6x, and mixed 9x"
 	if command -v nvcc >/dev/null; then
 		run 60 make -sB bin/peers/celllist-cuda
 		run 90 ./compare -only '(even|dense|mixed)/celllist-cuda' -rounds 3 -n "$rows"
@@ -57,12 +73,12 @@ check_targets() {
 	fi
 	# A card that is mostly idle lowers its clock after a few seconds, so each case gets a process of its own.
 	heading "Each case on the GPU"
-	for name in even dense clumped mixed leaves crowns; do
+	for name in even dense clumped nci mixed leaves crowns; do
 		run 20 ./weald bench "$name" --n "$rows" --backend gpu
 	done
 	heading "At most 1.06 ms on an H100"
 	run 20 ./weald bench even --radius 4.75 --n "$rows" --backend gpu
-	heading "At least 500 M plant-steps a second on an H100"
+	heading "At least 1,000 M plant-steps a second on an H100"
 	run 60 ./weald profile --set plants="$large" --steps 20 --backend gpu
 }
 
@@ -119,6 +135,7 @@ if [[ -z ${ROWS:-} ]] && ! grep -v 'not a GPU' <<<"$devices" | grep -q -- '--bac
 	exit 2
 fi
 
+export WEALD_REQUIRE_VULKAN=1
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 for part in ${*:-${all[*]}}; do "check_$part"; done

@@ -131,17 +131,29 @@ func (t *Trial) runsNCI(w Workload) {
 	}
 }
 
-// keepBusy runs untimed passes. A card that mostly waits for the host lowers its
-// clock to a fifth, which it does not do in a simulation.
-func (t *Trial) keepBusy(ctx context.Context, fromIdle bool) (err error) {
-	busy := 20 * time.Millisecond
-	if fromIdle {
-		busy *= 10
+// warmer returns what to call just before each timed pass, and what to call at the end.
+//
+// While rows are loaded a card lowers its clock to a fifth, and the driver's code leaves the host's caches. Neither happens in a
+// simulation. So on a real GPU, a twin of the trial runs untimed passes up to the moment of timing. The CUDA peer does the same.
+func (w Workload) warmer(ctx context.Context, hardware engine.Hardware, on engine.Choice) (warm func() error, done func(), err error) {
+	if on.Backend != engine.GPU || on.Software {
+		return func() error { return nil }, func() {}, nil
 	}
-	for start := time.Now(); err == nil && time.Since(start) < busy; {
-		err = t.Pass(ctx)
+	twin, err := w.Open(hardware)
+	if err != nil {
+		return nil, nil, err
 	}
-	return err
+	if err := twin.Load(); err != nil {
+		twin.Close()
+		return nil, nil, err
+	}
+	return func() (err error) {
+		const busy = 100 * time.Millisecond
+		for start := time.Now(); err == nil && time.Since(start) < busy; {
+			err = twin.Pass(ctx)
+		}
+		return err
+	}, twin.Close, nil
 }
 
 // Measure times a workload on some hardware.
@@ -164,11 +176,22 @@ func (w Workload) Measure(ctx context.Context, hardware engine.Hardware) (Result
 		Case: w.Name, Rows: w.Rows(), Shuffled: w.Shuffled,
 		Backend: string(choice.Backend), ISA: choice.ISA, Device: choice.Device, Software: choice.Software, Threads: choice.Threads,
 	}
+	warm, done, err := w.warmer(ctx, hardware, choice)
+	if err != nil {
+		return r, err
+	}
+	defer done()
 	var resident, whole [1 + timedRuns]float64
 	for run := range resident {
 		loading := time.Now()
 		if err := trial.Load(); err != nil {
 			return r, err
+		}
+		whole[run] = since(loading)
+		if run > 0 { // the first run shows what starting costs
+			if err := warm(); err != nil {
+				return r, err
+			}
 		}
 		passing := time.Now()
 		if err := trial.Pass(ctx); err != nil {
@@ -180,12 +203,7 @@ func (w Workload) Measure(ctx context.Context, hardware engine.Hardware) (Result
 				return r, err
 			}
 		}
-		whole[run] = since(loading)
-		if choice.Backend == engine.GPU && !choice.Software {
-			if err := trial.keepBusy(ctx, run == 0); err != nil {
-				return r, err
-			}
-		}
+		whole[run] += since(passing)
 	}
 	r.Median, r.Fastest, r.Slowest = median(resident[1:]), slices.Min(resident[1:]), slices.Max(resident[1:])
 	r.WithTransfers, r.Startup = whole[timedRuns], opening+max(resident[0]-r.Median, 0)

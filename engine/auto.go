@@ -2,12 +2,14 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/weald-sim/weald/engine/internal/probe"
+	"github.com/weald-sim/weald/gpu"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
@@ -19,6 +21,18 @@ const (
 	// plainlySmall is a number of row-steps that no processor takes gpuStart for.
 	plainlySmall = 1e6
 )
+
+func (h Hardware) isAuto() bool { return h.Backend == Auto || h.Backend == "" }
+
+// After returns the hardware on which to go on after an error, and whether that is worth trying. It is if Auto
+// took a GPU that has since been lost or become full. Load the last checkpoint there: the results will be the same.
+func (h Hardware) After(err error) (Hardware, bool) {
+	if !h.isAuto() || h.gaveOut != "" || !errors.Is(err, gpu.ErrGaveOut) {
+		return h, false
+	}
+	h.gaveOut = err.Error()
+	return h, true
+}
 
 // openBest times a small model on the CPU and, if the job is long enough for it to matter, on the best real GPU.
 func (h Hardware) openBest() (contract.Backend, Choice, error) {
@@ -41,7 +55,7 @@ func (h Hardware) openBest() (contract.Backend, Choice, error) {
 		return h.openCPU("there is no usable GPU")
 	case device.Software:
 		return h.openCPU("the only usable Vulkan device is a software driver, not a GPU")
-	case int64(h.Work.Rows) > min(device.Memory, h.memoryOn(device))/bytesPerRow:
+	case int64(h.Work.Rows) > h.memoryOn(device)/bytesPerRow:
 		return h.openCPU(device.Name + " has too little memory for the job")
 	}
 	onGPU, err := h.estimate(GPU, 1<<20)
@@ -49,10 +63,14 @@ func (h Hardware) openBest() (contract.Backend, Choice, error) {
 		return h.openCPU(fmt.Sprintf("the GPU failed a trial (%v)", err))
 	}
 	backend, reason := faster(onCPU, onGPU, device.Name)
-	if backend == GPU {
-		return h.openGPU(reason)
+	if backend == CPU {
+		return h.openCPU(reason)
 	}
-	return h.openCPU(reason)
+	opened, choice, err := h.openGPU(reason)
+	if err != nil {
+		return h.openCPU(fmt.Sprintf("the GPU could not be opened (%v)", err))
+	}
+	return opened, choice, nil
 }
 
 // bytesPerRow is a generous guess of what a model keeps on a GPU for each searched row.

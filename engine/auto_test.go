@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -37,6 +38,26 @@ func TestAutoTakesAGPUOnlyIfItWouldFinishFirst(t *testing.T) {
 	}
 }
 
+func TestOnlyAutoGoesOnAfterAGPUGivesOut(t *testing.T) {
+	lost := fmt.Errorf("step 3: %w", gpu.ErrGaveOut)
+	if _, goesOn := (Hardware{Backend: GPU}).After(lost); goesOn {
+		t.Error("a GPU that was asked for is given up")
+	}
+	if _, goesOn := (Hardware{}).After(ErrNoRoom); goesOn {
+		t.Error("an error of the CPU is tried again")
+	}
+	next, goesOn := Hardware{Work: Work{Rows: 1e7, Steps: 1e3}}.After(lost)
+	_, again := next.After(lost)
+	w, err := NewWorld(Config{Width: 1, Height: 1, Hardware: next})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	if choice := w.Choice(); !goesOn || again || choice.Backend != CPU || !strings.Contains(choice.Reason, "step 3") {
+		t.Errorf("goes on: %t; a second time: %t; on %+v", goesOn, again, choice)
+	}
+}
+
 func TestAGPUThatIsNotThereIsNamed(t *testing.T) {
 	_, err := NewWorld(Config{Width: 1, Height: 1, Hardware: Hardware{Backend: GPU, Device: "no such card"}})
 	want := "no such card"
@@ -57,7 +78,7 @@ func TestAWorldKeepsToItsPartOfTheMachinesMemory(t *testing.T) {
 	defer w.Close()
 	_, onCPU := w.backend.Memory()
 	integrated, discrete := given.memoryOn(gpu.Info{Memory: 8 << 30, SharesMemory: true}), given.memoryOn(gpu.Info{Memory: 8 << 30})
-	if onCPU != 5<<20 || integrated != 5<<20 || discrete != 8<<30 {
+	if onCPU != 5<<20 || integrated != 5<<19 || discrete != 8<<30 {
 		t.Errorf("it may take %d bytes on the CPU, %d on an integrated GPU and %d on a discrete one", onCPU, integrated, discrete)
 	}
 }

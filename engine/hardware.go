@@ -33,7 +33,7 @@ type Hardware struct {
 	// Device is a Vulkan device's number, or a part of its name. By default it is the best one.
 	// A GPU that CUDA_VISIBLE_DEVICES or a Slurm job leaves out is never used.
 	Device string
-	// ISA is portable, avx2 or avx512. By default it is that of the environment
+	// ISA is portable, avx2, avx512 or neon. By default it is that of the environment
 	// variable WEALD_ISA, or else the fastest that the processor has.
 	ISA string
 	// Threads is the number of goroutines on the CPU. By default it is GOMAXPROCS.
@@ -44,10 +44,13 @@ type Hardware struct {
 	// MemoryLimit is the most bytes to use. By default it is all that the machine or device has.
 	MemoryLimit int64
 	// HostMemory is the bytes of the machine's memory that are this program's, where it shares the machine.
-	// It is the default MemoryLimit on the CPU, and on a GPU that has no memory of its own.
+	// It is the default MemoryLimit on the CPU. A GPU that has no memory of its own gets half, since reading from it makes copies.
 	HostMemory int64
 	// Profile records costs for [World.TakeCosts].
 	Profile bool
+
+	// gaveOut says how the GPU that Auto took has failed.
+	gaveOut string
 }
 
 // Work is a rough size of a job.
@@ -62,7 +65,7 @@ type Choice struct {
 	Backend Backend
 	// Device is the name of the processor or of the Vulkan device.
 	Device string
-	// ISA is portable, avx2, avx512 or spirv.
+	// ISA is portable, avx2, avx512, neon or spirv.
 	ISA string
 	// Threads is 0 on a GPU.
 	Threads int
@@ -97,7 +100,9 @@ func (h Hardware) open() (contract.Backend, Choice, error) {
 		return h.openCPU("it was asked for")
 	case h.Backend == GPU:
 		return h.openGPU("it was asked for")
-	case h.Backend == Auto || h.Backend == "":
+	case h.gaveOut != "":
+		return h.openCPU("the GPU gave out (" + h.gaveOut + ")")
+	case h.isAuto():
 		return h.openBest()
 	}
 	return nil, Choice{}, fmt.Errorf("back end %q is not one of auto, cpu and gpu", h.Backend)

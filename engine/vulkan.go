@@ -61,10 +61,11 @@ func (h Hardware) findGPU() (gpu.Info, error) {
 
 // memoryOn returns the bytes that a world may take on a device.
 func (h Hardware) memoryOn(device gpu.Info) int64 {
+	limit := device.Memory
 	if device.SharesMemory {
-		device.Memory = min(device.Memory, h.hostMemory())
+		limit = h.hostMemory() / 2
 	}
-	return cmp.Or(h.MemoryLimit, device.Memory)
+	return min(cmp.Or(h.MemoryLimit, limit), device.Memory)
 }
 
 func (h Hardware) openGPU(reason string) (contract.Backend, Choice, error) {

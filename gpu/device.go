@@ -60,8 +60,9 @@ type device struct {
 	pipelines sync.Map
 	lost      atomic.Bool
 	// measured is the work that it did in submissionTime when it was opened, and allowance what it gets now.
-	measured  int64
-	allowance atomic.Int64
+	measured    int64
+	allowance   atomic.Int64
+	submissions atomic.Int64
 }
 
 // opened keeps each device until it is lost, since opening one and compiling for it are slow.

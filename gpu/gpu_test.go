@@ -59,13 +59,17 @@ func TestALostDeviceIsOpenedAfresh(t *testing.T) {
 func TestArithmeticRoundsAsTheCPUDoes(t *testing.T) {
 	onEachDevice(t, func(t *testing.T, info Info) {
 		d := backendOn(t, info).device
-		t.Logf("%+v", d.arithmetic)
 		pairs := 1 << 23
 		if info.Software {
 			pairs = 1 << 18
 		}
 		// The careful shaders have to be right on every device, whichever it needs.
-		for _, a := range []arithmetic{d.arithmetic, {careful: true}} {
+		ways := []arithmetic{d.arithmetic, {careful: true}}
+		if d.HasShaderFma && (&device{Device: d.Device}).proveShortWays() == nil {
+			ways = append(ways, arithmetic{careful: true, fused: true})
+		}
+		t.Logf("VK_KHR_shader_fma: %t; checking %+v", d.HasShaderFma, ways)
+		for _, a := range ways {
 			if err := (&device{Device: d.Device, arithmetic: a}).checkArithmetic(pairs); err != nil {
 				t.Errorf("%+v: %v", a, err)
 			}

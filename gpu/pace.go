@@ -98,6 +98,7 @@ func (b *Backend) runCommands() error {
 		if err := b.device.note(b.stream.Run(commands[:count], b.arguments.buffer)); err != nil {
 			return err
 		}
+		b.device.submissions.Add(1)
 		b.device.adapt(work, time.Since(start))
 		commands = commands[count:]
 	}

@@ -53,20 +53,32 @@ int main(int argc, char **argv) {
   float reach = hegyi ? std::atof(argv[3]) : 2 * largest(c[2]);
   Grid grid{int(largest(c[0]) / reach) + 1, int(largest(c[1]) / reach) + 1, 1 / reach};
   int n = c[0].size(), cells = grid.width * grid.height + 1, threads = 256, blocks = (n + threads - 1) / threads;
-  float *x = allocate(n, c[0].data()), *y = allocate(n, c[1].data()), *size = allocate(n, c[2].data()), *out = allocate<float>(n);
-  int *cell = allocate<int>(n), *rank = allocate<int>(n), *counts = allocate<int>(cells), *start = allocate<int>(cells);
-  float4 *sorted = allocate<float4>(n);
   size_t scanBytes = 0;
-  cub::DeviceScan::ExclusiveSum(nullptr, scanBytes, counts, start, cells);
-  char *scanSpace = allocate<char>(scanBytes);
+  cub::DeviceScan::ExclusiveSum(nullptr, scanBytes, (int *)nullptr, (int *)nullptr, cells);
+  // Returns a step that has memory of its own.
+  auto prepare = [&](float *out) {
+    float *x = allocate(n, c[0].data()), *y = allocate(n, c[1].data()), *size = allocate(n, c[2].data());
+    int *cell = allocate<int>(n), *rank = allocate<int>(n), *counts = allocate<int>(cells), *start = allocate<int>(cells);
+    float4 *sorted = allocate<float4>(n);
+    char *scanSpace = allocate<char>(scanBytes);
+    return [=] {
+      size_t bytes = scanBytes;
+      cudaMemsetAsync(counts, 0, cells * sizeof(int));
+      count<<<blocks, threads>>>(n, grid, x, y, cell, rank, counts);
+      cub::DeviceScan::ExclusiveSum(scanSpace, bytes, counts, start, cells);
+      scatter<<<blocks, threads>>>(n, x, y, size, cell, rank, start, sorted);
+      (hegyi ? sum<true> : sum<false>)<<<blocks, threads>>>(n, grid, reach * reach, sorted, start, out);
+      cudaDeviceSynchronize();
+    };
+  };
+  float *out = allocate<float>(n);
+  auto step = prepare(out);
+  auto twin = prepare(allocate<float>(n));
 
-  double ms = median_ms([&] {
-    cudaMemsetAsync(counts, 0, cells * sizeof(int));
-    count<<<blocks, threads>>>(n, grid, x, y, cell, rank, counts);
-    cub::DeviceScan::ExclusiveSum(scanSpace, scanBytes, counts, start, cells);
-    scatter<<<blocks, threads>>>(n, x, y, size, cell, rank, start, sorted);
-    (hegyi ? sum<true> : sum<false>)<<<blocks, threads>>>(n, grid, reach * reach, sorted, start, out);
-    cudaDeviceSynchronize();
+  // As in weald bench, a twin keeps the card and the driver warm up to the moment of timing.
+  double ms = median_ms(step, [&] {
+    auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+    while (std::chrono::steady_clock::now() < until) twin();
   });
   Column results(n);
   if (cudaError_t error = cudaMemcpy(results.data(), out, n * sizeof(float), cudaMemcpyDeviceToHost))
