@@ -1,4 +1,4 @@
-.PHONY: build test generate lint dist peers peers-lsystem peers-papers whole-run gpu-kit
+.PHONY: build test generate lint dist peers peers-lsystem peers-papers whole-run gpu-kit shader-stats
 
 build:
 	go build -o bin/ ./cmd/weald

@@ -24,10 +24,11 @@ const (
 
 func (h Hardware) isAuto() bool { return h.Backend == Auto || h.Backend == "" }
 
-// After returns the hardware on which to go on after an error, and whether that is worth trying. It is if Auto
-// took a GPU that has since been lost or become full. Load the last checkpoint there: the results will be the same.
+// After returns the hardware on which to go on after an error of a world on a GPU, and whether to. That is so if Auto
+// took the GPU, and it has been lost or is full. Load the last checkpoint there: the results will be the same.
 func (h Hardware) After(err error) (Hardware, bool) {
-	if !h.isAuto() || h.gaveOut != "" || !errors.Is(err, gpu.ErrGaveOut) {
+	gaveOut := errors.Is(err, gpu.ErrGaveOut) || errors.Is(err, ErrNoRoom)
+	if !gaveOut || !h.isAuto() || h.gaveOut != "" {
 		return h, false
 	}
 	h.gaveOut = err.Error()

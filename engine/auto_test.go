@@ -43,8 +43,8 @@ func TestOnlyAutoGoesOnAfterAGPUGivesOut(t *testing.T) {
 	if _, goesOn := (Hardware{Backend: GPU}).After(lost); goesOn {
 		t.Error("a GPU that was asked for is given up")
 	}
-	if _, goesOn := (Hardware{}).After(ErrNoRoom); goesOn {
-		t.Error("an error of the CPU is tried again")
+	if _, goesOn := (Hardware{}).After(&RuleError{}); goesOn {
+		t.Error("a rule that failed is tried again")
 	}
 	next, goesOn := Hardware{Work: Work{Rows: 1e7, Steps: 1e3}}.After(lost)
 	_, again := next.After(lost)

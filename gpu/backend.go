@@ -10,7 +10,7 @@ import (
 	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
-// ErrGaveOut is wrapped by the errors of a device that was lost, or that is too small for the job.
+// ErrGaveOut is wrapped by the errors of a device that was lost, or whose driver cannot do the job.
 var ErrGaveOut = errors.New("the GPU gave out")
 
 // gaveOutError wraps ErrGaveOut, and keeps the words of its cause.
@@ -113,7 +113,7 @@ func (b *Backend) Finish() error {
 
 // failure returns the back end's error, marked if it is one that the CPU need not share.
 func (b *Backend) failure() error {
-	gaveOut := errors.Is(b.err, vk.ErrLost) || errors.Is(b.err, vk.ErrOutOfMemory) || errors.Is(b.err, contract.ErrNoRoom)
+	gaveOut := errors.Is(b.err, vk.ErrLost) || errors.Is(b.err, vk.ErrOutOfMemory)
 	if gaveOut && !errors.Is(b.err, ErrGaveOut) {
 		b.err = gaveOutError{b.err}
 	}

@@ -40,7 +40,7 @@ func TestARuleWithLoopsGetsShortSlices(t *testing.T) {
 	b := &Backend{slicings: map[*contract.Kernel]*slicing{}}
 	k := &contract.Kernel{Demands: contract.Demands{VisitCost: 50 * contract.MostTurns}}
 	s := b.slicingOf(k)
-	if s.lengthen(100_000); s.cost(k) > serialCost || s.count*s.length < 100_000 {
+	if s.supply(100_000); s.cost(k) > serialCost || s.count*s.length < 100_000 {
 		t.Errorf("%+v costs %d", s, s.cost(k))
 	}
 }

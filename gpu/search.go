@@ -24,16 +24,10 @@ func (b *Backend) searchOf(ix *index, s *slicing, invocations, kept int, x, y, r
 
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
-	ix, slices, wide := contract.StateIn[index](&search.Other.State), b.slicingOf(search.Kernel), false
+	ix, slices := contract.StateIn[index](&search.Other.State), b.slicingOf(search.Kernel)
+	slices.wide = false // it costs each visit something, and the reach may have shrunk
 	b.queue(func(op *operation) {
-		op.shorten = slices.shorten
-		op.supply = func(amount uint32) {
-			if amount == dispatch.Wide { // one candidate is never too many
-				wide = true
-			} else {
-				slices.lengthen(amount)
-			}
-		}
+		op.shorten, op.supply = slices.shorten, slices.supply
 		rows, kept := b.rows(search.Rows), 0
 		if slices.count > 1 {
 			kept = search.Kernel.Vars
@@ -47,7 +41,7 @@ func (b *Backend) Near(search contract.Search) {
 			near.Pairs = b.clearedSums(2 * dispatch.PairCounters)
 		}
 		for near.Slice = range slices.count {
-			b.dispatchKernel(search.Launch, wide, rows.most, slices.cost(search.Kernel), near)
+			b.dispatchKernel(search.Launch, slices.wide, rows.most, slices.cost(search.Kernel), near)
 		}
 		if op.account != nil {
 			b.fetchPairs(op)
@@ -75,7 +69,7 @@ func (b *Backend) Cover(walk contract.Walk) {
 	}
 	slices := b.slicingOf(costliest)
 	b.queue(func(op *operation) {
-		op.shorten, op.supply = slices.shorten, slices.lengthen
+		op.shorten, op.supply = slices.shorten, slices.supply
 		rows, faults := b.rows(walk.Taken.Rows), b.mayFail(op, walk.Taken.Rows, walk.Launches[0].Blame)
 		var shares dispatch.Output
 		if len(walk.Launches) > 1 {
@@ -124,7 +118,7 @@ func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, share
 		for i, launch := range walk.Launches {
 			cover.Walk = i
 			for cover.Slice = range slices.count {
-				b.dispatchKernel(launch, false, (cover.EndTile-cover.FirstTile)*dispatch.Group, slices.cost(launch.Kernel), cover)
+				b.dispatchKernel(launch, slices.wide, (cover.EndTile-cover.FirstTile)*dispatch.Group, slices.cost(launch.Kernel), cover)
 			}
 		}
 	}

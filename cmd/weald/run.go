@@ -112,7 +112,12 @@ func (f *runFlags) reopen(ctx context.Context, args []string, hardware engine.Ha
 
 func finish(ctx context.Context, r *run.Run, stdout, stderr io.Writer) error {
 	printStart(stdout, r)
-	bar := progressBar(stderr, r.Scenario.Steps-r.Model.Engine().Steps(), r.Model.About().Step+"s")
+	first := r.Model.Engine().Steps()
+	bar := progressBar(stderr, r.Scenario.Steps-first, r.Model.About().Step+"s")
+	r.Moved = func(cause error, step int) {
+		_ = bar.Set(step - first)
+		fmt.Fprintf(stderr, "\nThe GPU gave out (%v). The run goes on from step %d on the CPU, with the same results.\n", cause, step)
+	}
 	record, err := r.Finish(ctx, func() { _ = bar.Add(1) })
 	_ = bar.Clear() // a terminal that fails is no reason to lose a run
 	if err != nil {

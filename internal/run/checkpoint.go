@@ -10,6 +10,7 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/files"
+	"github.com/weald-sim/weald/models"
 )
 
 // note is a run's part of a checkpoint. With it, the checkpoint needs no other file.
@@ -161,6 +162,8 @@ func (r *Run) load(ctx context.Context, checkpoint *engine.Checkpoint, n note, l
 	}
 	r.history, r.saved = n.history, checkpoint.Steps
 	hardware.Work = engine.Work{Rows: n.Plants, Steps: r.Scenario.Steps - checkpoint.Steps}
-	r.Model, err = r.Scenario.Settings.Load(ctx, checkpoint, hardware)
+	r.Model, err = r.openOn(hardware, func(hardware engine.Hardware) (models.Model, error) {
+		return r.Scenario.Settings.Load(ctx, checkpoint, hardware)
+	})
 	return err
 }

@@ -19,6 +19,7 @@ type Run struct {
 	Model    models.Model
 
 	history
+	fallback
 	folder *folder
 	// saved is the step of the last checkpoint, or noCheckpoint, and savedAt its time.
 	saved   int
@@ -65,7 +66,10 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 		return nil, err
 	}
 	r := &Run{Scenario: o.Scenario, history: o.history(), saved: noCheckpoint, watch: o.Watch}
-	r.Model, err = o.open(ctx)
+	r.Model, err = r.openOn(o.Hardware, func(hardware engine.Hardware) (models.Model, error) {
+		o.Hardware = hardware
+		return o.open(ctx)
+	})
 	if errors.Is(err, context.Canceled) {
 		return nil, errInterrupted
 	}
@@ -76,8 +80,11 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 		r.Model.Close()
 		return nil, err
 	}
+	if r.Model.Engine().Choice().Backend == engine.GPU {
+		r.first = &o
+	}
 	r.Summary = files.SummaryHeader(r.Model)
-	if err := r.observe(); err != nil {
+	if err := r.fallBack(ctx, r.observe()); err != nil {
 		r.Close()
 		return nil, err
 	}
@@ -126,20 +133,28 @@ func (r *Run) Close() {
 // Finish takes the remaining steps, calling stepped after each, and writes the results.
 // If the context ends first, it saves a checkpoint and returns an error.
 func (r *Run) Finish(ctx context.Context, stepped func()) (*Record, error) {
+	for {
+		record, err := r.finish(ctx, stepped)
+		if err == nil {
+			return record, nil
+		}
+		if err := r.fallBack(ctx, err); err != nil {
+			return nil, r.stopped(err)
+		}
+	}
+}
+
+func (r *Run) finish(ctx context.Context, stepped func()) (*Record, error) {
 	for r.goesOn() {
 		if ctx.Err() != nil {
-			return nil, r.stopped(errors.Join(errInterrupted, r.interrupt()))
+			return nil, errors.Join(errInterrupted, r.interrupt())
 		}
 		if err := r.advance(ctx); err != nil {
-			return nil, r.stopped(err)
+			return nil, err
 		}
 		stepped()
 	}
-	record, err := r.writeResults()
-	if err != nil {
-		return nil, r.stopped(err)
-	}
-	return record, nil
+	return r.writeResults()
 }
 
 var errInterrupted = errors.New("interrupted")

@@ -96,14 +96,11 @@ func Shader(k *ir.Kernel) string {
 	roots, own := k.VisitRoots(), ir.WithMemory|ir.WithRow|ir.WithPointX|ir.WithPointY
 	variation := ir.Vary(roots)
 	begun := slices.DeleteFunc(ir.Frontier(roots, variation.Only(own)), variation.Only(0))
-	// Drivers load an argument again wherever it is named, so those of a visit are named once, before the loop.
-	visited := ir.All(roots, nil)
-	begun = append(begun, slices.DeleteFunc(slices.Clone(visited), func(n *ir.Node) bool { return n.Op != ir.Shared })...)
 	perRun := slices.DeleteFunc(ir.Frontier(roots, variation.Only(own|ir.WithImage)), variation.Only(own))
 	for _, n := range slices.Concat(begun, perRun) {
 		s.Line("%s", s.Global(n))
 	}
-	s.function("begin", begun, s.holdColumns(visited)...)
+	s.function("begin", begun, s.holdColumns(roots)...)
 	if k.Shape != contract.MapShape {
 		s.function("beginRun", perRun)
 		s.Line("void visit() {")
@@ -116,8 +113,9 @@ func Shader(k *ir.Kernel) string {
 }
 
 // holdColumns declares a variable for the address of each column that a visit reads, and returns what sets them.
-func (s *shader) holdColumns(visited []*ir.Node) (statements []string) {
-	for _, n := range visited {
+// Some drivers would otherwise load the address again for each visit.
+func (s *shader) holdColumns(roots []*ir.Node) (statements []string) {
+	for _, n := range ir.All(roots, nil) {
 		if slot := s.Kernel.Buffer(n.Ref); n.Op == ir.Other {
 			s.Line("uvec2 column%d;", slot)
 			statements = append(statements, fmt.Sprintf("column%d = COLUMN_ADDRESS(%[1]d);", slot))

@@ -32,7 +32,7 @@ const (
 
 // What a shader can need, besides an amount of something.
 const (
-	// Wide is needed by a Near whose reach may be half the torus.
+	// Wide is needed by a Near whose reach may be half the torus, and by a Cover with more discs on a tile than it can list.
 	Wide = 1
 	// ShorterLoops is needed when the driver has ended a loop early.
 	ShorterLoops = 0xffffffff

@@ -4,6 +4,9 @@
 #include "sums.glsl"
 #include "rule.glsl"
 
+// IS_WIDE is set once a tile has had too many discs to list. Until then the shader is spared the code, and the registers, for that.
+layout(constant_id = 2) const bool IS_WIDE = false;
+
 bool isNearest() { return true; }
 
 void tally0(const uint share) {
@@ -26,6 +29,10 @@ void main() {
     if (tile >= END_TILE || halted()) return;
     ivec2 corner = ivec2(tile % across, tile / across) * SIDE;
     bool isListed = listDiscs(corner) && SLICE_LENGTH >= MOST_LISTED;
+    if (!isListed && !IS_WIDE) {
+        need(WIDE);
+        return;
+    }
 
     uint patchNumber = gl_LocalInvocationIndex / PATCH_POINTS, place = gl_LocalInvocationIndex % PATCH_POINTS;
     point = corner + patchCorner(patchNumber) + ivec2(place % PATCH.x, place / PATCH.x);
@@ -33,7 +40,7 @@ void main() {
     begin();
     resume(invocation(), WALK > 0 || SLICE > 0);
     // The unit that both searches add to each radius covers the offset of a disc from its own point.
-    if (!isListed) search(point, 0.0, ivec2(1 << 26));
+    if (IS_WIDE && !isListed) search(point, 0.0, ivec2(1 << 26));
     else if (SLICE == 0) visitListed(patchNumber);
     if (!suspend(invocation(), WALK + 1 < WALKS) || WALK + 1 < WALKS) return;
 
