@@ -40,8 +40,9 @@ briefly() {
 }
 
 check_arithmetic() {
-	heading "Quotients and roots, and which way each device takes to them"
+	heading "Quotients, roots, and rules that drivers have got wrong"
 	run 60 ./gpu.test -test.v -test.run 'Arithmetic|ReadOnly'
+	run 30 ./pitfalls.test
 }
 
 check_watchdog() {

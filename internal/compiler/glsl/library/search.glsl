@@ -38,15 +38,15 @@ uvec2 candidatesIn(const Class c, const uint strip, const ivec2 at, const int di
 uint sift(const uint first, const uint end, const ivec2 at, const float reach) {
     float stretch = SCALE * SPAN_MARGIN, least = min(reach * stretch + 1.0, 2e9);
     InputInFours xs = InputInFours(OTHER_X_ADDRESS), ys = InputInFours(OTHER_Y_ADDRESS), reaches = InputInFours(OTHER_REACH_ADDRESS);
-    uint misses = 0, four = end + 3 >> 2;
-    do {
+    uint misses = 0;
+    for (uint four = end + 3 >> 2; four != first >> 2;) {
         four--;
         vec4 x = vec4(ivec4(xs.at[four]) - at.x), y = vec4(ivec4(ys.at[four]) - at.y);
         vec4 radius = vec4(least);
         if (THEIRS) radius += max(uintBitsToFloat(reaches.at[four]), 0.0) * stretch;
         uvec4 signs = floatBitsToUint(radius * radius - x * x - y * y) >> 31;
         misses = (((misses << 1 | signs.w) << 1 | signs.z) << 1 | signs.y) << 1 | signs.x;
-    } while (four != first >> 2);
+    }
     return ~misses;
 }
 
@@ -54,14 +54,12 @@ uint sift(const uint first, const uint end, const ivec2 at, const float reach) {
 void visitChunks() {
     uint place = gl_LocalInvocationIndex;
     visits = 0;
-    uvec2 chunk = chunks[place];
-    if (chunk.y == 0) return;
-    do {
+    for (uvec2 chunk = chunks[place]; chunk.y != 0;) {
         other = chunk.x + findLSB(chunk.y);
         chunk.y &= chunk.y - 1;
         if (chunk.y == 0) chunk = chunks[place += GROUP];
         if (isNearest()) visit();
-    } while (chunk.y != 0);
+    }
     settle();
     found += visits;
 }
