@@ -65,7 +65,7 @@ func TestArithmeticRoundsAsTheCPUDoes(t *testing.T) {
 		}
 		// The careful shaders have to be right on every device, whichever it needs.
 		ways := []arithmetic{d.arithmetic, {careful: true}}
-		if d.HasShaderFma && (&device{Device: d.Device}).proveShortWays() == nil {
+		if d.fused {
 			ways = append(ways, arithmetic{careful: true, fused: true})
 		}
 		t.Logf("VK_KHR_shader_fma: %t; checking %+v", d.HasShaderFma, ways)
