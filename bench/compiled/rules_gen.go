@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "bench.hegyi", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "bench.hegyi", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -26,7 +26,7 @@ var Rule_hegyi = &contract.Rule{
 var kernel_hegyi = &contract.Kernel{
 	Name: "hegyi", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13296,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	SPIRV: shaders, Shader: "hegyi-7477ea71867a4c16",
+	SPIRV: shaders, Shader: "hegyi-04691de147e2fa39", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 152, RowCost: 43},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -34,7 +34,7 @@ var kernel_hegyi = &contract.Kernel{
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "bench.overlap", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
@@ -47,7 +47,7 @@ var Rule_overlap = &contract.Rule{
 var kernel_overlap = &contract.Kernel{
 	Name: "overlap", Shape: "near", Vars: 4, Tallies: 0, Scratch: 28, CandidateWords: 13296,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	SPIRV: shaders, Shader: "overlap-7ba965774334b95c",
+	SPIRV: shaders, Shader: "overlap-1e06de2a03819448", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -55,7 +55,7 @@ var kernel_overlap = &contract.Kernel{
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "bench.sunlight", Kind: "cover",
+	Edition: "a3f46c8626fa7a58", Name: "bench.sunlight", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -69,7 +69,7 @@ var Rule_sunlight = &contract.Rule{
 var kernel_sunlightPlace = &contract.Kernel{
 	Name: "sunlightPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
 	Share: sunlightPlace_share, Code: [contract.ISAs]func(*contract.Call){sunlightPlace_portable},
-	SPIRV: shaders, Shader: "sunlightPlace-a5566d711d43ee29",
+	SPIRV: shaders, Shader: "sunlightPlace-23bd2158764fb450", Demands: contract.Demands{Access: "rwrwwwrw", VisitCost: 0, RowCost: 364},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 5}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
@@ -79,7 +79,7 @@ var kernel_sunlightPlace = &contract.Kernel{
 var kernel_sunlightBid = &contract.Kernel{
 	Name: "sunlightBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 20, CandidateWords: 0,
 	Share: sunlightBid_share, Code: [contract.ISAs]func(*contract.Call){sunlightBid_portable},
-	SPIRV: shaders, Shader: "sunlightBid-778bc5075520d120",
+	SPIRV: shaders, Shader: "sunlightBid-b2b390c62a8c320f", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},

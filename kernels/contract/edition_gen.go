@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "8449e614ab78afec"
+const Edition = "a3f46c8626fa7a58"

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "main.hatch", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "main.hatch", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
@@ -26,7 +26,7 @@ var Rule_hatch = &contract.Rule{
 var kernel_hatch = &contract.Kernel{
 	Name: "hatch", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
 	Share: hatch_share, Code: [contract.ISAs]func(*contract.Call){hatch_portable},
-	SPIRV: shaders, Shader: "hatch-c684ea1dccc5bf73",
+	SPIRV: shaders, Shader: "hatch-b856a6919101bc88", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 454},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
@@ -34,7 +34,7 @@ var kernel_hatch = &contract.Kernel{
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "main.watch", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "main.watch", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
@@ -47,7 +47,7 @@ var Rule_watch = &contract.Rule{
 var kernel_watch = &contract.Kernel{
 	Name: "watch", Shape: "near", Vars: 16, Tallies: 0, Scratch: 39, CandidateWords: 15408,
 	Share: watch_share, Code: [contract.ISAs]func(*contract.Call){watch_portable},
-	SPIRV: shaders, Shader: "watch-a2b4dc3f65666d97",
+	SPIRV: shaders, Shader: "watch-9dfc96d1550a20e4", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 187, RowCost: 148},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 4}},
@@ -55,7 +55,7 @@ var kernel_watch = &contract.Kernel{
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "main.fly", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "main.fly", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
@@ -68,7 +68,7 @@ var Rule_fly = &contract.Rule{
 var kernel_fly = &contract.Kernel{
 	Name: "fly", Shape: "map", Vars: 0, Tallies: 0, Scratch: 91, CandidateWords: 0,
 	Share: fly_share, Code: [contract.ISAs]func(*contract.Call){fly_portable},
-	SPIRV: shaders, Shader: "fly-f37da943abf46db5",
+	SPIRV: shaders, Shader: "fly-53dfbdc6193b8c68", Demands: contract.Demands{Access: "wwrrwrw", VisitCost: 0, RowCost: 341},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 6}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 1, Word: 1}, {From: "env"}, {From: "env", Word: 1}},
@@ -76,7 +76,7 @@ var kernel_fly = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "main.measure", Kind: "total",
+	Edition: "a3f46c8626fa7a58", Name: "main.measure", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x3}},
@@ -89,7 +89,7 @@ var Rule_measure = &contract.Rule{
 var kernel_measure = &contract.Kernel{
 	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
-	SPIRV: shaders, Shader: "measure-d6a4580f5f22a861",
+	SPIRV: shaders, Shader: "measure-04686e864b448480", Demands: contract.Demands{Access: "wrwrw", VisitCost: 0, RowCost: 96},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 8}, {From: "term"}, {From: "column", Word: 9}, {From: "term", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0xfffc, 0x10000, 0x8, 0x10, 0x4},

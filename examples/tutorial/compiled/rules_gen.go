@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "tutorial.burn", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "tutorial.burn", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
@@ -26,7 +26,7 @@ var Rule_burn = &contract.Rule{
 var kernel_burn = &contract.Kernel{
 	Name: "burn", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
 	Share: burn_share, Code: [contract.ISAs]func(*contract.Call){burn_portable},
-	SPIRV: shaders, Shader: "burn-b818e93567dfb70b",
+	SPIRV: shaders, Shader: "burn-749eef1ccc238fc4", Demands: contract.Demands{Access: "rrrwrrwrrw", VisitCost: 0, RowCost: 508},
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 2}, {From: "column", Word: 6}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 1}},

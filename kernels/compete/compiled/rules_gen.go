@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Count = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.Count", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.Count", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -26,7 +26,7 @@ var Rule_Count = &contract.Rule{
 var kernel_Count = &contract.Kernel{
 	Name: "Count", Shape: "near", Vars: 4, Tallies: 0, Scratch: 26, CandidateWords: 13296,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "Count-56b6900327b7eb82",
+	SPIRV: shaders, Shader: "Count-6cdc9c003631cdfc", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 115, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 6}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -34,7 +34,7 @@ var kernel_Count = &contract.Kernel{
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.Hegyi", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.Hegyi", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -47,7 +47,7 @@ var Rule_Hegyi = &contract.Rule{
 var kernel_Hegyi = &contract.Kernel{
 	Name: "Hegyi", Shape: "near", Vars: 12, Tallies: 0, Scratch: 34, CandidateWords: 13296,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	SPIRV: shaders, Shader: "Hegyi-02005cffb1576731",
+	SPIRV: shaders, Shader: "Hegyi-ad797ce571d21c82", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 175, RowCost: 116},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
@@ -55,7 +55,7 @@ var kernel_Hegyi = &contract.Kernel{
 }
 
 var Rule_RK1 = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.RK1", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.RK1", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -68,7 +68,7 @@ var Rule_RK1 = &contract.Rule{
 var kernel_RK1 = &contract.Kernel{
 	Name: "RK1", Shape: "near", Vars: 12, Tallies: 0, Scratch: 187, CandidateWords: 13296,
 	Share: rK1_share, Code: [contract.ISAs]func(*contract.Call){rK1_portable},
-	SPIRV: shaders, Shader: "RK1-fc76af3fff7f6ce6",
+	SPIRV: shaders, Shader: "RK1-4e2c20116fcafec3", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 229, RowCost: 116},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
@@ -76,7 +76,7 @@ var kernel_RK1 = &contract.Kernel{
 }
 
 var Rule_RK2 = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.RK2", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.RK2", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -89,7 +89,7 @@ var Rule_RK2 = &contract.Rule{
 var kernel_RK2 = &contract.Kernel{
 	Name: "RK2", Shape: "near", Vars: 12, Tallies: 0, Scratch: 187, CandidateWords: 13296,
 	Share: rK2_share, Code: [contract.ISAs]func(*contract.Call){rK2_portable},
-	SPIRV: shaders, Shader: "RK2-807e4de83b4db06f",
+	SPIRV: shaders, Shader: "RK2-117c8ae3be7945da", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 230, RowCost: 116},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
@@ -97,7 +97,7 @@ var kernel_RK2 = &contract.Kernel{
 }
 
 var Rule_BAL = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.BAL", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.BAL", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -110,7 +110,7 @@ var Rule_BAL = &contract.Rule{
 var kernel_BAL = &contract.Kernel{
 	Name: "BAL", Shape: "near", Vars: 8, Tallies: 0, Scratch: 32, CandidateWords: 15408,
 	Share: bAL_share, Code: [contract.ISAs]func(*contract.Call){bAL_portable},
-	SPIRV: shaders, Shader: "BAL-294c5e250475d1b4",
+	SPIRV: shaders, Shader: "BAL-632b099b9bec024c", Demands: contract.Demands{Access: "rrrrrrrrww", VisitCost: 167, RowCost: 84},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -118,7 +118,7 @@ var kernel_BAL = &contract.Kernel{
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.SumSizes", Kind: "total",
+	Edition: "a3f46c8626fa7a58", Name: "compete.SumSizes", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -20, Overflow: 0xb}},
@@ -131,7 +131,7 @@ var Rule_SumSizes = &contract.Rule{
 var kernel_SumSizes = &contract.Kernel{
 	Name: "SumSizes", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: sumSizes_share, Code: [contract.ISAs]func(*contract.Call){sumSizes_portable},
-	SPIRV: shaders, Shader: "SumSizes-dae7b3357c5a0c34",
+	SPIRV: shaders, Shader: "SumSizes-79e7d6b4b81891f7", Demands: contract.Demands{Access: "wrwwwwww", VisitCost: 0, RowCost: 179},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "term", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}},
@@ -139,7 +139,7 @@ var kernel_SumSizes = &contract.Kernel{
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.StrongestRival", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.StrongestRival", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "da4ac80d"}, {Name: "other", Role: "table", Layout: "da4ac80d"}, {Name: "p", Role: "params", Layout: "dfe04de7"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
@@ -152,7 +152,7 @@ var Rule_StrongestRival = &contract.Rule{
 var kernel_StrongestRival = &contract.Kernel{
 	Name: "StrongestRival", Shape: "near", Vars: 2, Tallies: 0, Scratch: 116, CandidateWords: 15408,
 	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){strongestRival_portable},
-	SPIRV: shaders, Shader: "StrongestRival-e1598b7547c8e725",
+	SPIRV: shaders, Shader: "StrongestRival-d81941794d6f4bf0", Demands: contract.Demands{Access: "rrrrrrrrrrrw", VisitCost: 300, RowCost: 26},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "array", Arg: 4}, {From: "fresh", Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 11, 11, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 4}, {From: "params", Arg: 2, Word: 1}},
@@ -162,14 +162,14 @@ var kernel_StrongestRival = &contract.Kernel{
 var kernel_StrongestRivalPrepare = &contract.Kernel{
 	Name: "StrongestRivalPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: strongestRivalPrepare_share, Code: [contract.ISAs]func(*contract.Call){strongestRivalPrepare_portable},
-	SPIRV: shaders, Shader: "StrongestRivalPrepare-cd6b559521bac2c3",
+	SPIRV: shaders, Shader: "StrongestRivalPrepare-3c5238ec7545baae", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 64},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 6}, {From: "derived", Arg: 1}},
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3f800000, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_NCI = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.NCI", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.NCI", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "da4ac80d"}, {Name: "other", Role: "table", Layout: "da4ac80d"}, {Name: "p", Role: "params", Layout: "dfe04de7"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
@@ -182,7 +182,7 @@ var Rule_NCI = &contract.Rule{
 var kernel_NCI = &contract.Kernel{
 	Name: "NCI", Shape: "near", Vars: 9, Tallies: 0, Scratch: 157, CandidateWords: 15408,
 	Share: nCI_share, Code: [contract.ISAs]func(*contract.Call){nCI_portable},
-	SPIRV: shaders, Shader: "NCI-e05132ea6090d135",
+	SPIRV: shaders, Shader: "NCI-c3d253fb26d6ddd6", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 351, RowCost: 77},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 7}, {From: "derived", Arg: 1}, {From: "array", Arg: 4}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 12, 12, 0, 0, 0, 13, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 4}, {From: "params", Arg: 2, Word: 1}},
@@ -192,14 +192,14 @@ var kernel_NCI = &contract.Kernel{
 var kernel_NCIPrepare = &contract.Kernel{
 	Name: "NCIPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: nCIPrepare_share, Code: [contract.ISAs]func(*contract.Call){nCIPrepare_portable},
-	SPIRV: shaders, Shader: "NCIPrepare-cd6b559521bac2c3",
+	SPIRV: shaders, Shader: "NCIPrepare-3c5238ec7545baae", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 64},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 6}, {From: "derived", Arg: 1}},
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3f800000, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Seek = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.Seek", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
@@ -212,7 +212,7 @@ var Rule_Seek = &contract.Rule{
 var kernel_Seek = &contract.Kernel{
 	Name: "Seek", Shape: "near", Vars: 6, Tallies: 0, Scratch: 29, CandidateWords: 13296,
 	Share: seek_share, Code: [contract.ISAs]func(*contract.Call){seek_portable},
-	SPIRV: shaders, Shader: "Seek-c7393fa2b3fffd31",
+	SPIRV: shaders, Shader: "Seek-4c78a7a6d43d8c40", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 146, RowCost: 60},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -220,7 +220,7 @@ var kernel_Seek = &contract.Kernel{
 }
 
 var Rule_Widen = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.Widen", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "compete.Widen", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 6},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
@@ -233,14 +233,14 @@ var Rule_Widen = &contract.Rule{
 var kernel_Widen = &contract.Kernel{
 	Name: "Widen", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: widen_share, Code: [contract.ISAs]func(*contract.Call){widen_portable},
-	SPIRV: shaders, Shader: "Widen-1f3ed05746ca9bc0",
+	SPIRV: shaders, Shader: "Widen-05857fddd8aa802d", Demands: contract.Demands{Access: "wrrw", VisitCost: 0, RowCost: 124},
 	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 6}},
 	Needs:     []int{0, 0, 0, 0},
 	Constants: []uint32{0x0, 0x40400000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.CountSeeking", Kind: "total",
+	Edition: "a3f46c8626fa7a58", Name: "compete.CountSeeking", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x1}},
@@ -253,14 +253,14 @@ var Rule_CountSeeking = &contract.Rule{
 var kernel_CountSeeking = &contract.Kernel{
 	Name: "CountSeeking", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: countSeeking_share, Code: [contract.ISAs]func(*contract.Call){countSeeking_portable},
-	SPIRV: shaders, Shader: "CountSeeking-3d31ef0bc043d763",
+	SPIRV: shaders, Shader: "CountSeeking-07fa365c2882f1ec", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 50},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 5}, {From: "term"}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Overlap = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "compete.Overlap", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},
@@ -273,7 +273,7 @@ var Rule_Overlap = &contract.Rule{
 var kernel_Overlap = &contract.Kernel{
 	Name: "Overlap", Shape: "near", Vars: 8, Tallies: 0, Scratch: 276, CandidateWords: 15408,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	SPIRV: shaders, Shader: "Overlap-6c6899a9ebb57c2d",
+	SPIRV: shaders, Shader: "Overlap-43aa011337baacfc", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 631, RowCost: 84},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},

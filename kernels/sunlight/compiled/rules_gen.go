@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "a3f46c8626fa7a58", Name: "sunlight.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -27,7 +27,7 @@ var Rule_Intercept = &contract.Rule{
 var kernel_InterceptPlace = &contract.Kernel{
 	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-321811e8859ffb37",
+	SPIRV: shaders, Shader: "InterceptPlace-e26776a3232baf14", Demands: contract.Demands{Access: "rrwrwwwrrwwww", VisitCost: 0, RowCost: 487},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}},
@@ -37,7 +37,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 24, CandidateWords: 0,
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-69721ffd64611776",
+	SPIRV: shaders, Shader: "InterceptBid-4259db841b35708d", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 309, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 6}, {From: "derived", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}},
@@ -45,7 +45,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "a3f46c8626fa7a58", Name: "sunlight.Filter", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -59,7 +59,7 @@ var Rule_Filter = &contract.Rule{
 var kernel_FilterPlace = &contract.Kernel{
 	Name: "FilterPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
 	Share: filterPlace_share, Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
-	SPIRV: shaders, Shader: "FilterPlace-3c898320c437da02",
+	SPIRV: shaders, Shader: "FilterPlace-57ce275fc1e604db", Demands: contract.Demands{Access: "rrwrwwwrrwwwrrwww", VisitCost: 0, RowCost: 623},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -69,7 +69,7 @@ var kernel_FilterPlace = &contract.Kernel{
 var kernel_FilterBid = &contract.Kernel{
 	Name: "FilterBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 28, CandidateWords: 0,
 	Share: filterBid_share, Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
-	SPIRV: shaders, Shader: "FilterBid-b32fe139ed11ad2c",
+	SPIRV: shaders, Shader: "FilterBid-90eb9dbc95f646f2", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 366, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "column", Word: 6}, {From: "derived", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "params", Arg: 2}},
@@ -77,7 +77,7 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "sunlight.Collect", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "sunlight.Collect", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
@@ -90,7 +90,7 @@ var Rule_Collect = &contract.Rule{
 var kernel_Collect = &contract.Kernel{
 	Name: "Collect", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: collect_share, Code: [contract.ISAs]func(*contract.Call){collect_portable},
-	SPIRV: shaders, Shader: "Collect-d73c4b9d4ba1db46",
+	SPIRV: shaders, Shader: "Collect-d91b7bed5f7a95b9", Demands: contract.Demands{Access: "wrwrr", VisitCost: 0, RowCost: 146},
 	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
@@ -98,7 +98,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "sunlight.LightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
@@ -111,7 +111,7 @@ var Rule_LightGround = &contract.Rule{
 var kernel_LightGround = &contract.Kernel{
 	Name: "LightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 106, CandidateWords: 0,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "LightGround-2ef5af59e38fe86d",
+	SPIRV: shaders, Shader: "LightGround-294959b9d1263f7c", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 331},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},

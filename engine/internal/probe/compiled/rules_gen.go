@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "probe.Scatter", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "probe.Scatter", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -26,7 +26,7 @@ var Rule_Scatter = &contract.Rule{
 var kernel_Scatter = &contract.Kernel{
 	Name: "Scatter", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
 	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
-	SPIRV: shaders, Shader: "Scatter-f94a3f9bc5e7f150",
+	SPIRV: shaders, Shader: "Scatter-ced8826bcda46f83", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 390},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
@@ -34,7 +34,7 @@ var kernel_Scatter = &contract.Kernel{
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "probe.Crowd", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "probe.Crowd", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
@@ -47,7 +47,7 @@ var Rule_Crowd = &contract.Rule{
 var kernel_Crowd = &contract.Kernel{
 	Name: "Crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13296,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "Crowd-a635ab992ac5d74b",
+	SPIRV: shaders, Shader: "Crowd-96c4d24550168422", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 141, RowCost: 43},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -55,7 +55,7 @@ var kernel_Crowd = &contract.Kernel{
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "probe.Wander", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "probe.Wander", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -68,7 +68,7 @@ var Rule_Wander = &contract.Rule{
 var kernel_Wander = &contract.Kernel{
 	Name: "Wander", Shape: "map", Vars: 0, Tallies: 0, Scratch: 141, CandidateWords: 0,
 	Share: wander_share, Code: [contract.ISAs]func(*contract.Call){wander_portable},
-	SPIRV: shaders, Shader: "Wander-1d0404c061574452",
+	SPIRV: shaders, Shader: "Wander-6b3dbe648ef11eb9", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 395},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 2}, {From: "column", Word: 5}, {From: "column", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 7}, {From: "env", Word: 6}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env"}, {From: "env", Word: 1}},

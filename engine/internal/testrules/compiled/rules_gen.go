@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Claim = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Claim", Kind: "cover",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Claim", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -27,7 +27,7 @@ var Rule_Claim = &contract.Rule{
 var kernel_ClaimPlace = &contract.Kernel{
 	Name: "ClaimPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
 	Share: claimPlace_share, Code: [contract.ISAs]func(*contract.Call){claimPlace_portable},
-	SPIRV: shaders, Shader: "ClaimPlace-b71380b317a77a08",
+	SPIRV: shaders, Shader: "ClaimPlace-4dcf9455d212b9fb", Demands: contract.Demands{Access: "rrwrrwwwrw", VisitCost: 0, RowCost: 398},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
@@ -37,7 +37,7 @@ var kernel_ClaimPlace = &contract.Kernel{
 var kernel_ClaimBid = &contract.Kernel{
 	Name: "ClaimBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 21, CandidateWords: 0,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){claimBid_portable},
-	SPIRV: shaders, Shader: "ClaimBid-befe2e9ccc965938",
+	SPIRV: shaders, Shader: "ClaimBid-c0b9fd1a167264db", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 8}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
@@ -45,7 +45,7 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Share", Kind: "cover",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Share", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -59,7 +59,7 @@ var Rule_Share = &contract.Rule{
 var kernel_SharePlace = &contract.Kernel{
 	Name: "SharePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
 	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){sharePlace_portable},
-	SPIRV: shaders, Shader: "SharePlace-a5566d711d43ee29",
+	SPIRV: shaders, Shader: "SharePlace-23bd2158764fb450", Demands: contract.Demands{Access: "rwrwwwrw", VisitCost: 0, RowCost: 364},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
@@ -69,7 +69,7 @@ var kernel_SharePlace = &contract.Kernel{
 var kernel_ShareHighest = &contract.Kernel{
 	Name: "ShareHighest", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 16, CandidateWords: 0,
 	Share: shareHighest_share, Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
-	SPIRV: shaders, Shader: "ShareHighest-1a1ecabae30282c8",
+	SPIRV: shaders, Shader: "ShareHighest-c6276c8115437c42", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
@@ -79,7 +79,7 @@ var kernel_ShareHighest = &contract.Kernel{
 var kernel_ShareWeigh = &contract.Kernel{
 	Name: "ShareWeigh", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 19, CandidateWords: 0,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
-	SPIRV: shaders, Shader: "ShareWeigh-4d2a01a7fec44dfb",
+	SPIRV: shaders, Shader: "ShareWeigh-e3e52c4359bc465f", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 218, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
@@ -89,7 +89,7 @@ var kernel_ShareWeigh = &contract.Kernel{
 var kernel_ShareShare = &contract.Kernel{
 	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 22, CandidateWords: 0,
 	Share: shareShare_share, Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
-	SPIRV: shaders, Shader: "ShareShare-dd1165926020d6e0",
+	SPIRV: shaders, Shader: "ShareShare-0b36ddd27b5e5ed6", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 263, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
@@ -97,7 +97,7 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -111,7 +111,7 @@ var Rule_Intercept = &contract.Rule{
 var kernel_InterceptPlace = &contract.Kernel{
 	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-f40adf90567eb92b",
+	SPIRV: shaders, Shader: "InterceptPlace-0215150d8fe4b84e", Demands: contract.Demands{Access: "rwrwwwrwrrww", VisitCost: 0, RowCost: 500},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -121,7 +121,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 24, CandidateWords: 0,
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-9fc53a2fe0c5e0b7",
+	SPIRV: shaders, Shader: "InterceptBid-4f705fcd19006464", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 5}, {From: "derived"}, {From: "derived", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
@@ -129,7 +129,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Feed", Kind: "link",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Feed", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: true, Drops: false,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -143,14 +143,14 @@ var Rule_Feed = &contract.Rule{
 var kernel_Feed = &contract.Kernel{
 	Name: "Feed", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){feed_portable},
-	SPIRV: shaders, Shader: "Feed-aeb19748b48183ae",
+	SPIRV: shaders, Shader: "Feed-5ea5ab3d2fe1fee1", Demands: contract.Demands{Access: "rwrwrwwrwrwrww", VisitCost: 0, RowCost: 266},
 	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "term"}, {From: "column", Word: 5}, {From: "term", Word: 1}, {From: "column", Word: 8}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "owner"}, {From: "dead"}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 5}, {From: "column", Arg: 1, Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x0, 0x80000000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x4a400000, 0xfffa, 0x17, 0xfff9, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Clash", Kind: "link",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Clash", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -164,14 +164,14 @@ var Rule_Clash = &contract.Rule{
 var kernel_Clash = &contract.Kernel{
 	Name: "Clash", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: clash_share, Code: [contract.ISAs]func(*contract.Call){clash_portable},
-	SPIRV: shaders, Shader: "Clash-694599b7b3465987",
+	SPIRV: shaders, Shader: "Clash-24755d91da3d488a", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 48},
 	Buffers:   []contract.Binding{{From: "column", Word: 18}, {From: "term"}, {From: "fresh", Word: 16}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Drink", Kind: "link",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Drink", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: ""}},
@@ -185,7 +185,7 @@ var Rule_Drink = &contract.Rule{
 var kernel_Drink = &contract.Kernel{
 	Name: "Drink", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
 	Share: drink_share, Code: [contract.ISAs]func(*contract.Call){drink_portable},
-	SPIRV: shaders, Shader: "Drink-14731df11a892286",
+	SPIRV: shaders, Shader: "Drink-cd76309207aa03a3", Demands: contract.Demands{Access: "rrwrwrwww", VisitCost: 0, RowCost: 330},
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "column", Arg: 1}, {From: "fresh", Word: 11}, {From: "fresh", Word: 18}, {From: "fresh", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
@@ -193,7 +193,7 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
@@ -206,7 +206,7 @@ var Rule_Scatter = &contract.Rule{
 var kernel_ScatterCount = &contract.Kernel{
 	Name: "ScatterCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "ScatterCount-d5e87fbb713ea721",
+	SPIRV: shaders, Shader: "ScatterCount-96392a968b1b4cf0", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 39},
 	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "count"}},
 	Needs:     []int{0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}},
@@ -216,7 +216,7 @@ var kernel_ScatterCount = &contract.Kernel{
 var kernel_ScatterFill = &contract.Kernel{
 	Name: "ScatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 12, CandidateWords: 0,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "ScatterFill-7cae922c38a1caa1",
+	SPIRV: shaders, Shader: "ScatterFill-f63a2b6ccec8e889", Demands: contract.Demands{Access: "rwraawwawawwwwawww", VisitCost: 0, RowCost: 522},
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "dead", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -224,7 +224,7 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Split", Kind: "spawn",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Split", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
@@ -238,7 +238,7 @@ var Rule_Split = &contract.Rule{
 var kernel_SplitCount = &contract.Kernel{
 	Name: "SplitCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: splitCount_share, Code: [contract.ISAs]func(*contract.Call){splitCount_portable},
-	SPIRV: shaders, Shader: "SplitCount-a9c7e3330ee086f3",
+	SPIRV: shaders, Shader: "SplitCount-59ee7024cddb0354", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 55},
 	Buffers:   []contract.Binding{{From: "column", Word: 20}, {From: "column", Word: 8}, {From: "count"}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
@@ -247,7 +247,7 @@ var kernel_SplitCount = &contract.Kernel{
 var kernel_SplitFill = &contract.Kernel{
 	Name: "SplitFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 141, CandidateWords: 0,
 	Share: splitFill_share, Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
-	SPIRV: shaders, Shader: "SplitFill-d590087d7f39b3cd",
+	SPIRV: shaders, Shader: "SplitFill-f0a42aef5a058df2", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
 	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "dead", Arg: 1}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 17, 17, 0, 0, 0, 17, 17, 17, 17, 17, 17, 17, 17, 17, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -257,14 +257,14 @@ var kernel_SplitFill = &contract.Kernel{
 var kernel_SplitUpdate = &contract.Kernel{
 	Name: "SplitUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: splitUpdate_share, Code: [contract.ISAs]func(*contract.Call){splitUpdate_portable},
-	SPIRV: shaders, Shader: "SplitUpdate-4145cb2f0cb1f001",
+	SPIRV: shaders, Shader: "SplitUpdate-3568510e0c200b24", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 75},
 	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x3, 0x3f000000, 0x1, 0x0, 0xffffffff, 0x3f800000, 0x7f800000, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Fail", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Fail", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
@@ -277,7 +277,7 @@ var Rule_Fail = &contract.Rule{
 var kernel_Fail = &contract.Kernel{
 	Name: "Fail", Shape: "map", Vars: 0, Tallies: 0, Scratch: 228, CandidateWords: 0,
 	Share: fail_share, Code: [contract.ISAs]func(*contract.Call){fail_portable},
-	SPIRV: shaders, Shader: "Fail-c6b2732cba3e4aef",
+	SPIRV: shaders, Shader: "Fail-6302b2c6064e6238", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
 	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 3}, {From: "column", Word: 16}, {From: "column", Word: 18}, {From: "array", Arg: 2}, {From: "column", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env"}, {From: "length", Arg: 2}, {From: "env", Word: 1}},
@@ -285,7 +285,7 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.FailNear", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.FailNear", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -298,7 +298,7 @@ var Rule_FailNear = &contract.Rule{
 var kernel_FailNear = &contract.Kernel{
 	Name: "FailNear", Shape: "near", Vars: 9, Tallies: 0, Scratch: 30, CandidateWords: 15408,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failNear_portable},
-	SPIRV: shaders, Shader: "FailNear-54557f5145334a09",
+	SPIRV: shaders, Shader: "FailNear-47bd9eb113617eeb", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 152, RowCost: 77},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "fresh", Word: 11}, {From: "fresh", Word: 16}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -308,14 +308,14 @@ var kernel_FailNear = &contract.Kernel{
 var kernel_FailNearPrepare = &contract.Kernel{
 	Name: "FailNearPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: failNearPrepare_share, Code: [contract.ISAs]func(*contract.Call){failNearPrepare_portable},
-	SPIRV: shaders, Shader: "FailNearPrepare-16c1482c010c4d32",
+	SPIRV: shaders, Shader: "FailNearPrepare-ac5eed63a3de5357", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 127},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 18}, {From: "derived", Arg: 1}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0x10, 0xffff, 0x47800000, 0x3f7ffff0, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x1, 0x8, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.FailScore", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.FailScore", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -328,7 +328,7 @@ var Rule_FailScore = &contract.Rule{
 var kernel_FailScore = &contract.Kernel{
 	Name: "FailScore", Shape: "near", Vars: 6, Tallies: 0, Scratch: 29, CandidateWords: 15408,
 	Share: failScore_share, Code: [contract.ISAs]func(*contract.Call){failScore_portable},
-	SPIRV: shaders, Shader: "FailScore-56747d3fe7f45eba",
+	SPIRV: shaders, Shader: "FailScore-645e8c77f7a1a204", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 160, RowCost: 36},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -336,7 +336,7 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.FailBid", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -350,7 +350,7 @@ var Rule_FailBid = &contract.Rule{
 var kernel_FailBidPlace = &contract.Kernel{
 	Name: "FailBidPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
 	Share: failBidPlace_share, Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
-	SPIRV: shaders, Shader: "FailBidPlace-b8a879d31cec6c60",
+	SPIRV: shaders, Shader: "FailBidPlace-d68e394a04e2f0d3", Demands: contract.Demands{Access: "rwrwwwrwrwww", VisitCost: 0, RowCost: 441},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
@@ -360,7 +360,7 @@ var kernel_FailBidPlace = &contract.Kernel{
 var kernel_FailBidBid = &contract.Kernel{
 	Name: "FailBidBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 20, CandidateWords: 0,
 	Share: failBidBid_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
-	SPIRV: shaders, Shader: "FailBidBid-f1586178e9079040",
+	SPIRV: shaders, Shader: "FailBidBid-191743735fd0ed45", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 266, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
@@ -368,7 +368,7 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.FailChild", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
@@ -381,7 +381,7 @@ var Rule_FailChild = &contract.Rule{
 var kernel_FailChildCount = &contract.Kernel{
 	Name: "FailChildCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: failChildCount_share, Code: [contract.ISAs]func(*contract.Call){failChildCount_portable},
-	SPIRV: shaders, Shader: "FailChildCount-fc634070a05d04c7",
+	SPIRV: shaders, Shader: "FailChildCount-d12c769dc3fe05a4", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   []contract.Binding{{From: "count"}},
 	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
@@ -390,7 +390,7 @@ var kernel_FailChildCount = &contract.Kernel{
 var kernel_FailChildFill = &contract.Kernel{
 	Name: "FailChildFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: failChildFill_share, Code: [contract.ISAs]func(*contract.Call){failChildFill_portable},
-	SPIRV: shaders, Shader: "FailChildFill-d1fcb570a0cdcd44",
+	SPIRV: shaders, Shader: "FailChildFill-422e75284cf765c2", Demands: contract.Demands{Access: "rawraawwawawwwwwww", VisitCost: 0, RowCost: 386},
 	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 4}, {From: "dead", Arg: 1}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 6, 6, 6, 0, 6, 6},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -398,7 +398,7 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.FailTotal", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}},
@@ -411,7 +411,7 @@ var Rule_FailTotal = &contract.Rule{
 var kernel_FailTotal = &contract.Kernel{
 	Name: "FailTotal", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: failTotal_share, Code: [contract.ISAs]func(*contract.Call){failTotal_portable},
-	SPIRV: shaders, Shader: "FailTotal-3626f79922ee22a0",
+	SPIRV: shaders, Shader: "FailTotal-2ff0815c673460d3", Demands: contract.Demands{Access: "rwrwrw", VisitCost: 0, RowCost: 119},
 	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "owner"}, {From: "column", Word: 4}, {From: "term"}, {From: "column", Word: 18}, {From: "term", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
@@ -419,7 +419,7 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.FailCell", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.FailCell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}},
@@ -432,14 +432,14 @@ var Rule_FailCell = &contract.Rule{
 var kernel_FailCell = &contract.Kernel{
 	Name: "FailCell", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: failCell_share, Code: [contract.ISAs]func(*contract.Call){failCell_portable},
-	SPIRV: shaders, Shader: "FailCell-05b98526312be047",
+	SPIRV: shaders, Shader: "FailCell-641a8a51bbe84298", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 48},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "fresh"}},
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x3f800000, 0x0, 0x7f800000, 0xffffffff, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Sort", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Sort", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
@@ -452,7 +452,7 @@ var Rule_Sort = &contract.Rule{
 var kernel_Sort = &contract.Kernel{
 	Name: "Sort", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
 	Share: sort_share, Code: [contract.ISAs]func(*contract.Call){sort_portable},
-	SPIRV: shaders, Shader: "Sort-cb984a9178b639c9",
+	SPIRV: shaders, Shader: "Sort-28af573bef621463", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -460,7 +460,7 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.NearShared", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.NearShared", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -473,7 +473,7 @@ var Rule_NearShared = &contract.Rule{
 var kernel_NearShared = &contract.Kernel{
 	Name: "NearShared", Shape: "near", Vars: 20, Tallies: 0, Scratch: 41, CandidateWords: 15408,
 	Share: nearShared_share, Code: [contract.ISAs]func(*contract.Call){nearShared_portable},
-	SPIRV: shaders, Shader: "NearShared-a053073d025c4d0e",
+	SPIRV: shaders, Shader: "NearShared-3cebdbb2cb9c4ab6", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 195, RowCost: 210},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -481,7 +481,7 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -494,7 +494,7 @@ var Rule_NearOwn = &contract.Rule{
 var kernel_NearOwn = &contract.Kernel{
 	Name: "NearOwn", Shape: "near", Vars: 20, Tallies: 0, Scratch: 42, CandidateWords: 15408,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOwn_portable},
-	SPIRV: shaders, Shader: "NearOwn-708b397036e7d2d3",
+	SPIRV: shaders, Shader: "NearOwn-0e5d738d7e550360", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 215, RowCost: 210},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -502,7 +502,7 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.NearOther", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.NearOther", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -515,7 +515,7 @@ var Rule_NearOther = &contract.Rule{
 var kernel_NearOther = &contract.Kernel{
 	Name: "NearOther", Shape: "near", Vars: 20, Tallies: 0, Scratch: 41, CandidateWords: 15408,
 	Share: nearOther_share, Code: [contract.ISAs]func(*contract.Call){nearOther_portable},
-	SPIRV: shaders, Shader: "NearOther-a9d8ea8b9e7a4e55",
+	SPIRV: shaders, Shader: "NearOther-d0932d59b3fbf888", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 215, RowCost: 210},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -523,7 +523,7 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -536,7 +536,7 @@ var Rule_NearBoth = &contract.Rule{
 var kernel_NearBoth = &contract.Kernel{
 	Name: "NearBoth", Shape: "near", Vars: 20, Tallies: 0, Scratch: 42, CandidateWords: 15408,
 	Share: nearBoth_share, Code: [contract.ISAs]func(*contract.Call){nearBoth_portable},
-	SPIRV: shaders, Shader: "NearBoth-786e675416e374b2",
+	SPIRV: shaders, Shader: "NearBoth-a48f9ea656b2d400", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 233, RowCost: 210},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -544,7 +544,7 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Largest", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Largest", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -557,7 +557,7 @@ var Rule_Largest = &contract.Rule{
 var kernel_Largest = &contract.Kernel{
 	Name: "Largest", Shape: "near", Vars: 8, Tallies: 0, Scratch: 31, CandidateWords: 15408,
 	Share: largest_share, Code: [contract.ISAs]func(*contract.Call){largest_portable},
-	SPIRV: shaders, Shader: "Largest-7c625fea492e3d09",
+	SPIRV: shaders, Shader: "Largest-5d80f7e04793f76b", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 172, RowCost: 72},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}, {From: "fresh", Word: 13}, {From: "fresh", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
@@ -565,7 +565,7 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Gossip", Kind: "near",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Gossip", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -578,7 +578,7 @@ var Rule_Gossip = &contract.Rule{
 var kernel_Gossip = &contract.Kernel{
 	Name: "Gossip", Shape: "near", Vars: 6, Tallies: 0, Scratch: 30, CandidateWords: 15408,
 	Share: gossip_share, Code: [contract.ISAs]func(*contract.Call){gossip_portable},
-	SPIRV: shaders, Shader: "Gossip-dcb08198670126ba",
+	SPIRV: shaders, Shader: "Gossip-22e16f0014b990fb", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "fresh", Word: 4}, {From: "fresh", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -588,7 +588,7 @@ var kernel_Gossip = &contract.Kernel{
 var kernel_GossipPrepare = &contract.Kernel{
 	Name: "GossipPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: gossipPrepare_share, Code: [contract.ISAs]func(*contract.Call){gossipPrepare_portable},
-	SPIRV: shaders, Shader: "GossipPrepare-488d9d5e2fd2c58c",
+	SPIRV: shaders, Shader: "GossipPrepare-3860875465df0935", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -596,7 +596,7 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Drift", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Drift", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
@@ -609,7 +609,7 @@ var Rule_Drift = &contract.Rule{
 var kernel_Drift = &contract.Kernel{
 	Name: "Drift", Shape: "map", Vars: 0, Tallies: 0, Scratch: 6, CandidateWords: 0,
 	Share: drift_share, Code: [contract.ISAs]func(*contract.Call){drift_portable},
-	SPIRV: shaders, Shader: "Drift-c53a2c29f01d0853",
+	SPIRV: shaders, Shader: "Drift-352329441a56a608", Demands: contract.Demands{Access: "wrwrrwww", VisitCost: 0, RowCost: 322},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 5}, {From: "column", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Arg: 1}},
@@ -617,7 +617,7 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Sample", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Sample", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
@@ -630,7 +630,7 @@ var Rule_Sample = &contract.Rule{
 var kernel_Sample = &contract.Kernel{
 	Name: "Sample", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
 	Share: sample_share, Code: [contract.ISAs]func(*contract.Call){sample_portable},
-	SPIRV: shaders, Shader: "Sample-54672378e3102c16",
+	SPIRV: shaders, Shader: "Sample-5da31e0c4a204fa7", Demands: contract.Demands{Access: "rrrrrwww", VisitCost: 0, RowCost: 639},
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 1}, {From: "column", Word: 7}, {From: "column", Word: 6}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 13}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env"}},
@@ -638,7 +638,7 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Slide", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Slide", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "f", Role: "field", Layout: ""}},
@@ -651,7 +651,7 @@ var Rule_Slide = &contract.Rule{
 var kernel_Slide = &contract.Kernel{
 	Name: "Slide", Shape: "map", Vars: 0, Tallies: 0, Scratch: 75, CandidateWords: 0,
 	Share: slide_share, Code: [contract.ISAs]func(*contract.Call){slide_portable},
-	SPIRV: shaders, Shader: "Slide-300c296f14f800e0",
+	SPIRV: shaders, Shader: "Slide-5e7d9fc2518b15c9", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 364},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0},
 	Uniforms:  []contract.Binding{{From: "params"}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 2}, {From: "env"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
@@ -659,7 +659,7 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Draw", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Draw", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
@@ -670,7 +670,7 @@ var Rule_Draw = &contract.Rule{
 var kernel_Draw = &contract.Kernel{
 	Name: "Draw", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: draw_share, Code: [contract.ISAs]func(*contract.Call){draw_portable},
-	SPIRV: shaders, Shader: "Draw-4915ddd9073f9036",
+	SPIRV: shaders, Shader: "Draw-a18841172b3e4c0d", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 149},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 18}, {From: "column", Word: 19}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -678,7 +678,7 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Idle", Kind: "each",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Idle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
@@ -688,12 +688,12 @@ var Rule_Idle = &contract.Rule{
 var kernel_Idle = &contract.Kernel{
 	Name: "Idle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: idle_share, Code: [contract.ISAs]func(*contract.Call){idle_portable},
-	SPIRV: shaders, Shader: "Idle-fad111e39aa4d486",
+	SPIRV: shaders, Shader: "Idle-da73003ad99c50af", Demands: contract.Demands{Access: "", VisitCost: 0, RowCost: 0},
 	Constants: []uint32{0x8, 0x10, 0x4},
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.Summarise", Kind: "total",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.Summarise", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "float sum", Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Overflow: 0xc}, {Column: 5, Reduction: "int sum", Overflow: 0xd}, {Column: 6, Reduction: "int highest"}, {Column: 7, Reduction: "int lowest"}, {Column: 8, Reduction: "int sum", Overflow: 0xe}, {Column: 9, Reduction: "int sum", Overflow: 0xf}, {Column: 10, Reduction: "int sum", Overflow: 0x10}, {Column: 11, Reduction: "int sum", Overflow: 0x11}},
@@ -706,7 +706,7 @@ var Rule_Summarise = &contract.Rule{
 var kernel_Summarise = &contract.Kernel{
 	Name: "Summarise", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
 	Share: summarise_share, Code: [contract.ISAs]func(*contract.Call){summarise_portable},
-	SPIRV: shaders, Shader: "Summarise-9944adb57205f25c",
+	SPIRV: shaders, Shader: "Summarise-b8caac810612fa0d", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 414},
 	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "owner"}, {From: "column", Word: 6}, {From: "term"}, {From: "term", Word: 1}, {From: "column", Word: 5}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "column", Word: 8}, {From: "term", Word: 5}, {From: "column", Word: 20}, {From: "term", Word: 6}, {From: "term", Word: 7}, {From: "term", Word: 8}, {From: "term", Word: 9}, {From: "term", Word: 10}, {From: "term", Word: 11}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "length", Arg: 1}},
@@ -714,7 +714,7 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "8449e614ab78afec", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "a3f46c8626fa7a58", Name: "testrules.SummariseCells", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}, {Column: 5, Reduction: "int sum", Overflow: 0x5}, {Column: 6, Reduction: "int highest"}},
@@ -727,7 +727,7 @@ var Rule_SummariseCells = &contract.Rule{
 var kernel_SummariseCells = &contract.Kernel{
 	Name: "SummariseCells", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: summariseCells_share, Code: [contract.ISAs]func(*contract.Call){summariseCells_portable},
-	SPIRV: shaders, Shader: "SummariseCells-0a62fcaa7f0be0c4",
+	SPIRV: shaders, Shader: "SummariseCells-b9375298224c427b", Demands: contract.Demands{Access: "wrwwww", VisitCost: 0, RowCost: 166},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column"}, {From: "term"}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params"}},
