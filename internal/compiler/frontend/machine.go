@@ -27,6 +27,8 @@ type machine struct {
 	log []change
 	// depth counts the loops around the present statement that are not written out.
 	depth int
+	// laps is how many turns they are known to take together.
+	laps int
 	// picks marks the depths at which the counter of such a loop has picked from an array.
 	picks map[int]bool
 	// ways has the budget with which each long loop was last lowered.
@@ -39,7 +41,7 @@ type machine struct {
 
 func newMachine(p *program, b *ir.Builder, all *faults) *machine {
 	b.Work = 0
-	return &machine{Builder: b, program: p, faults: all, frame: &frame{on: b.Bool(true)}, fault: &cell{word: b.Int(0)}, turns: &cell{word: b.Int(0)}, cells: 1, picks: map[int]bool{}, ways: map[string]budget{}}
+	return &machine{Builder: b, program: p, faults: all, frame: &frame{on: b.Bool(true)}, fault: &cell{word: b.Int(0)}, turns: &cell{word: b.Int(0)}, cells: 1, laps: 1, picks: map[int]bool{}, ways: map[string]budget{}}
 }
 
 type change struct {

@@ -33,6 +33,10 @@ func (m *machine) repeat(l loop) {
 	case known && limit != noTurns && unrolls(limit), unrolls(shortLoop):
 		return
 	}
+	if m.laps > 1 && m.laps*m.constantTurns(l) > mostLaps && unrolls(pickingLoop) {
+		m.ways[site] = pickingLoop
+		return
+	}
 	var refused *refusal
 	depth := m.depth + 1
 	m.ways[site], m.picks[depth] = noTurns, false
@@ -51,6 +55,23 @@ func (m *machine) repeat(l loop) {
 	} else {
 		m.keepLoop(l)
 	}
+}
+
+// mostLaps is how many turns constant loops within each other may take, before the innermost is written out to spare contract.MostTurns.
+const mostLaps = contract.MostTurns / 4
+
+// constantTurns returns how many turns a loop's own counter gives it, or 1 if that is not known.
+func (m *machine) constantTurns(l loop) (turns int) {
+	m.attempt(func() bool {
+		for ; turns < longestArray && m.test(l).Is(1); turns++ {
+			l.advance()
+		}
+		return false
+	})
+	if turns == longestArray {
+		return 1
+	}
+	return max(turns, 1)
 }
 
 // loopSite tells a loop from the same statement in another call, or within more loops that are kept.
@@ -98,6 +119,8 @@ func (m *machine) unroll(l loop, limit budget) (ended bool) {
 
 // keepLoop makes an ir.Loop. It finds the cells that a turn changes by trying turns, until one changes no other.
 func (m *machine) keepLoop(l loop) {
+	defer func(laps int) { m.laps = laps }(m.laps)
+	m.laps = min(m.laps*m.constantTurns(l), contract.MostTurns)
 	goesOn, returned := m.test(l), m.newCells(asWords(m.Bool(false)))[0]
 	enter, earlierFault, first := m.Do(ir.Both, m.running(), goesOn), m.takeFault(), m.cells
 	var changed []*cell

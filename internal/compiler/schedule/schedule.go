@@ -73,7 +73,7 @@ func (p Policy) guards(demand Demand, nodes []*ir.Node, isKnown func(*ir.Node) b
 		left := slices.DeleteFunc(slices.Clone(covered[c]), func(n *ir.Node) bool {
 			return slices.ContainsFunc(guards[n], func(inner Condition) bool { return demand.Implied(inner).has(c) && inner.IsUniform == c.IsUniform })
 		})
-		worthIt := ir.Cost(left) >= p.Varying && !demand.likely(p.Likely, c)
+		worthIt := ir.Cost(left) >= p.Varying<<excessDepth(covered[c], guards) && !demand.likely(p.Likely, c)
 		if c.IsUniform {
 			worthIt = ir.Cost(left) >= p.Uniform || slices.ContainsFunc(left, func(n *ir.Node) bool { return n.Op == ir.Store })
 		}
@@ -88,6 +88,16 @@ func (p Policy) guards(demand Demand, nodes []*ir.Node, isKnown func(*ir.Node) b
 		slices.SortStableFunc(list, func(a, b Condition) int { return len(demand.Of(a.Node)) - len(demand.Of(b.Node)) })
 	}
 	return guards
+}
+
+// excessDepth says by how many levels the branches among some nodes nest too deeply. Each doubles what another around them must save,
+// or a loop that is written out and may end early would nest once for each turn, and take minutes to plan.
+func excessDepth(nodes []*ir.Node, guards map[*ir.Node][]Condition) (levels int) {
+	const usual, most = 8, 20
+	for _, n := range nodes {
+		levels = max(levels, len(guards[n])-usual)
+	}
+	return min(levels, most)
 }
 
 func (d Demand) likely(likely *ir.Node, c Condition) bool {

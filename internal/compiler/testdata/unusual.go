@@ -88,3 +88,21 @@ func dropsAll(_ Tree, brood *kernels.Brood[Tree]) {
 
 //weald:total
 func totalsNothing(Tree, *Totals) int32 { return 0 }
+
+type Aged struct {
+	kernels.Row
+	Rings [256]float32
+	Lean  int32
+}
+
+// firstLeanYear is written out, and each of its turns lies under the conditions of all before it.
+//
+//weald:each
+func firstLeanYear(t *Aged, least float32) {
+	for year, ring := range t.Rings {
+		if ring < least {
+			t.Lean = int32(year)
+			break
+		}
+	}
+}

@@ -52,6 +52,28 @@ func nest(p *Plant) {
 	}
 }
 
+// square takes more turns than a rule's loops may, which is allowed since they are constant.
+//
+//weald:each
+func square(p *Plant) {
+	for i := range 256 {
+		for j := 0; j < 256; j++ {
+			p.N = 3*p.N + int32(i^j)
+		}
+	}
+}
+
+// swap moves pointers from turn to turn.
+//
+//weald:each
+func swap(p *Plant) {
+	from, to := &p.Kind, &p.N
+	for range 256 {
+		*to += *from
+		from, to = to, from
+	}
+}
+
 // Draws has its stream's key in a column, so that plain Go can make the same stream.
 type Draws struct {
 	kernels.Row

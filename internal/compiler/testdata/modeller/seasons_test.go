@@ -28,6 +28,8 @@ func TestLoopsAreAsInPlainGo(t *testing.T) {
 		}
 		likeGo(p, p.trees, halvePass(p.trees), halve)
 		likeGo(p, p.leaves, nestPass(p.leaves), nest)
+		likeGo(p, p.leaves, squarePass(p.leaves), square)
+		likeGo(p, p.leaves, swapPass(p.leaves), swap)
 	})
 }
 
