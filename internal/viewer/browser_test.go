@@ -1,9 +1,7 @@
 package viewer
 
 import (
-	"bytes"
 	"fmt"
-	"image/png"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -149,7 +147,7 @@ func TestAZoomKeepsGrowingTreesInSight(t *testing.T) {
 	seeTrees := func(when string) {
 		t.Helper()
 		w.settle()
-		picture, green := must(png.Decode(bytes.NewReader(must(chromedp.Run(w.ctx, chromedp.Screenshot(chromedp.ID("canvas"))))))), 0
+		picture, green := w.canvas(), 0
 		size := picture.Bounds().Size()
 		for i := range size.X * size.Y {
 			if r, g, b, _ := picture.At(i%size.X, i/size.X).RGBA(); g > r+0x1000 && g > b+0x1000 {

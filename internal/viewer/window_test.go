@@ -1,8 +1,12 @@
 package viewer
 
 import (
+	"bytes"
 	"context"
+	"encoding/base64"
 	"fmt"
+	"image"
+	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -112,6 +116,13 @@ func (w window) until(condition string, args ...any) {
 func (w window) settle() {
 	w.Helper()
 	w.until(`$("play").textContent == "Play" && !$("canvas").ariaBusy && $("steps").textContent.endsWith(" " + $("canvas").dataset.step)`)
+}
+
+// canvas returns the picture as it is next painted. A screenshot would shrink the window to one pixel for a moment, and the page would follow.
+func (w window) canvas() image.Image {
+	w.do(chromedp.Evaluate[chromedp.Void](`window.painted = ""; requestAnimationFrame(() => painted = document.getElementById("canvas").toDataURL().split(",")[1])`))
+	w.until(`painted`)
+	return must(png.Decode(bytes.NewReader(must(base64.StdEncoding.DecodeString(must(chromedp.Run(w.ctx, chromedp.Evaluate[string](`painted`))))))))
 }
 
 func (w window) download(id string) string {
