@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "bench.hegyi", Kind: "near",
+	Edition: "31779062e030fe86", Name: "bench.hegyi", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -34,7 +34,7 @@ var kernel_hegyi = &contract.Kernel{
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "bench.overlap", Kind: "near",
+	Edition: "31779062e030fe86", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
@@ -55,7 +55,7 @@ var kernel_overlap = &contract.Kernel{
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "bench.sunlight", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "bench.sunlight", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},

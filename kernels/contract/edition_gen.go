@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "a3f46c8626fa7a58"
+const Edition = "31779062e030fe86"

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "main.plant", Kind: "each",
+	Edition: "31779062e030fe86", Name: "main.plant", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
@@ -34,7 +34,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "main.crowd", Kind: "near",
+	Edition: "31779062e030fe86", Name: "main.crowd", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ac1f6306"}, {Name: "other", Role: "table", Layout: "ac1f6306"}},
@@ -55,7 +55,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "main.grow", Kind: "each",
+	Edition: "31779062e030fe86", Name: "main.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
@@ -76,7 +76,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "main.measure", Kind: "total",
+	Edition: "31779062e030fe86", Name: "main.measure", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}, {Name: "stand", Role: "totals", Layout: "63bb8b1d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}},

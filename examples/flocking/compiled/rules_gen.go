@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "main.hatch", Kind: "each",
+	Edition: "31779062e030fe86", Name: "main.hatch", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
@@ -34,7 +34,7 @@ var kernel_hatch = &contract.Kernel{
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "main.watch", Kind: "near",
+	Edition: "31779062e030fe86", Name: "main.watch", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
@@ -55,7 +55,7 @@ var kernel_watch = &contract.Kernel{
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "main.fly", Kind: "each",
+	Edition: "31779062e030fe86", Name: "main.fly", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
@@ -76,7 +76,7 @@ var kernel_fly = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "main.measure", Kind: "total",
+	Edition: "31779062e030fe86", Name: "main.measure", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x3}},

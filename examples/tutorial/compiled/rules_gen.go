@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "tutorial.burn", Kind: "each",
+	Edition: "31779062e030fe86", Name: "tutorial.burn", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},

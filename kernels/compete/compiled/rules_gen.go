@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Count = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.Count", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.Count", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -34,7 +34,7 @@ var kernel_Count = &contract.Kernel{
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.Hegyi", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.Hegyi", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -55,7 +55,7 @@ var kernel_Hegyi = &contract.Kernel{
 }
 
 var Rule_RK1 = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.RK1", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.RK1", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -76,7 +76,7 @@ var kernel_RK1 = &contract.Kernel{
 }
 
 var Rule_RK2 = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.RK2", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.RK2", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -97,7 +97,7 @@ var kernel_RK2 = &contract.Kernel{
 }
 
 var Rule_BAL = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.BAL", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.BAL", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -118,7 +118,7 @@ var kernel_BAL = &contract.Kernel{
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.SumSizes", Kind: "total",
+	Edition: "31779062e030fe86", Name: "compete.SumSizes", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -20, Overflow: 0xb}},
@@ -139,7 +139,7 @@ var kernel_SumSizes = &contract.Kernel{
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.StrongestRival", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.StrongestRival", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "da4ac80d"}, {Name: "other", Role: "table", Layout: "da4ac80d"}, {Name: "p", Role: "params", Layout: "dfe04de7"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
@@ -169,7 +169,7 @@ var kernel_StrongestRivalPrepare = &contract.Kernel{
 }
 
 var Rule_NCI = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.NCI", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.NCI", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "da4ac80d"}, {Name: "other", Role: "table", Layout: "da4ac80d"}, {Name: "p", Role: "params", Layout: "dfe04de7"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
@@ -199,7 +199,7 @@ var kernel_NCIPrepare = &contract.Kernel{
 }
 
 var Rule_Seek = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.Seek", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
@@ -220,7 +220,7 @@ var kernel_Seek = &contract.Kernel{
 }
 
 var Rule_Widen = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.Widen", Kind: "each",
+	Edition: "31779062e030fe86", Name: "compete.Widen", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 6},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
@@ -240,7 +240,7 @@ var kernel_Widen = &contract.Kernel{
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.CountSeeking", Kind: "total",
+	Edition: "31779062e030fe86", Name: "compete.CountSeeking", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x1}},
@@ -260,7 +260,7 @@ var kernel_CountSeeking = &contract.Kernel{
 }
 
 var Rule_Overlap = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "compete.Overlap", Kind: "near",
+	Edition: "31779062e030fe86", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},

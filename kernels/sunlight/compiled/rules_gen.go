@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "sunlight.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -45,7 +45,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "sunlight.Filter", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -77,7 +77,7 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "sunlight.Collect", Kind: "each",
+	Edition: "31779062e030fe86", Name: "sunlight.Collect", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
@@ -98,7 +98,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "31779062e030fe86", Name: "sunlight.LightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_countPlants = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.countPlants", Kind: "total",
+	Edition: "31779062e030fe86", Name: "lsystem.countPlants", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float highest"}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "int sum", Overflow: 0x5}, {Column: 4, Reduction: "int sum", Overflow: 0x6}},
@@ -34,7 +34,7 @@ var kernel_countPlants = &contract.Kernel{
 }
 
 var Rule_lookAround = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.lookAround", Kind: "each",
+	Edition: "31779062e030fe86", Name: "lsystem.lookAround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{25},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
@@ -55,7 +55,7 @@ var kernel_lookAround = &contract.Kernel{
 }
 
 var Rule_findNearest = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.findNearest", Kind: "near",
+	Edition: "31779062e030fe86", Name: "lsystem.findNearest", Kind: "near",
 	OwnReach: 25, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{24},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
@@ -76,7 +76,7 @@ var kernel_findNearest = &contract.Kernel{
 }
 
 var Rule_sumUp = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.sumUp", Kind: "total",
+	Edition: "31779062e030fe86", Name: "lsystem.sumUp", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x4}, {Column: 1, Reduction: "int sum", Overflow: 0x5}, {Column: 2, Reduction: "int sum", Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest"}, {Column: 7, Reduction: "float sum", Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Quantum: -42, Overflow: 0xf}},
@@ -97,7 +97,7 @@ var kernel_sumUp = &contract.Kernel{
 }
 
 var Rule_sprout = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.sprout", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "lsystem.sprout", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
@@ -139,7 +139,7 @@ var kernel_sproutUpdate = &contract.Kernel{
 }
 
 var Rule_unfold = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.unfold", Kind: "link",
+	Edition: "31779062e030fe86", Name: "lsystem.unfold", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 12},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
@@ -160,7 +160,7 @@ var kernel_unfold = &contract.Kernel{
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.measureCrown", Kind: "link",
+	Edition: "31779062e030fe86", Name: "lsystem.measureCrown", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 18, Reduction: "int sum", Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Start: 1}, {Column: 20, Reduction: "float highest", Start: 1}},
@@ -180,7 +180,7 @@ var kernel_measureCrown = &contract.Kernel{
 }
 
 var Rule_follow = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.follow", Kind: "link",
+	Edition: "31779062e030fe86", Name: "lsystem.follow", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
@@ -201,7 +201,7 @@ var kernel_follow = &contract.Kernel{
 }
 
 var Rule_catch = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.catch", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "lsystem.catch", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -233,7 +233,7 @@ var kernel_catchBid = &contract.Kernel{
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.catchFromAbove", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "lsystem.catchFromAbove", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -265,7 +265,7 @@ var kernel_catchFromAboveBid = &contract.Kernel{
 }
 
 var Rule_absorb = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.absorb", Kind: "link",
+	Edition: "31779062e030fe86", Name: "lsystem.absorb", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 15, Reduction: "int sum", Overflow: 0x1, Start: 1}},
@@ -285,7 +285,7 @@ var kernel_absorb = &contract.Kernel{
 }
 
 var Rule_compareLight = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.compareLight", Kind: "each",
+	Edition: "31779062e030fe86", Name: "lsystem.compareLight", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -306,7 +306,7 @@ var kernel_compareLight = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.lightGround", Kind: "each",
+	Edition: "31779062e030fe86", Name: "lsystem.lightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}},
@@ -327,7 +327,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.found", Kind: "each",
+	Edition: "31779062e030fe86", Name: "lsystem.found", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -348,7 +348,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_dusk = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.dusk", Kind: "each",
+	Edition: "31779062e030fe86", Name: "lsystem.dusk", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{9, 10, 11, 12, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -369,7 +369,7 @@ var kernel_dusk = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.sow", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "lsystem.sow", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -410,7 +410,7 @@ var kernel_sowUpdate = &contract.Kernel{
 }
 
 var Rule_burden = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.burden", Kind: "link",
+	Edition: "31779062e030fe86", Name: "lsystem.burden", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Results: []contract.Result{{Column: 23, Reduction: "float sum", Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -431,7 +431,7 @@ var kernel_burden = &contract.Kernel{
 }
 
 var Rule_yield = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.yield", Kind: "each",
+	Edition: "31779062e030fe86", Name: "lsystem.yield", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -452,7 +452,7 @@ var kernel_yield = &contract.Kernel{
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.yieldToWind", Kind: "each",
+	Edition: "31779062e030fe86", Name: "lsystem.yieldToWind", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -473,7 +473,7 @@ var kernel_yieldToWind = &contract.Kernel{
 }
 
 var Rule_breakOff = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "lsystem.breakOff", Kind: "link",
+	Edition: "31779062e030fe86", Name: "lsystem.breakOff", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Uses:    []contract.Declaration{{Name: "breakOff", Hash: 0xad4826fd97fceac6}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "holds", Hash: 0x6304dee21b6d2a8c}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "spread", Hash: 0x4b0643549f9b8801}},

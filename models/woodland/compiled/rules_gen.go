@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "woodland.divideCrown", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "a1b4cc11"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -43,7 +43,7 @@ var kernel_divideCrownFill = &contract.Kernel{
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "31779062e030fe86", Name: "woodland.sumFoliage", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest"}},
@@ -64,7 +64,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.count", Kind: "total",
+	Edition: "31779062e030fe86", Name: "woodland.count", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x3}, {Column: 1, Reduction: "int sum", Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}},
@@ -85,7 +85,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.setOut", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.setOut", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
@@ -106,7 +106,7 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_tryPhotons = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.tryPhotons", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "woodland.tryPhotons", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -138,7 +138,7 @@ var kernel_tryPhotonsBid = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.lightAdded", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.lightAdded", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
@@ -159,7 +159,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.arrive", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.arrive", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -180,7 +180,7 @@ var kernel_arrive = &contract.Kernel{
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.forgetArrival", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{19},
 	LeftZero: []int{19},
@@ -199,7 +199,7 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.mark", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.mark", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -220,7 +220,7 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.blowDown", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.blowDown", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -241,7 +241,7 @@ var kernel_blowDown = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.fell", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.fell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
 	Uses:    []contract.Declaration{{Name: "fell", Hash: 0x8e4da47044ced2a8}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
@@ -258,7 +258,7 @@ var kernel_fell = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.walkAmongBarriers", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
@@ -279,7 +279,7 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.keepOffBarriers", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Uses:    []contract.Declaration{{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "ground", Hash: 0xb5de976035217125}, {Name: "bars", Hash: 0xdecc69e05db8dd19}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}},
@@ -297,7 +297,7 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.approachPlants", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -318,7 +318,7 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.approachSeeds", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -339,7 +339,7 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "woodland.biteSeedlings", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -380,7 +380,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "woodland.biteSeeds", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{6, 7},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -421,7 +421,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.contend", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.contend", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -452,7 +452,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.swallow", Kind: "link",
+	Edition: "31779062e030fe86", Name: "woodland.swallow", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 6, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Overflow: 0x2, Start: 1}},
@@ -472,7 +472,7 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.forgetBites", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
 	Uses:    []contract.Declaration{{Name: "forgetBites", Hash: 0x1b748b5860add4eb}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}},
@@ -489,7 +489,7 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.release", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.release", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -510,7 +510,7 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.starveOrAge", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -529,7 +529,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.digest", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.digest", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -550,7 +550,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.breed", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "woodland.breed", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
@@ -592,7 +592,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.seeSeedlings", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -613,7 +613,7 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.seeGrazers", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
@@ -634,7 +634,7 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.steer", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.steer", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
@@ -655,7 +655,7 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.walk", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.walk", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
@@ -676,7 +676,7 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.countBites", Kind: "total",
+	Edition: "31779062e030fe86", Name: "woodland.countBites", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x2}, {Column: 1, Reduction: "int sum", Overflow: 0x3}},
@@ -697,7 +697,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.varyPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
@@ -718,7 +718,7 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.varySeeds", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
@@ -739,7 +739,7 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "31779062e030fe86", Name: "woodland.poolGenes", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Quantum: -24, Overflow: 0x10}},
@@ -760,7 +760,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "woodland.catchPhotons", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -792,7 +792,7 @@ var kernel_catchPhotonsBid = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.lightGround", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.lightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -813,7 +813,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightPlants = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.lightPlants", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.lightPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -834,7 +834,7 @@ var kernel_lightPlants = &contract.Kernel{
 }
 
 var Rule_poolLight = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.poolLight", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.poolLight", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -855,7 +855,7 @@ var kernel_poolLight = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.suit", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.suit", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -876,7 +876,7 @@ var kernel_suit = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.survey", Kind: "total",
+	Edition: "31779062e030fe86", Name: "woodland.survey", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -10, Overflow: 0x2}},
@@ -897,7 +897,7 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "woodland.germinate", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -938,7 +938,7 @@ var kernel_germinateUpdate = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.crowd", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 7, OtherReach: 7, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
@@ -959,7 +959,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.grow", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -980,7 +980,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "woodland.scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{5, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1011,7 +1011,7 @@ var kernel_scatterFill = &contract.Kernel{
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.die", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.die", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -1031,7 +1031,7 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.castShadow", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.castShadow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -1052,7 +1052,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.shadePlants", Kind: "near",
 	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1082,7 +1082,7 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "31779062e030fe86", Name: "woodland.shadeSeeds", Kind: "near",
 	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1112,7 +1112,7 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.lightSmallPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -1133,7 +1133,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.lightSeeds", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
@@ -1153,7 +1153,7 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.found", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.found", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
@@ -1174,7 +1174,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.inferFromDBH", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1195,7 +1195,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "woodland.bar", Kind: "each",
+	Edition: "31779062e030fe86", Name: "woodland.bar", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "a", Role: "params", Layout: "510497c4"}},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_compete = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "zoi.compete", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "zoi.compete", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -65,7 +65,7 @@ var kernel_competeShare = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "zoi.grow", Kind: "each",
+	Edition: "31779062e030fe86", Name: "zoi.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
@@ -85,7 +85,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "zoi.sow", Kind: "each",
+	Edition: "31779062e030fe86", Name: "zoi.sow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
@@ -106,7 +106,7 @@ var kernel_sow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "zoi.scatter", Kind: "each",
+	Edition: "31779062e030fe86", Name: "zoi.scatter", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
@@ -127,7 +127,7 @@ var kernel_scatter = &contract.Kernel{
 }
 
 var Rule_weigh = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "zoi.weigh", Kind: "total",
+	Edition: "31779062e030fe86", Name: "zoi.weigh", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest"}},
@@ -147,7 +147,7 @@ var kernel_weigh = &contract.Kernel{
 }
 
 var Rule_deviate = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "zoi.deviate", Kind: "total",
+	Edition: "31779062e030fe86", Name: "zoi.deviate", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -36, Overflow: 0x1}},

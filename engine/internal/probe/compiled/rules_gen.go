@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "probe.Scatter", Kind: "each",
+	Edition: "31779062e030fe86", Name: "probe.Scatter", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -34,7 +34,7 @@ var kernel_Scatter = &contract.Kernel{
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "probe.Crowd", Kind: "near",
+	Edition: "31779062e030fe86", Name: "probe.Crowd", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
@@ -55,7 +55,7 @@ var kernel_Crowd = &contract.Kernel{
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "probe.Wander", Kind: "each",
+	Edition: "31779062e030fe86", Name: "probe.Wander", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},

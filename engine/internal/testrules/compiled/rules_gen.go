@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Claim = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Claim", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "testrules.Claim", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -45,7 +45,7 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Share", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "testrules.Share", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -97,7 +97,7 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "testrules.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -129,7 +129,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Feed", Kind: "link",
+	Edition: "31779062e030fe86", Name: "testrules.Feed", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: true, Drops: false,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -150,7 +150,7 @@ var kernel_Feed = &contract.Kernel{
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Clash", Kind: "link",
+	Edition: "31779062e030fe86", Name: "testrules.Clash", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -171,7 +171,7 @@ var kernel_Clash = &contract.Kernel{
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Drink", Kind: "link",
+	Edition: "31779062e030fe86", Name: "testrules.Drink", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: ""}},
@@ -193,7 +193,7 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "testrules.Scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
@@ -224,7 +224,7 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Split", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "testrules.Split", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
@@ -264,7 +264,7 @@ var kernel_SplitUpdate = &contract.Kernel{
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Fail", Kind: "each",
+	Edition: "31779062e030fe86", Name: "testrules.Fail", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
@@ -285,7 +285,7 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.FailNear", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.FailNear", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -315,7 +315,7 @@ var kernel_FailNearPrepare = &contract.Kernel{
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.FailScore", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.FailScore", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -336,7 +336,7 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "31779062e030fe86", Name: "testrules.FailBid", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -368,7 +368,7 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "31779062e030fe86", Name: "testrules.FailChild", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
@@ -398,7 +398,7 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "31779062e030fe86", Name: "testrules.FailTotal", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}},
@@ -419,7 +419,7 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.FailCell", Kind: "each",
+	Edition: "31779062e030fe86", Name: "testrules.FailCell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}},
@@ -439,7 +439,7 @@ var kernel_FailCell = &contract.Kernel{
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Sort", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.Sort", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
@@ -460,7 +460,7 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.NearShared", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.NearShared", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -481,7 +481,7 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -502,7 +502,7 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.NearOther", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.NearOther", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -523,7 +523,7 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -544,7 +544,7 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Largest", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.Largest", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -565,7 +565,7 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Gossip", Kind: "near",
+	Edition: "31779062e030fe86", Name: "testrules.Gossip", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -596,7 +596,7 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Drift", Kind: "each",
+	Edition: "31779062e030fe86", Name: "testrules.Drift", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
@@ -617,7 +617,7 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Sample", Kind: "each",
+	Edition: "31779062e030fe86", Name: "testrules.Sample", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
@@ -638,7 +638,7 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Slide", Kind: "each",
+	Edition: "31779062e030fe86", Name: "testrules.Slide", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "f", Role: "field", Layout: ""}},
@@ -659,7 +659,7 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Draw", Kind: "each",
+	Edition: "31779062e030fe86", Name: "testrules.Draw", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
@@ -678,7 +678,7 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Idle", Kind: "each",
+	Edition: "31779062e030fe86", Name: "testrules.Idle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
@@ -693,7 +693,7 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.Summarise", Kind: "total",
+	Edition: "31779062e030fe86", Name: "testrules.Summarise", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "float sum", Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Overflow: 0xc}, {Column: 5, Reduction: "int sum", Overflow: 0xd}, {Column: 6, Reduction: "int highest"}, {Column: 7, Reduction: "int lowest"}, {Column: 8, Reduction: "int sum", Overflow: 0xe}, {Column: 9, Reduction: "int sum", Overflow: 0xf}, {Column: 10, Reduction: "int sum", Overflow: 0x10}, {Column: 11, Reduction: "int sum", Overflow: 0x11}},
@@ -714,7 +714,7 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "31779062e030fe86", Name: "testrules.SummariseCells", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}, {Column: 5, Reduction: "int sum", Overflow: 0x5}, {Column: 6, Reduction: "int highest"}},

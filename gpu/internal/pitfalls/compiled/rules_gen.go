@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_rotate = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "pitfalls.rotate", Kind: "each",
+	Edition: "31779062e030fe86", Name: "pitfalls.rotate", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{4, 5, 6},
 	LeftZero: []int{4},
@@ -32,7 +32,7 @@ var kernel_rotate = &contract.Kernel{
 }
 
 var Rule_addUp = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "pitfalls.addUp", Kind: "each",
+	Edition: "31779062e030fe86", Name: "pitfalls.addUp", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},

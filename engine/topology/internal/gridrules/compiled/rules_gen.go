@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "gridrules.Settle", Kind: "each",
+	Edition: "31779062e030fe86", Name: "gridrules.Settle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
@@ -34,7 +34,7 @@ var kernel_Settle = &contract.Kernel{
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "gridrules.Within", Kind: "near",
+	Edition: "31779062e030fe86", Name: "gridrules.Within", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
@@ -65,7 +65,7 @@ var kernel_WithinPrepare = &contract.Kernel{
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "gridrules.Touching", Kind: "near",
+	Edition: "31779062e030fe86", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
@@ -96,7 +96,7 @@ var kernel_TouchingPrepare = &contract.Kernel{
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "31779062e030fe86", Name: "gridrules.Adjacent", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
@@ -127,7 +127,7 @@ var kernel_AdjacentPrepare = &contract.Kernel{
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "a3f46c8626fa7a58", Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "31779062e030fe86", Name: "gridrules.WithinMetres", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
