@@ -16,7 +16,7 @@ import (
 var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first batch")
 	batches   = flag.Uint64("batches", 1, "how many batches to draw")
-	rules     = flag.Int("rules", len(passes), "how many rules each batch has")
+	rules     = flag.Int("rules", 10, "how many rules each batch has")
 	qemu      = flag.Bool("qemu", false, "run on arm64 too, under qemu-aarch64")
 	carry     = flag.String("carry", "", "run nothing, but build the batch's tests as this `file`, which needs no Go")
 	keep      = flag.String("keep", "", "leave each batch's module in this `folder`")

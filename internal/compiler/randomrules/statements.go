@@ -59,7 +59,8 @@ func (p *program) brief() string {
 	root := func() string {
 		return p.apply("fmath.Sqrt", p.operate(p.element("a", float), pick(p, "+", "*"), p.element("b", float)))
 	}
-	return fmt.Sprintf("a.F[0] = %s\n", pick(p, root(), p.operate(root(), "-", root()), p.floatOperation(1)))
+	keepsDividerBusy := p.operate(p.apply("fmath.Sqrt", p.operate("a.F[1]", "+", "b.F[2]")), "/", p.apply("fmath.Sqrt", p.operate("a.F[0]", "-", "b.F[0]")))
+	return fmt.Sprintf("a.F[0] = %s\n", pick(p, keepsDividerBusy, keepsDividerBusy, root(), p.floatOperation(1)))
 }
 
 func (p *program) fresh(prefix string) string {
