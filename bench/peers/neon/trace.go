@@ -66,6 +66,9 @@ func (p program) trace(kernels string, args ...string) (addresses []uint64) {
 	}
 	logged := output("", "qemu-aarch64", append([]string{"-d", "exec,nochain", "-D", "/dev/stdout", "-dfilter", strings.Join(filter, ","), p.path}, args...)...)
 	for line := range strings.Lines(logged) {
+		if !strings.HasPrefix(line, "Trace ") {
+			continue
+		}
 		// qemu logs blocks, which end at a jump, at the end of a page, or at their greatest length.
 		const page, longest = 4096, 512
 		first := must(strconv.ParseUint(strings.SplitN(line, "/", 3)[1], 16, 64))
