@@ -110,7 +110,7 @@ func (c *coverer) tile(w *worker) {
 	bottom, top := c.linesReached(w.jobs)
 
 	for i, launch := range c.Launches {
-		w.bind(c.launches[i])
+		w.bind(c.launches[i]).Order = c.index.order
 		perDisc := launch.Kernel.Tallies * c.isa.Lanes()
 		call.Tallies = slices.Grow(call.Tallies[:0], discsPerCall*perDisc)[:discsPerCall*perDisc]
 		for first := 0; first < len(call.Discs); first += discsPerCall {
@@ -126,7 +126,7 @@ func (c *coverer) tile(w *worker) {
 		c.creditHolders(w, call.Tile[bottom*tileSide:top*tileSide])
 	}
 	if c.left != nil {
-		c.poolLeft(call, bottom, top)
+		c.poolLeft(w, bottom, top)
 	}
 	for variable := range slices.Chunk(call.Tile, contract.TileWords) {
 		clear(variable[bottom*tileSide : top*tileSide])

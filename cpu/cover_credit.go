@@ -51,8 +51,13 @@ func (c *coverer) leaveAll(call *contract.Call) {
 }
 
 // poolLeft writes the fraction of points without a holder for each of the tile's cells.
-func (c *coverer) poolLeft(call *contract.Call, bottom, top int) {
-	_, patchHeight := c.isa.Patch()
+func (c *coverer) poolLeft(w *worker, bottom, top int) {
+	call := &w.call
+	patchWidth, patchHeight := c.isa.Patch()
+	if c.Pool >= patchWidth && c.isa != contract.Portable {
+		c.poolPatches(w)
+		return
+	}
 	columns, width := int(c.index.area.Size.X)/c.Pool, int(call.Right-call.Left)/c.Pool
 	perPoint, together := float32(math.Pow(float64(c.Pool), -2)), min(c.Pool, patchHeight)
 	for y := 0; y < int(call.Top-call.Bottom); y += c.Pool {
@@ -64,6 +69,31 @@ func (c *coverer) poolLeft(call *contract.Call, bottom, top int) {
 		cells := c.left[(int(call.Bottom)+y)/c.Pool*columns+int(call.Left)/c.Pool:][:width]
 		for i := range cells {
 			cells[i] = 1 - float32(float32(held[i])*perPoint)
+		}
+	}
+}
+
+// poolPatches is poolLeft for cells that are made of whole patches.
+func (c *coverer) poolPatches(w *worker) {
+	call, free := &w.call, atLeast(&w.unsorted, tileSide*tileSide)
+	w.Zeros(free, call.Tile[:tileSide*tileSide])
+	patchWidth, patchHeight := c.isa.Patch()
+	across, up, perLine := c.Pool/patchWidth, c.Pool/patchHeight, tileSide/patchWidth
+	columns, width, perPoint := int(c.index.area.Size.X)/c.Pool, int(call.Right-call.Left)/c.Pool, 1/float32(c.Pool*c.Pool)
+	for row := range int(call.Top-call.Bottom) / c.Pool {
+		line := free[row*up*perLine:][:perLine]
+		for above := 1; above < up; above++ {
+			for i, count := range free[(row*up+above)*perLine:][:perLine] {
+				line[i] += count
+			}
+		}
+		cells := c.left[(int(call.Bottom)/c.Pool+row)*columns+int(call.Left)/c.Pool:][:width]
+		for i := range cells {
+			var count uint32
+			for _, part := range line[i*across:][:across] {
+				count += part
+			}
+			cells[i] = float32(count) * perPoint
 		}
 	}
 }

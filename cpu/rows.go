@@ -18,9 +18,9 @@ func (b *Backend) rearrange(columns []*contract.Buffer, move func(to, from []uin
 }
 
 // offsets returns where each piece's output begins, and then where the last one's ends.
-func (b *Backend) offsets(count int, sizeOf func(first, end int) int) []int {
+func (b *Backend) offsets(count int, sizeOf func(w *worker, first, end int) int) []int {
 	starts := make([]int, pieces(count, copyRows)+1)
-	b.split(count, copyRows, func(_ *worker, first, end int) { starts[first/copyRows+1] = sizeOf(first, end) })
+	b.split(count, copyRows, func(w *worker, first, end int) { starts[first/copyRows+1] = sizeOf(w, first, end) })
 	for i := 1; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
@@ -31,7 +31,7 @@ func (b *Backend) offsets(count int, sizeOf func(first, end int) int) []int {
 func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
 	b.do(func() {
 		count, marks := dead.Rows.Count, b.words(dead)
-		starts := b.offsets(count, func(first, end int) int { return countZeros(marks[first:end]) })
+		starts := b.offsets(count, func(w *worker, first, end int) int { return w.Zeros(atLeast(&w.unsorted, copyRows), marks[first:end]) })
 		if starts[len(starts)-1] == count {
 			return
 		}
@@ -44,20 +44,11 @@ func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
 	})
 }
 
-func countZeros(marks []uint32) (count int) {
-	for _, mark := range marks {
-		if mark == 0 {
-			count++
-		}
-	}
-	return count
-}
-
 // Expand implements contract.Backend.
 func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
 	b.do(func() {
 		broods, children := b.words(counts)[:counts.Rows.Count], parent.Rows
-		starts := b.offsets(len(broods), func(first, end int) (total int) {
+		starts := b.offsets(len(broods), func(_ *worker, first, end int) (total int) {
 			for _, brood := range broods[first:end] {
 				total += int(brood)
 			}

@@ -103,7 +103,7 @@ func (r *run) prepareColumns() {
 	for i, kernel := range rule.Kernels {
 		for slot, binding := range kernel.Buffers {
 			switch t := r.args[binding.Arg].table; {
-			case binding.From != contract.FromColumn || !r.needs(i, slot):
+			case binding.From != contract.FromColumn && binding.From != contract.FromUnsorted || !r.needs(i, slot):
 			case r.isChildColumn(binding):
 				t.forWriting(binding.Word)
 			default:

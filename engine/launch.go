@@ -67,7 +67,7 @@ func (r *run) isChildColumn(binding contract.Binding) bool {
 func (r *run) buffer(binding contract.Binding) *contract.Buffer {
 	t := r.args[binding.Arg].table
 	switch binding.From {
-	case contract.FromColumn:
+	case contract.FromColumn, contract.FromUnsorted:
 		return t.columns[binding.Word]
 	case contract.FromArray, contract.FromTable:
 		return t.columns[0]

@@ -133,7 +133,7 @@ func (r *run) sort(t *table, by ordering) {
 	})
 }
 
-// sortedCopy is scratch with a column or a word of the discs, in the order of the discs.
+// sortedCopy is scratch with a column, in the order of the discs.
 const sortedCopy contract.Source = "sorted "
 
 func (r *run) cover(t *table) {
@@ -151,7 +151,13 @@ func (r *run) cover(t *table) {
 	}
 	sorted := func(binding contract.Binding) *contract.Buffer {
 		original := r.buffer(binding)
-		if binding.Arg != 0 {
+		if binding.Arg != 0 || binding.From == contract.FromUnsorted {
+			return original
+		}
+		if binding.From != contract.FromColumn {
+			if !slices.Contains(sort.Move, original) {
+				sort.Move = append(sort.Move, original)
+			}
 			return original
 		}
 		binding.From = sortedCopy + binding.From

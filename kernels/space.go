@@ -121,10 +121,5 @@ func (s Space) Anywhere(rng *Rand) Pos {
 	return Pos{X: rng.Below(s.size.X), Y: rng.Below(s.size.Y)}
 }
 
-// mulHigh returns the upper word of a product, from 32-bit operations alone.
-func mulHigh(a, b uint32) uint32 {
-	aLow, aHigh, bLow, bHigh := a&0xffff, a>>16, b&0xffff, b>>16
-	first := aHigh*bLow + aLow*bLow>>16
-	second := aLow*bHigh + first&0xffff
-	return aHigh*bHigh + first>>16 + second>>16
-}
+// mulHigh returns the upper word of a product. It is an operation of the compiler's own.
+func mulHigh(a, b uint32) uint32 { return uint32(uint64(a) * uint64(b) >> 32) }

@@ -50,8 +50,8 @@ type Call struct {
 
 	// Tile holds a Cover's Vars, in lines of one patch's height, column by column.
 	Tile []uint32
-	// Discs has the row of each disc that touches the tile.
-	Discs []uint32
+	// Discs has the sorted row of each disc that touches the tile, and Order the row that each of those was before.
+	Discs, Order []uint32
 	// Tallies gets a vector for each tally of each job.
 	Tallies []uint32
 	// Left and Bottom are the tile's corner. Right and Top are where it, or the lattice, ends.

@@ -83,6 +83,8 @@ const (
 const (
 	// FromColumn is a column of a table, or the cells of a field.
 	FromColumn Source = "column"
+	// FromUnsorted is a column that a Cover reads in the table's own order, and not in that of the discs.
+	FromUnsorted Source = "unsorted"
 	// FromFresh takes the place of a column when the pass is over.
 	FromFresh Source = "fresh"
 	// FromArray is an array in pages of ArrayPage elements, each stored word by word.

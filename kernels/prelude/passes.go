@@ -59,6 +59,9 @@ func CellAt(grid kernels.Grid, index int32, value float32) kernels.Cell {
 // further than a lattice can count.
 func Place(env contract.Env, stem kernels.Pos, centre kernels.Offset, radius float32) (disc contract.Disc, ok bool) {
 	const slack, furthest = 1 + 0x1p-21, 1 << 22
+	if radius <= 0 {
+		return contract.Disc{Span: -1}, true
+	}
 	lattice, torus := env.Lattice, env.Space.Torus()
 	column, row, across := lattice.Locate(stem)
 	x := across.X - 0.5 + centre.X*(1/lattice.CellSize.X)
@@ -75,7 +78,7 @@ func Place(env contract.Env, stem kernels.Pos, centre kernels.Offset, radius flo
 		widest = min(widest, contract.MostLaps*float32(min(lattice.Columns, lattice.Rows)))
 	}
 	ok = disc.Span <= widest && fmath.Abs(x) <= furthest && fmath.Abs(y) <= furthest
-	if !(radius > 0 && max(fmath.Abs(disc.X), fmath.Abs(disc.Y)) <= disc.Span*contract.SpanMargin) {
+	if !(max(fmath.Abs(disc.X), fmath.Abs(disc.Y)) <= disc.Span*contract.SpanMargin) {
 		disc.Span = -1
 	}
 	return disc, ok

@@ -85,3 +85,6 @@ func Divide(a, b float32) float32 {
 	}
 	return Narrow(float64(a) / float64(b))
 }
+
+// MulHigh returns the upper word of a product.
+func MulHigh(a, b uint32) uint32 { return uint32(uint64(a) * uint64(b) >> 32) }

@@ -13,7 +13,7 @@ import (
 // routines are one instruction set's assembly. They are nil for portable Go.
 var routines [contract.ISAs]assembly
 
-type assembly struct{ compress, gather, extremes func(*contract.Chore) }
+type assembly struct{ compress, gather, extremes, zeros func(*contract.Chore) }
 
 // LaneNumbers is the vector that counts from 0.
 var LaneNumbers = [contract.MostLanes]uint32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
@@ -97,4 +97,18 @@ func (d *Doer) Extremes(columns *[3][]uint32, from, to int) *[6]uint32 {
 	c.From[0], c.From[1], c.From[2], c.Count = &columns[0][from], &columns[1][from], &columns[2][from], uint32(to-from)
 	d.extremes(c)
 	return &c.Words
+}
+
+// Zeros counts those among some words. It writes how many each whole vector has, which must have room.
+func (d *Doer) Zeros(byVector, words []uint32) (total int) {
+	if count := len(words) &^ (contract.Padding - 1); d.zeros != nil && count > 0 {
+		d.run(d.zeros, byVector, words, words, count)
+		total, words = int(d.chore.Result), words[count:]
+	}
+	for _, word := range words {
+		if word == 0 {
+			total++
+		}
+	}
+	return total
 }

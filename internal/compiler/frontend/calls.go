@@ -32,7 +32,7 @@ func (m *machine) call(e *ast.CallExpr) []word {
 			args = m.receiver(e, receiver.Type())
 		}
 		if op, ok := m.intrinsic(callee); ok {
-			return asWords(m.Do(op, m.scalar(e.Args[0])))
+			return asWords(m.Do(op, asNodes(m.evalAll(e.Args))...))
 		}
 		m.declaration(e, callee)
 		for _, arg := range e.Args {
@@ -98,6 +98,8 @@ func (m *machine) intrinsic(callee *types.Func) (op ir.Op, ok bool) {
 		return ir.Sqrt, true
 	case fmathPath + ".Floor":
 		return ir.Floor, true
+	case kernelsPath + ".mulHigh":
+		return ir.MulHigh, true
 	case preludePath + ".truncate":
 		return ir.Truncate, true
 	case "math.Float32bits":

@@ -24,7 +24,7 @@ var float32Type = types.Typ[types.Float32]
 
 func lowerCover(s *source) {
 	s.results("a float32 bid, and perhaps whether it bids at all", "float32", "float32, bool")
-	s.placeDiscs()
+	covers := s.placeDiscs()
 	if s.has("sharing") {
 		s.shareOut()
 	} else {
@@ -35,7 +35,7 @@ func lowerCover(s *source) {
 		s.walk("Bid", (*lowering).outbid)
 	}
 	place := s.rule.Code[0]
-	place.End = append(place.End, hoist.Rows(s.rule.Code[1:], 0)...)
+	place.End = append(place.End, hoist.Rows(s.rule.Code[1:], 0, covers)...)
 }
 
 func (s *source) shareOut() {
@@ -59,7 +59,8 @@ func (s *source) coverResult(name string, t contract.WordType, reduction contrac
 
 const coverIsReadOnly = "a cover rule cannot change its row; //weald:taken names the column that gets its points"
 
-func (s *source) placeDiscs() {
+// placeDiscs makes the first kernel, and returns whether a row covers any point.
+func (s *source) placeDiscs() (covers *ir.Node) {
 	l := s.begin("Place", contract.MapShape)
 	row := l.row(ir.Load, s.params[0])
 	l.subjects = []place{l.readOnly(row, coverIsReadOnly)}
@@ -74,6 +75,7 @@ func (s *source) placeDiscs() {
 		l.put(contract.Binding{From: contract.FromDisc, Word: i}, l.toWord(value))
 	}
 	l.end()
+	return l.Do(ir.FLessEq, l.Float(0), disc[contract.DiscSpan])
 }
 
 // walk makes a kernel that visits each point with each disc. visit is given the bid, and where it is made.
@@ -98,7 +100,7 @@ func (s *source) walk(suffix string, visit func(l *lowering, bid, bids *ir.Node)
 	visit(l, results[0], bids)
 
 	if rank := l.takeFault(); !rank.Is(0) {
-		l.kernel.Visit = append(l.kernel.Visit, l.Effect(ir.Fail, 0, l.discFault(), l.Do(ir.Unless, l.kernel.Guard, l.Do(ir.Equal, rank, l.Int(0)))))
+		l.kernel.Visit = append(l.kernel.Visit, l.Effect(ir.Fail, 0, l.discFault(), l.Do(ir.Both, l.kernel.Guard, l.isRaised(rank))))
 	}
 	l.end()
 }
@@ -128,17 +130,17 @@ func (l *lowering) hold(wins, bid *ir.Node) {
 func (l *lowering) outbid(bid, bids *ir.Node) {
 	l.kernel.Vars = highestVar + 1
 	free := l.Do(ir.Equal, l.Var(holderVar), l.Int(0))
-	held := l.Do(ir.Unless, bids, free)
-	tied := l.Do(ir.Both, held, l.Do(ir.FEqual, bid, l.highest()))
+	// The bid may take long to work out, so all that can is done beside it.
+	tied := l.Do(ir.Both, bids, l.Do(ir.Unless, l.Do(ir.FEqual, bid, l.highest()), free))
 	holder := l.Do(ir.Sub, l.Do(ir.MaxUnsigned, l.Var(holderVar), l.Int(1)), l.Int(1))
 	first := l.Do(ir.Both, tied, l.weald(l.decl, kernelsPath, "ID.Less", l.discID(l.Leaf(ir.OtherIndex)), l.discID(holder))[0])
-	keeps := l.Do(ir.Both, held, l.Do(ir.FLessEq, bid, l.highest()))
-	l.hold(l.Do(ir.Either, l.Do(ir.Unless, bids, keeps), first), bid)
+	keeps := l.Do(ir.Unless, l.Do(ir.FLessEq, bid, l.highest()), free)
+	l.hold(l.Do(ir.Either, first, l.Do(ir.Unless, bids, keeps)), bid)
 }
 
 // discID fetches the ID of a disc's row. Only a tie needs it.
 func (l *lowering) discID(disc *ir.Node) []word {
-	return idOf(l.row(ir.Gather, l.params[0], l.Leaf(ir.DiscRow, disc)))
+	return idOf(l.read(ir.Gather, contract.Binding{From: contract.FromUnsorted}, l.params[0].leaves, l.Leaf(ir.DiscRow, disc)))
 }
 
 // findHighest counts only positive bids, since the highest starts at zero.

@@ -64,3 +64,11 @@ func (m *machine) takeFault() *ir.Node {
 	m.set(m.fault, m.Int(0))
 	return rank
 }
+
+// isRaised returns whether a rank is not 0, without working it out.
+func (m *machine) isRaised(rank *ir.Node) *ir.Node {
+	if rank.Op == ir.MaxUnsigned {
+		return m.Do(ir.Either, m.isRaised(rank.Args[0]), m.isRaised(rank.Args[1]))
+	}
+	return m.Do(ir.Not, m.Do(ir.Equal, rank, m.Int(0)))
+}

@@ -52,7 +52,7 @@ func lowerNear(s *source) {
 		refuse(s.decl, "the rule has no result: take %s by pointer, and add to one of its columns", s.params[0].Name())
 	}
 	l.end()
-	if stores := hoist.Rows(s.rule.Code, 1); len(stores) > 0 {
+	if stores := hoist.Rows(s.rule.Code, 1, l.Bool(true)); len(stores) > 0 {
 		s.rule.Code = append(s.rule.Code, &ir.Kernel{Builder: s.builder, Name: s.rule.Function + "Prepare", Shape: contract.MapShape, End: stores})
 	}
 }

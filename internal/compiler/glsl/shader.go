@@ -17,14 +17,14 @@ var patterns = map[ir.Op]string{
 	ir.Given: "given$imm", ir.Index: "index", ir.OtherIndex: "other", ir.Visits: "visits", ir.Var: "vars[$imm]", ir.Distinct: "other != index + $0",
 	ir.ShiftX: "uint(shift.x)", ir.ShiftY: "uint(shift.y)", ir.PointX: "uint(point.x)", ir.PointY: "uint(point.y)",
 	ir.Load: "BUFFER($slot)[index]", ir.Other: "Input(column$slot).at[other]",
-	ir.Gather: "BUFFER($slot)[$0]", ir.Lookup: "BUFFER($slot)[$0 + 16 * $imm]", ir.DiscRow: "$0",
+	ir.Gather: "BUFFER($slot)[$0]", ir.Lookup: "BUFFER($slot)[$0 + 16 * $imm]", ir.DiscRow: "ORDER[$0]",
 
 	ir.FAdd: "add($0, $1)", ir.FSub: "subtract($0, $1)", ir.FMul: "multiply($0, $1)", ir.FDiv: "divide($0, $1)",
 	ir.FMin: "lesser($0, $1)", ir.FMax: "greater($0, $1)",
 	ir.Sqrt: "root($0)", ir.Floor: "floor($0)", ir.Canonical: "canonical($0)",
 	ir.FLess: "$0 < $1", ir.FLessEq: "$0 <= $1", ir.FEqual: "$0 == $1",
 
-	ir.Add: "$0 + $1", ir.Sub: "$0 - $1", ir.Mul: "$0 * $1", ir.And: "$0 & $1", ir.Or: "$0 | $1", ir.Xor: "$0 ^ $1",
+	ir.Add: "$0 + $1", ir.Sub: "$0 - $1", ir.Mul: "$0 * $1", ir.MulHigh: "mulHigh($0, $1)", ir.And: "$0 & $1", ir.Or: "$0 | $1", ir.Xor: "$0 ^ $1",
 	ir.ShiftLeft: "shiftLeft($0, $1)", ir.ShiftRight: "shiftRight($0, $1)",
 	ir.ShiftSigned: "uint(${i0} >> min($1, 31u))", ir.Rotate: "rotate($0, $imm)",
 	ir.Min: "uint(min(${i0}, ${i1}))", ir.Max: "uint(max(${i0}, ${i1}))", ir.MinUnsigned: "min($0, $1)", ir.MaxUnsigned: "max($0, $1)",

@@ -12,11 +12,11 @@ import (
 
 // worthAColumn is the least cost that repays storing a value for each row and reading it back.
 // A Cover would otherwise spend a whole vector on it, for each tile that the disc touches.
-var worthAColumn = map[contract.Shape]int{contract.NearShape: 16, contract.CoverShape: 4}
+var worthAColumn = map[contract.Shape]int{contract.NearShape: 16, contract.CoverShape: 8}
 
 // Rows takes the costly work that belongs to the visited row out of kernels that share a
-// builder. It returns the stores that do it, once for each row of the table that is argument arg.
-func Rows(kernels []*ir.Kernel, arg int) (stores []*ir.Node) {
+// builder. It returns the stores that do it, once for each row of the table that is argument arg and can be visited.
+func Rows(kernels []*ir.Kernel, arg int, visited *ir.Node) (stores []*ir.Node) {
 	b := kernels[0].Builder
 	var derived, wanted []*ir.Node
 	for _, k := range kernels {
@@ -25,9 +25,11 @@ func Rows(kernels []*ir.Kernel, arg int) (stores []*ir.Node) {
 		notYet := notStoredYet(roots)
 		belongs := func(n *ir.Node) bool { return variation.Only(ir.WithOther|ir.WithMemory)(n) && !notYet[n] }
 		reads := map[*ir.Node]*ir.Node{}
-		for _, n := range ir.Frontier(roots, belongs) {
-			own := ir.Order([]*ir.Node{n}, variation.Only(0))
-			if variation[n]&ir.WithOther == 0 || ir.Cost(own) < worthAColumn[k.Shape] {
+		// What follows cheaply from a value that is stored anyway needs no column of its own.
+		frontier := slices.SortedFunc(slices.Values(ir.Frontier(roots, belongs)), func(x, y *ir.Node) int { return x.ID - y.ID })
+		for _, n := range frontier {
+			own := ir.Order([]*ir.Node{n}, func(m *ir.Node) bool { return variation[m] == 0 || reads[m] != nil })
+			if variation[n]&ir.WithOther == 0 || ir.Cost(own) < worthAColumn[k.Shape] && !slices.ContainsFunc(own, needsConfining(reads)) {
 				continue
 			}
 			if !slices.Contains(derived, n) {
@@ -47,9 +49,16 @@ func Rows(kernels []*ir.Kernel, arg int) (stores []*ir.Node) {
 		return nil
 	})
 	for word, n := range derived {
-		stores = append(stores, b.Store(derivedColumn(arg, word), b.Word(asOwn.Node(n)), b.Leaf(ir.Live), wanted[word]))
+		stores = append(stores, b.Store(derivedColumn(arg, word), b.Do(ir.Select, visited, b.Word(asOwn.Node(n)), b.Int(0)), b.Leaf(ir.Live), wanted[word]))
 	}
 	return stores
+}
+
+// needsConfining finds the reads of memory at an index that is stored. Idle lanes read stored values that are not in range.
+func needsConfining(stored map[*ir.Node]*ir.Node) func(*ir.Node) bool {
+	return func(n *ir.Node) bool {
+		return (n.Op == ir.Gather || n.Op == ir.Lookup) && slices.ContainsFunc(ir.Order(n.Args, nil), func(arg *ir.Node) bool { return stored[arg] != nil })
+	}
 }
 
 func derivedColumn(arg, word int) contract.Binding {

@@ -133,7 +133,7 @@ func (b *Builder) Read(op Op, ref contract.Binding, args ...*Node) *Node {
 
 // Do returns the result of an operation that needs nothing but its arguments.
 func (b *Builder) Do(op Op, args ...*Node) *Node {
-	if Commutes(op) && goesSecond(args[0], args[1]) {
+	if Commutes(op) && goesSecond(op, args[0], args[1]) {
 		args = []*Node{args[1], args[0]}
 	}
 	typ := resultType(op, args)
@@ -149,16 +149,20 @@ func (b *Builder) Do(op Op, args ...*Node) *Node {
 // Commutes reports whether an operation's two arguments can change places.
 func Commutes(op Op) bool {
 	switch op {
-	case FAdd, FMul, FEqual, Add, Mul, And, Or, Xor, Min, Max, MinUnsigned, MaxUnsigned, Equal, Both, Either:
+	case FAdd, FMul, FEqual, Add, Mul, MulHigh, And, Or, Xor, Min, Max, MinUnsigned, MaxUnsigned, Equal, Both, Either:
 		return true
 	}
 	return false
 }
 
-// goesSecond puts constants last, so that the simplifier looks in one place.
-func goesSecond(x, y *Node) bool {
-	if (x.Op == Const) != (y.Op == Const) {
+// goesSecond puts constants last, so that the simplifier looks in one place. Conditions otherwise keep
+// their order, since the second matters only if the first leaves the answer open; but a uniform one goes first.
+func goesSecond(op Op, x, y *Node) bool {
+	switch {
+	case (x.Op == Const) != (y.Op == Const):
 		return x.Op == Const
+	case op == Both || op == Either:
+		return y.IsUniform && !x.IsUniform && y.Op != Const
 	}
 	return x.ID > y.ID
 }

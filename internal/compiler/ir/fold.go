@@ -64,6 +64,8 @@ func foldWords(op Op, a, b uint32) (bits uint32, ok bool) {
 		return a - b, true
 	case Mul:
 		return a * b, true
+	case MulHigh:
+		return scalar.MulHigh(a, b), true
 	case And, Both:
 		return a & b, true
 	case Or, Either:

@@ -42,7 +42,7 @@ const (
 
 	Gather  // word Args[0] of Ref
 	Lookup  // word Imm of the array element at Args[0], given the array's length Args[1]
-	DiscRow // the row of the disc whose OtherIndex is Args[0]
+	DiscRow // the row, in the table's own order, of the disc whose OtherIndex is Args[0]
 
 	FAdd
 	FSub
@@ -60,6 +60,7 @@ const (
 	Add
 	Sub
 	Mul
+	MulHigh // the upper word of the unsigned product
 	And
 	Or
 	Xor

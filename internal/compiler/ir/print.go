@@ -24,7 +24,7 @@ var signatures = [ops]signature{
 	Canonical: {"canonical", "f", "f"}, FLess: {"fless", "ff", "b"}, FLessEq: {"fless-eq", "ff", "b"}, FEqual: {"fequal", "ff", "b"},
 
 	Add: {"add", "ii", "i"}, Sub: {"sub", "ii", "i"}, Mul: {"mul", "ii", "i"}, And: {"and", "ii", "i"}, Or: {"or", "ii", "i"},
-	Xor: {"xor", "ii", "i"}, ShiftLeft: {"shift-left", "ii", "i"}, ShiftRight: {"shift-right", "ii", "i"},
+	MulHigh: {"mul-high", "ii", "i"}, Xor: {"xor", "ii", "i"}, ShiftLeft: {"shift-left", "ii", "i"}, ShiftRight: {"shift-right", "ii", "i"},
 	ShiftSigned: {"shift-signed", "ii", "i"}, Rotate: {"rotate", "i", "i"}, Min: {"min", "ii", "i"}, Max: {"max", "ii", "i"},
 	MinUnsigned: {"min-unsigned", "ii", "i"}, MaxUnsigned: {"max-unsigned", "ii", "i"},
 	Less: {"less", "ii", "b"}, LessUnsigned: {"less-unsigned", "ii", "b"}, Equal: {"equal", "ii", "b"},

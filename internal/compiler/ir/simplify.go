@@ -73,7 +73,7 @@ func (b *Builder) simplifyByConstant(op Op, x, y *Node) *Node {
 		if exponent := y.Imm >> 23 & 0xff; y.Imm<<9 == 0 && exponent >= 1 && exponent <= 253 {
 			return b.Do(FMul, x, b.Float(1/math.Float32frombits(y.Imm)))
 		}
-	case And, MinUnsigned:
+	case And, MinUnsigned, MulHigh:
 		if y.Imm == 0 {
 			return y
 		}
@@ -122,14 +122,14 @@ func (b *Builder) simplifyLogic(op Op, x, y *Node) *Node {
 			return y
 		case y.Op == Not:
 			return b.Do(Unless, x, y.Args[0])
-		case x.Op == Not:
-			return b.Do(Unless, y, x.Args[0])
+		case x.Op == Not && x.Args[0] == y:
+			return b.Bool(false)
 		}
 	case Either:
 		switch {
 		case y.Is(0) || x == y:
 			return x
-		case y.Is(1) || y.Op == Not && y.Args[0] == x:
+		case y.Is(1) || y.Op == Not && y.Args[0] == x || x.Op == Not && x.Args[0] == y:
 			return b.Bool(true)
 		}
 	case Unless:
@@ -155,8 +155,6 @@ func (b *Builder) liftUniform(op Op, x, y *Node) *Node {
 			return n, b.Bool(true)
 		case n.Op == Both && n.Args[0].IsUniform:
 			return n.Args[0], n.Args[1]
-		case n.Op == Both && n.Args[1].IsUniform:
-			return n.Args[1], n.Args[0]
 		}
 		return b.Bool(true), n
 	}
@@ -165,7 +163,7 @@ func (b *Builder) liftUniform(op Op, x, y *Node) *Node {
 	switch isMixed := !x.IsUniform && !xUniform.Is(1); {
 	case op == Both && (isMixed || !y.IsUniform && !yUniform.Is(1)):
 		return b.Do(Both, b.Do(Both, xUniform, yUniform), b.Do(Both, xVarying, yVarying))
-	case op == Unless && isMixed && y.IsUniform:
+	case op == Unless && !x.IsUniform && y.IsUniform:
 		return b.Do(Both, b.Do(Unless, xUniform, y), xVarying)
 	case op == Unless && isMixed:
 		return b.Do(Both, xUniform, b.Do(Unless, xVarying, y))

@@ -109,6 +109,8 @@ func (n *Node) Cost() int {
 		return 2
 	case Lookup:
 		return 3
+	case MulHigh:
+		return 5
 	case FDiv, Sqrt:
 		return 10
 	case Gather, DiscRow:

@@ -39,6 +39,8 @@ func (t *neon) Compute(op ir.Op, imm uint32, args ...value) value {
 		return t.do(map[ir.Op]string{ir.FAdd: "fadd", ir.FSub: "fsub"}[op], t.addend(x, y), t.addend(y, x))
 	case ir.FMul:
 		return t.multiply(x, y)
+	case ir.MulHigh:
+		return t.do("uzp2", t.do("umull", x, y), t.do("umull2", x, y))
 	case ir.FMin, ir.FMax:
 		return t.extreme(op, x, y)
 	case ir.Canonical:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/weald-sim/weald/internal/compiler/ir"
 	"github.com/weald-sim/weald/internal/compiler/schedule"
@@ -18,13 +19,13 @@ var patterns = map[ir.Op]string{
 	ir.Index: "index", ir.Live: "true", ir.OtherIndex: "uint32(job[contract.DiscJobNumber])", ir.Visits: "visits", ir.Distinct: "other != index+$0",
 	ir.ShiftX: "uint32(shift[0])", ir.ShiftY: "uint32(shift[1])", ir.PointX: "uint32(c.Left + x)", ir.PointY: "uint32(c.Bottom + y)",
 	ir.Load: "b$slot[index]", ir.Other: "b$slot[other]", ir.Var: "var$imm",
-	ir.Gather: "b$slot[$0]", ir.Lookup: "b$slot[$0+$imm*contract.ArrayPage]", ir.DiscRow: "c.Discs[$0]",
+	ir.Gather: "b$slot[$0]", ir.Lookup: "b$slot[$0+$imm*contract.ArrayPage]", ir.DiscRow: "c.Order[c.Discs[$0]]",
 
 	ir.FAdd: "Flush($0 + $1)", ir.FSub: "Flush($0 - $1)", ir.FMul: "Multiply($0, $1)", ir.FDiv: "Divide($0, $1)",
 	ir.FMin: "Lesser($0, $1)", ir.FMax: "Greater($0, $1)", ir.Sqrt: "Sqrt($0)", ir.Floor: "Floor($0)", ir.Canonical: "Flush($0)",
 	ir.FLess: "$0 < $1", ir.FLessEq: "$0 <= $1", ir.FEqual: "$0 == $1",
 
-	ir.Add: "$0 + $1", ir.Sub: "$0 - $1", ir.Mul: "$0 * $1", ir.And: "$0 & $1", ir.Or: "$0 | $1", ir.Xor: "$0 ^ $1",
+	ir.Add: "$0 + $1", ir.Sub: "$0 - $1", ir.Mul: "$0 * $1", ir.MulHigh: "MulHigh($0, $1)", ir.And: "$0 & $1", ir.Or: "$0 | $1", ir.Xor: "$0 ^ $1",
 	ir.ShiftLeft: "$0 << $1", ir.ShiftRight: "$0 >> $1", ir.ShiftSigned: "uint32(${i0} >> $1)", ir.Rotate: "Rotate($0, $imm)",
 	ir.Min: "uint32(min(${i0}, ${i1}))", ir.Max: "uint32(max(${i0}, ${i1}))", ir.MinUnsigned: "min($0, $1)", ir.MaxUnsigned: "max($0, $1)",
 	ir.Less: "${i0} < ${i1}", ir.LessUnsigned: "$0 < $1", ir.Equal: "$0 == $1",
@@ -44,7 +45,7 @@ type function struct{ source.Writer }
 func newFunction(k *ir.Kernel) *function {
 	f := &function{}
 	f.Kernel, f.Language = k, source.Language{
-		Patterns: patterns, Special: f.special, Types: [...]string{ir.Int: "uint32", ir.Float: "float32", ir.Bool: "bool"},
+		Patterns: patterns, Special: f.special, Literal: literal, Types: [...]string{ir.Int: "uint32", ir.Float: "float32", ir.Bool: "bool"},
 		Define: "%[2]s := %[3]s", Declare: "var %[2]s %[1]s", Assign: "%s = %s", Signed: "int32(%v)", If: "if %s {",
 		Loop: "for again := %s; again; {", Leave: "again = %s", Ends: "}",
 	}
@@ -73,6 +74,15 @@ func (f *function) special(n *ir.Node) string {
 		return "banks[$imm]" + assigned
 	}
 	return ""
+}
+
+// literal leaves out a constant's type where the other operands settle it.
+func literal(n, in *ir.Node) string {
+	isShifted := in.Op >= ir.ShiftLeft && in.Op <= ir.ShiftSigned && in.Args[0] == n
+	if spelt := constant(n); !isShifted && (in.Op != ir.Select || in.Args[1].Op != ir.Const || in.Args[2] != n) && strings.Contains(spelt, "32(") {
+		return spelt[strings.Index(spelt, "(")+1 : len(spelt)-1]
+	}
+	return constant(n)
 }
 
 func constant(n *ir.Node) string {

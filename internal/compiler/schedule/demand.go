@@ -82,7 +82,7 @@ func NewDemand(roots, nodes []*ir.Node) Demand {
 func (d Demand) Of(n *ir.Node) []Condition { return d.of[n] }
 
 // gateOf returns the condition without which a node ignores one of its arguments.
-// Of two conditions that are combined, a uniform one is the gate of the other, or else the earlier is, as with && and ||.
+// Of two conditions that are combined, the first is the gate of the second, as with && and ||.
 func gateOf(n *ir.Node, arg int) (gate Condition, gated bool) {
 	switch n.Op {
 	case ir.Select:
@@ -90,18 +90,11 @@ func gateOf(n *ir.Node, arg int) (gate Condition, gated bool) {
 	case ir.Loop:
 		return Condition{n.Args[0], true}, arg > len(n.Body.Vars)
 	case ir.Both, ir.Either, ir.Unless:
-		other := n.Args[1-arg]
-		return Condition{other, n.Op == ir.Both || n.Op == ir.Unless && arg == 1}, comesFirst(other, n.Args[arg])
+		return Condition{n.Args[0], n.Op != ir.Either}, arg == 1
 	}
 	return Condition{}, false
 }
 
-func comesFirst(a, b *ir.Node) bool {
-	if a.IsUniform != b.IsUniform {
-		return a.IsUniform
-	}
-	return a.ID < b.ID
-}
 
 // Implied returns a condition and the parts of it that must then hold too.
 func (d Demand) Implied(c Condition) conditions {

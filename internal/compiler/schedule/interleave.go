@@ -10,7 +10,7 @@ import (
 
 // latencies are rough figures in cycles. Other operations take 1.
 var latencies = map[ir.Op]int{
-	ir.FAdd: 4, ir.FSub: 4, ir.FMul: 4, ir.Mul: 8, ir.FDiv: 14, ir.Sqrt: 18, ir.ToFloat: 4, ir.Truncate: 4, ir.Floor: 8,
+	ir.FAdd: 4, ir.FSub: 4, ir.FMul: 4, ir.Mul: 8, ir.MulHigh: 8, ir.FDiv: 14, ir.Sqrt: 18, ir.ToFloat: 4, ir.Truncate: 4, ir.Floor: 8,
 	ir.FMin: 4, ir.FMax: 4, ir.FLess: 4, ir.FLessEq: 4, ir.FEqual: 4, ir.Gather: 40, ir.Lookup: 6, ir.Select: 2,
 }
 

@@ -19,6 +19,8 @@ type Language struct {
 	Patterns map[ir.Op]string
 	// Special returns the pattern for a node that is not spelt as the others of its operation are, or "".
 	Special func(*ir.Node) string
+	// Literal, if it is set, spells a constant that is an operand of a node.
+	Literal func(constant, in *ir.Node) string
 	// Types has the name of each type.
 	Types [ir.None]string
 	// Define, Declare, Assign, Signed, If and Loop are formats: of a type, a name and a value; of a type and a name;
@@ -159,7 +161,7 @@ func (w *Writer) steps(block schedule.Block) {
 }
 
 // longestInline keeps the lines of generated code readable.
-const longestInline = 100
+const longestInline = 140
 
 func (w *Writer) define(n *ir.Node) {
 	switch {
@@ -263,6 +265,8 @@ func (w *Writer) expression(n *ir.Node) string {
 		}
 		arg := n.Args[name[len(name)-1]-'0']
 		switch {
+		case name[0] != 'i' && arg.Op == ir.Const && w.Literal != nil:
+			return w.Literal(arg, n)
 		case name[0] != 'i':
 			return w.Value(arg)
 		case arg.Op == ir.Const:

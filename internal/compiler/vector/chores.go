@@ -14,7 +14,7 @@ func Chores(set Set) (functions []Assembly) {
 	for _, c := range []struct {
 		name string
 		loop func(*Function)
-	}{{"compress", compress}, {"gather", gather}, {"extremes", extremes}} {
+	}{{"compress", compress}, {"gather", gather}, {"extremes", extremes}, {"zeros", zeros}} {
 		f := newFunction(set, &Needs{})
 		f.Enter()
 		f.Picks, f.Lanes = f.pointer(unsafe.Offsetof(chore.Picks)), f.Load(Address{Base: f.pointer(unsafe.Offsetof(chore.Lanes))})
@@ -78,4 +78,18 @@ func extremes(f *Function) {
 			f.Write(f.field(unsafe.Offsetof(chore.Words)+uintptr(4*(2*i+j))), 4, f.FirstLane(f.across(op, words)))
 		}
 	}
+}
+
+// zeros counts those in each vector of From[0], and writes a word for each. Result has the total.
+func zeros(f *Function) {
+	to, words := f.variable(f.pointer(unsafe.Offsetof(chore.To))), f.from(0)
+	zero := f.Splat(f.number(0))
+	total := f.variable(f.number(0))
+	f.eachRow(f.ISA.Lanes(), func(row Value) {
+		count, _ := f.Compress(f.do(ir.Equal, f.Load(Address{Base: words, Index: row}), zero))
+		f.Write(Address{Base: to}, 4, count)
+		f.code.Assign(total, f.Arithmetic(ir.Add, total, count))
+		f.advance(to, 4)
+	})
+	f.Write(f.field(unsafe.Offsetof(chore.Result)), 4, total)
 }

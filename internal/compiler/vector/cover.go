@@ -3,6 +3,8 @@ package vector
 import (
 	"unsafe"
 
+	"github.com/weald-sim/weald/internal/compiler/schedule"
+
 	"github.com/weald-sim/weald/internal/compiler/ir"
 	"github.com/weald-sim/weald/kernels/contract"
 )
@@ -93,8 +95,16 @@ func (s *scope) visitPatch(point, x, live Value) {
 		return nil, false
 	})
 	patch.active = func() Value { return patch.value(s.ir.Guard) }
-	together{patch}.stage(visitPolicy(s.ir, worthSkippingAPatch), s.ir.VisitRoots())
+	together{patch}.stage(patchPolicy(s.ir), s.ir.VisitRoots())
 }
 
-// worthSkippingAPatch is the least cost of a visit that repays asking whether a disc misses the patch.
-const worthSkippingAPatch = 96
+// patchPolicy asks whether a disc misses the patch only for a long visit. Most patches are hit.
+func patchPolicy(k *ir.Kernel) schedule.Policy {
+	const worthSkipping = 64
+	policy, isHoisted := Policy, ir.Vary(k.Visit).Only(ir.WithOther|ir.WithImage|ir.WithPointY|ir.WithMemory)
+	nodes := ir.Order(k.Visit, func(n *ir.Node) bool { return isHoisted(n) || n.Ref.From == contract.FromUnsorted }) // ties are rare
+	if ir.Cost(nodes) < worthSkipping {
+		policy.Likely = k.Guard
+	}
+	return policy
+}

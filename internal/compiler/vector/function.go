@@ -35,7 +35,7 @@ type Function struct {
 	presets            map[regalloc.Place]Value
 	// sparesDivider asks for some roots by multiplication, and roots counts them all.
 	sparesDivider bool
-	roots int
+	roots         int
 	// prepare are what a target does as soon as Picks and Lanes are known.
 	prepare []func()
 }

@@ -37,7 +37,8 @@ func Assemble(k *ir.Kernel, name string, set Set, needs *Needs) (functions []Ass
 // kernel is a function for a kernel.
 type kernel struct {
 	*Function
-	ir *ir.Kernel
+	ir      *ir.Kernel
+	buffers Value
 	// vars has the variables that are kept in registers.
 	vars    []Value
 	results map[loopResult]Value
@@ -62,6 +63,7 @@ func (k *kernel) run(loop func(*scope)) {
 	k.Enter()
 	k.LoadReserved(k.Vectors, k.field(unsafe.Offsetof(call.Vectors)))
 	k.LoadReserved(k.Scratch, k.field(unsafe.Offsetof(call.Scratch)))
+	k.buffers = k.pointer(unsafe.Offsetof(call.Buffers))
 	k.Picks, k.Lanes = k.pointer(unsafe.Offsetof(call.Picks)), k.preset(regalloc.Vector, 0)
 	for _, work := range k.prepare {
 		work()
@@ -75,7 +77,7 @@ func (f *Function) field(offset uintptr) Address { return Address{Base: f.Call, 
 func (f *Function) pointer(offset uintptr) Value { return f.Read(f.field(offset), 8) }
 
 func (k *kernel) buffer(ref contract.Binding) Value {
-	return k.Read(Address{Base: k.pointer(unsafe.Offsetof(call.Buffers)), Offset: k.ir.Buffer(ref) * int(unsafe.Sizeof(call.Uniforms))}, 8)
+	return k.Read(Address{Base: k.buffers, Offset: k.ir.Buffer(ref) * int(unsafe.Sizeof(call.Uniforms))}, 8)
 }
 
 func (k *kernel) scratch(vector int) Address {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/weald-sim/weald/internal/compiler/regalloc"
+
 	"github.com/weald-sim/weald/internal/compiler/ir"
 	"github.com/weald-sim/weald/internal/compiler/schedule"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -31,18 +33,20 @@ func ofCandidate(variation ir.Variation) func(*ir.Node) bool {
 
 // waysFor returns those that may be the fastest for a kernel. The back end times them as it runs.
 func waysFor(k *ir.Kernel, set Set) []way {
-	const alwaysWorthLists = 72
+	// With four lanes, broadcasting wastes little and lists save little, so one way will do.
+	const alwaysWorthLists, worthListsOfFour = 72, 48
 	nodes, variation := visitNodes(k), ir.Vary(k.VisitRoots())
+	cost, dividing := ir.Cost(nodes), slices.DeleteFunc(slices.Clone(nodes), func(n *ir.Node) bool { return n.Op != ir.Sqrt && n.Op != ir.FDiv })
 	indexesByCandidate := slices.ContainsFunc(k.Visit, func(n *ir.Node) bool {
 		return (n.Op == ir.AddAt || n.Op == ir.MaxAt) && ofCandidate(variation)(n.Args[0])
 	})
 	lists, broadcast := way{suffix: "_lists", lists: true}, way{}
 	switch {
-	case indexesByCandidate && ir.Cost(nodes) < 2*alwaysWorthLists:
+	case indexesByCandidate && cost < 2*alwaysWorthLists, set.ISA.Lanes() <= recordWords && cost < worthListsOfFour:
 		return []way{broadcast}
-	case ir.Cost(nodes) >= alwaysWorthLists:
+	case cost >= alwaysWorthLists, set.ISA.Lanes() <= recordWords:
 		return []way{lists}
-	case set.SlowRoots && slices.ContainsFunc(nodes, func(n *ir.Node) bool { return n.Op == ir.Sqrt }):
+	case set.SlowRoots && ir.Cost(dividing) > cost*2/5 && slices.ContainsFunc(dividing, func(n *ir.Node) bool { return n.Op == ir.Sqrt }):
 		return []way{broadcast, lists, {suffix: "_multiplying", multiplies: true}}
 	}
 	return []way{broadcast, lists}
@@ -61,15 +65,6 @@ func WithShiftedCandidates(k *ir.Kernel) *ir.Kernel {
 	}))
 }
 
-// visitPolicy leaves the guard untested unless the visit costs at least so much.
-func visitPolicy(k *ir.Kernel, worthSkipping int) schedule.Policy {
-	policy := Policy
-	if ir.Cost(ir.Order(k.Visit, ir.Vary(k.Visit).Only(ir.WithOther|ir.WithImage|ir.WithMemory))) < worthSkipping {
-		policy.Likely = k.Guard
-	}
-	return policy
-}
-
 // search is a Near's work for one block of rows.
 type search struct {
 	*scope
@@ -85,6 +80,9 @@ type search struct {
 func (w way) nearLoop(s *scope) {
 	s.sparesDivider, s.broadcasts = w.multiplies, !w.lists
 	area := s.pointer(unsafe.Offsetof(call.Candidates))
+	if !w.lists {
+		s.listOthers(area)
+	}
 	s.eachJob(func(job Value) {
 		header := s.snapshot(job)
 		index := s.do(ir.Add, s.Broadcast(word(header, contract.BlockBase)), s.Lanes)
@@ -176,7 +174,7 @@ func (b *search) atOnce() int {
 	if len(nodes) > 40 || slices.ContainsFunc(nodes, func(n *ir.Node) bool { return n.Op == ir.Loop }) {
 		return 1
 	}
-	if b.lists {
+	if b.lists || len(b.Registers(regalloc.Vector)) <= 16 {
 		return 2
 	}
 	return 4
@@ -253,14 +251,24 @@ func (b *search) count(visits together, guard *ir.Node) {
 	})
 }
 
+// listOthers writes, for each lane, the condition that holds in all the others. One that holds in all lanes follows, and one that holds in none.
+func (s *scope) listOthers(area Value) {
+	lane, next := s.variable(s.Constant(0)), s.variable(area)
+	s.times(s.number(s.ISA.Lanes()+1), func() {
+		s.Store(word(next, othersAt), s.do(ir.Not, s.once(ir.Equal, s.Lanes, lane)))
+		s.advance(lane, 1)
+		s.advance(next, s.VectorBytes())
+	})
+	s.Store(word(next, othersAt), s.constant(s.ConditionClass(), 0))
+}
+
 // visitAll broadcasts each candidate to all the lanes, and returns the number of visits.
 func (b *search) visitAll(kept Value) (visits Value) {
-	ownBit := b.do(ir.ShiftLeft, b.Constant(firstLaneBit), b.Lanes)
 	return b.visit(kept, func(first Value, atOnce int) meeting {
 		next := b.variable(b.Locate(Address{Base: b.area, Index: first}))
 		return meeting{
 			has: func(offset int) Value {
-				return b.once(ir.Equal, b.once(ir.And, b.Broadcast(word(next, tagsAt+offset)), ownBit), b.Constant(0))
+				return b.LoadAs(b.ConditionClass(), Address{Base: b.area, Index: b.Read(word(next, tagsAt+offset), 4), Offset: 4 * othersAt})
 			},
 			fetch: func(offset, record int) (words [recordWords]Value) {
 				for i := range words {

@@ -16,26 +16,24 @@ const span = contract.BatchRows + 3*contract.MostLanes
 const (
 	// Each lane has a list of tags.
 	listsAt = 0
-	// A candidate's tag has a bit for the lane that it is itself, if any. Below those bits is the offset of its record.
+	// A candidate's tag says which lane it is itself, if any. For lists that is a bit, above the
+	// offset of its record. Otherwise it is the offset of a condition from othersAt.
 	tagsAt = contract.MostLanes * span
 	// circlesAt has a span, and rowsAt a vector, for each word of a circle.
 	circlesAt = tagsAt + span
 	rowsAt    = circlesAt + circleWords*span
 	lengthsAt = rowsAt + (circleWords+1)*contract.MostLanes
+	othersAt  = lengthsAt + contract.MostLanes
 	// wordsAt has a span for each of the candidates' words, or for lists, their records.
-	wordsAt = lengthsAt + contract.MostLanes
+	wordsAt = othersAt + (contract.MostLanes+2)*contract.MostLanes
 )
 
-const (
-	firstLaneBit = 1 << 16
-	// noCandidate is the tag of what pads a batch. It is every lane itself.
-	noCandidate = 0xffff0000
-)
+const firstLaneBit = 1 << 16
 
 // sift keeps the candidates of a batch that may reach the box around the block's rows, and returns how many there are.
 // A vector of them takes about as long as one visit.
 func (b *search) sift(job Value) (kept Value) {
-	runs := b.Read(word(job, 0), 4)
+	runs, lanes := b.Read(word(job, 0), 4), b.ISA.Lanes()
 	b.advance(job, 4)
 	kept = b.variable(b.number(0))
 	header := func(i int) Value { return b.Broadcast(word(b.header, i)) }
@@ -53,26 +51,28 @@ func (b *search) sift(job Value) (kept Value) {
 			c := b.circle(unsafe.Offsetof(call.Others), row, origin, b.ir.OtherReach)
 			count, pack := b.Compress(b.do(ir.Both, b.do(ir.Less, rows, end), b.reachesBox(c, half, sharedReach)))
 			keep := func(first int, v Value) { b.Store(Address{Base: b.area, Index: kept, Offset: 4 * first}, pack(v)) }
-			tags, words := b.do(ir.ShiftLeft, b.Constant(firstLaneBit), b.do(ir.Sub, rows, firstLane)), b.candidateWords(row, shift)
+			lane, words := b.do(ir.Sub, rows, firstLane), b.candidateWords(row, shift)
 			if b.lists {
-				tags = b.do(ir.Or, tags, records.add(words))
+				keep(tagsAt, b.do(ir.Or, b.do(ir.ShiftLeft, b.Constant(firstLaneBit), lane), records.add(words)))
 				for i, v := range b.listed(c) {
 					keep(circlesAt+i*span, v)
 				}
 			} else {
+				keep(tagsAt, b.do(ir.ShiftLeft, b.do(ir.MinUnsigned, lane, b.Constant(uint32(lanes))), b.Constant(log2(lanes))))
 				for i, v := range words {
 					keep(wordsAt+i*span, v)
 				}
 			}
-			keep(tagsAt, tags)
 			b.code.Assign(kept, b.Arithmetic(ir.Add, kept, count))
-			b.advance(rows, b.ISA.Lanes())
-			b.advance(row, b.ISA.Lanes())
+			b.advance(rows, lanes)
+			b.advance(row, lanes)
 			return b.Below(row, b.Read(word(job, contract.RunEnd), 4))
 		})
 		b.advance(job, 4*contract.RunJobWords)
 	})
-	b.Store(Address{Base: b.area, Index: kept, Offset: 4 * tagsAt}, b.Constant(noCandidate))
+	// What pads the batch is every lane itself.
+	padding := map[bool]int{true: 0xffff * firstLaneBit, false: (lanes + 1) * lanes}[b.lists]
+	b.Store(Address{Base: b.area, Index: kept, Offset: 4 * tagsAt}, b.Constant(uint32(padding)))
 	return kept
 }
 

@@ -62,13 +62,18 @@ func (p *player) node(s *scope, n *ir.Node) {
 	case plain(n) != n:
 		s.values[n] = args[0]
 	case n.Op.IsPure():
-		if s.values[n] = s.Compute(n.Op, n.Imm, args...); p.sole[n] {
-			s.values[n].Note = origin{op: n.Op, args: args}
+		op := n.Op
+		if first, inner := Fusable(args[0]); op == ir.Both && first == ir.Not {
+			op, args = ir.Unless, []Value{args[1], inner[0]}
+		}
+		if s.values[n] = s.Compute(op, n.Imm, args...); p.sole[n] {
+			s.values[n].Note = origin{op: op, args: args}
 		}
 	case n.Op == ir.Gather:
 		s.values[n] = s.fetch(n, Address{Base: s.buffer(n.Ref), Index: args[0]})
 	case n.Op == ir.DiscRow:
-		s.values[n] = s.fetch(n, Address{Base: s.pointer(unsafe.Offsetof(call.Discs)), Index: args[0]})
+		sorted := s.fetch(n, Address{Base: s.pointer(unsafe.Offsetof(call.Discs)), Index: args[0]})
+		s.values[n] = s.fetch(n, Address{Base: s.pointer(unsafe.Offsetof(call.Order)), Index: sorted})
 	case n.Op == ir.Lookup:
 		s.values[n] = s.lookUp(n, args[0])
 	case n.Op == ir.Set && s.vars[n.Imm] != nil:

@@ -22,7 +22,7 @@ type sweep struct {
 
 const (
 	// stageCycles is how long a chain of operations the processor can overlap with those of other turns.
-	stageCycles = 80
+	stageCycles = 64
 	// turnsPerRound is how many turns go through one stage before the next. What they hand on stays in the cache.
 	turnsPerRound = 16
 )

@@ -37,10 +37,9 @@ func (t avx2) Compute(op ir.Op, imm uint32, args ...value) value {
 	case ir.Floor:
 		return t.f.Emit(vector.Make(regalloc.Vector, x), "VROUNDPS $%d, {0}, {out}", roundDown)
 	case ir.Rotate:
-		shift := func(mnemonic string, by uint32) value {
-			return t.f.Emit(vector.Make(regalloc.Vector, x), "%s $%d, {0}, {out}", mnemonic, by)
-		}
-		return t.compute(ir.Or, shift("VPSLLD", imm), shift("VPSRLD", 32-imm))
+		i := vector.Make(regalloc.Vector, x)
+		i.Temporaries = []regalloc.Class{regalloc.Vector}
+		return t.f.Emit(i, "ROTATE(%d, {0}, {t0}, {out})", imm)
 	}
 	return t.compute(op, args...)
 }
@@ -62,7 +61,6 @@ func (t avx2) choose(condition, yes, no value) value {
 	return t.blend(condition, yes, no)
 }
 
-// blend looks only at the sign of each lane's condition.
 func (t avx2) blend(condition, yes, no value) value {
 	i := vector.Make(regalloc.Vector, condition, yes, no)
 	i.Memory = []int{1}
@@ -82,16 +80,13 @@ func (t avx2) StoreWhere(to vector.Address, v, condition value) {
 func (t avx2) Gather(from vector.Address) value {
 	i := vector.Make(regalloc.Vector)
 	i.Apart, i.Temporaries = true, []regalloc.Class{regalloc.Vector}
-	return t.emitAt(i, from, "VPCMPEQD {t0}, {t0}, {t0}\nVPXOR {out}, {out}, {out}\nVPGATHERDD {t0}, %s, {out}")
+	return t.emitAt(i, from, "GATHER8(%s, {t0}, {out})")
 }
 
 func (t avx2) Permute(page vector.Address, indices value) value {
-	const upperHalfToSign = 28
-	half := func(offset int) value {
-		return t.emitAt(vector.Make(regalloc.Vector, indices), vector.Address{Base: page.Base, Offset: page.Offset + offset}, "VPERMD %s, {0}, {out}")
-	}
-	upper := t.f.Emit(vector.Make(regalloc.Vector, indices), "VPSLLD $%d, {0}, {out}", upperHalfToSign)
-	return t.blend(upper, half(t.f.VectorBytes()), half(0))
+	i := vector.Make(regalloc.Vector, indices, page.Base)
+	i.Temporaries = []regalloc.Class{regalloc.Vector, regalloc.Vector}
+	return t.f.Emit(i, "PERMUTE8(%d({1}), %d({1}), {0}, {t0}, {t1}, {out})", page.Offset, page.Offset+t.f.VectorBytes())
 }
 
 func (t avx2) Compress(condition value) (count value, pack func(value) value) {

@@ -154,8 +154,6 @@ func (t avx512) root(x value) value {
 	return f.Emit(i, "VFIXUPIMMPS $0, {2}, {1}, {out}")
 }
 
-
-
 func (t avx512) Any(condition value) vector.Flags {
 	t.f.Emit(vector.Do(condition), "KORTESTW {0}, {0}")
 	return vector.Flags{Holds: "JNE", Fails: "JEQ"}
@@ -168,7 +166,7 @@ func (t avx512) StoreWhere(to vector.Address, v, condition value) {
 func (t avx512) Gather(from vector.Address) value {
 	i := vector.Make(regalloc.Vector)
 	i.Apart, i.Temporaries = true, []regalloc.Class{regalloc.Mask}
-	return t.emitAt(i, from, "KXNORW K0, K0, {t0}\nVPXORD {out}, {out}, {out}\nVPGATHERDD %s, {t0}, {out}")
+	return t.emitAt(i, from, "GATHER16(%s, {t0}, {out})")
 }
 
 func (t avx512) Permute(page vector.Address, indices value) value {

@@ -39,6 +39,9 @@ func (t x86) compute(op ir.Op, args ...value) value {
 	if op == ir.Canonical {
 		op, args = ir.FAdd, []value{args[0], t.f.Constant(0)}
 	}
+	if op == ir.MulHigh {
+		return t.mulHigh(args[0], args[1])
+	}
 	if len(args) == 1 {
 		return t.f.Emit(vector.Make(regalloc.Vector, args...), "%s {0}, {out}", mnemonics[op])
 	}
@@ -46,6 +49,13 @@ func (t x86) compute(op ir.Op, args ...value) value {
 		return t.f.Emit(vector.Make(regalloc.Vector, args[0]), "%s $%d, {0}, {out}", constantShifts[op], by)
 	}
 	return t.f.Emit(binary(regalloc.Vector, ir.Commutes(op), args[0], args[1]), "%s {1}, {0}, {out}", mnemonics[op])
+}
+
+// mulHigh multiplies the even lanes and then the odd ones, to 64 bits each.
+func (t x86) mulHigh(x, y value) value {
+	i := vector.Make(regalloc.Vector, x, y)
+	i.Apart, i.Temporaries = true, []regalloc.Class{regalloc.Vector, regalloc.Vector}
+	return t.f.Emit(i, "MULHIGH({0}, {1}, {t0}, {t1}, {out})")
 }
 
 func (t x86) Load(from vector.Address) value { return t.LoadAs(regalloc.Vector, from) }

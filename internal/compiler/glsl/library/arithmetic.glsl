@@ -18,6 +18,11 @@ float lesser(const float a, const float b) { return pick(a < b, a, b); }
 float greater(const float a, const float b) { return pick(a > b, a, b); }
 uint shiftLeft(const uint word, const uint by) { return pick(by < 32, word << (by & 31), 0u); }
 uint shiftRight(const uint word, const uint by) { return pick(by < 32, word >> (by & 31), 0u); }
+uint mulHigh(const uint a, const uint b) {
+    uint high, low;
+    umulExtended(a, b, high, low);
+    return high;
+}
 uint rotate(const uint word, const uint by) { return word << by | word >> 32 - by; }
 
 float canonical(const float x) { return pick((floatBitsToUint(x) & EXPONENT) == 0, 0.0, x); }
