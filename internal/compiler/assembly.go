@@ -37,7 +37,7 @@ func (a *assembly) add(assemble func(vector.Set) []vector.Assembly, wire func(is
 			var names []string
 			for _, function := range assemble(set) {
 				names = append(names, function.Name)
-				a.code[arch.name] += function.Text
+				a.code[arch.name] += set.Shorten(function.Text)
 				a.declarations[arch.name] += fmt.Sprintf("\n//go:noescape\nfunc %s(call *%s)\n", function.Name, a.argument)
 			}
 			a.wiring[arch.name] += wire("contract."+strings.ToUpper(set.ISA.String()), names) + "\n"

@@ -72,8 +72,9 @@ func Atan2(y, x float32) float32 {
 	}
 	t := rise / run
 	z := float32(t * t)
-	tail := horner(-1./11, z, horner(1./13, z, horner(-1./15, z, 1./17)))
-	angle += horner(t, float32(t*z), horner(-1./3, z, horner(1./5, z, horner(-1./7, z, horner(1./9, z, tail)))))
+	// The polynomial is fitted at Chebyshev's nodes.
+	tail := horner(-0.142639464, z, horner(0.107436316, z, -0.0645159723))
+	angle += horner(t, float32(t*z), horner(-0.333333318, z, horner(0.199995402, z, tail)))
 	if x < 0 {
 		angle = math.Pi - angle
 	}
@@ -87,4 +88,13 @@ func Atan2(y, x float32) float32 {
 func Asin(x float32) float32 { return Atan2(x, Sqrt((1-x)*(1+x))) }
 
 // Acos returns the arccosine, to a relative error of 5e-7.
-func Acos(x float32) float32 { return Atan2(Sqrt((1-x)*(1+x)), x) }
+func Acos(x float32) float32 {
+	// acos(a) / sqrt(1-a) is smooth on [0, 1]. The polynomial is fitted to it at Chebyshev's nodes.
+	a := Abs(x)
+	tail := horner(0.0307221224, a, horner(-0.0168410524, a, horner(0.00649152143, a, -0.00121173777)))
+	angle := float32(Sqrt(1-a) * horner(math.Pi/2, a, horner(-0.214598156, a, horner(0.0889688532, a, horner(-0.0501143031, a, tail)))))
+	if x < 0 {
+		return math.Pi - angle
+	}
+	return angle
+}

@@ -13,8 +13,8 @@ import (
 
 // The two instruction sets.
 var (
-	AVX2   = vector.Set{ISA: contract.AVX2, New: func(f *vector.Function) vector.Target { return avx2{x86{f, "Y"}} }, Macros: macros}
-	AVX512 = vector.Set{ISA: contract.AVX512, New: func(f *vector.Function) vector.Target { return avx512{x86{f, "Z"}} }, SlowRoots: true}
+	AVX2   = vector.Set{ISA: contract.AVX2, New: func(f *vector.Function) vector.Target { return avx2{x86{f, "Y"}} }, Macros: macros + aliasMacros(), Shorten: shorten}
+	AVX512 = vector.Set{ISA: contract.AVX512, New: func(f *vector.Function) vector.Target { return avx512{x86{f, "Z"}} }, Shorten: shorten, SlowRoots: true}
 )
 
 // macros keep the commonest sequences to a line each.
