@@ -123,7 +123,7 @@ func (t *Trial) runsNCI(w Workload) {
 	trees := int32(0)
 	rivals := table(t, w, func(r record) compete.Rival {
 		trees, search.LeastDBH = trees+1, min(search.LeastDBH, float32(r[2]))
-		return compete.Rival{Row: t.At(r[0], r[1]), Tree: trees, DBH: float32(r[2])}
+		return compete.Rival{Row: t.At(r[0], r[1]), Tree: trees, LogDBH: float32(math.Log(r[2]))}
 	}, func(r compete.Rival) float64 { return float64(index(r)) })
 	t.Pass = func(ctx context.Context) (err error) {
 		index, err = search.Run(ctx, t.World, rivals)

@@ -13,7 +13,7 @@ import (
 // Rivals works out Canham's index for the rows of a table.
 type Rivals struct {
 	compete.Circle
-	// Exponents has those of each species, and Lambda a row for each with the effect on it of every other. If Lambda is nil, all are one species.
+	// Exponents has those of each species, and Lambda a row for each with the effect on it of every other. If Lambda is nil, all are of species 0.
 	Exponents []Exponents
 	Lambda    []float32
 	// LeastDBH is at most that of any row.
@@ -23,21 +23,31 @@ type Rivals struct {
 // Run makes the passes, and returns what reads a row's index. That has no meaning for a row that is OnSpot.
 func (r Rivals) Run(ctx context.Context, world *engine.World, table *engine.Table[compete.Rival]) (index func(compete.Rival) float32, err error) {
 	targets, unitsServe := r.targets()
-	p := compete.Rivalry{Circle: r.Circle, BySpecies: r.Lambda != nil}
 	if unitsServe {
-		if err := world.Run(ctx, compete.NCIPass(table, table, p, targets, r.Lambda)); err != nil {
+		if err := world.Run(ctx, compete.NCIInUnitsPass(table, table, r.Circle, targets, r.Lambda)); err != nil {
 			return nil, err
 		}
-		columns := table.Columns()
-		parts := engine.Read(columns, &columns.Of.Parts)
-		for i := range columns.Len() {
-			unitsServe = unitsServe && parts.At(i) < compete.MostParts
+		if !anyOverflowed(table) {
+			return func(row compete.Rival) float32 { return row.Units * targets[row.Species].Unit }, nil
 		}
 	}
-	if p.ByStrongest = !unitsServe; p.ByStrongest {
-		err = world.Run(ctx, compete.StrongestRivalPass(table, table, p, targets, r.Lambda), compete.NCIPass(table, table, p, targets, r.Lambda))
+	p, lambda := compete.Rivalry{Circle: r.Circle, Species: int32(len(targets))}, r.Lambda
+	if lambda == nil {
+		lambda = []float32{1}
 	}
-	return func(row compete.Rival) float32 { return row.Parts * p.Unit(row, targets) }, err
+	return compete.Rival.Index, world.Run(ctx,
+		compete.TakeExponentsPass(table, targets), compete.StrongestRivalPass(table, table, p, lambda), compete.NCIPass(table, table, p, lambda))
+}
+
+func anyOverflowed(table *engine.Table[compete.Rival]) bool {
+	columns := table.Columns()
+	units := engine.Read(columns, &columns.Of.Units)
+	for i := range columns.Len() {
+		if units.At(i) >= compete.MostUnits {
+			return true
+		}
+	}
+	return false
 }
 
 // targets gives each species the least term that it can meet as its unit. Those do not serve

@@ -101,7 +101,7 @@ func (c *contest) nci(ctx context.Context, values []float32) (err error) {
 		search.LeastDBH = min(search.LeastDBH, float32(c.DBH[i]))
 	}
 	table, err := place(c.site, stems, func(i int32, at kernels.Row) compete.Rival {
-		row := compete.Rival{Row: at, Tree: c.tree(i), DBH: float32(c.DBH[i])}
+		row := compete.Rival{Row: at, Tree: c.tree(i), LogDBH: float32(math.Log(c.DBH[i]))}
 		if rivalry.Targets != nil {
 			row.Species = known.number[c.Species[i]]
 		}

@@ -74,3 +74,15 @@ func TestGatherAndExtremesAgreeWithPlainGo(t *testing.T) {
 		}
 	}
 }
+
+func TestZerosAreCounted(t *testing.T) {
+	for seed := range 200 {
+		words := rapid.SliceOfN(rapid.Uint32Range(0, uint32(seed%4)), seed, 3*seed).Example(seed)
+		want := len(slices.DeleteFunc(slices.Clone(words), func(word uint32) bool { return word != 0 }))
+		for _, isa := range cpu.ISAs() {
+			if got := new(chores.NewDoer(isa)).Zeros(make([]uint32, len(words)), words); got != want {
+				t.Fatalf("%s: %v has %d zeros, not %d", isa, words, want, got)
+			}
+		}
+	}
+}
