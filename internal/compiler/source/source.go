@@ -174,7 +174,8 @@ func (w *Writer) define(n *ir.Node) {
 		w.Line(w.Assign, w.spelt[n], w.expression(n))
 	default:
 		value := w.expression(n)
-		if w.uses[n] == 0 || w.uses[n] == 1 && !w.escapes[n] && n.Op.IsPure() && len(value) < longestInline {
+		isChain := n.Op == ir.Both || n.Op == ir.Either || n.Op == ir.Unless // go vet refuses one that has a term twice
+		if w.uses[n] == 0 || w.uses[n] == 1 && !w.escapes[n] && n.Op.IsPure() && !isChain && len(value) < longestInline {
 			w.spelt[n] = value
 			return
 		}
