@@ -11,12 +11,12 @@ var _ = Flush
 
 func hegyi_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func hegyi_portable(c *contract.Call) {
@@ -43,7 +43,7 @@ func hegyi_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
-		v4 := Divide(float32(1), Float(v3))
+		v4 := Divide(1, Float(v3))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -56,65 +56,65 @@ func hegyi_portable(c *contract.Call) {
 				v8 := v2 - v7
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := other != index+u[2]
-					v15 := (v13 <= Float(u[1])) && v14
+					v9 := other != index+u[0]
+					v10 := b0[other]
+					v11 := Multiply(float32(int32((v10 - v6))), Float(u[1]))
+					v12 := b2[other]
+					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
+					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
+					v15 := v9 && (v14 <= Float(u[2]))
 					if !v15 {
 						continue
 					}
 					var v16 float32
 					v17 := var0
-					v18 := float32(0) < v13
+					v18 := 0 < v14
 					if v18 {
 						v19 := b4[other]
-						v16 = Divide(Multiply(Float(v19), v4), Sqrt(v13))
+						v16 = Divide(Multiply(Float(v19), v4), Sqrt(v14))
 					}
-					v20 := Pick(v18, v16, float32(0))
-					v21 := Flush(v20 + float32(3.145728e+06))
-					var0 = (v17 + Bits(Flush(v20+Flush(float32(3.1457288e+06)-v21))))
+					v20 := Pick(v18, v16, 0)
+					v21 := Flush(v20 + 3.145728e+06)
+					var0 = (v17 + Bits(Flush(v20+Flush(3.1457288e+06-v21))))
 					v22 := var1
 					v23 := Bits(v21)
 					var1 = (v22 + v23)
 					v24 := var3
-					var3 = (v24 | (v23 ^ uint32(1245708288)))
+					var3 = (v24 | (v23 ^ 1245708288))
 					visits++
 				}
 			}
 			v25 := var0
 			v26 := visits
-			v27 := v25 - (v26 * uint32(1061158912))
-			var0 = (v27 & uint32(4194303))
+			v27 := v25 - (v26 * 1061158912)
+			var0 = (v27 & 4194303)
 			v28 := var1
-			v29 := (v28 - (v26 * uint32(1245708288))) + uint32(int32(v27)>>uint32(22))
-			var1 = (v29 & uint32(4194303))
+			v29 := (v28 - (v26 * 1245708288)) + uint32(int32(v27)>>22)
+			var1 = (v29 & 4194303)
 			v30 := var2
-			var2 = (v30 + uint32(int32(v29)>>uint32(22)))
+			var2 = (v30 + uint32(int32(v29)>>22))
 			c.Found += uint64(visits)
 		}
 		v31 := var2
 		v32 := var1
-		v33 := Multiply(Flush(Multiply(float32(int32(v31)), float32(4.194304e+06))+float32(int32(v32))), float32(4.194304e+06))
-		v34 := var0
-		b6[index] = Bits(Multiply(Flush(v33+float32(int32(v34))), float32(5.9604645e-08)))
+		v33 := var0
+		v34 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v31)), 4.194304e+06)+float32(int32(v32))), 4.194304e+06)+float32(int32(v33))), 5.9604645e-08)
+		b6[index] = Bits(v34)
 		v35 := var3
-		v36 := (v35 >> uint32(23)) == uint32(0)
+		v36 := (v35 >> 23) == 0
 		if !v36 {
-			c.Fail(index, (uint32(65536) - Pick(v36, uint32(0), uint32(65535))))
+			c.Fail(index, (65536 - Pick(v36, 0, uint32(65535))))
 		}
 	}
 }
 
 func overlap_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	return []uint32{Bits(v2), Bits(v4), v5}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	return []uint32{v1, Bits(v3), Bits(v5)}
 }
 
 func overlap_portable(c *contract.Call) {
@@ -142,7 +142,7 @@ func overlap_portable(c *contract.Call) {
 		v2 := b3[index]
 		v3 := b5[index]
 		v4 := Float(v3)
-		v5 := Flush(Greater(float32(0), v4) + Float(u[1]))
+		v5 := Flush(Greater(0, v4) + Float(u[2]))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -155,105 +155,93 @@ func overlap_portable(c *contract.Call) {
 				v9 := v2 - v8
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v10 := b0[other]
-					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
-					v12 := b2[other]
-					v13 := Multiply(float32(int32((v12 - v9))), Float(u[0]))
-					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
-					v15 := b4[other]
-					v16 := Float(v15)
-					v17 := Flush(Greater(float32(0), v16) + v5)
-					v18 := other != index+u[2]
-					v19 := (v14 <= Multiply(Multiply(v17, v17), float32(1.000001))) && v18
-					if !v19 {
+					var v10 bool
+					v11 := other != index+u[0]
+					v12 := b0[other]
+					v13 := Multiply(float32(int32((v12 - v7))), Float(u[1]))
+					v14 := b2[other]
+					v15 := Multiply(float32(int32((v14 - v9))), Float(u[1]))
+					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
+					v17 := b4[other]
+					v18 := Float(v17)
+					if v11 {
+						v19 := Flush(Greater(0, v18) + v5)
+						v10 = v16 <= Multiply(Multiply(v19, v19), 1.000001)
+					}
+					v20 := v11 && v10
+					if !v20 {
 						continue
 					}
-					var v20 float32
-					v21 := var0
-					v22 := float32(0) < v14
-					if v22 {
-						v20 = Greater(float32(0), Flush(Flush(v4+v16)-Sqrt(v14)))
+					var v21 float32
+					v22 := var0
+					v23 := 0 < v16
+					if v23 {
+						v21 = Greater(0, Flush(Flush(v4+v18)-Sqrt(v16)))
 					}
-					v23 := Pick(v22, v20, float32(0))
-					v24 := Flush(v23 + float32(3.145728e+06))
-					var0 = (v21 + Bits(Flush(v23+Flush(float32(3.1457288e+06)-v24))))
-					v25 := var1
-					v26 := Bits(v24)
-					var1 = (v25 + v26)
-					v27 := var3
-					var3 = (v27 | (v26 ^ uint32(1245708288)))
+					v24 := Pick(v23, v21, 0)
+					v25 := Flush(v24 + 3.145728e+06)
+					var0 = (v22 + Bits(Flush(v24+Flush(3.1457288e+06-v25))))
+					v26 := var1
+					v27 := Bits(v25)
+					var1 = (v26 + v27)
+					v28 := var3
+					var3 = (v28 | (v27 ^ 1245708288))
 					visits++
 				}
 			}
-			v28 := var0
-			v29 := visits
-			v30 := v28 - (v29 * uint32(1061158912))
-			var0 = (v30 & uint32(4194303))
-			v31 := var1
-			v32 := (v31 - (v29 * uint32(1245708288))) + uint32(int32(v30)>>uint32(22))
-			var1 = (v32 & uint32(4194303))
-			v33 := var2
-			var2 = (v33 + uint32(int32(v32)>>uint32(22)))
+			v29 := var0
+			v30 := visits
+			v31 := v29 - (v30 * 1061158912)
+			var0 = (v31 & 4194303)
+			v32 := var1
+			v33 := (v32 - (v30 * 1245708288)) + uint32(int32(v31)>>22)
+			var1 = (v33 & 4194303)
+			v34 := var2
+			var2 = (v34 + uint32(int32(v33)>>22))
 			c.Found += uint64(visits)
 		}
-		v34 := var2
-		v35 := var1
-		v36 := Multiply(Flush(Multiply(float32(int32(v34)), float32(4.194304e+06))+float32(int32(v35))), float32(4.194304e+06))
+		v35 := var2
+		v36 := var1
 		v37 := var0
-		b6[index] = Bits(Multiply(Flush(v36+float32(int32(v37))), float32(5.9604645e-08)))
-		v38 := var3
-		v39 := (v38 >> uint32(23)) == uint32(0)
-		if !v39 {
-			c.Fail(index, (uint32(65536) - Pick(v39, uint32(0), uint32(65535))))
+		v38 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v35)), 4.194304e+06)+float32(int32(v36))), 4.194304e+06)+float32(int32(v37))), 5.9604645e-08)
+		b6[index] = Bits(v38)
+		v39 := var3
+		v40 := (v39 >> 23) == 0
+		if !v40 {
+			c.Fail(index, (65536 - Pick(v40, 0, uint32(65535))))
 		}
 	}
 }
 
 func sunlightPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := Multiply(Divide(float32(1), v14), float32(0))
-	v16 := u[6]
-	v17 := float32(int32(v16))
-	v18 := Divide(float32(1), v17)
-	v19 := v16 - uint32(1)
-	v20 := u[7]
-	v21 := u[8]
-	v22 := u[9]
-	v23 := v22 >> uint32(16)
-	v24 := v22 & uint32(65535)
-	v25 := u[10]
-	v26 := v21 >> uint32(16)
-	v27 := v21 & uint32(65535)
-	v28 := u[11]
-	v29 := Float(v28)
-	v30 := Multiply(Divide(float32(1), v29), float32(0))
-	v31 := u[12]
-	v32 := float32(int32(v31))
-	v33 := Divide(float32(1), v32)
-	v34 := v31 - uint32(1)
-	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
-	}
-	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
-	}
-	v37 := Pick(v4, v36, v2)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37)}
+	v1 := u[0]
+	v2 := v1 == 0
+	v3 := u[1]
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Float(v7)
+	v9 := Multiply(Divide(1, v8), 0)
+	v10 := u[6]
+	v11 := float32(int32(v10))
+	v12 := Divide(1, v11)
+	v13 := v10 - 1
+	v14 := u[7]
+	v15 := u[8]
+	v16 := u[9]
+	v17 := u[10]
+	v18 := u[11]
+	v19 := Float(v18)
+	v20 := Multiply(Divide(1, v19), 0)
+	v21 := u[12]
+	v22 := float32(int32(v21))
+	v23 := Divide(1, v22)
+	v24 := v21 - 1
+	v25 := Divide(1.0000005, Lesser(v8, v19))
+	v26 := 2.1474836e+09 <= Multiply(v11, v22)
+	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
+	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
 }
 
 func sunlightPlace_portable(c *contract.Call) {
@@ -268,15 +256,15 @@ func sunlightPlace_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -284,129 +272,178 @@ func sunlightPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v41 := Floor(v40)
-		v42 := Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)
-		v43 := float32(2.1474836e+09) <= v42
-		v44 := float32(-2.1474836e+09) <= v42
-		v45 := (!v43) && !v44
-		v46 := v42 < float32(0)
-		v47 := v45 && !v46
-		if !v47 {
-			v1 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
-		}
-		v48 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v47, uint32(0), v1)
-		v49 := b2[index]
-		v50 := v49 ^ uint32(2147483648)
-		v51 := v50 >> uint32(16)
-		v52 := v50 & uint32(65535)
-		v53 := (v52 * u[14]) + ((v52 * u[15]) >> uint32(16))
-		v54 := ((v51 * u[14]) + (v53 >> uint32(16))) + (((v51 * u[15]) + (v53 & uint32(65535))) >> uint32(16))
-		v55 := (v50 * u[13]) + v54
-		v56 := u[12] + v55
-		v57 := (v52 * u[17]) + ((v52 * u[18]) >> uint32(16))
-		v58 := ((v51 * u[17]) + (v57 >> uint32(16))) + (((v51 * u[18]) + (v57 & uint32(65535))) >> uint32(16))
-		v59 := u[16] + Pick((v55 < v54), (v58+uint32(1)), v58)
-		v60 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v56>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v61 := Floor(v60)
-		v62 := Pick((float32(0.5) <= Flush(v60-v61)), Flush(v61+float32(1)), v61)
-		v63 := float32(2.1474836e+09) <= v62
-		v64 := float32(-2.1474836e+09) <= v62
-		v65 := (!v63) && !v64
-		v66 := v62 < float32(0)
-		v67 := v65 && !v66
-		if !v67 {
-			v2 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
-		}
-		v68 := Pick((v56 < u[12]), (v59+uint32(1)), v59) + Pick(v67, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[10]), float32(int32(v48))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v69 := v6 && !v7
-			if !v69 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		v55 := b0[index]
+		v56 := Float(v55)
+		v57 := v56 <= 0
+		if !v57 {
+			v58 := !(u[0] != 0)
+			v59 := b1[index]
+			v60 := v59 ^ 2147483648
+			v61 := MulHigh(v60, u[3])
+			v62 := (v60 * u[2]) + v61
+			v63 := u[1] + v62
+			v64 := MulHigh(v60, u[2])
+			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5))
+			v66 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v66)), Flush(v66+1), v66)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v67 := v5 && !v6
+			if !v67 {
+				v68 := v5 && v6
+				v69 := v3 && v4
+				v7 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v48 - (u[9] * Pick(v69, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[21]), float32(int32(v68))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v70 := v13 && !v14
-			if !v70 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v67, 0, v7)
+			v70 := b3[index]
+			v71 := v70 ^ 2147483648
+			v72 := MulHigh(v71, u[11])
+			v73 := (v71 * u[10]) + v72
+			v74 := u[9] + v73
+			v75 := MulHigh(v71, u[10])
+			v76 := u[12] + Pick((v73 < v72), (v75+1), v75)
+			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v74>>8))), 5.9604645e-08)-0.5))
+			v77 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v77)), Flush(v77+1), v77)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v78 := v13 && !v14
+			if !v78 {
+				v79 := v13 && v14
+				v80 := v11 && v12
+				v15 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v68 - (u[20] * Pick(v70, uint32(0), v15))
+			v16 = Pick((v74 < u[9]), (v76+1), v76) + Pick(v78, 0, v15)
+			v81 := v58 || (u[18] != 0)
+			v82 := v81 && !v57
+			v17 = Pick(v82, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v83 := v21 && !v22
+				if !v83 {
+					v84 := v21 && v22
+					v85 := v19 && v20
+					v23 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[6] * Pick(v83, 0, v23))
+				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v86 := v28 && !v29
+				if !v86 {
+					v87 := v28 && v29
+					v88 := v26 && v27
+					v30 = Pick(v87, 2147483648, Pick(v88, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[14] * Pick(v86, 0, v30))
+				v32 = Lesser(v17, Float(u[19]))
+			}
+			v33 = Pick((u[0] != 0), v8, v24)
+			v34 = Pick((u[0] != 0), v16, v31)
+			if !(u[0] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[6] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[14] + v34
+			}
+			v89 := v58 && !v35
+			v90 := v58 && v35
+			v39 = Pick(v90, v36, v33)
+			v91 := v58 && v37
+			v40 = Pick(v91, v38, v34)
+			if !(u[0] != 0) {
+				v41 = int32(v39) < int32(u[6])
+				v42 = v39 - u[6]
+				v43 = int32(v40) < int32(u[14])
+				v44 = v40 - u[14]
+			}
+			v92 := v89 && !v41
+			v93 := Pick(v92, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v93)))), int32(0)))
+			v94 := v58 && !v37
+			v95 := v94 && !v43
+			v96 := Pick(v95, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v96)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v93 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v96 - v46))))
+			v49 = Multiply(v56, Float(u[17]))
+			v97 := v58 && !v57
+			v50 = Pick(v97, v32, v17)
 		}
-		v71 := Pick((u[0] != 0), v48, v9)
-		v72 := Pick((u[0] != 0), v68, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v71) < int32(0)
-			v18 = u[9] + v71
-			v19 = int32(v72) < int32(0)
-			v20 = u[20] + v72
+		b2[index] = Pick(v57, 0, v45)
+		b4[index] = Pick(v57, 0, v46)
+		v98 := Pick(v57, 0, v47)
+		b5[index] = Bits(Flush(v98))
+		v99 := Pick(v57, 0, v48)
+		b6[index] = Bits(Flush(v99))
+		v100 := !v57
+		v101 := Pick(v57, -1, v49)
+		if !v57 {
+			v102 := Float((Bits(v98) & 2147483647))
+			v51 = Pick(IsNumber(v102), Greater(v102, Float((Bits(v99)&2147483647))), v102) <= Multiply(v101, 1.0000076)
+			v103 := v101 <= v50
+			if v103 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v104 := v103 && v52
+			v54 = v104 && v53
 		}
-		v73 := Pick((v17 && !(u[0] != 0)), v18, v71)
-		v74 := Pick((v19 && !(u[0] != 0)), v20, v72)
-		if !(u[0] != 0) {
-			v21 = int32(v73) < int32(u[9])
-			v22 = v73 - u[9]
-			v23 = int32(v74) < int32(u[20])
-			v24 = v74 - u[20]
-		}
-		v75 := Pick(((v28 && !v17) && !v21), v22, v73)
-		v76 := uint32(max(int32(uint32(min(int32(u[11]), int32(v75)))), int32(0)))
-		b1[index] = v76
-		v77 := Pick(((v28 && !v19) && !v23), v24, v74)
-		v78 := uint32(max(int32(uint32(min(int32(u[22]), int32(v77)))), int32(0)))
-		b3[index] = v78
-		v79 := Flush(Flush(v40-v42) + float32(int32((v75 - v76))))
-		b4[index] = Bits(Flush(v79))
-		v80 := Flush(Flush(v60-v62) + float32(int32((v77 - v78))))
-		b5[index] = Bits(Flush(v80))
-		v81 := b6[index]
-		v82 := Float(v81)
-		v83 := float32(0) < v82
-		v84 := Multiply(v82, Float(u[23]))
-		if v83 {
-			v85 := Float((Bits(v79) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v85), Greater(v85, Float((Bits(v80)&uint32(2147483647)))), v85) <= Multiply(v84, float32(1.0000076))
-		}
-		b7[index] = Bits(Flush(Pick((v83 && v25), v84, float32(-1))))
-		v86 := v84 <= Float(u[24])
-		if v86 {
-			v26 = Float((Bits(v40) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v60) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v87 := (v86 && v26) && v27
-		if !v87 {
-			c.Fail(index, (uint32(65536) - Pick(v87, uint32(0), uint32(65535))))
+		v105 := v100 && !v51
+		b7[index] = Bits(Flush(Pick(v105, -1, v101)))
+		v106 := v100 && v54
+		v107 := v106 || v57
+		if !v107 {
+			c.Fail(index, (65536 - Pick(v107, 0, uint32(65535))))
 		}
 	}
 }
@@ -448,13 +485,13 @@ func sunlightBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b7[other]
-		v16 := Float(v15)
-		v17 := b8[other]
-		v18 := Float(v17)
-		v19 := Multiply(v18, v18)
-		v20 := v14 + uint32(1)
+		v14 := b5[other]
+		v15 := Float(v14)
+		v16 := b6[other]
+		v17 := Float(v16)
+		v18 := Multiply(v17, v17)
+		v19 := uint32(job[contract.DiscJobNumber])
+		v20 := v19 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v21 := uint32(c.Bottom + y)
 			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
@@ -469,33 +506,44 @@ func sunlightBid_portable(c *contract.Call) {
 				if !v27 {
 					continue
 				}
-				var v28 bool
-				var v29 bool
-				v30 := c.Discs[v14]
-				v31 := b5[v30]
-				v32 := point[0*contract.TileWords]
-				v33 := c.Discs[(max(v32, uint32(1)) - uint32(1))]
-				v34 := b5[v33]
-				v35 := v31 < v34
-				if !v35 {
-					v36 := v31 == v34
-					if v36 {
-						v37 := b6[v30]
-						v38 := b6[v33]
-						v28 = v37 < v38
+				var v28 uint32
+				var v29 uint32
+				var v30 uint32
+				var v31 uint32
+				var v32 bool
+				var v33 bool
+				var v34 bool
+				v35 := point[1*contract.TileWords]
+				v36 := Float(v35)
+				v37 := Flush(v15 + Sqrt(Greater(0, Flush(v18-v26))))
+				v38 := point[0*contract.TileWords]
+				v39 := v38 == 0
+				v40 := (v36 == v37) && !v39
+				if v40 {
+					v28 = c.Order[c.Discs[v19]]
+					v29 = b7[v28]
+					v30 = c.Order[c.Discs[(max(v38, 1)-1)]]
+					v31 = b7[v30]
+					v41 := v29 < v31
+					if !v41 {
+						v42 := v29 == v31
+						if v42 {
+							v43 := b8[v28]
+							v44 := b8[v30]
+							v32 = v43 < v44
+						}
+						v33 = v42 && v32
 					}
-					v29 = v36 && v28
+					v34 = v41 || v33
 				}
-				v39 := point[1*contract.TileWords]
-				v40 := Float(v39)
-				v41 := Flush(v16 + Sqrt(Greater(float32(0), Flush(v19-v26))))
-				v42 := v32 == uint32(0)
-				v43 := ((v35 || v29) && ((v40 == v41) && !v42)) || (!((v41 <= v40) && !v42))
-				point[0*contract.TileWords] = Pick(v43, v20, v32)
-				v44 := Bits(v41)
-				point[1*contract.TileWords] = Pick(v43, v44, v39)
-				if (v44 & uint32(2139095040)) == uint32(2139095040) {
-					c.Fail(other, uint32(3))
+				v45 := v40 && v34
+				v46 := (v37 <= v36) && !v39
+				v47 := v45 || (!v46)
+				point[0*contract.TileWords] = Pick(v47, v20, v38)
+				v48 := Bits(v37)
+				point[1*contract.TileWords] = Pick(v47, v48, v35)
+				if (v48 & 2139095040) == 2139095040 {
+					c.Fail(other, 3)
 				}
 			}
 		}

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "bench.hegyi", Kind: "near",
+	Edition: "62382c38aacad574", Name: "bench.hegyi", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -24,17 +24,17 @@ var Rule_hegyi = &contract.Rule{
 }
 
 var kernel_hegyi = &contract.Kernel{
-	Name: "hegyi", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13296,
+	Name: "hegyi", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	SPIRV: shaders, Shader: "hegyi-04691de147e2fa39", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 152, RowCost: 43},
+	SPIRV: shaders, Shader: "hegyi-3f9aefeca0ca7693", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 152, RowCost: 43},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3f800000, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x1, 0xfffffffe, 0x4, 0x10, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800000, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x14, 0x800000},
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "bench.overlap", Kind: "near",
+	Edition: "62382c38aacad574", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
@@ -45,17 +45,17 @@ var Rule_overlap = &contract.Rule{
 }
 
 var kernel_overlap = &contract.Kernel{
-	Name: "overlap", Shape: "near", Vars: 4, Tallies: 0, Scratch: 28, CandidateWords: 13296,
+	Name: "overlap", Shape: "near", Vars: 4, Tallies: 0, Scratch: 30, CandidateWords: 13584,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	SPIRV: shaders, Shader: "overlap-1e06de2a03819448", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43},
+	SPIRV: shaders, Shader: "overlap-3f537f975e55fd71", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3f800008, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x1, 0xfffffffe, 0x4, 0x10, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000, 0x14},
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "bench.sunlight", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "bench.sunlight", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -67,21 +67,21 @@ var Rule_sunlight = &contract.Rule{
 }
 
 var kernel_sunlightPlace = &contract.Kernel{
-	Name: "sunlightPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Name: "sunlightPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
 	Share: sunlightPlace_share, Code: [contract.ISAs]func(*contract.Call){sunlightPlace_portable},
-	SPIRV: shaders, Shader: "sunlightPlace-23bd2158764fb450", Demands: contract.Demands{Access: "rwrwwwrw", VisitCost: 0, RowCost: 364},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 5}, {From: "disc", Word: 4}},
+	SPIRV: shaders, Shader: "sunlightPlace-3b63067cd9e5c0a7", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_sunlightBid = &contract.Kernel{
-	Name: "sunlightBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 20, CandidateWords: 0,
+	Name: "sunlightBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 19, CandidateWords: 0,
 	Share: sunlightBid_share, Code: [contract.ISAs]func(*contract.Call){sunlightBid_portable},
-	SPIRV: shaders, Shader: "sunlightBid-b2b390c62a8c320f", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 4}, {From: "column", Word: 5}},
+	SPIRV: shaders, Shader: "sunlightBid-457ab50d74e4b720", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
-	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }

@@ -12,7 +12,7 @@ func init() {
 	kernel_overlap.Code[contract.AVX2] = overlap_avx2
 	kernel_overlap.Rivals[contract.AVX2] = []func(*contract.Call){overlap_avx2_lists}
 	kernel_overlap.Code[contract.AVX512] = overlap_avx512
-	kernel_overlap.Rivals[contract.AVX512] = []func(*contract.Call){overlap_avx512_lists, overlap_avx512_multiplying}
+	kernel_overlap.Rivals[contract.AVX512] = []func(*contract.Call){overlap_avx512_lists}
 	kernel_sunlightPlace.Code[contract.AVX2] = sunlightPlace_avx2
 	kernel_sunlightPlace.Code[contract.AVX512] = sunlightPlace_avx512
 	kernel_sunlightBid.Code[contract.AVX2] = sunlightBid_avx2
@@ -45,9 +45,6 @@ func overlap_avx512(call *contract.Call)
 
 //go:noescape
 func overlap_avx512_lists(call *contract.Call)
-
-//go:noescape
-func overlap_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func sunlightPlace_avx2(call *contract.Call)

@@ -6,9 +6,7 @@ import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
 	kernel_hegyi.Code[contract.NEON] = hegyi_neon
-	kernel_hegyi.Rivals[contract.NEON] = []func(*contract.Call){hegyi_neon_lists}
 	kernel_overlap.Code[contract.NEON] = overlap_neon
-	kernel_overlap.Rivals[contract.NEON] = []func(*contract.Call){overlap_neon_lists}
 	kernel_sunlightPlace.Code[contract.NEON] = sunlightPlace_neon
 	kernel_sunlightBid.Code[contract.NEON] = sunlightBid_neon
 }
@@ -17,13 +15,7 @@ func init() {
 func hegyi_neon(call *contract.Call)
 
 //go:noescape
-func hegyi_neon_lists(call *contract.Call)
-
-//go:noescape
 func overlap_neon(call *contract.Call)
-
-//go:noescape
-func overlap_neon_lists(call *contract.Call)
 
 //go:noescape
 func sunlightPlace_neon(call *contract.Call)

@@ -8,7 +8,7 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
-//go:embed "indices.go" "moments.go" "nci.go" "nearest.go" "overlap.go" "sum.go"
+//go:embed "indices.go" "moments.go" "nci.go" "nci_once.go" "nearest.go" "overlap.go" "sum.go"
 var wealdFiles embed.FS // if one of these is missing, run go generate
 
 var wealdSource = contract.Register(&contract.SourceFiles{
@@ -22,6 +22,8 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_SumSizes,
 		compiled.Rule_StrongestRival,
 		compiled.Rule_NCI,
+		compiled.Rule_NCIInUnits,
+		compiled.Rule_TakeExponents,
 		compiled.Rule_Seek,
 		compiled.Rule_Widen,
 		compiled.Rule_CountSeeking,
@@ -72,18 +74,32 @@ func SumSizesPass(s contract.Table[Stem], m *Moments, mean float32) contract.Pas
 var _ = SumSizes // for linters, which cannot see that it runs
 
 // StrongestRivalPass returns the pass that runs StrongestRival.
-func StrongestRivalPass(self contract.Table[Rival], other contract.Table[Rival], p Rivalry, targets []Target, lambda []float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_StrongestRival, Source: wealdSource, Args: []any{self, other, &p, targets, lambda}, Reach: func() float32 { return float32(p.Radius) }}
+func StrongestRivalPass(self contract.Table[Rival], other contract.Table[Rival], p Rivalry, lambda []float32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_StrongestRival, Source: wealdSource, Args: []any{self, other, &p, lambda}, Reach: func() float32 { return float32(p.Radius) }}
 }
 
 var _ = StrongestRival // for linters, which cannot see that it runs
 
 // NCIPass returns the pass that runs NCI.
-func NCIPass(self contract.Table[Rival], other contract.Table[Rival], p Rivalry, targets []Target, lambda []float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_NCI, Source: wealdSource, Args: []any{self, other, &p, targets, lambda}, Reach: func() float32 { return float32(p.Radius) }}
+func NCIPass(self contract.Table[Rival], other contract.Table[Rival], p Rivalry, lambda []float32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_NCI, Source: wealdSource, Args: []any{self, other, &p, lambda}, Reach: func() float32 { return float32(p.Radius) }}
 }
 
 var _ = NCI // for linters, which cannot see that it runs
+
+// NCIInUnitsPass returns the pass that runs NCIInUnits.
+func NCIInUnitsPass(self contract.Table[Rival], other contract.Table[Rival], p Circle, targets []Target, lambda []float32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_NCIInUnits, Source: wealdSource, Args: []any{self, other, &p, targets, lambda}, Reach: func() float32 { return float32(p.Radius) }}
+}
+
+var _ = NCIInUnits // for linters, which cannot see that it runs
+
+// TakeExponentsPass returns the pass that runs TakeExponents.
+func TakeExponentsPass(r contract.Table[Rival], targets []Target) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_TakeExponents, Source: wealdSource, Args: []any{r, targets}}
+}
+
+var _ = TakeExponents // for linters, which cannot see that it runs
 
 // SeekPass returns the pass that runs Seek.
 func SeekPass(self contract.Table[Seeker], other contract.Table[Seeker]) contract.Pass {

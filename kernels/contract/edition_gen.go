@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "31779062e030fe86"
+const Edition = "62382c38aacad574"

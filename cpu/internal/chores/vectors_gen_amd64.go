@@ -5,8 +5,8 @@ package chores
 import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
-	routines[contract.AVX2] = assembly{compress_avx2, gather_avx2, extremes_avx2}
-	routines[contract.AVX512] = assembly{compress_avx512, gather_avx512, extremes_avx512}
+	routines[contract.AVX2] = assembly{compress_avx2, gather_avx2, extremes_avx2, zeros_avx2}
+	routines[contract.AVX512] = assembly{compress_avx512, gather_avx512, extremes_avx512, zeros_avx512}
 }
 
 //go:noescape
@@ -19,6 +19,9 @@ func gather_avx2(call *contract.Chore)
 func extremes_avx2(call *contract.Chore)
 
 //go:noescape
+func zeros_avx2(call *contract.Chore)
+
+//go:noescape
 func compress_avx512(call *contract.Chore)
 
 //go:noescape
@@ -26,3 +29,6 @@ func gather_avx512(call *contract.Chore)
 
 //go:noescape
 func extremes_avx512(call *contract.Chore)
+
+//go:noescape
+func zeros_avx512(call *contract.Chore)

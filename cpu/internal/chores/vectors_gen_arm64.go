@@ -5,7 +5,7 @@ package chores
 import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
-	routines[contract.NEON] = assembly{compress_neon, gather_neon, extremes_neon}
+	routines[contract.NEON] = assembly{compress_neon, gather_neon, extremes_neon, zeros_neon}
 }
 
 //go:noescape
@@ -16,3 +16,6 @@ func gather_neon(call *contract.Chore)
 
 //go:noescape
 func extremes_neon(call *contract.Chore)
+
+//go:noescape
+func zeros_neon(call *contract.Chore)

@@ -15,36 +15,32 @@ func plant_share(u []uint32) []uint32 {
 	v3 := u[0]
 	v4 := u[1]
 	v5 := u[2]
-	v6 := (v4 ^ v5) ^ uint32(466688986)
-	v7 := v6 + uint32(1)
-	v8 := v4 + uint32(2)
-	v9 := v5 + uint32(3)
-	v10 := v6 + uint32(4)
-	v11 := v3 >> uint32(16)
-	v12 := v4 + uint32(5)
-	v13 := v3 & uint32(65535)
-	v14 := (v5 ^ v8) ^ uint32(466688986)
-	v15 := v14 + uint32(1)
-	v16 := v8 + uint32(2)
-	v17 := v14 + uint32(4)
-	v18 := u[3]
-	v19 := v18 == uint32(0)
-	v20 := u[4]
-	if !v19 {
-		v1 = v3 - uint32(1)
-		v2 = v20 - uint32(1)
+	v6 := (v4 ^ v5) ^ 466688986
+	v7 := v6 + 1
+	v8 := v4 + 2
+	v9 := v5 + 3
+	v10 := v6 + 4
+	v11 := v4 + 5
+	v12 := (v5 ^ v8) ^ 466688986
+	v13 := v12 + 1
+	v14 := v8 + 2
+	v15 := v12 + 4
+	v16 := u[3]
+	v17 := v16 == 0
+	v18 := u[4]
+	if !v17 {
+		v1 = v3 - 1
+		v2 = v18 - 1
 	}
-	v21 := Pick(v19, v3, v1)
-	v22 := Pick(v19, v20, v2)
-	v23 := v4 + uint32(1)
-	v24 := (v5 ^ v23) ^ uint32(466688986)
-	v25 := v24 + uint32(1)
-	v26 := v23 + uint32(2)
-	v27 := v24 + uint32(4)
-	v28 := v20 >> uint32(16)
-	v29 := v23 + uint32(5)
-	v30 := v20 & uint32(65535)
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v21, v22, v20, v24, v23, v25, v26, v27, v28, v29, v30}
+	v19 := Pick(v17, v3, v1)
+	v20 := Pick(v17, v18, v2)
+	v21 := v4 + 1
+	v22 := (v5 ^ v21) ^ 466688986
+	v23 := v22 + 1
+	v24 := v21 + 2
+	v25 := v22 + 4
+	v26 := v21 + 5
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v19, v20, v18, v22, v21, v23, v24, v25, v26}
 }
 
 func plant_portable(c *contract.Call) {
@@ -100,130 +96,116 @@ func plant_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
 		v44 := u[1] + v43
-		v45 := u[9] + (v43 ^ Rotate(v42, 6))
-		v46 := v45 >> uint32(16)
-		v47 := v45 & uint32(65535)
-		v48 := (u[10] * v46) + ((u[10] * v47) >> uint32(16))
-		v49 := ((u[8] * v46) + (v48 >> uint32(16))) + (((u[8] * v47) + (v48 & uint32(65535))) >> uint32(16))
-		v50 := v44 >> uint32(16)
-		v51 := v44 & uint32(65535)
-		v52 := (u[10] * v50) + ((u[10] * v51) >> uint32(16))
-		v53 := ((u[8] * v50) + (v52 >> uint32(16))) + (((u[8] * v51) + (v52 & uint32(65535))) >> uint32(16))
-		v54 := Pick((((u[0] * v44) + v49) < v49), (v53 + uint32(1)), v53)
-		v55 := v3 + (v1 + u[5])
-		v56 := v5 ^ v55
-		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 15)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 26)
-		v61 := v59 + v60
-		v62 := u[12] + (v61 ^ Rotate(v60, 6))
-		v63 := (u[2] + v61) + v62
-		v64 := v63 ^ Rotate(v62, 17)
-		v65 := v63 + v64
-		v66 := v65 ^ Rotate(v64, 29)
-		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 16)
-		v69 := v67 + v68
-		v70 := u[13] + (v69 ^ Rotate(v68, 24))
-		v71 := (u[11] + v69) + v70
-		v72 := v71 ^ Rotate(v70, 13)
-		v73 := v71 + v72
-		v74 := v73 ^ Rotate(v72, 15)
-		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 26)
-		v77 := v75 + v76
-		v78 := u[6] + (v77 ^ Rotate(v76, 6))
-		v79 := (u[5] + v77) + v78
-		v80 := v79 ^ Rotate(v78, 17)
-		v81 := v79 + v80
-		v82 := v81 ^ Rotate(v80, 29)
-		v83 := v81 + v82
-		v84 := v83 ^ Rotate(v82, 16)
-		v85 := v83 + v84
-		v86 := u[14] + (v85 ^ Rotate(v84, 24))
-		v87 := (u[2] + v85) + v86
-		v88 := v87 ^ Rotate(v86, 13)
-		v89 := v87 + v88
-		v90 := v89 ^ Rotate(v88, 15)
-		v91 := v89 + v90
-		v92 := Multiply(float32(int32(((u[11] + (v91 + (v91 ^ Rotate(v90, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v93 := Bits(Flush(v92 + float32(1)))
-		v94 := v3 + (v1 + u[19])
-		v95 := v5 ^ v94
+		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v46 := MulHigh(u[0], v44)
+		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v48 := v3 + (v1 + u[5])
+		v49 := v5 ^ v48
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 15)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 26)
+		v54 := v52 + v53
+		v55 := u[10] + (v54 ^ Rotate(v53, 6))
+		v56 := (u[2] + v54) + v55
+		v57 := v56 ^ Rotate(v55, 17)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 29)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 16)
+		v62 := v60 + v61
+		v63 := u[11] + (v62 ^ Rotate(v61, 24))
+		v64 := (u[9] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 13)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 15)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 26)
+		v70 := v68 + v69
+		v71 := u[6] + (v70 ^ Rotate(v69, 6))
+		v72 := (u[5] + v70) + v71
+		v73 := v72 ^ Rotate(v71, 17)
+		v74 := v72 + v73
+		v75 := v74 ^ Rotate(v73, 29)
+		v76 := v74 + v75
+		v77 := v76 ^ Rotate(v75, 16)
+		v78 := v76 + v77
+		v79 := u[12] + (v78 ^ Rotate(v77, 24))
+		v80 := (u[2] + v78) + v79
+		v81 := v80 ^ Rotate(v79, 13)
+		v82 := v80 + v81
+		v83 := v82 ^ Rotate(v81, 15)
+		v84 := v82 + v83
+		v85 := Bits(Flush(Multiply(float32(int32(((u[9]+(v84+(v84^Rotate(v83, 26))))>>8))), 5.9604645e-08) + 1))
+		v86 := v3 + (v1 + u[17])
+		v87 := v5 ^ v86
+		v88 := v86 + v87
+		v89 := v88 ^ Rotate(v87, 15)
+		v90 := v88 + v89
+		v91 := v90 ^ Rotate(v89, 26)
+		v92 := v90 + v91
+		v93 := u[18] + (v92 ^ Rotate(v91, 6))
+		v94 := (u[2] + v92) + v93
+		v95 := v94 ^ Rotate(v93, 17)
 		v96 := v94 + v95
-		v97 := v96 ^ Rotate(v95, 15)
+		v97 := v96 ^ Rotate(v95, 29)
 		v98 := v96 + v97
-		v99 := v98 ^ Rotate(v97, 26)
+		v99 := v98 ^ Rotate(v97, 16)
 		v100 := v98 + v99
-		v101 := u[20] + (v100 ^ Rotate(v99, 6))
-		v102 := (u[2] + v100) + v101
-		v103 := v102 ^ Rotate(v101, 17)
+		v101 := u[19] + (v100 ^ Rotate(v99, 24))
+		v102 := (u[16] + v100) + v101
+		v103 := v102 ^ Rotate(v101, 13)
 		v104 := v102 + v103
-		v105 := v104 ^ Rotate(v103, 29)
+		v105 := v104 ^ Rotate(v103, 15)
 		v106 := v104 + v105
-		v107 := v106 ^ Rotate(v105, 16)
+		v107 := v106 ^ Rotate(v105, 26)
 		v108 := v106 + v107
-		v109 := u[21] + (v108 ^ Rotate(v107, 24))
-		v110 := (u[18] + v108) + v109
-		v111 := v110 ^ Rotate(v109, 13)
+		v109 := u[6] + (v108 ^ Rotate(v107, 6))
+		v110 := (u[17] + v108) + v109
+		v111 := v110 ^ Rotate(v109, 17)
 		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 15)
+		v113 := v112 ^ Rotate(v111, 29)
 		v114 := v112 + v113
-		v115 := v114 ^ Rotate(v113, 26)
+		v115 := v114 ^ Rotate(v113, 16)
 		v116 := v114 + v115
-		v117 := u[6] + (v116 ^ Rotate(v115, 6))
-		v118 := (u[19] + v116) + v117
-		v119 := v118 ^ Rotate(v117, 17)
+		v117 := u[20] + (v116 ^ Rotate(v115, 24))
+		v118 := (u[2] + v116) + v117
+		v119 := v118 ^ Rotate(v117, 13)
 		v120 := v118 + v119
-		v121 := v120 ^ Rotate(v119, 29)
+		v121 := v120 ^ Rotate(v119, 15)
 		v122 := v120 + v121
-		v123 := v122 ^ Rotate(v121, 16)
+		v123 := v122 ^ Rotate(v121, 26)
 		v124 := v122 + v123
-		v125 := u[22] + (v124 ^ Rotate(v123, 24))
-		v126 := (u[2] + v124) + v125
-		v127 := v126 ^ Rotate(v125, 13)
-		v128 := v126 + v127
-		v129 := v128 ^ Rotate(v127, 15)
-		v130 := v128 + v129
-		v131 := v130 ^ Rotate(v129, 26)
-		v132 := v130 + v131
-		v133 := u[18] + v132
-		v134 := u[24] + (v132 ^ Rotate(v131, 6))
-		v135 := v134 >> uint32(16)
-		v136 := v134 & uint32(65535)
-		v137 := (u[25] * v135) + ((u[25] * v136) >> uint32(16))
-		v138 := ((u[23] * v135) + (v137 >> uint32(16))) + (((u[23] * v136) + (v137 & uint32(65535))) >> uint32(16))
-		v139 := v133 >> uint32(16)
-		v140 := v133 & uint32(65535)
-		v141 := (u[25] * v139) + ((u[25] * v140) >> uint32(16))
-		v142 := ((u[23] * v139) + (v141 >> uint32(16))) + (((u[23] * v140) + (v141 & uint32(65535))) >> uint32(16))
-		v143 := Pick((((u[17] * v133) + v138) < v138), (v142 + uint32(1)), v142)
-		v144 := max(Pick(((v93&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((!(u[15] < v54)) && !(u[16] < v143)), uint32(0), uint32(65534)))
-		v145 := v144 == uint32(0)
-		if v145 {
-			b2[index] = v54
+		v125 := u[16] + v124
+		v126 := MulHigh(u[15], (u[21] + (v124 ^ Rotate(v123, 6))))
+		v127 := MulHigh(u[15], v125)
+		v128 := Pick((((u[15] * v125) + v126) < v126), (v127 + 1), v127)
+		v129 := (!(u[13] < v47)) && !(u[14] < v128)
+		v130 := max(Pick(((v85&2139095040) == 2139095040), 65535, uint32(0)), Pick(v129, 0, uint32(65534)))
+		v131 := v130 == 0
+		if v131 {
+			b2[index] = v47
 		}
-		if v145 {
-			b3[index] = v143
+		if v131 {
+			b3[index] = v128
 		}
-		if v145 {
-			b4[index] = v93
+		if v131 {
+			b4[index] = v85
 		}
-		if !v145 {
-			c.Fail(index, (uint32(65536) - v144))
+		if !v131 {
+			c.Fail(index, (65536 - v130))
 		}
 	}
 }
 
 func crowd_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func crowd_portable(c *contract.Call) {
@@ -263,49 +245,49 @@ func crowd_portable(c *contract.Call) {
 				v8 := v2 - v7
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := other != index+u[2]
-					v15 := (v13 <= Float(u[1])) && v14
+					v9 := other != index+u[0]
+					v10 := b0[other]
+					v11 := Multiply(float32(int32((v10 - v6))), Float(u[1]))
+					v12 := b2[other]
+					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
+					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
+					v15 := v9 && (v14 <= Float(u[2]))
 					if !v15 {
 						continue
 					}
 					v16 := var0
 					v17 := b4[other]
-					v18 := Divide(Divide(Float(v17), v4), Greater(float32(0.1), Sqrt(v13)))
-					v19 := Flush(v18 + float32(3.145728e+06))
-					var0 = (v16 + Bits(Flush(v18+Flush(float32(3.1457288e+06)-v19))))
+					v18 := Divide(Divide(Float(v17), v4), Greater(0.1, Sqrt(v14)))
+					v19 := Flush(v18 + 3.145728e+06)
+					var0 = (v16 + Bits(Flush(v18+Flush(3.1457288e+06-v19))))
 					v20 := var1
 					v21 := Bits(v19)
 					var1 = (v20 + v21)
 					v22 := var3
-					var3 = (v22 | (v21 ^ uint32(1245708288)))
+					var3 = (v22 | (v21 ^ 1245708288))
 					visits++
 				}
 			}
 			v23 := var0
 			v24 := visits
-			v25 := v23 - (v24 * uint32(1061158912))
-			var0 = (v25 & uint32(4194303))
+			v25 := v23 - (v24 * 1061158912)
+			var0 = (v25 & 4194303)
 			v26 := var1
-			v27 := (v26 - (v24 * uint32(1245708288))) + uint32(int32(v25)>>uint32(22))
-			var1 = (v27 & uint32(4194303))
+			v27 := (v26 - (v24 * 1245708288)) + uint32(int32(v25)>>22)
+			var1 = (v27 & 4194303)
 			v28 := var2
-			var2 = (v28 + uint32(int32(v27)>>uint32(22)))
+			var2 = (v28 + uint32(int32(v27)>>22))
 			c.Found += uint64(visits)
 		}
 		v29 := var2
 		v30 := var1
-		v31 := Multiply(Flush(Multiply(float32(int32(v29)), float32(4.194304e+06))+float32(int32(v30))), float32(4.194304e+06))
-		v32 := var0
-		b6[index] = Bits(Multiply(Flush(v31+float32(int32(v32))), float32(5.9604645e-08)))
+		v31 := var0
+		v32 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v29)), 4.194304e+06)+float32(int32(v30))), 4.194304e+06)+float32(int32(v31))), 5.9604645e-08)
+		b6[index] = Bits(v32)
 		v33 := var3
-		v34 := (v33 >> uint32(23)) == uint32(0)
+		v34 := (v33 >> 23) == 0
 		if !v34 {
-			c.Fail(index, (uint32(65536) - Pick(v34, uint32(0), uint32(65535))))
+			c.Fail(index, (65536 - Pick(v34, 0, uint32(65535))))
 		}
 	}
 }
@@ -313,11 +295,11 @@ func crowd_portable(c *contract.Call) {
 func grow_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v1 ^ v2) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v1 + uint32(2)
-	v6 := v2 + uint32(3)
-	v7 := v3 + uint32(4)
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
 	return []uint32{v3, v2, v1, v4, v5, v6, v7}
 }
 
@@ -374,31 +356,29 @@ func grow_portable(c *contract.Call) {
 		v42 := v40 + v41
 		v43 := v42 ^ Rotate(v41, 15)
 		v44 := v42 + v43
-		v45 := Multiply(float32(int32(((u[0] + (v44 + (v44 ^ Rotate(v43, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v46 := Multiply(v4, float32(0.005)) < v45
-		b3[index] = Pick(v46, uint32(0), uint32(1))
-		v47 := b4[index]
-		v48 := Multiply(v4, float32(-0.2))
-		v49 := v48 <= float32(88.72283)
-		if v49 {
-			v50 := v48 < float32(-87.3)
-			if !v50 {
-				v51 := Flush(Multiply(v48, float32(1.442695)) + float32(1.2582912e+07))
-				v52 := Flush(v51 - float32(1.2582912e+07))
-				v53 := Flush(Flush(v48-Multiply(v52, float32(0.6933594))) - Multiply(v52, float32(-0.00021219444)))
-				v54 := Flush(Multiply(v53, Flush(Multiply(v53, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v55 := Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, v54)+float32(0.4999915)))+float32(0.9999997)))
-				v1 = Float((Bits(Flush(v55+float32(1))) + (Bits(v51) << uint32(23))))
+		v45 := Multiply(v4, 0.005) < Multiply(float32(int32(((u[0]+(v44+(v44^Rotate(v43, 26))))>>8))), 5.9604645e-08)
+		b3[index] = Pick(v45, 0, uint32(1))
+		v46 := b4[index]
+		v47 := Multiply(v4, -0.2)
+		v48 := v47 <= 88.72283
+		if v48 {
+			v49 := v47 < -87.3
+			if !v49 {
+				v50 := Flush(Multiply(v47, 1.442695) + 1.2582912e+07)
+				v51 := Flush(v50 - 1.2582912e+07)
+				v52 := Flush(Flush(v47-Multiply(v51, 0.6933594)) - Multiply(v51, -0.00021219444))
+				v53 := Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v52, v53)+1)) + (Bits(v50) << 23)))
 			}
-			v2 = Pick(v50, float32(0), v1)
+			v2 = Pick(v49, 0, v1)
 		}
-		v56 := Flush(Float(v47) + Pick(v49, v2, Flush(v48+Float(0x7f800000))))
-		v57 := ((Bits(v56) & uint32(2139095040)) == uint32(2139095040)) && v46
-		if !v57 {
-			b4[index] = Bits(Flush(v56))
+		v54 := Flush(Float(v46) + Pick(v48, v2, Flush(v47+Float(0x7f800000))))
+		v55 := v45 && ((Bits(v54) & 2139095040) == 2139095040)
+		if !v55 {
+			b4[index] = Bits(Flush(v54))
 		}
-		if v57 {
-			c.Fail(index, (uint32(65536) - Pick(v57, uint32(65535), uint32(0))))
+		if v55 {
+			c.Fail(index, (65536 - Pick(v55, 65535, uint32(0))))
 		}
 	}
 }
@@ -414,12 +394,12 @@ func measure_portable(c *contract.Call) {
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v1 := b1[index]
 		b2[index] = v1
-		v2 := ((Bits(Flush(Float(v1)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)
+		v2 := ((Bits(Flush(Float(v1)+3.145728e+06)) ^ 1245708288) >> 23) == 0
 		if !v2 {
-			c.Fail(index, (uint32(65536) - Pick(v2, uint32(0), uint32(65534))))
+			c.Fail(index, (65536 - Pick(v2, 0, uint32(65534))))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "main.plant", Kind: "each",
+	Edition: "62382c38aacad574", Name: "main.plant", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
@@ -24,17 +24,17 @@ var Rule_plant = &contract.Rule{
 }
 
 var kernel_plant = &contract.Kernel{
-	Name: "plant", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
+	Name: "plant", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: plant_share, Code: [contract.ISAs]func(*contract.Call){plant_portable},
-	SPIRV: shaders, Shader: "plant-ced8826bcda46f83", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 390},
+	SPIRV: shaders, Shader: "plant-f73c9171ecd0dc8a", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0x0, 0xfffe, 0x10000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0xffff, 0x0, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "main.crowd", Kind: "near",
+	Edition: "62382c38aacad574", Name: "main.crowd", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ac1f6306"}, {Name: "other", Role: "table", Layout: "ac1f6306"}},
@@ -45,17 +45,17 @@ var Rule_crowd = &contract.Rule{
 }
 
 var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13296,
+	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13584,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-8b0872f6dc58a84f", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43},
+	SPIRV: shaders, Shader: "crowd-06ec8f864c66407e", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3dcccccd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x1, 0xfffffffe, 0x4, 0x10, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3dcccccd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "main.grow", Kind: "each",
+	Edition: "62382c38aacad574", Name: "main.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
@@ -68,7 +68,7 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-3a2841282048bf0d", Demands: contract.Demands{Access: "rrrww", VisitCost: 0, RowCost: 205},
+	SPIRV: shaders, Shader: "grow-6228f38fc5ec0e80", Demands: contract.Demands{Access: "rrrww", VisitCost: 0, RowCost: 205},
 	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -76,7 +76,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "main.measure", Kind: "total",
+	Edition: "62382c38aacad574", Name: "main.measure", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}, {Name: "stand", Role: "totals", Layout: "63bb8b1d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}},
@@ -89,7 +89,7 @@ var Rule_measure = &contract.Rule{
 var kernel_measure = &contract.Kernel{
 	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
-	SPIRV: shaders, Shader: "measure-4a88c893b2d61456", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 56},
+	SPIRV: shaders, Shader: "measure-a908648b4edebbe1", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 56},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},

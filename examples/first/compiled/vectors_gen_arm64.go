@@ -6,17 +6,13 @@ import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
 	kernel_plant.Code[contract.NEON] = plant_neon
-	kernel_crowd.Code[contract.NEON] = crowd_neon
-	kernel_crowd.Rivals[contract.NEON] = []func(*contract.Call){crowd_neon_lists}
+	kernel_crowd.Code[contract.NEON] = crowd_neon_lists
 	kernel_grow.Code[contract.NEON] = grow_neon
 	kernel_measure.Code[contract.NEON] = measure_neon
 }
 
 //go:noescape
 func plant_neon(call *contract.Call)
-
-//go:noescape
-func crowd_neon(call *contract.Call)
 
 //go:noescape
 func crowd_neon_lists(call *contract.Call)

@@ -15,36 +15,32 @@ func hatch_share(u []uint32) []uint32 {
 	v3 := u[0]
 	v4 := u[1]
 	v5 := u[2]
-	v6 := (v4 ^ v5) ^ uint32(466688986)
-	v7 := v6 + uint32(1)
-	v8 := v4 + uint32(2)
-	v9 := v5 + uint32(3)
-	v10 := v6 + uint32(4)
-	v11 := v3 >> uint32(16)
-	v12 := v4 + uint32(5)
-	v13 := v3 & uint32(65535)
-	v14 := (v5 ^ v8) ^ uint32(466688986)
-	v15 := v14 + uint32(1)
-	v16 := v8 + uint32(2)
-	v17 := v14 + uint32(4)
-	v18 := u[3]
-	v19 := v18 == uint32(0)
-	v20 := u[4]
-	if !v19 {
-		v1 = v3 - uint32(1)
-		v2 = v20 - uint32(1)
+	v6 := (v4 ^ v5) ^ 466688986
+	v7 := v6 + 1
+	v8 := v4 + 2
+	v9 := v5 + 3
+	v10 := v6 + 4
+	v11 := v4 + 5
+	v12 := (v5 ^ v8) ^ 466688986
+	v13 := v12 + 1
+	v14 := v8 + 2
+	v15 := v12 + 4
+	v16 := u[3]
+	v17 := v16 == 0
+	v18 := u[4]
+	if !v17 {
+		v1 = v3 - 1
+		v2 = v18 - 1
 	}
-	v21 := Pick(v19, v3, v1)
-	v22 := Pick(v19, v20, v2)
-	v23 := v4 + uint32(1)
-	v24 := (v5 ^ v23) ^ uint32(466688986)
-	v25 := v24 + uint32(1)
-	v26 := v23 + uint32(2)
-	v27 := v24 + uint32(4)
-	v28 := v20 >> uint32(16)
-	v29 := v23 + uint32(5)
-	v30 := v20 & uint32(65535)
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v21, v22, v20, v24, v23, v25, v26, v27, v28, v29, v30}
+	v19 := Pick(v17, v3, v1)
+	v20 := Pick(v17, v18, v2)
+	v21 := v4 + 1
+	v22 := (v5 ^ v21) ^ 466688986
+	v23 := v22 + 1
+	v24 := v21 + 2
+	v25 := v22 + 4
+	v26 := v21 + 5
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v19, v20, v18, v22, v21, v23, v24, v25, v26}
 }
 
 func hatch_portable(c *contract.Call) {
@@ -102,159 +98,143 @@ func hatch_portable(c *contract.Call) {
 		v43 := v42 ^ Rotate(v41, 26)
 		v44 := v42 + v43
 		v45 := u[1] + v44
-		v46 := u[9] + (v44 ^ Rotate(v43, 6))
-		v47 := v46 >> uint32(16)
-		v48 := v46 & uint32(65535)
-		v49 := (u[10] * v47) + ((u[10] * v48) >> uint32(16))
-		v50 := ((u[8] * v47) + (v49 >> uint32(16))) + (((u[8] * v48) + (v49 & uint32(65535))) >> uint32(16))
-		v51 := v45 >> uint32(16)
-		v52 := v45 & uint32(65535)
-		v53 := (u[10] * v51) + ((u[10] * v52) >> uint32(16))
-		v54 := ((u[8] * v51) + (v53 >> uint32(16))) + (((u[8] * v52) + (v53 & uint32(65535))) >> uint32(16))
-		v55 := Pick((((u[0] * v45) + v50) < v50), (v54 + uint32(1)), v54)
-		v56 := v4 + (v2 + u[5])
-		v57 := v6 ^ v56
-		v58 := v56 + v57
-		v59 := v58 ^ Rotate(v57, 15)
-		v60 := v58 + v59
-		v61 := v60 ^ Rotate(v59, 26)
-		v62 := v60 + v61
-		v63 := u[12] + (v62 ^ Rotate(v61, 6))
-		v64 := (u[2] + v62) + v63
-		v65 := v64 ^ Rotate(v63, 17)
-		v66 := v64 + v65
-		v67 := v66 ^ Rotate(v65, 29)
-		v68 := v66 + v67
-		v69 := v68 ^ Rotate(v67, 16)
-		v70 := v68 + v69
-		v71 := u[13] + (v70 ^ Rotate(v69, 24))
-		v72 := (u[11] + v70) + v71
-		v73 := v72 ^ Rotate(v71, 13)
-		v74 := v72 + v73
-		v75 := v74 ^ Rotate(v73, 15)
-		v76 := v74 + v75
-		v77 := v76 ^ Rotate(v75, 26)
-		v78 := v76 + v77
-		v79 := u[6] + (v78 ^ Rotate(v77, 6))
-		v80 := (u[5] + v78) + v79
-		v81 := v80 ^ Rotate(v79, 17)
-		v82 := v80 + v81
-		v83 := v82 ^ Rotate(v81, 29)
-		v84 := v82 + v83
-		v85 := v84 ^ Rotate(v83, 16)
-		v86 := v84 + v85
-		v87 := u[14] + (v86 ^ Rotate(v85, 24))
-		v88 := (u[2] + v86) + v87
-		v89 := v88 ^ Rotate(v87, 13)
-		v90 := v88 + v89
-		v91 := v90 ^ Rotate(v89, 15)
-		v92 := v90 + v91
-		v93 := Multiply(float32(int32(((u[11] + (v92 + (v92 ^ Rotate(v91, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v94 := Multiply(v93, float32(6.2831855))
-		v95 := Flush(Multiply(v94, float32(0.63661975)) + float32(1.2582912e+07))
-		v96 := Bits(v95) - uint32(1262485504)
-		v97 := (v96 & uint32(2)) == uint32(0)
-		v98 := (v96 & uint32(1)) == uint32(0)
-		v99 := Float((Bits(v94) & uint32(2147483647))) <= float32(10000)
-		if v99 {
-			v100 := Flush(v95 - float32(1.2582912e+07))
-			v1 = Flush(Flush(Flush(v94-Multiply(v100, float32(1.5703125)))-Multiply(v100, float32(0.0004837513))) - Multiply(v100, float32(7.54979e-08)))
+		v46 := MulHigh(u[0], (u[8] + (v44 ^ Rotate(v43, 6))))
+		v47 := MulHigh(u[0], v45)
+		v48 := Pick((((u[0] * v45) + v46) < v46), (v47 + 1), v47)
+		v49 := v4 + (v2 + u[5])
+		v50 := v6 ^ v49
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 15)
+		v53 := v51 + v52
+		v54 := v53 ^ Rotate(v52, 26)
+		v55 := v53 + v54
+		v56 := u[10] + (v55 ^ Rotate(v54, 6))
+		v57 := (u[2] + v55) + v56
+		v58 := v57 ^ Rotate(v56, 17)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 29)
+		v61 := v59 + v60
+		v62 := v61 ^ Rotate(v60, 16)
+		v63 := v61 + v62
+		v64 := u[11] + (v63 ^ Rotate(v62, 24))
+		v65 := (u[9] + v63) + v64
+		v66 := v65 ^ Rotate(v64, 13)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 15)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 26)
+		v71 := v69 + v70
+		v72 := u[6] + (v71 ^ Rotate(v70, 6))
+		v73 := (u[5] + v71) + v72
+		v74 := v73 ^ Rotate(v72, 17)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 29)
+		v77 := v75 + v76
+		v78 := v77 ^ Rotate(v76, 16)
+		v79 := v77 + v78
+		v80 := u[12] + (v79 ^ Rotate(v78, 24))
+		v81 := (u[2] + v79) + v80
+		v82 := v81 ^ Rotate(v80, 13)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 15)
+		v85 := v83 + v84
+		v86 := Multiply(Multiply(float32(int32(((u[9]+(v85+(v85^Rotate(v84, 26))))>>8))), 5.9604645e-08), 6.2831855)
+		v87 := Flush(Multiply(v86, 0.63661975) + 1.2582912e+07)
+		v88 := Bits(v87) - 1262485504
+		v89 := (v88 & 2) == 0
+		v90 := (v88 & 1) == 0
+		v91 := Float((Bits(v86) & 2147483647)) <= 10000
+		if v91 {
+			v92 := Flush(v87 - 1.2582912e+07)
+			v1 = Flush(Flush(Flush(v86-Multiply(v92, 1.5703125))-Multiply(v92, 0.0004837513)) - Multiply(v92, 7.54979e-08))
 		}
-		v101 := Pick(v99, v1, Float(0x7fc00000))
-		v102 := Multiply(v101, v101)
-		v103 := Flush(Multiply(v102, Flush(Multiply(v102, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v104 := Flush(Multiply(v102, Flush(Multiply(v102, v103)+float32(-0.5))) + float32(1))
-		v105 := Flush(Multiply(v102, Flush(Multiply(v102, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v106 := Flush(v101 + Multiply(Multiply(v101, v102), Flush(Multiply(v102, v105)+float32(-0.16666667))))
-		v107 := Pick(v98, v104, Float((Bits(v106) ^ uint32(2147483648))))
-		v108 := Pick(v97, v107, Float((Bits(v107) ^ uint32(2147483648))))
-		v109 := Pick(v98, v106, v104)
-		v110 := Pick(v97, v109, Float((Bits(v109) ^ uint32(2147483648))))
-		v111 := max(Pick(((Bits(v108)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v110)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v112 := v4 + (v2 + u[19])
-		v113 := v6 ^ v112
+		v93 := Pick(v91, v1, Float(0x7fc00000))
+		v94 := Multiply(v93, v93)
+		v95 := Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v96 := Multiply(Multiply(v93, v94), Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v97 := Flush(v93 + v96)
+		v98 := Pick(v90, v95, Float((Bits(v97) ^ 2147483648)))
+		v99 := Pick(v89, v98, Float((Bits(v98) ^ 2147483648)))
+		v100 := Pick(v90, v97, v95)
+		v101 := Pick(v89, v100, Float((Bits(v100) ^ 2147483648)))
+		v102 := v4 + (v2 + u[17])
+		v103 := v6 ^ v102
+		v104 := v102 + v103
+		v105 := v104 ^ Rotate(v103, 15)
+		v106 := v104 + v105
+		v107 := v106 ^ Rotate(v105, 26)
+		v108 := v106 + v107
+		v109 := u[18] + (v108 ^ Rotate(v107, 6))
+		v110 := (u[2] + v108) + v109
+		v111 := v110 ^ Rotate(v109, 17)
+		v112 := v110 + v111
+		v113 := v112 ^ Rotate(v111, 29)
 		v114 := v112 + v113
-		v115 := v114 ^ Rotate(v113, 15)
+		v115 := v114 ^ Rotate(v113, 16)
 		v116 := v114 + v115
-		v117 := v116 ^ Rotate(v115, 26)
-		v118 := v116 + v117
-		v119 := u[20] + (v118 ^ Rotate(v117, 6))
-		v120 := (u[2] + v118) + v119
-		v121 := v120 ^ Rotate(v119, 17)
+		v117 := u[19] + (v116 ^ Rotate(v115, 24))
+		v118 := (u[16] + v116) + v117
+		v119 := v118 ^ Rotate(v117, 13)
+		v120 := v118 + v119
+		v121 := v120 ^ Rotate(v119, 15)
 		v122 := v120 + v121
-		v123 := v122 ^ Rotate(v121, 29)
+		v123 := v122 ^ Rotate(v121, 26)
 		v124 := v122 + v123
-		v125 := v124 ^ Rotate(v123, 16)
-		v126 := v124 + v125
-		v127 := u[21] + (v126 ^ Rotate(v125, 24))
-		v128 := (u[18] + v126) + v127
-		v129 := v128 ^ Rotate(v127, 13)
+		v125 := u[6] + (v124 ^ Rotate(v123, 6))
+		v126 := (u[17] + v124) + v125
+		v127 := v126 ^ Rotate(v125, 17)
+		v128 := v126 + v127
+		v129 := v128 ^ Rotate(v127, 29)
 		v130 := v128 + v129
-		v131 := v130 ^ Rotate(v129, 15)
+		v131 := v130 ^ Rotate(v129, 16)
 		v132 := v130 + v131
-		v133 := v132 ^ Rotate(v131, 26)
-		v134 := v132 + v133
-		v135 := u[6] + (v134 ^ Rotate(v133, 6))
-		v136 := (u[19] + v134) + v135
-		v137 := v136 ^ Rotate(v135, 17)
+		v133 := u[20] + (v132 ^ Rotate(v131, 24))
+		v134 := (u[2] + v132) + v133
+		v135 := v134 ^ Rotate(v133, 13)
+		v136 := v134 + v135
+		v137 := v136 ^ Rotate(v135, 15)
 		v138 := v136 + v137
-		v139 := v138 ^ Rotate(v137, 29)
+		v139 := v138 ^ Rotate(v137, 26)
 		v140 := v138 + v139
-		v141 := v140 ^ Rotate(v139, 16)
-		v142 := v140 + v141
-		v143 := u[22] + (v142 ^ Rotate(v141, 24))
-		v144 := (u[2] + v142) + v143
-		v145 := v144 ^ Rotate(v143, 13)
-		v146 := v144 + v145
-		v147 := v146 ^ Rotate(v145, 15)
-		v148 := v146 + v147
-		v149 := v148 ^ Rotate(v147, 26)
-		v150 := v148 + v149
-		v151 := u[18] + v150
-		v152 := u[24] + (v150 ^ Rotate(v149, 6))
-		v153 := v152 >> uint32(16)
-		v154 := v152 & uint32(65535)
-		v155 := (u[25] * v153) + ((u[25] * v154) >> uint32(16))
-		v156 := ((u[23] * v153) + (v155 >> uint32(16))) + (((u[23] * v154) + (v155 & uint32(65535))) >> uint32(16))
-		v157 := v151 >> uint32(16)
-		v158 := v151 & uint32(65535)
-		v159 := (u[25] * v157) + ((u[25] * v158) >> uint32(16))
-		v160 := ((u[23] * v157) + (v159 >> uint32(16))) + (((u[23] * v158) + (v159 & uint32(65535))) >> uint32(16))
-		v161 := Pick((((u[17] * v151) + v156) < v156), (v160 + uint32(1)), v160)
-		v162 := max(v111, Pick(((!(u[15] < v55)) && !(u[16] < v161)), uint32(0), uint32(65533)))
-		v163 := v162 == uint32(0)
-		if v163 {
-			b2[index] = v55
+		v141 := u[16] + v140
+		v142 := MulHigh(u[15], (u[21] + (v140 ^ Rotate(v139, 6))))
+		v143 := MulHigh(u[15], v141)
+		v144 := Pick((((u[15] * v141) + v142) < v142), (v143 + 1), v143)
+		v145 := (!(u[13] < v48)) && !(u[14] < v144)
+		v146 := max(max(Pick(((Bits(v99)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v101)&2139095040) == 2139095040), 65534, uint32(0))), Pick(v145, 0, uint32(65533)))
+		v147 := v146 == 0
+		if v147 {
+			b2[index] = v48
 		}
-		if v163 {
-			b3[index] = v161
+		if v147 {
+			b3[index] = v144
 		}
-		if v163 {
-			b4[index] = Bits(Flush(v108))
+		if v147 {
+			b4[index] = Bits(Flush(v99))
 		}
-		if v163 {
-			b5[index] = Bits(Flush(v110))
+		if v147 {
+			b5[index] = Bits(Flush(v101))
 		}
-		if !v163 {
-			c.Fail(index, (uint32(65536) - v162))
+		if !v147 {
+			c.Fail(index, (65536 - v146))
 		}
 	}
 }
 
 func watch_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
 	v8 := Float(v7)
 	v9 := u[4]
 	v10 := Float(v9)
 	v11 := u[5]
 	v12 := Float(v11)
-	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8), Bits(v10), Bits(v12)}
+	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8), Bits(v10), Bits(v12)}
 }
 
 func watch_portable(c *contract.Call) {
@@ -325,117 +305,117 @@ func watch_portable(c *contract.Call) {
 				v10 := v2 - v9
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v11 := b0[other]
-					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
-					v13 := b2[other]
-					v14 := Multiply(float32(int32((v13 - v10))), Float(u[0]))
-					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
-					v16 := other != index+u[2]
-					v17 := (v15 <= Float(u[1])) && v16
+					v11 := other != index+u[0]
+					v12 := b0[other]
+					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
+					v14 := b2[other]
+					v15 := Multiply(float32(int32((v14 - v10))), Float(u[1]))
+					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
+					v17 := v11 && (v16 <= Float(u[2]))
 					if !v17 {
 						continue
 					}
 					v18 := var0
 					v19 := b4[other]
 					v20 := Float(v19)
-					v21 := Flush(Float(u[4]) - Divide(Float(u[5]), Greater(float32(0.01), v15)))
-					v22 := Flush(Multiply(v20, Float(u[3])) + Multiply(v12, v21))
-					v23 := Flush(v22 + float32(3.145728e+06))
-					var0 = (v18 + Bits(Flush(v22+Flush(float32(3.1457288e+06)-v23))))
+					v21 := Flush(Float(u[4]) - Divide(Float(u[5]), Greater(0.01, v16)))
+					v22 := Flush(Multiply(v20, Float(u[3])) + Multiply(v13, v21))
+					v23 := Flush(v22 + 3.145728e+06)
+					var0 = (v18 + Bits(Flush(v22+Flush(3.1457288e+06-v23))))
 					v24 := var1
 					v25 := Bits(v23)
 					var1 = (v24 + v25)
 					v26 := var3
-					var3 = (v26 | (v25 ^ uint32(1245708288)))
+					var3 = (v26 | (v25 ^ 1245708288))
 					v27 := var4
 					v28 := b5[other]
 					v29 := Float(v28)
-					v30 := Flush(Multiply(v29, Float(u[3])) + Multiply(v14, v21))
-					v31 := Flush(v30 + float32(3.145728e+06))
-					var4 = (v27 + Bits(Flush(v30+Flush(float32(3.1457288e+06)-v31))))
+					v30 := Flush(Multiply(v29, Float(u[3])) + Multiply(v15, v21))
+					v31 := Flush(v30 + 3.145728e+06)
+					var4 = (v27 + Bits(Flush(v30+Flush(3.1457288e+06-v31))))
 					v32 := var5
 					v33 := Bits(v31)
 					var5 = (v32 + v33)
 					v34 := var7
-					var7 = (v34 | (v33 ^ uint32(1245708288)))
+					var7 = (v34 | (v33 ^ 1245708288))
 					v35 := var8
 					v36 := Flush(Multiply(v4, v20) + Multiply(v6, v29))
-					v37 := Flush(v36 + float32(3.145728e+06))
-					var8 = (v35 + Bits(Flush(v36+Flush(float32(3.1457288e+06)-v37))))
+					v37 := Flush(v36 + 3.145728e+06)
+					var8 = (v35 + Bits(Flush(v36+Flush(3.1457288e+06-v37))))
 					v38 := var9
 					v39 := Bits(v37)
 					var9 = (v38 + v39)
 					v40 := var11
-					var11 = (v40 | (v39 ^ uint32(1245708288)))
+					var11 = (v40 | (v39 ^ 1245708288))
 					v41 := var12
-					var12 = (v41 + uint32(1))
+					var12 = (v41 + 1)
 					visits++
 				}
 			}
 			v42 := var0
 			v43 := visits
-			v44 := v43 * uint32(1061158912)
+			v44 := v43 * 1061158912
 			v45 := v42 - v44
-			var0 = (v45 & uint32(4194303))
+			var0 = (v45 & 4194303)
 			v46 := var1
-			v47 := v43 * uint32(1245708288)
-			v48 := (v46 - v47) + uint32(int32(v45)>>uint32(22))
-			var1 = (v48 & uint32(4194303))
+			v47 := v43 * 1245708288
+			v48 := (v46 - v47) + uint32(int32(v45)>>22)
+			var1 = (v48 & 4194303)
 			v49 := var2
-			var2 = (v49 + uint32(int32(v48)>>uint32(22)))
+			var2 = (v49 + uint32(int32(v48)>>22))
 			v50 := var4
 			v51 := v50 - v44
-			var4 = (v51 & uint32(4194303))
+			var4 = (v51 & 4194303)
 			v52 := var5
-			v53 := (v52 - v47) + uint32(int32(v51)>>uint32(22))
-			var5 = (v53 & uint32(4194303))
+			v53 := (v52 - v47) + uint32(int32(v51)>>22)
+			var5 = (v53 & 4194303)
 			v54 := var6
-			var6 = (v54 + uint32(int32(v53)>>uint32(22)))
+			var6 = (v54 + uint32(int32(v53)>>22))
 			v55 := var8
 			v56 := v55 - v44
-			var8 = (v56 & uint32(4194303))
+			var8 = (v56 & 4194303)
 			v57 := var9
-			v58 := (v57 - v47) + uint32(int32(v56)>>uint32(22))
-			var9 = (v58 & uint32(4194303))
+			v58 := (v57 - v47) + uint32(int32(v56)>>22)
+			var9 = (v58 & 4194303)
 			v59 := var10
-			var10 = (v59 + uint32(int32(v58)>>uint32(22)))
+			var10 = (v59 + uint32(int32(v58)>>22))
 			v60 := var12
-			var12 = (v60 & uint32(4194303))
+			var12 = (v60 & 4194303)
 			v61 := var13
-			v62 := v61 + uint32(int32(v60)>>uint32(22))
-			var13 = (v62 & uint32(4194303))
+			v62 := v61 + uint32(int32(v60)>>22)
+			var13 = (v62 & 4194303)
 			v63 := var14
-			var14 = (v63 + uint32(int32(v62)>>uint32(22)))
+			var14 = (v63 + uint32(int32(v62)>>22))
 			c.Found += uint64(visits)
 		}
 		v64 := var2
 		v65 := var1
-		v66 := Multiply(Flush(Multiply(float32(int32(v64)), float32(4.194304e+06))+float32(int32(v65))), float32(4.194304e+06))
-		v67 := var0
-		b8[index] = Bits(Multiply(Flush(v66+float32(int32(v67))), float32(5.9604645e-08)))
+		v66 := var0
+		v67 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v64)), 4.194304e+06)+float32(int32(v65))), 4.194304e+06)+float32(int32(v66))), 5.9604645e-08)
+		b8[index] = Bits(v67)
 		v68 := var6
 		v69 := var5
-		v70 := Multiply(Flush(Multiply(float32(int32(v68)), float32(4.194304e+06))+float32(int32(v69))), float32(4.194304e+06))
-		v71 := var4
-		b9[index] = Bits(Multiply(Flush(v70+float32(int32(v71))), float32(5.9604645e-08)))
+		v70 := var4
+		v71 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v68)), 4.194304e+06)+float32(int32(v69))), 4.194304e+06)+float32(int32(v70))), 5.9604645e-08)
+		b9[index] = Bits(v71)
 		v72 := var10
 		v73 := var9
-		v74 := Multiply(Flush(Multiply(float32(int32(v72)), float32(4.194304e+06))+float32(int32(v73))), float32(4.194304e+06))
-		v75 := var8
-		b10[index] = Bits(Multiply(Flush(v74+float32(int32(v75))), float32(5.9604645e-08)))
+		v74 := var8
+		v75 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v72)), 4.194304e+06)+float32(int32(v73))), 4.194304e+06)+float32(int32(v74))), 5.9604645e-08)
+		b10[index] = Bits(v75)
 		v76 := var12
 		v77 := var13
-		v78 := v76 | (v77 << uint32(22))
+		v78 := v76 | (v77 << 22)
 		b11[index] = v78
 		v79 := var3
 		v80 := var7
-		v81 := max(Pick(((v79>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v80>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		v82 := var11
+		v81 := var11
+		v82 := max(max(Pick(((v79>>23) == 0), 0, uint32(65535)), Pick(((v80>>23) == 0), 0, uint32(65534))), Pick(((v81>>23) == 0), 0, uint32(65533)))
 		v83 := var14
-		v84 := (v83 == uint32(int32(v78)>>uint32(31))) && (v77 == (uint32(int32(v78)>>uint32(22)) & uint32(4194303)))
-		v85 := max(max(v81, Pick(((v82>>uint32(23)) == uint32(0)), uint32(0), uint32(65533))), Pick(v84, uint32(0), uint32(65532)))
-		if !(v85 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v85))
+		v84 := (v83 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
+		v85 := max(v82, Pick(v84, 0, uint32(65532)))
+		if !(v85 == 0) {
+			c.Fail(index, (65536 - v85))
 		}
 	}
 }
@@ -444,27 +424,27 @@ func fly_share(u []uint32) []uint32 {
 	var v1 uint32
 	var v2 uint32
 	v3 := u[0]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	v5 := u[1]
 	v6 := Float(v5)
 	v7 := u[2]
 	v8 := Float(v7)
 	v9 := u[3]
 	v10 := float32(int32(v9))
-	v11 := Divide(float32(1), v10)
-	v12 := Pick(v4, uint32(0), v9)
-	v13 := Divide(float32(1), float32(int32(v12)))
+	v11 := Divide(1, v10)
+	v12 := Pick(v4, 0, v9)
+	v13 := Divide(1, float32(int32(v12)))
 	v14 := u[4]
 	if !v4 {
-		v1 = v9 - uint32(1)
-		v2 = v14 - uint32(1)
+		v1 = v9 - 1
+		v2 = v14 - 1
 	}
 	v15 := Pick(v4, v9, v1)
 	v16 := Pick(v4, v14, v2)
 	v17 := float32(int32(v14))
-	v18 := Divide(float32(1), v17)
-	v19 := Pick(v4, uint32(0), v14)
-	v20 := Divide(float32(1), float32(int32(v19)))
+	v18 := Divide(1, v17)
+	v19 := Pick(v4, 0, v14)
+	v20 := Divide(1, float32(int32(v19)))
 	return []uint32{Mask(v4), Bits(v6), Bits(v8), Bits(v10), Bits(v11), v12, Bits(v13), v15, v16, Bits(v17), Bits(v18), v19, Bits(v20)}
 }
 
@@ -505,117 +485,122 @@ func fly_portable(c *contract.Call) {
 		var v24 uint32
 		v25 := b0[index]
 		v26 := float32(int32(v25))
-		v27 := Float((Bits(v26) & uint32(2147483647))) < float32(2.1e+09)
+		v27 := Float((Bits(v26) & 2147483647)) < 2.1e+09
 		v28 := b1[index]
 		v29 := Float(v28)
 		v30 := b2[index]
 		v31 := b3[index]
-		v32 := Divide(float32(1), float32(int32(uint32(max(int32(v31), int32(1))))))
+		v32 := Divide(1, float32(int32(uint32(max(int32(v31), int32(1))))))
 		v33 := Flush(v29 + Multiply(Float(v30), v32))
 		v34 := b4[index]
 		v35 := Float(v34)
 		v36 := b5[index]
 		v37 := Flush(v35 + Multiply(Float(v36), v32))
 		v38 := Flush(Multiply(v33, v33) + Multiply(v37, v37))
-		v39 := float32(0) < v38
+		v39 := 0 < v38
 		if v39 {
-			v40 := Float((uint32(1595932665) - (Bits(v38) >> uint32(1))))
-			v41 := Multiply(v40, Flush(float32(2.3892446)-Multiply(v40, Multiply(v38, v40))))
-			v42 := Multiply(v41, Flush(float32(1.0559287)-Multiply(Multiply(v38, v41), Multiply(v41, float32(0.1744214)))))
-			v43 := Pick(v39, v42, Float(0x7fc00000))
-			v1 = Multiply(v33, v43)
-			v2 = Multiply(v37, v43)
+			v40 := Float((1595932665 - (Bits(v38) >> 1)))
+			v41 := Multiply(v40, Flush(2.3892446-Multiply(v40, Multiply(v38, v40))))
+			v42 := Pick(v39, Multiply(v41, Flush(1.0559287-Multiply(Multiply(v38, v41), Multiply(v41, 0.1744214)))), Float(0x7fc00000))
+			v1 = Multiply(v33, v42)
+			v2 = Multiply(v37, v42)
 		}
-		v44 := Pick(v39, v1, v29)
-		v45 := Multiply(Float(u[1]), Multiply(v44, Float(u[2])))
-		v46 := Pick(v39, v2, v35)
-		v47 := Multiply(Float(u[1]), Multiply(v46, Float(u[2])))
+		v43 := Pick(v39, v1, v29)
+		v44 := Multiply(Float(u[1]), Multiply(v43, Float(u[2])))
+		v45 := Pick(v39, v2, v35)
+		v46 := Multiply(Float(u[1]), Multiply(v45, Float(u[2])))
 		if !(u[0] != 0) {
-			v48 := Multiply(Float(u[4]), v45)
-			v49 := Floor(v48)
-			v3 = Flush(v45 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v48-v49)), Flush(v49+float32(1)), v49)))
-			v50 := Multiply(Float(u[10]), v47)
-			v51 := Floor(v50)
-			v4 = Flush(v47 - Multiply(Float(u[9]), Pick((float32(0.5) <= Flush(v50-v51)), Flush(v51+float32(1)), v51)))
+			v47 := Multiply(Float(u[4]), v44)
+			v48 := Floor(v47)
+			v3 = Flush(v44 - Multiply(Float(u[3]), Pick((0.5 <= Flush(v47-v48)), Flush(v48+1), v48)))
+			v49 := Multiply(Float(u[10]), v46)
+			v50 := Floor(v49)
+			v4 = Flush(v46 - Multiply(Float(u[9]), Pick((0.5 <= Flush(v49-v50)), Flush(v50+1), v50)))
 		}
-		v52 := Pick((u[0] != 0), v45, v3)
-		v53 := Flush(v26 + v52)
+		v51 := Pick((u[0] != 0), v44, v3)
+		v52 := Flush(v26 + v51)
 		if v27 {
-			v5 = Float((Bits(v52) & uint32(2147483647))) < float32(2.1e+09)
-			v6 = Float((Bits(v53) & uint32(2147483647))) < float32(2.1e+09)
+			v5 = Float((Bits(v51) & 2147483647)) < 2.1e+09
+			v6 = Float((Bits(v52) & 2147483647)) < 2.1e+09
 		}
-		v54 := (v27 && v5) && v6
+		v53 := v27 && v5
+		v54 := v53 && v6
 		if v27 {
 			if v54 {
-				v55 := Floor(v52)
-				v7 = Pick((float32(0.5) <= Flush(v52-v55)), Flush(v55+float32(1)), v55)
-				v8 = float32(2.1474836e+09) <= v7
-				v9 = float32(-2.1474836e+09) <= v7
-				v10 = (!v8) && !v9
-				v11 = v7 < float32(0)
+				v55 := Floor(v51)
+				v7 = Pick((0.5 <= Flush(v51-v55)), Flush(v55+1), v55)
+				v8 = !(2.1474836e+09 <= v7)
+				v9 = -2.1474836e+09 <= v7
+				v10 = v8 && !v9
+				v11 = v7 < 0
 				v56 := v10 && !v11
 				if !v56 {
-					v12 = Pick((v10 && v11), uint32(2147483648), Pick((v9 && !v8), uint32(int32(v7)), uint32(2147483647)))
+					v57 := v10 && v11
+					v58 := v8 && v9
+					v12 = Pick(v57, 2147483648, Pick(v58, uint32(int32(v7)), 2147483647))
 				}
-				v57 := v25 + Pick(v56, uint32(0), v12)
-				v58 := Bits(Flush(Multiply(Float(u[6]), float32(int32(v57)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v59 := v57 - (u[5] * v58)
-				v13 = min(v59, (u[5] + v59))
+				v59 := v25 + Pick(v56, 0, v12)
+				v60 := v59 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
+				v13 = min(v60, (u[5] + v60))
 			}
 		}
 		if !v54 {
-			v14 = Pick(((!v54) && !(float32(0) < v53)), uint32(2147483648), uint32(2147483647))
+			v61 := (!v54) && !(0 < v52)
+			v14 = Pick(v61, 2147483648, uint32(2147483647))
 		}
-		v60 := Pick(v54, v13, v14)
-		v61 := max(Pick(((Bits(v44)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v46)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v62 := b6[index]
-		v63 := float32(int32(v62))
-		v64 := Float((Bits(v63) & uint32(2147483647))) < float32(2.1e+09)
-		v65 := Pick((u[0] != 0), v47, v4)
-		v66 := Flush(v63 + v65)
-		if v64 {
-			v15 = Float((Bits(v65) & uint32(2147483647))) < float32(2.1e+09)
-			v16 = Float((Bits(v66) & uint32(2147483647))) < float32(2.1e+09)
+		v62 := Pick(v54, v13, v14)
+		v63 := b6[index]
+		v64 := float32(int32(v63))
+		v65 := Float((Bits(v64) & 2147483647)) < 2.1e+09
+		v66 := Pick((u[0] != 0), v46, v4)
+		v67 := Flush(v64 + v66)
+		if v65 {
+			v15 = Float((Bits(v66) & 2147483647)) < 2.1e+09
+			v16 = Float((Bits(v67) & 2147483647)) < 2.1e+09
 		}
-		v67 := (v64 && v15) && v16
-		if v64 {
-			if v67 {
-				v68 := Floor(v65)
-				v17 = Pick((float32(0.5) <= Flush(v65-v68)), Flush(v68+float32(1)), v68)
-				v18 = float32(2.1474836e+09) <= v17
-				v19 = float32(-2.1474836e+09) <= v17
-				v20 = (!v18) && !v19
-				v21 = v17 < float32(0)
-				v69 := v20 && !v21
-				if !v69 {
-					v22 = Pick((v20 && v21), uint32(2147483648), Pick((v19 && !v18), uint32(int32(v17)), uint32(2147483647)))
+		v68 := v65 && v15
+		v69 := v68 && v16
+		if v65 {
+			if v69 {
+				v70 := Floor(v66)
+				v17 = Pick((0.5 <= Flush(v66-v70)), Flush(v70+1), v70)
+				v18 = !(2.1474836e+09 <= v17)
+				v19 = -2.1474836e+09 <= v17
+				v20 = v18 && !v19
+				v21 = v17 < 0
+				v71 := v20 && !v21
+				if !v71 {
+					v72 := v20 && v21
+					v73 := v18 && v19
+					v22 = Pick(v72, 2147483648, Pick(v73, uint32(int32(v17)), 2147483647))
 				}
-				v70 := v62 + Pick(v69, uint32(0), v22)
-				v71 := Bits(Flush(Multiply(Float(u[12]), float32(int32(v70)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v72 := v70 - (u[11] * v71)
-				v23 = min(v72, (u[11] + v72))
+				v74 := v63 + Pick(v71, 0, v22)
+				v75 := v74 - (u[11] * (Bits(Flush(Multiply(Float(u[12]), float32(int32(v74)))+1.2582912e+07)) - 1262485504))
+				v23 = min(v75, (u[11] + v75))
 			}
 		}
-		if !v67 {
-			v24 = Pick(((!v67) && !(float32(0) < v66)), uint32(2147483648), uint32(2147483647))
+		if !v69 {
+			v76 := (!v69) && !(0 < v67)
+			v24 = Pick(v76, 2147483648, uint32(2147483647))
 		}
-		v73 := Pick(v67, v23, v24)
-		v74 := max(v61, Pick(((!(u[7] < v60)) && !(u[8] < v73)), uint32(0), uint32(65533)))
-		v75 := v74 == uint32(0)
-		if v75 {
-			b0[index] = v60
+		v77 := Pick(v69, v23, v24)
+		v78 := (!(u[7] < v62)) && !(u[8] < v77)
+		v79 := max(max(Pick(((Bits(v43)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v45)&2139095040) == 2139095040), 65534, uint32(0))), Pick(v78, 0, uint32(65533)))
+		v80 := v79 == 0
+		if v80 {
+			b0[index] = v62
 		}
-		if v75 {
-			b6[index] = v73
+		if v80 {
+			b6[index] = v77
 		}
-		if v75 {
-			b1[index] = Bits(Flush(v44))
+		if v80 {
+			b1[index] = Bits(Flush(v43))
 		}
-		if v75 {
-			b4[index] = Bits(Flush(v46))
+		if v80 {
+			b4[index] = Bits(Flush(v45))
 		}
-		if !v75 {
-			c.Fail(index, (uint32(65536) - v74))
+		if !v80 {
+			c.Fail(index, (65536 - v79))
 		}
 	}
 }
@@ -633,17 +618,15 @@ func measure_portable(c *contract.Call) {
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v1 := b1[index]
 		b2[index] = v1
 		v2 := b3[index]
 		v3 := float32(int32(v2))
 		b4[index] = Bits(v3)
-		v4 := Pick((((Bits(Flush(Float(v1)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65534))
-		v5 := Pick((((Bits(Flush(v3+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65532))
-		v6 := max(v4, v5)
-		if !(v6 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v6))
+		v4 := max(Pick((((Bits(Flush(Float(v1)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65534)), Pick((((Bits(Flush(v3+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65532)))
+		if !(v4 == 0) {
+			c.Fail(index, (65536 - v4))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "main.hatch", Kind: "each",
+	Edition: "62382c38aacad574", Name: "main.hatch", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
@@ -24,17 +24,17 @@ var Rule_hatch = &contract.Rule{
 }
 
 var kernel_hatch = &contract.Kernel{
-	Name: "hatch", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
+	Name: "hatch", Shape: "map", Vars: 0, Tallies: 0, Scratch: 7, CandidateWords: 0,
 	Share: hatch_share, Code: [contract.ISAs]func(*contract.Call){hatch_portable},
-	SPIRV: shaders, Shader: "hatch-b856a6919101bc88", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 454},
+	SPIRV: shaders, Shader: "hatch-d861d442ee6ed820", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 402},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0xfffd, 0x7f800000, 0xfffe, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffd, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "main.watch", Kind: "near",
+	Edition: "62382c38aacad574", Name: "main.watch", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
@@ -45,17 +45,17 @@ var Rule_watch = &contract.Rule{
 }
 
 var kernel_watch = &contract.Kernel{
-	Name: "watch", Shape: "near", Vars: 16, Tallies: 0, Scratch: 39, CandidateWords: 15408,
+	Name: "watch", Shape: "near", Vars: 16, Tallies: 0, Scratch: 41, CandidateWords: 15696,
 	Share: watch_share, Code: [contract.ISAs]func(*contract.Call){watch_portable},
-	SPIRV: shaders, Shader: "watch-9dfc96d1550a20e4", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 187, RowCost: 148},
+	SPIRV: shaders, Shader: "watch-d82080f1632ae8f9", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 187, RowCost: 148},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 4}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3c23d70a, 0x1, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x4a800000, 0x17, 0xffffffff, 0xffff, 0xfffe, 0x1f, 0xfffd, 0x33800000, 0xfffc, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 4}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3c23d70a, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x4a800000, 0x17, 0xffff, 0xfffe, 0x1f, 0xfffd, 0x33800000, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "main.fly", Kind: "each",
+	Edition: "62382c38aacad574", Name: "main.fly", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
@@ -66,9 +66,9 @@ var Rule_fly = &contract.Rule{
 }
 
 var kernel_fly = &contract.Kernel{
-	Name: "fly", Shape: "map", Vars: 0, Tallies: 0, Scratch: 91, CandidateWords: 0,
+	Name: "fly", Shape: "map", Vars: 0, Tallies: 0, Scratch: 159, CandidateWords: 0,
 	Share: fly_share, Code: [contract.ISAs]func(*contract.Call){fly_portable},
-	SPIRV: shaders, Shader: "fly-53dfbdc6193b8c68", Demands: contract.Demands{Access: "wwrrwrw", VisitCost: 0, RowCost: 341},
+	SPIRV: shaders, Shader: "fly-5c9709e65bc4641f", Demands: contract.Demands{Access: "wwrrwrw", VisitCost: 0, RowCost: 341},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 6}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 1, Word: 1}, {From: "env"}, {From: "env", Word: 1}},
@@ -76,7 +76,7 @@ var kernel_fly = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "main.measure", Kind: "total",
+	Edition: "62382c38aacad574", Name: "main.measure", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x3}},
@@ -89,7 +89,7 @@ var Rule_measure = &contract.Rule{
 var kernel_measure = &contract.Kernel{
 	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
-	SPIRV: shaders, Shader: "measure-04686e864b448480", Demands: contract.Demands{Access: "wrwrw", VisitCost: 0, RowCost: 96},
+	SPIRV: shaders, Shader: "measure-3f0c3662fa55204e", Demands: contract.Demands{Access: "wrwrw", VisitCost: 0, RowCost: 96},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 8}, {From: "term"}, {From: "column", Word: 9}, {From: "term", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0xfffc, 0x10000, 0x8, 0x10, 0x4},

@@ -6,17 +6,13 @@ import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
 	kernel_hatch.Code[contract.NEON] = hatch_neon
-	kernel_watch.Code[contract.NEON] = watch_neon
-	kernel_watch.Rivals[contract.NEON] = []func(*contract.Call){watch_neon_lists}
+	kernel_watch.Code[contract.NEON] = watch_neon_lists
 	kernel_fly.Code[contract.NEON] = fly_neon
 	kernel_measure.Code[contract.NEON] = measure_neon
 }
 
 //go:noescape
 func hatch_neon(call *contract.Call)
-
-//go:noescape
-func watch_neon(call *contract.Call)
 
 //go:noescape
 func watch_neon_lists(call *contract.Call)

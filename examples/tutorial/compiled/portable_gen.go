@@ -14,41 +14,33 @@ func burn_share(u []uint32) []uint32 {
 	v2 := u[1]
 	v3 := u[2]
 	v4 := u[3]
-	v5 := v4 >> uint32(16)
-	v6 := v4 & uint32(65535)
-	v7 := u[4]
-	v8 := v3 >> uint32(16)
-	v9 := v3 & uint32(65535)
-	v10 := u[5]
-	v11 := Divide(float32(1), float32(int32(v10)))
-	v12 := u[6]
-	v13 := v12 - uint32(1)
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := v16 >> uint32(16)
-	v18 := v16 & uint32(65535)
-	v19 := u[10]
-	v20 := v15 >> uint32(16)
-	v21 := v15 & uint32(65535)
-	v22 := u[11]
-	v23 := Divide(float32(1), float32(int32(v22)))
-	v24 := v1 - uint32(1)
-	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
-	v26 := u[12]
-	v27 := Float(v26)
-	v28 := u[13]
-	v29 := u[14]
-	v30 := (v28 ^ v29) ^ uint32(466688986)
-	v31 := v30 + uint32(1)
-	v32 := v28 + uint32(2)
-	v33 := v29 + uint32(3)
-	v34 := v30 + uint32(4)
-	v35 := u[15]
-	v36 := Flush(float32(1) - Float(v35))
-	v37 := u[16]
-	v38 := uint32(max(int32((v37 - uint32(1))), int32(0)))
-	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, v25, Bits(v27), v30, v29, v28, v31, v32, v33, v34, Bits(v36), v37, v38}
+	v5 := u[4]
+	v6 := u[5]
+	v7 := Divide(1, float32(int32(v6)))
+	v8 := u[6]
+	v9 := v8 - 1
+	v10 := u[7]
+	v11 := u[8]
+	v12 := u[9]
+	v13 := u[10]
+	v14 := u[11]
+	v15 := Divide(1, float32(int32(v14)))
+	v16 := v1 - 1
+	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
+	v18 := u[12]
+	v19 := Float(v18)
+	v20 := u[13]
+	v21 := u[14]
+	v22 := (v20 ^ v21) ^ 466688986
+	v23 := v22 + 1
+	v24 := v20 + 2
+	v25 := v21 + 3
+	v26 := v22 + 4
+	v27 := u[15]
+	v28 := Flush(1 - Float(v27))
+	v29 := u[16]
+	v30 := uint32(max(int32((v29 - 1)), int32(0)))
+	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, Bits(v19), v22, v21, v20, v23, v24, v25, v26, Bits(v28), v29, v30}
 }
 
 func burn_portable(c *contract.Call) {
@@ -79,139 +71,129 @@ func burn_portable(c *contract.Call) {
 		var v12 bool
 		var v13 bool
 		v14 := b0[index]
-		v15 := v14 ^ uint32(2147483648)
-		v16 := v15 >> uint32(16)
-		v17 := v15 & uint32(65535)
-		v18 := (v17 * u[3]) + ((v17 * u[4]) >> uint32(16))
-		v19 := ((v16 * u[3]) + (v18 >> uint32(16))) + (((v16 * u[4]) + (v18 & uint32(65535))) >> uint32(16))
-		v20 := (v15 * u[2]) + v19
-		v21 := (v17 * u[6]) + ((v17 * u[7]) >> uint32(16))
-		v22 := ((v16 * u[6]) + (v21 >> uint32(16))) + (((v16 * u[7]) + (v21 & uint32(65535))) >> uint32(16))
-		v23 := u[5] + Pick((v20 < v19), (v22+uint32(1)), v22)
-		v24 := Pick(((u[1] + v20) < u[1]), (v23 + uint32(1)), v23)
-		v25 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v24)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v26 := v24 - (u[8] * v25)
-		v27 := b1[index]
-		v28 := v27 ^ uint32(2147483648)
-		v29 := v28 >> uint32(16)
-		v30 := v28 & uint32(65535)
-		v31 := (v30 * u[13]) + ((v30 * u[14]) >> uint32(16))
-		v32 := ((v29 * u[13]) + (v31 >> uint32(16))) + (((v29 * u[14]) + (v31 & uint32(65535))) >> uint32(16))
-		v33 := (v28 * u[12]) + v32
-		v34 := (v30 * u[16]) + ((v30 * u[17]) >> uint32(16))
-		v35 := ((v29 * u[16]) + (v34 >> uint32(16))) + (((v29 * u[17]) + (v34 & uint32(65535))) >> uint32(16))
-		v36 := u[15] + Pick((v33 < v32), (v35+uint32(1)), v35)
-		v37 := Pick(((u[11] + v33) < u[11]), (v36 + uint32(1)), v36)
-		v38 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v37)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v39 := v37 - (u[18] * v38)
-		v40 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v26, (u[8]+v26)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v39, (u[18]+v39)))))), int32(0)))
-		v41 := b2[min(u[21], v40)]
-		v42 := Float(v41)
-		v43 := b3[index]
-		v44 := Float(v43)
-		v45 := b4[index]
-		v46 := b5[index]
-		v47 := v46 + u[24]
-		v48 := (v45 + u[25]) + v47
-		v49 := v48 ^ Rotate(v47, 13)
+		v15 := v14 ^ 2147483648
+		v16 := MulHigh(v15, u[3])
+		v17 := (v15 * u[2]) + v16
+		v18 := MulHigh(v15, u[2])
+		v19 := u[4] + Pick((v17 < v16), (v18+1), v18)
+		v20 := Pick(((u[1] + v17) < u[1]), (v19 + 1), v19)
+		v21 := v20 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v20)))+1.2582912e+07)) - 1262485504))
+		v22 := b1[index]
+		v23 := v22 ^ 2147483648
+		v24 := MulHigh(v23, u[10])
+		v25 := (v23 * u[9]) + v24
+		v26 := MulHigh(v23, u[9])
+		v27 := u[11] + Pick((v25 < v24), (v26+1), v26)
+		v28 := Pick(((u[8] + v25) < u[8]), (v27 + 1), v27)
+		v29 := v28 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v28)))+1.2582912e+07)) - 1262485504))
+		v30 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v21, (u[5]+v21)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v29, (u[12]+v29)))))), int32(0)))
+		v31 := b2[min(u[15], v30)]
+		v32 := Float(v31)
+		v33 := b3[index]
+		v34 := Float(v33)
+		v35 := b4[index]
+		v36 := b5[index]
+		v37 := v36 + u[18]
+		v38 := (v35 + u[19]) + v37
+		v39 := v38 ^ Rotate(v37, 13)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 15)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 26)
+		v44 := v42 + v43
+		v45 := u[20] + (v44 ^ Rotate(v43, 6))
+		v46 := (u[18] + v44) + v45
+		v47 := v46 ^ Rotate(v45, 17)
+		v48 := v46 + v47
+		v49 := v48 ^ Rotate(v47, 29)
 		v50 := v48 + v49
-		v51 := v50 ^ Rotate(v49, 15)
+		v51 := v50 ^ Rotate(v49, 16)
 		v52 := v50 + v51
-		v53 := v52 ^ Rotate(v51, 26)
-		v54 := v52 + v53
-		v55 := u[26] + (v54 ^ Rotate(v53, 6))
-		v56 := (u[24] + v54) + v55
-		v57 := v56 ^ Rotate(v55, 17)
+		v53 := u[21] + (v52 ^ Rotate(v51, 24))
+		v54 := (u[17] + v52) + v53
+		v55 := v54 ^ Rotate(v53, 13)
+		v56 := v54 + v55
+		v57 := v56 ^ Rotate(v55, 15)
 		v58 := v56 + v57
-		v59 := v58 ^ Rotate(v57, 29)
+		v59 := v58 ^ Rotate(v57, 26)
 		v60 := v58 + v59
-		v61 := v60 ^ Rotate(v59, 16)
-		v62 := v60 + v61
-		v63 := u[27] + (v62 ^ Rotate(v61, 24))
-		v64 := (u[23] + v62) + v63
-		v65 := v64 ^ Rotate(v63, 13)
+		v61 := u[22] + (v60 ^ Rotate(v59, 6))
+		v62 := (u[19] + v60) + v61
+		v63 := v62 ^ Rotate(v61, 17)
+		v64 := v62 + v63
+		v65 := v64 ^ Rotate(v63, 29)
 		v66 := v64 + v65
-		v67 := v66 ^ Rotate(v65, 15)
+		v67 := v66 ^ Rotate(v65, 16)
 		v68 := v66 + v67
-		v69 := v68 ^ Rotate(v67, 26)
-		v70 := v68 + v69
-		v71 := u[28] + (v70 ^ Rotate(v69, 6))
-		v72 := (u[25] + v70) + v71
-		v73 := v72 ^ Rotate(v71, 17)
+		v69 := u[23] + (v68 ^ Rotate(v67, 24))
+		v70 := (u[18] + v68) + v69
+		v71 := v70 ^ Rotate(v69, 13)
+		v72 := v70 + v71
+		v73 := v72 ^ Rotate(v71, 15)
 		v74 := v72 + v73
-		v75 := v74 ^ Rotate(v73, 29)
-		v76 := v74 + v75
-		v77 := v76 ^ Rotate(v75, 16)
-		v78 := v76 + v77
-		v79 := u[29] + (v78 ^ Rotate(v77, 24))
-		v80 := (u[24] + v78) + v79
-		v81 := v80 ^ Rotate(v79, 13)
-		v82 := v80 + v81
-		v83 := v82 ^ Rotate(v81, 15)
-		v84 := v82 + v83
-		v85 := Multiply(float32(int32(((u[23] + (v84 + (v84 ^ Rotate(v83, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v86 := Multiply(v42, Greater(float32(0), Flush(float32(1)-Divide(v44, Float(u[22]))))) <= v85
-		b6[index] = Pick(v86, uint32(0), uint32(1))
-		v87 := float32(0) < v42
-		if v87 {
-			v1 = Multiply(v44, Float(u[30]))
-			v88 := b7[index]
-			v2 = v88 < u[31]
-			v89 := min(v88, u[32])
-			v90 := v89 + ((v89 & uint32(4294967280)) * uint32(19))
-			v91 := b8[v90+6*contract.ArrayPage]
-			v92 := b8[v90+3*contract.ArrayPage]
-			v3 = Lesser(float32(1), Divide(v1, Float(v92)))
-			v93 := v3 == float32(1)
-			if !v93 {
-				v94 := v3 < float32(0)
-				v4 = Bits(v3) - uint32(1060439283)
-				if !v94 {
-					v95 := v3 == float32(0)
-					if !v95 {
-						v5 = Pick((v3 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v4)>>uint32(23)))), v3)
+		v75 := Multiply(v32, Greater(0, Flush(1-Divide(v34, Float(u[16]))))) <= Multiply(float32(int32(((u[17]+(v74+(v74^Rotate(v73, 26))))>>8))), 5.9604645e-08)
+		b6[index] = Pick(v75, 0, uint32(1))
+		v76 := 0 < v32
+		if v76 {
+			v1 = Multiply(v34, Float(u[24]))
+			v77 := b7[index]
+			v2 = v77 < u[25]
+			v78 := min(v77, u[26])
+			v79 := v78 + ((v78 & 4294967280) * 19)
+			v80 := b8[v79+6*contract.ArrayPage]
+			v81 := b8[v79+3*contract.ArrayPage]
+			v3 = Lesser(1, Divide(v1, Float(v81)))
+			v82 := v3 == 1
+			if !v82 {
+				v83 := v3 < 0
+				v4 = Bits(v3) - 1060439283
+				if !v83 {
+					v84 := v3 == 0
+					if !v84 {
+						v5 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v4)>>23))), v3)
 					}
-					v6 = Pick(v95, Float(0xff800000), v5)
+					v6 = Pick(v84, Float(0xff800000), v5)
 				}
-				v96 := Float(((v4 & uint32(8388607)) + uint32(1060439283)))
-				v97 := Divide(Flush(v96-float32(1)), Flush(v96+float32(1)))
-				v98 := Multiply(v97, v97)
-				v99 := Flush(Multiply(v98, Flush(Multiply(v98, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-				v100 := Flush(Pick(v94, Float(0x7fc00000), v6) + Multiply(v97, Flush(Multiply(v98, v99)+float32(2.88539))))
-				v7 = Multiply(v100, float32(0.6666667))
-				v101 := v7 <= float32(127.99999)
-				if v101 {
-					v102 := v7 < float32(-126)
-					if !v102 {
-						v103 := Flush(v7 + float32(1.2582912e+07))
-						v104 := Flush(v7 - Flush(v103-float32(1.2582912e+07)))
-						v105 := Flush(Multiply(v104, Flush(Multiply(v104, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-						v106 := Multiply(v104, Flush(Multiply(v104, Flush(Multiply(v104, v105)+float32(0.24022242)))+float32(0.693147)))
-						v8 = Float((Bits(Flush(v106+float32(1))) + (Bits(v103) << uint32(23))))
+				v85 := Float(((v4 & 8388607) + 1060439283))
+				v86 := Divide(Flush(v85-1), Flush(v85+1))
+				v87 := Multiply(v86, v86)
+				v88 := Flush(Pick(v83, Float(0x7fc00000), v6) + Multiply(v86, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v7 = Multiply(v88, 0.6666667)
+				v89 := v7 <= 127.99999
+				if v89 {
+					v90 := v7 < -126
+					if !v90 {
+						v91 := Flush(v7 + 1.2582912e+07)
+						v92 := Flush(v7 - Flush(v91-1.2582912e+07))
+						v93 := Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v8 = Float((Bits(Flush(Multiply(v92, v93)+1)) + (Bits(v91) << 23)))
 					}
-					v9 = Pick(v102, float32(0), v8)
+					v9 = Pick(v90, 0, v8)
 				}
-				v10 = Pick(v101, v9, Flush(v7+Float(0x7f800000)))
+				v10 = Pick(v89, v9, Flush(v7+Float(0x7f800000)))
 			}
-			v11 = Multiply(Float(v91), Pick(v93, float32(1), v10))
+			v11 = Multiply(Float(v80), Pick(v82, 1, v10))
 		}
-		v107 := Pick(v87, v1, v44)
-		v108 := b9[index]
-		v109 := Pick(v87, v11, Float(v108))
-		if v86 {
-			v12 = (Bits(v107) & uint32(2139095040)) == uint32(2139095040)
-			v13 = (Bits(v109) & uint32(2139095040)) == uint32(2139095040)
+		v94 := Pick(v76, v1, v34)
+		v95 := v76 && !v2
+		v96 := b9[index]
+		v97 := Pick(v76, v11, Float(v96))
+		if v75 {
+			v12 = (Bits(v94) & 2139095040) == 2139095040
+			v13 = (Bits(v97) & 2139095040) == 2139095040
 		}
-		v110 := max(max(Pick((v87 && !v2), uint32(65535), uint32(0)), Pick((v86 && v12), uint32(65534), uint32(0))), Pick((v86 && v13), uint32(65533), uint32(0)))
-		v111 := v110 == uint32(0)
-		if v111 {
-			b3[index] = Bits(Flush(v107))
+		v98 := v75 && v12
+		v99 := v75 && v13
+		v100 := max(max(Pick(v95, 65535, uint32(0)), Pick(v98, 65534, uint32(0))), Pick(v99, 65533, uint32(0)))
+		v101 := v100 == 0
+		if v101 {
+			b3[index] = Bits(Flush(v94))
 		}
-		if v111 {
-			b9[index] = Bits(Flush(v109))
+		if v101 {
+			b9[index] = Bits(Flush(v97))
 		}
-		if !v111 {
-			c.Fail(index, (uint32(65536) - v110))
+		if !v101 {
+			c.Fail(index, (65536 - v100))
 		}
 	}
 }

@@ -11,12 +11,12 @@ var _ = Flush
 
 func count_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func count_portable(c *contract.Call) {
@@ -55,54 +55,58 @@ func count_portable(c *contract.Call) {
 				v7 := v2 - v6
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v8 := b0[other]
-					v9 := Multiply(float32(int32((v8 - v5))), Float(u[0]))
-					v10 := b2[other]
-					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
-					v12 := other != index+u[2]
-					v13 := (Flush(Multiply(v9, v9)+Multiply(v11, v11)) <= Float(u[1])) && v12
-					if !v13 {
+					var v8 bool
+					v9 := other != index+u[0]
+					if v9 {
+						v10 := b0[other]
+						v11 := Multiply(float32(int32((v10 - v5))), Float(u[1]))
+						v12 := b2[other]
+						v13 := Multiply(float32(int32((v12 - v7))), Float(u[1]))
+						v8 = Flush(Multiply(v11, v11)+Multiply(v13, v13)) <= Float(u[2])
+					}
+					v14 := v9 && v8
+					if !v14 {
 						continue
 					}
-					v14 := b5[other]
-					v15 := var0
-					var0 = (Pick((v3 == v14), uint32(0), uint32(1)) + v15)
-					v16 := var1
-					var1 = v16
+					v15 := b5[other]
+					v16 := var0
+					var0 = (Pick((v3 == v15), 0, uint32(1)) + v16)
+					v17 := var1
+					var1 = v17
 					visits++
 				}
 			}
-			v17 := var0
-			var0 = (v17 & uint32(4194303))
-			v18 := var1
-			v19 := v18 + uint32(int32(v17)>>uint32(22))
-			var1 = (v19 & uint32(4194303))
-			v20 := var2
-			var2 = (v20 + uint32(int32(v19)>>uint32(22)))
+			v18 := var0
+			var0 = (v18 & 4194303)
+			v19 := var1
+			v20 := v19 + uint32(int32(v18)>>22)
+			var1 = (v20 & 4194303)
+			v21 := var2
+			var2 = (v21 + uint32(int32(v20)>>22))
 			c.Found += uint64(visits)
 		}
-		v21 := var0
-		v22 := var1
-		v23 := v21 | (v22 << uint32(22))
-		b6[index] = v23
-		v24 := var2
-		v25 := (v24 == uint32(int32(v23)>>uint32(31))) && (v22 == (uint32(int32(v23)>>uint32(22)) & uint32(4194303)))
-		if !v25 {
-			c.Fail(index, (uint32(65536) - Pick(v25, uint32(0), uint32(65535))))
+		v22 := var0
+		v23 := var1
+		v24 := v22 | (v23 << 22)
+		b6[index] = v24
+		v25 := var2
+		v26 := (v25 == uint32(int32(v24)>>31)) && (v23 == (uint32(int32(v24)>>22) & 4194303))
+		if !v26 {
+			c.Fail(index, (65536 - Pick(v26, 0, uint32(65535))))
 		}
 	}
 }
 
 func hegyi_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
 	v8 := Float(v7)
-	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8)}
+	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8)}
 }
 
 func hegyi_portable(c *contract.Call) {
@@ -160,13 +164,13 @@ func hegyi_portable(c *contract.Call) {
 				v7 := v2 - v6
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v8 := b0[other]
-					v9 := Multiply(float32(int32((v8 - v5))), Float(u[0]))
-					v10 := b2[other]
-					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
-					v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
-					v13 := other != index+u[2]
-					v14 := (v12 <= Float(u[1])) && v13
+					v8 := other != index+u[0]
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v5))), Float(u[1]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := v8 && (v13 <= Float(u[2]))
 					if !v14 {
 						continue
 					}
@@ -177,102 +181,105 @@ func hegyi_portable(c *contract.Call) {
 					v19 := var0
 					v20 := b5[other]
 					v21 := v3 == v20
+					v22 := !v21
 					if !v21 {
-						v15 = Greater(Sqrt(v12), Float(u[3]))
-						v16 = float32(5e-07) <= v15
+						v15 = Greater(Sqrt(v13), Float(u[3]))
+						v16 = 5e-07 <= v15
 					}
-					v22 := v16 && !v21
+					v23 := v22 && v16
 					if !v21 {
-						if v22 {
-							v23 := b6[other]
-							v17 = Divide(Float(v23), v15)
-							v18 = v17 < float32(1)
+						if v23 {
+							v24 := b6[other]
+							v17 = Divide(Float(v24), v15)
+							v18 = v17 < 1
 						}
 					}
-					v24 := Pick((v22 && v18), v17, float32(0))
-					v25 := Flush(v24 + float32(6))
-					var0 = (v19 + Bits(Flush(v24+Flush(float32(6.0000014)-v25))))
-					v26 := var1
-					v27 := Bits(v25)
-					var1 = (v26 + v27)
-					v28 := var3
-					var3 = (v28 | (v27 ^ uint32(1086324736)))
-					v29 := var4
-					v30 := Pick((v22 && !v18), v17, float32(0))
-					v31 := Flush(v30 + float32(5.033165e+07))
-					var4 = (v29 + Bits(Flush(v30+Flush(float32(5.033166e+07)-v31))))
-					v32 := var5
-					v33 := Bits(v31)
-					var5 = (v32 + v33)
-					v34 := var7
-					var7 = (v34 | (v33 ^ uint32(1279262720)))
-					v35 := var8
-					var8 = (v35 + Pick(((!v21) && !v16), uint32(1), uint32(0)))
+					v25 := v23 && v18
+					v26 := Pick(v25, v17, 0)
+					v27 := Flush(v26 + 6)
+					var0 = (v19 + Bits(Flush(v26+Flush(6.0000014-v27))))
+					v28 := var1
+					v29 := Bits(v27)
+					var1 = (v28 + v29)
+					v30 := var3
+					var3 = (v30 | (v29 ^ 1086324736))
+					v31 := var4
+					v32 := v23 && !v18
+					v33 := Pick(v32, v17, 0)
+					v34 := Flush(v33 + 5.033165e+07)
+					var4 = (v31 + Bits(Flush(v33+Flush(5.033166e+07-v34))))
+					v35 := var5
+					v36 := Bits(v34)
+					var5 = (v35 + v36)
+					v37 := var7
+					var7 = (v37 | (v36 ^ 1279262720))
+					v38 := var8
+					v39 := v22 && !v16
+					var8 = (v38 + Pick(v39, 1, uint32(0)))
 					visits++
 				}
 			}
-			v36 := var0
-			v37 := visits
-			v38 := v36 - (v37 * uint32(901775360))
-			var0 = (v38 & uint32(4194303))
-			v39 := var1
-			v40 := (v39 - (v37 * uint32(1086324736))) + uint32(int32(v38)>>uint32(22))
-			var1 = (v40 & uint32(4194303))
-			v41 := var2
-			var2 = (v41 + uint32(int32(v40)>>uint32(22)))
-			v42 := var4
-			v43 := v42 - (v37 * uint32(1094713344))
-			var4 = (v43 & uint32(4194303))
-			v44 := var5
-			v45 := (v44 - (v37 * uint32(1279262720))) + uint32(int32(v43)>>uint32(22))
-			var5 = (v45 & uint32(4194303))
-			v46 := var6
-			var6 = (v46 + uint32(int32(v45)>>uint32(22)))
-			v47 := var8
-			var8 = (v47 & uint32(4194303))
-			v48 := var9
-			v49 := v48 + uint32(int32(v47)>>uint32(22))
-			var9 = (v49 & uint32(4194303))
-			v50 := var10
-			var10 = (v50 + uint32(int32(v49)>>uint32(22)))
+			v40 := var0
+			v41 := visits
+			v42 := v40 - (v41 * 901775360)
+			var0 = (v42 & 4194303)
+			v43 := var1
+			v44 := (v43 - (v41 * 1086324736)) + uint32(int32(v42)>>22)
+			var1 = (v44 & 4194303)
+			v45 := var2
+			var2 = (v45 + uint32(int32(v44)>>22))
+			v46 := var4
+			v47 := v46 - (v41 * 1094713344)
+			var4 = (v47 & 4194303)
+			v48 := var5
+			v49 := (v48 - (v41 * 1279262720)) + uint32(int32(v47)>>22)
+			var5 = (v49 & 4194303)
+			v50 := var6
+			var6 = (v50 + uint32(int32(v49)>>22))
+			v51 := var8
+			var8 = (v51 & 4194303)
+			v52 := var9
+			v53 := v52 + uint32(int32(v51)>>22)
+			var9 = (v53 & 4194303)
+			v54 := var10
+			var10 = (v54 + uint32(int32(v53)>>22))
 			c.Found += uint64(visits)
 		}
-		v51 := var2
-		v52 := var1
-		v53 := Multiply(Flush(Multiply(float32(int32(v51)), float32(4.194304e+06))+float32(int32(v52))), float32(4.194304e+06))
-		v54 := var0
-		b7[index] = Bits(Multiply(Flush(v53+float32(int32(v54))), float32(1.1368684e-13)))
-		v55 := var6
-		v56 := var5
-		v57 := Multiply(Flush(Multiply(float32(int32(v55)), float32(4.194304e+06))+float32(int32(v56))), float32(4.194304e+06))
-		v58 := var4
-		b8[index] = Bits(Multiply(Flush(v57+float32(int32(v58))), float32(9.536743e-07)))
-		v59 := var8
-		v60 := var9
-		v61 := v59 | (v60 << uint32(22))
-		b9[index] = v61
-		v62 := var3
-		v63 := var7
-		v64 := max(Pick(((v62>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v63>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		v65 := var10
-		v66 := (v65 == uint32(int32(v61)>>uint32(31))) && (v60 == (uint32(int32(v61)>>uint32(22)) & uint32(4194303)))
-		v67 := max(v64, Pick(v66, uint32(0), uint32(65533)))
-		if !(v67 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v67))
+		v55 := var2
+		v56 := var1
+		v57 := var0
+		v58 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v55)), 4.194304e+06)+float32(int32(v56))), 4.194304e+06)+float32(int32(v57))), 1.1368684e-13)
+		b7[index] = Bits(v58)
+		v59 := var6
+		v60 := var5
+		v61 := var4
+		v62 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v59)), 4.194304e+06)+float32(int32(v60))), 4.194304e+06)+float32(int32(v61))), 9.536743e-07)
+		b8[index] = Bits(v62)
+		v63 := var8
+		v64 := var9
+		v65 := v63 | (v64 << 22)
+		b9[index] = v65
+		v66 := var3
+		v67 := var7
+		v68 := var10
+		v69 := (v68 == uint32(int32(v65)>>31)) && (v64 == (uint32(int32(v65)>>22) & 4194303))
+		v70 := max(max(Pick(((v66>>23) == 0), 0, uint32(65535)), Pick(((v67>>23) == 0), 0, uint32(65534))), Pick(v69, 0, uint32(65533)))
+		if !(v70 == 0) {
+			c.Fail(index, (65536 - v70))
 		}
 	}
 }
 
 func rK1_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
 	v8 := Float(v7)
-	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8)}
+	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8)}
 }
 
 func rK1_portable(c *contract.Call) {
@@ -330,13 +337,13 @@ func rK1_portable(c *contract.Call) {
 				v7 := v2 - v6
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v8 := b0[other]
-					v9 := Multiply(float32(int32((v8 - v5))), Float(u[0]))
-					v10 := b2[other]
-					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
-					v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
-					v13 := other != index+u[2]
-					v14 := (v12 <= Float(u[1])) && v13
+					v8 := other != index+u[0]
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v5))), Float(u[1]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := v8 && (v13 <= Float(u[2]))
 					if !v14 {
 						continue
 					}
@@ -352,127 +359,129 @@ func rK1_portable(c *contract.Call) {
 					v24 := var0
 					v25 := b5[other]
 					v26 := v3 == v25
+					v27 := !v26
 					if !v26 {
-						v15 = Greater(Sqrt(v12), Float(u[3]))
-						v16 = float32(5e-07) <= v15
+						v15 = Greater(Sqrt(v13), Float(u[3]))
+						v16 = 5e-07 <= v15
 					}
-					v27 := v16 && !v26
+					v28 := v27 && v16
 					if !v26 {
-						if v27 {
-							v28 := b6[other]
-							v29 := Multiply(Float(v28), float32(0.01))
-							v30 := Float((Bits(v29) & uint32(2147483647)))
-							v31 := Float((Bits(v15) & uint32(2147483647)))
-							v32 := Pick((Pick(IsNumber(v31), Greater(v31, v30), v31) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
-							v33 := Multiply(v30, v32)
-							v34 := Multiply(v31, v32)
-							v35 := (v33 == float32(0)) && (v34 == float32(0))
-							v36 := Pick(v35, float32(1), v34)
-							v37 := v36 < Multiply(v33, float32(0.41421357))
-							v38 := (!v35) && !v37
-							v39 := v37 && !v35
-							v17 = Pick(v39, v33, v36)
-							v18 = Pick(v39, Float((Bits(v36) ^ uint32(2147483648))), v33)
-							if v38 {
-								v19 = Multiply(v17, float32(0.41421357)) < v18
+						if v28 {
+							v29 := b6[other]
+							v30 := Multiply(Float(v29), 0.01)
+							v31 := Float((Bits(v30) & 2147483647))
+							v32 := Float((Bits(v15) & 2147483647))
+							v33 := Pick((Pick(IsNumber(v32), Greater(v32, v31), v32) < 1e+30), 1.6777216e+07, float32(0.5))
+							v34 := Multiply(v31, v33)
+							v35 := Multiply(v32, v33)
+							v36 := (v34 == 0) && (v35 == 0)
+							v37 := !v36
+							v38 := Pick(v36, 1, v35)
+							v39 := v38 < Multiply(v34, 0.41421357)
+							v40 := v37 && !v39
+							v41 := v37 && v39
+							v17 = Pick(v41, v34, v38)
+							v18 = Pick(v41, Float((Bits(v38) ^ 2147483648)), v34)
+							if v40 {
+								v19 = Multiply(v17, 0.41421357) < v18
 								v20 = Flush(v18 - v17)
 								v21 = Flush(v17 + v18)
 							}
-							v40 := v38 && v19
-							v41 := Divide(Pick(v40, v20, v18), Flush(Pick(v40, v21, v17)))
-							v42 := Multiply(v41, v41)
-							v43 := Flush(Multiply(v42, Flush(Multiply(v42, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
-							v44 := Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, v43)+float32(-0.09090909)))+float32(0.11111111)))
-							v45 := Flush(Multiply(v42, Flush(Multiply(v42, Flush(v44+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
-							v46 := Flush(Pick(v40, float32(0.7853982), Pick(v39, float32(1.5707964), float32(0))) + Flush(v41+Multiply(Multiply(v41, v42), v45)))
-							v22 = Pick((v29 < float32(0)), Float((Bits(v46) ^ uint32(2147483648))), v46)
-							v23 = v22 < float32(1)
+							v42 := v40 && v19
+							v43 := Divide(Pick(v42, v20, v18), Flush(Pick(v42, v21, v17)))
+							v44 := Multiply(v43, v43)
+							v45 := Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+							v46 := Flush(Pick(v42, 0.7853982, Pick(v41, 1.5707964, float32(0))) + Flush(v43+Multiply(Multiply(v43, v44), v45)))
+							v22 = Pick((v30 < 0), Float((Bits(v46) ^ 2147483648)), v46)
+							v23 = v22 < 1
 						}
 					}
-					v47 := Pick((v27 && v23), v22, float32(0))
-					v48 := Flush(v47 + float32(6))
-					var0 = (v24 + Bits(Flush(v47+Flush(float32(6.0000014)-v48))))
-					v49 := var1
-					v50 := Bits(v48)
-					var1 = (v49 + v50)
-					v51 := var3
-					var3 = (v51 | (v50 ^ uint32(1086324736)))
-					v52 := var4
-					v53 := Pick((v27 && !v23), v22, float32(0))
-					v54 := Flush(v53 + float32(5.033165e+07))
-					var4 = (v52 + Bits(Flush(v53+Flush(float32(5.033166e+07)-v54))))
-					v55 := var5
-					v56 := Bits(v54)
-					var5 = (v55 + v56)
-					v57 := var7
-					var7 = (v57 | (v56 ^ uint32(1279262720)))
-					v58 := var8
-					var8 = (v58 + Pick(((!v26) && !v16), uint32(1), uint32(0)))
+					v47 := v28 && v23
+					v48 := Pick(v47, v22, 0)
+					v49 := Flush(v48 + 6)
+					var0 = (v24 + Bits(Flush(v48+Flush(6.0000014-v49))))
+					v50 := var1
+					v51 := Bits(v49)
+					var1 = (v50 + v51)
+					v52 := var3
+					var3 = (v52 | (v51 ^ 1086324736))
+					v53 := var4
+					v54 := v28 && !v23
+					v55 := Pick(v54, v22, 0)
+					v56 := Flush(v55 + 5.033165e+07)
+					var4 = (v53 + Bits(Flush(v55+Flush(5.033166e+07-v56))))
+					v57 := var5
+					v58 := Bits(v56)
+					var5 = (v57 + v58)
+					v59 := var7
+					var7 = (v59 | (v58 ^ 1279262720))
+					v60 := var8
+					v61 := v27 && !v16
+					var8 = (v60 + Pick(v61, 1, uint32(0)))
 					visits++
 				}
 			}
-			v59 := var0
-			v60 := visits
-			v61 := v59 - (v60 * uint32(901775360))
-			var0 = (v61 & uint32(4194303))
-			v62 := var1
-			v63 := (v62 - (v60 * uint32(1086324736))) + uint32(int32(v61)>>uint32(22))
-			var1 = (v63 & uint32(4194303))
-			v64 := var2
-			var2 = (v64 + uint32(int32(v63)>>uint32(22)))
-			v65 := var4
-			v66 := v65 - (v60 * uint32(1094713344))
-			var4 = (v66 & uint32(4194303))
-			v67 := var5
-			v68 := (v67 - (v60 * uint32(1279262720))) + uint32(int32(v66)>>uint32(22))
-			var5 = (v68 & uint32(4194303))
-			v69 := var6
-			var6 = (v69 + uint32(int32(v68)>>uint32(22)))
-			v70 := var8
-			var8 = (v70 & uint32(4194303))
-			v71 := var9
-			v72 := v71 + uint32(int32(v70)>>uint32(22))
-			var9 = (v72 & uint32(4194303))
-			v73 := var10
-			var10 = (v73 + uint32(int32(v72)>>uint32(22)))
+			v62 := var0
+			v63 := visits
+			v64 := v62 - (v63 * 901775360)
+			var0 = (v64 & 4194303)
+			v65 := var1
+			v66 := (v65 - (v63 * 1086324736)) + uint32(int32(v64)>>22)
+			var1 = (v66 & 4194303)
+			v67 := var2
+			var2 = (v67 + uint32(int32(v66)>>22))
+			v68 := var4
+			v69 := v68 - (v63 * 1094713344)
+			var4 = (v69 & 4194303)
+			v70 := var5
+			v71 := (v70 - (v63 * 1279262720)) + uint32(int32(v69)>>22)
+			var5 = (v71 & 4194303)
+			v72 := var6
+			var6 = (v72 + uint32(int32(v71)>>22))
+			v73 := var8
+			var8 = (v73 & 4194303)
+			v74 := var9
+			v75 := v74 + uint32(int32(v73)>>22)
+			var9 = (v75 & 4194303)
+			v76 := var10
+			var10 = (v76 + uint32(int32(v75)>>22))
 			c.Found += uint64(visits)
 		}
-		v74 := var2
-		v75 := var1
-		v76 := Multiply(Flush(Multiply(float32(int32(v74)), float32(4.194304e+06))+float32(int32(v75))), float32(4.194304e+06))
-		v77 := var0
-		b7[index] = Bits(Multiply(Flush(v76+float32(int32(v77))), float32(1.1368684e-13)))
-		v78 := var6
-		v79 := var5
-		v80 := Multiply(Flush(Multiply(float32(int32(v78)), float32(4.194304e+06))+float32(int32(v79))), float32(4.194304e+06))
-		v81 := var4
-		b8[index] = Bits(Multiply(Flush(v80+float32(int32(v81))), float32(9.536743e-07)))
-		v82 := var8
-		v83 := var9
-		v84 := v82 | (v83 << uint32(22))
-		b9[index] = v84
-		v85 := var3
-		v86 := var7
-		v87 := max(Pick(((v85>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v86>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		v88 := var10
-		v89 := (v88 == uint32(int32(v84)>>uint32(31))) && (v83 == (uint32(int32(v84)>>uint32(22)) & uint32(4194303)))
-		v90 := max(v87, Pick(v89, uint32(0), uint32(65533)))
-		if !(v90 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v90))
+		v77 := var2
+		v78 := var1
+		v79 := var0
+		v80 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v77)), 4.194304e+06)+float32(int32(v78))), 4.194304e+06)+float32(int32(v79))), 1.1368684e-13)
+		b7[index] = Bits(v80)
+		v81 := var6
+		v82 := var5
+		v83 := var4
+		v84 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v81)), 4.194304e+06)+float32(int32(v82))), 4.194304e+06)+float32(int32(v83))), 9.536743e-07)
+		b8[index] = Bits(v84)
+		v85 := var8
+		v86 := var9
+		v87 := v85 | (v86 << 22)
+		b9[index] = v87
+		v88 := var3
+		v89 := var7
+		v90 := var10
+		v91 := (v90 == uint32(int32(v87)>>31)) && (v86 == (uint32(int32(v87)>>22) & 4194303))
+		v92 := max(max(Pick(((v88>>23) == 0), 0, uint32(65535)), Pick(((v89>>23) == 0), 0, uint32(65534))), Pick(v91, 0, uint32(65533)))
+		if !(v92 == 0) {
+			c.Fail(index, (65536 - v92))
 		}
 	}
 }
 
 func rK2_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
 	v8 := Float(v7)
-	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8)}
+	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8)}
 }
 
 func rK2_portable(c *contract.Call) {
@@ -530,13 +539,13 @@ func rK2_portable(c *contract.Call) {
 				v7 := v2 - v6
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v8 := b0[other]
-					v9 := Multiply(float32(int32((v8 - v5))), Float(u[0]))
-					v10 := b2[other]
-					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
-					v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
-					v13 := other != index+u[2]
-					v14 := (v12 <= Float(u[1])) && v13
+					v8 := other != index+u[0]
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v5))), Float(u[1]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := v8 && (v13 <= Float(u[2]))
 					if !v14 {
 						continue
 					}
@@ -552,126 +561,128 @@ func rK2_portable(c *contract.Call) {
 					v24 := var0
 					v25 := b5[other]
 					v26 := v3 == v25
+					v27 := !v26
 					if !v26 {
-						v15 = Greater(Sqrt(v12), Float(u[3]))
-						v16 = float32(5e-07) <= v15
+						v15 = Greater(Sqrt(v13), Float(u[3]))
+						v16 = 5e-07 <= v15
 					}
-					v27 := v16 && !v26
+					v28 := v27 && v16
 					if !v26 {
-						if v27 {
-							v28 := b6[other]
-							v29 := Float(v28)
-							v30 := Multiply(v29, float32(0.01))
-							v31 := Float((Bits(v30) & uint32(2147483647)))
-							v32 := Float((Bits(v15) & uint32(2147483647)))
-							v33 := Pick((Pick(IsNumber(v32), Greater(v32, v31), v32) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
-							v34 := Multiply(v31, v33)
-							v35 := Multiply(v32, v33)
-							v36 := (v34 == float32(0)) && (v35 == float32(0))
-							v37 := Pick(v36, float32(1), v35)
-							v38 := v37 < Multiply(v34, float32(0.41421357))
-							v39 := (!v36) && !v38
-							v40 := v38 && !v36
-							v17 = Pick(v40, v34, v37)
-							v18 = Pick(v40, Float((Bits(v37) ^ uint32(2147483648))), v34)
-							if v39 {
-								v19 = Multiply(v17, float32(0.41421357)) < v18
+						if v28 {
+							v29 := b6[other]
+							v30 := Float(v29)
+							v31 := Multiply(v30, 0.01)
+							v32 := Float((Bits(v31) & 2147483647))
+							v33 := Float((Bits(v15) & 2147483647))
+							v34 := Pick((Pick(IsNumber(v33), Greater(v33, v32), v33) < 1e+30), 1.6777216e+07, float32(0.5))
+							v35 := Multiply(v32, v34)
+							v36 := Multiply(v33, v34)
+							v37 := (v35 == 0) && (v36 == 0)
+							v38 := !v37
+							v39 := Pick(v37, 1, v36)
+							v40 := v39 < Multiply(v35, 0.41421357)
+							v41 := v38 && !v40
+							v42 := v38 && v40
+							v17 = Pick(v42, v35, v39)
+							v18 = Pick(v42, Float((Bits(v39) ^ 2147483648)), v35)
+							if v41 {
+								v19 = Multiply(v17, 0.41421357) < v18
 								v20 = Flush(v18 - v17)
 								v21 = Flush(v17 + v18)
 							}
-							v41 := v39 && v19
-							v42 := Divide(Pick(v41, v20, v18), Flush(Pick(v41, v21, v17)))
-							v43 := Multiply(v42, v42)
-							v44 := Flush(Multiply(v43, Flush(Multiply(v43, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
-							v45 := Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, v44)+float32(-0.09090909)))+float32(0.11111111)))
-							v46 := Flush(Multiply(v43, Flush(Multiply(v43, Flush(v45+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
-							v47 := Flush(Pick(v41, float32(0.7853982), Pick(v40, float32(1.5707964), float32(0))) + Flush(v42+Multiply(Multiply(v42, v43), v46)))
-							v22 = Multiply(v29, Pick((v30 < float32(0)), Float((Bits(v47)^uint32(2147483648))), v47))
-							v23 = v22 < float32(1)
+							v43 := v41 && v19
+							v44 := Divide(Pick(v43, v20, v18), Flush(Pick(v43, v21, v17)))
+							v45 := Multiply(v44, v44)
+							v46 := Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+							v47 := Flush(Pick(v43, 0.7853982, Pick(v42, 1.5707964, float32(0))) + Flush(v44+Multiply(Multiply(v44, v45), v46)))
+							v22 = Multiply(v30, Pick((v31 < 0), Float((Bits(v47)^2147483648)), v47))
+							v23 = v22 < 1
 						}
 					}
-					v48 := Pick((v27 && v23), v22, float32(0))
-					v49 := Flush(v48 + float32(6))
-					var0 = (v24 + Bits(Flush(v48+Flush(float32(6.0000014)-v49))))
-					v50 := var1
-					v51 := Bits(v49)
-					var1 = (v50 + v51)
-					v52 := var3
-					var3 = (v52 | (v51 ^ uint32(1086324736)))
-					v53 := var4
-					v54 := Pick((v27 && !v23), v22, float32(0))
-					v55 := Flush(v54 + float32(5.033165e+07))
-					var4 = (v53 + Bits(Flush(v54+Flush(float32(5.033166e+07)-v55))))
-					v56 := var5
-					v57 := Bits(v55)
-					var5 = (v56 + v57)
-					v58 := var7
-					var7 = (v58 | (v57 ^ uint32(1279262720)))
-					v59 := var8
-					var8 = (v59 + Pick(((!v26) && !v16), uint32(1), uint32(0)))
+					v48 := v28 && v23
+					v49 := Pick(v48, v22, 0)
+					v50 := Flush(v49 + 6)
+					var0 = (v24 + Bits(Flush(v49+Flush(6.0000014-v50))))
+					v51 := var1
+					v52 := Bits(v50)
+					var1 = (v51 + v52)
+					v53 := var3
+					var3 = (v53 | (v52 ^ 1086324736))
+					v54 := var4
+					v55 := v28 && !v23
+					v56 := Pick(v55, v22, 0)
+					v57 := Flush(v56 + 5.033165e+07)
+					var4 = (v54 + Bits(Flush(v56+Flush(5.033166e+07-v57))))
+					v58 := var5
+					v59 := Bits(v57)
+					var5 = (v58 + v59)
+					v60 := var7
+					var7 = (v60 | (v59 ^ 1279262720))
+					v61 := var8
+					v62 := v27 && !v16
+					var8 = (v61 + Pick(v62, 1, uint32(0)))
 					visits++
 				}
 			}
-			v60 := var0
-			v61 := visits
-			v62 := v60 - (v61 * uint32(901775360))
-			var0 = (v62 & uint32(4194303))
-			v63 := var1
-			v64 := (v63 - (v61 * uint32(1086324736))) + uint32(int32(v62)>>uint32(22))
-			var1 = (v64 & uint32(4194303))
-			v65 := var2
-			var2 = (v65 + uint32(int32(v64)>>uint32(22)))
-			v66 := var4
-			v67 := v66 - (v61 * uint32(1094713344))
-			var4 = (v67 & uint32(4194303))
-			v68 := var5
-			v69 := (v68 - (v61 * uint32(1279262720))) + uint32(int32(v67)>>uint32(22))
-			var5 = (v69 & uint32(4194303))
-			v70 := var6
-			var6 = (v70 + uint32(int32(v69)>>uint32(22)))
-			v71 := var8
-			var8 = (v71 & uint32(4194303))
-			v72 := var9
-			v73 := v72 + uint32(int32(v71)>>uint32(22))
-			var9 = (v73 & uint32(4194303))
-			v74 := var10
-			var10 = (v74 + uint32(int32(v73)>>uint32(22)))
+			v63 := var0
+			v64 := visits
+			v65 := v63 - (v64 * 901775360)
+			var0 = (v65 & 4194303)
+			v66 := var1
+			v67 := (v66 - (v64 * 1086324736)) + uint32(int32(v65)>>22)
+			var1 = (v67 & 4194303)
+			v68 := var2
+			var2 = (v68 + uint32(int32(v67)>>22))
+			v69 := var4
+			v70 := v69 - (v64 * 1094713344)
+			var4 = (v70 & 4194303)
+			v71 := var5
+			v72 := (v71 - (v64 * 1279262720)) + uint32(int32(v70)>>22)
+			var5 = (v72 & 4194303)
+			v73 := var6
+			var6 = (v73 + uint32(int32(v72)>>22))
+			v74 := var8
+			var8 = (v74 & 4194303)
+			v75 := var9
+			v76 := v75 + uint32(int32(v74)>>22)
+			var9 = (v76 & 4194303)
+			v77 := var10
+			var10 = (v77 + uint32(int32(v76)>>22))
 			c.Found += uint64(visits)
 		}
-		v75 := var2
-		v76 := var1
-		v77 := Multiply(Flush(Multiply(float32(int32(v75)), float32(4.194304e+06))+float32(int32(v76))), float32(4.194304e+06))
-		v78 := var0
-		b7[index] = Bits(Multiply(Flush(v77+float32(int32(v78))), float32(1.1368684e-13)))
-		v79 := var6
-		v80 := var5
-		v81 := Multiply(Flush(Multiply(float32(int32(v79)), float32(4.194304e+06))+float32(int32(v80))), float32(4.194304e+06))
-		v82 := var4
-		b8[index] = Bits(Multiply(Flush(v81+float32(int32(v82))), float32(9.536743e-07)))
-		v83 := var8
-		v84 := var9
-		v85 := v83 | (v84 << uint32(22))
-		b9[index] = v85
-		v86 := var3
-		v87 := var7
-		v88 := max(Pick(((v86>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v87>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		v89 := var10
-		v90 := (v89 == uint32(int32(v85)>>uint32(31))) && (v84 == (uint32(int32(v85)>>uint32(22)) & uint32(4194303)))
-		v91 := max(v88, Pick(v90, uint32(0), uint32(65533)))
-		if !(v91 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v91))
+		v78 := var2
+		v79 := var1
+		v80 := var0
+		v81 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v78)), 4.194304e+06)+float32(int32(v79))), 4.194304e+06)+float32(int32(v80))), 1.1368684e-13)
+		b7[index] = Bits(v81)
+		v82 := var6
+		v83 := var5
+		v84 := var4
+		v85 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v82)), 4.194304e+06)+float32(int32(v83))), 4.194304e+06)+float32(int32(v84))), 9.536743e-07)
+		b8[index] = Bits(v85)
+		v86 := var8
+		v87 := var9
+		v88 := v86 | (v87 << 22)
+		b9[index] = v88
+		v89 := var3
+		v90 := var7
+		v91 := var10
+		v92 := (v91 == uint32(int32(v88)>>31)) && (v87 == (uint32(int32(v88)>>22) & 4194303))
+		v93 := max(max(Pick(((v89>>23) == 0), 0, uint32(65535)), Pick(((v90>>23) == 0), 0, uint32(65534))), Pick(v92, 0, uint32(65533)))
+		if !(v93 == 0) {
+			c.Fail(index, (65536 - v93))
 		}
 	}
 }
 
 func bAL_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func bAL_portable(c *contract.Call) {
@@ -709,8 +720,8 @@ func bAL_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
-		v4 := Float(v3)
-		v5 := b6[index]
+		v4 := b6[index]
+		v5 := Float(v4)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -723,83 +734,89 @@ func bAL_portable(c *contract.Call) {
 				v9 := v2 - v8
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v10 := b0[other]
-					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
-					v12 := b2[other]
-					v13 := Multiply(float32(int32((v12 - v9))), Float(u[0]))
-					v14 := other != index+u[2]
-					v15 := (Flush(Multiply(v11, v11)+Multiply(v13, v13)) <= Float(u[1])) && v14
-					if !v15 {
+					var v10 bool
+					v11 := other != index+u[0]
+					if v11 {
+						v12 := b0[other]
+						v13 := Multiply(float32(int32((v12 - v7))), Float(u[1]))
+						v14 := b2[other]
+						v15 := Multiply(float32(int32((v14 - v9))), Float(u[1]))
+						v10 = Flush(Multiply(v13, v13)+Multiply(v15, v15)) <= Float(u[2])
+					}
+					v16 := v11 && v10
+					if !v16 {
 						continue
 					}
-					var v16 bool
-					var v17 float32
-					var v18 bool
-					v19 := var0
-					v20 := b7[other]
-					v21 := v5 == v20
-					if !v21 {
-						v22 := b5[other]
-						v23 := Float(v22)
-						v16 = v4 < v23
-						v17 = Multiply(v23, v23)
-						v18 = v17 < float32(1)
+					var v17 bool
+					var v18 float32
+					var v19 bool
+					v20 := var0
+					v21 := b5[other]
+					v22 := v3 == v21
+					if !v22 {
+						v23 := b7[other]
+						v24 := Float(v23)
+						v17 = v5 < v24
+						v18 = Multiply(v24, v24)
+						v19 = v18 < 1
 					}
-					v24 := v16 && !v21
-					v25 := Pick((v24 && v18), v17, float32(0))
-					v26 := Flush(v25 + float32(6))
-					var0 = (v19 + Bits(Flush(v25+Flush(float32(6.0000014)-v26))))
-					v27 := var1
-					v28 := Bits(v26)
-					var1 = (v27 + v28)
-					v29 := var3
-					var3 = (v29 | (v28 ^ uint32(1086324736)))
-					v30 := var4
-					v31 := Pick((v24 && !v18), v17, float32(0))
-					v32 := Flush(v31 + float32(5.033165e+07))
-					var4 = (v30 + Bits(Flush(v31+Flush(float32(5.033166e+07)-v32))))
-					v33 := var5
-					v34 := Bits(v32)
-					var5 = (v33 + v34)
-					v35 := var7
-					var7 = (v35 | (v34 ^ uint32(1279262720)))
+					v25 := (!v22) && v17
+					v26 := v25 && v19
+					v27 := Pick(v26, v18, 0)
+					v28 := Flush(v27 + 6)
+					var0 = (v20 + Bits(Flush(v27+Flush(6.0000014-v28))))
+					v29 := var1
+					v30 := Bits(v28)
+					var1 = (v29 + v30)
+					v31 := var3
+					var3 = (v31 | (v30 ^ 1086324736))
+					v32 := var4
+					v33 := v25 && !v19
+					v34 := Pick(v33, v18, 0)
+					v35 := Flush(v34 + 5.033165e+07)
+					var4 = (v32 + Bits(Flush(v34+Flush(5.033166e+07-v35))))
+					v36 := var5
+					v37 := Bits(v35)
+					var5 = (v36 + v37)
+					v38 := var7
+					var7 = (v38 | (v37 ^ 1279262720))
 					visits++
 				}
 			}
-			v36 := var0
-			v37 := visits
-			v38 := v36 - (v37 * uint32(901775360))
-			var0 = (v38 & uint32(4194303))
-			v39 := var1
-			v40 := (v39 - (v37 * uint32(1086324736))) + uint32(int32(v38)>>uint32(22))
-			var1 = (v40 & uint32(4194303))
-			v41 := var2
-			var2 = (v41 + uint32(int32(v40)>>uint32(22)))
-			v42 := var4
-			v43 := v42 - (v37 * uint32(1094713344))
-			var4 = (v43 & uint32(4194303))
-			v44 := var5
-			v45 := (v44 - (v37 * uint32(1279262720))) + uint32(int32(v43)>>uint32(22))
-			var5 = (v45 & uint32(4194303))
-			v46 := var6
-			var6 = (v46 + uint32(int32(v45)>>uint32(22)))
+			v39 := var0
+			v40 := visits
+			v41 := v39 - (v40 * 901775360)
+			var0 = (v41 & 4194303)
+			v42 := var1
+			v43 := (v42 - (v40 * 1086324736)) + uint32(int32(v41)>>22)
+			var1 = (v43 & 4194303)
+			v44 := var2
+			var2 = (v44 + uint32(int32(v43)>>22))
+			v45 := var4
+			v46 := v45 - (v40 * 1094713344)
+			var4 = (v46 & 4194303)
+			v47 := var5
+			v48 := (v47 - (v40 * 1279262720)) + uint32(int32(v46)>>22)
+			var5 = (v48 & 4194303)
+			v49 := var6
+			var6 = (v49 + uint32(int32(v48)>>22))
 			c.Found += uint64(visits)
 		}
-		v47 := var2
-		v48 := var1
-		v49 := Multiply(Flush(Multiply(float32(int32(v47)), float32(4.194304e+06))+float32(int32(v48))), float32(4.194304e+06))
-		v50 := var0
-		b8[index] = Bits(Multiply(Flush(v49+float32(int32(v50))), float32(1.1368684e-13)))
-		v51 := var6
-		v52 := var5
-		v53 := Multiply(Flush(Multiply(float32(int32(v51)), float32(4.194304e+06))+float32(int32(v52))), float32(4.194304e+06))
-		v54 := var4
-		b9[index] = Bits(Multiply(Flush(v53+float32(int32(v54))), float32(9.536743e-07)))
-		v55 := var3
-		v56 := var7
-		v57 := max(Pick(((v55>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v56>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		if !(v57 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v57))
+		v50 := var2
+		v51 := var1
+		v52 := var0
+		v53 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v50)), 4.194304e+06)+float32(int32(v51))), 4.194304e+06)+float32(int32(v52))), 1.1368684e-13)
+		b8[index] = Bits(v53)
+		v54 := var6
+		v55 := var5
+		v56 := var4
+		v57 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v54)), 4.194304e+06)+float32(int32(v55))), 4.194304e+06)+float32(int32(v56))), 9.536743e-07)
+		b9[index] = Bits(v57)
+		v58 := var3
+		v59 := var7
+		v60 := max(Pick(((v58>>23) == 0), 0, uint32(65535)), Pick(((v59>>23) == 0), 0, uint32(65534)))
+		if !(v60 == 0) {
+			c.Fail(index, (65536 - v60))
 		}
 	}
 }
@@ -822,60 +839,49 @@ func sumSizes_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v1 := b1[index]
 		v2 := Float(v1)
-		v3 := v2 < float32(1)
-		v4 := Pick(v3, v2, float32(0))
+		v3 := v2 < 1
+		v4 := Pick(v3, v2, 0)
 		b2[index] = Bits(v4)
-		v5 := Pick(v3, float32(0), v2)
+		v5 := Pick(v3, 0, v2)
 		b3[index] = Bits(v5)
 		v6 := Multiply(v2, v2)
-		v7 := v6 < float32(1)
-		v8 := Pick(v7, v6, float32(0))
+		v7 := v6 < 1
+		v8 := Pick(v7, v6, 0)
 		b4[index] = Bits(v8)
-		v9 := Pick(v7, float32(0), v6)
+		v9 := Pick(v7, 0, v6)
 		b5[index] = Bits(v9)
 		v10 := Flush(v2 - Float(u[0]))
 		v11 := Multiply(v10, v10)
-		v12 := v11 < float32(1)
-		v13 := Pick(v12, v11, float32(0))
+		v12 := v11 < 1
+		v13 := Pick(v12, v11, 0)
 		b6[index] = Bits(v13)
-		v14 := Pick(v12, float32(0), v11)
+		v14 := Pick(v12, 0, v11)
 		b7[index] = Bits(v14)
-		v15 := Pick((((Bits(Flush(v4+float32(6))) ^ uint32(1086324736)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65534))
-		v16 := Pick((((Bits(Flush(v5+float32(5.033165e+07))) ^ uint32(1279262720)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65532))
-		v17 := Pick((((Bits(Flush(v8+float32(6))) ^ uint32(1086324736)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65530))
-		v18 := Pick((((Bits(Flush(v9+float32(5.033165e+07))) ^ uint32(1279262720)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65528))
-		v19 := Pick((((Bits(Flush(v13+float32(6))) ^ uint32(1086324736)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65526))
-		v20 := Pick((((Bits(Flush(v14+float32(5.033165e+07))) ^ uint32(1279262720)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65524))
-		v21 := max(max(max(max(max(v15, v16), v17), v18), v19), v20)
-		if !(v21 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v21))
+		v15 := max(Pick((((Bits(Flush(v4+6))^1086324736)>>23) == 0), 0, uint32(65534)), Pick((((Bits(Flush(v5+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65532)))
+		v16 := max(max(v15, Pick((((Bits(Flush(v8+6))^1086324736)>>23) == 0), 0, uint32(65530))), Pick((((Bits(Flush(v9+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65528)))
+		v17 := max(max(v16, Pick((((Bits(Flush(v13+6))^1086324736)>>23) == 0), 0, uint32(65526))), Pick((((Bits(Flush(v14+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65524)))
+		if !(v17 == 0) {
+			c.Fail(index, (65536 - v17))
 		}
 	}
 }
 
 func strongestRival_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
-	v8 := v7 == uint32(0)
-	v9 := u[4]
-	v10 := u[5]
-	v11 := uint32(max(int32((v9 - uint32(1))), int32(0)))
-	v12 := u[6]
-	v13 := Float(v12)
-	v14 := v13 < float32(5e-07)
-	v15 := Greater(float32(5e-07), v13)
-	v16 := Multiply(v15, v15)
-	v17 := uint32(max(int32((v10 - uint32(1))), int32(0)))
-	v18 := !v8
-	return []uint32{Bits(v2), Bits(v5), v6, Mask(v8), v9, v10, v11, Mask(v14), Bits(v16), v17, Mask(v18)}
+	v8 := u[4]
+	v9 := u[5]
+	v10 := Float(v9)
+	v11 := uint32(max(int32((v8 - 1)), int32(0)))
+	return []uint32{v1, Bits(v3), Bits(v6), v7, v8, Bits(v10), v11}
 }
 
 func strongestRival_portable(c *contract.Call) {
@@ -893,6 +899,8 @@ func strongestRival_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
+	b12 := c.Buffers[12]
+	b13 := c.Buffers[13]
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
@@ -900,177 +908,152 @@ func strongestRival_portable(c *contract.Call) {
 		_ = var0
 		var var1 uint32
 		_ = var1
+		var var2 uint32
+		_ = var2
+		var var3 uint32
+		_ = var3
+		var var4 uint32
+		_ = var4
+		var var5 uint32
+		_ = var5
 		v1 := b1[index]
 		v2 := b3[index]
-		v3 := b4[index]
-		v4 := Pick((u[3] != 0), uint32(0), v3)
-		v5 := Pick((v4 < u[4]), uint32(0), uint32(65535))
-		v6 := !(u[3] != 0)
-		v7 := v3 * u[4]
-		v8 := min(u[6], v4)
-		v9 := v8 + ((v8 & uint32(4294967280)) << uint32(1))
-		v10 := b6[v9+1*contract.ArrayPage]
-		v11 := Float(v10)
-		v12 := Pick(((u[7] != 0) && (float32(0) < v11)), float32(2.5e-13), float32(0))
-		v13 := b7[index]
-		v14 := b6[v9+0*contract.ArrayPage]
-		v15 := Float(v14)
-		v16 := Multiply(v11, float32(0.5))
+		v3 := b5[index]
+		v4 := v3 * u[3]
+		v5 := b6[index]
+		v6 := b8[index]
+		v7 := Float(v6)
+		v8 := v7 == 0
+		v9 := b9[index]
+		v10 := Float(v9)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v17 := uint32(shift[0])
-				v18 := v1 - v17
-				v19 := uint32(shift[1])
-				v20 := v2 - v19
+				v11 := uint32(shift[0])
+				v12 := v1 - v11
+				v13 := uint32(shift[1])
+				v14 := v2 - v13
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v21 := b0[other]
-					v22 := Multiply(float32(int32((v21 - v18))), Float(u[0]))
-					v23 := b2[other]
-					v24 := Multiply(float32(int32((v23 - v20))), Float(u[0]))
-					v25 := Flush(Multiply(v22, v22) + Multiply(v24, v24))
-					v26 := other != index+u[2]
-					v27 := (v25 <= Float(u[1])) && v26
-					if !v27 {
+					v15 := other != index+u[0]
+					v16 := b0[other]
+					v17 := Multiply(float32(int32((v16 - v12))), Float(u[1]))
+					v18 := b2[other]
+					v19 := Multiply(float32(int32((v18 - v14))), Float(u[1]))
+					v20 := Flush(Multiply(v17, v17) + Multiply(v19, v19))
+					v21 := v15 && (v20 <= Float(u[2]))
+					if !v21 {
 						continue
 					}
-					var v28 uint32
-					var v29 bool
-					var v30 float32
+					var v22 float32
+					var v23 bool
+					var v24 float32
+					var v25 uint32
+					var v26 float32
+					var v27 float32
+					var v28 float32
+					var v29 float32
+					var v30 bool
 					var v31 uint32
-					var v32 float32
-					var v33 float32
-					var v34 float32
-					var v35 float32
-					var v36 float32
-					var v37 float32
-					var v38 bool
-					var v39 uint32
-					v40 := var0
-					if !(u[3] != 0) {
-						v41 := b5[other]
-						v28 = v41 + v7
-						v29 = v28 < u[5]
+					v32 := var0
+					v33 := b4[other]
+					v34 := v33 + v4
+					v35 := b7[other]
+					v36 := v5 == v35
+					v37 := !v36
+					if !v36 {
+						v22 = Greater(Sqrt(v20), Float(u[5]))
+						v23 = (5e-07 <= v22) || v8
 					}
-					v42 := b8[other]
-					v43 := (v12 <= v25) && !(v13 == v42)
-					if v43 {
-						v44 := b9[other]
-						v30 = Greater(v25, Float(u[8]))
-						v45 := v30 == float32(0)
-						v31 = Bits(v30) - uint32(1060439283)
-						if !v45 {
-							v32 = Pick((v30 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v31)>>uint32(23)))), v30)
-						}
-						v46 := Float(((v31 & uint32(8388607)) + uint32(1060439283)))
-						v47 := Divide(Flush(v46-float32(1)), Flush(v46+float32(1)))
-						v48 := Multiply(v47, v47)
-						v49 := Flush(Multiply(v48, Flush(Multiply(v48, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-						v50 := Flush(Pick(v45, Float(0xff800000), v32) + Multiply(v47, Flush(Multiply(v48, v49)+float32(2.88539))))
-						v33 = Flush(Multiply(Float(v44), v15) - Multiply(v16, v50))
-						v51 := v33 <= float32(127.99999)
-						if v51 {
-							v52 := v33 < float32(-126)
-							if !v52 {
-								v53 := Flush(v33 + float32(1.2582912e+07))
-								v54 := Flush(v33 - Flush(v53-float32(1.2582912e+07)))
-								v55 := Flush(Multiply(v54, Flush(Multiply(v54, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-								v56 := Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, v55)+float32(0.24022242)))+float32(0.693147)))
-								v34 = Float((Bits(Flush(v56+float32(1))) + (Bits(v53) << uint32(23))))
+					v38 := v37 && v23
+					if !v36 {
+						if v38 {
+							v39 := b10[other]
+							v24 = Greater(5e-07, v22)
+							v25 = Bits(v24) - 1060439283
+							v40 := Float(((v25 & 8388607) + 1060439283))
+							v41 := Divide(Flush(v40-1), Flush(v40+1))
+							v42 := Multiply(v41, v41)
+							v43 := v24 == 0
+							if !v43 {
+								v26 = Pick((v24 <= 3.4028235e+38), float32(int32(uint32(int32(v25)>>23))), v24)
 							}
-							v35 = Pick(v52, float32(0), v34)
+							v44 := Flush(Flush(Flush(v41+v41)+Multiply(Multiply(v41, v42), Flush(Multiply(v42, Flush(Multiply(v42, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v43, Float(0xff800000), v26), 0.6931472))
+							v27 = Flush(Multiply(v10, Float(v39)) - Multiply(v7, v44))
+							v45 := v27 <= 88.72283
+							if v45 {
+								v46 := v27 < -87.3
+								if !v46 {
+									v47 := Flush(Multiply(v27, 1.442695) + 1.2582912e+07)
+									v48 := Flush(v47 - 1.2582912e+07)
+									v49 := Flush(Flush(v27-Multiply(v48, 0.6933594)) - Multiply(v48, -0.00021219444))
+									v50 := Flush(Multiply(v49, Flush(Multiply(v49, Flush(Multiply(v49, Flush(Multiply(v49, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+									v28 = Float((Bits(Flush(Multiply(v49, v50)+1)) + (Bits(v47) << 23)))
+								}
+								v29 = Pick(v46, 0, v28)
+							}
+							v51 := b11[min(u[6], v34)+0*contract.ArrayPage]
+							v52 := Bits(Flush(Float((Bits(Multiply(Pick(v45, v29, Flush(v27+Float(0x7f800000))), Float(v51))) & 2147483647))))
+							v30 = (v52 & 2139095040) == 2139095040
+							v31 = v52 ^ (uint32(int32(v52)>>31) | 2147483648)
 						}
-						v36 = Pick(v51, v35, Flush(v33+Float(0x7f800000)))
-						if !(u[3] != 0) {
-							v57 := b10[min(u[9], v28)+0*contract.ArrayPage]
-							v37 = Multiply(v36, Float(v57))
-						}
-						v58 := Bits(Flush(Float((Bits(Pick((u[3] != 0), v36, v37)) & uint32(2147483647)))))
-						v38 = (v58 & uint32(2139095040)) == uint32(2139095040)
-						v39 = v58 ^ (uint32(int32(v58)>>uint32(31)) | uint32(2147483648))
 					}
-					v59 := max(max(v5, Pick((v6 && !v29), uint32(65534), uint32(0))), Pick((v43 && v38), uint32(65533), uint32(0)))
-					var0 = max(v40, v59)
-					v60 := var1
-					var1 = max(v60, Pick(v43, v39, uint32(0)))
+					v53 := v38 && v30
+					var0 = max(v32, max(Pick((v34 < u[4]), 0, uint32(65535)), Pick(v53, 65534, uint32(0))))
+					v54 := var1
+					var1 = max(v54, Pick(v38, v31, 0))
+					v55 := var2
+					v56 := v37 && !v23
+					var2 = (v55 + Pick(v56, 1, uint32(0)))
 					visits++
 				}
 			}
+			v57 := var2
+			var2 = (v57 & 4194303)
+			v58 := var3
+			v59 := v58 + uint32(int32(v57)>>22)
+			var3 = (v59 & 4194303)
+			v60 := var4
+			var4 = (v60 + uint32(int32(v59)>>22))
 			c.Found += uint64(visits)
 		}
 		var v61 uint32
 		v62 := var1
-		v63 := v62 == uint32(0)
+		v63 := v62 == 0
 		if !v63 {
-			v61 = v62 ^ (uint32(int32((v62^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+			v61 = v62 ^ (uint32(int32((v62^4294967295))>>31) | 2147483648)
 		}
-		b11[index] = Pick(v63, uint32(0), v61)
-		v64 := var0
-		if !(v64 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v64))
+		b12[index] = Pick(v63, 0, v61)
+		v64 := var2
+		v65 := var3
+		v66 := v64 | (v65 << 22)
+		b13[index] = v66
+		v67 := var0
+		v68 := var4
+		v69 := (v68 == uint32(int32(v66)>>31)) && (v65 == (uint32(int32(v66)>>22) & 4194303))
+		v70 := max(v67, Pick(v69, 0, uint32(65533)))
+		if !(v70 == 0) {
+			c.Fail(index, (65536 - v70))
 		}
-	}
-}
-
-func strongestRivalPrepare_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
-func strongestRivalPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		v3 := b0[index]
-		v4 := Float(v3)
-		v5 := v4 < float32(0)
-		v6 := v3 - uint32(1060439283)
-		if !v5 {
-			v7 := v4 == float32(0)
-			if !v7 {
-				v1 = Pick((v4 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v6)>>uint32(23)))), v4)
-			}
-			v2 = Pick(v7, Float(0xff800000), v1)
-		}
-		v8 := Float(((v6 & uint32(8388607)) + uint32(1060439283)))
-		v9 := Divide(Flush(v8-float32(1)), Flush(v8+float32(1)))
-		v10 := Multiply(v9, v9)
-		v11 := Flush(Multiply(v10, Flush(Multiply(v10, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-		v12 := Bits(Flush(Pick(v5, Float(0x7fc00000), v2) + Multiply(v9, Flush(Multiply(v10, v11)+float32(2.88539)))))
-		b1[index] = v12
 	}
 }
 
 func nCI_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
-	v8 := v7 == uint32(0)
-	v9 := u[4]
-	v10 := v9 == uint32(0)
-	v11 := u[5]
-	v12 := u[6]
-	v13 := uint32(max(int32((v11 - uint32(1))), int32(0)))
-	v14 := u[7]
-	v15 := Float(v14)
-	v16 := v15 < float32(5e-07)
-	v17 := Greater(float32(5e-07), v15)
-	v18 := Multiply(v17, v17)
-	v19 := uint32(max(int32((v12 - uint32(1))), int32(0)))
-	v20 := !v10
-	v21 := !v8
-	return []uint32{Bits(v2), Bits(v5), v6, Mask(v8), Mask(v10), v11, v12, v13, Mask(v16), Bits(v18), v19, Mask(v20), Mask(v21)}
+	v8 := u[4]
+	v9 := u[5]
+	v10 := Float(v9)
+	v11 := uint32(max(int32((v8 - 1)), int32(0)))
+	return []uint32{v1, Bits(v3), Bits(v6), v7, v8, Bits(v10), v11}
 }
 
 func nCI_portable(c *contract.Call) {
@@ -1103,6 +1086,178 @@ func nCI_portable(c *contract.Call) {
 		_ = var3
 		var var4 uint32
 		_ = var4
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := v3 * u[3]
+		v5 := b6[index]
+		v6 := Float(v5)
+		v7 := v6 == 0
+		v8 := b7[index]
+		v9 := b9[index]
+		v10 := Float(v9)
+		v11 := b12[index]
+		v12 := Float(v11)
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v13 := uint32(shift[0])
+				v14 := v1 - v13
+				v15 := uint32(shift[1])
+				v16 := v2 - v15
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v17 := other != index+u[0]
+					v18 := b0[other]
+					v19 := Multiply(float32(int32((v18 - v14))), Float(u[1]))
+					v20 := b2[other]
+					v21 := Multiply(float32(int32((v20 - v16))), Float(u[1]))
+					v22 := Flush(Multiply(v19, v19) + Multiply(v21, v21))
+					v23 := v17 && (v22 <= Float(u[2]))
+					if !v23 {
+						continue
+					}
+					var v24 float32
+					var v25 uint32
+					var v26 float32
+					var v27 float32
+					var v28 float32
+					var v29 float32
+					var v30 float32
+					var v31 bool
+					var v32 float32
+					v33 := var0
+					v34 := b4[other]
+					v35 := v34 + v4
+					var0 = max(v33, Pick((v35 < u[4]), 0, uint32(65535)))
+					v36 := var1
+					v37 := Greater(Sqrt(v22), Float(u[5]))
+					v38 := (5e-07 <= v37) || v7
+					v39 := b8[other]
+					v40 := v38 && !(v8 == v39)
+					if v40 {
+						v41 := b10[other]
+						v24 = Greater(5e-07, v37)
+						v25 = Bits(v24) - 1060439283
+						v42 := Float(((v25 & 8388607) + 1060439283))
+						v43 := Divide(Flush(v42-1), Flush(v42+1))
+						v44 := Multiply(v43, v43)
+						v45 := v24 == 0
+						if !v45 {
+							v26 = Pick((v24 <= 3.4028235e+38), float32(int32(uint32(int32(v25)>>23))), v24)
+						}
+						v46 := Flush(Flush(Flush(v43+v43)+Multiply(Multiply(v43, v44), Flush(Multiply(v44, Flush(Multiply(v44, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v45, Float(0xff800000), v26), 0.6931472))
+						v27 = Flush(Multiply(v10, Float(v41)) - Multiply(v6, v46))
+						v47 := v27 <= 88.72283
+						if v47 {
+							v48 := v27 < -87.3
+							if !v48 {
+								v49 := Flush(Multiply(v27, 1.442695) + 1.2582912e+07)
+								v50 := Flush(v49 - 1.2582912e+07)
+								v51 := Flush(Flush(v27-Multiply(v50, 0.6933594)) - Multiply(v50, -0.00021219444))
+								v52 := Flush(Multiply(v51, Flush(Multiply(v51, Flush(Multiply(v51, Flush(Multiply(v51, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+								v28 = Float((Bits(Flush(Multiply(v51, v52)+1)) + (Bits(v49) << 23)))
+							}
+							v29 = Pick(v48, 0, v28)
+						}
+						v53 := b11[min(u[6], v35)+0*contract.ArrayPage]
+						v30 = Multiply(Pick(v47, v29, Flush(v27+Float(0x7f800000))), Float(v53))
+						v31 = v30 == 0
+					}
+					v54 := v40 && !v31
+					if v40 {
+						if v54 {
+							v32 = Divide(v30, v12)
+						}
+					}
+					v55 := Pick(v54, v32, 0)
+					v56 := Flush(v55 + 12)
+					var1 = (v36 + Bits(Flush(v55+Flush(12.000003-v56))))
+					v57 := var2
+					v58 := Bits(v56)
+					var2 = (v57 + v58)
+					v59 := var4
+					var4 = (v59 | (v58 ^ 1094713344))
+					visits++
+				}
+			}
+			v60 := var1
+			v61 := visits
+			v62 := v60 - (v61 * 910163968)
+			var1 = (v62 & 4194303)
+			v63 := var2
+			v64 := (v63 - (v61 * 1094713344)) + uint32(int32(v62)>>22)
+			var2 = (v64 & 4194303)
+			v65 := var3
+			var3 = (v65 + uint32(int32(v64)>>22))
+			c.Found += uint64(visits)
+		}
+		v66 := var3
+		v67 := var2
+		v68 := var1
+		v69 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v66)), 4.194304e+06)+float32(int32(v67))), 4.194304e+06)+float32(int32(v68))), 2.2737368e-13)
+		b13[index] = Bits(v69)
+		v70 := var0
+		v71 := var4
+		v72 := max(v70, Pick(((v71>>23) == 0), 0, uint32(65534)))
+		if !(v72 == 0) {
+			c.Fail(index, (65536 - v72))
+		}
+	}
+}
+
+func nCIInUnits_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	v7 := u[3]
+	v8 := int32(0) < int32(v7)
+	v9 := u[4]
+	v10 := u[5]
+	v11 := Float(v10)
+	v12 := v11 < 5e-07
+	v13 := uint32(max(int32((v9 - 1)), int32(0)))
+	v14 := Greater(5e-07, v11)
+	v15 := Multiply(v14, v14)
+	v16 := uint32(max(int32((v7 - 1)), int32(0)))
+	return []uint32{v1, Bits(v3), Bits(v6), Mask(v8), v9, v7, Mask(v12), v13, Bits(v15), v16}
+}
+
+func nCIInUnits_portable(c *contract.Call) {
+	u := c.Uniforms
+	_ = u
+	b0 := c.Buffers[0]
+	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
+	b4 := c.Buffers[4]
+	b5 := c.Buffers[5]
+	b6 := c.Buffers[6]
+	b7 := c.Buffers[7]
+	b8 := c.Buffers[8]
+	b9 := c.Buffers[9]
+	b10 := c.Buffers[10]
+	b11 := c.Buffers[11]
+	b12 := c.Buffers[12]
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0 uint32
+		_ = var0
+		var var1 uint32
+		_ = var1
+		var var2 uint32
+		_ = var2
+		var var3 uint32
+		_ = var3
+		var var4 uint32
+		_ = var4
 		var var5 uint32
 		_ = var5
 		var var6 uint32
@@ -1111,202 +1266,194 @@ func nCI_portable(c *contract.Call) {
 		_ = var7
 		var var8 uint32
 		_ = var8
-		var v1 float32
-		var v2 float32
-		v3 := b1[index]
-		v4 := b3[index]
-		v5 := b4[index]
-		v6 := Pick((u[4] != 0), uint32(0), v5)
-		v7 := v6 < u[5]
-		v8 := max(Pick(((u[3] != 0) && !v7), uint32(65535), uint32(0)), Pick(v7, uint32(0), uint32(65535)))
-		v9 := !(u[4] != 0)
-		v10 := v5 * u[5]
-		v11 := min(u[7], v6)
-		v12 := v11 + ((v11 & uint32(4294967280)) << uint32(1))
-		v13 := b6[v12+1*contract.ArrayPage]
-		v14 := Float(v13)
-		v15 := Pick(((u[8] != 0) && (float32(0) < v14)), float32(2.5e-13), float32(0))
-		v16 := b7[index]
-		if u[3] != 0 {
-			v17 := b6[v12+2*contract.ArrayPage]
-			v1 = Float(v17)
-		}
-		if !(u[3] != 0) {
-			v18 := b9[index]
-			v2 = Greater(float32(1.1754944e-38), Multiply(Float(v18), float32(5.9604645e-08)))
-		}
-		v19 := Divide(float32(1), Flush(Pick((u[3] != 0), v1, v2)))
-		v20 := b6[v12+0*contract.ArrayPage]
-		v21 := Float(v20)
-		v22 := Multiply(v14, float32(0.5))
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Pick((u[3] != 0), v3, 0)
+		v5 := Pick((v4 < u[4]), 0, uint32(65535))
+		v6 := u[4] * v4
+		v7 := b6[index]
+		v8 := min(u[7], v4)
+		v9 := v8 + ((v8 & 4294967280) << 1)
+		v10 := b8[v9+1*contract.ArrayPage]
+		v11 := Float(v10)
+		v12 := (u[6] != 0) && (0 < v11)
+		v13 := Pick(v12, 2.5e-13, float32(0))
+		v14 := b8[v9+0*contract.ArrayPage]
+		v15 := Multiply(Float(v14), 1.442695)
+		v16 := Multiply(v11, 0.5)
+		v17 := b8[v9+2*contract.ArrayPage]
+		v18 := Divide(1, Float(v17))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v23 := uint32(shift[0])
-				v24 := v3 - v23
-				v25 := uint32(shift[1])
-				v26 := v4 - v25
+				v19 := uint32(shift[0])
+				v20 := v1 - v19
+				v21 := uint32(shift[1])
+				v22 := v2 - v21
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v27 := b0[other]
-					v28 := Multiply(float32(int32((v27 - v24))), Float(u[0]))
-					v29 := b2[other]
-					v30 := Multiply(float32(int32((v29 - v26))), Float(u[0]))
-					v31 := Flush(Multiply(v28, v28) + Multiply(v30, v30))
-					v32 := other != index+u[2]
-					v33 := (v31 <= Float(u[1])) && v32
-					if !v33 {
+					v23 := other != index+u[0]
+					v24 := b0[other]
+					v25 := Multiply(float32(int32((v24 - v20))), Float(u[1]))
+					v26 := b2[other]
+					v27 := Multiply(float32(int32((v26 - v22))), Float(u[1]))
+					v28 := Flush(Multiply(v25, v25) + Multiply(v27, v27))
+					v29 := v23 && (v28 <= Float(u[2]))
+					if !v29 {
 						continue
 					}
-					var v34 uint32
-					var v35 bool
+					var v30 uint32
+					var v31 bool
+					var v32 float32
+					var v33 uint32
+					var v34 float32
+					var v35 float32
 					var v36 float32
-					var v37 uint32
+					var v37 float32
 					var v38 float32
 					var v39 float32
 					var v40 float32
-					var v41 float32
-					var v42 float32
-					var v43 float32
-					var v44 float32
-					v45 := var0
-					if !(u[4] != 0) {
-						v46 := b5[other]
-						v34 = v46 + v10
-						v35 = v34 < u[6]
+					v41 := var0
+					if u[3] != 0 {
+						v42 := b5[other]
+						v30 = v42 + v6
+						v31 = v30 < u[5]
 					}
-					var0 = max(v45, max(v8, Pick((v9 && !v35), uint32(65534), uint32(0))))
-					v47 := var1
-					v48 := v15 <= v31
-					v49 := b8[other]
-					v50 := v16 == v49
-					v51 := v48 && !v50
-					if v51 {
-						v52 := b10[other]
-						v36 = Greater(v31, Float(u[9]))
-						v53 := v36 == float32(0)
-						v37 = Bits(v36) - uint32(1060439283)
-						if !v53 {
-							v38 = Pick((v36 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v37)>>uint32(23)))), v36)
+					v43 := (u[3] != 0) && !v31
+					var0 = max(v41, max(v5, Pick(v43, 65534, uint32(0))))
+					v44 := var1
+					v45 := b7[other]
+					v46 := !(v7 == v45)
+					v47 := v13 <= v28
+					v48 := v46 && !v47
+					var1 = (v44 + Pick(v48, 1, uint32(0)))
+					v49 := var5
+					v50 := v46 && v47
+					if v50 {
+						v51 := b9[other]
+						v32 = Greater(v28, Float(u[8]))
+						v52 := v32 == 0
+						v33 = Bits(v32) - 1060439283
+						if !v52 {
+							v34 = Pick((v32 <= 3.4028235e+38), float32(int32(uint32(int32(v33)>>23))), v32)
 						}
-						v54 := Float(((v37 & uint32(8388607)) + uint32(1060439283)))
-						v55 := Divide(Flush(v54-float32(1)), Flush(v54+float32(1)))
-						v56 := Multiply(v55, v55)
-						v57 := Flush(Multiply(v56, Flush(Multiply(v56, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-						v58 := Flush(Pick(v53, Float(0xff800000), v38) + Multiply(v55, Flush(Multiply(v56, v57)+float32(2.88539))))
-						v39 = Flush(Multiply(Float(v52), v21) - Multiply(v22, v58))
-						v59 := v39 <= float32(127.99999)
-						if v59 {
-							v60 := v39 < float32(-126)
-							if !v60 {
-								v61 := Flush(v39 + float32(1.2582912e+07))
-								v62 := Flush(v39 - Flush(v61-float32(1.2582912e+07)))
-								v63 := Flush(Multiply(v62, Flush(Multiply(v62, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-								v64 := Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, v63)+float32(0.24022242)))+float32(0.693147)))
-								v40 = Float((Bits(Flush(v64+float32(1))) + (Bits(v61) << uint32(23))))
+						v53 := Float(((v33 & 8388607) + 1060439283))
+						v54 := Divide(Flush(v53-1), Flush(v53+1))
+						v55 := Multiply(v54, v54)
+						v56 := Flush(Pick(v52, Float(0xff800000), v34) + Multiply(v54, Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v35 = Flush(Multiply(Float(v51), v15) - Multiply(v16, v56))
+						v57 := v35 <= 127.99999
+						if v57 {
+							v58 := v35 < -126
+							if !v58 {
+								v59 := Flush(v35 + 1.2582912e+07)
+								v60 := Flush(v35 - Flush(v59-1.2582912e+07))
+								v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v36 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v59) << 23)))
 							}
-							v41 = Pick(v60, float32(0), v40)
+							v37 = Pick(v58, 0, v36)
 						}
-						v42 = Pick(v59, v41, Flush(v39+Float(0x7f800000)))
-						if !(u[4] != 0) {
-							v65 := b11[min(u[10], v34)+0*contract.ArrayPage]
-							v43 = Multiply(v42, Float(v65))
+						v38 = Pick(v57, v37, Flush(v35+Float(0x7f800000)))
+						if u[3] != 0 {
+							v62 := b10[min(u[9], v30)+0*contract.ArrayPage]
+							v39 = Multiply(v38, Float(v62))
 						}
-						v44 = Lesser(float32(6.710885e+07), Multiply(v19, Pick((u[4] != 0), v42, v43)))
+						v40 = Lesser(6.710885e+07, Multiply(Pick((u[3] != 0), v39, v38), v18))
 					}
-					v66 := Pick(v51, v44, float32(0))
-					v67 := Flush(v66 + float32(2.013266e+08))
-					var1 = (v47 + Bits(Flush(v66+Flush(float32(2.0132664e+08)-v67))))
-					v68 := var2
-					v69 := Bits(v67)
-					var2 = (v68 + v69)
-					v70 := var4
-					var4 = (v70 | (v69 ^ uint32(1296039936)))
-					v71 := var5
-					var5 = (v71 + Pick(((!v50) && !v48), uint32(1), uint32(0)))
+					v63 := Pick(v50, v40, 0)
+					v64 := Flush(v63 + 2.013266e+08)
+					var5 = (v49 + Bits(Flush(v63+Flush(2.0132664e+08-v64))))
+					v65 := var6
+					v66 := Bits(v64)
+					var6 = (v65 + v66)
+					v67 := var8
+					var8 = (v67 | (v66 ^ 1296039936))
 					visits++
 				}
 			}
-			v72 := var1
+			v68 := var1
+			var1 = (v68 & 4194303)
+			v69 := var2
+			v70 := v69 + uint32(int32(v68)>>22)
+			var2 = (v70 & 4194303)
+			v71 := var3
+			var3 = (v71 + uint32(int32(v70)>>22))
+			v72 := var5
 			v73 := visits
-			v74 := v72 - (v73 * uint32(1111490560))
-			var1 = (v74 & uint32(4194303))
-			v75 := var2
-			v76 := (v75 - (v73 * uint32(1296039936))) + uint32(int32(v74)>>uint32(22))
-			var2 = (v76 & uint32(4194303))
-			v77 := var3
-			var3 = (v77 + uint32(int32(v76)>>uint32(22)))
-			v78 := var5
-			var5 = (v78 & uint32(4194303))
-			v79 := var6
-			v80 := v79 + uint32(int32(v78)>>uint32(22))
-			var6 = (v80 & uint32(4194303))
-			v81 := var7
-			var7 = (v81 + uint32(int32(v80)>>uint32(22)))
+			v74 := v72 - (v73 * 1111490560)
+			var5 = (v74 & 4194303)
+			v75 := var6
+			v76 := (v75 - (v73 * 1296039936)) + uint32(int32(v74)>>22)
+			var6 = (v76 & 4194303)
+			v77 := var7
+			var7 = (v77 + uint32(int32(v76)>>22))
 			c.Found += uint64(visits)
 		}
-		v82 := var3
-		v83 := var2
-		v84 := Multiply(Flush(Multiply(float32(int32(v82)), float32(4.194304e+06))+float32(int32(v83))), float32(4.194304e+06))
-		v85 := var1
-		b12[index] = Bits(Multiply(Flush(v84+float32(int32(v85))), float32(3.8146973e-06)))
-		v86 := var5
-		v87 := var6
-		v88 := v86 | (v87 << uint32(22))
-		b13[index] = v88
-		v89 := var0
-		v90 := var4
-		v91 := var7
-		v92 := (v91 == uint32(int32(v88)>>uint32(31))) && (v87 == (uint32(int32(v88)>>uint32(22)) & uint32(4194303)))
-		v93 := max(max(v89, Pick(((v90>>uint32(23)) == uint32(0)), uint32(0), uint32(65533))), Pick(v92, uint32(0), uint32(65532)))
-		if !(v93 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v93))
+		v78 := var1
+		v79 := var2
+		v80 := v78 | (v79 << 22)
+		b11[index] = v80
+		v81 := var7
+		v82 := var6
+		v83 := var5
+		v84 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v81)), 4.194304e+06)+float32(int32(v82))), 4.194304e+06)+float32(int32(v83))), 3.8146973e-06)
+		b12[index] = Bits(v84)
+		v85 := var0
+		v86 := var3
+		v87 := (v86 == uint32(int32(v80)>>31)) && (v79 == (uint32(int32(v80)>>22) & 4194303))
+		v88 := var8
+		v89 := max(max(v85, Pick(v87, 0, uint32(65533))), Pick(((v88>>23) == 0), 0, uint32(65532)))
+		if !(v89 == 0) {
+			c.Fail(index, (65536 - v89))
 		}
 	}
 }
 
-func nCIPrepare_share(u []uint32) []uint32 {
-	return []uint32{}
+func takeExponents_share(u []uint32) []uint32 {
+	v1 := u[0]
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
+	return []uint32{v2, v1}
 }
 
-func nCIPrepare_portable(c *contract.Call) {
+func takeExponents_portable(c *contract.Call) {
 	u := c.Uniforms
 	_ = u
 	b0 := c.Buffers[0]
 	b1 := c.Buffers[1]
+	b2 := c.Buffers[2]
+	b3 := c.Buffers[3]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		v3 := b0[index]
-		v4 := Float(v3)
-		v5 := v4 < float32(0)
-		v6 := v3 - uint32(1060439283)
-		if !v5 {
-			v7 := v4 == float32(0)
-			if !v7 {
-				v1 = Pick((v4 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v6)>>uint32(23)))), v4)
-			}
-			v2 = Pick(v7, Float(0xff800000), v1)
+		v1 := b0[index]
+		v2 := min(v1, u[0])
+		v3 := v2 + ((v2 & 4294967280) << 1)
+		v4 := b1[v3+0*contract.ArrayPage]
+		v5 := Pick((v1 < u[1]), 0, uint32(65535))
+		v6 := b1[v3+1*contract.ArrayPage]
+		v7 := max(max(max(v5, v5), Pick(((v4&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v6&2139095040) == 2139095040), 65533, uint32(0)))
+		v8 := v7 == 0
+		if v8 {
+			b2[index] = v4
 		}
-		v8 := Float(((v6 & uint32(8388607)) + uint32(1060439283)))
-		v9 := Divide(Flush(v8-float32(1)), Flush(v8+float32(1)))
-		v10 := Multiply(v9, v9)
-		v11 := Flush(Multiply(v10, Flush(Multiply(v10, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-		v12 := Bits(Flush(Pick(v5, Float(0x7fc00000), v2) + Multiply(v9, Flush(Multiply(v10, v11)+float32(2.88539)))))
-		b1[index] = v12
+		if v8 {
+			b3[index] = v6
+		}
+		if !v8 {
+			c.Fail(index, (65536 - v7))
+		}
 	}
 }
 
 func seek_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	return []uint32{Bits(v2), Bits(v4), v5}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	return []uint32{v1, Bits(v3), Bits(v5)}
 }
 
 func seek_portable(c *contract.Call) {
@@ -1339,8 +1486,8 @@ func seek_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
-		v4 := Flush(Greater(float32(0), Float(v3)) + Float(u[1]))
-		v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		v5 := Multiply(Multiply(v4, v4), 1.000001)
 		v6 := b5[index]
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
@@ -1354,13 +1501,13 @@ func seek_portable(c *contract.Call) {
 				v10 := v2 - v9
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v11 := b0[other]
-					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
-					v13 := b2[other]
-					v14 := Multiply(float32(int32((v13 - v10))), Float(u[0]))
-					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
-					v16 := other != index+u[2]
-					v17 := (v15 <= v5) && v16
+					v11 := other != index+u[0]
+					v12 := b0[other]
+					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
+					v14 := b2[other]
+					v15 := Multiply(float32(int32((v14 - v10))), Float(u[1]))
+					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
+					v17 := v11 && (v16 <= v5)
 					if !v17 {
 						continue
 					}
@@ -1370,47 +1517,48 @@ func seek_portable(c *contract.Call) {
 					v21 := b6[other]
 					v22 := v6 == v21
 					if !v22 {
-						v23 := Bits(v15)
-						v18 = (v23 & uint32(2139095040)) == uint32(2139095040)
-						v19 = (v23 ^ (uint32(int32(v23)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)
+						v23 := Bits(v16)
+						v18 = (v23 & 2139095040) == 2139095040
+						v19 = (v23 ^ (uint32(int32(v23)>>31) | 2147483648)) ^ 4294967295
 					}
-					var0 = max(v20, Pick((v18 && !v22), uint32(65535), uint32(0)))
-					v24 := var1
-					var1 = (Pick(v22, uint32(0), uint32(1)) + v24)
-					v25 := var2
-					var2 = v25
-					v26 := var5
-					var5 = max(v26, Pick(v22, uint32(0), v19))
+					v24 := (!v22) && v18
+					var0 = max(v20, Pick(v24, 65535, uint32(0)))
+					v25 := var1
+					var1 = (Pick(v22, 0, uint32(1)) + v25)
+					v26 := var2
+					var2 = v26
+					v27 := var5
+					var5 = max(v27, Pick(v22, 0, v19))
 					visits++
 				}
 			}
-			v27 := var1
-			var1 = (v27 & uint32(4194303))
-			v28 := var2
-			v29 := v28 + uint32(int32(v27)>>uint32(22))
-			var2 = (v29 & uint32(4194303))
-			v30 := var3
-			var3 = (v30 + uint32(int32(v29)>>uint32(22)))
+			v28 := var1
+			var1 = (v28 & 4194303)
+			v29 := var2
+			v30 := v29 + uint32(int32(v28)>>22)
+			var2 = (v30 & 4194303)
+			v31 := var3
+			var3 = (v31 + uint32(int32(v30)>>22))
 			c.Found += uint64(visits)
 		}
-		var v31 uint32
-		v32 := var1
-		v33 := var2
-		v34 := v32 | (v33 << uint32(22))
-		b7[index] = v34
-		v35 := var5
-		v36 := v35 == uint32(0)
-		if !v36 {
-			v37 := Pick(v36, v35, (v35 ^ uint32(4294967295)))
-			v31 = v37 ^ (uint32(int32((v37^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		var v32 uint32
+		v33 := var1
+		v34 := var2
+		v35 := v33 | (v34 << 22)
+		b7[index] = v35
+		v36 := var5
+		v37 := v36 == 0
+		if !v37 {
+			v38 := Pick(v37, v36, (v36 ^ 4294967295))
+			v32 = v38 ^ (uint32(int32((v38^4294967295))>>31) | 2147483648)
 		}
-		b8[index] = Pick(v36, uint32(0), v31)
-		v38 := var0
-		v39 := var3
-		v40 := (v39 == uint32(int32(v34)>>uint32(31))) && (v33 == (uint32(int32(v34)>>uint32(22)) & uint32(4194303)))
-		v41 := max(v38, Pick(v40, uint32(0), uint32(65534)))
-		if !(v41 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v41))
+		b8[index] = Pick(v37, 0, v32)
+		v39 := var0
+		v40 := var3
+		v41 := (v40 == uint32(int32(v35)>>31)) && (v34 == (uint32(int32(v35)>>22) & 4194303))
+		v42 := max(v39, Pick(v41, 0, uint32(65534)))
+		if !(v42 == 0) {
+			c.Fail(index, (65536 - v42))
 		}
 	}
 }
@@ -1431,16 +1579,16 @@ func widen_portable(c *contract.Call) {
 		v2 := b0[index]
 		v3 := Float(v2)
 		v4 := b1[index]
-		v5 := (float32(0) < v3) && (int32(0) < int32(v4))
-		v6 := Multiply(Pick(v5, float32(0), v3), float32(3))
+		v5 := (0 < v3) && (int32(0) < int32(v4))
+		v6 := Multiply(Pick(v5, 0, v3), 3)
 		if v5 {
 			v7 := b2[index]
 			v1 = Sqrt(Float(v7))
 		}
 		v8 := b3[index]
 		v9 := Bits(Pick(v5, v1, Float(v8)))
-		v10 := max(Pick(((Bits(v6)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((v9&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v11 := v10 == uint32(0)
+		v10 := max(Pick(((Bits(v6)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v9&2139095040) == 2139095040), 65534, uint32(0)))
+		v11 := v10 == 0
 		if v11 {
 			b0[index] = Bits(Flush(v6))
 		}
@@ -1448,7 +1596,7 @@ func widen_portable(c *contract.Call) {
 			b3[index] = v9
 		}
 		if !v11 {
-			c.Fail(index, (uint32(65536) - v10))
+			c.Fail(index, (65536 - v10))
 		}
 	}
 }
@@ -1464,23 +1612,23 @@ func countSeeking_portable(c *contract.Call) {
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v1 := b1[index]
-		b2[index] = Pick((float32(0) < Float(v1)), uint32(1), uint32(0))
+		b2[index] = Pick((0 < Float(v1)), 1, uint32(0))
 	}
 }
 
 func overlap_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
 	v6 := u[3]
-	v7 := v6 == uint32(0)
+	v7 := v6 == 0
 	v8 := u[4]
 	v9 := u[5]
-	return []uint32{Bits(v2), Bits(v4), v5, Mask(v7), v8, v9}
+	return []uint32{v1, Bits(v3), Bits(v5), Mask(v7), v8, v9}
 }
 
 func overlap_portable(c *contract.Call) {
@@ -1523,13 +1671,13 @@ func overlap_portable(c *contract.Call) {
 		v2 := b3[index]
 		v3 := b5[index]
 		v4 := Float(v3)
-		v5 := Flush(Greater(float32(0), v4) + Float(u[1]))
+		v5 := Flush(Greater(0, v4) + Float(u[2]))
 		v6 := b6[index]
-		v7 := Float(v6)
-		v8 := b8[index]
+		v7 := b8[index]
+		v8 := Float(v7)
 		v9 := b10[index]
 		v10 := Flush(v4 + v4)
-		v11 := Multiply(v4, Multiply(v4, float32(0.5)))
+		v11 := Multiply(v4, Multiply(v4, 0.5))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -1542,32 +1690,35 @@ func overlap_portable(c *contract.Call) {
 				v15 := v2 - v14
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v16 := b0[other]
-					v17 := Multiply(float32(int32((v16 - v13))), Float(u[0]))
-					v18 := b2[other]
-					v19 := Multiply(float32(int32((v18 - v15))), Float(u[0]))
-					v20 := Flush(Multiply(v17, v17) + Multiply(v19, v19))
-					v21 := b4[other]
-					v22 := Float(v21)
-					v23 := Flush(Greater(float32(0), v22) + v5)
-					v24 := other != index+u[2]
-					v25 := (v20 <= Multiply(Multiply(v23, v23), float32(1.000001))) && v24
-					if !v25 {
+					var v16 bool
+					v17 := other != index+u[0]
+					v18 := b0[other]
+					v19 := Multiply(float32(int32((v18 - v13))), Float(u[1]))
+					v20 := b2[other]
+					v21 := Multiply(float32(int32((v20 - v15))), Float(u[1]))
+					v22 := Flush(Multiply(v19, v19) + Multiply(v21, v21))
+					v23 := b4[other]
+					v24 := Float(v23)
+					if v17 {
+						v25 := Flush(Greater(0, v24) + v5)
+						v16 = v22 <= Multiply(Multiply(v25, v25), 1.000001)
+					}
+					v26 := v17 && v16
+					if !v26 {
 						continue
 					}
-					var v26 uint32
 					var v27 uint32
 					var v28 uint32
 					var v29 uint32
-					var v30 float32
+					var v30 uint32
 					var v31 float32
-					var v32 bool
-					var v33 float32
+					var v32 float32
+					var v33 bool
 					var v34 float32
 					var v35 float32
 					var v36 float32
-					var v37 bool
-					var v38 float32
+					var v37 float32
+					var v38 bool
 					var v39 float32
 					var v40 float32
 					var v41 float32
@@ -1581,8 +1732,8 @@ func overlap_portable(c *contract.Call) {
 					var v49 float32
 					var v50 float32
 					var v51 float32
-					var v52 bool
-					var v53 float32
+					var v52 float32
+					var v53 bool
 					var v54 float32
 					var v55 float32
 					var v56 float32
@@ -1596,219 +1747,212 @@ func overlap_portable(c *contract.Call) {
 					var v64 float32
 					var v65 float32
 					var v66 float32
-					var v67 bool
-					v68 := var0
-					v69 := b11[other]
-					v70 := v9 == v69
-					if !v70 {
-						v71 := b7[other]
-						v72 := Flush(v7 + Float(v71))
-						v73 := b9[other]
-						v74 := v8 + v73
-						v75 := v74 >> uint32(16)
-						v76 := v74 & uint32(65535)
-						v77 := Flush(v72 + Multiply(Flush(Multiply(float32(int32(v75)), float32(65536))+float32(int32(v76))), float32(2)))
-						v78 := v74 * v74
-						v26 = uint32(max(int32((v1 - v16)), int32((v16 - v1))))
-						v27 = uint32(max(int32((v2 - v18)), int32((v18 - v2))))
+					var v67 float32
+					var v68 bool
+					v69 := var0
+					v70 := b7[other]
+					v71 := v6 == v70
+					if !v71 {
+						v72 := b9[other]
+						v73 := Flush(v8 + Float(v72))
+						v74 := b11[other]
+						v75 := v9 + v74
+						v76 := v75 >> 16
+						v77 := v75 & 65535
+						v78 := v75 * v75
+						v27 = uint32(max(int32((v1 - v18)), int32((v18 - v1))))
+						v28 = uint32(max(int32((v2 - v20)), int32((v20 - v2))))
 						if !(u[3] != 0) {
-							v28 = uint32(min(int32(v26), int32((u[4] - v26))))
-							v29 = uint32(min(int32(v27), int32((u[5] - v27))))
+							v29 = uint32(min(int32(v27), int32((u[4] - v27))))
+							v30 = uint32(min(int32(v28), int32((u[5] - v28))))
 						}
-						v79 := Pick((u[3] != 0), v26, v28)
+						v79 := Pick((u[3] != 0), v27, v29)
 						v80 := v79 * v79
-						v81 := v79 >> uint32(16)
-						v82 := v79 & uint32(65535)
-						v83 := (v81 * v81) + (((v81 * (v82 << uint32(1))) + ((v82 * v82) >> uint32(16))) >> uint32(16))
-						v84 := ((v75 * v75) + (((v75 * (v76 << uint32(1))) + ((v76 * v76) >> uint32(16))) >> uint32(16))) - Pick((v78 < v80), (v83+uint32(1)), v83)
-						v85 := v78 - v80
-						v86 := Pick((u[3] != 0), v27, v29)
-						v87 := v86 * v86
-						v88 := v86 >> uint32(16)
-						v89 := v86 & uint32(65535)
-						v90 := (v88 * v88) + (((v88 * (v89 << uint32(1))) + ((v89 * v89) >> uint32(16))) >> uint32(16))
-						v91 := v85 - v87
-						v92 := Multiply(float32(int32(((v84 - Pick((v85 < v87), (v90+uint32(1)), v90)) + (v91 >> uint32(31))))), float32(4.2949673e+09))
-						v93 := Multiply(Float(u[0]), Multiply(Float(u[0]), Flush(Multiply(v72, v77)+Flush(v92+float32(int32(v91))))))
-						v30 = Sqrt(v20)
-						v31 = Divide(v93, Flush(Flush(Flush(v4+v22)+v30)))
-						v32 = float32(0) < v31
+						v81 := v79 >> 16
+						v82 := v79 & 65535
+						v83 := (v81 * v81) + (((v81 * (v82 << 1)) + ((v82 * v82) >> 16)) >> 16)
+						v84 := v78 - v80
+						v85 := Pick((u[3] != 0), v28, v30)
+						v86 := v85 * v85
+						v87 := v85 >> 16
+						v88 := v85 & 65535
+						v89 := (v87 * v87) + (((v87 * (v88 << 1)) + ((v88 * v88) >> 16)) >> 16)
+						v90 := (((v76 * v76) + (((v76 * (v77 << 1)) + ((v77 * v77) >> 16)) >> 16)) - Pick((v78 < v80), (v83+1), v83)) - Pick((v84 < v86), (v89+1), v89)
+						v91 := v84 - v86
+						v92 := Flush(Multiply(v73, Flush(v73+Multiply(Flush(Multiply(float32(int32(v76)), 65536)+float32(int32(v77))), 2))) + Flush(Multiply(float32(int32((v90+(v91>>31)))), 4.2949673e+09)+float32(int32(v91))))
+						v31 = Sqrt(v22)
+						v32 = Divide(Multiply(Float(u[1]), Multiply(Float(u[1]), v92)), Flush(Flush(Flush(v4+v24)+v31)))
+						v33 = 0 < v32
 					}
-					v94 := v32 && !v70
-					if !v70 {
-						if v94 {
-							v33 = Flush(Flush(v22+v22) - v31)
-							v34 = Flush(v10 - v31)
-							v95 := (v33 <= float32(0)) || (v34 <= float32(0))
-							v96 := Lesser(v4, v22)
-							if !v95 {
-								v97 := Float((Bits(Sqrt(Multiply(v31, v33))) & uint32(2147483647)))
-								v98 := Flush(v22 + Flush(v4+v30))
-								v99 := Float((Bits(Sqrt(Multiply(v34, v98))) & uint32(2147483647)))
-								v100 := Pick((Pick(IsNumber(v99), Greater(v99, v97), v99) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
-								v101 := Multiply(v97, v100)
-								v102 := Multiply(v99, v100)
-								v103 := (v101 == float32(0)) && (v102 == float32(0))
-								v104 := Pick(v103, float32(1), v102)
-								v105 := v104 < Multiply(v101, float32(0.41421357))
-								v106 := (!v103) && !v105
-								v107 := v105 && !v103
-								v35 = Pick(v107, v101, v104)
-								v36 = Pick(v107, Float((Bits(v104) ^ uint32(2147483648))), v101)
+					v93 := (!v71) && v33
+					if !v71 {
+						if v93 {
+							v34 = Flush(Flush(v24+v24) - v32)
+							v35 = Flush(v10 - v32)
+							v94 := (v34 <= 0) || (v35 <= 0)
+							v95 := Lesser(v4, v24)
+							if !v94 {
+								v96 := Float((Bits(Sqrt(Multiply(v32, v34))) & 2147483647))
+								v97 := Flush(v24 + Flush(v4+v31))
+								v98 := Float((Bits(Sqrt(Multiply(v35, v97))) & 2147483647))
+								v99 := Pick((Pick(IsNumber(v98), Greater(v98, v96), v98) < 1e+30), 1.6777216e+07, float32(0.5))
+								v100 := Multiply(v96, v99)
+								v101 := Multiply(v98, v99)
+								v102 := (v100 == 0) && (v101 == 0)
+								v103 := !v102
+								v104 := Pick(v102, 1, v101)
+								v105 := v104 < Multiply(v100, 0.41421357)
+								v106 := v103 && !v105
+								v107 := v103 && v105
+								v36 = Pick(v107, v100, v104)
+								v37 = Pick(v107, Float((Bits(v104) ^ 2147483648)), v100)
 								if v106 {
-									v37 = Multiply(v35, float32(0.41421357)) < v36
-									v38 = Flush(v36 - v35)
-									v39 = Flush(v35 + v36)
+									v38 = Multiply(v36, 0.41421357) < v37
+									v39 = Flush(v37 - v36)
+									v40 = Flush(v36 + v37)
 								}
-								v108 := v106 && v37
-								v109 := Divide(Pick(v108, v38, v36), Flush(Pick(v108, v39, v35)))
+								v108 := v106 && v38
+								v109 := Divide(Pick(v108, v39, v37), Flush(Pick(v108, v40, v36)))
 								v110 := Multiply(v109, v109)
-								v111 := Flush(Multiply(v110, Flush(Multiply(v110, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
-								v112 := Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, v111)+float32(-0.09090909)))+float32(0.11111111)))
-								v113 := Flush(Multiply(v110, Flush(Multiply(v110, Flush(v112+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
-								v114 := Flush(Pick(v108, float32(0.7853982), Pick(v107, float32(1.5707964), float32(0))) + Flush(v109+Multiply(Multiply(v109, v110), v113)))
-								v40 = Multiply(v114, float32(4))
-								v41 = Multiply(v40, v40)
-								v115 := v41 < float32(1)
-								if v115 {
-									v116 := Flush(float32(0.008333334) - Multiply(v41, Flush(float32(0.0001984127)-Multiply(v41, float32(2.7557319e-06)))))
-									v42 = Multiply(Multiply(v40, v41), Flush(float32(0.16666667)-Multiply(v41, v116)))
+								v111 := Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+								v41 = Multiply(Flush(Pick(v108, 0.7853982, Pick(v107, 1.5707964, float32(0)))+Flush(v109+Multiply(Multiply(v109, v110), v111))), 4)
+								v42 = Multiply(v41, v41)
+								v112 := v42 < 1
+								if v112 {
+									v43 = Multiply(Multiply(v41, v42), Flush(0.16666667-Multiply(v42, Flush(0.008333334-Multiply(v42, Flush(0.0001984127-Multiply(v42, 2.7557319e-06)))))))
 								}
-								if !v115 {
-									v43 = Flush(Multiply(v40, float32(0.63661975)) + float32(1.2582912e+07))
-									v117 := Bits(v43) - uint32(1262485504)
-									v118 := (v117 & uint32(1)) == uint32(0)
-									v119 := Float((Bits(v40) & uint32(2147483647))) <= float32(10000)
-									if v119 {
-										v120 := Flush(v43 - float32(1.2582912e+07))
-										v44 = Flush(Flush(Flush(v40-Multiply(v120, float32(1.5703125)))-Multiply(v120, float32(0.0004837513))) - Multiply(v120, float32(7.54979e-08)))
+								if !v112 {
+									v44 = Flush(Multiply(v41, 0.63661975) + 1.2582912e+07)
+									v113 := Bits(v44) - 1262485504
+									v114 := (v113 & 1) == 0
+									v115 := Float((Bits(v41) & 2147483647)) <= 10000
+									if v115 {
+										v116 := Flush(v44 - 1.2582912e+07)
+										v45 = Flush(Flush(Flush(v41-Multiply(v116, 1.5703125))-Multiply(v116, 0.0004837513)) - Multiply(v116, 7.54979e-08))
 									}
-									v45 = Pick(v119, v44, Float(0x7fc00000))
-									v46 = Multiply(v45, v45)
-									if v118 {
-										v121 := Flush(Multiply(v46, Flush(Multiply(v46, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-										v47 = Flush(v45 + Multiply(Multiply(v45, v46), Flush(Multiply(v46, v121)+float32(-0.16666667))))
+									v46 = Pick(v115, v45, Float(0x7fc00000))
+									v47 = Multiply(v46, v46)
+									if v114 {
+										v117 := Multiply(Multiply(v46, v47), Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+										v48 = Flush(v46 + v117)
 									}
-									if !v118 {
-										v122 := Flush(Multiply(v46, Flush(Multiply(v46, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-										v48 = Flush(Multiply(v46, Flush(Multiply(v46, v122)+float32(-0.5))) + float32(1))
+									if !v114 {
+										v49 = Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 									}
-									v123 := Pick(v118, v47, v48)
-									v49 = Flush(v40 - Pick(((v117&uint32(2)) == uint32(0)), v123, Float((Bits(v123)^uint32(2147483648)))))
+									v118 := Pick(v114, v48, v49)
+									v50 = Flush(v41 - Pick(((v113&2) == 0), v118, Float((Bits(v118)^2147483648))))
 								}
-								v124 := Float((Bits(Sqrt(Multiply(v31, v34))) & uint32(2147483647)))
-								v125 := Float((Bits(Sqrt(Multiply(v33, v98))) & uint32(2147483647)))
-								v126 := Pick((Pick(IsNumber(v125), Greater(v125, v124), v125) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
-								v127 := Multiply(v124, v126)
-								v128 := Multiply(v125, v126)
-								v129 := (v127 == float32(0)) && (v128 == float32(0))
-								v130 := Pick(v129, float32(1), v128)
-								v131 := v130 < Multiply(v127, float32(0.41421357))
-								v132 := (!v129) && !v131
-								v133 := v131 && !v129
-								v50 = Pick(v133, v127, v130)
-								v51 = Pick(v133, Float((Bits(v130) ^ uint32(2147483648))), v127)
-								if v132 {
-									v52 = Multiply(v50, float32(0.41421357)) < v51
-									v53 = Flush(v51 - v50)
-									v54 = Flush(v50 + v51)
+								v119 := Float((Bits(Sqrt(Multiply(v32, v35))) & 2147483647))
+								v120 := Float((Bits(Sqrt(Multiply(v34, v97))) & 2147483647))
+								v121 := Pick((Pick(IsNumber(v120), Greater(v120, v119), v120) < 1e+30), 1.6777216e+07, float32(0.5))
+								v122 := Multiply(v119, v121)
+								v123 := Multiply(v120, v121)
+								v124 := (v122 == 0) && (v123 == 0)
+								v125 := !v124
+								v126 := Pick(v124, 1, v123)
+								v127 := v126 < Multiply(v122, 0.41421357)
+								v128 := v125 && !v127
+								v129 := v125 && v127
+								v51 = Pick(v129, v122, v126)
+								v52 = Pick(v129, Float((Bits(v126) ^ 2147483648)), v122)
+								if v128 {
+									v53 = Multiply(v51, 0.41421357) < v52
+									v54 = Flush(v52 - v51)
+									v55 = Flush(v51 + v52)
 								}
-								v134 := v132 && v52
-								v135 := Divide(Pick(v134, v53, v51), Flush(Pick(v134, v54, v50)))
-								v136 := Multiply(v135, v135)
-								v137 := Flush(Multiply(v136, Flush(Multiply(v136, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
-								v138 := Multiply(v136, Flush(Multiply(v136, Flush(Multiply(v136, v137)+float32(-0.09090909)))+float32(0.11111111)))
-								v139 := Flush(Multiply(v136, Flush(Multiply(v136, Flush(v138+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
-								v140 := Flush(Pick(v134, float32(0.7853982), Pick(v133, float32(1.5707964), float32(0))) + Flush(v135+Multiply(Multiply(v135, v136), v139)))
-								v55 = Multiply(v140, float32(4))
-								v56 = Multiply(v55, v55)
-								v141 := v56 < float32(1)
-								if v141 {
-									v142 := Flush(float32(0.008333334) - Multiply(v56, Flush(float32(0.0001984127)-Multiply(v56, float32(2.7557319e-06)))))
-									v57 = Multiply(Multiply(v55, v56), Flush(float32(0.16666667)-Multiply(v56, v142)))
+								v130 := v128 && v53
+								v131 := Divide(Pick(v130, v54, v52), Flush(Pick(v130, v55, v51)))
+								v132 := Multiply(v131, v131)
+								v133 := Flush(Multiply(v132, Flush(Multiply(v132, Flush(Multiply(v132, Flush(Multiply(v132, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+								v56 = Multiply(Flush(Pick(v130, 0.7853982, Pick(v129, 1.5707964, float32(0)))+Flush(v131+Multiply(Multiply(v131, v132), v133))), 4)
+								v57 = Multiply(v56, v56)
+								v134 := v57 < 1
+								if v134 {
+									v58 = Multiply(Multiply(v56, v57), Flush(0.16666667-Multiply(v57, Flush(0.008333334-Multiply(v57, Flush(0.0001984127-Multiply(v57, 2.7557319e-06)))))))
 								}
-								if !v141 {
-									v58 = Flush(Multiply(v55, float32(0.63661975)) + float32(1.2582912e+07))
-									v143 := Bits(v58) - uint32(1262485504)
-									v144 := (v143 & uint32(1)) == uint32(0)
-									v145 := Float((Bits(v55) & uint32(2147483647))) <= float32(10000)
-									if v145 {
-										v146 := Flush(v58 - float32(1.2582912e+07))
-										v59 = Flush(Flush(Flush(v55-Multiply(v146, float32(1.5703125)))-Multiply(v146, float32(0.0004837513))) - Multiply(v146, float32(7.54979e-08)))
+								if !v134 {
+									v59 = Flush(Multiply(v56, 0.63661975) + 1.2582912e+07)
+									v135 := Bits(v59) - 1262485504
+									v136 := (v135 & 1) == 0
+									v137 := Float((Bits(v56) & 2147483647)) <= 10000
+									if v137 {
+										v138 := Flush(v59 - 1.2582912e+07)
+										v60 = Flush(Flush(Flush(v56-Multiply(v138, 1.5703125))-Multiply(v138, 0.0004837513)) - Multiply(v138, 7.54979e-08))
 									}
-									v60 = Pick(v145, v59, Float(0x7fc00000))
-									v61 = Multiply(v60, v60)
-									if v144 {
-										v147 := Flush(Multiply(v61, Flush(Multiply(v61, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-										v62 = Flush(v60 + Multiply(Multiply(v60, v61), Flush(Multiply(v61, v147)+float32(-0.16666667))))
+									v61 = Pick(v137, v60, Float(0x7fc00000))
+									v62 = Multiply(v61, v61)
+									if v136 {
+										v139 := Multiply(Multiply(v61, v62), Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+										v63 = Flush(v61 + v139)
 									}
-									if !v144 {
-										v148 := Flush(Multiply(v61, Flush(Multiply(v61, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-										v63 = Flush(Multiply(v61, Flush(Multiply(v61, v148)+float32(-0.5))) + float32(1))
+									if !v136 {
+										v64 = Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 									}
-									v149 := Pick(v144, v62, v63)
-									v64 = Flush(v55 - Pick(((v143&uint32(2)) == uint32(0)), v149, Float((Bits(v149)^uint32(2147483648)))))
+									v140 := Pick(v136, v63, v64)
+									v65 = Flush(v56 - Pick(((v135&2) == 0), v140, Float((Bits(v140)^2147483648))))
 								}
-								v65 = Flush(Multiply(v11, Pick(v115, v42, v49)) + Multiply(Multiply(v22, Multiply(v22, float32(0.5))), Pick(v141, v57, v64)))
+								v66 = Flush(Multiply(v11, Pick(v112, v43, v50)) + Multiply(Multiply(v24, Multiply(v24, 0.5)), Pick(v134, v58, v65)))
 							}
-							v66 = Multiply(Pick(v95, Multiply(v96, Multiply(v96, float32(3.1415927))), v65), float32(256))
-							v67 = v66 < float32(1)
+							v67 = Multiply(Pick(v94, Multiply(v95, Multiply(v95, 3.1415927)), v66), 256)
+							v68 = v67 < 1
 						}
 					}
-					v150 := Pick((v94 && v67), v66, float32(0))
-					v151 := Flush(v150 + float32(6))
-					var0 = (v68 + Bits(Flush(v150+Flush(float32(6.0000014)-v151))))
-					v152 := var1
-					v153 := Bits(v151)
-					var1 = (v152 + v153)
-					v154 := var3
-					var3 = (v154 | (v153 ^ uint32(1086324736)))
-					v155 := var4
-					v156 := Pick((v94 && !v67), v66, float32(0))
-					v157 := Flush(v156 + float32(5.033165e+07))
-					var4 = (v155 + Bits(Flush(v156+Flush(float32(5.033166e+07)-v157))))
-					v158 := var5
-					v159 := Bits(v157)
-					var5 = (v158 + v159)
-					v160 := var7
-					var7 = (v160 | (v159 ^ uint32(1279262720)))
+					v141 := v93 && v68
+					v142 := Pick(v141, v67, 0)
+					v143 := Flush(v142 + 6)
+					var0 = (v69 + Bits(Flush(v142+Flush(6.0000014-v143))))
+					v144 := var1
+					v145 := Bits(v143)
+					var1 = (v144 + v145)
+					v146 := var3
+					var3 = (v146 | (v145 ^ 1086324736))
+					v147 := var4
+					v148 := v93 && !v68
+					v149 := Pick(v148, v67, 0)
+					v150 := Flush(v149 + 5.033165e+07)
+					var4 = (v147 + Bits(Flush(v149+Flush(5.033166e+07-v150))))
+					v151 := var5
+					v152 := Bits(v150)
+					var5 = (v151 + v152)
+					v153 := var7
+					var7 = (v153 | (v152 ^ 1279262720))
 					visits++
 				}
 			}
-			v161 := var0
-			v162 := visits
-			v163 := v161 - (v162 * uint32(901775360))
-			var0 = (v163 & uint32(4194303))
-			v164 := var1
-			v165 := (v164 - (v162 * uint32(1086324736))) + uint32(int32(v163)>>uint32(22))
-			var1 = (v165 & uint32(4194303))
-			v166 := var2
-			var2 = (v166 + uint32(int32(v165)>>uint32(22)))
-			v167 := var4
-			v168 := v167 - (v162 * uint32(1094713344))
-			var4 = (v168 & uint32(4194303))
-			v169 := var5
-			v170 := (v169 - (v162 * uint32(1279262720))) + uint32(int32(v168)>>uint32(22))
-			var5 = (v170 & uint32(4194303))
-			v171 := var6
-			var6 = (v171 + uint32(int32(v170)>>uint32(22)))
+			v154 := var0
+			v155 := visits
+			v156 := v154 - (v155 * 901775360)
+			var0 = (v156 & 4194303)
+			v157 := var1
+			v158 := (v157 - (v155 * 1086324736)) + uint32(int32(v156)>>22)
+			var1 = (v158 & 4194303)
+			v159 := var2
+			var2 = (v159 + uint32(int32(v158)>>22))
+			v160 := var4
+			v161 := v160 - (v155 * 1094713344)
+			var4 = (v161 & 4194303)
+			v162 := var5
+			v163 := (v162 - (v155 * 1279262720)) + uint32(int32(v161)>>22)
+			var5 = (v163 & 4194303)
+			v164 := var6
+			var6 = (v164 + uint32(int32(v163)>>22))
 			c.Found += uint64(visits)
 		}
-		v172 := var2
-		v173 := var1
-		v174 := Multiply(Flush(Multiply(float32(int32(v172)), float32(4.194304e+06))+float32(int32(v173))), float32(4.194304e+06))
-		v175 := var0
-		b12[index] = Bits(Multiply(Flush(v174+float32(int32(v175))), float32(1.1368684e-13)))
-		v176 := var6
-		v177 := var5
-		v178 := Multiply(Flush(Multiply(float32(int32(v176)), float32(4.194304e+06))+float32(int32(v177))), float32(4.194304e+06))
-		v179 := var4
-		b13[index] = Bits(Multiply(Flush(v178+float32(int32(v179))), float32(9.536743e-07)))
-		v180 := var3
-		v181 := var7
-		v182 := max(Pick(((v180>>uint32(23)) == uint32(0)), uint32(0), uint32(65535)), Pick(((v181>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		if !(v182 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v182))
+		v165 := var2
+		v166 := var1
+		v167 := var0
+		v168 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v165)), 4.194304e+06)+float32(int32(v166))), 4.194304e+06)+float32(int32(v167))), 1.1368684e-13)
+		b12[index] = Bits(v168)
+		v169 := var6
+		v170 := var5
+		v171 := var4
+		v172 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v169)), 4.194304e+06)+float32(int32(v170))), 4.194304e+06)+float32(int32(v171))), 9.536743e-07)
+		b13[index] = Bits(v172)
+		v173 := var3
+		v174 := var7
+		v175 := max(Pick(((v173>>23) == 0), 0, uint32(65535)), Pick(((v174>>23) == 0), 0, uint32(65534)))
+		if !(v175 == 0) {
+			c.Fail(index, (65536 - v175))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Count = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.Count", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.Count", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -24,17 +24,17 @@ var Rule_Count = &contract.Rule{
 }
 
 var kernel_Count = &contract.Kernel{
-	Name: "Count", Shape: "near", Vars: 4, Tallies: 0, Scratch: 26, CandidateWords: 13296,
+	Name: "Count", Shape: "near", Vars: 4, Tallies: 0, Scratch: 28, CandidateWords: 13584,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "Count-6cdc9c003631cdfc", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 115, RowCost: 34},
+	SPIRV: shaders, Shader: "Count-a1834f10d3e83a82", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 115, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 6}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.Hegyi", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.Hegyi", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -45,17 +45,17 @@ var Rule_Hegyi = &contract.Rule{
 }
 
 var kernel_Hegyi = &contract.Kernel{
-	Name: "Hegyi", Shape: "near", Vars: 12, Tallies: 0, Scratch: 34, CandidateWords: 13296,
+	Name: "Hegyi", Shape: "near", Vars: 12, Tallies: 0, Scratch: 87, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	SPIRV: shaders, Shader: "Hegyi-ad797ce571d21c82", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 175, RowCost: 116},
+	SPIRV: shaders, Shader: "Hegyi-732d08b22108f78d", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 175, RowCost: 116},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0xffffffff, 0x350637bd, 0x1, 0x3f800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x350637bd, 0x3f800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x10000, 0x2a000000, 0x35800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_RK1 = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.RK1", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.RK1", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -66,17 +66,17 @@ var Rule_RK1 = &contract.Rule{
 }
 
 var kernel_RK1 = &contract.Kernel{
-	Name: "RK1", Shape: "near", Vars: 12, Tallies: 0, Scratch: 187, CandidateWords: 13296,
+	Name: "RK1", Shape: "near", Vars: 12, Tallies: 0, Scratch: 189, CandidateWords: 13584,
 	Share: rK1_share, Code: [contract.ISAs]func(*contract.Call){rK1_portable},
-	SPIRV: shaders, Shader: "RK1-4e2c20116fcafec3", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 229, RowCost: 116},
+	SPIRV: shaders, Shader: "RK1-b88f15408b474751", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 223, RowCost: 116},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x350637bd, 0x3c23d70a, 0xffffffff, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x350637bd, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10, 0x800000},
 }
 
 var Rule_RK2 = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.RK2", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.RK2", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -87,17 +87,17 @@ var Rule_RK2 = &contract.Rule{
 }
 
 var kernel_RK2 = &contract.Kernel{
-	Name: "RK2", Shape: "near", Vars: 12, Tallies: 0, Scratch: 187, CandidateWords: 13296,
+	Name: "RK2", Shape: "near", Vars: 12, Tallies: 0, Scratch: 189, CandidateWords: 13584,
 	Share: rK2_share, Code: [contract.ISAs]func(*contract.Call){rK2_portable},
-	SPIRV: shaders, Shader: "RK2-117c8ae3be7945da", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 230, RowCost: 116},
+	SPIRV: shaders, Shader: "RK2-dcca22c15f1f354f", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 224, RowCost: 116},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x350637bd, 0xffffffff, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x350637bd, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10, 0x800000},
 }
 
 var Rule_BAL = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.BAL", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.BAL", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
@@ -108,17 +108,17 @@ var Rule_BAL = &contract.Rule{
 }
 
 var kernel_BAL = &contract.Kernel{
-	Name: "BAL", Shape: "near", Vars: 8, Tallies: 0, Scratch: 32, CandidateWords: 15408,
+	Name: "BAL", Shape: "near", Vars: 8, Tallies: 0, Scratch: 34, CandidateWords: 15696,
 	Share: bAL_share, Code: [contract.ISAs]func(*contract.Call){bAL_portable},
-	SPIRV: shaders, Shader: "BAL-632b099b9bec024c", Demands: contract.Demands{Access: "rrrrrrrrww", VisitCost: 167, RowCost: 84},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}},
+	SPIRV: shaders, Shader: "BAL-4d7c1f4d5aa1c3ec", Demands: contract.Demands{Access: "rrrrrrrrww", VisitCost: 168, RowCost: 84},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x3f800000, 0x1, 0x8, 0xffff0000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xffff, 0xfffe, 0x2a000000, 0x35800000, 0xffffffff, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x3f800000, 0x8, 0x48, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xffff, 0xfffe, 0x10000, 0x2a000000, 0x35800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.SumSizes", Kind: "total",
+	Edition: "62382c38aacad574", Name: "compete.SumSizes", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -20, Overflow: 0xb}},
@@ -131,7 +131,7 @@ var Rule_SumSizes = &contract.Rule{
 var kernel_SumSizes = &contract.Kernel{
 	Name: "SumSizes", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: sumSizes_share, Code: [contract.ISAs]func(*contract.Call){sumSizes_portable},
-	SPIRV: shaders, Shader: "SumSizes-79e7d6b4b81891f7", Demands: contract.Demands{Access: "wrwwwwww", VisitCost: 0, RowCost: 179},
+	SPIRV: shaders, Shader: "SumSizes-6fb4fc082eee49a7", Demands: contract.Demands{Access: "wrwwwwww", VisitCost: 0, RowCost: 179},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "term", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}},
@@ -139,67 +139,91 @@ var kernel_SumSizes = &contract.Kernel{
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.StrongestRival", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.StrongestRival", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes:  []int{7},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "da4ac80d"}, {Name: "other", Role: "table", Layout: "da4ac80d"}, {Name: "p", Role: "params", Layout: "dfe04de7"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
-	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "a term of Strongest is NaN, infinite or out of range"},
-	Sites:   [][]contract.Site{{{Use: 6, Token: 28}}, {{Use: 5, Token: 100}}, {{Use: 0, Token: 51}}},
-	Uses:    []contract.Declaration{{Name: "StrongestRival", Hash: 0x34dd6e99b485bfe6}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Rival", Hash: 0xb8aa4fc581303b89}, {Name: "Rivalry", Hash: 0x870540c106b19117}, {Name: "Target", Hash: 0x53826b0832078ab5}, {Name: "term", Hash: 0xb49f0c6d52626206}, {Name: "target", Hash: 0x6b95de5dfb39fb2}, {Name: "oneSpot", Hash: 0x87120301048462cc}},
-	Kernels: []*contract.Kernel{kernel_StrongestRival, kernel_StrongestRivalPrepare},
+	Writes:  []int{9, 11},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
+	Faults:  []string{"an index of lambda is out of range", "a term of Strongest is NaN, infinite or out of range", "the sum OnSpot overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 70}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 70}}},
+	Uses:    []contract.Declaration{{Name: "StrongestRival", Hash: 0xe65931d0c7c93f9f}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Rival", Hash: 0x2ba33516c68f3513}, {Name: "Rivalry", Hash: 0xdf9208ea5f4ca1d7}, {Name: "term", Hash: 0xb278e45b9b12f48c}, {Name: "traits", Hash: 0x6cac864935177b50}, {Name: "distance", Hash: 0x8f2d96465cb3c95d}, {Name: "oneSpot", Hash: 0x87120301048462cc}},
+	Kernels: []*contract.Kernel{kernel_StrongestRival},
 }
 
 var kernel_StrongestRival = &contract.Kernel{
-	Name: "StrongestRival", Shape: "near", Vars: 2, Tallies: 0, Scratch: 116, CandidateWords: 15408,
+	Name: "StrongestRival", Shape: "near", Vars: 6, Tallies: 0, Scratch: 187, CandidateWords: 15696,
 	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){strongestRival_portable},
-	SPIRV: shaders, Shader: "StrongestRival-d81941794d6f4bf0", Demands: contract.Demands{Access: "rrrrrrrrrrrw", VisitCost: 300, RowCost: 26},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "array", Arg: 4}, {From: "fresh", Word: 7}},
-	Needs:     []int{0, 0, 0, 0, 11, 11, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 4}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x3f000000, 0x2a8cbccc, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xfffe, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1f, 0xfffd, 0x4, 0x40, 0x10, 0x4040404, 0x3020100, 0x800000},
-}
-
-var kernel_StrongestRivalPrepare = &contract.Kernel{
-	Name: "StrongestRivalPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: strongestRivalPrepare_share, Code: [contract.ISAs]func(*contract.Call){strongestRivalPrepare_portable},
-	SPIRV: shaders, Shader: "StrongestRivalPrepare-3c5238ec7545baae", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 64},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 6}, {From: "derived", Arg: 1}},
-	Needs:     []int{0, 0},
-	Constants: []uint32{0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3f800000, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "StrongestRival-fe60f63a16168359", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 308, RowCost: 58},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 8}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 6}, {From: "array", Arg: 3}, {From: "fresh", Word: 9}, {From: "fresh", Word: 11}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0xffffffff, 0x350637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4b400000, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x1f, 0xfffe, 0x1, 0x3fffff, 0x16, 0xfffd, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_NCI = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.NCI", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.NCI", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes:  []int{8, 9},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "da4ac80d"}, {Name: "other", Role: "table", Layout: "da4ac80d"}, {Name: "p", Role: "params", Layout: "dfe04de7"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
-	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "a term of Parts is NaN, infinite or beyond ±6.71e+07; for larger terms, tag the field like `weald:\"quantum=-2\"`", "the sum OnSpot overflows an int32"},
-	Sites:   [][]contract.Site{{{Use: 8, Token: 28}}, {{Use: 6, Token: 100}}, {{Use: 0, Token: 66}}, {{Use: 0, Token: 79}}},
-	Uses:    []contract.Declaration{{Name: "NCI", Hash: 0xdb2a94c6f00daa34}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Rival", Hash: 0xb8aa4fc581303b89}, {Name: "Rivalry", Hash: 0x870540c106b19117}, {Name: "Target", Hash: 0x53826b0832078ab5}, {Name: "Unit", Hash: 0x94c0216dacac9bb2}, {Name: "term", Hash: 0xb49f0c6d52626206}, {Name: "MostParts", Hash: 0x1261f7354ea5bd9}, {Name: "target", Hash: 0x6b95de5dfb39fb2}, {Name: "oneSpot", Hash: 0x87120301048462cc}},
-	Kernels: []*contract.Kernel{kernel_NCI, kernel_NCIPrepare},
+	Writes:  []int{10},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
+	Faults:  []string{"an index of lambda is out of range", "a term of Parts is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 70}}, {{Use: 0, Token: 53}}},
+	Uses:    []contract.Declaration{{Name: "NCI", Hash: 0x53040dffec2bc2b8}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Rival", Hash: 0x2ba33516c68f3513}, {Name: "Rivalry", Hash: 0xdf9208ea5f4ca1d7}, {Name: "term", Hash: 0xb278e45b9b12f48c}, {Name: "traits", Hash: 0x6cac864935177b50}, {Name: "distance", Hash: 0x8f2d96465cb3c95d}, {Name: "oneSpot", Hash: 0x87120301048462cc}},
+	Kernels: []*contract.Kernel{kernel_NCI},
 }
 
 var kernel_NCI = &contract.Kernel{
-	Name: "NCI", Shape: "near", Vars: 9, Tallies: 0, Scratch: 157, CandidateWords: 15408,
+	Name: "NCI", Shape: "near", Vars: 5, Tallies: 0, Scratch: 154, CandidateWords: 15696,
 	Share: nCI_share, Code: [contract.ISAs]func(*contract.Call){nCI_portable},
-	SPIRV: shaders, Shader: "NCI-c3d253fb26d6ddd6", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 351, RowCost: 77},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 7}, {From: "derived", Arg: 1}, {From: "array", Arg: 4}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
-	Needs:     []int{0, 0, 0, 0, 12, 12, 0, 0, 0, 13, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 4}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x2a8cbccc, 0x33800000, 0x800000, 0x3f000000, 0x3f800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xfffe, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4c7ffffc, 0x4d400000, 0x4d400003, 0x42400000, 0x3fffff, 0x16, 0xfffd, 0x1f, 0x4a800000, 0xfffc, 0x36800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
+	SPIRV: shaders, Shader: "NCI-1665254e0b426115", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 328, RowCost: 45},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 5}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 6}, {From: "array", Arg: 3}, {From: "column", Word: 9}, {From: "fresh", Word: 10}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x350637bd, 0xffffffff, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4b400000, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x41400000, 0x41400003, 0x36400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x2a800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
-var kernel_NCIPrepare = &contract.Kernel{
-	Name: "NCIPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: nCIPrepare_share, Code: [contract.ISAs]func(*contract.Call){nCIPrepare_portable},
-	SPIRV: shaders, Shader: "NCIPrepare-3c5238ec7545baae", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 64},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 6}, {From: "derived", Arg: 1}},
-	Needs:     []int{0, 0},
-	Constants: []uint32{0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3f800000, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
+var Rule_NCIInUnits = &contract.Rule{
+	Edition: "62382c38aacad574", Name: "compete.NCIInUnits", Kind: "near",
+	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Writes:  []int{11, 12},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "9ae7d5b0"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
+	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "the sum OnSpot overflows an int32", "a term of Units is NaN, infinite or beyond ±6.71e+07; for larger terms, tag the field like `weald:\"quantum=-2\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 112}}, {{Use: 0, Token: 192}}, {{Use: 0, Token: 173}}},
+	Uses:    []contract.Declaration{{Name: "NCIInUnits", Hash: 0x838021fc3178bac6}, {Name: "Radius", Hash: 0xbf0ce632c5ec330d}, {Name: "Rival", Hash: 0x2ba33516c68f3513}, {Name: "Target", Hash: 0x53826b0832078ab5}, {Name: "oneSpot", Hash: 0x87120301048462cc}, {Name: "MostUnits", Hash: 0x26ef6d2caa2180c}},
+	Kernels: []*contract.Kernel{kernel_NCIInUnits},
+}
+
+var kernel_NCIInUnits = &contract.Kernel{
+	Name: "NCIInUnits", Shape: "near", Vars: 9, Tallies: 0, Scratch: 158, CandidateWords: 15696,
+	Share: nCIInUnits_share, Code: [contract.ISAs]func(*contract.Call){nCIInUnits_portable},
+	SPIRV: shaders, Shader: "NCIInUnits-6d59f5e7ef9e013e", Demands: contract.Demands{Access: "rrrrrrrrrrrww", VisitCost: 328, RowCost: 77},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 3}, {From: "column", Arg: 1, Word: 6}, {From: "array", Arg: 4}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}},
+	Needs:     []int{0, 0, 0, 0, 4, 4, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "length", Arg: 4}, {From: "length", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x3f800000, 0x3fb8aa3b, 0x3f000000, 0x2a8cbccc, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xfffe, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4c7ffffc, 0x4d400000, 0x4d400003, 0x3fffff, 0x42400000, 0x16, 0x1f, 0x4a800000, 0xfffc, 0xfffd, 0x36800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100, 0x800000},
+}
+
+var Rule_TakeExponents = &contract.Rule{
+	Edition: "62382c38aacad574", Name: "compete.TakeExponents", Kind: "each",
+	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Writes:  []int{7, 8},
+	Params:  []contract.Param{{Name: "r", Role: "table", Layout: "ec215318"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}},
+	Faults:  []string{"an index of targets is out of range", "Alpha became NaN or infinite", "Beta became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}},
+	Uses:    []contract.Declaration{{Name: "TakeExponents", Hash: 0x47317dd112ff0c7e}, {Name: "Rival", Hash: 0x2ba33516c68f3513}, {Name: "Target", Hash: 0x53826b0832078ab5}},
+	Kernels: []*contract.Kernel{kernel_TakeExponents},
+}
+
+var kernel_TakeExponents = &contract.Kernel{
+	Name: "TakeExponents", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Share: takeExponents_share, Code: [contract.ISAs]func(*contract.Call){takeExponents_portable},
+	SPIRV: shaders, Shader: "TakeExponents-bebfec0efbe49874", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 99},
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "array", Arg: 1}, {From: "column", Word: 7}, {From: "column", Word: 8}},
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Constants: []uint32{0x80000000, 0xfffffff0, 0x0, 0xffff, 0x1, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_Seek = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.Seek", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
@@ -210,17 +234,17 @@ var Rule_Seek = &contract.Rule{
 }
 
 var kernel_Seek = &contract.Kernel{
-	Name: "Seek", Shape: "near", Vars: 6, Tallies: 0, Scratch: 29, CandidateWords: 13296,
+	Name: "Seek", Shape: "near", Vars: 6, Tallies: 0, Scratch: 31, CandidateWords: 13584,
 	Share: seek_share, Code: [contract.ISAs]func(*contract.Call){seek_portable},
-	SPIRV: shaders, Shader: "Seek-4c78a7a6d43d8c40", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 146, RowCost: 60},
+	SPIRV: shaders, Shader: "Seek-f53ffaca3e75e7f2", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 147, RowCost: 60},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x7f800000, 0x1f, 0x80000000, 0xffffffff, 0xffff, 0x3fffff, 0x16, 0xfffe, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x7f800000, 0x1f, 0x80000000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_Widen = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.Widen", Kind: "each",
+	Edition: "62382c38aacad574", Name: "compete.Widen", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 6},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
@@ -233,14 +257,14 @@ var Rule_Widen = &contract.Rule{
 var kernel_Widen = &contract.Kernel{
 	Name: "Widen", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: widen_share, Code: [contract.ISAs]func(*contract.Call){widen_portable},
-	SPIRV: shaders, Shader: "Widen-05857fddd8aa802d", Demands: contract.Demands{Access: "wrrw", VisitCost: 0, RowCost: 124},
+	SPIRV: shaders, Shader: "Widen-fae4bbcd50986e30", Demands: contract.Demands{Access: "wrrw", VisitCost: 0, RowCost: 124},
 	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 6}},
 	Needs:     []int{0, 0, 0, 0},
 	Constants: []uint32{0x0, 0x40400000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.CountSeeking", Kind: "total",
+	Edition: "62382c38aacad574", Name: "compete.CountSeeking", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x1}},
@@ -253,14 +277,14 @@ var Rule_CountSeeking = &contract.Rule{
 var kernel_CountSeeking = &contract.Kernel{
 	Name: "CountSeeking", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: countSeeking_share, Code: [contract.ISAs]func(*contract.Call){countSeeking_portable},
-	SPIRV: shaders, Shader: "CountSeeking-07fa365c2882f1ec", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 50},
+	SPIRV: shaders, Shader: "CountSeeking-2c7093d0003784df", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 50},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 5}, {From: "term"}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Overlap = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "compete.Overlap", Kind: "near",
+	Edition: "62382c38aacad574", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},
@@ -271,11 +295,11 @@ var Rule_Overlap = &contract.Rule{
 }
 
 var kernel_Overlap = &contract.Kernel{
-	Name: "Overlap", Shape: "near", Vars: 8, Tallies: 0, Scratch: 276, CandidateWords: 15408,
+	Name: "Overlap", Shape: "near", Vars: 8, Tallies: 0, Scratch: 312, CandidateWords: 15696,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	SPIRV: shaders, Shader: "Overlap-43aa011337baacfc", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 631, RowCost: 84},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
+	SPIRV: shaders, Shader: "Overlap-8412507bebb18a64", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 620, RowCost: 84},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 6}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
-	Constants: []uint32{0x0, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x10, 0xffff, 0x1, 0x47800000, 0x3f800008, 0x40000000, 0x80000000, 0x1f, 0x4f800000, 0xffffffff, 0x40490fdb, 0x7149f2ca, 0x4b800000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0x40800000, 0x3638ef1d, 0x39500d01, 0x3c088889, 0x3e2aaaab, 0x3f22f983, 0x461c4000, 0x4b400000, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0xb9500d01, 0xbab60b61, 0x3d2aaaab, 0xbe2aaaab, 0xbf000000, 0x43800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xfffe, 0x2a000000, 0x35800000, 0x4, 0x40, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
+	Constants: []uint32{0x0, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x3f800008, 0x10, 0xffff, 0x1, 0x47800000, 0x40000000, 0x80000000, 0x1f, 0x4f800000, 0x40490fdb, 0x7149f2ca, 0x4b800000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40800000, 0x3638ef1d, 0x39500d01, 0x3c088889, 0x3e2aaaab, 0x3f22f983, 0x461c4000, 0x4b400000, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0xb9500d01, 0xbab60b61, 0x3d2aaaab, 0xbe2aaaab, 0xbf000000, 0x43800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xfffe, 0x2a000000, 0x35800000, 0x4, 0x40, 0x800000},
 }

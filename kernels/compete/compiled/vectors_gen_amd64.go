@@ -12,7 +12,7 @@ func init() {
 	kernel_Hegyi.Code[contract.AVX2] = hegyi_avx2
 	kernel_Hegyi.Rivals[contract.AVX2] = []func(*contract.Call){hegyi_avx2_lists}
 	kernel_Hegyi.Code[contract.AVX512] = hegyi_avx512
-	kernel_Hegyi.Rivals[contract.AVX512] = []func(*contract.Call){hegyi_avx512_lists, hegyi_avx512_multiplying}
+	kernel_Hegyi.Rivals[contract.AVX512] = []func(*contract.Call){hegyi_avx512_lists}
 	kernel_RK1.Code[contract.AVX2] = rK1_avx2_lists
 	kernel_RK1.Code[contract.AVX512] = rK1_avx512_lists
 	kernel_RK2.Code[contract.AVX2] = rK2_avx2_lists
@@ -25,12 +25,12 @@ func init() {
 	kernel_SumSizes.Code[contract.AVX512] = sumSizes_avx512
 	kernel_StrongestRival.Code[contract.AVX2] = strongestRival_avx2_lists
 	kernel_StrongestRival.Code[contract.AVX512] = strongestRival_avx512_lists
-	kernel_StrongestRivalPrepare.Code[contract.AVX2] = strongestRivalPrepare_avx2
-	kernel_StrongestRivalPrepare.Code[contract.AVX512] = strongestRivalPrepare_avx512
 	kernel_NCI.Code[contract.AVX2] = nCI_avx2_lists
 	kernel_NCI.Code[contract.AVX512] = nCI_avx512_lists
-	kernel_NCIPrepare.Code[contract.AVX2] = nCIPrepare_avx2
-	kernel_NCIPrepare.Code[contract.AVX512] = nCIPrepare_avx512
+	kernel_NCIInUnits.Code[contract.AVX2] = nCIInUnits_avx2_lists
+	kernel_NCIInUnits.Code[contract.AVX512] = nCIInUnits_avx512_lists
+	kernel_TakeExponents.Code[contract.AVX2] = takeExponents_avx2
+	kernel_TakeExponents.Code[contract.AVX512] = takeExponents_avx512
 	kernel_Seek.Code[contract.AVX2] = seek_avx2
 	kernel_Seek.Rivals[contract.AVX2] = []func(*contract.Call){seek_avx2_lists}
 	kernel_Seek.Code[contract.AVX512] = seek_avx512
@@ -66,9 +66,6 @@ func hegyi_avx512(call *contract.Call)
 
 //go:noescape
 func hegyi_avx512_lists(call *contract.Call)
-
-//go:noescape
-func hegyi_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func rK1_avx2_lists(call *contract.Call)
@@ -107,22 +104,22 @@ func strongestRival_avx2_lists(call *contract.Call)
 func strongestRival_avx512_lists(call *contract.Call)
 
 //go:noescape
-func strongestRivalPrepare_avx2(call *contract.Call)
-
-//go:noescape
-func strongestRivalPrepare_avx512(call *contract.Call)
-
-//go:noescape
 func nCI_avx2_lists(call *contract.Call)
 
 //go:noescape
 func nCI_avx512_lists(call *contract.Call)
 
 //go:noescape
-func nCIPrepare_avx2(call *contract.Call)
+func nCIInUnits_avx2_lists(call *contract.Call)
 
 //go:noescape
-func nCIPrepare_avx512(call *contract.Call)
+func nCIInUnits_avx512_lists(call *contract.Call)
+
+//go:noescape
+func takeExponents_avx2(call *contract.Call)
+
+//go:noescape
+func takeExponents_avx512(call *contract.Call)
 
 //go:noescape
 func seek_avx2(call *contract.Call)

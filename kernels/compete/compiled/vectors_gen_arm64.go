@@ -6,20 +6,16 @@ import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
 	kernel_Count.Code[contract.NEON] = count_neon
-	kernel_Count.Rivals[contract.NEON] = []func(*contract.Call){count_neon_lists}
-	kernel_Hegyi.Code[contract.NEON] = hegyi_neon
-	kernel_Hegyi.Rivals[contract.NEON] = []func(*contract.Call){hegyi_neon_lists}
+	kernel_Hegyi.Code[contract.NEON] = hegyi_neon_lists
 	kernel_RK1.Code[contract.NEON] = rK1_neon_lists
 	kernel_RK2.Code[contract.NEON] = rK2_neon_lists
 	kernel_BAL.Code[contract.NEON] = bAL_neon
-	kernel_BAL.Rivals[contract.NEON] = []func(*contract.Call){bAL_neon_lists}
 	kernel_SumSizes.Code[contract.NEON] = sumSizes_neon
 	kernel_StrongestRival.Code[contract.NEON] = strongestRival_neon_lists
-	kernel_StrongestRivalPrepare.Code[contract.NEON] = strongestRivalPrepare_neon
 	kernel_NCI.Code[contract.NEON] = nCI_neon_lists
-	kernel_NCIPrepare.Code[contract.NEON] = nCIPrepare_neon
+	kernel_NCIInUnits.Code[contract.NEON] = nCIInUnits_neon_lists
+	kernel_TakeExponents.Code[contract.NEON] = takeExponents_neon
 	kernel_Seek.Code[contract.NEON] = seek_neon
-	kernel_Seek.Rivals[contract.NEON] = []func(*contract.Call){seek_neon_lists}
 	kernel_Widen.Code[contract.NEON] = widen_neon
 	kernel_CountSeeking.Code[contract.NEON] = countSeeking_neon
 	kernel_Overlap.Code[contract.NEON] = overlap_neon_lists
@@ -27,12 +23,6 @@ func init() {
 
 //go:noescape
 func count_neon(call *contract.Call)
-
-//go:noescape
-func count_neon_lists(call *contract.Call)
-
-//go:noescape
-func hegyi_neon(call *contract.Call)
 
 //go:noescape
 func hegyi_neon_lists(call *contract.Call)
@@ -47,28 +37,22 @@ func rK2_neon_lists(call *contract.Call)
 func bAL_neon(call *contract.Call)
 
 //go:noescape
-func bAL_neon_lists(call *contract.Call)
-
-//go:noescape
 func sumSizes_neon(call *contract.Call)
 
 //go:noescape
 func strongestRival_neon_lists(call *contract.Call)
 
 //go:noescape
-func strongestRivalPrepare_neon(call *contract.Call)
-
-//go:noescape
 func nCI_neon_lists(call *contract.Call)
 
 //go:noescape
-func nCIPrepare_neon(call *contract.Call)
+func nCIInUnits_neon_lists(call *contract.Call)
+
+//go:noescape
+func takeExponents_neon(call *contract.Call)
 
 //go:noescape
 func seek_neon(call *contract.Call)
-
-//go:noescape
-func seek_neon_lists(call *contract.Call)
 
 //go:noescape
 func widen_neon(call *contract.Call)

@@ -10,55 +10,39 @@ import (
 var _ = Flush
 
 func interceptPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Flush(Multiply(v2, v2) + Multiply(v4, v4))
 	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := u[6]
-	v16 := Float(v15)
-	v17 := Divide(float32(1), v16)
-	v18 := u[7]
-	v19 := float32(int32(v18))
-	v20 := Divide(float32(1), v19)
-	v21 := v18 - uint32(1)
-	v22 := u[8]
-	v23 := u[9]
-	v24 := u[10]
-	v25 := v24 >> uint32(16)
-	v26 := v24 & uint32(65535)
-	v27 := u[11]
-	v28 := v23 >> uint32(16)
-	v29 := v23 & uint32(65535)
-	v30 := u[12]
-	v31 := Float(v30)
-	v32 := u[13]
-	v33 := Float(v32)
-	v34 := Divide(float32(1), v33)
-	v35 := u[14]
-	v36 := float32(int32(v35))
-	v37 := Divide(float32(1), v36)
-	v38 := v35 - uint32(1)
-	v39 := Flush(Multiply(v14, v14) + Multiply(v31, v31))
-	v40 := Divide(float32(1.0000005), Lesser(v16, v33))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v19, v36)
-	}
-	v41 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v41, Multiply(float32(int32(uint32(min(int32(v18), int32(v35))))), float32(4)))
-	}
-	v42 := Pick(v4, v41, v2)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), Bits(v17), v18, Bits(v20), v21, v22, v23, v25, v26, v27, v28, v29, Bits(v31), Bits(v34), v35, Bits(v37), v38, Bits(v39), Bits(v40), Bits(v42)}
+	v7 := v6 == 0
+	v8 := u[3]
+	v9 := u[4]
+	v10 := u[5]
+	v11 := u[6]
+	v12 := u[7]
+	v13 := Float(v12)
+	v14 := Divide(1, v13)
+	v15 := u[8]
+	v16 := float32(int32(v15))
+	v17 := Divide(1, v16)
+	v18 := v15 - 1
+	v19 := u[9]
+	v20 := u[10]
+	v21 := u[11]
+	v22 := u[12]
+	v23 := u[13]
+	v24 := Float(v23)
+	v25 := Divide(1, v24)
+	v26 := u[14]
+	v27 := float32(int32(v26))
+	v28 := Divide(1, v27)
+	v29 := v26 - 1
+	v30 := Divide(1.0000005, Lesser(v13, v24))
+	v31 := 2.1474836e+09 <= Multiply(v16, v27)
+	v32 := Multiply(float32(int32(uint32(min(int32(v15), int32(v26))))), 4)
+	return []uint32{Bits(v5), Mask(v7), v8, v9, v10, v11, Bits(v2), Bits(v14), v15, Bits(v17), v18, v19, v20, v21, v22, Bits(v4), Bits(v25), v26, Bits(v28), v29, Bits(v30), Mask(v31), Bits(v32)}
 }
 
 func interceptPlace_portable(c *contract.Call) {
@@ -76,17 +60,16 @@ func interceptPlace_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -94,141 +77,196 @@ func interceptPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := b1[index]
-		v41 := Float((v40 ^ uint32(2147483648)))
-		v42 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[9]), Multiply(v41, Float(u[8]))))
-		v43 := Floor(v42)
-		v44 := Pick((float32(0.5) <= Flush(v42-v43)), Flush(v43+float32(1)), v43)
-		v45 := float32(2.1474836e+09) <= v44
-		v46 := float32(-2.1474836e+09) <= v44
-		v47 := (!v45) && !v46
-		v48 := v44 < float32(0)
-		v49 := v47 && !v48
-		if !v49 {
-			v1 = Pick((v47 && v48), uint32(2147483648), Pick((v46 && !v45), uint32(int32(v44)), uint32(2147483647)))
-		}
-		v50 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v49, uint32(0), v1)
-		v51 := b3[index]
-		v52 := v51 ^ uint32(2147483648)
-		v53 := v52 >> uint32(16)
-		v54 := v52 & uint32(65535)
-		v55 := (v54 * u[15]) + ((v54 * u[16]) >> uint32(16))
-		v56 := ((v53 * u[15]) + (v55 >> uint32(16))) + (((v53 * u[16]) + (v55 & uint32(65535))) >> uint32(16))
-		v57 := (v52 * u[14]) + v56
-		v58 := u[13] + v57
-		v59 := (v54 * u[18]) + ((v54 * u[19]) >> uint32(16))
-		v60 := ((v53 * u[18]) + (v59 >> uint32(16))) + (((v53 * u[19]) + (v59 & uint32(65535))) >> uint32(16))
-		v61 := u[17] + Pick((v57 < v56), (v60+uint32(1)), v60)
-		v62 := Flush(Flush(Multiply(float32(int32((v58>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[21]), Multiply(v41, Float(u[20]))))
-		v63 := Floor(v62)
-		v64 := Pick((float32(0.5) <= Flush(v62-v63)), Flush(v63+float32(1)), v63)
-		v65 := float32(2.1474836e+09) <= v64
-		v66 := float32(-2.1474836e+09) <= v64
-		v67 := (!v65) && !v66
-		v68 := v64 < float32(0)
-		v69 := v67 && !v68
-		if !v69 {
-			v2 = Pick((v67 && v68), uint32(2147483648), Pick((v66 && !v65), uint32(int32(v64)), uint32(2147483647)))
-		}
-		v70 := Pick((v58 < u[13]), (v61+uint32(1)), v61) + Pick(v69, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[11]), float32(int32(v50))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v71 := v6 && !v7
-			if !v71 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 uint32
+		var v56 uint32
+		v57 := b0[index]
+		v58 := Float(v57)
+		v59 := b1[index]
+		v60 := Float(v59)
+		v61 := Sqrt(Flush(Multiply(v58, v58) + Multiply(Multiply(v60, v60), Float(u[0]))))
+		v62 := v61 <= 0
+		if !v62 {
+			v63 := !(u[1] != 0)
+			v64 := b2[index]
+			v65 := v64 ^ 2147483648
+			v66 := MulHigh(v65, u[4])
+			v67 := (v65 * u[3]) + v66
+			v68 := u[2] + v67
+			v69 := MulHigh(v65, u[3])
+			v70 := u[5] + Pick((v67 < v66), (v69+1), v69)
+			v71 := b3[index]
+			v72 := Float((v71 ^ 2147483648))
+			v1 = Flush(Flush(Multiply(float32(int32((v68>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v72, Float(u[6]))))
+			v73 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v73)), Flush(v73+1), v73)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v74 := v5 && !v6
+			if !v74 {
+				v75 := v5 && v6
+				v76 := v3 && v4
+				v7 = Pick(v75, 2147483648, Pick(v76, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v50 - (u[10] * Pick(v71, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[23]), float32(int32(v70))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v72 := v13 && !v14
-			if !v72 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v68 < u[2]), (v70+1), v70) + Pick(v74, 0, v7)
+			v77 := b5[index]
+			v78 := v77 ^ 2147483648
+			v79 := MulHigh(v78, u[13])
+			v80 := (v78 * u[12]) + v79
+			v81 := u[11] + v80
+			v82 := MulHigh(v78, u[12])
+			v83 := u[14] + Pick((v80 < v79), (v82+1), v82)
+			v9 = Flush(Flush(Multiply(float32(int32((v81>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v72, Float(u[15]))))
+			v84 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v84)), Flush(v84+1), v84)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v85 := v13 && !v14
+			if !v85 {
+				v86 := v13 && v14
+				v87 := v11 && v12
+				v15 = Pick(v86, 2147483648, Pick(v87, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v70 - (u[22] * Pick(v72, uint32(0), v15))
+			v16 = Pick((v81 < u[11]), (v83+1), v83) + Pick(v85, 0, v15)
+			v88 := v63 || (u[21] != 0)
+			v89 := v88 && !v62
+			v17 = Pick(v89, 16384, float32(4.194304e+06))
+			if !(u[1] != 0) {
+				v18 = Floor(Multiply(Float(u[9]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v90 := v21 && !v22
+				if !v90 {
+					v91 := v21 && v22
+					v92 := v19 && v20
+					v23 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[8] * Pick(v90, 0, v23))
+				v25 = Floor(Multiply(Float(u[18]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v93 := v28 && !v29
+				if !v93 {
+					v94 := v28 && v29
+					v95 := v26 && v27
+					v30 = Pick(v94, 2147483648, Pick(v95, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[17] * Pick(v93, 0, v30))
+				v32 = Lesser(v17, Float(u[22]))
+			}
+			v33 = Pick((u[1] != 0), v8, v24)
+			v34 = Pick((u[1] != 0), v16, v31)
+			if !(u[1] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[8] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[17] + v34
+			}
+			v96 := v63 && !v35
+			v97 := v63 && v35
+			v39 = Pick(v97, v36, v33)
+			v98 := v63 && v37
+			v40 = Pick(v98, v38, v34)
+			if !(u[1] != 0) {
+				v41 = int32(v39) < int32(u[8])
+				v42 = v39 - u[8]
+				v43 = int32(v40) < int32(u[17])
+				v44 = v40 - u[17]
+			}
+			v99 := v96 && !v41
+			v100 := Pick(v99, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[10]), int32(v100)))), int32(0)))
+			v101 := v63 && !v37
+			v102 := v101 && !v43
+			v103 := Pick(v102, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[19]), int32(v103)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v100 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v103 - v46))))
+			v49 = Multiply(Float(u[20]), v61)
+			v104 := v63 && !v62
+			v50 = Pick(v104, v32, v17)
 		}
-		v73 := Pick((u[0] != 0), v50, v9)
-		v74 := Pick((u[0] != 0), v70, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v73) < int32(0)
-			v18 = u[10] + v73
-			v19 = int32(v74) < int32(0)
-			v20 = u[22] + v74
+		b4[index] = Pick(v62, 0, v45)
+		b6[index] = Pick(v62, 0, v46)
+		v105 := Pick(v62, 0, v47)
+		b7[index] = Bits(Flush(v105))
+		v106 := Pick(v62, 0, v48)
+		b8[index] = Bits(Flush(v106))
+		v107 := !v62
+		v108 := Pick(v62, -1, v49)
+		if !v62 {
+			v109 := Float((Bits(v105) & 2147483647))
+			v51 = Pick(IsNumber(v109), Greater(v109, Float((Bits(v106)&2147483647))), v109) <= Multiply(v108, 1.0000076)
+			v110 := v108 <= v50
+			if v110 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v111 := v110 && v52
+			v54 = v111 && v53
 		}
-		v75 := Pick((v17 && !(u[0] != 0)), v18, v73)
-		v76 := Pick((v19 && !(u[0] != 0)), v20, v74)
-		if !(u[0] != 0) {
-			v21 = int32(v75) < int32(u[10])
-			v22 = v75 - u[10]
-			v23 = int32(v76) < int32(u[22])
-			v24 = v76 - u[22]
+		v112 := v107 && !v51
+		v113 := Pick(v112, -1, v108)
+		b9[index] = Bits(Flush(v113))
+		v114 := v107 && v54
+		v115 := v114 || v62
+		if !v115 {
+			c.Fail(index, (65536 - Pick(v115, 0, uint32(65535))))
 		}
-		v77 := Pick(((v28 && !v17) && !v21), v22, v75)
-		v78 := uint32(max(int32(uint32(min(int32(u[12]), int32(v77)))), int32(0)))
-		b2[index] = v78
-		v79 := Pick(((v28 && !v19) && !v23), v24, v76)
-		v80 := uint32(max(int32(uint32(min(int32(u[24]), int32(v79)))), int32(0)))
-		b4[index] = v80
-		v81 := Flush(Flush(v42-v44) + float32(int32((v77 - v78))))
-		b5[index] = Bits(Flush(v81))
-		v82 := Flush(Flush(v62-v64) + float32(int32((v79 - v80))))
-		b6[index] = Bits(Flush(v82))
-		v83 := b7[index]
-		v84 := Float(v83)
-		v85 := b8[index]
-		v86 := Float(v85)
-		v87 := Sqrt(Flush(Multiply(v84, v84) + Multiply(Multiply(v86, v86), Float(u[25]))))
-		v88 := float32(0) < v87
-		v89 := Multiply(Float(u[26]), v87)
-		if v88 {
-			v90 := Float((Bits(v81) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v90), Greater(v90, Float((Bits(v82)&uint32(2147483647)))), v90) <= Multiply(v89, float32(1.0000076))
+		v116 := 0 <= v113
+		if v116 {
+			v117 := Divide(v58, v60)
+			v118 := Multiply(v117, v117)
+			v55 = Bits(v118)
+			v56 = Bits(Divide(1, Flush(v118+Float(u[0]))))
 		}
-		b9[index] = Bits(Flush(Pick((v88 && v25), v89, float32(-1))))
-		v91 := v89 <= Float(u[27])
-		if v91 {
-			v26 = Float((Bits(v42) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v62) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v92 := (v91 && v26) && v27
-		if !v92 {
-			c.Fail(index, (uint32(65536) - Pick(v92, uint32(0), uint32(65535))))
-		}
-		v93 := Divide(v84, v86)
-		v94 := Multiply(v93, v93)
-		v95 := Flush(v94 + Float(u[25]))
-		b10[index] = Bits(Multiply(v84, Multiply(v84, v95)))
-		b11[index] = Bits(v94)
-		b12[index] = Bits(Divide(float32(1), v95))
+		b10[index] = Pick(v116, v55, 0)
+		b11[index] = Pick(v116, v56, 0)
 	}
 }
 
@@ -242,7 +280,8 @@ func interceptBid_share(u []uint32) []uint32 {
 	v7 := Float(v6)
 	v8 := u[3]
 	v9 := Float(v8)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Bits(v9)}
+	v10 := Flush(Multiply(v7, v7) + Multiply(v9, v9))
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v10), Bits(v9), Bits(v7)}
 }
 
 func interceptBid_portable(c *contract.Call) {
@@ -275,68 +314,85 @@ func interceptBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b9[other]
-		v16 := Float(v15)
-		v17 := b10[other]
-		v18 := Float(v17)
+		v14 := b5[other]
+		v15 := Float(v14)
+		v16 := b6[other]
+		v17 := Float(v16)
+		v18 := Multiply(v15, Multiply(v15, Flush(v17+Float(u[3]))))
 		v19 := b7[other]
 		v20 := Float(v19)
 		v21 := b8[other]
 		v22 := Float(v21)
-		v23 := v14 + uint32(1)
+		v23 := uint32(job[contract.DiscJobNumber])
+		v24 := v23 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v24 := uint32(c.Bottom + y)
-			v25 := Multiply(Flush(float32(int32((v24-v8)))-v10), Float(u[1]))
-			v26 := Multiply(v25, v25)
-			v27 := Multiply(Float(u[4]), v25)
-			v28 := Multiply(Float(u[3]), v25)
+			v25 := uint32(c.Bottom + y)
+			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
+			v27 := Multiply(v26, v26)
+			v28 := Multiply(Float(u[5]), v26)
+			v29 := Multiply(Float(u[4]), v26)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v29 := uint32(c.Left + x)
-				v30 := Multiply(Flush(float32(int32((v29-v3)))-v5), Float(u[0]))
-				v31 := Flush(Multiply(v30, v30) + v26)
-				v32 := v31 <= v13
-				if !v32 {
+				v30 := uint32(c.Left + x)
+				v31 := Multiply(Flush(float32(int32((v30-v3)))-v5), Float(u[0]))
+				v32 := Flush(Multiply(v31, v31) + v27)
+				v33 := v32 <= v13
+				if !v33 {
 					continue
 				}
-				var v33 bool
 				var v34 bool
 				var v35 bool
 				var v36 bool
-				v37 := c.Discs[v14]
-				v38 := b5[v37]
-				v39 := point[0*contract.TileWords]
-				v40 := c.Discs[(max(v39, uint32(1)) - uint32(1))]
-				v41 := b5[v40]
-				v42 := v38 < v41
-				if !v42 {
-					v43 := v38 == v41
-					if v43 {
-						v44 := b6[v37]
-						v45 := b6[v40]
-						v33 = v44 < v45
+				var v37 uint32
+				var v38 uint32
+				var v39 uint32
+				var v40 uint32
+				var v41 bool
+				var v42 bool
+				var v43 bool
+				v44 := Flush(Multiply(Float(u[4]), v31) - v28)
+				v45 := Flush(Flush(v18-Multiply(v44, v44)) - Multiply(v17, v32))
+				v46 := 0 <= v45
+				v47 := point[1*contract.TileWords]
+				v48 := Flush(v20 + Multiply(v22, Flush(Sqrt(Greater(0, v45))-Flush(Multiply(Float(u[5]), v31)+v29))))
+				v49 := point[0*contract.TileWords]
+				v50 := Bits(v48)
+				if v46 {
+					v51 := Float(v47)
+					v52 := v49 == 0
+					v34 = (v51 == v48) && !v52
+					v35 = (v48 <= v51) && !v52
+					v36 = (v50 & 2139095040) == 2139095040
+				}
+				v53 := v46 && v34
+				if v46 {
+					if v53 {
+						v37 = c.Order[c.Discs[v23]]
+						v38 = b9[v37]
+						v39 = c.Order[c.Discs[(max(v49, 1)-1)]]
+						v40 = b9[v39]
+						v54 := v38 < v40
+						if !v54 {
+							v55 := v38 == v40
+							if v55 {
+								v56 := b10[v37]
+								v57 := b10[v39]
+								v41 = v56 < v57
+							}
+							v42 = v55 && v41
+						}
+						v43 = v54 || v42
 					}
-					v34 = v43 && v33
 				}
-				v46 := point[1*contract.TileWords]
-				v47 := Float(v46)
-				v48 := Flush(Multiply(Float(u[3]), v30) - v27)
-				v49 := Flush(Flush(v20-Multiply(v48, v48)) - Multiply(v22, v31))
-				v50 := Flush(v16 + Multiply(v18, Flush(Sqrt(Greater(float32(0), v49))-Flush(Multiply(Float(u[4]), v30)+v28))))
-				v51 := float32(0) <= v49
-				v52 := v51 && !(v39 == uint32(0))
-				v53 := Bits(v50)
-				if v51 {
-					v35 = (v50 <= v47) && v52
-					v36 = (v53 & uint32(2139095040)) == uint32(2139095040)
-				}
-				v54 := ((v42 || v34) && ((v47 == v50) && v52)) || (v51 && !v35)
-				point[0*contract.TileWords] = Pick(v54, v23, v39)
-				point[1*contract.TileWords] = Pick(v54, v53, v46)
-				if v51 && v36 {
-					c.Fail(other, uint32(3))
+				v58 := v53 && v43
+				v59 := v46 && !v35
+				v60 := v58 || v59
+				point[0*contract.TileWords] = Pick(v60, v24, v49)
+				point[1*contract.TileWords] = Pick(v60, v50, v47)
+				v61 := v46 && v36
+				if v61 {
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -344,63 +400,47 @@ func interceptBid_portable(c *contract.Call) {
 }
 
 func filterPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := Flush(Multiply(v2, v2) + Multiply(v4, v4))
 	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := u[6]
-	v16 := Float(v15)
-	v17 := Divide(float32(1), v16)
-	v18 := u[7]
-	v19 := float32(int32(v18))
-	v20 := Divide(float32(1), v19)
-	v21 := v18 - uint32(1)
-	v22 := u[8]
-	v23 := u[9]
-	v24 := u[10]
-	v25 := v24 >> uint32(16)
-	v26 := v24 & uint32(65535)
-	v27 := u[11]
-	v28 := v23 >> uint32(16)
-	v29 := v23 & uint32(65535)
-	v30 := u[12]
-	v31 := Float(v30)
-	v32 := u[13]
-	v33 := Float(v32)
-	v34 := Divide(float32(1), v33)
-	v35 := u[14]
-	v36 := float32(int32(v35))
-	v37 := Divide(float32(1), v36)
-	v38 := v35 - uint32(1)
-	v39 := Flush(Multiply(v14, v14) + Multiply(v31, v31))
-	v40 := Divide(float32(1.0000005), Lesser(v16, v33))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v19, v36)
-	}
-	v41 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v41, Multiply(float32(int32(uint32(min(int32(v18), int32(v35))))), float32(4)))
-	}
-	v42 := Pick(v4, v41, v2)
-	v43 := u[15]
-	v44 := u[16]
-	v45 := (v43 ^ v44) ^ uint32(466688986)
-	v46 := v45 + uint32(1)
-	v47 := v43 + uint32(2)
-	v48 := v44 + uint32(3)
-	v49 := v45 + uint32(4)
-	v50 := v43 + uint32(5)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), Bits(v17), v18, Bits(v20), v21, v22, v23, v25, v26, v27, v28, v29, Bits(v31), Bits(v34), v35, Bits(v37), v38, Bits(v39), Bits(v40), Bits(v42), v45, v44, v43, v46, v47, v48, v49, v50}
+	v7 := v6 == 0
+	v8 := u[3]
+	v9 := u[4]
+	v10 := u[5]
+	v11 := u[6]
+	v12 := u[7]
+	v13 := Float(v12)
+	v14 := Divide(1, v13)
+	v15 := u[8]
+	v16 := float32(int32(v15))
+	v17 := Divide(1, v16)
+	v18 := v15 - 1
+	v19 := u[9]
+	v20 := u[10]
+	v21 := u[11]
+	v22 := u[12]
+	v23 := u[13]
+	v24 := Float(v23)
+	v25 := Divide(1, v24)
+	v26 := u[14]
+	v27 := float32(int32(v26))
+	v28 := Divide(1, v27)
+	v29 := v26 - 1
+	v30 := Divide(1.0000005, Lesser(v13, v24))
+	v31 := 2.1474836e+09 <= Multiply(v16, v27)
+	v32 := Multiply(float32(int32(uint32(min(int32(v15), int32(v26))))), 4)
+	v33 := u[15]
+	v34 := u[16]
+	v35 := (v33 ^ v34) ^ 466688986
+	v36 := v35 + 1
+	v37 := v33 + 2
+	v38 := v34 + 3
+	v39 := v35 + 4
+	v40 := v33 + 5
+	return []uint32{Bits(v5), Mask(v7), v8, v9, v10, v11, Bits(v2), Bits(v14), v15, Bits(v17), v18, v19, v20, v21, v22, Bits(v4), Bits(v25), v26, Bits(v28), v29, Bits(v30), Mask(v31), Bits(v32), v35, v34, v33, v36, v37, v38, v39, v40}
 }
 
 func filterPlace_portable(c *contract.Call) {
@@ -422,17 +462,16 @@ func filterPlace_portable(c *contract.Call) {
 	b13 := c.Buffers[13]
 	b14 := c.Buffers[14]
 	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -440,185 +479,244 @@ func filterPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := b1[index]
-		v41 := Float((v40 ^ uint32(2147483648)))
-		v42 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[9]), Multiply(v41, Float(u[8]))))
-		v43 := Floor(v42)
-		v44 := Pick((float32(0.5) <= Flush(v42-v43)), Flush(v43+float32(1)), v43)
-		v45 := float32(2.1474836e+09) <= v44
-		v46 := float32(-2.1474836e+09) <= v44
-		v47 := (!v45) && !v46
-		v48 := v44 < float32(0)
-		v49 := v47 && !v48
-		if !v49 {
-			v1 = Pick((v47 && v48), uint32(2147483648), Pick((v46 && !v45), uint32(int32(v44)), uint32(2147483647)))
-		}
-		v50 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v49, uint32(0), v1)
-		v51 := b3[index]
-		v52 := v51 ^ uint32(2147483648)
-		v53 := v52 >> uint32(16)
-		v54 := v52 & uint32(65535)
-		v55 := (v54 * u[15]) + ((v54 * u[16]) >> uint32(16))
-		v56 := ((v53 * u[15]) + (v55 >> uint32(16))) + (((v53 * u[16]) + (v55 & uint32(65535))) >> uint32(16))
-		v57 := (v52 * u[14]) + v56
-		v58 := u[13] + v57
-		v59 := (v54 * u[18]) + ((v54 * u[19]) >> uint32(16))
-		v60 := ((v53 * u[18]) + (v59 >> uint32(16))) + (((v53 * u[19]) + (v59 & uint32(65535))) >> uint32(16))
-		v61 := u[17] + Pick((v57 < v56), (v60+uint32(1)), v60)
-		v62 := Flush(Flush(Multiply(float32(int32((v58>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[21]), Multiply(v41, Float(u[20]))))
-		v63 := Floor(v62)
-		v64 := Pick((float32(0.5) <= Flush(v62-v63)), Flush(v63+float32(1)), v63)
-		v65 := float32(2.1474836e+09) <= v64
-		v66 := float32(-2.1474836e+09) <= v64
-		v67 := (!v65) && !v66
-		v68 := v64 < float32(0)
-		v69 := v67 && !v68
-		if !v69 {
-			v2 = Pick((v67 && v68), uint32(2147483648), Pick((v66 && !v65), uint32(int32(v64)), uint32(2147483647)))
-		}
-		v70 := Pick((v58 < u[13]), (v61+uint32(1)), v61) + Pick(v69, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[11]), float32(int32(v50))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v71 := v6 && !v7
-			if !v71 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 uint32
+		var v56 uint32
+		var v57 uint32
+		var v58 uint32
+		v59 := b0[index]
+		v60 := Float(v59)
+		v61 := b1[index]
+		v62 := Float(v61)
+		v63 := Sqrt(Flush(Multiply(v60, v60) + Multiply(Multiply(v62, v62), Float(u[0]))))
+		v64 := v63 <= 0
+		if !v64 {
+			v65 := !(u[1] != 0)
+			v66 := b2[index]
+			v67 := v66 ^ 2147483648
+			v68 := MulHigh(v67, u[4])
+			v69 := (v67 * u[3]) + v68
+			v70 := u[2] + v69
+			v71 := MulHigh(v67, u[3])
+			v72 := u[5] + Pick((v69 < v68), (v71+1), v71)
+			v73 := b3[index]
+			v74 := Float((v73 ^ 2147483648))
+			v1 = Flush(Flush(Multiply(float32(int32((v70>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v74, Float(u[6]))))
+			v75 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v75)), Flush(v75+1), v75)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v76 := v5 && !v6
+			if !v76 {
+				v77 := v5 && v6
+				v78 := v3 && v4
+				v7 = Pick(v77, 2147483648, Pick(v78, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v50 - (u[10] * Pick(v71, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[23]), float32(int32(v70))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v72 := v13 && !v14
-			if !v72 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v70 < u[2]), (v72+1), v72) + Pick(v76, 0, v7)
+			v79 := b5[index]
+			v80 := v79 ^ 2147483648
+			v81 := MulHigh(v80, u[13])
+			v82 := (v80 * u[12]) + v81
+			v83 := u[11] + v82
+			v84 := MulHigh(v80, u[12])
+			v85 := u[14] + Pick((v82 < v81), (v84+1), v84)
+			v9 = Flush(Flush(Multiply(float32(int32((v83>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v74, Float(u[15]))))
+			v86 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v86)), Flush(v86+1), v86)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v87 := v13 && !v14
+			if !v87 {
+				v88 := v13 && v14
+				v89 := v11 && v12
+				v15 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v70 - (u[22] * Pick(v72, uint32(0), v15))
+			v16 = Pick((v83 < u[11]), (v85+1), v85) + Pick(v87, 0, v15)
+			v90 := v65 || (u[21] != 0)
+			v91 := v90 && !v64
+			v17 = Pick(v91, 16384, float32(4.194304e+06))
+			if !(u[1] != 0) {
+				v18 = Floor(Multiply(Float(u[9]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v92 := v21 && !v22
+				if !v92 {
+					v93 := v21 && v22
+					v94 := v19 && v20
+					v23 = Pick(v93, 2147483648, Pick(v94, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[8] * Pick(v92, 0, v23))
+				v25 = Floor(Multiply(Float(u[18]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v95 := v28 && !v29
+				if !v95 {
+					v96 := v28 && v29
+					v97 := v26 && v27
+					v30 = Pick(v96, 2147483648, Pick(v97, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[17] * Pick(v95, 0, v30))
+				v32 = Lesser(v17, Float(u[22]))
+			}
+			v33 = Pick((u[1] != 0), v8, v24)
+			v34 = Pick((u[1] != 0), v16, v31)
+			if !(u[1] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[8] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[17] + v34
+			}
+			v98 := v65 && !v35
+			v99 := v65 && v35
+			v39 = Pick(v99, v36, v33)
+			v100 := v65 && v37
+			v40 = Pick(v100, v38, v34)
+			if !(u[1] != 0) {
+				v41 = int32(v39) < int32(u[8])
+				v42 = v39 - u[8]
+				v43 = int32(v40) < int32(u[17])
+				v44 = v40 - u[17]
+			}
+			v101 := v98 && !v41
+			v102 := Pick(v101, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[10]), int32(v102)))), int32(0)))
+			v103 := v65 && !v37
+			v104 := v103 && !v43
+			v105 := Pick(v104, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[19]), int32(v105)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v102 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v105 - v46))))
+			v49 = Multiply(Float(u[20]), v63)
+			v106 := v65 && !v64
+			v50 = Pick(v106, v32, v17)
 		}
-		v73 := Pick((u[0] != 0), v50, v9)
-		v74 := Pick((u[0] != 0), v70, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v73) < int32(0)
-			v18 = u[10] + v73
-			v19 = int32(v74) < int32(0)
-			v20 = u[22] + v74
+		b4[index] = Pick(v64, 0, v45)
+		b6[index] = Pick(v64, 0, v46)
+		v107 := Pick(v64, 0, v47)
+		b7[index] = Bits(Flush(v107))
+		v108 := Pick(v64, 0, v48)
+		b8[index] = Bits(Flush(v108))
+		v109 := !v64
+		v110 := Pick(v64, -1, v49)
+		if !v64 {
+			v111 := Float((Bits(v107) & 2147483647))
+			v51 = Pick(IsNumber(v111), Greater(v111, Float((Bits(v108)&2147483647))), v111) <= Multiply(v110, 1.0000076)
+			v112 := v110 <= v50
+			if v112 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v113 := v112 && v52
+			v54 = v113 && v53
 		}
-		v75 := Pick((v17 && !(u[0] != 0)), v18, v73)
-		v76 := Pick((v19 && !(u[0] != 0)), v20, v74)
-		if !(u[0] != 0) {
-			v21 = int32(v75) < int32(u[10])
-			v22 = v75 - u[10]
-			v23 = int32(v76) < int32(u[22])
-			v24 = v76 - u[22]
+		v114 := v109 && !v51
+		v115 := Pick(v114, -1, v110)
+		b9[index] = Bits(Flush(v115))
+		v116 := v109 && v54
+		v117 := v116 || v64
+		if !v117 {
+			c.Fail(index, (65536 - Pick(v117, 0, uint32(65535))))
 		}
-		v77 := Pick(((v28 && !v17) && !v21), v22, v75)
-		v78 := uint32(max(int32(uint32(min(int32(u[12]), int32(v77)))), int32(0)))
-		b2[index] = v78
-		v79 := Pick(((v28 && !v19) && !v23), v24, v76)
-		v80 := uint32(max(int32(uint32(min(int32(u[24]), int32(v79)))), int32(0)))
-		b4[index] = v80
-		v81 := Flush(Flush(v42-v44) + float32(int32((v77 - v78))))
-		b5[index] = Bits(Flush(v81))
-		v82 := Flush(Flush(v62-v64) + float32(int32((v79 - v80))))
-		b6[index] = Bits(Flush(v82))
-		v83 := b7[index]
-		v84 := Float(v83)
-		v85 := b8[index]
-		v86 := Float(v85)
-		v87 := Sqrt(Flush(Multiply(v84, v84) + Multiply(Multiply(v86, v86), Float(u[25]))))
-		v88 := float32(0) < v87
-		v89 := Multiply(Float(u[26]), v87)
-		if v88 {
-			v90 := Float((Bits(v81) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v90), Greater(v90, Float((Bits(v82)&uint32(2147483647)))), v90) <= Multiply(v89, float32(1.0000076))
+		v118 := 0 <= v115
+		if v118 {
+			v119 := b10[index]
+			v120 := b11[index]
+			v121 := v120 + u[24]
+			v122 := (v119 + u[25]) + v121
+			v123 := v122 ^ Rotate(v121, 13)
+			v124 := v122 + v123
+			v125 := v124 ^ Rotate(v123, 15)
+			v126 := v124 + v125
+			v127 := v126 ^ Rotate(v125, 26)
+			v128 := v126 + v127
+			v129 := u[26] + (v128 ^ Rotate(v127, 6))
+			v130 := (u[24] + v128) + v129
+			v131 := v130 ^ Rotate(v129, 17)
+			v132 := v130 + v131
+			v133 := v132 ^ Rotate(v131, 29)
+			v134 := v132 + v133
+			v135 := v134 ^ Rotate(v133, 16)
+			v136 := v134 + v135
+			v137 := u[27] + (v136 ^ Rotate(v135, 24))
+			v138 := (u[23] + v136) + v137
+			v139 := v138 ^ Rotate(v137, 13)
+			v140 := v138 + v139
+			v141 := v140 ^ Rotate(v139, 15)
+			v142 := v140 + v141
+			v143 := v142 ^ Rotate(v141, 26)
+			v144 := v142 + v143
+			v145 := u[28] + (v144 ^ Rotate(v143, 6))
+			v146 := (u[25] + v144) + v145
+			v147 := v146 ^ Rotate(v145, 17)
+			v148 := v146 + v147
+			v149 := v148 ^ Rotate(v147, 29)
+			v150 := v148 + v149
+			v151 := v150 ^ Rotate(v149, 16)
+			v152 := v150 + v151
+			v153 := u[29] + (v152 ^ Rotate(v151, 24))
+			v154 := (u[24] + v152) + v153
+			v155 := v154 ^ Rotate(v153, 13)
+			v156 := v154 + v155
+			v157 := v156 ^ Rotate(v155, 15)
+			v158 := v156 + v157
+			v159 := v158 ^ Rotate(v157, 26)
+			v160 := v158 + v159
+			v55 = u[23] + v160
+			v56 = u[30] + (v160 ^ Rotate(v159, 6))
+			v161 := Divide(v60, v62)
+			v162 := Multiply(v161, v161)
+			v57 = Bits(v162)
+			v58 = Bits(Divide(1, Flush(v162+Float(u[0]))))
 		}
-		b9[index] = Bits(Flush(Pick((v88 && v25), v89, float32(-1))))
-		v91 := v89 <= Float(u[27])
-		if v91 {
-			v26 = Float((Bits(v42) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v62) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v92 := (v91 && v26) && v27
-		if !v92 {
-			c.Fail(index, (uint32(65536) - Pick(v92, uint32(0), uint32(65535))))
-		}
-		v93 := Divide(v84, v86)
-		v94 := Multiply(v93, v93)
-		v95 := Flush(v94 + Float(u[25]))
-		b10[index] = Bits(Multiply(v84, Multiply(v84, v95)))
-		b11[index] = Bits(v94)
-		v96 := b12[index]
-		v97 := b13[index]
-		v98 := v97 + u[29]
-		v99 := (v96 + u[30]) + v98
-		v100 := v99 ^ Rotate(v98, 13)
-		v101 := v99 + v100
-		v102 := v101 ^ Rotate(v100, 15)
-		v103 := v101 + v102
-		v104 := v103 ^ Rotate(v102, 26)
-		v105 := v103 + v104
-		v106 := u[31] + (v105 ^ Rotate(v104, 6))
-		v107 := (u[29] + v105) + v106
-		v108 := v107 ^ Rotate(v106, 17)
-		v109 := v107 + v108
-		v110 := v109 ^ Rotate(v108, 29)
-		v111 := v109 + v110
-		v112 := v111 ^ Rotate(v110, 16)
-		v113 := v111 + v112
-		v114 := u[32] + (v113 ^ Rotate(v112, 24))
-		v115 := (u[28] + v113) + v114
-		v116 := v115 ^ Rotate(v114, 13)
-		v117 := v115 + v116
-		v118 := v117 ^ Rotate(v116, 15)
-		v119 := v117 + v118
-		v120 := v119 ^ Rotate(v118, 26)
-		v121 := v119 + v120
-		v122 := u[33] + (v121 ^ Rotate(v120, 6))
-		v123 := (u[30] + v121) + v122
-		v124 := v123 ^ Rotate(v122, 17)
-		v125 := v123 + v124
-		v126 := v125 ^ Rotate(v124, 29)
-		v127 := v125 + v126
-		v128 := v127 ^ Rotate(v126, 16)
-		v129 := v127 + v128
-		v130 := u[34] + (v129 ^ Rotate(v128, 24))
-		v131 := (u[29] + v129) + v130
-		v132 := v131 ^ Rotate(v130, 13)
-		v133 := v131 + v132
-		v134 := v133 ^ Rotate(v132, 15)
-		v135 := v133 + v134
-		v136 := v135 ^ Rotate(v134, 26)
-		v137 := v135 + v136
-		b14[index] = (u[28] + v137)
-		b15[index] = (u[35] + (v137 ^ Rotate(v136, 6)))
-		b16[index] = Bits(Divide(float32(1), v95))
+		b12[index] = Pick(v118, v55, 0)
+		b13[index] = Pick(v118, v56, 0)
+		b14[index] = Pick(v118, v57, 0)
+		b15[index] = Pick(v118, v58, 0)
 	}
 }
 
@@ -634,7 +732,8 @@ func filterBid_share(u []uint32) []uint32 {
 	v9 := Float(v8)
 	v10 := u[4]
 	v11 := Float(v10)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Bits(v9), Bits(v11)}
+	v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Bits(v12), Bits(v11), Bits(v9)}
 }
 
 func filterBid_portable(c *contract.Call) {
@@ -669,82 +768,92 @@ func filterBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b11[other]
-		v16 := Float(v15)
-		v17 := b12[other]
-		v18 := Float(v17)
-		v19 := b7[other]
-		v20 := Float(v19)
-		v21 := b8[other]
+		v14 := b5[other]
+		v15 := b6[other]
+		v16 := b7[other]
+		v17 := Float(v16)
+		v18 := b8[other]
+		v19 := Float(v18)
+		v20 := Multiply(v17, Multiply(v17, Flush(v19+Float(u[4]))))
+		v21 := b9[other]
 		v22 := Float(v21)
-		v23 := b9[other]
-		v24 := b10[other]
-		v25 := v14 + uint32(1)
+		v23 := b10[other]
+		v24 := Float(v23)
+		v25 := uint32(job[contract.DiscJobNumber])
+		v26 := v25 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v26 := uint32(c.Bottom + y)
-			v27 := Multiply(Flush(float32(int32((v26-v8)))-v10), Float(u[1]))
-			v28 := Multiply(v27, v27)
-			v29 := Multiply(Float(u[4]), v27)
-			v30 := Multiply(Float(u[3]), v27)
-			v31 := v26 * uint32(2447445413)
-			v32 := (v26 * uint32(625341585)) + v24
+			v27 := uint32(c.Bottom + y)
+			v28 := Multiply(Flush(float32(int32((v27-v8)))-v10), Float(u[1]))
+			v29 := Multiply(v28, v28)
+			v30 := v27 * 2447445413
+			v31 := (v27 * 625341585) + v15
+			v32 := Multiply(Float(u[6]), v28)
+			v33 := Multiply(Float(u[5]), v28)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v33 := uint32(c.Left + x)
-				v34 := Multiply(Flush(float32(int32((v33-v3)))-v5), Float(u[0]))
-				v35 := Flush(Multiply(v34, v34) + v28)
-				v36 := v35 <= v13
-				if !v36 {
+				v34 := uint32(c.Left + x)
+				v35 := Multiply(Flush(float32(int32((v34-v3)))-v5), Float(u[0]))
+				v36 := Flush(Multiply(v35, v35) + v29)
+				v37 := v36 <= v13
+				if !v37 {
 					continue
 				}
-				var v37 bool
 				var v38 bool
 				var v39 bool
 				var v40 bool
-				var v41 bool
-				v42 := c.Discs[v14]
-				v43 := b5[v42]
-				v44 := point[0*contract.TileWords]
-				v45 := c.Discs[(max(v44, uint32(1)) - uint32(1))]
-				v46 := b5[v45]
-				v47 := v43 < v46
-				if !v47 {
-					v48 := v43 == v46
-					if v48 {
-						v49 := b6[v42]
-						v50 := b6[v45]
-						v37 = v49 < v50
-					}
-					v38 = v48 && v37
+				var v41 uint32
+				var v42 uint32
+				var v43 uint32
+				var v44 uint32
+				var v45 bool
+				var v46 bool
+				var v47 bool
+				v48 := ((v34 * 3242174889) + v30) + v14
+				v49 := (v48 ^ (v48 >> 16)) * 2146121005
+				v50 := ((v49 ^ (v49 >> 15)) + v31) * 2221713035
+				v51 := Flush(Multiply(Float(u[5]), v35) - v32)
+				v52 := Flush(Flush(v20-Multiply(v51, v51)) - Multiply(v19, v36))
+				v53 := (Multiply(float32(int32(((v50^(v50>>16))>>8))), 5.9604645e-08) < Float(u[3])) && (0 <= v52)
+				v54 := point[1*contract.TileWords]
+				v55 := Flush(v22 + Multiply(v24, Flush(Sqrt(Greater(0, v52))-Flush(Multiply(Float(u[6]), v35)+v33))))
+				v56 := point[0*contract.TileWords]
+				v57 := Bits(v55)
+				if v53 {
+					v58 := Float(v54)
+					v59 := v56 == 0
+					v38 = (v58 == v55) && !v59
+					v39 = (v55 <= v58) && !v59
+					v40 = (v57 & 2139095040) == 2139095040
 				}
-				v51 := point[1*contract.TileWords]
-				v52 := Float(v51)
-				v53 := Flush(Multiply(Float(u[3]), v34) - v29)
-				v54 := Flush(Flush(v20-Multiply(v53, v53)) - Multiply(v22, v35))
-				v55 := Flush(v16 + Multiply(v18, Flush(Sqrt(Greater(float32(0), v54))-Flush(Multiply(Float(u[4]), v34)+v30))))
-				v56 := float32(0) <= v54
-				if v56 {
-					v57 := ((v33 * uint32(3242174889)) + v31) + v23
-					v58 := (v57 ^ (v57 >> uint32(16))) * uint32(2146121005)
-					v59 := ((v58 ^ (v58 >> uint32(15))) + v32) * uint32(2221713035)
-					v39 = Multiply(float32(int32(((v59^(v59>>uint32(16)))>>uint32(8)))), float32(5.9604645e-08)) < Float(u[5])
-				}
-				v60 := v56 && v39
-				v61 := v60 && !(v44 == uint32(0))
-				v62 := Bits(v55)
-				if v56 {
+				v60 := v53 && v38
+				if v53 {
 					if v60 {
-						v40 = (v55 <= v52) && v61
-						v41 = (v62 & uint32(2139095040)) == uint32(2139095040)
+						v41 = c.Order[c.Discs[v25]]
+						v42 = b11[v41]
+						v43 = c.Order[c.Discs[(max(v56, 1)-1)]]
+						v44 = b11[v43]
+						v61 := v42 < v44
+						if !v61 {
+							v62 := v42 == v44
+							if v62 {
+								v63 := b12[v41]
+								v64 := b12[v43]
+								v45 = v63 < v64
+							}
+							v46 = v62 && v45
+						}
+						v47 = v61 || v46
 					}
 				}
-				v63 := ((v47 || v38) && ((v52 == v55) && v61)) || (v60 && !v40)
-				point[0*contract.TileWords] = Pick(v63, v25, v44)
-				point[1*contract.TileWords] = Pick(v63, v62, v51)
-				if v60 && v41 {
-					c.Fail(other, uint32(3))
+				v65 := v60 && v47
+				v66 := v53 && !v39
+				v67 := v65 || v66
+				point[0*contract.TileWords] = Pick(v67, v26, v56)
+				point[1*contract.TileWords] = Pick(v67, v57, v54)
+				v68 := v53 && v40
+				if v68 {
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -781,18 +890,17 @@ func collect_portable(c *contract.Call) {
 		v6 := Float(v5)
 		v7 := b4[index]
 		v8 := Float(v7)
-		v9 := Multiply(Multiply(v6, float32(3.1415927)), Sqrt(Flush(Multiply(v6, v6)+Multiply(Multiply(v8, v8), Float(u[2])))))
-		v10 := Flush(Float(v4) + Multiply(Float(u[1]), v9))
-		v11 := max(Pick(((Bits(v3)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v10)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v12 := v11 == uint32(0)
-		if v12 {
+		v9 := Flush(Float(v4) + Multiply(Float(u[1]), Multiply(Multiply(v6, 3.1415927), Sqrt(Flush(Multiply(v6, v6)+Multiply(Multiply(v8, v8), Float(u[2])))))))
+		v10 := max(Pick(((Bits(v3)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v9)&2139095040) == 2139095040), 65534, uint32(0)))
+		v11 := v10 == 0
+		if v11 {
 			b0[index] = Bits(Flush(v3))
 		}
-		if v12 {
-			b2[index] = Bits(Flush(v10))
+		if v11 {
+			b2[index] = Bits(Flush(v9))
 		}
-		if !v12 {
-			c.Fail(index, (uint32(65536) - v11))
+		if !v11 {
+			c.Fail(index, (65536 - v10))
 		}
 	}
 }
@@ -804,51 +912,38 @@ func lightGround_share(u []uint32) []uint32 {
 	v4 := u[2]
 	v5 := u[3]
 	v6 := u[4]
-	v7 := Flush(Multiply(float32(int32((v6>>uint32(16)))), float32(65536)) + float32(int32((v6 & uint32(65535)))))
-	v8 := Divide(float32(0.99999905), Flush(v7))
-	v9 := u[5]
-	v10 := Divide(float32(1), float32(int32(v9)))
-	v11 := u[6]
-	v12 := u[7]
-	v13 := u[8]
-	v14 := u[9]
-	v15 := u[10]
-	v16 := u[11]
-	v17 := v14 >> uint32(16)
-	v18 := v14 & uint32(65535)
-	v19 := u[12]
-	v20 := v19 >> uint32(16)
-	v21 := v19 & uint32(65535)
-	v22 := u[13]
-	v23 := v5 >> uint32(16)
-	v24 := v5 & uint32(65535)
-	v25 := u[14]
-	v26 := Divide(float32(1), float32(int32(v25)))
-	v27 := u[15]
-	v28 := v27 - uint32(1)
-	v29 := u[16]
-	v30 := u[17]
-	v31 := u[18]
-	v32 := Divide(float32(1), float32(int32(v31)))
-	v33 := u[19]
-	v34 := u[20]
-	v35 := u[21]
-	v36 := u[22]
-	v37 := u[23]
-	v38 := u[24]
-	v39 := v36 >> uint32(16)
-	v40 := v36 & uint32(65535)
-	v41 := u[25]
-	v42 := v41 >> uint32(16)
-	v43 := v41 & uint32(65535)
-	v44 := u[26]
-	v45 := v30 >> uint32(16)
-	v46 := v30 & uint32(65535)
-	v47 := u[27]
-	v48 := Divide(float32(1), float32(int32(v47)))
-	v49 := v3 - uint32(1)
-	v50 := uint32(max(int32(((v3 * v27) - uint32(1))), int32(0)))
-	return []uint32{Bits(v2), v3, v4, v5, v6, Bits(v8), v9, Bits(v10), v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25, Bits(v26), v28, v29, v30, v31, Bits(v32), v33, v34, v35, v36, v37, v38, v39, v40, v42, v43, v44, v45, v46, v47, Bits(v48), v49, v50}
+	v7 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v6>>16))), 65536)+float32(int32((v6&65535))))))
+	v8 := u[5]
+	v9 := Divide(1, float32(int32(v8)))
+	v10 := u[6]
+	v11 := u[7]
+	v12 := u[8]
+	v13 := u[9]
+	v14 := u[10]
+	v15 := u[11]
+	v16 := u[12]
+	v17 := u[13]
+	v18 := u[14]
+	v19 := Divide(1, float32(int32(v18)))
+	v20 := u[15]
+	v21 := v20 - 1
+	v22 := u[16]
+	v23 := u[17]
+	v24 := u[18]
+	v25 := Divide(1, float32(int32(v24)))
+	v26 := u[19]
+	v27 := u[20]
+	v28 := u[21]
+	v29 := u[22]
+	v30 := u[23]
+	v31 := u[24]
+	v32 := u[25]
+	v33 := u[26]
+	v34 := u[27]
+	v35 := Divide(1, float32(int32(v34)))
+	v36 := v3 - 1
+	v37 := uint32(max(int32(((v3 * v20) - 1)), int32(0)))
+	return []uint32{Bits(v2), v3, v4, v5, v6, Bits(v7), v8, Bits(v9), v10, v11, v12, v13, v14, v15, v16, v17, v18, Bits(v19), v21, v22, v23, v24, Bits(v25), v26, v27, v28, v29, v30, v31, v32, v33, v34, Bits(v35), v36, v37}
 }
 
 func lightGround_portable(c *contract.Call) {
@@ -876,125 +971,111 @@ func lightGround_portable(c *contract.Call) {
 		var v16 uint32
 		v17 := b0[index]
 		v18 := index
-		v19 := Flush(Multiply(float32(int32((v18>>uint32(16)))), float32(65536)) + float32(int32((v18 & uint32(65535)))))
-		v20 := Multiply(v19, Float(u[5]))
-		v21 := float32(4.2949673e+09) <= v20
-		if !v21 {
-			v1 = float32(2.1474836e+09) <= v20
-			v2 = float32(0) < v20
+		v19 := Multiply(Flush(Multiply(float32(int32((v18>>16))), 65536)+float32(int32((v18&65535)))), Float(u[5]))
+		v20 := 4.2949673e+09 <= v19
+		v21 := !v20
+		if !v20 {
+			v1 = 2.1474836e+09 <= v19
+			v2 = 0 < v19
 		}
-		v22 := (!v21) && !v1
+		v22 := v21 && !v1
 		v23 := v22 && !v2
 		if !v23 {
 			v3 = v22 && v2
-			if !v21 {
-				v4 = uint32(int32(v20))
+			if !v20 {
+				v4 = uint32(int32(v19))
 				if !v3 {
-					v5 = uint32(int32(Flush(v20-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v19-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v21), v5, uint32(4294967295))
+				v24 := v21 && v1
+				v6 = Pick(v24, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v24 := Pick(v23, uint32(0), v7)
-		v25 := v18 - (u[4] * v24)
-		v26 := Flush(Multiply(float32(int32((v25>>uint32(16)))), float32(65536)) + float32(int32((v25 & uint32(65535)))))
-		v27 := Multiply(Float(u[5]), v26)
-		v28 := float32(4.2949673e+09) <= v27
+		v25 := Pick(v23, 0, v7)
+		v26 := v18 - (u[4] * v25)
+		v27 := Multiply(Float(u[5]), Flush(Multiply(float32(int32((v26>>16))), 65536)+float32(int32((v26&65535)))))
+		v28 := 4.2949673e+09 <= v27
+		v29 := !v28
 		if !v28 {
-			v8 = float32(2.1474836e+09) <= v27
-			v9 = float32(0) < v27
+			v8 = 2.1474836e+09 <= v27
+			v9 = 0 < v27
 		}
-		v29 := (!v28) && !v8
-		v30 := v29 && !v9
-		if !v30 {
-			v10 = v29 && v9
+		v30 := v29 && !v8
+		v31 := v30 && !v9
+		if !v31 {
+			v10 = v30 && v9
 			if !v28 {
 				v11 = uint32(int32(v27))
 				if !v10 {
-					v12 = uint32(int32(Flush(v27-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v27-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v28), v12, uint32(4294967295))
+				v32 := v29 && v8
+				v13 = Pick(v32, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v31 := Pick(v30, uint32(0), v14)
-		v32 := v25 - (u[4] * v31)
-		v33 := v32 < u[4]
-		v34 := v24 + v31
-		v35 := Pick(v33, v34, (v34 + uint32(1)))
-		v36 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v35)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v37 := v35 - (u[6] * v36)
-		v38 := min(v37, (u[6] + v37))
-		v39 := int32(v38) < int32(u[8])
-		v40 := int32(u[9]) < int32(v38)
-		v41 := (!v39) && !v40
-		if v41 {
-			v42 := v38 - u[8]
-			v43 := u[11] * v42
-			v44 := v43 < uint32(0)
-			v45 := v42 >> uint32(16)
-			v46 := v42 & uint32(65535)
-			v47 := (u[14] * v46) + ((u[15] * v46) >> uint32(16))
-			v48 := ((u[14] * v45) + (v47 >> uint32(16))) + (((u[15] * v45) + (v47 & uint32(65535))) >> uint32(16))
-			v49 := (u[13] * v42) + Pick(v44, (v48+uint32(1)), v48)
-			v50 := u[12] + Pick(v44, (v49+uint32(1)), v49)
-			v15 = Pick(((u[10] + v43) < u[10]), (v50 + uint32(1)), v50)
+		v33 := Pick(v31, 0, v14)
+		v34 := v26 - (u[4] * v33)
+		v35 := v34 < u[4]
+		v36 := v25 + v33
+		v37 := Pick(v35, v36, (v36 + 1))
+		v38 := v37 - (u[6] * (Bits(Flush(Multiply(Float(u[7]), float32(int32(v37)))+1.2582912e+07)) - 1262485504))
+		v39 := min(v38, (u[6] + v38))
+		v40 := !(int32(v39) < int32(u[8]))
+		v41 := int32(u[9]) < int32(v39)
+		v42 := v40 && !v41
+		if v42 {
+			v43 := v39 - u[8]
+			v44 := u[11] * v43
+			v45 := v44 < 0
+			v46 := MulHigh(u[11], v43)
+			v47 := (u[13] * v43) + Pick(v45, (v46+1), v46)
+			v48 := u[12] + Pick(v45, (v47+1), v47)
+			v15 = Pick(((u[10] + v44) < u[10]), (v48 + 1), v48)
 		}
-		v51 := Pick(v41, v15, Pick((v40 && !v39), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
-		v52 := v51 >> uint32(16)
-		v53 := v51 & uint32(65535)
-		v54 := (u[16] * v53) + ((u[17] * v53) >> uint32(16))
-		v55 := ((u[16] * v52) + (v54 >> uint32(16))) + (((u[17] * v52) + (v54 & uint32(65535))) >> uint32(16))
-		v56 := (u[3] * v51) + v55
-		v57 := (u[19] * v53) + ((u[20] * v53) >> uint32(16))
-		v58 := ((u[19] * v52) + (v57 >> uint32(16))) + (((u[20] * v52) + (v57 & uint32(65535))) >> uint32(16))
-		v59 := u[18] + Pick((v56 < v55), (v58+uint32(1)), v58)
-		v60 := Pick(((u[2] + v56) < u[2]), (v59 + uint32(1)), v59)
-		v61 := Bits(Flush(Multiply(Float(u[22]), float32(int32(v60)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v62 := v60 - (u[21] * v61)
-		v63 := Pick(v33, v32, (v32 - u[4]))
-		v64 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v63)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v65 := v63 - (u[26] * v64)
-		v66 := min(v65, (u[26] + v65))
-		v67 := int32(v66) < int32(u[28])
-		v68 := int32(u[29]) < int32(v66)
-		v69 := (!v67) && !v68
-		if v69 {
-			v70 := v66 - u[28]
-			v71 := u[31] * v70
-			v72 := v71 < uint32(0)
-			v73 := v70 >> uint32(16)
-			v74 := v70 & uint32(65535)
-			v75 := (u[34] * v74) + ((u[35] * v74) >> uint32(16))
-			v76 := ((u[34] * v73) + (v75 >> uint32(16))) + (((u[35] * v73) + (v75 & uint32(65535))) >> uint32(16))
-			v77 := (u[33] * v70) + Pick(v72, (v76+uint32(1)), v76)
-			v78 := u[32] + Pick(v72, (v77+uint32(1)), v77)
-			v16 = Pick(((u[30] + v71) < u[30]), (v78 + uint32(1)), v78)
+		v49 := v40 && v41
+		v50 := Pick(v42, v15, Pick(v49, 2147483647, uint32(2147483648))) ^ 2147483648
+		v51 := MulHigh(u[14], v50)
+		v52 := (u[3] * v50) + v51
+		v53 := MulHigh(u[3], v50)
+		v54 := u[15] + Pick((v52 < v51), (v53+1), v53)
+		v55 := Pick(((u[2] + v52) < u[2]), (v54 + 1), v54)
+		v56 := v55 - (u[16] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v55)))+1.2582912e+07)) - 1262485504))
+		v57 := Pick(v35, v34, (v34 - u[4]))
+		v58 := v57 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v57)))+1.2582912e+07)) - 1262485504))
+		v59 := min(v58, (u[21] + v58))
+		v60 := !(int32(v59) < int32(u[23]))
+		v61 := int32(u[24]) < int32(v59)
+		v62 := v60 && !v61
+		if v62 {
+			v63 := v59 - u[23]
+			v64 := u[26] * v63
+			v65 := v64 < 0
+			v66 := MulHigh(u[26], v63)
+			v67 := (u[28] * v63) + Pick(v65, (v66+1), v66)
+			v68 := u[27] + Pick(v65, (v67+1), v67)
+			v16 = Pick(((u[25] + v64) < u[25]), (v68 + 1), v68)
 		}
-		v79 := Pick(v69, v16, Pick((v68 && !v67), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
-		v80 := v79 >> uint32(16)
-		v81 := v79 & uint32(65535)
-		v82 := (u[36] * v81) + ((u[37] * v81) >> uint32(16))
-		v83 := ((u[36] * v80) + (v82 >> uint32(16))) + (((u[37] * v80) + (v82 & uint32(65535))) >> uint32(16))
-		v84 := (u[25] * v79) + v83
-		v85 := (u[39] * v81) + ((u[40] * v81) >> uint32(16))
-		v86 := ((u[39] * v80) + (v85 >> uint32(16))) + (((u[40] * v80) + (v85 & uint32(65535))) >> uint32(16))
-		v87 := u[38] + Pick((v84 < v83), (v86+uint32(1)), v86)
-		v88 := Pick(((u[24] + v84) < u[24]), (v87 + uint32(1)), v87)
-		v89 := Bits(Flush(Multiply(Float(u[42]), float32(int32(v88)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v90 := v88 - (u[41] * v89)
-		v91 := (u[1] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v62, (u[21]+v62)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[43]), int32(min(v90, (u[41]+v90)))))), int32(0)))
-		v92 := b1[min(u[44], v91)]
-		v93 := Flush(Float(v17) + Multiply(Float(u[0]), Float(v92)))
-		b2[index] = Bits(Flush(v93))
-		v94 := (Bits(v93) & uint32(2139095040)) == uint32(2139095040)
-		if v94 {
-			c.Fail(index, (uint32(65536) - Pick(v94, uint32(65535), uint32(0))))
+		v69 := v60 && v61
+		v70 := Pick(v62, v16, Pick(v69, 2147483647, uint32(2147483648))) ^ 2147483648
+		v71 := MulHigh(u[29], v70)
+		v72 := (u[20] * v70) + v71
+		v73 := MulHigh(u[20], v70)
+		v74 := u[30] + Pick((v72 < v71), (v73+1), v73)
+		v75 := Pick(((u[19] + v72) < u[19]), (v74 + 1), v74)
+		v76 := v75 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v75)))+1.2582912e+07)) - 1262485504))
+		v77 := (u[1] * uint32(max(int32(uint32(min(int32(u[18]), int32(min(v56, (u[16]+v56)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[33]), int32(min(v76, (u[31]+v76)))))), int32(0)))
+		v78 := b1[min(u[34], v77)]
+		v79 := Flush(Float(v17) + Multiply(Float(u[0]), Float(v78)))
+		b2[index] = Bits(Flush(v79))
+		v80 := (Bits(v79) & 2139095040) == 2139095040
+		if v80 {
+			c.Fail(index, (65536 - Pick(v80, 65535, uint32(0))))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "sunlight.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -25,27 +25,27 @@ var Rule_Intercept = &contract.Rule{
 }
 
 var kernel_InterceptPlace = &contract.Kernel{
-	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
+	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-e26776a3232baf14", Demands: contract.Demands{Access: "rrwrwwwrrwwww", VisitCost: 0, RowCost: 487},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "InterceptPlace-81819fa606678d1e", Demands: contract.Demands{Access: "rrrrwrwwwwww", VisitCost: 0, RowCost: 438},
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 24, CandidateWords: 0,
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-4259db841b35708d", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 309, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 6}, {From: "derived", Word: 2}},
+	SPIRV: shaders, Shader: "InterceptBid-a16a4d6734b91d44", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}, {From: "column", Word: 6}, {From: "derived", Word: 1}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}},
-	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "sunlight.Filter", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -57,27 +57,27 @@ var Rule_Filter = &contract.Rule{
 }
 
 var kernel_FilterPlace = &contract.Kernel{
-	Name: "FilterPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
+	Name: "FilterPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
 	Share: filterPlace_share, Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
-	SPIRV: shaders, Shader: "FilterPlace-57ce275fc1e604db", Demands: contract.Demands{Access: "rrwrwwwrrwwwrrwww", VisitCost: 0, RowCost: 623},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "FilterPlace-efb6837df3288000", Demands: contract.Demands{Access: "rrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 576},
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_FilterBid = &contract.Kernel{
 	Name: "FilterBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 28, CandidateWords: 0,
 	Share: filterBid_share, Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
-	SPIRV: shaders, Shader: "FilterBid-90eb9dbc95f646f2", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 366, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "column", Word: 6}, {From: "derived", Word: 4}},
+	SPIRV: shaders, Shader: "FilterBid-a947e0ef99410935", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 4}, {From: "derived", Word: 2}, {From: "column", Word: 6}, {From: "derived", Word: 3}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "params", Arg: 2}},
-	Constants: []uint32{0x1, 0x91e10da5, 0x2545f491, 0x80000000, 0xffffffff, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
+	Constants: []uint32{0x1, 0x91e10da5, 0x2545f491, 0x0, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "sunlight.Collect", Kind: "each",
+	Edition: "62382c38aacad574", Name: "sunlight.Collect", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
@@ -90,7 +90,7 @@ var Rule_Collect = &contract.Rule{
 var kernel_Collect = &contract.Kernel{
 	Name: "Collect", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: collect_share, Code: [contract.ISAs]func(*contract.Call){collect_portable},
-	SPIRV: shaders, Shader: "Collect-d91b7bed5f7a95b9", Demands: contract.Demands{Access: "wrwrr", VisitCost: 0, RowCost: 146},
+	SPIRV: shaders, Shader: "Collect-22f310f1773b401e", Demands: contract.Demands{Access: "wrwrr", VisitCost: 0, RowCost: 146},
 	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
@@ -98,7 +98,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "62382c38aacad574", Name: "sunlight.LightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
@@ -109,11 +109,11 @@ var Rule_LightGround = &contract.Rule{
 }
 
 var kernel_LightGround = &contract.Kernel{
-	Name: "LightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 106, CandidateWords: 0,
+	Name: "LightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 73, CandidateWords: 0,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "LightGround-294959b9d1263f7c", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 331},
+	SPIRV: shaders, Shader: "LightGround-56e1717c9dcb04cc", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 257},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }

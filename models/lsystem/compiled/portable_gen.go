@@ -11,7 +11,7 @@ var _ = Flush
 
 func countPlants_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	return []uint32{v2, v1}
 }
 
@@ -29,38 +29,37 @@ func countPlants_portable(c *contract.Call) {
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v1 := b1[index]
-		b2[index] = (v1 ^ (uint32(int32(v1)>>uint32(31)) | uint32(2147483648)))
+		b2[index] = (v1 ^ (uint32(int32(v1)>>31) | 2147483648))
 		v2 := b3[index]
 		v3 := min(v2, u[0])
-		v4 := v3 + ((v3 & uint32(4294967280)) * uint32(22))
+		v4 := v3 + ((v3 & 4294967280) * 22)
 		v5 := b4[v4+11*contract.ArrayPage]
 		v6 := Bits(Flush(Multiply(Float(v1), Float(v5))))
-		v7 := v6 ^ (uint32(int32(v6)>>uint32(31)) | uint32(2147483648))
+		v7 := v6 ^ (uint32(int32(v6)>>31) | 2147483648)
 		b5[index] = v7
-		b6[index] = (v7 ^ uint32(4294967295))
+		b6[index] = (v7 ^ 4294967295)
 		v8 := b4[v4+0*contract.ArrayPage]
-		b7[index] = Pick((v8 == uint32(0)), uint32(0), uint32(1))
+		b7[index] = Pick((v8 == 0), 0, uint32(1))
 		v9 := b8[index]
-		b9[index] = Pick((v9 == uint32(0)), uint32(0), uint32(1))
-		v10 := max(Pick(((v1&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick((v2 < u[1]), uint32(0), uint32(65535)))
-		v11 := (v6 & uint32(2139095040)) == uint32(2139095040)
-		v12 := max(max(v10, Pick(v11, uint32(65533), uint32(0))), Pick(v11, uint32(65532), uint32(0)))
-		if !(v12 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v12))
+		b9[index] = Pick((v9 == 0), 0, uint32(1))
+		v10 := (v6 & 2139095040) == 2139095040
+		v11 := max(max(max(Pick(((v1&2139095040) == 2139095040), 65534, uint32(0)), Pick((v2 < u[1]), 0, uint32(65535))), Pick(v10, 65533, uint32(0))), Pick(v10, 65532, uint32(0)))
+		if !(v11 == 0) {
+			c.Fail(index, (65536 - v11))
 		}
 	}
 }
 
 func lookAround_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := float32(0) < v4
-	v6 := !v5
-	return []uint32{v2, v1, Mask(v5), Bits(v4), Mask(v6)}
+	v2 := Float(v1)
+	v3 := 0 < v2
+	v4 := u[1]
+	v5 := uint32(max(int32((v4 - 1)), int32(0)))
+	v6 := !v3
+	return []uint32{Mask(v3), v5, v4, Bits(v2), Mask(v6)}
 }
 
 func lookAround_portable(c *contract.Call) {
@@ -74,35 +73,38 @@ func lookAround_portable(c *contract.Call) {
 		var v1 bool
 		var v2 float32
 		v3 := b0[index]
-		v4 := b1[index]
-		v5 := min(v4, u[0])
-		v6 := b2[(v5+((v5&uint32(4294967280))*uint32(22)))+0*contract.ArrayPage]
-		v7 := v6 == uint32(0)
-		v8 := b3[index]
-		v9 := Pick(((u[2] != 0) && !v7), Float(u[3]), Float(v8))
-		if !(u[2] != 0) {
-			v1 = !v7
-			v2 = Multiply(v9, float32(3))
+		v4 := min(v3, u[1])
+		v5 := b1[(v4+((v4&4294967280)*22))+0*contract.ArrayPage]
+		v6 := v5 == 0
+		v7 := (!(u[0] != 0)) && !v6
+		v8 := (u[0] != 0) && !v6
+		v9 := b3[index]
+		v10 := Pick(v8, Float(u[3]), Float(v9))
+		if !(u[0] != 0) {
+			v11 := b2[index]
+			v1 = Float(v11) == 0
+			v2 = Multiply(v10, 3)
 		}
-		v10 := Pick(((Float(v3) == float32(0)) && (v1 && !(u[2] != 0))), v2, v9)
-		v11 := max(Pick((v4 < u[1]), uint32(0), uint32(65535)), Pick(((Bits(v10)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v12 := v11 == uint32(0)
-		if v12 {
-			b3[index] = Bits(Flush(v10))
+		v12 := v7 && v1
+		v13 := Pick(v12, v2, v10)
+		v14 := max(Pick((v3 < u[2]), 0, uint32(65535)), Pick(((Bits(v13)&2139095040) == 2139095040), 65534, uint32(0)))
+		v15 := v14 == 0
+		if v15 {
+			b3[index] = Bits(Flush(v13))
 		}
-		if !v12 {
-			c.Fail(index, (uint32(65536) - v11))
+		if !v15 {
+			c.Fail(index, (65536 - v14))
 		}
 	}
 }
 
 func findNearest_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	return []uint32{Bits(v2), Bits(v4), v5}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	return []uint32{v1, Bits(v3), Bits(v5)}
 }
 
 func findNearest_portable(c *contract.Call) {
@@ -133,8 +135,8 @@ func findNearest_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
-		v4 := Flush(Greater(float32(0), Float(v3)) + Float(u[1]))
-		v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		v5 := Multiply(Multiply(v4, v4), 1.000001)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -147,13 +149,13 @@ func findNearest_portable(c *contract.Call) {
 				v9 := v2 - v8
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v10 := b0[other]
-					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
-					v12 := b2[other]
-					v13 := Multiply(float32(int32((v12 - v9))), Float(u[0]))
-					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
-					v15 := other != index+u[2]
-					v16 := (v14 <= v5) && v15
+					v10 := other != index+u[0]
+					v11 := b0[other]
+					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
+					v13 := b2[other]
+					v14 := Multiply(float32(int32((v13 - v9))), Float(u[1]))
+					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
+					v16 := v10 && (v15 <= v5)
 					if !v16 {
 						continue
 					}
@@ -162,44 +164,56 @@ func findNearest_portable(c *contract.Call) {
 					var v19 uint32
 					var v20 uint32
 					var v21 bool
-					var v22 uint32
-					v23 := var0
-					v24 := b5[other]
-					v25 := float32(0) < Float(v24)
-					v26 := var3
-					v27 := var2
+					var v22 bool
+					var v23 bool
+					var v24 uint32
+					v25 := var0
+					v26 := b5[other]
+					v27 := 0 < Float(v26)
 					v28 := var1
-					if v25 {
-						v29 := Bits(Flush(Float((Bits(v14) ^ uint32(2147483648)))))
-						v17 = (v29 & uint32(2139095040)) == uint32(2139095040)
-						v18 = b6[other]
-						v19 = b7[other]
-						v20 = v29 ^ (uint32(int32(v29)>>uint32(31)) | uint32(2147483648))
-						v21 = (((v18 < v26) || ((v18 == v26) && (v19 < v27))) && (v28 == v20)) || (v28 < v20)
+					v29 := var3
+					v30 := var2
+					if v27 {
+						v31 := Bits(Flush(Float((Bits(v15) ^ 2147483648))))
+						v17 = (v31 & 2139095040) == 2139095040
+						v18 = v31 ^ (uint32(int32(v31)>>31) | 2147483648)
+						v32 := v28 < v18
+						v19 = b6[other]
+						v20 = b7[other]
+						if !v32 {
+							v33 := v28 == v18
+							if v33 {
+								v34 := (v19 == v29) && (v20 < v30)
+								v21 = (v19 < v29) || v34
+							}
+							v22 = v33 && v21
+						}
+						v23 = v32 || v22
 					}
-					var0 = max(v23, Pick((v25 && v17), uint32(65535), uint32(0)))
-					v30 := v25 && v21
-					var1 = Pick(v30, v20, v28)
-					var2 = Pick(v30, v19, v27)
-					var3 = Pick(v30, v18, v26)
-					if v25 {
-						if v30 {
-							v22 = Bits(Greater(float32(1e-12), Sqrt(v14)))
+					v35 := v27 && v17
+					var0 = max(v25, Pick(v35, 65535, uint32(0)))
+					v36 := v27 && v23
+					var1 = Pick(v36, v18, v28)
+					var2 = Pick(v36, v20, v30)
+					var3 = Pick(v36, v19, v29)
+					if v27 {
+						if v36 {
+							v24 = Bits(Greater(1e-12, Sqrt(v15)))
 						}
 					}
-					v31 := var4
-					var4 = Pick(v30, v22, v31)
+					v37 := var4
+					var4 = Pick(v36, v24, v37)
 					visits++
 				}
 			}
 			c.Found += uint64(visits)
 		}
-		v32 := var4
-		b8[index] = v32
-		v33 := var0
-		v34 := max(v33, Pick(((v32&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		if !(v34 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v34))
+		v38 := var4
+		b8[index] = v38
+		v39 := var0
+		v40 := max(v39, Pick(((v38&2139095040) == 2139095040), 65534, uint32(0)))
+		if !(v40 == 0) {
+			c.Fail(index, (65536 - v40))
 		}
 	}
 }
@@ -210,7 +224,7 @@ func sumUp_share(u []uint32) []uint32 {
 	v3 := u[1]
 	v4 := Float(v3)
 	v5 := u[2]
-	v6 := uint32(max(int32((v5 - uint32(1))), int32(0)))
+	v6 := uint32(max(int32((v5 - 1)), int32(0)))
 	v7 := u[3]
 	v8 := Float(v7)
 	v9 := u[4]
@@ -249,58 +263,56 @@ func sumUp_portable(c *contract.Call) {
 		var v7 bool
 		v8 := b0[index]
 		b1[index] = v8
-		b2[index] = uint32(1)
+		b2[index] = 1
 		v9 := b3[index]
 		b4[index] = v9
 		v10 := b5[index]
-		v11 := float32(0) < Float(v10)
+		v11 := 0 < Float(v10)
 		v12 := b13[index]
 		if v11 {
 			v13 := b6[index]
 			v14 := Float(v13)
-			v1 = v14 == float32(0)
+			v1 = v14 == 0
 			v15 := b8[index]
 			v2 = Float(v15)
 			v16 := b10[index]
 			v3 = Float(v16)
 			v4 = Divide(v14, Float(u[0]))
-			v5 = v12 ^ (uint32(int32(v12)>>uint32(31)) | uint32(2147483648))
+			v5 = v12 ^ (uint32(int32(v12)>>31) | 2147483648)
 			v17 := b17[index]
 			v6 = Divide(Float(v17), Float(u[4]))
-			v7 = (v12 & uint32(2139095040)) == uint32(2139095040)
+			v7 = (v12 & 2139095040) == 2139095040
 		}
-		b7[index] = Pick((v11 && v1), uint32(1), uint32(0))
-		v18 := Pick(v11, v2, float32(0))
-		b9[index] = Bits(v18)
-		v19 := Pick(v11, v3, float32(0))
-		b11[index] = Bits(v19)
-		v20 := Pick(v11, v4, float32(0))
-		b12[index] = Bits(Flush(v20))
-		b14[index] = Pick(v11, v5, uint32(0))
-		v21 := min(v8, u[2])
-		v22 := b15[(v21+((v21&uint32(4294967280))*uint32(22)))+22*contract.ArrayPage]
-		v23 := Divide(Float(v12), Flush(Multiply(Float(u[1]), Float(v22))))
-		b16[index] = Bits(Flush(v23))
-		v24 := Pick(v11, v6, float32(0))
-		b18[index] = Bits(Flush(v24))
-		v25 := Pick((((Bits(Flush(v19+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65526))
-		v26 := Pick((((Bits(Flush(v18+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65528))
-		v27 := max(max(Pick((v11 && v7), uint32(65534), uint32(0)), Pick((v8 < u[3]), uint32(0), uint32(65535))), Pick((v8 < u[5]), uint32(0), uint32(65533)))
-		v28 := Pick((((Bits(Flush(v20+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65524))
-		v29 := Pick((((Bits(Flush(v23+float32(12))) ^ uint32(1094713344)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65522))
-		v30 := Pick((((Bits(Flush(v24+float32(12))) ^ uint32(1094713344)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65520))
-		v31 := max(max(max(max(v25, max(v26, v27)), v28), v29), v30)
-		if !(v31 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v31))
+		v18 := v11 && v1
+		b7[index] = Pick(v18, 1, uint32(0))
+		v19 := Pick(v11, v2, 0)
+		b9[index] = Bits(v19)
+		v20 := Pick(v11, v3, 0)
+		b11[index] = Bits(v20)
+		v21 := Pick(v11, v4, 0)
+		b12[index] = Bits(Flush(v21))
+		b14[index] = Pick(v11, v5, 0)
+		v22 := min(v8, u[2])
+		v23 := b15[(v22+((v22&4294967280)*22))+22*contract.ArrayPage]
+		v24 := Divide(Float(v12), Flush(Multiply(Float(u[1]), Float(v23))))
+		b16[index] = Bits(Flush(v24))
+		v25 := Pick(v11, v6, 0)
+		b18[index] = Bits(Flush(v25))
+		v26 := v11 && v7
+		v27 := max(Pick((((Bits(Flush(v19+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65528)), max(max(Pick(v26, 65534, uint32(0)), Pick((v8 < u[3]), 0, uint32(65535))), Pick((v8 < u[5]), 0, uint32(65533))))
+		v28 := max(max(Pick((((Bits(Flush(v20+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65526)), v27), Pick((((Bits(Flush(v21+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65524)))
+		v29 := max(max(v28, Pick((((Bits(Flush(v24+12))^1094713344)>>23) == 0), 0, uint32(65522))), Pick((((Bits(Flush(v25+12))^1094713344)>>23) == 0), 0, uint32(65520)))
+		if !(v29 == 0) {
+			c.Fail(index, (65536 - v29))
 		}
 	}
 }
 
 func sproutCount_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	v3 := u[1]
-	v4 := uint32(max(int32((v3 - uint32(1))), int32(0)))
+	v4 := uint32(max(int32((v3 - 1)), int32(0)))
 	v5 := u[2]
 	return []uint32{v2, v1, v4, v3, v5}
 }
@@ -336,61 +348,67 @@ func sproutCount_portable(c *contract.Call) {
 		var v16 bool
 		var v17 bool
 		v18 := b0[index]
-		v19 := v18 == uint32(0)
+		v19 := v18 == 0
 		v20 := b1[index]
 		v21 := b2[index]
 		v22 := min(v21, u[0])
-		v23 := v22 + ((v22 & uint32(4294967280)) * uint32(22))
+		v23 := v22 + ((v22 & 4294967280) * 22)
 		v24 := b3[v23+18*contract.ArrayPage]
 		v25 := b4[index]
 		v26 := b3[v23+6*contract.ArrayPage]
 		v27 := b3[v23+5*contract.ArrayPage]
-		v28 := (v20 + (v24 + (v25 * ((v26 - v27) + uint32(1))))) - v27
+		v28 := (v20 + (v24 + (v25 * ((v26 - v27) + 1)))) - v27
 		if !v19 {
 			v29 := min(u[2], v28)
-			v1 = b5[(v29+((v29&uint32(4294967280))*uint32(65)))+1*contract.ArrayPage]
+			v1 = b5[(v29+((v29&4294967280)*65))+1*contract.ArrayPage]
 			v30 := b7[index]
 			v31 := b3[v23+3*contract.ArrayPage]
 			v32 := Float(v31)
 			v33 := b3[v23+4*contract.ArrayPage]
-			v2 = Multiply(Divide(Flush(Float(v30)-v32), Flush(Greater(float32(1e-09), Flush(Float(v33)-v32)))), float32(3))
-			v3 = float32(2.1474836e+09) <= v2
-			v4 = float32(-2.1474836e+09) <= v2
-			v5 = (!v3) && !v4
-			v6 = v2 < float32(0)
+			v2 = Multiply(Divide(Flush(Float(v30)-v32), Flush(Greater(1e-09, Flush(Float(v33)-v32)))), 3)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
 			v34 := v5 && !v6
 			if !v34 {
-				v7 = Pick((v5 && v6), uint32(2147483648), Pick((v4 && !v3), uint32(int32(v2)), uint32(2147483647)))
+				v35 := v5 && v6
+				v36 := v3 && v4
+				v7 = Pick(v35, 2147483648, Pick(v36, uint32(int32(v2)), 2147483647))
 			}
-			v35 := b8[index]
-			v36 := b3[v23+1*contract.ArrayPage]
-			v37 := Float(v36)
-			v38 := b3[v23+2*contract.ArrayPage]
-			v8 = Multiply(Divide(Flush(Float(v35)-v37), Flush(Greater(float32(1e-09), Flush(Float(v38)-v37)))), float32(16))
-			v9 = float32(2.1474836e+09) <= v8
-			v10 = float32(-2.1474836e+09) <= v8
-			v11 = (!v9) && !v10
-			v12 = v8 < float32(0)
-			v39 := v11 && !v12
-			if !v39 {
-				v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
+			v37 := b8[index]
+			v38 := b3[v23+1*contract.ArrayPage]
+			v39 := Float(v38)
+			v40 := b3[v23+2*contract.ArrayPage]
+			v8 = Multiply(Divide(Flush(Float(v37)-v39), Flush(Greater(1e-09, Flush(Float(v40)-v39)))), 16)
+			v9 = !(2.1474836e+09 <= v8)
+			v10 = -2.1474836e+09 <= v8
+			v11 = v9 && !v10
+			v12 = v8 < 0
+			v41 := v11 && !v12
+			if !v41 {
+				v42 := v11 && v12
+				v43 := v9 && v10
+				v13 = Pick(v42, 2147483648, Pick(v43, uint32(int32(v8)), 2147483647))
 			}
-			v40 := uint32(max(int32(uint32(min(int32(Pick(v39, uint32(0), v13)), int32(15)))), int32(0))) + (v28 * uint32(17))
-			v41 := uint32(max(int32(uint32(min(int32(Pick(v34, uint32(0), v7)), int32(2)))), int32(0))) + (v40 << uint32(2))
-			v14 = v41 < u[4]
-			v15 = (v41 + uint32(1)) < u[4]
-			v42 := v41 + uint32(4)
-			v16 = v42 < u[4]
-			v17 = (v42 + uint32(1)) < u[4]
+			v44 := uint32(max(int32(uint32(min(int32(Pick(v34, 0, v7)), int32(2)))), int32(0))) + ((uint32(max(int32(uint32(min(int32(Pick(v41, 0, v13)), int32(15)))), int32(0))) + (v28 * 17)) << 2)
+			v14 = v44 < u[4]
+			v15 = (v44 + 1) < u[4]
+			v45 := v44 + 4
+			v16 = v45 < u[4]
+			v17 = (v45 + 1) < u[4]
 		}
-		v43 := Pick(v19, uint32(0), v1)
-		b6[index] = v43
-		v44 := !v19
-		v45 := max(max(Pick((v21 < u[1]), uint32(0), uint32(65535)), Pick((v28 < u[3]), uint32(0), uint32(65534))), Pick((v44 && !v14), uint32(65530), uint32(0)))
-		v46 := max(max(v45, Pick((v44 && !v15), uint32(65530), uint32(0))), Pick((v44 && !v16), uint32(65530), uint32(0)))
-		v47 := max(max(v46, Pick((v44 && !v17), uint32(65530), uint32(0))), Pick((v43 < uint32(536870913)), uint32(0), uint32(65529)))
-		if !(v47 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v47))
+		v46 := Pick(v19, 0, v1)
+		b6[index] = v46
+		v47 := !v19
+		v48 := v47 && !v14
+		v49 := v47 && !v15
+		v50 := max(max(max(Pick((v21 < u[1]), 0, uint32(65535)), Pick((v28 < u[3]), 0, uint32(65534))), Pick(v48, 65530, uint32(0))), Pick(v49, 65530, uint32(0)))
+		v51 := v47 && !v16
+		v52 := v47 && !v17
+		v53 := max(max(max(v50, Pick(v51, 65530, uint32(0))), Pick(v52, 65530, uint32(0))), Pick((v46 < 536870913), 0, uint32(65529)))
+		if !(v53 == 0) {
+			c.Fail(index, (65536 - v53))
 		}
 	}
 }
@@ -398,17 +416,17 @@ func sproutCount_portable(c *contract.Call) {
 func sproutFill_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 + uint32(1)
-	v4 := v1 + uint32(2)
-	v5 := v1 + uint32(5)
+	v3 := v2 + 1
+	v4 := v1 + 2
+	v5 := v1 + 5
 	v6 := u[2]
-	v7 := uint32(max(int32((v6 - uint32(1))), int32(0)))
+	v7 := uint32(max(int32((v6 - 1)), int32(0)))
 	v8 := u[3]
-	v9 := uint32(max(int32((v8 - uint32(1))), int32(0)))
+	v9 := uint32(max(int32((v8 - 1)), int32(0)))
 	v10 := u[4]
-	v11 := uint32(max(int32((v10 - uint32(1))), int32(0)))
+	v11 := uint32(max(int32((v10 - 1)), int32(0)))
 	v12 := u[5]
-	v13 := uint32(max(int32((v12 - uint32(1))), int32(0)))
+	v13 := uint32(max(int32((v12 - 1)), int32(0)))
 	return []uint32{v1, v3, v4, v5, v7, v9, v8, v6, v11, v10, v12, v13, Mask(false)}
 }
 
@@ -455,7 +473,7 @@ func sproutFill_portable(c *contract.Call) {
 		var v7 float32
 		v8 := b0[index]
 		v9 := v8 + u[1]
-		v10 := (u[0] ^ v9) ^ uint32(466688986)
+		v10 := (u[0] ^ v9) ^ 466688986
 		v11 := b1[index]
 		v12 := b2[v11]
 		v13 := b3[v11]
@@ -467,7 +485,7 @@ func sproutFill_portable(c *contract.Call) {
 		v19 := v17 + v18
 		v20 := v19 ^ Rotate(v18, 26)
 		v21 := v19 + v20
-		v22 := (v10 + uint32(1)) + (v21 ^ Rotate(v20, 6))
+		v22 := (v10 + 1) + (v21 ^ Rotate(v20, 6))
 		v23 := (v9 + v21) + v22
 		v24 := v23 ^ Rotate(v22, 17)
 		v25 := v23 + v24
@@ -483,7 +501,7 @@ func sproutFill_portable(c *contract.Call) {
 		v35 := v33 + v34
 		v36 := v35 ^ Rotate(v34, 26)
 		v37 := v35 + v36
-		v38 := (v9 + uint32(3)) + (v37 ^ Rotate(v36, 6))
+		v38 := (v9 + 3) + (v37 ^ Rotate(v36, 6))
 		v39 := (u[0] + v37) + v38
 		v40 := v39 ^ Rotate(v38, 17)
 		v41 := v39 + v40
@@ -491,7 +509,7 @@ func sproutFill_portable(c *contract.Call) {
 		v43 := v41 + v42
 		v44 := v43 ^ Rotate(v42, 16)
 		v45 := v43 + v44
-		v46 := (v10 + uint32(4)) + (v45 ^ Rotate(v44, 24))
+		v46 := (v10 + 4) + (v45 ^ Rotate(v44, 24))
 		v47 := (v9 + v45) + v46
 		v48 := v47 ^ Rotate(v46, 13)
 		v49 := v47 + v48
@@ -510,168 +528,166 @@ func sproutFill_portable(c *contract.Call) {
 		v56 := b12[v11]
 		v57 := b13[v11]
 		v58 := min(u[5], v57)
-		v59 := v58 + ((v58 & uint32(4294967280)) * uint32(22))
+		v59 := v58 + ((v58 & 4294967280) * 22)
 		v60 := b14[v59+18*contract.ArrayPage]
 		v61 := b15[v11]
 		v62 := b14[v59+6*contract.ArrayPage]
 		v63 := b14[v59+5*contract.ArrayPage]
-		v64 := min(u[4], ((v56 + (v60 + (v61 * ((v62 - v63) + uint32(1))))) - v63))
-		v65 := b16[(v64+((v64&uint32(4294967280))*uint32(65)))+0*contract.ArrayPage]
+		v64 := min(u[4], ((v56 + (v60 + (v61 * ((v62 - v63) + 1)))) - v63))
+		v65 := b16[(v64+((v64&4294967280)*65))+0*contract.ArrayPage]
 		v66 := v8 + v65
 		v67 := min(u[8], v66)
-		v68 := v67 + (v67 & uint32(4294967280))
+		v68 := v67 + (v67 & 4294967280)
 		v69 := b17[v68+0*contract.ArrayPage]
 		v70 := b18[v11]
 		v71 := Float(v70)
 		v72 := b19[v11]
-		v73 := Multiply(Float(v72), float32(0.017453292))
-		v74 := Flush(Multiply(v73, float32(0.63661975)) + float32(1.2582912e+07))
-		v75 := Bits(v74) - uint32(1262485504)
-		v76 := (v75 & uint32(2)) == uint32(0)
-		v77 := (v75 & uint32(1)) == uint32(0)
-		v78 := Float((Bits(v73) & uint32(2147483647))) <= float32(10000)
+		v73 := Multiply(Float(v72), 0.017453292)
+		v74 := Flush(Multiply(v73, 0.63661975) + 1.2582912e+07)
+		v75 := Bits(v74) - 1262485504
+		v76 := (v75 & 2) == 0
+		v77 := (v75 & 1) == 0
+		v78 := Float((Bits(v73) & 2147483647)) <= 10000
 		if v78 {
-			v79 := Flush(v74 - float32(1.2582912e+07))
-			v1 = Flush(Flush(Flush(v73-Multiply(v79, float32(1.5703125)))-Multiply(v79, float32(0.0004837513))) - Multiply(v79, float32(7.54979e-08)))
+			v79 := Flush(v74 - 1.2582912e+07)
+			v1 = Flush(Flush(Flush(v73-Multiply(v79, 1.5703125))-Multiply(v79, 0.0004837513)) - Multiply(v79, 7.54979e-08))
 		}
 		v80 := Pick(v78, v1, Float(0x7fc00000))
 		v81 := Multiply(v80, v80)
-		v82 := Flush(Multiply(v81, Flush(Multiply(v81, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v83 := Flush(Multiply(v81, Flush(Multiply(v81, v82)+float32(-0.5))) + float32(1))
-		v84 := Flush(Multiply(v81, Flush(Multiply(v81, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v85 := Flush(v80 + Multiply(Multiply(v80, v81), Flush(Multiply(v81, v84)+float32(-0.16666667))))
-		v86 := Pick(v77, v83, Float((Bits(v85) ^ uint32(2147483648))))
-		v87 := Pick(v76, v86, Float((Bits(v86) ^ uint32(2147483648))))
-		v88 := Pick(v77, v85, v83)
-		v89 := Pick(v76, v88, Float((Bits(v88) ^ uint32(2147483648))))
-		v90 := Float((Bits(v89) ^ uint32(2147483648)))
-		var v91 uint32
+		v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v83 := Multiply(Multiply(v80, v81), Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v84 := Flush(v80 + v83)
+		v85 := Pick(v77, v82, Float((Bits(v84) ^ 2147483648)))
+		v86 := Pick(v76, v85, Float((Bits(v85) ^ 2147483648)))
+		v87 := Pick(v77, v84, v82)
+		v88 := Pick(v76, v87, Float((Bits(v87) ^ 2147483648)))
+		v89 := Float((Bits(v88) ^ 2147483648))
+		var v90 uint32
+		var v91 float32
 		var v92 float32
 		var v93 float32
-		var v94 float32
+		var v94 uint32
 		var v95 uint32
 		var v96 uint32
-		var v97 uint32
-		v91 = uint32(0)
+		v90 = uint32(0)
+		v91 = float32(0)
 		v92 = float32(0)
 		v93 = float32(0)
-		v94 = float32(0)
-		v95 = v69
+		v94 = v69
+		v95 = uint32(0)
 		v96 = uint32(0)
-		v97 = uint32(0)
 		for again := true; again; {
+			var v97 float32
 			var v98 float32
-			var v99 float32
-			v100 := v96 + uint32(1)
-			v101 := v97 + uint32(1)
-			v102 := min(u[11], v95)
-			v103 := v102 + ((v102 & uint32(4294967280)) * uint32(5))
+			v99 := v95 + 1
+			v100 := v96 + 1
+			v101 := (int32(v99) < int32(7)) && (v100 < 60001)
+			v102 := min(u[11], v94)
+			v103 := v102 + ((v102 & 4294967280) * 5)
 			v104 := b20[v103+4*contract.ArrayPage]
-			v105 := v104 == uint32(0)
+			v105 := v104 == 0
 			v106 := b20[v103+5*contract.ArrayPage]
-			v107 := Flush(v92 + Float(v106))
+			v107 := Flush(v91 + Float(v106))
 			v108 := Pick(v105, v107, Multiply(v107, v71))
 			v109 := b20[v103+3*contract.ArrayPage]
-			v110 := v109 == uint32(1)
-			v111 := v109 == uint32(2)
-			v112 := (!v110) && !v111
-			v113 := v109 == uint32(3)
+			v110 := !(v109 == 1)
+			v111 := v109 == 2
+			v112 := v110 && !v111
+			v113 := v109 == 3
 			v114 := v112 && !v113
 			if !v114 {
 				v115 := v112 && v113
-				v98 = Pick(v115, float32(-1), v87)
-				v99 = Pick(v115, float32(0), Pick((v111 && !v110), v89, v90))
+				v97 = Pick(v115, -1, v86)
+				v116 := v110 && v111
+				v98 = Pick(v115, 0, Pick(v116, v88, v89))
 			}
-			v116 := Pick(v114, float32(1), v98)
-			v117 := Pick(v105, v93, Multiply(v93, v71))
-			v118 := Pick(v114, float32(0), v99)
-			v119 := b20[v103+1*contract.ArrayPage]
-			v120 := Float(v119)
-			v121 := Flush(Multiply(v108, v118) + Multiply(v116, v117))
-			v122 := b20[v103+2*contract.ArrayPage]
-			v123 := Float(v122)
-			v124 := Pick(v105, v94, Multiply(v94, v71))
-			v125 := b20[v103+0*contract.ArrayPage]
-			v126 := ((int32(v100) < int32(7)) && (v101 < uint32(60001)))
-			v127 := max(v91, Pick((v95 < u[10]), uint32(0), uint32(65527)))
-			v128 := Flush(Multiply(v108, v116) - Multiply(v117, v118))
-			v129 := Flush(Multiply(v120, v121) - Multiply(v123, v124))
-			v130 := Flush(Multiply(v121, v123) + Multiply(v120, v124))
-			v131 := v125
-			v132 := v100
-			v133 := v101
-			v91 = v127
-			v92 = v128
-			v93 = v129
-			v94 = v130
-			v95 = v131
-			v96 = v132
-			v97 = v133
-			again = v126
+			v117 := Pick(v114, 1, v97)
+			v118 := Pick(v105, v92, Multiply(v92, v71))
+			v119 := Pick(v114, 0, v98)
+			v120 := b20[v103+1*contract.ArrayPage]
+			v121 := Float(v120)
+			v122 := Flush(Multiply(v108, v119) + Multiply(v117, v118))
+			v123 := b20[v103+2*contract.ArrayPage]
+			v124 := Float(v123)
+			v125 := Pick(v105, v93, Multiply(v93, v71))
+			v126 := b20[v103+0*contract.ArrayPage]
+			v127 := v101
+			v128 := max(v90, Pick((v94 < u[10]), 0, uint32(65527)))
+			v129 := Flush(Multiply(v108, v117) - Multiply(v118, v119))
+			v130 := Flush(Multiply(v121, v122) - Multiply(v124, v125))
+			v131 := Flush(Multiply(v122, v124) + Multiply(v121, v125))
+			v132 := v126
+			v133 := v99
+			v134 := v100
+			v90 = v128
+			v91 = v129
+			v92 = v130
+			v93 = v131
+			v94 = v132
+			v95 = v133
+			v96 = v134
+			again = v127
 		}
-		v134 := v95 == uint32(0)
-		v135 := b14[v59+11*contract.ArrayPage]
-		v136 := Float(v135)
-		if v134 {
-			v137 := Divide(float32(1), v136)
-			v138 := b21[v11]
-			v2 = Multiply(Float(v138), float32(0.017453292))
-			v3 = Flush(Multiply(v2, float32(0.63661975)) + float32(1.2582912e+07))
-			v139 := Bits(v3) - uint32(1262485504)
-			v140 := (v139 & uint32(2)) == uint32(0)
-			v141 := (v139 & uint32(1)) == uint32(0)
-			v142 := Float((Bits(v2) & uint32(2147483647))) <= float32(10000)
-			if v142 {
-				v143 := Flush(v3 - float32(1.2582912e+07))
-				v4 = Flush(Flush(Flush(v2-Multiply(v143, float32(1.5703125)))-Multiply(v143, float32(0.0004837513))) - Multiply(v143, float32(7.54979e-08)))
+		v135 := v94 == 0
+		v136 := b14[v59+11*contract.ArrayPage]
+		v137 := Float(v136)
+		if v135 {
+			v138 := Divide(1, v137)
+			v139 := b21[v11]
+			v2 = Multiply(Float(v139), 0.017453292)
+			v3 = Flush(Multiply(v2, 0.63661975) + 1.2582912e+07)
+			v140 := Bits(v3) - 1262485504
+			v141 := (v140 & 2) == 0
+			v142 := (v140 & 1) == 0
+			v143 := Float((Bits(v2) & 2147483647)) <= 10000
+			if v143 {
+				v144 := Flush(v3 - 1.2582912e+07)
+				v4 = Flush(Flush(Flush(v2-Multiply(v144, 1.5703125))-Multiply(v144, 0.0004837513)) - Multiply(v144, 7.54979e-08))
 			}
-			v144 := Pick(v142, v4, Float(0x7fc00000))
-			v145 := Multiply(v144, v144)
-			v146 := Flush(Multiply(v145, Flush(Multiply(v145, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-			v147 := Flush(Multiply(v145, Flush(Multiply(v145, v146)+float32(-0.5))) + float32(1))
-			v148 := Flush(Multiply(v145, Flush(Multiply(v145, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-			v149 := Flush(v144 + Multiply(Multiply(v144, v145), Flush(Multiply(v145, v148)+float32(-0.16666667))))
-			v150 := Pick(v141, v147, Float((Bits(v149) ^ uint32(2147483648))))
-			v151 := Pick(v140, v150, Float((Bits(v150) ^ uint32(2147483648))))
-			v152 := Pick(v141, v149, v147)
-			v153 := Pick(v140, v152, Float((Bits(v152) ^ uint32(2147483648))))
-			v5 = Multiply(v137, Pick(v134, Flush(Multiply(v151, v93)-Multiply(v153, v94)), v93))
-			v6 = Multiply(v137, Pick(v134, Flush(Multiply(v93, v153)+Multiply(v151, v94)), v94))
-			v7 = Multiply(v137, Greater(float32(0), v92))
+			v145 := Pick(v143, v4, Float(0x7fc00000))
+			v146 := Multiply(v145, v145)
+			v147 := Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+			v148 := Multiply(Multiply(v145, v146), Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v149 := Flush(v145 + v148)
+			v150 := Pick(v142, v147, Float((Bits(v149) ^ 2147483648)))
+			v151 := Pick(v141, v150, Float((Bits(v150) ^ 2147483648)))
+			v152 := Pick(v142, v149, v147)
+			v153 := Pick(v141, v152, Float((Bits(v152) ^ 2147483648)))
+			v5 = Multiply(v138, Pick(v135, Flush(Multiply(v151, v92)-Multiply(v153, v93)), v92))
+			v6 = Multiply(v138, Pick(v135, Flush(Multiply(v92, v153)+Multiply(v151, v93)), v93))
+			v7 = Multiply(v138, Greater(0, v91))
 		}
-		v154 := Pick(v134, v5, v93)
+		v154 := Pick(v135, v5, v92)
 		b22[index] = Bits(Flush(v154))
-		v155 := Pick(v134, v6, v94)
+		v155 := Pick(v135, v6, v93)
 		b23[index] = Bits(Flush(v155))
-		v156 := Pick(v134, v7, v92)
+		v156 := Pick(v135, v7, v91)
 		b24[index] = Bits(Flush(v156))
 		v157 := b25[v11]
-		v158 := Multiply(v136, Float(v157))
+		v158 := Multiply(v137, Float(v157))
 		b26[index] = Bits(Flush(v158))
-		b27[index] = uint32(0)
+		b27[index] = 0
 		v159 := b17[v68+1*contract.ArrayPage]
 		b28[index] = v159
-		b29[index] = Pick(v134, uint32(4294967295), v95)
-		v160 := max(max(Pick((v66 < u[9]), uint32(0), uint32(65528)), v91), Pick((v97 < uint32(60001)), uint32(0), uint32(65526)))
-		v161 := max(v160, Pick(((Bits(v154)&uint32(2139095040)) == uint32(2139095040)), uint32(65525), uint32(0)))
-		v162 := max(v161, Pick(((Bits(v155)&uint32(2139095040)) == uint32(2139095040)), uint32(65524), uint32(0)))
-		v163 := max(v162, Pick(((Bits(v156)&uint32(2139095040)) == uint32(2139095040)), uint32(65523), uint32(0)))
-		v164 := max(Pick(((Bits(v158)&uint32(2139095040)) == uint32(2139095040)), uint32(65522), uint32(0)), v163)
-		if !(v164 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v164))
+		b29[index] = Pick(v135, 4294967295, v94)
+		v160 := max(max(max(Pick((v66 < u[9]), 0, uint32(65528)), v90), Pick((v96 < 60001), 0, uint32(65526))), Pick(((Bits(v154)&2139095040) == 2139095040), 65525, uint32(0)))
+		v161 := max(max(v160, Pick(((Bits(v155)&2139095040) == 2139095040), 65524, uint32(0))), Pick(((Bits(v156)&2139095040) == 2139095040), 65523, uint32(0)))
+		v162 := max(Pick(((Bits(v158)&2139095040) == 2139095040), 65522, uint32(0)), v161)
+		if !(v162 == 0) {
+			c.Fail(index, (65536 - v162))
 		}
 	}
 }
 
 func sproutUpdate_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	v3 := u[1]
-	v4 := uint32(max(int32((v3 - uint32(1))), int32(0)))
+	v4 := uint32(max(int32((v3 - 1)), int32(0)))
 	v5 := u[2]
-	v6 := v5 == uint32(0)
+	v6 := v5 == 0
 	v7 := u[3]
-	v8 := uint32(max(int32((v7 - uint32(1))), int32(0)))
+	v8 := uint32(max(int32((v7 - 1)), int32(0)))
 	return []uint32{v2, v1, v4, v3, Mask(v6), v8, v7}
 }
 
@@ -716,7 +732,7 @@ func sproutUpdate_portable(c *contract.Call) {
 		var v20 float32
 		var v21 float32
 		v22 := b0[index]
-		v23 := v22 == uint32(0)
+		v23 := v22 == 0
 		if v23 {
 			v24 := b1[index]
 			v1 = Float(v24)
@@ -732,16 +748,16 @@ func sproutUpdate_portable(c *contract.Call) {
 		if !v23 {
 			v29 := b3[index]
 			v30 := min(v29, u[0])
-			v31 := v30 + ((v30 & uint32(4294967280)) * uint32(22))
+			v31 := v30 + ((v30 & 4294967280) * 22)
 			v32 := b4[v31+12*contract.ArrayPage]
 			v33 := b5[index]
 			v34 := b4[v31+18*contract.ArrayPage]
 			v35 := b6[index]
 			v36 := b4[v31+6*contract.ArrayPage]
 			v37 := b4[v31+5*contract.ArrayPage]
-			v38 := (v33 + (v34 + (v35 * ((v36 - v37) + uint32(1))))) - v37
+			v38 := (v33 + (v34 + (v35 * ((v36 - v37) + 1)))) - v37
 			v39 := min(u[2], v38)
-			v40 := v39 + ((v39 & uint32(4294967280)) * uint32(65))
+			v40 := v39 + ((v39 & 4294967280) * 65)
 			v41 := b7[v40+2*contract.ArrayPage]
 			v42 := b8[index]
 			v43 := Float(v42)
@@ -808,112 +824,109 @@ func sproutUpdate_portable(c *contract.Call) {
 			v104 := b7[v40+63*contract.ArrayPage]
 			v105 := b7[v40+64*contract.ArrayPage]
 			v106 := b7[v40+65*contract.ArrayPage]
-			v107 := Flush(Float(v104) + Multiply(v43, Flush(Float(v105)+Multiply(v43, Flush(Multiply(v43, float32(0))+Float(v106))))))
-			v108 := Flush(Float(v101) + Multiply(v43, Flush(Float(v102)+Multiply(v43, Flush(Float(v103)+Multiply(v43, v107))))))
-			v109 := Flush(Float(v98) + Multiply(v43, Flush(Float(v99)+Multiply(v43, Flush(Float(v100)+Multiply(v43, v108))))))
-			v110 := Flush(Float(v95) + Multiply(v43, Flush(Float(v96)+Multiply(v43, Flush(Float(v97)+Multiply(v43, v109))))))
-			v111 := Flush(Float(v92) + Multiply(v43, Flush(Float(v93)+Multiply(v43, Flush(Float(v94)+Multiply(v43, v110))))))
-			v112 := Flush(Float(v89) + Multiply(v43, Flush(Float(v90)+Multiply(v43, Flush(Float(v91)+Multiply(v43, v111))))))
-			v113 := Flush(Float(v86) + Multiply(v43, Flush(Float(v87)+Multiply(v43, Flush(Float(v88)+Multiply(v43, v112))))))
-			v114 := Flush(Float(v83) + Multiply(v43, Flush(Float(v84)+Multiply(v43, Flush(Float(v85)+Multiply(v43, v113))))))
-			v115 := Flush(Float(v80) + Multiply(v43, Flush(Float(v81)+Multiply(v43, Flush(Float(v82)+Multiply(v43, v114))))))
-			v116 := Flush(Float(v77) + Multiply(v43, Flush(Float(v78)+Multiply(v43, Flush(Float(v79)+Multiply(v43, v115))))))
-			v117 := Flush(Float(v74) + Multiply(v43, Flush(Float(v75)+Multiply(v43, Flush(Float(v76)+Multiply(v43, v116))))))
-			v118 := Flush(Float(v71) + Multiply(v43, Flush(Float(v72)+Multiply(v43, Flush(Float(v73)+Multiply(v43, v117))))))
-			v119 := Flush(Float(v68) + Multiply(v43, Flush(Float(v69)+Multiply(v43, Flush(Float(v70)+Multiply(v43, v118))))))
-			v120 := Flush(Float(v65) + Multiply(v43, Flush(Float(v66)+Multiply(v43, Flush(Float(v67)+Multiply(v43, v119))))))
-			v121 := Flush(Float(v62) + Multiply(v43, Flush(Float(v63)+Multiply(v43, Flush(Float(v64)+Multiply(v43, v120))))))
-			v122 := Flush(Float(v59) + Multiply(v43, Flush(Float(v60)+Multiply(v43, Flush(Float(v61)+Multiply(v43, v121))))))
-			v123 := Flush(Float(v56) + Multiply(v43, Flush(Float(v57)+Multiply(v43, Flush(Float(v58)+Multiply(v43, v122))))))
-			v124 := Flush(Float(v53) + Multiply(v43, Flush(Float(v54)+Multiply(v43, Flush(Float(v55)+Multiply(v43, v123))))))
-			v125 := Flush(Float(v50) + Multiply(v43, Flush(Float(v51)+Multiply(v43, Flush(Float(v52)+Multiply(v43, v124))))))
-			v126 := Flush(Float(v47) + Multiply(v43, Flush(Float(v48)+Multiply(v43, Flush(Float(v49)+Multiply(v43, v125))))))
-			v127 := Flush(Float(v44) + Multiply(v43, Flush(Float(v45)+Multiply(v43, Flush(Float(v46)+Multiply(v43, v126))))))
-			v6 = Multiply(Float(v32), Flush(Float(v41)+Multiply(v43, v127)))
-			v128 := b9[index]
-			v129 := Float(v128)
-			v7 = Pick((u[4] != 0), Multiply(v129, v129), v129)
-			v130 := b4[v31+3*contract.ArrayPage]
-			v131 := Float(v130)
-			v132 := b4[v31+4*contract.ArrayPage]
-			v8 = Multiply(Divide(Flush(v43-v131), Flush(Greater(float32(1e-09), Flush(Float(v132)-v131)))), float32(3))
-			v9 = float32(2.1474836e+09) <= v8
-			v10 = float32(-2.1474836e+09) <= v8
-			v11 = (!v9) && !v10
-			v12 = v8 < float32(0)
-			v133 := v11 && !v12
-			if !v133 {
-				v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
+			v107 := Flush(Float(v103) + Multiply(v43, Flush(Float(v104)+Multiply(v43, Flush(Float(v105)+Multiply(v43, Flush(Multiply(v43, 0)+Float(v106))))))))
+			v108 := Flush(Float(v99) + Multiply(v43, Flush(Float(v100)+Multiply(v43, Flush(Float(v101)+Multiply(v43, Flush(Float(v102)+Multiply(v43, v107))))))))
+			v109 := Flush(Float(v95) + Multiply(v43, Flush(Float(v96)+Multiply(v43, Flush(Float(v97)+Multiply(v43, Flush(Float(v98)+Multiply(v43, v108))))))))
+			v110 := Flush(Float(v91) + Multiply(v43, Flush(Float(v92)+Multiply(v43, Flush(Float(v93)+Multiply(v43, Flush(Float(v94)+Multiply(v43, v109))))))))
+			v111 := Flush(Float(v87) + Multiply(v43, Flush(Float(v88)+Multiply(v43, Flush(Float(v89)+Multiply(v43, Flush(Float(v90)+Multiply(v43, v110))))))))
+			v112 := Flush(Float(v83) + Multiply(v43, Flush(Float(v84)+Multiply(v43, Flush(Float(v85)+Multiply(v43, Flush(Float(v86)+Multiply(v43, v111))))))))
+			v113 := Flush(Float(v79) + Multiply(v43, Flush(Float(v80)+Multiply(v43, Flush(Float(v81)+Multiply(v43, Flush(Float(v82)+Multiply(v43, v112))))))))
+			v114 := Flush(Float(v75) + Multiply(v43, Flush(Float(v76)+Multiply(v43, Flush(Float(v77)+Multiply(v43, Flush(Float(v78)+Multiply(v43, v113))))))))
+			v115 := Flush(Float(v71) + Multiply(v43, Flush(Float(v72)+Multiply(v43, Flush(Float(v73)+Multiply(v43, Flush(Float(v74)+Multiply(v43, v114))))))))
+			v116 := Flush(Float(v67) + Multiply(v43, Flush(Float(v68)+Multiply(v43, Flush(Float(v69)+Multiply(v43, Flush(Float(v70)+Multiply(v43, v115))))))))
+			v117 := Flush(Float(v63) + Multiply(v43, Flush(Float(v64)+Multiply(v43, Flush(Float(v65)+Multiply(v43, Flush(Float(v66)+Multiply(v43, v116))))))))
+			v118 := Flush(Float(v59) + Multiply(v43, Flush(Float(v60)+Multiply(v43, Flush(Float(v61)+Multiply(v43, Flush(Float(v62)+Multiply(v43, v117))))))))
+			v119 := Flush(Float(v55) + Multiply(v43, Flush(Float(v56)+Multiply(v43, Flush(Float(v57)+Multiply(v43, Flush(Float(v58)+Multiply(v43, v118))))))))
+			v120 := Flush(Float(v51) + Multiply(v43, Flush(Float(v52)+Multiply(v43, Flush(Float(v53)+Multiply(v43, Flush(Float(v54)+Multiply(v43, v119))))))))
+			v121 := Flush(Float(v47) + Multiply(v43, Flush(Float(v48)+Multiply(v43, Flush(Float(v49)+Multiply(v43, Flush(Float(v50)+Multiply(v43, v120))))))))
+			v122 := Flush(Float(v41) + Multiply(v43, Flush(Float(v44)+Multiply(v43, Flush(Float(v45)+Multiply(v43, Flush(Float(v46)+Multiply(v43, v121))))))))
+			v6 = Multiply(Float(v32), v122)
+			v123 := b9[index]
+			v124 := Float(v123)
+			v7 = Pick((u[4] != 0), Multiply(v124, v124), v124)
+			v125 := b4[v31+3*contract.ArrayPage]
+			v126 := Float(v125)
+			v127 := b4[v31+4*contract.ArrayPage]
+			v8 = Multiply(Divide(Flush(v43-v126), Flush(Greater(1e-09, Flush(Float(v127)-v126)))), 3)
+			v9 = !(2.1474836e+09 <= v8)
+			v10 = -2.1474836e+09 <= v8
+			v11 = v9 && !v10
+			v12 = v8 < 0
+			v128 := v11 && !v12
+			if !v128 {
+				v129 := v11 && v12
+				v130 := v9 && v10
+				v13 = Pick(v129, 2147483648, Pick(v130, uint32(int32(v8)), 2147483647))
 			}
-			v134 := uint32(max(int32(uint32(min(int32(Pick(v133, uint32(0), v13)), int32(2)))), int32(0)))
-			v135 := b13[index]
-			v136 := b4[v31+1*contract.ArrayPage]
-			v137 := Float(v136)
-			v138 := b4[v31+2*contract.ArrayPage]
-			v14 = Multiply(Divide(Flush(Float(v135)-v137), Flush(Greater(float32(1e-09), Flush(Float(v138)-v137)))), float32(16))
-			v15 = float32(2.1474836e+09) <= v14
-			v16 = float32(-2.1474836e+09) <= v14
-			v17 = (!v15) && !v16
-			v18 = v14 < float32(0)
-			v139 := v17 && !v18
-			if !v139 {
-				v19 = Pick((v17 && v18), uint32(2147483648), Pick((v16 && !v15), uint32(int32(v14)), uint32(2147483647)))
+			v131 := uint32(max(int32(uint32(min(int32(Pick(v128, 0, v13)), int32(2)))), int32(0)))
+			v132 := b13[index]
+			v133 := b4[v31+1*contract.ArrayPage]
+			v134 := Float(v133)
+			v135 := b4[v31+2*contract.ArrayPage]
+			v14 = Multiply(Divide(Flush(Float(v132)-v134), Flush(Greater(1e-09, Flush(Float(v135)-v134)))), 16)
+			v15 = !(2.1474836e+09 <= v14)
+			v16 = -2.1474836e+09 <= v14
+			v17 = v15 && !v16
+			v18 = v14 < 0
+			v136 := v17 && !v18
+			if !v136 {
+				v137 := v17 && v18
+				v138 := v15 && v16
+				v19 = Pick(v137, 2147483648, Pick(v138, uint32(int32(v14)), 2147483647))
 			}
-			v140 := uint32(max(int32(uint32(min(int32(Pick(v139, uint32(0), v19)), int32(15)))), int32(0)))
-			v141 := v134 + ((v140 + (v38 * uint32(17))) << uint32(2))
-			v142 := b14[min(v141, u[5])+0*contract.ArrayPage]
-			v143 := Float(v142)
-			v144 := Flush(v8 - float32(int32(v134)))
-			v145 := b14[min((v141+uint32(1)), u[5])+0*contract.ArrayPage]
-			v146 := Flush(v143 + Multiply(v144, Flush(Float(v145)-v143)))
-			v147 := v141 + uint32(4)
-			v148 := b14[min(v147, u[5])+0*contract.ArrayPage]
-			v149 := Float(v148)
-			v150 := b14[min((v147+uint32(1)), u[5])+0*contract.ArrayPage]
-			v151 := Multiply(Flush(v14-float32(int32(v140))), Flush(Flush(v149+Multiply(v144, Flush(Float(v150)-v149)))-v146))
-			v20 = Flush(v146 + v151)
+			v139 := uint32(max(int32(uint32(min(int32(Pick(v136, 0, v19)), int32(15)))), int32(0)))
+			v140 := v131 + ((v139 + (v38 * 17)) << 2)
+			v141 := b14[min(v140, u[5])+0*contract.ArrayPage]
+			v142 := Float(v141)
+			v143 := Flush(v8 - float32(int32(v131)))
+			v144 := b14[min((v140+1), u[5])+0*contract.ArrayPage]
+			v145 := Flush(v142 + Multiply(v143, Flush(Float(v144)-v142)))
+			v146 := v140 + 4
+			v147 := b14[min(v146, u[5])+0*contract.ArrayPage]
+			v148 := Float(v147)
+			v149 := b14[min((v146+1), u[5])+0*contract.ArrayPage]
+			v20 = Flush(v145 + Multiply(Flush(v14-float32(int32(v139))), Flush(Flush(v148+Multiply(v143, Flush(Float(v149)-v148)))-v145)))
 		}
-		v152 := Pick(v23, v2, v6)
+		v150 := Pick(v23, v2, v6)
 		if !v23 {
-			v21 = Multiply(v152, v7)
+			v21 = Multiply(v150, v7)
 		}
-		v153 := Pick(v23, v1, v21)
-		v154 := Bits(Pick(v23, v3, float32(1e+09)))
-		v155 := Bits(Pick(v23, v4, float32(1e+09)))
-		v156 := max(Pick(((Bits(v153)&uint32(2139095040)) == uint32(2139095040)), uint32(65521), uint32(0)), Pick(((Bits(v152)&uint32(2139095040)) == uint32(2139095040)), uint32(65520), uint32(0)))
-		v157 := Pick(v23, v5, v20)
-		v158 := max(v156, Pick(((Bits(v157)&uint32(2139095040)) == uint32(2139095040)), uint32(65519), uint32(0)))
-		v159 := max(Pick(((v154&uint32(2139095040)) == uint32(2139095040)), uint32(65517), uint32(0)), max(Pick(((v155&uint32(2139095040)) == uint32(2139095040)), uint32(65518), uint32(0)), v158))
-		v160 := v159 == uint32(0)
-		if v160 {
-			b1[index] = Bits(Flush(v153))
+		v151 := Pick(v23, v1, v21)
+		v152 := Bits(Pick(v23, v3, 1e+09))
+		v153 := Bits(Pick(v23, v4, 1e+09))
+		v154 := Pick(v23, v5, v20)
+		v155 := max(max(Pick(((Bits(v151)&2139095040) == 2139095040), 65521, uint32(0)), Pick(((Bits(v150)&2139095040) == 2139095040), 65520, uint32(0))), Pick(((Bits(v154)&2139095040) == 2139095040), 65519, uint32(0)))
+		v156 := max(Pick(((v152&2139095040) == 2139095040), 65517, uint32(0)), max(Pick(((v153&2139095040) == 2139095040), 65518, uint32(0)), v155))
+		v157 := v156 == 0
+		if v157 {
+			b1[index] = Bits(Flush(v151))
 		}
-		if v160 {
-			b2[index] = Bits(Flush(v152))
+		if v157 {
+			b2[index] = Bits(Flush(v150))
 		}
-		if v160 {
-			b12[index] = Bits(Flush(v157))
+		if v157 {
+			b12[index] = Bits(Flush(v154))
 		}
-		if v160 {
-			b0[index] = uint32(0)
+		if v157 {
+			b0[index] = 0
 		}
-		if v160 {
-			b11[index] = v155
+		if v157 {
+			b11[index] = v153
 		}
-		if v160 {
-			b10[index] = v154
+		if v157 {
+			b10[index] = v152
 		}
-		if !v160 {
-			c.Fail(index, (uint32(65536) - v159))
+		if !v157 {
+			c.Fail(index, (65536 - v156))
 		}
 	}
 }
 
 func unfold_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	v3 := u[1]
-	v4 := uint32(max(int32((v3 - uint32(1))), int32(0)))
+	v4 := uint32(max(int32((v3 - 1)), int32(0)))
 	return []uint32{v1, v2, v4, v3}
 }
 
@@ -964,7 +977,7 @@ func unfold_portable(c *contract.Call) {
 		var v26 float32
 		var v27 bool
 		v28 := b0[index]
-		v29 := v28 == uint32(4294967295)
+		v29 := v28 == 4294967295
 		v30 := b1[index]
 		v31 := Float(v30)
 		v32 := !v29
@@ -974,142 +987,142 @@ func unfold_portable(c *contract.Call) {
 		v36 := Float(v35)
 		if !v29 {
 			v1 = b4[index]
-			v2 = v1 == uint32(4294967295)
+			v2 = v1 == 4294967295
 			if !v2 {
-				v3 = Pick(v2, uint32(0), v1)
+				v3 = Pick(v2, 0, v1)
 				v37 := b5[v3]
 				v4 = Float(v37)
 				v38 := b6[v3]
 				v5 = Float(v38)
 				v6 = b8[v3]
 			}
-			v7 = Pick(v2, float32(0), v4)
-			v8 = Multiply(Pick(v2, float32(0), v5), float32(0.017453292))
-			v9 = Flush(Multiply(v8, float32(0.63661975)) + float32(1.2582912e+07))
-			v39 := Bits(v9) - uint32(1262485504)
-			v40 := (v39 & uint32(2)) == uint32(0)
-			v41 := (v39 & uint32(1)) == uint32(0)
-			v42 := Float((Bits(v8) & uint32(2147483647))) <= float32(10000)
+			v7 = Pick(v2, 0, v4)
+			v8 = Multiply(Pick(v2, 0, v5), 0.017453292)
+			v9 = Flush(Multiply(v8, 0.63661975) + 1.2582912e+07)
+			v39 := Bits(v9) - 1262485504
+			v40 := (v39 & 2) == 0
+			v41 := (v39 & 1) == 0
+			v42 := Float((Bits(v8) & 2147483647)) <= 10000
 			if v42 {
-				v43 := Flush(v9 - float32(1.2582912e+07))
-				v10 = Flush(Flush(Flush(v8-Multiply(v43, float32(1.5703125)))-Multiply(v43, float32(0.0004837513))) - Multiply(v43, float32(7.54979e-08)))
+				v43 := Flush(v9 - 1.2582912e+07)
+				v10 = Flush(Flush(Flush(v8-Multiply(v43, 1.5703125))-Multiply(v43, 0.0004837513)) - Multiply(v43, 7.54979e-08))
 			}
 			v44 := Pick(v42, v10, Float(0x7fc00000))
 			v45 := Multiply(v44, v44)
-			v46 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-			v47 := Flush(Multiply(v45, Flush(Multiply(v45, v46)+float32(-0.5))) + float32(1))
-			v48 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-			v49 := Flush(v44 + Multiply(Multiply(v44, v45), Flush(Multiply(v45, v48)+float32(-0.16666667))))
-			v50 := Pick(v41, v47, Float((Bits(v49) ^ uint32(2147483648))))
-			v11 = Pick(v40, v50, Float((Bits(v50) ^ uint32(2147483648))))
-			v51 := Pick(v41, v49, v47)
-			v12 = Pick(v40, v51, Float((Bits(v51) ^ uint32(2147483648))))
-			v13 = Float((Bits(v12) ^ uint32(2147483648)))
-			v14 = Pick(v2, uint32(0), v6)
+			v46 := Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+			v47 := Multiply(Multiply(v44, v45), Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v48 := Flush(v44 + v47)
+			v49 := Pick(v41, v46, Float((Bits(v48) ^ 2147483648)))
+			v11 = Pick(v40, v49, Float((Bits(v49) ^ 2147483648)))
+			v50 := Pick(v41, v48, v46)
+			v12 = Pick(v40, v50, Float((Bits(v50) ^ 2147483648)))
+			v13 = Float((Bits(v12) ^ 2147483648))
+			v14 = Pick(v2, 0, v6)
 			v15 = v14 < u[3]
 		}
-		var v52 uint32
+		var v51 uint32
+		var v52 float32
 		var v53 float32
 		var v54 float32
-		var v55 float32
+		var v55 uint32
 		var v56 uint32
 		var v57 uint32
-		var v58 uint32
-		v52 = uint32(0)
-		v53 = v34
-		v54 = v31
-		v55 = v36
-		v56 = v28
+		v51 = uint32(0)
+		v52 = v34
+		v53 = v31
+		v54 = v36
+		v55 = v28
+		v56 = uint32(0)
 		v57 = uint32(0)
-		v58 = uint32(0)
 		for again := v32; again; {
+			var v58 float32
 			var v59 float32
-			var v60 float32
-			v61 := v57 + uint32(1)
-			v62 := v58 + uint32(1)
-			v63 := min(u[1], v56)
-			v64 := v63 + ((v63 & uint32(4294967280)) * uint32(5))
+			v60 := v56 + 1
+			v61 := v57 + 1
+			v62 := (int32(v60) < int32(7)) && (v61 < 60001)
+			v63 := min(u[1], v55)
+			v64 := v63 + ((v63 & 4294967280) * 5)
 			v65 := b7[v64+4*contract.ArrayPage]
-			v66 := v65 == uint32(0)
+			v66 := v65 == 0
 			v67 := b7[v64+5*contract.ArrayPage]
-			v68 := Flush(v53 + Float(v67))
+			v68 := Flush(v52 + Float(v67))
 			v69 := Pick(v66, v68, Multiply(v68, v7))
 			v70 := b7[v64+3*contract.ArrayPage]
-			v71 := v70 == uint32(1)
-			v72 := v70 == uint32(2)
-			v73 := (!v71) && !v72
-			v74 := v70 == uint32(3)
+			v71 := !(v70 == 1)
+			v72 := v70 == 2
+			v73 := v71 && !v72
+			v74 := v70 == 3
 			v75 := v73 && !v74
 			if !v75 {
 				v76 := v73 && v74
-				v59 = Pick(v76, float32(-1), v11)
-				v60 = Pick(v76, float32(0), Pick((v72 && !v71), v12, v13))
+				v58 = Pick(v76, -1, v11)
+				v77 := v71 && v72
+				v59 = Pick(v76, 0, Pick(v77, v12, v13))
 			}
-			v77 := Pick(v75, float32(1), v59)
-			v78 := Pick(v66, v54, Multiply(v54, v7))
-			v79 := Pick(v75, float32(0), v60)
-			v80 := b7[v64+1*contract.ArrayPage]
-			v81 := Float(v80)
-			v82 := Flush(Multiply(v69, v79) + Multiply(v77, v78))
-			v83 := b7[v64+2*contract.ArrayPage]
-			v84 := Float(v83)
-			v85 := Pick(v66, v55, Multiply(v55, v7))
-			v86 := b7[v64+0*contract.ArrayPage]
-			v87 := ((int32(v61) < int32(7)) && (v62 < uint32(60001)))
-			v88 := max(v52, Pick((v56 < u[0]), uint32(0), uint32(65534)))
-			v89 := Flush(Multiply(v69, v77) - Multiply(v78, v79))
-			v90 := Flush(Multiply(v81, v82) - Multiply(v84, v85))
-			v91 := Flush(Multiply(v82, v84) + Multiply(v81, v85))
-			v92 := v86
-			v93 := v61
-			v94 := v62
-			v52 = v88
-			v53 = v89
-			v54 = v90
-			v55 = v91
-			v56 = v92
-			v57 = v93
-			v58 = v94
-			again = v87
+			v78 := Pick(v75, 1, v58)
+			v79 := Pick(v66, v53, Multiply(v53, v7))
+			v80 := Pick(v75, 0, v59)
+			v81 := b7[v64+1*contract.ArrayPage]
+			v82 := Float(v81)
+			v83 := Flush(Multiply(v69, v80) + Multiply(v78, v79))
+			v84 := b7[v64+2*contract.ArrayPage]
+			v85 := Float(v84)
+			v86 := Pick(v66, v54, Multiply(v54, v7))
+			v87 := b7[v64+0*contract.ArrayPage]
+			v88 := v62
+			v89 := max(v51, Pick((v55 < u[0]), 0, uint32(65534)))
+			v90 := Flush(Multiply(v69, v78) - Multiply(v79, v80))
+			v91 := Flush(Multiply(v82, v83) - Multiply(v85, v86))
+			v92 := Flush(Multiply(v83, v85) + Multiply(v82, v86))
+			v93 := v87
+			v94 := v60
+			v95 := v61
+			v51 = v89
+			v52 = v90
+			v53 = v91
+			v54 = v92
+			v55 = v93
+			v56 = v94
+			v57 = v95
+			again = v88
 		}
 		if !v29 {
-			v16 = v56 == uint32(0)
+			v16 = v55 == 0
 			if v16 {
-				v95 := min(u[2], v14)
-				v96 := b9[(v95+((v95&uint32(4294967280))*uint32(22)))+11*contract.ArrayPage]
-				v97 := Divide(float32(1), Float(v96))
+				v96 := min(u[2], v14)
+				v97 := b9[(v96+((v96&4294967280)*22))+11*contract.ArrayPage]
+				v98 := Divide(1, Float(v97))
 				if !v2 {
-					v98 := b10[v3]
-					v17 = Float(v98)
+					v99 := b10[v3]
+					v17 = Float(v99)
 				}
-				v18 = Multiply(Pick(v2, float32(0), v17), float32(0.017453292))
-				v19 = Flush(Multiply(v18, float32(0.63661975)) + float32(1.2582912e+07))
-				v99 := Bits(v19) - uint32(1262485504)
-				v100 := (v99 & uint32(2)) == uint32(0)
-				v101 := (v99 & uint32(1)) == uint32(0)
-				v102 := Float((Bits(v18) & uint32(2147483647))) <= float32(10000)
-				if v102 {
-					v103 := Flush(v19 - float32(1.2582912e+07))
-					v20 = Flush(Flush(Flush(v18-Multiply(v103, float32(1.5703125)))-Multiply(v103, float32(0.0004837513))) - Multiply(v103, float32(7.54979e-08)))
+				v18 = Multiply(Pick(v2, 0, v17), 0.017453292)
+				v19 = Flush(Multiply(v18, 0.63661975) + 1.2582912e+07)
+				v100 := Bits(v19) - 1262485504
+				v101 := (v100 & 2) == 0
+				v102 := (v100 & 1) == 0
+				v103 := Float((Bits(v18) & 2147483647)) <= 10000
+				if v103 {
+					v104 := Flush(v19 - 1.2582912e+07)
+					v20 = Flush(Flush(Flush(v18-Multiply(v104, 1.5703125))-Multiply(v104, 0.0004837513)) - Multiply(v104, 7.54979e-08))
 				}
-				v104 := Pick(v102, v20, Float(0x7fc00000))
-				v105 := Multiply(v104, v104)
-				v106 := Flush(Multiply(v105, Flush(Multiply(v105, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-				v107 := Flush(Multiply(v105, Flush(Multiply(v105, v106)+float32(-0.5))) + float32(1))
-				v108 := Flush(Multiply(v105, Flush(Multiply(v105, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-				v109 := Flush(v104 + Multiply(Multiply(v104, v105), Flush(Multiply(v105, v108)+float32(-0.16666667))))
-				v110 := Pick(v101, v107, Float((Bits(v109) ^ uint32(2147483648))))
-				v111 := Pick(v100, v110, Float((Bits(v110) ^ uint32(2147483648))))
-				v112 := Pick(v101, v109, v107)
-				v113 := Pick(v100, v112, Float((Bits(v112) ^ uint32(2147483648))))
-				v21 = Multiply(v97, Pick(v16, Flush(Multiply(v111, v54)-Multiply(v113, v55)), v54))
-				v22 = Multiply(v97, Pick(v16, Flush(Multiply(v54, v113)+Multiply(v111, v55)), v55))
-				v23 = Multiply(v97, Greater(float32(0), v53))
+				v105 := Pick(v103, v20, Float(0x7fc00000))
+				v106 := Multiply(v105, v105)
+				v107 := Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				v108 := Multiply(Multiply(v105, v106), Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v109 := Flush(v105 + v108)
+				v110 := Pick(v102, v107, Float((Bits(v109) ^ 2147483648)))
+				v111 := Pick(v101, v110, Float((Bits(v110) ^ 2147483648)))
+				v112 := Pick(v102, v109, v107)
+				v113 := Pick(v101, v112, Float((Bits(v112) ^ 2147483648)))
+				v21 = Multiply(v98, Pick(v16, Flush(Multiply(v111, v53)-Multiply(v113, v54)), v53))
+				v22 = Multiply(v98, Pick(v16, Flush(Multiply(v53, v113)+Multiply(v111, v54)), v54))
+				v23 = Multiply(v98, Greater(0, v52))
 			}
-			v24 = Pick(v16, v21, v54)
-			v25 = Pick(v16, v22, v55)
-			v26 = Pick(v16, v23, v53)
-			v27 = v58 < uint32(60001)
+			v24 = Pick(v16, v21, v53)
+			v25 = Pick(v16, v22, v54)
+			v26 = Pick(v16, v23, v52)
+			v27 = v57 < 60001
 		}
 		v114 := Pick(v29, v31, v24)
 		b11[index] = Bits(Flush(v114))
@@ -1117,13 +1130,14 @@ func unfold_portable(c *contract.Call) {
 		b12[index] = Bits(Flush(v115))
 		v116 := Pick(v29, v34, v26)
 		b13[index] = Bits(Flush(v116))
-		b14[index] = Pick((v16 && !v29), uint32(4294967295), v56)
-		v117 := max(max(Pick((v32 && !v15), uint32(65535), uint32(0)), v52), Pick((v32 && !v27), uint32(65533), uint32(0)))
-		v118 := max(v117, Pick(((Bits(v114)&uint32(2139095040)) == uint32(2139095040)), uint32(65532), uint32(0)))
-		v119 := max(v118, Pick(((Bits(v115)&uint32(2139095040)) == uint32(2139095040)), uint32(65531), uint32(0)))
-		v120 := max(v119, Pick(((Bits(v116)&uint32(2139095040)) == uint32(2139095040)), uint32(65530), uint32(0)))
-		if !(v120 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v120))
+		v117 := v32 && v16
+		b14[index] = Pick(v117, 4294967295, v55)
+		v118 := v32 && !v15
+		v119 := v32 && !v27
+		v120 := max(max(max(Pick(v118, 65535, uint32(0)), v51), Pick(v119, 65533, uint32(0))), Pick(((Bits(v114)&2139095040) == 2139095040), 65532, uint32(0)))
+		v121 := max(max(v120, Pick(((Bits(v115)&2139095040) == 2139095040), 65531, uint32(0))), Pick(((Bits(v116)&2139095040) == 2139095040), 65530, uint32(0)))
+		if !(v121 == 0) {
+			c.Fail(index, (65536 - v121))
 		}
 	}
 }
@@ -1150,19 +1164,19 @@ func measureCrown_portable(c *contract.Call) {
 		v4 := b3[index]
 		v5 := Float(v4)
 		v6 := Bits(Sqrt(Flush(Multiply(v3, v3) + Multiply(v5, v5))))
-		b4[index] = (v6 ^ (uint32(int32(v6)>>uint32(31)) | uint32(2147483648)))
+		b4[index] = (v6 ^ (uint32(int32(v6)>>31) | 2147483648))
 		v7 := b5[index]
-		b6[index] = (v7 ^ (uint32(int32(v7)>>uint32(31)) | uint32(2147483648)))
-		v8 := max(Pick(((v6&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((v7&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		if !(v8 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v8))
+		b6[index] = (v7 ^ (uint32(int32(v7)>>31) | 2147483648))
+		v8 := max(Pick(((v6&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v7&2139095040) == 2139095040), 65534, uint32(0)))
+		if !(v8 == 0) {
+			c.Fail(index, (65536 - v8))
 		}
 	}
 }
 
 func follow_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	return []uint32{v2, v1}
 }
 
@@ -1182,89 +1196,74 @@ func follow_portable(c *contract.Call) {
 		var v3 uint32
 		var v4 bool
 		v5 := b0[index]
-		v6 := v5 == uint32(4294967295)
+		v6 := v5 == 4294967295
 		v7 := !v6
 		if !v6 {
-			v8 := Pick(v6, uint32(0), v5)
+			v8 := Pick(v6, 0, v5)
 			v9 := b1[v8]
-			v1 = v7 && !(v9 == uint32(0))
+			v1 = v7 && !(v9 == 0)
 			v10 := b3[v8]
 			v2 = Float(v10)
 			v3 = b4[v8]
 		}
 		v11 := v7 && !v1
-		b2[index] = Pick(v11, uint32(0), uint32(1))
-		v12 := Pick(v6, uint32(0), v3)
+		b2[index] = Pick(v11, 0, uint32(1))
+		v12 := Pick(v6, 0, v3)
 		v13 := min(u[0], v12)
-		v14 := b5[(v13+((v13&uint32(4294967280))*uint32(22)))+11*contract.ArrayPage]
-		v15 := Multiply(Pick(v6, float32(0), v2), Float(v14))
+		v14 := b5[(v13+((v13&4294967280)*22))+11*contract.ArrayPage]
+		v15 := Multiply(Pick(v6, 0, v2), Float(v14))
 		b6[index] = Bits(Flush(v15))
 		if !v6 {
-			v4 = (Bits(v15) & uint32(2139095040)) == uint32(2139095040)
+			v4 = (Bits(v15) & 2139095040) == 2139095040
 		}
-		v16 := max(Pick((v12 < u[1]), uint32(0), uint32(65535)), Pick((v11 && v4), uint32(65534), uint32(0)))
-		if !(v16 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v16))
+		v16 := v11 && v4
+		v17 := max(Pick((v12 < u[1]), 0, uint32(65535)), Pick(v16, 65534, uint32(0)))
+		if !(v17 == 0) {
+			c.Fail(index, (65536 - v17))
 		}
 	}
 }
 
 func catchPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := Float(v3)
+	v5 := u[2]
+	v6 := Float(v5)
+	v7 := Flush(Multiply(v4, v4) + Multiply(v6, v6))
+	v8 := u[3]
+	v9 := v8 == 0
 	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := u[6]
-	v16 := Float(v15)
-	v17 := u[7]
-	v18 := Float(v17)
-	v19 := Divide(float32(1), v18)
-	v20 := u[8]
-	v21 := float32(int32(v20))
-	v22 := Divide(float32(1), v21)
-	v23 := v20 - uint32(1)
-	v24 := u[9]
-	v25 := u[10]
-	v26 := u[11]
-	v27 := v26 >> uint32(16)
-	v28 := v26 & uint32(65535)
-	v29 := u[12]
-	v30 := v25 >> uint32(16)
-	v31 := v25 & uint32(65535)
-	v32 := u[13]
-	v33 := Float(v32)
-	v34 := u[14]
-	v35 := Float(v34)
-	v36 := u[15]
-	v37 := Float(v36)
-	v38 := Divide(float32(1), v37)
-	v39 := u[16]
-	v40 := float32(int32(v39))
-	v41 := Divide(float32(1), v40)
-	v42 := v39 - uint32(1)
-	v43 := u[17]
-	v44 := Float(v43)
-	v45 := Flush(Multiply(v14, v14) + Multiply(v33, v33))
-	v46 := Divide(float32(1.0000005), Lesser(v18, v37))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v21, v40)
-	}
-	v47 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v47, Multiply(float32(int32(uint32(min(int32(v20), int32(v39))))), float32(4)))
-	}
-	v48 := Pick(v4, v47, v2)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), Bits(v16), Bits(v19), v20, Bits(v22), v23, v24, v25, v27, v28, v29, v30, v31, Bits(v33), Bits(v35), Bits(v38), v39, Bits(v41), v42, Bits(v44), Bits(v45), Bits(v46), Bits(v48)}
+	v11 := u[5]
+	v12 := u[6]
+	v13 := u[7]
+	v14 := u[8]
+	v15 := Float(v14)
+	v16 := u[9]
+	v17 := Float(v16)
+	v18 := Divide(1, v17)
+	v19 := u[10]
+	v20 := float32(int32(v19))
+	v21 := Divide(1, v20)
+	v22 := v19 - 1
+	v23 := u[11]
+	v24 := u[12]
+	v25 := u[13]
+	v26 := u[14]
+	v27 := u[15]
+	v28 := Float(v27)
+	v29 := u[16]
+	v30 := Float(v29)
+	v31 := Divide(1, v30)
+	v32 := u[17]
+	v33 := float32(int32(v32))
+	v34 := Divide(1, v33)
+	v35 := v32 - 1
+	v36 := Divide(1.0000005, Lesser(v17, v30))
+	v37 := 2.1474836e+09 <= Multiply(v20, v33)
+	v38 := Multiply(float32(int32(uint32(min(int32(v19), int32(v32))))), 4)
+	return []uint32{Bits(v2), Bits(v7), Mask(v9), v10, v11, v12, v13, Bits(v4), Bits(v15), Bits(v18), v19, Bits(v21), v22, v23, v24, v25, v26, Bits(v6), Bits(v28), Bits(v31), v32, Bits(v34), v35, Bits(v36), Mask(v37), Bits(v38)}
 }
 
 func catchPlace_portable(c *contract.Call) {
@@ -1283,17 +1282,16 @@ func catchPlace_portable(c *contract.Call) {
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
 	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -1301,144 +1299,197 @@ func catchPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := b1[index]
-		v41 := Float(v40)
-		v42 := b2[index]
-		v43 := b3[index]
-		v44 := Float(v43)
-		v45 := Multiply(Float(u[10]), Flush(Multiply(v41, Flush(Float(v42)-Multiply(v44, Float(u[8]))))-Float(u[9])))
-		v46 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + v45)
-		v47 := Floor(v46)
-		v48 := Pick((float32(0.5) <= Flush(v46-v47)), Flush(v47+float32(1)), v47)
-		v49 := float32(2.1474836e+09) <= v48
-		v50 := float32(-2.1474836e+09) <= v48
-		v51 := (!v49) && !v50
-		v52 := v48 < float32(0)
-		v53 := v51 && !v52
-		if !v53 {
-			v1 = Pick((v51 && v52), uint32(2147483648), Pick((v50 && !v49), uint32(int32(v48)), uint32(2147483647)))
-		}
-		v54 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v53, uint32(0), v1)
-		v55 := b5[index]
-		v56 := v55 ^ uint32(2147483648)
-		v57 := v56 >> uint32(16)
-		v58 := v56 & uint32(65535)
-		v59 := (v58 * u[16]) + ((v58 * u[17]) >> uint32(16))
-		v60 := ((v57 * u[16]) + (v59 >> uint32(16))) + (((v57 * u[17]) + (v59 & uint32(65535))) >> uint32(16))
-		v61 := (v56 * u[15]) + v60
-		v62 := u[14] + v61
-		v63 := (v58 * u[19]) + ((v58 * u[20]) >> uint32(16))
-		v64 := ((v57 * u[19]) + (v63 >> uint32(16))) + (((v57 * u[20]) + (v63 & uint32(65535))) >> uint32(16))
-		v65 := u[18] + Pick((v61 < v60), (v64+uint32(1)), v64)
-		v66 := b6[index]
-		v67 := Multiply(Float(u[23]), Flush(Multiply(v41, Flush(Float(v66)-Multiply(v44, Float(u[21]))))-Float(u[22])))
-		v68 := Flush(Flush(Multiply(float32(int32((v62>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + v67)
-		v69 := Floor(v68)
-		v70 := Pick((float32(0.5) <= Flush(v68-v69)), Flush(v69+float32(1)), v69)
-		v71 := float32(2.1474836e+09) <= v70
-		v72 := float32(-2.1474836e+09) <= v70
-		v73 := (!v71) && !v72
-		v74 := v70 < float32(0)
-		v75 := v73 && !v74
-		if !v75 {
-			v2 = Pick((v73 && v74), uint32(2147483648), Pick((v72 && !v71), uint32(int32(v70)), uint32(2147483647)))
-		}
-		v76 := Pick((v62 < u[14]), (v65+uint32(1)), v65) + Pick(v75, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[12]), float32(int32(v54))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v77 := v6 && !v7
-			if !v77 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 uint32
+		var v56 uint32
+		v57 := b0[index]
+		v58 := Float(v57)
+		v59 := Multiply(v58, v58)
+		v60 := Flush(Float(u[0]) + Sqrt(Flush(v59+Multiply(v59, Float(u[1])))))
+		v61 := v60 <= 0
+		if !v61 {
+			v62 := !(u[2] != 0)
+			v63 := b1[index]
+			v64 := v63 ^ 2147483648
+			v65 := MulHigh(v64, u[5])
+			v66 := (v64 * u[4]) + v65
+			v67 := u[3] + v66
+			v68 := MulHigh(v64, u[4])
+			v69 := u[6] + Pick((v66 < v65), (v68+1), v68)
+			v70 := b2[index]
+			v71 := b3[index]
+			v72 := Float(v71)
+			v1 = Flush(Flush(Multiply(float32(int32((v67>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Flush(Multiply(v58, Flush(Float(v70)-Multiply(v72, Float(u[7]))))-Float(u[8]))))
+			v73 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v73)), Flush(v73+1), v73)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v74 := v5 && !v6
+			if !v74 {
+				v75 := v5 && v6
+				v76 := v3 && v4
+				v7 = Pick(v75, 2147483648, Pick(v76, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v54 - (u[11] * Pick(v77, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[25]), float32(int32(v76))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v78 := v13 && !v14
-			if !v78 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v67 < u[3]), (v69+1), v69) + Pick(v74, 0, v7)
+			v77 := b5[index]
+			v78 := v77 ^ 2147483648
+			v79 := MulHigh(v78, u[15])
+			v80 := (v78 * u[14]) + v79
+			v81 := u[13] + v80
+			v82 := MulHigh(v78, u[14])
+			v83 := u[16] + Pick((v80 < v79), (v82+1), v82)
+			v84 := b6[index]
+			v9 = Flush(Flush(Multiply(float32(int32((v81>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[19]), Flush(Multiply(v58, Flush(Float(v84)-Multiply(v72, Float(u[17]))))-Float(u[18]))))
+			v85 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v85)), Flush(v85+1), v85)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v86 := v13 && !v14
+			if !v86 {
+				v87 := v13 && v14
+				v88 := v11 && v12
+				v15 = Pick(v87, 2147483648, Pick(v88, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v76 - (u[24] * Pick(v78, uint32(0), v15))
+			v16 = Pick((v81 < u[13]), (v83+1), v83) + Pick(v86, 0, v15)
+			v89 := v62 || (u[24] != 0)
+			v90 := v89 && !v61
+			v17 = Pick(v90, 16384, float32(4.194304e+06))
+			if !(u[2] != 0) {
+				v18 = Floor(Multiply(Float(u[11]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v91 := v21 && !v22
+				if !v91 {
+					v92 := v21 && v22
+					v93 := v19 && v20
+					v23 = Pick(v92, 2147483648, Pick(v93, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[10] * Pick(v91, 0, v23))
+				v25 = Floor(Multiply(Float(u[21]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v94 := v28 && !v29
+				if !v94 {
+					v95 := v28 && v29
+					v96 := v26 && v27
+					v30 = Pick(v95, 2147483648, Pick(v96, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[20] * Pick(v94, 0, v30))
+				v32 = Lesser(v17, Float(u[25]))
+			}
+			v33 = Pick((u[2] != 0), v8, v24)
+			v34 = Pick((u[2] != 0), v16, v31)
+			if !(u[2] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[10] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[20] + v34
+			}
+			v97 := v62 && !v35
+			v98 := v62 && v35
+			v39 = Pick(v98, v36, v33)
+			v99 := v62 && v37
+			v40 = Pick(v99, v38, v34)
+			if !(u[2] != 0) {
+				v41 = int32(v39) < int32(u[10])
+				v42 = v39 - u[10]
+				v43 = int32(v40) < int32(u[20])
+				v44 = v40 - u[20]
+			}
+			v100 := v97 && !v41
+			v101 := Pick(v100, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[12]), int32(v101)))), int32(0)))
+			v102 := v62 && !v37
+			v103 := v102 && !v43
+			v104 := Pick(v103, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[22]), int32(v104)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v101 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v104 - v46))))
+			v49 = Multiply(Float(u[23]), v60)
+			v105 := v62 && !v61
+			v50 = Pick(v105, v32, v17)
 		}
-		v79 := Pick((u[0] != 0), v54, v9)
-		v80 := Pick((u[0] != 0), v76, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v79) < int32(0)
-			v18 = u[11] + v79
-			v19 = int32(v80) < int32(0)
-			v20 = u[24] + v80
+		b4[index] = Pick(v61, 0, v45)
+		b7[index] = Pick(v61, 0, v46)
+		v106 := Pick(v61, 0, v47)
+		b8[index] = Bits(Flush(v106))
+		v107 := Pick(v61, 0, v48)
+		b9[index] = Bits(Flush(v107))
+		v108 := !v61
+		v109 := Pick(v61, -1, v49)
+		if !v61 {
+			v110 := Float((Bits(v106) & 2147483647))
+			v51 = Pick(IsNumber(v110), Greater(v110, Float((Bits(v107)&2147483647))), v110) <= Multiply(v109, 1.0000076)
+			v111 := v109 <= v50
+			if v111 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v112 := v111 && v52
+			v54 = v112 && v53
 		}
-		v81 := Pick((v17 && !(u[0] != 0)), v18, v79)
-		v82 := Pick((v19 && !(u[0] != 0)), v20, v80)
-		if !(u[0] != 0) {
-			v21 = int32(v81) < int32(u[11])
-			v22 = v81 - u[11]
-			v23 = int32(v82) < int32(u[24])
-			v24 = v82 - u[24]
+		v113 := v108 && !v51
+		v114 := Pick(v113, -1, v109)
+		b10[index] = Bits(Flush(v114))
+		v115 := v108 && v54
+		v116 := v115 || v61
+		if !v116 {
+			c.Fail(index, (65536 - Pick(v116, 0, uint32(65535))))
 		}
-		v83 := Pick(((v28 && !v17) && !v21), v22, v81)
-		v84 := uint32(max(int32(uint32(min(int32(u[13]), int32(v83)))), int32(0)))
-		b4[index] = v84
-		v85 := Pick(((v28 && !v19) && !v23), v24, v82)
-		v86 := uint32(max(int32(uint32(min(int32(u[26]), int32(v85)))), int32(0)))
-		b7[index] = v86
-		v87 := Flush(Flush(v46-v48) + float32(int32((v83 - v84))))
-		b8[index] = Bits(Flush(v87))
-		v88 := Flush(Flush(v68-v70) + float32(int32((v85 - v86))))
-		b9[index] = Bits(Flush(v88))
-		v89 := Multiply(v41, v41)
-		v90 := Flush(Float(u[27]) + Sqrt(Flush(v89+Multiply(v89, Float(u[28])))))
-		v91 := float32(0) < v90
-		v92 := Multiply(Float(u[29]), v90)
-		if v91 {
-			v93 := Float((Bits(v87) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v93), Greater(v93, Float((Bits(v88)&uint32(2147483647)))), v93) <= Multiply(v92, float32(1.0000076))
+		v117 := 0 <= v114
+		if v117 {
+			v118 := Divide(v58, v58)
+			v119 := Multiply(v118, v118)
+			v55 = Bits(v119)
+			v56 = Bits(Divide(1, Flush(v119+Float(u[1]))))
 		}
-		b10[index] = Bits(Flush(Pick((v91 && v25), v92, float32(-1))))
-		v94 := v92 <= Float(u[30])
-		if v94 {
-			v26 = Float((Bits(v46) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v68) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v95 := (v94 && v26) && v27
-		if !v95 {
-			c.Fail(index, (uint32(65536) - Pick(v95, uint32(0), uint32(65535))))
-		}
-		v96 := Divide(v41, v41)
-		v97 := Multiply(v96, v96)
-		v98 := Flush(v97 + Float(u[28]))
-		b11[index] = Bits(Multiply(v41, Multiply(v41, v98)))
-		b12[index] = Bits(v97)
-		b13[index] = Bits(Divide(float32(1), v98))
+		b11[index] = Pick(v117, v55, 0)
+		b12[index] = Pick(v117, v56, 0)
 	}
 }
 
@@ -1452,9 +1503,10 @@ func catchBid_share(u []uint32) []uint32 {
 	v7 := Float(v6)
 	v8 := u[3]
 	v9 := Float(v8)
-	v10 := u[4]
-	v11 := float32(0) < Float(v10)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Bits(v9), Mask(v11)}
+	v10 := Flush(Multiply(v7, v7) + Multiply(v9, v9))
+	v11 := u[4]
+	v12 := 0 < Float(v11)
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v10), Bits(v9), Bits(v7), Mask(v12)}
 }
 
 func catchBid_portable(c *contract.Call) {
@@ -1471,7 +1523,6 @@ func catchBid_portable(c *contract.Call) {
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
@@ -1488,25 +1539,25 @@ func catchBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b9[other]
-		v16 := b10[other]
-		v17 := Multiply(Float(v15), Float(v16))
-		v18 := b11[other]
-		v19 := Float(v18)
-		v20 := b7[other]
-		v21 := Float(v20)
-		v22 := b8[other]
-		v23 := Float(v22)
-		v24 := v14 + uint32(1)
+		v14 := b5[other]
+		v15 := Float(v14)
+		v16 := b6[other]
+		v17 := Float(v16)
+		v18 := Multiply(v15, Multiply(v15, Flush(v17+Float(u[3]))))
+		v19 := b7[other]
+		v20 := Multiply(Float(v19), v15)
+		v21 := b8[other]
+		v22 := Float(v21)
+		v23 := uint32(job[contract.DiscJobNumber])
+		v24 := v23 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v25 := uint32(c.Bottom + y)
 			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
 			v27 := Multiply(v26, v26)
-			v28 := Pick((u[5] != 0), float32(0), v26)
-			v29 := Multiply(Float(u[4]), v28)
+			v28 := Pick((u[6] != 0), 0, v26)
+			v29 := Multiply(Float(u[5]), v28)
 			v30 := Multiply(v28, v28)
-			v31 := Multiply(Float(u[3]), v28)
+			v31 := Multiply(Float(u[4]), v28)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
@@ -1520,39 +1571,55 @@ func catchBid_portable(c *contract.Call) {
 				var v36 bool
 				var v37 bool
 				var v38 bool
-				var v39 bool
-				v40 := c.Discs[v14]
-				v41 := b5[v40]
-				v42 := point[0*contract.TileWords]
-				v43 := c.Discs[(max(v42, uint32(1)) - uint32(1))]
-				v44 := b5[v43]
-				v45 := v41 < v44
-				if !v45 {
-					v46 := v41 == v44
-					if v46 {
-						v47 := b6[v40]
-						v48 := b6[v43]
-						v36 = v47 < v48
-					}
-					v37 = v46 && v36
-				}
+				var v39 uint32
+				var v40 uint32
+				var v41 uint32
+				var v42 uint32
+				var v43 bool
+				var v44 bool
+				var v45 bool
+				v46 := Flush(Multiply(Float(u[4]), v33) - v29)
+				v47 := Flush(Flush(v18-Multiply(v46, v46)) - Multiply(v17, Flush(v34+v30)))
+				v48 := 0 <= v47
 				v49 := point[1*contract.TileWords]
-				v50 := Float(v49)
-				v51 := Flush(Multiply(Float(u[3]), v33) - v29)
-				v52 := Flush(Flush(v21-Multiply(v51, v51)) - Multiply(v23, Flush(v34+v30)))
-				v53 := Flush(v17 + Multiply(v19, Flush(Sqrt(Greater(float32(0), v52))-Flush(Multiply(Float(u[4]), v33)+v31))))
-				v54 := float32(0) <= v52
-				v55 := v54 && !(v42 == uint32(0))
-				v56 := Bits(v53)
-				if v54 {
-					v38 = (v53 <= v50) && v55
-					v39 = (v56 & uint32(2139095040)) == uint32(2139095040)
+				v50 := Flush(v20 + Multiply(v22, Flush(Sqrt(Greater(0, v47))-Flush(Multiply(Float(u[5]), v33)+v31))))
+				v51 := point[0*contract.TileWords]
+				v52 := Bits(v50)
+				if v48 {
+					v53 := Float(v49)
+					v54 := v51 == 0
+					v36 = (v53 == v50) && !v54
+					v37 = (v50 <= v53) && !v54
+					v38 = (v52 & 2139095040) == 2139095040
 				}
-				v57 := ((v45 || v37) && ((v50 == v53) && v55)) || (v54 && !v38)
-				point[0*contract.TileWords] = Pick(v57, v24, v42)
-				point[1*contract.TileWords] = Pick(v57, v56, v49)
-				if v54 && v39 {
-					c.Fail(other, uint32(3))
+				v55 := v48 && v36
+				if v48 {
+					if v55 {
+						v39 = c.Order[c.Discs[v23]]
+						v40 = b9[v39]
+						v41 = c.Order[c.Discs[(max(v51, 1)-1)]]
+						v42 = b9[v41]
+						v56 := v40 < v42
+						if !v56 {
+							v57 := v40 == v42
+							if v57 {
+								v58 := b10[v39]
+								v59 := b10[v41]
+								v43 = v58 < v59
+							}
+							v44 = v57 && v43
+						}
+						v45 = v56 || v44
+					}
+				}
+				v60 := v55 && v45
+				v61 := v48 && !v37
+				v62 := v60 || v61
+				point[0*contract.TileWords] = Pick(v62, v24, v51)
+				point[1*contract.TileWords] = Pick(v62, v52, v49)
+				v63 := v48 && v38
+				if v63 {
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -1560,58 +1627,42 @@ func catchBid_portable(c *contract.Call) {
 }
 
 func catchFromAbovePlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := u[6]
-	v16 := Float(v15)
-	v17 := u[7]
-	v18 := Float(v17)
-	v19 := Divide(float32(1), v18)
-	v20 := u[8]
-	v21 := float32(int32(v20))
-	v22 := Divide(float32(1), v21)
-	v23 := v20 - uint32(1)
-	v24 := u[9]
-	v25 := u[10]
-	v26 := u[11]
-	v27 := v26 >> uint32(16)
-	v28 := v26 & uint32(65535)
-	v29 := u[12]
-	v30 := v25 >> uint32(16)
-	v31 := v25 & uint32(65535)
-	v32 := u[13]
-	v33 := Float(v32)
-	v34 := u[14]
-	v35 := Float(v34)
-	v36 := u[15]
-	v37 := Float(v36)
-	v38 := Divide(float32(1), v37)
-	v39 := u[16]
-	v40 := float32(int32(v39))
-	v41 := Divide(float32(1), v40)
-	v42 := v39 - uint32(1)
-	v43 := Divide(float32(1.0000005), Lesser(v18, v37))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v21, v40)
-	}
-	v44 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v44, Multiply(float32(int32(uint32(min(int32(v20), int32(v39))))), float32(4)))
-	}
-	v45 := Pick(v4, v44, v2)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), Bits(v16), Bits(v19), v20, Bits(v22), v23, v24, v25, v27, v28, v29, v30, v31, Bits(v33), Bits(v35), Bits(v38), v39, Bits(v41), v42, Bits(v43), Bits(v45)}
+	v1 := u[0]
+	v2 := v1 == 0
+	v3 := u[1]
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Float(v7)
+	v9 := u[6]
+	v10 := Float(v9)
+	v11 := u[7]
+	v12 := Float(v11)
+	v13 := Divide(1, v12)
+	v14 := u[8]
+	v15 := float32(int32(v14))
+	v16 := Divide(1, v15)
+	v17 := v14 - 1
+	v18 := u[9]
+	v19 := u[10]
+	v20 := u[11]
+	v21 := u[12]
+	v22 := u[13]
+	v23 := Float(v22)
+	v24 := u[14]
+	v25 := Float(v24)
+	v26 := u[15]
+	v27 := Float(v26)
+	v28 := Divide(1, v27)
+	v29 := u[16]
+	v30 := float32(int32(v29))
+	v31 := Divide(1, v30)
+	v32 := v29 - 1
+	v33 := Divide(1.0000005, Lesser(v12, v27))
+	v34 := 2.1474836e+09 <= Multiply(v15, v30)
+	v35 := Multiply(float32(int32(uint32(min(int32(v14), int32(v29))))), 4)
+	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v8), Bits(v10), Bits(v13), v14, Bits(v16), v17, v18, v19, v20, v21, Bits(v23), Bits(v25), Bits(v28), v29, Bits(v31), v32, Bits(v33), Mask(v34), Bits(v35)}
 }
 
 func catchFromAbovePlace_portable(c *contract.Call) {
@@ -1629,15 +1680,15 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -1645,135 +1696,182 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := b1[index]
-		v41 := Float(v40)
-		v42 := b2[index]
-		v43 := b3[index]
-		v44 := Float(v43)
-		v45 := Multiply(Float(u[10]), Flush(Multiply(v41, Flush(Float(v42)-Multiply(v44, Float(u[8]))))-Float(u[9])))
-		v46 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + v45)
-		v47 := Floor(v46)
-		v48 := Pick((float32(0.5) <= Flush(v46-v47)), Flush(v47+float32(1)), v47)
-		v49 := float32(2.1474836e+09) <= v48
-		v50 := float32(-2.1474836e+09) <= v48
-		v51 := (!v49) && !v50
-		v52 := v48 < float32(0)
-		v53 := v51 && !v52
-		if !v53 {
-			v1 = Pick((v51 && v52), uint32(2147483648), Pick((v50 && !v49), uint32(int32(v48)), uint32(2147483647)))
-		}
-		v54 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v53, uint32(0), v1)
-		v55 := b5[index]
-		v56 := v55 ^ uint32(2147483648)
-		v57 := v56 >> uint32(16)
-		v58 := v56 & uint32(65535)
-		v59 := (v58 * u[16]) + ((v58 * u[17]) >> uint32(16))
-		v60 := ((v57 * u[16]) + (v59 >> uint32(16))) + (((v57 * u[17]) + (v59 & uint32(65535))) >> uint32(16))
-		v61 := (v56 * u[15]) + v60
-		v62 := u[14] + v61
-		v63 := (v58 * u[19]) + ((v58 * u[20]) >> uint32(16))
-		v64 := ((v57 * u[19]) + (v63 >> uint32(16))) + (((v57 * u[20]) + (v63 & uint32(65535))) >> uint32(16))
-		v65 := u[18] + Pick((v61 < v60), (v64+uint32(1)), v64)
-		v66 := b6[index]
-		v67 := Multiply(Float(u[23]), Flush(Multiply(v41, Flush(Float(v66)-Multiply(v44, Float(u[21]))))-Float(u[22])))
-		v68 := Flush(Flush(Multiply(float32(int32((v62>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + v67)
-		v69 := Floor(v68)
-		v70 := Pick((float32(0.5) <= Flush(v68-v69)), Flush(v69+float32(1)), v69)
-		v71 := float32(2.1474836e+09) <= v70
-		v72 := float32(-2.1474836e+09) <= v70
-		v73 := (!v71) && !v72
-		v74 := v70 < float32(0)
-		v75 := v73 && !v74
-		if !v75 {
-			v2 = Pick((v73 && v74), uint32(2147483648), Pick((v72 && !v71), uint32(int32(v70)), uint32(2147483647)))
-		}
-		v76 := Pick((v62 < u[14]), (v65+uint32(1)), v65) + Pick(v75, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[12]), float32(int32(v54))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v77 := v6 && !v7
-			if !v77 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		v55 := b0[index]
+		v56 := Float(v55)
+		v57 := v56 <= 0
+		if !v57 {
+			v58 := !(u[0] != 0)
+			v59 := b1[index]
+			v60 := v59 ^ 2147483648
+			v61 := MulHigh(v60, u[3])
+			v62 := (v60 * u[2]) + v61
+			v63 := u[1] + v62
+			v64 := MulHigh(v60, u[2])
+			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
+			v66 := b2[index]
+			v67 := b3[index]
+			v68 := Float(v67)
+			v1 = Flush(Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Flush(Multiply(v56, Flush(Float(v66)-Multiply(v68, Float(u[5]))))-Float(u[6]))))
+			v69 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v69)), Flush(v69+1), v69)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v70 := v5 && !v6
+			if !v70 {
+				v71 := v5 && v6
+				v72 := v3 && v4
+				v7 = Pick(v71, 2147483648, Pick(v72, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v54 - (u[11] * Pick(v77, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[25]), float32(int32(v76))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v78 := v13 && !v14
-			if !v78 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v70, 0, v7)
+			v73 := b5[index]
+			v74 := v73 ^ 2147483648
+			v75 := MulHigh(v74, u[13])
+			v76 := (v74 * u[12]) + v75
+			v77 := u[11] + v76
+			v78 := MulHigh(v74, u[12])
+			v79 := u[14] + Pick((v76 < v75), (v78+1), v78)
+			v80 := b6[index]
+			v9 = Flush(Flush(Multiply(float32(int32((v77>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[17]), Flush(Multiply(v56, Flush(Float(v80)-Multiply(v68, Float(u[15]))))-Float(u[16]))))
+			v81 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v81)), Flush(v81+1), v81)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v82 := v13 && !v14
+			if !v82 {
+				v83 := v13 && v14
+				v84 := v11 && v12
+				v15 = Pick(v83, 2147483648, Pick(v84, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v76 - (u[24] * Pick(v78, uint32(0), v15))
+			v16 = Pick((v77 < u[11]), (v79+1), v79) + Pick(v82, 0, v15)
+			v85 := v58 || (u[22] != 0)
+			v86 := v85 && !v57
+			v17 = Pick(v86, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v18 = Floor(Multiply(Float(u[9]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v87 := v21 && !v22
+				if !v87 {
+					v88 := v21 && v22
+					v89 := v19 && v20
+					v23 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[8] * Pick(v87, 0, v23))
+				v25 = Floor(Multiply(Float(u[19]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v90 := v28 && !v29
+				if !v90 {
+					v91 := v28 && v29
+					v92 := v26 && v27
+					v30 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[18] * Pick(v90, 0, v30))
+				v32 = Lesser(v17, Float(u[23]))
+			}
+			v33 = Pick((u[0] != 0), v8, v24)
+			v34 = Pick((u[0] != 0), v16, v31)
+			if !(u[0] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[8] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[18] + v34
+			}
+			v93 := v58 && !v35
+			v94 := v58 && v35
+			v39 = Pick(v94, v36, v33)
+			v95 := v58 && v37
+			v40 = Pick(v95, v38, v34)
+			if !(u[0] != 0) {
+				v41 = int32(v39) < int32(u[8])
+				v42 = v39 - u[8]
+				v43 = int32(v40) < int32(u[18])
+				v44 = v40 - u[18]
+			}
+			v96 := v93 && !v41
+			v97 := Pick(v96, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[10]), int32(v97)))), int32(0)))
+			v98 := v58 && !v37
+			v99 := v98 && !v43
+			v100 := Pick(v99, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[20]), int32(v100)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v97 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v100 - v46))))
+			v49 = Multiply(v56, Float(u[21]))
+			v101 := v58 && !v57
+			v50 = Pick(v101, v32, v17)
 		}
-		v79 := Pick((u[0] != 0), v54, v9)
-		v80 := Pick((u[0] != 0), v76, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v79) < int32(0)
-			v18 = u[11] + v79
-			v19 = int32(v80) < int32(0)
-			v20 = u[24] + v80
+		b4[index] = Pick(v57, 0, v45)
+		b7[index] = Pick(v57, 0, v46)
+		v102 := Pick(v57, 0, v47)
+		b8[index] = Bits(Flush(v102))
+		v103 := Pick(v57, 0, v48)
+		b9[index] = Bits(Flush(v103))
+		v104 := !v57
+		v105 := Pick(v57, -1, v49)
+		if !v57 {
+			v106 := Float((Bits(v102) & 2147483647))
+			v51 = Pick(IsNumber(v106), Greater(v106, Float((Bits(v103)&2147483647))), v106) <= Multiply(v105, 1.0000076)
+			v107 := v105 <= v50
+			if v107 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v108 := v107 && v52
+			v54 = v108 && v53
 		}
-		v81 := Pick((v17 && !(u[0] != 0)), v18, v79)
-		v82 := Pick((v19 && !(u[0] != 0)), v20, v80)
-		if !(u[0] != 0) {
-			v21 = int32(v81) < int32(u[11])
-			v22 = v81 - u[11]
-			v23 = int32(v82) < int32(u[24])
-			v24 = v82 - u[24]
-		}
-		v83 := Pick(((v28 && !v17) && !v21), v22, v81)
-		v84 := uint32(max(int32(uint32(min(int32(u[13]), int32(v83)))), int32(0)))
-		b4[index] = v84
-		v85 := Pick(((v28 && !v19) && !v23), v24, v82)
-		v86 := uint32(max(int32(uint32(min(int32(u[26]), int32(v85)))), int32(0)))
-		b7[index] = v86
-		v87 := Flush(Flush(v46-v48) + float32(int32((v83 - v84))))
-		b8[index] = Bits(Flush(v87))
-		v88 := Flush(Flush(v68-v70) + float32(int32((v85 - v86))))
-		b9[index] = Bits(Flush(v88))
-		v89 := float32(0) < v41
-		v90 := Multiply(v41, Float(u[27]))
-		if v89 {
-			v91 := Float((Bits(v87) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v91), Greater(v91, Float((Bits(v88)&uint32(2147483647)))), v91) <= Multiply(v90, float32(1.0000076))
-		}
-		b10[index] = Bits(Flush(Pick((v89 && v25), v90, float32(-1))))
-		v92 := v90 <= Float(u[28])
-		if v92 {
-			v26 = Float((Bits(v46) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v68) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v93 := (v92 && v26) && v27
-		if !v93 {
-			c.Fail(index, (uint32(65536) - Pick(v93, uint32(0), uint32(65535))))
+		v109 := v104 && !v51
+		b10[index] = Bits(Flush(Pick(v109, -1, v105)))
+		v110 := v104 && v54
+		v111 := v110 || v57
+		if !v111 {
+			c.Fail(index, (65536 - Pick(v111, 0, uint32(65535))))
 		}
 	}
 }
@@ -1815,13 +1913,13 @@ func catchFromAboveBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b7[other]
-		v16 := b8[other]
-		v17 := Float(v16)
-		v18 := Multiply(Float(v15), v17)
-		v19 := Multiply(v17, v17)
-		v20 := v14 + uint32(1)
+		v14 := b5[other]
+		v15 := b6[other]
+		v16 := Float(v15)
+		v17 := Multiply(Float(v14), v16)
+		v18 := Multiply(v16, v16)
+		v19 := uint32(job[contract.DiscJobNumber])
+		v20 := v19 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v21 := uint32(c.Bottom + y)
 			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
@@ -1836,33 +1934,44 @@ func catchFromAboveBid_portable(c *contract.Call) {
 				if !v27 {
 					continue
 				}
-				var v28 bool
-				var v29 bool
-				v30 := c.Discs[v14]
-				v31 := b5[v30]
-				v32 := point[0*contract.TileWords]
-				v33 := c.Discs[(max(v32, uint32(1)) - uint32(1))]
-				v34 := b5[v33]
-				v35 := v31 < v34
-				if !v35 {
-					v36 := v31 == v34
-					if v36 {
-						v37 := b6[v30]
-						v38 := b6[v33]
-						v28 = v37 < v38
+				var v28 uint32
+				var v29 uint32
+				var v30 uint32
+				var v31 uint32
+				var v32 bool
+				var v33 bool
+				var v34 bool
+				v35 := point[1*contract.TileWords]
+				v36 := Float(v35)
+				v37 := Flush(v17 + Sqrt(Greater(0, Flush(v18-v26))))
+				v38 := point[0*contract.TileWords]
+				v39 := v38 == 0
+				v40 := (v36 == v37) && !v39
+				if v40 {
+					v28 = c.Order[c.Discs[v19]]
+					v29 = b7[v28]
+					v30 = c.Order[c.Discs[(max(v38, 1)-1)]]
+					v31 = b7[v30]
+					v41 := v29 < v31
+					if !v41 {
+						v42 := v29 == v31
+						if v42 {
+							v43 := b8[v28]
+							v44 := b8[v30]
+							v32 = v43 < v44
+						}
+						v33 = v42 && v32
 					}
-					v29 = v36 && v28
+					v34 = v41 || v33
 				}
-				v39 := point[1*contract.TileWords]
-				v40 := Float(v39)
-				v41 := Flush(v18 + Sqrt(Greater(float32(0), Flush(v19-v26))))
-				v42 := v32 == uint32(0)
-				v43 := ((v35 || v29) && ((v40 == v41) && !v42)) || (!((v41 <= v40) && !v42))
-				point[0*contract.TileWords] = Pick(v43, v20, v32)
-				v44 := Bits(v41)
-				point[1*contract.TileWords] = Pick(v43, v44, v39)
-				if (v44 & uint32(2139095040)) == uint32(2139095040) {
-					c.Fail(other, uint32(3))
+				v45 := v40 && v34
+				v46 := (v37 <= v36) && !v39
+				v47 := v45 || (!v46)
+				point[0*contract.TileWords] = Pick(v47, v20, v38)
+				v48 := Bits(v37)
+				point[1*contract.TileWords] = Pick(v47, v48, v35)
+				if (v48 & 2139095040) == 2139095040 {
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -1888,7 +1997,7 @@ func compareLight_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := Float(v1)
 	v3 := u[1]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	return []uint32{Bits(v2), Mask(v4)}
 }
 
@@ -1905,12 +2014,12 @@ func compareLight_portable(c *contract.Call) {
 		v3 := b2[index]
 		v4 := Float(v3)
 		v5 := Divide(Multiply(float32(int32(v1)), Float(u[0])), Flush(Multiply(Float(v2), Pick((u[1] != 0), Multiply(v4, v4), v4))))
-		v6 := (Bits(v5) & uint32(2139095040)) == uint32(2139095040)
+		v6 := (Bits(v5) & 2139095040) == 2139095040
 		if !v6 {
 			b3[index] = Bits(Flush(v5))
 		}
 		if v6 {
-			c.Fail(index, (uint32(65536) - Pick(v6, uint32(65535), uint32(0))))
+			c.Fail(index, (65536 - Pick(v6, 65535, uint32(0))))
 		}
 	}
 }
@@ -1919,52 +2028,39 @@ func lightGround_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
 	v3 := u[2]
-	v4 := Flush(Multiply(float32(int32((v3>>uint32(16)))), float32(65536)) + float32(int32((v3 & uint32(65535)))))
-	v5 := Divide(float32(0.99999905), Flush(v4))
-	v6 := u[3]
-	v7 := Divide(float32(1), float32(int32(v6)))
-	v8 := u[4]
-	v9 := u[5]
-	v10 := u[6]
-	v11 := u[7]
-	v12 := u[8]
-	v13 := u[9]
-	v14 := v11 >> uint32(16)
-	v15 := v11 & uint32(65535)
-	v16 := u[10]
-	v17 := v16 >> uint32(16)
-	v18 := v16 & uint32(65535)
-	v19 := u[11]
-	v20 := v2 >> uint32(16)
-	v21 := v2 & uint32(65535)
-	v22 := u[12]
-	v23 := Divide(float32(1), float32(int32(v22)))
-	v24 := u[13]
-	v25 := v24 - uint32(1)
-	v26 := u[14]
-	v27 := u[15]
-	v28 := u[16]
-	v29 := Divide(float32(1), float32(int32(v28)))
-	v30 := u[17]
-	v31 := u[18]
-	v32 := u[19]
-	v33 := u[20]
-	v34 := u[21]
-	v35 := u[22]
-	v36 := v33 >> uint32(16)
-	v37 := v33 & uint32(65535)
-	v38 := u[23]
-	v39 := v38 >> uint32(16)
-	v40 := v38 & uint32(65535)
-	v41 := u[24]
-	v42 := v27 >> uint32(16)
-	v43 := v27 & uint32(65535)
-	v44 := u[25]
-	v45 := Divide(float32(1), float32(int32(v44)))
-	v46 := u[26]
-	v47 := v46 - uint32(1)
-	v48 := uint32(max(int32(((v24 * v46) - uint32(1))), int32(0)))
-	return []uint32{v1, v2, v3, Bits(v5), v6, Bits(v7), v8, v9, v10, v11, v12, v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v25, v24, v26, v27, v28, Bits(v29), v30, v31, v32, v33, v34, v35, v36, v37, v39, v40, v41, v42, v43, v44, Bits(v45), v47, v48}
+	v4 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v3>>16))), 65536)+float32(int32((v3&65535))))))
+	v5 := u[3]
+	v6 := Divide(1, float32(int32(v5)))
+	v7 := u[4]
+	v8 := u[5]
+	v9 := u[6]
+	v10 := u[7]
+	v11 := u[8]
+	v12 := u[9]
+	v13 := u[10]
+	v14 := u[11]
+	v15 := u[12]
+	v16 := Divide(1, float32(int32(v15)))
+	v17 := u[13]
+	v18 := v17 - 1
+	v19 := u[14]
+	v20 := u[15]
+	v21 := u[16]
+	v22 := Divide(1, float32(int32(v21)))
+	v23 := u[17]
+	v24 := u[18]
+	v25 := u[19]
+	v26 := u[20]
+	v27 := u[21]
+	v28 := u[22]
+	v29 := u[23]
+	v30 := u[24]
+	v31 := u[25]
+	v32 := Divide(1, float32(int32(v31)))
+	v33 := u[26]
+	v34 := v33 - 1
+	v35 := uint32(max(int32(((v17 * v33) - 1)), int32(0)))
+	return []uint32{v1, v2, v3, Bits(v4), v5, Bits(v6), v7, v8, v9, v10, v11, v12, v13, v14, v15, Bits(v16), v18, v17, v19, v20, v21, Bits(v22), v23, v24, v25, v26, v27, v28, v29, v30, v31, Bits(v32), v34, v35}
 }
 
 func lightGround_portable(c *contract.Call) {
@@ -1990,148 +2086,133 @@ func lightGround_portable(c *contract.Call) {
 		var v15 uint32
 		var v16 uint32
 		v17 := index
-		v18 := Flush(Multiply(float32(int32((v17>>uint32(16)))), float32(65536)) + float32(int32((v17 & uint32(65535)))))
-		v19 := Multiply(v18, Float(u[3]))
-		v20 := float32(4.2949673e+09) <= v19
-		if !v20 {
-			v1 = float32(2.1474836e+09) <= v19
-			v2 = float32(0) < v19
+		v18 := Multiply(Flush(Multiply(float32(int32((v17>>16))), 65536)+float32(int32((v17&65535)))), Float(u[3]))
+		v19 := 4.2949673e+09 <= v18
+		v20 := !v19
+		if !v19 {
+			v1 = 2.1474836e+09 <= v18
+			v2 = 0 < v18
 		}
-		v21 := (!v20) && !v1
+		v21 := v20 && !v1
 		v22 := v21 && !v2
 		if !v22 {
 			v3 = v21 && v2
-			if !v20 {
-				v4 = uint32(int32(v19))
+			if !v19 {
+				v4 = uint32(int32(v18))
 				if !v3 {
-					v5 = uint32(int32(Flush(v19-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v18-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v20), v5, uint32(4294967295))
+				v23 := v20 && v1
+				v6 = Pick(v23, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v23 := Pick(v22, uint32(0), v7)
-		v24 := v17 - (u[2] * v23)
-		v25 := Flush(Multiply(float32(int32((v24>>uint32(16)))), float32(65536)) + float32(int32((v24 & uint32(65535)))))
-		v26 := Multiply(Float(u[3]), v25)
-		v27 := float32(4.2949673e+09) <= v26
+		v24 := Pick(v22, 0, v7)
+		v25 := v17 - (u[2] * v24)
+		v26 := Multiply(Float(u[3]), Flush(Multiply(float32(int32((v25>>16))), 65536)+float32(int32((v25&65535)))))
+		v27 := 4.2949673e+09 <= v26
+		v28 := !v27
 		if !v27 {
-			v8 = float32(2.1474836e+09) <= v26
-			v9 = float32(0) < v26
+			v8 = 2.1474836e+09 <= v26
+			v9 = 0 < v26
 		}
-		v28 := (!v27) && !v8
-		v29 := v28 && !v9
-		if !v29 {
-			v10 = v28 && v9
+		v29 := v28 && !v8
+		v30 := v29 && !v9
+		if !v30 {
+			v10 = v29 && v9
 			if !v27 {
 				v11 = uint32(int32(v26))
 				if !v10 {
-					v12 = uint32(int32(Flush(v26-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v26-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v27), v12, uint32(4294967295))
+				v31 := v28 && v8
+				v13 = Pick(v31, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v30 := Pick(v29, uint32(0), v14)
-		v31 := v24 - (u[2] * v30)
-		v32 := v31 < u[2]
-		v33 := Pick(v32, v31, (v31 - u[2]))
-		v34 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v33)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v35 := v33 - (u[4] * v34)
-		v36 := min(v35, (u[4] + v35))
-		v37 := int32(v36) < int32(u[6])
-		v38 := int32(u[7]) < int32(v36)
-		v39 := (!v37) && !v38
-		if v39 {
-			v40 := v36 - u[6]
-			v41 := u[9] * v40
-			v42 := v41 < uint32(0)
-			v43 := v40 >> uint32(16)
-			v44 := v40 & uint32(65535)
-			v45 := (u[12] * v44) + ((u[13] * v44) >> uint32(16))
-			v46 := ((u[12] * v43) + (v45 >> uint32(16))) + (((u[13] * v43) + (v45 & uint32(65535))) >> uint32(16))
-			v47 := (u[11] * v40) + Pick(v42, (v46+uint32(1)), v46)
-			v48 := u[10] + Pick(v42, (v47+uint32(1)), v47)
-			v15 = Pick(((u[8] + v41) < u[8]), (v48 + uint32(1)), v48)
+		v32 := Pick(v30, 0, v14)
+		v33 := v25 - (u[2] * v32)
+		v34 := v33 < u[2]
+		v35 := Pick(v34, v33, (v33 - u[2]))
+		v36 := v35 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v35)))+1.2582912e+07)) - 1262485504))
+		v37 := min(v36, (u[4] + v36))
+		v38 := !(int32(v37) < int32(u[6]))
+		v39 := int32(u[7]) < int32(v37)
+		v40 := v38 && !v39
+		if v40 {
+			v41 := v37 - u[6]
+			v42 := u[9] * v41
+			v43 := v42 < 0
+			v44 := MulHigh(u[9], v41)
+			v45 := (u[11] * v41) + Pick(v43, (v44+1), v44)
+			v46 := u[10] + Pick(v43, (v45+1), v45)
+			v15 = Pick(((u[8] + v42) < u[8]), (v46 + 1), v46)
 		}
-		v49 := Pick(v39, v15, Pick((v38 && !v37), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
-		v50 := v49 >> uint32(16)
-		v51 := v49 & uint32(65535)
-		v52 := (u[14] * v51) + ((u[15] * v51) >> uint32(16))
-		v53 := ((u[14] * v50) + (v52 >> uint32(16))) + (((u[15] * v50) + (v52 & uint32(65535))) >> uint32(16))
-		v54 := (u[1] * v49) + v53
-		v55 := u[0] + v54
-		v56 := Flush(Multiply(float32(int32((v55>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-		v57 := v56 < float32(0)
-		v58 := (u[17] * v51) + ((u[18] * v51) >> uint32(16))
-		v59 := ((u[17] * v50) + (v58 >> uint32(16))) + (((u[18] * v50) + (v58 & uint32(65535))) >> uint32(16))
-		v60 := u[16] + Pick((v54 < v53), (v59+uint32(1)), v59)
-		v61 := Pick((v55 < u[0]), (v60 + uint32(1)), v60)
-		v62 := Pick(v57, (v61 - uint32(1)), v61)
-		v63 := Bits(Flush(Multiply(Float(u[20]), float32(int32(v62)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v64 := v62 - (u[19] * v63)
-		v65 := min(v64, (u[19] + v64))
-		v66 := uint32(max(int32(uint32(min(int32(u[21]), int32(v65)))), int32(0)))
-		v67 := v23 + v30
-		v68 := Pick(v32, v67, (v67 + uint32(1)))
-		v69 := Bits(Flush(Multiply(Float(u[26]), float32(int32(v68)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v70 := v68 - (u[25] * v69)
-		v71 := min(v70, (u[25] + v70))
-		v72 := int32(v71) < int32(u[27])
-		v73 := int32(u[28]) < int32(v71)
-		v74 := (!v72) && !v73
-		if v74 {
-			v75 := v71 - u[27]
-			v76 := u[30] * v75
-			v77 := v76 < uint32(0)
-			v78 := v75 >> uint32(16)
-			v79 := v75 & uint32(65535)
-			v80 := (u[33] * v79) + ((u[34] * v79) >> uint32(16))
-			v81 := ((u[33] * v78) + (v80 >> uint32(16))) + (((u[34] * v78) + (v80 & uint32(65535))) >> uint32(16))
-			v82 := (u[32] * v75) + Pick(v77, (v81+uint32(1)), v81)
-			v83 := u[31] + Pick(v77, (v82+uint32(1)), v82)
-			v16 = Pick(((u[29] + v76) < u[29]), (v83 + uint32(1)), v83)
+		v47 := v38 && v39
+		v48 := Pick(v40, v15, Pick(v47, 2147483647, uint32(2147483648))) ^ 2147483648
+		v49 := MulHigh(u[12], v48)
+		v50 := (u[1] * v48) + v49
+		v51 := u[0] + v50
+		v52 := Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08) - 0.5)
+		v53 := v52 < 0
+		v54 := MulHigh(u[1], v48)
+		v55 := u[13] + Pick((v50 < v49), (v54+1), v54)
+		v56 := Pick((v51 < u[0]), (v55 + 1), v55)
+		v57 := Pick(v53, (v56 - 1), v56)
+		v58 := v57 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v57)))+1.2582912e+07)) - 1262485504))
+		v59 := min(v58, (u[14] + v58))
+		v60 := uint32(max(int32(uint32(min(int32(u[16]), int32(v59)))), int32(0)))
+		v61 := v24 + v32
+		v62 := Pick(v34, v61, (v61 + 1))
+		v63 := v62 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v62)))+1.2582912e+07)) - 1262485504))
+		v64 := min(v63, (u[20] + v63))
+		v65 := !(int32(v64) < int32(u[22]))
+		v66 := int32(u[23]) < int32(v64)
+		v67 := v65 && !v66
+		if v67 {
+			v68 := v64 - u[22]
+			v69 := u[25] * v68
+			v70 := v69 < 0
+			v71 := MulHigh(u[25], v68)
+			v72 := (u[27] * v68) + Pick(v70, (v71+1), v71)
+			v73 := u[26] + Pick(v70, (v72+1), v72)
+			v16 = Pick(((u[24] + v69) < u[24]), (v73 + 1), v73)
 		}
-		v84 := Pick(v74, v16, Pick((v73 && !v72), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
-		v85 := v84 >> uint32(16)
-		v86 := v84 & uint32(65535)
-		v87 := (u[35] * v86) + ((u[36] * v86) >> uint32(16))
-		v88 := ((u[35] * v85) + (v87 >> uint32(16))) + (((u[36] * v85) + (v87 & uint32(65535))) >> uint32(16))
-		v89 := (u[24] * v84) + v88
-		v90 := u[23] + v89
-		v91 := Flush(Multiply(float32(int32((v90>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-		v92 := v91 < float32(0)
-		v93 := (u[38] * v86) + ((u[39] * v86) >> uint32(16))
-		v94 := ((u[38] * v85) + (v93 >> uint32(16))) + (((u[39] * v85) + (v93 & uint32(65535))) >> uint32(16))
-		v95 := u[37] + Pick((v89 < v88), (v94+uint32(1)), v94)
-		v96 := Pick((v90 < u[23]), (v95 + uint32(1)), v95)
-		v97 := Pick(v92, (v96 - uint32(1)), v96)
-		v98 := Bits(Flush(Multiply(Float(u[41]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v99 := v97 - (u[40] * v98)
-		v100 := min(v99, (u[40] + v99))
-		v101 := u[22] * uint32(max(int32(uint32(min(int32(u[42]), int32(v100)))), int32(0)))
-		v102 := b0[min(u[43], (v66+v101))]
-		v103 := Float(v102)
-		v104 := Pick(v57, Flush(v56+float32(1)), v56)
-		v105 := v65 + uint32(1)
-		v106 := uint32(max(int32(uint32(min(int32(u[21]), int32(min(v105, (v105-u[19])))))), int32(0)))
-		v107 := b0[min(u[43], (v101+v106))]
-		v108 := Flush(v103 + Multiply(v104, Flush(Float(v107)-v103)))
-		v109 := v100 + uint32(1)
-		v110 := u[22] * uint32(max(int32(uint32(min(int32(u[42]), int32(min(v109, (v109-u[40])))))), int32(0)))
-		v111 := b0[min(u[43], (v66+v110))]
-		v112 := Float(v111)
-		v113 := b0[min(u[43], (v106+v110))]
-		v114 := Multiply(Pick(v92, Flush(v91+float32(1)), v91), Flush(Flush(v112+Multiply(v104, Flush(Float(v113)-v112)))-v108))
-		v115 := Flush(v108 + v114)
-		b1[index] = Bits(Flush(v115))
-		v116 := (Bits(v115) & uint32(2139095040)) == uint32(2139095040)
-		if v116 {
-			c.Fail(index, (uint32(65536) - Pick(v116, uint32(65535), uint32(0))))
+		v74 := v65 && v66
+		v75 := Pick(v67, v16, Pick(v74, 2147483647, uint32(2147483648))) ^ 2147483648
+		v76 := MulHigh(u[28], v75)
+		v77 := (u[19] * v75) + v76
+		v78 := u[18] + v77
+		v79 := Flush(Multiply(float32(int32((v78>>8))), 5.9604645e-08) - 0.5)
+		v80 := v79 < 0
+		v81 := MulHigh(u[19], v75)
+		v82 := u[29] + Pick((v77 < v76), (v81+1), v81)
+		v83 := Pick((v78 < u[18]), (v82 + 1), v82)
+		v84 := Pick(v80, (v83 - 1), v83)
+		v85 := v84 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v84)))+1.2582912e+07)) - 1262485504))
+		v86 := min(v85, (u[30] + v85))
+		v87 := u[17] * uint32(max(int32(uint32(min(int32(u[32]), int32(v86)))), int32(0)))
+		v88 := b0[min(u[33], (v60+v87))]
+		v89 := Float(v88)
+		v90 := Pick(v53, Flush(v52+1), v52)
+		v91 := v59 + 1
+		v92 := uint32(max(int32(uint32(min(int32(u[16]), int32(min(v91, (v91-u[14])))))), int32(0)))
+		v93 := b0[min(u[33], (v87+v92))]
+		v94 := Flush(v89 + Multiply(v90, Flush(Float(v93)-v89)))
+		v95 := v86 + 1
+		v96 := u[17] * uint32(max(int32(uint32(min(int32(u[32]), int32(min(v95, (v95-u[30])))))), int32(0)))
+		v97 := b0[min(u[33], (v60+v96))]
+		v98 := Float(v97)
+		v99 := b0[min(u[33], (v92+v96))]
+		v100 := Flush(v94 + Multiply(Pick(v80, Flush(v79+1), v79), Flush(Flush(v98+Multiply(v90, Flush(Float(v99)-v98)))-v94)))
+		b1[index] = Bits(Flush(v100))
+		v101 := (Bits(v100) & 2139095040) == 2139095040
+		if v101 {
+			c.Fail(index, (65536 - Pick(v101, 65535, uint32(0))))
 		}
 	}
 }
@@ -2152,105 +2233,99 @@ func found_share(u []uint32) []uint32 {
 	v13 := u[0]
 	v14 := u[1]
 	v15 := u[2]
-	v16 := (v14 ^ v15) ^ uint32(466688986)
-	v17 := v16 + uint32(1)
-	v18 := v14 + uint32(2)
-	v19 := v15 + uint32(3)
-	v20 := v16 + uint32(4)
-	v21 := v13 >> uint32(16)
-	v22 := v14 + uint32(5)
-	v23 := v13 & uint32(65535)
-	v24 := u[3]
-	v25 := v24 == uint32(0)
-	v26 := u[4]
-	if !v25 {
-		v1 = v13 - uint32(1)
-		v2 = v26 - uint32(1)
+	v16 := (v14 ^ v15) ^ 466688986
+	v17 := v16 + 1
+	v18 := v14 + 2
+	v19 := v15 + 3
+	v20 := v16 + 4
+	v21 := v14 + 5
+	v22 := u[3]
+	v23 := v22 == 0
+	v24 := u[4]
+	if !v23 {
+		v1 = v13 - 1
+		v2 = v24 - 1
 	}
-	v27 := Pick(v25, v13, v1)
-	v28 := Pick(v25, v26, v2)
-	v29 := u[5]
-	v30 := v29 == uint32(0)
-	v31 := v14 + uint32(1)
-	v32 := (v15 ^ v31) ^ uint32(466688986)
-	v33 := v32 + uint32(1)
-	v34 := v31 + uint32(2)
-	v35 := v32 + uint32(4)
-	v36 := v26 >> uint32(16)
-	v37 := v31 + uint32(5)
-	v38 := v26 & uint32(65535)
-	v39 := uint32(max(int32(v26), int32((uint32(0) - v26))))
-	v40 := Flush(Multiply(float32(int32((v39>>uint32(16)))), float32(65536)) + float32(int32((v39 & uint32(65535)))))
-	v41 := Multiply(v40, float32(0.49999952))
-	v42 := float32(4.2949673e+09) <= v41
-	v43 := float32(2.1474836e+09) <= v41
-	v44 := (!v42) && !v43
-	if v44 {
-		v3 = float32(0) < v41
+	v25 := Pick(v23, v13, v1)
+	v26 := Pick(v23, v24, v2)
+	v27 := u[5]
+	v28 := v27 == 0
+	v29 := v14 + 1
+	v30 := (v15 ^ v29) ^ 466688986
+	v31 := v30 + 1
+	v32 := v29 + 2
+	v33 := v30 + 4
+	v34 := v29 + 5
+	v35 := uint32(max(int32(v24), int32((0 - v24))))
+	v36 := Multiply(Flush(Multiply(float32(int32((v35>>16))), 65536)+float32(int32((v35&65535)))), 0.49999952)
+	v37 := !(4.2949673e+09 <= v36)
+	v38 := 2.1474836e+09 <= v36
+	v39 := v37 && !v38
+	if v39 {
+		v3 = 0 < v36
 	}
-	v45 := v44 && !v3
-	if !v45 {
-		v46 := v44 && v3
-		if v44 {
-			v4 = uint32(int32(v41))
+	v40 := v39 && !v3
+	if !v40 {
+		v41 := v39 && v3
+		if v39 {
+			v4 = uint32(int32(v36))
 		}
-		if !v46 {
-			v47 := v43 && !v42
-			if v47 {
-				v5 = uint32(int32(Flush(v41-float32(2.1474836e+09)))) | uint32(2147483648)
+		if !v41 {
+			v42 := v37 && v38
+			if v42 {
+				v5 = uint32(int32(Flush(v36-2.1474836e+09))) | 2147483648
 			}
-			v6 = Pick(v47, v5, uint32(4294967295))
+			v6 = Pick(v42, v5, 4294967295)
 		}
-		v7 = Pick(v46, v4, v6)
+		v7 = Pick(v41, v4, v6)
 	}
-	v48 := Pick(v45, uint32(0), v7)
-	v49 := v39 - (v48 << uint32(1))
-	v50 := Flush(Multiply(float32(int32((v49>>uint32(16)))), float32(65536)) + float32(int32((v49 & uint32(65535)))))
-	v51 := Multiply(v50, float32(0.49999952))
-	v52 := float32(4.2949673e+09) <= v51
-	v53 := float32(2.1474836e+09) <= v51
-	v54 := (!v52) && !v53
-	if v54 {
-		v8 = float32(0) < v51
+	v43 := Pick(v40, 0, v7)
+	v44 := v35 - (v43 << 1)
+	v45 := Multiply(Flush(Multiply(float32(int32((v44>>16))), 65536)+float32(int32((v44&65535)))), 0.49999952)
+	v46 := !(4.2949673e+09 <= v45)
+	v47 := 2.1474836e+09 <= v45
+	v48 := v46 && !v47
+	if v48 {
+		v8 = 0 < v45
 	}
-	v55 := v54 && !v8
-	if !v55 {
-		v56 := v54 && v8
-		if v54 {
-			v9 = uint32(int32(v51))
+	v49 := v48 && !v8
+	if !v49 {
+		v50 := v48 && v8
+		if v48 {
+			v9 = uint32(int32(v45))
 		}
-		if !v56 {
-			v57 := v53 && !v52
-			if v57 {
-				v10 = uint32(int32(Flush(v51-float32(2.1474836e+09)))) | uint32(2147483648)
+		if !v50 {
+			v51 := v46 && v47
+			if v51 {
+				v10 = uint32(int32(Flush(v45-2.1474836e+09))) | 2147483648
 			}
-			v11 = Pick(v57, v10, uint32(4294967295))
+			v11 = Pick(v51, v10, 4294967295)
 		}
-		v12 = Pick(v56, v9, v11)
+		v12 = Pick(v50, v9, v11)
 	}
-	v58 := Pick(v55, uint32(0), v12)
-	v59 := v48 + v58
-	v60 := Pick(((v49 - (v58 << uint32(1))) < uint32(2)), v59, (v59 + uint32(1)))
-	v61 := Pick((int32((v26 ^ uint32(2))) < int32(0)), (uint32(0) - v60), v60)
-	v62 := v14 + uint32(4)
-	v63 := (v15 ^ v62) ^ uint32(466688986)
-	v64 := v63 + uint32(1)
-	v65 := v62 + uint32(2)
-	v66 := v63 + uint32(4)
-	v67 := u[6]
-	v68 := uint32(max(int32((v67 - uint32(1))), int32(0)))
-	v69 := (v15 ^ v18) ^ uint32(466688986)
-	v70 := v69 + uint32(1)
-	v71 := v18 + uint32(2)
-	v72 := v69 + uint32(4)
-	v73 := v18 + uint32(5)
-	v74 := v14 + uint32(3)
-	v75 := (v15 ^ v74) ^ uint32(466688986)
-	v76 := v75 + uint32(1)
-	v77 := v74 + uint32(2)
-	v78 := v75 + uint32(4)
-	v79 := v74 + uint32(5)
-	return []uint32{v13, v16, v15, v14, v17, v18, v19, v20, v21, v22, v23, v27, v28, Mask(v30), v26, v32, v31, v33, v34, v35, v36, v37, v38, v61, v63, v62, v64, v65, v66, v67, v68, v69, v70, v71, v72, v73, v75, v74, v76, v77, v78, v79}
+	v52 := Pick(v49, 0, v12)
+	v53 := v43 + v52
+	v54 := Pick(((v44 - (v52 << 1)) < 2), v53, (v53 + 1))
+	v55 := Pick((int32((v24 ^ 2)) < int32(0)), (0 - v54), v54)
+	v56 := v14 + 4
+	v57 := (v15 ^ v56) ^ 466688986
+	v58 := v57 + 1
+	v59 := v56 + 2
+	v60 := v57 + 4
+	v61 := u[6]
+	v62 := uint32(max(int32((v61 - 1)), int32(0)))
+	v63 := (v15 ^ v18) ^ 466688986
+	v64 := v63 + 1
+	v65 := v18 + 2
+	v66 := v63 + 4
+	v67 := v18 + 5
+	v68 := v14 + 3
+	v69 := (v15 ^ v68) ^ 466688986
+	v70 := v69 + 1
+	v71 := v68 + 2
+	v72 := v69 + 4
+	v73 := v68 + 5
+	return []uint32{v13, v16, v15, v14, v17, v18, v19, v20, v21, v25, v26, Mask(v28), v24, v30, v29, v31, v32, v33, v34, v55, v57, v56, v58, v59, v60, v61, v62, v63, v64, v65, v66, v67, v69, v68, v70, v71, v72, v73}
 }
 
 func found_portable(c *contract.Call) {
@@ -2317,281 +2392,256 @@ func found_portable(c *contract.Call) {
 		v45 := v44 ^ Rotate(v43, 26)
 		v46 := v44 + v45
 		v47 := u[1] + v46
-		v48 := u[9] + (v46 ^ Rotate(v45, 6))
-		v49 := v48 >> uint32(16)
-		v50 := v48 & uint32(65535)
-		v51 := (u[10] * v49) + ((u[10] * v50) >> uint32(16))
-		v52 := ((u[8] * v49) + (v51 >> uint32(16))) + (((u[8] * v50) + (v51 & uint32(65535))) >> uint32(16))
-		v53 := v47 >> uint32(16)
-		v54 := v47 & uint32(65535)
-		v55 := (u[10] * v53) + ((u[10] * v54) >> uint32(16))
-		v56 := ((u[8] * v53) + (v55 >> uint32(16))) + (((u[8] * v54) + (v55 & uint32(65535))) >> uint32(16))
-		v57 := Pick((((u[0] * v47) + v52) < v52), (v56 + uint32(1)), v56)
-		if u[13] != 0 {
-			v58 := v6 + (v4 + u[16])
-			v59 := v8 ^ v58
-			v60 := v58 + v59
-			v61 := v60 ^ Rotate(v59, 15)
-			v62 := v60 + v61
-			v63 := v62 ^ Rotate(v61, 26)
-			v64 := v62 + v63
-			v65 := u[17] + (v64 ^ Rotate(v63, 6))
-			v66 := (u[2] + v64) + v65
-			v67 := v66 ^ Rotate(v65, 17)
-			v68 := v66 + v67
-			v69 := v68 ^ Rotate(v67, 29)
-			v70 := v68 + v69
-			v71 := v70 ^ Rotate(v69, 16)
-			v72 := v70 + v71
-			v73 := u[18] + (v72 ^ Rotate(v71, 24))
-			v74 := (u[15] + v72) + v73
-			v75 := v74 ^ Rotate(v73, 13)
-			v76 := v74 + v75
-			v77 := v76 ^ Rotate(v75, 15)
-			v78 := v76 + v77
-			v79 := v78 ^ Rotate(v77, 26)
-			v80 := v78 + v79
-			v81 := u[6] + (v80 ^ Rotate(v79, 6))
-			v82 := (u[16] + v80) + v81
-			v83 := v82 ^ Rotate(v81, 17)
-			v84 := v82 + v83
-			v85 := v84 ^ Rotate(v83, 29)
-			v86 := v84 + v85
-			v87 := v86 ^ Rotate(v85, 16)
-			v88 := v86 + v87
-			v89 := u[19] + (v88 ^ Rotate(v87, 24))
-			v90 := (u[2] + v88) + v89
-			v91 := v90 ^ Rotate(v89, 13)
-			v92 := v90 + v91
-			v93 := v92 ^ Rotate(v91, 15)
-			v94 := v92 + v93
-			v95 := v94 ^ Rotate(v93, 26)
-			v96 := v94 + v95
-			v97 := u[15] + v96
-			v98 := u[21] + (v96 ^ Rotate(v95, 6))
-			v99 := v98 >> uint32(16)
-			v100 := v98 & uint32(65535)
-			v101 := (u[22] * v99) + ((u[22] * v100) >> uint32(16))
-			v102 := ((u[20] * v99) + (v101 >> uint32(16))) + (((u[20] * v100) + (v101 & uint32(65535))) >> uint32(16))
-			v103 := v97 >> uint32(16)
-			v104 := v97 & uint32(65535)
-			v105 := (u[22] * v103) + ((u[22] * v104) >> uint32(16))
-			v106 := ((u[20] * v103) + (v105 >> uint32(16))) + (((u[20] * v104) + (v105 & uint32(65535))) >> uint32(16))
-			v1 = Pick((((u[14] * v97) + v102) < v102), (v106 + uint32(1)), v106)
-			v107 := v6 + (v4 + u[25])
-			v108 := v8 ^ v107
-			v109 := v107 + v108
-			v110 := v109 ^ Rotate(v108, 15)
+		v48 := MulHigh(u[0], (u[8] + (v46 ^ Rotate(v45, 6))))
+		v49 := MulHigh(u[0], v47)
+		v50 := Pick((((u[0] * v47) + v48) < v48), (v49 + 1), v49)
+		if u[11] != 0 {
+			v51 := v6 + (v4 + u[14])
+			v52 := v8 ^ v51
+			v53 := v51 + v52
+			v54 := v53 ^ Rotate(v52, 15)
+			v55 := v53 + v54
+			v56 := v55 ^ Rotate(v54, 26)
+			v57 := v55 + v56
+			v58 := u[15] + (v57 ^ Rotate(v56, 6))
+			v59 := (u[2] + v57) + v58
+			v60 := v59 ^ Rotate(v58, 17)
+			v61 := v59 + v60
+			v62 := v61 ^ Rotate(v60, 29)
+			v63 := v61 + v62
+			v64 := v63 ^ Rotate(v62, 16)
+			v65 := v63 + v64
+			v66 := u[16] + (v65 ^ Rotate(v64, 24))
+			v67 := (u[13] + v65) + v66
+			v68 := v67 ^ Rotate(v66, 13)
+			v69 := v67 + v68
+			v70 := v69 ^ Rotate(v68, 15)
+			v71 := v69 + v70
+			v72 := v71 ^ Rotate(v70, 26)
+			v73 := v71 + v72
+			v74 := u[6] + (v73 ^ Rotate(v72, 6))
+			v75 := (u[14] + v73) + v74
+			v76 := v75 ^ Rotate(v74, 17)
+			v77 := v75 + v76
+			v78 := v77 ^ Rotate(v76, 29)
+			v79 := v77 + v78
+			v80 := v79 ^ Rotate(v78, 16)
+			v81 := v79 + v80
+			v82 := u[17] + (v81 ^ Rotate(v80, 24))
+			v83 := (u[2] + v81) + v82
+			v84 := v83 ^ Rotate(v82, 13)
+			v85 := v83 + v84
+			v86 := v85 ^ Rotate(v84, 15)
+			v87 := v85 + v86
+			v88 := v87 ^ Rotate(v86, 26)
+			v89 := v87 + v88
+			v90 := u[13] + v89
+			v91 := MulHigh(u[12], (u[18] + (v89 ^ Rotate(v88, 6))))
+			v92 := MulHigh(u[12], v90)
+			v1 = Pick((((u[12] * v90) + v91) < v91), (v92 + 1), v92)
+			v93 := v6 + (v4 + u[21])
+			v94 := v8 ^ v93
+			v95 := v93 + v94
+			v96 := v95 ^ Rotate(v94, 15)
+			v97 := v95 + v96
+			v98 := v97 ^ Rotate(v96, 26)
+			v99 := v97 + v98
+			v100 := u[22] + (v99 ^ Rotate(v98, 6))
+			v101 := (u[2] + v99) + v100
+			v102 := v101 ^ Rotate(v100, 17)
+			v103 := v101 + v102
+			v104 := v103 ^ Rotate(v102, 29)
+			v105 := v103 + v104
+			v106 := v105 ^ Rotate(v104, 16)
+			v107 := v105 + v106
+			v108 := u[23] + (v107 ^ Rotate(v106, 24))
+			v109 := (u[20] + v107) + v108
+			v110 := v109 ^ Rotate(v108, 13)
 			v111 := v109 + v110
-			v112 := v111 ^ Rotate(v110, 26)
+			v112 := v111 ^ Rotate(v110, 15)
 			v113 := v111 + v112
-			v114 := u[26] + (v113 ^ Rotate(v112, 6))
-			v115 := (u[2] + v113) + v114
-			v116 := v115 ^ Rotate(v114, 17)
-			v117 := v115 + v116
-			v118 := v117 ^ Rotate(v116, 29)
+			v114 := v113 ^ Rotate(v112, 26)
+			v115 := v113 + v114
+			v116 := u[6] + (v115 ^ Rotate(v114, 6))
+			v117 := (u[21] + v115) + v116
+			v118 := v117 ^ Rotate(v116, 17)
 			v119 := v117 + v118
-			v120 := v119 ^ Rotate(v118, 16)
+			v120 := v119 ^ Rotate(v118, 29)
 			v121 := v119 + v120
-			v122 := u[27] + (v121 ^ Rotate(v120, 24))
-			v123 := (u[24] + v121) + v122
-			v124 := v123 ^ Rotate(v122, 13)
-			v125 := v123 + v124
-			v126 := v125 ^ Rotate(v124, 15)
+			v122 := v121 ^ Rotate(v120, 16)
+			v123 := v121 + v122
+			v124 := u[24] + (v123 ^ Rotate(v122, 24))
+			v125 := (u[2] + v123) + v124
+			v126 := v125 ^ Rotate(v124, 13)
 			v127 := v125 + v126
-			v128 := v127 ^ Rotate(v126, 26)
+			v128 := v127 ^ Rotate(v126, 15)
 			v129 := v127 + v128
-			v130 := u[6] + (v129 ^ Rotate(v128, 6))
-			v131 := (u[25] + v129) + v130
-			v132 := v131 ^ Rotate(v130, 17)
-			v133 := v131 + v132
-			v134 := v133 ^ Rotate(v132, 29)
-			v135 := v133 + v134
-			v136 := v135 ^ Rotate(v134, 16)
-			v137 := v135 + v136
-			v138 := u[28] + (v137 ^ Rotate(v136, 24))
-			v139 := (u[2] + v137) + v138
-			v140 := v139 ^ Rotate(v138, 13)
-			v141 := v139 + v140
-			v142 := v141 ^ Rotate(v140, 15)
-			v143 := v141 + v142
-			v144 := Multiply(float32(int32(((u[24] + (v143 + (v143 ^ Rotate(v142, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-			v145 := b2[index]
-			v146 := Pick((u[13] != 0), Multiply(v144, float32(360)), Float(v145))
-			v2 = (Bits(v146) & uint32(2139095040)) == uint32(2139095040)
-			v3 = Bits(Flush(v146))
+			v130 := b2[index]
+			v131 := Pick((u[11] != 0), Multiply(Multiply(float32(int32(((u[20]+(v129+(v129^Rotate(v128, 26))))>>8))), 5.9604645e-08), 360), Float(v130))
+			v2 = (Bits(v131) & 2139095040) == 2139095040
+			v3 = Bits(Flush(v131))
 		}
-		v147 := Pick((u[13] != 0), v1, u[23])
-		v148 := b3[index]
-		var v149 uint32
-		var v150 uint32
-		var v151 uint32
-		var v152 uint32
-		v149 = uint32(0)
-		v150 = v148
-		v151 = uint32(0)
-		v152 = uint32(0)
+		v132 := Pick((u[11] != 0), v1, u[19])
+		v133 := (!(u[9] < v50)) && !(u[10] < v132)
+		v134 := (u[11] != 0) && v2
+		v135 := b3[index]
+		var v136 uint32
+		var v137 uint32
+		var v138 uint32
+		var v139 uint32
+		v136 = uint32(0)
+		v137 = v135
+		v138 = uint32(0)
+		v139 = uint32(0)
 		for again := true; again; {
-			v153 := v151 + uint32(1)
-			v154 := v152 + uint32(1)
-			v155 := min(u[30], v150)
-			v156 := b4[(v155+((v155&uint32(4294967280))*uint32(22)))+21*contract.ArrayPage]
-			v157 := ((int32(v153) < int32(63)) && (v154 < uint32(60001)))
-			v158 := max(v149, Pick((v150 < u[29]), uint32(0), uint32(65535)))
-			v159 := Pick((int32(v156) < int32(v4)), (v150 + uint32(1)), v150)
-			v160 := v153
-			v161 := v154
-			v149 = v158
-			v150 = v159
-			v151 = v160
-			v152 = v161
-			again = v157
+			v140 := v138 + 1
+			v141 := v139 + 1
+			v142 := (int32(v140) < int32(63)) && (v141 < 60001)
+			v143 := min(u[26], v137)
+			v144 := b4[(v143+((v143&4294967280)*22))+21*contract.ArrayPage]
+			v145 := v142
+			v146 := max(v136, Pick((v137 < u[25]), 0, uint32(65535)))
+			v147 := Pick((int32(v144) < int32(v4)), (v137 + 1), v137)
+			v148 := v140
+			v149 := v141
+			v136 = v146
+			v137 = v147
+			v138 = v148
+			v139 = v149
+			again = v145
 		}
-		v162 := max(max(v149, Pick((v152 < uint32(60001)), uint32(0), uint32(65534))), Pick((v150 < u[29]), uint32(0), uint32(65533)))
-		v163 := min(u[30], v150)
-		v164 := v163 + ((v163 & uint32(4294967280)) * uint32(22))
-		v165 := b4[v164+1*contract.ArrayPage]
-		v166 := Float(v165)
-		v167 := v6 + (v4 + u[5])
-		v168 := v8 ^ v167
-		v169 := v167 + v168
-		v170 := v169 ^ Rotate(v168, 15)
-		v171 := v169 + v170
-		v172 := v171 ^ Rotate(v170, 26)
-		v173 := v171 + v172
-		v174 := u[32] + (v173 ^ Rotate(v172, 6))
-		v175 := (u[2] + v173) + v174
-		v176 := v175 ^ Rotate(v174, 17)
-		v177 := v175 + v176
-		v178 := v177 ^ Rotate(v176, 29)
-		v179 := v177 + v178
-		v180 := v179 ^ Rotate(v178, 16)
-		v181 := v179 + v180
-		v182 := u[33] + (v181 ^ Rotate(v180, 24))
-		v183 := (u[31] + v181) + v182
-		v184 := v183 ^ Rotate(v182, 13)
-		v185 := v183 + v184
-		v186 := v185 ^ Rotate(v184, 15)
-		v187 := v185 + v186
-		v188 := v187 ^ Rotate(v186, 26)
-		v189 := v187 + v188
-		v190 := u[6] + (v189 ^ Rotate(v188, 6))
-		v191 := (u[5] + v189) + v190
-		v192 := v191 ^ Rotate(v190, 17)
-		v193 := v191 + v192
-		v194 := v193 ^ Rotate(v192, 29)
-		v195 := v193 + v194
-		v196 := v195 ^ Rotate(v194, 16)
-		v197 := v195 + v196
-		v198 := u[34] + (v197 ^ Rotate(v196, 24))
-		v199 := (u[2] + v197) + v198
-		v200 := v199 ^ Rotate(v198, 13)
-		v201 := v199 + v200
-		v202 := v201 ^ Rotate(v200, 15)
-		v203 := v201 + v202
-		v204 := v203 ^ Rotate(v202, 26)
-		v205 := v203 + v204
-		v206 := b4[v164+2*contract.ArrayPage]
-		v207 := Multiply(Multiply(float32(int32(((u[31]+v205)>>uint32(8)))), float32(5.9604645e-08)), Flush(Float(v206)-v166))
-		v208 := Flush(v166 + v207)
-		v209 := max(v162, Pick(((Bits(v208)&uint32(2139095040)) == uint32(2139095040)), uint32(65532), uint32(0)))
-		v210 := b4[v164+3*contract.ArrayPage]
-		v211 := Float(v210)
-		v212 := b4[v164+4*contract.ArrayPage]
-		v213 := Multiply(Multiply(float32(int32(((u[35]+(v205^Rotate(v204, 6)))>>uint32(8)))), float32(5.9604645e-08)), Flush(Float(v212)-v211))
-		v214 := Flush(v211 + v213)
-		v215 := max(v209, Pick(((Bits(v214)&uint32(2139095040)) == uint32(2139095040)), uint32(65531), uint32(0)))
-		v216 := b4[v164+8*contract.ArrayPage]
-		v217 := max(max(Pick(((u[13] != 0) && v2), uint32(65530), uint32(0)), v215), Pick(((v216&uint32(2139095040)) == uint32(2139095040)), uint32(65529), uint32(0)))
-		v218 := max(Pick(((!(u[11] < v57)) && !(u[12] < v147)), uint32(0), uint32(65528)), v217)
-		v219 := v218 == uint32(0)
-		if v219 {
-			b5[index] = v57
+		v150 := min(u[26], v137)
+		v151 := v150 + ((v150 & 4294967280) * 22)
+		v152 := b4[v151+1*contract.ArrayPage]
+		v153 := Float(v152)
+		v154 := v6 + (v4 + u[5])
+		v155 := v8 ^ v154
+		v156 := v154 + v155
+		v157 := v156 ^ Rotate(v155, 15)
+		v158 := v156 + v157
+		v159 := v158 ^ Rotate(v157, 26)
+		v160 := v158 + v159
+		v161 := u[28] + (v160 ^ Rotate(v159, 6))
+		v162 := (u[2] + v160) + v161
+		v163 := v162 ^ Rotate(v161, 17)
+		v164 := v162 + v163
+		v165 := v164 ^ Rotate(v163, 29)
+		v166 := v164 + v165
+		v167 := v166 ^ Rotate(v165, 16)
+		v168 := v166 + v167
+		v169 := u[29] + (v168 ^ Rotate(v167, 24))
+		v170 := (u[27] + v168) + v169
+		v171 := v170 ^ Rotate(v169, 13)
+		v172 := v170 + v171
+		v173 := v172 ^ Rotate(v171, 15)
+		v174 := v172 + v173
+		v175 := v174 ^ Rotate(v173, 26)
+		v176 := v174 + v175
+		v177 := u[6] + (v176 ^ Rotate(v175, 6))
+		v178 := (u[5] + v176) + v177
+		v179 := v178 ^ Rotate(v177, 17)
+		v180 := v178 + v179
+		v181 := v180 ^ Rotate(v179, 29)
+		v182 := v180 + v181
+		v183 := v182 ^ Rotate(v181, 16)
+		v184 := v182 + v183
+		v185 := u[30] + (v184 ^ Rotate(v183, 24))
+		v186 := (u[2] + v184) + v185
+		v187 := v186 ^ Rotate(v185, 13)
+		v188 := v186 + v187
+		v189 := v188 ^ Rotate(v187, 15)
+		v190 := v188 + v189
+		v191 := v190 ^ Rotate(v189, 26)
+		v192 := v190 + v191
+		v193 := b4[v151+2*contract.ArrayPage]
+		v194 := Flush(v153 + Multiply(Multiply(float32(int32(((u[27]+v192)>>8))), 5.9604645e-08), Flush(Float(v193)-v153)))
+		v195 := max(max(max(v136, Pick((v139 < 60001), 0, uint32(65534))), Pick((v137 < u[25]), 0, uint32(65533))), Pick(((Bits(v194)&2139095040) == 2139095040), 65532, uint32(0)))
+		v196 := b4[v151+3*contract.ArrayPage]
+		v197 := Float(v196)
+		v198 := b4[v151+4*contract.ArrayPage]
+		v199 := Flush(v197 + Multiply(Multiply(float32(int32(((u[31]+(v192^Rotate(v191, 6)))>>8))), 5.9604645e-08), Flush(Float(v198)-v197)))
+		v200 := b4[v151+8*contract.ArrayPage]
+		v201 := max(max(Pick(v134, 65530, uint32(0)), max(v195, Pick(((Bits(v199)&2139095040) == 2139095040), 65531, uint32(0)))), Pick(((v200&2139095040) == 2139095040), 65529, uint32(0)))
+		v202 := max(Pick(v133, 0, uint32(65528)), v201)
+		v203 := v202 == 0
+		if v203 {
+			b5[index] = v50
 		}
-		if v219 {
-			b6[index] = v147
+		if v203 {
+			b6[index] = v132
 		}
-		if v219 {
-			b7[index] = Bits(Flush(v208))
+		if v203 {
+			b7[index] = Bits(Flush(v194))
 		}
-		if v219 {
-			b8[index] = Bits(Flush(v214))
+		if v203 {
+			b8[index] = Bits(Flush(v199))
 		}
-		if u[13] != 0 {
-			if v219 {
+		if u[11] != 0 {
+			if v203 {
 				b2[index] = v3
 			}
 		}
-		if v219 {
-			b3[index] = v150
+		if v203 {
+			b3[index] = v137
 		}
-		v220 := v6 + (v4 + u[37])
-		v221 := v8 ^ v220
+		v204 := v6 + (v4 + u[33])
+		v205 := v8 ^ v204
+		v206 := v204 + v205
+		v207 := v206 ^ Rotate(v205, 15)
+		v208 := v206 + v207
+		v209 := v208 ^ Rotate(v207, 26)
+		v210 := v208 + v209
+		v211 := u[34] + (v210 ^ Rotate(v209, 6))
+		v212 := (u[2] + v210) + v211
+		v213 := v212 ^ Rotate(v211, 17)
+		v214 := v212 + v213
+		v215 := v214 ^ Rotate(v213, 29)
+		v216 := v214 + v215
+		v217 := v216 ^ Rotate(v215, 16)
+		v218 := v216 + v217
+		v219 := u[35] + (v218 ^ Rotate(v217, 24))
+		v220 := (u[32] + v218) + v219
+		v221 := v220 ^ Rotate(v219, 13)
 		v222 := v220 + v221
 		v223 := v222 ^ Rotate(v221, 15)
 		v224 := v222 + v223
 		v225 := v224 ^ Rotate(v223, 26)
 		v226 := v224 + v225
-		v227 := u[38] + (v226 ^ Rotate(v225, 6))
-		v228 := (u[2] + v226) + v227
+		v227 := u[6] + (v226 ^ Rotate(v225, 6))
+		v228 := (u[33] + v226) + v227
 		v229 := v228 ^ Rotate(v227, 17)
 		v230 := v228 + v229
 		v231 := v230 ^ Rotate(v229, 29)
 		v232 := v230 + v231
 		v233 := v232 ^ Rotate(v231, 16)
 		v234 := v232 + v233
-		v235 := u[39] + (v234 ^ Rotate(v233, 24))
-		v236 := (u[36] + v234) + v235
+		v235 := u[36] + (v234 ^ Rotate(v233, 24))
+		v236 := (u[2] + v234) + v235
 		v237 := v236 ^ Rotate(v235, 13)
 		v238 := v236 + v237
 		v239 := v238 ^ Rotate(v237, 15)
 		v240 := v238 + v239
 		v241 := v240 ^ Rotate(v239, 26)
 		v242 := v240 + v241
-		v243 := u[6] + (v242 ^ Rotate(v241, 6))
-		v244 := (u[37] + v242) + v243
-		v245 := v244 ^ Rotate(v243, 17)
-		v246 := v244 + v245
-		v247 := v246 ^ Rotate(v245, 29)
-		v248 := v246 + v247
-		v249 := v248 ^ Rotate(v247, 16)
-		v250 := v248 + v249
-		v251 := u[40] + (v250 ^ Rotate(v249, 24))
-		v252 := (u[2] + v250) + v251
-		v253 := v252 ^ Rotate(v251, 13)
-		v254 := v252 + v253
-		v255 := v254 ^ Rotate(v253, 15)
-		v256 := v254 + v255
-		v257 := v256 ^ Rotate(v255, 26)
-		v258 := v256 + v257
-		v259 := u[36] + v258
-		v260 := b4[v164+7*contract.ArrayPage]
-		v261 := u[41] + (v258 ^ Rotate(v257, 6))
-		v262 := v261 >> uint32(16)
-		v263 := v260 >> uint32(16)
-		v264 := v260 & uint32(65535)
-		v265 := v261 & uint32(65535)
-		v266 := (v262 * v264) + ((v265 * v264) >> uint32(16))
-		v267 := ((v262 * v263) + (v266 >> uint32(16))) + (((v265 * v263) + (v266 & uint32(65535))) >> uint32(16))
-		v268 := v259 >> uint32(16)
-		v269 := v259 & uint32(65535)
-		v270 := (v268 * v264) + ((v269 * v264) >> uint32(16))
-		v271 := ((v268 * v263) + (v270 >> uint32(16))) + (((v269 * v263) + (v270 & uint32(65535))) >> uint32(16))
-		if v219 {
-			b9[index] = Pick((((v259 * v260) + v267) < v267), (v271 + uint32(1)), v271)
+		v243 := u[32] + v242
+		v244 := b4[v151+7*contract.ArrayPage]
+		v245 := MulHigh((u[37] + (v242 ^ Rotate(v241, 6))), v244)
+		v246 := MulHigh(v243, v244)
+		if v203 {
+			b9[index] = Pick((((v243 * v244) + v245) < v245), (v246 + 1), v246)
 		}
-		v272 := b4[v164+5*contract.ArrayPage]
-		if v219 {
-			b10[index] = v272
+		v247 := b4[v151+5*contract.ArrayPage]
+		if v203 {
+			b10[index] = v247
 		}
-		if v219 {
-			b11[index] = v216
+		if v203 {
+			b11[index] = v200
 		}
-		if v219 {
-			b12[index] = uint32(1)
+		if v203 {
+			b12[index] = 1
 		}
-		if !v219 {
-			c.Fail(index, (uint32(65536) - v218))
+		if !v203 {
+			c.Fail(index, (65536 - v202))
 		}
 	}
 }
@@ -2602,9 +2652,9 @@ func dusk_share(u []uint32) []uint32 {
 	v3 := u[1]
 	v4 := Float(v3)
 	v5 := u[2]
-	v6 := uint32(max(int32((v5 - uint32(1))), int32(0)))
+	v6 := uint32(max(int32((v5 - 1)), int32(0)))
 	v7 := u[3]
-	v8 := v7 == uint32(0)
+	v8 := v7 == 0
 	return []uint32{Bits(v2), Bits(v4), v6, v5, Mask(v8)}
 }
 
@@ -2640,133 +2690,141 @@ func dusk_portable(c *contract.Call) {
 		var v14 uint32
 		var v15 uint32
 		var v16 bool
-		var v17 float32
+		var v17 bool
 		var v18 float32
-		var v19 bool
+		var v19 float32
 		var v20 bool
 		var v21 bool
-		v22 := b0[index]
-		v23 := b1[index]
-		v24 := Multiply(Float(v22), Float(u[0])) <= Multiply(float32(int32(v23)), Float(u[1]))
-		b2[index] = Pick(v24, uint32(0), uint32(1))
-		v25 := b3[index]
-		v26 := v25 + uint32(1)
-		v27 := b4[index]
-		v28 := min(v27, u[2])
-		v29 := v28 + ((v28 & uint32(4294967280)) * uint32(22))
-		v30 := b5[v29+10*contract.ArrayPage]
-		v31 := uint32(max(int32(v26), int32((uint32(0) - v26))))
-		v32 := uint32(max(int32(v30), int32((uint32(0) - v30))))
-		v33 := Flush(Multiply(float32(int32((v31>>uint32(16)))), float32(65536)) + float32(int32((v31 & uint32(65535)))))
-		v34 := Flush(Multiply(float32(int32((v32>>uint32(16)))), float32(65536)) + float32(int32((v32 & uint32(65535)))))
-		v35 := Divide(float32(0.99999905), Flush(v34))
-		v36 := Multiply(v33, v35)
-		v37 := float32(4.2949673e+09) <= v36
-		if !v37 {
-			v1 = float32(2.1474836e+09) <= v36
-			v2 = float32(0) < v36
+		var v22 bool
+		v23 := b0[index]
+		v24 := b1[index]
+		v25 := Multiply(Float(v23), Float(u[0])) <= Multiply(float32(int32(v24)), Float(u[1]))
+		b2[index] = Pick(v25, 0, uint32(1))
+		v26 := b3[index]
+		v27 := v26 + 1
+		v28 := b4[index]
+		v29 := min(v28, u[2])
+		v30 := v29 + ((v29 & 4294967280) * 22)
+		v31 := b5[v30+10*contract.ArrayPage]
+		v32 := uint32(max(int32(v27), int32((0 - v27))))
+		v33 := uint32(max(int32(v31), int32((0 - v31))))
+		v34 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v33>>16))), 65536)+float32(int32((v33&65535))))))
+		v35 := Multiply(Flush(Multiply(float32(int32((v32>>16))), 65536)+float32(int32((v32&65535)))), v34)
+		v36 := 4.2949673e+09 <= v35
+		v37 := !v36
+		if !v36 {
+			v1 = 2.1474836e+09 <= v35
+			v2 = 0 < v35
 		}
-		v38 := (!v37) && !v1
+		v38 := v37 && !v1
 		v39 := v38 && !v2
 		if !v39 {
 			v3 = v38 && v2
-			if !v37 {
-				v4 = uint32(int32(v36))
+			if !v36 {
+				v4 = uint32(int32(v35))
 				if !v3 {
-					v5 = uint32(int32(Flush(v36-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v35-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v37), v5, uint32(4294967295))
+				v40 := v37 && v1
+				v6 = Pick(v40, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v40 := Pick(v39, uint32(0), v7)
-		v41 := v31 - (v32 * v40)
-		v42 := Flush(Multiply(float32(int32((v41>>uint32(16)))), float32(65536)) + float32(int32((v41 & uint32(65535)))))
-		v43 := Multiply(v35, v42)
-		v44 := float32(4.2949673e+09) <= v43
+		v41 := Pick(v39, 0, v7)
+		v42 := v32 - (v33 * v41)
+		v43 := Multiply(v34, Flush(Multiply(float32(int32((v42>>16))), 65536)+float32(int32((v42&65535)))))
+		v44 := 4.2949673e+09 <= v43
+		v45 := !v44
 		if !v44 {
-			v8 = float32(2.1474836e+09) <= v43
-			v9 = float32(0) < v43
+			v8 = 2.1474836e+09 <= v43
+			v9 = 0 < v43
 		}
-		v45 := (!v44) && !v8
-		v46 := v45 && !v9
-		if !v46 {
-			v10 = v45 && v9
+		v46 := v45 && !v8
+		v47 := v46 && !v9
+		if !v47 {
+			v10 = v46 && v9
 			if !v44 {
 				v11 = uint32(int32(v43))
 				if !v10 {
-					v12 = uint32(int32(Flush(v43-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v43-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v44), v12, uint32(4294967295))
+				v48 := v45 && v8
+				v13 = Pick(v48, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v47 := Pick(v46, uint32(0), v14)
-		v48 := v40 + v47
-		v49 := Pick(((v41 - (v32 * v47)) < v32), v48, (v48 + uint32(1)))
-		v50 := (v26 - (v30 * Pick((int32((v26^v30)) < int32(0)), (uint32(0)-v49), v49))) == uint32(0)
-		v51 := b6[index]
-		if v50 {
-			v52 := b5[v29+6*contract.ArrayPage]
-			v15 = uint32(min(int32((v51 + uint32(1))), int32(v52)))
-			v53 := b9[index]
-			v54 := b10[index]
-			v16 = (Lesser(Float(v53), Float(v54)) < float32(1e+09)) || (int32(v51) < int32(v52))
-		}
-		v55 := max(Pick((v27 < u[3]), uint32(0), uint32(65535)), Pick((v30 == uint32(0)), uint32(65534), uint32(0)))
-		v56 := b5[v29+9*contract.ArrayPage]
-		v57 := Float(v56)
-		v58 := b5[v29+8*contract.ArrayPage]
-		v59 := Lesser(float32(40), Divide(Multiply(float32(int32(v26)), float32(0.6931472)), float32(int32(v30))))
-		v60 := v59 <= float32(88.72283)
-		if v60 {
-			v61 := v59 < float32(-87.3)
-			if !v61 {
-				v62 := Flush(Multiply(v59, float32(1.442695)) + float32(1.2582912e+07))
-				v63 := Flush(v62 - float32(1.2582912e+07))
-				v64 := Flush(Flush(v59-Multiply(v63, float32(0.6933594))) - Multiply(v63, float32(-0.00021219444)))
-				v65 := Flush(Multiply(v64, Flush(Multiply(v64, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v66 := Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, v65)+float32(0.4999915)))+float32(0.9999997)))
-				v17 = Float((Bits(Flush(v66+float32(1))) + (Bits(v62) << uint32(23))))
+		v49 := Pick(v47, 0, v14)
+		v50 := v41 + v49
+		v51 := Pick(((v42 - (v33 * v49)) < v33), v50, (v50 + 1))
+		v52 := (v27 - (v31 * Pick((int32((v27^v31)) < int32(0)), (0-v51), v51))) == 0
+		v53 := b6[index]
+		if v52 {
+			v54 := b5[v30+6*contract.ArrayPage]
+			v15 = uint32(min(int32((v53 + 1)), int32(v54)))
+			v55 := int32(v53) < int32(v54)
+			if !v55 {
+				v56 := b9[index]
+				v57 := b10[index]
+				v16 = Lesser(Float(v56), Float(v57)) < 1e+09
 			}
-			v18 = Pick(v61, float32(0), v17)
+			v17 = v55 || v16
 		}
-		v67 := Multiply(Float(v58), Pick(v60, v18, Flush(v59+Float(0x7f800000))))
-		v68 := Pick(((float32(0) < v57) && IsNumber(v67)), Lesser(v67, v57), v67)
-		v69 := b7[index]
-		v70 := Multiply(Float(v69), Pick((u[4] != 0), Multiply(v68, v68), v68))
-		if v24 {
-			v19 = (Bits(v68) & uint32(2139095040)) == uint32(2139095040)
-			v20 = (Bits(v70) & uint32(2139095040)) == uint32(2139095040)
+		v58 := b5[v30+9*contract.ArrayPage]
+		v59 := Float(v58)
+		v60 := b5[v30+8*contract.ArrayPage]
+		v61 := Lesser(40, Divide(Multiply(float32(int32(v27)), 0.6931472), float32(int32(v31))))
+		v62 := v61 <= 88.72283
+		if v62 {
+			v63 := v61 < -87.3
+			if !v63 {
+				v64 := Flush(Multiply(v61, 1.442695) + 1.2582912e+07)
+				v65 := Flush(v64 - 1.2582912e+07)
+				v66 := Flush(Flush(v61-Multiply(v65, 0.6933594)) - Multiply(v65, -0.00021219444))
+				v67 := Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v18 = Float((Bits(Flush(Multiply(v66, v67)+1)) + (Bits(v64) << 23)))
+			}
+			v19 = Pick(v63, 0, v18)
 		}
-		v71 := max(max(v55, Pick((v24 && v19), uint32(65533), uint32(0))), Pick((v24 && v20), uint32(65532), uint32(0)))
-		v72 := v71 == uint32(0)
-		if v72 {
-			b6[index] = Pick(v50, v15, v51)
+		v68 := Multiply(Float(v60), Pick(v62, v19, Flush(v61+Float(0x7f800000))))
+		v69 := (0 < v59) && IsNumber(v68)
+		v70 := Pick(v69, Lesser(v68, v59), v68)
+		v71 := b7[index]
+		v72 := Multiply(Float(v71), Pick((u[4] != 0), Multiply(v70, v70), v70))
+		if v25 {
+			v20 = (Bits(v70) & 2139095040) == 2139095040
+			v21 = (Bits(v72) & 2139095040) == 2139095040
 		}
-		if v72 {
-			b3[index] = v26
+		v73 := v25 && v20
+		v74 := v25 && v21
+		v75 := max(max(max(Pick((v28 < u[3]), 0, uint32(65535)), Pick((v31 == 0), 65534, uint32(0))), Pick(v73, 65533, uint32(0))), Pick(v74, 65532, uint32(0)))
+		v76 := v75 == 0
+		if v76 {
+			b6[index] = Pick(v52, v15, v53)
 		}
-		if v72 {
-			b8[index] = Bits(Flush(v68))
+		if v76 {
+			b3[index] = v27
 		}
-		if v72 {
-			b0[index] = Bits(Flush(v70))
+		if v76 {
+			b8[index] = Bits(Flush(v70))
 		}
-		v73 := v50 && v16
-		if !v73 {
-			v74 := b11[index]
-			v21 = (!(v74 == uint32(0))) && !v50
+		if v76 {
+			b0[index] = Bits(Flush(v72))
 		}
-		if v72 {
-			b11[index] = Pick((v73 || v21), uint32(1), uint32(0))
+		v77 := v52 && v17
+		if !v77 {
+			v78 := b11[index]
+			v22 = (!(v78 == 0)) && !v52
 		}
-		if !v72 {
-			c.Fail(index, (uint32(65536) - v71))
+		v79 := v77 || v22
+		if v76 {
+			b11[index] = Pick(v79, 1, uint32(0))
+		}
+		if !v76 {
+			c.Fail(index, (65536 - v75))
 		}
 	}
 }
@@ -2774,13 +2832,13 @@ func dusk_portable(c *contract.Call) {
 func sowCount_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v1 ^ v2) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v1 + uint32(2)
-	v6 := v2 + uint32(3)
-	v7 := v3 + uint32(4)
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
 	v8 := u[2]
-	v9 := uint32(max(int32((v8 - uint32(1))), int32(0)))
+	v9 := uint32(max(int32((v8 - 1)), int32(0)))
 	return []uint32{v3, v2, v1, v4, v5, v6, v7, v9, v8}
 }
 
@@ -2835,29 +2893,30 @@ func sowCount_portable(c *contract.Call) {
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
 		v41 := v39 + v40
-		v42 := Multiply(float32(int32(((u[0] + (v41 + (v41 ^ Rotate(v40, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v43 := b2[index]
-		v44 := b3[index]
-		v45 := min(v44, u[7])
-		v46 := v45 + ((v45 & uint32(4294967280)) * uint32(22))
-		v47 := b4[v46+15*contract.ArrayPage]
-		v48 := b4[v46+14*contract.ArrayPage]
-		v49 := Pick((int32(v43) < int32(v47)), float32(0), Float(v48))
-		v50 := Floor(v49)
-		v51 := Pick((v42 < Flush(v49-v50)), Flush(v50+float32(1)), v50)
-		v52 := float32(2.1474836e+09) <= v51
-		v53 := float32(-2.1474836e+09) <= v51
-		v54 := (!v52) && !v53
-		v55 := v51 < float32(0)
-		v56 := v54 && !v55
-		if !v56 {
-			v1 = Pick((v54 && v55), uint32(2147483648), Pick((v53 && !v52), uint32(int32(v51)), uint32(2147483647)))
+		v42 := b2[index]
+		v43 := b3[index]
+		v44 := min(v43, u[7])
+		v45 := v44 + ((v44 & 4294967280) * 22)
+		v46 := b4[v45+15*contract.ArrayPage]
+		v47 := b4[v45+14*contract.ArrayPage]
+		v48 := Pick((int32(v42) < int32(v46)), 0, Float(v47))
+		v49 := Floor(v48)
+		v50 := Pick((Multiply(float32(int32(((u[0]+(v41+(v41^Rotate(v40, 26))))>>8))), 5.9604645e-08) < Flush(v48-v49)), Flush(v49+1), v49)
+		v51 := !(2.1474836e+09 <= v50)
+		v52 := -2.1474836e+09 <= v50
+		v53 := v51 && !v52
+		v54 := v50 < 0
+		v55 := v53 && !v54
+		if !v55 {
+			v56 := v53 && v54
+			v57 := v51 && v52
+			v1 = Pick(v56, 2147483648, Pick(v57, uint32(int32(v50)), 2147483647))
 		}
-		v57 := Pick(v56, uint32(0), v1)
-		b5[index] = v57
-		v58 := max(Pick((v44 < u[8]), uint32(0), uint32(65535)), Pick((v57 < uint32(536870913)), uint32(0), uint32(65534)))
-		if !(v58 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v58))
+		v58 := Pick(v55, 0, v1)
+		b5[index] = v58
+		v59 := max(Pick((v43 < u[8]), 0, uint32(65535)), Pick((v58 < 536870913), 0, uint32(65534)))
+		if !(v59 == 0) {
+			c.Fail(index, (65536 - v59))
 		}
 	}
 }
@@ -2866,61 +2925,61 @@ func sowFill_share(u []uint32) []uint32 {
 	var v1 uint32
 	var v2 uint32
 	v3 := u[0]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	v5 := u[1]
 	v6 := u[7]
 	if !v4 {
-		v1 = v5 - uint32(1)
-		v2 = v6 - uint32(1)
+		v1 = v5 - 1
+		v2 = v6 - 1
 	}
 	v7 := Pick(v4, v5, v1)
 	v8 := u[2]
 	v9 := Float(v8)
 	v10 := u[3]
-	v11 := v10 == uint32(0)
+	v11 := v10 == 0
 	v12 := u[4]
 	v13 := u[5]
-	v14 := (v12 ^ v13) ^ uint32(466688986)
-	v15 := v13 + uint32(1)
-	v16 := v12 + uint32(2)
-	v17 := v12 + uint32(5)
-	v18 := v14 + uint32(1)
-	v19 := v13 + uint32(3)
-	v20 := v14 + uint32(4)
-	v21 := v12 + Pick(v11, uint32(0), uint32(1))
-	v22 := (v13 ^ v21) ^ uint32(466688986)
-	v23 := v22 + uint32(1)
-	v24 := v21 + uint32(2)
-	v25 := v22 + uint32(4)
-	v26 := v21 + uint32(5)
+	v14 := (v12 ^ v13) ^ 466688986
+	v15 := v13 + 1
+	v16 := v12 + 2
+	v17 := v12 + 5
+	v18 := v14 + 1
+	v19 := v13 + 3
+	v20 := v14 + 4
+	v21 := v12 + Pick(v11, 0, uint32(1))
+	v22 := (v13 ^ v21) ^ 466688986
+	v23 := v22 + 1
+	v24 := v21 + 2
+	v25 := v22 + 4
+	v26 := v21 + 5
 	v27 := u[6]
-	v28 := uint32(max(int32((v27 - uint32(1))), int32(0)))
+	v28 := uint32(max(int32((v27 - 1)), int32(0)))
 	v29 := float32(int32(v5))
-	v30 := Divide(float32(1), v29)
-	v31 := Pick(v4, uint32(0), v5)
-	v32 := Divide(float32(1), float32(int32(v31)))
+	v30 := Divide(1, v29)
+	v31 := Pick(v4, 0, v5)
+	v32 := Divide(1, float32(int32(v31)))
 	v33 := Pick(v4, v6, v2)
 	v34 := float32(int32(v6))
-	v35 := Divide(float32(1), v34)
-	v36 := Pick(v4, uint32(0), v6)
-	v37 := Divide(float32(1), float32(int32(v36)))
-	v38 := v12 + Pick(v11, uint32(1), uint32(2))
-	v39 := (v13 ^ v38) ^ uint32(466688986)
-	v40 := v39 + uint32(1)
-	v41 := v38 + uint32(2)
-	v42 := v39 + uint32(4)
-	v43 := v38 + uint32(5)
-	v44 := v12 + Pick(v11, uint32(2), uint32(3))
-	v45 := (v13 ^ v44) ^ uint32(466688986)
-	v46 := v45 + uint32(1)
-	v47 := v44 + uint32(2)
-	v48 := v45 + uint32(4)
-	v49 := v44 + uint32(5)
-	v50 := v12 + Pick(v11, uint32(3), uint32(4))
-	v51 := (v13 ^ v50) ^ uint32(466688986)
-	v52 := v51 + uint32(1)
-	v53 := v50 + uint32(2)
-	v54 := v51 + uint32(4)
+	v35 := Divide(1, v34)
+	v36 := Pick(v4, 0, v6)
+	v37 := Divide(1, float32(int32(v36)))
+	v38 := v12 + Pick(v11, 1, uint32(2))
+	v39 := (v13 ^ v38) ^ 466688986
+	v40 := v39 + 1
+	v41 := v38 + 2
+	v42 := v39 + 4
+	v43 := v38 + 5
+	v44 := v12 + Pick(v11, 2, uint32(3))
+	v45 := (v13 ^ v44) ^ 466688986
+	v46 := v45 + 1
+	v47 := v44 + 2
+	v48 := v45 + 4
+	v49 := v44 + 5
+	v50 := v12 + Pick(v11, 3, uint32(4))
+	v51 := (v13 ^ v50) ^ 466688986
+	v52 := v51 + 1
+	v53 := v50 + 2
+	v54 := v51 + 4
 	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v14, v13, v12, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v28, v27, Bits(v29), Bits(v30), v31, Bits(v32), v33, Bits(v34), Bits(v35), v36, Bits(v37), v39, v38, v40, v41, v42, v43, v45, v44, v46, v47, v48, v49, v51, v50, v52, v53, v54, Mask(false)}
 }
 
@@ -3030,10 +3089,10 @@ func sowFill_portable(c *contract.Call) {
 		v61 := b0[index]
 		v62 := b1[v61]
 		v63 := float32(int32(v62))
-		v64 := Float((Bits(v63) & uint32(2147483647))) < float32(2.1e+09)
+		v64 := Float((Bits(v63) & 2147483647)) < 2.1e+09
 		v65 := b2[index]
 		v66 := v65 + u[7]
-		v67 := (u[6] ^ v66) ^ uint32(466688986)
+		v67 := (u[6] ^ v66) ^ 466688986
 		v68 := b3[v61]
 		v69 := b4[v61]
 		v70 := v66 + v69
@@ -3044,7 +3103,7 @@ func sowFill_portable(c *contract.Call) {
 		v75 := v73 + v74
 		v76 := v75 ^ Rotate(v74, 26)
 		v77 := v75 + v76
-		v78 := (v67 + uint32(1)) + (v77 ^ Rotate(v76, 6))
+		v78 := (v67 + 1) + (v77 ^ Rotate(v76, 6))
 		v79 := (v66 + v77) + v78
 		v80 := v79 ^ Rotate(v78, 17)
 		v81 := v79 + v80
@@ -3060,7 +3119,7 @@ func sowFill_portable(c *contract.Call) {
 		v91 := v89 + v90
 		v92 := v91 ^ Rotate(v90, 26)
 		v93 := v91 + v92
-		v94 := (v66 + uint32(3)) + (v93 ^ Rotate(v92, 6))
+		v94 := (v66 + 3) + (v93 ^ Rotate(v92, 6))
 		v95 := (u[6] + v93) + v94
 		v96 := v95 ^ Rotate(v94, 17)
 		v97 := v95 + v96
@@ -3068,7 +3127,7 @@ func sowFill_portable(c *contract.Call) {
 		v99 := v97 + v98
 		v100 := v99 ^ Rotate(v98, 16)
 		v101 := v99 + v100
-		v102 := (v67 + uint32(4)) + (v101 ^ Rotate(v100, 24))
+		v102 := (v67 + 4) + (v101 ^ Rotate(v100, 24))
 		v103 := (v66 + v101) + v102
 		v104 := v103 ^ Rotate(v102, 13)
 		v105 := v103 + v104
@@ -3120,217 +3179,217 @@ func sowFill_portable(c *contract.Call) {
 		v151 := v150 ^ Rotate(v149, 26)
 		v152 := v150 + v151
 		if u[3] != 0 {
-			v1 = Multiply(Multiply(float32(int32(((u[4]+v152)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-			v2 = Flush(Multiply(v1, float32(0.63661975)) + float32(1.2582912e+07))
-			v153 := Bits(v2) - uint32(1262485504)
-			v154 := (v153 & uint32(2)) == uint32(0)
-			v155 := (v153 & uint32(1)) == uint32(0)
-			v156 := Float((Bits(v1) & uint32(2147483647))) <= float32(10000)
+			v1 = Multiply(Multiply(float32(int32(((u[4]+v152)>>8))), 5.9604645e-08), 6.2831855)
+			v2 = Flush(Multiply(v1, 0.63661975) + 1.2582912e+07)
+			v153 := Bits(v2) - 1262485504
+			v154 := (v153 & 2) == 0
+			v155 := (v153 & 1) == 0
+			v156 := Float((Bits(v1) & 2147483647)) <= 10000
 			if v156 {
-				v157 := Flush(v2 - float32(1.2582912e+07))
-				v3 = Flush(Flush(Flush(v1-Multiply(v157, float32(1.5703125)))-Multiply(v157, float32(0.0004837513))) - Multiply(v157, float32(7.54979e-08)))
+				v157 := Flush(v2 - 1.2582912e+07)
+				v3 = Flush(Flush(Flush(v1-Multiply(v157, 1.5703125))-Multiply(v157, 0.0004837513)) - Multiply(v157, 7.54979e-08))
 			}
 			v158 := Pick(v156, v3, Float(0x7fc00000))
 			v159 := Multiply(v158, v158)
-			v160 := Flush(Multiply(v159, Flush(Multiply(v159, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-			v161 := Flush(Multiply(v159, Flush(Multiply(v159, v160)+float32(-0.5))) + float32(1))
-			v162 := Flush(Multiply(v159, Flush(Multiply(v159, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-			v163 := Flush(v158 + Multiply(Multiply(v158, v159), Flush(Multiply(v159, v162)+float32(-0.16666667))))
-			v164 := Pick(v155, v161, Float((Bits(v163) ^ uint32(2147483648))))
-			v4 = Pick(v154, v164, Float((Bits(v164) ^ uint32(2147483648))))
-			v165 := Pick(v155, v163, v161)
-			v5 = Pick(v154, v165, Float((Bits(v165) ^ uint32(2147483648))))
-			v166 := v112 + (u[43] + v110)
-			v167 := v114 ^ v166
-			v168 := v166 + v167
-			v169 := v168 ^ Rotate(v167, 15)
-			v170 := v168 + v169
-			v171 := v170 ^ Rotate(v169, 26)
-			v172 := v170 + v171
-			v173 := u[44] + (v172 ^ Rotate(v171, 6))
-			v174 := (u[5] + v172) + v173
-			v175 := v174 ^ Rotate(v173, 17)
-			v176 := v174 + v175
-			v177 := v176 ^ Rotate(v175, 29)
-			v178 := v176 + v177
-			v179 := v178 ^ Rotate(v177, 16)
-			v180 := v178 + v179
-			v181 := u[45] + (v180 ^ Rotate(v179, 24))
-			v182 := (u[42] + v180) + v181
-			v183 := v182 ^ Rotate(v181, 13)
-			v184 := v182 + v183
-			v185 := v184 ^ Rotate(v183, 15)
-			v186 := v184 + v185
-			v187 := v186 ^ Rotate(v185, 26)
-			v188 := v186 + v187
-			v189 := u[11] + (v188 ^ Rotate(v187, 6))
-			v190 := (u[43] + v188) + v189
-			v191 := v190 ^ Rotate(v189, 17)
-			v192 := v190 + v191
-			v193 := v192 ^ Rotate(v191, 29)
-			v194 := v192 + v193
-			v195 := v194 ^ Rotate(v193, 16)
-			v196 := v194 + v195
-			v197 := u[46] + (v196 ^ Rotate(v195, 24))
-			v198 := (u[5] + v196) + v197
-			v199 := v198 ^ Rotate(v197, 13)
-			v200 := v198 + v199
-			v201 := v200 ^ Rotate(v199, 15)
-			v202 := v200 + v201
-			v203 := Multiply(float32(int32(((u[42] + (v202 + (v202 ^ Rotate(v201, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-			v6 = Multiply(v203, float32(360))
+			v160 := Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+			v161 := Multiply(Multiply(v158, v159), Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v162 := Flush(v158 + v161)
+			v163 := Pick(v155, v160, Float((Bits(v162) ^ 2147483648)))
+			v4 = Pick(v154, v163, Float((Bits(v163) ^ 2147483648)))
+			v164 := Pick(v155, v162, v160)
+			v5 = Pick(v154, v164, Float((Bits(v164) ^ 2147483648)))
+			v165 := v112 + (u[43] + v110)
+			v166 := v114 ^ v165
+			v167 := v165 + v166
+			v168 := v167 ^ Rotate(v166, 15)
+			v169 := v167 + v168
+			v170 := v169 ^ Rotate(v168, 26)
+			v171 := v169 + v170
+			v172 := u[44] + (v171 ^ Rotate(v170, 6))
+			v173 := (u[5] + v171) + v172
+			v174 := v173 ^ Rotate(v172, 17)
+			v175 := v173 + v174
+			v176 := v175 ^ Rotate(v174, 29)
+			v177 := v175 + v176
+			v178 := v177 ^ Rotate(v176, 16)
+			v179 := v177 + v178
+			v180 := u[45] + (v179 ^ Rotate(v178, 24))
+			v181 := (u[42] + v179) + v180
+			v182 := v181 ^ Rotate(v180, 13)
+			v183 := v181 + v182
+			v184 := v183 ^ Rotate(v182, 15)
+			v185 := v183 + v184
+			v186 := v185 ^ Rotate(v184, 26)
+			v187 := v185 + v186
+			v188 := u[11] + (v187 ^ Rotate(v186, 6))
+			v189 := (u[43] + v187) + v188
+			v190 := v189 ^ Rotate(v188, 17)
+			v191 := v189 + v190
+			v192 := v191 ^ Rotate(v190, 29)
+			v193 := v191 + v192
+			v194 := v193 ^ Rotate(v192, 16)
+			v195 := v193 + v194
+			v196 := u[46] + (v195 ^ Rotate(v194, 24))
+			v197 := (u[5] + v195) + v196
+			v198 := v197 ^ Rotate(v196, 13)
+			v199 := v197 + v198
+			v200 := v199 ^ Rotate(v198, 15)
+			v201 := v199 + v200
+			v6 = Multiply(Multiply(float32(int32(((u[42]+(v201+(v201^Rotate(v200, 26))))>>8))), 5.9604645e-08), 360)
 		}
-		v204 := v112 + (u[13] + v110)
-		v205 := v114 ^ v204
+		v202 := v112 + (u[13] + v110)
+		v203 := v114 ^ v202
+		v204 := v202 + v203
+		v205 := v204 ^ Rotate(v203, 15)
 		v206 := v204 + v205
-		v207 := v206 ^ Rotate(v205, 15)
+		v207 := v206 ^ Rotate(v205, 26)
 		v208 := v206 + v207
-		v209 := v208 ^ Rotate(v207, 26)
-		v210 := v208 + v209
-		v211 := u[15] + (v210 ^ Rotate(v209, 6))
-		v212 := (u[5] + v210) + v211
-		v213 := v212 ^ Rotate(v211, 17)
+		v209 := u[15] + (v208 ^ Rotate(v207, 6))
+		v210 := (u[5] + v208) + v209
+		v211 := v210 ^ Rotate(v209, 17)
+		v212 := v210 + v211
+		v213 := v212 ^ Rotate(v211, 29)
 		v214 := v212 + v213
-		v215 := v214 ^ Rotate(v213, 29)
+		v215 := v214 ^ Rotate(v213, 16)
 		v216 := v214 + v215
-		v217 := v216 ^ Rotate(v215, 16)
-		v218 := v216 + v217
-		v219 := u[16] + (v218 ^ Rotate(v217, 24))
-		v220 := (u[14] + v218) + v219
-		v221 := v220 ^ Rotate(v219, 13)
+		v217 := u[16] + (v216 ^ Rotate(v215, 24))
+		v218 := (u[14] + v216) + v217
+		v219 := v218 ^ Rotate(v217, 13)
+		v220 := v218 + v219
+		v221 := v220 ^ Rotate(v219, 15)
 		v222 := v220 + v221
-		v223 := v222 ^ Rotate(v221, 15)
+		v223 := v222 ^ Rotate(v221, 26)
 		v224 := v222 + v223
-		v225 := v224 ^ Rotate(v223, 26)
-		v226 := v224 + v225
-		v227 := u[11] + (v226 ^ Rotate(v225, 6))
-		v228 := (u[13] + v226) + v227
-		v229 := v228 ^ Rotate(v227, 17)
+		v225 := u[11] + (v224 ^ Rotate(v223, 6))
+		v226 := (u[13] + v224) + v225
+		v227 := v226 ^ Rotate(v225, 17)
+		v228 := v226 + v227
+		v229 := v228 ^ Rotate(v227, 29)
 		v230 := v228 + v229
-		v231 := v230 ^ Rotate(v229, 29)
+		v231 := v230 ^ Rotate(v229, 16)
 		v232 := v230 + v231
-		v233 := v232 ^ Rotate(v231, 16)
-		v234 := v232 + v233
-		v235 := u[17] + (v234 ^ Rotate(v233, 24))
-		v236 := (u[5] + v234) + v235
-		v237 := v236 ^ Rotate(v235, 13)
+		v233 := u[17] + (v232 ^ Rotate(v231, 24))
+		v234 := (u[5] + v232) + v233
+		v235 := v234 ^ Rotate(v233, 13)
+		v236 := v234 + v235
+		v237 := v236 ^ Rotate(v235, 15)
 		v238 := v236 + v237
-		v239 := v238 ^ Rotate(v237, 15)
+		v239 := v238 ^ Rotate(v237, 26)
 		v240 := v238 + v239
-		v241 := v240 ^ Rotate(v239, 26)
-		v242 := v240 + v241
-		v243 := u[18] + (v242 ^ Rotate(v241, 6))
+		v241 := u[18] + (v240 ^ Rotate(v239, 6))
 		if !(u[3] != 0) {
-			v244 := u[9] + (v152 ^ Rotate(v151, 6))
-			v245 := Pick((u[3] != 0), v243, (u[14] + v242))
-			v246 := ((v245 >> uint32(16)) << uint32(1)) + (((v245 & uint32(65535)) << uint32(1)) >> uint32(16))
-			v247 := (v246 >> uint32(16)) + ((v246 & uint32(65535)) >> uint32(16))
-			v248 := ((v244 >> uint32(16)) << uint32(1)) + (((v244 & uint32(65535)) << uint32(1)) >> uint32(16))
-			v249 := (v248 >> uint32(16)) + ((v248 & uint32(65535)) >> uint32(16))
-			v7 = float32(int32(((Pick((((v244<<uint32(1))+v247) < v247), (v249+uint32(1)), v249) << uint32(1)) - uint32(1))))
+			v242 := u[9] + (v152 ^ Rotate(v151, 6))
+			v243 := MulHigh(Pick((u[3] != 0), v241, (u[14]+v240)), 2)
+			v244 := MulHigh(v242, 2)
+			v7 = float32(int32(((Pick((((v242<<1)+v243) < v243), (v244+1), v244) << 1) - 1)))
 		}
-		v250 := b5[v61]
-		v251 := b6[v61]
-		v252 := min(u[19], v251)
-		v253 := v252 + ((v252 & uint32(4294967280)) * uint32(22))
-		v254 := b7[v253+16*contract.ArrayPage]
-		v255 := Flush(float32(1) - Multiply(float32(int32((v243>>uint32(8)))), float32(5.9604645e-08)))
-		v256 := Bits(v255) - uint32(1060439283)
-		v257 := Float(((v256 & uint32(8388607)) + uint32(1060439283)))
-		v258 := Divide(Flush(v257-float32(1)), Flush(v257+float32(1)))
-		v259 := Multiply(v258, v258)
-		v260 := Flush(Multiply(v259, Flush(Multiply(v259, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-		v261 := v255 < float32(0)
-		if !v261 {
-			v262 := v255 == float32(0)
-			if !v262 {
-				v8 = Pick((v255 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v256)>>uint32(23)))), v255)
+		v245 := b5[v61]
+		v246 := b6[v61]
+		v247 := min(u[19], v246)
+		v248 := v247 + ((v247 & 4294967280) * 22)
+		v249 := b7[v248+16*contract.ArrayPage]
+		v250 := Flush(1 - Multiply(float32(int32((v241>>8))), 5.9604645e-08))
+		v251 := Bits(v250) - 1060439283
+		v252 := Float(((v251 & 8388607) + 1060439283))
+		v253 := Divide(Flush(v252-1), Flush(v252+1))
+		v254 := Multiply(v253, v253)
+		v255 := Flush(Flush(v253+v253) + Multiply(Multiply(v253, v254), Flush(Multiply(v254, Flush(Multiply(v254, 0.29871103)+0.39977568))+0.66666776)))
+		v256 := v250 < 0
+		if !v256 {
+			v257 := v250 == 0
+			if !v257 {
+				v8 = Pick((v250 <= 3.4028235e+38), float32(int32(uint32(int32(v251)>>23))), v250)
 			}
-			v9 = Pick(v262, Float(0xff800000), v8)
+			v9 = Pick(v257, Float(0xff800000), v8)
 		}
-		v263 := Flush(Flush(Flush(v258+v258)+Multiply(Multiply(v258, v259), v260)) + Multiply(Pick(v261, Float(0x7fc00000), v9), float32(0.6931472)))
-		v264 := Multiply(Multiply(Float(v250), Float((v254^uint32(2147483648)))), v263)
-		v265 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v4, v7), v264))
-		v266 := Multiply(Float(u[2]), Multiply(v264, Pick((u[3] != 0), v5, float32(0))))
+		v258 := Multiply(Multiply(Float(v245), Float((v249^2147483648))), Flush(v255+Multiply(Pick(v256, Float(0x7fc00000), v9), 0.6931472)))
+		v259 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v4, v7), v258))
+		v260 := Multiply(Float(u[2]), Multiply(v258, Pick((u[3] != 0), v5, 0)))
 		if !(u[1] != 0) {
-			v267 := Multiply(Float(u[22]), v265)
-			v268 := Floor(v267)
-			v10 = Flush(v265 - Multiply(Float(u[21]), Pick((float32(0.5) <= Flush(v267-v268)), Flush(v268+float32(1)), v268)))
-			v269 := Multiply(Float(u[27]), v266)
-			v270 := Floor(v269)
-			v11 = Flush(v266 - Multiply(Float(u[26]), Pick((float32(0.5) <= Flush(v269-v270)), Flush(v270+float32(1)), v270)))
+			v261 := Multiply(Float(u[22]), v259)
+			v262 := Floor(v261)
+			v10 = Flush(v259 - Multiply(Float(u[21]), Pick((0.5 <= Flush(v261-v262)), Flush(v262+1), v262)))
+			v263 := Multiply(Float(u[27]), v260)
+			v264 := Floor(v263)
+			v11 = Flush(v260 - Multiply(Float(u[26]), Pick((0.5 <= Flush(v263-v264)), Flush(v264+1), v264)))
 		}
-		v271 := Pick((u[1] != 0), v265, v10)
-		v272 := Flush(v63 + v271)
+		v265 := Pick((u[1] != 0), v259, v10)
+		v266 := Flush(v63 + v265)
 		if v64 {
-			v12 = Float((Bits(v271) & uint32(2147483647))) < float32(2.1e+09)
-			v13 = Float((Bits(v272) & uint32(2147483647))) < float32(2.1e+09)
+			v12 = Float((Bits(v265) & 2147483647)) < 2.1e+09
+			v13 = Float((Bits(v266) & 2147483647)) < 2.1e+09
 		}
-		v273 := (v64 && v12) && v13
+		v267 := v64 && v12
+		v268 := v267 && v13
 		if v64 {
-			if v273 {
-				v274 := Floor(v271)
-				v14 = Pick((float32(0.5) <= Flush(v271-v274)), Flush(v274+float32(1)), v274)
-				v15 = float32(2.1474836e+09) <= v14
-				v16 = float32(-2.1474836e+09) <= v14
-				v17 = (!v15) && !v16
-				v18 = v14 < float32(0)
-				v275 := v17 && !v18
-				if !v275 {
-					v19 = Pick((v17 && v18), uint32(2147483648), Pick((v16 && !v15), uint32(int32(v14)), uint32(2147483647)))
+			if v268 {
+				v269 := Floor(v265)
+				v14 = Pick((0.5 <= Flush(v265-v269)), Flush(v269+1), v269)
+				v15 = !(2.1474836e+09 <= v14)
+				v16 = -2.1474836e+09 <= v14
+				v17 = v15 && !v16
+				v18 = v14 < 0
+				v270 := v17 && !v18
+				if !v270 {
+					v271 := v17 && v18
+					v272 := v15 && v16
+					v19 = Pick(v271, 2147483648, Pick(v272, uint32(int32(v14)), 2147483647))
 				}
-				v276 := v62 + Pick(v275, uint32(0), v19)
-				v277 := Bits(Flush(Multiply(Float(u[24]), float32(int32(v276)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v278 := v276 - (u[23] * v277)
-				v20 = min(v278, (u[23] + v278))
+				v273 := v62 + Pick(v270, 0, v19)
+				v274 := v273 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v273)))+1.2582912e+07)) - 1262485504))
+				v20 = min(v274, (u[23] + v274))
 			}
 		}
-		if !v273 {
-			v21 = Pick(((!v273) && !(float32(0) < v272)), uint32(2147483648), uint32(2147483647))
+		if !v268 {
+			v275 := (!v268) && !(0 < v266)
+			v21 = Pick(v275, 2147483648, uint32(2147483647))
 		}
-		v279 := Pick(v273, v20, v21)
-		v280 := b8[v61]
-		v281 := float32(int32(v280))
-		v282 := Float((Bits(v281) & uint32(2147483647))) < float32(2.1e+09)
-		v283 := Pick((u[1] != 0), v266, v11)
-		v284 := Flush(v281 + v283)
-		if v282 {
-			v22 = Float((Bits(v283) & uint32(2147483647))) < float32(2.1e+09)
-			v23 = Float((Bits(v284) & uint32(2147483647))) < float32(2.1e+09)
+		v276 := Pick(v268, v20, v21)
+		v277 := b8[v61]
+		v278 := float32(int32(v277))
+		v279 := Float((Bits(v278) & 2147483647)) < 2.1e+09
+		v280 := Pick((u[1] != 0), v260, v11)
+		v281 := Flush(v278 + v280)
+		if v279 {
+			v22 = Float((Bits(v280) & 2147483647)) < 2.1e+09
+			v23 = Float((Bits(v281) & 2147483647)) < 2.1e+09
 		}
-		v285 := (v282 && v22) && v23
-		if v282 {
-			if v285 {
-				v286 := Floor(v283)
-				v24 = Pick((float32(0.5) <= Flush(v283-v286)), Flush(v286+float32(1)), v286)
-				v25 = float32(2.1474836e+09) <= v24
-				v26 = float32(-2.1474836e+09) <= v24
-				v27 = (!v25) && !v26
-				v28 = v24 < float32(0)
-				v287 := v27 && !v28
-				if !v287 {
-					v29 = Pick((v27 && v28), uint32(2147483648), Pick((v26 && !v25), uint32(int32(v24)), uint32(2147483647)))
+		v282 := v279 && v22
+		v283 := v282 && v23
+		if v279 {
+			if v283 {
+				v284 := Floor(v280)
+				v24 = Pick((0.5 <= Flush(v280-v284)), Flush(v284+1), v284)
+				v25 = !(2.1474836e+09 <= v24)
+				v26 = -2.1474836e+09 <= v24
+				v27 = v25 && !v26
+				v28 = v24 < 0
+				v285 := v27 && !v28
+				if !v285 {
+					v286 := v27 && v28
+					v287 := v25 && v26
+					v29 = Pick(v286, 2147483648, Pick(v287, uint32(int32(v24)), 2147483647))
 				}
-				v288 := v280 + Pick(v287, uint32(0), v29)
-				v289 := Bits(Flush(Multiply(Float(u[29]), float32(int32(v288)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v290 := v288 - (u[28] * v289)
-				v30 = min(v290, (u[28] + v290))
+				v288 := v277 + Pick(v285, 0, v29)
+				v289 := v288 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v288)))+1.2582912e+07)) - 1262485504))
+				v30 = min(v289, (u[28] + v289))
 			}
 		}
-		if !v285 {
-			v31 = Pick(((!v285) && !(float32(0) < v284)), uint32(2147483648), uint32(2147483647))
+		if !v283 {
+			v290 := (!v283) && !(0 < v281)
+			v31 = Pick(v290, 2147483648, uint32(2147483647))
 		}
-		v291 := Pick(v285, v30, v31)
-		v292 := (!(u[0] < v279)) && !(u[25] < v291)
-		b9[index] = Pick(v292, uint32(0), uint32(1))
+		v291 := Pick(v283, v30, v31)
+		v292 := (!(u[0] < v276)) && !(u[25] < v291)
+		b9[index] = Pick(v292, 0, uint32(1))
 		b10[index] = v110
 		b11[index] = v111
-		b12[index] = v279
+		b12[index] = v276
 		b13[index] = v291
-		v293 := b7[v253+1*contract.ArrayPage]
+		v293 := b7[v248+1*contract.ArrayPage]
 		v294 := Float(v293)
 		v295 := IsNumber(v294)
-		v296 := b7[v253+17*contract.ArrayPage]
+		v296 := b7[v248+17*contract.ArrayPage]
 		v297 := Float(v296)
 		if v295 {
 			v298 := b14[v61]
@@ -3373,188 +3432,185 @@ func sowFill_portable(c *contract.Call) {
 			v335 := v333 + v334
 			v336 := v335 ^ Rotate(v334, 26)
 			v337 := v335 + v336
-			v32 = Flush(float32(1) - Multiply(float32(int32(((u[30]+v337)>>uint32(8)))), float32(5.9604645e-08)))
-			v33 = Bits(v32) - uint32(1060439283)
-			v338 := Float(((v33 & uint32(8388607)) + uint32(1060439283)))
-			v339 := Divide(Flush(v338-float32(1)), Flush(v338+float32(1)))
+			v32 = Flush(1 - Multiply(float32(int32(((u[30]+v337)>>8))), 5.9604645e-08))
+			v33 = Bits(v32) - 1060439283
+			v338 := Float(((v33 & 8388607) + 1060439283))
+			v339 := Divide(Flush(v338-1), Flush(v338+1))
 			v340 := Multiply(v339, v339)
-			v341 := Flush(Multiply(v340, Flush(Multiply(v340, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-			v342 := v32 < float32(0)
+			v341 := Flush(Flush(v339+v339) + Multiply(Multiply(v339, v340), Flush(Multiply(v340, Flush(Multiply(v340, 0.29871103)+0.39977568))+0.66666776)))
+			v342 := v32 < 0
 			if !v342 {
-				v343 := v32 == float32(0)
+				v343 := v32 == 0
 				if !v343 {
-					v34 = Pick((v32 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v33)>>uint32(23)))), v32)
+					v34 = Pick((v32 <= 3.4028235e+38), float32(int32(uint32(int32(v33)>>23))), v32)
 				}
 				v35 = Pick(v343, Float(0xff800000), v34)
 			}
-			v344 := Flush(Flush(Flush(v339+v339)+Multiply(Multiply(v339, v340), v341)) + Multiply(Pick(v342, Float(0x7fc00000), v35), float32(0.6931472)))
-			v36 = Multiply(Multiply(float32(int32(((u[35]+(v337^Rotate(v336, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-			v37 = Flush(Multiply(v36, float32(0.63661975)) + float32(1.2582912e+07))
-			v345 := Bits(v37) - uint32(1262485504)
-			v346 := (v345 & uint32(1)) == uint32(0)
-			v347 := Float((Bits(v36) & uint32(2147483647))) <= float32(10000)
-			if v347 {
-				v348 := Flush(v37 - float32(1.2582912e+07))
-				v38 = Flush(Flush(Flush(v36-Multiply(v348, float32(1.5703125)))-Multiply(v348, float32(0.0004837513))) - Multiply(v348, float32(7.54979e-08)))
-			}
-			v39 = Pick(v347, v38, Float(0x7fc00000))
-			v40 = Multiply(v39, v39)
+			v36 = Multiply(Multiply(float32(int32(((u[35]+(v337^Rotate(v336, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v37 = Flush(Multiply(v36, 0.63661975) + 1.2582912e+07)
+			v344 := Bits(v37) - 1262485504
+			v345 := (v344 & 1) == 0
+			v346 := Float((Bits(v36) & 2147483647)) <= 10000
 			if v346 {
-				v349 := Flush(Multiply(v40, Flush(Multiply(v40, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-				v41 = Flush(Multiply(v40, Flush(Multiply(v40, v349)+float32(-0.5))) + float32(1))
+				v347 := Flush(v37 - 1.2582912e+07)
+				v38 = Flush(Flush(Flush(v36-Multiply(v347, 1.5703125))-Multiply(v347, 0.0004837513)) - Multiply(v347, 7.54979e-08))
 			}
-			if !v346 {
-				v350 := Flush(Multiply(v40, Flush(Multiply(v40, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-				v351 := Bits(Flush(v39+Multiply(Multiply(v39, v40), Flush(Multiply(v40, v350)+float32(-0.16666667))))) ^ uint32(2147483648)
-				v42 = Float(v351)
+			v39 = Pick(v346, v38, Float(0x7fc00000))
+			v40 = Multiply(v39, v39)
+			if v345 {
+				v41 = Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			v352 := Pick(v346, v41, v42)
-			v353 := Multiply(Sqrt(Multiply(v344, float32(-2))), Pick(((v345&uint32(2)) == uint32(0)), v352, Float((Bits(v352)^uint32(2147483648)))))
-			v354 := b7[v253+2*contract.ArrayPage]
-			v355 := Float(v354)
-			v356 := Flush(Float(v298) + Multiply(Multiply(v297, v353), Flush(v355-v294)))
-			v357 := Pick(IsNumber(v356), Greater(v356, Flush(Multiply(v294, float32(2))-v356)), v356)
-			v358 := Pick(IsNumber(v357), Lesser(v357, Flush(Multiply(v355, float32(2))-v356)), v357)
-			v43 = Greater(v294, Pick(IsNumber(v358), Lesser(v358, v355), v358))
+			if !v345 {
+				v348 := Multiply(Multiply(v39, v40), Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v42 = Float((Bits(Flush(v39+v348)) ^ 2147483648))
+			}
+			v349 := Pick(v345, v41, v42)
+			v350 := Multiply(Sqrt(Multiply(Flush(v341+Multiply(Pick(v342, Float(0x7fc00000), v35), 0.6931472)), -2)), Pick(((v344&2) == 0), v349, Float((Bits(v349)^2147483648))))
+			v351 := b7[v248+2*contract.ArrayPage]
+			v352 := Float(v351)
+			v353 := Flush(Float(v298) + Multiply(Multiply(v297, v350), Flush(v352-v294)))
+			v354 := Pick(IsNumber(v353), Greater(v353, Flush(Multiply(v294, 2)-v353)), v353)
+			v355 := Pick(IsNumber(v354), Lesser(v354, Flush(Multiply(v352, 2)-v353)), v354)
+			v43 = Greater(v294, Pick(IsNumber(v355), Lesser(v355, v352), v355))
 		}
-		v359 := Pick(v295, v43, v294)
-		b15[index] = Bits(Flush(v359))
-		v360 := b7[v253+3*contract.ArrayPage]
-		v361 := Float(v360)
-		v362 := IsNumber(v361)
-		if v362 {
-			v363 := b16[v61]
-			v364 := v112 + (u[37] + v110)
-			v365 := v114 ^ v364
-			v366 := v364 + v365
-			v367 := v366 ^ Rotate(v365, 15)
-			v368 := v366 + v367
-			v369 := v368 ^ Rotate(v367, 26)
-			v370 := v368 + v369
-			v371 := u[38] + (v370 ^ Rotate(v369, 6))
-			v372 := (u[5] + v370) + v371
-			v373 := v372 ^ Rotate(v371, 17)
-			v374 := v372 + v373
-			v375 := v374 ^ Rotate(v373, 29)
-			v376 := v374 + v375
-			v377 := v376 ^ Rotate(v375, 16)
-			v378 := v376 + v377
-			v379 := u[39] + (v378 ^ Rotate(v377, 24))
-			v380 := (u[36] + v378) + v379
-			v381 := v380 ^ Rotate(v379, 13)
-			v382 := v380 + v381
-			v383 := v382 ^ Rotate(v381, 15)
-			v384 := v382 + v383
-			v385 := v384 ^ Rotate(v383, 26)
-			v386 := v384 + v385
-			v387 := u[11] + (v386 ^ Rotate(v385, 6))
-			v388 := (u[37] + v386) + v387
-			v389 := v388 ^ Rotate(v387, 17)
-			v390 := v388 + v389
-			v391 := v390 ^ Rotate(v389, 29)
-			v392 := v390 + v391
-			v393 := v392 ^ Rotate(v391, 16)
-			v394 := v392 + v393
-			v395 := u[40] + (v394 ^ Rotate(v393, 24))
-			v396 := (u[5] + v394) + v395
-			v397 := v396 ^ Rotate(v395, 13)
-			v398 := v396 + v397
-			v399 := v398 ^ Rotate(v397, 15)
-			v400 := v398 + v399
-			v401 := v400 ^ Rotate(v399, 26)
-			v402 := v400 + v401
-			v44 = Flush(float32(1) - Multiply(float32(int32(((u[36]+v402)>>uint32(8)))), float32(5.9604645e-08)))
-			v45 = Bits(v44) - uint32(1060439283)
-			v403 := Float(((v45 & uint32(8388607)) + uint32(1060439283)))
-			v404 := Divide(Flush(v403-float32(1)), Flush(v403+float32(1)))
-			v405 := Multiply(v404, v404)
-			v406 := Flush(Multiply(v405, Flush(Multiply(v405, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-			v407 := v44 < float32(0)
-			if !v407 {
-				v408 := v44 == float32(0)
-				if !v408 {
-					v46 = Pick((v44 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v45)>>uint32(23)))), v44)
+		v356 := Pick(v295, v43, v294)
+		b15[index] = Bits(Flush(v356))
+		v357 := b7[v248+3*contract.ArrayPage]
+		v358 := Float(v357)
+		v359 := IsNumber(v358)
+		if v359 {
+			v360 := b16[v61]
+			v361 := v112 + (u[37] + v110)
+			v362 := v114 ^ v361
+			v363 := v361 + v362
+			v364 := v363 ^ Rotate(v362, 15)
+			v365 := v363 + v364
+			v366 := v365 ^ Rotate(v364, 26)
+			v367 := v365 + v366
+			v368 := u[38] + (v367 ^ Rotate(v366, 6))
+			v369 := (u[5] + v367) + v368
+			v370 := v369 ^ Rotate(v368, 17)
+			v371 := v369 + v370
+			v372 := v371 ^ Rotate(v370, 29)
+			v373 := v371 + v372
+			v374 := v373 ^ Rotate(v372, 16)
+			v375 := v373 + v374
+			v376 := u[39] + (v375 ^ Rotate(v374, 24))
+			v377 := (u[36] + v375) + v376
+			v378 := v377 ^ Rotate(v376, 13)
+			v379 := v377 + v378
+			v380 := v379 ^ Rotate(v378, 15)
+			v381 := v379 + v380
+			v382 := v381 ^ Rotate(v380, 26)
+			v383 := v381 + v382
+			v384 := u[11] + (v383 ^ Rotate(v382, 6))
+			v385 := (u[37] + v383) + v384
+			v386 := v385 ^ Rotate(v384, 17)
+			v387 := v385 + v386
+			v388 := v387 ^ Rotate(v386, 29)
+			v389 := v387 + v388
+			v390 := v389 ^ Rotate(v388, 16)
+			v391 := v389 + v390
+			v392 := u[40] + (v391 ^ Rotate(v390, 24))
+			v393 := (u[5] + v391) + v392
+			v394 := v393 ^ Rotate(v392, 13)
+			v395 := v393 + v394
+			v396 := v395 ^ Rotate(v394, 15)
+			v397 := v395 + v396
+			v398 := v397 ^ Rotate(v396, 26)
+			v399 := v397 + v398
+			v44 = Flush(1 - Multiply(float32(int32(((u[36]+v399)>>8))), 5.9604645e-08))
+			v45 = Bits(v44) - 1060439283
+			v400 := Float(((v45 & 8388607) + 1060439283))
+			v401 := Divide(Flush(v400-1), Flush(v400+1))
+			v402 := Multiply(v401, v401)
+			v403 := Flush(Flush(v401+v401) + Multiply(Multiply(v401, v402), Flush(Multiply(v402, Flush(Multiply(v402, 0.29871103)+0.39977568))+0.66666776)))
+			v404 := v44 < 0
+			if !v404 {
+				v405 := v44 == 0
+				if !v405 {
+					v46 = Pick((v44 <= 3.4028235e+38), float32(int32(uint32(int32(v45)>>23))), v44)
 				}
-				v47 = Pick(v408, Float(0xff800000), v46)
+				v47 = Pick(v405, Float(0xff800000), v46)
 			}
-			v409 := Flush(Flush(Flush(v404+v404)+Multiply(Multiply(v404, v405), v406)) + Multiply(Pick(v407, Float(0x7fc00000), v47), float32(0.6931472)))
-			v48 = Multiply(Multiply(float32(int32(((u[41]+(v402^Rotate(v401, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-			v49 = Flush(Multiply(v48, float32(0.63661975)) + float32(1.2582912e+07))
-			v410 := Bits(v49) - uint32(1262485504)
-			v411 := (v410 & uint32(1)) == uint32(0)
-			v412 := Float((Bits(v48) & uint32(2147483647))) <= float32(10000)
-			if v412 {
-				v413 := Flush(v49 - float32(1.2582912e+07))
-				v50 = Flush(Flush(Flush(v48-Multiply(v413, float32(1.5703125)))-Multiply(v413, float32(0.0004837513))) - Multiply(v413, float32(7.54979e-08)))
+			v48 = Multiply(Multiply(float32(int32(((u[41]+(v399^Rotate(v398, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v49 = Flush(Multiply(v48, 0.63661975) + 1.2582912e+07)
+			v406 := Bits(v49) - 1262485504
+			v407 := (v406 & 1) == 0
+			v408 := Float((Bits(v48) & 2147483647)) <= 10000
+			if v408 {
+				v409 := Flush(v49 - 1.2582912e+07)
+				v50 = Flush(Flush(Flush(v48-Multiply(v409, 1.5703125))-Multiply(v409, 0.0004837513)) - Multiply(v409, 7.54979e-08))
 			}
-			v51 = Pick(v412, v50, Float(0x7fc00000))
+			v51 = Pick(v408, v50, Float(0x7fc00000))
 			v52 = Multiply(v51, v51)
-			if v411 {
-				v414 := Flush(Multiply(v52, Flush(Multiply(v52, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-				v53 = Flush(Multiply(v52, Flush(Multiply(v52, v414)+float32(-0.5))) + float32(1))
+			if v407 {
+				v53 = Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			if !v411 {
-				v415 := Flush(Multiply(v52, Flush(Multiply(v52, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-				v416 := Bits(Flush(v51+Multiply(Multiply(v51, v52), Flush(Multiply(v52, v415)+float32(-0.16666667))))) ^ uint32(2147483648)
-				v54 = Float(v416)
+			if !v407 {
+				v410 := Multiply(Multiply(v51, v52), Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v54 = Float((Bits(Flush(v51+v410)) ^ 2147483648))
 			}
-			v417 := Pick(v411, v53, v54)
-			v418 := Multiply(Sqrt(Multiply(v409, float32(-2))), Pick(((v410&uint32(2)) == uint32(0)), v417, Float((Bits(v417)^uint32(2147483648)))))
-			v419 := b7[v253+4*contract.ArrayPage]
-			v420 := Float(v419)
-			v421 := Flush(Float(v363) + Multiply(Multiply(v297, v418), Flush(v420-v361)))
-			v422 := Pick(IsNumber(v421), Greater(v421, Flush(Multiply(v361, float32(2))-v421)), v421)
-			v423 := Pick(IsNumber(v422), Lesser(v422, Flush(Multiply(v420, float32(2))-v421)), v422)
-			v55 = Greater(v361, Pick(IsNumber(v423), Lesser(v423, v420), v423))
+			v411 := Pick(v407, v53, v54)
+			v412 := Multiply(Sqrt(Multiply(Flush(v403+Multiply(Pick(v404, Float(0x7fc00000), v47), 0.6931472)), -2)), Pick(((v406&2) == 0), v411, Float((Bits(v411)^2147483648))))
+			v413 := b7[v248+4*contract.ArrayPage]
+			v414 := Float(v413)
+			v415 := Flush(Float(v360) + Multiply(Multiply(v297, v412), Flush(v414-v358)))
+			v416 := Pick(IsNumber(v415), Greater(v415, Flush(Multiply(v358, 2)-v415)), v415)
+			v417 := Pick(IsNumber(v416), Lesser(v416, Flush(Multiply(v414, 2)-v415)), v416)
+			v55 = Greater(v358, Pick(IsNumber(v417), Lesser(v417, v414), v417))
 		}
-		v424 := Pick(v362, v55, v361)
-		b17[index] = Bits(Flush(v424))
-		v425 := Pick((u[3] != 0), v6, float32(0))
-		b18[index] = Bits(Flush(v425))
-		b19[index] = v251
-		v426 := b20[v61]
-		b21[index] = v426
-		v427 := b7[v253+5*contract.ArrayPage]
-		b22[index] = v427
-		b23[index] = uint32(0)
-		v428 := b7[v253+8*contract.ArrayPage]
-		b24[index] = v428
-		b25[index] = uint32(0)
-		b26[index] = uint32(0)
-		b27[index] = uint32(0)
-		b28[index] = uint32(0)
-		b29[index] = uint32(0)
-		b30[index] = uint32(1)
-		b31[index] = uint32(0)
-		b32[index] = uint32(0)
-		b33[index] = uint32(0)
-		b34[index] = uint32(0)
-		b35[index] = uint32(0)
-		b36[index] = uint32(0)
-		b37[index] = uint32(0)
-		b38[index] = uint32(0)
+		v418 := Pick(v359, v55, v358)
+		b17[index] = Bits(Flush(v418))
+		v419 := Pick((u[3] != 0), v6, 0)
+		b18[index] = Bits(Flush(v419))
+		b19[index] = v246
+		v420 := b20[v61]
+		b21[index] = v420
+		v421 := b7[v248+5*contract.ArrayPage]
+		b22[index] = v421
+		b23[index] = 0
+		v422 := b7[v248+8*contract.ArrayPage]
+		b24[index] = v422
+		b25[index] = 0
+		b26[index] = 0
+		b27[index] = 0
+		b28[index] = 0
+		b29[index] = 0
+		b30[index] = 1
+		b31[index] = 0
+		b32[index] = 0
+		b33[index] = 0
+		b34[index] = 0
+		b35[index] = 0
+		b36[index] = 0
+		b37[index] = 0
+		b38[index] = 0
 		if v292 {
-			v56 = (Bits(v359) & uint32(2139095040)) == uint32(2139095040)
-			v57 = (Bits(v424) & uint32(2139095040)) == uint32(2139095040)
-			v58 = (v428 & uint32(2139095040)) == uint32(2139095040)
+			v56 = (Bits(v356) & 2139095040) == 2139095040
+			v57 = (Bits(v418) & 2139095040) == 2139095040
+			v58 = (v422 & 2139095040) == 2139095040
 		}
+		v423 := v292 && v56
+		v424 := v292 && v57
 		if u[3] != 0 {
 			if v292 {
-				v59 = (Bits(v425) & uint32(2139095040)) == uint32(2139095040)
+				v59 = (Bits(v419) & 2139095040) == 2139095040
 			}
 			v60 = v292 && v59
 		}
-		v429 := max(max(Pick((v292 && v56), uint32(65533), uint32(0)), Pick((v292 && v57), uint32(65532), uint32(0))), Pick(((u[3] != 0) && v60), uint32(65531), uint32(0)))
-		v430 := max(v429, Pick((v292 && v58), uint32(65530), uint32(0)))
-		if !(v430 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v430))
+		v425 := (u[3] != 0) && v60
+		v426 := v292 && v58
+		v427 := max(max(max(Pick(v423, 65533, uint32(0)), Pick(v424, 65532, uint32(0))), Pick(v425, 65531, uint32(0))), Pick(v426, 65530, uint32(0)))
+		if !(v427 == 0) {
+			c.Fail(index, (65536 - v427))
 		}
 	}
 }
 
 func sowUpdate_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	return []uint32{v2, v1}
 }
 
@@ -3569,8 +3625,8 @@ func sowUpdate_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := min(v2, u[0])
-		v4 := b2[(v3+((v3&uint32(4294967280))*uint32(22)))+13*contract.ArrayPage]
-		b3[index] = Pick((v1 == v4), uint32(1), uint32(0))
+		v4 := b2[(v3+((v3&4294967280)*22))+13*contract.ArrayPage]
+		b3[index] = Pick((v1 == v4), 1, uint32(0))
 	}
 }
 
@@ -3578,9 +3634,9 @@ func burden_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := Float(v1)
 	v3 := u[1]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	v5 := u[2]
-	v6 := v5 == uint32(0)
+	v6 := v5 == 0
 	v7 := !v6
 	return []uint32{Bits(v2), Mask(v4), Mask(v6), Mask(v7)}
 }
@@ -3601,12 +3657,12 @@ func burden_portable(c *contract.Call) {
 		var v2 float32
 		v3 := b0[index]
 		v4 := b1[index]
-		v5 := v4 == uint32(4294967295)
+		v5 := v4 == 4294967295
 		if !v5 {
-			v6 := b2[Pick(v5, uint32(0), v4)]
+			v6 := b2[Pick(v5, 0, v4)]
 			v1 = Float(v6)
 		}
-		v7 := Pick(v5, float32(0), v1)
+		v7 := Pick(v5, 0, v1)
 		v8 := b3[index]
 		if u[2] != 0 {
 			v9 := b4[index]
@@ -3618,9 +3674,9 @@ func burden_portable(c *contract.Call) {
 		v13 := b6[index]
 		v14 := Multiply(Divide(Multiply(float32(int32(v3)), Float(u[0])), Pick((u[1] != 0), Multiply(v7, v7), v7)), Divide(Multiply(Float(v8), Pick((u[2] != 0), v2, Float(v13))), v7))
 		b7[index] = Bits(Flush(v14))
-		v15 := ((Bits(Flush(v14+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)
+		v15 := ((Bits(Flush(v14+3.145728e+06)) ^ 1245708288) >> 23) == 0
 		if !v15 {
-			c.Fail(index, (uint32(65536) - Pick(v15, uint32(0), uint32(65534))))
+			c.Fail(index, (65536 - Pick(v15, 0, uint32(65534))))
 		}
 	}
 }
@@ -3630,13 +3686,13 @@ func yield_share(u []uint32) []uint32 {
 	v2 := Float(v1)
 	v3 := u[1]
 	v4 := u[2]
-	v5 := (v3 ^ v4) ^ uint32(466688986)
-	v6 := v5 + uint32(1)
-	v7 := v3 + uint32(2)
-	v8 := v4 + uint32(3)
-	v9 := v5 + uint32(4)
+	v5 := (v3 ^ v4) ^ 466688986
+	v6 := v5 + 1
+	v7 := v3 + 2
+	v8 := v4 + 3
+	v9 := v5 + 4
 	v10 := u[3]
-	v11 := v10 == uint32(0)
+	v11 := v10 == 0
 	v12 := !v11
 	return []uint32{Bits(v2), v5, v4, v3, v6, v7, v8, v9, Mask(v11), Mask(v12)}
 }
@@ -3658,89 +3714,93 @@ func yield_portable(c *contract.Call) {
 		var v3 float32
 		var v4 float32
 		var v5 bool
-		var v6 uint32
-		v7 := b0[index]
-		v8 := b1[index]
-		v9 := b2[index]
-		v10 := v9 + u[2]
-		v11 := (v8 + u[3]) + v10
-		v12 := v11 ^ Rotate(v10, 13)
-		v13 := v11 + v12
-		v14 := v13 ^ Rotate(v12, 15)
-		v15 := v13 + v14
-		v16 := v15 ^ Rotate(v14, 26)
-		v17 := v15 + v16
-		v18 := u[4] + (v17 ^ Rotate(v16, 6))
-		v19 := (u[2] + v17) + v18
-		v20 := v19 ^ Rotate(v18, 17)
-		v21 := v19 + v20
-		v22 := v21 ^ Rotate(v20, 29)
-		v23 := v21 + v22
-		v24 := v23 ^ Rotate(v22, 16)
-		v25 := v23 + v24
-		v26 := u[5] + (v25 ^ Rotate(v24, 24))
-		v27 := (u[1] + v25) + v26
-		v28 := v27 ^ Rotate(v26, 13)
-		v29 := v27 + v28
-		v30 := v29 ^ Rotate(v28, 15)
-		v31 := v29 + v30
-		v32 := v31 ^ Rotate(v30, 26)
-		v33 := v31 + v32
-		v34 := u[6] + (v33 ^ Rotate(v32, 6))
-		v35 := (u[3] + v33) + v34
-		v36 := v35 ^ Rotate(v34, 17)
-		v37 := v35 + v36
-		v38 := v37 ^ Rotate(v36, 29)
-		v39 := v37 + v38
-		v40 := v39 ^ Rotate(v38, 16)
-		v41 := v39 + v40
-		v42 := u[7] + (v41 ^ Rotate(v40, 24))
-		v43 := (u[2] + v41) + v42
-		v44 := v43 ^ Rotate(v42, 13)
-		v45 := v43 + v44
-		v46 := v45 ^ Rotate(v44, 15)
-		v47 := v45 + v46
-		v48 := Multiply(float32(int32(((u[1] + (v47 + (v47 ^ Rotate(v46, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v49 := Divide(Multiply(Float(v7), Float(u[0])), Flush(v48+float32(0.5)))
-		v50 := v49 < float32(2)
-		b3[index] = Pick(v50, uint32(0), uint32(1))
-		v51 := float32(1) < v49
-		v52 := v51 && !(u[8] != 0)
-		v53 := v51 && !v52
-		v54 := Flush(v49)
-		if v53 {
-			v55 := b4[index]
-			v1 = Divide(Float(v55), v54)
+		var v6 bool
+		var v7 uint32
+		v8 := b0[index]
+		v9 := b1[index]
+		v10 := b2[index]
+		v11 := v10 + u[2]
+		v12 := (v9 + u[3]) + v11
+		v13 := v12 ^ Rotate(v11, 13)
+		v14 := v12 + v13
+		v15 := v14 ^ Rotate(v13, 15)
+		v16 := v14 + v15
+		v17 := v16 ^ Rotate(v15, 26)
+		v18 := v16 + v17
+		v19 := u[4] + (v18 ^ Rotate(v17, 6))
+		v20 := (u[2] + v18) + v19
+		v21 := v20 ^ Rotate(v19, 17)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 29)
+		v24 := v22 + v23
+		v25 := v24 ^ Rotate(v23, 16)
+		v26 := v24 + v25
+		v27 := u[5] + (v26 ^ Rotate(v25, 24))
+		v28 := (u[1] + v26) + v27
+		v29 := v28 ^ Rotate(v27, 13)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 15)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 26)
+		v34 := v32 + v33
+		v35 := u[6] + (v34 ^ Rotate(v33, 6))
+		v36 := (u[3] + v34) + v35
+		v37 := v36 ^ Rotate(v35, 17)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 29)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 16)
+		v42 := v40 + v41
+		v43 := u[7] + (v42 ^ Rotate(v41, 24))
+		v44 := (u[2] + v42) + v43
+		v45 := v44 ^ Rotate(v43, 13)
+		v46 := v44 + v45
+		v47 := v46 ^ Rotate(v45, 15)
+		v48 := v46 + v47
+		v49 := Divide(Multiply(Float(v8), Float(u[0])), Flush(Multiply(float32(int32(((u[1]+(v48+(v48^Rotate(v47, 26))))>>8))), 5.9604645e-08)+0.5))
+		v50 := v49 < 2
+		b3[index] = Pick(v50, 0, uint32(1))
+		v51 := !(u[8] != 0)
+		v52 := 1 < v49
+		v53 := v51 && v52
+		v54 := (!v53) && v52
+		v55 := Flush(v49)
+		if v54 {
+			v56 := b4[index]
+			v1 = Divide(Float(v56), v55)
 		}
-		v56 := b5[index]
-		v57 := Pick(v53, v1, Float(v56))
+		v57 := b5[index]
+		v58 := Pick(v54, v1, Float(v57))
 		if v50 {
-			v2 = (Bits(v57) & uint32(2139095040)) == uint32(2139095040)
+			v2 = (Bits(v58) & 2139095040) == 2139095040
 		}
+		v59 := v50 && v2
 		if !(u[8] != 0) {
-			if v52 {
-				v58 := b6[index]
-				v3 = Divide(Float(v58), v54)
+			if v53 {
+				v60 := b6[index]
+				v3 = Divide(Float(v60), v55)
 			}
-			v59 := b7[index]
-			v4 = Pick(v52, v3, Float(v59))
+			v61 := b7[index]
+			v4 = Pick(v53, v3, Float(v61))
 			if v50 {
-				v5 = (Bits(v4) & uint32(2139095040)) == uint32(2139095040)
+				v5 = (Bits(v4) & 2139095040) == 2139095040
 			}
-			v6 = Bits(Flush(v4))
+			v6 = v50 && v5
+			v7 = Bits(Flush(v4))
 		}
-		v60 := max(Pick((v50 && v2), uint32(65535), uint32(0)), Pick(((v50 && !(u[8] != 0)) && v5), uint32(65534), uint32(0)))
-		v61 := v60 == uint32(0)
-		if v61 {
-			b5[index] = Bits(Flush(v57))
+		v62 := v51 && v6
+		v63 := max(Pick(v59, 65535, uint32(0)), Pick(v62, 65534, uint32(0)))
+		v64 := v63 == 0
+		if v64 {
+			b5[index] = Bits(Flush(v58))
 		}
 		if !(u[8] != 0) {
-			if v61 {
-				b7[index] = v6
+			if v64 {
+				b7[index] = v7
 			}
 		}
-		if !v61 {
-			c.Fail(index, (uint32(65536) - v60))
+		if !v64 {
+			c.Fail(index, (65536 - v63))
 		}
 	}
 }
@@ -3750,13 +3810,13 @@ func yieldToWind_share(u []uint32) []uint32 {
 	v2 := Float(v1)
 	v3 := u[1]
 	v4 := u[2]
-	v5 := (v3 ^ v4) ^ uint32(466688986)
-	v6 := v5 + uint32(1)
-	v7 := v3 + uint32(2)
-	v8 := v4 + uint32(3)
-	v9 := v5 + uint32(4)
+	v5 := (v3 ^ v4) ^ 466688986
+	v6 := v5 + 1
+	v7 := v3 + 2
+	v8 := v4 + 3
+	v9 := v5 + 4
 	v10 := u[3]
-	v11 := v10 == uint32(0)
+	v11 := v10 == 0
 	v12 := !v11
 	return []uint32{Bits(v2), v5, v4, v3, v6, v7, v8, v9, Mask(v11), Mask(v12)}
 }
@@ -3778,89 +3838,93 @@ func yieldToWind_portable(c *contract.Call) {
 		var v3 float32
 		var v4 float32
 		var v5 bool
-		var v6 uint32
-		v7 := b0[index]
-		v8 := b1[index]
-		v9 := b2[index]
-		v10 := v9 + u[2]
-		v11 := (v8 + u[3]) + v10
-		v12 := v11 ^ Rotate(v10, 13)
-		v13 := v11 + v12
-		v14 := v13 ^ Rotate(v12, 15)
-		v15 := v13 + v14
-		v16 := v15 ^ Rotate(v14, 26)
-		v17 := v15 + v16
-		v18 := u[4] + (v17 ^ Rotate(v16, 6))
-		v19 := (u[2] + v17) + v18
-		v20 := v19 ^ Rotate(v18, 17)
-		v21 := v19 + v20
-		v22 := v21 ^ Rotate(v20, 29)
-		v23 := v21 + v22
-		v24 := v23 ^ Rotate(v22, 16)
-		v25 := v23 + v24
-		v26 := u[5] + (v25 ^ Rotate(v24, 24))
-		v27 := (u[1] + v25) + v26
-		v28 := v27 ^ Rotate(v26, 13)
-		v29 := v27 + v28
-		v30 := v29 ^ Rotate(v28, 15)
-		v31 := v29 + v30
-		v32 := v31 ^ Rotate(v30, 26)
-		v33 := v31 + v32
-		v34 := u[6] + (v33 ^ Rotate(v32, 6))
-		v35 := (u[3] + v33) + v34
-		v36 := v35 ^ Rotate(v34, 17)
-		v37 := v35 + v36
-		v38 := v37 ^ Rotate(v36, 29)
-		v39 := v37 + v38
-		v40 := v39 ^ Rotate(v38, 16)
-		v41 := v39 + v40
-		v42 := u[7] + (v41 ^ Rotate(v40, 24))
-		v43 := (u[2] + v41) + v42
-		v44 := v43 ^ Rotate(v42, 13)
-		v45 := v43 + v44
-		v46 := v45 ^ Rotate(v44, 15)
-		v47 := v45 + v46
-		v48 := Multiply(float32(int32(((u[1] + (v47 + (v47 ^ Rotate(v46, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v49 := Divide(Multiply(Float(v7), Float(u[0])), Flush(v48+float32(0.5)))
-		v50 := v49 < float32(2)
-		b3[index] = Pick(v50, uint32(0), uint32(1))
-		v51 := float32(1) < v49
-		v52 := v51 && !(u[8] != 0)
-		v53 := v51 && !v52
-		v54 := Flush(v49)
-		if v53 {
-			v55 := b4[index]
-			v1 = Divide(Float(v55), v54)
+		var v6 bool
+		var v7 uint32
+		v8 := b0[index]
+		v9 := b1[index]
+		v10 := b2[index]
+		v11 := v10 + u[2]
+		v12 := (v9 + u[3]) + v11
+		v13 := v12 ^ Rotate(v11, 13)
+		v14 := v12 + v13
+		v15 := v14 ^ Rotate(v13, 15)
+		v16 := v14 + v15
+		v17 := v16 ^ Rotate(v15, 26)
+		v18 := v16 + v17
+		v19 := u[4] + (v18 ^ Rotate(v17, 6))
+		v20 := (u[2] + v18) + v19
+		v21 := v20 ^ Rotate(v19, 17)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 29)
+		v24 := v22 + v23
+		v25 := v24 ^ Rotate(v23, 16)
+		v26 := v24 + v25
+		v27 := u[5] + (v26 ^ Rotate(v25, 24))
+		v28 := (u[1] + v26) + v27
+		v29 := v28 ^ Rotate(v27, 13)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 15)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 26)
+		v34 := v32 + v33
+		v35 := u[6] + (v34 ^ Rotate(v33, 6))
+		v36 := (u[3] + v34) + v35
+		v37 := v36 ^ Rotate(v35, 17)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 29)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 16)
+		v42 := v40 + v41
+		v43 := u[7] + (v42 ^ Rotate(v41, 24))
+		v44 := (u[2] + v42) + v43
+		v45 := v44 ^ Rotate(v43, 13)
+		v46 := v44 + v45
+		v47 := v46 ^ Rotate(v45, 15)
+		v48 := v46 + v47
+		v49 := Divide(Multiply(Float(v8), Float(u[0])), Flush(Multiply(float32(int32(((u[1]+(v48+(v48^Rotate(v47, 26))))>>8))), 5.9604645e-08)+0.5))
+		v50 := v49 < 2
+		b3[index] = Pick(v50, 0, uint32(1))
+		v51 := !(u[8] != 0)
+		v52 := 1 < v49
+		v53 := v51 && v52
+		v54 := (!v53) && v52
+		v55 := Flush(v49)
+		if v54 {
+			v56 := b4[index]
+			v1 = Divide(Float(v56), v55)
 		}
-		v56 := b5[index]
-		v57 := Pick(v53, v1, Float(v56))
+		v57 := b5[index]
+		v58 := Pick(v54, v1, Float(v57))
 		if v50 {
-			v2 = (Bits(v57) & uint32(2139095040)) == uint32(2139095040)
+			v2 = (Bits(v58) & 2139095040) == 2139095040
 		}
+		v59 := v50 && v2
 		if !(u[8] != 0) {
-			if v52 {
-				v58 := b6[index]
-				v3 = Divide(Float(v58), v54)
+			if v53 {
+				v60 := b6[index]
+				v3 = Divide(Float(v60), v55)
 			}
-			v59 := b7[index]
-			v4 = Pick(v52, v3, Float(v59))
+			v61 := b7[index]
+			v4 = Pick(v53, v3, Float(v61))
 			if v50 {
-				v5 = (Bits(v4) & uint32(2139095040)) == uint32(2139095040)
+				v5 = (Bits(v4) & 2139095040) == 2139095040
 			}
-			v6 = Bits(Flush(v4))
+			v6 = v50 && v5
+			v7 = Bits(Flush(v4))
 		}
-		v60 := max(Pick((v50 && v2), uint32(65535), uint32(0)), Pick(((v50 && !(u[8] != 0)) && v5), uint32(65534), uint32(0)))
-		v61 := v60 == uint32(0)
-		if v61 {
-			b5[index] = Bits(Flush(v57))
+		v62 := v51 && v6
+		v63 := max(Pick(v59, 65535, uint32(0)), Pick(v62, 65534, uint32(0)))
+		v64 := v63 == 0
+		if v64 {
+			b5[index] = Bits(Flush(v58))
 		}
 		if !(u[8] != 0) {
-			if v61 {
-				b7[index] = v6
+			if v64 {
+				b7[index] = v7
 			}
 		}
-		if !v61 {
-			c.Fail(index, (uint32(65536) - v60))
+		if !v64 {
+			c.Fail(index, (65536 - v63))
 		}
 	}
 }
@@ -3884,22 +3948,23 @@ func breakOff_portable(c *contract.Call) {
 		var v2 bool
 		var v3 bool
 		v4 := b0[index]
-		v5 := v4 == uint32(4294967295)
+		v5 := v4 == 4294967295
 		if !v5 {
 			v6 := b1[index]
 			v7 := Float(v6)
 			v8 := b2[index]
 			v9 := Float(v8)
-			v1 = Pick(v5, uint32(0), v4)
+			v1 = Pick(v5, 0, v4)
 			v10 := b3[v1]
-			v11 := Sqrt(Flush(Multiply(v7, v7)+Multiply(v9, v9))) <= Pick(v5, float32(0), Float(v10))
+			v11 := Sqrt(Flush(Multiply(v7, v7)+Multiply(v9, v9))) <= Pick(v5, 0, Float(v10))
 			if v11 {
 				v12 := b4[index]
 				v13 := b5[v1]
-				v2 = Float(v12) <= Pick(v5, float32(0), Float(v13))
+				v2 = Float(v12) <= Pick(v5, 0, Float(v13))
 			}
 			v3 = v11 && v2
 		}
-		b6[index] = Pick((v3 && !v5), uint32(0), uint32(1))
+		v14 := (!v5) && v3
+		b6[index] = Pick(v14, 0, uint32(1))
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_countPlants = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.countPlants", Kind: "total",
+	Edition: "62382c38aacad574", Name: "lsystem.countPlants", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float highest"}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "int sum", Overflow: 0x5}, {Column: 4, Reduction: "int sum", Overflow: 0x6}},
@@ -26,7 +26,7 @@ var Rule_countPlants = &contract.Rule{
 var kernel_countPlants = &contract.Kernel{
 	Name: "countPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){countPlants_portable},
-	SPIRV: shaders, Shader: "countPlants-86dffc86de1bd2c5", Demands: contract.Demands{Access: "wrwrrwwwrw", VisitCost: 0, RowCost: 210},
+	SPIRV: shaders, Shader: "countPlants-5e5c46e2edcdf4a9", Demands: contract.Demands{Access: "wrwrrwwwrw", VisitCost: 0, RowCost: 210},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 11}, {From: "term"}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "column", Word: 17}, {From: "term", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
@@ -34,7 +34,7 @@ var kernel_countPlants = &contract.Kernel{
 }
 
 var Rule_lookAround = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.lookAround", Kind: "each",
+	Edition: "62382c38aacad574", Name: "lsystem.lookAround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{25},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
@@ -47,15 +47,15 @@ var Rule_lookAround = &contract.Rule{
 var kernel_lookAround = &contract.Kernel{
 	Name: "lookAround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: lookAround_share, Code: [contract.ISAs]func(*contract.Call){lookAround_portable},
-	SPIRV: shaders, Shader: "lookAround-6993eb2ff92ebd41", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 105},
-	Buffers:   []contract.Binding{{From: "column", Word: 24}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 25}},
-	Needs:     []int{5, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 1}, {From: "params", Arg: 2}},
-	Constants: []uint32{0x0, 0x80000000, 0xfffffff0, 0xffff, 0x16, 0xffffffff, 0x40400000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
+	SPIRV: shaders, Shader: "lookAround-4e0ba108b1876676", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 105},
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 24}, {From: "column", Word: 25}},
+	Needs:     []int{0, 0, 5, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "length", Arg: 1}},
+	Constants: []uint32{0xffffffff, 0xfffffff0, 0x16, 0x0, 0x40400000, 0x80000000, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_findNearest = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.findNearest", Kind: "near",
+	Edition: "62382c38aacad574", Name: "lsystem.findNearest", Kind: "near",
 	OwnReach: 25, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{24},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
@@ -66,17 +66,17 @@ var Rule_findNearest = &contract.Rule{
 }
 
 var kernel_findNearest = &contract.Kernel{
-	Name: "findNearest", Shape: "near", Vars: 5, Tallies: 0, Scratch: 28, CandidateWords: 15408,
+	Name: "findNearest", Shape: "near", Vars: 5, Tallies: 0, Scratch: 30, CandidateWords: 15696,
 	Share: findNearest_share, Code: [contract.ISAs]func(*contract.Call){findNearest_portable},
-	SPIRV: shaders, Shader: "findNearest-01f5cd8c4d4d29e7", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 184, RowCost: 24},
+	SPIRV: shaders, Shader: "findNearest-368da2bbe66a132a", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 184, RowCost: 24},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 25}, {From: "column", Arg: 1, Word: 25}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 24}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x1, 0x8, 0xffff0000, 0x80000000, 0x7f800000, 0x1f, 0xffff, 0x2b8cbccc, 0xffffffff, 0xfffe, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x7f800000, 0x1f, 0xffff, 0x2b8cbccc, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_sumUp = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.sumUp", Kind: "total",
+	Edition: "62382c38aacad574", Name: "lsystem.sumUp", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x4}, {Column: 1, Reduction: "int sum", Overflow: 0x5}, {Column: 2, Reduction: "int sum", Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest"}, {Column: 7, Reduction: "float sum", Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Quantum: -42, Overflow: 0xf}},
@@ -89,7 +89,7 @@ var Rule_sumUp = &contract.Rule{
 var kernel_sumUp = &contract.Kernel{
 	Name: "sumUp", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
 	Share: sumUp_share, Code: [contract.ISAs]func(*contract.Call){sumUp_portable},
-	SPIRV: shaders, Shader: "sumUp-3ec28f25e13a75f4", Demands: contract.Demands{Access: "rwwrwrrwrwrwwrwrwrw", VisitCost: 0, RowCost: 400},
+	SPIRV: shaders, Shader: "sumUp-81174caeae4e4388", Demands: contract.Demands{Access: "rwwrwrrwrwrwwrwrwrw", VisitCost: 0, RowCost: 400},
 	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "owner"}, {From: "term"}, {From: "column", Word: 18}, {From: "term", Word: 1}, {From: "column", Word: 25}, {From: "column", Word: 24}, {From: "term", Word: 2}, {From: "column", Word: 4}, {From: "term", Word: 3}, {From: "column", Word: 5}, {From: "term", Word: 4}, {From: "term", Word: 5}, {From: "column", Word: 12}, {From: "term", Word: 6}, {From: "array", Arg: 2}, {From: "term", Word: 7}, {From: "column", Word: 11}, {From: "term", Word: 8}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 1}},
@@ -97,7 +97,7 @@ var kernel_sumUp = &contract.Kernel{
 }
 
 var Rule_sprout = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.sprout", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "lsystem.sprout", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
@@ -111,7 +111,7 @@ var Rule_sprout = &contract.Rule{
 var kernel_sproutCount = &contract.Kernel{
 	Name: "sproutCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 7, CandidateWords: 0,
 	Share: sproutCount_share, Code: [contract.ISAs]func(*contract.Call){sproutCount_portable},
-	SPIRV: shaders, Shader: "sproutCount-3574ad0a3cf94333", Demands: contract.Demands{Access: "rrrrrrwrr", VisitCost: 0, RowCost: 354},
+	SPIRV: shaders, Shader: "sproutCount-04298837ffbbb76b", Demands: contract.Demands{Access: "rrrrrrwrr", VisitCost: 0, RowCost: 354},
 	Buffers:   []contract.Binding{{From: "column", Word: 17}, {From: "column", Word: 9}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "count"}, {From: "column", Word: 5}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 6}},
@@ -121,7 +121,7 @@ var kernel_sproutCount = &contract.Kernel{
 var kernel_sproutFill = &contract.Kernel{
 	Name: "sproutFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 29, CandidateWords: 0,
 	Share: sproutFill_share, Code: [contract.ISAs]func(*contract.Call){sproutFill_portable},
-	SPIRV: shaders, Shader: "sproutFill-2ee0a3187a65822f", Demands: contract.Demands{Access: "rraawwawawwwaararraarawwwawwww", VisitCost: 0, RowCost: 3840914},
+	SPIRV: shaders, Shader: "sproutFill-dc708fe073e282ce", Demands: contract.Demands{Access: "rraawwawawwwaararraarawwwawwww", VisitCost: 0, RowCost: 3840914},
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "array", Arg: 4}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 5}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Word: 11}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 13, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 3}, {From: "length", Arg: 2}, {From: "length", Arg: 4}, {From: "length", Arg: 5}},
@@ -129,9 +129,9 @@ var kernel_sproutFill = &contract.Kernel{
 }
 
 var kernel_sproutUpdate = &contract.Kernel{
-	Name: "sproutUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 1143, CandidateWords: 0,
+	Name: "sproutUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 1092, CandidateWords: 0,
 	Share: sproutUpdate_share, Code: [contract.ISAs]func(*contract.Call){sproutUpdate_portable},
-	SPIRV: shaders, Shader: "sproutUpdate-3f85a31b46d770bc", Demands: contract.Demands{Access: "wwwrrrrrrrwwwrr", VisitCost: 0, RowCost: 1768},
+	SPIRV: shaders, Shader: "sproutUpdate-0b9f8b9cad8bed38", Demands: contract.Demands{Access: "wwwrrrrrrrwwwrr", VisitCost: 0, RowCost: 1768},
 	Buffers:   []contract.Binding{{From: "column", Word: 17}, {From: "column", Word: 12}, {From: "column", Word: 13}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 9}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "column", Word: 5}, {From: "column", Word: 11}, {From: "column", Word: 22}, {From: "column", Word: 21}, {From: "column", Word: 14}, {From: "column", Word: 4}, {From: "array", Arg: 6}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "length", Arg: 3}, {From: "params", Arg: 7}, {From: "length", Arg: 6}},
@@ -139,7 +139,7 @@ var kernel_sproutUpdate = &contract.Kernel{
 }
 
 var Rule_unfold = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.unfold", Kind: "link",
+	Edition: "62382c38aacad574", Name: "lsystem.unfold", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 12},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
@@ -152,7 +152,7 @@ var Rule_unfold = &contract.Rule{
 var kernel_unfold = &contract.Kernel{
 	Name: "unfold", Shape: "map", Vars: 0, Tallies: 0, Scratch: 34, CandidateWords: 0,
 	Share: unfold_share, Code: [contract.ISAs]func(*contract.Call){unfold_portable},
-	SPIRV: shaders, Shader: "unfold-9ab6fe195cc60578", Demands: contract.Demands{Access: "rrrrrrrrrrrwwww", VisitCost: 0, RowCost: 3840524},
+	SPIRV: shaders, Shader: "unfold-b58f1bad2132ddaf", Demands: contract.Demands{Access: "rrrrrrrrrrrwwww", VisitCost: 0, RowCost: 3840524},
 	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "column", Word: 7}, {From: "owner"}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 3}, {From: "column", Arg: 1, Word: 7}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 6}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 12}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 3}, {From: "length", Arg: 2}},
@@ -160,7 +160,7 @@ var kernel_unfold = &contract.Kernel{
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.measureCrown", Kind: "link",
+	Edition: "62382c38aacad574", Name: "lsystem.measureCrown", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 18, Reduction: "int sum", Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Start: 1}, {Column: 20, Reduction: "float highest", Start: 1}},
@@ -173,14 +173,14 @@ var Rule_measureCrown = &contract.Rule{
 var kernel_measureCrown = &contract.Kernel{
 	Name: "measureCrown", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){measureCrown_portable},
-	SPIRV: shaders, Shader: "measureCrown-0639a55de54dfc24", Demands: contract.Demands{Access: "rwrrwrw", VisitCost: 0, RowCost: 142},
+	SPIRV: shaders, Shader: "measureCrown-917a60ae3df6904b", Demands: contract.Demands{Access: "rwrrwrw", VisitCost: 0, RowCost: 142},
 	Buffers:   []contract.Binding{{From: "column", Word: 11}, {From: "term"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "term", Word: 1}, {From: "column", Word: 8}, {From: "term", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x80000000, 0x7f800000, 0xfffe, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_follow = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.follow", Kind: "link",
+	Edition: "62382c38aacad574", Name: "lsystem.follow", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
@@ -193,7 +193,7 @@ var Rule_follow = &contract.Rule{
 var kernel_follow = &contract.Kernel{
 	Name: "follow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: follow_share, Code: [contract.ISAs]func(*contract.Call){follow_portable},
-	SPIRV: shaders, Shader: "follow-759047bd1d357c92", Demands: contract.Demands{Access: "rrwrrrw", VisitCost: 0, RowCost: 139},
+	SPIRV: shaders, Shader: "follow-51248977a1e919aa", Demands: contract.Demands{Access: "rrwrrrw", VisitCost: 0, RowCost: 139},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Arg: 1, Word: 17}, {From: "dead"}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 7}, {From: "array", Arg: 2}, {From: "fresh", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
@@ -201,7 +201,7 @@ var kernel_follow = &contract.Kernel{
 }
 
 var Rule_catch = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.catch", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "lsystem.catch", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -213,27 +213,27 @@ var Rule_catch = &contract.Rule{
 }
 
 var kernel_catchPlace = &contract.Kernel{
-	Name: "catchPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 12, CandidateWords: 0,
+	Name: "catchPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
-	SPIRV: shaders, Shader: "catchPlace-8b5b0330db584533", Demands: contract.Demands{Access: "rrrrwrrwwwwwww", VisitCost: 0, RowCost: 508},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 1, Word: 5}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "catchPlace-3e398c5acc22e741", Demands: contract.Demands{Access: "rrrrwrrwwwwww", VisitCost: 0, RowCost: 459},
+	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_catchBid = &contract.Kernel{
 	Name: "catchBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 25, CandidateWords: 0,
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
-	SPIRV: shaders, Shader: "catchBid-e199a21a88802916", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 329, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "derived", Word: 2}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 5}},
+	SPIRV: shaders, Shader: "catchBid-bd72ba9b64af330e", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 316, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 9}, {From: "derived"}, {From: "column", Word: 8}, {From: "derived", Word: 1}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 5}},
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.catchFromAbove", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "lsystem.catchFromAbove", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -247,25 +247,25 @@ var Rule_catchFromAbove = &contract.Rule{
 var kernel_catchFromAbovePlace = &contract.Kernel{
 	Name: "catchFromAbovePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 12, CandidateWords: 0,
 	Share: catchFromAbovePlace_share, Code: [contract.ISAs]func(*contract.Call){catchFromAbovePlace_portable},
-	SPIRV: shaders, Shader: "catchFromAbovePlace-0383161367728252", Demands: contract.Demands{Access: "rrrrwrrwwww", VisitCost: 0, RowCost: 422},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
+	SPIRV: shaders, Shader: "catchFromAbovePlace-5f2f77e19368cee1", Demands: contract.Demands{Access: "rrrrwrrwwww", VisitCost: 0, RowCost: 388},
+	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_catchFromAboveBid = &contract.Kernel{
-	Name: "catchFromAboveBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 20, CandidateWords: 0,
+	Name: "catchFromAboveBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 19, CandidateWords: 0,
 	Share: catchFromAboveBid_share, Code: [contract.ISAs]func(*contract.Call){catchFromAboveBid_portable},
-	SPIRV: shaders, Shader: "catchFromAboveBid-6968dad7d8647a7d", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 265, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 8}, {From: "column", Word: 9}},
+	SPIRV: shaders, Shader: "catchFromAboveBid-a8b2c5efc39b6976", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 265, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
-	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_absorb = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.absorb", Kind: "link",
+	Edition: "62382c38aacad574", Name: "lsystem.absorb", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 15, Reduction: "int sum", Overflow: 0x1, Start: 1}},
@@ -278,14 +278,14 @@ var Rule_absorb = &contract.Rule{
 var kernel_absorb = &contract.Kernel{
 	Name: "absorb", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: absorb_share, Code: [contract.ISAs]func(*contract.Call){absorb_portable},
-	SPIRV: shaders, Shader: "absorb-f8c002e2cf20ca5d", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 32},
+	SPIRV: shaders, Shader: "absorb-c8b0fbfc25a6382e", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 32},
 	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "term"}},
 	Needs:     []int{0, 0},
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_compareLight = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.compareLight", Kind: "each",
+	Edition: "62382c38aacad574", Name: "lsystem.compareLight", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -298,7 +298,7 @@ var Rule_compareLight = &contract.Rule{
 var kernel_compareLight = &contract.Kernel{
 	Name: "compareLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: compareLight_share, Code: [contract.ISAs]func(*contract.Call){compareLight_portable},
-	SPIRV: shaders, Shader: "compareLight-206fbe2d8c898e56", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 87},
+	SPIRV: shaders, Shader: "compareLight-b18c6d1eb37b2695", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 87},
 	Buffers:   []contract.Binding{{From: "column", Word: 15}, {From: "column", Word: 14}, {From: "column", Word: 11}, {From: "column", Word: 16}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 1}},
@@ -306,7 +306,7 @@ var kernel_compareLight = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.lightGround", Kind: "each",
+	Edition: "62382c38aacad574", Name: "lsystem.lightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}},
@@ -317,17 +317,17 @@ var Rule_lightGround = &contract.Rule{
 }
 
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 107, CandidateWords: 0,
+	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 124, CandidateWords: 0,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "lightGround-6fa8ae29a3b1d4ef", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 406},
+	SPIRV: shaders, Shader: "lightGround-f3ced5859bedec6b", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 332},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x4b400000, 0x1, 0x7fffffff, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.found", Kind: "each",
+	Edition: "62382c38aacad574", Name: "lsystem.found", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -340,15 +340,15 @@ var Rule_found = &contract.Rule{
 var kernel_found = &contract.Kernel{
 	Name: "found", Shape: "map", Vars: 0, Tallies: 0, Scratch: 17, CandidateWords: 0,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-bfdf4f842c0c7fe8", Demands: contract.Demands{Access: "rrwwrwwwwwwww", VisitCost: 0, RowCost: 1140904},
+	SPIRV: shaders, Shader: "found-713cd058112fc47e", Demands: contract.Demands{Access: "rrwwrwwwwwwww", VisitCost: 0, RowCost: 1140824},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 11}, {From: "column", Word: 17}},
-	Needs:     []int{0, 0, 14, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Needs:     []int{0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}, {From: "params", Arg: 2}, {From: "length", Arg: 1}},
-	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x43b40000, 0x7f800000, 0x0, 0xfffa, 0xfff8, 0x3f, 0xea61, 0x8000ea61, 0xfffffff0, 0x16, 0xfffe, 0xfffd, 0xfff9, 0xfffc, 0xfffb, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x43b40000, 0x7f800000, 0x0, 0xfffa, 0xfff8, 0x3f, 0xea61, 0x8000ea61, 0xffff, 0xfffffff0, 0x16, 0xfffe, 0xfffd, 0xfff9, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_dusk = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.dusk", Kind: "each",
+	Edition: "62382c38aacad574", Name: "lsystem.dusk", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{9, 10, 11, 12, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -359,17 +359,17 @@ var Rule_dusk = &contract.Rule{
 }
 
 var kernel_dusk = &contract.Kernel{
-	Name: "dusk", Shape: "map", Vars: 0, Tallies: 0, Scratch: 396, CandidateWords: 0,
+	Name: "dusk", Shape: "map", Vars: 0, Tallies: 0, Scratch: 361, CandidateWords: 0,
 	Share: dusk_share, Code: [contract.ISAs]func(*contract.Call){dusk_portable},
-	SPIRV: shaders, Shader: "dusk-8ff0538eb7748965", Demands: contract.Demands{Access: "wrwwrrwrwrrw", VisitCost: 0, RowCost: 479},
+	SPIRV: shaders, Shader: "dusk-28798599214b5a22", Demands: contract.Demands{Access: "wrwwrrwrwrrw", VisitCost: 0, RowCost: 479},
 	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 15}, {From: "dead"}, {From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 9}, {From: "column", Word: 13}, {From: "column", Word: 11}, {From: "column", Word: 21}, {From: "column", Word: 22}, {From: "column", Word: 17}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3, Word: 4}, {From: "length", Arg: 1}, {From: "params", Arg: 2}},
-	Constants: []uint32{0x1, 0xfffffff0, 0x0, 0x16, 0x10, 0xffff, 0x80000000, 0x47800000, 0x3f317218, 0xfffe, 0xffffffff, 0x4e6e6b28, 0x3f7ffff0, 0x42200000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x4f800000, 0x4f000000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8, 0xfffd, 0xfffc, 0x10000, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
+	Constants: []uint32{0x1, 0xfffffff0, 0x0, 0x16, 0x10, 0xffff, 0x80000000, 0x47800000, 0x3f317218, 0xfffe, 0xffffffff, 0x4e6e6b28, 0x3f7ffff0, 0x42200000, 0x8, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x4f800000, 0x4f000000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xfffd, 0xfffc, 0x10000, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.sow", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "lsystem.sow", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -382,7 +382,7 @@ var Rule_sow = &contract.Rule{
 var kernel_sowCount = &contract.Kernel{
 	Name: "sowCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: sowCount_share, Code: [contract.ISAs]func(*contract.Call){sowCount_portable},
-	SPIRV: shaders, Shader: "sowCount-a874309e20ab5e64", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 218},
+	SPIRV: shaders, Shader: "sowCount-1f3145903d6a7c5a", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 218},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "count"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
@@ -390,19 +390,19 @@ var kernel_sowCount = &contract.Kernel{
 }
 
 var kernel_sowFill = &contract.Kernel{
-	Name: "sowFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 134, CandidateWords: 0,
+	Name: "sowFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 185, CandidateWords: 0,
 	Share: sowFill_share, Code: [contract.ISAs]func(*contract.Call){sowFill_portable},
-	SPIRV: shaders, Shader: "sowFill-6d7c359ab3556bac", Demands: contract.Demands{Access: "raraaaarawwwwwawawwwawwwwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 1659},
+	SPIRV: shaders, Shader: "sowFill-f7075e3c68e8539e", Demands: contract.Demands{Access: "raraaaarawwwwwawawwwawwwwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 1649},
 	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "column", Arg: 1, Word: 23}, {From: "column", Arg: 1, Word: 24}, {From: "column", Arg: 1, Word: 25}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 48, 0, 48, 48, 48, 48, 48, 0, 48, 48, 48, 48, 48, 48, 48, 48},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "params", Arg: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0x43b40000, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x10, 0xffff, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0xfffffff0, 0x16, 0x3eccaf66, 0x3f2aaabd, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x40000000, 0xc0000000, 0x7f800000, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x7fffffff, 0x4efa56ea, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0x43b40000, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0xfffffff0, 0x16, 0x3eccaf66, 0x3f2aaabd, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x40000000, 0xc0000000, 0x7f800000, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x10, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_sowUpdate = &contract.Kernel{
 	Name: "sowUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: sowUpdate_share, Code: [contract.ISAs]func(*contract.Call){sowUpdate_portable},
-	SPIRV: shaders, Shader: "sowUpdate-82578b5b73208082", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 71},
+	SPIRV: shaders, Shader: "sowUpdate-7df53e193d05e937", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 71},
 	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "dead"}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
@@ -410,7 +410,7 @@ var kernel_sowUpdate = &contract.Kernel{
 }
 
 var Rule_burden = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.burden", Kind: "link",
+	Edition: "62382c38aacad574", Name: "lsystem.burden", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Results: []contract.Result{{Column: 23, Reduction: "float sum", Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -423,7 +423,7 @@ var Rule_burden = &contract.Rule{
 var kernel_burden = &contract.Kernel{
 	Name: "burden", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: burden_share, Code: [contract.ISAs]func(*contract.Call){burden_portable},
-	SPIRV: shaders, Shader: "burden-add663fb39da4e8f", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 180},
+	SPIRV: shaders, Shader: "burden-9620193cc2ac5e79", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 180},
 	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "owner"}, {From: "column", Arg: 1, Word: 11}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "term"}},
 	Needs:     []int{0, 0, 0, 0, 3, 3, 4, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
@@ -431,7 +431,7 @@ var kernel_burden = &contract.Kernel{
 }
 
 var Rule_yield = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.yield", Kind: "each",
+	Edition: "62382c38aacad574", Name: "lsystem.yield", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -442,17 +442,17 @@ var Rule_yield = &contract.Rule{
 }
 
 var kernel_yield = &contract.Kernel{
-	Name: "yield", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "yield", Shape: "map", Vars: 0, Tallies: 0, Scratch: 38, CandidateWords: 0,
 	Share: yield_share, Code: [contract.ISAs]func(*contract.Call){yield_portable},
-	SPIRV: shaders, Shader: "yield-b63caaab1289f80f", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 289},
+	SPIRV: shaders, Shader: "yield-63759b273e85d8a4", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
 	Buffers:   []contract.Binding{{From: "column", Word: 23}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 19}, {From: "column", Word: 21}, {From: "column", Word: 20}, {From: "column", Word: 22}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 10, 10},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 1}},
-	Constants: []uint32{0x8, 0x33800000, 0x3f000000, 0x40000000, 0x3f800000, 0x0, 0x1, 0xffffffff, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0xffffffff, 0x8, 0x33800000, 0x3f000000, 0x40000000, 0x3f800000, 0x0, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.yieldToWind", Kind: "each",
+	Edition: "62382c38aacad574", Name: "lsystem.yieldToWind", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -463,17 +463,17 @@ var Rule_yieldToWind = &contract.Rule{
 }
 
 var kernel_yieldToWind = &contract.Kernel{
-	Name: "yieldToWind", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "yieldToWind", Shape: "map", Vars: 0, Tallies: 0, Scratch: 38, CandidateWords: 0,
 	Share: yieldToWind_share, Code: [contract.ISAs]func(*contract.Call){yieldToWind_portable},
-	SPIRV: shaders, Shader: "yieldToWind-b63caaab1289f80f", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 289},
+	SPIRV: shaders, Shader: "yieldToWind-63759b273e85d8a4", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
 	Buffers:   []contract.Binding{{From: "column", Word: 23}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 19}, {From: "column", Word: 21}, {From: "column", Word: 20}, {From: "column", Word: 22}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 10, 10},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 1}},
-	Constants: []uint32{0x8, 0x33800000, 0x3f000000, 0x40000000, 0x3f800000, 0x0, 0x1, 0xffffffff, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0xffffffff, 0x8, 0x33800000, 0x3f000000, 0x40000000, 0x3f800000, 0x0, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_breakOff = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "lsystem.breakOff", Kind: "link",
+	Edition: "62382c38aacad574", Name: "lsystem.breakOff", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Uses:    []contract.Declaration{{Name: "breakOff", Hash: 0xad4826fd97fceac6}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "holds", Hash: 0x6304dee21b6d2a8c}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "spread", Hash: 0x4b0643549f9b8801}},
@@ -483,7 +483,7 @@ var Rule_breakOff = &contract.Rule{
 var kernel_breakOff = &contract.Kernel{
 	Name: "breakOff", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: breakOff_share, Code: [contract.ISAs]func(*contract.Call){breakOff_portable},
-	SPIRV: shaders, Shader: "breakOff-7158969e1386029d", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 134},
+	SPIRV: shaders, Shader: "breakOff-92f40a96a4862848", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 135},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 21}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 22}, {From: "dead"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x8, 0x10, 0x4},

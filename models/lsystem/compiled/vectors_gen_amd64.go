@@ -12,7 +12,7 @@ func init() {
 	kernel_findNearest.Code[contract.AVX2] = findNearest_avx2
 	kernel_findNearest.Rivals[contract.AVX2] = []func(*contract.Call){findNearest_avx2_lists}
 	kernel_findNearest.Code[contract.AVX512] = findNearest_avx512
-	kernel_findNearest.Rivals[contract.AVX512] = []func(*contract.Call){findNearest_avx512_lists, findNearest_avx512_multiplying}
+	kernel_findNearest.Rivals[contract.AVX512] = []func(*contract.Call){findNearest_avx512_lists}
 	kernel_sumUp.Code[contract.AVX2] = sumUp_avx2
 	kernel_sumUp.Code[contract.AVX512] = sumUp_avx512
 	kernel_sproutCount.Code[contract.AVX2] = sproutCount_avx2
@@ -84,9 +84,6 @@ func findNearest_avx512(call *contract.Call)
 
 //go:noescape
 func findNearest_avx512_lists(call *contract.Call)
-
-//go:noescape
-func findNearest_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func sumUp_avx2(call *contract.Call)

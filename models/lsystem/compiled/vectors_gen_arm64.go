@@ -7,8 +7,7 @@ import "github.com/weald-sim/weald/kernels/contract"
 func init() {
 	kernel_countPlants.Code[contract.NEON] = countPlants_neon
 	kernel_lookAround.Code[contract.NEON] = lookAround_neon
-	kernel_findNearest.Code[contract.NEON] = findNearest_neon
-	kernel_findNearest.Rivals[contract.NEON] = []func(*contract.Call){findNearest_neon_lists}
+	kernel_findNearest.Code[contract.NEON] = findNearest_neon_lists
 	kernel_sumUp.Code[contract.NEON] = sumUp_neon
 	kernel_sproutCount.Code[contract.NEON] = sproutCount_neon
 	kernel_sproutFill.Code[contract.NEON] = sproutFill_neon
@@ -39,9 +38,6 @@ func countPlants_neon(call *contract.Call)
 
 //go:noescape
 func lookAround_neon(call *contract.Call)
-
-//go:noescape
-func findNearest_neon(call *contract.Call)
 
 //go:noescape
 func findNearest_neon_lists(call *contract.Call)

@@ -11,33 +11,25 @@ var _ = Flush
 
 func divideCrownCount_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 == uint32(0)
+	v2 := v1 == 0
 	v3 := u[1]
 	v4 := u[2]
 	v5 := u[3]
-	v6 := v5 >> uint32(16)
-	v7 := v5 & uint32(65535)
-	v8 := u[4]
-	v9 := v4 >> uint32(16)
-	v10 := v4 & uint32(65535)
-	v11 := u[5]
-	v12 := Float(v11)
-	v13 := u[6]
-	v14 := v13 - uint32(1)
-	v15 := u[7]
-	v16 := u[8]
-	v17 := u[9]
-	v18 := v17 >> uint32(16)
-	v19 := v17 & uint32(65535)
-	v20 := u[10]
-	v21 := v16 >> uint32(16)
-	v22 := v16 & uint32(65535)
-	v23 := u[11]
-	v24 := Float(v23)
-	v25 := u[12]
-	v26 := v25 - uint32(1)
-	v27 := u[13]
-	return []uint32{Mask(v2), v3, v4, v6, v7, v8, v9, v10, Bits(v12), v14, v15, v16, v18, v19, v20, v21, v22, Bits(v24), v26, v27}
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Float(v7)
+	v9 := u[6]
+	v10 := v9 - 1
+	v11 := u[7]
+	v12 := u[8]
+	v13 := u[9]
+	v14 := u[10]
+	v15 := u[11]
+	v16 := Float(v15)
+	v17 := u[12]
+	v18 := v17 - 1
+	v19 := u[13]
+	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v8), v10, v11, v12, v13, v14, Bits(v16), v18, v19}
 }
 
 func divideCrownCount_portable(c *contract.Call) {
@@ -58,129 +50,119 @@ func divideCrownCount_portable(c *contract.Call) {
 		var v7 uint32
 		var v8 uint32
 		v9 := b0[index]
-		v10 := v9 ^ uint32(2147483648)
-		v11 := v10 >> uint32(16)
-		v12 := v10 & uint32(65535)
-		v13 := (v12 * u[3]) + ((v12 * u[4]) >> uint32(16))
-		v14 := ((v11 * u[3]) + (v13 >> uint32(16))) + (((v11 * u[4]) + (v13 & uint32(65535))) >> uint32(16))
-		v15 := (v10 * u[2]) + v14
-		v16 := u[1] + v15
-		v17 := (v12 * u[6]) + ((v12 * u[7]) >> uint32(16))
-		v18 := ((v11 * u[6]) + (v17 >> uint32(16))) + (((v11 * u[7]) + (v17 & uint32(65535))) >> uint32(16))
-		v19 := u[5] + Pick((v15 < v14), (v18+uint32(1)), v18)
-		v20 := Pick((v16 < u[1]), (v19 + uint32(1)), v19)
-		v21 := Multiply(float32(int32((v16 >> uint32(8)))), float32(5.9604645e-08))
-		v22 := b1[index]
-		v23 := Float(v22)
-		v24 := Divide(v23, Float(u[8]))
-		v25 := Floor(Flush(v21 + v24))
-		v26 := float32(2.1474836e+09) <= v25
-		v27 := float32(-2.1474836e+09) <= v25
-		v28 := (!v26) && !v27
-		v29 := v25 < float32(0)
-		v30 := v28 && !v29
-		if !v30 {
-			v1 = Pick((v28 && v29), uint32(2147483648), Pick((v27 && !v26), uint32(int32(v25)), uint32(2147483647)))
+		v10 := v9 ^ 2147483648
+		v11 := MulHigh(v10, u[3])
+		v12 := (v10 * u[2]) + v11
+		v13 := u[1] + v12
+		v14 := MulHigh(v10, u[2])
+		v15 := u[4] + Pick((v12 < v11), (v14+1), v14)
+		v16 := Pick((v13 < u[1]), (v15 + 1), v15)
+		v17 := Multiply(float32(int32((v13 >> 8))), 5.9604645e-08)
+		v18 := b1[index]
+		v19 := Float(v18)
+		v20 := Divide(v19, Float(u[5]))
+		v21 := Floor(Flush(v17 + v20))
+		v22 := !(2.1474836e+09 <= v21)
+		v23 := -2.1474836e+09 <= v21
+		v24 := v22 && !v23
+		v25 := v21 < 0
+		v26 := v24 && !v25
+		if !v26 {
+			v27 := v24 && v25
+			v28 := v22 && v23
+			v1 = Pick(v27, 2147483648, Pick(v28, uint32(int32(v21)), 2147483647))
 		}
-		v31 := v20 + Pick(v30, uint32(0), v1)
-		v32 := Floor(Flush(v21 - v24))
-		v33 := float32(2.1474836e+09) <= v32
-		v34 := float32(-2.1474836e+09) <= v32
-		v35 := (!v33) && !v34
-		v36 := v32 < float32(0)
-		v37 := v35 && !v36
-		if !v37 {
-			v2 = Pick((v35 && v36), uint32(2147483648), Pick((v34 && !v33), uint32(int32(v32)), uint32(2147483647)))
+		v29 := v16 + Pick(v26, 0, v1)
+		v30 := Floor(Flush(v17 - v20))
+		v31 := !(2.1474836e+09 <= v30)
+		v32 := -2.1474836e+09 <= v30
+		v33 := v31 && !v32
+		v34 := v30 < 0
+		v35 := v33 && !v34
+		if !v35 {
+			v36 := v33 && v34
+			v37 := v31 && v32
+			v2 = Pick(v36, 2147483648, Pick(v37, uint32(int32(v30)), 2147483647))
 		}
-		v38 := v20 + Pick(v37, uint32(0), v2)
+		v38 := v16 + Pick(v35, 0, v2)
 		v39 := b2[index]
-		v40 := v39 ^ uint32(2147483648)
-		v41 := v40 >> uint32(16)
-		v42 := v40 & uint32(65535)
-		v43 := (v42 * u[12]) + ((v42 * u[13]) >> uint32(16))
-		v44 := ((v41 * u[12]) + (v43 >> uint32(16))) + (((v41 * u[13]) + (v43 & uint32(65535))) >> uint32(16))
-		v45 := (v40 * u[11]) + v44
-		v46 := u[10] + v45
-		v47 := (v42 * u[15]) + ((v42 * u[16]) >> uint32(16))
-		v48 := ((v41 * u[15]) + (v47 >> uint32(16))) + (((v41 * u[16]) + (v47 & uint32(65535))) >> uint32(16))
-		v49 := u[14] + Pick((v45 < v44), (v48+uint32(1)), v48)
-		v50 := Pick((v46 < u[10]), (v49 + uint32(1)), v49)
-		v51 := Multiply(float32(int32((v46 >> uint32(8)))), float32(5.9604645e-08))
-		v52 := Divide(v23, Float(u[17]))
-		v53 := Floor(Flush(v51 + v52))
-		v54 := float32(2.1474836e+09) <= v53
-		v55 := float32(-2.1474836e+09) <= v53
-		v56 := (!v54) && !v55
-		v57 := v53 < float32(0)
-		v58 := v56 && !v57
-		if !v58 {
-			v3 = Pick((v56 && v57), uint32(2147483648), Pick((v55 && !v54), uint32(int32(v53)), uint32(2147483647)))
+		v40 := v39 ^ 2147483648
+		v41 := MulHigh(v40, u[9])
+		v42 := (v40 * u[8]) + v41
+		v43 := u[7] + v42
+		v44 := MulHigh(v40, u[8])
+		v45 := u[10] + Pick((v42 < v41), (v44+1), v44)
+		v46 := Pick((v43 < u[7]), (v45 + 1), v45)
+		v47 := Multiply(float32(int32((v43 >> 8))), 5.9604645e-08)
+		v48 := Divide(v19, Float(u[11]))
+		v49 := Floor(Flush(v47 + v48))
+		v50 := !(2.1474836e+09 <= v49)
+		v51 := -2.1474836e+09 <= v49
+		v52 := v50 && !v51
+		v53 := v49 < 0
+		v54 := v52 && !v53
+		if !v54 {
+			v55 := v52 && v53
+			v56 := v50 && v51
+			v3 = Pick(v55, 2147483648, Pick(v56, uint32(int32(v49)), 2147483647))
 		}
-		v59 := v50 + Pick(v58, uint32(0), v3)
-		v60 := Floor(Flush(v51 - v52))
-		v61 := float32(2.1474836e+09) <= v60
-		v62 := float32(-2.1474836e+09) <= v60
-		v63 := (!v61) && !v62
-		v64 := v60 < float32(0)
-		v65 := v63 && !v64
-		if !v65 {
-			v4 = Pick((v63 && v64), uint32(2147483648), Pick((v62 && !v61), uint32(int32(v60)), uint32(2147483647)))
+		v57 := v46 + Pick(v54, 0, v3)
+		v58 := Floor(Flush(v47 - v48))
+		v59 := !(2.1474836e+09 <= v58)
+		v60 := -2.1474836e+09 <= v58
+		v61 := v59 && !v60
+		v62 := v58 < 0
+		v63 := v61 && !v62
+		if !v63 {
+			v64 := v61 && v62
+			v65 := v59 && v60
+			v4 = Pick(v64, 2147483648, Pick(v65, uint32(int32(v58)), 2147483647))
 		}
-		v66 := v50 + Pick(v65, uint32(0), v4)
+		v66 := v46 + Pick(v63, 0, v4)
 		if u[0] != 0 {
-			v5 = uint32(min(int32(u[9]), int32(v31)))
+			v5 = uint32(min(int32(u[6]), int32(v29)))
 			v6 = uint32(max(int32(v38), int32(0)))
-			v7 = uint32(min(int32(u[18]), int32(v59)))
+			v7 = uint32(min(int32(u[12]), int32(v57)))
 			v8 = uint32(max(int32(v66), int32(0)))
 		}
-		v67 := uint32(max(int32(((Pick((u[0] != 0), v5, v31) - Pick((u[0] != 0), v6, v38)) + uint32(1))), int32(0)))
-		v68 := uint32(max(int32(((Pick((u[0] != 0), v7, v59) - Pick((u[0] != 0), v8, v66)) + uint32(1))), int32(0)))
-		v69 := v67 * v68
-		b3[index] = v69
-		v70 := b4[index]
-		v71 := max(Pick((v70 < u[19]), uint32(0), uint32(65535)), Pick((v69 < uint32(536870913)), uint32(0), uint32(65534)))
-		if !(v71 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v71))
+		v67 := uint32(max(int32(((Pick((u[0] != 0), v5, v29)-Pick((u[0] != 0), v6, v38))+1)), int32(0))) * uint32(max(int32(((Pick((u[0] != 0), v7, v57)-Pick((u[0] != 0), v8, v66))+1)), int32(0)))
+		b3[index] = v67
+		v68 := b4[index]
+		v69 := max(Pick((v68 < u[13]), 0, uint32(65535)), Pick((v67 < 536870913), 0, uint32(65534)))
+		if !(v69 == 0) {
+			c.Fail(index, (65536 - v69))
 		}
 	}
 }
 
 func divideCrownFill_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 == uint32(0)
+	v2 := v1 == 0
 	v3 := u[1]
-	v4 := v3 - uint32(1)
+	v4 := v3 - 1
 	v5 := u[2]
 	v6 := u[3]
 	v7 := u[4]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[5]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[6]
-	v14 := Float(v13)
-	v15 := u[7]
-	v16 := u[8]
-	v17 := u[9]
-	v18 := v17 >> uint32(16)
-	v19 := v17 & uint32(65535)
-	v20 := u[10]
-	v21 := v16 >> uint32(16)
-	v22 := v16 & uint32(65535)
-	v23 := u[11]
-	v24 := Float(v23)
-	v25 := u[12]
-	v26 := u[13]
-	v27 := v26 + uint32(1)
-	v28 := v25 + uint32(2)
-	v29 := v25 + uint32(5)
-	v30 := float32(int32(v3))
-	v31 := u[14]
-	v32 := float32(int32(v31))
-	v33 := u[15]
-	v34 := uint32(max(int32((v33 - uint32(1))), int32(0)))
-	return []uint32{Mask(v2), v4, v5, v6, v8, v9, v10, v11, v12, Bits(v14), v15, v16, v18, v19, v20, v21, v22, Bits(v24), v25, v27, v28, v29, v3, Bits(v30), v31, Bits(v32), v34, v33}
+	v8 := u[5]
+	v9 := u[6]
+	v10 := Float(v9)
+	v11 := u[7]
+	v12 := u[8]
+	v13 := u[9]
+	v14 := u[10]
+	v15 := u[11]
+	v16 := Float(v15)
+	v17 := u[12]
+	v18 := u[13]
+	v19 := v18 + 1
+	v20 := v17 + 2
+	v21 := v17 + 5
+	v22 := float32(int32(v3))
+	v23 := u[14]
+	v24 := float32(int32(v23))
+	v25 := u[15]
+	v26 := uint32(max(int32((v25 - 1)), int32(0)))
+	return []uint32{Mask(v2), v4, v5, v6, v7, v8, Bits(v10), v11, v12, v13, v14, Bits(v16), v17, v19, v20, v21, v3, Bits(v22), v23, Bits(v24), v26, v25}
 }
 
 func divideCrownFill_portable(c *contract.Call) {
@@ -238,424 +220,479 @@ func divideCrownFill_portable(c *contract.Call) {
 		var v28 bool
 		var v29 float32
 		var v30 float32
-		var v31 float32
-		var v32 bool
+		var v31 bool
+		var v32 float32
 		var v33 float32
 		var v34 float32
-		var v35 float32
-		var v36 bool
+		var v35 bool
+		var v36 float32
 		var v37 float32
-		var v38 float32
+		var v38 bool
 		var v39 float32
 		var v40 float32
-		var v41 bool
+		var v41 float32
 		var v42 bool
-		var v43 bool
-		v44 := b0[index]
-		v45 := b1[index]
-		v46 := b2[v45]
-		v47 := v46 ^ uint32(2147483648)
-		v48 := v47 >> uint32(16)
-		v49 := v47 & uint32(65535)
-		v50 := (u[4] * v49) + ((u[5] * v49) >> uint32(16))
-		v51 := ((u[4] * v48) + (v50 >> uint32(16))) + (((u[5] * v48) + (v50 & uint32(65535))) >> uint32(16))
-		v52 := (u[3] * v47) + v51
-		v53 := u[2] + v52
-		v54 := (u[7] * v49) + ((u[8] * v49) >> uint32(16))
-		v55 := ((u[7] * v48) + (v54 >> uint32(16))) + (((u[8] * v48) + (v54 & uint32(65535))) >> uint32(16))
-		v56 := u[6] + Pick((v52 < v51), (v55+uint32(1)), v55)
-		v57 := Pick((v53 < u[2]), (v56 + uint32(1)), v56)
-		v58 := Multiply(float32(int32((v53 >> uint32(8)))), float32(5.9604645e-08))
-		v59 := b3[v45]
-		v60 := Float(v59)
-		v61 := Divide(v60, Float(u[9]))
-		v62 := Floor(Flush(v58 + v61))
-		v63 := float32(2.1474836e+09) <= v62
-		v64 := float32(-2.1474836e+09) <= v62
-		v65 := (!v63) && !v64
-		v66 := v62 < float32(0)
-		v67 := v65 && !v66
-		if !v67 {
-			v1 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
+		var v43 float32
+		var v44 float32
+		var v45 bool
+		var v46 float32
+		var v47 float32
+		var v48 float32
+		var v49 bool
+		var v50 float32
+		var v51 float32
+		var v52 float32
+		var v53 bool
+		var v54 bool
+		var v55 bool
+		v56 := b0[index]
+		v57 := b1[index]
+		v58 := b2[v57]
+		v59 := v58 ^ 2147483648
+		v60 := MulHigh(u[4], v59)
+		v61 := (u[3] * v59) + v60
+		v62 := u[2] + v61
+		v63 := MulHigh(u[3], v59)
+		v64 := u[5] + Pick((v61 < v60), (v63+1), v63)
+		v65 := Pick((v62 < u[2]), (v64 + 1), v64)
+		v66 := Multiply(float32(int32((v62 >> 8))), 5.9604645e-08)
+		v67 := b3[v57]
+		v68 := Float(v67)
+		v69 := Divide(v68, Float(u[6]))
+		v70 := Floor(Flush(v66 + v69))
+		v71 := !(2.1474836e+09 <= v70)
+		v72 := -2.1474836e+09 <= v70
+		v73 := v71 && !v72
+		v74 := v70 < 0
+		v75 := v73 && !v74
+		if !v75 {
+			v76 := v73 && v74
+			v77 := v71 && v72
+			v1 = Pick(v76, 2147483648, Pick(v77, uint32(int32(v70)), 2147483647))
 		}
-		v68 := v57 + Pick(v67, uint32(0), v1)
-		v69 := Floor(Flush(v58 - v61))
-		v70 := float32(2.1474836e+09) <= v69
-		v71 := float32(-2.1474836e+09) <= v69
-		v72 := (!v70) && !v71
-		v73 := v69 < float32(0)
-		v74 := v72 && !v73
-		if !v74 {
-			v2 = Pick((v72 && v73), uint32(2147483648), Pick((v71 && !v70), uint32(int32(v69)), uint32(2147483647)))
+		v78 := v65 + Pick(v75, 0, v1)
+		v79 := Floor(Flush(v66 - v69))
+		v80 := !(2.1474836e+09 <= v79)
+		v81 := -2.1474836e+09 <= v79
+		v82 := v80 && !v81
+		v83 := v79 < 0
+		v84 := v82 && !v83
+		if !v84 {
+			v85 := v82 && v83
+			v86 := v80 && v81
+			v2 = Pick(v85, 2147483648, Pick(v86, uint32(int32(v79)), 2147483647))
 		}
-		v75 := v57 + Pick(v74, uint32(0), v2)
-		v76 := b4[v45]
-		v77 := v76 ^ uint32(2147483648)
-		v78 := v77 >> uint32(16)
-		v79 := v77 & uint32(65535)
-		v80 := (u[12] * v79) + ((u[13] * v79) >> uint32(16))
-		v81 := ((u[12] * v78) + (v80 >> uint32(16))) + (((u[13] * v78) + (v80 & uint32(65535))) >> uint32(16))
-		v82 := (u[11] * v77) + v81
-		v83 := u[10] + v82
-		v84 := (u[15] * v79) + ((u[16] * v79) >> uint32(16))
-		v85 := ((u[15] * v78) + (v84 >> uint32(16))) + (((u[16] * v78) + (v84 & uint32(65535))) >> uint32(16))
-		v86 := u[14] + Pick((v82 < v81), (v85+uint32(1)), v85)
-		v87 := Pick((v83 < u[10]), (v86 + uint32(1)), v86)
-		v88 := Multiply(float32(int32((v83 >> uint32(8)))), float32(5.9604645e-08))
-		v89 := Divide(v60, Float(u[17]))
-		v90 := Floor(Flush(v88 - v89))
-		v91 := float32(2.1474836e+09) <= v90
-		v92 := float32(-2.1474836e+09) <= v90
-		v93 := (!v91) && !v92
-		v94 := v90 < float32(0)
-		v95 := v93 && !v94
-		if !v95 {
-			v3 = Pick((v93 && v94), uint32(2147483648), Pick((v92 && !v91), uint32(int32(v90)), uint32(2147483647)))
+		v87 := v65 + Pick(v84, 0, v2)
+		v88 := b4[v57]
+		v89 := v88 ^ 2147483648
+		v90 := MulHigh(u[9], v89)
+		v91 := (u[8] * v89) + v90
+		v92 := u[7] + v91
+		v93 := MulHigh(u[8], v89)
+		v94 := u[10] + Pick((v91 < v90), (v93+1), v93)
+		v95 := Pick((v92 < u[7]), (v94 + 1), v94)
+		v96 := Multiply(float32(int32((v92 >> 8))), 5.9604645e-08)
+		v97 := Divide(v68, Float(u[11]))
+		v98 := Floor(Flush(v96 - v97))
+		v99 := !(2.1474836e+09 <= v98)
+		v100 := -2.1474836e+09 <= v98
+		v101 := v99 && !v100
+		v102 := v98 < 0
+		v103 := v101 && !v102
+		if !v103 {
+			v104 := v101 && v102
+			v105 := v99 && v100
+			v3 = Pick(v104, 2147483648, Pick(v105, uint32(int32(v98)), 2147483647))
 		}
-		v96 := v87 + Pick(v95, uint32(0), v3)
+		v106 := v95 + Pick(v103, 0, v3)
 		if u[0] != 0 {
-			v4 = uint32(min(int32(u[1]), int32(v68)))
-			v5 = uint32(max(int32(v75), int32(0)))
-			v6 = uint32(max(int32(v96), int32(0)))
+			v4 = uint32(min(int32(u[1]), int32(v78)))
+			v5 = uint32(max(int32(v87), int32(0)))
+			v6 = uint32(max(int32(v106), int32(0)))
 		}
-		v97 := Pick((u[0] != 0), v5, v75)
-		v98 := uint32(max(int32(((Pick((u[0] != 0), v4, v68) - v97) + uint32(1))), int32(0)))
-		v99 := uint32(max(int32(v44), int32((uint32(0) - v44))))
-		v100 := uint32(max(int32(v98), int32((uint32(0) - v98))))
-		v101 := Flush(Multiply(float32(int32((v99>>uint32(16)))), float32(65536)) + float32(int32((v99 & uint32(65535)))))
-		v102 := Flush(Multiply(float32(int32((v100>>uint32(16)))), float32(65536)) + float32(int32((v100 & uint32(65535)))))
-		v103 := Divide(float32(0.99999905), Flush(v102))
-		v104 := Multiply(v101, v103)
-		v105 := float32(4.2949673e+09) <= v104
-		if !v105 {
-			v7 = float32(2.1474836e+09) <= v104
-			v8 = float32(0) < v104
+		v107 := Pick((u[0] != 0), v5, v87)
+		v108 := uint32(max(int32(((Pick((u[0] != 0), v4, v78) - v107) + 1)), int32(0)))
+		v109 := uint32(max(int32(v56), int32((0 - v56))))
+		v110 := uint32(max(int32(v108), int32((0 - v108))))
+		v111 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v110>>16))), 65536)+float32(int32((v110&65535))))))
+		v112 := Multiply(Flush(Multiply(float32(int32((v109>>16))), 65536)+float32(int32((v109&65535)))), v111)
+		v113 := 4.2949673e+09 <= v112
+		v114 := !v113
+		if !v113 {
+			v7 = 2.1474836e+09 <= v112
+			v8 = 0 < v112
 		}
-		v106 := (!v105) && !v7
-		v107 := v106 && !v8
-		if !v107 {
-			v9 = v106 && v8
-			if !v105 {
-				v10 = uint32(int32(v104))
+		v115 := v114 && !v7
+		v116 := v115 && !v8
+		if !v116 {
+			v9 = v115 && v8
+			if !v113 {
+				v10 = uint32(int32(v112))
 				if !v9 {
-					v11 = uint32(int32(Flush(v104-float32(2.1474836e+09)))) | uint32(2147483648)
+					v11 = uint32(int32(Flush(v112-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v9 {
-				v12 = Pick((v7 && !v105), v11, uint32(4294967295))
+				v117 := v114 && v7
+				v12 = Pick(v117, v11, 4294967295)
 			}
 			v13 = Pick(v9, v10, v12)
 		}
-		v108 := Pick(v107, uint32(0), v13)
-		v109 := v99 - (v100 * v108)
-		v110 := Flush(Multiply(float32(int32((v109>>uint32(16)))), float32(65536)) + float32(int32((v109 & uint32(65535)))))
-		v111 := Multiply(v103, v110)
-		v112 := float32(4.2949673e+09) <= v111
-		if !v112 {
-			v14 = float32(2.1474836e+09) <= v111
-			v15 = float32(0) < v111
+		v118 := Pick(v116, 0, v13)
+		v119 := v109 - (v110 * v118)
+		v120 := Multiply(v111, Flush(Multiply(float32(int32((v119>>16))), 65536)+float32(int32((v119&65535)))))
+		v121 := 4.2949673e+09 <= v120
+		v122 := !v121
+		if !v121 {
+			v14 = 2.1474836e+09 <= v120
+			v15 = 0 < v120
 		}
-		v113 := (!v112) && !v14
-		v114 := v113 && !v15
-		if !v114 {
-			v16 = v113 && v15
-			if !v112 {
-				v17 = uint32(int32(v111))
+		v123 := v122 && !v14
+		v124 := v123 && !v15
+		if !v124 {
+			v16 = v123 && v15
+			if !v121 {
+				v17 = uint32(int32(v120))
 				if !v16 {
-					v18 = uint32(int32(Flush(v111-float32(2.1474836e+09)))) | uint32(2147483648)
+					v18 = uint32(int32(Flush(v120-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v16 {
-				v19 = Pick((v14 && !v112), v18, uint32(4294967295))
+				v125 := v122 && v14
+				v19 = Pick(v125, v18, 4294967295)
 			}
 			v20 = Pick(v16, v17, v19)
 		}
-		v115 := Pick(v114, uint32(0), v20)
-		v116 := v108 + v115
-		v117 := Pick(((v109 - (v100 * v115)) < v100), v116, (v116 + uint32(1)))
-		v118 := Pick((int32((v44 ^ v98)) < int32(0)), (uint32(0) - v117), v117)
-		v119 := v44 - (v98 * v118)
-		v120 := Flush(v58 + float32(int32((v57 - v97))))
-		v121 := Flush(Greater(float32(1e-20), v61))
-		v122 := Greater(float32(-1), Lesser(float32(1), Divide(Flush(float32(int32(v119))-v120), v121)))
-		v123 := Greater(float32(-1), Lesser(float32(1), Divide(Flush(float32(int32((v119+uint32(1))))-v120), v121)))
-		v124 := Bits(v123)
-		v125 := Greater(float32(0), Pick(IsNumber(v122), Greater(v122, Float((v124^uint32(2147483648)))), v122))
-		v126 := Pick((u[0] != 0), v6, v96)
-		v127 := Flush(v88 + float32(int32((v87 - v126))))
-		v128 := Flush(Greater(float32(1e-20), v89))
-		v129 := Greater(float32(-1), Lesser(float32(1), Divide(Flush(float32(int32(v118))-v127), v128)))
-		v130 := Greater(float32(-1), Lesser(float32(1), Divide(Flush(float32(int32((v118+uint32(1))))-v127), v128)))
-		v131 := Bits(v130)
-		v132 := Greater(float32(0), Pick(IsNumber(v129), Greater(v129, Float((v131^uint32(2147483648)))), v129))
-		v133 := float32(1) <= Flush(Multiply(v125, v125)+Multiply(v132, v132))
-		b5[index] = Pick(v133, uint32(1), uint32(0))
-		v134 := v44 + u[19]
-		v135 := (u[18] ^ v134) ^ uint32(466688986)
-		v136 := b6[v45]
-		v137 := b7[v45]
-		v138 := v134 + v137
-		v139 := (u[18] + v136) + v138
-		v140 := v139 ^ Rotate(v138, 13)
-		v141 := v139 + v140
-		v142 := v141 ^ Rotate(v140, 15)
-		v143 := v141 + v142
-		v144 := v143 ^ Rotate(v142, 26)
-		v145 := v143 + v144
-		v146 := (v135 + uint32(1)) + (v145 ^ Rotate(v144, 6))
-		v147 := (v134 + v145) + v146
-		v148 := v147 ^ Rotate(v146, 17)
-		v149 := v147 + v148
-		v150 := v149 ^ Rotate(v148, 29)
-		v151 := v149 + v150
-		v152 := v151 ^ Rotate(v150, 16)
-		v153 := v151 + v152
-		v154 := u[20] + (v153 ^ Rotate(v152, 24))
-		v155 := (v135 + v153) + v154
-		v156 := v155 ^ Rotate(v154, 13)
-		v157 := v155 + v156
-		v158 := v157 ^ Rotate(v156, 15)
-		v159 := v157 + v158
-		v160 := v159 ^ Rotate(v158, 26)
-		v161 := v159 + v160
-		v162 := (v134 + uint32(3)) + (v161 ^ Rotate(v160, 6))
-		v163 := (u[18] + v161) + v162
-		v164 := v163 ^ Rotate(v162, 17)
-		v165 := v163 + v164
-		v166 := v165 ^ Rotate(v164, 29)
-		v167 := v165 + v166
-		v168 := v167 ^ Rotate(v166, 16)
-		v169 := v167 + v168
-		v170 := (v135 + uint32(4)) + (v169 ^ Rotate(v168, 24))
-		v171 := (v134 + v169) + v170
-		v172 := v171 ^ Rotate(v170, 13)
-		v173 := v171 + v172
-		v174 := v173 ^ Rotate(v172, 15)
-		v175 := v173 + v174
-		v176 := v175 ^ Rotate(v174, 26)
-		v177 := v175 + v176
-		b8[index] = (v135 + v177)
-		b9[index] = (u[21] + (v177 ^ Rotate(v176, 6)))
-		b10[index] = v46
-		b11[index] = v76
-		v178 := v97 + v119
-		v179 := Floor(Divide(float32(int32(v178)), Float(u[23])))
-		v180 := float32(2.1474836e+09) <= v179
-		v181 := float32(-2.1474836e+09) <= v179
-		v182 := (!v180) && !v181
-		v183 := v179 < float32(0)
-		v184 := v182 && !v183
-		if !v184 {
-			v21 = Pick((v182 && v183), uint32(2147483648), Pick((v181 && !v180), uint32(int32(v179)), uint32(2147483647)))
+		v126 := Pick(v124, 0, v20)
+		v127 := v118 + v126
+		v128 := Pick(((v119 - (v110 * v126)) < v110), v127, (v127 + 1))
+		v129 := Pick((int32((v56 ^ v108)) < int32(0)), (0 - v128), v128)
+		v130 := v56 - (v108 * v129)
+		v131 := Flush(v66 + float32(int32((v65 - v107))))
+		v132 := Flush(Greater(1e-20, v69))
+		v133 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v130))-v131), v132)))
+		v134 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v130+1)))-v131), v132)))
+		v135 := Bits(v134)
+		v136 := Greater(0, Pick(IsNumber(v133), Greater(v133, Float((v135^2147483648))), v133))
+		v137 := Pick((u[0] != 0), v6, v106)
+		v138 := Flush(v96 + float32(int32((v95 - v137))))
+		v139 := Flush(Greater(1e-20, v97))
+		v140 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v129))-v138), v139)))
+		v141 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v129+1)))-v138), v139)))
+		v142 := Bits(v141)
+		v143 := Greater(0, Pick(IsNumber(v140), Greater(v140, Float((v142^2147483648))), v140))
+		v144 := 1 <= Flush(Multiply(v136, v136)+Multiply(v143, v143))
+		b5[index] = Pick(v144, 1, uint32(0))
+		v145 := v56 + u[13]
+		v146 := (u[12] ^ v145) ^ 466688986
+		v147 := b6[v57]
+		v148 := b7[v57]
+		v149 := v145 + v148
+		v150 := (u[12] + v147) + v149
+		v151 := v150 ^ Rotate(v149, 13)
+		v152 := v150 + v151
+		v153 := v152 ^ Rotate(v151, 15)
+		v154 := v152 + v153
+		v155 := v154 ^ Rotate(v153, 26)
+		v156 := v154 + v155
+		v157 := (v146 + 1) + (v156 ^ Rotate(v155, 6))
+		v158 := (v145 + v156) + v157
+		v159 := v158 ^ Rotate(v157, 17)
+		v160 := v158 + v159
+		v161 := v160 ^ Rotate(v159, 29)
+		v162 := v160 + v161
+		v163 := v162 ^ Rotate(v161, 16)
+		v164 := v162 + v163
+		v165 := u[14] + (v164 ^ Rotate(v163, 24))
+		v166 := (v146 + v164) + v165
+		v167 := v166 ^ Rotate(v165, 13)
+		v168 := v166 + v167
+		v169 := v168 ^ Rotate(v167, 15)
+		v170 := v168 + v169
+		v171 := v170 ^ Rotate(v169, 26)
+		v172 := v170 + v171
+		v173 := (v145 + 3) + (v172 ^ Rotate(v171, 6))
+		v174 := (u[12] + v172) + v173
+		v175 := v174 ^ Rotate(v173, 17)
+		v176 := v174 + v175
+		v177 := v176 ^ Rotate(v175, 29)
+		v178 := v176 + v177
+		v179 := v178 ^ Rotate(v177, 16)
+		v180 := v178 + v179
+		v181 := (v146 + 4) + (v180 ^ Rotate(v179, 24))
+		v182 := (v145 + v180) + v181
+		v183 := v182 ^ Rotate(v181, 13)
+		v184 := v182 + v183
+		v185 := v184 ^ Rotate(v183, 15)
+		v186 := v184 + v185
+		v187 := v186 ^ Rotate(v185, 26)
+		v188 := v186 + v187
+		b8[index] = (v146 + v188)
+		b9[index] = (u[15] + (v188 ^ Rotate(v187, 6)))
+		b10[index] = v58
+		b11[index] = v88
+		v189 := v107 + v130
+		v190 := Floor(Divide(float32(int32(v189)), Float(u[17])))
+		v191 := !(2.1474836e+09 <= v190)
+		v192 := -2.1474836e+09 <= v190
+		v193 := v191 && !v192
+		v194 := v190 < 0
+		v195 := v193 && !v194
+		if !v195 {
+			v196 := v193 && v194
+			v197 := v191 && v192
+			v21 = Pick(v196, 2147483648, Pick(v197, uint32(int32(v190)), 2147483647))
 		}
-		v185 := v118 + v126
-		v186 := Floor(Divide(float32(int32(v185)), Float(u[25])))
-		v187 := float32(2.1474836e+09) <= v186
-		v188 := float32(-2.1474836e+09) <= v186
-		v189 := (!v187) && !v188
-		v190 := v186 < float32(0)
-		v191 := v189 && !v190
-		if !v191 {
-			v22 = Pick((v189 && v190), uint32(2147483648), Pick((v188 && !v187), uint32(int32(v186)), uint32(2147483647)))
+		v198 := v129 + v137
+		v199 := Floor(Divide(float32(int32(v198)), Float(u[19])))
+		v200 := !(2.1474836e+09 <= v199)
+		v201 := -2.1474836e+09 <= v199
+		v202 := v200 && !v201
+		v203 := v199 < 0
+		v204 := v202 && !v203
+		if !v204 {
+			v205 := v202 && v203
+			v206 := v200 && v201
+			v22 = Pick(v205, 2147483648, Pick(v206, uint32(int32(v199)), 2147483647))
 		}
-		v192 := (v178 - (u[22] * Pick(v184, uint32(0), v21))) + (u[22] * (v185 - (u[24] * Pick(v191, uint32(0), v22))))
-		b12[index] = v192
-		v193 := Multiply(v60, Multiply(v60, float32(3.1415927)))
-		v194 := b13[v45]
-		v195 := min(u[26], v194)
-		v196 := v195 + ((v195 & uint32(4294967280)) * uint32(19))
-		v197 := b14[v196+7*contract.ArrayPage]
-		v198 := Float(v197)
-		v199 := Flush(float32(1) - Lesser(float32(0.99), v198))
-		v200 := Bits(v199) - uint32(1060439283)
-		v201 := Float(((v200 & uint32(8388607)) + uint32(1060439283)))
-		v202 := Divide(Flush(v201-float32(1)), Flush(v201+float32(1)))
-		v203 := Multiply(v202, v202)
-		v204 := Flush(Multiply(v203, Flush(Multiply(v203, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-		v205 := v199 < float32(0)
-		if !v205 {
-			v206 := v199 == float32(0)
-			if !v206 {
-				v23 = Pick((v199 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v200)>>uint32(23)))), v199)
+		b12[index] = ((v189 - (u[16] * Pick(v195, 0, v21))) + (u[16] * (v198 - (u[18] * Pick(v204, 0, v22)))))
+		v207 := Multiply(v68, Multiply(v68, 3.1415927))
+		v208 := b13[v57]
+		v209 := min(u[20], v208)
+		v210 := v209 + ((v209 & 4294967280) * 19)
+		v211 := b14[v210+7*contract.ArrayPage]
+		v212 := Float(v211)
+		v213 := Flush(1 - Lesser(0.99, v212))
+		v214 := Bits(v213) - 1060439283
+		v215 := Float(((v214 & 8388607) + 1060439283))
+		v216 := Divide(Flush(v215-1), Flush(v215+1))
+		v217 := Multiply(v216, v216)
+		v218 := Flush(Flush(v216+v216) + Multiply(Multiply(v216, v217), Flush(Multiply(v217, Flush(Multiply(v217, 0.29871103)+0.39977568))+0.66666776)))
+		v219 := v213 < 0
+		if !v219 {
+			v220 := v213 == 0
+			if !v220 {
+				v23 = Pick((v213 <= 3.4028235e+38), float32(int32(uint32(int32(v214)>>23))), v213)
 			}
-			v24 = Pick(v206, Float(0xff800000), v23)
+			v24 = Pick(v220, Float(0xff800000), v23)
 		}
-		v207 := Flush(Flush(Flush(v202+v202)+Multiply(Multiply(v202, v203), v204)) + Multiply(Pick(v205, Float(0x7fc00000), v24), float32(0.6931472)))
-		v208 := v123 < float32(0)
-		v209 := v130 < float32(0)
-		v210 := !v209
-		v211 := (v208 && v209) || (v210 && !v208)
-		v212 := Multiply(v123, v123)
-		v213 := Multiply(v130, v130)
-		v214 := Flush(v212+v213) <= float32(1)
-		v215 := v211 && !v214
-		v216 := v124 & uint32(2147483647)
-		v217 := Float(v216)
-		v218 := Sqrt(Multiply(Flush(float32(1)-v217), Flush(v217+float32(1))))
-		v219 := Float((v216 & uint32(2147483647)))
-		v220 := Float((Bits(v218) & uint32(2147483647)))
-		v221 := Pick((Pick(IsNumber(v220), Greater(v220, v219), v220) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
-		v222 := Multiply(v219, v221)
-		v223 := Multiply(v220, v221)
-		v224 := (v222 == float32(0)) && (v223 == float32(0))
-		v225 := Pick(v224, float32(1), v223)
-		v226 := v225 < Multiply(v222, float32(0.41421357))
-		v227 := (!v224) && !v226
-		v228 := v226 && !v224
-		v229 := Pick(v228, v222, v225)
-		v230 := Pick(v228, Float((Bits(v225) ^ uint32(2147483648))), v222)
-		if v227 {
-			v25 = Multiply(v229, float32(0.41421357)) < v230
-			v26 = Flush(v230 - v229)
-			v27 = Flush(v229 + v230)
+		v221 := Multiply(v134, v134)
+		v222 := Multiply(v141, v141)
+		v223 := Flush(v221+v222) <= 1
+		v224 := !v223
+		v225 := v134 < 0
+		v226 := v141 < 0
+		v227 := !v226
+		v228 := v135 & 2147483647
+		v229 := Float(v228)
+		v230 := Sqrt(Multiply(Flush(1-v229), Flush(v229+1)))
+		v231 := Float((v228 & 2147483647))
+		v232 := Float((Bits(v230) & 2147483647))
+		v233 := Pick((Pick(IsNumber(v232), Greater(v232, v231), v232) < 1e+30), 1.6777216e+07, float32(0.5))
+		v234 := Multiply(v231, v233)
+		v235 := Multiply(v232, v233)
+		v236 := (v234 == 0) && (v235 == 0)
+		v237 := !v236
+		v238 := Pick(v236, 1, v235)
+		v239 := v238 < Multiply(v234, 0.41421357)
+		v240 := v237 && !v239
+		v241 := v237 && v239
+		v242 := Pick(v241, v234, v238)
+		v243 := Pick(v241, Float((Bits(v238) ^ 2147483648)), v234)
+		if v240 {
+			v25 = Multiply(v242, 0.41421357) < v243
+			v26 = Flush(v243 - v242)
+			v27 = Flush(v242 + v243)
 		}
-		v231 := v227 && v25
-		v232 := Divide(Pick(v231, v26, v230), Flush(Pick(v231, v27, v229)))
-		v233 := Multiply(v232, v232)
-		v234 := Flush(Multiply(v233, Flush(Multiply(v233, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
-		v235 := Multiply(v233, Flush(Multiply(v233, Flush(Multiply(v233, v234)+float32(-0.09090909)))+float32(0.11111111)))
-		v236 := Flush(Multiply(v233, Flush(Multiply(v233, Flush(v235+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
-		v237 := Flush(Pick(v231, float32(0.7853982), Pick(v228, float32(1.5707964), float32(0))) + Flush(v232+Multiply(Multiply(v232, v233), v236)))
-		v238 := Multiply(Flush(Multiply(v217, v218)+v237), float32(0.5))
-		v239 := v131 & uint32(2147483647)
-		v240 := Float(v239)
-		v241 := Sqrt(Multiply(Flush(float32(1)-v240), Flush(v240+float32(1))))
-		v242 := Float((v239 & uint32(2147483647)))
-		v243 := Float((Bits(v241) & uint32(2147483647)))
-		v244 := Pick((Pick(IsNumber(v243), Greater(v243, v242), v243) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
-		v245 := Multiply(v242, v244)
-		v246 := Multiply(v243, v244)
-		v247 := (v245 == float32(0)) && (v246 == float32(0))
-		v248 := Pick(v247, float32(1), v246)
-		v249 := v248 < Multiply(v245, float32(0.41421357))
-		v250 := (!v247) && !v249
-		v251 := v249 && !v247
-		v252 := Pick(v251, v245, v248)
-		v253 := Pick(v251, Float((Bits(v248) ^ uint32(2147483648))), v245)
-		if v250 {
-			v28 = Multiply(v252, float32(0.41421357)) < v253
-			v29 = Flush(v253 - v252)
-			v30 = Flush(v252 + v253)
+		v244 := v240 && v25
+		v245 := Divide(Pick(v244, v26, v243), Flush(Pick(v244, v27, v242)))
+		v246 := Multiply(v245, v245)
+		v247 := Flush(Multiply(v246, Flush(Multiply(v246, Flush(Multiply(v246, Flush(Multiply(v246, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v248 := Flush(Multiply(v229, v230) + Flush(Pick(v244, 0.7853982, Pick(v241, 1.5707964, float32(0)))+Flush(v245+Multiply(Multiply(v245, v246), v247))))
+		v249 := Multiply(v248, 0.5)
+		v250 := v142 & 2147483647
+		v251 := Float(v250)
+		v252 := Sqrt(Multiply(Flush(1-v251), Flush(v251+1)))
+		v253 := Float((v250 & 2147483647))
+		v254 := Float((Bits(v252) & 2147483647))
+		v255 := Pick((Pick(IsNumber(v254), Greater(v254, v253), v254) < 1e+30), 1.6777216e+07, float32(0.5))
+		v256 := Multiply(v253, v255)
+		v257 := Multiply(v254, v255)
+		v258 := (v256 == 0) && (v257 == 0)
+		v259 := !v258
+		v260 := Pick(v258, 1, v257)
+		v261 := v260 < Multiply(v256, 0.41421357)
+		v262 := v259 && !v261
+		v263 := v259 && v261
+		v264 := Pick(v263, v256, v260)
+		v265 := Pick(v263, Float((Bits(v260) ^ 2147483648)), v256)
+		if v262 {
+			v28 = Multiply(v264, 0.41421357) < v265
+			v29 = Flush(v265 - v264)
+			v30 = Flush(v264 + v265)
 		}
-		v254 := v250 && v28
-		v255 := Divide(Pick(v254, v29, v253), Flush(Pick(v254, v30, v252)))
-		v256 := Multiply(v255, v255)
-		v257 := Flush(Multiply(v256, Flush(Multiply(v256, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
-		v258 := Multiply(v256, Flush(Multiply(v256, Flush(Multiply(v256, v257)+float32(-0.09090909)))+float32(0.11111111)))
-		v259 := Flush(Multiply(v256, Flush(Multiply(v256, Flush(v258+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
-		v260 := Flush(Pick(v254, float32(0.7853982), Pick(v251, float32(1.5707964), float32(0))) + Flush(v255+Multiply(Multiply(v255, v256), v259)))
-		v261 := Multiply(Flush(Multiply(v240, v241)+v260), float32(0.5))
-		v262 := Flush(Flush(v238+v261) - float32(0.7853982))
-		if !v215 {
-			v31 = Pick(((!v214) && !v211), Float((Bits(v262) ^ uint32(2147483648))), Multiply(v123, v130))
+		v266 := v262 && v28
+		v267 := Divide(Pick(v266, v29, v265), Flush(Pick(v266, v30, v264)))
+		v268 := Multiply(v267, v267)
+		v269 := Flush(Multiply(v268, Flush(Multiply(v268, Flush(Multiply(v268, Flush(Multiply(v268, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v270 := Flush(Multiply(v251, v252) + Flush(Pick(v266, 0.7853982, Pick(v263, 1.5707964, float32(0)))+Flush(v267+Multiply(Multiply(v267, v268), v269))))
+		v271 := Multiply(v270, 0.5)
+		if !v223 {
+			v272 := v225 && v226
+			v273 := v227 && !v225
+			v31 = v272 || v273
+			v32 = Flush(Flush(v249+v271) - 0.7853982)
 		}
-		v263 := v122 < float32(0)
-		v264 := (v209 && v263) || (v210 && !v263)
-		v265 := Multiply(v122, v122)
-		v266 := Flush(v213+v265) <= float32(1)
-		v267 := v264 && !v266
-		v268 := Bits(v122) & uint32(2147483647)
-		v269 := Float(v268)
-		v270 := Sqrt(Multiply(Flush(float32(1)-v269), Flush(v269+float32(1))))
-		v271 := Float((v268 & uint32(2147483647)))
-		v272 := Float((Bits(v270) & uint32(2147483647)))
-		v273 := Pick((Pick(IsNumber(v272), Greater(v272, v271), v272) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
-		v274 := Multiply(v271, v273)
-		v275 := Multiply(v272, v273)
-		v276 := (v274 == float32(0)) && (v275 == float32(0))
-		v277 := Pick(v276, float32(1), v275)
-		v278 := v277 < Multiply(v274, float32(0.41421357))
-		v279 := (!v276) && !v278
-		v280 := v278 && !v276
-		v281 := Pick(v280, v274, v277)
-		v282 := Pick(v280, Float((Bits(v277) ^ uint32(2147483648))), v274)
-		if v279 {
-			v32 = Multiply(v281, float32(0.41421357)) < v282
-			v33 = Flush(v282 - v281)
-			v34 = Flush(v281 + v282)
+		v274 := v224 && v31
+		if !v223 {
+			if !v274 {
+				v33 = Float((Bits(v32) ^ 2147483648))
+			}
 		}
-		v283 := v279 && v32
-		v284 := Divide(Pick(v283, v33, v282), Flush(Pick(v283, v34, v281)))
-		v285 := Multiply(v284, v284)
-		v286 := Flush(Multiply(v285, Flush(Multiply(v285, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
-		v287 := Multiply(v285, Flush(Multiply(v285, Flush(Multiply(v285, v286)+float32(-0.09090909)))+float32(0.11111111)))
-		v288 := Flush(Multiply(v285, Flush(Multiply(v285, Flush(v287+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
-		v289 := Flush(Pick(v283, float32(0.7853982), Pick(v280, float32(1.5707964), float32(0))) + Flush(v284+Multiply(Multiply(v284, v285), v288)))
-		v290 := Multiply(Flush(Multiply(v269, v270)+v289), float32(0.5))
-		v291 := Flush(Flush(v261+v290) - float32(0.7853982))
-		if !v267 {
-			v35 = Pick(((!v266) && !v264), Float((Bits(v291) ^ uint32(2147483648))), Multiply(v122, v130))
+		if !v274 {
+			v275 := v224 && !v31
+			v34 = Pick(v275, v33, Multiply(v134, v141))
 		}
-		v292 := v129 < float32(0)
-		v293 := !v292
-		v294 := (v208 && v292) || (v293 && !v208)
-		v295 := Multiply(v129, v129)
-		v296 := Flush(v212+v295) <= float32(1)
-		v297 := v294 && !v296
-		v298 := Bits(v129) & uint32(2147483647)
-		v299 := Float(v298)
-		v300 := Sqrt(Multiply(Flush(float32(1)-v299), Flush(v299+float32(1))))
-		v301 := Float((v298 & uint32(2147483647)))
-		v302 := Float((Bits(v300) & uint32(2147483647)))
-		v303 := Pick((Pick(IsNumber(v302), Greater(v302, v301), v302) < float32(1e+30)), float32(1.6777216e+07), float32(0.5))
-		v304 := Multiply(v301, v303)
-		v305 := Multiply(v302, v303)
-		v306 := (v304 == float32(0)) && (v305 == float32(0))
-		v307 := Pick(v306, float32(1), v305)
-		v308 := v307 < Multiply(v304, float32(0.41421357))
-		v309 := (!v306) && !v308
-		v310 := v308 && !v306
-		v311 := Pick(v310, v304, v307)
-		v312 := Pick(v310, Float((Bits(v307) ^ uint32(2147483648))), v304)
-		if v309 {
-			v36 = Multiply(v311, float32(0.41421357)) < v312
-			v37 = Flush(v312 - v311)
-			v38 = Flush(v311 + v312)
+		v276 := Multiply(v133, v133)
+		v277 := Flush(v222+v276) <= 1
+		v278 := !v277
+		v279 := v133 < 0
+		v280 := Bits(v133) & 2147483647
+		v281 := Float(v280)
+		v282 := Sqrt(Multiply(Flush(1-v281), Flush(v281+1)))
+		v283 := Float((v280 & 2147483647))
+		v284 := Float((Bits(v282) & 2147483647))
+		v285 := Pick((Pick(IsNumber(v284), Greater(v284, v283), v284) < 1e+30), 1.6777216e+07, float32(0.5))
+		v286 := Multiply(v283, v285)
+		v287 := Multiply(v284, v285)
+		v288 := (v286 == 0) && (v287 == 0)
+		v289 := !v288
+		v290 := Pick(v288, 1, v287)
+		v291 := v290 < Multiply(v286, 0.41421357)
+		v292 := v289 && !v291
+		v293 := v289 && v291
+		v294 := Pick(v293, v286, v290)
+		v295 := Pick(v293, Float((Bits(v290) ^ 2147483648)), v286)
+		if v292 {
+			v35 = Multiply(v294, 0.41421357) < v295
+			v36 = Flush(v295 - v294)
+			v37 = Flush(v294 + v295)
 		}
-		v313 := v309 && v36
-		v314 := Divide(Pick(v313, v37, v312), Flush(Pick(v313, v38, v311)))
-		v315 := Multiply(v314, v314)
-		v316 := Flush(Multiply(v315, Flush(Multiply(v315, float32(0.05882353))+float32(-0.06666667))) + float32(0.07692308))
-		v317 := Multiply(v315, Flush(Multiply(v315, Flush(Multiply(v315, v316)+float32(-0.09090909)))+float32(0.11111111)))
-		v318 := Flush(Multiply(v315, Flush(Multiply(v315, Flush(v317+float32(-0.14285715)))+float32(0.2))) + float32(-0.33333334))
-		v319 := Flush(Pick(v313, float32(0.7853982), Pick(v310, float32(1.5707964), float32(0))) + Flush(v314+Multiply(Multiply(v314, v315), v318)))
-		v320 := Multiply(Flush(Multiply(v299, v300)+v319), float32(0.5))
-		v321 := Flush(Flush(v238+v320) - float32(0.7853982))
-		if !v297 {
-			v39 = Pick(((!v296) && !v294), Float((Bits(v321) ^ uint32(2147483648))), Multiply(v123, v129))
+		v296 := v292 && v35
+		v297 := Divide(Pick(v296, v36, v295), Flush(Pick(v296, v37, v294)))
+		v298 := Multiply(v297, v297)
+		v299 := Flush(Multiply(v298, Flush(Multiply(v298, Flush(Multiply(v298, Flush(Multiply(v298, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v300 := Flush(Multiply(v281, v282) + Flush(Pick(v296, 0.7853982, Pick(v293, 1.5707964, float32(0)))+Flush(v297+Multiply(Multiply(v297, v298), v299))))
+		v301 := Multiply(v300, 0.5)
+		if !v277 {
+			v302 := v279 && v226
+			v303 := v227 && !v279
+			v38 = v302 || v303
+			v39 = Flush(Flush(v271+v301) - 0.7853982)
 		}
-		v322 := (v263 && v292) || (v293 && !v263)
-		v323 := Flush(v265+v295) <= float32(1)
-		v324 := v322 && !v323
-		v325 := Flush(Flush(v290+v320) - float32(0.7853982))
-		if !v324 {
-			v40 = Pick(((!v323) && !v322), Float((Bits(v325) ^ uint32(2147483648))), Multiply(v122, v129))
+		v304 := v278 && v38
+		if !v277 {
+			if !v304 {
+				v40 = Float((Bits(v39) ^ 2147483648))
+			}
 		}
-		v326 := Flush(Flush(Flush(Pick(v215, v262, v31)-Pick(v267, v291, v35))-Pick(v297, v321, v39)) + Pick(v324, v325, v40))
-		v327 := Divide(Greater(float32(0), v326), float32(3.1415927))
-		v328 := Multiply(Multiply(Multiply(v193, Float((Bits(v207)^uint32(2147483648)))), float32(2)), v327)
-		b15[index] = Bits(Flush(v328))
-		v329 := b16[v45]
-		v330 := b17[v45]
-		v331 := Multiply(v327, Multiply(Flush(float32(1)-Float(v329)), Multiply(Float(v330), Multiply(v193, v198))))
-		b18[index] = Bits(Flush(v331))
-		v332 := b14[v196+4*contract.ArrayPage]
-		v333 := Float(v332)
-		v334 := b14[v196+5*contract.ArrayPage]
-		v335 := b19[v45]
-		v336 := b14[v196+3*contract.ArrayPage]
-		v337 := Lesser(float32(1), Divide(Float(v335), Float(v336)))
-		v338 := Flush(v333 + Multiply(Flush(Float(v334)-v333), Multiply(v337, Flush(float32(2)-v337))))
-		b20[index] = Bits(Flush(v338))
-		if !v133 {
-			v41 = (Bits(v328) & uint32(2139095040)) == uint32(2139095040)
-			v42 = (Bits(v331) & uint32(2139095040)) == uint32(2139095040)
-			v43 = (Bits(v338) & uint32(2139095040)) == uint32(2139095040)
+		if !v304 {
+			v305 := v278 && !v38
+			v41 = Pick(v305, v40, Multiply(v133, v141))
 		}
-		v339 := max(Pick((v98 == uint32(0)), uint32(65533), uint32(0)), Pick((v41 && !v133), uint32(65532), uint32(0)))
-		v340 := max(max(v339, Pick((v42 && !v133), uint32(65531), uint32(0))), Pick((v43 && !v133), uint32(65530), uint32(0)))
-		if !(v340 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v340))
+		v306 := Multiply(v140, v140)
+		v307 := Flush(v221+v306) <= 1
+		v308 := !v307
+		v309 := v140 < 0
+		v310 := !v309
+		v311 := Bits(v140) & 2147483647
+		v312 := Float(v311)
+		v313 := Sqrt(Multiply(Flush(1-v312), Flush(v312+1)))
+		v314 := Float((v311 & 2147483647))
+		v315 := Float((Bits(v313) & 2147483647))
+		v316 := Pick((Pick(IsNumber(v315), Greater(v315, v314), v315) < 1e+30), 1.6777216e+07, float32(0.5))
+		v317 := Multiply(v314, v316)
+		v318 := Multiply(v315, v316)
+		v319 := (v317 == 0) && (v318 == 0)
+		v320 := !v319
+		v321 := Pick(v319, 1, v318)
+		v322 := v321 < Multiply(v317, 0.41421357)
+		v323 := v320 && !v322
+		v324 := v320 && v322
+		v325 := Pick(v324, v317, v321)
+		v326 := Pick(v324, Float((Bits(v321) ^ 2147483648)), v317)
+		if v323 {
+			v42 = Multiply(v325, 0.41421357) < v326
+			v43 = Flush(v326 - v325)
+			v44 = Flush(v325 + v326)
+		}
+		v327 := v323 && v42
+		v328 := Divide(Pick(v327, v43, v326), Flush(Pick(v327, v44, v325)))
+		v329 := Multiply(v328, v328)
+		v330 := Flush(Multiply(v329, Flush(Multiply(v329, Flush(Multiply(v329, Flush(Multiply(v329, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v331 := Flush(Multiply(v312, v313) + Flush(Pick(v327, 0.7853982, Pick(v324, 1.5707964, float32(0)))+Flush(v328+Multiply(Multiply(v328, v329), v330))))
+		v332 := Multiply(v331, 0.5)
+		if !v307 {
+			v333 := v225 && v309
+			v334 := v310 && !v225
+			v45 = v333 || v334
+			v46 = Flush(Flush(v249+v332) - 0.7853982)
+		}
+		v335 := v308 && v45
+		if !v307 {
+			if !v335 {
+				v47 = Float((Bits(v46) ^ 2147483648))
+			}
+		}
+		if !v335 {
+			v336 := v308 && !v45
+			v48 = Pick(v336, v47, Multiply(v134, v140))
+		}
+		v337 := Flush(v276+v306) <= 1
+		v338 := !v337
+		if !v337 {
+			v339 := v279 && v309
+			v340 := v310 && !v279
+			v49 = v339 || v340
+			v50 = Flush(Flush(v301+v332) - 0.7853982)
+		}
+		v341 := v338 && v49
+		if !v337 {
+			if !v341 {
+				v51 = Float((Bits(v50) ^ 2147483648))
+			}
+		}
+		if !v341 {
+			v342 := v338 && !v49
+			v52 = Pick(v342, v51, Multiply(v133, v140))
+		}
+		v343 := Divide(Greater(0, Flush(Flush(Flush(Pick(v274, v32, v34)-Pick(v304, v39, v41))-Pick(v335, v46, v48))+Pick(v341, v50, v52))), 3.1415927)
+		v344 := Multiply(Multiply(Multiply(v207, Float((Bits(Flush(v218+Multiply(Pick(v219, Float(0x7fc00000), v24), 0.6931472)))^2147483648))), 2), v343)
+		b15[index] = Bits(Flush(v344))
+		v345 := b16[v57]
+		v346 := b17[v57]
+		v347 := Multiply(v343, Multiply(Flush(1-Float(v345)), Multiply(Float(v346), Multiply(v207, v212))))
+		b18[index] = Bits(Flush(v347))
+		v348 := b14[v210+4*contract.ArrayPage]
+		v349 := Float(v348)
+		v350 := b14[v210+5*contract.ArrayPage]
+		v351 := b19[v57]
+		v352 := b14[v210+3*contract.ArrayPage]
+		v353 := Lesser(1, Divide(Float(v351), Float(v352)))
+		v354 := Flush(v349 + Multiply(Flush(Float(v350)-v349), Multiply(v353, Flush(2-v353))))
+		b20[index] = Bits(Flush(v354))
+		v355 := !v144
+		if !v144 {
+			v53 = (Bits(v344) & 2139095040) == 2139095040
+			v54 = (Bits(v347) & 2139095040) == 2139095040
+			v55 = (Bits(v354) & 2139095040) == 2139095040
+		}
+		v356 := v355 && v53
+		v357 := v355 && v54
+		v358 := v355 && v55
+		v359 := max(max(max(Pick((v108 == 0), 65533, uint32(0)), Pick(v356, 65532, uint32(0))), Pick(v357, 65531, uint32(0))), Pick(v358, 65530, uint32(0)))
+		if !(v359 == 0) {
+			c.Fail(index, (65536 - v359))
 		}
 	}
 }
@@ -684,13 +721,11 @@ func sumFoliage_portable(c *contract.Call) {
 		v3 := b4[index]
 		b5[index] = v3
 		v4 := b6[index]
-		b7[index] = (v4 ^ (uint32(int32(v4)>>uint32(31)) | uint32(2147483648)))
-		v5 := Pick((((Bits(Flush(Float(v3)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65530))
-		v6 := Pick((((Bits(Flush(Float(v2)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65532))
-		v7 := max(Pick(((v4&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick((v1 < u[0]), uint32(0), uint32(65534)))
-		v8 := max(v5, max(v6, v7))
-		if !(v8 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v8))
+		b7[index] = (v4 ^ (uint32(int32(v4)>>31) | 2147483648))
+		v5 := max(Pick((((Bits(Flush(Float(v2)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65532)), max(Pick(((v4&2139095040) == 2139095040), 65535, uint32(0)), Pick((v1 < u[0]), 0, uint32(65534))))
+		v6 := max(Pick((((Bits(Flush(Float(v3)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65530)), v5)
+		if !(v6 == 0) {
+			c.Fail(index, (65536 - v6))
 		}
 	}
 }
@@ -699,7 +734,7 @@ func count_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := Float(v1)
 	v3 := u[1]
-	v4 := uint32(max(int32((v3 - uint32(1))), int32(0)))
+	v4 := uint32(max(int32((v3 - 1)), int32(0)))
 	v5 := u[2]
 	return []uint32{Bits(v2), v4, v3, v5}
 }
@@ -718,29 +753,27 @@ func count_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
-		b2[index] = uint32(1)
+		b2[index] = 1
 		v2 := b3[index]
 		v3 := Float(v2)
 		v4 := Float(u[0]) <= v3
-		b4[index] = Pick(v4, uint32(1), uint32(0))
-		v5 := Multiply(v3, Multiply(v3, float32(7.8539815e-05)))
-		v6 := Pick(v4, v5, float32(0))
+		b4[index] = Pick(v4, 1, uint32(0))
+		v5 := Multiply(v3, Multiply(v3, 7.8539815e-05))
+		v6 := Pick(v4, v5, 0)
 		b5[index] = Bits(Flush(v6))
 		v7 := min(v1, u[1])
-		v8 := v7 + ((v7 & uint32(4294967280)) * uint32(19))
+		v8 := v7 + ((v7 & 4294967280) * 19)
 		v9 := b6[v8+4*contract.ArrayPage]
 		v10 := Float(v9)
 		v11 := b6[v8+5*contract.ArrayPage]
 		v12 := b6[v8+3*contract.ArrayPage]
-		v13 := Lesser(float32(1), Divide(v3, Float(v12)))
-		v14 := Multiply(Multiply(v5, float32(300)), Flush(v10+Multiply(Flush(Float(v11)-v10), Multiply(v13, Flush(float32(2)-v13)))))
+		v13 := Lesser(1, Divide(v3, Float(v12)))
+		v14 := Multiply(Multiply(v5, 300), Flush(v10+Multiply(Flush(Float(v11)-v10), Multiply(v13, Flush(2-v13)))))
 		b7[index] = Bits(Flush(v14))
-		v15 := Pick((((Bits(Flush(v6+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65530))
-		v16 := max(max(Pick((v1 < u[2]), uint32(0), uint32(65535)), Pick((v1 < u[3]), uint32(0), uint32(65534))), v15)
-		v17 := Pick((((Bits(Flush(v14+float32(5.033165e+07))) ^ uint32(1279262720)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65528))
-		v18 := max(v16, v17)
-		if !(v18 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v18))
+		v15 := max(max(Pick((v1 < u[2]), 0, uint32(65535)), Pick((v1 < u[3]), 0, uint32(65534))), Pick((((Bits(Flush(v6+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65530)))
+		v16 := max(v15, Pick((((Bits(Flush(v14+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65528)))
+		if !(v16 == 0) {
+			c.Fail(index, (65536 - v16))
 		}
 	}
 }
@@ -751,33 +784,25 @@ func setOut_share(u []uint32) []uint32 {
 	v3 := u[2]
 	v4 := u[3]
 	v5 := u[4]
-	v6 := uint32(max(int32((v5 - uint32(1))), int32(0)))
+	v6 := uint32(max(int32((v5 - 1)), int32(0)))
 	v7 := u[5]
 	v8 := u[6]
 	v9 := u[7]
-	v10 := v9 >> uint32(16)
-	v11 := v9 & uint32(65535)
-	v12 := u[8]
-	v13 := v8 >> uint32(16)
-	v14 := v8 & uint32(65535)
-	v15 := u[9]
-	v16 := Divide(float32(1), float32(int32(v15)))
-	v17 := u[10]
-	v18 := v17 - uint32(1)
-	v19 := u[11]
-	v20 := u[12]
-	v21 := u[13]
-	v22 := v21 >> uint32(16)
-	v23 := v21 & uint32(65535)
-	v24 := u[14]
-	v25 := v20 >> uint32(16)
-	v26 := v20 & uint32(65535)
-	v27 := u[15]
-	v28 := Divide(float32(1), float32(int32(v27)))
-	v29 := u[16]
-	v30 := v29 - uint32(1)
-	v31 := uint32(max(int32(((v17 * v29) - uint32(1))), int32(0)))
-	return []uint32{v1, v2, v3, v4, v6, v5, v7, v8, v10, v11, v12, v13, v14, v15, Bits(v16), v18, v17, v19, v20, v22, v23, v24, v25, v26, v27, Bits(v28), v30, v31}
+	v10 := u[8]
+	v11 := u[9]
+	v12 := Divide(1, float32(int32(v11)))
+	v13 := u[10]
+	v14 := v13 - 1
+	v15 := u[11]
+	v16 := u[12]
+	v17 := u[13]
+	v18 := u[14]
+	v19 := u[15]
+	v20 := Divide(1, float32(int32(v19)))
+	v21 := u[16]
+	v22 := v21 - 1
+	v23 := uint32(max(int32(((v13 * v21) - 1)), int32(0)))
+	return []uint32{v1, v2, v3, v4, v6, v5, v7, v8, v9, v10, v11, Bits(v12), v14, v13, v15, v16, v17, v18, v19, Bits(v20), v22, v23}
 }
 
 func setOut_portable(c *contract.Call) {
@@ -798,239 +823,221 @@ func setOut_portable(c *contract.Call) {
 		var v1 uint32
 		var v2 bool
 		var v3 bool
-		var v4 uint32
-		var v5 float32
+		var v4 bool
+		var v5 uint32
 		var v6 float32
 		var v7 float32
 		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 bool
-		var v12 uint32
-		var v13 uint32
-		var v14 bool
+		var v9 float32
+		var v10 uint32
+		var v11 float32
+		var v12 float32
+		var v13 float32
+		var v14 float32
 		var v15 float32
-		var v16 uint32
+		var v16 float32
 		var v17 float32
 		var v18 float32
 		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		v25 := b0[index]
-		v26 := b1[index]
+		var v20 bool
+		var v21 bool
+		var v22 bool
+		var v23 bool
+		var v24 uint32
+		var v25 uint32
+		v26 := b0[index]
 		v27 := v26 < u[0]
 		if !v27 {
-			v1 = b2[index]
+			v1 = b1[index]
 			v2 = (v26 == u[0]) && (v1 < u[1])
 		}
 		v28 := v27 || v2
 		if !v27 {
 			if !v28 {
-				v3 = (u[2] < v26) || ((v26 == u[2]) && (u[3] < v1))
+				v29 := (v26 == u[2]) && (u[3] < v1)
+				v3 = (u[2] < v26) || v29
 			}
 		}
-		v29 := (!v28) && !v3
-		v30 := (v25 == uint32(4294967295)) && v29
+		v30 := (!v28) && !v3
+		v31 := b2[index]
 		if !v27 {
 			if !v28 {
-				if v29 {
-					v31 := b3[index]
-					v32 := min(v31, u[4])
-					v4 = v32 + ((v32 & uint32(4294967280)) * uint32(19))
-					v33 := b5[index]
-					v5 = Float(v33)
-					v34 := b4[v4+3*contract.ArrayPage]
+				if v30 {
+					v4 = v31 == 4294967295
+					v32 := b3[index]
+					v33 := min(v32, u[4])
+					v5 = v33 + ((v33 & 4294967280) * 19)
+					v34 := b5[index]
 					v6 = Float(v34)
-					if v30 {
-						v35 := b4[v4+12*contract.ArrayPage]
-						v36 := b4[v4+2*contract.ArrayPage]
-						v7 = Multiply(Multiply(Float(v35), float32(0.5)), Lesser(float32(1), Divide(Greater(float32(0), Flush(v5-Float(v36))), v6)))
-						v8 = float32(2.1474836e+09) <= v7
-						v9 = float32(-2.1474836e+09) <= v7
-						v10 = (!v8) && !v9
-						v11 = v7 < float32(0)
-						v37 := v10 && !v11
-						if !v37 {
-							v12 = Pick((v10 && v11), uint32(2147483648), Pick((v9 && !v8), uint32(int32(v7)), uint32(2147483647)))
-						}
-						v13 = Pick(v37, uint32(0), v12)
-					}
-					v14 = v31 < u[5]
-					v38 := b4[v4+6*contract.ArrayPage]
-					v15 = Lesser(float32(1), Divide(v5, v6))
-					v39 := v15 == float32(1)
-					if !v39 {
-						v40 := v15 < float32(0)
-						v16 = Bits(v15) - uint32(1060439283)
-						if !v40 {
-							v41 := v15 == float32(0)
-							if !v41 {
-								v17 = Pick((v15 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v16)>>uint32(23)))), v15)
+					v35 := b4[v5+3*contract.ArrayPage]
+					v7 = Float(v35)
+					v8 = v32 < u[5]
+					v36 := b4[v5+6*contract.ArrayPage]
+					v9 = Lesser(1, Divide(v6, v7))
+					v37 := v9 == 1
+					if !v37 {
+						v38 := v9 < 0
+						v10 = Bits(v9) - 1060439283
+						if !v38 {
+							v39 := v9 == 0
+							if !v39 {
+								v11 = Pick((v9 <= 3.4028235e+38), float32(int32(uint32(int32(v10)>>23))), v9)
 							}
-							v18 = Pick(v41, Float(0xff800000), v17)
+							v12 = Pick(v39, Float(0xff800000), v11)
 						}
-						v42 := Float(((v16 & uint32(8388607)) + uint32(1060439283)))
-						v43 := Divide(Flush(v42-float32(1)), Flush(v42+float32(1)))
-						v44 := Multiply(v43, v43)
-						v45 := Flush(Multiply(v44, Flush(Multiply(v44, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-						v46 := Flush(Pick(v40, Float(0x7fc00000), v18) + Multiply(v43, Flush(Multiply(v44, v45)+float32(2.88539))))
-						v19 = Multiply(v46, float32(0.6666667))
-						v47 := v19 <= float32(127.99999)
-						if v47 {
-							v48 := v19 < float32(-126)
-							if !v48 {
-								v49 := Flush(v19 + float32(1.2582912e+07))
-								v50 := Flush(v19 - Flush(v49-float32(1.2582912e+07)))
-								v51 := Flush(Multiply(v50, Flush(Multiply(v50, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-								v52 := Multiply(v50, Flush(Multiply(v50, Flush(Multiply(v50, v51)+float32(0.24022242)))+float32(0.693147)))
-								v20 = Float((Bits(Flush(v52+float32(1))) + (Bits(v49) << uint32(23))))
+						v40 := Float(((v10 & 8388607) + 1060439283))
+						v41 := Divide(Flush(v40-1), Flush(v40+1))
+						v42 := Multiply(v41, v41)
+						v43 := Flush(Pick(v38, Float(0x7fc00000), v12) + Multiply(v41, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v13 = Multiply(v43, 0.6666667)
+						v44 := v13 <= 127.99999
+						if v44 {
+							v45 := v13 < -126
+							if !v45 {
+								v46 := Flush(v13 + 1.2582912e+07)
+								v47 := Flush(v13 - Flush(v46-1.2582912e+07))
+								v48 := Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v14 = Float((Bits(Flush(Multiply(v47, v48)+1)) + (Bits(v46) << 23)))
 							}
-							v21 = Pick(v48, float32(0), v20)
+							v15 = Pick(v45, 0, v14)
 						}
-						v22 = Pick(v47, v21, Flush(v19+Float(0x7f800000)))
+						v16 = Pick(v44, v15, Flush(v13+Float(0x7f800000)))
 					}
-					v23 = Multiply(Float(v38), Pick(v39, float32(1), v22))
-					v53 := b7[index]
-					v54 := v53 ^ uint32(2147483648)
-					v55 := v54 >> uint32(16)
-					v56 := v54 & uint32(65535)
-					v57 := (v56 * u[8]) + ((v56 * u[9]) >> uint32(16))
-					v58 := ((v55 * u[8]) + (v57 >> uint32(16))) + (((v55 * u[9]) + (v57 & uint32(65535))) >> uint32(16))
-					v59 := (v54 * u[7]) + v58
-					v60 := u[6] + v59
-					v61 := Flush(Multiply(float32(int32((v60>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-					v62 := v61 < float32(0)
-					v63 := (v56 * u[11]) + ((v56 * u[12]) >> uint32(16))
-					v64 := ((v55 * u[11]) + (v63 >> uint32(16))) + (((v55 * u[12]) + (v63 & uint32(65535))) >> uint32(16))
-					v65 := u[10] + Pick((v59 < v58), (v64+uint32(1)), v64)
-					v66 := Pick((v60 < u[6]), (v65 + uint32(1)), v65)
-					v67 := Pick(v62, (v66 - uint32(1)), v66)
-					v68 := Bits(Flush(Multiply(Float(u[14]), float32(int32(v67)))+float32(1.2582912e+07))) - uint32(1262485504)
-					v69 := v67 - (u[13] * v68)
-					v70 := min(v69, (u[13] + v69))
-					v71 := uint32(max(int32(uint32(min(int32(u[15]), int32(v70)))), int32(0)))
-					v72 := b8[index]
-					v73 := v72 ^ uint32(2147483648)
-					v74 := v73 >> uint32(16)
-					v75 := v73 & uint32(65535)
-					v76 := (v75 * u[19]) + ((v75 * u[20]) >> uint32(16))
-					v77 := ((v74 * u[19]) + (v76 >> uint32(16))) + (((v74 * u[20]) + (v76 & uint32(65535))) >> uint32(16))
-					v78 := (v73 * u[18]) + v77
-					v79 := u[17] + v78
-					v80 := Flush(Multiply(float32(int32((v79>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-					v81 := v80 < float32(0)
-					v82 := (v75 * u[22]) + ((v75 * u[23]) >> uint32(16))
-					v83 := ((v74 * u[22]) + (v82 >> uint32(16))) + (((v74 * u[23]) + (v82 & uint32(65535))) >> uint32(16))
-					v84 := u[21] + Pick((v78 < v77), (v83+uint32(1)), v83)
-					v85 := Pick((v79 < u[17]), (v84 + uint32(1)), v84)
-					v86 := Pick(v81, (v85 - uint32(1)), v85)
-					v87 := Bits(Flush(Multiply(Float(u[25]), float32(int32(v86)))+float32(1.2582912e+07))) - uint32(1262485504)
-					v88 := v86 - (u[24] * v87)
-					v89 := min(v88, (u[24] + v88))
-					v90 := u[16] * uint32(max(int32(uint32(min(int32(u[26]), int32(v89)))), int32(0)))
-					v91 := b9[min(u[27], (v71+v90))]
-					v92 := Float(v91)
-					v93 := Pick(v62, Flush(v61+float32(1)), v61)
-					v94 := v70 + uint32(1)
-					v95 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v94, (v94-u[13])))))), int32(0)))
-					v96 := b9[min(u[27], (v90+v95))]
-					v97 := Flush(v92 + Multiply(v93, Flush(Float(v96)-v92)))
-					v98 := v89 + uint32(1)
-					v99 := u[16] * uint32(max(int32(uint32(min(int32(u[26]), int32(min(v98, (v98-u[24])))))), int32(0)))
-					v100 := b9[min(u[27], (v71+v99))]
-					v101 := Float(v100)
-					v102 := b9[min(u[27], (v95+v99))]
-					v103 := Multiply(Pick(v81, Flush(v80+float32(1)), v80), Flush(Flush(v101+Multiply(v93, Flush(Float(v102)-v101)))-v97))
-					v24 = Flush(v97 + v103)
+					v17 = Multiply(Float(v36), Pick(v37, 1, v16))
+					v49 := b7[index]
+					v50 := v49 ^ 2147483648
+					v51 := MulHigh(v50, u[8])
+					v52 := (v50 * u[7]) + v51
+					v53 := u[6] + v52
+					v54 := Flush(Multiply(float32(int32((v53>>8))), 5.9604645e-08) - 0.5)
+					v55 := v54 < 0
+					v56 := MulHigh(v50, u[7])
+					v57 := u[9] + Pick((v52 < v51), (v56+1), v56)
+					v58 := Pick((v53 < u[6]), (v57 + 1), v57)
+					v59 := Pick(v55, (v58 - 1), v58)
+					v60 := v59 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
+					v61 := min(v60, (u[10] + v60))
+					v62 := uint32(max(int32(uint32(min(int32(u[12]), int32(v61)))), int32(0)))
+					v63 := b8[index]
+					v64 := v63 ^ 2147483648
+					v65 := MulHigh(v64, u[16])
+					v66 := (v64 * u[15]) + v65
+					v67 := u[14] + v66
+					v68 := Flush(Multiply(float32(int32((v67>>8))), 5.9604645e-08) - 0.5)
+					v69 := v68 < 0
+					v70 := MulHigh(v64, u[15])
+					v71 := u[17] + Pick((v66 < v65), (v70+1), v70)
+					v72 := Pick((v67 < u[14]), (v71 + 1), v71)
+					v73 := Pick(v69, (v72 - 1), v72)
+					v74 := v73 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v73)))+1.2582912e+07)) - 1262485504))
+					v75 := min(v74, (u[18] + v74))
+					v76 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(v75)))), int32(0)))
+					v77 := b9[min(u[21], (v62+v76))]
+					v78 := Float(v77)
+					v79 := Pick(v55, Flush(v54+1), v54)
+					v80 := v61 + 1
+					v81 := uint32(max(int32(uint32(min(int32(u[12]), int32(min(v80, (v80-u[10])))))), int32(0)))
+					v82 := b9[min(u[21], (v76+v81))]
+					v83 := Flush(v78 + Multiply(v79, Flush(Float(v82)-v78)))
+					v84 := v75 + 1
+					v85 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v84, (v84-u[18])))))), int32(0)))
+					v86 := b9[min(u[21], (v62+v85))]
+					v87 := Float(v86)
+					v88 := b9[min(u[21], (v81+v85))]
+					v18 = Flush(v83 + Multiply(Pick(v69, Flush(v68+1), v68), Flush(Flush(v87+Multiply(v79, Flush(Float(v88)-v87)))-v83)))
 				}
 			}
 		}
-		v104 := b6[index]
-		v105 := Pick(v29, v23, Float(v104))
-		v106 := max(Pick((v29 && !v14), uint32(65535), uint32(0)), Pick(((Bits(v105)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v107 := b10[index]
-		v108 := Pick(v29, v24, Float(v107))
-		v109 := max(v106, Pick(((Bits(v108)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		v110 := v109 == uint32(0)
-		if v110 {
-			b0[index] = Pick(v30, v13, v25)
+		v89 := v30 && v4
+		if !v27 {
+			if !v28 {
+				if v30 {
+					if v89 {
+						v90 := b4[v5+12*contract.ArrayPage]
+						v91 := b4[v5+2*contract.ArrayPage]
+						v19 = Multiply(Multiply(Float(v90), 0.5), Lesser(1, Divide(Greater(0, Flush(v6-Float(v91))), v7)))
+						v20 = !(2.1474836e+09 <= v19)
+						v21 = -2.1474836e+09 <= v19
+						v22 = v20 && !v21
+						v23 = v19 < 0
+						v92 := v22 && !v23
+						if !v92 {
+							v93 := v22 && v23
+							v94 := v20 && v21
+							v24 = Pick(v93, 2147483648, Pick(v94, uint32(int32(v19)), 2147483647))
+						}
+						v25 = Pick(v92, 0, v24)
+					}
+				}
+			}
 		}
-		if v110 {
-			b6[index] = Bits(Flush(v105))
+		v95 := v30 && !v8
+		v96 := b6[index]
+		v97 := Pick(v30, v17, Float(v96))
+		v98 := b10[index]
+		v99 := Pick(v30, v18, Float(v98))
+		v100 := max(max(Pick(v95, 65535, uint32(0)), Pick(((Bits(v97)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v99)&2139095040) == 2139095040), 65533, uint32(0)))
+		v101 := v100 == 0
+		if v101 {
+			b2[index] = Pick(v89, v25, v31)
 		}
-		if v110 {
-			b10[index] = Bits(Flush(v108))
+		if v101 {
+			b6[index] = Bits(Flush(v97))
 		}
-		if !v110 {
-			c.Fail(index, (uint32(65536) - v109))
+		if v101 {
+			b10[index] = Bits(Flush(v99))
+		}
+		if !v101 {
+			c.Fail(index, (65536 - v100))
 		}
 	}
 }
 
 func tryPhotonsPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := v3 == 0
+	v5 := u[2]
+	v6 := u[3]
+	v7 := u[4]
+	v8 := u[5]
+	v9 := u[6]
+	v10 := Float(v9)
+	v11 := u[7]
+	v12 := uint32(max(int32((v11 - 1)), int32(0)))
+	v13 := u[8]
 	v14 := Float(v13)
-	v15 := u[6]
-	v16 := uint32(max(int32((v15 - uint32(1))), int32(0)))
-	v17 := u[7]
-	v18 := Float(v17)
-	v19 := Divide(float32(1), v18)
-	v20 := u[8]
-	v21 := float32(int32(v20))
-	v22 := Divide(float32(1), v21)
-	v23 := v20 - uint32(1)
-	v24 := u[9]
-	v25 := u[10]
-	v26 := u[11]
-	v27 := v26 >> uint32(16)
-	v28 := v26 & uint32(65535)
-	v29 := u[12]
-	v30 := v25 >> uint32(16)
-	v31 := v25 & uint32(65535)
-	v32 := u[13]
-	v33 := Float(v32)
-	v34 := u[14]
-	v35 := Float(v34)
-	v36 := Divide(float32(1), v35)
-	v37 := u[15]
-	v38 := float32(int32(v37))
-	v39 := Divide(float32(1), v38)
-	v40 := v37 - uint32(1)
-	v41 := u[16]
-	v42 := Float(v41)
-	v43 := Divide(float32(1.0000005), Lesser(v18, v35))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v21, v38)
-	}
-	v44 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v44, Multiply(float32(int32(uint32(min(int32(v20), int32(v37))))), float32(4)))
-	}
-	v45 := Pick(v4, v44, v2)
-	v46 := u[17]
-	v47 := u[18]
-	v48 := (v46 ^ v47) ^ uint32(466688986)
-	v49 := v48 + uint32(1)
-	v50 := v46 + uint32(2)
-	v51 := v47 + uint32(3)
-	v52 := v48 + uint32(4)
-	v53 := v46 + uint32(5)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), v16, v15, Bits(v19), v20, Bits(v22), v23, v24, v25, v27, v28, v29, v30, v31, Bits(v33), Bits(v36), v37, Bits(v39), v40, Bits(v42), Bits(v43), Bits(v45), v48, v47, v46, v49, v50, v51, v52, v53}
+	v15 := Divide(1, v14)
+	v16 := u[9]
+	v17 := float32(int32(v16))
+	v18 := Divide(1, v17)
+	v19 := v16 - 1
+	v20 := u[10]
+	v21 := u[11]
+	v22 := u[12]
+	v23 := u[13]
+	v24 := u[14]
+	v25 := Float(v24)
+	v26 := u[15]
+	v27 := Float(v26)
+	v28 := Divide(1, v27)
+	v29 := u[16]
+	v30 := float32(int32(v29))
+	v31 := Divide(1, v30)
+	v32 := v29 - 1
+	v33 := Divide(1.0000005, Lesser(v14, v27))
+	v34 := 2.1474836e+09 <= Multiply(v17, v30)
+	v35 := Multiply(float32(int32(uint32(min(int32(v16), int32(v29))))), 4)
+	v36 := u[17]
+	v37 := u[18]
+	v38 := (v36 ^ v37) ^ 466688986
+	v39 := v38 + 1
+	v40 := v36 + 2
+	v41 := v37 + 3
+	v42 := v38 + 4
+	v43 := v36 + 5
+	return []uint32{Bits(v2), Mask(v4), v5, v6, v7, v8, Bits(v10), v12, v11, Bits(v15), v16, Bits(v18), v19, v20, v21, v22, v23, Bits(v25), Bits(v28), v29, Bits(v31), v32, Bits(v33), Mask(v34), Bits(v35), v38, v37, v36, v39, v40, v41, v42, v43}
 }
 
 func tryPhotonsPlace_portable(c *contract.Call) {
@@ -1053,18 +1060,16 @@ func tryPhotonsPlace_portable(c *contract.Call) {
 	b14 := c.Buffers[14]
 	b15 := c.Buffers[15]
 	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -1072,191 +1077,249 @@ func tryPhotonsPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := b1[index]
-		v41 := min(v40, u[9])
-		v42 := v41 + ((v41 & uint32(4294967280)) * uint32(19))
-		v43 := b2[v42+4*contract.ArrayPage]
-		v44 := Float(v43)
-		v45 := b2[v42+5*contract.ArrayPage]
-		v46 := b3[index]
-		v47 := b2[v42+3*contract.ArrayPage]
-		v48 := Lesser(float32(1), Divide(Float(v46), Float(v47)))
-		v49 := Flush(v44 + Multiply(Flush(Float(v45)-v44), Multiply(v48, Flush(float32(2)-v48))))
-		v50 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[11]), Multiply(Float(u[8]), v49)))
-		v51 := Floor(v50)
-		v52 := Pick((float32(0.5) <= Flush(v50-v51)), Flush(v51+float32(1)), v51)
-		v53 := float32(2.1474836e+09) <= v52
-		v54 := float32(-2.1474836e+09) <= v52
-		v55 := (!v53) && !v54
-		v56 := v52 < float32(0)
-		v57 := v55 && !v56
-		if !v57 {
-			v1 = Pick((v55 && v56), uint32(2147483648), Pick((v54 && !v53), uint32(int32(v52)), uint32(2147483647)))
-		}
-		v58 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v57, uint32(0), v1)
-		v59 := b5[index]
-		v60 := v59 ^ uint32(2147483648)
-		v61 := v60 >> uint32(16)
-		v62 := v60 & uint32(65535)
-		v63 := (v62 * u[17]) + ((v62 * u[18]) >> uint32(16))
-		v64 := ((v61 * u[17]) + (v63 >> uint32(16))) + (((v61 * u[18]) + (v63 & uint32(65535))) >> uint32(16))
-		v65 := (v60 * u[16]) + v64
-		v66 := u[15] + v65
-		v67 := (v62 * u[20]) + ((v62 * u[21]) >> uint32(16))
-		v68 := ((v61 * u[20]) + (v67 >> uint32(16))) + (((v61 * u[21]) + (v67 & uint32(65535))) >> uint32(16))
-		v69 := u[19] + Pick((v65 < v64), (v68+uint32(1)), v68)
-		v70 := Flush(Flush(Multiply(float32(int32((v66>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[23]), Multiply(Float(u[22]), v49)))
-		v71 := Floor(v70)
-		v72 := Pick((float32(0.5) <= Flush(v70-v71)), Flush(v71+float32(1)), v71)
-		v73 := float32(2.1474836e+09) <= v72
-		v74 := float32(-2.1474836e+09) <= v72
-		v75 := (!v73) && !v74
-		v76 := v72 < float32(0)
-		v77 := v75 && !v76
-		if !v77 {
-			v2 = Pick((v75 && v76), uint32(2147483648), Pick((v74 && !v73), uint32(int32(v72)), uint32(2147483647)))
-		}
-		v78 := Pick((v66 < u[15]), (v69+uint32(1)), v69) + Pick(v77, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[13]), float32(int32(v58))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v79 := v6 && !v7
-			if !v79 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 uint32
+		var v56 uint32
+		var v57 uint32
+		var v58 uint32
+		v59 := b0[index]
+		v60 := Float(v59)
+		v61 := Pick((v60 < Float(u[0])), 0, v60)
+		v62 := v61 <= 0
+		v63 := b2[index]
+		v64 := min(v63, u[7])
+		v65 := v64 + ((v64 & 4294967280) * 19)
+		v66 := b3[v65+4*contract.ArrayPage]
+		v67 := Float(v66)
+		v68 := b3[v65+5*contract.ArrayPage]
+		v69 := b4[index]
+		v70 := b3[v65+3*contract.ArrayPage]
+		v71 := Lesser(1, Divide(Float(v69), Float(v70)))
+		v72 := Flush(v67 + Multiply(Flush(Float(v68)-v67), Multiply(v71, Flush(2-v71))))
+		if !v62 {
+			v73 := !(u[1] != 0)
+			v74 := b1[index]
+			v75 := v74 ^ 2147483648
+			v76 := MulHigh(v75, u[4])
+			v77 := (v75 * u[3]) + v76
+			v78 := u[2] + v77
+			v79 := MulHigh(v75, u[3])
+			v80 := u[5] + Pick((v77 < v76), (v79+1), v79)
+			v1 = Flush(Flush(Multiply(float32(int32((v78>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Multiply(Float(u[6]), v72)))
+			v81 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v81)), Flush(v81+1), v81)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v82 := v5 && !v6
+			if !v82 {
+				v83 := v5 && v6
+				v84 := v3 && v4
+				v7 = Pick(v83, 2147483648, Pick(v84, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v58 - (u[12] * Pick(v79, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[25]), float32(int32(v78))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v80 := v13 && !v14
-			if !v80 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v78 < u[2]), (v80+1), v80) + Pick(v82, 0, v7)
+			v85 := b6[index]
+			v86 := v85 ^ 2147483648
+			v87 := MulHigh(v86, u[15])
+			v88 := (v86 * u[14]) + v87
+			v89 := u[13] + v88
+			v90 := MulHigh(v86, u[14])
+			v91 := u[16] + Pick((v88 < v87), (v90+1), v90)
+			v9 = Flush(Flush(Multiply(float32(int32((v89>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[18]), Multiply(Float(u[17]), v72)))
+			v92 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v92)), Flush(v92+1), v92)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v93 := v13 && !v14
+			if !v93 {
+				v94 := v13 && v14
+				v95 := v11 && v12
+				v15 = Pick(v94, 2147483648, Pick(v95, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v78 - (u[24] * Pick(v80, uint32(0), v15))
+			v16 = Pick((v89 < u[13]), (v91+1), v91) + Pick(v93, 0, v15)
+			v96 := v73 || (u[23] != 0)
+			v97 := v96 && !v62
+			v17 = Pick(v97, 16384, float32(4.194304e+06))
+			if !(u[1] != 0) {
+				v18 = Floor(Multiply(Float(u[11]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v98 := v21 && !v22
+				if !v98 {
+					v99 := v21 && v22
+					v100 := v19 && v20
+					v23 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[10] * Pick(v98, 0, v23))
+				v25 = Floor(Multiply(Float(u[20]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v101 := v28 && !v29
+				if !v101 {
+					v102 := v28 && v29
+					v103 := v26 && v27
+					v30 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[19] * Pick(v101, 0, v30))
+				v32 = Lesser(v17, Float(u[24]))
+			}
+			v33 = Pick((u[1] != 0), v8, v24)
+			v34 = Pick((u[1] != 0), v16, v31)
+			if !(u[1] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[10] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[19] + v34
+			}
+			v104 := v73 && !v35
+			v105 := v73 && v35
+			v39 = Pick(v105, v36, v33)
+			v106 := v73 && v37
+			v40 = Pick(v106, v38, v34)
+			if !(u[1] != 0) {
+				v41 = int32(v39) < int32(u[10])
+				v42 = v39 - u[10]
+				v43 = int32(v40) < int32(u[19])
+				v44 = v40 - u[19]
+			}
+			v107 := v104 && !v41
+			v108 := Pick(v107, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[12]), int32(v108)))), int32(0)))
+			v109 := v73 && !v37
+			v110 := v109 && !v43
+			v111 := Pick(v110, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[21]), int32(v111)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v108 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v111 - v46))))
+			v49 = Multiply(Float(u[22]), v61)
+			v112 := v73 && !v62
+			v50 = Pick(v112, v32, v17)
 		}
-		v81 := Pick((u[0] != 0), v58, v9)
-		v82 := Pick((u[0] != 0), v78, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v81) < int32(0)
-			v18 = u[12] + v81
-			v19 = int32(v82) < int32(0)
-			v20 = u[24] + v82
+		b5[index] = Pick(v62, 0, v45)
+		b7[index] = Pick(v62, 0, v46)
+		v113 := Pick(v62, 0, v47)
+		b8[index] = Bits(Flush(v113))
+		v114 := Pick(v62, 0, v48)
+		b9[index] = Bits(Flush(v114))
+		v115 := !v62
+		v116 := Pick(v62, -1, v49)
+		if !v62 {
+			v117 := Float((Bits(v113) & 2147483647))
+			v51 = Pick(IsNumber(v117), Greater(v117, Float((Bits(v114)&2147483647))), v117) <= Multiply(v116, 1.0000076)
+			v118 := v116 <= v50
+			if v118 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v119 := v118 && v52
+			v54 = v119 && v53
 		}
-		v83 := Pick((v17 && !(u[0] != 0)), v18, v81)
-		v84 := Pick((v19 && !(u[0] != 0)), v20, v82)
-		if !(u[0] != 0) {
-			v21 = int32(v83) < int32(u[12])
-			v22 = v83 - u[12]
-			v23 = int32(v84) < int32(u[24])
-			v24 = v84 - u[24]
+		v120 := v115 && !v51
+		v121 := Pick(v120, -1, v116)
+		b10[index] = Bits(Flush(v121))
+		v122 := v115 && v54
+		v123 := v122 || v62
+		v124 := max(Pick((v63 < u[8]), 0, uint32(65535)), Pick(v123, 0, uint32(65534)))
+		if !(v124 == 0) {
+			c.Fail(index, (65536 - v124))
 		}
-		v85 := Pick(((v28 && !v17) && !v21), v22, v83)
-		v86 := uint32(max(int32(uint32(min(int32(u[14]), int32(v85)))), int32(0)))
-		b4[index] = v86
-		v87 := Pick(((v28 && !v19) && !v23), v24, v84)
-		v88 := uint32(max(int32(uint32(min(int32(u[26]), int32(v87)))), int32(0)))
-		b6[index] = v88
-		v89 := Flush(Flush(v50-v52) + float32(int32((v85 - v86))))
-		b7[index] = Bits(Flush(v89))
-		v90 := Flush(Flush(v70-v72) + float32(int32((v87 - v88))))
-		b8[index] = Bits(Flush(v90))
-		v91 := b9[index]
-		v92 := Float(v91)
-		v93 := Pick((v92 < Float(u[27])), float32(0), v92)
-		v94 := float32(0) < v93
-		v95 := Multiply(Float(u[28]), v93)
-		if v94 {
-			v96 := Float((Bits(v89) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v96), Greater(v96, Float((Bits(v90)&uint32(2147483647)))), v96) <= Multiply(v95, float32(1.0000076))
+		v125 := 0 <= v121
+		if v125 {
+			v126 := b11[index]
+			v127 := b12[index]
+			v128 := v127 + u[26]
+			v129 := (v126 + u[27]) + v128
+			v130 := v129 ^ Rotate(v128, 13)
+			v131 := v129 + v130
+			v132 := v131 ^ Rotate(v130, 15)
+			v133 := v131 + v132
+			v134 := v133 ^ Rotate(v132, 26)
+			v135 := v133 + v134
+			v136 := u[28] + (v135 ^ Rotate(v134, 6))
+			v137 := (u[26] + v135) + v136
+			v138 := v137 ^ Rotate(v136, 17)
+			v139 := v137 + v138
+			v140 := v139 ^ Rotate(v138, 29)
+			v141 := v139 + v140
+			v142 := v141 ^ Rotate(v140, 16)
+			v143 := v141 + v142
+			v144 := u[29] + (v143 ^ Rotate(v142, 24))
+			v145 := (u[25] + v143) + v144
+			v146 := v145 ^ Rotate(v144, 13)
+			v147 := v145 + v146
+			v148 := v147 ^ Rotate(v146, 15)
+			v149 := v147 + v148
+			v150 := v149 ^ Rotate(v148, 26)
+			v151 := v149 + v150
+			v152 := u[30] + (v151 ^ Rotate(v150, 6))
+			v153 := (u[27] + v151) + v152
+			v154 := v153 ^ Rotate(v152, 17)
+			v155 := v153 + v154
+			v156 := v155 ^ Rotate(v154, 29)
+			v157 := v155 + v156
+			v158 := v157 ^ Rotate(v156, 16)
+			v159 := v157 + v158
+			v160 := u[31] + (v159 ^ Rotate(v158, 24))
+			v161 := (u[26] + v159) + v160
+			v162 := v161 ^ Rotate(v160, 13)
+			v163 := v161 + v162
+			v164 := v163 ^ Rotate(v162, 15)
+			v165 := v163 + v164
+			v166 := v165 ^ Rotate(v164, 26)
+			v167 := v165 + v166
+			v55 = u[25] + v167
+			v56 = u[32] + (v167 ^ Rotate(v166, 6))
+			v57 = b3[v65+7*contract.ArrayPage]
+			v58 = Bits(v72)
 		}
-		b10[index] = Bits(Flush(Pick((v94 && v25), v95, float32(-1))))
-		v97 := v95 <= Float(u[29])
-		if v97 {
-			v26 = Float((Bits(v50) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v70) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v98 := max(Pick((v40 < u[10]), uint32(0), uint32(65535)), Pick(((v97 && v26) && v27), uint32(0), uint32(65534)))
-		if !(v98 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v98))
-		}
-		v99 := b11[index]
-		v100 := b12[index]
-		v101 := v100 + u[31]
-		v102 := (v99 + u[32]) + v101
-		v103 := v102 ^ Rotate(v101, 13)
-		v104 := v102 + v103
-		v105 := v104 ^ Rotate(v103, 15)
-		v106 := v104 + v105
-		v107 := v106 ^ Rotate(v105, 26)
-		v108 := v106 + v107
-		v109 := u[33] + (v108 ^ Rotate(v107, 6))
-		v110 := (u[31] + v108) + v109
-		v111 := v110 ^ Rotate(v109, 17)
-		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 29)
-		v114 := v112 + v113
-		v115 := v114 ^ Rotate(v113, 16)
-		v116 := v114 + v115
-		v117 := u[34] + (v116 ^ Rotate(v115, 24))
-		v118 := (u[30] + v116) + v117
-		v119 := v118 ^ Rotate(v117, 13)
-		v120 := v118 + v119
-		v121 := v120 ^ Rotate(v119, 15)
-		v122 := v120 + v121
-		v123 := v122 ^ Rotate(v121, 26)
-		v124 := v122 + v123
-		v125 := u[35] + (v124 ^ Rotate(v123, 6))
-		v126 := (u[32] + v124) + v125
-		v127 := v126 ^ Rotate(v125, 17)
-		v128 := v126 + v127
-		v129 := v128 ^ Rotate(v127, 29)
-		v130 := v128 + v129
-		v131 := v130 ^ Rotate(v129, 16)
-		v132 := v130 + v131
-		v133 := u[36] + (v132 ^ Rotate(v131, 24))
-		v134 := (u[31] + v132) + v133
-		v135 := v134 ^ Rotate(v133, 13)
-		v136 := v134 + v135
-		v137 := v136 ^ Rotate(v135, 15)
-		v138 := v136 + v137
-		v139 := v138 ^ Rotate(v137, 26)
-		v140 := v138 + v139
-		b13[index] = (u[30] + v140)
-		b14[index] = (u[37] + (v140 ^ Rotate(v139, 6)))
-		v141 := b2[v42+7*contract.ArrayPage]
-		b15[index] = v141
-		v142 := Bits(v49)
-		b16[index] = v142
-		b17[index] = v142
-		b18[index] = Pick(((v142 & uint32(2139095040)) == uint32(2139095040)), uint32(1), uint32(0))
+		b13[index] = Pick(v125, v55, 0)
+		b14[index] = Pick(v125, v56, 0)
+		b15[index] = Pick(v125, v57, 0)
+		b16[index] = Pick(v125, v58, 0)
 	}
 }
 
@@ -1285,8 +1348,6 @@ func tryPhotonsBid_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
@@ -1303,63 +1364,82 @@ func tryPhotonsBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b7[other]
-		v16 := Float(v15)
-		v17 := b8[other]
-		v18 := b9[other]
-		v19 := b10[other]
-		v20 := Float(v19)
-		v21 := v14 + uint32(1)
+		v14 := b5[other]
+		v15 := b6[other]
+		v16 := b7[other]
+		v17 := Float(v16)
+		v18 := b8[other]
+		v19 := Float(v18)
+		v20 := uint32(job[contract.DiscJobNumber])
+		v21 := v20 + 1
 		v22 := b11[other]
-		v23 := b12[other]
-		v24 := v23 == uint32(0)
-		v25 := b13[other]
-		v26 := Pick((v25 < u[3]), uint32(0), uint32(65533))
+		v23 := !(v22 < u[3])
+		v24 := (v18 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v27 := uint32(c.Bottom + y)
-			v28 := Multiply(Flush(float32(int32((v27-v8)))-v10), Float(u[1]))
-			v29 := Multiply(v28, v28)
-			v30 := v27 * uint32(2447445413)
-			v31 := (v27 * uint32(625341585)) + v18
+			v25 := uint32(c.Bottom + y)
+			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
+			v27 := Multiply(v26, v26)
+			v28 := v25 * 2447445413
+			v29 := (v25 * 625341585) + v15
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v32 := uint32(c.Left + x)
-				v33 := Multiply(Flush(float32(int32((v32-v3)))-v5), Float(u[0]))
-				v34 := Flush(Multiply(v33, v33)+v29) <= v13
-				if !v34 {
+				v30 := uint32(c.Left + x)
+				v31 := Multiply(Flush(float32(int32((v30-v3)))-v5), Float(u[0]))
+				v32 := Flush(Multiply(v31, v31)+v27) <= v13
+				if !v32 {
 					continue
 				}
-				var v35 bool
-				var v36 bool
-				v37 := c.Discs[v14]
-				v38 := b5[v37]
-				v39 := point[0*contract.TileWords]
-				v40 := c.Discs[(max(v39, uint32(1)) - uint32(1))]
-				v41 := b5[v40]
-				v42 := v38 < v41
-				if !v42 {
-					v43 := v38 == v41
-					if v43 {
-						v44 := b6[v37]
-						v45 := b6[v40]
-						v35 = v44 < v45
-					}
-					v36 = v43 && v35
-				}
+				var v33 bool
+				var v34 bool
+				var v35 uint32
+				var v36 uint32
+				var v37 uint32
+				var v38 uint32
+				var v39 bool
+				var v40 bool
+				var v41 bool
+				v42 := ((v30 * 3242174889) + v28) + v14
+				v43 := (v42 ^ (v42 >> 16)) * 2146121005
+				v44 := ((v43 ^ (v43 >> 15)) + v29) * 2221713035
+				v45 := Multiply(float32(int32(((v44^(v44>>16))>>8))), 5.9604645e-08) < v17
 				v46 := point[1*contract.TileWords]
-				v47 := Float(v46)
-				v48 := ((v32 * uint32(3242174889)) + v30) + v17
-				v49 := (v48 ^ (v48 >> uint32(16))) * uint32(2146121005)
-				v50 := ((v49 ^ (v49 >> uint32(15))) + v31) * uint32(2221713035)
-				v51 := Multiply(float32(int32(((v50^(v50>>uint32(16)))>>uint32(8)))), float32(5.9604645e-08)) < v20
-				v52 := v51 && !(v39 == uint32(0))
-				v53 := ((v42 || v36) && ((v47 == v16) && v52)) || (v51 && !((v16 <= v47) && v52))
-				point[0*contract.TileWords] = Pick(v53, v21, v39)
-				point[1*contract.TileWords] = Pick(v53, v22, v46)
-				if !(max(Pick((v51 && !v24), uint32(65532), uint32(0)), v26) == uint32(0)) {
-					c.Fail(other, uint32(5))
+				v47 := point[0*contract.TileWords]
+				if v45 {
+					v48 := Float(v46)
+					v49 := v47 == 0
+					v33 = (v48 == v19) && !v49
+					v34 = (v19 <= v48) && !v49
+				}
+				v50 := v45 && v33
+				if v45 {
+					if v50 {
+						v35 = c.Order[c.Discs[v20]]
+						v36 = b9[v35]
+						v37 = c.Order[c.Discs[(max(v47, 1)-1)]]
+						v38 = b9[v37]
+						v51 := v36 < v38
+						if !v51 {
+							v52 := v36 == v38
+							if v52 {
+								v53 := b10[v35]
+								v54 := b10[v37]
+								v39 = v53 < v54
+							}
+							v40 = v52 && v39
+						}
+						v41 = v51 || v40
+					}
+				}
+				v55 := v50 && v41
+				v56 := v45 && !v34
+				v57 := v55 || v56
+				point[0*contract.TileWords] = Pick(v57, v21, v47)
+				point[1*contract.TileWords] = Pick(v57, v18, v46)
+				v58 := v45 && v24
+				v59 := v23 || v58
+				if v59 {
+					c.Fail(other, 5)
 				}
 			}
 		}
@@ -1376,7 +1456,7 @@ func lightAdded_share(u []uint32) []uint32 {
 	v7 := u[5]
 	v8 := Float(v7)
 	v9 := u[6]
-	v10 := uint32(max(int32((v9 - uint32(1))), int32(0)))
+	v10 := uint32(max(int32((v9 - 1)), int32(0)))
 	v11 := u[7]
 	v12 := Float(v11)
 	return []uint32{v1, v2, v3, v4, Bits(v6), Bits(v8), v10, v9, Bits(v12)}
@@ -1421,32 +1501,34 @@ func lightAdded_portable(c *contract.Call) {
 				v7 = v3 || v4
 			}
 		}
-		v14 := ((!v12) && !v7) && v6
-		v15 := b3[index]
-		v16 := Float(v15)
+		v14 := (!v12) && !v7
+		v15 := v14 && v6
+		v16 := b3[index]
+		v17 := Float(v16)
 		if !v11 {
 			if !v12 {
-				if v14 {
+				if v15 {
 					if !v3 {
-						v17 := b4[index]
-						v18 := b5[index]
-						v19 := min(v18, u[6])
-						v20 := b6[(v19+((v19&uint32(4294967280))*uint32(19)))+7*contract.ArrayPage]
-						v21 := Divide(float32(int32(v17)), Flush(Divide(Multiply(v5, Multiply(v5, Multiply(Float(v20), float32(3.1415927)))), Float(u[8]))))
-						v8 = Flush(v16 + Multiply(Float(u[5]), Flush(v21-v16)))
-						v9 = v18 < u[7]
+						v18 := b4[index]
+						v19 := b5[index]
+						v20 := min(v19, u[6])
+						v21 := b6[(v20+((v20&4294967280)*19))+7*contract.ArrayPage]
+						v22 := Multiply(Float(u[5]), Flush(Divide(float32(int32(v18)), Flush(Divide(Multiply(v5, Multiply(v5, Multiply(Float(v21), 3.1415927))), Float(u[8]))))-v17))
+						v8 = Flush(v17 + v22)
+						v9 = v19 < u[7]
 					}
 				}
 			}
 		}
-		v22 := Pick(v14, v8, v16)
-		v23 := max(Pick((v14 && !v9), uint32(65535), uint32(0)), Pick(((Bits(v22)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v24 := v23 == uint32(0)
-		if v24 {
-			b3[index] = Bits(Flush(v22))
+		v23 := Pick(v15, v8, v17)
+		v24 := v15 && !v9
+		v25 := max(Pick(v24, 65535, uint32(0)), Pick(((Bits(v23)&2139095040) == 2139095040), 65534, uint32(0)))
+		v26 := v25 == 0
+		if v26 {
+			b3[index] = Bits(Flush(v23))
 		}
-		if !v24 {
-			c.Fail(index, (uint32(65536) - v23))
+		if !v26 {
+			c.Fail(index, (65536 - v25))
 		}
 	}
 }
@@ -1455,63 +1537,55 @@ func arrive_share(u []uint32) []uint32 {
 	var v1 uint32
 	var v2 uint32
 	v3 := u[0]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	v5 := u[1]
 	v6 := u[6]
 	if !v4 {
-		v1 = v5 - uint32(1)
-		v2 = v6 - uint32(1)
+		v1 = v5 - 1
+		v2 = v6 - 1
 	}
 	v7 := Pick(v4, v5, v1)
 	v8 := u[2]
-	v9 := uint32(max(int32((v8 - uint32(1))), int32(0)))
+	v9 := uint32(max(int32((v8 - 1)), int32(0)))
 	v10 := u[3]
 	v11 := Float(v10)
 	v12 := u[4]
 	v13 := u[5]
-	v14 := (v12 ^ v13) ^ uint32(466688986)
-	v15 := v14 + uint32(1)
-	v16 := v12 + uint32(2)
-	v17 := v13 + uint32(3)
-	v18 := v14 + uint32(4)
+	v14 := (v12 ^ v13) ^ 466688986
+	v15 := v14 + 1
+	v16 := v12 + 2
+	v17 := v13 + 3
+	v18 := v14 + 4
 	v19 := float32(int32(v5))
-	v20 := Divide(float32(1), v19)
-	v21 := Pick(v4, uint32(0), v5)
-	v22 := Divide(float32(1), float32(int32(v21)))
-	v23 := v12 + uint32(5)
+	v20 := Divide(1, v19)
+	v21 := Pick(v4, 0, v5)
+	v22 := Divide(1, float32(int32(v21)))
+	v23 := v12 + 5
 	v24 := Pick(v4, v6, v2)
 	v25 := float32(int32(v6))
-	v26 := Divide(float32(1), v25)
-	v27 := Pick(v4, uint32(0), v6)
-	v28 := Divide(float32(1), float32(int32(v27)))
+	v26 := Divide(1, v25)
+	v27 := Pick(v4, 0, v6)
+	v28 := Divide(1, float32(int32(v27)))
 	v29 := u[7]
-	v30 := uint32(max(int32((v29 - uint32(1))), int32(0)))
+	v30 := uint32(max(int32((v29 - 1)), int32(0)))
 	v31 := u[8]
 	v32 := u[9]
 	v33 := u[10]
-	v34 := v33 >> uint32(16)
-	v35 := v33 & uint32(65535)
-	v36 := u[11]
-	v37 := v32 >> uint32(16)
-	v38 := v32 & uint32(65535)
-	v39 := u[12]
-	v40 := Divide(float32(1), float32(int32(v39)))
-	v41 := u[13]
-	v42 := v41 - uint32(1)
-	v43 := u[14]
-	v44 := u[15]
-	v45 := u[16]
-	v46 := v45 >> uint32(16)
-	v47 := v45 & uint32(65535)
-	v48 := u[17]
-	v49 := v44 >> uint32(16)
-	v50 := v44 & uint32(65535)
-	v51 := u[18]
-	v52 := Divide(float32(1), float32(int32(v51)))
-	v53 := u[19]
-	v54 := v53 - uint32(1)
-	v55 := uint32(max(int32(((v41 * v53) - uint32(1))), int32(0)))
-	return []uint32{v7, v9, v8, Mask(v4), Bits(v11), v14, v13, v12, v15, v16, v17, v18, Bits(v19), Bits(v20), v21, Bits(v22), v23, v24, Bits(v25), Bits(v26), v27, Bits(v28), v29, v30, v31, v32, v34, v35, v36, v37, v38, v39, Bits(v40), v42, v41, v43, v44, v46, v47, v48, v49, v50, v51, Bits(v52), v54, v55}
+	v34 := u[11]
+	v35 := u[12]
+	v36 := Divide(1, float32(int32(v35)))
+	v37 := u[13]
+	v38 := v37 - 1
+	v39 := u[14]
+	v40 := u[15]
+	v41 := u[16]
+	v42 := u[17]
+	v43 := u[18]
+	v44 := Divide(1, float32(int32(v43)))
+	v45 := u[19]
+	v46 := v45 - 1
+	v47 := uint32(max(int32(((v37 * v45) - 1)), int32(0)))
+	return []uint32{v7, v9, v8, Mask(v4), Bits(v11), v14, v13, v12, v15, v16, v17, v18, Bits(v19), Bits(v20), v21, Bits(v22), v23, v24, Bits(v25), Bits(v26), v27, Bits(v28), v29, v30, v31, v32, v33, v34, v35, Bits(v36), v38, v37, v39, v40, v41, v42, v43, Bits(v44), v46, v47}
 }
 
 func arrive_portable(c *contract.Call) {
@@ -1625,9 +1699,9 @@ func arrive_portable(c *contract.Call) {
 		var v91 float32
 		var v92 float32
 		var v93 bool
-		var v94 bool
-		var v95 float32
-		var v96 uint32
+		var v94 float32
+		var v95 uint32
+		var v96 float32
 		var v97 float32
 		var v98 float32
 		var v99 float32
@@ -1636,19 +1710,19 @@ func arrive_portable(c *contract.Call) {
 		var v102 float32
 		var v103 float32
 		var v104 float32
-		var v105 float32
+		var v105 bool
 		var v106 bool
 		var v107 bool
 		var v108 bool
-		var v109 bool
+		var v109 uint32
 		var v110 uint32
-		var v111 uint32
+		var v111 bool
 		var v112 bool
 		var v113 bool
-		var v114 bool
-		v115 := b0[index]
-		v116 := v115 == uint32(0)
-		if v116 {
+		v114 := b0[index]
+		v115 := v114 == 0
+		v116 := !v115
+		if v115 {
 			v1 = b1[index]
 			v2 = b5[index]
 			v117 := b7[index]
@@ -1660,15 +1734,15 @@ func arrive_portable(c *contract.Call) {
 			v6 = b12[index]
 		}
 		v120 := b13[index]
-		if !v116 {
-			v121 := v115 - uint32(1)
+		if !v115 {
+			v121 := v114 - 1
 			v122 := min(v121, u[1])
-			v7 = v122 + ((v122 & uint32(4294967280)) * uint32(6))
+			v7 = v122 + ((v122 & 4294967280) * 6)
 			v123 := b2[v7+4*contract.ArrayPage]
-			v124 := v123 == uint32(0)
+			v124 := v123 == 0
 			v8 = b2[v7+0*contract.ArrayPage]
 			v9 = float32(int32(v8))
-			v10 = Float((Bits(v9) & uint32(2147483647))) < float32(2.1e+09)
+			v10 = Float((Bits(v9) & 2147483647)) < 2.1e+09
 			v125 := b2[v7+2*contract.ArrayPage]
 			v11 = Float(v125)
 			v126 := b3[index]
@@ -1714,168 +1788,179 @@ func arrive_portable(c *contract.Call) {
 			v166 := v165 ^ Rotate(v164, 26)
 			v167 := v165 + v166
 			v168 := u[5] + v167
-			v12 = Multiply(float32(int32((v168 >> uint32(8)))), float32(5.9604645e-08))
-			v13 = Multiply(float32(int32((Pick(v116, v168, (u[16]+(v167^Rotate(v166, 6)))) >> uint32(8)))), float32(5.9604645e-08))
+			v12 = Multiply(float32(int32((v168 >> 8))), 5.9604645e-08)
+			v13 = Multiply(float32(int32((Pick(v115, v168, (u[16]+(v167^Rotate(v166, 6)))) >> 8))), 5.9604645e-08)
 			v14 = b2[v7+1*contract.ArrayPage]
 			v15 = float32(int32(v14))
-			v16 = Float((Bits(v15) & uint32(2147483647))) < float32(2.1e+09)
+			v16 = Float((Bits(v15) & 2147483647)) < 2.1e+09
 			if v124 {
-				v17 = Multiply(Float(u[4]), Multiply(v11, Flush(Multiply(v12, float32(2))-float32(1))))
+				v17 = Multiply(Float(u[4]), Multiply(v11, Flush(Multiply(v12, 2)-1)))
 				v169 := b2[v7+3*contract.ArrayPage]
-				v18 = Multiply(Float(u[4]), Multiply(Float(v169), Flush(Multiply(v13, float32(2))-float32(1))))
+				v18 = Multiply(Float(u[4]), Multiply(Float(v169), Flush(Multiply(v13, 2)-1)))
 				if !(u[3] != 0) {
 					v170 := Multiply(Float(u[13]), v17)
 					v171 := Floor(v170)
-					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((float32(0.5) <= Flush(v170-v171)), Flush(v171+float32(1)), v171)))
+					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v170-v171)), Flush(v171+1), v171)))
 					v172 := Multiply(Float(u[19]), v18)
 					v173 := Floor(v172)
-					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((float32(0.5) <= Flush(v172-v173)), Flush(v173+float32(1)), v173)))
+					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v172-v173)), Flush(v173+1), v173)))
 				}
 				v21 = Pick((u[3] != 0), v17, v19)
 				v22 = Flush(v9 + v21)
 				if v10 {
-					v23 = Float((Bits(v21) & uint32(2147483647))) < float32(2.1e+09)
-					v24 = Float((Bits(v22) & uint32(2147483647))) < float32(2.1e+09)
+					v23 = Float((Bits(v21) & 2147483647)) < 2.1e+09
+					v24 = Float((Bits(v22) & 2147483647)) < 2.1e+09
 				}
-				v25 = (v10 && v23) && v24
+				v174 := v10 && v23
+				v25 = v174 && v24
 				if v10 {
 					if v25 {
-						v174 := Floor(v21)
-						v26 = Pick((float32(0.5) <= Flush(v21-v174)), Flush(v174+float32(1)), v174)
-						v27 = float32(2.1474836e+09) <= v26
-						v28 = float32(-2.1474836e+09) <= v26
-						v29 = (!v27) && !v28
-						v30 = v26 < float32(0)
-						v175 := v29 && !v30
-						if !v175 {
-							v31 = Pick((v29 && v30), uint32(2147483648), Pick((v28 && !v27), uint32(int32(v26)), uint32(2147483647)))
+						v175 := Floor(v21)
+						v26 = Pick((0.5 <= Flush(v21-v175)), Flush(v175+1), v175)
+						v27 = !(2.1474836e+09 <= v26)
+						v28 = -2.1474836e+09 <= v26
+						v29 = v27 && !v28
+						v30 = v26 < 0
+						v176 := v29 && !v30
+						if !v176 {
+							v177 := v29 && v30
+							v178 := v27 && v28
+							v31 = Pick(v177, 2147483648, Pick(v178, uint32(int32(v26)), 2147483647))
 						}
-						v176 := v8 + Pick(v175, uint32(0), v31)
-						v177 := Bits(Flush(Multiply(Float(u[15]), float32(int32(v176)))+float32(1.2582912e+07))) - uint32(1262485504)
-						v178 := v176 - (u[14] * v177)
-						v32 = min(v178, (u[14] + v178))
+						v179 := v8 + Pick(v176, 0, v31)
+						v180 := v179 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v179)))+1.2582912e+07)) - 1262485504))
+						v32 = min(v180, (u[14] + v180))
 					}
 				}
 				if !v25 {
-					v33 = Pick(((!v25) && !(float32(0) < v22)), uint32(2147483648), uint32(2147483647))
+					v181 := (!v25) && !(0 < v22)
+					v33 = Pick(v181, 2147483648, uint32(2147483647))
 				}
 				v34 = Pick(v25, v32, v33)
 				v35 = Pick((u[3] != 0), v18, v20)
 				v36 = Flush(v15 + v35)
 				if v16 {
-					v37 = Float((Bits(v35) & uint32(2147483647))) < float32(2.1e+09)
-					v38 = Float((Bits(v36) & uint32(2147483647))) < float32(2.1e+09)
+					v37 = Float((Bits(v35) & 2147483647)) < 2.1e+09
+					v38 = Float((Bits(v36) & 2147483647)) < 2.1e+09
 				}
-				v39 = (v16 && v37) && v38
+				v182 := v16 && v37
+				v39 = v182 && v38
 				if v16 {
 					if v39 {
-						v179 := Floor(v35)
-						v40 = Pick((float32(0.5) <= Flush(v35-v179)), Flush(v179+float32(1)), v179)
-						v41 = float32(2.1474836e+09) <= v40
-						v42 = float32(-2.1474836e+09) <= v40
-						v43 = (!v41) && !v42
-						v44 = v40 < float32(0)
-						v180 := v43 && !v44
-						if !v180 {
-							v45 = Pick((v43 && v44), uint32(2147483648), Pick((v42 && !v41), uint32(int32(v40)), uint32(2147483647)))
+						v183 := Floor(v35)
+						v40 = Pick((0.5 <= Flush(v35-v183)), Flush(v183+1), v183)
+						v41 = !(2.1474836e+09 <= v40)
+						v42 = -2.1474836e+09 <= v40
+						v43 = v41 && !v42
+						v44 = v40 < 0
+						v184 := v43 && !v44
+						if !v184 {
+							v185 := v43 && v44
+							v186 := v41 && v42
+							v45 = Pick(v185, 2147483648, Pick(v186, uint32(int32(v40)), 2147483647))
 						}
-						v181 := v14 + Pick(v180, uint32(0), v45)
-						v182 := Bits(Flush(Multiply(Float(u[21]), float32(int32(v181)))+float32(1.2582912e+07))) - uint32(1262485504)
-						v183 := v181 - (u[20] * v182)
-						v46 = min(v183, (u[20] + v183))
+						v187 := v14 + Pick(v184, 0, v45)
+						v188 := v187 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v187)))+1.2582912e+07)) - 1262485504))
+						v46 = min(v188, (u[20] + v188))
 					}
 				}
 				if !v39 {
-					v47 = Pick(((!v39) && !(float32(0) < v36)), uint32(2147483648), uint32(2147483647))
+					v189 := (!v39) && !(0 < v36)
+					v47 = Pick(v189, 2147483648, uint32(2147483647))
 				}
 				v48 = Pick(v39, v46, v47)
 			}
 			if !v124 {
-				v49 = Multiply(v13, float32(6.2831855))
-				v50 = Flush(Multiply(v49, float32(0.63661975)) + float32(1.2582912e+07))
-				v184 := Bits(v50) - uint32(1262485504)
-				v185 := (v184 & uint32(2)) == uint32(0)
-				v186 := (v184 & uint32(1)) == uint32(0)
-				v187 := Float((Bits(v49) & uint32(2147483647))) <= float32(10000)
-				if v187 {
-					v188 := Flush(v50 - float32(1.2582912e+07))
-					v51 = Flush(Flush(Flush(v49-Multiply(v188, float32(1.5703125)))-Multiply(v188, float32(0.0004837513))) - Multiply(v188, float32(7.54979e-08)))
+				v49 = Multiply(v13, 6.2831855)
+				v50 = Flush(Multiply(v49, 0.63661975) + 1.2582912e+07)
+				v190 := Bits(v50) - 1262485504
+				v191 := (v190 & 2) == 0
+				v192 := (v190 & 1) == 0
+				v193 := Float((Bits(v49) & 2147483647)) <= 10000
+				if v193 {
+					v194 := Flush(v50 - 1.2582912e+07)
+					v51 = Flush(Flush(Flush(v49-Multiply(v194, 1.5703125))-Multiply(v194, 0.0004837513)) - Multiply(v194, 7.54979e-08))
 				}
-				v189 := Pick(v187, v51, Float(0x7fc00000))
-				v190 := Multiply(v189, v189)
-				v191 := Flush(Multiply(v190, Flush(Multiply(v190, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-				v192 := Flush(Multiply(v190, Flush(Multiply(v190, v191)+float32(-0.5))) + float32(1))
-				v193 := Flush(Multiply(v190, Flush(Multiply(v190, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-				v194 := Flush(v189 + Multiply(Multiply(v189, v190), Flush(Multiply(v190, v193)+float32(-0.16666667))))
-				v195 := Pick(v186, v192, Float((Bits(v194) ^ uint32(2147483648))))
-				v196 := Multiply(v11, Sqrt(v12))
-				v52 = Multiply(Float(u[4]), Multiply(Pick(v185, v195, Float((Bits(v195)^uint32(2147483648)))), v196))
-				v197 := Pick(v186, v194, v192)
-				v53 = Multiply(Float(u[4]), Multiply(v196, Pick(v185, v197, Float((Bits(v197)^uint32(2147483648))))))
+				v195 := Pick(v193, v51, Float(0x7fc00000))
+				v196 := Multiply(v195, v195)
+				v197 := Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				v198 := Multiply(Multiply(v195, v196), Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v199 := Flush(v195 + v198)
+				v200 := Pick(v192, v197, Float((Bits(v199) ^ 2147483648)))
+				v201 := Multiply(v11, Sqrt(v12))
+				v52 = Multiply(Float(u[4]), Multiply(Pick(v191, v200, Float((Bits(v200)^2147483648))), v201))
+				v202 := Pick(v192, v199, v197)
+				v53 = Multiply(Float(u[4]), Multiply(v201, Pick(v191, v202, Float((Bits(v202)^2147483648)))))
 				if !(u[3] != 0) {
-					v198 := Multiply(Float(u[13]), v52)
-					v199 := Floor(v198)
-					v54 = Flush(v52 - Multiply(Float(u[12]), Pick((float32(0.5) <= Flush(v198-v199)), Flush(v199+float32(1)), v199)))
-					v200 := Multiply(Float(u[19]), v53)
-					v201 := Floor(v200)
-					v55 = Flush(v53 - Multiply(Float(u[18]), Pick((float32(0.5) <= Flush(v200-v201)), Flush(v201+float32(1)), v201)))
+					v203 := Multiply(Float(u[13]), v52)
+					v204 := Floor(v203)
+					v54 = Flush(v52 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v203-v204)), Flush(v204+1), v204)))
+					v205 := Multiply(Float(u[19]), v53)
+					v206 := Floor(v205)
+					v55 = Flush(v53 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v205-v206)), Flush(v206+1), v206)))
 				}
 				v56 = Pick((u[3] != 0), v52, v54)
 				v57 = Flush(v9 + v56)
 				if v10 {
-					v58 = Float((Bits(v56) & uint32(2147483647))) < float32(2.1e+09)
-					v59 = Float((Bits(v57) & uint32(2147483647))) < float32(2.1e+09)
+					v58 = Float((Bits(v56) & 2147483647)) < 2.1e+09
+					v59 = Float((Bits(v57) & 2147483647)) < 2.1e+09
 				}
-				v60 = (v10 && v58) && v59
+				v207 := v10 && v58
+				v60 = v207 && v59
 				if v10 {
 					if v60 {
-						v202 := Floor(v56)
-						v61 = Pick((float32(0.5) <= Flush(v56-v202)), Flush(v202+float32(1)), v202)
-						v62 = float32(2.1474836e+09) <= v61
-						v63 = float32(-2.1474836e+09) <= v61
-						v64 = (!v62) && !v63
-						v65 = v61 < float32(0)
-						v203 := v64 && !v65
-						if !v203 {
-							v66 = Pick((v64 && v65), uint32(2147483648), Pick((v63 && !v62), uint32(int32(v61)), uint32(2147483647)))
+						v208 := Floor(v56)
+						v61 = Pick((0.5 <= Flush(v56-v208)), Flush(v208+1), v208)
+						v62 = !(2.1474836e+09 <= v61)
+						v63 = -2.1474836e+09 <= v61
+						v64 = v62 && !v63
+						v65 = v61 < 0
+						v209 := v64 && !v65
+						if !v209 {
+							v210 := v64 && v65
+							v211 := v62 && v63
+							v66 = Pick(v210, 2147483648, Pick(v211, uint32(int32(v61)), 2147483647))
 						}
-						v204 := v8 + Pick(v203, uint32(0), v66)
-						v205 := Bits(Flush(Multiply(Float(u[15]), float32(int32(v204)))+float32(1.2582912e+07))) - uint32(1262485504)
-						v206 := v204 - (u[14] * v205)
-						v67 = min(v206, (u[14] + v206))
+						v212 := v8 + Pick(v209, 0, v66)
+						v213 := v212 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v212)))+1.2582912e+07)) - 1262485504))
+						v67 = min(v213, (u[14] + v213))
 					}
 				}
 				if !v60 {
-					v68 = Pick(((!v60) && !(float32(0) < v57)), uint32(2147483648), uint32(2147483647))
+					v214 := (!v60) && !(0 < v57)
+					v68 = Pick(v214, 2147483648, uint32(2147483647))
 				}
 				v69 = Pick(v60, v67, v68)
 				v70 = Pick((u[3] != 0), v53, v55)
 				v71 = Flush(v15 + v70)
 				if v16 {
-					v72 = Float((Bits(v70) & uint32(2147483647))) < float32(2.1e+09)
-					v73 = Float((Bits(v71) & uint32(2147483647))) < float32(2.1e+09)
+					v72 = Float((Bits(v70) & 2147483647)) < 2.1e+09
+					v73 = Float((Bits(v71) & 2147483647)) < 2.1e+09
 				}
-				v74 = (v16 && v72) && v73
+				v215 := v16 && v72
+				v74 = v215 && v73
 				if v16 {
 					if v74 {
-						v207 := Floor(v70)
-						v75 = Pick((float32(0.5) <= Flush(v70-v207)), Flush(v207+float32(1)), v207)
-						v76 = float32(2.1474836e+09) <= v75
-						v77 = float32(-2.1474836e+09) <= v75
-						v78 = (!v76) && !v77
-						v79 = v75 < float32(0)
-						v208 := v78 && !v79
-						if !v208 {
-							v80 = Pick((v78 && v79), uint32(2147483648), Pick((v77 && !v76), uint32(int32(v75)), uint32(2147483647)))
+						v216 := Floor(v70)
+						v75 = Pick((0.5 <= Flush(v70-v216)), Flush(v216+1), v216)
+						v76 = !(2.1474836e+09 <= v75)
+						v77 = -2.1474836e+09 <= v75
+						v78 = v76 && !v77
+						v79 = v75 < 0
+						v217 := v78 && !v79
+						if !v217 {
+							v218 := v78 && v79
+							v219 := v76 && v77
+							v80 = Pick(v218, 2147483648, Pick(v219, uint32(int32(v75)), 2147483647))
 						}
-						v209 := v14 + Pick(v208, uint32(0), v80)
-						v210 := Bits(Flush(Multiply(Float(u[21]), float32(int32(v209)))+float32(1.2582912e+07))) - uint32(1262485504)
-						v211 := v209 - (u[20] * v210)
-						v81 = min(v211, (u[20] + v211))
+						v220 := v14 + Pick(v217, 0, v80)
+						v221 := v220 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v220)))+1.2582912e+07)) - 1262485504))
+						v81 = min(v221, (u[20] + v221))
 					}
 				}
 				if !v74 {
-					v82 = Pick(((!v74) && !(float32(0) < v71)), uint32(2147483648), uint32(2147483647))
+					v222 := (!v74) && !(0 < v71)
+					v82 = Pick(v222, 2147483648, uint32(2147483647))
 				}
 				v83 = Pick(v74, v81, v82)
 			}
@@ -1884,159 +1969,152 @@ func arrive_portable(c *contract.Call) {
 			v86 = v121 < u[2]
 			v87 = b2[v7+5*contract.ArrayPage]
 			v88 = v87 < u[22]
-			v212 := b2[v7+6*contract.ArrayPage]
-			v89 = Float(v212)
-			v213 := min(u[23], v87)
-			v90 = v213 + ((v213 & uint32(4294967280)) * uint32(19))
-			v214 := b9[v90+6*contract.ArrayPage]
-			v91 = Float(v214)
-			v215 := b9[v90+3*contract.ArrayPage]
-			v92 = Float(v215)
-			v93 = v120 == uint32(4294967295)
+			v223 := b2[v7+6*contract.ArrayPage]
+			v89 = Float(v223)
+			v224 := min(u[23], v87)
+			v90 = v224 + ((v224 & 4294967280) * 19)
+			v225 := b9[v90+6*contract.ArrayPage]
+			v91 = Float(v225)
+			v226 := b9[v90+3*contract.ArrayPage]
+			v92 = Float(v226)
+			v93 = v120 == 4294967295
 		}
-		v216 := Pick(v116, v1, v84)
-		v217 := Pick(v116, v2, v85)
-		v218 := (!(u[0] < v216)) && !(u[17] < v217)
-		v219 := Pick(v116, v3, v89)
-		v220 := v93 && !v116
-		if !v116 {
-			v94 = v218 && !v116
-			v95 = Lesser(float32(1), Divide(v219, v92))
-			v221 := v95 == float32(1)
-			if !v221 {
-				v222 := v95 < float32(0)
-				v96 = Bits(v95) - uint32(1060439283)
-				if !v222 {
-					v223 := v95 == float32(0)
-					if !v223 {
-						v97 = Pick((v95 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v96)>>uint32(23)))), v95)
+		v227 := Pick(v115, v1, v84)
+		v228 := Pick(v115, v2, v85)
+		v229 := (!(u[0] < v227)) && !(u[17] < v228)
+		v230 := v116 && v229
+		v231 := v230 || v115
+		b6[index] = Pick(v231, 0, uint32(1))
+		v232 := v116 && !v86
+		v233 := v116 && !v88
+		v234 := Pick(v115, v3, v89)
+		v235 := Bits(v234)
+		v236 := v116 && v93
+		if !v115 {
+			v94 = Lesser(1, Divide(v234, v92))
+			v237 := v94 == 1
+			if !v237 {
+				v238 := v94 < 0
+				v95 = Bits(v94) - 1060439283
+				if !v238 {
+					v239 := v94 == 0
+					if !v239 {
+						v96 = Pick((v94 <= 3.4028235e+38), float32(int32(uint32(int32(v95)>>23))), v94)
 					}
-					v98 = Pick(v223, Float(0xff800000), v97)
+					v97 = Pick(v239, Float(0xff800000), v96)
 				}
-				v224 := Float(((v96 & uint32(8388607)) + uint32(1060439283)))
-				v225 := Divide(Flush(v224-float32(1)), Flush(v224+float32(1)))
-				v226 := Multiply(v225, v225)
-				v227 := Flush(Multiply(v226, Flush(Multiply(v226, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-				v228 := Flush(Pick(v222, Float(0x7fc00000), v98) + Multiply(v225, Flush(Multiply(v226, v227)+float32(2.88539))))
-				v99 = Multiply(v228, float32(0.6666667))
-				v229 := v99 <= float32(127.99999)
-				if v229 {
-					v230 := v99 < float32(-126)
-					if !v230 {
-						v231 := Flush(v99 + float32(1.2582912e+07))
-						v232 := Flush(v99 - Flush(v231-float32(1.2582912e+07)))
-						v233 := Flush(Multiply(v232, Flush(Multiply(v232, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-						v234 := Multiply(v232, Flush(Multiply(v232, Flush(Multiply(v232, v233)+float32(0.24022242)))+float32(0.693147)))
-						v100 = Float((Bits(Flush(v234+float32(1))) + (Bits(v231) << uint32(23))))
+				v240 := Float(((v95 & 8388607) + 1060439283))
+				v241 := Divide(Flush(v240-1), Flush(v240+1))
+				v242 := Multiply(v241, v241)
+				v243 := Flush(Pick(v238, Float(0x7fc00000), v97) + Multiply(v241, Flush(Multiply(v242, Flush(Multiply(v242, Flush(Multiply(v242, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v98 = Multiply(v243, 0.6666667)
+				v244 := v98 <= 127.99999
+				if v244 {
+					v245 := v98 < -126
+					if !v245 {
+						v246 := Flush(v98 + 1.2582912e+07)
+						v247 := Flush(v98 - Flush(v246-1.2582912e+07))
+						v248 := Flush(Multiply(v247, Flush(Multiply(v247, Flush(Multiply(v247, Flush(Multiply(v247, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v99 = Float((Bits(Flush(Multiply(v247, v248)+1)) + (Bits(v246) << 23)))
 					}
-					v101 = Pick(v230, float32(0), v100)
+					v100 = Pick(v245, 0, v99)
 				}
-				v102 = Pick(v229, v101, Flush(v99+Float(0x7f800000)))
+				v101 = Pick(v244, v100, Flush(v98+Float(0x7f800000)))
 			}
-			v103 = Multiply(v91, Pick(v221, float32(1), v102))
-			v235 := v216 ^ uint32(2147483648)
-			v236 := v235 >> uint32(16)
-			v237 := v235 & uint32(65535)
-			v238 := (u[26] * v237) + ((u[27] * v237) >> uint32(16))
-			v239 := ((u[26] * v236) + (v238 >> uint32(16))) + (((u[27] * v236) + (v238 & uint32(65535))) >> uint32(16))
-			v240 := (u[25] * v235) + v239
-			v241 := u[24] + v240
-			v242 := Flush(Multiply(float32(int32((v241>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-			v243 := v242 < float32(0)
-			v244 := (u[29] * v237) + ((u[30] * v237) >> uint32(16))
-			v245 := ((u[29] * v236) + (v244 >> uint32(16))) + (((u[30] * v236) + (v244 & uint32(65535))) >> uint32(16))
-			v246 := u[28] + Pick((v240 < v239), (v245+uint32(1)), v245)
-			v247 := Pick((v241 < u[24]), (v246 + uint32(1)), v246)
-			v248 := Pick(v243, (v247 - uint32(1)), v247)
-			v249 := Bits(Flush(Multiply(Float(u[32]), float32(int32(v248)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v250 := v248 - (u[31] * v249)
-			v251 := min(v250, (u[31] + v250))
-			v252 := uint32(max(int32(uint32(min(int32(u[33]), int32(v251)))), int32(0)))
-			v253 := v217 ^ uint32(2147483648)
-			v254 := v253 >> uint32(16)
-			v255 := v253 & uint32(65535)
-			v256 := (u[37] * v255) + ((u[38] * v255) >> uint32(16))
-			v257 := ((u[37] * v254) + (v256 >> uint32(16))) + (((u[38] * v254) + (v256 & uint32(65535))) >> uint32(16))
-			v258 := (u[36] * v253) + v257
-			v259 := u[35] + v258
-			v260 := Flush(Multiply(float32(int32((v259>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-			v261 := v260 < float32(0)
-			v262 := (u[40] * v255) + ((u[41] * v255) >> uint32(16))
-			v263 := ((u[40] * v254) + (v262 >> uint32(16))) + (((u[41] * v254) + (v262 & uint32(65535))) >> uint32(16))
-			v264 := u[39] + Pick((v258 < v257), (v263+uint32(1)), v263)
-			v265 := Pick((v259 < u[35]), (v264 + uint32(1)), v264)
-			v266 := Pick(v261, (v265 - uint32(1)), v265)
-			v267 := Bits(Flush(Multiply(Float(u[43]), float32(int32(v266)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v268 := v266 - (u[42] * v267)
-			v269 := min(v268, (u[42] + v268))
-			v270 := u[34] * uint32(max(int32(uint32(min(int32(u[44]), int32(v269)))), int32(0)))
-			v271 := b11[min(u[45], (v252+v270))]
-			v272 := Float(v271)
-			v273 := Pick(v243, Flush(v242+float32(1)), v242)
-			v274 := v251 + uint32(1)
-			v275 := uint32(max(int32(uint32(min(int32(u[33]), int32(min(v274, (v274-u[31])))))), int32(0)))
-			v276 := b11[min(u[45], (v270+v275))]
-			v277 := Flush(v272 + Multiply(v273, Flush(Float(v276)-v272)))
-			v278 := v269 + uint32(1)
-			v279 := u[34] * uint32(max(int32(uint32(min(int32(u[44]), int32(min(v278, (v278-u[42])))))), int32(0)))
-			v280 := b11[min(u[45], (v252+v279))]
-			v281 := Float(v280)
-			v282 := b11[min(u[45], (v275+v279))]
-			v283 := Multiply(Pick(v261, Flush(v260+float32(1)), v260), Flush(Flush(v281+Multiply(v273, Flush(Float(v282)-v281)))-v277))
-			v104 = Flush(v277 + v283)
-			if v220 {
-				v284 := b9[v90+12*contract.ArrayPage]
-				v285 := b9[v90+2*contract.ArrayPage]
-				v105 = Multiply(Multiply(Float(v284), float32(0.5)), Lesser(float32(1), Divide(Greater(float32(0), Flush(v219-Float(v285))), v92)))
-				v106 = float32(2.1474836e+09) <= v105
-				v107 = float32(-2.1474836e+09) <= v105
-				v108 = (!v106) && !v107
-				v109 = v105 < float32(0)
-				v286 := v108 && !v109
-				if !v286 {
-					v110 = Pick((v108 && v109), uint32(2147483648), Pick((v107 && !v106), uint32(int32(v105)), uint32(2147483647)))
+			v102 = Multiply(v91, Pick(v237, 1, v101))
+			v249 := v227 ^ 2147483648
+			v250 := MulHigh(u[26], v249)
+			v251 := (u[25] * v249) + v250
+			v252 := u[24] + v251
+			v253 := Flush(Multiply(float32(int32((v252>>8))), 5.9604645e-08) - 0.5)
+			v254 := v253 < 0
+			v255 := MulHigh(u[25], v249)
+			v256 := u[27] + Pick((v251 < v250), (v255+1), v255)
+			v257 := Pick((v252 < u[24]), (v256 + 1), v256)
+			v258 := Pick(v254, (v257 - 1), v257)
+			v259 := v258 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v258)))+1.2582912e+07)) - 1262485504))
+			v260 := min(v259, (u[28] + v259))
+			v261 := uint32(max(int32(uint32(min(int32(u[30]), int32(v260)))), int32(0)))
+			v262 := v228 ^ 2147483648
+			v263 := MulHigh(u[34], v262)
+			v264 := (u[33] * v262) + v263
+			v265 := u[32] + v264
+			v266 := Flush(Multiply(float32(int32((v265>>8))), 5.9604645e-08) - 0.5)
+			v267 := v266 < 0
+			v268 := MulHigh(u[33], v262)
+			v269 := u[35] + Pick((v264 < v263), (v268+1), v268)
+			v270 := Pick((v265 < u[32]), (v269 + 1), v269)
+			v271 := Pick(v267, (v270 - 1), v270)
+			v272 := v271 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v271)))+1.2582912e+07)) - 1262485504))
+			v273 := min(v272, (u[36] + v272))
+			v274 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(v273)))), int32(0)))
+			v275 := b11[min(u[39], (v261+v274))]
+			v276 := Float(v275)
+			v277 := Pick(v254, Flush(v253+1), v253)
+			v278 := v260 + 1
+			v279 := uint32(max(int32(uint32(min(int32(u[30]), int32(min(v278, (v278-u[28])))))), int32(0)))
+			v280 := b11[min(u[39], (v274+v279))]
+			v281 := Flush(v276 + Multiply(v277, Flush(Float(v280)-v276)))
+			v282 := v273 + 1
+			v283 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(min(v282, (v282-u[36])))))), int32(0)))
+			v284 := b11[min(u[39], (v261+v283))]
+			v285 := Float(v284)
+			v286 := b11[min(u[39], (v279+v283))]
+			v103 = Flush(v281 + Multiply(Pick(v267, Flush(v266+1), v266), Flush(Flush(v285+Multiply(v277, Flush(Float(v286)-v285)))-v281)))
+			if v236 {
+				v287 := b9[v90+12*contract.ArrayPage]
+				v288 := b9[v90+2*contract.ArrayPage]
+				v104 = Multiply(Multiply(Float(v287), 0.5), Lesser(1, Divide(Greater(0, Flush(v234-Float(v288))), v92)))
+				v105 = !(2.1474836e+09 <= v104)
+				v106 = -2.1474836e+09 <= v104
+				v107 = v105 && !v106
+				v108 = v104 < 0
+				v289 := v107 && !v108
+				if !v289 {
+					v290 := v107 && v108
+					v291 := v105 && v106
+					v109 = Pick(v290, 2147483648, Pick(v291, uint32(int32(v104)), 2147483647))
 				}
-				v111 = Pick(v286, uint32(0), v110)
+				v110 = Pick(v289, 0, v109)
 			}
 		}
-		v287 := v116 || v94
-		b6[index] = Pick(v287, uint32(0), uint32(1))
-		v288 := !v116
-		v289 := Bits(v219)
-		v290 := Pick(v116, v4, v103)
-		v291 := Pick(v116, v5, v104)
-		if v287 {
-			v112 = (v289 & uint32(2139095040)) == uint32(2139095040)
-			v113 = (Bits(v290) & uint32(2139095040)) == uint32(2139095040)
-			v114 = (Bits(v291) & uint32(2139095040)) == uint32(2139095040)
+		v292 := Pick(v115, v4, v102)
+		v293 := Pick(v115, v5, v103)
+		if v231 {
+			v111 = (v235 & 2139095040) == 2139095040
+			v112 = (Bits(v292) & 2139095040) == 2139095040
+			v113 = (Bits(v293) & 2139095040) == 2139095040
 		}
-		v292 := max(max(Pick((v288 && !v86), uint32(65535), uint32(0)), Pick((v288 && !v88), uint32(65534), uint32(0))), Pick((v287 && v112), uint32(65533), uint32(0)))
-		v293 := max(max(v292, Pick((v287 && v113), uint32(65532), uint32(0))), Pick((v287 && v114), uint32(65531), uint32(0)))
-		v294 := max(v293, Pick((v287 && !v218), uint32(65530), uint32(0)))
-		v295 := v294 == uint32(0)
-		if v295 {
-			b1[index] = v216
+		v294 := v231 && v111
+		v295 := v231 && v112
+		v296 := v231 && v113
+		v297 := max(max(max(max(Pick(v232, 65535, uint32(0)), Pick(v233, 65534, uint32(0))), Pick(v294, 65533, uint32(0))), Pick(v295, 65532, uint32(0))), Pick(v296, 65531, uint32(0)))
+		v298 := v231 && !v229
+		v299 := max(v297, Pick(v298, 65530, uint32(0)))
+		v300 := v299 == 0
+		if v300 {
+			b1[index] = v227
 		}
-		if v295 {
-			b5[index] = v217
+		if v300 {
+			b5[index] = v228
 		}
-		if v295 {
-			b12[index] = Pick(v116, v6, v87)
+		if v300 {
+			b12[index] = Pick(v115, v6, v87)
 		}
-		if v295 {
-			b13[index] = Pick(v220, v111, v120)
+		if v300 {
+			b13[index] = Pick(v236, v110, v120)
 		}
-		if v295 {
-			b7[index] = v289
+		if v300 {
+			b7[index] = v235
 		}
-		if v295 {
-			b8[index] = Bits(Flush(v290))
+		if v300 {
+			b8[index] = Bits(Flush(v292))
 		}
-		if v295 {
-			b10[index] = Bits(Flush(v291))
+		if v300 {
+			b10[index] = Bits(Flush(v293))
 		}
-		if !v295 {
-			c.Fail(index, (uint32(65536) - v294))
+		if !v300 {
+			c.Fail(index, (65536 - v299))
 		}
 	}
 }
@@ -2050,25 +2128,25 @@ func forgetArrival_portable(c *contract.Call) {
 	_ = u
 	b0 := c.Buffers[0]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(0)
+		b0[index] = 0
 	}
 }
 
 func mark_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
 	v6 := u[3]
-	v7 := v6 == uint32(0)
+	v7 := v6 == 0
 	v8 := u[4]
-	v9 := Divide(float32(1), float32(int32(v8)))
-	v10 := uint32(int32(v8) >> uint32(1))
+	v9 := Divide(1, float32(int32(v8)))
+	v10 := uint32(int32(v8) >> 1)
 	v11 := u[5]
-	v12 := Divide(float32(1), float32(int32(v11)))
-	v13 := uint32(int32(v11) >> uint32(1))
-	return []uint32{Bits(v2), Bits(v4), v5, Mask(v7), v8, Bits(v9), v10, v11, Bits(v12), v13}
+	v12 := Divide(1, float32(int32(v11)))
+	v13 := uint32(int32(v11) >> 1)
+	return []uint32{v1, Bits(v3), Bits(v5), Mask(v7), v8, Bits(v9), v10, v11, Bits(v12), v13}
 }
 
 func mark_portable(c *contract.Call) {
@@ -2110,18 +2188,18 @@ func mark_portable(c *contract.Call) {
 		_ = var3
 		v1 := b1[index]
 		v2 := b3[index]
-		v3 := b7[index]
+		v3 := b6[index]
 		v4 := b8[index]
-		v5 := b11[index]
-		v6 := b13[index]
-		v7 := Float(v6)
-		v8 := b16[index]
-		v9 := float32(int32(v1))
-		v10 := v1 - (u[4] * (Bits(Flush(Multiply(v9, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)))
-		v11 := min(v10, (u[4] + v10))
-		v12 := float32(int32(v2))
-		v13 := v2 - (u[7] * (Bits(Flush(Multiply(v12, Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)))
-		v14 := min(v13, (u[7] + v13))
+		v5 := Float(v4)
+		v6 := b11[index]
+		v7 := float32(int32(v1))
+		v8 := v1 - (u[4] * (Bits(Flush(Multiply(v7, Float(u[5]))+1.2582912e+07)) - 1262485504))
+		v9 := min(v8, (u[4] + v8))
+		v10 := float32(int32(v2))
+		v11 := v2 - (u[7] * (Bits(Flush(Multiply(v10, Float(u[8]))+1.2582912e+07)) - 1262485504))
+		v12 := min(v11, (u[7] + v11))
+		v13 := b19[index]
+		v14 := b20[index]
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -2134,18 +2212,21 @@ func mark_portable(c *contract.Call) {
 				v18 := v2 - v17
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v19 := b0[other]
-					v20 := Multiply(float32(int32((v19 - v16))), Float(u[0]))
-					v21 := b2[other]
-					v22 := Multiply(float32(int32((v21 - v18))), Float(u[0]))
-					v23 := b4[other]
-					v24 := Flush(Greater(float32(0), Float(v23)) + Float(u[1]))
-					v25 := other != index+u[2]
-					v26 := (Flush(Multiply(v20, v20)+Multiply(v22, v22)) <= Multiply(Multiply(v24, v24), float32(1.000001))) && v25
-					if !v26 {
+					var v19 bool
+					v20 := other != index+u[0]
+					if v20 {
+						v21 := b0[other]
+						v22 := Multiply(float32(int32((v21 - v16))), Float(u[1]))
+						v23 := b2[other]
+						v24 := Multiply(float32(int32((v23 - v18))), Float(u[1]))
+						v25 := b4[other]
+						v26 := Flush(Greater(0, Float(v25)) + Float(u[2]))
+						v19 = Flush(Multiply(v22, v22)+Multiply(v24, v24)) <= Multiply(Multiply(v26, v26), 1.000001)
+					}
+					v27 := v20 && v19
+					if !v27 {
 						continue
 					}
-					var v27 bool
 					var v28 bool
 					var v29 bool
 					var v30 bool
@@ -2181,200 +2262,204 @@ func mark_portable(c *contract.Call) {
 					var v60 bool
 					var v61 bool
 					var v62 bool
-					var v63 bool
-					v64 := var0
-					v65 := b5[other]
-					v66 := b6[other]
-					v67 := (v65 ^ v66) ^ uint32(466688986)
-					v68 := v4 + v66
-					v69 := (v3 + v65) + v68
-					v70 := v69 ^ Rotate(v68, 13)
-					v71 := v69 + v70
-					v72 := v71 ^ Rotate(v70, 15)
-					v73 := v71 + v72
-					v74 := v73 ^ Rotate(v72, 26)
-					v75 := v73 + v74
-					v76 := (v75 ^ Rotate(v74, 6)) + (v67 + uint32(1))
-					v77 := (v66 + v75) + v76
-					v78 := v77 ^ Rotate(v76, 17)
-					v79 := v77 + v78
-					v80 := v79 ^ Rotate(v78, 29)
-					v81 := v79 + v80
-					v82 := v81 ^ Rotate(v80, 16)
-					v83 := v81 + v82
-					v84 := (v83 ^ Rotate(v82, 24)) + (v65 + uint32(2))
-					v85 := (v67 + v83) + v84
-					v86 := v85 ^ Rotate(v84, 13)
-					v87 := v85 + v86
-					v88 := v87 ^ Rotate(v86, 15)
-					v89 := v87 + v88
-					v90 := v89 ^ Rotate(v88, 26)
-					v91 := v89 + v90
-					v92 := (v91 ^ Rotate(v90, 6)) + (v66 + uint32(3))
-					v93 := (v65 + v91) + v92
-					v94 := v93 ^ Rotate(v92, 17)
-					v95 := v93 + v94
-					v96 := v95 ^ Rotate(v94, 29)
-					v97 := v95 + v96
-					v98 := v97 ^ Rotate(v96, 16)
-					v99 := v97 + v98
-					v100 := (v99 ^ Rotate(v98, 24)) + (v67 + uint32(4))
-					v101 := (v66 + v99) + v100
-					v102 := v101 ^ Rotate(v100, 13)
-					v103 := v101 + v102
-					v104 := v103 ^ Rotate(v102, 15)
-					v105 := v103 + v104
-					v106 := Multiply(float32(int32(((v67 + (v105 + (v105 ^ Rotate(v104, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-					v107 := b9[other]
-					v108 := v106 < Float(v107)
-					if v108 {
-						v109 := b10[other]
-						v110 := b12[other]
-						v111 := ((int32(v109) < int32(0)) || (v5 == v109)) && (Float(v110) <= v7)
-						if v111 {
-							v112 := b14[other]
-							v27 = v7 <= Float(v112)
-							v113 := b15[other]
-							v28 = int32(v113) < int32(v8)
-						}
-						v29 = (v111 && v27) && !v28
-						if v111 {
-							if v29 {
-								v114 := b17[other]
-								v30 = v114 == uint32(0)
-								v31 = b18[other]
-								v32 = float32(int32(v31))
-								v33 = b20[other]
-								v34 = float32(int32(v33))
+					v63 := var0
+					v64 := b5[other]
+					v65 := (int32(v64) < int32(0)) || (v3 == v64)
+					v66 := b7[other]
+					v67 := v65 && (Float(v66) <= v5)
+					if v67 {
+						v68 := b9[other]
+						v28 = v5 <= Float(v68)
+						v69 := b10[other]
+						v29 = int32(v69) < int32(v6)
+					}
+					v70 := v67 && v28
+					v71 := v70 && !v29
+					if v67 {
+						if v71 {
+							v72 := b12[other]
+							v30 = v72 == 0
+							v31 = b13[other]
+							v32 = float32(int32(v31))
+							v33 = b15[other]
+							v34 = float32(int32(v33))
+							if u[3] != 0 {
+								v35 = v1 - v31
+								v73 := int32(v35) < int32(0)
+								v74 := int32(v1) < int32(v31)
+								v75 := v73 && v74
+								v76 := (!v74) && !v73
+								v36 = v75 || v76
+								v37 = Flush(v7 - v32)
+								v38 = v2 - v33
+								v77 := int32(v38) < int32(0)
+								v78 := int32(v2) < int32(v33)
+								v79 := v77 && v78
+								v80 := (!v78) && !v77
+								v39 = v79 || v80
+								v40 = Flush(v10 - v34)
+							}
+							v41 = (u[3] != 0) && !v36
+							if !v41 {
+								v42 = (u[3] != 0) && v36
 								if u[3] != 0 {
-									v35 = v1 - v31
-									v115 := int32(v35) < int32(0)
-									v116 := int32(v1) < int32(v31)
-									v36 = (v115 && v116) || ((!v116) && !v115)
-									v37 = Flush(v9 - v32)
-									v38 = v2 - v33
-									v117 := int32(v38) < int32(0)
-									v118 := int32(v2) < int32(v33)
-									v39 = (v117 && v118) || ((!v118) && !v117)
-									v40 = Flush(v12 - v34)
+									v43 = float32(int32(v35))
 								}
-								v41 = (u[3] != 0) && !v36
-								if !v41 {
-									v42 = v36 && (u[3] != 0)
-									if u[3] != 0 {
-										v43 = float32(int32(v35))
-									}
-								}
-								if !(u[3] != 0) {
-									if !v41 {
-										if !v42 {
-											v119 := v31 - (u[4] * (Bits(Flush(Multiply(v32, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)))
-											v120 := u[6] + (v11 - min(v119, (u[4]+v119)))
-											v121 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v120)))+float32(1.2582912e+07))) - uint32(1262485504)
-											v122 := v120 - (u[4] * v121)
-											v44 = float32(int32((min(v122, (u[4]+v122)) - u[6])))
-										}
-									}
-								}
+							}
+							if !(u[3] != 0) {
 								if !v41 {
 									if !v42 {
-										v45 = Pick((u[3] != 0), float32(0), v44)
-									}
-									v46 = Pick(v42, v43, v45)
-								}
-								v47 = Multiply(Float(u[0]), Pick(v41, v37, v46))
-								v123 := b19[other]
-								v48 = Multiply(Float(v123), float32(1.000001))
-								if v30 {
-									v49 = Float((Bits(v47) & uint32(2147483647))) <= v48
-									if v49 {
-										v124 := b21[other]
-										v50 = Multiply(Float(v124), float32(1.000001))
+										v81 := v31 - (u[4] * (Bits(Flush(Multiply(v32, Float(u[5]))+1.2582912e+07)) - 1262485504))
+										v82 := u[6] + (v9 - min(v81, (u[4]+v81)))
+										v83 := v82 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v82)))+1.2582912e+07)) - 1262485504))
+										v44 = float32(int32((min(v83, (u[4]+v83)) - u[6])))
 									}
 								}
-								v51 = (u[3] != 0) && !v39
-								if !v51 {
-									v52 = v39 && (u[3] != 0)
-									if u[3] != 0 {
-										v53 = float32(int32(v38))
-									}
+							}
+							if !v41 {
+								if !v42 {
+									v45 = Pick((u[3] != 0), 0, v44)
 								}
-								if !(u[3] != 0) {
-									if !v51 {
-										if !v52 {
-											v125 := v33 - (u[7] * (Bits(Flush(Multiply(v34, Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)))
-											v126 := u[9] + (v14 - min(v125, (u[7]+v125)))
-											v127 := Bits(Flush(Multiply(Float(u[8]), float32(int32(v126)))+float32(1.2582912e+07))) - uint32(1262485504)
-											v128 := v126 - (u[7] * v127)
-											v54 = float32(int32((min(v128, (u[7]+v128)) - u[9])))
-										}
-									}
+								v46 = Pick(v42, v43, v45)
+							}
+							v47 = Multiply(Float(u[1]), Pick(v41, v37, v46))
+							v84 := b14[other]
+							v48 = Multiply(Float(v84), 1.000001)
+							if v30 {
+								v49 = Float((Bits(v47) & 2147483647)) <= v48
+								if v49 {
+									v85 := b16[other]
+									v50 = Multiply(Float(v85), 1.000001)
 								}
+							}
+							v51 = (u[3] != 0) && !v39
+							if !v51 {
+								v52 = (u[3] != 0) && v39
+								if u[3] != 0 {
+									v53 = float32(int32(v38))
+								}
+							}
+							if !(u[3] != 0) {
 								if !v51 {
 									if !v52 {
-										v55 = Pick((u[3] != 0), float32(0), v54)
+										v86 := v33 - (u[7] * (Bits(Flush(Multiply(v34, Float(u[8]))+1.2582912e+07)) - 1262485504))
+										v87 := u[9] + (v12 - min(v86, (u[7]+v86)))
+										v88 := v87 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v87)))+1.2582912e+07)) - 1262485504))
+										v54 = float32(int32((min(v88, (u[7]+v88)) - u[9])))
 									}
-									v56 = Pick(v52, v53, v55)
 								}
-								v57 = Multiply(Float(u[0]), Pick(v51, v40, v56))
-								if v30 {
-									if v49 {
-										v58 = Float((Bits(v57) & uint32(2147483647))) <= v50
-									}
-									v59 = v49 && v58
+							}
+							if !v51 {
+								if !v52 {
+									v55 = Pick((u[3] != 0), 0, v54)
 								}
-								v129 := v30 && v59
-								if !v129 {
-									if !v30 {
-										v60 = Sqrt(Flush(Multiply(v47, v47)+Multiply(v57, v57))) <= v48
-									}
-									v61 = v60 && !v30
+								v56 = Pick(v52, v53, v55)
+							}
+							v57 = Multiply(Float(u[1]), Pick(v51, v40, v56))
+							if v30 {
+								if v49 {
+									v58 = Float((Bits(v57) & 2147483647)) <= v50
 								}
-								v62 = v129 || v61
+								v59 = v49 && v58
+							}
+							v89 := v30 && v59
+							if !v89 {
+								v60 = (Sqrt(Flush(Multiply(v47, v47)+Multiply(v57, v57))) <= v48) && !v30
+							}
+							v61 = v89 || v60
+						}
+					}
+					v90 := v71 && v61
+					if v67 {
+						if v71 {
+							if v90 {
+								v91 := b17[other]
+								v92 := b18[other]
+								v93 := (v91 ^ v92) ^ 466688986
+								v94 := v14 + v92
+								v95 := (v13 + v91) + v94
+								v96 := v95 ^ Rotate(v94, 13)
+								v97 := v95 + v96
+								v98 := v97 ^ Rotate(v96, 15)
+								v99 := v97 + v98
+								v100 := v99 ^ Rotate(v98, 26)
+								v101 := v99 + v100
+								v102 := (v101 ^ Rotate(v100, 6)) + (v93 + 1)
+								v103 := (v92 + v101) + v102
+								v104 := v103 ^ Rotate(v102, 17)
+								v105 := v103 + v104
+								v106 := v105 ^ Rotate(v104, 29)
+								v107 := v105 + v106
+								v108 := v107 ^ Rotate(v106, 16)
+								v109 := v107 + v108
+								v110 := (v109 ^ Rotate(v108, 24)) + (v91 + 2)
+								v111 := (v93 + v109) + v110
+								v112 := v111 ^ Rotate(v110, 13)
+								v113 := v111 + v112
+								v114 := v113 ^ Rotate(v112, 15)
+								v115 := v113 + v114
+								v116 := v115 ^ Rotate(v114, 26)
+								v117 := v115 + v116
+								v118 := (v117 ^ Rotate(v116, 6)) + (v92 + 3)
+								v119 := (v91 + v117) + v118
+								v120 := v119 ^ Rotate(v118, 17)
+								v121 := v119 + v120
+								v122 := v121 ^ Rotate(v120, 29)
+								v123 := v121 + v122
+								v124 := v123 ^ Rotate(v122, 16)
+								v125 := v123 + v124
+								v126 := (v125 ^ Rotate(v124, 24)) + (v93 + 4)
+								v127 := (v92 + v125) + v126
+								v128 := v127 ^ Rotate(v126, 13)
+								v129 := v127 + v128
+								v130 := v129 ^ Rotate(v128, 15)
+								v131 := v129 + v130
+								v132 := b21[other]
+								v62 = Multiply(float32(int32(((v93+(v131+(v131^Rotate(v130, 26))))>>8))), 5.9604645e-08) < Float(v132)
 							}
 						}
-						v63 = v29 && v62
 					}
-					var0 = (v64 + Pick((v108 && v63), uint32(1), uint32(0)))
+					v133 := v90 && v62
+					var0 = (v63 + Pick(v133, 1, uint32(0)))
 					visits++
 				}
 			}
-			v130 := var0
-			var0 = (v130 & uint32(4194303))
-			v131 := var1
-			v132 := v131 + uint32(int32(v130)>>uint32(22))
-			var1 = (v132 & uint32(4194303))
-			v133 := var2
-			var2 = (v133 + uint32(int32(v132)>>uint32(22)))
+			v134 := var0
+			var0 = (v134 & 4194303)
+			v135 := var1
+			v136 := v135 + uint32(int32(v134)>>22)
+			var1 = (v136 & 4194303)
+			v137 := var2
+			var2 = (v137 + uint32(int32(v136)>>22))
 			c.Found += uint64(visits)
 		}
-		v134 := var0
-		v135 := var1
-		v136 := v134 | (v135 << uint32(22))
-		b22[index] = v136
-		v137 := var2
-		v138 := (v137 == uint32(int32(v136)>>uint32(31))) && (v135 == (uint32(int32(v136)>>uint32(22)) & uint32(4194303)))
-		if !v138 {
-			c.Fail(index, (uint32(65536) - Pick(v138, uint32(0), uint32(65535))))
+		v138 := var0
+		v139 := var1
+		v140 := v138 | (v139 << 22)
+		b22[index] = v140
+		v141 := var2
+		v142 := (v141 == uint32(int32(v140)>>31)) && (v139 == (uint32(int32(v140)>>22) & 4194303))
+		if !v142 {
+			c.Fail(index, (65536 - Pick(v142, 0, uint32(65535))))
 		}
 	}
 }
 
 func blowDown_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
 	v6 := u[3]
-	v7 := v6 == uint32(0)
+	v7 := v6 == 0
 	v8 := u[4]
-	v9 := Divide(float32(1), float32(int32(v8)))
-	v10 := uint32(int32(v8) >> uint32(1))
+	v9 := Divide(1, float32(int32(v8)))
+	v10 := uint32(int32(v8) >> 1)
 	v11 := u[5]
-	v12 := Divide(float32(1), float32(int32(v11)))
-	v13 := uint32(int32(v11) >> uint32(1))
-	return []uint32{Bits(v2), Bits(v4), v5, Mask(v7), v8, Bits(v9), v10, v11, Bits(v12), v13}
+	v12 := Divide(1, float32(int32(v11)))
+	v13 := uint32(int32(v11) >> 1)
+	return []uint32{v1, Bits(v3), Bits(v5), Mask(v7), v8, Bits(v9), v10, v11, Bits(v12), v13}
 }
 
 func blowDown_portable(c *contract.Call) {
@@ -2426,13 +2511,13 @@ func blowDown_portable(c *contract.Call) {
 		v5 := Float(v4)
 		v6 := b11[index]
 		v7 := float32(int32(v1))
-		v8 := v1 - (u[4] * (Bits(Flush(Multiply(v7, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v8 := v1 - (u[4] * (Bits(Flush(Multiply(v7, Float(u[5]))+1.2582912e+07)) - 1262485504))
 		v9 := min(v8, (u[4] + v8))
 		v10 := float32(int32(v2))
-		v11 := v2 - (u[7] * (Bits(Flush(Multiply(v10, Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v11 := v2 - (u[7] * (Bits(Flush(Multiply(v10, Float(u[8]))+1.2582912e+07)) - 1262485504))
 		v12 := min(v11, (u[7] + v11))
-		v13 := Multiply(v7, Float(u[0]))
-		v14 := Multiply(v10, Float(u[0]))
+		v13 := Multiply(v7, Float(u[1]))
+		v14 := Multiply(v10, Float(u[1]))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -2445,48 +2530,51 @@ func blowDown_portable(c *contract.Call) {
 				v18 := v2 - v17
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v19 := b0[other]
-					v20 := Multiply(float32(int32((v19 - v16))), Float(u[0]))
-					v21 := b2[other]
-					v22 := Multiply(float32(int32((v21 - v18))), Float(u[0]))
-					v23 := b4[other]
-					v24 := Flush(Greater(float32(0), Float(v23)) + Float(u[1]))
-					v25 := other != index+u[2]
-					v26 := (Flush(Multiply(v20, v20)+Multiply(v22, v22)) <= Multiply(Multiply(v24, v24), float32(1.000001))) && v25
-					if !v26 {
+					var v19 bool
+					v20 := other != index+u[0]
+					if v20 {
+						v21 := b0[other]
+						v22 := Multiply(float32(int32((v21 - v16))), Float(u[1]))
+						v23 := b2[other]
+						v24 := Multiply(float32(int32((v23 - v18))), Float(u[1]))
+						v25 := b4[other]
+						v26 := Flush(Greater(0, Float(v25)) + Float(u[2]))
+						v19 = Flush(Multiply(v22, v22)+Multiply(v24, v24)) <= Multiply(Multiply(v26, v26), 1.000001)
+					}
+					v27 := v20 && v19
+					if !v27 {
 						continue
 					}
-					var v27 bool
 					var v28 bool
 					var v29 bool
-					var v30 uint32
-					var v31 float32
-					var v32 uint32
-					var v33 float32
-					var v34 uint32
-					var v35 bool
-					var v36 float32
-					var v37 uint32
-					var v38 bool
-					var v39 float32
-					var v40 bool
+					var v30 bool
+					var v31 uint32
+					var v32 float32
+					var v33 uint32
+					var v34 float32
+					var v35 uint32
+					var v36 bool
+					var v37 float32
+					var v38 uint32
+					var v39 bool
+					var v40 float32
 					var v41 bool
-					var v42 float32
+					var v42 bool
 					var v43 float32
 					var v44 float32
 					var v45 float32
 					var v46 float32
 					var v47 float32
-					var v48 bool
-					var v49 float32
-					var v50 bool
+					var v48 float32
+					var v49 bool
+					var v50 float32
 					var v51 bool
-					var v52 float32
+					var v52 bool
 					var v53 float32
 					var v54 float32
 					var v55 float32
 					var v56 float32
-					var v57 bool
+					var v57 float32
 					var v58 bool
 					var v59 bool
 					var v60 bool
@@ -2509,341 +2597,353 @@ func blowDown_portable(c *contract.Call) {
 					var v77 bool
 					v78 := var0
 					v79 := b5[other]
-					v80 := b7[other]
-					v81 := ((int32(v79) < int32(0)) || (v3 == v79)) && (Float(v80) <= v5)
-					if v81 {
-						v82 := b9[other]
-						v27 = v5 <= Float(v82)
-						v83 := b10[other]
-						v28 = int32(v83) < int32(v6)
+					v80 := (int32(v79) < int32(0)) || (v3 == v79)
+					v81 := b7[other]
+					v82 := v80 && (Float(v81) <= v5)
+					if v82 {
+						v83 := b9[other]
+						v28 = v5 <= Float(v83)
+						v84 := b10[other]
+						v29 = int32(v84) < int32(v6)
 					}
-					v84 := (v81 && v27) && !v28
-					if v81 {
-						if v84 {
-							v85 := b12[other]
-							v29 = v85 == uint32(0)
-							v30 = b13[other]
-							v31 = float32(int32(v30))
-							v32 = b15[other]
-							v33 = float32(int32(v32))
+					v85 := v82 && v28
+					v86 := v85 && !v29
+					if v82 {
+						if v86 {
+							v87 := b12[other]
+							v30 = v87 == 0
+							v31 = b13[other]
+							v32 = float32(int32(v31))
+							v33 = b15[other]
+							v34 = float32(int32(v33))
 							if u[3] != 0 {
-								v34 = v1 - v30
-								v86 := int32(v34) < int32(0)
-								v87 := int32(v1) < int32(v30)
-								v35 = (v86 && v87) || ((!v87) && !v86)
-								v36 = Flush(v7 - v31)
-								v37 = v2 - v32
-								v88 := int32(v37) < int32(0)
-								v89 := int32(v2) < int32(v32)
-								v38 = (v88 && v89) || ((!v89) && !v88)
-								v39 = Flush(v10 - v33)
+								v35 = v1 - v31
+								v88 := int32(v35) < int32(0)
+								v89 := int32(v1) < int32(v31)
+								v90 := v88 && v89
+								v91 := (!v89) && !v88
+								v36 = v90 || v91
+								v37 = Flush(v7 - v32)
+								v38 = v2 - v33
+								v92 := int32(v38) < int32(0)
+								v93 := int32(v2) < int32(v33)
+								v94 := v92 && v93
+								v95 := (!v93) && !v92
+								v39 = v94 || v95
+								v40 = Flush(v10 - v34)
 							}
-							v40 = (u[3] != 0) && !v35
-							if !v40 {
-								v41 = v35 && (u[3] != 0)
+							v41 = (u[3] != 0) && !v36
+							if !v41 {
+								v42 = (u[3] != 0) && v36
 								if u[3] != 0 {
-									v42 = float32(int32(v34))
+									v43 = float32(int32(v35))
 								}
 							}
 							if !(u[3] != 0) {
-								if !v40 {
-									if !v41 {
-										v90 := v30 - (u[4] * (Bits(Flush(Multiply(v31, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)))
-										v91 := u[6] + (v9 - min(v90, (u[4]+v90)))
-										v92 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v91)))+float32(1.2582912e+07))) - uint32(1262485504)
-										v93 := v91 - (u[4] * v92)
-										v43 = float32(int32((min(v93, (u[4]+v93)) - u[6])))
-									}
-								}
-							}
-							if !v40 {
 								if !v41 {
-									v44 = Pick((u[3] != 0), float32(0), v43)
-								}
-								v45 = Pick(v41, v42, v44)
-							}
-							v46 = Multiply(Float(u[0]), Pick(v40, v36, v45))
-							v94 := b14[other]
-							v47 = Multiply(Float(v94), float32(1.000001))
-							if v29 {
-								v48 = Float((Bits(v46) & uint32(2147483647))) <= v47
-								if v48 {
-									v95 := b16[other]
-									v49 = Multiply(Float(v95), float32(1.000001))
-								}
-							}
-							v50 = (u[3] != 0) && !v38
-							if !v50 {
-								v51 = v38 && (u[3] != 0)
-								if u[3] != 0 {
-									v52 = float32(int32(v37))
-								}
-							}
-							if !(u[3] != 0) {
-								if !v50 {
-									if !v51 {
-										v96 := v32 - (u[7] * (Bits(Flush(Multiply(v33, Float(u[8]))+float32(1.2582912e+07))) - uint32(1262485504)))
-										v97 := u[9] + (v12 - min(v96, (u[7]+v96)))
-										v98 := Bits(Flush(Multiply(Float(u[8]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
-										v99 := v97 - (u[7] * v98)
-										v53 = float32(int32((min(v99, (u[7]+v99)) - u[9])))
+									if !v42 {
+										v96 := v31 - (u[4] * (Bits(Flush(Multiply(v32, Float(u[5]))+1.2582912e+07)) - 1262485504))
+										v97 := u[6] + (v9 - min(v96, (u[4]+v96)))
+										v98 := v97 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v97)))+1.2582912e+07)) - 1262485504))
+										v44 = float32(int32((min(v98, (u[4]+v98)) - u[6])))
 									}
 								}
 							}
-							if !v50 {
+							if !v41 {
+								if !v42 {
+									v45 = Pick((u[3] != 0), 0, v44)
+								}
+								v46 = Pick(v42, v43, v45)
+							}
+							v47 = Multiply(Float(u[1]), Pick(v41, v37, v46))
+							v99 := b14[other]
+							v48 = Multiply(Float(v99), 1.000001)
+							if v30 {
+								v49 = Float((Bits(v47) & 2147483647)) <= v48
+								if v49 {
+									v100 := b16[other]
+									v50 = Multiply(Float(v100), 1.000001)
+								}
+							}
+							v51 = (u[3] != 0) && !v39
+							if !v51 {
+								v52 = (u[3] != 0) && v39
+								if u[3] != 0 {
+									v53 = float32(int32(v38))
+								}
+							}
+							if !(u[3] != 0) {
 								if !v51 {
-									v54 = Pick((u[3] != 0), float32(0), v53)
+									if !v52 {
+										v101 := v33 - (u[7] * (Bits(Flush(Multiply(v34, Float(u[8]))+1.2582912e+07)) - 1262485504))
+										v102 := u[9] + (v12 - min(v101, (u[7]+v101)))
+										v103 := v102 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v102)))+1.2582912e+07)) - 1262485504))
+										v54 = float32(int32((min(v103, (u[7]+v103)) - u[9])))
+									}
 								}
-								v55 = Pick(v51, v52, v54)
 							}
-							v56 = Multiply(Float(u[0]), Pick(v50, v39, v55))
-							if v29 {
-								if v48 {
-									v57 = Float((Bits(v56) & uint32(2147483647))) <= v49
+							if !v51 {
+								if !v52 {
+									v55 = Pick((u[3] != 0), 0, v54)
 								}
-								v58 = v48 && v57
+								v56 = Pick(v52, v53, v55)
 							}
-							v100 := v29 && v58
-							if !v100 {
-								if !v29 {
-									v59 = Sqrt(Flush(Multiply(v46, v46)+Multiply(v56, v56))) <= v47
+							v57 = Multiply(Float(u[1]), Pick(v51, v40, v56))
+							if v30 {
+								if v49 {
+									v58 = Float((Bits(v57) & 2147483647)) <= v50
 								}
-								v60 = v59 && !v29
+								v59 = v49 && v58
 							}
-							v61 = v100 || v60
+							v104 := v30 && v59
+							if !v104 {
+								v60 = (Sqrt(Flush(Multiply(v47, v47)+Multiply(v57, v57))) <= v48) && !v30
+							}
+							v61 = v104 || v60
 						}
 					}
-					v101 := v84 && v61
-					if v81 {
-						if v84 {
-							if v101 {
-								v102 := b17[other]
-								v103 := b18[other]
-								v104 := (v102 ^ v103) ^ uint32(466688986)
-								v105 := b19[other]
-								v106 := Float(v105)
-								v62 = Divide(v13, v106)
-								v63 = float32(2.1474836e+09) <= v62
-								v64 = float32(-2.1474836e+09) <= v62
-								v65 = (!v63) && !v64
-								v66 = v62 < float32(0)
-								v107 := v65 && !v66
-								if !v107 {
-									v67 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
+					v105 := v86 && v61
+					if v82 {
+						if v86 {
+							if v105 {
+								v106 := b17[other]
+								v107 := b18[other]
+								v108 := (v106 ^ v107) ^ 466688986
+								v109 := b19[other]
+								v110 := Float(v109)
+								v62 = Divide(v13, v110)
+								v63 = !(2.1474836e+09 <= v62)
+								v64 = -2.1474836e+09 <= v62
+								v65 = v63 && !v64
+								v66 = v62 < 0
+								v111 := v65 && !v66
+								if !v111 {
+									v112 := v65 && v66
+									v113 := v63 && v64
+									v67 = Pick(v112, 2147483648, Pick(v113, uint32(int32(v62)), 2147483647))
 								}
-								v108 := Pick(v107, uint32(0), v67)
-								v109 := b20[other]
-								v110 := b21[other]
-								v111 := Float(v110)
-								v68 = Divide(v14, v111)
-								v69 = float32(2.1474836e+09) <= v68
-								v70 = float32(-2.1474836e+09) <= v68
-								v71 = (!v69) && !v70
-								v72 = v68 < float32(0)
-								v112 := v71 && !v72
-								if !v112 {
-									v73 = Pick((v71 && v72), uint32(2147483648), Pick((v70 && !v69), uint32(int32(v68)), uint32(2147483647)))
+								v114 := Pick(v111, 0, v67)
+								v115 := b20[other]
+								v116 := b21[other]
+								v117 := Float(v116)
+								v68 = Divide(v14, v117)
+								v69 = !(2.1474836e+09 <= v68)
+								v70 = -2.1474836e+09 <= v68
+								v71 = v69 && !v70
+								v72 = v68 < 0
+								v118 := v71 && !v72
+								if !v118 {
+									v119 := v71 && v72
+									v120 := v69 && v70
+									v73 = Pick(v119, 2147483648, Pick(v120, uint32(int32(v68)), 2147483647))
 								}
-								v113 := Pick(v112, uint32(0), v73)
-								v114 := b22[other]
-								v115 := v104 + uint32(1)
-								v116 := v102 + uint32(2)
-								v117 := v103 + uint32(3)
-								v118 := v104 + uint32(4)
-								v119 := b23[other]
-								v120 := Float(v119)
-								v121 := v102 + uint32(5)
-								v122 := b24[other]
-								v123 := Float(v122)
+								v121 := Pick(v118, 0, v73)
+								v122 := b22[other]
+								v123 := v108 + 1
+								v124 := v106 + 2
+								v125 := v107 + 3
+								v126 := v108 + 4
+								v127 := b23[other]
+								v128 := Float(v127)
+								v129 := v106 + 5
+								v130 := b24[other]
+								v131 := Float(v130)
 								v74 = false
 								v75 = uint32(0)
 								v76 = uint32(0)
-								for again := v101; again; {
-									var v124 float32
-									var v125 bool
-									var v126 bool
-									var v127 bool
-									var v128 bool
-									var v129 bool
-									var v130 uint32
-									var v131 uint32
-									var v132 uint32
-									var v133 uint32
-									var v134 float32
+								for again := v105; again; {
+									var v132 float32
+									var v133 bool
+									var v134 bool
 									var v135 bool
 									var v136 bool
 									var v137 bool
 									var v138 bool
-									var v139 bool
+									var v139 uint32
 									var v140 uint32
 									var v141 uint32
 									var v142 uint32
-									var v143 uint32
-									var v144 uint32
-									var v145 uint32
-									var v146 uint32
-									var v147 uint32
-									var v148 uint32
-									var v149 uint32
-									var v150 bool
-									var v151 bool
-									v152 := v75 + uint32(1)
-									v153 := v76 + uint32(1)
+									var v143 float32
+									var v144 bool
+									var v145 bool
+									var v146 bool
+									var v147 bool
+									var v148 bool
+									var v149 bool
+									var v150 uint32
+									var v151 uint32
+									var v152 uint32
+									var v153 uint32
+									var v154 uint32
+									var v155 uint32
+									var v156 uint32
+									var v157 uint32
+									var v158 uint32
+									var v159 uint32
+									var v160 bool
+									var v161 bool
+									v162 := v75 + 1
+									v163 := v76 + 1
+									v164 := (int32(v162) < int32(9)) && (v163 < 60001)
 									if !v74 {
-										v154 := uint32(max(int32(v75), int32((uint32(0) - v75))))
-										v155 := Flush(Multiply(float32(int32((v154>>uint32(16)))), float32(65536)) + float32(int32((v154 & uint32(65535)))))
-										v124 = Multiply(v155, float32(0.33333302))
-										v125 = float32(4.2949673e+09) <= v124
-										if !v125 {
-											v126 = float32(2.1474836e+09) <= v124
-											v127 = float32(0) < v124
+										v165 := uint32(max(int32(v75), int32((0 - v75))))
+										v132 = Multiply(Flush(Multiply(float32(int32((v165>>16))), 65536)+float32(int32((v165&65535)))), 0.33333302)
+										v133 = 4.2949673e+09 <= v132
+										v134 = !v133
+										if !v133 {
+											v135 = 2.1474836e+09 <= v132
+											v136 = 0 < v132
 										}
-										v128 = (!v125) && !v126
-										v156 := v128 && !v127
-										if !v156 {
-											v129 = v128 && v127
-											if !v125 {
-												v130 = uint32(int32(v124))
-												if !v129 {
-													v131 = uint32(int32(Flush(v124-float32(2.1474836e+09)))) | uint32(2147483648)
+										v137 = v134 && !v135
+										v166 := v137 && !v136
+										if !v166 {
+											v138 = v137 && v136
+											if !v133 {
+												v139 = uint32(int32(v132))
+												if !v138 {
+													v140 = uint32(int32(Flush(v132-2.1474836e+09))) | 2147483648
 												}
 											}
-											if !v129 {
-												v132 = Pick((v126 && !v125), v131, uint32(4294967295))
+											if !v138 {
+												v167 := v134 && v135
+												v141 = Pick(v167, v140, 4294967295)
 											}
-											v133 = Pick(v129, v130, v132)
+											v142 = Pick(v138, v139, v141)
 										}
-										v157 := Pick(v156, uint32(0), v133)
-										v158 := v154 - (v157 * uint32(3))
-										v159 := Flush(Multiply(float32(int32((v158>>uint32(16)))), float32(65536)) + float32(int32((v158 & uint32(65535)))))
-										v134 = Multiply(v159, float32(0.33333302))
-										v135 = float32(4.2949673e+09) <= v134
-										if !v135 {
-											v136 = float32(2.1474836e+09) <= v134
-											v137 = float32(0) < v134
+										v168 := Pick(v166, 0, v142)
+										v169 := v165 - (v168 * 3)
+										v143 = Multiply(Flush(Multiply(float32(int32((v169>>16))), 65536)+float32(int32((v169&65535)))), 0.33333302)
+										v144 = 4.2949673e+09 <= v143
+										v145 = !v144
+										if !v144 {
+											v146 = 2.1474836e+09 <= v143
+											v147 = 0 < v143
 										}
-										v138 = (!v135) && !v136
-										v160 := v138 && !v137
-										if !v160 {
-											v139 = v138 && v137
-											if !v135 {
-												v140 = uint32(int32(v134))
-												if !v139 {
-													v141 = uint32(int32(Flush(v134-float32(2.1474836e+09)))) | uint32(2147483648)
+										v148 = v145 && !v146
+										v170 := v148 && !v147
+										if !v170 {
+											v149 = v148 && v147
+											if !v144 {
+												v150 = uint32(int32(v143))
+												if !v149 {
+													v151 = uint32(int32(Flush(v143-2.1474836e+09))) | 2147483648
 												}
 											}
-											if !v139 {
-												v142 = Pick((v136 && !v135), v141, uint32(4294967295))
+											if !v149 {
+												v171 := v145 && v146
+												v152 = Pick(v171, v151, 4294967295)
 											}
-											v143 = Pick(v139, v140, v142)
+											v153 = Pick(v149, v150, v152)
 										}
-										v161 := Pick(v160, uint32(0), v143)
-										v162 := v157 + v161
-										v163 := Pick(((v158 - (v161 * uint32(3))) < uint32(3)), v162, (v162 + uint32(1)))
-										v164 := Pick((int32((v75 ^ uint32(3))) < int32(0)), (uint32(0) - v163), v163)
-										v144 = (v108 + (v75 - (v164 * uint32(3)))) - uint32(1)
-										v145 = (v113 + v164) - uint32(1)
+										v172 := Pick(v170, 0, v153)
+										v173 := v168 + v172
+										v174 := Pick(((v169 - (v172 * 3)) < 3), v173, (v173 + 1))
+										v175 := Pick((int32((v75 ^ 3)) < int32(0)), (0 - v174), v174)
+										v154 = (v114 + (v75 - (v175 * 3))) - 1
+										v155 = (v121 + v175) - 1
 										if !(u[3] != 0) {
-											v165 := Pick((int32(v144) < int32(0)), (v109 + v144), v144)
-											v166 := Pick((int32(v165) < int32(v109)), v165, (v165 - v109))
-											v146 = Pick((int32(v166) < int32(v109)), v166, (v166 - v109))
-											v167 := Pick((int32(v145) < int32(0)), (v114 + v145), v145)
-											v168 := Pick((int32(v167) < int32(v114)), v167, (v167 - v114))
-											v147 = Pick((int32(v168) < int32(v114)), v168, (v168 - v114))
+											v176 := Pick((int32(v154) < int32(0)), (v115 + v154), v154)
+											v177 := Pick((int32(v176) < int32(v115)), v176, (v176 - v115))
+											v156 = Pick((int32(v177) < int32(v115)), v177, (v177 - v115))
+											v178 := Pick((int32(v155) < int32(0)), (v122 + v155), v155)
+											v179 := Pick((int32(v178) < int32(v122)), v178, (v178 - v122))
+											v157 = Pick((int32(v179) < int32(v122)), v179, (v179 - v122))
 										}
-										v169 := v103 + Pick((u[3] != 0), v145, v147)
-										v170 := (v102 + Pick((u[3] != 0), v144, v146)) + v169
-										v171 := v170 ^ Rotate(v169, 13)
-										v172 := v170 + v171
-										v173 := v172 ^ Rotate(v171, 15)
-										v174 := v172 + v173
-										v175 := v174 ^ Rotate(v173, 26)
-										v176 := v174 + v175
-										v177 := v115 + (v176 ^ Rotate(v175, 6))
-										v178 := (v103 + v176) + v177
-										v179 := v178 ^ Rotate(v177, 17)
-										v180 := v178 + v179
-										v181 := v180 ^ Rotate(v179, 29)
-										v182 := v180 + v181
-										v183 := v182 ^ Rotate(v181, 16)
-										v184 := v182 + v183
-										v185 := v116 + (v184 ^ Rotate(v183, 24))
-										v186 := (v104 + v184) + v185
-										v187 := v186 ^ Rotate(v185, 13)
-										v188 := v186 + v187
-										v189 := v188 ^ Rotate(v187, 15)
-										v190 := v188 + v189
-										v191 := v190 ^ Rotate(v189, 26)
-										v192 := v190 + v191
-										v193 := v117 + (v192 ^ Rotate(v191, 6))
-										v194 := (v102 + v192) + v193
-										v195 := v194 ^ Rotate(v193, 17)
-										v196 := v194 + v195
-										v197 := v196 ^ Rotate(v195, 29)
-										v198 := v196 + v197
-										v199 := v198 ^ Rotate(v197, 16)
-										v200 := v198 + v199
-										v201 := v118 + (v200 ^ Rotate(v199, 24))
-										v202 := (v103 + v200) + v201
-										v203 := v202 ^ Rotate(v201, 13)
-										v204 := v202 + v203
-										v205 := v204 ^ Rotate(v203, 15)
-										v206 := v204 + v205
-										v148 = v206 ^ Rotate(v205, 26)
-										v149 = v206 + v148
-										v207 := (v104 + v149) >> uint32(8)
-										v208 := Flush(Multiply(float32(int32((v207>>uint32(16)))), float32(65536)) + float32(int32((v207 & uint32(65535)))))
-										v209 := Multiply(v208, float32(5.9604645e-08)) < v120
-										if v209 {
-											v210 := v121 + (v149 ^ Rotate(v148, 6))
-											v211 := v210 & uint32(65535)
-											v212 := Flush(Multiply(float32(int32((v211>>uint32(16)))), float32(65536)) + float32(int32((v211 & uint32(65535)))))
-											v213 := Flush(Multiply(v106, Flush(Multiply(v212, float32(1.5258789e-05))+float32(int32(v144)))) - v13)
-											v214 := v210 >> uint32(16)
-											v215 := Flush(Multiply(float32(int32((v214>>uint32(16)))), float32(65536)) + float32(int32((v214 & uint32(65535)))))
-											v216 := Flush(Multiply(v111, Flush(Multiply(v215, float32(1.5258789e-05))+float32(int32(v145)))) - v14)
-											v150 = Sqrt(Flush(Multiply(v213, v213)+Multiply(v216, v216))) <= v123
+										v180 := v107 + Pick((u[3] != 0), v155, v157)
+										v181 := (v106 + Pick((u[3] != 0), v154, v156)) + v180
+										v182 := v181 ^ Rotate(v180, 13)
+										v183 := v181 + v182
+										v184 := v183 ^ Rotate(v182, 15)
+										v185 := v183 + v184
+										v186 := v185 ^ Rotate(v184, 26)
+										v187 := v185 + v186
+										v188 := v123 + (v187 ^ Rotate(v186, 6))
+										v189 := (v107 + v187) + v188
+										v190 := v189 ^ Rotate(v188, 17)
+										v191 := v189 + v190
+										v192 := v191 ^ Rotate(v190, 29)
+										v193 := v191 + v192
+										v194 := v193 ^ Rotate(v192, 16)
+										v195 := v193 + v194
+										v196 := v124 + (v195 ^ Rotate(v194, 24))
+										v197 := (v108 + v195) + v196
+										v198 := v197 ^ Rotate(v196, 13)
+										v199 := v197 + v198
+										v200 := v199 ^ Rotate(v198, 15)
+										v201 := v199 + v200
+										v202 := v201 ^ Rotate(v200, 26)
+										v203 := v201 + v202
+										v204 := v125 + (v203 ^ Rotate(v202, 6))
+										v205 := (v106 + v203) + v204
+										v206 := v205 ^ Rotate(v204, 17)
+										v207 := v205 + v206
+										v208 := v207 ^ Rotate(v206, 29)
+										v209 := v207 + v208
+										v210 := v209 ^ Rotate(v208, 16)
+										v211 := v209 + v210
+										v212 := v126 + (v211 ^ Rotate(v210, 24))
+										v213 := (v107 + v211) + v212
+										v214 := v213 ^ Rotate(v212, 13)
+										v215 := v213 + v214
+										v216 := v215 ^ Rotate(v214, 15)
+										v217 := v215 + v216
+										v158 = v217 ^ Rotate(v216, 26)
+										v159 = v217 + v158
+										v218 := (v108 + v159) >> 8
+										v219 := Multiply(Flush(Multiply(float32(int32((v218>>16))), 65536)+float32(int32((v218&65535)))), 5.9604645e-08) < v128
+										if v219 {
+											v220 := v129 + (v159 ^ Rotate(v158, 6))
+											v221 := v220 & 65535
+											v222 := Flush(Multiply(Flush(Multiply(float32(int32((v221>>16))), 65536)+float32(int32((v221&65535)))), 1.5258789e-05) + float32(int32(v154)))
+											v223 := Flush(Multiply(v110, v222) - v13)
+											v224 := v220 >> 16
+											v225 := Flush(Multiply(Flush(Multiply(float32(int32((v224>>16))), 65536)+float32(int32((v224&65535)))), 1.5258789e-05) + float32(int32(v155)))
+											v226 := Flush(Multiply(v117, v225) - v14)
+											v160 = Sqrt(Flush(Multiply(v223, v223)+Multiply(v226, v226))) <= v131
 										}
-										v151 = v209 && v150
+										v161 = v219 && v160
 									}
-									v217 := ((int32(v152) < int32(9)) && (v153 < uint32(60001)))
-									v218 := (v74 || v151)
-									v219 := v152
-									v220 := v153
-									v74 = v218
-									v75 = v219
-									v76 = v220
-									again = v217
+									v227 := v74 || v161
+									v228 := v164
+									v229 := v227
+									v230 := v162
+									v231 := v163
+									v74 = v229
+									v75 = v230
+									v76 = v231
+									again = v228
 								}
-								v77 = v76 < uint32(60001)
+								v77 = v76 < 60001
 							}
 						}
 					}
-					var0 = max(v78, Pick((v101 && !v77), uint32(65535), uint32(0)))
-					v221 := var1
-					var1 = (v221 + Pick((v101 && v74), uint32(1), uint32(0)))
+					v232 := v105 && !v77
+					var0 = max(v78, Pick(v232, 65535, uint32(0)))
+					v233 := var1
+					v234 := v105 && v74
+					var1 = (v233 + Pick(v234, 1, uint32(0)))
 					visits++
 				}
 			}
-			v222 := var1
-			var1 = (v222 & uint32(4194303))
-			v223 := var2
-			v224 := v223 + uint32(int32(v222)>>uint32(22))
-			var2 = (v224 & uint32(4194303))
-			v225 := var3
-			var3 = (v225 + uint32(int32(v224)>>uint32(22)))
+			v235 := var1
+			var1 = (v235 & 4194303)
+			v236 := var2
+			v237 := v236 + uint32(int32(v235)>>22)
+			var2 = (v237 & 4194303)
+			v238 := var3
+			var3 = (v238 + uint32(int32(v237)>>22))
 			c.Found += uint64(visits)
 		}
-		v226 := var1
-		v227 := var2
-		v228 := v226 | (v227 << uint32(22))
-		b25[index] = v228
-		v229 := var0
-		v230 := var3
-		v231 := (v230 == uint32(int32(v228)>>uint32(31))) && (v227 == (uint32(int32(v228)>>uint32(22)) & uint32(4194303)))
-		v232 := max(v229, Pick(v231, uint32(0), uint32(65534)))
-		if !(v232 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v232))
+		v239 := var1
+		v240 := var2
+		v241 := v239 | (v240 << 22)
+		b25[index] = v241
+		v242 := var0
+		v243 := var3
+		v244 := (v243 == uint32(int32(v241)>>31)) && (v240 == (uint32(int32(v241)>>22) & 4194303))
+		v245 := max(v242, Pick(v244, 0, uint32(65534)))
+		if !(v245 == 0) {
+			c.Fail(index, (65536 - v245))
 		}
 	}
 }
@@ -2859,154 +2959,114 @@ func fell_portable(c *contract.Call) {
 	b1 := c.Buffers[1]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		b1[index] = Pick((v1 == uint32(0)), uint32(0), uint32(1))
+		b1[index] = Pick((v1 == 0), 0, uint32(1))
 	}
 }
 
 func walkAmongBarriers_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := uint32(max(int32(((v1 * v2) - uint32(1))), int32(0)))
+	v3 := uint32(max(int32(((v1 * v2) - 1)), int32(0)))
 	v4 := u[2]
 	v5 := u[3]
 	v6 := u[4]
-	v7 := v6 - uint32(1)
+	v7 := v6 - 1
 	v8 := u[5]
-	v9 := v8 == uint32(0)
+	v9 := v8 == 0
 	v10 := u[6]
-	v11 := Float(v10)
-	v12 := IsNumber(v11)
-	v13 := u[7]
-	v14 := Float(v13)
+	v11 := v10 == 0
+	v12 := u[7]
+	v13 := Float(v12)
+	v14 := IsNumber(v13)
 	v15 := u[8]
-	v16 := v15 - uint32(1)
+	v16 := Float(v15)
 	v17 := u[9]
-	v18 := v17 == uint32(0)
+	v18 := v17 - 1
 	v19 := u[10]
-	v20 := v19 >> uint32(16)
-	v21 := v19 & uint32(65535)
-	v22 := u[11]
-	v23 := v5 >> uint32(16)
-	v24 := v5 & uint32(65535)
-	v25 := u[12]
-	v26 := Divide(float32(1), float32(int32(v25)))
-	v27 := v1 - uint32(1)
-	v28 := v2 - uint32(1)
-	v29 := u[13]
-	v30 := u[14]
-	v31 := u[15]
-	v32 := v31 >> uint32(16)
-	v33 := v31 & uint32(65535)
-	v34 := u[16]
-	v35 := v30 >> uint32(16)
-	v36 := v30 & uint32(65535)
-	v37 := u[17]
-	v38 := Divide(float32(1), float32(int32(v37)))
-	v39 := u[18]
-	v40 := u[19]
-	v41 := uint32(max(int32(((v39 * v40) - uint32(1))), int32(0)))
-	v42 := u[20]
-	v43 := u[21]
-	v44 := u[22]
-	v45 := v44 >> uint32(16)
-	v46 := v44 & uint32(65535)
-	v47 := u[23]
-	v48 := v43 >> uint32(16)
-	v49 := v43 & uint32(65535)
-	v50 := u[24]
-	v51 := Divide(float32(1), float32(int32(v50)))
-	v52 := v39 - uint32(1)
-	v53 := v40 - uint32(1)
-	v54 := u[25]
-	v55 := u[26]
-	v56 := u[27]
-	v57 := v56 >> uint32(16)
-	v58 := v56 & uint32(65535)
-	v59 := u[28]
-	v60 := v55 >> uint32(16)
-	v61 := v55 & uint32(65535)
-	v62 := u[29]
-	v63 := Divide(float32(1), float32(int32(v62)))
-	v64 := u[30]
-	v65 := u[31]
-	v66 := uint32(max(int32(((v64 * v65) - uint32(1))), int32(0)))
-	v67 := u[32]
-	v68 := u[33]
-	v69 := u[34]
-	v70 := v69 >> uint32(16)
-	v71 := v69 & uint32(65535)
-	v72 := u[35]
-	v73 := v68 >> uint32(16)
-	v74 := v68 & uint32(65535)
-	v75 := u[36]
-	v76 := Divide(float32(1), float32(int32(v75)))
-	v77 := v64 - uint32(1)
-	v78 := v65 - uint32(1)
-	v79 := u[37]
-	v80 := u[38]
-	v81 := u[39]
-	v82 := v81 >> uint32(16)
-	v83 := v81 & uint32(65535)
-	v84 := u[40]
-	v85 := v80 >> uint32(16)
-	v86 := v80 & uint32(65535)
-	v87 := u[41]
-	v88 := Divide(float32(1), float32(int32(v87)))
-	v89 := u[42]
-	v90 := u[43]
-	v91 := uint32(max(int32(((v89 * v90) - uint32(1))), int32(0)))
-	v92 := u[44]
-	v93 := u[45]
-	v94 := u[46]
-	v95 := v94 >> uint32(16)
-	v96 := v94 & uint32(65535)
-	v97 := u[47]
-	v98 := v93 >> uint32(16)
-	v99 := v93 & uint32(65535)
-	v100 := u[48]
-	v101 := Divide(float32(1), float32(int32(v100)))
-	v102 := v89 - uint32(1)
-	v103 := v90 - uint32(1)
-	v104 := u[49]
-	v105 := u[50]
-	v106 := u[51]
-	v107 := v106 >> uint32(16)
-	v108 := v106 & uint32(65535)
-	v109 := u[52]
-	v110 := v105 >> uint32(16)
-	v111 := v105 & uint32(65535)
-	v112 := u[53]
-	v113 := Divide(float32(1), float32(int32(v112)))
-	v114 := u[54]
-	v115 := u[55]
-	v116 := uint32(max(int32(((v114 * v115) - uint32(1))), int32(0)))
-	v117 := u[56]
-	v118 := u[57]
-	v119 := u[58]
-	v120 := v119 >> uint32(16)
-	v121 := v119 & uint32(65535)
-	v122 := u[59]
-	v123 := v118 >> uint32(16)
-	v124 := v118 & uint32(65535)
-	v125 := u[60]
-	v126 := Divide(float32(1), float32(int32(v125)))
-	v127 := v114 - uint32(1)
-	v128 := v115 - uint32(1)
-	v129 := u[61]
-	v130 := u[62]
-	v131 := u[63]
-	v132 := v131 >> uint32(16)
-	v133 := v131 & uint32(65535)
-	v134 := u[64]
-	v135 := v130 >> uint32(16)
-	v136 := v130 & uint32(65535)
-	v137 := u[65]
-	v138 := Divide(float32(1), float32(int32(v137)))
-	v139 := u[66]
-	v140 := v139 == uint32(0)
-	v141 := Pick(v140, v6, v7)
-	v142 := Pick(v140, v15, v16)
-	return []uint32{v3, v4, v5, v7, Mask(v9), Bits(v11), Mask(v12), Bits(v14), v16, Mask(v18), v6, v20, v21, v22, v23, v24, v25, Bits(v26), v27, v1, v28, v29, v30, v15, v32, v33, v34, v35, v36, v37, Bits(v38), v41, v42, v43, v45, v46, v47, v48, v49, v50, Bits(v51), v52, v39, v53, v54, v55, v57, v58, v59, v60, v61, v62, Bits(v63), v66, v67, v68, v70, v71, v72, v73, v74, v75, Bits(v76), v77, v64, v78, v79, v80, v82, v83, v84, v85, v86, v87, Bits(v88), v91, v92, v93, v95, v96, v97, v98, v99, v100, Bits(v101), v102, v89, v103, v104, v105, v107, v108, v109, v110, v111, v112, Bits(v113), v116, v117, v118, v120, v121, v122, v123, v124, v125, Bits(v126), v127, v114, v128, v129, v130, v132, v133, v134, v135, v136, v137, Bits(v138), v141, v142}
+	v20 := u[11]
+	v21 := u[12]
+	v22 := Divide(1, float32(int32(v21)))
+	v23 := v1 - 1
+	v24 := v2 - 1
+	v25 := u[13]
+	v26 := u[14]
+	v27 := u[15]
+	v28 := u[16]
+	v29 := u[17]
+	v30 := Divide(1, float32(int32(v29)))
+	v31 := u[18]
+	v32 := u[19]
+	v33 := uint32(max(int32(((v31 * v32) - 1)), int32(0)))
+	v34 := u[20]
+	v35 := u[21]
+	v36 := u[22]
+	v37 := u[23]
+	v38 := u[24]
+	v39 := Divide(1, float32(int32(v38)))
+	v40 := v31 - 1
+	v41 := v32 - 1
+	v42 := u[25]
+	v43 := u[26]
+	v44 := u[27]
+	v45 := u[28]
+	v46 := u[29]
+	v47 := Divide(1, float32(int32(v46)))
+	v48 := u[30]
+	v49 := u[31]
+	v50 := uint32(max(int32(((v48 * v49) - 1)), int32(0)))
+	v51 := u[32]
+	v52 := u[33]
+	v53 := u[34]
+	v54 := u[35]
+	v55 := u[36]
+	v56 := Divide(1, float32(int32(v55)))
+	v57 := v48 - 1
+	v58 := v49 - 1
+	v59 := u[37]
+	v60 := u[38]
+	v61 := u[39]
+	v62 := u[40]
+	v63 := u[41]
+	v64 := Divide(1, float32(int32(v63)))
+	v65 := u[42]
+	v66 := u[43]
+	v67 := uint32(max(int32(((v65 * v66) - 1)), int32(0)))
+	v68 := u[44]
+	v69 := u[45]
+	v70 := u[46]
+	v71 := u[47]
+	v72 := u[48]
+	v73 := Divide(1, float32(int32(v72)))
+	v74 := v65 - 1
+	v75 := v66 - 1
+	v76 := u[49]
+	v77 := u[50]
+	v78 := u[51]
+	v79 := u[52]
+	v80 := u[53]
+	v81 := Divide(1, float32(int32(v80)))
+	v82 := u[54]
+	v83 := u[55]
+	v84 := uint32(max(int32(((v82 * v83) - 1)), int32(0)))
+	v85 := u[56]
+	v86 := u[57]
+	v87 := u[58]
+	v88 := u[59]
+	v89 := u[60]
+	v90 := Divide(1, float32(int32(v89)))
+	v91 := v82 - 1
+	v92 := v83 - 1
+	v93 := u[61]
+	v94 := u[62]
+	v95 := u[63]
+	v96 := u[64]
+	v97 := u[65]
+	v98 := Divide(1, float32(int32(v97)))
+	v99 := u[66]
+	v100 := v99 == 0
+	v101 := Pick(v100, v6, v7)
+	v102 := Pick(v100, v17, v18)
+	return []uint32{v3, v4, v5, v7, Mask(v9), Mask(v11), Bits(v13), Mask(v14), Bits(v16), v18, v6, v19, v20, v21, Bits(v22), v23, v1, v24, v25, v26, v17, v27, v28, v29, Bits(v30), v33, v34, v35, v36, v37, v38, Bits(v39), v40, v31, v41, v42, v43, v44, v45, v46, Bits(v47), v50, v51, v52, v53, v54, v55, Bits(v56), v57, v48, v58, v59, v60, v61, v62, v63, Bits(v64), v67, v68, v69, v70, v71, v72, Bits(v73), v74, v65, v75, v76, v77, v78, v79, v80, Bits(v81), v84, v85, v86, v87, v88, v89, Bits(v90), v91, v82, v92, v93, v94, v95, v96, v97, Bits(v98), v101, v102}
 }
 
 func walkAmongBarriers_portable(c *contract.Call) {
@@ -3033,11 +3093,11 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		var v9 uint32
 		var v10 uint32
 		var v11 bool
-		var v12 uint32
+		var v12 bool
 		var v13 bool
-		var v14 uint32
-		var v15 bool
-		var v16 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
 		var v17 bool
 		var v18 bool
 		var v19 uint32
@@ -3072,497 +3132,433 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		var v48 float32
 		var v49 bool
 		var v50 bool
-		var v51 bool
+		var v51 float32
 		var v52 float32
-		var v53 float32
-		var v54 bool
-		var v55 float32
-		var v56 bool
+		var v53 bool
+		var v54 float32
+		var v55 bool
+		var v56 float32
 		var v57 float32
 		var v58 float32
-		var v59 float32
+		var v59 bool
 		var v60 bool
-		var v61 bool
+		var v61 uint32
 		var v62 uint32
-		var v63 uint32
-		v64 := b0[index]
-		v65 := b1[index]
-		v66 := Float(v65)
-		v67 := Float((v65 & uint32(2147483647)))
-		v68 := b2[index]
-		v69 := Float(v68)
-		v70 := b3[index]
-		v71 := Float((v68 & uint32(2147483647)))
+		v63 := b0[index]
+		v64 := b1[index]
+		v65 := Float(v64)
+		v66 := Float((v64 & 2147483647))
+		v67 := b2[index]
+		v68 := Float(v67)
+		v69 := b3[index]
+		v70 := Float((v67 & 2147483647))
 		if !(u[4] != 0) {
-			if u[6] != 0 {
-				v1 = v66 == float32(0)
+			if u[7] != 0 {
+				v1 = v65 == 0
 				if !v1 {
-					v2 = Divide(float32(int32(Pick(((float32(0) < v66) && !v1), uint32(max(int32((u[3]-v64)), int32(0))), v64))), Flush(v67))
+					v71 := (!v1) && (0 < v65)
+					v2 = Divide(float32(int32(Pick(v71, uint32(max(int32((u[3]-v63)), int32(0))), v63))), Flush(v66))
 				}
 				v3 = Pick(v1, Float(0x7f800000), v2)
 				v72 := IsNumber(v3)
 				if v72 {
-					v4 = v69 == float32(0)
+					v4 = v68 == 0
 					if !v4 {
-						v5 = Divide(float32(int32(Pick(((float32(0) < v69) && !v4), uint32(max(int32((u[8]-v70)), int32(0))), v70))), Flush(v71))
+						v73 := (!v4) && (0 < v68)
+						v5 = Divide(float32(int32(Pick(v73, uint32(max(int32((u[9]-v69)), int32(0))), v69))), Flush(v70))
 					}
 					v6 = Lesser(v3, Pick(v4, Float(0x7f800000), v5))
 				}
-				v7 = Lesser(Float(u[5]), Flush(Float(u[7])+Pick(v72, v6, v3)))
+				v7 = Lesser(Float(u[6]), Flush(Float(u[8])+Pick(v72, v6, v3)))
 			}
-			v8 = Pick((u[6] != 0), v7, Float(u[5]))
+			v8 = Pick((u[7] != 0), v7, Float(u[6]))
 		}
-		v73 := Pick((u[4] != 0), Float(u[5]), v8)
-		v74 := Multiply(v67, v73)
-		v75 := Floor(v74)
-		v76 := Multiply(v67, Float(u[7]))
-		v77 := Floor(v76)
-		v78 := Flush(Pick((float32(0.5) <= Flush(v74-v75)), Flush(v75+float32(1)), v75) - Pick((float32(0.5) <= Flush(v76-v77)), Flush(v77+float32(1)), v77))
-		v79 := float32(2.1474836e+09) <= v78
-		v80 := float32(-2.1474836e+09) <= v78
-		v81 := (!v79) && !v80
-		v82 := v78 < float32(0)
-		v83 := v81 && !v82
-		if !v83 {
-			v9 = Pick((v81 && v82), uint32(2147483648), Pick((v80 && !v79), uint32(int32(v78)), uint32(2147483647)))
+		v74 := Pick((u[4] != 0), Float(u[6]), v8)
+		v75 := Multiply(v66, v74)
+		v76 := Floor(v75)
+		v77 := Multiply(v66, Float(u[8]))
+		v78 := Floor(v77)
+		v79 := Flush(Pick((0.5 <= Flush(v75-v76)), Flush(v76+1), v76) - Pick((0.5 <= Flush(v77-v78)), Flush(v78+1), v78))
+		v80 := !(2.1474836e+09 <= v79)
+		v81 := -2.1474836e+09 <= v79
+		v82 := v80 && !v81
+		v83 := v79 < 0
+		v84 := v82 && !v83
+		if !v84 {
+			v85 := v82 && v83
+			v86 := v80 && v81
+			v9 = Pick(v85, 2147483648, Pick(v86, uint32(int32(v79)), 2147483647))
 		}
-		v84 := Pick(v83, uint32(0), v9)
-		v85 := v64 + Pick((v66 < float32(0)), (uint32(0)-v84), v84)
-		v86 := Multiply(v71, v73)
-		v87 := Floor(v86)
-		v88 := Multiply(v71, Float(u[7]))
-		v89 := Floor(v88)
-		v90 := Flush(Pick((float32(0.5) <= Flush(v86-v87)), Flush(v87+float32(1)), v87) - Pick((float32(0.5) <= Flush(v88-v89)), Flush(v89+float32(1)), v89))
-		v91 := float32(2.1474836e+09) <= v90
-		v92 := float32(-2.1474836e+09) <= v90
-		v93 := (!v91) && !v92
-		v94 := v90 < float32(0)
-		v95 := v93 && !v94
-		if !v95 {
-			v10 = Pick((v93 && v94), uint32(2147483648), Pick((v92 && !v91), uint32(int32(v90)), uint32(2147483647)))
+		v87 := Pick(v84, 0, v9)
+		v88 := v63 + Pick((v65 < 0), (0-v87), v87)
+		v89 := (u[4] != 0) && !(u[5] != 0)
+		v90 := Multiply(v70, v74)
+		v91 := Floor(v90)
+		v92 := Multiply(v70, Float(u[8]))
+		v93 := Floor(v92)
+		v94 := Flush(Pick((0.5 <= Flush(v90-v91)), Flush(v91+1), v91) - Pick((0.5 <= Flush(v92-v93)), Flush(v93+1), v93))
+		v95 := !(2.1474836e+09 <= v94)
+		v96 := -2.1474836e+09 <= v94
+		v97 := v95 && !v96
+		v98 := v94 < 0
+		v99 := v97 && !v98
+		if !v99 {
+			v100 := v97 && v98
+			v101 := v95 && v96
+			v10 = Pick(v100, 2147483648, Pick(v101, uint32(int32(v94)), 2147483647))
 		}
-		v96 := Pick(v95, uint32(0), v10)
-		v97 := v70 + Pick((v69 < float32(0)), (uint32(0)-v96), v96)
+		v102 := Pick(v99, 0, v10)
+		v103 := v69 + Pick((v68 < 0), (0-v102), v102)
 		if u[4] != 0 {
-			if !(u[9] != 0) {
-				v11 = int32(v85) < int32(0)
-				v12 = u[10] + v85
-				v13 = int32(v97) < int32(0)
-				v14 = u[23] + v97
+			v11 = !(u[5] != 0)
+			if !(u[5] != 0) {
+				v12 = int32(v88) < int32(0)
+				v13 = int32(v103) < int32(0)
 			}
-			v15 = v11 && !(u[9] != 0)
-			v16 = !(u[9] != 0)
-			v17 = v13 && !(u[9] != 0)
-		}
-		v98 := (u[4] != 0) && !v15
-		v99 := Pick(((u[4] != 0) && v15), v12, v85)
-		v100 := (u[4] != 0) && !v17
-		v101 := Pick(((u[4] != 0) && v17), v14, v97)
-		if u[4] != 0 {
-			if v98 {
-				if !(u[9] != 0) {
-					v18 = int32(v99) < int32(u[10])
-					v19 = v99 - u[10]
-				}
-				v20 = v16 && !v18
-			}
-			if v100 {
-				if !(u[9] != 0) {
-					v21 = int32(v101) < int32(u[23])
-					v22 = v101 - u[23]
-				}
-				v23 = v16 && !v21
-			}
-		}
-		v102 := v98 && !v20
-		v103 := Pick((v98 && v20), v19, v99)
-		v104 := Pick((v100 && v23), v22, v101)
-		if u[4] != 0 {
-			if v98 {
-				v24 = int32(v103) < int32(0)
-				v25 = uint32(0) - v103
-			}
-			if v100 {
-				v26 = int32(v104) < int32(0)
-				v27 = uint32(0) - v104
-			}
-		}
-		v105 := v102 && !v24
-		v106 := v102 && v24
-		v107 := Pick(v106, v25, v103)
-		v108 := v100 && !v23
-		v109 := v108 && !v26
-		v110 := v108 && v26
-		v111 := Pick(v110, v27, v104)
-		if u[4] != 0 {
-			if v98 {
-				if v105 {
-					v28 = int32(v107) < int32(u[10])
-					v29 = u[10] - (v107 - u[10])
+			v14 = v11 && v12
+			if v89 {
+				if !(u[5] != 0) {
+					v15 = u[10] + v88
+					v16 = u[20] + v103
 				}
 			}
-			if v100 {
-				if v109 {
-					v30 = int32(v111) < int32(u[23])
-					v31 = u[23] - (v111 - u[23])
+			v17 = v11 && v13
+		}
+		v104 := (u[4] != 0) && !v14
+		v105 := v89 && v12
+		v106 := Pick(v105, v15, v88)
+		v107 := (u[4] != 0) && !v17
+		v108 := v89 && v13
+		v109 := Pick(v108, v16, v103)
+		if u[4] != 0 {
+			if v104 {
+				if !(u[5] != 0) {
+					v18 = int32(v106) < int32(u[10])
+					v19 = v106 - u[10]
+				}
+				v20 = v11 && !v18
+			}
+			if v107 {
+				if !(u[5] != 0) {
+					v21 = int32(v109) < int32(u[20])
+					v22 = v109 - u[20]
+				}
+				v23 = v11 && !v21
+			}
+		}
+		v110 := v104 && !v20
+		v111 := v104 && v20
+		v112 := Pick(v111, v19, v106)
+		v113 := v107 && v23
+		v114 := Pick(v113, v22, v109)
+		if u[4] != 0 {
+			if v104 {
+				v24 = int32(v112) < int32(0)
+				v25 = 0 - v112
+			}
+			if v107 {
+				v26 = int32(v114) < int32(0)
+				v27 = 0 - v114
+			}
+		}
+		v115 := v110 && !v24
+		v116 := v110 && v24
+		v117 := Pick(v116, v25, v112)
+		v118 := v107 && !v23
+		v119 := v118 && !v26
+		v120 := v118 && v26
+		v121 := Pick(v120, v27, v114)
+		if u[4] != 0 {
+			if v104 {
+				if v115 {
+					v28 = int32(v117) < int32(u[10])
+					v29 = u[10] - (v117 - u[10])
+				}
+			}
+			if v107 {
+				if v119 {
+					v30 = int32(v121) < int32(u[20])
+					v31 = u[20] - (v121 - u[20])
 				}
 			}
 		}
-		v112 := v105 && !v28
-		v113 := uint32(max(int32(uint32(min(int32(u[3]), int32(Pick(v112, v29, v107))))), int32(0)))
-		v114 := v113 ^ uint32(2147483648)
-		v115 := v114 >> uint32(16)
-		v116 := v114 & uint32(65535)
-		v117 := (u[11] * v116) + ((u[12] * v116) >> uint32(16))
-		v118 := ((u[11] * v115) + (v117 >> uint32(16))) + (((u[12] * v115) + (v117 & uint32(65535))) >> uint32(16))
-		v119 := (u[2] * v114) + v118
-		v120 := (u[14] * v116) + ((u[15] * v116) >> uint32(16))
-		v121 := ((u[14] * v115) + (v120 >> uint32(16))) + (((u[15] * v115) + (v120 & uint32(65535))) >> uint32(16))
-		v122 := u[13] + Pick((v119 < v118), (v121+uint32(1)), v121)
-		v123 := Pick(((u[1] + v119) < u[1]), (v122 + uint32(1)), v122)
-		v124 := Bits(Flush(Multiply(Float(u[17]), float32(int32(v123)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v125 := v123 - (u[16] * v124)
-		v126 := uint32(max(int32(uint32(min(int32(u[18]), int32(min(v125, (u[16]+v125)))))), int32(0)))
-		v127 := v109 && !v30
-		v128 := uint32(max(int32(uint32(min(int32(u[8]), int32(Pick(v127, v31, v111))))), int32(0)))
-		v129 := v128 ^ uint32(2147483648)
-		v130 := v129 >> uint32(16)
-		v131 := v129 & uint32(65535)
-		v132 := (u[24] * v131) + ((u[25] * v131) >> uint32(16))
-		v133 := ((u[24] * v130) + (v132 >> uint32(16))) + (((u[25] * v130) + (v132 & uint32(65535))) >> uint32(16))
-		v134 := (u[22] * v129) + v133
-		v135 := (u[27] * v131) + ((u[28] * v131) >> uint32(16))
-		v136 := ((u[27] * v130) + (v135 >> uint32(16))) + (((u[28] * v130) + (v135 & uint32(65535))) >> uint32(16))
-		v137 := u[26] + Pick((v134 < v133), (v136+uint32(1)), v136)
-		v138 := Pick(((u[21] + v134) < u[21]), (v137 + uint32(1)), v137)
-		v139 := Bits(Flush(Multiply(Float(u[30]), float32(int32(v138)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v140 := v138 - (u[29] * v139)
-		v141 := u[19] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v140, (u[29]+v140)))))), int32(0)))
-		v142 := b4[min(u[0], (v126+v141))]
-		v143 := Float(v142) == float32(0)
-		v144 := (u[34] * v116) + ((u[35] * v116) >> uint32(16))
-		v145 := ((u[34] * v115) + (v144 >> uint32(16))) + (((u[35] * v115) + (v144 & uint32(65535))) >> uint32(16))
-		v146 := (u[33] * v114) + v145
-		v147 := (u[37] * v116) + ((u[38] * v116) >> uint32(16))
-		v148 := ((u[37] * v115) + (v147 >> uint32(16))) + (((u[38] * v115) + (v147 & uint32(65535))) >> uint32(16))
-		v149 := u[36] + Pick((v146 < v145), (v148+uint32(1)), v148)
-		v150 := Pick(((u[32] + v146) < u[32]), (v149 + uint32(1)), v149)
-		v151 := Bits(Flush(Multiply(Float(u[40]), float32(int32(v150)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v152 := v150 - (u[39] * v151)
-		v153 := uint32(max(int32(uint32(min(int32(u[41]), int32(min(v152, (u[39]+v152)))))), int32(0)))
-		v154 := (u[46] * v131) + ((u[47] * v131) >> uint32(16))
-		v155 := ((u[46] * v130) + (v154 >> uint32(16))) + (((u[47] * v130) + (v154 & uint32(65535))) >> uint32(16))
-		v156 := (u[45] * v129) + v155
-		v157 := (u[49] * v131) + ((u[50] * v131) >> uint32(16))
-		v158 := ((u[49] * v130) + (v157 >> uint32(16))) + (((u[50] * v130) + (v157 & uint32(65535))) >> uint32(16))
-		v159 := u[48] + Pick((v156 < v155), (v158+uint32(1)), v158)
-		v160 := Pick(((u[44] + v156) < u[44]), (v159 + uint32(1)), v159)
-		v161 := Bits(Flush(Multiply(Float(u[52]), float32(int32(v160)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v162 := v160 - (u[51] * v161)
-		v163 := u[42] * uint32(max(int32(uint32(min(int32(u[43]), int32(min(v162, (u[51]+v162)))))), int32(0)))
-		v164 := (u[56] * v116) + ((u[57] * v116) >> uint32(16))
-		v165 := ((u[56] * v115) + (v164 >> uint32(16))) + (((u[57] * v115) + (v164 & uint32(65535))) >> uint32(16))
-		v166 := (u[55] * v114) + v165
-		v167 := (u[59] * v116) + ((u[60] * v116) >> uint32(16))
-		v168 := ((u[59] * v115) + (v167 >> uint32(16))) + (((u[60] * v115) + (v167 & uint32(65535))) >> uint32(16))
-		v169 := u[58] + Pick((v166 < v165), (v168+uint32(1)), v168)
-		v170 := Pick(((u[54] + v166) < u[54]), (v169 + uint32(1)), v169)
-		v171 := Bits(Flush(Multiply(Float(u[62]), float32(int32(v170)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v172 := v170 - (u[61] * v171)
-		v173 := uint32(max(int32(uint32(min(int32(u[63]), int32(min(v172, (u[61]+v172)))))), int32(0)))
-		v174 := (u[68] * v131) + ((u[69] * v131) >> uint32(16))
-		v175 := ((u[68] * v130) + (v174 >> uint32(16))) + (((u[69] * v130) + (v174 & uint32(65535))) >> uint32(16))
-		v176 := (u[67] * v129) + v175
-		v177 := (u[71] * v131) + ((u[72] * v131) >> uint32(16))
-		v178 := ((u[71] * v130) + (v177 >> uint32(16))) + (((u[72] * v130) + (v177 & uint32(65535))) >> uint32(16))
-		v179 := u[70] + Pick((v176 < v175), (v178+uint32(1)), v178)
-		v180 := Pick(((u[66] + v176) < u[66]), (v179 + uint32(1)), v179)
-		v181 := Bits(Flush(Multiply(Float(u[74]), float32(int32(v180)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v182 := v180 - (u[73] * v181)
-		v183 := u[64] * uint32(max(int32(uint32(min(int32(u[65]), int32(min(v182, (u[73]+v182)))))), int32(0)))
-		v184 := (u[78] * v116) + ((u[79] * v116) >> uint32(16))
-		v185 := ((u[78] * v115) + (v184 >> uint32(16))) + (((u[79] * v115) + (v184 & uint32(65535))) >> uint32(16))
-		v186 := (u[77] * v114) + v185
-		v187 := (u[81] * v116) + ((u[82] * v116) >> uint32(16))
-		v188 := ((u[81] * v115) + (v187 >> uint32(16))) + (((u[82] * v115) + (v187 & uint32(65535))) >> uint32(16))
-		v189 := u[80] + Pick((v186 < v185), (v188+uint32(1)), v188)
-		v190 := Pick(((u[76] + v186) < u[76]), (v189 + uint32(1)), v189)
-		v191 := Bits(Flush(Multiply(Float(u[84]), float32(int32(v190)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v192 := v190 - (u[83] * v191)
-		v193 := uint32(max(int32(uint32(min(int32(u[85]), int32(min(v192, (u[83]+v192)))))), int32(0)))
-		v194 := (u[90] * v131) + ((u[91] * v131) >> uint32(16))
-		v195 := ((u[90] * v130) + (v194 >> uint32(16))) + (((u[91] * v130) + (v194 & uint32(65535))) >> uint32(16))
-		v196 := (u[89] * v129) + v195
-		v197 := (u[93] * v131) + ((u[94] * v131) >> uint32(16))
-		v198 := ((u[93] * v130) + (v197 >> uint32(16))) + (((u[94] * v130) + (v197 & uint32(65535))) >> uint32(16))
-		v199 := u[92] + Pick((v196 < v195), (v198+uint32(1)), v198)
-		v200 := Pick(((u[88] + v196) < u[88]), (v199 + uint32(1)), v199)
-		v201 := Bits(Flush(Multiply(Float(u[96]), float32(int32(v200)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v202 := v200 - (u[95] * v201)
-		v203 := u[86] * uint32(max(int32(uint32(min(int32(u[87]), int32(min(v202, (u[95]+v202)))))), int32(0)))
-		v204 := (u[100] * v116) + ((u[101] * v116) >> uint32(16))
-		v205 := ((u[100] * v115) + (v204 >> uint32(16))) + (((u[101] * v115) + (v204 & uint32(65535))) >> uint32(16))
-		v206 := (u[99] * v114) + v205
-		v207 := (u[103] * v116) + ((u[104] * v116) >> uint32(16))
-		v208 := ((u[103] * v115) + (v207 >> uint32(16))) + (((u[104] * v115) + (v207 & uint32(65535))) >> uint32(16))
-		v209 := u[102] + Pick((v206 < v205), (v208+uint32(1)), v208)
-		v210 := Pick(((u[98] + v206) < u[98]), (v209 + uint32(1)), v209)
-		v211 := Bits(Flush(Multiply(Float(u[106]), float32(int32(v210)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v212 := v210 - (u[105] * v211)
-		v213 := uint32(max(int32(uint32(min(int32(u[107]), int32(min(v212, (u[105]+v212)))))), int32(0)))
-		v214 := (u[112] * v131) + ((u[113] * v131) >> uint32(16))
-		v215 := ((u[112] * v130) + (v214 >> uint32(16))) + (((u[113] * v130) + (v214 & uint32(65535))) >> uint32(16))
-		v216 := (u[111] * v129) + v215
-		v217 := (u[115] * v131) + ((u[116] * v131) >> uint32(16))
-		v218 := ((u[115] * v130) + (v217 >> uint32(16))) + (((u[116] * v130) + (v217 & uint32(65535))) >> uint32(16))
-		v219 := u[114] + Pick((v216 < v215), (v218+uint32(1)), v218)
-		v220 := Pick(((u[110] + v216) < u[110]), (v219 + uint32(1)), v219)
-		v221 := Bits(Flush(Multiply(Float(u[118]), float32(int32(v220)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v222 := v220 - (u[117] * v221)
-		v223 := u[108] * uint32(max(int32(uint32(min(int32(u[109]), int32(min(v222, (u[117]+v222)))))), int32(0)))
+		v122 := v115 && !v28
+		v123 := uint32(max(int32(uint32(min(int32(u[3]), int32(Pick(v122, v29, v117))))), int32(0)))
+		v124 := v123 ^ 2147483648
+		v125 := MulHigh(u[11], v124)
+		v126 := (u[2] * v124) + v125
+		v127 := MulHigh(u[2], v124)
+		v128 := u[12] + Pick((v126 < v125), (v127+1), v127)
+		v129 := Pick(((u[1] + v126) < u[1]), (v128 + 1), v128)
+		v130 := v129 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v129)))+1.2582912e+07)) - 1262485504))
+		v131 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v130, (u[13]+v130)))))), int32(0)))
+		v132 := v119 && !v30
+		v133 := uint32(max(int32(uint32(min(int32(u[9]), int32(Pick(v132, v31, v121))))), int32(0)))
+		v134 := v133 ^ 2147483648
+		v135 := MulHigh(u[21], v134)
+		v136 := (u[19] * v134) + v135
+		v137 := MulHigh(u[19], v134)
+		v138 := u[22] + Pick((v136 < v135), (v137+1), v137)
+		v139 := Pick(((u[18] + v136) < u[18]), (v138 + 1), v138)
+		v140 := v139 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v139)))+1.2582912e+07)) - 1262485504))
+		v141 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v140, (u[23]+v140)))))), int32(0)))
+		v142 := b4[min(u[0], (v131+v141))]
+		v143 := Float(v142) == 0
+		v144 := MulHigh(u[28], v124)
+		v145 := (u[27] * v124) + v144
+		v146 := MulHigh(u[27], v124)
+		v147 := u[29] + Pick((v145 < v144), (v146+1), v146)
+		v148 := Pick(((u[26] + v145) < u[26]), (v147 + 1), v147)
+		v149 := v148 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v148)))+1.2582912e+07)) - 1262485504))
+		v150 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v149, (u[30]+v149)))))), int32(0)))
+		v151 := MulHigh(u[37], v134)
+		v152 := (u[36] * v134) + v151
+		v153 := MulHigh(u[36], v134)
+		v154 := u[38] + Pick((v152 < v151), (v153+1), v153)
+		v155 := Pick(((u[35] + v152) < u[35]), (v154 + 1), v154)
+		v156 := v155 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v155)))+1.2582912e+07)) - 1262485504))
+		v157 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v156, (u[39]+v156)))))), int32(0)))
+		v158 := MulHigh(u[44], v124)
+		v159 := (u[43] * v124) + v158
+		v160 := MulHigh(u[43], v124)
+		v161 := u[45] + Pick((v159 < v158), (v160+1), v160)
+		v162 := Pick(((u[42] + v159) < u[42]), (v161 + 1), v161)
+		v163 := v162 - (u[46] * (Bits(Flush(Multiply(Float(u[47]), float32(int32(v162)))+1.2582912e+07)) - 1262485504))
+		v164 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v163, (u[46]+v163)))))), int32(0)))
+		v165 := MulHigh(u[53], v134)
+		v166 := (u[52] * v134) + v165
+		v167 := MulHigh(u[52], v134)
+		v168 := u[54] + Pick((v166 < v165), (v167+1), v167)
+		v169 := Pick(((u[51] + v166) < u[51]), (v168 + 1), v168)
+		v170 := v169 - (u[55] * (Bits(Flush(Multiply(Float(u[56]), float32(int32(v169)))+1.2582912e+07)) - 1262485504))
+		v171 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v170, (u[55]+v170)))))), int32(0)))
+		v172 := MulHigh(u[60], v124)
+		v173 := (u[59] * v124) + v172
+		v174 := MulHigh(u[59], v124)
+		v175 := u[61] + Pick((v173 < v172), (v174+1), v174)
+		v176 := Pick(((u[58] + v173) < u[58]), (v175 + 1), v175)
+		v177 := v176 - (u[62] * (Bits(Flush(Multiply(Float(u[63]), float32(int32(v176)))+1.2582912e+07)) - 1262485504))
+		v178 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v177, (u[62]+v177)))))), int32(0)))
+		v179 := MulHigh(u[69], v134)
+		v180 := (u[68] * v134) + v179
+		v181 := MulHigh(u[68], v134)
+		v182 := u[70] + Pick((v180 < v179), (v181+1), v181)
+		v183 := Pick(((u[67] + v180) < u[67]), (v182 + 1), v182)
+		v184 := v183 - (u[71] * (Bits(Flush(Multiply(Float(u[72]), float32(int32(v183)))+1.2582912e+07)) - 1262485504))
+		v185 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v184, (u[71]+v184)))))), int32(0)))
+		v186 := MulHigh(u[76], v124)
+		v187 := (u[75] * v124) + v186
+		v188 := MulHigh(u[75], v124)
+		v189 := u[77] + Pick((v187 < v186), (v188+1), v188)
+		v190 := Pick(((u[74] + v187) < u[74]), (v189 + 1), v189)
+		v191 := v190 - (u[78] * (Bits(Flush(Multiply(Float(u[79]), float32(int32(v190)))+1.2582912e+07)) - 1262485504))
+		v192 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v191, (u[78]+v191)))))), int32(0)))
+		v193 := MulHigh(u[85], v134)
+		v194 := (u[84] * v134) + v193
+		v195 := MulHigh(u[84], v134)
+		v196 := u[86] + Pick((v194 < v193), (v195+1), v195)
+		v197 := Pick(((u[83] + v194) < u[83]), (v196 + 1), v196)
+		v198 := v197 - (u[87] * (Bits(Flush(Multiply(Float(u[88]), float32(int32(v197)))+1.2582912e+07)) - 1262485504))
+		v199 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v198, (u[87]+v198)))))), int32(0)))
 		if v143 {
-			v224 := b5[min(u[31], (v153+v163))]
-			v225 := b6[min(u[53], (v173+v183))]
-			v226 := b7[min(u[75], (v193+v203))]
-			v227 := b8[min(u[97], (v213+v223))]
-			v32 = Lesser(Lesser(Lesser(Float(v224), Float(v225)), Float(v226)), Float(v227)) == float32(-3.4028235e+38)
+			v200 := b5[min(u[25], (v150+v157))]
+			v201 := b6[min(u[41], (v164+v171))]
+			v202 := b7[min(u[57], (v178+v185))]
+			v203 := b8[min(u[73], (v192+v199))]
+			v32 = Lesser(Lesser(Lesser(Float(v200), Float(v201)), Float(v202)), Float(v203)) == -3.4028235e+38
 		}
-		v228 := v70 ^ uint32(2147483648)
-		v229 := v228 >> uint32(16)
-		v230 := v228 & uint32(65535)
-		v231 := (v230 * u[24]) + ((v230 * u[25]) >> uint32(16))
-		v232 := ((v229 * u[24]) + (v231 >> uint32(16))) + (((v229 * u[25]) + (v231 & uint32(65535))) >> uint32(16))
-		v233 := (v228 * u[22]) + v232
-		v234 := (v230 * u[27]) + ((v230 * u[28]) >> uint32(16))
-		v235 := ((v229 * u[27]) + (v234 >> uint32(16))) + (((v229 * u[28]) + (v234 & uint32(65535))) >> uint32(16))
-		v236 := u[26] + Pick((v233 < v232), (v235+uint32(1)), v235)
-		v237 := Pick(((u[21] + v233) < u[21]), (v236 + uint32(1)), v236)
-		v238 := Bits(Flush(Multiply(Float(u[30]), float32(int32(v237)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v239 := v237 - (u[29] * v238)
-		v240 := u[19] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v239, (u[29]+v239)))))), int32(0)))
-		v241 := b4[min(u[0], (v126+v240))]
-		v242 := Float(v241) == float32(0)
-		v243 := (v230 * u[46]) + ((v230 * u[47]) >> uint32(16))
-		v244 := ((v229 * u[46]) + (v243 >> uint32(16))) + (((v229 * u[47]) + (v243 & uint32(65535))) >> uint32(16))
-		v245 := (v228 * u[45]) + v244
-		v246 := (v230 * u[49]) + ((v230 * u[50]) >> uint32(16))
-		v247 := ((v229 * u[49]) + (v246 >> uint32(16))) + (((v229 * u[50]) + (v246 & uint32(65535))) >> uint32(16))
-		v248 := u[48] + Pick((v245 < v244), (v247+uint32(1)), v247)
-		v249 := Pick(((u[44] + v245) < u[44]), (v248 + uint32(1)), v248)
-		v250 := Bits(Flush(Multiply(Float(u[52]), float32(int32(v249)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v251 := v249 - (u[51] * v250)
-		v252 := u[42] * uint32(max(int32(uint32(min(int32(u[43]), int32(min(v251, (u[51]+v251)))))), int32(0)))
-		v253 := (v230 * u[68]) + ((v230 * u[69]) >> uint32(16))
-		v254 := ((v229 * u[68]) + (v253 >> uint32(16))) + (((v229 * u[69]) + (v253 & uint32(65535))) >> uint32(16))
-		v255 := (v228 * u[67]) + v254
-		v256 := (v230 * u[71]) + ((v230 * u[72]) >> uint32(16))
-		v257 := ((v229 * u[71]) + (v256 >> uint32(16))) + (((v229 * u[72]) + (v256 & uint32(65535))) >> uint32(16))
-		v258 := u[70] + Pick((v255 < v254), (v257+uint32(1)), v257)
-		v259 := Pick(((u[66] + v255) < u[66]), (v258 + uint32(1)), v258)
-		v260 := Bits(Flush(Multiply(Float(u[74]), float32(int32(v259)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v261 := v259 - (u[73] * v260)
-		v262 := u[64] * uint32(max(int32(uint32(min(int32(u[65]), int32(min(v261, (u[73]+v261)))))), int32(0)))
-		v263 := (v230 * u[90]) + ((v230 * u[91]) >> uint32(16))
-		v264 := ((v229 * u[90]) + (v263 >> uint32(16))) + (((v229 * u[91]) + (v263 & uint32(65535))) >> uint32(16))
-		v265 := (v228 * u[89]) + v264
-		v266 := (v230 * u[93]) + ((v230 * u[94]) >> uint32(16))
-		v267 := ((v229 * u[93]) + (v266 >> uint32(16))) + (((v229 * u[94]) + (v266 & uint32(65535))) >> uint32(16))
-		v268 := u[92] + Pick((v265 < v264), (v267+uint32(1)), v267)
-		v269 := Pick(((u[88] + v265) < u[88]), (v268 + uint32(1)), v268)
-		v270 := Bits(Flush(Multiply(Float(u[96]), float32(int32(v269)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v271 := v269 - (u[95] * v270)
-		v272 := u[86] * uint32(max(int32(uint32(min(int32(u[87]), int32(min(v271, (u[95]+v271)))))), int32(0)))
-		v273 := (v230 * u[112]) + ((v230 * u[113]) >> uint32(16))
-		v274 := ((v229 * u[112]) + (v273 >> uint32(16))) + (((v229 * u[113]) + (v273 & uint32(65535))) >> uint32(16))
-		v275 := (v228 * u[111]) + v274
-		v276 := (v230 * u[115]) + ((v230 * u[116]) >> uint32(16))
-		v277 := ((v229 * u[115]) + (v276 >> uint32(16))) + (((v229 * u[116]) + (v276 & uint32(65535))) >> uint32(16))
-		v278 := u[114] + Pick((v275 < v274), (v277+uint32(1)), v277)
-		v279 := Pick(((u[110] + v275) < u[110]), (v278 + uint32(1)), v278)
-		v280 := Bits(Flush(Multiply(Float(u[118]), float32(int32(v279)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v281 := v279 - (u[117] * v280)
-		v282 := u[108] * uint32(max(int32(uint32(min(int32(u[109]), int32(min(v281, (u[117]+v281)))))), int32(0)))
-		if v242 {
-			v283 := b5[min(u[31], (v153+v252))]
-			v284 := b6[min(u[53], (v173+v262))]
-			v285 := b7[min(u[75], (v193+v272))]
-			v286 := b8[min(u[97], (v213+v282))]
-			v33 = Lesser(Lesser(Lesser(Float(v283), Float(v284)), Float(v285)), Float(v286)) == float32(-3.4028235e+38)
+		v204 := (!v143) || v32
+		v205 := v69 ^ 2147483648
+		v206 := MulHigh(v205, u[21])
+		v207 := (v205 * u[19]) + v206
+		v208 := MulHigh(v205, u[19])
+		v209 := u[22] + Pick((v207 < v206), (v208+1), v208)
+		v210 := Pick(((u[18] + v207) < u[18]), (v209 + 1), v209)
+		v211 := v210 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v210)))+1.2582912e+07)) - 1262485504))
+		v212 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v211, (u[23]+v211)))))), int32(0)))
+		v213 := b4[min(u[0], (v131+v212))]
+		v214 := Float(v213) == 0
+		v215 := MulHigh(v205, u[37])
+		v216 := (v205 * u[36]) + v215
+		v217 := MulHigh(v205, u[36])
+		v218 := u[38] + Pick((v216 < v215), (v217+1), v217)
+		v219 := Pick(((u[35] + v216) < u[35]), (v218 + 1), v218)
+		v220 := v219 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v219)))+1.2582912e+07)) - 1262485504))
+		v221 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v220, (u[39]+v220)))))), int32(0)))
+		v222 := MulHigh(v205, u[53])
+		v223 := (v205 * u[52]) + v222
+		v224 := MulHigh(v205, u[52])
+		v225 := u[54] + Pick((v223 < v222), (v224+1), v224)
+		v226 := Pick(((u[51] + v223) < u[51]), (v225 + 1), v225)
+		v227 := v226 - (u[55] * (Bits(Flush(Multiply(Float(u[56]), float32(int32(v226)))+1.2582912e+07)) - 1262485504))
+		v228 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v227, (u[55]+v227)))))), int32(0)))
+		v229 := MulHigh(v205, u[69])
+		v230 := (v205 * u[68]) + v229
+		v231 := MulHigh(v205, u[68])
+		v232 := u[70] + Pick((v230 < v229), (v231+1), v231)
+		v233 := Pick(((u[67] + v230) < u[67]), (v232 + 1), v232)
+		v234 := v233 - (u[71] * (Bits(Flush(Multiply(Float(u[72]), float32(int32(v233)))+1.2582912e+07)) - 1262485504))
+		v235 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v234, (u[71]+v234)))))), int32(0)))
+		v236 := MulHigh(v205, u[85])
+		v237 := (v205 * u[84]) + v236
+		v238 := MulHigh(v205, u[84])
+		v239 := u[86] + Pick((v237 < v236), (v238+1), v238)
+		v240 := Pick(((u[83] + v237) < u[83]), (v239 + 1), v239)
+		v241 := v240 - (u[87] * (Bits(Flush(Multiply(Float(u[88]), float32(int32(v240)))+1.2582912e+07)) - 1262485504))
+		v242 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v241, (u[87]+v241)))))), int32(0)))
+		if v214 {
+			v243 := b5[min(u[25], (v150+v221))]
+			v244 := b6[min(u[41], (v164+v228))]
+			v245 := b7[min(u[57], (v178+v235))]
+			v246 := b8[min(u[73], (v192+v242))]
+			v33 = Lesser(Lesser(Lesser(Float(v243), Float(v244)), Float(v245)), Float(v246)) == -3.4028235e+38
 		}
-		v287 := (!v242) || v33
-		v288 := v64 ^ uint32(2147483648)
-		v289 := v288 >> uint32(16)
-		v290 := v288 & uint32(65535)
-		v291 := (v290 * u[11]) + ((v290 * u[12]) >> uint32(16))
-		v292 := ((v289 * u[11]) + (v291 >> uint32(16))) + (((v289 * u[12]) + (v291 & uint32(65535))) >> uint32(16))
-		v293 := (v288 * u[2]) + v292
-		v294 := (v290 * u[14]) + ((v290 * u[15]) >> uint32(16))
-		v295 := ((v289 * u[14]) + (v294 >> uint32(16))) + (((v289 * u[15]) + (v294 & uint32(65535))) >> uint32(16))
-		v296 := u[13] + Pick((v293 < v292), (v295+uint32(1)), v295)
-		v297 := Pick(((u[1] + v293) < u[1]), (v296 + uint32(1)), v296)
-		v298 := Bits(Flush(Multiply(Float(u[17]), float32(int32(v297)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v299 := v297 - (u[16] * v298)
-		v300 := uint32(max(int32(uint32(min(int32(u[18]), int32(min(v299, (u[16]+v299)))))), int32(0)))
-		v301 := b4[min(u[0], (v141+v300))]
-		v302 := Float(v301) == float32(0)
-		v303 := (v290 * u[34]) + ((v290 * u[35]) >> uint32(16))
-		v304 := ((v289 * u[34]) + (v303 >> uint32(16))) + (((v289 * u[35]) + (v303 & uint32(65535))) >> uint32(16))
-		v305 := (v288 * u[33]) + v304
-		v306 := (v290 * u[37]) + ((v290 * u[38]) >> uint32(16))
-		v307 := ((v289 * u[37]) + (v306 >> uint32(16))) + (((v289 * u[38]) + (v306 & uint32(65535))) >> uint32(16))
-		v308 := u[36] + Pick((v305 < v304), (v307+uint32(1)), v307)
-		v309 := Pick(((u[32] + v305) < u[32]), (v308 + uint32(1)), v308)
-		v310 := Bits(Flush(Multiply(Float(u[40]), float32(int32(v309)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v311 := v309 - (u[39] * v310)
-		v312 := uint32(max(int32(uint32(min(int32(u[41]), int32(min(v311, (u[39]+v311)))))), int32(0)))
-		v313 := (v290 * u[56]) + ((v290 * u[57]) >> uint32(16))
-		v314 := ((v289 * u[56]) + (v313 >> uint32(16))) + (((v289 * u[57]) + (v313 & uint32(65535))) >> uint32(16))
-		v315 := (v288 * u[55]) + v314
-		v316 := (v290 * u[59]) + ((v290 * u[60]) >> uint32(16))
-		v317 := ((v289 * u[59]) + (v316 >> uint32(16))) + (((v289 * u[60]) + (v316 & uint32(65535))) >> uint32(16))
-		v318 := u[58] + Pick((v315 < v314), (v317+uint32(1)), v317)
-		v319 := Pick(((u[54] + v315) < u[54]), (v318 + uint32(1)), v318)
-		v320 := Bits(Flush(Multiply(Float(u[62]), float32(int32(v319)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v321 := v319 - (u[61] * v320)
-		v322 := uint32(max(int32(uint32(min(int32(u[63]), int32(min(v321, (u[61]+v321)))))), int32(0)))
-		v323 := (v290 * u[78]) + ((v290 * u[79]) >> uint32(16))
-		v324 := ((v289 * u[78]) + (v323 >> uint32(16))) + (((v289 * u[79]) + (v323 & uint32(65535))) >> uint32(16))
-		v325 := (v288 * u[77]) + v324
-		v326 := (v290 * u[81]) + ((v290 * u[82]) >> uint32(16))
-		v327 := ((v289 * u[81]) + (v326 >> uint32(16))) + (((v289 * u[82]) + (v326 & uint32(65535))) >> uint32(16))
-		v328 := u[80] + Pick((v325 < v324), (v327+uint32(1)), v327)
-		v329 := Pick(((u[76] + v325) < u[76]), (v328 + uint32(1)), v328)
-		v330 := Bits(Flush(Multiply(Float(u[84]), float32(int32(v329)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v331 := v329 - (u[83] * v330)
-		v332 := uint32(max(int32(uint32(min(int32(u[85]), int32(min(v331, (u[83]+v331)))))), int32(0)))
-		v333 := (v290 * u[100]) + ((v290 * u[101]) >> uint32(16))
-		v334 := ((v289 * u[100]) + (v333 >> uint32(16))) + (((v289 * u[101]) + (v333 & uint32(65535))) >> uint32(16))
-		v335 := (v288 * u[99]) + v334
-		v336 := (v290 * u[103]) + ((v290 * u[104]) >> uint32(16))
-		v337 := ((v289 * u[103]) + (v336 >> uint32(16))) + (((v289 * u[104]) + (v336 & uint32(65535))) >> uint32(16))
-		v338 := u[102] + Pick((v335 < v334), (v337+uint32(1)), v337)
-		v339 := Pick(((u[98] + v335) < u[98]), (v338 + uint32(1)), v338)
-		v340 := Bits(Flush(Multiply(Float(u[106]), float32(int32(v339)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v341 := v339 - (u[105] * v340)
-		v342 := uint32(max(int32(uint32(min(int32(u[107]), int32(min(v341, (u[105]+v341)))))), int32(0)))
-		if v302 {
-			v343 := b5[min(u[31], (v163+v312))]
-			v344 := b6[min(u[53], (v183+v322))]
-			v345 := b7[min(u[75], (v203+v332))]
-			v346 := b8[min(u[97], (v223+v342))]
-			v34 = Lesser(Lesser(Lesser(Float(v343), Float(v344)), Float(v345)), Float(v346)) == float32(-3.4028235e+38)
+		v247 := (!v214) || v33
+		v248 := v63 ^ 2147483648
+		v249 := MulHigh(v248, u[11])
+		v250 := (v248 * u[2]) + v249
+		v251 := MulHigh(v248, u[2])
+		v252 := u[12] + Pick((v250 < v249), (v251+1), v251)
+		v253 := Pick(((u[1] + v250) < u[1]), (v252 + 1), v252)
+		v254 := v253 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v253)))+1.2582912e+07)) - 1262485504))
+		v255 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v254, (u[13]+v254)))))), int32(0)))
+		v256 := b4[min(u[0], (v141+v255))]
+		v257 := Float(v256) == 0
+		v258 := MulHigh(v248, u[28])
+		v259 := (v248 * u[27]) + v258
+		v260 := MulHigh(v248, u[27])
+		v261 := u[29] + Pick((v259 < v258), (v260+1), v260)
+		v262 := Pick(((u[26] + v259) < u[26]), (v261 + 1), v261)
+		v263 := v262 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v262)))+1.2582912e+07)) - 1262485504))
+		v264 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v263, (u[30]+v263)))))), int32(0)))
+		v265 := MulHigh(v248, u[44])
+		v266 := (v248 * u[43]) + v265
+		v267 := MulHigh(v248, u[43])
+		v268 := u[45] + Pick((v266 < v265), (v267+1), v267)
+		v269 := Pick(((u[42] + v266) < u[42]), (v268 + 1), v268)
+		v270 := v269 - (u[46] * (Bits(Flush(Multiply(Float(u[47]), float32(int32(v269)))+1.2582912e+07)) - 1262485504))
+		v271 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v270, (u[46]+v270)))))), int32(0)))
+		v272 := MulHigh(v248, u[60])
+		v273 := (v248 * u[59]) + v272
+		v274 := MulHigh(v248, u[59])
+		v275 := u[61] + Pick((v273 < v272), (v274+1), v274)
+		v276 := Pick(((u[58] + v273) < u[58]), (v275 + 1), v275)
+		v277 := v276 - (u[62] * (Bits(Flush(Multiply(Float(u[63]), float32(int32(v276)))+1.2582912e+07)) - 1262485504))
+		v278 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v277, (u[62]+v277)))))), int32(0)))
+		v279 := MulHigh(v248, u[76])
+		v280 := (v248 * u[75]) + v279
+		v281 := MulHigh(v248, u[75])
+		v282 := u[77] + Pick((v280 < v279), (v281+1), v281)
+		v283 := Pick(((u[74] + v280) < u[74]), (v282 + 1), v282)
+		v284 := v283 - (u[78] * (Bits(Flush(Multiply(Float(u[79]), float32(int32(v283)))+1.2582912e+07)) - 1262485504))
+		v285 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v284, (u[78]+v284)))))), int32(0)))
+		if v257 {
+			v286 := b5[min(u[25], (v157+v264))]
+			v287 := b6[min(u[41], (v171+v271))]
+			v288 := b7[min(u[57], (v185+v278))]
+			v289 := b8[min(u[73], (v199+v285))]
+			v34 = Lesser(Lesser(Lesser(Float(v286), Float(v287)), Float(v288)), Float(v289)) == -3.4028235e+38
 		}
-		v347 := (!v302) || v34
-		v348 := v287 && v347
-		v349 := ((!v143) || v32) || v348
-		if v349 {
-			v350 := b4[min(u[0], (v240+v300))]
-			v35 = Float(v350) == float32(0)
+		v290 := (!v257) || v34
+		v291 := v247 && v290
+		v292 := v204 || v291
+		if v292 {
+			v293 := b4[min(u[0], (v212+v255))]
+			v35 = Float(v293) == 0
 			if v35 {
-				v351 := b5[min(u[31], (v252+v312))]
-				v352 := b6[min(u[53], (v262+v322))]
-				v353 := b7[min(u[75], (v272+v332))]
-				v354 := b8[min(u[97], (v282+v342))]
-				v36 = Lesser(Lesser(Lesser(Float(v351), Float(v352)), Float(v353)), Float(v354)) == float32(-3.4028235e+38)
+				v294 := b5[min(u[25], (v221+v264))]
+				v295 := b6[min(u[41], (v228+v271))]
+				v296 := b7[min(u[57], (v235+v278))]
+				v297 := b8[min(u[73], (v242+v285))]
+				v36 = Lesser(Lesser(Lesser(Float(v294), Float(v295)), Float(v296)), Float(v297)) == -3.4028235e+38
 			}
 			v37 = (!v35) || v36
 		}
-		v355 := (!v349) || v37
-		v356 := Pick(v355, v113, v64)
+		v298 := (!v292) || v37
+		v299 := Pick(v298, v123, v63)
 		if u[4] != 0 {
-			v38 = (u[4] != 0) && !v355
-			if v98 {
-				if v355 {
-					v39 = Float((v65 ^ uint32(2147483648)))
+			v38 = (u[4] != 0) && !v298
+			if v104 {
+				if v298 {
+					v39 = Float((v64 ^ 2147483648))
 				}
 			}
-			if v355 {
-				v40 = Pick(v106, v39, v66)
+			if v298 {
+				v40 = Pick(v116, v39, v65)
 			}
-			if v98 {
-				if v355 {
-					if v105 {
-						v41 = Float((Bits(v40) ^ uint32(2147483648)))
+			if v104 {
+				if v298 {
+					if v115 {
+						v41 = Float((Bits(v40) ^ 2147483648))
 					}
 				}
 			}
-			if v355 {
-				v42 = Pick(v112, v41, v40)
+			if v298 {
+				v42 = Pick(v122, v41, v40)
 			}
-			v43 = Pick(v355, v42, v66)
-			if v100 {
-				if v355 {
-					v44 = Float((v68 ^ uint32(2147483648)))
+			v43 = Pick(v298, v42, v65)
+			if v107 {
+				if v298 {
+					v44 = Float((v67 ^ 2147483648))
 				}
 			}
-			if v355 {
-				v45 = Pick(v110, v44, v69)
+			if v298 {
+				v45 = Pick(v120, v44, v68)
 			}
-			if v100 {
-				if v355 {
-					if v109 {
-						v46 = Float((Bits(v45) ^ uint32(2147483648)))
+			if v107 {
+				if v298 {
+					if v119 {
+						v46 = Float((Bits(v45) ^ 2147483648))
 					}
 				}
 			}
-			if v355 {
-				v47 = Pick(v127, v46, v45)
+			if v298 {
+				v47 = Pick(v132, v46, v45)
 			}
-			v48 = Pick(v355, v47, v69)
+			v48 = Pick(v298, v47, v68)
 		}
-		if v349 {
-			if v242 {
-				if u[4] != 0 {
-					if !v348 {
-						if v35 {
-							if v38 {
-								v49 = !v347
-							}
-						}
-					}
-				}
-			}
+		if v292 {
 			if u[4] != 0 {
-				if !v348 {
+				if !v291 {
 					if v35 {
 						if v38 {
-							v50 = v49 && !v287
+							v49 = (!v290) && !v247
 						}
 					}
 				}
 				if v35 {
 					if v38 {
-						v51 = v348 || v50
-						v52 = Multiply(v43, float32(-1))
-						v53 = Multiply(v48, float32(-1))
+						v50 = v291 || v49
+						v51 = Multiply(v43, -1)
+						v52 = Multiply(v48, -1)
 					}
 				}
 			}
 		}
 		if u[4] != 0 {
-			v357 := v38 && !v51
-			v54 = v287 && v357
-			v358 := v38 && v51
-			v55 = Pick(v358, v52, v43)
-			v56 = v357 && !v287
-			v57 = Pick(v358, v53, v48)
+			v300 := v38 && !v50
+			v53 = v300 && v247
+			v301 := v38 && v50
+			v54 = Pick(v301, v51, v43)
+			v55 = v300 && !v247
+			v56 = Pick(v301, v52, v48)
 		}
-		if v349 {
+		if v292 {
 			if u[4] != 0 {
-				if !v348 {
+				if !v291 {
 					if v35 {
 						if v38 {
-							v58 = Float((Bits(v55) ^ uint32(2147483648)))
+							v57 = Float((Bits(v54) ^ 2147483648))
 						}
 					}
 				}
 			}
-			if v242 {
+			if v214 {
 				if u[4] != 0 {
-					if !v348 {
+					if !v291 {
 						if v35 {
 							if v38 {
-								v59 = Float((Bits(v57) ^ uint32(2147483648)))
+								v58 = Float((Bits(v56) ^ 2147483648))
 							}
 						}
 					}
@@ -3570,33 +3566,35 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			}
 		}
 		if u[4] != 0 {
-			v359 := Pick(v54, v58, v55)
-			v60 = (Bits(v359) & uint32(2139095040)) == uint32(2139095040)
-			v360 := Pick(v56, v59, v57)
-			v61 = (Bits(v360) & uint32(2139095040)) == uint32(2139095040)
-			v62 = Bits(Flush(v359))
-			v63 = Bits(Flush(v360))
+			v302 := Pick(v53, v57, v54)
+			v59 = (Bits(v302) & 2139095040) == 2139095040
+			v303 := Pick(v55, v58, v56)
+			v60 = (Bits(v303) & 2139095040) == 2139095040
+			v61 = Bits(Flush(v302))
+			v62 = Bits(Flush(v303))
 		}
-		v361 := max(Pick(((u[4] != 0) && v60), uint32(65535), uint32(0)), Pick(((u[4] != 0) && v61), uint32(65534), uint32(0)))
-		v362 := Pick(v355, v128, v70)
-		v363 := max(v361, Pick(((!(u[119] < v356)) && !(u[120] < v362)), uint32(0), uint32(65533)))
-		v364 := v363 == uint32(0)
-		if v364 {
-			b0[index] = v356
+		v304 := (u[4] != 0) && v59
+		v305 := (u[4] != 0) && v60
+		v306 := Pick(v298, v133, v69)
+		v307 := (!(u[89] < v299)) && !(u[90] < v306)
+		v308 := max(max(Pick(v304, 65535, uint32(0)), Pick(v305, 65534, uint32(0))), Pick(v307, 0, uint32(65533)))
+		v309 := v308 == 0
+		if v309 {
+			b0[index] = v299
 		}
-		if v364 {
-			b3[index] = v362
+		if v309 {
+			b3[index] = v306
 		}
 		if u[4] != 0 {
-			if v364 {
-				b1[index] = v62
+			if v309 {
+				b1[index] = v61
 			}
-			if v364 {
-				b2[index] = v63
+			if v309 {
+				b2[index] = v62
 			}
 		}
-		if !v364 {
-			c.Fail(index, (uint32(65536) - v363))
+		if !v309 {
+			c.Fail(index, (65536 - v308))
 		}
 	}
 }
@@ -3606,128 +3604,88 @@ func keepOffBarriers_share(u []uint32) []uint32 {
 	v2 := u[1]
 	v3 := u[2]
 	v4 := u[3]
-	v5 := v4 >> uint32(16)
-	v6 := v4 & uint32(65535)
-	v7 := u[4]
-	v8 := v3 >> uint32(16)
-	v9 := v3 & uint32(65535)
-	v10 := u[5]
-	v11 := Divide(float32(1), float32(int32(v10)))
-	v12 := u[6]
-	v13 := v12 - uint32(1)
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := v16 >> uint32(16)
-	v18 := v16 & uint32(65535)
-	v19 := u[10]
-	v20 := v15 >> uint32(16)
-	v21 := v15 & uint32(65535)
-	v22 := u[11]
-	v23 := Divide(float32(1), float32(int32(v22)))
-	v24 := v1 - uint32(1)
-	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
-	v26 := u[12]
-	v27 := u[13]
-	v28 := u[14]
-	v29 := u[15]
-	v30 := v29 >> uint32(16)
-	v31 := v29 & uint32(65535)
-	v32 := u[16]
-	v33 := v28 >> uint32(16)
-	v34 := v28 & uint32(65535)
-	v35 := u[17]
-	v36 := Divide(float32(1), float32(int32(v35)))
-	v37 := u[18]
-	v38 := v37 - uint32(1)
-	v39 := u[19]
-	v40 := u[20]
-	v41 := u[21]
-	v42 := v41 >> uint32(16)
-	v43 := v41 & uint32(65535)
-	v44 := u[22]
-	v45 := v40 >> uint32(16)
-	v46 := v40 & uint32(65535)
-	v47 := u[23]
-	v48 := Divide(float32(1), float32(int32(v47)))
-	v49 := v26 - uint32(1)
-	v50 := uint32(max(int32(((v26 * v37) - uint32(1))), int32(0)))
-	v51 := u[24]
-	v52 := u[25]
-	v53 := u[26]
-	v54 := u[27]
-	v55 := v54 >> uint32(16)
-	v56 := v54 & uint32(65535)
-	v57 := u[28]
-	v58 := v53 >> uint32(16)
-	v59 := v53 & uint32(65535)
-	v60 := u[29]
-	v61 := Divide(float32(1), float32(int32(v60)))
-	v62 := u[30]
-	v63 := v62 - uint32(1)
-	v64 := u[31]
-	v65 := u[32]
-	v66 := u[33]
-	v67 := v66 >> uint32(16)
-	v68 := v66 & uint32(65535)
-	v69 := u[34]
-	v70 := v65 >> uint32(16)
-	v71 := v65 & uint32(65535)
-	v72 := u[35]
-	v73 := Divide(float32(1), float32(int32(v72)))
-	v74 := v51 - uint32(1)
-	v75 := uint32(max(int32(((v51 * v62) - uint32(1))), int32(0)))
-	v76 := u[36]
-	v77 := u[37]
-	v78 := u[38]
-	v79 := u[39]
-	v80 := v79 >> uint32(16)
-	v81 := v79 & uint32(65535)
-	v82 := u[40]
-	v83 := v78 >> uint32(16)
-	v84 := v78 & uint32(65535)
-	v85 := u[41]
-	v86 := Divide(float32(1), float32(int32(v85)))
-	v87 := u[42]
-	v88 := v87 - uint32(1)
-	v89 := u[43]
-	v90 := u[44]
-	v91 := u[45]
-	v92 := v91 >> uint32(16)
-	v93 := v91 & uint32(65535)
-	v94 := u[46]
-	v95 := v90 >> uint32(16)
-	v96 := v90 & uint32(65535)
-	v97 := u[47]
-	v98 := Divide(float32(1), float32(int32(v97)))
-	v99 := v76 - uint32(1)
-	v100 := uint32(max(int32(((v76 * v87) - uint32(1))), int32(0)))
-	v101 := u[48]
-	v102 := u[49]
-	v103 := u[50]
-	v104 := u[51]
-	v105 := v104 >> uint32(16)
-	v106 := v104 & uint32(65535)
-	v107 := u[52]
-	v108 := v103 >> uint32(16)
-	v109 := v103 & uint32(65535)
-	v110 := u[53]
-	v111 := Divide(float32(1), float32(int32(v110)))
-	v112 := u[54]
-	v113 := v112 - uint32(1)
-	v114 := u[55]
-	v115 := u[56]
-	v116 := u[57]
-	v117 := v116 >> uint32(16)
-	v118 := v116 & uint32(65535)
-	v119 := u[58]
-	v120 := v115 >> uint32(16)
-	v121 := v115 & uint32(65535)
-	v122 := u[59]
-	v123 := Divide(float32(1), float32(int32(v122)))
-	v124 := v101 - uint32(1)
-	v125 := uint32(max(int32(((v101 * v112) - uint32(1))), int32(0)))
-	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, v25, v26, v27, v28, v30, v31, v32, v33, v34, v35, Bits(v36), v38, v39, v40, v42, v43, v44, v45, v46, v47, Bits(v48), v49, v50, v51, v52, v53, v55, v56, v57, v58, v59, v60, Bits(v61), v63, v64, v65, v67, v68, v69, v70, v71, v72, Bits(v73), v74, v75, v76, v77, v78, v80, v81, v82, v83, v84, v85, Bits(v86), v88, v89, v90, v92, v93, v94, v95, v96, v97, Bits(v98), v99, v100, v101, v102, v103, v105, v106, v107, v108, v109, v110, Bits(v111), v113, v114, v115, v117, v118, v119, v120, v121, v122, Bits(v123), v124, v125}
+	v5 := u[4]
+	v6 := u[5]
+	v7 := Divide(1, float32(int32(v6)))
+	v8 := u[6]
+	v9 := v8 - 1
+	v10 := u[7]
+	v11 := u[8]
+	v12 := u[9]
+	v13 := u[10]
+	v14 := u[11]
+	v15 := Divide(1, float32(int32(v14)))
+	v16 := v1 - 1
+	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
+	v18 := u[12]
+	v19 := u[13]
+	v20 := u[14]
+	v21 := u[15]
+	v22 := u[16]
+	v23 := u[17]
+	v24 := Divide(1, float32(int32(v23)))
+	v25 := u[18]
+	v26 := v25 - 1
+	v27 := u[19]
+	v28 := u[20]
+	v29 := u[21]
+	v30 := u[22]
+	v31 := u[23]
+	v32 := Divide(1, float32(int32(v31)))
+	v33 := v18 - 1
+	v34 := uint32(max(int32(((v18 * v25) - 1)), int32(0)))
+	v35 := u[24]
+	v36 := u[25]
+	v37 := u[26]
+	v38 := u[27]
+	v39 := u[28]
+	v40 := u[29]
+	v41 := Divide(1, float32(int32(v40)))
+	v42 := u[30]
+	v43 := v42 - 1
+	v44 := u[31]
+	v45 := u[32]
+	v46 := u[33]
+	v47 := u[34]
+	v48 := u[35]
+	v49 := Divide(1, float32(int32(v48)))
+	v50 := v35 - 1
+	v51 := uint32(max(int32(((v35 * v42) - 1)), int32(0)))
+	v52 := u[36]
+	v53 := u[37]
+	v54 := u[38]
+	v55 := u[39]
+	v56 := u[40]
+	v57 := u[41]
+	v58 := Divide(1, float32(int32(v57)))
+	v59 := u[42]
+	v60 := v59 - 1
+	v61 := u[43]
+	v62 := u[44]
+	v63 := u[45]
+	v64 := u[46]
+	v65 := u[47]
+	v66 := Divide(1, float32(int32(v65)))
+	v67 := v52 - 1
+	v68 := uint32(max(int32(((v52 * v59) - 1)), int32(0)))
+	v69 := u[48]
+	v70 := u[49]
+	v71 := u[50]
+	v72 := u[51]
+	v73 := u[52]
+	v74 := u[53]
+	v75 := Divide(1, float32(int32(v74)))
+	v76 := u[54]
+	v77 := v76 - 1
+	v78 := u[55]
+	v79 := u[56]
+	v80 := u[57]
+	v81 := u[58]
+	v82 := u[59]
+	v83 := Divide(1, float32(int32(v82)))
+	v84 := v69 - 1
+	v85 := uint32(max(int32(((v69 * v76) - 1)), int32(0)))
+	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, v18, v19, v20, v21, v22, v23, Bits(v24), v26, v27, v28, v29, v30, v31, Bits(v32), v33, v34, v35, v36, v37, v38, v39, v40, Bits(v41), v43, v44, v45, v46, v47, v48, Bits(v49), v50, v51, v52, v53, v54, v55, v56, v57, Bits(v58), v60, v61, v62, v63, v64, v65, Bits(v66), v67, v68, v69, v70, v71, v72, v73, v74, Bits(v75), v77, v78, v79, v80, v81, v82, Bits(v83), v84, v85}
 }
 
 func keepOffBarriers_portable(c *contract.Call) {
@@ -3744,129 +3702,96 @@ func keepOffBarriers_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 bool
 		v2 := b0[index]
-		v3 := v2 ^ uint32(2147483648)
-		v4 := v3 >> uint32(16)
-		v5 := v3 & uint32(65535)
-		v6 := (v5 * u[3]) + ((v5 * u[4]) >> uint32(16))
-		v7 := ((v4 * u[3]) + (v6 >> uint32(16))) + (((v4 * u[4]) + (v6 & uint32(65535))) >> uint32(16))
-		v8 := (v3 * u[2]) + v7
-		v9 := (v5 * u[6]) + ((v5 * u[7]) >> uint32(16))
-		v10 := ((v4 * u[6]) + (v9 >> uint32(16))) + (((v4 * u[7]) + (v9 & uint32(65535))) >> uint32(16))
-		v11 := u[5] + Pick((v8 < v7), (v10+uint32(1)), v10)
-		v12 := Pick(((u[1] + v8) < u[1]), (v11 + uint32(1)), v11)
-		v13 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v12)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v14 := v12 - (u[8] * v13)
-		v15 := b1[index]
-		v16 := v15 ^ uint32(2147483648)
-		v17 := v16 >> uint32(16)
-		v18 := v16 & uint32(65535)
-		v19 := (v18 * u[13]) + ((v18 * u[14]) >> uint32(16))
-		v20 := ((v17 * u[13]) + (v19 >> uint32(16))) + (((v17 * u[14]) + (v19 & uint32(65535))) >> uint32(16))
-		v21 := (v16 * u[12]) + v20
-		v22 := (v18 * u[16]) + ((v18 * u[17]) >> uint32(16))
-		v23 := ((v17 * u[16]) + (v22 >> uint32(16))) + (((v17 * u[17]) + (v22 & uint32(65535))) >> uint32(16))
-		v24 := u[15] + Pick((v21 < v20), (v23+uint32(1)), v23)
-		v25 := Pick(((u[11] + v21) < u[11]), (v24 + uint32(1)), v24)
-		v26 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v25)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v27 := v25 - (u[18] * v26)
-		v28 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v14, (u[8]+v14)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v27, (u[18]+v27)))))), int32(0)))
-		v29 := b2[min(u[21], v28)]
-		v30 := Float(v29) == float32(0)
-		if v30 {
-			v31 := (v5 * u[25]) + ((v5 * u[26]) >> uint32(16))
-			v32 := ((v4 * u[25]) + (v31 >> uint32(16))) + (((v4 * u[26]) + (v31 & uint32(65535))) >> uint32(16))
-			v33 := (v3 * u[24]) + v32
-			v34 := (v5 * u[28]) + ((v5 * u[29]) >> uint32(16))
-			v35 := ((v4 * u[28]) + (v34 >> uint32(16))) + (((v4 * u[29]) + (v34 & uint32(65535))) >> uint32(16))
-			v36 := u[27] + Pick((v33 < v32), (v35+uint32(1)), v35)
-			v37 := Pick(((u[23] + v33) < u[23]), (v36 + uint32(1)), v36)
-			v38 := Bits(Flush(Multiply(Float(u[31]), float32(int32(v37)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v39 := v37 - (u[30] * v38)
-			v40 := (v18 * u[35]) + ((v18 * u[36]) >> uint32(16))
-			v41 := ((v17 * u[35]) + (v40 >> uint32(16))) + (((v17 * u[36]) + (v40 & uint32(65535))) >> uint32(16))
-			v42 := (v16 * u[34]) + v41
-			v43 := (v18 * u[38]) + ((v18 * u[39]) >> uint32(16))
-			v44 := ((v17 * u[38]) + (v43 >> uint32(16))) + (((v17 * u[39]) + (v43 & uint32(65535))) >> uint32(16))
-			v45 := u[37] + Pick((v42 < v41), (v44+uint32(1)), v44)
-			v46 := Pick(((u[33] + v42) < u[33]), (v45 + uint32(1)), v45)
-			v47 := Bits(Flush(Multiply(Float(u[41]), float32(int32(v46)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v48 := v46 - (u[40] * v47)
-			v49 := (u[22] * uint32(max(int32(uint32(min(int32(u[32]), int32(min(v39, (u[30]+v39)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[42]), int32(min(v48, (u[40]+v48)))))), int32(0)))
-			v50 := b3[min(u[43], v49)]
-			v51 := (v5 * u[47]) + ((v5 * u[48]) >> uint32(16))
-			v52 := ((v4 * u[47]) + (v51 >> uint32(16))) + (((v4 * u[48]) + (v51 & uint32(65535))) >> uint32(16))
-			v53 := (v3 * u[46]) + v52
-			v54 := (v5 * u[50]) + ((v5 * u[51]) >> uint32(16))
-			v55 := ((v4 * u[50]) + (v54 >> uint32(16))) + (((v4 * u[51]) + (v54 & uint32(65535))) >> uint32(16))
-			v56 := u[49] + Pick((v53 < v52), (v55+uint32(1)), v55)
-			v57 := Pick(((u[45] + v53) < u[45]), (v56 + uint32(1)), v56)
-			v58 := Bits(Flush(Multiply(Float(u[53]), float32(int32(v57)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v59 := v57 - (u[52] * v58)
-			v60 := (v18 * u[57]) + ((v18 * u[58]) >> uint32(16))
-			v61 := ((v17 * u[57]) + (v60 >> uint32(16))) + (((v17 * u[58]) + (v60 & uint32(65535))) >> uint32(16))
-			v62 := (v16 * u[56]) + v61
-			v63 := (v18 * u[60]) + ((v18 * u[61]) >> uint32(16))
-			v64 := ((v17 * u[60]) + (v63 >> uint32(16))) + (((v17 * u[61]) + (v63 & uint32(65535))) >> uint32(16))
-			v65 := u[59] + Pick((v62 < v61), (v64+uint32(1)), v64)
-			v66 := Pick(((u[55] + v62) < u[55]), (v65 + uint32(1)), v65)
-			v67 := Bits(Flush(Multiply(Float(u[63]), float32(int32(v66)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v68 := v66 - (u[62] * v67)
-			v69 := (u[44] * uint32(max(int32(uint32(min(int32(u[54]), int32(min(v59, (u[52]+v59)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[64]), int32(min(v68, (u[62]+v68)))))), int32(0)))
-			v70 := b4[min(u[65], v69)]
-			v71 := (v5 * u[69]) + ((v5 * u[70]) >> uint32(16))
-			v72 := ((v4 * u[69]) + (v71 >> uint32(16))) + (((v4 * u[70]) + (v71 & uint32(65535))) >> uint32(16))
-			v73 := (v3 * u[68]) + v72
-			v74 := (v5 * u[72]) + ((v5 * u[73]) >> uint32(16))
-			v75 := ((v4 * u[72]) + (v74 >> uint32(16))) + (((v4 * u[73]) + (v74 & uint32(65535))) >> uint32(16))
-			v76 := u[71] + Pick((v73 < v72), (v75+uint32(1)), v75)
-			v77 := Pick(((u[67] + v73) < u[67]), (v76 + uint32(1)), v76)
-			v78 := Bits(Flush(Multiply(Float(u[75]), float32(int32(v77)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v79 := v77 - (u[74] * v78)
-			v80 := (v18 * u[79]) + ((v18 * u[80]) >> uint32(16))
-			v81 := ((v17 * u[79]) + (v80 >> uint32(16))) + (((v17 * u[80]) + (v80 & uint32(65535))) >> uint32(16))
-			v82 := (v16 * u[78]) + v81
-			v83 := (v18 * u[82]) + ((v18 * u[83]) >> uint32(16))
-			v84 := ((v17 * u[82]) + (v83 >> uint32(16))) + (((v17 * u[83]) + (v83 & uint32(65535))) >> uint32(16))
-			v85 := u[81] + Pick((v82 < v81), (v84+uint32(1)), v84)
-			v86 := Pick(((u[77] + v82) < u[77]), (v85 + uint32(1)), v85)
-			v87 := Bits(Flush(Multiply(Float(u[85]), float32(int32(v86)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v88 := v86 - (u[84] * v87)
-			v89 := (u[66] * uint32(max(int32(uint32(min(int32(u[76]), int32(min(v79, (u[74]+v79)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[86]), int32(min(v88, (u[84]+v88)))))), int32(0)))
-			v90 := b5[min(u[87], v89)]
-			v91 := (v5 * u[91]) + ((v5 * u[92]) >> uint32(16))
-			v92 := ((v4 * u[91]) + (v91 >> uint32(16))) + (((v4 * u[92]) + (v91 & uint32(65535))) >> uint32(16))
-			v93 := (v3 * u[90]) + v92
-			v94 := (v5 * u[94]) + ((v5 * u[95]) >> uint32(16))
-			v95 := ((v4 * u[94]) + (v94 >> uint32(16))) + (((v4 * u[95]) + (v94 & uint32(65535))) >> uint32(16))
-			v96 := u[93] + Pick((v93 < v92), (v95+uint32(1)), v95)
-			v97 := Pick(((u[89] + v93) < u[89]), (v96 + uint32(1)), v96)
-			v98 := Bits(Flush(Multiply(Float(u[97]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v99 := v97 - (u[96] * v98)
-			v100 := (v18 * u[101]) + ((v18 * u[102]) >> uint32(16))
-			v101 := ((v17 * u[101]) + (v100 >> uint32(16))) + (((v17 * u[102]) + (v100 & uint32(65535))) >> uint32(16))
-			v102 := (v16 * u[100]) + v101
-			v103 := (v18 * u[104]) + ((v18 * u[105]) >> uint32(16))
-			v104 := ((v17 * u[104]) + (v103 >> uint32(16))) + (((v17 * u[105]) + (v103 & uint32(65535))) >> uint32(16))
-			v105 := u[103] + Pick((v102 < v101), (v104+uint32(1)), v104)
-			v106 := Pick(((u[99] + v102) < u[99]), (v105 + uint32(1)), v105)
-			v107 := Bits(Flush(Multiply(Float(u[107]), float32(int32(v106)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v108 := v106 - (u[106] * v107)
-			v109 := (u[88] * uint32(max(int32(uint32(min(int32(u[98]), int32(min(v99, (u[96]+v99)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[108]), int32(min(v108, (u[106]+v108)))))), int32(0)))
-			v110 := b6[min(u[109], v109)]
-			v1 = Lesser(Lesser(Lesser(Float(v50), Float(v70)), Float(v90)), Float(v110)) == float32(-3.4028235e+38)
+		v3 := v2 ^ 2147483648
+		v4 := MulHigh(v3, u[3])
+		v5 := (v3 * u[2]) + v4
+		v6 := MulHigh(v3, u[2])
+		v7 := u[4] + Pick((v5 < v4), (v6+1), v6)
+		v8 := Pick(((u[1] + v5) < u[1]), (v7 + 1), v7)
+		v9 := v8 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v8)))+1.2582912e+07)) - 1262485504))
+		v10 := b1[index]
+		v11 := v10 ^ 2147483648
+		v12 := MulHigh(v11, u[10])
+		v13 := (v11 * u[9]) + v12
+		v14 := MulHigh(v11, u[9])
+		v15 := u[11] + Pick((v13 < v12), (v14+1), v14)
+		v16 := Pick(((u[8] + v13) < u[8]), (v15 + 1), v15)
+		v17 := v16 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v16)))+1.2582912e+07)) - 1262485504))
+		v18 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v9, (u[5]+v9)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v17, (u[12]+v17)))))), int32(0)))
+		v19 := b2[min(u[15], v18)]
+		v20 := Float(v19) == 0
+		if v20 {
+			v21 := MulHigh(v3, u[19])
+			v22 := (v3 * u[18]) + v21
+			v23 := MulHigh(v3, u[18])
+			v24 := u[20] + Pick((v22 < v21), (v23+1), v23)
+			v25 := Pick(((u[17] + v22) < u[17]), (v24 + 1), v24)
+			v26 := v25 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v25)))+1.2582912e+07)) - 1262485504))
+			v27 := MulHigh(v11, u[26])
+			v28 := (v11 * u[25]) + v27
+			v29 := MulHigh(v11, u[25])
+			v30 := u[27] + Pick((v28 < v27), (v29+1), v29)
+			v31 := Pick(((u[24] + v28) < u[24]), (v30 + 1), v30)
+			v32 := v31 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v31)))+1.2582912e+07)) - 1262485504))
+			v33 := (u[16] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v26, (u[21]+v26)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v32, (u[28]+v32)))))), int32(0)))
+			v34 := b3[min(u[31], v33)]
+			v35 := MulHigh(v3, u[35])
+			v36 := (v3 * u[34]) + v35
+			v37 := MulHigh(v3, u[34])
+			v38 := u[36] + Pick((v36 < v35), (v37+1), v37)
+			v39 := Pick(((u[33] + v36) < u[33]), (v38 + 1), v38)
+			v40 := v39 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v39)))+1.2582912e+07)) - 1262485504))
+			v41 := MulHigh(v11, u[42])
+			v42 := (v11 * u[41]) + v41
+			v43 := MulHigh(v11, u[41])
+			v44 := u[43] + Pick((v42 < v41), (v43+1), v43)
+			v45 := Pick(((u[40] + v42) < u[40]), (v44 + 1), v44)
+			v46 := v45 - (u[44] * (Bits(Flush(Multiply(Float(u[45]), float32(int32(v45)))+1.2582912e+07)) - 1262485504))
+			v47 := (u[32] * uint32(max(int32(uint32(min(int32(u[39]), int32(min(v40, (u[37]+v40)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v46, (u[44]+v46)))))), int32(0)))
+			v48 := b4[min(u[47], v47)]
+			v49 := MulHigh(v3, u[51])
+			v50 := (v3 * u[50]) + v49
+			v51 := MulHigh(v3, u[50])
+			v52 := u[52] + Pick((v50 < v49), (v51+1), v51)
+			v53 := Pick(((u[49] + v50) < u[49]), (v52 + 1), v52)
+			v54 := v53 - (u[53] * (Bits(Flush(Multiply(Float(u[54]), float32(int32(v53)))+1.2582912e+07)) - 1262485504))
+			v55 := MulHigh(v11, u[58])
+			v56 := (v11 * u[57]) + v55
+			v57 := MulHigh(v11, u[57])
+			v58 := u[59] + Pick((v56 < v55), (v57+1), v57)
+			v59 := Pick(((u[56] + v56) < u[56]), (v58 + 1), v58)
+			v60 := v59 - (u[60] * (Bits(Flush(Multiply(Float(u[61]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
+			v61 := (u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v54, (u[53]+v54)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v60, (u[60]+v60)))))), int32(0)))
+			v62 := b5[min(u[63], v61)]
+			v63 := MulHigh(v3, u[67])
+			v64 := (v3 * u[66]) + v63
+			v65 := MulHigh(v3, u[66])
+			v66 := u[68] + Pick((v64 < v63), (v65+1), v65)
+			v67 := Pick(((u[65] + v64) < u[65]), (v66 + 1), v66)
+			v68 := v67 - (u[69] * (Bits(Flush(Multiply(Float(u[70]), float32(int32(v67)))+1.2582912e+07)) - 1262485504))
+			v69 := MulHigh(v11, u[74])
+			v70 := (v11 * u[73]) + v69
+			v71 := MulHigh(v11, u[73])
+			v72 := u[75] + Pick((v70 < v69), (v71+1), v71)
+			v73 := Pick(((u[72] + v70) < u[72]), (v72 + 1), v72)
+			v74 := v73 - (u[76] * (Bits(Flush(Multiply(Float(u[77]), float32(int32(v73)))+1.2582912e+07)) - 1262485504))
+			v75 := (u[64] * uint32(max(int32(uint32(min(int32(u[71]), int32(min(v68, (u[69]+v68)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v74, (u[76]+v74)))))), int32(0)))
+			v76 := b6[min(u[79], v75)]
+			v1 = Lesser(Lesser(Lesser(Float(v34), Float(v48)), Float(v62)), Float(v76)) == -3.4028235e+38
 		}
-		b7[index] = Pick(((!v30) || v1), uint32(1), uint32(0))
+		v77 := (!v20) || v1
+		b7[index] = Pick(v77, 1, uint32(0))
 	}
 }
 
 func approachPlants_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func approachPlants_portable(c *contract.Call) {
@@ -3902,49 +3827,53 @@ func approachPlants_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := other != index+u[2]
-					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
-					if !v12 {
+					var v7 bool
+					v8 := other != index+u[0]
+					if v8 {
+						v9 := b0[other]
+						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+						v11 := b2[other]
+						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+					}
+					v13 := v8 && v7
+					if !v13 {
 						continue
 					}
-					v13 := var0
-					var0 = (v13 + uint32(1))
+					v14 := var0
+					var0 = (v14 + 1)
 					visits++
 				}
 			}
-			v14 := var0
-			var0 = (v14 & uint32(4194303))
-			v15 := var1
-			v16 := v15 + uint32(int32(v14)>>uint32(22))
-			var1 = (v16 & uint32(4194303))
-			v17 := var2
-			var2 = (v17 + uint32(int32(v16)>>uint32(22)))
+			v15 := var0
+			var0 = (v15 & 4194303)
+			v16 := var1
+			v17 := v16 + uint32(int32(v15)>>22)
+			var1 = (v17 & 4194303)
+			v18 := var2
+			var2 = (v18 + uint32(int32(v17)>>22))
 			c.Found += uint64(visits)
 		}
-		v18 := var0
-		v19 := var1
-		v20 := v18 | (v19 << uint32(22))
-		b4[index] = v20
-		v21 := var2
-		v22 := (v21 == uint32(int32(v20)>>uint32(31))) && (v19 == (uint32(int32(v20)>>uint32(22)) & uint32(4194303)))
-		if !v22 {
-			c.Fail(index, (uint32(65536) - Pick(v22, uint32(0), uint32(65535))))
+		v19 := var0
+		v20 := var1
+		v21 := v19 | (v20 << 22)
+		b4[index] = v21
+		v22 := var2
+		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
+		if !v23 {
+			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
 		}
 	}
 }
 
 func approachSeeds_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func approachSeeds_portable(c *contract.Call) {
@@ -3980,51 +3909,55 @@ func approachSeeds_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := other != index+u[2]
-					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
-					if !v12 {
+					var v7 bool
+					v8 := other != index+u[0]
+					if v8 {
+						v9 := b0[other]
+						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+						v11 := b2[other]
+						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+					}
+					v13 := v8 && v7
+					if !v13 {
 						continue
 					}
-					v13 := var0
-					var0 = (v13 + uint32(1))
+					v14 := var0
+					var0 = (v14 + 1)
 					visits++
 				}
 			}
-			v14 := var0
-			var0 = (v14 & uint32(4194303))
-			v15 := var1
-			v16 := v15 + uint32(int32(v14)>>uint32(22))
-			var1 = (v16 & uint32(4194303))
-			v17 := var2
-			var2 = (v17 + uint32(int32(v16)>>uint32(22)))
+			v15 := var0
+			var0 = (v15 & 4194303)
+			v16 := var1
+			v17 := v16 + uint32(int32(v15)>>22)
+			var1 = (v17 & 4194303)
+			v18 := var2
+			var2 = (v18 + uint32(int32(v17)>>22))
 			c.Found += uint64(visits)
 		}
-		v18 := var0
-		v19 := var1
-		v20 := v18 | (v19 << uint32(22))
-		b4[index] = v20
-		v21 := var2
-		v22 := (v21 == uint32(int32(v20)>>uint32(31))) && (v19 == (uint32(int32(v20)>>uint32(22)) & uint32(4194303)))
-		if !v22 {
-			c.Fail(index, (uint32(65536) - Pick(v22, uint32(0), uint32(65535))))
+		v19 := var0
+		v20 := var1
+		v21 := v19 | (v20 << 22)
+		b4[index] = v21
+		v22 := var2
+		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
+		if !v23 {
+			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
 		}
 	}
 }
 
 func biteSeedlingsCount_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	v3 := u[1]
 	v4 := u[2]
-	v5 := (v3 ^ v4) ^ uint32(466688986)
-	v6 := v5 + uint32(1)
-	v7 := v3 + uint32(2)
-	v8 := v4 + uint32(3)
-	v9 := v5 + uint32(4)
+	v5 := (v3 ^ v4) ^ 466688986
+	v6 := v5 + 1
+	v7 := v3 + 2
+	v8 := v4 + 3
+	v9 := v5 + 4
 	return []uint32{v2, v1, v5, v4, v3, v6, v7, v8, v9}
 }
 
@@ -4055,7 +3988,7 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 		v14 := b0[index]
 		v15 := b1[index]
 		v16 := min(v15, u[0])
-		v17 := v16 + ((v16 & uint32(4294967280)) * uint32(3))
+		v17 := v16 + ((v16 & 4294967280) * 3)
 		v18 := b2[v17+0*contract.ArrayPage]
 		v19 := Float(v14) < Float(v18)
 		if v19 {
@@ -4099,55 +4032,52 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 			v57 := v55 + v56
 			v58 := v57 ^ Rotate(v56, 15)
 			v59 := v57 + v58
-			v60 := Multiply(float32(int32(((u[2] + (v59 + (v59 ^ Rotate(v58, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-			v61 := b5[index]
-			v1 = float32(int32(v61))
-			v62 := v1 == float32(0)
-			if !v62 {
+			v60 := b5[index]
+			v1 = float32(int32(v60))
+			v61 := v1 == 0
+			if !v61 {
 				v2 = b2[v17+2*contract.ArrayPage]
 				v3 = Float(v2)
-				v4 = v3 == float32(1)
+				v4 = v3 == 1
 			}
-			v5 = v62 || v4
-			if !v62 {
+			v5 = v61 || v4
+			if !v61 {
 				if !v5 {
-					v63 := v3 < float32(0)
-					v6 = v2 - uint32(1060439283)
-					if !v63 {
-						v64 := v3 == float32(0)
-						if !v64 {
-							v7 = Pick((v3 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v6)>>uint32(23)))), v3)
+					v62 := v3 < 0
+					v6 = v2 - 1060439283
+					if !v62 {
+						v63 := v3 == 0
+						if !v63 {
+							v7 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v6)>>23))), v3)
 						}
-						v8 = Pick(v64, Float(0xff800000), v7)
+						v8 = Pick(v63, Float(0xff800000), v7)
 					}
-					v65 := Float(((v6 & uint32(8388607)) + uint32(1060439283)))
-					v66 := Divide(Flush(v65-float32(1)), Flush(v65+float32(1)))
-					v67 := Multiply(v66, v66)
-					v68 := Flush(Multiply(v67, Flush(Multiply(v67, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-					v69 := Flush(Pick(v63, Float(0x7fc00000), v8) + Multiply(v66, Flush(Multiply(v67, v68)+float32(2.88539))))
-					v9 = Multiply(v1, v69)
-					v70 := v9 <= float32(127.99999)
-					if v70 {
-						v71 := v9 < float32(-126)
-						if !v71 {
-							v72 := Flush(v9 + float32(1.2582912e+07))
-							v73 := Flush(v9 - Flush(v72-float32(1.2582912e+07)))
-							v74 := Flush(Multiply(v73, Flush(Multiply(v73, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-							v75 := Multiply(v73, Flush(Multiply(v73, Flush(Multiply(v73, v74)+float32(0.24022242)))+float32(0.693147)))
-							v10 = Float((Bits(Flush(v75+float32(1))) + (Bits(v72) << uint32(23))))
+					v64 := Float(((v6 & 8388607) + 1060439283))
+					v65 := Divide(Flush(v64-1), Flush(v64+1))
+					v66 := Multiply(v65, v65)
+					v67 := Flush(Pick(v62, Float(0x7fc00000), v8) + Multiply(v65, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+					v9 = Multiply(v1, v67)
+					v68 := v9 <= 127.99999
+					if v68 {
+						v69 := v9 < -126
+						if !v69 {
+							v70 := Flush(v9 + 1.2582912e+07)
+							v71 := Flush(v9 - Flush(v70-1.2582912e+07))
+							v72 := Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+							v10 = Float((Bits(Flush(Multiply(v71, v72)+1)) + (Bits(v70) << 23)))
 						}
-						v11 = Pick(v71, float32(0), v10)
+						v11 = Pick(v69, 0, v10)
 					}
-					v12 = Pick(v70, v11, Flush(v9+Float(0x7f800000)))
+					v12 = Pick(v68, v11, Flush(v9+Float(0x7f800000)))
 				}
 			}
-			v13 = Pick((v60 < Pick(v5, float32(1), v12)), uint32(0), uint32(1))
+			v13 = Pick((Multiply(float32(int32(((u[2]+(v59+(v59^Rotate(v58, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)), 0, uint32(1))
 		}
-		v76 := Pick(v19, v13, uint32(0))
-		b6[index] = v76
-		v77 := max(Pick((v15 < u[1]), uint32(0), uint32(65535)), Pick((v76 < uint32(536870913)), uint32(0), uint32(65534)))
-		if !(v77 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v77))
+		v73 := Pick(v19, v13, 0)
+		b6[index] = v73
+		v74 := max(Pick((v15 < u[1]), 0, uint32(65535)), Pick((v73 < 536870913), 0, uint32(65534)))
+		if !(v74 == 0) {
+			c.Fail(index, (65536 - v74))
 		}
 	}
 }
@@ -4155,9 +4085,9 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 func biteSeedlingsFill_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 + uint32(1)
-	v4 := v1 + uint32(2)
-	v5 := v1 + uint32(5)
+	v3 := v2 + 1
+	v4 := v1 + 2
+	v5 := v1 + 5
 	return []uint32{v1, v3, v4, v5, Mask(false)}
 }
 
@@ -4182,7 +4112,7 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 + u[1]
-		v3 := (u[0] ^ v2) ^ uint32(466688986)
+		v3 := (u[0] ^ v2) ^ 466688986
 		v4 := b1[index]
 		v5 := b2[v4]
 		v6 := b3[v4]
@@ -4194,7 +4124,7 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 		v12 := v10 + v11
 		v13 := v12 ^ Rotate(v11, 26)
 		v14 := v12 + v13
-		v15 := (v3 + uint32(1)) + (v14 ^ Rotate(v13, 6))
+		v15 := (v3 + 1) + (v14 ^ Rotate(v13, 6))
 		v16 := (v2 + v14) + v15
 		v17 := v16 ^ Rotate(v15, 17)
 		v18 := v16 + v17
@@ -4210,7 +4140,7 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 26)
 		v30 := v28 + v29
-		v31 := (v2 + uint32(3)) + (v30 ^ Rotate(v29, 6))
+		v31 := (v2 + 3) + (v30 ^ Rotate(v29, 6))
 		v32 := (u[0] + v30) + v31
 		v33 := v32 ^ Rotate(v31, 17)
 		v34 := v32 + v33
@@ -4218,7 +4148,7 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 16)
 		v38 := v36 + v37
-		v39 := (v3 + uint32(4)) + (v38 ^ Rotate(v37, 24))
+		v39 := (v3 + 4) + (v38 ^ Rotate(v37, 24))
 		v40 := (v2 + v38) + v39
 		v41 := v40 ^ Rotate(v39, 13)
 		v42 := v40 + v41
@@ -4234,22 +4164,22 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 		b9[index] = v48
 		v49 := b10[v4]
 		b11[index] = v49
-		b12[index] = uint32(0)
-		b13[index] = uint32(0)
-		b14[index] = uint32(0)
+		b12[index] = 0
+		b13[index] = 0
+		b14[index] = 0
 	}
 }
 
 func biteSeedlingsUpdate_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	v3 := u[1]
 	v4 := u[2]
-	v5 := (v3 ^ v4) ^ uint32(466688986)
-	v6 := v5 + uint32(1)
-	v7 := v3 + uint32(2)
-	v8 := v4 + uint32(3)
-	v9 := v5 + uint32(4)
+	v5 := (v3 ^ v4) ^ 466688986
+	v6 := v5 + 1
+	v7 := v3 + 2
+	v8 := v4 + 3
+	v9 := v5 + 4
 	return []uint32{v2, v1, v5, v4, v3, v6, v7, v8, v9}
 }
 
@@ -4280,7 +4210,7 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 		v14 := b0[index]
 		v15 := b1[index]
 		v16 := min(v15, u[0])
-		v17 := v16 + ((v16 & uint32(4294967280)) * uint32(3))
+		v17 := v16 + ((v16 & 4294967280) * 3)
 		v18 := b2[v17+0*contract.ArrayPage]
 		v19 := Float(v14) < Float(v18)
 		if v19 {
@@ -4324,64 +4254,61 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 			v57 := v55 + v56
 			v58 := v57 ^ Rotate(v56, 15)
 			v59 := v57 + v58
-			v60 := Multiply(float32(int32(((u[2] + (v59 + (v59 ^ Rotate(v58, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-			v61 := b5[index]
-			v1 = float32(int32(v61))
-			v62 := v1 == float32(0)
-			if !v62 {
+			v60 := b5[index]
+			v1 = float32(int32(v60))
+			v61 := v1 == 0
+			if !v61 {
 				v2 = b2[v17+2*contract.ArrayPage]
 				v3 = Float(v2)
-				v4 = v3 == float32(1)
+				v4 = v3 == 1
 			}
-			v5 = v62 || v4
-			if !v62 {
+			v5 = v61 || v4
+			if !v61 {
 				if !v5 {
-					v63 := v3 < float32(0)
-					v6 = v2 - uint32(1060439283)
-					if !v63 {
-						v64 := v3 == float32(0)
-						if !v64 {
-							v7 = Pick((v3 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v6)>>uint32(23)))), v3)
+					v62 := v3 < 0
+					v6 = v2 - 1060439283
+					if !v62 {
+						v63 := v3 == 0
+						if !v63 {
+							v7 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v6)>>23))), v3)
 						}
-						v8 = Pick(v64, Float(0xff800000), v7)
+						v8 = Pick(v63, Float(0xff800000), v7)
 					}
-					v65 := Float(((v6 & uint32(8388607)) + uint32(1060439283)))
-					v66 := Divide(Flush(v65-float32(1)), Flush(v65+float32(1)))
-					v67 := Multiply(v66, v66)
-					v68 := Flush(Multiply(v67, Flush(Multiply(v67, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-					v69 := Flush(Pick(v63, Float(0x7fc00000), v8) + Multiply(v66, Flush(Multiply(v67, v68)+float32(2.88539))))
-					v9 = Multiply(v1, v69)
-					v70 := v9 <= float32(127.99999)
-					if v70 {
-						v71 := v9 < float32(-126)
-						if !v71 {
-							v72 := Flush(v9 + float32(1.2582912e+07))
-							v73 := Flush(v9 - Flush(v72-float32(1.2582912e+07)))
-							v74 := Flush(Multiply(v73, Flush(Multiply(v73, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-							v75 := Multiply(v73, Flush(Multiply(v73, Flush(Multiply(v73, v74)+float32(0.24022242)))+float32(0.693147)))
-							v10 = Float((Bits(Flush(v75+float32(1))) + (Bits(v72) << uint32(23))))
+					v64 := Float(((v6 & 8388607) + 1060439283))
+					v65 := Divide(Flush(v64-1), Flush(v64+1))
+					v66 := Multiply(v65, v65)
+					v67 := Flush(Pick(v62, Float(0x7fc00000), v8) + Multiply(v65, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+					v9 = Multiply(v1, v67)
+					v68 := v9 <= 127.99999
+					if v68 {
+						v69 := v9 < -126
+						if !v69 {
+							v70 := Flush(v9 + 1.2582912e+07)
+							v71 := Flush(v9 - Flush(v70-1.2582912e+07))
+							v72 := Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+							v10 = Float((Bits(Flush(Multiply(v71, v72)+1)) + (Bits(v70) << 23)))
 						}
-						v11 = Pick(v71, float32(0), v10)
+						v11 = Pick(v69, 0, v10)
 					}
-					v12 = Pick(v70, v11, Flush(v9+Float(0x7f800000)))
+					v12 = Pick(v68, v11, Flush(v9+Float(0x7f800000)))
 				}
 			}
-			v13 = Pick((v60 < Pick(v5, float32(1), v12)), uint32(0), uint32(1))
+			v13 = Pick((Multiply(float32(int32(((u[2]+(v59+(v59^Rotate(v58, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)), 0, uint32(1))
 		}
-		b6[index] = Pick((Pick(v19, v13, uint32(0)) == uint32(0)), uint32(0), uint32(1))
+		b6[index] = Pick((Pick(v19, v13, 0) == 0), 0, uint32(1))
 	}
 }
 
 func biteSeedsCount_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v1 ^ v2) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v1 + uint32(2)
-	v6 := v2 + uint32(3)
-	v7 := v3 + uint32(4)
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
 	v8 := u[2]
-	v9 := uint32(max(int32((v8 - uint32(1))), int32(0)))
+	v9 := uint32(max(int32((v8 - 1)), int32(0)))
 	return []uint32{v3, v2, v1, v4, v5, v6, v7, v9, v8}
 }
 
@@ -4445,54 +4372,51 @@ func biteSeedsCount_portable(c *contract.Call) {
 		v48 := v46 + v47
 		v49 := v48 ^ Rotate(v47, 15)
 		v50 := v48 + v49
-		v51 := Multiply(float32(int32(((u[0] + (v50 + (v50 ^ Rotate(v49, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v52 := b2[index]
-		v53 := float32(int32(v52))
-		v54 := v53 == float32(0)
-		v55 := b3[index]
-		if !v54 {
-			v56 := min(v55, u[7])
-			v1 = b4[(v56+((v56&uint32(4294967280))*uint32(3)))+3*contract.ArrayPage]
+		v51 := b2[index]
+		v52 := float32(int32(v51))
+		v53 := v52 == 0
+		v54 := b3[index]
+		if !v53 {
+			v55 := min(v54, u[7])
+			v1 = b4[(v55+((v55&4294967280)*3))+3*contract.ArrayPage]
 			v2 = Float(v1)
-			v3 = v2 == float32(1)
+			v3 = v2 == 1
 		}
-		v57 := v54 || v3
-		if !v54 {
-			if !v57 {
-				v58 := v2 < float32(0)
-				v4 = v1 - uint32(1060439283)
-				if !v58 {
-					v59 := v2 == float32(0)
-					if !v59 {
-						v5 = Pick((v2 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v4)>>uint32(23)))), v2)
+		v56 := v53 || v3
+		if !v53 {
+			if !v56 {
+				v57 := v2 < 0
+				v4 = v1 - 1060439283
+				if !v57 {
+					v58 := v2 == 0
+					if !v58 {
+						v5 = Pick((v2 <= 3.4028235e+38), float32(int32(uint32(int32(v4)>>23))), v2)
 					}
-					v6 = Pick(v59, Float(0xff800000), v5)
+					v6 = Pick(v58, Float(0xff800000), v5)
 				}
-				v60 := Float(((v4 & uint32(8388607)) + uint32(1060439283)))
-				v61 := Divide(Flush(v60-float32(1)), Flush(v60+float32(1)))
-				v62 := Multiply(v61, v61)
-				v63 := Flush(Multiply(v62, Flush(Multiply(v62, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-				v64 := Flush(Pick(v58, Float(0x7fc00000), v6) + Multiply(v61, Flush(Multiply(v62, v63)+float32(2.88539))))
-				v7 = Multiply(v53, v64)
-				v65 := v7 <= float32(127.99999)
-				if v65 {
-					v66 := v7 < float32(-126)
-					if !v66 {
-						v67 := Flush(v7 + float32(1.2582912e+07))
-						v68 := Flush(v7 - Flush(v67-float32(1.2582912e+07)))
-						v69 := Flush(Multiply(v68, Flush(Multiply(v68, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-						v70 := Multiply(v68, Flush(Multiply(v68, Flush(Multiply(v68, v69)+float32(0.24022242)))+float32(0.693147)))
-						v8 = Float((Bits(Flush(v70+float32(1))) + (Bits(v67) << uint32(23))))
+				v59 := Float(((v4 & 8388607) + 1060439283))
+				v60 := Divide(Flush(v59-1), Flush(v59+1))
+				v61 := Multiply(v60, v60)
+				v62 := Flush(Pick(v57, Float(0x7fc00000), v6) + Multiply(v60, Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v7 = Multiply(v52, v62)
+				v63 := v7 <= 127.99999
+				if v63 {
+					v64 := v7 < -126
+					if !v64 {
+						v65 := Flush(v7 + 1.2582912e+07)
+						v66 := Flush(v7 - Flush(v65-1.2582912e+07))
+						v67 := Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v8 = Float((Bits(Flush(Multiply(v66, v67)+1)) + (Bits(v65) << 23)))
 					}
-					v9 = Pick(v66, float32(0), v8)
+					v9 = Pick(v64, 0, v8)
 				}
-				v10 = Pick(v65, v9, Flush(v7+Float(0x7f800000)))
+				v10 = Pick(v63, v9, Flush(v7+Float(0x7f800000)))
 			}
 		}
-		b5[index] = Pick((v51 < Pick(v57, float32(1), v10)), uint32(0), uint32(1))
-		v71 := v55 < u[8]
-		if !v71 {
-			c.Fail(index, (uint32(65536) - Pick(v71, uint32(0), uint32(65535))))
+		b5[index] = Pick((Multiply(float32(int32(((u[0]+(v50+(v50^Rotate(v49, 26))))>>8))), 5.9604645e-08) < Pick(v56, 1, v10)), 0, uint32(1))
+		v68 := v54 < u[8]
+		if !v68 {
+			c.Fail(index, (65536 - Pick(v68, 0, uint32(65535))))
 		}
 	}
 }
@@ -4500,9 +4424,9 @@ func biteSeedsCount_portable(c *contract.Call) {
 func biteSeedsFill_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 + uint32(1)
-	v4 := v1 + uint32(2)
-	v5 := v1 + uint32(5)
+	v3 := v2 + 1
+	v4 := v1 + 2
+	v5 := v1 + 5
 	return []uint32{v1, v3, v4, v5, Mask(false)}
 }
 
@@ -4527,7 +4451,7 @@ func biteSeedsFill_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 + u[1]
-		v3 := (u[0] ^ v2) ^ uint32(466688986)
+		v3 := (u[0] ^ v2) ^ 466688986
 		v4 := b1[index]
 		v5 := b2[v4]
 		v6 := b3[v4]
@@ -4539,7 +4463,7 @@ func biteSeedsFill_portable(c *contract.Call) {
 		v12 := v10 + v11
 		v13 := v12 ^ Rotate(v11, 26)
 		v14 := v12 + v13
-		v15 := (v3 + uint32(1)) + (v14 ^ Rotate(v13, 6))
+		v15 := (v3 + 1) + (v14 ^ Rotate(v13, 6))
 		v16 := (v2 + v14) + v15
 		v17 := v16 ^ Rotate(v15, 17)
 		v18 := v16 + v17
@@ -4555,7 +4479,7 @@ func biteSeedsFill_portable(c *contract.Call) {
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 26)
 		v30 := v28 + v29
-		v31 := (v2 + uint32(3)) + (v30 ^ Rotate(v29, 6))
+		v31 := (v2 + 3) + (v30 ^ Rotate(v29, 6))
 		v32 := (u[0] + v30) + v31
 		v33 := v32 ^ Rotate(v31, 17)
 		v34 := v32 + v33
@@ -4563,7 +4487,7 @@ func biteSeedsFill_portable(c *contract.Call) {
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 16)
 		v38 := v36 + v37
-		v39 := (v3 + uint32(4)) + (v38 ^ Rotate(v37, 24))
+		v39 := (v3 + 4) + (v38 ^ Rotate(v37, 24))
 		v40 := (v2 + v38) + v39
 		v41 := v40 ^ Rotate(v39, 13)
 		v42 := v40 + v41
@@ -4579,22 +4503,22 @@ func biteSeedsFill_portable(c *contract.Call) {
 		b9[index] = v48
 		v49 := b10[v4]
 		b11[index] = v49
-		b12[index] = uint32(1)
-		b13[index] = uint32(0)
-		b14[index] = uint32(0)
+		b12[index] = 1
+		b13[index] = 0
+		b14[index] = 0
 	}
 }
 
 func biteSeedsUpdate_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v1 ^ v2) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v1 + uint32(2)
-	v6 := v2 + uint32(3)
-	v7 := v3 + uint32(4)
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
 	v8 := u[2]
-	v9 := uint32(max(int32((v8 - uint32(1))), int32(0)))
+	v9 := uint32(max(int32((v8 - 1)), int32(0)))
 	return []uint32{v3, v2, v1, v4, v5, v6, v7, v9, v8}
 }
 
@@ -4658,70 +4582,67 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 		v48 := v46 + v47
 		v49 := v48 ^ Rotate(v47, 15)
 		v50 := v48 + v49
-		v51 := Multiply(float32(int32(((u[0] + (v50 + (v50 ^ Rotate(v49, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v52 := b2[index]
-		v53 := float32(int32(v52))
-		v54 := v53 == float32(0)
-		if !v54 {
-			v55 := b3[index]
-			v56 := min(v55, u[7])
-			v1 = b4[(v56+((v56&uint32(4294967280))*uint32(3)))+3*contract.ArrayPage]
+		v51 := b2[index]
+		v52 := float32(int32(v51))
+		v53 := v52 == 0
+		if !v53 {
+			v54 := b3[index]
+			v55 := min(v54, u[7])
+			v1 = b4[(v55+((v55&4294967280)*3))+3*contract.ArrayPage]
 			v2 = Float(v1)
-			v3 = v2 == float32(1)
+			v3 = v2 == 1
 		}
-		v57 := v54 || v3
-		if !v54 {
-			if !v57 {
-				v58 := v2 < float32(0)
-				v4 = v1 - uint32(1060439283)
-				if !v58 {
-					v59 := v2 == float32(0)
-					if !v59 {
-						v5 = Pick((v2 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v4)>>uint32(23)))), v2)
+		v56 := v53 || v3
+		if !v53 {
+			if !v56 {
+				v57 := v2 < 0
+				v4 = v1 - 1060439283
+				if !v57 {
+					v58 := v2 == 0
+					if !v58 {
+						v5 = Pick((v2 <= 3.4028235e+38), float32(int32(uint32(int32(v4)>>23))), v2)
 					}
-					v6 = Pick(v59, Float(0xff800000), v5)
+					v6 = Pick(v58, Float(0xff800000), v5)
 				}
-				v60 := Float(((v4 & uint32(8388607)) + uint32(1060439283)))
-				v61 := Divide(Flush(v60-float32(1)), Flush(v60+float32(1)))
-				v62 := Multiply(v61, v61)
-				v63 := Flush(Multiply(v62, Flush(Multiply(v62, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-				v64 := Flush(Pick(v58, Float(0x7fc00000), v6) + Multiply(v61, Flush(Multiply(v62, v63)+float32(2.88539))))
-				v7 = Multiply(v53, v64)
-				v65 := v7 <= float32(127.99999)
-				if v65 {
-					v66 := v7 < float32(-126)
-					if !v66 {
-						v67 := Flush(v7 + float32(1.2582912e+07))
-						v68 := Flush(v7 - Flush(v67-float32(1.2582912e+07)))
-						v69 := Flush(Multiply(v68, Flush(Multiply(v68, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-						v70 := Multiply(v68, Flush(Multiply(v68, Flush(Multiply(v68, v69)+float32(0.24022242)))+float32(0.693147)))
-						v8 = Float((Bits(Flush(v70+float32(1))) + (Bits(v67) << uint32(23))))
+				v59 := Float(((v4 & 8388607) + 1060439283))
+				v60 := Divide(Flush(v59-1), Flush(v59+1))
+				v61 := Multiply(v60, v60)
+				v62 := Flush(Pick(v57, Float(0x7fc00000), v6) + Multiply(v60, Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v7 = Multiply(v52, v62)
+				v63 := v7 <= 127.99999
+				if v63 {
+					v64 := v7 < -126
+					if !v64 {
+						v65 := Flush(v7 + 1.2582912e+07)
+						v66 := Flush(v7 - Flush(v65-1.2582912e+07))
+						v67 := Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v8 = Float((Bits(Flush(Multiply(v66, v67)+1)) + (Bits(v65) << 23)))
 					}
-					v9 = Pick(v66, float32(0), v8)
+					v9 = Pick(v64, 0, v8)
 				}
-				v10 = Pick(v65, v9, Flush(v7+Float(0x7f800000)))
+				v10 = Pick(v63, v9, Flush(v7+Float(0x7f800000)))
 			}
 		}
-		b5[index] = Pick((v51 < Pick(v57, float32(1), v10)), uint32(0), uint32(1))
+		b5[index] = Pick((Multiply(float32(int32(((u[0]+(v50+(v50^Rotate(v49, 26))))>>8))), 5.9604645e-08) < Pick(v56, 1, v10)), 0, uint32(1))
 	}
 }
 
 func contend_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
 	v8 := u[4]
-	v9 := (v7 ^ v8) ^ uint32(466688986)
-	v10 := v9 + uint32(1)
-	v11 := v7 + uint32(2)
-	v12 := v8 + uint32(3)
-	v13 := v9 + uint32(4)
-	v14 := v7 + uint32(5)
-	return []uint32{Bits(v2), Bits(v5), v6, v9, v8, v7, v10, v11, v12, v13, v14}
+	v9 := (v7 ^ v8) ^ 466688986
+	v10 := v9 + 1
+	v11 := v7 + 2
+	v12 := v8 + 3
+	v13 := v9 + 4
+	v14 := v7 + 5
+	return []uint32{v1, Bits(v3), Bits(v6), v9, v8, v7, v10, v11, v12, v13, v14}
 }
 
 func contend_portable(c *contract.Call) {
@@ -4812,49 +4733,68 @@ func contend_portable(c *contract.Call) {
 				v50 := v2 - v49
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v51 := b0[other]
-					v52 := Multiply(float32(int32((v51 - v48))), Float(u[0]))
-					v53 := b2[other]
-					v54 := Multiply(float32(int32((v53 - v50))), Float(u[0]))
-					v55 := other != index+u[2]
-					v56 := (Flush(Multiply(v52, v52)+Multiply(v54, v54)) <= Float(u[1])) && v55
-					if !v56 {
+					var v51 bool
+					v52 := other != index+u[0]
+					if v52 {
+						v53 := b0[other]
+						v54 := Multiply(float32(int32((v53 - v48))), Float(u[1]))
+						v55 := b2[other]
+						v56 := Multiply(float32(int32((v55 - v50))), Float(u[1]))
+						v51 = Flush(Multiply(v54, v54)+Multiply(v56, v56)) <= Float(u[2])
+					}
+					v57 := v52 && v51
+					if !v57 {
 						continue
 					}
-					v57 := var0
-					v58 := b4[other]
-					v59 := v58 + v45
-					v60 := (v59 ^ (v59 >> uint32(16))) * uint32(2146121005)
-					v61 := b7[other]
-					v62 := ((v60 ^ (v60 >> uint32(15))) + (v61 + v46)) * uint32(2221713035)
-					v63 := Bits(Flush(Multiply(float32(int32(((v62 ^ (v62 >> uint32(16))) >> uint32(8)))), float32(5.9604645e-08))))
-					var0 = max(v57, Pick(((v63&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					v64 := b8[other]
-					v65 := var3
-					v66 := b9[other]
-					v67 := var2
-					v68 := var1
-					v69 := v63 ^ (uint32(int32(v63)>>uint32(31)) | uint32(2147483648))
-					v70 := (((v64 < v65) || ((v64 == v65) && (v66 < v67))) && (v68 == v69)) || (v68 < v69)
-					var1 = Pick(v70, v69, v68)
-					var2 = Pick(v70, v66, v67)
-					var3 = Pick(v70, v64, v65)
-					v71 := var4
-					var4 = Pick(v70, v66, v71)
-					v72 := var5
-					var5 = Pick(v70, v64, v72)
+					var v58 uint32
+					var v59 uint32
+					var v60 bool
+					var v61 bool
+					var v62 uint32
+					var v63 uint32
+					v64 := var0
+					v65 := b4[other]
+					v66 := v65 + v45
+					v67 := (v66 ^ (v66 >> 16)) * 2146121005
+					v68 := b7[other]
+					v69 := ((v67 ^ (v67 >> 15)) + (v68 + v46)) * 2221713035
+					v70 := Bits(Flush(Multiply(float32(int32(((v69 ^ (v69 >> 16)) >> 8))), 5.9604645e-08)))
+					var0 = max(v64, Pick(((v70&2139095040) == 2139095040), 65535, uint32(0)))
+					v71 := var1
+					v72 := v70 ^ (uint32(int32(v70)>>31) | 2147483648)
+					v73 := v71 < v72
+					v74 := b8[other]
+					v75 := b9[other]
+					if !v73 {
+						v76 := v71 == v72
+						v58 = var3
+						v59 = var2
+						if v76 {
+							v77 := (v74 == v58) && (v75 < v59)
+							v60 = (v74 < v58) || v77
+						}
+						v61 = v76 && v60
+						v62 = var4
+						v63 = var5
+					}
+					v78 := v73 || v61
+					var1 = Pick(v78, v72, v71)
+					var2 = Pick(v78, v75, v59)
+					var3 = Pick(v78, v74, v58)
+					var4 = Pick(v78, v75, v62)
+					var5 = Pick(v78, v74, v63)
 					visits++
 				}
 			}
 			c.Found += uint64(visits)
 		}
-		v73 := var4
-		b10[index] = v73
-		v74 := var5
-		b11[index] = v74
-		v75 := var0
-		if !(v75 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v75))
+		v79 := var4
+		b10[index] = v79
+		v80 := var5
+		b11[index] = v80
+		v81 := var0
+		if !(v81 == 0) {
+			c.Fail(index, (65536 - v81))
 		}
 	}
 }
@@ -4862,13 +4802,13 @@ func contend_portable(c *contract.Call) {
 func contendPrepare_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 ^ uint32(4294967295)
-	v4 := (v1 ^ v3) ^ uint32(466688986)
-	v5 := v4 + uint32(1)
-	v6 := v1 + uint32(2)
-	v7 := v3 + uint32(3)
-	v8 := v4 + uint32(4)
-	v9 := v1 + uint32(5)
+	v3 := v2 ^ 4294967295
+	v4 := (v1 ^ v3) ^ 466688986
+	v5 := v4 + 1
+	v6 := v1 + 2
+	v7 := v3 + 3
+	v8 := v4 + 4
+	v9 := v1 + 5
 	return []uint32{v4, v3, v1, v5, v6, v7, v8, v9}
 }
 
@@ -4939,9 +4879,9 @@ func swallow_portable(c *contract.Call) {
 	b2 := c.Buffers[2]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		v2 := v1 == uint32(0)
-		b1[index] = Pick(v2, uint32(1), uint32(0))
-		b2[index] = Pick(v2, uint32(0), uint32(1))
+		v2 := v1 == 0
+		b1[index] = Pick(v2, 1, uint32(0))
+		b2[index] = Pick(v2, 0, uint32(1))
 	}
 }
 
@@ -4954,7 +4894,7 @@ func forgetBites_portable(c *contract.Call) {
 	_ = u
 	b0 := c.Buffers[0]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(1)
+		b0[index] = 1
 	}
 }
 
@@ -4964,50 +4904,44 @@ func release_share(u []uint32) []uint32 {
 	v3 := u[0]
 	v4 := u[1]
 	v5 := u[2]
-	v6 := (v4 ^ v5) ^ uint32(466688986)
-	v7 := v6 + uint32(1)
-	v8 := v4 + uint32(2)
-	v9 := v5 + uint32(3)
-	v10 := v6 + uint32(4)
-	v11 := v3 >> uint32(16)
-	v12 := v4 + uint32(5)
-	v13 := v3 & uint32(65535)
-	v14 := (v5 ^ v8) ^ uint32(466688986)
-	v15 := v14 + uint32(1)
-	v16 := v8 + uint32(2)
-	v17 := v14 + uint32(4)
-	v18 := u[3]
-	v19 := Float(v18)
-	v20 := u[4]
-	v21 := Bits(Pick(IsNumber(v19), Lesser(v19, Float(v20)), v19))
-	v22 := Pick(((v21 & uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0))
-	v23 := u[5]
-	v24 := v23 == uint32(0)
-	v25 := u[6]
-	if !v24 {
-		v1 = v3 - uint32(1)
-		v2 = v25 - uint32(1)
+	v6 := (v4 ^ v5) ^ 466688986
+	v7 := v6 + 1
+	v8 := v4 + 2
+	v9 := v5 + 3
+	v10 := v6 + 4
+	v11 := v4 + 5
+	v12 := (v5 ^ v8) ^ 466688986
+	v13 := v12 + 1
+	v14 := v8 + 2
+	v15 := v12 + 4
+	v16 := u[3]
+	v17 := Float(v16)
+	v18 := u[4]
+	v19 := Bits(Pick(IsNumber(v17), Lesser(v17, Float(v18)), v17))
+	v20 := Pick(((v19 & 2139095040) == 2139095040), 65533, uint32(0))
+	v21 := u[5]
+	v22 := v21 == 0
+	v23 := u[6]
+	if !v22 {
+		v1 = v3 - 1
+		v2 = v23 - 1
 	}
-	v26 := Pick(v24, v3, v1)
-	v27 := Pick(v24, v25, v2)
-	v28 := v4 + uint32(1)
-	v29 := (v5 ^ v28) ^ uint32(466688986)
-	v30 := v29 + uint32(1)
-	v31 := v28 + uint32(2)
-	v32 := v29 + uint32(4)
-	v33 := v25 >> uint32(16)
-	v34 := v28 + uint32(5)
-	v35 := v25 & uint32(65535)
-	v36 := u[7]
-	v37 := v8 + uint32(5)
-	v38 := v36 >> uint32(16)
-	v39 := v4 + uint32(3)
-	v40 := (v5 ^ v39) ^ uint32(466688986)
-	v41 := v40 + uint32(1)
-	v42 := v39 + uint32(2)
-	v43 := v40 + uint32(4)
-	v44 := v36 & uint32(65535)
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v22, v26, v27, v25, v29, v28, v30, v31, v32, v33, v34, v35, v36, v37, v38, v40, v39, v41, v42, v43, v44, v21}
+	v24 := Pick(v22, v3, v1)
+	v25 := Pick(v22, v23, v2)
+	v26 := v4 + 1
+	v27 := (v5 ^ v26) ^ 466688986
+	v28 := v27 + 1
+	v29 := v26 + 2
+	v30 := v27 + 4
+	v31 := v26 + 5
+	v32 := u[7]
+	v33 := v8 + 5
+	v34 := v4 + 3
+	v35 := (v5 ^ v34) ^ 466688986
+	v36 := v35 + 1
+	v37 := v34 + 2
+	v38 := v35 + 4
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v20, v24, v25, v23, v27, v26, v28, v29, v30, v31, v32, v33, v35, v34, v36, v37, v38, v19}
 }
 
 func release_portable(c *contract.Call) {
@@ -5067,195 +5001,174 @@ func release_portable(c *contract.Call) {
 		v43 := v42 ^ Rotate(v41, 26)
 		v44 := v42 + v43
 		v45 := u[1] + v44
-		v46 := u[9] + (v44 ^ Rotate(v43, 6))
-		v47 := v46 >> uint32(16)
-		v48 := v46 & uint32(65535)
-		v49 := (u[10] * v47) + ((u[10] * v48) >> uint32(16))
-		v50 := ((u[8] * v47) + (v49 >> uint32(16))) + (((u[8] * v48) + (v49 & uint32(65535))) >> uint32(16))
-		v51 := v45 >> uint32(16)
-		v52 := v45 & uint32(65535)
-		v53 := (u[10] * v51) + ((u[10] * v52) >> uint32(16))
-		v54 := ((u[8] * v51) + (v53 >> uint32(16))) + (((u[8] * v52) + (v53 & uint32(65535))) >> uint32(16))
-		v55 := Pick((((u[0] * v45) + v50) < v50), (v54 + uint32(1)), v54)
-		v56 := v4 + (v2 + u[5])
-		v57 := v6 ^ v56
-		v58 := v56 + v57
-		v59 := v58 ^ Rotate(v57, 15)
-		v60 := v58 + v59
-		v61 := v60 ^ Rotate(v59, 26)
-		v62 := v60 + v61
-		v63 := u[12] + (v62 ^ Rotate(v61, 6))
-		v64 := (u[2] + v62) + v63
-		v65 := v64 ^ Rotate(v63, 17)
-		v66 := v64 + v65
-		v67 := v66 ^ Rotate(v65, 29)
-		v68 := v66 + v67
-		v69 := v68 ^ Rotate(v67, 16)
-		v70 := v68 + v69
-		v71 := u[13] + (v70 ^ Rotate(v69, 24))
-		v72 := (u[11] + v70) + v71
-		v73 := v72 ^ Rotate(v71, 13)
-		v74 := v72 + v73
-		v75 := v74 ^ Rotate(v73, 15)
-		v76 := v74 + v75
-		v77 := v76 ^ Rotate(v75, 26)
-		v78 := v76 + v77
-		v79 := u[6] + (v78 ^ Rotate(v77, 6))
-		v80 := (u[5] + v78) + v79
-		v81 := v80 ^ Rotate(v79, 17)
-		v82 := v80 + v81
-		v83 := v82 ^ Rotate(v81, 29)
-		v84 := v82 + v83
-		v85 := v84 ^ Rotate(v83, 16)
-		v86 := v84 + v85
-		v87 := u[14] + (v86 ^ Rotate(v85, 24))
-		v88 := (u[2] + v86) + v87
-		v89 := v88 ^ Rotate(v87, 13)
-		v90 := v88 + v89
-		v91 := v90 ^ Rotate(v89, 15)
-		v92 := v90 + v91
-		v93 := v92 ^ Rotate(v91, 26)
-		v94 := v92 + v93
-		v95 := Multiply(Multiply(float32(int32(((u[11]+v94)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-		v96 := Flush(Multiply(v95, float32(0.63661975)) + float32(1.2582912e+07))
-		v97 := Bits(v96) - uint32(1262485504)
-		v98 := (v97 & uint32(2)) == uint32(0)
-		v99 := (v97 & uint32(1)) == uint32(0)
-		v100 := Float((Bits(v95) & uint32(2147483647))) <= float32(10000)
-		if v100 {
-			v101 := Flush(v96 - float32(1.2582912e+07))
-			v1 = Flush(Flush(Flush(v95-Multiply(v101, float32(1.5703125)))-Multiply(v101, float32(0.0004837513))) - Multiply(v101, float32(7.54979e-08)))
+		v46 := MulHigh(u[0], (u[8] + (v44 ^ Rotate(v43, 6))))
+		v47 := MulHigh(u[0], v45)
+		v48 := Pick((((u[0] * v45) + v46) < v46), (v47 + 1), v47)
+		v49 := v4 + (v2 + u[5])
+		v50 := v6 ^ v49
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 15)
+		v53 := v51 + v52
+		v54 := v53 ^ Rotate(v52, 26)
+		v55 := v53 + v54
+		v56 := u[10] + (v55 ^ Rotate(v54, 6))
+		v57 := (u[2] + v55) + v56
+		v58 := v57 ^ Rotate(v56, 17)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 29)
+		v61 := v59 + v60
+		v62 := v61 ^ Rotate(v60, 16)
+		v63 := v61 + v62
+		v64 := u[11] + (v63 ^ Rotate(v62, 24))
+		v65 := (u[9] + v63) + v64
+		v66 := v65 ^ Rotate(v64, 13)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 15)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 26)
+		v71 := v69 + v70
+		v72 := u[6] + (v71 ^ Rotate(v70, 6))
+		v73 := (u[5] + v71) + v72
+		v74 := v73 ^ Rotate(v72, 17)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 29)
+		v77 := v75 + v76
+		v78 := v77 ^ Rotate(v76, 16)
+		v79 := v77 + v78
+		v80 := u[12] + (v79 ^ Rotate(v78, 24))
+		v81 := (u[2] + v79) + v80
+		v82 := v81 ^ Rotate(v80, 13)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 15)
+		v85 := v83 + v84
+		v86 := v85 ^ Rotate(v84, 26)
+		v87 := v85 + v86
+		v88 := Multiply(Multiply(float32(int32(((u[9]+v87)>>8))), 5.9604645e-08), 6.2831855)
+		v89 := Flush(Multiply(v88, 0.63661975) + 1.2582912e+07)
+		v90 := Bits(v89) - 1262485504
+		v91 := (v90 & 2) == 0
+		v92 := (v90 & 1) == 0
+		v93 := Float((Bits(v88) & 2147483647)) <= 10000
+		if v93 {
+			v94 := Flush(v89 - 1.2582912e+07)
+			v1 = Flush(Flush(Flush(v88-Multiply(v94, 1.5703125))-Multiply(v94, 0.0004837513)) - Multiply(v94, 7.54979e-08))
 		}
-		v102 := Pick(v100, v1, Float(0x7fc00000))
-		v103 := Multiply(v102, v102)
-		v104 := Flush(Multiply(v103, Flush(Multiply(v103, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v105 := Flush(Multiply(v103, Flush(Multiply(v103, v104)+float32(-0.5))) + float32(1))
-		v106 := Flush(Multiply(v103, Flush(Multiply(v103, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v107 := Flush(v102 + Multiply(Multiply(v102, v103), Flush(Multiply(v103, v106)+float32(-0.16666667))))
-		v108 := Pick(v99, v105, Float((Bits(v107) ^ uint32(2147483648))))
-		v109 := Pick(v98, v108, Float((Bits(v108) ^ uint32(2147483648))))
-		v110 := Pick(v99, v107, v105)
-		v111 := Pick(v98, v110, Float((Bits(v110) ^ uint32(2147483648))))
-		v112 := max(Pick(((Bits(v109)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v111)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v113 := v4 + (v2 + u[20])
-		v114 := v6 ^ v113
+		v95 := Pick(v93, v1, Float(0x7fc00000))
+		v96 := Multiply(v95, v95)
+		v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v98 := Multiply(Multiply(v95, v96), Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v99 := Flush(v95 + v98)
+		v100 := Pick(v92, v97, Float((Bits(v99) ^ 2147483648)))
+		v101 := Pick(v91, v100, Float((Bits(v100) ^ 2147483648)))
+		v102 := Pick(v92, v99, v97)
+		v103 := Pick(v91, v102, Float((Bits(v102) ^ 2147483648)))
+		v104 := max(u[13], max(Pick(((Bits(v101)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v103)&2139095040) == 2139095040), 65534, uint32(0))))
+		v105 := v4 + (v2 + u[18])
+		v106 := v6 ^ v105
+		v107 := v105 + v106
+		v108 := v107 ^ Rotate(v106, 15)
+		v109 := v107 + v108
+		v110 := v109 ^ Rotate(v108, 26)
+		v111 := v109 + v110
+		v112 := u[19] + (v111 ^ Rotate(v110, 6))
+		v113 := (u[2] + v111) + v112
+		v114 := v113 ^ Rotate(v112, 17)
 		v115 := v113 + v114
-		v116 := v115 ^ Rotate(v114, 15)
+		v116 := v115 ^ Rotate(v114, 29)
 		v117 := v115 + v116
-		v118 := v117 ^ Rotate(v116, 26)
+		v118 := v117 ^ Rotate(v116, 16)
 		v119 := v117 + v118
-		v120 := u[21] + (v119 ^ Rotate(v118, 6))
-		v121 := (u[2] + v119) + v120
-		v122 := v121 ^ Rotate(v120, 17)
+		v120 := u[20] + (v119 ^ Rotate(v118, 24))
+		v121 := (u[17] + v119) + v120
+		v122 := v121 ^ Rotate(v120, 13)
 		v123 := v121 + v122
-		v124 := v123 ^ Rotate(v122, 29)
+		v124 := v123 ^ Rotate(v122, 15)
 		v125 := v123 + v124
-		v126 := v125 ^ Rotate(v124, 16)
+		v126 := v125 ^ Rotate(v124, 26)
 		v127 := v125 + v126
-		v128 := u[22] + (v127 ^ Rotate(v126, 24))
-		v129 := (u[19] + v127) + v128
-		v130 := v129 ^ Rotate(v128, 13)
+		v128 := u[6] + (v127 ^ Rotate(v126, 6))
+		v129 := (u[18] + v127) + v128
+		v130 := v129 ^ Rotate(v128, 17)
 		v131 := v129 + v130
-		v132 := v131 ^ Rotate(v130, 15)
+		v132 := v131 ^ Rotate(v130, 29)
 		v133 := v131 + v132
-		v134 := v133 ^ Rotate(v132, 26)
+		v134 := v133 ^ Rotate(v132, 16)
 		v135 := v133 + v134
-		v136 := u[6] + (v135 ^ Rotate(v134, 6))
-		v137 := (u[20] + v135) + v136
-		v138 := v137 ^ Rotate(v136, 17)
+		v136 := u[21] + (v135 ^ Rotate(v134, 24))
+		v137 := (u[2] + v135) + v136
+		v138 := v137 ^ Rotate(v136, 13)
 		v139 := v137 + v138
-		v140 := v139 ^ Rotate(v138, 29)
+		v140 := v139 ^ Rotate(v138, 15)
 		v141 := v139 + v140
-		v142 := v141 ^ Rotate(v140, 16)
+		v142 := v141 ^ Rotate(v140, 26)
 		v143 := v141 + v142
-		v144 := u[23] + (v143 ^ Rotate(v142, 24))
-		v145 := (u[2] + v143) + v144
-		v146 := v145 ^ Rotate(v144, 13)
-		v147 := v145 + v146
-		v148 := v147 ^ Rotate(v146, 15)
-		v149 := v147 + v148
-		v150 := v149 ^ Rotate(v148, 26)
-		v151 := v149 + v150
-		v152 := u[19] + v151
-		v153 := u[25] + (v151 ^ Rotate(v150, 6))
-		v154 := v153 >> uint32(16)
-		v155 := v153 & uint32(65535)
-		v156 := (u[26] * v154) + ((u[26] * v155) >> uint32(16))
-		v157 := ((u[24] * v154) + (v156 >> uint32(16))) + (((u[24] * v155) + (v156 & uint32(65535))) >> uint32(16))
-		v158 := v152 >> uint32(16)
-		v159 := v152 & uint32(65535)
-		v160 := (u[26] * v158) + ((u[26] * v159) >> uint32(16))
-		v161 := ((u[24] * v158) + (v160 >> uint32(16))) + (((u[24] * v159) + (v160 & uint32(65535))) >> uint32(16))
-		v162 := Pick((((u[18] * v152) + v157) < v157), (v161 + uint32(1)), v161)
-		v163 := max(max(u[15], v112), Pick(((!(u[16] < v55)) && !(u[17] < v162)), uint32(0), uint32(65532)))
-		v164 := v163 == uint32(0)
-		if v164 {
-			b2[index] = v55
+		v144 := u[17] + v143
+		v145 := MulHigh(u[16], (u[22] + (v143 ^ Rotate(v142, 6))))
+		v146 := MulHigh(u[16], v144)
+		v147 := Pick((((u[16] * v144) + v145) < v145), (v146 + 1), v146)
+		v148 := (!(u[14] < v48)) && !(u[15] < v147)
+		v149 := max(v104, Pick(v148, 0, uint32(65532)))
+		v150 := v149 == 0
+		if v150 {
+			b2[index] = v48
 		}
-		if v164 {
-			b3[index] = v162
+		if v150 {
+			b3[index] = v147
 		}
-		if v164 {
-			b4[index] = Bits(Flush(v109))
+		if v150 {
+			b4[index] = Bits(Flush(v101))
 		}
-		if v164 {
-			b5[index] = Bits(Flush(v111))
+		if v150 {
+			b5[index] = Bits(Flush(v103))
 		}
-		v165 := u[28] + (v94 ^ Rotate(v93, 6))
-		v166 := v4 + (v2 + u[31])
-		v167 := v6 ^ v166
-		v168 := v166 + v167
-		v169 := v168 ^ Rotate(v167, 15)
+		v151 := u[24] + (v87 ^ Rotate(v86, 6))
+		v152 := v4 + (v2 + u[26])
+		v153 := v6 ^ v152
+		v154 := v152 + v153
+		v155 := v154 ^ Rotate(v153, 15)
+		v156 := v154 + v155
+		v157 := v156 ^ Rotate(v155, 26)
+		v158 := v156 + v157
+		v159 := u[27] + (v158 ^ Rotate(v157, 6))
+		v160 := (u[2] + v158) + v159
+		v161 := v160 ^ Rotate(v159, 17)
+		v162 := v160 + v161
+		v163 := v162 ^ Rotate(v161, 29)
+		v164 := v162 + v163
+		v165 := v164 ^ Rotate(v163, 16)
+		v166 := v164 + v165
+		v167 := u[28] + (v166 ^ Rotate(v165, 24))
+		v168 := (u[25] + v166) + v167
+		v169 := v168 ^ Rotate(v167, 13)
 		v170 := v168 + v169
-		v171 := v170 ^ Rotate(v169, 26)
+		v171 := v170 ^ Rotate(v169, 15)
 		v172 := v170 + v171
-		v173 := u[32] + (v172 ^ Rotate(v171, 6))
-		v174 := (u[2] + v172) + v173
-		v175 := v174 ^ Rotate(v173, 17)
-		v176 := v174 + v175
-		v177 := v176 ^ Rotate(v175, 29)
+		v173 := v172 ^ Rotate(v171, 26)
+		v174 := v172 + v173
+		v175 := u[6] + (v174 ^ Rotate(v173, 6))
+		v176 := (u[26] + v174) + v175
+		v177 := v176 ^ Rotate(v175, 17)
 		v178 := v176 + v177
-		v179 := v178 ^ Rotate(v177, 16)
+		v179 := v178 ^ Rotate(v177, 29)
 		v180 := v178 + v179
-		v181 := u[33] + (v180 ^ Rotate(v179, 24))
-		v182 := (u[30] + v180) + v181
-		v183 := v182 ^ Rotate(v181, 13)
-		v184 := v182 + v183
-		v185 := v184 ^ Rotate(v183, 15)
+		v181 := v180 ^ Rotate(v179, 16)
+		v182 := v180 + v181
+		v183 := u[29] + (v182 ^ Rotate(v181, 24))
+		v184 := (u[2] + v182) + v183
+		v185 := v184 ^ Rotate(v183, 13)
 		v186 := v184 + v185
-		v187 := v186 ^ Rotate(v185, 26)
+		v187 := v186 ^ Rotate(v185, 15)
 		v188 := v186 + v187
-		v189 := u[6] + (v188 ^ Rotate(v187, 6))
-		v190 := (u[31] + v188) + v189
-		v191 := v190 ^ Rotate(v189, 17)
-		v192 := v190 + v191
-		v193 := v192 ^ Rotate(v191, 29)
-		v194 := v192 + v193
-		v195 := v194 ^ Rotate(v193, 16)
-		v196 := v194 + v195
-		v197 := u[34] + (v196 ^ Rotate(v195, 24))
-		v198 := (u[2] + v196) + v197
-		v199 := v198 ^ Rotate(v197, 13)
-		v200 := v198 + v199
-		v201 := v200 ^ Rotate(v199, 15)
-		v202 := v200 + v201
-		v203 := u[30] + (v202 + (v202 ^ Rotate(v201, 26)))
-		v204 := v203 >> uint32(16)
-		v205 := v203 & uint32(65535)
-		v206 := (u[35] * v204) + ((u[35] * v205) >> uint32(16))
-		v207 := ((u[29] * v204) + (v206 >> uint32(16))) + (((u[29] * v205) + (v206 & uint32(65535))) >> uint32(16))
-		v208 := v165 >> uint32(16)
-		v209 := v165 & uint32(65535)
-		v210 := (u[35] * v208) + ((u[35] * v209) >> uint32(16))
-		v211 := ((u[29] * v208) + (v210 >> uint32(16))) + (((u[29] * v209) + (v210 & uint32(65535))) >> uint32(16))
-		if v164 {
-			b6[index] = Pick((((u[27] * v165) + v207) < v207), (v211 + uint32(1)), v211)
+		v189 := MulHigh(u[23], (u[25] + (v188 + (v188 ^ Rotate(v187, 26)))))
+		v190 := MulHigh(u[23], v151)
+		if v150 {
+			b6[index] = Pick((((u[23] * v151) + v189) < v189), (v190 + 1), v190)
 		}
-		if v164 {
-			b7[index] = u[36]
+		if v150 {
+			b7[index] = u[30]
 		}
-		if !v164 {
-			c.Fail(index, (uint32(65536) - v163))
+		if !v150 {
+			c.Fail(index, (65536 - v149))
 		}
 	}
 }
@@ -5274,8 +5187,9 @@ func starveOrAge_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
-		v3 := v2 + uint32(1)
-		b2[index] = Pick(((float32(0) <= Float(v1)) && !(int32(u[0]) < int32(v3))), uint32(0), uint32(1))
+		v3 := v2 + 1
+		v4 := (0 <= Float(v1)) && !(int32(u[0]) < int32(v3))
+		b2[index] = Pick(v4, 0, uint32(1))
 		b1[index] = v3
 	}
 }
@@ -5303,16 +5217,15 @@ func digest_portable(c *contract.Call) {
 			v2 := b0[index]
 			v3 := b1[index]
 			v4 := b2[index]
-			v5 := Flush(Float(v2) + Divide(Flush(float32(int32(v3))+Multiply(float32(int32(v4)), Float(u[2]))), Float(u[3])))
-			v1 = Lesser(Float(u[1]), Flush(v5-float32(1)))
+			v1 = Lesser(Float(u[1]), Flush(Flush(Float(v2)+Divide(Flush(float32(int32(v3))+Multiply(float32(int32(v4)), Float(u[2]))), Float(u[3])))-1))
 		}
-		v6 := Bits(Pick((u[0] != 0), v1, Float(u[1])))
-		v7 := (v6 & uint32(2139095040)) == uint32(2139095040)
-		if !v7 {
-			b0[index] = v6
+		v5 := Bits(Pick((u[0] != 0), v1, Float(u[1])))
+		v6 := (v5 & 2139095040) == 2139095040
+		if !v6 {
+			b0[index] = v5
 		}
-		if v7 {
-			c.Fail(index, (uint32(65536) - Pick(v7, uint32(65535), uint32(0))))
+		if v6 {
+			c.Fail(index, (65536 - Pick(v6, 65535, uint32(0))))
 		}
 	}
 }
@@ -5333,19 +5246,21 @@ func breedCount_portable(c *contract.Call) {
 		var v1 uint32
 		v2 := b0[index]
 		v3 := Divide(Float(v2), Float(u[1]))
-		v4 := float32(2.1474836e+09) <= v3
-		v5 := float32(-2.1474836e+09) <= v3
-		v6 := (!v4) && !v5
-		v7 := v3 < float32(0)
+		v4 := !(2.1474836e+09 <= v3)
+		v5 := -2.1474836e+09 <= v3
+		v6 := v4 && !v5
+		v7 := v3 < 0
 		v8 := v6 && !v7
 		if !v8 {
-			v1 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+			v9 := v6 && v7
+			v10 := v4 && v5
+			v1 = Pick(v9, 2147483648, Pick(v10, uint32(int32(v3)), 2147483647))
 		}
-		v9 := uint32(max(int32(uint32(min(int32(u[0]), int32((Pick(v8, uint32(0), v1)-uint32(1)))))), int32(0)))
-		b1[index] = v9
-		v10 := v9 < uint32(536870913)
-		if !v10 {
-			c.Fail(index, (uint32(65536) - Pick(v10, uint32(0), uint32(65535))))
+		v11 := uint32(max(int32(uint32(min(int32(u[0]), int32((Pick(v8, 0, v1)-1))))), int32(0)))
+		b1[index] = v11
+		v12 := v11 < 536870913
+		if !v12 {
+			c.Fail(index, (65536 - Pick(v12, 0, uint32(65535))))
 		}
 	}
 }
@@ -5353,15 +5268,15 @@ func breedCount_portable(c *contract.Call) {
 func breedFill_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 + uint32(1)
-	v4 := v1 + uint32(2)
-	v5 := v1 + uint32(5)
-	v6 := (v1 ^ v2) ^ uint32(466688986)
-	v7 := v6 + uint32(1)
-	v8 := v2 + uint32(3)
-	v9 := v6 + uint32(4)
+	v3 := v2 + 1
+	v4 := v1 + 2
+	v5 := v1 + 5
+	v6 := (v1 ^ v2) ^ 466688986
+	v7 := v6 + 1
+	v8 := v2 + 3
+	v9 := v6 + 4
 	v10 := u[2]
-	v11 := Pick(((v10 & uint32(2139095040)) == uint32(2139095040)), uint32(65532), uint32(0))
+	v11 := Pick(((v10 & 2139095040) == 2139095040), 65532, uint32(0))
 	return []uint32{v1, v3, v4, v5, v6, v2, v7, v8, v9, v10, v11, Mask(false)}
 }
 
@@ -5394,7 +5309,7 @@ func breedFill_portable(c *contract.Call) {
 		var v1 float32
 		v2 := b0[index]
 		v3 := v2 + u[1]
-		v4 := (u[0] ^ v3) ^ uint32(466688986)
+		v4 := (u[0] ^ v3) ^ 466688986
 		v5 := b1[index]
 		v6 := b2[v5]
 		v7 := b3[v5]
@@ -5406,7 +5321,7 @@ func breedFill_portable(c *contract.Call) {
 		v13 := v11 + v12
 		v14 := v13 ^ Rotate(v12, 26)
 		v15 := v13 + v14
-		v16 := (v4 + uint32(1)) + (v15 ^ Rotate(v14, 6))
+		v16 := (v4 + 1) + (v15 ^ Rotate(v14, 6))
 		v17 := (v3 + v15) + v16
 		v18 := v17 ^ Rotate(v16, 17)
 		v19 := v17 + v18
@@ -5422,7 +5337,7 @@ func breedFill_portable(c *contract.Call) {
 		v29 := v27 + v28
 		v30 := v29 ^ Rotate(v28, 26)
 		v31 := v29 + v30
-		v32 := (v3 + uint32(3)) + (v31 ^ Rotate(v30, 6))
+		v32 := (v3 + 3) + (v31 ^ Rotate(v30, 6))
 		v33 := (u[0] + v31) + v32
 		v34 := v33 ^ Rotate(v32, 17)
 		v35 := v33 + v34
@@ -5430,7 +5345,7 @@ func breedFill_portable(c *contract.Call) {
 		v37 := v35 + v36
 		v38 := v37 ^ Rotate(v36, 16)
 		v39 := v37 + v38
-		v40 := (v4 + uint32(4)) + (v39 ^ Rotate(v38, 24))
+		v40 := (v4 + 4) + (v39 ^ Rotate(v38, 24))
 		v41 := (v3 + v39) + v40
 		v42 := v41 ^ Rotate(v40, 13)
 		v43 := v41 + v42
@@ -5484,43 +5399,40 @@ func breedFill_portable(c *contract.Call) {
 		v87 := v85 + v86
 		v88 := v87 ^ Rotate(v86, 15)
 		v89 := v87 + v88
-		v90 := Multiply(float32(int32(((u[4] + (v89 + (v89 ^ Rotate(v88, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v91 := Multiply(v90, float32(6.2831855))
-		v92 := Flush(Multiply(v91, float32(0.63661975)) + float32(1.2582912e+07))
-		v93 := Bits(v92) - uint32(1262485504)
-		v94 := (v93 & uint32(2)) == uint32(0)
-		v95 := (v93 & uint32(1)) == uint32(0)
-		v96 := Float((Bits(v91) & uint32(2147483647))) <= float32(10000)
-		if v96 {
-			v97 := Flush(v92 - float32(1.2582912e+07))
-			v1 = Flush(Flush(Flush(v91-Multiply(v97, float32(1.5703125)))-Multiply(v97, float32(0.0004837513))) - Multiply(v97, float32(7.54979e-08)))
+		v90 := Multiply(Multiply(float32(int32(((u[4]+(v89+(v89^Rotate(v88, 26))))>>8))), 5.9604645e-08), 6.2831855)
+		v91 := Flush(Multiply(v90, 0.63661975) + 1.2582912e+07)
+		v92 := Bits(v91) - 1262485504
+		v93 := (v92 & 2) == 0
+		v94 := (v92 & 1) == 0
+		v95 := Float((Bits(v90) & 2147483647)) <= 10000
+		if v95 {
+			v96 := Flush(v91 - 1.2582912e+07)
+			v1 = Flush(Flush(Flush(v90-Multiply(v96, 1.5703125))-Multiply(v96, 0.0004837513)) - Multiply(v96, 7.54979e-08))
 		}
-		v98 := Pick(v96, v1, Float(0x7fc00000))
-		v99 := Multiply(v98, v98)
-		v100 := Flush(Multiply(v99, Flush(Multiply(v99, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v101 := Flush(Multiply(v99, Flush(Multiply(v99, v100)+float32(-0.5))) + float32(1))
-		v102 := Flush(Multiply(v99, Flush(Multiply(v99, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v103 := Flush(v98 + Multiply(Multiply(v98, v99), Flush(Multiply(v99, v102)+float32(-0.16666667))))
-		v104 := Pick(v95, v101, Float((Bits(v103) ^ uint32(2147483648))))
-		v105 := Pick(v94, v104, Float((Bits(v104) ^ uint32(2147483648))))
-		b10[index] = Bits(Flush(v105))
-		v106 := Pick(v95, v103, v101)
-		v107 := Pick(v94, v106, Float((Bits(v106) ^ uint32(2147483648))))
-		b11[index] = Bits(Flush(v107))
-		b12[index] = uint32(0)
+		v97 := Pick(v95, v1, Float(0x7fc00000))
+		v98 := Multiply(v97, v97)
+		v99 := Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v100 := Multiply(Multiply(v97, v98), Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v101 := Flush(v97 + v100)
+		v102 := Pick(v94, v99, Float((Bits(v101) ^ 2147483648)))
+		v103 := Pick(v93, v102, Float((Bits(v102) ^ 2147483648)))
+		b10[index] = Bits(Flush(v103))
+		v104 := Pick(v94, v101, v99)
+		v105 := Pick(v93, v104, Float((Bits(v104) ^ 2147483648)))
+		b11[index] = Bits(Flush(v105))
+		b12[index] = 0
 		b13[index] = u[9]
-		b14[index] = uint32(0)
-		b15[index] = uint32(0)
-		b16[index] = uint32(0)
-		b17[index] = uint32(0)
-		b18[index] = uint32(0)
-		b19[index] = uint32(0)
-		b20[index] = uint32(0)
-		b21[index] = uint32(0)
-		v108 := max(Pick(((Bits(v105)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((Bits(v107)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		v109 := max(u[10], v108)
-		if !(v109 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v109))
+		b14[index] = 0
+		b15[index] = 0
+		b16[index] = 0
+		b17[index] = 0
+		b18[index] = 0
+		b19[index] = 0
+		b20[index] = 0
+		b21[index] = 0
+		v106 := max(u[10], max(Pick(((Bits(v103)&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v105)&2139095040) == 2139095040), 65533, uint32(0))))
+		if !(v106 == 0) {
+			c.Fail(index, (65536 - v106))
 		}
 	}
 }
@@ -5541,38 +5453,39 @@ func breedUpdate_portable(c *contract.Call) {
 		v2 := b0[index]
 		v3 := Float(v2)
 		v4 := Divide(v3, Float(u[0]))
-		v5 := float32(2.1474836e+09) <= v4
-		v6 := float32(-2.1474836e+09) <= v4
-		v7 := (!v5) && !v6
-		v8 := v4 < float32(0)
+		v5 := !(2.1474836e+09 <= v4)
+		v6 := -2.1474836e+09 <= v4
+		v7 := v5 && !v6
+		v8 := v4 < 0
 		v9 := v7 && !v8
 		if !v9 {
-			v1 = Pick((v7 && v8), uint32(2147483648), Pick((v6 && !v5), uint32(int32(v4)), uint32(2147483647)))
+			v10 := v7 && v8
+			v11 := v5 && v6
+			v1 = Pick(v10, 2147483648, Pick(v11, uint32(int32(v4)), 2147483647))
 		}
-		v10 := uint32(max(int32(uint32(min(int32(u[1]), int32((Pick(v9, uint32(0), v1)-uint32(1)))))), int32(0)))
-		v11 := Flush(v3 - Multiply(Float(u[0]), float32(int32(v10))))
-		v12 := (Bits(v11) & uint32(2139095040)) == uint32(2139095040)
-		if !v12 {
-			b0[index] = Bits(Flush(v11))
+		v12 := Flush(v3 - Multiply(Float(u[0]), float32(int32(uint32(max(int32(uint32(min(int32(u[1]), int32((Pick(v9, 0, v1)-1))))), int32(0)))))))
+		v13 := (Bits(v12) & 2139095040) == 2139095040
+		if !v13 {
+			b0[index] = Bits(Flush(v12))
 		}
-		if v12 {
-			c.Fail(index, (uint32(65536) - Pick(v12, uint32(65531), uint32(0))))
+		if v13 {
+			c.Fail(index, (65536 - Pick(v13, 65531, uint32(0))))
 		}
 	}
 }
 
 func seeSeedlings_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
-	v8 := uint32(max(int32((v7 - uint32(1))), int32(0)))
+	v8 := uint32(max(int32((v7 - 1)), int32(0)))
 	v9 := u[4]
-	v10 := Multiply(Float(v9), Float((v9 & uint32(2147483647))))
-	return []uint32{Bits(v2), Bits(v5), v6, v7, v8, Bits(v10)}
+	v10 := Multiply(Float(v9), Float((v9 & 2147483647)))
+	return []uint32{v1, Bits(v3), Bits(v6), v7, v8, Bits(v10)}
 }
 
 func seeSeedlings_portable(c *contract.Call) {
@@ -5637,13 +5550,13 @@ func seeSeedlings_portable(c *contract.Call) {
 				v10 := v2 - v9
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v11 := b0[other]
-					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
-					v13 := b2[other]
-					v14 := Multiply(float32(int32((v13 - v10))), Float(u[0]))
-					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
-					v16 := other != index+u[2]
-					v17 := (v15 <= Float(u[1])) && v16
+					v11 := other != index+u[0]
+					v12 := b0[other]
+					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
+					v14 := b2[other]
+					v15 := Multiply(float32(int32((v14 - v10))), Float(u[1]))
+					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
+					v17 := v11 && (v16 <= Float(u[2]))
 					if !v17 {
 						continue
 					}
@@ -5652,113 +5565,112 @@ func seeSeedlings_portable(c *contract.Call) {
 					var v20 float32
 					v21 := var0
 					v22 := b4[other]
-					var0 = max(v21, Pick((v22 < u[3]), uint32(0), uint32(65535)))
+					var0 = max(v21, Pick((v22 < u[3]), 0, uint32(65535)))
 					v23 := var1
 					v24 := b5[other]
 					v25 := min(v22, u[4])
-					v26 := v25 + ((v25 & uint32(4294967280)) * uint32(3))
+					v26 := v25 + ((v25 & 4294967280) * 3)
 					v27 := b6[v26+0*contract.ArrayPage]
 					v28 := Float(v24) < Float(v27)
 					if v28 {
-						v29 := Flush(Multiply(v4, v12) + Multiply(v6, v14))
-						v18 = Multiply(Float(u[5]), v15) <= Multiply(v29, Float((Bits(v29)&uint32(2147483647))))
+						v29 := Flush(Multiply(v4, v13) + Multiply(v6, v15))
+						v18 = Multiply(Float(u[5]), v16) <= Multiply(v29, Float((Bits(v29)&2147483647)))
 					}
 					v30 := v28 && v18
-					var1 = (v23 + Pick(v30, uint32(1), uint32(0)))
+					var1 = (v23 + Pick(v30, 1, uint32(0)))
 					v31 := var5
 					if v28 {
 						if v30 {
 							v32 := b6[v26+1*contract.ArrayPage]
 							v33 := Float(v32)
-							v19 = Multiply(v12, v33)
-							v20 = Multiply(v14, v33)
+							v19 = Multiply(v13, v33)
+							v20 = Multiply(v15, v33)
 						}
 					}
-					v34 := Pick(v30, v19, float32(0))
-					v35 := Flush(v34 + float32(3.145728e+06))
-					var5 = (v31 + Bits(Flush(v34+Flush(float32(3.1457288e+06)-v35))))
+					v34 := Pick(v30, v19, 0)
+					v35 := Flush(v34 + 3.145728e+06)
+					var5 = (v31 + Bits(Flush(v34+Flush(3.1457288e+06-v35))))
 					v36 := var6
 					v37 := Bits(v35)
 					var6 = (v36 + v37)
 					v38 := var8
-					var8 = (v38 | (v37 ^ uint32(1245708288)))
+					var8 = (v38 | (v37 ^ 1245708288))
 					v39 := var9
-					v40 := Pick(v30, v20, float32(0))
-					v41 := Flush(v40 + float32(3.145728e+06))
-					var9 = (v39 + Bits(Flush(v40+Flush(float32(3.1457288e+06)-v41))))
+					v40 := Pick(v30, v20, 0)
+					v41 := Flush(v40 + 3.145728e+06)
+					var9 = (v39 + Bits(Flush(v40+Flush(3.1457288e+06-v41))))
 					v42 := var10
 					v43 := Bits(v41)
 					var10 = (v42 + v43)
 					v44 := var12
-					var12 = (v44 | (v43 ^ uint32(1245708288)))
+					var12 = (v44 | (v43 ^ 1245708288))
 					visits++
 				}
 			}
 			v45 := var1
-			var1 = (v45 & uint32(4194303))
+			var1 = (v45 & 4194303)
 			v46 := var2
-			v47 := v46 + uint32(int32(v45)>>uint32(22))
-			var2 = (v47 & uint32(4194303))
+			v47 := v46 + uint32(int32(v45)>>22)
+			var2 = (v47 & 4194303)
 			v48 := var3
-			var3 = (v48 + uint32(int32(v47)>>uint32(22)))
+			var3 = (v48 + uint32(int32(v47)>>22))
 			v49 := var5
 			v50 := visits
-			v51 := v50 * uint32(1061158912)
+			v51 := v50 * 1061158912
 			v52 := v49 - v51
-			var5 = (v52 & uint32(4194303))
+			var5 = (v52 & 4194303)
 			v53 := var6
-			v54 := v50 * uint32(1245708288)
-			v55 := (v53 - v54) + uint32(int32(v52)>>uint32(22))
-			var6 = (v55 & uint32(4194303))
+			v54 := v50 * 1245708288
+			v55 := (v53 - v54) + uint32(int32(v52)>>22)
+			var6 = (v55 & 4194303)
 			v56 := var7
-			var7 = (v56 + uint32(int32(v55)>>uint32(22)))
+			var7 = (v56 + uint32(int32(v55)>>22))
 			v57 := var9
 			v58 := v57 - v51
-			var9 = (v58 & uint32(4194303))
+			var9 = (v58 & 4194303)
 			v59 := var10
-			v60 := (v59 - v54) + uint32(int32(v58)>>uint32(22))
-			var10 = (v60 & uint32(4194303))
+			v60 := (v59 - v54) + uint32(int32(v58)>>22)
+			var10 = (v60 & 4194303)
 			v61 := var11
-			var11 = (v61 + uint32(int32(v60)>>uint32(22)))
+			var11 = (v61 + uint32(int32(v60)>>22))
 			c.Found += uint64(visits)
 		}
 		v62 := var1
 		v63 := var2
-		v64 := v62 | (v63 << uint32(22))
+		v64 := v62 | (v63 << 22)
 		b9[index] = v64
 		v65 := var7
 		v66 := var6
-		v67 := Multiply(Flush(Multiply(float32(int32(v65)), float32(4.194304e+06))+float32(int32(v66))), float32(4.194304e+06))
-		v68 := var5
-		b10[index] = Bits(Multiply(Flush(v67+float32(int32(v68))), float32(5.9604645e-08)))
+		v67 := var5
+		v68 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v65)), 4.194304e+06)+float32(int32(v66))), 4.194304e+06)+float32(int32(v67))), 5.9604645e-08)
+		b10[index] = Bits(v68)
 		v69 := var11
 		v70 := var10
-		v71 := Multiply(Flush(Multiply(float32(int32(v69)), float32(4.194304e+06))+float32(int32(v70))), float32(4.194304e+06))
-		v72 := var9
-		b11[index] = Bits(Multiply(Flush(v71+float32(int32(v72))), float32(5.9604645e-08)))
+		v71 := var9
+		v72 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v69)), 4.194304e+06)+float32(int32(v70))), 4.194304e+06)+float32(int32(v71))), 5.9604645e-08)
+		b11[index] = Bits(v72)
 		v73 := var0
 		v74 := var3
-		v75 := (v74 == uint32(int32(v64)>>uint32(31))) && (v63 == (uint32(int32(v64)>>uint32(22)) & uint32(4194303)))
+		v75 := (v74 == uint32(int32(v64)>>31)) && (v63 == (uint32(int32(v64)>>22) & 4194303))
 		v76 := var8
-		v77 := max(max(v73, Pick(v75, uint32(0), uint32(65534))), Pick(((v76>>uint32(23)) == uint32(0)), uint32(0), uint32(65533)))
-		v78 := var12
-		v79 := max(v77, Pick(((v78>>uint32(23)) == uint32(0)), uint32(0), uint32(65532)))
-		if !(v79 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v79))
+		v77 := var12
+		v78 := max(max(max(v73, Pick(v75, 0, uint32(65534))), Pick(((v76>>23) == 0), 0, uint32(65533))), Pick(((v77>>23) == 0), 0, uint32(65532)))
+		if !(v78 == 0) {
+			c.Fail(index, (65536 - v78))
 		}
 	}
 }
 
 func seeGrazers_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
 	v7 := u[3]
-	v8 := Multiply(Float(v7), Float((v7 & uint32(2147483647))))
-	return []uint32{Bits(v2), Bits(v5), v6, Bits(v8)}
+	v8 := Multiply(Float(v7), Float((v7 & 2147483647)))
+	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8)}
 }
 
 func seeGrazers_portable(c *contract.Call) {
@@ -5818,91 +5730,90 @@ func seeGrazers_portable(c *contract.Call) {
 				v10 := v2 - v9
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v11 := b0[other]
-					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
-					v13 := b2[other]
-					v14 := Multiply(float32(int32((v13 - v10))), Float(u[0]))
-					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
-					v16 := other != index+u[2]
-					v17 := (v15 <= Float(u[1])) && v16
+					v11 := other != index+u[0]
+					v12 := b0[other]
+					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
+					v14 := b2[other]
+					v15 := Multiply(float32(int32((v14 - v10))), Float(u[1]))
+					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
+					v17 := v11 && (v16 <= Float(u[2]))
 					if !v17 {
 						continue
 					}
 					v18 := var0
-					v19 := Flush(Multiply(v4, v12) + Multiply(v6, v14))
-					v20 := Multiply(Float(u[3]), v15) <= Multiply(v19, Float((Bits(v19)&uint32(2147483647))))
-					var0 = (v18 + Pick(v20, uint32(1), uint32(0)))
+					v19 := Flush(Multiply(v4, v13) + Multiply(v6, v15))
+					v20 := Multiply(Float(u[3]), v16) <= Multiply(v19, Float((Bits(v19)&2147483647)))
+					var0 = (v18 + Pick(v20, 1, uint32(0)))
 					v21 := var4
-					v22 := Pick(v20, v12, float32(0))
-					v23 := Flush(v22 + float32(3.145728e+06))
-					var4 = (v21 + Bits(Flush(v22+Flush(float32(3.1457288e+06)-v23))))
+					v22 := Pick(v20, v13, 0)
+					v23 := Flush(v22 + 3.145728e+06)
+					var4 = (v21 + Bits(Flush(v22+Flush(3.1457288e+06-v23))))
 					v24 := var5
 					v25 := Bits(v23)
 					var5 = (v24 + v25)
 					v26 := var7
-					var7 = (v26 | (v25 ^ uint32(1245708288)))
+					var7 = (v26 | (v25 ^ 1245708288))
 					v27 := var8
-					v28 := Pick(v20, v14, float32(0))
-					v29 := Flush(v28 + float32(3.145728e+06))
-					var8 = (v27 + Bits(Flush(v28+Flush(float32(3.1457288e+06)-v29))))
+					v28 := Pick(v20, v15, 0)
+					v29 := Flush(v28 + 3.145728e+06)
+					var8 = (v27 + Bits(Flush(v28+Flush(3.1457288e+06-v29))))
 					v30 := var9
 					v31 := Bits(v29)
 					var9 = (v30 + v31)
 					v32 := var11
-					var11 = (v32 | (v31 ^ uint32(1245708288)))
+					var11 = (v32 | (v31 ^ 1245708288))
 					visits++
 				}
 			}
 			v33 := var0
-			var0 = (v33 & uint32(4194303))
+			var0 = (v33 & 4194303)
 			v34 := var1
-			v35 := v34 + uint32(int32(v33)>>uint32(22))
-			var1 = (v35 & uint32(4194303))
+			v35 := v34 + uint32(int32(v33)>>22)
+			var1 = (v35 & 4194303)
 			v36 := var2
-			var2 = (v36 + uint32(int32(v35)>>uint32(22)))
+			var2 = (v36 + uint32(int32(v35)>>22))
 			v37 := var4
 			v38 := visits
-			v39 := v38 * uint32(1061158912)
+			v39 := v38 * 1061158912
 			v40 := v37 - v39
-			var4 = (v40 & uint32(4194303))
+			var4 = (v40 & 4194303)
 			v41 := var5
-			v42 := v38 * uint32(1245708288)
-			v43 := (v41 - v42) + uint32(int32(v40)>>uint32(22))
-			var5 = (v43 & uint32(4194303))
+			v42 := v38 * 1245708288
+			v43 := (v41 - v42) + uint32(int32(v40)>>22)
+			var5 = (v43 & 4194303)
 			v44 := var6
-			var6 = (v44 + uint32(int32(v43)>>uint32(22)))
+			var6 = (v44 + uint32(int32(v43)>>22))
 			v45 := var8
 			v46 := v45 - v39
-			var8 = (v46 & uint32(4194303))
+			var8 = (v46 & 4194303)
 			v47 := var9
-			v48 := (v47 - v42) + uint32(int32(v46)>>uint32(22))
-			var9 = (v48 & uint32(4194303))
+			v48 := (v47 - v42) + uint32(int32(v46)>>22)
+			var9 = (v48 & 4194303)
 			v49 := var10
-			var10 = (v49 + uint32(int32(v48)>>uint32(22)))
+			var10 = (v49 + uint32(int32(v48)>>22))
 			c.Found += uint64(visits)
 		}
 		v50 := var0
 		v51 := var1
-		v52 := v50 | (v51 << uint32(22))
+		v52 := v50 | (v51 << 22)
 		b6[index] = v52
 		v53 := var6
 		v54 := var5
-		v55 := Multiply(Flush(Multiply(float32(int32(v53)), float32(4.194304e+06))+float32(int32(v54))), float32(4.194304e+06))
-		v56 := var4
-		b7[index] = Bits(Multiply(Flush(v55+float32(int32(v56))), float32(5.9604645e-08)))
+		v55 := var4
+		v56 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v53)), 4.194304e+06)+float32(int32(v54))), 4.194304e+06)+float32(int32(v55))), 5.9604645e-08)
+		b7[index] = Bits(v56)
 		v57 := var10
 		v58 := var9
-		v59 := Multiply(Flush(Multiply(float32(int32(v57)), float32(4.194304e+06))+float32(int32(v58))), float32(4.194304e+06))
-		v60 := var8
-		b8[index] = Bits(Multiply(Flush(v59+float32(int32(v60))), float32(5.9604645e-08)))
+		v59 := var8
+		v60 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v57)), 4.194304e+06)+float32(int32(v58))), 4.194304e+06)+float32(int32(v59))), 5.9604645e-08)
+		b8[index] = Bits(v60)
 		v61 := var2
-		v62 := (v61 == uint32(int32(v52)>>uint32(31))) && (v51 == (uint32(int32(v52)>>uint32(22)) & uint32(4194303)))
+		v62 := (v61 == uint32(int32(v52)>>31)) && (v51 == (uint32(int32(v52)>>22) & 4194303))
 		v63 := var7
-		v64 := max(Pick(v62, uint32(0), uint32(65535)), Pick(((v63>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		v65 := var11
-		v66 := max(v64, Pick(((v65>>uint32(23)) == uint32(0)), uint32(0), uint32(65533)))
-		if !(v66 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v66))
+		v64 := var11
+		v65 := max(max(Pick(v62, 0, uint32(65535)), Pick(((v63>>23) == 0), 0, uint32(65534))), Pick(((v64>>23) == 0), 0, uint32(65533)))
+		if !(v65 == 0) {
+			c.Fail(index, (65536 - v65))
 		}
 	}
 }
@@ -5914,12 +5825,12 @@ func steer_share(u []uint32) []uint32 {
 	v4 := Float(v3)
 	v5 := u[2]
 	v6 := u[3]
-	v7 := (v5 ^ v6) ^ uint32(466688986)
-	v8 := v7 + uint32(1)
-	v9 := v5 + uint32(2)
-	v10 := v6 + uint32(3)
-	v11 := v7 + uint32(4)
-	v12 := v5 + uint32(5)
+	v7 := (v5 ^ v6) ^ 466688986
+	v8 := v7 + 1
+	v9 := v5 + 2
+	v10 := v6 + 3
+	v11 := v7 + 4
+	v12 := v5 + 5
 	v13 := u[4]
 	v14 := Float(v13)
 	return []uint32{Bits(v2), Bits(v4), v7, v6, v5, v8, v9, v10, v11, v12, Bits(v14)}
@@ -5954,9 +5865,9 @@ func steer_portable(c *contract.Call) {
 		v15 := b1[index]
 		v16 := Float(v15)
 		v17 := Sqrt(Flush(Multiply(v14, v14) + Multiply(v16, v16)))
-		v18 := float32(1e-06) < v17
+		v18 := 1e-06 < v17
 		if v18 {
-			v19 := Divide(float32(1), v17)
+			v19 := Divide(1, v17)
 			v1 = Multiply(v14, v19)
 			v2 = Multiply(v16, v19)
 		}
@@ -6004,122 +5915,117 @@ func steer_portable(c *contract.Call) {
 		v61 := v59 + v60
 		v62 := v61 ^ Rotate(v60, 26)
 		v63 := v61 + v62
-		v64 := Flush(float32(1) - Multiply(float32(int32(((u[2]+v63)>>uint32(8)))), float32(5.9604645e-08)))
-		v65 := Bits(v64) - uint32(1060439283)
-		v66 := Float(((v65 & uint32(8388607)) + uint32(1060439283)))
-		v67 := Divide(Flush(v66-float32(1)), Flush(v66+float32(1)))
+		v64 := Flush(1 - Multiply(float32(int32(((u[2]+v63)>>8))), 5.9604645e-08))
+		v65 := Bits(v64) - 1060439283
+		v66 := Float(((v65 & 8388607) + 1060439283))
+		v67 := Divide(Flush(v66-1), Flush(v66+1))
 		v68 := Multiply(v67, v67)
-		v69 := Flush(Multiply(v68, Flush(Multiply(v68, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-		v70 := v64 < float32(0)
-		if !v70 {
-			v71 := v64 == float32(0)
-			if !v71 {
-				v3 = Pick((v64 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v65)>>uint32(23)))), v64)
+		v69 := v64 < 0
+		if !v69 {
+			v70 := v64 == 0
+			if !v70 {
+				v3 = Pick((v64 <= 3.4028235e+38), float32(int32(uint32(int32(v65)>>23))), v64)
 			}
-			v4 = Pick(v71, Float(0xff800000), v3)
+			v4 = Pick(v70, Float(0xff800000), v3)
 		}
-		v72 := Flush(Flush(Flush(v67+v67)+Multiply(Multiply(v67, v68), v69)) + Multiply(Pick(v70, Float(0x7fc00000), v4), float32(0.6931472)))
-		v73 := Multiply(Multiply(float32(int32(((u[9]+(v63^Rotate(v62, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-		v74 := Flush(Multiply(v73, float32(0.63661975)) + float32(1.2582912e+07))
-		v75 := Bits(v74) - uint32(1262485504)
-		v76 := (v75 & uint32(1)) == uint32(0)
-		v77 := Float((Bits(v73) & uint32(2147483647))) <= float32(10000)
-		if v77 {
-			v78 := Flush(v74 - float32(1.2582912e+07))
-			v5 = Flush(Flush(Flush(v73-Multiply(v78, float32(1.5703125)))-Multiply(v78, float32(0.0004837513))) - Multiply(v78, float32(7.54979e-08)))
-		}
-		v79 := Pick(v77, v5, Float(0x7fc00000))
-		v80 := Multiply(v79, v79)
+		v71 := Flush(Flush(Flush(v67+v67)+Multiply(Multiply(v67, v68), Flush(Multiply(v68, Flush(Multiply(v68, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v69, Float(0x7fc00000), v4), 0.6931472))
+		v72 := Multiply(Multiply(float32(int32(((u[9]+(v63^Rotate(v62, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v73 := Flush(Multiply(v72, 0.63661975) + 1.2582912e+07)
+		v74 := Bits(v73) - 1262485504
+		v75 := (v74 & 1) == 0
+		v76 := Float((Bits(v72) & 2147483647)) <= 10000
 		if v76 {
-			v81 := Flush(Multiply(v80, Flush(Multiply(v80, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-			v6 = Flush(Multiply(v80, Flush(Multiply(v80, v81)+float32(-0.5))) + float32(1))
+			v77 := Flush(v73 - 1.2582912e+07)
+			v5 = Flush(Flush(Flush(v72-Multiply(v77, 1.5703125))-Multiply(v77, 0.0004837513)) - Multiply(v77, 7.54979e-08))
 		}
-		if !v76 {
-			v82 := Flush(Multiply(v80, Flush(Multiply(v80, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-			v83 := Bits(Flush(v79+Multiply(Multiply(v79, v80), Flush(Multiply(v80, v82)+float32(-0.16666667))))) ^ uint32(2147483648)
-			v7 = Float(v83)
+		v78 := Pick(v76, v5, Float(0x7fc00000))
+		v79 := Multiply(v78, v78)
+		if v75 {
+			v6 = Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		}
-		v84 := Pick(v76, v6, v7)
-		v85 := Multiply(Sqrt(Multiply(v72, float32(-2))), Pick(((v75&uint32(2)) == uint32(0)), v84, Float((Bits(v84)^uint32(2147483648)))))
-		v86 := Multiply(Float(u[1]), v85)
-		v87 := Flush(Multiply(v86, float32(0.63661975)) + float32(1.2582912e+07))
-		v88 := Bits(v87) - uint32(1262485504)
-		v89 := (v88 & uint32(2)) == uint32(0)
-		v90 := (v88 & uint32(1)) == uint32(0)
-		v91 := Float((Bits(v86) & uint32(2147483647))) <= float32(10000)
-		if v91 {
-			v92 := Flush(v87 - float32(1.2582912e+07))
-			v8 = Flush(Flush(Flush(v86-Multiply(v92, float32(1.5703125)))-Multiply(v92, float32(0.0004837513))) - Multiply(v92, float32(7.54979e-08)))
+		if !v75 {
+			v80 := Multiply(Multiply(v78, v79), Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v7 = Float((Bits(Flush(v78+v80)) ^ 2147483648))
 		}
-		v93 := Pick(v91, v8, Float(0x7fc00000))
-		v94 := Multiply(v93, v93)
-		v95 := Flush(Multiply(v94, Flush(Multiply(v94, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v96 := Flush(Multiply(v94, Flush(Multiply(v94, v95)+float32(-0.5))) + float32(1))
-		v97 := Flush(Multiply(v94, Flush(Multiply(v94, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v98 := Flush(v93 + Multiply(Multiply(v93, v94), Flush(Multiply(v94, v97)+float32(-0.16666667))))
-		v99 := Pick(v90, v96, Float((Bits(v98) ^ uint32(2147483648))))
-		v100 := Pick(v89, v99, Float((Bits(v99) ^ uint32(2147483648))))
-		v101 := b5[index]
+		v81 := Pick(v75, v6, v7)
+		v82 := Multiply(Float(u[1]), Multiply(Sqrt(Multiply(v71, -2)), Pick(((v74&2) == 0), v81, Float((Bits(v81)^2147483648)))))
+		v83 := Flush(Multiply(v82, 0.63661975) + 1.2582912e+07)
+		v84 := Bits(v83) - 1262485504
+		v85 := (v84 & 2) == 0
+		v86 := (v84 & 1) == 0
+		v87 := Float((Bits(v82) & 2147483647)) <= 10000
+		if v87 {
+			v88 := Flush(v83 - 1.2582912e+07)
+			v8 = Flush(Flush(Flush(v82-Multiply(v88, 1.5703125))-Multiply(v88, 0.0004837513)) - Multiply(v88, 7.54979e-08))
+		}
+		v89 := Pick(v87, v8, Float(0x7fc00000))
+		v90 := Multiply(v89, v89)
+		v91 := Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v92 := Multiply(Multiply(v89, v90), Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v93 := Flush(v89 + v92)
+		v94 := Pick(v86, v91, Float((Bits(v93) ^ 2147483648)))
+		v95 := Pick(v85, v94, Float((Bits(v94) ^ 2147483648)))
+		v96 := b5[index]
+		v97 := Float(v96)
+		v98 := Pick(v86, v93, v91)
+		v99 := Pick(v85, v98, Float((Bits(v98) ^ 2147483648)))
+		v100 := Flush(Multiply(v21, v95) - Multiply(v97, v99))
+		v101 := b6[index]
 		v102 := Float(v101)
-		v103 := Pick(v90, v98, v96)
-		v104 := Pick(v89, v103, Float((Bits(v103) ^ uint32(2147483648))))
-		v105 := Flush(Multiply(v21, v100) - Multiply(v102, v104))
-		v106 := b6[index]
-		v107 := Float(v106)
-		v108 := b7[index]
-		v109 := Float(v108)
-		v110 := Sqrt(Flush(Multiply(v107, v107) + Multiply(v109, v109)))
-		v111 := float32(1e-06) < v110
-		if v111 {
-			v112 := Divide(float32(1), v110)
-			v9 = Multiply(v107, v112)
-			v10 = Multiply(v109, v112)
+		v103 := b7[index]
+		v104 := Float(v103)
+		v105 := Sqrt(Flush(Multiply(v102, v102) + Multiply(v104, v104)))
+		v106 := 1e-06 < v105
+		if v106 {
+			v107 := Divide(1, v105)
+			v9 = Multiply(v102, v107)
+			v10 = Multiply(v104, v107)
 		}
-		v113 := Flush(Multiply(Pick(v18, v1, float32(0)), Float(u[0])) + Flush(v105+Multiply(Pick(v111, v9, float32(0)), Float(u[10]))))
-		v114 := Flush(Multiply(v21, v104) + Multiply(v102, v100))
-		v115 := Flush(Multiply(Pick(v18, v2, float32(0)), Float(u[0])) + Flush(v114+Multiply(Pick(v111, v10, float32(0)), Float(u[10]))))
-		v116 := Sqrt(Flush(Multiply(v113, v113) + Multiply(v115, v115)))
-		v117 := float32(1e-06) < v116
+		v108 := Flush(Multiply(Pick(v18, v1, 0), Float(u[0])) + Flush(v100+Multiply(Pick(v106, v9, 0), Float(u[10]))))
+		v109 := Flush(Multiply(v21, v99) + Multiply(v97, v95))
+		v110 := Flush(Multiply(Pick(v18, v2, 0), Float(u[0])) + Flush(v109+Multiply(Pick(v106, v10, 0), Float(u[10]))))
+		v111 := Sqrt(Flush(Multiply(v108, v108) + Multiply(v110, v110)))
+		v112 := 1e-06 < v111
+		if v112 {
+			v113 := Divide(1, v111)
+			v11 = Multiply(v108, v113)
+			v12 = Multiply(v110, v113)
+		}
+		v114 := Pick(v112, v11, v100)
+		v115 := Pick(v112, v12, v109)
+		v116 := max(Pick(((Bits(v114)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v115)&2139095040) == 2139095040), 65534, uint32(0)))
+		v117 := v116 == 0
 		if v117 {
-			v118 := Divide(float32(1), v116)
-			v11 = Multiply(v113, v118)
-			v12 = Multiply(v115, v118)
+			b2[index] = Bits(Flush(v114))
 		}
-		v119 := Pick(v117, v11, v105)
-		v120 := Pick(v117, v12, v114)
-		v121 := max(Pick(((Bits(v119)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v120)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v122 := v121 == uint32(0)
-		if v122 {
-			b2[index] = Bits(Flush(v119))
+		if v117 {
+			b5[index] = Bits(Flush(v115))
 		}
-		if v122 {
-			b5[index] = Bits(Flush(v120))
-		}
-		if !v122 {
-			c.Fail(index, (uint32(65536) - v121))
+		if !v117 {
+			c.Fail(index, (65536 - v116))
 		}
 	}
 }
 
 func walk_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 - uint32(1)
+	v2 := v1 - 1
 	v3 := u[1]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	v5 := u[2]
-	v6 := Float(v5)
-	v7 := IsNumber(v6)
-	v8 := u[3]
-	v9 := Float(v8)
+	v6 := v5 == 0
+	v7 := u[3]
+	v8 := Float(v7)
+	v9 := IsNumber(v8)
 	v10 := u[4]
-	v11 := v10 - uint32(1)
+	v11 := Float(v10)
 	v12 := u[5]
-	v13 := v12 == uint32(0)
+	v13 := v12 - 1
 	v14 := u[6]
-	v15 := v14 == uint32(0)
+	v15 := v14 == 0
 	v16 := Pick(v15, v1, v2)
-	v17 := Pick(v15, v10, v11)
-	return []uint32{v2, Mask(v4), Bits(v6), Mask(v7), Bits(v9), v11, Mask(v13), v1, v10, v16, v17}
+	v17 := Pick(v15, v12, v13)
+	return []uint32{v2, Mask(v4), Mask(v6), Bits(v8), Mask(v9), Bits(v11), v13, v1, v12, v16, v17}
 }
 
 func walk_portable(c *contract.Call) {
@@ -6141,11 +6047,11 @@ func walk_portable(c *contract.Call) {
 		var v9 uint32
 		var v10 uint32
 		var v11 bool
-		var v12 uint32
+		var v12 bool
 		var v13 bool
-		var v14 uint32
-		var v15 bool
-		var v16 bool
+		var v14 bool
+		var v15 uint32
+		var v16 uint32
 		var v17 bool
 		var v18 bool
 		var v19 uint32
@@ -6174,163 +6080,180 @@ func walk_portable(c *contract.Call) {
 		v42 := b0[index]
 		v43 := b1[index]
 		v44 := Float(v43)
-		v45 := Float((v43 & uint32(2147483647)))
+		v45 := Float((v43 & 2147483647))
 		v46 := b2[index]
 		v47 := Float(v46)
 		v48 := b3[index]
-		v49 := Float((v46 & uint32(2147483647)))
+		v49 := Float((v46 & 2147483647))
 		if !(u[1] != 0) {
-			if u[3] != 0 {
-				v1 = v44 == float32(0)
+			if u[4] != 0 {
+				v1 = v44 == 0
 				if !v1 {
-					v2 = Divide(float32(int32(Pick(((float32(0) < v44) && !v1), uint32(max(int32((u[0]-v42)), int32(0))), v42))), Flush(v45))
+					v50 := (!v1) && (0 < v44)
+					v2 = Divide(float32(int32(Pick(v50, uint32(max(int32((u[0]-v42)), int32(0))), v42))), Flush(v45))
 				}
 				v3 = Pick(v1, Float(0x7f800000), v2)
-				v50 := IsNumber(v3)
-				if v50 {
-					v4 = v47 == float32(0)
+				v51 := IsNumber(v3)
+				if v51 {
+					v4 = v47 == 0
 					if !v4 {
-						v5 = Divide(float32(int32(Pick(((float32(0) < v47) && !v4), uint32(max(int32((u[5]-v48)), int32(0))), v48))), Flush(v49))
+						v52 := (!v4) && (0 < v47)
+						v5 = Divide(float32(int32(Pick(v52, uint32(max(int32((u[6]-v48)), int32(0))), v48))), Flush(v49))
 					}
 					v6 = Lesser(v3, Pick(v4, Float(0x7f800000), v5))
 				}
-				v7 = Lesser(Float(u[2]), Flush(Float(u[4])+Pick(v50, v6, v3)))
+				v7 = Lesser(Float(u[3]), Flush(Float(u[5])+Pick(v51, v6, v3)))
 			}
-			v8 = Pick((u[3] != 0), v7, Float(u[2]))
+			v8 = Pick((u[4] != 0), v7, Float(u[3]))
 		}
-		v51 := Pick((u[1] != 0), Float(u[2]), v8)
-		v52 := Multiply(v45, v51)
-		v53 := Floor(v52)
-		v54 := Multiply(v45, Float(u[4]))
+		v53 := Pick((u[1] != 0), Float(u[3]), v8)
+		v54 := Multiply(v45, v53)
 		v55 := Floor(v54)
-		v56 := Flush(Pick((float32(0.5) <= Flush(v52-v53)), Flush(v53+float32(1)), v53) - Pick((float32(0.5) <= Flush(v54-v55)), Flush(v55+float32(1)), v55))
-		v57 := float32(2.1474836e+09) <= v56
-		v58 := float32(-2.1474836e+09) <= v56
-		v59 := (!v57) && !v58
-		v60 := v56 < float32(0)
+		v56 := Multiply(v45, Float(u[5]))
+		v57 := Floor(v56)
+		v58 := Flush(Pick((0.5 <= Flush(v54-v55)), Flush(v55+1), v55) - Pick((0.5 <= Flush(v56-v57)), Flush(v57+1), v57))
+		v59 := !(2.1474836e+09 <= v58)
+		v60 := -2.1474836e+09 <= v58
 		v61 := v59 && !v60
-		if !v61 {
-			v9 = Pick((v59 && v60), uint32(2147483648), Pick((v58 && !v57), uint32(int32(v56)), uint32(2147483647)))
+		v62 := v58 < 0
+		v63 := v61 && !v62
+		if !v63 {
+			v64 := v61 && v62
+			v65 := v59 && v60
+			v9 = Pick(v64, 2147483648, Pick(v65, uint32(int32(v58)), 2147483647))
 		}
-		v62 := Pick(v61, uint32(0), v9)
-		v63 := v42 + Pick((v44 < float32(0)), (uint32(0)-v62), v62)
-		v64 := Multiply(v49, v51)
-		v65 := Floor(v64)
-		v66 := Multiply(v49, Float(u[4]))
-		v67 := Floor(v66)
-		v68 := Flush(Pick((float32(0.5) <= Flush(v64-v65)), Flush(v65+float32(1)), v65) - Pick((float32(0.5) <= Flush(v66-v67)), Flush(v67+float32(1)), v67))
-		v69 := float32(2.1474836e+09) <= v68
-		v70 := float32(-2.1474836e+09) <= v68
-		v71 := (!v69) && !v70
-		v72 := v68 < float32(0)
-		v73 := v71 && !v72
-		if !v73 {
-			v10 = Pick((v71 && v72), uint32(2147483648), Pick((v70 && !v69), uint32(int32(v68)), uint32(2147483647)))
+		v66 := Pick(v63, 0, v9)
+		v67 := v42 + Pick((v44 < 0), (0-v66), v66)
+		v68 := (u[1] != 0) && !(u[2] != 0)
+		v69 := Multiply(v49, v53)
+		v70 := Floor(v69)
+		v71 := Multiply(v49, Float(u[5]))
+		v72 := Floor(v71)
+		v73 := Flush(Pick((0.5 <= Flush(v69-v70)), Flush(v70+1), v70) - Pick((0.5 <= Flush(v71-v72)), Flush(v72+1), v72))
+		v74 := !(2.1474836e+09 <= v73)
+		v75 := -2.1474836e+09 <= v73
+		v76 := v74 && !v75
+		v77 := v73 < 0
+		v78 := v76 && !v77
+		if !v78 {
+			v79 := v76 && v77
+			v80 := v74 && v75
+			v10 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v73)), 2147483647))
 		}
-		v74 := Pick(v73, uint32(0), v10)
-		v75 := v48 + Pick((v47 < float32(0)), (uint32(0)-v74), v74)
+		v81 := Pick(v78, 0, v10)
+		v82 := v48 + Pick((v47 < 0), (0-v81), v81)
 		if u[1] != 0 {
-			if !(u[6] != 0) {
-				v11 = int32(v63) < int32(0)
-				v12 = u[7] + v63
-				v13 = int32(v75) < int32(0)
-				v14 = u[8] + v75
+			v11 = !(u[2] != 0)
+			if !(u[2] != 0) {
+				v12 = int32(v67) < int32(0)
+				v13 = int32(v82) < int32(0)
 			}
-			v15 = v11 && !(u[6] != 0)
-			v16 = !(u[6] != 0)
-			v17 = v13 && !(u[6] != 0)
-		}
-		v76 := (u[1] != 0) && !v15
-		v77 := Pick(((u[1] != 0) && v15), v12, v63)
-		v78 := (u[1] != 0) && !v17
-		v79 := Pick(((u[1] != 0) && v17), v14, v75)
-		if u[1] != 0 {
-			if v76 {
-				if !(u[6] != 0) {
-					v18 = int32(v77) < int32(u[7])
-					v19 = v77 - u[7]
-				}
-				v20 = v16 && !v18
-				v21 = Float((v43 ^ uint32(2147483648)))
-			}
-			if v78 {
-				if !(u[6] != 0) {
-					v22 = int32(v79) < int32(u[8])
-					v23 = v79 - u[8]
-				}
-				v24 = v16 && !v22
-				v25 = Float((v46 ^ uint32(2147483648)))
-			}
-		}
-		v80 := v76 && !v20
-		v81 := Pick((v76 && v20), v19, v77)
-		v82 := Pick((v78 && v24), v23, v79)
-		if u[1] != 0 {
-			if v76 {
-				v26 = int32(v81) < int32(0)
-				v27 = uint32(0) - v81
-			}
-			if v78 {
-				v28 = int32(v82) < int32(0)
-				v29 = uint32(0) - v82
-			}
-		}
-		v83 := v80 && !v26
-		v84 := v80 && v26
-		v85 := Pick(v84, v27, v81)
-		v86 := v78 && !v24
-		v87 := v86 && !v28
-		v88 := v86 && v28
-		v89 := Pick(v88, v29, v82)
-		if u[1] != 0 {
-			v30 = Pick(v84, v21, v44)
-			if v76 {
-				if v83 {
-					v31 = int32(v85) < int32(u[7])
-					v32 = u[7] - (v85 - u[7])
-					v33 = Float((Bits(v30) ^ uint32(2147483648)))
+			v14 = v11 && v12
+			if v68 {
+				if !(u[2] != 0) {
+					v15 = u[7] + v67
+					v16 = u[8] + v82
 				}
 			}
-			v34 = Pick(v88, v25, v47)
-			if v78 {
-				if v87 {
-					v35 = int32(v89) < int32(u[8])
-					v36 = Float((Bits(v34) ^ uint32(2147483648)))
-					v37 = u[8] - (v89 - u[8])
+			v17 = v11 && v13
+		}
+		v83 := (u[1] != 0) && !v14
+		v84 := v68 && v12
+		v85 := Pick(v84, v15, v67)
+		v86 := (u[1] != 0) && !v17
+		v87 := v68 && v13
+		v88 := Pick(v87, v16, v82)
+		if u[1] != 0 {
+			if v83 {
+				if !(u[2] != 0) {
+					v18 = int32(v85) < int32(u[7])
+					v19 = v85 - u[7]
+				}
+				v20 = v11 && !v18
+				v21 = Float((v43 ^ 2147483648))
+			}
+			if v86 {
+				if !(u[2] != 0) {
+					v22 = int32(v88) < int32(u[8])
+					v23 = v88 - u[8]
+				}
+				v24 = v11 && !v22
+				v25 = Float((v46 ^ 2147483648))
+			}
+		}
+		v89 := v83 && !v20
+		v90 := v83 && v20
+		v91 := Pick(v90, v19, v85)
+		v92 := v86 && v24
+		v93 := Pick(v92, v23, v88)
+		if u[1] != 0 {
+			if v83 {
+				v26 = int32(v91) < int32(0)
+				v27 = 0 - v91
+			}
+			if v86 {
+				v28 = int32(v93) < int32(0)
+				v29 = 0 - v93
+			}
+		}
+		v94 := v89 && !v26
+		v95 := v89 && v26
+		v96 := Pick(v95, v27, v91)
+		v97 := v86 && !v24
+		v98 := v97 && !v28
+		v99 := v97 && v28
+		v100 := Pick(v99, v29, v93)
+		if u[1] != 0 {
+			v30 = Pick(v95, v21, v44)
+			if v83 {
+				if v94 {
+					v31 = int32(v96) < int32(u[7])
+					v32 = u[7] - (v96 - u[7])
+					v33 = Float((Bits(v30) ^ 2147483648))
+				}
+			}
+			v34 = Pick(v99, v25, v47)
+			if v86 {
+				if v98 {
+					v35 = int32(v100) < int32(u[8])
+					v36 = Float((Bits(v34) ^ 2147483648))
+					v37 = u[8] - (v100 - u[8])
 				}
 			}
 		}
-		v90 := v83 && !v31
-		v91 := uint32(max(int32(uint32(min(int32(u[0]), int32(Pick(v90, v32, v85))))), int32(0)))
-		v92 := v87 && !v35
+		v101 := v94 && !v31
+		v102 := uint32(max(int32(uint32(min(int32(u[0]), int32(Pick(v101, v32, v96))))), int32(0)))
+		v103 := v98 && !v35
 		if u[1] != 0 {
-			v93 := Pick(v90, v33, v30)
-			v38 = (Bits(v93) & uint32(2139095040)) == uint32(2139095040)
-			v94 := Pick(v92, v36, v34)
-			v39 = (Bits(v94) & uint32(2139095040)) == uint32(2139095040)
-			v40 = Bits(Flush(v93))
-			v41 = Bits(Flush(v94))
+			v104 := Pick(v101, v33, v30)
+			v38 = (Bits(v104) & 2139095040) == 2139095040
+			v105 := Pick(v103, v36, v34)
+			v39 = (Bits(v105) & 2139095040) == 2139095040
+			v40 = Bits(Flush(v104))
+			v41 = Bits(Flush(v105))
 		}
-		v95 := max(Pick(((u[1] != 0) && v38), uint32(65535), uint32(0)), Pick(((u[1] != 0) && v39), uint32(65534), uint32(0)))
-		v96 := uint32(max(int32(uint32(min(int32(u[5]), int32(Pick(v92, v37, v89))))), int32(0)))
-		v97 := max(v95, Pick(((!(u[9] < v91)) && !(u[10] < v96)), uint32(0), uint32(65533)))
-		v98 := v97 == uint32(0)
-		if v98 {
-			b0[index] = v91
+		v106 := (u[1] != 0) && v38
+		v107 := (u[1] != 0) && v39
+		v108 := uint32(max(int32(uint32(min(int32(u[6]), int32(Pick(v103, v37, v100))))), int32(0)))
+		v109 := (!(u[9] < v102)) && !(u[10] < v108)
+		v110 := max(max(Pick(v106, 65535, uint32(0)), Pick(v107, 65534, uint32(0))), Pick(v109, 0, uint32(65533)))
+		v111 := v110 == 0
+		if v111 {
+			b0[index] = v102
 		}
-		if v98 {
-			b3[index] = v96
+		if v111 {
+			b3[index] = v108
 		}
 		if u[1] != 0 {
-			if v98 {
+			if v111 {
 				b1[index] = v40
 			}
-			if v98 {
+			if v111 {
 				b2[index] = v41
 			}
 		}
-		if !v98 {
-			c.Fail(index, (uint32(65536) - v97))
+		if !v111 {
+			c.Fail(index, (65536 - v110))
 		}
 	}
 }
@@ -6352,24 +6275,24 @@ func countBites_portable(c *contract.Call) {
 		v1 := b0[index]
 		b1[index] = v1
 		v2 := b2[index]
-		v3 := v2 == uint32(0)
-		b3[index] = Pick(v3, uint32(1), uint32(0))
-		b4[index] = Pick(v3, uint32(0), uint32(1))
+		v3 := v2 == 0
+		b3[index] = Pick(v3, 1, uint32(0))
+		b4[index] = Pick(v3, 0, uint32(1))
 		v4 := v1 < u[0]
 		if !v4 {
-			c.Fail(index, (uint32(65536) - Pick(v4, uint32(0), uint32(65535))))
+			c.Fail(index, (65536 - Pick(v4, 0, uint32(65535))))
 		}
 	}
 }
 
 func varyPlants_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 == uint32(3)
-	v3 := v1 == uint32(2)
-	v4 := v1 == uint32(1)
-	v5 := v1 == uint32(0)
+	v2 := v1 == 3
+	v3 := v1 == 2
+	v4 := v1 == 1
+	v5 := v1 == 0
 	v6 := u[1]
-	v7 := Float((v6 ^ uint32(2147483648)))
+	v7 := Float((v6 ^ 2147483648))
 	v8 := IsNumber(v7)
 	v9 := Float(v6)
 	v10 := IsNumber(v9)
@@ -6377,19 +6300,19 @@ func varyPlants_share(u []uint32) []uint32 {
 	v12 := Float(v11)
 	v13 := u[3]
 	v14 := u[4]
-	v15 := (v13 ^ v14) ^ uint32(466688986)
-	v16 := v15 + uint32(1)
-	v17 := v13 + uint32(2)
-	v18 := v14 + uint32(3)
-	v19 := v15 + uint32(4)
-	v20 := v13 + uint32(5)
+	v15 := (v13 ^ v14) ^ 466688986
+	v16 := v15 + 1
+	v17 := v13 + 2
+	v18 := v14 + 3
+	v19 := v15 + 4
+	v20 := v13 + 5
 	v21 := u[5]
-	v22 := v21 == uint32(3)
-	v23 := v21 == uint32(2)
-	v24 := v21 == uint32(1)
-	v25 := v21 == uint32(0)
+	v22 := v21 == 3
+	v23 := v21 == 2
+	v24 := v21 == 1
+	v25 := v21 == 0
 	v26 := u[6]
-	v27 := Float((v26 ^ uint32(2147483648)))
+	v27 := Float((v26 ^ 2147483648))
 	v28 := IsNumber(v27)
 	v29 := Float(v26)
 	v30 := IsNumber(v29)
@@ -6397,19 +6320,19 @@ func varyPlants_share(u []uint32) []uint32 {
 	v32 := Float(v31)
 	v33 := u[8]
 	v34 := u[9]
-	v35 := (v33 ^ v34) ^ uint32(466688986)
-	v36 := v35 + uint32(1)
-	v37 := v33 + uint32(2)
-	v38 := v34 + uint32(3)
-	v39 := v35 + uint32(4)
-	v40 := v33 + uint32(5)
+	v35 := (v33 ^ v34) ^ 466688986
+	v36 := v35 + 1
+	v37 := v33 + 2
+	v38 := v34 + 3
+	v39 := v35 + 4
+	v40 := v33 + 5
 	v41 := u[10]
-	v42 := v41 == uint32(3)
-	v43 := v41 == uint32(2)
-	v44 := v41 == uint32(1)
-	v45 := v41 == uint32(0)
+	v42 := v41 == 3
+	v43 := v41 == 2
+	v44 := v41 == 1
+	v45 := v41 == 0
 	v46 := u[11]
-	v47 := Float((v46 ^ uint32(2147483648)))
+	v47 := Float((v46 ^ 2147483648))
 	v48 := IsNumber(v47)
 	v49 := Float(v46)
 	v50 := IsNumber(v49)
@@ -6417,19 +6340,19 @@ func varyPlants_share(u []uint32) []uint32 {
 	v52 := Float(v51)
 	v53 := u[13]
 	v54 := u[14]
-	v55 := (v53 ^ v54) ^ uint32(466688986)
-	v56 := v55 + uint32(1)
-	v57 := v53 + uint32(2)
-	v58 := v54 + uint32(3)
-	v59 := v55 + uint32(4)
-	v60 := v53 + uint32(5)
+	v55 := (v53 ^ v54) ^ 466688986
+	v56 := v55 + 1
+	v57 := v53 + 2
+	v58 := v54 + 3
+	v59 := v55 + 4
+	v60 := v53 + 5
 	v61 := u[15]
-	v62 := v61 == uint32(3)
-	v63 := v61 == uint32(2)
-	v64 := v61 == uint32(1)
-	v65 := v61 == uint32(0)
+	v62 := v61 == 3
+	v63 := v61 == 2
+	v64 := v61 == 1
+	v65 := v61 == 0
 	v66 := u[16]
-	v67 := Float((v66 ^ uint32(2147483648)))
+	v67 := Float((v66 ^ 2147483648))
 	v68 := IsNumber(v67)
 	v69 := Float(v66)
 	v70 := IsNumber(v69)
@@ -6437,12 +6360,12 @@ func varyPlants_share(u []uint32) []uint32 {
 	v72 := Float(v71)
 	v73 := u[18]
 	v74 := u[19]
-	v75 := (v73 ^ v74) ^ uint32(466688986)
-	v76 := v75 + uint32(1)
-	v77 := v73 + uint32(2)
-	v78 := v74 + uint32(3)
-	v79 := v75 + uint32(4)
-	v80 := v73 + uint32(5)
+	v75 := (v73 ^ v74) ^ 466688986
+	v76 := v75 + 1
+	v77 := v73 + 2
+	v78 := v74 + 3
+	v79 := v75 + 4
+	v80 := v73 + 5
 	return []uint32{Mask(v2), Mask(v3), Mask(v4), Mask(v5), Mask(v8), Bits(v7), Mask(v10), Bits(v9), Bits(v12), v15, v14, v13, v16, v17, v18, v19, v20, Mask(v22), Mask(v23), Mask(v24), Mask(v25), Mask(v28), Bits(v27), Mask(v30), Bits(v29), Bits(v32), v35, v34, v33, v36, v37, v38, v39, v40, Mask(v42), Mask(v43), Mask(v44), Mask(v45), Mask(v48), Bits(v47), Mask(v50), Bits(v49), Bits(v52), v55, v54, v53, v56, v57, v58, v59, v60, Mask(v62), Mask(v63), Mask(v64), Mask(v65), Mask(v68), Bits(v67), Mask(v70), Bits(v69), Bits(v72), v75, v74, v73, v76, v77, v78, v79, v80}
 }
 
@@ -6526,17 +6449,17 @@ func varyPlants_portable(c *contract.Call) {
 		var v68 float32
 		v69 := b0[index]
 		v70 := Float(v69)
-		v71 := v70 == float32(-3.4028235e+38)
+		v71 := v70 == -3.4028235e+38
 		v72 := (u[0] != 0) && !v71
 		v73 := b1[index]
 		v74 := Float(v73)
-		v75 := v74 == float32(-3.4028235e+38)
+		v75 := v74 == -3.4028235e+38
 		v76 := b2[index]
 		v77 := Float(v76)
-		v78 := v77 == float32(-3.4028235e+38)
+		v78 := v77 == -3.4028235e+38
 		v79 := b3[index]
 		v80 := Float(v79)
-		v81 := v80 == float32(-3.4028235e+38)
+		v81 := v80 == -3.4028235e+38
 		v82 := b4[index]
 		v83 := b5[index]
 		if !v72 {
@@ -6588,44 +6511,41 @@ func varyPlants_portable(c *contract.Call) {
 								v124 := v122 + v123
 								v125 := v124 ^ Rotate(v123, 26)
 								v126 := v124 + v125
-								v1 = Flush(float32(1) - Multiply(float32(int32(((u[9]+v126)>>uint32(8)))), float32(5.9604645e-08)))
-								v2 = Bits(v1) - uint32(1060439283)
-								v127 := Float(((v2 & uint32(8388607)) + uint32(1060439283)))
-								v128 := Divide(Flush(v127-float32(1)), Flush(v127+float32(1)))
+								v1 = Flush(1 - Multiply(float32(int32(((u[9]+v126)>>8))), 5.9604645e-08))
+								v2 = Bits(v1) - 1060439283
+								v127 := Float(((v2 & 8388607) + 1060439283))
+								v128 := Divide(Flush(v127-1), Flush(v127+1))
 								v129 := Multiply(v128, v128)
-								v130 := Flush(Multiply(v129, Flush(Multiply(v129, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-								v131 := v1 < float32(0)
+								v130 := Flush(Flush(v128+v128) + Multiply(Multiply(v128, v129), Flush(Multiply(v129, Flush(Multiply(v129, 0.29871103)+0.39977568))+0.66666776)))
+								v131 := v1 < 0
 								if !v131 {
-									v132 := v1 == float32(0)
+									v132 := v1 == 0
 									if !v132 {
-										v3 = Pick((v1 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v2)>>uint32(23)))), v1)
+										v3 = Pick((v1 <= 3.4028235e+38), float32(int32(uint32(int32(v2)>>23))), v1)
 									}
 									v4 = Pick(v132, Float(0xff800000), v3)
 								}
-								v133 := Flush(Flush(Flush(v128+v128)+Multiply(Multiply(v128, v129), v130)) + Multiply(Pick(v131, Float(0x7fc00000), v4), float32(0.6931472)))
-								v5 = Multiply(Multiply(float32(int32(((u[16]+(v126^Rotate(v125, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-								v6 = Flush(Multiply(v5, float32(0.63661975)) + float32(1.2582912e+07))
-								v134 := Bits(v6) - uint32(1262485504)
-								v135 := (v134 & uint32(1)) == uint32(0)
-								v136 := Float((Bits(v5) & uint32(2147483647))) <= float32(10000)
-								if v136 {
-									v137 := Flush(v6 - float32(1.2582912e+07))
-									v7 = Flush(Flush(Flush(v5-Multiply(v137, float32(1.5703125)))-Multiply(v137, float32(0.0004837513))) - Multiply(v137, float32(7.54979e-08)))
-								}
-								v8 = Pick(v136, v7, Float(0x7fc00000))
-								v9 = Multiply(v8, v8)
+								v5 = Multiply(Multiply(float32(int32(((u[16]+(v126^Rotate(v125, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v6 = Flush(Multiply(v5, 0.63661975) + 1.2582912e+07)
+								v133 := Bits(v6) - 1262485504
+								v134 := (v133 & 1) == 0
+								v135 := Float((Bits(v5) & 2147483647)) <= 10000
 								if v135 {
-									v138 := Flush(Multiply(v9, Flush(Multiply(v9, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-									v10 = Flush(Multiply(v9, Flush(Multiply(v9, v138)+float32(-0.5))) + float32(1))
+									v136 := Flush(v6 - 1.2582912e+07)
+									v7 = Flush(Flush(Flush(v5-Multiply(v136, 1.5703125))-Multiply(v136, 0.0004837513)) - Multiply(v136, 7.54979e-08))
 								}
-								if !v135 {
-									v139 := Flush(Multiply(v9, Flush(Multiply(v9, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-									v140 := Bits(Flush(v8+Multiply(Multiply(v8, v9), Flush(Multiply(v9, v139)+float32(-0.16666667))))) ^ uint32(2147483648)
-									v11 = Float(v140)
+								v8 = Pick(v135, v7, Float(0x7fc00000))
+								v9 = Multiply(v8, v8)
+								if v134 {
+									v10 = Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v141 := Pick(v135, v10, v11)
-								v142 := Multiply(Sqrt(Multiply(v133, float32(-2))), Pick(((v134&uint32(2)) == uint32(0)), v141, Float((Bits(v141)^uint32(2147483648)))))
-								v12 = Lesser(Float(u[7]), Multiply(Float(u[8]), v142))
+								if !v134 {
+									v137 := Multiply(Multiply(v8, v9), Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v11 = Float((Bits(Flush(v8+v137)) ^ 2147483648))
+								}
+								v138 := Pick(v134, v10, v11)
+								v139 := Multiply(Sqrt(Multiply(Flush(v130+Multiply(Pick(v131, Float(0x7fc00000), v4), 0.6931472)), -2)), Pick(((v133&2) == 0), v138, Float((Bits(v138)^2147483648))))
+								v12 = Lesser(Float(u[7]), Multiply(Float(u[8]), v139))
 							}
 							v13 = Greater(Float(u[5]), Pick((u[6] != 0), v12, Float(u[7])))
 						}
@@ -6637,337 +6557,327 @@ func varyPlants_portable(c *contract.Call) {
 			}
 			v17 = Pick(v84, v74, v16)
 		}
-		v143 := Pick(v72, v70, v17)
-		v144 := (u[17] != 0) && !v71
-		if !v144 {
-			v145 := (u[18] != 0) && !v75
-			if !v145 {
-				v146 := (u[19] != 0) && !v78
-				if !v146 {
-					v147 := (u[20] != 0) && !v81
-					if !v147 {
+		v140 := Pick(v72, v70, v17)
+		v141 := (u[17] != 0) && !v71
+		if !v141 {
+			v142 := (u[18] != 0) && !v75
+			if !v142 {
+				v143 := (u[19] != 0) && !v78
+				if !v143 {
+					v144 := (u[20] != 0) && !v81
+					if !v144 {
 						if u[21] != 0 {
 							if u[23] != 0 {
-								v148 := v83 + u[27]
-								v149 := (v82 + u[28]) + v148
-								v150 := v149 ^ Rotate(v148, 13)
-								v151 := v149 + v150
-								v152 := v151 ^ Rotate(v150, 15)
-								v153 := v151 + v152
-								v154 := v153 ^ Rotate(v152, 26)
-								v155 := v153 + v154
-								v156 := u[29] + (v155 ^ Rotate(v154, 6))
-								v157 := (u[27] + v155) + v156
-								v158 := v157 ^ Rotate(v156, 17)
-								v159 := v157 + v158
-								v160 := v159 ^ Rotate(v158, 29)
-								v161 := v159 + v160
-								v162 := v161 ^ Rotate(v160, 16)
-								v163 := v161 + v162
-								v164 := u[30] + (v163 ^ Rotate(v162, 24))
-								v165 := (u[26] + v163) + v164
-								v166 := v165 ^ Rotate(v164, 13)
-								v167 := v165 + v166
-								v168 := v167 ^ Rotate(v166, 15)
-								v169 := v167 + v168
-								v170 := v169 ^ Rotate(v168, 26)
-								v171 := v169 + v170
-								v172 := u[31] + (v171 ^ Rotate(v170, 6))
-								v173 := (u[28] + v171) + v172
-								v174 := v173 ^ Rotate(v172, 17)
-								v175 := v173 + v174
-								v176 := v175 ^ Rotate(v174, 29)
-								v177 := v175 + v176
-								v178 := v177 ^ Rotate(v176, 16)
-								v179 := v177 + v178
-								v180 := u[32] + (v179 ^ Rotate(v178, 24))
-								v181 := (u[27] + v179) + v180
-								v182 := v181 ^ Rotate(v180, 13)
-								v183 := v181 + v182
-								v184 := v183 ^ Rotate(v182, 15)
-								v185 := v183 + v184
-								v186 := v185 ^ Rotate(v184, 26)
-								v187 := v185 + v186
-								v18 = Flush(float32(1) - Multiply(float32(int32(((u[26]+v187)>>uint32(8)))), float32(5.9604645e-08)))
-								v19 = Bits(v18) - uint32(1060439283)
-								v188 := Float(((v19 & uint32(8388607)) + uint32(1060439283)))
-								v189 := Divide(Flush(v188-float32(1)), Flush(v188+float32(1)))
-								v190 := Multiply(v189, v189)
-								v191 := Flush(Multiply(v190, Flush(Multiply(v190, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-								v192 := v18 < float32(0)
-								if !v192 {
-									v193 := v18 == float32(0)
-									if !v193 {
-										v20 = Pick((v18 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v19)>>uint32(23)))), v18)
+								v145 := v83 + u[27]
+								v146 := (v82 + u[28]) + v145
+								v147 := v146 ^ Rotate(v145, 13)
+								v148 := v146 + v147
+								v149 := v148 ^ Rotate(v147, 15)
+								v150 := v148 + v149
+								v151 := v150 ^ Rotate(v149, 26)
+								v152 := v150 + v151
+								v153 := u[29] + (v152 ^ Rotate(v151, 6))
+								v154 := (u[27] + v152) + v153
+								v155 := v154 ^ Rotate(v153, 17)
+								v156 := v154 + v155
+								v157 := v156 ^ Rotate(v155, 29)
+								v158 := v156 + v157
+								v159 := v158 ^ Rotate(v157, 16)
+								v160 := v158 + v159
+								v161 := u[30] + (v160 ^ Rotate(v159, 24))
+								v162 := (u[26] + v160) + v161
+								v163 := v162 ^ Rotate(v161, 13)
+								v164 := v162 + v163
+								v165 := v164 ^ Rotate(v163, 15)
+								v166 := v164 + v165
+								v167 := v166 ^ Rotate(v165, 26)
+								v168 := v166 + v167
+								v169 := u[31] + (v168 ^ Rotate(v167, 6))
+								v170 := (u[28] + v168) + v169
+								v171 := v170 ^ Rotate(v169, 17)
+								v172 := v170 + v171
+								v173 := v172 ^ Rotate(v171, 29)
+								v174 := v172 + v173
+								v175 := v174 ^ Rotate(v173, 16)
+								v176 := v174 + v175
+								v177 := u[32] + (v176 ^ Rotate(v175, 24))
+								v178 := (u[27] + v176) + v177
+								v179 := v178 ^ Rotate(v177, 13)
+								v180 := v178 + v179
+								v181 := v180 ^ Rotate(v179, 15)
+								v182 := v180 + v181
+								v183 := v182 ^ Rotate(v181, 26)
+								v184 := v182 + v183
+								v18 = Flush(1 - Multiply(float32(int32(((u[26]+v184)>>8))), 5.9604645e-08))
+								v19 = Bits(v18) - 1060439283
+								v185 := Float(((v19 & 8388607) + 1060439283))
+								v186 := Divide(Flush(v185-1), Flush(v185+1))
+								v187 := Multiply(v186, v186)
+								v188 := Flush(Flush(v186+v186) + Multiply(Multiply(v186, v187), Flush(Multiply(v187, Flush(Multiply(v187, 0.29871103)+0.39977568))+0.66666776)))
+								v189 := v18 < 0
+								if !v189 {
+									v190 := v18 == 0
+									if !v190 {
+										v20 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v18)
 									}
-									v21 = Pick(v193, Float(0xff800000), v20)
+									v21 = Pick(v190, Float(0xff800000), v20)
 								}
-								v194 := Flush(Flush(Flush(v189+v189)+Multiply(Multiply(v189, v190), v191)) + Multiply(Pick(v192, Float(0x7fc00000), v21), float32(0.6931472)))
-								v22 = Multiply(Multiply(float32(int32(((u[33]+(v187^Rotate(v186, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-								v23 = Flush(Multiply(v22, float32(0.63661975)) + float32(1.2582912e+07))
-								v195 := Bits(v23) - uint32(1262485504)
-								v196 := (v195 & uint32(1)) == uint32(0)
-								v197 := Float((Bits(v22) & uint32(2147483647))) <= float32(10000)
-								if v197 {
-									v198 := Flush(v23 - float32(1.2582912e+07))
-									v24 = Flush(Flush(Flush(v22-Multiply(v198, float32(1.5703125)))-Multiply(v198, float32(0.0004837513))) - Multiply(v198, float32(7.54979e-08)))
+								v22 = Multiply(Multiply(float32(int32(((u[33]+(v184^Rotate(v183, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v23 = Flush(Multiply(v22, 0.63661975) + 1.2582912e+07)
+								v191 := Bits(v23) - 1262485504
+								v192 := (v191 & 1) == 0
+								v193 := Float((Bits(v22) & 2147483647)) <= 10000
+								if v193 {
+									v194 := Flush(v23 - 1.2582912e+07)
+									v24 = Flush(Flush(Flush(v22-Multiply(v194, 1.5703125))-Multiply(v194, 0.0004837513)) - Multiply(v194, 7.54979e-08))
 								}
-								v25 = Pick(v197, v24, Float(0x7fc00000))
+								v25 = Pick(v193, v24, Float(0x7fc00000))
 								v26 = Multiply(v25, v25)
-								if v196 {
-									v199 := Flush(Multiply(v26, Flush(Multiply(v26, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-									v27 = Flush(Multiply(v26, Flush(Multiply(v26, v199)+float32(-0.5))) + float32(1))
+								if v192 {
+									v27 = Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								if !v196 {
-									v200 := Flush(Multiply(v26, Flush(Multiply(v26, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-									v201 := Bits(Flush(v25+Multiply(Multiply(v25, v26), Flush(Multiply(v26, v200)+float32(-0.16666667))))) ^ uint32(2147483648)
-									v28 = Float(v201)
+								if !v192 {
+									v195 := Multiply(Multiply(v25, v26), Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v28 = Float((Bits(Flush(v25+v195)) ^ 2147483648))
 								}
-								v202 := Pick(v196, v27, v28)
-								v203 := Multiply(Sqrt(Multiply(v194, float32(-2))), Pick(((v195&uint32(2)) == uint32(0)), v202, Float((Bits(v202)^uint32(2147483648)))))
-								v29 = Lesser(Float(u[24]), Multiply(Float(u[25]), v203))
+								v196 := Pick(v192, v27, v28)
+								v197 := Multiply(Sqrt(Multiply(Flush(v188+Multiply(Pick(v189, Float(0x7fc00000), v21), 0.6931472)), -2)), Pick(((v191&2) == 0), v196, Float((Bits(v196)^2147483648))))
+								v29 = Lesser(Float(u[24]), Multiply(Float(u[25]), v197))
 							}
 							v30 = Greater(Float(u[22]), Pick((u[23] != 0), v29, Float(u[24])))
 						}
 						v31 = Pick((u[21] != 0), v30, Float(u[22]))
 					}
-					v32 = Pick(v147, v80, v31)
+					v32 = Pick(v144, v80, v31)
 				}
-				v33 = Pick(v146, v77, v32)
+				v33 = Pick(v143, v77, v32)
 			}
-			v34 = Pick(v145, v74, v33)
+			v34 = Pick(v142, v74, v33)
 		}
-		v204 := Pick(v144, v70, v34)
-		v205 := max(Pick(((Bits(v143)&uint32(2139095040)) == uint32(2139095040)), uint32(65531), uint32(0)), Pick(((Bits(v204)&uint32(2139095040)) == uint32(2139095040)), uint32(65530), uint32(0)))
-		v206 := (u[34] != 0) && !v71
-		if !v206 {
-			v207 := (u[35] != 0) && !v75
-			if !v207 {
-				v208 := (u[36] != 0) && !v78
-				if !v208 {
-					v209 := (u[37] != 0) && !v81
-					if !v209 {
+		v198 := Pick(v141, v70, v34)
+		v199 := (u[34] != 0) && !v71
+		if !v199 {
+			v200 := (u[35] != 0) && !v75
+			if !v200 {
+				v201 := (u[36] != 0) && !v78
+				if !v201 {
+					v202 := (u[37] != 0) && !v81
+					if !v202 {
 						if u[38] != 0 {
 							if u[40] != 0 {
-								v210 := v83 + u[44]
-								v211 := (v82 + u[45]) + v210
-								v212 := v211 ^ Rotate(v210, 13)
-								v213 := v211 + v212
-								v214 := v213 ^ Rotate(v212, 15)
-								v215 := v213 + v214
-								v216 := v215 ^ Rotate(v214, 26)
-								v217 := v215 + v216
-								v218 := u[46] + (v217 ^ Rotate(v216, 6))
-								v219 := (u[44] + v217) + v218
-								v220 := v219 ^ Rotate(v218, 17)
-								v221 := v219 + v220
-								v222 := v221 ^ Rotate(v220, 29)
-								v223 := v221 + v222
-								v224 := v223 ^ Rotate(v222, 16)
-								v225 := v223 + v224
-								v226 := u[47] + (v225 ^ Rotate(v224, 24))
-								v227 := (u[43] + v225) + v226
-								v228 := v227 ^ Rotate(v226, 13)
-								v229 := v227 + v228
-								v230 := v229 ^ Rotate(v228, 15)
-								v231 := v229 + v230
-								v232 := v231 ^ Rotate(v230, 26)
-								v233 := v231 + v232
-								v234 := u[48] + (v233 ^ Rotate(v232, 6))
-								v235 := (u[45] + v233) + v234
-								v236 := v235 ^ Rotate(v234, 17)
-								v237 := v235 + v236
-								v238 := v237 ^ Rotate(v236, 29)
-								v239 := v237 + v238
-								v240 := v239 ^ Rotate(v238, 16)
-								v241 := v239 + v240
-								v242 := u[49] + (v241 ^ Rotate(v240, 24))
-								v243 := (u[44] + v241) + v242
-								v244 := v243 ^ Rotate(v242, 13)
-								v245 := v243 + v244
-								v246 := v245 ^ Rotate(v244, 15)
-								v247 := v245 + v246
-								v248 := v247 ^ Rotate(v246, 26)
-								v249 := v247 + v248
-								v35 = Flush(float32(1) - Multiply(float32(int32(((u[43]+v249)>>uint32(8)))), float32(5.9604645e-08)))
-								v36 = Bits(v35) - uint32(1060439283)
-								v250 := Float(((v36 & uint32(8388607)) + uint32(1060439283)))
-								v251 := Divide(Flush(v250-float32(1)), Flush(v250+float32(1)))
-								v252 := Multiply(v251, v251)
-								v253 := Flush(Multiply(v252, Flush(Multiply(v252, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-								v254 := v35 < float32(0)
-								if !v254 {
-									v255 := v35 == float32(0)
-									if !v255 {
-										v37 = Pick((v35 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v36)>>uint32(23)))), v35)
+								v203 := v83 + u[44]
+								v204 := (v82 + u[45]) + v203
+								v205 := v204 ^ Rotate(v203, 13)
+								v206 := v204 + v205
+								v207 := v206 ^ Rotate(v205, 15)
+								v208 := v206 + v207
+								v209 := v208 ^ Rotate(v207, 26)
+								v210 := v208 + v209
+								v211 := u[46] + (v210 ^ Rotate(v209, 6))
+								v212 := (u[44] + v210) + v211
+								v213 := v212 ^ Rotate(v211, 17)
+								v214 := v212 + v213
+								v215 := v214 ^ Rotate(v213, 29)
+								v216 := v214 + v215
+								v217 := v216 ^ Rotate(v215, 16)
+								v218 := v216 + v217
+								v219 := u[47] + (v218 ^ Rotate(v217, 24))
+								v220 := (u[43] + v218) + v219
+								v221 := v220 ^ Rotate(v219, 13)
+								v222 := v220 + v221
+								v223 := v222 ^ Rotate(v221, 15)
+								v224 := v222 + v223
+								v225 := v224 ^ Rotate(v223, 26)
+								v226 := v224 + v225
+								v227 := u[48] + (v226 ^ Rotate(v225, 6))
+								v228 := (u[45] + v226) + v227
+								v229 := v228 ^ Rotate(v227, 17)
+								v230 := v228 + v229
+								v231 := v230 ^ Rotate(v229, 29)
+								v232 := v230 + v231
+								v233 := v232 ^ Rotate(v231, 16)
+								v234 := v232 + v233
+								v235 := u[49] + (v234 ^ Rotate(v233, 24))
+								v236 := (u[44] + v234) + v235
+								v237 := v236 ^ Rotate(v235, 13)
+								v238 := v236 + v237
+								v239 := v238 ^ Rotate(v237, 15)
+								v240 := v238 + v239
+								v241 := v240 ^ Rotate(v239, 26)
+								v242 := v240 + v241
+								v35 = Flush(1 - Multiply(float32(int32(((u[43]+v242)>>8))), 5.9604645e-08))
+								v36 = Bits(v35) - 1060439283
+								v243 := Float(((v36 & 8388607) + 1060439283))
+								v244 := Divide(Flush(v243-1), Flush(v243+1))
+								v245 := Multiply(v244, v244)
+								v246 := Flush(Flush(v244+v244) + Multiply(Multiply(v244, v245), Flush(Multiply(v245, Flush(Multiply(v245, 0.29871103)+0.39977568))+0.66666776)))
+								v247 := v35 < 0
+								if !v247 {
+									v248 := v35 == 0
+									if !v248 {
+										v37 = Pick((v35 <= 3.4028235e+38), float32(int32(uint32(int32(v36)>>23))), v35)
 									}
-									v38 = Pick(v255, Float(0xff800000), v37)
+									v38 = Pick(v248, Float(0xff800000), v37)
 								}
-								v256 := Flush(Flush(Flush(v251+v251)+Multiply(Multiply(v251, v252), v253)) + Multiply(Pick(v254, Float(0x7fc00000), v38), float32(0.6931472)))
-								v39 = Multiply(Multiply(float32(int32(((u[50]+(v249^Rotate(v248, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-								v40 = Flush(Multiply(v39, float32(0.63661975)) + float32(1.2582912e+07))
-								v257 := Bits(v40) - uint32(1262485504)
-								v258 := (v257 & uint32(1)) == uint32(0)
-								v259 := Float((Bits(v39) & uint32(2147483647))) <= float32(10000)
-								if v259 {
-									v260 := Flush(v40 - float32(1.2582912e+07))
-									v41 = Flush(Flush(Flush(v39-Multiply(v260, float32(1.5703125)))-Multiply(v260, float32(0.0004837513))) - Multiply(v260, float32(7.54979e-08)))
+								v39 = Multiply(Multiply(float32(int32(((u[50]+(v242^Rotate(v241, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v40 = Flush(Multiply(v39, 0.63661975) + 1.2582912e+07)
+								v249 := Bits(v40) - 1262485504
+								v250 := (v249 & 1) == 0
+								v251 := Float((Bits(v39) & 2147483647)) <= 10000
+								if v251 {
+									v252 := Flush(v40 - 1.2582912e+07)
+									v41 = Flush(Flush(Flush(v39-Multiply(v252, 1.5703125))-Multiply(v252, 0.0004837513)) - Multiply(v252, 7.54979e-08))
 								}
-								v42 = Pick(v259, v41, Float(0x7fc00000))
+								v42 = Pick(v251, v41, Float(0x7fc00000))
 								v43 = Multiply(v42, v42)
-								if v258 {
-									v261 := Flush(Multiply(v43, Flush(Multiply(v43, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-									v44 = Flush(Multiply(v43, Flush(Multiply(v43, v261)+float32(-0.5))) + float32(1))
+								if v250 {
+									v44 = Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								if !v258 {
-									v262 := Flush(Multiply(v43, Flush(Multiply(v43, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-									v263 := Bits(Flush(v42+Multiply(Multiply(v42, v43), Flush(Multiply(v43, v262)+float32(-0.16666667))))) ^ uint32(2147483648)
-									v45 = Float(v263)
+								if !v250 {
+									v253 := Multiply(Multiply(v42, v43), Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v45 = Float((Bits(Flush(v42+v253)) ^ 2147483648))
 								}
-								v264 := Pick(v258, v44, v45)
-								v265 := Multiply(Sqrt(Multiply(v256, float32(-2))), Pick(((v257&uint32(2)) == uint32(0)), v264, Float((Bits(v264)^uint32(2147483648)))))
-								v46 = Lesser(Float(u[41]), Multiply(Float(u[42]), v265))
+								v254 := Pick(v250, v44, v45)
+								v255 := Multiply(Sqrt(Multiply(Flush(v246+Multiply(Pick(v247, Float(0x7fc00000), v38), 0.6931472)), -2)), Pick(((v249&2) == 0), v254, Float((Bits(v254)^2147483648))))
+								v46 = Lesser(Float(u[41]), Multiply(Float(u[42]), v255))
 							}
 							v47 = Greater(Float(u[39]), Pick((u[40] != 0), v46, Float(u[41])))
 						}
 						v48 = Pick((u[38] != 0), v47, Float(u[39]))
 					}
-					v49 = Pick(v209, v80, v48)
+					v49 = Pick(v202, v80, v48)
 				}
-				v50 = Pick(v208, v77, v49)
+				v50 = Pick(v201, v77, v49)
 			}
-			v51 = Pick(v207, v74, v50)
+			v51 = Pick(v200, v74, v50)
 		}
-		v266 := Pick(v206, v70, v51)
-		v267 := max(v205, Pick(((Bits(v266)&uint32(2139095040)) == uint32(2139095040)), uint32(65529), uint32(0)))
-		v268 := (u[51] != 0) && !v71
-		if !v268 {
-			v269 := (u[52] != 0) && !v75
-			if !v269 {
-				v270 := (u[53] != 0) && !v78
-				if !v270 {
-					v271 := (u[54] != 0) && !v81
-					if !v271 {
+		v256 := Pick(v199, v70, v51)
+		v257 := max(max(Pick(((Bits(v140)&2139095040) == 2139095040), 65531, uint32(0)), Pick(((Bits(v198)&2139095040) == 2139095040), 65530, uint32(0))), Pick(((Bits(v256)&2139095040) == 2139095040), 65529, uint32(0)))
+		v258 := (u[51] != 0) && !v71
+		if !v258 {
+			v259 := (u[52] != 0) && !v75
+			if !v259 {
+				v260 := (u[53] != 0) && !v78
+				if !v260 {
+					v261 := (u[54] != 0) && !v81
+					if !v261 {
 						if u[55] != 0 {
 							if u[57] != 0 {
-								v272 := v83 + u[61]
-								v273 := (v82 + u[62]) + v272
-								v274 := v273 ^ Rotate(v272, 13)
+								v262 := v83 + u[61]
+								v263 := (v82 + u[62]) + v262
+								v264 := v263 ^ Rotate(v262, 13)
+								v265 := v263 + v264
+								v266 := v265 ^ Rotate(v264, 15)
+								v267 := v265 + v266
+								v268 := v267 ^ Rotate(v266, 26)
+								v269 := v267 + v268
+								v270 := u[63] + (v269 ^ Rotate(v268, 6))
+								v271 := (u[61] + v269) + v270
+								v272 := v271 ^ Rotate(v270, 17)
+								v273 := v271 + v272
+								v274 := v273 ^ Rotate(v272, 29)
 								v275 := v273 + v274
-								v276 := v275 ^ Rotate(v274, 15)
+								v276 := v275 ^ Rotate(v274, 16)
 								v277 := v275 + v276
-								v278 := v277 ^ Rotate(v276, 26)
-								v279 := v277 + v278
-								v280 := u[63] + (v279 ^ Rotate(v278, 6))
-								v281 := (u[61] + v279) + v280
-								v282 := v281 ^ Rotate(v280, 17)
+								v278 := u[64] + (v277 ^ Rotate(v276, 24))
+								v279 := (u[60] + v277) + v278
+								v280 := v279 ^ Rotate(v278, 13)
+								v281 := v279 + v280
+								v282 := v281 ^ Rotate(v280, 15)
 								v283 := v281 + v282
-								v284 := v283 ^ Rotate(v282, 29)
+								v284 := v283 ^ Rotate(v282, 26)
 								v285 := v283 + v284
-								v286 := v285 ^ Rotate(v284, 16)
-								v287 := v285 + v286
-								v288 := u[64] + (v287 ^ Rotate(v286, 24))
-								v289 := (u[60] + v287) + v288
-								v290 := v289 ^ Rotate(v288, 13)
+								v286 := u[65] + (v285 ^ Rotate(v284, 6))
+								v287 := (u[62] + v285) + v286
+								v288 := v287 ^ Rotate(v286, 17)
+								v289 := v287 + v288
+								v290 := v289 ^ Rotate(v288, 29)
 								v291 := v289 + v290
-								v292 := v291 ^ Rotate(v290, 15)
+								v292 := v291 ^ Rotate(v290, 16)
 								v293 := v291 + v292
-								v294 := v293 ^ Rotate(v292, 26)
-								v295 := v293 + v294
-								v296 := u[65] + (v295 ^ Rotate(v294, 6))
-								v297 := (u[62] + v295) + v296
-								v298 := v297 ^ Rotate(v296, 17)
+								v294 := u[66] + (v293 ^ Rotate(v292, 24))
+								v295 := (u[61] + v293) + v294
+								v296 := v295 ^ Rotate(v294, 13)
+								v297 := v295 + v296
+								v298 := v297 ^ Rotate(v296, 15)
 								v299 := v297 + v298
-								v300 := v299 ^ Rotate(v298, 29)
+								v300 := v299 ^ Rotate(v298, 26)
 								v301 := v299 + v300
-								v302 := v301 ^ Rotate(v300, 16)
-								v303 := v301 + v302
-								v304 := u[66] + (v303 ^ Rotate(v302, 24))
-								v305 := (u[61] + v303) + v304
-								v306 := v305 ^ Rotate(v304, 13)
-								v307 := v305 + v306
-								v308 := v307 ^ Rotate(v306, 15)
-								v309 := v307 + v308
-								v310 := v309 ^ Rotate(v308, 26)
-								v311 := v309 + v310
-								v52 = Flush(float32(1) - Multiply(float32(int32(((u[60]+v311)>>uint32(8)))), float32(5.9604645e-08)))
-								v53 = Bits(v52) - uint32(1060439283)
-								v312 := Float(((v53 & uint32(8388607)) + uint32(1060439283)))
-								v313 := Divide(Flush(v312-float32(1)), Flush(v312+float32(1)))
-								v314 := Multiply(v313, v313)
-								v315 := Flush(Multiply(v314, Flush(Multiply(v314, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-								v316 := v52 < float32(0)
-								if !v316 {
-									v317 := v52 == float32(0)
-									if !v317 {
-										v54 = Pick((v52 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v53)>>uint32(23)))), v52)
+								v52 = Flush(1 - Multiply(float32(int32(((u[60]+v301)>>8))), 5.9604645e-08))
+								v53 = Bits(v52) - 1060439283
+								v302 := Float(((v53 & 8388607) + 1060439283))
+								v303 := Divide(Flush(v302-1), Flush(v302+1))
+								v304 := Multiply(v303, v303)
+								v305 := Flush(Flush(v303+v303) + Multiply(Multiply(v303, v304), Flush(Multiply(v304, Flush(Multiply(v304, 0.29871103)+0.39977568))+0.66666776)))
+								v306 := v52 < 0
+								if !v306 {
+									v307 := v52 == 0
+									if !v307 {
+										v54 = Pick((v52 <= 3.4028235e+38), float32(int32(uint32(int32(v53)>>23))), v52)
 									}
-									v55 = Pick(v317, Float(0xff800000), v54)
+									v55 = Pick(v307, Float(0xff800000), v54)
 								}
-								v318 := Flush(Flush(Flush(v313+v313)+Multiply(Multiply(v313, v314), v315)) + Multiply(Pick(v316, Float(0x7fc00000), v55), float32(0.6931472)))
-								v56 = Multiply(Multiply(float32(int32(((u[67]+(v311^Rotate(v310, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-								v57 = Flush(Multiply(v56, float32(0.63661975)) + float32(1.2582912e+07))
-								v319 := Bits(v57) - uint32(1262485504)
-								v320 := (v319 & uint32(1)) == uint32(0)
-								v321 := Float((Bits(v56) & uint32(2147483647))) <= float32(10000)
-								if v321 {
-									v322 := Flush(v57 - float32(1.2582912e+07))
-									v58 = Flush(Flush(Flush(v56-Multiply(v322, float32(1.5703125)))-Multiply(v322, float32(0.0004837513))) - Multiply(v322, float32(7.54979e-08)))
+								v56 = Multiply(Multiply(float32(int32(((u[67]+(v301^Rotate(v300, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v57 = Flush(Multiply(v56, 0.63661975) + 1.2582912e+07)
+								v308 := Bits(v57) - 1262485504
+								v309 := (v308 & 1) == 0
+								v310 := Float((Bits(v56) & 2147483647)) <= 10000
+								if v310 {
+									v311 := Flush(v57 - 1.2582912e+07)
+									v58 = Flush(Flush(Flush(v56-Multiply(v311, 1.5703125))-Multiply(v311, 0.0004837513)) - Multiply(v311, 7.54979e-08))
 								}
-								v59 = Pick(v321, v58, Float(0x7fc00000))
+								v59 = Pick(v310, v58, Float(0x7fc00000))
 								v60 = Multiply(v59, v59)
-								if v320 {
-									v323 := Flush(Multiply(v60, Flush(Multiply(v60, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-									v61 = Flush(Multiply(v60, Flush(Multiply(v60, v323)+float32(-0.5))) + float32(1))
+								if v309 {
+									v61 = Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								if !v320 {
-									v324 := Flush(Multiply(v60, Flush(Multiply(v60, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-									v325 := Bits(Flush(v59+Multiply(Multiply(v59, v60), Flush(Multiply(v60, v324)+float32(-0.16666667))))) ^ uint32(2147483648)
-									v62 = Float(v325)
+								if !v309 {
+									v312 := Multiply(Multiply(v59, v60), Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v62 = Float((Bits(Flush(v59+v312)) ^ 2147483648))
 								}
-								v326 := Pick(v320, v61, v62)
-								v327 := Multiply(Sqrt(Multiply(v318, float32(-2))), Pick(((v319&uint32(2)) == uint32(0)), v326, Float((Bits(v326)^uint32(2147483648)))))
-								v63 = Lesser(Float(u[58]), Multiply(Float(u[59]), v327))
+								v313 := Pick(v309, v61, v62)
+								v314 := Multiply(Sqrt(Multiply(Flush(v305+Multiply(Pick(v306, Float(0x7fc00000), v55), 0.6931472)), -2)), Pick(((v308&2) == 0), v313, Float((Bits(v313)^2147483648))))
+								v63 = Lesser(Float(u[58]), Multiply(Float(u[59]), v314))
 							}
 							v64 = Greater(Float(u[56]), Pick((u[57] != 0), v63, Float(u[58])))
 						}
 						v65 = Pick((u[55] != 0), v64, Float(u[56]))
 					}
-					v66 = Pick(v271, v80, v65)
+					v66 = Pick(v261, v80, v65)
 				}
-				v67 = Pick(v270, v77, v66)
+				v67 = Pick(v260, v77, v66)
 			}
-			v68 = Pick(v269, v74, v67)
+			v68 = Pick(v259, v74, v67)
 		}
-		v328 := Pick(v268, v70, v68)
-		v329 := max(v267, Pick(((Bits(v328)&uint32(2139095040)) == uint32(2139095040)), uint32(65528), uint32(0)))
-		v330 := v329 == uint32(0)
-		if v330 {
-			b3[index] = Bits(Flush(v143))
+		v315 := Pick(v258, v70, v68)
+		v316 := max(v257, Pick(((Bits(v315)&2139095040) == 2139095040), 65528, uint32(0)))
+		v317 := v316 == 0
+		if v317 {
+			b3[index] = Bits(Flush(v140))
 		}
-		if v330 {
-			b2[index] = Bits(Flush(v204))
+		if v317 {
+			b2[index] = Bits(Flush(v198))
 		}
-		if v330 {
-			b1[index] = Bits(Flush(v266))
+		if v317 {
+			b1[index] = Bits(Flush(v256))
 		}
-		if v330 {
-			b0[index] = Bits(Flush(v328))
+		if v317 {
+			b0[index] = Bits(Flush(v315))
 		}
-		if !v330 {
-			c.Fail(index, (uint32(65536) - v329))
+		if !v317 {
+			c.Fail(index, (65536 - v316))
 		}
 	}
 }
 
 func varySeeds_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 == uint32(3)
-	v3 := v1 == uint32(2)
-	v4 := v1 == uint32(1)
-	v5 := v1 == uint32(0)
+	v2 := v1 == 3
+	v3 := v1 == 2
+	v4 := v1 == 1
+	v5 := v1 == 0
 	v6 := u[1]
-	v7 := Float((v6 ^ uint32(2147483648)))
+	v7 := Float((v6 ^ 2147483648))
 	v8 := IsNumber(v7)
 	v9 := Float(v6)
 	v10 := IsNumber(v9)
@@ -6975,19 +6885,19 @@ func varySeeds_share(u []uint32) []uint32 {
 	v12 := Float(v11)
 	v13 := u[3]
 	v14 := u[4]
-	v15 := (v13 ^ v14) ^ uint32(466688986)
-	v16 := v15 + uint32(1)
-	v17 := v13 + uint32(2)
-	v18 := v14 + uint32(3)
-	v19 := v15 + uint32(4)
-	v20 := v13 + uint32(5)
+	v15 := (v13 ^ v14) ^ 466688986
+	v16 := v15 + 1
+	v17 := v13 + 2
+	v18 := v14 + 3
+	v19 := v15 + 4
+	v20 := v13 + 5
 	v21 := u[5]
-	v22 := v21 == uint32(3)
-	v23 := v21 == uint32(2)
-	v24 := v21 == uint32(1)
-	v25 := v21 == uint32(0)
+	v22 := v21 == 3
+	v23 := v21 == 2
+	v24 := v21 == 1
+	v25 := v21 == 0
 	v26 := u[6]
-	v27 := Float((v26 ^ uint32(2147483648)))
+	v27 := Float((v26 ^ 2147483648))
 	v28 := IsNumber(v27)
 	v29 := Float(v26)
 	v30 := IsNumber(v29)
@@ -6995,19 +6905,19 @@ func varySeeds_share(u []uint32) []uint32 {
 	v32 := Float(v31)
 	v33 := u[8]
 	v34 := u[9]
-	v35 := (v33 ^ v34) ^ uint32(466688986)
-	v36 := v35 + uint32(1)
-	v37 := v33 + uint32(2)
-	v38 := v34 + uint32(3)
-	v39 := v35 + uint32(4)
-	v40 := v33 + uint32(5)
+	v35 := (v33 ^ v34) ^ 466688986
+	v36 := v35 + 1
+	v37 := v33 + 2
+	v38 := v34 + 3
+	v39 := v35 + 4
+	v40 := v33 + 5
 	v41 := u[10]
-	v42 := v41 == uint32(3)
-	v43 := v41 == uint32(2)
-	v44 := v41 == uint32(1)
-	v45 := v41 == uint32(0)
+	v42 := v41 == 3
+	v43 := v41 == 2
+	v44 := v41 == 1
+	v45 := v41 == 0
 	v46 := u[11]
-	v47 := Float((v46 ^ uint32(2147483648)))
+	v47 := Float((v46 ^ 2147483648))
 	v48 := IsNumber(v47)
 	v49 := Float(v46)
 	v50 := IsNumber(v49)
@@ -7015,19 +6925,19 @@ func varySeeds_share(u []uint32) []uint32 {
 	v52 := Float(v51)
 	v53 := u[13]
 	v54 := u[14]
-	v55 := (v53 ^ v54) ^ uint32(466688986)
-	v56 := v55 + uint32(1)
-	v57 := v53 + uint32(2)
-	v58 := v54 + uint32(3)
-	v59 := v55 + uint32(4)
-	v60 := v53 + uint32(5)
+	v55 := (v53 ^ v54) ^ 466688986
+	v56 := v55 + 1
+	v57 := v53 + 2
+	v58 := v54 + 3
+	v59 := v55 + 4
+	v60 := v53 + 5
 	v61 := u[15]
-	v62 := v61 == uint32(3)
-	v63 := v61 == uint32(2)
-	v64 := v61 == uint32(1)
-	v65 := v61 == uint32(0)
+	v62 := v61 == 3
+	v63 := v61 == 2
+	v64 := v61 == 1
+	v65 := v61 == 0
 	v66 := u[16]
-	v67 := Float((v66 ^ uint32(2147483648)))
+	v67 := Float((v66 ^ 2147483648))
 	v68 := IsNumber(v67)
 	v69 := Float(v66)
 	v70 := IsNumber(v69)
@@ -7035,12 +6945,12 @@ func varySeeds_share(u []uint32) []uint32 {
 	v72 := Float(v71)
 	v73 := u[18]
 	v74 := u[19]
-	v75 := (v73 ^ v74) ^ uint32(466688986)
-	v76 := v75 + uint32(1)
-	v77 := v73 + uint32(2)
-	v78 := v74 + uint32(3)
-	v79 := v75 + uint32(4)
-	v80 := v73 + uint32(5)
+	v75 := (v73 ^ v74) ^ 466688986
+	v76 := v75 + 1
+	v77 := v73 + 2
+	v78 := v74 + 3
+	v79 := v75 + 4
+	v80 := v73 + 5
 	return []uint32{Mask(v2), Mask(v3), Mask(v4), Mask(v5), Mask(v8), Bits(v7), Mask(v10), Bits(v9), Bits(v12), v15, v14, v13, v16, v17, v18, v19, v20, Mask(v22), Mask(v23), Mask(v24), Mask(v25), Mask(v28), Bits(v27), Mask(v30), Bits(v29), Bits(v32), v35, v34, v33, v36, v37, v38, v39, v40, Mask(v42), Mask(v43), Mask(v44), Mask(v45), Mask(v48), Bits(v47), Mask(v50), Bits(v49), Bits(v52), v55, v54, v53, v56, v57, v58, v59, v60, Mask(v62), Mask(v63), Mask(v64), Mask(v65), Mask(v68), Bits(v67), Mask(v70), Bits(v69), Bits(v72), v75, v74, v73, v76, v77, v78, v79, v80}
 }
 
@@ -7124,17 +7034,17 @@ func varySeeds_portable(c *contract.Call) {
 		var v68 float32
 		v69 := b0[index]
 		v70 := Float(v69)
-		v71 := v70 == float32(-3.4028235e+38)
+		v71 := v70 == -3.4028235e+38
 		v72 := (u[0] != 0) && !v71
 		v73 := b1[index]
 		v74 := Float(v73)
-		v75 := v74 == float32(-3.4028235e+38)
+		v75 := v74 == -3.4028235e+38
 		v76 := b2[index]
 		v77 := Float(v76)
-		v78 := v77 == float32(-3.4028235e+38)
+		v78 := v77 == -3.4028235e+38
 		v79 := b3[index]
 		v80 := Float(v79)
-		v81 := v80 == float32(-3.4028235e+38)
+		v81 := v80 == -3.4028235e+38
 		v82 := b4[index]
 		v83 := b5[index]
 		if !v72 {
@@ -7186,44 +7096,41 @@ func varySeeds_portable(c *contract.Call) {
 								v124 := v122 + v123
 								v125 := v124 ^ Rotate(v123, 26)
 								v126 := v124 + v125
-								v1 = Flush(float32(1) - Multiply(float32(int32(((u[9]+v126)>>uint32(8)))), float32(5.9604645e-08)))
-								v2 = Bits(v1) - uint32(1060439283)
-								v127 := Float(((v2 & uint32(8388607)) + uint32(1060439283)))
-								v128 := Divide(Flush(v127-float32(1)), Flush(v127+float32(1)))
+								v1 = Flush(1 - Multiply(float32(int32(((u[9]+v126)>>8))), 5.9604645e-08))
+								v2 = Bits(v1) - 1060439283
+								v127 := Float(((v2 & 8388607) + 1060439283))
+								v128 := Divide(Flush(v127-1), Flush(v127+1))
 								v129 := Multiply(v128, v128)
-								v130 := Flush(Multiply(v129, Flush(Multiply(v129, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-								v131 := v1 < float32(0)
+								v130 := Flush(Flush(v128+v128) + Multiply(Multiply(v128, v129), Flush(Multiply(v129, Flush(Multiply(v129, 0.29871103)+0.39977568))+0.66666776)))
+								v131 := v1 < 0
 								if !v131 {
-									v132 := v1 == float32(0)
+									v132 := v1 == 0
 									if !v132 {
-										v3 = Pick((v1 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v2)>>uint32(23)))), v1)
+										v3 = Pick((v1 <= 3.4028235e+38), float32(int32(uint32(int32(v2)>>23))), v1)
 									}
 									v4 = Pick(v132, Float(0xff800000), v3)
 								}
-								v133 := Flush(Flush(Flush(v128+v128)+Multiply(Multiply(v128, v129), v130)) + Multiply(Pick(v131, Float(0x7fc00000), v4), float32(0.6931472)))
-								v5 = Multiply(Multiply(float32(int32(((u[16]+(v126^Rotate(v125, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-								v6 = Flush(Multiply(v5, float32(0.63661975)) + float32(1.2582912e+07))
-								v134 := Bits(v6) - uint32(1262485504)
-								v135 := (v134 & uint32(1)) == uint32(0)
-								v136 := Float((Bits(v5) & uint32(2147483647))) <= float32(10000)
-								if v136 {
-									v137 := Flush(v6 - float32(1.2582912e+07))
-									v7 = Flush(Flush(Flush(v5-Multiply(v137, float32(1.5703125)))-Multiply(v137, float32(0.0004837513))) - Multiply(v137, float32(7.54979e-08)))
-								}
-								v8 = Pick(v136, v7, Float(0x7fc00000))
-								v9 = Multiply(v8, v8)
+								v5 = Multiply(Multiply(float32(int32(((u[16]+(v126^Rotate(v125, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v6 = Flush(Multiply(v5, 0.63661975) + 1.2582912e+07)
+								v133 := Bits(v6) - 1262485504
+								v134 := (v133 & 1) == 0
+								v135 := Float((Bits(v5) & 2147483647)) <= 10000
 								if v135 {
-									v138 := Flush(Multiply(v9, Flush(Multiply(v9, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-									v10 = Flush(Multiply(v9, Flush(Multiply(v9, v138)+float32(-0.5))) + float32(1))
+									v136 := Flush(v6 - 1.2582912e+07)
+									v7 = Flush(Flush(Flush(v5-Multiply(v136, 1.5703125))-Multiply(v136, 0.0004837513)) - Multiply(v136, 7.54979e-08))
 								}
-								if !v135 {
-									v139 := Flush(Multiply(v9, Flush(Multiply(v9, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-									v140 := Bits(Flush(v8+Multiply(Multiply(v8, v9), Flush(Multiply(v9, v139)+float32(-0.16666667))))) ^ uint32(2147483648)
-									v11 = Float(v140)
+								v8 = Pick(v135, v7, Float(0x7fc00000))
+								v9 = Multiply(v8, v8)
+								if v134 {
+									v10 = Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v141 := Pick(v135, v10, v11)
-								v142 := Multiply(Sqrt(Multiply(v133, float32(-2))), Pick(((v134&uint32(2)) == uint32(0)), v141, Float((Bits(v141)^uint32(2147483648)))))
-								v12 = Lesser(Float(u[7]), Multiply(Float(u[8]), v142))
+								if !v134 {
+									v137 := Multiply(Multiply(v8, v9), Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v11 = Float((Bits(Flush(v8+v137)) ^ 2147483648))
+								}
+								v138 := Pick(v134, v10, v11)
+								v139 := Multiply(Sqrt(Multiply(Flush(v130+Multiply(Pick(v131, Float(0x7fc00000), v4), 0.6931472)), -2)), Pick(((v133&2) == 0), v138, Float((Bits(v138)^2147483648))))
+								v12 = Lesser(Float(u[7]), Multiply(Float(u[8]), v139))
 							}
 							v13 = Greater(Float(u[5]), Pick((u[6] != 0), v12, Float(u[7])))
 						}
@@ -7235,325 +7142,315 @@ func varySeeds_portable(c *contract.Call) {
 			}
 			v17 = Pick(v84, v74, v16)
 		}
-		v143 := Pick(v72, v70, v17)
-		v144 := (u[17] != 0) && !v71
-		if !v144 {
-			v145 := (u[18] != 0) && !v75
-			if !v145 {
-				v146 := (u[19] != 0) && !v78
-				if !v146 {
-					v147 := (u[20] != 0) && !v81
-					if !v147 {
+		v140 := Pick(v72, v70, v17)
+		v141 := (u[17] != 0) && !v71
+		if !v141 {
+			v142 := (u[18] != 0) && !v75
+			if !v142 {
+				v143 := (u[19] != 0) && !v78
+				if !v143 {
+					v144 := (u[20] != 0) && !v81
+					if !v144 {
 						if u[21] != 0 {
 							if u[23] != 0 {
-								v148 := v83 + u[27]
-								v149 := (v82 + u[28]) + v148
-								v150 := v149 ^ Rotate(v148, 13)
-								v151 := v149 + v150
-								v152 := v151 ^ Rotate(v150, 15)
-								v153 := v151 + v152
-								v154 := v153 ^ Rotate(v152, 26)
-								v155 := v153 + v154
-								v156 := u[29] + (v155 ^ Rotate(v154, 6))
-								v157 := (u[27] + v155) + v156
-								v158 := v157 ^ Rotate(v156, 17)
-								v159 := v157 + v158
-								v160 := v159 ^ Rotate(v158, 29)
-								v161 := v159 + v160
-								v162 := v161 ^ Rotate(v160, 16)
-								v163 := v161 + v162
-								v164 := u[30] + (v163 ^ Rotate(v162, 24))
-								v165 := (u[26] + v163) + v164
-								v166 := v165 ^ Rotate(v164, 13)
-								v167 := v165 + v166
-								v168 := v167 ^ Rotate(v166, 15)
-								v169 := v167 + v168
-								v170 := v169 ^ Rotate(v168, 26)
-								v171 := v169 + v170
-								v172 := u[31] + (v171 ^ Rotate(v170, 6))
-								v173 := (u[28] + v171) + v172
-								v174 := v173 ^ Rotate(v172, 17)
-								v175 := v173 + v174
-								v176 := v175 ^ Rotate(v174, 29)
-								v177 := v175 + v176
-								v178 := v177 ^ Rotate(v176, 16)
-								v179 := v177 + v178
-								v180 := u[32] + (v179 ^ Rotate(v178, 24))
-								v181 := (u[27] + v179) + v180
-								v182 := v181 ^ Rotate(v180, 13)
-								v183 := v181 + v182
-								v184 := v183 ^ Rotate(v182, 15)
-								v185 := v183 + v184
-								v186 := v185 ^ Rotate(v184, 26)
-								v187 := v185 + v186
-								v18 = Flush(float32(1) - Multiply(float32(int32(((u[26]+v187)>>uint32(8)))), float32(5.9604645e-08)))
-								v19 = Bits(v18) - uint32(1060439283)
-								v188 := Float(((v19 & uint32(8388607)) + uint32(1060439283)))
-								v189 := Divide(Flush(v188-float32(1)), Flush(v188+float32(1)))
-								v190 := Multiply(v189, v189)
-								v191 := Flush(Multiply(v190, Flush(Multiply(v190, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-								v192 := v18 < float32(0)
-								if !v192 {
-									v193 := v18 == float32(0)
-									if !v193 {
-										v20 = Pick((v18 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v19)>>uint32(23)))), v18)
+								v145 := v83 + u[27]
+								v146 := (v82 + u[28]) + v145
+								v147 := v146 ^ Rotate(v145, 13)
+								v148 := v146 + v147
+								v149 := v148 ^ Rotate(v147, 15)
+								v150 := v148 + v149
+								v151 := v150 ^ Rotate(v149, 26)
+								v152 := v150 + v151
+								v153 := u[29] + (v152 ^ Rotate(v151, 6))
+								v154 := (u[27] + v152) + v153
+								v155 := v154 ^ Rotate(v153, 17)
+								v156 := v154 + v155
+								v157 := v156 ^ Rotate(v155, 29)
+								v158 := v156 + v157
+								v159 := v158 ^ Rotate(v157, 16)
+								v160 := v158 + v159
+								v161 := u[30] + (v160 ^ Rotate(v159, 24))
+								v162 := (u[26] + v160) + v161
+								v163 := v162 ^ Rotate(v161, 13)
+								v164 := v162 + v163
+								v165 := v164 ^ Rotate(v163, 15)
+								v166 := v164 + v165
+								v167 := v166 ^ Rotate(v165, 26)
+								v168 := v166 + v167
+								v169 := u[31] + (v168 ^ Rotate(v167, 6))
+								v170 := (u[28] + v168) + v169
+								v171 := v170 ^ Rotate(v169, 17)
+								v172 := v170 + v171
+								v173 := v172 ^ Rotate(v171, 29)
+								v174 := v172 + v173
+								v175 := v174 ^ Rotate(v173, 16)
+								v176 := v174 + v175
+								v177 := u[32] + (v176 ^ Rotate(v175, 24))
+								v178 := (u[27] + v176) + v177
+								v179 := v178 ^ Rotate(v177, 13)
+								v180 := v178 + v179
+								v181 := v180 ^ Rotate(v179, 15)
+								v182 := v180 + v181
+								v183 := v182 ^ Rotate(v181, 26)
+								v184 := v182 + v183
+								v18 = Flush(1 - Multiply(float32(int32(((u[26]+v184)>>8))), 5.9604645e-08))
+								v19 = Bits(v18) - 1060439283
+								v185 := Float(((v19 & 8388607) + 1060439283))
+								v186 := Divide(Flush(v185-1), Flush(v185+1))
+								v187 := Multiply(v186, v186)
+								v188 := Flush(Flush(v186+v186) + Multiply(Multiply(v186, v187), Flush(Multiply(v187, Flush(Multiply(v187, 0.29871103)+0.39977568))+0.66666776)))
+								v189 := v18 < 0
+								if !v189 {
+									v190 := v18 == 0
+									if !v190 {
+										v20 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v18)
 									}
-									v21 = Pick(v193, Float(0xff800000), v20)
+									v21 = Pick(v190, Float(0xff800000), v20)
 								}
-								v194 := Flush(Flush(Flush(v189+v189)+Multiply(Multiply(v189, v190), v191)) + Multiply(Pick(v192, Float(0x7fc00000), v21), float32(0.6931472)))
-								v22 = Multiply(Multiply(float32(int32(((u[33]+(v187^Rotate(v186, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-								v23 = Flush(Multiply(v22, float32(0.63661975)) + float32(1.2582912e+07))
-								v195 := Bits(v23) - uint32(1262485504)
-								v196 := (v195 & uint32(1)) == uint32(0)
-								v197 := Float((Bits(v22) & uint32(2147483647))) <= float32(10000)
-								if v197 {
-									v198 := Flush(v23 - float32(1.2582912e+07))
-									v24 = Flush(Flush(Flush(v22-Multiply(v198, float32(1.5703125)))-Multiply(v198, float32(0.0004837513))) - Multiply(v198, float32(7.54979e-08)))
+								v22 = Multiply(Multiply(float32(int32(((u[33]+(v184^Rotate(v183, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v23 = Flush(Multiply(v22, 0.63661975) + 1.2582912e+07)
+								v191 := Bits(v23) - 1262485504
+								v192 := (v191 & 1) == 0
+								v193 := Float((Bits(v22) & 2147483647)) <= 10000
+								if v193 {
+									v194 := Flush(v23 - 1.2582912e+07)
+									v24 = Flush(Flush(Flush(v22-Multiply(v194, 1.5703125))-Multiply(v194, 0.0004837513)) - Multiply(v194, 7.54979e-08))
 								}
-								v25 = Pick(v197, v24, Float(0x7fc00000))
+								v25 = Pick(v193, v24, Float(0x7fc00000))
 								v26 = Multiply(v25, v25)
-								if v196 {
-									v199 := Flush(Multiply(v26, Flush(Multiply(v26, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-									v27 = Flush(Multiply(v26, Flush(Multiply(v26, v199)+float32(-0.5))) + float32(1))
+								if v192 {
+									v27 = Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								if !v196 {
-									v200 := Flush(Multiply(v26, Flush(Multiply(v26, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-									v201 := Bits(Flush(v25+Multiply(Multiply(v25, v26), Flush(Multiply(v26, v200)+float32(-0.16666667))))) ^ uint32(2147483648)
-									v28 = Float(v201)
+								if !v192 {
+									v195 := Multiply(Multiply(v25, v26), Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v28 = Float((Bits(Flush(v25+v195)) ^ 2147483648))
 								}
-								v202 := Pick(v196, v27, v28)
-								v203 := Multiply(Sqrt(Multiply(v194, float32(-2))), Pick(((v195&uint32(2)) == uint32(0)), v202, Float((Bits(v202)^uint32(2147483648)))))
-								v29 = Lesser(Float(u[24]), Multiply(Float(u[25]), v203))
+								v196 := Pick(v192, v27, v28)
+								v197 := Multiply(Sqrt(Multiply(Flush(v188+Multiply(Pick(v189, Float(0x7fc00000), v21), 0.6931472)), -2)), Pick(((v191&2) == 0), v196, Float((Bits(v196)^2147483648))))
+								v29 = Lesser(Float(u[24]), Multiply(Float(u[25]), v197))
 							}
 							v30 = Greater(Float(u[22]), Pick((u[23] != 0), v29, Float(u[24])))
 						}
 						v31 = Pick((u[21] != 0), v30, Float(u[22]))
 					}
-					v32 = Pick(v147, v80, v31)
+					v32 = Pick(v144, v80, v31)
 				}
-				v33 = Pick(v146, v77, v32)
+				v33 = Pick(v143, v77, v32)
 			}
-			v34 = Pick(v145, v74, v33)
+			v34 = Pick(v142, v74, v33)
 		}
-		v204 := Pick(v144, v70, v34)
-		v205 := max(Pick(((Bits(v143)&uint32(2139095040)) == uint32(2139095040)), uint32(65531), uint32(0)), Pick(((Bits(v204)&uint32(2139095040)) == uint32(2139095040)), uint32(65530), uint32(0)))
-		v206 := (u[34] != 0) && !v71
-		if !v206 {
-			v207 := (u[35] != 0) && !v75
-			if !v207 {
-				v208 := (u[36] != 0) && !v78
-				if !v208 {
-					v209 := (u[37] != 0) && !v81
-					if !v209 {
+		v198 := Pick(v141, v70, v34)
+		v199 := (u[34] != 0) && !v71
+		if !v199 {
+			v200 := (u[35] != 0) && !v75
+			if !v200 {
+				v201 := (u[36] != 0) && !v78
+				if !v201 {
+					v202 := (u[37] != 0) && !v81
+					if !v202 {
 						if u[38] != 0 {
 							if u[40] != 0 {
-								v210 := v83 + u[44]
-								v211 := (v82 + u[45]) + v210
-								v212 := v211 ^ Rotate(v210, 13)
-								v213 := v211 + v212
-								v214 := v213 ^ Rotate(v212, 15)
-								v215 := v213 + v214
-								v216 := v215 ^ Rotate(v214, 26)
-								v217 := v215 + v216
-								v218 := u[46] + (v217 ^ Rotate(v216, 6))
-								v219 := (u[44] + v217) + v218
-								v220 := v219 ^ Rotate(v218, 17)
-								v221 := v219 + v220
-								v222 := v221 ^ Rotate(v220, 29)
-								v223 := v221 + v222
-								v224 := v223 ^ Rotate(v222, 16)
-								v225 := v223 + v224
-								v226 := u[47] + (v225 ^ Rotate(v224, 24))
-								v227 := (u[43] + v225) + v226
-								v228 := v227 ^ Rotate(v226, 13)
-								v229 := v227 + v228
-								v230 := v229 ^ Rotate(v228, 15)
-								v231 := v229 + v230
-								v232 := v231 ^ Rotate(v230, 26)
-								v233 := v231 + v232
-								v234 := u[48] + (v233 ^ Rotate(v232, 6))
-								v235 := (u[45] + v233) + v234
-								v236 := v235 ^ Rotate(v234, 17)
-								v237 := v235 + v236
-								v238 := v237 ^ Rotate(v236, 29)
-								v239 := v237 + v238
-								v240 := v239 ^ Rotate(v238, 16)
-								v241 := v239 + v240
-								v242 := u[49] + (v241 ^ Rotate(v240, 24))
-								v243 := (u[44] + v241) + v242
-								v244 := v243 ^ Rotate(v242, 13)
-								v245 := v243 + v244
-								v246 := v245 ^ Rotate(v244, 15)
-								v247 := v245 + v246
-								v248 := v247 ^ Rotate(v246, 26)
-								v249 := v247 + v248
-								v35 = Flush(float32(1) - Multiply(float32(int32(((u[43]+v249)>>uint32(8)))), float32(5.9604645e-08)))
-								v36 = Bits(v35) - uint32(1060439283)
-								v250 := Float(((v36 & uint32(8388607)) + uint32(1060439283)))
-								v251 := Divide(Flush(v250-float32(1)), Flush(v250+float32(1)))
-								v252 := Multiply(v251, v251)
-								v253 := Flush(Multiply(v252, Flush(Multiply(v252, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-								v254 := v35 < float32(0)
-								if !v254 {
-									v255 := v35 == float32(0)
-									if !v255 {
-										v37 = Pick((v35 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v36)>>uint32(23)))), v35)
+								v203 := v83 + u[44]
+								v204 := (v82 + u[45]) + v203
+								v205 := v204 ^ Rotate(v203, 13)
+								v206 := v204 + v205
+								v207 := v206 ^ Rotate(v205, 15)
+								v208 := v206 + v207
+								v209 := v208 ^ Rotate(v207, 26)
+								v210 := v208 + v209
+								v211 := u[46] + (v210 ^ Rotate(v209, 6))
+								v212 := (u[44] + v210) + v211
+								v213 := v212 ^ Rotate(v211, 17)
+								v214 := v212 + v213
+								v215 := v214 ^ Rotate(v213, 29)
+								v216 := v214 + v215
+								v217 := v216 ^ Rotate(v215, 16)
+								v218 := v216 + v217
+								v219 := u[47] + (v218 ^ Rotate(v217, 24))
+								v220 := (u[43] + v218) + v219
+								v221 := v220 ^ Rotate(v219, 13)
+								v222 := v220 + v221
+								v223 := v222 ^ Rotate(v221, 15)
+								v224 := v222 + v223
+								v225 := v224 ^ Rotate(v223, 26)
+								v226 := v224 + v225
+								v227 := u[48] + (v226 ^ Rotate(v225, 6))
+								v228 := (u[45] + v226) + v227
+								v229 := v228 ^ Rotate(v227, 17)
+								v230 := v228 + v229
+								v231 := v230 ^ Rotate(v229, 29)
+								v232 := v230 + v231
+								v233 := v232 ^ Rotate(v231, 16)
+								v234 := v232 + v233
+								v235 := u[49] + (v234 ^ Rotate(v233, 24))
+								v236 := (u[44] + v234) + v235
+								v237 := v236 ^ Rotate(v235, 13)
+								v238 := v236 + v237
+								v239 := v238 ^ Rotate(v237, 15)
+								v240 := v238 + v239
+								v241 := v240 ^ Rotate(v239, 26)
+								v242 := v240 + v241
+								v35 = Flush(1 - Multiply(float32(int32(((u[43]+v242)>>8))), 5.9604645e-08))
+								v36 = Bits(v35) - 1060439283
+								v243 := Float(((v36 & 8388607) + 1060439283))
+								v244 := Divide(Flush(v243-1), Flush(v243+1))
+								v245 := Multiply(v244, v244)
+								v246 := Flush(Flush(v244+v244) + Multiply(Multiply(v244, v245), Flush(Multiply(v245, Flush(Multiply(v245, 0.29871103)+0.39977568))+0.66666776)))
+								v247 := v35 < 0
+								if !v247 {
+									v248 := v35 == 0
+									if !v248 {
+										v37 = Pick((v35 <= 3.4028235e+38), float32(int32(uint32(int32(v36)>>23))), v35)
 									}
-									v38 = Pick(v255, Float(0xff800000), v37)
+									v38 = Pick(v248, Float(0xff800000), v37)
 								}
-								v256 := Flush(Flush(Flush(v251+v251)+Multiply(Multiply(v251, v252), v253)) + Multiply(Pick(v254, Float(0x7fc00000), v38), float32(0.6931472)))
-								v39 = Multiply(Multiply(float32(int32(((u[50]+(v249^Rotate(v248, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-								v40 = Flush(Multiply(v39, float32(0.63661975)) + float32(1.2582912e+07))
-								v257 := Bits(v40) - uint32(1262485504)
-								v258 := (v257 & uint32(1)) == uint32(0)
-								v259 := Float((Bits(v39) & uint32(2147483647))) <= float32(10000)
-								if v259 {
-									v260 := Flush(v40 - float32(1.2582912e+07))
-									v41 = Flush(Flush(Flush(v39-Multiply(v260, float32(1.5703125)))-Multiply(v260, float32(0.0004837513))) - Multiply(v260, float32(7.54979e-08)))
+								v39 = Multiply(Multiply(float32(int32(((u[50]+(v242^Rotate(v241, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v40 = Flush(Multiply(v39, 0.63661975) + 1.2582912e+07)
+								v249 := Bits(v40) - 1262485504
+								v250 := (v249 & 1) == 0
+								v251 := Float((Bits(v39) & 2147483647)) <= 10000
+								if v251 {
+									v252 := Flush(v40 - 1.2582912e+07)
+									v41 = Flush(Flush(Flush(v39-Multiply(v252, 1.5703125))-Multiply(v252, 0.0004837513)) - Multiply(v252, 7.54979e-08))
 								}
-								v42 = Pick(v259, v41, Float(0x7fc00000))
+								v42 = Pick(v251, v41, Float(0x7fc00000))
 								v43 = Multiply(v42, v42)
-								if v258 {
-									v261 := Flush(Multiply(v43, Flush(Multiply(v43, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-									v44 = Flush(Multiply(v43, Flush(Multiply(v43, v261)+float32(-0.5))) + float32(1))
+								if v250 {
+									v44 = Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								if !v258 {
-									v262 := Flush(Multiply(v43, Flush(Multiply(v43, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-									v263 := Bits(Flush(v42+Multiply(Multiply(v42, v43), Flush(Multiply(v43, v262)+float32(-0.16666667))))) ^ uint32(2147483648)
-									v45 = Float(v263)
+								if !v250 {
+									v253 := Multiply(Multiply(v42, v43), Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v45 = Float((Bits(Flush(v42+v253)) ^ 2147483648))
 								}
-								v264 := Pick(v258, v44, v45)
-								v265 := Multiply(Sqrt(Multiply(v256, float32(-2))), Pick(((v257&uint32(2)) == uint32(0)), v264, Float((Bits(v264)^uint32(2147483648)))))
-								v46 = Lesser(Float(u[41]), Multiply(Float(u[42]), v265))
+								v254 := Pick(v250, v44, v45)
+								v255 := Multiply(Sqrt(Multiply(Flush(v246+Multiply(Pick(v247, Float(0x7fc00000), v38), 0.6931472)), -2)), Pick(((v249&2) == 0), v254, Float((Bits(v254)^2147483648))))
+								v46 = Lesser(Float(u[41]), Multiply(Float(u[42]), v255))
 							}
 							v47 = Greater(Float(u[39]), Pick((u[40] != 0), v46, Float(u[41])))
 						}
 						v48 = Pick((u[38] != 0), v47, Float(u[39]))
 					}
-					v49 = Pick(v209, v80, v48)
+					v49 = Pick(v202, v80, v48)
 				}
-				v50 = Pick(v208, v77, v49)
+				v50 = Pick(v201, v77, v49)
 			}
-			v51 = Pick(v207, v74, v50)
+			v51 = Pick(v200, v74, v50)
 		}
-		v266 := Pick(v206, v70, v51)
-		v267 := max(v205, Pick(((Bits(v266)&uint32(2139095040)) == uint32(2139095040)), uint32(65529), uint32(0)))
-		v268 := (u[51] != 0) && !v71
-		if !v268 {
-			v269 := (u[52] != 0) && !v75
-			if !v269 {
-				v270 := (u[53] != 0) && !v78
-				if !v270 {
-					v271 := (u[54] != 0) && !v81
-					if !v271 {
+		v256 := Pick(v199, v70, v51)
+		v257 := max(max(Pick(((Bits(v140)&2139095040) == 2139095040), 65531, uint32(0)), Pick(((Bits(v198)&2139095040) == 2139095040), 65530, uint32(0))), Pick(((Bits(v256)&2139095040) == 2139095040), 65529, uint32(0)))
+		v258 := (u[51] != 0) && !v71
+		if !v258 {
+			v259 := (u[52] != 0) && !v75
+			if !v259 {
+				v260 := (u[53] != 0) && !v78
+				if !v260 {
+					v261 := (u[54] != 0) && !v81
+					if !v261 {
 						if u[55] != 0 {
 							if u[57] != 0 {
-								v272 := v83 + u[61]
-								v273 := (v82 + u[62]) + v272
-								v274 := v273 ^ Rotate(v272, 13)
+								v262 := v83 + u[61]
+								v263 := (v82 + u[62]) + v262
+								v264 := v263 ^ Rotate(v262, 13)
+								v265 := v263 + v264
+								v266 := v265 ^ Rotate(v264, 15)
+								v267 := v265 + v266
+								v268 := v267 ^ Rotate(v266, 26)
+								v269 := v267 + v268
+								v270 := u[63] + (v269 ^ Rotate(v268, 6))
+								v271 := (u[61] + v269) + v270
+								v272 := v271 ^ Rotate(v270, 17)
+								v273 := v271 + v272
+								v274 := v273 ^ Rotate(v272, 29)
 								v275 := v273 + v274
-								v276 := v275 ^ Rotate(v274, 15)
+								v276 := v275 ^ Rotate(v274, 16)
 								v277 := v275 + v276
-								v278 := v277 ^ Rotate(v276, 26)
-								v279 := v277 + v278
-								v280 := u[63] + (v279 ^ Rotate(v278, 6))
-								v281 := (u[61] + v279) + v280
-								v282 := v281 ^ Rotate(v280, 17)
+								v278 := u[64] + (v277 ^ Rotate(v276, 24))
+								v279 := (u[60] + v277) + v278
+								v280 := v279 ^ Rotate(v278, 13)
+								v281 := v279 + v280
+								v282 := v281 ^ Rotate(v280, 15)
 								v283 := v281 + v282
-								v284 := v283 ^ Rotate(v282, 29)
+								v284 := v283 ^ Rotate(v282, 26)
 								v285 := v283 + v284
-								v286 := v285 ^ Rotate(v284, 16)
-								v287 := v285 + v286
-								v288 := u[64] + (v287 ^ Rotate(v286, 24))
-								v289 := (u[60] + v287) + v288
-								v290 := v289 ^ Rotate(v288, 13)
+								v286 := u[65] + (v285 ^ Rotate(v284, 6))
+								v287 := (u[62] + v285) + v286
+								v288 := v287 ^ Rotate(v286, 17)
+								v289 := v287 + v288
+								v290 := v289 ^ Rotate(v288, 29)
 								v291 := v289 + v290
-								v292 := v291 ^ Rotate(v290, 15)
+								v292 := v291 ^ Rotate(v290, 16)
 								v293 := v291 + v292
-								v294 := v293 ^ Rotate(v292, 26)
-								v295 := v293 + v294
-								v296 := u[65] + (v295 ^ Rotate(v294, 6))
-								v297 := (u[62] + v295) + v296
-								v298 := v297 ^ Rotate(v296, 17)
+								v294 := u[66] + (v293 ^ Rotate(v292, 24))
+								v295 := (u[61] + v293) + v294
+								v296 := v295 ^ Rotate(v294, 13)
+								v297 := v295 + v296
+								v298 := v297 ^ Rotate(v296, 15)
 								v299 := v297 + v298
-								v300 := v299 ^ Rotate(v298, 29)
+								v300 := v299 ^ Rotate(v298, 26)
 								v301 := v299 + v300
-								v302 := v301 ^ Rotate(v300, 16)
-								v303 := v301 + v302
-								v304 := u[66] + (v303 ^ Rotate(v302, 24))
-								v305 := (u[61] + v303) + v304
-								v306 := v305 ^ Rotate(v304, 13)
-								v307 := v305 + v306
-								v308 := v307 ^ Rotate(v306, 15)
-								v309 := v307 + v308
-								v310 := v309 ^ Rotate(v308, 26)
-								v311 := v309 + v310
-								v52 = Flush(float32(1) - Multiply(float32(int32(((u[60]+v311)>>uint32(8)))), float32(5.9604645e-08)))
-								v53 = Bits(v52) - uint32(1060439283)
-								v312 := Float(((v53 & uint32(8388607)) + uint32(1060439283)))
-								v313 := Divide(Flush(v312-float32(1)), Flush(v312+float32(1)))
-								v314 := Multiply(v313, v313)
-								v315 := Flush(Multiply(v314, Flush(Multiply(v314, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-								v316 := v52 < float32(0)
-								if !v316 {
-									v317 := v52 == float32(0)
-									if !v317 {
-										v54 = Pick((v52 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v53)>>uint32(23)))), v52)
+								v52 = Flush(1 - Multiply(float32(int32(((u[60]+v301)>>8))), 5.9604645e-08))
+								v53 = Bits(v52) - 1060439283
+								v302 := Float(((v53 & 8388607) + 1060439283))
+								v303 := Divide(Flush(v302-1), Flush(v302+1))
+								v304 := Multiply(v303, v303)
+								v305 := Flush(Flush(v303+v303) + Multiply(Multiply(v303, v304), Flush(Multiply(v304, Flush(Multiply(v304, 0.29871103)+0.39977568))+0.66666776)))
+								v306 := v52 < 0
+								if !v306 {
+									v307 := v52 == 0
+									if !v307 {
+										v54 = Pick((v52 <= 3.4028235e+38), float32(int32(uint32(int32(v53)>>23))), v52)
 									}
-									v55 = Pick(v317, Float(0xff800000), v54)
+									v55 = Pick(v307, Float(0xff800000), v54)
 								}
-								v318 := Flush(Flush(Flush(v313+v313)+Multiply(Multiply(v313, v314), v315)) + Multiply(Pick(v316, Float(0x7fc00000), v55), float32(0.6931472)))
-								v56 = Multiply(Multiply(float32(int32(((u[67]+(v311^Rotate(v310, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-								v57 = Flush(Multiply(v56, float32(0.63661975)) + float32(1.2582912e+07))
-								v319 := Bits(v57) - uint32(1262485504)
-								v320 := (v319 & uint32(1)) == uint32(0)
-								v321 := Float((Bits(v56) & uint32(2147483647))) <= float32(10000)
-								if v321 {
-									v322 := Flush(v57 - float32(1.2582912e+07))
-									v58 = Flush(Flush(Flush(v56-Multiply(v322, float32(1.5703125)))-Multiply(v322, float32(0.0004837513))) - Multiply(v322, float32(7.54979e-08)))
+								v56 = Multiply(Multiply(float32(int32(((u[67]+(v301^Rotate(v300, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v57 = Flush(Multiply(v56, 0.63661975) + 1.2582912e+07)
+								v308 := Bits(v57) - 1262485504
+								v309 := (v308 & 1) == 0
+								v310 := Float((Bits(v56) & 2147483647)) <= 10000
+								if v310 {
+									v311 := Flush(v57 - 1.2582912e+07)
+									v58 = Flush(Flush(Flush(v56-Multiply(v311, 1.5703125))-Multiply(v311, 0.0004837513)) - Multiply(v311, 7.54979e-08))
 								}
-								v59 = Pick(v321, v58, Float(0x7fc00000))
+								v59 = Pick(v310, v58, Float(0x7fc00000))
 								v60 = Multiply(v59, v59)
-								if v320 {
-									v323 := Flush(Multiply(v60, Flush(Multiply(v60, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-									v61 = Flush(Multiply(v60, Flush(Multiply(v60, v323)+float32(-0.5))) + float32(1))
+								if v309 {
+									v61 = Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								if !v320 {
-									v324 := Flush(Multiply(v60, Flush(Multiply(v60, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-									v325 := Bits(Flush(v59+Multiply(Multiply(v59, v60), Flush(Multiply(v60, v324)+float32(-0.16666667))))) ^ uint32(2147483648)
-									v62 = Float(v325)
+								if !v309 {
+									v312 := Multiply(Multiply(v59, v60), Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v62 = Float((Bits(Flush(v59+v312)) ^ 2147483648))
 								}
-								v326 := Pick(v320, v61, v62)
-								v327 := Multiply(Sqrt(Multiply(v318, float32(-2))), Pick(((v319&uint32(2)) == uint32(0)), v326, Float((Bits(v326)^uint32(2147483648)))))
-								v63 = Lesser(Float(u[58]), Multiply(Float(u[59]), v327))
+								v313 := Pick(v309, v61, v62)
+								v314 := Multiply(Sqrt(Multiply(Flush(v305+Multiply(Pick(v306, Float(0x7fc00000), v55), 0.6931472)), -2)), Pick(((v308&2) == 0), v313, Float((Bits(v313)^2147483648))))
+								v63 = Lesser(Float(u[58]), Multiply(Float(u[59]), v314))
 							}
 							v64 = Greater(Float(u[56]), Pick((u[57] != 0), v63, Float(u[58])))
 						}
 						v65 = Pick((u[55] != 0), v64, Float(u[56]))
 					}
-					v66 = Pick(v271, v80, v65)
+					v66 = Pick(v261, v80, v65)
 				}
-				v67 = Pick(v270, v77, v66)
+				v67 = Pick(v260, v77, v66)
 			}
-			v68 = Pick(v269, v74, v67)
+			v68 = Pick(v259, v74, v67)
 		}
-		v328 := Pick(v268, v70, v68)
-		v329 := max(v267, Pick(((Bits(v328)&uint32(2139095040)) == uint32(2139095040)), uint32(65528), uint32(0)))
-		v330 := v329 == uint32(0)
-		if v330 {
-			b3[index] = Bits(Flush(v143))
+		v315 := Pick(v258, v70, v68)
+		v316 := max(v257, Pick(((Bits(v315)&2139095040) == 2139095040), 65528, uint32(0)))
+		v317 := v316 == 0
+		if v317 {
+			b3[index] = Bits(Flush(v140))
 		}
-		if v330 {
-			b2[index] = Bits(Flush(v204))
+		if v317 {
+			b2[index] = Bits(Flush(v198))
 		}
-		if v330 {
-			b1[index] = Bits(Flush(v266))
+		if v317 {
+			b1[index] = Bits(Flush(v256))
 		}
-		if v330 {
-			b0[index] = Bits(Flush(v328))
+		if v317 {
+			b0[index] = Bits(Flush(v315))
 		}
-		if !v330 {
-			c.Fail(index, (uint32(65536) - v329))
+		if !v317 {
+			c.Fail(index, (65536 - v316))
 		}
 	}
 }
@@ -7603,83 +7500,61 @@ func poolGenes_portable(c *contract.Call) {
 		v12 := Float(v5)
 		v13 := Multiply(v12, v12)
 		b13[index] = Bits(v13)
-		v14 := Pick((((Bits(Flush(v13+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65519))
-		v15 := Pick((((Bits(Flush(v11+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65521))
-		v16 := Pick((((Bits(Flush(v9+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65523))
-		v17 := Pick((((Bits(Flush(v7+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65525))
-		v18 := Pick((((Bits(Flush(v12+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65527))
-		v19 := Pick((((Bits(Flush(v10+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65529))
-		v20 := Pick((((Bits(Flush(v8+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65531))
-		v21 := Pick((((Bits(Flush(v6+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
-		v22 := max(v16, max(v17, max(v18, max(v19, max(v20, max(v21, Pick((v1 < u[0]), uint32(0), uint32(65535))))))))
-		v23 := max(v14, max(v15, v22))
-		if !(v23 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v23))
+		v14 := max(Pick((((Bits(Flush(v8+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65531)), max(Pick((((Bits(Flush(v6+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65533)), Pick((v1 < u[0]), 0, uint32(65535))))
+		v15 := max(Pick((((Bits(Flush(v12+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65527)), max(Pick((((Bits(Flush(v10+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65529)), v14))
+		v16 := max(Pick((((Bits(Flush(v9+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65523)), max(Pick((((Bits(Flush(v7+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65525)), v15))
+		v17 := max(Pick((((Bits(Flush(v13+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65519)), max(Pick((((Bits(Flush(v11+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65521)), v16))
+		if !(v17 == 0) {
+			c.Fail(index, (65536 - v17))
 		}
 	}
 }
 
 func catchPhotonsPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
+	v1 := u[0]
+	v2 := Float(v1)
+	v3 := u[1]
+	v4 := v3 == 0
+	v5 := u[2]
+	v6 := u[3]
+	v7 := u[4]
+	v8 := u[5]
+	v9 := u[6]
+	v10 := Float(v9)
+	v11 := u[7]
+	v12 := uint32(max(int32((v11 - 1)), int32(0)))
+	v13 := u[8]
 	v14 := Float(v13)
-	v15 := u[6]
-	v16 := uint32(max(int32((v15 - uint32(1))), int32(0)))
-	v17 := u[7]
-	v18 := Float(v17)
-	v19 := Divide(float32(1), v18)
-	v20 := u[8]
-	v21 := float32(int32(v20))
-	v22 := Divide(float32(1), v21)
-	v23 := v20 - uint32(1)
-	v24 := u[9]
-	v25 := u[10]
-	v26 := u[11]
-	v27 := v26 >> uint32(16)
-	v28 := v26 & uint32(65535)
-	v29 := u[12]
-	v30 := v25 >> uint32(16)
-	v31 := v25 & uint32(65535)
-	v32 := u[13]
-	v33 := Float(v32)
-	v34 := u[14]
-	v35 := Float(v34)
-	v36 := Divide(float32(1), v35)
-	v37 := u[15]
-	v38 := float32(int32(v37))
-	v39 := Divide(float32(1), v38)
-	v40 := v37 - uint32(1)
-	v41 := u[16]
-	v42 := Float(v41)
-	v43 := Divide(float32(1.0000005), Lesser(v18, v35))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v21, v38)
-	}
-	v44 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v44, Multiply(float32(int32(uint32(min(int32(v20), int32(v37))))), float32(4)))
-	}
-	v45 := Pick(v4, v44, v2)
-	v46 := u[17]
-	v47 := u[18]
-	v48 := (v46 ^ v47) ^ uint32(466688986)
-	v49 := v48 + uint32(1)
-	v50 := v46 + uint32(2)
-	v51 := v47 + uint32(3)
-	v52 := v48 + uint32(4)
-	v53 := v46 + uint32(5)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v14), v16, v15, Bits(v19), v20, Bits(v22), v23, v24, v25, v27, v28, v29, v30, v31, Bits(v33), Bits(v36), v37, Bits(v39), v40, Bits(v42), Bits(v43), Bits(v45), v48, v47, v46, v49, v50, v51, v52, v53}
+	v15 := Divide(1, v14)
+	v16 := u[9]
+	v17 := float32(int32(v16))
+	v18 := Divide(1, v17)
+	v19 := v16 - 1
+	v20 := u[10]
+	v21 := u[11]
+	v22 := u[12]
+	v23 := u[13]
+	v24 := u[14]
+	v25 := Float(v24)
+	v26 := u[15]
+	v27 := Float(v26)
+	v28 := Divide(1, v27)
+	v29 := u[16]
+	v30 := float32(int32(v29))
+	v31 := Divide(1, v30)
+	v32 := v29 - 1
+	v33 := Divide(1.0000005, Lesser(v14, v27))
+	v34 := 2.1474836e+09 <= Multiply(v17, v30)
+	v35 := Multiply(float32(int32(uint32(min(int32(v16), int32(v29))))), 4)
+	v36 := u[17]
+	v37 := u[18]
+	v38 := (v36 ^ v37) ^ 466688986
+	v39 := v38 + 1
+	v40 := v36 + 2
+	v41 := v37 + 3
+	v42 := v38 + 4
+	v43 := v36 + 5
+	return []uint32{Bits(v2), Mask(v4), v5, v6, v7, v8, Bits(v10), v12, v11, Bits(v15), v16, Bits(v18), v19, v20, v21, v22, v23, Bits(v25), Bits(v28), v29, Bits(v31), v32, Bits(v33), Mask(v34), Bits(v35), v38, v37, v36, v39, v40, v41, v42, v43}
 }
 
 func catchPhotonsPlace_portable(c *contract.Call) {
@@ -7702,18 +7577,16 @@ func catchPhotonsPlace_portable(c *contract.Call) {
 	b14 := c.Buffers[14]
 	b15 := c.Buffers[15]
 	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -7721,191 +7594,249 @@ func catchPhotonsPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := b1[index]
-		v41 := min(v40, u[9])
-		v42 := v41 + ((v41 & uint32(4294967280)) * uint32(19))
-		v43 := b2[v42+4*contract.ArrayPage]
-		v44 := Float(v43)
-		v45 := b2[v42+5*contract.ArrayPage]
-		v46 := b3[index]
-		v47 := b2[v42+3*contract.ArrayPage]
-		v48 := Lesser(float32(1), Divide(Float(v46), Float(v47)))
-		v49 := Flush(v44 + Multiply(Flush(Float(v45)-v44), Multiply(v48, Flush(float32(2)-v48))))
-		v50 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[11]), Multiply(Float(u[8]), v49)))
-		v51 := Floor(v50)
-		v52 := Pick((float32(0.5) <= Flush(v50-v51)), Flush(v51+float32(1)), v51)
-		v53 := float32(2.1474836e+09) <= v52
-		v54 := float32(-2.1474836e+09) <= v52
-		v55 := (!v53) && !v54
-		v56 := v52 < float32(0)
-		v57 := v55 && !v56
-		if !v57 {
-			v1 = Pick((v55 && v56), uint32(2147483648), Pick((v54 && !v53), uint32(int32(v52)), uint32(2147483647)))
-		}
-		v58 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v57, uint32(0), v1)
-		v59 := b5[index]
-		v60 := v59 ^ uint32(2147483648)
-		v61 := v60 >> uint32(16)
-		v62 := v60 & uint32(65535)
-		v63 := (v62 * u[17]) + ((v62 * u[18]) >> uint32(16))
-		v64 := ((v61 * u[17]) + (v63 >> uint32(16))) + (((v61 * u[18]) + (v63 & uint32(65535))) >> uint32(16))
-		v65 := (v60 * u[16]) + v64
-		v66 := u[15] + v65
-		v67 := (v62 * u[20]) + ((v62 * u[21]) >> uint32(16))
-		v68 := ((v61 * u[20]) + (v67 >> uint32(16))) + (((v61 * u[21]) + (v67 & uint32(65535))) >> uint32(16))
-		v69 := u[19] + Pick((v65 < v64), (v68+uint32(1)), v68)
-		v70 := Flush(Flush(Multiply(float32(int32((v66>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(u[23]), Multiply(Float(u[22]), v49)))
-		v71 := Floor(v70)
-		v72 := Pick((float32(0.5) <= Flush(v70-v71)), Flush(v71+float32(1)), v71)
-		v73 := float32(2.1474836e+09) <= v72
-		v74 := float32(-2.1474836e+09) <= v72
-		v75 := (!v73) && !v74
-		v76 := v72 < float32(0)
-		v77 := v75 && !v76
-		if !v77 {
-			v2 = Pick((v75 && v76), uint32(2147483648), Pick((v74 && !v73), uint32(int32(v72)), uint32(2147483647)))
-		}
-		v78 := Pick((v66 < u[15]), (v69+uint32(1)), v69) + Pick(v77, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[13]), float32(int32(v58))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v79 := v6 && !v7
-			if !v79 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 uint32
+		var v56 uint32
+		var v57 uint32
+		var v58 uint32
+		v59 := b0[index]
+		v60 := Float(v59)
+		v61 := Pick((v60 < Float(u[0])), 0, v60)
+		v62 := v61 <= 0
+		v63 := b2[index]
+		v64 := min(v63, u[7])
+		v65 := v64 + ((v64 & 4294967280) * 19)
+		v66 := b3[v65+4*contract.ArrayPage]
+		v67 := Float(v66)
+		v68 := b3[v65+5*contract.ArrayPage]
+		v69 := b4[index]
+		v70 := b3[v65+3*contract.ArrayPage]
+		v71 := Lesser(1, Divide(Float(v69), Float(v70)))
+		v72 := Flush(v67 + Multiply(Flush(Float(v68)-v67), Multiply(v71, Flush(2-v71))))
+		if !v62 {
+			v73 := !(u[1] != 0)
+			v74 := b1[index]
+			v75 := v74 ^ 2147483648
+			v76 := MulHigh(v75, u[4])
+			v77 := (v75 * u[3]) + v76
+			v78 := u[2] + v77
+			v79 := MulHigh(v75, u[3])
+			v80 := u[5] + Pick((v77 < v76), (v79+1), v79)
+			v1 = Flush(Flush(Multiply(float32(int32((v78>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Multiply(Float(u[6]), v72)))
+			v81 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v81)), Flush(v81+1), v81)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v82 := v5 && !v6
+			if !v82 {
+				v83 := v5 && v6
+				v84 := v3 && v4
+				v7 = Pick(v83, 2147483648, Pick(v84, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v58 - (u[12] * Pick(v79, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[25]), float32(int32(v78))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v80 := v13 && !v14
-			if !v80 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v78 < u[2]), (v80+1), v80) + Pick(v82, 0, v7)
+			v85 := b6[index]
+			v86 := v85 ^ 2147483648
+			v87 := MulHigh(v86, u[15])
+			v88 := (v86 * u[14]) + v87
+			v89 := u[13] + v88
+			v90 := MulHigh(v86, u[14])
+			v91 := u[16] + Pick((v88 < v87), (v90+1), v90)
+			v9 = Flush(Flush(Multiply(float32(int32((v89>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[18]), Multiply(Float(u[17]), v72)))
+			v92 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v92)), Flush(v92+1), v92)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v93 := v13 && !v14
+			if !v93 {
+				v94 := v13 && v14
+				v95 := v11 && v12
+				v15 = Pick(v94, 2147483648, Pick(v95, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v78 - (u[24] * Pick(v80, uint32(0), v15))
+			v16 = Pick((v89 < u[13]), (v91+1), v91) + Pick(v93, 0, v15)
+			v96 := v73 || (u[23] != 0)
+			v97 := v96 && !v62
+			v17 = Pick(v97, 16384, float32(4.194304e+06))
+			if !(u[1] != 0) {
+				v18 = Floor(Multiply(Float(u[11]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v98 := v21 && !v22
+				if !v98 {
+					v99 := v21 && v22
+					v100 := v19 && v20
+					v23 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[10] * Pick(v98, 0, v23))
+				v25 = Floor(Multiply(Float(u[20]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v101 := v28 && !v29
+				if !v101 {
+					v102 := v28 && v29
+					v103 := v26 && v27
+					v30 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[19] * Pick(v101, 0, v30))
+				v32 = Lesser(v17, Float(u[24]))
+			}
+			v33 = Pick((u[1] != 0), v8, v24)
+			v34 = Pick((u[1] != 0), v16, v31)
+			if !(u[1] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[10] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[19] + v34
+			}
+			v104 := v73 && !v35
+			v105 := v73 && v35
+			v39 = Pick(v105, v36, v33)
+			v106 := v73 && v37
+			v40 = Pick(v106, v38, v34)
+			if !(u[1] != 0) {
+				v41 = int32(v39) < int32(u[10])
+				v42 = v39 - u[10]
+				v43 = int32(v40) < int32(u[19])
+				v44 = v40 - u[19]
+			}
+			v107 := v104 && !v41
+			v108 := Pick(v107, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[12]), int32(v108)))), int32(0)))
+			v109 := v73 && !v37
+			v110 := v109 && !v43
+			v111 := Pick(v110, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[21]), int32(v111)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v108 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v111 - v46))))
+			v49 = Multiply(Float(u[22]), v61)
+			v112 := v73 && !v62
+			v50 = Pick(v112, v32, v17)
 		}
-		v81 := Pick((u[0] != 0), v58, v9)
-		v82 := Pick((u[0] != 0), v78, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v81) < int32(0)
-			v18 = u[12] + v81
-			v19 = int32(v82) < int32(0)
-			v20 = u[24] + v82
+		b5[index] = Pick(v62, 0, v45)
+		b7[index] = Pick(v62, 0, v46)
+		v113 := Pick(v62, 0, v47)
+		b8[index] = Bits(Flush(v113))
+		v114 := Pick(v62, 0, v48)
+		b9[index] = Bits(Flush(v114))
+		v115 := !v62
+		v116 := Pick(v62, -1, v49)
+		if !v62 {
+			v117 := Float((Bits(v113) & 2147483647))
+			v51 = Pick(IsNumber(v117), Greater(v117, Float((Bits(v114)&2147483647))), v117) <= Multiply(v116, 1.0000076)
+			v118 := v116 <= v50
+			if v118 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v119 := v118 && v52
+			v54 = v119 && v53
 		}
-		v83 := Pick((v17 && !(u[0] != 0)), v18, v81)
-		v84 := Pick((v19 && !(u[0] != 0)), v20, v82)
-		if !(u[0] != 0) {
-			v21 = int32(v83) < int32(u[12])
-			v22 = v83 - u[12]
-			v23 = int32(v84) < int32(u[24])
-			v24 = v84 - u[24]
+		v120 := v115 && !v51
+		v121 := Pick(v120, -1, v116)
+		b10[index] = Bits(Flush(v121))
+		v122 := v115 && v54
+		v123 := v122 || v62
+		v124 := max(Pick((v63 < u[8]), 0, uint32(65535)), Pick(v123, 0, uint32(65534)))
+		if !(v124 == 0) {
+			c.Fail(index, (65536 - v124))
 		}
-		v85 := Pick(((v28 && !v17) && !v21), v22, v83)
-		v86 := uint32(max(int32(uint32(min(int32(u[14]), int32(v85)))), int32(0)))
-		b4[index] = v86
-		v87 := Pick(((v28 && !v19) && !v23), v24, v84)
-		v88 := uint32(max(int32(uint32(min(int32(u[26]), int32(v87)))), int32(0)))
-		b6[index] = v88
-		v89 := Flush(Flush(v50-v52) + float32(int32((v85 - v86))))
-		b7[index] = Bits(Flush(v89))
-		v90 := Flush(Flush(v70-v72) + float32(int32((v87 - v88))))
-		b8[index] = Bits(Flush(v90))
-		v91 := b9[index]
-		v92 := Float(v91)
-		v93 := Pick((v92 < Float(u[27])), float32(0), v92)
-		v94 := float32(0) < v93
-		v95 := Multiply(Float(u[28]), v93)
-		if v94 {
-			v96 := Float((Bits(v89) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v96), Greater(v96, Float((Bits(v90)&uint32(2147483647)))), v96) <= Multiply(v95, float32(1.0000076))
+		v125 := 0 <= v121
+		if v125 {
+			v126 := b11[index]
+			v127 := b12[index]
+			v128 := v127 + u[26]
+			v129 := (v126 + u[27]) + v128
+			v130 := v129 ^ Rotate(v128, 13)
+			v131 := v129 + v130
+			v132 := v131 ^ Rotate(v130, 15)
+			v133 := v131 + v132
+			v134 := v133 ^ Rotate(v132, 26)
+			v135 := v133 + v134
+			v136 := u[28] + (v135 ^ Rotate(v134, 6))
+			v137 := (u[26] + v135) + v136
+			v138 := v137 ^ Rotate(v136, 17)
+			v139 := v137 + v138
+			v140 := v139 ^ Rotate(v138, 29)
+			v141 := v139 + v140
+			v142 := v141 ^ Rotate(v140, 16)
+			v143 := v141 + v142
+			v144 := u[29] + (v143 ^ Rotate(v142, 24))
+			v145 := (u[25] + v143) + v144
+			v146 := v145 ^ Rotate(v144, 13)
+			v147 := v145 + v146
+			v148 := v147 ^ Rotate(v146, 15)
+			v149 := v147 + v148
+			v150 := v149 ^ Rotate(v148, 26)
+			v151 := v149 + v150
+			v152 := u[30] + (v151 ^ Rotate(v150, 6))
+			v153 := (u[27] + v151) + v152
+			v154 := v153 ^ Rotate(v152, 17)
+			v155 := v153 + v154
+			v156 := v155 ^ Rotate(v154, 29)
+			v157 := v155 + v156
+			v158 := v157 ^ Rotate(v156, 16)
+			v159 := v157 + v158
+			v160 := u[31] + (v159 ^ Rotate(v158, 24))
+			v161 := (u[26] + v159) + v160
+			v162 := v161 ^ Rotate(v160, 13)
+			v163 := v161 + v162
+			v164 := v163 ^ Rotate(v162, 15)
+			v165 := v163 + v164
+			v166 := v165 ^ Rotate(v164, 26)
+			v167 := v165 + v166
+			v55 = u[25] + v167
+			v56 = u[32] + (v167 ^ Rotate(v166, 6))
+			v57 = b3[v65+7*contract.ArrayPage]
+			v58 = Bits(v72)
 		}
-		b10[index] = Bits(Flush(Pick((v94 && v25), v95, float32(-1))))
-		v97 := v95 <= Float(u[29])
-		if v97 {
-			v26 = Float((Bits(v50) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v70) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v98 := max(Pick((v40 < u[10]), uint32(0), uint32(65535)), Pick(((v97 && v26) && v27), uint32(0), uint32(65534)))
-		if !(v98 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v98))
-		}
-		v99 := b11[index]
-		v100 := b12[index]
-		v101 := v100 + u[31]
-		v102 := (v99 + u[32]) + v101
-		v103 := v102 ^ Rotate(v101, 13)
-		v104 := v102 + v103
-		v105 := v104 ^ Rotate(v103, 15)
-		v106 := v104 + v105
-		v107 := v106 ^ Rotate(v105, 26)
-		v108 := v106 + v107
-		v109 := u[33] + (v108 ^ Rotate(v107, 6))
-		v110 := (u[31] + v108) + v109
-		v111 := v110 ^ Rotate(v109, 17)
-		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 29)
-		v114 := v112 + v113
-		v115 := v114 ^ Rotate(v113, 16)
-		v116 := v114 + v115
-		v117 := u[34] + (v116 ^ Rotate(v115, 24))
-		v118 := (u[30] + v116) + v117
-		v119 := v118 ^ Rotate(v117, 13)
-		v120 := v118 + v119
-		v121 := v120 ^ Rotate(v119, 15)
-		v122 := v120 + v121
-		v123 := v122 ^ Rotate(v121, 26)
-		v124 := v122 + v123
-		v125 := u[35] + (v124 ^ Rotate(v123, 6))
-		v126 := (u[32] + v124) + v125
-		v127 := v126 ^ Rotate(v125, 17)
-		v128 := v126 + v127
-		v129 := v128 ^ Rotate(v127, 29)
-		v130 := v128 + v129
-		v131 := v130 ^ Rotate(v129, 16)
-		v132 := v130 + v131
-		v133 := u[36] + (v132 ^ Rotate(v131, 24))
-		v134 := (u[31] + v132) + v133
-		v135 := v134 ^ Rotate(v133, 13)
-		v136 := v134 + v135
-		v137 := v136 ^ Rotate(v135, 15)
-		v138 := v136 + v137
-		v139 := v138 ^ Rotate(v137, 26)
-		v140 := v138 + v139
-		b13[index] = (u[30] + v140)
-		b14[index] = (u[37] + (v140 ^ Rotate(v139, 6)))
-		v141 := b2[v42+7*contract.ArrayPage]
-		b15[index] = v141
-		v142 := Bits(v49)
-		b16[index] = v142
-		b17[index] = v142
-		b18[index] = Pick(((v142 & uint32(2139095040)) == uint32(2139095040)), uint32(1), uint32(0))
+		b13[index] = Pick(v125, v55, 0)
+		b14[index] = Pick(v125, v56, 0)
+		b15[index] = Pick(v125, v57, 0)
+		b16[index] = Pick(v125, v58, 0)
 	}
 }
 
@@ -7934,8 +7865,6 @@ func catchPhotonsBid_portable(c *contract.Call) {
 	b9 := c.Buffers[9]
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
@@ -7952,63 +7881,82 @@ func catchPhotonsBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b7[other]
-		v16 := Float(v15)
-		v17 := b8[other]
-		v18 := b9[other]
-		v19 := b10[other]
-		v20 := Float(v19)
-		v21 := v14 + uint32(1)
+		v14 := b5[other]
+		v15 := b6[other]
+		v16 := b7[other]
+		v17 := Float(v16)
+		v18 := b8[other]
+		v19 := Float(v18)
+		v20 := uint32(job[contract.DiscJobNumber])
+		v21 := v20 + 1
 		v22 := b11[other]
-		v23 := b12[other]
-		v24 := v23 == uint32(0)
-		v25 := b13[other]
-		v26 := Pick((v25 < u[3]), uint32(0), uint32(65533))
+		v23 := !(v22 < u[3])
+		v24 := (v18 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v27 := uint32(c.Bottom + y)
-			v28 := Multiply(Flush(float32(int32((v27-v8)))-v10), Float(u[1]))
-			v29 := Multiply(v28, v28)
-			v30 := v27 * uint32(2447445413)
-			v31 := (v27 * uint32(625341585)) + v18
+			v25 := uint32(c.Bottom + y)
+			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
+			v27 := Multiply(v26, v26)
+			v28 := v25 * 2447445413
+			v29 := (v25 * 625341585) + v15
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v32 := uint32(c.Left + x)
-				v33 := Multiply(Flush(float32(int32((v32-v3)))-v5), Float(u[0]))
-				v34 := Flush(Multiply(v33, v33)+v29) <= v13
-				if !v34 {
+				v30 := uint32(c.Left + x)
+				v31 := Multiply(Flush(float32(int32((v30-v3)))-v5), Float(u[0]))
+				v32 := Flush(Multiply(v31, v31)+v27) <= v13
+				if !v32 {
 					continue
 				}
-				var v35 bool
-				var v36 bool
-				v37 := c.Discs[v14]
-				v38 := b5[v37]
-				v39 := point[0*contract.TileWords]
-				v40 := c.Discs[(max(v39, uint32(1)) - uint32(1))]
-				v41 := b5[v40]
-				v42 := v38 < v41
-				if !v42 {
-					v43 := v38 == v41
-					if v43 {
-						v44 := b6[v37]
-						v45 := b6[v40]
-						v35 = v44 < v45
-					}
-					v36 = v43 && v35
-				}
+				var v33 bool
+				var v34 bool
+				var v35 uint32
+				var v36 uint32
+				var v37 uint32
+				var v38 uint32
+				var v39 bool
+				var v40 bool
+				var v41 bool
+				v42 := ((v30 * 3242174889) + v28) + v14
+				v43 := (v42 ^ (v42 >> 16)) * 2146121005
+				v44 := ((v43 ^ (v43 >> 15)) + v29) * 2221713035
+				v45 := Multiply(float32(int32(((v44^(v44>>16))>>8))), 5.9604645e-08) < v17
 				v46 := point[1*contract.TileWords]
-				v47 := Float(v46)
-				v48 := ((v32 * uint32(3242174889)) + v30) + v17
-				v49 := (v48 ^ (v48 >> uint32(16))) * uint32(2146121005)
-				v50 := ((v49 ^ (v49 >> uint32(15))) + v31) * uint32(2221713035)
-				v51 := Multiply(float32(int32(((v50^(v50>>uint32(16)))>>uint32(8)))), float32(5.9604645e-08)) < v20
-				v52 := v51 && !(v39 == uint32(0))
-				v53 := ((v42 || v36) && ((v47 == v16) && v52)) || (v51 && !((v16 <= v47) && v52))
-				point[0*contract.TileWords] = Pick(v53, v21, v39)
-				point[1*contract.TileWords] = Pick(v53, v22, v46)
-				if !(max(Pick((v51 && !v24), uint32(65532), uint32(0)), v26) == uint32(0)) {
-					c.Fail(other, uint32(5))
+				v47 := point[0*contract.TileWords]
+				if v45 {
+					v48 := Float(v46)
+					v49 := v47 == 0
+					v33 = (v48 == v19) && !v49
+					v34 = (v19 <= v48) && !v49
+				}
+				v50 := v45 && v33
+				if v45 {
+					if v50 {
+						v35 = c.Order[c.Discs[v20]]
+						v36 = b9[v35]
+						v37 = c.Order[c.Discs[(max(v47, 1)-1)]]
+						v38 = b9[v37]
+						v51 := v36 < v38
+						if !v51 {
+							v52 := v36 == v38
+							if v52 {
+								v53 := b10[v35]
+								v54 := b10[v37]
+								v39 = v53 < v54
+							}
+							v40 = v52 && v39
+						}
+						v41 = v51 || v40
+					}
+				}
+				v55 := v50 && v41
+				v56 := v45 && !v34
+				v57 := v55 || v56
+				point[0*contract.TileWords] = Pick(v57, v21, v47)
+				point[1*contract.TileWords] = Pick(v57, v18, v46)
+				v58 := v45 && v24
+				v59 := v23 || v58
+				if v59 {
+					c.Fail(other, 5)
 				}
 			}
 		}
@@ -8022,51 +7970,38 @@ func lightGround_share(u []uint32) []uint32 {
 	v4 := u[2]
 	v5 := u[3]
 	v6 := u[4]
-	v7 := Flush(Multiply(float32(int32((v6>>uint32(16)))), float32(65536)) + float32(int32((v6 & uint32(65535)))))
-	v8 := Divide(float32(0.99999905), Flush(v7))
-	v9 := u[5]
-	v10 := Divide(float32(1), float32(int32(v9)))
-	v11 := u[6]
-	v12 := u[7]
-	v13 := u[8]
-	v14 := u[9]
-	v15 := u[10]
-	v16 := u[11]
-	v17 := v14 >> uint32(16)
-	v18 := v14 & uint32(65535)
-	v19 := u[12]
-	v20 := v19 >> uint32(16)
-	v21 := v19 & uint32(65535)
-	v22 := u[13]
-	v23 := v5 >> uint32(16)
-	v24 := v5 & uint32(65535)
-	v25 := u[14]
-	v26 := Divide(float32(1), float32(int32(v25)))
-	v27 := u[15]
-	v28 := v27 - uint32(1)
-	v29 := u[16]
-	v30 := u[17]
-	v31 := u[18]
-	v32 := Divide(float32(1), float32(int32(v31)))
-	v33 := u[19]
-	v34 := u[20]
-	v35 := u[21]
-	v36 := u[22]
-	v37 := u[23]
-	v38 := u[24]
-	v39 := v36 >> uint32(16)
-	v40 := v36 & uint32(65535)
-	v41 := u[25]
-	v42 := v41 >> uint32(16)
-	v43 := v41 & uint32(65535)
-	v44 := u[26]
-	v45 := v30 >> uint32(16)
-	v46 := v30 & uint32(65535)
-	v47 := u[27]
-	v48 := Divide(float32(1), float32(int32(v47)))
-	v49 := v3 - uint32(1)
-	v50 := uint32(max(int32(((v3 * v27) - uint32(1))), int32(0)))
-	return []uint32{Bits(v2), v3, v4, v5, v6, Bits(v8), v9, Bits(v10), v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25, Bits(v26), v28, v29, v30, v31, Bits(v32), v33, v34, v35, v36, v37, v38, v39, v40, v42, v43, v44, v45, v46, v47, Bits(v48), v49, v50}
+	v7 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v6>>16))), 65536)+float32(int32((v6&65535))))))
+	v8 := u[5]
+	v9 := Divide(1, float32(int32(v8)))
+	v10 := u[6]
+	v11 := u[7]
+	v12 := u[8]
+	v13 := u[9]
+	v14 := u[10]
+	v15 := u[11]
+	v16 := u[12]
+	v17 := u[13]
+	v18 := u[14]
+	v19 := Divide(1, float32(int32(v18)))
+	v20 := u[15]
+	v21 := v20 - 1
+	v22 := u[16]
+	v23 := u[17]
+	v24 := u[18]
+	v25 := Divide(1, float32(int32(v24)))
+	v26 := u[19]
+	v27 := u[20]
+	v28 := u[21]
+	v29 := u[22]
+	v30 := u[23]
+	v31 := u[24]
+	v32 := u[25]
+	v33 := u[26]
+	v34 := u[27]
+	v35 := Divide(1, float32(int32(v34)))
+	v36 := v3 - 1
+	v37 := uint32(max(int32(((v3 * v20) - 1)), int32(0)))
+	return []uint32{Bits(v2), v3, v4, v5, v6, Bits(v7), v8, Bits(v9), v10, v11, v12, v13, v14, v15, v16, v17, v18, Bits(v19), v21, v22, v23, v24, Bits(v25), v26, v27, v28, v29, v30, v31, v32, v33, v34, Bits(v35), v36, v37}
 }
 
 func lightGround_portable(c *contract.Call) {
@@ -8095,125 +8030,111 @@ func lightGround_portable(c *contract.Call) {
 		v17 := b0[index]
 		v18 := Float(v17)
 		v19 := index
-		v20 := Flush(Multiply(float32(int32((v19>>uint32(16)))), float32(65536)) + float32(int32((v19 & uint32(65535)))))
-		v21 := Multiply(v20, Float(u[5]))
-		v22 := float32(4.2949673e+09) <= v21
-		if !v22 {
-			v1 = float32(2.1474836e+09) <= v21
-			v2 = float32(0) < v21
+		v20 := Multiply(Flush(Multiply(float32(int32((v19>>16))), 65536)+float32(int32((v19&65535)))), Float(u[5]))
+		v21 := 4.2949673e+09 <= v20
+		v22 := !v21
+		if !v21 {
+			v1 = 2.1474836e+09 <= v20
+			v2 = 0 < v20
 		}
-		v23 := (!v22) && !v1
+		v23 := v22 && !v1
 		v24 := v23 && !v2
 		if !v24 {
 			v3 = v23 && v2
-			if !v22 {
-				v4 = uint32(int32(v21))
+			if !v21 {
+				v4 = uint32(int32(v20))
 				if !v3 {
-					v5 = uint32(int32(Flush(v21-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v20-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v22), v5, uint32(4294967295))
+				v25 := v22 && v1
+				v6 = Pick(v25, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v25 := Pick(v24, uint32(0), v7)
-		v26 := v19 - (u[4] * v25)
-		v27 := Flush(Multiply(float32(int32((v26>>uint32(16)))), float32(65536)) + float32(int32((v26 & uint32(65535)))))
-		v28 := Multiply(Float(u[5]), v27)
-		v29 := float32(4.2949673e+09) <= v28
+		v26 := Pick(v24, 0, v7)
+		v27 := v19 - (u[4] * v26)
+		v28 := Multiply(Float(u[5]), Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))))
+		v29 := 4.2949673e+09 <= v28
+		v30 := !v29
 		if !v29 {
-			v8 = float32(2.1474836e+09) <= v28
-			v9 = float32(0) < v28
+			v8 = 2.1474836e+09 <= v28
+			v9 = 0 < v28
 		}
-		v30 := (!v29) && !v8
-		v31 := v30 && !v9
-		if !v31 {
-			v10 = v30 && v9
+		v31 := v30 && !v8
+		v32 := v31 && !v9
+		if !v32 {
+			v10 = v31 && v9
 			if !v29 {
 				v11 = uint32(int32(v28))
 				if !v10 {
-					v12 = uint32(int32(Flush(v28-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v29), v12, uint32(4294967295))
+				v33 := v30 && v8
+				v13 = Pick(v33, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v32 := Pick(v31, uint32(0), v14)
-		v33 := v26 - (u[4] * v32)
-		v34 := v33 < u[4]
-		v35 := v25 + v32
-		v36 := Pick(v34, v35, (v35 + uint32(1)))
-		v37 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v36)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v38 := v36 - (u[6] * v37)
-		v39 := min(v38, (u[6] + v38))
-		v40 := int32(v39) < int32(u[8])
-		v41 := int32(u[9]) < int32(v39)
-		v42 := (!v40) && !v41
-		if v42 {
-			v43 := v39 - u[8]
-			v44 := u[11] * v43
-			v45 := v44 < uint32(0)
-			v46 := v43 >> uint32(16)
-			v47 := v43 & uint32(65535)
-			v48 := (u[14] * v47) + ((u[15] * v47) >> uint32(16))
-			v49 := ((u[14] * v46) + (v48 >> uint32(16))) + (((u[15] * v46) + (v48 & uint32(65535))) >> uint32(16))
-			v50 := (u[13] * v43) + Pick(v45, (v49+uint32(1)), v49)
-			v51 := u[12] + Pick(v45, (v50+uint32(1)), v50)
-			v15 = Pick(((u[10] + v44) < u[10]), (v51 + uint32(1)), v51)
+		v34 := Pick(v32, 0, v14)
+		v35 := v27 - (u[4] * v34)
+		v36 := v35 < u[4]
+		v37 := v26 + v34
+		v38 := Pick(v36, v37, (v37 + 1))
+		v39 := v38 - (u[6] * (Bits(Flush(Multiply(Float(u[7]), float32(int32(v38)))+1.2582912e+07)) - 1262485504))
+		v40 := min(v39, (u[6] + v39))
+		v41 := !(int32(v40) < int32(u[8]))
+		v42 := int32(u[9]) < int32(v40)
+		v43 := v41 && !v42
+		if v43 {
+			v44 := v40 - u[8]
+			v45 := u[11] * v44
+			v46 := v45 < 0
+			v47 := MulHigh(u[11], v44)
+			v48 := (u[13] * v44) + Pick(v46, (v47+1), v47)
+			v49 := u[12] + Pick(v46, (v48+1), v48)
+			v15 = Pick(((u[10] + v45) < u[10]), (v49 + 1), v49)
 		}
-		v52 := Pick(v42, v15, Pick((v41 && !v40), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
-		v53 := v52 >> uint32(16)
-		v54 := v52 & uint32(65535)
-		v55 := (u[16] * v54) + ((u[17] * v54) >> uint32(16))
-		v56 := ((u[16] * v53) + (v55 >> uint32(16))) + (((u[17] * v53) + (v55 & uint32(65535))) >> uint32(16))
-		v57 := (u[3] * v52) + v56
-		v58 := (u[19] * v54) + ((u[20] * v54) >> uint32(16))
-		v59 := ((u[19] * v53) + (v58 >> uint32(16))) + (((u[20] * v53) + (v58 & uint32(65535))) >> uint32(16))
-		v60 := u[18] + Pick((v57 < v56), (v59+uint32(1)), v59)
-		v61 := Pick(((u[2] + v57) < u[2]), (v60 + uint32(1)), v60)
-		v62 := Bits(Flush(Multiply(Float(u[22]), float32(int32(v61)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v63 := v61 - (u[21] * v62)
-		v64 := Pick(v34, v33, (v33 - u[4]))
-		v65 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v64)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v66 := v64 - (u[26] * v65)
-		v67 := min(v66, (u[26] + v66))
-		v68 := int32(v67) < int32(u[28])
-		v69 := int32(u[29]) < int32(v67)
-		v70 := (!v68) && !v69
-		if v70 {
-			v71 := v67 - u[28]
-			v72 := u[31] * v71
-			v73 := v72 < uint32(0)
-			v74 := v71 >> uint32(16)
-			v75 := v71 & uint32(65535)
-			v76 := (u[34] * v75) + ((u[35] * v75) >> uint32(16))
-			v77 := ((u[34] * v74) + (v76 >> uint32(16))) + (((u[35] * v74) + (v76 & uint32(65535))) >> uint32(16))
-			v78 := (u[33] * v71) + Pick(v73, (v77+uint32(1)), v77)
-			v79 := u[32] + Pick(v73, (v78+uint32(1)), v78)
-			v16 = Pick(((u[30] + v72) < u[30]), (v79 + uint32(1)), v79)
+		v50 := v41 && v42
+		v51 := Pick(v43, v15, Pick(v50, 2147483647, uint32(2147483648))) ^ 2147483648
+		v52 := MulHigh(u[14], v51)
+		v53 := (u[3] * v51) + v52
+		v54 := MulHigh(u[3], v51)
+		v55 := u[15] + Pick((v53 < v52), (v54+1), v54)
+		v56 := Pick(((u[2] + v53) < u[2]), (v55 + 1), v55)
+		v57 := v56 - (u[16] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v56)))+1.2582912e+07)) - 1262485504))
+		v58 := Pick(v36, v35, (v35 - u[4]))
+		v59 := v58 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v58)))+1.2582912e+07)) - 1262485504))
+		v60 := min(v59, (u[21] + v59))
+		v61 := !(int32(v60) < int32(u[23]))
+		v62 := int32(u[24]) < int32(v60)
+		v63 := v61 && !v62
+		if v63 {
+			v64 := v60 - u[23]
+			v65 := u[26] * v64
+			v66 := v65 < 0
+			v67 := MulHigh(u[26], v64)
+			v68 := (u[28] * v64) + Pick(v66, (v67+1), v67)
+			v69 := u[27] + Pick(v66, (v68+1), v68)
+			v16 = Pick(((u[25] + v65) < u[25]), (v69 + 1), v69)
 		}
-		v80 := Pick(v70, v16, Pick((v69 && !v68), uint32(2147483647), uint32(2147483648))) ^ uint32(2147483648)
-		v81 := v80 >> uint32(16)
-		v82 := v80 & uint32(65535)
-		v83 := (u[36] * v82) + ((u[37] * v82) >> uint32(16))
-		v84 := ((u[36] * v81) + (v83 >> uint32(16))) + (((u[37] * v81) + (v83 & uint32(65535))) >> uint32(16))
-		v85 := (u[25] * v80) + v84
-		v86 := (u[39] * v82) + ((u[40] * v82) >> uint32(16))
-		v87 := ((u[39] * v81) + (v86 >> uint32(16))) + (((u[40] * v81) + (v86 & uint32(65535))) >> uint32(16))
-		v88 := u[38] + Pick((v85 < v84), (v87+uint32(1)), v87)
-		v89 := Pick(((u[24] + v85) < u[24]), (v88 + uint32(1)), v88)
-		v90 := Bits(Flush(Multiply(Float(u[42]), float32(int32(v89)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v91 := v89 - (u[41] * v90)
-		v92 := (u[1] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v63, (u[21]+v63)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[43]), int32(min(v91, (u[41]+v91)))))), int32(0)))
-		v93 := b1[min(u[44], v92)]
-		v94 := Flush(v18 + Multiply(Float(u[0]), Flush(Float(v93)-v18)))
-		b2[index] = Bits(Flush(v94))
-		v95 := (Bits(v94) & uint32(2139095040)) == uint32(2139095040)
-		if v95 {
-			c.Fail(index, (uint32(65536) - Pick(v95, uint32(65535), uint32(0))))
+		v70 := v61 && v62
+		v71 := Pick(v63, v16, Pick(v70, 2147483647, uint32(2147483648))) ^ 2147483648
+		v72 := MulHigh(u[29], v71)
+		v73 := (u[20] * v71) + v72
+		v74 := MulHigh(u[20], v71)
+		v75 := u[30] + Pick((v73 < v72), (v74+1), v74)
+		v76 := Pick(((u[19] + v73) < u[19]), (v75 + 1), v75)
+		v77 := v76 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v76)))+1.2582912e+07)) - 1262485504))
+		v78 := (u[1] * uint32(max(int32(uint32(min(int32(u[18]), int32(min(v57, (u[16]+v57)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[33]), int32(min(v77, (u[31]+v77)))))), int32(0)))
+		v79 := b1[min(u[34], v78)]
+		v80 := Flush(v18 + Multiply(Float(u[0]), Flush(Float(v79)-v18)))
+		b2[index] = Bits(Flush(v80))
+		v81 := (Bits(v80) & 2139095040) == 2139095040
+		if v81 {
+			c.Fail(index, (65536 - Pick(v81, 65535, uint32(0))))
 		}
 	}
 }
@@ -8224,35 +8145,27 @@ func lightPlants_share(u []uint32) []uint32 {
 	v3 := u[1]
 	v4 := u[2]
 	v5 := u[3]
-	v6 := v5 >> uint32(16)
-	v7 := v5 & uint32(65535)
-	v8 := u[4]
-	v9 := v4 >> uint32(16)
-	v10 := v4 & uint32(65535)
-	v11 := u[5]
-	v12 := Divide(float32(1), float32(int32(v11)))
-	v13 := u[6]
-	v14 := v13 - uint32(1)
-	v15 := u[7]
-	v16 := u[8]
-	v17 := u[9]
-	v18 := v17 >> uint32(16)
-	v19 := v17 & uint32(65535)
-	v20 := u[10]
-	v21 := v16 >> uint32(16)
-	v22 := v16 & uint32(65535)
-	v23 := u[11]
-	v24 := Divide(float32(1), float32(int32(v23)))
-	v25 := u[12]
-	v26 := v25 - uint32(1)
-	v27 := uint32(max(int32(((v13 * v25) - uint32(1))), int32(0)))
-	v28 := u[13]
-	v29 := Float(v28)
-	v30 := u[14]
-	v31 := uint32(max(int32((v30 - uint32(1))), int32(0)))
-	v32 := u[15]
-	v33 := Float(v32)
-	return []uint32{Bits(v2), v3, v4, v6, v7, v8, v9, v10, v11, Bits(v12), v14, v13, v15, v16, v18, v19, v20, v21, v22, v23, Bits(v24), v26, v27, Bits(v29), v31, v30, Bits(v33)}
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Divide(1, float32(int32(v7)))
+	v9 := u[6]
+	v10 := v9 - 1
+	v11 := u[7]
+	v12 := u[8]
+	v13 := u[9]
+	v14 := u[10]
+	v15 := u[11]
+	v16 := Divide(1, float32(int32(v15)))
+	v17 := u[12]
+	v18 := v17 - 1
+	v19 := uint32(max(int32(((v9 * v17) - 1)), int32(0)))
+	v20 := u[13]
+	v21 := Float(v20)
+	v22 := u[14]
+	v23 := uint32(max(int32((v22 - 1)), int32(0)))
+	v24 := u[15]
+	v25 := Float(v24)
+	return []uint32{Bits(v2), v3, v4, v5, v6, v7, Bits(v8), v10, v9, v11, v12, v13, v14, v15, Bits(v16), v18, v19, Bits(v21), v23, v22, Bits(v25)}
 }
 
 func lightPlants_portable(c *contract.Call) {
@@ -8269,87 +8182,83 @@ func lightPlants_portable(c *contract.Call) {
 	b8 := c.Buffers[8]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
-		var v2 float32
-		var v3 bool
-		v4 := b0[index]
-		v5 := Float(v4)
-		v6 := v5 < Float(u[0])
-		v7 := b1[index]
+		var v2 bool
+		var v3 float32
+		var v4 bool
+		var v5 float32
+		var v6 float32
+		v7 := b0[index]
 		v8 := Float(v7)
-		v9 := b2[index]
-		v10 := ((v8 == float32(0)) && !(int32(0) < int32(v9))) || v6
-		if v10 {
-			v11 := b3[index]
-			v12 := v11 ^ uint32(2147483648)
-			v13 := v12 >> uint32(16)
-			v14 := v12 & uint32(65535)
-			v15 := (v14 * u[3]) + ((v14 * u[4]) >> uint32(16))
-			v16 := ((v13 * u[3]) + (v15 >> uint32(16))) + (((v13 * u[4]) + (v15 & uint32(65535))) >> uint32(16))
-			v17 := (v12 * u[2]) + v16
-			v18 := u[1] + v17
-			v19 := Flush(Multiply(float32(int32((v18>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-			v20 := v19 < float32(0)
-			v21 := (v14 * u[6]) + ((v14 * u[7]) >> uint32(16))
-			v22 := ((v13 * u[6]) + (v21 >> uint32(16))) + (((v13 * u[7]) + (v21 & uint32(65535))) >> uint32(16))
-			v23 := u[5] + Pick((v17 < v16), (v22+uint32(1)), v22)
-			v24 := Pick((v18 < u[1]), (v23 + uint32(1)), v23)
-			v25 := Pick(v20, (v24 - uint32(1)), v24)
-			v26 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v25)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v27 := v25 - (u[8] * v26)
-			v28 := min(v27, (u[8] + v27))
-			v29 := uint32(max(int32(uint32(min(int32(u[10]), int32(v28)))), int32(0)))
-			v30 := b4[index]
-			v31 := v30 ^ uint32(2147483648)
-			v32 := v31 >> uint32(16)
-			v33 := v31 & uint32(65535)
-			v34 := (v33 * u[14]) + ((v33 * u[15]) >> uint32(16))
-			v35 := ((v32 * u[14]) + (v34 >> uint32(16))) + (((v32 * u[15]) + (v34 & uint32(65535))) >> uint32(16))
-			v36 := (v31 * u[13]) + v35
-			v37 := u[12] + v36
-			v38 := Flush(Multiply(float32(int32((v37>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-			v39 := v38 < float32(0)
-			v40 := (v33 * u[17]) + ((v33 * u[18]) >> uint32(16))
-			v41 := ((v32 * u[17]) + (v40 >> uint32(16))) + (((v32 * u[18]) + (v40 & uint32(65535))) >> uint32(16))
-			v42 := u[16] + Pick((v36 < v35), (v41+uint32(1)), v41)
-			v43 := Pick((v37 < u[12]), (v42 + uint32(1)), v42)
-			v44 := Pick(v39, (v43 - uint32(1)), v43)
-			v45 := Bits(Flush(Multiply(Float(u[20]), float32(int32(v44)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v46 := v44 - (u[19] * v45)
-			v47 := min(v46, (u[19] + v46))
-			v48 := u[11] * uint32(max(int32(uint32(min(int32(u[21]), int32(v47)))), int32(0)))
-			v49 := b5[min(u[22], (v29+v48))]
-			v50 := Float(v49)
-			v51 := Pick(v20, Flush(v19+float32(1)), v19)
-			v52 := v28 + uint32(1)
-			v53 := uint32(max(int32(uint32(min(int32(u[10]), int32(min(v52, (v52-u[8])))))), int32(0)))
-			v54 := b5[min(u[22], (v48+v53))]
-			v55 := Flush(v50 + Multiply(v51, Flush(Float(v54)-v50)))
-			v56 := v47 + uint32(1)
-			v57 := u[11] * uint32(max(int32(uint32(min(int32(u[21]), int32(min(v56, (v56-u[19])))))), int32(0)))
-			v58 := b5[min(u[22], (v29+v57))]
-			v59 := Float(v58)
-			v60 := b5[min(u[22], (v53+v57))]
-			v61 := Multiply(Pick(v39, Flush(v38+float32(1)), v38), Flush(Flush(v59+Multiply(v51, Flush(Float(v60)-v59)))-v55))
-			v1 = Flush(v55 + v61)
+		v9 := v8 < Float(u[0])
+		if !v9 {
+			v10 := b1[index]
+			v11 := b2[index]
+			v1 = Float(v11)
+			v2 = (!(int32(0) < int32(v10))) && (v1 == 0)
+			v12 := b6[index]
+			v13 := b7[index]
+			v14 := min(v13, u[18])
+			v15 := b8[(v14+((v14&4294967280)*19))+7*contract.ArrayPage]
+			v3 = Divide(float32(int32(v12)), Flush(Divide(Multiply(v8, Multiply(v8, Multiply(Float(v15), 3.1415927))), Float(u[20]))))
+			v4 = v13 < u[19]
 		}
-		v62 := Pick(v10, v1, v8)
-		if !v6 {
-			v63 := b6[index]
-			v64 := b7[index]
-			v65 := min(v64, u[24])
-			v66 := b8[(v65+((v65&uint32(4294967280))*uint32(19)))+7*contract.ArrayPage]
-			v67 := Divide(float32(int32(v63)), Flush(Divide(Multiply(v5, Multiply(v5, Multiply(Float(v66), float32(3.1415927)))), Float(u[26]))))
-			v2 = Flush(v62 + Multiply(Float(u[23]), Flush(v67-v62)))
-			v3 = v64 < u[25]
+		v16 := v9 || v2
+		if v16 {
+			v17 := b3[index]
+			v18 := v17 ^ 2147483648
+			v19 := MulHigh(v18, u[3])
+			v20 := (v18 * u[2]) + v19
+			v21 := u[1] + v20
+			v22 := Flush(Multiply(float32(int32((v21>>8))), 5.9604645e-08) - 0.5)
+			v23 := v22 < 0
+			v24 := MulHigh(v18, u[2])
+			v25 := u[4] + Pick((v20 < v19), (v24+1), v24)
+			v26 := Pick((v21 < u[1]), (v25 + 1), v25)
+			v27 := Pick(v23, (v26 - 1), v26)
+			v28 := v27 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v27)))+1.2582912e+07)) - 1262485504))
+			v29 := min(v28, (u[5] + v28))
+			v30 := uint32(max(int32(uint32(min(int32(u[7]), int32(v29)))), int32(0)))
+			v31 := b4[index]
+			v32 := v31 ^ 2147483648
+			v33 := MulHigh(v32, u[11])
+			v34 := (v32 * u[10]) + v33
+			v35 := u[9] + v34
+			v36 := Flush(Multiply(float32(int32((v35>>8))), 5.9604645e-08) - 0.5)
+			v37 := v36 < 0
+			v38 := MulHigh(v32, u[10])
+			v39 := u[12] + Pick((v34 < v33), (v38+1), v38)
+			v40 := Pick((v35 < u[9]), (v39 + 1), v39)
+			v41 := Pick(v37, (v40 - 1), v40)
+			v42 := v41 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v41)))+1.2582912e+07)) - 1262485504))
+			v43 := min(v42, (u[13] + v42))
+			v44 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v43)))), int32(0)))
+			v45 := b5[min(u[16], (v30+v44))]
+			v46 := Float(v45)
+			v47 := Pick(v23, Flush(v22+1), v22)
+			v48 := v29 + 1
+			v49 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v48, (v48-u[5])))))), int32(0)))
+			v50 := b5[min(u[16], (v44+v49))]
+			v51 := Flush(v46 + Multiply(v47, Flush(Float(v50)-v46)))
+			v52 := v43 + 1
+			v53 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v52, (v52-u[13])))))), int32(0)))
+			v54 := b5[min(u[16], (v30+v53))]
+			v55 := Float(v54)
+			v56 := b5[min(u[16], (v49+v53))]
+			v5 = Flush(v51 + Multiply(Pick(v37, Flush(v36+1), v36), Flush(Flush(v55+Multiply(v47, Flush(Float(v56)-v55)))-v51)))
 		}
-		v68 := Pick(v6, v62, v2)
-		v69 := max(Pick(((!v6) && !v3), uint32(65535), uint32(0)), Pick(((Bits(v68)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v70 := v69 == uint32(0)
-		if v70 {
-			b1[index] = Bits(Flush(v68))
+		v57 := Pick(v16, v5, v1)
+		if !v9 {
+			v6 = Flush(v57 + Multiply(Float(u[17]), Flush(v3-v57)))
 		}
-		if !v70 {
-			c.Fail(index, (uint32(65536) - v69))
+		v58 := Pick(v9, v57, v6)
+		v59 := (!v9) && !v4
+		v60 := max(Pick(v59, 65535, uint32(0)), Pick(((Bits(v58)&2139095040) == 2139095040), 65534, uint32(0)))
+		v61 := v60 == 0
+		if v61 {
+			b2[index] = Bits(Flush(v58))
+		}
+		if !v61 {
+			c.Fail(index, (65536 - v60))
 		}
 	}
 }
@@ -8359,71 +8268,58 @@ func poolLight_share(u []uint32) []uint32 {
 	v2 := Float(v1)
 	v3 := u[1]
 	v4 := u[2]
-	v5 := uint32(max(int32(((v3 * v4) - uint32(1))), int32(0)))
-	v6 := v4 - uint32(1)
+	v5 := uint32(max(int32(((v3 * v4) - 1)), int32(0)))
+	v6 := v4 - 1
 	v7 := u[3]
 	v8 := u[4]
 	v9 := u[5]
-	v10 := Flush(Multiply(float32(int32((v9>>uint32(16)))), float32(65536)) + float32(int32((v9 & uint32(65535)))))
-	v11 := Divide(float32(0.99999905), Flush(v10))
-	v12 := u[6]
-	v13 := Divide(float32(1), float32(int32(v12)))
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := u[10]
-	v18 := u[11]
-	v19 := u[12]
-	v20 := v17 >> uint32(16)
-	v21 := v17 & uint32(65535)
-	v22 := u[13]
-	v23 := v22 == uint32(0)
-	v24 := u[14]
-	v25 := Float(v24)
-	v26 := u[15]
-	v27 := Float(v26)
-	v28 := u[16]
-	v29 := float32(int32(v28))
-	v30 := Divide(float32(1), v29)
-	v31 := Pick(v23, uint32(0), v28)
-	v32 := Divide(float32(1), float32(int32(v31)))
-	v33 := u[17]
-	v34 := v33 >> uint32(16)
-	v35 := v33 & uint32(65535)
-	v36 := u[18]
-	v37 := v8 >> uint32(16)
-	v38 := v8 & uint32(65535)
-	v39 := u[19]
-	v40 := Divide(float32(1), float32(int32(v39)))
-	v41 := v3 - uint32(1)
-	v42 := u[20]
-	v43 := u[21]
-	v44 := u[22]
-	v45 := Divide(float32(1), float32(int32(v44)))
-	v46 := u[23]
-	v47 := u[24]
-	v48 := u[25]
-	v49 := u[26]
-	v50 := u[27]
-	v51 := u[28]
-	v52 := v49 >> uint32(16)
-	v53 := v49 & uint32(65535)
-	v54 := u[29]
-	v55 := Float(v54)
-	v56 := u[30]
-	v57 := float32(int32(v56))
-	v58 := Divide(float32(1), v57)
-	v59 := Pick(v23, uint32(0), v56)
-	v60 := Divide(float32(1), float32(int32(v59)))
-	v61 := u[31]
-	v62 := v61 >> uint32(16)
-	v63 := v61 & uint32(65535)
-	v64 := u[32]
-	v65 := v43 >> uint32(16)
-	v66 := v43 & uint32(65535)
-	v67 := u[33]
-	v68 := Divide(float32(1), float32(int32(v67)))
-	return []uint32{Bits(v2), v5, v3, v6, v7, v8, v9, Bits(v11), v12, Bits(v13), v14, v15, v16, v17, v18, v19, v20, v21, Mask(v23), Bits(v25), Bits(v27), Bits(v29), Bits(v30), v31, Bits(v32), v34, v35, v36, v37, v38, v39, Bits(v40), v41, v42, v43, v44, Bits(v45), v46, v47, v48, v49, v50, v51, v52, v53, Bits(v55), Bits(v57), Bits(v58), v59, Bits(v60), v62, v63, v64, v65, v66, v67, Bits(v68)}
+	v10 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v9>>16))), 65536)+float32(int32((v9&65535))))))
+	v11 := u[6]
+	v12 := Divide(1, float32(int32(v11)))
+	v13 := u[7]
+	v14 := u[8]
+	v15 := u[9]
+	v16 := u[10]
+	v17 := u[11]
+	v18 := u[12]
+	v19 := u[13]
+	v20 := v19 == 0
+	v21 := u[14]
+	v22 := Float(v21)
+	v23 := u[15]
+	v24 := Float(v23)
+	v25 := u[16]
+	v26 := float32(int32(v25))
+	v27 := Divide(1, v26)
+	v28 := Pick(v20, 0, v25)
+	v29 := Divide(1, float32(int32(v28)))
+	v30 := u[17]
+	v31 := u[18]
+	v32 := u[19]
+	v33 := Divide(1, float32(int32(v32)))
+	v34 := v3 - 1
+	v35 := u[20]
+	v36 := u[21]
+	v37 := u[22]
+	v38 := Divide(1, float32(int32(v37)))
+	v39 := u[23]
+	v40 := u[24]
+	v41 := u[25]
+	v42 := u[26]
+	v43 := u[27]
+	v44 := u[28]
+	v45 := u[29]
+	v46 := Float(v45)
+	v47 := u[30]
+	v48 := float32(int32(v47))
+	v49 := Divide(1, v48)
+	v50 := Pick(v20, 0, v47)
+	v51 := Divide(1, float32(int32(v50)))
+	v52 := u[31]
+	v53 := u[32]
+	v54 := u[33]
+	v55 := Divide(1, float32(int32(v54)))
+	return []uint32{Bits(v2), v5, v3, v6, v7, v8, v9, Bits(v10), v11, Bits(v12), v13, v14, v15, v16, v17, v18, Mask(v20), Bits(v22), Bits(v24), Bits(v26), Bits(v27), v28, Bits(v29), v30, v31, v32, Bits(v33), v34, v35, v36, v37, Bits(v38), v39, v40, v41, v42, v43, v44, Bits(v46), Bits(v48), Bits(v49), v50, Bits(v51), v52, v53, v54, Bits(v55)}
 }
 
 func poolLight_portable(c *contract.Call) {
@@ -8452,470 +8348,423 @@ func poolLight_portable(c *contract.Call) {
 		v17 := b0[index]
 		v18 := Float(v17)
 		v19 := index
-		v20 := Flush(Multiply(float32(int32((v19>>uint32(16)))), float32(65536)) + float32(int32((v19 & uint32(65535)))))
-		v21 := Multiply(v20, Float(u[7]))
-		v22 := float32(4.2949673e+09) <= v21
-		if !v22 {
-			v1 = float32(2.1474836e+09) <= v21
-			v2 = float32(0) < v21
+		v20 := Multiply(Flush(Multiply(float32(int32((v19>>16))), 65536)+float32(int32((v19&65535)))), Float(u[7]))
+		v21 := 4.2949673e+09 <= v20
+		v22 := !v21
+		if !v21 {
+			v1 = 2.1474836e+09 <= v20
+			v2 = 0 < v20
 		}
-		v23 := (!v22) && !v1
+		v23 := v22 && !v1
 		v24 := v23 && !v2
 		if !v24 {
 			v3 = v23 && v2
-			if !v22 {
-				v4 = uint32(int32(v21))
+			if !v21 {
+				v4 = uint32(int32(v20))
 				if !v3 {
-					v5 = uint32(int32(Flush(v21-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v20-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v22), v5, uint32(4294967295))
+				v25 := v22 && v1
+				v6 = Pick(v25, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v25 := Pick(v24, uint32(0), v7)
-		v26 := v19 - (u[6] * v25)
-		v27 := Flush(Multiply(float32(int32((v26>>uint32(16)))), float32(65536)) + float32(int32((v26 & uint32(65535)))))
-		v28 := Multiply(Float(u[7]), v27)
-		v29 := float32(4.2949673e+09) <= v28
+		v26 := Pick(v24, 0, v7)
+		v27 := v19 - (u[6] * v26)
+		v28 := Multiply(Float(u[7]), Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))))
+		v29 := 4.2949673e+09 <= v28
+		v30 := !v29
 		if !v29 {
-			v8 = float32(2.1474836e+09) <= v28
-			v9 = float32(0) < v28
+			v8 = 2.1474836e+09 <= v28
+			v9 = 0 < v28
 		}
-		v30 := (!v29) && !v8
-		v31 := v30 && !v9
-		if !v31 {
-			v10 = v30 && v9
+		v31 := v30 && !v8
+		v32 := v31 && !v9
+		if !v32 {
+			v10 = v31 && v9
 			if !v29 {
 				v11 = uint32(int32(v28))
 				if !v10 {
-					v12 = uint32(int32(Flush(v28-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v29), v12, uint32(4294967295))
+				v33 := v30 && v8
+				v13 = Pick(v33, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v32 := Pick(v31, uint32(0), v14)
-		v33 := v26 - (u[6] * v32)
-		v34 := v33 < u[6]
-		v35 := v25 + v32
-		v36 := Pick(v34, v35, (v35 + uint32(1)))
-		v37 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v36)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v38 := v36 - (u[8] * v37)
-		v39 := min(v38, (u[8] + v38))
-		v40 := int32(v39) < int32(u[10])
-		v41 := int32(u[11]) < int32(v39)
-		v42 := (!v40) && !v41
-		if v42 {
-			v43 := v39 - u[10]
-			v44 := u[13] * v43
-			v45 := v44 < uint32(0)
-			v46 := v43 >> uint32(16)
-			v47 := v43 & uint32(65535)
-			v48 := (u[16] * v47) + ((u[17] * v47) >> uint32(16))
-			v49 := ((u[16] * v46) + (v48 >> uint32(16))) + (((u[17] * v46) + (v48 & uint32(65535))) >> uint32(16))
-			v50 := (u[15] * v43) + Pick(v45, (v49+uint32(1)), v49)
-			v51 := u[14] + Pick(v45, (v50+uint32(1)), v50)
-			v15 = Pick(((u[12] + v44) < u[12]), (v51 + uint32(1)), v51)
+		v34 := Pick(v32, 0, v14)
+		v35 := v27 - (u[6] * v34)
+		v36 := v35 < u[6]
+		v37 := v26 + v34
+		v38 := Pick(v36, v37, (v37 + 1))
+		v39 := v38 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v38)))+1.2582912e+07)) - 1262485504))
+		v40 := min(v39, (u[8] + v39))
+		v41 := !(int32(v40) < int32(u[10]))
+		v42 := int32(u[11]) < int32(v40)
+		v43 := v41 && !v42
+		if v43 {
+			v44 := v40 - u[10]
+			v45 := u[13] * v44
+			v46 := v45 < 0
+			v47 := MulHigh(u[13], v44)
+			v48 := (u[15] * v44) + Pick(v46, (v47+1), v47)
+			v49 := u[14] + Pick(v46, (v48+1), v48)
+			v15 = Pick(((u[12] + v45) < u[12]), (v49 + 1), v49)
 		}
-		v52 := Pick(v42, v15, Pick((v41 && !v40), uint32(2147483647), uint32(2147483648)))
-		v53 := float32(int32(v52))
-		v54 := Float((Bits(v53) & uint32(2147483647))) < float32(2.1e+09)
-		v55 := Pick(v34, v33, (v33 - u[6]))
-		v56 := Bits(Flush(Multiply(Float(u[36]), float32(int32(v55)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v57 := v55 - (u[35] * v56)
-		v58 := min(v57, (u[35] + v57))
-		v59 := int32(v58) < int32(u[37])
-		v60 := int32(u[38]) < int32(v58)
-		v61 := (!v59) && !v60
-		if v61 {
-			v62 := v58 - u[37]
-			v63 := u[40] * v62
-			v64 := v63 < uint32(0)
-			v65 := v62 >> uint32(16)
-			v66 := v62 & uint32(65535)
-			v67 := (u[43] * v66) + ((u[44] * v66) >> uint32(16))
-			v68 := ((u[43] * v65) + (v67 >> uint32(16))) + (((u[44] * v65) + (v67 & uint32(65535))) >> uint32(16))
-			v69 := (u[42] * v62) + Pick(v64, (v68+uint32(1)), v68)
-			v70 := u[41] + Pick(v64, (v69+uint32(1)), v69)
-			v16 = Pick(((u[39] + v63) < u[39]), (v70 + uint32(1)), v70)
+		v50 := v41 && v42
+		v51 := Pick(v43, v15, Pick(v50, 2147483647, uint32(2147483648)))
+		v52 := float32(int32(v51))
+		v53 := Float((Bits(v52) & 2147483647)) < 2.1e+09
+		v54 := Pick(v36, v35, (v35 - u[6]))
+		v55 := v54 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v54)))+1.2582912e+07)) - 1262485504))
+		v56 := min(v55, (u[30] + v55))
+		v57 := !(int32(v56) < int32(u[32]))
+		v58 := int32(u[33]) < int32(v56)
+		v59 := v57 && !v58
+		if v59 {
+			v60 := v56 - u[32]
+			v61 := u[35] * v60
+			v62 := v61 < 0
+			v63 := MulHigh(u[35], v60)
+			v64 := (u[37] * v60) + Pick(v62, (v63+1), v63)
+			v65 := u[36] + Pick(v62, (v64+1), v64)
+			v16 = Pick(((u[34] + v61) < u[34]), (v65 + 1), v65)
 		}
-		v71 := Pick(v61, v16, Pick((v60 && !v59), uint32(2147483647), uint32(2147483648)))
-		v72 := float32(int32(v71))
-		v73 := Float((Bits(v72) & uint32(2147483647))) < float32(2.1e+09)
-		var v74 float32
-		var v75 uint32
-		var v76 uint32
-		v74 = float32(0)
-		v75 = uint32(0)
-		v76 = uint32(0)
+		v66 := v57 && v58
+		v67 := Pick(v59, v16, Pick(v66, 2147483647, uint32(2147483648)))
+		v68 := float32(int32(v67))
+		v69 := Float((Bits(v68) & 2147483647)) < 2.1e+09
+		var v70 float32
+		var v71 uint32
+		var v72 uint32
+		v70 = float32(0)
+		v71 = uint32(0)
+		v72 = uint32(0)
 		for again := true; again; {
-			var v77 bool
-			var v78 bool
-			var v79 bool
-			var v80 uint32
-			var v81 uint32
-			var v82 uint32
+			var v73 bool
+			var v74 bool
+			var v75 bool
+			var v76 uint32
+			var v77 uint32
+			var v78 uint32
+			var v79 uint32
+			var v80 bool
+			var v81 bool
+			var v82 bool
 			var v83 uint32
-			var v84 bool
-			var v85 bool
-			var v86 bool
-			var v87 uint32
-			var v88 uint32
-			var v89 uint32
-			var v90 uint32
+			var v84 uint32
+			var v85 uint32
+			var v86 uint32
+			var v87 float32
+			var v88 float32
+			var v89 bool
+			var v90 bool
 			var v91 float32
-			var v92 float32
+			var v92 bool
 			var v93 bool
 			var v94 bool
-			var v95 float32
-			var v96 bool
-			var v97 bool
-			var v98 bool
+			var v95 bool
+			var v96 uint32
+			var v97 uint32
+			var v98 uint32
 			var v99 bool
-			var v100 uint32
-			var v101 uint32
-			var v102 uint32
+			var v100 bool
+			var v101 float32
+			var v102 bool
 			var v103 bool
 			var v104 bool
-			var v105 float32
-			var v106 bool
-			var v107 bool
-			var v108 bool
-			var v109 bool
-			var v110 uint32
-			var v111 uint32
-			var v112 uint32
-			v113 := v75 + uint32(1)
-			v114 := v76 + uint32(1)
-			v115 := uint32(max(int32(v75), int32((uint32(0) - v75))))
-			v116 := Flush(Multiply(float32(int32((v115>>uint32(16)))), float32(65536)) + float32(int32((v115 & uint32(65535)))))
-			v117 := Multiply(v116, float32(0.24999976))
-			v118 := float32(4.2949673e+09) <= v117
-			if !v118 {
-				v77 = float32(2.1474836e+09) <= v117
-				v78 = float32(0) < v117
+			var v105 bool
+			var v106 uint32
+			var v107 uint32
+			var v108 uint32
+			v109 := v71 + 1
+			v110 := v72 + 1
+			v111 := (int32(v109) < int32(16)) && (v110 < 60001)
+			v112 := uint32(max(int32(v71), int32((0 - v71))))
+			v113 := Multiply(Flush(Multiply(float32(int32((v112>>16))), 65536)+float32(int32((v112&65535)))), 0.24999976)
+			v114 := 4.2949673e+09 <= v113
+			v115 := !v114
+			if !v114 {
+				v73 = 2.1474836e+09 <= v113
+				v74 = 0 < v113
 			}
-			v119 := (!v118) && !v77
-			v120 := v119 && !v78
-			if !v120 {
-				v79 = v119 && v78
-				if !v118 {
-					v80 = uint32(int32(v117))
-					if !v79 {
-						v81 = uint32(int32(Flush(v117-float32(2.1474836e+09)))) | uint32(2147483648)
+			v116 := v115 && !v73
+			v117 := v116 && !v74
+			if !v117 {
+				v75 = v116 && v74
+				if !v114 {
+					v76 = uint32(int32(v113))
+					if !v75 {
+						v77 = uint32(int32(Flush(v113-2.1474836e+09))) | 2147483648
 					}
 				}
-				if !v79 {
-					v82 = Pick((v77 && !v118), v81, uint32(4294967295))
+				if !v75 {
+					v118 := v115 && v73
+					v78 = Pick(v118, v77, 4294967295)
 				}
-				v83 = Pick(v79, v80, v82)
+				v79 = Pick(v75, v76, v78)
 			}
-			v121 := Pick(v120, uint32(0), v83)
-			v122 := v115 - (v121 << uint32(2))
-			v123 := Flush(Multiply(float32(int32((v122>>uint32(16)))), float32(65536)) + float32(int32((v122 & uint32(65535)))))
-			v124 := Multiply(v123, float32(0.24999976))
-			v125 := float32(4.2949673e+09) <= v124
+			v119 := Pick(v117, 0, v79)
+			v120 := v112 - (v119 << 2)
+			v121 := Multiply(Flush(Multiply(float32(int32((v120>>16))), 65536)+float32(int32((v120&65535)))), 0.24999976)
+			v122 := 4.2949673e+09 <= v121
+			v123 := !v122
+			if !v122 {
+				v80 = 2.1474836e+09 <= v121
+				v81 = 0 < v121
+			}
+			v124 := v123 && !v80
+			v125 := v124 && !v81
 			if !v125 {
-				v84 = float32(2.1474836e+09) <= v124
-				v85 = float32(0) < v124
-			}
-			v126 := (!v125) && !v84
-			v127 := v126 && !v85
-			if !v127 {
-				v86 = v126 && v85
-				if !v125 {
-					v87 = uint32(int32(v124))
-					if !v86 {
-						v88 = uint32(int32(Flush(v124-float32(2.1474836e+09)))) | uint32(2147483648)
+				v82 = v124 && v81
+				if !v122 {
+					v83 = uint32(int32(v121))
+					if !v82 {
+						v84 = uint32(int32(Flush(v121-2.1474836e+09))) | 2147483648
 					}
 				}
-				if !v86 {
-					v89 = Pick((v84 && !v125), v88, uint32(4294967295))
+				if !v82 {
+					v126 := v123 && v80
+					v85 = Pick(v126, v84, 4294967295)
 				}
-				v90 = Pick(v86, v87, v89)
+				v86 = Pick(v82, v83, v85)
 			}
-			v128 := Pick(v127, uint32(0), v90)
-			v129 := v121 + v128
-			v130 := Pick(((v122 - (v128 << uint32(2))) < uint32(4)), v129, (v129 + uint32(1)))
-			v131 := Pick((int32((v75 ^ uint32(4))) < int32(0)), (uint32(0) - v130), v130)
-			v132 := Multiply(Float(u[20]), Flush(Multiply(Flush(float32(int32(v131))+float32(0.5)), float32(0.25))-float32(0.5)))
-			v133 := Multiply(Float(u[19]), v132)
-			v134 := Flush(Multiply(Flush(float32(int32((v75-(v131<<uint32(2)))))+float32(0.5)), float32(0.25)) - float32(0.5))
-			v135 := Multiply(Float(u[19]), Multiply(Float(u[45]), v134))
-			if !(u[18] != 0) {
-				v136 := Multiply(Float(u[22]), v133)
-				v137 := Floor(v136)
-				v91 = Flush(v133 - Multiply(Float(u[21]), Pick((float32(0.5) <= Flush(v136-v137)), Flush(v137+float32(1)), v137)))
-				v138 := Multiply(Float(u[47]), v135)
-				v139 := Floor(v138)
-				v92 = Flush(v135 - Multiply(Float(u[46]), Pick((float32(0.5) <= Flush(v138-v139)), Flush(v139+float32(1)), v139)))
+			v127 := Pick(v125, 0, v86)
+			v128 := v119 + v127
+			v129 := Pick(((v120 - (v127 << 2)) < 4), v128, (v128 + 1))
+			v130 := Pick((int32((v71 ^ 4)) < int32(0)), (0 - v129), v129)
+			v131 := Multiply(Float(u[17]), Multiply(Float(u[18]), Flush(Multiply(Flush(float32(int32(v130))+0.5), 0.25)-0.5)))
+			v132 := Multiply(Float(u[17]), Multiply(Float(u[38]), Flush(Multiply(Flush(float32(int32((v71-(v130<<2))))+0.5), 0.25)-0.5)))
+			if !(u[16] != 0) {
+				v133 := Multiply(Float(u[20]), v131)
+				v134 := Floor(v133)
+				v87 = Flush(v131 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v133-v134)), Flush(v134+1), v134)))
+				v135 := Multiply(Float(u[40]), v132)
+				v136 := Floor(v135)
+				v88 = Flush(v132 - Multiply(Float(u[39]), Pick((0.5 <= Flush(v135-v136)), Flush(v136+1), v136)))
 			}
-			v140 := Pick((u[18] != 0), v133, v91)
-			v141 := Flush(v53 + v140)
-			if v54 {
-				v93 = Float((Bits(v140) & uint32(2147483647))) < float32(2.1e+09)
-				v94 = Float((Bits(v141) & uint32(2147483647))) < float32(2.1e+09)
+			v137 := Pick((u[16] != 0), v131, v87)
+			v138 := Flush(v52 + v137)
+			if v53 {
+				v89 = Float((Bits(v137) & 2147483647)) < 2.1e+09
+				v90 = Float((Bits(v138) & 2147483647)) < 2.1e+09
 			}
-			v142 := (v54 && v93) && v94
-			if v54 {
-				if v142 {
-					v143 := Floor(v140)
-					v95 = Pick((float32(0.5) <= Flush(v140-v143)), Flush(v143+float32(1)), v143)
-					v96 = float32(2.1474836e+09) <= v95
-					v97 = float32(-2.1474836e+09) <= v95
-					v98 = (!v96) && !v97
-					v99 = v95 < float32(0)
-					v144 := v98 && !v99
-					if !v144 {
-						v100 = Pick((v98 && v99), uint32(2147483648), Pick((v97 && !v96), uint32(int32(v95)), uint32(2147483647)))
+			v139 := v53 && v89
+			v140 := v139 && v90
+			if v53 {
+				if v140 {
+					v141 := Floor(v137)
+					v91 = Pick((0.5 <= Flush(v137-v141)), Flush(v141+1), v141)
+					v92 = !(2.1474836e+09 <= v91)
+					v93 = -2.1474836e+09 <= v91
+					v94 = v92 && !v93
+					v95 = v91 < 0
+					v142 := v94 && !v95
+					if !v142 {
+						v143 := v94 && v95
+						v144 := v92 && v93
+						v96 = Pick(v143, 2147483648, Pick(v144, uint32(int32(v91)), 2147483647))
 					}
-					v145 := v52 + Pick(v144, uint32(0), v100)
-					v146 := Bits(Flush(Multiply(Float(u[24]), float32(int32(v145)))+float32(1.2582912e+07))) - uint32(1262485504)
-					v147 := v145 - (u[23] * v146)
-					v101 = min(v147, (u[23] + v147))
+					v145 := v51 + Pick(v142, 0, v96)
+					v146 := v145 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v145)))+1.2582912e+07)) - 1262485504))
+					v97 = min(v146, (u[21] + v146))
 				}
 			}
-			if !v142 {
-				v102 = Pick(((!v142) && !(float32(0) < v141)), uint32(2147483648), uint32(2147483647))
+			if !v140 {
+				v147 := (!v140) && !(0 < v138)
+				v98 = Pick(v147, 2147483648, uint32(2147483647))
 			}
-			v148 := Pick(v142, v101, v102) ^ uint32(2147483648)
-			v149 := v148 >> uint32(16)
-			v150 := v148 & uint32(65535)
-			v151 := (u[25] * v150) + ((u[26] * v150) >> uint32(16))
-			v152 := ((u[25] * v149) + (v151 >> uint32(16))) + (((u[26] * v149) + (v151 & uint32(65535))) >> uint32(16))
-			v153 := (u[5] * v148) + v152
-			v154 := (u[28] * v150) + ((u[29] * v150) >> uint32(16))
-			v155 := ((u[28] * v149) + (v154 >> uint32(16))) + (((u[29] * v149) + (v154 & uint32(65535))) >> uint32(16))
-			v156 := u[27] + Pick((v153 < v152), (v155+uint32(1)), v155)
-			v157 := Pick(((u[4] + v153) < u[4]), (v156 + uint32(1)), v156)
-			v158 := Bits(Flush(Multiply(Float(u[31]), float32(int32(v157)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v159 := v157 - (u[30] * v158)
-			v160 := Pick((u[18] != 0), v135, v92)
-			v161 := Flush(v72 + v160)
-			if v73 {
-				v103 = Float((Bits(v160) & uint32(2147483647))) < float32(2.1e+09)
-				v104 = Float((Bits(v161) & uint32(2147483647))) < float32(2.1e+09)
+			v148 := Pick(v140, v97, v98) ^ 2147483648
+			v149 := MulHigh(u[23], v148)
+			v150 := (u[5] * v148) + v149
+			v151 := MulHigh(u[5], v148)
+			v152 := u[24] + Pick((v150 < v149), (v151+1), v151)
+			v153 := Pick(((u[4] + v150) < u[4]), (v152 + 1), v152)
+			v154 := v153 - (u[25] * (Bits(Flush(Multiply(Float(u[26]), float32(int32(v153)))+1.2582912e+07)) - 1262485504))
+			v155 := Pick((u[16] != 0), v132, v88)
+			v156 := Flush(v68 + v155)
+			if v69 {
+				v99 = Float((Bits(v155) & 2147483647)) < 2.1e+09
+				v100 = Float((Bits(v156) & 2147483647)) < 2.1e+09
 			}
-			v162 := (v73 && v103) && v104
-			if v73 {
-				if v162 {
-					v163 := Floor(v160)
-					v105 = Pick((float32(0.5) <= Flush(v160-v163)), Flush(v163+float32(1)), v163)
-					v106 = float32(2.1474836e+09) <= v105
-					v107 = float32(-2.1474836e+09) <= v105
-					v108 = (!v106) && !v107
-					v109 = v105 < float32(0)
-					v164 := v108 && !v109
-					if !v164 {
-						v110 = Pick((v108 && v109), uint32(2147483648), Pick((v107 && !v106), uint32(int32(v105)), uint32(2147483647)))
+			v157 := v69 && v99
+			v158 := v157 && v100
+			if v69 {
+				if v158 {
+					v159 := Floor(v155)
+					v101 = Pick((0.5 <= Flush(v155-v159)), Flush(v159+1), v159)
+					v102 = !(2.1474836e+09 <= v101)
+					v103 = -2.1474836e+09 <= v101
+					v104 = v102 && !v103
+					v105 = v101 < 0
+					v160 := v104 && !v105
+					if !v160 {
+						v161 := v104 && v105
+						v162 := v102 && v103
+						v106 = Pick(v161, 2147483648, Pick(v162, uint32(int32(v101)), 2147483647))
 					}
-					v165 := v71 + Pick(v164, uint32(0), v110)
-					v166 := Bits(Flush(Multiply(Float(u[49]), float32(int32(v165)))+float32(1.2582912e+07))) - uint32(1262485504)
-					v167 := v165 - (u[48] * v166)
-					v111 = min(v167, (u[48] + v167))
+					v163 := v67 + Pick(v160, 0, v106)
+					v164 := v163 - (u[41] * (Bits(Flush(Multiply(Float(u[42]), float32(int32(v163)))+1.2582912e+07)) - 1262485504))
+					v107 = min(v164, (u[41] + v164))
 				}
 			}
-			if !v162 {
-				v112 = Pick(((!v162) && !(float32(0) < v161)), uint32(2147483648), uint32(2147483647))
+			if !v158 {
+				v165 := (!v158) && !(0 < v156)
+				v108 = Pick(v165, 2147483648, uint32(2147483647))
 			}
-			v168 := Pick(v162, v111, v112) ^ uint32(2147483648)
-			v169 := v168 >> uint32(16)
-			v170 := v168 & uint32(65535)
-			v171 := (u[50] * v170) + ((u[51] * v170) >> uint32(16))
-			v172 := ((u[50] * v169) + (v171 >> uint32(16))) + (((u[51] * v169) + (v171 & uint32(65535))) >> uint32(16))
-			v173 := (u[34] * v168) + v172
-			v174 := (u[53] * v170) + ((u[54] * v170) >> uint32(16))
-			v175 := ((u[53] * v169) + (v174 >> uint32(16))) + (((u[54] * v169) + (v174 & uint32(65535))) >> uint32(16))
-			v176 := u[52] + Pick((v173 < v172), (v175+uint32(1)), v175)
-			v177 := Pick(((u[33] + v173) < u[33]), (v176 + uint32(1)), v176)
-			v178 := Bits(Flush(Multiply(Float(u[56]), float32(int32(v177)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v179 := v177 - (u[55] * v178)
-			v180 := (u[2] * uint32(max(int32(uint32(min(int32(u[3]), int32(min(v159, (u[30]+v159)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v179, (u[55]+v179)))))), int32(0)))
-			v181 := b1[min(u[1], v180)]
-			v182 := ((int32(v113) < int32(16)) && (v114 < uint32(60001)))
-			v183 := Flush(v74 + Float(v181))
-			v184 := v113
-			v185 := v114
-			v74 = v183
-			v75 = v184
-			v76 = v185
-			again = v182
+			v166 := Pick(v158, v107, v108) ^ 2147483648
+			v167 := MulHigh(u[43], v166)
+			v168 := (u[29] * v166) + v167
+			v169 := MulHigh(u[29], v166)
+			v170 := u[44] + Pick((v168 < v167), (v169+1), v169)
+			v171 := Pick(((u[28] + v168) < u[28]), (v170 + 1), v170)
+			v172 := v171 - (u[45] * (Bits(Flush(Multiply(Float(u[46]), float32(int32(v171)))+1.2582912e+07)) - 1262485504))
+			v173 := (u[2] * uint32(max(int32(uint32(min(int32(u[3]), int32(min(v154, (u[25]+v154)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[27]), int32(min(v172, (u[45]+v172)))))), int32(0)))
+			v174 := b1[min(u[1], v173)]
+			v175 := v111
+			v176 := Flush(v70 + Float(v174))
+			v177 := v109
+			v178 := v110
+			v70 = v176
+			v71 = v177
+			v72 = v178
+			again = v175
 		}
-		v186 := Flush(v18 + Multiply(Float(u[0]), Flush(Multiply(v74, float32(0.0625))-v18)))
-		b2[index] = Bits(Flush(v186))
-		v187 := max(Pick((v76 < uint32(60001)), uint32(0), uint32(65535)), Pick(((Bits(v186)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		if !(v187 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v187))
+		v179 := Flush(v18 + Multiply(Float(u[0]), Flush(Multiply(v70, 0.0625)-v18)))
+		b2[index] = Bits(Flush(v179))
+		v180 := max(Pick((v72 < 60001), 0, uint32(65535)), Pick(((Bits(v179)&2139095040) == 2139095040), 65534, uint32(0)))
+		if !(v180 == 0) {
+			c.Fail(index, (65536 - v180))
 		}
 	}
 }
 
 func suit_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 == uint32(0)
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := v6 >> uint32(16)
-	v8 := v6 & uint32(65535)
-	v9 := u[5]
-	v10 := v5 >> uint32(16)
-	v11 := v5 & uint32(65535)
-	v12 := u[6]
-	v13 := Divide(float32(1), float32(int32(v12)))
-	v14 := u[7]
-	v15 := v14 - uint32(1)
-	v16 := u[8]
-	v17 := u[9]
-	v18 := u[10]
-	v19 := v18 >> uint32(16)
-	v20 := v18 & uint32(65535)
-	v21 := u[11]
-	v22 := v17 >> uint32(16)
-	v23 := v17 & uint32(65535)
-	v24 := u[12]
-	v25 := Divide(float32(1), float32(int32(v24)))
-	v26 := v3 - uint32(1)
-	v27 := uint32(max(int32(((v3 * v14) - uint32(1))), int32(0)))
-	v28 := u[13]
-	v29 := u[14]
-	v30 := u[15]
-	v31 := u[16]
-	v32 := v31 >> uint32(16)
-	v33 := v31 & uint32(65535)
-	v34 := u[17]
-	v35 := v30 >> uint32(16)
-	v36 := v30 & uint32(65535)
-	v37 := u[18]
-	v38 := Divide(float32(1), float32(int32(v37)))
-	v39 := u[19]
-	v40 := v39 - uint32(1)
-	v41 := u[20]
-	v42 := u[21]
-	v43 := u[22]
-	v44 := v43 >> uint32(16)
-	v45 := v43 & uint32(65535)
-	v46 := u[23]
-	v47 := v42 >> uint32(16)
-	v48 := v42 & uint32(65535)
-	v49 := u[24]
-	v50 := Divide(float32(1), float32(int32(v49)))
-	v51 := v28 - uint32(1)
-	v52 := uint32(max(int32(((v28 * v39) - uint32(1))), int32(0)))
-	v53 := u[25]
-	v54 := u[26]
-	v55 := u[27]
-	v56 := u[28]
-	v57 := v56 >> uint32(16)
-	v58 := v56 & uint32(65535)
-	v59 := u[29]
-	v60 := v55 >> uint32(16)
-	v61 := v55 & uint32(65535)
-	v62 := u[30]
-	v63 := Divide(float32(1), float32(int32(v62)))
-	v64 := u[31]
-	v65 := v64 - uint32(1)
-	v66 := u[32]
-	v67 := u[33]
-	v68 := u[34]
-	v69 := v68 >> uint32(16)
-	v70 := v68 & uint32(65535)
-	v71 := u[35]
-	v72 := v67 >> uint32(16)
-	v73 := v67 & uint32(65535)
-	v74 := u[36]
-	v75 := Divide(float32(1), float32(int32(v74)))
-	v76 := v53 - uint32(1)
-	v77 := uint32(max(int32(((v53 * v64) - uint32(1))), int32(0)))
-	v78 := u[37]
-	v79 := u[38]
-	v80 := u[39]
-	v81 := u[40]
-	v82 := v81 >> uint32(16)
-	v83 := v81 & uint32(65535)
-	v84 := u[41]
-	v85 := v80 >> uint32(16)
-	v86 := v80 & uint32(65535)
-	v87 := u[42]
-	v88 := Divide(float32(1), float32(int32(v87)))
-	v89 := u[43]
-	v90 := v89 - uint32(1)
-	v91 := u[44]
-	v92 := u[45]
-	v93 := u[46]
-	v94 := v93 >> uint32(16)
-	v95 := v93 & uint32(65535)
-	v96 := u[47]
-	v97 := v92 >> uint32(16)
-	v98 := v92 & uint32(65535)
-	v99 := u[48]
-	v100 := Divide(float32(1), float32(int32(v99)))
-	v101 := v78 - uint32(1)
-	v102 := uint32(max(int32(((v78 * v89) - uint32(1))), int32(0)))
-	v103 := u[49]
-	v104 := u[50]
-	v105 := u[51]
-	v106 := u[52]
-	v107 := v106 >> uint32(16)
-	v108 := v106 & uint32(65535)
-	v109 := u[53]
-	v110 := v105 >> uint32(16)
-	v111 := v105 & uint32(65535)
-	v112 := u[54]
-	v113 := Divide(float32(1), float32(int32(v112)))
-	v114 := u[55]
-	v115 := v114 - uint32(1)
-	v116 := u[56]
-	v117 := u[57]
-	v118 := u[58]
-	v119 := v118 >> uint32(16)
-	v120 := v118 & uint32(65535)
-	v121 := u[59]
-	v122 := v117 >> uint32(16)
-	v123 := v117 & uint32(65535)
-	v124 := u[60]
-	v125 := Divide(float32(1), float32(int32(v124)))
-	v126 := v103 - uint32(1)
-	v127 := uint32(max(int32(((v103 * v114) - uint32(1))), int32(0)))
-	v128 := u[61]
-	v129 := uint32(max(int32((v128 - uint32(1))), int32(0)))
-	v130 := u[62]
-	v131 := Float(v130)
-	v132 := u[63]
-	v133 := v132 == uint32(0)
-	v134 := u[64]
-	v135 := Float(v134)
-	v136 := u[65]
-	v137 := Float(v136)
-	v138 := u[66]
-	v139 := Float(v138)
-	v140 := u[67]
-	v141 := Float(v140)
-	v142 := u[68]
-	v143 := Float(v142)
-	v144 := u[69]
-	v145 := Float(v144)
-	v146 := u[70]
-	v147 := Float(v146)
-	v148 := u[71]
-	v149 := Float(v148)
-	v150 := u[72]
-	v151 := Float(v150)
-	v152 := u[73]
-	v153 := u[74]
-	v154 := (v152 ^ v153) ^ uint32(466688986)
-	v155 := v154 + uint32(1)
-	v156 := v152 + uint32(2)
-	v157 := v153 + uint32(3)
-	v158 := v154 + uint32(4)
-	v159 := !v2
-	v160 := !v133
-	return []uint32{Mask(v2), v3, v4, v5, v7, v8, v9, v10, v11, v12, Bits(v13), v15, v16, v17, v19, v20, v21, v22, v23, v24, Bits(v25), v26, v27, v28, v29, v30, v32, v33, v34, v35, v36, v37, Bits(v38), v40, v41, v42, v44, v45, v46, v47, v48, v49, Bits(v50), v51, v52, v53, v54, v55, v57, v58, v59, v60, v61, v62, Bits(v63), v65, v66, v67, v69, v70, v71, v72, v73, v74, Bits(v75), v76, v77, v78, v79, v80, v82, v83, v84, v85, v86, v87, Bits(v88), v90, v91, v92, v94, v95, v96, v97, v98, v99, Bits(v100), v101, v102, v103, v104, v105, v107, v108, v109, v110, v111, v112, Bits(v113), v115, v116, v117, v119, v120, v121, v122, v123, v124, Bits(v125), v126, v127, v129, v128, Bits(v131), Mask(v133), Bits(v135), Bits(v137), Bits(v139), Bits(v141), Bits(v143), Bits(v145), Bits(v147), Bits(v149), Bits(v151), v154, v153, v152, v155, v156, v157, v158, Mask(v159), Mask(v160)}
+	v2 := u[1]
+	v3 := u[2]
+	v4 := u[3]
+	v5 := u[4]
+	v6 := u[5]
+	v7 := Divide(1, float32(int32(v6)))
+	v8 := u[6]
+	v9 := v8 - 1
+	v10 := u[7]
+	v11 := u[8]
+	v12 := u[9]
+	v13 := u[10]
+	v14 := u[11]
+	v15 := Divide(1, float32(int32(v14)))
+	v16 := v1 - 1
+	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
+	v18 := u[12]
+	v19 := u[13]
+	v20 := u[14]
+	v21 := u[15]
+	v22 := u[16]
+	v23 := u[17]
+	v24 := Divide(1, float32(int32(v23)))
+	v25 := u[18]
+	v26 := v25 - 1
+	v27 := u[19]
+	v28 := u[20]
+	v29 := u[21]
+	v30 := u[22]
+	v31 := u[23]
+	v32 := Divide(1, float32(int32(v31)))
+	v33 := v18 - 1
+	v34 := uint32(max(int32(((v18 * v25) - 1)), int32(0)))
+	v35 := u[24]
+	v36 := u[25]
+	v37 := u[26]
+	v38 := u[27]
+	v39 := u[28]
+	v40 := u[29]
+	v41 := Divide(1, float32(int32(v40)))
+	v42 := u[30]
+	v43 := v42 - 1
+	v44 := u[31]
+	v45 := u[32]
+	v46 := u[33]
+	v47 := u[34]
+	v48 := u[35]
+	v49 := Divide(1, float32(int32(v48)))
+	v50 := v35 - 1
+	v51 := uint32(max(int32(((v35 * v42) - 1)), int32(0)))
+	v52 := u[36]
+	v53 := u[37]
+	v54 := u[38]
+	v55 := u[39]
+	v56 := u[40]
+	v57 := u[41]
+	v58 := Divide(1, float32(int32(v57)))
+	v59 := u[42]
+	v60 := v59 - 1
+	v61 := u[43]
+	v62 := u[44]
+	v63 := u[45]
+	v64 := u[46]
+	v65 := u[47]
+	v66 := Divide(1, float32(int32(v65)))
+	v67 := v52 - 1
+	v68 := uint32(max(int32(((v52 * v59) - 1)), int32(0)))
+	v69 := u[48]
+	v70 := u[49]
+	v71 := u[50]
+	v72 := u[51]
+	v73 := u[52]
+	v74 := u[53]
+	v75 := Divide(1, float32(int32(v74)))
+	v76 := u[54]
+	v77 := v76 - 1
+	v78 := u[55]
+	v79 := u[56]
+	v80 := u[57]
+	v81 := u[58]
+	v82 := u[59]
+	v83 := Divide(1, float32(int32(v82)))
+	v84 := v69 - 1
+	v85 := uint32(max(int32(((v69 * v76) - 1)), int32(0)))
+	v86 := u[60]
+	v87 := v86 == 0
+	v88 := u[61]
+	v89 := uint32(max(int32((v88 - 1)), int32(0)))
+	v90 := u[62]
+	v91 := Float(v90)
+	v92 := u[63]
+	v93 := v92 == 0
+	v94 := u[64]
+	v95 := Float(v94)
+	v96 := u[65]
+	v97 := Float(v96)
+	v98 := u[66]
+	v99 := Float(v98)
+	v100 := u[67]
+	v101 := Float(v100)
+	v102 := u[68]
+	v103 := Float(v102)
+	v104 := u[69]
+	v105 := Float(v104)
+	v106 := u[70]
+	v107 := Float(v106)
+	v108 := u[71]
+	v109 := Float(v108)
+	v110 := u[72]
+	v111 := Float(v110)
+	v112 := u[73]
+	v113 := u[74]
+	v114 := (v112 ^ v113) ^ 466688986
+	v115 := v114 + 1
+	v116 := v112 + 2
+	v117 := v113 + 3
+	v118 := v114 + 4
+	v119 := !v87
+	v120 := !v93
+	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, v18, v19, v20, v21, v22, v23, Bits(v24), v26, v27, v28, v29, v30, v31, Bits(v32), v33, v34, v35, v36, v37, v38, v39, v40, Bits(v41), v43, v44, v45, v46, v47, v48, Bits(v49), v50, v51, v52, v53, v54, v55, v56, v57, Bits(v58), v60, v61, v62, v63, v64, v65, Bits(v66), v67, v68, v69, v70, v71, v72, v73, v74, Bits(v75), v77, v78, v79, v80, v81, v82, Bits(v83), v84, v85, Mask(v87), v89, v88, Bits(v91), Mask(v93), Bits(v95), Bits(v97), Bits(v99), Bits(v101), Bits(v103), Bits(v105), Bits(v107), Bits(v109), Bits(v111), v114, v113, v112, v115, v116, v117, v118, Mask(v119), Mask(v120)}
 }
 
 func suit_portable(c *contract.Call) {
@@ -8978,273 +8827,241 @@ func suit_portable(c *contract.Call) {
 		var v35 bool
 		var v36 bool
 		var v37 bool
-		v38 := b2[index]
-		v39 := v38 ^ uint32(2147483648)
-		v40 := v39 >> uint32(16)
-		v41 := v39 & uint32(65535)
-		v42 := (v41 * u[4]) + ((v41 * u[5]) >> uint32(16))
-		v43 := ((v40 * u[4]) + (v42 >> uint32(16))) + (((v40 * u[5]) + (v42 & uint32(65535))) >> uint32(16))
-		v44 := (v39 * u[3]) + v43
-		v45 := (v41 * u[7]) + ((v41 * u[8]) >> uint32(16))
-		v46 := ((v40 * u[7]) + (v45 >> uint32(16))) + (((v40 * u[8]) + (v45 & uint32(65535))) >> uint32(16))
-		v47 := u[6] + Pick((v44 < v43), (v46+uint32(1)), v46)
-		v48 := Pick(((u[2] + v44) < u[2]), (v47 + uint32(1)), v47)
-		v49 := Bits(Flush(Multiply(Float(u[10]), float32(int32(v48)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v50 := v48 - (u[9] * v49)
-		v51 := b3[index]
-		v52 := v51 ^ uint32(2147483648)
-		v53 := v52 >> uint32(16)
-		v54 := v52 & uint32(65535)
-		v55 := (v54 * u[14]) + ((v54 * u[15]) >> uint32(16))
-		v56 := ((v53 * u[14]) + (v55 >> uint32(16))) + (((v53 * u[15]) + (v55 & uint32(65535))) >> uint32(16))
-		v57 := (v52 * u[13]) + v56
-		v58 := (v54 * u[17]) + ((v54 * u[18]) >> uint32(16))
-		v59 := ((v53 * u[17]) + (v58 >> uint32(16))) + (((v53 * u[18]) + (v58 & uint32(65535))) >> uint32(16))
-		v60 := u[16] + Pick((v57 < v56), (v59+uint32(1)), v59)
-		v61 := Pick(((u[12] + v57) < u[12]), (v60 + uint32(1)), v60)
-		v62 := Bits(Flush(Multiply(Float(u[20]), float32(int32(v61)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v63 := v61 - (u[19] * v62)
-		v64 := (u[1] * uint32(max(int32(uint32(min(int32(u[11]), int32(min(v50, (u[9]+v50)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[21]), int32(min(v63, (u[19]+v63)))))), int32(0)))
-		v65 := b4[min(u[22], v64)]
-		v66 := Float(v65) == float32(0)
-		if v66 {
-			v67 := (v41 * u[26]) + ((v41 * u[27]) >> uint32(16))
-			v68 := ((v40 * u[26]) + (v67 >> uint32(16))) + (((v40 * u[27]) + (v67 & uint32(65535))) >> uint32(16))
-			v69 := (v39 * u[25]) + v68
-			v70 := (v41 * u[29]) + ((v41 * u[30]) >> uint32(16))
-			v71 := ((v40 * u[29]) + (v70 >> uint32(16))) + (((v40 * u[30]) + (v70 & uint32(65535))) >> uint32(16))
-			v72 := u[28] + Pick((v69 < v68), (v71+uint32(1)), v71)
-			v73 := Pick(((u[24] + v69) < u[24]), (v72 + uint32(1)), v72)
-			v74 := Bits(Flush(Multiply(Float(u[32]), float32(int32(v73)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v75 := v73 - (u[31] * v74)
-			v76 := (v54 * u[36]) + ((v54 * u[37]) >> uint32(16))
-			v77 := ((v53 * u[36]) + (v76 >> uint32(16))) + (((v53 * u[37]) + (v76 & uint32(65535))) >> uint32(16))
-			v78 := (v52 * u[35]) + v77
-			v79 := (v54 * u[39]) + ((v54 * u[40]) >> uint32(16))
-			v80 := ((v53 * u[39]) + (v79 >> uint32(16))) + (((v53 * u[40]) + (v79 & uint32(65535))) >> uint32(16))
-			v81 := u[38] + Pick((v78 < v77), (v80+uint32(1)), v80)
-			v82 := Pick(((u[34] + v78) < u[34]), (v81 + uint32(1)), v81)
-			v83 := Bits(Flush(Multiply(Float(u[42]), float32(int32(v82)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v84 := v82 - (u[41] * v83)
-			v85 := (u[23] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v75, (u[31]+v75)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[43]), int32(min(v84, (u[41]+v84)))))), int32(0)))
-			v86 := b5[min(u[44], v85)]
-			v1 = Float(v86)
-			v87 := (v41 * u[48]) + ((v41 * u[49]) >> uint32(16))
-			v88 := ((v40 * u[48]) + (v87 >> uint32(16))) + (((v40 * u[49]) + (v87 & uint32(65535))) >> uint32(16))
-			v89 := (v39 * u[47]) + v88
-			v90 := (v41 * u[51]) + ((v41 * u[52]) >> uint32(16))
-			v91 := ((v40 * u[51]) + (v90 >> uint32(16))) + (((v40 * u[52]) + (v90 & uint32(65535))) >> uint32(16))
-			v92 := u[50] + Pick((v89 < v88), (v91+uint32(1)), v91)
-			v93 := Pick(((u[46] + v89) < u[46]), (v92 + uint32(1)), v92)
-			v94 := Bits(Flush(Multiply(Float(u[54]), float32(int32(v93)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v95 := v93 - (u[53] * v94)
-			v96 := (v54 * u[58]) + ((v54 * u[59]) >> uint32(16))
-			v97 := ((v53 * u[58]) + (v96 >> uint32(16))) + (((v53 * u[59]) + (v96 & uint32(65535))) >> uint32(16))
-			v98 := (v52 * u[57]) + v97
-			v99 := (v54 * u[61]) + ((v54 * u[62]) >> uint32(16))
-			v100 := ((v53 * u[61]) + (v99 >> uint32(16))) + (((v53 * u[62]) + (v99 & uint32(65535))) >> uint32(16))
-			v101 := u[60] + Pick((v98 < v97), (v100+uint32(1)), v100)
-			v102 := Pick(((u[56] + v98) < u[56]), (v101 + uint32(1)), v101)
-			v103 := Bits(Flush(Multiply(Float(u[64]), float32(int32(v102)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v104 := v102 - (u[63] * v103)
-			v105 := (u[45] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v95, (u[53]+v95)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[65]), int32(min(v104, (u[63]+v104)))))), int32(0)))
-			v106 := b6[min(u[66], v105)]
-			v2 = Float(v106)
-			v107 := (v41 * u[70]) + ((v41 * u[71]) >> uint32(16))
-			v108 := ((v40 * u[70]) + (v107 >> uint32(16))) + (((v40 * u[71]) + (v107 & uint32(65535))) >> uint32(16))
-			v109 := (v39 * u[69]) + v108
-			v110 := (v41 * u[73]) + ((v41 * u[74]) >> uint32(16))
-			v111 := ((v40 * u[73]) + (v110 >> uint32(16))) + (((v40 * u[74]) + (v110 & uint32(65535))) >> uint32(16))
-			v112 := u[72] + Pick((v109 < v108), (v111+uint32(1)), v111)
-			v113 := Pick(((u[68] + v109) < u[68]), (v112 + uint32(1)), v112)
-			v114 := Bits(Flush(Multiply(Float(u[76]), float32(int32(v113)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v115 := v113 - (u[75] * v114)
-			v116 := (v54 * u[80]) + ((v54 * u[81]) >> uint32(16))
-			v117 := ((v53 * u[80]) + (v116 >> uint32(16))) + (((v53 * u[81]) + (v116 & uint32(65535))) >> uint32(16))
-			v118 := (v52 * u[79]) + v117
-			v119 := (v54 * u[83]) + ((v54 * u[84]) >> uint32(16))
-			v120 := ((v53 * u[83]) + (v119 >> uint32(16))) + (((v53 * u[84]) + (v119 & uint32(65535))) >> uint32(16))
-			v121 := u[82] + Pick((v118 < v117), (v120+uint32(1)), v120)
-			v122 := Pick(((u[78] + v118) < u[78]), (v121 + uint32(1)), v121)
-			v123 := Bits(Flush(Multiply(Float(u[86]), float32(int32(v122)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v124 := v122 - (u[85] * v123)
-			v125 := (u[67] * uint32(max(int32(uint32(min(int32(u[77]), int32(min(v115, (u[75]+v115)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[87]), int32(min(v124, (u[85]+v124)))))), int32(0)))
-			v126 := b7[min(u[88], v125)]
-			v3 = Float(v126)
-			v127 := (v41 * u[92]) + ((v41 * u[93]) >> uint32(16))
-			v128 := ((v40 * u[92]) + (v127 >> uint32(16))) + (((v40 * u[93]) + (v127 & uint32(65535))) >> uint32(16))
-			v129 := (v39 * u[91]) + v128
-			v130 := (v41 * u[95]) + ((v41 * u[96]) >> uint32(16))
-			v131 := ((v40 * u[95]) + (v130 >> uint32(16))) + (((v40 * u[96]) + (v130 & uint32(65535))) >> uint32(16))
-			v132 := u[94] + Pick((v129 < v128), (v131+uint32(1)), v131)
-			v133 := Pick(((u[90] + v129) < u[90]), (v132 + uint32(1)), v132)
-			v134 := Bits(Flush(Multiply(Float(u[98]), float32(int32(v133)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v135 := v133 - (u[97] * v134)
-			v136 := (v54 * u[102]) + ((v54 * u[103]) >> uint32(16))
-			v137 := ((v53 * u[102]) + (v136 >> uint32(16))) + (((v53 * u[103]) + (v136 & uint32(65535))) >> uint32(16))
-			v138 := (v52 * u[101]) + v137
-			v139 := (v54 * u[105]) + ((v54 * u[106]) >> uint32(16))
-			v140 := ((v53 * u[105]) + (v139 >> uint32(16))) + (((v53 * u[106]) + (v139 & uint32(65535))) >> uint32(16))
-			v141 := u[104] + Pick((v138 < v137), (v140+uint32(1)), v140)
-			v142 := Pick(((u[100] + v138) < u[100]), (v141 + uint32(1)), v141)
-			v143 := Bits(Flush(Multiply(Float(u[108]), float32(int32(v142)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v144 := v142 - (u[107] * v143)
-			v145 := (u[89] * uint32(max(int32(uint32(min(int32(u[99]), int32(min(v135, (u[97]+v135)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[109]), int32(min(v144, (u[107]+v144)))))), int32(0)))
-			v146 := b8[min(u[110], v145)]
-			v4 = Float(v146)
-			v5 = Lesser(Lesser(Lesser(v1, v2), v3), v4) == float32(-3.4028235e+38)
+		v38 := b0[index]
+		v39 := v38 ^ 2147483648
+		v40 := MulHigh(v39, u[3])
+		v41 := (v39 * u[2]) + v40
+		v42 := MulHigh(v39, u[2])
+		v43 := u[4] + Pick((v41 < v40), (v42+1), v42)
+		v44 := Pick(((u[1] + v41) < u[1]), (v43 + 1), v43)
+		v45 := v44 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v44)))+1.2582912e+07)) - 1262485504))
+		v46 := b1[index]
+		v47 := v46 ^ 2147483648
+		v48 := MulHigh(v47, u[10])
+		v49 := (v47 * u[9]) + v48
+		v50 := MulHigh(v47, u[9])
+		v51 := u[11] + Pick((v49 < v48), (v50+1), v50)
+		v52 := Pick(((u[8] + v49) < u[8]), (v51 + 1), v51)
+		v53 := v52 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v52)))+1.2582912e+07)) - 1262485504))
+		v54 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v45, (u[5]+v45)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v53, (u[12]+v53)))))), int32(0)))
+		v55 := b2[min(u[15], v54)]
+		v56 := Float(v55) == 0
+		if v56 {
+			v57 := MulHigh(v39, u[19])
+			v58 := (v39 * u[18]) + v57
+			v59 := MulHigh(v39, u[18])
+			v60 := u[20] + Pick((v58 < v57), (v59+1), v59)
+			v61 := Pick(((u[17] + v58) < u[17]), (v60 + 1), v60)
+			v62 := v61 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v61)))+1.2582912e+07)) - 1262485504))
+			v63 := MulHigh(v47, u[26])
+			v64 := (v47 * u[25]) + v63
+			v65 := MulHigh(v47, u[25])
+			v66 := u[27] + Pick((v64 < v63), (v65+1), v65)
+			v67 := Pick(((u[24] + v64) < u[24]), (v66 + 1), v66)
+			v68 := v67 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v67)))+1.2582912e+07)) - 1262485504))
+			v69 := (u[16] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v62, (u[21]+v62)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v68, (u[28]+v68)))))), int32(0)))
+			v70 := b3[min(u[31], v69)]
+			v1 = Float(v70)
+			v71 := MulHigh(v39, u[35])
+			v72 := (v39 * u[34]) + v71
+			v73 := MulHigh(v39, u[34])
+			v74 := u[36] + Pick((v72 < v71), (v73+1), v73)
+			v75 := Pick(((u[33] + v72) < u[33]), (v74 + 1), v74)
+			v76 := v75 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v75)))+1.2582912e+07)) - 1262485504))
+			v77 := MulHigh(v47, u[42])
+			v78 := (v47 * u[41]) + v77
+			v79 := MulHigh(v47, u[41])
+			v80 := u[43] + Pick((v78 < v77), (v79+1), v79)
+			v81 := Pick(((u[40] + v78) < u[40]), (v80 + 1), v80)
+			v82 := v81 - (u[44] * (Bits(Flush(Multiply(Float(u[45]), float32(int32(v81)))+1.2582912e+07)) - 1262485504))
+			v83 := (u[32] * uint32(max(int32(uint32(min(int32(u[39]), int32(min(v76, (u[37]+v76)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v82, (u[44]+v82)))))), int32(0)))
+			v84 := b4[min(u[47], v83)]
+			v2 = Float(v84)
+			v85 := MulHigh(v39, u[51])
+			v86 := (v39 * u[50]) + v85
+			v87 := MulHigh(v39, u[50])
+			v88 := u[52] + Pick((v86 < v85), (v87+1), v87)
+			v89 := Pick(((u[49] + v86) < u[49]), (v88 + 1), v88)
+			v90 := v89 - (u[53] * (Bits(Flush(Multiply(Float(u[54]), float32(int32(v89)))+1.2582912e+07)) - 1262485504))
+			v91 := MulHigh(v47, u[58])
+			v92 := (v47 * u[57]) + v91
+			v93 := MulHigh(v47, u[57])
+			v94 := u[59] + Pick((v92 < v91), (v93+1), v93)
+			v95 := Pick(((u[56] + v92) < u[56]), (v94 + 1), v94)
+			v96 := v95 - (u[60] * (Bits(Flush(Multiply(Float(u[61]), float32(int32(v95)))+1.2582912e+07)) - 1262485504))
+			v97 := (u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v90, (u[53]+v90)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v96, (u[60]+v96)))))), int32(0)))
+			v98 := b5[min(u[63], v97)]
+			v3 = Float(v98)
+			v99 := MulHigh(v39, u[67])
+			v100 := (v39 * u[66]) + v99
+			v101 := MulHigh(v39, u[66])
+			v102 := u[68] + Pick((v100 < v99), (v101+1), v101)
+			v103 := Pick(((u[65] + v100) < u[65]), (v102 + 1), v102)
+			v104 := v103 - (u[69] * (Bits(Flush(Multiply(Float(u[70]), float32(int32(v103)))+1.2582912e+07)) - 1262485504))
+			v105 := MulHigh(v47, u[74])
+			v106 := (v47 * u[73]) + v105
+			v107 := MulHigh(v47, u[73])
+			v108 := u[75] + Pick((v106 < v105), (v107+1), v107)
+			v109 := Pick(((u[72] + v106) < u[72]), (v108 + 1), v108)
+			v110 := v109 - (u[76] * (Bits(Flush(Multiply(Float(u[77]), float32(int32(v109)))+1.2582912e+07)) - 1262485504))
+			v111 := (u[64] * uint32(max(int32(uint32(min(int32(u[71]), int32(min(v104, (u[69]+v104)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v110, (u[76]+v110)))))), int32(0)))
+			v112 := b6[min(u[79], v111)]
+			v4 = Float(v112)
+			v5 = Lesser(Lesser(Lesser(v1, v2), v3), v4) == -3.4028235e+38
 		}
-		v147 := (!v66) || v5
-		v148 := b10[index]
-		if v66 {
-			if !v147 {
-				if !(u[0] != 0) {
-					v149 := b0[index]
-					v150 := b1[index]
-					v6 = !((Float(v149) == float32(0)) && !(int32(0) < int32(v150)))
+		v113 := (!v56) || v5
+		v114 := b10[index]
+		if v56 {
+			if !v113 {
+				if !(u[80] != 0) {
+					v115 := b7[index]
+					v116 := b8[index]
+					v117 := (!(int32(0) < int32(v115))) && (Float(v116) == 0)
+					v6 = !v117
 				}
-				v7 = v6 || (u[0] != 0)
-				v151 := min(v148, u[111])
-				v8 = v151 + ((v151 & uint32(4294967280)) * uint32(11))
-				v152 := b11[v8+1*contract.ArrayPage]
-				v153 := b11[v8+0*contract.ArrayPage]
-				v9 = Float(v153)
-				v10 = Flush(Float(u[113]) + v1)
-				v11 = Multiply(Float(v152), Flush(v9-v10))
-				v154 := IsNumber(v11)
-				if v154 {
-					v155 := b11[v8+2*contract.ArrayPage]
-					v12 = Greater(v11, Multiply(Float(v155), Flush(v10-v9)))
+				v7 = (u[80] != 0) || v6
+				v118 := min(v114, u[81])
+				v8 = v118 + ((v118 & 4294967280) * 11)
+				v119 := b11[v8+1*contract.ArrayPage]
+				v120 := b11[v8+0*contract.ArrayPage]
+				v9 = Float(v120)
+				v10 = Flush(Float(u[83]) + v1)
+				v11 = Multiply(Float(v119), Flush(v9-v10))
+				v121 := IsNumber(v11)
+				if v121 {
+					v122 := b11[v8+2*contract.ArrayPage]
+					v12 = Greater(v11, Multiply(Float(v122), Flush(v10-v9)))
 				}
-				v156 := Lesser(float32(1), Pick(v154, v12, v11))
-				v13 = Multiply(v156, v156)
-				v157 := IsNumber(v13)
-				if v157 {
-					v158 := b11[v8+4*contract.ArrayPage]
-					v159 := b11[v8+3*contract.ArrayPage]
-					v14 = Float(v159)
-					if !(u[114] != 0) {
-						v160 := b12[index]
-						v161 := b13[index]
-						v162 := b14[index]
-						v163 := Flush(Flush(Multiply(Float(v160), Float(u[115]))+Multiply(Float(v161), Float(u[116]))) + Multiply(Float(v162), Float(u[117])))
-						v164 := b15[index]
-						v15 = Flush(v14 + Flush(v163+Multiply(Float(v164), Float(u[118]))))
+				v123 := Lesser(1, Pick(v121, v12, v11))
+				v13 = Multiply(v123, v123)
+				v124 := IsNumber(v13)
+				if v124 {
+					v125 := b11[v8+4*contract.ArrayPage]
+					v126 := b11[v8+3*contract.ArrayPage]
+					v14 = Float(v126)
+					if !(u[84] != 0) {
+						v127 := b12[index]
+						v128 := b13[index]
+						v129 := b14[index]
+						v130 := b15[index]
+						v131 := Flush(Flush(Flush(Multiply(Float(v127), Float(u[85]))+Multiply(Float(v128), Float(u[86])))+Multiply(Float(v129), Float(u[87]))) + Multiply(Float(v130), Float(u[88])))
+						v15 = Flush(v14 + v131)
 					}
-					v16 = Pick((u[114] != 0), v14, v15)
-					v17 = Flush(Flush(Float(u[119])+v2) - Multiply(Float(u[120]), Flush(v10-Float(u[121]))))
-					v18 = Multiply(Float(v158), Flush(v16-v17))
-					v165 := IsNumber(v18)
-					if v165 {
-						v166 := b11[v8+5*contract.ArrayPage]
-						v19 = Greater(v18, Multiply(Float(v166), Flush(v17-v16)))
+					v16 = Pick((u[84] != 0), v14, v15)
+					v17 = Flush(Flush(Float(u[89])+v2) - Multiply(Float(u[90]), Flush(v10-Float(u[91]))))
+					v18 = Multiply(Float(v125), Flush(v16-v17))
+					v132 := IsNumber(v18)
+					if v132 {
+						v133 := b11[v8+5*contract.ArrayPage]
+						v19 = Greater(v18, Multiply(Float(v133), Flush(v17-v16)))
 					}
-					v167 := Lesser(float32(1), Pick(v165, v19, v18))
-					v20 = Greater(v13, Multiply(v167, v167))
+					v134 := Lesser(1, Pick(v132, v19, v18))
+					v20 = Greater(v13, Multiply(v134, v134))
 				}
-				v21 = Pick(v157, v20, v13)
-				v168 := IsNumber(v21)
-				if v168 {
-					v169 := b11[v8+7*contract.ArrayPage]
-					v170 := b11[v8+6*contract.ArrayPage]
-					v22 = Float(v170)
-					v23 = Flush(Float(u[122]) + v3)
-					v24 = Multiply(Float(v169), Flush(v22-v23))
-					v171 := IsNumber(v24)
-					if v171 {
-						v172 := b11[v8+8*contract.ArrayPage]
-						v25 = Greater(v24, Multiply(Float(v172), Flush(v23-v22)))
+				v21 = Pick(v124, v20, v13)
+				v135 := IsNumber(v21)
+				if v135 {
+					v136 := b11[v8+7*contract.ArrayPage]
+					v137 := b11[v8+6*contract.ArrayPage]
+					v22 = Float(v137)
+					v23 = Flush(Float(u[92]) + v3)
+					v24 = Multiply(Float(v136), Flush(v22-v23))
+					v138 := IsNumber(v24)
+					if v138 {
+						v139 := b11[v8+8*contract.ArrayPage]
+						v25 = Greater(v24, Multiply(Float(v139), Flush(v23-v22)))
 					}
-					v173 := Lesser(float32(1), Pick(v171, v25, v24))
-					v26 = Greater(v21, Multiply(v173, v173))
+					v140 := Lesser(1, Pick(v138, v25, v24))
+					v26 = Greater(v21, Multiply(v140, v140))
 				}
-				v27 = Pick(v168, v26, v21)
-				v174 := IsNumber(v27)
-				if v174 {
-					v175 := b11[v8+10*contract.ArrayPage]
-					v176 := b11[v8+9*contract.ArrayPage]
-					v28 = Float(v176)
-					v29 = Flush(Float(u[123]) + v4)
-					v30 = Multiply(Float(v175), Flush(v28-v29))
-					v177 := IsNumber(v30)
-					if v177 {
-						v178 := b11[v8+11*contract.ArrayPage]
-						v31 = Greater(v30, Multiply(Float(v178), Flush(v29-v28)))
+				v27 = Pick(v135, v26, v21)
+				v141 := IsNumber(v27)
+				if v141 {
+					v142 := b11[v8+10*contract.ArrayPage]
+					v143 := b11[v8+9*contract.ArrayPage]
+					v28 = Float(v143)
+					v29 = Flush(Float(u[93]) + v4)
+					v30 = Multiply(Float(v142), Flush(v28-v29))
+					v144 := IsNumber(v30)
+					if v144 {
+						v145 := b11[v8+11*contract.ArrayPage]
+						v31 = Greater(v30, Multiply(Float(v145), Flush(v29-v28)))
 					}
-					v179 := Lesser(float32(1), Pick(v177, v31, v30))
-					v32 = Greater(v27, Multiply(v179, v179))
+					v146 := Lesser(1, Pick(v144, v31, v30))
+					v32 = Greater(v27, Multiply(v146, v146))
 				}
-				v33 = Pick(v174, v32, v27)
-				if !(u[0] != 0) {
+				v33 = Pick(v141, v32, v27)
+				if !(u[80] != 0) {
 					if !v7 {
-						v180 := b16[index]
-						v181 := b17[index]
-						v182 := v181 + u[125]
-						v183 := (v180 + u[126]) + v182
-						v184 := v183 ^ Rotate(v182, 13)
-						v185 := v183 + v184
-						v186 := v185 ^ Rotate(v184, 15)
-						v187 := v185 + v186
-						v188 := v187 ^ Rotate(v186, 26)
-						v189 := v187 + v188
-						v190 := u[127] + (v189 ^ Rotate(v188, 6))
-						v191 := (u[125] + v189) + v190
-						v192 := v191 ^ Rotate(v190, 17)
-						v193 := v191 + v192
-						v194 := v193 ^ Rotate(v192, 29)
-						v195 := v193 + v194
-						v196 := v195 ^ Rotate(v194, 16)
-						v197 := v195 + v196
-						v198 := u[128] + (v197 ^ Rotate(v196, 24))
-						v199 := (u[124] + v197) + v198
-						v200 := v199 ^ Rotate(v198, 13)
-						v201 := v199 + v200
-						v202 := v201 ^ Rotate(v200, 15)
-						v203 := v201 + v202
-						v204 := v203 ^ Rotate(v202, 26)
-						v205 := v203 + v204
-						v206 := u[129] + (v205 ^ Rotate(v204, 6))
-						v207 := (u[126] + v205) + v206
-						v208 := v207 ^ Rotate(v206, 17)
-						v209 := v207 + v208
-						v210 := v209 ^ Rotate(v208, 29)
-						v211 := v209 + v210
-						v212 := v211 ^ Rotate(v210, 16)
-						v213 := v211 + v212
-						v214 := u[130] + (v213 ^ Rotate(v212, 24))
-						v215 := (u[125] + v213) + v214
-						v216 := v215 ^ Rotate(v214, 13)
-						v217 := v215 + v216
-						v218 := v217 ^ Rotate(v216, 15)
-						v219 := v217 + v218
-						v34 = Multiply(float32(int32(((u[124] + (v219 + (v219 ^ Rotate(v218, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+						v147 := b16[index]
+						v148 := b17[index]
+						v149 := v148 + u[95]
+						v150 := (v147 + u[96]) + v149
+						v151 := v150 ^ Rotate(v149, 13)
+						v152 := v150 + v151
+						v153 := v152 ^ Rotate(v151, 15)
+						v154 := v152 + v153
+						v155 := v154 ^ Rotate(v153, 26)
+						v156 := v154 + v155
+						v157 := u[97] + (v156 ^ Rotate(v155, 6))
+						v158 := (u[95] + v156) + v157
+						v159 := v158 ^ Rotate(v157, 17)
+						v160 := v158 + v159
+						v161 := v160 ^ Rotate(v159, 29)
+						v162 := v160 + v161
+						v163 := v162 ^ Rotate(v161, 16)
+						v164 := v162 + v163
+						v165 := u[98] + (v164 ^ Rotate(v163, 24))
+						v166 := (u[94] + v164) + v165
+						v167 := v166 ^ Rotate(v165, 13)
+						v168 := v166 + v167
+						v169 := v168 ^ Rotate(v167, 15)
+						v170 := v168 + v169
+						v171 := v170 ^ Rotate(v169, 26)
+						v172 := v170 + v171
+						v173 := u[99] + (v172 ^ Rotate(v171, 6))
+						v174 := (u[96] + v172) + v173
+						v175 := v174 ^ Rotate(v173, 17)
+						v176 := v174 + v175
+						v177 := v176 ^ Rotate(v175, 29)
+						v178 := v176 + v177
+						v179 := v178 ^ Rotate(v177, 16)
+						v180 := v178 + v179
+						v181 := u[100] + (v180 ^ Rotate(v179, 24))
+						v182 := (u[95] + v180) + v181
+						v183 := v182 ^ Rotate(v181, 13)
+						v184 := v182 + v183
+						v185 := v184 ^ Rotate(v183, 15)
+						v186 := v184 + v185
+						v34 = Multiply(float32(int32(((u[94] + (v186 + (v186 ^ Rotate(v185, 26)))) >> 8))), 5.9604645e-08)
 					}
 				}
 			}
 		}
-		v220 := b9[index]
-		v221 := Pick(v147, Float(v220), v33)
-		v222 := Bits(v221)
-		if v66 {
-			if !v147 {
-				if !(u[0] != 0) {
+		v187 := b9[index]
+		v188 := Pick(v113, Float(v187), v33)
+		v189 := Bits(v188)
+		if v56 {
+			if !v113 {
+				if !(u[80] != 0) {
 					if !v7 {
-						v35 = v221 <= v34
+						v35 = v188 <= v34
 					}
 				}
 				v36 = v7 || v35
-				v37 = (v222 & uint32(2139095040)) == uint32(2139095040)
+				v37 = (v189 & 2139095040) == 2139095040
 			}
 		}
-		v223 := v36 && !v147
-		b18[index] = Pick(v223, uint32(0), uint32(1))
-		v224 := max(Pick((v148 < u[112]), uint32(0), uint32(65535)), Pick((v223 && v37), uint32(65534), uint32(0)))
-		v225 := v224 == uint32(0)
-		if v225 {
-			b9[index] = v222
+		v190 := (!v113) && v36
+		b18[index] = Pick(v190, 0, uint32(1))
+		v191 := v190 && v37
+		v192 := max(Pick((v114 < u[82]), 0, uint32(65535)), Pick(v191, 65534, uint32(0)))
+		v193 := v192 == 0
+		if v193 {
+			b9[index] = v189
 		}
-		if !v225 {
-			c.Fail(index, (uint32(65536) - v224))
+		if !v193 {
+			c.Fail(index, (65536 - v192))
 		}
 	}
 }
@@ -9254,29 +9071,21 @@ func survey_share(u []uint32) []uint32 {
 	v2 := u[1]
 	v3 := u[2]
 	v4 := u[3]
-	v5 := v4 >> uint32(16)
-	v6 := v4 & uint32(65535)
-	v7 := u[4]
-	v8 := v3 >> uint32(16)
-	v9 := v3 & uint32(65535)
-	v10 := u[5]
-	v11 := Divide(float32(1), float32(int32(v10)))
-	v12 := u[6]
-	v13 := v12 - uint32(1)
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := v16 >> uint32(16)
-	v18 := v16 & uint32(65535)
-	v19 := u[10]
-	v20 := v15 >> uint32(16)
-	v21 := v15 & uint32(65535)
-	v22 := u[11]
-	v23 := Divide(float32(1), float32(int32(v22)))
-	v24 := v1 - uint32(1)
-	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
-	v26 := u[12]
-	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, v25, v26}
+	v5 := u[4]
+	v6 := u[5]
+	v7 := Divide(1, float32(int32(v6)))
+	v8 := u[6]
+	v9 := v8 - 1
+	v10 := u[7]
+	v11 := u[8]
+	v12 := u[9]
+	v13 := u[10]
+	v14 := u[11]
+	v15 := Divide(1, float32(int32(v14)))
+	v16 := v1 - 1
+	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
+	v18 := u[12]
+	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, v18}
 }
 
 func survey_portable(c *contract.Call) {
@@ -9292,40 +9101,29 @@ func survey_portable(c *contract.Call) {
 		v1 := b0[index]
 		b1[index] = v1
 		v2 := b2[index]
-		v3 := v2 ^ uint32(2147483648)
-		v4 := v3 >> uint32(16)
-		v5 := v3 & uint32(65535)
-		v6 := (v5 * u[3]) + ((v5 * u[4]) >> uint32(16))
-		v7 := ((v4 * u[3]) + (v6 >> uint32(16))) + (((v4 * u[4]) + (v6 & uint32(65535))) >> uint32(16))
-		v8 := (v3 * u[2]) + v7
-		v9 := (v5 * u[6]) + ((v5 * u[7]) >> uint32(16))
-		v10 := ((v4 * u[6]) + (v9 >> uint32(16))) + (((v4 * u[7]) + (v9 & uint32(65535))) >> uint32(16))
-		v11 := u[5] + Pick((v8 < v7), (v10+uint32(1)), v10)
-		v12 := Pick(((u[1] + v8) < u[1]), (v11 + uint32(1)), v11)
-		v13 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v12)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v14 := v12 - (u[8] * v13)
-		v15 := b3[index]
-		v16 := v15 ^ uint32(2147483648)
-		v17 := v16 >> uint32(16)
-		v18 := v16 & uint32(65535)
-		v19 := (v18 * u[13]) + ((v18 * u[14]) >> uint32(16))
-		v20 := ((v17 * u[13]) + (v19 >> uint32(16))) + (((v17 * u[14]) + (v19 & uint32(65535))) >> uint32(16))
-		v21 := (v16 * u[12]) + v20
-		v22 := (v18 * u[16]) + ((v18 * u[17]) >> uint32(16))
-		v23 := ((v17 * u[16]) + (v22 >> uint32(16))) + (((v17 * u[17]) + (v22 & uint32(65535))) >> uint32(16))
-		v24 := u[15] + Pick((v21 < v20), (v23+uint32(1)), v23)
-		v25 := Pick(((u[11] + v21) < u[11]), (v24 + uint32(1)), v24)
-		v26 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v25)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v27 := v25 - (u[18] * v26)
-		v28 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v14, (u[8]+v14)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v27, (u[18]+v27)))))), int32(0)))
-		v29 := b4[min(u[21], v28)]
-		v30 := Float(v29)
-		v31 := Pick((v30 == float32(-3.4028235e+38)), float32(0), v30)
-		b5[index] = Bits(v31)
-		v32 := Pick((((Bits(Flush(v31+float32(5.1539608e+10))) ^ uint32(1363148800)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
-		v33 := max(Pick((v1 < u[22]), uint32(0), uint32(65535)), v32)
-		if !(v33 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v33))
+		v3 := v2 ^ 2147483648
+		v4 := MulHigh(v3, u[3])
+		v5 := (v3 * u[2]) + v4
+		v6 := MulHigh(v3, u[2])
+		v7 := u[4] + Pick((v5 < v4), (v6+1), v6)
+		v8 := Pick(((u[1] + v5) < u[1]), (v7 + 1), v7)
+		v9 := v8 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v8)))+1.2582912e+07)) - 1262485504))
+		v10 := b3[index]
+		v11 := v10 ^ 2147483648
+		v12 := MulHigh(v11, u[10])
+		v13 := (v11 * u[9]) + v12
+		v14 := MulHigh(v11, u[9])
+		v15 := u[11] + Pick((v13 < v12), (v14+1), v14)
+		v16 := Pick(((u[8] + v13) < u[8]), (v15 + 1), v15)
+		v17 := v16 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v16)))+1.2582912e+07)) - 1262485504))
+		v18 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v9, (u[5]+v9)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v17, (u[12]+v17)))))), int32(0)))
+		v19 := b4[min(u[15], v18)]
+		v20 := Float(v19)
+		v21 := Pick((v20 == -3.4028235e+38), 0, v20)
+		b5[index] = Bits(v21)
+		v22 := max(Pick((v1 < u[16]), 0, uint32(65535)), Pick((((Bits(Flush(v21+5.1539608e+10))^1363148800)>>23) == 0), 0, uint32(65533)))
+		if !(v22 == 0) {
+			c.Fail(index, (65536 - v22))
 		}
 	}
 }
@@ -9333,15 +9131,15 @@ func survey_portable(c *contract.Call) {
 func germinateCount_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v1 ^ v2) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v1 + uint32(2)
-	v6 := v2 + uint32(3)
-	v7 := v3 + uint32(4)
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
 	v8 := u[2]
-	v9 := v8 == uint32(0)
+	v9 := v8 == 0
 	v10 := u[3]
-	v11 := uint32(max(int32((v10 - uint32(1))), int32(0)))
+	v11 := uint32(max(int32((v10 - 1)), int32(0)))
 	v12 := u[4]
 	v13 := Float(v12)
 	v14 := u[5]
@@ -9362,37 +9160,29 @@ func germinateCount_share(u []uint32) []uint32 {
 	v29 := u[13]
 	v30 := u[14]
 	v31 := u[15]
-	v32 := v31 >> uint32(16)
-	v33 := v31 & uint32(65535)
-	v34 := u[16]
-	v35 := v30 >> uint32(16)
-	v36 := v30 & uint32(65535)
-	v37 := u[17]
-	v38 := Divide(float32(1), float32(int32(v37)))
-	v39 := u[18]
-	v40 := v39 - uint32(1)
-	v41 := u[19]
-	v42 := u[20]
-	v43 := u[21]
-	v44 := v43 >> uint32(16)
-	v45 := v43 & uint32(65535)
-	v46 := u[22]
-	v47 := v42 >> uint32(16)
-	v48 := v42 & uint32(65535)
-	v49 := u[23]
-	v50 := Divide(float32(1), float32(int32(v49)))
-	v51 := v28 - uint32(1)
-	v52 := uint32(max(int32(((v28 * v39) - uint32(1))), int32(0)))
-	v53 := u[24]
-	v54 := Float(v53)
-	v55 := u[25]
-	v56 := Float(v55)
-	v57 := u[26]
-	v58 := Float(v57)
-	v59 := u[27]
-	v60 := Float(v59)
-	v61 := !v9
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), v28, v29, v30, v32, v33, v34, v35, v36, v37, Bits(v38), v40, v41, v42, v44, v45, v46, v47, v48, v49, Bits(v50), v51, v52, Bits(v54), Bits(v56), Bits(v58), Bits(v60), Mask(v61)}
+	v32 := u[16]
+	v33 := u[17]
+	v34 := Divide(1, float32(int32(v33)))
+	v35 := u[18]
+	v36 := v35 - 1
+	v37 := u[19]
+	v38 := u[20]
+	v39 := u[21]
+	v40 := u[22]
+	v41 := u[23]
+	v42 := Divide(1, float32(int32(v41)))
+	v43 := v28 - 1
+	v44 := uint32(max(int32(((v28 * v35) - 1)), int32(0)))
+	v45 := u[24]
+	v46 := Float(v45)
+	v47 := u[25]
+	v48 := Float(v47)
+	v49 := u[26]
+	v50 := Float(v49)
+	v51 := u[27]
+	v52 := Float(v51)
+	v53 := !v9
+	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), v28, v29, v30, v31, v32, v33, Bits(v34), v36, v37, v38, v39, v40, v41, Bits(v42), v43, v44, Bits(v46), Bits(v48), Bits(v50), Bits(v52), Mask(v53)}
 }
 
 func germinateCount_portable(c *contract.Call) {
@@ -9468,139 +9258,123 @@ func germinateCount_portable(c *contract.Call) {
 		v54 := v52 + v53
 		v55 := v54 ^ Rotate(v53, 15)
 		v56 := v54 + v55
-		v57 := Multiply(float32(int32(((u[0] + (v56 + (v56 ^ Rotate(v55, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v58 := b2[index]
-		v59 := min(v58, u[8])
-		v60 := v59 + ((v59 & uint32(4294967280)) * uint32(19))
-		v61 := b3[v60+18*contract.ArrayPage]
-		v62 := Float(v61)
-		v63 := b3[v60+10*contract.ArrayPage]
-		v64 := Float(v63)
-		v65 := b3[v60+9*contract.ArrayPage]
-		v66 := Float(v65)
+		v57 := b2[index]
+		v58 := min(v57, u[8])
+		v59 := v58 + ((v58 & 4294967280) * 19)
+		v60 := b3[v59+18*contract.ArrayPage]
+		v61 := Float(v60)
+		v62 := b3[v59+10*contract.ArrayPage]
+		v63 := Float(v62)
+		v64 := b3[v59+9*contract.ArrayPage]
+		v65 := Float(v64)
 		if !(u[7] != 0) {
-			v67 := b4[index]
-			v68 := Float(v67)
-			v69 := b5[index]
-			v70 := Float(v69)
-			v71 := b6[index]
-			v72 := Float(v71)
-			v73 := Flush(Flush(Multiply(v68, Float(u[10]))+Multiply(v70, Float(u[11]))) + Multiply(v72, Float(u[12])))
-			v74 := b7[index]
-			v75 := Float(v74)
-			v1 = Greater(float32(-3), Lesser(float32(3), Flush(v73+Multiply(v75, Float(u[13])))))
-			v76 := v1 <= float32(88.72283)
-			if v76 {
-				v77 := v1 < float32(-87.3)
-				if !v77 {
-					v78 := Flush(Multiply(v1, float32(1.442695)) + float32(1.2582912e+07))
-					v79 := Flush(v78 - float32(1.2582912e+07))
-					v80 := Flush(Flush(v1-Multiply(v79, float32(0.6933594))) - Multiply(v79, float32(-0.00021219444)))
-					v81 := Flush(Multiply(v80, Flush(Multiply(v80, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v82 := Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, v81)+float32(0.4999915)))+float32(0.9999997)))
-					v2 = Float((Bits(Flush(v82+float32(1))) + (Bits(v78) << uint32(23))))
+			v66 := b4[index]
+			v67 := Float(v66)
+			v68 := b5[index]
+			v69 := Float(v68)
+			v70 := b6[index]
+			v71 := Float(v70)
+			v72 := b7[index]
+			v73 := Float(v72)
+			v74 := Lesser(3, Flush(Flush(Flush(Multiply(v67, Float(u[10]))+Multiply(v69, Float(u[11])))+Multiply(v71, Float(u[12])))+Multiply(v73, Float(u[13]))))
+			v1 = Greater(-3, v74)
+			v75 := v1 <= 88.72283
+			if v75 {
+				v76 := v1 < -87.3
+				if !v76 {
+					v77 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v78 := Flush(v77 - 1.2582912e+07)
+					v79 := Flush(Flush(v1-Multiply(v78, 0.6933594)) - Multiply(v78, -0.00021219444))
+					v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v77) << 23)))
 				}
-				v3 = Pick(v77, float32(0), v2)
+				v3 = Pick(v76, 0, v2)
 			}
-			v4 = Lesser(float32(1), Multiply(v62, Pick(v76, v3, Flush(v1+Float(0x7f800000)))))
-			v83 := Flush(Flush(Multiply(v68, Float(u[14]))+Multiply(v70, Float(u[15]))) + Multiply(v72, Float(u[16])))
-			v5 = Greater(float32(-3), Lesser(float32(3), Flush(v83+Multiply(v75, Float(u[17])))))
-			v84 := v5 <= float32(88.72283)
-			if v84 {
-				v85 := v5 < float32(-87.3)
-				if !v85 {
-					v86 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
-					v87 := Flush(v86 - float32(1.2582912e+07))
-					v88 := Flush(Flush(v5-Multiply(v87, float32(0.6933594))) - Multiply(v87, float32(-0.00021219444)))
-					v89 := Flush(Multiply(v88, Flush(Multiply(v88, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v90 := Multiply(v88, Flush(Multiply(v88, Flush(Multiply(v88, v89)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v90+float32(1))) + (Bits(v86) << uint32(23))))
+			v4 = Lesser(1, Multiply(v61, Pick(v75, v3, Flush(v1+Float(0x7f800000)))))
+			v81 := Lesser(3, Flush(Flush(Flush(Multiply(v67, Float(u[14]))+Multiply(v69, Float(u[15])))+Multiply(v71, Float(u[16])))+Multiply(v73, Float(u[17]))))
+			v5 = Greater(-3, v81)
+			v82 := v5 <= 88.72283
+			if v82 {
+				v83 := v5 < -87.3
+				if !v83 {
+					v84 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v85 := Flush(v84 - 1.2582912e+07)
+					v86 := Flush(Flush(v5-Multiply(v85, 0.6933594)) - Multiply(v85, -0.00021219444))
+					v87 := Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v86, v87)+1)) + (Bits(v84) << 23)))
 				}
-				v7 = Pick(v85, float32(0), v6)
+				v7 = Pick(v83, 0, v6)
 			}
-			v8 = Greater(float32(0.01), Multiply(v64, Pick(v84, v7, Flush(v5+Float(0x7f800000)))))
-			v91 := Flush(Flush(Multiply(v68, Float(u[40]))+Multiply(v70, Float(u[41]))) + Multiply(v72, Float(u[42])))
-			v9 = Greater(float32(-3), Lesser(float32(3), Flush(v91+Multiply(v75, Float(u[43])))))
-			v92 := v9 <= float32(88.72283)
-			if v92 {
-				v93 := v9 < float32(-87.3)
-				if !v93 {
-					v94 := Flush(Multiply(v9, float32(1.442695)) + float32(1.2582912e+07))
-					v95 := Flush(v94 - float32(1.2582912e+07))
-					v96 := Flush(Flush(v9-Multiply(v95, float32(0.6933594))) - Multiply(v95, float32(-0.00021219444)))
-					v97 := Flush(Multiply(v96, Flush(Multiply(v96, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v98 := Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, v97)+float32(0.4999915)))+float32(0.9999997)))
-					v10 = Float((Bits(Flush(v98+float32(1))) + (Bits(v94) << uint32(23))))
+			v8 = Greater(0.01, Multiply(v63, Pick(v82, v7, Flush(v5+Float(0x7f800000)))))
+			v88 := Lesser(3, Flush(Flush(Flush(Multiply(v67, Float(u[34]))+Multiply(v69, Float(u[35])))+Multiply(v71, Float(u[36])))+Multiply(v73, Float(u[37]))))
+			v9 = Greater(-3, v88)
+			v89 := v9 <= 88.72283
+			if v89 {
+				v90 := v9 < -87.3
+				if !v90 {
+					v91 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
+					v92 := Flush(v91 - 1.2582912e+07)
+					v93 := Flush(Flush(v9-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
+					v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v10 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
 				}
-				v11 = Pick(v93, float32(0), v10)
+				v11 = Pick(v90, 0, v10)
 			}
-			v12 = Lesser(float32(0.99), Multiply(v66, Pick(v92, v11, Flush(v9+Float(0x7f800000)))))
+			v12 = Lesser(0.99, Multiply(v65, Pick(v89, v11, Flush(v9+Float(0x7f800000)))))
 		}
-		v99 := Float((Bits(Pick((u[7] != 0), v64, v8)) ^ uint32(2147483648)))
-		v100 := b8[index]
-		v101 := b9[index]
-		v102 := v101 ^ uint32(2147483648)
-		v103 := v102 >> uint32(16)
-		v104 := v102 & uint32(65535)
-		v105 := (v104 * u[21]) + ((v104 * u[22]) >> uint32(16))
-		v106 := ((v103 * u[21]) + (v105 >> uint32(16))) + (((v103 * u[22]) + (v105 & uint32(65535))) >> uint32(16))
-		v107 := (v102 * u[20]) + v106
-		v108 := (v104 * u[24]) + ((v104 * u[25]) >> uint32(16))
-		v109 := ((v103 * u[24]) + (v108 >> uint32(16))) + (((v103 * u[25]) + (v108 & uint32(65535))) >> uint32(16))
-		v110 := u[23] + Pick((v107 < v106), (v109+uint32(1)), v109)
-		v111 := Pick(((u[19] + v107) < u[19]), (v110 + uint32(1)), v110)
-		v112 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v111)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v113 := v111 - (u[26] * v112)
-		v114 := b10[index]
-		v115 := v114 ^ uint32(2147483648)
-		v116 := v115 >> uint32(16)
-		v117 := v115 & uint32(65535)
-		v118 := (v117 * u[31]) + ((v117 * u[32]) >> uint32(16))
-		v119 := ((v116 * u[31]) + (v118 >> uint32(16))) + (((v116 * u[32]) + (v118 & uint32(65535))) >> uint32(16))
-		v120 := (v115 * u[30]) + v119
-		v121 := (v117 * u[34]) + ((v117 * u[35]) >> uint32(16))
-		v122 := ((v116 * u[34]) + (v121 >> uint32(16))) + (((v116 * u[35]) + (v121 & uint32(65535))) >> uint32(16))
-		v123 := u[33] + Pick((v120 < v119), (v122+uint32(1)), v122)
-		v124 := Pick(((u[29] + v120) < u[29]), (v123 + uint32(1)), v123)
-		v125 := Bits(Flush(Multiply(Float(u[37]), float32(int32(v124)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v126 := v124 - (u[36] * v125)
-		v127 := (u[18] * uint32(max(int32(uint32(min(int32(u[28]), int32(min(v113, (u[26]+v113)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[38]), int32(min(v126, (u[36]+v126)))))), int32(0)))
-		v128 := b11[min(u[39], v127)]
-		v129 := Pick((u[7] != 0), v66, v12)
-		v130 := Multiply(v99, Flush(Flush(Float(v100)+Float(v128))-v129))
-		v131 := v130 <= float32(88.72283)
-		if v131 {
-			v132 := v130 < float32(-87.3)
-			if !v132 {
-				v133 := Flush(Multiply(v130, float32(1.442695)) + float32(1.2582912e+07))
-				v134 := Flush(v133 - float32(1.2582912e+07))
-				v135 := Flush(Flush(v130-Multiply(v134, float32(0.6933594))) - Multiply(v134, float32(-0.00021219444)))
-				v136 := Flush(Multiply(v135, Flush(Multiply(v135, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v137 := Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, v136)+float32(0.4999915)))+float32(0.9999997)))
-				v13 = Float((Bits(Flush(v137+float32(1))) + (Bits(v133) << uint32(23))))
+		v95 := Float((Bits(Pick((u[7] != 0), v63, v8)) ^ 2147483648))
+		v96 := b8[index]
+		v97 := b9[index]
+		v98 := v97 ^ 2147483648
+		v99 := MulHigh(v98, u[21])
+		v100 := (v98 * u[20]) + v99
+		v101 := MulHigh(v98, u[20])
+		v102 := u[22] + Pick((v100 < v99), (v101+1), v101)
+		v103 := Pick(((u[19] + v100) < u[19]), (v102 + 1), v102)
+		v104 := v103 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v103)))+1.2582912e+07)) - 1262485504))
+		v105 := b10[index]
+		v106 := v105 ^ 2147483648
+		v107 := MulHigh(v106, u[28])
+		v108 := (v106 * u[27]) + v107
+		v109 := MulHigh(v106, u[27])
+		v110 := u[29] + Pick((v108 < v107), (v109+1), v109)
+		v111 := Pick(((u[26] + v108) < u[26]), (v110 + 1), v110)
+		v112 := v111 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v111)))+1.2582912e+07)) - 1262485504))
+		v113 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v104, (u[23]+v104)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v112, (u[30]+v112)))))), int32(0)))
+		v114 := b11[min(u[33], v113)]
+		v115 := Pick((u[7] != 0), v65, v12)
+		v116 := Multiply(v95, Flush(Flush(Float(v96)+Float(v114))-v115))
+		v117 := v116 <= 88.72283
+		if v117 {
+			v118 := v116 < -87.3
+			if !v118 {
+				v119 := Flush(Multiply(v116, 1.442695) + 1.2582912e+07)
+				v120 := Flush(v119 - 1.2582912e+07)
+				v121 := Flush(Flush(v116-Multiply(v120, 0.6933594)) - Multiply(v120, -0.00021219444))
+				v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v13 = Float((Bits(Flush(Multiply(v121, v122)+1)) + (Bits(v119) << 23)))
 			}
-			v14 = Pick(v132, float32(0), v13)
+			v14 = Pick(v118, 0, v13)
 		}
-		v138 := Multiply(v99, Flush(float32(1)-v129))
-		v139 := v138 <= float32(88.72283)
-		if v139 {
-			v140 := v138 < float32(-87.3)
-			if !v140 {
-				v141 := Flush(Multiply(v138, float32(1.442695)) + float32(1.2582912e+07))
-				v142 := Flush(v141 - float32(1.2582912e+07))
-				v143 := Flush(Flush(v138-Multiply(v142, float32(0.6933594))) - Multiply(v142, float32(-0.00021219444)))
-				v144 := Flush(Multiply(v143, Flush(Multiply(v143, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v145 := Multiply(v143, Flush(Multiply(v143, Flush(Multiply(v143, v144)+float32(0.4999915)))+float32(0.9999997)))
-				v15 = Float((Bits(Flush(v145+float32(1))) + (Bits(v141) << uint32(23))))
+		v123 := Multiply(v95, Flush(1-v115))
+		v124 := v123 <= 88.72283
+		if v124 {
+			v125 := v123 < -87.3
+			if !v125 {
+				v126 := Flush(Multiply(v123, 1.442695) + 1.2582912e+07)
+				v127 := Flush(v126 - 1.2582912e+07)
+				v128 := Flush(Flush(v123-Multiply(v127, 0.6933594)) - Multiply(v127, -0.00021219444))
+				v129 := Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v15 = Float((Bits(Flush(Multiply(v128, v129)+1)) + (Bits(v126) << 23)))
 			}
-			v16 = Pick(v140, float32(0), v15)
+			v16 = Pick(v125, 0, v15)
 		}
-		v146 := Divide(Flush(float32(1)-Pick(v131, v14, Flush(v130+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v139, v16, Flush(v138+Float(0x7f800000))))))
-		v147 := Pick((v57 < Multiply(Pick((u[7] != 0), v62, v4), Greater(float32(0), Lesser(float32(1), v146)))), uint32(1), uint32(0))
-		b12[index] = v147
-		v148 := v58 < u[9]
-		if !v148 {
-			c.Fail(index, (uint32(65536) - Pick(v148, uint32(0), uint32(65535))))
+		v130 := Lesser(1, Divide(Flush(1-Pick(v117, v14, Flush(v116+Float(0x7f800000)))), Flush(Flush(1-Pick(v124, v16, Flush(v123+Float(0x7f800000)))))))
+		v131 := Multiply(float32(int32(((u[0]+(v56+(v56^Rotate(v55, 26))))>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v61, v4), Greater(0, v130))
+		b12[index] = Pick(v131, 1, uint32(0))
+		v132 := v57 < u[9]
+		if !v132 {
+			c.Fail(index, (65536 - Pick(v132, 0, uint32(65535))))
 		}
 	}
 }
@@ -9608,13 +9382,13 @@ func germinateCount_portable(c *contract.Call) {
 func germinateFill_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 + uint32(1)
-	v4 := v1 + uint32(2)
-	v5 := v1 + uint32(5)
+	v3 := v2 + 1
+	v4 := v1 + 2
+	v5 := v1 + 5
 	v6 := u[2]
-	v7 := uint32(max(int32((v6 - uint32(1))), int32(0)))
+	v7 := uint32(max(int32((v6 - 1)), int32(0)))
 	v8 := u[3]
-	v9 := v8 == uint32(0)
+	v9 := v8 == 0
 	v10 := !v9
 	return []uint32{v1, v3, v4, v5, v7, v6, Mask(v9), Mask(false), Mask(v10)}
 }
@@ -9673,7 +9447,7 @@ func germinateFill_portable(c *contract.Call) {
 		var v15 bool
 		v16 := b0[index]
 		v17 := v16 + u[1]
-		v18 := (u[0] ^ v17) ^ uint32(466688986)
+		v18 := (u[0] ^ v17) ^ 466688986
 		v19 := b1[index]
 		v20 := b2[v19]
 		v21 := b3[v19]
@@ -9685,7 +9459,7 @@ func germinateFill_portable(c *contract.Call) {
 		v27 := v25 + v26
 		v28 := v27 ^ Rotate(v26, 26)
 		v29 := v27 + v28
-		v30 := (v18 + uint32(1)) + (v29 ^ Rotate(v28, 6))
+		v30 := (v18 + 1) + (v29 ^ Rotate(v28, 6))
 		v31 := (v17 + v29) + v30
 		v32 := v31 ^ Rotate(v30, 17)
 		v33 := v31 + v32
@@ -9701,7 +9475,7 @@ func germinateFill_portable(c *contract.Call) {
 		v43 := v41 + v42
 		v44 := v43 ^ Rotate(v42, 26)
 		v45 := v43 + v44
-		v46 := (v17 + uint32(3)) + (v45 ^ Rotate(v44, 6))
+		v46 := (v17 + 3) + (v45 ^ Rotate(v44, 6))
 		v47 := (u[0] + v45) + v46
 		v48 := v47 ^ Rotate(v46, 17)
 		v49 := v47 + v48
@@ -9709,7 +9483,7 @@ func germinateFill_portable(c *contract.Call) {
 		v51 := v49 + v50
 		v52 := v51 ^ Rotate(v50, 16)
 		v53 := v51 + v52
-		v54 := (v18 + uint32(4)) + (v53 ^ Rotate(v52, 24))
+		v54 := (v18 + 4) + (v53 ^ Rotate(v52, 24))
 		v55 := (v17 + v53) + v54
 		v56 := v55 ^ Rotate(v54, 13)
 		v57 := v55 + v56
@@ -9725,85 +9499,87 @@ func germinateFill_portable(c *contract.Call) {
 		b9[index] = v63
 		v64 := b10[v19]
 		b11[index] = v64
-		b12[index] = uint32(0)
+		b12[index] = 0
 		v65 := min(u[4], v64)
-		v66 := v65 + ((v65 & uint32(4294967280)) * uint32(19))
+		v66 := v65 + ((v65 & 4294967280) * 19)
 		v67 := b13[v66+2*contract.ArrayPage]
 		b14[index] = v67
 		v68 := b13[v66+6*contract.ArrayPage]
 		v69 := b13[v66+3*contract.ArrayPage]
-		v70 := Lesser(float32(1), Divide(Float(v67), Float(v69)))
-		v71 := v70 == float32(1)
+		v70 := Lesser(1, Divide(Float(v67), Float(v69)))
+		v71 := v70 == 1
 		if !v71 {
-			v72 := v70 < float32(0)
-			v1 = Bits(v70) - uint32(1060439283)
+			v72 := v70 < 0
+			v1 = Bits(v70) - 1060439283
 			if !v72 {
-				v73 := v70 == float32(0)
+				v73 := v70 == 0
 				if !v73 {
-					v2 = Pick((v70 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v1)>>uint32(23)))), v70)
+					v2 = Pick((v70 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v70)
 				}
 				v3 = Pick(v73, Float(0xff800000), v2)
 			}
-			v74 := Float(((v1 & uint32(8388607)) + uint32(1060439283)))
-			v75 := Divide(Flush(v74-float32(1)), Flush(v74+float32(1)))
+			v74 := Float(((v1 & 8388607) + 1060439283))
+			v75 := Divide(Flush(v74-1), Flush(v74+1))
 			v76 := Multiply(v75, v75)
-			v77 := Flush(Multiply(v76, Flush(Multiply(v76, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-			v78 := Flush(Pick(v72, Float(0x7fc00000), v3) + Multiply(v75, Flush(Multiply(v76, v77)+float32(2.88539))))
-			v4 = Multiply(v78, float32(0.6666667))
-			v79 := v4 <= float32(127.99999)
-			if v79 {
-				v80 := v4 < float32(-126)
-				if !v80 {
-					v81 := Flush(v4 + float32(1.2582912e+07))
-					v82 := Flush(v4 - Flush(v81-float32(1.2582912e+07)))
-					v83 := Flush(Multiply(v82, Flush(Multiply(v82, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-					v84 := Multiply(v82, Flush(Multiply(v82, Flush(Multiply(v82, v83)+float32(0.24022242)))+float32(0.693147)))
-					v5 = Float((Bits(Flush(v84+float32(1))) + (Bits(v81) << uint32(23))))
+			v77 := Flush(Pick(v72, Float(0x7fc00000), v3) + Multiply(v75, Flush(Multiply(v76, Flush(Multiply(v76, Flush(Multiply(v76, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v4 = Multiply(v77, 0.6666667)
+			v78 := v4 <= 127.99999
+			if v78 {
+				v79 := v4 < -126
+				if !v79 {
+					v80 := Flush(v4 + 1.2582912e+07)
+					v81 := Flush(v4 - Flush(v80-1.2582912e+07))
+					v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v5 = Float((Bits(Flush(Multiply(v81, v82)+1)) + (Bits(v80) << 23)))
 				}
-				v6 = Pick(v80, float32(0), v5)
+				v6 = Pick(v79, 0, v5)
 			}
-			v7 = Pick(v79, v6, Flush(v4+Float(0x7f800000)))
+			v7 = Pick(v78, v6, Flush(v4+Float(0x7f800000)))
 		}
-		v85 := Multiply(Float(v68), Pick(v71, float32(1), v7))
-		b15[index] = Bits(Flush(v85))
-		b16[index] = uint32(0)
-		b17[index] = uint32(0)
-		b18[index] = uint32(0)
-		b19[index] = uint32(0)
-		b20[index] = uint32(0)
+		v83 := Multiply(Float(v68), Pick(v71, 1, v7))
+		b15[index] = Bits(Flush(v83))
+		b16[index] = 0
+		b17[index] = 0
+		b18[index] = 0
+		b19[index] = 0
+		b20[index] = 0
 		if !(u[6] != 0) {
-			v86 := b21[v19]
-			v8 = Float(v86)
-			v87 := b23[v19]
-			v9 = Float(v87)
-			v88 := b25[v19]
-			v10 = Float(v88)
-			v89 := b27[v19]
-			v11 = Float(v89)
+			v84 := b21[v19]
+			v8 = Float(v84)
+			v85 := b23[v19]
+			v9 = Float(v85)
+			v86 := b25[v19]
+			v10 = Float(v86)
+			v87 := b27[v19]
+			v11 = Float(v87)
 		}
-		v90 := Bits(Pick((u[6] != 0), float32(0), v8))
-		b22[index] = v90
-		v91 := Bits(Pick((u[6] != 0), float32(0), v9))
-		b24[index] = v91
-		v92 := Bits(Pick((u[6] != 0), float32(0), v10))
-		b26[index] = v92
-		v93 := Bits(Pick((u[6] != 0), float32(0), v11))
-		b28[index] = v93
-		b29[index] = uint32(0)
-		b30[index] = uint32(0)
-		b31[index] = uint32(0)
-		b32[index] = uint32(0)
-		v94 := max(Pick(((v67&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((Bits(v85)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
+		v88 := Bits(Pick((u[6] != 0), 0, v8))
+		b22[index] = v88
+		v89 := Bits(Pick((u[6] != 0), 0, v9))
+		b24[index] = v89
+		v90 := Bits(Pick((u[6] != 0), 0, v10))
+		b26[index] = v90
+		v91 := Bits(Pick((u[6] != 0), 0, v11))
+		b28[index] = v91
+		b29[index] = 0
+		b30[index] = 0
+		b31[index] = 0
+		b32[index] = 0
+		v92 := !(u[6] != 0)
 		if !(u[6] != 0) {
-			v12 = (v90 & uint32(2139095040)) == uint32(2139095040)
-			v13 = (v91 & uint32(2139095040)) == uint32(2139095040)
-			v14 = (v92 & uint32(2139095040)) == uint32(2139095040)
-			v15 = (v93 & uint32(2139095040)) == uint32(2139095040)
+			v12 = (v88 & 2139095040) == 2139095040
+			v13 = (v89 & 2139095040) == 2139095040
+			v14 = (v90 & 2139095040) == 2139095040
+			v15 = (v91 & 2139095040) == 2139095040
 		}
-		v95 := max(max(v94, Pick((v12 && !(u[6] != 0)), uint32(65532), uint32(0))), Pick((v13 && !(u[6] != 0)), uint32(65531), uint32(0)))
-		v96 := max(max(v95, Pick((v14 && !(u[6] != 0)), uint32(65530), uint32(0))), Pick((v15 && !(u[6] != 0)), uint32(65529), uint32(0)))
-		if !(v96 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v96))
+		v93 := v92 && v12
+		v94 := max(max(Pick(((v67&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v83)&2139095040) == 2139095040), 65533, uint32(0))), Pick(v93, 65532, uint32(0)))
+		v95 := v92 && v13
+		v96 := v92 && v14
+		v97 := v92 && v15
+		v98 := max(max(max(v94, Pick(v95, 65531, uint32(0))), Pick(v96, 65530, uint32(0))), Pick(v97, 65529, uint32(0)))
+		if !(v98 == 0) {
+			c.Fail(index, (65536 - v98))
 		}
 	}
 }
@@ -9811,75 +9587,67 @@ func germinateFill_portable(c *contract.Call) {
 func germinateUpdate_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v2 ^ v1) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v2 + uint32(2)
-	v6 := v1 + uint32(3)
-	v7 := v3 + uint32(4)
-	v8 := v2 + uint32(5)
-	v9 := u[2]
-	v10 := v9 == uint32(0)
-	v11 := u[3]
-	v12 := uint32(max(int32((v11 - uint32(1))), int32(0)))
-	v13 := u[4]
-	v14 := Float(v13)
-	v15 := u[5]
-	v16 := Float(v15)
-	v17 := u[6]
-	v18 := Float(v17)
-	v19 := u[7]
-	v20 := Float(v19)
-	v21 := u[8]
-	v22 := Float(v21)
-	v23 := u[9]
-	v24 := Float(v23)
-	v25 := u[10]
-	v26 := Float(v25)
-	v27 := u[11]
-	v28 := Float(v27)
-	v29 := u[12]
-	v30 := Float(v29)
-	v31 := u[13]
-	v32 := Float(v31)
-	v33 := u[14]
-	v34 := Float(v33)
-	v35 := u[15]
-	v36 := Float(v35)
-	v37 := u[16]
-	v38 := u[17]
-	v39 := u[18]
-	v40 := u[19]
-	v41 := v40 >> uint32(16)
-	v42 := v40 & uint32(65535)
-	v43 := u[20]
-	v44 := v39 >> uint32(16)
-	v45 := v39 & uint32(65535)
-	v46 := u[21]
-	v47 := Divide(float32(1), float32(int32(v46)))
-	v48 := u[22]
-	v49 := v48 - uint32(1)
-	v50 := u[23]
-	v51 := u[24]
-	v52 := u[25]
-	v53 := v52 >> uint32(16)
-	v54 := v52 & uint32(65535)
-	v55 := u[26]
-	v56 := v51 >> uint32(16)
-	v57 := v51 & uint32(65535)
-	v58 := u[27]
-	v59 := Divide(float32(1), float32(int32(v58)))
-	v60 := v37 - uint32(1)
-	v61 := uint32(max(int32(((v37 * v48) - uint32(1))), int32(0)))
-	v62 := u[28]
-	v63 := Float(v62)
-	v64 := u[29]
-	v65 := Float(v64)
-	v66 := u[30]
-	v67 := Float(v66)
-	v68 := u[31]
-	v69 := Float(v68)
-	v70 := !v10
-	return []uint32{v1, v2, v3, v4, v5, v6, v7, v8, Mask(v10), v12, v11, Bits(v14), Bits(v16), Bits(v18), Bits(v20), Bits(v22), Bits(v24), Bits(v26), Bits(v28), Bits(v30), Bits(v32), Bits(v34), Bits(v36), v37, v38, v39, v41, v42, v43, v44, v45, v46, Bits(v47), v49, v50, v51, v53, v54, v55, v56, v57, v58, Bits(v59), v60, v61, Bits(v63), Bits(v65), Bits(v67), Bits(v69), Mask(v70)}
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
+	v8 := u[2]
+	v9 := v8 == 0
+	v10 := u[3]
+	v11 := uint32(max(int32((v10 - 1)), int32(0)))
+	v12 := u[4]
+	v13 := Float(v12)
+	v14 := u[5]
+	v15 := Float(v14)
+	v16 := u[6]
+	v17 := Float(v16)
+	v18 := u[7]
+	v19 := Float(v18)
+	v20 := u[8]
+	v21 := Float(v20)
+	v22 := u[9]
+	v23 := Float(v22)
+	v24 := u[10]
+	v25 := Float(v24)
+	v26 := u[11]
+	v27 := Float(v26)
+	v28 := u[12]
+	v29 := u[13]
+	v30 := u[14]
+	v31 := u[15]
+	v32 := u[16]
+	v33 := u[17]
+	v34 := Divide(1, float32(int32(v33)))
+	v35 := u[18]
+	v36 := v35 - 1
+	v37 := u[19]
+	v38 := u[20]
+	v39 := u[21]
+	v40 := u[22]
+	v41 := u[23]
+	v42 := Divide(1, float32(int32(v41)))
+	v43 := v28 - 1
+	v44 := uint32(max(int32(((v28 * v35) - 1)), int32(0)))
+	v45 := u[24]
+	v46 := Float(v45)
+	v47 := u[25]
+	v48 := Float(v47)
+	v49 := u[26]
+	v50 := Float(v49)
+	v51 := u[27]
+	v52 := Float(v51)
+	v53 := v1 + 5
+	v54 := u[28]
+	v55 := Float(v54)
+	v56 := u[29]
+	v57 := Float(v56)
+	v58 := u[30]
+	v59 := Float(v58)
+	v60 := u[31]
+	v61 := Float(v60)
+	v62 := !v9
+	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), v28, v29, v30, v31, v32, v33, Bits(v34), v36, v37, v38, v39, v40, v41, Bits(v42), v43, v44, Bits(v46), Bits(v48), Bits(v50), Bits(v52), v53, Bits(v55), Bits(v57), Bits(v59), Bits(v61), Mask(v62)}
 }
 
 func germinateUpdate_portable(c *contract.Call) {
@@ -9926,221 +9694,214 @@ func germinateUpdate_portable(c *contract.Call) {
 		var v25 float32
 		var v26 float32
 		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 bool
-		v31 := b0[index]
-		v32 := b1[index]
-		v33 := v32 + u[0]
-		v34 := (v31 + u[1]) + v33
-		v35 := v34 ^ Rotate(v33, 13)
+		var v28 bool
+		v29 := b0[index]
+		v30 := b1[index]
+		v31 := v30 + u[1]
+		v32 := (v29 + u[2]) + v31
+		v33 := v32 ^ Rotate(v31, 13)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 15)
 		v36 := v34 + v35
-		v37 := v36 ^ Rotate(v35, 15)
+		v37 := v36 ^ Rotate(v35, 26)
 		v38 := v36 + v37
-		v39 := v38 ^ Rotate(v37, 26)
-		v40 := v38 + v39
-		v41 := u[3] + (v40 ^ Rotate(v39, 6))
-		v42 := (u[0] + v40) + v41
-		v43 := v42 ^ Rotate(v41, 17)
+		v39 := u[3] + (v38 ^ Rotate(v37, 6))
+		v40 := (u[1] + v38) + v39
+		v41 := v40 ^ Rotate(v39, 17)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 29)
 		v44 := v42 + v43
-		v45 := v44 ^ Rotate(v43, 29)
+		v45 := v44 ^ Rotate(v43, 16)
 		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 16)
-		v48 := v46 + v47
-		v49 := u[4] + (v48 ^ Rotate(v47, 24))
-		v50 := (u[2] + v48) + v49
-		v51 := v50 ^ Rotate(v49, 13)
+		v47 := u[4] + (v46 ^ Rotate(v45, 24))
+		v48 := (u[0] + v46) + v47
+		v49 := v48 ^ Rotate(v47, 13)
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 15)
 		v52 := v50 + v51
-		v53 := v52 ^ Rotate(v51, 15)
+		v53 := v52 ^ Rotate(v51, 26)
 		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 26)
-		v56 := v54 + v55
-		v57 := u[5] + (v56 ^ Rotate(v55, 6))
-		v58 := (u[1] + v56) + v57
-		v59 := v58 ^ Rotate(v57, 17)
+		v55 := u[5] + (v54 ^ Rotate(v53, 6))
+		v56 := (u[2] + v54) + v55
+		v57 := v56 ^ Rotate(v55, 17)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 29)
 		v60 := v58 + v59
-		v61 := v60 ^ Rotate(v59, 29)
+		v61 := v60 ^ Rotate(v59, 16)
 		v62 := v60 + v61
-		v63 := v62 ^ Rotate(v61, 16)
-		v64 := v62 + v63
-		v65 := u[6] + (v64 ^ Rotate(v63, 24))
-		v66 := (u[0] + v64) + v65
-		v67 := v66 ^ Rotate(v65, 13)
+		v63 := u[6] + (v62 ^ Rotate(v61, 24))
+		v64 := (u[1] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 13)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 15)
 		v68 := v66 + v67
-		v69 := v68 ^ Rotate(v67, 15)
+		v69 := v68 ^ Rotate(v67, 26)
 		v70 := v68 + v69
-		v71 := v70 ^ Rotate(v69, 26)
-		v72 := v70 + v71
-		v73 := b2[index]
-		v74 := min(v73, u[9])
-		v75 := v74 + ((v74 & uint32(4294967280)) * uint32(19))
-		v76 := b3[v75+19*contract.ArrayPage]
+		v71 := b2[index]
+		v72 := min(v71, u[8])
+		v73 := v72 + ((v72 & 4294967280) * 19)
+		v74 := b3[v73+18*contract.ArrayPage]
+		v75 := Float(v74)
+		v76 := b3[v73+10*contract.ArrayPage]
 		v77 := Float(v76)
-		if !(u[8] != 0) {
-			v78 := b4[index]
-			v1 = Float(v78)
-			v79 := b5[index]
-			v2 = Float(v79)
-			v80 := b6[index]
-			v3 = Float(v80)
-			v81 := b7[index]
-			v4 = Float(v81)
-			v82 := Flush(Flush(Flush(Multiply(v1, Float(u[11]))+Multiply(v2, Float(u[12])))+Multiply(v3, Float(u[13]))) + Multiply(v4, Float(u[14])))
-			v5 = Greater(float32(-3), Lesser(float32(3), v82))
-			v83 := v5 <= float32(88.72283)
-			if v83 {
-				v84 := v5 < float32(-87.3)
-				if !v84 {
-					v85 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
-					v86 := Flush(v85 - float32(1.2582912e+07))
-					v87 := Flush(Flush(v5-Multiply(v86, float32(0.6933594))) - Multiply(v86, float32(-0.00021219444)))
-					v88 := Flush(Multiply(v87, Flush(Multiply(v87, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v89 := Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, v88)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v89+float32(1))) + (Bits(v85) << uint32(23))))
+		v78 := b3[v73+9*contract.ArrayPage]
+		v79 := Float(v78)
+		if !(u[7] != 0) {
+			v80 := b4[index]
+			v1 = Float(v80)
+			v81 := b5[index]
+			v2 = Float(v81)
+			v82 := b6[index]
+			v3 = Float(v82)
+			v83 := b7[index]
+			v4 = Float(v83)
+			v84 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
+			v5 = Greater(-3, v84)
+			v85 := v5 <= 88.72283
+			if v85 {
+				v86 := v5 < -87.3
+				if !v86 {
+					v87 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v88 := Flush(v87 - 1.2582912e+07)
+					v89 := Flush(Flush(v5-Multiply(v88, 0.6933594)) - Multiply(v88, -0.00021219444))
+					v90 := Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v89, v90)+1)) + (Bits(v87) << 23)))
 				}
-				v7 = Pick(v84, float32(0), v6)
+				v7 = Pick(v86, 0, v6)
 			}
-			v8 = Multiply(v77, Pick(v83, v7, Flush(v5+Float(0x7f800000))))
+			v8 = Lesser(1, Multiply(v75, Pick(v85, v7, Flush(v5+Float(0x7f800000)))))
+			v91 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
+			v9 = Greater(-3, v91)
+			v92 := v9 <= 88.72283
+			if v92 {
+				v93 := v9 < -87.3
+				if !v93 {
+					v94 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
+					v95 := Flush(v94 - 1.2582912e+07)
+					v96 := Flush(Flush(v9-Multiply(v95, 0.6933594)) - Multiply(v95, -0.00021219444))
+					v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v10 = Float((Bits(Flush(Multiply(v96, v97)+1)) + (Bits(v94) << 23)))
+				}
+				v11 = Pick(v93, 0, v10)
+			}
+			v12 = Greater(0.01, Multiply(v77, Pick(v92, v11, Flush(v9+Float(0x7f800000)))))
+			v98 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[34]))+Multiply(v2, Float(u[35])))+Multiply(v3, Float(u[36])))+Multiply(v4, Float(u[37]))))
+			v13 = Greater(-3, v98)
+			v99 := v13 <= 88.72283
+			if v99 {
+				v100 := v13 < -87.3
+				if !v100 {
+					v101 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+					v102 := Flush(v101 - 1.2582912e+07)
+					v103 := Flush(Flush(v13-Multiply(v102, 0.6933594)) - Multiply(v102, -0.00021219444))
+					v104 := Flush(Multiply(v103, Flush(Multiply(v103, Flush(Multiply(v103, Flush(Multiply(v103, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v14 = Float((Bits(Flush(Multiply(v103, v104)+1)) + (Bits(v101) << 23)))
+				}
+				v15 = Pick(v100, 0, v14)
+			}
+			v16 = Lesser(0.99, Multiply(v79, Pick(v99, v15, Flush(v13+Float(0x7f800000)))))
 		}
-		v90 := Multiply(float32(int32(((u[7]+(v72^Rotate(v71, 6)))>>uint32(8)))), float32(5.9604645e-08)) < Pick((u[8] != 0), v77, v8)
-		if v90 {
-			v91 := b3[v75+18*contract.ArrayPage]
-			v9 = Float(v91)
-			v92 := b3[v75+10*contract.ArrayPage]
-			v10 = Float(v92)
-			v93 := b3[v75+9*contract.ArrayPage]
-			v11 = Float(v93)
-			if !(u[8] != 0) {
-				v94 := Flush(Flush(Flush(Multiply(v1, Float(u[15]))+Multiply(v2, Float(u[16])))+Multiply(v3, Float(u[17]))) + Multiply(v4, Float(u[18])))
-				v12 = Greater(float32(-3), Lesser(float32(3), v94))
-				v95 := v12 <= float32(88.72283)
-				if v95 {
-					v96 := v12 < float32(-87.3)
-					if !v96 {
-						v97 := Flush(Multiply(v12, float32(1.442695)) + float32(1.2582912e+07))
-						v98 := Flush(v97 - float32(1.2582912e+07))
-						v99 := Flush(Flush(v12-Multiply(v98, float32(0.6933594))) - Multiply(v98, float32(-0.00021219444)))
-						v100 := Flush(Multiply(v99, Flush(Multiply(v99, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v101 := Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, v100)+float32(0.4999915)))+float32(0.9999997)))
-						v13 = Float((Bits(Flush(v101+float32(1))) + (Bits(v97) << uint32(23))))
-					}
-					v14 = Pick(v96, float32(0), v13)
-				}
-				v15 = Lesser(float32(1), Multiply(v9, Pick(v95, v14, Flush(v12+Float(0x7f800000)))))
-				v102 := Flush(Flush(Flush(Multiply(v1, Float(u[19]))+Multiply(v2, Float(u[20])))+Multiply(v3, Float(u[21]))) + Multiply(v4, Float(u[22])))
-				v16 = Greater(float32(-3), Lesser(float32(3), v102))
-				v103 := v16 <= float32(88.72283)
-				if v103 {
-					v104 := v16 < float32(-87.3)
-					if !v104 {
-						v105 := Flush(Multiply(v16, float32(1.442695)) + float32(1.2582912e+07))
-						v106 := Flush(v105 - float32(1.2582912e+07))
-						v107 := Flush(Flush(v16-Multiply(v106, float32(0.6933594))) - Multiply(v106, float32(-0.00021219444)))
-						v108 := Flush(Multiply(v107, Flush(Multiply(v107, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v109 := Multiply(v107, Flush(Multiply(v107, Flush(Multiply(v107, v108)+float32(0.4999915)))+float32(0.9999997)))
-						v17 = Float((Bits(Flush(v109+float32(1))) + (Bits(v105) << uint32(23))))
-					}
-					v18 = Pick(v104, float32(0), v17)
-				}
-				v19 = Greater(float32(0.01), Multiply(v10, Pick(v103, v18, Flush(v16+Float(0x7f800000)))))
-				v110 := Flush(Flush(Flush(Multiply(v1, Float(u[45]))+Multiply(v2, Float(u[46])))+Multiply(v3, Float(u[47]))) + Multiply(v4, Float(u[48])))
-				v20 = Greater(float32(-3), Lesser(float32(3), v110))
-				v111 := v20 <= float32(88.72283)
-				if v111 {
-					v112 := v20 < float32(-87.3)
-					if !v112 {
-						v113 := Flush(Multiply(v20, float32(1.442695)) + float32(1.2582912e+07))
-						v114 := Flush(v113 - float32(1.2582912e+07))
-						v115 := Flush(Flush(v20-Multiply(v114, float32(0.6933594))) - Multiply(v114, float32(-0.00021219444)))
-						v116 := Flush(Multiply(v115, Flush(Multiply(v115, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v117 := Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, v116)+float32(0.4999915)))+float32(0.9999997)))
-						v21 = Float((Bits(Flush(v117+float32(1))) + (Bits(v113) << uint32(23))))
-					}
-					v22 = Pick(v112, float32(0), v21)
-				}
-				v23 = Lesser(float32(0.99), Multiply(v11, Pick(v111, v22, Flush(v20+Float(0x7f800000)))))
+		v105 := Float((Bits(Pick((u[7] != 0), v77, v12)) ^ 2147483648))
+		v106 := b8[index]
+		v107 := b9[index]
+		v108 := v107 ^ 2147483648
+		v109 := MulHigh(v108, u[21])
+		v110 := (v108 * u[20]) + v109
+		v111 := MulHigh(v108, u[20])
+		v112 := u[22] + Pick((v110 < v109), (v111+1), v111)
+		v113 := Pick(((u[19] + v110) < u[19]), (v112 + 1), v112)
+		v114 := v113 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v113)))+1.2582912e+07)) - 1262485504))
+		v115 := b10[index]
+		v116 := v115 ^ 2147483648
+		v117 := MulHigh(v116, u[28])
+		v118 := (v116 * u[27]) + v117
+		v119 := MulHigh(v116, u[27])
+		v120 := u[29] + Pick((v118 < v117), (v119+1), v119)
+		v121 := Pick(((u[26] + v118) < u[26]), (v120 + 1), v120)
+		v122 := v121 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v121)))+1.2582912e+07)) - 1262485504))
+		v123 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v114, (u[23]+v114)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v122, (u[30]+v122)))))), int32(0)))
+		v124 := b11[min(u[33], v123)]
+		v125 := Pick((u[7] != 0), v79, v16)
+		v126 := Multiply(v105, Flush(Flush(Float(v106)+Float(v124))-v125))
+		v127 := v126 <= 88.72283
+		if v127 {
+			v128 := v126 < -87.3
+			if !v128 {
+				v129 := Flush(Multiply(v126, 1.442695) + 1.2582912e+07)
+				v130 := Flush(v129 - 1.2582912e+07)
+				v131 := Flush(Flush(v126-Multiply(v130, 0.6933594)) - Multiply(v130, -0.00021219444))
+				v132 := Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v17 = Float((Bits(Flush(Multiply(v131, v132)+1)) + (Bits(v129) << 23)))
 			}
-			v118 := Float((Bits(Pick((u[8] != 0), v10, v19)) ^ uint32(2147483648)))
-			v119 := b8[index]
-			v120 := b9[index]
-			v121 := v120 ^ uint32(2147483648)
-			v122 := v121 >> uint32(16)
-			v123 := v121 & uint32(65535)
-			v124 := (v123 * u[26]) + ((v123 * u[27]) >> uint32(16))
-			v125 := ((v122 * u[26]) + (v124 >> uint32(16))) + (((v122 * u[27]) + (v124 & uint32(65535))) >> uint32(16))
-			v126 := (v121 * u[25]) + v125
-			v127 := (v123 * u[29]) + ((v123 * u[30]) >> uint32(16))
-			v128 := ((v122 * u[29]) + (v127 >> uint32(16))) + (((v122 * u[30]) + (v127 & uint32(65535))) >> uint32(16))
-			v129 := u[28] + Pick((v126 < v125), (v128+uint32(1)), v128)
-			v130 := Pick(((u[24] + v126) < u[24]), (v129 + uint32(1)), v129)
-			v131 := Bits(Flush(Multiply(Float(u[32]), float32(int32(v130)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v132 := v130 - (u[31] * v131)
-			v133 := b10[index]
-			v134 := v133 ^ uint32(2147483648)
-			v135 := v134 >> uint32(16)
-			v136 := v134 & uint32(65535)
-			v137 := (v136 * u[36]) + ((v136 * u[37]) >> uint32(16))
-			v138 := ((v135 * u[36]) + (v137 >> uint32(16))) + (((v135 * u[37]) + (v137 & uint32(65535))) >> uint32(16))
-			v139 := (v134 * u[35]) + v138
-			v140 := (v136 * u[39]) + ((v136 * u[40]) >> uint32(16))
-			v141 := ((v135 * u[39]) + (v140 >> uint32(16))) + (((v135 * u[40]) + (v140 & uint32(65535))) >> uint32(16))
-			v142 := u[38] + Pick((v139 < v138), (v141+uint32(1)), v141)
-			v143 := Pick(((u[34] + v139) < u[34]), (v142 + uint32(1)), v142)
-			v144 := Bits(Flush(Multiply(Float(u[42]), float32(int32(v143)))+float32(1.2582912e+07))) - uint32(1262485504)
-			v145 := v143 - (u[41] * v144)
-			v146 := (u[23] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v132, (u[31]+v132)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[43]), int32(min(v145, (u[41]+v145)))))), int32(0)))
-			v147 := b11[min(u[44], v146)]
-			v148 := Pick((u[8] != 0), v11, v23)
-			v24 = Multiply(v118, Flush(Flush(Float(v119)+Float(v147))-v148))
-			v149 := v24 <= float32(88.72283)
-			if v149 {
-				v150 := v24 < float32(-87.3)
-				if !v150 {
-					v151 := Flush(Multiply(v24, float32(1.442695)) + float32(1.2582912e+07))
-					v152 := Flush(v151 - float32(1.2582912e+07))
-					v153 := Flush(Flush(v24-Multiply(v152, float32(0.6933594))) - Multiply(v152, float32(-0.00021219444)))
-					v154 := Flush(Multiply(v153, Flush(Multiply(v153, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v155 := Multiply(v153, Flush(Multiply(v153, Flush(Multiply(v153, v154)+float32(0.4999915)))+float32(0.9999997)))
-					v25 = Float((Bits(Flush(v155+float32(1))) + (Bits(v151) << uint32(23))))
-				}
-				v26 = Pick(v150, float32(0), v25)
-			}
-			v27 = Multiply(v118, Flush(float32(1)-v148))
-			v156 := v27 <= float32(88.72283)
-			if v156 {
-				v157 := v27 < float32(-87.3)
-				if !v157 {
-					v158 := Flush(Multiply(v27, float32(1.442695)) + float32(1.2582912e+07))
-					v159 := Flush(v158 - float32(1.2582912e+07))
-					v160 := Flush(Flush(v27-Multiply(v159, float32(0.6933594))) - Multiply(v159, float32(-0.00021219444)))
-					v161 := Flush(Multiply(v160, Flush(Multiply(v160, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v162 := Multiply(v160, Flush(Multiply(v160, Flush(Multiply(v160, v161)+float32(0.4999915)))+float32(0.9999997)))
-					v28 = Float((Bits(Flush(v162+float32(1))) + (Bits(v158) << uint32(23))))
-				}
-				v29 = Pick(v157, float32(0), v28)
-			}
-			v163 := Divide(Flush(float32(1)-Pick(v149, v26, Flush(v24+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v156, v29, Flush(v27+Float(0x7f800000))))))
-			v30 = Multiply(float32(int32(((u[2]+v72)>>uint32(8)))), float32(5.9604645e-08)) < Multiply(Pick((u[8] != 0), v9, v15), Greater(float32(0), Lesser(float32(1), v163)))
+			v18 = Pick(v128, 0, v17)
 		}
-		b12[index] = Pick((v90 && !v30), uint32(0), uint32(1))
+		v133 := Multiply(v105, Flush(1-v125))
+		v134 := v133 <= 88.72283
+		if v134 {
+			v135 := v133 < -87.3
+			if !v135 {
+				v136 := Flush(Multiply(v133, 1.442695) + 1.2582912e+07)
+				v137 := Flush(v136 - 1.2582912e+07)
+				v138 := Flush(Flush(v133-Multiply(v137, 0.6933594)) - Multiply(v137, -0.00021219444))
+				v139 := Flush(Multiply(v138, Flush(Multiply(v138, Flush(Multiply(v138, Flush(Multiply(v138, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v19 = Float((Bits(Flush(Multiply(v138, v139)+1)) + (Bits(v136) << 23)))
+			}
+			v20 = Pick(v135, 0, v19)
+		}
+		v140 := Lesser(1, Divide(Flush(1-Pick(v127, v18, Flush(v126+Float(0x7f800000)))), Flush(Flush(1-Pick(v134, v20, Flush(v133+Float(0x7f800000)))))))
+		v141 := Multiply(float32(int32(((u[0]+v70)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v75, v8), Greater(0, v140))
+		if !v141 {
+			v21 = Multiply(float32(int32(((u[38] + (v70 ^ Rotate(v69, 6))) >> 8))), 5.9604645e-08)
+			v142 := b3[v73+19*contract.ArrayPage]
+			v22 = Float(v142)
+		}
+		if !(u[7] != 0) {
+			if !v141 {
+				v143 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[39]))+Multiply(v2, Float(u[40])))+Multiply(v3, Float(u[41])))+Multiply(v4, Float(u[42]))))
+				v23 = Greater(-3, v143)
+				v144 := v23 <= 88.72283
+				if v144 {
+					v145 := v23 < -87.3
+					if !v145 {
+						v146 := Flush(Multiply(v23, 1.442695) + 1.2582912e+07)
+						v147 := Flush(v146 - 1.2582912e+07)
+						v148 := Flush(Flush(v23-Multiply(v147, 0.6933594)) - Multiply(v147, -0.00021219444))
+						v149 := Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v24 = Float((Bits(Flush(Multiply(v148, v149)+1)) + (Bits(v146) << 23)))
+					}
+					v25 = Pick(v145, 0, v24)
+				}
+				v26 = Pick(v144, v25, Flush(v23+Float(0x7f800000)))
+			}
+		}
+		if !(u[7] != 0) {
+			if !v141 {
+				v27 = Multiply(v22, v26)
+			}
+		}
+		if !v141 {
+			v28 = v21 < Pick((u[7] != 0), v22, v27)
+		}
+		v150 := (!v141) && v28
+		b12[index] = Pick(v150, 0, uint32(1))
 	}
 }
 
 func crowd_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
 	v6 := u[3]
-	v7 := Multiply(Float(v6), float32(0.5))
+	v7 := Multiply(Float(v6), 0.5)
 	v8 := u[4]
 	v9 := Float(v8)
 	v10 := u[5]
 	v11 := Float(v10)
 	v12 := u[6]
 	v13 := Float(v12)
-	return []uint32{Bits(v2), Bits(v4), v5, Bits(v7), Bits(v9), Bits(v11), Bits(v13)}
+	return []uint32{v1, Bits(v3), Bits(v5), Bits(v7), Bits(v9), Bits(v11), Bits(v13)}
 }
 
 func crowd_portable(c *contract.Call) {
@@ -10170,11 +9931,11 @@ func crowd_portable(c *contract.Call) {
 		v2 := b3[index]
 		v3 := b5[index]
 		v4 := Float(v3)
-		v5 := Flush(Greater(float32(0), v4) + Float(u[1]))
+		v5 := Flush(Greater(0, v4) + Float(u[2]))
 		v6 := b6[index]
 		v7 := Flush(v4 + Float(u[3]))
 		v8 := IsNumber(v7)
-		v9 := Divide(float32(0.5), Multiply(v7, v7))
+		v9 := Divide(0.5, Multiply(v7, v7))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -10187,58 +9948,61 @@ func crowd_portable(c *contract.Call) {
 				v13 := v2 - v12
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v14 := b0[other]
-					v15 := Multiply(float32(int32((v14 - v11))), Float(u[0]))
-					v16 := b2[other]
-					v17 := Multiply(float32(int32((v16 - v13))), Float(u[0]))
-					v18 := Flush(Multiply(v15, v15) + Multiply(v17, v17))
-					v19 := b4[other]
-					v20 := Float(v19)
-					v21 := Flush(Greater(float32(0), v20) + v5)
-					v22 := other != index+u[2]
-					v23 := (v18 <= Multiply(Multiply(v21, v21), float32(1.000001))) && v22
-					if !v23 {
+					var v14 bool
+					v15 := other != index+u[0]
+					v16 := b0[other]
+					v17 := Multiply(float32(int32((v16 - v11))), Float(u[1]))
+					v18 := b2[other]
+					v19 := Multiply(float32(int32((v18 - v13))), Float(u[1]))
+					v20 := Flush(Multiply(v17, v17) + Multiply(v19, v19))
+					v21 := b4[other]
+					v22 := Float(v21)
+					if v15 {
+						v23 := Flush(Greater(0, v22) + v5)
+						v14 = v20 <= Multiply(Multiply(v23, v23), 1.000001)
+					}
+					v24 := v15 && v14
+					if !v24 {
 						continue
 					}
-					v24 := var0
-					v25 := b7[other]
-					v26 := Flush(v20 + Float(u[3]))
-					v27 := Pick(v8, Lesser(v7, v26), v7)
-					v28 := Flush(Flush(v7+v26) - Sqrt(v18))
-					v29 := Multiply(v27, Greater(float32(0), Pick(IsNumber(v28), Lesser(v28, Multiply(v27, float32(2))), v28)))
-					v30 := Multiply(v29, v9)
-					v31 := Divide(v27, Flush(Pick(v8, Greater(v7, v26), v7)))
-					v32 := Multiply(Pick((v6 == v25), v30, Multiply(Float(u[4]), v30)), Flush(Float(u[5])+Multiply(v31, Multiply(Float(u[6]), v31))))
-					v33 := Flush(v32 + float32(3.145728e+06))
-					var0 = (v24 + Bits(Flush(v32+Flush(float32(3.1457288e+06)-v33))))
+					v25 := var0
+					v26 := b7[other]
+					v27 := Flush(v22 + Float(u[3]))
+					v28 := Pick(v8, Lesser(v7, v27), v7)
+					v29 := Flush(Flush(v7+v27) - Sqrt(v20))
+					v30 := Multiply(Multiply(v28, Greater(0, Pick(IsNumber(v29), Lesser(v29, Multiply(v28, 2)), v29))), v9)
+					v31 := Divide(v28, Flush(Pick(v8, Greater(v7, v27), v7)))
+					v32 := Multiply(Pick((v6 == v26), v30, Multiply(Float(u[4]), v30)), Flush(Float(u[5])+Multiply(v31, Multiply(Float(u[6]), v31))))
+					v33 := Flush(v32 + 3.145728e+06)
+					var0 = (v25 + Bits(Flush(v32+Flush(3.1457288e+06-v33))))
 					v34 := var1
 					v35 := Bits(v33)
 					var1 = (v34 + v35)
 					v36 := var3
-					var3 = (v36 | (v35 ^ uint32(1245708288)))
+					var3 = (v36 | (v35 ^ 1245708288))
 					visits++
 				}
 			}
 			v37 := var0
 			v38 := visits
-			v39 := v37 - (v38 * uint32(1061158912))
-			var0 = (v39 & uint32(4194303))
+			v39 := v37 - (v38 * 1061158912)
+			var0 = (v39 & 4194303)
 			v40 := var1
-			v41 := (v40 - (v38 * uint32(1245708288))) + uint32(int32(v39)>>uint32(22))
-			var1 = (v41 & uint32(4194303))
+			v41 := (v40 - (v38 * 1245708288)) + uint32(int32(v39)>>22)
+			var1 = (v41 & 4194303)
 			v42 := var2
-			var2 = (v42 + uint32(int32(v41)>>uint32(22)))
+			var2 = (v42 + uint32(int32(v41)>>22))
 			c.Found += uint64(visits)
 		}
 		v43 := var2
 		v44 := var1
-		v45 := Multiply(Flush(Multiply(float32(int32(v43)), float32(4.194304e+06))+float32(int32(v44))), float32(4.194304e+06))
-		v46 := var0
-		b8[index] = Bits(Multiply(Flush(v45+float32(int32(v46))), float32(5.9604645e-08)))
+		v45 := var0
+		v46 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v43)), 4.194304e+06)+float32(int32(v44))), 4.194304e+06)+float32(int32(v45))), 5.9604645e-08)
+		b8[index] = Bits(v46)
 		v47 := var3
-		v48 := (v47 >> uint32(23)) == uint32(0)
+		v48 := (v47 >> 23) == 0
 		if !v48 {
-			c.Fail(index, (uint32(65536) - Pick(v48, uint32(0), uint32(65535))))
+			c.Fail(index, (65536 - Pick(v48, 0, uint32(65535))))
 		}
 	}
 }
@@ -10246,8 +10010,8 @@ func crowd_portable(c *contract.Call) {
 func grow_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
-	v4 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v3 := v2 == 0
+	v4 := uint32(max(int32((v1 - 1)), int32(0)))
 	v5 := u[2]
 	v6 := Float(v5)
 	v7 := u[3]
@@ -10334,7 +10098,7 @@ func grow_portable(c *contract.Call) {
 		v32 := b2[index]
 		v33 := Float(v32)
 		v34 := min(v31, u[2])
-		v35 := v34 + ((v34 & uint32(4294967280)) * uint32(19))
+		v35 := v34 + ((v34 & 4294967280) * 19)
 		v36 := b3[v35+8*contract.ArrayPage]
 		v37 := Float(v36)
 		v38 := b3[v35+10*contract.ArrayPage]
@@ -10352,181 +10116,169 @@ func grow_portable(c *contract.Call) {
 			v49 := Float(v48)
 			v50 := b7[index]
 			v51 := Float(v50)
-			v52 := Flush(Flush(Flush(Multiply(v45, Float(u[3]))+Multiply(v47, Float(u[4])))+Multiply(v49, Float(u[5]))) + Multiply(v51, Float(u[6])))
-			v1 = Greater(float32(-3), Lesser(float32(3), v52))
-			v53 := v1 <= float32(88.72283)
+			v52 := Lesser(3, Flush(Flush(Flush(Multiply(v45, Float(u[3]))+Multiply(v47, Float(u[4])))+Multiply(v49, Float(u[5])))+Multiply(v51, Float(u[6]))))
+			v1 = Greater(-3, v52)
+			v53 := v1 <= 88.72283
 			if v53 {
-				v54 := v1 < float32(-87.3)
+				v54 := v1 < -87.3
 				if !v54 {
-					v55 := Flush(Multiply(v1, float32(1.442695)) + float32(1.2582912e+07))
-					v56 := Flush(v55 - float32(1.2582912e+07))
-					v57 := Flush(Flush(v1-Multiply(v56, float32(0.6933594))) - Multiply(v56, float32(-0.00021219444)))
-					v58 := Flush(Multiply(v57, Flush(Multiply(v57, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v59 := Multiply(v57, Flush(Multiply(v57, Flush(Multiply(v57, v58)+float32(0.4999915)))+float32(0.9999997)))
-					v2 = Float((Bits(Flush(v59+float32(1))) + (Bits(v55) << uint32(23))))
+					v55 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v56 := Flush(v55 - 1.2582912e+07)
+					v57 := Flush(Flush(v1-Multiply(v56, 0.6933594)) - Multiply(v56, -0.00021219444))
+					v58 := Flush(Multiply(v57, Flush(Multiply(v57, Flush(Multiply(v57, Flush(Multiply(v57, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v57, v58)+1)) + (Bits(v55) << 23)))
 				}
-				v3 = Pick(v54, float32(0), v2)
+				v3 = Pick(v54, 0, v2)
 			}
 			v4 = Multiply(v37, Pick(v53, v3, Flush(v1+Float(0x7f800000))))
-			v60 := Flush(Flush(Flush(Multiply(v45, Float(u[7]))+Multiply(v47, Float(u[8])))+Multiply(v49, Float(u[9]))) + Multiply(v51, Float(u[10])))
-			v5 = Greater(float32(-3), Lesser(float32(3), v60))
-			v61 := v5 <= float32(88.72283)
-			if v61 {
-				v62 := v5 < float32(-87.3)
-				if !v62 {
-					v63 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
-					v64 := Flush(v63 - float32(1.2582912e+07))
-					v65 := Flush(Flush(v5-Multiply(v64, float32(0.6933594))) - Multiply(v64, float32(-0.00021219444)))
-					v66 := Flush(Multiply(v65, Flush(Multiply(v65, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v67 := Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, v66)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v67+float32(1))) + (Bits(v63) << uint32(23))))
+			v59 := Lesser(3, Flush(Flush(Flush(Multiply(v45, Float(u[7]))+Multiply(v47, Float(u[8])))+Multiply(v49, Float(u[9])))+Multiply(v51, Float(u[10]))))
+			v5 = Greater(-3, v59)
+			v60 := v5 <= 88.72283
+			if v60 {
+				v61 := v5 < -87.3
+				if !v61 {
+					v62 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v63 := Flush(v62 - 1.2582912e+07)
+					v64 := Flush(Flush(v5-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
+					v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
 				}
-				v7 = Pick(v62, float32(0), v6)
+				v7 = Pick(v61, 0, v6)
 			}
-			v8 = Greater(float32(0.01), Multiply(v39, Pick(v61, v7, Flush(v5+Float(0x7f800000)))))
-			v68 := Flush(Flush(Multiply(v45, Float(u[11]))+Multiply(v47, Float(u[12]))) + Multiply(v49, Float(u[13])))
-			v9 = Greater(float32(-3), Lesser(float32(3), Flush(v68+Multiply(v51, Float(u[14])))))
-			v69 := v9 <= float32(88.72283)
-			if v69 {
-				v70 := v9 < float32(-87.3)
-				if !v70 {
-					v71 := Flush(Multiply(v9, float32(1.442695)) + float32(1.2582912e+07))
-					v72 := Flush(v71 - float32(1.2582912e+07))
-					v73 := Flush(Flush(v9-Multiply(v72, float32(0.6933594))) - Multiply(v72, float32(-0.00021219444)))
-					v74 := Flush(Multiply(v73, Flush(Multiply(v73, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v75 := Multiply(v73, Flush(Multiply(v73, Flush(Multiply(v73, v74)+float32(0.4999915)))+float32(0.9999997)))
-					v10 = Float((Bits(Flush(v75+float32(1))) + (Bits(v71) << uint32(23))))
+			v8 = Greater(0.01, Multiply(v39, Pick(v60, v7, Flush(v5+Float(0x7f800000)))))
+			v66 := Lesser(3, Flush(Flush(Flush(Multiply(v45, Float(u[11]))+Multiply(v47, Float(u[12])))+Multiply(v49, Float(u[13])))+Multiply(v51, Float(u[14]))))
+			v9 = Greater(-3, v66)
+			v67 := v9 <= 88.72283
+			if v67 {
+				v68 := v9 < -87.3
+				if !v68 {
+					v69 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
+					v70 := Flush(v69 - 1.2582912e+07)
+					v71 := Flush(Flush(v9-Multiply(v70, 0.6933594)) - Multiply(v70, -0.00021219444))
+					v72 := Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v10 = Float((Bits(Flush(Multiply(v71, v72)+1)) + (Bits(v69) << 23)))
 				}
-				v11 = Pick(v70, float32(0), v10)
+				v11 = Pick(v68, 0, v10)
 			}
-			v12 = Lesser(float32(0.99), Multiply(v41, Pick(v69, v11, Flush(v9+Float(0x7f800000)))))
-			v76 := Flush(Flush(Multiply(v45, Float(u[15]))+Multiply(v47, Float(u[16]))) + Multiply(v49, Float(u[17])))
-			v13 = Greater(float32(-3), Lesser(float32(3), Flush(v76+Multiply(v51, Float(u[18])))))
-			v77 := v13 <= float32(88.72283)
-			if v77 {
-				v78 := v13 < float32(-87.3)
-				if !v78 {
-					v79 := Flush(Multiply(v13, float32(1.442695)) + float32(1.2582912e+07))
-					v80 := Flush(v79 - float32(1.2582912e+07))
-					v81 := Flush(Flush(v13-Multiply(v80, float32(0.6933594))) - Multiply(v80, float32(-0.00021219444)))
-					v82 := Flush(Multiply(v81, Flush(Multiply(v81, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v83 := Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, v82)+float32(0.4999915)))+float32(0.9999997)))
-					v14 = Float((Bits(Flush(v83+float32(1))) + (Bits(v79) << uint32(23))))
+			v12 = Lesser(0.99, Multiply(v41, Pick(v67, v11, Flush(v9+Float(0x7f800000)))))
+			v73 := Lesser(3, Flush(Flush(Flush(Multiply(v45, Float(u[15]))+Multiply(v47, Float(u[16])))+Multiply(v49, Float(u[17])))+Multiply(v51, Float(u[18]))))
+			v13 = Greater(-3, v73)
+			v74 := v13 <= 88.72283
+			if v74 {
+				v75 := v13 < -87.3
+				if !v75 {
+					v76 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+					v77 := Flush(v76 - 1.2582912e+07)
+					v78 := Flush(Flush(v13-Multiply(v77, 0.6933594)) - Multiply(v77, -0.00021219444))
+					v79 := Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v14 = Float((Bits(Flush(Multiply(v78, v79)+1)) + (Bits(v76) << 23)))
 				}
-				v15 = Pick(v78, float32(0), v14)
+				v15 = Pick(v75, 0, v14)
 			}
-			v16 = Multiply(v43, Pick(v77, v15, Flush(v13+Float(0x7f800000))))
+			v16 = Multiply(v43, Pick(v74, v15, Flush(v13+Float(0x7f800000))))
 		}
-		v84 := b3[v35+3*contract.ArrayPage]
-		v85 := Float(v84)
-		v86 := Lesser(float32(1), Divide(v33, v85))
-		v87 := b3[v35+4*contract.ArrayPage]
-		v88 := Float(v87)
-		v89 := b3[v35+5*contract.ArrayPage]
-		v90 := Float(v89)
-		v91 := Flush(v90 - v88)
-		v92 := Flush(v88 + Multiply(v91, Multiply(v86, Flush(float32(2)-v86))))
-		v93 := Multiply(Multiply(v33, Pick((u[1] != 0), v37, v4)), Flush(float32(1)-Divide(Multiply(v86, v92), v90)))
-		v94 := Flush(Multiply(Multiply(v86, Multiply(v91, float32(2))), Flush(float32(1)-v86)) + Multiply(v92, float32(2)))
-		v95 := b8[index]
-		v96 := Float((Bits(Pick((u[1] != 0), v39, v8)) ^ uint32(2147483648)))
-		v97 := b9[index]
-		v98 := Pick((u[1] != 0), v41, v12)
-		v99 := Multiply(v96, Flush(Float(v97)-v98))
-		v100 := v99 <= float32(88.72283)
-		if v100 {
-			v101 := v99 < float32(-87.3)
-			if !v101 {
-				v102 := Flush(Multiply(v99, float32(1.442695)) + float32(1.2582912e+07))
-				v103 := Flush(v102 - float32(1.2582912e+07))
-				v104 := Flush(Flush(v99-Multiply(v103, float32(0.6933594))) - Multiply(v103, float32(-0.00021219444)))
-				v105 := Flush(Multiply(v104, Flush(Multiply(v104, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v106 := Multiply(v104, Flush(Multiply(v104, Flush(Multiply(v104, v105)+float32(0.4999915)))+float32(0.9999997)))
-				v17 = Float((Bits(Flush(v106+float32(1))) + (Bits(v102) << uint32(23))))
+		v80 := b3[v35+3*contract.ArrayPage]
+		v81 := Float(v80)
+		v82 := Lesser(1, Divide(v33, v81))
+		v83 := b3[v35+4*contract.ArrayPage]
+		v84 := Float(v83)
+		v85 := b3[v35+5*contract.ArrayPage]
+		v86 := Float(v85)
+		v87 := Flush(v86 - v84)
+		v88 := Flush(v84 + Multiply(v87, Multiply(v82, Flush(2-v82))))
+		v89 := Divide(Multiply(Multiply(v33, Pick((u[1] != 0), v37, v4)), Flush(1-Divide(Multiply(v82, v88), v86))), Flush(Flush(Multiply(Multiply(v82, Multiply(v87, 2)), Flush(1-v82))+Multiply(v88, 2))))
+		v90 := b8[index]
+		v91 := Float((Bits(Pick((u[1] != 0), v39, v8)) ^ 2147483648))
+		v92 := b9[index]
+		v93 := Pick((u[1] != 0), v41, v12)
+		v94 := Multiply(v91, Flush(Float(v92)-v93))
+		v95 := v94 <= 88.72283
+		if v95 {
+			v96 := v94 < -87.3
+			if !v96 {
+				v97 := Flush(Multiply(v94, 1.442695) + 1.2582912e+07)
+				v98 := Flush(v97 - 1.2582912e+07)
+				v99 := Flush(Flush(v94-Multiply(v98, 0.6933594)) - Multiply(v98, -0.00021219444))
+				v100 := Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v17 = Float((Bits(Flush(Multiply(v99, v100)+1)) + (Bits(v97) << 23)))
 			}
-			v18 = Pick(v101, float32(0), v17)
+			v18 = Pick(v96, 0, v17)
 		}
-		v107 := Multiply(v96, Flush(float32(1)-v98))
-		v108 := v107 <= float32(88.72283)
-		if v108 {
-			v109 := v107 < float32(-87.3)
-			if !v109 {
-				v110 := Flush(Multiply(v107, float32(1.442695)) + float32(1.2582912e+07))
-				v111 := Flush(v110 - float32(1.2582912e+07))
-				v112 := Flush(Flush(v107-Multiply(v111, float32(0.6933594))) - Multiply(v111, float32(-0.00021219444)))
-				v113 := Flush(Multiply(v112, Flush(Multiply(v112, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v114 := Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, v113)+float32(0.4999915)))+float32(0.9999997)))
-				v19 = Float((Bits(Flush(v114+float32(1))) + (Bits(v110) << uint32(23))))
+		v101 := Multiply(v91, Flush(1-v93))
+		v102 := v101 <= 88.72283
+		if v102 {
+			v103 := v101 < -87.3
+			if !v103 {
+				v104 := Flush(Multiply(v101, 1.442695) + 1.2582912e+07)
+				v105 := Flush(v104 - 1.2582912e+07)
+				v106 := Flush(Flush(v101-Multiply(v105, 0.6933594)) - Multiply(v105, -0.00021219444))
+				v107 := Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v19 = Float((Bits(Flush(Multiply(v106, v107)+1)) + (Bits(v104) << 23)))
 			}
-			v20 = Pick(v109, float32(0), v19)
+			v20 = Pick(v103, 0, v19)
 		}
-		v115 := Divide(Flush(float32(1)-Pick(v100, v18, Flush(v99+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v108, v20, Flush(v107+Float(0x7f800000))))))
-		v116 := b10[index]
-		v117 := Multiply(Float(v116), Float((Bits(Pick((u[1] != 0), v43, v16)) ^ uint32(2147483648))))
-		v118 := v117 <= float32(88.72283)
-		if v118 {
-			v119 := v117 < float32(-87.3)
-			if !v119 {
-				v120 := Flush(Multiply(v117, float32(1.442695)) + float32(1.2582912e+07))
-				v121 := Flush(v120 - float32(1.2582912e+07))
-				v122 := Flush(Flush(v117-Multiply(v121, float32(0.6933594))) - Multiply(v121, float32(-0.00021219444)))
-				v123 := Flush(Multiply(v122, Flush(Multiply(v122, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v124 := Multiply(v122, Flush(Multiply(v122, Flush(Multiply(v122, v123)+float32(0.4999915)))+float32(0.9999997)))
-				v21 = Float((Bits(Flush(v124+float32(1))) + (Bits(v120) << uint32(23))))
+		v108 := Lesser(1, Divide(Flush(1-Pick(v95, v18, Flush(v94+Float(0x7f800000)))), Flush(Flush(1-Pick(v102, v20, Flush(v101+Float(0x7f800000)))))))
+		v109 := b10[index]
+		v110 := Multiply(Float(v109), Float((Bits(Pick((u[1] != 0), v43, v16)) ^ 2147483648)))
+		v111 := v110 <= 88.72283
+		if v111 {
+			v112 := v110 < -87.3
+			if !v112 {
+				v113 := Flush(Multiply(v110, 1.442695) + 1.2582912e+07)
+				v114 := Flush(v113 - 1.2582912e+07)
+				v115 := Flush(Flush(v110-Multiply(v114, 0.6933594)) - Multiply(v114, -0.00021219444))
+				v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v21 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v113) << 23)))
 			}
-			v22 = Pick(v119, float32(0), v21)
+			v22 = Pick(v112, 0, v21)
 		}
-		v125 := Multiply(Greater(float32(0), Lesser(float32(1), v115)), Pick(v118, v22, Flush(v117+Float(0x7f800000))))
-		v126 := Flush(v33 + Multiply(Divide(v93, Flush(v94)), Multiply(Flush(float32(1)-Float(v95)), v125)))
-		v127 := Greater(v33, Pick(IsNumber(v126), Lesser(v126, v85), v126))
-		v128 := max(Pick((v31 < u[0]), uint32(0), uint32(65535)), Pick(((Bits(v127)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v129 := b3[v35+6*contract.ArrayPage]
-		v130 := Lesser(float32(1), Divide(v127, v85))
-		v131 := v130 == float32(1)
-		if !v131 {
-			v132 := v130 < float32(0)
-			v23 = Bits(v130) - uint32(1060439283)
-			if !v132 {
-				v133 := v130 == float32(0)
-				if !v133 {
-					v24 = Pick((v130 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v23)>>uint32(23)))), v130)
+		v117 := Flush(v33 + Multiply(v89, Multiply(Flush(1-Float(v90)), Multiply(Greater(0, v108), Pick(v111, v22, Flush(v110+Float(0x7f800000)))))))
+		v118 := Greater(v33, Pick(IsNumber(v117), Lesser(v117, v81), v117))
+		v119 := b3[v35+6*contract.ArrayPage]
+		v120 := Lesser(1, Divide(v118, v81))
+		v121 := v120 == 1
+		if !v121 {
+			v122 := v120 < 0
+			v23 = Bits(v120) - 1060439283
+			if !v122 {
+				v123 := v120 == 0
+				if !v123 {
+					v24 = Pick((v120 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v120)
 				}
-				v25 = Pick(v133, Float(0xff800000), v24)
+				v25 = Pick(v123, Float(0xff800000), v24)
 			}
-			v134 := Float(((v23 & uint32(8388607)) + uint32(1060439283)))
-			v135 := Divide(Flush(v134-float32(1)), Flush(v134+float32(1)))
-			v136 := Multiply(v135, v135)
-			v137 := Flush(Multiply(v136, Flush(Multiply(v136, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-			v138 := Flush(Pick(v132, Float(0x7fc00000), v25) + Multiply(v135, Flush(Multiply(v136, v137)+float32(2.88539))))
-			v26 = Multiply(v138, float32(0.6666667))
-			v139 := v26 <= float32(127.99999)
-			if v139 {
-				v140 := v26 < float32(-126)
-				if !v140 {
-					v141 := Flush(v26 + float32(1.2582912e+07))
-					v142 := Flush(v26 - Flush(v141-float32(1.2582912e+07)))
-					v143 := Flush(Multiply(v142, Flush(Multiply(v142, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-					v144 := Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, v143)+float32(0.24022242)))+float32(0.693147)))
-					v27 = Float((Bits(Flush(v144+float32(1))) + (Bits(v141) << uint32(23))))
+			v124 := Float(((v23 & 8388607) + 1060439283))
+			v125 := Divide(Flush(v124-1), Flush(v124+1))
+			v126 := Multiply(v125, v125)
+			v127 := Flush(Pick(v122, Float(0x7fc00000), v25) + Multiply(v125, Flush(Multiply(v126, Flush(Multiply(v126, Flush(Multiply(v126, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v26 = Multiply(v127, 0.6666667)
+			v128 := v26 <= 127.99999
+			if v128 {
+				v129 := v26 < -126
+				if !v129 {
+					v130 := Flush(v26 + 1.2582912e+07)
+					v131 := Flush(v26 - Flush(v130-1.2582912e+07))
+					v132 := Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v27 = Float((Bits(Flush(Multiply(v131, v132)+1)) + (Bits(v130) << 23)))
 				}
-				v28 = Pick(v140, float32(0), v27)
+				v28 = Pick(v129, 0, v27)
 			}
-			v29 = Pick(v139, v28, Flush(v26+Float(0x7f800000)))
+			v29 = Pick(v128, v28, Flush(v26+Float(0x7f800000)))
 		}
-		v145 := Multiply(Float(v129), Pick(v131, float32(1), v29))
-		v146 := max(v128, Pick(((Bits(v145)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		v147 := v146 == uint32(0)
-		if v147 {
-			b0[index] = (v30 + uint32(1))
+		v133 := Multiply(Float(v119), Pick(v121, 1, v29))
+		v134 := max(max(Pick((v31 < u[0]), 0, uint32(65535)), Pick(((Bits(v118)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v133)&2139095040) == 2139095040), 65533, uint32(0)))
+		v135 := v134 == 0
+		if v135 {
+			b0[index] = (v30 + 1)
 		}
-		if v147 {
-			b2[index] = Bits(Flush(v127))
+		if v135 {
+			b2[index] = Bits(Flush(v118))
 		}
-		if v147 {
-			b11[index] = Bits(Flush(v145))
+		if v135 {
+			b11[index] = Bits(Flush(v133))
 		}
-		if !v147 {
-			c.Fail(index, (uint32(65536) - v146))
+		if !v135 {
+			c.Fail(index, (65536 - v134))
 		}
 	}
 }
@@ -10534,15 +10286,15 @@ func grow_portable(c *contract.Call) {
 func scatterCount_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v1 ^ v2) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v1 + uint32(2)
-	v6 := v2 + uint32(3)
-	v7 := v3 + uint32(4)
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
 	v8 := u[2]
-	v9 := v8 == uint32(0)
+	v9 := v8 == 0
 	v10 := u[3]
-	v11 := uint32(max(int32((v10 - uint32(1))), int32(0)))
+	v11 := uint32(max(int32((v10 - 1)), int32(0)))
 	v12 := u[4]
 	v13 := Float(v12)
 	v14 := u[5]
@@ -10683,185 +10435,177 @@ func scatterCount_portable(c *contract.Call) {
 		v77 := v75 + v76
 		v78 := v77 ^ Rotate(v76, 15)
 		v79 := v77 + v78
-		v80 := Multiply(float32(int32(((u[0] + (v79 + (v79 ^ Rotate(v78, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v81 := b2[index]
-		v82 := Float(v81)
-		v83 := b3[index]
-		v84 := min(v83, u[8])
-		v85 := v84 + ((v84 & uint32(4294967280)) * uint32(19))
-		v86 := b4[v85+14*contract.ArrayPage]
-		v87 := Float(v86)
+		v80 := b2[index]
+		v81 := Float(v80)
+		v82 := b3[index]
+		v83 := min(v82, u[8])
+		v84 := v83 + ((v83 & 4294967280) * 19)
+		v85 := b4[v84+14*contract.ArrayPage]
+		v86 := Float(v85)
 		if !(u[7] != 0) {
-			v88 := b5[index]
-			v1 = Float(v88)
-			v89 := b6[index]
-			v2 = Float(v89)
-			v90 := b7[index]
-			v3 = Float(v90)
-			v91 := b8[index]
-			v4 = Float(v91)
-			v92 := Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12]))) + Multiply(v4, Float(u[13])))
-			v5 = Greater(float32(-3), Lesser(float32(3), v92))
-			v93 := v5 <= float32(88.72283)
-			if v93 {
-				v94 := v5 < float32(-87.3)
-				if !v94 {
-					v95 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
-					v96 := Flush(v95 - float32(1.2582912e+07))
-					v97 := Flush(Flush(v5-Multiply(v96, float32(0.6933594))) - Multiply(v96, float32(-0.00021219444)))
-					v98 := Flush(Multiply(v97, Flush(Multiply(v97, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v99 := Multiply(v97, Flush(Multiply(v97, Flush(Multiply(v97, v98)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v99+float32(1))) + (Bits(v95) << uint32(23))))
+			v87 := b5[index]
+			v1 = Float(v87)
+			v88 := b6[index]
+			v2 = Float(v88)
+			v89 := b7[index]
+			v3 = Float(v89)
+			v90 := b8[index]
+			v4 = Float(v90)
+			v91 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
+			v5 = Greater(-3, v91)
+			v92 := v5 <= 88.72283
+			if v92 {
+				v93 := v5 < -87.3
+				if !v93 {
+					v94 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v95 := Flush(v94 - 1.2582912e+07)
+					v96 := Flush(Flush(v5-Multiply(v95, 0.6933594)) - Multiply(v95, -0.00021219444))
+					v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v96, v97)+1)) + (Bits(v94) << 23)))
 				}
-				v7 = Pick(v94, float32(0), v6)
+				v7 = Pick(v93, 0, v6)
 			}
-			v8 = Multiply(v87, Pick(v93, v7, Flush(v5+Float(0x7f800000))))
+			v8 = Multiply(v86, Pick(v92, v7, Flush(v5+Float(0x7f800000))))
 		}
-		v100 := v82 < Pick((u[7] != 0), v87, v8)
-		if !v100 {
-			v101 := b4[v85+3*contract.ArrayPage]
-			v102 := Lesser(float32(1), Divide(v82, Float(v101)))
-			v103 := b4[v85+15*contract.ArrayPage]
-			v9 = Float(v103)
-			v104 := b4[v85+10*contract.ArrayPage]
-			v10 = Float(v104)
-			v105 := b4[v85+9*contract.ArrayPage]
-			v11 = Float(v105)
-			v106 := b4[v85+11*contract.ArrayPage]
-			v12 = Float(v106)
+		v98 := v81 < Pick((u[7] != 0), v86, v8)
+		if !v98 {
+			v99 := b4[v84+3*contract.ArrayPage]
+			v100 := Lesser(1, Divide(v81, Float(v99)))
+			v101 := b4[v84+15*contract.ArrayPage]
+			v9 = Float(v101)
+			v102 := b4[v84+10*contract.ArrayPage]
+			v10 = Float(v102)
+			v103 := b4[v84+9*contract.ArrayPage]
+			v11 = Float(v103)
+			v104 := b4[v84+11*contract.ArrayPage]
+			v12 = Float(v104)
 			if !(u[7] != 0) {
-				v107 := Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16]))) + Multiply(v4, Float(u[17])))
-				v13 = Greater(float32(-3), Lesser(float32(3), v107))
-				v108 := v13 <= float32(88.72283)
-				if v108 {
-					v109 := v13 < float32(-87.3)
-					if !v109 {
-						v110 := Flush(Multiply(v13, float32(1.442695)) + float32(1.2582912e+07))
-						v111 := Flush(v110 - float32(1.2582912e+07))
-						v112 := Flush(Flush(v13-Multiply(v111, float32(0.6933594))) - Multiply(v111, float32(-0.00021219444)))
-						v113 := Flush(Multiply(v112, Flush(Multiply(v112, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v114 := Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, v113)+float32(0.4999915)))+float32(0.9999997)))
-						v14 = Float((Bits(Flush(v114+float32(1))) + (Bits(v110) << uint32(23))))
+				v105 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
+				v13 = Greater(-3, v105)
+				v106 := v13 <= 88.72283
+				if v106 {
+					v107 := v13 < -87.3
+					if !v107 {
+						v108 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+						v109 := Flush(v108 - 1.2582912e+07)
+						v110 := Flush(Flush(v13-Multiply(v109, 0.6933594)) - Multiply(v109, -0.00021219444))
+						v111 := Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v14 = Float((Bits(Flush(Multiply(v110, v111)+1)) + (Bits(v108) << 23)))
 					}
-					v15 = Pick(v109, float32(0), v14)
+					v15 = Pick(v107, 0, v14)
 				}
-				v16 = Multiply(v9, Pick(v108, v15, Flush(v13+Float(0x7f800000))))
-				v115 := Flush(Flush(Flush(Multiply(v1, Float(u[18]))+Multiply(v2, Float(u[19])))+Multiply(v3, Float(u[20]))) + Multiply(v4, Float(u[21])))
-				v17 = Greater(float32(-3), Lesser(float32(3), v115))
-				v116 := v17 <= float32(88.72283)
-				if v116 {
-					v117 := v17 < float32(-87.3)
-					if !v117 {
-						v118 := Flush(Multiply(v17, float32(1.442695)) + float32(1.2582912e+07))
-						v119 := Flush(v118 - float32(1.2582912e+07))
-						v120 := Flush(Flush(v17-Multiply(v119, float32(0.6933594))) - Multiply(v119, float32(-0.00021219444)))
-						v121 := Flush(Multiply(v120, Flush(Multiply(v120, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v122 := Multiply(v120, Flush(Multiply(v120, Flush(Multiply(v120, v121)+float32(0.4999915)))+float32(0.9999997)))
-						v18 = Float((Bits(Flush(v122+float32(1))) + (Bits(v118) << uint32(23))))
+				v16 = Multiply(v9, Pick(v106, v15, Flush(v13+Float(0x7f800000))))
+				v112 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[18]))+Multiply(v2, Float(u[19])))+Multiply(v3, Float(u[20])))+Multiply(v4, Float(u[21]))))
+				v17 = Greater(-3, v112)
+				v113 := v17 <= 88.72283
+				if v113 {
+					v114 := v17 < -87.3
+					if !v114 {
+						v115 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+						v116 := Flush(v115 - 1.2582912e+07)
+						v117 := Flush(Flush(v17-Multiply(v116, 0.6933594)) - Multiply(v116, -0.00021219444))
+						v118 := Flush(Multiply(v117, Flush(Multiply(v117, Flush(Multiply(v117, Flush(Multiply(v117, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v18 = Float((Bits(Flush(Multiply(v117, v118)+1)) + (Bits(v115) << 23)))
 					}
-					v19 = Pick(v117, float32(0), v18)
+					v19 = Pick(v114, 0, v18)
 				}
-				v20 = Greater(float32(0.01), Multiply(v10, Pick(v116, v19, Flush(v17+Float(0x7f800000)))))
-				v123 := Flush(Flush(Flush(Multiply(v1, Float(u[22]))+Multiply(v2, Float(u[23])))+Multiply(v3, Float(u[24]))) + Multiply(v4, Float(u[25])))
-				v21 = Greater(float32(-3), Lesser(float32(3), v123))
-				v124 := v21 <= float32(88.72283)
-				if v124 {
-					v125 := v21 < float32(-87.3)
-					if !v125 {
-						v126 := Flush(Multiply(v21, float32(1.442695)) + float32(1.2582912e+07))
-						v127 := Flush(v126 - float32(1.2582912e+07))
-						v128 := Flush(Flush(v21-Multiply(v127, float32(0.6933594))) - Multiply(v127, float32(-0.00021219444)))
-						v129 := Flush(Multiply(v128, Flush(Multiply(v128, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v130 := Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, v129)+float32(0.4999915)))+float32(0.9999997)))
-						v22 = Float((Bits(Flush(v130+float32(1))) + (Bits(v126) << uint32(23))))
+				v20 = Greater(0.01, Multiply(v10, Pick(v113, v19, Flush(v17+Float(0x7f800000)))))
+				v119 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[22]))+Multiply(v2, Float(u[23])))+Multiply(v3, Float(u[24])))+Multiply(v4, Float(u[25]))))
+				v21 = Greater(-3, v119)
+				v120 := v21 <= 88.72283
+				if v120 {
+					v121 := v21 < -87.3
+					if !v121 {
+						v122 := Flush(Multiply(v21, 1.442695) + 1.2582912e+07)
+						v123 := Flush(v122 - 1.2582912e+07)
+						v124 := Flush(Flush(v21-Multiply(v123, 0.6933594)) - Multiply(v123, -0.00021219444))
+						v125 := Flush(Multiply(v124, Flush(Multiply(v124, Flush(Multiply(v124, Flush(Multiply(v124, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v22 = Float((Bits(Flush(Multiply(v124, v125)+1)) + (Bits(v122) << 23)))
 					}
-					v23 = Pick(v125, float32(0), v22)
+					v23 = Pick(v121, 0, v22)
 				}
-				v24 = Lesser(float32(0.99), Multiply(v11, Pick(v124, v23, Flush(v21+Float(0x7f800000)))))
-				v131 := Flush(Flush(Flush(Multiply(v1, Float(u[26]))+Multiply(v2, Float(u[27])))+Multiply(v3, Float(u[28]))) + Multiply(v4, Float(u[29])))
-				v25 = Greater(float32(-3), Lesser(float32(3), v131))
-				v132 := v25 <= float32(88.72283)
-				if v132 {
-					v133 := v25 < float32(-87.3)
-					if !v133 {
-						v134 := Flush(Multiply(v25, float32(1.442695)) + float32(1.2582912e+07))
-						v135 := Flush(v134 - float32(1.2582912e+07))
-						v136 := Flush(Flush(v25-Multiply(v135, float32(0.6933594))) - Multiply(v135, float32(-0.00021219444)))
-						v137 := Flush(Multiply(v136, Flush(Multiply(v136, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-						v138 := Multiply(v136, Flush(Multiply(v136, Flush(Multiply(v136, v137)+float32(0.4999915)))+float32(0.9999997)))
-						v26 = Float((Bits(Flush(v138+float32(1))) + (Bits(v134) << uint32(23))))
+				v24 = Lesser(0.99, Multiply(v11, Pick(v120, v23, Flush(v21+Float(0x7f800000)))))
+				v126 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[26]))+Multiply(v2, Float(u[27])))+Multiply(v3, Float(u[28])))+Multiply(v4, Float(u[29]))))
+				v25 = Greater(-3, v126)
+				v127 := v25 <= 88.72283
+				if v127 {
+					v128 := v25 < -87.3
+					if !v128 {
+						v129 := Flush(Multiply(v25, 1.442695) + 1.2582912e+07)
+						v130 := Flush(v129 - 1.2582912e+07)
+						v131 := Flush(Flush(v25-Multiply(v130, 0.6933594)) - Multiply(v130, -0.00021219444))
+						v132 := Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v26 = Float((Bits(Flush(Multiply(v131, v132)+1)) + (Bits(v129) << 23)))
 					}
-					v27 = Pick(v133, float32(0), v26)
+					v27 = Pick(v128, 0, v26)
 				}
-				v28 = Multiply(v12, Pick(v132, v27, Flush(v25+Float(0x7f800000))))
+				v28 = Multiply(v12, Pick(v127, v27, Flush(v25+Float(0x7f800000))))
 			}
-			v139 := b9[index]
-			v140 := Float((Bits(Pick((u[7] != 0), v10, v20)) ^ uint32(2147483648)))
-			v141 := b10[index]
-			v142 := Pick((u[7] != 0), v11, v24)
-			v29 = Multiply(v140, Flush(Float(v141)-v142))
-			v143 := v29 <= float32(88.72283)
+			v133 := b9[index]
+			v134 := Float((Bits(Pick((u[7] != 0), v10, v20)) ^ 2147483648))
+			v135 := b10[index]
+			v136 := Pick((u[7] != 0), v11, v24)
+			v29 = Multiply(v134, Flush(Float(v135)-v136))
+			v137 := v29 <= 88.72283
+			if v137 {
+				v138 := v29 < -87.3
+				if !v138 {
+					v139 := Flush(Multiply(v29, 1.442695) + 1.2582912e+07)
+					v140 := Flush(v139 - 1.2582912e+07)
+					v141 := Flush(Flush(v29-Multiply(v140, 0.6933594)) - Multiply(v140, -0.00021219444))
+					v142 := Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v30 = Float((Bits(Flush(Multiply(v141, v142)+1)) + (Bits(v139) << 23)))
+				}
+				v31 = Pick(v138, 0, v30)
+			}
+			v32 = Multiply(v134, Flush(1-v136))
+			v143 := v32 <= 88.72283
 			if v143 {
-				v144 := v29 < float32(-87.3)
+				v144 := v32 < -87.3
 				if !v144 {
-					v145 := Flush(Multiply(v29, float32(1.442695)) + float32(1.2582912e+07))
-					v146 := Flush(v145 - float32(1.2582912e+07))
-					v147 := Flush(Flush(v29-Multiply(v146, float32(0.6933594))) - Multiply(v146, float32(-0.00021219444)))
-					v148 := Flush(Multiply(v147, Flush(Multiply(v147, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v149 := Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, v148)+float32(0.4999915)))+float32(0.9999997)))
-					v30 = Float((Bits(Flush(v149+float32(1))) + (Bits(v145) << uint32(23))))
+					v145 := Flush(Multiply(v32, 1.442695) + 1.2582912e+07)
+					v146 := Flush(v145 - 1.2582912e+07)
+					v147 := Flush(Flush(v32-Multiply(v146, 0.6933594)) - Multiply(v146, -0.00021219444))
+					v148 := Flush(Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v33 = Float((Bits(Flush(Multiply(v147, v148)+1)) + (Bits(v145) << 23)))
 				}
-				v31 = Pick(v144, float32(0), v30)
+				v34 = Pick(v144, 0, v33)
 			}
-			v32 = Multiply(v140, Flush(float32(1)-v142))
-			v150 := v32 <= float32(88.72283)
-			if v150 {
-				v151 := v32 < float32(-87.3)
-				if !v151 {
-					v152 := Flush(Multiply(v32, float32(1.442695)) + float32(1.2582912e+07))
-					v153 := Flush(v152 - float32(1.2582912e+07))
-					v154 := Flush(Flush(v32-Multiply(v153, float32(0.6933594))) - Multiply(v153, float32(-0.00021219444)))
-					v155 := Flush(Multiply(v154, Flush(Multiply(v154, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v156 := Multiply(v154, Flush(Multiply(v154, Flush(Multiply(v154, v155)+float32(0.4999915)))+float32(0.9999997)))
-					v33 = Float((Bits(Flush(v156+float32(1))) + (Bits(v152) << uint32(23))))
+			v149 := Lesser(1, Divide(Flush(1-Pick(v137, v31, Flush(v29+Float(0x7f800000)))), Flush(Flush(1-Pick(v143, v34, Flush(v32+Float(0x7f800000)))))))
+			v150 := b11[index]
+			v35 = Multiply(Float(v150), Float((Bits(Pick((u[7] != 0), v12, v28)) ^ 2147483648)))
+			v151 := v35 <= 88.72283
+			if v151 {
+				v152 := v35 < -87.3
+				if !v152 {
+					v153 := Flush(Multiply(v35, 1.442695) + 1.2582912e+07)
+					v154 := Flush(v153 - 1.2582912e+07)
+					v155 := Flush(Flush(v35-Multiply(v154, 0.6933594)) - Multiply(v154, -0.00021219444))
+					v156 := Flush(Multiply(v155, Flush(Multiply(v155, Flush(Multiply(v155, Flush(Multiply(v155, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v36 = Float((Bits(Flush(Multiply(v155, v156)+1)) + (Bits(v153) << 23)))
 				}
-				v34 = Pick(v151, float32(0), v33)
+				v37 = Pick(v152, 0, v36)
 			}
-			v157 := Divide(Flush(float32(1)-Pick(v143, v31, Flush(v29+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v150, v34, Flush(v32+Float(0x7f800000))))))
-			v158 := b11[index]
-			v35 = Multiply(Float(v158), Float((Bits(Pick((u[7] != 0), v12, v28)) ^ uint32(2147483648))))
-			v159 := v35 <= float32(88.72283)
-			if v159 {
-				v160 := v35 < float32(-87.3)
-				if !v160 {
-					v161 := Flush(Multiply(v35, float32(1.442695)) + float32(1.2582912e+07))
-					v162 := Flush(v161 - float32(1.2582912e+07))
-					v163 := Flush(Flush(v35-Multiply(v162, float32(0.6933594))) - Multiply(v162, float32(-0.00021219444)))
-					v164 := Flush(Multiply(v163, Flush(Multiply(v163, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v165 := Multiply(v163, Flush(Multiply(v163, Flush(Multiply(v163, v164)+float32(0.4999915)))+float32(0.9999997)))
-					v36 = Float((Bits(Flush(v165+float32(1))) + (Bits(v161) << uint32(23))))
-				}
-				v37 = Pick(v160, float32(0), v36)
-			}
-			v166 := Multiply(Greater(float32(0), Lesser(float32(1), v157)), Pick(v159, v37, Flush(v35+Float(0x7f800000))))
-			v38 = Multiply(Multiply(v102, Multiply(v102, Pick((u[7] != 0), v9, v16))), Multiply(Flush(float32(1)-Float(v139)), v166))
+			v38 = Multiply(Multiply(v100, Multiply(v100, Pick((u[7] != 0), v9, v16))), Multiply(Flush(1-Float(v133)), Multiply(Greater(0, v149), Pick(v151, v37, Flush(v35+Float(0x7f800000))))))
 		}
-		v167 := Pick(v100, float32(0), v38)
-		v168 := Floor(v167)
-		v169 := Pick((v80 < Flush(v167-v168)), Flush(v168+float32(1)), v168)
-		v170 := float32(2.1474836e+09) <= v169
-		v171 := float32(-2.1474836e+09) <= v169
-		v172 := (!v170) && !v171
-		v173 := v169 < float32(0)
-		v174 := v172 && !v173
-		if !v174 {
-			v39 = Pick((v172 && v173), uint32(2147483648), Pick((v171 && !v170), uint32(int32(v169)), uint32(2147483647)))
+		v157 := Pick(v98, 0, v38)
+		v158 := Floor(v157)
+		v159 := Pick((Multiply(float32(int32(((u[0]+(v79+(v79^Rotate(v78, 26))))>>8))), 5.9604645e-08) < Flush(v157-v158)), Flush(v158+1), v158)
+		v160 := !(2.1474836e+09 <= v159)
+		v161 := -2.1474836e+09 <= v159
+		v162 := v160 && !v161
+		v163 := v159 < 0
+		v164 := v162 && !v163
+		if !v164 {
+			v165 := v162 && v163
+			v166 := v160 && v161
+			v39 = Pick(v165, 2147483648, Pick(v166, uint32(int32(v159)), 2147483647))
 		}
-		v175 := Pick(v174, uint32(0), v39)
-		b12[index] = v175
-		v176 := max(Pick((v83 < u[9]), uint32(0), uint32(65535)), Pick((v175 < uint32(536870913)), uint32(0), uint32(65534)))
-		if !(v176 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v176))
+		v167 := Pick(v164, 0, v39)
+		b12[index] = v167
+		v168 := max(Pick((v82 < u[9]), 0, uint32(65535)), Pick((v167 < 536870913), 0, uint32(65534)))
+		if !(v168 == 0) {
+			c.Fail(index, (65536 - v168))
 		}
 	}
 }
@@ -10870,20 +10614,20 @@ func scatterFill_share(u []uint32) []uint32 {
 	var v1 uint32
 	var v2 uint32
 	v3 := u[0]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	v5 := u[1]
 	v6 := u[11]
 	if !v4 {
-		v1 = v5 - uint32(1)
-		v2 = v6 - uint32(1)
+		v1 = v5 - 1
+		v2 = v6 - 1
 	}
 	v7 := Pick(v4, v5, v1)
 	v8 := u[2]
 	v9 := Float(v8)
 	v10 := u[3]
-	v11 := v10 == uint32(0)
+	v11 := v10 == 0
 	v12 := u[4]
-	v13 := uint32(max(int32((v12 - uint32(1))), int32(0)))
+	v13 := uint32(max(int32((v12 - 1)), int32(0)))
 	v14 := u[5]
 	v15 := Float(v14)
 	v16 := u[6]
@@ -10894,24 +10638,24 @@ func scatterFill_share(u []uint32) []uint32 {
 	v21 := Float(v20)
 	v22 := u[9]
 	v23 := u[10]
-	v24 := (v22 ^ v23) ^ uint32(466688986)
-	v25 := v23 + uint32(1)
-	v26 := v22 + uint32(2)
-	v27 := v22 + uint32(5)
-	v28 := v24 + uint32(1)
-	v29 := v23 + uint32(3)
-	v30 := v24 + uint32(4)
+	v24 := (v22 ^ v23) ^ 466688986
+	v25 := v23 + 1
+	v26 := v22 + 2
+	v27 := v22 + 5
+	v28 := v24 + 1
+	v29 := v23 + 3
+	v30 := v24 + 4
 	v31 := float32(int32(v5))
-	v32 := Divide(float32(1), v31)
-	v33 := Pick(v4, uint32(0), v5)
-	v34 := Divide(float32(1), float32(int32(v33)))
+	v32 := Divide(1, v31)
+	v33 := Pick(v4, 0, v5)
+	v34 := Divide(1, float32(int32(v33)))
 	v35 := Pick(v4, v6, v2)
 	v36 := float32(int32(v6))
-	v37 := Divide(float32(1), v36)
-	v38 := Pick(v4, uint32(0), v6)
-	v39 := Divide(float32(1), float32(int32(v38)))
+	v37 := Divide(1, v36)
+	v38 := Pick(v4, 0, v6)
+	v39 := Divide(1, float32(int32(v38)))
 	v40 := u[12]
-	v41 := Float((v40 ^ uint32(2147483648)))
+	v41 := Float((v40 ^ 2147483648))
 	v42 := IsNumber(v41)
 	v43 := Float(v40)
 	v44 := IsNumber(v43)
@@ -10921,14 +10665,14 @@ func scatterFill_share(u []uint32) []uint32 {
 	v48 := Float(v47)
 	v49 := u[15]
 	v50 := u[16]
-	v51 := (v49 ^ v50) ^ uint32(466688986)
-	v52 := v51 + uint32(1)
-	v53 := v49 + uint32(2)
-	v54 := v50 + uint32(3)
-	v55 := v51 + uint32(4)
-	v56 := v49 + uint32(5)
+	v51 := (v49 ^ v50) ^ 466688986
+	v52 := v51 + 1
+	v53 := v49 + 2
+	v54 := v50 + 3
+	v55 := v51 + 4
+	v56 := v49 + 5
 	v57 := u[17]
-	v58 := Float((v57 ^ uint32(2147483648)))
+	v58 := Float((v57 ^ 2147483648))
 	v59 := IsNumber(v58)
 	v60 := Float(v57)
 	v61 := IsNumber(v60)
@@ -10938,14 +10682,14 @@ func scatterFill_share(u []uint32) []uint32 {
 	v65 := Float(v64)
 	v66 := u[20]
 	v67 := u[21]
-	v68 := (v66 ^ v67) ^ uint32(466688986)
-	v69 := v68 + uint32(1)
-	v70 := v66 + uint32(2)
-	v71 := v67 + uint32(3)
-	v72 := v68 + uint32(4)
-	v73 := v66 + uint32(5)
+	v68 := (v66 ^ v67) ^ 466688986
+	v69 := v68 + 1
+	v70 := v66 + 2
+	v71 := v67 + 3
+	v72 := v68 + 4
+	v73 := v66 + 5
 	v74 := u[22]
-	v75 := Float((v74 ^ uint32(2147483648)))
+	v75 := Float((v74 ^ 2147483648))
 	v76 := IsNumber(v75)
 	v77 := Float(v74)
 	v78 := IsNumber(v77)
@@ -10955,14 +10699,14 @@ func scatterFill_share(u []uint32) []uint32 {
 	v82 := Float(v81)
 	v83 := u[25]
 	v84 := u[26]
-	v85 := (v83 ^ v84) ^ uint32(466688986)
-	v86 := v85 + uint32(1)
-	v87 := v83 + uint32(2)
-	v88 := v84 + uint32(3)
-	v89 := v85 + uint32(4)
-	v90 := v83 + uint32(5)
+	v85 := (v83 ^ v84) ^ 466688986
+	v86 := v85 + 1
+	v87 := v83 + 2
+	v88 := v84 + 3
+	v89 := v85 + 4
+	v90 := v83 + 5
 	v91 := u[27]
-	v92 := Float((v91 ^ uint32(2147483648)))
+	v92 := Float((v91 ^ 2147483648))
 	v93 := IsNumber(v92)
 	v94 := Float(v91)
 	v95 := IsNumber(v94)
@@ -10972,12 +10716,12 @@ func scatterFill_share(u []uint32) []uint32 {
 	v99 := Float(v98)
 	v100 := u[30]
 	v101 := u[31]
-	v102 := (v100 ^ v101) ^ uint32(466688986)
-	v103 := v102 + uint32(1)
-	v104 := v100 + uint32(2)
-	v105 := v101 + uint32(3)
-	v106 := v102 + uint32(4)
-	v107 := v100 + uint32(5)
+	v102 := (v100 ^ v101) ^ 466688986
+	v103 := v102 + 1
+	v104 := v100 + 2
+	v105 := v101 + 3
+	v106 := v102 + 4
+	v107 := v100 + 5
 	v108 := !v11
 	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v13, v12, Bits(v15), Bits(v17), Bits(v19), Bits(v21), v24, v23, v22, v25, v26, v27, v28, v29, v30, Bits(v31), Bits(v32), v33, Bits(v34), v35, Bits(v36), Bits(v37), v38, Bits(v39), Mask(v42), Bits(v41), Mask(v44), Bits(v43), Bits(v46), Bits(v48), v51, v50, v49, v52, v53, v54, v55, v56, Mask(v59), Bits(v58), Mask(v61), Bits(v60), Bits(v63), Bits(v65), v68, v67, v66, v69, v70, v71, v72, v73, Mask(v76), Bits(v75), Mask(v78), Bits(v77), Bits(v80), Bits(v82), v85, v84, v83, v86, v87, v88, v89, v90, Mask(v93), Bits(v92), Mask(v95), Bits(v94), Bits(v97), Bits(v99), v102, v101, v100, v103, v104, v105, v106, v107, Mask(v108), Mask(false)}
 }
@@ -11102,166 +10846,166 @@ func scatterFill_portable(c *contract.Call) {
 		var v90 bool
 		var v91 bool
 		var v92 bool
-		v93 := b0[index]
-		v94 := b1[v93]
-		v95 := float32(int32(v94))
-		v96 := Float((Bits(v95) & uint32(2147483647))) < float32(2.1e+09)
-		v97 := b2[v93]
-		v98 := min(u[4], v97)
-		v99 := v98 + ((v98 & uint32(4294967280)) * uint32(19))
-		v100 := b3[v99+16*contract.ArrayPage]
-		v101 := Float(v100)
-		v102 := b8[index]
-		v103 := v102 + u[13]
-		v104 := (u[12] ^ v103) ^ uint32(466688986)
-		v105 := b9[v93]
-		v106 := b10[v93]
-		v107 := v103 + v106
-		v108 := (u[12] + v105) + v107
-		v109 := v108 ^ Rotate(v107, 13)
-		v110 := v108 + v109
-		v111 := v110 ^ Rotate(v109, 15)
-		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 26)
+		var v93 bool
+		var v94 bool
+		var v95 bool
+		var v96 bool
+		v97 := b0[index]
+		v98 := b1[v97]
+		v99 := float32(int32(v98))
+		v100 := Float((Bits(v99) & 2147483647)) < 2.1e+09
+		v101 := b2[v97]
+		v102 := min(u[4], v101)
+		v103 := v102 + ((v102 & 4294967280) * 19)
+		v104 := b3[v103+16*contract.ArrayPage]
+		v105 := Float(v104)
+		v106 := b8[index]
+		v107 := v106 + u[13]
+		v108 := (u[12] ^ v107) ^ 466688986
+		v109 := b9[v97]
+		v110 := b10[v97]
+		v111 := v107 + v110
+		v112 := (u[12] + v109) + v111
+		v113 := v112 ^ Rotate(v111, 13)
 		v114 := v112 + v113
-		v115 := (v104 + uint32(1)) + (v114 ^ Rotate(v113, 6))
-		v116 := (v103 + v114) + v115
-		v117 := v116 ^ Rotate(v115, 17)
+		v115 := v114 ^ Rotate(v113, 15)
+		v116 := v114 + v115
+		v117 := v116 ^ Rotate(v115, 26)
 		v118 := v116 + v117
-		v119 := v118 ^ Rotate(v117, 29)
-		v120 := v118 + v119
-		v121 := v120 ^ Rotate(v119, 16)
+		v119 := (v108 + 1) + (v118 ^ Rotate(v117, 6))
+		v120 := (v107 + v118) + v119
+		v121 := v120 ^ Rotate(v119, 17)
 		v122 := v120 + v121
-		v123 := u[14] + (v122 ^ Rotate(v121, 24))
-		v124 := (v104 + v122) + v123
-		v125 := v124 ^ Rotate(v123, 13)
+		v123 := v122 ^ Rotate(v121, 29)
+		v124 := v122 + v123
+		v125 := v124 ^ Rotate(v123, 16)
 		v126 := v124 + v125
-		v127 := v126 ^ Rotate(v125, 15)
-		v128 := v126 + v127
-		v129 := v128 ^ Rotate(v127, 26)
+		v127 := u[14] + (v126 ^ Rotate(v125, 24))
+		v128 := (v108 + v126) + v127
+		v129 := v128 ^ Rotate(v127, 13)
 		v130 := v128 + v129
-		v131 := (v103 + uint32(3)) + (v130 ^ Rotate(v129, 6))
-		v132 := (u[12] + v130) + v131
-		v133 := v132 ^ Rotate(v131, 17)
+		v131 := v130 ^ Rotate(v129, 15)
+		v132 := v130 + v131
+		v133 := v132 ^ Rotate(v131, 26)
 		v134 := v132 + v133
-		v135 := v134 ^ Rotate(v133, 29)
-		v136 := v134 + v135
-		v137 := v136 ^ Rotate(v135, 16)
+		v135 := (v107 + 3) + (v134 ^ Rotate(v133, 6))
+		v136 := (u[12] + v134) + v135
+		v137 := v136 ^ Rotate(v135, 17)
 		v138 := v136 + v137
-		v139 := (v104 + uint32(4)) + (v138 ^ Rotate(v137, 24))
-		v140 := (v103 + v138) + v139
-		v141 := v140 ^ Rotate(v139, 13)
+		v139 := v138 ^ Rotate(v137, 29)
+		v140 := v138 + v139
+		v141 := v140 ^ Rotate(v139, 16)
 		v142 := v140 + v141
-		v143 := v142 ^ Rotate(v141, 15)
-		v144 := v142 + v143
-		v145 := v144 ^ Rotate(v143, 26)
+		v143 := (v108 + 4) + (v142 ^ Rotate(v141, 24))
+		v144 := (v107 + v142) + v143
+		v145 := v144 ^ Rotate(v143, 13)
 		v146 := v144 + v145
-		v147 := v104 + v146
-		v148 := u[15] + (v146 ^ Rotate(v145, 6))
+		v147 := v146 ^ Rotate(v145, 15)
+		v148 := v146 + v147
+		v149 := v148 ^ Rotate(v147, 26)
+		v150 := v148 + v149
+		v151 := v108 + v150
+		v152 := u[15] + (v150 ^ Rotate(v149, 6))
 		if !(u[3] != 0) {
-			v149 := b4[v93]
-			v1 = Float(v149)
-			v150 := b5[v93]
-			v2 = Float(v150)
-			v151 := b6[v93]
-			v3 = Float(v151)
-			v152 := b7[v93]
-			v4 = Float(v152)
-			v153 := Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3)) + Multiply(Float(u[9]), v4))
-			v5 = Greater(float32(-3), Lesser(float32(3), v153))
-			v154 := v5 <= float32(88.72283)
-			if v154 {
-				v155 := v5 < float32(-87.3)
-				if !v155 {
-					v156 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
-					v157 := Flush(v156 - float32(1.2582912e+07))
-					v158 := Flush(Flush(v5-Multiply(v157, float32(0.6933594))) - Multiply(v157, float32(-0.00021219444)))
-					v159 := Flush(Multiply(v158, Flush(Multiply(v158, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v160 := Multiply(v158, Flush(Multiply(v158, Flush(Multiply(v158, v159)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v160+float32(1))) + (Bits(v156) << uint32(23))))
+			v153 := b4[v97]
+			v1 = Float(v153)
+			v154 := b5[v97]
+			v2 = Float(v154)
+			v155 := b6[v97]
+			v3 = Float(v155)
+			v156 := b7[v97]
+			v4 = Float(v156)
+			v157 := Lesser(3, Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3))+Multiply(Float(u[9]), v4)))
+			v5 = Greater(-3, v157)
+			v158 := v5 <= 88.72283
+			if v158 {
+				v159 := v5 < -87.3
+				if !v159 {
+					v160 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v161 := Flush(v160 - 1.2582912e+07)
+					v162 := Flush(Flush(v5-Multiply(v161, 0.6933594)) - Multiply(v161, -0.00021219444))
+					v163 := Flush(Multiply(v162, Flush(Multiply(v162, Flush(Multiply(v162, Flush(Multiply(v162, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v162, v163)+1)) + (Bits(v160) << 23)))
 				}
-				v7 = Pick(v155, float32(0), v6)
+				v7 = Pick(v159, 0, v6)
 			}
-			v8 = Multiply(v101, Pick(v154, v7, Flush(v5+Float(0x7f800000))))
+			v8 = Multiply(v105, Pick(v158, v7, Flush(v5+Float(0x7f800000))))
 			if u[28] != 0 {
 				if u[30] != 0 {
-					v161 := u[35] + v148
-					v162 := (u[36] + v147) + v161
-					v163 := v162 ^ Rotate(v161, 13)
-					v164 := v162 + v163
-					v165 := v164 ^ Rotate(v163, 15)
-					v166 := v164 + v165
-					v167 := v166 ^ Rotate(v165, 26)
-					v168 := v166 + v167
-					v169 := u[37] + (v168 ^ Rotate(v167, 6))
-					v170 := (u[35] + v168) + v169
-					v171 := v170 ^ Rotate(v169, 17)
-					v172 := v170 + v171
-					v173 := v172 ^ Rotate(v171, 29)
-					v174 := v172 + v173
-					v175 := v174 ^ Rotate(v173, 16)
-					v176 := v174 + v175
-					v177 := u[38] + (v176 ^ Rotate(v175, 24))
-					v178 := (u[34] + v176) + v177
-					v179 := v178 ^ Rotate(v177, 13)
-					v180 := v178 + v179
-					v181 := v180 ^ Rotate(v179, 15)
-					v182 := v180 + v181
-					v183 := v182 ^ Rotate(v181, 26)
-					v184 := v182 + v183
-					v185 := u[39] + (v184 ^ Rotate(v183, 6))
-					v186 := (u[36] + v184) + v185
-					v187 := v186 ^ Rotate(v185, 17)
-					v188 := v186 + v187
-					v189 := v188 ^ Rotate(v187, 29)
-					v190 := v188 + v189
-					v191 := v190 ^ Rotate(v189, 16)
-					v192 := v190 + v191
-					v193 := u[40] + (v192 ^ Rotate(v191, 24))
-					v194 := (u[35] + v192) + v193
-					v195 := v194 ^ Rotate(v193, 13)
-					v196 := v194 + v195
-					v197 := v196 ^ Rotate(v195, 15)
-					v198 := v196 + v197
-					v199 := v198 ^ Rotate(v197, 26)
-					v200 := v198 + v199
-					v9 = Flush(float32(1) - Multiply(float32(int32(((u[34]+v200)>>uint32(8)))), float32(5.9604645e-08)))
-					v10 = Bits(v9) - uint32(1060439283)
-					v201 := Float(((v10 & uint32(8388607)) + uint32(1060439283)))
-					v202 := Divide(Flush(v201-float32(1)), Flush(v201+float32(1)))
-					v203 := Multiply(v202, v202)
-					v204 := Flush(Multiply(v203, Flush(Multiply(v203, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-					v205 := v9 < float32(0)
-					if !v205 {
-						v206 := v9 == float32(0)
-						if !v206 {
-							v11 = Pick((v9 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v10)>>uint32(23)))), v9)
+					v164 := u[35] + v152
+					v165 := (u[36] + v151) + v164
+					v166 := v165 ^ Rotate(v164, 13)
+					v167 := v165 + v166
+					v168 := v167 ^ Rotate(v166, 15)
+					v169 := v167 + v168
+					v170 := v169 ^ Rotate(v168, 26)
+					v171 := v169 + v170
+					v172 := u[37] + (v171 ^ Rotate(v170, 6))
+					v173 := (u[35] + v171) + v172
+					v174 := v173 ^ Rotate(v172, 17)
+					v175 := v173 + v174
+					v176 := v175 ^ Rotate(v174, 29)
+					v177 := v175 + v176
+					v178 := v177 ^ Rotate(v176, 16)
+					v179 := v177 + v178
+					v180 := u[38] + (v179 ^ Rotate(v178, 24))
+					v181 := (u[34] + v179) + v180
+					v182 := v181 ^ Rotate(v180, 13)
+					v183 := v181 + v182
+					v184 := v183 ^ Rotate(v182, 15)
+					v185 := v183 + v184
+					v186 := v185 ^ Rotate(v184, 26)
+					v187 := v185 + v186
+					v188 := u[39] + (v187 ^ Rotate(v186, 6))
+					v189 := (u[36] + v187) + v188
+					v190 := v189 ^ Rotate(v188, 17)
+					v191 := v189 + v190
+					v192 := v191 ^ Rotate(v190, 29)
+					v193 := v191 + v192
+					v194 := v193 ^ Rotate(v192, 16)
+					v195 := v193 + v194
+					v196 := u[40] + (v195 ^ Rotate(v194, 24))
+					v197 := (u[35] + v195) + v196
+					v198 := v197 ^ Rotate(v196, 13)
+					v199 := v197 + v198
+					v200 := v199 ^ Rotate(v198, 15)
+					v201 := v199 + v200
+					v202 := v201 ^ Rotate(v200, 26)
+					v203 := v201 + v202
+					v9 = Flush(1 - Multiply(float32(int32(((u[34]+v203)>>8))), 5.9604645e-08))
+					v10 = Bits(v9) - 1060439283
+					v204 := Float(((v10 & 8388607) + 1060439283))
+					v205 := Divide(Flush(v204-1), Flush(v204+1))
+					v206 := Multiply(v205, v205)
+					v207 := Flush(Flush(v205+v205) + Multiply(Multiply(v205, v206), Flush(Multiply(v206, Flush(Multiply(v206, 0.29871103)+0.39977568))+0.66666776)))
+					v208 := v9 < 0
+					if !v208 {
+						v209 := v9 == 0
+						if !v209 {
+							v11 = Pick((v9 <= 3.4028235e+38), float32(int32(uint32(int32(v10)>>23))), v9)
 						}
-						v12 = Pick(v206, Float(0xff800000), v11)
+						v12 = Pick(v209, Float(0xff800000), v11)
 					}
-					v207 := Flush(Flush(Flush(v202+v202)+Multiply(Multiply(v202, v203), v204)) + Multiply(Pick(v205, Float(0x7fc00000), v12), float32(0.6931472)))
-					v13 = Multiply(Multiply(float32(int32(((u[41]+(v200^Rotate(v199, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-					v14 = Flush(Multiply(v13, float32(0.63661975)) + float32(1.2582912e+07))
-					v208 := Bits(v14) - uint32(1262485504)
-					v209 := (v208 & uint32(1)) == uint32(0)
-					v210 := Float((Bits(v13) & uint32(2147483647))) <= float32(10000)
-					if v210 {
-						v211 := Flush(v14 - float32(1.2582912e+07))
-						v15 = Flush(Flush(Flush(v13-Multiply(v211, float32(1.5703125)))-Multiply(v211, float32(0.0004837513))) - Multiply(v211, float32(7.54979e-08)))
+					v13 = Multiply(Multiply(float32(int32(((u[41]+(v203^Rotate(v202, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v14 = Flush(Multiply(v13, 0.63661975) + 1.2582912e+07)
+					v210 := Bits(v14) - 1262485504
+					v211 := (v210 & 1) == 0
+					v212 := Float((Bits(v13) & 2147483647)) <= 10000
+					if v212 {
+						v213 := Flush(v14 - 1.2582912e+07)
+						v15 = Flush(Flush(Flush(v13-Multiply(v213, 1.5703125))-Multiply(v213, 0.0004837513)) - Multiply(v213, 7.54979e-08))
 					}
-					v16 = Pick(v210, v15, Float(0x7fc00000))
+					v16 = Pick(v212, v15, Float(0x7fc00000))
 					v17 = Multiply(v16, v16)
-					if v209 {
-						v212 := Flush(Multiply(v17, Flush(Multiply(v17, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-						v18 = Flush(Multiply(v17, Flush(Multiply(v17, v212)+float32(-0.5))) + float32(1))
+					if v211 {
+						v18 = Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					if !v209 {
-						v213 := Flush(Multiply(v17, Flush(Multiply(v17, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-						v214 := Bits(Flush(v16+Multiply(Multiply(v16, v17), Flush(Multiply(v17, v213)+float32(-0.16666667))))) ^ uint32(2147483648)
-						v19 = Float(v214)
+					if !v211 {
+						v214 := Multiply(Multiply(v16, v17), Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v19 = Float((Bits(Flush(v16+v214)) ^ 2147483648))
 					}
-					v215 := Pick(v209, v18, v19)
-					v216 := Multiply(Sqrt(Multiply(v207, float32(-2))), Pick(((v208&uint32(2)) == uint32(0)), v215, Float((Bits(v215)^uint32(2147483648)))))
+					v215 := Pick(v211, v18, v19)
+					v216 := Multiply(Sqrt(Multiply(Flush(v207+Multiply(Pick(v208, Float(0x7fc00000), v12), 0.6931472)), -2)), Pick(((v210&2) == 0), v215, Float((Bits(v215)^2147483648))))
 					v20 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v216)))
 				}
 				v21 = Greater(Float(u[29]), Pick((u[30] != 0), v20, Float(u[31])))
@@ -11269,8 +11013,8 @@ func scatterFill_portable(c *contract.Call) {
 			v22 = Pick((u[28] != 0), v21, Float(u[29]))
 			if u[42] != 0 {
 				if u[44] != 0 {
-					v217 := u[49] + v148
-					v218 := (u[50] + v147) + v217
+					v217 := u[49] + v152
+					v218 := (u[50] + v151) + v217
 					v219 := v218 ^ Rotate(v217, 13)
 					v220 := v218 + v219
 					v221 := v220 ^ Rotate(v219, 15)
@@ -11309,387 +11053,390 @@ func scatterFill_portable(c *contract.Call) {
 					v254 := v252 + v253
 					v255 := v254 ^ Rotate(v253, 26)
 					v256 := v254 + v255
-					v23 = Flush(float32(1) - Multiply(float32(int32(((u[48]+v256)>>uint32(8)))), float32(5.9604645e-08)))
-					v24 = Bits(v23) - uint32(1060439283)
-					v257 := Float(((v24 & uint32(8388607)) + uint32(1060439283)))
-					v258 := Divide(Flush(v257-float32(1)), Flush(v257+float32(1)))
+					v23 = Flush(1 - Multiply(float32(int32(((u[48]+v256)>>8))), 5.9604645e-08))
+					v24 = Bits(v23) - 1060439283
+					v257 := Float(((v24 & 8388607) + 1060439283))
+					v258 := Divide(Flush(v257-1), Flush(v257+1))
 					v259 := Multiply(v258, v258)
-					v260 := Flush(Multiply(v259, Flush(Multiply(v259, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-					v261 := v23 < float32(0)
+					v260 := Flush(Flush(v258+v258) + Multiply(Multiply(v258, v259), Flush(Multiply(v259, Flush(Multiply(v259, 0.29871103)+0.39977568))+0.66666776)))
+					v261 := v23 < 0
 					if !v261 {
-						v262 := v23 == float32(0)
+						v262 := v23 == 0
 						if !v262 {
-							v25 = Pick((v23 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v24)>>uint32(23)))), v23)
+							v25 = Pick((v23 <= 3.4028235e+38), float32(int32(uint32(int32(v24)>>23))), v23)
 						}
 						v26 = Pick(v262, Float(0xff800000), v25)
 					}
-					v263 := Flush(Flush(Flush(v258+v258)+Multiply(Multiply(v258, v259), v260)) + Multiply(Pick(v261, Float(0x7fc00000), v26), float32(0.6931472)))
-					v27 = Multiply(Multiply(float32(int32(((u[55]+(v256^Rotate(v255, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-					v28 = Flush(Multiply(v27, float32(0.63661975)) + float32(1.2582912e+07))
-					v264 := Bits(v28) - uint32(1262485504)
-					v265 := (v264 & uint32(1)) == uint32(0)
-					v266 := Float((Bits(v27) & uint32(2147483647))) <= float32(10000)
-					if v266 {
-						v267 := Flush(v28 - float32(1.2582912e+07))
-						v29 = Flush(Flush(Flush(v27-Multiply(v267, float32(1.5703125)))-Multiply(v267, float32(0.0004837513))) - Multiply(v267, float32(7.54979e-08)))
-					}
-					v30 = Pick(v266, v29, Float(0x7fc00000))
-					v31 = Multiply(v30, v30)
+					v27 = Multiply(Multiply(float32(int32(((u[55]+(v256^Rotate(v255, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v28 = Flush(Multiply(v27, 0.63661975) + 1.2582912e+07)
+					v263 := Bits(v28) - 1262485504
+					v264 := (v263 & 1) == 0
+					v265 := Float((Bits(v27) & 2147483647)) <= 10000
 					if v265 {
-						v268 := Flush(Multiply(v31, Flush(Multiply(v31, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-						v32 = Flush(Multiply(v31, Flush(Multiply(v31, v268)+float32(-0.5))) + float32(1))
+						v266 := Flush(v28 - 1.2582912e+07)
+						v29 = Flush(Flush(Flush(v27-Multiply(v266, 1.5703125))-Multiply(v266, 0.0004837513)) - Multiply(v266, 7.54979e-08))
 					}
-					if !v265 {
-						v269 := Flush(Multiply(v31, Flush(Multiply(v31, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-						v270 := Bits(Flush(v30+Multiply(Multiply(v30, v31), Flush(Multiply(v31, v269)+float32(-0.16666667))))) ^ uint32(2147483648)
-						v33 = Float(v270)
+					v30 = Pick(v265, v29, Float(0x7fc00000))
+					v31 = Multiply(v30, v30)
+					if v264 {
+						v32 = Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v271 := Pick(v265, v32, v33)
-					v272 := Multiply(Sqrt(Multiply(v263, float32(-2))), Pick(((v264&uint32(2)) == uint32(0)), v271, Float((Bits(v271)^uint32(2147483648)))))
-					v34 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v272)))
+					if !v264 {
+						v267 := Multiply(Multiply(v30, v31), Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v33 = Float((Bits(Flush(v30+v267)) ^ 2147483648))
+					}
+					v268 := Pick(v264, v32, v33)
+					v269 := Multiply(Sqrt(Multiply(Flush(v260+Multiply(Pick(v261, Float(0x7fc00000), v26), 0.6931472)), -2)), Pick(((v263&2) == 0), v268, Float((Bits(v268)^2147483648))))
+					v34 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v269)))
 				}
 				v35 = Greater(Float(u[43]), Pick((u[44] != 0), v34, Float(u[45])))
 			}
 			v36 = Pick((u[42] != 0), v35, Float(u[43]))
 			if u[56] != 0 {
 				if u[58] != 0 {
-					v273 := u[63] + v148
-					v274 := (u[64] + v147) + v273
-					v275 := v274 ^ Rotate(v273, 13)
-					v276 := v274 + v275
-					v277 := v276 ^ Rotate(v275, 15)
-					v278 := v276 + v277
-					v279 := v278 ^ Rotate(v277, 26)
-					v280 := v278 + v279
-					v281 := u[65] + (v280 ^ Rotate(v279, 6))
-					v282 := (u[63] + v280) + v281
-					v283 := v282 ^ Rotate(v281, 17)
-					v284 := v282 + v283
-					v285 := v284 ^ Rotate(v283, 29)
-					v286 := v284 + v285
-					v287 := v286 ^ Rotate(v285, 16)
-					v288 := v286 + v287
-					v289 := u[66] + (v288 ^ Rotate(v287, 24))
-					v290 := (u[62] + v288) + v289
-					v291 := v290 ^ Rotate(v289, 13)
-					v292 := v290 + v291
-					v293 := v292 ^ Rotate(v291, 15)
-					v294 := v292 + v293
-					v295 := v294 ^ Rotate(v293, 26)
-					v296 := v294 + v295
-					v297 := u[67] + (v296 ^ Rotate(v295, 6))
-					v298 := (u[64] + v296) + v297
-					v299 := v298 ^ Rotate(v297, 17)
-					v300 := v298 + v299
-					v301 := v300 ^ Rotate(v299, 29)
-					v302 := v300 + v301
-					v303 := v302 ^ Rotate(v301, 16)
-					v304 := v302 + v303
-					v305 := u[68] + (v304 ^ Rotate(v303, 24))
-					v306 := (u[63] + v304) + v305
-					v307 := v306 ^ Rotate(v305, 13)
-					v308 := v306 + v307
-					v309 := v308 ^ Rotate(v307, 15)
-					v310 := v308 + v309
-					v311 := v310 ^ Rotate(v309, 26)
-					v312 := v310 + v311
-					v37 = Flush(float32(1) - Multiply(float32(int32(((u[62]+v312)>>uint32(8)))), float32(5.9604645e-08)))
-					v38 = Bits(v37) - uint32(1060439283)
-					v313 := Float(((v38 & uint32(8388607)) + uint32(1060439283)))
-					v314 := Divide(Flush(v313-float32(1)), Flush(v313+float32(1)))
-					v315 := Multiply(v314, v314)
-					v316 := Flush(Multiply(v315, Flush(Multiply(v315, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-					v317 := v37 < float32(0)
-					if !v317 {
-						v318 := v37 == float32(0)
-						if !v318 {
-							v39 = Pick((v37 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v38)>>uint32(23)))), v37)
+					v270 := u[63] + v152
+					v271 := (u[64] + v151) + v270
+					v272 := v271 ^ Rotate(v270, 13)
+					v273 := v271 + v272
+					v274 := v273 ^ Rotate(v272, 15)
+					v275 := v273 + v274
+					v276 := v275 ^ Rotate(v274, 26)
+					v277 := v275 + v276
+					v278 := u[65] + (v277 ^ Rotate(v276, 6))
+					v279 := (u[63] + v277) + v278
+					v280 := v279 ^ Rotate(v278, 17)
+					v281 := v279 + v280
+					v282 := v281 ^ Rotate(v280, 29)
+					v283 := v281 + v282
+					v284 := v283 ^ Rotate(v282, 16)
+					v285 := v283 + v284
+					v286 := u[66] + (v285 ^ Rotate(v284, 24))
+					v287 := (u[62] + v285) + v286
+					v288 := v287 ^ Rotate(v286, 13)
+					v289 := v287 + v288
+					v290 := v289 ^ Rotate(v288, 15)
+					v291 := v289 + v290
+					v292 := v291 ^ Rotate(v290, 26)
+					v293 := v291 + v292
+					v294 := u[67] + (v293 ^ Rotate(v292, 6))
+					v295 := (u[64] + v293) + v294
+					v296 := v295 ^ Rotate(v294, 17)
+					v297 := v295 + v296
+					v298 := v297 ^ Rotate(v296, 29)
+					v299 := v297 + v298
+					v300 := v299 ^ Rotate(v298, 16)
+					v301 := v299 + v300
+					v302 := u[68] + (v301 ^ Rotate(v300, 24))
+					v303 := (u[63] + v301) + v302
+					v304 := v303 ^ Rotate(v302, 13)
+					v305 := v303 + v304
+					v306 := v305 ^ Rotate(v304, 15)
+					v307 := v305 + v306
+					v308 := v307 ^ Rotate(v306, 26)
+					v309 := v307 + v308
+					v37 = Flush(1 - Multiply(float32(int32(((u[62]+v309)>>8))), 5.9604645e-08))
+					v38 = Bits(v37) - 1060439283
+					v310 := Float(((v38 & 8388607) + 1060439283))
+					v311 := Divide(Flush(v310-1), Flush(v310+1))
+					v312 := Multiply(v311, v311)
+					v313 := Flush(Flush(v311+v311) + Multiply(Multiply(v311, v312), Flush(Multiply(v312, Flush(Multiply(v312, 0.29871103)+0.39977568))+0.66666776)))
+					v314 := v37 < 0
+					if !v314 {
+						v315 := v37 == 0
+						if !v315 {
+							v39 = Pick((v37 <= 3.4028235e+38), float32(int32(uint32(int32(v38)>>23))), v37)
 						}
-						v40 = Pick(v318, Float(0xff800000), v39)
+						v40 = Pick(v315, Float(0xff800000), v39)
 					}
-					v319 := Flush(Flush(Flush(v314+v314)+Multiply(Multiply(v314, v315), v316)) + Multiply(Pick(v317, Float(0x7fc00000), v40), float32(0.6931472)))
-					v41 = Multiply(Multiply(float32(int32(((u[69]+(v312^Rotate(v311, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-					v42 = Flush(Multiply(v41, float32(0.63661975)) + float32(1.2582912e+07))
-					v320 := Bits(v42) - uint32(1262485504)
-					v321 := (v320 & uint32(1)) == uint32(0)
-					v322 := Float((Bits(v41) & uint32(2147483647))) <= float32(10000)
-					if v322 {
-						v323 := Flush(v42 - float32(1.2582912e+07))
-						v43 = Flush(Flush(Flush(v41-Multiply(v323, float32(1.5703125)))-Multiply(v323, float32(0.0004837513))) - Multiply(v323, float32(7.54979e-08)))
+					v41 = Multiply(Multiply(float32(int32(((u[69]+(v309^Rotate(v308, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v42 = Flush(Multiply(v41, 0.63661975) + 1.2582912e+07)
+					v316 := Bits(v42) - 1262485504
+					v317 := (v316 & 1) == 0
+					v318 := Float((Bits(v41) & 2147483647)) <= 10000
+					if v318 {
+						v319 := Flush(v42 - 1.2582912e+07)
+						v43 = Flush(Flush(Flush(v41-Multiply(v319, 1.5703125))-Multiply(v319, 0.0004837513)) - Multiply(v319, 7.54979e-08))
 					}
-					v44 = Pick(v322, v43, Float(0x7fc00000))
+					v44 = Pick(v318, v43, Float(0x7fc00000))
 					v45 = Multiply(v44, v44)
-					if v321 {
-						v324 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-						v46 = Flush(Multiply(v45, Flush(Multiply(v45, v324)+float32(-0.5))) + float32(1))
+					if v317 {
+						v46 = Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					if !v321 {
-						v325 := Flush(Multiply(v45, Flush(Multiply(v45, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-						v326 := Bits(Flush(v44+Multiply(Multiply(v44, v45), Flush(Multiply(v45, v325)+float32(-0.16666667))))) ^ uint32(2147483648)
-						v47 = Float(v326)
+					if !v317 {
+						v320 := Multiply(Multiply(v44, v45), Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v47 = Float((Bits(Flush(v44+v320)) ^ 2147483648))
 					}
-					v327 := Pick(v321, v46, v47)
-					v328 := Multiply(Sqrt(Multiply(v319, float32(-2))), Pick(((v320&uint32(2)) == uint32(0)), v327, Float((Bits(v327)^uint32(2147483648)))))
-					v48 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v328)))
+					v321 := Pick(v317, v46, v47)
+					v322 := Multiply(Sqrt(Multiply(Flush(v313+Multiply(Pick(v314, Float(0x7fc00000), v40), 0.6931472)), -2)), Pick(((v316&2) == 0), v321, Float((Bits(v321)^2147483648))))
+					v48 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v322)))
 				}
 				v49 = Greater(Float(u[57]), Pick((u[58] != 0), v48, Float(u[59])))
 			}
 			v50 = Pick((u[56] != 0), v49, Float(u[57]))
 			if u[70] != 0 {
 				if u[72] != 0 {
-					v329 := u[77] + v148
-					v330 := (u[78] + v147) + v329
-					v331 := v330 ^ Rotate(v329, 13)
-					v332 := v330 + v331
-					v333 := v332 ^ Rotate(v331, 15)
+					v323 := u[77] + v152
+					v324 := (u[78] + v151) + v323
+					v325 := v324 ^ Rotate(v323, 13)
+					v326 := v324 + v325
+					v327 := v326 ^ Rotate(v325, 15)
+					v328 := v326 + v327
+					v329 := v328 ^ Rotate(v327, 26)
+					v330 := v328 + v329
+					v331 := u[79] + (v330 ^ Rotate(v329, 6))
+					v332 := (u[77] + v330) + v331
+					v333 := v332 ^ Rotate(v331, 17)
 					v334 := v332 + v333
-					v335 := v334 ^ Rotate(v333, 26)
+					v335 := v334 ^ Rotate(v333, 29)
 					v336 := v334 + v335
-					v337 := u[79] + (v336 ^ Rotate(v335, 6))
-					v338 := (u[77] + v336) + v337
-					v339 := v338 ^ Rotate(v337, 17)
-					v340 := v338 + v339
-					v341 := v340 ^ Rotate(v339, 29)
+					v337 := v336 ^ Rotate(v335, 16)
+					v338 := v336 + v337
+					v339 := u[80] + (v338 ^ Rotate(v337, 24))
+					v340 := (u[76] + v338) + v339
+					v341 := v340 ^ Rotate(v339, 13)
 					v342 := v340 + v341
-					v343 := v342 ^ Rotate(v341, 16)
+					v343 := v342 ^ Rotate(v341, 15)
 					v344 := v342 + v343
-					v345 := u[80] + (v344 ^ Rotate(v343, 24))
-					v346 := (u[76] + v344) + v345
-					v347 := v346 ^ Rotate(v345, 13)
-					v348 := v346 + v347
-					v349 := v348 ^ Rotate(v347, 15)
+					v345 := v344 ^ Rotate(v343, 26)
+					v346 := v344 + v345
+					v347 := u[81] + (v346 ^ Rotate(v345, 6))
+					v348 := (u[78] + v346) + v347
+					v349 := v348 ^ Rotate(v347, 17)
 					v350 := v348 + v349
-					v351 := v350 ^ Rotate(v349, 26)
+					v351 := v350 ^ Rotate(v349, 29)
 					v352 := v350 + v351
-					v353 := u[81] + (v352 ^ Rotate(v351, 6))
-					v354 := (u[78] + v352) + v353
-					v355 := v354 ^ Rotate(v353, 17)
-					v356 := v354 + v355
-					v357 := v356 ^ Rotate(v355, 29)
+					v353 := v352 ^ Rotate(v351, 16)
+					v354 := v352 + v353
+					v355 := u[82] + (v354 ^ Rotate(v353, 24))
+					v356 := (u[77] + v354) + v355
+					v357 := v356 ^ Rotate(v355, 13)
 					v358 := v356 + v357
-					v359 := v358 ^ Rotate(v357, 16)
+					v359 := v358 ^ Rotate(v357, 15)
 					v360 := v358 + v359
-					v361 := u[82] + (v360 ^ Rotate(v359, 24))
-					v362 := (u[77] + v360) + v361
-					v363 := v362 ^ Rotate(v361, 13)
-					v364 := v362 + v363
-					v365 := v364 ^ Rotate(v363, 15)
-					v366 := v364 + v365
-					v367 := v366 ^ Rotate(v365, 26)
-					v368 := v366 + v367
-					v51 = Flush(float32(1) - Multiply(float32(int32(((u[76]+v368)>>uint32(8)))), float32(5.9604645e-08)))
-					v52 = Bits(v51) - uint32(1060439283)
-					v369 := Float(((v52 & uint32(8388607)) + uint32(1060439283)))
-					v370 := Divide(Flush(v369-float32(1)), Flush(v369+float32(1)))
-					v371 := Multiply(v370, v370)
-					v372 := Flush(Multiply(v371, Flush(Multiply(v371, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-					v373 := v51 < float32(0)
-					if !v373 {
-						v374 := v51 == float32(0)
-						if !v374 {
-							v53 = Pick((v51 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v52)>>uint32(23)))), v51)
+					v361 := v360 ^ Rotate(v359, 26)
+					v362 := v360 + v361
+					v51 = Flush(1 - Multiply(float32(int32(((u[76]+v362)>>8))), 5.9604645e-08))
+					v52 = Bits(v51) - 1060439283
+					v363 := Float(((v52 & 8388607) + 1060439283))
+					v364 := Divide(Flush(v363-1), Flush(v363+1))
+					v365 := Multiply(v364, v364)
+					v366 := Flush(Flush(v364+v364) + Multiply(Multiply(v364, v365), Flush(Multiply(v365, Flush(Multiply(v365, 0.29871103)+0.39977568))+0.66666776)))
+					v367 := v51 < 0
+					if !v367 {
+						v368 := v51 == 0
+						if !v368 {
+							v53 = Pick((v51 <= 3.4028235e+38), float32(int32(uint32(int32(v52)>>23))), v51)
 						}
-						v54 = Pick(v374, Float(0xff800000), v53)
+						v54 = Pick(v368, Float(0xff800000), v53)
 					}
-					v375 := Flush(Flush(Flush(v370+v370)+Multiply(Multiply(v370, v371), v372)) + Multiply(Pick(v373, Float(0x7fc00000), v54), float32(0.6931472)))
-					v55 = Multiply(Multiply(float32(int32(((u[83]+(v368^Rotate(v367, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-					v56 = Flush(Multiply(v55, float32(0.63661975)) + float32(1.2582912e+07))
-					v376 := Bits(v56) - uint32(1262485504)
-					v377 := (v376 & uint32(1)) == uint32(0)
-					v378 := Float((Bits(v55) & uint32(2147483647))) <= float32(10000)
-					if v378 {
-						v379 := Flush(v56 - float32(1.2582912e+07))
-						v57 = Flush(Flush(Flush(v55-Multiply(v379, float32(1.5703125)))-Multiply(v379, float32(0.0004837513))) - Multiply(v379, float32(7.54979e-08)))
+					v55 = Multiply(Multiply(float32(int32(((u[83]+(v362^Rotate(v361, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v56 = Flush(Multiply(v55, 0.63661975) + 1.2582912e+07)
+					v369 := Bits(v56) - 1262485504
+					v370 := (v369 & 1) == 0
+					v371 := Float((Bits(v55) & 2147483647)) <= 10000
+					if v371 {
+						v372 := Flush(v56 - 1.2582912e+07)
+						v57 = Flush(Flush(Flush(v55-Multiply(v372, 1.5703125))-Multiply(v372, 0.0004837513)) - Multiply(v372, 7.54979e-08))
 					}
-					v58 = Pick(v378, v57, Float(0x7fc00000))
+					v58 = Pick(v371, v57, Float(0x7fc00000))
 					v59 = Multiply(v58, v58)
-					if v377 {
-						v380 := Flush(Multiply(v59, Flush(Multiply(v59, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-						v60 = Flush(Multiply(v59, Flush(Multiply(v59, v380)+float32(-0.5))) + float32(1))
+					if v370 {
+						v60 = Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					if !v377 {
-						v381 := Flush(Multiply(v59, Flush(Multiply(v59, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-						v382 := Bits(Flush(v58+Multiply(Multiply(v58, v59), Flush(Multiply(v59, v381)+float32(-0.16666667))))) ^ uint32(2147483648)
-						v61 = Float(v382)
+					if !v370 {
+						v373 := Multiply(Multiply(v58, v59), Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v61 = Float((Bits(Flush(v58+v373)) ^ 2147483648))
 					}
-					v383 := Pick(v377, v60, v61)
-					v384 := Multiply(Sqrt(Multiply(v375, float32(-2))), Pick(((v376&uint32(2)) == uint32(0)), v383, Float((Bits(v383)^uint32(2147483648)))))
-					v62 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v384)))
+					v374 := Pick(v370, v60, v61)
+					v375 := Multiply(Sqrt(Multiply(Flush(v366+Multiply(Pick(v367, Float(0x7fc00000), v54), 0.6931472)), -2)), Pick(((v369&2) == 0), v374, Float((Bits(v374)^2147483648))))
+					v62 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v375)))
 				}
 				v63 = Greater(Float(u[71]), Pick((u[72] != 0), v62, Float(u[73])))
 			}
 			v64 = Pick((u[70] != 0), v63, Float(u[71]))
 		}
-		v385 := Pick((u[3] != 0), v101, v8)
-		v386 := b3[v99+17*contract.ArrayPage]
-		v387 := Float(v386)
-		v388 := float32(0) < v387
-		v389 := u[11] + v148
-		v390 := (u[12] + v147) + v389
-		v391 := v390 ^ Rotate(v389, 13)
-		v392 := v390 + v391
-		v393 := v392 ^ Rotate(v391, 15)
-		v394 := v392 + v393
-		v395 := v394 ^ Rotate(v393, 26)
-		v396 := v394 + v395
-		v397 := u[16] + (v396 ^ Rotate(v395, 6))
-		v398 := (u[11] + v396) + v397
-		v399 := v398 ^ Rotate(v397, 17)
-		v400 := v398 + v399
-		v401 := v400 ^ Rotate(v399, 29)
-		v402 := v400 + v401
-		v403 := v402 ^ Rotate(v401, 16)
-		v404 := v402 + v403
-		v405 := u[14] + (v404 ^ Rotate(v403, 24))
-		v406 := (u[10] + v404) + v405
-		v407 := v406 ^ Rotate(v405, 13)
-		v408 := v406 + v407
-		v409 := v408 ^ Rotate(v407, 15)
-		v410 := v408 + v409
-		v411 := v410 ^ Rotate(v409, 26)
-		v412 := v410 + v411
-		v413 := u[17] + (v412 ^ Rotate(v411, 6))
-		v414 := (u[12] + v412) + v413
-		v415 := v414 ^ Rotate(v413, 17)
-		v416 := v414 + v415
-		v417 := v416 ^ Rotate(v415, 29)
-		v418 := v416 + v417
-		v419 := v418 ^ Rotate(v417, 16)
-		v420 := v418 + v419
-		v421 := u[18] + (v420 ^ Rotate(v419, 24))
-		v422 := (u[11] + v420) + v421
-		v423 := v422 ^ Rotate(v421, 13)
-		v424 := v422 + v423
-		v425 := v424 ^ Rotate(v423, 15)
-		v426 := v424 + v425
-		v427 := v426 ^ Rotate(v425, 26)
-		v428 := v426 + v427
-		v429 := Multiply(float32(int32(((u[10] + v428) >> uint32(8)))), float32(5.9604645e-08))
-		if v388 {
-			v430 := Divide(v385, v387)
-			v65 = Divide(v429, Flush(Multiply(v430, v430)+float32(1)))
+		v376 := Pick((u[3] != 0), v105, v8)
+		v377 := b3[v103+17*contract.ArrayPage]
+		v378 := Float(v377)
+		v379 := 0 < v378
+		v380 := u[11] + v152
+		v381 := (u[12] + v151) + v380
+		v382 := v381 ^ Rotate(v380, 13)
+		v383 := v381 + v382
+		v384 := v383 ^ Rotate(v382, 15)
+		v385 := v383 + v384
+		v386 := v385 ^ Rotate(v384, 26)
+		v387 := v385 + v386
+		v388 := u[16] + (v387 ^ Rotate(v386, 6))
+		v389 := (u[11] + v387) + v388
+		v390 := v389 ^ Rotate(v388, 17)
+		v391 := v389 + v390
+		v392 := v391 ^ Rotate(v390, 29)
+		v393 := v391 + v392
+		v394 := v393 ^ Rotate(v392, 16)
+		v395 := v393 + v394
+		v396 := u[14] + (v395 ^ Rotate(v394, 24))
+		v397 := (u[10] + v395) + v396
+		v398 := v397 ^ Rotate(v396, 13)
+		v399 := v397 + v398
+		v400 := v399 ^ Rotate(v398, 15)
+		v401 := v399 + v400
+		v402 := v401 ^ Rotate(v400, 26)
+		v403 := v401 + v402
+		v404 := u[17] + (v403 ^ Rotate(v402, 6))
+		v405 := (u[12] + v403) + v404
+		v406 := v405 ^ Rotate(v404, 17)
+		v407 := v405 + v406
+		v408 := v407 ^ Rotate(v406, 29)
+		v409 := v407 + v408
+		v410 := v409 ^ Rotate(v408, 16)
+		v411 := v409 + v410
+		v412 := u[18] + (v411 ^ Rotate(v410, 24))
+		v413 := (u[11] + v411) + v412
+		v414 := v413 ^ Rotate(v412, 13)
+		v415 := v413 + v414
+		v416 := v415 ^ Rotate(v414, 15)
+		v417 := v415 + v416
+		v418 := v417 ^ Rotate(v416, 26)
+		v419 := v417 + v418
+		v420 := Multiply(float32(int32(((u[10] + v419) >> 8))), 5.9604645e-08)
+		if v379 {
+			v421 := Divide(v376, v378)
+			v65 = Divide(v420, Flush(Multiply(v421, v421)+1))
 		}
-		v431 := Pick(v388, v65, v429)
-		v432 := Multiply(v385, Sqrt(Divide(v431, Flush(Flush(float32(1)-v431)))))
-		v433 := Multiply(Multiply(float32(int32(((u[15]+(v428^Rotate(v427, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-		v434 := Flush(Multiply(v433, float32(0.63661975)) + float32(1.2582912e+07))
-		v435 := Bits(v434) - uint32(1262485504)
-		v436 := (v435 & uint32(2)) == uint32(0)
-		v437 := (v435 & uint32(1)) == uint32(0)
-		v438 := Float((Bits(v433) & uint32(2147483647))) <= float32(10000)
-		if v438 {
-			v439 := Flush(v434 - float32(1.2582912e+07))
-			v66 = Flush(Flush(Flush(v433-Multiply(v439, float32(1.5703125)))-Multiply(v439, float32(0.0004837513))) - Multiply(v439, float32(7.54979e-08)))
+		v422 := Pick(v379, v65, v420)
+		v423 := Multiply(v376, Sqrt(Divide(v422, Flush(Flush(1-v422)))))
+		v424 := Multiply(Multiply(float32(int32(((u[15]+(v419^Rotate(v418, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v425 := Flush(Multiply(v424, 0.63661975) + 1.2582912e+07)
+		v426 := Bits(v425) - 1262485504
+		v427 := (v426 & 2) == 0
+		v428 := (v426 & 1) == 0
+		v429 := Float((Bits(v424) & 2147483647)) <= 10000
+		if v429 {
+			v430 := Flush(v425 - 1.2582912e+07)
+			v66 = Flush(Flush(Flush(v424-Multiply(v430, 1.5703125))-Multiply(v430, 0.0004837513)) - Multiply(v430, 7.54979e-08))
 		}
-		v440 := Pick(v438, v66, Float(0x7fc00000))
-		v441 := Multiply(v440, v440)
-		v442 := Flush(Multiply(v441, Flush(Multiply(v441, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v443 := Flush(Multiply(v441, Flush(Multiply(v441, v442)+float32(-0.5))) + float32(1))
-		v444 := Flush(Multiply(v441, Flush(Multiply(v441, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v445 := Flush(v440 + Multiply(Multiply(v440, v441), Flush(Multiply(v441, v444)+float32(-0.16666667))))
-		v446 := Pick(v437, v443, Float((Bits(v445) ^ uint32(2147483648))))
-		v447 := Multiply(Float(u[2]), Multiply(v432, Pick(v436, v446, Float((Bits(v446)^uint32(2147483648))))))
-		v448 := Pick(v437, v445, v443)
-		v449 := Multiply(Float(u[2]), Multiply(v432, Pick(v436, v448, Float((Bits(v448)^uint32(2147483648))))))
+		v431 := Pick(v429, v66, Float(0x7fc00000))
+		v432 := Multiply(v431, v431)
+		v433 := Flush(Multiply(v432, Flush(Multiply(v432, Flush(Multiply(v432, Flush(Multiply(v432, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v434 := Multiply(Multiply(v431, v432), Flush(Multiply(v432, Flush(Multiply(v432, Flush(Multiply(v432, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v435 := Flush(v431 + v434)
+		v436 := Pick(v428, v433, Float((Bits(v435) ^ 2147483648)))
+		v437 := Multiply(Float(u[2]), Multiply(v423, Pick(v427, v436, Float((Bits(v436)^2147483648)))))
+		v438 := Pick(v428, v435, v433)
+		v439 := Multiply(Float(u[2]), Multiply(v423, Pick(v427, v438, Float((Bits(v438)^2147483648)))))
 		if !(u[1] != 0) {
-			v450 := Multiply(Float(u[20]), v447)
-			v451 := Floor(v450)
-			v67 = Flush(v447 - Multiply(Float(u[19]), Pick((float32(0.5) <= Flush(v450-v451)), Flush(v451+float32(1)), v451)))
-			v452 := Multiply(Float(u[25]), v449)
-			v453 := Floor(v452)
-			v68 = Flush(v449 - Multiply(Float(u[24]), Pick((float32(0.5) <= Flush(v452-v453)), Flush(v453+float32(1)), v453)))
+			v440 := Multiply(Float(u[20]), v437)
+			v441 := Floor(v440)
+			v67 = Flush(v437 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v440-v441)), Flush(v441+1), v441)))
+			v442 := Multiply(Float(u[25]), v439)
+			v443 := Floor(v442)
+			v68 = Flush(v439 - Multiply(Float(u[24]), Pick((0.5 <= Flush(v442-v443)), Flush(v443+1), v443)))
 		}
-		v454 := Pick((u[1] != 0), v447, v67)
-		v455 := Flush(v95 + v454)
-		if v96 {
-			v69 = Float((Bits(v454) & uint32(2147483647))) < float32(2.1e+09)
-			v70 = Float((Bits(v455) & uint32(2147483647))) < float32(2.1e+09)
+		v444 := Pick((u[1] != 0), v437, v67)
+		v445 := Flush(v99 + v444)
+		if v100 {
+			v69 = Float((Bits(v444) & 2147483647)) < 2.1e+09
+			v70 = Float((Bits(v445) & 2147483647)) < 2.1e+09
 		}
-		v456 := (v96 && v69) && v70
-		if v96 {
-			if v456 {
-				v457 := Floor(v454)
-				v71 = Pick((float32(0.5) <= Flush(v454-v457)), Flush(v457+float32(1)), v457)
-				v72 = float32(2.1474836e+09) <= v71
-				v73 = float32(-2.1474836e+09) <= v71
-				v74 = (!v72) && !v73
-				v75 = v71 < float32(0)
-				v458 := v74 && !v75
-				if !v458 {
-					v76 = Pick((v74 && v75), uint32(2147483648), Pick((v73 && !v72), uint32(int32(v71)), uint32(2147483647)))
+		v446 := v100 && v69
+		v447 := v446 && v70
+		if v100 {
+			if v447 {
+				v448 := Floor(v444)
+				v71 = Pick((0.5 <= Flush(v444-v448)), Flush(v448+1), v448)
+				v72 = !(2.1474836e+09 <= v71)
+				v73 = -2.1474836e+09 <= v71
+				v74 = v72 && !v73
+				v75 = v71 < 0
+				v449 := v74 && !v75
+				if !v449 {
+					v450 := v74 && v75
+					v451 := v72 && v73
+					v76 = Pick(v450, 2147483648, Pick(v451, uint32(int32(v71)), 2147483647))
 				}
-				v459 := v94 + Pick(v458, uint32(0), v76)
-				v460 := Bits(Flush(Multiply(Float(u[22]), float32(int32(v459)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v461 := v459 - (u[21] * v460)
-				v77 = min(v461, (u[21] + v461))
+				v452 := v98 + Pick(v449, 0, v76)
+				v453 := v452 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v452)))+1.2582912e+07)) - 1262485504))
+				v77 = min(v453, (u[21] + v453))
 			}
 		}
-		if !v456 {
-			v78 = Pick(((!v456) && !(float32(0) < v455)), uint32(2147483648), uint32(2147483647))
+		if !v447 {
+			v454 := (!v447) && !(0 < v445)
+			v78 = Pick(v454, 2147483648, uint32(2147483647))
 		}
-		v462 := Pick(v456, v77, v78)
-		v463 := b11[v93]
-		v464 := float32(int32(v463))
-		v465 := Float((Bits(v464) & uint32(2147483647))) < float32(2.1e+09)
-		v466 := Pick((u[1] != 0), v449, v68)
-		v467 := Flush(v464 + v466)
-		if v465 {
-			v79 = Float((Bits(v466) & uint32(2147483647))) < float32(2.1e+09)
-			v80 = Float((Bits(v467) & uint32(2147483647))) < float32(2.1e+09)
+		v455 := Pick(v447, v77, v78)
+		v456 := b11[v97]
+		v457 := float32(int32(v456))
+		v458 := Float((Bits(v457) & 2147483647)) < 2.1e+09
+		v459 := Pick((u[1] != 0), v439, v68)
+		v460 := Flush(v457 + v459)
+		if v458 {
+			v79 = Float((Bits(v459) & 2147483647)) < 2.1e+09
+			v80 = Float((Bits(v460) & 2147483647)) < 2.1e+09
 		}
-		v468 := (v465 && v79) && v80
-		if v465 {
-			if v468 {
-				v469 := Floor(v466)
-				v81 = Pick((float32(0.5) <= Flush(v466-v469)), Flush(v469+float32(1)), v469)
-				v82 = float32(2.1474836e+09) <= v81
-				v83 = float32(-2.1474836e+09) <= v81
-				v84 = (!v82) && !v83
-				v85 = v81 < float32(0)
-				v470 := v84 && !v85
-				if !v470 {
-					v86 = Pick((v84 && v85), uint32(2147483648), Pick((v83 && !v82), uint32(int32(v81)), uint32(2147483647)))
+		v461 := v458 && v79
+		v462 := v461 && v80
+		if v458 {
+			if v462 {
+				v463 := Floor(v459)
+				v81 = Pick((0.5 <= Flush(v459-v463)), Flush(v463+1), v463)
+				v82 = !(2.1474836e+09 <= v81)
+				v83 = -2.1474836e+09 <= v81
+				v84 = v82 && !v83
+				v85 = v81 < 0
+				v464 := v84 && !v85
+				if !v464 {
+					v465 := v84 && v85
+					v466 := v82 && v83
+					v86 = Pick(v465, 2147483648, Pick(v466, uint32(int32(v81)), 2147483647))
 				}
-				v471 := v463 + Pick(v470, uint32(0), v86)
-				v472 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v471)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v473 := v471 - (u[26] * v472)
-				v87 = min(v473, (u[26] + v473))
+				v467 := v456 + Pick(v464, 0, v86)
+				v468 := v467 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v467)))+1.2582912e+07)) - 1262485504))
+				v87 = min(v468, (u[26] + v468))
 			}
 		}
-		if !v468 {
-			v88 = Pick(((!v468) && !(float32(0) < v467)), uint32(2147483648), uint32(2147483647))
+		if !v462 {
+			v469 := (!v462) && !(0 < v460)
+			v88 = Pick(v469, 2147483648, uint32(2147483647))
 		}
-		v474 := Pick(v468, v87, v88)
-		v475 := (!(u[0] < v462)) && !(u[23] < v474)
-		b12[index] = Pick(v475, uint32(0), uint32(1))
-		b13[index] = v147
-		b14[index] = v148
-		b15[index] = v462
-		b16[index] = v474
-		b17[index] = v97
-		b18[index] = uint32(0)
-		v476 := Pick((u[3] != 0), float32(0), v22)
-		b19[index] = Bits(Flush(v476))
-		v477 := Pick((u[3] != 0), float32(0), v36)
-		b20[index] = Bits(Flush(v477))
-		v478 := Pick((u[3] != 0), float32(0), v50)
-		b21[index] = Bits(Flush(v478))
-		v479 := Pick((u[3] != 0), float32(0), v64)
-		b22[index] = Bits(Flush(v479))
-		b23[index] = uint32(0)
-		v480 := v475 && !(u[3] != 0)
+		v470 := Pick(v462, v87, v88)
+		v471 := (!(u[0] < v455)) && !(u[23] < v470)
+		b12[index] = Pick(v471, 0, uint32(1))
+		b13[index] = v151
+		b14[index] = v152
+		b15[index] = v455
+		b16[index] = v470
+		b17[index] = v101
+		b18[index] = 0
+		v472 := Pick((u[3] != 0), 0, v22)
+		b19[index] = Bits(Flush(v472))
+		v473 := Pick((u[3] != 0), 0, v36)
+		b20[index] = Bits(Flush(v473))
+		v474 := Pick((u[3] != 0), 0, v50)
+		b21[index] = Bits(Flush(v474))
+		v475 := Pick((u[3] != 0), 0, v64)
+		b22[index] = Bits(Flush(v475))
+		b23[index] = 0
+		v476 := !(u[3] != 0)
 		if !(u[3] != 0) {
-			if v480 {
-				v89 = (Bits(v476) & uint32(2139095040)) == uint32(2139095040)
-				v90 = (Bits(v477) & uint32(2139095040)) == uint32(2139095040)
-				v91 = (Bits(v478) & uint32(2139095040)) == uint32(2139095040)
-				v92 = (Bits(v479) & uint32(2139095040)) == uint32(2139095040)
+			if v471 {
+				v89 = (Bits(v472) & 2139095040) == 2139095040
+				v90 = (Bits(v473) & 2139095040) == 2139095040
+				v91 = (Bits(v474) & 2139095040) == 2139095040
+				v92 = (Bits(v475) & 2139095040) == 2139095040
 			}
+			v93 = v471 && v89
+			v94 = v471 && v90
+			v95 = v471 && v91
+			v96 = v471 && v92
 		}
-		v481 := max(max(Pick((v480 && v89), uint32(65530), uint32(0)), Pick((v480 && v90), uint32(65529), uint32(0))), Pick((v480 && v91), uint32(65528), uint32(0)))
-		v482 := max(v481, Pick((v480 && v92), uint32(65527), uint32(0)))
-		if !(v482 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v482))
+		v477 := v476 && v93
+		v478 := v476 && v94
+		v479 := v476 && v95
+		v480 := v476 && v96
+		v481 := max(max(max(Pick(v477, 65530, uint32(0)), Pick(v478, 65529, uint32(0))), Pick(v479, 65528, uint32(0))), Pick(v480, 65527, uint32(0)))
+		if !(v481 == 0) {
+			c.Fail(index, (65536 - v481))
 		}
 	}
 }
@@ -11697,15 +11444,15 @@ func scatterFill_portable(c *contract.Call) {
 func die_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v1 ^ v2) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v1 + uint32(2)
-	v6 := v2 + uint32(3)
-	v7 := v3 + uint32(4)
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
 	v8 := u[2]
-	v9 := v8 == uint32(0)
+	v9 := v8 == 0
 	v10 := u[3]
-	v11 := uint32(max(int32((v10 - uint32(1))), int32(0)))
+	v11 := uint32(max(int32((v10 - 1)), int32(0)))
 	v12 := u[4]
 	v13 := Float(v12)
 	v14 := u[5]
@@ -11839,196 +11586,182 @@ func die_portable(c *contract.Call) {
 		v68 := v66 + v67
 		v69 := v68 ^ Rotate(v67, 15)
 		v70 := v68 + v69
-		v71 := Multiply(float32(int32(((u[0] + (v70 + (v70 ^ Rotate(v69, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v72 := b2[index]
-		v73 := b3[index]
-		v74 := min(v73, u[8])
-		v75 := v74 + ((v74 & uint32(4294967280)) * uint32(19))
-		v76 := b4[v75+12*contract.ArrayPage]
-		v77 := Float(v76)
-		v78 := b4[v75+13*contract.ArrayPage]
-		v79 := Float(v78)
-		v80 := b4[v75+10*contract.ArrayPage]
-		v81 := Float(v80)
-		v82 := b4[v75+9*contract.ArrayPage]
-		v83 := Float(v82)
-		v84 := b4[v75+11*contract.ArrayPage]
-		v85 := Float(v84)
+		v71 := b2[index]
+		v72 := b3[index]
+		v73 := min(v72, u[8])
+		v74 := v73 + ((v73 & 4294967280) * 19)
+		v75 := b4[v74+12*contract.ArrayPage]
+		v76 := Float(v75)
+		v77 := b4[v74+13*contract.ArrayPage]
+		v78 := Float(v77)
+		v79 := b4[v74+10*contract.ArrayPage]
+		v80 := Float(v79)
+		v81 := b4[v74+9*contract.ArrayPage]
+		v82 := Float(v81)
+		v83 := b4[v74+11*contract.ArrayPage]
+		v84 := Float(v83)
 		if !(u[7] != 0) {
-			v86 := b5[index]
-			v87 := Float(v86)
-			v88 := b6[index]
-			v89 := Float(v88)
-			v90 := b7[index]
-			v91 := Float(v90)
-			v92 := Flush(Flush(Multiply(v87, Float(u[10]))+Multiply(v89, Float(u[11]))) + Multiply(v91, Float(u[12])))
-			v93 := b8[index]
-			v94 := Float(v93)
-			v1 = Greater(float32(-3), Lesser(float32(3), Flush(v92+Multiply(v94, Float(u[13])))))
-			v95 := v1 <= float32(88.72283)
-			if v95 {
-				v96 := v1 < float32(-87.3)
-				if !v96 {
-					v97 := Flush(Multiply(v1, float32(1.442695)) + float32(1.2582912e+07))
-					v98 := Flush(v97 - float32(1.2582912e+07))
-					v99 := Flush(Flush(v1-Multiply(v98, float32(0.6933594))) - Multiply(v98, float32(-0.00021219444)))
-					v100 := Flush(Multiply(v99, Flush(Multiply(v99, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v101 := Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, v100)+float32(0.4999915)))+float32(0.9999997)))
-					v2 = Float((Bits(Flush(v101+float32(1))) + (Bits(v97) << uint32(23))))
+			v85 := b5[index]
+			v86 := Float(v85)
+			v87 := b6[index]
+			v88 := Float(v87)
+			v89 := b7[index]
+			v90 := Float(v89)
+			v91 := b8[index]
+			v92 := Float(v91)
+			v93 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[10]))+Multiply(v88, Float(u[11])))+Multiply(v90, Float(u[12])))+Multiply(v92, Float(u[13]))))
+			v1 = Greater(-3, v93)
+			v94 := v1 <= 88.72283
+			if v94 {
+				v95 := v1 < -87.3
+				if !v95 {
+					v96 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v97 := Flush(v96 - 1.2582912e+07)
+					v98 := Flush(Flush(v1-Multiply(v97, 0.6933594)) - Multiply(v97, -0.00021219444))
+					v99 := Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v98, v99)+1)) + (Bits(v96) << 23)))
 				}
-				v3 = Pick(v96, float32(0), v2)
+				v3 = Pick(v95, 0, v2)
 			}
-			v4 = Multiply(v77, Pick(v95, v3, Flush(v1+Float(0x7f800000))))
-			v102 := Flush(Flush(Multiply(v87, Float(u[14]))+Multiply(v89, Float(u[15]))) + Multiply(v91, Float(u[16])))
-			v5 = Greater(float32(-3), Lesser(float32(3), Flush(v102+Multiply(v94, Float(u[17])))))
-			v103 := v5 <= float32(88.72283)
-			if v103 {
-				v104 := v5 < float32(-87.3)
-				if !v104 {
-					v105 := Flush(Multiply(v5, float32(1.442695)) + float32(1.2582912e+07))
-					v106 := Flush(v105 - float32(1.2582912e+07))
-					v107 := Flush(Flush(v5-Multiply(v106, float32(0.6933594))) - Multiply(v106, float32(-0.00021219444)))
-					v108 := Flush(Multiply(v107, Flush(Multiply(v107, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v109 := Multiply(v107, Flush(Multiply(v107, Flush(Multiply(v107, v108)+float32(0.4999915)))+float32(0.9999997)))
-					v6 = Float((Bits(Flush(v109+float32(1))) + (Bits(v105) << uint32(23))))
+			v4 = Multiply(v76, Pick(v94, v3, Flush(v1+Float(0x7f800000))))
+			v100 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[14]))+Multiply(v88, Float(u[15])))+Multiply(v90, Float(u[16])))+Multiply(v92, Float(u[17]))))
+			v5 = Greater(-3, v100)
+			v101 := v5 <= 88.72283
+			if v101 {
+				v102 := v5 < -87.3
+				if !v102 {
+					v103 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v104 := Flush(v103 - 1.2582912e+07)
+					v105 := Flush(Flush(v5-Multiply(v104, 0.6933594)) - Multiply(v104, -0.00021219444))
+					v106 := Flush(Multiply(v105, Flush(Multiply(v105, Flush(Multiply(v105, Flush(Multiply(v105, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v105, v106)+1)) + (Bits(v103) << 23)))
 				}
-				v7 = Pick(v104, float32(0), v6)
+				v7 = Pick(v102, 0, v6)
 			}
-			v8 = Multiply(v79, Pick(v103, v7, Flush(v5+Float(0x7f800000))))
-			v110 := Flush(Flush(Multiply(v87, Float(u[18]))+Multiply(v89, Float(u[19]))) + Multiply(v91, Float(u[20])))
-			v9 = Greater(float32(-3), Lesser(float32(3), Flush(v110+Multiply(v94, Float(u[21])))))
-			v111 := v9 <= float32(88.72283)
-			if v111 {
-				v112 := v9 < float32(-87.3)
-				if !v112 {
-					v113 := Flush(Multiply(v9, float32(1.442695)) + float32(1.2582912e+07))
-					v114 := Flush(v113 - float32(1.2582912e+07))
-					v115 := Flush(Flush(v9-Multiply(v114, float32(0.6933594))) - Multiply(v114, float32(-0.00021219444)))
-					v116 := Flush(Multiply(v115, Flush(Multiply(v115, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v117 := Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, v116)+float32(0.4999915)))+float32(0.9999997)))
-					v10 = Float((Bits(Flush(v117+float32(1))) + (Bits(v113) << uint32(23))))
+			v8 = Multiply(v78, Pick(v101, v7, Flush(v5+Float(0x7f800000))))
+			v107 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[18]))+Multiply(v88, Float(u[19])))+Multiply(v90, Float(u[20])))+Multiply(v92, Float(u[21]))))
+			v9 = Greater(-3, v107)
+			v108 := v9 <= 88.72283
+			if v108 {
+				v109 := v9 < -87.3
+				if !v109 {
+					v110 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
+					v111 := Flush(v110 - 1.2582912e+07)
+					v112 := Flush(Flush(v9-Multiply(v111, 0.6933594)) - Multiply(v111, -0.00021219444))
+					v113 := Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v10 = Float((Bits(Flush(Multiply(v112, v113)+1)) + (Bits(v110) << 23)))
 				}
-				v11 = Pick(v112, float32(0), v10)
+				v11 = Pick(v109, 0, v10)
 			}
-			v12 = Greater(float32(0.01), Multiply(v81, Pick(v111, v11, Flush(v9+Float(0x7f800000)))))
-			v118 := Flush(Flush(Multiply(v87, Float(u[22]))+Multiply(v89, Float(u[23]))) + Multiply(v91, Float(u[24])))
-			v13 = Greater(float32(-3), Lesser(float32(3), Flush(v118+Multiply(v94, Float(u[25])))))
-			v119 := v13 <= float32(88.72283)
-			if v119 {
-				v120 := v13 < float32(-87.3)
-				if !v120 {
-					v121 := Flush(Multiply(v13, float32(1.442695)) + float32(1.2582912e+07))
-					v122 := Flush(v121 - float32(1.2582912e+07))
-					v123 := Flush(Flush(v13-Multiply(v122, float32(0.6933594))) - Multiply(v122, float32(-0.00021219444)))
-					v124 := Flush(Multiply(v123, Flush(Multiply(v123, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v125 := Multiply(v123, Flush(Multiply(v123, Flush(Multiply(v123, v124)+float32(0.4999915)))+float32(0.9999997)))
-					v14 = Float((Bits(Flush(v125+float32(1))) + (Bits(v121) << uint32(23))))
+			v12 = Greater(0.01, Multiply(v80, Pick(v108, v11, Flush(v9+Float(0x7f800000)))))
+			v114 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[22]))+Multiply(v88, Float(u[23])))+Multiply(v90, Float(u[24])))+Multiply(v92, Float(u[25]))))
+			v13 = Greater(-3, v114)
+			v115 := v13 <= 88.72283
+			if v115 {
+				v116 := v13 < -87.3
+				if !v116 {
+					v117 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+					v118 := Flush(v117 - 1.2582912e+07)
+					v119 := Flush(Flush(v13-Multiply(v118, 0.6933594)) - Multiply(v118, -0.00021219444))
+					v120 := Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v14 = Float((Bits(Flush(Multiply(v119, v120)+1)) + (Bits(v117) << 23)))
 				}
-				v15 = Pick(v120, float32(0), v14)
+				v15 = Pick(v116, 0, v14)
 			}
-			v16 = Lesser(float32(0.99), Multiply(v83, Pick(v119, v15, Flush(v13+Float(0x7f800000)))))
-			v126 := Flush(Flush(Multiply(v87, Float(u[26]))+Multiply(v89, Float(u[27]))) + Multiply(v91, Float(u[28])))
-			v17 = Greater(float32(-3), Lesser(float32(3), Flush(v126+Multiply(v94, Float(u[29])))))
-			v127 := v17 <= float32(88.72283)
-			if v127 {
-				v128 := v17 < float32(-87.3)
-				if !v128 {
-					v129 := Flush(Multiply(v17, float32(1.442695)) + float32(1.2582912e+07))
-					v130 := Flush(v129 - float32(1.2582912e+07))
-					v131 := Flush(Flush(v17-Multiply(v130, float32(0.6933594))) - Multiply(v130, float32(-0.00021219444)))
-					v132 := Flush(Multiply(v131, Flush(Multiply(v131, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v133 := Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, v132)+float32(0.4999915)))+float32(0.9999997)))
-					v18 = Float((Bits(Flush(v133+float32(1))) + (Bits(v129) << uint32(23))))
+			v16 = Lesser(0.99, Multiply(v82, Pick(v115, v15, Flush(v13+Float(0x7f800000)))))
+			v121 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[26]))+Multiply(v88, Float(u[27])))+Multiply(v90, Float(u[28])))+Multiply(v92, Float(u[29]))))
+			v17 = Greater(-3, v121)
+			v122 := v17 <= 88.72283
+			if v122 {
+				v123 := v17 < -87.3
+				if !v123 {
+					v124 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+					v125 := Flush(v124 - 1.2582912e+07)
+					v126 := Flush(Flush(v17-Multiply(v125, 0.6933594)) - Multiply(v125, -0.00021219444))
+					v127 := Flush(Multiply(v126, Flush(Multiply(v126, Flush(Multiply(v126, Flush(Multiply(v126, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v18 = Float((Bits(Flush(Multiply(v126, v127)+1)) + (Bits(v124) << 23)))
 				}
-				v19 = Pick(v128, float32(0), v18)
+				v19 = Pick(v123, 0, v18)
 			}
-			v20 = Multiply(v85, Pick(v127, v19, Flush(v17+Float(0x7f800000))))
+			v20 = Multiply(v84, Pick(v122, v19, Flush(v17+Float(0x7f800000))))
 		}
-		v134 := Pick((u[7] != 0), v77, v4)
-		v135 := Divide(Multiply(float32(int32(((v72<<uint32(1))-uint32(1)))), float32(4)), Multiply(v134, v134))
-		v136 := Float((Bits(v135) ^ uint32(2147483648)))
-		v137 := v136 <= float32(88.72283)
-		if v137 {
-			v138 := v136 < float32(-87.3)
-			if !v138 {
-				v139 := Flush(Multiply(v136, float32(1.442695)) + float32(1.2582912e+07))
-				v140 := Flush(v139 - float32(1.2582912e+07))
-				v141 := Flush(Flush(v136-Multiply(v140, float32(0.6933594))) - Multiply(v140, float32(-0.00021219444)))
-				v142 := Flush(Multiply(v141, Flush(Multiply(v141, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v143 := Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, v142)+float32(0.4999915)))+float32(0.9999997)))
-				v21 = Float((Bits(Flush(v143+float32(1))) + (Bits(v139) << uint32(23))))
+		v128 := Pick((u[7] != 0), v76, v4)
+		v129 := Float((Bits(Divide(Multiply(float32(int32(((v71<<1)-1))), 4), Multiply(v128, v128))) ^ 2147483648))
+		v130 := v129 <= 88.72283
+		if v130 {
+			v131 := v129 < -87.3
+			if !v131 {
+				v132 := Flush(Multiply(v129, 1.442695) + 1.2582912e+07)
+				v133 := Flush(v132 - 1.2582912e+07)
+				v134 := Flush(Flush(v129-Multiply(v133, 0.6933594)) - Multiply(v133, -0.00021219444))
+				v135 := Flush(Multiply(v134, Flush(Multiply(v134, Flush(Multiply(v134, Flush(Multiply(v134, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v21 = Float((Bits(Flush(Multiply(v134, v135)+1)) + (Bits(v132) << 23)))
 			}
-			v22 = Pick(v138, float32(0), v21)
+			v22 = Pick(v131, 0, v21)
 		}
-		v144 := b9[index]
-		v145 := Float((Bits(Pick((u[7] != 0), v81, v12)) ^ uint32(2147483648)))
-		v146 := b10[index]
-		v147 := Pick((u[7] != 0), v83, v16)
-		v148 := Multiply(v145, Flush(Float(v146)-v147))
-		v149 := v148 <= float32(88.72283)
-		if v149 {
-			v150 := v148 < float32(-87.3)
-			if !v150 {
-				v151 := Flush(Multiply(v148, float32(1.442695)) + float32(1.2582912e+07))
-				v152 := Flush(v151 - float32(1.2582912e+07))
-				v153 := Flush(Flush(v148-Multiply(v152, float32(0.6933594))) - Multiply(v152, float32(-0.00021219444)))
-				v154 := Flush(Multiply(v153, Flush(Multiply(v153, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v155 := Multiply(v153, Flush(Multiply(v153, Flush(Multiply(v153, v154)+float32(0.4999915)))+float32(0.9999997)))
-				v23 = Float((Bits(Flush(v155+float32(1))) + (Bits(v151) << uint32(23))))
+		v136 := b9[index]
+		v137 := Float((Bits(Pick((u[7] != 0), v80, v12)) ^ 2147483648))
+		v138 := b10[index]
+		v139 := Pick((u[7] != 0), v82, v16)
+		v140 := Multiply(v137, Flush(Float(v138)-v139))
+		v141 := v140 <= 88.72283
+		if v141 {
+			v142 := v140 < -87.3
+			if !v142 {
+				v143 := Flush(Multiply(v140, 1.442695) + 1.2582912e+07)
+				v144 := Flush(v143 - 1.2582912e+07)
+				v145 := Flush(Flush(v140-Multiply(v144, 0.6933594)) - Multiply(v144, -0.00021219444))
+				v146 := Flush(Multiply(v145, Flush(Multiply(v145, Flush(Multiply(v145, Flush(Multiply(v145, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v23 = Float((Bits(Flush(Multiply(v145, v146)+1)) + (Bits(v143) << 23)))
 			}
-			v24 = Pick(v150, float32(0), v23)
+			v24 = Pick(v142, 0, v23)
 		}
-		v156 := Multiply(v145, Flush(float32(1)-v147))
-		v157 := v156 <= float32(88.72283)
+		v147 := Multiply(v137, Flush(1-v139))
+		v148 := v147 <= 88.72283
+		if v148 {
+			v149 := v147 < -87.3
+			if !v149 {
+				v150 := Flush(Multiply(v147, 1.442695) + 1.2582912e+07)
+				v151 := Flush(v150 - 1.2582912e+07)
+				v152 := Flush(Flush(v147-Multiply(v151, 0.6933594)) - Multiply(v151, -0.00021219444))
+				v153 := Flush(Multiply(v152, Flush(Multiply(v152, Flush(Multiply(v152, Flush(Multiply(v152, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v25 = Float((Bits(Flush(Multiply(v152, v153)+1)) + (Bits(v150) << 23)))
+			}
+			v26 = Pick(v149, 0, v25)
+		}
+		v154 := Lesser(1, Divide(Flush(1-Pick(v141, v24, Flush(v140+Float(0x7f800000)))), Flush(Flush(1-Pick(v148, v26, Flush(v147+Float(0x7f800000)))))))
+		v155 := b11[index]
+		v156 := Multiply(Float(v155), Float((Bits(Pick((u[7] != 0), v84, v20)) ^ 2147483648)))
+		v157 := v156 <= 88.72283
 		if v157 {
-			v158 := v156 < float32(-87.3)
+			v158 := v156 < -87.3
 			if !v158 {
-				v159 := Flush(Multiply(v156, float32(1.442695)) + float32(1.2582912e+07))
-				v160 := Flush(v159 - float32(1.2582912e+07))
-				v161 := Flush(Flush(v156-Multiply(v160, float32(0.6933594))) - Multiply(v160, float32(-0.00021219444)))
-				v162 := Flush(Multiply(v161, Flush(Multiply(v161, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v163 := Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, v162)+float32(0.4999915)))+float32(0.9999997)))
-				v25 = Float((Bits(Flush(v163+float32(1))) + (Bits(v159) << uint32(23))))
+				v159 := Flush(Multiply(v156, 1.442695) + 1.2582912e+07)
+				v160 := Flush(v159 - 1.2582912e+07)
+				v161 := Flush(Flush(v156-Multiply(v160, 0.6933594)) - Multiply(v160, -0.00021219444))
+				v162 := Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v27 = Float((Bits(Flush(Multiply(v161, v162)+1)) + (Bits(v159) << 23)))
 			}
-			v26 = Pick(v158, float32(0), v25)
+			v28 = Pick(v158, 0, v27)
 		}
-		v164 := Divide(Flush(float32(1)-Pick(v149, v24, Flush(v148+Float(0x7f800000)))), Flush(Flush(float32(1)-Pick(v157, v26, Flush(v156+Float(0x7f800000))))))
-		v165 := b11[index]
-		v166 := Multiply(Float(v165), Float((Bits(Pick((u[7] != 0), v85, v20)) ^ uint32(2147483648))))
-		v167 := v166 <= float32(88.72283)
-		if v167 {
-			v168 := v166 < float32(-87.3)
-			if !v168 {
-				v169 := Flush(Multiply(v166, float32(1.442695)) + float32(1.2582912e+07))
-				v170 := Flush(v169 - float32(1.2582912e+07))
-				v171 := Flush(Flush(v166-Multiply(v170, float32(0.6933594))) - Multiply(v170, float32(-0.00021219444)))
-				v172 := Flush(Multiply(v171, Flush(Multiply(v171, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v173 := Multiply(v171, Flush(Multiply(v171, Flush(Multiply(v171, v172)+float32(0.4999915)))+float32(0.9999997)))
-				v27 = Float((Bits(Flush(v173+float32(1))) + (Bits(v169) << uint32(23))))
+		v163 := Divide(Float((Bits(Multiply(Flush(1-Float(v136)), Multiply(Greater(0, v154), Pick(v157, v28, Flush(v156+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
+		v164 := v163 <= 88.72283
+		if v164 {
+			v165 := v163 < -87.3
+			if !v165 {
+				v166 := Flush(Multiply(v163, 1.442695) + 1.2582912e+07)
+				v167 := Flush(v166 - 1.2582912e+07)
+				v168 := Flush(Flush(v163-Multiply(v167, 0.6933594)) - Multiply(v167, -0.00021219444))
+				v169 := Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v29 = Float((Bits(Flush(Multiply(v168, v169)+1)) + (Bits(v166) << 23)))
 			}
-			v28 = Pick(v168, float32(0), v27)
+			v30 = Pick(v165, 0, v29)
 		}
-		v174 := Multiply(Greater(float32(0), Lesser(float32(1), v164)), Pick(v167, v28, Flush(v166+Float(0x7f800000))))
-		v175 := Divide(Float((Bits(Multiply(Flush(float32(1)-Float(v144)), v174)) ^ uint32(2147483648))), Float(u[30]))
-		v176 := v175 <= float32(88.72283)
-		if v176 {
-			v177 := v175 < float32(-87.3)
-			if !v177 {
-				v178 := Flush(Multiply(v175, float32(1.442695)) + float32(1.2582912e+07))
-				v179 := Flush(v178 - float32(1.2582912e+07))
-				v180 := Flush(Flush(v175-Multiply(v179, float32(0.6933594))) - Multiply(v179, float32(-0.00021219444)))
-				v181 := Flush(Multiply(v180, Flush(Multiply(v180, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v182 := Multiply(v180, Flush(Multiply(v180, Flush(Multiply(v180, v181)+float32(0.4999915)))+float32(0.9999997)))
-				v29 = Float((Bits(Flush(v182+float32(1))) + (Bits(v178) << uint32(23))))
-			}
-			v30 = Pick(v177, float32(0), v29)
-		}
-		v183 := Flush(float32(1) - Multiply(Pick((u[7] != 0), v79, v8), Pick(v176, v30, Flush(v175+Float(0x7f800000)))))
-		v184 := Pick((v71 < Multiply(Pick(v137, v22, Flush(v136+Float(0x7f800000))), v183)), uint32(0), uint32(1))
-		b12[index] = v184
-		v185 := v73 < u[9]
-		if !v185 {
-			c.Fail(index, (uint32(65536) - Pick(v185, uint32(0), uint32(65535))))
+		v170 := Multiply(Pick(v130, v22, Flush(v129+Float(0x7f800000))), Flush(1-Multiply(Pick((u[7] != 0), v78, v8), Pick(v164, v30, Flush(v163+Float(0x7f800000))))))
+		b12[index] = Pick((Multiply(float32(int32(((u[0]+(v70+(v70^Rotate(v69, 26))))>>8))), 5.9604645e-08) < v170), 0, uint32(1))
+		v171 := v72 < u[9]
+		if !v171 {
+			c.Fail(index, (65536 - Pick(v171, 0, uint32(65535))))
 		}
 	}
 }
@@ -12039,7 +11772,7 @@ func castShadow_share(u []uint32) []uint32 {
 	v3 := u[1]
 	v4 := Float(v3)
 	v5 := u[2]
-	v6 := uint32(max(int32((v5 - uint32(1))), int32(0)))
+	v6 := uint32(max(int32((v5 - 1)), int32(0)))
 	return []uint32{Bits(v2), Bits(v4), v6, v5}
 }
 
@@ -12060,38 +11793,38 @@ func castShadow_portable(c *contract.Call) {
 		if v5 {
 			v6 := b1[index]
 			v7 := min(v6, u[2])
-			v8 := v7 + ((v7 & uint32(4294967280)) * uint32(19))
+			v8 := v7 + ((v7 & 4294967280) * 19)
 			v9 := b2[v8+4*contract.ArrayPage]
 			v10 := Float(v9)
 			v11 := b2[v8+5*contract.ArrayPage]
 			v12 := b3[index]
 			v13 := b2[v8+3*contract.ArrayPage]
-			v14 := Lesser(float32(1), Divide(Float(v12), Float(v13)))
-			v15 := Multiply(Float(u[1]), Flush(v10+Multiply(Flush(Float(v11)-v10), Multiply(v14, Flush(float32(2)-v14)))))
-			v1 = Flush(v4 + v15)
+			v14 := Lesser(1, Divide(Float(v12), Float(v13)))
+			v1 = Flush(v4 + Multiply(Float(u[1]), Flush(v10+Multiply(Flush(Float(v11)-v10), Multiply(v14, Flush(2-v14))))))
 			v2 = v6 < u[3]
 		}
-		v16 := Pick(v5, v1, float32(0))
-		v17 := max(Pick((v5 && !v2), uint32(65535), uint32(0)), Pick(((Bits(v16)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v18 := v17 == uint32(0)
+		v15 := Pick(v5, v1, 0)
+		v16 := v5 && !v2
+		v17 := max(Pick(v16, 65535, uint32(0)), Pick(((Bits(v15)&2139095040) == 2139095040), 65534, uint32(0)))
+		v18 := v17 == 0
 		if v18 {
-			b4[index] = Bits(Flush(v16))
+			b4[index] = Bits(Flush(v15))
 		}
 		if !v18 {
-			c.Fail(index, (uint32(65536) - v17))
+			c.Fail(index, (65536 - v17))
 		}
 	}
 }
 
 func shadePlants_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
 	v6 := u[3]
-	v7 := uint32(max(int32((v6 - uint32(1))), int32(0)))
-	return []uint32{Bits(v2), Bits(v4), v5, v6, v7}
+	v7 := uint32(max(int32((v6 - 1)), int32(0)))
+	return []uint32{v1, Bits(v3), Bits(v5), v6, v7}
 }
 
 func shadePlants_portable(c *contract.Call) {
@@ -12134,81 +11867,83 @@ func shadePlants_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := Flush(Multiply(v8, v8) + Multiply(v10, v10))
-					v12 := b4[other]
-					v13 := Float(v12)
-					v14 := Flush(Greater(float32(0), v13) + Float(u[1]))
-					v15 := other != index+u[2]
-					v16 := (v11 <= Multiply(Multiply(v14, v14), float32(1.000001))) && v15
-					if !v16 {
+					var v7 bool
+					v8 := other != index+u[0]
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := b4[other]
+					v15 := Float(v14)
+					if v8 {
+						v16 := Flush(Greater(0, v15) + Float(u[2]))
+						v7 = v13 <= Multiply(Multiply(v16, v16), 1.000001)
+					}
+					v17 := v8 && v7
+					if !v17 {
 						continue
 					}
-					var v17 float32
-					var v18 uint32
-					var v19 float32
+					var v18 float32
+					var v19 uint32
 					var v20 float32
-					v21 := var0
-					v22 := b5[other]
-					var0 = max(v21, Pick((v22 < u[3]), uint32(0), uint32(65535)))
-					v23 := var1
-					v24 := v13 == float32(0)
-					if !v24 {
-						v25 := min(v22, u[4])
-						v26 := b6[(v25+((v25&uint32(4294967280))*uint32(19)))+7*contract.ArrayPage]
-						v27 := b7[other]
-						v28 := Float(v27)
-						v29 := Divide(Flush(v13-Sqrt(v11)), Flush(Greater(float32(1e-06), Multiply(Lesser(v28, Flush(v13-v28)), float32(2)))))
-						v30 := b8[other]
-						v31 := Multiply(Float(v26), Divide(Multiply(v28, Multiply(v28, Greater(float32(0), Lesser(float32(1), v29)))), Float(v30)))
-						v17 = Greater(float32(1e-06), Flush(float32(1)-v31))
-						v18 = Bits(v17) - uint32(1060439283)
-						v32 := Float(((v18 & uint32(8388607)) + uint32(1060439283)))
-						v33 := Divide(Flush(v32-float32(1)), Flush(v32+float32(1)))
+					var v21 float32
+					v22 := var0
+					v23 := b5[other]
+					var0 = max(v22, Pick((v23 < u[3]), 0, uint32(65535)))
+					v24 := var1
+					v25 := v15 == 0
+					if !v25 {
+						v26 := min(v23, u[4])
+						v27 := b6[(v26+((v26&4294967280)*19))+7*contract.ArrayPage]
+						v28 := b7[other]
+						v29 := Float(v28)
+						v30 := Multiply(v29, Multiply(v29, Greater(0, Lesser(1, Divide(Flush(v15-Sqrt(v13)), Flush(Greater(1e-06, Multiply(Lesser(v29, Flush(v15-v29)), 2))))))))
+						v31 := b8[other]
+						v18 = Greater(1e-06, Flush(1-Multiply(Float(v27), Divide(v30, Float(v31)))))
+						v19 = Bits(v18) - 1060439283
+						v32 := Float(((v19 & 8388607) + 1060439283))
+						v33 := Divide(Flush(v32-1), Flush(v32+1))
 						v34 := Multiply(v33, v33)
-						v35 := Flush(Multiply(v34, Flush(Multiply(v34, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-						v36 := v17 == float32(0)
-						if !v36 {
-							v19 = Pick((v17 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v18)>>uint32(23)))), v17)
+						v35 := v18 == 0
+						if !v35 {
+							v20 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v18)
 						}
-						v37 := Flush(Flush(Flush(v33+v33)+Multiply(Multiply(v33, v34), v35)) + Multiply(Pick(v36, Float(0xff800000), v19), float32(0.6931472)))
-						v20 = Float((Bits(v37) ^ uint32(2147483648)))
+						v36 := Flush(Flush(Flush(v33+v33)+Multiply(Multiply(v33, v34), Flush(Multiply(v34, Flush(Multiply(v34, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v35, Float(0xff800000), v20), 0.6931472))
+						v21 = Float((Bits(v36) ^ 2147483648))
 					}
-					v38 := Pick(v24, float32(0), v20)
-					v39 := Flush(v38 + float32(3.145728e+06))
-					var1 = (v23 + Bits(Flush(v38+Flush(float32(3.1457288e+06)-v39))))
-					v40 := var2
-					v41 := Bits(v39)
-					var2 = (v40 + v41)
-					v42 := var4
-					var4 = (v42 | (v41 ^ uint32(1245708288)))
+					v37 := Pick(v25, 0, v21)
+					v38 := Flush(v37 + 3.145728e+06)
+					var1 = (v24 + Bits(Flush(v37+Flush(3.1457288e+06-v38))))
+					v39 := var2
+					v40 := Bits(v38)
+					var2 = (v39 + v40)
+					v41 := var4
+					var4 = (v41 | (v40 ^ 1245708288))
 					visits++
 				}
 			}
-			v43 := var1
-			v44 := visits
-			v45 := v43 - (v44 * uint32(1061158912))
-			var1 = (v45 & uint32(4194303))
-			v46 := var2
-			v47 := (v46 - (v44 * uint32(1245708288))) + uint32(int32(v45)>>uint32(22))
-			var2 = (v47 & uint32(4194303))
-			v48 := var3
-			var3 = (v48 + uint32(int32(v47)>>uint32(22)))
+			v42 := var1
+			v43 := visits
+			v44 := v42 - (v43 * 1061158912)
+			var1 = (v44 & 4194303)
+			v45 := var2
+			v46 := (v45 - (v43 * 1245708288)) + uint32(int32(v44)>>22)
+			var2 = (v46 & 4194303)
+			v47 := var3
+			var3 = (v47 + uint32(int32(v46)>>22))
 			c.Found += uint64(visits)
 		}
-		v49 := var3
-		v50 := var2
-		v51 := Multiply(Flush(Multiply(float32(int32(v49)), float32(4.194304e+06))+float32(int32(v50))), float32(4.194304e+06))
-		v52 := var1
-		b9[index] = Bits(Multiply(Flush(v51+float32(int32(v52))), float32(5.9604645e-08)))
-		v53 := var0
-		v54 := var4
-		v55 := max(v53, Pick(((v54>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		if !(v55 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v55))
+		v48 := var3
+		v49 := var2
+		v50 := var1
+		v51 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v48)), 4.194304e+06)+float32(int32(v49))), 4.194304e+06)+float32(int32(v50))), 5.9604645e-08)
+		b9[index] = Bits(v51)
+		v52 := var0
+		v53 := var4
+		v54 := max(v52, Pick(((v53>>23) == 0), 0, uint32(65534)))
+		if !(v54 == 0) {
+			c.Fail(index, (65536 - v54))
 		}
 	}
 }
@@ -12230,19 +11965,19 @@ func shadePlantsPrepare_portable(c *contract.Call) {
 		v4 := Flush(Float(v3) - v2)
 		v5 := Greater(v2, v4)
 		v6 := Lesser(v2, v4)
-		b2[index] = Bits(Flush(Flush(Multiply(v5, v5) + Divide(Multiply(v6, v6), float32(3)))))
+		b2[index] = Bits(Flush(Flush(Multiply(v5, v5) + Divide(Multiply(v6, v6), 3))))
 	}
 }
 
 func shadeSeeds_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
 	v6 := u[3]
-	v7 := uint32(max(int32((v6 - uint32(1))), int32(0)))
-	return []uint32{Bits(v2), Bits(v4), v5, v6, v7}
+	v7 := uint32(max(int32((v6 - 1)), int32(0)))
+	return []uint32{v1, Bits(v3), Bits(v5), v6, v7}
 }
 
 func shadeSeeds_portable(c *contract.Call) {
@@ -12285,81 +12020,83 @@ func shadeSeeds_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := Flush(Multiply(v8, v8) + Multiply(v10, v10))
-					v12 := b4[other]
-					v13 := Float(v12)
-					v14 := Flush(Greater(float32(0), v13) + Float(u[1]))
-					v15 := other != index+u[2]
-					v16 := (v11 <= Multiply(Multiply(v14, v14), float32(1.000001))) && v15
-					if !v16 {
+					var v7 bool
+					v8 := other != index+u[0]
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					v14 := b4[other]
+					v15 := Float(v14)
+					if v8 {
+						v16 := Flush(Greater(0, v15) + Float(u[2]))
+						v7 = v13 <= Multiply(Multiply(v16, v16), 1.000001)
+					}
+					v17 := v8 && v7
+					if !v17 {
 						continue
 					}
-					var v17 float32
-					var v18 uint32
-					var v19 float32
+					var v18 float32
+					var v19 uint32
 					var v20 float32
-					v21 := var0
-					v22 := b5[other]
-					var0 = max(v21, Pick((v22 < u[3]), uint32(0), uint32(65535)))
-					v23 := var1
-					v24 := v13 == float32(0)
-					if !v24 {
-						v25 := min(v22, u[4])
-						v26 := b6[(v25+((v25&uint32(4294967280))*uint32(19)))+7*contract.ArrayPage]
-						v27 := b7[other]
-						v28 := Float(v27)
-						v29 := Divide(Flush(v13-Sqrt(v11)), Flush(Greater(float32(1e-06), Multiply(Lesser(v28, Flush(v13-v28)), float32(2)))))
-						v30 := b8[other]
-						v31 := Multiply(Float(v26), Divide(Multiply(v28, Multiply(v28, Greater(float32(0), Lesser(float32(1), v29)))), Float(v30)))
-						v17 = Greater(float32(1e-06), Flush(float32(1)-v31))
-						v18 = Bits(v17) - uint32(1060439283)
-						v32 := Float(((v18 & uint32(8388607)) + uint32(1060439283)))
-						v33 := Divide(Flush(v32-float32(1)), Flush(v32+float32(1)))
+					var v21 float32
+					v22 := var0
+					v23 := b5[other]
+					var0 = max(v22, Pick((v23 < u[3]), 0, uint32(65535)))
+					v24 := var1
+					v25 := v15 == 0
+					if !v25 {
+						v26 := min(v23, u[4])
+						v27 := b6[(v26+((v26&4294967280)*19))+7*contract.ArrayPage]
+						v28 := b7[other]
+						v29 := Float(v28)
+						v30 := Multiply(v29, Multiply(v29, Greater(0, Lesser(1, Divide(Flush(v15-Sqrt(v13)), Flush(Greater(1e-06, Multiply(Lesser(v29, Flush(v15-v29)), 2))))))))
+						v31 := b8[other]
+						v18 = Greater(1e-06, Flush(1-Multiply(Float(v27), Divide(v30, Float(v31)))))
+						v19 = Bits(v18) - 1060439283
+						v32 := Float(((v19 & 8388607) + 1060439283))
+						v33 := Divide(Flush(v32-1), Flush(v32+1))
 						v34 := Multiply(v33, v33)
-						v35 := Flush(Multiply(v34, Flush(Multiply(v34, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-						v36 := v17 == float32(0)
-						if !v36 {
-							v19 = Pick((v17 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v18)>>uint32(23)))), v17)
+						v35 := v18 == 0
+						if !v35 {
+							v20 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v18)
 						}
-						v37 := Flush(Flush(Flush(v33+v33)+Multiply(Multiply(v33, v34), v35)) + Multiply(Pick(v36, Float(0xff800000), v19), float32(0.6931472)))
-						v20 = Float((Bits(v37) ^ uint32(2147483648)))
+						v36 := Flush(Flush(Flush(v33+v33)+Multiply(Multiply(v33, v34), Flush(Multiply(v34, Flush(Multiply(v34, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v35, Float(0xff800000), v20), 0.6931472))
+						v21 = Float((Bits(v36) ^ 2147483648))
 					}
-					v38 := Pick(v24, float32(0), v20)
-					v39 := Flush(v38 + float32(3.145728e+06))
-					var1 = (v23 + Bits(Flush(v38+Flush(float32(3.1457288e+06)-v39))))
-					v40 := var2
-					v41 := Bits(v39)
-					var2 = (v40 + v41)
-					v42 := var4
-					var4 = (v42 | (v41 ^ uint32(1245708288)))
+					v37 := Pick(v25, 0, v21)
+					v38 := Flush(v37 + 3.145728e+06)
+					var1 = (v24 + Bits(Flush(v37+Flush(3.1457288e+06-v38))))
+					v39 := var2
+					v40 := Bits(v38)
+					var2 = (v39 + v40)
+					v41 := var4
+					var4 = (v41 | (v40 ^ 1245708288))
 					visits++
 				}
 			}
-			v43 := var1
-			v44 := visits
-			v45 := v43 - (v44 * uint32(1061158912))
-			var1 = (v45 & uint32(4194303))
-			v46 := var2
-			v47 := (v46 - (v44 * uint32(1245708288))) + uint32(int32(v45)>>uint32(22))
-			var2 = (v47 & uint32(4194303))
-			v48 := var3
-			var3 = (v48 + uint32(int32(v47)>>uint32(22)))
+			v42 := var1
+			v43 := visits
+			v44 := v42 - (v43 * 1061158912)
+			var1 = (v44 & 4194303)
+			v45 := var2
+			v46 := (v45 - (v43 * 1245708288)) + uint32(int32(v44)>>22)
+			var2 = (v46 & 4194303)
+			v47 := var3
+			var3 = (v47 + uint32(int32(v46)>>22))
 			c.Found += uint64(visits)
 		}
-		v49 := var3
-		v50 := var2
-		v51 := Multiply(Flush(Multiply(float32(int32(v49)), float32(4.194304e+06))+float32(int32(v50))), float32(4.194304e+06))
-		v52 := var1
-		b9[index] = Bits(Multiply(Flush(v51+float32(int32(v52))), float32(5.9604645e-08)))
-		v53 := var0
-		v54 := var4
-		v55 := max(v53, Pick(((v54>>uint32(23)) == uint32(0)), uint32(0), uint32(65534)))
-		if !(v55 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v55))
+		v48 := var3
+		v49 := var2
+		v50 := var1
+		v51 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v48)), 4.194304e+06)+float32(int32(v49))), 4.194304e+06)+float32(int32(v50))), 5.9604645e-08)
+		b9[index] = Bits(v51)
+		v52 := var0
+		v53 := var4
+		v54 := max(v52, Pick(((v53>>23) == 0), 0, uint32(65534)))
+		if !(v54 == 0) {
+			c.Fail(index, (65536 - v54))
 		}
 	}
 }
@@ -12381,7 +12118,7 @@ func shadeSeedsPrepare_portable(c *contract.Call) {
 		v4 := Flush(Float(v3) - v2)
 		v5 := Greater(v2, v4)
 		v6 := Lesser(v2, v4)
-		b2[index] = Bits(Flush(Flush(Multiply(v5, v5) + Divide(Multiply(v6, v6), float32(3)))))
+		b2[index] = Bits(Flush(Flush(Multiply(v5, v5) + Divide(Multiply(v6, v6), 3))))
 	}
 }
 
@@ -12406,30 +12143,29 @@ func lightSmallPlants_portable(c *contract.Call) {
 		v6 := Float(v5) < Float(u[0])
 		if v6 {
 			v7 := b1[index]
-			v1 = Float((v7 ^ uint32(2147483648)))
-			v8 := v1 <= float32(88.72283)
+			v1 = Float((v7 ^ 2147483648))
+			v8 := v1 <= 88.72283
 			if v8 {
-				v9 := v1 < float32(-87.3)
+				v9 := v1 < -87.3
 				if !v9 {
-					v10 := Flush(Multiply(v1, float32(1.442695)) + float32(1.2582912e+07))
-					v11 := Flush(v10 - float32(1.2582912e+07))
-					v12 := Flush(Flush(v1-Multiply(v11, float32(0.6933594))) - Multiply(v11, float32(-0.00021219444)))
-					v13 := Flush(Multiply(v12, Flush(Multiply(v12, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-					v14 := Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, v13)+float32(0.4999915)))+float32(0.9999997)))
-					v2 = Float((Bits(Flush(v14+float32(1))) + (Bits(v10) << uint32(23))))
+					v10 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v11 := Flush(v10 - 1.2582912e+07)
+					v12 := Flush(Flush(v1-Multiply(v11, 0.6933594)) - Multiply(v11, -0.00021219444))
+					v13 := Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v12, v13)+1)) + (Bits(v10) << 23)))
 				}
-				v3 = Pick(v9, float32(0), v2)
+				v3 = Pick(v9, 0, v2)
 			}
 			v4 = Pick(v8, v3, Flush(v1+Float(0x7f800000)))
 		}
-		v15 := b2[index]
-		v16 := Pick(v6, v4, Float(v15))
-		v17 := (Bits(v16) & uint32(2139095040)) == uint32(2139095040)
-		if !v17 {
-			b2[index] = Bits(Flush(v16))
+		v14 := b2[index]
+		v15 := Pick(v6, v4, Float(v14))
+		v16 := (Bits(v15) & 2139095040) == 2139095040
+		if !v16 {
+			b2[index] = Bits(Flush(v15))
 		}
-		if v17 {
-			c.Fail(index, (uint32(65536) - Pick(v17, uint32(65535), uint32(0))))
+		if v16 {
+			c.Fail(index, (65536 - Pick(v16, 65535, uint32(0))))
 		}
 	}
 }
@@ -12446,27 +12182,26 @@ func lightSeeds_portable(c *contract.Call) {
 		var v1 float32
 		var v2 float32
 		v3 := b0[index]
-		v4 := Float((v3 ^ uint32(2147483648)))
-		v5 := v4 <= float32(88.72283)
+		v4 := Float((v3 ^ 2147483648))
+		v5 := v4 <= 88.72283
 		if v5 {
-			v6 := v4 < float32(-87.3)
+			v6 := v4 < -87.3
 			if !v6 {
-				v7 := Flush(Multiply(v4, float32(1.442695)) + float32(1.2582912e+07))
-				v8 := Flush(v7 - float32(1.2582912e+07))
-				v9 := Flush(Flush(v4-Multiply(v8, float32(0.6933594))) - Multiply(v8, float32(-0.00021219444)))
-				v10 := Flush(Multiply(v9, Flush(Multiply(v9, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v11 := Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, v10)+float32(0.4999915)))+float32(0.9999997)))
-				v1 = Float((Bits(Flush(v11+float32(1))) + (Bits(v7) << uint32(23))))
+				v7 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
+				v8 := Flush(v7 - 1.2582912e+07)
+				v9 := Flush(Flush(v4-Multiply(v8, 0.6933594)) - Multiply(v8, -0.00021219444))
+				v10 := Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v9, v10)+1)) + (Bits(v7) << 23)))
 			}
-			v2 = Pick(v6, float32(0), v1)
+			v2 = Pick(v6, 0, v1)
 		}
-		v12 := Pick(v5, v2, Flush(v4+Float(0x7f800000)))
-		v13 := (Bits(v12) & uint32(2139095040)) == uint32(2139095040)
-		if !v13 {
-			b0[index] = Bits(Flush(v12))
+		v11 := Pick(v5, v2, Flush(v4+Float(0x7f800000)))
+		v12 := (Bits(v11) & 2139095040) == 2139095040
+		if !v12 {
+			b0[index] = Bits(Flush(v11))
 		}
-		if v13 {
-			c.Fail(index, (uint32(65536) - Pick(v13, uint32(65535), uint32(0))))
+		if v12 {
+			c.Fail(index, (65536 - Pick(v12, 65535, uint32(0))))
 		}
 	}
 }
@@ -12477,45 +12212,41 @@ func found_share(u []uint32) []uint32 {
 	v3 := u[0]
 	v4 := u[1]
 	v5 := u[2]
-	v6 := (v4 ^ v5) ^ uint32(466688986)
-	v7 := v6 + uint32(1)
-	v8 := v4 + uint32(2)
-	v9 := v5 + uint32(3)
-	v10 := v6 + uint32(4)
-	v11 := v3 >> uint32(16)
-	v12 := v4 + uint32(5)
-	v13 := v3 & uint32(65535)
-	v14 := u[3]
-	v15 := uint32(max(int32((v14 - uint32(1))), int32(0)))
-	v16 := u[4]
-	v17 := u[5]
-	v18 := v17 == uint32(0)
-	v19 := uint32(max(int32((v16 - uint32(1))), int32(0)))
-	v20 := (v5 ^ v8) ^ uint32(466688986)
-	v21 := v20 + uint32(1)
-	v22 := v8 + uint32(2)
-	v23 := v20 + uint32(4)
-	v24 := u[6]
-	v25 := v24 == uint32(0)
-	v26 := u[7]
-	v27 := v26 == uint32(0)
-	v28 := u[8]
-	if !v27 {
-		v1 = v3 - uint32(1)
-		v2 = v28 - uint32(1)
+	v6 := (v4 ^ v5) ^ 466688986
+	v7 := v6 + 1
+	v8 := v4 + 2
+	v9 := v5 + 3
+	v10 := v6 + 4
+	v11 := v4 + 5
+	v12 := u[3]
+	v13 := uint32(max(int32((v12 - 1)), int32(0)))
+	v14 := u[4]
+	v15 := u[5]
+	v16 := v15 == 0
+	v17 := uint32(max(int32((v14 - 1)), int32(0)))
+	v18 := (v5 ^ v8) ^ 466688986
+	v19 := v18 + 1
+	v20 := v8 + 2
+	v21 := v18 + 4
+	v22 := u[6]
+	v23 := v22 == 0
+	v24 := u[7]
+	v25 := v24 == 0
+	v26 := u[8]
+	if !v25 {
+		v1 = v3 - 1
+		v2 = v26 - 1
 	}
-	v29 := Pick(v27, v3, v1)
-	v30 := Pick(v27, v28, v2)
-	v31 := v4 + uint32(1)
-	v32 := (v5 ^ v31) ^ uint32(466688986)
-	v33 := v32 + uint32(1)
-	v34 := v31 + uint32(2)
-	v35 := v32 + uint32(4)
-	v36 := v28 >> uint32(16)
-	v37 := v31 + uint32(5)
-	v38 := v28 & uint32(65535)
-	v39 := !v25
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, Mask(v18), v19, v20, v21, v22, v23, Mask(v25), v29, v30, v28, v32, v31, v33, v34, v35, v36, v37, v38, Mask(v39)}
+	v27 := Pick(v25, v3, v1)
+	v28 := Pick(v25, v26, v2)
+	v29 := v4 + 1
+	v30 := (v5 ^ v29) ^ 466688986
+	v31 := v30 + 1
+	v32 := v29 + 2
+	v33 := v30 + 4
+	v34 := v29 + 5
+	v35 := !v23
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, Mask(v16), v17, v18, v19, v20, v21, Mask(v23), v27, v28, v26, v30, v29, v31, v32, v33, v34, Mask(v35)}
 }
 
 func found_portable(c *contract.Call) {
@@ -12618,283 +12349,289 @@ func found_portable(c *contract.Call) {
 		v81 := v80 ^ Rotate(v79, 26)
 		v82 := v80 + v81
 		v83 := u[1] + v82
-		v84 := u[9] + (v82 ^ Rotate(v81, 6))
-		v85 := v84 >> uint32(16)
-		v86 := v84 & uint32(65535)
-		v87 := (u[10] * v85) + ((u[10] * v86) >> uint32(16))
-		v88 := ((u[8] * v85) + (v87 >> uint32(16))) + (((u[8] * v86) + (v87 & uint32(65535))) >> uint32(16))
-		v89 := v83 >> uint32(16)
-		v90 := v83 & uint32(65535)
-		v91 := (u[10] * v89) + ((u[10] * v90) >> uint32(16))
-		v92 := ((u[8] * v89) + (v91 >> uint32(16))) + (((u[8] * v90) + (v91 & uint32(65535))) >> uint32(16))
-		v93 := Pick((((u[0] * v83) + v88) < v88), (v92 + uint32(1)), v92)
-		v94 := b2[index]
-		v95 := v94 + uint32(512)
-		v96 := int32(v95) < int32(u[11])
-		if v96 {
-			v1 = v95 < u[11]
-			v97 := b3[min(v95, u[12])+0*contract.ArrayPage]
-			v2 = int32(v97) < int32(v40)
+		v84 := MulHigh(u[0], (u[8] + (v82 ^ Rotate(v81, 6))))
+		v85 := MulHigh(u[0], v83)
+		v86 := Pick((((u[0] * v83) + v84) < v84), (v85 + 1), v85)
+		v87 := b2[index]
+		v88 := v87 + 512
+		v89 := int32(v88) < int32(u[9])
+		if v89 {
+			v1 = v88 < u[9]
+			v90 := b3[min(v88, u[10])+0*contract.ArrayPage]
+			v2 = int32(v90) < int32(v40)
 		}
-		v98 := Pick((v96 && v2), v95, v94)
-		v99 := v98 + uint32(256)
-		v100 := int32(v99) < int32(u[11])
-		if v100 {
-			v3 = v99 < u[11]
-			v101 := b3[min(u[12], v99)+0*contract.ArrayPage]
-			v4 = int32(v101) < int32(v40)
+		v91 := v89 && !v1
+		v92 := v89 && v2
+		v93 := Pick(v92, v88, v87)
+		v94 := v93 + 256
+		v95 := int32(v94) < int32(u[9])
+		if v95 {
+			v3 = v94 < u[9]
+			v96 := b3[min(u[10], v94)+0*contract.ArrayPage]
+			v4 = int32(v96) < int32(v40)
 		}
-		v102 := Pick((v100 && v4), v99, v98)
-		v103 := v102 + uint32(128)
-		v104 := int32(v103) < int32(u[11])
-		if v104 {
-			v5 = v103 < u[11]
-			v105 := b3[min(u[12], v103)+0*contract.ArrayPage]
-			v6 = int32(v105) < int32(v40)
+		v97 := v95 && !v3
+		v98 := v95 && v4
+		v99 := Pick(v98, v94, v93)
+		v100 := v99 + 128
+		v101 := int32(v100) < int32(u[9])
+		if v101 {
+			v5 = v100 < u[9]
+			v102 := b3[min(u[10], v100)+0*contract.ArrayPage]
+			v6 = int32(v102) < int32(v40)
 		}
-		v106 := max(max(Pick((v96 && !v1), uint32(65535), uint32(0)), Pick((v100 && !v3), uint32(65535), uint32(0))), Pick((v104 && !v5), uint32(65535), uint32(0)))
-		v107 := Pick((v104 && v6), v103, v102)
-		v108 := v107 + uint32(64)
-		v109 := int32(v108) < int32(u[11])
-		if v109 {
-			v7 = v108 < u[11]
-			v110 := b3[min(u[12], v108)+0*contract.ArrayPage]
-			v8 = int32(v110) < int32(v40)
+		v103 := v101 && !v5
+		v104 := v101 && v6
+		v105 := Pick(v104, v100, v99)
+		v106 := v105 + 64
+		v107 := int32(v106) < int32(u[9])
+		if v107 {
+			v7 = v106 < u[9]
+			v108 := b3[min(u[10], v106)+0*contract.ArrayPage]
+			v8 = int32(v108) < int32(v40)
 		}
-		v111 := Pick((v109 && v8), v108, v107)
-		v112 := v111 + uint32(32)
-		v113 := int32(v112) < int32(u[11])
+		v109 := v107 && !v7
+		v110 := v107 && v8
+		v111 := Pick(v110, v106, v105)
+		v112 := v111 + 32
+		v113 := int32(v112) < int32(u[9])
 		if v113 {
-			v9 = v112 < u[11]
-			v114 := b3[min(u[12], v112)+0*contract.ArrayPage]
+			v9 = v112 < u[9]
+			v114 := b3[min(u[10], v112)+0*contract.ArrayPage]
 			v10 = int32(v114) < int32(v40)
 		}
-		v115 := max(max(v106, Pick((v109 && !v7), uint32(65535), uint32(0))), Pick((v113 && !v9), uint32(65535), uint32(0)))
-		v116 := Pick((v113 && v10), v112, v111)
-		v117 := v116 + uint32(16)
-		v118 := int32(v117) < int32(u[11])
-		if v118 {
-			v11 = v117 < u[11]
-			v119 := b3[min(u[12], v117)+0*contract.ArrayPage]
-			v12 = int32(v119) < int32(v40)
+		v115 := v113 && !v9
+		v116 := max(max(max(max(Pick(v91, 65535, uint32(0)), Pick(v97, 65535, uint32(0))), Pick(v103, 65535, uint32(0))), Pick(v109, 65535, uint32(0))), Pick(v115, 65535, uint32(0)))
+		v117 := v113 && v10
+		v118 := Pick(v117, v112, v111)
+		v119 := v118 + 16
+		v120 := int32(v119) < int32(u[9])
+		if v120 {
+			v11 = v119 < u[9]
+			v121 := b3[min(u[10], v119)+0*contract.ArrayPage]
+			v12 = int32(v121) < int32(v40)
 		}
-		v120 := Pick((v118 && v12), v117, v116)
-		v121 := v120 + uint32(8)
-		v122 := int32(v121) < int32(u[11])
-		if v122 {
-			v13 = v121 < u[11]
-			v123 := b3[min(u[12], v121)+0*contract.ArrayPage]
-			v14 = int32(v123) < int32(v40)
+		v122 := v120 && !v11
+		v123 := v120 && v12
+		v124 := Pick(v123, v119, v118)
+		v125 := v124 + 8
+		v126 := int32(v125) < int32(u[9])
+		if v126 {
+			v13 = v125 < u[9]
+			v127 := b3[min(u[10], v125)+0*contract.ArrayPage]
+			v14 = int32(v127) < int32(v40)
 		}
-		v124 := max(max(v115, Pick((v118 && !v11), uint32(65535), uint32(0))), Pick((v122 && !v13), uint32(65535), uint32(0)))
-		v125 := Pick((v122 && v14), v121, v120)
-		v126 := v125 + uint32(4)
-		v127 := int32(v126) < int32(u[11])
-		if v127 {
-			v15 = v126 < u[11]
-			v128 := b3[min(u[12], v126)+0*contract.ArrayPage]
-			v16 = int32(v128) < int32(v40)
+		v128 := v126 && !v13
+		v129 := v126 && v14
+		v130 := Pick(v129, v125, v124)
+		v131 := v130 + 4
+		v132 := int32(v131) < int32(u[9])
+		if v132 {
+			v15 = v131 < u[9]
+			v133 := b3[min(u[10], v131)+0*contract.ArrayPage]
+			v16 = int32(v133) < int32(v40)
 		}
-		v129 := Pick((v127 && v16), v126, v125)
-		v130 := v129 + uint32(2)
-		v131 := int32(v130) < int32(u[11])
-		if v131 {
-			v17 = v130 < u[11]
-			v132 := b3[min(u[12], v130)+0*contract.ArrayPage]
-			v18 = int32(v132) < int32(v40)
+		v134 := v132 && !v15
+		v135 := v132 && v16
+		v136 := Pick(v135, v131, v130)
+		v137 := v136 + 2
+		v138 := int32(v137) < int32(u[9])
+		if v138 {
+			v17 = v137 < u[9]
+			v139 := b3[min(u[10], v137)+0*contract.ArrayPage]
+			v18 = int32(v139) < int32(v40)
 		}
-		v133 := max(max(v124, Pick((v127 && !v15), uint32(65535), uint32(0))), Pick((v131 && !v17), uint32(65535), uint32(0)))
-		v134 := Pick((v131 && v18), v130, v129)
-		v135 := v134 + uint32(1)
-		v136 := int32(v135) < int32(u[11])
-		if v136 {
-			v19 = v135 < u[11]
-			v137 := b3[min(u[12], v135)+0*contract.ArrayPage]
-			v20 = int32(v137) < int32(v40)
+		v140 := v138 && !v17
+		v141 := max(max(max(max(v116, Pick(v122, 65535, uint32(0))), Pick(v128, 65535, uint32(0))), Pick(v134, 65535, uint32(0))), Pick(v140, 65535, uint32(0)))
+		v142 := v138 && v18
+		v143 := Pick(v142, v137, v136)
+		v144 := v143 + 1
+		v145 := int32(v144) < int32(u[9])
+		if v145 {
+			v19 = v144 < u[9]
+			v146 := b3[min(u[10], v144)+0*contract.ArrayPage]
+			v20 = int32(v146) < int32(v40)
 		}
-		v138 := Pick((v136 && v20), v135, v134)
-		v139 := max(max(v133, Pick((v136 && !v19), uint32(65535), uint32(0))), Pick((v138 < u[13]), uint32(0), uint32(65534)))
-		v140 := min(u[15], v138)
-		v141 := v140 + ((v140 & uint32(4294967280)) * uint32(19))
-		v142 := b4[v141+2*contract.ArrayPage]
-		v143 := Float(v142)
-		if !(u[14] != 0) {
-			v144 := b4[v141+1*contract.ArrayPage]
-			v145 := v42 + (v40 + u[5])
-			v146 := v44 ^ v145
-			v147 := v145 + v146
-			v148 := v147 ^ Rotate(v146, 15)
-			v149 := v147 + v148
-			v150 := v149 ^ Rotate(v148, 26)
-			v151 := v149 + v150
-			v152 := u[17] + (v151 ^ Rotate(v150, 6))
-			v153 := (u[2] + v151) + v152
-			v154 := v153 ^ Rotate(v152, 17)
-			v155 := v153 + v154
-			v156 := v155 ^ Rotate(v154, 29)
+		v147 := v145 && !v19
+		v148 := v145 && v20
+		v149 := Pick(v148, v144, v143)
+		v150 := min(u[13], v149)
+		v151 := v150 + ((v150 & 4294967280) * 19)
+		v152 := b4[v151+2*contract.ArrayPage]
+		v153 := Float(v152)
+		if !(u[12] != 0) {
+			v154 := b4[v151+1*contract.ArrayPage]
+			v155 := v42 + (v40 + u[5])
+			v156 := v44 ^ v155
 			v157 := v155 + v156
-			v158 := v157 ^ Rotate(v156, 16)
+			v158 := v157 ^ Rotate(v156, 15)
 			v159 := v157 + v158
-			v160 := u[18] + (v159 ^ Rotate(v158, 24))
-			v161 := (u[16] + v159) + v160
-			v162 := v161 ^ Rotate(v160, 13)
-			v163 := v161 + v162
-			v164 := v163 ^ Rotate(v162, 15)
+			v160 := v159 ^ Rotate(v158, 26)
+			v161 := v159 + v160
+			v162 := u[15] + (v161 ^ Rotate(v160, 6))
+			v163 := (u[2] + v161) + v162
+			v164 := v163 ^ Rotate(v162, 17)
 			v165 := v163 + v164
-			v166 := v165 ^ Rotate(v164, 26)
+			v166 := v165 ^ Rotate(v164, 29)
 			v167 := v165 + v166
-			v168 := u[6] + (v167 ^ Rotate(v166, 6))
-			v169 := (u[5] + v167) + v168
-			v170 := v169 ^ Rotate(v168, 17)
-			v171 := v169 + v170
-			v172 := v171 ^ Rotate(v170, 29)
+			v168 := v167 ^ Rotate(v166, 16)
+			v169 := v167 + v168
+			v170 := u[16] + (v169 ^ Rotate(v168, 24))
+			v171 := (u[14] + v169) + v170
+			v172 := v171 ^ Rotate(v170, 13)
 			v173 := v171 + v172
-			v174 := v173 ^ Rotate(v172, 16)
+			v174 := v173 ^ Rotate(v172, 15)
 			v175 := v173 + v174
-			v176 := u[19] + (v175 ^ Rotate(v174, 24))
-			v177 := (u[2] + v175) + v176
-			v178 := v177 ^ Rotate(v176, 13)
-			v179 := v177 + v178
-			v180 := v179 ^ Rotate(v178, 15)
+			v176 := v175 ^ Rotate(v174, 26)
+			v177 := v175 + v176
+			v178 := u[6] + (v177 ^ Rotate(v176, 6))
+			v179 := (u[5] + v177) + v178
+			v180 := v179 ^ Rotate(v178, 17)
 			v181 := v179 + v180
-			v182 := Multiply(float32(int32(((u[16] + (v181 + (v181 ^ Rotate(v180, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-			v21 = Flush(float32(1) - v182)
-			v22 = Bits(v21) - uint32(1060439283)
-			v183 := Float(((v22 & uint32(8388607)) + uint32(1060439283)))
-			v184 := Divide(Flush(v183-float32(1)), Flush(v183+float32(1)))
-			v185 := Multiply(v184, v184)
-			v186 := Flush(Multiply(v185, Flush(Multiply(v185, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-			v187 := v21 < float32(0)
-			if !v187 {
-				v188 := v21 == float32(0)
-				if !v188 {
-					v23 = Pick((v21 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v22)>>uint32(23)))), v21)
+			v182 := v181 ^ Rotate(v180, 29)
+			v183 := v181 + v182
+			v184 := v183 ^ Rotate(v182, 16)
+			v185 := v183 + v184
+			v186 := u[17] + (v185 ^ Rotate(v184, 24))
+			v187 := (u[2] + v185) + v186
+			v188 := v187 ^ Rotate(v186, 13)
+			v189 := v187 + v188
+			v190 := v189 ^ Rotate(v188, 15)
+			v191 := v189 + v190
+			v21 = Flush(1 - Multiply(float32(int32(((u[14]+(v191+(v191^Rotate(v190, 26))))>>8))), 5.9604645e-08))
+			v22 = Bits(v21) - 1060439283
+			v192 := Float(((v22 & 8388607) + 1060439283))
+			v193 := Divide(Flush(v192-1), Flush(v192+1))
+			v194 := Multiply(v193, v193)
+			v195 := Flush(Flush(v193+v193) + Multiply(Multiply(v193, v194), Flush(Multiply(v194, Flush(Multiply(v194, 0.29871103)+0.39977568))+0.66666776)))
+			v196 := v21 < 0
+			if !v196 {
+				v197 := v21 == 0
+				if !v197 {
+					v23 = Pick((v21 <= 3.4028235e+38), float32(int32(uint32(int32(v22)>>23))), v21)
 				}
-				v24 = Pick(v188, Float(0xff800000), v23)
+				v24 = Pick(v197, Float(0xff800000), v23)
 			}
-			v189 := Flush(Flush(Flush(v184+v184)+Multiply(Multiply(v184, v185), v186)) + Multiply(Pick(v187, Float(0x7fc00000), v24), float32(0.6931472)))
-			v25 = Flush(v143 - Multiply(Greater(float32(0), Flush(Float(v144)-v143)), v189))
-			v190 := IsNumber(v25)
-			if v190 {
-				v191 := b4[v141+3*contract.ArrayPage]
-				v26 = Lesser(v25, Float(v191))
+			v25 = Flush(v153 - Multiply(Greater(0, Flush(Float(v154)-v153)), Flush(v195+Multiply(Pick(v196, Float(0x7fc00000), v24), 0.6931472))))
+			v198 := IsNumber(v25)
+			if v198 {
+				v199 := b4[v151+3*contract.ArrayPage]
+				v26 = Lesser(v25, Float(v199))
 			}
-			v27 = Pick(v190, v26, v25)
+			v27 = Pick(v198, v26, v25)
 		}
-		v192 := Pick((u[14] != 0), v143, v27)
-		v193 := max(v139, Pick(((Bits(v192)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		if !(u[20] != 0) {
-			if u[20] != 0 {
-				v194 := b5[index]
-				v28 = Float(v194)
-				v195 := b6[index]
-				v29 = Float(v195)
-				v196 := b7[index]
-				v30 = Float(v196)
-				v197 := b8[index]
-				v31 = Float(v197)
+		v200 := Pick((u[12] != 0), v153, v27)
+		v201 := max(max(max(v141, Pick(v147, 65535, uint32(0))), Pick((v149 < u[11]), 0, uint32(65534))), Pick(((Bits(v200)&2139095040) == 2139095040), 65533, uint32(0)))
+		v202 := !(u[18] != 0)
+		if !(u[18] != 0) {
+			if u[18] != 0 {
+				v203 := b5[index]
+				v28 = Float(v203)
+				v204 := b6[index]
+				v29 = Float(v204)
+				v205 := b7[index]
+				v30 = Float(v205)
+				v206 := b8[index]
+				v31 = Float(v206)
 			}
-			v32 = Bits(Pick((u[20] != 0), v28, float32(-3.4028235e+38)))
-			v33 = (v32 & uint32(2139095040)) == uint32(2139095040)
-			v34 = Bits(Pick((u[20] != 0), v29, float32(-3.4028235e+38)))
-			v35 = (v34 & uint32(2139095040)) == uint32(2139095040)
-			v36 = Bits(Pick((u[20] != 0), v30, float32(-3.4028235e+38)))
-			v37 = (v36 & uint32(2139095040)) == uint32(2139095040)
-			v38 = Bits(Pick((u[20] != 0), v31, float32(-3.4028235e+38)))
-			v39 = (v38 & uint32(2139095040)) == uint32(2139095040)
+			v32 = Bits(Pick((u[18] != 0), v28, -3.4028235e+38))
+			v33 = (v32 & 2139095040) == 2139095040
+			v34 = Bits(Pick((u[18] != 0), v29, -3.4028235e+38))
+			v35 = (v34 & 2139095040) == 2139095040
+			v36 = Bits(Pick((u[18] != 0), v30, -3.4028235e+38))
+			v37 = (v36 & 2139095040) == 2139095040
+			v38 = Bits(Pick((u[18] != 0), v31, -3.4028235e+38))
+			v39 = (v38 & 2139095040) == 2139095040
 		}
-		v198 := max(max(v193, Pick((v33 && !(u[20] != 0)), uint32(65532), uint32(0))), Pick((v35 && !(u[20] != 0)), uint32(65531), uint32(0)))
-		v199 := max(max(v198, Pick((v37 && !(u[20] != 0)), uint32(65530), uint32(0))), Pick((v39 && !(u[20] != 0)), uint32(65529), uint32(0)))
-		v200 := v42 + (v40 + u[25])
-		v201 := v44 ^ v200
-		v202 := v200 + v201
-		v203 := v202 ^ Rotate(v201, 15)
-		v204 := v202 + v203
-		v205 := v204 ^ Rotate(v203, 26)
-		v206 := v204 + v205
-		v207 := u[26] + (v206 ^ Rotate(v205, 6))
-		v208 := (u[2] + v206) + v207
-		v209 := v208 ^ Rotate(v207, 17)
-		v210 := v208 + v209
-		v211 := v210 ^ Rotate(v209, 29)
-		v212 := v210 + v211
-		v213 := v212 ^ Rotate(v211, 16)
+		v207 := v202 && v33
+		v208 := v202 && v35
+		v209 := v202 && v37
+		v210 := v202 && v39
+		v211 := max(max(max(max(v201, Pick(v207, 65532, uint32(0))), Pick(v208, 65531, uint32(0))), Pick(v209, 65530, uint32(0))), Pick(v210, 65529, uint32(0)))
+		v212 := v42 + (v40 + u[23])
+		v213 := v44 ^ v212
 		v214 := v212 + v213
-		v215 := u[27] + (v214 ^ Rotate(v213, 24))
-		v216 := (u[24] + v214) + v215
-		v217 := v216 ^ Rotate(v215, 13)
+		v215 := v214 ^ Rotate(v213, 15)
+		v216 := v214 + v215
+		v217 := v216 ^ Rotate(v215, 26)
 		v218 := v216 + v217
-		v219 := v218 ^ Rotate(v217, 15)
-		v220 := v218 + v219
-		v221 := v220 ^ Rotate(v219, 26)
+		v219 := u[24] + (v218 ^ Rotate(v217, 6))
+		v220 := (u[2] + v218) + v219
+		v221 := v220 ^ Rotate(v219, 17)
 		v222 := v220 + v221
-		v223 := u[6] + (v222 ^ Rotate(v221, 6))
-		v224 := (u[25] + v222) + v223
-		v225 := v224 ^ Rotate(v223, 17)
+		v223 := v222 ^ Rotate(v221, 29)
+		v224 := v222 + v223
+		v225 := v224 ^ Rotate(v223, 16)
 		v226 := v224 + v225
-		v227 := v226 ^ Rotate(v225, 29)
-		v228 := v226 + v227
-		v229 := v228 ^ Rotate(v227, 16)
+		v227 := u[25] + (v226 ^ Rotate(v225, 24))
+		v228 := (u[22] + v226) + v227
+		v229 := v228 ^ Rotate(v227, 13)
 		v230 := v228 + v229
-		v231 := u[28] + (v230 ^ Rotate(v229, 24))
-		v232 := (u[2] + v230) + v231
-		v233 := v232 ^ Rotate(v231, 13)
+		v231 := v230 ^ Rotate(v229, 15)
+		v232 := v230 + v231
+		v233 := v232 ^ Rotate(v231, 26)
 		v234 := v232 + v233
-		v235 := v234 ^ Rotate(v233, 15)
-		v236 := v234 + v235
-		v237 := v236 ^ Rotate(v235, 26)
+		v235 := u[6] + (v234 ^ Rotate(v233, 6))
+		v236 := (u[23] + v234) + v235
+		v237 := v236 ^ Rotate(v235, 17)
 		v238 := v236 + v237
-		v239 := u[24] + v238
-		v240 := u[30] + (v238 ^ Rotate(v237, 6))
-		v241 := v240 >> uint32(16)
-		v242 := v240 & uint32(65535)
-		v243 := (u[31] * v241) + ((u[31] * v242) >> uint32(16))
-		v244 := ((u[29] * v241) + (v243 >> uint32(16))) + (((u[29] * v242) + (v243 & uint32(65535))) >> uint32(16))
-		v245 := v239 >> uint32(16)
-		v246 := v239 & uint32(65535)
-		v247 := (u[31] * v245) + ((u[31] * v246) >> uint32(16))
-		v248 := ((u[29] * v245) + (v247 >> uint32(16))) + (((u[29] * v246) + (v247 & uint32(65535))) >> uint32(16))
-		v249 := Pick((((u[23] * v239) + v244) < v244), (v248 + uint32(1)), v248)
-		v250 := max(v199, Pick(((!(u[21] < v93)) && !(u[22] < v249)), uint32(0), uint32(65528)))
-		v251 := v250 == uint32(0)
-		if v251 {
-			b9[index] = v93
+		v239 := v238 ^ Rotate(v237, 29)
+		v240 := v238 + v239
+		v241 := v240 ^ Rotate(v239, 16)
+		v242 := v240 + v241
+		v243 := u[26] + (v242 ^ Rotate(v241, 24))
+		v244 := (u[2] + v242) + v243
+		v245 := v244 ^ Rotate(v243, 13)
+		v246 := v244 + v245
+		v247 := v246 ^ Rotate(v245, 15)
+		v248 := v246 + v247
+		v249 := v248 ^ Rotate(v247, 26)
+		v250 := v248 + v249
+		v251 := u[22] + v250
+		v252 := MulHigh(u[21], (u[27] + (v250 ^ Rotate(v249, 6))))
+		v253 := MulHigh(u[21], v251)
+		v254 := Pick((((u[21] * v251) + v252) < v252), (v253 + 1), v253)
+		v255 := (!(u[19] < v86)) && !(u[20] < v254)
+		v256 := max(v211, Pick(v255, 0, uint32(65528)))
+		v257 := v256 == 0
+		if v257 {
+			b9[index] = v86
 		}
-		if v251 {
-			b10[index] = v249
+		if v257 {
+			b10[index] = v254
 		}
-		if v251 {
-			b2[index] = v138
+		if v257 {
+			b2[index] = v149
 		}
-		if v251 {
-			b11[index] = uint32(4294967295)
+		if v257 {
+			b11[index] = 4294967295
 		}
-		if v251 {
-			b12[index] = Bits(Flush(v192))
+		if v257 {
+			b12[index] = Bits(Flush(v200))
 		}
-		if !(u[20] != 0) {
-			if v251 {
+		if !(u[18] != 0) {
+			if v257 {
 				b5[index] = v32
 			}
-			if v251 {
+			if v257 {
 				b6[index] = v34
 			}
-			if v251 {
+			if v257 {
 				b7[index] = v36
 			}
-			if v251 {
+			if v257 {
 				b8[index] = v38
 			}
 		}
-		if !v251 {
-			c.Fail(index, (uint32(65536) - v250))
+		if !v257 {
+			c.Fail(index, (65536 - v256))
 		}
 	}
 }
 
 func inferFromDBH_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	return []uint32{v2, v1}
 }
 
@@ -12922,10 +12659,10 @@ func inferFromDBH_portable(c *contract.Call) {
 		var v13 float32
 		var v14 float32
 		v15 := b0[index]
-		v16 := v15 == uint32(4294967295)
+		v16 := v15 == 4294967295
 		v17 := b1[index]
 		v18 := min(v17, u[0])
-		v19 := v18 + ((v18 & uint32(4294967280)) * uint32(19))
+		v19 := v18 + ((v18 & 4294967280) * 19)
 		v20 := b3[index]
 		v21 := Float(v20)
 		v22 := b2[v19+3*contract.ArrayPage]
@@ -12933,53 +12670,53 @@ func inferFromDBH_portable(c *contract.Call) {
 		if v16 {
 			v24 := b2[v19+12*contract.ArrayPage]
 			v25 := b2[v19+2*contract.ArrayPage]
-			v1 = Multiply(Multiply(Float(v24), float32(0.5)), Lesser(float32(1), Divide(Greater(float32(0), Flush(v21-Float(v25))), v23)))
-			v2 = float32(2.1474836e+09) <= v1
-			v3 = float32(-2.1474836e+09) <= v1
-			v4 = (!v2) && !v3
-			v5 = v1 < float32(0)
+			v1 = Multiply(Multiply(Float(v24), 0.5), Lesser(1, Divide(Greater(0, Flush(v21-Float(v25))), v23)))
+			v2 = !(2.1474836e+09 <= v1)
+			v3 = -2.1474836e+09 <= v1
+			v4 = v2 && !v3
+			v5 = v1 < 0
 			v26 := v4 && !v5
 			if !v26 {
-				v6 = Pick((v4 && v5), uint32(2147483648), Pick((v3 && !v2), uint32(int32(v1)), uint32(2147483647)))
+				v27 := v4 && v5
+				v28 := v2 && v3
+				v6 = Pick(v27, 2147483648, Pick(v28, uint32(int32(v1)), 2147483647))
 			}
-			v7 = Pick(v26, uint32(0), v6)
+			v7 = Pick(v26, 0, v6)
 		}
-		v27 := b2[v19+6*contract.ArrayPage]
-		v28 := Lesser(float32(1), Divide(v21, v23))
-		v29 := v28 == float32(1)
-		if !v29 {
-			v30 := v28 < float32(0)
-			v8 = Bits(v28) - uint32(1060439283)
-			if !v30 {
-				v31 := v28 == float32(0)
-				if !v31 {
-					v9 = Pick((v28 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v8)>>uint32(23)))), v28)
+		v29 := b2[v19+6*contract.ArrayPage]
+		v30 := Lesser(1, Divide(v21, v23))
+		v31 := v30 == 1
+		if !v31 {
+			v32 := v30 < 0
+			v8 = Bits(v30) - 1060439283
+			if !v32 {
+				v33 := v30 == 0
+				if !v33 {
+					v9 = Pick((v30 <= 3.4028235e+38), float32(int32(uint32(int32(v8)>>23))), v30)
 				}
-				v10 = Pick(v31, Float(0xff800000), v9)
+				v10 = Pick(v33, Float(0xff800000), v9)
 			}
-			v32 := Float(((v8 & uint32(8388607)) + uint32(1060439283)))
-			v33 := Divide(Flush(v32-float32(1)), Flush(v32+float32(1)))
-			v34 := Multiply(v33, v33)
-			v35 := Flush(Multiply(v34, Flush(Multiply(v34, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-			v36 := Flush(Pick(v30, Float(0x7fc00000), v10) + Multiply(v33, Flush(Multiply(v34, v35)+float32(2.88539))))
-			v11 = Multiply(v36, float32(0.6666667))
-			v37 := v11 <= float32(127.99999)
-			if v37 {
-				v38 := v11 < float32(-126)
-				if !v38 {
-					v39 := Flush(v11 + float32(1.2582912e+07))
-					v40 := Flush(v11 - Flush(v39-float32(1.2582912e+07)))
-					v41 := Flush(Multiply(v40, Flush(Multiply(v40, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-					v42 := Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, v41)+float32(0.24022242)))+float32(0.693147)))
-					v12 = Float((Bits(Flush(v42+float32(1))) + (Bits(v39) << uint32(23))))
+			v34 := Float(((v8 & 8388607) + 1060439283))
+			v35 := Divide(Flush(v34-1), Flush(v34+1))
+			v36 := Multiply(v35, v35)
+			v37 := Flush(Pick(v32, Float(0x7fc00000), v10) + Multiply(v35, Flush(Multiply(v36, Flush(Multiply(v36, Flush(Multiply(v36, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v11 = Multiply(v37, 0.6666667)
+			v38 := v11 <= 127.99999
+			if v38 {
+				v39 := v11 < -126
+				if !v39 {
+					v40 := Flush(v11 + 1.2582912e+07)
+					v41 := Flush(v11 - Flush(v40-1.2582912e+07))
+					v42 := Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v12 = Float((Bits(Flush(Multiply(v41, v42)+1)) + (Bits(v40) << 23)))
 				}
-				v13 = Pick(v38, float32(0), v12)
+				v13 = Pick(v39, 0, v12)
 			}
-			v14 = Pick(v37, v13, Flush(v11+Float(0x7f800000)))
+			v14 = Pick(v38, v13, Flush(v11+Float(0x7f800000)))
 		}
-		v43 := Multiply(Float(v27), Pick(v29, float32(1), v14))
-		v44 := max(Pick((v17 < u[1]), uint32(0), uint32(65535)), Pick(((Bits(v43)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v45 := v44 == uint32(0)
+		v43 := Multiply(Float(v29), Pick(v31, 1, v14))
+		v44 := max(Pick((v17 < u[1]), 0, uint32(65535)), Pick(((Bits(v43)&2139095040) == 2139095040), 65534, uint32(0)))
+		v45 := v44 == 0
 		if v45 {
 			b0[index] = Pick(v16, v7, v15)
 		}
@@ -12987,60 +12724,55 @@ func inferFromDBH_portable(c *contract.Call) {
 			b4[index] = Bits(Flush(v43))
 		}
 		if !v45 {
-			c.Fail(index, (uint32(65536) - v44))
+			c.Fail(index, (65536 - v44))
 		}
 	}
 }
 
 func bar_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 == uint32(0)
+	v2 := v1 == 0
 	v3 := u[1]
 	v4 := Float(v3)
 	v5 := u[2]
-	v6 := v5 == uint32(0)
+	v6 := v5 == 0
 	v7 := u[3]
-	v8 := Flush(Multiply(float32(int32((v7>>uint32(16)))), float32(65536)) + float32(int32((v7 & uint32(65535)))))
-	v9 := Divide(float32(0.99999905), Flush(v8))
-	v10 := u[4]
-	v11 := Divide(float32(1), float32(int32(v10)))
-	v12 := u[5]
-	v13 := u[6]
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := u[10]
-	v18 := v15 >> uint32(16)
-	v19 := v15 & uint32(65535)
-	v20 := u[11]
-	v21 := float32(int32(v20))
-	v22 := u[12]
-	v23 := Divide(float32(1), float32(int32(v22)))
-	v24 := v20 - (v22 * (Bits(Flush(Multiply(v23, v21)+float32(1.2582912e+07))) - uint32(1262485504)))
-	v25 := min(v24, (v22 + v24))
-	v26 := uint32(int32(v22) >> uint32(1))
-	v27 := u[13]
-	v28 := Multiply(Float(v27), float32(1.000001))
-	v29 := u[14]
-	v30 := Divide(float32(1), float32(int32(v29)))
-	v31 := u[15]
-	v32 := u[16]
-	v33 := u[17]
-	v34 := u[18]
-	v35 := u[19]
-	v36 := u[20]
-	v37 := v34 >> uint32(16)
-	v38 := v34 & uint32(65535)
-	v39 := u[21]
-	v40 := float32(int32(v39))
-	v41 := u[22]
-	v42 := Divide(float32(1), float32(int32(v41)))
-	v43 := v39 - (v41 * (Bits(Flush(Multiply(v42, v40)+float32(1.2582912e+07))) - uint32(1262485504)))
-	v44 := min(v43, (v41 + v43))
-	v45 := uint32(int32(v41) >> uint32(1))
-	v46 := u[23]
-	v47 := Multiply(Float(v46), float32(1.000001))
-	return []uint32{Mask(v2), Bits(v4), Mask(v6), v7, Bits(v9), v10, Bits(v11), v12, v13, v14, v15, v16, v17, v18, v19, v20, Bits(v21), v22, Bits(v23), v25, v26, Bits(v28), v29, Bits(v30), v31, v32, v33, v34, v35, v36, v37, v38, v39, Bits(v40), v41, Bits(v42), v44, v45, Bits(v47)}
+	v8 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v7>>16))), 65536)+float32(int32((v7&65535))))))
+	v9 := u[4]
+	v10 := Divide(1, float32(int32(v9)))
+	v11 := u[5]
+	v12 := u[6]
+	v13 := u[7]
+	v14 := u[8]
+	v15 := u[9]
+	v16 := u[10]
+	v17 := u[11]
+	v18 := float32(int32(v17))
+	v19 := u[12]
+	v20 := Divide(1, float32(int32(v19)))
+	v21 := v17 - (v19 * (Bits(Flush(Multiply(v20, v18)+1.2582912e+07)) - 1262485504))
+	v22 := min(v21, (v19 + v21))
+	v23 := uint32(int32(v19) >> 1)
+	v24 := u[13]
+	v25 := Multiply(Float(v24), 1.000001)
+	v26 := u[14]
+	v27 := Divide(1, float32(int32(v26)))
+	v28 := u[15]
+	v29 := u[16]
+	v30 := u[17]
+	v31 := u[18]
+	v32 := u[19]
+	v33 := u[20]
+	v34 := u[21]
+	v35 := float32(int32(v34))
+	v36 := u[22]
+	v37 := Divide(1, float32(int32(v36)))
+	v38 := v34 - (v36 * (Bits(Flush(Multiply(v37, v35)+1.2582912e+07)) - 1262485504))
+	v39 := min(v38, (v36 + v38))
+	v40 := uint32(int32(v36) >> 1)
+	v41 := u[23]
+	v42 := Multiply(Float(v41), 1.000001)
+	return []uint32{Mask(v2), Bits(v4), Mask(v6), v7, Bits(v8), v9, Bits(v10), v11, v12, v13, v14, v15, v16, v17, Bits(v18), v19, Bits(v20), v22, v23, Bits(v25), v26, Bits(v27), v28, v29, v30, v31, v32, v33, v34, Bits(v35), v36, Bits(v37), v39, v40, Bits(v42)}
 }
 
 func bar_portable(c *contract.Call) {
@@ -13087,109 +12819,109 @@ func bar_portable(c *contract.Call) {
 		var v36 bool
 		var v37 float32
 		v38 := index
-		v39 := Flush(Multiply(float32(int32((v38>>uint32(16)))), float32(65536)) + float32(int32((v38 & uint32(65535)))))
-		v40 := Multiply(v39, Float(u[4]))
-		v41 := float32(4.2949673e+09) <= v40
-		if !v41 {
-			v1 = float32(2.1474836e+09) <= v40
-			v2 = float32(0) < v40
+		v39 := Multiply(Flush(Multiply(float32(int32((v38>>16))), 65536)+float32(int32((v38&65535)))), Float(u[4]))
+		v40 := 4.2949673e+09 <= v39
+		v41 := !v40
+		if !v40 {
+			v1 = 2.1474836e+09 <= v39
+			v2 = 0 < v39
 		}
-		v42 := (!v41) && !v1
+		v42 := v41 && !v1
 		v43 := v42 && !v2
 		if !v43 {
 			v3 = v42 && v2
-			if !v41 {
-				v4 = uint32(int32(v40))
+			if !v40 {
+				v4 = uint32(int32(v39))
 				if !v3 {
-					v5 = uint32(int32(Flush(v40-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v39-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v41), v5, uint32(4294967295))
+				v44 := v41 && v1
+				v6 = Pick(v44, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v44 := Pick(v43, uint32(0), v7)
-		v45 := v38 - (u[3] * v44)
-		v46 := Flush(Multiply(float32(int32((v45>>uint32(16)))), float32(65536)) + float32(int32((v45 & uint32(65535)))))
-		v47 := Multiply(Float(u[4]), v46)
-		v48 := float32(4.2949673e+09) <= v47
+		v45 := Pick(v43, 0, v7)
+		v46 := v38 - (u[3] * v45)
+		v47 := Multiply(Float(u[4]), Flush(Multiply(float32(int32((v46>>16))), 65536)+float32(int32((v46&65535)))))
+		v48 := 4.2949673e+09 <= v47
+		v49 := !v48
 		if !v48 {
-			v8 = float32(2.1474836e+09) <= v47
-			v9 = float32(0) < v47
+			v8 = 2.1474836e+09 <= v47
+			v9 = 0 < v47
 		}
-		v49 := (!v48) && !v8
-		v50 := v49 && !v9
-		if !v50 {
-			v10 = v49 && v9
+		v50 := v49 && !v8
+		v51 := v50 && !v9
+		if !v51 {
+			v10 = v50 && v9
 			if !v48 {
 				v11 = uint32(int32(v47))
 				if !v10 {
-					v12 = uint32(int32(Flush(v47-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v47-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v48), v12, uint32(4294967295))
+				v52 := v49 && v8
+				v13 = Pick(v52, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v51 := Pick(v50, uint32(0), v14)
-		v52 := v45 - (u[3] * v51)
-		v53 := v52 < u[3]
-		v54 := Pick(v53, v52, (v52 - u[3]))
-		v55 := Bits(Flush(Multiply(Float(u[6]), float32(int32(v54)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v56 := v54 - (u[5] * v55)
-		v57 := min(v56, (u[5] + v56))
-		v58 := int32(v57) < int32(u[7])
-		v59 := int32(u[8]) < int32(v57)
-		v60 := (!v58) && !v59
-		if v60 {
-			v61 := v57 - u[7]
-			v62 := u[10] * v61
-			v63 := v62 < uint32(0)
-			v64 := v61 >> uint32(16)
-			v65 := v61 & uint32(65535)
-			v66 := (u[13] * v65) + ((u[14] * v65) >> uint32(16))
-			v67 := ((u[13] * v64) + (v66 >> uint32(16))) + (((u[14] * v64) + (v66 & uint32(65535))) >> uint32(16))
-			v68 := (u[12] * v61) + Pick(v63, (v67+uint32(1)), v67)
-			v69 := u[11] + Pick(v63, (v68+uint32(1)), v68)
-			v15 = Pick(((u[9] + v62) < u[9]), (v69 + uint32(1)), v69)
+		v53 := Pick(v51, 0, v14)
+		v54 := v46 - (u[3] * v53)
+		v55 := v54 < u[3]
+		v56 := Pick(v55, v54, (v54 - u[3]))
+		v57 := v56 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v56)))+1.2582912e+07)) - 1262485504))
+		v58 := min(v57, (u[5] + v57))
+		v59 := !(int32(v58) < int32(u[7]))
+		v60 := int32(u[8]) < int32(v58)
+		v61 := v59 && !v60
+		if v61 {
+			v62 := v58 - u[7]
+			v63 := u[10] * v62
+			v64 := v63 < 0
+			v65 := MulHigh(u[10], v62)
+			v66 := (u[12] * v62) + Pick(v64, (v65+1), v65)
+			v67 := u[11] + Pick(v64, (v66+1), v66)
+			v15 = Pick(((u[9] + v63) < u[9]), (v67 + 1), v67)
 		}
-		v70 := Pick(v60, v15, Pick((v59 && !v58), uint32(2147483647), uint32(2147483648)))
-		v71 := float32(int32(v70))
-		v72 := v44 + v51
-		v73 := Pick(v53, v72, (v72 + uint32(1)))
-		v74 := Bits(Flush(Multiply(Float(u[23]), float32(int32(v73)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v75 := v73 - (u[22] * v74)
-		v76 := min(v75, (u[22] + v75))
-		v77 := int32(v76) < int32(u[24])
-		v78 := int32(u[25]) < int32(v76)
-		v79 := (!v77) && !v78
-		if v79 {
-			v80 := v76 - u[24]
-			v81 := u[27] * v80
-			v82 := v81 < uint32(0)
-			v83 := v80 >> uint32(16)
-			v84 := v80 & uint32(65535)
-			v85 := (u[30] * v84) + ((u[31] * v84) >> uint32(16))
-			v86 := ((u[30] * v83) + (v85 >> uint32(16))) + (((u[31] * v83) + (v85 & uint32(65535))) >> uint32(16))
-			v87 := (u[29] * v80) + Pick(v82, (v86+uint32(1)), v86)
-			v88 := u[28] + Pick(v82, (v87+uint32(1)), v87)
-			v16 = Pick(((u[26] + v81) < u[26]), (v88 + uint32(1)), v88)
+		v68 := v59 && v60
+		v69 := Pick(v61, v15, Pick(v68, 2147483647, uint32(2147483648)))
+		v70 := float32(int32(v69))
+		v71 := v45 + v53
+		v72 := Pick(v55, v71, (v71 + 1))
+		v73 := v72 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v72)))+1.2582912e+07)) - 1262485504))
+		v74 := min(v73, (u[20] + v73))
+		v75 := !(int32(v74) < int32(u[22]))
+		v76 := int32(u[23]) < int32(v74)
+		v77 := v75 && !v76
+		if v77 {
+			v78 := v74 - u[22]
+			v79 := u[25] * v78
+			v80 := v79 < 0
+			v81 := MulHigh(u[25], v78)
+			v82 := (u[27] * v78) + Pick(v80, (v81+1), v81)
+			v83 := u[26] + Pick(v80, (v82+1), v82)
+			v16 = Pick(((u[24] + v79) < u[24]), (v83 + 1), v83)
 		}
-		v89 := Pick(v79, v16, Pick((v78 && !v77), uint32(2147483647), uint32(2147483648)))
-		v90 := float32(int32(v89))
+		v84 := v75 && v76
+		v85 := Pick(v77, v16, Pick(v84, 2147483647, uint32(2147483648)))
+		v86 := float32(int32(v85))
 		if u[2] != 0 {
-			v17 = v70 - u[15]
-			v91 := int32(v17) < int32(0)
-			v92 := int32(v70) < int32(u[15])
-			v18 = (v91 && v92) || ((!v92) && !v91)
-			v19 = Flush(v71 - Float(u[16]))
-			v20 = v89 - u[32]
-			v93 := int32(v20) < int32(0)
-			v94 := int32(v89) < int32(u[32])
-			v21 = (v93 && v94) || ((!v94) && !v93)
-			v22 = Flush(v90 - Float(u[33]))
+			v17 = v69 - u[13]
+			v87 := int32(v17) < int32(0)
+			v88 := int32(v69) < int32(u[13])
+			v89 := v87 && v88
+			v90 := (!v88) && !v87
+			v18 = v89 || v90
+			v19 = Flush(v70 - Float(u[14]))
+			v20 = v85 - u[28]
+			v91 := int32(v20) < int32(0)
+			v92 := int32(v85) < int32(u[28])
+			v93 := v91 && v92
+			v94 := (!v92) && !v91
+			v21 = v93 || v94
+			v22 = Flush(v86 - Float(u[29]))
 		}
 		v95 := (u[2] != 0) && !v18
 		if !v95 {
@@ -13201,66 +12933,65 @@ func bar_portable(c *contract.Call) {
 		if !(u[2] != 0) {
 			if !v95 {
 				if !v23 {
-					v96 := v70 - (u[17] * (Bits(Flush(Multiply(Float(u[18]), v71)+float32(1.2582912e+07))) - uint32(1262485504)))
-					v97 := u[20] + (min(v96, (u[17]+v96)) - u[19])
-					v98 := Bits(Flush(Multiply(Float(u[18]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
-					v99 := v97 - (u[17] * v98)
-					v25 = float32(int32((min(v99, (u[17]+v99)) - u[20])))
+					v96 := v69 - (u[15] * (Bits(Flush(Multiply(Float(u[16]), v70)+1.2582912e+07)) - 1262485504))
+					v97 := u[18] + (min(v96, (u[15]+v96)) - u[17])
+					v98 := v97 - (u[15] * (Bits(Flush(Multiply(Float(u[16]), float32(int32(v97)))+1.2582912e+07)) - 1262485504))
+					v25 = float32(int32((min(v98, (u[15]+v98)) - u[18])))
 				}
 			}
 		}
 		if !v95 {
 			if !v23 {
-				v26 = Pick((u[2] != 0), float32(0), v25)
+				v26 = Pick((u[2] != 0), 0, v25)
 			}
 			v27 = Pick(v23, v24, v26)
 		}
-		v100 := Multiply(Float(u[1]), Pick(v95, v19, v27))
+		v99 := Multiply(Float(u[1]), Pick(v95, v19, v27))
 		if u[0] != 0 {
-			v28 = Float((Bits(v100) & uint32(2147483647))) <= Float(u[21])
+			v28 = Float((Bits(v99) & 2147483647)) <= Float(u[19])
 		}
-		v101 := (u[2] != 0) && !v21
-		if !v101 {
+		v100 := (u[2] != 0) && !v21
+		if !v100 {
 			v29 = (u[2] != 0) && v21
 			if u[2] != 0 {
 				v30 = float32(int32(v20))
 			}
 		}
 		if !(u[2] != 0) {
-			if !v101 {
+			if !v100 {
 				if !v29 {
-					v102 := v89 - (u[34] * (Bits(Flush(Multiply(Float(u[35]), v90)+float32(1.2582912e+07))) - uint32(1262485504)))
-					v103 := u[37] + (min(v102, (u[34]+v102)) - u[36])
-					v104 := Bits(Flush(Multiply(Float(u[35]), float32(int32(v103)))+float32(1.2582912e+07))) - uint32(1262485504)
-					v105 := v103 - (u[34] * v104)
-					v31 = float32(int32((min(v105, (u[34]+v105)) - u[37])))
+					v101 := v85 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), v86)+1.2582912e+07)) - 1262485504))
+					v102 := u[33] + (min(v101, (u[30]+v101)) - u[32])
+					v103 := v102 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v102)))+1.2582912e+07)) - 1262485504))
+					v31 = float32(int32((min(v103, (u[30]+v103)) - u[33])))
 				}
 			}
 		}
-		if !v101 {
+		if !v100 {
 			if !v29 {
-				v32 = Pick((u[2] != 0), float32(0), v31)
+				v32 = Pick((u[2] != 0), 0, v31)
 			}
 			v33 = Pick(v29, v30, v32)
 		}
-		v106 := Multiply(Float(u[1]), Pick(v101, v22, v33))
+		v104 := Multiply(Float(u[1]), Pick(v100, v22, v33))
 		if u[0] != 0 {
-			v34 = v28 && (Float((Bits(v106) & uint32(2147483647))) <= Float(u[38]))
+			v34 = v28 && (Float((Bits(v104) & 2147483647)) <= Float(u[34]))
 		}
-		v107 := (u[0] != 0) && v34
-		if !v107 {
+		v105 := (u[0] != 0) && v34
+		if !v105 {
 			if !(u[0] != 0) {
-				v35 = Sqrt(Flush(Multiply(v100, v100)+Multiply(v106, v106))) <= Float(u[21])
+				v35 = Sqrt(Flush(Multiply(v99, v99)+Multiply(v104, v104))) <= Float(u[19])
 			}
-			v36 = v35 && !(u[0] != 0)
-			v108 := b0[index]
-			v37 = Float(v108)
+			v36 = (!(u[0] != 0)) && v35
+			v106 := b0[index]
+			v37 = Float(v106)
 		}
-		v109 := Bits(Pick((v107 || v36), float32(1), v37))
-		b1[index] = v109
-		v110 := (v109 & uint32(2139095040)) == uint32(2139095040)
-		if v110 {
-			c.Fail(index, (uint32(65536) - Pick(v110, uint32(65535), uint32(0))))
+		v107 := v105 || v36
+		v108 := Bits(Pick(v107, 1, v37))
+		b1[index] = v108
+		v109 := (v108 & 2139095040) == 2139095040
+		if v109 {
+			c.Fail(index, (65536 - Pick(v109, 65535, uint32(0))))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "woodland.divideCrown", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "a1b4cc11"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -23,27 +23,27 @@ var Rule_divideCrown = &contract.Rule{
 }
 
 var kernel_divideCrownCount = &contract.Kernel{
-	Name: "divideCrownCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
+	Name: "divideCrownCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
 	Share: divideCrownCount_share, Code: [contract.ISAs]func(*contract.Call){divideCrownCount_portable},
-	SPIRV: shaders, Shader: "divideCrownCount-011c315621f2f9e5", Demands: contract.Demands{Access: "rrrwr", VisitCost: 0, RowCost: 287},
+	SPIRV: shaders, Shader: "divideCrownCount-8bc53ab153536b7e", Demands: contract.Demands{Access: "rrrwr", VisitCost: 0, RowCost: 239},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "count"}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 26}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x4},
+	Constants: []uint32{0x80000000, 0x1, 0x8, 0x33800000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0xffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var kernel_divideCrownFill = &contract.Kernel{
-	Name: "divideCrownFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 41, CandidateWords: 0,
+	Name: "divideCrownFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 156, CandidateWords: 0,
 	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
-	SPIRV: shaders, Shader: "divideCrownFill-9ecd856fee4135ac", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1343},
+	SPIRV: shaders, Shader: "divideCrownFill-950c76705581ebab", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1272},
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 26}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
-	Constants: []uint32{0x0, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0x40490fdb, 0xfffffff0, 0x13, 0x3f800000, 0xbf800000, 0x3f7d70a4, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x40000000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0x3d70f0f1, 0xbd888889, 0x3d9d89d9, 0xbdba2e8c, 0x3de38e39, 0xbe124925, 0x3e4ccccd, 0xbeaaaaab, 0xfffd, 0x7f800000, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0x40490fdb, 0xfffffff0, 0x13, 0x3f800000, 0xbf800000, 0x3f7d70a4, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x40000000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0xfffd, 0x7f800000, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "62382c38aacad574", Name: "woodland.sumFoliage", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest"}},
@@ -56,7 +56,7 @@ var Rule_sumFoliage = &contract.Rule{
 var kernel_sumFoliage = &contract.Kernel{
 	Name: "sumFoliage", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){sumFoliage_portable},
-	SPIRV: shaders, Shader: "sumFoliage-8b499af075c77773", Demands: contract.Demands{Access: "rwrwrwrw", VisitCost: 0, RowCost: 153},
+	SPIRV: shaders, Shader: "sumFoliage-4732dc6cdc593d16", Demands: contract.Demands{Access: "rwrwrwrw", VisitCost: 0, RowCost: 153},
 	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "column", Word: 6}, {From: "term", Word: 1}, {From: "column", Word: 7}, {From: "term", Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
@@ -64,7 +64,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.count", Kind: "total",
+	Edition: "62382c38aacad574", Name: "woodland.count", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x3}, {Column: 1, Reduction: "int sum", Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}},
@@ -77,7 +77,7 @@ var Rule_count = &contract.Rule{
 var kernel_count = &contract.Kernel{
 	Name: "count", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "count-c2b0c01c31b0b1ea", Demands: contract.Demands{Access: "rwwrwwrw", VisitCost: 0, RowCost: 211},
+	SPIRV: shaders, Shader: "count-f024222c8db0d036", Demands: contract.Demands{Access: "rwwrwwrw", VisitCost: 0, RowCost: 211},
 	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "term"}, {From: "column", Word: 6}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "array", Arg: 2}, {From: "term", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "length", Arg: 1}},
@@ -85,7 +85,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.setOut", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.setOut", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
@@ -96,17 +96,17 @@ var Rule_setOut = &contract.Rule{
 }
 
 var kernel_setOut = &contract.Kernel{
-	Name: "setOut", Shape: "map", Vars: 0, Tallies: 0, Scratch: 181, CandidateWords: 0,
+	Name: "setOut", Shape: "map", Vars: 0, Tallies: 0, Scratch: 293, CandidateWords: 0,
 	Share: setOut_share, Code: [contract.ISAs]func(*contract.Call){setOut_portable},
-	SPIRV: shaders, Shader: "setOut-a6b478674dfe9c8f", Demands: contract.Demands{Access: "wrrrrrwrrrw", VisitCost: 0, RowCost: 616},
-	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 9}},
+	SPIRV: shaders, Shader: "setOut-243daa4bf0ad852c", Demands: contract.Demands{Access: "rrwrrrwrrrw", VisitCost: 0, RowCost: 568},
+	Buffers:   []contract.Binding{{From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 2}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0xfffffff0, 0x13, 0x3f000000, 0x0, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x8, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x33800000, 0x1, 0xfffe, 0xfffd, 0x10000, 0x4040404, 0x3020100, 0x800000, 0x4},
+	Constants: []uint32{0x80000000, 0xffffffff, 0xfffffff0, 0x13, 0x3f800000, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x8, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_tryPhotons = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.tryPhotons", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "woodland.tryPhotons", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -118,27 +118,27 @@ var Rule_tryPhotons = &contract.Rule{
 }
 
 var kernel_tryPhotonsPlace = &contract.Kernel{
-	Name: "tryPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Name: "tryPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 97, CandidateWords: 0,
 	Share: tryPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "tryPhotonsPlace-dfa16bf66605b934", Demands: contract.Demands{Access: "rrrrwrwwwrwrrwwwwww", VisitCost: 0, RowCost: 694},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}, {From: "derived", Word: 5}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0xfffffff0, 0x13, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x40000000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0xfffe, 0x10000, 0xbf800000, 0x7f800000, 0x4040404, 0x3020100, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "tryPhotonsPlace-7ab0fa92473b3d7e", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xfffffff0, 0x13, 0x0, 0x3f800000, 0x40000000, 0x8, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var kernel_tryPhotonsBid = &contract.Kernel{
-	Name: "tryPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 27, CandidateWords: 0,
+	Name: "tryPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 26, CandidateWords: 0,
 	Share: tryPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
-	SPIRV: shaders, Shader: "tryPhotonsBid-120af346bb99de01", Demands: contract.Demands{Access: "rrrrrrrrrrrrrr", VisitCost: 361, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived", Word: 3}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 4}, {From: "derived", Word: 5}, {From: "column", Word: 4}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "tryPhotonsBid-47069b3b5a6547f3", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "unsorted", Word: 1}, {From: "unsorted"}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "length", Arg: 1}},
-	Constants: []uint32{0x1, 0x0, 0x80000000, 0xfffd, 0x91e10da5, 0x2545f491, 0xffffffff, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0xfffc, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.lightAdded", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.lightAdded", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
@@ -151,7 +151,7 @@ var Rule_lightAdded = &contract.Rule{
 var kernel_lightAdded = &contract.Kernel{
 	Name: "lightAdded", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: lightAdded_share, Code: [contract.ISAs]func(*contract.Call){lightAdded_portable},
-	SPIRV: shaders, Shader: "lightAdded-65d264cc3635ba59", Demands: contract.Demands{Access: "rrrwrrr", VisitCost: 0, RowCost: 188},
+	SPIRV: shaders, Shader: "lightAdded-49428199c6e310b5", Demands: contract.Demands{Access: "rrrwrrr", VisitCost: 0, RowCost: 188},
 	Buffers:   []contract.Binding{{From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "array", Arg: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 5}},
@@ -159,7 +159,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.arrive", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.arrive", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -170,17 +170,17 @@ var Rule_arrive = &contract.Rule{
 }
 
 var kernel_arrive = &contract.Kernel{
-	Name: "arrive", Shape: "map", Vars: 0, Tallies: 0, Scratch: 275, CandidateWords: 0,
+	Name: "arrive", Shape: "map", Vars: 0, Tallies: 0, Scratch: 336, CandidateWords: 0,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	SPIRV: shaders, Shader: "arrive-5d454ae2c0cb62a1", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1199},
+	SPIRV: shaders, Shader: "arrive-d0e373702431ce8e", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1151},
 	Buffers:   []contract.Binding{{From: "column", Word: 19}, {From: "column", Word: 2}, {From: "array", Arg: 3}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 3}, {From: "dead"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 9}, {From: "column", Arg: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "length", Arg: 3}, {From: "env", Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0xfffe, 0xfffd, 0xfffc, 0xfffa, 0xfffb, 0x10000, 0x4040404, 0x3020100, 0x4, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.forgetArrival", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{19},
 	LeftZero: []int{19},
@@ -192,14 +192,14 @@ var Rule_forgetArrival = &contract.Rule{
 var kernel_forgetArrival = &contract.Kernel{
 	Name: "forgetArrival", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){forgetArrival_portable},
-	SPIRV: shaders, Shader: "forgetArrival-3cc94eb412b16b19", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
+	SPIRV: shaders, Shader: "forgetArrival-991ee13aedb7f0f6", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   []contract.Binding{{From: "column", Word: 19}},
 	Needs:     []int{0},
 	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.mark", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.mark", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -210,17 +210,17 @@ var Rule_mark = &contract.Rule{
 }
 
 var kernel_mark = &contract.Kernel{
-	Name: "mark", Shape: "near", Vars: 4, Tallies: 0, Scratch: 42, CandidateWords: 19632,
+	Name: "mark", Shape: "near", Vars: 4, Tallies: 0, Scratch: 44, CandidateWords: 19920,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	SPIRV: shaders, Shader: "mark-4d389c9c9723c119", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "fresh", Word: 20}},
+	SPIRV: shaders, Shader: "mark-195922b586418812", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1, Word: 16}, {From: "fresh", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
-	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x1bd11bda, 0x1, 0x4, 0x3f800008, 0x33800000, 0xffffffff, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
+	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x33800000, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.blowDown", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.blowDown", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -231,17 +231,17 @@ var Rule_blowDown = &contract.Rule{
 }
 
 var kernel_blowDown = &contract.Kernel{
-	Name: "blowDown", Shape: "near", Vars: 5, Tallies: 0, Scratch: 50, CandidateWords: 21744,
+	Name: "blowDown", Shape: "near", Vars: 5, Tallies: 0, Scratch: 51, CandidateWords: 22032,
 	Share: blowDown_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-00ddf884041d5ec9", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36},
+	SPIRV: shaders, Shader: "blowDown-d11416c082b5256a", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "fresh", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
 	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x4f800000, 0x80000003, 0x33800000, 0x37800000, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.fell", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.fell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
 	Uses:    []contract.Declaration{{Name: "fell", Hash: 0x8e4da47044ced2a8}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
@@ -251,14 +251,14 @@ var Rule_fell = &contract.Rule{
 var kernel_fell = &contract.Kernel{
 	Name: "fell", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: fell_share, Code: [contract.ISAs]func(*contract.Call){fell_portable},
-	SPIRV: shaders, Shader: "fell-3e23cc151b1777e4", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
+	SPIRV: shaders, Shader: "fell-4c5522699920d5e3", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Word: 20}, {From: "dead"}},
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.walkAmongBarriers", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
@@ -269,17 +269,17 @@ var Rule_walkAmongBarriers = &contract.Rule{
 }
 
 var kernel_walkAmongBarriers = &contract.Kernel{
-	Name: "walkAmongBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 39, CandidateWords: 0,
+	Name: "walkAmongBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 200, CandidateWords: 0,
 	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
-	SPIRV: shaders, Shader: "walkAmongBarriers-de7e2d4b5db0bd9b", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1839},
+	SPIRV: shaders, Shader: "walkAmongBarriers-6d53fc101e2ac7a9", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1394},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 3}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 6, Word: 17}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 18}, {From: "params", Arg: 6, Word: 25}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "env", Word: 2}},
-	Constants: []uint32{0x0, 0x7fffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x10, 0xffff, 0x1, 0x4b400000, 0xff7fffff, 0xbf800000, 0xfffe, 0xfffd, 0x10000, 0x8, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 6, Word: 17}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 18}, {From: "params", Arg: 6, Word: 25}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "env", Word: 2}},
+	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0x1, 0x4b400000, 0xff7fffff, 0xbf800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.keepOffBarriers", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Uses:    []contract.Declaration{{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "ground", Hash: 0xb5de976035217125}, {Name: "bars", Hash: 0xdecc69e05db8dd19}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}},
@@ -287,17 +287,17 @@ var Rule_keepOffBarriers = &contract.Rule{
 }
 
 var kernel_keepOffBarriers = &contract.Kernel{
-	Name: "keepOffBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 18, CandidateWords: 0,
+	Name: "keepOffBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 66, CandidateWords: 0,
 	Share: keepOffBarriers_share, Code: [contract.ISAs]func(*contract.Call){keepOffBarriers_portable},
-	SPIRV: shaders, Shader: "keepOffBarriers-e449730d254d548c", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 702},
+	SPIRV: shaders, Shader: "keepOffBarriers-56473182f8e1f0ac", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 478},
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 5}, {From: "column", Arg: 1}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "dead"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x4b400000, 0x0, 0xffffffff, 0xff7fffff, 0x8, 0x4},
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0x10, 0x4},
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.approachPlants", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -308,17 +308,17 @@ var Rule_approachPlants = &contract.Rule{
 }
 
 var kernel_approachPlants = &contract.Kernel{
-	Name: "approachPlants", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
+	Name: "approachPlants", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13584,
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	SPIRV: shaders, Shader: "approachPlants-d6196f4b61904ef7", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "approachPlants-715f7d4319976319", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 11}},
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.approachSeeds", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -329,17 +329,17 @@ var Rule_approachSeeds = &contract.Rule{
 }
 
 var kernel_approachSeeds = &contract.Kernel{
-	Name: "approachSeeds", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
+	Name: "approachSeeds", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13584,
 	Share: approachSeeds_share, Code: [contract.ISAs]func(*contract.Call){approachSeeds_portable},
-	SPIRV: shaders, Shader: "approachSeeds-c6d49573d07a25fe", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "approachSeeds-e8b0f7fe2b3e037a", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "woodland.biteSeedlings", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -352,7 +352,7 @@ var Rule_biteSeedlings = &contract.Rule{
 var kernel_biteSeedlingsCount = &contract.Kernel{
 	Name: "biteSeedlingsCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 89, CandidateWords: 0,
 	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsCount_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsCount-72f7d0ba10171d66", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 276},
+	SPIRV: shaders, Shader: "biteSeedlingsCount-d8da18c7e09b6b10", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 276},
 	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "count"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -360,19 +360,19 @@ var kernel_biteSeedlingsCount = &contract.Kernel{
 }
 
 var kernel_biteSeedlingsFill = &contract.Kernel{
-	Name: "biteSeedlingsFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "biteSeedlingsFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 190, CandidateWords: 0,
 	Share: biteSeedlingsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsFill_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsFill-849e99f9721b787e", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
+	SPIRV: shaders, Shader: "biteSeedlingsFill-e47dc515b7862639", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5, 5},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0x0, 0xffffffff, 0x3, 0x1bd11bda, 0x1, 0x4, 0x8, 0x10},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xffffffff, 0x10},
 }
 
 var kernel_biteSeedlingsUpdate = &contract.Kernel{
 	Name: "biteSeedlingsUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
 	Share: biteSeedlingsUpdate_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsUpdate_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsUpdate-1a84755c01a8dbca", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 269},
+	SPIRV: shaders, Shader: "biteSeedlingsUpdate-1e4f7cbddabac8c8", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 269},
 	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "dead"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -380,7 +380,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "woodland.biteSeeds", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{6, 7},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -393,7 +393,7 @@ var Rule_biteSeeds = &contract.Rule{
 var kernel_biteSeedsCount = &contract.Kernel{
 	Name: "biteSeedsCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
 	Share: biteSeedsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsCount_portable},
-	SPIRV: shaders, Shader: "biteSeedsCount-6e9044de561582e2", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 238},
+	SPIRV: shaders, Shader: "biteSeedsCount-a2bc0ededf0dd799", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 238},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "count"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
@@ -401,19 +401,19 @@ var kernel_biteSeedsCount = &contract.Kernel{
 }
 
 var kernel_biteSeedsFill = &contract.Kernel{
-	Name: "biteSeedsFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "biteSeedsFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 190, CandidateWords: 0,
 	Share: biteSeedsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsFill_portable},
-	SPIRV: shaders, Shader: "biteSeedsFill-b24f278d79b7c163", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
+	SPIRV: shaders, Shader: "biteSeedsFill-e96b6bde9fc10e5c", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x3, 0x1bd11bda, 0x4, 0x8, 0x10},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xffffffff, 0x10},
 }
 
 var kernel_biteSeedsUpdate = &contract.Kernel{
 	Name: "biteSeedsUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 55, CandidateWords: 0,
 	Share: biteSeedsUpdate_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsUpdate_portable},
-	SPIRV: shaders, Shader: "biteSeedsUpdate-522454de4f4e4aef", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 233},
+	SPIRV: shaders, Shader: "biteSeedsUpdate-d4e61810ba0bab2d", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 233},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "dead"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
@@ -421,7 +421,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.contend", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.contend", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
@@ -432,19 +432,19 @@ var Rule_contend = &contract.Rule{
 }
 
 var kernel_contend = &contract.Kernel{
-	Name: "contend", Shape: "near", Vars: 6, Tallies: 0, Scratch: 30, CandidateWords: 15408,
+	Name: "contend", Shape: "near", Vars: 6, Tallies: 0, Scratch: 32, CandidateWords: 15696,
 	Share: contend_share, Code: [contract.ISAs]func(*contract.Call){contend_portable},
-	SPIRV: shaders, Shader: "contend-9e9235c7b5ac6db0", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36},
+	SPIRV: shaders, Shader: "contend-d19b7c673bc79967", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x10, 0x80000000, 0x7feb352d, 0xf, 0x846ca68b, 0x33800000, 0x7f800000, 0x1f, 0xffff, 0xffffffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x10, 0x80000000, 0x7feb352d, 0xf, 0x846ca68b, 0x33800000, 0x7f800000, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var kernel_contendPrepare = &contract.Kernel{
 	Name: "contendPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: contendPrepare_share, Code: [contract.ISAs]func(*contract.Call){contendPrepare_portable},
-	SPIRV: shaders, Shader: "contendPrepare-3860875465df0935", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
+	SPIRV: shaders, Shader: "contendPrepare-11a88e9d7ce20b3c", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -452,7 +452,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.swallow", Kind: "link",
+	Edition: "62382c38aacad574", Name: "woodland.swallow", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 6, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Overflow: 0x2, Start: 1}},
@@ -465,14 +465,14 @@ var Rule_swallow = &contract.Rule{
 var kernel_swallow = &contract.Kernel{
 	Name: "swallow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: swallow_share, Code: [contract.ISAs]func(*contract.Call){swallow_portable},
-	SPIRV: shaders, Shader: "swallow-be56ea525e212cad", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 51},
+	SPIRV: shaders, Shader: "swallow-2217a36ca3f90c44", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 51},
 	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.forgetBites", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
 	Uses:    []contract.Declaration{{Name: "forgetBites", Hash: 0x1b748b5860add4eb}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}},
@@ -482,14 +482,14 @@ var Rule_forgetBites = &contract.Rule{
 var kernel_forgetBites = &contract.Kernel{
 	Name: "forgetBites", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: forgetBites_share, Code: [contract.ISAs]func(*contract.Call){forgetBites_portable},
-	SPIRV: shaders, Shader: "forgetBites-d12c769dc3fe05a4", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
+	SPIRV: shaders, Shader: "forgetBites-ab0ce2e4e90936c3", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   []contract.Binding{{From: "dead"}},
 	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.release", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.release", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -500,17 +500,17 @@ var Rule_release = &contract.Rule{
 }
 
 var kernel_release = &contract.Kernel{
-	Name: "release", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Name: "release", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
 	Share: release_share, Code: [contract.ISAs]func(*contract.Call){release_portable},
-	SPIRV: shaders, Shader: "release-5ce393c5281e8e0c", Demands: contract.Demands{Access: "rrwwwwww", VisitCost: 0, RowCost: 599},
+	SPIRV: shaders, Shader: "release-9eb28f041a091891", Demands: contract.Demands{Access: "rrwwwwww", VisitCost: 0, RowCost: 521},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 6}, {From: "column", Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 2}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 5}},
-	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0xfffc, 0x7f800000, 0xfffe, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffc, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.starveOrAge", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -521,7 +521,7 @@ var Rule_starveOrAge = &contract.Rule{
 var kernel_starveOrAge = &contract.Kernel{
 	Name: "starveOrAge", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: starveOrAge_share, Code: [contract.ISAs]func(*contract.Call){starveOrAge_portable},
-	SPIRV: shaders, Shader: "starveOrAge-0d7eb27c1d69729c", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 69},
+	SPIRV: shaders, Shader: "starveOrAge-ab762dfae365bfdf", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 69},
 	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 6}, {From: "dead"}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 5}},
@@ -529,7 +529,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.digest", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.digest", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -542,7 +542,7 @@ var Rule_digest = &contract.Rule{
 var kernel_digest = &contract.Kernel{
 	Name: "digest", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: digest_share, Code: [contract.ISAs]func(*contract.Call){digest_portable},
-	SPIRV: shaders, Shader: "digest-d3763e753775742a", Demands: contract.Demands{Access: "wrr", VisitCost: 0, RowCost: 88},
+	SPIRV: shaders, Shader: "digest-798ee43517afb777", Demands: contract.Demands{Access: "wrr", VisitCost: 0, RowCost: 88},
 	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 14}, {From: "column", Word: 15}},
 	Needs:     []int{0, 1, 1},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}},
@@ -550,7 +550,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.breed", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "woodland.breed", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
@@ -564,7 +564,7 @@ var Rule_breed = &contract.Rule{
 var kernel_breedCount = &contract.Kernel{
 	Name: "breedCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: breedCount_share, Code: [contract.ISAs]func(*contract.Call){breedCount_portable},
-	SPIRV: shaders, Shader: "breedCount-0e8d9bd81873f36c", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 62},
+	SPIRV: shaders, Shader: "breedCount-df8e584ae42d550e", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 62},
 	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "count"}},
 	Needs:     []int{0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 3}},
@@ -572,9 +572,9 @@ var kernel_breedCount = &contract.Kernel{
 }
 
 var kernel_breedFill = &contract.Kernel{
-	Name: "breedFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 106, CandidateWords: 0,
+	Name: "breedFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 157, CandidateWords: 0,
 	Share: breedFill_share, Code: [contract.ISAs]func(*contract.Call){breedFill_portable},
-	SPIRV: shaders, Shader: "breedFill-27b98c386583f926", Demands: contract.Demands{Access: "rraawwawawwwwwwwwwwwww", VisitCost: 0, RowCost: 559},
+	SPIRV: shaders, Shader: "breedFill-904ad7b73ff83e54", Demands: contract.Demands{Access: "rraawwawawwwwwwwwwwwww", VisitCost: 0, RowCost: 559},
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 12, 12, 12, 12, 12, 12, 12, 12},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 2, Word: 3}},
@@ -584,7 +584,7 @@ var kernel_breedFill = &contract.Kernel{
 var kernel_breedUpdate = &contract.Kernel{
 	Name: "breedUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: breedUpdate_share, Code: [contract.ISAs]func(*contract.Call){breedUpdate_portable},
-	SPIRV: shaders, Shader: "breedUpdate-14a6434b241dfded", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 67},
+	SPIRV: shaders, Shader: "breedUpdate-34f1420430418c7d", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 67},
 	Buffers:   []contract.Binding{{From: "column", Word: 7}},
 	Needs:     []int{0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 4}},
@@ -592,7 +592,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.seeSeedlings", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -603,17 +603,17 @@ var Rule_seeSeedlings = &contract.Rule{
 }
 
 var kernel_seeSeedlings = &contract.Kernel{
-	Name: "seeSeedlings", Shape: "near", Vars: 13, Tallies: 0, Scratch: 36, CandidateWords: 15408,
+	Name: "seeSeedlings", Shape: "near", Vars: 13, Tallies: 0, Scratch: 38, CandidateWords: 15696,
 	Share: seeSeedlings_share, Code: [contract.ISAs]func(*contract.Call){seeSeedlings_portable},
-	SPIRV: shaders, Shader: "seeSeedlings-b0b20af7f3d6a0b7", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113},
+	SPIRV: shaders, Shader: "seeSeedlings-fc6fb7ca02e27756", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 6}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "length", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x8, 0xffff0000, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0xffffffff, 0x1f, 0x4a800000, 0x17, 0xfffe, 0xfffd, 0xfffc, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "length", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xffff, 0xfffffff0, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x4040404, 0x3020100, 0x14, 0x3f000000, 0x800000},
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.seeGrazers", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
@@ -624,17 +624,17 @@ var Rule_seeGrazers = &contract.Rule{
 }
 
 var kernel_seeGrazers = &contract.Kernel{
-	Name: "seeGrazers", Shape: "near", Vars: 12, Tallies: 0, Scratch: 35, CandidateWords: 13296,
+	Name: "seeGrazers", Shape: "near", Vars: 12, Tallies: 0, Scratch: 37, CandidateWords: 13584,
 	Share: seeGrazers_share, Code: [contract.ISAs]func(*contract.Call){seeGrazers_portable},
-	SPIRV: shaders, Shader: "seeGrazers-240bd6c0c898c911", Demands: contract.Demands{Access: "rrrrrrwww", VisitCost: 137, RowCost: 112},
+	SPIRV: shaders, Shader: "seeGrazers-532ff71900fde261", Demands: contract.Demands{Access: "rrrrrrwww", VisitCost: 137, RowCost: 112},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 13}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2, Word: 1}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0xffffffff, 0x1f, 0x4a800000, 0x17, 0xffff, 0xfffe, 0xfffd, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 1}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14, 0x3f000000, 0x800000},
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.steer", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.steer", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
@@ -647,7 +647,7 @@ var Rule_steer = &contract.Rule{
 var kernel_steer = &contract.Kernel{
 	Name: "steer", Shape: "map", Vars: 0, Tallies: 0, Scratch: 158, CandidateWords: 0,
 	Share: steer_share, Code: [contract.ISAs]func(*contract.Call){steer_portable},
-	SPIRV: shaders, Shader: "steer-50b62e0a4c5c3b04", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 479},
+	SPIRV: shaders, Shader: "steer-42e9b4f60c077e17", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 479},
 	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 13}, {From: "column", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 3}},
@@ -655,7 +655,7 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.walk", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.walk", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
@@ -666,17 +666,17 @@ var Rule_walk = &contract.Rule{
 }
 
 var kernel_walk = &contract.Kernel{
-	Name: "walk", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Name: "walk", Shape: "map", Vars: 0, Tallies: 0, Scratch: 176, CandidateWords: 0,
 	Share: walk_share, Code: [contract.ISAs]func(*contract.Call){walk_portable},
-	SPIRV: shaders, Shader: "walk-49e29b6bbdadae0d", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 315},
+	SPIRV: shaders, Shader: "walk-d62475a5e6e8d139", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 318},
 	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 3}},
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 2}},
-	Constants: []uint32{0x0, 0x7fffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x8, 0x10, 0x800000, 0x4},
+	Uniforms:  []contract.Binding{{From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "env", Word: 2}},
+	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.countBites", Kind: "total",
+	Edition: "62382c38aacad574", Name: "woodland.countBites", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x2}, {Column: 1, Reduction: "int sum", Overflow: 0x3}},
@@ -689,7 +689,7 @@ var Rule_countBites = &contract.Rule{
 var kernel_countBites = &contract.Kernel{
 	Name: "countBites", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: countBites_share, Code: [contract.ISAs]func(*contract.Call){countBites_portable},
-	SPIRV: shaders, Shader: "countBites-b6217cfe7e988fcc", Demands: contract.Demands{Access: "rwrww", VisitCost: 0, RowCost: 88},
+	SPIRV: shaders, Shader: "countBites-3ae9b5b67fc0dd7f", Demands: contract.Demands{Access: "rwrww", VisitCost: 0, RowCost: 88},
 	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
@@ -697,7 +697,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.varyPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
@@ -710,7 +710,7 @@ var Rule_varyPlants = &contract.Rule{
 var kernel_varyPlants = &contract.Kernel{
 	Name: "varyPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 448, CandidateWords: 0,
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	SPIRV: shaders, Shader: "varyPlants-a8dcc9ace6b63b56", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
+	SPIRV: shaders, Shader: "varyPlants-d5568d759b55a4cf", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
 	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "column", Word: 15}, {From: "column", Word: 14}, {From: "column", Word: 13}, {From: "column"}, {From: "column", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 9}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 19}, {From: "params", Arg: 1, Word: 20}},
@@ -718,7 +718,7 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.varySeeds", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
@@ -731,7 +731,7 @@ var Rule_varySeeds = &contract.Rule{
 var kernel_varySeeds = &contract.Kernel{
 	Name: "varySeeds", Shape: "map", Vars: 0, Tallies: 0, Scratch: 448, CandidateWords: 0,
 	Share: varySeeds_share, Code: [contract.ISAs]func(*contract.Call){varySeeds_portable},
-	SPIRV: shaders, Shader: "varySeeds-a8dcc9ace6b63b56", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
+	SPIRV: shaders, Shader: "varySeeds-d5568d759b55a4cf", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
 	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 8}, {From: "column", Word: 7}, {From: "column", Word: 6}, {From: "column"}, {From: "column", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 9}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 19}, {From: "params", Arg: 1, Word: 20}},
@@ -739,7 +739,7 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "62382c38aacad574", Name: "woodland.poolGenes", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Quantum: -24, Overflow: 0x10}},
@@ -752,7 +752,7 @@ var Rule_poolGenes = &contract.Rule{
 var kernel_poolGenes = &contract.Kernel{
 	Name: "poolGenes", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: poolGenes_share, Code: [contract.ISAs]func(*contract.Call){poolGenes_portable},
-	SPIRV: shaders, Shader: "poolGenes-0a059c8c8cc48ea7", Demands: contract.Demands{Access: "rwrwrwrwrwwwww", VisitCost: 0, RowCost: 282},
+	SPIRV: shaders, Shader: "poolGenes-813dbc013381d956", Demands: contract.Demands{Access: "rwrwrwrwrwwwww", VisitCost: 0, RowCost: 282},
 	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 13}, {From: "term"}, {From: "column", Word: 14}, {From: "term", Word: 1}, {From: "column", Word: 15}, {From: "term", Word: 2}, {From: "column", Word: 16}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "term", Word: 5}, {From: "term", Word: 6}, {From: "term", Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
@@ -760,7 +760,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "woodland.catchPhotons", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -772,27 +772,27 @@ var Rule_catchPhotons = &contract.Rule{
 }
 
 var kernel_catchPhotonsPlace = &contract.Kernel{
-	Name: "catchPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Name: "catchPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 97, CandidateWords: 0,
 	Share: catchPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "catchPhotonsPlace-dfa16bf66605b934", Demands: contract.Demands{Access: "rrrrwrwwwrwrrwwwwww", VisitCost: 0, RowCost: 694},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "derived", Word: 4}, {From: "derived", Word: 5}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0xfffffff0, 0x13, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x40000000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0xfffe, 0x10000, 0xbf800000, 0x7f800000, 0x4040404, 0x3020100, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "catchPhotonsPlace-7ab0fa92473b3d7e", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0xfffffff0, 0x13, 0x0, 0x3f800000, 0x40000000, 0x8, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var kernel_catchPhotonsBid = &contract.Kernel{
-	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 27, CandidateWords: 0,
+	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 26, CandidateWords: 0,
 	Share: catchPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsBid_portable},
-	SPIRV: shaders, Shader: "catchPhotonsBid-120af346bb99de01", Demands: contract.Demands{Access: "rrrrrrrrrrrrrr", VisitCost: 361, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived", Word: 3}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 4}, {From: "derived", Word: 5}, {From: "column", Word: 4}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "catchPhotonsBid-47069b3b5a6547f3", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "unsorted", Word: 1}, {From: "unsorted"}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "length", Arg: 1}},
-	Constants: []uint32{0x1, 0x0, 0x80000000, 0xfffd, 0x91e10da5, 0x2545f491, 0xffffffff, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0xfffc, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.lightGround", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.lightGround", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -803,17 +803,17 @@ var Rule_lightGround = &contract.Rule{
 }
 
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 106, CandidateWords: 0,
+	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 73, CandidateWords: 0,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "lightGround-96c6eb4a1e644c53", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 332},
+	SPIRV: shaders, Shader: "lightGround-039ff20d35875ad5", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 258},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightPlants = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.lightPlants", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.lightPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -824,17 +824,17 @@ var Rule_lightPlants = &contract.Rule{
 }
 
 var kernel_lightPlants = &contract.Kernel{
-	Name: "lightPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 14, CandidateWords: 0,
+	Name: "lightPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 208, CandidateWords: 0,
 	Share: lightPlants_share, Code: [contract.ISAs]func(*contract.Call){lightPlants_portable},
-	SPIRV: shaders, Shader: "lightPlants-dc464e70bf5a6689", Demands: contract.Demands{Access: "rwrrrrrrr", VisitCost: 0, RowCost: 424},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "array", Arg: 1}},
+	SPIRV: shaders, Shader: "lightPlants-7f44af78ccff8583", Demands: contract.Demands{Access: "rrwrrrrrr", VisitCost: 0, RowCost: 377},
+	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "array", Arg: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3, Word: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 3, Word: 5}},
-	Constants: []uint32{0x0, 0x80000000, 0x10, 0xffff, 0x8, 0x33800000, 0x1, 0x3f000000, 0x3f800000, 0x4b400000, 0xffffffff, 0xfffffff0, 0x13, 0x40490fdb, 0x7f800000, 0xfffe, 0x10000, 0x800000, 0x4040404, 0x3020100, 0x4},
+	Constants: []uint32{0xffffffff, 0x0, 0xfffffff0, 0x13, 0x80000000, 0x40490fdb, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4b400000, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_poolLight = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.poolLight", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.poolLight", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -845,9 +845,9 @@ var Rule_poolLight = &contract.Rule{
 }
 
 var kernel_poolLight = &contract.Kernel{
-	Name: "poolLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 22, CandidateWords: 0,
+	Name: "poolLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 23, CandidateWords: 0,
 	Share: poolLight_share, Code: [contract.ISAs]func(*contract.Call){poolLight_portable},
-	SPIRV: shaders, Shader: "poolLight-48ebf85ed8138dac", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 18720522},
+	SPIRV: shaders, Shader: "poolLight-77d7d8a20831b3b3", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 15840448},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 2, Word: 6}, {From: "env"}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
@@ -855,7 +855,7 @@ var kernel_poolLight = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.suit", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.suit", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -866,17 +866,17 @@ var Rule_suit = &contract.Rule{
 }
 
 var kernel_suit = &contract.Kernel{
-	Name: "suit", Shape: "map", Vars: 0, Tallies: 0, Scratch: 19, CandidateWords: 0,
+	Name: "suit", Shape: "map", Vars: 0, Tallies: 0, Scratch: 67, CandidateWords: 0,
 	Share: suit_share, Code: [contract.ISAs]func(*contract.Call){suit_portable},
-	SPIRV: shaders, Shader: "suit-614052c0a4e824d2", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1228},
-	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}, {From: "column", Word: 12}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}},
-	Needs:     []int{132, 132, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 133, 133, 133, 133, 132, 132, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 7, Word: 6}, {From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 17}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 18}, {From: "params", Arg: 6, Word: 25}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "length", Arg: 1}, {From: "params", Arg: 7}, {From: "params", Arg: 8}, {From: "params", Arg: 8, Word: 69}, {From: "params", Arg: 8, Word: 70}, {From: "params", Arg: 8, Word: 71}, {From: "params", Arg: 8, Word: 72}, {From: "params", Arg: 7, Word: 1}, {From: "params", Arg: 7, Word: 4}, {From: "params", Arg: 7, Word: 5}, {From: "params", Arg: 7, Word: 2}, {From: "params", Arg: 7, Word: 3}, {From: "params", Arg: 7, Word: 7}, {From: "params", Arg: 7, Word: 8}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x4b400000, 0x0, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x8, 0x33800000, 0x7f800000, 0xfffe, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "suit-b60de3ab545c243f", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1006},
+	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}, {From: "column", Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 12}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 102, 102, 0, 0, 0, 103, 103, 103, 103, 102, 102, 0},
+	Uniforms:  []contract.Binding{{From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 17}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 18}, {From: "params", Arg: 6, Word: 25}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 7, Word: 6}, {From: "length", Arg: 1}, {From: "params", Arg: 7}, {From: "params", Arg: 8}, {From: "params", Arg: 8, Word: 69}, {From: "params", Arg: 8, Word: 70}, {From: "params", Arg: 8, Word: 71}, {From: "params", Arg: 8, Word: 72}, {From: "params", Arg: 7, Word: 1}, {From: "params", Arg: 7, Word: 4}, {From: "params", Arg: 7, Word: 5}, {From: "params", Arg: 7, Word: 2}, {From: "params", Arg: 7, Word: 3}, {From: "params", Arg: 7, Word: 7}, {From: "params", Arg: 7, Word: 8}},
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.survey", Kind: "total",
+	Edition: "62382c38aacad574", Name: "woodland.survey", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -10, Overflow: 0x2}},
@@ -887,17 +887,17 @@ var Rule_survey = &contract.Rule{
 }
 
 var kernel_survey = &contract.Kernel{
-	Name: "survey", Shape: "map", Vars: 0, Tallies: 0, Scratch: 76, CandidateWords: 0,
+	Name: "survey", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
 	Share: survey_share, Code: [contract.ISAs]func(*contract.Call){survey_portable},
-	SPIRV: shaders, Shader: "survey-6f9986d57ca4c98a", Demands: contract.Demands{Access: "rwrrrw", VisitCost: 0, RowCost: 228},
+	SPIRV: shaders, Shader: "survey-821784801305c032", Demands: contract.Demands{Access: "rwrrrw", VisitCost: 0, RowCost: 180},
 	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 2}, {From: "term"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "length", Arg: 1}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x0, 0x4b400000, 0x8, 0xffffffff, 0xff7fffff, 0x51400000, 0x17, 0xfffd, 0x10000, 0x4},
+	Constants: []uint32{0x80000000, 0x0, 0xffff, 0x1, 0x4b400000, 0x8, 0xffffffff, 0xff7fffff, 0x51400000, 0x17, 0xfffd, 0x10000, 0x10, 0x4},
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "woodland.germinate", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -908,37 +908,37 @@ var Rule_germinate = &contract.Rule{
 }
 
 var kernel_germinateCount = &contract.Kernel{
-	Name: "germinateCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 16, CandidateWords: 0,
+	Name: "germinateCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
-	SPIRV: shaders, Shader: "germinateCount-85e58c082b02ce58", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 620},
+	SPIRV: shaders, Shader: "germinateCount-46469b3e0951b399", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 572},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 3}, {From: "count"}},
-	Needs:     []int{0, 0, 0, 0, 45, 45, 45, 45, 0, 0, 0, 0, 0},
+	Needs:     []int{0, 0, 0, 0, 39, 39, 39, 39, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x10, 0xffff, 0x1, 0x10000, 0xffffffff, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x10000, 0x1, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_germinateFill = &contract.Kernel{
-	Name: "germinateFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 225, CandidateWords: 0,
+	Name: "germinateFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 242, CandidateWords: 0,
 	Share: germinateFill_share, Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
-	SPIRV: shaders, Shader: "germinateFill-08c539b6231b6f58", Demands: contract.Demands{Access: "rraawwawawawwrwwwwwwwawawawawwwww", VisitCost: 0, RowCost: 746},
+	SPIRV: shaders, Shader: "germinateFill-d1c529ca485bcd78", Demands: contract.Demands{Access: "rraawwawawawwrwwwwwwwawawawawwwww", VisitCost: 0, RowCost: 747},
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 15}, {From: "column", Word: 9}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 8, 8, 8, 8},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "params", Arg: 4}},
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x3f800000, 0x8, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x13, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var kernel_germinateUpdate = &contract.Kernel{
-	Name: "germinateUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 16, CandidateWords: 0,
+	Name: "germinateUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 21, CandidateWords: 0,
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
-	SPIRV: shaders, Shader: "germinateUpdate-ecfaa9f59ff907e2", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 674},
+	SPIRV: shaders, Shader: "germinateUpdate-d42acad98ade83bc", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 627},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 3}, {From: "dead"}},
-	Needs:     []int{0, 0, 0, 0, 50, 50, 50, 50, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 7}, {From: "env", Word: 6}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 65}, {From: "params", Arg: 4, Word: 66}, {From: "params", Arg: 4, Word: 67}, {From: "params", Arg: 4, Word: 68}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x10, 0xffff, 0x1, 0xffffffff, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Needs:     []int{0, 0, 0, 0, 44, 44, 44, 44, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}, {From: "params", Arg: 4, Word: 65}, {From: "params", Arg: 4, Word: 66}, {From: "params", Arg: 4, Word: 67}, {From: "params", Arg: 4, Word: 68}},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.crowd", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 7, OtherReach: 7, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
@@ -949,17 +949,17 @@ var Rule_crowd = &contract.Rule{
 }
 
 var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 31, CandidateWords: 15408,
+	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 67, CandidateWords: 15696,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-1ef8e0ae99211c76", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43},
+	SPIRV: shaders, Shader: "crowd-77dba5f9a3de4243", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 7}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 2}},
-	Constants: []uint32{0x0, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3f800008, 0x40000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 2}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x40000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.grow", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -972,7 +972,7 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 174, CandidateWords: 0,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-dcd30733cfff82c8", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 717},
+	SPIRV: shaders, Shader: "grow-ec87c2c7f24097e7", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 717},
 	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 4}, {From: "column", Word: 6}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 20, 20, 20, 20, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 1}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 26}, {From: "params", Arg: 2, Word: 27}, {From: "params", Arg: 2, Word: 28}, {From: "params", Arg: 2, Word: 33}, {From: "params", Arg: 2, Word: 34}, {From: "params", Arg: 2, Word: 35}, {From: "params", Arg: 2, Word: 36}, {From: "params", Arg: 2, Word: 29}, {From: "params", Arg: 2, Word: 30}, {From: "params", Arg: 2, Word: 31}, {From: "params", Arg: 2, Word: 32}, {From: "params", Arg: 2, Word: 37}, {From: "params", Arg: 2, Word: 38}, {From: "params", Arg: 2, Word: 39}, {From: "params", Arg: 2, Word: 40}},
@@ -980,7 +980,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "woodland.scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{5, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -993,7 +993,7 @@ var Rule_scatter = &contract.Rule{
 var kernel_scatterCount = &contract.Kernel{
 	Name: "scatterCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 24, CandidateWords: 0,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "scatterCount-095b898269778bb5", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 682},
+	SPIRV: shaders, Shader: "scatterCount-1724650c3712affa", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 682},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "count"}},
 	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 49}, {From: "params", Arg: 3, Word: 50}, {From: "params", Arg: 3, Word: 51}, {From: "params", Arg: 3, Word: 52}, {From: "params", Arg: 3, Word: 53}, {From: "params", Arg: 3, Word: 54}, {From: "params", Arg: 3, Word: 55}, {From: "params", Arg: 3, Word: 56}, {From: "params", Arg: 3, Word: 33}, {From: "params", Arg: 3, Word: 34}, {From: "params", Arg: 3, Word: 35}, {From: "params", Arg: 3, Word: 36}, {From: "params", Arg: 3, Word: 29}, {From: "params", Arg: 3, Word: 30}, {From: "params", Arg: 3, Word: 31}, {From: "params", Arg: 3, Word: 32}, {From: "params", Arg: 3, Word: 37}, {From: "params", Arg: 3, Word: 38}, {From: "params", Arg: 3, Word: 39}, {From: "params", Arg: 3, Word: 40}},
@@ -1001,17 +1001,17 @@ var kernel_scatterCount = &contract.Kernel{
 }
 
 var kernel_scatterFill = &contract.Kernel{
-	Name: "scatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 263, CandidateWords: 0,
+	Name: "scatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 297, CandidateWords: 0,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "scatterFill-e33238e21078f557", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1521},
+	SPIRV: shaders, Shader: "scatterFill-afe02fdc1bb819a7", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1525},
 	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 57}, {From: "params", Arg: 3, Word: 58}, {From: "params", Arg: 3, Word: 59}, {From: "params", Arg: 3, Word: 60}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 10}, {From: "params", Arg: 3, Word: 11}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 8}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 24}, {From: "params", Arg: 3, Word: 22}, {From: "params", Arg: 3, Word: 23}, {From: "params", Arg: 3, Word: 19}, {From: "params", Arg: 3, Word: 20}},
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x8, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x3f22f983, 0x461c4000, 0xff800000, 0x7fc00000, 0x2, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x3f22f983, 0x461c4000, 0xff800000, 0x7fc00000, 0x2, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.die", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.die", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -1023,7 +1023,7 @@ var Rule_die = &contract.Rule{
 var kernel_die = &contract.Kernel{
 	Name: "die", Shape: "map", Vars: 0, Tallies: 0, Scratch: 29, CandidateWords: 0,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
-	SPIRV: shaders, Shader: "die-89ef2258f9749c4a", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 708},
+	SPIRV: shaders, Shader: "die-98a8d839892ce8d4", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 708},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "dead"}},
 	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 3, Word: 41}, {From: "params", Arg: 3, Word: 42}, {From: "params", Arg: 3, Word: 43}, {From: "params", Arg: 3, Word: 44}, {From: "params", Arg: 3, Word: 45}, {From: "params", Arg: 3, Word: 46}, {From: "params", Arg: 3, Word: 47}, {From: "params", Arg: 3, Word: 48}, {From: "params", Arg: 3, Word: 33}, {From: "params", Arg: 3, Word: 34}, {From: "params", Arg: 3, Word: 35}, {From: "params", Arg: 3, Word: 36}, {From: "params", Arg: 3, Word: 29}, {From: "params", Arg: 3, Word: 30}, {From: "params", Arg: 3, Word: 31}, {From: "params", Arg: 3, Word: 32}, {From: "params", Arg: 3, Word: 37}, {From: "params", Arg: 3, Word: 38}, {From: "params", Arg: 3, Word: 39}, {From: "params", Arg: 3, Word: 40}, {From: "params", Arg: 2, Word: 4}},
@@ -1031,7 +1031,7 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.castShadow", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.castShadow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -1044,7 +1044,7 @@ var Rule_castShadow = &contract.Rule{
 var kernel_castShadow = &contract.Kernel{
 	Name: "castShadow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
 	Share: castShadow_share, Code: [contract.ISAs]func(*contract.Call){castShadow_portable},
-	SPIRV: shaders, Shader: "castShadow-0b70cf742a95e8d1", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 149},
+	SPIRV: shaders, Shader: "castShadow-c035501ed0669a6e", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 149},
 	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 17}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 1}},
@@ -1052,7 +1052,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.shadePlants", Kind: "near",
 	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1063,26 +1063,26 @@ var Rule_shadePlants = &contract.Rule{
 }
 
 var kernel_shadePlants = &contract.Kernel{
-	Name: "shadePlants", Shape: "near", Vars: 5, Tallies: 0, Scratch: 96, CandidateWords: 15408,
+	Name: "shadePlants", Shape: "near", Vars: 5, Tallies: 0, Scratch: 166, CandidateWords: 15696,
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadePlants-15ad046738bba4ac", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
+	SPIRV: shaders, Shader: "shadePlants-b4cd88565c9be244", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 7}, {From: "derived", Arg: 1}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "length", Arg: 2}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "length", Arg: 2}},
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x3f800008, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_shadePlantsPrepare = &contract.Kernel{
 	Name: "shadePlantsPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: shadePlantsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
-	SPIRV: shaders, Shader: "shadePlantsPrepare-558253598f0b1f0f", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
+	SPIRV: shaders, Shader: "shadePlantsPrepare-abd809c2f47bdece", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 17}, {From: "derived", Arg: 1}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "62382c38aacad574", Name: "woodland.shadeSeeds", Kind: "near",
 	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1093,26 +1093,26 @@ var Rule_shadeSeeds = &contract.Rule{
 }
 
 var kernel_shadeSeeds = &contract.Kernel{
-	Name: "shadeSeeds", Shape: "near", Vars: 5, Tallies: 0, Scratch: 96, CandidateWords: 15408,
+	Name: "shadeSeeds", Shape: "near", Vars: 5, Tallies: 0, Scratch: 166, CandidateWords: 15696,
 	Share: shadeSeeds_share, Code: [contract.ISAs]func(*contract.Call){shadeSeeds_portable},
-	SPIRV: shaders, Shader: "shadeSeeds-ad9092252836b516", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
+	SPIRV: shaders, Shader: "shadeSeeds-f19ac5f8e8f7a2e2", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 7}, {From: "derived", Arg: 1}, {From: "fresh", Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "length", Arg: 2}},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "length", Arg: 2}},
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x3f800008, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_shadeSeedsPrepare = &contract.Kernel{
 	Name: "shadeSeedsPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: shadeSeedsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadeSeedsPrepare_portable},
-	SPIRV: shaders, Shader: "shadeSeedsPrepare-558253598f0b1f0f", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
+	SPIRV: shaders, Shader: "shadeSeedsPrepare-abd809c2f47bdece", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 17}, {From: "derived", Arg: 1}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.lightSmallPlants", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
@@ -1125,7 +1125,7 @@ var Rule_lightSmallPlants = &contract.Rule{
 var kernel_lightSmallPlants = &contract.Kernel{
 	Name: "lightSmallPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: lightSmallPlants_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
-	SPIRV: shaders, Shader: "lightSmallPlants-bc1318c37f44e95e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 98},
+	SPIRV: shaders, Shader: "lightSmallPlants-0681db519a3cf0e6", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 98},
 	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 18}, {From: "column", Word: 9}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}},
@@ -1133,7 +1133,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.lightSeeds", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
@@ -1146,14 +1146,14 @@ var Rule_lightSeeds = &contract.Rule{
 var kernel_lightSeeds = &contract.Kernel{
 	Name: "lightSeeds", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: lightSeeds_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
-	SPIRV: shaders, Shader: "lightSeeds-dcb96d44e71ca33f", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 64},
+	SPIRV: shaders, Shader: "lightSeeds-8d9104c752783571", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 64},
 	Buffers:   []contract.Binding{{From: "column", Word: 10}},
 	Needs:     []int{0},
 	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.found", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.found", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
@@ -1164,17 +1164,17 @@ var Rule_found = &contract.Rule{
 }
 
 var kernel_found = &contract.Kernel{
-	Name: "found", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
+	Name: "found", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-0c4f936bf222b02c", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 950},
+	SPIRV: shaders, Shader: "found-2d354629294eb9a2", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 898},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Word: 6}},
-	Needs:     []int{0, 0, 0, 0, 0, 33, 33, 33, 33, 0, 0, 0, 0},
+	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "length", Arg: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x10, 0x80, 0x1, 0x40, 0x20, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xffffffff, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.inferFromDBH", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1187,7 +1187,7 @@ var Rule_inferFromDBH = &contract.Rule{
 var kernel_inferFromDBH = &contract.Kernel{
 	Name: "inferFromDBH", Shape: "map", Vars: 0, Tallies: 0, Scratch: 140, CandidateWords: 0,
 	Share: inferFromDBH_share, Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
-	SPIRV: shaders, Shader: "inferFromDBH-7b89a9dad69917cb", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 256},
+	SPIRV: shaders, Shader: "inferFromDBH-c344c559d2671223", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 256},
 	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
@@ -1195,7 +1195,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "woodland.bar", Kind: "each",
+	Edition: "62382c38aacad574", Name: "woodland.bar", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "a", Role: "params", Layout: "510497c4"}},
@@ -1206,11 +1206,11 @@ var Rule_bar = &contract.Rule{
 }
 
 var kernel_bar = &contract.Kernel{
-	Name: "bar", Shape: "map", Vars: 0, Tallies: 0, Scratch: 57, CandidateWords: 0,
+	Name: "bar", Shape: "map", Vars: 0, Tallies: 0, Scratch: 74, CandidateWords: 0,
 	Share: bar_share, Code: [contract.ISAs]func(*contract.Call){bar_portable},
-	SPIRV: shaders, Shader: "bar-6e77e1e3fb7fe660", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 291},
+	SPIRV: shaders, Shader: "bar-a70e2073778bd779", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 266},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "fresh"}},
 	Needs:     []int{0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}, {From: "env", Word: 3}, {From: "env", Word: 2}, {From: "params"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x4b400000, 0x1, 0x7fffffff, 0x3f800000, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x3f800000, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }

@@ -120,7 +120,7 @@ func init() {
 	kernel_crowd.Code[contract.AVX2] = crowd_avx2
 	kernel_crowd.Rivals[contract.AVX2] = []func(*contract.Call){crowd_avx2_lists}
 	kernel_crowd.Code[contract.AVX512] = crowd_avx512
-	kernel_crowd.Rivals[contract.AVX512] = []func(*contract.Call){crowd_avx512_lists, crowd_avx512_multiplying}
+	kernel_crowd.Rivals[contract.AVX512] = []func(*contract.Call){crowd_avx512_lists}
 	kernel_grow.Code[contract.AVX2] = grow_avx2
 	kernel_grow.Code[contract.AVX512] = grow_avx512
 	kernel_scatterCount.Code[contract.AVX2] = scatterCount_avx2
@@ -498,9 +498,6 @@ func crowd_avx512(call *contract.Call)
 
 //go:noescape
 func crowd_avx512_lists(call *contract.Call)
-
-//go:noescape
-func crowd_avx512_multiplying(call *contract.Call)
 
 //go:noescape
 func grow_avx2(call *contract.Call)

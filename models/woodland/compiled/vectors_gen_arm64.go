@@ -21,17 +21,14 @@ func init() {
 	kernel_walkAmongBarriers.Code[contract.NEON] = walkAmongBarriers_neon
 	kernel_keepOffBarriers.Code[contract.NEON] = keepOffBarriers_neon
 	kernel_approachPlants.Code[contract.NEON] = approachPlants_neon
-	kernel_approachPlants.Rivals[contract.NEON] = []func(*contract.Call){approachPlants_neon_lists}
 	kernel_approachSeeds.Code[contract.NEON] = approachSeeds_neon
-	kernel_approachSeeds.Rivals[contract.NEON] = []func(*contract.Call){approachSeeds_neon_lists}
 	kernel_biteSeedlingsCount.Code[contract.NEON] = biteSeedlingsCount_neon
 	kernel_biteSeedlingsFill.Code[contract.NEON] = biteSeedlingsFill_neon
 	kernel_biteSeedlingsUpdate.Code[contract.NEON] = biteSeedlingsUpdate_neon
 	kernel_biteSeedsCount.Code[contract.NEON] = biteSeedsCount_neon
 	kernel_biteSeedsFill.Code[contract.NEON] = biteSeedsFill_neon
 	kernel_biteSeedsUpdate.Code[contract.NEON] = biteSeedsUpdate_neon
-	kernel_contend.Code[contract.NEON] = contend_neon
-	kernel_contend.Rivals[contract.NEON] = []func(*contract.Call){contend_neon_lists}
+	kernel_contend.Code[contract.NEON] = contend_neon_lists
 	kernel_contendPrepare.Code[contract.NEON] = contendPrepare_neon
 	kernel_swallow.Code[contract.NEON] = swallow_neon
 	kernel_forgetBites.Code[contract.NEON] = forgetBites_neon
@@ -42,9 +39,7 @@ func init() {
 	kernel_breedFill.Code[contract.NEON] = breedFill_neon
 	kernel_breedUpdate.Code[contract.NEON] = breedUpdate_neon
 	kernel_seeSeedlings.Code[contract.NEON] = seeSeedlings_neon
-	kernel_seeSeedlings.Rivals[contract.NEON] = []func(*contract.Call){seeSeedlings_neon_lists}
 	kernel_seeGrazers.Code[contract.NEON] = seeGrazers_neon
-	kernel_seeGrazers.Rivals[contract.NEON] = []func(*contract.Call){seeGrazers_neon_lists}
 	kernel_steer.Code[contract.NEON] = steer_neon
 	kernel_walk.Code[contract.NEON] = walk_neon
 	kernel_countBites.Code[contract.NEON] = countBites_neon
@@ -61,8 +56,7 @@ func init() {
 	kernel_germinateCount.Code[contract.NEON] = germinateCount_neon
 	kernel_germinateFill.Code[contract.NEON] = germinateFill_neon
 	kernel_germinateUpdate.Code[contract.NEON] = germinateUpdate_neon
-	kernel_crowd.Code[contract.NEON] = crowd_neon
-	kernel_crowd.Rivals[contract.NEON] = []func(*contract.Call){crowd_neon_lists}
+	kernel_crowd.Code[contract.NEON] = crowd_neon_lists
 	kernel_grow.Code[contract.NEON] = grow_neon
 	kernel_scatterCount.Code[contract.NEON] = scatterCount_neon
 	kernel_scatterFill.Code[contract.NEON] = scatterFill_neon
@@ -128,13 +122,7 @@ func keepOffBarriers_neon(call *contract.Call)
 func approachPlants_neon(call *contract.Call)
 
 //go:noescape
-func approachPlants_neon_lists(call *contract.Call)
-
-//go:noescape
 func approachSeeds_neon(call *contract.Call)
-
-//go:noescape
-func approachSeeds_neon_lists(call *contract.Call)
 
 //go:noescape
 func biteSeedlingsCount_neon(call *contract.Call)
@@ -153,9 +141,6 @@ func biteSeedsFill_neon(call *contract.Call)
 
 //go:noescape
 func biteSeedsUpdate_neon(call *contract.Call)
-
-//go:noescape
-func contend_neon(call *contract.Call)
 
 //go:noescape
 func contend_neon_lists(call *contract.Call)
@@ -191,13 +176,7 @@ func breedUpdate_neon(call *contract.Call)
 func seeSeedlings_neon(call *contract.Call)
 
 //go:noescape
-func seeSeedlings_neon_lists(call *contract.Call)
-
-//go:noescape
 func seeGrazers_neon(call *contract.Call)
-
-//go:noescape
-func seeGrazers_neon_lists(call *contract.Call)
 
 //go:noescape
 func steer_neon(call *contract.Call)
@@ -246,9 +225,6 @@ func germinateFill_neon(call *contract.Call)
 
 //go:noescape
 func germinateUpdate_neon(call *contract.Call)
-
-//go:noescape
-func crowd_neon(call *contract.Call)
 
 //go:noescape
 func crowd_neon_lists(call *contract.Call)

@@ -10,52 +10,34 @@ import (
 var _ = Flush
 
 func competePlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := Multiply(Divide(float32(1), v14), float32(0))
-	v16 := u[6]
-	v17 := float32(int32(v16))
-	v18 := Divide(float32(1), v17)
-	v19 := v16 - uint32(1)
-	v20 := u[7]
-	v21 := u[8]
-	v22 := u[9]
-	v23 := v22 >> uint32(16)
-	v24 := v22 & uint32(65535)
-	v25 := u[10]
-	v26 := v21 >> uint32(16)
-	v27 := v21 & uint32(65535)
-	v28 := u[11]
-	v29 := Float(v28)
-	v30 := Multiply(Divide(float32(1), v29), float32(0))
-	v31 := u[12]
-	v32 := float32(int32(v31))
-	v33 := Divide(float32(1), v32)
-	v34 := v31 - uint32(1)
-	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
-	}
-	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
-	}
-	v37 := Pick(v4, v36, v2)
-	v38 := u[13]
-	v39 := Pick((float32(0) <= Float(v38)), uint32(0), uint32(65532))
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37), v39}
+	v1 := u[0]
+	v2 := v1 == 0
+	v3 := u[1]
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Float(v7)
+	v9 := Multiply(Divide(1, v8), 0)
+	v10 := u[6]
+	v11 := float32(int32(v10))
+	v12 := Divide(1, v11)
+	v13 := v10 - 1
+	v14 := u[7]
+	v15 := u[8]
+	v16 := u[9]
+	v17 := u[10]
+	v18 := u[11]
+	v19 := Float(v18)
+	v20 := Multiply(Divide(1, v19), 0)
+	v21 := u[12]
+	v22 := float32(int32(v21))
+	v23 := Divide(1, v22)
+	v24 := v21 - 1
+	v25 := Divide(1.0000005, Lesser(v8, v19))
+	v26 := 2.1474836e+09 <= Multiply(v11, v22)
+	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
+	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
 }
 
 func competePlace_portable(c *contract.Call) {
@@ -69,189 +51,233 @@ func competePlace_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
-		var v2 uint32
+		var v2 float32
 		var v3 float32
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 bool
-		var v8 uint32
-		var v9 uint32
-		var v10 float32
+		var v4 float32
+		var v5 float32
+		var v6 float32
+		var v7 float32
+		var v8 float32
+		var v9 float32
+		var v10 bool
 		var v11 bool
 		var v12 bool
 		var v13 bool
-		var v14 bool
+		var v14 uint32
 		var v15 uint32
-		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v16 float32
+		var v17 float32
+		var v18 bool
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
 		var v22 uint32
-		var v23 bool
-		var v24 uint32
-		var v25 uint32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 float32
-		var v31 float32
-		var v32 bool
+		var v23 uint32
+		var v24 float32
+		var v25 float32
+		var v26 bool
+		var v27 bool
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
 		var v33 bool
 		var v34 bool
-		v35 := !(u[0] != 0)
-		v36 := b0[index]
-		v37 := v36 ^ uint32(2147483648)
-		v38 := v37 >> uint32(16)
-		v39 := v37 & uint32(65535)
-		v40 := (v39 * u[3]) + ((v39 * u[4]) >> uint32(16))
-		v41 := ((v38 * u[3]) + (v40 >> uint32(16))) + (((v38 * u[4]) + (v40 & uint32(65535))) >> uint32(16))
-		v42 := (v37 * u[2]) + v41
-		v43 := u[1] + v42
-		v44 := (v39 * u[6]) + ((v39 * u[7]) >> uint32(16))
-		v45 := ((v38 * u[6]) + (v44 >> uint32(16))) + (((v38 * u[7]) + (v44 & uint32(65535))) >> uint32(16))
-		v46 := u[5] + Pick((v42 < v41), (v45+uint32(1)), v45)
-		v47 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v43>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v48 := Floor(v47)
-		v49 := Pick((float32(0.5) <= Flush(v47-v48)), Flush(v48+float32(1)), v48)
-		v50 := float32(2.1474836e+09) <= v49
-		v51 := float32(-2.1474836e+09) <= v49
-		v52 := (!v50) && !v51
-		v53 := v49 < float32(0)
-		v54 := v52 && !v53
-		if !v54 {
-			v1 = Pick((v52 && v53), uint32(2147483648), Pick((v51 && !v50), uint32(int32(v49)), uint32(2147483647)))
-		}
-		v55 := Pick((v43 < u[1]), (v46+uint32(1)), v46) + Pick(v54, uint32(0), v1)
-		v56 := b2[index]
-		v57 := v56 ^ uint32(2147483648)
-		v58 := v57 >> uint32(16)
-		v59 := v57 & uint32(65535)
-		v60 := (v59 * u[14]) + ((v59 * u[15]) >> uint32(16))
-		v61 := ((v58 * u[14]) + (v60 >> uint32(16))) + (((v58 * u[15]) + (v60 & uint32(65535))) >> uint32(16))
-		v62 := (v57 * u[13]) + v61
-		v63 := u[12] + v62
-		v64 := (v59 * u[17]) + ((v59 * u[18]) >> uint32(16))
-		v65 := ((v58 * u[17]) + (v64 >> uint32(16))) + (((v58 * u[18]) + (v64 & uint32(65535))) >> uint32(16))
-		v66 := u[16] + Pick((v62 < v61), (v65+uint32(1)), v65)
-		v67 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v63>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v68 := Floor(v67)
-		v69 := Pick((float32(0.5) <= Flush(v67-v68)), Flush(v68+float32(1)), v68)
-		v70 := float32(2.1474836e+09) <= v69
-		v71 := float32(-2.1474836e+09) <= v69
-		v72 := (!v70) && !v71
-		v73 := v69 < float32(0)
-		v74 := v72 && !v73
-		if !v74 {
-			v2 = Pick((v72 && v73), uint32(2147483648), Pick((v71 && !v70), uint32(int32(v69)), uint32(2147483647)))
-		}
-		v75 := Pick((v63 < u[12]), (v66+uint32(1)), v66) + Pick(v74, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[10]), float32(int32(v55))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v76 := v6 && !v7
-			if !v76 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
-			}
-			v9 = v55 - (u[9] * Pick(v76, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[21]), float32(int32(v75))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v77 := v13 && !v14
-			if !v77 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
-			}
-			v16 = v75 - (u[20] * Pick(v77, uint32(0), v15))
-		}
-		v78 := Pick((u[0] != 0), v55, v9)
-		v79 := Pick((u[0] != 0), v75, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v78) < int32(0)
-			v18 = u[9] + v78
-			v19 = int32(v79) < int32(0)
-			v20 = u[20] + v79
-		}
-		v80 := Pick((v17 && !(u[0] != 0)), v18, v78)
-		v81 := Pick((v19 && !(u[0] != 0)), v20, v79)
-		if !(u[0] != 0) {
-			v21 = int32(v80) < int32(u[9])
-			v22 = v80 - u[9]
-			v23 = int32(v81) < int32(u[20])
-			v24 = v81 - u[20]
-		}
-		v82 := Pick(((v35 && !v17) && !v21), v22, v80)
-		v83 := uint32(max(int32(uint32(min(int32(u[11]), int32(v82)))), int32(0)))
-		b1[index] = v83
-		v84 := Pick(((v35 && !v19) && !v23), v24, v81)
-		v85 := uint32(max(int32(uint32(min(int32(u[22]), int32(v84)))), int32(0)))
-		b3[index] = v85
-		v86 := Flush(Flush(v47-v49) + float32(int32((v82 - v83))))
-		b4[index] = Bits(Flush(v86))
-		v87 := Flush(Flush(v67-v69) + float32(int32((v84 - v85))))
-		b5[index] = Bits(Flush(v87))
-		v88 := b6[index]
-		v89 := Float(v88)
-		v90 := v89 == float32(1)
-		if !v90 {
-			v91 := v89 < float32(0)
-			v25 = v88 - uint32(1060439283)
-			if !v91 {
-				v92 := v89 == float32(0)
-				if !v92 {
-					v26 = Pick((v89 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v25)>>uint32(23)))), v89)
+		var v35 bool
+		var v36 bool
+		var v37 uint32
+		var v38 uint32
+		var v39 float32
+		var v40 uint32
+		var v41 uint32
+		var v42 bool
+		var v43 uint32
+		var v44 bool
+		var v45 uint32
+		var v46 uint32
+		var v47 uint32
+		var v48 bool
+		var v49 uint32
+		var v50 bool
+		var v51 uint32
+		var v52 uint32
+		var v53 uint32
+		var v54 float32
+		var v55 float32
+		var v56 float32
+		var v57 float32
+		var v58 bool
+		var v59 bool
+		var v60 bool
+		var v61 bool
+		v62 := b0[index]
+		v63 := Float(v62)
+		v64 := v63 == 1
+		if !v64 {
+			v65 := v63 < 0
+			v1 = v62 - 1060439283
+			if !v65 {
+				v66 := v63 == 0
+				if !v66 {
+					v2 = Pick((v63 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v63)
 				}
-				v27 = Pick(v92, Float(0xff800000), v26)
+				v3 = Pick(v66, Float(0xff800000), v2)
 			}
-			v93 := Float(((v25 & uint32(8388607)) + uint32(1060439283)))
-			v94 := Divide(Flush(v93-float32(1)), Flush(v93+float32(1)))
-			v95 := Multiply(v94, v94)
-			v96 := Flush(Multiply(v95, Flush(Multiply(v95, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-			v97 := Flush(Pick(v91, Float(0x7fc00000), v27) + Multiply(v94, Flush(Multiply(v95, v96)+float32(2.88539))))
-			v28 = Multiply(v97, float32(0.6666667))
-			v98 := v28 <= float32(127.99999)
-			if v98 {
-				v99 := v28 < float32(-126)
-				if !v99 {
-					v100 := Flush(v28 + float32(1.2582912e+07))
-					v101 := Flush(v28 - Flush(v100-float32(1.2582912e+07)))
-					v102 := Flush(Multiply(v101, Flush(Multiply(v101, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-					v103 := Multiply(v101, Flush(Multiply(v101, Flush(Multiply(v101, v102)+float32(0.24022242)))+float32(0.693147)))
-					v29 = Float((Bits(Flush(v103+float32(1))) + (Bits(v100) << uint32(23))))
+			v67 := Float(((v1 & 8388607) + 1060439283))
+			v68 := Divide(Flush(v67-1), Flush(v67+1))
+			v69 := Multiply(v68, v68)
+			v70 := Flush(Pick(v65, Float(0x7fc00000), v3) + Multiply(v68, Flush(Multiply(v69, Flush(Multiply(v69, Flush(Multiply(v69, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v4 = Multiply(v70, 0.6666667)
+			v71 := v4 <= 127.99999
+			if v71 {
+				v72 := v4 < -126
+				if !v72 {
+					v73 := Flush(v4 + 1.2582912e+07)
+					v74 := Flush(v4 - Flush(v73-1.2582912e+07))
+					v75 := Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v5 = Float((Bits(Flush(Multiply(v74, v75)+1)) + (Bits(v73) << 23)))
 				}
-				v30 = Pick(v99, float32(0), v29)
+				v6 = Pick(v72, 0, v5)
 			}
-			v31 = Pick(v98, v30, Flush(v28+Float(0x7f800000)))
+			v7 = Pick(v71, v6, Flush(v4+Float(0x7f800000)))
 		}
-		v104 := Sqrt(Divide(Pick(v90, float32(1), v31), float32(3.1415927)))
-		v105 := float32(0) < v104
-		v106 := Multiply(v104, Float(u[23]))
-		if v105 {
-			v107 := Float((Bits(v86) & uint32(2147483647)))
-			v32 = Pick(IsNumber(v107), Greater(v107, Float((Bits(v87)&uint32(2147483647)))), v107) <= Multiply(v106, float32(1.0000076))
+		v76 := Sqrt(Divide(Pick(v64, 1, v7), 3.1415927))
+		v77 := v76 <= 0
+		if !v77 {
+			v78 := !(u[0] != 0)
+			v79 := b1[index]
+			v80 := v79 ^ 2147483648
+			v81 := MulHigh(v80, u[3])
+			v82 := (v80 * u[2]) + v81
+			v83 := u[1] + v82
+			v84 := MulHigh(v80, u[2])
+			v85 := u[4] + Pick((v82 < v81), (v84+1), v84)
+			v8 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v83>>8))), 5.9604645e-08)-0.5))
+			v86 := Floor(v8)
+			v9 = Pick((0.5 <= Flush(v8-v86)), Flush(v86+1), v86)
+			v10 = !(2.1474836e+09 <= v9)
+			v11 = -2.1474836e+09 <= v9
+			v12 = v10 && !v11
+			v13 = v9 < 0
+			v87 := v12 && !v13
+			if !v87 {
+				v88 := v12 && v13
+				v89 := v10 && v11
+				v14 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v9)), 2147483647))
+			}
+			v15 = Pick((v83 < u[1]), (v85+1), v85) + Pick(v87, 0, v14)
+			v90 := b3[index]
+			v91 := v90 ^ 2147483648
+			v92 := MulHigh(v91, u[11])
+			v93 := (v91 * u[10]) + v92
+			v94 := u[9] + v93
+			v95 := MulHigh(v91, u[10])
+			v96 := u[12] + Pick((v93 < v92), (v95+1), v95)
+			v16 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v94>>8))), 5.9604645e-08)-0.5))
+			v97 := Floor(v16)
+			v17 = Pick((0.5 <= Flush(v16-v97)), Flush(v97+1), v97)
+			v18 = !(2.1474836e+09 <= v17)
+			v19 = -2.1474836e+09 <= v17
+			v20 = v18 && !v19
+			v21 = v17 < 0
+			v98 := v20 && !v21
+			if !v98 {
+				v99 := v20 && v21
+				v100 := v18 && v19
+				v22 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v17)), 2147483647))
+			}
+			v23 = Pick((v94 < u[9]), (v96+1), v96) + Pick(v98, 0, v22)
+			v101 := v78 || (u[18] != 0)
+			v102 := v101 && !v77
+			v24 = Pick(v102, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v25 = Floor(Multiply(Float(u[7]), float32(int32(v15))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v103 := v28 && !v29
+				if !v103 {
+					v104 := v28 && v29
+					v105 := v26 && v27
+					v30 = Pick(v104, 2147483648, Pick(v105, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v15 - (u[6] * Pick(v103, 0, v30))
+				v32 = Floor(Multiply(Float(u[15]), float32(int32(v23))))
+				v33 = !(2.1474836e+09 <= v32)
+				v34 = -2.1474836e+09 <= v32
+				v35 = v33 && !v34
+				v36 = v32 < 0
+				v106 := v35 && !v36
+				if !v106 {
+					v107 := v35 && v36
+					v108 := v33 && v34
+					v37 = Pick(v107, 2147483648, Pick(v108, uint32(int32(v32)), 2147483647))
+				}
+				v38 = v23 - (u[14] * Pick(v106, 0, v37))
+				v39 = Lesser(v24, Float(u[19]))
+			}
+			v40 = Pick((u[0] != 0), v15, v31)
+			v41 = Pick((u[0] != 0), v23, v38)
+			if !(u[0] != 0) {
+				v42 = int32(v40) < int32(0)
+				v43 = u[6] + v40
+				v44 = int32(v41) < int32(0)
+				v45 = u[14] + v41
+			}
+			v109 := v78 && !v42
+			v110 := v78 && v42
+			v46 = Pick(v110, v43, v40)
+			v111 := v78 && v44
+			v47 = Pick(v111, v45, v41)
+			if !(u[0] != 0) {
+				v48 = int32(v46) < int32(u[6])
+				v49 = v46 - u[6]
+				v50 = int32(v47) < int32(u[14])
+				v51 = v47 - u[14]
+			}
+			v112 := v109 && !v48
+			v113 := Pick(v112, v49, v46)
+			v52 = uint32(max(int32(uint32(min(int32(u[8]), int32(v113)))), int32(0)))
+			v114 := v78 && !v44
+			v115 := v114 && !v50
+			v116 := Pick(v115, v51, v47)
+			v53 = uint32(max(int32(uint32(min(int32(u[16]), int32(v116)))), int32(0)))
+			v54 = Flush(Flush(v8-v9) + float32(int32((v113 - v52))))
+			v55 = Flush(Flush(v16-v17) + float32(int32((v116 - v53))))
+			v56 = Multiply(v76, Float(u[17]))
+			v117 := v78 && !v77
+			v57 = Pick(v117, v39, v24)
 		}
-		b7[index] = Bits(Flush(Pick((v105 && v32), v106, float32(-1))))
-		v108 := v106 <= Float(u[24])
-		if v108 {
-			v33 = Float((Bits(v47) & uint32(2147483647))) <= float32(4.194304e+06)
-			v34 = Float((Bits(v67) & uint32(2147483647))) <= float32(4.194304e+06)
+		b2[index] = Pick(v77, 0, v52)
+		b4[index] = Pick(v77, 0, v53)
+		v118 := Pick(v77, 0, v54)
+		b5[index] = Bits(Flush(v118))
+		v119 := Pick(v77, 0, v55)
+		b6[index] = Bits(Flush(v119))
+		v120 := !v77
+		v121 := Pick(v77, -1, v56)
+		if !v77 {
+			v122 := Float((Bits(v118) & 2147483647))
+			v58 = Pick(IsNumber(v122), Greater(v122, Float((Bits(v119)&2147483647))), v122) <= Multiply(v121, 1.0000076)
+			v123 := v121 <= v57
+			if v123 {
+				v59 = Float((Bits(v8) & 2147483647)) <= 4.194304e+06
+				v60 = Float((Bits(v16) & 2147483647)) <= 4.194304e+06
+			}
+			v124 := v123 && v59
+			v61 = v124 && v60
 		}
-		v109 := (v108 && v33) && v34
-		if !v109 {
-			c.Fail(index, (uint32(65536) - Pick(v109, uint32(0), uint32(65535))))
+		v125 := v120 && !v58
+		b7[index] = Bits(Flush(Pick(v125, -1, v121)))
+		v126 := v120 && v61
+		v127 := v126 || v77
+		if !v127 {
+			c.Fail(index, (65536 - Pick(v127, 0, uint32(65535))))
 		}
-		v110 := max(Pick(((v88&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), u[25]) == uint32(0)
-		b8[index] = Pick(v110, uint32(1), uint32(0))
 	}
 }
 
@@ -292,8 +318,8 @@ func competeHighest_portable(c *contract.Call) {
 		v14 := b5[other]
 		v15 := Float(v14)
 		v16 := uint32(job[contract.DiscJobNumber])
-		v17 := v16 + uint32(1)
-		v18 := (v14 & uint32(2139095040)) == uint32(2139095040)
+		v17 := v16 + 1
+		v18 := (v14 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v19 := uint32(c.Bottom + y)
 			v20 := Multiply(Flush(float32(int32((v19-v8)))-v10), Float(u[1]))
@@ -313,7 +339,7 @@ func competeHighest_portable(c *contract.Call) {
 				point[0*contract.TileWords] = Pick(v26, v17, v27)
 				point[1*contract.TileWords] = Pick(v26, v14, v25)
 				if v18 {
-					c.Fail(other, uint32(3))
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -328,8 +354,9 @@ func competeWeigh_share(u []uint32) []uint32 {
 	v5 := Lesser(v2, v4)
 	v6 := u[2]
 	v7 := Float(v6)
-	v8 := v7 == float32(0)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Mask(v8), Bits(v7)}
+	v8 := v7 == 0
+	v9 := 0 <= v7
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Mask(v8), Bits(v7), Mask(v9)}
 }
 
 func competeWeigh_portable(c *contract.Call) {
@@ -341,38 +368,40 @@ func competeWeigh_portable(c *contract.Call) {
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := float32(0) < v15
-		v17 := b6[other]
-		v18 := v17 == uint32(0)
+		var v1 bool
+		v2 := b0[other]
+		v3 := uint32(shift[0])
+		v4 := v2 + v3
+		v5 := b1[other]
+		v6 := Float(v5)
+		v7 := b2[other]
+		v8 := uint32(shift[1])
+		v9 := v7 + v8
+		v10 := b3[other]
+		v11 := Float(v10)
+		v12 := b4[other]
+		v13 := Multiply(Float(v12), Float(u[2]))
+		v14 := Multiply(v13, v13)
+		v15 := b5[other]
+		v16 := Float(v15)
+		v17 := 0 < v16
+		if u[5] != 0 {
+			v1 = (v15 & 2139095040) == 2139095040
+		}
+		v18 := (!(u[5] != 0)) || v1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v19 := uint32(c.Bottom + y)
-			v20 := Multiply(Flush(float32(int32((v19-v8)))-v10), Float(u[1]))
+			v20 := Multiply(Flush(float32(int32((v19-v9)))-v11), Float(u[1]))
 			v21 := Multiply(v20, v20)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v22 := uint32(c.Left + x)
-				v23 := Multiply(Flush(float32(int32((v22-v3)))-v5), Float(u[0]))
-				v24 := Flush(Multiply(v23, v23)+v21) <= v13
+				v23 := Multiply(Flush(float32(int32((v22-v4)))-v6), Float(u[0]))
+				v24 := Flush(Multiply(v23, v23)+v21) <= v14
 				if !v24 {
 					continue
 				}
@@ -392,81 +421,82 @@ func competeWeigh_portable(c *contract.Call) {
 				var v38 bool
 				var v39 bool
 				var v40 bool
-				var v41 uint32
+				var v41 bool
 				var v42 uint32
 				var v43 uint32
 				var v44 uint32
 				var v45 uint32
-				v46 := point[2*contract.TileWords]
-				if v16 {
+				var v46 uint32
+				v47 := point[2*contract.TileWords]
+				if v17 {
 					if !(u[3] != 0) {
-						v47 := point[1*contract.TileWords]
-						v25 = Divide(v15, Flush(Float(v47)))
-						v26 = v25 == float32(1)
+						v48 := point[1*contract.TileWords]
+						v25 = Divide(v16, Flush(Float(v48)))
+						v26 = v25 == 1
 					}
-					v27 = v26 || (u[3] != 0)
+					v27 = (u[3] != 0) || v26
 					if !(u[3] != 0) {
 						if !v27 {
-							v48 := v25 < float32(0)
-							v28 = Bits(v25) - uint32(1060439283)
-							if !v48 {
-								v49 := v25 == float32(0)
-								if !v49 {
-									v29 = Pick((v25 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v28)>>uint32(23)))), v25)
+							v49 := v25 < 0
+							v28 = Bits(v25) - 1060439283
+							if !v49 {
+								v50 := v25 == 0
+								if !v50 {
+									v29 = Pick((v25 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v25)
 								}
-								v30 = Pick(v49, Float(0xff800000), v29)
+								v30 = Pick(v50, Float(0xff800000), v29)
 							}
-							v50 := Float(((v28 & uint32(8388607)) + uint32(1060439283)))
-							v51 := Divide(Flush(v50-float32(1)), Flush(v50+float32(1)))
-							v52 := Multiply(v51, v51)
-							v53 := Flush(Multiply(v52, Flush(Multiply(v52, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-							v54 := Flush(Pick(v48, Float(0x7fc00000), v30) + Multiply(v51, Flush(Multiply(v52, v53)+float32(2.88539))))
+							v51 := Float(((v28 & 8388607) + 1060439283))
+							v52 := Divide(Flush(v51-1), Flush(v51+1))
+							v53 := Multiply(v52, v52)
+							v54 := Flush(Pick(v49, Float(0x7fc00000), v30) + Multiply(v52, Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
 							v31 = Multiply(v54, Float(u[4]))
-							v55 := v31 <= float32(127.99999)
+							v55 := v31 <= 127.99999
 							if v55 {
-								v56 := v31 < float32(-126)
+								v56 := v31 < -126
 								if !v56 {
-									v57 := Flush(v31 + float32(1.2582912e+07))
-									v58 := Flush(v31 - Flush(v57-float32(1.2582912e+07)))
-									v59 := Flush(Multiply(v58, Flush(Multiply(v58, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-									v60 := Multiply(v58, Flush(Multiply(v58, Flush(Multiply(v58, v59)+float32(0.24022242)))+float32(0.693147)))
-									v32 = Float((Bits(Flush(v60+float32(1))) + (Bits(v57) << uint32(23))))
+									v57 := Flush(v31 + 1.2582912e+07)
+									v58 := Flush(v31 - Flush(v57-1.2582912e+07))
+									v59 := Flush(Multiply(v58, Flush(Multiply(v58, Flush(Multiply(v58, Flush(Multiply(v58, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v32 = Float((Bits(Flush(Multiply(v58, v59)+1)) + (Bits(v57) << 23)))
 								}
-								v33 = Pick(v56, float32(0), v32)
+								v33 = Pick(v56, 0, v32)
 							}
 							v34 = Pick(v55, v33, Flush(v31+Float(0x7f800000)))
 						}
 					}
-					v35 = Flush(Multiply(Lesser(float32(1), Pick(v27, float32(1), v34)), float32(1.6777216e+07)) + float32(0.5))
-					v36 = float32(4.2949673e+09) <= v35
+					v35 = Flush(Multiply(Lesser(1, Pick(v27, 1, v34)), 1.6777216e+07) + 0.5)
+					v36 = 4.2949673e+09 <= v35
+					v37 = !v36
 					if !v36 {
-						v37 = float32(2.1474836e+09) <= v35
-						v38 = float32(0) < v35
+						v38 = 2.1474836e+09 <= v35
+						v39 = 0 < v35
 					}
-					v39 = (!v36) && !v37
-					v61 := v39 && !v38
-					if !v61 {
-						v40 = v39 && v38
+					v40 = v37 && !v38
+					v60 := v40 && !v39
+					if !v60 {
+						v41 = v40 && v39
 						if !v36 {
-							v41 = uint32(int32(v35))
-							if !v40 {
-								v42 = uint32(int32(Flush(v35-float32(2.1474836e+09)))) | uint32(2147483648)
+							v42 = uint32(int32(v35))
+							if !v41 {
+								v43 = uint32(int32(Flush(v35-2.1474836e+09))) | 2147483648
 							}
 						}
-						if !v40 {
-							v43 = Pick((v37 && !v36), v42, uint32(4294967295))
+						if !v41 {
+							v61 := v37 && v38
+							v44 = Pick(v61, v43, 4294967295)
 						}
-						v44 = Pick(v40, v41, v43)
+						v45 = Pick(v41, v42, v44)
 					}
-					v45 = Pick(v61, uint32(0), v44)
+					v46 = Pick(v60, 0, v45)
 				}
-				v62 := Pick(v16, v45, uint32(0))
-				v63 := v46 + v62
+				v62 := Pick(v17, v46, 0)
+				v63 := v47 + v62
 				point[2*contract.TileWords] = v63
 				v64 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = Pick((v63 < v62), (v64 + uint32(1)), v64)
+				point[3*contract.TileWords] = Pick((v63 < v62), (v64 + 1), v64)
 				if v18 {
-					c.Fail(other, uint32(5))
+					c.Fail(other, 5)
 				}
 			}
 		}
@@ -481,8 +511,9 @@ func competeShare_share(u []uint32) []uint32 {
 	v5 := Lesser(v2, v4)
 	v6 := u[2]
 	v7 := Float(v6)
-	v8 := v7 == float32(0)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Mask(v8), Bits(v7)}
+	v8 := v7 == 0
+	v9 := 0 <= v7
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Mask(v8), Bits(v7), Mask(v9)}
 }
 
 func competeShare_portable(c *contract.Call) {
@@ -494,41 +525,43 @@ func competeShare_portable(c *contract.Call) {
 	b3 := c.Buffers[3]
 	b4 := c.Buffers[4]
 	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
 		tallies := c.Tallies[i*2:][:2]
 		clear(tallies)
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := float32(0) < v15
-		v17 := Pick(v16, uint32(1), uint32(0))
-		v18 := b6[other]
-		v19 := v18 == uint32(0)
+		var v1 bool
+		v2 := b0[other]
+		v3 := uint32(shift[0])
+		v4 := v2 + v3
+		v5 := b1[other]
+		v6 := Float(v5)
+		v7 := b2[other]
+		v8 := uint32(shift[1])
+		v9 := v7 + v8
+		v10 := b3[other]
+		v11 := Float(v10)
+		v12 := b4[other]
+		v13 := Multiply(Float(v12), Float(u[2]))
+		v14 := Multiply(v13, v13)
+		v15 := b5[other]
+		v16 := Float(v15)
+		v17 := 0 < v16
+		v18 := Pick(v17, 1, uint32(0))
+		if u[5] != 0 {
+			v1 = (v15 & 2139095040) == 2139095040
+		}
+		v19 := (!(u[5] != 0)) || v1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v20 := uint32(c.Bottom + y)
-			v21 := Multiply(Flush(float32(int32((v20-v8)))-v10), Float(u[1]))
+			v21 := Multiply(Flush(float32(int32((v20-v9)))-v11), Float(u[1]))
 			v22 := Multiply(v21, v21)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v23 := uint32(c.Left + x)
-				v24 := Multiply(Flush(float32(int32((v23-v3)))-v5), Float(u[0]))
-				v25 := Flush(Multiply(v24, v24)+v22) <= v13
+				v24 := Multiply(Flush(float32(int32((v23-v4)))-v6), Float(u[0]))
+				v25 := Flush(Multiply(v24, v24)+v22) <= v14
 				if !v25 {
 					continue
 				}
@@ -548,98 +581,99 @@ func competeShare_portable(c *contract.Call) {
 				var v39 bool
 				var v40 bool
 				var v41 bool
-				var v42 uint32
+				var v42 bool
 				var v43 uint32
 				var v44 uint32
 				var v45 uint32
-				var v46 float32
-				var v47 bool
+				var v46 uint32
+				var v47 float32
 				var v48 bool
 				var v49 bool
 				var v50 bool
-				var v51 uint32
+				var v51 bool
 				var v52 uint32
-				if v16 {
+				var v53 uint32
+				if v17 {
 					if !(u[3] != 0) {
-						v53 := point[1*contract.TileWords]
-						v26 = Divide(v15, Flush(Float(v53)))
-						v27 = v26 == float32(1)
+						v54 := point[1*contract.TileWords]
+						v26 = Divide(v16, Flush(Float(v54)))
+						v27 = v26 == 1
 					}
-					v28 = v27 || (u[3] != 0)
+					v28 = (u[3] != 0) || v27
 					if !(u[3] != 0) {
 						if !v28 {
-							v54 := v26 < float32(0)
-							v29 = Bits(v26) - uint32(1060439283)
-							if !v54 {
-								v55 := v26 == float32(0)
-								if !v55 {
-									v30 = Pick((v26 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v29)>>uint32(23)))), v26)
+							v55 := v26 < 0
+							v29 = Bits(v26) - 1060439283
+							if !v55 {
+								v56 := v26 == 0
+								if !v56 {
+									v30 = Pick((v26 <= 3.4028235e+38), float32(int32(uint32(int32(v29)>>23))), v26)
 								}
-								v31 = Pick(v55, Float(0xff800000), v30)
+								v31 = Pick(v56, Float(0xff800000), v30)
 							}
-							v56 := Float(((v29 & uint32(8388607)) + uint32(1060439283)))
-							v57 := Divide(Flush(v56-float32(1)), Flush(v56+float32(1)))
-							v58 := Multiply(v57, v57)
-							v59 := Flush(Multiply(v58, Flush(Multiply(v58, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-							v60 := Flush(Pick(v54, Float(0x7fc00000), v31) + Multiply(v57, Flush(Multiply(v58, v59)+float32(2.88539))))
+							v57 := Float(((v29 & 8388607) + 1060439283))
+							v58 := Divide(Flush(v57-1), Flush(v57+1))
+							v59 := Multiply(v58, v58)
+							v60 := Flush(Pick(v55, Float(0x7fc00000), v31) + Multiply(v58, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
 							v32 = Multiply(v60, Float(u[4]))
-							v61 := v32 <= float32(127.99999)
+							v61 := v32 <= 127.99999
 							if v61 {
-								v62 := v32 < float32(-126)
+								v62 := v32 < -126
 								if !v62 {
-									v63 := Flush(v32 + float32(1.2582912e+07))
-									v64 := Flush(v32 - Flush(v63-float32(1.2582912e+07)))
-									v65 := Flush(Multiply(v64, Flush(Multiply(v64, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-									v66 := Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, v65)+float32(0.24022242)))+float32(0.693147)))
-									v33 = Float((Bits(Flush(v66+float32(1))) + (Bits(v63) << uint32(23))))
+									v63 := Flush(v32 + 1.2582912e+07)
+									v64 := Flush(v32 - Flush(v63-1.2582912e+07))
+									v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v33 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v63) << 23)))
 								}
-								v34 = Pick(v62, float32(0), v33)
+								v34 = Pick(v62, 0, v33)
 							}
 							v35 = Pick(v61, v34, Flush(v32+Float(0x7f800000)))
 						}
 					}
-					v36 = Flush(Multiply(Lesser(float32(1), Pick(v28, float32(1), v35)), float32(1.6777216e+07)) + float32(0.5))
-					v37 = float32(4.2949673e+09) <= v36
+					v36 = Flush(Multiply(Lesser(1, Pick(v28, 1, v35)), 1.6777216e+07) + 0.5)
+					v37 = 4.2949673e+09 <= v36
+					v38 = !v37
 					if !v37 {
-						v38 = float32(2.1474836e+09) <= v36
-						v39 = float32(0) < v36
+						v39 = 2.1474836e+09 <= v36
+						v40 = 0 < v36
 					}
-					v40 = (!v37) && !v38
-					v67 := v40 && !v39
-					if !v67 {
-						v41 = v40 && v39
+					v41 = v38 && !v39
+					v66 := v41 && !v40
+					if !v66 {
+						v42 = v41 && v40
 						if !v37 {
-							v42 = uint32(int32(v36))
-							if !v41 {
-								v43 = uint32(int32(Flush(v36-float32(2.1474836e+09)))) | uint32(2147483648)
+							v43 = uint32(int32(v36))
+							if !v42 {
+								v44 = uint32(int32(Flush(v36-2.1474836e+09))) | 2147483648
 							}
 						}
-						if !v41 {
-							v44 = Pick((v38 && !v37), v43, uint32(4294967295))
+						if !v42 {
+							v67 := v38 && v39
+							v45 = Pick(v67, v44, 4294967295)
 						}
-						v45 = Pick(v41, v42, v44)
+						v46 = Pick(v42, v43, v45)
 					}
-					v68 := Pick(v16, Pick(v67, uint32(0), v45), uint32(0))
-					v69 := Flush(Multiply(float32(int32((v68>>uint32(16)))), float32(65536)) + float32(int32((v68 & uint32(65535)))))
-					v70 := point[3*contract.TileWords]
-					v71 := Flush(Multiply(float32(int32((v70>>uint32(16)))), float32(65536)) + float32(int32((v70 & uint32(65535)))))
-					v72 := point[2*contract.TileWords]
-					v73 := Flush(Multiply(float32(int32((v72>>uint32(16)))), float32(65536)) + float32(int32((v72 & uint32(65535)))))
-					v46 = Flush(Multiply(Divide(v69, Flush(Flush(Multiply(v71, float32(4.2949673e+09))+v73))), float32(524288)) + float32(0.5))
-					v47 = float32(2.1474836e+09) <= v46
-					v48 = float32(-2.1474836e+09) <= v46
-					v49 = (!v47) && !v48
-					v50 = v46 < float32(0)
-					v74 := v49 && !v50
-					if !v74 {
-						v51 = Pick((v49 && v50), uint32(2147483648), Pick((v48 && !v47), uint32(int32(v46)), uint32(2147483647)))
+					v68 := Pick(v17, Pick(v66, 0, v46), 0)
+					v69 := point[3*contract.TileWords]
+					v70 := point[2*contract.TileWords]
+					v71 := Flush(Multiply(Flush(Multiply(float32(int32((v69>>16))), 65536)+float32(int32((v69&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v70>>16))), 65536)+float32(int32((v70&65535)))))
+					v47 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v68>>16))), 65536)+float32(int32((v68&65535)))), Flush(v71)), 524288) + 0.5)
+					v48 = !(2.1474836e+09 <= v47)
+					v49 = -2.1474836e+09 <= v47
+					v50 = v48 && !v49
+					v51 = v47 < 0
+					v72 := v50 && !v51
+					if !v72 {
+						v73 := v50 && v51
+						v74 := v48 && v49
+						v52 = Pick(v73, 2147483648, Pick(v74, uint32(int32(v47)), 2147483647))
 					}
-					v52 = Pick(v74, uint32(0), v51)
+					v53 = Pick(v72, 0, v52)
 				}
-				tallies[0] += Pick(v16, v52, uint32(0))
-				tallies[1] += v17
+				tallies[0] += Pick(v17, v53, 0)
+				tallies[1] += v18
 				if v19 {
-					c.Fail(other, uint32(5))
+					c.Fail(other, 5)
 				}
 			}
 		}
@@ -677,84 +711,80 @@ func grow_portable(c *contract.Call) {
 		v16 := b0[index]
 		v17 := Float(v16)
 		v18 := b1[index]
-		v19 := v17 == float32(1)
+		v19 := v17 == 1
 		if !v19 {
-			v20 := v17 < float32(0)
-			v1 = v16 - uint32(1060439283)
+			v20 := v17 < 0
+			v1 = v16 - 1060439283
 			if !v20 {
-				v21 := v17 == float32(0)
+				v21 := v17 == 0
 				if !v21 {
-					v2 = Pick((v17 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v1)>>uint32(23)))), v17)
+					v2 = Pick((v17 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v17)
 				}
 				v3 = Pick(v21, Float(0xff800000), v2)
 			}
-			v22 := Float(((v1 & uint32(8388607)) + uint32(1060439283)))
-			v23 := Divide(Flush(v22-float32(1)), Flush(v22+float32(1)))
+			v22 := Float(((v1 & 8388607) + 1060439283))
+			v23 := Divide(Flush(v22-1), Flush(v22+1))
 			v24 := Multiply(v23, v23)
-			v25 := Flush(Multiply(v24, Flush(Multiply(v24, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-			v26 := Flush(Pick(v20, Float(0x7fc00000), v3) + Multiply(v23, Flush(Multiply(v24, v25)+float32(2.88539))))
-			v4 = Multiply(v26, float32(0.6666667))
-			v27 := v4 <= float32(127.99999)
-			if v27 {
-				v28 := v4 < float32(-126)
-				if !v28 {
-					v29 := Flush(v4 + float32(1.2582912e+07))
-					v30 := Flush(v4 - Flush(v29-float32(1.2582912e+07)))
-					v31 := Flush(Multiply(v30, Flush(Multiply(v30, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-					v32 := Multiply(v30, Flush(Multiply(v30, Flush(Multiply(v30, v31)+float32(0.24022242)))+float32(0.693147)))
-					v5 = Float((Bits(Flush(v32+float32(1))) + (Bits(v29) << uint32(23))))
+			v25 := Flush(Pick(v20, Float(0x7fc00000), v3) + Multiply(v23, Flush(Multiply(v24, Flush(Multiply(v24, Flush(Multiply(v24, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v4 = Multiply(v25, 0.6666667)
+			v26 := v4 <= 127.99999
+			if v26 {
+				v27 := v4 < -126
+				if !v27 {
+					v28 := Flush(v4 + 1.2582912e+07)
+					v29 := Flush(v4 - Flush(v28-1.2582912e+07))
+					v30 := Flush(Multiply(v29, Flush(Multiply(v29, Flush(Multiply(v29, Flush(Multiply(v29, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v5 = Float((Bits(Flush(Multiply(v29, v30)+1)) + (Bits(v28) << 23)))
 				}
-				v6 = Pick(v28, float32(0), v5)
+				v6 = Pick(v27, 0, v5)
 			}
-			v7 = Pick(v27, v6, Flush(v4+Float(0x7f800000)))
+			v7 = Pick(v26, v6, Flush(v4+Float(0x7f800000)))
 		}
-		v33 := b2[index]
-		v34 := v33 == uint32(0)
-		if !v34 {
-			v35 := b3[index]
-			v8 = Divide(Float(v35), float32(int32(v33)))
+		v31 := b2[index]
+		v32 := v31 == 0
+		if !v32 {
+			v33 := b3[index]
+			v8 = Divide(Float(v33), float32(int32(v31)))
 		}
-		v36 := b4[index]
-		v37 := Float(v36)
-		v38 := v37 == float32(1)
-		if !v38 {
-			v39 := v37 < float32(0)
-			v9 = v36 - uint32(1060439283)
-			if !v39 {
-				v40 := v37 == float32(0)
-				if !v40 {
-					v10 = Pick((v37 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v9)>>uint32(23)))), v37)
+		v34 := b4[index]
+		v35 := Float(v34)
+		v36 := v35 == 1
+		if !v36 {
+			v37 := v35 < 0
+			v9 = v34 - 1060439283
+			if !v37 {
+				v38 := v35 == 0
+				if !v38 {
+					v10 = Pick((v35 <= 3.4028235e+38), float32(int32(uint32(int32(v9)>>23))), v35)
 				}
-				v11 = Pick(v40, Float(0xff800000), v10)
+				v11 = Pick(v38, Float(0xff800000), v10)
 			}
-			v41 := Float(((v9 & uint32(8388607)) + uint32(1060439283)))
-			v42 := Divide(Flush(v41-float32(1)), Flush(v41+float32(1)))
-			v43 := Multiply(v42, v42)
-			v44 := Flush(Multiply(v43, Flush(Multiply(v43, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-			v45 := Flush(Pick(v39, Float(0x7fc00000), v11) + Multiply(v42, Flush(Multiply(v43, v44)+float32(2.88539))))
-			v12 = Multiply(v45, float32(1.3333334))
-			v46 := v12 <= float32(127.99999)
-			if v46 {
-				v47 := v12 < float32(-126)
-				if !v47 {
-					v48 := Flush(v12 + float32(1.2582912e+07))
-					v49 := Flush(v12 - Flush(v48-float32(1.2582912e+07)))
-					v50 := Flush(Multiply(v49, Flush(Multiply(v49, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-					v51 := Multiply(v49, Flush(Multiply(v49, Flush(Multiply(v49, v50)+float32(0.24022242)))+float32(0.693147)))
-					v13 = Float((Bits(Flush(v51+float32(1))) + (Bits(v48) << uint32(23))))
+			v39 := Float(((v9 & 8388607) + 1060439283))
+			v40 := Divide(Flush(v39-1), Flush(v39+1))
+			v41 := Multiply(v40, v40)
+			v42 := Flush(Pick(v37, Float(0x7fc00000), v11) + Multiply(v40, Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v12 = Multiply(v42, 1.3333334)
+			v43 := v12 <= 127.99999
+			if v43 {
+				v44 := v12 < -126
+				if !v44 {
+					v45 := Flush(v12 + 1.2582912e+07)
+					v46 := Flush(v12 - Flush(v45-1.2582912e+07))
+					v47 := Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v13 = Float((Bits(Flush(Multiply(v46, v47)+1)) + (Bits(v45) << 23)))
 				}
-				v14 = Pick(v47, float32(0), v13)
+				v14 = Pick(v44, 0, v13)
 			}
-			v15 = Pick(v46, v14, Flush(v12+Float(0x7f800000)))
+			v15 = Pick(v43, v14, Flush(v12+Float(0x7f800000)))
 		}
-		v52 := Flush(Multiply(Pick(v19, float32(1), v7), Pick(v34, float32(1), v8)) - Divide(Multiply(v17, v17), Flush(Pick(v38, float32(1), v15))))
-		v53 := Flush(v17 + Multiply(Float(v18), Greater(float32(0), v52)))
-		v54 := (Bits(v53) & uint32(2139095040)) == uint32(2139095040)
-		if !v54 {
-			b0[index] = Bits(Flush(v53))
+		v48 := Multiply(Float(v18), Greater(0, Flush(Multiply(Pick(v19, 1, v7), Pick(v32, 1, v8))-Divide(Multiply(v17, v17), Flush(Pick(v36, 1, v15))))))
+		v49 := Flush(v17 + v48)
+		v50 := (Bits(v49) & 2139095040) == 2139095040
+		if !v50 {
+			b0[index] = Bits(Flush(v49))
 		}
-		if v54 {
-			c.Fail(index, (uint32(65536) - Pick(v54, uint32(65535), uint32(0))))
+		if v50 {
+			c.Fail(index, (65536 - Pick(v50, 65535, uint32(0))))
 		}
 	}
 }
@@ -762,47 +792,47 @@ func grow_portable(c *contract.Call) {
 func sow_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := Float(v1)
-	v3 := Divide(v2, float32(100))
+	v3 := Divide(v2, 100)
 	v4 := IsNumber(v3)
 	v5 := u[1]
 	v6 := Float(v5)
-	v7 := Flush(v2 + Multiply(v6, float32(6)))
+	v7 := Flush(v2 + Multiply(v6, 6))
 	v8 := IsNumber(v7)
 	v9 := u[2]
 	v10 := u[3]
-	v11 := (v9 ^ v10) ^ uint32(466688986)
-	v12 := v11 + uint32(1)
-	v13 := v9 + uint32(2)
-	v14 := v10 + uint32(3)
-	v15 := v11 + uint32(4)
-	v16 := v9 + uint32(5)
+	v11 := (v9 ^ v10) ^ 466688986
+	v12 := v11 + 1
+	v13 := v9 + 2
+	v14 := v10 + 3
+	v15 := v11 + 4
+	v16 := v9 + 5
 	v17 := u[4]
 	v18 := Float(v17)
-	v19 := Divide(v18, float32(100))
+	v19 := Divide(v18, 100)
 	v20 := IsNumber(v19)
 	v21 := u[5]
 	v22 := Float(v21)
-	v23 := Flush(v18 + Multiply(v22, float32(6)))
+	v23 := Flush(v18 + Multiply(v22, 6))
 	v24 := IsNumber(v23)
-	v25 := v9 + uint32(1)
-	v26 := (v10 ^ v25) ^ uint32(466688986)
-	v27 := v26 + uint32(1)
-	v28 := v25 + uint32(2)
-	v29 := v26 + uint32(4)
-	v30 := v25 + uint32(5)
+	v25 := v9 + 1
+	v26 := (v10 ^ v25) ^ 466688986
+	v27 := v26 + 1
+	v28 := v25 + 2
+	v29 := v26 + 4
+	v30 := v25 + 5
 	v31 := u[6]
 	v32 := Float(v31)
-	v33 := Divide(v32, float32(100))
+	v33 := Divide(v32, 100)
 	v34 := IsNumber(v33)
 	v35 := u[7]
 	v36 := Float(v35)
-	v37 := Flush(v32 + Multiply(v36, float32(6)))
+	v37 := Flush(v32 + Multiply(v36, 6))
 	v38 := IsNumber(v37)
-	v39 := (v10 ^ v13) ^ uint32(466688986)
-	v40 := v39 + uint32(1)
-	v41 := v13 + uint32(2)
-	v42 := v39 + uint32(4)
-	v43 := v13 + uint32(5)
+	v39 := (v10 ^ v13) ^ 466688986
+	v40 := v39 + 1
+	v41 := v13 + 2
+	v42 := v39 + 4
+	v43 := v13 + 5
 	return []uint32{Mask(v4), Bits(v3), Mask(v8), Bits(v7), Bits(v2), Bits(v6), v11, v10, v9, v12, v13, v14, v15, v16, Mask(v20), Bits(v19), Mask(v24), Bits(v23), Bits(v18), Bits(v22), v26, v25, v27, v28, v29, v30, Mask(v34), Bits(v33), Mask(v38), Bits(v37), Bits(v32), Bits(v36), v39, v40, v41, v42, v43}
 }
 
@@ -899,228 +929,217 @@ func sow_portable(c *contract.Call) {
 				v80 := v78 + v79
 				v81 := v80 ^ Rotate(v79, 26)
 				v82 := v80 + v81
-				v1 = Flush(float32(1) - Multiply(float32(int32(((u[6]+v82)>>uint32(8)))), float32(5.9604645e-08)))
-				v2 = Bits(v1) - uint32(1060439283)
-				v83 := Float(((v2 & uint32(8388607)) + uint32(1060439283)))
-				v84 := Divide(Flush(v83-float32(1)), Flush(v83+float32(1)))
+				v1 = Flush(1 - Multiply(float32(int32(((u[6]+v82)>>8))), 5.9604645e-08))
+				v2 = Bits(v1) - 1060439283
+				v83 := Float(((v2 & 8388607) + 1060439283))
+				v84 := Divide(Flush(v83-1), Flush(v83+1))
 				v85 := Multiply(v84, v84)
-				v86 := Flush(Multiply(v85, Flush(Multiply(v85, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-				v87 := v1 < float32(0)
-				if !v87 {
-					v88 := v1 == float32(0)
-					if !v88 {
-						v3 = Pick((v1 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v2)>>uint32(23)))), v1)
+				v86 := v1 < 0
+				if !v86 {
+					v87 := v1 == 0
+					if !v87 {
+						v3 = Pick((v1 <= 3.4028235e+38), float32(int32(uint32(int32(v2)>>23))), v1)
 					}
-					v4 = Pick(v88, Float(0xff800000), v3)
+					v4 = Pick(v87, Float(0xff800000), v3)
 				}
-				v89 := Flush(Flush(Flush(v84+v84)+Multiply(Multiply(v84, v85), v86)) + Multiply(Pick(v87, Float(0x7fc00000), v4), float32(0.6931472)))
-				v5 = Multiply(Multiply(float32(int32(((u[13]+(v82^Rotate(v81, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-				v6 = Flush(Multiply(v5, float32(0.63661975)) + float32(1.2582912e+07))
-				v90 := Bits(v6) - uint32(1262485504)
-				v91 := (v90 & uint32(1)) == uint32(0)
-				v92 := Float((Bits(v5) & uint32(2147483647))) <= float32(10000)
-				if v92 {
-					v93 := Flush(v6 - float32(1.2582912e+07))
-					v7 = Flush(Flush(Flush(v5-Multiply(v93, float32(1.5703125)))-Multiply(v93, float32(0.0004837513))) - Multiply(v93, float32(7.54979e-08)))
-				}
-				v8 = Pick(v92, v7, Float(0x7fc00000))
-				v9 = Multiply(v8, v8)
+				v88 := Flush(Flush(Flush(v84+v84)+Multiply(Multiply(v84, v85), Flush(Multiply(v85, Flush(Multiply(v85, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v86, Float(0x7fc00000), v4), 0.6931472))
+				v5 = Multiply(Multiply(float32(int32(((u[13]+(v82^Rotate(v81, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v6 = Flush(Multiply(v5, 0.63661975) + 1.2582912e+07)
+				v89 := Bits(v6) - 1262485504
+				v90 := (v89 & 1) == 0
+				v91 := Float((Bits(v5) & 2147483647)) <= 10000
 				if v91 {
-					v94 := Flush(Multiply(v9, Flush(Multiply(v9, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-					v10 = Flush(Multiply(v9, Flush(Multiply(v9, v94)+float32(-0.5))) + float32(1))
+					v92 := Flush(v6 - 1.2582912e+07)
+					v7 = Flush(Flush(Flush(v5-Multiply(v92, 1.5703125))-Multiply(v92, 0.0004837513)) - Multiply(v92, 7.54979e-08))
 				}
-				if !v91 {
-					v95 := Flush(Multiply(v9, Flush(Multiply(v9, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-					v96 := Bits(Flush(v8+Multiply(Multiply(v8, v9), Flush(Multiply(v9, v95)+float32(-0.16666667))))) ^ uint32(2147483648)
-					v11 = Float(v96)
+				v8 = Pick(v91, v7, Float(0x7fc00000))
+				v9 = Multiply(v8, v8)
+				if v90 {
+					v10 = Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				v97 := Pick(v91, v10, v11)
-				v98 := Multiply(Sqrt(Multiply(v89, float32(-2))), Pick(((v90&uint32(2)) == uint32(0)), v97, Float((Bits(v97)^uint32(2147483648)))))
-				v12 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), v98)))
+				if !v90 {
+					v93 := Multiply(Multiply(v8, v9), Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v11 = Float((Bits(Flush(v8+v93)) ^ 2147483648))
+				}
+				v94 := Pick(v90, v10, v11)
+				v12 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), Multiply(Sqrt(Multiply(v88, -2)), Pick(((v89&2) == 0), v94, Float((Bits(v94)^2147483648)))))))
 			}
 			v13 = Greater(Float(u[1]), Pick((u[2] != 0), v12, Float(u[3])))
 		}
-		v99 := Pick((u[0] != 0), v13, Float(u[1]))
+		v95 := Pick((u[0] != 0), v13, Float(u[1]))
 		if u[14] != 0 {
 			if u[16] != 0 {
-				v100 := v42 + (v40 + u[21])
-				v101 := v43 ^ v100
+				v96 := v42 + (v40 + u[21])
+				v97 := v43 ^ v96
+				v98 := v96 + v97
+				v99 := v98 ^ Rotate(v97, 15)
+				v100 := v98 + v99
+				v101 := v100 ^ Rotate(v99, 26)
 				v102 := v100 + v101
-				v103 := v102 ^ Rotate(v101, 15)
-				v104 := v102 + v103
-				v105 := v104 ^ Rotate(v103, 26)
+				v103 := u[22] + (v102 ^ Rotate(v101, 6))
+				v104 := (u[7] + v102) + v103
+				v105 := v104 ^ Rotate(v103, 17)
 				v106 := v104 + v105
-				v107 := u[22] + (v106 ^ Rotate(v105, 6))
-				v108 := (u[7] + v106) + v107
-				v109 := v108 ^ Rotate(v107, 17)
+				v107 := v106 ^ Rotate(v105, 29)
+				v108 := v106 + v107
+				v109 := v108 ^ Rotate(v107, 16)
 				v110 := v108 + v109
-				v111 := v110 ^ Rotate(v109, 29)
-				v112 := v110 + v111
-				v113 := v112 ^ Rotate(v111, 16)
+				v111 := u[23] + (v110 ^ Rotate(v109, 24))
+				v112 := (u[20] + v110) + v111
+				v113 := v112 ^ Rotate(v111, 13)
 				v114 := v112 + v113
-				v115 := u[23] + (v114 ^ Rotate(v113, 24))
-				v116 := (u[20] + v114) + v115
-				v117 := v116 ^ Rotate(v115, 13)
+				v115 := v114 ^ Rotate(v113, 15)
+				v116 := v114 + v115
+				v117 := v116 ^ Rotate(v115, 26)
 				v118 := v116 + v117
-				v119 := v118 ^ Rotate(v117, 15)
-				v120 := v118 + v119
-				v121 := v120 ^ Rotate(v119, 26)
+				v119 := u[11] + (v118 ^ Rotate(v117, 6))
+				v120 := (u[21] + v118) + v119
+				v121 := v120 ^ Rotate(v119, 17)
 				v122 := v120 + v121
-				v123 := u[11] + (v122 ^ Rotate(v121, 6))
-				v124 := (u[21] + v122) + v123
-				v125 := v124 ^ Rotate(v123, 17)
+				v123 := v122 ^ Rotate(v121, 29)
+				v124 := v122 + v123
+				v125 := v124 ^ Rotate(v123, 16)
 				v126 := v124 + v125
-				v127 := v126 ^ Rotate(v125, 29)
-				v128 := v126 + v127
-				v129 := v128 ^ Rotate(v127, 16)
+				v127 := u[24] + (v126 ^ Rotate(v125, 24))
+				v128 := (u[7] + v126) + v127
+				v129 := v128 ^ Rotate(v127, 13)
 				v130 := v128 + v129
-				v131 := u[24] + (v130 ^ Rotate(v129, 24))
-				v132 := (u[7] + v130) + v131
-				v133 := v132 ^ Rotate(v131, 13)
+				v131 := v130 ^ Rotate(v129, 15)
+				v132 := v130 + v131
+				v133 := v132 ^ Rotate(v131, 26)
 				v134 := v132 + v133
-				v135 := v134 ^ Rotate(v133, 15)
-				v136 := v134 + v135
-				v137 := v136 ^ Rotate(v135, 26)
-				v138 := v136 + v137
-				v14 = Flush(float32(1) - Multiply(float32(int32(((u[20]+v138)>>uint32(8)))), float32(5.9604645e-08)))
-				v15 = Bits(v14) - uint32(1060439283)
-				v139 := Float(((v15 & uint32(8388607)) + uint32(1060439283)))
-				v140 := Divide(Flush(v139-float32(1)), Flush(v139+float32(1)))
-				v141 := Multiply(v140, v140)
-				v142 := Flush(Multiply(v141, Flush(Multiply(v141, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-				v143 := v14 < float32(0)
-				if !v143 {
-					v144 := v14 == float32(0)
-					if !v144 {
-						v16 = Pick((v14 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v15)>>uint32(23)))), v14)
+				v14 = Flush(1 - Multiply(float32(int32(((u[20]+v134)>>8))), 5.9604645e-08))
+				v15 = Bits(v14) - 1060439283
+				v135 := Float(((v15 & 8388607) + 1060439283))
+				v136 := Divide(Flush(v135-1), Flush(v135+1))
+				v137 := Multiply(v136, v136)
+				v138 := Flush(Flush(v136+v136) + Multiply(Multiply(v136, v137), Flush(Multiply(v137, Flush(Multiply(v137, 0.29871103)+0.39977568))+0.66666776)))
+				v139 := v14 < 0
+				if !v139 {
+					v140 := v14 == 0
+					if !v140 {
+						v16 = Pick((v14 <= 3.4028235e+38), float32(int32(uint32(int32(v15)>>23))), v14)
 					}
-					v17 = Pick(v144, Float(0xff800000), v16)
+					v17 = Pick(v140, Float(0xff800000), v16)
 				}
-				v145 := Flush(Flush(Flush(v140+v140)+Multiply(Multiply(v140, v141), v142)) + Multiply(Pick(v143, Float(0x7fc00000), v17), float32(0.6931472)))
-				v18 = Multiply(Multiply(float32(int32(((u[25]+(v138^Rotate(v137, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-				v19 = Flush(Multiply(v18, float32(0.63661975)) + float32(1.2582912e+07))
-				v146 := Bits(v19) - uint32(1262485504)
-				v147 := (v146 & uint32(1)) == uint32(0)
-				v148 := Float((Bits(v18) & uint32(2147483647))) <= float32(10000)
-				if v148 {
-					v149 := Flush(v19 - float32(1.2582912e+07))
-					v20 = Flush(Flush(Flush(v18-Multiply(v149, float32(1.5703125)))-Multiply(v149, float32(0.0004837513))) - Multiply(v149, float32(7.54979e-08)))
+				v18 = Multiply(Multiply(float32(int32(((u[25]+(v134^Rotate(v133, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v19 = Flush(Multiply(v18, 0.63661975) + 1.2582912e+07)
+				v141 := Bits(v19) - 1262485504
+				v142 := (v141 & 1) == 0
+				v143 := Float((Bits(v18) & 2147483647)) <= 10000
+				if v143 {
+					v144 := Flush(v19 - 1.2582912e+07)
+					v20 = Flush(Flush(Flush(v18-Multiply(v144, 1.5703125))-Multiply(v144, 0.0004837513)) - Multiply(v144, 7.54979e-08))
 				}
-				v21 = Pick(v148, v20, Float(0x7fc00000))
+				v21 = Pick(v143, v20, Float(0x7fc00000))
 				v22 = Multiply(v21, v21)
-				if v147 {
-					v150 := Flush(Multiply(v22, Flush(Multiply(v22, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-					v23 = Flush(Multiply(v22, Flush(Multiply(v22, v150)+float32(-0.5))) + float32(1))
+				if v142 {
+					v23 = Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				if !v147 {
-					v151 := Flush(Multiply(v22, Flush(Multiply(v22, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-					v152 := Bits(Flush(v21+Multiply(Multiply(v21, v22), Flush(Multiply(v22, v151)+float32(-0.16666667))))) ^ uint32(2147483648)
-					v24 = Float(v152)
+				if !v142 {
+					v145 := Multiply(Multiply(v21, v22), Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v24 = Float((Bits(Flush(v21+v145)) ^ 2147483648))
 				}
-				v153 := Pick(v147, v23, v24)
-				v154 := Multiply(Sqrt(Multiply(v145, float32(-2))), Pick(((v146&uint32(2)) == uint32(0)), v153, Float((Bits(v153)^uint32(2147483648)))))
-				v25 = Lesser(Float(u[17]), Flush(Float(u[18])+Multiply(Float(u[19]), v154)))
+				v146 := Pick(v142, v23, v24)
+				v147 := Multiply(Sqrt(Multiply(Flush(v138+Multiply(Pick(v139, Float(0x7fc00000), v17), 0.6931472)), -2)), Pick(((v141&2) == 0), v146, Float((Bits(v146)^2147483648))))
+				v25 = Lesser(Float(u[17]), Flush(Float(u[18])+Multiply(Float(u[19]), v147)))
 			}
 			v26 = Greater(Float(u[15]), Pick((u[16] != 0), v25, Float(u[17])))
 		}
-		v155 := Pick((u[14] != 0), v26, Float(u[15]))
-		v156 := max(Pick(((Bits(v99)&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v155)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
+		v148 := Pick((u[14] != 0), v26, Float(u[15]))
 		if u[26] != 0 {
 			if u[28] != 0 {
-				v157 := v42 + (v40 + u[10])
-				v158 := v43 ^ v157
+				v149 := v42 + (v40 + u[10])
+				v150 := v43 ^ v149
+				v151 := v149 + v150
+				v152 := v151 ^ Rotate(v150, 15)
+				v153 := v151 + v152
+				v154 := v153 ^ Rotate(v152, 26)
+				v155 := v153 + v154
+				v156 := u[33] + (v155 ^ Rotate(v154, 6))
+				v157 := (u[7] + v155) + v156
+				v158 := v157 ^ Rotate(v156, 17)
 				v159 := v157 + v158
-				v160 := v159 ^ Rotate(v158, 15)
+				v160 := v159 ^ Rotate(v158, 29)
 				v161 := v159 + v160
-				v162 := v161 ^ Rotate(v160, 26)
+				v162 := v161 ^ Rotate(v160, 16)
 				v163 := v161 + v162
-				v164 := u[33] + (v163 ^ Rotate(v162, 6))
-				v165 := (u[7] + v163) + v164
-				v166 := v165 ^ Rotate(v164, 17)
+				v164 := u[34] + (v163 ^ Rotate(v162, 24))
+				v165 := (u[32] + v163) + v164
+				v166 := v165 ^ Rotate(v164, 13)
 				v167 := v165 + v166
-				v168 := v167 ^ Rotate(v166, 29)
+				v168 := v167 ^ Rotate(v166, 15)
 				v169 := v167 + v168
-				v170 := v169 ^ Rotate(v168, 16)
+				v170 := v169 ^ Rotate(v168, 26)
 				v171 := v169 + v170
-				v172 := u[34] + (v171 ^ Rotate(v170, 24))
-				v173 := (u[32] + v171) + v172
-				v174 := v173 ^ Rotate(v172, 13)
+				v172 := u[11] + (v171 ^ Rotate(v170, 6))
+				v173 := (u[10] + v171) + v172
+				v174 := v173 ^ Rotate(v172, 17)
 				v175 := v173 + v174
-				v176 := v175 ^ Rotate(v174, 15)
+				v176 := v175 ^ Rotate(v174, 29)
 				v177 := v175 + v176
-				v178 := v177 ^ Rotate(v176, 26)
+				v178 := v177 ^ Rotate(v176, 16)
 				v179 := v177 + v178
-				v180 := u[11] + (v179 ^ Rotate(v178, 6))
-				v181 := (u[10] + v179) + v180
-				v182 := v181 ^ Rotate(v180, 17)
+				v180 := u[35] + (v179 ^ Rotate(v178, 24))
+				v181 := (u[7] + v179) + v180
+				v182 := v181 ^ Rotate(v180, 13)
 				v183 := v181 + v182
-				v184 := v183 ^ Rotate(v182, 29)
+				v184 := v183 ^ Rotate(v182, 15)
 				v185 := v183 + v184
-				v186 := v185 ^ Rotate(v184, 16)
+				v186 := v185 ^ Rotate(v184, 26)
 				v187 := v185 + v186
-				v188 := u[35] + (v187 ^ Rotate(v186, 24))
-				v189 := (u[7] + v187) + v188
-				v190 := v189 ^ Rotate(v188, 13)
-				v191 := v189 + v190
-				v192 := v191 ^ Rotate(v190, 15)
-				v193 := v191 + v192
-				v194 := v193 ^ Rotate(v192, 26)
-				v195 := v193 + v194
-				v27 = Flush(float32(1) - Multiply(float32(int32(((u[32]+v195)>>uint32(8)))), float32(5.9604645e-08)))
-				v28 = Bits(v27) - uint32(1060439283)
-				v196 := Float(((v28 & uint32(8388607)) + uint32(1060439283)))
-				v197 := Divide(Flush(v196-float32(1)), Flush(v196+float32(1)))
-				v198 := Multiply(v197, v197)
-				v199 := Flush(Multiply(v198, Flush(Multiply(v198, float32(0.29871103))+float32(0.39977568))) + float32(0.66666776))
-				v200 := v27 < float32(0)
-				if !v200 {
-					v201 := v27 == float32(0)
-					if !v201 {
-						v29 = Pick((v27 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v28)>>uint32(23)))), v27)
+				v27 = Flush(1 - Multiply(float32(int32(((u[32]+v187)>>8))), 5.9604645e-08))
+				v28 = Bits(v27) - 1060439283
+				v188 := Float(((v28 & 8388607) + 1060439283))
+				v189 := Divide(Flush(v188-1), Flush(v188+1))
+				v190 := Multiply(v189, v189)
+				v191 := Flush(Flush(v189+v189) + Multiply(Multiply(v189, v190), Flush(Multiply(v190, Flush(Multiply(v190, 0.29871103)+0.39977568))+0.66666776)))
+				v192 := v27 < 0
+				if !v192 {
+					v193 := v27 == 0
+					if !v193 {
+						v29 = Pick((v27 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v27)
 					}
-					v30 = Pick(v201, Float(0xff800000), v29)
+					v30 = Pick(v193, Float(0xff800000), v29)
 				}
-				v202 := Flush(Flush(Flush(v197+v197)+Multiply(Multiply(v197, v198), v199)) + Multiply(Pick(v200, Float(0x7fc00000), v30), float32(0.6931472)))
-				v31 = Multiply(Multiply(float32(int32(((u[36]+(v195^Rotate(v194, 6)))>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-				v32 = Flush(Multiply(v31, float32(0.63661975)) + float32(1.2582912e+07))
-				v203 := Bits(v32) - uint32(1262485504)
-				v204 := (v203 & uint32(1)) == uint32(0)
-				v205 := Float((Bits(v31) & uint32(2147483647))) <= float32(10000)
-				if v205 {
-					v206 := Flush(v32 - float32(1.2582912e+07))
-					v33 = Flush(Flush(Flush(v31-Multiply(v206, float32(1.5703125)))-Multiply(v206, float32(0.0004837513))) - Multiply(v206, float32(7.54979e-08)))
+				v31 = Multiply(Multiply(float32(int32(((u[36]+(v187^Rotate(v186, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v32 = Flush(Multiply(v31, 0.63661975) + 1.2582912e+07)
+				v194 := Bits(v32) - 1262485504
+				v195 := (v194 & 1) == 0
+				v196 := Float((Bits(v31) & 2147483647)) <= 10000
+				if v196 {
+					v197 := Flush(v32 - 1.2582912e+07)
+					v33 = Flush(Flush(Flush(v31-Multiply(v197, 1.5703125))-Multiply(v197, 0.0004837513)) - Multiply(v197, 7.54979e-08))
 				}
-				v34 = Pick(v205, v33, Float(0x7fc00000))
+				v34 = Pick(v196, v33, Float(0x7fc00000))
 				v35 = Multiply(v34, v34)
-				if v204 {
-					v207 := Flush(Multiply(v35, Flush(Multiply(v35, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-					v36 = Flush(Multiply(v35, Flush(Multiply(v35, v207)+float32(-0.5))) + float32(1))
+				if v195 {
+					v36 = Flush(Multiply(v35, Flush(Multiply(v35, Flush(Multiply(v35, Flush(Multiply(v35, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				if !v204 {
-					v208 := Flush(Multiply(v35, Flush(Multiply(v35, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-					v209 := Bits(Flush(v34+Multiply(Multiply(v34, v35), Flush(Multiply(v35, v208)+float32(-0.16666667))))) ^ uint32(2147483648)
-					v37 = Float(v209)
+				if !v195 {
+					v198 := Multiply(Multiply(v34, v35), Flush(Multiply(v35, Flush(Multiply(v35, Flush(Multiply(v35, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v37 = Float((Bits(Flush(v34+v198)) ^ 2147483648))
 				}
-				v210 := Pick(v204, v36, v37)
-				v211 := Multiply(Sqrt(Multiply(v202, float32(-2))), Pick(((v203&uint32(2)) == uint32(0)), v210, Float((Bits(v210)^uint32(2147483648)))))
-				v38 = Lesser(Float(u[29]), Flush(Float(u[30])+Multiply(Float(u[31]), v211)))
+				v199 := Pick(v195, v36, v37)
+				v200 := Multiply(Sqrt(Multiply(Flush(v191+Multiply(Pick(v192, Float(0x7fc00000), v30), 0.6931472)), -2)), Pick(((v194&2) == 0), v199, Float((Bits(v199)^2147483648))))
+				v38 = Lesser(Float(u[29]), Flush(Float(u[30])+Multiply(Float(u[31]), v200)))
 			}
 			v39 = Greater(Float(u[27]), Pick((u[28] != 0), v38, Float(u[29])))
 		}
-		v212 := Pick((u[26] != 0), v39, Float(u[27]))
-		v213 := max(v156, Pick(((Bits(v212)&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		v214 := v213 == uint32(0)
-		if v214 {
-			b2[index] = Bits(Flush(v99))
+		v201 := Pick((u[26] != 0), v39, Float(u[27]))
+		v202 := max(max(Pick(((Bits(v95)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v148)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v201)&2139095040) == 2139095040), 65533, uint32(0)))
+		v203 := v202 == 0
+		if v203 {
+			b2[index] = Bits(Flush(v95))
 		}
-		if v214 {
-			b3[index] = Bits(Flush(v155))
+		if v203 {
+			b3[index] = Bits(Flush(v148))
 		}
-		if v214 {
-			b4[index] = Bits(Flush(v212))
+		if v203 {
+			b4[index] = Bits(Flush(v201))
 		}
-		if !v214 {
-			c.Fail(index, (uint32(65536) - v213))
+		if !v203 {
+			c.Fail(index, (65536 - v202))
 		}
 	}
 }
@@ -1131,32 +1150,28 @@ func scatter_share(u []uint32) []uint32 {
 	v3 := u[0]
 	v4 := u[1]
 	v5 := u[2]
-	v6 := (v4 ^ v5) ^ uint32(466688986)
-	v7 := v6 + uint32(1)
-	v8 := v4 + uint32(2)
-	v9 := v5 + uint32(3)
-	v10 := v6 + uint32(4)
-	v11 := v3 >> uint32(16)
-	v12 := v4 + uint32(5)
-	v13 := v3 & uint32(65535)
-	v14 := u[3]
-	v15 := v14 == uint32(0)
-	v16 := u[4]
-	if !v15 {
-		v1 = v3 - uint32(1)
-		v2 = v16 - uint32(1)
+	v6 := (v4 ^ v5) ^ 466688986
+	v7 := v6 + 1
+	v8 := v4 + 2
+	v9 := v5 + 3
+	v10 := v6 + 4
+	v11 := v4 + 5
+	v12 := u[3]
+	v13 := v12 == 0
+	v14 := u[4]
+	if !v13 {
+		v1 = v3 - 1
+		v2 = v14 - 1
 	}
-	v17 := Pick(v15, v3, v1)
-	v18 := Pick(v15, v16, v2)
-	v19 := v4 + uint32(1)
-	v20 := (v5 ^ v19) ^ uint32(466688986)
-	v21 := v20 + uint32(1)
-	v22 := v19 + uint32(2)
-	v23 := v20 + uint32(4)
-	v24 := v16 >> uint32(16)
-	v25 := v19 + uint32(5)
-	v26 := v16 & uint32(65535)
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v17, v18, v16, v20, v19, v21, v22, v23, v24, v25, v26}
+	v15 := Pick(v13, v3, v1)
+	v16 := Pick(v13, v14, v2)
+	v17 := v4 + 1
+	v18 := (v5 ^ v17) ^ 466688986
+	v19 := v18 + 1
+	v20 := v17 + 2
+	v21 := v18 + 4
+	v22 := v17 + 5
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v15, v16, v14, v18, v17, v19, v20, v21, v22}
 }
 
 func scatter_portable(c *contract.Call) {
@@ -1211,75 +1226,61 @@ func scatter_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
 		v44 := u[1] + v43
-		v45 := u[9] + (v43 ^ Rotate(v42, 6))
-		v46 := v45 >> uint32(16)
-		v47 := v45 & uint32(65535)
-		v48 := (u[10] * v46) + ((u[10] * v47) >> uint32(16))
-		v49 := ((u[8] * v46) + (v48 >> uint32(16))) + (((u[8] * v47) + (v48 & uint32(65535))) >> uint32(16))
-		v50 := v44 >> uint32(16)
-		v51 := v44 & uint32(65535)
-		v52 := (u[10] * v50) + ((u[10] * v51) >> uint32(16))
-		v53 := ((u[8] * v50) + (v52 >> uint32(16))) + (((u[8] * v51) + (v52 & uint32(65535))) >> uint32(16))
-		v54 := Pick((((u[0] * v44) + v49) < v49), (v53 + uint32(1)), v53)
-		v55 := v3 + (v1 + u[15])
-		v56 := v5 ^ v55
-		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 15)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 26)
-		v61 := v59 + v60
-		v62 := u[16] + (v61 ^ Rotate(v60, 6))
-		v63 := (u[2] + v61) + v62
-		v64 := v63 ^ Rotate(v62, 17)
-		v65 := v63 + v64
-		v66 := v65 ^ Rotate(v64, 29)
-		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 16)
-		v69 := v67 + v68
-		v70 := u[17] + (v69 ^ Rotate(v68, 24))
-		v71 := (u[14] + v69) + v70
-		v72 := v71 ^ Rotate(v70, 13)
-		v73 := v71 + v72
-		v74 := v73 ^ Rotate(v72, 15)
-		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 26)
-		v77 := v75 + v76
-		v78 := u[6] + (v77 ^ Rotate(v76, 6))
-		v79 := (u[15] + v77) + v78
-		v80 := v79 ^ Rotate(v78, 17)
-		v81 := v79 + v80
-		v82 := v81 ^ Rotate(v80, 29)
-		v83 := v81 + v82
-		v84 := v83 ^ Rotate(v82, 16)
-		v85 := v83 + v84
-		v86 := u[18] + (v85 ^ Rotate(v84, 24))
-		v87 := (u[2] + v85) + v86
-		v88 := v87 ^ Rotate(v86, 13)
-		v89 := v87 + v88
-		v90 := v89 ^ Rotate(v88, 15)
-		v91 := v89 + v90
-		v92 := v91 ^ Rotate(v90, 26)
-		v93 := v91 + v92
-		v94 := u[14] + v93
-		v95 := u[20] + (v93 ^ Rotate(v92, 6))
-		v96 := v95 >> uint32(16)
-		v97 := v95 & uint32(65535)
-		v98 := (u[21] * v96) + ((u[21] * v97) >> uint32(16))
-		v99 := ((u[19] * v96) + (v98 >> uint32(16))) + (((u[19] * v97) + (v98 & uint32(65535))) >> uint32(16))
-		v100 := v94 >> uint32(16)
-		v101 := v94 & uint32(65535)
-		v102 := (u[21] * v100) + ((u[21] * v101) >> uint32(16))
-		v103 := ((u[19] * v100) + (v102 >> uint32(16))) + (((u[19] * v101) + (v102 & uint32(65535))) >> uint32(16))
-		v104 := Pick((((u[13] * v94) + v99) < v99), (v103 + uint32(1)), v103)
-		v105 := (!(u[11] < v54)) && !(u[12] < v104)
-		if v105 {
-			b2[index] = v54
+		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v46 := MulHigh(u[0], v44)
+		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v48 := v3 + (v1 + u[13])
+		v49 := v5 ^ v48
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 15)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 26)
+		v54 := v52 + v53
+		v55 := u[14] + (v54 ^ Rotate(v53, 6))
+		v56 := (u[2] + v54) + v55
+		v57 := v56 ^ Rotate(v55, 17)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 29)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 16)
+		v62 := v60 + v61
+		v63 := u[15] + (v62 ^ Rotate(v61, 24))
+		v64 := (u[12] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 13)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 15)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 26)
+		v70 := v68 + v69
+		v71 := u[6] + (v70 ^ Rotate(v69, 6))
+		v72 := (u[13] + v70) + v71
+		v73 := v72 ^ Rotate(v71, 17)
+		v74 := v72 + v73
+		v75 := v74 ^ Rotate(v73, 29)
+		v76 := v74 + v75
+		v77 := v76 ^ Rotate(v75, 16)
+		v78 := v76 + v77
+		v79 := u[16] + (v78 ^ Rotate(v77, 24))
+		v80 := (u[2] + v78) + v79
+		v81 := v80 ^ Rotate(v79, 13)
+		v82 := v80 + v81
+		v83 := v82 ^ Rotate(v81, 15)
+		v84 := v82 + v83
+		v85 := v84 ^ Rotate(v83, 26)
+		v86 := v84 + v85
+		v87 := u[12] + v86
+		v88 := MulHigh(u[11], (u[17] + (v86 ^ Rotate(v85, 6))))
+		v89 := MulHigh(u[11], v87)
+		v90 := Pick((((u[11] * v87) + v88) < v88), (v89 + 1), v89)
+		v91 := (!(u[9] < v47)) && !(u[10] < v90)
+		if v91 {
+			b2[index] = v47
 		}
-		if v105 {
-			b3[index] = v104
+		if v91 {
+			b3[index] = v90
 		}
-		if !v105 {
-			c.Fail(index, (uint32(65536) - Pick(v105, uint32(0), uint32(65535))))
+		if !v91 {
+			c.Fail(index, (65536 - Pick(v91, 0, uint32(65535))))
 		}
 	}
 }
@@ -1296,14 +1297,13 @@ func weigh_portable(c *contract.Call) {
 	b2 := c.Buffers[2]
 	b3 := c.Buffers[3]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v1 := b1[index]
 		b2[index] = v1
-		b3[index] = (v1 ^ (uint32(int32(v1)>>uint32(31)) | uint32(2147483648)))
-		v2 := Pick((((Bits(Flush(Float(v1)+float32(1.2582912e+07))) ^ uint32(1262485504)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
-		v3 := max(Pick(((v1&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), v2)
-		if !(v3 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v3))
+		b3[index] = (v1 ^ (uint32(int32(v1)>>31) | 2147483648))
+		v2 := max(Pick(((v1&2139095040) == 2139095040), 65535, uint32(0)), Pick((((Bits(Flush(Float(v1)+1.2582912e+07))^1262485504)>>23) == 0), 0, uint32(65533)))
+		if !(v2 == 0) {
+			c.Fail(index, (65536 - v2))
 		}
 	}
 }
@@ -1323,14 +1323,14 @@ func deviate_portable(c *contract.Call) {
 	b1 := c.Buffers[1]
 	b2 := c.Buffers[2]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v1 := b1[index]
 		v2 := Divide(Flush(Float(v1)-Float(u[0])), Float(u[1]))
 		v3 := Multiply(v2, v2)
 		b2[index] = Bits(v3)
-		v4 := ((Bits(Flush(v3+float32(768))) ^ uint32(1145044992)) >> uint32(23)) == uint32(0)
+		v4 := ((Bits(Flush(v3+768)) ^ 1145044992) >> 23) == 0
 		if !v4 {
-			c.Fail(index, (uint32(65536) - Pick(v4, uint32(0), uint32(65534))))
+			c.Fail(index, (65536 - Pick(v4, 0, uint32(65534))))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_compete = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "zoi.compete", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "zoi.compete", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{8, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -25,19 +25,19 @@ var Rule_compete = &contract.Rule{
 }
 
 var kernel_competePlace = &contract.Kernel{
-	Name: "competePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Name: "competePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 64, CandidateWords: 0,
 	Share: competePlace_share, Code: [contract.ISAs]func(*contract.Call){competePlace_portable},
-	SPIRV: shaders, Shader: "competePlace-8d7bd34b459f6a40", Demands: contract.Demands{Access: "rwrwwwrww", VisitCost: 0, RowCost: 461},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}, {From: "derived"}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "params", Arg: 1}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x40490fdb, 0x4a800000, 0xfffe, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "competePlace-21a0f38241d6cf14", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 405},
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x40490fdb, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_competeHighest = &contract.Kernel{
 	Name: "competeHighest", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 16, CandidateWords: 0,
 	Share: competeHighest_share, Code: [contract.ISAs]func(*contract.Call){competeHighest_portable},
-	SPIRV: shaders, Shader: "competeHighest-b99cad6c1ee22c21", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
+	SPIRV: shaders, Shader: "competeHighest-ed2d9bf9f4dddfa1", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
@@ -47,25 +47,25 @@ var kernel_competeHighest = &contract.Kernel{
 var kernel_competeWeigh = &contract.Kernel{
 	Name: "competeWeigh", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 18, CandidateWords: 0,
 	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeWeigh_portable},
-	SPIRV: shaders, Shader: "competeWeigh-01041e8f9df3ce3d", Demands: contract.Demands{Access: "rrrrrrr", VisitCost: 225, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "competeWeigh-53c274f942323b7d", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 212, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
-	Constants: []uint32{0x1, 0x0, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
 var kernel_competeShare = &contract.Kernel{
 	Name: "competeShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 20, CandidateWords: 0,
 	Share: competeShare_share, Code: [contract.ISAs]func(*contract.Call){competeShare_portable},
-	SPIRV: shaders, Shader: "competeShare-8d58d6eb0c22ad4b", Demands: contract.Demands{Access: "rrrrrrr", VisitCost: 270, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "competeShare-0289ec80b1a13e0e", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 257, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}},
+	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
-	Constants: []uint32{0x1, 0x0, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0x5, 0x4, 0x2, 0x3, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "zoi.grow", Kind: "each",
+	Edition: "62382c38aacad574", Name: "zoi.grow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
@@ -78,14 +78,14 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 123, CandidateWords: 0,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-6097068f590af620", Demands: contract.Demands{Access: "wrrrr", VisitCost: 0, RowCost: 243},
+	SPIRV: shaders, Shader: "grow-988a5dbcb49bdc23", Demands: contract.Demands{Access: "wrrrr", VisitCost: 0, RowCost: 243},
 	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 6}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3faaaaab, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "zoi.sow", Kind: "each",
+	Edition: "62382c38aacad574", Name: "zoi.sow", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
@@ -96,9 +96,9 @@ var Rule_sow = &contract.Rule{
 }
 
 var kernel_sow = &contract.Kernel{
-	Name: "sow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 93, CandidateWords: 0,
+	Name: "sow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 191, CandidateWords: 0,
 	Share: sow_share, Code: [contract.ISAs]func(*contract.Call){sow_portable},
-	SPIRV: shaders, Shader: "sow-67517bfb089cadda", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 607},
+	SPIRV: shaders, Shader: "sow-6c5e09309f20cf78", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 607},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 6}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}},
@@ -106,7 +106,7 @@ var kernel_sow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "zoi.scatter", Kind: "each",
+	Edition: "62382c38aacad574", Name: "zoi.scatter", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
@@ -119,15 +119,15 @@ var Rule_scatter = &contract.Rule{
 var kernel_scatter = &contract.Kernel{
 	Name: "scatter", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
-	SPIRV: shaders, Shader: "scatter-19add313a76ebb5b", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 298},
+	SPIRV: shaders, Shader: "scatter-cd7f95337dd56414", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 246},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x0, 0x10000, 0x8, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_weigh = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "zoi.weigh", Kind: "total",
+	Edition: "62382c38aacad574", Name: "zoi.weigh", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest"}},
@@ -140,14 +140,14 @@ var Rule_weigh = &contract.Rule{
 var kernel_weigh = &contract.Kernel{
 	Name: "weigh", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: weigh_share, Code: [contract.ISAs]func(*contract.Call){weigh_portable},
-	SPIRV: shaders, Shader: "weigh-b0385262fc7e3f69", Demands: contract.Demands{Access: "wrww", VisitCost: 0, RowCost: 80},
+	SPIRV: shaders, Shader: "weigh-d0b7feb2453a0f62", Demands: contract.Demands{Access: "wrww", VisitCost: 0, RowCost: 80},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}, {From: "term", Word: 1}},
 	Needs:     []int{0, 0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x1f, 0x7f800000, 0x80000000, 0xffff, 0x4b400000, 0x17, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_deviate = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "zoi.deviate", Kind: "total",
+	Edition: "62382c38aacad574", Name: "zoi.deviate", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -36, Overflow: 0x1}},
@@ -160,7 +160,7 @@ var Rule_deviate = &contract.Rule{
 var kernel_deviate = &contract.Kernel{
 	Name: "deviate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: deviate_share, Code: [contract.ISAs]func(*contract.Call){deviate_portable},
-	SPIRV: shaders, Shader: "deviate-cb23441e86be2dd0", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 68},
+	SPIRV: shaders, Shader: "deviate-f6124cf4a1e72e7d", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 68},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 3}},

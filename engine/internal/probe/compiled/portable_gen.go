@@ -15,36 +15,32 @@ func scatter_share(u []uint32) []uint32 {
 	v3 := u[0]
 	v4 := u[1]
 	v5 := u[2]
-	v6 := (v4 ^ v5) ^ uint32(466688986)
-	v7 := v6 + uint32(1)
-	v8 := v4 + uint32(2)
-	v9 := v5 + uint32(3)
-	v10 := v6 + uint32(4)
-	v11 := v3 >> uint32(16)
-	v12 := v4 + uint32(5)
-	v13 := v3 & uint32(65535)
-	v14 := (v5 ^ v8) ^ uint32(466688986)
-	v15 := v14 + uint32(1)
-	v16 := v8 + uint32(2)
-	v17 := v14 + uint32(4)
-	v18 := u[3]
-	v19 := v18 == uint32(0)
-	v20 := u[4]
-	if !v19 {
-		v1 = v3 - uint32(1)
-		v2 = v20 - uint32(1)
+	v6 := (v4 ^ v5) ^ 466688986
+	v7 := v6 + 1
+	v8 := v4 + 2
+	v9 := v5 + 3
+	v10 := v6 + 4
+	v11 := v4 + 5
+	v12 := (v5 ^ v8) ^ 466688986
+	v13 := v12 + 1
+	v14 := v8 + 2
+	v15 := v12 + 4
+	v16 := u[3]
+	v17 := v16 == 0
+	v18 := u[4]
+	if !v17 {
+		v1 = v3 - 1
+		v2 = v18 - 1
 	}
-	v21 := Pick(v19, v3, v1)
-	v22 := Pick(v19, v20, v2)
-	v23 := v4 + uint32(1)
-	v24 := (v5 ^ v23) ^ uint32(466688986)
-	v25 := v24 + uint32(1)
-	v26 := v23 + uint32(2)
-	v27 := v24 + uint32(4)
-	v28 := v20 >> uint32(16)
-	v29 := v23 + uint32(5)
-	v30 := v20 & uint32(65535)
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v21, v22, v20, v24, v23, v25, v26, v27, v28, v29, v30}
+	v19 := Pick(v17, v3, v1)
+	v20 := Pick(v17, v18, v2)
+	v21 := v4 + 1
+	v22 := (v5 ^ v21) ^ 466688986
+	v23 := v22 + 1
+	v24 := v21 + 2
+	v25 := v22 + 4
+	v26 := v21 + 5
+	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v19, v20, v18, v22, v21, v23, v24, v25, v26}
 }
 
 func scatter_portable(c *contract.Call) {
@@ -100,130 +96,116 @@ func scatter_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
 		v44 := u[1] + v43
-		v45 := u[9] + (v43 ^ Rotate(v42, 6))
-		v46 := v45 >> uint32(16)
-		v47 := v45 & uint32(65535)
-		v48 := (u[10] * v46) + ((u[10] * v47) >> uint32(16))
-		v49 := ((u[8] * v46) + (v48 >> uint32(16))) + (((u[8] * v47) + (v48 & uint32(65535))) >> uint32(16))
-		v50 := v44 >> uint32(16)
-		v51 := v44 & uint32(65535)
-		v52 := (u[10] * v50) + ((u[10] * v51) >> uint32(16))
-		v53 := ((u[8] * v50) + (v52 >> uint32(16))) + (((u[8] * v51) + (v52 & uint32(65535))) >> uint32(16))
-		v54 := Pick((((u[0] * v44) + v49) < v49), (v53 + uint32(1)), v53)
-		v55 := v3 + (v1 + u[5])
-		v56 := v5 ^ v55
-		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 15)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 26)
-		v61 := v59 + v60
-		v62 := u[12] + (v61 ^ Rotate(v60, 6))
-		v63 := (u[2] + v61) + v62
-		v64 := v63 ^ Rotate(v62, 17)
-		v65 := v63 + v64
-		v66 := v65 ^ Rotate(v64, 29)
-		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 16)
-		v69 := v67 + v68
-		v70 := u[13] + (v69 ^ Rotate(v68, 24))
-		v71 := (u[11] + v69) + v70
-		v72 := v71 ^ Rotate(v70, 13)
-		v73 := v71 + v72
-		v74 := v73 ^ Rotate(v72, 15)
-		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 26)
-		v77 := v75 + v76
-		v78 := u[6] + (v77 ^ Rotate(v76, 6))
-		v79 := (u[5] + v77) + v78
-		v80 := v79 ^ Rotate(v78, 17)
-		v81 := v79 + v80
-		v82 := v81 ^ Rotate(v80, 29)
-		v83 := v81 + v82
-		v84 := v83 ^ Rotate(v82, 16)
-		v85 := v83 + v84
-		v86 := u[14] + (v85 ^ Rotate(v84, 24))
-		v87 := (u[2] + v85) + v86
-		v88 := v87 ^ Rotate(v86, 13)
-		v89 := v87 + v88
-		v90 := v89 ^ Rotate(v88, 15)
-		v91 := v89 + v90
-		v92 := Multiply(float32(int32(((u[11] + (v91 + (v91 ^ Rotate(v90, 26)))) >> uint32(8)))), float32(5.9604645e-08))
-		v93 := Bits(Flush(v92 + float32(1)))
-		v94 := v3 + (v1 + u[19])
-		v95 := v5 ^ v94
+		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v46 := MulHigh(u[0], v44)
+		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v48 := v3 + (v1 + u[5])
+		v49 := v5 ^ v48
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 15)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 26)
+		v54 := v52 + v53
+		v55 := u[10] + (v54 ^ Rotate(v53, 6))
+		v56 := (u[2] + v54) + v55
+		v57 := v56 ^ Rotate(v55, 17)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 29)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 16)
+		v62 := v60 + v61
+		v63 := u[11] + (v62 ^ Rotate(v61, 24))
+		v64 := (u[9] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 13)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 15)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 26)
+		v70 := v68 + v69
+		v71 := u[6] + (v70 ^ Rotate(v69, 6))
+		v72 := (u[5] + v70) + v71
+		v73 := v72 ^ Rotate(v71, 17)
+		v74 := v72 + v73
+		v75 := v74 ^ Rotate(v73, 29)
+		v76 := v74 + v75
+		v77 := v76 ^ Rotate(v75, 16)
+		v78 := v76 + v77
+		v79 := u[12] + (v78 ^ Rotate(v77, 24))
+		v80 := (u[2] + v78) + v79
+		v81 := v80 ^ Rotate(v79, 13)
+		v82 := v80 + v81
+		v83 := v82 ^ Rotate(v81, 15)
+		v84 := v82 + v83
+		v85 := Bits(Flush(Multiply(float32(int32(((u[9]+(v84+(v84^Rotate(v83, 26))))>>8))), 5.9604645e-08) + 1))
+		v86 := v3 + (v1 + u[17])
+		v87 := v5 ^ v86
+		v88 := v86 + v87
+		v89 := v88 ^ Rotate(v87, 15)
+		v90 := v88 + v89
+		v91 := v90 ^ Rotate(v89, 26)
+		v92 := v90 + v91
+		v93 := u[18] + (v92 ^ Rotate(v91, 6))
+		v94 := (u[2] + v92) + v93
+		v95 := v94 ^ Rotate(v93, 17)
 		v96 := v94 + v95
-		v97 := v96 ^ Rotate(v95, 15)
+		v97 := v96 ^ Rotate(v95, 29)
 		v98 := v96 + v97
-		v99 := v98 ^ Rotate(v97, 26)
+		v99 := v98 ^ Rotate(v97, 16)
 		v100 := v98 + v99
-		v101 := u[20] + (v100 ^ Rotate(v99, 6))
-		v102 := (u[2] + v100) + v101
-		v103 := v102 ^ Rotate(v101, 17)
+		v101 := u[19] + (v100 ^ Rotate(v99, 24))
+		v102 := (u[16] + v100) + v101
+		v103 := v102 ^ Rotate(v101, 13)
 		v104 := v102 + v103
-		v105 := v104 ^ Rotate(v103, 29)
+		v105 := v104 ^ Rotate(v103, 15)
 		v106 := v104 + v105
-		v107 := v106 ^ Rotate(v105, 16)
+		v107 := v106 ^ Rotate(v105, 26)
 		v108 := v106 + v107
-		v109 := u[21] + (v108 ^ Rotate(v107, 24))
-		v110 := (u[18] + v108) + v109
-		v111 := v110 ^ Rotate(v109, 13)
+		v109 := u[6] + (v108 ^ Rotate(v107, 6))
+		v110 := (u[17] + v108) + v109
+		v111 := v110 ^ Rotate(v109, 17)
 		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 15)
+		v113 := v112 ^ Rotate(v111, 29)
 		v114 := v112 + v113
-		v115 := v114 ^ Rotate(v113, 26)
+		v115 := v114 ^ Rotate(v113, 16)
 		v116 := v114 + v115
-		v117 := u[6] + (v116 ^ Rotate(v115, 6))
-		v118 := (u[19] + v116) + v117
-		v119 := v118 ^ Rotate(v117, 17)
+		v117 := u[20] + (v116 ^ Rotate(v115, 24))
+		v118 := (u[2] + v116) + v117
+		v119 := v118 ^ Rotate(v117, 13)
 		v120 := v118 + v119
-		v121 := v120 ^ Rotate(v119, 29)
+		v121 := v120 ^ Rotate(v119, 15)
 		v122 := v120 + v121
-		v123 := v122 ^ Rotate(v121, 16)
+		v123 := v122 ^ Rotate(v121, 26)
 		v124 := v122 + v123
-		v125 := u[22] + (v124 ^ Rotate(v123, 24))
-		v126 := (u[2] + v124) + v125
-		v127 := v126 ^ Rotate(v125, 13)
-		v128 := v126 + v127
-		v129 := v128 ^ Rotate(v127, 15)
-		v130 := v128 + v129
-		v131 := v130 ^ Rotate(v129, 26)
-		v132 := v130 + v131
-		v133 := u[18] + v132
-		v134 := u[24] + (v132 ^ Rotate(v131, 6))
-		v135 := v134 >> uint32(16)
-		v136 := v134 & uint32(65535)
-		v137 := (u[25] * v135) + ((u[25] * v136) >> uint32(16))
-		v138 := ((u[23] * v135) + (v137 >> uint32(16))) + (((u[23] * v136) + (v137 & uint32(65535))) >> uint32(16))
-		v139 := v133 >> uint32(16)
-		v140 := v133 & uint32(65535)
-		v141 := (u[25] * v139) + ((u[25] * v140) >> uint32(16))
-		v142 := ((u[23] * v139) + (v141 >> uint32(16))) + (((u[23] * v140) + (v141 & uint32(65535))) >> uint32(16))
-		v143 := Pick((((u[17] * v133) + v138) < v138), (v142 + uint32(1)), v142)
-		v144 := max(Pick(((v93&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((!(u[15] < v54)) && !(u[16] < v143)), uint32(0), uint32(65534)))
-		v145 := v144 == uint32(0)
-		if v145 {
-			b2[index] = v54
+		v125 := u[16] + v124
+		v126 := MulHigh(u[15], (u[21] + (v124 ^ Rotate(v123, 6))))
+		v127 := MulHigh(u[15], v125)
+		v128 := Pick((((u[15] * v125) + v126) < v126), (v127 + 1), v127)
+		v129 := (!(u[13] < v47)) && !(u[14] < v128)
+		v130 := max(Pick(((v85&2139095040) == 2139095040), 65535, uint32(0)), Pick(v129, 0, uint32(65534)))
+		v131 := v130 == 0
+		if v131 {
+			b2[index] = v47
 		}
-		if v145 {
-			b3[index] = v143
+		if v131 {
+			b3[index] = v128
 		}
-		if v145 {
-			b4[index] = v93
+		if v131 {
+			b4[index] = v85
 		}
-		if !v145 {
-			c.Fail(index, (uint32(65536) - v144))
+		if !v131 {
+			c.Fail(index, (65536 - v130))
 		}
 	}
 }
 
 func crowd_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func crowd_portable(c *contract.Call) {
@@ -263,49 +245,49 @@ func crowd_portable(c *contract.Call) {
 				v8 := v2 - v7
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := other != index+u[2]
-					v15 := (v13 <= Float(u[1])) && v14
+					v9 := other != index+u[0]
+					v10 := b0[other]
+					v11 := Multiply(float32(int32((v10 - v6))), Float(u[1]))
+					v12 := b2[other]
+					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
+					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
+					v15 := v9 && (v14 <= Float(u[2]))
 					if !v15 {
 						continue
 					}
 					v16 := var0
 					v17 := b4[other]
-					v18 := Divide(Float(v17), Flush(Flush(v4+Sqrt(v13))))
-					v19 := Flush(v18 + float32(3.145728e+06))
-					var0 = (v16 + Bits(Flush(v18+Flush(float32(3.1457288e+06)-v19))))
+					v18 := Divide(Float(v17), Flush(Flush(v4+Sqrt(v14))))
+					v19 := Flush(v18 + 3.145728e+06)
+					var0 = (v16 + Bits(Flush(v18+Flush(3.1457288e+06-v19))))
 					v20 := var1
 					v21 := Bits(v19)
 					var1 = (v20 + v21)
 					v22 := var3
-					var3 = (v22 | (v21 ^ uint32(1245708288)))
+					var3 = (v22 | (v21 ^ 1245708288))
 					visits++
 				}
 			}
 			v23 := var0
 			v24 := visits
-			v25 := v23 - (v24 * uint32(1061158912))
-			var0 = (v25 & uint32(4194303))
+			v25 := v23 - (v24 * 1061158912)
+			var0 = (v25 & 4194303)
 			v26 := var1
-			v27 := (v26 - (v24 * uint32(1245708288))) + uint32(int32(v25)>>uint32(22))
-			var1 = (v27 & uint32(4194303))
+			v27 := (v26 - (v24 * 1245708288)) + uint32(int32(v25)>>22)
+			var1 = (v27 & 4194303)
 			v28 := var2
-			var2 = (v28 + uint32(int32(v27)>>uint32(22)))
+			var2 = (v28 + uint32(int32(v27)>>22))
 			c.Found += uint64(visits)
 		}
 		v29 := var2
 		v30 := var1
-		v31 := Multiply(Flush(Multiply(float32(int32(v29)), float32(4.194304e+06))+float32(int32(v30))), float32(4.194304e+06))
-		v32 := var0
-		b6[index] = Bits(Multiply(Flush(v31+float32(int32(v32))), float32(5.9604645e-08)))
+		v31 := var0
+		v32 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v29)), 4.194304e+06)+float32(int32(v30))), 4.194304e+06)+float32(int32(v31))), 5.9604645e-08)
+		b6[index] = Bits(v32)
 		v33 := var3
-		v34 := (v33 >> uint32(23)) == uint32(0)
+		v34 := (v33 >> 23) == 0
 		if !v34 {
-			c.Fail(index, (uint32(65536) - Pick(v34, uint32(0), uint32(65535))))
+			c.Fail(index, (65536 - Pick(v34, 0, uint32(65535))))
 		}
 	}
 }
@@ -315,32 +297,32 @@ func wander_share(u []uint32) []uint32 {
 	var v2 uint32
 	v3 := u[0]
 	v4 := u[1]
-	v5 := (v4 ^ v3) ^ uint32(466688986)
-	v6 := v5 + uint32(1)
-	v7 := v4 + uint32(2)
-	v8 := v3 + uint32(3)
-	v9 := v5 + uint32(4)
-	v10 := v4 + uint32(5)
+	v5 := (v4 ^ v3) ^ 466688986
+	v6 := v5 + 1
+	v7 := v4 + 2
+	v8 := v3 + 3
+	v9 := v5 + 4
+	v10 := v4 + 5
 	v11 := u[2]
-	v12 := v11 == uint32(0)
+	v12 := v11 == 0
 	v13 := u[3]
 	v14 := Float(v13)
 	v15 := u[4]
 	v16 := float32(int32(v15))
-	v17 := Divide(float32(1), v16)
-	v18 := Pick(v12, uint32(0), v15)
-	v19 := Divide(float32(1), float32(int32(v18)))
+	v17 := Divide(1, v16)
+	v18 := Pick(v12, 0, v15)
+	v19 := Divide(1, float32(int32(v18)))
 	v20 := u[5]
 	if !v12 {
-		v1 = v15 - uint32(1)
-		v2 = v20 - uint32(1)
+		v1 = v15 - 1
+		v2 = v20 - 1
 	}
 	v21 := Pick(v12, v15, v1)
 	v22 := Pick(v12, v20, v2)
 	v23 := float32(int32(v20))
-	v24 := Divide(float32(1), v23)
-	v25 := Pick(v12, uint32(0), v20)
-	v26 := Divide(float32(1), float32(int32(v25)))
+	v24 := Divide(1, v23)
+	v25 := Pick(v12, 0, v20)
+	v26 := Divide(1, float32(int32(v25)))
 	return []uint32{v3, v4, v5, v6, v7, v8, v9, v10, Mask(v12), Bits(v14), Bits(v16), Bits(v17), v18, Bits(v19), v21, v22, Bits(v23), Bits(v24), v25, Bits(v26)}
 }
 
@@ -423,132 +405,136 @@ func wander_portable(c *contract.Call) {
 		v67 := v65 + v66
 		v68 := v67 ^ Rotate(v66, 26)
 		v69 := v67 + v68
-		v70 := float32(0.001) < Multiply(float32(int32(((u[7]+(v69^Rotate(v68, 6)))>>uint32(8)))), float32(5.9604645e-08))
-		b2[index] = Pick(v70, uint32(0), uint32(1))
+		v70 := 0.001 < Multiply(float32(int32(((u[7]+(v69^Rotate(v68, 6)))>>8))), 5.9604645e-08)
+		b2[index] = Pick(v70, 0, uint32(1))
 		v71 := b3[index]
 		v72 := float32(int32(v71))
-		v73 := Float((Bits(v72) & uint32(2147483647))) < float32(2.1e+09)
+		v73 := Float((Bits(v72) & 2147483647)) < 2.1e+09
 		v74 := b4[index]
-		v75 := Multiply(Float(v74), float32(-0.1))
-		v76 := v75 <= float32(88.72283)
+		v75 := Multiply(Float(v74), -0.1)
+		v76 := v75 <= 88.72283
 		if v76 {
-			v77 := v75 < float32(-87.3)
+			v77 := v75 < -87.3
 			if !v77 {
-				v78 := Flush(Multiply(v75, float32(1.442695)) + float32(1.2582912e+07))
-				v79 := Flush(v78 - float32(1.2582912e+07))
-				v80 := Flush(Flush(v75-Multiply(v79, float32(0.6933594))) - Multiply(v79, float32(-0.00021219444)))
-				v81 := Flush(Multiply(v80, Flush(Multiply(v80, float32(0.00829032))+float32(0.04189796))) + float32(0.16667636))
-				v82 := Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, v81)+float32(0.4999915)))+float32(0.9999997)))
-				v1 = Float((Bits(Flush(v82+float32(1))) + (Bits(v78) << uint32(23))))
+				v78 := Flush(Multiply(v75, 1.442695) + 1.2582912e+07)
+				v79 := Flush(v78 - 1.2582912e+07)
+				v80 := Flush(Flush(v75-Multiply(v79, 0.6933594)) - Multiply(v79, -0.00021219444))
+				v81 := Flush(Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v80, v81)+1)) + (Bits(v78) << 23)))
 			}
-			v2 = Pick(v77, float32(0), v1)
+			v2 = Pick(v77, 0, v1)
 		}
-		v83 := Pick(v76, v2, Flush(v75+Float(0x7f800000)))
-		v84 := Multiply(Multiply(float32(int32(((u[2]+v69)>>uint32(8)))), float32(5.9604645e-08)), float32(6.2831855))
-		v85 := Flush(Multiply(v84, float32(0.63661975)) + float32(1.2582912e+07))
-		v86 := Bits(v85) - uint32(1262485504)
-		v87 := (v86 & uint32(2)) == uint32(0)
-		v88 := (v86 & uint32(1)) == uint32(0)
-		v89 := Float((Bits(v84) & uint32(2147483647))) <= float32(10000)
-		if v89 {
-			v90 := Flush(v85 - float32(1.2582912e+07))
-			v3 = Flush(Flush(Flush(v84-Multiply(v90, float32(1.5703125)))-Multiply(v90, float32(0.0004837513))) - Multiply(v90, float32(7.54979e-08)))
+		v82 := Pick(v76, v2, Flush(v75+Float(0x7f800000)))
+		v83 := Multiply(Multiply(float32(int32(((u[2]+v69)>>8))), 5.9604645e-08), 6.2831855)
+		v84 := Flush(Multiply(v83, 0.63661975) + 1.2582912e+07)
+		v85 := Bits(v84) - 1262485504
+		v86 := (v85 & 2) == 0
+		v87 := (v85 & 1) == 0
+		v88 := Float((Bits(v83) & 2147483647)) <= 10000
+		if v88 {
+			v89 := Flush(v84 - 1.2582912e+07)
+			v3 = Flush(Flush(Flush(v83-Multiply(v89, 1.5703125))-Multiply(v89, 0.0004837513)) - Multiply(v89, 7.54979e-08))
 		}
-		v91 := Pick(v89, v3, Float(0x7fc00000))
-		v92 := Multiply(v91, v91)
-		v93 := Flush(Multiply(v92, Flush(Multiply(v92, float32(2.4801588e-05))+float32(-0.0013888889))) + float32(0.041666668))
-		v94 := Flush(Multiply(v92, Flush(Multiply(v92, v93)+float32(-0.5))) + float32(1))
-		v95 := Flush(Multiply(v92, Flush(Multiply(v92, float32(2.7557319e-06))+float32(-0.0001984127))) + float32(0.008333334))
-		v96 := Flush(v91 + Multiply(Multiply(v91, v92), Flush(Multiply(v92, v95)+float32(-0.16666667))))
-		v97 := Pick(v88, v94, Float((Bits(v96) ^ uint32(2147483648))))
-		v98 := Multiply(Float(u[9]), Multiply(v83, Pick(v87, v97, Float((Bits(v97)^uint32(2147483648))))))
-		v99 := Pick(v88, v96, v94)
-		v100 := Multiply(Float(u[9]), Multiply(v83, Pick(v87, v99, Float((Bits(v99)^uint32(2147483648))))))
+		v90 := Pick(v88, v3, Float(0x7fc00000))
+		v91 := Multiply(v90, v90)
+		v92 := Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v93 := Multiply(Multiply(v90, v91), Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v94 := Flush(v90 + v93)
+		v95 := Pick(v87, v92, Float((Bits(v94) ^ 2147483648)))
+		v96 := Multiply(Float(u[9]), Multiply(v82, Pick(v86, v95, Float((Bits(v95)^2147483648)))))
+		v97 := Pick(v87, v94, v92)
+		v98 := Multiply(Float(u[9]), Multiply(v82, Pick(v86, v97, Float((Bits(v97)^2147483648)))))
 		if !(u[8] != 0) {
-			v101 := Multiply(Float(u[11]), v98)
+			v99 := Multiply(Float(u[11]), v96)
+			v100 := Floor(v99)
+			v4 = Flush(v96 - Multiply(Float(u[10]), Pick((0.5 <= Flush(v99-v100)), Flush(v100+1), v100)))
+			v101 := Multiply(Float(u[17]), v98)
 			v102 := Floor(v101)
-			v4 = Flush(v98 - Multiply(Float(u[10]), Pick((float32(0.5) <= Flush(v101-v102)), Flush(v102+float32(1)), v102)))
-			v103 := Multiply(Float(u[17]), v100)
-			v104 := Floor(v103)
-			v5 = Flush(v100 - Multiply(Float(u[16]), Pick((float32(0.5) <= Flush(v103-v104)), Flush(v104+float32(1)), v104)))
+			v5 = Flush(v98 - Multiply(Float(u[16]), Pick((0.5 <= Flush(v101-v102)), Flush(v102+1), v102)))
 		}
-		v105 := Pick((u[8] != 0), v98, v4)
-		v106 := Flush(v72 + v105)
+		v103 := Pick((u[8] != 0), v96, v4)
+		v104 := Flush(v72 + v103)
 		if v73 {
-			v6 = Float((Bits(v105) & uint32(2147483647))) < float32(2.1e+09)
-			v7 = Float((Bits(v106) & uint32(2147483647))) < float32(2.1e+09)
+			v6 = Float((Bits(v103) & 2147483647)) < 2.1e+09
+			v7 = Float((Bits(v104) & 2147483647)) < 2.1e+09
 		}
-		v107 := (v73 && v6) && v7
+		v105 := v73 && v6
+		v106 := v105 && v7
 		if v73 {
-			if v107 {
-				v108 := Floor(v105)
-				v8 = Pick((float32(0.5) <= Flush(v105-v108)), Flush(v108+float32(1)), v108)
-				v9 = float32(2.1474836e+09) <= v8
-				v10 = float32(-2.1474836e+09) <= v8
-				v11 = (!v9) && !v10
-				v12 = v8 < float32(0)
-				v109 := v11 && !v12
-				if !v109 {
-					v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
+			if v106 {
+				v107 := Floor(v103)
+				v8 = Pick((0.5 <= Flush(v103-v107)), Flush(v107+1), v107)
+				v9 = !(2.1474836e+09 <= v8)
+				v10 = -2.1474836e+09 <= v8
+				v11 = v9 && !v10
+				v12 = v8 < 0
+				v108 := v11 && !v12
+				if !v108 {
+					v109 := v11 && v12
+					v110 := v9 && v10
+					v13 = Pick(v109, 2147483648, Pick(v110, uint32(int32(v8)), 2147483647))
 				}
-				v110 := v71 + Pick(v109, uint32(0), v13)
-				v111 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v110)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v112 := v110 - (u[12] * v111)
+				v111 := v71 + Pick(v108, 0, v13)
+				v112 := v111 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v111)))+1.2582912e+07)) - 1262485504))
 				v14 = min(v112, (u[12] + v112))
 			}
 		}
-		if !v107 {
-			v15 = Pick(((!v107) && !(float32(0) < v106)), uint32(2147483648), uint32(2147483647))
+		if !v106 {
+			v113 := (!v106) && !(0 < v104)
+			v15 = Pick(v113, 2147483648, uint32(2147483647))
 		}
-		v113 := Pick(v107, v14, v15)
+		v114 := Pick(v106, v14, v15)
 		if v70 {
-			v16 = !(u[14] < v113)
+			v16 = !(u[14] < v114)
 		}
-		v114 := b5[index]
-		v115 := float32(int32(v114))
-		v116 := Float((Bits(v115) & uint32(2147483647))) < float32(2.1e+09)
-		v117 := Pick((u[8] != 0), v100, v5)
-		v118 := Flush(v115 + v117)
-		if v116 {
-			v17 = Float((Bits(v117) & uint32(2147483647))) < float32(2.1e+09)
-			v18 = Float((Bits(v118) & uint32(2147483647))) < float32(2.1e+09)
+		v115 := b5[index]
+		v116 := float32(int32(v115))
+		v117 := Float((Bits(v116) & 2147483647)) < 2.1e+09
+		v118 := Pick((u[8] != 0), v98, v5)
+		v119 := Flush(v116 + v118)
+		if v117 {
+			v17 = Float((Bits(v118) & 2147483647)) < 2.1e+09
+			v18 = Float((Bits(v119) & 2147483647)) < 2.1e+09
 		}
-		v119 := (v116 && v17) && v18
-		if v116 {
-			if v119 {
-				v120 := Floor(v117)
-				v19 = Pick((float32(0.5) <= Flush(v117-v120)), Flush(v120+float32(1)), v120)
-				v20 = float32(2.1474836e+09) <= v19
-				v21 = float32(-2.1474836e+09) <= v19
-				v22 = (!v20) && !v21
-				v23 = v19 < float32(0)
-				v121 := v22 && !v23
-				if !v121 {
-					v24 = Pick((v22 && v23), uint32(2147483648), Pick((v21 && !v20), uint32(int32(v19)), uint32(2147483647)))
+		v120 := v117 && v17
+		v121 := v120 && v18
+		if v117 {
+			if v121 {
+				v122 := Floor(v118)
+				v19 = Pick((0.5 <= Flush(v118-v122)), Flush(v122+1), v122)
+				v20 = !(2.1474836e+09 <= v19)
+				v21 = -2.1474836e+09 <= v19
+				v22 = v20 && !v21
+				v23 = v19 < 0
+				v123 := v22 && !v23
+				if !v123 {
+					v124 := v22 && v23
+					v125 := v20 && v21
+					v24 = Pick(v124, 2147483648, Pick(v125, uint32(int32(v19)), 2147483647))
 				}
-				v122 := v114 + Pick(v121, uint32(0), v24)
-				v123 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v122)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v124 := v122 - (u[18] * v123)
-				v25 = min(v124, (u[18] + v124))
+				v126 := v115 + Pick(v123, 0, v24)
+				v127 := v126 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v126)))+1.2582912e+07)) - 1262485504))
+				v25 = min(v127, (u[18] + v127))
 			}
 		}
-		if !v119 {
-			v26 = Pick(((!v119) && !(float32(0) < v118)), uint32(2147483648), uint32(2147483647))
+		if !v121 {
+			v128 := (!v121) && !(0 < v119)
+			v26 = Pick(v128, 2147483648, uint32(2147483647))
 		}
-		v125 := Pick(v119, v25, v26)
+		v129 := Pick(v121, v25, v26)
 		if v70 {
-			v27 = v16 && !(u[15] < v125)
+			v27 = v16 && !(u[15] < v129)
 		}
-		v126 := v70 && !v27
-		v127 := !v126
-		if v127 {
-			b3[index] = v113
+		v130 := v70 && !v27
+		v131 := !v130
+		if v131 {
+			b3[index] = v114
 		}
-		if v127 {
-			b5[index] = v125
+		if v131 {
+			b5[index] = v129
 		}
-		if v126 {
-			c.Fail(index, (uint32(65536) - Pick(v126, uint32(65535), uint32(0))))
+		if v130 {
+			c.Fail(index, (65536 - Pick(v130, 65535, uint32(0))))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "probe.Scatter", Kind: "each",
+	Edition: "62382c38aacad574", Name: "probe.Scatter", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -24,17 +24,17 @@ var Rule_Scatter = &contract.Rule{
 }
 
 var kernel_Scatter = &contract.Kernel{
-	Name: "Scatter", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
+	Name: "Scatter", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
-	SPIRV: shaders, Shader: "Scatter-ced8826bcda46f83", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 390},
+	SPIRV: shaders, Shader: "Scatter-f73c9171ecd0dc8a", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x10, 0xffff, 0x80000000, 0x1, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0x0, 0xfffe, 0x10000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0xffff, 0x0, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "probe.Crowd", Kind: "near",
+	Edition: "62382c38aacad574", Name: "probe.Crowd", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
@@ -45,17 +45,17 @@ var Rule_Crowd = &contract.Rule{
 }
 
 var kernel_Crowd = &contract.Kernel{
-	Name: "Crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13296,
+	Name: "Crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13584,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "Crowd-96c4d24550168422", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 141, RowCost: 43},
+	SPIRV: shaders, Shader: "Crowd-7186844e27206231", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 141, RowCost: 43},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0xffffffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x1, 0xfffffffe, 0x4, 0x10, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x14},
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "probe.Wander", Kind: "each",
+	Edition: "62382c38aacad574", Name: "probe.Wander", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -66,11 +66,11 @@ var Rule_Wander = &contract.Rule{
 }
 
 var kernel_Wander = &contract.Kernel{
-	Name: "Wander", Shape: "map", Vars: 0, Tallies: 0, Scratch: 141, CandidateWords: 0,
+	Name: "Wander", Shape: "map", Vars: 0, Tallies: 0, Scratch: 226, CandidateWords: 0,
 	Share: wander_share, Code: [contract.ISAs]func(*contract.Call){wander_portable},
-	SPIRV: shaders, Shader: "Wander-6b3dbe648ef11eb9", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 395},
+	SPIRV: shaders, Shader: "Wander-cce08fbef139c06a", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 395},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 2}, {From: "column", Word: 5}, {From: "column", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 7}, {From: "env", Word: 6}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env"}, {From: "env", Word: 1}},
-	Constants: []uint32{0xbdcccccd, 0x7fffffff, 0x4efa56ea, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x33800000, 0x3e2aad35, 0x3a83126f, 0x40c90fdb, 0x0, 0x1, 0x3f22f983, 0x3efffee3, 0x461c4000, 0x3f7ffffb, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3f800000, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x80000000, 0xffffffff, 0x3f000000, 0x4f000000, 0xcf000000, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0xbdcccccd, 0x7fffffff, 0x4efa56ea, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x33800000, 0x3e2aad35, 0x3a83126f, 0x40c90fdb, 0x0, 0x1, 0x3f22f983, 0x3efffee3, 0x461c4000, 0x3f7ffffb, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3f800000, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }

@@ -7,7 +7,6 @@ import "github.com/weald-sim/weald/kernels/contract"
 func init() {
 	kernel_Scatter.Code[contract.NEON] = scatter_neon
 	kernel_Crowd.Code[contract.NEON] = crowd_neon
-	kernel_Crowd.Rivals[contract.NEON] = []func(*contract.Call){crowd_neon_lists}
 	kernel_Wander.Code[contract.NEON] = wander_neon
 }
 
@@ -16,9 +15,6 @@ func scatter_neon(call *contract.Call)
 
 //go:noescape
 func crowd_neon(call *contract.Call)
-
-//go:noescape
-func crowd_neon_lists(call *contract.Call)
 
 //go:noescape
 func wander_neon(call *contract.Call)

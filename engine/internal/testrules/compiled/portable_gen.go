@@ -10,50 +10,34 @@ import (
 var _ = Flush
 
 func claimPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := Divide(float32(1), v14)
-	v16 := u[6]
-	v17 := float32(int32(v16))
-	v18 := Divide(float32(1), v17)
-	v19 := v16 - uint32(1)
-	v20 := u[7]
-	v21 := u[8]
-	v22 := u[9]
-	v23 := v22 >> uint32(16)
-	v24 := v22 & uint32(65535)
-	v25 := u[10]
-	v26 := v21 >> uint32(16)
-	v27 := v21 & uint32(65535)
-	v28 := u[11]
-	v29 := Float(v28)
-	v30 := Divide(float32(1), v29)
-	v31 := u[12]
-	v32 := float32(int32(v31))
-	v33 := Divide(float32(1), v32)
-	v34 := v31 - uint32(1)
-	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
-	}
-	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
-	}
-	v37 := Pick(v4, v36, v2)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37)}
+	v1 := u[0]
+	v2 := v1 == 0
+	v3 := u[1]
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Float(v7)
+	v9 := Divide(1, v8)
+	v10 := u[6]
+	v11 := float32(int32(v10))
+	v12 := Divide(1, v11)
+	v13 := v10 - 1
+	v14 := u[7]
+	v15 := u[8]
+	v16 := u[9]
+	v17 := u[10]
+	v18 := u[11]
+	v19 := Float(v18)
+	v20 := Divide(1, v19)
+	v21 := u[12]
+	v22 := float32(int32(v21))
+	v23 := Divide(1, v22)
+	v24 := v21 - 1
+	v25 := Divide(1.0000005, Lesser(v8, v19))
+	v26 := 2.1474836e+09 <= Multiply(v11, v22)
+	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
+	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
 }
 
 func claimPlace_portable(c *contract.Call) {
@@ -70,15 +54,15 @@ func claimPlace_portable(c *contract.Call) {
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -86,131 +70,180 @@ func claimPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := b1[index]
-		v41 := Flush(Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(v40), Float(u[8])))
-		v42 := Floor(v41)
-		v43 := Pick((float32(0.5) <= Flush(v41-v42)), Flush(v42+float32(1)), v42)
-		v44 := float32(2.1474836e+09) <= v43
-		v45 := float32(-2.1474836e+09) <= v43
-		v46 := (!v44) && !v45
-		v47 := v43 < float32(0)
-		v48 := v46 && !v47
-		if !v48 {
-			v1 = Pick((v46 && v47), uint32(2147483648), Pick((v45 && !v44), uint32(int32(v43)), uint32(2147483647)))
-		}
-		v49 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v48, uint32(0), v1)
-		v50 := b3[index]
-		v51 := v50 ^ uint32(2147483648)
-		v52 := v51 >> uint32(16)
-		v53 := v51 & uint32(65535)
-		v54 := (v53 * u[14]) + ((v53 * u[15]) >> uint32(16))
-		v55 := ((v52 * u[14]) + (v54 >> uint32(16))) + (((v52 * u[15]) + (v54 & uint32(65535))) >> uint32(16))
-		v56 := (v51 * u[13]) + v55
-		v57 := u[12] + v56
-		v58 := (v53 * u[17]) + ((v53 * u[18]) >> uint32(16))
-		v59 := ((v52 * u[17]) + (v58 >> uint32(16))) + (((v52 * u[18]) + (v58 & uint32(65535))) >> uint32(16))
-		v60 := u[16] + Pick((v56 < v55), (v59+uint32(1)), v59)
-		v61 := b4[index]
-		v62 := Flush(Flush(Multiply(float32(int32((v57>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)) + Multiply(Float(v61), Float(u[19])))
-		v63 := Floor(v62)
-		v64 := Pick((float32(0.5) <= Flush(v62-v63)), Flush(v63+float32(1)), v63)
-		v65 := float32(2.1474836e+09) <= v64
-		v66 := float32(-2.1474836e+09) <= v64
-		v67 := (!v65) && !v66
-		v68 := v64 < float32(0)
-		v69 := v67 && !v68
-		if !v69 {
-			v2 = Pick((v67 && v68), uint32(2147483648), Pick((v66 && !v65), uint32(int32(v64)), uint32(2147483647)))
-		}
-		v70 := Pick((v57 < u[12]), (v60+uint32(1)), v60) + Pick(v69, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[10]), float32(int32(v49))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v71 := v6 && !v7
-			if !v71 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		v55 := b0[index]
+		v56 := Float(v55)
+		v57 := v56 <= 0
+		if !v57 {
+			v58 := !(u[0] != 0)
+			v59 := b1[index]
+			v60 := v59 ^ 2147483648
+			v61 := MulHigh(v60, u[3])
+			v62 := (v60 * u[2]) + v61
+			v63 := u[1] + v62
+			v64 := MulHigh(v60, u[2])
+			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
+			v66 := b2[index]
+			v1 = Flush(Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5) + Multiply(Float(v66), Float(u[5])))
+			v67 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v67)), Flush(v67+1), v67)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v68 := v5 && !v6
+			if !v68 {
+				v69 := v5 && v6
+				v70 := v3 && v4
+				v7 = Pick(v69, 2147483648, Pick(v70, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v49 - (u[9] * Pick(v71, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[21]), float32(int32(v70))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v72 := v13 && !v14
-			if !v72 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v68, 0, v7)
+			v71 := b4[index]
+			v72 := v71 ^ 2147483648
+			v73 := MulHigh(v72, u[11])
+			v74 := (v72 * u[10]) + v73
+			v75 := u[9] + v74
+			v76 := MulHigh(v72, u[10])
+			v77 := u[12] + Pick((v74 < v73), (v76+1), v76)
+			v78 := b5[index]
+			v9 = Flush(Flush(Multiply(float32(int32((v75>>8))), 5.9604645e-08)-0.5) + Multiply(Float(v78), Float(u[13])))
+			v79 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v79)), Flush(v79+1), v79)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v80 := v13 && !v14
+			if !v80 {
+				v81 := v13 && v14
+				v82 := v11 && v12
+				v15 = Pick(v81, 2147483648, Pick(v82, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v70 - (u[20] * Pick(v72, uint32(0), v15))
+			v16 = Pick((v75 < u[9]), (v77+1), v77) + Pick(v80, 0, v15)
+			v83 := v58 || (u[18] != 0)
+			v84 := v83 && !v57
+			v17 = Pick(v84, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v85 := v21 && !v22
+				if !v85 {
+					v86 := v21 && v22
+					v87 := v19 && v20
+					v23 = Pick(v86, 2147483648, Pick(v87, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[6] * Pick(v85, 0, v23))
+				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v88 := v28 && !v29
+				if !v88 {
+					v89 := v28 && v29
+					v90 := v26 && v27
+					v30 = Pick(v89, 2147483648, Pick(v90, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[14] * Pick(v88, 0, v30))
+				v32 = Lesser(v17, Float(u[19]))
+			}
+			v33 = Pick((u[0] != 0), v8, v24)
+			v34 = Pick((u[0] != 0), v16, v31)
+			if !(u[0] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[6] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[14] + v34
+			}
+			v91 := v58 && !v35
+			v92 := v58 && v35
+			v39 = Pick(v92, v36, v33)
+			v93 := v58 && v37
+			v40 = Pick(v93, v38, v34)
+			if !(u[0] != 0) {
+				v41 = int32(v39) < int32(u[6])
+				v42 = v39 - u[6]
+				v43 = int32(v40) < int32(u[14])
+				v44 = v40 - u[14]
+			}
+			v94 := v91 && !v41
+			v95 := Pick(v94, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v95)))), int32(0)))
+			v96 := v58 && !v37
+			v97 := v96 && !v43
+			v98 := Pick(v97, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v98)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v95 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v98 - v46))))
+			v49 = Multiply(v56, Float(u[17]))
+			v99 := v58 && !v57
+			v50 = Pick(v99, v32, v17)
 		}
-		v73 := Pick((u[0] != 0), v49, v9)
-		v74 := Pick((u[0] != 0), v70, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v73) < int32(0)
-			v18 = u[9] + v73
-			v19 = int32(v74) < int32(0)
-			v20 = u[20] + v74
+		b3[index] = Pick(v57, 0, v45)
+		b6[index] = Pick(v57, 0, v46)
+		v100 := Pick(v57, 0, v47)
+		b7[index] = Bits(Flush(v100))
+		v101 := Pick(v57, 0, v48)
+		b8[index] = Bits(Flush(v101))
+		v102 := !v57
+		v103 := Pick(v57, -1, v49)
+		if !v57 {
+			v104 := Float((Bits(v100) & 2147483647))
+			v51 = Pick(IsNumber(v104), Greater(v104, Float((Bits(v101)&2147483647))), v104) <= Multiply(v103, 1.0000076)
+			v105 := v103 <= v50
+			if v105 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v106 := v105 && v52
+			v54 = v106 && v53
 		}
-		v75 := Pick((v17 && !(u[0] != 0)), v18, v73)
-		v76 := Pick((v19 && !(u[0] != 0)), v20, v74)
-		if !(u[0] != 0) {
-			v21 = int32(v75) < int32(u[9])
-			v22 = v75 - u[9]
-			v23 = int32(v76) < int32(u[20])
-			v24 = v76 - u[20]
-		}
-		v77 := Pick(((v28 && !v17) && !v21), v22, v75)
-		v78 := uint32(max(int32(uint32(min(int32(u[11]), int32(v77)))), int32(0)))
-		b2[index] = v78
-		v79 := Pick(((v28 && !v19) && !v23), v24, v76)
-		v80 := uint32(max(int32(uint32(min(int32(u[22]), int32(v79)))), int32(0)))
-		b5[index] = v80
-		v81 := Flush(Flush(v41-v43) + float32(int32((v77 - v78))))
-		b6[index] = Bits(Flush(v81))
-		v82 := Flush(Flush(v62-v64) + float32(int32((v79 - v80))))
-		b7[index] = Bits(Flush(v82))
-		v83 := b8[index]
-		v84 := Float(v83)
-		v85 := float32(0) < v84
-		v86 := Multiply(v84, Float(u[23]))
-		if v85 {
-			v87 := Float((Bits(v81) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v87), Greater(v87, Float((Bits(v82)&uint32(2147483647)))), v87) <= Multiply(v86, float32(1.0000076))
-		}
-		b9[index] = Bits(Flush(Pick((v85 && v25), v86, float32(-1))))
-		v88 := v86 <= Float(u[24])
-		if v88 {
-			v26 = Float((Bits(v41) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v62) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v89 := (v88 && v26) && v27
-		if !v89 {
-			c.Fail(index, (uint32(65536) - Pick(v89, uint32(0), uint32(65535))))
+		v107 := v102 && !v51
+		b9[index] = Bits(Flush(Pick(v107, -1, v103)))
+		v108 := v102 && v54
+		v109 := v108 || v57
+		if !v109 {
+			c.Fail(index, (65536 - Pick(v109, 0, uint32(65535))))
 		}
 	}
 }
@@ -254,66 +287,67 @@ func claimBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b8[other]
-		v16 := Float(v15)
-		v17 := b7[other]
-		v18 := v17 == uint32(0)
-		v19 := !v18
-		v20 := v14 + uint32(1)
+		v14 := b5[other]
+		v15 := !(v14 == 0)
+		v16 := b6[other]
+		v17 := Float(v16)
+		v18 := uint32(job[contract.DiscJobNumber])
+		v19 := v18 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v21 := uint32(c.Bottom + y)
-			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
-			v23 := Multiply(v22, v22)
-			v24 := Multiply(v22, float32(2))
+			v20 := uint32(c.Bottom + y)
+			v21 := Multiply(Flush(float32(int32((v20-v8)))-v10), Float(u[1]))
+			v22 := Multiply(v21, v21)
+			v23 := Multiply(v21, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v25 := uint32(c.Left + x)
-				v26 := Multiply(Flush(float32(int32((v25-v3)))-v5), Float(u[0]))
-				v27 := Flush(Multiply(v26, v26)+v23) <= v13
-				if !v27 {
+				v24 := uint32(c.Left + x)
+				v25 := Multiply(Flush(float32(int32((v24-v3)))-v5), Float(u[0]))
+				v26 := Flush(Multiply(v25, v25)+v22) <= v13
+				if !v26 {
 					continue
 				}
-				var v28 bool
-				var v29 bool
-				var v30 bool
+				var v27 uint32
+				var v28 uint32
+				var v29 uint32
+				var v30 uint32
 				var v31 bool
 				var v32 bool
 				var v33 bool
-				v34 := c.Discs[v14]
-				v35 := b5[v34]
-				v36 := point[0*contract.TileWords]
-				v37 := c.Discs[(max(v36, uint32(1)) - uint32(1))]
-				v38 := b5[v37]
-				v39 := v35 < v38
-				if !v39 {
-					v40 := v35 == v38
-					if v40 {
-						v41 := b6[v34]
-						v42 := b6[v37]
-						v28 = v41 < v42
+				v34 := point[1*contract.TileWords]
+				v35 := Float(v34)
+				v36 := Flush(v17 - Multiply(Float(u[3]), Flush(v25+v23)))
+				v37 := point[0*contract.TileWords]
+				v38 := v37 == 0
+				v39 := (v35 == v36) && !v38
+				v40 := v15 && v39
+				if v40 {
+					v27 = c.Order[c.Discs[v18]]
+					v28 = b7[v27]
+					v29 = c.Order[c.Discs[(max(v37, 1)-1)]]
+					v30 = b7[v29]
+					v41 := v28 < v30
+					if !v41 {
+						v42 := v28 == v30
+						if v42 {
+							v43 := b8[v27]
+							v44 := b8[v29]
+							v31 = v43 < v44
+						}
+						v32 = v42 && v31
 					}
-					v29 = v40 && v28
+					v33 = v41 || v32
 				}
-				v43 := point[1*contract.TileWords]
-				v44 := Float(v43)
-				v45 := Flush(v16 - Multiply(Float(u[3]), Flush(v26+v24)))
-				v46 := Bits(v45)
-				if !v18 {
-					v30 = v36 == uint32(0)
-					v31 = v45 <= v44
-					v32 = (v46 & uint32(2139095040)) == uint32(2139095040)
-				}
-				v47 := v19 && !v30
-				if !v18 {
-					v33 = v31 && v47
-				}
-				v48 := ((v39 || v29) && ((v44 == v45) && v47)) || (v19 && !v33)
-				point[0*contract.TileWords] = Pick(v48, v20, v36)
-				point[1*contract.TileWords] = Pick(v48, v46, v43)
-				if v32 && !v18 {
-					c.Fail(other, uint32(3))
+				v45 := v40 && v33
+				v46 := (v36 <= v35) && !v38
+				v47 := v15 && !v46
+				v48 := v45 || v47
+				point[0*contract.TileWords] = Pick(v48, v19, v37)
+				v49 := Bits(v36)
+				point[1*contract.TileWords] = Pick(v48, v49, v34)
+				v50 := v15 && ((v49 & 2139095040) == 2139095040)
+				if v50 {
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -321,50 +355,34 @@ func claimBid_portable(c *contract.Call) {
 }
 
 func sharePlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := Multiply(Divide(float32(1), v14), float32(0))
-	v16 := u[6]
-	v17 := float32(int32(v16))
-	v18 := Divide(float32(1), v17)
-	v19 := v16 - uint32(1)
-	v20 := u[7]
-	v21 := u[8]
-	v22 := u[9]
-	v23 := v22 >> uint32(16)
-	v24 := v22 & uint32(65535)
-	v25 := u[10]
-	v26 := v21 >> uint32(16)
-	v27 := v21 & uint32(65535)
-	v28 := u[11]
-	v29 := Float(v28)
-	v30 := Multiply(Divide(float32(1), v29), float32(0))
-	v31 := u[12]
-	v32 := float32(int32(v31))
-	v33 := Divide(float32(1), v32)
-	v34 := v31 - uint32(1)
-	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
-	}
-	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
-	}
-	v37 := Pick(v4, v36, v2)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37)}
+	v1 := u[0]
+	v2 := v1 == 0
+	v3 := u[1]
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Float(v7)
+	v9 := Multiply(Divide(1, v8), 0)
+	v10 := u[6]
+	v11 := float32(int32(v10))
+	v12 := Divide(1, v11)
+	v13 := v10 - 1
+	v14 := u[7]
+	v15 := u[8]
+	v16 := u[9]
+	v17 := u[10]
+	v18 := u[11]
+	v19 := Float(v18)
+	v20 := Multiply(Divide(1, v19), 0)
+	v21 := u[12]
+	v22 := float32(int32(v21))
+	v23 := Divide(1, v22)
+	v24 := v21 - 1
+	v25 := Divide(1.0000005, Lesser(v8, v19))
+	v26 := 2.1474836e+09 <= Multiply(v11, v22)
+	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
+	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
 }
 
 func sharePlace_portable(c *contract.Call) {
@@ -379,15 +397,15 @@ func sharePlace_portable(c *contract.Call) {
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -395,129 +413,178 @@ func sharePlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v41 := Floor(v40)
-		v42 := Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)
-		v43 := float32(2.1474836e+09) <= v42
-		v44 := float32(-2.1474836e+09) <= v42
-		v45 := (!v43) && !v44
-		v46 := v42 < float32(0)
-		v47 := v45 && !v46
-		if !v47 {
-			v1 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
-		}
-		v48 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v47, uint32(0), v1)
-		v49 := b2[index]
-		v50 := v49 ^ uint32(2147483648)
-		v51 := v50 >> uint32(16)
-		v52 := v50 & uint32(65535)
-		v53 := (v52 * u[14]) + ((v52 * u[15]) >> uint32(16))
-		v54 := ((v51 * u[14]) + (v53 >> uint32(16))) + (((v51 * u[15]) + (v53 & uint32(65535))) >> uint32(16))
-		v55 := (v50 * u[13]) + v54
-		v56 := u[12] + v55
-		v57 := (v52 * u[17]) + ((v52 * u[18]) >> uint32(16))
-		v58 := ((v51 * u[17]) + (v57 >> uint32(16))) + (((v51 * u[18]) + (v57 & uint32(65535))) >> uint32(16))
-		v59 := u[16] + Pick((v55 < v54), (v58+uint32(1)), v58)
-		v60 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v56>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v61 := Floor(v60)
-		v62 := Pick((float32(0.5) <= Flush(v60-v61)), Flush(v61+float32(1)), v61)
-		v63 := float32(2.1474836e+09) <= v62
-		v64 := float32(-2.1474836e+09) <= v62
-		v65 := (!v63) && !v64
-		v66 := v62 < float32(0)
-		v67 := v65 && !v66
-		if !v67 {
-			v2 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
-		}
-		v68 := Pick((v56 < u[12]), (v59+uint32(1)), v59) + Pick(v67, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[10]), float32(int32(v48))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v69 := v6 && !v7
-			if !v69 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		v55 := b0[index]
+		v56 := Float(v55)
+		v57 := v56 <= 0
+		if !v57 {
+			v58 := !(u[0] != 0)
+			v59 := b1[index]
+			v60 := v59 ^ 2147483648
+			v61 := MulHigh(v60, u[3])
+			v62 := (v60 * u[2]) + v61
+			v63 := u[1] + v62
+			v64 := MulHigh(v60, u[2])
+			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5))
+			v66 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v66)), Flush(v66+1), v66)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v67 := v5 && !v6
+			if !v67 {
+				v68 := v5 && v6
+				v69 := v3 && v4
+				v7 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v48 - (u[9] * Pick(v69, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[21]), float32(int32(v68))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v70 := v13 && !v14
-			if !v70 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v67, 0, v7)
+			v70 := b3[index]
+			v71 := v70 ^ 2147483648
+			v72 := MulHigh(v71, u[11])
+			v73 := (v71 * u[10]) + v72
+			v74 := u[9] + v73
+			v75 := MulHigh(v71, u[10])
+			v76 := u[12] + Pick((v73 < v72), (v75+1), v75)
+			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v74>>8))), 5.9604645e-08)-0.5))
+			v77 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v77)), Flush(v77+1), v77)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v78 := v13 && !v14
+			if !v78 {
+				v79 := v13 && v14
+				v80 := v11 && v12
+				v15 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v68 - (u[20] * Pick(v70, uint32(0), v15))
+			v16 = Pick((v74 < u[9]), (v76+1), v76) + Pick(v78, 0, v15)
+			v81 := v58 || (u[18] != 0)
+			v82 := v81 && !v57
+			v17 = Pick(v82, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v83 := v21 && !v22
+				if !v83 {
+					v84 := v21 && v22
+					v85 := v19 && v20
+					v23 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[6] * Pick(v83, 0, v23))
+				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v86 := v28 && !v29
+				if !v86 {
+					v87 := v28 && v29
+					v88 := v26 && v27
+					v30 = Pick(v87, 2147483648, Pick(v88, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[14] * Pick(v86, 0, v30))
+				v32 = Lesser(v17, Float(u[19]))
+			}
+			v33 = Pick((u[0] != 0), v8, v24)
+			v34 = Pick((u[0] != 0), v16, v31)
+			if !(u[0] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[6] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[14] + v34
+			}
+			v89 := v58 && !v35
+			v90 := v58 && v35
+			v39 = Pick(v90, v36, v33)
+			v91 := v58 && v37
+			v40 = Pick(v91, v38, v34)
+			if !(u[0] != 0) {
+				v41 = int32(v39) < int32(u[6])
+				v42 = v39 - u[6]
+				v43 = int32(v40) < int32(u[14])
+				v44 = v40 - u[14]
+			}
+			v92 := v89 && !v41
+			v93 := Pick(v92, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v93)))), int32(0)))
+			v94 := v58 && !v37
+			v95 := v94 && !v43
+			v96 := Pick(v95, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v96)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v93 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v96 - v46))))
+			v49 = Multiply(v56, Float(u[17]))
+			v97 := v58 && !v57
+			v50 = Pick(v97, v32, v17)
 		}
-		v71 := Pick((u[0] != 0), v48, v9)
-		v72 := Pick((u[0] != 0), v68, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v71) < int32(0)
-			v18 = u[9] + v71
-			v19 = int32(v72) < int32(0)
-			v20 = u[20] + v72
+		b2[index] = Pick(v57, 0, v45)
+		b4[index] = Pick(v57, 0, v46)
+		v98 := Pick(v57, 0, v47)
+		b5[index] = Bits(Flush(v98))
+		v99 := Pick(v57, 0, v48)
+		b6[index] = Bits(Flush(v99))
+		v100 := !v57
+		v101 := Pick(v57, -1, v49)
+		if !v57 {
+			v102 := Float((Bits(v98) & 2147483647))
+			v51 = Pick(IsNumber(v102), Greater(v102, Float((Bits(v99)&2147483647))), v102) <= Multiply(v101, 1.0000076)
+			v103 := v101 <= v50
+			if v103 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v104 := v103 && v52
+			v54 = v104 && v53
 		}
-		v73 := Pick((v17 && !(u[0] != 0)), v18, v71)
-		v74 := Pick((v19 && !(u[0] != 0)), v20, v72)
-		if !(u[0] != 0) {
-			v21 = int32(v73) < int32(u[9])
-			v22 = v73 - u[9]
-			v23 = int32(v74) < int32(u[20])
-			v24 = v74 - u[20]
-		}
-		v75 := Pick(((v28 && !v17) && !v21), v22, v73)
-		v76 := uint32(max(int32(uint32(min(int32(u[11]), int32(v75)))), int32(0)))
-		b1[index] = v76
-		v77 := Pick(((v28 && !v19) && !v23), v24, v74)
-		v78 := uint32(max(int32(uint32(min(int32(u[22]), int32(v77)))), int32(0)))
-		b3[index] = v78
-		v79 := Flush(Flush(v40-v42) + float32(int32((v75 - v76))))
-		b4[index] = Bits(Flush(v79))
-		v80 := Flush(Flush(v60-v62) + float32(int32((v77 - v78))))
-		b5[index] = Bits(Flush(v80))
-		v81 := b6[index]
-		v82 := Float(v81)
-		v83 := float32(0) < v82
-		v84 := Multiply(v82, Float(u[23]))
-		if v83 {
-			v85 := Float((Bits(v79) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v85), Greater(v85, Float((Bits(v80)&uint32(2147483647)))), v85) <= Multiply(v84, float32(1.0000076))
-		}
-		b7[index] = Bits(Flush(Pick((v83 && v25), v84, float32(-1))))
-		v86 := v84 <= Float(u[24])
-		if v86 {
-			v26 = Float((Bits(v40) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v60) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v87 := (v86 && v26) && v27
-		if !v87 {
-			c.Fail(index, (uint32(65536) - Pick(v87, uint32(0), uint32(65535))))
+		v105 := v100 && !v51
+		b7[index] = Bits(Flush(Pick(v105, -1, v101)))
+		v106 := v100 && v54
+		v107 := v106 || v57
+		if !v107 {
+			c.Fail(index, (65536 - Pick(v107, 0, uint32(65535))))
 		}
 	}
 }
@@ -561,12 +628,12 @@ func shareHighest_portable(c *contract.Call) {
 		v14 := b5[other]
 		v15 := Float(v14)
 		v16 := uint32(job[contract.DiscJobNumber])
-		v17 := v16 + uint32(1)
+		v17 := v16 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v18 := uint32(c.Bottom + y)
 			v19 := Multiply(Flush(float32(int32((v18-v8)))-v10), Float(u[1]))
 			v20 := Multiply(v19, v19)
-			v21 := Multiply(v19, float32(2))
+			v21 := Multiply(v19, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
@@ -583,8 +650,8 @@ func shareHighest_portable(c *contract.Call) {
 				point[0*contract.TileWords] = Pick(v27, v17, v28)
 				v29 := Bits(v26)
 				point[1*contract.TileWords] = Pick(v27, v29, v25)
-				if (v29 & uint32(2139095040)) == uint32(2139095040) {
-					c.Fail(other, uint32(3))
+				if (v29 & 2139095040) == 2139095040 {
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -601,9 +668,9 @@ func shareWeigh_share(u []uint32) []uint32 {
 	v7 := Float(v6)
 	v8 := u[3]
 	v9 := Float(v8)
-	v10 := v9 == float32(0)
-	v11 := Pick((float32(0) <= v9), uint32(0), uint32(65532))
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Mask(v10), Bits(v9), v11}
+	v10 := v9 == 0
+	v11 := 0 <= v9
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Mask(v10), Bits(v9), Mask(v11)}
 }
 
 func shareWeigh_portable(c *contract.Call) {
@@ -633,114 +700,120 @@ func shareWeigh_portable(c *contract.Call) {
 		v13 := Multiply(v12, v12)
 		v14 := b5[other]
 		v15 := Float(v14)
+		v16 := !(u[6] != 0)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v16 := uint32(c.Bottom + y)
-			v17 := Multiply(Flush(float32(int32((v16-v8)))-v10), Float(u[1]))
-			v18 := Multiply(v17, v17)
-			v19 := Multiply(v17, float32(2))
+			v17 := uint32(c.Bottom + y)
+			v18 := Multiply(Flush(float32(int32((v17-v8)))-v10), Float(u[1]))
+			v19 := Multiply(v18, v18)
+			v20 := Multiply(v18, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v20 := uint32(c.Left + x)
-				v21 := Multiply(Flush(float32(int32((v20-v3)))-v5), Float(u[0]))
-				v22 := Flush(Multiply(v21, v21)+v18) <= v13
-				if !v22 {
+				v21 := uint32(c.Left + x)
+				v22 := Multiply(Flush(float32(int32((v21-v3)))-v5), Float(u[0]))
+				v23 := Flush(Multiply(v22, v22)+v19) <= v13
+				if !v23 {
 					continue
 				}
-				var v23 float32
-				var v24 bool
+				var v24 float32
 				var v25 bool
-				var v26 uint32
-				var v27 float32
+				var v26 bool
+				var v27 uint32
 				var v28 float32
 				var v29 float32
 				var v30 float32
 				var v31 float32
 				var v32 float32
 				var v33 float32
-				var v34 bool
+				var v34 float32
 				var v35 bool
 				var v36 bool
 				var v37 bool
 				var v38 bool
-				var v39 uint32
-				var v40 uint32
+				var v39 bool
+				var v40 bool
 				var v41 uint32
 				var v42 uint32
 				var v43 uint32
-				v44 := point[2*contract.TileWords]
-				v45 := Flush(v15 - Multiply(Float(u[3]), Flush(v21+v19)))
-				v46 := float32(0) < v45
-				if v46 {
+				var v44 uint32
+				var v45 uint32
+				var v46 bool
+				v47 := point[2*contract.TileWords]
+				v48 := Flush(v15 - Multiply(Float(u[3]), Flush(v22+v20)))
+				v49 := 0 < v48
+				if v49 {
 					if !(u[4] != 0) {
-						v47 := point[1*contract.TileWords]
-						v23 = Divide(v45, Flush(Float(v47)))
-						v24 = v23 == float32(1)
+						v50 := point[1*contract.TileWords]
+						v24 = Divide(v48, Flush(Float(v50)))
+						v25 = v24 == 1
 					}
-					v25 = (u[4] != 0) || v24
+					v26 = (u[4] != 0) || v25
 					if !(u[4] != 0) {
-						if !v25 {
-							v48 := v23 < float32(0)
-							v26 = Bits(v23) - uint32(1060439283)
-							if !v48 {
-								v49 := v23 == float32(0)
-								if !v49 {
-									v27 = Pick((v23 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v26)>>uint32(23)))), v23)
+						if !v26 {
+							v51 := v24 < 0
+							v27 = Bits(v24) - 1060439283
+							if !v51 {
+								v52 := v24 == 0
+								if !v52 {
+									v28 = Pick((v24 <= 3.4028235e+38), float32(int32(uint32(int32(v27)>>23))), v24)
 								}
-								v28 = Pick(v49, Float(0xff800000), v27)
+								v29 = Pick(v52, Float(0xff800000), v28)
 							}
-							v50 := Float(((v26 & uint32(8388607)) + uint32(1060439283)))
-							v51 := Divide(Flush(v50-float32(1)), Flush(v50+float32(1)))
-							v52 := Multiply(v51, v51)
-							v53 := Flush(Multiply(v52, Flush(Multiply(v52, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-							v54 := Flush(Pick(v48, Float(0x7fc00000), v28) + Multiply(v51, Flush(Multiply(v52, v53)+float32(2.88539))))
-							v29 = Multiply(Float(u[5]), v54)
-							v55 := v29 <= float32(127.99999)
-							if v55 {
-								v56 := v29 < float32(-126)
-								if !v56 {
-									v57 := Flush(v29 + float32(1.2582912e+07))
-									v58 := Flush(v29 - Flush(v57-float32(1.2582912e+07)))
-									v59 := Flush(Multiply(v58, Flush(Multiply(v58, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-									v60 := Multiply(v58, Flush(Multiply(v58, Flush(Multiply(v58, v59)+float32(0.24022242)))+float32(0.693147)))
-									v30 = Float((Bits(Flush(v60+float32(1))) + (Bits(v57) << uint32(23))))
+							v53 := Float(((v27 & 8388607) + 1060439283))
+							v54 := Divide(Flush(v53-1), Flush(v53+1))
+							v55 := Multiply(v54, v54)
+							v56 := Flush(Pick(v51, Float(0x7fc00000), v29) + Multiply(v54, Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v30 = Multiply(Float(u[5]), v56)
+							v57 := v30 <= 127.99999
+							if v57 {
+								v58 := v30 < -126
+								if !v58 {
+									v59 := Flush(v30 + 1.2582912e+07)
+									v60 := Flush(v30 - Flush(v59-1.2582912e+07))
+									v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v31 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v59) << 23)))
 								}
-								v31 = Pick(v56, float32(0), v30)
+								v32 = Pick(v58, 0, v31)
 							}
-							v32 = Pick(v55, v31, Flush(v29+Float(0x7f800000)))
+							v33 = Pick(v57, v32, Flush(v30+Float(0x7f800000)))
 						}
 					}
-					v33 = Flush(Multiply(Lesser(float32(1), Pick(v25, float32(1), v32)), float32(1.6777216e+07)) + float32(0.5))
-					v34 = float32(4.2949673e+09) <= v33
-					if !v34 {
-						v35 = float32(2.1474836e+09) <= v33
-						v36 = float32(0) < v33
+					v34 = Flush(Multiply(Lesser(1, Pick(v26, 1, v33)), 1.6777216e+07) + 0.5)
+					v35 = 4.2949673e+09 <= v34
+					v36 = !v35
+					if !v35 {
+						v37 = 2.1474836e+09 <= v34
+						v38 = 0 < v34
 					}
-					v37 = (!v34) && !v35
-					v61 := v37 && !v36
-					if !v61 {
-						v38 = v37 && v36
-						if !v34 {
-							v39 = uint32(int32(v33))
-							if !v38 {
-								v40 = uint32(int32(Flush(v33-float32(2.1474836e+09)))) | uint32(2147483648)
+					v39 = v36 && !v37
+					v62 := v39 && !v38
+					if !v62 {
+						v40 = v39 && v38
+						if !v35 {
+							v41 = uint32(int32(v34))
+							if !v40 {
+								v42 = uint32(int32(Flush(v34-2.1474836e+09))) | 2147483648
 							}
 						}
-						if !v38 {
-							v41 = Pick((v35 && !v34), v40, uint32(4294967295))
+						if !v40 {
+							v63 := v36 && v37
+							v43 = Pick(v63, v42, 4294967295)
 						}
-						v42 = Pick(v38, v39, v41)
+						v44 = Pick(v40, v41, v43)
 					}
-					v43 = Pick(v61, uint32(0), v42)
+					v45 = Pick(v62, 0, v44)
 				}
-				v62 := Pick(v46, v43, uint32(0))
-				v63 := v44 + v62
-				point[2*contract.TileWords] = v63
-				v64 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = Pick((v63 < v62), (v64 + uint32(1)), v64)
-				v65 := max(u[6], Pick(((Bits(v45)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0))) == uint32(0)
-				if !v65 {
-					c.Fail(other, uint32(5))
+				v64 := Pick(v49, v45, 0)
+				v65 := v47 + v64
+				point[2*contract.TileWords] = v65
+				v66 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = Pick((v65 < v64), (v66 + 1), v66)
+				if u[6] != 0 {
+					v46 = (Bits(v48) & 2139095040) == 2139095040
+				}
+				v67 := v16 || v46
+				if v67 {
+					c.Fail(other, 5)
 				}
 			}
 		}
@@ -757,9 +830,9 @@ func shareShare_share(u []uint32) []uint32 {
 	v7 := Float(v6)
 	v8 := u[3]
 	v9 := Float(v8)
-	v10 := v9 == float32(0)
-	v11 := Pick((float32(0) <= v9), uint32(0), uint32(65532))
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Mask(v10), Bits(v9), v11}
+	v10 := v9 == 0
+	v11 := 0 <= v9
+	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Mask(v10), Bits(v9), Mask(v11)}
 }
 
 func shareShare_portable(c *contract.Call) {
@@ -791,131 +864,137 @@ func shareShare_portable(c *contract.Call) {
 		v13 := Multiply(v12, v12)
 		v14 := b5[other]
 		v15 := Float(v14)
+		v16 := !(u[6] != 0)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v16 := uint32(c.Bottom + y)
-			v17 := Multiply(Flush(float32(int32((v16-v8)))-v10), Float(u[1]))
-			v18 := Multiply(v17, v17)
-			v19 := Multiply(v17, float32(2))
+			v17 := uint32(c.Bottom + y)
+			v18 := Multiply(Flush(float32(int32((v17-v8)))-v10), Float(u[1]))
+			v19 := Multiply(v18, v18)
+			v20 := Multiply(v18, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v20 := uint32(c.Left + x)
-				v21 := Multiply(Flush(float32(int32((v20-v3)))-v5), Float(u[0]))
-				v22 := Flush(Multiply(v21, v21)+v18) <= v13
-				if !v22 {
+				v21 := uint32(c.Left + x)
+				v22 := Multiply(Flush(float32(int32((v21-v3)))-v5), Float(u[0]))
+				v23 := Flush(Multiply(v22, v22)+v19) <= v13
+				if !v23 {
 					continue
 				}
-				var v23 float32
-				var v24 bool
+				var v24 float32
 				var v25 bool
-				var v26 uint32
-				var v27 float32
+				var v26 bool
+				var v27 uint32
 				var v28 float32
 				var v29 float32
 				var v30 float32
 				var v31 float32
 				var v32 float32
 				var v33 float32
-				var v34 bool
+				var v34 float32
 				var v35 bool
 				var v36 bool
 				var v37 bool
 				var v38 bool
-				var v39 uint32
-				var v40 uint32
+				var v39 bool
+				var v40 bool
 				var v41 uint32
 				var v42 uint32
-				var v43 float32
-				var v44 bool
-				var v45 bool
+				var v43 uint32
+				var v44 uint32
+				var v45 float32
 				var v46 bool
 				var v47 bool
-				var v48 uint32
-				var v49 uint32
-				v50 := Flush(v15 - Multiply(Float(u[3]), Flush(v21+v19)))
-				v51 := float32(0) < v50
-				if v51 {
+				var v48 bool
+				var v49 bool
+				var v50 uint32
+				var v51 uint32
+				var v52 bool
+				v53 := Flush(v15 - Multiply(Float(u[3]), Flush(v22+v20)))
+				v54 := 0 < v53
+				if v54 {
 					if !(u[4] != 0) {
-						v52 := point[1*contract.TileWords]
-						v23 = Divide(v50, Flush(Float(v52)))
-						v24 = v23 == float32(1)
+						v55 := point[1*contract.TileWords]
+						v24 = Divide(v53, Flush(Float(v55)))
+						v25 = v24 == 1
 					}
-					v25 = (u[4] != 0) || v24
+					v26 = (u[4] != 0) || v25
 					if !(u[4] != 0) {
-						if !v25 {
-							v53 := v23 < float32(0)
-							v26 = Bits(v23) - uint32(1060439283)
-							if !v53 {
-								v54 := v23 == float32(0)
-								if !v54 {
-									v27 = Pick((v23 <= float32(3.4028235e+38)), float32(int32(uint32(int32(v26)>>uint32(23)))), v23)
+						if !v26 {
+							v56 := v24 < 0
+							v27 = Bits(v24) - 1060439283
+							if !v56 {
+								v57 := v24 == 0
+								if !v57 {
+									v28 = Pick((v24 <= 3.4028235e+38), float32(int32(uint32(int32(v27)>>23))), v24)
 								}
-								v28 = Pick(v54, Float(0xff800000), v27)
+								v29 = Pick(v57, Float(0xff800000), v28)
 							}
-							v55 := Float(((v26 & uint32(8388607)) + uint32(1060439283)))
-							v56 := Divide(Flush(v55-float32(1)), Flush(v55+float32(1)))
-							v57 := Multiply(v56, v56)
-							v58 := Flush(Multiply(v57, Flush(Multiply(v57, float32(0.4309489))+float32(0.5767544))) + float32(0.96179825))
-							v59 := Flush(Pick(v53, Float(0x7fc00000), v28) + Multiply(v56, Flush(Multiply(v57, v58)+float32(2.88539))))
-							v29 = Multiply(Float(u[5]), v59)
-							v60 := v29 <= float32(127.99999)
-							if v60 {
-								v61 := v29 < float32(-126)
-								if !v61 {
-									v62 := Flush(v29 + float32(1.2582912e+07))
-									v63 := Flush(v29 - Flush(v62-float32(1.2582912e+07)))
-									v64 := Flush(Multiply(v63, Flush(Multiply(v63, float32(0.0013264735))+float32(0.0096715195))) + float32(0.055507336))
-									v65 := Multiply(v63, Flush(Multiply(v63, Flush(Multiply(v63, v64)+float32(0.24022242)))+float32(0.693147)))
-									v30 = Float((Bits(Flush(v65+float32(1))) + (Bits(v62) << uint32(23))))
+							v58 := Float(((v27 & 8388607) + 1060439283))
+							v59 := Divide(Flush(v58-1), Flush(v58+1))
+							v60 := Multiply(v59, v59)
+							v61 := Flush(Pick(v56, Float(0x7fc00000), v29) + Multiply(v59, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v30 = Multiply(Float(u[5]), v61)
+							v62 := v30 <= 127.99999
+							if v62 {
+								v63 := v30 < -126
+								if !v63 {
+									v64 := Flush(v30 + 1.2582912e+07)
+									v65 := Flush(v30 - Flush(v64-1.2582912e+07))
+									v66 := Flush(Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v31 = Float((Bits(Flush(Multiply(v65, v66)+1)) + (Bits(v64) << 23)))
 								}
-								v31 = Pick(v61, float32(0), v30)
+								v32 = Pick(v63, 0, v31)
 							}
-							v32 = Pick(v60, v31, Flush(v29+Float(0x7f800000)))
+							v33 = Pick(v62, v32, Flush(v30+Float(0x7f800000)))
 						}
 					}
-					v33 = Flush(Multiply(Lesser(float32(1), Pick(v25, float32(1), v32)), float32(1.6777216e+07)) + float32(0.5))
-					v34 = float32(4.2949673e+09) <= v33
-					if !v34 {
-						v35 = float32(2.1474836e+09) <= v33
-						v36 = float32(0) < v33
+					v34 = Flush(Multiply(Lesser(1, Pick(v26, 1, v33)), 1.6777216e+07) + 0.5)
+					v35 = 4.2949673e+09 <= v34
+					v36 = !v35
+					if !v35 {
+						v37 = 2.1474836e+09 <= v34
+						v38 = 0 < v34
 					}
-					v37 = (!v34) && !v35
-					v66 := v37 && !v36
-					if !v66 {
-						v38 = v37 && v36
-						if !v34 {
-							v39 = uint32(int32(v33))
-							if !v38 {
-								v40 = uint32(int32(Flush(v33-float32(2.1474836e+09)))) | uint32(2147483648)
+					v39 = v36 && !v37
+					v67 := v39 && !v38
+					if !v67 {
+						v40 = v39 && v38
+						if !v35 {
+							v41 = uint32(int32(v34))
+							if !v40 {
+								v42 = uint32(int32(Flush(v34-2.1474836e+09))) | 2147483648
 							}
 						}
-						if !v38 {
-							v41 = Pick((v35 && !v34), v40, uint32(4294967295))
+						if !v40 {
+							v68 := v36 && v37
+							v43 = Pick(v68, v42, 4294967295)
 						}
-						v42 = Pick(v38, v39, v41)
+						v44 = Pick(v40, v41, v43)
 					}
-					v67 := Pick(v51, Pick(v66, uint32(0), v42), uint32(0))
-					v68 := Flush(Multiply(float32(int32((v67>>uint32(16)))), float32(65536)) + float32(int32((v67 & uint32(65535)))))
-					v69 := point[3*contract.TileWords]
-					v70 := Flush(Multiply(float32(int32((v69>>uint32(16)))), float32(65536)) + float32(int32((v69 & uint32(65535)))))
+					v69 := Pick(v54, Pick(v67, 0, v44), 0)
+					v70 := point[3*contract.TileWords]
 					v71 := point[2*contract.TileWords]
-					v72 := Flush(Multiply(float32(int32((v71>>uint32(16)))), float32(65536)) + float32(int32((v71 & uint32(65535)))))
-					v43 = Flush(Multiply(Divide(v68, Flush(Flush(Multiply(v70, float32(4.2949673e+09))+v72))), float32(524288)) + float32(0.5))
-					v44 = float32(2.1474836e+09) <= v43
-					v45 = float32(-2.1474836e+09) <= v43
-					v46 = (!v44) && !v45
-					v47 = v43 < float32(0)
-					v73 := v46 && !v47
+					v72 := Flush(Multiply(Flush(Multiply(float32(int32((v70>>16))), 65536)+float32(int32((v70&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v71>>16))), 65536)+float32(int32((v71&65535)))))
+					v45 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v69>>16))), 65536)+float32(int32((v69&65535)))), Flush(v72)), 524288) + 0.5)
+					v46 = !(2.1474836e+09 <= v45)
+					v47 = -2.1474836e+09 <= v45
+					v48 = v46 && !v47
+					v49 = v45 < 0
+					v73 := v48 && !v49
 					if !v73 {
-						v48 = Pick((v46 && v47), uint32(2147483648), Pick((v45 && !v44), uint32(int32(v43)), uint32(2147483647)))
+						v74 := v48 && v49
+						v75 := v46 && v47
+						v50 = Pick(v74, 2147483648, Pick(v75, uint32(int32(v45)), 2147483647))
 					}
-					v49 = Pick(v73, uint32(0), v48)
+					v51 = Pick(v73, 0, v50)
 				}
-				tallies[0] += Pick(v51, v49, uint32(0))
-				tallies[1] += Pick(v51, uint32(1), uint32(0))
-				v74 := max(u[6], Pick(((Bits(v50)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0))) == uint32(0)
-				if !v74 {
-					c.Fail(other, uint32(5))
+				tallies[0] += Pick(v54, v51, 0)
+				tallies[1] += Pick(v54, 1, uint32(0))
+				if u[6] != 0 {
+					v52 = (Bits(v53) & 2139095040) == 2139095040
+				}
+				v76 := v16 || v52
+				if v76 {
+					c.Fail(other, 5)
 				}
 			}
 		}
@@ -923,58 +1002,42 @@ func shareShare_portable(c *contract.Call) {
 }
 
 func interceptPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := Multiply(Divide(float32(1), v14), float32(0))
-	v16 := u[6]
-	v17 := float32(int32(v16))
-	v18 := Divide(float32(1), v17)
-	v19 := v16 - uint32(1)
-	v20 := u[7]
-	v21 := u[8]
-	v22 := u[9]
-	v23 := v22 >> uint32(16)
-	v24 := v22 & uint32(65535)
-	v25 := u[10]
-	v26 := v21 >> uint32(16)
-	v27 := v21 & uint32(65535)
-	v28 := u[11]
-	v29 := Float(v28)
-	v30 := Multiply(Divide(float32(1), v29), float32(0))
-	v31 := u[12]
-	v32 := float32(int32(v31))
-	v33 := Divide(float32(1), v32)
-	v34 := v31 - uint32(1)
-	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
-	}
-	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
-	}
-	v37 := Pick(v4, v36, v2)
-	v38 := u[13]
-	v39 := u[14]
-	v40 := (v38 ^ v39) ^ uint32(466688986)
-	v41 := v40 + uint32(1)
-	v42 := v38 + uint32(2)
-	v43 := v39 + uint32(3)
-	v44 := v40 + uint32(4)
-	v45 := v38 + uint32(5)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37), v40, v39, v38, v41, v42, v43, v44, v45}
+	v1 := u[0]
+	v2 := v1 == 0
+	v3 := u[1]
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Float(v7)
+	v9 := Multiply(Divide(1, v8), 0)
+	v10 := u[6]
+	v11 := float32(int32(v10))
+	v12 := Divide(1, v11)
+	v13 := v10 - 1
+	v14 := u[7]
+	v15 := u[8]
+	v16 := u[9]
+	v17 := u[10]
+	v18 := u[11]
+	v19 := Float(v18)
+	v20 := Multiply(Divide(1, v19), 0)
+	v21 := u[12]
+	v22 := float32(int32(v21))
+	v23 := Divide(1, v22)
+	v24 := v21 - 1
+	v25 := Divide(1.0000005, Lesser(v8, v19))
+	v26 := 2.1474836e+09 <= Multiply(v11, v22)
+	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
+	v28 := u[13]
+	v29 := u[14]
+	v30 := (v28 ^ v29) ^ 466688986
+	v31 := v30 + 1
+	v32 := v28 + 2
+	v33 := v29 + 3
+	v34 := v30 + 4
+	v35 := v28 + 5
+	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27), v30, v29, v28, v31, v32, v33, v34, v35}
 }
 
 func interceptPlace_portable(c *contract.Call) {
@@ -993,15 +1056,15 @@ func interceptPlace_portable(c *contract.Call) {
 	b10 := c.Buffers[10]
 	b11 := c.Buffers[11]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -1009,174 +1072,231 @@ func interceptPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v41 := Floor(v40)
-		v42 := Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)
-		v43 := float32(2.1474836e+09) <= v42
-		v44 := float32(-2.1474836e+09) <= v42
-		v45 := (!v43) && !v44
-		v46 := v42 < float32(0)
-		v47 := v45 && !v46
-		if !v47 {
-			v1 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
-		}
-		v48 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v47, uint32(0), v1)
-		v49 := b2[index]
-		v50 := v49 ^ uint32(2147483648)
-		v51 := v50 >> uint32(16)
-		v52 := v50 & uint32(65535)
-		v53 := (v52 * u[14]) + ((v52 * u[15]) >> uint32(16))
-		v54 := ((v51 * u[14]) + (v53 >> uint32(16))) + (((v51 * u[15]) + (v53 & uint32(65535))) >> uint32(16))
-		v55 := (v50 * u[13]) + v54
-		v56 := u[12] + v55
-		v57 := (v52 * u[17]) + ((v52 * u[18]) >> uint32(16))
-		v58 := ((v51 * u[17]) + (v57 >> uint32(16))) + (((v51 * u[18]) + (v57 & uint32(65535))) >> uint32(16))
-		v59 := u[16] + Pick((v55 < v54), (v58+uint32(1)), v58)
-		v60 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v56>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v61 := Floor(v60)
-		v62 := Pick((float32(0.5) <= Flush(v60-v61)), Flush(v61+float32(1)), v61)
-		v63 := float32(2.1474836e+09) <= v62
-		v64 := float32(-2.1474836e+09) <= v62
-		v65 := (!v63) && !v64
-		v66 := v62 < float32(0)
-		v67 := v65 && !v66
-		if !v67 {
-			v2 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
-		}
-		v68 := Pick((v56 < u[12]), (v59+uint32(1)), v59) + Pick(v67, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[10]), float32(int32(v48))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v69 := v6 && !v7
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 uint32
+		var v56 uint32
+		v57 := b0[index]
+		v58 := Float(v57)
+		v59 := v58 <= 0
+		if !v59 {
+			v60 := !(u[0] != 0)
+			v61 := b1[index]
+			v62 := v61 ^ 2147483648
+			v63 := MulHigh(v62, u[3])
+			v64 := (v62 * u[2]) + v63
+			v65 := u[1] + v64
+			v66 := MulHigh(v62, u[2])
+			v67 := u[4] + Pick((v64 < v63), (v66+1), v66)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v65>>8))), 5.9604645e-08)-0.5))
+			v68 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v68)), Flush(v68+1), v68)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v69 := v5 && !v6
 			if !v69 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+				v70 := v5 && v6
+				v71 := v3 && v4
+				v7 = Pick(v70, 2147483648, Pick(v71, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v48 - (u[9] * Pick(v69, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[21]), float32(int32(v68))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v70 := v13 && !v14
-			if !v70 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v65 < u[1]), (v67+1), v67) + Pick(v69, 0, v7)
+			v72 := b3[index]
+			v73 := v72 ^ 2147483648
+			v74 := MulHigh(v73, u[11])
+			v75 := (v73 * u[10]) + v74
+			v76 := u[9] + v75
+			v77 := MulHigh(v73, u[10])
+			v78 := u[12] + Pick((v75 < v74), (v77+1), v77)
+			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v76>>8))), 5.9604645e-08)-0.5))
+			v79 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v79)), Flush(v79+1), v79)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v80 := v13 && !v14
+			if !v80 {
+				v81 := v13 && v14
+				v82 := v11 && v12
+				v15 = Pick(v81, 2147483648, Pick(v82, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v68 - (u[20] * Pick(v70, uint32(0), v15))
+			v16 = Pick((v76 < u[9]), (v78+1), v78) + Pick(v80, 0, v15)
+			v83 := v60 || (u[18] != 0)
+			v84 := v83 && !v59
+			v17 = Pick(v84, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v85 := v21 && !v22
+				if !v85 {
+					v86 := v21 && v22
+					v87 := v19 && v20
+					v23 = Pick(v86, 2147483648, Pick(v87, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[6] * Pick(v85, 0, v23))
+				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v88 := v28 && !v29
+				if !v88 {
+					v89 := v28 && v29
+					v90 := v26 && v27
+					v30 = Pick(v89, 2147483648, Pick(v90, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[14] * Pick(v88, 0, v30))
+				v32 = Lesser(v17, Float(u[19]))
+			}
+			v33 = Pick((u[0] != 0), v8, v24)
+			v34 = Pick((u[0] != 0), v16, v31)
+			if !(u[0] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[6] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[14] + v34
+			}
+			v91 := v60 && !v35
+			v92 := v60 && v35
+			v39 = Pick(v92, v36, v33)
+			v93 := v60 && v37
+			v40 = Pick(v93, v38, v34)
+			if !(u[0] != 0) {
+				v41 = int32(v39) < int32(u[6])
+				v42 = v39 - u[6]
+				v43 = int32(v40) < int32(u[14])
+				v44 = v40 - u[14]
+			}
+			v94 := v91 && !v41
+			v95 := Pick(v94, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v95)))), int32(0)))
+			v96 := v60 && !v37
+			v97 := v96 && !v43
+			v98 := Pick(v97, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v98)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v95 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v98 - v46))))
+			v49 = Multiply(v58, Float(u[17]))
+			v99 := v60 && !v59
+			v50 = Pick(v99, v32, v17)
 		}
-		v71 := Pick((u[0] != 0), v48, v9)
-		v72 := Pick((u[0] != 0), v68, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v71) < int32(0)
-			v18 = u[9] + v71
-			v19 = int32(v72) < int32(0)
-			v20 = u[20] + v72
+		b2[index] = Pick(v59, 0, v45)
+		b4[index] = Pick(v59, 0, v46)
+		v100 := Pick(v59, 0, v47)
+		b5[index] = Bits(Flush(v100))
+		v101 := Pick(v59, 0, v48)
+		b6[index] = Bits(Flush(v101))
+		v102 := !v59
+		v103 := Pick(v59, -1, v49)
+		if !v59 {
+			v104 := Float((Bits(v100) & 2147483647))
+			v51 = Pick(IsNumber(v104), Greater(v104, Float((Bits(v101)&2147483647))), v104) <= Multiply(v103, 1.0000076)
+			v105 := v103 <= v50
+			if v105 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v106 := v105 && v52
+			v54 = v106 && v53
 		}
-		v73 := Pick((v17 && !(u[0] != 0)), v18, v71)
-		v74 := Pick((v19 && !(u[0] != 0)), v20, v72)
-		if !(u[0] != 0) {
-			v21 = int32(v73) < int32(u[9])
-			v22 = v73 - u[9]
-			v23 = int32(v74) < int32(u[20])
-			v24 = v74 - u[20]
+		v107 := v102 && !v51
+		v108 := Pick(v107, -1, v103)
+		b7[index] = Bits(Flush(v108))
+		v109 := v102 && v54
+		v110 := v109 || v59
+		if !v110 {
+			c.Fail(index, (65536 - Pick(v110, 0, uint32(65535))))
 		}
-		v75 := Pick(((v28 && !v17) && !v21), v22, v73)
-		v76 := uint32(max(int32(uint32(min(int32(u[11]), int32(v75)))), int32(0)))
-		b1[index] = v76
-		v77 := Pick(((v28 && !v19) && !v23), v24, v74)
-		v78 := uint32(max(int32(uint32(min(int32(u[22]), int32(v77)))), int32(0)))
-		b3[index] = v78
-		v79 := Flush(Flush(v40-v42) + float32(int32((v75 - v76))))
-		b4[index] = Bits(Flush(v79))
-		v80 := Flush(Flush(v60-v62) + float32(int32((v77 - v78))))
-		b5[index] = Bits(Flush(v80))
-		v81 := b6[index]
-		v82 := Float(v81)
-		v83 := float32(0) < v82
-		v84 := Multiply(v82, Float(u[23]))
-		if v83 {
-			v85 := Float((Bits(v79) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v85), Greater(v85, Float((Bits(v80)&uint32(2147483647)))), v85) <= Multiply(v84, float32(1.0000076))
+		v111 := 0 <= v108
+		if v111 {
+			v112 := b8[index]
+			v113 := b9[index]
+			v114 := v113 + u[21]
+			v115 := (v112 + u[22]) + v114
+			v116 := v115 ^ Rotate(v114, 13)
+			v117 := v115 + v116
+			v118 := v117 ^ Rotate(v116, 15)
+			v119 := v117 + v118
+			v120 := v119 ^ Rotate(v118, 26)
+			v121 := v119 + v120
+			v122 := u[23] + (v121 ^ Rotate(v120, 6))
+			v123 := (u[21] + v121) + v122
+			v124 := v123 ^ Rotate(v122, 17)
+			v125 := v123 + v124
+			v126 := v125 ^ Rotate(v124, 29)
+			v127 := v125 + v126
+			v128 := v127 ^ Rotate(v126, 16)
+			v129 := v127 + v128
+			v130 := u[24] + (v129 ^ Rotate(v128, 24))
+			v131 := (u[20] + v129) + v130
+			v132 := v131 ^ Rotate(v130, 13)
+			v133 := v131 + v132
+			v134 := v133 ^ Rotate(v132, 15)
+			v135 := v133 + v134
+			v136 := v135 ^ Rotate(v134, 26)
+			v137 := v135 + v136
+			v138 := u[25] + (v137 ^ Rotate(v136, 6))
+			v139 := (u[22] + v137) + v138
+			v140 := v139 ^ Rotate(v138, 17)
+			v141 := v139 + v140
+			v142 := v141 ^ Rotate(v140, 29)
+			v143 := v141 + v142
+			v144 := v143 ^ Rotate(v142, 16)
+			v145 := v143 + v144
+			v146 := u[26] + (v145 ^ Rotate(v144, 24))
+			v147 := (u[21] + v145) + v146
+			v148 := v147 ^ Rotate(v146, 13)
+			v149 := v147 + v148
+			v150 := v149 ^ Rotate(v148, 15)
+			v151 := v149 + v150
+			v152 := v151 ^ Rotate(v150, 26)
+			v153 := v151 + v152
+			v55 = u[20] + v153
+			v56 = u[27] + (v153 ^ Rotate(v152, 6))
 		}
-		b7[index] = Bits(Flush(Pick((v83 && v25), v84, float32(-1))))
-		v86 := v84 <= Float(u[24])
-		if v86 {
-			v26 = Float((Bits(v40) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v60) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v87 := (v86 && v26) && v27
-		if !v87 {
-			c.Fail(index, (uint32(65536) - Pick(v87, uint32(0), uint32(65535))))
-		}
-		v88 := b8[index]
-		v89 := b9[index]
-		v90 := v89 + u[26]
-		v91 := (v88 + u[27]) + v90
-		v92 := v91 ^ Rotate(v90, 13)
-		v93 := v91 + v92
-		v94 := v93 ^ Rotate(v92, 15)
-		v95 := v93 + v94
-		v96 := v95 ^ Rotate(v94, 26)
-		v97 := v95 + v96
-		v98 := u[28] + (v97 ^ Rotate(v96, 6))
-		v99 := (u[26] + v97) + v98
-		v100 := v99 ^ Rotate(v98, 17)
-		v101 := v99 + v100
-		v102 := v101 ^ Rotate(v100, 29)
-		v103 := v101 + v102
-		v104 := v103 ^ Rotate(v102, 16)
-		v105 := v103 + v104
-		v106 := u[29] + (v105 ^ Rotate(v104, 24))
-		v107 := (u[25] + v105) + v106
-		v108 := v107 ^ Rotate(v106, 13)
-		v109 := v107 + v108
-		v110 := v109 ^ Rotate(v108, 15)
-		v111 := v109 + v110
-		v112 := v111 ^ Rotate(v110, 26)
-		v113 := v111 + v112
-		v114 := u[30] + (v113 ^ Rotate(v112, 6))
-		v115 := (u[27] + v113) + v114
-		v116 := v115 ^ Rotate(v114, 17)
-		v117 := v115 + v116
-		v118 := v117 ^ Rotate(v116, 29)
-		v119 := v117 + v118
-		v120 := v119 ^ Rotate(v118, 16)
-		v121 := v119 + v120
-		v122 := u[31] + (v121 ^ Rotate(v120, 24))
-		v123 := (u[26] + v121) + v122
-		v124 := v123 ^ Rotate(v122, 13)
-		v125 := v123 + v124
-		v126 := v125 ^ Rotate(v124, 15)
-		v127 := v125 + v126
-		v128 := v127 ^ Rotate(v126, 26)
-		v129 := v127 + v128
-		b10[index] = (u[25] + v129)
-		b11[index] = (u[32] + (v129 ^ Rotate(v128, 6)))
+		b10[index] = Pick(v111, v55, 0)
+		b11[index] = Pick(v111, v56, 0)
 	}
 }
 
@@ -1220,19 +1340,19 @@ func interceptBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b7[other]
-		v16 := Float(v15)
-		v17 := b8[other]
-		v18 := b9[other]
-		v19 := v14 + uint32(1)
-		v20 := (v15 & uint32(2139095040)) == uint32(2139095040)
+		v14 := b5[other]
+		v15 := b6[other]
+		v16 := b7[other]
+		v17 := Float(v16)
+		v18 := uint32(job[contract.DiscJobNumber])
+		v19 := v18 + 1
+		v20 := (v16 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v21 := uint32(c.Bottom + y)
 			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
 			v23 := Multiply(v22, v22)
-			v24 := v21 * uint32(2447445413)
-			v25 := (v21 * uint32(625341585)) + v18
+			v24 := v21 * 2447445413
+			v25 := (v21 * 625341585) + v15
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
@@ -1244,33 +1364,53 @@ func interceptBid_portable(c *contract.Call) {
 				}
 				var v29 bool
 				var v30 bool
-				v31 := c.Discs[v14]
-				v32 := b5[v31]
-				v33 := point[0*contract.TileWords]
-				v34 := c.Discs[(max(v33, uint32(1)) - uint32(1))]
-				v35 := b5[v34]
-				v36 := v32 < v35
-				if !v36 {
-					v37 := v32 == v35
-					if v37 {
-						v38 := b6[v31]
-						v39 := b6[v34]
-						v29 = v38 < v39
-					}
-					v30 = v37 && v29
+				var v31 uint32
+				var v32 uint32
+				var v33 uint32
+				var v34 uint32
+				var v35 bool
+				var v36 bool
+				var v37 bool
+				v38 := ((v26 * 3242174889) + v24) + v14
+				v39 := (v38 ^ (v38 >> 16)) * 2146121005
+				v40 := ((v39 ^ (v39 >> 15)) + v25) * 2221713035
+				v41 := Multiply(float32(int32(((v40^(v40>>16))>>8))), 5.9604645e-08) < Float(u[3])
+				v42 := point[1*contract.TileWords]
+				v43 := point[0*contract.TileWords]
+				if v41 {
+					v44 := Float(v42)
+					v45 := v43 == 0
+					v29 = (v17 == v44) && !v45
+					v30 = (v17 <= v44) && !v45
 				}
-				v40 := point[1*contract.TileWords]
-				v41 := Float(v40)
-				v42 := ((v26 * uint32(3242174889)) + v24) + v17
-				v43 := (v42 ^ (v42 >> uint32(16))) * uint32(2146121005)
-				v44 := ((v43 ^ (v43 >> uint32(15))) + v25) * uint32(2221713035)
-				v45 := Multiply(float32(int32(((v44^(v44>>uint32(16)))>>uint32(8)))), float32(5.9604645e-08)) < Float(u[3])
-				v46 := v45 && !(v33 == uint32(0))
-				v47 := ((v36 || v30) && ((v16 == v41) && v46)) || (v45 && !((v16 <= v41) && v46))
-				point[0*contract.TileWords] = Pick(v47, v19, v33)
-				point[1*contract.TileWords] = Pick(v47, v15, v40)
-				if v20 && v45 {
-					c.Fail(other, uint32(3))
+				v46 := v41 && v29
+				if v41 {
+					if v46 {
+						v31 = c.Order[c.Discs[v18]]
+						v32 = b8[v31]
+						v33 = c.Order[c.Discs[(max(v43, 1)-1)]]
+						v34 = b8[v33]
+						v47 := v32 < v34
+						if !v47 {
+							v48 := v32 == v34
+							if v48 {
+								v49 := b9[v31]
+								v50 := b9[v33]
+								v35 = v49 < v50
+							}
+							v36 = v48 && v35
+						}
+						v37 = v47 || v36
+					}
+				}
+				v51 := v46 && v37
+				v52 := v41 && !v30
+				v53 := v51 || v52
+				point[0*contract.TileWords] = Pick(v53, v19, v43)
+				point[1*contract.TileWords] = Pick(v53, v16, v42)
+				v54 := v41 && v20
+				if v54 {
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -1306,36 +1446,37 @@ func feed_portable(c *contract.Call) {
 		v5 := b0[index]
 		b1[index] = v5
 		v6 := b2[index]
-		b3[index] = ((v6 ^ (uint32(int32(v6)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295))
+		b3[index] = ((v6 ^ (uint32(int32(v6)>>31) | 2147483648)) ^ 4294967295)
 		v7 := b4[index]
 		b5[index] = v7
-		v8 := (uint32(0) - v7) ^ uint32(2147483648)
+		v8 := (0 - v7) ^ 2147483648
 		b6[index] = v8
 		v9 := b7[index]
-		v10 := v9 == uint32(4294967295)
-		v11 := (!(v7 == uint32(0))) || (!v10)
-		b8[index] = Pick(v11, uint32(0), uint32(1))
+		v10 := v9 == 4294967295
+		v11 := (!v10) || (!(v7 == 0))
+		b8[index] = Pick(v11, 0, uint32(1))
 		if !v10 {
-			v12 := Pick(v10, uint32(0), v9)
+			v12 := Pick(v10, 0, v9)
 			v13 := b9[v12]
 			v1 = Float(v13)
 			v14 := b11[v12]
 			v2 = Float(v14)
 		}
-		v15 := Bits(Pick(v10, float32(0), v1))
+		v15 := Bits(Pick(v10, 0, v1))
 		b10[index] = v15
-		v16 := Bits(Pick(v10, float32(0), v2))
+		v16 := Bits(Pick(v10, 0, v2))
 		b12[index] = v16
-		b13[index] = Pick(v10, uint32(0), uint32(1))
-		v17 := max(Pick(((v6&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick((v8 == uint32(0)), uint32(65534), uint32(0)))
-		v18 := Pick((((Bits(Flush(Float(v5)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65532))
+		b13[index] = Pick(v10, 0, uint32(1))
+		v17 := max(max(Pick(((v6&2139095040) == 2139095040), 65535, uint32(0)), Pick((v8 == 0), 65534, uint32(0))), Pick((((Bits(Flush(Float(v5)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65532)))
 		if v11 {
-			v3 = (v15 & uint32(2139095040)) == uint32(2139095040)
-			v4 = (v16 & uint32(2139095040)) == uint32(2139095040)
+			v3 = (v15 & 2139095040) == 2139095040
+			v4 = (v16 & 2139095040) == 2139095040
 		}
-		v19 := max(max(max(v17, v18), Pick((v11 && v3), uint32(65530), uint32(0))), Pick((v11 && v4), uint32(65529), uint32(0)))
-		if !(v19 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v19))
+		v18 := v11 && v3
+		v19 := v11 && v4
+		v20 := max(max(v17, Pick(v18, 65530, uint32(0))), Pick(v19, 65529, uint32(0)))
+		if !(v20 == 0) {
+			c.Fail(index, (65536 - v20))
 		}
 	}
 }
@@ -1353,7 +1494,7 @@ func clash_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
-		b2[index] = uint32(1)
+		b2[index] = 1
 	}
 }
 
@@ -1362,29 +1503,20 @@ func drink_share(u []uint32) []uint32 {
 	v2 := u[1]
 	v3 := u[2]
 	v4 := u[3]
-	v5 := v4 >> uint32(16)
-	v6 := v4 & uint32(65535)
-	v7 := u[4]
-	v8 := v3 >> uint32(16)
-	v9 := v3 & uint32(65535)
-	v10 := u[5]
-	v11 := Divide(float32(1), float32(int32(v10)))
-	v12 := u[6]
-	v13 := v12 - uint32(1)
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := v16 >> uint32(16)
-	v18 := v16 & uint32(65535)
-	v19 := u[10]
-	v20 := v15 >> uint32(16)
-	v21 := v15 & uint32(65535)
-	v22 := u[11]
-	v23 := Divide(float32(1), float32(int32(v22)))
-	v24 := v1 - uint32(1)
-	v25 := Flush(Multiply(float32(int32((v1>>uint32(16)))), float32(65536)) + float32(int32((v1 & uint32(65535)))))
-	v26 := Divide(float32(0.99999905), Flush(v25))
-	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, Bits(v26)}
+	v5 := u[4]
+	v6 := u[5]
+	v7 := Divide(1, float32(int32(v6)))
+	v8 := u[6]
+	v9 := v8 - 1
+	v10 := u[7]
+	v11 := u[8]
+	v12 := u[9]
+	v13 := u[10]
+	v14 := u[11]
+	v15 := Divide(1, float32(int32(v14)))
+	v16 := v1 - 1
+	v17 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v1>>16))), 65536)+float32(int32((v1&65535))))))
+	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, Bits(v17)}
 }
 
 func drink_portable(c *contract.Call) {
@@ -1415,93 +1547,84 @@ func drink_portable(c *contract.Call) {
 		var v13 uint32
 		var v14 uint32
 		v15 := b0[index]
-		v16 := v15 ^ uint32(2147483648)
-		v17 := v16 >> uint32(16)
-		v18 := v16 & uint32(65535)
-		v19 := (v18 * u[3]) + ((v18 * u[4]) >> uint32(16))
-		v20 := ((v17 * u[3]) + (v19 >> uint32(16))) + (((v17 * u[4]) + (v19 & uint32(65535))) >> uint32(16))
-		v21 := (v16 * u[2]) + v20
-		v22 := (v18 * u[6]) + ((v18 * u[7]) >> uint32(16))
-		v23 := ((v17 * u[6]) + (v22 >> uint32(16))) + (((v17 * u[7]) + (v22 & uint32(65535))) >> uint32(16))
-		v24 := u[5] + Pick((v21 < v20), (v23+uint32(1)), v23)
-		v25 := Pick(((u[1] + v21) < u[1]), (v24 + uint32(1)), v24)
-		v26 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v25)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v27 := v25 - (u[8] * v26)
-		v28 := b1[index]
-		v29 := v28 ^ uint32(2147483648)
-		v30 := v29 >> uint32(16)
-		v31 := v29 & uint32(65535)
-		v32 := (v31 * u[13]) + ((v31 * u[14]) >> uint32(16))
-		v33 := ((v30 * u[13]) + (v32 >> uint32(16))) + (((v30 * u[14]) + (v32 & uint32(65535))) >> uint32(16))
-		v34 := (v29 * u[12]) + v33
-		v35 := (v31 * u[16]) + ((v31 * u[17]) >> uint32(16))
-		v36 := ((v30 * u[16]) + (v35 >> uint32(16))) + (((v30 * u[17]) + (v35 & uint32(65535))) >> uint32(16))
-		v37 := u[15] + Pick((v34 < v33), (v36+uint32(1)), v36)
-		v38 := Pick(((u[11] + v34) < u[11]), (v37 + uint32(1)), v37)
-		v39 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v38)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v40 := v38 - (u[18] * v39)
-		v41 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v27, (u[8]+v27)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v40, (u[18]+v40)))))), int32(0)))
-		b2[index] = v41
-		v42 := b3[index]
-		b4[index] = v42
-		v43 := b5[v41]
-		b6[index] = v43
-		v44 := Flush(Multiply(float32(int32((v41>>uint32(16)))), float32(65536)) + float32(int32((v41 & uint32(65535)))))
-		v45 := Multiply(Float(u[21]), v44)
-		v46 := float32(4.2949673e+09) <= v45
-		if !v46 {
-			v1 = float32(2.1474836e+09) <= v45
-			v2 = float32(0) < v45
+		v16 := v15 ^ 2147483648
+		v17 := MulHigh(v16, u[3])
+		v18 := (v16 * u[2]) + v17
+		v19 := MulHigh(v16, u[2])
+		v20 := u[4] + Pick((v18 < v17), (v19+1), v19)
+		v21 := Pick(((u[1] + v18) < u[1]), (v20 + 1), v20)
+		v22 := v21 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v21)))+1.2582912e+07)) - 1262485504))
+		v23 := b1[index]
+		v24 := v23 ^ 2147483648
+		v25 := MulHigh(v24, u[10])
+		v26 := (v24 * u[9]) + v25
+		v27 := MulHigh(v24, u[9])
+		v28 := u[11] + Pick((v26 < v25), (v27+1), v27)
+		v29 := Pick(((u[8] + v26) < u[8]), (v28 + 1), v28)
+		v30 := v29 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v29)))+1.2582912e+07)) - 1262485504))
+		v31 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v22, (u[5]+v22)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v30, (u[12]+v30)))))), int32(0)))
+		b2[index] = v31
+		v32 := b3[index]
+		b4[index] = v32
+		v33 := b5[v31]
+		b6[index] = v33
+		v34 := Multiply(Float(u[15]), Flush(Multiply(float32(int32((v31>>16))), 65536)+float32(int32((v31&65535)))))
+		v35 := 4.2949673e+09 <= v34
+		v36 := !v35
+		if !v35 {
+			v1 = 2.1474836e+09 <= v34
+			v2 = 0 < v34
 		}
-		v47 := (!v46) && !v1
-		v48 := v47 && !v2
-		if !v48 {
-			v3 = v47 && v2
-			if !v46 {
-				v4 = uint32(int32(v45))
+		v37 := v36 && !v1
+		v38 := v37 && !v2
+		if !v38 {
+			v3 = v37 && v2
+			if !v35 {
+				v4 = uint32(int32(v34))
 				if !v3 {
-					v5 = uint32(int32(Flush(v45-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v34-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v46), v5, uint32(4294967295))
+				v39 := v36 && v1
+				v6 = Pick(v39, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v49 := Pick(v48, uint32(0), v7)
-		v50 := v41 - (u[0] * v49)
-		v51 := Flush(Multiply(float32(int32((v50>>uint32(16)))), float32(65536)) + float32(int32((v50 & uint32(65535)))))
-		v52 := Multiply(Float(u[21]), v51)
-		v53 := float32(4.2949673e+09) <= v52
-		if !v53 {
-			v8 = float32(2.1474836e+09) <= v52
-			v9 = float32(0) < v52
+		v40 := Pick(v38, 0, v7)
+		v41 := v31 - (u[0] * v40)
+		v42 := Multiply(Float(u[15]), Flush(Multiply(float32(int32((v41>>16))), 65536)+float32(int32((v41&65535)))))
+		v43 := 4.2949673e+09 <= v42
+		v44 := !v43
+		if !v43 {
+			v8 = 2.1474836e+09 <= v42
+			v9 = 0 < v42
 		}
-		v54 := (!v53) && !v8
-		v55 := v54 && !v9
-		if !v55 {
-			v10 = v54 && v9
-			if !v53 {
-				v11 = uint32(int32(v52))
+		v45 := v44 && !v8
+		v46 := v45 && !v9
+		if !v46 {
+			v10 = v45 && v9
+			if !v43 {
+				v11 = uint32(int32(v42))
 				if !v10 {
-					v12 = uint32(int32(Flush(v52-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v42-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v53), v12, uint32(4294967295))
+				v47 := v44 && v8
+				v13 = Pick(v47, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v56 := Pick(v55, uint32(0), v14)
-		v57 := v50 - (u[0] * v56)
-		v58 := v57 < u[0]
-		b7[index] = Pick(v58, v57, (v57 - u[0]))
-		v59 := v49 + v56
-		b8[index] = Pick(v58, v59, (v59 + uint32(1)))
-		v60 := Pick((((Bits(Flush(Float(v42)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65534))
-		v61 := max(v60, Pick(((v43&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		if !(v61 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v61))
+		v48 := Pick(v46, 0, v14)
+		v49 := v41 - (u[0] * v48)
+		v50 := v49 < u[0]
+		b7[index] = Pick(v50, v49, (v49 - u[0]))
+		v51 := v40 + v48
+		b8[index] = Pick(v50, v51, (v51 + 1))
+		v52 := max(Pick((((Bits(Flush(Float(v32)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65534)), Pick(((v33&2139095040) == 2139095040), 65533, uint32(0)))
+		if !(v52 == 0) {
+			c.Fail(index, (65536 - v52))
 		}
 	}
 }
@@ -1520,9 +1643,9 @@ func scatterCount_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := v1 * u[0]
 		b1[index] = v2
-		v3 := v2 < uint32(536870913)
+		v3 := v2 < 536870913
 		if !v3 {
-			c.Fail(index, (uint32(65536) - Pick(v3, uint32(0), uint32(65535))))
+			c.Fail(index, (65536 - Pick(v3, 0, uint32(65535))))
 		}
 	}
 }
@@ -1530,13 +1653,13 @@ func scatterCount_portable(c *contract.Call) {
 func scatterFill_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 + uint32(1)
-	v4 := v1 + uint32(2)
-	v5 := v1 + uint32(5)
-	v6 := (v1 ^ v2) ^ uint32(466688986)
-	v7 := v6 + uint32(1)
-	v8 := v2 + uint32(3)
-	v9 := v6 + uint32(4)
+	v3 := v2 + 1
+	v4 := v1 + 2
+	v5 := v1 + 5
+	v6 := (v1 ^ v2) ^ 466688986
+	v7 := v6 + 1
+	v8 := v2 + 3
+	v9 := v6 + 4
 	return []uint32{v1, v3, v4, v5, v6, v2, v7, v8, v9, Mask(false)}
 }
 
@@ -1581,169 +1704,174 @@ func scatterFill_portable(c *contract.Call) {
 		var v17 bool
 		var v18 bool
 		v19 := b0[index]
-		v20 := uint32(max(int32(v19), int32((uint32(0) - v19))))
-		v21 := Flush(Multiply(float32(int32((v20>>uint32(16)))), float32(65536)) + float32(int32((v20 & uint32(65535)))))
-		v22 := Multiply(v21, float32(0.33333302))
-		v23 := float32(4.2949673e+09) <= v22
-		if !v23 {
-			v1 = float32(2.1474836e+09) <= v22
-			v2 = float32(0) < v22
+		v20 := uint32(max(int32(v19), int32((0 - v19))))
+		v21 := Multiply(Flush(Multiply(float32(int32((v20>>16))), 65536)+float32(int32((v20&65535)))), 0.33333302)
+		v22 := 4.2949673e+09 <= v21
+		v23 := !v22
+		if !v22 {
+			v1 = 2.1474836e+09 <= v21
+			v2 = 0 < v21
 		}
-		v24 := (!v23) && !v1
+		v24 := v23 && !v1
 		v25 := v24 && !v2
 		if !v25 {
 			v3 = v24 && v2
-			if !v23 {
-				v4 = uint32(int32(v22))
+			if !v22 {
+				v4 = uint32(int32(v21))
 				if !v3 {
-					v5 = uint32(int32(Flush(v22-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v21-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v23), v5, uint32(4294967295))
+				v26 := v23 && v1
+				v6 = Pick(v26, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v26 := Pick(v25, uint32(0), v7)
-		v27 := v20 - (v26 * uint32(3))
-		v28 := Flush(Multiply(float32(int32((v27>>uint32(16)))), float32(65536)) + float32(int32((v27 & uint32(65535)))))
-		v29 := Multiply(v28, float32(0.33333302))
-		v30 := float32(4.2949673e+09) <= v29
+		v27 := Pick(v25, 0, v7)
+		v28 := v20 - (v27 * 3)
+		v29 := Multiply(Flush(Multiply(float32(int32((v28>>16))), 65536)+float32(int32((v28&65535)))), 0.33333302)
+		v30 := 4.2949673e+09 <= v29
+		v31 := !v30
 		if !v30 {
-			v8 = float32(2.1474836e+09) <= v29
-			v9 = float32(0) < v29
+			v8 = 2.1474836e+09 <= v29
+			v9 = 0 < v29
 		}
-		v31 := (!v30) && !v8
-		v32 := v31 && !v9
-		if !v32 {
-			v10 = v31 && v9
+		v32 := v31 && !v8
+		v33 := v32 && !v9
+		if !v33 {
+			v10 = v32 && v9
 			if !v30 {
 				v11 = uint32(int32(v29))
 				if !v10 {
-					v12 = uint32(int32(Flush(v29-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v29-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v30), v12, uint32(4294967295))
+				v34 := v31 && v8
+				v13 = Pick(v34, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v33 := Pick(v32, uint32(0), v14)
-		v34 := v26 + v33
-		v35 := Pick(((v27 - (v33 * uint32(3))) < uint32(3)), v34, (v34 + uint32(1)))
-		v36 := (v19 - (Pick((int32((v19^uint32(3))) < int32(0)), (uint32(0)-v35), v35) * uint32(3))) == uint32(2)
-		b1[index] = Pick(v36, uint32(1), uint32(0))
-		v37 := v19 + u[1]
-		v38 := (u[0] ^ v37) ^ uint32(466688986)
-		v39 := b2[index]
-		v40 := b3[v39]
-		v41 := b4[v39]
-		v42 := v37 + v41
-		v43 := (u[0] + v40) + v42
-		v44 := v43 ^ Rotate(v42, 13)
-		v45 := v43 + v44
-		v46 := v45 ^ Rotate(v44, 15)
+		v35 := Pick(v33, 0, v14)
+		v36 := v27 + v35
+		v37 := Pick(((v28 - (v35 * 3)) < 3), v36, (v36 + 1))
+		v38 := (v19 - (Pick((int32((v19^3)) < int32(0)), (0-v37), v37) * 3)) == 2
+		b1[index] = Pick(v38, 1, uint32(0))
+		v39 := v19 + u[1]
+		v40 := (u[0] ^ v39) ^ 466688986
+		v41 := b2[index]
+		v42 := b3[v41]
+		v43 := b4[v41]
+		v44 := v39 + v43
+		v45 := (u[0] + v42) + v44
+		v46 := v45 ^ Rotate(v44, 13)
 		v47 := v45 + v46
-		v48 := v47 ^ Rotate(v46, 26)
+		v48 := v47 ^ Rotate(v46, 15)
 		v49 := v47 + v48
-		v50 := (v38 + uint32(1)) + (v49 ^ Rotate(v48, 6))
-		v51 := (v37 + v49) + v50
-		v52 := v51 ^ Rotate(v50, 17)
-		v53 := v51 + v52
-		v54 := v53 ^ Rotate(v52, 29)
+		v50 := v49 ^ Rotate(v48, 26)
+		v51 := v49 + v50
+		v52 := (v40 + 1) + (v51 ^ Rotate(v50, 6))
+		v53 := (v39 + v51) + v52
+		v54 := v53 ^ Rotate(v52, 17)
 		v55 := v53 + v54
-		v56 := v55 ^ Rotate(v54, 16)
+		v56 := v55 ^ Rotate(v54, 29)
 		v57 := v55 + v56
-		v58 := u[2] + (v57 ^ Rotate(v56, 24))
-		v59 := (v38 + v57) + v58
-		v60 := v59 ^ Rotate(v58, 13)
-		v61 := v59 + v60
-		v62 := v61 ^ Rotate(v60, 15)
+		v58 := v57 ^ Rotate(v56, 16)
+		v59 := v57 + v58
+		v60 := u[2] + (v59 ^ Rotate(v58, 24))
+		v61 := (v40 + v59) + v60
+		v62 := v61 ^ Rotate(v60, 13)
 		v63 := v61 + v62
-		v64 := v63 ^ Rotate(v62, 26)
+		v64 := v63 ^ Rotate(v62, 15)
 		v65 := v63 + v64
-		v66 := (v37 + uint32(3)) + (v65 ^ Rotate(v64, 6))
-		v67 := (u[0] + v65) + v66
-		v68 := v67 ^ Rotate(v66, 17)
-		v69 := v67 + v68
-		v70 := v69 ^ Rotate(v68, 29)
+		v66 := v65 ^ Rotate(v64, 26)
+		v67 := v65 + v66
+		v68 := (v39 + 3) + (v67 ^ Rotate(v66, 6))
+		v69 := (u[0] + v67) + v68
+		v70 := v69 ^ Rotate(v68, 17)
 		v71 := v69 + v70
-		v72 := v71 ^ Rotate(v70, 16)
+		v72 := v71 ^ Rotate(v70, 29)
 		v73 := v71 + v72
-		v74 := (v38 + uint32(4)) + (v73 ^ Rotate(v72, 24))
-		v75 := (v37 + v73) + v74
-		v76 := v75 ^ Rotate(v74, 13)
-		v77 := v75 + v76
-		v78 := v77 ^ Rotate(v76, 15)
+		v74 := v73 ^ Rotate(v72, 16)
+		v75 := v73 + v74
+		v76 := (v40 + 4) + (v75 ^ Rotate(v74, 24))
+		v77 := (v39 + v75) + v76
+		v78 := v77 ^ Rotate(v76, 13)
 		v79 := v77 + v78
-		v80 := v79 ^ Rotate(v78, 26)
+		v80 := v79 ^ Rotate(v78, 15)
 		v81 := v79 + v80
-		v82 := v38 + v81
-		b5[index] = v82
-		v83 := u[3] + (v81 ^ Rotate(v80, 6))
-		b6[index] = v83
-		v84 := b7[v39]
-		b8[index] = v84
-		v85 := b9[v39]
-		b10[index] = v85
-		b11[index] = Pick(v36, uint32(0), v40)
-		b12[index] = Pick(v36, uint32(0), v41)
-		b13[index] = Pick(v36, uint32(0), v19)
-		if !v36 {
-			v86 := b14[v39]
-			v15 = Float(v86)
-			v87 := u[5] + v83
-			v88 := (u[0] + v82) + v87
-			v89 := v88 ^ Rotate(v87, 13)
-			v90 := v88 + v89
-			v91 := v90 ^ Rotate(v89, 15)
+		v82 := v81 ^ Rotate(v80, 26)
+		v83 := v81 + v82
+		v84 := v40 + v83
+		b5[index] = v84
+		v85 := u[3] + (v83 ^ Rotate(v82, 6))
+		b6[index] = v85
+		v86 := b7[v41]
+		b8[index] = v86
+		v87 := b9[v41]
+		b10[index] = v87
+		b11[index] = Pick(v38, 0, v42)
+		b12[index] = Pick(v38, 0, v43)
+		b13[index] = Pick(v38, 0, v19)
+		if !v38 {
+			v88 := b14[v41]
+			v15 = Float(v88)
+			v89 := u[5] + v85
+			v90 := (u[0] + v84) + v89
+			v91 := v90 ^ Rotate(v89, 13)
 			v92 := v90 + v91
-			v93 := v92 ^ Rotate(v91, 26)
+			v93 := v92 ^ Rotate(v91, 15)
 			v94 := v92 + v93
-			v95 := u[6] + (v94 ^ Rotate(v93, 6))
-			v96 := (u[5] + v94) + v95
-			v97 := v96 ^ Rotate(v95, 17)
-			v98 := v96 + v97
-			v99 := v98 ^ Rotate(v97, 29)
+			v95 := v94 ^ Rotate(v93, 26)
+			v96 := v94 + v95
+			v97 := u[6] + (v96 ^ Rotate(v95, 6))
+			v98 := (u[5] + v96) + v97
+			v99 := v98 ^ Rotate(v97, 17)
 			v100 := v98 + v99
-			v101 := v100 ^ Rotate(v99, 16)
+			v101 := v100 ^ Rotate(v99, 29)
 			v102 := v100 + v101
-			v103 := u[2] + (v102 ^ Rotate(v101, 24))
-			v104 := (u[4] + v102) + v103
-			v105 := v104 ^ Rotate(v103, 13)
-			v106 := v104 + v105
-			v107 := v106 ^ Rotate(v105, 15)
+			v103 := v102 ^ Rotate(v101, 16)
+			v104 := v102 + v103
+			v105 := u[2] + (v104 ^ Rotate(v103, 24))
+			v106 := (u[4] + v104) + v105
+			v107 := v106 ^ Rotate(v105, 13)
 			v108 := v106 + v107
-			v109 := v108 ^ Rotate(v107, 26)
+			v109 := v108 ^ Rotate(v107, 15)
 			v110 := v108 + v109
-			v111 := u[7] + (v110 ^ Rotate(v109, 6))
-			v112 := (u[0] + v110) + v111
-			v113 := v112 ^ Rotate(v111, 17)
-			v114 := v112 + v113
-			v115 := v114 ^ Rotate(v113, 29)
+			v111 := v110 ^ Rotate(v109, 26)
+			v112 := v110 + v111
+			v113 := u[7] + (v112 ^ Rotate(v111, 6))
+			v114 := (u[0] + v112) + v113
+			v115 := v114 ^ Rotate(v113, 17)
 			v116 := v114 + v115
-			v117 := v116 ^ Rotate(v115, 16)
+			v117 := v116 ^ Rotate(v115, 29)
 			v118 := v116 + v117
-			v119 := u[8] + (v118 ^ Rotate(v117, 24))
-			v120 := (u[5] + v118) + v119
-			v121 := v120 ^ Rotate(v119, 13)
-			v122 := v120 + v121
-			v123 := v122 ^ Rotate(v121, 15)
+			v119 := v118 ^ Rotate(v117, 16)
+			v120 := v118 + v119
+			v121 := u[8] + (v120 ^ Rotate(v119, 24))
+			v122 := (u[5] + v120) + v121
+			v123 := v122 ^ Rotate(v121, 13)
 			v124 := v122 + v123
-			v16 = Multiply(float32(int32(((u[4] + (v124 + (v124 ^ Rotate(v123, 26)))) >> uint32(8)))), float32(5.9604645e-08))
+			v125 := v124 ^ Rotate(v123, 15)
+			v126 := v124 + v125
+			v16 = Multiply(float32(int32(((u[4] + (v126 + (v126 ^ Rotate(v125, 26)))) >> 8))), 5.9604645e-08)
 		}
-		v125 := Bits(Pick(v36, float32(0), v15))
-		b15[index] = v125
-		v126 := Pick(v36, float32(0), v16)
-		b16[index] = Bits(Flush(v126))
-		b17[index] = uint32(0)
-		if !v36 {
-			v17 = (v125 & uint32(2139095040)) == uint32(2139095040)
-			v18 = (Bits(v126) & uint32(2139095040)) == uint32(2139095040)
+		v127 := Bits(Pick(v38, 0, v15))
+		b15[index] = v127
+		v128 := Pick(v38, 0, v16)
+		b16[index] = Bits(Flush(v128))
+		b17[index] = 0
+		v129 := !v38
+		if !v38 {
+			v17 = (v127 & 2139095040) == 2139095040
+			v18 = (Bits(v128) & 2139095040) == 2139095040
 		}
-		v127 := max(Pick((v17 && !v36), uint32(65534), uint32(0)), Pick((v18 && !v36), uint32(65533), uint32(0)))
-		if !(v127 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v127))
+		v130 := v129 && v17
+		v131 := v129 && v18
+		v132 := max(Pick(v130, 65534, uint32(0)), Pick(v131, 65533, uint32(0)))
+		if !(v132 == 0) {
+			c.Fail(index, (65536 - v132))
 		}
 	}
 }
@@ -1761,11 +1889,11 @@ func splitCount_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
-		v3 := Pick((v1 == uint32(0)), uint32(0), v2)
+		v3 := Pick((v1 == 0), 0, v2)
 		b2[index] = v3
-		v4 := v3 < uint32(536870913)
+		v4 := v3 < 536870913
 		if !v4 {
-			c.Fail(index, (uint32(65536) - Pick(v4, uint32(0), uint32(65535))))
+			c.Fail(index, (65536 - Pick(v4, 0, uint32(65535))))
 		}
 	}
 }
@@ -1774,30 +1902,30 @@ func splitFill_share(u []uint32) []uint32 {
 	var v1 uint32
 	var v2 uint32
 	v3 := u[0]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	v5 := u[1]
 	v6 := u[3]
 	if !v4 {
-		v1 = v5 - uint32(1)
-		v2 = v6 - uint32(1)
+		v1 = v5 - 1
+		v2 = v6 - 1
 	}
 	v7 := Pick(v4, v5, v1)
 	v8 := u[2]
 	v9 := Float(v8)
 	v10 := float32(int32(v5))
-	v11 := Divide(float32(1), v10)
-	v12 := Pick(v4, uint32(0), v5)
-	v13 := Divide(float32(1), float32(int32(v12)))
+	v11 := Divide(1, v10)
+	v12 := Pick(v4, 0, v5)
+	v13 := Divide(1, float32(int32(v12)))
 	v14 := Pick(v4, v6, v2)
 	v15 := float32(int32(v6))
-	v16 := Divide(float32(1), v15)
-	v17 := Pick(v4, uint32(0), v6)
-	v18 := Divide(float32(1), float32(int32(v17)))
+	v16 := Divide(1, v15)
+	v17 := Pick(v4, 0, v6)
+	v18 := Divide(1, float32(int32(v17)))
 	v19 := u[4]
 	v20 := u[5]
-	v21 := v20 + uint32(1)
-	v22 := v19 + uint32(2)
-	v23 := v19 + uint32(5)
+	v21 := v20 + 1
+	v22 := v19 + 2
+	v23 := v19 + 5
 	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v12, Bits(v13), v14, Bits(v15), Bits(v16), v17, Bits(v18), v19, v21, v22, v23, Mask(false)}
 }
 
@@ -1864,7 +1992,7 @@ func splitFill_portable(c *contract.Call) {
 		v25 := b0[index]
 		v26 := b1[v25]
 		v27 := float32(int32(v26))
-		v28 := Float((Bits(v27) & uint32(2147483647))) < float32(2.1e+09)
+		v28 := Float((Bits(v27) & 2147483647)) < 2.1e+09
 		v29 := b2[v25]
 		v30 := Multiply(Float(u[2]), Float(v29))
 		v31 := b4[v25]
@@ -1872,150 +2000,158 @@ func splitFill_portable(c *contract.Call) {
 		if !(u[1] != 0) {
 			v33 := Multiply(Float(u[4]), v30)
 			v34 := Floor(v33)
-			v1 = Flush(v30 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v33-v34)), Flush(v34+float32(1)), v34)))
+			v1 = Flush(v30 - Multiply(Float(u[3]), Pick((0.5 <= Flush(v33-v34)), Flush(v34+1), v34)))
 			v35 := Multiply(Float(u[9]), v32)
 			v36 := Floor(v35)
-			v2 = Flush(v32 - Multiply(Float(u[8]), Pick((float32(0.5) <= Flush(v35-v36)), Flush(v36+float32(1)), v36)))
+			v2 = Flush(v32 - Multiply(Float(u[8]), Pick((0.5 <= Flush(v35-v36)), Flush(v36+1), v36)))
 		}
 		v37 := Pick((u[1] != 0), v30, v1)
 		v38 := Flush(v27 + v37)
 		if v28 {
-			v3 = Float((Bits(v37) & uint32(2147483647))) < float32(2.1e+09)
-			v4 = Float((Bits(v38) & uint32(2147483647))) < float32(2.1e+09)
+			v3 = Float((Bits(v37) & 2147483647)) < 2.1e+09
+			v4 = Float((Bits(v38) & 2147483647)) < 2.1e+09
 		}
-		v39 := (v28 && v3) && v4
+		v39 := v28 && v3
+		v40 := v39 && v4
 		if v28 {
-			if v39 {
-				v40 := Floor(v37)
-				v5 = Pick((float32(0.5) <= Flush(v37-v40)), Flush(v40+float32(1)), v40)
-				v6 = float32(2.1474836e+09) <= v5
-				v7 = float32(-2.1474836e+09) <= v5
-				v8 = (!v6) && !v7
-				v9 = v5 < float32(0)
-				v41 := v8 && !v9
-				if !v41 {
-					v10 = Pick((v8 && v9), uint32(2147483648), Pick((v7 && !v6), uint32(int32(v5)), uint32(2147483647)))
+			if v40 {
+				v41 := Floor(v37)
+				v5 = Pick((0.5 <= Flush(v37-v41)), Flush(v41+1), v41)
+				v6 = !(2.1474836e+09 <= v5)
+				v7 = -2.1474836e+09 <= v5
+				v8 = v6 && !v7
+				v9 = v5 < 0
+				v42 := v8 && !v9
+				if !v42 {
+					v43 := v8 && v9
+					v44 := v6 && v7
+					v10 = Pick(v43, 2147483648, Pick(v44, uint32(int32(v5)), 2147483647))
 				}
-				v42 := v26 + Pick(v41, uint32(0), v10)
-				v43 := Bits(Flush(Multiply(Float(u[6]), float32(int32(v42)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v44 := v42 - (u[5] * v43)
-				v11 = min(v44, (u[5] + v44))
+				v45 := v26 + Pick(v42, 0, v10)
+				v46 := v45 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v45)))+1.2582912e+07)) - 1262485504))
+				v11 = min(v46, (u[5] + v46))
 			}
 		}
-		if !v39 {
-			v12 = Pick(((!v39) && !(float32(0) < v38)), uint32(2147483648), uint32(2147483647))
+		if !v40 {
+			v47 := (!v40) && !(0 < v38)
+			v12 = Pick(v47, 2147483648, uint32(2147483647))
 		}
-		v45 := Pick(v39, v11, v12)
-		v46 := b3[v25]
-		v47 := float32(int32(v46))
-		v48 := Float((Bits(v47) & uint32(2147483647))) < float32(2.1e+09)
-		v49 := Pick((u[1] != 0), v32, v2)
-		v50 := Flush(v47 + v49)
-		if v48 {
-			v13 = Float((Bits(v49) & uint32(2147483647))) < float32(2.1e+09)
-			v14 = Float((Bits(v50) & uint32(2147483647))) < float32(2.1e+09)
+		v48 := Pick(v40, v11, v12)
+		v49 := b3[v25]
+		v50 := float32(int32(v49))
+		v51 := Float((Bits(v50) & 2147483647)) < 2.1e+09
+		v52 := Pick((u[1] != 0), v32, v2)
+		v53 := Flush(v50 + v52)
+		if v51 {
+			v13 = Float((Bits(v52) & 2147483647)) < 2.1e+09
+			v14 = Float((Bits(v53) & 2147483647)) < 2.1e+09
 		}
-		v51 := (v48 && v13) && v14
-		if v48 {
-			if v51 {
-				v52 := Floor(v49)
-				v15 = Pick((float32(0.5) <= Flush(v49-v52)), Flush(v52+float32(1)), v52)
-				v16 = float32(2.1474836e+09) <= v15
-				v17 = float32(-2.1474836e+09) <= v15
-				v18 = (!v16) && !v17
-				v19 = v15 < float32(0)
-				v53 := v18 && !v19
-				if !v53 {
-					v20 = Pick((v18 && v19), uint32(2147483648), Pick((v17 && !v16), uint32(int32(v15)), uint32(2147483647)))
+		v54 := v51 && v13
+		v55 := v54 && v14
+		if v51 {
+			if v55 {
+				v56 := Floor(v52)
+				v15 = Pick((0.5 <= Flush(v52-v56)), Flush(v56+1), v56)
+				v16 = !(2.1474836e+09 <= v15)
+				v17 = -2.1474836e+09 <= v15
+				v18 = v16 && !v17
+				v19 = v15 < 0
+				v57 := v18 && !v19
+				if !v57 {
+					v58 := v18 && v19
+					v59 := v16 && v17
+					v20 = Pick(v58, 2147483648, Pick(v59, uint32(int32(v15)), 2147483647))
 				}
-				v54 := v46 + Pick(v53, uint32(0), v20)
-				v55 := Bits(Flush(Multiply(Float(u[11]), float32(int32(v54)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v56 := v54 - (u[10] * v55)
-				v21 = min(v56, (u[10] + v56))
+				v60 := v49 + Pick(v57, 0, v20)
+				v61 := v60 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v60)))+1.2582912e+07)) - 1262485504))
+				v21 = min(v61, (u[10] + v61))
 			}
 		}
-		if !v51 {
-			v22 = Pick(((!v51) && !(float32(0) < v50)), uint32(2147483648), uint32(2147483647))
+		if !v55 {
+			v62 := (!v55) && !(0 < v53)
+			v22 = Pick(v62, 2147483648, uint32(2147483647))
 		}
-		v57 := Pick(v51, v21, v22)
-		v58 := (!(u[0] < v45)) && !(u[7] < v57)
-		b5[index] = Pick(v58, uint32(0), uint32(1))
-		v59 := b6[index]
-		v60 := v59 + u[13]
-		v61 := (u[12] ^ v60) ^ uint32(466688986)
-		v62 := b7[v25]
-		v63 := b8[v25]
-		v64 := v60 + v63
-		v65 := (u[12] + v62) + v64
-		v66 := v65 ^ Rotate(v64, 13)
-		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 15)
-		v69 := v67 + v68
-		v70 := v69 ^ Rotate(v68, 26)
-		v71 := v69 + v70
-		v72 := (v61 + uint32(1)) + (v71 ^ Rotate(v70, 6))
-		v73 := (v60 + v71) + v72
-		v74 := v73 ^ Rotate(v72, 17)
+		v63 := Pick(v55, v21, v22)
+		v64 := (!(u[0] < v48)) && !(u[7] < v63)
+		b5[index] = Pick(v64, 0, uint32(1))
+		v65 := b6[index]
+		v66 := v65 + u[13]
+		v67 := (u[12] ^ v66) ^ 466688986
+		v68 := b7[v25]
+		v69 := b8[v25]
+		v70 := v66 + v69
+		v71 := (u[12] + v68) + v70
+		v72 := v71 ^ Rotate(v70, 13)
+		v73 := v71 + v72
+		v74 := v73 ^ Rotate(v72, 15)
 		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 29)
+		v76 := v75 ^ Rotate(v74, 26)
 		v77 := v75 + v76
-		v78 := v77 ^ Rotate(v76, 16)
-		v79 := v77 + v78
-		v80 := u[14] + (v79 ^ Rotate(v78, 24))
-		v81 := (v61 + v79) + v80
-		v82 := v81 ^ Rotate(v80, 13)
+		v78 := (v67 + 1) + (v77 ^ Rotate(v76, 6))
+		v79 := (v66 + v77) + v78
+		v80 := v79 ^ Rotate(v78, 17)
+		v81 := v79 + v80
+		v82 := v81 ^ Rotate(v80, 29)
 		v83 := v81 + v82
-		v84 := v83 ^ Rotate(v82, 15)
+		v84 := v83 ^ Rotate(v82, 16)
 		v85 := v83 + v84
-		v86 := v85 ^ Rotate(v84, 26)
-		v87 := v85 + v86
-		v88 := (v60 + uint32(3)) + (v87 ^ Rotate(v86, 6))
-		v89 := (u[12] + v87) + v88
-		v90 := v89 ^ Rotate(v88, 17)
+		v86 := u[14] + (v85 ^ Rotate(v84, 24))
+		v87 := (v67 + v85) + v86
+		v88 := v87 ^ Rotate(v86, 13)
+		v89 := v87 + v88
+		v90 := v89 ^ Rotate(v88, 15)
 		v91 := v89 + v90
-		v92 := v91 ^ Rotate(v90, 29)
+		v92 := v91 ^ Rotate(v90, 26)
 		v93 := v91 + v92
-		v94 := v93 ^ Rotate(v92, 16)
-		v95 := v93 + v94
-		v96 := (v61 + uint32(4)) + (v95 ^ Rotate(v94, 24))
-		v97 := (v60 + v95) + v96
-		v98 := v97 ^ Rotate(v96, 13)
+		v94 := (v66 + 3) + (v93 ^ Rotate(v92, 6))
+		v95 := (u[12] + v93) + v94
+		v96 := v95 ^ Rotate(v94, 17)
+		v97 := v95 + v96
+		v98 := v97 ^ Rotate(v96, 29)
 		v99 := v97 + v98
-		v100 := v99 ^ Rotate(v98, 15)
+		v100 := v99 ^ Rotate(v98, 16)
 		v101 := v99 + v100
-		v102 := v101 ^ Rotate(v100, 26)
-		v103 := v101 + v102
-		b9[index] = (v61 + v103)
-		b10[index] = (u[15] + (v103 ^ Rotate(v102, 6)))
-		b11[index] = v45
-		b12[index] = v57
-		v104 := b13[v25]
-		b14[index] = v104
-		v105 := b15[v25]
-		v106 := Multiply(Float(v105), float32(0.5))
-		b16[index] = Bits(Flush(v106))
-		b17[index] = uint32(0)
-		b18[index] = uint32(0)
-		b19[index] = v59
-		b20[index] = v62
-		b21[index] = v63
-		b22[index] = uint32(0)
-		b23[index] = uint32(0)
-		b24[index] = uint32(0)
-		b25[index] = uint32(0)
-		b26[index] = uint32(0)
-		b27[index] = uint32(0)
-		b28[index] = uint32(0)
-		b29[index] = uint32(0)
-		b30[index] = uint32(0)
-		b31[index] = uint32(1)
-		if v58 {
-			v23 = (v104 & uint32(2139095040)) == uint32(2139095040)
-			v24 = (Bits(v106) & uint32(2139095040)) == uint32(2139095040)
+		v102 := (v67 + 4) + (v101 ^ Rotate(v100, 24))
+		v103 := (v66 + v101) + v102
+		v104 := v103 ^ Rotate(v102, 13)
+		v105 := v103 + v104
+		v106 := v105 ^ Rotate(v104, 15)
+		v107 := v105 + v106
+		v108 := v107 ^ Rotate(v106, 26)
+		v109 := v107 + v108
+		b9[index] = (v67 + v109)
+		b10[index] = (u[15] + (v109 ^ Rotate(v108, 6)))
+		b11[index] = v48
+		b12[index] = v63
+		v110 := b13[v25]
+		b14[index] = v110
+		v111 := b15[v25]
+		v112 := Multiply(Float(v111), 0.5)
+		b16[index] = Bits(Flush(v112))
+		b17[index] = 0
+		b18[index] = 0
+		b19[index] = v65
+		b20[index] = v68
+		b21[index] = v69
+		b22[index] = 0
+		b23[index] = 0
+		b24[index] = 0
+		b25[index] = 0
+		b26[index] = 0
+		b27[index] = 0
+		b28[index] = 0
+		b29[index] = 0
+		b30[index] = 0
+		b31[index] = 1
+		if v64 {
+			v23 = (v110 & 2139095040) == 2139095040
+			v24 = (Bits(v112) & 2139095040) == 2139095040
 		}
-		v107 := max(Pick((v58 && v23), uint32(65534), uint32(0)), Pick((v58 && v24), uint32(65533), uint32(0)))
-		if !(v107 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v107))
+		v113 := v64 && v23
+		v114 := v64 && v24
+		v115 := max(Pick(v113, 65534, uint32(0)), Pick(v114, 65533, uint32(0)))
+		if !(v115 == 0) {
+			c.Fail(index, (65536 - v115))
 		}
 	}
 }
@@ -2032,16 +2168,16 @@ func splitUpdate_portable(c *contract.Call) {
 	b2 := c.Buffers[2]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		v2 := v1 == uint32(3)
-		b1[index] = Pick(v2, uint32(1), uint32(0))
+		v2 := v1 == 3
+		b1[index] = Pick(v2, 1, uint32(0))
 		v3 := b2[index]
-		v4 := Bits(Flush(Multiply(Float(v3), float32(0.5)) + float32(1)))
-		v5 := ((v4 & uint32(2139095040)) == uint32(2139095040)) && !v2
+		v4 := Bits(Flush(Multiply(Float(v3), 0.5) + 1))
+		v5 := (!v2) && ((v4 & 2139095040) == 2139095040)
 		if !v5 {
 			b2[index] = v4
 		}
 		if v5 {
-			c.Fail(index, (uint32(65536) - Pick(v5, uint32(65532), uint32(0))))
+			c.Fail(index, (65536 - Pick(v5, 65532, uint32(0))))
 		}
 	}
 }
@@ -2057,64 +2193,66 @@ func fail_share(u []uint32) []uint32 {
 	var v8 uint32
 	var v9 uint32
 	v10 := u[0]
-	v11 := v10 == uint32(8)
-	v12 := v10 == uint32(7)
-	v13 := v10 == uint32(6)
+	v11 := v10 == 8
+	v12 := v10 == 6
+	v13 := v10 == 7
 	v14 := u[1]
-	v15 := v14 == uint32(0)
+	v15 := v14 == 0
 	v16 := u[2]
 	v17 := Float(v16)
 	v18 := u[3]
 	v19 := float32(int32(v18))
-	v20 := Divide(float32(1), v19)
-	v21 := Pick(v15, uint32(0), v18)
-	v22 := Divide(float32(1), float32(int32(v21)))
-	v23 := v10 == uint32(3)
-	v24 := v10 == uint32(4)
-	v25 := v10 == uint32(5)
+	v20 := Divide(1, v19)
+	v21 := Pick(v15, 0, v18)
+	v22 := Divide(1, float32(int32(v21)))
+	v23 := v10 == 3
+	v24 := v10 == 4
+	v25 := v10 == 5
 	v26 := u[4]
-	v27 := v10 == uint32(1)
-	v28 := v10 == uint32(2)
+	v27 := v10 == 1
+	v28 := v10 == 2
 	v29 := u[5]
-	v30 := Multiply(v17, float32(0))
+	v30 := Multiply(v17, 0)
 	if !v15 {
-		v1 = v18 - uint32(1)
-		v2 = v29 - uint32(1)
+		v1 = v18 - 1
+		v2 = v29 - 1
 		v31 := float32(int32(v29))
-		v32 := Multiply(v30, Divide(float32(1), v31))
+		v32 := Multiply(v30, Divide(1, v31))
 		v33 := Floor(v32)
-		v3 = Flush(v30 - Multiply(v31, Pick((float32(0.5) <= Flush(v32-v33)), Flush(v33+float32(1)), v33)))
+		v3 = Flush(v30 - Multiply(v31, Pick((0.5 <= Flush(v32-v33)), Flush(v33+1), v33)))
 	}
 	v34 := Pick(v15, v18, v1)
 	v35 := Pick(v15, v29, v2)
 	v36 := Pick(v15, v30, v3)
-	v37 := Float((Bits(v36) & uint32(2147483647))) < float32(2.1e+09)
+	v37 := Float((Bits(v36) & 2147483647)) < 2.1e+09
 	v38 := Floor(v36)
-	v39 := Pick((float32(0.5) <= Flush(v36-v38)), Flush(v38+float32(1)), v38)
-	v40 := float32(2.1474836e+09) <= v39
+	v39 := Pick((0.5 <= Flush(v36-v38)), Flush(v38+1), v38)
+	v40 := 2.1474836e+09 <= v39
+	v41 := !v40
 	if !v40 {
-		v4 = float32(-2.1474836e+09) <= v39
-		v5 = v39 < float32(0)
+		v4 = -2.1474836e+09 <= v39
+		v5 = v39 < 0
 	}
-	v41 := (!v40) && !v4
-	v42 := v41 && !v5
-	if !v42 {
-		v6 = v41 && v5
+	v42 := v41 && !v4
+	v43 := v42 && !v5
+	if !v43 {
+		v6 = v42 && v5
 		if !v40 {
 			if !v6 {
 				v7 = uint32(int32(v39))
 			}
 		}
 		if !v6 {
-			v8 = Pick((v4 && !v40), v7, uint32(2147483647))
+			v44 := v41 && v4
+			v8 = Pick(v44, v7, 2147483647)
 		}
-		v9 = Pick(v6, uint32(2147483648), v8)
+		v9 = Pick(v6, 2147483648, v8)
 	}
-	v43 := Pick(v42, uint32(0), v9)
-	v44 := Pick(v15, uint32(0), v29)
-	v45 := Divide(float32(1), float32(int32(v44)))
-	v46 := uint32(max(int32((v26 - uint32(1))), int32(0)))
-	return []uint32{Mask(v11), Mask(v12), Mask(v13), Mask(v15), Bits(v17), Bits(v19), Bits(v20), v21, Bits(v22), Mask(v23), Mask(v24), Mask(v25), v26, Mask(v27), Mask(v28), v34, v35, Mask(v37), Bits(v36), v43, v44, Bits(v45), v46}
+	v45 := Pick(v43, 0, v9)
+	v46 := Pick(v15, 0, v29)
+	v47 := Divide(1, float32(int32(v46)))
+	v48 := uint32(max(int32((v26 - 1)), int32(0)))
+	return []uint32{Mask(v11), Mask(v12), Mask(v13), Mask(v15), Bits(v17), Bits(v19), Bits(v20), v21, Bits(v22), Mask(v23), Mask(v24), Mask(v25), v26, Mask(v27), Mask(v28), v34, v35, Mask(v37), Bits(v36), v45, v46, Bits(v47), v48}
 }
 
 func fail_portable(c *contract.Call) {
@@ -2157,235 +2295,250 @@ func fail_portable(c *contract.Call) {
 		var v23 uint32
 		var v24 bool
 		var v25 uint32
-		var v26 float32
-		var v27 float32
+		var v26 bool
+		var v27 uint32
 		var v28 float32
-		var v29 uint32
-		var v30 uint32
+		var v29 float32
+		var v30 float32
 		var v31 uint32
-		var v32 float32
-		var v33 bool
-		var v34 bool
+		var v32 uint32
+		var v33 uint32
+		var v34 float32
 		var v35 bool
-		var v36 float32
+		var v36 bool
 		var v37 bool
-		var v38 bool
+		var v38 float32
 		var v39 bool
 		var v40 bool
 		var v41 bool
-		var v42 uint32
-		var v43 uint32
-		var v44 uint32
+		var v42 bool
+		var v43 bool
+		var v44 bool
 		var v45 uint32
-		var v46 float32
-		var v47 bool
-		var v48 bool
-		var v49 bool
+		var v46 uint32
+		var v47 uint32
+		var v48 uint32
+		var v49 float32
 		var v50 bool
 		var v51 bool
-		var v52 uint32
-		var v53 uint32
-		var v54 uint32
-		var v55 uint32
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 bool
 		var v56 uint32
 		var v57 uint32
-		v58 := b0[index]
-		v59 := v58 == uint32(0)
-		v60 := (!v59) || (!(u[0] != 0))
-		b1[index] = Pick(v60, uint32(0), uint32(1))
-		v61 := (u[1] != 0) && !v59
-		v62 := (u[2] != 0) || v61
-		v63 := b2[index]
-		v64 := b3[index]
-		v65 := Float(v64)
-		v66 := b6[index]
-		if v62 {
-			v67 := float32(int32(v63))
-			v68 := Float((Bits(v67) & uint32(2147483647))) < float32(2.1e+09)
-			v1 = Multiply(Divide(float32(0), v65), Float(u[4]))
+		var v58 uint32
+		var v59 uint32
+		var v60 uint32
+		v61 := b0[index]
+		v62 := v61 == 0
+		v63 := (!(u[0] != 0)) || (!v62)
+		b1[index] = Pick(v63, 0, uint32(1))
+		v64 := (u[2] != 0) && !v62
+		v65 := (u[1] != 0) || v64
+		v66 := b2[index]
+		v67 := b3[index]
+		v68 := Float(v67)
+		v69 := b6[index]
+		if v65 {
+			v70 := float32(int32(v66))
+			v71 := Float((Bits(v70) & 2147483647)) < 2.1e+09
+			v1 = Multiply(Divide(0, v68), Float(u[4]))
 			if !(u[3] != 0) {
-				v69 := Multiply(Float(u[6]), v1)
-				v70 := Floor(v69)
-				v2 = Flush(v1 - Multiply(Float(u[5]), Pick((float32(0.5) <= Flush(v69-v70)), Flush(v70+float32(1)), v70)))
+				v72 := Multiply(Float(u[6]), v1)
+				v73 := Floor(v72)
+				v2 = Flush(v1 - Multiply(Float(u[5]), Pick((0.5 <= Flush(v72-v73)), Flush(v73+1), v73)))
 			}
 			v3 = Pick((u[3] != 0), v1, v2)
-			v4 = Flush(v67 + v3)
-			if v68 {
-				v5 = Float((Bits(v3) & uint32(2147483647))) < float32(2.1e+09)
-				v6 = Float((Bits(v4) & uint32(2147483647))) < float32(2.1e+09)
+			v4 = Flush(v70 + v3)
+			if v71 {
+				v5 = Float((Bits(v3) & 2147483647)) < 2.1e+09
+				v6 = Float((Bits(v4) & 2147483647)) < 2.1e+09
 			}
-			v7 = (v68 && v5) && v6
-			if v68 {
+			v74 := v71 && v5
+			v7 = v74 && v6
+			if v71 {
 				if v7 {
-					v71 := Floor(v3)
-					v8 = Pick((float32(0.5) <= Flush(v3-v71)), Flush(v71+float32(1)), v71)
-					v9 = float32(2.1474836e+09) <= v8
-					v10 = float32(-2.1474836e+09) <= v8
-					v11 = (!v9) && !v10
-					v12 = v8 < float32(0)
-					v72 := v11 && !v12
-					if !v72 {
-						v13 = Pick((v11 && v12), uint32(2147483648), Pick((v10 && !v9), uint32(int32(v8)), uint32(2147483647)))
+					v75 := Floor(v3)
+					v8 = Pick((0.5 <= Flush(v3-v75)), Flush(v75+1), v75)
+					v9 = !(2.1474836e+09 <= v8)
+					v10 = -2.1474836e+09 <= v8
+					v11 = v9 && !v10
+					v12 = v8 < 0
+					v76 := v11 && !v12
+					if !v76 {
+						v77 := v11 && v12
+						v78 := v9 && v10
+						v13 = Pick(v77, 2147483648, Pick(v78, uint32(int32(v8)), 2147483647))
 					}
-					v73 := v63 + Pick(v72, uint32(0), v13)
-					v74 := Bits(Flush(Multiply(Float(u[8]), float32(int32(v73)))+float32(1.2582912e+07))) - uint32(1262485504)
-					v75 := v73 - (u[7] * v74)
-					v14 = min(v75, (u[7] + v75))
+					v79 := v66 + Pick(v76, 0, v13)
+					v80 := v79 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v79)))+1.2582912e+07)) - 1262485504))
+					v14 = min(v80, (u[7] + v80))
 				}
 			}
 			if !v7 {
-				v15 = Pick(((!v7) && !(float32(0) < v4)), uint32(2147483648), uint32(2147483647))
+				v81 := (!v7) && !(0 < v4)
+				v15 = Pick(v81, 2147483648, uint32(2147483647))
 			}
 			v16 = Pick(v7, v14, v15)
-			v17 = float32(int32(v66))
+			v17 = float32(int32(v69))
 			v18 = Flush(v17 + Float(u[18]))
 			if u[17] != 0 {
-				v19 = (Float((Bits(v17) & uint32(2147483647))) < float32(2.1e+09)) && (Float((Bits(v18) & uint32(2147483647))) < float32(2.1e+09))
+				v19 = (Float((Bits(v17) & 2147483647)) < 2.1e+09) && (Float((Bits(v18) & 2147483647)) < 2.1e+09)
 			}
 			v20 = (u[17] != 0) && v19
 			if u[17] != 0 {
 				if v20 {
-					v76 := v66 + u[19]
-					v77 := Bits(Flush(Multiply(Float(u[21]), float32(int32(v76)))+float32(1.2582912e+07))) - uint32(1262485504)
-					v78 := v76 - (u[20] * v77)
-					v21 = min(v78, (u[20] + v78))
+					v82 := v69 + u[19]
+					v83 := v82 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v82)))+1.2582912e+07)) - 1262485504))
+					v21 = min(v83, (u[20] + v83))
 				}
 			}
 			if !v20 {
-				v22 = Pick(((!v20) && !(float32(0) < v18)), uint32(2147483648), uint32(2147483647))
+				v84 := (!v20) && !(0 < v18)
+				v22 = Pick(v84, 2147483648, uint32(2147483647))
 			}
 			v23 = Pick(v20, v21, v22)
 		}
-		v79 := Pick(v62, v16, v63)
-		v80 := (u[9] != 0) || v61
-		v81 := (u[10] != 0) || v61
-		v82 := v58 - uint32(1)
-		v83 := max(Pick((v59 && v80), uint32(65535), uint32(0)), Pick((v81 && !(v82 < uint32(3))), uint32(65534), uint32(0)))
-		v84 := (u[11] != 0) || v61
-		if v84 {
-			v24 = v82 < u[12]
-			v25 = b9[min(v82, u[22])+0*contract.ArrayPage]
+		v85 := Pick(v65, v16, v66)
+		v86 := (u[9] != 0) || v64
+		v87 := v86 && v62
+		v88 := (u[10] != 0) || v64
+		v89 := v61 - 1
+		if v88 {
+			v24 = v89 < 3
+			v25 = Pick((v89 == 2), 3, Pick((v89 == 1), 2, uint32(1)))
 		}
-		v85 := v61 || ((u[0] != 0) || (u[13] != 0))
-		if v85 {
-			v26 = Divide(v65, v65)
+		v90 := v88 && !v24
+		v91 := (u[11] != 0) || v64
+		if v91 {
+			v26 = v89 < u[12]
+			v27 = b9[min(v89, u[22])+0*contract.ArrayPage]
 		}
-		if !v61 {
-			v86 := b4[index]
-			v27 = Float(v86)
-			v87 := b5[index]
-			v28 = Float(v87)
-			v29 = b7[index]
-			v30 = b8[index]
-			v31 = b10[index]
-		}
-		v88 := Pick(v85, v26, v27)
-		v89 := (u[14] != 0) || v61
-		if v89 {
-			v32 = Divide(float32(1), v65)
-		}
-		v90 := Pick(v89, v32, v28)
-		v91 := Pick(v62, v23, v66)
-		if v60 {
-			v33 = (Bits(v88) & uint32(2139095040)) == uint32(2139095040)
-			v34 = (Bits(v90) & uint32(2139095040)) == uint32(2139095040)
-			v35 = (!(u[15] < v79)) && !(u[16] < v91)
-		}
-		v92 := max(max(v83, Pick((v84 && !v24), uint32(65533), uint32(0))), Pick((v60 && v33), uint32(65532), uint32(0)))
-		v93 := max(max(v92, Pick((v60 && v34), uint32(65531), uint32(0))), Pick((v60 && !v35), uint32(65530), uint32(0)))
-		v94 := v93 == uint32(0)
+		v92 := v91 && !v26
+		v93 := (u[13] != 0) || (u[0] != 0)
+		v94 := v93 || v64
 		if v94 {
-			b2[index] = v79
+			v28 = Divide(v68, v68)
 		}
-		if v94 {
-			b6[index] = v91
+		if !v64 {
+			v95 := b4[index]
+			v29 = Float(v95)
+			v96 := b5[index]
+			v30 = Float(v96)
+			v31 = b7[index]
+			v32 = b8[index]
+			v33 = b10[index]
 		}
-		if v94 {
-			b4[index] = Bits(Flush(v88))
+		v97 := Pick(v94, v28, v29)
+		v98 := (u[14] != 0) || v64
+		if v98 {
+			v34 = Divide(1, v68)
 		}
-		if v94 {
-			b5[index] = Bits(Flush(v90))
+		v99 := Pick(v98, v34, v30)
+		v100 := Pick(v65, v23, v69)
+		if v63 {
+			v35 = (Bits(v97) & 2139095040) == 2139095040
+			v36 = (Bits(v99) & 2139095040) == 2139095040
+			v37 = (!(u[15] < v85)) && !(u[16] < v100)
 		}
-		if v80 {
-			v95 := uint32(max(int32(v58), int32((uint32(0) - v58))))
-			v96 := Flush(Multiply(float32(int32((v95>>uint32(16)))), float32(65536)) + float32(int32((v95 & uint32(65535)))))
-			v97 := Divide(float32(0.99999905), Flush(v96))
-			v36 = Multiply(v97, float32(7))
-			v37 = float32(4.2949673e+09) <= v36
-			if !v37 {
-				v38 = float32(2.1474836e+09) <= v36
-				v39 = float32(0) < v36
+		v101 := v63 && v35
+		v102 := v63 && v36
+		v103 := max(max(max(max(Pick(v87, 65535, uint32(0)), Pick(v90, 65534, uint32(0))), Pick(v92, 65533, uint32(0))), Pick(v101, 65532, uint32(0))), Pick(v102, 65531, uint32(0)))
+		v104 := v63 && !v37
+		v105 := max(v103, Pick(v104, 65530, uint32(0)))
+		v106 := v105 == 0
+		if v106 {
+			b2[index] = v85
+		}
+		if v106 {
+			b6[index] = v100
+		}
+		if v106 {
+			b4[index] = Bits(Flush(v97))
+		}
+		if v106 {
+			b5[index] = Bits(Flush(v99))
+		}
+		if v86 {
+			v107 := uint32(max(int32(v61), int32((0 - v61))))
+			v108 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v107>>16))), 65536)+float32(int32((v107&65535))))))
+			v38 = Multiply(v108, 7)
+			v39 = 4.2949673e+09 <= v38
+			v40 = !v39
+			if !v39 {
+				v41 = 2.1474836e+09 <= v38
+				v42 = 0 < v38
 			}
-			v40 = (!v37) && !v38
-			v98 := v40 && !v39
-			if !v98 {
-				v41 = v40 && v39
-				if !v37 {
-					v42 = uint32(int32(v36))
-					if !v41 {
-						v43 = uint32(int32(Flush(v36-float32(2.1474836e+09)))) | uint32(2147483648)
+			v43 = v40 && !v41
+			v109 := v43 && !v42
+			if !v109 {
+				v44 = v43 && v42
+				if !v39 {
+					v45 = uint32(int32(v38))
+					if !v44 {
+						v46 = uint32(int32(Flush(v38-2.1474836e+09))) | 2147483648
 					}
 				}
-				if !v41 {
-					v44 = Pick((v38 && !v37), v43, uint32(4294967295))
+				if !v44 {
+					v110 := v40 && v41
+					v47 = Pick(v110, v46, 4294967295)
 				}
-				v45 = Pick(v41, v42, v44)
+				v48 = Pick(v44, v45, v47)
 			}
-			v99 := Pick(v98, uint32(0), v45)
-			v100 := uint32(7) - (v95 * v99)
-			v101 := Flush(Multiply(float32(int32((v100>>uint32(16)))), float32(65536)) + float32(int32((v100 & uint32(65535)))))
-			v46 = Multiply(v97, v101)
-			v47 = float32(4.2949673e+09) <= v46
-			if !v47 {
-				v48 = float32(2.1474836e+09) <= v46
-				v49 = float32(0) < v46
+			v111 := Pick(v109, 0, v48)
+			v112 := 7 - (v107 * v111)
+			v49 = Multiply(v108, Flush(Multiply(float32(int32((v112>>16))), 65536)+float32(int32((v112&65535)))))
+			v50 = 4.2949673e+09 <= v49
+			v51 = !v50
+			if !v50 {
+				v52 = 2.1474836e+09 <= v49
+				v53 = 0 < v49
 			}
-			v50 = (!v47) && !v48
-			v102 := v50 && !v49
-			if !v102 {
-				v51 = v50 && v49
-				if !v47 {
-					v52 = uint32(int32(v46))
-					if !v51 {
-						v53 = uint32(int32(Flush(v46-float32(2.1474836e+09)))) | uint32(2147483648)
+			v54 = v51 && !v52
+			v113 := v54 && !v53
+			if !v113 {
+				v55 = v54 && v53
+				if !v50 {
+					v56 = uint32(int32(v49))
+					if !v55 {
+						v57 = uint32(int32(Flush(v49-2.1474836e+09))) | 2147483648
 					}
 				}
-				if !v51 {
-					v54 = Pick((v48 && !v47), v53, uint32(4294967295))
+				if !v55 {
+					v114 := v51 && v52
+					v58 = Pick(v114, v57, 4294967295)
 				}
-				v55 = Pick(v51, v52, v54)
+				v59 = Pick(v55, v56, v58)
 			}
-			v103 := Pick(v102, uint32(0), v55)
-			v104 := v99 + v103
-			v105 := Pick(((v100 - (v95 * v103)) < v95), v104, (v104 + uint32(1)))
-			v56 = Pick((int32((v58 ^ uint32(7))) < int32(0)), (uint32(0) - v105), v105)
+			v115 := Pick(v113, 0, v59)
+			v116 := v111 + v115
+			v117 := Pick(((v112 - (v107 * v115)) < v107), v116, (v116 + 1))
+			v60 = Pick((int32((v61 ^ 7)) < int32(0)), (0 - v117), v117)
 		}
-		if v94 {
-			b7[index] = Pick(v80, v56, v29)
+		if v106 {
+			b7[index] = Pick(v86, v60, v31)
 		}
-		if v81 {
-			v57 = Pick((v82 == uint32(2)), uint32(3), Pick((v82 == uint32(1)), uint32(2), uint32(1)))
+		if v106 {
+			b8[index] = Pick(v88, v25, v32)
 		}
-		if v94 {
-			b8[index] = Pick(v81, v57, v30)
+		if v106 {
+			b10[index] = Pick(v91, v27, v33)
 		}
-		if v94 {
-			b10[index] = Pick(v84, v25, v31)
-		}
-		if !v94 {
-			c.Fail(index, (uint32(65536) - v93))
+		if !v106 {
+			c.Fail(index, (65536 - v105))
 		}
 	}
 }
 
 func failNear_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func failNear_portable(c *contract.Call) {
@@ -2435,70 +2588,74 @@ func failNear_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := other != index+u[2]
-					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
-					if !v12 {
+					var v7 bool
+					v8 := other != index+u[0]
+					if v8 {
+						v9 := b0[other]
+						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+						v11 := b2[other]
+						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+					}
+					v13 := v8 && v7
+					if !v13 {
 						continue
 					}
-					v13 := b4[other]
-					v14 := var0
-					var0 = max(Pick((v13 == uint32(0)), uint32(65535), uint32(0)), v14)
-					v15 := var1
-					v16 := b5[other]
-					v17 := Divide(float32(1), Float(v16))
-					v18 := Flush(v17 + float32(3.145728e+06))
-					var1 = (v15 + Bits(Flush(v17+Flush(float32(3.1457288e+06)-v18))))
-					v19 := var2
-					v20 := Bits(v18)
-					var2 = (v19 + v20)
-					v21 := var4
-					var4 = (v21 | (v20 ^ uint32(1245708288)))
-					v22 := var5
-					v23 := b6[other]
-					var5 = (v22 + (v23 & uint32(4194303)))
-					v24 := var6
-					var6 = (v24 + uint32(int32(v23)>>uint32(22)))
+					v14 := b4[other]
+					v15 := var0
+					var0 = max(Pick((v14 == 0), 65535, uint32(0)), v15)
+					v16 := var1
+					v17 := b5[other]
+					v18 := Divide(1, Float(v17))
+					v19 := Flush(v18 + 3.145728e+06)
+					var1 = (v16 + Bits(Flush(v18+Flush(3.1457288e+06-v19))))
+					v20 := var2
+					v21 := Bits(v19)
+					var2 = (v20 + v21)
+					v22 := var4
+					var4 = (v22 | (v21 ^ 1245708288))
+					v23 := var5
+					v24 := b6[other]
+					var5 = (v23 + (v24 & 4194303))
+					v25 := var6
+					var6 = (v25 + uint32(int32(v24)>>22))
 					visits++
 				}
 			}
-			v25 := var1
-			v26 := visits
-			v27 := v25 - (v26 * uint32(1061158912))
-			var1 = (v27 & uint32(4194303))
-			v28 := var2
-			v29 := (v28 - (v26 * uint32(1245708288))) + uint32(int32(v27)>>uint32(22))
-			var2 = (v29 & uint32(4194303))
-			v30 := var3
-			var3 = (v30 + uint32(int32(v29)>>uint32(22)))
-			v31 := var5
-			var5 = (v31 & uint32(4194303))
-			v32 := var6
-			v33 := v32 + uint32(int32(v31)>>uint32(22))
-			var6 = (v33 & uint32(4194303))
-			v34 := var7
-			var7 = (v34 + uint32(int32(v33)>>uint32(22)))
+			v26 := var1
+			v27 := visits
+			v28 := v26 - (v27 * 1061158912)
+			var1 = (v28 & 4194303)
+			v29 := var2
+			v30 := (v29 - (v27 * 1245708288)) + uint32(int32(v28)>>22)
+			var2 = (v30 & 4194303)
+			v31 := var3
+			var3 = (v31 + uint32(int32(v30)>>22))
+			v32 := var5
+			var5 = (v32 & 4194303)
+			v33 := var6
+			v34 := v33 + uint32(int32(v32)>>22)
+			var6 = (v34 & 4194303)
+			v35 := var7
+			var7 = (v35 + uint32(int32(v34)>>22))
 			c.Found += uint64(visits)
 		}
-		v35 := var3
-		v36 := var2
-		v37 := Multiply(Flush(Multiply(float32(int32(v35)), float32(4.194304e+06))+float32(int32(v36))), float32(4.194304e+06))
+		v36 := var3
+		v37 := var2
 		v38 := var1
-		b7[index] = Bits(Multiply(Flush(v37+float32(int32(v38))), float32(5.9604645e-08)))
-		v39 := var5
-		v40 := var6
-		v41 := v39 | (v40 << uint32(22))
-		b8[index] = v41
-		v42 := var0
-		v43 := var4
-		v44 := var7
-		v45 := (v44 == uint32(int32(v41)>>uint32(31))) && (v40 == (uint32(int32(v41)>>uint32(22)) & uint32(4194303)))
-		v46 := max(max(v42, Pick(((v43>>uint32(23)) == uint32(0)), uint32(0), uint32(65534))), Pick(v45, uint32(0), uint32(65533)))
-		if !(v46 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v46))
+		v39 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v36)), 4.194304e+06)+float32(int32(v37))), 4.194304e+06)+float32(int32(v38))), 5.9604645e-08)
+		b7[index] = Bits(v39)
+		v40 := var5
+		v41 := var6
+		v42 := v40 | (v41 << 22)
+		b8[index] = v42
+		v43 := var0
+		v44 := var4
+		v45 := var7
+		v46 := (v45 == uint32(int32(v42)>>31)) && (v41 == (uint32(int32(v42)>>22) & 4194303))
+		v47 := max(max(v43, Pick(((v44>>23) == 0), 0, uint32(65534))), Pick(v46, 0, uint32(65533)))
+		if !(v47 == 0) {
+			c.Fail(index, (65536 - v47))
 		}
 	}
 }
@@ -2530,71 +2687,72 @@ func failNearPrepare_portable(c *contract.Call) {
 		var v14 uint32
 		v15 := b0[index]
 		v16 := b1[index]
-		v17 := uint32(max(int32(v16), int32((uint32(0) - v16))))
-		v18 := uint32(max(int32(v15), int32((uint32(0) - v15))))
-		v19 := Flush(Multiply(float32(int32((v18>>uint32(16)))), float32(65536)) + float32(int32((v18 & uint32(65535)))))
-		v20 := Divide(float32(0.99999905), Flush(v19))
-		v21 := Flush(Multiply(float32(int32((v17>>uint32(16)))), float32(65536)) + float32(int32((v17 & uint32(65535)))))
-		v22 := Multiply(v20, v21)
-		v23 := float32(4.2949673e+09) <= v22
-		if !v23 {
-			v1 = float32(2.1474836e+09) <= v22
-			v2 = float32(0) < v22
+		v17 := uint32(max(int32(v16), int32((0 - v16))))
+		v18 := uint32(max(int32(v15), int32((0 - v15))))
+		v19 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v18>>16))), 65536)+float32(int32((v18&65535))))))
+		v20 := Multiply(v19, Flush(Multiply(float32(int32((v17>>16))), 65536)+float32(int32((v17&65535)))))
+		v21 := 4.2949673e+09 <= v20
+		v22 := !v21
+		if !v21 {
+			v1 = 2.1474836e+09 <= v20
+			v2 = 0 < v20
 		}
-		v24 := (!v23) && !v1
-		v25 := v24 && !v2
-		if !v25 {
-			v3 = v24 && v2
-			if !v23 {
-				v4 = uint32(int32(v22))
+		v23 := v22 && !v1
+		v24 := v23 && !v2
+		if !v24 {
+			v3 = v23 && v2
+			if !v21 {
+				v4 = uint32(int32(v20))
 				if !v3 {
-					v5 = uint32(int32(Flush(v22-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v20-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v23), v5, uint32(4294967295))
+				v25 := v22 && v1
+				v6 = Pick(v25, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v26 := Pick(v25, uint32(0), v7)
+		v26 := Pick(v24, 0, v7)
 		v27 := v17 - (v18 * v26)
-		v28 := Flush(Multiply(float32(int32((v27>>uint32(16)))), float32(65536)) + float32(int32((v27 & uint32(65535)))))
-		v29 := Multiply(v20, v28)
-		v30 := float32(4.2949673e+09) <= v29
-		if !v30 {
-			v8 = float32(2.1474836e+09) <= v29
-			v9 = float32(0) < v29
+		v28 := Multiply(v19, Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))))
+		v29 := 4.2949673e+09 <= v28
+		v30 := !v29
+		if !v29 {
+			v8 = 2.1474836e+09 <= v28
+			v9 = 0 < v28
 		}
-		v31 := (!v30) && !v8
+		v31 := v30 && !v8
 		v32 := v31 && !v9
 		if !v32 {
 			v10 = v31 && v9
-			if !v30 {
-				v11 = uint32(int32(v29))
+			if !v29 {
+				v11 = uint32(int32(v28))
 				if !v10 {
-					v12 = uint32(int32(Flush(v29-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v30), v12, uint32(4294967295))
+				v33 := v30 && v8
+				v13 = Pick(v33, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v33 := Pick(v32, uint32(0), v14)
-		v34 := v26 + v33
-		v35 := Pick(((v27 - (v18 * v33)) < v18), v34, (v34 + uint32(1)))
-		b2[index] = Pick((int32((v15 ^ v16)) < int32(0)), (uint32(0) - v35), v35)
+		v34 := Pick(v32, 0, v14)
+		v35 := v26 + v34
+		v36 := Pick(((v27 - (v18 * v34)) < v18), v35, (v35 + 1))
+		b2[index] = Pick((int32((v15 ^ v16)) < int32(0)), (0 - v36), v36)
 	}
 }
 
 func failScore_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func failScore_portable(c *contract.Call) {
@@ -2638,99 +2796,97 @@ func failScore_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := other != index+u[2]
-					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
-					if !v12 {
+					var v7 bool
+					v8 := other != index+u[0]
+					if v8 {
+						v9 := b0[other]
+						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+						v11 := b2[other]
+						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+					}
+					v13 := v8 && v7
+					if !v13 {
 						continue
 					}
-					var v13 bool
-					v14 := b4[other]
-					v15 := Bits(Flush(Divide(float32(1), Float(v14))))
-					v16 := var0
-					var0 = max(Pick(((v15&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), v16)
-					v17 := v15 ^ (uint32(int32(v15)>>uint32(31)) | uint32(2147483648))
-					v18 := var1
-					v19 := v17 == v18
-					v20 := b5[other]
-					v21 := var3
-					v22 := b6[other]
-					v23 := var2
-					if v19 {
-						v13 = (v20 < v21) || ((v20 == v21) && (v22 < v23))
+					var v14 uint32
+					var v15 uint32
+					var v16 bool
+					var v17 bool
+					var v18 uint32
+					var v19 uint32
+					v20 := b4[other]
+					v21 := Bits(Flush(Divide(1, Float(v20))))
+					v22 := var0
+					var0 = max(Pick(((v21&2139095040) == 2139095040), 65535, uint32(0)), v22)
+					v23 := var1
+					v24 := v21 ^ (uint32(int32(v21)>>31) | 2147483648)
+					v25 := v23 < v24
+					v26 := b5[other]
+					v27 := b6[other]
+					if !v25 {
+						v28 := v24 == v23
+						v14 = var3
+						v15 = var2
+						if v28 {
+							v29 := (v26 == v14) && (v27 < v15)
+							v16 = (v26 < v14) || v29
+						}
+						v17 = v28 && v16
+						v18 = var4
+						v19 = var5
 					}
-					v24 := (v19 && v13) || (v18 < v17)
-					var1 = Pick(v24, v17, v18)
-					var2 = Pick(v24, v22, v23)
-					var3 = Pick(v24, v20, v21)
-					v25 := var4
-					var4 = Pick(v24, v22, v25)
-					v26 := var5
-					var5 = Pick(v24, v20, v26)
+					v30 := v25 || v17
+					var1 = Pick(v30, v24, v23)
+					var2 = Pick(v30, v27, v15)
+					var3 = Pick(v30, v26, v14)
+					var4 = Pick(v30, v27, v18)
+					var5 = Pick(v30, v26, v19)
 					visits++
 				}
 			}
 			c.Found += uint64(visits)
 		}
-		v27 := var4
-		b7[index] = v27
-		v28 := var5
-		b8[index] = v28
-		v29 := var0
-		if !(v29 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v29))
+		v31 := var4
+		b7[index] = v31
+		v32 := var5
+		b8[index] = v32
+		v33 := var0
+		if !(v33 == 0) {
+			c.Fail(index, (65536 - v33))
 		}
 	}
 }
 
 func failBidPlace_share(u []uint32) []uint32 {
-	var v1 bool
-	var v2 float32
-	v3 := u[0]
-	v4 := v3 == uint32(0)
-	v5 := u[1]
-	v6 := u[2]
-	v7 := u[3]
-	v8 := v7 >> uint32(16)
-	v9 := v7 & uint32(65535)
-	v10 := u[4]
-	v11 := v6 >> uint32(16)
-	v12 := v6 & uint32(65535)
-	v13 := u[5]
-	v14 := Float(v13)
-	v15 := Multiply(Divide(float32(1), v14), float32(0))
-	v16 := u[6]
-	v17 := float32(int32(v16))
-	v18 := Divide(float32(1), v17)
-	v19 := v16 - uint32(1)
-	v20 := u[7]
-	v21 := u[8]
-	v22 := u[9]
-	v23 := v22 >> uint32(16)
-	v24 := v22 & uint32(65535)
-	v25 := u[10]
-	v26 := v21 >> uint32(16)
-	v27 := v21 & uint32(65535)
-	v28 := u[11]
-	v29 := Float(v28)
-	v30 := Multiply(Divide(float32(1), v29), float32(0))
-	v31 := u[12]
-	v32 := float32(int32(v31))
-	v33 := Divide(float32(1), v32)
-	v34 := v31 - uint32(1)
-	v35 := Divide(float32(1.0000005), Lesser(v14, v29))
-	if v4 {
-		v1 = float32(2.1474836e+09) <= Multiply(v17, v32)
-	}
-	v36 := Pick(((!v4) || v1), float32(16384), float32(4.194304e+06))
-	if !v4 {
-		v2 = Lesser(v36, Multiply(float32(int32(uint32(min(int32(v16), int32(v31))))), float32(4)))
-	}
-	v37 := Pick(v4, v36, v2)
-	return []uint32{Mask(v4), v5, v6, v8, v9, v10, v11, v12, Bits(v15), v16, Bits(v18), v19, v20, v21, v23, v24, v25, v26, v27, Bits(v30), v31, Bits(v33), v34, Bits(v35), Bits(v37)}
+	v1 := u[0]
+	v2 := v1 == 0
+	v3 := u[1]
+	v4 := u[2]
+	v5 := u[3]
+	v6 := u[4]
+	v7 := u[5]
+	v8 := Float(v7)
+	v9 := Multiply(Divide(1, v8), 0)
+	v10 := u[6]
+	v11 := float32(int32(v10))
+	v12 := Divide(1, v11)
+	v13 := v10 - 1
+	v14 := u[7]
+	v15 := u[8]
+	v16 := u[9]
+	v17 := u[10]
+	v18 := u[11]
+	v19 := Float(v18)
+	v20 := Multiply(Divide(1, v19), 0)
+	v21 := u[12]
+	v22 := float32(int32(v21))
+	v23 := Divide(1, v22)
+	v24 := v21 - 1
+	v25 := Divide(1.0000005, Lesser(v8, v19))
+	v26 := 2.1474836e+09 <= Multiply(v11, v22)
+	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
+	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
 }
 
 func failBidPlace_portable(c *contract.Call) {
@@ -2746,18 +2902,16 @@ func failBidPlace_portable(c *contract.Call) {
 	b7 := c.Buffers[7]
 	b8 := c.Buffers[8]
 	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
+		var v1 float32
+		var v2 float32
+		var v3 bool
 		var v4 bool
 		var v5 bool
 		var v6 bool
-		var v7 bool
+		var v7 uint32
 		var v8 uint32
-		var v9 uint32
+		var v9 float32
 		var v10 float32
 		var v11 bool
 		var v12 bool
@@ -2765,135 +2919,187 @@ func failBidPlace_portable(c *contract.Call) {
 		var v14 bool
 		var v15 uint32
 		var v16 uint32
-		var v17 bool
-		var v18 uint32
+		var v17 float32
+		var v18 float32
 		var v19 bool
-		var v20 uint32
+		var v20 bool
 		var v21 bool
-		var v22 uint32
-		var v23 bool
+		var v22 bool
+		var v23 uint32
 		var v24 uint32
-		var v25 bool
+		var v25 float32
 		var v26 bool
 		var v27 bool
-		v28 := !(u[0] != 0)
-		v29 := b0[index]
-		v30 := v29 ^ uint32(2147483648)
-		v31 := v30 >> uint32(16)
-		v32 := v30 & uint32(65535)
-		v33 := (v32 * u[3]) + ((v32 * u[4]) >> uint32(16))
-		v34 := ((v31 * u[3]) + (v33 >> uint32(16))) + (((v31 * u[4]) + (v33 & uint32(65535))) >> uint32(16))
-		v35 := (v30 * u[2]) + v34
-		v36 := u[1] + v35
-		v37 := (v32 * u[6]) + ((v32 * u[7]) >> uint32(16))
-		v38 := ((v31 * u[6]) + (v37 >> uint32(16))) + (((v31 * u[7]) + (v37 & uint32(65535))) >> uint32(16))
-		v39 := u[5] + Pick((v35 < v34), (v38+uint32(1)), v38)
-		v40 := Flush(Float(u[8]) + Flush(Multiply(float32(int32((v36>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v41 := Floor(v40)
-		v42 := Pick((float32(0.5) <= Flush(v40-v41)), Flush(v41+float32(1)), v41)
-		v43 := float32(2.1474836e+09) <= v42
-		v44 := float32(-2.1474836e+09) <= v42
-		v45 := (!v43) && !v44
-		v46 := v42 < float32(0)
-		v47 := v45 && !v46
-		if !v47 {
-			v1 = Pick((v45 && v46), uint32(2147483648), Pick((v44 && !v43), uint32(int32(v42)), uint32(2147483647)))
-		}
-		v48 := Pick((v36 < u[1]), (v39+uint32(1)), v39) + Pick(v47, uint32(0), v1)
-		v49 := b2[index]
-		v50 := v49 ^ uint32(2147483648)
-		v51 := v50 >> uint32(16)
-		v52 := v50 & uint32(65535)
-		v53 := (v52 * u[14]) + ((v52 * u[15]) >> uint32(16))
-		v54 := ((v51 * u[14]) + (v53 >> uint32(16))) + (((v51 * u[15]) + (v53 & uint32(65535))) >> uint32(16))
-		v55 := (v50 * u[13]) + v54
-		v56 := u[12] + v55
-		v57 := (v52 * u[17]) + ((v52 * u[18]) >> uint32(16))
-		v58 := ((v51 * u[17]) + (v57 >> uint32(16))) + (((v51 * u[18]) + (v57 & uint32(65535))) >> uint32(16))
-		v59 := u[16] + Pick((v55 < v54), (v58+uint32(1)), v58)
-		v60 := Flush(Float(u[19]) + Flush(Multiply(float32(int32((v56>>uint32(8)))), float32(5.9604645e-08))-float32(0.5)))
-		v61 := Floor(v60)
-		v62 := Pick((float32(0.5) <= Flush(v60-v61)), Flush(v61+float32(1)), v61)
-		v63 := float32(2.1474836e+09) <= v62
-		v64 := float32(-2.1474836e+09) <= v62
-		v65 := (!v63) && !v64
-		v66 := v62 < float32(0)
-		v67 := v65 && !v66
-		if !v67 {
-			v2 = Pick((v65 && v66), uint32(2147483648), Pick((v64 && !v63), uint32(int32(v62)), uint32(2147483647)))
-		}
-		v68 := Pick((v56 < u[12]), (v59+uint32(1)), v59) + Pick(v67, uint32(0), v2)
-		if !(u[0] != 0) {
-			v3 = Floor(Multiply(Float(u[10]), float32(int32(v48))))
-			v4 = float32(2.1474836e+09) <= v3
-			v5 = float32(-2.1474836e+09) <= v3
-			v6 = (!v4) && !v5
-			v7 = v3 < float32(0)
-			v69 := v6 && !v7
-			if !v69 {
-				v8 = Pick((v6 && v7), uint32(2147483648), Pick((v5 && !v4), uint32(int32(v3)), uint32(2147483647)))
+		var v28 bool
+		var v29 bool
+		var v30 uint32
+		var v31 uint32
+		var v32 float32
+		var v33 uint32
+		var v34 uint32
+		var v35 bool
+		var v36 uint32
+		var v37 bool
+		var v38 uint32
+		var v39 uint32
+		var v40 uint32
+		var v41 bool
+		var v42 uint32
+		var v43 bool
+		var v44 uint32
+		var v45 uint32
+		var v46 uint32
+		var v47 float32
+		var v48 float32
+		var v49 float32
+		var v50 float32
+		var v51 bool
+		var v52 bool
+		var v53 bool
+		var v54 bool
+		var v55 uint32
+		v56 := b0[index]
+		v57 := Float(v56)
+		v58 := v57 <= 0
+		if !v58 {
+			v59 := !(u[0] != 0)
+			v60 := b1[index]
+			v61 := v60 ^ 2147483648
+			v62 := MulHigh(v61, u[3])
+			v63 := (v61 * u[2]) + v62
+			v64 := u[1] + v63
+			v65 := MulHigh(v61, u[2])
+			v66 := u[4] + Pick((v63 < v62), (v65+1), v65)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v64>>8))), 5.9604645e-08)-0.5))
+			v67 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v67)), Flush(v67+1), v67)
+			v3 = !(2.1474836e+09 <= v2)
+			v4 = -2.1474836e+09 <= v2
+			v5 = v3 && !v4
+			v6 = v2 < 0
+			v68 := v5 && !v6
+			if !v68 {
+				v69 := v5 && v6
+				v70 := v3 && v4
+				v7 = Pick(v69, 2147483648, Pick(v70, uint32(int32(v2)), 2147483647))
 			}
-			v9 = v48 - (u[9] * Pick(v69, uint32(0), v8))
-			v10 = Floor(Multiply(Float(u[21]), float32(int32(v68))))
-			v11 = float32(2.1474836e+09) <= v10
-			v12 = float32(-2.1474836e+09) <= v10
-			v13 = (!v11) && !v12
-			v14 = v10 < float32(0)
-			v70 := v13 && !v14
-			if !v70 {
-				v15 = Pick((v13 && v14), uint32(2147483648), Pick((v12 && !v11), uint32(int32(v10)), uint32(2147483647)))
+			v8 = Pick((v64 < u[1]), (v66+1), v66) + Pick(v68, 0, v7)
+			v71 := b3[index]
+			v72 := v71 ^ 2147483648
+			v73 := MulHigh(v72, u[11])
+			v74 := (v72 * u[10]) + v73
+			v75 := u[9] + v74
+			v76 := MulHigh(v72, u[10])
+			v77 := u[12] + Pick((v74 < v73), (v76+1), v76)
+			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v75>>8))), 5.9604645e-08)-0.5))
+			v78 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v78)), Flush(v78+1), v78)
+			v11 = !(2.1474836e+09 <= v10)
+			v12 = -2.1474836e+09 <= v10
+			v13 = v11 && !v12
+			v14 = v10 < 0
+			v79 := v13 && !v14
+			if !v79 {
+				v80 := v13 && v14
+				v81 := v11 && v12
+				v15 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v10)), 2147483647))
 			}
-			v16 = v68 - (u[20] * Pick(v70, uint32(0), v15))
+			v16 = Pick((v75 < u[9]), (v77+1), v77) + Pick(v79, 0, v15)
+			v82 := v59 || (u[18] != 0)
+			v83 := v82 && !v58
+			v17 = Pick(v83, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v84 := v21 && !v22
+				if !v84 {
+					v85 := v21 && v22
+					v86 := v19 && v20
+					v23 = Pick(v85, 2147483648, Pick(v86, uint32(int32(v18)), 2147483647))
+				}
+				v24 = v8 - (u[6] * Pick(v84, 0, v23))
+				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
+				v26 = !(2.1474836e+09 <= v25)
+				v27 = -2.1474836e+09 <= v25
+				v28 = v26 && !v27
+				v29 = v25 < 0
+				v87 := v28 && !v29
+				if !v87 {
+					v88 := v28 && v29
+					v89 := v26 && v27
+					v30 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v25)), 2147483647))
+				}
+				v31 = v16 - (u[14] * Pick(v87, 0, v30))
+				v32 = Lesser(v17, Float(u[19]))
+			}
+			v33 = Pick((u[0] != 0), v8, v24)
+			v34 = Pick((u[0] != 0), v16, v31)
+			if !(u[0] != 0) {
+				v35 = int32(v33) < int32(0)
+				v36 = u[6] + v33
+				v37 = int32(v34) < int32(0)
+				v38 = u[14] + v34
+			}
+			v90 := v59 && !v35
+			v91 := v59 && v35
+			v39 = Pick(v91, v36, v33)
+			v92 := v59 && v37
+			v40 = Pick(v92, v38, v34)
+			if !(u[0] != 0) {
+				v41 = int32(v39) < int32(u[6])
+				v42 = v39 - u[6]
+				v43 = int32(v40) < int32(u[14])
+				v44 = v40 - u[14]
+			}
+			v93 := v90 && !v41
+			v94 := Pick(v93, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v94)))), int32(0)))
+			v95 := v59 && !v37
+			v96 := v95 && !v43
+			v97 := Pick(v96, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v97)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v94 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v97 - v46))))
+			v49 = Multiply(v57, Float(u[17]))
+			v98 := v59 && !v58
+			v50 = Pick(v98, v32, v17)
 		}
-		v71 := Pick((u[0] != 0), v48, v9)
-		v72 := Pick((u[0] != 0), v68, v16)
-		if !(u[0] != 0) {
-			v17 = int32(v71) < int32(0)
-			v18 = u[9] + v71
-			v19 = int32(v72) < int32(0)
-			v20 = u[20] + v72
+		b2[index] = Pick(v58, 0, v45)
+		b4[index] = Pick(v58, 0, v46)
+		v99 := Pick(v58, 0, v47)
+		b5[index] = Bits(Flush(v99))
+		v100 := Pick(v58, 0, v48)
+		b6[index] = Bits(Flush(v100))
+		v101 := !v58
+		v102 := Pick(v58, -1, v49)
+		if !v58 {
+			v103 := Float((Bits(v99) & 2147483647))
+			v51 = Pick(IsNumber(v103), Greater(v103, Float((Bits(v100)&2147483647))), v103) <= Multiply(v102, 1.0000076)
+			v104 := v102 <= v50
+			if v104 {
+				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+			}
+			v105 := v104 && v52
+			v54 = v105 && v53
 		}
-		v73 := Pick((v17 && !(u[0] != 0)), v18, v71)
-		v74 := Pick((v19 && !(u[0] != 0)), v20, v72)
-		if !(u[0] != 0) {
-			v21 = int32(v73) < int32(u[9])
-			v22 = v73 - u[9]
-			v23 = int32(v74) < int32(u[20])
-			v24 = v74 - u[20]
+		v106 := v101 && !v51
+		v107 := Pick(v106, -1, v102)
+		b7[index] = Bits(Flush(v107))
+		v108 := v101 && v54
+		v109 := v108 || v58
+		if !v109 {
+			c.Fail(index, (65536 - Pick(v109, 0, uint32(65535))))
 		}
-		v75 := Pick(((v28 && !v17) && !v21), v22, v73)
-		v76 := uint32(max(int32(uint32(min(int32(u[11]), int32(v75)))), int32(0)))
-		b1[index] = v76
-		v77 := Pick(((v28 && !v19) && !v23), v24, v74)
-		v78 := uint32(max(int32(uint32(min(int32(u[22]), int32(v77)))), int32(0)))
-		b3[index] = v78
-		v79 := Flush(Flush(v40-v42) + float32(int32((v75 - v76))))
-		b4[index] = Bits(Flush(v79))
-		v80 := Flush(Flush(v60-v62) + float32(int32((v77 - v78))))
-		b5[index] = Bits(Flush(v80))
-		v81 := b6[index]
-		v82 := Float(v81)
-		v83 := float32(0) < v82
-		v84 := Multiply(v82, Float(u[23]))
-		if v83 {
-			v85 := Float((Bits(v79) & uint32(2147483647)))
-			v25 = Pick(IsNumber(v85), Greater(v85, Float((Bits(v80)&uint32(2147483647)))), v85) <= Multiply(v84, float32(1.0000076))
+		v110 := 0 <= v107
+		if v110 {
+			v111 := b8[index]
+			v55 = Bits(Divide(1, Float(v111)))
 		}
-		b7[index] = Bits(Flush(Pick((v83 && v25), v84, float32(-1))))
-		v86 := v84 <= Float(u[24])
-		if v86 {
-			v26 = Float((Bits(v40) & uint32(2147483647))) <= float32(4.194304e+06)
-			v27 = Float((Bits(v60) & uint32(2147483647))) <= float32(4.194304e+06)
-		}
-		v87 := (v86 && v26) && v27
-		if !v87 {
-			c.Fail(index, (uint32(65536) - Pick(v87, uint32(0), uint32(65535))))
-		}
-		v88 := b8[index]
-		v89 := Bits(Divide(float32(1), Float(v88)))
-		b9[index] = v89
-		b10[index] = v89
-		b11[index] = Pick(((v89 & uint32(2139095040)) == uint32(2139095040)), uint32(1), uint32(0))
+		b9[index] = Pick(v110, v55, 0)
 	}
 }
 
@@ -2917,8 +3123,6 @@ func failBidBid_portable(c *contract.Call) {
 	b5 := c.Buffers[5]
 	b6 := c.Buffers[6]
 	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
@@ -2935,51 +3139,60 @@ func failBidBid_portable(c *contract.Call) {
 		v11 := b4[other]
 		v12 := Multiply(Float(v11), Float(u[2]))
 		v13 := Multiply(v12, v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := b7[other]
-		v16 := Float(v15)
-		v17 := v14 + uint32(1)
-		v18 := b8[other]
-		v19 := b9[other]
-		v20 := !(v19 == uint32(0))
+		v14 := b5[other]
+		v15 := Float(v14)
+		v16 := uint32(job[contract.DiscJobNumber])
+		v17 := v16 + 1
+		v18 := (v14 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v21 := uint32(c.Bottom + y)
-			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
-			v23 := Multiply(v22, v22)
+			v19 := uint32(c.Bottom + y)
+			v20 := Multiply(Flush(float32(int32((v19-v8)))-v10), Float(u[1]))
+			v21 := Multiply(v20, v20)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v24 := uint32(c.Left + x)
-				v25 := Multiply(Flush(float32(int32((v24-v3)))-v5), Float(u[0]))
-				v26 := Flush(Multiply(v25, v25)+v23) <= v13
-				if !v26 {
+				v22 := uint32(c.Left + x)
+				v23 := Multiply(Flush(float32(int32((v22-v3)))-v5), Float(u[0]))
+				v24 := Flush(Multiply(v23, v23)+v21) <= v13
+				if !v24 {
 					continue
 				}
-				var v27 bool
-				var v28 bool
-				v29 := c.Discs[v14]
-				v30 := b5[v29]
-				v31 := point[0*contract.TileWords]
-				v32 := c.Discs[(max(v31, uint32(1)) - uint32(1))]
-				v33 := b5[v32]
-				v34 := v30 < v33
-				if !v34 {
-					v35 := v30 == v33
-					if v35 {
-						v36 := b6[v29]
-						v37 := b6[v32]
-						v27 = v36 < v37
+				var v25 uint32
+				var v26 uint32
+				var v27 uint32
+				var v28 uint32
+				var v29 bool
+				var v30 bool
+				var v31 bool
+				v32 := point[1*contract.TileWords]
+				v33 := Float(v32)
+				v34 := point[0*contract.TileWords]
+				v35 := v34 == 0
+				v36 := (v33 == v15) && !v35
+				if v36 {
+					v25 = c.Order[c.Discs[v16]]
+					v26 = b6[v25]
+					v27 = c.Order[c.Discs[(max(v34, 1)-1)]]
+					v28 = b6[v27]
+					v37 := v26 < v28
+					if !v37 {
+						v38 := v26 == v28
+						if v38 {
+							v39 := b7[v25]
+							v40 := b7[v27]
+							v29 = v39 < v40
+						}
+						v30 = v38 && v29
 					}
-					v28 = v35 && v27
+					v31 = v37 || v30
 				}
-				v38 := point[1*contract.TileWords]
-				v39 := Float(v38)
-				v40 := v31 == uint32(0)
-				v41 := ((v34 || v28) && ((v39 == v16) && !v40)) || (!((v16 <= v39) && !v40))
-				point[0*contract.TileWords] = Pick(v41, v17, v31)
-				point[1*contract.TileWords] = Pick(v41, v18, v38)
-				if v20 {
-					c.Fail(other, uint32(3))
+				v41 := v36 && v31
+				v42 := (v15 <= v33) && !v35
+				v43 := v41 || (!v42)
+				point[0*contract.TileWords] = Pick(v43, v17, v34)
+				point[1*contract.TileWords] = Pick(v43, v14, v32)
+				if v18 {
+					c.Fail(other, 3)
 				}
 			}
 		}
@@ -2995,18 +3208,18 @@ func failChildCount_portable(c *contract.Call) {
 	_ = u
 	b0 := c.Buffers[0]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		b0[index] = uint32(1)
+		b0[index] = 1
 	}
 }
 
 func failChildFill_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := v1 == uint32(0)
+	v2 := v1 == 0
 	v3 := u[1]
 	v4 := u[2]
-	v5 := v4 + uint32(1)
-	v6 := v3 + uint32(2)
-	v7 := v3 + uint32(5)
+	v5 := v4 + 1
+	v6 := v3 + 2
+	v7 := v3 + 5
 	return []uint32{Mask(v2), v3, v5, v6, v7, Mask(false)}
 }
 
@@ -3035,11 +3248,11 @@ func failChildFill_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[v1]
 		v3 := Float(v2)
-		v4 := (v3 == float32(0)) && !(u[0] != 0)
-		b2[index] = Pick(v4, uint32(1), uint32(0))
+		v4 := (!(u[0] != 0)) && (v3 == 0)
+		b2[index] = Pick(v4, 1, uint32(0))
 		v5 := b3[index]
 		v6 := v5 + u[2]
-		v7 := (u[1] ^ v6) ^ uint32(466688986)
+		v7 := (u[1] ^ v6) ^ 466688986
 		v8 := b4[v1]
 		v9 := b5[v1]
 		v10 := v6 + v9
@@ -3050,7 +3263,7 @@ func failChildFill_portable(c *contract.Call) {
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 26)
 		v17 := v15 + v16
-		v18 := (v7 + uint32(1)) + (v17 ^ Rotate(v16, 6))
+		v18 := (v7 + 1) + (v17 ^ Rotate(v16, 6))
 		v19 := (v6 + v17) + v18
 		v20 := v19 ^ Rotate(v18, 17)
 		v21 := v19 + v20
@@ -3066,7 +3279,7 @@ func failChildFill_portable(c *contract.Call) {
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 26)
 		v33 := v31 + v32
-		v34 := (v6 + uint32(3)) + (v33 ^ Rotate(v32, 6))
+		v34 := (v6 + 3) + (v33 ^ Rotate(v32, 6))
 		v35 := (u[1] + v33) + v34
 		v36 := v35 ^ Rotate(v34, 17)
 		v37 := v35 + v36
@@ -3074,7 +3287,7 @@ func failChildFill_portable(c *contract.Call) {
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 16)
 		v41 := v39 + v40
-		v42 := (v7 + uint32(4)) + (v41 ^ Rotate(v40, 24))
+		v42 := (v7 + 4) + (v41 ^ Rotate(v40, 24))
 		v43 := (v6 + v41) + v42
 		v44 := v43 ^ Rotate(v42, 13)
 		v45 := v43 + v44
@@ -3088,16 +3301,16 @@ func failChildFill_portable(c *contract.Call) {
 		b9[index] = v50
 		v51 := b10[v1]
 		b11[index] = v51
-		b12[index] = uint32(0)
-		b13[index] = uint32(0)
-		b14[index] = uint32(0)
-		v52 := Divide(float32(1), v3)
+		b12[index] = 0
+		b13[index] = 0
+		b14[index] = 0
+		v52 := Divide(1, v3)
 		b15[index] = Bits(Flush(v52))
-		b16[index] = uint32(0)
-		b17[index] = uint32(0)
-		v53 := ((Bits(v52) & uint32(2139095040)) == uint32(2139095040)) && !v4
+		b16[index] = 0
+		b17[index] = 0
+		v53 := (!v4) && ((Bits(v52) & 2139095040) == 2139095040)
 		if v53 {
-			c.Fail(index, (uint32(65536) - Pick(v53, uint32(65535), uint32(0))))
+			c.Fail(index, (65536 - Pick(v53, 65535, uint32(0))))
 		}
 	}
 }
@@ -3120,14 +3333,13 @@ func failTotal_portable(c *contract.Call) {
 		v1 := b0[index]
 		b1[index] = v1
 		v2 := b2[index]
-		v3 := Divide(float32(1), Float(v2))
+		v3 := Divide(1, Float(v2))
 		b3[index] = Bits(Flush(v3))
 		v4 := b4[index]
 		b5[index] = v4
-		v5 := Pick((((Bits(Flush(v3+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
-		v6 := max(v5, Pick((v1 < u[0]), uint32(0), uint32(65535)))
-		if !(v6 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v6))
+		v5 := max(Pick((((Bits(Flush(v3+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65533)), Pick((v1 < u[0]), 0, uint32(65535)))
+		if !(v5 == 0) {
+			c.Fail(index, (65536 - v5))
 		}
 	}
 }
@@ -3143,23 +3355,23 @@ func failCell_portable(c *contract.Call) {
 	b1 := c.Buffers[1]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		v2 := Divide(float32(1), Float(v1))
+		v2 := Divide(1, Float(v1))
 		b1[index] = Bits(Flush(v2))
-		v3 := (Bits(v2) & uint32(2139095040)) == uint32(2139095040)
+		v3 := (Bits(v2) & 2139095040) == 2139095040
 		if v3 {
-			c.Fail(index, (uint32(65536) - Pick(v3, uint32(65535), uint32(0))))
+			c.Fail(index, (65536 - Pick(v3, 65535, uint32(0))))
 		}
 	}
 }
 
 func sort_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func sort_portable(c *contract.Call) {
@@ -3195,49 +3407,53 @@ func sort_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := other != index+u[2]
-					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
-					if !v12 {
+					var v7 bool
+					v8 := other != index+u[0]
+					if v8 {
+						v9 := b0[other]
+						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+						v11 := b2[other]
+						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+					}
+					v13 := v8 && v7
+					if !v13 {
 						continue
 					}
-					v13 := var0
-					var0 = (v13 + uint32(1))
+					v14 := var0
+					var0 = (v14 + 1)
 					visits++
 				}
 			}
-			v14 := var0
-			var0 = (v14 & uint32(4194303))
-			v15 := var1
-			v16 := v15 + uint32(int32(v14)>>uint32(22))
-			var1 = (v16 & uint32(4194303))
-			v17 := var2
-			var2 = (v17 + uint32(int32(v16)>>uint32(22)))
+			v15 := var0
+			var0 = (v15 & 4194303)
+			v16 := var1
+			v17 := v16 + uint32(int32(v15)>>22)
+			var1 = (v17 & 4194303)
+			v18 := var2
+			var2 = (v18 + uint32(int32(v17)>>22))
 			c.Found += uint64(visits)
 		}
-		v18 := var0
-		v19 := var1
-		v20 := v18 | (v19 << uint32(22))
-		b4[index] = v20
-		v21 := var2
-		v22 := (v21 == uint32(int32(v20)>>uint32(31))) && (v19 == (uint32(int32(v20)>>uint32(22)) & uint32(4194303)))
-		if !v22 {
-			c.Fail(index, (uint32(65536) - Pick(v22, uint32(0), uint32(65535))))
+		v19 := var0
+		v20 := var1
+		v21 := v19 | (v20 << 22)
+		b4[index] = v21
+		v22 := var2
+		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
+		if !v23 {
+			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
 		}
 	}
 }
 
 func nearShared_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func nearShared_portable(c *contract.Call) {
@@ -3314,150 +3530,150 @@ func nearShared_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := Flush(Multiply(v8, v8) + Multiply(v10, v10))
-					v12 := other != index+u[2]
-					v13 := (v11 <= Float(u[1])) && v12
+					v7 := other != index+u[0]
+					v8 := b0[other]
+					v9 := Multiply(float32(int32((v8 - v4))), Float(u[1]))
+					v10 := b2[other]
+					v11 := Multiply(float32(int32((v10 - v6))), Float(u[1]))
+					v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
+					v13 := v7 && (v12 <= Float(u[2]))
 					if !v13 {
 						continue
 					}
 					v14 := var0
 					v15 := b4[other]
-					v16 := uint32(0) - v15
-					v17 := v16 ^ uint32(2147483648)
-					v18 := b5[other]
-					v19 := v18 == uint32(0)
-					v20 := b6[other]
-					v21 := Bits(Flush(v10))
-					v22 := max(Pick(((v20&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((v21&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					var0 = max(v14, max(Pick(((v17 == uint32(0)) && !v19), uint32(65533), uint32(0)), v22))
-					v23 := var1
-					v24 := Divide(Float(v20), Flush(Sqrt(v11)+float32(1)))
-					v25 := Flush(v24 + float32(3.145728e+06))
-					var1 = (v23 + Bits(Flush(v24+Flush(float32(3.1457288e+06)-v25))))
-					v26 := var2
-					v27 := Bits(v25)
-					var2 = (v26 + v27)
-					v28 := var4
-					var4 = (v28 | (v27 ^ uint32(1245708288)))
-					v29 := var5
-					v30 := Flush(v8 + float32(3.145728e+06))
-					var5 = (v29 + Bits(Flush(v8+Flush(float32(3.1457288e+06)-v30))))
-					v31 := var6
-					v32 := Bits(v30)
-					var6 = (v31 + v32)
-					v33 := var8
-					var8 = (v33 | (v32 ^ uint32(1245708288)))
-					v34 := var9
-					var9 = max(v34, (v21 ^ (uint32(int32(v21)>>uint32(31)) | uint32(2147483648))))
-					v35 := var10
-					var10 = max(((v20 ^ (uint32(int32(v20)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v35)
-					v36 := var11
-					var11 = (v36 + uint32(1))
-					v37 := var15
-					var15 = (v37 + (v16 & uint32(4194303)))
-					v38 := var16
-					var16 = (v38 + uint32(int32(v16)>>uint32(22)))
-					v39 := var19
-					var19 = max(Pick(v19, uint32(0), v17), v39)
+					v16 := v15 == 0
+					v17 := b5[other]
+					v18 := 0 - v17
+					v19 := v18 ^ 2147483648
+					v20 := (!v16) && (v19 == 0)
+					v21 := b6[other]
+					v22 := Bits(Flush(v11))
+					v23 := max(Pick(v20, 65533, uint32(0)), max(Pick(((v21&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v22&2139095040) == 2139095040), 65535, uint32(0))))
+					var0 = max(v14, v23)
+					v24 := var1
+					v25 := Divide(Float(v21), Flush(Sqrt(v12)+1))
+					v26 := Flush(v25 + 3.145728e+06)
+					var1 = (v24 + Bits(Flush(v25+Flush(3.1457288e+06-v26))))
+					v27 := var2
+					v28 := Bits(v26)
+					var2 = (v27 + v28)
+					v29 := var4
+					var4 = (v29 | (v28 ^ 1245708288))
+					v30 := var5
+					v31 := Flush(v9 + 3.145728e+06)
+					var5 = (v30 + Bits(Flush(v9+Flush(3.1457288e+06-v31))))
+					v32 := var6
+					v33 := Bits(v31)
+					var6 = (v32 + v33)
+					v34 := var8
+					var8 = (v34 | (v33 ^ 1245708288))
+					v35 := var9
+					var9 = max(v35, (v22 ^ (uint32(int32(v22)>>31) | 2147483648)))
+					v36 := var10
+					var10 = max(((v21 ^ (uint32(int32(v21)>>31) | 2147483648)) ^ 4294967295), v36)
+					v37 := var11
+					var11 = (v37 + 1)
+					v38 := var15
+					var15 = (v38 + (v18 & 4194303))
+					v39 := var16
+					var16 = (v39 + uint32(int32(v18)>>22))
+					v40 := var19
+					var19 = max(Pick(v16, 0, v19), v40)
 					visits++
 				}
 			}
-			v40 := var1
-			v41 := visits
-			v42 := v41 * uint32(1061158912)
-			v43 := v40 - v42
-			var1 = (v43 & uint32(4194303))
-			v44 := var2
-			v45 := v41 * uint32(1245708288)
-			v46 := (v44 - v45) + uint32(int32(v43)>>uint32(22))
-			var2 = (v46 & uint32(4194303))
-			v47 := var3
-			var3 = (v47 + uint32(int32(v46)>>uint32(22)))
-			v48 := var5
-			v49 := v48 - v42
-			var5 = (v49 & uint32(4194303))
-			v50 := var6
-			v51 := (v50 - v45) + uint32(int32(v49)>>uint32(22))
-			var6 = (v51 & uint32(4194303))
-			v52 := var7
-			var7 = (v52 + uint32(int32(v51)>>uint32(22)))
-			v53 := var11
-			var11 = (v53 & uint32(4194303))
-			v54 := var12
-			v55 := v54 + uint32(int32(v53)>>uint32(22))
-			var12 = (v55 & uint32(4194303))
-			v56 := var13
-			var13 = (v56 + uint32(int32(v55)>>uint32(22)))
-			v57 := var15
-			var15 = (v57 & uint32(4194303))
-			v58 := var16
-			v59 := v58 + uint32(int32(v57)>>uint32(22))
-			var16 = (v59 & uint32(4194303))
-			v60 := var17
-			var17 = (v60 + uint32(int32(v59)>>uint32(22)))
+			v41 := var1
+			v42 := visits
+			v43 := v42 * 1061158912
+			v44 := v41 - v43
+			var1 = (v44 & 4194303)
+			v45 := var2
+			v46 := v42 * 1245708288
+			v47 := (v45 - v46) + uint32(int32(v44)>>22)
+			var2 = (v47 & 4194303)
+			v48 := var3
+			var3 = (v48 + uint32(int32(v47)>>22))
+			v49 := var5
+			v50 := v49 - v43
+			var5 = (v50 & 4194303)
+			v51 := var6
+			v52 := (v51 - v46) + uint32(int32(v50)>>22)
+			var6 = (v52 & 4194303)
+			v53 := var7
+			var7 = (v53 + uint32(int32(v52)>>22))
+			v54 := var11
+			var11 = (v54 & 4194303)
+			v55 := var12
+			v56 := v55 + uint32(int32(v54)>>22)
+			var12 = (v56 & 4194303)
+			v57 := var13
+			var13 = (v57 + uint32(int32(v56)>>22))
+			v58 := var15
+			var15 = (v58 & 4194303)
+			v59 := var16
+			v60 := v59 + uint32(int32(v58)>>22)
+			var16 = (v60 & 4194303)
+			v61 := var17
+			var17 = (v61 + uint32(int32(v60)>>22))
 			c.Found += uint64(visits)
 		}
-		var v61 uint32
 		var v62 uint32
-		v63 := var3
-		v64 := var2
-		v65 := Multiply(Flush(Multiply(float32(int32(v63)), float32(4.194304e+06))+float32(int32(v64))), float32(4.194304e+06))
+		var v63 uint32
+		v64 := var3
+		v65 := var2
 		v66 := var1
-		b7[index] = Bits(Multiply(Flush(v65+float32(int32(v66))), float32(5.9604645e-08)))
-		v67 := var7
-		v68 := var6
-		v69 := Multiply(Flush(Multiply(float32(int32(v67)), float32(4.194304e+06))+float32(int32(v68))), float32(4.194304e+06))
+		v67 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v64)), 4.194304e+06)+float32(int32(v65))), 4.194304e+06)+float32(int32(v66))), 5.9604645e-08)
+		b7[index] = Bits(v67)
+		v68 := var7
+		v69 := var6
 		v70 := var5
-		b8[index] = Bits(Multiply(Flush(v69+float32(int32(v70))), float32(5.9604645e-08)))
-		v71 := var9
-		v72 := v71 == uint32(0)
-		if !v72 {
-			v61 = v71 ^ (uint32(int32((v71^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		v71 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v68)), 4.194304e+06)+float32(int32(v69))), 4.194304e+06)+float32(int32(v70))), 5.9604645e-08)
+		b8[index] = Bits(v71)
+		v72 := var9
+		v73 := v72 == 0
+		if !v73 {
+			v62 = v72 ^ (uint32(int32((v72^4294967295))>>31) | 2147483648)
 		}
-		b9[index] = Pick(v72, uint32(0), v61)
-		v73 := var10
-		v74 := v73 == uint32(0)
-		if !v74 {
-			v75 := Pick(v74, v73, (v73 ^ uint32(4294967295)))
-			v62 = v75 ^ (uint32(int32((v75^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		b9[index] = Pick(v73, 0, v62)
+		v74 := var10
+		v75 := v74 == 0
+		if !v75 {
+			v76 := Pick(v75, v74, (v74 ^ 4294967295))
+			v63 = v76 ^ (uint32(int32((v76^4294967295))>>31) | 2147483648)
 		}
-		b10[index] = Pick(v74, uint32(0), v62)
-		v76 := var11
-		v77 := var12
-		v78 := v76 | (v77 << uint32(22))
-		b11[index] = v78
-		v79 := var15
-		v80 := var16
-		v81 := v79 | (v80 << uint32(22))
-		b12[index] = v81
-		v82 := var19
-		b13[index] = Pick((v82 == uint32(0)), uint32(0), (v82 ^ uint32(2147483648)))
-		v83 := var0
-		v84 := var4
-		v85 := var8
-		v86 := max(max(v83, Pick(((v84>>uint32(23)) == uint32(0)), uint32(0), uint32(65532))), Pick(((v85>>uint32(23)) == uint32(0)), uint32(0), uint32(65531)))
+		b10[index] = Pick(v75, 0, v63)
+		v77 := var11
+		v78 := var12
+		v79 := v77 | (v78 << 22)
+		b11[index] = v79
+		v80 := var15
+		v81 := var16
+		v82 := v80 | (v81 << 22)
+		b12[index] = v82
+		v83 := var19
+		b13[index] = Pick((v83 == 0), 0, (v83 ^ 2147483648))
+		v84 := var0
+		v85 := var4
+		v86 := var8
 		v87 := var13
-		v88 := (v87 == uint32(int32(v78)>>uint32(31))) && (v77 == (uint32(int32(v78)>>uint32(22)) & uint32(4194303)))
+		v88 := (v87 == uint32(int32(v79)>>31)) && (v78 == (uint32(int32(v79)>>22) & 4194303))
 		v89 := var17
-		v90 := (v89 == uint32(int32(v81)>>uint32(31))) && (v80 == (uint32(int32(v81)>>uint32(22)) & uint32(4194303)))
-		v91 := max(max(v86, Pick(v88, uint32(0), uint32(65530))), Pick(v90, uint32(0), uint32(65529)))
-		if !(v91 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v91))
+		v90 := (v89 == uint32(int32(v82)>>31)) && (v81 == (uint32(int32(v82)>>22) & 4194303))
+		v91 := max(max(max(max(v84, Pick(((v85>>23) == 0), 0, uint32(65532))), Pick(((v86>>23) == 0), 0, uint32(65531))), Pick(v88, 0, uint32(65530))), Pick(v90, 0, uint32(65529)))
+		if !(v91 == 0) {
+			c.Fail(index, (65536 - v91))
 		}
 	}
 }
 
 func nearOwn_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	return []uint32{Bits(v2), Bits(v4), v5}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	return []uint32{v1, Bits(v3), Bits(v5)}
 }
 
 func nearOwn_portable(c *contract.Call) {
@@ -3524,8 +3740,8 @@ func nearOwn_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
-		v4 := Flush(Greater(float32(0), Float(v3)) + Float(u[1]))
-		v5 := Multiply(Multiply(v4, v4), float32(1.000001))
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		v5 := Multiply(Multiply(v4, v4), 1.000001)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -3538,150 +3754,150 @@ func nearOwn_portable(c *contract.Call) {
 				v9 := v2 - v8
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v10 := b0[other]
-					v11 := Multiply(float32(int32((v10 - v7))), Float(u[0]))
-					v12 := b2[other]
-					v13 := Multiply(float32(int32((v12 - v9))), Float(u[0]))
-					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
-					v15 := other != index+u[2]
-					v16 := (v14 <= v5) && v15
+					v10 := other != index+u[0]
+					v11 := b0[other]
+					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
+					v13 := b2[other]
+					v14 := Multiply(float32(int32((v13 - v9))), Float(u[1]))
+					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
+					v16 := v10 && (v15 <= v5)
 					if !v16 {
 						continue
 					}
 					v17 := var0
 					v18 := b5[other]
-					v19 := uint32(0) - v18
-					v20 := v19 ^ uint32(2147483648)
-					v21 := b6[other]
-					v22 := v21 == uint32(0)
-					v23 := b7[other]
-					v24 := Bits(Flush(v13))
-					v25 := max(Pick(((v23&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((v24&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					var0 = max(v17, max(Pick(((v20 == uint32(0)) && !v22), uint32(65533), uint32(0)), v25))
-					v26 := var1
-					v27 := Divide(Float(v23), Flush(Sqrt(v14)+float32(1)))
-					v28 := Flush(v27 + float32(3.145728e+06))
-					var1 = (v26 + Bits(Flush(v27+Flush(float32(3.1457288e+06)-v28))))
-					v29 := var2
-					v30 := Bits(v28)
-					var2 = (v29 + v30)
-					v31 := var4
-					var4 = (v31 | (v30 ^ uint32(1245708288)))
-					v32 := var5
-					v33 := Flush(v11 + float32(3.145728e+06))
-					var5 = (v32 + Bits(Flush(v11+Flush(float32(3.1457288e+06)-v33))))
-					v34 := var6
-					v35 := Bits(v33)
-					var6 = (v34 + v35)
-					v36 := var8
-					var8 = (v36 | (v35 ^ uint32(1245708288)))
-					v37 := var9
-					var9 = max(v37, (v24 ^ (uint32(int32(v24)>>uint32(31)) | uint32(2147483648))))
-					v38 := var10
-					var10 = max(((v23 ^ (uint32(int32(v23)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v38)
-					v39 := var11
-					var11 = (v39 + uint32(1))
-					v40 := var15
-					var15 = (v40 + (v19 & uint32(4194303)))
-					v41 := var16
-					var16 = (v41 + uint32(int32(v19)>>uint32(22)))
-					v42 := var19
-					var19 = max(Pick(v22, uint32(0), v20), v42)
+					v19 := v18 == 0
+					v20 := b6[other]
+					v21 := 0 - v20
+					v22 := v21 ^ 2147483648
+					v23 := (!v19) && (v22 == 0)
+					v24 := b7[other]
+					v25 := Bits(Flush(v14))
+					v26 := max(Pick(v23, 65533, uint32(0)), max(Pick(((v24&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v25&2139095040) == 2139095040), 65535, uint32(0))))
+					var0 = max(v17, v26)
+					v27 := var1
+					v28 := Divide(Float(v24), Flush(Sqrt(v15)+1))
+					v29 := Flush(v28 + 3.145728e+06)
+					var1 = (v27 + Bits(Flush(v28+Flush(3.1457288e+06-v29))))
+					v30 := var2
+					v31 := Bits(v29)
+					var2 = (v30 + v31)
+					v32 := var4
+					var4 = (v32 | (v31 ^ 1245708288))
+					v33 := var5
+					v34 := Flush(v12 + 3.145728e+06)
+					var5 = (v33 + Bits(Flush(v12+Flush(3.1457288e+06-v34))))
+					v35 := var6
+					v36 := Bits(v34)
+					var6 = (v35 + v36)
+					v37 := var8
+					var8 = (v37 | (v36 ^ 1245708288))
+					v38 := var9
+					var9 = max(v38, (v25 ^ (uint32(int32(v25)>>31) | 2147483648)))
+					v39 := var10
+					var10 = max(((v24 ^ (uint32(int32(v24)>>31) | 2147483648)) ^ 4294967295), v39)
+					v40 := var11
+					var11 = (v40 + 1)
+					v41 := var15
+					var15 = (v41 + (v21 & 4194303))
+					v42 := var16
+					var16 = (v42 + uint32(int32(v21)>>22))
+					v43 := var19
+					var19 = max(Pick(v19, 0, v22), v43)
 					visits++
 				}
 			}
-			v43 := var1
-			v44 := visits
-			v45 := v44 * uint32(1061158912)
-			v46 := v43 - v45
-			var1 = (v46 & uint32(4194303))
-			v47 := var2
-			v48 := v44 * uint32(1245708288)
-			v49 := (v47 - v48) + uint32(int32(v46)>>uint32(22))
-			var2 = (v49 & uint32(4194303))
-			v50 := var3
-			var3 = (v50 + uint32(int32(v49)>>uint32(22)))
-			v51 := var5
-			v52 := v51 - v45
-			var5 = (v52 & uint32(4194303))
-			v53 := var6
-			v54 := (v53 - v48) + uint32(int32(v52)>>uint32(22))
-			var6 = (v54 & uint32(4194303))
-			v55 := var7
-			var7 = (v55 + uint32(int32(v54)>>uint32(22)))
-			v56 := var11
-			var11 = (v56 & uint32(4194303))
-			v57 := var12
-			v58 := v57 + uint32(int32(v56)>>uint32(22))
-			var12 = (v58 & uint32(4194303))
-			v59 := var13
-			var13 = (v59 + uint32(int32(v58)>>uint32(22)))
-			v60 := var15
-			var15 = (v60 & uint32(4194303))
-			v61 := var16
-			v62 := v61 + uint32(int32(v60)>>uint32(22))
-			var16 = (v62 & uint32(4194303))
-			v63 := var17
-			var17 = (v63 + uint32(int32(v62)>>uint32(22)))
+			v44 := var1
+			v45 := visits
+			v46 := v45 * 1061158912
+			v47 := v44 - v46
+			var1 = (v47 & 4194303)
+			v48 := var2
+			v49 := v45 * 1245708288
+			v50 := (v48 - v49) + uint32(int32(v47)>>22)
+			var2 = (v50 & 4194303)
+			v51 := var3
+			var3 = (v51 + uint32(int32(v50)>>22))
+			v52 := var5
+			v53 := v52 - v46
+			var5 = (v53 & 4194303)
+			v54 := var6
+			v55 := (v54 - v49) + uint32(int32(v53)>>22)
+			var6 = (v55 & 4194303)
+			v56 := var7
+			var7 = (v56 + uint32(int32(v55)>>22))
+			v57 := var11
+			var11 = (v57 & 4194303)
+			v58 := var12
+			v59 := v58 + uint32(int32(v57)>>22)
+			var12 = (v59 & 4194303)
+			v60 := var13
+			var13 = (v60 + uint32(int32(v59)>>22))
+			v61 := var15
+			var15 = (v61 & 4194303)
+			v62 := var16
+			v63 := v62 + uint32(int32(v61)>>22)
+			var16 = (v63 & 4194303)
+			v64 := var17
+			var17 = (v64 + uint32(int32(v63)>>22))
 			c.Found += uint64(visits)
 		}
-		var v64 uint32
 		var v65 uint32
-		v66 := var3
-		v67 := var2
-		v68 := Multiply(Flush(Multiply(float32(int32(v66)), float32(4.194304e+06))+float32(int32(v67))), float32(4.194304e+06))
+		var v66 uint32
+		v67 := var3
+		v68 := var2
 		v69 := var1
-		b8[index] = Bits(Multiply(Flush(v68+float32(int32(v69))), float32(5.9604645e-08)))
-		v70 := var7
-		v71 := var6
-		v72 := Multiply(Flush(Multiply(float32(int32(v70)), float32(4.194304e+06))+float32(int32(v71))), float32(4.194304e+06))
+		v70 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v67)), 4.194304e+06)+float32(int32(v68))), 4.194304e+06)+float32(int32(v69))), 5.9604645e-08)
+		b8[index] = Bits(v70)
+		v71 := var7
+		v72 := var6
 		v73 := var5
-		b9[index] = Bits(Multiply(Flush(v72+float32(int32(v73))), float32(5.9604645e-08)))
-		v74 := var9
-		v75 := v74 == uint32(0)
-		if !v75 {
-			v64 = v74 ^ (uint32(int32((v74^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		v74 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v71)), 4.194304e+06)+float32(int32(v72))), 4.194304e+06)+float32(int32(v73))), 5.9604645e-08)
+		b9[index] = Bits(v74)
+		v75 := var9
+		v76 := v75 == 0
+		if !v76 {
+			v65 = v75 ^ (uint32(int32((v75^4294967295))>>31) | 2147483648)
 		}
-		b10[index] = Pick(v75, uint32(0), v64)
-		v76 := var10
-		v77 := v76 == uint32(0)
-		if !v77 {
-			v78 := Pick(v77, v76, (v76 ^ uint32(4294967295)))
-			v65 = v78 ^ (uint32(int32((v78^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		b10[index] = Pick(v76, 0, v65)
+		v77 := var10
+		v78 := v77 == 0
+		if !v78 {
+			v79 := Pick(v78, v77, (v77 ^ 4294967295))
+			v66 = v79 ^ (uint32(int32((v79^4294967295))>>31) | 2147483648)
 		}
-		b11[index] = Pick(v77, uint32(0), v65)
-		v79 := var11
-		v80 := var12
-		v81 := v79 | (v80 << uint32(22))
-		b12[index] = v81
-		v82 := var15
-		v83 := var16
-		v84 := v82 | (v83 << uint32(22))
-		b13[index] = v84
-		v85 := var19
-		b14[index] = Pick((v85 == uint32(0)), uint32(0), (v85 ^ uint32(2147483648)))
-		v86 := var0
-		v87 := var4
-		v88 := var8
-		v89 := max(max(v86, Pick(((v87>>uint32(23)) == uint32(0)), uint32(0), uint32(65532))), Pick(((v88>>uint32(23)) == uint32(0)), uint32(0), uint32(65531)))
+		b11[index] = Pick(v78, 0, v66)
+		v80 := var11
+		v81 := var12
+		v82 := v80 | (v81 << 22)
+		b12[index] = v82
+		v83 := var15
+		v84 := var16
+		v85 := v83 | (v84 << 22)
+		b13[index] = v85
+		v86 := var19
+		b14[index] = Pick((v86 == 0), 0, (v86 ^ 2147483648))
+		v87 := var0
+		v88 := var4
+		v89 := var8
 		v90 := var13
-		v91 := (v90 == uint32(int32(v81)>>uint32(31))) && (v80 == (uint32(int32(v81)>>uint32(22)) & uint32(4194303)))
+		v91 := (v90 == uint32(int32(v82)>>31)) && (v81 == (uint32(int32(v82)>>22) & 4194303))
 		v92 := var17
-		v93 := (v92 == uint32(int32(v84)>>uint32(31))) && (v83 == (uint32(int32(v84)>>uint32(22)) & uint32(4194303)))
-		v94 := max(max(v89, Pick(v91, uint32(0), uint32(65530))), Pick(v93, uint32(0), uint32(65529)))
-		if !(v94 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v94))
+		v93 := (v92 == uint32(int32(v85)>>31)) && (v84 == (uint32(int32(v85)>>22) & 4194303))
+		v94 := max(max(max(max(v87, Pick(((v88>>23) == 0), 0, uint32(65532))), Pick(((v89>>23) == 0), 0, uint32(65531))), Pick(v91, 0, uint32(65530))), Pick(v93, 0, uint32(65529)))
+		if !(v94 == 0) {
+			c.Fail(index, (65536 - v94))
 		}
 	}
 }
 
 func nearOther_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	return []uint32{Bits(v2), Bits(v4), v5}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	return []uint32{v1, Bits(v3), Bits(v5)}
 }
 
 func nearOther_portable(c *contract.Call) {
@@ -3759,152 +3975,156 @@ func nearOther_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := Flush(Multiply(v8, v8) + Multiply(v10, v10))
-					v12 := b4[other]
-					v13 := Flush(Greater(float32(0), Float(v12)) + Float(u[1]))
-					v14 := other != index+u[2]
-					v15 := (v11 <= Multiply(Multiply(v13, v13), float32(1.000001))) && v14
-					if !v15 {
+					var v7 bool
+					v8 := other != index+u[0]
+					v9 := b0[other]
+					v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+					v11 := b2[other]
+					v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
+					if v8 {
+						v14 := b4[other]
+						v15 := Flush(Greater(0, Float(v14)) + Float(u[2]))
+						v7 = v13 <= Multiply(Multiply(v15, v15), 1.000001)
+					}
+					v16 := v8 && v7
+					if !v16 {
 						continue
 					}
-					v16 := var0
-					v17 := b5[other]
-					v18 := uint32(0) - v17
-					v19 := v18 ^ uint32(2147483648)
+					v17 := var0
+					v18 := b5[other]
+					v19 := v18 == 0
 					v20 := b6[other]
-					v21 := v20 == uint32(0)
-					v22 := b7[other]
-					v23 := Bits(Flush(v10))
-					v24 := max(Pick(((v22&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((v23&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					var0 = max(v16, max(Pick(((v19 == uint32(0)) && !v21), uint32(65533), uint32(0)), v24))
-					v25 := var1
-					v26 := Divide(Float(v22), Flush(Sqrt(v11)+float32(1)))
-					v27 := Flush(v26 + float32(3.145728e+06))
-					var1 = (v25 + Bits(Flush(v26+Flush(float32(3.1457288e+06)-v27))))
-					v28 := var2
-					v29 := Bits(v27)
-					var2 = (v28 + v29)
-					v30 := var4
-					var4 = (v30 | (v29 ^ uint32(1245708288)))
-					v31 := var5
-					v32 := Flush(v8 + float32(3.145728e+06))
-					var5 = (v31 + Bits(Flush(v8+Flush(float32(3.1457288e+06)-v32))))
-					v33 := var6
-					v34 := Bits(v32)
-					var6 = (v33 + v34)
-					v35 := var8
-					var8 = (v35 | (v34 ^ uint32(1245708288)))
-					v36 := var9
-					var9 = max(v36, (v23 ^ (uint32(int32(v23)>>uint32(31)) | uint32(2147483648))))
-					v37 := var10
-					var10 = max(((v22 ^ (uint32(int32(v22)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v37)
-					v38 := var11
-					var11 = (v38 + uint32(1))
-					v39 := var15
-					var15 = (v39 + (v18 & uint32(4194303)))
-					v40 := var16
-					var16 = (v40 + uint32(int32(v18)>>uint32(22)))
-					v41 := var19
-					var19 = max(Pick(v21, uint32(0), v19), v41)
+					v21 := 0 - v20
+					v22 := v21 ^ 2147483648
+					v23 := (!v19) && (v22 == 0)
+					v24 := b7[other]
+					v25 := Bits(Flush(v12))
+					v26 := max(Pick(v23, 65533, uint32(0)), max(Pick(((v24&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v25&2139095040) == 2139095040), 65535, uint32(0))))
+					var0 = max(v17, v26)
+					v27 := var1
+					v28 := Divide(Float(v24), Flush(Sqrt(v13)+1))
+					v29 := Flush(v28 + 3.145728e+06)
+					var1 = (v27 + Bits(Flush(v28+Flush(3.1457288e+06-v29))))
+					v30 := var2
+					v31 := Bits(v29)
+					var2 = (v30 + v31)
+					v32 := var4
+					var4 = (v32 | (v31 ^ 1245708288))
+					v33 := var5
+					v34 := Flush(v10 + 3.145728e+06)
+					var5 = (v33 + Bits(Flush(v10+Flush(3.1457288e+06-v34))))
+					v35 := var6
+					v36 := Bits(v34)
+					var6 = (v35 + v36)
+					v37 := var8
+					var8 = (v37 | (v36 ^ 1245708288))
+					v38 := var9
+					var9 = max(v38, (v25 ^ (uint32(int32(v25)>>31) | 2147483648)))
+					v39 := var10
+					var10 = max(((v24 ^ (uint32(int32(v24)>>31) | 2147483648)) ^ 4294967295), v39)
+					v40 := var11
+					var11 = (v40 + 1)
+					v41 := var15
+					var15 = (v41 + (v21 & 4194303))
+					v42 := var16
+					var16 = (v42 + uint32(int32(v21)>>22))
+					v43 := var19
+					var19 = max(Pick(v19, 0, v22), v43)
 					visits++
 				}
 			}
-			v42 := var1
-			v43 := visits
-			v44 := v43 * uint32(1061158912)
-			v45 := v42 - v44
-			var1 = (v45 & uint32(4194303))
-			v46 := var2
-			v47 := v43 * uint32(1245708288)
-			v48 := (v46 - v47) + uint32(int32(v45)>>uint32(22))
-			var2 = (v48 & uint32(4194303))
-			v49 := var3
-			var3 = (v49 + uint32(int32(v48)>>uint32(22)))
-			v50 := var5
-			v51 := v50 - v44
-			var5 = (v51 & uint32(4194303))
-			v52 := var6
-			v53 := (v52 - v47) + uint32(int32(v51)>>uint32(22))
-			var6 = (v53 & uint32(4194303))
-			v54 := var7
-			var7 = (v54 + uint32(int32(v53)>>uint32(22)))
-			v55 := var11
-			var11 = (v55 & uint32(4194303))
-			v56 := var12
-			v57 := v56 + uint32(int32(v55)>>uint32(22))
-			var12 = (v57 & uint32(4194303))
-			v58 := var13
-			var13 = (v58 + uint32(int32(v57)>>uint32(22)))
-			v59 := var15
-			var15 = (v59 & uint32(4194303))
-			v60 := var16
-			v61 := v60 + uint32(int32(v59)>>uint32(22))
-			var16 = (v61 & uint32(4194303))
-			v62 := var17
-			var17 = (v62 + uint32(int32(v61)>>uint32(22)))
+			v44 := var1
+			v45 := visits
+			v46 := v45 * 1061158912
+			v47 := v44 - v46
+			var1 = (v47 & 4194303)
+			v48 := var2
+			v49 := v45 * 1245708288
+			v50 := (v48 - v49) + uint32(int32(v47)>>22)
+			var2 = (v50 & 4194303)
+			v51 := var3
+			var3 = (v51 + uint32(int32(v50)>>22))
+			v52 := var5
+			v53 := v52 - v46
+			var5 = (v53 & 4194303)
+			v54 := var6
+			v55 := (v54 - v49) + uint32(int32(v53)>>22)
+			var6 = (v55 & 4194303)
+			v56 := var7
+			var7 = (v56 + uint32(int32(v55)>>22))
+			v57 := var11
+			var11 = (v57 & 4194303)
+			v58 := var12
+			v59 := v58 + uint32(int32(v57)>>22)
+			var12 = (v59 & 4194303)
+			v60 := var13
+			var13 = (v60 + uint32(int32(v59)>>22))
+			v61 := var15
+			var15 = (v61 & 4194303)
+			v62 := var16
+			v63 := v62 + uint32(int32(v61)>>22)
+			var16 = (v63 & 4194303)
+			v64 := var17
+			var17 = (v64 + uint32(int32(v63)>>22))
 			c.Found += uint64(visits)
 		}
-		var v63 uint32
-		var v64 uint32
-		v65 := var3
-		v66 := var2
-		v67 := Multiply(Flush(Multiply(float32(int32(v65)), float32(4.194304e+06))+float32(int32(v66))), float32(4.194304e+06))
-		v68 := var1
-		b8[index] = Bits(Multiply(Flush(v67+float32(int32(v68))), float32(5.9604645e-08)))
-		v69 := var7
-		v70 := var6
-		v71 := Multiply(Flush(Multiply(float32(int32(v69)), float32(4.194304e+06))+float32(int32(v70))), float32(4.194304e+06))
-		v72 := var5
-		b9[index] = Bits(Multiply(Flush(v71+float32(int32(v72))), float32(5.9604645e-08)))
-		v73 := var9
-		v74 := v73 == uint32(0)
-		if !v74 {
-			v63 = v73 ^ (uint32(int32((v73^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
-		}
-		b10[index] = Pick(v74, uint32(0), v63)
-		v75 := var10
-		v76 := v75 == uint32(0)
+		var v65 uint32
+		var v66 uint32
+		v67 := var3
+		v68 := var2
+		v69 := var1
+		v70 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v67)), 4.194304e+06)+float32(int32(v68))), 4.194304e+06)+float32(int32(v69))), 5.9604645e-08)
+		b8[index] = Bits(v70)
+		v71 := var7
+		v72 := var6
+		v73 := var5
+		v74 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v71)), 4.194304e+06)+float32(int32(v72))), 4.194304e+06)+float32(int32(v73))), 5.9604645e-08)
+		b9[index] = Bits(v74)
+		v75 := var9
+		v76 := v75 == 0
 		if !v76 {
-			v77 := Pick(v76, v75, (v75 ^ uint32(4294967295)))
-			v64 = v77 ^ (uint32(int32((v77^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+			v65 = v75 ^ (uint32(int32((v75^4294967295))>>31) | 2147483648)
 		}
-		b11[index] = Pick(v76, uint32(0), v64)
-		v78 := var11
-		v79 := var12
-		v80 := v78 | (v79 << uint32(22))
-		b12[index] = v80
-		v81 := var15
-		v82 := var16
-		v83 := v81 | (v82 << uint32(22))
-		b13[index] = v83
-		v84 := var19
-		b14[index] = Pick((v84 == uint32(0)), uint32(0), (v84 ^ uint32(2147483648)))
-		v85 := var0
-		v86 := var4
-		v87 := var8
-		v88 := max(max(v85, Pick(((v86>>uint32(23)) == uint32(0)), uint32(0), uint32(65532))), Pick(((v87>>uint32(23)) == uint32(0)), uint32(0), uint32(65531)))
-		v89 := var13
-		v90 := (v89 == uint32(int32(v80)>>uint32(31))) && (v79 == (uint32(int32(v80)>>uint32(22)) & uint32(4194303)))
-		v91 := var17
-		v92 := (v91 == uint32(int32(v83)>>uint32(31))) && (v82 == (uint32(int32(v83)>>uint32(22)) & uint32(4194303)))
-		v93 := max(max(v88, Pick(v90, uint32(0), uint32(65530))), Pick(v92, uint32(0), uint32(65529)))
-		if !(v93 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v93))
+		b10[index] = Pick(v76, 0, v65)
+		v77 := var10
+		v78 := v77 == 0
+		if !v78 {
+			v79 := Pick(v78, v77, (v77 ^ 4294967295))
+			v66 = v79 ^ (uint32(int32((v79^4294967295))>>31) | 2147483648)
+		}
+		b11[index] = Pick(v78, 0, v66)
+		v80 := var11
+		v81 := var12
+		v82 := v80 | (v81 << 22)
+		b12[index] = v82
+		v83 := var15
+		v84 := var16
+		v85 := v83 | (v84 << 22)
+		b13[index] = v85
+		v86 := var19
+		b14[index] = Pick((v86 == 0), 0, (v86 ^ 2147483648))
+		v87 := var0
+		v88 := var4
+		v89 := var8
+		v90 := var13
+		v91 := (v90 == uint32(int32(v82)>>31)) && (v81 == (uint32(int32(v82)>>22) & 4194303))
+		v92 := var17
+		v93 := (v92 == uint32(int32(v85)>>31)) && (v84 == (uint32(int32(v85)>>22) & 4194303))
+		v94 := max(max(max(max(v87, Pick(((v88>>23) == 0), 0, uint32(65532))), Pick(((v89>>23) == 0), 0, uint32(65531))), Pick(v91, 0, uint32(65530))), Pick(v93, 0, uint32(65529)))
+		if !(v94 == 0) {
+			c.Fail(index, (65536 - v94))
 		}
 	}
 }
 
 func nearBoth_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	return []uint32{Bits(v2), Bits(v4), v5}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	return []uint32{v1, Bits(v3), Bits(v5)}
 }
 
 func nearBoth_portable(c *contract.Call) {
@@ -3972,7 +4192,7 @@ func nearBoth_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
-		v4 := Flush(Greater(float32(0), Float(v3)) + Float(u[1]))
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -3985,153 +4205,157 @@ func nearBoth_portable(c *contract.Call) {
 				v8 := v2 - v7
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v8))), Float(u[0]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := b4[other]
-					v15 := Flush(Greater(float32(0), Float(v14)) + v4)
-					v16 := other != index+u[2]
-					v17 := (v13 <= Multiply(Multiply(v15, v15), float32(1.000001))) && v16
-					if !v17 {
+					var v9 bool
+					v10 := other != index+u[0]
+					v11 := b0[other]
+					v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+					v13 := b2[other]
+					v14 := Multiply(float32(int32((v13 - v8))), Float(u[1]))
+					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
+					if v10 {
+						v16 := b4[other]
+						v17 := Flush(Greater(0, Float(v16)) + v4)
+						v9 = v15 <= Multiply(Multiply(v17, v17), 1.000001)
+					}
+					v18 := v10 && v9
+					if !v18 {
 						continue
 					}
-					v18 := var0
-					v19 := b6[other]
-					v20 := uint32(0) - v19
-					v21 := v20 ^ uint32(2147483648)
+					v19 := var0
+					v20 := b6[other]
+					v21 := v20 == 0
 					v22 := b7[other]
-					v23 := v22 == uint32(0)
-					v24 := b8[other]
-					v25 := Bits(Flush(v12))
-					v26 := max(Pick(((v24&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)), Pick(((v25&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					var0 = max(v18, max(Pick(((v21 == uint32(0)) && !v23), uint32(65533), uint32(0)), v26))
-					v27 := var1
-					v28 := Divide(Float(v24), Flush(Sqrt(v13)+float32(1)))
-					v29 := Flush(v28 + float32(3.145728e+06))
-					var1 = (v27 + Bits(Flush(v28+Flush(float32(3.1457288e+06)-v29))))
-					v30 := var2
-					v31 := Bits(v29)
-					var2 = (v30 + v31)
-					v32 := var4
-					var4 = (v32 | (v31 ^ uint32(1245708288)))
-					v33 := var5
-					v34 := Flush(v10 + float32(3.145728e+06))
-					var5 = (v33 + Bits(Flush(v10+Flush(float32(3.1457288e+06)-v34))))
-					v35 := var6
-					v36 := Bits(v34)
-					var6 = (v35 + v36)
-					v37 := var8
-					var8 = (v37 | (v36 ^ uint32(1245708288)))
-					v38 := var9
-					var9 = max(v38, (v25 ^ (uint32(int32(v25)>>uint32(31)) | uint32(2147483648))))
-					v39 := var10
-					var10 = max(((v24 ^ (uint32(int32(v24)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v39)
-					v40 := var11
-					var11 = (v40 + uint32(1))
-					v41 := var15
-					var15 = (v41 + (v20 & uint32(4194303)))
-					v42 := var16
-					var16 = (v42 + uint32(int32(v20)>>uint32(22)))
-					v43 := var19
-					var19 = max(Pick(v23, uint32(0), v21), v43)
+					v23 := 0 - v22
+					v24 := v23 ^ 2147483648
+					v25 := (!v21) && (v24 == 0)
+					v26 := b8[other]
+					v27 := Bits(Flush(v14))
+					v28 := max(Pick(v25, 65533, uint32(0)), max(Pick(((v26&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v27&2139095040) == 2139095040), 65535, uint32(0))))
+					var0 = max(v19, v28)
+					v29 := var1
+					v30 := Divide(Float(v26), Flush(Sqrt(v15)+1))
+					v31 := Flush(v30 + 3.145728e+06)
+					var1 = (v29 + Bits(Flush(v30+Flush(3.1457288e+06-v31))))
+					v32 := var2
+					v33 := Bits(v31)
+					var2 = (v32 + v33)
+					v34 := var4
+					var4 = (v34 | (v33 ^ 1245708288))
+					v35 := var5
+					v36 := Flush(v12 + 3.145728e+06)
+					var5 = (v35 + Bits(Flush(v12+Flush(3.1457288e+06-v36))))
+					v37 := var6
+					v38 := Bits(v36)
+					var6 = (v37 + v38)
+					v39 := var8
+					var8 = (v39 | (v38 ^ 1245708288))
+					v40 := var9
+					var9 = max(v40, (v27 ^ (uint32(int32(v27)>>31) | 2147483648)))
+					v41 := var10
+					var10 = max(((v26 ^ (uint32(int32(v26)>>31) | 2147483648)) ^ 4294967295), v41)
+					v42 := var11
+					var11 = (v42 + 1)
+					v43 := var15
+					var15 = (v43 + (v23 & 4194303))
+					v44 := var16
+					var16 = (v44 + uint32(int32(v23)>>22))
+					v45 := var19
+					var19 = max(Pick(v21, 0, v24), v45)
 					visits++
 				}
 			}
-			v44 := var1
-			v45 := visits
-			v46 := v45 * uint32(1061158912)
-			v47 := v44 - v46
-			var1 = (v47 & uint32(4194303))
-			v48 := var2
-			v49 := v45 * uint32(1245708288)
-			v50 := (v48 - v49) + uint32(int32(v47)>>uint32(22))
-			var2 = (v50 & uint32(4194303))
-			v51 := var3
-			var3 = (v51 + uint32(int32(v50)>>uint32(22)))
-			v52 := var5
-			v53 := v52 - v46
-			var5 = (v53 & uint32(4194303))
-			v54 := var6
-			v55 := (v54 - v49) + uint32(int32(v53)>>uint32(22))
-			var6 = (v55 & uint32(4194303))
-			v56 := var7
-			var7 = (v56 + uint32(int32(v55)>>uint32(22)))
-			v57 := var11
-			var11 = (v57 & uint32(4194303))
-			v58 := var12
-			v59 := v58 + uint32(int32(v57)>>uint32(22))
-			var12 = (v59 & uint32(4194303))
-			v60 := var13
-			var13 = (v60 + uint32(int32(v59)>>uint32(22)))
-			v61 := var15
-			var15 = (v61 & uint32(4194303))
-			v62 := var16
-			v63 := v62 + uint32(int32(v61)>>uint32(22))
-			var16 = (v63 & uint32(4194303))
-			v64 := var17
-			var17 = (v64 + uint32(int32(v63)>>uint32(22)))
+			v46 := var1
+			v47 := visits
+			v48 := v47 * 1061158912
+			v49 := v46 - v48
+			var1 = (v49 & 4194303)
+			v50 := var2
+			v51 := v47 * 1245708288
+			v52 := (v50 - v51) + uint32(int32(v49)>>22)
+			var2 = (v52 & 4194303)
+			v53 := var3
+			var3 = (v53 + uint32(int32(v52)>>22))
+			v54 := var5
+			v55 := v54 - v48
+			var5 = (v55 & 4194303)
+			v56 := var6
+			v57 := (v56 - v51) + uint32(int32(v55)>>22)
+			var6 = (v57 & 4194303)
+			v58 := var7
+			var7 = (v58 + uint32(int32(v57)>>22))
+			v59 := var11
+			var11 = (v59 & 4194303)
+			v60 := var12
+			v61 := v60 + uint32(int32(v59)>>22)
+			var12 = (v61 & 4194303)
+			v62 := var13
+			var13 = (v62 + uint32(int32(v61)>>22))
+			v63 := var15
+			var15 = (v63 & 4194303)
+			v64 := var16
+			v65 := v64 + uint32(int32(v63)>>22)
+			var16 = (v65 & 4194303)
+			v66 := var17
+			var17 = (v66 + uint32(int32(v65)>>22))
 			c.Found += uint64(visits)
 		}
-		var v65 uint32
-		var v66 uint32
-		v67 := var3
-		v68 := var2
-		v69 := Multiply(Flush(Multiply(float32(int32(v67)), float32(4.194304e+06))+float32(int32(v68))), float32(4.194304e+06))
-		v70 := var1
-		b9[index] = Bits(Multiply(Flush(v69+float32(int32(v70))), float32(5.9604645e-08)))
-		v71 := var7
-		v72 := var6
-		v73 := Multiply(Flush(Multiply(float32(int32(v71)), float32(4.194304e+06))+float32(int32(v72))), float32(4.194304e+06))
-		v74 := var5
-		b10[index] = Bits(Multiply(Flush(v73+float32(int32(v74))), float32(5.9604645e-08)))
-		v75 := var9
-		v76 := v75 == uint32(0)
-		if !v76 {
-			v65 = v75 ^ (uint32(int32((v75^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
-		}
-		b11[index] = Pick(v76, uint32(0), v65)
-		v77 := var10
-		v78 := v77 == uint32(0)
+		var v67 uint32
+		var v68 uint32
+		v69 := var3
+		v70 := var2
+		v71 := var1
+		v72 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v69)), 4.194304e+06)+float32(int32(v70))), 4.194304e+06)+float32(int32(v71))), 5.9604645e-08)
+		b9[index] = Bits(v72)
+		v73 := var7
+		v74 := var6
+		v75 := var5
+		v76 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v73)), 4.194304e+06)+float32(int32(v74))), 4.194304e+06)+float32(int32(v75))), 5.9604645e-08)
+		b10[index] = Bits(v76)
+		v77 := var9
+		v78 := v77 == 0
 		if !v78 {
-			v79 := Pick(v78, v77, (v77 ^ uint32(4294967295)))
-			v66 = v79 ^ (uint32(int32((v79^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+			v67 = v77 ^ (uint32(int32((v77^4294967295))>>31) | 2147483648)
 		}
-		b12[index] = Pick(v78, uint32(0), v66)
-		v80 := var11
-		v81 := var12
-		v82 := v80 | (v81 << uint32(22))
-		b13[index] = v82
-		v83 := var15
-		v84 := var16
-		v85 := v83 | (v84 << uint32(22))
-		b14[index] = v85
-		v86 := var19
-		b15[index] = Pick((v86 == uint32(0)), uint32(0), (v86 ^ uint32(2147483648)))
-		v87 := var0
-		v88 := var4
-		v89 := var8
-		v90 := max(max(v87, Pick(((v88>>uint32(23)) == uint32(0)), uint32(0), uint32(65532))), Pick(((v89>>uint32(23)) == uint32(0)), uint32(0), uint32(65531)))
-		v91 := var13
-		v92 := (v91 == uint32(int32(v82)>>uint32(31))) && (v81 == (uint32(int32(v82)>>uint32(22)) & uint32(4194303)))
-		v93 := var17
-		v94 := (v93 == uint32(int32(v85)>>uint32(31))) && (v84 == (uint32(int32(v85)>>uint32(22)) & uint32(4194303)))
-		v95 := max(max(v90, Pick(v92, uint32(0), uint32(65530))), Pick(v94, uint32(0), uint32(65529)))
-		if !(v95 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v95))
+		b11[index] = Pick(v78, 0, v67)
+		v79 := var10
+		v80 := v79 == 0
+		if !v80 {
+			v81 := Pick(v80, v79, (v79 ^ 4294967295))
+			v68 = v81 ^ (uint32(int32((v81^4294967295))>>31) | 2147483648)
+		}
+		b12[index] = Pick(v80, 0, v68)
+		v82 := var11
+		v83 := var12
+		v84 := v82 | (v83 << 22)
+		b13[index] = v84
+		v85 := var15
+		v86 := var16
+		v87 := v85 | (v86 << 22)
+		b14[index] = v87
+		v88 := var19
+		b15[index] = Pick((v88 == 0), 0, (v88 ^ 2147483648))
+		v89 := var0
+		v90 := var4
+		v91 := var8
+		v92 := var13
+		v93 := (v92 == uint32(int32(v84)>>31)) && (v83 == (uint32(int32(v84)>>22) & 4194303))
+		v94 := var17
+		v95 := (v94 == uint32(int32(v87)>>31)) && (v86 == (uint32(int32(v87)>>22) & 4194303))
+		v96 := max(max(max(max(v89, Pick(((v90>>23) == 0), 0, uint32(65532))), Pick(((v91>>23) == 0), 0, uint32(65531))), Pick(v93, 0, uint32(65530))), Pick(v95, 0, uint32(65529)))
+		if !(v96 == 0) {
+			c.Fail(index, (65536 - v96))
 		}
 	}
 }
 
 func largest_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func largest_portable(c *contract.Call) {
@@ -4182,91 +4406,103 @@ func largest_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
+					var v7 bool
+					v8 := other != index+u[0]
 					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := other != index+u[2]
-					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
-					if !v12 {
+					v10 := Multiply(float32(int32((v9 - v6))), Float(u[1]))
+					if v8 {
+						v11 := b0[other]
+						v12 := Multiply(float32(int32((v11 - v4))), Float(u[1]))
+						v7 = Flush(Multiply(v12, v12)+Multiply(v10, v10)) <= Float(u[2])
+					}
+					v13 := v8 && v7
+					if !v13 {
 						continue
 					}
-					var v13 bool
-					var v14 uint32
+					var v14 bool
 					var v15 uint32
 					var v16 uint32
-					var v17 bool
+					var v17 uint32
 					var v18 bool
-					var v19 uint32
-					v20 := b5[other]
-					v21 := v20 == uint32(0)
-					v22 := var1
-					v23 := var3
-					v24 := var2
-					if !v21 {
-						v25 := b4[other]
-						v26 := Bits(Flush(Float(v25) - float32(4)))
-						v13 = (v26 & uint32(2139095040)) == uint32(2139095040)
-						v14 = v26 ^ (uint32(int32(v26)>>uint32(31)) | uint32(2147483648))
-						v27 := v14 == v22
-						v15 = b6[other]
-						v16 = b7[other]
-						if v27 {
-							v17 = (v15 < v23) || ((v15 == v23) && (v16 < v24))
+					var v19 bool
+					var v20 bool
+					var v21 uint32
+					v22 := b4[other]
+					v23 := v22 == 0
+					v24 := !v23
+					v25 := var1
+					v26 := var3
+					v27 := var2
+					if !v23 {
+						v28 := b5[other]
+						v29 := Bits(Flush(Float(v28) - 4))
+						v14 = (v29 & 2139095040) == 2139095040
+						v15 = v29 ^ (uint32(int32(v29)>>31) | 2147483648)
+						v30 := v25 < v15
+						v16 = b6[other]
+						v17 = b7[other]
+						if !v30 {
+							v31 := v15 == v25
+							if v31 {
+								v32 := (v16 == v26) && (v17 < v27)
+								v18 = (v16 < v26) || v32
+							}
+							v19 = v31 && v18
 						}
-						v18 = (v27 && v17) || (v22 < v14)
-						v19 = Bits(Flush(v10))
+						v20 = v30 || v19
+						v21 = Bits(Flush(v10))
 					}
-					v28 := var0
-					var0 = max(Pick((v13 && !v21), uint32(65535), uint32(0)), v28)
-					v29 := v18 && !v21
-					var1 = Pick(v29, v14, v22)
-					var2 = Pick(v29, v16, v24)
-					var3 = Pick(v29, v15, v23)
-					v30 := var4
-					var4 = Pick(v29, v16, v30)
-					v31 := var5
-					var5 = Pick(v29, v15, v31)
-					v32 := var6
-					var6 = Pick(v29, v19, v32)
-					v33 := var7
-					var7 = Pick(v29, uint32(1), v33)
+					v33 := v24 && v14
+					v34 := var0
+					var0 = max(Pick(v33, 65535, uint32(0)), v34)
+					v35 := v24 && v20
+					var1 = Pick(v35, v15, v25)
+					var2 = Pick(v35, v17, v27)
+					var3 = Pick(v35, v16, v26)
+					v36 := var4
+					var4 = Pick(v35, v17, v36)
+					v37 := var5
+					var5 = Pick(v35, v16, v37)
+					v38 := var6
+					var6 = Pick(v35, v21, v38)
+					v39 := var7
+					var7 = Pick(v35, 1, v39)
 					visits++
 				}
 			}
 			c.Found += uint64(visits)
 		}
-		v34 := var4
-		b8[index] = v34
-		v35 := var5
-		b9[index] = v35
-		v36 := var6
-		b10[index] = v36
-		v37 := var7
-		b11[index] = v37
-		v38 := var0
-		v39 := max(v38, Pick(((v36&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		if !(v39 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v39))
+		v40 := var4
+		b8[index] = v40
+		v41 := var5
+		b9[index] = v41
+		v42 := var6
+		b10[index] = v42
+		v43 := var7
+		b11[index] = v43
+		v44 := var0
+		v45 := max(v44, Pick(((v42&2139095040) == 2139095040), 65534, uint32(0)))
+		if !(v45 == 0) {
+			c.Fail(index, (65536 - v45))
 		}
 	}
 }
 
 func gossip_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
 	v6 := u[3]
 	v7 := u[4]
-	v8 := (v6 ^ v7) ^ uint32(466688986)
-	v9 := v8 + uint32(1)
-	v10 := v6 + uint32(2)
-	v11 := v7 + uint32(3)
-	v12 := v8 + uint32(4)
-	v13 := v6 + uint32(5)
-	return []uint32{Bits(v2), Bits(v4), v5, v8, v7, v6, v9, v10, v11, v12, v13}
+	v8 := (v6 ^ v7) ^ 466688986
+	v9 := v8 + 1
+	v10 := v6 + 2
+	v11 := v7 + 3
+	v12 := v8 + 4
+	v13 := v6 + 5
+	return []uint32{v1, Bits(v3), Bits(v5), v8, v7, v6, v9, v10, v11, v12, v13}
 }
 
 func gossip_portable(c *contract.Call) {
@@ -4356,61 +4592,65 @@ func gossip_portable(c *contract.Call) {
 				v50 := v2 - v49
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v51 := b0[other]
-					v52 := Multiply(float32(int32((v51 - v48))), Float(u[0]))
-					v53 := b2[other]
-					v54 := Multiply(float32(int32((v53 - v50))), Float(u[0]))
-					v55 := b4[other]
-					v56 := Flush(Greater(float32(0), Float(v55)) + Float(u[1]))
-					v57 := other != index+u[2]
-					v58 := (Flush(Multiply(v52, v52)+Multiply(v54, v54)) <= Multiply(Multiply(v56, v56), float32(1.000001))) && v57
-					if !v58 {
+					var v51 bool
+					v52 := other != index+u[0]
+					v53 := b4[other]
+					if v52 {
+						v54 := b0[other]
+						v55 := Multiply(float32(int32((v54 - v48))), Float(u[1]))
+						v56 := b2[other]
+						v57 := Multiply(float32(int32((v56 - v50))), Float(u[1]))
+						v58 := Flush(Greater(0, Float(v53)) + Float(u[2]))
+						v51 = Flush(Multiply(v55, v55)+Multiply(v57, v57)) <= Multiply(Multiply(v58, v58), 1.000001)
+					}
+					v59 := v52 && v51
+					if !v59 {
 						continue
 					}
-					v59 := var0
-					var0 = max(Pick(((v55&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), v59)
-					v60 := var1
-					var1 = max(((v55 ^ (uint32(int32(v55)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295)), v60)
-					v61 := var2
-					v62 := b5[other]
-					v63 := v62 + v45
-					v64 := (v63 ^ (v63 >> uint32(16))) * uint32(2146121005)
-					v65 := b8[other]
-					v66 := ((v64 ^ (v64 >> uint32(15))) + (v65 + v46)) * uint32(2221713035)
-					v67 := (v66 ^ (v66 >> uint32(16))) >> uint32(24)
-					var2 = (v61 + (v67 & uint32(4194303)))
-					v68 := var3
-					var3 = (v68 + uint32(int32(v67)>>uint32(22)))
+					v60 := var0
+					var0 = max(Pick(((v53&2139095040) == 2139095040), 65535, uint32(0)), v60)
+					v61 := var1
+					var1 = max(((v53 ^ (uint32(int32(v53)>>31) | 2147483648)) ^ 4294967295), v61)
+					v62 := var2
+					v63 := b5[other]
+					v64 := v63 + v45
+					v65 := (v64 ^ (v64 >> 16)) * 2146121005
+					v66 := b8[other]
+					v67 := ((v65 ^ (v65 >> 15)) + (v66 + v46)) * 2221713035
+					v68 := (v67 ^ (v67 >> 16)) >> 24
+					var2 = (v62 + (v68 & 4194303))
+					v69 := var3
+					var3 = (v69 + uint32(int32(v68)>>22))
 					visits++
 				}
 			}
-			v69 := var2
-			var2 = (v69 & uint32(4194303))
-			v70 := var3
-			v71 := v70 + uint32(int32(v69)>>uint32(22))
-			var3 = (v71 & uint32(4194303))
-			v72 := var4
-			var4 = (v72 + uint32(int32(v71)>>uint32(22)))
+			v70 := var2
+			var2 = (v70 & 4194303)
+			v71 := var3
+			v72 := v71 + uint32(int32(v70)>>22)
+			var3 = (v72 & 4194303)
+			v73 := var4
+			var4 = (v73 + uint32(int32(v72)>>22))
 			c.Found += uint64(visits)
 		}
-		var v73 uint32
-		v74 := var1
-		v75 := v74 == uint32(0)
-		if !v75 {
-			v76 := Pick(v75, v74, (v74 ^ uint32(4294967295)))
-			v73 = v76 ^ (uint32(int32((v76^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		var v74 uint32
+		v75 := var1
+		v76 := v75 == 0
+		if !v76 {
+			v77 := Pick(v76, v75, (v75 ^ 4294967295))
+			v74 = v77 ^ (uint32(int32((v77^4294967295))>>31) | 2147483648)
 		}
-		b9[index] = Pick(v75, uint32(0), v73)
-		v77 := var2
-		v78 := var3
-		v79 := v77 | (v78 << uint32(22))
-		b10[index] = v79
-		v80 := var0
-		v81 := var4
-		v82 := (v81 == uint32(int32(v79)>>uint32(31))) && (v78 == (uint32(int32(v79)>>uint32(22)) & uint32(4194303)))
-		v83 := max(v80, Pick(v82, uint32(0), uint32(65534)))
-		if !(v83 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v83))
+		b9[index] = Pick(v76, 0, v74)
+		v78 := var2
+		v79 := var3
+		v80 := v78 | (v79 << 22)
+		b10[index] = v80
+		v81 := var0
+		v82 := var4
+		v83 := (v82 == uint32(int32(v80)>>31)) && (v79 == (uint32(int32(v80)>>22) & 4194303))
+		v84 := max(v81, Pick(v83, 0, uint32(65534)))
+		if !(v84 == 0) {
+			c.Fail(index, (65536 - v84))
 		}
 	}
 }
@@ -4418,13 +4658,13 @@ func gossip_portable(c *contract.Call) {
 func gossipPrepare_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 ^ uint32(4294967295)
-	v4 := (v1 ^ v3) ^ uint32(466688986)
-	v5 := v4 + uint32(1)
-	v6 := v1 + uint32(2)
-	v7 := v3 + uint32(3)
-	v8 := v4 + uint32(4)
-	v9 := v1 + uint32(5)
+	v3 := v2 ^ 4294967295
+	v4 := (v1 ^ v3) ^ 466688986
+	v5 := v4 + 1
+	v6 := v1 + 2
+	v7 := v3 + 3
+	v8 := v4 + 4
+	v9 := v1 + 5
 	return []uint32{v4, v3, v1, v5, v6, v7, v8, v9}
 }
 
@@ -4487,25 +4727,25 @@ func drift_share(u []uint32) []uint32 {
 	var v1 uint32
 	var v2 uint32
 	v3 := u[0]
-	v4 := v3 == uint32(0)
+	v4 := v3 == 0
 	v5 := u[1]
 	v6 := u[3]
 	if !v4 {
-		v1 = v5 - uint32(1)
-		v2 = v6 - uint32(1)
+		v1 = v5 - 1
+		v2 = v6 - 1
 	}
 	v7 := Pick(v4, v5, v1)
 	v8 := u[2]
 	v9 := Float(v8)
 	v10 := float32(int32(v5))
-	v11 := Divide(float32(1), v10)
-	v12 := Pick(v4, uint32(0), v5)
-	v13 := Divide(float32(1), float32(int32(v12)))
+	v11 := Divide(1, v10)
+	v12 := Pick(v4, 0, v5)
+	v13 := Divide(1, float32(int32(v12)))
 	v14 := Pick(v4, v6, v2)
 	v15 := float32(int32(v6))
-	v16 := Divide(float32(1), v15)
-	v17 := Pick(v4, uint32(0), v6)
-	v18 := Divide(float32(1), float32(int32(v17)))
+	v16 := Divide(1, v15)
+	v17 := Pick(v4, 0, v6)
+	v18 := Divide(1, float32(int32(v17)))
 	v19 := u[4]
 	v20 := Float(v19)
 	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v12, Bits(v13), v14, Bits(v15), Bits(v16), v17, Bits(v18), Bits(v20)}
@@ -4537,113 +4777,131 @@ func drift_portable(c *contract.Call) {
 		var v12 uint32
 		var v13 bool
 		var v14 bool
-		var v15 float32
+		var v15 bool
 		var v16 bool
-		var v17 bool
+		var v17 float32
 		var v18 bool
 		var v19 bool
-		var v20 uint32
-		var v21 uint32
+		var v20 bool
+		var v21 bool
 		var v22 uint32
-		v23 := b0[index]
-		v24 := float32(int32(v23))
-		v25 := Float((Bits(v24) & uint32(2147483647))) < float32(2.1e+09)
-		v26 := b1[index]
-		v27 := Multiply(Float(v26), Float(u[2]))
-		v28 := b3[index]
-		v29 := Multiply(Float(v28), Float(u[2]))
+		var v23 uint32
+		var v24 uint32
+		var v25 bool
+		v26 := b0[index]
+		v27 := v26 == 0
+		v28 := b1[index]
+		v29 := float32(int32(v28))
+		v30 := Float((Bits(v29) & 2147483647)) < 2.1e+09
+		v31 := b2[index]
+		v32 := Multiply(Float(v31), Float(u[2]))
+		v33 := b4[index]
+		v34 := Multiply(Float(v33), Float(u[2]))
 		if !(u[1] != 0) {
-			v30 := Multiply(Float(u[4]), v27)
-			v31 := Floor(v30)
-			v1 = Flush(v27 - Multiply(Float(u[3]), Pick((float32(0.5) <= Flush(v30-v31)), Flush(v31+float32(1)), v31)))
-			v32 := Multiply(Float(u[9]), v29)
-			v33 := Floor(v32)
-			v2 = Flush(v29 - Multiply(Float(u[8]), Pick((float32(0.5) <= Flush(v32-v33)), Flush(v33+float32(1)), v33)))
+			v35 := Multiply(Float(u[4]), v32)
+			v36 := Floor(v35)
+			v1 = Flush(v32 - Multiply(Float(u[3]), Pick((0.5 <= Flush(v35-v36)), Flush(v36+1), v36)))
+			v37 := Multiply(Float(u[9]), v34)
+			v38 := Floor(v37)
+			v2 = Flush(v34 - Multiply(Float(u[8]), Pick((0.5 <= Flush(v37-v38)), Flush(v38+1), v38)))
 		}
-		v34 := Pick((u[1] != 0), v27, v1)
-		v35 := Flush(v24 + v34)
-		if v25 {
-			v3 = Float((Bits(v34) & uint32(2147483647))) < float32(2.1e+09)
-			v4 = Float((Bits(v35) & uint32(2147483647))) < float32(2.1e+09)
+		v39 := Pick((u[1] != 0), v32, v1)
+		v40 := Flush(v29 + v39)
+		if v30 {
+			v3 = Float((Bits(v39) & 2147483647)) < 2.1e+09
+			v4 = Float((Bits(v40) & 2147483647)) < 2.1e+09
 		}
-		v36 := (v25 && v3) && v4
-		if v25 {
-			if v36 {
-				v37 := Floor(v34)
-				v5 = Pick((float32(0.5) <= Flush(v34-v37)), Flush(v37+float32(1)), v37)
-				v6 = float32(2.1474836e+09) <= v5
-				v7 = float32(-2.1474836e+09) <= v5
-				v8 = (!v6) && !v7
-				v9 = v5 < float32(0)
-				v38 := v8 && !v9
-				if !v38 {
-					v10 = Pick((v8 && v9), uint32(2147483648), Pick((v7 && !v6), uint32(int32(v5)), uint32(2147483647)))
+		v41 := v30 && v3
+		v42 := v41 && v4
+		if v30 {
+			if v42 {
+				v43 := Floor(v39)
+				v5 = Pick((0.5 <= Flush(v39-v43)), Flush(v43+1), v43)
+				v6 = !(2.1474836e+09 <= v5)
+				v7 = -2.1474836e+09 <= v5
+				v8 = v6 && !v7
+				v9 = v5 < 0
+				v44 := v8 && !v9
+				if !v44 {
+					v45 := v8 && v9
+					v46 := v6 && v7
+					v10 = Pick(v45, 2147483648, Pick(v46, uint32(int32(v5)), 2147483647))
 				}
-				v39 := v23 + Pick(v38, uint32(0), v10)
-				v40 := Bits(Flush(Multiply(Float(u[6]), float32(int32(v39)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v41 := v39 - (u[5] * v40)
-				v11 = min(v41, (u[5] + v41))
+				v47 := v28 + Pick(v44, 0, v10)
+				v48 := v47 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v47)))+1.2582912e+07)) - 1262485504))
+				v11 = min(v48, (u[5] + v48))
 			}
 		}
-		if !v36 {
-			v12 = Pick(((!v36) && !(float32(0) < v35)), uint32(2147483648), uint32(2147483647))
+		if !v42 {
+			v49 := (!v42) && !(0 < v40)
+			v12 = Pick(v49, 2147483648, uint32(2147483647))
 		}
-		v42 := Pick(v36, v11, v12)
-		v43 := b2[index]
-		v44 := float32(int32(v43))
-		v45 := Float((Bits(v44) & uint32(2147483647))) < float32(2.1e+09)
-		v46 := Pick((u[1] != 0), v29, v2)
-		v47 := Flush(v44 + v46)
-		if v45 {
-			v13 = Float((Bits(v46) & uint32(2147483647))) < float32(2.1e+09)
-			v14 = Float((Bits(v47) & uint32(2147483647))) < float32(2.1e+09)
+		v50 := Pick(v42, v11, v12)
+		v51 := b6[index]
+		v52 := Flush(Float(v51) + Float(u[12]))
+		if !v27 {
+			v13 = !(u[0] < v50)
+			v14 = (Bits(v52) & 2139095040) == 2139095040
 		}
-		v48 := (v45 && v13) && v14
-		if v45 {
-			if v48 {
-				v49 := Floor(v46)
-				v15 = Pick((float32(0.5) <= Flush(v46-v49)), Flush(v49+float32(1)), v49)
-				v16 = float32(2.1474836e+09) <= v15
-				v17 = float32(-2.1474836e+09) <= v15
-				v18 = (!v16) && !v17
-				v19 = v15 < float32(0)
-				v50 := v18 && !v19
-				if !v50 {
-					v20 = Pick((v18 && v19), uint32(2147483648), Pick((v17 && !v16), uint32(int32(v15)), uint32(2147483647)))
+		v53 := b3[index]
+		v54 := float32(int32(v53))
+		v55 := Float((Bits(v54) & 2147483647)) < 2.1e+09
+		v56 := Pick((u[1] != 0), v34, v2)
+		v57 := Flush(v54 + v56)
+		if v55 {
+			v15 = Float((Bits(v56) & 2147483647)) < 2.1e+09
+			v16 = Float((Bits(v57) & 2147483647)) < 2.1e+09
+		}
+		v58 := v55 && v15
+		v59 := v58 && v16
+		if v55 {
+			if v59 {
+				v60 := Floor(v56)
+				v17 = Pick((0.5 <= Flush(v56-v60)), Flush(v60+1), v60)
+				v18 = !(2.1474836e+09 <= v17)
+				v19 = -2.1474836e+09 <= v17
+				v20 = v18 && !v19
+				v21 = v17 < 0
+				v61 := v20 && !v21
+				if !v61 {
+					v62 := v20 && v21
+					v63 := v18 && v19
+					v22 = Pick(v62, 2147483648, Pick(v63, uint32(int32(v17)), 2147483647))
 				}
-				v51 := v43 + Pick(v50, uint32(0), v20)
-				v52 := Bits(Flush(Multiply(Float(u[11]), float32(int32(v51)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v53 := v51 - (u[10] * v52)
-				v21 = min(v53, (u[10] + v53))
+				v64 := v53 + Pick(v61, 0, v22)
+				v65 := v64 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v64)))+1.2582912e+07)) - 1262485504))
+				v23 = min(v65, (u[10] + v65))
 			}
 		}
-		if !v48 {
-			v22 = Pick(((!v48) && !(float32(0) < v47)), uint32(2147483648), uint32(2147483647))
+		if !v59 {
+			v66 := (!v59) && !(0 < v57)
+			v24 = Pick(v66, 2147483648, uint32(2147483647))
 		}
-		v54 := Pick(v48, v21, v22)
-		v55 := (!(u[0] < v42)) && !(u[7] < v54)
-		v56 := b4[index]
-		v57 := v55 && !(v56 == uint32(0))
-		b5[index] = Pick(v57, uint32(0), uint32(1))
-		v58 := b6[index]
-		v59 := Flush(Float(v58) + Float(u[12]))
-		v60 := max(Pick((v57 && ((Bits(v59)&uint32(2139095040)) == uint32(2139095040))), uint32(65535), uint32(0)), Pick((v57 && !v55), uint32(65534), uint32(0)))
-		v61 := v60 == uint32(0)
-		if v61 {
-			b0[index] = v42
+		v67 := Pick(v59, v23, v24)
+		if !v27 {
+			v25 = v13 && !(u[7] < v67)
 		}
-		if v61 {
-			b2[index] = v54
+		v68 := (!v27) && v25
+		b5[index] = Pick(v68, 0, uint32(1))
+		v69 := v68 && v14
+		v70 := v68 && !v25
+		v71 := max(Pick(v69, 65535, uint32(0)), Pick(v70, 65534, uint32(0)))
+		v72 := v71 == 0
+		if v72 {
+			b1[index] = v50
 		}
-		if v61 {
-			b6[index] = Bits(Flush(v59))
+		if v72 {
+			b3[index] = v67
 		}
-		v62 := b7[index]
-		if v61 {
-			b7[index] = Pick((v62 == uint32(0)), uint32(1), uint32(0))
+		if v72 {
+			b6[index] = Bits(Flush(v52))
 		}
-		if !v61 {
-			c.Fail(index, (uint32(65536) - v60))
+		v73 := b7[index]
+		if v72 {
+			b7[index] = Pick((v73 == 0), 1, uint32(0))
+		}
+		if !v72 {
+			c.Fail(index, (65536 - v71))
 		}
 	}
 }
@@ -4653,42 +4911,34 @@ func sample_share(u []uint32) []uint32 {
 	v2 := u[1]
 	v3 := u[2]
 	v4 := u[3]
-	v5 := v4 >> uint32(16)
-	v6 := v4 & uint32(65535)
-	v7 := u[4]
-	v8 := v3 >> uint32(16)
-	v9 := v3 & uint32(65535)
-	v10 := u[5]
-	v11 := Divide(float32(1), float32(int32(v10)))
-	v12 := u[6]
-	v13 := v12 - uint32(1)
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := v16 >> uint32(16)
-	v18 := v16 & uint32(65535)
-	v19 := u[10]
-	v20 := v15 >> uint32(16)
-	v21 := v15 & uint32(65535)
-	v22 := u[11]
-	v23 := Divide(float32(1), float32(int32(v22)))
-	v24 := v1 - uint32(1)
-	v25 := uint32(max(int32(((v1 * v12) - uint32(1))), int32(0)))
-	v26 := u[12]
-	v27 := v26 == uint32(0)
-	v28 := u[13]
-	v29 := Float(v28)
-	v30 := u[14]
-	v31 := float32(int32(v30))
-	v32 := Divide(float32(1), v31)
-	v33 := Pick(v27, uint32(0), v30)
-	v34 := Divide(float32(1), float32(int32(v33)))
-	v35 := u[15]
-	v36 := float32(int32(v35))
-	v37 := Divide(float32(1), v36)
-	v38 := Pick(v27, uint32(0), v35)
-	v39 := Divide(float32(1), float32(int32(v38)))
-	return []uint32{v1, v2, v3, v5, v6, v7, v8, v9, v10, Bits(v11), v13, v14, v15, v17, v18, v19, v20, v21, v22, Bits(v23), v24, v25, Mask(v27), Bits(v29), Bits(v31), Bits(v32), v33, Bits(v34), Bits(v36), Bits(v37), v38, Bits(v39)}
+	v5 := u[4]
+	v6 := u[5]
+	v7 := Divide(1, float32(int32(v6)))
+	v8 := u[6]
+	v9 := v8 - 1
+	v10 := u[7]
+	v11 := u[8]
+	v12 := u[9]
+	v13 := u[10]
+	v14 := u[11]
+	v15 := Divide(1, float32(int32(v14)))
+	v16 := v1 - 1
+	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
+	v18 := u[12]
+	v19 := v18 == 0
+	v20 := u[13]
+	v21 := Float(v20)
+	v22 := u[14]
+	v23 := float32(int32(v22))
+	v24 := Divide(1, v23)
+	v25 := Pick(v19, 0, v22)
+	v26 := Divide(1, float32(int32(v25)))
+	v27 := u[15]
+	v28 := float32(int32(v27))
+	v29 := Divide(1, v28)
+	v30 := Pick(v19, 0, v27)
+	v31 := Divide(1, float32(int32(v30)))
+	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, Mask(v19), Bits(v21), Bits(v23), Bits(v24), v25, Bits(v26), Bits(v28), Bits(v29), v30, Bits(v31)}
 }
 
 func sample_portable(c *contract.Call) {
@@ -4726,175 +4976,157 @@ func sample_portable(c *contract.Call) {
 		var v21 uint32
 		var v22 uint32
 		v23 := b0[index]
-		v24 := v23 ^ uint32(2147483648)
-		v25 := v24 >> uint32(16)
-		v26 := v24 & uint32(65535)
-		v27 := (v26 * u[3]) + ((v26 * u[4]) >> uint32(16))
-		v28 := ((v25 * u[3]) + (v27 >> uint32(16))) + (((v25 * u[4]) + (v27 & uint32(65535))) >> uint32(16))
-		v29 := (v24 * u[2]) + v28
-		v30 := u[1] + v29
-		v31 := (v26 * u[6]) + ((v26 * u[7]) >> uint32(16))
-		v32 := ((v25 * u[6]) + (v31 >> uint32(16))) + (((v25 * u[7]) + (v31 & uint32(65535))) >> uint32(16))
-		v33 := u[5] + Pick((v29 < v28), (v32+uint32(1)), v32)
-		v34 := Pick((v30 < u[1]), (v33 + uint32(1)), v33)
-		v35 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v34)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v36 := v34 - (u[8] * v35)
-		v37 := b1[index]
-		v38 := v37 ^ uint32(2147483648)
-		v39 := v38 >> uint32(16)
-		v40 := v38 & uint32(65535)
-		v41 := (v40 * u[13]) + ((v40 * u[14]) >> uint32(16))
-		v42 := ((v39 * u[13]) + (v41 >> uint32(16))) + (((v39 * u[14]) + (v41 & uint32(65535))) >> uint32(16))
-		v43 := (v38 * u[12]) + v42
-		v44 := u[11] + v43
-		v45 := (v40 * u[16]) + ((v40 * u[17]) >> uint32(16))
-		v46 := ((v39 * u[16]) + (v45 >> uint32(16))) + (((v39 * u[17]) + (v45 & uint32(65535))) >> uint32(16))
-		v47 := u[15] + Pick((v43 < v42), (v46+uint32(1)), v46)
-		v48 := Pick((v44 < u[11]), (v47 + uint32(1)), v47)
-		v49 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v48)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v50 := v48 - (u[18] * v49)
-		v51 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v36, (u[8]+v36)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v50, (u[18]+v50)))))), int32(0)))
-		v52 := b2[min(u[21], v51)]
-		v53 := Flush(Multiply(float32(int32((v44>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-		v54 := v53 < float32(0)
-		v55 := Pick(v54, (v48 - uint32(1)), v48)
-		v56 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v55)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v57 := v55 - (u[18] * v56)
-		v58 := min(v57, (u[18] + v57))
-		v59 := uint32(max(int32(uint32(min(int32(u[20]), int32(v58)))), int32(0)))
-		v60 := Flush(Multiply(float32(int32((v30>>uint32(8)))), float32(5.9604645e-08)) - float32(0.5))
-		v61 := v60 < float32(0)
-		v62 := Pick(v61, (v34 - uint32(1)), v34)
-		v63 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v62)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v64 := v62 - (u[8] * v63)
-		v65 := min(v64, (u[8] + v64))
-		v66 := u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(v65)))), int32(0)))
-		v67 := b2[min(u[21], (v59+v66))]
-		v68 := Float(v67)
-		v69 := Pick(v54, Flush(v53+float32(1)), v53)
-		v70 := v58 + uint32(1)
-		v71 := uint32(max(int32(uint32(min(int32(u[20]), int32(min(v70, (v70-u[18])))))), int32(0)))
-		v72 := b2[min(u[21], (v66+v71))]
-		v73 := Flush(v68 + Multiply(v69, Flush(Float(v72)-v68)))
-		v74 := v65 + uint32(1)
-		v75 := u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v74, (v74-u[8])))))), int32(0)))
-		v76 := b2[min(u[21], (v59+v75))]
-		v77 := Float(v76)
-		v78 := b2[min(u[21], (v71+v75))]
-		v79 := Multiply(Pick(v61, Flush(v60+float32(1)), v60), Flush(Flush(v77+Multiply(v69, Flush(Float(v78)-v77)))-v73))
-		v80 := Flush(v73 + v79)
-		v81 := max(Pick(((v52&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((Bits(v80)&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v82 := float32(int32(v23))
-		v83 := Float((Bits(v82) & uint32(2147483647))) < float32(2.1e+09)
-		v84 := b3[index]
-		v85 := Multiply(Float(v84), Float(u[23]))
-		v86 := b4[index]
-		v87 := Multiply(Float(v86), Float(u[23]))
-		if !(u[22] != 0) {
-			v88 := Multiply(Float(u[25]), v85)
-			v89 := Floor(v88)
-			v1 = Flush(v85 - Multiply(Float(u[24]), Pick((float32(0.5) <= Flush(v88-v89)), Flush(v89+float32(1)), v89)))
-			v90 := Multiply(Float(u[29]), v87)
-			v91 := Floor(v90)
-			v2 = Flush(v87 - Multiply(Float(u[28]), Pick((float32(0.5) <= Flush(v90-v91)), Flush(v91+float32(1)), v91)))
+		v24 := v23 ^ 2147483648
+		v25 := MulHigh(v24, u[3])
+		v26 := (v24 * u[2]) + v25
+		v27 := u[1] + v26
+		v28 := MulHigh(v24, u[2])
+		v29 := u[4] + Pick((v26 < v25), (v28+1), v28)
+		v30 := Pick((v27 < u[1]), (v29 + 1), v29)
+		v31 := v30 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v30)))+1.2582912e+07)) - 1262485504))
+		v32 := b1[index]
+		v33 := v32 ^ 2147483648
+		v34 := MulHigh(v33, u[10])
+		v35 := (v33 * u[9]) + v34
+		v36 := u[8] + v35
+		v37 := MulHigh(v33, u[9])
+		v38 := u[11] + Pick((v35 < v34), (v37+1), v37)
+		v39 := Pick((v36 < u[8]), (v38 + 1), v38)
+		v40 := v39 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v39)))+1.2582912e+07)) - 1262485504))
+		v41 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v31, (u[5]+v31)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v40, (u[12]+v40)))))), int32(0)))
+		v42 := b2[min(u[15], v41)]
+		v43 := Flush(Multiply(float32(int32((v36>>8))), 5.9604645e-08) - 0.5)
+		v44 := v43 < 0
+		v45 := Pick(v44, (v39 - 1), v39)
+		v46 := v45 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v45)))+1.2582912e+07)) - 1262485504))
+		v47 := min(v46, (u[12] + v46))
+		v48 := uint32(max(int32(uint32(min(int32(u[14]), int32(v47)))), int32(0)))
+		v49 := Flush(Multiply(float32(int32((v27>>8))), 5.9604645e-08) - 0.5)
+		v50 := v49 < 0
+		v51 := Pick(v50, (v30 - 1), v30)
+		v52 := v51 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v51)))+1.2582912e+07)) - 1262485504))
+		v53 := min(v52, (u[5] + v52))
+		v54 := u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(v53)))), int32(0)))
+		v55 := b2[min(u[15], (v48+v54))]
+		v56 := Float(v55)
+		v57 := Pick(v44, Flush(v43+1), v43)
+		v58 := v47 + 1
+		v59 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v58, (v58-u[12])))))), int32(0)))
+		v60 := b2[min(u[15], (v54+v59))]
+		v61 := Flush(v56 + Multiply(v57, Flush(Float(v60)-v56)))
+		v62 := v53 + 1
+		v63 := u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v62, (v62-u[5])))))), int32(0)))
+		v64 := b2[min(u[15], (v48+v63))]
+		v65 := Float(v64)
+		v66 := b2[min(u[15], (v59+v63))]
+		v67 := Flush(v61 + Multiply(Pick(v50, Flush(v49+1), v49), Flush(Flush(v65+Multiply(v57, Flush(Float(v66)-v65)))-v61)))
+		v68 := float32(int32(v23))
+		v69 := Float((Bits(v68) & 2147483647)) < 2.1e+09
+		v70 := b3[index]
+		v71 := Multiply(Float(v70), Float(u[17]))
+		v72 := b4[index]
+		v73 := Multiply(Float(v72), Float(u[17]))
+		if !(u[16] != 0) {
+			v74 := Multiply(Float(u[19]), v71)
+			v75 := Floor(v74)
+			v1 = Flush(v71 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v74-v75)), Flush(v75+1), v75)))
+			v76 := Multiply(Float(u[23]), v73)
+			v77 := Floor(v76)
+			v2 = Flush(v73 - Multiply(Float(u[22]), Pick((0.5 <= Flush(v76-v77)), Flush(v77+1), v77)))
 		}
-		v92 := Pick((u[22] != 0), v85, v1)
-		v93 := Flush(v82 + v92)
-		if v83 {
-			v3 = Float((Bits(v92) & uint32(2147483647))) < float32(2.1e+09)
-			v4 = Float((Bits(v93) & uint32(2147483647))) < float32(2.1e+09)
+		v78 := Pick((u[16] != 0), v71, v1)
+		v79 := Flush(v68 + v78)
+		if v69 {
+			v3 = Float((Bits(v78) & 2147483647)) < 2.1e+09
+			v4 = Float((Bits(v79) & 2147483647)) < 2.1e+09
 		}
-		v94 := (v83 && v3) && v4
-		if v83 {
-			if v94 {
-				v95 := Floor(v92)
-				v5 = Pick((float32(0.5) <= Flush(v92-v95)), Flush(v95+float32(1)), v95)
-				v6 = float32(2.1474836e+09) <= v5
-				v7 = float32(-2.1474836e+09) <= v5
-				v8 = (!v6) && !v7
-				v9 = v5 < float32(0)
-				v96 := v8 && !v9
-				if !v96 {
-					v10 = Pick((v8 && v9), uint32(2147483648), Pick((v7 && !v6), uint32(int32(v5)), uint32(2147483647)))
+		v80 := v69 && v3
+		v81 := v80 && v4
+		if v69 {
+			if v81 {
+				v82 := Floor(v78)
+				v5 = Pick((0.5 <= Flush(v78-v82)), Flush(v82+1), v82)
+				v6 = !(2.1474836e+09 <= v5)
+				v7 = -2.1474836e+09 <= v5
+				v8 = v6 && !v7
+				v9 = v5 < 0
+				v83 := v8 && !v9
+				if !v83 {
+					v84 := v8 && v9
+					v85 := v6 && v7
+					v10 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v5)), 2147483647))
 				}
-				v97 := v23 + Pick(v96, uint32(0), v10)
-				v98 := Bits(Flush(Multiply(Float(u[27]), float32(int32(v97)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v99 := v97 - (u[26] * v98)
-				v11 = min(v99, (u[26] + v99))
+				v86 := v23 + Pick(v83, 0, v10)
+				v87 := v86 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
+				v11 = min(v87, (u[20] + v87))
 			}
 		}
-		if !v94 {
-			v12 = Pick(((!v94) && !(float32(0) < v93)), uint32(2147483648), uint32(2147483647))
+		if !v81 {
+			v88 := (!v81) && !(0 < v79)
+			v12 = Pick(v88, 2147483648, uint32(2147483647))
 		}
-		v100 := Pick(v94, v11, v12) ^ uint32(2147483648)
-		v101 := v100 >> uint32(16)
-		v102 := v100 & uint32(65535)
-		v103 := (u[3] * v102) + ((u[4] * v102) >> uint32(16))
-		v104 := ((u[3] * v101) + (v103 >> uint32(16))) + (((u[4] * v101) + (v103 & uint32(65535))) >> uint32(16))
-		v105 := (u[2] * v100) + v104
-		v106 := (u[6] * v102) + ((u[7] * v102) >> uint32(16))
-		v107 := ((u[6] * v101) + (v106 >> uint32(16))) + (((u[7] * v101) + (v106 & uint32(65535))) >> uint32(16))
-		v108 := u[5] + Pick((v105 < v104), (v107+uint32(1)), v107)
-		v109 := Pick(((u[1] + v105) < u[1]), (v108 + uint32(1)), v108)
-		v110 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v109)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v111 := v109 - (u[8] * v110)
-		v112 := float32(int32(v37))
-		v113 := Float((Bits(v112) & uint32(2147483647))) < float32(2.1e+09)
-		v114 := Pick((u[22] != 0), v87, v2)
-		v115 := Flush(v112 + v114)
-		if v113 {
-			v13 = Float((Bits(v114) & uint32(2147483647))) < float32(2.1e+09)
-			v14 = Float((Bits(v115) & uint32(2147483647))) < float32(2.1e+09)
+		v89 := Pick(v81, v11, v12) ^ 2147483648
+		v90 := MulHigh(u[3], v89)
+		v91 := (u[2] * v89) + v90
+		v92 := MulHigh(u[2], v89)
+		v93 := u[4] + Pick((v91 < v90), (v92+1), v92)
+		v94 := Pick(((u[1] + v91) < u[1]), (v93 + 1), v93)
+		v95 := v94 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v94)))+1.2582912e+07)) - 1262485504))
+		v96 := float32(int32(v32))
+		v97 := Float((Bits(v96) & 2147483647)) < 2.1e+09
+		v98 := Pick((u[16] != 0), v73, v2)
+		v99 := Flush(v96 + v98)
+		if v97 {
+			v13 = Float((Bits(v98) & 2147483647)) < 2.1e+09
+			v14 = Float((Bits(v99) & 2147483647)) < 2.1e+09
 		}
-		v116 := (v113 && v13) && v14
-		if v113 {
-			if v116 {
-				v117 := Floor(v114)
-				v15 = Pick((float32(0.5) <= Flush(v114-v117)), Flush(v117+float32(1)), v117)
-				v16 = float32(2.1474836e+09) <= v15
-				v17 = float32(-2.1474836e+09) <= v15
-				v18 = (!v16) && !v17
-				v19 = v15 < float32(0)
-				v118 := v18 && !v19
-				if !v118 {
-					v20 = Pick((v18 && v19), uint32(2147483648), Pick((v17 && !v16), uint32(int32(v15)), uint32(2147483647)))
+		v100 := v97 && v13
+		v101 := v100 && v14
+		if v97 {
+			if v101 {
+				v102 := Floor(v98)
+				v15 = Pick((0.5 <= Flush(v98-v102)), Flush(v102+1), v102)
+				v16 = !(2.1474836e+09 <= v15)
+				v17 = -2.1474836e+09 <= v15
+				v18 = v16 && !v17
+				v19 = v15 < 0
+				v103 := v18 && !v19
+				if !v103 {
+					v104 := v18 && v19
+					v105 := v16 && v17
+					v20 = Pick(v104, 2147483648, Pick(v105, uint32(int32(v15)), 2147483647))
 				}
-				v119 := v37 + Pick(v118, uint32(0), v20)
-				v120 := Bits(Flush(Multiply(Float(u[31]), float32(int32(v119)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v121 := v119 - (u[30] * v120)
-				v21 = min(v121, (u[30] + v121))
+				v106 := v32 + Pick(v103, 0, v20)
+				v107 := v106 - (u[24] * (Bits(Flush(Multiply(Float(u[25]), float32(int32(v106)))+1.2582912e+07)) - 1262485504))
+				v21 = min(v107, (u[24] + v107))
 			}
 		}
-		if !v116 {
-			v22 = Pick(((!v116) && !(float32(0) < v115)), uint32(2147483648), uint32(2147483647))
+		if !v101 {
+			v108 := (!v101) && !(0 < v99)
+			v22 = Pick(v108, 2147483648, uint32(2147483647))
 		}
-		v122 := Pick(v116, v21, v22) ^ uint32(2147483648)
-		v123 := v122 >> uint32(16)
-		v124 := v122 & uint32(65535)
-		v125 := (u[13] * v124) + ((u[14] * v124) >> uint32(16))
-		v126 := ((u[13] * v123) + (v125 >> uint32(16))) + (((u[14] * v123) + (v125 & uint32(65535))) >> uint32(16))
-		v127 := (u[12] * v122) + v126
-		v128 := (u[16] * v124) + ((u[17] * v124) >> uint32(16))
-		v129 := ((u[16] * v123) + (v128 >> uint32(16))) + (((u[17] * v123) + (v128 & uint32(65535))) >> uint32(16))
-		v130 := u[15] + Pick((v127 < v126), (v129+uint32(1)), v129)
-		v131 := Pick(((u[11] + v127) < u[11]), (v130 + uint32(1)), v130)
-		v132 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v131)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v133 := v131 - (u[18] * v132)
-		v134 := (u[0] * uint32(max(int32(uint32(min(int32(u[10]), int32(min(v111, (u[8]+v111)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[20]), int32(min(v133, (u[18]+v133)))))), int32(0)))
-		v135 := b2[min(u[21], v134)]
-		v136 := max(v81, Pick(((v135&uint32(2139095040)) == uint32(2139095040)), uint32(65533), uint32(0)))
-		v137 := v136 == uint32(0)
-		if v137 {
-			b5[index] = v52
+		v109 := Pick(v101, v21, v22) ^ 2147483648
+		v110 := MulHigh(u[10], v109)
+		v111 := (u[9] * v109) + v110
+		v112 := MulHigh(u[9], v109)
+		v113 := u[11] + Pick((v111 < v110), (v112+1), v112)
+		v114 := Pick(((u[8] + v111) < u[8]), (v113 + 1), v113)
+		v115 := v114 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v114)))+1.2582912e+07)) - 1262485504))
+		v116 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v95, (u[5]+v95)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v115, (u[12]+v115)))))), int32(0)))
+		v117 := b2[min(u[15], v116)]
+		v118 := max(max(Pick(((v42&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v67)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v117&2139095040) == 2139095040), 65533, uint32(0)))
+		v119 := v118 == 0
+		if v119 {
+			b5[index] = v42
 		}
-		if v137 {
-			b6[index] = Bits(Flush(v80))
+		if v119 {
+			b6[index] = Bits(Flush(v67))
 		}
-		if v137 {
-			b7[index] = v135
+		if v119 {
+			b7[index] = v117
 		}
-		if !v137 {
-			c.Fail(index, (uint32(65536) - v136))
+		if !v119 {
+			c.Fail(index, (65536 - v118))
 		}
 	}
 }
@@ -4917,125 +5149,116 @@ func slide_share(u []uint32) []uint32 {
 	var v15 uint32
 	var v16 uint32
 	v17 := u[0]
-	v18 := Flush(Multiply(float32(int32((v17>>uint32(16)))), float32(65536)) + float32(int32((v17 & uint32(65535)))))
-	v19 := Divide(float32(0.99999905), Flush(v18))
-	v20 := u[1]
-	v21 := u[2]
-	v22 := u[3]
-	v23 := u[4]
-	v24 := v23 == uint32(0)
-	v25 := u[5]
-	v26 := Float(v25)
-	v27 := Multiply(v26, float32(0))
-	v28 := u[20]
-	v29 := Multiply(v26, Float((v28 ^ uint32(2147483648))))
-	if !v24 {
+	v18 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v17>>16))), 65536)+float32(int32((v17&65535))))))
+	v19 := u[1]
+	v20 := u[2]
+	v21 := u[3]
+	v22 := u[4]
+	v23 := v22 == 0
+	v24 := u[5]
+	v25 := Float(v24)
+	v26 := Multiply(v25, 0)
+	v27 := u[20]
+	v28 := Multiply(v25, Float((v27 ^ 2147483648)))
+	if !v23 {
 		v1 = u[6]
-		v30 := float32(int32(v1))
-		v31 := Multiply(v27, Divide(float32(1), v30))
-		v32 := Floor(v31)
-		v2 = Flush(v27 - Multiply(v30, Pick((float32(0.5) <= Flush(v31-v32)), Flush(v32+float32(1)), v32)))
+		v29 := float32(int32(v1))
+		v30 := Multiply(v26, Divide(1, v29))
+		v31 := Floor(v30)
+		v2 = Flush(v26 - Multiply(v29, Pick((0.5 <= Flush(v30-v31)), Flush(v31+1), v31)))
 		v3 = u[21]
-		v33 := float32(int32(v3))
-		v34 := Multiply(v29, Divide(float32(1), v33))
-		v35 := Floor(v34)
-		v4 = Flush(v29 - Multiply(v33, Pick((float32(0.5) <= Flush(v34-v35)), Flush(v35+float32(1)), v35)))
+		v32 := float32(int32(v3))
+		v33 := Multiply(v28, Divide(1, v32))
+		v34 := Floor(v33)
+		v4 = Flush(v28 - Multiply(v32, Pick((0.5 <= Flush(v33-v34)), Flush(v34+1), v34)))
 	}
-	v36 := Pick(v24, v27, v2)
-	v37 := Float((Bits(v36) & uint32(2147483647))) < float32(2.1e+09)
-	v38 := u[7]
-	v39 := Divide(float32(1), float32(int32(v38)))
-	v40 := u[8]
-	v41 := u[9]
-	v42 := u[10]
-	v43 := u[11]
-	v44 := u[12]
-	v45 := u[13]
-	v46 := v43 >> uint32(16)
-	v47 := v43 & uint32(65535)
-	v48 := Floor(v36)
-	v49 := Pick((float32(0.5) <= Flush(v36-v48)), Flush(v48+float32(1)), v48)
-	v50 := float32(2.1474836e+09) <= v49
+	v35 := Pick(v23, v26, v2)
+	v36 := Float((Bits(v35) & 2147483647)) < 2.1e+09
+	v37 := u[7]
+	v38 := Divide(1, float32(int32(v37)))
+	v39 := u[8]
+	v40 := u[9]
+	v41 := u[10]
+	v42 := u[11]
+	v43 := u[12]
+	v44 := u[13]
+	v45 := Floor(v35)
+	v46 := Pick((0.5 <= Flush(v35-v45)), Flush(v45+1), v45)
+	v47 := 2.1474836e+09 <= v46
+	v48 := !v47
+	if !v47 {
+		v5 = -2.1474836e+09 <= v46
+		v6 = v46 < 0
+	}
+	v49 := v48 && !v5
+	v50 := v49 && !v6
 	if !v50 {
-		v5 = float32(-2.1474836e+09) <= v49
-		v6 = v49 < float32(0)
-	}
-	v51 := (!v50) && !v5
-	v52 := v51 && !v6
-	if !v52 {
-		v7 = v51 && v6
-		if !v50 {
+		v7 = v49 && v6
+		if !v47 {
 			if !v7 {
-				v8 = uint32(int32(v49))
+				v8 = uint32(int32(v46))
 			}
 		}
 		if !v7 {
-			v9 = Pick((v5 && !v50), v8, uint32(2147483647))
+			v51 := v48 && v5
+			v9 = Pick(v51, v8, 2147483647)
 		}
-		v10 = Pick(v7, uint32(2147483648), v9)
+		v10 = Pick(v7, 2147483648, v9)
 	}
-	v53 := Pick(v52, uint32(0), v10)
-	v54 := Pick(v24, uint32(0), v1)
-	v55 := Divide(float32(1), float32(int32(v54)))
-	v56 := u[14]
-	v57 := v56 >> uint32(16)
-	v58 := v56 & uint32(65535)
-	v59 := u[15]
-	v60 := v22 >> uint32(16)
-	v61 := v22 & uint32(65535)
-	v62 := u[16]
-	v63 := Divide(float32(1), float32(int32(v62)))
-	v64 := u[17]
-	v65 := v64 - uint32(1)
-	v66 := u[18]
-	v67 := u[19]
-	v68 := Pick(v24, v29, v4)
-	v69 := Float((Bits(v68) & uint32(2147483647))) < float32(2.1e+09)
-	v70 := u[22]
-	v71 := Divide(float32(1), float32(int32(v70)))
-	v72 := u[23]
-	v73 := u[24]
-	v74 := u[25]
-	v75 := u[26]
-	v76 := u[27]
-	v77 := u[28]
-	v78 := v75 >> uint32(16)
-	v79 := v75 & uint32(65535)
-	v80 := Floor(v68)
-	v81 := Pick((float32(0.5) <= Flush(v68-v80)), Flush(v80+float32(1)), v80)
-	v82 := float32(2.1474836e+09) <= v81
-	if !v82 {
-		v11 = float32(-2.1474836e+09) <= v81
-		v12 = v81 < float32(0)
+	v52 := Pick(v50, 0, v10)
+	v53 := Pick(v23, 0, v1)
+	v54 := Divide(1, float32(int32(v53)))
+	v55 := u[14]
+	v56 := u[15]
+	v57 := u[16]
+	v58 := Divide(1, float32(int32(v57)))
+	v59 := u[17]
+	v60 := v59 - 1
+	v61 := u[18]
+	v62 := u[19]
+	v63 := Pick(v23, v28, v4)
+	v64 := Float((Bits(v63) & 2147483647)) < 2.1e+09
+	v65 := u[22]
+	v66 := Divide(1, float32(int32(v65)))
+	v67 := u[23]
+	v68 := u[24]
+	v69 := u[25]
+	v70 := u[26]
+	v71 := u[27]
+	v72 := u[28]
+	v73 := Floor(v63)
+	v74 := Pick((0.5 <= Flush(v63-v73)), Flush(v73+1), v73)
+	v75 := 2.1474836e+09 <= v74
+	v76 := !v75
+	if !v75 {
+		v11 = -2.1474836e+09 <= v74
+		v12 = v74 < 0
 	}
-	v83 := (!v82) && !v11
-	v84 := v83 && !v12
-	if !v84 {
-		v13 = v83 && v12
-		if !v82 {
+	v77 := v76 && !v11
+	v78 := v77 && !v12
+	if !v78 {
+		v13 = v77 && v12
+		if !v75 {
 			if !v13 {
-				v14 = uint32(int32(v81))
+				v14 = uint32(int32(v74))
 			}
 		}
 		if !v13 {
-			v15 = Pick((v11 && !v82), v14, uint32(2147483647))
+			v79 := v76 && v11
+			v15 = Pick(v79, v14, 2147483647)
 		}
-		v16 = Pick(v13, uint32(2147483648), v15)
+		v16 = Pick(v13, 2147483648, v15)
 	}
-	v85 := Pick(v84, uint32(0), v16)
-	v86 := Pick(v24, uint32(0), v3)
-	v87 := Divide(float32(1), float32(int32(v86)))
-	v88 := u[29]
-	v89 := v88 >> uint32(16)
-	v90 := v88 & uint32(65535)
-	v91 := u[30]
-	v92 := v67 >> uint32(16)
-	v93 := v67 & uint32(65535)
-	v94 := u[31]
-	v95 := Divide(float32(1), float32(int32(v94)))
-	v96 := v20 - uint32(1)
-	v97 := uint32(max(int32(((v20 * v64) - uint32(1))), int32(0)))
-	return []uint32{v17, Bits(v19), v20, v21, v22, Mask(v37), v38, Bits(v39), v40, v41, v42, v43, v44, v45, v46, v47, Bits(v36), v53, v54, Bits(v55), v57, v58, v59, v60, v61, v62, Bits(v63), v65, v66, v67, Mask(v69), v70, Bits(v71), v72, v73, v74, v75, v76, v77, v78, v79, Bits(v68), v85, v86, Bits(v87), v89, v90, v91, v92, v93, v94, Bits(v95), v96, v97}
+	v80 := Pick(v78, 0, v16)
+	v81 := Pick(v23, 0, v3)
+	v82 := Divide(1, float32(int32(v81)))
+	v83 := u[29]
+	v84 := u[30]
+	v85 := u[31]
+	v86 := Divide(1, float32(int32(v85)))
+	v87 := v19 - 1
+	v88 := uint32(max(int32(((v19 * v59) - 1)), int32(0)))
+	return []uint32{v17, Bits(v18), v19, v20, v21, Mask(v36), v37, Bits(v38), v39, v40, v41, v42, v43, v44, Bits(v35), v52, v53, Bits(v54), v55, v56, v57, Bits(v58), v60, v61, v62, Mask(v64), v65, Bits(v66), v67, v68, v69, v70, v71, v72, Bits(v63), v80, v81, Bits(v82), v83, v84, v85, Bits(v86), v87, v88}
 }
 
 func slide_portable(c *contract.Call) {
@@ -5067,161 +5290,147 @@ func slide_portable(c *contract.Call) {
 		var v21 uint32
 		var v22 uint32
 		v23 := index
-		v24 := Flush(Multiply(float32(int32((v23>>uint32(16)))), float32(65536)) + float32(int32((v23 & uint32(65535)))))
-		v25 := Multiply(v24, Float(u[1]))
-		v26 := float32(4.2949673e+09) <= v25
-		if !v26 {
-			v1 = float32(2.1474836e+09) <= v25
-			v2 = float32(0) < v25
+		v24 := Multiply(Flush(Multiply(float32(int32((v23>>16))), 65536)+float32(int32((v23&65535)))), Float(u[1]))
+		v25 := 4.2949673e+09 <= v24
+		v26 := !v25
+		if !v25 {
+			v1 = 2.1474836e+09 <= v24
+			v2 = 0 < v24
 		}
-		v27 := (!v26) && !v1
+		v27 := v26 && !v1
 		v28 := v27 && !v2
 		if !v28 {
 			v3 = v27 && v2
-			if !v26 {
-				v4 = uint32(int32(v25))
+			if !v25 {
+				v4 = uint32(int32(v24))
 				if !v3 {
-					v5 = uint32(int32(Flush(v25-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v24-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v26), v5, uint32(4294967295))
+				v29 := v26 && v1
+				v6 = Pick(v29, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v29 := Pick(v28, uint32(0), v7)
-		v30 := v23 - (u[0] * v29)
-		v31 := Flush(Multiply(float32(int32((v30>>uint32(16)))), float32(65536)) + float32(int32((v30 & uint32(65535)))))
-		v32 := Multiply(Float(u[1]), v31)
-		v33 := float32(4.2949673e+09) <= v32
+		v30 := Pick(v28, 0, v7)
+		v31 := v23 - (u[0] * v30)
+		v32 := Multiply(Float(u[1]), Flush(Multiply(float32(int32((v31>>16))), 65536)+float32(int32((v31&65535)))))
+		v33 := 4.2949673e+09 <= v32
+		v34 := !v33
 		if !v33 {
-			v8 = float32(2.1474836e+09) <= v32
-			v9 = float32(0) < v32
+			v8 = 2.1474836e+09 <= v32
+			v9 = 0 < v32
 		}
-		v34 := (!v33) && !v8
-		v35 := v34 && !v9
-		if !v35 {
-			v10 = v34 && v9
+		v35 := v34 && !v8
+		v36 := v35 && !v9
+		if !v36 {
+			v10 = v35 && v9
 			if !v33 {
 				v11 = uint32(int32(v32))
 				if !v10 {
-					v12 = uint32(int32(Flush(v32-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v32-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v33), v12, uint32(4294967295))
+				v37 := v34 && v8
+				v13 = Pick(v37, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v36 := Pick(v35, uint32(0), v14)
-		v37 := v30 - (u[0] * v36)
-		v38 := v37 < u[0]
-		v39 := Pick(v38, v37, (v37 - u[0]))
-		v40 := v29 + v36
-		v41 := Pick(v38, v40, (v40 + uint32(1)))
-		v42 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v41)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v43 := v41 - (u[6] * v42)
-		v44 := min(v43, (u[6] + v43))
-		v45 := int32(v44) < int32(u[8])
-		v46 := int32(u[9]) < int32(v44)
-		v47 := (!v45) && !v46
-		if v47 {
-			v48 := v44 - u[8]
-			v49 := u[11] * v48
-			v50 := v49 < uint32(0)
-			v51 := v48 >> uint32(16)
-			v52 := v48 & uint32(65535)
-			v53 := (u[14] * v52) + ((u[15] * v52) >> uint32(16))
-			v54 := ((u[14] * v51) + (v53 >> uint32(16))) + (((u[15] * v51) + (v53 & uint32(65535))) >> uint32(16))
-			v55 := (u[13] * v48) + Pick(v50, (v54+uint32(1)), v54)
-			v56 := u[12] + Pick(v50, (v55+uint32(1)), v55)
-			v15 = Pick(((u[10] + v49) < u[10]), (v56 + uint32(1)), v56)
+		v38 := Pick(v36, 0, v14)
+		v39 := v31 - (u[0] * v38)
+		v40 := v39 < u[0]
+		v41 := Pick(v40, v39, (v39 - u[0]))
+		v42 := v30 + v38
+		v43 := Pick(v40, v42, (v42 + 1))
+		v44 := v43 - (u[6] * (Bits(Flush(Multiply(Float(u[7]), float32(int32(v43)))+1.2582912e+07)) - 1262485504))
+		v45 := min(v44, (u[6] + v44))
+		v46 := !(int32(v45) < int32(u[8]))
+		v47 := int32(u[9]) < int32(v45)
+		v48 := v46 && !v47
+		if v48 {
+			v49 := v45 - u[8]
+			v50 := u[11] * v49
+			v51 := v50 < 0
+			v52 := MulHigh(u[11], v49)
+			v53 := (u[13] * v49) + Pick(v51, (v52+1), v52)
+			v54 := u[12] + Pick(v51, (v53+1), v53)
+			v15 = Pick(((u[10] + v50) < u[10]), (v54 + 1), v54)
 		}
-		v57 := Pick(v47, v15, Pick((v46 && !v45), uint32(2147483647), uint32(2147483648)))
-		v58 := float32(int32(v57))
-		v59 := Flush(Float(u[16]) + v58)
+		v55 := v46 && v47
+		v56 := Pick(v48, v15, Pick(v55, 2147483647, uint32(2147483648)))
+		v57 := float32(int32(v56))
+		v58 := Flush(Float(u[14]) + v57)
 		if u[5] != 0 {
-			v16 = (Float((Bits(v58) & uint32(2147483647))) < float32(2.1e+09)) && (Float((Bits(v59) & uint32(2147483647))) < float32(2.1e+09))
+			v16 = (Float((Bits(v57) & 2147483647)) < 2.1e+09) && (Float((Bits(v58) & 2147483647)) < 2.1e+09)
 		}
-		v60 := (u[5] != 0) && v16
+		v59 := (u[5] != 0) && v16
 		if u[5] != 0 {
-			if v60 {
-				v61 := u[17] + v57
-				v62 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v61)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v63 := v61 - (u[18] * v62)
-				v17 = min(v63, (u[18] + v63))
+			if v59 {
+				v60 := u[15] + v56
+				v61 := v60 - (u[16] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v60)))+1.2582912e+07)) - 1262485504))
+				v17 = min(v61, (u[16] + v61))
 			}
 		}
-		if !v60 {
-			v18 = Pick(((!v60) && !(float32(0) < v59)), uint32(2147483648), uint32(2147483647))
+		if !v59 {
+			v62 := (!v59) && !(0 < v58)
+			v18 = Pick(v62, 2147483648, uint32(2147483647))
 		}
-		v64 := Pick(v60, v17, v18) ^ uint32(2147483648)
-		v65 := v64 >> uint32(16)
-		v66 := v64 & uint32(65535)
-		v67 := (u[20] * v66) + ((u[21] * v66) >> uint32(16))
-		v68 := ((u[20] * v65) + (v67 >> uint32(16))) + (((u[21] * v65) + (v67 & uint32(65535))) >> uint32(16))
-		v69 := (u[4] * v64) + v68
-		v70 := (u[23] * v66) + ((u[24] * v66) >> uint32(16))
-		v71 := ((u[23] * v65) + (v70 >> uint32(16))) + (((u[24] * v65) + (v70 & uint32(65535))) >> uint32(16))
-		v72 := u[22] + Pick((v69 < v68), (v71+uint32(1)), v71)
-		v73 := Pick(((u[3] + v69) < u[3]), (v72 + uint32(1)), v72)
-		v74 := Bits(Flush(Multiply(Float(u[26]), float32(int32(v73)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v75 := v73 - (u[25] * v74)
-		v76 := Bits(Flush(Multiply(Float(u[32]), float32(int32(v39)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v77 := v39 - (u[31] * v76)
-		v78 := min(v77, (u[31] + v77))
-		v79 := int32(v78) < int32(u[33])
-		v80 := int32(u[34]) < int32(v78)
-		v81 := (!v79) && !v80
-		if v81 {
-			v82 := v78 - u[33]
-			v83 := u[36] * v82
-			v84 := v83 < uint32(0)
-			v85 := v82 >> uint32(16)
-			v86 := v82 & uint32(65535)
-			v87 := (u[39] * v86) + ((u[40] * v86) >> uint32(16))
-			v88 := ((u[39] * v85) + (v87 >> uint32(16))) + (((u[40] * v85) + (v87 & uint32(65535))) >> uint32(16))
-			v89 := (u[38] * v82) + Pick(v84, (v88+uint32(1)), v88)
-			v90 := u[37] + Pick(v84, (v89+uint32(1)), v89)
-			v19 = Pick(((u[35] + v83) < u[35]), (v90 + uint32(1)), v90)
+		v63 := Pick(v59, v17, v18) ^ 2147483648
+		v64 := MulHigh(u[18], v63)
+		v65 := (u[4] * v63) + v64
+		v66 := MulHigh(u[4], v63)
+		v67 := u[19] + Pick((v65 < v64), (v66+1), v66)
+		v68 := Pick(((u[3] + v65) < u[3]), (v67 + 1), v67)
+		v69 := v68 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v68)))+1.2582912e+07)) - 1262485504))
+		v70 := v41 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v41)))+1.2582912e+07)) - 1262485504))
+		v71 := min(v70, (u[26] + v70))
+		v72 := !(int32(v71) < int32(u[28]))
+		v73 := int32(u[29]) < int32(v71)
+		v74 := v72 && !v73
+		if v74 {
+			v75 := v71 - u[28]
+			v76 := u[31] * v75
+			v77 := v76 < 0
+			v78 := MulHigh(u[31], v75)
+			v79 := (u[33] * v75) + Pick(v77, (v78+1), v78)
+			v80 := u[32] + Pick(v77, (v79+1), v79)
+			v19 = Pick(((u[30] + v76) < u[30]), (v80 + 1), v80)
 		}
-		v91 := Pick(v81, v19, Pick((v80 && !v79), uint32(2147483647), uint32(2147483648)))
-		v92 := float32(int32(v91))
-		v93 := Flush(Float(u[41]) + v92)
-		if u[30] != 0 {
-			v20 = (Float((Bits(v92) & uint32(2147483647))) < float32(2.1e+09)) && (Float((Bits(v93) & uint32(2147483647))) < float32(2.1e+09))
+		v81 := v72 && v73
+		v82 := Pick(v74, v19, Pick(v81, 2147483647, uint32(2147483648)))
+		v83 := float32(int32(v82))
+		v84 := Flush(Float(u[34]) + v83)
+		if u[25] != 0 {
+			v20 = (Float((Bits(v83) & 2147483647)) < 2.1e+09) && (Float((Bits(v84) & 2147483647)) < 2.1e+09)
 		}
-		v94 := (u[30] != 0) && v20
-		if u[30] != 0 {
-			if v94 {
-				v95 := u[42] + v91
-				v96 := Bits(Flush(Multiply(Float(u[44]), float32(int32(v95)))+float32(1.2582912e+07))) - uint32(1262485504)
-				v97 := v95 - (u[43] * v96)
-				v21 = min(v97, (u[43] + v97))
+		v85 := (u[25] != 0) && v20
+		if u[25] != 0 {
+			if v85 {
+				v86 := u[35] + v82
+				v87 := v86 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
+				v21 = min(v87, (u[36] + v87))
 			}
 		}
-		if !v94 {
-			v22 = Pick(((!v94) && !(float32(0) < v93)), uint32(2147483648), uint32(2147483647))
+		if !v85 {
+			v88 := (!v85) && !(0 < v84)
+			v22 = Pick(v88, 2147483648, uint32(2147483647))
 		}
-		v98 := Pick(v94, v21, v22) ^ uint32(2147483648)
-		v99 := v98 >> uint32(16)
-		v100 := v98 & uint32(65535)
-		v101 := (u[45] * v100) + ((u[46] * v100) >> uint32(16))
-		v102 := ((u[45] * v99) + (v101 >> uint32(16))) + (((u[46] * v99) + (v101 & uint32(65535))) >> uint32(16))
-		v103 := (u[29] * v98) + v102
-		v104 := (u[48] * v100) + ((u[49] * v100) >> uint32(16))
-		v105 := ((u[48] * v99) + (v104 >> uint32(16))) + (((u[49] * v99) + (v104 & uint32(65535))) >> uint32(16))
-		v106 := u[47] + Pick((v103 < v102), (v105+uint32(1)), v105)
-		v107 := Pick(((u[28] + v103) < u[28]), (v106 + uint32(1)), v106)
-		v108 := Bits(Flush(Multiply(Float(u[51]), float32(int32(v107)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v109 := v107 - (u[50] * v108)
-		v110 := (u[2] * uint32(max(int32(uint32(min(int32(u[27]), int32(min(v75, (u[25]+v75)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[52]), int32(min(v109, (u[50]+v109)))))), int32(0)))
-		v111 := b0[min(u[53], v110)]
-		v112 := Flush(float32(int32((v39 + (u[2] * v41)))) + Float(v111))
-		b1[index] = Bits(Flush(v112))
-		v113 := (Bits(v112) & uint32(2139095040)) == uint32(2139095040)
-		if v113 {
-			c.Fail(index, (uint32(65536) - Pick(v113, uint32(65535), uint32(0))))
+		v89 := Pick(v85, v21, v22) ^ 2147483648
+		v90 := MulHigh(u[38], v89)
+		v91 := (u[24] * v89) + v90
+		v92 := MulHigh(u[24], v89)
+		v93 := u[39] + Pick((v91 < v90), (v92+1), v92)
+		v94 := Pick(((u[23] + v91) < u[23]), (v93 + 1), v93)
+		v95 := v94 - (u[40] * (Bits(Flush(Multiply(Float(u[41]), float32(int32(v94)))+1.2582912e+07)) - 1262485504))
+		v96 := (u[2] * uint32(max(int32(uint32(min(int32(u[22]), int32(min(v69, (u[20]+v69)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[42]), int32(min(v95, (u[40]+v95)))))), int32(0)))
+		v97 := b0[min(u[43], v96)]
+		v98 := Flush(float32(int32((v41 + (u[2] * v43)))) + Float(v97))
+		b1[index] = Bits(Flush(v98))
+		v99 := (Bits(v98) & 2139095040) == 2139095040
+		if v99 {
+			c.Fail(index, (65536 - Pick(v99, 65535, uint32(0))))
 		}
 	}
 }
@@ -5229,11 +5438,11 @@ func slide_portable(c *contract.Call) {
 func draw_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := (v1 ^ v2) ^ uint32(466688986)
-	v4 := v3 + uint32(1)
-	v5 := v1 + uint32(2)
-	v6 := v2 + uint32(3)
-	v7 := v3 + uint32(4)
+	v3 := (v1 ^ v2) ^ 466688986
+	v4 := v3 + 1
+	v5 := v1 + 2
+	v6 := v2 + 3
+	v7 := v3 + 4
 	return []uint32{v3, v2, v1, v4, v5, v6, v7}
 }
 
@@ -5304,12 +5513,11 @@ func idle_portable(c *contract.Call) {
 
 func summarise_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32(v1), int32((uint32(0) - v1))))
-	v3 := Flush(Multiply(float32(int32((v2>>uint32(16)))), float32(65536)) + float32(int32((v2 & uint32(65535)))))
-	v4 := Divide(float32(0.99999905), Flush(v3))
-	v5 := Pick((v1 == uint32(0)), uint32(65530), uint32(0))
-	v6 := u[1]
-	return []uint32{v1, v2, Bits(v4), v5, v6}
+	v2 := uint32(max(int32(v1), int32((0 - v1))))
+	v3 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v2>>16))), 65536)+float32(int32((v2&65535))))))
+	v4 := Pick((v1 == 0), 65530, uint32(0))
+	v5 := u[1]
+	return []uint32{v1, v2, Bits(v3), v4, v5}
 }
 
 func summarise_portable(c *contract.Call) {
@@ -5353,101 +5561,102 @@ func summarise_portable(c *contract.Call) {
 		var v17 bool
 		var v18 bool
 		v19 := b0[index]
-		v20 := uint32(max(int32(v19), int32((uint32(0) - v19))))
-		v21 := Flush(Multiply(float32(int32((v20>>uint32(16)))), float32(65536)) + float32(int32((v20 & uint32(65535)))))
-		v22 := Multiply(v21, Float(u[2]))
-		v23 := float32(4.2949673e+09) <= v22
-		if !v23 {
-			v1 = float32(2.1474836e+09) <= v22
-			v2 = float32(0) < v22
+		v20 := uint32(max(int32(v19), int32((0 - v19))))
+		v21 := Multiply(Flush(Multiply(float32(int32((v20>>16))), 65536)+float32(int32((v20&65535)))), Float(u[2]))
+		v22 := 4.2949673e+09 <= v21
+		v23 := !v22
+		if !v22 {
+			v1 = 2.1474836e+09 <= v21
+			v2 = 0 < v21
 		}
-		v24 := (!v23) && !v1
+		v24 := v23 && !v1
 		v25 := v24 && !v2
 		if !v25 {
 			v3 = v24 && v2
-			if !v23 {
-				v4 = uint32(int32(v22))
+			if !v22 {
+				v4 = uint32(int32(v21))
 				if !v3 {
-					v5 = uint32(int32(Flush(v22-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v21-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v23), v5, uint32(4294967295))
+				v26 := v23 && v1
+				v6 = Pick(v26, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v26 := Pick(v25, uint32(0), v7)
-		v27 := v20 - (u[1] * v26)
-		v28 := Flush(Multiply(float32(int32((v27>>uint32(16)))), float32(65536)) + float32(int32((v27 & uint32(65535)))))
-		v29 := Multiply(Float(u[2]), v28)
-		v30 := float32(4.2949673e+09) <= v29
+		v27 := Pick(v25, 0, v7)
+		v28 := v20 - (u[1] * v27)
+		v29 := Multiply(Float(u[2]), Flush(Multiply(float32(int32((v28>>16))), 65536)+float32(int32((v28&65535)))))
+		v30 := 4.2949673e+09 <= v29
+		v31 := !v30
 		if !v30 {
-			v8 = float32(2.1474836e+09) <= v29
-			v9 = float32(0) < v29
+			v8 = 2.1474836e+09 <= v29
+			v9 = 0 < v29
 		}
-		v31 := (!v30) && !v8
-		v32 := v31 && !v9
-		if !v32 {
-			v10 = v31 && v9
+		v32 := v31 && !v8
+		v33 := v32 && !v9
+		if !v33 {
+			v10 = v32 && v9
 			if !v30 {
 				v11 = uint32(int32(v29))
 				if !v10 {
-					v12 = uint32(int32(Flush(v29-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v29-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v30), v12, uint32(4294967295))
+				v34 := v31 && v8
+				v13 = Pick(v34, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v33 := Pick(v32, uint32(0), v14)
-		v34 := v26 + v33
-		v35 := Pick(((v27 - (u[1] * v33)) < u[1]), v34, (v34 + uint32(1)))
-		v36 := v19 - (u[0] * Pick((int32((v19^u[0])) < int32(0)), (uint32(0)-v35), v35))
-		b1[index] = v36
-		v37 := b2[index]
-		b3[index] = v37
-		b4[index] = (v37 ^ (uint32(int32(v37)>>uint32(31)) | uint32(2147483648)))
-		v38 := b5[index]
-		b6[index] = ((v38 ^ (uint32(int32(v38)>>uint32(31)) | uint32(2147483648))) ^ uint32(4294967295))
-		v39 := Multiply(Float(v38), float32(1.0737418e+09))
-		b7[index] = Bits(Flush(v39))
-		b8[index] = uint32(1)
-		v40 := b9[index]
-		v41 := uint32(0) - v40
-		b10[index] = v41
-		v42 := b11[index]
-		v43 := v42 == uint32(0)
-		if !v43 {
-			v15 = v41 ^ uint32(2147483648)
-			v16 = (v40 ^ uint32(2147483648)) ^ uint32(4294967295)
-			v17 = v15 == uint32(0)
-			v18 = v16 == uint32(0)
+		v35 := Pick(v33, 0, v14)
+		v36 := v27 + v35
+		v37 := Pick(((v28 - (u[1] * v35)) < u[1]), v36, (v36 + 1))
+		v38 := v19 - (u[0] * Pick((int32((v19^u[0])) < int32(0)), (0-v37), v37))
+		b1[index] = v38
+		v39 := b2[index]
+		b3[index] = v39
+		b4[index] = (v39 ^ (uint32(int32(v39)>>31) | 2147483648))
+		v40 := b5[index]
+		b6[index] = ((v40 ^ (uint32(int32(v40)>>31) | 2147483648)) ^ 4294967295)
+		v41 := Multiply(Float(v40), 1.0737418e+09)
+		b7[index] = Bits(Flush(v41))
+		b8[index] = 1
+		v42 := b9[index]
+		v43 := 0 - v42
+		b10[index] = v43
+		v44 := b11[index]
+		v45 := v44 == 0
+		if !v45 {
+			v15 = v43 ^ 2147483648
+			v16 = (v42 ^ 2147483648) ^ 4294967295
+			v17 = v15 == 0
+			v18 = v16 == 0
 		}
-		b12[index] = Pick(v43, uint32(0), v15)
-		b13[index] = Pick(v43, uint32(0), v16)
-		v44 := v40 & uint32(3)
-		b14[index] = Pick((v44 == uint32(0)), uint32(1), uint32(0))
-		b15[index] = Pick((v44 == uint32(1)), uint32(1), uint32(0))
-		b16[index] = Pick((v44 == uint32(2)), uint32(1), uint32(0))
-		b17[index] = Pick((v44 == uint32(3)), uint32(1), uint32(0))
-		v45 := Pick((((Bits(Flush(v39+float32(4.2221247e+14))) ^ uint32(1472200704)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65525))
-		v46 := Pick((((Bits(Flush(Float(v37)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65527))
-		v47 := max(Pick(((v37&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)), Pick(((v38&uint32(2139095040)) == uint32(2139095040)), uint32(65534), uint32(0)))
-		v48 := max(max(v47, Pick((v17 && !v43), uint32(65533), uint32(0))), Pick((v18 && !v43), uint32(65532), uint32(0)))
-		v49 := max(max(max(v48, Pick((v44 < uint32(4)), uint32(0), uint32(65531))), u[3]), Pick((v36 < u[4]), uint32(0), uint32(65529)))
-		v50 := max(v45, max(v46, v49))
-		if !(v50 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v50))
+		b12[index] = Pick(v45, 0, v15)
+		b13[index] = Pick(v45, 0, v16)
+		v46 := v42 & 3
+		b14[index] = Pick((v46 == 0), 1, uint32(0))
+		b15[index] = Pick((v46 == 1), 1, uint32(0))
+		b16[index] = Pick((v46 == 2), 1, uint32(0))
+		b17[index] = Pick((v46 == 3), 1, uint32(0))
+		v47 := !v45
+		v48 := v47 && v17
+		v49 := max(max(Pick(((v39&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v40&2139095040) == 2139095040), 65534, uint32(0))), Pick(v48, 65533, uint32(0)))
+		v50 := v47 && v18
+		v51 := max(Pick((((Bits(Flush(Float(v39)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65527)), max(max(max(max(v49, Pick(v50, 65532, uint32(0))), Pick((v46 < 4), 0, uint32(65531))), u[3]), Pick((v38 < u[4]), 0, uint32(65529))))
+		v52 := max(Pick((((Bits(Flush(v41+4.2221247e+14))^1472200704)>>23) == 0), 0, uint32(65525)), v51)
+		if !(v52 == 0) {
+			c.Fail(index, (65536 - v52))
 		}
 	}
 }
 
 func summariseCells_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Flush(Multiply(float32(int32((v1>>uint32(16)))), float32(65536)) + float32(int32((v1 & uint32(65535)))))
-	v3 := Divide(float32(0.99999905), Flush(v2))
-	return []uint32{v1, Bits(v3)}
+	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v1>>16))), 65536)+float32(int32((v1&65535))))))
+	return []uint32{v1, Bits(v2)}
 }
 
 func summariseCells_portable(c *contract.Call) {
@@ -5474,68 +5683,69 @@ func summariseCells_portable(c *contract.Call) {
 		var v12 uint32
 		var v13 uint32
 		var v14 uint32
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v15 := b1[index]
 		b2[index] = v15
-		b3[index] = uint32(1)
+		b3[index] = 1
 		v16 := index
-		v17 := Flush(Multiply(float32(int32((v16>>uint32(16)))), float32(65536)) + float32(int32((v16 & uint32(65535)))))
-		v18 := Multiply(v17, Float(u[1]))
-		v19 := float32(4.2949673e+09) <= v18
-		if !v19 {
-			v1 = float32(2.1474836e+09) <= v18
-			v2 = float32(0) < v18
+		v17 := Multiply(Flush(Multiply(float32(int32((v16>>16))), 65536)+float32(int32((v16&65535)))), Float(u[1]))
+		v18 := 4.2949673e+09 <= v17
+		v19 := !v18
+		if !v18 {
+			v1 = 2.1474836e+09 <= v17
+			v2 = 0 < v17
 		}
-		v20 := (!v19) && !v1
+		v20 := v19 && !v1
 		v21 := v20 && !v2
 		if !v21 {
 			v3 = v20 && v2
-			if !v19 {
-				v4 = uint32(int32(v18))
+			if !v18 {
+				v4 = uint32(int32(v17))
 				if !v3 {
-					v5 = uint32(int32(Flush(v18-float32(2.1474836e+09)))) | uint32(2147483648)
+					v5 = uint32(int32(Flush(v17-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v3 {
-				v6 = Pick((v1 && !v19), v5, uint32(4294967295))
+				v22 := v19 && v1
+				v6 = Pick(v22, v5, 4294967295)
 			}
 			v7 = Pick(v3, v4, v6)
 		}
-		v22 := Pick(v21, uint32(0), v7)
-		v23 := v16 - (u[0] * v22)
-		v24 := Flush(Multiply(float32(int32((v23>>uint32(16)))), float32(65536)) + float32(int32((v23 & uint32(65535)))))
-		v25 := Multiply(Float(u[1]), v24)
-		v26 := float32(4.2949673e+09) <= v25
+		v23 := Pick(v21, 0, v7)
+		v24 := v16 - (u[0] * v23)
+		v25 := Multiply(Float(u[1]), Flush(Multiply(float32(int32((v24>>16))), 65536)+float32(int32((v24&65535)))))
+		v26 := 4.2949673e+09 <= v25
+		v27 := !v26
 		if !v26 {
-			v8 = float32(2.1474836e+09) <= v25
-			v9 = float32(0) < v25
+			v8 = 2.1474836e+09 <= v25
+			v9 = 0 < v25
 		}
-		v27 := (!v26) && !v8
-		v28 := v27 && !v9
-		if !v28 {
-			v10 = v27 && v9
+		v28 := v27 && !v8
+		v29 := v28 && !v9
+		if !v29 {
+			v10 = v28 && v9
 			if !v26 {
 				v11 = uint32(int32(v25))
 				if !v10 {
-					v12 = uint32(int32(Flush(v25-float32(2.1474836e+09)))) | uint32(2147483648)
+					v12 = uint32(int32(Flush(v25-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v10 {
-				v13 = Pick((v8 && !v26), v12, uint32(4294967295))
+				v30 := v27 && v8
+				v13 = Pick(v30, v12, 4294967295)
 			}
 			v14 = Pick(v10, v11, v13)
 		}
-		v29 := Pick(v28, uint32(0), v14)
-		v30 := v23 - (u[0] * v29)
-		v31 := v30 < u[0]
-		v32 := v22 + v29
-		b4[index] = Pick(v31, v32, (v32 + uint32(1)))
-		v33 := Pick(v31, v30, (v30-u[0])) ^ uint32(2147483648)
-		b5[index] = v33
-		v34 := Pick((((Bits(Flush(Float(v15)+float32(3.145728e+06))) ^ uint32(1245708288)) >> uint32(23)) == uint32(0)), uint32(0), uint32(65533))
-		v35 := max(v34, Pick((v33 == uint32(0)), uint32(65535), uint32(0)))
-		if !(v35 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v35))
+		v31 := Pick(v29, 0, v14)
+		v32 := v24 - (u[0] * v31)
+		v33 := v32 < u[0]
+		v34 := v23 + v31
+		b4[index] = Pick(v33, v34, (v34 + 1))
+		v35 := Pick(v33, v32, (v32-u[0])) ^ 2147483648
+		b5[index] = v35
+		v36 := max(Pick((((Bits(Flush(Float(v15)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65533)), Pick((v35 == 0), 65535, uint32(0)))
+		if !(v36 == 0) {
+			c.Fail(index, (65536 - v36))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Claim = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Claim", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "testrules.Claim", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -25,27 +25,27 @@ var Rule_Claim = &contract.Rule{
 }
 
 var kernel_ClaimPlace = &contract.Kernel{
-	Name: "ClaimPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
+	Name: "ClaimPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
 	Share: claimPlace_share, Code: [contract.ISAs]func(*contract.Call){claimPlace_portable},
-	SPIRV: shaders, Shader: "ClaimPlace-4dcf9455d212b9fb", Demands: contract.Demands{Access: "rrwrrwwwrw", VisitCost: 0, RowCost: 398},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}},
+	SPIRV: shaders, Shader: "ClaimPlace-812ca527790e692d", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_ClaimBid = &contract.Kernel{
-	Name: "ClaimBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 21, CandidateWords: 0,
+	Name: "ClaimBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 22, CandidateWords: 0,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){claimBid_portable},
-	SPIRV: shaders, Shader: "ClaimBid-c0b9fd1a167264db", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 8}, {From: "column", Word: 5}},
+	SPIRV: shaders, Shader: "ClaimBid-fe827f7d986a485f", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 8}, {From: "column", Word: 5}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
-	Constants: []uint32{0x1, 0x0, 0x40000000, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Share", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "testrules.Share", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -57,19 +57,19 @@ var Rule_Share = &contract.Rule{
 }
 
 var kernel_SharePlace = &contract.Kernel{
-	Name: "SharePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Name: "SharePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
 	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){sharePlace_portable},
-	SPIRV: shaders, Shader: "SharePlace-23bd2158764fb450", Demands: contract.Demands{Access: "rwrwwwrw", VisitCost: 0, RowCost: 364},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}},
+	SPIRV: shaders, Shader: "SharePlace-3b63067cd9e5c0a7", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_ShareHighest = &contract.Kernel{
 	Name: "ShareHighest", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 16, CandidateWords: 0,
 	Share: shareHighest_share, Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
-	SPIRV: shaders, Shader: "ShareHighest-c6276c8115437c42", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareHighest-6dee37655b0f8051", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
@@ -77,27 +77,27 @@ var kernel_ShareHighest = &contract.Kernel{
 }
 
 var kernel_ShareWeigh = &contract.Kernel{
-	Name: "ShareWeigh", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 19, CandidateWords: 0,
+	Name: "ShareWeigh", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 20, CandidateWords: 0,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
-	SPIRV: shaders, Shader: "ShareWeigh-e3e52c4359bc465f", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 218, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareWeigh-feb819926855156a", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 216, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
-	Constants: []uint32{0x1, 0x40000000, 0x0, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0xfffe, 0x5, 0x4, 0x2, 0x3, 0x800000},
+	Constants: []uint32{0x1, 0xffffffff, 0x40000000, 0x0, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
 var kernel_ShareShare = &contract.Kernel{
-	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 22, CandidateWords: 0,
+	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 23, CandidateWords: 0,
 	Share: shareShare_share, Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
-	SPIRV: shaders, Shader: "ShareShare-0b36ddd27b5e5ed6", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 263, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareShare-052faf10fc86663b", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 261, RowCost: 0},
 	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
-	Constants: []uint32{0x1, 0x0, 0x40000000, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0xfffe, 0x5, 0x4, 0x2, 0x3, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "testrules.Intercept", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -109,27 +109,27 @@ var Rule_Intercept = &contract.Rule{
 }
 
 var kernel_InterceptPlace = &contract.Kernel{
-	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-0215150d8fe4b84e", Demands: contract.Demands{Access: "rwrwwwrwrrww", VisitCost: 0, RowCost: 500},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 4}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}},
+	SPIRV: shaders, Shader: "InterceptPlace-57160840a663b7c3", Demands: contract.Demands{Access: "rrwrwwwwrrww", VisitCost: 0, RowCost: 469},
+	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0xbf800000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 24, CandidateWords: 0,
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-4f705fcd19006464", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 5}, {From: "derived"}, {From: "derived", Word: 1}},
+	SPIRV: shaders, Shader: "InterceptBid-c7878af214e88fdd", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 5}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
-	Constants: []uint32{0x1, 0x7f800000, 0x91e10da5, 0x2545f491, 0x80000000, 0xffffffff, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x7f800000, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Feed", Kind: "link",
+	Edition: "62382c38aacad574", Name: "testrules.Feed", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: true, Drops: false,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -143,14 +143,14 @@ var Rule_Feed = &contract.Rule{
 var kernel_Feed = &contract.Kernel{
 	Name: "Feed", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){feed_portable},
-	SPIRV: shaders, Shader: "Feed-5ea5ab3d2fe1fee1", Demands: contract.Demands{Access: "rwrwrwwrwrwrww", VisitCost: 0, RowCost: 266},
+	SPIRV: shaders, Shader: "Feed-01a2fcc5fe3c5aca", Demands: contract.Demands{Access: "rwrwrwwrwrwrww", VisitCost: 0, RowCost: 266},
 	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "term"}, {From: "column", Word: 5}, {From: "term", Word: 1}, {From: "column", Word: 8}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "owner"}, {From: "dead"}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 5}, {From: "column", Arg: 1, Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x0, 0x80000000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x4a400000, 0xfffa, 0x17, 0xfff9, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Clash", Kind: "link",
+	Edition: "62382c38aacad574", Name: "testrules.Clash", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 9, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -164,14 +164,14 @@ var Rule_Clash = &contract.Rule{
 var kernel_Clash = &contract.Kernel{
 	Name: "Clash", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: clash_share, Code: [contract.ISAs]func(*contract.Call){clash_portable},
-	SPIRV: shaders, Shader: "Clash-24755d91da3d488a", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 48},
+	SPIRV: shaders, Shader: "Clash-042c6efecf64676b", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 48},
 	Buffers:   []contract.Binding{{From: "column", Word: 18}, {From: "term"}, {From: "fresh", Word: 16}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Drink", Kind: "link",
+	Edition: "62382c38aacad574", Name: "testrules.Drink", Kind: "link",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: ""}},
@@ -183,17 +183,17 @@ var Rule_Drink = &contract.Rule{
 }
 
 var kernel_Drink = &contract.Kernel{
-	Name: "Drink", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Name: "Drink", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
 	Share: drink_share, Code: [contract.ISAs]func(*contract.Call){drink_portable},
-	SPIRV: shaders, Shader: "Drink-cd76309207aa03a3", Demands: contract.Demands{Access: "rrwrwrwww", VisitCost: 0, RowCost: 330},
+	SPIRV: shaders, Shader: "Drink-6a4147d0d934f5e4", Demands: contract.Demands{Access: "rrwrwrwww", VisitCost: 0, RowCost: 282},
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "column", Arg: 1}, {From: "fresh", Word: 11}, {From: "fresh", Word: 18}, {From: "fresh", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
-	Constants: []uint32{0x80000000, 0xffffffff, 0x10, 0xffff, 0x1, 0x4a400000, 0x4b400000, 0x17, 0x0, 0xfffe, 0x47800000, 0x4f800000, 0x4f000000, 0x7f800000, 0xfffd, 0x10000, 0x8, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x80000000, 0x4a400000, 0x17, 0x0, 0xfffe, 0x1, 0x4b400000, 0x8, 0xffffffff, 0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x7f800000, 0xfffd, 0x10000, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "testrules.Scatter", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
@@ -206,7 +206,7 @@ var Rule_Scatter = &contract.Rule{
 var kernel_ScatterCount = &contract.Kernel{
 	Name: "ScatterCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "ScatterCount-96392a968b1b4cf0", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 39},
+	SPIRV: shaders, Shader: "ScatterCount-2a34207a8cb95be9", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 39},
 	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "count"}},
 	Needs:     []int{0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}},
@@ -216,7 +216,7 @@ var kernel_ScatterCount = &contract.Kernel{
 var kernel_ScatterFill = &contract.Kernel{
 	Name: "ScatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 12, CandidateWords: 0,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "ScatterFill-f63a2b6ccec8e889", Demands: contract.Demands{Access: "rwraawwawawwwwawww", VisitCost: 0, RowCost: 522},
+	SPIRV: shaders, Shader: "ScatterFill-e4c2481e2c91eb95", Demands: contract.Demands{Access: "rwraawwawawwwwawww", VisitCost: 0, RowCost: 523},
 	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "dead", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -224,7 +224,7 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Split", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "testrules.Split", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
@@ -238,33 +238,33 @@ var Rule_Split = &contract.Rule{
 var kernel_SplitCount = &contract.Kernel{
 	Name: "SplitCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: splitCount_share, Code: [contract.ISAs]func(*contract.Call){splitCount_portable},
-	SPIRV: shaders, Shader: "SplitCount-59ee7024cddb0354", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 55},
+	SPIRV: shaders, Shader: "SplitCount-94294460a8bb5967", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 55},
 	Buffers:   []contract.Binding{{From: "column", Word: 20}, {From: "column", Word: 8}, {From: "count"}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var kernel_SplitFill = &contract.Kernel{
-	Name: "SplitFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 141, CandidateWords: 0,
+	Name: "SplitFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 209, CandidateWords: 0,
 	Share: splitFill_share, Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
-	SPIRV: shaders, Shader: "SplitFill-f0a42aef5a058df2", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
+	SPIRV: shaders, Shader: "SplitFill-71570dce7e0c6e4a", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
 	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "dead", Arg: 1}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 17, 17, 0, 0, 0, 17, 17, 17, 17, 17, 17, 17, 17, 17, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0x0, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x4b400000, 0x1bd11bda, 0x1, 0x3, 0x4, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000},
+	Constants: []uint32{0x0, 0x8, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x4b400000, 0x1bd11bda, 0x1, 0x3, 0x4, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000},
 }
 
 var kernel_SplitUpdate = &contract.Kernel{
 	Name: "SplitUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: splitUpdate_share, Code: [contract.ISAs]func(*contract.Call){splitUpdate_portable},
-	SPIRV: shaders, Shader: "SplitUpdate-3568510e0c200b24", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 75},
+	SPIRV: shaders, Shader: "SplitUpdate-cd6e19b34f731152", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 76},
 	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 5}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x3, 0x3f000000, 0x1, 0x0, 0xffffffff, 0x3f800000, 0x7f800000, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Fail", Kind: "each",
+	Edition: "62382c38aacad574", Name: "testrules.Fail", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
@@ -277,15 +277,15 @@ var Rule_Fail = &contract.Rule{
 var kernel_Fail = &contract.Kernel{
 	Name: "Fail", Shape: "map", Vars: 0, Tallies: 0, Scratch: 228, CandidateWords: 0,
 	Share: fail_share, Code: [contract.ISAs]func(*contract.Call){fail_portable},
-	SPIRV: shaders, Shader: "Fail-6302b2c6064e6238", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
+	SPIRV: shaders, Shader: "Fail-4b5ac52904dea003", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
 	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 3}, {From: "column", Word: 16}, {From: "column", Word: 18}, {From: "array", Arg: 2}, {From: "column", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env"}, {From: "length", Arg: 2}, {From: "env", Word: 1}},
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x8, 0xffff, 0x3, 0x80000003, 0xfffe, 0xfffd, 0xfffa, 0x7f800000, 0xfffc, 0xfffb, 0x7, 0x10, 0x47800000, 0x3f7ffff0, 0x40e00000, 0x4f800000, 0x2, 0x10000, 0x800000, 0x4, 0x4040404, 0x3020100},
+	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0xffff, 0x3, 0x80000003, 0xfffe, 0xfffd, 0xfffa, 0x7f800000, 0xfffc, 0xfffb, 0x7, 0x10, 0x47800000, 0x3f7ffff0, 0x40e00000, 0x4f800000, 0x2, 0x10000, 0x800000, 0x4, 0x4040404, 0x3020100},
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.FailNear", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.FailNear", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -296,26 +296,26 @@ var Rule_FailNear = &contract.Rule{
 }
 
 var kernel_FailNear = &contract.Kernel{
-	Name: "FailNear", Shape: "near", Vars: 9, Tallies: 0, Scratch: 30, CandidateWords: 15408,
+	Name: "FailNear", Shape: "near", Vars: 9, Tallies: 0, Scratch: 32, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failNear_portable},
-	SPIRV: shaders, Shader: "FailNear-47bd9eb113617eeb", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 152, RowCost: 77},
+	SPIRV: shaders, Shader: "FailNear-c330610589e2b265", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 152, RowCost: 77},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "fresh", Word: 11}, {From: "fresh", Word: 16}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x3f800000, 0x1, 0x8, 0xffff0000, 0xffff, 0x4a400000, 0x3fffff, 0x16, 0x4a400003, 0x3f400000, 0x17, 0xffffffff, 0xfffe, 0x1f, 0x4a800000, 0xfffd, 0x33800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x3f800000, 0x8, 0x48, 0xffff, 0x4a400000, 0x3fffff, 0x16, 0x4a400003, 0x3f400000, 0x17, 0xfffe, 0x1f, 0x4a800000, 0xfffd, 0x10000, 0x33800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var kernel_FailNearPrepare = &contract.Kernel{
-	Name: "FailNearPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "FailNearPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 89, CandidateWords: 0,
 	Share: failNearPrepare_share, Code: [contract.ISAs]func(*contract.Call){failNearPrepare_portable},
-	SPIRV: shaders, Shader: "FailNearPrepare-ac5eed63a3de5357", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 127},
+	SPIRV: shaders, Shader: "FailNearPrepare-4307105aeef95bd9", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 127},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 18}, {From: "derived", Arg: 1}},
 	Needs:     []int{0, 0, 0},
-	Constants: []uint32{0x0, 0x10, 0xffff, 0x47800000, 0x3f7ffff0, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x1, 0x8, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0x10, 0xffff, 0x47800000, 0x3f7ffff0, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x8, 0x1, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.FailScore", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.FailScore", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -326,17 +326,17 @@ var Rule_FailScore = &contract.Rule{
 }
 
 var kernel_FailScore = &contract.Kernel{
-	Name: "FailScore", Shape: "near", Vars: 6, Tallies: 0, Scratch: 29, CandidateWords: 15408,
+	Name: "FailScore", Shape: "near", Vars: 6, Tallies: 0, Scratch: 31, CandidateWords: 15696,
 	Share: failScore_share, Code: [contract.ISAs]func(*contract.Call){failScore_portable},
-	SPIRV: shaders, Shader: "FailScore-645e8c77f7a1a204", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 160, RowCost: 36},
+	SPIRV: shaders, Shader: "FailScore-94cd49a582266591", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 160, RowCost: 36},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x3f800000, 0x7f800000, 0x1f, 0x80000000, 0x1, 0x8, 0xffff0000, 0xffff, 0xffffffff, 0x50000000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x3f800000, 0x7f800000, 0x1f, 0x80000000, 0x8, 0x48, 0xffff, 0x10000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "62382c38aacad574", Name: "testrules.FailBid", Kind: "cover",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
@@ -348,27 +348,27 @@ var Rule_FailBid = &contract.Rule{
 }
 
 var kernel_FailBidPlace = &contract.Kernel{
-	Name: "FailBidPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
+	Name: "FailBidPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
 	Share: failBidPlace_share, Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
-	SPIRV: shaders, Shader: "FailBidPlace-d68e394a04e2f0d3", Demands: contract.Demands{Access: "rwrwwwrwrwww", VisitCost: 0, RowCost: 441},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "column", Word: 5}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "FailBidPlace-79d68cf770cd2dab", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 374},
+	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
-	Constants: []uint32{0xffffffff, 0x80000000, 0x10, 0xffff, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x0, 0x7fffffff, 0x4a800000, 0x3f800040, 0x10000, 0x7f800000, 0xbf800000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_FailBidBid = &contract.Kernel{
-	Name: "FailBidBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 20, CandidateWords: 0,
+	Name: "FailBidBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 18, CandidateWords: 0,
 	Share: failBidBid_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
-	SPIRV: shaders, Shader: "FailBidBid-191743735fd0ed45", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 266, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 1}, {From: "column"}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}},
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "FailBidBid-0d81d4b6bcdc5736", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
+	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
-	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x7f800000, 0x0, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "62382c38aacad574", Name: "testrules.FailChild", Kind: "spawn",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
@@ -381,24 +381,24 @@ var Rule_FailChild = &contract.Rule{
 var kernel_FailChildCount = &contract.Kernel{
 	Name: "FailChildCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: failChildCount_share, Code: [contract.ISAs]func(*contract.Call){failChildCount_portable},
-	SPIRV: shaders, Shader: "FailChildCount-d12c769dc3fe05a4", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
+	SPIRV: shaders, Shader: "FailChildCount-ab0ce2e4e90936c3", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   []contract.Binding{{From: "count"}},
 	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var kernel_FailChildFill = &contract.Kernel{
-	Name: "FailChildFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "FailChildFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 259, CandidateWords: 0,
 	Share: failChildFill_share, Code: [contract.ISAs]func(*contract.Call){failChildFill_portable},
-	SPIRV: shaders, Shader: "FailChildFill-422e75284cf765c2", Demands: contract.Demands{Access: "rawraawwawawwwwwww", VisitCost: 0, RowCost: 386},
+	SPIRV: shaders, Shader: "FailChildFill-51edf2e3fbea5ae3", Demands: contract.Demands{Access: "rawraawwawawwwwwww", VisitCost: 0, RowCost: 388},
 	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 4}, {From: "dead", Arg: 1}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 6, 6, 6, 0, 6, 6},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0x0, 0xffffffff, 0x3, 0x1bd11bda, 0x1, 0x4, 0x3f800000, 0x7f800000, 0xffff, 0x10000, 0x8, 0x10},
+	Constants: []uint32{0xffffffff, 0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x3f800000, 0x7f800000, 0xffff, 0x10000, 0x10},
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "62382c38aacad574", Name: "testrules.FailTotal", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}},
@@ -411,7 +411,7 @@ var Rule_FailTotal = &contract.Rule{
 var kernel_FailTotal = &contract.Kernel{
 	Name: "FailTotal", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: failTotal_share, Code: [contract.ISAs]func(*contract.Call){failTotal_portable},
-	SPIRV: shaders, Shader: "FailTotal-2ff0815c673460d3", Demands: contract.Demands{Access: "rwrwrw", VisitCost: 0, RowCost: 119},
+	SPIRV: shaders, Shader: "FailTotal-7ba376c95e7bcf03", Demands: contract.Demands{Access: "rwrwrw", VisitCost: 0, RowCost: 119},
 	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "owner"}, {From: "column", Word: 4}, {From: "term"}, {From: "column", Word: 18}, {From: "term", Word: 1}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
@@ -419,7 +419,7 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.FailCell", Kind: "each",
+	Edition: "62382c38aacad574", Name: "testrules.FailCell", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}},
@@ -432,14 +432,14 @@ var Rule_FailCell = &contract.Rule{
 var kernel_FailCell = &contract.Kernel{
 	Name: "FailCell", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: failCell_share, Code: [contract.ISAs]func(*contract.Call){failCell_portable},
-	SPIRV: shaders, Shader: "FailCell-641a8a51bbe84298", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 48},
+	SPIRV: shaders, Shader: "FailCell-d841cd31459e301f", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 48},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "fresh"}},
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x3f800000, 0x0, 0x7f800000, 0xffffffff, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Sort", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.Sort", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
@@ -450,17 +450,17 @@ var Rule_Sort = &contract.Rule{
 }
 
 var kernel_Sort = &contract.Kernel{
-	Name: "Sort", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
+	Name: "Sort", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13584,
 	Share: sort_share, Code: [contract.ISAs]func(*contract.Call){sort_portable},
-	SPIRV: shaders, Shader: "Sort-28af573bef621463", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "Sort-ffd4ee54b1996e79", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.NearShared", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.NearShared", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -471,17 +471,17 @@ var Rule_NearShared = &contract.Rule{
 }
 
 var kernel_NearShared = &contract.Kernel{
-	Name: "NearShared", Shape: "near", Vars: 20, Tallies: 0, Scratch: 41, CandidateWords: 15408,
+	Name: "NearShared", Shape: "near", Vars: 20, Tallies: 0, Scratch: 43, CandidateWords: 15696,
 	Share: nearShared_share, Code: [contract.ISAs]func(*contract.Call){nearShared_portable},
-	SPIRV: shaders, Shader: "NearShared-3cebdbb2cb9c4ab6", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 195, RowCost: 210},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
+	SPIRV: shaders, Shader: "NearShared-601e44fd04d14a7e", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 196, RowCost: 210},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xfffe, 0xfffd, 0x1f, 0xffffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x20, 0x8, 0xffff0000, 0x2, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -492,17 +492,17 @@ var Rule_NearOwn = &contract.Rule{
 }
 
 var kernel_NearOwn = &contract.Kernel{
-	Name: "NearOwn", Shape: "near", Vars: 20, Tallies: 0, Scratch: 42, CandidateWords: 15408,
+	Name: "NearOwn", Shape: "near", Vars: 20, Tallies: 0, Scratch: 44, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOwn_portable},
-	SPIRV: shaders, Shader: "NearOwn-0e5d738d7e550360", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 215, RowCost: 210},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
+	SPIRV: shaders, Shader: "NearOwn-5f0e28c21ca3e08b", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3f800008, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xfffe, 0xfffd, 0x1f, 0xffffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0x3f800008, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x20, 0x8, 0xffff0000, 0x2, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.NearOther", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.NearOther", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -513,17 +513,17 @@ var Rule_NearOther = &contract.Rule{
 }
 
 var kernel_NearOther = &contract.Kernel{
-	Name: "NearOther", Shape: "near", Vars: 20, Tallies: 0, Scratch: 41, CandidateWords: 15408,
+	Name: "NearOther", Shape: "near", Vars: 20, Tallies: 0, Scratch: 43, CandidateWords: 15696,
 	Share: nearOther_share, Code: [contract.ISAs]func(*contract.Call){nearOther_portable},
-	SPIRV: shaders, Shader: "NearOther-d0932d59b3fbf888", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 215, RowCost: 210},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
+	SPIRV: shaders, Shader: "NearOther-2df979203e5d4353", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0xffffffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -534,17 +534,17 @@ var Rule_NearBoth = &contract.Rule{
 }
 
 var kernel_NearBoth = &contract.Kernel{
-	Name: "NearBoth", Shape: "near", Vars: 20, Tallies: 0, Scratch: 42, CandidateWords: 15408,
+	Name: "NearBoth", Shape: "near", Vars: 20, Tallies: 0, Scratch: 44, CandidateWords: 15696,
 	Share: nearBoth_share, Code: [contract.ISAs]func(*contract.Call){nearBoth_portable},
-	SPIRV: shaders, Shader: "NearBoth-a48f9ea656b2d400", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 233, RowCost: 210},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
+	SPIRV: shaders, Shader: "NearBoth-86ab0d64a3008c0a", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 234, RowCost: 210},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 14}, {From: "fresh", Word: 15}, {From: "fresh", Word: 16}, {From: "fresh", Word: 17}, {From: "fresh", Word: 18}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0xffffffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Largest", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.Largest", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
@@ -555,17 +555,17 @@ var Rule_Largest = &contract.Rule{
 }
 
 var kernel_Largest = &contract.Kernel{
-	Name: "Largest", Shape: "near", Vars: 8, Tallies: 0, Scratch: 31, CandidateWords: 15408,
+	Name: "Largest", Shape: "near", Vars: 8, Tallies: 0, Scratch: 33, CandidateWords: 15696,
 	Share: largest_share, Code: [contract.ISAs]func(*contract.Call){largest_portable},
-	SPIRV: shaders, Shader: "Largest-5d80f7e04793f76b", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 172, RowCost: 72},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}, {From: "fresh", Word: 13}, {From: "fresh", Word: 20}},
+	SPIRV: shaders, Shader: "Largest-9209db670e9cd332", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 173, RowCost: 72},
+	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}, {From: "fresh", Word: 13}, {From: "fresh", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x40800000, 0x1, 0x7f800000, 0x1f, 0x80000000, 0x8, 0xffff0000, 0xffff, 0xffffffff, 0xfffe, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x40800000, 0x7f800000, 0x1f, 0x80000000, 0x8, 0x48, 0xffff, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Gossip", Kind: "near",
+	Edition: "62382c38aacad574", Name: "testrules.Gossip", Kind: "near",
 	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4, 19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -576,19 +576,19 @@ var Rule_Gossip = &contract.Rule{
 }
 
 var kernel_Gossip = &contract.Kernel{
-	Name: "Gossip", Shape: "near", Vars: 6, Tallies: 0, Scratch: 30, CandidateWords: 15408,
+	Name: "Gossip", Shape: "near", Vars: 6, Tallies: 0, Scratch: 32, CandidateWords: 15696,
 	Share: gossip_share, Code: [contract.ISAs]func(*contract.Call){gossip_portable},
-	SPIRV: shaders, Shader: "Gossip-22e16f0014b990fb", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60},
+	SPIRV: shaders, Shader: "Gossip-3ef520c774c19bc0", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "derived", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "fresh", Word: 4}, {From: "fresh", Word: 19}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}, {From: "env", Word: 6}, {From: "env", Word: 7}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x7f800000, 0x1f, 0x1, 0x80000000, 0xffffffff, 0x3f800008, 0x8, 0xffff0000, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0xffff, 0x18, 0x3fffff, 0x16, 0xfffe, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x2, 0x4, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x7f800000, 0x1f, 0x80000000, 0x3f800008, 0x8, 0x48, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0xffff, 0x18, 0x3fffff, 0x16, 0xfffe, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40, 0x3f000000, 0x800000, 0x14},
 }
 
 var kernel_GossipPrepare = &contract.Kernel{
 	Name: "GossipPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: gossipPrepare_share, Code: [contract.ISAs]func(*contract.Call){gossipPrepare_portable},
-	SPIRV: shaders, Shader: "GossipPrepare-3860875465df0935", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
+	SPIRV: shaders, Shader: "GossipPrepare-11a88e9d7ce20b3c", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -596,7 +596,7 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Drift", Kind: "each",
+	Edition: "62382c38aacad574", Name: "testrules.Drift", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
@@ -607,17 +607,17 @@ var Rule_Drift = &contract.Rule{
 }
 
 var kernel_Drift = &contract.Kernel{
-	Name: "Drift", Shape: "map", Vars: 0, Tallies: 0, Scratch: 6, CandidateWords: 0,
+	Name: "Drift", Shape: "map", Vars: 0, Tallies: 0, Scratch: 142, CandidateWords: 0,
 	Share: drift_share, Code: [contract.ISAs]func(*contract.Call){drift_portable},
-	SPIRV: shaders, Shader: "Drift-352329441a56a608", Demands: contract.Demands{Access: "wrwrrwww", VisitCost: 0, RowCost: 322},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "dead"}, {From: "column", Word: 5}, {From: "column", Word: 20}},
+	SPIRV: shaders, Shader: "Drift-bf42153450bccb7b", Demands: contract.Demands{Access: "rwrwrwww", VisitCost: 0, RowCost: 323},
+	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "dead"}, {From: "column", Word: 5}, {From: "column", Word: 20}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Arg: 1}},
-	Constants: []uint32{0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x80000000, 0x4b400000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x8, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x8, 0x4b400000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Sample", Kind: "each",
+	Edition: "62382c38aacad574", Name: "testrules.Sample", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
@@ -628,17 +628,17 @@ var Rule_Sample = &contract.Rule{
 }
 
 var kernel_Sample = &contract.Kernel{
-	Name: "Sample", Shape: "map", Vars: 0, Tallies: 0, Scratch: 11, CandidateWords: 0,
+	Name: "Sample", Shape: "map", Vars: 0, Tallies: 0, Scratch: 276, CandidateWords: 0,
 	Share: sample_share, Code: [contract.ISAs]func(*contract.Call){sample_portable},
-	SPIRV: shaders, Shader: "Sample-5da31e0c4a204fa7", Demands: contract.Demands{Access: "rrrrrwww", VisitCost: 0, RowCost: 639},
+	SPIRV: shaders, Shader: "Sample-02811a4e7cdf6f02", Demands: contract.Demands{Access: "rrrrrwww", VisitCost: 0, RowCost: 543},
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 1}, {From: "column", Word: 7}, {From: "column", Word: 6}, {From: "column", Word: 11}, {From: "column", Word: 12}, {From: "column", Word: 13}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "env"}},
-	Constants: []uint32{0x80000000, 0x10, 0xffff, 0x1, 0x8, 0x4b400000, 0x33800000, 0x3f000000, 0x7fffffff, 0x4efa56ea, 0x0, 0x3f800000, 0x7f800000, 0xfffe, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffd, 0x10000, 0x800000, 0x4},
+	Constants: []uint32{0x80000000, 0x1, 0x8, 0x33800000, 0x7fffffff, 0x4b400000, 0x3f000000, 0x4efa56ea, 0x0, 0x3f800000, 0x7f800000, 0xffff, 0xfffe, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Slide", Kind: "each",
+	Edition: "62382c38aacad574", Name: "testrules.Slide", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "f", Role: "field", Layout: ""}},
@@ -649,17 +649,17 @@ var Rule_Slide = &contract.Rule{
 }
 
 var kernel_Slide = &contract.Kernel{
-	Name: "Slide", Shape: "map", Vars: 0, Tallies: 0, Scratch: 75, CandidateWords: 0,
+	Name: "Slide", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
 	Share: slide_share, Code: [contract.ISAs]func(*contract.Call){slide_portable},
-	SPIRV: shaders, Shader: "Slide-5e7d9fc2518b15c9", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 364},
+	SPIRV: shaders, Shader: "Slide-d270c52610868d00", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 290},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "fresh"}},
 	Needs:     []int{0, 0},
 	Uniforms:  []contract.Binding{{From: "params"}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env", Word: 1}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 2}, {From: "env"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x8, 0x4b400000, 0x7fffffff, 0x4efa56ea, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x4efa56ea, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Draw", Kind: "each",
+	Edition: "62382c38aacad574", Name: "testrules.Draw", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
@@ -670,7 +670,7 @@ var Rule_Draw = &contract.Rule{
 var kernel_Draw = &contract.Kernel{
 	Name: "Draw", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: draw_share, Code: [contract.ISAs]func(*contract.Call){draw_portable},
-	SPIRV: shaders, Shader: "Draw-a18841172b3e4c0d", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 149},
+	SPIRV: shaders, Shader: "Draw-176a025562b65c86", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 149},
 	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 18}, {From: "column", Word: 19}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
@@ -678,7 +678,7 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Idle", Kind: "each",
+	Edition: "62382c38aacad574", Name: "testrules.Idle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}, {Name: "Plant", Hash: 0x7782d489100c8f7}, {Name: "Outcome", Hash: 0xb5c0b391fecf8489}},
@@ -688,12 +688,12 @@ var Rule_Idle = &contract.Rule{
 var kernel_Idle = &contract.Kernel{
 	Name: "Idle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: idle_share, Code: [contract.ISAs]func(*contract.Call){idle_portable},
-	SPIRV: shaders, Shader: "Idle-da73003ad99c50af", Demands: contract.Demands{Access: "", VisitCost: 0, RowCost: 0},
+	SPIRV: shaders, Shader: "Idle-90d87ddddca91986", Demands: contract.Demands{Access: "", VisitCost: 0, RowCost: 0},
 	Constants: []uint32{0x8, 0x10, 0x4},
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.Summarise", Kind: "total",
+	Edition: "62382c38aacad574", Name: "testrules.Summarise", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "float sum", Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Overflow: 0xc}, {Column: 5, Reduction: "int sum", Overflow: 0xd}, {Column: 6, Reduction: "int highest"}, {Column: 7, Reduction: "int lowest"}, {Column: 8, Reduction: "int sum", Overflow: 0xe}, {Column: 9, Reduction: "int sum", Overflow: 0xf}, {Column: 10, Reduction: "int sum", Overflow: 0x10}, {Column: 11, Reduction: "int sum", Overflow: 0x11}},
@@ -706,15 +706,15 @@ var Rule_Summarise = &contract.Rule{
 var kernel_Summarise = &contract.Kernel{
 	Name: "Summarise", Shape: "map", Vars: 0, Tallies: 0, Scratch: 9, CandidateWords: 0,
 	Share: summarise_share, Code: [contract.ISAs]func(*contract.Call){summarise_portable},
-	SPIRV: shaders, Shader: "Summarise-b8caac810612fa0d", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 414},
+	SPIRV: shaders, Shader: "Summarise-b96c8a680a93cf71", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 415},
 	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "owner"}, {From: "column", Word: 6}, {From: "term"}, {From: "term", Word: 1}, {From: "column", Word: 5}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "column", Word: 8}, {From: "term", Word: 5}, {From: "column", Word: 20}, {From: "term", Word: 6}, {From: "term", Word: 7}, {From: "term", Word: 8}, {From: "term", Word: 9}, {From: "term", Word: 10}, {From: "term", Word: 11}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "length", Arg: 1}},
-	Constants: []uint32{0xffffffff, 0x0, 0x1f, 0x10, 0xffff, 0x80000000, 0x47800000, 0x4e800000, 0x1, 0x3, 0x57c00000, 0x4f800000, 0x4f000000, 0x2, 0x17, 0x4a400000, 0xfff5, 0x7f800000, 0xfff7, 0xfffe, 0xfffd, 0xfffc, 0x4, 0x80000004, 0xfffb, 0xfff9, 0x10000, 0x8, 0x3f000000, 0x800000},
+	Constants: []uint32{0xffffffff, 0x0, 0x1f, 0x10, 0xffff, 0x80000000, 0x47800000, 0x4e800000, 0x1, 0x3, 0x57c00000, 0x4f800000, 0x4f000000, 0x2, 0x17, 0x4a400000, 0xfff5, 0x7f800000, 0xfff7, 0xfffe, 0xfffd, 0x4, 0x80000004, 0xfffc, 0xfffb, 0xfff9, 0x10000, 0x8, 0x3f000000, 0x800000},
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "62382c38aacad574", Name: "testrules.SummariseCells", Kind: "total",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}, {Column: 5, Reduction: "int sum", Overflow: 0x5}, {Column: 6, Reduction: "int highest"}},
@@ -725,11 +725,11 @@ var Rule_SummariseCells = &contract.Rule{
 }
 
 var kernel_SummariseCells = &contract.Kernel{
-	Name: "SummariseCells", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "SummariseCells", Shape: "map", Vars: 0, Tallies: 0, Scratch: 89, CandidateWords: 0,
 	Share: summariseCells_share, Code: [contract.ISAs]func(*contract.Call){summariseCells_portable},
-	SPIRV: shaders, Shader: "SummariseCells-b9375298224c427b", Demands: contract.Demands{Access: "wrwwww", VisitCost: 0, RowCost: 166},
+	SPIRV: shaders, Shader: "SummariseCells-602e124e5d1f3989", Demands: contract.Demands{Access: "wrwwww", VisitCost: 0, RowCost: 166},
 	Buffers:   []contract.Binding{{From: "owner"}, {From: "column"}, {From: "term"}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}},
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params"}},
-	Constants: []uint32{0x0, 0xffffffff, 0x10, 0x1, 0xffff, 0x4a400000, 0x47800000, 0x17, 0xfffd, 0x4f800000, 0x4f000000, 0x80000000, 0x10000, 0x8, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x10, 0xffff, 0x4a400000, 0x47800000, 0x17, 0x0, 0xfffd, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x8, 0x1, 0x10000, 0x3f000000, 0x800000, 0x4},
 }

@@ -23,10 +23,8 @@ func init() {
 	kernel_SplitUpdate.Code[contract.NEON] = splitUpdate_neon
 	kernel_Fail.Code[contract.NEON] = fail_neon
 	kernel_FailNear.Code[contract.NEON] = failNear_neon
-	kernel_FailNear.Rivals[contract.NEON] = []func(*contract.Call){failNear_neon_lists}
 	kernel_FailNearPrepare.Code[contract.NEON] = failNearPrepare_neon
 	kernel_FailScore.Code[contract.NEON] = failScore_neon
-	kernel_FailScore.Rivals[contract.NEON] = []func(*contract.Call){failScore_neon_lists}
 	kernel_FailBidPlace.Code[contract.NEON] = failBidPlace_neon
 	kernel_FailBidBid.Code[contract.NEON] = failBidBid_neon
 	kernel_FailChildCount.Code[contract.NEON] = failChildCount_neon
@@ -34,15 +32,12 @@ func init() {
 	kernel_FailTotal.Code[contract.NEON] = failTotal_neon
 	kernel_FailCell.Code[contract.NEON] = failCell_neon
 	kernel_Sort.Code[contract.NEON] = sort_neon
-	kernel_Sort.Rivals[contract.NEON] = []func(*contract.Call){sort_neon_lists}
 	kernel_NearShared.Code[contract.NEON] = nearShared_neon_lists
 	kernel_NearOwn.Code[contract.NEON] = nearOwn_neon_lists
 	kernel_NearOther.Code[contract.NEON] = nearOther_neon_lists
 	kernel_NearBoth.Code[contract.NEON] = nearBoth_neon_lists
 	kernel_Largest.Code[contract.NEON] = largest_neon
-	kernel_Largest.Rivals[contract.NEON] = []func(*contract.Call){largest_neon_lists}
 	kernel_Gossip.Code[contract.NEON] = gossip_neon
-	kernel_Gossip.Rivals[contract.NEON] = []func(*contract.Call){gossip_neon_lists}
 	kernel_GossipPrepare.Code[contract.NEON] = gossipPrepare_neon
 	kernel_Drift.Code[contract.NEON] = drift_neon
 	kernel_Sample.Code[contract.NEON] = sample_neon
@@ -108,16 +103,10 @@ func fail_neon(call *contract.Call)
 func failNear_neon(call *contract.Call)
 
 //go:noescape
-func failNear_neon_lists(call *contract.Call)
-
-//go:noescape
 func failNearPrepare_neon(call *contract.Call)
 
 //go:noescape
 func failScore_neon(call *contract.Call)
-
-//go:noescape
-func failScore_neon_lists(call *contract.Call)
 
 //go:noescape
 func failBidPlace_neon(call *contract.Call)
@@ -141,9 +130,6 @@ func failCell_neon(call *contract.Call)
 func sort_neon(call *contract.Call)
 
 //go:noescape
-func sort_neon_lists(call *contract.Call)
-
-//go:noescape
 func nearShared_neon_lists(call *contract.Call)
 
 //go:noescape
@@ -159,13 +145,7 @@ func nearBoth_neon_lists(call *contract.Call)
 func largest_neon(call *contract.Call)
 
 //go:noescape
-func largest_neon_lists(call *contract.Call)
-
-//go:noescape
 func gossip_neon(call *contract.Call)
-
-//go:noescape
-func gossip_neon_lists(call *contract.Call)
 
 //go:noescape
 func gossipPrepare_neon(call *contract.Call)

@@ -21,7 +21,7 @@ func rotate_portable(c *contract.Call) {
 	b2 := c.Buffers[2]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		b0[index] = uint32(0)
+		b0[index] = 0
 		v2 := b1[index]
 		b1[index] = v1
 		b2[index] = v2
@@ -30,7 +30,7 @@ func rotate_portable(c *contract.Call) {
 
 func addUp_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := uint32(max(int32((v1 - uint32(1))), int32(0)))
+	v2 := uint32(max(int32((v1 - 1)), int32(0)))
 	return []uint32{v1, v2}
 }
 
@@ -52,27 +52,28 @@ func addUp_portable(c *contract.Call) {
 		v5 = uint32(0)
 		v6 = uint32(0)
 		for again := v2; again; {
-			v7 := v5 + uint32(1)
-			v8 := v6 + uint32(1)
-			v9 := b1[min(u[1], v5)+0*contract.ArrayPage]
-			v10 := ((int32(v7) < int32(v1)) && (v8 < uint32(60001)))
-			v11 := max(v3, Pick((v5 < u[0]), uint32(0), uint32(65535)))
-			v12 := (v4 + v9)
-			v13 := v7
-			v14 := v8
-			v3 = v11
-			v4 = v12
-			v5 = v13
-			v6 = v14
-			again = v10
+			v7 := v5 + 1
+			v8 := v6 + 1
+			v9 := (int32(v7) < int32(v1)) && (v8 < 60001)
+			v10 := b1[min(u[1], v5)+0*contract.ArrayPage]
+			v11 := v9
+			v12 := max(v3, Pick((v5 < u[0]), 0, uint32(65535)))
+			v13 := (v4 + v10)
+			v14 := v7
+			v15 := v8
+			v3 = v12
+			v4 = v13
+			v5 = v14
+			v6 = v15
+			again = v11
 		}
-		v15 := max(v3, Pick((v6 < uint32(60001)), uint32(0), uint32(65534)))
-		v16 := v15 == uint32(0)
-		if v16 {
+		v16 := max(v3, Pick((v6 < 60001), 0, uint32(65534)))
+		v17 := v16 == 0
+		if v17 {
 			b2[index] = v4
 		}
-		if !v16 {
-			c.Fail(index, (uint32(65536) - v15))
+		if !v17 {
+			c.Fail(index, (65536 - v16))
 		}
 	}
 }

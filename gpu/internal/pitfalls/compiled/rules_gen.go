@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_rotate = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "pitfalls.rotate", Kind: "each",
+	Edition: "62382c38aacad574", Name: "pitfalls.rotate", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:   []int{4, 5, 6},
 	LeftZero: []int{4},
@@ -25,14 +25,14 @@ var Rule_rotate = &contract.Rule{
 var kernel_rotate = &contract.Kernel{
 	Name: "rotate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: rotate_share, Code: [contract.ISAs]func(*contract.Call){rotate_portable},
-	SPIRV: shaders, Shader: "rotate-1bb269646fa20a53", Demands: contract.Demands{Access: "www", VisitCost: 0, RowCost: 80},
+	SPIRV: shaders, Shader: "rotate-ac600fef8b4f7890", Demands: contract.Demands{Access: "www", VisitCost: 0, RowCost: 80},
 	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 6}},
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_addUp = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "pitfalls.addUp", Kind: "each",
+	Edition: "62382c38aacad574", Name: "pitfalls.addUp", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
@@ -45,7 +45,7 @@ var Rule_addUp = &contract.Rule{
 var kernel_addUp = &contract.Kernel{
 	Name: "addUp", Shape: "map", Vars: 0, Tallies: 0, Scratch: 7, CandidateWords: 0,
 	Share: addUp_share, Code: [contract.ISAs]func(*contract.Call){addUp_portable},
-	SPIRV: shaders, Shader: "addUp-7b32774a4dccdec5", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 780066},
+	SPIRV: shaders, Shader: "addUp-8e90d3d0e352a30c", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 780066},
 	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "array", Arg: 1}, {From: "column", Word: 4}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},

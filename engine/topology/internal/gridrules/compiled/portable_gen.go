@@ -13,63 +13,59 @@ func settle_share(u []uint32) []uint32 {
 	var v1 uint32
 	var v2 uint32
 	v3 := u[0]
-	v4 := v3 == uint32(2)
+	v4 := v3 == 2
 	v5 := u[1]
 	v6 := Float(v5)
 	v7 := u[2]
 	v8 := u[3]
-	v9 := v8 == uint32(0)
-	v10 := Pick(v9, uint32(0), v7)
-	v11 := Divide(float32(1), float32(int32(v10)))
+	v9 := v8 == 0
+	v10 := Pick(v9, 0, v7)
+	v11 := Divide(1, float32(int32(v10)))
 	v12 := u[4]
 	v13 := u[5]
 	v14 := u[6]
-	v15 := v14 - uint32(1)
-	v16 := Pick(v4, uint32(1), uint32(0))
+	v15 := v14 - 1
+	v16 := Pick(v4, 1, uint32(0))
 	v17 := u[7]
 	v18 := Float(v17)
 	v19 := u[8]
-	v20 := Pick(v9, uint32(0), v19)
-	v21 := Divide(float32(1), float32(int32(v20)))
+	v20 := Pick(v9, 0, v19)
+	v21 := Divide(1, float32(int32(v20)))
 	v22 := u[9]
 	v23 := u[10]
 	v24 := u[11]
-	v25 := v24 == uint32(0)
+	v25 := v24 == 0
 	v26 := u[12]
-	v27 := v26 - uint32(1)
-	v28 := Pick(v25, uint32(0), v27)
-	v29 := Pick(v25, v27, uint32(0))
+	v27 := v26 - 1
+	v28 := Pick(v25, 0, v27)
+	v29 := Pick(v25, v27, 0)
 	v30 := u[13]
-	v31 := Divide(float32(1), float32(int32(v30)))
+	v31 := Divide(1, float32(int32(v30)))
 	v32 := u[14]
 	v33 := u[15]
 	v34 := u[16]
 	v35 := u[17]
 	v36 := u[18]
 	v37 := u[19]
-	v38 := v35 >> uint32(16)
-	v39 := v35 & uint32(65535)
-	v40 := u[20]
-	v41 := v40 == uint32(0)
-	v42 := u[21]
-	v43 := u[22]
-	if !v41 {
-		v1 = v42 - uint32(1)
-		v2 = v43 - uint32(1)
+	v38 := u[20]
+	v39 := v38 == 0
+	v40 := u[21]
+	v41 := u[22]
+	if !v39 {
+		v1 = v40 - 1
+		v2 = v41 - 1
 	}
-	v44 := Pick(v41, v42, v1)
-	v45 := Pick(v41, v43, v2)
-	v46 := u[23]
-	v47 := Divide(float32(1), float32(int32(v46)))
-	v48 := u[24]
-	v49 := u[25]
-	v50 := u[26]
-	v51 := u[27]
-	v52 := u[28]
-	v53 := u[29]
-	v54 := v51 >> uint32(16)
-	v55 := v51 & uint32(65535)
-	return []uint32{Mask(v4), Bits(v6), v7, v10, Bits(v11), v12, v13, v15, v16, Bits(v18), v19, v20, Bits(v21), v22, v23, v28, v26, v29, v30, Bits(v31), v32, v33, v34, v35, v36, v37, v38, v39, v44, v45, v46, Bits(v47), v48, v49, v50, v51, v52, v53, v54, v55}
+	v42 := Pick(v39, v40, v1)
+	v43 := Pick(v39, v41, v2)
+	v44 := u[23]
+	v45 := Divide(1, float32(int32(v44)))
+	v46 := u[24]
+	v47 := u[25]
+	v48 := u[26]
+	v49 := u[27]
+	v50 := u[28]
+	v51 := u[29]
+	return []uint32{Mask(v4), Bits(v6), v7, v10, Bits(v11), v12, v13, v15, v16, Bits(v18), v19, v20, Bits(v21), v22, v23, v28, v26, v29, v30, Bits(v31), v32, v33, v34, v35, v36, v37, v42, v43, v44, Bits(v45), v46, v47, v48, v49, v50, v51}
 }
 
 func settle_portable(c *contract.Call) {
@@ -84,77 +80,69 @@ func settle_portable(c *contract.Call) {
 		var v2 uint32
 		var v3 uint32
 		v4 := b0[index]
-		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[4]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v6 := v4 - (u[3] * v5)
-		v7 := uint32(max(int32(uint32(min(int32(u[2]), int32(min(v6, (u[3]+v6)))))), int32(0)))
-		v8 := Bits(Flush(Multiply(Float(u[1]), float32(int32(v7)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v9 := uint32(min(int32(u[7]), int32((v8 + uint32(int32(((u[5]*v7)-(u[6]*v8)))>>uint32(31))))))
-		v10 := u[8] & v9
-		v11 := b1[index]
-		v12 := Bits(Flush(Multiply(float32(int32(v11)), Float(u[12]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v13 := v11 - (u[11] * v12)
-		v14 := uint32(max(int32(uint32(min(int32(u[10]), int32(min(v13, (u[11]+v13)))))), int32(0)))
-		v15 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v14)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v16 := uint32(int32(((u[8] + (v15 + uint32(int32(((u[13]*v14)-(u[14]*v15)))>>uint32(31)))) - (v10 << uint32(1)))) >> uint32(2))
-		v17 := Pick((int32(v16) < int32(0)), u[15], v16)
-		v18 := Pick((int32(v17) < int32(u[16])), v17, u[17])
+		v5 := v4 - (u[3] * (Bits(Flush(Multiply(float32(int32(v4)), Float(u[4]))+1.2582912e+07)) - 1262485504))
+		v6 := uint32(max(int32(uint32(min(int32(u[2]), int32(min(v5, (u[3]+v5)))))), int32(0)))
+		v7 := Bits(Flush(Multiply(Float(u[1]), float32(int32(v6)))+1.2582912e+07)) - 1262485504
+		v8 := uint32(min(int32(u[7]), int32((v7 + uint32(int32(((u[5]*v6)-(u[6]*v7)))>>31)))))
+		v9 := u[8] & v8
+		v10 := b1[index]
+		v11 := v10 - (u[11] * (Bits(Flush(Multiply(float32(int32(v10)), Float(u[12]))+1.2582912e+07)) - 1262485504))
+		v12 := uint32(max(int32(uint32(min(int32(u[10]), int32(min(v11, (u[11]+v11)))))), int32(0)))
+		v13 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v12)))+1.2582912e+07)) - 1262485504
+		v14 := uint32(int32(((u[8] + (v13 + uint32(int32(((u[13]*v12)-(u[14]*v13)))>>31))) - (v9 << 1))) >> 2)
+		v15 := Pick((int32(v14) < int32(0)), u[15], v14)
+		v16 := Pick((int32(v15) < int32(u[16])), v15, u[17])
 		if u[0] != 0 {
-			v1 = v10 + (v18 << uint32(1))
+			v1 = v9 + (v16 << 1)
 		}
-		v19 := Pick((u[0] != 0), v1, v18)
-		v20 := Bits(Flush(Multiply(Float(u[19]), float32(int32(v19)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v21 := v19 - (u[18] * v20)
-		v22 := min(v21, (u[18] + v21))
-		v23 := int32(v22) < int32(u[20])
-		v24 := int32(u[21]) < int32(v22)
-		v25 := (!v23) && !v24
-		if v25 {
-			v26 := v22 - u[20]
-			v27 := u[23] * v26
-			v28 := v27 < uint32(0)
-			v29 := v26 >> uint32(16)
-			v30 := v26 & uint32(65535)
-			v31 := (u[26] * v30) + ((u[27] * v30) >> uint32(16))
-			v32 := ((u[26] * v29) + (v31 >> uint32(16))) + (((u[27] * v29) + (v31 & uint32(65535))) >> uint32(16))
-			v33 := (u[25] * v26) + Pick(v28, (v32+uint32(1)), v32)
-			v34 := u[24] + Pick(v28, (v33+uint32(1)), v33)
-			v2 = Pick(((u[22] + v27) < u[22]), (v34 + uint32(1)), v34)
+		v17 := Pick((u[0] != 0), v1, v16)
+		v18 := v17 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v17)))+1.2582912e+07)) - 1262485504))
+		v19 := min(v18, (u[18] + v18))
+		v20 := !(int32(v19) < int32(u[20]))
+		v21 := int32(u[21]) < int32(v19)
+		v22 := v20 && !v21
+		if v22 {
+			v23 := v19 - u[20]
+			v24 := u[23] * v23
+			v25 := v24 < 0
+			v26 := MulHigh(u[23], v23)
+			v27 := (u[25] * v23) + Pick(v25, (v26+1), v26)
+			v28 := u[24] + Pick(v25, (v27+1), v27)
+			v2 = Pick(((u[22] + v24) < u[22]), (v28 + 1), v28)
 		}
-		v35 := Pick(v25, v2, Pick((v24 && !v23), uint32(2147483647), uint32(2147483648)))
-		v36 := Bits(Flush(Multiply(Float(u[31]), float32(int32(v9)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v37 := v9 - (u[30] * v36)
-		v38 := min(v37, (u[30] + v37))
-		v39 := int32(v38) < int32(u[32])
-		v40 := int32(u[33]) < int32(v38)
-		v41 := (!v39) && !v40
-		if v41 {
-			v42 := v38 - u[32]
-			v43 := u[35] * v42
-			v44 := v43 < uint32(0)
-			v45 := v42 >> uint32(16)
-			v46 := v42 & uint32(65535)
-			v47 := (u[38] * v46) + ((u[39] * v46) >> uint32(16))
-			v48 := ((u[38] * v45) + (v47 >> uint32(16))) + (((u[39] * v45) + (v47 & uint32(65535))) >> uint32(16))
-			v49 := (u[37] * v42) + Pick(v44, (v48+uint32(1)), v48)
-			v50 := u[36] + Pick(v44, (v49+uint32(1)), v49)
-			v3 = Pick(((u[34] + v43) < u[34]), (v50 + uint32(1)), v50)
+		v29 := v20 && v21
+		v30 := Pick(v22, v2, Pick(v29, 2147483647, uint32(2147483648)))
+		v31 := v8 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v8)))+1.2582912e+07)) - 1262485504))
+		v32 := min(v31, (u[28] + v31))
+		v33 := !(int32(v32) < int32(u[30]))
+		v34 := int32(u[31]) < int32(v32)
+		v35 := v33 && !v34
+		if v35 {
+			v36 := v32 - u[30]
+			v37 := u[33] * v36
+			v38 := v37 < 0
+			v39 := MulHigh(u[33], v36)
+			v40 := (u[35] * v36) + Pick(v38, (v39+1), v39)
+			v41 := u[34] + Pick(v38, (v40+1), v40)
+			v3 = Pick(((u[32] + v37) < u[32]), (v41 + 1), v41)
 		}
-		v51 := Pick(v41, v3, Pick((v40 && !v39), uint32(2147483647), uint32(2147483648)))
-		v52 := (!(u[28] < v35)) && !(u[29] < v51)
-		if v52 {
-			b1[index] = v35
+		v42 := v33 && v34
+		v43 := Pick(v35, v3, Pick(v42, 2147483647, uint32(2147483648)))
+		v44 := (!(u[26] < v30)) && !(u[27] < v43)
+		if v44 {
+			b1[index] = v30
 		}
-		if v52 {
-			b0[index] = v51
+		if v44 {
+			b0[index] = v43
 		}
-		if v52 {
-			b2[index] = v18
+		if v44 {
+			b2[index] = v16
 		}
-		if v52 {
-			b3[index] = v9
+		if v44 {
+			b3[index] = v8
 		}
-		if !v52 {
-			c.Fail(index, (uint32(65536) - Pick(v52, uint32(0), uint32(65535))))
+		if !v44 {
+			c.Fail(index, (65536 - Pick(v44, 0, uint32(65535))))
 		}
 	}
 }
@@ -162,46 +150,47 @@ func settle_portable(c *contract.Call) {
 func within_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
+	v3 := v2 == 0
 	v4 := u[2]
-	v5 := uint32(int32(v4) >> uint32(1))
+	v5 := uint32(int32(v4) >> 1)
 	v6 := u[3]
-	v7 := uint32(int32(v6) >> uint32(1))
+	v7 := uint32(int32(v6) >> 1)
 	v8 := u[4]
-	v9 := v8 - uint32(1)
+	v9 := v8 - 1
 	v10 := u[5]
 	v11 := Float(v10)
 	v12 := u[6]
 	v13 := u[7]
 	v14 := u[8]
-	v15 := v14 == uint32(0)
-	v16 := Pick(v15, uint32(2147483647), v8)
+	v15 := v14 == 0
+	v16 := Pick(v15, 2147483647, v8)
 	v17 := u[9]
-	v18 := v17 == uint32(2)
-	v19 := Pick(v18, uint32(1), uint32(0))
-	v20 := Pick(((v17 == uint32(1)) && !v18), uint32(2), v19)
-	v21 := u[10]
-	v22 := Float(v21)
-	v23 := u[11]
-	v24 := u[12]
-	v25 := u[13]
-	v26 := v25 - uint32(1)
-	v27 := Pick(v15, uint32(0), v26)
-	v28 := Pick(v15, v26, uint32(0))
-	v29 := Pick(v15, uint32(2147483647), (v25 << uint32(1)))
-	v30 := u[14]
-	v31 := Multiply(Float(v30), float32(1.000001))
-	v32 := u[15]
-	v33 := Float(v32)
-	v34 := u[16]
-	v35 := u[17]
-	v36 := v35 == uint32(0)
-	v37 := Pick(v36, uint32(0), v34)
-	v38 := Divide(float32(1), float32(int32(v37)))
-	v39 := u[18]
-	v40 := Pick(v36, uint32(0), v39)
-	v41 := Divide(float32(1), float32(int32(v40)))
-	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Bits(v33), v34, v37, Bits(v38), v39, v40, Bits(v41)}
+	v18 := v17 == 2
+	v19 := (!v18) && (v17 == 1)
+	v20 := Pick(v18, 1, uint32(0))
+	v21 := Pick(v19, 2, v20)
+	v22 := u[10]
+	v23 := Float(v22)
+	v24 := u[11]
+	v25 := u[12]
+	v26 := u[13]
+	v27 := v26 - 1
+	v28 := Pick(v15, 0, v27)
+	v29 := Pick(v15, v27, 0)
+	v30 := Pick(v15, 2147483647, (v26 << 1))
+	v31 := u[14]
+	v32 := Multiply(Float(v31), 1.000001)
+	v33 := u[15]
+	v34 := Float(v33)
+	v35 := u[16]
+	v36 := u[17]
+	v37 := v36 == 0
+	v38 := Pick(v37, 0, v35)
+	v39 := Divide(1, float32(int32(v38)))
+	v40 := u[18]
+	v41 := Pick(v37, 0, v40)
+	v42 := Divide(1, float32(int32(v41)))
+	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v21, v20, Bits(v23), v24, v25, v28, v26, v29, v30, Bits(v32), Bits(v34), v35, v38, Bits(v39), v40, v41, Bits(v42)}
 }
 
 func within_portable(c *contract.Call) {
@@ -253,25 +242,25 @@ func within_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := float32(int32(v2))
-		v4 := Bits(Flush(Multiply(v3, Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v5 := uint32(min(int32(u[6]), int32((v4 + uint32(int32(((v2*u[8])-(u[9]*v4)))>>uint32(31))))))
+		v4 := Bits(Flush(Multiply(v3, Float(u[7]))+1.2582912e+07)) - 1262485504
+		v5 := uint32(min(int32(u[6]), int32((v4 + uint32(int32(((v2*u[8])-(u[9]*v4)))>>31)))))
 		v6 := u[12] & v5
 		v7 := float32(int32(v1))
-		v8 := Bits(Flush(Multiply(v7, Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v9 := uint32(int32(((u[12] + (v8 + uint32(int32(((v1*u[14])-(u[15]*v8)))>>uint32(31)))) - (v6 << uint32(1)))) >> uint32(2))
+		v8 := Bits(Flush(Multiply(v7, Float(u[13]))+1.2582912e+07)) - 1262485504
+		v9 := uint32(int32(((u[12] + (v8 + uint32(int32(((v1*u[14])-(u[15]*v8)))>>31))) - (v6 << 1))) >> 2)
 		v10 := Pick((int32(v9) < int32(0)), u[16], v9)
-		v11 := v6 + (Pick((int32(v10) < int32(u[17])), v10, u[18]) << uint32(1))
-		v12 := v2 - (u[23] * (Bits(Flush(Multiply(v3, Float(u[24]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v11 := v6 + (Pick((int32(v10) < int32(u[17])), v10, u[18]) << 1)
+		v12 := v2 - (u[23] * (Bits(Flush(Multiply(v3, Float(u[24]))+1.2582912e+07)) - 1262485504))
 		v13 := uint32(max(int32(uint32(min(int32(u[22]), int32(min(v12, (u[23]+v12)))))), int32(0)))
-		v14 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v13)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v15 := uint32(min(int32(u[6]), int32((v14 + uint32(int32(((u[8]*v13)-(u[9]*v14)))>>uint32(31))))))
+		v14 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v13)))+1.2582912e+07)) - 1262485504
+		v15 := uint32(min(int32(u[6]), int32((v14 + uint32(int32(((u[8]*v13)-(u[9]*v14)))>>31)))))
 		v16 := u[12] & v15
-		v17 := v1 - (u[26] * (Bits(Flush(Multiply(v7, Float(u[27]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v17 := v1 - (u[26] * (Bits(Flush(Multiply(v7, Float(u[27]))+1.2582912e+07)) - 1262485504))
 		v18 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v17, (u[26]+v17)))))), int32(0)))
-		v19 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v18)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v20 := uint32(int32(((u[12] + (v19 + uint32(int32(((u[14]*v18)-(u[15]*v19)))>>uint32(31)))) - (v16 << uint32(1)))) >> uint32(2))
+		v19 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v18)))+1.2582912e+07)) - 1262485504
+		v20 := uint32(int32(((u[12] + (v19 + uint32(int32(((u[14]*v18)-(u[15]*v19)))>>31))) - (v16 << 1))) >> 2)
 		v21 := Pick((int32(v20) < int32(0)), u[16], v20)
-		v22 := v16 + (Pick((int32(v21) < int32(u[17])), v21, u[18]) << uint32(1))
+		v22 := v16 + (Pick((int32(v21) < int32(u[17])), v21, u[18]) << 1)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -298,110 +287,109 @@ func within_portable(c *contract.Call) {
 						}
 						v34 := (u[1] != 0) || v28
 						if v34 {
-							v35 := Bits(Flush(Multiply(float32(int32(v27)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-							v36 := uint32(min(int32(u[6]), int32((v35+uint32(int32(((v27*u[8])-(u[9]*v35)))>>uint32(31)))))) - v5
-							v37 := uint32(max(int32(v36), int32((uint32(0) - v36))))
+							v35 := Bits(Flush(Multiply(float32(int32(v27)), Float(u[7]))+1.2582912e+07)) - 1262485504
+							v36 := uint32(min(int32(u[6]), int32((v35+uint32(int32(((v27*u[8])-(u[9]*v35)))>>31))))) - v5
+							v37 := uint32(max(int32(v36), int32((0 - v36))))
 							v38 := uint32(min(int32(v37), int32((u[10] - v37))))
 							v39 := b4[other]
 							v40 := v39 - v11
-							v41 := uint32(max(int32(v40), int32((uint32(0) - v40))))
-							v42 := uint32(max(int32(v38), int32(uint32(int32(((u[11]*v38)+uint32(min(int32(v41), int32((u[19]-v41))))))>>uint32(1)))))
-							v29 = float32(int32(v42)) <= Float(u[20])
+							v41 := uint32(max(int32(v40), int32((0 - v40))))
+							v29 = float32(int32(uint32(max(int32(v38), int32(uint32(int32(((u[11]*v38)+uint32(min(int32(v41), int32((u[19]-v41))))))>>1)))))) <= Float(u[20])
 						}
 						v30 = v34 && v29
 					}
-					v43 := v31 && v30
-					if !v43 {
+					v42 := v31 && v30
+					if !v42 {
 						continue
 					}
-					v44 := var0
-					v45 := Bits(Flush(Multiply(float32(int32(v33)), Float(u[21]))))
-					var0 = max(v44, Pick(((v45&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					v46 := var1
-					var1 = (v46 + uint32(1))
-					v47 := var5
-					v48 := b5[other]
-					var5 = (v47 + (v48 & uint32(4194303)))
-					v49 := var6
-					var6 = (v49 + uint32(int32(v48)>>uint32(22)))
-					v50 := var9
-					v51 := b6[other]
-					v52 := v51 - v15
-					v53 := uint32(max(int32(v52), int32((uint32(0) - v52))))
-					v54 := uint32(min(int32(v53), int32((u[10] - v53))))
-					v55 := b7[other]
-					v56 := v55 - v22
-					v57 := uint32(max(int32(v56), int32((uint32(0) - v56))))
-					v58 := uint32(max(int32(v54), int32(uint32(int32((uint32(min(int32(v57), int32((u[19]-v57))))+(u[11]*v54)))>>uint32(1)))))
-					var9 = (v50 + (v58 & uint32(4194303)))
-					v59 := var10
-					var10 = (v59 + uint32(int32(v58)>>uint32(22)))
-					v60 := var13
-					var13 = max(v60, (v45 ^ (uint32(int32(v45)>>uint32(31)) | uint32(2147483648))))
+					v43 := var0
+					v44 := Bits(Flush(Multiply(float32(int32(v33)), Float(u[21]))))
+					var0 = max(v43, Pick(((v44&2139095040) == 2139095040), 65535, uint32(0)))
+					v45 := var1
+					var1 = (v45 + 1)
+					v46 := var5
+					v47 := b5[other]
+					var5 = (v46 + (v47 & 4194303))
+					v48 := var6
+					var6 = (v48 + uint32(int32(v47)>>22))
+					v49 := var9
+					v50 := b6[other]
+					v51 := v50 - v15
+					v52 := uint32(max(int32(v51), int32((0 - v51))))
+					v53 := uint32(min(int32(v52), int32((u[10] - v52))))
+					v54 := b7[other]
+					v55 := v54 - v22
+					v56 := uint32(max(int32(v55), int32((0 - v55))))
+					v57 := uint32(max(int32(v53), int32(uint32(int32((uint32(min(int32(v56), int32((u[19]-v56))))+(u[11]*v53)))>>1))))
+					var9 = (v49 + (v57 & 4194303))
+					v58 := var10
+					var10 = (v58 + uint32(int32(v57)>>22))
+					v59 := var13
+					var13 = max(v59, (v44 ^ (uint32(int32(v44)>>31) | 2147483648)))
 					visits++
 				}
 			}
-			v61 := var1
-			var1 = (v61 & uint32(4194303))
-			v62 := var2
-			v63 := v62 + uint32(int32(v61)>>uint32(22))
-			var2 = (v63 & uint32(4194303))
-			v64 := var3
-			var3 = (v64 + uint32(int32(v63)>>uint32(22)))
-			v65 := var5
-			var5 = (v65 & uint32(4194303))
-			v66 := var6
-			v67 := v66 + uint32(int32(v65)>>uint32(22))
-			var6 = (v67 & uint32(4194303))
-			v68 := var7
-			var7 = (v68 + uint32(int32(v67)>>uint32(22)))
-			v69 := var9
-			var9 = (v69 & uint32(4194303))
-			v70 := var10
-			v71 := v70 + uint32(int32(v69)>>uint32(22))
-			var10 = (v71 & uint32(4194303))
-			v72 := var11
-			var11 = (v72 + uint32(int32(v71)>>uint32(22)))
+			v60 := var1
+			var1 = (v60 & 4194303)
+			v61 := var2
+			v62 := v61 + uint32(int32(v60)>>22)
+			var2 = (v62 & 4194303)
+			v63 := var3
+			var3 = (v63 + uint32(int32(v62)>>22))
+			v64 := var5
+			var5 = (v64 & 4194303)
+			v65 := var6
+			v66 := v65 + uint32(int32(v64)>>22)
+			var6 = (v66 & 4194303)
+			v67 := var7
+			var7 = (v67 + uint32(int32(v66)>>22))
+			v68 := var9
+			var9 = (v68 & 4194303)
+			v69 := var10
+			v70 := v69 + uint32(int32(v68)>>22)
+			var10 = (v70 & 4194303)
+			v71 := var11
+			var11 = (v71 + uint32(int32(v70)>>22))
 			c.Found += uint64(visits)
 		}
-		var v73 uint32
-		v74 := var1
-		v75 := var2
-		v76 := v74 | (v75 << uint32(22))
-		b8[index] = v76
-		v77 := var5
-		v78 := var6
-		v79 := v77 | (v78 << uint32(22))
-		b9[index] = v79
-		v80 := var9
-		v81 := var10
-		v82 := v80 | (v81 << uint32(22))
-		b10[index] = v82
-		v83 := var13
-		v84 := v83 == uint32(0)
-		if !v84 {
-			v73 = v83 ^ (uint32(int32((v83^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		var v72 uint32
+		v73 := var1
+		v74 := var2
+		v75 := v73 | (v74 << 22)
+		b8[index] = v75
+		v76 := var5
+		v77 := var6
+		v78 := v76 | (v77 << 22)
+		b9[index] = v78
+		v79 := var9
+		v80 := var10
+		v81 := v79 | (v80 << 22)
+		b10[index] = v81
+		v82 := var13
+		v83 := v82 == 0
+		if !v83 {
+			v72 = v82 ^ (uint32(int32((v82^4294967295))>>31) | 2147483648)
 		}
-		b11[index] = Pick(v84, uint32(0), v73)
-		v85 := var0
-		v86 := var3
-		v87 := (v86 == uint32(int32(v76)>>uint32(31))) && (v75 == (uint32(int32(v76)>>uint32(22)) & uint32(4194303)))
-		v88 := var7
-		v89 := (v88 == uint32(int32(v79)>>uint32(31))) && (v78 == (uint32(int32(v79)>>uint32(22)) & uint32(4194303)))
-		v90 := var11
-		v91 := (v90 == uint32(int32(v82)>>uint32(31))) && (v81 == (uint32(int32(v82)>>uint32(22)) & uint32(4194303)))
-		v92 := max(max(max(v85, Pick(v87, uint32(0), uint32(65534))), Pick(v89, uint32(0), uint32(65533))), Pick(v91, uint32(0), uint32(65532)))
-		if !(v92 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v92))
+		b11[index] = Pick(v83, 0, v72)
+		v84 := var0
+		v85 := var3
+		v86 := (v85 == uint32(int32(v75)>>31)) && (v74 == (uint32(int32(v75)>>22) & 4194303))
+		v87 := var7
+		v88 := (v87 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
+		v89 := var11
+		v90 := (v89 == uint32(int32(v81)>>31)) && (v80 == (uint32(int32(v81)>>22) & 4194303))
+		v91 := max(max(max(v84, Pick(v86, 0, uint32(65534))), Pick(v88, 0, uint32(65533))), Pick(v90, 0, uint32(65532)))
+		if !(v91 == 0) {
+			c.Fail(index, (65536 - v91))
 		}
 	}
 }
 
 func withinPrepare_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Pick((v1 == uint32(2)), uint32(1), uint32(0))
+	v2 := Pick((v1 == 2), 1, uint32(0))
 	v3 := u[1]
-	v4 := v3 - uint32(1)
+	v4 := v3 - 1
 	v5 := u[2]
 	v6 := Float(v5)
 	v7 := u[3]
@@ -411,19 +399,19 @@ func withinPrepare_share(u []uint32) []uint32 {
 	v11 := u[6]
 	v12 := u[7]
 	v13 := u[8]
-	v14 := v13 == uint32(0)
+	v14 := v13 == 0
 	v15 := u[9]
-	v16 := v15 - uint32(1)
-	v17 := Pick(v14, uint32(0), v16)
-	v18 := Pick(v14, v16, uint32(0))
+	v16 := v15 - 1
+	v17 := Pick(v14, 0, v16)
+	v18 := Pick(v14, v16, 0)
 	v19 := u[10]
 	v20 := u[11]
-	v21 := v20 == uint32(0)
-	v22 := Pick(v21, uint32(0), v19)
-	v23 := Divide(float32(1), float32(int32(v22)))
+	v21 := v20 == 0
+	v22 := Pick(v21, 0, v19)
+	v23 := Divide(1, float32(int32(v22)))
 	v24 := u[12]
-	v25 := Pick(v21, uint32(0), v24)
-	v26 := Divide(float32(1), float32(int32(v25)))
+	v25 := Pick(v21, 0, v24)
+	v26 := Divide(1, float32(int32(v25)))
 	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18, v19, v22, Bits(v23), v24, v25, Bits(v26)}
 }
 
@@ -438,72 +426,73 @@ func withinPrepare_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := float32(int32(v1))
-		v3 := Bits(Flush(Multiply(v2, Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v4 := u[0] & uint32(min(int32(u[1]), int32((v3+uint32(int32(((v1*u[3])-(u[4]*v3)))>>uint32(31))))))
+		v3 := Bits(Flush(Multiply(v2, Float(u[2]))+1.2582912e+07)) - 1262485504
+		v4 := u[0] & uint32(min(int32(u[1]), int32((v3+uint32(int32(((v1*u[3])-(u[4]*v3)))>>31)))))
 		v5 := b1[index]
 		v6 := float32(int32(v5))
-		v7 := Bits(Flush(Multiply(v6, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v8 := uint32(int32(((u[0] + (v7 + uint32(int32(((v5*u[6])-(u[7]*v7)))>>uint32(31)))) - (v4 << uint32(1)))) >> uint32(2))
+		v7 := Bits(Flush(Multiply(v6, Float(u[5]))+1.2582912e+07)) - 1262485504
+		v8 := uint32(int32(((u[0] + (v7 + uint32(int32(((v5*u[6])-(u[7]*v7)))>>31))) - (v4 << 1))) >> 2)
 		v9 := Pick((int32(v8) < int32(0)), u[8], v8)
-		b2[index] = (v4 + (Pick((int32(v9) < int32(u[9])), v9, u[10]) << uint32(1)))
-		v10 := v1 - (u[12] * (Bits(Flush(Multiply(v2, Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		b2[index] = (v4 + (Pick((int32(v9) < int32(u[9])), v9, u[10]) << 1))
+		v10 := v1 - (u[12] * (Bits(Flush(Multiply(v2, Float(u[13]))+1.2582912e+07)) - 1262485504))
 		v11 := uint32(max(int32(uint32(min(int32(u[11]), int32(min(v10, (u[12]+v10)))))), int32(0)))
-		v12 := Bits(Flush(Multiply(Float(u[2]), float32(int32(v11)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v13 := uint32(min(int32(u[1]), int32((v12 + uint32(int32(((u[3]*v11)-(u[4]*v12)))>>uint32(31))))))
+		v12 := Bits(Flush(Multiply(Float(u[2]), float32(int32(v11)))+1.2582912e+07)) - 1262485504
+		v13 := uint32(min(int32(u[1]), int32((v12 + uint32(int32(((u[3]*v11)-(u[4]*v12)))>>31)))))
 		b3[index] = v13
 		v14 := u[0] & v13
-		v15 := v5 - (u[15] * (Bits(Flush(Multiply(v6, Float(u[16]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v15 := v5 - (u[15] * (Bits(Flush(Multiply(v6, Float(u[16]))+1.2582912e+07)) - 1262485504))
 		v16 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v15, (u[15]+v15)))))), int32(0)))
-		v17 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v16)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v18 := uint32(int32(((u[0] + (v17 + uint32(int32(((u[6]*v16)-(u[7]*v17)))>>uint32(31)))) - (v14 << uint32(1)))) >> uint32(2))
+		v17 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v16)))+1.2582912e+07)) - 1262485504
+		v18 := uint32(int32(((u[0] + (v17 + uint32(int32(((u[6]*v16)-(u[7]*v17)))>>31))) - (v14 << 1))) >> 2)
 		v19 := Pick((int32(v18) < int32(0)), u[8], v18)
-		b4[index] = (v14 + (Pick((int32(v19) < int32(u[9])), v19, u[10]) << uint32(1)))
+		b4[index] = (v14 + (Pick((int32(v19) < int32(u[9])), v19, u[10]) << 1))
 	}
 }
 
 func touching_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
+	v3 := v2 == 0
 	v4 := u[2]
-	v5 := uint32(int32(v4) >> uint32(1))
+	v5 := uint32(int32(v4) >> 1)
 	v6 := u[3]
-	v7 := uint32(int32(v6) >> uint32(1))
+	v7 := uint32(int32(v6) >> 1)
 	v8 := u[4]
-	v9 := v8 - uint32(1)
+	v9 := v8 - 1
 	v10 := u[5]
 	v11 := Float(v10)
 	v12 := u[6]
 	v13 := u[7]
 	v14 := u[8]
-	v15 := v14 == uint32(0)
-	v16 := Pick(v15, uint32(2147483647), v8)
+	v15 := v14 == 0
+	v16 := Pick(v15, 2147483647, v8)
 	v17 := u[9]
-	v18 := v17 == uint32(2)
-	v19 := Pick(v18, uint32(1), uint32(0))
-	v20 := Pick(((v17 == uint32(1)) && !v18), uint32(2), v19)
-	v21 := u[10]
-	v22 := Float(v21)
-	v23 := u[11]
-	v24 := u[12]
-	v25 := u[13]
-	v26 := v25 - uint32(1)
-	v27 := Pick(v15, uint32(0), v26)
-	v28 := Pick(v15, v26, uint32(0))
-	v29 := Pick(v15, uint32(2147483647), (v25 << uint32(1)))
-	v30 := u[14]
-	v31 := Float(v30)
-	v32 := u[15]
-	v33 := Float(v32)
-	v34 := u[16]
-	v35 := u[17]
-	v36 := v35 == uint32(0)
-	v37 := Pick(v36, uint32(0), v34)
-	v38 := Divide(float32(1), float32(int32(v37)))
-	v39 := u[18]
-	v40 := Pick(v36, uint32(0), v39)
-	v41 := Divide(float32(1), float32(int32(v40)))
-	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Bits(v33), v34, v37, Bits(v38), v39, v40, Bits(v41)}
+	v18 := v17 == 2
+	v19 := (!v18) && (v17 == 1)
+	v20 := Pick(v18, 1, uint32(0))
+	v21 := Pick(v19, 2, v20)
+	v22 := u[10]
+	v23 := Float(v22)
+	v24 := u[11]
+	v25 := u[12]
+	v26 := u[13]
+	v27 := v26 - 1
+	v28 := Pick(v15, 0, v27)
+	v29 := Pick(v15, v27, 0)
+	v30 := Pick(v15, 2147483647, (v26 << 1))
+	v31 := u[14]
+	v32 := Float(v31)
+	v33 := u[15]
+	v34 := Float(v33)
+	v35 := u[16]
+	v36 := u[17]
+	v37 := v36 == 0
+	v38 := Pick(v37, 0, v35)
+	v39 := Divide(1, float32(int32(v38)))
+	v40 := u[18]
+	v41 := Pick(v37, 0, v40)
+	v42 := Divide(1, float32(int32(v41)))
+	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v21, v20, Bits(v23), v24, v25, v28, v26, v29, v30, Bits(v32), Bits(v34), v35, v38, Bits(v39), v40, v41, Bits(v42)}
 }
 
 func touching_portable(c *contract.Call) {
@@ -557,27 +546,27 @@ func touching_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := float32(int32(v2))
-		v4 := Bits(Flush(Multiply(v3, Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v5 := uint32(min(int32(u[6]), int32((v4 + uint32(int32(((v2*u[8])-(u[9]*v4)))>>uint32(31))))))
+		v4 := Bits(Flush(Multiply(v3, Float(u[7]))+1.2582912e+07)) - 1262485504
+		v5 := uint32(min(int32(u[6]), int32((v4 + uint32(int32(((v2*u[8])-(u[9]*v4)))>>31)))))
 		v6 := u[12] & v5
 		v7 := float32(int32(v1))
-		v8 := Bits(Flush(Multiply(v7, Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v9 := uint32(int32(((u[12] + (v8 + uint32(int32(((v1*u[14])-(u[15]*v8)))>>uint32(31)))) - (v6 << uint32(1)))) >> uint32(2))
+		v8 := Bits(Flush(Multiply(v7, Float(u[13]))+1.2582912e+07)) - 1262485504
+		v9 := uint32(int32(((u[12] + (v8 + uint32(int32(((v1*u[14])-(u[15]*v8)))>>31))) - (v6 << 1))) >> 2)
 		v10 := Pick((int32(v9) < int32(0)), u[16], v9)
-		v11 := v6 + (Pick((int32(v10) < int32(u[17])), v10, u[18]) << uint32(1))
+		v11 := v6 + (Pick((int32(v10) < int32(u[17])), v10, u[18]) << 1)
 		v12 := b6[index]
-		v13 := Flush(Greater(float32(0), Float(v12)) + Float(u[20]))
-		v14 := v2 - (u[23] * (Bits(Flush(Multiply(v3, Float(u[24]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v13 := Flush(Greater(0, Float(v12)) + Float(u[20]))
+		v14 := v2 - (u[23] * (Bits(Flush(Multiply(v3, Float(u[24]))+1.2582912e+07)) - 1262485504))
 		v15 := uint32(max(int32(uint32(min(int32(u[22]), int32(min(v14, (u[23]+v14)))))), int32(0)))
-		v16 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v15)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v17 := uint32(min(int32(u[6]), int32((v16 + uint32(int32(((u[8]*v15)-(u[9]*v16)))>>uint32(31))))))
+		v16 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v15)))+1.2582912e+07)) - 1262485504
+		v17 := uint32(min(int32(u[6]), int32((v16 + uint32(int32(((u[8]*v15)-(u[9]*v16)))>>31)))))
 		v18 := u[12] & v17
-		v19 := v1 - (u[26] * (Bits(Flush(Multiply(v7, Float(u[27]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v19 := v1 - (u[26] * (Bits(Flush(Multiply(v7, Float(u[27]))+1.2582912e+07)) - 1262485504))
 		v20 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v19, (u[26]+v19)))))), int32(0)))
-		v21 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v20)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v22 := uint32(int32(((u[12] + (v21 + uint32(int32(((u[14]*v20)-(u[15]*v21)))>>uint32(31)))) - (v18 << uint32(1)))) >> uint32(2))
+		v21 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v20)))+1.2582912e+07)) - 1262485504
+		v22 := uint32(int32(((u[12] + (v21 + uint32(int32(((u[14]*v20)-(u[15]*v21)))>>31))) - (v18 << 1))) >> 2)
 		v23 := Pick((int32(v22) < int32(0)), u[16], v22)
-		v24 := v18 + (Pick((int32(v23) < int32(u[17])), v23, u[18]) << uint32(1))
+		v24 := v18 + (Pick((int32(v23) < int32(u[17])), v23, u[18]) << 1)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -604,111 +593,110 @@ func touching_portable(c *contract.Call) {
 						}
 						v36 := (u[1] != 0) || v30
 						if v36 {
-							v37 := Bits(Flush(Multiply(float32(int32(v29)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-							v38 := uint32(min(int32(u[6]), int32((v37+uint32(int32(((v29*u[8])-(u[9]*v37)))>>uint32(31)))))) - v5
-							v39 := uint32(max(int32(v38), int32((uint32(0) - v38))))
+							v37 := Bits(Flush(Multiply(float32(int32(v29)), Float(u[7]))+1.2582912e+07)) - 1262485504
+							v38 := uint32(min(int32(u[6]), int32((v37+uint32(int32(((v29*u[8])-(u[9]*v37)))>>31))))) - v5
+							v39 := uint32(max(int32(v38), int32((0 - v38))))
 							v40 := uint32(min(int32(v39), int32((u[10] - v39))))
 							v41 := b4[other]
 							v42 := v41 - v11
-							v43 := uint32(max(int32(v42), int32((uint32(0) - v42))))
-							v44 := uint32(max(int32(v40), int32(uint32(int32(((u[11]*v40)+uint32(min(int32(v43), int32((u[19]-v43))))))>>uint32(1)))))
-							v45 := b5[other]
-							v31 = float32(int32(v44)) <= Multiply(Flush(Greater(float32(0), Float(v45))+v13), float32(1.000001))
+							v43 := uint32(max(int32(v42), int32((0 - v42))))
+							v44 := b5[other]
+							v31 = float32(int32(uint32(max(int32(v40), int32(uint32(int32(((u[11]*v40)+uint32(min(int32(v43), int32((u[19]-v43))))))>>1)))))) <= Multiply(Flush(Greater(0, Float(v44))+v13), 1.000001)
 						}
 						v32 = v36 && v31
 					}
-					v46 := v33 && v32
-					if !v46 {
+					v45 := v33 && v32
+					if !v45 {
 						continue
 					}
-					v47 := var0
-					v48 := Bits(Flush(Multiply(float32(int32(v35)), Float(u[21]))))
-					var0 = max(v47, Pick(((v48&uint32(2139095040)) == uint32(2139095040)), uint32(65535), uint32(0)))
-					v49 := var1
-					var1 = (v49 + uint32(1))
-					v50 := var5
-					v51 := b7[other]
-					var5 = (v50 + (v51 & uint32(4194303)))
-					v52 := var6
-					var6 = (v52 + uint32(int32(v51)>>uint32(22)))
-					v53 := var9
-					v54 := b8[other]
-					v55 := v54 - v17
-					v56 := uint32(max(int32(v55), int32((uint32(0) - v55))))
-					v57 := uint32(min(int32(v56), int32((u[10] - v56))))
-					v58 := b9[other]
-					v59 := v58 - v24
-					v60 := uint32(max(int32(v59), int32((uint32(0) - v59))))
-					v61 := uint32(max(int32(v57), int32(uint32(int32((uint32(min(int32(v60), int32((u[19]-v60))))+(u[11]*v57)))>>uint32(1)))))
-					var9 = (v53 + (v61 & uint32(4194303)))
-					v62 := var10
-					var10 = (v62 + uint32(int32(v61)>>uint32(22)))
-					v63 := var13
-					var13 = max(v63, (v48 ^ (uint32(int32(v48)>>uint32(31)) | uint32(2147483648))))
+					v46 := var0
+					v47 := Bits(Flush(Multiply(float32(int32(v35)), Float(u[21]))))
+					var0 = max(v46, Pick(((v47&2139095040) == 2139095040), 65535, uint32(0)))
+					v48 := var1
+					var1 = (v48 + 1)
+					v49 := var5
+					v50 := b7[other]
+					var5 = (v49 + (v50 & 4194303))
+					v51 := var6
+					var6 = (v51 + uint32(int32(v50)>>22))
+					v52 := var9
+					v53 := b8[other]
+					v54 := v53 - v17
+					v55 := uint32(max(int32(v54), int32((0 - v54))))
+					v56 := uint32(min(int32(v55), int32((u[10] - v55))))
+					v57 := b9[other]
+					v58 := v57 - v24
+					v59 := uint32(max(int32(v58), int32((0 - v58))))
+					v60 := uint32(max(int32(v56), int32(uint32(int32((uint32(min(int32(v59), int32((u[19]-v59))))+(u[11]*v56)))>>1))))
+					var9 = (v52 + (v60 & 4194303))
+					v61 := var10
+					var10 = (v61 + uint32(int32(v60)>>22))
+					v62 := var13
+					var13 = max(v62, (v47 ^ (uint32(int32(v47)>>31) | 2147483648)))
 					visits++
 				}
 			}
-			v64 := var1
-			var1 = (v64 & uint32(4194303))
-			v65 := var2
-			v66 := v65 + uint32(int32(v64)>>uint32(22))
-			var2 = (v66 & uint32(4194303))
-			v67 := var3
-			var3 = (v67 + uint32(int32(v66)>>uint32(22)))
-			v68 := var5
-			var5 = (v68 & uint32(4194303))
-			v69 := var6
-			v70 := v69 + uint32(int32(v68)>>uint32(22))
-			var6 = (v70 & uint32(4194303))
-			v71 := var7
-			var7 = (v71 + uint32(int32(v70)>>uint32(22)))
-			v72 := var9
-			var9 = (v72 & uint32(4194303))
-			v73 := var10
-			v74 := v73 + uint32(int32(v72)>>uint32(22))
-			var10 = (v74 & uint32(4194303))
-			v75 := var11
-			var11 = (v75 + uint32(int32(v74)>>uint32(22)))
+			v63 := var1
+			var1 = (v63 & 4194303)
+			v64 := var2
+			v65 := v64 + uint32(int32(v63)>>22)
+			var2 = (v65 & 4194303)
+			v66 := var3
+			var3 = (v66 + uint32(int32(v65)>>22))
+			v67 := var5
+			var5 = (v67 & 4194303)
+			v68 := var6
+			v69 := v68 + uint32(int32(v67)>>22)
+			var6 = (v69 & 4194303)
+			v70 := var7
+			var7 = (v70 + uint32(int32(v69)>>22))
+			v71 := var9
+			var9 = (v71 & 4194303)
+			v72 := var10
+			v73 := v72 + uint32(int32(v71)>>22)
+			var10 = (v73 & 4194303)
+			v74 := var11
+			var11 = (v74 + uint32(int32(v73)>>22))
 			c.Found += uint64(visits)
 		}
-		var v76 uint32
-		v77 := var1
-		v78 := var2
-		v79 := v77 | (v78 << uint32(22))
-		b10[index] = v79
-		v80 := var5
-		v81 := var6
-		v82 := v80 | (v81 << uint32(22))
-		b11[index] = v82
-		v83 := var9
-		v84 := var10
-		v85 := v83 | (v84 << uint32(22))
-		b12[index] = v85
-		v86 := var13
-		v87 := v86 == uint32(0)
-		if !v87 {
-			v76 = v86 ^ (uint32(int32((v86^uint32(4294967295)))>>uint32(31)) | uint32(2147483648))
+		var v75 uint32
+		v76 := var1
+		v77 := var2
+		v78 := v76 | (v77 << 22)
+		b10[index] = v78
+		v79 := var5
+		v80 := var6
+		v81 := v79 | (v80 << 22)
+		b11[index] = v81
+		v82 := var9
+		v83 := var10
+		v84 := v82 | (v83 << 22)
+		b12[index] = v84
+		v85 := var13
+		v86 := v85 == 0
+		if !v86 {
+			v75 = v85 ^ (uint32(int32((v85^4294967295))>>31) | 2147483648)
 		}
-		b13[index] = Pick(v87, uint32(0), v76)
-		v88 := var0
-		v89 := var3
-		v90 := (v89 == uint32(int32(v79)>>uint32(31))) && (v78 == (uint32(int32(v79)>>uint32(22)) & uint32(4194303)))
-		v91 := var7
-		v92 := (v91 == uint32(int32(v82)>>uint32(31))) && (v81 == (uint32(int32(v82)>>uint32(22)) & uint32(4194303)))
-		v93 := var11
-		v94 := (v93 == uint32(int32(v85)>>uint32(31))) && (v84 == (uint32(int32(v85)>>uint32(22)) & uint32(4194303)))
-		v95 := max(max(max(v88, Pick(v90, uint32(0), uint32(65534))), Pick(v92, uint32(0), uint32(65533))), Pick(v94, uint32(0), uint32(65532)))
-		if !(v95 == uint32(0)) {
-			c.Fail(index, (uint32(65536) - v95))
+		b13[index] = Pick(v86, 0, v75)
+		v87 := var0
+		v88 := var3
+		v89 := (v88 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
+		v90 := var7
+		v91 := (v90 == uint32(int32(v81)>>31)) && (v80 == (uint32(int32(v81)>>22) & 4194303))
+		v92 := var11
+		v93 := (v92 == uint32(int32(v84)>>31)) && (v83 == (uint32(int32(v84)>>22) & 4194303))
+		v94 := max(max(max(v87, Pick(v89, 0, uint32(65534))), Pick(v91, 0, uint32(65533))), Pick(v93, 0, uint32(65532)))
+		if !(v94 == 0) {
+			c.Fail(index, (65536 - v94))
 		}
 	}
 }
 
 func touchingPrepare_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Pick((v1 == uint32(2)), uint32(1), uint32(0))
+	v2 := Pick((v1 == 2), 1, uint32(0))
 	v3 := u[1]
-	v4 := v3 - uint32(1)
+	v4 := v3 - 1
 	v5 := u[2]
 	v6 := Float(v5)
 	v7 := u[3]
@@ -718,19 +706,19 @@ func touchingPrepare_share(u []uint32) []uint32 {
 	v11 := u[6]
 	v12 := u[7]
 	v13 := u[8]
-	v14 := v13 == uint32(0)
+	v14 := v13 == 0
 	v15 := u[9]
-	v16 := v15 - uint32(1)
-	v17 := Pick(v14, uint32(0), v16)
-	v18 := Pick(v14, v16, uint32(0))
+	v16 := v15 - 1
+	v17 := Pick(v14, 0, v16)
+	v18 := Pick(v14, v16, 0)
 	v19 := u[10]
 	v20 := u[11]
-	v21 := v20 == uint32(0)
-	v22 := Pick(v21, uint32(0), v19)
-	v23 := Divide(float32(1), float32(int32(v22)))
+	v21 := v20 == 0
+	v22 := Pick(v21, 0, v19)
+	v23 := Divide(1, float32(int32(v22)))
 	v24 := u[12]
-	v25 := Pick(v21, uint32(0), v24)
-	v26 := Divide(float32(1), float32(int32(v25)))
+	v25 := Pick(v21, 0, v24)
+	v26 := Divide(1, float32(int32(v25)))
 	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18, v19, v22, Bits(v23), v24, v25, Bits(v26)}
 }
 
@@ -745,63 +733,64 @@ func touchingPrepare_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := float32(int32(v1))
-		v3 := Bits(Flush(Multiply(v2, Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v4 := u[0] & uint32(min(int32(u[1]), int32((v3+uint32(int32(((v1*u[3])-(u[4]*v3)))>>uint32(31))))))
+		v3 := Bits(Flush(Multiply(v2, Float(u[2]))+1.2582912e+07)) - 1262485504
+		v4 := u[0] & uint32(min(int32(u[1]), int32((v3+uint32(int32(((v1*u[3])-(u[4]*v3)))>>31)))))
 		v5 := b1[index]
 		v6 := float32(int32(v5))
-		v7 := Bits(Flush(Multiply(v6, Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v8 := uint32(int32(((u[0] + (v7 + uint32(int32(((v5*u[6])-(u[7]*v7)))>>uint32(31)))) - (v4 << uint32(1)))) >> uint32(2))
+		v7 := Bits(Flush(Multiply(v6, Float(u[5]))+1.2582912e+07)) - 1262485504
+		v8 := uint32(int32(((u[0] + (v7 + uint32(int32(((v5*u[6])-(u[7]*v7)))>>31))) - (v4 << 1))) >> 2)
 		v9 := Pick((int32(v8) < int32(0)), u[8], v8)
-		b2[index] = (v4 + (Pick((int32(v9) < int32(u[9])), v9, u[10]) << uint32(1)))
-		v10 := v1 - (u[12] * (Bits(Flush(Multiply(v2, Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		b2[index] = (v4 + (Pick((int32(v9) < int32(u[9])), v9, u[10]) << 1))
+		v10 := v1 - (u[12] * (Bits(Flush(Multiply(v2, Float(u[13]))+1.2582912e+07)) - 1262485504))
 		v11 := uint32(max(int32(uint32(min(int32(u[11]), int32(min(v10, (u[12]+v10)))))), int32(0)))
-		v12 := Bits(Flush(Multiply(Float(u[2]), float32(int32(v11)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v13 := uint32(min(int32(u[1]), int32((v12 + uint32(int32(((u[3]*v11)-(u[4]*v12)))>>uint32(31))))))
+		v12 := Bits(Flush(Multiply(Float(u[2]), float32(int32(v11)))+1.2582912e+07)) - 1262485504
+		v13 := uint32(min(int32(u[1]), int32((v12 + uint32(int32(((u[3]*v11)-(u[4]*v12)))>>31)))))
 		b3[index] = v13
 		v14 := u[0] & v13
-		v15 := v5 - (u[15] * (Bits(Flush(Multiply(v6, Float(u[16]))+float32(1.2582912e+07))) - uint32(1262485504)))
+		v15 := v5 - (u[15] * (Bits(Flush(Multiply(v6, Float(u[16]))+1.2582912e+07)) - 1262485504))
 		v16 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v15, (u[15]+v15)))))), int32(0)))
-		v17 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v16)))+float32(1.2582912e+07))) - uint32(1262485504)
-		v18 := uint32(int32(((u[0] + (v17 + uint32(int32(((u[6]*v16)-(u[7]*v17)))>>uint32(31)))) - (v14 << uint32(1)))) >> uint32(2))
+		v17 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v16)))+1.2582912e+07)) - 1262485504
+		v18 := uint32(int32(((u[0] + (v17 + uint32(int32(((u[6]*v16)-(u[7]*v17)))>>31))) - (v14 << 1))) >> 2)
 		v19 := Pick((int32(v18) < int32(0)), u[8], v18)
-		b4[index] = (v14 + (Pick((int32(v19) < int32(u[9])), v19, u[10]) << uint32(1)))
+		b4[index] = (v14 + (Pick((int32(v19) < int32(u[9])), v19, u[10]) << 1))
 	}
 }
 
 func adjacent_share(u []uint32) []uint32 {
 	v1 := u[0]
 	v2 := u[1]
-	v3 := v2 == uint32(0)
+	v3 := v2 == 0
 	v4 := u[2]
-	v5 := uint32(int32(v4) >> uint32(1))
+	v5 := uint32(int32(v4) >> 1)
 	v6 := u[3]
-	v7 := uint32(int32(v6) >> uint32(1))
+	v7 := uint32(int32(v6) >> 1)
 	v8 := u[4]
-	v9 := v8 - uint32(1)
+	v9 := v8 - 1
 	v10 := u[5]
 	v11 := Float(v10)
 	v12 := u[6]
 	v13 := u[7]
 	v14 := u[8]
-	v15 := v14 == uint32(0)
-	v16 := Pick(v15, uint32(2147483647), v8)
+	v15 := v14 == 0
+	v16 := Pick(v15, 2147483647, v8)
 	v17 := u[9]
-	v18 := v17 == uint32(2)
-	v19 := Pick(v18, uint32(1), uint32(0))
-	v20 := Pick(((v17 == uint32(1)) && !v18), uint32(2), v19)
-	v21 := u[10]
-	v22 := Float(v21)
-	v23 := u[11]
-	v24 := u[12]
-	v25 := u[13]
-	v26 := v25 - uint32(1)
-	v27 := Pick(v15, uint32(0), v26)
-	v28 := Pick(v15, v26, uint32(0))
-	v29 := Pick(v15, uint32(2147483647), (v25 << uint32(1)))
-	v30 := u[14]
-	v31 := Multiply(Float(v30), float32(1.000001))
-	v32 := !v3
-	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v20, v19, Bits(v22), v23, v24, v27, v25, v28, v29, Bits(v31), Mask(v32)}
+	v18 := v17 == 2
+	v19 := (!v18) && (v17 == 1)
+	v20 := Pick(v18, 1, uint32(0))
+	v21 := Pick(v19, 2, v20)
+	v22 := u[10]
+	v23 := Float(v22)
+	v24 := u[11]
+	v25 := u[12]
+	v26 := u[13]
+	v27 := v26 - 1
+	v28 := Pick(v15, 0, v27)
+	v29 := Pick(v15, v27, 0)
+	v30 := Pick(v15, 2147483647, (v26 << 1))
+	v31 := u[14]
+	v32 := Multiply(Float(v31), 1.000001)
+	v33 := !v3
+	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v21, v20, Bits(v23), v24, v25, v28, v26, v29, v30, Bits(v32), Mask(v33)}
 }
 
 func adjacent_portable(c *contract.Call) {
@@ -826,13 +815,13 @@ func adjacent_portable(c *contract.Call) {
 		_ = var3
 		v1 := b1[index]
 		v2 := b3[index]
-		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[8])-(u[9]*v3)))>>uint32(31))))))
+		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+1.2582912e+07)) - 1262485504
+		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[8])-(u[9]*v3)))>>31)))))
 		v5 := u[12] & v4
-		v6 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[13]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v7 := uint32(int32(((u[12] + (v6 + uint32(int32(((v1*u[14])-(u[15]*v6)))>>uint32(31)))) - (v5 << uint32(1)))) >> uint32(2))
+		v6 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[13]))+1.2582912e+07)) - 1262485504
+		v7 := uint32(int32(((u[12] + (v6 + uint32(int32(((v1*u[14])-(u[15]*v6)))>>31))) - (v5 << 1))) >> 2)
 		v8 := Pick((int32(v7) < int32(0)), u[16], v7)
-		v9 := v5 + (Pick((int32(v8) < int32(u[17])), v8, u[18]) << uint32(1))
+		v9 := v5 + (Pick((int32(v8) < int32(u[17])), v8, u[18]) << 1)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -858,53 +847,52 @@ func adjacent_portable(c *contract.Call) {
 						}
 						v20 := (u[1] != 0) || v15
 						if v20 {
-							v21 := Bits(Flush(Multiply(float32(int32(v14)), Float(u[7]))+float32(1.2582912e+07))) - uint32(1262485504)
-							v22 := uint32(min(int32(u[6]), int32((v21+uint32(int32(((v14*u[8])-(u[9]*v21)))>>uint32(31)))))) - v4
-							v23 := uint32(max(int32(v22), int32((uint32(0) - v22))))
+							v21 := Bits(Flush(Multiply(float32(int32(v14)), Float(u[7]))+1.2582912e+07)) - 1262485504
+							v22 := uint32(min(int32(u[6]), int32((v21+uint32(int32(((v14*u[8])-(u[9]*v21)))>>31))))) - v4
+							v23 := uint32(max(int32(v22), int32((0 - v22))))
 							v24 := uint32(min(int32(v23), int32((u[10] - v23))))
 							v25 := b4[other]
 							v26 := v25 - v9
-							v27 := uint32(max(int32(v26), int32((uint32(0) - v26))))
-							v28 := uint32(max(int32(v24), int32(uint32(int32(((u[11]*v24)+uint32(min(int32(v27), int32((u[19]-v27))))))>>uint32(1)))))
-							v16 = float32(int32(v28)) <= Float(u[20])
+							v27 := uint32(max(int32(v26), int32((0 - v26))))
+							v16 = float32(int32(uint32(max(int32(v24), int32(uint32(int32(((u[11]*v24)+uint32(min(int32(v27), int32((u[19]-v27))))))>>1)))))) <= Float(u[20])
 						}
 						v17 = v20 && v16
 					}
-					v29 := v18 && v17
-					if !v29 {
+					v28 := v18 && v17
+					if !v28 {
 						continue
 					}
-					v30 := var0
-					var0 = (v30 + uint32(1))
+					v29 := var0
+					var0 = (v29 + 1)
 					visits++
 				}
 			}
-			v31 := var0
-			var0 = (v31 & uint32(4194303))
-			v32 := var1
-			v33 := v32 + uint32(int32(v31)>>uint32(22))
-			var1 = (v33 & uint32(4194303))
-			v34 := var2
-			var2 = (v34 + uint32(int32(v33)>>uint32(22)))
+			v30 := var0
+			var0 = (v30 & 4194303)
+			v31 := var1
+			v32 := v31 + uint32(int32(v30)>>22)
+			var1 = (v32 & 4194303)
+			v33 := var2
+			var2 = (v33 + uint32(int32(v32)>>22))
 			c.Found += uint64(visits)
 		}
-		v35 := var0
-		v36 := var1
-		v37 := v35 | (v36 << uint32(22))
-		b5[index] = v37
-		v38 := var2
-		v39 := (v38 == uint32(int32(v37)>>uint32(31))) && (v36 == (uint32(int32(v37)>>uint32(22)) & uint32(4194303)))
-		if !v39 {
-			c.Fail(index, (uint32(65536) - Pick(v39, uint32(0), uint32(65535))))
+		v34 := var0
+		v35 := var1
+		v36 := v34 | (v35 << 22)
+		b5[index] = v36
+		v37 := var2
+		v38 := (v37 == uint32(int32(v36)>>31)) && (v35 == (uint32(int32(v36)>>22) & 4194303))
+		if !v38 {
+			c.Fail(index, (65536 - Pick(v38, 0, uint32(65535))))
 		}
 	}
 }
 
 func adjacentPrepare_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Pick((v1 == uint32(2)), uint32(1), uint32(0))
+	v2 := Pick((v1 == 2), 1, uint32(0))
 	v3 := u[1]
-	v4 := v3 - uint32(1)
+	v4 := v3 - 1
 	v5 := u[2]
 	v6 := Float(v5)
 	v7 := u[3]
@@ -914,11 +902,11 @@ func adjacentPrepare_share(u []uint32) []uint32 {
 	v11 := u[6]
 	v12 := u[7]
 	v13 := u[8]
-	v14 := v13 == uint32(0)
+	v14 := v13 == 0
 	v15 := u[9]
-	v16 := v15 - uint32(1)
-	v17 := Pick(v14, uint32(0), v16)
-	v18 := Pick(v14, v16, uint32(0))
+	v16 := v15 - 1
+	v17 := Pick(v14, 0, v16)
+	v18 := Pick(v14, v16, 0)
 	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18}
 }
 
@@ -930,24 +918,24 @@ func adjacentPrepare_portable(c *contract.Call) {
 	b2 := c.Buffers[2]
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v3 := u[0] & uint32(min(int32(u[1]), int32((v2+uint32(int32(((v1*u[3])-(u[4]*v2)))>>uint32(31))))))
+		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+1.2582912e+07)) - 1262485504
+		v3 := u[0] & uint32(min(int32(u[1]), int32((v2+uint32(int32(((v1*u[3])-(u[4]*v2)))>>31)))))
 		v4 := b1[index]
-		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[5]))+float32(1.2582912e+07))) - uint32(1262485504)
-		v6 := uint32(int32(((u[0] + (v5 + uint32(int32(((v4*u[6])-(u[7]*v5)))>>uint32(31)))) - (v3 << uint32(1)))) >> uint32(2))
+		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[5]))+1.2582912e+07)) - 1262485504
+		v6 := uint32(int32(((u[0] + (v5 + uint32(int32(((v4*u[6])-(u[7]*v5)))>>31))) - (v3 << 1))) >> 2)
 		v7 := Pick((int32(v6) < int32(0)), u[8], v6)
-		b2[index] = (v3 + (Pick((int32(v7) < int32(u[9])), v7, u[10]) << uint32(1)))
+		b2[index] = (v3 + (Pick((int32(v7) < int32(u[9])), v7, u[10]) << 1))
 	}
 }
 
 func withinMetres_share(u []uint32) []uint32 {
 	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Multiply(Multiply(v4, v4), float32(1.000001))
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v5), v6}
+	v2 := u[1]
+	v3 := Float(v2)
+	v4 := u[2]
+	v5 := Float(v4)
+	v6 := Multiply(Multiply(v5, v5), 1.000001)
+	return []uint32{v1, Bits(v3), Bits(v6)}
 }
 
 func withinMetres_portable(c *contract.Call) {
@@ -983,37 +971,41 @@ func withinMetres_portable(c *contract.Call) {
 				v6 := v2 - v5
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v7 := b0[other]
-					v8 := Multiply(float32(int32((v7 - v4))), Float(u[0]))
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[0]))
-					v11 := other != index+u[2]
-					v12 := (Flush(Multiply(v8, v8)+Multiply(v10, v10)) <= Float(u[1])) && v11
-					if !v12 {
+					var v7 bool
+					v8 := other != index+u[0]
+					if v8 {
+						v9 := b0[other]
+						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
+						v11 := b2[other]
+						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+					}
+					v13 := v8 && v7
+					if !v13 {
 						continue
 					}
-					v13 := var0
-					var0 = (v13 + uint32(1))
+					v14 := var0
+					var0 = (v14 + 1)
 					visits++
 				}
 			}
-			v14 := var0
-			var0 = (v14 & uint32(4194303))
-			v15 := var1
-			v16 := v15 + uint32(int32(v14)>>uint32(22))
-			var1 = (v16 & uint32(4194303))
-			v17 := var2
-			var2 = (v17 + uint32(int32(v16)>>uint32(22)))
+			v15 := var0
+			var0 = (v15 & 4194303)
+			v16 := var1
+			v17 := v16 + uint32(int32(v15)>>22)
+			var1 = (v17 & 4194303)
+			v18 := var2
+			var2 = (v18 + uint32(int32(v17)>>22))
 			c.Found += uint64(visits)
 		}
-		v18 := var0
-		v19 := var1
-		v20 := v18 | (v19 << uint32(22))
-		b4[index] = v20
-		v21 := var2
-		v22 := (v21 == uint32(int32(v20)>>uint32(31))) && (v19 == (uint32(int32(v20)>>uint32(22)) & uint32(4194303)))
-		if !v22 {
-			c.Fail(index, (uint32(65536) - Pick(v22, uint32(0), uint32(65535))))
+		v19 := var0
+		v20 := var1
+		v21 := v19 | (v20 << 22)
+		b4[index] = v21
+		v22 := var2
+		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
+		if !v23 {
+			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "gridrules.Settle", Kind: "each",
+	Edition: "62382c38aacad574", Name: "gridrules.Settle", Kind: "each",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{2, 3, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
@@ -24,17 +24,17 @@ var Rule_Settle = &contract.Rule{
 }
 
 var kernel_Settle = &contract.Kernel{
-	Name: "Settle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 57, CandidateWords: 0,
+	Name: "Settle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 42, CandidateWords: 0,
 	Share: settle_share, Code: [contract.ISAs]func(*contract.Call){settle_portable},
-	SPIRV: shaders, Shader: "Settle-b3de25dab8fa177a", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 261},
+	SPIRV: shaders, Shader: "Settle-a32b46ba06907f5b", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 235},
 	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Word: 5}, {From: "column", Word: 6}},
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 11}, {From: "params", Arg: 1, Word: 10}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 30}, {From: "params", Arg: 1, Word: 28}, {From: "params", Arg: 1, Word: 29}, {From: "params", Arg: 1, Word: 26}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 27}, {From: "params", Arg: 1, Word: 25}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 41}, {From: "params", Arg: 1, Word: 39}, {From: "params", Arg: 1, Word: 40}, {From: "params", Arg: 1, Word: 37}, {From: "params", Arg: 1, Word: 35}, {From: "params", Arg: 1, Word: 38}, {From: "params", Arg: 1, Word: 36}},
-	Constants: []uint32{0x4b400000, 0x0, 0x1f, 0x1, 0x2, 0x8, 0xffffffff, 0x10, 0xffff, 0x80000000, 0x7fffffff, 0x10000, 0x4},
+	Constants: []uint32{0x4b400000, 0x0, 0x1f, 0x8, 0x1, 0x2, 0xffffffff, 0x7fffffff, 0x80000000, 0xffff, 0x10000, 0x10, 0x4},
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "gridrules.Within", Kind: "near",
+	Edition: "62382c38aacad574", Name: "gridrules.Within", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
@@ -45,19 +45,19 @@ var Rule_Within = &contract.Rule{
 }
 
 var kernel_Within = &contract.Kernel{
-	Name: "Within", Shape: "near", Vars: 14, Tallies: 0, Scratch: 38, CandidateWords: 15408,
+	Name: "Within", Shape: "near", Vars: 14, Tallies: 0, Scratch: 40, CandidateWords: 15696,
 	Share: within_share, Code: [contract.ISAs]func(*contract.Call){within_portable},
-	SPIRV: shaders, Shader: "Within-00e59ce1c5b50cad", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122},
+	SPIRV: shaders, Shader: "Within-a22b57226380c4a4", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}, {From: "env", Word: 3}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 4}},
-	Constants: []uint32{0x0, 0x4b400000, 0x1f, 0x1, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x80000000, 0x3fffff, 0x16, 0x7f800000, 0xffff, 0xffffffff, 0xfffe, 0xfffd, 0xfffc, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var kernel_WithinPrepare = &contract.Kernel{
 	Name: "WithinPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
-	SPIRV: shaders, Shader: "WithinPrepare-29871aea492c3502", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
+	SPIRV: shaders, Shader: "WithinPrepare-2cfa49d56923d0f7", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 4}},
@@ -65,7 +65,7 @@ var kernel_WithinPrepare = &contract.Kernel{
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "gridrules.Touching", Kind: "near",
+	Edition: "62382c38aacad574", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
@@ -76,19 +76,19 @@ var Rule_Touching = &contract.Rule{
 }
 
 var kernel_Touching = &contract.Kernel{
-	Name: "Touching", Shape: "near", Vars: 14, Tallies: 0, Scratch: 39, CandidateWords: 15408,
+	Name: "Touching", Shape: "near", Vars: 14, Tallies: 0, Scratch: 41, CandidateWords: 15696,
 	Share: touching_share, Code: [contract.ISAs]func(*contract.Call){touching_portable},
-	SPIRV: shaders, Shader: "Touching-db4904dafe8765d2", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122},
+	SPIRV: shaders, Shader: "Touching-f0e227234fcc0940", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 2}, {From: "env", Word: 8}, {From: "env", Word: 3}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 5}},
-	Constants: []uint32{0x0, 0x4b400000, 0x1f, 0x1, 0x2, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x3f800008, 0x80000000, 0x3fffff, 0x16, 0x7f800000, 0xffff, 0xffffffff, 0xfffe, 0xfffd, 0xfffc, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x3f800008, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var kernel_TouchingPrepare = &contract.Kernel{
 	Name: "TouchingPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
 	Share: touchingPrepare_share, Code: [contract.ISAs]func(*contract.Call){touchingPrepare_portable},
-	SPIRV: shaders, Shader: "TouchingPrepare-29871aea492c3502", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
+	SPIRV: shaders, Shader: "TouchingPrepare-2cfa49d56923d0f7", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}},
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 5}},
@@ -96,7 +96,7 @@ var kernel_TouchingPrepare = &contract.Kernel{
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "62382c38aacad574", Name: "gridrules.Adjacent", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
@@ -107,19 +107,19 @@ var Rule_Adjacent = &contract.Rule{
 }
 
 var kernel_Adjacent = &contract.Kernel{
-	Name: "Adjacent", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13296,
+	Name: "Adjacent", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13584,
 	Share: adjacent_share, Code: [contract.ISAs]func(*contract.Call){adjacent_portable},
-	SPIRV: shaders, Shader: "Adjacent-f28644e8e6cf970e", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34},
+	SPIRV: shaders, Shader: "Adjacent-1220247174b0a40f", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "fresh", Word: 7}},
 	Needs:     []int{22, 0, 0, 0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}},
-	Constants: []uint32{0x0, 0x4b400000, 0x1f, 0x1, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x80000000, 0x3fffff, 0x16, 0xffffffff, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x3fffff, 0x16, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var kernel_AdjacentPrepare = &contract.Kernel{
 	Name: "AdjacentPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
 	Share: adjacentPrepare_share, Code: [contract.ISAs]func(*contract.Call){adjacentPrepare_portable},
-	SPIRV: shaders, Shader: "AdjacentPrepare-defe441377e3cc8c", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 82},
+	SPIRV: shaders, Shader: "AdjacentPrepare-bb64784e70ebfed4", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 82},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}},
 	Needs:     []int{0, 0, 0},
 	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}},
@@ -127,7 +127,7 @@ var kernel_AdjacentPrepare = &contract.Kernel{
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "31779062e030fe86", Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "62382c38aacad574", Name: "gridrules.WithinMetres", Kind: "near",
 	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
@@ -138,11 +138,11 @@ var Rule_WithinMetres = &contract.Rule{
 }
 
 var kernel_WithinMetres = &contract.Kernel{
-	Name: "WithinMetres", Shape: "near", Vars: 4, Tallies: 0, Scratch: 25, CandidateWords: 13296,
+	Name: "WithinMetres", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13584,
 	Share: withinMetres_share, Code: [contract.ISAs]func(*contract.Call){withinMetres_portable},
-	SPIRV: shaders, Shader: "WithinMetres-e685261e6d389a15", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "WithinMetres-953f1d11fed20c1f", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
 	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 7}},
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 9}},
-	Constants: []uint32{0x0, 0x3, 0xfffffffc, 0x7fffffff, 0x10000, 0x8, 0xffff0000, 0x1, 0x3fffff, 0x16, 0xffffffff, 0x1f, 0xffff, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0x2, 0xfffffffe, 0x4, 0x10, 0x40, 0x3f000000, 0x800000},
+	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }

@@ -6,33 +6,23 @@ import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
 	kernel_Settle.Code[contract.NEON] = settle_neon
-	kernel_Within.Code[contract.NEON] = within_neon
-	kernel_Within.Rivals[contract.NEON] = []func(*contract.Call){within_neon_lists}
+	kernel_Within.Code[contract.NEON] = within_neon_lists
 	kernel_WithinPrepare.Code[contract.NEON] = withinPrepare_neon
-	kernel_Touching.Code[contract.NEON] = touching_neon
-	kernel_Touching.Rivals[contract.NEON] = []func(*contract.Call){touching_neon_lists}
+	kernel_Touching.Code[contract.NEON] = touching_neon_lists
 	kernel_TouchingPrepare.Code[contract.NEON] = touchingPrepare_neon
 	kernel_Adjacent.Code[contract.NEON] = adjacent_neon
-	kernel_Adjacent.Rivals[contract.NEON] = []func(*contract.Call){adjacent_neon_lists}
 	kernel_AdjacentPrepare.Code[contract.NEON] = adjacentPrepare_neon
 	kernel_WithinMetres.Code[contract.NEON] = withinMetres_neon
-	kernel_WithinMetres.Rivals[contract.NEON] = []func(*contract.Call){withinMetres_neon_lists}
 }
 
 //go:noescape
 func settle_neon(call *contract.Call)
 
 //go:noescape
-func within_neon(call *contract.Call)
-
-//go:noescape
 func within_neon_lists(call *contract.Call)
 
 //go:noescape
 func withinPrepare_neon(call *contract.Call)
-
-//go:noescape
-func touching_neon(call *contract.Call)
 
 //go:noescape
 func touching_neon_lists(call *contract.Call)
@@ -44,13 +34,7 @@ func touchingPrepare_neon(call *contract.Call)
 func adjacent_neon(call *contract.Call)
 
 //go:noescape
-func adjacent_neon_lists(call *contract.Call)
-
-//go:noescape
 func adjacentPrepare_neon(call *contract.Call)
 
 //go:noescape
 func withinMetres_neon(call *contract.Call)
-
-//go:noescape
-func withinMetres_neon_lists(call *contract.Call)
