@@ -73,7 +73,7 @@ MESA = bin/mesa
 shader-stats: | $(MESA)
 	go run ./gpu/internal/shaderstats $(MESA) $(SHADERS)
 $(MESA):
-	gpu/internal/shaderstats/fetch-mesa.sh $@
+	.ci/unpack $@ mesa-vulkan-drivers mesa-drm-shim
 
 # A folder to carry to a machine with a GPU, where check-gpu.sh runs every check.
 KIT = bin/gpu-kit

@@ -59,7 +59,7 @@ func TestNoFmaCanBeSplitOrMerged(t *testing.T) {
 
 func TestEveryShaderTranslatesToMetal(t *testing.T) {
 	if os.Getenv("WEALD_REQUIRE_SPIRV_TOOLS") == "" {
-		t.Skip("it takes a while, so it runs only with WEALD_REQUIRE_SPIRV_TOOLS")
+		t.Skip("it needs a recent SPIRV-Cross, such as 1.4.304, so it runs only with WEALD_REQUIRE_SPIRV_TOOLS")
 	}
 	all := map[string][]uint32{}
 	for _, arguments := range own.All {
