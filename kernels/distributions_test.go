@@ -36,7 +36,8 @@ func fits(t *testing.T, name string, mean, variance float64, cumulative func(flo
 	}
 	statistic := 0.0
 	for bin, count := range counts {
-		statistic += math.Pow(count-draws*chances[bin], 2) / (draws * chances[bin])
+		expected := draws * chances[bin]
+		statistic += (count - expected) * (count - expected) / expected
 	}
 	if len(counts) < 2 || !(distuv.ChiSquared{K: float64(len(counts) - 1)}.Survival(statistic) > 1e-4) {
 		t.Errorf("%s: chi-square is %.1f in %d bins", name, statistic, len(counts))

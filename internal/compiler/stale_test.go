@@ -2,7 +2,6 @@ package compiler
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,7 +18,7 @@ type program struct {
 }
 
 func newProgram(t *testing.T, name string) program {
-	var files fs.FS = os.DirFS("testdata/" + name)
+	files := os.DirFS("testdata/" + name)
 	if archive, err := txtar.ParseFile("testdata/" + name + ".txtar"); err == nil {
 		files, err = txtar.FS(archive)
 		must(t, err)
