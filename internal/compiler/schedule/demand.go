@@ -95,7 +95,6 @@ func gateOf(n *ir.Node, arg int) (gate Condition, gated bool) {
 	return Condition{}, false
 }
 
-
 // Implied returns a condition and the parts of it that must then hold too.
 func (d Demand) Implied(c Condition) conditions {
 	if known, ok := d.implied[c]; ok || c.Op == ir.Const {
