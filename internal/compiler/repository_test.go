@@ -14,6 +14,9 @@ var directive = regexp.MustCompile(`(?m)^//go:generate go tool wealdgen(.*)$`)
 func TestCommittedFilesAreCurrent(t *testing.T) {
 	packages := 0
 	must(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "testdata" {
+			return filepath.SkipDir // as go generate does
+		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.Contains(entry.Name(), "_gen") {
 			return err
 		}

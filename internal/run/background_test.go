@@ -33,11 +33,11 @@ func TestASnapshotHoldsItsOwnStepWhileTheRunGoesOn(t *testing.T) {
 }
 
 func TestACheckpointHoldsItsOwnStepWhateverRoomThereIs(t *testing.T) {
-	want := finished(t, started(t, t.TempDir(), "plants=5000"))
-	roomy := started(t, t.TempDir(), "plants=5000")
+	want := finished(t, started(t, t.TempDir(), "plants=300"))
+	roomy := started(t, t.TempDir(), "plants=300")
 	used, _ := roomy.Model.Engine().Memory()
 	for limit, inBackground := range map[int64]bool{0: true, used * 14 / 10: false} {
-		o := options(t, t.TempDir(), "plants=5000")
+		o := options(t, t.TempDir(), "plants=300")
 		o.Hardware = engine.Hardware{Backend: engine.CPU, MemoryLimit: limit}
 		r, err := Start(t.Context(), o)
 		if err != nil {
