@@ -40,9 +40,10 @@ func (b *Backend) prepare(launch contract.Launch, number int) *prepared {
 
 // atLeast makes scratch long enough. If it has to, it starts again from zeros.
 func atLeast(scratch *[]uint32, words int) []uint32 {
-	if len(*scratch) < words {
+	if cap(*scratch) < words {
 		*scratch = chores.Aligned(words)
 	}
+	*scratch = (*scratch)[:cap(*scratch)]
 	return *scratch
 }
 
