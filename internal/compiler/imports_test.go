@@ -10,7 +10,7 @@ import (
 const module = "github.com/weald-sim/weald/"
 
 // layers is the table of docs/architecture.md, from the top. A model lies above package models itself.
-var layers = []string{"^(cmd|examples)/", "^bench", "^internal/", "^files", "^models/", "^models$", "^engine", "^(cpu|gpu)", "^internal/compiler", "^kernels"}
+var layers = []string{"^(cmd|examples)/", "^cli", "^bench", "^internal/", "^files", "^models/", "^models$", "^engine", "^(cpu|gpu)", "^internal/compiler", "^kernels"}
 
 func layerOf(t *testing.T, path string) int {
 	for layer, pattern := range slices.Backward(layers) {
@@ -43,7 +43,7 @@ func TestImportsRunDownTheTable(t *testing.T) {
 }
 
 func TestLibrariesImportNothingOfTheGeneratorOrCommands(t *testing.T) {
-	forbidden := regexp.MustCompile(`^` + module + `(cmd|internal|bench|files|kernels/prelude)\b`)
+	forbidden := regexp.MustCompile(`^` + module + `(cli|cmd|internal|bench|files|kernels/prelude)\b`)
 	needed := regexp.MustCompile(`^(` + module + `|github.com/(klauspost/cpuid|KimMachineGun/automemlimit|pbnjay/memory|vulkan-go/vulkan)|golang.org/x/sys/)`)
 	libraries := strings.Fields(goTool(t, root, "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}}{{end}}`, "./engine/...", "./models/..."))
 	list := goTool(t, root, append([]string{"list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", "./examples/first"}, libraries...)...)
