@@ -7,7 +7,7 @@ package gpu
 
 import (
 	"cmp"
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -21,8 +21,10 @@ import (
 
 //go:generate go run ./internal/compileshaders
 
-//go:embed shaders/*.spv
-var shaders embed.FS
+//go:embed shaders/shaders_gen.gz
+var ownArchive string
+
+var ownShaders = sync.OnceValue(func() contract.Shaders { return contract.ReadShaders(ownArchive) })
 
 // Info describes a Vulkan device.
 type Info struct {
@@ -122,7 +124,7 @@ func (s shader) read() ([]byte, error) {
 	if s.kernel != nil {
 		return s.kernel.ReadShader()
 	}
-	return shaders.ReadFile("shaders/" + s.name + "_gen.spv")
+	return ownShaders().Of(s.name), nil
 }
 
 func (d *device) pipeline(s shader) (vk.Pipeline, error) {

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -78,10 +77,6 @@ func TestArithmeticRoundsAsTheCPUDoes(t *testing.T) {
 }
 
 func TestShadersAreCurrent(t *testing.T) {
-	recorded, err := os.ReadFile("shaders/fingerprints_gen.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
 	all, err := sources.Read("shaders")
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +84,7 @@ func TestShadersAreCurrent(t *testing.T) {
 	if names, _ := filepath.Glob("shaders/*.comp"); len(names) != len(all) {
 		t.Errorf("there are %d shaders, but package own describes %d", len(names), len(all))
 	}
-	if !bytes.Equal(all.Fingerprints(), recorded) {
+	if !all.AreIn("shaders/shaders_gen.gz") {
 		t.Error("a shader has changed since it was compiled: run go generate ./gpu")
 	}
 }

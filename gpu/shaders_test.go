@@ -62,9 +62,6 @@ func TestEveryShaderTranslatesToMetal(t *testing.T) {
 		t.Skip("it needs a recent SPIRV-Cross, such as 1.4.304, so it runs only with WEALD_REQUIRE_SPIRV_TOOLS")
 	}
 	all := map[string][]uint32{}
-	for _, arguments := range own.All {
-		all[own.Name(arguments)] = ownShader(t, arguments)
-	}
 	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Base(path) != "shaders_gen.gz" {
 			return err
@@ -75,7 +72,7 @@ func TestEveryShaderTranslatesToMetal(t *testing.T) {
 		}
 		return err
 	})
-	if err != nil || len(all) == len(own.All) {
+	if err != nil || len(all) <= len(own.All) {
 		t.Fatal("found no shader of a rule;", err)
 	}
 	for name, module := range all {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/weald-sim/weald/internal/compiler/macros"
 	"github.com/weald-sim/weald/internal/compiler/neon"
 	"github.com/weald-sim/weald/internal/compiler/vector"
 	"github.com/weald-sim/weald/internal/compiler/x86"
@@ -11,11 +12,12 @@ import (
 
 // architectures has the instruction sets of each GOARCH.
 var architectures = []struct {
-	name string
-	sets []vector.Set
+	name   string
+	sets   []vector.Set
+	macros macros.Set
 }{
-	{"amd64", []vector.Set{x86.AVX2, x86.AVX512}},
-	{"arm64", []vector.Set{neon.Set}},
+	{"amd64", []vector.Set{x86.AVX2, x86.AVX512}, x86.Macros},
+	{"arm64", []vector.Set{neon.Set}, neon.Macros},
 }
 
 // assembly gathers a package's vector functions, for each architecture.
@@ -24,10 +26,11 @@ type assembly struct {
 	argument string
 	// code has the functions, declarations their prototypes, and wiring the statements that hand them over.
 	code, declarations, wiring map[string]string
+	written                    namesakes
 }
 
 func newAssembly(argument string) *assembly {
-	return &assembly{argument: argument, code: map[string]string{}, declarations: map[string]string{}, wiring: map[string]string{}}
+	return &assembly{argument: argument, code: map[string]string{}, declarations: map[string]string{}, wiring: map[string]string{}, written: namesakes{}}
 }
 
 // add assembles something for every instruction set. wire is given the set's Go name and the functions', and returns statements.
@@ -36,9 +39,11 @@ func (a *assembly) add(assemble func(vector.Set) []vector.Assembly, wire func(is
 		for _, set := range arch.sets {
 			var names []string
 			for _, function := range assemble(set) {
-				names = append(names, function.Name)
-				a.code[arch.name] += set.Shorten(function.Text)
-				a.declarations[arch.name] += fmt.Sprintf("\n//go:noescape\nfunc %s(call *%s)\n", function.Name, a.argument)
+				name, isNew := a.written.share(function.Name, function.Text)
+				if names = append(names, name); isNew {
+					a.code[arch.name] += function.Text
+					a.declarations[arch.name] += fmt.Sprintf("func %s(call *%s)\n", name, a.argument)
+				}
 			}
 			a.wiring[arch.name] += wire("contract."+strings.ToUpper(set.ISA.String()), names) + "\n"
 		}
@@ -49,12 +54,9 @@ func (a *assembly) add(assemble func(vector.Set) []vector.Assembly, wire func(is
 func (a *assembly) files(pkg string) (out files, err error) {
 	out = files{}
 	for _, arch := range architectures {
-		name, macros := "vectors_gen_"+arch.name, ""
-		for _, set := range arch.sets {
-			macros += set.Macros
-		}
-		out[name+".s"] = []byte(header + "#include \"textflag.h\"\n" + macros + a.code[arch.name])
-		source := fmt.Sprintf("package %s\n\nimport %q\n\nfunc init() {\n%s}\n%s", pkg, contractPath, a.wiring[arch.name], a.declarations[arch.name])
+		name := "vectors_gen_" + arch.name
+		out[name+".s"] = []byte(header + "#include \"textflag.h\"\n\n" + arch.macros.Shorten(a.code[arch.name]))
+		source := fmt.Sprintf("package %s\n\nimport %q\n\nfunc init() {\n%s}\n\n%s", pkg, contractPath, a.wiring[arch.name], a.declarations[arch.name])
 		if out[name+".go"], err = tidy(source); err != nil {
 			return nil, err
 		}

@@ -14,12 +14,15 @@ import (
 	"strings"
 
 	"github.com/weald-sim/weald/internal/compiler/frontend"
+	"github.com/weald-sim/weald/internal/compiler/glsl"
 	"github.com/weald-sim/weald/internal/compiler/hoist"
 	"github.com/weald-sim/weald/internal/compiler/ir"
 )
 
 // subpackage holds the compiled code, since Go allows no assembly in a package that uses cgo.
 const subpackage = "compiled"
+
+var archiveFile = filepath.Join(subpackage, glsl.ArchiveName)
 
 // Options are wealdgen's flags.
 type Options struct {
@@ -34,7 +37,7 @@ type files map[string][]byte
 func Write(dir string, options Options) error {
 	wanted, shaders, err := generate(dir, options)
 	if err == nil && !options.CPUOnly {
-		wanted[archiveFile], err = shaders.archive(readArchive(dir))
+		wanted[archiveFile], err = shaders.Archive(filepath.Join(dir, archiveFile))
 	}
 	if err != nil {
 		return err
@@ -62,7 +65,7 @@ func Check(dir string, options Options) error {
 		}
 	}
 	if !options.CPUOnly {
-		if wanted[archiveFile] = nil; !shaders.areIn(readArchive(dir)) {
+		if wanted[archiveFile] = nil; !shaders.AreIn(filepath.Join(dir, archiveFile)) {
 			stale = append(stale, archiveFile)
 		}
 	}
@@ -115,12 +118,12 @@ func lower(dir string) (*frontend.Package, error) {
 // symbol starts the names of a kernel's functions, which is what a CPU profile shows.
 func symbol(k *ir.Kernel) string { return strings.ToLower(k.Name[:1]) + k.Name[1:] }
 
-func generate(dir string, options Options) (files, shaders, error) {
+func generate(dir string, options Options) (files, glsl.Sources, error) {
 	pkg, err := lower(dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	out := &output{Package: pkg, Options: options, shaders: shaders{}, assembly: newAssembly("contract.Call")}
+	out := &output{Package: pkg, Options: options, shaders: glsl.Sources{}, written: namesakes{}, assembly: newAssembly("contract.Call")}
 	for _, rule := range pkg.Rules {
 		out.addRule(rule)
 	}

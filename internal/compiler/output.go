@@ -29,7 +29,31 @@ type output struct {
 	// rules describes the rules and their kernels to the engine.
 	rules, portable strings.Builder
 	assembly        *assembly
-	shaders         shaders
+	shaders         glsl.Sources
+	written         namesakes
+	// declarations are those of the source that the rules use.
+	declarations []string
+}
+
+// namesakes has the name of the first function with each body, which those that are just like it share.
+type namesakes map[string]string
+
+func (n namesakes) share(name, function string) (first string, isNew bool) {
+	body := strings.Replace(function, name, "", 1)
+	if n[body] == "" {
+		n[body] = name
+	}
+	return n[body], n[body] == name
+}
+
+// addPortable writes a Go function, unless there is one like it, and returns the name to use.
+func (o *output) addPortable(k *ir.Kernel, suffix string, write func(*ir.Kernel, string) string) string {
+	function := write(k, symbol(k)+suffix)
+	name, isNew := o.written.share(symbol(k)+suffix, function)
+	if isNew {
+		o.portable.WriteString(function)
+	}
+	return name
 }
 
 func tidy(source string) ([]byte, error) { return format.Source([]byte(header + source)) }
@@ -42,9 +66,9 @@ func (o *output) addRule(rule *frontend.Rule) {
 		kernels = append(kernels, "kernel_"+k.Name)
 	}
 	fmt.Fprintf(&o.rules, "var %s = &contract.Rule{\nEdition: %q, Name: %q, Kind: %q,\n", variable(rule), contract.Edition, rule.Name, rule.Kind)
-	fmt.Fprintf(&o.rules, "OwnReach: %d, OtherReach: %d, Owner: %d, Ends: %t, Drops: %t,\n", rule.OwnReach, rule.OtherReach, rule.Owner, rule.Ends, rule.Drops)
+	o.rules.WriteString(fields("OwnReach: %d, OtherReach: %d, Owner: %d, Ends: %t, Drops: %t", rule.OwnReach, rule.OtherReach, rule.Owner, rule.Ends, rule.Drops))
 	o.rules.WriteString(list("Writes", rule.Writes) + list("LeftZero", rule.LeftZero) + list("Params", rule.Params) + list("Results", rule.Results) +
-		list("Faults", rule.Faults) + list("Sites", rule.Sites) + list("Uses", rule.Uses))
+		list("Faults", rule.Faults) + list("Sites", rule.Sites) + o.uses(rule.Uses))
 	fmt.Fprintf(&o.rules, "Kernels: []*contract.Kernel{%s},\n}\n\n", strings.Join(kernels, ", "))
 	for _, k := range rule.Code {
 		o.addKernel(k)
@@ -53,7 +77,7 @@ func (o *output) addRule(rule *frontend.Rule) {
 
 func (o *output) addKernel(k *ir.Kernel) {
 	name, needs := symbol(k), &vector.Needs{}
-	o.portable.WriteString(portable.Share(k, name+"_share") + portable.Function(k, name+"_portable"))
+	share, code := o.addPortable(k, "_share", portable.Share), o.addPortable(k, "_portable", portable.Function)
 	o.assembly.add(
 		func(set vector.Set) []vector.Assembly {
 			return vector.Assemble(k, name+"_"+set.ISA.String(), set, needs)
@@ -66,13 +90,23 @@ func (o *output) addKernel(k *ir.Kernel) {
 			return wiring
 		})
 
-	fmt.Fprintf(&o.rules, "var kernel_%s = &contract.Kernel{\nName: %[1]q, Shape: %q, Vars: %d, Tallies: %d, Scratch: %d, CandidateWords: %d,\n",
-		k.Name, k.Shape, k.Vars, k.Tallies(), needs.Scratch, needs.CandidateWords)
-	fmt.Fprintf(&o.rules, "Share: %s_share, Code: [contract.ISAs]func(*contract.Call){%[1]s_portable},\n", name)
+	o.rules.WriteString(fields("var kernel_%s = &contract.Kernel{\nName: %[1]q, Shape: %q, Vars: %d, Tallies: %d, Scratch: %d, CandidateWords: %d",
+		k.Name, k.Shape, k.Vars, k.Tallies(), needs.Scratch, needs.CandidateWords))
+	fmt.Fprintf(&o.rules, "Share: %s, Code: [contract.ISAs]func(*contract.Call){%s},\n", share, code)
 	if !o.CPUOnly {
-		fmt.Fprintf(&o.rules, "SPIRV: shaders, Shader: %q, Demands: %#v,\n", o.shaders.add(k.Name, glsl.Shader(k)), glsl.Demands(k))
+		fmt.Fprintf(&o.rules, "SPIRV: shaders, Shader: %q, Demands: %#v,\n", o.shaders.Add(k.Name, glsl.Shader(k)), glsl.Demands(k))
 	}
-	o.rules.WriteString(list("Buffers", k.Buffers) + list("Needs", k.Needs) + list("Uniforms", k.Uniforms) + list("Constants", needs.Constants) + "}\n\n")
+	o.rules.WriteString(bindings("Buffers", k.Buffers) + list("Needs", k.Needs) + bindings("Uniforms", k.Uniforms) + list("Constants", needs.Constants) + "}\n\n")
+}
+
+var zeroField = regexp.MustCompile(`\w+: (0|false), `)
+
+// fields is a line of a struct literal, without those that are zero.
+func fields(format string, values ...any) string {
+	if line := zeroField.ReplaceAllString(fmt.Sprintf(format+", ", values...), ""); line != "" {
+		return line + "\n"
+	}
+	return ""
 }
 
 // needless matches what Go lets a literal leave out: the types of its elements, and fields that are zero.
@@ -92,8 +126,36 @@ func list[T any](field string, elements []T) string {
 	return fmt.Sprintf("%s: %T{%s},\n", field, elements, strings.Join(parts, ", "))
 }
 
+// bindings is a field that lists them in runs, each of which has one source and argument.
+func bindings(field string, all []contract.Binding) string {
+	if len(all) == 0 {
+		return ""
+	}
+	text := ""
+	for i, b := range all {
+		if i == 0 || b.From != all[i-1].From || b.Arg != all[i-1].Arg {
+			text += fmt.Sprintf(").And(%q, %d", b.From, b.Arg)
+		}
+		text += fmt.Sprint(", ", b.Word)
+	}
+	return fmt.Sprintf("%s: contract.Bind%s),\n", field, strings.TrimPrefix(text, ").And"))
+}
+
+// uses is a field that lists declarations by variables, which the package's rules share.
+func (o *output) uses(declarations []contract.Declaration) string {
+	var names []string
+	for _, d := range declarations {
+		literal := fmt.Sprintf("%#v", d)
+		name, isNew := o.written.share(fmt.Sprint("use", len(o.declarations)), literal)
+		if names = append(names, name); isNew {
+			o.declarations = append(o.declarations, name+" = "+literal)
+		}
+	}
+	return fmt.Sprintf("Uses: []contract.Declaration{%s},\n", strings.Join(names, ", "))
+}
+
 func (o *output) files() (files, error) {
-	archive := fmt.Sprintf("//go:embed %s\nvar shaders string\n\n", archiveName)
+	archive := fmt.Sprintf("//go:embed %s\nvar shaders string\n\n", glsl.ArchiveName)
 	if o.CPUOnly {
 		archive = ""
 	}
@@ -105,7 +167,7 @@ func (o *output) files() (files, error) {
 	for name, source := range map[string]string{
 		frontend.PassesFile: passesSource(o.Package),
 		filepath.Join(subpackage, "rules_gen.go"): fmt.Sprintf("// Package %s holds the rules of package %s, compiled for every back end.\npackage %[1]s\n\n", subpackage, o.Types.Name()) +
-			fmt.Sprintf("import (\n_ \"embed\"\n\n%q\n)\n\n", contractPath) + archive + o.rules.String(),
+			fmt.Sprintf("import (\n_ \"embed\"\n\n%q\n)\n\n", contractPath) + archive + o.rules.String() + "var (\n" + strings.Join(o.declarations, "\n") + ")\n",
 		filepath.Join(subpackage, "portable_gen.go"): fmt.Sprintf("package %s\n\nimport (\n%q\n. %q\n)\n\nvar _ = Flush\n\n", subpackage, contractPath, scalarPath) + o.portable.String(),
 	} {
 		var problem error

@@ -23,6 +23,7 @@ func passesSource(pkg *frontend.Package) string {
 		return other.Name()
 	}
 	var body strings.Builder
+	var functions []string
 	body.WriteString(sourceFiles(pkg))
 	for _, rule := range pkg.Rules {
 		var params, args []string
@@ -39,8 +40,10 @@ func passesSource(pkg *frontend.Package) string {
 		if rule.Tiling != "" {
 			fmt.Fprintf(&body, ", Tiling: func() contract.Tiling { return %s }", rule.Tiling)
 		}
-		fmt.Fprintf(&body, "}\n}\n\nvar _ = %s // for linters, which cannot see that it runs\n\n", rule.Function)
+		body.WriteString("}\n}\n\n")
+		functions = append(functions, rule.Function)
 	}
+	fmt.Fprintf(&body, "// For linters, which cannot see that the rules run.\nvar _ = []any{%s}\n", strings.Join(functions, ", "))
 	var paths []string
 	for _, path := range slices.Sorted(maps.Keys(imports)) {
 		paths = append(paths, strconv.Quote(path))

@@ -66,6 +66,20 @@ type Binding struct {
 	Arg, Word int
 }
 
+// Bindings is a list that generated code can write briefly.
+type Bindings []Binding
+
+// Bind starts a list with some words of one argument.
+func Bind(from Source, arg int, words ...int) Bindings { return Bindings(nil).And(from, arg, words...) }
+
+// And adds more.
+func (b Bindings) And(from Source, arg int, words ...int) Bindings {
+	for _, word := range words {
+		b = append(b, Binding{From: from, Arg: arg, Word: word})
+	}
+	return b
+}
+
 // Source is a kind of thing that kernels read or write.
 type Source string
 

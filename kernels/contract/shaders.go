@@ -3,6 +3,7 @@ package contract
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/binary"
 	"errors"
@@ -17,51 +18,36 @@ import (
 // Shaders maps names to SPIR-V. A name ends in a hash of the shader's GLSL, so that no other can stand in for it.
 //
 // An archive of them is compressed by gzip. For each it has a line with the name, the number of words as a varint, and
-// the words. Each word is a varint too: its difference from that of the last instruction like it, which is mostly small.
+// a varint from a wordCoder for each.
 type Shaders map[string][]byte
 
-// headerWords come before a module's first instruction.
-const headerWords = 5
-
-// predict goes through a module's words. resolve is given a guess at each, and returns the word itself.
-func predict(words int, resolve func(at int, guess uint32) uint32) {
-	last := map[uint32][]uint32{}
-	for at := range min(headerWords, words) {
-		resolve(at, 0)
-	}
-	for at := headerWords; at < words; {
-		first := resolve(at, 0)
-		if at++; last[first] == nil {
-			last[first] = make([]uint32, max(first>>16, 1)-1)
-		}
-		for i := 0; i < len(last[first]) && at < words; i, at = i+1, at+1 {
-			last[first][i] = resolve(at, last[first][i])
-		}
-	}
-}
+// archiveFormat is the comment in an archive's header.
+const archiveFormat = "Weald's shaders, format 2"
 
 // Archive returns the shaders as one file.
 func (s Shaders) Archive() []byte {
 	var plain []byte
-	for _, name := range slices.Sorted(maps.Keys(s)) {
+	// Shaders of like length have the most in common, and gzip looks back only a short way.
+	byLength := func(a, b string) int { return cmp.Or(len(s[a])-len(s[b]), strings.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(s), byLength) {
 		plain = binary.AppendUvarint(append(plain, name+"\n"...), uint64(len(s[name])/4))
-		predict(len(s[name])/4, func(at int, guess uint32) uint32 {
-			word := binary.LittleEndian.Uint32(s[name][4*at:])
-			plain = binary.AppendVarint(plain, int64(int32(word-guess)))
-			return word
-		})
+		coder := newWordCoder()
+		for word := range slices.Chunk(s[name], 4) {
+			plain = binary.AppendVarint(plain, coder.encode(binary.LittleEndian.Uint32(word)))
+		}
 	}
 	var out bytes.Buffer
 	compressed, _ := gzip.NewWriterLevel(&out, gzip.BestCompression) // the level is sound, and a buffer takes all
+	compressed.Comment = archiveFormat
 	_, _ = compressed.Write(plain)
 	_ = compressed.Close()
 	return out.Bytes()
 }
 
-// ReadShaders returns those in an archive, or none if it is damaged.
+// ReadShaders returns those in an archive, or none if it is damaged or in another format.
 func ReadShaders(archive string) Shaders {
 	compressed, err := gzip.NewReader(strings.NewReader(archive))
-	if err != nil {
+	if err != nil || compressed.Comment != archiveFormat {
 		return nil
 	}
 	plain, err := io.ReadAll(compressed)
@@ -76,13 +62,23 @@ func ReadShaders(archive string) Shaders {
 		}
 		words, _ := binary.ReadUvarint(in) // gzip's checksum has vouched for the rest
 		var spirv []byte
-		predict(int(min(words, uint64(len(plain)))), func(_ int, guess uint32) uint32 {
-			difference, _ := binary.ReadVarint(in)
-			spirv = binary.LittleEndian.AppendUint32(spirv, guess+uint32(difference))
-			return guess + uint32(difference)
-		})
+		coder := newWordCoder()
+		for range words {
+			code, _ := binary.ReadVarint(in)
+			spirv = binary.LittleEndian.AppendUint32(spirv, coder.decode(code))
+		}
 		shaders[strings.TrimSuffix(name, "\n")] = spirv
 	}
+}
+
+// Of returns the shader whose name starts with a kernel's, or nil.
+func (s Shaders) Of(kernel string) []byte {
+	for name, spirv := range s {
+		if strings.HasPrefix(name, kernel+"-") {
+			return spirv
+		}
+	}
+	return nil
 }
 
 var archives sync.Map

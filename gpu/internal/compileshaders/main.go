@@ -1,8 +1,7 @@
-// Compileshaders compiles the GPU back end's own shaders, and records their fingerprints for a test to check.
+// Compileshaders compiles the GPU back end's own shaders.
 package main
 
 import (
-	"fmt"
 	"log"
 	"os"
 
@@ -11,24 +10,19 @@ import (
 )
 
 func main() {
-	if err := compile(); err != nil {
+	if err := compile("shaders/" + glsl.ArchiveName); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func compile() error {
+func compile(path string) error {
 	all, err := sources.Read("shaders")
 	if err != nil {
 		return err
 	}
-	for name, source := range all {
-		binary, err := glsl.Compile(source)
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		if err := os.WriteFile("shaders/"+name+"_gen.spv", binary, 0o666); err != nil {
-			return err
-		}
+	archive, err := all.Archive(path)
+	if err != nil {
+		return err
 	}
-	return os.WriteFile("shaders/fingerprints_gen.txt", all.Fingerprints(), 0o666)
+	return os.WriteFile(path, archive, 0o666)
 }

@@ -100,7 +100,7 @@ func orNothing(count int) string {
 func readModules(files []string) (modules []module, err error) {
 	for _, file := range files {
 		content, problem := os.ReadFile(file)
-		modules, err = append(modules, module{strings.TrimSuffix(filepath.Base(file), "_gen.spv"), content}), errors.Join(err, problem)
+		modules, err = append(modules, module{strings.TrimSuffix(filepath.Base(file), ".spv"), content}), errors.Join(err, problem)
 	}
 	if len(files) > 0 {
 		return modules, err
@@ -110,16 +110,12 @@ func readModules(files []string) (modules []module, err error) {
 		if err != nil {
 			return nil, err
 		}
-		byKernel := map[string][]byte{}
-		for name, content := range contract.ReadShaders(string(archive)) {
-			kernel, _, _ := strings.Cut(name, "-")
-			byKernel[kernel] = content
-		}
+		shaders := contract.ReadShaders(string(archive))
 		for _, kernel := range names[1:] {
-			if byKernel[kernel] == nil {
+			if shaders.Of(kernel) == nil {
 				return nil, fmt.Errorf("%s has no kernel %s", names[0], kernel)
 			}
-			modules = append(modules, module{kernel, byKernel[kernel]})
+			modules = append(modules, module{kernel, shaders.Of(kernel)})
 		}
 	}
 	return modules, nil

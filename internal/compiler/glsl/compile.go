@@ -32,8 +32,8 @@ func expand(source []byte) []byte {
 	})
 }
 
-// Fingerprint changes when a shader, or anything that it includes, does.
-func Fingerprint(source []byte) string {
+// fingerprint changes when a shader, or anything that it includes, does.
+func fingerprint(source []byte) string {
 	hash := fnv.New64a()
 	hash.Write(expand(source))
 	return fmt.Sprintf("%016x", hash.Sum64())

@@ -51,7 +51,7 @@ func newShader(k *ir.Kernel) *shader {
 	s := &shader{access: access(k)}
 	s.Kernel, s.Language = k, source.Language{
 		Patterns: patterns, Special: s.special, Types: typeNames,
-		Define: "%s %s = %s;", Declare: "%[1]s %[2]s = %[1]s(0);", Assign: "%s = %s;", Signed: "int(%v)", If: "if (%s) {",
+		Define: "%s %s = %s;", Declare: "%s %s;", Declared: "%[2]s = %[1]s(0)", Assign: "%s = %s;", Signed: "int(%v)", If: "if (%s) {",
 		// A loop is left at its top, here and in the library. Where it is left at the bottom, software drivers
 		// let the turns of other invocations spoil what one that has finished worked out from memory.
 		Loop: "for (bool again = %s; again;) {", Leave: "again = %s;", Ends: "}",

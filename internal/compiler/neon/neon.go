@@ -12,11 +12,7 @@ import (
 )
 
 // Set is the instruction set.
-var Set = vector.Set{ISA: contract.NEON, New: newTarget, Macros: `
-#define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
-#define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
-#define PAGE(base) VLD1 (base), [V28.B16, V29.B16, V30.B16, V31.B16]
-` + wordMacros, Shorten: packWords}
+var Set = vector.Set{ISA: contract.NEON, New: newTarget}
 
 type value = vector.Value
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/weald-sim/weald/internal/compiler/ir"
@@ -19,7 +20,7 @@ var patterns = map[ir.Op]string{
 	ir.Index: "index", ir.Live: "true", ir.OtherIndex: "uint32(job[contract.DiscJobNumber])", ir.Visits: "visits", ir.Distinct: "other != index+$0",
 	ir.ShiftX: "uint32(shift[0])", ir.ShiftY: "uint32(shift[1])", ir.PointX: "uint32(c.Left + x)", ir.PointY: "uint32(c.Bottom + y)",
 	ir.Load: "b$slot[index]", ir.Other: "b$slot[other]", ir.Var: "var$imm",
-	ir.Gather: "b$slot[$0]", ir.Lookup: "b$slot[$0+$imm*contract.ArrayPage]", ir.DiscRow: "c.Order[c.Discs[$0]]",
+	ir.Gather: "b$slot[$0]", ir.Lookup: "b$slot[$0+$imm*" + strconv.Itoa(contract.ArrayPage) + "]", ir.DiscRow: "c.Order[c.Discs[$0]]",
 
 	ir.FAdd: "Flush($0 + $1)", ir.FSub: "Flush($0 - $1)", ir.FMul: "Multiply($0, $1)", ir.FDiv: "Divide($0, $1)",
 	ir.FMin: "Lesser($0, $1)", ir.FMax: "Greater($0, $1)", ir.Sqrt: "Sqrt($0)", ir.Floor: "Floor($0)", ir.Canonical: "Flush($0)",
@@ -46,7 +47,7 @@ func newFunction(k *ir.Kernel) *function {
 	f := &function{}
 	f.Kernel, f.Language = k, source.Language{
 		Patterns: patterns, Special: f.special, Literal: literal, Types: [...]string{ir.Int: "uint32", ir.Float: "float32", ir.Bool: "bool"},
-		Define: "%[2]s := %[3]s", Declare: "var %[2]s %[1]s", Assign: "%s = %s", Signed: "int32(%v)", If: "if %s {",
+		Define: "%[2]s := %[3]s", Declare: "var %[2]s %[1]s", Declared: "%[2]s", Assign: "%s = %s", Signed: "int32(%v)", If: "if %s {",
 		Loop: "for again := %s; again; {", Leave: "again = %s", Ends: "}",
 	}
 	return f
@@ -114,14 +115,15 @@ func Share(k *ir.Kernel, name string) string {
 func Function(k *ir.Kernel, name string) string {
 	k = k.ForOneRow()
 	f, nodes := newFunction(k), ir.All(k.Roots(), nil)
-	f.Line("func %s(c *contract.Call) {\nu := c.Uniforms\n_ = u", name)
+	f.Line("func %s(c *contract.Call) {\nb := c.Buffers", name)
 	// Knowing that there are no idle lanes may have left some unused.
+	var names, buffers []string
 	for slot, ref := range k.Buffers {
-		if !slices.ContainsFunc(nodes, func(n *ir.Node) bool { return n.Op.UsesBuffer() && n.Ref == ref }) {
-			continue
+		if slices.ContainsFunc(nodes, func(n *ir.Node) bool { return n.Op.UsesBuffer() && n.Ref == ref }) {
+			names, buffers = append(names, fmt.Sprint(", b", slot)), append(buffers, fmt.Sprintf(", b[%d]", slot))
 		}
-		f.Line("b%d := c.Buffers[%[1]d]", slot)
 	}
+	f.Line("u%s := c.Uniforms%s\n_, _ = u, b", strings.Join(names, ""), strings.Join(buffers, ""))
 	switch k.Shape {
 	case contract.MapShape:
 		f.Line("for index := uint32(c.From); index < uint32(c.To); index++ {")
@@ -152,10 +154,14 @@ func (f *function) nearLoop() {
 	if len(k.Banks) > 0 {
 		f.Line("var banks [%d]uint32", k.Vars)
 	}
+	var loose []string
 	for v := range k.Vars {
 		if !k.Banked(v) {
-			f.Line("var var%d uint32\n_ = var%[1]d", v) // a sum of whole numbers leaves one unread
+			loose = append(loose, fmt.Sprint("var", v))
 		}
+	}
+	if loose != nil {
+		f.Line("var %s uint32\n_ = [...]uint32{%[1]s}", strings.Join(loose, ", ")) // a sum of whole numbers leaves one unread
 	}
 	f.hoist(ir.WithRow)
 	f.Line("for range batches {\nruns, visits := jobs[0], uint32(0)\njobs = jobs[1:]")

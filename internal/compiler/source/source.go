@@ -23,9 +23,11 @@ type Language struct {
 	Literal func(constant, in *ir.Node) string
 	// Types has the name of each type.
 	Types [ir.None]string
-	// Define, Declare, Assign, Signed, If and Loop are formats: of a type, a name and a value; of a type and a name;
+	// Define, Assign, Signed, If and Loop are formats: of a type, a name and a value;
 	// of a name and a value; of a number; of a condition; and of the condition to enter.
-	Define, Declare, Assign, Signed, If, Loop string
+	Define, Assign, Signed, If, Loop string
+	// Declare is the format of a type and a list of variables, and Declared that of one of them, given its type and name.
+	Declare, Declared string
 	// Leave is the format of the statement that ends a loop unless a condition holds, and Ends closes one.
 	Leave, Ends string
 }
@@ -128,18 +130,20 @@ func (w *Writer) count(block schedule.Block, roots []*ir.Node) {
 
 // scope writes a block, after declaring what its branches hand on.
 func (w *Writer) scope(block schedule.Block) {
+	var handedOn []*ir.Node
 	for _, step := range block {
 		if step.Node != nil {
 			continue
 		}
 		for _, n := range step.Body.Nodes() {
 			if n.Op == ir.Loop {
-				w.declareVariables(n)
+				handedOn = append(handedOn, n.Body.Vars...)
 			} else if w.escapes[n] && n.Op != ir.After && !n.Op.IsEffect() {
-				w.Line(w.Declare, w.Types[n.Type], w.name(n))
+				handedOn = append(handedOn, n)
 			}
 		}
 	}
+	w.declare(handedOn)
 	w.steps(block)
 }
 
@@ -175,7 +179,7 @@ func (w *Writer) define(n *ir.Node) {
 	default:
 		value := w.expression(n)
 		isChain := n.Op == ir.Both || n.Op == ir.Either || n.Op == ir.Unless // go vet refuses one that has a term twice
-		if w.uses[n] == 0 || w.uses[n] == 1 && !w.escapes[n] && n.Op.IsPure() && !isChain && len(value) < longestInline {
+		if w.uses[n] == 0 || n.Op == ir.Uniform || w.uses[n] == 1 && !w.escapes[n] && cannotChange(n) && !isChain && len(value) < longestInline {
 			w.spelt[n] = value
 			return
 		}
@@ -183,22 +187,32 @@ func (w *Writer) define(n *ir.Node) {
 	}
 }
 
+// cannotChange reports whether no effect of a stage alters what a node gives, so that it can wait until it is used.
+func cannotChange(n *ir.Node) bool { return n.Op.IsPure() || n.Op == ir.Lookup || n.Op == ir.Other }
+
 func (w *Writer) name(n *ir.Node) string {
 	w.names++
 	w.spelt[n] = "v" + strconv.Itoa(w.names)
 	return w.spelt[n]
 }
 
-func (w *Writer) declareVariables(loop *ir.Node) {
-	for _, carried := range loop.Body.Vars {
-		w.Line(w.Declare, w.Types[carried.Type], w.name(carried))
+// declare names some nodes, in one statement for each type.
+func (w *Writer) declare(nodes []*ir.Node) {
+	var lists [ir.None][]string
+	for _, n := range nodes {
+		lists[n.Type] = append(lists[n.Type], fmt.Sprintf(w.Declared, w.Types[n.Type], w.name(n)))
+	}
+	for t, list := range lists {
+		if list != nil {
+			w.Line(w.Declare, w.Types[t], strings.Join(list, ", "))
+		}
 	}
 }
 
 func (w *Writer) loop(n *ir.Node, turn schedule.Block) {
 	body := n.Body
 	if !w.Known(body.Vars[0]) {
-		w.declareVariables(n)
+		w.declare(body.Vars)
 	}
 	for i, start := range n.Starts() {
 		w.Line(w.Assign, w.spelt[body.Vars[i]], w.Value(start))

@@ -93,10 +93,6 @@ type Vectors interface {
 type Set struct {
 	ISA contract.ISA
 	New func(*Function) Target
-	// Macros go at the top of a file.
-	Macros string
-	// Shorten rewrites a function with those macros that only save space.
-	Shorten func(text string) string
 	// SlowRoots says that some processors work out exact roots faster by multiplying. See [Function.MultipliesForRoot].
 	SlowRoots bool
 }

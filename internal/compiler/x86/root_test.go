@@ -49,7 +49,7 @@ func TestRootsByMultiplicationAreTheDividers(t *testing.T) {
 	}
 	for name, content := range map[string]string{
 		"go.mod":        fmt.Sprintf("module roots\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n", "github.com/weald-sim/weald", weald),
-		"roots_amd64.s": "#include \"textflag.h\"\n" + set.Macros + divides + multiplies,
+		"roots_amd64.s": "#include \"textflag.h\"\n" + Macros.Shorten(divides+multiplies),
 		"needs.go":      fmt.Sprintf("package main\nvar constants = %#v\nconst scratch, stride = %d, %d\n", needs.Constants, needs.Scratch, *stride),
 	} {
 		if err == nil {

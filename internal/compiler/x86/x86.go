@@ -13,18 +13,9 @@ import (
 
 // The two instruction sets.
 var (
-	AVX2   = vector.Set{ISA: contract.AVX2, New: func(f *vector.Function) vector.Target { return avx2{x86{f, "Y"}} }, Macros: macros + aliasMacros(), Shorten: shorten}
-	AVX512 = vector.Set{ISA: contract.AVX512, New: func(f *vector.Function) vector.Target { return avx512{x86{f, "Z"}} }, Shorten: shorten, SlowRoots: true}
+	AVX2   = vector.Set{ISA: contract.AVX2, New: func(f *vector.Function) vector.Target { return avx2{x86{f, "Y"}} }}
+	AVX512 = vector.Set{ISA: contract.AVX512, New: func(f *vector.Function) vector.Target { return avx512{x86{f, "Z"}} }, SlowRoots: true}
 )
-
-// macros keep the commonest sequences to a line each.
-const macros = `
-#define MULHIGH(x, y, s, t, to) VPSRLQ $32, x, s; VPSRLQ $32, y, t; VPMULUDQ s, t, s; VPMULUDQ x, y, to; VSHUFPS $0xdd, s, to, to; VPSHUFD $0xd8, to, to
-#define ROTATE(by, x, t, to) VPSRLD $(32-by), x, t; VPSLLD $by, x, to; VPOR t, to, to
-#define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
-#define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
-#define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
-`
 
 type value = vector.Value
 

@@ -40,7 +40,6 @@ func text(t *Tree) {
 	t.Alive = name == "ash"
 }
 
-
 //weald:each
 func overflowingInt(t *Tree) {
 	n := 1 << 30
@@ -157,13 +156,6 @@ func fallsThrough(t *Tree) {
 		t.Age++
 	}
 }
-
-
-
-
-
-
-
 
 //weald:each
 func longArray(t *Tree) {
